@@ -1,0 +1,137 @@
+//! Reads the TOML files that people write, however an editor saved them, and says where they are wrong.
+
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+
+/// Something wrong in a file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Mistake {
+    pub file: String,
+    pub line: usize,
+    pub problem: String,
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sentence = format!("{}, line {}: {}", self.file, self.line, self.problem);
+        f.write_str(&protocol::text::printable(&sentence))
+    }
+}
+
+/// The text of a file, with no byte-order mark and with plain line ends.
+#[derive(Clone, Debug)]
+pub struct Document {
+    name: String,
+    text: String,
+}
+
+impl Document {
+    /// Takes UTF-8, or UTF-16 with a byte-order mark.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Mistake> {
+        let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+            String::from_utf16_lossy(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
+        };
+        let text = match bytes {
+            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+            _ => String::from_utf8(bytes.to_vec()).map_err(|error| Mistake {
+                file: name.to_owned(),
+                line: 1 + bytes[..error.utf8_error().valid_up_to()]
+                    .iter()
+                    .filter(|&&byte| byte == b'\n')
+                    .count(),
+                problem: "this is not UTF-8 text; save the file again as UTF-8".to_owned(),
+            })?,
+        };
+        Ok(Self::new(name, &text))
+    }
+
+    pub fn new(name: &str, text: &str) -> Self {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Self { name: name.to_owned(), text }
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
+        toml::from_str(&self.text).map_err(|error| {
+            self.mistake(error.span().map_or(0, |span| span.start), explain(error.message()))
+        })
+    }
+
+    /// A mistake on the line that holds this byte.
+    pub fn mistake(&self, offset: usize, problem: impl Into<String>) -> Mistake {
+        let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        Mistake { file: self.name.clone(), line, problem: problem.into() }
+    }
+
+    /// Where `needle` next stands from `offset` on, or else `offset`.
+    pub(crate) fn find(&self, offset: usize, needle: &str) -> usize {
+        offset + self.text.get(offset..).and_then(|rest| rest.find(needle)).unwrap_or(0)
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+/// Says that a name is unknown, and which known one is nearest.
+pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let name: String = name.chars().take(60).collect();
+    match known.min_by_key(|known| (!known.contains(&name), strsim::damerau_levenshtein(&name, known))) {
+        Some(nearest) => format!("there is no {what} `{name}`; the nearest is `{nearest}`"),
+        None => format!("there is no {what} `{name}`"),
+    }
+}
+
+/// Serde lists every valid name after an unknown one; the nearest is more use.
+fn explain(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let what = [("unknown field", "key"), ("unknown variant", "choice")]
+        .into_iter()
+        .find_map(|(start, what)| message.starts_with(start).then_some(what));
+    match (what, quoted.next()) {
+        (Some(what), Some(name)) => unknown(what, name, quoted),
+        _ => message.trim().to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+
+    use super::*;
+
+    #[derive(Debug, PartialEq, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Sample {
+        name: String,
+        patience: u32,
+    }
+
+    fn read(bytes: &[u8]) -> Result<Sample, String> {
+        Document::decode("a.toml", bytes).and_then(|file| file.parse()).map_err(|mistake| mistake.to_string())
+    }
+
+    #[test]
+    fn a_file_reads_the_same_however_it_was_saved() {
+        let text = "\u{feff}name = \"Zoë\"  \r\n\tpatience = 3\r\n";
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [text.as_bytes(), &little, &big, text.replace('\n', "").as_bytes()] {
+            assert_eq!(read(bytes), Ok(Sample { name: "Zoë".into(), patience: 3 }));
+        }
+    }
+
+    #[test]
+    fn a_mistake_names_its_line_and_its_remedy() {
+        let error = |bytes| read(bytes).unwrap_err();
+        assert_eq!(
+            error(b"name = 'a'\npatiense = 3"),
+            "a.toml, line 2: there is no key `patiense`; the nearest is `patience`"
+        );
+        assert_eq!(
+            error(b"patience = 3\nname = 'Zo\xeb'"),
+            "a.toml, line 2: this is not UTF-8 text; save the file again as UTF-8"
+        );
+    }
+}

@@ -1,0 +1,102 @@
+//! Everything that can change a game.
+
+use std::sync::Arc;
+
+use protocol::{Action, Event, Id, Pos, Status};
+use serde::{Deserialize, Serialize};
+
+use crate::party::{falling, joining, presence, stairs};
+use crate::{Game, Refusal, actions, sight, time};
+
+/// One change to a game. The server's clocks reach the rules only as these.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Input {
+    /// Adds a hero. The event `joined` has their id.
+    Join {
+        name: Arc<str>,
+    },
+    Act(Order),
+    Leave {
+        hero: Id,
+    },
+    Resume {
+        hero: Id,
+    },
+    /// Like `Resume`, but beside the party if no one is in danger.
+    Regroup {
+        hero: Id,
+    },
+    Remove {
+        hero: Id,
+    },
+    Pause {
+        by: Id,
+    },
+    Unpause {
+        by: Id,
+    },
+    /// The countdown of the call to the stairs has run out.
+    Depart,
+}
+
+/// An action, with what its player meant by it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Order {
+    pub hero: Id,
+    pub seq: u64,
+    pub action: Action,
+    pub(crate) seen: u64,
+    pub(crate) from: Option<Pos>,
+    /// Who stood where a move leads.
+    pub(crate) met: Option<Id>,
+}
+
+impl Game {
+    /// Pins down what an action means now, so that it can be held. Whatever the player left out is
+    /// taken as it is at this moment.
+    pub fn order(&self, hero: Id, seq: u64, seen: Option<u64>, action: Action) -> Order {
+        let (from, met) = match action {
+            Action::Move { dir, from, target } => {
+                let from = from.or(self.world.places.get(hero));
+                (from, target.or_else(|| self.world.places.occupant(from?.step(dir))))
+            }
+            _ => (None, None),
+        };
+        Order { hero, seq, action, seen: seen.map_or(self.rev, |seen| seen.min(self.rev)), from, met }
+    }
+
+    /// Applies one input and all that follows from it, and moves on to the next revision.
+    /// A refusal changes nothing, not even the dice.
+    pub fn step(&mut self, input: &Input) -> Result<Vec<Event>, Refusal> {
+        if self.status != Status::Playing {
+            return Err(Refusal::Over);
+        }
+        match *input {
+            Input::Join { ref name } => joining::join(self, name)?,
+            Input::Act(ref order) => actions::obey(self, order)?,
+            Input::Leave { hero } => presence::leave(self, hero)?,
+            Input::Resume { hero } => presence::resume(self, hero)?,
+            Input::Regroup { hero } => presence::regroup(self, hero)?,
+            Input::Remove { hero } => joining::remove(self, hero)?,
+            Input::Pause { by } => presence::pause(self, by)?,
+            Input::Unpause { by } => presence::unpause(self, by)?,
+            Input::Depart => stairs::depart_on_time(self)?,
+        }
+        self.settle();
+        self.rev += 1;
+        Ok(std::mem::take(&mut self.events))
+    }
+
+    /// Runs every round that is due. Any input can complete a fight: a death or a departure too.
+    fn settle(&mut self) {
+        time::notice(self);
+        while self.status == Status::Playing && self.party.paused_by.is_none() {
+            stairs::review_call(self);
+            falling::review_party(self);
+            let Some(fight) = time::complete_fight(self) else { break };
+            time::run_round(self, fight);
+        }
+        sight::take_in(self);
+    }
+}

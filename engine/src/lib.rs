@@ -1,0 +1,36 @@
+//! The rules of Torchbound. Internal to the project: nothing here is a stable API.
+//!
+//! A [`Game`] changes only through [`Game::step`], which is a pure function of the game and one
+//! [`Input`], and is seen only through [`Game::view`]. There is no I/O, clock, thread or float here.
+
+mod actions;
+mod combat;
+mod content;
+pub mod document;
+mod floor;
+mod game;
+mod input;
+mod mapgen;
+mod minds;
+mod party;
+mod referee;
+mod refusal;
+mod rng;
+mod save;
+mod scenario;
+mod sight;
+mod terrain;
+mod time;
+mod view;
+mod world;
+
+#[cfg(test)]
+mod tests;
+
+pub use content::Content;
+pub use game::{Game, Setup};
+pub use input::{Input, Order};
+pub use referee::{Foul, Promise, Referee};
+pub use refusal::Refusal;
+pub use save::{LoadError, RULES_VERSION};
+pub use scenario::Scenario;

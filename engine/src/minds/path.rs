@@ -1,0 +1,62 @@
+//! A* from a monster to the nearest of several goals.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use protocol::{Grid, Pos};
+
+use crate::Game;
+
+/// No monster follows a longer way than this, which also bounds the search.
+const LONGEST: u32 = 60;
+/// What it costs to count on another actor moving on. A way round is taken if it is shorter than this.
+const CROWDED: u32 = 7;
+
+pub(super) struct Route {
+    pub first_step: Pos,
+    pub goal: Pos,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    estimate: u32,
+    /// Breaks ties in favour of the straight line.
+    beeline: u64,
+    cost: u32,
+    pos: Pos,
+    first_step: Option<Pos>,
+}
+
+pub(super) fn route(game: &Game, from: Pos, goals: &[Pos]) -> Option<Route> {
+    let nearest = |pos: Pos| goals.iter().map(|&goal| (pos.steps_to(goal), pos.distance_squared(goal))).min();
+    let (estimate, beeline) = nearest(from)?;
+    let mut cheapest = Grid::filled(game.floor.terrain.size(), u8::MAX);
+    cheapest.set(from, 0);
+    let mut open =
+        BinaryHeap::from([Reverse(Candidate { estimate, beeline, cost: 0, pos: from, first_step: None })]);
+    while let Some(Reverse(here)) = open.pop() {
+        for pos in here.pos.neighbours() {
+            let first_step = here.first_step.unwrap_or(pos);
+            if goals.contains(&pos) {
+                return Some(Route { first_step, goal: pos });
+            }
+            if !game.floor.terrain.walkable(pos) {
+                continue;
+            }
+            let crowded = game.world.places.occupant(pos).is_some_and(|other| !game.world.is_down(other));
+            let cost = here.cost + if crowded { CROWDED } else { 1 };
+            let (left, beeline) = nearest(pos)?;
+            if cost + left <= LONGEST && cheapest.get(pos).is_some_and(|best| cost < best.into()) {
+                cheapest.set(pos, cost as u8);
+                open.push(Reverse(Candidate {
+                    estimate: cost + left,
+                    beeline,
+                    cost,
+                    pos,
+                    first_step: Some(first_step),
+                }));
+            }
+        }
+    }
+    None
+}

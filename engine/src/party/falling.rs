@@ -1,0 +1,98 @@
+//! Down and lifted, embers, and the end of a run.
+
+use protocol::{Event, Id, Status};
+
+use crate::refusal::require;
+use crate::time::Turn;
+use crate::world::Presence;
+use crate::{Game, Refusal, combat, time};
+
+/// Health after an ember, and after a lift without one, in percent.
+const EMBER_HEALTH: u32 = 60;
+const WOUNDED_HEALTH: u32 = 40;
+
+pub(crate) fn fall(game: &mut Game, hero: Id) {
+    game.world.heroes.edit(hero, |hero| hero.presence = Presence::Down);
+    // One who falls by their own action still owes the monsters a round, or rising would be a free hit.
+    if game.turn != Turn::Action(hero) {
+        game.world.energy.set(hero, time::ACTION);
+    }
+    game.events.push(Event::Fell { hero });
+}
+
+pub(crate) fn can_lift(game: &Game, by: Id, hero: Id) -> Result<(), Refusal> {
+    let beside = game.world.is_down(hero) && game.world.steps_between(by, hero) == Some(1);
+    require(beside, "Stand next to a fallen friend to lift them.")?;
+    require(game.party.embers > 0 || !time::in_danger(game, by), "No ember is left. Get out of danger first.")
+}
+
+pub(crate) fn lift(game: &mut Game, by: Id, hero: Id) {
+    let ember = time::in_danger(game, by);
+    if ember {
+        game.party.embers -= 1;
+    } else {
+        game.world.heroes.edit(hero, |hero| hero.wounds += 1);
+    }
+    game.events.push(Event::Lifted { hero, by, ember });
+    raise(game, hero, if ember { EMBER_HEALTH } else { WOUNDED_HEALTH });
+    time::help(game, by, hero);
+}
+
+fn raise(game: &mut Game, hero: Id, percent: u32) {
+    game.world.heroes.edit(hero, |hero| hero.presence = Presence::Standing);
+    combat::restore(game, hero, percent);
+}
+
+/// Whether anyone is down or in danger.
+pub(crate) fn in_trouble(game: &Game) -> bool {
+    game.world.down().next().is_some() || game.world.standing().any(|hero| time::in_danger(game, hero))
+}
+
+fn all_present_are_down(game: &Game) -> bool {
+    game.world.standing().next().is_none() && game.world.down().next().is_some()
+}
+
+fn someone_is_missed(game: &Game) -> bool {
+    game.world
+        .heroes
+        .iter()
+        .any(|(_, hero)| matches!(hero.presence, Presence::Away(absence) if absence.missed))
+}
+
+/// Whether the fallen are waiting for a friend who went away during this fight.
+pub(crate) fn keeps_vigil(game: &Game) -> bool {
+    game.status == Status::Playing
+        && all_present_are_down(game)
+        && game.party.embers == 0
+        && someone_is_missed(game)
+}
+
+pub(crate) fn give_up(game: &mut Game) {
+    game.status = Status::Defeat;
+}
+
+/// Raises a party that is all down, or ends its run.
+pub(crate) fn review_party(game: &mut Game) {
+    if !all_present_are_down(game) {
+        if someone_is_missed(game) && game.world.standing().next().is_some() && !in_trouble(game) {
+            stop_missing(game);
+        }
+    } else if game.party.embers > 0 {
+        game.party.embers -= 1;
+        game.events.push(Event::Rekindled);
+        for hero in game.world.down().collect::<Vec<_>>() {
+            raise(game, hero, EMBER_HEALTH);
+        }
+        time::notice(game);
+    } else if !someone_is_missed(game) {
+        give_up(game);
+    }
+}
+
+fn stop_missing(game: &mut Game) {
+    for (_, hero) in game.world.heroes.iter_mut() {
+        if let Presence::Away(absence) = &mut hero.presence {
+            absence.missed = false;
+        }
+    }
+}

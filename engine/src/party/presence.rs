@@ -1,0 +1,63 @@
+//! Going away, coming back, and pausing.
+
+use protocol::{Event, Id, Pos};
+
+use super::{falling, rally_point, room_near};
+use crate::refusal::require;
+use crate::world::{Absence, Presence};
+use crate::{Game, Refusal, floor};
+
+pub(crate) fn leave(game: &mut Game, hero: Id) -> Result<(), Refusal> {
+    require(game.world.is_standing(hero), "Only a standing hero can step away.")?;
+    let missed = falling::in_trouble(game);
+    let cell = game.world.places.remove(hero).unwrap_or_default();
+    let absence = Absence { cell, depth: game.floor.depth, missed };
+    game.world.heroes.edit(hero, |hero| hero.presence = Presence::Away(absence));
+    game.events.push(Event::Left { hero });
+    Ok(())
+}
+
+pub(crate) fn resume(game: &mut Game, hero: Id) -> Result<(), Refusal> {
+    let absence = absence(game, hero)?;
+    let pos = if absence.depth == game.floor.depth { absence.cell } else { rally_point(game) };
+    come_back(game, hero, pos)
+}
+
+pub(crate) fn regroup(game: &mut Game, hero: Id) -> Result<(), Refusal> {
+    // A hero who left in mid-fight may be sent no further than one who stayed could have walked.
+    let calm = !absence(game, hero)?.missed && !falling::in_trouble(game);
+    if calm && game.world.standing().next().is_some() {
+        come_back(game, hero, rally_point(game))
+    } else {
+        resume(game, hero)
+    }
+}
+
+fn absence(game: &Game, hero: Id) -> Result<Absence, Refusal> {
+    match game.world.presence(hero) {
+        Some(Presence::Away(absence)) => Ok(absence),
+        _ => Err(Refusal::Impossible("You are not away.")),
+    }
+}
+
+fn come_back(game: &mut Game, hero: Id, near: Pos) -> Result<(), Refusal> {
+    let pos = room_near(game, near).ok_or(Refusal::Impossible("There is no room to come back."))?;
+    game.world.heroes.edit(hero, |hero| hero.presence = Presence::Standing);
+    game.events.push(Event::Returned { hero });
+    floor::enter(game, hero, pos);
+    Ok(())
+}
+
+pub(crate) fn pause(game: &mut Game, by: Id) -> Result<(), Refusal> {
+    require(game.party.paused_by.is_none(), "The game is paused already.")?;
+    game.party.paused_by = Some(by);
+    game.events.push(Event::Paused { by });
+    Ok(())
+}
+
+pub(crate) fn unpause(game: &mut Game, by: Id) -> Result<(), Refusal> {
+    require(game.party.paused_by.is_some(), "The game is not paused.")?;
+    game.party.paused_by = None;
+    game.events.push(Event::Unpaused { by });
+    Ok(())
+}

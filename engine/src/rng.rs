@@ -1,0 +1,105 @@
+use rand_core::RngCore;
+use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
+
+/// The game's dice. Ranges and shuffles are written here because `rand` may change its own in any
+/// minor version, and a seed must keep giving the same game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Rng(Pcg32);
+
+impl Rng {
+    /// Streams of one seed are independent, so that what happens in play never changes a floor.
+    pub(crate) fn new(seed: &str, stream: u32) -> Self {
+        let mut digest = Digest::default();
+        seed.bytes().for_each(|byte| digest.add(byte.into()));
+        digest.add(stream.into());
+        Self(Pcg32::new(digest.finish(), stream.into()))
+    }
+
+    /// From 0 up to but not including `bound`; 0 if that is empty.
+    pub(crate) fn below(&mut self, bound: u32) -> u32 {
+        ((u64::from(self.0.next_u32()) * u64::from(bound)) >> 32) as u32
+    }
+
+    /// Both ends included.
+    pub(crate) fn roll(&mut self, (low, high): (u32, u32)) -> u32 {
+        low + self.below(high.saturating_sub(low).saturating_add(1))
+    }
+
+    /// Both ends included.
+    pub(crate) fn between(&mut self, low: i16, high: i16) -> i16 {
+        low + self.below((high - low + 1).max(1) as u32) as i16
+    }
+
+    pub(crate) fn percent(&mut self, chance: u32) -> bool {
+        self.below(100) < chance
+    }
+
+    pub(crate) fn pick<'a, T>(&mut self, choices: &'a [T]) -> Option<&'a T> {
+        choices.get(self.below(choices.len() as u32) as usize)
+    }
+
+    pub(crate) fn weighted<T>(&mut self, mut choices: impl Iterator<Item = (T, u32)> + Clone) -> Option<T> {
+        let mut left = self.below(choices.clone().map(|(_, weight)| weight).sum());
+        choices.find_map(|(choice, weight)| match left.checked_sub(weight) {
+            Some(rest) => {
+                left = rest;
+                None
+            }
+            None => Some(choice),
+        })
+    }
+
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u32 + 1) as usize);
+        }
+    }
+
+    /// The next raw value, without using it up.
+    pub(crate) fn peek(&self) -> u64 {
+        self.0.clone().next_u64()
+    }
+}
+
+/// FNV-1a over whole numbers. Unlike the standard hashers, it is the same in every build.
+pub(crate) struct Digest(u64);
+
+impl Default for Digest {
+    fn default() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+}
+
+impl Digest {
+    pub(crate) fn add(&mut self, value: u64) {
+        self.0 = (self.0 ^ value).wrapping_mul(0x0100_0000_01b3);
+    }
+
+    pub(crate) fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_seed_gives_the_same_rolls_in_every_build() {
+        let mut rng = Rng::new("torch", 1);
+        let rolls: Vec<u32> = (0..8).map(|_| rng.roll((1, 6))).collect();
+        let mut cards = [1, 2, 3, 4, 5, 6];
+        rng.shuffle(&mut cards);
+        assert_eq!((rolls, cards), (vec![5, 4, 2, 1, 2, 5, 3, 1], [6, 4, 5, 2, 1, 3]));
+    }
+
+    #[test]
+    fn weights_decide_how_often_a_choice_comes() {
+        let mut rng = Rng::new("torch", 1);
+        let choices = [('a', 4), ('b', 0), ('c', 1)];
+        let picks: String = (0..1000).filter_map(|_| rng.weighted(choices.into_iter())).collect();
+        assert!((760..840).contains(&picks.matches('a').count()));
+        assert_eq!((picks.len(), picks.matches('b').count()), (1000, 0));
+    }
+}

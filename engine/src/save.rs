@@ -1,0 +1,71 @@
+//! A game as bytes, and back.
+
+use std::sync::Arc;
+
+use protocol::Kind;
+
+use crate::rng::Digest;
+use crate::{Content, Game, sight};
+
+/// Goes up when the same inputs would give another game. Saves open under any rules; only the
+/// journal since the last snapshot depends on them.
+pub const RULES_VERSION: u32 = 1;
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error("its data is damaged ({0})")]
+    Damaged(String),
+    #[error("it needs content that this server does not have: {}", .0.join(", "))]
+    MissingContent(Vec<String>),
+}
+
+impl Game {
+    /// MessagePack with named fields, so that fields can be added later.
+    pub fn save(&self) -> Vec<u8> {
+        rmp_serde::to_vec_named(self).expect("a game has no fallible fields")
+    }
+
+    pub fn load(content: Arc<Content>, bytes: &[u8]) -> Result<Self, LoadError> {
+        let mut game: Self =
+            rmp_serde::from_slice(bytes).map_err(|error| LoadError::Damaged(error.to_string()))?;
+        let floor = &game.floor;
+        if !floor.terrain.is_sound() || floor.starts.is_empty() || floor.memory.size() != floor.terrain.size()
+        {
+            return Err(LoadError::Damaged("the floor does not hold together".into()));
+        }
+        let missing = game.content_missing_from(&content);
+        if !missing.is_empty() {
+            return Err(LoadError::MissingContent(missing));
+        }
+        game.floor.terrain.link(&content);
+        game.content = content;
+        sight::rebuild(&mut game);
+        Ok(game)
+    }
+
+    /// A cheap value that differs, almost surely, once two games have gone different ways.
+    pub fn check_value(&self) -> u32 {
+        let mut digest = Digest::default();
+        digest.add(self.rev);
+        digest.add(self.rng.peek());
+        digest.add(self.world.names.len() as u64);
+        for (_, pos) in self.world.places.iter() {
+            digest.add((pos.x as u64) << 16 ^ pos.y as u64);
+        }
+        self.world.health.iter().for_each(|(_, health)| digest.add(health.hp.into()));
+        (digest.finish() >> 32) as u32 ^ digest.finish() as u32
+    }
+
+    fn content_missing_from(&self, content: &Content) -> Vec<String> {
+        let things = (self.world.kinds.iter().map(|(_, kind)| kind))
+            .chain(self.floor.terrain.kinds())
+            .chain(self.floor.reserves.iter().map(|spawn| &spawn.kind))
+            .filter(|kind| !content.looks.contains_key(*kind));
+        let classes = self.world.heroes.iter().map(|(_, hero)| &hero.class);
+        let classes = classes.filter(|class| !content.classes.contains_key(*class));
+        let mut missing: Vec<String> = things.chain(classes).map(Kind::to_string).collect();
+        missing.sort();
+        missing.dedup();
+        missing
+    }
+}

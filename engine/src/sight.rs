@@ -1,0 +1,147 @@
+//! What each hero sees, what the party learns from it, and what a player must be stopped for.
+
+use std::sync::Arc;
+
+use protocol::limits::SIGHT_RADIUS;
+use protocol::{Alarm, CellSet, Event, Id, Kind, Legend, Pos, Size, cast_sight};
+
+use crate::Game;
+use crate::world::{Spotted, Store};
+
+/// Derived from the terrain and the heroes' places, and kept because it is asked for so often.
+#[derive(Clone, Debug)]
+pub(crate) struct Sight {
+    eyes: Store<Eyes>,
+    /// What any hero on the map sees.
+    pub shown: CellSet,
+    /// The party's entries of the legend.
+    pub legend: Arc<Legend>,
+    /// Tiles that changed since the last look.
+    changed: Vec<Pos>,
+}
+
+#[derive(Clone, Debug)]
+struct Eyes {
+    /// None once the terrain has changed what can be seen from there.
+    from: Option<Pos>,
+    cells: CellSet,
+}
+
+impl Default for Sight {
+    fn default() -> Self {
+        let shown = CellSet::new(Size::STANDARD);
+        Self { eyes: Store::default(), shown, legend: Arc::default(), changed: Vec::new() }
+    }
+}
+
+impl Sight {
+    pub(crate) fn shows(&self, pos: Pos) -> bool {
+        self.shown.contains(pos)
+    }
+
+    /// Line of sight, which goes both ways: whatever is on that cell sees the hero too.
+    pub(crate) fn sees(&self, hero: Id, pos: Pos) -> bool {
+        self.eyes.get(hero).is_some_and(|eyes| eyes.cells.contains(pos))
+    }
+
+    pub(crate) fn tile_changed(&mut self, pos: Pos, transparency_too: bool) {
+        self.changed.push(pos);
+        if transparency_too {
+            self.eyes.iter_mut().for_each(|(_, eyes)| eyes.from = None);
+        }
+    }
+}
+
+/// Starts afresh, after a load or on a new floor.
+pub(crate) fn rebuild(game: &mut Game) {
+    let looks =
+        game.party.met.iter().filter_map(|kind| Some((kind.clone(), game.content.looks.get(kind)?.clone())));
+    let (shown, legend) = (CellSet::new(game.floor.terrain.size()), Arc::new(looks.collect()));
+    game.sight = Sight { shown, legend, ..Sight::default() };
+    look_around(game);
+}
+
+/// Brings sight up to date, and has the party remember the tiles in it.
+pub(crate) fn look_around(game: &mut Game) {
+    let mut news = std::mem::take(&mut game.sight.changed);
+    if recast(game) {
+        let mut shown = CellSet::new(game.floor.terrain.size());
+        game.sight.eyes.iter().for_each(|(_, eyes)| shown.merge(&eyes.cells));
+        news.extend(shown.without(&game.sight.shown));
+        game.sight.shown = shown;
+    }
+    for pos in news {
+        let kind = game.floor.terrain.kind(pos);
+        if game.sight.shows(pos) && game.floor.memory.kind_at(pos) != Some(kind) {
+            let kind = kind.clone();
+            game.floor.memory.set(pos, &kind);
+            meet(game, &kind);
+        }
+    }
+}
+
+/// Returns whether any hero's sight changed.
+fn recast(game: &mut Game) -> bool {
+    let terrain = &game.floor.terrain;
+    let mut changed = false;
+    for hero in game.sight.eyes.ids() {
+        if game.world.places.get(hero).is_none() {
+            changed |= game.sight.eyes.remove(hero).is_some();
+        }
+    }
+    for (hero, _) in game.world.heroes.iter() {
+        let Some(pos) = game.world.places.get(hero) else { continue };
+        if game.sight.eyes.get(hero).is_none_or(|eyes| eyes.from != Some(pos)) {
+            let mut cells = CellSet::new(terrain.size());
+            cast_sight(pos, SIGHT_RADIUS, |cell| terrain.tile(cell).transparent, &mut cells);
+            game.sight.eyes.set(hero, Eyes { from: Some(pos), cells });
+            changed = true;
+        }
+    }
+    changed
+}
+
+/// Ends a step: the party learns what is in sight, and a monster new to a hero's sight is an alarm.
+pub(crate) fn take_in(game: &mut Game) {
+    look_around(game);
+    let unspotted = game.world.locations.iter().map(|(id, _)| id).filter(|&id| !game.world.spotted.has(id));
+    for thing in unspotted.filter(|&id| game.is_shown(id)).collect::<Vec<_>>() {
+        spot(game, thing);
+    }
+    let shown =
+        game.world.places.iter().filter(|&(id, pos)| game.sight.shows(pos) && game.world.minds.has(id));
+    let monsters: Vec<(Id, Pos)> = shown.collect();
+    for &(monster, _) in &monsters {
+        meet(game, &game.world.kind(monster));
+    }
+    for id in game.world.heroes.ids() {
+        let watching: Vec<Id> =
+            monsters.iter().filter(|(_, pos)| game.sight.sees(id, *pos)).map(|m| m.0).collect();
+        let Some(hero) = game.world.heroes.get_mut(id) else { continue };
+        let newcomer = watching.iter().any(|monster| !hero.watching.contains(monster));
+        hero.watching = watching;
+        if newcomer {
+            alarm(game, id, Alarm::Monster);
+        }
+    }
+}
+
+/// From now on the party knows of this item or prop.
+pub(crate) fn spot(game: &mut Game, thing: Id) {
+    game.world.spotted.set(thing, Spotted);
+    meet(game, &game.world.kind(thing));
+}
+
+/// Makes every action stale that the hero's player chose before seeing this step.
+pub(crate) fn alarm(game: &mut Game, hero: Id, cause: Alarm) {
+    let rev = game.rev + 1;
+    game.world.heroes.edit(hero, |hero| hero.alarm_rev = rev);
+    game.events.push(Event::Alarm { hero, cause });
+}
+
+fn meet(game: &mut Game, kind: &Kind) {
+    if let Some(look) = game.content.looks.get(kind).filter(|_| !game.party.met.contains(kind)) {
+        game.party.met.insert(kind.clone());
+        Arc::make_mut(&mut game.sight.legend).insert(kind.clone(), look.clone());
+    }
+}

@@ -1,0 +1,88 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use protocol::{CellSet, Grid, Kind, Pos, Size};
+use serde::{Deserialize, Serialize};
+
+use crate::content::{Content, Tile};
+
+/// The tiles of a floor as they really are.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Terrain {
+    /// The first is the rock that lies beyond the edge.
+    palette: Vec<Kind>,
+    cells: Grid<u8>,
+    /// The content's entry for each kind in the palette.
+    #[serde(skip)]
+    tiles: Vec<Arc<Tile>>,
+}
+
+impl Terrain {
+    pub(crate) fn solid(size: Size, content: &Content) -> Self {
+        let mut terrain =
+            Self { palette: vec!["wall".into()], cells: Grid::filled(size, 0), tiles: Vec::new() };
+        terrain.link(content);
+        terrain
+    }
+
+    /// Looks the palette up in the content, as is needed after a load.
+    pub(crate) fn link(&mut self, content: &Content) {
+        self.tiles =
+            self.palette.iter().map(|kind| content.tiles.get(kind).cloned().unwrap_or_default()).collect();
+    }
+
+    /// Whether every cell is in the palette, which a damaged save need not be.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.cells.rows().flatten().all(|&code| usize::from(code) < self.palette.len())
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        self.cells.size()
+    }
+
+    pub(crate) fn kinds(&self) -> &[Kind] {
+        &self.palette
+    }
+
+    pub(crate) fn kind(&self, pos: Pos) -> &Kind {
+        &self.palette[self.code(pos)]
+    }
+
+    pub(crate) fn tile(&self, pos: Pos) -> &Arc<Tile> {
+        &self.tiles[self.code(pos)]
+    }
+
+    pub(crate) fn walkable(&self, pos: Pos) -> bool {
+        self.size().contains(pos) && self.tile(pos).walkable
+    }
+
+    pub(crate) fn set(&mut self, pos: Pos, kind: &str, content: &Content) {
+        let code = self.palette.iter().position(|known| known.as_str() == kind).unwrap_or_else(|| {
+            self.palette.push(kind.into());
+            self.link(content);
+            self.palette.len() - 1
+        });
+        self.cells.set(pos, code as u8);
+    }
+
+    /// `start`, then every cell that can be walked to from it, nearest first.
+    pub(crate) fn walk_from(&self, start: Pos) -> impl Iterator<Item = Pos> {
+        let mut visited = CellSet::new(self.size());
+        visited.insert(start);
+        let mut frontier = VecDeque::from([start]);
+        std::iter::from_fn(move || {
+            let pos = frontier.pop_front()?;
+            for next in pos.neighbours() {
+                if self.walkable(next) && !visited.contains(next) {
+                    visited.insert(next);
+                    frontier.push_back(next);
+                }
+            }
+            Some(pos)
+        })
+    }
+
+    fn code(&self, pos: Pos) -> usize {
+        self.cells.get(pos).unwrap_or(0).into()
+    }
+}

@@ -1,0 +1,118 @@
+use protocol::Alarm;
+
+use super::*;
+
+#[test]
+fn a_shared_monster_waits_for_the_whole_fight() {
+    let (mut play, [ada, bo]) = Play::new("1O2");
+    play.walk(ada, Dir::E, 1);
+    assert_eq!(play.attempt(ada, Action::Wait), Err(Refusal::NotReady));
+    assert_eq!((play.game.waiting_for(ada), play.attacks_on(ada)), (vec![bo], 0));
+    play.walk(bo, Dir::W, 1);
+    assert_eq!(play.attacks_on(ada) + play.attacks_on(bo), 1);
+    assert!(play.hero(ada).ready && play.hero(bo).ready);
+}
+
+#[test]
+fn a_friend_elsewhere_neither_waits_nor_harms() {
+    let (mut play, [ada, bo]) = Play::new("1O#2.");
+    play.wait(bo, 9);
+    assert_eq!(play.attacks_on(ada), 0);
+}
+
+#[test]
+fn a_death_completes_the_fight_of_those_who_had_acted() {
+    let (mut play, [ada, bo]) = Play::new("1.W2");
+    play.wait(ada, 1);
+    play.set_hp(play.monster().id, 1);
+    while play.view().monsters().next().is_some() {
+        play.attempt(ada, Action::Wait).ok();
+        play.walk(bo, Dir::W, 1);
+    }
+    assert!(play.hero(ada).ready && !play.hero(ada).danger);
+}
+
+#[test]
+fn a_departure_completes_a_fight_and_a_return_gains_no_action() {
+    let (mut play, [ada, bo]) = Play::new("1O2");
+    play.wait(ada, 1);
+    play.input(Input::Leave { hero: ada }).unwrap();
+    play.input(Input::Resume { hero: ada }).unwrap();
+    assert!(!play.hero(ada).ready);
+    play.input(Input::Leave { hero: bo }).unwrap();
+    assert_eq!((play.hero(ada).ready, play.attacks_on(ada), play.attacks_on(bo)), (true, 1, 0));
+}
+
+#[test]
+fn helping_a_foe_joins_the_fight() {
+    let (mut play, [ada, bo]) = Play::new(
+        "O....1#
+         #####.#
+         #####2!",
+    );
+    play.walk(bo, Dir::E, 1);
+    play.walk(bo, Dir::W, 1);
+    assert!(!play.hero(bo).danger);
+    let item = play.view().pack(bo).next().unwrap().id;
+    play.act(bo, Action::Give { item, to: ada });
+    assert_eq!((play.hero(bo).danger, play.game.waiting_for(bo)), (true, vec![ada]));
+}
+
+#[test]
+fn a_hero_who_attacks_and_ducks_out_of_sight_still_gives_the_monster_its_rounds() {
+    let (mut play, [ada, _]) = Play::new(
+        "..#####
+         .#####2
+         1O#####",
+    );
+    play.walk(ada, Dir::E, 1);
+    play.walk(ada, Dir::N, 2);
+    play.wait(ada, 1);
+    assert_eq!(play.attacks_on(ada), 3);
+}
+
+#[test]
+fn an_attack_never_turns_into_a_step_nor_a_step_into_an_attack() {
+    let (mut play, [ada]) = Play::new("1.O");
+    let step = play.order(ada, Action::step(Dir::E));
+    play.wait(ada, 1);
+    assert_eq!(play.input(step), Err(Refusal::Changed));
+
+    let attack = play.order(ada, Action::step(Dir::E));
+    play.game.world.despawn(play.monster().id);
+    assert_eq!(play.input(attack), Err(Refusal::Changed));
+}
+
+#[test]
+fn a_move_from_somewhere_else_is_stale() {
+    let (mut play, [ada]) = Play::new("1..");
+    let action = Action::Move { dir: Dir::E, from: Some(Pos::new(1, 0)), target: None };
+    assert_eq!(play.attempt(ada, action), Err(Refusal::Changed));
+}
+
+#[test]
+fn a_monster_new_to_your_own_sight_makes_your_earlier_choices_stale() {
+    let (mut play, [ada, bo]) = Play::new("2#1+.o");
+    let (late, unconcerned) = (play.order(ada, Action::Wait), play.order(bo, Action::Wait));
+    play.walk(ada, Dir::E, 1);
+    assert!(play.events.contains(&Event::Alarm { hero: ada, cause: Alarm::Monster }));
+    assert_eq!((play.input(late), play.input(unconcerned)), (Err(Refusal::Alarmed), Ok(())));
+    play.wait(ada, 1);
+}
+
+#[test]
+fn health_falling_below_a_third_is_one_alarm() {
+    let (mut play, [ada]) = Play::new("1O");
+    play.set_hp(ada, 300);
+    play.wait(ada, 12);
+    let alarm = Event::Alarm { hero: ada, cause: Alarm::Health };
+    assert_eq!(play.events.iter().filter(|event| **event == alarm).count(), 1);
+}
+
+#[test]
+fn a_wall_costs_nothing() {
+    let (mut play, [ada]) = Play::new("#1O");
+    assert_eq!(play.attempt(ada, Action::step(Dir::W)), Err(Refusal::Blocked("wall".into())));
+    assert_eq!(play.attempt(ada, Action::step(Dir::N)), Err(Refusal::Blocked("wall".into())));
+    assert_eq!(play.attacks_on(ada), 0);
+}

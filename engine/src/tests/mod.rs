@@ -1,0 +1,132 @@
+//! Rules are tested by drawing a room, giving orders and looking at what the party sees.
+
+mod fights;
+mod floors;
+mod items;
+mod monsters;
+mod promises;
+mod scenarios;
+mod together;
+
+use std::sync::{Arc, LazyLock};
+
+use protocol::{Action, Dir, Event, Hero, Id, Monster, Pos, View};
+
+use crate::document::Document;
+use crate::{Content, Game, Input, Refusal, Scenario, Setup};
+
+static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
+
+/// Capitals are awake. `O` outlasts any test, and `W` falls to one hit.
+const LEGEND: &str = r#"
+O = { monster = "orc", awake = true, hp = 9000 }
+W = { monster = "orc", awake = true, hp = 1 }
+o = { monster = "orc", hp = 9000 }
+"!" = { item = "healing" }
+"#;
+
+fn scenario(map: &str, settings: &str) -> Arc<Scenario> {
+    let rows: Vec<&str> = map.trim().lines().map(str::trim).collect();
+    let text = format!("map = '''\n{}\n'''\n{settings}\n[legend]{LEGEND}", rows.join("\n"));
+    Arc::new(Scenario::parse(&Document::new("test", &text), &CONTENT).unwrap())
+}
+
+struct Play {
+    game: Game,
+    /// Everything since the heroes joined.
+    events: Vec<Event>,
+}
+
+impl Play {
+    /// One hero joins for each digit on the map.
+    fn new<const HEROES: usize>(map: &str) -> (Self, [Id; HEROES]) {
+        Self::with(map, "hero_hp = 900")
+    }
+
+    fn with<const HEROES: usize>(map: &str, settings: &str) -> (Self, [Id; HEROES]) {
+        Self::start(&Setup { scenario: Some(scenario(map, settings)), ..Setup::default() })
+    }
+
+    fn start<const HEROES: usize>(setup: &Setup) -> (Self, [Id; HEROES]) {
+        let mut play = Self { game: Game::new(CONTENT.clone(), setup), events: Vec::new() };
+        let heroes = std::array::from_fn(|_| play.join().unwrap());
+        play.events.clear();
+        (play, heroes)
+    }
+
+    fn join(&mut self) -> Result<Id, Refusal> {
+        self.input(Input::Join { name: format!("hero {}", self.game.party.joined).into() })?;
+        Ok(self.view().heroes().last().unwrap().id)
+    }
+
+    fn input(&mut self, input: Input) -> Result<(), Refusal> {
+        self.events.extend(self.game.step(&input)?);
+        Ok(())
+    }
+
+    fn order(&self, hero: Id, action: Action) -> Input {
+        Input::Act(self.game.order(hero, self.hero(hero).last_seq + 1, None, action))
+    }
+
+    fn attempt(&mut self, hero: Id, action: Action) -> Result<(), Refusal> {
+        self.input(self.order(hero, action))
+    }
+
+    #[track_caller]
+    fn act(&mut self, hero: Id, action: Action) {
+        self.attempt(hero, action).unwrap();
+    }
+
+    #[track_caller]
+    fn walk(&mut self, hero: Id, dir: Dir, steps: usize) {
+        for _ in 0..steps {
+            self.act(hero, Action::step(dir));
+        }
+    }
+
+    #[track_caller]
+    fn wait(&mut self, hero: Id, rounds: usize) {
+        for _ in 0..rounds {
+            self.act(hero, Action::Wait);
+        }
+    }
+
+    fn view(&self) -> View {
+        self.game.view()
+    }
+
+    fn hero(&self, id: Id) -> Hero {
+        self.view().hero(id).unwrap().clone()
+    }
+
+    fn at(&self, id: Id) -> (i16, i16) {
+        self.game.world.places.get(id).unwrap().into()
+    }
+
+    /// The first one in sight.
+    fn monster(&self) -> Monster {
+        self.view().monsters().next().unwrap().clone()
+    }
+
+    fn attacks_on(&self, victim: Id) -> usize {
+        self.events
+            .iter()
+            .filter(|event| matches!(event, Event::Attack { target, .. } if *target == victim))
+            .count()
+    }
+
+    fn set_hp(&mut self, actor: Id, hp: u32) {
+        self.game.world.health.edit(actor, |health| health.hp = hp);
+    }
+
+    fn knock_down(&mut self, hero: Id) {
+        self.set_hp(hero, 0);
+        crate::party::falling::fall(&mut self.game, hero);
+    }
+
+    fn put_on_stairs(&mut self, hero: Id) {
+        let terrain = &self.game.floor.terrain;
+        let stairs: Pos = terrain.size().cells().find(|&pos| terrain.tile(pos).stairs).unwrap();
+        self.game.world.places.set(hero, stairs);
+    }
+}

@@ -1,0 +1,77 @@
+use protocol::Mood;
+
+use super::*;
+
+#[test]
+fn a_sleeper_wakes_only_when_a_hero_acts_in_its_sight() {
+    let (mut play, [ada, bo]) = Play::new("1...o#2");
+    play.wait(bo, 60);
+    assert_eq!(play.monster().mood, Mood::Asleep);
+    play.wait(ada, 60);
+    assert_eq!((play.monster().mood, play.monster().after), (Mood::Hunting, Some(ada)));
+}
+
+#[test]
+fn a_monster_follows_its_quarry_round_corners_and_through_doors() {
+    let (mut play, [ada]) = Play::new(
+        "O......1
+         #######.
+         ....+...",
+    );
+    play.walk(ada, Dir::S, 2);
+    play.walk(ada, Dir::W, 4);
+    play.wait(ada, 6);
+    assert!(play.attacks_on(ada) > 0);
+}
+
+#[test]
+fn monsters_path_round_each_other() {
+    let (mut play, [ada]) = Play::new(
+        "OO1
+         .#.
+         ...",
+    );
+    play.wait(ada, 4);
+    play.events.clear();
+    play.wait(ada, 1);
+    assert_eq!(play.attacks_on(ada), 2);
+}
+
+#[test]
+fn a_monster_goes_for_the_foe_that_it_can_reach() {
+    let (mut play, [ada, bo]) = Play::new("1#O.....2");
+    let orc = play.monster().id;
+    crate::time::provoke(&mut play.game, orc, ada);
+    for _ in 0..7 {
+        play.attempt(ada, Action::Wait).ok();
+        play.wait(bo, 1);
+    }
+    assert_eq!((play.attacks_on(ada), play.attacks_on(bo)), (0, 2));
+}
+
+#[test]
+fn a_monster_gets_past_a_down_hero() {
+    let (mut play, [ada, bo]) = Play::new("O12");
+    play.knock_down(ada);
+    play.wait(bo, 2);
+    assert_eq!((play.at(ada), play.attacks_on(ada), play.attacks_on(bo)), ((0, 0), 0, 1));
+}
+
+#[test]
+fn the_slain_leave_a_corpse_that_blocks_nothing() {
+    let (mut play, [ada]) = Play::new("1W");
+    while play.at(ada) == (0, 0) {
+        play.walk(ada, Dir::E, 1);
+    }
+    assert!(play.view().entities.iter().any(|entity| entity.name() == "orc corpse"));
+}
+
+#[test]
+fn a_closed_door_hides_what_is_behind_it() {
+    let (mut play, [ada]) = Play::new("1+.o");
+    assert_eq!((play.view().monsters().count(), play.view().tiles.kind_at(Pos::new(2, 0))), (0, None));
+    assert!(play.view().look(&"orc".into()).is_none());
+    play.walk(ada, Dir::E, 1);
+    assert_eq!(play.view().tiles.kind_at(Pos::new(1, 0)), Some(&"open_door".into()));
+    assert_eq!(&*play.view().look(&play.monster().look).unwrap().name, "orc");
+}

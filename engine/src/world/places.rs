@@ -1,0 +1,53 @@
+use std::collections::BTreeMap;
+
+use protocol::{Id, Pos};
+use serde::{Deserialize, Serialize};
+
+use super::Store;
+
+/// Where each actor on the map stands, and who stands on each cell. A cell holds one at most.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Store<Pos>", into = "Store<Pos>")]
+pub(crate) struct Places {
+    cells: Store<Pos>,
+    occupants: BTreeMap<Pos, Id>,
+}
+
+impl Places {
+    pub(crate) fn get(&self, actor: Id) -> Option<Pos> {
+        self.cells.get(actor).copied()
+    }
+
+    pub(crate) fn occupant(&self, pos: Pos) -> Option<Id> {
+        self.occupants.get(&pos).copied()
+    }
+
+    pub(crate) fn set(&mut self, actor: Id, pos: Pos) {
+        self.remove(actor);
+        self.cells.set(actor, pos);
+        let previous = self.occupants.insert(pos, actor);
+        debug_assert_eq!(previous, None, "two actors on {pos:?}");
+    }
+
+    pub(crate) fn remove(&mut self, actor: Id) -> Option<Pos> {
+        let pos = self.cells.remove(actor)?;
+        self.occupants.remove(&pos);
+        Some(pos)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Id, Pos)> {
+        self.cells.iter().map(|(actor, &pos)| (actor, pos))
+    }
+}
+
+impl From<Store<Pos>> for Places {
+    fn from(cells: Store<Pos>) -> Self {
+        Self { occupants: cells.iter().map(|(actor, &pos)| (pos, actor)).collect(), cells }
+    }
+}
+
+impl From<Places> for Store<Pos> {
+    fn from(places: Places) -> Self {
+        places.cells
+    }
+}

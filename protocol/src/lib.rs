@@ -1,0 +1,49 @@
+//! The vocabulary that Torchbound's server, clients and bots share.
+//!
+//! A client sends [`ClientMessage`]s as JSON text frames and reads [`ServerMessage`]s. It turns the
+//! first [`Snapshot`] into a [`View`], and keeps that current with [`View::apply`]:
+//!
+//! ```
+//! use torchbound_protocol::{Pos, ServerMessage, View};
+//!
+//! let snapshot = r#"{"type":"snapshot","rev":7,"status":"playing","depth":1,"width":9,"height":3}"#;
+//! let diff = r#"{"type":"diff","rev":8,"tiles":[[3,1,4,"floor"]]}"#;
+//!
+//! let ServerMessage::Snapshot(snapshot) = ServerMessage::parse(snapshot)? else { unreachable!() };
+//! let ServerMessage::Diff(diff) = ServerMessage::parse(diff)? else { unreachable!() };
+//! let mut view = View::from_snapshot(&snapshot)?;
+//! view.apply(&diff)?;
+//! assert_eq!(view.tiles.kind_at(Pos::new(6, 1)).map(|kind| kind.as_str()), Some("floor"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! This is the project's only public Rust API.
+
+#![warn(missing_docs)]
+
+mod action;
+mod event;
+mod id;
+pub mod limits;
+mod message;
+mod space;
+pub mod text;
+mod view;
+
+pub use action::Action;
+pub use event::{Alarm, Event};
+pub use id::{Id, Kind};
+pub use message::*;
+pub use space::*;
+pub use view::*;
+
+/// The protocol that this crate speaks.
+pub const VERSION: u32 = 1;
+
+/// The port that a server listens on unless told otherwise.
+pub const DEFAULT_PORT: u16 = 4747;
+
+/// Keeps default values off the wire.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,22 @@
+//! Sizes that both sides agree on.
+
+/// Heroes in one game.
+pub const HEROES: usize = 8;
+/// Characters in a player's name.
+pub const NAME_CHARS: usize = 32;
+/// Characters in a game's name.
+pub const GAME_CHARS: usize = 64;
+/// Characters in one chat message.
+pub const CHAT_CHARS: usize = 500;
+/// Characters in a token, an invite code, a password or a seed.
+pub const SECRET_CHARS: usize = 256;
+/// The shortest token that a server accepts, in characters.
+pub const TOKEN_MIN_CHARS: usize = 22;
+/// Bytes in one message from a client.
+pub const CLIENT_MESSAGE_BYTES: usize = 16 * 1024;
+/// Bytes in one message from a server.
+pub const SERVER_MESSAGE_BYTES: usize = 8 * 1024 * 1024;
+/// Cells along either side of a floor.
+pub const FLOOR_SIDE: i16 = 256;
+/// How far a hero sees, in cells.
+pub const SIGHT_RADIUS: i32 = 10;

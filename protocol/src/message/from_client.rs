@@ -1,0 +1,202 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Id, VERSION, is_default};
+
+/// What a client sends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ClientMessage {
+    /// Joins a game. It must come first.
+    Hello(Box<Hello>),
+    /// Asks for an action.
+    Act(Act),
+    /// Takes back the held act.
+    Cancel,
+    /// Says something to everyone in the game.
+    Chat {
+        /// What to say.
+        text: String,
+    },
+    /// Asks for a fresh snapshot.
+    Sync,
+    /// Sends the hero away.
+    Leave,
+    /// Brings the hero back to where they were.
+    Resume,
+    /// Brings the hero back beside the party if no one is in danger, and else as `resume` does.
+    Regroup,
+    /// A sign of life, which stretches the hero's patience clock.
+    Alive,
+    /// Pauses the game for all.
+    Pause,
+    /// Ends the pause.
+    Unpause,
+    /// Answers a [`Claim`](crate::Claim).
+    Vouch {
+        /// The hero that is claimed.
+        hero: Id,
+        /// Whether to hand it over.
+        yes: bool,
+    },
+    /// Removes a player for good. Only for whoever made the game.
+    Remove {
+        /// The player's hero.
+        hero: Id,
+    },
+    /// Closes the game to newcomers, or opens it. Only for whoever made the game.
+    Lock {
+        /// Whether it is closed.
+        locked: bool,
+    },
+}
+
+impl ClientMessage {
+    /// Reads a text frame.
+    ///
+    /// Two faults still give a message, so that they get their proper answers: an act with a `seq`
+    /// but no sound action reads as [`Action::Unknown`], and a `hello` of another protocol keeps
+    /// only its version.
+    pub fn parse(frame: &str) -> Result<Self, serde_json::Error> {
+        // Serde would also take a list for a message.
+        if !frame.trim_start().starts_with('{') {
+            return Err(serde::de::Error::custom("a message is a JSON object"));
+        }
+        serde_json::from_str(frame).or_else(|error| match serde_json::from_str(frame) {
+            Ok(Outline::Act { seq }) => Ok(Self::Act(Act::new(seq, Action::Unknown))),
+            Ok(Outline::Hello { protocol }) if protocol != VERSION => {
+                Ok(Self::Hello(Box::new(Hello { protocol, ..Hello::default() })))
+            }
+            _ => Err(error),
+        })
+    }
+
+    /// Writes a text frame.
+    pub fn encode(&self) -> String {
+        super::encode(self)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Outline {
+    Act { seq: u64 },
+    Hello { protocol: u32 },
+}
+
+/// Joins the named game, making it if need be.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Hello {
+    /// Must be [`VERSION`].
+    pub protocol: u32,
+    /// The player's name.
+    pub name: String,
+    /// The game's name.
+    pub game: String,
+    /// The player's secret. The same token takes the same hero back.
+    #[serde(skip_serializing_if = "is_default")]
+    pub token: Option<String>,
+    /// With `false`, fail rather than make the game.
+    #[serde(skip_serializing_if = "is_default")]
+    pub create: Option<bool>,
+    /// Fail unless the game is this run, and not a later one of the same name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub run: Option<String>,
+    /// Decides the dungeon, if this makes the game.
+    #[serde(skip_serializing_if = "is_default")]
+    pub seed: Option<String>,
+    /// The server's password.
+    #[serde(skip_serializing_if = "is_default")]
+    pub password: Option<String>,
+    /// The game's invite code. A game made without one is open.
+    #[serde(skip_serializing_if = "is_default")]
+    pub invite: Option<String>,
+    /// Ask the party for the absent hero of this `name`, whose token is lost.
+    #[serde(skip_serializing_if = "is_default")]
+    pub claim: bool,
+    /// Leave the hero away if they are, as a client that reconnects by itself should.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stay_away: bool,
+    /// Accept going back, after the error `needs_rewind`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rewind: bool,
+}
+
+impl Hello {
+    /// A hello with nothing optional.
+    pub fn new(name: impl Into<String>, game: impl Into<String>) -> Self {
+        Self { protocol: VERSION, name: name.into(), game: game.into(), ..Self::default() }
+    }
+}
+
+/// Leaves the secrets out, so that no log can hold them.
+impl fmt::Debug for Hello {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Hello").field("name", &self.name).field("game", &self.game).finish_non_exhaustive()
+    }
+}
+
+/// Asks for an action. It is refused, or else done when the hero's `last_seq` reaches `seq`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Act {
+    /// Above the hero's `last_seq` and every earlier `seq` on the connection.
+    pub seq: u64,
+    /// The last revision on the player's screen.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seen: Option<u64>,
+    /// What to do.
+    pub action: Action,
+}
+
+impl Act {
+    /// An act by a player who has seen everything up to its arrival.
+    pub fn new(seq: u64, action: Action) -> Self {
+        Self { seq, seen: None, action }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Dir, Pos};
+
+    #[test]
+    fn a_move_reads_and_writes_as_the_protocol_shows_it() {
+        let frame =
+            r#"{"type":"act","seq":1,"seen":7,"action":{"kind":"move","dir":"ne","from":[4,2],"target":9}}"#;
+        let action = Action::Move { dir: Dir::NE, from: Some(Pos::new(4, 2)), target: Some(Id(9)) };
+        let message = ClientMessage::Act(Act { seq: 1, seen: Some(7), action });
+        assert_eq!(ClientMessage::parse(frame).unwrap(), message);
+        assert_eq!(message.encode(), frame);
+    }
+
+    #[test]
+    fn an_act_with_a_seq_can_always_be_answered() {
+        for action in [r#"{"kind":"dance"}"#, r#"{"kind":"move","dir":"up"}"#, "7"] {
+            let frame = format!(r#"{{"type":"act","seq":4,"action":{action}}}"#);
+            assert_eq!(
+                ClientMessage::parse(&frame).unwrap(),
+                ClientMessage::Act(Act::new(4, Action::Unknown))
+            );
+        }
+    }
+
+    #[test]
+    fn a_hello_of_another_protocol_keeps_its_version() {
+        let parsed = ClientMessage::parse(r#"{"type":"hello","protocol":2,"name":{"first":"Ada"}}"#);
+        assert!(matches!(parsed, Ok(ClientMessage::Hello(hello)) if hello.protocol == 2));
+    }
+
+    #[test]
+    fn junk_is_an_error() {
+        let deep = format!(r#"{{"type":"sync","x":{}{}}}"#, "[".repeat(5000), "]".repeat(5000));
+        for junk in ["", "{", r#"["sync"]"#, r#"{"type":"act"}"#, r#"{"type":"nonsense"}"#, &deep] {
+            assert!(ClientMessage::parse(junk).is_err(), "{junk}");
+        }
+    }
+}

@@ -1,0 +1,210 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Diff, ErrorCode, Id, RefusalCode, Snapshot, VERSION, is_default};
+
+/// What a server sends, in the order in which things happen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ServerMessage {
+    /// Answers a `hello`. A snapshot follows.
+    Welcome(Welcome),
+    /// The whole view.
+    Snapshot(Box<Snapshot>),
+    /// The next revision of the view.
+    Diff(Box<Diff>),
+    /// An act must wait for friends.
+    Held(Held),
+    /// An act did not happen, and never will.
+    Refused(Refused),
+    /// Someone said something.
+    Chat(Chat),
+    /// Who is connected, who waits for whom, and for how long.
+    Table(Table),
+    /// Someone without a token asks for an absent hero.
+    Claim(Claim),
+    /// Something went wrong.
+    Error(Failure),
+    /// A message from a later version.
+    #[serde(other)]
+    Unknown,
+}
+
+impl ServerMessage {
+    /// Reads a text frame.
+    pub fn parse(frame: &str) -> Result<Self, serde_json::Error> {
+        serde_json::from_str(frame)
+    }
+
+    /// Writes a text frame.
+    pub fn encode(&self) -> String {
+        super::encode(self)
+    }
+}
+
+/// Answers a `hello`.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Welcome {
+    /// The protocol that the server speaks.
+    pub protocol: u32,
+    /// The game's name.
+    pub game: String,
+    /// The permanent id of this run.
+    pub run: String,
+    /// The player's hero.
+    pub you: Id,
+    /// Takes the hero back on another connection.
+    pub token: String,
+}
+
+impl Welcome {
+    /// A welcome in this crate's protocol.
+    pub fn new(game: String, run: String, you: Id, token: String) -> Self {
+        Self { protocol: VERSION, game, run, you, token }
+    }
+}
+
+/// Leaves the token out, so that no log can hold it.
+impl fmt::Debug for Welcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Welcome").field("run", &self.run).field("you", &self.you).finish_non_exhaustive()
+    }
+}
+
+/// An act waits until its hero is ready.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Held {
+    /// The act's `seq`.
+    pub seq: u64,
+    /// The ready heroes of its fight.
+    pub waiting_for: Vec<Id>,
+}
+
+impl Held {
+    /// Says whom an act waits for.
+    pub fn new(seq: u64, waiting_for: Vec<Id>) -> Self {
+        Self { seq, waiting_for }
+    }
+}
+
+/// An act did not happen.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Refused {
+    /// The act's `seq`.
+    pub seq: u64,
+    /// Why, for programs.
+    pub code: RefusalCode,
+    /// Why, for people.
+    pub message: String,
+}
+
+impl Refused {
+    /// Says why an act did not happen.
+    pub fn new(seq: u64, code: RefusalCode, message: impl Into<String>) -> Self {
+        Self { seq, code, message: message.into() }
+    }
+}
+
+/// A line of chat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Chat {
+    /// The speaker's name.
+    pub from: String,
+    /// What they said.
+    pub text: String,
+}
+
+impl Chat {
+    /// A line from this speaker.
+    pub fn new(from: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { from: from.into(), text: text.into() }
+    }
+}
+
+/// What goes on around the game, outside the view. Each replaces the last; until the first, and
+/// after each `welcome`, it is the default.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Table {
+    /// The hero of whoever made the game.
+    #[serde(skip_serializing_if = "is_default")]
+    pub owner: Option<Id>,
+    /// Whether the game is closed to newcomers.
+    #[serde(skip_serializing_if = "is_default")]
+    pub locked: bool,
+    /// Heroes whose player is not connected.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub offline: Vec<Id>,
+    /// Heroes with a held act.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub holding: Vec<Id>,
+    /// Heroes that a held act waits for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub awaited: Vec<Countdown>,
+    /// Milliseconds until the call to the stairs carries everyone down.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stairs_ms: Option<u64>,
+}
+
+/// A hero's running patience clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Countdown {
+    /// Who is waited for.
+    pub hero: Id,
+    /// Milliseconds until they go away. Left out if patience is endless.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ms: Option<u64>,
+}
+
+impl Countdown {
+    /// A clock with this much left.
+    pub fn new(hero: Id, ms: Option<u64>) -> Self {
+        Self { hero, ms }
+    }
+}
+
+/// Someone asks for an absent hero. Any player in the game answers with `vouch`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Claim {
+    /// The hero asked for.
+    pub hero: Id,
+    /// False once it is answered or withdrawn.
+    pub open: bool,
+}
+
+impl Claim {
+    /// Opens or closes the question.
+    pub fn new(hero: Id, open: bool) -> Self {
+        Self { hero, open }
+    }
+}
+
+/// An `error` message.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Failure {
+    /// What, for programs.
+    pub code: ErrorCode,
+    /// What, for people.
+    pub message: String,
+    /// When a newcomer is turned away: the names of absent heroes, which `hello` can `claim`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub absent: Vec<String>,
+}
+
+impl Failure {
+    /// Says what went wrong.
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), absent: Vec::new() }
+    }
+}

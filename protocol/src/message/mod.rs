@@ -1,0 +1,13 @@
+//! Messages, in families named for who sends them. Each is one JSON text frame.
+
+mod codes;
+mod from_client;
+mod from_server;
+
+pub use codes::{ErrorCode, RefusalCode};
+pub use from_client::{Act, ClientMessage, Hello};
+pub use from_server::{Chat, Claim, Countdown, Failure, Held, Refused, ServerMessage, Table, Welcome};
+
+fn encode(message: &impl serde::Serialize) -> String {
+    serde_json::to_string(message).expect("messages have string keys and no fallible fields")
+}

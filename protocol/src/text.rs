@@ -1,0 +1,84 @@
+//! Rules for text that players write, so that it stays text wherever it is shown.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::limits;
+
+/// Why a name was not accepted. It reads as the end of a sentence that starts with "The name".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NameError {
+    /// Nothing in it can be seen.
+    #[error("is blank")]
+    Blank,
+    /// It has more than this many characters.
+    #[error("is longer than {0} characters")]
+    TooLong(usize),
+    /// Something in it would steer a terminal.
+    #[error("has control characters in it")]
+    Control,
+}
+
+/// Checks a player's name, and returns it without the spaces around it.
+pub fn player_name(name: &str) -> Result<&str, NameError> {
+    checked_name(name, limits::NAME_CHARS)
+}
+
+/// Checks a game's name, and returns it without the spaces around it.
+pub fn game_name(name: &str) -> Result<&str, NameError> {
+    checked_name(name, limits::GAME_CHARS)
+}
+
+/// Makes any text safe to print on one line: line breaks and tabs become spaces, and other control
+/// characters are dropped.
+pub fn printable(text: &str) -> String {
+    let flatten = |c: char| if steers(c) { c.is_whitespace().then_some(' ') } else { Some(c) };
+    text.chars().filter_map(flatten).collect()
+}
+
+fn checked_name(name: &str, longest: usize) -> Result<&str, NameError> {
+    if name.chars().any(steers) {
+        return Err(NameError::Control);
+    }
+    let name = name.trim();
+    if name.split_whitespace().all(|word| word.width() == 0) {
+        Err(NameError::Blank)
+    } else if name.chars().count() > longest {
+        Err(NameError::TooLong(longest))
+    } else {
+        Ok(name)
+    }
+}
+
+/// Control characters, line separators, and the overrides that reorder the text after them.
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_printable_text_in_any_script() {
+        for name in ["Ada", "Zoë O'Neil", "李小龍", "مریم", "👩‍🚀", "<b>\"x\"</b>"] {
+            assert_eq!(player_name(name), Ok(name));
+        }
+        assert_eq!(player_name("  Ada "), Ok("Ada"));
+    }
+
+    #[test]
+    fn a_bad_name_says_what_is_wrong() {
+        assert_eq!(player_name(" "), Err(NameError::Blank));
+        assert_eq!(player_name("\u{200b} \u{200b}"), Err(NameError::Blank));
+        assert_eq!(player_name(&"a".repeat(33)), Err(NameError::TooLong(32)));
+        for name in ["A\x1b[2J", "A\n", "A\u{9b}2J", "A\u{202e}"] {
+            assert_eq!(player_name(name), Err(NameError::Control));
+        }
+    }
+
+    #[test]
+    fn printable_text_cannot_steer_a_terminal() {
+        assert_eq!(printable("one\r\ntwo\x1b[31m\x07\u{9b}\u{202e}!"), "one  two[31m!");
+    }
+}

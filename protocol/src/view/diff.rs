@@ -1,0 +1,237 @@
+//! How a view travels: whole as a [`Snapshot`], and from then on as [`Diff`]s.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::space::runs;
+use crate::{Entity, Event, Id, Legend, Party, Run, Size, Status, TileMap, TileRun, View, is_default};
+
+/// A whole view. It replaces all that the client knew.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// See [`View::rev`].
+    pub rev: u64,
+    /// See [`View::status`].
+    pub status: Status,
+    /// See [`View::depth`].
+    pub depth: u32,
+    /// The floor's columns.
+    pub width: i16,
+    /// The floor's rows.
+    pub height: i16,
+    /// See [`View::party`].
+    pub party: Party,
+    /// See [`View::legend`].
+    pub legend: Arc<Legend>,
+    /// The known cells.
+    pub tiles: Vec<TileRun>,
+    /// The cells in sight.
+    pub shown: Vec<Run>,
+    /// In order of id.
+    pub entities: Vec<Entity>,
+    /// What led here, if the snapshot comes with a new floor.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<Event>,
+}
+
+/// The change from one revision to the next. What is unchanged is left out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Diff {
+    /// One higher than the last.
+    pub rev: u64,
+    /// Replaces the status.
+    #[serde(skip_serializing_if = "is_default")]
+    pub status: Option<Status>,
+    /// Replaces the party.
+    #[serde(skip_serializing_if = "is_default")]
+    pub party: Option<Party>,
+    /// Adds to the legend.
+    #[serde(skip_serializing_if = "Legend::is_empty")]
+    pub legend: Legend,
+    /// Cells that are newly known, or changed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tiles: Vec<TileRun>,
+    /// Cells that come into sight.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub shown: Vec<Run>,
+    /// Cells that go out of sight.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hidden: Vec<Run>,
+    /// Entities to remove.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gone: Vec<Id>,
+    /// Each replaces the entity with its id, or is new.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub entities: Vec<Entity>,
+    /// What happened, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<Event>,
+}
+
+/// Why a snapshot or a diff does not fit. The view is left as it was; `sync` gets a fresh one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ViewError {
+    /// The diff is not the next one.
+    #[error("a diff is out of order")]
+    OutOfOrder,
+    /// The floor is too large or too small, or cells lie beyond it.
+    #[error("cells lie outside the floor")]
+    OutOfBounds,
+}
+
+impl View {
+    /// The view that a snapshot describes.
+    pub fn from_snapshot(snapshot: &Snapshot) -> Result<Self, ViewError> {
+        let size = Size::new(snapshot.width, snapshot.height).ok_or(ViewError::OutOfBounds)?;
+        let mut view = Self::new(TileMap::new(size));
+        view.change_cells(&snapshot.tiles, &snapshot.shown, &[])?;
+        view.put(&snapshot.entities);
+        view.rev = snapshot.rev;
+        view.status = snapshot.status;
+        view.depth = snapshot.depth;
+        view.party = snapshot.party.clone();
+        view.legend = snapshot.legend.clone();
+        Ok(view)
+    }
+
+    /// The whole view, with no events.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            rev: self.rev,
+            status: self.status,
+            depth: self.depth,
+            width: self.size().width(),
+            height: self.size().height(),
+            party: self.party.clone(),
+            legend: self.legend.clone(),
+            tiles: self.tiles.changes_since(&TileMap::new(self.size())),
+            shown: runs(self.shown.iter()),
+            entities: self.entities.clone(),
+            events: Vec::new(),
+        }
+    }
+
+    /// What changed since an earlier view of the same floor, with no events.
+    pub fn diff_since(&self, old: &Self) -> Diff {
+        let (entities, gone) = entity_changes(&old.entities, &self.entities);
+        Diff {
+            rev: self.rev,
+            status: (self.status != old.status).then_some(self.status),
+            party: (self.party != old.party).then(|| self.party.clone()),
+            legend: legend_changes(&old.legend, &self.legend),
+            tiles: self.tiles.changes_since(&old.tiles),
+            shown: runs(self.shown.without(&old.shown)),
+            hidden: runs(old.shown.without(&self.shown)),
+            gone,
+            entities,
+            events: Vec::new(),
+        }
+    }
+
+    /// Moves the view on by one revision.
+    pub fn apply(&mut self, diff: &Diff) -> Result<(), ViewError> {
+        if self.rev.checked_add(1) != Some(diff.rev) {
+            return Err(ViewError::OutOfOrder);
+        }
+        self.change_cells(&diff.tiles, &diff.shown, &diff.hidden)?;
+        self.rev = diff.rev;
+        self.status = diff.status.unwrap_or(self.status);
+        if let Some(party) = &diff.party {
+            self.party = party.clone();
+        }
+        if !diff.legend.is_empty() {
+            Arc::make_mut(&mut self.legend).extend(diff.legend.clone());
+        }
+        self.entities.retain(|entity| !diff.gone.contains(&entity.id()));
+        self.put(&diff.entities);
+        Ok(())
+    }
+
+    fn change_cells(&mut self, tiles: &[TileRun], shown: &[Run], hidden: &[Run]) -> Result<(), ViewError> {
+        let mut every_run = tiles.iter().map(TileRun::run).chain(shown.iter().chain(hidden).copied());
+        if !every_run.all(|run| run.fits(self.size())) {
+            return Err(ViewError::OutOfBounds);
+        }
+        for tile in tiles {
+            tile.run().cells().for_each(|pos| self.tiles.set(pos, &tile.3));
+        }
+        hidden.iter().flat_map(|run| run.cells()).for_each(|pos| self.shown.remove(pos));
+        shown.iter().flat_map(|run| run.cells()).for_each(|pos| self.shown.insert(pos));
+        Ok(())
+    }
+
+    fn put(&mut self, entities: &[Entity]) {
+        for entity in entities.iter().filter(|entity| **entity != Entity::Unknown) {
+            match self.slot(entity.id()) {
+                Ok(slot) => self.entities[slot] = entity.clone(),
+                Err(slot) => self.entities.insert(slot, entity.clone()),
+            }
+        }
+    }
+}
+
+/// Merges two lists that are in order of id, into what is new or changed and what is gone.
+fn entity_changes(old: &[Entity], new: &[Entity]) -> (Vec<Entity>, Vec<Id>) {
+    let (mut changed, mut gone) = (Vec::new(), Vec::new());
+    let mut old = old.iter().peekable();
+    for entity in new {
+        while let Some(passed) = old.next_if(|before| before.id() < entity.id()) {
+            gone.push(passed.id());
+        }
+        if old.next_if(|before| before.id() == entity.id()) != Some(entity) {
+            changed.push(entity.clone());
+        }
+    }
+    gone.extend(old.map(Entity::id));
+    (changed, gone)
+}
+
+fn legend_changes(old: &Arc<Legend>, new: &Arc<Legend>) -> Legend {
+    if Arc::ptr_eq(old, new) {
+        return Legend::new();
+    }
+    let added = new.iter().filter(|&(kind, look)| old.get(kind) != Some(look));
+    added.map(|(kind, look)| (kind.clone(), look.clone())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn view() -> View {
+        let snapshot = r#"{"rev":7,"width":9,"height":3,"tiles":[[1,1,4,"floor"]],"shown":[[1,1,4]],
+            "entities":[{"id":3,"kind":"hero","x":1,"y":1},{"id":9,"kind":"monster","x":2,"y":1}]}"#;
+        View::from_snapshot(&serde_json::from_str(snapshot).unwrap()).unwrap()
+    }
+
+    fn applied(diff: &str) -> Result<View, ViewError> {
+        let mut view = view();
+        let result = view.apply(&serde_json::from_str(diff).unwrap());
+        assert!(result.is_ok() || view == self::view(), "a bad diff changed the view");
+        result.map(|()| view)
+    }
+
+    #[test]
+    fn a_diff_holds_only_what_changed() {
+        let diff = r#"{"rev":8,"tiles":[[4,1,2,"door"]],"shown":[[5,1,1]],"hidden":[[1,1,2]],"gone":[9]}"#;
+        assert_eq!(serde_json::to_string(&applied(diff).unwrap().diff_since(&view())).unwrap(), diff);
+    }
+
+    #[test]
+    fn a_diff_that_does_not_fit_changes_nothing() {
+        assert_eq!(applied(r#"{"rev":9,"gone":[9]}"#), Err(ViewError::OutOfOrder));
+        assert_eq!(applied(r#"{"rev":8,"gone":[9],"shown":[[8,1,2]]}"#), Err(ViewError::OutOfBounds));
+    }
+
+    #[test]
+    fn unknown_fields_events_and_kinds_are_ignored() {
+        let diff = r#"{"rev":8,"weather":"rain","entities":[{"id":5,"kind":"cloud"}],"events":[{"kind":"thunder"}]}"#;
+        assert_eq!(applied(diff).unwrap().entities, view().entities);
+    }
+}

@@ -1,0 +1,103 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Kind, is_default};
+
+/// How each kind looks and what it does, so that a client needs no content of its own.
+pub type Legend = BTreeMap<Kind, Arc<Look>>;
+
+/// One entry of the legend.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Look {
+    /// What to call it.
+    pub name: Arc<str>,
+    /// A line that says what it is, or what problem it poses.
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub about: Arc<str>,
+    /// One column wide.
+    pub glyph: char,
+    /// Stands in for a `glyph` that is not ASCII.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ascii: Option<char>,
+    /// The glyph's colour in full light.
+    pub color: Rgb,
+    /// Present for tiles.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tile: Option<TileFacts>,
+    /// Present for monsters.
+    #[serde(skip_serializing_if = "is_default")]
+    pub monster: Option<MonsterFacts>,
+    /// Present for items.
+    #[serde(skip_serializing_if = "is_default")]
+    pub item: Option<ItemFacts>,
+}
+
+/// What a kind of tile does.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct TileFacts {
+    /// Whether it can be stepped on.
+    pub walkable: bool,
+    /// Whether sight passes through it.
+    pub transparent: bool,
+    /// Whether it leads to the next floor.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stairs: bool,
+    /// The colour behind the glyph in full light.
+    pub background: Rgb,
+    /// The glyph's colour when it is out of sight.
+    pub remembered: Rgb,
+}
+
+/// How a kind of monster fights.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct MonsterFacts {
+    /// The least and the most damage of a hit.
+    pub damage: (u32, u32),
+    /// Its chance to hit, in percent.
+    pub accuracy: u32,
+    /// Taken off each hit on it, which still does at least 1.
+    pub armour: u32,
+    /// Energy gained in a round; 100 is normal.
+    pub speed: u32,
+}
+
+/// What a kind of item does.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ItemFacts {
+    /// The share of full health that using it restores, in percent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub heals: u32,
+}
+
+/// A colour. On the wire it is `"#rrggbb"`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Rgb(pub u8, pub u8, pub u8);
+
+impl TryFrom<String> for Rgb {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let digits = text.strip_prefix('#').filter(|hex| hex.len() == 6 && !hex.starts_with('+'));
+        let value = digits.and_then(|hex| u32::from_str_radix(hex, 16).ok());
+        let [_, red, green, blue] =
+            value.ok_or(format!("{text:?} is not a colour like \"#e0a040\""))?.to_be_bytes();
+        Ok(Self(red, green, blue))
+    }
+}
+
+impl From<Rgb> for String {
+    fn from(Rgb(red, green, blue): Rgb) -> Self {
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+}

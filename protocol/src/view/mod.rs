@@ -1,0 +1,115 @@
+//! What the party sees and remembers. Everyone in a game has the same [`View`].
+
+mod diff;
+mod entity;
+mod legend;
+mod party;
+mod tiles;
+
+use std::sync::Arc;
+
+pub use diff::{Diff, Snapshot, ViewError};
+pub use entity::{Entity, Hero, HeroState, Item, Monster, Mood, Prop};
+pub use legend::{ItemFacts, Legend, Look, MonsterFacts, Rgb, TileFacts};
+pub use party::{Call, Party, Status};
+pub use tiles::{TileMap, TileRun};
+
+use crate::{CellSet, Id, Kind, Pos, Size};
+
+/// All that the party knows at one revision. Nothing outside it ever leaves the server.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct View {
+    /// Goes up by one with each change.
+    pub rev: u64,
+    /// Whether the run goes on.
+    pub status: Status,
+    /// The floor's number.
+    pub depth: u32,
+    /// What belongs to the party as a whole.
+    pub party: Party,
+    /// How each kind that the party has met looks, and what it does.
+    pub legend: Arc<Legend>,
+    /// The known cells, as they were last seen.
+    pub tiles: TileMap,
+    /// The cells in sight now.
+    pub shown: CellSet,
+    /// In order of id.
+    pub entities: Vec<Entity>,
+}
+
+impl View {
+    /// A view of these tiles with nothing else in it.
+    pub fn new(tiles: TileMap) -> Self {
+        Self {
+            rev: 0,
+            status: Status::Playing,
+            depth: 0,
+            party: Party::default(),
+            legend: Arc::default(),
+            shown: CellSet::new(tiles.size()),
+            tiles,
+            entities: Vec::new(),
+        }
+    }
+
+    /// The floor's width and height.
+    pub fn size(&self) -> Size {
+        self.tiles.size()
+    }
+
+    /// The entity with this id.
+    pub fn entity(&self, id: Id) -> Option<&Entity> {
+        self.slot(id).ok().map(|slot| &self.entities[slot])
+    }
+
+    /// The hero with this id.
+    pub fn hero(&self, id: Id) -> Option<&Hero> {
+        self.entity(id)?.as_hero()
+    }
+
+    /// Every hero, in the order they joined.
+    pub fn heroes(&self) -> impl Iterator<Item = &Hero> {
+        self.entities.iter().filter_map(Entity::as_hero)
+    }
+
+    /// The monsters in sight.
+    pub fn monsters(&self) -> impl Iterator<Item = &Monster> {
+        self.entities.iter().filter_map(Entity::as_monster)
+    }
+
+    /// Every known item, carried or not.
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        self.entities.iter().filter_map(Entity::as_item)
+    }
+
+    /// What a hero carries.
+    pub fn pack(&self, hero: Id) -> impl Iterator<Item = &Item> {
+        self.items().filter(move |item| item.holder == Some(hero))
+    }
+
+    /// The hero or monster on a cell.
+    pub fn actor_at(&self, pos: Pos) -> Option<&Entity> {
+        let acts = |entity: &Entity| matches!(entity, Entity::Hero(_) | Entity::Monster(_));
+        self.entities.iter().find(|entity| acts(entity) && entity.pos() == Some(pos))
+    }
+
+    /// The legend's entry for a kind.
+    pub fn look(&self, kind: &Kind) -> Option<&Look> {
+        self.legend.get(kind).map(Arc::as_ref)
+    }
+
+    /// The legend's entry for the tile on a known cell.
+    pub fn tile_look(&self, pos: Pos) -> Option<&Look> {
+        self.look(self.tiles.kind_at(pos)?)
+    }
+
+    /// What the tile on a known cell does.
+    pub fn tile(&self, pos: Pos) -> Option<&TileFacts> {
+        self.tile_look(pos)?.tile.as_ref()
+    }
+
+    fn slot(&self, id: Id) -> Result<usize, usize> {
+        self.entities.binary_search_by_key(&id, Entity::id)
+    }
+}

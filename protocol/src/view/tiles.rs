@@ -1,0 +1,86 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Grid, Kind, Pos, Run, Size};
+
+/// Cells of one kind side by side in a row: `[x, y, length, kind]`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TileRun(pub i16, pub i16, pub i16, pub Kind);
+
+impl TileRun {
+    /// The cells that it covers.
+    pub fn run(&self) -> Run {
+        Run(self.0, self.1, self.2)
+    }
+}
+
+/// The kind of tile on each known cell of a floor, at one byte a cell.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TileMap {
+    palette: Vec<Kind>,
+    /// 0 is unknown, and any other value is one more than an index into `palette`.
+    cells: Grid<u8>,
+}
+
+impl TileMap {
+    /// How many kinds one floor can hold.
+    pub const MOST_KINDS: usize = u8::MAX as usize;
+
+    /// A floor of which nothing is known.
+    pub fn new(size: Size) -> Self {
+        Self { palette: Vec::new(), cells: Grid::filled(size, 0) }
+    }
+
+    /// The floor's width and height.
+    pub fn size(&self) -> Size {
+        self.cells.size()
+    }
+
+    /// The kind on a cell, if it is known.
+    #[inline]
+    pub fn kind_at(&self, pos: Pos) -> Option<&Kind> {
+        self.palette.get(usize::from(self.cells.get(pos)?).checked_sub(1)?)
+    }
+
+    /// Every kind that has been on the floor.
+    pub fn kinds(&self) -> &[Kind] {
+        &self.palette
+    }
+
+    /// Sets the kind on a cell. A kind past [`Self::MOST_KINDS`] makes it unknown.
+    pub fn set(&mut self, pos: Pos, kind: &Kind) {
+        let index = self.palette.iter().position(|known| known == kind).unwrap_or(self.palette.len());
+        let code = u8::try_from(index + 1).unwrap_or(0);
+        if code != 0 && index == self.palette.len() {
+            self.palette.push(kind.clone());
+        }
+        self.cells.set(pos, code);
+    }
+
+    /// The known cells whose kind is not what it was in an earlier map of the same floor.
+    pub(crate) fn changes_since(&self, old: &Self) -> Vec<TileRun> {
+        // A palette only grows, so as a rule the rows can be compared as bytes.
+        let same_codes = self.palette.starts_with(&old.palette);
+        let rows = (0..).zip(self.cells.rows().zip(old.cells.rows()));
+        let changed_rows = rows.filter(|(_, (new, old))| !same_codes || new != old).map(|(y, _)| y);
+        let mut runs: Vec<(Run, &Kind)> = Vec::new();
+        for pos in changed_rows.flat_map(|y| Run(0, y, self.size().width()).cells()) {
+            let Some(kind) = self.kind_at(pos).filter(|&kind| Some(kind) != old.kind_at(pos)) else {
+                continue;
+            };
+            if !runs.last_mut().is_some_and(|(run, last)| *last == kind && run.extend_to(pos)) {
+                runs.push((Run(pos.x, pos.y, 1), kind));
+            }
+        }
+        runs.into_iter().map(|(Run(x, y, length), kind)| TileRun(x, y, length, kind.clone())).collect()
+    }
+}
+
+/// Maps are equal when their cells are, in whatever order they met their kinds.
+impl PartialEq for TileMap {
+    fn eq(&self, other: &Self) -> bool {
+        let same_bytes = self.palette == other.palette && self.cells == other.cells;
+        same_bytes
+            || self.size() == other.size()
+                && self.size().cells().all(|pos| self.kind_at(pos) == other.kind_at(pos))
+    }
+}
