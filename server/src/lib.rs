@@ -1,1 +1,28 @@
+//! Games as services. Internal to the project: nothing here is a stable API.
+//!
+//! A connection passes [`admission`], is sent by the [`lobby`] to its game's [`host`], and hears
+//! from it only what the [`store`] has committed.
 
+#![allow(rustdoc::private_intra_doc_links)]
+
+mod admission;
+mod clerk;
+mod connection;
+mod gate;
+pub mod host;
+mod lobby;
+mod net;
+mod rate;
+mod replay;
+mod run;
+mod seal;
+mod secret;
+mod service;
+mod settings;
+pub mod store;
+
+pub use net::{Listener, Tls, TlsError, install_crypto};
+pub use replay::{ReplayError, read_replay};
+pub use run::{Audit, OpenError, audit};
+pub use service::{Pipe, Server};
+pub use settings::{HouseRules, Limits, Settings};

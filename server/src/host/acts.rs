@@ -1,0 +1,92 @@
+//! Acts are done at once, refused, or held like a chess premove until their hero is ready.
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use engine::{Input, Order, Refusal};
+use protocol::{Act, Held, Id, RefusalCode, ServerMessage};
+
+use super::links::{LinkId, Links};
+use super::session::Session;
+use crate::run::Entry;
+
+impl Session {
+    pub(super) fn act(&mut self, links: &mut Links, link: LinkId, hero: Id, act: Act, now: Instant) {
+        let order = self.run.game.order(hero, act.seq, act.seen, act.action);
+        match self.carry_out(links, link, &order, now) {
+            Ok(()) => {}
+            Err(Refusal::NotReady) => {
+                replace_held(links, link);
+                links.tell(link, ServerMessage::Held(Held::new(order.seq, self.run.game.waiting_for(hero))));
+                links.players.entry(link).and_modify(|player| player.held = Some(order));
+            }
+            Err(refusal) => {
+                self.clocks.stretch(hero, now);
+                links.refuse(link, order.seq, refusal.code(), refusal.to_string());
+            }
+        }
+    }
+
+    pub(super) fn cancel(&mut self, links: &mut Links, link: LinkId) {
+        if let Some(order) = take_held(links, link) {
+            links.refuse(link, order.seq, RefusalCode::Cancelled, "You took that back.");
+        }
+    }
+
+    /// Runs each held act whose time has come, and refuses each that can no longer run.
+    pub(super) fn release_held(&mut self, links: &mut Links, now: Instant) {
+        while holders(links).into_iter().any(|link| self.release(links, link, now)) {}
+    }
+
+    /// Returns whether the act has had its answer.
+    fn release(&mut self, links: &mut Links, link: LinkId, now: Instant) -> bool {
+        let Some(order) = take_held(links, link) else { return false };
+        match self.carry_out(links, link, &order, now) {
+            Ok(()) => {}
+            Err(Refusal::NotReady | Refusal::Paused) => {
+                links.players.entry(link).and_modify(|player| player.held = Some(order));
+                return false;
+            }
+            Err(refusal) => links.refuse(link, order.seq, refusal.code(), refusal.to_string()),
+        }
+        true
+    }
+
+    fn carry_out(
+        &mut self,
+        links: &mut Links,
+        link: LinkId,
+        order: &Order,
+        now: Instant,
+    ) -> Result<(), Refusal> {
+        links.players.entry(link).and_modify(|player| player.under_way = Some(order.seq));
+        // An older act must be refused before `last_seq` passes it, or it would seem to be done.
+        let entry = Entry::Play(Input::Act(order.clone()));
+        let outcome = self.record_then(links, &entry, now, |links| replace_held(links, link));
+        links.players.entry(link).and_modify(|player| player.under_way = None);
+        outcome?;
+        links.did(link, order.seq);
+        self.clocks.restart(order.hero);
+        Ok(())
+    }
+
+    /// The heroes that some held act waits for.
+    pub(super) fn awaited(&self, links: &Links) -> BTreeSet<Id> {
+        let holding = links.players.values().filter(|player| player.held.is_some());
+        holding.flat_map(|player| self.run.game.waiting_for(player.hero)).collect()
+    }
+}
+
+fn holders(links: &Links) -> Vec<LinkId> {
+    links.players.iter().filter(|(_, player)| player.held.is_some()).map(|(&link, _)| link).collect()
+}
+
+fn take_held(links: &mut Links, link: LinkId) -> Option<Order> {
+    links.players.get_mut(&link)?.held.take()
+}
+
+fn replace_held(links: &mut Links, link: LinkId) {
+    if let Some(order) = take_held(links, link) {
+        links.refuse(link, order.seq, RefusalCode::Replaced, "You chose something else.");
+    }
+}

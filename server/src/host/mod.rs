@@ -1,0 +1,273 @@
+//! The owner of one game. It has no socket, thread or clock: it is given mail, the store's replies
+//! and the time, and is asked what to send. So tests and the simulator run it without sleeping.
+
+mod acts;
+mod clocks;
+mod door;
+mod journal;
+mod links;
+mod outbox;
+mod session;
+#[cfg(test)]
+mod tests;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use links::Links;
+pub use links::{LinkId, Visitor};
+pub use outbox::{Frame, Outgoing, Output};
+use protocol::{ClientMessage, ErrorCode, Failure};
+use session::Session;
+
+use crate::HouseRules;
+use crate::run::Run;
+use crate::store::{Reply, Request, RunId, Saved, StoreError, Ticket, Wanted};
+
+/// A store that has not answered by now is taken to have failed.
+const STORE_TIMEOUT: Duration = Duration::from_secs(10);
+const RETRY_AFTER: Duration = Duration::from_millis(500);
+
+pub enum Mail {
+    Arrive(LinkId, Box<Visitor>),
+    /// A message, or why it could not be read.
+    Message(LinkId, Result<ClientMessage, String>),
+    Depart(LinkId),
+}
+
+pub struct Host {
+    name: Arc<str>,
+    rules: Arc<HouseRules>,
+    links: Links,
+    phase: Phase,
+    /// The request whose answer is awaited, and when to give up on it.
+    awaited: Option<(Ticket, Instant)>,
+    tickets: u64,
+    stopping: bool,
+}
+
+enum Phase {
+    /// The store is being asked whether there is such a game.
+    Opening,
+    Open(Box<Session>),
+    /// There is no rollback: the game in memory was dropped, and is loaded again.
+    Reloading {
+        run: RunId,
+        cause: String,
+        retry_at: Instant,
+    },
+    Done,
+}
+
+impl Host {
+    pub fn new(name: Arc<str>, rules: Arc<HouseRules>, now: Instant) -> Self {
+        let links = Links::new(rules.actions_per_second);
+        let mut host =
+            Self { name, rules, links, phase: Phase::Opening, awaited: None, tickets: 0, stopping: false };
+        let wanted = Wanted::Named(host.name.clone());
+        host.ask(now, |ticket| Request::Claim(ticket, wanted));
+        host
+    }
+
+    pub fn receive(&mut self, mail: Mail, now: Instant) {
+        self.guarded(now, |host| match mail {
+            Mail::Arrive(link, visitor) => {
+                host.links.add(link, *visitor);
+                host.answer_the_door(now);
+            }
+            Mail::Message(link, message) => match (host.links.screen(link, message, now), &mut host.phase) {
+                (Some(message), Phase::Open(session)) => session.obey(&mut host.links, link, message, now),
+                (Some(message), Phase::Reloading { cause, .. }) => host.links.decline(link, &message, cause),
+                _ => {}
+            },
+            Mail::Depart(link) => host.links.forget(link),
+        });
+    }
+
+    pub fn hear_from_store(&mut self, reply: Reply, now: Instant) {
+        let (Reply::Claimed(ticket, _) | Reply::Committed(ticket, _)) = reply;
+        if self.awaited.take_if(|(awaited, _)| *awaited == ticket).is_none() {
+            return;
+        }
+        self.guarded(now, |host| match (reply, &mut host.phase) {
+            (Reply::Claimed(_, Ok(saved)), _) => host.open(saved, now),
+            (Reply::Committed(_, Ok(())), Phase::Open(session)) => {
+                session.journal.confirm(&mut host.links.outbox)
+            }
+            (Reply::Claimed(_, Err(damage @ StoreError::Damaged(_))), _) => {
+                host.finish(&set_aside(&host.name, &damage))
+            }
+            (Reply::Claimed(_, Err(error)) | Reply::Committed(_, Err(error)), _) => host.fail(&error, now),
+            (Reply::Committed(..), _) => {}
+        });
+    }
+
+    /// To be called at the deadline. Early or extra calls do no harm.
+    pub fn wake(&mut self, now: Instant) {
+        self.guarded(now, |host| {
+            if host.awaited.is_some_and(|(_, give_up_at)| give_up_at <= now) {
+                host.fail(&StoreError::Failed("the store does not answer".into()), now);
+            }
+            match &host.phase {
+                Phase::Reloading { run, retry_at, .. } if *retry_at <= now && host.awaited.is_none() => {
+                    let wanted = Wanted::Run(run.clone());
+                    host.ask(now, |ticket| Request::Claim(ticket, wanted));
+                }
+                _ => {}
+            }
+        });
+    }
+
+    /// Folds the game, tells everyone, and finishes.
+    pub fn stop(&mut self, now: Instant) {
+        self.guarded(now, |host| host.stopping = true);
+    }
+
+    pub fn poll(&mut self) -> Option<Output> {
+        self.links.outbox.pop()
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        let own = match &self.phase {
+            Phase::Open(session) if !self.stopping => session.deadline(&self.links),
+            Phase::Reloading { retry_at, .. } if self.awaited.is_none() => Some(*retry_at),
+            _ => None,
+        };
+        own.into_iter().chain(self.awaited.map(|(_, give_up_at)| give_up_at)).min()
+    }
+
+    /// False while so much waits for the store that no more should be taken in.
+    pub fn wants_mail(&self) -> bool {
+        !self.stopping && !self.links.outbox.is_backed_up()
+    }
+
+    /// Whether the run has ended for good, so that a new one may have its name.
+    pub fn name_is_free(&self) -> bool {
+        matches!(&self.phase, Phase::Open(session) if session.is_over() && session.journal.is_settled())
+    }
+
+    /// Once this is true and nothing is left to poll, the host can be dropped.
+    pub fn is_done(&self) -> bool {
+        matches!(self.phase, Phase::Done)
+    }
+
+    /// Does one thing and all that follows from it. A panic costs only what was not yet committed.
+    fn guarded(&mut self, now: Instant, work: impl FnOnce(&mut Self)) {
+        let attempt = catch_unwind(AssertUnwindSafe(|| {
+            work(self);
+            self.follow_up(now);
+        }));
+        if attempt.is_err() {
+            self.fail(&StoreError::Failed("the game met an internal error".into()), now);
+        }
+    }
+
+    fn follow_up(&mut self, now: Instant) {
+        let Phase::Open(session) = &mut self.phase else {
+            if self.stopping || self.links.is_empty() && self.awaited.is_none() {
+                self.finish(&shutting_down());
+            }
+            return;
+        };
+        if !self.stopping {
+            session.review(&mut self.links, now);
+        }
+        let leaving = self.stopping || session.is_abandoned(&self.links, now);
+        if self.awaited.is_some() {
+            return;
+        }
+        if let Some(commit) = session.next_commit(&self.name, leaving, now) {
+            self.ask(now, |ticket| Request::Commit(ticket, commit));
+        } else if leaving {
+            self.links.outbox.ask(Request::Release(session.journal.lease().clone()));
+            self.finish(&shutting_down());
+        } else if self.name_is_free() {
+            self.links.send_newcomers_elsewhere();
+        }
+    }
+
+    fn open(&mut self, saved: Option<Saved>, now: Instant) {
+        let opened = match saved {
+            Some(saved) => self.recover(&saved, now).inspect_err(|_| {
+                self.links.outbox.ask(Request::Release(saved.lease));
+            }),
+            None => door::found(&self.name, &self.rules, &mut self.links, now),
+        };
+        match opened {
+            Ok(session) => {
+                self.links.catch_up(session.camera.view(), &session.camera.snapshot());
+                self.phase = Phase::Open(Box::new(session));
+                self.answer_the_door(now);
+            }
+            Err(failure) => self.finish(&failure),
+        }
+    }
+
+    fn recover(&self, saved: &Saved, now: Instant) -> Result<Session, Failure> {
+        let name = &self.name;
+        let recovered = Run::recover(&self.rules.content, saved).map_err(|error| set_aside(name, &error))?;
+        let lost = recovered.disputed;
+        if lost > 0 && !door::accepts_rewind(&self.links, &recovered.run.roster) {
+            let message = format!(
+                "The game {name:?} stopped suddenly, and the rules or the content have changed since. \
+                 Open it once with the old version, or accept going back {lost} actions."
+            );
+            return Err(Failure::new(ErrorCode::NeedsRewind, message));
+        }
+        Ok(Session::resumed(saved, recovered, &self.rules, now))
+    }
+
+    fn answer_the_door(&mut self, now: Instant) {
+        match &mut self.phase {
+            Phase::Open(session) => session.answer_the_door(&mut self.links, now),
+            Phase::Reloading { cause, .. } => self.links.turn_newcomers_away(&unavailable(cause)),
+            Phase::Opening => {}
+            Phase::Done => self.links.send_newcomers_elsewhere(),
+        }
+    }
+
+    fn fail(&mut self, error: &StoreError, now: Instant) {
+        tracing::warn!(game = ?self.name, %error, "the game cannot be saved or loaded");
+        self.awaited = None;
+        let cause = error.to_string();
+        // Only a full disk proves that a commit did not land.
+        let surely_lost = *error == StoreError::Full && matches!(self.phase, Phase::Open(_));
+        self.links.abandon_uncommitted(surely_lost, &cause, &unavailable(&cause));
+        let (run, retry_at) = match &self.phase {
+            Phase::Open(session) if *error != StoreError::Full => (session.journal.lease().run.clone(), now),
+            Phase::Open(session) => (session.journal.lease().run.clone(), now + RETRY_AFTER),
+            Phase::Reloading { run, .. } if *error != StoreError::Taken => (run.clone(), now + RETRY_AFTER),
+            _ => return self.finish(&unavailable(&cause)),
+        };
+        self.phase = Phase::Reloading { run, cause, retry_at };
+    }
+
+    fn ask(&mut self, now: Instant, request: impl FnOnce(Ticket) -> Request) {
+        self.tickets += 1;
+        self.awaited = Some((Ticket(self.tickets), now + STORE_TIMEOUT));
+        self.links.outbox.ask(request(Ticket(self.tickets)));
+    }
+
+    fn finish(&mut self, farewell: &Failure) {
+        self.links.dismiss_all(farewell);
+        self.awaited = None;
+        self.phase = Phase::Done;
+    }
+}
+
+pub(crate) fn shutting_down() -> Failure {
+    Failure::new(
+        ErrorCode::ShuttingDown,
+        "The host has stopped. The run is saved, and goes on when they start it again.",
+    )
+}
+
+fn unavailable(cause: &str) -> Failure {
+    Failure::new(ErrorCode::Unavailable, format!("The server cannot open the game just now: {cause}."))
+}
+
+fn set_aside(name: &str, cause: &dyn std::error::Error) -> Failure {
+    tracing::error!(game = ?name, cause = ?cause.to_string(), "a saved game is set aside");
+    Failure::new(ErrorCode::BadSave, format!("The saved game {name:?} is set aside untouched: {cause}."))
+}

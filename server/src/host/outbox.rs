@@ -1,0 +1,111 @@
+//! Commit, then tell: nothing leaves until the journal has everything that came before it.
+
+use std::collections::VecDeque;
+
+use protocol::{Failure, ServerMessage};
+
+use super::LinkId;
+use crate::store::Request;
+
+/// An encoded message. Clones share their bytes.
+pub type Frame = axum::extract::ws::Utf8Bytes;
+
+/// With this many letters waiting for the store, the host takes no more mail.
+const BACKLOG: usize = 256;
+
+#[derive(Clone, Debug)]
+pub enum Outgoing {
+    Frame(Frame),
+    /// An error, after which the connection is closed.
+    Farewell(Box<Failure>),
+    /// This host is not the one for the name any more. The lobby knows which is.
+    Elsewhere,
+}
+
+impl From<ServerMessage> for Outgoing {
+    fn from(message: ServerMessage) -> Self {
+        Self::Frame(message.encode().into())
+    }
+}
+
+#[derive(Debug)]
+pub enum Output {
+    Send(LinkId, Outgoing),
+    Store(Request),
+}
+
+/// What becomes of a letter if the commit before it fails.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Standing {
+    /// It tells of the game, which is now in doubt.
+    Void,
+    /// It holds all the same: a refusal, a line of chat.
+    Sound,
+}
+
+struct Letter {
+    after: u64,
+    to: LinkId,
+    body: Outgoing,
+    standing: Standing,
+}
+
+#[derive(Default)]
+pub(super) struct Outbox {
+    ready: VecDeque<Output>,
+    waiting: VecDeque<Letter>,
+    /// The journal's last position, if that is not yet committed.
+    uncommitted: Option<u64>,
+    /// The last position that the store has confirmed.
+    committed: u64,
+}
+
+impl Outbox {
+    pub(super) fn pop(&mut self) -> Option<Output> {
+        self.ready.pop_front()
+    }
+
+    pub(super) fn ask(&mut self, request: Request) {
+        self.ready.push_back(Output::Store(request));
+    }
+
+    pub(super) fn post(&mut self, to: LinkId, body: Outgoing, standing: Standing) {
+        match self.uncommitted {
+            Some(after) => self.waiting.push_back(Letter { after, to, body, standing }),
+            None => self.ready.push_back(Output::Send(to, body)),
+        }
+    }
+
+    /// From now on, letters wait for this position.
+    pub(super) fn wrote(&mut self, position: u64) {
+        self.uncommitted = Some(position);
+    }
+
+    pub(super) fn committed(&mut self, position: u64) {
+        self.committed = position;
+        self.uncommitted.take_if(|last| *last <= position);
+        while let Some(letter) = self.waiting.pop_front_if(|letter| letter.after <= position) {
+            self.ready.push_back(Output::Send(letter.to, letter.body));
+        }
+    }
+
+    /// The position that a letter posted now waits for.
+    pub(super) fn horizon(&self) -> u64 {
+        self.uncommitted.unwrap_or(0)
+    }
+
+    /// Whether a letter posted at this horizon has left.
+    pub(super) fn has_told(&self, horizon: u64) -> bool {
+        horizon <= self.committed
+    }
+
+    pub(super) fn abandon_uncommitted(&mut self) {
+        self.uncommitted = None;
+        let sound = self.waiting.drain(..).filter(|letter| letter.standing == Standing::Sound);
+        self.ready.extend(sound.map(|letter| Output::Send(letter.to, letter.body)));
+    }
+
+    pub(super) fn is_backed_up(&self) -> bool {
+        self.waiting.len() >= BACKLOG
+    }
+}

@@ -1,0 +1,205 @@
+//! A game while it is in memory.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use engine::{Input, Refusal};
+use protocol::{Chat, ClientMessage, ErrorCode, Failure, Id, ServerMessage, Status, Table, limits, text};
+
+use super::clocks::Clocks;
+use super::journal::Journal;
+use super::links::{LinkId, Links};
+use super::outbox::Outgoing;
+use crate::HouseRules;
+use crate::replay::Camera;
+use crate::run::{Entry, Recovered, Run};
+use crate::store::{Commit, Fold, Lease, Saved};
+
+/// A game that no one is connected to leaves memory after this long.
+const IDLE: Duration = Duration::from_secs(60);
+
+pub(super) struct Session {
+    pub run: Run,
+    pub camera: Camera,
+    pub journal: Journal,
+    pub clocks: Clocks,
+    /// What everyone was last told, and when.
+    table: (Table, Instant),
+    empty_since: Option<Instant>,
+}
+
+impl Session {
+    pub(super) fn founded(run: Run, lease: Lease, rules: &HouseRules, now: Instant) -> Self {
+        let camera = Camera::new(&run.game);
+        Self::new(run, camera, Journal::founded(lease, now), rules, now)
+    }
+
+    pub(super) fn resumed(saved: &Saved, recovered: Recovered, rules: &HouseRules, now: Instant) -> Self {
+        let mut journal = Journal::resumed(saved.lease.clone(), saved.journal.len(), now);
+        if recovered.disputed > 0 {
+            journal.want_fold();
+        }
+        Self::new(recovered.run, recovered.camera, journal, rules, now)
+    }
+
+    fn new(run: Run, camera: Camera, journal: Journal, rules: &HouseRules, now: Instant) -> Self {
+        let clocks = Clocks::new(rules.patience);
+        Self { run, camera, journal, clocks, table: (Table::default(), now), empty_since: None }
+    }
+
+    pub(super) fn obey(&mut self, links: &mut Links, link: LinkId, message: ClientMessage, now: Instant) {
+        let Some(hero) = links.players.get(&link).map(|player| player.hero) else { return };
+        let entry = match message {
+            ClientMessage::Act(act) => return self.act(links, link, hero, act, now),
+            ClientMessage::Cancel => return self.cancel(links, link),
+            ClientMessage::Chat { text } => return self.chat(links, link, hero, &text, now),
+            ClientMessage::Sync => return links.tell(link, Outgoing::Frame(self.camera.snapshot())),
+            ClientMessage::Alive => return self.clocks.stretch(hero, now),
+            ClientMessage::Vouch { hero, yes } => return self.vouch(links, hero, yes, now),
+            ClientMessage::Leave => Entry::Play(Input::Leave { hero }),
+            ClientMessage::Resume => Entry::Play(Input::Resume { hero }),
+            ClientMessage::Regroup => Entry::Play(Input::Regroup { hero }),
+            ClientMessage::Pause => Entry::Play(Input::Pause { by: hero }),
+            ClientMessage::Unpause => Entry::Play(Input::Unpause { by: hero }),
+            ClientMessage::Remove { .. } | ClientMessage::Lock { .. }
+                if self.run.roster.owner != Some(hero) =>
+            {
+                return links.complain(
+                    link,
+                    ErrorCode::NotAllowed,
+                    "Only whoever made the game can do that.",
+                );
+            }
+            ClientMessage::Remove { hero: removed } if removed == hero => {
+                return links.complain(link, ErrorCode::NotAllowed, "You cannot remove yourself.");
+            }
+            ClientMessage::Remove { hero } => Entry::Play(Input::Remove { hero }),
+            ClientMessage::Lock { locked } => Entry::Lock(locked),
+            _ => {
+                return links.complain(
+                    link,
+                    ErrorCode::BadMessage,
+                    "This connection has said hello already.",
+                );
+            }
+        };
+        if let Err(refusal) = self.record(links, &entry, now) {
+            links.complain(link, ErrorCode::NotAllowed, refusal.to_string());
+        }
+    }
+
+    fn chat(&mut self, links: &mut Links, link: LinkId, hero: Id, said: &str, now: Instant) {
+        let text = text::printable(said);
+        if text.trim().is_empty() || text.chars().count() > limits::CHAT_CHARS {
+            let why = format!("A chat message has from 1 to {} characters.", limits::CHAT_CHARS);
+            return links.complain(link, ErrorCode::BadMessage, why);
+        }
+        self.clocks.stretch(hero, now);
+        let from = self.camera.view().hero(hero).map_or("", |hero| &hero.name);
+        links.say_to_all(ServerMessage::Chat(Chat::new(from, text)));
+    }
+
+    pub(super) fn record(&mut self, links: &mut Links, entry: &Entry, now: Instant) -> Result<(), Refusal> {
+        self.record_then(links, entry, now, |_| {})
+    }
+
+    /// The one way in which a game changes: apply, write to the journal, tell everyone.
+    /// `first` posts whatever must be heard before the change.
+    pub(super) fn record_then(
+        &mut self,
+        links: &mut Links,
+        entry: &Entry,
+        now: Instant,
+        first: impl FnOnce(&mut Links),
+    ) -> Result<(), Refusal> {
+        if self.is_over() {
+            return Err(Refusal::Over);
+        }
+        let events = self.run.apply(entry)?;
+        self.journal.write(self.run.row(entry), &mut links.outbox, now);
+        first(links);
+        if let Some(events) = events {
+            let depth = self.camera.view().depth;
+            links.tell_all(&self.camera.shoot(&self.run.game, events));
+            if self.is_over() || self.camera.view().depth != depth {
+                self.journal.want_fold();
+            }
+        }
+        Ok(())
+    }
+
+    /// Does whatever has become due, by a change in the game or by the clock.
+    pub(super) fn review(&mut self, links: &mut Links, now: Instant) {
+        self.review_seats(links, now);
+        loop {
+            self.release_held(links, now);
+            self.clocks.wind(self.camera.view(), links, &self.awaited(links), now);
+            let Some(input) = self.clocks.ring(now) else { break };
+            if self.record(links, &Entry::Play(input), now).is_err() {
+                break;
+            }
+        }
+        if self.table_at(links, self.table.1) != self.table.0 {
+            self.table = (self.table_at(links, now), now);
+            links.tell_all(&ServerMessage::Table(self.table.0.clone()).encode().into());
+        }
+        self.empty_since = links.is_empty().then(|| self.empty_since.unwrap_or(now));
+    }
+
+    /// Sends off anyone whose hero has been removed.
+    fn review_seats(&mut self, links: &mut Links, now: Instant) {
+        let unseated = |(&link, player): (&LinkId, &super::links::Player)| {
+            (!self.run.roster.seats.contains_key(&player.hero)).then_some(link)
+        };
+        while let Some(link) = links.players.iter().find_map(unseated) {
+            links.dismiss(
+                link,
+                Failure::new(ErrorCode::Removed, "Whoever made this game has removed you from it."),
+            );
+        }
+        self.review_claims(links, now);
+    }
+
+    /// Makes the next review send the table, changed or not.
+    pub(super) fn forget_table(&mut self) {
+        self.table.0 = Table::default();
+    }
+
+    fn table_at(&self, links: &Links, when: Instant) -> Table {
+        let mut table = Table::default();
+        table.owner = self.run.roster.owner;
+        table.locked = self.run.roster.locked;
+        table.offline =
+            self.run.roster.seats.keys().copied().filter(|&hero| links.link_of(hero).is_none()).collect();
+        table.holding =
+            links.players.values().filter(|player| player.held.is_some()).map(|p| p.hero).collect();
+        self.clocks.show(&mut table, when);
+        table
+    }
+
+    pub(super) fn next_commit(&mut self, name: &Arc<str>, leaving: bool, now: Instant) -> Option<Commit> {
+        if leaving {
+            self.journal.want_fold();
+        }
+        let (run, camera) = (&self.run, &mut self.camera);
+        let fold =
+            || Fold { snapshot: run.snapshot(), status: camera.view().status, replay_chunk: camera.cut() };
+        self.journal.next_commit(name, run.position, now, fold)
+    }
+
+    pub(super) fn deadline(&self, links: &Links) -> Option<Instant> {
+        let idle = self.empty_since.filter(|_| self.journal.is_settled()).map(|since| since + IDLE);
+        let claims = links.claimants.values().map(|claimant| claimant.until);
+        [self.clocks.deadline(), self.journal.quiet_at(), idle].into_iter().flatten().chain(claims).min()
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.camera.view().status != Status::Playing
+    }
+
+    pub(super) fn is_abandoned(&self, links: &Links, now: Instant) -> bool {
+        let never_played = self.run.position == 0;
+        links.is_empty()
+            && (self.is_over() || never_played || self.empty_since.is_some_and(|at| at + IDLE <= now))
+    }
+}

@@ -1,0 +1,93 @@
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustls::crypto::CryptoProvider;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use socket2::{Domain, Socket, Type};
+use tokio::net::TcpListener;
+use tokio_rustls::TlsAcceptor;
+
+const BACKLOG: i32 = 1024;
+
+/// A bound port.
+pub struct Listener {
+    pub(super) tcp: TcpListener,
+    pub(super) tls: Option<Tls>,
+    address: SocketAddr,
+}
+
+impl Listener {
+    /// `[::]` takes IPv4 too, and stands for `0.0.0.0` on a machine without IPv6.
+    pub fn bind(address: SocketAddr, tls: Option<Tls>) -> io::Result<Self> {
+        let tcp = match bind(address) {
+            Err(error)
+                if address.ip() == Ipv6Addr::UNSPECIFIED && error.kind() != io::ErrorKind::AddrInUse =>
+            {
+                bind((Ipv4Addr::UNSPECIFIED, address.port()).into())
+            }
+            other => other,
+        }?;
+        Ok(Self { address: tcp.local_addr()?, tcp, tls })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub fn url(&self) -> String {
+        format!("{}://{}/ws", if self.tls.is_some() { "wss" } else { "ws" }, self.address)
+    }
+}
+
+fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    if address.is_ipv6() {
+        socket.set_only_v6(false)?;
+    }
+    // On Windows this option would let two servers share a port.
+    socket.set_reuse_address(cfg!(unix))?;
+    socket.set_nonblocking(true)?;
+    socket.bind(&address.into())?;
+    socket.listen(BACKLOG)?;
+    TcpListener::from_std(socket.into())
+}
+
+/// A certificate and its key.
+#[derive(Clone)]
+pub struct Tls(pub(super) TlsAcceptor);
+
+#[derive(Debug, thiserror::Error)]
+pub enum TlsError {
+    #[error("cannot read a PEM certificate from {0}: {1}")]
+    Certificate(PathBuf, rustls::pki_types::pem::Error),
+    #[error("cannot read a PEM private key from {0}: {1}")]
+    Key(PathBuf, rustls::pki_types::pem::Error),
+    #[error("the certificate and the key cannot be used together: {0}")]
+    Mismatch(#[from] rustls::Error),
+}
+
+impl Tls {
+    pub fn load(certificate: &Path, key: &Path) -> Result<Self, TlsError> {
+        let chain: Vec<_> = CertificateDer::pem_file_iter(certificate)
+            .and_then(Iterator::collect)
+            .map_err(|error| TlsError::Certificate(certificate.into(), error))?;
+        let key = PrivateKeyDer::from_pem_file(key).map_err(|error| TlsError::Key(key.into(), error))?;
+        let provider = install_crypto();
+        let config = rustls::ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()?
+            .with_no_client_auth()
+            .with_single_cert(chain, key)?;
+        Ok(Self(TlsAcceptor::from(Arc::new(config))))
+    }
+}
+
+/// Chooses the process's cryptography, which must be done before any TLS connection is made or taken.
+#[allow(deprecated, reason = "ring has no post-quantum key exchange, but it builds with a C compiler alone")]
+pub fn install_crypto() -> Arc<CryptoProvider> {
+    let provider = rustls::crypto::ring::default_provider();
+    provider.clone().install_default().ok();
+    Arc::new(provider)
+}

@@ -1,0 +1,70 @@
+//! From a TCP connection to a WebSocket.
+
+mod listener;
+mod routes;
+mod socket;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::{Extension, Router};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+pub use listener::{Listener, Tls, TlsError, install_crypto};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::time::timeout;
+
+use crate::connection::HELLO_WAIT;
+use crate::gate::{Source, Stage};
+use crate::service::Shared;
+
+/// The pause after a failed accept, which is mostly a lack of file descriptors.
+const BREATHER: Duration = Duration::from_millis(100);
+const LONGEST_HEADERS: usize = 32 * 1024;
+
+pub(crate) async fn accept(server: Arc<Shared>, listener: Listener) {
+    let router = routes::router(server.clone());
+    while let Some(accepted) = server.stopping.run_until_cancelled(listener.tcp.accept()).await {
+        match accepted {
+            Ok((tcp, peer)) => {
+                _ = tokio::spawn(greet(server.clone(), router.clone(), listener.tls.clone(), tcp, peer))
+            }
+            Err(error) => {
+                tracing::warn!(%error, "a connection could not be accepted");
+                tokio::time::sleep(BREATHER).await;
+            }
+        }
+    }
+}
+
+async fn greet(server: Arc<Shared>, router: Router, tls: Option<Tls>, mut tcp: TcpStream, peer: SocketAddr) {
+    let source =
+        if routes::is_proxy(&server.trusted_proxies, peer.ip()) { Source::Local } else { peer.ip().into() };
+    let _pass = match server.gate.connect(source, Stage::Http) {
+        Ok(pass) => pass,
+        Err(why) => {
+            let response = format!("HTTP/1.1 429 Too Many Requests\r\nconnection: close\r\n\r\n{why}\n");
+            return drop(tcp.write_all(response.as_bytes()).await);
+        }
+    };
+    // Without this, a friend's diff waits up to 40 ms for an acknowledgement.
+    tcp.set_nodelay(true).ok();
+    let router = router.layer(Extension(peer));
+    match tls {
+        None => speak_http(router, tcp).await,
+        Some(tls) => {
+            if let Ok(Ok(stream)) = timeout(HELLO_WAIT, tls.0.accept(tcp)).await {
+                speak_http(router, stream).await;
+            }
+        }
+    }
+}
+
+async fn speak_http(router: Router, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) {
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(HELLO_WAIT).max_buf_size(LONGEST_HEADERS);
+    http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)).with_upgrades().await.ok();
+}

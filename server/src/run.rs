@@ -1,0 +1,196 @@
+//! All of a game that outlives its host: a snapshot, and the journal of entries since.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use engine::{Content, Game, Input, LoadError, RULES_VERSION, Refusal};
+use protocol::{Event, Id};
+use serde::{Deserialize, Serialize};
+
+use crate::replay::Camera;
+use crate::seal::{self, SealError};
+use crate::secret::Fingerprint;
+use crate::store::{Row, Saved};
+
+pub(crate) struct Run {
+    pub game: Game,
+    pub roster: Roster,
+    /// How many entries have ever been applied.
+    pub position: u64,
+}
+
+/// Who may play, which is none of the rules' business.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Roster {
+    pub seats: BTreeMap<Id, Fingerprint>,
+    /// The hero of whoever made the game.
+    pub owner: Option<Id>,
+    pub invite: Option<Fingerprint>,
+    pub locked: bool,
+    pub removed: Vec<Fingerprint>,
+}
+
+impl Roster {
+    pub(crate) fn hero_of(&self, token: Fingerprint) -> Option<Id> {
+        self.seats.iter().find(|(_, seated)| **seated == token).map(|(&hero, _)| hero)
+    }
+}
+
+/// One line of the journal.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Entry {
+    Play(Input),
+    /// An input that adds a hero, and whose hero it is.
+    Seat(Input, Fingerprint),
+    /// The party gave a hero to a new token.
+    Reseat(Id, Fingerprint),
+    Lock(bool),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Line<E> {
+    entry: E,
+    /// Of the game that the entry led to.
+    check: u32,
+}
+
+/// Comes before the game's own bytes in a snapshot.
+#[derive(Serialize, Deserialize)]
+struct Cover {
+    rules: u32,
+    position: u64,
+    roster: Roster,
+}
+
+/// Why a saved game does not open. It is left as it is.
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("its snapshot {0}")]
+    Snapshot(SealError),
+    #[error("entry {0} of its journal {1}")]
+    Journal(u64, SealError),
+    #[error("entry {0} of its journal is missing")]
+    Gap(u64),
+    #[error(transparent)]
+    Game(#[from] LoadError),
+}
+
+pub(crate) struct Recovered {
+    pub run: Run,
+    pub camera: Camera,
+    /// Entries at the end of the journal that no longer lead where they did, and are left out.
+    pub disputed: usize,
+}
+
+impl Run {
+    pub(crate) fn new(game: Game, invite: Option<Fingerprint>) -> Self {
+        Self { game, roster: Roster { invite, ..Roster::default() }, position: 0 }
+    }
+
+    /// Returns the events if the entry was a step of the game.
+    pub(crate) fn apply(&mut self, entry: &Entry) -> Result<Option<Vec<Event>>, Refusal> {
+        let events = entry.input().map(|input| self.game.step(input)).transpose()?;
+        let roster = &mut self.roster;
+        match *entry {
+            Entry::Play(Input::Remove { hero }) => roster.removed.extend(roster.seats.remove(&hero)),
+            Entry::Play(_) => {}
+            Entry::Seat(_, token) => {
+                for event in events.iter().flatten() {
+                    if let Event::Joined { hero } = *event {
+                        roster.seats.insert(hero, token);
+                        roster.owner.get_or_insert(hero);
+                    }
+                }
+            }
+            Entry::Reseat(hero, token) => _ = roster.seats.insert(hero, token),
+            Entry::Lock(locked) => roster.locked = locked,
+        }
+        self.position += 1;
+        Ok(events)
+    }
+
+    /// The row for the entry that was applied last.
+    pub(crate) fn row(&self, entry: &Entry) -> Row {
+        let line = rmp_serde::to_vec_named(&Line { entry, check: self.game.check_value() });
+        Row { position: self.position, blob: seal::seal(&line.expect("an entry has no fallible fields")) }
+    }
+
+    pub(crate) fn snapshot(&self) -> Vec<u8> {
+        let cover = Cover { rules: RULES_VERSION, position: self.position, roster: self.roster.clone() };
+        let mut bytes = rmp_serde::to_vec_named(&cover).expect("a cover has no fallible fields");
+        bytes.extend(self.game.save());
+        seal::pack(&bytes)
+    }
+
+    pub(crate) fn recover(content: &Arc<Content>, saved: &Saved) -> Result<Recovered, OpenError> {
+        let mut journal = &saved.journal[..];
+        loop {
+            let mut run = Self::from_snapshot(content, &saved.snapshot)?;
+            let mut camera = Camera::new(&run.game);
+            let lines = read_journal(run.position, journal)?;
+            let disagreement = lines.iter().position(|line| !run.redo(line, &mut camera));
+            match disagreement {
+                // The entry that disagrees has left its mark, so start again without it.
+                Some(agreed) => journal = &journal[..agreed],
+                None => return Ok(Recovered { run, camera, disputed: saved.journal.len() - journal.len() }),
+            }
+        }
+    }
+
+    fn from_snapshot(content: &Arc<Content>, snapshot: &[u8]) -> Result<Self, OpenError> {
+        let bytes = seal::unpack(snapshot).map_err(OpenError::Snapshot)?;
+        let mut rest = &bytes[..];
+        let cover: Cover =
+            rmp_serde::from_read(&mut rest).map_err(|error| LoadError::Damaged(error.to_string()))?;
+        Ok(Self { game: Game::load(content.clone(), rest)?, roster: cover.roster, position: cover.position })
+    }
+
+    /// Whether the line leads where it did when it was written.
+    fn redo(&mut self, line: &Line<Entry>, camera: &mut Camera) -> bool {
+        let Ok(events) = self.apply(&line.entry) else { return false };
+        if let Some(events) = events {
+            camera.shoot(&self.game, events);
+        }
+        self.game.check_value() == line.check
+    }
+}
+
+impl Entry {
+    fn input(&self) -> Option<&Input> {
+        match self {
+            Self::Play(input) | Self::Seat(input, _) => Some(input),
+            Self::Reseat(..) | Self::Lock(_) => None,
+        }
+    }
+}
+
+fn read_journal(after: u64, rows: &[Row]) -> Result<Vec<Line<Entry>>, OpenError> {
+    let read = |(nth, row): (u64, &Row)| {
+        let position = after.saturating_add(nth);
+        if row.position != position {
+            return Err(OpenError::Gap(position));
+        }
+        let bytes = seal::unseal(&row.blob).map_err(|error| OpenError::Journal(position, error))?;
+        rmp_serde::from_slice(bytes).map_err(|_| OpenError::Journal(position, SealError::Damaged))
+    };
+    (1..).zip(rows).map(read).collect()
+}
+
+/// A stored game, laid open for checks from outside its host.
+pub struct Audit {
+    /// As the snapshot has it.
+    pub game: Game,
+    /// The journal's inputs since.
+    pub inputs: Vec<Input>,
+}
+
+pub fn audit(content: &Arc<Content>, saved: &Saved) -> Result<Audit, OpenError> {
+    let run = Run::from_snapshot(content, &saved.snapshot)?;
+    let lines = read_journal(run.position, &saved.journal)?;
+    Ok(Audit {
+        game: run.game,
+        inputs: lines.iter().filter_map(|line| line.entry.input().cloned()).collect(),
+    })
+}

@@ -1,0 +1,74 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use engine::{Content, Scenario};
+use ipnet::IpNet;
+
+/// How a server is set up.
+#[derive(Clone)]
+pub struct Settings {
+    pub rules: HouseRules,
+    pub limits: Limits,
+    pub password: Option<String>,
+    /// A server on someone's own machine lets friends join its games, but not make more.
+    pub only_local_games: bool,
+    /// Only these are believed about whom they forward.
+    pub trusted_proxies: Vec<IpNet>,
+    /// Pages that may open a socket, besides the server's own.
+    pub allowed_origins: Vec<String>,
+}
+
+impl Settings {
+    pub fn new(content: Arc<Content>) -> Self {
+        Self {
+            rules: HouseRules::new(content),
+            limits: Limits::default(),
+            password: None,
+            only_local_games: false,
+            trusted_proxies: Vec::new(),
+            allowed_origins: Vec::new(),
+        }
+    }
+}
+
+/// What every host of a server plays by.
+#[derive(Clone)]
+pub struct HouseRules {
+    pub content: Arc<Content>,
+    pub scenario: Option<Arc<Scenario>>,
+    /// None is for ever.
+    pub patience: Option<Duration>,
+    /// Messages of any type on one connection; 0 lifts the limit.
+    pub actions_per_second: u32,
+}
+
+impl HouseRules {
+    pub const PATIENCE: Duration = Duration::from_secs(20);
+    pub const ACTIONS_PER_SECOND: u32 = 100;
+
+    pub fn new(content: Arc<Content>) -> Self {
+        Self {
+            content,
+            scenario: None,
+            patience: Some(Self::PATIENCE),
+            actions_per_second: Self::ACTIONS_PER_SECOND,
+        }
+    }
+}
+
+/// 0 lifts a limit.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Lifting this one lifts every limit on an address.
+    pub connections_per_address: u32,
+    /// Games made or loaded for one address in a minute.
+    pub new_games_per_minute: u32,
+    /// Games in memory at once.
+    pub games: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { connections_per_address: 64, new_games_per_minute: 30, games: 10_000 }
+    }
+}

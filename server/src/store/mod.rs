@@ -1,0 +1,136 @@
+//! Where games are kept. A host knows only the [`Store`] trait, and reaches it by [`Request`]s.
+
+#[cfg(test)]
+mod conformance;
+mod memory;
+mod sqlite;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use memory::MemoryStore;
+use protocol::Status;
+pub use sqlite::{Durability, OpenStoreError, SqliteStore};
+
+/// Calls block, so a server makes them from one thread of its own.
+pub trait Store: Send {
+    /// Takes a game for this process and loads it. Its epoch goes up, so that no commit made under
+    /// an earlier claim can land afterwards.
+    fn claim(&mut self, wanted: &Wanted) -> Result<Option<Saved>, StoreError>;
+
+    /// One result for each commit, in order. A commit lands whole or not at all.
+    fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>>;
+
+    /// Lets another process claim the game.
+    fn release(&mut self, lease: &Lease) -> Result<(), StoreError>;
+
+    /// The chunks of a run's replay, oldest first.
+    fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError>;
+}
+
+/// The permanent id of a run.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RunId(pub Arc<str>);
+
+impl fmt::Display for RunId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Wanted {
+    /// The run of this name that has not ended.
+    Named(Arc<str>),
+    Run(RunId),
+}
+
+/// The right to write to one run. A run is made with epoch 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lease {
+    pub run: RunId,
+    pub epoch: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Saved {
+    pub lease: Lease,
+    pub snapshot: Vec<u8>,
+    pub journal: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    pub position: u64,
+    pub blob: Vec<u8>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Commit {
+    pub lease: Lease,
+    pub change: Change,
+}
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    Create { name: Arc<str>, first: Fold },
+    Append(Vec<Row>),
+    Fold(Fold),
+}
+
+/// Replaces the snapshot, empties the journal and adds a chunk to the replay.
+#[derive(Clone, Debug)]
+pub struct Fold {
+    pub snapshot: Vec<u8>,
+    pub replay_chunk: Vec<u8>,
+    /// Once a run has ended, its name is free.
+    pub status: Status,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StoreError {
+    #[error("the disk is full")]
+    Full,
+    #[error("another process has this game open")]
+    Taken,
+    #[error("its data is damaged ({0})")]
+    Damaged(String),
+    /// After this one, a commit may or may not have landed.
+    #[error("{0}")]
+    Failed(String),
+}
+
+/// Tells a host's requests apart, so that it can ignore the answer to one that it gave up on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ticket(pub(crate) u64);
+
+#[derive(Clone, Debug)]
+pub enum Request {
+    Claim(Ticket, Wanted),
+    Commit(Ticket, Commit),
+    Release(Lease),
+}
+
+#[derive(Clone, Debug)]
+pub enum Reply {
+    Claimed(Ticket, Result<Option<Saved>, StoreError>),
+    Committed(Ticket, Result<(), StoreError>),
+}
+
+impl Request {
+    /// Carries the request out by itself, in no batch.
+    pub fn serve(self, store: &mut dyn Store) -> Option<Reply> {
+        match self {
+            Self::Claim(ticket, wanted) => Some(Reply::Claimed(ticket, store.claim(&wanted))),
+            Self::Commit(ticket, commit) => {
+                store.commit(&[commit]).pop().map(|done| Reply::Committed(ticket, done))
+            }
+            Self::Release(lease) => {
+                if let Err(error) = store.release(&lease) {
+                    tracing::warn!(run = %lease.run, %error, "a game stays claimed until this process ends");
+                }
+                None
+            }
+        }
+    }
+}

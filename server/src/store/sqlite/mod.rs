@@ -1,0 +1,187 @@
+//! The default store: one SQLite file in WAL mode, which several processes may share.
+
+mod flusher;
+mod owners;
+mod schema;
+#[cfg(test)]
+mod tests;
+mod upkeep;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use flusher::Flusher;
+use owners::Owner;
+use protocol::Status;
+use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior, params};
+
+use super::{Change, Commit, Fold, Lease, Row, RunId, Saved, Store, StoreError, Wanted};
+
+const FILE: &str = "games.sqlite";
+
+/// What a power cut may cost. A crash of the process costs nothing either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Durability {
+    EverySecond,
+    EveryCommit,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenStoreError {
+    #[error("Cannot use {0}: {1}.")]
+    Io(PathBuf, io::Error),
+    #[error("Cannot use {0}: {1}. It is left as it is.")]
+    Sqlite(PathBuf, rusqlite::Error),
+    #[error(
+        "{0} is from a newer release of Torchbound, and is left as it is. Update, or choose another --data."
+    )]
+    Newer(PathBuf),
+}
+
+pub struct SqliteStore {
+    flusher: Option<Flusher>,
+    db: Connection,
+    owner: Owner,
+}
+
+impl SqliteStore {
+    pub fn open(folder: &Path, durability: Durability) -> Result<Self, OpenStoreError> {
+        let path = folder.join(FILE);
+        let io_error = |error| OpenStoreError::Io(folder.to_owned(), error);
+        let _alone = owners::opening_lock(folder).map_err(io_error)?;
+        let db = schema::open(&path, durability)?;
+        let owner = Owner::register(folder).map_err(io_error)?;
+        let flusher = (durability == Durability::EverySecond).then(|| Flusher::start(&path));
+        Ok(Self { flusher, db, owner })
+    }
+
+    fn write<T>(
+        &mut self,
+        work: impl FnOnce(&Connection, &Owner) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        let attempt = || {
+            let transaction = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let result = work(&transaction, &self.owner)?;
+            transaction.commit()?;
+            Ok(result)
+        };
+        let result = attempt();
+        self.flusher.iter().for_each(Flusher::note_write);
+        result
+    }
+}
+
+impl Store for SqliteStore {
+    fn claim(&mut self, wanted: &Wanted) -> Result<Option<Saved>, StoreError> {
+        self.write(|db, owner| {
+            let (query, key) = match wanted {
+                Wanted::Named(name) => {
+                    ("SELECT key, id, epoch, owner FROM runs WHERE name = ? AND status = 'playing'", name)
+                }
+                Wanted::Run(run) => ("SELECT key, id, epoch, owner FROM runs WHERE id = ?", &run.0),
+            };
+            let found = db
+                .prepare_cached(query)?
+                .query_row([&**key], |row| <(i64, String, u64, Option<String>)>::try_from(row));
+            let Some((key, id, epoch, holder)) = found.optional()? else { return Ok(None) };
+            if holder.is_some_and(|holder| owner.is_another_and_alive(&holder)) {
+                return Err(StoreError::Taken);
+            }
+            let lease = Lease { run: RunId(id.into()), epoch: epoch + 1 };
+            db.execute(
+                "UPDATE runs SET epoch = ?, owner = ? WHERE key = ?",
+                params![lease.epoch, owner.id(), key],
+            )?;
+            load(db, key, lease).map(Some)
+        })
+    }
+
+    fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>> {
+        let together = self.write(|db, owner| batch.iter().map(|commit| apply(db, owner, commit)).collect());
+        match together {
+            Ok(results) => results,
+            // One game's damaged page must not fail the others.
+            Err(StoreError::Damaged(_)) if batch.len() > 1 => {
+                batch.chunks(1).flat_map(|one| self.commit(one)).collect()
+            }
+            Err(error) => vec![Err(error); batch.len()],
+        }
+    }
+
+    fn release(&mut self, lease: &Lease) -> Result<(), StoreError> {
+        let release = "UPDATE runs SET owner = NULL WHERE id = ? AND epoch = ?";
+        self.write(|db, _| Ok(db.execute(release, params![&*lease.run.0, lease.epoch]).map(drop)?))
+    }
+
+    fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError> {
+        let mut query = self
+            .db
+            .prepare("SELECT chunk FROM replays JOIN runs ON run = key WHERE id = ? ORDER BY number")?;
+        Ok(query.query_map([&*run.0], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+}
+
+fn load(db: &Connection, key: i64, lease: Lease) -> Result<Saved, StoreError> {
+    let snapshot = db.query_row("SELECT blob FROM snapshots WHERE run = ?", [key], |row| row.get(0))?;
+    let mut query =
+        db.prepare_cached("SELECT position, blob FROM journal WHERE run = ? ORDER BY position")?;
+    let rows = query.query_map([key], |row| Ok(Row { position: row.get(0)?, blob: row.get(1)? }))?;
+    Ok(Saved { lease, snapshot, journal: rows.collect::<Result<_, _>>()? })
+}
+
+/// The outer error ends the whole transaction. The inner one is this commit's alone, and wrote nothing.
+fn apply(db: &Connection, owner: &Owner, commit: &Commit) -> Result<Result<(), StoreError>, StoreError> {
+    let Commit { lease, change } = commit;
+    if let Change::Create { name, .. } = change {
+        let create = "INSERT INTO runs (id, name, owner) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
+        if db.prepare_cached(create)?.execute([&*lease.run.0, name, owner.id()])? == 0 {
+            return Ok(Err(StoreError::Taken));
+        }
+    }
+    let mut held = db.prepare_cached("SELECT key FROM runs WHERE id = ? AND epoch = ?")?;
+    let Some(key) =
+        held.query_row(params![&*lease.run.0, lease.epoch], |row| row.get::<_, i64>(0)).optional()?
+    else {
+        return Ok(Err(StoreError::Taken));
+    };
+    match change {
+        Change::Append(rows) => {
+            let mut append =
+                db.prepare_cached("INSERT INTO journal (run, position, blob) VALUES (?, ?, ?)")?;
+            for row in rows {
+                append.execute(params![key, row.position, row.blob])?;
+            }
+        }
+        Change::Create { first, .. } | Change::Fold(first) => fold(db, key, first)?,
+    }
+    Ok(Ok(()))
+}
+
+fn fold(db: &Connection, key: i64, fold: &Fold) -> rusqlite::Result<()> {
+    let status = match fold.status {
+        Status::Playing => "playing",
+        Status::Victory => "victory",
+        _ => "defeat",
+    };
+    db.prepare_cached("UPDATE runs SET status = ?, played_at = unixepoch() WHERE key = ?")?
+        .execute(params![status, key])?;
+    db.prepare_cached("REPLACE INTO snapshots (run, blob) VALUES (?, ?)")?
+        .execute(params![key, fold.snapshot])?;
+    db.prepare_cached("DELETE FROM journal WHERE run = ?")?.execute([key])?;
+    db.prepare_cached("INSERT INTO replays (run, chunk) VALUES (?, ?)")?
+        .execute(params![key, fold.replay_chunk])?;
+    Ok(())
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        match (error.sqlite_error_code(), &error) {
+            (Some(ErrorCode::DiskFull), _) => Self::Full,
+            (Some(ErrorCode::DatabaseCorrupt), _)
+            | (None, rusqlite::Error::QueryReturnedNoRows | rusqlite::Error::InvalidColumnType(..)) => {
+                Self::Damaged(error.to_string())
+            }
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::Connection;
+
+use super::{Durability, OpenStoreError};
+
+/// Another process's transaction is waited for this long.
+const BUSY_WAIT: Duration = Duration::from_secs(5);
+
+/// Step n takes the schema from version n to n + 1. A released step is never changed.
+pub(super) const MIGRATIONS: &[&str] = &["
+    CREATE TABLE runs (
+        key INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        name TEXT NOT NULL,
+        status TEXT NOT NULL DEFAULT 'playing',
+        epoch INTEGER NOT NULL DEFAULT 0,
+        owner TEXT,
+        played_at INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE UNIQUE INDEX runs_in_play ON runs (name) WHERE status = 'playing';
+    CREATE TABLE snapshots (run INTEGER PRIMARY KEY, blob BLOB NOT NULL);
+    CREATE TABLE journal (
+        run INTEGER NOT NULL,
+        position INTEGER NOT NULL,
+        blob BLOB NOT NULL,
+        PRIMARY KEY (run, position)
+    ) WITHOUT ROWID;
+    CREATE TABLE replays (number INTEGER PRIMARY KEY, run INTEGER NOT NULL, chunk BLOB NOT NULL);
+    CREATE INDEX replays_by_run ON replays (run);
+"];
+
+pub(super) fn open(path: &Path, durability: Durability) -> Result<Connection, OpenStoreError> {
+    let failed = |error| OpenStoreError::Sqlite(path.to_owned(), error);
+    let mut db = Connection::open(path).map_err(failed)?;
+    db.busy_timeout(BUSY_WAIT).map_err(failed)?;
+    let version = checked_version(&db, path)?;
+    let synchronous = if durability == Durability::EveryCommit { "FULL" } else { "NORMAL" };
+    let settings =
+        format!("PRAGMA journal_mode = WAL; PRAGMA synchronous = {synchronous}; PRAGMA fullfsync = ON;");
+    db.execute_batch(&settings).and_then(|()| migrate(&mut db, version, MIGRATIONS)).map_err(failed)?;
+    Ok(db)
+}
+
+/// Only reads, so that a newer store is refused untouched.
+pub(super) fn checked_version(db: &Connection, path: &Path) -> Result<usize, OpenStoreError> {
+    let version = db.pragma_query_value(None, "user_version", |row| row.get(0));
+    let version = version.map_err(|error| OpenStoreError::Sqlite(path.to_owned(), error))?;
+    if version > MIGRATIONS.len() { Err(OpenStoreError::Newer(path.to_owned())) } else { Ok(version) }
+}
+
+/// All the steps land together, or none does.
+pub(super) fn migrate(db: &mut Connection, from: usize, steps: &[&str]) -> rusqlite::Result<()> {
+    if from == steps.len() {
+        return Ok(());
+    }
+    let transaction = db.transaction()?;
+    steps[from..].iter().try_for_each(|step| transaction.execute_batch(step))?;
+    transaction.pragma_update(None, "user_version", steps.len())?;
+    transaction.commit()
+}

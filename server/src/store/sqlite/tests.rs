@@ -1,0 +1,94 @@
+use std::fs;
+use std::time::Duration;
+
+use tempfile::{TempDir, tempdir};
+
+use super::*;
+use crate::store::conformance::{append, create, land, lease, named, suite};
+
+fn open(folder: &TempDir) -> SqliteStore {
+    SqliteStore::open(folder.path(), Durability::EverySecond).unwrap()
+}
+
+fn empty() -> (SqliteStore, TempDir) {
+    let folder = tempdir().unwrap();
+    (open(&folder), folder)
+}
+
+suite!(empty);
+
+#[test]
+fn two_processes_share_a_folder_and_never_a_game() {
+    let (mut first, folder) = empty();
+    let mut second = open(&folder);
+    land(&mut first, create("a", "crypt"));
+    land(&mut second, create("b", "cellar"));
+    assert_eq!(second.claim(&named("crypt")), Err(StoreError::Taken));
+
+    first.release(&lease("a", 0)).unwrap();
+    assert!(second.claim(&named("crypt")).unwrap().is_some());
+    assert_eq!(first.claim(&named("cellar")), Err(StoreError::Taken));
+    drop(second);
+    assert!(first.claim(&named("cellar")).unwrap().is_some());
+}
+
+#[test]
+fn a_newer_store_is_refused_untouched() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join(FILE);
+    Connection::open(&path).unwrap().pragma_update(None, "user_version", 999).unwrap();
+    let before = fs::read(&path).unwrap();
+    assert!(matches!(
+        SqliteStore::open(folder.path(), Durability::EverySecond),
+        Err(OpenStoreError::Newer(_))
+    ));
+    assert!(fs::read(&path).unwrap() == before);
+}
+
+#[test]
+fn a_migration_keeps_the_games_or_else_changes_nothing() {
+    let (mut store, _folder) = empty();
+    land(&mut store, create("a", "crypt"));
+    let (now, step) = (schema::MIGRATIONS.len(), "ALTER TABLE runs ADD COLUMN score INTEGER");
+    assert!(
+        schema::migrate(&mut store.db, now, &[schema::MIGRATIONS, &[step, "nonsense"]].concat()).is_err()
+    );
+    schema::migrate(&mut store.db, now, &[schema::MIGRATIONS, &[step]].concat()).unwrap();
+    assert_eq!(store.db.pragma_query_value(None, "user_version", |row| row.get(0)), Ok(now + 1));
+    assert!(store.claim(&named("crypt")).unwrap().is_some());
+}
+
+#[test]
+fn a_full_disk_lands_nothing_and_is_forgotten_when_there_is_room() {
+    let (mut store, _folder) = empty();
+    land(&mut store, create("a", "crypt"));
+    let long: Vec<u64> = (1..2000).collect();
+    store.db.pragma_update(None, "max_page_count", 1).unwrap();
+    assert_eq!(store.commit(&[append(lease("a", 0), &long)]), [Err(StoreError::Full)]);
+    store.db.pragma_update(None, "max_page_count", 100_000).unwrap();
+    land(&mut store, append(lease("a", 0), &long));
+}
+
+#[test]
+fn a_backup_of_a_live_store_opens_and_never_overwrites() {
+    let ((mut live, folder), restored) = (empty(), tempdir().unwrap());
+    land(&mut live, create("a", "crypt"));
+    land(&mut live, append(lease("a", 0), &[1, 2]));
+    let back_up = || SqliteStore::back_up(folder.path(), &restored.path().join(FILE));
+    assert_eq!(back_up().unwrap(), 1);
+    assert!(back_up().is_err());
+    assert_eq!(open(&restored).claim(&named("crypt")).unwrap().unwrap().journal.len(), 2);
+}
+
+#[test]
+fn pruning_spares_the_recent_and_the_open() {
+    let (mut store, folder) = empty();
+    let mut other = open(&folder);
+    land(&mut store, create("old", "old"));
+    land(&mut other, create("open", "open"));
+    store.db.execute("UPDATE runs SET played_at = played_at - 1000", []).unwrap();
+    land(&mut store, create("new", "new"));
+    assert_eq!(store.prune(Duration::from_secs(500)), Ok(1));
+    assert_eq!((store.claim(&named("old")), store.replay(&RunId("old".into()))), (Ok(None), Ok(vec![])));
+    assert!(store.claim(&named("new")).unwrap().is_some() && other.claim(&named("open")).unwrap().is_some());
+}
