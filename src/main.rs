@@ -1,1 +1,54 @@
-fn main() {}
+//! The only binary. It alone knows both the server and the client, and wires them together.
+
+mod commands;
+mod config;
+mod files;
+mod home;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use commands::{backup, join, play, serve};
+
+/// A co-operative, turn-based roguelike for the terminal. With no command, it opens the title screen.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(flatten)]
+    play: play::Args,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a dedicated server for many games
+    Serve(Box<serve::Args>),
+    /// Join a game on a server
+    Join(join::Args),
+    /// Copy every saved game to a new file, even while they are being played
+    Backup(backup::Args),
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    writeln!(io::stderr(), "torchbound: {}", protocol::text::printable(&format!("{error:#}"))).ok();
+    ExitCode::FAILURE
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    server::install_crypto();
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(async {
+        match cli.command {
+            None => play::run(cli.play).await,
+            Some(Command::Serve(args)) => serve::run(*args).await,
+            Some(Command::Join(args)) => join::run(args).await,
+            Some(Command::Backup(args)) => backup::run(args),
+        }
+    });
+    // A name lookup that hangs must not keep the process alive.
+    runtime.shutdown_background();
+    outcome
+}

@@ -1,1 +1,25 @@
+//! The player's side of Torchbound. Internal to the project: nothing here is a stable API.
+//!
+//! An [`App`] is a model: events go in, and effects and a picture come out. It does no I/O. A
+//! [`Link`] is its connection, and has no socket either. [`terminal`] runs both in a real terminal.
 
+mod address;
+mod app;
+mod driver;
+mod key;
+mod link;
+mod play;
+mod profile;
+mod screens;
+mod socket;
+pub mod terminal;
+#[cfg(test)]
+mod tests;
+mod ui;
+
+pub use address::{Address, AddressError};
+pub use app::{App, Exit, Visit};
+pub use driver::{Home, Pipe};
+pub use link::{Command, Link, News};
+pub use profile::{Place, ProfileError, ProfileFile};
+pub use ui::Theme;

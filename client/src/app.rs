@@ -1,0 +1,282 @@
+//! The whole client as a model: which screen is up, and how one leads to the next.
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use protocol::{DEFAULT_PORT, ErrorCode, Failure, Hello, Status, text};
+use ratatui::Frame;
+
+use crate::key::{Key, Typed};
+use crate::play::{Ending, Play};
+use crate::profile::{Profile, ProfileStore, SavedRun, random_hex};
+use crate::screens::{Outcome, Title};
+use crate::ui::{self, Theme};
+use crate::{Address, Command, Link, Place, ProfileError, ProfileFile};
+
+/// The game that `join` means when it names none.
+const DEFAULT_GAME: &str = "dungeon";
+
+pub(crate) enum Event {
+    Typed(Typed),
+    Connected,
+    Heard(String),
+    Dropped(String),
+    Hosting(Result<SocketAddr, String>),
+    Wake,
+    /// The window is closed, or the process is told to end.
+    Terminate,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Effect {
+    Dial(Place),
+    Send(String),
+    HangUp,
+    OpenToFriends(u16),
+    /// Send what is queued, hang up, and stop the server at home.
+    Finish,
+}
+
+/// How the client ended, with a sentence to leave on the terminal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Goodbye(Option<String>),
+    Failed(String),
+}
+
+/// One game to go to, and as whom.
+#[derive(Clone)]
+pub struct Visit {
+    pub(crate) place: Place,
+    pub(crate) hello: Hello,
+    /// The port on which to let friends in.
+    pub(crate) port: Option<u16>,
+}
+
+impl Visit {
+    pub fn remote(address: Address, name: &str, game: Option<String>, password: Option<String>) -> Self {
+        let mut hello = Hello::new(name.trim(), game.or(address.game).as_deref().unwrap_or(DEFAULT_GAME));
+        // An invite is to a game that exists; making an empty one instead would only confuse.
+        hello.create = address.invite.as_ref().map(|_| false);
+        (hello.invite, hello.password) = (address.invite, password);
+        Self { place: Place::Remote(address.url), hello, port: None }
+    }
+
+    /// An invite code that is given by itself may also make the game.
+    pub fn with_invite(mut self, invite: Option<String>) -> Self {
+        self.hello.invite = invite.or(self.hello.invite);
+        self
+    }
+
+    /// A new, private game on the player's own machine.
+    pub(crate) fn at_home(name: &str, with_friends: bool) -> Self {
+        let mut hello = Hello::new(name.trim(), random_hex(3));
+        hello.invite = Some(random_hex(5));
+        Self { place: Place::Home, hello, port: with_friends.then_some(DEFAULT_PORT) }
+    }
+
+    pub(crate) fn resumed(saved: &SavedRun) -> Self {
+        let mut hello = Hello::new(&saved.name, &saved.game);
+        (hello.run, hello.invite) = (Some(saved.run.clone()), saved.invite.clone());
+        Self { place: saved.place.clone(), hello, port: saved.port }
+    }
+}
+
+enum Screen {
+    Title(Box<Title>),
+    Play(Box<Play>),
+}
+
+pub struct App {
+    screen: Screen,
+    profiles: Box<dyn ProfileStore>,
+    /// The run as the profile last heard of it.
+    remembered: Option<SavedRun>,
+    default_name: String,
+    /// Started by `join`, so that failing to get in ends the program.
+    sent_here: bool,
+    theme: Theme,
+    effects: VecDeque<Effect>,
+    exit: Option<Exit>,
+    now: Instant,
+}
+
+impl App {
+    /// `login` is the name to offer someone who has never given one.
+    pub fn new(profiles: ProfileFile, theme: Theme, login: &str) -> Result<Self, ProfileError> {
+        Self::with_store(Box::new(profiles), theme, login)
+    }
+
+    pub(crate) fn with_store(
+        profiles: Box<dyn ProfileStore>,
+        theme: Theme,
+        login: &str,
+    ) -> Result<Self, ProfileError> {
+        let profile = profiles.load()?;
+        let default_name =
+            profile.name.unwrap_or_else(|| text::player_name(login).unwrap_or("Hero").to_owned());
+        Ok(Self {
+            screen: Screen::Title(Box::new(Title::new(profile.runs, &default_name))),
+            profiles,
+            remembered: None,
+            default_name,
+            sent_here: false,
+            theme,
+            effects: VecDeque::new(),
+            exit: None,
+            now: Instant::now(),
+        })
+    }
+
+    pub fn default_name(&self) -> &str {
+        &self.default_name
+    }
+
+    /// Skips the title screen.
+    pub fn go_straight_to(&mut self, visit: Visit) {
+        self.sent_here = true;
+        self.start(visit, Link::new);
+    }
+
+    pub(crate) fn update(&mut self, event: Event, now: Instant) {
+        self.now = now;
+        match (&mut self.screen, event) {
+            (Screen::Title(_), Event::Terminate | Event::Typed(Typed::Key(Key::Ctrl('c')))) => {
+                self.quit(None)
+            }
+            (Screen::Title(title), Event::Typed(typed)) => match title.update(typed) {
+                Outcome::Stay => {}
+                Outcome::Go(visit) => self.start(*visit, Link::new),
+                Outcome::Forget(run) => {
+                    self.change_profile(|profile| profile.forget(&run.run, &run.name));
+                    self.show_title();
+                }
+                Outcome::Quit => self.quit(None),
+            },
+            (Screen::Title(_), _) => {}
+            (Screen::Play(play), event) => {
+                let ending = play.update(event, now);
+                self.follow_play(ending);
+            }
+        }
+    }
+
+    pub(crate) fn draw(&self, frame: &mut Frame<'_>) {
+        if ui::fits(frame) {
+            match &self.screen {
+                Screen::Title(title) => title.draw(frame, self.theme),
+                Screen::Play(play) => play.draw(frame, self.theme, self.now),
+            }
+        }
+        self.theme.finish(frame.buffer_mut());
+    }
+
+    pub(crate) fn poll(&mut self) -> Option<Effect> {
+        self.effects.pop_front()
+    }
+
+    pub(crate) fn deadline(&self) -> Option<Instant> {
+        if let Screen::Play(play) = &self.screen { play.deadline(self.now) } else { None }
+    }
+
+    pub(crate) fn exit(&self) -> Option<&Exit> {
+        self.exit.as_ref()
+    }
+
+    fn start(&mut self, mut visit: Visit, link: fn(Hello) -> Link) {
+        // The token is stored before it is ever sent, so that no hero is made who cannot be found again.
+        let stored = self.profiles.update(&mut |profile| {
+            let identity = profile.identity(&visit.place, &visit.hello.name);
+            identity.password = visit.hello.password.take().or(identity.password.take());
+            (visit.hello.token, visit.hello.password) =
+                (Some(identity.token.clone()), identity.password.clone());
+        });
+        if let Err(error) = stored {
+            return self.turned_away(visit, Failure::new(ErrorCode::Unavailable, error.to_string()));
+        }
+        self.default_name.clone_from(&visit.hello.name);
+        self.effects.extend(visit.port.map(Effect::OpenToFriends));
+        self.screen = Screen::Play(Box::new(Play::new(link(visit.hello.clone()), visit)));
+        self.follow_play(None);
+    }
+
+    fn follow_play(&mut self, ending: Option<Ending>) {
+        let Screen::Play(play) = &mut self.screen else { return };
+        while let Some(command) = play.link.poll() {
+            self.effects.push_back(match command {
+                Command::Dial => Effect::Dial(play.visit.place.clone()),
+                Command::Send(frame) => Effect::Send(frame),
+                Command::HangUp => Effect::HangUp,
+            });
+        }
+        let (mut visit, parting_words) = match &ending {
+            Some(_) => (play.visit.clone(), play.parting_words()),
+            None => return self.keep_profile_current(),
+        };
+        self.keep_profile_current();
+        match ending {
+            Some(Ending::TurnedAway(failure)) => self.turned_away(visit, failure),
+            Some(Ending::Again) => {
+                (visit.hello.run, visit.hello.create, visit.hello.claim) = (None, None, false);
+                self.start(visit, Link::patient);
+            }
+            Some(Ending::Title) => self.show_title(),
+            Some(Ending::Quit) | None => self.quit(parting_words),
+        }
+    }
+
+    fn keep_profile_current(&mut self) {
+        let Screen::Play(play) = &self.screen else { return };
+        let Some((saved, view)) = play.as_saved().zip(play.link.view()) else { return };
+        let lost_to_us = play.link.failure().is_some_and(|failure| is_final(failure.code));
+        self.sent_here = false;
+        if view.status != Status::Playing || lost_to_us {
+            if self.remembered.take().is_some() {
+                self.change_profile(|profile| profile.forget(&saved.run, &saved.name));
+            }
+        } else if self.remembered.as_ref() != Some(&saved) {
+            self.change_profile(|profile| profile.remember(saved.clone()));
+            self.remembered = Some(saved);
+        }
+    }
+
+    fn turned_away(&mut self, visit: Visit, failure: Failure) {
+        if let Some(run) = visit.hello.run.as_deref().filter(|_| is_final(failure.code)) {
+            self.change_profile(|profile| profile.forget(run, &visit.hello.name));
+        }
+        let has_remedy = !failure.absent.is_empty() || failure.code == ErrorCode::NeedsRewind;
+        if self.sent_here && !has_remedy {
+            self.effects.push_back(Effect::Finish);
+            self.exit = Some(Exit::Failed(text::printable(&failure.message)));
+            return;
+        }
+        self.show_title();
+        if let Screen::Title(title) = &mut self.screen {
+            title.turned_away(visit, &failure);
+        }
+    }
+
+    fn show_title(&mut self) {
+        self.effects.push_back(Effect::Finish);
+        let runs = self.profiles.load().map(|profile| profile.runs).unwrap_or_default();
+        (self.remembered, self.sent_here) = (None, false);
+        self.screen = Screen::Title(Box::new(Title::new(runs, &self.default_name)));
+    }
+
+    fn quit(&mut self, words: Option<String>) {
+        self.effects.push_back(Effect::Finish);
+        self.exit = Some(Exit::Goodbye(words.map(|words| text::printable(&words))));
+    }
+
+    fn change_profile(&mut self, mut change: impl FnMut(&mut Profile)) {
+        if let (Err(error), Screen::Play(play)) = (self.profiles.update(&mut change), &mut self.screen) {
+            play.warn(error.to_string());
+        }
+    }
+}
+
+/// Whether the player can never go on with a run after this error.
+fn is_final(code: ErrorCode) -> bool {
+    matches!(code, ErrorCode::NoGame | ErrorCode::Removed | ErrorCode::BadToken)
+}

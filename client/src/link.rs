@@ -1,0 +1,265 @@
+//! A connection to one game, with no socket and no clock of its own. It says hello, keeps the view,
+//! numbers acts, and comes back by itself when the line drops. It never sends an act twice.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use protocol::{
+    Act, Action, Chat, Claim, ClientMessage, ErrorCode, Event, Failure, Hello, Hero, HeroState, Id,
+    RefusalCode, Refused, ServerMessage, Status, Table, View, Welcome,
+};
+
+const FIRST_RETRY: Duration = Duration::from_millis(250);
+const SLOWEST_RETRY: Duration = Duration::from_secs(5);
+/// Acts that may be on their way at once. More would only be keys pressed blind.
+const MOST_UNANSWERED: usize = 16;
+
+/// What a link asks of whoever has the socket.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// Drop any connection, and make a new one.
+    Dial,
+    Send(String),
+    HangUp,
+}
+
+#[derive(Debug)]
+pub enum News {
+    /// The view has moved on. `before` is None after a fresh start.
+    Changed {
+        before: Option<Box<View>>,
+        events: Vec<Event>,
+    },
+    Done(u64),
+    Refused(Refused),
+    Chat(Chat),
+    Claim(Claim),
+    /// An error that the connection survived.
+    Complaint(Failure),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum State {
+    /// Dialling, or waiting for the welcome.
+    Joining,
+    Live,
+    Retrying {
+        at: Instant,
+    },
+    Closed(Failure),
+}
+
+pub struct Link {
+    hello: Hello,
+    state: State,
+    /// Keep trying until the game exists.
+    patient: bool,
+    backoff: Duration,
+    /// Why the line is down, while it is.
+    trouble: Option<String>,
+    you: Option<Id>,
+    view: Option<View>,
+    table: Option<(Table, Instant)>,
+    seq: u64,
+    unanswered: VecDeque<Act>,
+    held: Option<u64>,
+    commands: VecDeque<Command>,
+}
+
+impl Link {
+    pub fn new(hello: Hello) -> Self {
+        Self {
+            hello,
+            state: State::Joining,
+            patient: false,
+            backoff: FIRST_RETRY,
+            trouble: None,
+            you: None,
+            view: None,
+            table: None,
+            seq: 0,
+            unanswered: VecDeque::new(),
+            held: None,
+            commands: [Command::Dial].into(),
+        }
+    }
+
+    /// A link that keeps trying until someone else has made the game, or the server is there.
+    pub fn patient(hello: Hello) -> Self {
+        Self { patient: true, ..Self::new(hello) }
+    }
+
+    pub fn poll(&mut self) -> Option<Command> {
+        self.commands.pop_front()
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        if let State::Retrying { at } = self.state { Some(at) } else { None }
+    }
+
+    pub fn wake(&mut self, now: Instant) {
+        if self.deadline().is_some_and(|at| at <= now) {
+            self.state = State::Joining;
+            self.commands.push_back(Command::Dial);
+        }
+    }
+
+    pub fn connected(&mut self) {
+        self.hello.stay_away = self.me().is_some_and(|me| me.state == HeroState::Away);
+        self.commands.push_back(Command::Send(ClientMessage::Hello(Box::new(self.hello.clone())).encode()));
+    }
+
+    /// The connection could not be made, or is gone.
+    pub fn dropped(&mut self, why: String, now: Instant) {
+        if matches!(self.state, State::Joining | State::Live) {
+            self.retry_or_close(Failure::new(ErrorCode::Unavailable, why), now);
+        }
+    }
+
+    pub fn hear(&mut self, frame: &str, now: Instant) -> Vec<News> {
+        match ServerMessage::parse(frame) {
+            Ok(ServerMessage::Welcome(welcome)) => self.welcomed(welcome),
+            Ok(ServerMessage::Snapshot(snapshot)) => match View::from_snapshot(&snapshot) {
+                Ok(view) => return self.take_view(view, snapshot.events),
+                Err(error) => self.dropped(format!("The server's map makes no sense: {error}."), now),
+            },
+            Ok(ServerMessage::Diff(diff)) => {
+                match self.view.clone().map(|mut view| view.apply(&diff).map(|()| view)) {
+                    Some(Ok(view)) => return self.take_view(view, diff.events),
+                    _ => self.dropped("The server's news came out of order.".into(), now),
+                }
+            }
+            Ok(ServerMessage::Held(held)) => self.held = Some(held.seq),
+            Ok(ServerMessage::Refused(refused)) if refused.code != RefusalCode::Duplicate => {
+                self.unanswered.retain(|act| act.seq != refused.seq);
+                return vec![News::Refused(refused)];
+            }
+            Ok(ServerMessage::Table(table)) => self.table = Some((table, now)),
+            Ok(ServerMessage::Chat(chat)) => return vec![News::Chat(chat)],
+            Ok(ServerMessage::Claim(claim)) => return vec![News::Claim(claim)],
+            Ok(ServerMessage::Error(failure)) => return self.failed(failure, now).into_iter().collect(),
+            Ok(_) => {}
+            Err(_) => self
+                .dropped("What answers there is not a Torchbound server that this client knows.".into(), now),
+        }
+        Vec::new()
+    }
+
+    /// Returns the act's `seq`, or None if it could not be sent.
+    pub fn act(&mut self, action: Action) -> Option<u64> {
+        let rev =
+            self.view.as_ref().filter(|_| self.is_live() && self.unanswered.len() < MOST_UNANSWERED)?.rev;
+        self.seq = self.seq.checked_add(1)?;
+        let mut act = Act::new(self.seq, action);
+        act.seen = Some(rev);
+        self.unanswered.push_back(act.clone());
+        self.send(&ClientMessage::Act(act)).then_some(self.seq)
+    }
+
+    /// Returns whether the line is up.
+    pub fn send(&mut self, message: &ClientMessage) -> bool {
+        if self.is_live() {
+            self.commands.push_back(Command::Send(message.encode()));
+        }
+        self.is_live()
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.state == State::Live
+    }
+
+    pub fn view(&self) -> Option<&View> {
+        self.view.as_ref()
+    }
+
+    pub fn me(&self) -> Option<&Hero> {
+        self.view.as_ref()?.hero(self.you?)
+    }
+
+    /// Why the link has given up, if it has.
+    pub fn failure(&self) -> Option<&Failure> {
+        if let State::Closed(failure) = &self.state { Some(failure) } else { None }
+    }
+
+    /// The acts that have no answer yet, oldest first.
+    pub fn unanswered(&self) -> impl Iterator<Item = &Act> {
+        self.unanswered.iter()
+    }
+
+    pub(crate) fn held(&self) -> Option<&Act> {
+        self.unanswered.iter().find(|act| Some(act.seq) == self.held)
+    }
+
+    pub(crate) fn run(&self) -> Option<&str> {
+        self.hello.run.as_deref()
+    }
+
+    pub(crate) fn trouble(&self) -> Option<&str> {
+        self.trouble.as_deref()
+    }
+
+    /// With the time at which it came.
+    pub(crate) fn table(&self) -> Option<&(Table, Instant)> {
+        self.table.as_ref()
+    }
+
+    fn welcomed(&mut self, welcome: Welcome) {
+        self.you = Some(welcome.you);
+        self.hello.token = Some(welcome.token);
+        // From now on, only this run will do: its name may come to mean another.
+        self.hello.run = Some(welcome.run);
+        (self.hello.claim, self.hello.rewind, self.patient) = (false, false, false);
+    }
+
+    fn take_view(&mut self, view: View, events: Vec<Event>) -> Vec<News> {
+        let before = self.view.replace(view).filter(|_| self.is_live()).map(Box::new);
+        let last_seq = self.me().map_or(0, |me| me.last_seq);
+        let mut news = vec![News::Changed { before, events }];
+        if self.is_live() {
+            while let Some(act) = self.unanswered.pop_front_if(|act| act.seq <= last_seq) {
+                news.push(News::Done(act.seq));
+            }
+        } else {
+            // What was on its way when the line dropped has happened or never will; the view shows which.
+            self.unanswered.clear();
+            (self.state, self.backoff, self.trouble) = (State::Live, FIRST_RETRY, None);
+            self.seq = self.seq.max(last_seq);
+        }
+        news
+    }
+
+    fn failed(&mut self, failure: Failure, now: Instant) -> Option<News> {
+        use ErrorCode::{BadMessage, NoGame, NotAllowed, RateLimited, ShuttingDown, Unavailable, Unknown};
+        match failure.code {
+            BadMessage | NotAllowed | RateLimited | Unavailable | Unknown if self.is_live() => {
+                return Some(News::Complaint(failure));
+            }
+            RateLimited | Unavailable | ShuttingDown => self.retry_or_close(failure, now),
+            NoGame if self.patient => self.retry_or_close(failure, now),
+            _ => self.close(failure),
+        }
+        None
+    }
+
+    fn retry_or_close(&mut self, failure: Failure, now: Instant) {
+        let playing = self.view.as_ref().is_some_and(|view| view.status == Status::Playing);
+        if !playing && !self.patient {
+            return self.close(failure);
+        }
+        // The first cause is the one worth showing: after it, each try only fails to connect.
+        self.trouble.get_or_insert(failure.message);
+        self.state = State::Retrying { at: now + self.backoff };
+        self.backoff = SLOWEST_RETRY.min(self.backoff * 2);
+        self.hang_up();
+    }
+
+    fn close(&mut self, failure: Failure) {
+        self.state = State::Closed(failure);
+        self.hang_up();
+    }
+
+    fn hang_up(&mut self) {
+        (self.table, self.held) = (None, None);
+        self.commands = [Command::HangUp].into();
+    }
+}

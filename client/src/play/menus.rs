@@ -1,0 +1,173 @@
+//! The menus that open over the map.
+
+use protocol::{Action, ClientMessage, HeroState, Id, Item, Status};
+
+use super::{Ending, Play, intent};
+use crate::Place;
+use crate::address::invite_link;
+use crate::ui::{FAINT, FLAME, GOOD, HARM, Menu};
+
+const QUIT: &str = "Quit?";
+
+/// Whatever a key or a menu can lead to.
+#[derive(Clone)]
+pub(super) enum Choice {
+    Nothing,
+    Act(Action),
+    Send(ClientMessage),
+    Open(fn(&Play) -> Menu<Choice>),
+    OpenFor(fn(&Play, Id) -> Menu<Choice>, Id),
+    Chat,
+    Help,
+    StopForTonight,
+    Close(Ending),
+}
+
+pub(super) fn game(play: &Play) -> Menu<Choice> {
+    let Some(view) = play.link.view() else { return quit(play) };
+    let ways_out = |menu: Menu<Choice>| {
+        menu.choice('T', "Title screen", Choice::Close(Ending::Title)).choice(
+            'Q',
+            "Quit",
+            Choice::Close(Ending::Quit),
+        )
+    };
+    if view.status != Status::Playing {
+        let names: Vec<&str> = view.heroes().map(|hero| &*hero.name).collect();
+        let ending = match view.status {
+            Status::Victory => Menu::new("Victory")
+                .say_in(GOOD, "The last stairs are behind you, and the torch still burns."),
+            _ => Menu::new("Game over").say_in(HARM, format!("The torch goes out in {}.", view.party.place)),
+        };
+        let ending = ending.say(format!("{} reached floor {}.", names.join(", "), view.depth));
+        return ways_out(ending.choice('t', "Talk", Choice::Chat).choice(
+            'A',
+            "Again, same party",
+            Choice::Close(Ending::Again),
+        ));
+    }
+    if let Some(failure) = play.link.failure() {
+        return ways_out(Menu::new("Disconnected").say_in(HARM, &failure.message));
+    }
+    let table = play.link.table().map(|(table, _)| table.clone()).unwrap_or_default();
+    let shared = play.visit.place != Place::Home || play.hosting.is_some();
+    let owner = shared && table.owner.is_some() && table.owner == play.link.me().map(|me| me.id);
+    let lock = if table.locked { "Unlock the game" } else { "Lock the game to newcomers" };
+    Menu::new("Menu")
+        .choice('r', "Return to the game", Choice::Nothing)
+        .choice('?', "Help", Choice::Help)
+        .choice_if(shared, 'i', "Invite a friend", Choice::Open(invite))
+        .choice_if(owner, 'l', lock, Choice::Send(ClientMessage::Lock { locked: !table.locked }))
+        .choice_if(owner && view.heroes().count() > 1, 'x', "Remove a player", Choice::Open(players))
+        .choice_if(view.party.vigil, 'G', "Give up the run", Choice::Act(Action::GiveUp))
+        .choice('Q', "Quit", Choice::Open(quit))
+}
+
+pub(super) fn invite(play: &Play) -> Menu<Choice> {
+    let url = match (&play.visit.place, play.hosting) {
+        (Place::Remote(url), _) => url.clone(),
+        (Place::Home, address) => {
+            format!("ws://{}/ws", address.map(|address| address.to_string()).unwrap_or_default())
+        }
+    };
+    let link = invite_link(&url, &play.visit.hello.game, play.visit.hello.invite.as_deref());
+    let quoted = if link.contains('[') { format!("\"{link}\"") } else { link };
+    let menu = Menu::new("Invite a friend")
+        .say("Send them this command:")
+        .say_in(FLAME, format!("torchbound join {quoted}"));
+    match play.hosting {
+        Some(address) if address.ip().is_loopback() => {
+            menu.say_in(FAINT, "No network was found, so it works only on this machine.")
+        }
+        Some(_) => menu.say_in(
+            FAINT,
+            "It works on your network. Friends can join at any time, and the menu shows it again.",
+        ),
+        None => menu,
+    }
+}
+
+fn players(play: &Play) -> Menu<Choice> {
+    let me = play.link.me().map(|me| me.id);
+    let others =
+        play.link.view().into_iter().flat_map(|view| view.heroes()).filter(|hero| Some(hero.id) != me);
+    Menu::new("Remove whom?")
+        .list(others.map(|hero| (hero.name.to_string(), Choice::OpenFor(removal, hero.id))))
+}
+
+fn removal(play: &Play, hero: Id) -> Menu<Choice> {
+    let name = play.link.view().and_then(|view| view.hero(hero)).map_or("them", |hero| &hero.name);
+    Menu::new(format!("Remove {name}?"))
+        .say("Their hero is gone for good, and leaves their things behind.")
+        .choice('n', "No", Choice::Nothing)
+        .choice('y', "Yes, remove them", Choice::Send(ClientMessage::Remove { hero }))
+}
+
+pub(super) fn quit(play: &Play) -> Menu<Choice> {
+    let company = play.link.is_live() && play.link.view().is_some_and(|view| view.heroes().count() > 1);
+    let consequence = match (company, play.hosting) {
+        (false, _) => "The run is saved. Continue picks it up.",
+        (true, None) => "The run is saved. Your hero steps away, safe, and your friends can play on.",
+        (true, Some(_)) => {
+            "The run is saved. You are the host, so it stops for your friends until you continue it."
+        }
+    };
+    Menu::new(QUIT)
+        .say(consequence)
+        .choice('n', "No, keep playing", Choice::Nothing)
+        .choice('y', "Yes, quit", Choice::Close(Ending::Quit))
+        .choice_if(company, 's', "Stop for tonight: pause for all, and quit", Choice::StopForTonight)
+        .choice('t', "Go to the title screen", Choice::Close(Ending::Title))
+}
+
+pub(super) fn asks_to_quit(menu: &Menu<Choice>) -> bool {
+    menu.title() == QUIT
+}
+
+/// A hero comes back where they left, with the offer of a place beside a party that has moved on in peace.
+pub(super) fn coming_back(play: &Play) -> Choice {
+    const FAR: u32 = 8;
+    let (Some(view), Some(me)) = (play.link.view(), play.link.me()) else { return Choice::Nothing };
+    let friends: Vec<_> = view.heroes().filter(|hero| hero.state != HeroState::Away).collect();
+    let far_and_calm =
+        |hero: &&protocol::Hero| !hero.danger && hero.hp > 0 && hero.pos().steps_to(me.pos()) > FAR;
+    if friends.is_empty() || !friends.iter().all(far_and_calm) {
+        return Choice::Send(ClientMessage::Resume);
+    }
+    Choice::Open(|_| {
+        Menu::new("Welcome back")
+            .choice('p', "Beside the party", Choice::Send(ClientMessage::Regroup))
+            .choice('w', "Where I was", Choice::Send(ClientMessage::Resume))
+    })
+}
+
+pub(super) fn pack(play: &Play) -> Menu<Choice> {
+    let mut heaps: Vec<(&Item, usize)> = Vec::new();
+    for item in play.link.view().zip(play.link.me()).into_iter().flat_map(|(view, me)| view.pack(me.id)) {
+        match heaps.iter_mut().find(|(first, _)| first.name == item.name) {
+            Some((_, count)) => *count += 1,
+            None => heaps.push((item, 1)),
+        }
+    }
+    if heaps.is_empty() {
+        return Menu::new("Pack").say("You carry nothing.");
+    }
+    let label = |item: &Item, count| {
+        if count > 1 { format!("{} ×{count}", item.name) } else { item.name.to_string() }
+    };
+    Menu::new("Pack")
+        .list(heaps.into_iter().map(|(item, count)| (label(item, count), Choice::OpenFor(uses, item.id))))
+}
+
+fn uses(play: &Play, item: Id) -> Menu<Choice> {
+    let (Some(view), Some(me)) = (play.link.view(), play.link.me()) else { return pack(play) };
+    let Some(look) = view.entity(item).and_then(|item| view.look(item.look()?)) else { return pack(play) };
+    let gifts = intent::friends_in_sight(view, me).into_iter();
+    Menu::new(&*look.name)
+        .say(&*look.about)
+        .choice('u', "Use", Choice::Act(Action::Use { item }))
+        .choice('d', "Drop", Choice::Act(Action::Drop { item }))
+        .list(gifts.map(|friend| {
+            (format!("Give to {}", friend.name), Choice::Act(Action::Give { item, to: friend.id }))
+        }))
+}

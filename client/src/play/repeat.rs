@@ -1,0 +1,26 @@
+use std::time::{Duration, Instant};
+
+use crate::key::Key;
+
+/// A key that comes again sooner than this is being held down, or hammered without looking.
+const PAUSE: Duration = Duration::from_millis(300);
+
+/// After an alarm, drops a repeating key until it pauses or another key comes.
+#[derive(Default)]
+pub(super) struct RepeatGuard {
+    last: Option<(Key, Instant)>,
+    armed: bool,
+}
+
+impl RepeatGuard {
+    pub(super) fn arm(&mut self) {
+        self.armed = true;
+    }
+
+    pub(super) fn lets_through(&mut self, key: Key, now: Instant) -> bool {
+        let repeating =
+            self.last.replace((key, now)).is_some_and(|(last, at)| last == key && now - at < PAUSE);
+        self.armed &= repeating;
+        !self.armed
+    }
+}

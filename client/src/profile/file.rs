@@ -1,0 +1,132 @@
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+use super::{Profile, ProfileStore};
+
+const FORMAT: u32 = 1;
+
+/// The profile, in a file that only its owner can read.
+pub struct ProfileFile {
+    folder: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored<P> {
+    format: u32,
+    #[serde(flatten)]
+    profile: P,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ProfileError {
+    #[error("Cannot use {0}: {1}. Choose another folder with --data.")]
+    Io(PathBuf, io::Error),
+    #[error("{0} is damaged ({1}). Mend it, or move it away to start afresh.")]
+    Damaged(PathBuf, serde_json::Error),
+    #[error("{0} is from a newer release of Torchbound. Update, or choose another folder with --data.")]
+    Newer(PathBuf),
+}
+
+impl ProfileFile {
+    pub fn in_folder(folder: &Path) -> Self {
+        Self { folder: folder.to_owned() }
+    }
+
+    fn path(&self) -> PathBuf {
+        self.folder.join("profile.json")
+    }
+
+    /// Held until the file is dropped.
+    fn lock(&self) -> io::Result<File> {
+        fs::create_dir_all(&self.folder)?;
+        let lock = File::create(self.folder.join("profile.lock"))?;
+        lock.lock().map(|()| lock)
+    }
+
+    /// A temporary file is private from the start, and the rename leaves either profile whole.
+    fn write(&self, profile: &Profile) -> io::Result<()> {
+        let mut file = NamedTempFile::new_in(&self.folder)?;
+        file.write_all(&serde_json::to_vec_pretty(&Stored { format: FORMAT, profile })?)?;
+        file.as_file().sync_all()?;
+        file.persist(self.path())?;
+        Ok(())
+    }
+}
+
+impl ProfileStore for ProfileFile {
+    fn load(&self) -> Result<Profile, ProfileError> {
+        #[derive(Deserialize)]
+        struct Anything {}
+
+        let bytes = match fs::read(self.path()) {
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Profile::default()),
+            Err(error) => return Err(ProfileError::Io(self.path(), error)),
+        };
+        let damaged = |error| ProfileError::Damaged(self.path(), error);
+        if serde_json::from_slice::<Stored<Anything>>(&bytes).map_err(damaged)?.format > FORMAT {
+            return Err(ProfileError::Newer(self.path()));
+        }
+        Ok(serde_json::from_slice::<Stored<Profile>>(&bytes).map_err(damaged)?.profile)
+    }
+
+    fn update(&mut self, change: &mut dyn FnMut(&mut Profile)) -> Result<(), ProfileError> {
+        let _lock = self.lock().map_err(|error| ProfileError::Io(self.path(), error))?;
+        let before = self.load()?;
+        let mut profile = before.clone();
+        change(&mut profile);
+        // Not writing what has not changed lets a known player in even when the disk is full.
+        if profile == before {
+            Ok(())
+        } else {
+            self.write(&profile).map_err(|error| ProfileError::Io(self.path(), error))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Place;
+
+    fn token(folder: &Path, server: &str, name: &str) -> String {
+        let mut token = String::new();
+        let mut fetch = |profile: &mut Profile| {
+            token = profile.identity(&Place::Remote(server.into()), name).token.clone()
+        };
+        ProfileFile::in_folder(folder).update(&mut fetch).unwrap();
+        token
+    }
+
+    #[test]
+    fn there_is_one_private_token_for_each_server_and_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let token = |server, name| token(folder.path(), server, name);
+        let ada = token("a", "Ada");
+        assert!(ada != token("a", "Bo") && ada != token("b", "Ada") && ada == token("a", "Ada"));
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::PermissionsExt;
+            assert_eq!(
+                fs::metadata(folder.path().join("profile.json")).unwrap().permissions().mode() & 0o777,
+                0o600
+            );
+        }
+    }
+
+    #[test]
+    fn a_newer_or_damaged_profile_is_refused_untouched() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut file = ProfileFile::in_folder(folder.path());
+        for (text, cause) in [(r#"{"format":2,"runs":7}"#, "newer release"), ("{\"form", "damaged")] {
+            fs::write(file.path(), text).unwrap();
+            let error = file.update(&mut |profile| profile.name = Some("Ada".into())).unwrap_err();
+            assert!(error.to_string().contains(cause));
+            assert_eq!(fs::read_to_string(file.path()).unwrap(), text);
+        }
+    }
+}

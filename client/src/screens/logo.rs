@@ -1,0 +1,35 @@
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Flex, Layout, Rect};
+use ratatui::style::{Color, Stylize};
+use ratatui::text::Line;
+use ratatui::widgets::{Paragraph, Widget};
+
+use crate::ui::FAINT;
+
+const FLAME: [&str; 3] = ["  (  ", " ) ) ", "( # )"];
+const LETTERS: [&str; 3] = [
+    "▀▀█▀▀ ▄▀▀▀▄ █▀▀▀▄ ▄▀▀▀▀ █   █ █▀▀▀▄ ▄▀▀▀▄ █   █ █▄  █ █▀▀▀▄",
+    "  █   █   █ █▀▀█  █     █▀▀▀█ █▀▀▀▄ █   █ █   █ █ ▀▄█ █   █",
+    "  ▀    ▀▀▀  ▀   ▀  ▀▀▀▀ ▀   ▀ ▀▀▀▀   ▀▀▀   ▀▀▀  ▀   ▀ ▀▀▀▀ ",
+];
+const MENU_ROWS: u16 = 14;
+
+/// Returns the room that is left below it.
+pub(super) fn draw(buffer: &mut Buffer, area: Rect, ascii: bool) -> Rect {
+    let letters = if ascii { ["", "T  O  R  C  H  B  O  U  N  D", ""] } else { LETTERS };
+    let rows = (0..).zip(FLAME.into_iter().chain(letters));
+    let mut lines: Vec<_> = rows
+        .map(|(row, text)| Line::from(text).fg(Color::Rgb(255, 240 - 22 * row, 150 - 24 * row)))
+        .collect();
+    lines.push(Line::from("One torch. One party. Take your time.").fg(FAINT));
+    let room = area.height.saturating_sub(MENU_ROWS + 1).into();
+    lines.drain(..lines.len().saturating_sub(room));
+
+    let [body, credits] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
+    let heights = [Constraint::Length(lines.len() as u16), Constraint::Length(MENU_ROWS)];
+    let [top, below] = Layout::vertical(heights).flex(Flex::Center).areas(body);
+    Paragraph::new(lines).centered().render(top, buffer);
+    let version = concat!("v", env!("CARGO_PKG_VERSION"), " · by the Torchbound contributors · MIT licence");
+    Line::from(version).fg(FAINT).centered().render(credits, buffer);
+    below
+}

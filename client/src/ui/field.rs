@@ -1,0 +1,74 @@
+use protocol::text;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::widgets::Paragraph;
+use tui_input::{Input, InputRequest};
+
+use crate::key::{Key, Typed};
+
+/// One line of text being edited.
+pub(crate) struct Field {
+    input: Input,
+    longest: usize,
+    secret: bool,
+    /// The text is only a suggestion, which typing replaces.
+    suggested: bool,
+}
+
+impl Field {
+    pub(crate) fn new(suggestion: &str, longest: usize) -> Self {
+        Self { input: Input::new(suggestion.to_owned()), longest, secret: false, suggested: true }
+    }
+
+    pub(crate) fn secret(longest: usize) -> Self {
+        Self { secret: true, ..Self::new("", longest) }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        self.input.value()
+    }
+
+    pub(crate) fn edit(&mut self, typed: &Typed) {
+        let request = match *typed {
+            Typed::Paste(ref pasted) => return self.insert(pasted),
+            Typed::Key(Key::Char(c)) => return self.insert(&c.to_string()),
+            Typed::Key(Key::Backspace) => InputRequest::DeletePrevChar,
+            Typed::Key(Key::Delete) => InputRequest::DeleteNextChar,
+            Typed::Key(Key::Left) => InputRequest::GoToPrevChar,
+            Typed::Key(Key::Right) => InputRequest::GoToNextChar,
+            Typed::Key(Key::Home | Key::Ctrl('a')) => InputRequest::GoToStart,
+            Typed::Key(Key::End | Key::Ctrl('e')) => InputRequest::GoToEnd,
+            Typed::Key(Key::Ctrl('w')) => InputRequest::DeletePrevWord,
+            Typed::Key(Key::Ctrl('u')) => InputRequest::DeleteLine,
+            Typed::Key(Key::Ctrl('k')) => InputRequest::DeleteTillEnd,
+            Typed::Key(_) => return,
+        };
+        self.suggested = false;
+        self.input.handle(request);
+    }
+
+    fn insert(&mut self, added: &str) {
+        if std::mem::take(&mut self.suggested) {
+            self.input.reset();
+        }
+        let room = self.longest.saturating_sub(self.text().chars().count());
+        for c in text::printable(added).chars().take(room) {
+            self.input.handle(InputRequest::InsertChar(c));
+        }
+    }
+
+    pub(crate) fn draw(&self, frame: &mut Frame<'_>, area: Rect, focused: bool) {
+        let masked;
+        let input = if self.secret {
+            masked = Input::new("*".repeat(self.text().chars().count())).with_cursor(self.input.cursor());
+            &masked
+        } else {
+            &self.input
+        };
+        let scroll = input.visual_scroll(area.width.saturating_sub(1).into());
+        frame.render_widget(Paragraph::new(input.value()).scroll((0, scroll as u16)), area);
+        if focused {
+            frame.set_cursor_position((area.x + input.visual_cursor().saturating_sub(scroll) as u16, area.y));
+        }
+    }
+}

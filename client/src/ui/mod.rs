@@ -1,0 +1,99 @@
+//! Pieces that every screen is built from.
+
+mod field;
+mod menu;
+mod theme;
+
+pub(crate) use field::Field;
+pub(crate) use menu::{Menu, Pick};
+use ratatui::Frame;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget, Wrap};
+pub use theme::Theme;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+pub(crate) const NIGHT: Color = Color::Rgb(12, 10, 10);
+pub(crate) const TEXT: Color = Color::Rgb(220, 210, 190);
+pub(crate) const FAINT: Color = Color::Rgb(135, 128, 120);
+pub(crate) const FLAME: Color = Color::Rgb(255, 180, 70);
+pub(crate) const HARM: Color = Color::Rgb(255, 105, 90);
+pub(crate) const GOOD: Color = Color::Rgb(130, 220, 120);
+
+const SMALLEST: (u16, u16) = (60, 18);
+
+pub(crate) fn hero_color(seat: u8) -> Color {
+    const COLORS: [(u8, u8, u8); 8] = [
+        (255, 220, 90),
+        (90, 210, 255),
+        (255, 130, 220),
+        (140, 255, 140),
+        (255, 255, 255),
+        (130, 140, 255),
+        (255, 120, 90),
+        (90, 230, 200),
+    ];
+    let (red, green, blue) = COLORS[usize::from(seat) % COLORS.len()];
+    Color::Rgb(red, green, blue)
+}
+
+/// Paints the background, and says so if the window is too small for anything else.
+pub(crate) fn fits(frame: &mut Frame<'_>) -> bool {
+    let area = frame.area();
+    frame.buffer_mut().set_style(area, Style::new().fg(TEXT).bg(NIGHT));
+    let fits = area.width >= SMALLEST.0 && area.height >= SMALLEST.1;
+    if !fits {
+        let plea = format!(
+            "Too small. Torchbound needs {}x{}, and is best at 80x24 or more.",
+            SMALLEST.0, SMALLEST.1
+        );
+        frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), area);
+    }
+    fits
+}
+
+/// Draws a framed box in the middle of `within`, and returns the room inside it.
+pub(crate) fn popup(buffer: &mut Buffer, within: Rect, title: &str, (width, height): (u16, u16)) -> Rect {
+    let area = within.centered(Constraint::Length(width + 4), Constraint::Length(height + 2));
+    // A wide character just outside would spill over the border and bend it.
+    for y in area.top()..area.bottom() {
+        let beside = area.x.checked_sub(1).and_then(|x| buffer.cell_mut((x, y)));
+        beside.filter(|cell| cell.symbol().width() > 1).map(|cell| cell.set_symbol(" "));
+    }
+    let block = Block::bordered()
+        .border_type(BorderType::Rounded)
+        .border_style(Color::Rgb(170, 120, 60))
+        .style(Style::new().fg(TEXT).bg(NIGHT))
+        .padding(Padding::horizontal(1))
+        .title(if title.is_empty() { Span::raw("") } else { format!(" {title} ").fg(FLAME).bold() });
+    let inner = block.inner(area);
+    Clear.render(area, buffer);
+    block.render(area, buffer);
+    inner
+}
+
+/// Keys and what they do, on one line.
+pub(crate) fn hints<'a>(pairs: impl IntoIterator<Item = (impl ToString, &'a str)>) -> Line<'a> {
+    let spans =
+        pairs.into_iter().flat_map(|(key, what)| [key.to_string().fg(FLAME), format!(" {what}  ").fg(FAINT)]);
+    spans.collect()
+}
+
+pub(crate) fn wrap(text: &str, width: u16) -> Vec<String> {
+    let options =
+        textwrap::Options::new(width.max(1).into()).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(String::from).collect()
+}
+
+/// Cuts or pads text to exactly this many columns.
+pub(crate) fn fit(text: &str, columns: usize) -> String {
+    let mut kept = protocol::text::printable(text);
+    if kept.width() > columns {
+        while kept.width() + '…'.width().unwrap_or(1) > columns && kept.pop().is_some() {}
+        kept.push('…');
+    }
+    let padding = " ".repeat(columns.saturating_sub(kept.width()));
+    kept + &padding
+}

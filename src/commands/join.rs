@@ -1,0 +1,37 @@
+use anyhow::{Result, anyhow};
+use client::{Address, Visit};
+use protocol::text;
+
+use super::play;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// host, host:port, a ws, wss, http or https URL, or an invite link
+    address: String,
+    /// Your name [default: the one that you used last]
+    #[arg(long)]
+    name: Option<String>,
+    /// The game to join, or to make [default: dungeon]
+    #[arg(long)]
+    game: Option<String>,
+    /// The game's invite code. A game that you make with one is private
+    #[arg(long, value_name = "CODE")]
+    invite: Option<String>,
+    /// The server's password. It is remembered
+    #[arg(long, env = "TORCHBOUND_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+    #[command(flatten)]
+    play: play::Args,
+}
+
+pub(crate) async fn run(args: Args) -> Result<()> {
+    let address: Address = args.address.parse()?;
+    let name =
+        args.name.as_deref().map(text::player_name).transpose().map_err(|why| anyhow!("Your name {why}."))?;
+    args.game.as_deref().map(text::game_name).transpose().map_err(|why| anyhow!("The game's name {why}."))?;
+    play::in_terminal(args.play, |app| {
+        let visit = Visit::remote(address, name.unwrap_or(app.default_name()), args.game, args.password);
+        app.go_straight_to(visit.with_invite(args.invite));
+    })
+    .await
+}

@@ -1,0 +1,4 @@
+pub(crate) mod backup;
+pub(crate) mod join;
+pub(crate) mod play;
+pub(crate) mod serve;

@@ -1,0 +1,33 @@
+use std::env;
+use std::io::{self, Write};
+
+use anyhow::{Result, bail};
+use client::{App, Exit, ProfileFile, Theme};
+
+use crate::files::DataFolder;
+use crate::home::HomeServer;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    data: DataFolder,
+}
+
+pub(crate) async fn run(args: Args) -> Result<()> {
+    in_terminal(args, |_| {}).await
+}
+
+/// `prepare` may send the client somewhere other than the title screen.
+pub(crate) async fn in_terminal(args: Args, prepare: impl FnOnce(&mut App)) -> Result<()> {
+    let folder = args.data.path()?;
+    let login = env::var("USER").or_else(|_| env::var("USERNAME")).unwrap_or_default();
+    let mut app =
+        App::new(ProfileFile::in_folder(&folder), Theme::detect(|name| env::var(name).ok()), &login)?;
+    prepare(&mut app);
+    match client::terminal::run(app, HomeServer::new(folder)).await {
+        Exit::Failed(why) => bail!(why),
+        Exit::Goodbye(words) => _ = words.map(|words| writeln!(io::stdout(), "{words}")),
+    }
+    Ok(())
+}

@@ -1,0 +1,74 @@
+use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use server::{Listener, Server};
+
+use crate::config::Config;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A TOML file of settings. Flags and TORCHBOUND_* variables come before it
+    #[arg(long, env = "TORCHBOUND_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Print the settings in force, and exit
+    #[arg(long)]
+    print_config: bool,
+    #[command(flatten)]
+    given: Config,
+}
+
+pub(crate) async fn run(args: Args) -> Result<()> {
+    let config = args.given.resolve(args.config.as_deref())?;
+    if args.print_config {
+        write!(io::stdout(), "{}", config.to_toml()?).ok();
+        return Ok(());
+    }
+    tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false).init();
+    allow_many_sockets();
+
+    let settings = config.settings()?;
+    let address = config.address();
+    let listener = Listener::bind(address, config.tls()?).map_err(|error| match error.kind() {
+        ErrorKind::AddrInUse => {
+            anyhow!("Port {} is in use; stop what has it, or choose another with --listen.", address.port())
+        }
+        _ => anyhow!("Cannot listen on {address}: {error}."),
+    })?;
+    let server = Server::start(settings, config.store()?);
+    let stop = stop_signal()?;
+    writeln!(io::stdout(), "listening on {}", listener.url()).ok();
+    server.listen(listener);
+
+    stop.await;
+    tracing::info!("saving every game, and stopping");
+    server.stop().await;
+    Ok(())
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { _ = tokio::signal::ctrl_c().await })
+}
+
+/// The usual soft limit of 1,024 open files is far below what one core can serve.
+fn allow_many_sockets() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).ok();
+    }
+}

@@ -1,0 +1,174 @@
+//! A server's settings. Each is declared once, and is a flag, a variable and a key in a TOML file.
+
+mod values;
+
+use std::net::{Ipv6Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use engine::{Content, Scenario};
+use serde::{Deserialize, Serialize};
+use server::store::{Durability, SqliteStore, Store};
+use server::{HouseRules, Limits, Settings, Tls};
+use values::{Listen, Patience, Proxy};
+
+use crate::files::{default_data_folder, read_document};
+
+const LARGEST_FILE: usize = 64 * 1024;
+
+macro_rules! config {
+    ($($(#[$attribute:meta])* $key:ident: $type:ty,)*) => {
+        #[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub(crate) struct Config {
+            $($(#[$attribute])* pub $key: Option<$type>,)*
+        }
+
+        impl Config {
+            fn or(self, fallback: Self) -> Self {
+                Self { $($key: self.$key.or(fallback.$key),)* }
+            }
+        }
+    };
+}
+
+config! {
+    /// Where to listen; port 0 picks a free one [default: port 4747 on every interface]
+    #[arg(long, env = "TORCHBOUND_LISTEN", value_name = "ADDR:PORT")]
+    listen: Listen,
+    /// Where games are kept [default: the platform's data folder]
+    #[arg(long, env = "TORCHBOUND_DATA", value_name = "DIR")]
+    data: PathBuf,
+    /// Sync each commit to disk, so that a power cut loses nothing rather than up to a second
+    #[arg(long, env = "TORCHBOUND_SYNC_EVERY_COMMIT", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    sync_every_commit: bool,
+    /// At start, delete runs that no one has played for this long; 0 keeps all for ever [default: 0]
+    #[arg(long, env = "TORCHBOUND_PRUNE_AFTER_DAYS", value_name = "DAYS")]
+    prune_after_days: u32,
+    /// How long a held action waits for a silent friend [default: 20]
+    #[arg(long, env = "TORCHBOUND_PATIENCE", value_name = "SECONDS|forever", allow_negative_numbers = true)]
+    patience: Patience,
+    /// Start every new game on this drawn floor
+    #[arg(long, env = "TORCHBOUND_SCENARIO", value_name = "FILE")]
+    scenario: PathBuf,
+    /// Let in only those who know this
+    #[arg(long, env = "TORCHBOUND_PASSWORD", hide_env_values = true)]
+    password: String,
+    /// Serve wss with this PEM certificate chain
+    #[arg(long, env = "TORCHBOUND_TLS_CERT", value_name = "FILE")]
+    tls_cert: PathBuf,
+    /// The certificate's PEM private key
+    #[arg(long, env = "TORCHBOUND_TLS_KEY", value_name = "FILE")]
+    tls_key: PathBuf,
+    /// On one connection; 0 lifts the limit [default: 100]
+    #[arg(long, env = "TORCHBOUND_MAX_ACTIONS_PER_SECOND", value_name = "N")]
+    max_actions_per_second: u32,
+    /// 0 lifts every limit on an address [default: 64]
+    #[arg(long, env = "TORCHBOUND_MAX_CONNECTIONS_PER_ADDRESS", value_name = "N")]
+    max_connections_per_address: u32,
+    /// Games that one address may make or wake in a minute; 0 lifts the limit [default: 30]
+    #[arg(long, env = "TORCHBOUND_MAX_NEW_GAMES_PER_MINUTE", value_name = "N")]
+    max_new_games_per_minute: u32,
+    /// Games in play at once; 0 lifts the limit [default: 10000]
+    #[arg(long, env = "TORCHBOUND_MAX_GAMES", value_name = "N")]
+    max_games: u32,
+    /// Addresses or networks whose X-Forwarded-For is believed
+    #[arg(long, env = "TORCHBOUND_TRUSTED_PROXIES", value_name = "ADDR,..", value_delimiter = ',')]
+    trusted_proxies: Vec<Proxy>,
+    /// Origins of other sites whose pages may connect, or *
+    #[arg(long, env = "TORCHBOUND_ALLOWED_ORIGINS", value_name = "URL,..", value_delimiter = ',')]
+    allowed_origins: Vec<String>,
+}
+
+impl Config {
+    /// Fills in what flags and variables left out: from the file, and then from the defaults.
+    pub(crate) fn resolve(self, file: Option<&Path>) -> Result<Self> {
+        let mut config = self.or(file.map(Self::read).transpose()?.unwrap_or_default()).or(Self::defaults());
+        if config.data.is_none() {
+            config.data = Some(default_data_folder()?);
+        }
+        config.password.take_if(|password| password.is_empty());
+        Ok(config)
+    }
+
+    /// Paths in a file are relative to that file.
+    fn read(path: &Path) -> Result<Self> {
+        let mut config: Self = read_document(path, LARGEST_FILE)?.parse()?;
+        let paths = [&mut config.data, &mut config.scenario, &mut config.tls_cert, &mut config.tls_key];
+        for named in paths.into_iter().flatten() {
+            *named = path.parent().unwrap_or(path).join(&named);
+        }
+        Ok(config)
+    }
+
+    fn defaults() -> Self {
+        let limits = Limits::default();
+        Self {
+            listen: Some(Listen(Self::default().address())),
+            sync_every_commit: Some(false),
+            prune_after_days: Some(0),
+            patience: Some(Patience(Some(HouseRules::PATIENCE))),
+            max_actions_per_second: Some(HouseRules::ACTIONS_PER_SECOND),
+            max_connections_per_address: Some(limits.connections_per_address),
+            max_new_games_per_minute: Some(limits.new_games_per_minute),
+            max_games: Some(limits.games),
+            trusted_proxies: Some(Vec::new()),
+            allowed_origins: Some(Vec::new()),
+            ..Self::default()
+        }
+    }
+
+    /// As a config file would have it, but for the password, which a terminal or a log should not.
+    pub(crate) fn to_toml(&self) -> Result<String> {
+        let note = if self.password.is_some() { "# password is set, and not shown\n" } else { "" };
+        Ok(toml::to_string(&Self { password: None, ..self.clone() })? + note)
+    }
+
+    pub(crate) fn address(&self) -> SocketAddr {
+        self.listen.map_or((Ipv6Addr::UNSPECIFIED, protocol::DEFAULT_PORT).into(), |listen| listen.0)
+    }
+
+    pub(crate) fn tls(&self) -> Result<Option<Tls>> {
+        match (&self.tls_cert, &self.tls_key) {
+            (Some(certificate), Some(key)) => Ok(Some(Tls::load(certificate, key)?)),
+            (None, None) => Ok(None),
+            _ => bail!("--tls-cert and --tls-key go together; give both or neither."),
+        }
+    }
+
+    pub(crate) fn store(&self) -> Result<Box<dyn Store>> {
+        let durability = if self.sync_every_commit == Some(true) {
+            Durability::EveryCommit
+        } else {
+            Durability::EverySecond
+        };
+        let mut store = SqliteStore::open(self.data.as_deref().unwrap_or(Path::new(".")), durability)?;
+        if let Some(days @ 1..) = self.prune_after_days {
+            let pruned = store.prune(Duration::from_hours(24 * u64::from(days)))?;
+            tracing::info!(pruned, days, "deleted the runs that no one has played lately");
+        }
+        Ok(Box::new(store))
+    }
+
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::new(Content::built_in());
+        let rules = &mut settings.rules;
+        if let Some(path) = &self.scenario {
+            rules.scenario =
+                Some(Arc::new(Scenario::parse(&read_document(path, Scenario::MOST_BYTES)?, &rules.content)?));
+        }
+        rules.patience = self.patience.and_then(|patience| patience.0);
+        rules.actions_per_second = self.max_actions_per_second.unwrap_or_default();
+        settings.limits = Limits {
+            connections_per_address: self.max_connections_per_address.unwrap_or_default(),
+            new_games_per_minute: self.max_new_games_per_minute.unwrap_or_default(),
+            games: self.max_games.unwrap_or_default(),
+        };
+        settings.password.clone_from(&self.password);
+        settings.trusted_proxies = self.trusted_proxies.iter().flatten().map(|proxy| proxy.0).collect();
+        settings.allowed_origins = self.allowed_origins.clone().unwrap_or_default();
+        Ok(settings)
+    }
+}

@@ -1,0 +1,72 @@
+//! The server that runs inside the client, for playing alone and for hosting friends.
+
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
+
+use client::{Home, Pipe};
+use engine::Content;
+use server::store::{Durability, SqliteStore};
+use server::{Listener, Server, Settings};
+
+/// If the wanted port is taken, this many after it are tried.
+const SPARE_PORTS: u16 = 20;
+
+pub(crate) struct HomeServer {
+    data: PathBuf,
+    server: Option<Server>,
+    open_at: Option<SocketAddr>,
+}
+
+impl HomeServer {
+    pub(crate) fn new(data: PathBuf) -> Self {
+        Self { data, server: None, open_at: None }
+    }
+
+    fn server(&mut self) -> Result<Server, String> {
+        if let Some(server) = &self.server {
+            return Ok(server.clone());
+        }
+        let store =
+            SqliteStore::open(&self.data, Durability::EverySecond).map_err(|error| error.to_string())?;
+        let settings = Settings { only_local_games: true, ..Settings::new(Content::built_in()) };
+        Ok(self.server.insert(Server::start(settings, Box::new(store))).clone())
+    }
+}
+
+impl Home for HomeServer {
+    fn connect(&mut self) -> Result<Pipe, String> {
+        let server::Pipe { outgoing, incoming } = self.server()?.connect();
+        Ok(Pipe { outgoing, incoming })
+    }
+
+    fn open_to_friends(&mut self, port: u16) -> Result<SocketAddr, String> {
+        if let Some(address) = self.open_at {
+            return Ok(address);
+        }
+        let bind = |port| Listener::bind((Ipv6Addr::UNSPECIFIED, port).into(), None);
+        let spare = |error| (1..=SPARE_PORTS).find_map(|nth| bind(port.checked_add(nth)?).ok()).ok_or(error);
+        let listener =
+            bind(port).or_else(spare).map_err(|error| format!("Cannot listen on port {port}: {error}."))?;
+        let address = SocketAddr::new(own_address(), listener.address().port());
+        self.server()?.listen(listener);
+        Ok(*self.open_at.insert(address))
+    }
+
+    async fn stop(&mut self) {
+        self.open_at = None;
+        if let Some(server) = self.server.take() {
+            server.stop().await;
+        }
+    }
+}
+
+/// This machine's address on its network. Home routers hand out 192.168; containers and VPNs seldom do.
+fn own_address() -> IpAddr {
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+    let usable = interfaces.filter(|interface| !interface.is_loopback() && !interface.is_link_local());
+    let preference = |address: &IpAddr| match address {
+        IpAddr::V4(v4) => u8::from(!v4.octets().starts_with(&[192, 168])) + u8::from(v4.octets()[0] == 172),
+        IpAddr::V6(_) => u8::MAX,
+    };
+    usable.map(|interface| interface.ip()).min_by_key(preference).unwrap_or(Ipv4Addr::LOCALHOST.into())
+}
