@@ -56,6 +56,8 @@ impl Game {
         view.last_seq = hero.last_seq;
         view.seat = hero.seat;
         view.danger = time::in_danger(self, id);
+        let fight = view.danger.then(|| time::fight_of(self, id)).filter(|fight| fight.len() > 1);
+        view.fight = fight.and_then(|fight| fight.first().copied());
         view.wounds = hero.wounds;
         Entity::Hero(view)
     }

@@ -111,6 +111,9 @@ pub struct Hero {
     /// Whether some monster is dealing with them.
     #[serde(skip_serializing_if = "is_default")]
     pub danger: bool,
+    /// While they share rounds with friends: the lowest id among them all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fight: Option<Id>,
     /// Each lowers `max_hp` until the stairs.
     #[serde(skip_serializing_if = "is_default")]
     pub wounds: u32,

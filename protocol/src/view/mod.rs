@@ -14,7 +14,8 @@ pub use legend::{ItemFacts, Legend, Look, MonsterFacts, Rgb, TileFacts};
 pub use party::{Call, Party, Status};
 pub use tiles::{TileMap, TileRun};
 
-use crate::{CellSet, Id, Kind, Pos, Size};
+use crate::limits::SIGHT_RADIUS;
+use crate::{CellSet, Id, Kind, Pos, Size, cast_sight};
 
 /// All that the party knows at one revision. Nothing outside it ever leaves the server.
 #[derive(Clone, Debug, PartialEq)]
@@ -107,6 +108,18 @@ impl View {
     /// What the tile on a known cell does.
     pub fn tile(&self, pos: Pos) -> Option<&TileFacts> {
         self.tile_look(pos)?.tile.as_ref()
+    }
+
+    /// What a hero on this cell sees, as far as the known tiles tell.
+    pub fn sight_from(&self, origin: Pos) -> CellSet {
+        let mut seen = CellSet::new(self.size());
+        cast_sight(
+            origin,
+            SIGHT_RADIUS,
+            |pos| self.tile(pos).is_some_and(|tile| tile.transparent),
+            &mut seen,
+        );
+        seen
     }
 
     fn slot(&self, id: Id) -> Result<usize, usize> {

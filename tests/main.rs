@@ -1,0 +1,6 @@
+//! The whole product: the real binary, real sockets and real terminals, and the simulator.
+
+#![expect(clippy::unwrap_used, reason = "in a test's rig, a failure is the report")]
+
+mod rig;
+mod serving;

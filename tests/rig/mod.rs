@@ -1,0 +1,3 @@
+//! What the tests are run with.
+
+pub(crate) mod served;

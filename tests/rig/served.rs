@@ -1,0 +1,82 @@
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use tempfile::TempDir;
+
+/// The binary, with none of the developer's own settings or folders.
+pub(crate) fn torchbound(home: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_torchbound"));
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("TORCHBOUND_"))
+    {
+        command.env_remove(name);
+    }
+    command.current_dir(home).env("TORCHBOUND_DATA", home.join("data")).stdin(Stdio::null());
+    command
+}
+
+/// `torchbound serve` on a free loopback port, with a data folder that outlives restarts.
+pub(crate) struct Served {
+    pub process: Child,
+    /// `127.0.0.1:PORT`, the same after a restart.
+    pub address: String,
+    flags: Vec<String>,
+    home: TempDir,
+}
+
+impl Served {
+    pub(crate) fn start(scenario: Option<&str>, flags: &[&str]) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let mut flags: Vec<String> = flags.iter().map(|&flag| flag.into()).collect();
+        if let Some(scenario) = scenario {
+            fs::write(home.path().join("scenario.toml"), scenario).unwrap();
+            flags.extend(["--scenario".into(), "scenario.toml".into()]);
+        }
+        let (process, address) = launch(home.path(), "127.0.0.1:0", &flags);
+        Self { process, address, flags, home }
+    }
+
+    /// Kills the server, unless it has ended already, and starts it again.
+    pub(crate) fn restart(&mut self) {
+        self.kill();
+        (self.process, _) = launch(self.home.path(), &self.address, &self.flags);
+    }
+
+    pub(crate) fn kill(&mut self) {
+        self.process.kill().ok();
+        self.process.wait().ok();
+    }
+
+    pub(crate) fn home(&self) -> &Path {
+        self.home.path()
+    }
+
+    pub(crate) fn log(&self) -> String {
+        fs::read_to_string(log_path(self.home())).unwrap()
+    }
+}
+
+impl Drop for Served {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+fn log_path(home: &Path) -> PathBuf {
+    home.join("log")
+}
+
+fn launch(home: &Path, listen: &str, flags: &[String]) -> (Child, String) {
+    let log = File::options().create(true).append(true).open(log_path(home)).unwrap();
+    let mut command = torchbound(home);
+    command.args(["serve", "--listen", listen]).args(flags).stdout(Stdio::piped()).stderr(log);
+    let mut process = command.spawn().unwrap();
+    let mut line = String::new();
+    BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+    let Some(address) = line.strip_prefix("listening on ").and_then(|url| url.split('/').nth(2)) else {
+        process.wait().unwrap();
+        panic!("the server did not start: {}", fs::read_to_string(log_path(home)).unwrap());
+    };
+    (process, address.to_owned())
+}
