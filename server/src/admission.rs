@@ -30,9 +30,11 @@ pub(crate) fn admit(mut hello: Hello, password: Option<Fingerprint>) -> Result<V
         _ => {}
     }
     let seed = hello.seed.take().unwrap_or_else(secret::random);
-    if seed.chars().count() > limits::SECRET_CHARS {
-        let why = format!("A seed has {} characters at most.", limits::SECRET_CHARS);
-        return Err(Failure::new(ErrorCode::BadMessage, why));
+    for (what, text) in [("A seed", Some(&seed)), ("An invite code", hello.invite.as_ref())] {
+        if text.is_some_and(|text| text.chars().count() > limits::SECRET_CHARS) {
+            let why = format!("{what} has {} characters at most.", limits::SECRET_CHARS);
+            return Err(Failure::new(ErrorCode::BadMessage, why));
+        }
     }
     hello.invite.take_if(|invite| invite.is_empty());
     Ok(Visitor { hello, token, run: RunId(secret::random().into()), seed })

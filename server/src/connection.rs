@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use protocol::{ClientMessage, ErrorCode, Failure, Hello, ServerMessage, limits};
 use tokio::sync::mpsc;
-use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
+use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout, timeout_at};
 
 use crate::admission;
 use crate::gate::{Source, Stage};
@@ -17,6 +17,8 @@ pub(crate) const HELLO_WAIT: Duration = Duration::from_secs(10);
 const PING_EVERY: Duration = Duration::from_secs(5);
 /// A peer that has said nothing, or taken nothing, for this long is gone.
 const SILENCE: Duration = Duration::from_secs(20);
+/// The least time that a peer gets to take a frame, however long ago it was heard.
+const LEAST_SEND_WAIT: Duration = Duration::from_secs(3);
 const FAREWELL_WAIT: Duration = Duration::from_secs(1);
 /// Frames that may wait for one reader.
 const QUEUE: usize = 1024;
@@ -135,19 +137,32 @@ impl<W: Wire> Visit<'_, W> {
         loop {
             if let Some(message) = self.early.take_if(|_| self.welcomed) {
                 mailbox.send((Mail::Message(self.link, message), None)).await.ok();
+                last_heard = Instant::now();
             }
+            // A write that blocks must not put off the moment at which a silent peer is given up.
+            let send_by = || match W::CAN_GO_SILENT {
+                true => (last_heard + SILENCE).max(Instant::now() + LEAST_SEND_WAIT),
+                false => Instant::now() + SILENCE,
+            };
             // Writing comes first, so a client that does not read its answers is not read either.
             let alive = tokio::select! {
                 biased;
                 next = outgoing.recv() => match next {
                     Some(Outgoing::Frame(frame)) => {
                         self.welcomed = true;
-                        timeout(SILENCE, self.wire.send(frame)).await == Ok(true)
+                        timeout_at(send_by(), self.wire.send(frame)).await == Ok(true)
                     }
                     Some(Outgoing::Farewell(failure)) => return End::Farewell(*failure),
                     Some(Outgoing::Elsewhere) | None if !self.welcomed => return End::AskAgain,
                     _ => return Failure::new(ErrorCode::Unavailable, "You fell too far behind. Join again.").into(),
                 },
+                // An arrival that was posted just as the host finished is neither read nor dropped.
+                () = mailbox.closed(), if !self.welcomed => {
+                    if outgoing.is_empty() {
+                        return End::AskAgain;
+                    }
+                    true
+                }
                 heard = self.wire.hear(), if self.early.is_none() => {
                     last_heard = Instant::now();
                     match read(heard) {
@@ -157,7 +172,9 @@ impl<W: Wire> Visit<'_, W> {
                     true
                 }
                 _ = pings.tick(), if W::CAN_GO_SILENT => {
-                    last_heard.elapsed() < SILENCE && timeout(SILENCE, self.wire.ping()).await == Ok(true)
+                    // While an early message waits, the silence is ours.
+                    let answers = self.early.is_some() || last_heard.elapsed() < SILENCE;
+                    answers && timeout_at(send_by(), self.wire.ping()).await == Ok(true)
                 }
             };
             if !alive {

@@ -69,6 +69,8 @@ fn allow_many_sockets() {
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
         let maximum = getrlimit(Resource::Nofile).maximum;
-        setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).ok();
+        // macOS reports no maximum, and refuses more than this.
+        let current = maximum.or(Some(10_240));
+        setrlimit(Resource::Nofile, Rlimit { current, maximum }).ok();
     }
 }

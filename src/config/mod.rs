@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use clap::builder::BoolishValueParser;
 use engine::{Content, Scenario};
+use protocol::limits::SECRET_CHARS;
 use serde::{Deserialize, Serialize};
 use server::store::{Durability, SqliteStore, Store};
 use server::{HouseRules, Limits, Settings, Tls};
@@ -43,9 +45,11 @@ config! {
     data: PathBuf,
     /// Sync each commit to disk, so that a power cut loses nothing rather than up to a second
     #[arg(long, env = "TORCHBOUND_SYNC_EVERY_COMMIT", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    #[arg(value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     sync_every_commit: bool,
     /// At start, delete runs that no one has played for this long; 0 keeps all for ever [default: 0]
     #[arg(long, env = "TORCHBOUND_PRUNE_AFTER_DAYS", value_name = "DAYS")]
+    #[serde(default, deserialize_with = "values::count")]
     prune_after_days: u32,
     /// How long a held action waits for a silent friend [default: 20]
     #[arg(long, env = "TORCHBOUND_PATIENCE", value_name = "SECONDS|forever", allow_negative_numbers = true)]
@@ -64,15 +68,19 @@ config! {
     tls_key: PathBuf,
     /// On one connection; 0 lifts the limit [default: 100]
     #[arg(long, env = "TORCHBOUND_MAX_ACTIONS_PER_SECOND", value_name = "N")]
+    #[serde(default, deserialize_with = "values::count")]
     max_actions_per_second: u32,
     /// 0 lifts every limit on an address [default: 64]
     #[arg(long, env = "TORCHBOUND_MAX_CONNECTIONS_PER_ADDRESS", value_name = "N")]
+    #[serde(default, deserialize_with = "values::count")]
     max_connections_per_address: u32,
     /// Games that one address may make or wake in a minute; 0 lifts the limit [default: 30]
     #[arg(long, env = "TORCHBOUND_MAX_NEW_GAMES_PER_MINUTE", value_name = "N")]
+    #[serde(default, deserialize_with = "values::count")]
     max_new_games_per_minute: u32,
     /// Games in play at once; 0 lifts the limit [default: 10000]
     #[arg(long, env = "TORCHBOUND_MAX_GAMES", value_name = "N")]
+    #[serde(default, deserialize_with = "values::count")]
     max_games: u32,
     /// Addresses or networks whose X-Forwarded-For is believed
     #[arg(long, env = "TORCHBOUND_TRUSTED_PROXIES", value_name = "ADDR,..", value_delimiter = ',')]
@@ -84,21 +92,37 @@ config! {
 
 impl Config {
     /// Fills in what flags and variables left out: from the file, and then from the defaults.
-    pub(crate) fn resolve(self, file: Option<&Path>) -> Result<Self> {
+    pub(crate) fn resolve(mut self, file: Option<&Path>) -> Result<Self> {
+        // A variable that a script left empty must not take the file's password off the server.
+        self.password.take_if(|password| password.is_empty());
         let mut config = self.or(file.map(Self::read).transpose()?.unwrap_or_default()).or(Self::defaults());
         if config.data.is_none() {
             config.data = Some(default_data_folder()?);
         }
         config.password.take_if(|password| password.is_empty());
+        ensure!(
+            config.password.iter().all(|password| password.chars().count() <= SECRET_CHARS),
+            "The password can have {SECRET_CHARS} characters at most."
+        );
+        // So that `--print-config` means the same wherever its output is kept.
+        for path in config.paths() {
+            *path = std::path::absolute(&path)?;
+        }
         Ok(config)
     }
 
-    /// Paths in a file are relative to that file.
+    fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        [&mut self.data, &mut self.scenario, &mut self.tls_cert, &mut self.tls_key].into_iter().flatten()
+    }
+
+    /// Paths in a file are relative to that file, and no shell is there to expand their `~`.
     fn read(path: &Path) -> Result<Self> {
         let mut config: Self = read_document(path, LARGEST_FILE)?.parse()?;
-        let paths = [&mut config.data, &mut config.scenario, &mut config.tls_cert, &mut config.tls_key];
-        for named in paths.into_iter().flatten() {
-            *named = path.parent().unwrap_or(path).join(&named);
+        for named in config.paths() {
+            *named = match (named.strip_prefix("~"), std::env::home_dir()) {
+                (Ok(rest), Some(home)) => home.join(rest),
+                _ => path.parent().unwrap_or(path).join(&named),
+            };
         }
         Ok(config)
     }

@@ -70,15 +70,25 @@ impl Serialize for Patience {
     }
 }
 
+/// Serde's own complaint would be "expected u32".
+pub(super) fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    let text = text_of(deserializer)?;
+    let complaint = |_| de::Error::custom(format!("{text:?} is not a whole number from 0 to {}", u32::MAX));
+    text.parse().map(Some).map_err(complaint)
+}
+
+fn text_of<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    Ok(match toml::Value::deserialize(deserializer)? {
+        toml::Value::String(text) => text,
+        other => other.to_string(),
+    })
+}
+
 macro_rules! read_as_text {
     ($($type:ty),*) => {$(
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                match toml::Value::deserialize(deserializer)? {
-                    toml::Value::String(text) => text.parse(),
-                    other => other.to_string().parse(),
-                }
-                .map_err(de::Error::custom)
+                text_of(deserializer)?.parse().map_err(de::Error::custom)
             }
         }
     )*};

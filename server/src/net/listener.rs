@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustls::crypto::CryptoProvider;
-use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::pem::{self, PemObject};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use socket2::{Domain, Socket, Type};
 use tokio::net::TcpListener;
@@ -61,25 +61,28 @@ pub struct Tls(pub(super) TlsAcceptor);
 
 #[derive(Debug, thiserror::Error)]
 pub enum TlsError {
-    #[error("cannot read a PEM certificate from {0}: {1}")]
-    Certificate(PathBuf, rustls::pki_types::pem::Error),
-    #[error("cannot read a PEM private key from {0}: {1}")]
-    Key(PathBuf, rustls::pki_types::pem::Error),
-    #[error("the certificate and the key cannot be used together: {0}")]
-    Mismatch(#[from] rustls::Error),
+    #[error("Cannot read a PEM certificate from {0}: {1}.")]
+    Certificate(PathBuf, pem::Error),
+    #[error("Cannot read a PEM private key from {0}: {1}.")]
+    Key(PathBuf, pem::Error),
+    #[error("The certificate and the key cannot be used together: {0}.")]
+    Mismatch(rustls::Error),
 }
 
 impl Tls {
     pub fn load(certificate: &Path, key: &Path) -> Result<Self, TlsError> {
-        let chain: Vec<_> = CertificateDer::pem_file_iter(certificate)
+        let chain = CertificateDer::pem_file_iter(certificate)
             .and_then(Iterator::collect)
+            .and_then(
+                |chain: Vec<_>| if chain.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(chain) },
+            )
             .map_err(|error| TlsError::Certificate(certificate.into(), error))?;
         let key = PrivateKeyDer::from_pem_file(key).map_err(|error| TlsError::Key(key.into(), error))?;
         let provider = install_crypto();
         let config = rustls::ServerConfig::builder_with_provider(provider)
-            .with_safe_default_protocol_versions()?
-            .with_no_client_auth()
-            .with_single_cert(chain, key)?;
+            .with_safe_default_protocol_versions()
+            .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key))
+            .map_err(TlsError::Mismatch)?;
         Ok(Self(TlsAcceptor::from(Arc::new(config))))
     }
 }

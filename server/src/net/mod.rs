@@ -13,7 +13,8 @@ use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 pub use listener::{Listener, Tls, TlsError, install_crypto};
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use protocol::Failure;
+use tokio::io::{self, AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
@@ -23,6 +24,9 @@ use crate::service::Shared;
 
 /// The pause after a failed accept, which is mostly a lack of file descriptors.
 const BREATHER: Duration = Duration::from_millis(100);
+/// A connection that is not a WebSocket by now is closed, so that unread answers hold nothing for ever.
+const LONGEST_HTTP: Duration = Duration::from_secs(60);
+const REFUSAL_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_HEADERS: usize = 32 * 1024;
 
 pub(crate) async fn accept(server: Arc<Shared>, listener: Listener) {
@@ -40,15 +44,14 @@ pub(crate) async fn accept(server: Arc<Shared>, listener: Listener) {
     }
 }
 
-async fn greet(server: Arc<Shared>, router: Router, tls: Option<Tls>, mut tcp: TcpStream, peer: SocketAddr) {
+async fn greet(server: Arc<Shared>, router: Router, tls: Option<Tls>, tcp: TcpStream, peer: SocketAddr) {
     let source =
         if routes::is_proxy(&server.trusted_proxies, peer.ip()) { Source::Local } else { peer.ip().into() };
     let _pass = match server.gate.connect(source, Stage::Http) {
         Ok(pass) => pass,
-        Err(why) => {
-            let response = format!("HTTP/1.1 429 Too Many Requests\r\nconnection: close\r\n\r\n{why}\n");
-            return drop(tcp.write_all(response.as_bytes()).await);
-        }
+        // An answer over TLS would cost the very handshake that the limit is there to spare.
+        Err(_) if tls.is_some() => return,
+        Err(why) => return drop(timeout(REFUSAL_WAIT, refuse(tcp, &why)).await),
     };
     // Without this, a friend's diff waits up to 40 ms for an acknowledgement.
     tcp.set_nodelay(true).ok();
@@ -63,8 +66,17 @@ async fn greet(server: Arc<Shared>, router: Router, tls: Option<Tls>, mut tcp: T
     }
 }
 
+/// Reads to the end, since closing with the request unread would reset the connection and lose the answer.
+async fn refuse(mut tcp: TcpStream, why: &Failure) -> io::Result<u64> {
+    let response = format!("HTTP/1.1 429 Too Many Requests\r\nconnection: close\r\n\r\n{why}\n");
+    tcp.write_all(response.as_bytes()).await?;
+    tcp.shutdown().await?;
+    io::copy(&mut tcp, &mut io::sink()).await
+}
+
 async fn speak_http(router: Router, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HELLO_WAIT).max_buf_size(LONGEST_HEADERS);
-    http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)).with_upgrades().await.ok();
+    let exchange = http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router));
+    timeout(LONGEST_HTTP, exchange.with_upgrades()).await.ok();
 }

@@ -12,8 +12,16 @@ use super::socket;
 use crate::connection;
 use crate::service::Shared;
 
+/// An invite link looks like a web address, so people open it in a browser.
+const HOW_TO_JOIN: &str =
+    "This is an invite to a game of Torchbound. In a terminal, type `torchbound join` and this link.\n";
+
 pub(super) fn router(server: Arc<Shared>) -> Router {
-    Router::new().route("/ws", get(upgrade)).route("/healthz", get(async || "ok\n")).with_state(server)
+    Router::new()
+        .route("/ws", get(upgrade))
+        .route("/healthz", get(async || "ok\n"))
+        .route("/join/{*invite}", get(async || HOW_TO_JOIN))
+        .with_state(server)
 }
 
 async fn upgrade(

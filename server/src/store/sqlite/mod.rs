@@ -88,8 +88,9 @@ impl Store for SqliteStore {
                 return Err(StoreError::Taken);
             }
             let lease = Lease { run: RunId(id.into()), epoch: epoch + 1 };
+            // Opening counts as playing: after a crash, no fold is left to say so, and pruning would strike.
             db.execute(
-                "UPDATE runs SET epoch = ?, owner = ? WHERE key = ?",
+                "UPDATE runs SET epoch = ?, owner = ?, played_at = unixepoch() WHERE key = ?",
                 params![lease.epoch, owner.id(), key],
             )?;
             load(db, key, lease).map(Some)
@@ -175,12 +176,17 @@ fn fold(db: &Connection, key: i64, fold: &Fold) -> rusqlite::Result<()> {
 
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
+        use rusqlite::Error::*;
         match (error.sqlite_error_code(), &error) {
             (Some(ErrorCode::DiskFull), _) => Self::Full,
-            (Some(ErrorCode::DatabaseCorrupt), _)
-            | (None, rusqlite::Error::QueryReturnedNoRows | rusqlite::Error::InvalidColumnType(..)) => {
-                Self::Damaged(error.to_string())
-            }
+            (Some(ErrorCode::DatabaseCorrupt | ErrorCode::ConstraintViolation), _)
+            | (
+                None,
+                QueryReturnedNoRows
+                | InvalidColumnType(..)
+                | IntegralValueOutOfRange(..)
+                | FromSqlConversionFailure(..),
+            ) => Self::Damaged(error.to_string()),
             _ => Self::Failed(error.to_string()),
         }
     }

@@ -2,6 +2,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::Connection;
+use rusqlite::config::DbConfig;
 
 use super::{Durability, OpenStoreError};
 
@@ -47,7 +48,12 @@ pub(super) fn open(path: &Path, durability: Durability) -> Result<Connection, Op
 pub(super) fn checked_version(db: &Connection, path: &Path) -> Result<usize, OpenStoreError> {
     let version = db.pragma_query_value(None, "user_version", |row| row.get(0));
     let version = version.map_err(|error| OpenStoreError::Sqlite(path.to_owned(), error))?;
-    if version > MIGRATIONS.len() { Err(OpenStoreError::Newer(path.to_owned())) } else { Ok(version) }
+    if version > MIGRATIONS.len() {
+        // Closing would otherwise move the log that a crash left into the main file.
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).ok();
+        return Err(OpenStoreError::Newer(path.to_owned()));
+    }
+    Ok(version)
 }
 
 /// All the steps land together, or none does.

@@ -92,3 +92,24 @@ fn pruning_spares_the_recent_and_the_open() {
     assert_eq!((store.claim(&named("old")), store.replay(&RunId("old".into()))), (Ok(None), Ok(vec![])));
     assert!(store.claim(&named("new")).unwrap().is_some() && other.claim(&named("open")).unwrap().is_some());
 }
+
+#[test]
+fn pruning_spares_an_old_game_that_was_played_just_before_a_crash() {
+    let (mut store, folder) = empty();
+    land(&mut store, create("a", "crypt"));
+    store.db.execute("UPDATE runs SET played_at = played_at - 1000", []).unwrap();
+    store.claim(&named("crypt")).unwrap();
+    land(&mut store, append(lease("a", 1), &[1]));
+    drop(store);
+    assert_eq!(open(&folder).prune(Duration::from_secs(500)), Ok(0));
+}
+
+#[test]
+fn a_stray_row_in_one_journal_fails_no_other_game_of_the_batch() {
+    let (mut store, _folder) = empty();
+    land(&mut store, create("a", "crypt"));
+    land(&mut store, create("b", "cellar"));
+    land(&mut store, append(lease("a", 0), &[1]));
+    let results = store.commit(&[append(lease("a", 0), &[1]), append(lease("b", 0), &[1])]);
+    assert!(matches!(results[..], [Err(StoreError::Damaged(_)), Ok(())]), "{results:?}");
+}

@@ -22,7 +22,10 @@ impl SqliteStore {
         let io_error = |error| OpenStoreError::Io(to.to_owned(), error);
         let name = std::path::absolute(to).map_err(io_error)?;
         let name = name.to_str().ok_or_else(|| io_error(io::Error::other("its name is not Unicode")))?;
-        let file = File::create_new(to).map_err(io_error)?;
+        let mut private = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
+        let file = private.write(true).create_new(true).open(to).map_err(io_error)?;
         let copied = db.execute("VACUUM INTO ?", [name]).and_then(|_| Connection::open(to));
         let runs = copied.and_then(|copy| copy.query_row("SELECT count(*) FROM runs", [], |row| row.get(0)));
         // Half a backup would pass for a whole one.
