@@ -1,3 +1,4 @@
 //! What the tests are run with.
 
 pub(crate) mod served;
+pub(crate) mod socket;

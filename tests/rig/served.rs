@@ -48,6 +48,17 @@ impl Served {
         self.process.wait().ok();
     }
 
+    /// Sends a signal, and waits for the server to end.
+    #[cfg(unix)]
+    pub(crate) fn stop_with(&mut self, signal: rustix::process::Signal) -> std::process::ExitStatus {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.process), signal).unwrap();
+        self.process.wait().unwrap()
+    }
+
+    pub(crate) fn data(&self) -> PathBuf {
+        self.home().join("data")
+    }
+
     pub(crate) fn home(&self) -> &Path {
         self.home.path()
     }

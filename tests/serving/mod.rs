@@ -1,15 +1,48 @@
+//! `torchbound serve`, over real sockets on loopback.
+
+mod admission;
+mod config;
+mod crashes;
+mod limits;
+mod readers;
+mod saves;
+
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::process::Command;
 
 use crate::rig::served::Served;
+
+const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''";
+const NO_LIMITS: &[&str] = &["--max-actions-per-second", "0", "--max-connections-per-address", "0"];
+
+fn get(address: &str, path: &str) -> String {
+    let mut tcp = TcpStream::connect(address).unwrap();
+    tcp.write_all(format!("GET {path} HTTP/1.1\r\nhost: test\r\nconnection: close\r\n\r\n").as_bytes())
+        .unwrap();
+    let mut response = String::new();
+    tcp.read_to_string(&mut response).unwrap();
+    response
+}
+
+/// The one line with which a command fails.
+fn complaint(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), said.lines().count()), (Some(1), 1), "{said}");
+    said
+}
 
 #[test]
 fn a_server_is_healthy_after_a_restart_on_the_same_port() {
     let mut server = Served::start(None, &[]);
     server.restart();
-    let mut tcp = TcpStream::connect(&server.address).unwrap();
-    tcp.write_all(b"GET /healthz HTTP/1.1\r\nhost: test\r\nconnection: close\r\n\r\n").unwrap();
-    let mut response = String::new();
-    tcp.read_to_string(&mut response).unwrap();
+    let response = get(&server.address, "/healthz");
     assert!(response.starts_with("HTTP/1.1 200"), "{response}{}", server.log());
+}
+
+#[test]
+fn an_invite_link_in_a_browser_says_how_to_join() {
+    let server = Served::start(None, &[]);
+    assert!(get(&server.address, "/join/crypt/a1b2").contains("torchbound join"));
 }

@@ -1,0 +1,157 @@
+//! Players who speak the protocol over a real WebSocket, with no client in between.
+
+use std::io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
+use std::net::TcpStream;
+use std::time::{Duration, Instant};
+
+use protocol::{Act, Action, ClientMessage, Failure, Hello, Hero, Id, ServerMessage, Table, View};
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::{self, Error, HandshakeError, Message, WebSocket};
+
+/// Far above any honest wait, so that a hang becomes a failure.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// A hello whose token follows from the name, so that saying it again takes the same hero back.
+pub(crate) fn hello(name: &str, game: &str) -> Hello {
+    let mut hello = Hello::new(name, game);
+    hello.token = Some(format!("the-secret-token-that-is-for-{name}"));
+    hello
+}
+
+pub(crate) struct Socket(WebSocket<TcpStream>);
+
+impl Socket {
+    pub(crate) fn open(address: &str) -> Self {
+        Self::dial(address, &[]).unwrap()
+    }
+
+    pub(crate) fn dial(address: &str, headers: &[(&'static str, &str)]) -> Result<Self, Error> {
+        let mut request = format!("ws://{address}/ws").into_client_request()?;
+        for &(name, value) in headers {
+            request.headers_mut().append(name, value.parse().unwrap());
+        }
+        let tcp = TcpStream::connect(address)?;
+        tcp.set_nodelay(true)?;
+        tcp.set_read_timeout(Some(PATIENCE))?;
+        // What the server is not ready for stays queued, so a burst cannot deadlock with its answers.
+        tcp.set_write_timeout(Some(Duration::from_millis(1)))?;
+        match tungstenite::client(request, tcp) {
+            Ok((socket, _)) => Ok(Self(socket)),
+            Err(HandshakeError::Failure(error)) => Err(error),
+            Err(HandshakeError::Interrupted(_)) => panic!("the handshake hangs"),
+        }
+    }
+
+    /// A lost connection shows at the next `hear`.
+    pub(crate) fn send_frame(&mut self, frame: impl Into<Message>) {
+        self.0.send(frame.into()).ok();
+    }
+
+    pub(crate) fn send(&mut self, message: &ClientMessage) {
+        self.send_frame(message.encode());
+    }
+
+    /// None once the connection has ended.
+    pub(crate) fn hear(&mut self) -> Option<ServerMessage> {
+        let start = Instant::now();
+        while start.elapsed() < PATIENCE {
+            self.0.flush().ok();
+            match self.0.read() {
+                Ok(Message::Text(frame)) => return Some(ServerMessage::parse(&frame).unwrap()),
+                Ok(_) => {}
+                Err(Error::Io(error)) if matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => {}
+                Err(_) => return None,
+            }
+        }
+        panic!("the server has said nothing for {PATIENCE:?}");
+    }
+
+    /// The error is None if the connection ended without a word.
+    pub(crate) fn greet(mut self, hello: Hello) -> Result<Player, Option<Failure>> {
+        self.send(&ClientMessage::Hello(Box::new(hello)));
+        let you = match self.hear().ok_or(None)? {
+            ServerMessage::Welcome(welcome) => welcome.you,
+            ServerMessage::Error(failure) => return Err(Some(failure)),
+            other => panic!("hello was answered with {other:?}"),
+        };
+        let ServerMessage::Snapshot(snapshot) = self.hear().ok_or(None)? else { panic!("no snapshot") };
+        let view = View::from_snapshot(&snapshot).unwrap();
+        let seq = view.hero(you).unwrap().last_seq;
+        Ok(Player { socket: self, you, view, table: Table::default(), seq })
+    }
+}
+
+/// Why a hello is turned away.
+pub(crate) fn refusal(address: &str, hello: Hello) -> Failure {
+    Socket::open(address).greet(hello).err().expect("the hello was welcomed").expect("no reason was given")
+}
+
+pub(crate) struct Player {
+    pub socket: Socket,
+    pub you: Id,
+    pub view: View,
+    pub table: Table,
+    /// The last that was sent.
+    pub seq: u64,
+}
+
+impl Player {
+    pub(crate) fn join(address: &str, name: &str, game: &str) -> Self {
+        Socket::open(address).greet(hello(name, game)).unwrap()
+    }
+
+    pub(crate) fn hero(&self) -> &Hero {
+        self.view.hero(self.you).unwrap()
+    }
+
+    /// Keeps the view and the table current. None once the connection has ended.
+    pub(crate) fn hear(&mut self) -> Option<ServerMessage> {
+        let message = self.socket.hear()?;
+        match &message {
+            ServerMessage::Snapshot(snapshot) => self.view = View::from_snapshot(snapshot).unwrap(),
+            ServerMessage::Diff(diff) => self.view.apply(diff).unwrap(),
+            ServerMessage::Table(table) => self.table = table.clone(),
+            _ => {}
+        }
+        Some(message)
+    }
+
+    pub(crate) fn until(&mut self, holds: impl Fn(&Self) -> bool) {
+        while !holds(self) {
+            if let ServerMessage::Refused(refused) = self.hear().expect("the connection ended") {
+                panic!("{refused:?}");
+            }
+        }
+    }
+
+    pub(crate) fn next_error(&mut self) -> Failure {
+        loop {
+            if let ServerMessage::Error(failure) = self.hear().expect("the connection ended") {
+                return failure;
+            }
+        }
+    }
+
+    /// Does not wait for the answer.
+    pub(crate) fn ask(&mut self, action: Action) {
+        self.seq += 1;
+        self.socket.send(&ClientMessage::Act(Act::new(self.seq, action)));
+    }
+
+    pub(crate) fn act(&mut self, action: Action) {
+        self.ask(action);
+        self.until(|player| player.hero().last_seq == player.seq);
+    }
+
+    /// Waits for the echo.
+    pub(crate) fn say(&mut self, text: &str) {
+        self.socket.send(&ClientMessage::Chat { text: text.into() });
+        loop {
+            match self.hear().expect("the connection ended") {
+                ServerMessage::Chat(_) => return,
+                ServerMessage::Error(failure) => panic!("{failure}"),
+                _ => {}
+            }
+        }
+    }
+}

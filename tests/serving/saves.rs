@@ -1,0 +1,156 @@
+//! Stops, shared folders, backups, and data that is damaged or too new.
+
+use std::fs;
+use std::path::Path;
+
+use protocol::{Action, Dir, ErrorCode, Pos};
+use rusqlite::Connection;
+
+use super::{ROOM, complaint};
+use crate::rig::served::{Served, torchbound};
+use crate::rig::socket::{Player, Socket, hello, refusal};
+
+const STORE: &str = "games.sqlite";
+
+fn serve_from(data: &Path) -> Served {
+    Served::start(Some(ROOM), &["--data", data.to_str().unwrap()])
+}
+
+/// Ada, one step east of her start.
+fn one_step_into(server: &Served, game: &str) -> Player {
+    let mut ada = Player::join(&server.address, "Ada", game);
+    ada.act(Action::step(Dir::E));
+    ada
+}
+
+fn where_is_ada(server: &Served, game: &str) -> Pos {
+    Player::join(&server.address, "Ada", game).hero().pos()
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_in_mid_fight_tells_everyone_and_keeps_everything() {
+    use rustix::process::Signal;
+    const FIGHT: &str = "map = '''\n#######\n#1!T2!#\n#######\n'''\nhero_hp = 500\n[legend]\n\
+        T = { monster = 'troll', awake = true, hp = 500 }\n'!' = { item = 'healing' }";
+    for signal in [Signal::TERM, Signal::INT] {
+        let mut server = Served::start(Some(FIGHT), &[]);
+        let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
+        for _ in 0..6 {
+            ada.act(Action::step(Dir::E));
+            bo.act(Action::step(Dir::W));
+        }
+        ada.act(Action::step(Dir::E));
+        assert_eq!(server.stop_with(signal).code(), Some(0));
+        assert_eq!([ada.next_error().code, bo.next_error().code], [ErrorCode::ShuttingDown; 2]);
+
+        server.restart();
+        let back = Player::join(&server.address, "Ada", "crypt");
+        assert_eq!(back.view, ada.view);
+        assert!(back.hero().danger && !back.hero().ready && back.view.monsters().any(|troll| troll.hp < 500));
+        assert!(back.view.pack(back.you).count() >= 1 && back.view.items().any(|item| item.pos().is_some()));
+    }
+}
+
+#[test]
+fn two_servers_on_one_folder_never_share_a_game_and_a_kill_frees_it_at_once() {
+    let mut first = Served::start(Some(ROOM), &[]);
+    let second = serve_from(&first.data());
+    let _playing = (one_step_into(&first, "crypt"), one_step_into(&second, "cellar"));
+    for (server, game) in [(&second, "crypt"), (&first, "cellar")] {
+        let failure = refusal(&server.address, hello("Ada", game));
+        assert!(failure.code == ErrorCode::Unavailable && failure.message.contains("another process"));
+    }
+    first.kill();
+    assert_eq!(where_is_ada(&second, "crypt"), Pos::new(2, 1));
+}
+
+#[test]
+fn a_backup_of_a_live_store_restores_the_moment_that_it_was_made() {
+    let live = Served::start(Some(ROOM), &[]);
+    let mut ada = one_step_into(&live, "crypt");
+    let restored = tempfile::tempdir().unwrap();
+    let mut backup = torchbound(live.home());
+    backup.arg("backup").arg(restored.path().join(STORE));
+    assert!(backup.output().unwrap().stdout.starts_with(b"Copied 1 run to "));
+    ada.act(Action::step(Dir::E));
+    assert!(complaint(&mut backup).contains("exists"));
+    assert_eq!(where_is_ada(&serve_from(restored.path()), "crypt"), Pos::new(2, 1));
+}
+
+#[test]
+fn a_zeroed_stretch_sets_that_game_aside_untouched_and_no_other() {
+    for (table, place) in [("snapshots", "its snapshot"), ("journal", "of its journal")] {
+        let mut server = Served::start(Some(ROOM), &[]);
+        let _playing = ["crypt", "cellar"].map(|game| one_step_into(&server, game));
+        server.kill();
+        let path = server.data().join(STORE);
+        let query = format!("SELECT blob FROM {table} JOIN runs ON run = key WHERE name = 'crypt'");
+        let read = || Connection::open(&path).unwrap().query_row(&query, [], |row| row.get::<_, Vec<u8>>(0));
+        let mut blob = read().unwrap();
+        let damage =
+            format!("UPDATE {table} SET blob = ? WHERE run = (SELECT key FROM runs WHERE name = 'crypt')");
+        blob[8..24].fill(0);
+        Connection::open(&path).unwrap().execute(&damage, [&blob]).unwrap();
+
+        server.restart();
+        let failure = refusal(&server.address, hello("Ada", "crypt"));
+        assert_eq!(failure.code, ErrorCode::BadSave);
+        assert!(failure.message.contains("\"crypt\"") && failure.message.contains(place), "{failure}");
+        assert!(server.log().contains("\"crypt\""));
+        assert_eq!(where_is_ada(&server, "cellar"), Pos::new(2, 1));
+        assert_eq!(read().unwrap(), blob);
+    }
+}
+
+#[test]
+fn a_newer_store_is_refused_untouched_even_if_it_crashed() {
+    let mut server = Served::start(Some(ROOM), &[]);
+    let _playing = one_step_into(&server, "crypt");
+    let path = server.data().join(STORE);
+    Connection::open(&path).unwrap().pragma_update(None, "user_version", 999).unwrap();
+    server.kill();
+    let files = || [STORE, "games.sqlite-wal"].map(|name| fs::read(server.data().join(name)).ok());
+    let before = files();
+    let said = complaint(torchbound(server.home()).args(["serve", "--listen", "127.0.0.1:0"]));
+    assert!(said.contains("newer release"), "{said}");
+    assert!(files() == before);
+}
+
+#[test]
+fn no_secret_reaches_the_store_or_the_log() {
+    let mut server = Served::start(Some(ROOM), &["--password", "secret-password"]);
+    let mut ada = hello("Ada", "crypt");
+    (ada.password, ada.invite) = (Some("secret-password".into()), Some("secret-invite".into()));
+    let mut bo = ada.clone();
+    (bo.name, bo.token) = ("Bo".into(), hello("Bo", "crypt").token);
+    let _playing = [ada, bo].map(|hello| Socket::open(&server.address).greet(hello).unwrap());
+    server.kill();
+
+    let path = server.data().join(STORE);
+    let mut bytes =
+        [fs::read(&path), fs::read(server.data().join("games.sqlite-wal"))].map(Result::unwrap).concat();
+    bytes.extend(server.log().bytes());
+    // Snapshots and replays are compressed, which would hide a secret from a plain search.
+    let db = Connection::open(&path).unwrap();
+    let mut packed = db.prepare("SELECT blob FROM snapshots UNION ALL SELECT chunk FROM replays").unwrap();
+    for blob in packed.query_map([], |row| row.get::<_, Vec<u8>>(0)).unwrap().map(Result::unwrap) {
+        bytes.extend(zstd::decode_all(&blob[1..blob.len() - 4]).unwrap());
+    }
+    let text = String::from_utf8_lossy(&bytes);
+    assert!(text.contains("Ada") && text.contains("crypt") && !text.contains("secret-"));
+}
+
+#[test]
+fn an_escape_code_in_a_name_never_reaches_the_log() {
+    let first = Served::start(Some(ROOM), &[]);
+    let second = serve_from(&first.data());
+    for (name, game) in [("Ada\x1b[2J", "crypt"), ("Ada", "crypt\x1b[2J"), ("Ada", "crypt\u{9b}2J")] {
+        assert_eq!(refusal(&first.address, hello(name, game)).code, ErrorCode::BadName);
+        assert_eq!(refusal(&second.address, hello(name, game)).code, ErrorCode::BadName);
+    }
+    let _playing = one_step_into(&first, "crypt");
+    refusal(&second.address, hello("Ada", "crypt"));
+    let logs = first.log() + &second.log();
+    assert!(logs.contains("crypt") && !logs.contains(['\x1b', '\u{9b}']), "{logs:?}");
+}
