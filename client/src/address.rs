@@ -31,7 +31,7 @@ impl FromStr for Address {
     fn from_str(text: &str) -> Result<Self, AddressError> {
         let error = |cause: String| AddressError { text: text.to_owned(), cause };
         // People paste the whole command that they were sent.
-        let text = text.trim().trim_start_matches("torchbound join ").trim();
+        let text = text.trim().trim_start_matches("torchbound join ").trim().trim_matches('"');
         let (scheme, rest) =
             text.split_once("://").map_or((None, text), |(scheme, rest)| (Some(scheme), rest));
         let secure = match scheme.map(str::to_ascii_lowercase).as_deref() {
@@ -90,6 +90,7 @@ mod tests {
             ("ws://127.0.0.1:9/ws", "ws://127.0.0.1:9/ws"),
             ("HTTPS://example.org/games/", "wss://example.org/games/ws"),
             ("torchbound join http://example.org:9", "ws://example.org:9/ws"),
+            ("torchbound join \"http://[::1]:9\"", "ws://[::1]:9/ws"),
         ] {
             assert_eq!(text.parse(), Ok(Address { url: url.into(), game: None, invite: None }), "{text}");
         }

@@ -248,7 +248,9 @@ impl App {
         let has_remedy = !failure.absent.is_empty() || failure.code == ErrorCode::NeedsRewind;
         if self.sent_here && !has_remedy {
             self.effects.push_back(Effect::Finish);
-            self.exit = Some(Exit::Failed(text::printable(&failure.message)));
+            let remedy =
+                if failure.code == ErrorCode::NameTaken { " Choose another name with --name." } else { "" };
+            self.exit = Some(Exit::Failed(text::printable(&failure.message) + remedy));
             return;
         }
         self.show_title();

@@ -28,6 +28,8 @@ use crate::{Link, News, Place, Visit};
 const SIGN_OF_LIFE_EVERY: Duration = Duration::from_secs(2);
 /// How often a countdown is drawn.
 const TICK: Duration = Duration::from_millis(500);
+/// An act that has no answer after this long is worth a word, well before the line counts as dead.
+const SLOW_ANSWER: Duration = Duration::from_secs(2);
 
 /// Why the play screen closes.
 #[derive(Clone)]
@@ -55,6 +57,8 @@ pub(crate) struct Play {
     /// A hero that someone without a token asks for.
     claim: Option<Id>,
     last_sign_of_life: Option<Instant>,
+    /// When to say that the server is slow, while it owes an answer.
+    answer_due: Option<Instant>,
     /// Whether the end of the run, or of the link, has been put on the screen.
     end_shown: bool,
 }
@@ -70,16 +74,22 @@ impl Play {
             repeat: RepeatGuard::default(),
             claim: None,
             last_sign_of_life: None,
+            answer_due: None,
             end_shown: false,
         }
     }
 
     pub(crate) fn update(&mut self, event: Event, now: Instant) -> Option<Ending> {
         match event {
-            Event::Typed(typed) => return self.typed(typed, now),
+            Event::Typed(typed) => {
+                if let Some(ending) = self.typed(typed, now) {
+                    return Some(ending);
+                }
+            }
             Event::Terminate => return self.choose(Choice::Close(Ending::Quit)),
             Event::Connected => self.link.connected(),
             Event::Heard(frame) => {
+                self.answer_due = None;
                 self.link.hear(&frame, now).into_iter().for_each(|news| self.take_news(news))
             }
             Event::Dropped(why) => self.link.dropped(why, now),
@@ -91,9 +101,13 @@ impl Play {
                 return Some(Ending::TurnedAway(Failure::new(ErrorCode::Unavailable, why)));
             }
         }
+        let owed = self.link.unanswered().count() > usize::from(self.link.held().is_some());
+        self.answer_due = (owed && self.link.is_live()).then(|| self.answer_due.unwrap_or(now + SLOW_ANSWER));
         let over = self.link.view().is_some_and(|view| view.status != Status::Playing);
         match self.link.failure() {
             Some(failure) if self.link.view().is_none() => return Some(Ending::TurnedAway(failure.clone())),
+            // The rest of a sentence must not be taken for choices from the menu.
+            _ if matches!(self.overlay, Some(Overlay::Chat(_))) => {}
             failure if !self.end_shown && (over || failure.is_some()) => {
                 self.end_shown = true;
                 self.repeat.arm();
@@ -108,7 +122,8 @@ impl Play {
         let counting = self.link.table().is_some_and(|(table, _)| {
             table.stairs_ms.is_some() || table.awaited.iter().any(|clock| clock.ms.is_some())
         });
-        self.link.deadline().or(counting.then(|| now + TICK))
+        let slow = self.answer_due.filter(|&due| due > now);
+        [self.link.deadline(), counting.then(|| now + TICK), slow].into_iter().flatten().min()
     }
 
     pub(crate) fn warn(&mut self, text: String) {
@@ -194,7 +209,11 @@ impl Play {
             Typed::Paste(_) => None,
         };
         if self.link.view().is_none() {
-            return matches!(key, Some(Key::Esc | Key::Ctrl('c'))).then_some(Ending::Title);
+            return match key? {
+                Key::Esc => Some(Ending::Title),
+                Key::Ctrl('c') => Some(Ending::Quit),
+                _ => None,
+            };
         }
         let chatting = matches!(self.overlay, Some(Overlay::Chat(_)));
         if key.is_some_and(|key| !self.repeat.lets_through(key, now)) && !chatting {
@@ -206,6 +225,13 @@ impl Play {
             }
             (_, Some(Key::Ctrl('c'))) => return self.choose(Choice::Open(menus::quit)),
             (Some(Overlay::Chat(field)), _) => self.type_in_chat(field, &typed),
+            // The banner offers these keys whatever is open below it.
+            (overlay, Some(key))
+                if self.claim.is_some() && matches!(keymap::command(key), Some(Command::Vouch(_))) =>
+            {
+                self.overlay = overlay;
+                return self.press(key);
+            }
             (Some(Overlay::Menu(mut menu)), Some(key)) => match menu.press(key) {
                 Pick::Undecided => self.overlay = Some(Overlay::Menu(menu)),
                 Pick::Chosen(choice) => return self.choose(choice),

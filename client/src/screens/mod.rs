@@ -26,6 +26,7 @@ enum Choice {
     ListRuns,
     Resume(Box<SavedRun>),
     Ask(Purpose),
+    Rename(Box<Visit>),
     Then(Outcome),
 }
 
@@ -67,6 +68,9 @@ impl Title {
             Pick::Chosen(Choice::Resume(run)) => return Outcome::Go(Box::new(Visit::resumed(&run))),
             Pick::Chosen(Choice::ListRuns) => Page::Menu(runs_menu(&self.runs)),
             Pick::Chosen(Choice::Ask(purpose)) => Page::Form(Box::new(Form::new(purpose, &self.name))),
+            Pick::Chosen(Choice::Rename(visit)) => {
+                Page::Form(Box::new(Form::to_retry(&visit, "Type a name that no one in the game has.")))
+            }
             Pick::Closed => Page::Menu(main_menu(&self.runs)),
         };
         Outcome::Stay
@@ -85,7 +89,9 @@ impl Title {
                 (format!("I am {name}"), go(visit))
             };
             let menu = menu.say("If one of these heroes is yours, the party can hand it back.");
-            Page::Menu(menu.list(failure.absent.iter().map(claim)))
+            let (menu, taken) =
+                (menu.list(failure.absent.iter().map(claim)), failure.code == ErrorCode::NameTaken);
+            Page::Menu(menu.choice_if(taken, 'n', "Join under another name", Choice::Rename(Box::new(visit))))
         } else if visit.place == Place::Home
             || visit.hello.run.is_some() && failure.code != ErrorCode::BadPassword
         {

@@ -80,6 +80,8 @@ async fn interact(driver: &mut Driver<impl Home>) -> io::Result<()> {
             event = driver.next_event() => {
                 driver.app.update(event, Instant::now());
                 for _ in 0..BURST {
+                    // The last frame may have ended the connection, and what follows it must not be heard.
+                    driver.perform_effects().await;
                     let Some(event) = driver.waiting_frame() else { break };
                     driver.app.update(event, Instant::now());
                 }

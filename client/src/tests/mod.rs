@@ -1,1 +1,209 @@
+//! The client as a model: keys and canned frames go in, and effects and a picture come out.
 
+mod keys;
+mod looks;
+mod screens;
+
+use std::time::{Duration, Instant};
+
+use protocol::{Action, ClientMessage};
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::buffer::Buffer;
+use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
+
+use crate::app::{Effect, Event};
+use crate::key::{Key, Typed};
+use crate::profile::{Profile, ProfileStore};
+use crate::{App, ProfileError, Theme, Visit};
+
+const ADA: u32 = 1;
+const BO: u32 = 2;
+const ORC: u32 = 3;
+const TRUE_COLOUR: &str = "COLORTERM=truecolor LANG=C.UTF-8";
+
+impl ProfileStore for Profile {
+    fn load(&self) -> Result<Profile, ProfileError> {
+        Ok(self.clone())
+    }
+
+    fn update(&mut self, change: &mut dyn FnMut(&mut Profile)) -> Result<(), ProfileError> {
+        change(self);
+        Ok(())
+    }
+}
+
+/// Ada's client, on a clock that moves only when it is told to.
+struct Client {
+    app: App,
+    now: Instant,
+    rev: u64,
+}
+
+impl Client {
+    fn at_title(environment: &str) -> Self {
+        let variable = |name: &str| {
+            environment.split(' ').find_map(|pair| pair.strip_prefix(&format!("{name}="))).map(Into::into)
+        };
+        let app = App::with_store(Box::new(Profile::default()), Theme::detect(variable), "Ada").unwrap();
+        Self { app, now: Instant::now(), rev: 1 }
+    }
+
+    fn joining(environment: &str) -> Self {
+        let mut client = Self::at_title(environment);
+        client.app.go_straight_to(Visit::remote("example.org".parse().unwrap(), "Ada", None, None));
+        client.take(Event::Connected);
+        client
+    }
+
+    fn playing(environment: &str, snapshot: Value) -> Self {
+        let mut client = Self::joining(environment);
+        client.hear(
+            json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": ADA, "token": "t"}),
+        );
+        client.hear(snapshot);
+        client.sent();
+        client
+    }
+
+    fn in_room() -> Self {
+        Self::playing(TRUE_COLOUR, room())
+    }
+
+    fn take(&mut self, event: Event) -> &mut Self {
+        self.app.update(event, self.now);
+        self
+    }
+
+    fn hear(&mut self, frame: Value) -> &mut Self {
+        self.take(Event::Heard(frame.to_string()))
+    }
+
+    fn hear_diff(&mut self, mut diff: Value) -> &mut Self {
+        self.rev += 1;
+        (diff["type"], diff["rev"]) = ("diff".into(), self.rev.into());
+        self.hear(diff)
+    }
+
+    fn press(&mut self, key: Key) -> &mut Self {
+        self.take(Event::Typed(Typed::Key(key)))
+    }
+
+    fn keys(&mut self, keys: &str) -> &mut Self {
+        keys.chars().fold(self, |client, key| client.press(Key::Char(key)))
+    }
+
+    fn paste(&mut self, text: &str) -> &mut Self {
+        self.take(Event::Typed(Typed::Paste(text.into())))
+    }
+
+    fn after(&mut self, milliseconds: u64) -> &mut Self {
+        self.now += Duration::from_millis(milliseconds);
+        self.take(Event::Wake)
+    }
+
+    /// What has gone to the server since the last call.
+    fn sent(&mut self) -> Vec<ClientMessage> {
+        let message = |effect| match effect {
+            Effect::Send(frame) => Some(ClientMessage::parse(&frame).unwrap()),
+            _ => None,
+        };
+        std::iter::from_fn(|| self.app.poll()).filter_map(message).collect()
+    }
+
+    fn acts(&mut self) -> Vec<Action> {
+        let action = |message| if let ClientMessage::Act(act) = message { Some(act.action) } else { None };
+        self.sent().into_iter().filter_map(action).collect()
+    }
+
+    fn picture(&self, width: u16, height: u16) -> Buffer {
+        let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+        terminal.draw(|frame| self.app.draw(frame)).unwrap().buffer.clone()
+    }
+
+    fn screen(&self) -> String {
+        text_of(&self.picture(80, 24))
+    }
+}
+
+/// As a terminal shows it: a wide character hides the cell after it.
+fn text_of(picture: &Buffer) -> String {
+    let mut text = String::new();
+    for row in picture.area.rows() {
+        let mut x = 0;
+        while x < row.width {
+            let symbol = picture[(x, row.y)].symbol();
+            text += symbol;
+            x += symbol.width().max(1) as u16;
+        }
+        text.truncate(text.trim_end_matches(' ').len());
+        text.push('\n');
+    }
+    text
+}
+
+fn hero(id: u32, name: &str) -> Value {
+    json!({"kind": "hero", "id": id, "name": name, "x": 4, "y": id + 1, "hp": 30 - 7 * id, "max_hp": 30,
+           "ready": true, "seat": id - 1, "danger": true, "fight": ADA})
+}
+
+/// Ada and Bo face an orc. Ada has two potions.
+fn room() -> Value {
+    let floor = json!({"walkable": true, "transparent": true, "background": "#1e1912"});
+    let walls = (0..7).map(|y| json!([0, y, 13, "wall"]));
+    let floors = (1..6).map(|y| json!([1, y, 11, "floor"]));
+    let potion =
+        |id| json!({"kind": "item", "id": id, "name": "healing potion", "look": "healing", "holder": ADA});
+    json!({
+        "type": "snapshot", "rev": 1, "depth": 1, "width": 13, "height": 7,
+        "party": {"place": "The Gatehouse", "embers": 2},
+        "legend": {
+            "wall": {"name": "wall", "glyph": "#", "color": "#a08c70", "tile": {"background": "#4a3e30"}},
+            "floor": {"name": "floor", "glyph": "·", "ascii": ".", "color": "#a89878", "tile": floor},
+            "orc": {"name": "orc", "glyph": "o", "color": "#78c850"},
+            "healing": {"name": "healing potion", "glyph": "!", "about": "It heals.", "item": {"heals": 66}},
+        },
+        "tiles": walls.chain(floors).collect::<Vec<_>>(),
+        "shown": (0..7).map(|y| [0, y, 13]).collect::<Vec<_>>(),
+        "entities": [
+            hero(ADA, "Ada"),
+            hero(BO, "Bo"),
+            {"kind": "monster", "id": ORC, "name": "orc", "look": "orc", "x": 5, "y": 2, "hp": 5, "max_hp": 9,
+             "mood": "hunting", "after": ADA},
+            potion(4),
+            potion(5),
+        ],
+    })
+}
+
+/// Every screen by name, with these settings, and with the game in this state.
+fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static str, Client)> {
+    let title = || Client::at_title(environment);
+    let play = || Client::playing(environment, snapshot.clone());
+    let reach = |name, mut client: Client, steps: fn(&mut Client) -> &mut Client| {
+        steps(&mut client);
+        (name, client)
+    };
+    vec![
+        ("title", title()),
+        reach("name form", title(), |client| client.keys("p")),
+        reach("join form", title(), |client| client.keys("j").press(Key::Tab).keys("example.org:4747")),
+        reach("continue", play(), |client| client.keys("Qtc")),
+        reach("forget", play(), |client| client.keys("Qtc").press(Key::Delete)),
+        ("joining", Client::joining(environment)),
+        ("play", play()),
+        reach("chat", play(), |client| client.keys("tbehind you")),
+        reach("help", play(), |client| client.keys("?")),
+        reach("pack", play(), |client| client.keys("i")),
+        reach("item", play(), |client| client.keys("ia")),
+        reach("menu", play(), |client| client.press(Key::Esc)),
+        reach("invite", play(), |client| client.press(Key::Esc).keys("i")),
+        reach("quit", play(), |client| client.keys("Q")),
+        reach("reconnecting", play(), |client| {
+            client.take(Event::Dropped("The connection was lost.".into()))
+        }),
+        reach("victory", play(), |client| client.hear_diff(json!({"status": "victory"}))),
+        reach("game over", play(), |client| client.hear_diff(json!({"status": "defeat"}))),
+    ]
+}

@@ -6,6 +6,7 @@ mod theme;
 
 pub(crate) use field::Field;
 pub(crate) use menu::{Menu, Pick};
+use protocol::text::printable;
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
@@ -67,7 +68,11 @@ pub(crate) fn popup(buffer: &mut Buffer, within: Rect, title: &str, (width, heig
         .border_style(Color::Rgb(170, 120, 60))
         .style(Style::new().fg(TEXT).bg(NIGHT))
         .padding(Padding::horizontal(1))
-        .title(if title.is_empty() { Span::raw("") } else { format!(" {title} ").fg(FLAME).bold() });
+        .title(if title.is_empty() {
+            Span::raw("")
+        } else {
+            printable(&format!(" {title} ")).fg(FLAME).bold()
+        });
     let inner = block.inner(area);
     Clear.render(area, buffer);
     block.render(area, buffer);
@@ -84,12 +89,12 @@ pub(crate) fn hints<'a>(pairs: impl IntoIterator<Item = (impl ToString, &'a str)
 pub(crate) fn wrap(text: &str, width: u16) -> Vec<String> {
     let options =
         textwrap::Options::new(width.max(1).into()).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(text, options).into_iter().map(String::from).collect()
+    textwrap::wrap(&printable(text), options).into_iter().map(String::from).collect()
 }
 
 /// Cuts or pads text to exactly this many columns.
 pub(crate) fn fit(text: &str, columns: usize) -> String {
-    let mut kept = protocol::text::printable(text);
+    let mut kept = printable(text);
     if kept.width() > columns {
         while kept.width() + '…'.width().unwrap_or(1) > columns && kept.pop().is_some() {}
         kept.push('…');

@@ -1,7 +1,10 @@
 //! Screens draw in true colour and Unicode. A last pass brings that down to what the terminal has.
 
+use protocol::text;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};
+
+use super::{NIGHT, TEXT};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Theme {
@@ -41,11 +44,19 @@ impl Theme {
     }
 
     pub(crate) fn finish(self, buffer: &mut Buffer) {
+        let mut background = NIGHT;
         for cell in &mut buffer.content {
             // The last guard: whatever a server sent, no control character reaches the terminal.
-            if cell.symbol().chars().any(char::is_control) || self.ascii && !cell.symbol().is_ascii() {
-                cell.set_char(plain(cell.symbol()));
+            let symbol = cell.symbol();
+            let usual = matches!(symbol.as_bytes(), [b' '..=b'~']);
+            if !usual && (self.ascii || text::printable(symbol) != symbol) {
+                cell.set_char(plain(symbol));
             }
+            // The second half of a wide character has no colours, and shows once the first is replaced.
+            if cell.bg == Color::Reset {
+                cell.set_fg(TEXT).set_bg(background);
+            }
+            background = cell.bg;
             self.recolor(cell);
         }
     }

@@ -12,6 +12,8 @@ use crate::play::intent;
 use crate::play::keymap::{Command, key_for};
 use crate::ui::{self, FLAME, HARM, NIGHT, TEXT};
 
+const NAME_COLUMNS: usize = 12;
+
 enum Urgency {
     Calm,
     Act,
@@ -39,9 +41,12 @@ fn connection(scene: Scene<'_>) -> Option<(Urgency, String)> {
             Some((Calm, format!("The run is over. {} opens the menu.", key_for(Command::Menu))))
         }
         Some(_) => Some((Trouble, format!("Disconnected. {} opens the menu.", key_for(Command::Menu)))),
-        None => link
-            .trouble()
-            .map(|_| (Trouble, "Reconnecting… The run is saved, and nothing can harm you.".into())),
+        None if link.trouble().is_some() => Some((Trouble, "Reconnecting… The run is saved.".into())),
+        None => scene
+            .play
+            .answer_due
+            .filter(|&due| due <= scene.now)
+            .map(|_| (Trouble, "Waiting for the server to answer…".into())),
     }
 }
 
@@ -50,13 +55,7 @@ fn standstill(scene: Scene<'_>) -> Option<(Urgency, String)> {
     let party = &scene.view.party;
     Some(if let Some(hero) = scene.play.claim {
         let (yes, no) = (key_for(Command::Vouch(true)), key_for(Command::Vouch(false)));
-        (
-            Act,
-            format!(
-                "Someone asks to play {} again. Hand the hero over? {yes} yes, {no} no",
-                scene.name(hero)
-            ),
-        )
+        (Act, format!("Someone asks to play {}. {yes} allows it, {no} refuses.", scene.name(hero)))
     } else if let Some(by) = party.paused_by {
         (Act, format!("Paused by {}. {} resumes.", scene.name(by), key_for(Command::Pause)))
     } else if scene.me.state == HeroState::Away {
@@ -101,7 +100,10 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
     let in_my_fight = |hero: &&Hero| hero.id != me.id && hero.fight.is_some() && hero.fight == me.fight;
     let names = |ready: bool| {
         let friends = view.heroes().filter(in_my_fight).filter(|hero| hero.ready == ready);
-        friends.map(|hero| format!("{}{}", hero.name, scene.patience(hero.id))).collect::<Vec<_>>().join(", ")
+        friends
+            .map(|hero| format!("{}{}", scene.name(hero.id), scene.patience(hero.id)))
+            .collect::<Vec<_>>()
+            .join(", ")
     };
     Some(match (me.ready, play.link.held()) {
         (false, Some(held)) => (
@@ -153,8 +155,10 @@ fn describe(action: &Action) -> &'static str {
 }
 
 impl Scene<'_> {
-    fn name(&self, hero: Id) -> &str {
-        self.view.entity(hero).map_or("someone", |hero| hero.name())
+    /// Cut short, so that the keys that follow it stay on the line.
+    fn name(&self, hero: Id) -> String {
+        let name = self.view.entity(hero).map_or("someone", |hero| hero.name());
+        ui::fit(name, NAME_COLUMNS).trim_end().to_owned()
     }
 
     fn patience(&self, hero: Id) -> String {

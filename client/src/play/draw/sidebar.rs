@@ -1,6 +1,6 @@
 //! The party, the monsters in sight, and the log.
 
-use protocol::{Hero, HeroState, Monster, Mood};
+use protocol::{Hero, HeroState, Monster, Mood, Status};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Stylize};
@@ -54,6 +54,7 @@ fn hero_row(scene: Scene<'_>, hero: &Hero, width: u16) -> Line<'static> {
     let table = scene.play.link.table().map(|(table, _)| table);
     let state = match hero.state {
         HeroState::Down => "DOWN".fg(HARM).bold(),
+        _ if scene.view.status != Status::Playing => Span::default(),
         _ if table.is_some_and(|table| table.offline.contains(&hero.id)) => "offline".fg(FAINT),
         HeroState::Away => "away".fg(FAINT),
         _ if scene.view.party.call.as_ref().is_some_and(|call| call.accepted.contains(&hero.id)) => {

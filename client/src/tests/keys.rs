@@ -1,0 +1,86 @@
+//! What keys and pastes do, and what they must not.
+
+use super::*;
+use crate::Exit;
+
+#[test]
+fn drinking_with_no_potions_says_so_and_opens_nothing_that_wants_a_slot_key() {
+    let mut snapshot = room();
+    snapshot["entities"].as_array_mut().unwrap().truncate(3);
+    let mut client = Client::playing(TRUE_COLOUR, snapshot);
+    assert!(client.keys("q").screen().contains("You have no healing potion."));
+    assert_eq!(client.keys("a").acts(), []);
+    // In an empty pack, slot `b` is not a step to the south-west.
+    assert!(client.keys("ib").screen().contains("You carry nothing."));
+    assert_eq!(client.acts(), []);
+}
+
+#[test]
+fn a_paste_is_one_line_of_chat_that_waits_for_enter() {
+    let mut client = Client::in_room();
+    assert_eq!(client.keys("t").paste("hold\nQy the door").sent(), []);
+    assert_eq!(client.press(Key::Enter).sent(), [ClientMessage::Chat { text: "hold Qy the door".into() }]);
+}
+
+#[test]
+fn a_paste_does_nothing_where_there_is_no_field() {
+    for (name, mut client) in every_screen(TRUE_COLOUR, &room()) {
+        client.sent();
+        let before = client.screen();
+        client.paste("hjkl Qy\rpq\r");
+        assert_eq!(client.screen() != before, name == "chat" || name.ends_with("form"), "{name}");
+        assert_eq!((client.app.poll(), client.app.exit()), (None, None), "{name}");
+    }
+}
+
+/// Ada holds `h` down, and an alarm comes for this hero.
+fn alarmed_while_walking(hero: u32) -> Client {
+    let mut client = Client::in_room();
+    assert_eq!(client.keys("h").after(30).keys("h").acts().len(), 2);
+    client.hear_diff(json!({"events": [{"kind": "alarm", "hero": hero, "cause": "health"}]}));
+    client
+}
+
+#[test]
+fn after_an_alarm_a_held_down_key_stops_until_it_pauses() {
+    let mut client = alarmed_while_walking(ADA);
+    for _ in 0..100 {
+        assert_eq!(client.after(30).keys("h").acts(), []);
+    }
+    assert_eq!(client.after(400).keys("h").after(30).keys("h").acts().len(), 2);
+}
+
+#[test]
+fn after_an_alarm_another_key_works_at_once() {
+    assert_eq!(alarmed_while_walking(ADA).after(30).keys("h.").acts(), [Action::Wait]);
+}
+
+#[test]
+fn a_friends_alarm_stops_no_key() {
+    assert_eq!(alarmed_while_walking(BO).after(30).keys("h").acts().len(), 1);
+}
+
+#[test]
+fn the_end_of_the_run_waits_for_a_sentence_to_be_finished() {
+    let mut client = Client::in_room();
+    client.keys("tno! ").hear_diff(json!({"status": "defeat"})).keys("Quick, Again").press(Key::Enter);
+    assert_eq!(client.sent(), [ClientMessage::Chat { text: "no! Quick, Again".into() }]);
+    assert!(client.screen().contains("Game over"));
+}
+
+#[test]
+fn ctrl_c_twice_ends_the_program_from_any_screen() {
+    let mut clients = every_screen(TRUE_COLOUR, &room());
+    for (name, client) in &mut clients {
+        client.press(Key::Ctrl('c')).after(100).press(Key::Ctrl('c'));
+        assert!(matches!(client.app.exit(), Some(Exit::Goodbye(_))), "{name}");
+    }
+}
+
+#[test]
+fn a_claim_can_be_answered_over_a_menu_but_not_by_chatting() {
+    let mut client = Client::in_room();
+    client.hear(json!({"type": "claim", "hero": BO, "open": true}));
+    assert_eq!(client.keys("tYes").press(Key::Esc).sent(), []);
+    assert!(matches!(client.keys("iY").sent()[..], [ClientMessage::Vouch { yes: true, .. }]));
+}

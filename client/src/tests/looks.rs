@@ -1,0 +1,153 @@
+//! Any window, any terminal, and any text from a server.
+
+use ratatui::style::{Color, Modifier};
+
+use super::*;
+use crate::Exit;
+
+const HOSTILE: &str = "x\x1b[2J\x1b]0;t\x07\u{9b}1m\r\n\u{202e}y";
+
+fn steers(text: &str) -> bool {
+    text.chars().any(|c| c.is_control() || c == '\u{202e}')
+}
+
+fn room_with_friend(name: &str) -> Value {
+    let mut snapshot = room();
+    snapshot["entities"][1] = hero(BO, name);
+    snapshot
+}
+
+#[test]
+fn every_screen_takes_any_size_and_comes_back_the_same() {
+    for (name, client) in every_screen(TRUE_COLOUR, &room()) {
+        let mut terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
+        let mut draw_at = |width, height| {
+            terminal.backend_mut().resize(width, height);
+            text_of(terminal.draw(|frame| client.app.draw(frame)).unwrap().buffer)
+        };
+        let before = draw_at(80, 24);
+        for (width, height) in [(0, 0), (1, 1), (0, 24), (80, 0), (2, 80), (60, 18), (61, 19), (250, 70)] {
+            draw_at(width, height);
+        }
+        assert!(draw_at(80, 2).starts_with("Too small"), "{name}");
+        assert_eq!(draw_at(80, 24), before, "{name}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_terminal_gets_only_the_colours_that_it_has() {
+    let check = |environment, allowed: fn(Color) -> bool| {
+        for (name, client) in every_screen(environment, &room_with_friend("李小龍")) {
+            for cell in client.picture(80, 24).content {
+                assert!(allowed(cell.fg) && allowed(cell.bg), "{environment}, {name}: {cell:?}");
+                let legible = cell.symbol() == " " || cell.fg != cell.bg || cell.fg == Color::Reset;
+                assert!(legible, "{environment}, {name}: {cell:?}");
+            }
+        }
+    };
+    check("TERM=xterm-256color", |color| matches!(color, Color::Indexed(_)));
+    check("TERM=xterm", |color| !matches!(color, Color::Indexed(_) | Color::Rgb(..) | Color::Reset));
+    check("NO_COLOR=1", |color| color == Color::Reset);
+}
+
+#[cfg(unix)]
+#[test]
+fn without_unicode_every_sign_has_an_ascii_stand_in() {
+    let unicode = every_screen(TRUE_COLOUR, &room());
+    for ((name, plain), (_, rich)) in every_screen("LANG=C", &room()).into_iter().zip(unicode) {
+        let (plain, rich) = (plain.screen(), rich.screen());
+        assert!(
+            plain.is_ascii() && plain.matches('?').count() == rich.matches('?').count(),
+            "{name}\n{plain}"
+        );
+    }
+    for (name, client) in every_screen("LANG=C", &room_with_friend("Zoë 李")) {
+        assert!(client.screen().is_ascii(), "{name}");
+    }
+}
+
+#[test]
+fn without_colour_friends_have_numbers_and_the_chosen_row_is_reversed() {
+    let mut client = Client::playing("NO_COLOR=1", room());
+    assert!(client.screen().contains("2 Bo"));
+    let picture = client.keys("i").picture(80, 24);
+    let reversed = picture.content.iter().filter(|cell| cell.modifier.contains(Modifier::REVERSED));
+    assert!(reversed.map(|cell| cell.symbol()).collect::<String>().contains("healing potion"));
+}
+
+#[test]
+fn wide_characters_under_a_popup_leave_its_borders_straight() {
+    // The two widths put the border on either half of a character.
+    for (width, key) in
+        [(60, "i"), (61, "i"), (62, "i"), (80, "Q"), (81, "Q"), (82, "Q"), (80, "?"), (81, "?")]
+    {
+        let mut snapshot = room();
+        snapshot["party"]["place"] = "龍".repeat(40).into();
+        let mut client = Client::playing(TRUE_COLOUR, snapshot);
+        for lead in ["", "a"] {
+            client.hear(json!({"type": "chat", "from": "Bo", "text": lead.to_owned() + &"火".repeat(200)}));
+        }
+        check_borders(&client.keys(key).picture(width, 24));
+    }
+}
+
+#[test]
+fn a_wide_character_just_left_of_a_popup_does_not_hide_its_border() {
+    for width in 20..24 {
+        let mut picture = Buffer::with_lines(vec!["火".repeat(20); 9]);
+        let area = picture.area;
+        crate::ui::popup(&mut picture, area, "龍", (width, 3));
+        check_borders(&picture);
+    }
+}
+
+#[track_caller]
+fn check_borders(picture: &Buffer) {
+    let text = text_of(picture);
+    let columns = |line: &str| -> Vec<usize> {
+        line.match_indices(['╭', '╮', '│', '╰', '╯']).map(|(at, _)| line[..at].width()).collect()
+    };
+    let (top, bottom) = (text.find('╭').unwrap(), text.find('╯').unwrap());
+    let rows = text[..top].matches('\n').count()..=text[..bottom].matches('\n').count();
+    let lines: Vec<&str> = text.lines().collect();
+    let corners = ['╭', '╮'].map(|corner| lines[*rows.start()].split(corner).next().unwrap().width());
+    for line in &lines[rows] {
+        assert!(corners.iter().all(|corner| columns(line).contains(corner)), "\n{text}");
+    }
+}
+
+#[test]
+fn escape_codes_from_a_server_reach_no_screen() {
+    let mut snapshot = room_with_friend(HOSTILE);
+    snapshot["party"]["place"] = HOSTILE.into();
+    snapshot["entities"][2]["name"] = HOSTILE.into();
+    snapshot["entities"][3]["name"] = HOSTILE.into();
+    snapshot["legend"]["healing"] = json!({"name": HOSTILE, "about": HOSTILE, "glyph": "!"});
+    snapshot["legend"]["orc"]["glyph"] = "\x1b".into();
+    snapshot["legend"]["wall"]["glyph"] = "\u{9b}".into();
+    for (name, mut client) in every_screen(TRUE_COLOUR, &snapshot) {
+        let clean =
+            |client: &Client| !client.picture(80, 24).content.iter().any(|cell| steers(cell.symbol()));
+        assert!(clean(&client), "{name}");
+        assert!(clean(client.hear(json!({"type": "chat", "from": HOSTILE, "text": HOSTILE}))), "{name}");
+        assert!(
+            clean(client.hear(json!({"type": "error", "code": "displaced", "message": HOSTILE}))),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn escape_codes_from_a_server_never_reach_the_exit_line() {
+    for mut client in [Client::joining(TRUE_COLOUR), Client::in_room()] {
+        client.hear(json!({"type": "error", "code": "displaced", "message": HOSTILE}));
+        if client.app.exit().is_none() {
+            client.keys("Q");
+        }
+        let Some(Exit::Failed(line) | Exit::Goodbye(Some(line))) = client.app.exit() else {
+            panic!("no line")
+        };
+        assert!(line.starts_with('x') && !steers(line), "{line:?}");
+    }
+}

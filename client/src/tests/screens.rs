@@ -1,0 +1,55 @@
+//! What the screens look like at 80x24, and what the banner says.
+
+use super::*;
+
+#[test]
+fn the_main_screens_are_complete_at_80x24() {
+    let screens = every_screen(TRUE_COLOUR, &room());
+    for wanted in ["title", "join form", "continue", "help", "pack", "quit", "game over"] {
+        let (_, client) = screens.iter().find(|(name, _)| *name == wanted).unwrap();
+        let screen = client.screen().replace(env!("CARGO_PKG_VERSION"), "X.Y.Z");
+        insta::assert_snapshot!(wanted.replace(' ', "_"), screen);
+    }
+}
+
+#[test]
+fn a_held_act_shows_whom_it_waits_for_and_counts_down() {
+    let mut client = Client::in_room();
+    let mut ada = hero(ADA, "Ada");
+    (ada["ready"], ada["last_seq"]) = (false.into(), 1.into());
+    let blow = json!({"kind": "attack", "by": ADA, "target": ORC, "damage": 4});
+    client.keys("l").hear_diff(json!({"entities": [ada], "events": [blow]}));
+    client.hear(json!({"type": "chat", "from": "Bo", "text": "One moment, there is someone at the door."}));
+    client.keys("l").hear(json!({"type": "held", "seq": 2, "waiting_for": [BO]}));
+    client.hear(json!({"type": "table", "holding": [ADA], "awaited": [{"hero": BO, "ms": 20_000}]}));
+    insta::assert_snapshot!("fight", client.after(3_000).screen());
+    assert!(client.app.deadline().is_some());
+}
+
+#[test]
+fn a_server_that_owes_an_answer_is_named_long_before_the_line_counts_as_dead() {
+    let mut client = Client::in_room();
+    assert_eq!(client.app.deadline(), None);
+    assert!(!client.keys(".").after(1_900).screen().contains("Waiting for the server"));
+    assert_eq!(client.app.deadline(), Some(client.now + Duration::from_millis(100)));
+    assert!(client.after(100).screen().contains("Waiting for the server"));
+    assert_eq!(client.app.deadline(), None);
+    client.hear(json!({"type": "held", "seq": 1, "waiting_for": [BO]}));
+    assert!(!client.after(9_000).screen().contains("Waiting for the server"));
+}
+
+#[test]
+fn a_long_name_does_not_push_the_keys_off_the_banner() {
+    let mut snapshot = room();
+    snapshot["entities"][1] = hero(BO, &"龍".repeat(32));
+    snapshot["party"]["call"] = json!({"by": BO, "accepted": [BO]});
+    let mut client = Client::playing(TRUE_COLOUR, snapshot);
+    assert!(client.screen().contains("> go, < stay"));
+    assert!(client.hear(json!({"type": "claim", "hero": BO, "open": true})).screen().contains("N refuses"));
+}
+
+#[test]
+fn help_keeps_its_sentences_whole_in_the_smallest_window() {
+    let text = text_of(&Client::in_room().keys("?").picture(60, 18));
+    assert!(text.contains("to swap places.") && text.contains("them together."), "{text}");
+}
