@@ -13,13 +13,15 @@ const SPARE_PORTS: u16 = 20;
 
 pub(crate) struct HomeServer {
     data: PathBuf,
+    /// Comes before the port that the client asks for.
+    port: Option<u16>,
     server: Option<Server>,
     open_at: Option<SocketAddr>,
 }
 
 impl HomeServer {
-    pub(crate) fn new(data: PathBuf) -> Self {
-        Self { data, server: None, open_at: None }
+    pub(crate) fn new(data: PathBuf, port: Option<u16>) -> Self {
+        Self { data, port, server: None, open_at: None }
     }
 
     fn server(&mut self) -> Result<Server, String> {
@@ -43,6 +45,7 @@ impl Home for HomeServer {
         if let Some(address) = self.open_at {
             return Ok(address);
         }
+        let port = self.port.unwrap_or(port);
         let bind = |port| Listener::bind((Ipv6Addr::UNSPECIFIED, port).into(), None);
         let spare = |error| (1..=SPARE_PORTS).find_map(|nth| bind(port.checked_add(nth)?).ok()).ok_or(error);
         let listener =

@@ -4,3 +4,5 @@
 
 mod rig;
 mod serving;
+#[cfg(unix)]
+mod terminal;

@@ -1,0 +1,158 @@
+//! The real client in a pseudo-terminal, read as a terminal would show it.
+
+use std::io::{Read, Write};
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
+use rustix::process::{Pid, Signal, kill_process};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_torchbound");
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(40);
+const ROWS: u16 = 40;
+const COLUMNS: u16 = 110;
+
+/// It has no colour, so that on the map the player is `@` and each friend is a digit.
+pub(crate) struct Pty {
+    process: Process,
+    master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    reader: JoinHandle<()>,
+    parser: vt100::Parser,
+    first_modes: String,
+}
+
+struct Process(Box<dyn Child + Send + Sync>);
+
+impl Pty {
+    /// Runs `torchbound` with these arguments, for the person whose files are in `home`.
+    pub(crate) fn run(home: &Path, arguments: &[&str]) -> Self {
+        Self::spawn(home, &[&[BINARY], arguments].concat())
+    }
+
+    /// Runs a script in a shell with job control. `$0` is the binary.
+    pub(crate) fn run_script(home: &Path, script: &str) -> Self {
+        Self::spawn(home, &["/bin/sh", "-c", &format!("set -m; {script}"), BINARY])
+    }
+
+    fn spawn(home: &Path, words: &[&str]) -> Self {
+        let mut command = CommandBuilder::from_argv(words.iter().map(Into::into).collect());
+        command.env_clear();
+        command.cwd(home);
+        command.env("TORCHBOUND_DATA", home.join("data"));
+        for (name, value) in [("TERM", "xterm-256color"), ("LANG", "C.UTF-8"), ("NO_COLOR", "1")] {
+            command.env(name, value);
+        }
+        let pair = native_pty_system().openpty(size(ROWS)).unwrap();
+        let first_modes = line_modes(&*pair.master);
+        let process = Process(pair.slave.spawn_command(command).unwrap());
+        let (mut source, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
+        let reader = thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(count @ 1..) = source.read(&mut buffer)
+                && sender.send(buffer[..count].to_vec()).is_ok()
+            {}
+        });
+        let (keyboard, parser) = (pair.master.take_writer().unwrap(), vt100::Parser::new(ROWS, COLUMNS, 0));
+        Self { process, master: pair.master, keyboard, output, reader, parser, first_modes }
+    }
+
+    pub(crate) fn keys(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    pub(crate) fn text(&self) -> String {
+        self.parser.screen().contents()
+    }
+
+    /// Waits for a phrase to be on the screen.
+    #[track_caller]
+    pub(crate) fn sees(&mut self, phrase: &str) -> &mut Self {
+        self.until(phrase, |text| text.contains(phrase))
+    }
+
+    #[track_caller]
+    pub(crate) fn until(&mut self, what: &str, holds: impl Fn(&str) -> bool) -> &mut Self {
+        let deadline = Instant::now() + PATIENCE;
+        while !holds(&self.text()) {
+            assert!(self.read(deadline), "the program ended before {what:?} came:\n{}", self.text());
+        }
+        self
+    }
+
+    /// Waits for the program to end, and reads all that it wrote.
+    #[track_caller]
+    pub(crate) fn ends(&mut self) -> ExitStatus {
+        let deadline = Instant::now() + PATIENCE;
+        while self.read(deadline) {}
+        self.process.0.wait().unwrap()
+    }
+
+    pub(crate) fn signal(&mut self, signal: Signal) -> &mut Self {
+        kill_process(self.process.id(), signal).unwrap();
+        self
+    }
+
+    /// Whether the line's settings, the screen, the cursor and pasting are all as they first were.
+    pub(crate) fn is_as_found(&self) -> bool {
+        let screen = self.parser.screen();
+        line_modes(&*self.master) == self.first_modes
+            && !(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste())
+    }
+
+    /// Returns how long the program outlived its window.
+    pub(crate) fn close_window(self) -> Duration {
+        let Self { mut process, master, keyboard, output, reader, .. } = self;
+        // The reader holds the window open too, and lets go at the next thing that it reads.
+        drop(output);
+        master.resize(size(ROWS + 1)).unwrap();
+        reader.join().unwrap();
+        drop((master, keyboard));
+        let closed = Instant::now();
+        while process.0.try_wait().unwrap().is_none() && closed.elapsed() < PATIENCE {
+            thread::sleep(Duration::from_millis(5));
+        }
+        closed.elapsed()
+    }
+
+    /// False once there will be no more.
+    #[track_caller]
+    fn read(&mut self, deadline: Instant) -> bool {
+        let left = deadline.checked_duration_since(Instant::now());
+        match left.map_or(Err(RecvTimeoutError::Timeout), |left| self.output.recv_timeout(left)) {
+            Ok(bytes) => self.parser.process(&bytes),
+            Err(RecvTimeoutError::Disconnected) => return false,
+            Err(RecvTimeoutError::Timeout) => panic!("the wait ran out on this screen:\n{}", self.text()),
+        }
+        true
+    }
+}
+
+impl Process {
+    fn id(&self) -> Pid {
+        Pid::from_raw(self.0.process_id().unwrap() as i32).unwrap()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if let Ok(None) = self.0.try_wait() {
+            kill_process(self.id(), Signal::KILL).ok();
+            self.0.wait().ok();
+        }
+    }
+}
+
+fn size(rows: u16) -> PtySize {
+    PtySize { rows, cols: COLUMNS, ..PtySize::default() }
+}
+
+fn line_modes(master: &dyn MasterPty) -> String {
+    let modes = master.get_termios().unwrap();
+    format!("{:?}", (modes.input_flags, modes.output_flags, modes.local_flags, modes.control_chars))
+}
