@@ -37,6 +37,8 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     })?;
     let server = Server::start(settings, config.store()?);
     let stop = stop_signal()?;
+    let open_to = if config.password.is_some() { "those who know the password" } else { "anyone" };
+    tracing::info!(data = ?config.data.unwrap_or_default(), "open to {open_to}");
     writeln!(io::stdout(), "listening on {}", listener.url()).ok();
     server.listen(listener);
 

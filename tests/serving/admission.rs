@@ -5,7 +5,7 @@ use tokio_tungstenite::tungstenite::Error;
 
 use super::ROOM;
 use crate::rig::served::Served;
-use crate::rig::socket::{Player, Socket, hello, refusal};
+use crate::rig::socket::{Socket, hello, refusal};
 
 fn with_password(password: &str) -> Hello {
     let mut hello = hello("Ada", "crypt");
@@ -33,6 +33,12 @@ fn a_password_keeps_out_all_who_lack_it() {
 }
 
 #[test]
+fn the_log_says_whether_a_password_is_in_force() {
+    assert!(Served::start(None, &["--password", ""]).log().contains("open to anyone"));
+    assert!(Served::start(None, &["--password", "mellon"]).log().contains("those who know the password"));
+}
+
+#[test]
 fn a_private_game_needs_its_invite_from_newcomers_even_after_a_crash() {
     let mut server = Served::start(Some(ROOM), &[]);
     assert!(gets_in(&server, with_invite("Ada", "a1b2")));
@@ -54,7 +60,7 @@ fn after_ten_wrong_guesses_not_even_a_right_one_is_looked_at() {
 #[test]
 fn guesses_at_an_invite_are_throttled_while_those_inside_play_on() {
     let server = Served::start(Some(ROOM), &[]);
-    let mut ada: Player = Socket::open(&server.address).greet(with_invite("Ada", "a1b2")).unwrap();
+    let mut ada = Socket::open(&server.address).greet(with_invite("Ada", "a1b2")).unwrap();
     let guess = |invite| refusal(&server.address, with_invite("Bo", invite)).code;
     assert_eq!(["0000"; 10].map(guess), [ErrorCode::BadPassword; 10]);
     assert_eq!(guess("a1b2"), ErrorCode::RateLimited);
