@@ -4,5 +4,6 @@
 
 mod rig;
 mod serving;
+mod simulator;
 #[cfg(unix)]
 mod terminal;

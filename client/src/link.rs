@@ -105,18 +105,22 @@ impl Link {
     }
 
     pub fn connected(&mut self) {
-        self.hello.stay_away = self.me().is_some_and(|me| me.state == HeroState::Away);
+        self.hello.stay_away = self.me().map_or(self.hello.stay_away, |me| me.state == HeroState::Away);
         self.commands.push_back(Command::Send(ClientMessage::Hello(Box::new(self.hello.clone())).encode()));
     }
 
     /// The connection could not be made, or is gone.
     pub fn dropped(&mut self, why: String, now: Instant) {
-        if matches!(self.state, State::Joining | State::Live) {
+        if self.is_on_the_line() {
             self.retry_or_close(Failure::new(ErrorCode::Unavailable, why), now);
         }
     }
 
     pub fn hear(&mut self, frame: &str, now: Instant) -> Vec<News> {
+        // The rest of a burst can come in after the link has hung up, and must not revive it.
+        if !self.is_on_the_line() {
+            return Vec::new();
+        }
         match ServerMessage::parse(frame) {
             Ok(ServerMessage::Welcome(welcome)) => self.welcomed(welcome),
             Ok(ServerMessage::Snapshot(snapshot)) => match View::from_snapshot(&snapshot) {
@@ -201,6 +205,10 @@ impl Link {
     /// With the time at which it came.
     pub(crate) fn table(&self) -> Option<&(Table, Instant)> {
         self.table.as_ref()
+    }
+
+    fn is_on_the_line(&self) -> bool {
+        matches!(self.state, State::Joining | State::Live)
     }
 
     fn welcomed(&mut self, welcome: Welcome) {

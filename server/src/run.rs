@@ -71,6 +71,8 @@ pub enum OpenError {
     Snapshot(SealError),
     #[error("entry {0} of its journal {1}")]
     Journal(u64, SealError),
+    #[error("entry {0} of its journal was written under other rules")]
+    Foreign(u64),
     #[error("entry {0} of its journal is missing")]
     Gap(u64),
     #[error(transparent)]
@@ -130,7 +132,8 @@ impl Run {
             let mut run = Self::from_snapshot(content, &saved.snapshot)?;
             let mut camera = Camera::new(&run.game);
             let lines = read_journal(run.position, journal)?;
-            let disagreement = lines.iter().position(|line| !run.redo(line, &mut camera));
+            let disagreement =
+                lines.iter().position(|line| !line.as_ref().is_some_and(|line| run.redo(line, &mut camera)));
             match disagreement {
                 // The entry that disagrees has left its mark, so start again without it.
                 Some(agreed) => journal = &journal[..agreed],
@@ -166,14 +169,15 @@ impl Entry {
     }
 }
 
-fn read_journal(after: u64, rows: &[Row]) -> Result<Vec<Line<Entry>>, OpenError> {
+/// A row that is undamaged and yet unreadable comes from other rules, and is None.
+fn read_journal(after: u64, rows: &[Row]) -> Result<Vec<Option<Line<Entry>>>, OpenError> {
     let read = |(nth, row): (u64, &Row)| {
         let position = after.saturating_add(nth);
         if row.position != position {
             return Err(OpenError::Gap(position));
         }
         let bytes = seal::unseal(&row.blob).map_err(|error| OpenError::Journal(position, error))?;
-        rmp_serde::from_slice(bytes).map_err(|_| OpenError::Journal(position, SealError::Damaged))
+        Ok(rmp_serde::from_slice(bytes).ok())
     };
     (1..).zip(rows).map(read).collect()
 }
@@ -188,9 +192,20 @@ pub struct Audit {
 
 pub fn audit(content: &Arc<Content>, saved: &Saved) -> Result<Audit, OpenError> {
     let run = Run::from_snapshot(content, &saved.snapshot)?;
-    let lines = read_journal(run.position, &saved.journal)?;
-    Ok(Audit {
-        game: run.game,
-        inputs: lines.iter().filter_map(|line| line.entry.input().cloned()).collect(),
-    })
+    Ok(Audit { inputs: read_inputs(run.position, &saved.journal)?, game: run.game })
+}
+
+impl Audit {
+    /// The inputs in any unbroken stretch of a journal.
+    pub fn inputs_in(rows: &[Row]) -> Result<Vec<Input>, OpenError> {
+        read_inputs(rows.first().map_or(0, |row| row.position.saturating_sub(1)), rows)
+    }
+}
+
+fn read_inputs(after: u64, rows: &[Row]) -> Result<Vec<Input>, OpenError> {
+    let mut inputs = Vec::new();
+    for (line, row) in read_journal(after, rows)?.iter().zip(rows) {
+        inputs.extend(line.as_ref().ok_or(OpenError::Foreign(row.position))?.entry.input().cloned());
+    }
+    Ok(inputs)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use engine::{Input, Order, Refusal};
-use protocol::{Act, Held, Id, RefusalCode, ServerMessage};
+use protocol::{Act, Held, HeroState, Id, RefusalCode, ServerMessage};
 
 use super::links::{LinkId, Links};
 use super::session::Session;
@@ -22,7 +22,7 @@ impl Session {
             }
             Err(refusal) => {
                 self.clocks.stretch(hero, now);
-                links.refuse(link, order.seq, refusal.code(), refusal.to_string());
+                links.overrule(link, order.seq, &refusal);
             }
         }
     }
@@ -41,13 +41,19 @@ impl Session {
     /// Returns whether the act has had its answer.
     fn release(&mut self, links: &mut Links, link: LinkId, now: Instant) -> bool {
         let Some(order) = take_held(links, link) else { return false };
-        match self.carry_out(links, link, &order, now) {
+        // The rules alone would keep it through a pause, and let a down hero hand things over.
+        let outcome = match self.camera.view().hero(order.hero).map(|hero| hero.state) {
+            Some(HeroState::Away) => Err(Refusal::Away),
+            Some(HeroState::Down) => Err(Refusal::Down),
+            _ => self.carry_out(links, link, &order, now),
+        };
+        match outcome {
             Ok(()) => {}
             Err(Refusal::NotReady | Refusal::Paused) => {
                 links.players.entry(link).and_modify(|player| player.held = Some(order));
                 return false;
             }
-            Err(refusal) => links.refuse(link, order.seq, refusal.code(), refusal.to_string()),
+            Err(refusal) => links.overrule(link, order.seq, &refusal),
         }
         true
     }

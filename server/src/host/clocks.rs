@@ -40,7 +40,7 @@ impl Timer {
     }
 
     fn due(&self) -> Option<Instant> {
-        Some(self.running_since? + self.length?.saturating_sub(self.spent))
+        self.running_since?.checked_add(self.length?.saturating_sub(self.spent))
     }
 
     fn is_up(&self, now: Instant) -> bool {
@@ -108,7 +108,8 @@ impl Clocks {
     /// A sign of life: the hero gets their whole patience again, as far as the stretch allows.
     pub(super) fn stretch(&mut self, hero: Id, now: Instant) {
         if let (Some(timer), Some(length)) = (self.patience.get_mut(&hero), self.patience_length) {
-            timer.length = Some((timer.spent_at(now) + length).min(length * STRETCH));
+            timer.length =
+                Some(timer.spent_at(now).saturating_add(length).min(length.saturating_mul(STRETCH)));
         }
     }
 

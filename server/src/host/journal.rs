@@ -14,6 +14,8 @@ pub(super) struct Journal {
     lease: Lease,
     in_store: bool,
     unsent: Vec<Row>,
+    /// The rows that the last fold took in before the store had them.
+    folded: Vec<Row>,
     /// The last position of the commit that is under way.
     in_flight: Option<u64>,
     since_fold: usize,
@@ -27,12 +29,25 @@ impl Journal {
     }
 
     pub(super) fn resumed(lease: Lease, since_fold: usize, now: Instant) -> Self {
-        let (unsent, in_flight) = (Vec::new(), None);
-        Self { lease, in_store: true, unsent, in_flight, since_fold, fold_wanted: false, last_entry_at: now }
+        let (unsent, folded, in_flight) = Default::default();
+        Self {
+            lease,
+            in_store: true,
+            unsent,
+            folded,
+            in_flight,
+            since_fold,
+            fold_wanted: false,
+            last_entry_at: now,
+        }
     }
 
     pub(super) fn lease(&self) -> &Lease {
         &self.lease
+    }
+
+    pub(super) fn folded(&self) -> &[Row] {
+        &self.folded
     }
 
     pub(super) fn write(&mut self, row: Row, outbox: &mut Outbox, now: Instant) {
@@ -66,7 +81,7 @@ impl Journal {
         let due =
             self.fold_wanted || self.since_fold >= FOLD_EVERY || self.quiet_at().is_some_and(|at| at <= now);
         let change = if self.since_fold > 0 && (due || !self.in_store) {
-            self.unsent.clear();
+            self.folded = std::mem::take(&mut self.unsent);
             (self.since_fold, self.fold_wanted) = (0, false);
             if self.in_store {
                 Change::Fold(fold())

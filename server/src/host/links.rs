@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
-use engine::Order;
+use engine::{Order, Refusal};
 use protocol::{ClientMessage, ErrorCode, Failure, Hello, Id, RefusalCode, Refused, ServerMessage, View};
 
 use super::outbox::{Frame, Outbox, Outgoing, Standing};
@@ -170,13 +170,22 @@ impl Links {
         self.outbox.post(link, ServerMessage::Refused(Refused::new(seq, code, why)).into(), Standing::Sound);
     }
 
+    /// Passes on a refusal by the rules.
+    pub(super) fn overrule(&mut self, link: LinkId, seq: u64, refusal: &Refusal) {
+        let refused = Refused::new(seq, refusal.code(), refusal.to_string());
+        self.outbox.post(link, ServerMessage::Refused(refused).into(), Standing::Refusal(seq));
+    }
+
     pub(super) fn complain(&mut self, link: LinkId, code: ErrorCode, why: impl Into<String>) {
         self.outbox.post(link, ServerMessage::Error(Failure::new(code, why)).into(), Standing::Sound);
     }
 
     pub(super) fn dismiss(&mut self, link: LinkId, farewell: Failure) {
         self.forget(link);
-        self.outbox.post(link, Outgoing::Farewell(Box::new(farewell)), Standing::Sound);
+        // A displaced client must not come back, whatever becomes of the commit.
+        let standing =
+            if farewell.code == ErrorCode::Displaced { Standing::Sound } else { Standing::Dismissal };
+        self.outbox.post(link, Outgoing::Farewell(Box::new(farewell)), standing);
     }
 
     pub(super) fn dismiss_all(&mut self, farewell: &Failure) {
@@ -210,7 +219,7 @@ impl Links {
     /// The game in memory is lost. Whatever surely did not happen is refused at once; the rest must
     /// wait for the reload.
     pub(super) fn abandon_uncommitted(&mut self, surely_lost: bool, cause: &str, farewell: &Failure) {
-        self.outbox.abandon_uncommitted();
+        self.outbox.abandon_uncommitted(|seq| unsaved(seq, cause), farewell);
         self.turn_newcomers_away(farewell);
         for link in self.players.keys().copied().collect::<Vec<_>>() {
             let Some(player) = self.players.get_mut(&link) else { continue };
@@ -241,11 +250,11 @@ impl Links {
     }
 
     fn refuse_unsaved(&mut self, link: LinkId, seq: u64, cause: &str) {
-        self.refuse(
-            link,
-            seq,
-            RefusalCode::Unavailable,
-            format!("That was not saved, so it did not happen: {cause}."),
-        );
+        self.outbox.post(link, unsaved(seq, cause), Standing::Sound);
     }
+}
+
+fn unsaved(seq: u64, cause: &str) -> Outgoing {
+    let why = format!("That was not saved, so it did not happen: {cause}.");
+    ServerMessage::Refused(Refused::new(seq, RefusalCode::Unavailable, why)).into()
 }

@@ -23,7 +23,7 @@ use session::Session;
 
 use crate::HouseRules;
 use crate::run::Run;
-use crate::store::{Reply, Request, RunId, Saved, StoreError, Ticket, Wanted};
+use crate::store::{Lease, Reply, Request, Row, Saved, StoreError, Ticket, Wanted};
 
 /// A store that has not answered by now is taken to have failed.
 const STORE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -53,7 +53,7 @@ enum Phase {
     Open(Box<Session>),
     /// There is no rollback: the game in memory was dropped, and is loaded again.
     Reloading {
-        run: RunId,
+        lease: Lease,
         cause: String,
         retry_at: Instant,
     },
@@ -110,8 +110,8 @@ impl Host {
                 host.fail(&StoreError::Failed("the store does not answer".into()), now);
             }
             match &host.phase {
-                Phase::Reloading { run, retry_at, .. } if *retry_at <= now && host.awaited.is_none() => {
-                    let wanted = Wanted::Run(run.clone());
+                Phase::Reloading { lease, retry_at, .. } if *retry_at <= now && host.awaited.is_none() => {
+                    let wanted = Wanted::Run(lease.run.clone());
                     host.ask(now, |ticket| Request::Claim(ticket, wanted));
                 }
                 _ => {}
@@ -152,6 +152,12 @@ impl Host {
         matches!(self.phase, Phase::Done)
     }
 
+    /// The rows that the latest fold took in without the store ever seeing them. An audit of every
+    /// input needs these too.
+    pub fn folded_rows(&self) -> &[Row] {
+        if let Phase::Open(session) = &self.phase { session.journal.folded() } else { &[] }
+    }
+
     /// Does one thing and all that follows from it. A panic costs only what was not yet committed.
     fn guarded(&mut self, now: Instant, work: impl FnOnce(&mut Self)) {
         let attempt = catch_unwind(AssertUnwindSafe(|| {
@@ -180,7 +186,6 @@ impl Host {
         if let Some(commit) = session.next_commit(&self.name, leaving, now) {
             self.ask(now, |ticket| Request::Commit(ticket, commit));
         } else if leaving {
-            self.links.outbox.ask(Request::Release(session.journal.lease().clone()));
             self.finish(&shutting_down());
         } else if self.name_is_free() {
             self.links.send_newcomers_elsewhere();
@@ -190,6 +195,8 @@ impl Host {
     fn open(&mut self, saved: Option<Saved>, now: Instant) {
         let opened = match saved {
             Some(saved) => self.recover(&saved, now).inspect_err(|_| {
+                // This claim has replaced any that the host held before.
+                self.phase = Phase::Opening;
                 self.links.outbox.ask(Request::Release(saved.lease));
             }),
             None => door::found(&self.name, &self.rules, &mut self.links, now),
@@ -209,9 +216,10 @@ impl Host {
         let recovered = Run::recover(&self.rules.content, saved).map_err(|error| set_aside(name, &error))?;
         let lost = recovered.disputed;
         if lost > 0 && !door::accepts_rewind(&self.links, &recovered.run.roster) {
+            let actions = if lost == 1 { "action" } else { "actions" };
             let message = format!(
                 "The game {name:?} stopped suddenly, and the rules or the content have changed since. \
-                 Open it once with the old version, or accept going back {lost} actions."
+                 Open it once with the old version, or accept going back {lost} {actions}."
             );
             return Err(Failure::new(ErrorCode::NeedsRewind, message));
         }
@@ -234,13 +242,15 @@ impl Host {
         // Only a full disk proves that a commit did not land.
         let surely_lost = *error == StoreError::Full && matches!(self.phase, Phase::Open(_));
         self.links.abandon_uncommitted(surely_lost, &cause, &unavailable(&cause));
-        let (run, retry_at) = match &self.phase {
-            Phase::Open(session) if *error != StoreError::Full => (session.journal.lease().run.clone(), now),
-            Phase::Open(session) => (session.journal.lease().run.clone(), now + RETRY_AFTER),
-            Phase::Reloading { run, .. } if *error != StoreError::Taken => (run.clone(), now + RETRY_AFTER),
+        let (lease, retry_at) = match &self.phase {
+            Phase::Open(session) if *error != StoreError::Full => (session.journal.lease().clone(), now),
+            Phase::Open(session) => (session.journal.lease().clone(), now + RETRY_AFTER),
+            Phase::Reloading { lease, .. } if *error != StoreError::Taken => {
+                (lease.clone(), now + RETRY_AFTER)
+            }
             _ => return self.finish(&unavailable(&cause)),
         };
-        self.phase = Phase::Reloading { run, cause, retry_at };
+        self.phase = Phase::Reloading { lease, cause, retry_at };
     }
 
     fn ask(&mut self, now: Instant, request: impl FnOnce(Ticket) -> Request) {
@@ -252,7 +262,11 @@ impl Host {
     fn finish(&mut self, farewell: &Failure) {
         self.links.dismiss_all(farewell);
         self.awaited = None;
-        self.phase = Phase::Done;
+        match std::mem::replace(&mut self.phase, Phase::Done) {
+            Phase::Open(session) => self.links.outbox.ask(Request::Release(session.journal.lease().clone())),
+            Phase::Reloading { lease, .. } => self.links.outbox.ask(Request::Release(lease)),
+            Phase::Opening | Phase::Done => {}
+        }
     }
 }
 

@@ -39,8 +39,12 @@ pub enum Output {
 pub(super) enum Standing {
     /// It tells of the game, which is now in doubt.
     Void,
-    /// It holds all the same: a refusal, a line of chat.
+    /// It holds all the same, as a line of chat does.
     Sound,
+    /// It refuses the act of this `seq`, which stays refused, for a reason that is now in doubt.
+    Refusal(u64),
+    /// It ends the connection, which stays ended, for a reason that is now in doubt.
+    Dismissal,
 }
 
 struct Letter {
@@ -99,10 +103,18 @@ impl Outbox {
         horizon <= self.committed
     }
 
-    pub(super) fn abandon_uncommitted(&mut self) {
+    /// Sends what waits, without a word of the game that is in doubt.
+    pub(super) fn abandon_uncommitted(&mut self, refusal: impl Fn(u64) -> Outgoing, farewell: &Failure) {
         self.uncommitted = None;
-        let sound = self.waiting.drain(..).filter(|letter| letter.standing == Standing::Sound);
-        self.ready.extend(sound.map(|letter| Output::Send(letter.to, letter.body)));
+        for letter in self.waiting.drain(..) {
+            let body = match letter.standing {
+                Standing::Void => continue,
+                Standing::Sound => letter.body,
+                Standing::Refusal(seq) => refusal(seq),
+                Standing::Dismissal => Outgoing::Farewell(Box::new(farewell.clone())),
+            };
+            self.ready.push_back(Output::Send(letter.to, body));
+        }
     }
 
     pub(super) fn is_backed_up(&self) -> bool {

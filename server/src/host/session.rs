@@ -84,7 +84,7 @@ impl Session {
             }
         };
         if let Err(refusal) = self.record(links, &entry, now) {
-            links.complain(link, ErrorCode::NotAllowed, refusal.to_string());
+            links.tell(link, ServerMessage::Error(Failure::new(ErrorCode::NotAllowed, refusal.to_string())));
         }
     }
 

@@ -1,0 +1,51 @@
+//! Virtual time: what is due when.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use server::host::LinkId;
+use server::store::Reply;
+
+use super::disk::{Errand, Fate};
+
+pub(super) enum Event {
+    /// The player with this index feels like doing something.
+    Urge(usize),
+    Dialled(LinkId),
+    /// A frame, or None for the end of the connection.
+    AtServer(LinkId, Option<String>),
+    AtClient(LinkId, Option<String>),
+    AtDisk(Box<Errand>, Fate),
+    /// For the host with this number.
+    FromDisk(u64, Reply),
+    Mishap,
+}
+
+pub(super) struct Agenda {
+    pub now: Instant,
+    /// Events at the same instant keep the order in which they were planned.
+    events: BTreeMap<(Instant, u64), Event>,
+    planned: u64,
+}
+
+impl Agenda {
+    pub(super) fn new() -> Self {
+        Self { now: Instant::now(), events: BTreeMap::new(), planned: 0 }
+    }
+
+    pub(super) fn at(&mut self, when: Instant, event: Event) {
+        self.planned += 1;
+        self.events.insert((when, self.planned), event);
+    }
+
+    pub(super) fn after(&mut self, delay: Duration, event: Event) {
+        self.at(self.now + delay, event);
+    }
+
+    /// Moves on to the next event, or to `limit` if that comes first.
+    pub(super) fn advance(&mut self, limit: Instant) -> Option<Event> {
+        let next = self.events.first_entry().filter(|entry| entry.key().0 <= limit);
+        self.now = self.now.max(next.as_ref().map_or(limit, |entry| entry.key().0));
+        next.map(|entry| entry.remove())
+    }
+}

@@ -1,0 +1,176 @@
+//! The truth: every input that landed in the store, played straight through under a referee, with
+//! no fold, crash or reload. All that anyone is told is checked against it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use engine::{Content, Game, Input, Referee};
+use protocol::{Act, Action, ErrorCode, Id, RefusalCode, ServerMessage, Snapshot, Status, View};
+use server::host::LinkId;
+use server::store::{MemoryStore, RunId, Store};
+
+use super::tally::{Sight, Tally};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Outcome {
+    Open,
+    Landed,
+    Refused,
+}
+
+pub(super) struct Ledger {
+    pub run: RunId,
+    content: Arc<Content>,
+    referee: Referee,
+    /// The view at each revision.
+    history: Vec<Snapshot>,
+    pub view: View,
+    /// By connection, since two connections may use the same `seq` for different acts.
+    acts: BTreeMap<(LinkId, u64), (Action, Outcome)>,
+    heroes: BTreeMap<LinkId, Id>,
+    /// Each hero's connection that was welcomed last: the only one whose acts may land.
+    seats: BTreeMap<Id, LinkId>,
+    /// The heroes whose patience everyone last heard to be running.
+    awaited: Vec<Id>,
+}
+
+impl Ledger {
+    pub(super) fn new(content: &Arc<Content>, game: Game) -> Self {
+        Self {
+            run: RunId("run".into()),
+            content: content.clone(),
+            history: vec![game.view().snapshot()],
+            view: game.view(),
+            referee: Referee::new(game),
+            acts: BTreeMap::new(),
+            heroes: BTreeMap::new(),
+            seats: BTreeMap::new(),
+            awaited: Vec::new(),
+        }
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.view.status != Status::Playing
+    }
+
+    pub(super) fn sent(&mut self, line: LinkId, act: &Act) {
+        let earlier = self.acts.insert((line, act.seq), (act.action.clone(), Outcome::Open));
+        assert_eq!(earlier, None, "act {} was sent twice", act.seq);
+    }
+
+    pub(super) fn land(&mut self, input: &Input, tally: &mut Tally) {
+        if let Input::Act(order) = input {
+            let sent = self.acts.get_mut(&(self.seats[&order.hero], order.seq));
+            let (action, outcome) =
+                sent.unwrap_or_else(|| panic!("{order:?} is not from its hero's connection"));
+            assert_eq!((&*action, *outcome), (&order.action, Outcome::Open), "{order:?} must not land");
+            assert!(
+                order.seq > self.view.hero(order.hero).unwrap().last_seq,
+                "{order:?} landed out of order"
+            );
+            *outcome = Outcome::Landed;
+        }
+        self.referee.step(input).unwrap_or_else(|refusal| panic!("{input:?} was stored, but: {refusal}"));
+        if let Some(foul) = self.referee.fouls().first() {
+            panic!("{foul}");
+        }
+        self.view = self.referee.game().view();
+        self.history.push(self.view.snapshot());
+        match self.view.status {
+            Status::Victory => tally.note(Sight::Victory),
+            Status::Defeat => tally.note(Sight::Defeat),
+            _ => {}
+        }
+    }
+
+    /// Checks a message at the moment when it leaves the host.
+    pub(super) fn told(&mut self, line: LinkId, message: &ServerMessage, tally: &mut Tally) {
+        let stored = match message {
+            ServerMessage::Welcome(welcome) => {
+                self.heroes.insert(line, welcome.you);
+                self.seats.insert(welcome.you, line);
+                self.history.iter().rev().any(|view| view.entities.iter().any(|it| it.id() == welcome.you))
+            }
+            ServerMessage::Snapshot(snapshot) => snapshot.rev <= self.view.rev,
+            ServerMessage::Diff(diff) => diff.rev <= self.view.rev,
+            ServerMessage::Refused(refused) => {
+                let (_, outcome) = self.acts.get_mut(&(line, refused.seq)).unwrap();
+                assert_eq!(*outcome, Outcome::Open, "{refused:?} is untrue, or a second answer");
+                assert_ne!(refused.code, RefusalCode::Duplicate, "a link used a seq again");
+                *outcome = Outcome::Refused;
+                refused.code != RefusalCode::Over || self.is_over()
+            }
+            ServerMessage::Error(failure) if failure.code == ErrorCode::Removed => {
+                self.heroes.get(&line).is_none_or(|&hero| self.view.hero(hero).is_none())
+            }
+            ServerMessage::Table(table) => {
+                self.awaited = table.awaited.iter().map(|countdown| countdown.hero).collect();
+                true
+            }
+            _ => true,
+        };
+        assert!(stored, "{message:?} was told before the store had it");
+        match message {
+            ServerMessage::Held(_) => tally.note(Sight::ActHeld),
+            ServerMessage::Refused(refused) => match refused.code {
+                RefusalCode::Replaced => tally.note(Sight::ActReplaced),
+                RefusalCode::Cancelled => tally.note(Sight::ActCancelled),
+                RefusalCode::Stale => tally.note(Sight::ActStale),
+                RefusalCode::Unavailable => tally.note(Sight::ActUnavailable),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    /// Whether this input sends away a hero whom a held act waits for.
+    pub(super) fn ends_a_wait(&self, input: &Input) -> bool {
+        matches!(input, Input::Leave { hero } if self.awaited.contains(hero))
+    }
+
+    pub(super) fn check_done(&self, line: LinkId, seq: u64) {
+        assert_eq!(
+            self.acts[&(line, seq)].1,
+            Outcome::Landed,
+            "act {seq} was acknowledged, and is not stored"
+        );
+    }
+
+    pub(super) fn check_all_answered(&self, line: LinkId) {
+        for ((_, seq), (action, outcome)) in self.acts.range((line, 0)..=(line, u64::MAX)) {
+            assert_ne!(*outcome, Outcome::Open, "act {seq}, {action:?}, was never answered");
+        }
+    }
+
+    pub(super) fn check_view(&self, view: &View) {
+        assert_eq!(Some(&view.snapshot()), self.history.get(view.rev as usize), "a view has gone astray");
+    }
+
+    /// T7: the stored game is, bit for bit, the one that was played straight through.
+    pub(super) fn check_save(&self, store: &MemoryStore) {
+        let mut audit = server::audit(&self.content, &store.peek(&self.run).unwrap()).unwrap();
+        audit.inputs.iter().for_each(|input| _ = audit.game.step(input).unwrap());
+        assert!(audit.game.save() == self.referee.game().save(), "T7: the stored game is another game");
+    }
+
+    /// Once the game is folded, its replay shows every revision, once and in order.
+    pub(super) fn check_replay(&self, store: &mut MemoryStore) {
+        let mut view: Option<View> = None;
+        for message in server::read_replay(&store.replay(&self.run).unwrap()).unwrap() {
+            match message {
+                ServerMessage::Snapshot(snapshot) => {
+                    assert_eq!(
+                        snapshot.rev,
+                        view.map_or(0, |view| view.rev),
+                        "the replay's chunks do not meet"
+                    );
+                    view = Some(View::from_snapshot(&snapshot).unwrap());
+                }
+                ServerMessage::Diff(diff) => view.as_mut().unwrap().apply(&diff).unwrap(),
+                other => panic!("{other:?} has no place in a replay"),
+            }
+            self.check_view(view.as_ref().unwrap());
+        }
+        assert_eq!(view.unwrap().rev, self.view.rev, "the replay stops short");
+    }
+}

@@ -1,0 +1,78 @@
+//! Someone at a real `Link`, pressing keys that mostly make sense.
+
+use client::Link;
+use protocol::{Action, ClientMessage, Dir, Hello, HeroState, Monster, Pos, View};
+use server::host::LinkId;
+
+use super::dice::Dice;
+
+pub(super) const GAME: &str = "crypt";
+pub(super) const STAIRS: Pos = Pos::new(3, 1);
+
+pub(super) struct Player {
+    /// Two players with one number share a token, as on two devices.
+    pub person: u32,
+    pub link: Link,
+    pub line: Option<LinkId>,
+    /// Wants the stairs more than a fight.
+    homesick: bool,
+}
+
+impl Player {
+    pub(super) fn new(person: u32, homesick: bool) -> Self {
+        let mut hello = Hello::new(format!("Hero {person}"), GAME);
+        hello.token = Some(format!("the secret token of person {person}"));
+        Self { person, link: Link::new(hello), line: None, homesick }
+    }
+
+    pub(super) fn twin(&self) -> Self {
+        Self::new(self.person, self.homesick)
+    }
+
+    pub(super) fn play(&mut self, dice: &mut Dice) {
+        let (Some(view), Some(me)) = (self.link.view(), self.link.me()) else { return };
+        let message = match dice.roll(0..200) {
+            ..150 if view.party.paused_by.is_some() => ClientMessage::Unpause,
+            ..100 if me.state == HeroState::Away => ClientMessage::Resume,
+            ..160 if me.state == HeroState::Away => ClientMessage::Regroup,
+            0..8 => ClientMessage::Cancel,
+            8..11 => ClientMessage::Leave,
+            11..13 => ClientMessage::Pause,
+            13..17 => ClientMessage::Sync,
+            17..21 => ClientMessage::Alive,
+            21..24 => ClientMessage::Chat { text: "behind you".into() },
+            24 => ClientMessage::Remove { hero: dice.pick(view.heroes()).unwrap().id },
+            _ => {
+                let action = self.choose(view, dice);
+                self.link.act(action);
+                return;
+            }
+        };
+        self.link.send(&message);
+    }
+
+    fn choose(&self, view: &View, dice: &mut Dice) -> Action {
+        let me = self.link.me().unwrap();
+        let friend = dice.pick(view.heroes()).unwrap();
+        let item = dice.pick(view.pack(me.id)).map(|item| item.id);
+        let prey = view.monsters().map(Monster::pos).min_by_key(|&pos| me.pos().distance_squared(pos));
+        let goal = if self.homesick { Some(STAIRS) } else { prey };
+        match (dice.roll(0..100), item) {
+            (..50, _) if friend.state == HeroState::Down => Action::Lift { target: friend.id },
+            (..60, _) if self.homesick && me.pos() == STAIRS => Action::Descend,
+            (..15, _) if view.party.call.is_some() => Action::Stay,
+            (..40, None) if view.items().any(|item| item.x.zip(item.y) == Some(me.pos().into())) => {
+                Action::PickUp { item: None }
+            }
+            (..5, Some(item)) => Action::Use { item },
+            (..10, Some(item)) => Action::Give { item, to: friend.id },
+            (..15, Some(item)) => Action::Drop { item },
+            (..30, _) => Action::Wait,
+            (roll, _) => {
+                let towards = goal.and_then(|goal| me.pos().dir_to(goal)).filter(|_| roll >= 45);
+                let dir = towards.or_else(|| dice.pick(Dir::ALL)).unwrap();
+                Action::Move { dir, from: dice.percent(50).then(|| me.pos()), target: None }
+            }
+        }
+    }
+}
