@@ -271,3 +271,19 @@ impl Link {
         self.commands = [Command::HangUp].into();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SNAPSHOT: &str = r#"{"type":"snapshot","rev":7,"status":"playing","depth":1,"width":9,"height":3}"#;
+
+    #[test]
+    fn frames_that_trail_a_hang_up_do_not_revive_the_link() {
+        let (mut link, now) = (Link::new(Hello::new("Ada", "crypt")), Instant::now());
+        for frame in [SNAPSHOT, r#"{"type":"diff","rev":9}"#, SNAPSHOT] {
+            link.hear(frame, now);
+        }
+        assert_eq!((link.poll(), link.deadline()), (Some(Command::HangUp), Some(now + FIRST_RETRY)));
+    }
+}
