@@ -84,3 +84,8 @@ fn a_claim_can_be_answered_over_a_menu_but_not_by_chatting() {
     assert_eq!(client.keys("tYes").press(Key::Esc).sent(), []);
     assert!(matches!(client.keys("iY").sent()[..], [ClientMessage::Vouch { yes: true, .. }]));
 }
+
+#[test]
+fn ctrl_c_while_joining_ends_the_program_at_once() {
+    assert_eq!(Client::joining(TRUE_COLOUR).press(Key::Ctrl('c')).app.exit(), Some(&Exit::Goodbye(None)));
+}

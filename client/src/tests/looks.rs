@@ -37,8 +37,10 @@ fn every_screen_takes_any_size_and_comes_back_the_same() {
 #[cfg(unix)]
 #[test]
 fn a_terminal_gets_only_the_colours_that_it_has() {
+    let mut snapshot = room_with_friend("李小龍");
+    snapshot["party"]["place"] = "龍門".into();
     let check = |environment, allowed: fn(Color) -> bool| {
-        for (name, client) in every_screen(environment, &room_with_friend("李小龍")) {
+        for (name, client) in every_screen(environment, &snapshot) {
             for cell in client.picture(80, 24).content {
                 assert!(allowed(cell.fg) && allowed(cell.bg), "{environment}, {name}: {cell:?}");
                 let legible = cell.symbol() == " " || cell.fg != cell.bg || cell.fg == Color::Reset;
