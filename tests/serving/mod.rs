@@ -6,6 +6,8 @@ mod crashes;
 mod limits;
 mod readers;
 mod saves;
+#[cfg(unix)]
+mod tls;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
