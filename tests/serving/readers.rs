@@ -63,3 +63,26 @@ fn a_silent_peer_is_noticed_within_thirty_seconds_and_an_idle_one_is_kept() {
     assert!((19..30).contains(&start.elapsed().as_secs()));
     idle.act(Action::Wait);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "waits 25 s"]
+fn a_blocked_write_does_not_put_off_closing_a_silent_peer() {
+    let server = Served::start(Some(ROOM), NO_LIMITS);
+    let descriptors = || std::fs::read_dir(format!("/proc/{}/fd", server.process.id())).unwrap();
+    let is_socket = |fd: &std::fs::DirEntry| {
+        fd.path().read_link().is_ok_and(|to| to.to_string_lossy().starts_with("socket:"))
+    };
+    let sockets = || descriptors().flatten().filter(is_socket).count();
+    let [mut ada, _deaf] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
+    let (start, with_both) = (Instant::now(), sockets());
+    while sockets() == with_both {
+        // The buffers fill only late in the silence.
+        if start.elapsed().as_secs() < 13 {
+            thread::sleep(Duration::from_millis(50));
+        }
+        ada.say(&"🔥".repeat(500));
+        assert!(start.elapsed().as_secs() < 30);
+    }
+    assert!(start.elapsed().as_secs() >= 19);
+}
