@@ -1,0 +1,162 @@
+//! What the fuzz targets share. Games, joins and hosts are built here alone, so that no target
+//! depends on their fields.
+
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+use std::{env, fs, path::Path};
+
+use engine::document::Document;
+use engine::{Content, Game, Input, Scenario, Setup};
+use protocol::{ClientMessage, Event, Hello, Id, View};
+use server::HouseRules;
+use server::host::{Host, LinkId, Mail, Outgoing, Output, Visitor};
+use server::store::{MemoryStore, RunId, Saved, Store};
+
+pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
+
+/// A little of everything, within a few steps of the starts.
+pub const SCENARIO: &str = r#"name = "The Cellar"
+hero_hp = 6
+embers = 1
+map = """
+#########
+#1!o..T.#
+#2>.##+##
+#3'.#o!.#
+#########
+"""
+
+[legend]
+o = { monster = "orc", awake = true, hp = 4 }
+T = { monster = "troll" }
+"!" = { item = "healing" }
+"'" = { tile = "open_door" }
+"#;
+
+/// One of each message and action that a client can send after its `hello`.
+pub const SCRIPT: &[&str] = &[
+    r#"{"type":"act","seq":1,"action":{"kind":"move","dir":"e","from":[1,1]}}"#,
+    r#"{"type":"act","seq":2,"action":{"kind":"move","dir":"e"}}"#,
+    r#"{"type":"act","seq":3,"action":{"kind":"drop","item":1}}"#,
+    r#"{"type":"act","seq":4,"action":{"kind":"wait"}}"#,
+    r#"{"type":"act","seq":5,"action":{"kind":"pick_up","item":1}}"#,
+    r#"{"type":"act","seq":6,"seen":99,"action":{"kind":"move","dir":"ne","target":3}}"#,
+    r#"{"type":"act","seq":7,"action":{"kind":"give","item":1,"to":7}}"#,
+    r#"{"type":"act","seq":8,"action":{"kind":"use","item":1}}"#,
+    r#"{"type":"act","seq":9,"action":{"kind":"lift","target":7}}"#,
+    r#"{"type":"cancel"}"#,
+    r#"{"type":"chat","text":"behind you"}"#,
+    r#"{"type":"sync"}"#,
+    r#"{"type":"leave"}"#,
+    r#"{"type":"alive"}"#,
+    r#"{"type":"resume"}"#,
+    r#"{"type":"regroup"}"#,
+    r#"{"type":"lock","locked":true}"#,
+    r#"{"type":"pause"}"#,
+    r#"{"type":"unpause"}"#,
+    r#"{"type":"vouch","hero":7,"yes":true}"#,
+    r#"{"type":"remove","hero":7}"#,
+    r#"{"type":"act","seq":10,"action":{"kind":"stay"}}"#,
+    r#"{"type":"act","seq":11,"action":{"kind":"give_up"}}"#,
+    r#"{"type":"act","seq":12,"action":{"kind":"descend"}}"#,
+];
+
+/// Writes the seed corpus to the folder that `fuzz/run` names. libFuzzer reads it just afterwards.
+pub fn plant(seeds: Vec<Vec<u8>>) {
+    let Some(folder) = env::var_os("FUZZ_SEEDS") else { return };
+    for (nth, seed) in seeds.iter().enumerate() {
+        fs::write(Path::new(&folder).join(format!("seed-{nth}")), seed).expect("the corpus is writable");
+    }
+}
+
+pub fn cellar() -> Arc<Scenario> {
+    Arc::new(Scenario::parse(&Document::new("cellar.toml", SCENARIO), &CONTENT).expect("it is sound"))
+}
+
+/// A game that one client watches, whose view must stay the game's own.
+#[derive(Clone)]
+pub struct Watched {
+    pub game: Game,
+    pub heroes: Vec<Id>,
+    view: View,
+}
+
+impl Watched {
+    /// As many of the heroes join as there is room for.
+    pub fn new(scenario: Arc<Scenario>, heroes: usize) -> Self {
+        let mut setup = Setup::default();
+        setup.scenario = Some(scenario);
+        let game = Game::new(CONTENT.clone(), &setup);
+        let mut watched = Self { view: game.view(), game, heroes: Vec::new() };
+        (0..heroes).for_each(|_| watched.join("Ada"));
+        watched
+    }
+
+    pub fn join(&mut self, name: &str) {
+        self.step(&Input::Join { name: name.into() });
+    }
+
+    pub fn step(&mut self, input: &Input) {
+        let Ok(events) = self.game.step(input) else { return };
+        for event in events {
+            if let Event::Joined { hero } = event {
+                self.heroes.push(hero);
+            }
+        }
+        let next = self.game.view();
+        self.view.apply(&next.diff_since(&self.view)).expect("a game's own diff fits");
+        assert!(self.view == next, "the diffs do not add up to the view");
+    }
+}
+
+/// What a real host sent and stored while two players took turns at the script.
+pub struct Recording {
+    /// As the first player heard them.
+    pub frames: Vec<String>,
+    /// Before the host stopped, so with a journal.
+    pub saved: Saved,
+    /// After it stopped, so folded.
+    pub folded: Saved,
+    pub replay: Vec<Vec<u8>>,
+}
+
+pub fn record(scenario: Option<Arc<Scenario>>) -> Recording {
+    let (now, run) = (Instant::now(), RunId("run".into()));
+    let mut rules = HouseRules::new(CONTENT.clone());
+    rules.scenario = scenario;
+    let mut host = Host::new("crypt".into(), Arc::new(rules), now);
+    let (mut store, mut frames) = (MemoryStore::default(), Vec::new());
+
+    let arrivals = (0..).zip(["Ada", "Bo"]).map(|(link, name)| {
+        let hello = Hello::new(name, "crypt");
+        let visitor = Visitor { hello, token: name.repeat(11), run: run.clone(), seed: "1".into() };
+        Mail::Arrive(LinkId(link), Box::new(visitor))
+    });
+    let messages = (0..).zip(SCRIPT).map(|(nth, frame)| {
+        Mail::Message(LinkId(nth % 2), ClientMessage::parse(frame).map_err(|error| error.to_string()))
+    });
+    for mail in arrivals.chain(messages) {
+        host.receive(mail, now);
+        frames.extend(settle(&mut host, &mut store, now));
+    }
+    let saved = store.peek(&run).expect("the run was made");
+    host.stop(now);
+    frames.extend(settle(&mut host, &mut store, now));
+    let folded = store.peek(&run).expect("the run was made");
+    Recording { frames, saved, folded, replay: store.replay(&run).expect("memory does not fail") }
+}
+
+/// Serves the host until it has nothing more to say, and returns what the first player heard.
+fn settle(host: &mut Host, store: &mut MemoryStore, now: Instant) -> Vec<String> {
+    let mut frames = Vec::new();
+    while let Some(output) = host.poll() {
+        match output {
+            Output::Store(request) => {
+                request.serve(store).into_iter().for_each(|reply| host.hear_from_store(reply, now))
+            }
+            Output::Send(LinkId(0), Outgoing::Frame(frame)) => frames.push(frame.to_string()),
+            Output::Send(..) => {}
+        }
+    }
+    frames
+}

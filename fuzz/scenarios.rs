@@ -1,0 +1,43 @@
+//! A scenario file. One that is accepted must also play, save and load.
+
+#![no_main]
+
+use std::sync::Arc;
+
+use engine::document::Document;
+use engine::{Game, Input, Scenario};
+use libfuzzer_sys::fuzz_target;
+use protocol::{Action, Dir};
+use rig::{CONTENT, SCENARIO, Watched};
+
+fuzz_target!(init: rig::plant(seeds()), |bytes: &[u8]| {
+    match Document::decode("fuzz.toml", bytes).and_then(|document| Scenario::parse(&document, &CONTENT)) {
+        Ok(scenario) => play(scenario),
+        Err(mistake) => assert!(!mistake.to_string().contains(char::is_control)),
+    }
+});
+
+fn play(scenario: Scenario) {
+    let mut party = Watched::new(Arc::new(scenario), 3);
+    let steps = [Dir::E, Dir::E, Dir::S, Dir::NW].map(Action::step);
+    for (seq, action) in (1..).zip(steps.into_iter().chain([Action::Wait, Action::Descend])) {
+        for hero in party.heroes.clone() {
+            party.step(&Input::Act(party.game.order(hero, seq, None, action.clone())));
+        }
+    }
+    party.join("Late");
+    let loaded = Game::load(CONTENT.clone(), &party.game.save()).expect("a game's own save loads");
+    assert!(loaded.view() == party.game.view(), "a save and load changed the view");
+}
+
+fn seeds() -> Vec<Vec<u8>> {
+    let windows = format!("\u{feff}{}", SCENARIO.replace('\n', "\r\n"));
+    vec![
+        SCENARIO.into(),
+        "map = '1.>'".into(),
+        "map = '1x.2'\n[legend.x]\nmonster = 'orc'\nitem = 'healing'\ntile = 'door'".into(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.into(),
+    ]
+}
