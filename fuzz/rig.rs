@@ -93,7 +93,7 @@ impl Watched {
     }
 
     pub fn join(&mut self, name: &str) {
-        self.step(&Input::Join { name: name.into() });
+        self.step(&Input::Join { name: name.into(), class: None });
     }
 
     pub fn step(&mut self, input: &Input) {

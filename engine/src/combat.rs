@@ -1,38 +1,110 @@
 //! Blows, harm, healing and death.
 
-use protocol::{Alarm, Event, Id};
+use std::sync::Arc;
+
+use protocol::{Alarm, Event, Id, ItemGroup, Tally};
 
 use crate::floor::{self, Spawn};
-use crate::party::falling;
-use crate::referee::{Beat, record};
-use crate::{Game, sight, time};
+use crate::party::{falling, growth};
+use crate::powers::{self, Source};
+use crate::traits::{self, Flag};
+use crate::world::Location;
+use crate::{Game, bosses, loot, minds, sight, teams, time};
 
 /// Each wound takes this share of a hero's full health, in percent.
 const WOUND_COST: u64 = 15;
 /// More wounds than this cost nothing further, so that a hero can always go on.
 const WORST_WOUNDS: u32 = 4;
+const FISTS: (u32, u32) = (1, 3);
+const HERO_ACCURACY: u32 = 88;
+/// A hero hits one harder for every so many levels.
+const LEVELS_PER_DAMAGE: u32 = 3;
+/// A blow on a sleeper, and a missile weapon's on a foe in the next cell, in percent.
+const SNEAK: u32 = 200;
+const CRAMPED: u32 = 50;
 
-#[derive(Default)]
-struct Prowess {
-    damage: (u32, u32),
-    accuracy: u32,
-    armour: u32,
+/// An actor's numbers, with everything counted in.
+pub(crate) struct Prowess {
+    pub damage: (u32, u32),
+    pub accuracy: u32,
+    pub armour: u32,
+    pub range: u32,
+    /// Whether the weapon is for shooting.
+    missile: bool,
 }
 
-fn prowess(game: &Game, actor: Id) -> Prowess {
-    let class = game.world.heroes.get(actor).and_then(|hero| game.content.classes.get(&hero.class));
-    match (class, game.content.breeds.get(&game.world.kind(actor))) {
-        (Some(class), _) => Prowess { damage: class.damage, accuracy: class.accuracy, armour: 0 },
-        (_, Some(breed)) => Prowess { damage: breed.damage, accuracy: breed.accuracy, armour: breed.armour },
-        _ => Prowess::default(),
+/// Harm on its way to someone.
+#[derive(Clone, Debug)]
+pub(crate) struct Blow {
+    pub by: Option<Id>,
+    pub damage: u32,
+    pub manner: Manner,
+    cause: Arc<str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Manner {
+    /// A swing from the next cell.
+    Melee,
+    /// A swing from further off.
+    Ranged,
+    Effect,
+}
+
+impl Blow {
+    pub(crate) fn of_effect(source: &Source, damage: u32) -> Self {
+        Self { by: source.by, damage, manner: Manner::Effect, cause: source.name.clone() }
     }
 }
 
-/// Hit points, and the most that wounds allow.
+pub(crate) fn worn(game: &Game, hero: Id, group: ItemGroup) -> Option<Id> {
+    game.world
+        .heroes
+        .get(hero)?
+        .worn
+        .iter()
+        .copied()
+        .find(|&item| game.item(item).is_some_and(|def| def.group == group))
+}
+
+pub(crate) fn prowess(game: &Game, actor: Id) -> Prowess {
+    let plus = |group| {
+        worn(game, actor, group).and_then(|item| game.world.items.get(item)).map_or(0, |item| item.plus)
+    };
+    let weapon = worn(game, actor, ItemGroup::Weapon).and_then(|item| game.item(item));
+    let ((least, most), accuracy, skill) = match game.breed(actor) {
+        Some(breed) => (breed.damage, breed.accuracy, 0),
+        None => (
+            weapon.as_ref().and_then(|w| w.damage).unwrap_or(FISTS),
+            HERO_ACCURACY,
+            game.party.level / LEVELS_PER_DAMAGE,
+        ),
+    };
+    let with = |base: u32, number| base.saturating_add_signed(traits::sum(game, actor, number));
+    let damage = |base| with(base + skill + plus(ItemGroup::Weapon), |traits| traits.damage);
+    let range = weapon.map_or(1, |weapon| weapon.range);
+    Prowess {
+        damage: (damage(least), damage(most)),
+        accuracy: with(accuracy, |traits| traits.accuracy),
+        // Half of its plus, or fine armour would soon make a hero untouchable.
+        armour: with(plus(ItemGroup::Armour).div_ceil(2), |traits| traits.armour),
+        range: with(range, |traits| traits.range).max(1),
+        missile: range > 2,
+    }
+}
+
+/// Hit points, and the most that traits and wounds allow.
 pub(crate) fn health(game: &Game, actor: Id) -> (u32, u32) {
     let Some(health) = game.world.health.get(actor) else { return (0, 0) };
+    let whole = health.max.saturating_add_signed(traits::sum(game, actor, |traits| traits.max_hp)).max(1);
     let wounds = game.world.heroes.get(actor).map_or(0, |hero| hero.wounds.min(WORST_WOUNDS));
-    (health.hp, health.max - (u64::from(health.max) * u64::from(wounds) * WOUND_COST / 100) as u32)
+    let max = whole - (u64::from(whole) * u64::from(wounds) * WOUND_COST / 100) as u32;
+    (health.hp.min(max), max)
+}
+
+/// A share of full health, rounded up.
+pub(crate) fn share(game: &Game, actor: Id, percent: u32) -> u32 {
+    (u64::from(health(game, actor).1) * u64::from(percent.min(100))).div_ceil(100) as u32
 }
 
 pub(crate) fn is_badly_hurt(game: &Game, actor: Id) -> bool {
@@ -40,55 +112,147 @@ pub(crate) fn is_badly_hurt(game: &Game, actor: Id) -> bool {
     u64::from(hp) * 3 < u64::from(max)
 }
 
+/// Whether an enemy other than this one stands next to the actor.
+pub(crate) fn is_flanked(game: &Game, actor: Id, besides: Option<Id>) -> bool {
+    let around = game.world.places.get(actor).into_iter().flat_map(|pos| pos.neighbours());
+    let mut others =
+        around.filter_map(|pos| game.world.places.occupant(pos)).filter(|&other| Some(other) != besides);
+    others.any(|other| teams::are_hostile(game, actor, other) && !game.world.is_down(other))
+}
+
 pub(crate) fn attack(game: &mut Game, by: Id, target: Id) {
-    let (attacker, defender) = (prowess(game, by), prowess(game, target));
     let asleep = game.world.minds.get(target).is_some_and(|mind| !mind.awake);
-    let damage = if asleep {
-        attacker.damage.1.saturating_sub(defender.armour).max(1)
-    } else if game.rng.percent(attacker.accuracy) {
-        game.rng.roll(attacker.damage).saturating_sub(defender.armour).max(1)
-    } else {
-        0
-    };
-    record(game, || Beat::Attacked(target));
-    game.witness(&[by, target], Event::Attack { by, target, damage });
     time::provoke(game, target, by);
-    harm(game, target, damage);
+    strike(game, by, target, if asleep { SNEAK } else { 100 }, asleep);
+}
+
+/// A swing that is part of a power, which has provoked its target already.
+pub(crate) fn swing(game: &mut Game, by: Id, target: Id, percent: u32) {
+    strike(game, by, target, percent, false);
+}
+
+fn strike(game: &mut Game, by: Id, target: Id, percent: u32, sure: bool) {
+    let (attacker, armour) = (prowess(game, by), prowess(game, target).armour);
+    let manner = if game.world.steps_between(by, target) == Some(1) { Manner::Melee } else { Manner::Ranged };
+    let percent = if attacker.missile && manner == Manner::Melee { percent * CRAMPED / 100 } else { percent };
+    let chance = attacker.accuracy.saturating_add_signed(-traits::sum(game, target, |traits| traits.evasion));
+    let hits = sure || traits::has(game, target, Flag::Stunned) || game.rng.percent(chance);
+    let rolled = (game.rng.roll(attacker.damage) * percent).div_ceil(100);
+    // Armour takes half of a blow at most, so that weak monsters still matter.
+    let damage = if hits { rolled.saturating_sub(armour).max(rolled.div_ceil(2)).max(1) } else { 0 };
+    let source = Source::power(game, by, game.world.name(by));
+    let retort = traits::effects(game, target, |traits| &traits.when_hit);
+    if hurt(game, target, Blow { by: Some(by), damage, manner, cause: source.name.clone() }) == 0 {
+        return;
+    }
+    powers::apply_to(game, &source, target, &traits::effects(game, by, |traits| &traits.on_hit));
+    minds::landed_a_hit(game, by, target);
+    if manner == Manner::Melee && !retort.is_empty() {
+        powers::apply_to(game, &Source::lingering(Some(target), game.world.name(target)), by, &retort);
+    }
 }
 
 /// The only way to lose hit points, and so the place that keeps heroes safe outside their own time.
-pub(crate) fn harm(game: &mut Game, target: Id, damage: u32) {
+/// Returns the damage done.
+pub(crate) fn hurt(game: &mut Game, target: Id, mut blow: Blow) -> u32 {
     let is_hero = game.world.heroes.has(target);
-    if is_hero && !time::is_exposed(game, target) {
-        return;
+    if is_hero && !time::is_exposed(game, target) || game.world.places.get(target).is_none() {
+        return 0;
     }
-    let was_badly_hurt = is_badly_hurt(game, target);
-    let Some(health) = game.world.health.get_mut(target) else { return };
-    health.hp = health.hp.saturating_sub(damage);
-    match (health.hp, is_hero) {
-        (0, true) => falling::fall(game, target),
-        (0, false) => die(game, target),
-        (_, true) if !was_badly_hurt && is_badly_hurt(game, target) => {
-            sight::alarm(game, target, Alarm::Health)
+    let frailty = 100_u32.saturating_add_signed(traits::sum(game, target, |traits| traits.frailty));
+    let scaled =
+        (u64::from(blow.damage) * u64::from(frailty * powers::ferocity(game, blow.by)) + 5_000) / 10_000;
+    blow.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { scaled as u32 };
+    minds::guard(game, target, &mut blow);
+    let damage = blow.damage;
+    match (blow.manner, blow.by) {
+        (Manner::Melee | Manner::Ranged, Some(by)) => {
+            game.witness(&[by, target], Event::Attack { by, target, damage })
         }
+        _ if damage > 0 => game.witness(&[target], Event::Hurt { target, damage, cause: blow.cause.clone() }),
         _ => {}
+    }
+    if damage > 0 {
+        wound(game, target, &blow);
+    }
+    damage
+}
+
+fn wound(game: &mut Game, target: Id, blow: &Blow) {
+    let (was_badly_hurt, (hp, _)) = (is_badly_hurt(game, target), health(game, target));
+    let left = hp.saturating_sub(blow.damage);
+    game.world.health.edit(target, |health| health.hp = left);
+    tally(game, blow.by.filter(|&by| by != target), |tally| tally.dealt += hp - left);
+    match (left, game.world.heroes.get_mut(target)) {
+        (_, Some(hero)) => {
+            hero.tally.taken += hp - left;
+            if left == 0 {
+                hero.tally.felled_by = Some(blow.cause.clone());
+                falling::fall(game, target);
+            } else if !was_badly_hurt && is_badly_hurt(game, target) {
+                sight::alarm(game, target, Alarm::Health);
+            }
+        }
+        (0, None) => slay(game, target, blow.by),
+        (_, None) => minds::was_hurt(game, target, blow),
     }
 }
 
-/// Restores a share of full health, rounded up, and returns how much that was.
-pub(crate) fn restore(game: &mut Game, target: Id, percent: u32) -> u32 {
+pub(crate) fn heal(game: &mut Game, by: Option<Id>, target: Id, amount: u32) {
+    let amount = restore(game, target, amount);
+    if amount > 0 {
+        game.witness(&[target], Event::Healed { target, amount });
+        tally(game, by.filter(|&by| by != target), |tally| tally.healed += amount);
+    }
+}
+
+/// Returns how much health there was room for.
+pub(crate) fn restore(game: &mut Game, target: Id, amount: u32) -> u32 {
     let (hp, max) = health(game, target);
-    let amount =
-        (u64::from(max) * u64::from(percent)).div_ceil(100).min(max.saturating_sub(hp).into()) as u32;
-    game.world.health.edit(target, |health| health.hp += amount);
+    let amount = amount.min(max - hp);
+    game.world.health.edit(target, |health| health.hp = health.hp.max(hp + amount));
     amount
 }
 
-fn die(game: &mut Game, monster: Id) {
+pub(crate) fn slay(game: &mut Game, monster: Id, by: Option<Id>) {
+    let (Some(breed), Some(pos)) = (game.breed(monster), game.world.places.get(monster)) else { return };
     game.witness(&[monster], Event::Died { target: monster });
-    if let Some(pos) = game.world.places.get(monster) {
+    let last_gasp = traits::effects(game, monster, |traits| &traits.on_death);
+    if game.world.bosses.has(monster) {
+        bosses::defeated(game, monster);
+    }
+    game.world.places.remove(monster);
+    if !game.world.allies.get(monster).is_some_and(|ally| !ally.charmed) {
+        tally(game, by, |tally| tally.kills += 1);
+        growth::reward_kill(game, monster, by);
+    }
+    minds::died(game, monster, pos);
+
+    let conjured = game.world.minds.get(monster).is_some_and(|mind| mind.conjured);
+    let mut spoils: Vec<Id> = game.world.items_at(Location::Pack(monster)).collect();
+    spoils.extend(
+        breed
+            .drops
+            .iter()
+            .filter(|_| !conjured)
+            .map(|kind| floor::spawn(game, &Spawn::new(kind.clone(), pos))),
+    );
+    spoils.into_iter().for_each(|item| loot::put_down(game, item, pos));
+    if !conjured && !game.floor.terrain.tile(pos).harmful {
         let corpse = floor::spawn(game, &Spawn::new("corpse".into(), pos));
-        game.world.names.set(corpse, format!("{} corpse", game.world.name(monster)).into());
+        game.world.names.set(corpse, format!("{} corpse", breed.look.name).into());
     }
     game.world.despawn(monster);
+    powers::apply_at(game, &Source::lingering(None, breed.look.name.clone()), pos, &last_gasp);
+    if let Some(by) = by.filter(|_| !conjured) {
+        let source = Source::power(game, by, game.world.name(by));
+        powers::apply_to(game, &source, by, &traits::effects(game, by, |traits| &traits.on_kill));
+    }
+}
+
+/// Credits a hero, or an ally's owner, in the run's summary.
+pub(crate) fn tally(game: &mut Game, actor: Option<Id>, count: impl FnOnce(&mut Tally)) {
+    if let Some(hero) = actor.and_then(|actor| teams::patron(game, actor)) {
+        game.world.heroes.edit(hero, |hero| count(&mut hero.tally));
+    }
 }

@@ -64,11 +64,6 @@ impl Document {
         Mistake { file: self.name.clone(), line, problem: problem.into() }
     }
 
-    /// Where `needle` next stands from `offset` on, or else `offset`.
-    pub(crate) fn find(&self, offset: usize, needle: &str) -> usize {
-        offset + self.text.get(offset..).and_then(|rest| rest.find(needle)).unwrap_or(0)
-    }
-
     pub(crate) fn text(&self) -> &str {
         &self.text
     }

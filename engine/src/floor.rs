@@ -1,64 +1,94 @@
 //! The floor that the party is on, and how its monsters and loot come to be there.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use protocol::{Id, Kind, Pos, TileMap};
+use protocol::{Id, Kind, Pos, Role, Team, TileMap};
 use serde::{Deserialize, Serialize};
 
-use crate::Game;
+use crate::drawing::Sketch;
+use crate::game::Course;
+use crate::ground::clouds::Cloud;
+use crate::party::Odds;
 use crate::terrain::Terrain;
-use crate::world::{Health, Item, Location, Mind};
+use crate::world::{Boss, Health, Item, Location, Mind};
+use crate::{Game, ground, loot};
+
+/// What each point of an item's plus adds to its price.
+const PRICE_OF_PLUS: u32 = 25;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Floor {
+    /// None in a scenario.
+    pub stage: Option<Kind>,
+    pub role: Role,
     pub depth: u32,
     pub name: Arc<str>,
     pub terrain: Terrain,
+    pub clouds: BTreeMap<Pos, Cloud>,
     /// The terrain as the party last saw it.
     pub memory: TileMap,
     /// Where heroes arrive. Never empty.
     pub starts: Vec<Pos>,
     /// What was rolled with the floor and has not yet appeared.
     pub reserves: Vec<Spawn>,
+    /// Rounds of the fire's bearer, which time the pursuit.
+    pub pursuit: u32,
 }
 
 /// Something that appears when the party first has `party_size` heroes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Spawn {
     pub pos: Pos,
     pub kind: Kind,
     pub party_size: usize,
     pub awake: bool,
     pub hp: Option<u32>,
+    /// In place of the breed's own.
+    pub team: Option<Team>,
+    pub plus: u32,
+    pub for_sale: bool,
 }
 
 impl Spawn {
     pub(crate) fn new(kind: Kind, pos: Pos) -> Self {
-        Self { pos, kind, party_size: 0, awake: false, hp: None }
+        Self { pos, kind, ..Self::default() }
     }
 }
 
 impl Floor {
-    pub(crate) fn new(
-        depth: u32,
-        name: Arc<str>,
-        terrain: Terrain,
-        starts: Vec<Pos>,
-        spawns: Vec<Spawn>,
-    ) -> Self {
-        Self { depth, name, memory: TileMap::new(terrain.size()), terrain, starts, reserves: spawns }
+    pub(crate) fn new(depth: u32, name: Arc<str>, Sketch { terrain, starts, spawns }: Sketch) -> Self {
+        let (memory, clouds) = (TileMap::new(terrain.size()), BTreeMap::new());
+        Self {
+            stage: None,
+            role: Role::Floor,
+            depth,
+            name,
+            terrain,
+            clouds,
+            memory,
+            starts,
+            reserves: spawns,
+            pursuit: 0,
+        }
     }
 }
 
-/// Brings in the reserves that the party's size calls for, out of its sight.
+/// Brings in the reserves that the party's size calls for: where they were rolled if no one has
+/// arrived yet, and else out of sight.
 pub(crate) fn call_up_reserves(game: &mut Game) {
     let party_size = game.world.heroes.len();
     let due: Vec<Spawn> =
         game.floor.reserves.extract_if(.., |spawn| spawn.party_size <= party_size).collect();
     for mut due in due {
-        let hidden = |&pos: &Pos| is_free(game, pos) && !game.sight.shows(pos);
-        let Some(pos) = game.floor.terrain.walk_from(due.pos).find(hidden) else { continue };
+        let is_monster = game.content.breeds.contains_key(&due.kind);
+        let fits = |&pos: &Pos| !game.sight.shows(pos) && (!is_monster || ground::is_free(game, pos));
+        let Some(pos) = [due.pos].into_iter().chain(ground::safe_cells_near(game, due.pos)).find(fits) else {
+            continue;
+        };
         due.pos = pos;
+        due.awake |= game.floor.role == Role::Flight;
         spawn(game, &due);
     }
 }
@@ -69,42 +99,24 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
     let id = world.spawn(name);
     world.kinds.set(id, spawn.kind.clone());
     if let Some(breed) = game.content.breeds.get(&spawn.kind) {
+        let percent =
+            if game.course == Course::Dungeon { Odds::at(game.party.difficulty).monster_hp } else { 100 };
+        let (hp, team) =
+            (spawn.hp.unwrap_or((breed.hp * percent).div_ceil(100)), spawn.team.unwrap_or(breed.team));
         world.places.set(id, spawn.pos);
-        world.health.set(id, Health::full(spawn.hp.unwrap_or(breed.hp)));
+        world.health.set(id, Health::full(hp));
         world.energy.set(id, 0);
-        world.minds.set(id, Mind { awake: spawn.awake, ..Mind::default() });
+        world.minds.set(id, Mind { awake: spawn.awake || team != Team::Foe, team, ..Mind::default() });
+        if !breed.phases.is_empty() {
+            world.bosses.set(id, Boss { lone_hp: hp, phase: None });
+        }
     } else {
         world.locations.set(id, Location::Ground(spawn.pos));
     }
-    if game.content.items.contains_key(&spawn.kind) {
-        world.items.set(id, Item::default());
+    if let Some(item) = game.content.items.get(&spawn.kind) {
+        let plus = if loot::is_enchantable(item.group) { spawn.plus } else { 0 };
+        let price = spawn.for_sale.then_some(item.price + plus * PRICE_OF_PLUS);
+        world.items.set(id, Item { plus, charges: item.charges, price, ..Item::default() });
     }
     id
-}
-
-/// Whether an actor could be put there.
-pub(crate) fn is_free(game: &Game, pos: Pos) -> bool {
-    game.floor.terrain.walkable(pos) && game.world.places.occupant(pos).is_none()
-}
-
-pub(crate) fn change_tile(game: &mut Game, pos: Pos, kind: &Kind) {
-    let was_transparent = game.floor.terrain.tile(pos).transparent;
-    game.floor.terrain.set(pos, kind.as_str(), &game.content);
-    game.sight.tile_changed(pos, was_transparent != game.floor.terrain.tile(pos).transparent);
-}
-
-/// Puts an actor on a free cell. Every way of getting somewhere ends here, so that a cell does the
-/// same to whoever walks, is pushed or appears there.
-pub(crate) fn enter(game: &mut Game, actor: Id, pos: Pos) {
-    game.world.places.set(actor, pos);
-    if let Some(trodden) = game.floor.terrain.tile(pos).trodden.clone() {
-        change_tile(game, pos, &trodden);
-    }
-}
-
-pub(crate) fn swap(game: &mut Game, a: Id, b: Id) {
-    if let (Some(from_a), Some(from_b)) = (game.world.places.remove(a), game.world.places.remove(b)) {
-        enter(game, a, from_b);
-        enter(game, b, from_a);
-    }
 }

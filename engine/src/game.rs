@@ -1,17 +1,18 @@
 use std::sync::Arc;
 
-use protocol::{Event, Id, Status};
+use protocol::{Difficulty, Event, Id, Role, Status};
 use serde::{Deserialize, Serialize};
 
-use crate::content::Content;
+use crate::content::{Breed, Content, ItemDef, Stage};
 use crate::floor::{self, Floor};
-use crate::party::Party;
+use crate::party::{Odds, Party, growth, stairs};
+use crate::powers::Chain;
 use crate::referee::Trace;
 use crate::rng::Rng;
-use crate::sight::Sight;
+use crate::sight::{self, Sight};
 use crate::time::Turn;
 use crate::world::World;
-use crate::{Scenario, mapgen, time};
+use crate::{Scenario, loot, mapgen, time};
 
 /// One run. What is not saved here is rebuilt from what is, or lasts only for one step.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +33,8 @@ pub struct Game {
     pub(crate) turn: Turn,
     #[serde(skip)]
     pub(crate) events: Vec<Event>,
+    #[serde(skip)]
+    pub(crate) chain: Chain,
     /// Kept only while a referee watches.
     #[serde(skip)]
     pub(crate) trace: Option<Trace>,
@@ -52,36 +55,71 @@ pub(crate) enum Course {
 pub struct Setup {
     pub seed: String,
     pub scenario: Option<Arc<Scenario>>,
+    pub difficulty: Difficulty,
+    /// Whether the party gathers at the hearth first.
+    pub hearth: bool,
+    /// Deeper than the first floor, the run is only practice.
+    pub start_depth: Option<u32>,
 }
-
-/// The dice for play. Each floor has the stream of its depth, counted from here.
-pub(crate) const PLAY_STREAM: u32 = 0;
 
 impl Game {
     /// A game on its first floor, with no heroes yet.
     pub fn new(content: Arc<Content>, setup: &Setup) -> Self {
+        let start_depth = setup
+            .start_depth
+            .filter(|_| setup.scenario.is_none())
+            .unwrap_or(1)
+            .clamp(1, content.deepest().max(1));
+        let embers = Odds::at(setup.difficulty).embers;
+        let mut party = Party {
+            difficulty: setup.difficulty,
+            start_depth,
+            level: start_depth,
+            embers,
+            ..Party::default()
+        };
+        let mut rng = Rng::new(&setup.seed, 0);
         let (course, floor) = match &setup.scenario {
-            Some(scenario) => (Course::Scenario { hero_hp: scenario.hero_hp }, scenario.floor.clone()),
+            Some(scenario) => {
+                party.embers = scenario.embers.unwrap_or(embers);
+                party.level = scenario.level.unwrap_or(1);
+                (Course::Scenario { hero_hp: scenario.hero_hp }, scenario.floor.clone())
+            }
             None => {
-                let first = mapgen::make_floor(&content, &setup.seed, 1);
-                (Course::Dungeon, first.expect("content is checked for a first stage"))
+                party.disguises = loot::deal_disguises(&content, &mut rng);
+                let hearth =
+                    content.route().into_iter().find(|(_, stage)| setup.hearth && stage.role == Role::Hearth);
+                let first = hearth.map(|(id, _)| id).or(stairs::first_stage(&content, start_depth));
+                let floor = first.and_then(|first| mapgen::make_floor(&content, &setup.seed, first));
+                (Course::Dungeon, floor.expect("the built-in stages can be replaced, but not taken away"))
             }
         };
+        party.level = party.level.clamp(1, growth::TOP_LEVEL);
+        party.met = content
+            .classes
+            .iter()
+            .flat_map(|(id, class)| class.traits.abilities.iter().chain([id]))
+            .cloned()
+            .collect();
+        let (world, sight, turn, events, chain, trace) = Default::default();
+        let (status, seed) = (Status::Playing, setup.seed.clone());
         let mut game = Self {
             rev: 0,
-            status: Status::Playing,
-            seed: setup.seed.clone(),
+            status,
+            seed,
             course,
-            rng: Rng::new(&setup.seed, PLAY_STREAM),
-            party: Party::new(setup.scenario.as_ref().and_then(|scenario| scenario.embers)),
+            rng,
+            party,
             floor,
-            world: World::default(),
+            world,
             content,
-            sight: Sight::default(),
-            turn: Turn::default(),
-            events: Vec::new(),
-            trace: None,
+            sight,
+            turn,
+            events,
+            chain,
+            trace,
         };
+        sight::rebuild(&mut game);
         floor::call_up_reserves(&mut game);
         game
     }
@@ -96,6 +134,37 @@ impl Game {
         if of.iter().any(|&id| self.world.heroes.has(id) || self.is_shown(id)) {
             self.events.push(event);
         }
+    }
+
+    /// Puts a sentence in the log, if the party sees whom it is about.
+    pub(crate) fn note(&mut self, about: Id, text: String) {
+        self.witness(&[about], Event::Note { text: text.into() });
+    }
+
+    pub(crate) fn note_all(&mut self, text: &str) {
+        self.events.push(Event::Note { text: text.into() });
+    }
+
+    /// An actor's name at the start of a sentence.
+    pub(crate) fn called(&self, actor: Id) -> String {
+        let name = self.world.name(actor);
+        if self.world.heroes.has(actor) || name.starts_with(char::is_uppercase) {
+            name.to_string()
+        } else {
+            format!("The {name}")
+        }
+    }
+
+    pub(crate) fn breed(&self, monster: Id) -> Option<Arc<Breed>> {
+        self.content.breeds.get(self.world.kinds.get(monster)?).cloned()
+    }
+
+    pub(crate) fn item(&self, item: Id) -> Option<Arc<ItemDef>> {
+        self.content.items.get(self.world.kinds.get(item)?).cloned()
+    }
+
+    pub(crate) fn stage(&self) -> Option<Arc<Stage>> {
+        self.content.stages.get(self.floor.stage.as_ref()?).cloned()
     }
 
     pub(crate) fn is_shown(&self, id: Id) -> bool {

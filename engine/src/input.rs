@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use protocol::{Action, Event, Id, Pos, Status};
+use protocol::{Action, Event, Id, Kind, Pos, Status};
 use serde::{Deserialize, Serialize};
 
-use crate::party::{falling, joining, presence, stairs};
-use crate::{Game, Refusal, actions, sight, time};
+use crate::party::{falling, flight, joining, presence, stairs};
+use crate::powers::Chain;
+use crate::{Game, Refusal, actions, bosses, sight, time};
 
 /// One change to a game. The server's clocks reach the rules only as these.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +16,7 @@ pub enum Input {
     /// Adds a hero. The event `joined` has their id.
     Join {
         name: Arc<str>,
+        class: Option<Kind>,
     },
     Act(Order),
     Leave {
@@ -48,7 +50,7 @@ pub struct Order {
     pub action: Action,
     pub(crate) seen: u64,
     pub(crate) from: Option<Pos>,
-    /// Who stood where a move leads.
+    /// Who stood where a move leads, or where something is aimed.
     pub(crate) met: Option<Id>,
 }
 
@@ -61,6 +63,12 @@ impl Game {
                 let from = from.or(self.world.places.get(hero));
                 (from, target.or_else(|| self.world.places.occupant(from?.step(dir))))
             }
+            Action::Shoot { at, target }
+            | Action::Throw { at, target, .. }
+            | Action::UseAt { at, target, .. }
+            | Action::Ability { at: Some(at), target, .. } => {
+                (None, target.or_else(|| self.world.places.occupant(at)))
+            }
             _ => (None, None),
         };
         Order { hero, seq, action, seen: seen.map_or(self.rev, |seen| seen.min(self.rev)), from, met }
@@ -72,8 +80,9 @@ impl Game {
         if self.status != Status::Playing {
             return Err(Refusal::Over);
         }
+        self.chain = Chain::default();
         match *input {
-            Input::Join { ref name } => joining::join(self, name)?,
+            Input::Join { ref name, ref class } => joining::join(self, name, class.as_ref())?,
             Input::Act(ref order) => actions::obey(self, order)?,
             Input::Leave { hero } => presence::leave(self, hero)?,
             Input::Resume { hero } => presence::resume(self, hero)?,
@@ -94,6 +103,8 @@ impl Game {
         while self.status == Status::Playing && self.party.paused_by.is_none() {
             stairs::review_call(self);
             falling::review_party(self);
+            flight::review_bearer(self);
+            bosses::rescale(self);
             let Some(fight) = time::complete_fight(self) else { break };
             time::run_round(self, fight);
         }

@@ -4,23 +4,32 @@
 //! [`Input`], and is seen only through [`Game::view`]. There is no I/O, clock, thread or float here.
 
 mod actions;
+mod bosses;
 mod combat;
+mod conditions;
 mod content;
 pub mod document;
+mod drawing;
 mod floor;
 mod game;
+mod ground;
 mod input;
+mod loot;
 mod mapgen;
+mod marks;
 mod minds;
 mod party;
+mod powers;
 mod referee;
 mod refusal;
 mod rng;
 mod save;
 mod scenario;
 mod sight;
+mod teams;
 mod terrain;
 mod time;
+mod traits;
 mod view;
 mod world;
 

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use protocol::{Event, Id, Status};
 
-use crate::time::{ACTION, Turn};
+use crate::time::{ACTION, NORMAL_SPEED, Turn};
 use crate::world::World;
 use crate::{Game, Input, Refusal};
 
@@ -43,6 +43,8 @@ pub(crate) enum Beat {
     Included(Id),
     /// This monster takes a turn.
     Acted(Id),
+    /// This actor gains this much energy for the round.
+    Gained(Id, u32),
     /// Whoever's turn it is attacks this actor.
     Attacked(Id),
 }
@@ -78,13 +80,21 @@ pub struct Referee {
     game: Game,
     fouls: Vec<Foul>,
     rounds_since_acting: BTreeMap<Id, u32>,
+    /// Actors whose speed has not always been normal. Their counts may be off by a factor of two.
+    odd_speeds: BTreeSet<Id>,
     /// For each hero and monster, the hero's attacks since the monster's last round.
     unanswered: BTreeMap<(Id, Id), u32>,
 }
 
 impl Referee {
     pub fn new(game: Game) -> Self {
-        Self { game, fouls: Vec::new(), rounds_since_acting: BTreeMap::new(), unanswered: BTreeMap::new() }
+        Self {
+            game,
+            fouls: Vec::new(),
+            rounds_since_acting: BTreeMap::new(),
+            odd_speeds: BTreeSet::new(),
+            unanswered: BTreeMap::new(),
+        }
     }
 
     pub fn game(&self) -> &Game {
@@ -105,6 +115,9 @@ impl Referee {
                 ((Beat::Began(turn), Some(world)), _) => {
                     stretches.push(Stretch { turn, world, beats: Vec::new() })
                 }
+                ((Beat::Gained(actor, speed), _), _) => {
+                    self.odd_speeds.extend((speed != NORMAL_SPEED).then_some(actor))
+                }
                 ((beat, _), Some(stretch)) => stretch.beats.push(beat),
                 _ => {}
             }
@@ -119,6 +132,10 @@ impl Referee {
             self.judge_waiting(&end);
         }
         result
+    }
+
+    fn allowance(&self, actor: Id) -> u32 {
+        1 + u32::from(self.odd_speeds.contains(&actor))
     }
 
     fn demand(&mut self, promise: Promise, kept: bool, how: impl FnOnce() -> String) {
@@ -154,7 +171,7 @@ impl Referee {
             stretch.beats.iter().filter_map(|b| if let Beat::Attacked(id) = b { Some(*id) } else { None });
         for monster in targets.collect::<BTreeSet<_>>() {
             let hits = *self.unanswered.entry((hero, monster)).and_modify(|hits| *hits += 1).or_insert(1);
-            self.demand(Promise::NoFreeHits, hits == 1, || {
+            self.demand(Promise::NoFreeHits, hits <= self.allowance(hero), || {
                 format!("{hero} hit {monster} {hits} times in a row")
             });
         }
@@ -163,7 +180,7 @@ impl Referee {
     fn judge_round(&mut self, fight: &BTreeSet<Id>, stretch: &Stretch) {
         for &hero in fight {
             let rounds = *self.rounds_since_acting.entry(hero).and_modify(|rounds| *rounds += 1).or_insert(1);
-            self.demand(Promise::OneRoundOfHarm, rounds == 1, || {
+            self.demand(Promise::OneRoundOfHarm, rounds <= self.allowance(hero), || {
                 format!("{hero} met {rounds} rounds in a row")
             });
         }
@@ -173,7 +190,9 @@ impl Referee {
             let turns =
                 stretch.beats.iter().filter(|beat| matches!(beat, Beat::Acted(id) if *id == monster)).count();
             let shared = foes(&stretch.world, monster).is_subset(fight);
-            self.demand(Promise::OneTurnARound, turns <= 1, || format!("{monster} took {turns} turns"));
+            self.demand(Promise::OneTurnARound, turns as u32 <= self.allowance(monster), || {
+                format!("{monster} took {turns} turns")
+            });
             self.demand(Promise::OneTurnARound, shared, || {
                 format!("{monster} acted for only some of its foes")
             });
@@ -190,9 +209,10 @@ impl Referee {
                 stretches.iter().filter(|stretch| matches!(stretch.turn, Turn::Round(_))).collect();
             let whole = |round: &&Stretch| {
                 let awake = round.world.minds.iter().filter(|(_, mind)| mind.awake);
-                round.included() == awake.map(|(id, _)| id).collect()
+                round.included().is_superset(&awake.map(|(id, _)| id).collect())
             };
-            let classic = rounds.len() == 1 && rounds.iter().all(whole);
+            let odd = stretches[acted].world.heroes.iter().any(|(hero, _)| self.odd_speeds.contains(&hero));
+            let classic = (rounds.len() == 1 || odd && rounds.len() <= 2) && rounds.iter().all(whole);
             self.demand(Promise::Classic, classic, || {
                 format!("{} rounds ran, or not for everyone", rounds.len())
             });

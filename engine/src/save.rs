@@ -57,13 +57,17 @@ impl Game {
     }
 
     fn content_missing_from(&self, content: &Content) -> Vec<String> {
-        let things = (self.world.kinds.iter().map(|(_, kind)| kind))
-            .chain(self.floor.terrain.kinds())
-            .chain(self.floor.reserves.iter().map(|spawn| &spawn.kind))
+        let (world, floor) = (&self.world, &self.floor);
+        let looks = (world.kinds.iter().map(|(_, kind)| kind))
+            .chain(floor.terrain.kinds())
+            .chain(floor.reserves.iter().map(|spawn| &spawn.kind))
+            .chain(world.heroes.iter().map(|(_, hero)| &hero.class))
+            .chain(self.party.disguises.iter().flat_map(|(item, look)| [item, look]))
+            .chain(floor.clouds.values().map(|cloud| &cloud.kind))
+            .chain(&self.party.met)
             .filter(|kind| !content.looks.contains_key(*kind));
-        let classes = self.world.heroes.iter().map(|(_, hero)| &hero.class);
-        let classes = classes.filter(|class| !content.classes.contains_key(*class));
-        let mut missing: Vec<String> = things.chain(classes).map(Kind::to_string).collect();
+        let stage = floor.stage.iter().filter(|stage| !content.stages.contains_key(*stage));
+        let mut missing: Vec<String> = looks.chain(stage).map(Kind::to_string).collect();
         missing.sort();
         missing.dedup();
         missing

@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use protocol::limits::SIGHT_RADIUS;
-use protocol::{Alarm, CellSet, Event, Id, Kind, Legend, Pos, Size, cast_sight};
+use protocol::{Alarm, CellSet, Event, Id, Kind, Legend, Pos, Size, Team, cast_sight};
 
-use crate::Game;
+use crate::party::growth;
+use crate::traits::{self, Flag};
 use crate::world::{Spotted, Store};
+use crate::{Game, ground, loot, teams};
 
 /// Derived from the terrain and the heroes' places, and kept because it is asked for so often.
 #[derive(Clone, Debug)]
 pub(crate) struct Sight {
+    /// For each hero and ally on the map.
     eyes: Store<Eyes>,
     /// What any hero on the map sees.
     pub shown: CellSet,
@@ -66,18 +69,45 @@ pub(crate) fn look_around(game: &mut Game) {
     let mut news = std::mem::take(&mut game.sight.changed);
     if recast(game) {
         let mut shown = CellSet::new(game.floor.terrain.size());
-        game.sight.eyes.iter().for_each(|(_, eyes)| shown.merge(&eyes.cells));
+        game.sight
+            .eyes
+            .iter()
+            .filter(|&(id, _)| game.world.heroes.has(id))
+            .for_each(|(_, eyes)| shown.merge(&eyes.cells));
         news.extend(shown.without(&game.sight.shown));
         game.sight.shown = shown;
     }
-    for pos in news {
-        let kind = game.floor.terrain.kind(pos);
-        if game.sight.shows(pos) && game.floor.memory.kind_at(pos) != Some(kind) {
-            let kind = kind.clone();
-            game.floor.memory.set(pos, &kind);
-            meet(game, &kind);
+    news.retain(|&pos| game.sight.shows(pos));
+    news.into_iter().for_each(|pos| memorise(game, pos));
+}
+
+fn memorise(game: &mut Game, pos: Pos) {
+    let kind = game.floor.terrain.kind(pos);
+    if game.floor.memory.kind_at(pos) != Some(kind) {
+        let kind = kind.clone();
+        game.floor.memory.set(pos, &kind);
+        meet(game, &kind);
+    }
+}
+
+/// The party learns every cell that is open or next to one that is.
+pub(crate) fn reveal_floor(game: &mut Game) {
+    for pos in game.floor.terrain.size().cells() {
+        if pos.neighbours().any(|next| game.floor.terrain.walkable(next)) {
+            memorise(game, pos);
         }
     }
+}
+
+/// An invisible monster shows only where it is lit.
+pub(crate) fn visible_monsters(game: &Game) -> impl Iterator<Item = (Id, Pos)> {
+    let hidden = |id, pos| {
+        traits::has(game, id, Flag::Invisible) && !game.world.allies.has(id) && !ground::is_lit(game, pos)
+    };
+    game.world
+        .places
+        .iter()
+        .filter(move |&(id, pos)| game.sight.shows(pos) && game.world.minds.has(id) && !hidden(id, pos))
 }
 
 /// Returns whether any hero's sight changed.
@@ -89,7 +119,7 @@ fn recast(game: &mut Game) -> bool {
             changed |= game.sight.eyes.remove(hero).is_some();
         }
     }
-    for (hero, _) in game.world.heroes.iter() {
+    for hero in game.world.heroes.iter().map(|(id, _)| id).chain(game.world.allies.iter().map(|(id, _)| id)) {
         let Some(pos) = game.world.places.get(hero) else { continue };
         if game.sight.eyes.get(hero).is_none_or(|eyes| eyes.from != Some(pos)) {
             let mut cells = CellSet::new(terrain.size());
@@ -108,12 +138,22 @@ pub(crate) fn take_in(game: &mut Game) {
     for thing in unspotted.filter(|&id| game.is_shown(id)).collect::<Vec<_>>() {
         spot(game, thing);
     }
-    let shown =
-        game.world.places.iter().filter(|&(id, pos)| game.sight.shows(pos) && game.world.minds.has(id));
-    let monsters: Vec<(Id, Pos)> = shown.collect();
-    for &(monster, _) in &monsters {
-        meet(game, &game.world.kind(monster));
-    }
+    let mut monsters: Vec<(Id, Pos)> = visible_monsters(game).collect();
+    let clouds = game
+        .floor
+        .clouds
+        .iter()
+        .filter(|&(&pos, _)| game.sight.shows(pos))
+        .map(|(_, cloud)| cloud.kind.clone());
+    let abilities = game.world.heroes.iter().flat_map(|(hero, _)| growth::abilities(game, hero));
+    let kinds = monsters
+        .iter()
+        .map(|&(monster, _)| game.world.kind(monster))
+        .chain(clouds)
+        .chain(abilities)
+        .chain(game.scene());
+    kinds.collect::<Vec<_>>().iter().for_each(|kind| meet(game, kind));
+    monsters.retain(|&(monster, _)| teams::team(game, monster) == Team::Foe);
     for id in game.world.heroes.ids() {
         let watching: Vec<Id> =
             monsters.iter().filter(|(_, pos)| game.sight.sees(id, *pos)).map(|m| m.0).collect();
@@ -129,7 +169,7 @@ pub(crate) fn take_in(game: &mut Game) {
 /// From now on the party knows of this item or prop.
 pub(crate) fn spot(game: &mut Game, thing: Id) {
     game.world.spotted.set(thing, Spotted);
-    meet(game, &game.world.kind(thing));
+    meet(game, &loot::look(game, thing));
 }
 
 /// Makes every action stale that the hero's player chose before seeing this step.
@@ -139,7 +179,7 @@ pub(crate) fn alarm(game: &mut Game, hero: Id, cause: Alarm) {
     game.events.push(Event::Alarm { hero, cause });
 }
 
-fn meet(game: &mut Game, kind: &Kind) {
+pub(crate) fn meet(game: &mut Game, kind: &Kind) {
     if let Some(look) = game.content.looks.get(kind).filter(|_| !game.party.met.contains(kind)) {
         game.party.met.insert(kind.clone());
         Arc::make_mut(&mut game.sight.legend).insert(kind.clone(), look.clone());

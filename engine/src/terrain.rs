@@ -1,7 +1,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use protocol::{CellSet, Grid, Kind, Pos, Size};
+use protocol::{CellSet, Grid, Kind, Pos, Size, line};
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Content, Tile};
@@ -67,13 +67,36 @@ impl Terrain {
 
     /// `start`, then every cell that can be walked to from it, nearest first.
     pub(crate) fn walk_from(&self, start: Pos) -> impl Iterator<Item = Pos> {
+        self.flood(start, |pos| self.walkable(pos))
+    }
+
+    /// As [`Self::walk_from`], without setting foot on a trap or in a chasm.
+    pub(crate) fn walk_safely_from(&self, start: Pos) -> impl Iterator<Item = Pos> {
+        self.flood(start, |pos| self.walkable(pos) && !self.tile(pos).harmful)
+    }
+
+    /// Whether the straight line between two cells, taken from either end, has nothing opaque on it.
+    pub(crate) fn is_clear_between(&self, a: Pos, b: Pos) -> bool {
+        let clear =
+            |from: Pos, to| line(from, to).take_while(|&pos| pos != to).all(|pos| self.tile(pos).transparent);
+        clear(a, b) || clear(b, a)
+    }
+
+    /// Whether one cell can be walked to from another without going far out of the way.
+    pub(crate) fn is_short_walk(&self, from: Pos, to: Pos) -> bool {
+        let near = |pos: Pos| pos.steps_to(from) + pos.steps_to(to) <= from.steps_to(to) + 2;
+        self.flood(from, |pos| self.walkable(pos) && near(pos)).any(|pos| pos == to)
+    }
+
+    /// `start`, then every cell that is joined to it by `open` ones, nearest first.
+    pub(crate) fn flood(&self, start: Pos, open: impl Fn(Pos) -> bool) -> impl Iterator<Item = Pos> {
         let mut visited = CellSet::new(self.size());
         visited.insert(start);
         let mut frontier = VecDeque::from([start]);
         std::iter::from_fn(move || {
             let pos = frontier.pop_front()?;
             for next in pos.neighbours() {
-                if self.walkable(next) && !visited.contains(next) {
+                if self.size().contains(next) && !visited.contains(next) && open(next) {
                     visited.insert(next);
                     frontier.push_back(next);
                 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Id, Kind};
+use crate::{Id, Kind, Pos};
 
 /// Something that the party saw happen. Events explain a diff; the view is whole without them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,6 +12,24 @@ use crate::{Id, Kind};
 pub enum Event {
     /// `by` swung at `target`. A miss has `damage` 0.
     Attack { by: Id, target: Id, damage: u32 },
+    /// `target` took `damage` from a `cause` that was no swing.
+    Hurt { target: Id, damage: u32, cause: Arc<str> },
+    /// `by` let loose something of this `name`, which reached these `cells` in sight.
+    Cast { by: Id, name: Arc<str>, cells: Vec<Pos> },
+    /// `by` marked cells for an attack of this `name`.
+    Marked { by: Id, name: Arc<str> },
+    /// `target` came under the status effect of this look.
+    Afflicted { target: Id, look: Kind },
+    /// `by` spoke.
+    Said { by: Id, text: Arc<str> },
+    /// Something else happened, which only this sentence tells.
+    Note { text: Arc<str> },
+    /// The party reached a new level.
+    LevelUp { level: u32 },
+    /// The party learnt that what looked like `was` is of this look.
+    Identified { was: Kind, look: Kind },
+    /// This hero now carries the fire.
+    TookFire { hero: Id },
     /// `target` regained `amount` hit points.
     Healed { target: Id, amount: u32 },
     /// A monster died.
@@ -30,6 +48,8 @@ pub enum Event {
     PickedUp { by: Id, look: Kind },
     /// `by` used an item of this look.
     Used { by: Id, look: Kind },
+    /// `by` threw an item of this look `at` a cell.
+    Threw { by: Id, look: Kind, at: Pos },
     /// `by` dropped an item of this look.
     Dropped { by: Id, look: Kind },
     /// `by` handed an item of this look `to` a friend.
@@ -68,6 +88,8 @@ pub enum Alarm {
     Monster,
     /// The hero's health fell below a third.
     Health,
+    /// An attack is marked on the hero's cell.
+    Mark,
     /// The party reached a new floor.
     Floor,
     /// A cause from a later version.

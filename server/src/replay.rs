@@ -30,7 +30,7 @@ impl Camera {
 
     pub(crate) fn shoot(&mut self, game: &Game, events: Vec<Event>) -> Frame {
         let next = game.view();
-        let message = if next.depth == self.view.depth && next.size() == self.view.size() {
+        let message = if !reaches_a_floor(&events) {
             let mut diff = next.diff_since(&self.view);
             diff.events = events;
             ServerMessage::Diff(Box::new(diff))
@@ -55,6 +55,10 @@ impl Camera {
     fn start_chunk(&mut self) {
         self.chunk = format!("{}\n", self.snapshot());
     }
+}
+
+pub(crate) fn reaches_a_floor(events: &[Event]) -> bool {
+    events.iter().any(|event| matches!(event, Event::Arrived { .. }))
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -42,7 +42,11 @@ pub(super) struct World {
 impl World {
     pub(super) fn new(seed: u64, content: &Arc<Content>, honesty: Honesty) -> Self {
         let (mut dice, mut agenda) = (Dice::new(seed), Agenda::new());
-        let setup = Setup { seed: format!("hidden seed {seed}"), scenario: Some(arena(content, &mut dice)) };
+        let setup = Setup {
+            seed: format!("hidden seed {seed}"),
+            scenario: Some(arena(content, &mut dice)),
+            ..Setup::default()
+        };
         let mut rules = HouseRules::new(content.clone());
         rules.scenario = setup.scenario.clone();
         rules.patience = Some(dice.millis(500..5000));

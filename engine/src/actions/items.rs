@@ -1,20 +1,37 @@
 //! Picking up, using, dropping and handing over. Items never stack, so none can be lost in a merge.
 
-use protocol::{Event, Id, Pos};
+use std::sync::Arc;
 
-use super::Deed;
+use protocol::{Event, Id, ItemGroup, Pos};
+
+use super::{Deed, aimed};
+use crate::content::ItemDef;
+use crate::powers::{self, Effect};
 use crate::refusal::require;
 use crate::world::Location;
-use crate::{Game, Refusal, combat, sight, time};
+use crate::{Game, Order, Refusal, combat, loot, sight, time};
 
 const PACK_SIZE: usize = 20;
+/// A merchant pays this share of an item's price, in percent.
+const RESALE: u32 = 35;
 
-pub(super) fn carried(game: &Game, hero: Id, item: Id) -> Result<(), Refusal> {
-    require(game.world.locations.get(item) == Some(&Location::Pack(hero)), "You are not carrying that.")
+fn carried(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal> {
+    let def = game.item(item).filter(|_| game.world.locations.get(item) == Some(&Location::Pack(hero)));
+    def.ok_or(Refusal::Impossible("You are not carrying that."))
+}
+
+pub(super) fn parting_with(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal> {
+    let def = carried(game, hero, item)?;
+    require(
+        !game.world.items.get(item).is_some_and(|item| item.keepsake),
+        "That came with you from home, and stays.",
+    )
+    .map(|()| def)
 }
 
 fn has_room(game: &Game, hero: Id) -> Result<(), Refusal> {
-    let room = game.world.items_at(Location::Pack(hero)).count() < PACK_SIZE;
+    let found = |item: &Id| game.world.items.get(*item).is_some_and(|item| !item.keepsake);
+    let room = game.world.items_at(Location::Pack(hero)).filter(found).count() < PACK_SIZE;
     room.then_some(()).ok_or_else(|| Refusal::PackFull(game.world.name(hero)))
 }
 
@@ -27,72 +44,149 @@ fn underfoot(game: &Game, hero: Id) -> Vec<Id> {
         .collect()
 }
 
+fn is_treasure(game: &Game, item: Id) -> bool {
+    game.item(item).is_some_and(|def| def.group == ItemGroup::Treasure)
+}
+
 pub(super) fn plan_pick_up(game: &Game, hero: Id, wanted: Option<Id>) -> Result<Deed, Refusal> {
-    let item = underfoot(game, hero).into_iter().find(|&item| wanted.is_none_or(|wanted| wanted == item));
-    let item = item.ok_or(Refusal::Impossible("There is nothing here to pick up."))?;
-    has_room(game, hero).map(|()| Deed::PickUp(item))
+    let id = underfoot(game, hero).into_iter().find(|&item| wanted.is_none_or(|wanted| wanted == item));
+    let (id, item) = id
+        .and_then(|id| Some((id, game.world.items.get(id)?)))
+        .ok_or(Refusal::Impossible("There is nothing here to pick up."))?;
+    require(item.price.unwrap_or(0) <= game.party.gold, "The party has too little gold for that.")?;
+    let picked = item
+        .pick_from
+        .is_some_and(|from| game.world.heroes.get(hero).is_some_and(|hero| hero.had.contains(&from)));
+    require(!picked, "You have had your pick of these.")?;
+    if is_treasure(game, id) { Ok(()) } else { has_room(game, hero) }.map(|()| Deed::PickUp(id))
 }
 
-pub(super) fn pick_up(game: &mut Game, hero: Id, item: Id) {
-    game.world.locations.set(item, Location::Pack(hero));
-    sight::spot(game, item);
-    game.events.push(Event::PickedUp { by: hero, look: game.world.kind(item) });
+pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
+    let Some(item) = game.world.items.get_mut(id) else { return };
+    let (price, pick_from) = (item.price.take(), item.pick_from.take());
+    game.party.gold -= price.unwrap_or(0);
+    game.world.heroes.edit(hero, |hero| hero.had.extend(pick_from));
+    game.world.locations.set(id, Location::Pack(hero));
+    sight::spot(game, id);
+    game.events.push(Event::PickedUp { by: hero, look: loot::look(game, id) });
+    if price.is_some() {
+        loot::identify(game, &game.world.kind(id));
+    }
+    if is_treasure(game, id) {
+        consume(game, hero, id, Pos::default());
+    }
 }
 
-/// Takes what a hero has walked onto, at no cost.
+/// Takes what a hero has walked onto, at no cost. Gear, wares and picks are a choice, and are left.
 pub(super) fn gather(game: &mut Game, hero: Id) {
-    for item in underfoot(game, hero) {
-        if game.world.items.get(item).is_some_and(|item| !item.dropped) && has_room(game, hero).is_ok() {
-            pick_up(game, hero, item);
+    for id in underfoot(game, hero) {
+        let loose = game
+            .world
+            .items
+            .get(id)
+            .is_some_and(|item| !item.dropped && item.price.is_none() && item.pick_from.is_none());
+        if loose
+            && game.item(id).is_some_and(|def| !def.group.is_gear())
+            && plan_pick_up(game, hero, Some(id)).is_ok()
+        {
+            pick_up(game, hero, id);
         }
     }
 }
 
-pub(super) fn plan_use(game: &Game, hero: Id, item: Id) -> Result<Deed, Refusal> {
-    carried(game, hero, item)?;
-    let (hp, max) = combat::health(game, hero);
-    require(hp < max, "You are not hurt.").map(|()| Deed::Use(item))
+pub(super) fn plan_use(game: &Game, order: &Order, item: Id, at: Option<Pos>) -> Result<Deed, Refusal> {
+    let def = carried(game, order.hero, item)?;
+    if def.group.is_gear() {
+        return Ok(Deed::Wear(item));
+    }
+    let power = def.power.as_ref().ok_or(Refusal::Impossible("That is for throwing."))?;
+    if game.party.disguises.contains_key(&game.world.kind(item)) {
+        return Ok(Deed::Use(item, Pos::default()));
+    }
+    require(
+        game.world.items.get(item).is_some_and(|item| item.charges != Some(0)),
+        "It has no charges left.",
+    )?;
+    let (hp, max) = combat::health(game, order.hero);
+    require(
+        hp < max || power.range + power.radius > 0 || !matches!(power.effects[..], [Effect::Heal(_)]),
+        "You are not hurt.",
+    )?;
+    aimed::aim(game, order, power, at).map(|at| Deed::Use(item, at))
 }
 
-pub(super) fn use_item(game: &mut Game, hero: Id, item: Id) {
-    let look = game.world.kind(item);
-    let heals = game.content.items.get(&look).map_or(0, |item| item.heals);
-    game.world.despawn(item);
-    game.events.push(Event::Used { by: hero, look });
-    let amount = combat::restore(game, hero, heals);
-    game.events.push(Event::Healed { target: hero, amount });
+pub(super) fn use_item(game: &mut Game, hero: Id, item: Id, at: Pos) {
+    game.events.push(Event::Used { by: hero, look: loot::look(game, item) });
+    loot::identify(game, &game.world.kind(item));
+    consume(game, hero, item, at);
+}
+
+fn consume(game: &mut Game, hero: Id, item: Id, at: Pos) {
+    let Some(def) = game.item(item) else { return };
+    match game.world.items.get_mut(item).and_then(|item| item.charges.as_mut()) {
+        Some(charges) => *charges -= 1,
+        None => game.world.despawn(item),
+    }
+    def.power.iter().for_each(|power| powers::cast_quietly(game, hero, def.look.name.clone(), power, at));
+}
+
+/// Puts gear on in place of any of its group, or takes it off.
+pub(super) fn wear(game: &mut Game, hero: Id, item: Id) {
+    let old = game.item(item).and_then(|def| combat::worn(game, hero, def.group));
+    game.world.heroes.edit(hero, |hero| {
+        hero.worn.retain(|&worn| Some(worn) != old);
+        hero.worn.extend((old != Some(item)).then_some(item));
+    });
+    let verb = if old == Some(item) { "puts away" } else { "readies" };
+    game.note(hero, format!("{} {verb} the {}.", game.called(hero), game.world.name(item)));
 }
 
 pub(super) fn drop_item(game: &mut Game, hero: Id, item: Id) {
     if let Some(pos) = game.world.places.get(hero) {
-        put_down(game, item, pos);
-        game.events.push(Event::Dropped { by: hero, look: game.world.kind(item) });
+        put_down(game, hero, item, pos);
+        game.events.push(Event::Dropped { by: hero, look: loot::look(game, item) });
     }
 }
 
 pub(crate) fn drop_all(game: &mut Game, hero: Id, pos: Pos) {
     for item in game.world.items_at(Location::Pack(hero)).collect::<Vec<_>>() {
-        put_down(game, item, pos);
+        put_down(game, hero, item, pos);
     }
 }
 
-fn put_down(game: &mut Game, item: Id, pos: Pos) {
-    game.world.locations.set(item, Location::Ground(pos));
+fn put_down(game: &mut Game, hero: Id, item: Id, pos: Pos) {
+    take_off(game, hero, item);
+    loot::put_down(game, item, pos);
     game.world.items.edit(item, |item| item.dropped = true);
 }
 
+fn take_off(game: &mut Game, hero: Id, item: Id) {
+    game.world.heroes.edit(hero, |hero| hero.worn.retain(|&worn| worn != item));
+}
+
 pub(super) fn plan_give(game: &Game, hero: Id, item: Id, to: Id) -> Result<Deed, Refusal> {
-    carried(game, hero, item)?;
-    let friend = game.world.places.get(to).filter(|_| to != hero && game.world.heroes.has(to));
-    require(
-        friend.is_some_and(|pos| game.sight.sees(hero, pos)),
-        "You can only hand things to a friend in sight.",
-    )?;
+    parting_with(game, hero, item)?;
+    let seen = to != hero && game.world.places.get(to).is_some_and(|pos| game.sight.sees(hero, pos));
+    if seen && game.breed(to).is_some_and(|breed| breed.buys) {
+        return Ok(Deed::Sell(item));
+    }
+    require(seen && game.world.heroes.has(to), "You can only hand things to a friend in sight.")?;
     has_room(game, to).map(|()| Deed::Give { item, to })
 }
 
 pub(super) fn give(game: &mut Game, hero: Id, item: Id, to: Id) {
+    take_off(game, hero, item);
     game.world.locations.set(item, Location::Pack(to));
-    game.events.push(Event::Gave { by: hero, to, look: game.world.kind(item) });
+    game.events.push(Event::Gave { by: hero, to, look: loot::look(game, item) });
+    combat::tally(game, Some(hero), |tally| tally.gifts += 1);
     time::help(game, hero, to);
+}
+
+pub(super) fn sell(game: &mut Game, hero: Id, item: Id) {
+    let gold = game.item(item).map_or(0, |def| def.price * RESALE / 100);
+    loot::identify(game, &game.world.kind(item));
+    game.note(hero, format!("{} sells the {} for {gold} gold.", game.called(hero), game.world.name(item)));
+    game.party.gold += gold;
+    take_off(game, hero, item);
+    game.world.despawn(item);
 }

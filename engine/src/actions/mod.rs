@@ -1,13 +1,19 @@
 //! What heroes do. An action is first planned against a game that it cannot change, which is why a
 //! refusal changes nothing, and only then performed.
 
+mod aimed;
+mod fixtures;
 mod items;
 mod walk;
 
-use protocol::{Action, Id, Pos};
+use std::sync::Arc;
 
-use crate::party::{falling, stairs};
+use protocol::{Action, Difficulty, Id, Kind, Pos, Role};
+
+use crate::content::Ability;
+use crate::party::{falling, flight, growth, outfit, stairs};
 use crate::refusal::require;
+use crate::traits::{self, Flag};
 use crate::world::Presence;
 use crate::{Game, Order, Refusal, combat, time};
 
@@ -20,7 +26,18 @@ enum Deed {
     Swap(Id),
     Attack(Id),
     PickUp(Id),
-    Use(Id),
+    Greet(Id),
+    Bump(Pos),
+    Ability(Arc<Ability>, Pos),
+    Use(Id, Pos),
+    UseProp(Id),
+    Wear(Id),
+    Throw(Id, Pos),
+    Sell(Id),
+    PassFire(Id),
+    Learn(Kind),
+    Become(Kind),
+    SetDifficulty(Difficulty),
     Drop(Id),
     Give { item: Id, to: Id },
     Lift(Id),
@@ -56,10 +73,11 @@ fn permit(game: &Game, order: &Order) -> Result<Price, Refusal> {
     }
     let price = match (hero.presence, &order.action) {
         (Presence::Away(_), _) => return Err(Refusal::Away),
-        (Presence::Down, Action::Give { .. } | Action::Stay | Action::GiveUp) => return Ok(Price::Free),
+        (_, Action::Learn { .. } | Action::Become { .. } | Action::SetDifficulty { .. })
+        | (Presence::Down, Action::Give { .. } | Action::Stay | Action::GiveUp) => return Ok(Price::Free),
         (Presence::Down, _) => return Err(Refusal::Down),
-        (Presence::Standing, Action::Descend | Action::Stay | Action::GiveUp) => Price::Free,
-        (Presence::Standing, _) => Price::Turn,
+        (Presence::Standing, action) if action.takes_time() => Price::Turn,
+        (Presence::Standing, _) => Price::Free,
     };
     if order.seen < hero.alarm_rev {
         return Err(Refusal::Alarmed);
@@ -67,6 +85,8 @@ fn permit(game: &Game, order: &Order) -> Result<Price, Refusal> {
     if price == Price::Turn && !time::is_ready(game, order.hero) {
         return Err(Refusal::NotReady);
     }
+    let idle = price == Price::Free || order.action == Action::Wait;
+    require(idle || !traits::has(game, order.hero, Flag::Stunned), "You are stunned, and can only wait.")?;
     Ok(price)
 }
 
@@ -76,8 +96,23 @@ fn plan(game: &Game, order: &Order) -> Result<Deed, Refusal> {
         Action::Move { dir, .. } => walk::plan(game, order, dir),
         Action::Wait => Ok(Deed::Wait),
         Action::PickUp { item } => items::plan_pick_up(game, hero, item),
-        Action::Use { item } => items::plan_use(game, hero, item),
-        Action::Drop { item } => items::carried(game, hero, item).map(|()| Deed::Drop(item)),
+        Action::Use { item } => {
+            fixtures::plan_use(game, hero, item).unwrap_or_else(|| items::plan_use(game, order, item, None))
+        }
+        Action::UseAt { item, at, .. } => items::plan_use(game, order, item, Some(at)),
+        Action::Throw { item, at, .. } => aimed::plan_throw(game, order, item, at),
+        Action::Shoot { at, .. } => aimed::plan_shoot(game, order, at),
+        Action::Ability { ref ability, at, .. } => aimed::plan_ability(game, order, ability, at),
+        Action::PassFire { to } => flight::can_pass(game, hero, to).map(|()| Deed::PassFire(to)),
+        Action::Learn { ref perk } => growth::can_learn(game, hero, perk).map(|()| Deed::Learn(perk.clone())),
+        Action::Become { ref class } => {
+            outfit::can_become(game, hero, class).map(|()| Deed::Become(class.clone()))
+        }
+        Action::SetDifficulty { difficulty } => {
+            require(game.floor.role == Role::Hearth, "That is settled at the hearth.")
+                .map(|()| Deed::SetDifficulty(difficulty))
+        }
+        Action::Drop { item } => items::parting_with(game, hero, item).map(|_| Deed::Drop(item)),
         Action::Give { item, to } => items::plan_give(game, hero, item, to),
         Action::Lift { target } => falling::can_lift(game, hero, target).map(|()| Deed::Lift(target)),
         Action::Descend => stairs::can_descend(game, hero).map(|()| Deed::Descend),
@@ -94,7 +129,18 @@ fn perform(game: &mut Game, hero: Id, deed: Deed) {
         Deed::Swap(friend) => walk::swap(game, hero, friend),
         Deed::Attack(monster) => combat::attack(game, hero, monster),
         Deed::PickUp(item) => items::pick_up(game, hero, item),
-        Deed::Use(item) => items::use_item(game, hero, item),
+        Deed::Greet(person) => fixtures::greet(game, hero, person),
+        Deed::Bump(pos) => fixtures::bump(game, hero, pos),
+        Deed::Ability(ability, at) => aimed::use_ability(game, hero, &ability, at),
+        Deed::Use(item, at) => items::use_item(game, hero, item, at),
+        Deed::UseProp(prop) => fixtures::use_prop(game, hero, prop),
+        Deed::Wear(item) => items::wear(game, hero, item),
+        Deed::Throw(item, at) => aimed::throw(game, hero, item, at),
+        Deed::Sell(item) => items::sell(game, hero, item),
+        Deed::PassFire(to) => flight::hand_to(game, to),
+        Deed::Learn(perk) => growth::learn(game, hero, perk),
+        Deed::Become(class) => outfit::equip(game, hero, class),
+        Deed::SetDifficulty(difficulty) => outfit::set_difficulty(game, difficulty),
         Deed::Drop(item) => items::drop_item(game, hero, item),
         Deed::Give { item, to } => items::give(game, hero, item, to),
         Deed::Lift(friend) => falling::lift(game, hero, friend),

@@ -1,46 +1,57 @@
-//! One key, three meanings: step, attack or swap.
+//! One key, many meanings: step, attack, swap, talk or unlock.
 
-use protocol::{Dir, Event, Id, Pos};
+use protocol::{Dir, Event, Id, Pos, Team};
 
-use super::{Deed, items};
-use crate::{Game, Order, Refusal, combat, floor, time};
+use super::{Deed, fixtures, items};
+use crate::refusal::require;
+use crate::traits::{self, Flag};
+use crate::{Game, Order, Refusal, combat, ground, teams, time};
 
 pub(super) fn plan(game: &Game, order: &Order, dir: Dir) -> Result<Deed, Refusal> {
-    let world = &game.world;
-    let from = world.places.get(order.hero).filter(|&pos| Some(pos) == order.from).ok_or(Refusal::Changed)?;
+    let (world, hero) = (&game.world, order.hero);
+    let from = world.places.get(hero).filter(|&pos| Some(pos) == order.from).ok_or(Refusal::Changed)?;
     let to = from.step(dir);
     let occupant = world.places.occupant(to);
     // Following a friend who has since moved on is still what the player meant.
-    let friend_moved_on = occupant.is_none() && order.met.is_some_and(|met| world.heroes.has(met));
+    let friend_moved_on =
+        occupant.is_none() && order.met.is_some_and(|met| teams::patron(game, met).is_some());
     if occupant != order.met && !friend_moved_on {
         return Err(Refusal::Changed);
     }
-    match occupant {
-        Some(friend) if world.heroes.has(friend) => plan_swap(game, friend, from),
-        Some(monster) => Ok(Deed::Attack(monster)),
-        None if game.floor.terrain.walkable(to) => Ok(Deed::Step(to)),
-        None => Err(Refusal::Blocked(game.floor.terrain.tile(to).look.name.clone())),
+    let free_to_move = || require(!traits::has(game, hero, Flag::Rooted), "You are held fast.");
+    match occupant.map(|other| (other, teams::team(game, other))) {
+        Some((friend, Team::Ally)) => free_to_move().and_then(|()| plan_swap(game, friend, from)),
+        // The fire's bearer cannot fight a way through, and so barges past.
+        Some((foe, Team::Foe)) if game.party.bearer == Some(hero) => free_to_move().map(|()| Deed::Swap(foe)),
+        Some((foe, Team::Foe)) => Ok(Deed::Attack(foe)),
+        Some((person, _)) => Ok(Deed::Greet(person)),
+        None if game.floor.terrain.walkable(to) => free_to_move().map(|()| Deed::Step(to)),
+        None => fixtures::plan_bump(game, to),
     }
 }
 
 fn plan_swap(game: &Game, friend: Id, onto: Pos) -> Result<Deed, Refusal> {
     let world = &game.world;
-    let beside_a_monster =
-        onto.neighbours().filter_map(|pos| world.places.occupant(pos)).any(|id| world.minds.has(id));
-    if world.is_standing(friend) && beside_a_monster && combat::is_badly_hurt(game, friend) {
+    let beside_a_foe = onto
+        .neighbours()
+        .filter_map(|pos| world.places.occupant(pos))
+        .any(|id| teams::team(game, id) == Team::Foe);
+    if world.is_standing(friend)
+        && (ground::is_harmful(game, onto) || beside_a_foe && combat::is_badly_hurt(game, friend))
+    {
         return Err(Refusal::UnsafeSwap(world.name(friend)));
     }
     Ok(Deed::Swap(friend))
 }
 
 pub(super) fn step(game: &mut Game, hero: Id, to: Pos) {
-    floor::enter(game, hero, to);
+    ground::enter(game, hero, to);
     items::gather(game, hero);
 }
 
-pub(super) fn swap(game: &mut Game, hero: Id, friend: Id) {
-    game.events.push(Event::Swapped { by: hero, target: friend });
-    floor::swap(game, hero, friend);
-    time::help(game, hero, friend);
+pub(super) fn swap(game: &mut Game, hero: Id, other: Id) {
+    game.events.push(Event::Swapped { by: hero, target: other });
+    ground::swap(game, hero, other);
+    time::help(game, hero, other);
     items::gather(game, hero);
 }

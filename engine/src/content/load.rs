@@ -3,78 +3,54 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use protocol::Kind;
-use serde::Deserialize;
-use toml::Spanned;
+use protocol::{Kind, TileMap};
 
-use super::{Breed, Class, Content, ItemDef, PropDef, Stage, Table, Tile};
-use crate::document::{Document, Mistake, unknown};
-
-type Entries<T> = BTreeMap<Spanned<Kind>, Arc<T>>;
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct File {
-    tile: Entries<Tile>,
-    monster: Entries<Breed>,
-    item: Entries<ItemDef>,
-    prop: Entries<PropDef>,
-    class: Entries<Class>,
-    stage: Entries<Stage>,
-}
+use super::{Content, File, references};
+use crate::document::{Document, Mistake};
 
 /// An entry in a later file replaces an earlier one with the same id.
 pub(super) fn load(documents: &[Document]) -> Result<Content, Vec<Mistake>> {
-    let mut mistakes = Vec::new();
-    let mut files = Vec::new();
+    let (mut files, mut mistakes) = (Vec::new(), Vec::new());
     for document in documents {
         match document.parse::<File>() {
             Ok(file) => files.push((document, file)),
             Err(mistake) => mistakes.push(mistake),
         }
     }
+    // Every id in a file that did not parse would be reported as missing.
+    if !mistakes.is_empty() {
+        return Err(mistakes);
+    }
     let mut content = Content::default();
-    for (_, file) in &files {
-        merge(&mut content.tiles, &file.tile);
-        merge(&mut content.breeds, &file.monster);
-        merge(&mut content.items, &file.item);
-        merge(&mut content.props, &file.prop);
-        merge(&mut content.classes, &file.class);
-        merge(&mut content.stages, &file.stage);
-    }
+    files.iter().for_each(|(_, file)| content.take_in(file));
+
+    let mut sections: BTreeMap<&Kind, &str> = BTreeMap::new();
     for (document, file) in &files {
-        for (id, tile) in &file.tile {
-            mistakes.extend(dangling(document, id, "tile", &content.tiles, &tile.trodden));
-        }
-        for (id, stage) in &file.stage {
-            mistakes.extend(dangling(document, id, "monster", &content.breeds, stage.monsters.keys()));
-            mistakes.extend(dangling(document, id, "item", &content.items, stage.items.keys()));
+        mistakes.extend(references::check(document, &content));
+        for (id, section, def) in file.entries() {
+            let mut complain = |problem: String| mistakes.push(document.mistake(id.span().start, problem));
+            if let Some(look) = def.look() {
+                if let Some(other) = sections.insert(id.get_ref(), section).filter(|&other| other != section)
+                {
+                    complain(format!(
+                        "`{id}` is the id of a {other} already, and the legend has one entry for each id"
+                    ));
+                }
+                if !look.ascii.unwrap_or(look.glyph).is_ascii() {
+                    complain(format!(
+                        "`{id}` needs an `ascii` glyph, for terminals that cannot show {:?}",
+                        look.glyph
+                    ));
+                }
+                content.looks.insert(id.get_ref().clone(), Arc::new(look));
+            }
+            if section == "tile"
+                && sections.values().filter(|&&known| known == "tile").count() > TileMap::MOST_KINDS
+            {
+                complain(format!("there can be {} kinds of tile at most", TileMap::MOST_KINDS));
+            }
+            mistakes.extend(def.check(&content, document, id.span().start).err());
         }
     }
-    content.looks = (content.tiles.iter().map(|(id, tile)| (id, tile.to_look())))
-        .chain(content.breeds.iter().map(|(id, breed)| (id, breed.to_look())))
-        .chain(content.items.iter().map(|(id, item)| (id, item.to_look())))
-        .chain(content.props.iter().map(|(id, prop)| (id, prop.look.to_look())))
-        .map(|(id, look)| (id.clone(), Arc::new(look)))
-        .collect();
     if mistakes.is_empty() { Ok(content) } else { Err(mistakes) }
-}
-
-fn merge<T>(table: &mut Table<T>, entries: &Entries<T>) {
-    table.extend(entries.iter().map(|(id, entry)| (id.get_ref().clone(), entry.clone())));
-}
-
-fn dangling<'a, T>(
-    document: &Document,
-    entry: &Spanned<Kind>,
-    what: &str,
-    table: &Table<T>,
-    names: impl IntoIterator<Item = &'a Kind>,
-) -> Vec<Mistake> {
-    let missing = names.into_iter().filter(|name| !table.contains_key(*name));
-    let mistake = |name: &Kind| {
-        let offset = document.find(entry.span().end, name.as_str());
-        document.mistake(offset, unknown(what, name.as_str(), table.keys().map(Kind::as_str)))
-    };
-    missing.map(mistake).collect()
 }

@@ -1,43 +1,110 @@
-//! Tiles, monsters, items, classes and stages, as data.
+//! Everything that a game is made of, as data. `docs/content.md` describes the files.
 
 mod defs;
 mod load;
+mod references;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(crate) use defs::{Breed, Class, ItemDef, PropDef, Stage, Tile};
+pub(crate) use defs::*;
+use include_dir::{Dir, include_dir};
 use protocol::{Kind, Legend};
 
-use crate::document::Document;
+use crate::document::{Document, Mistake};
 
 pub(crate) type Table<T> = BTreeMap<Kind, Arc<T>>;
 
-/// Everything that a game is made of. It is checked when loaded, so every id in it leads somewhere.
-#[derive(Debug, Default)]
-pub struct Content {
-    pub(crate) tiles: Table<Tile>,
-    pub(crate) breeds: Table<Breed>,
-    pub(crate) items: Table<ItemDef>,
-    pub(crate) props: Table<PropDef>,
-    pub(crate) classes: Table<Class>,
-    pub(crate) stages: Table<Stage>,
-    /// The legend's entry for each tile, monster, item and prop.
-    pub(crate) looks: Legend,
+static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
+
+/// Declares each section of a content file, and the table that it fills.
+macro_rules! sections {
+    ($($section:ident => $table:ident: $def:ty,)*) => {
+        /// It is checked when loaded, so every id in it leads somewhere.
+        #[derive(Debug, Default)]
+        pub struct Content {
+            $(pub(crate) $table: Table<$def>,)*
+            /// The legend's entry for all that the party can meet.
+            pub(crate) looks: Legend,
+        }
+
+        #[derive(Default, serde::Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        struct File {
+            $($section: BTreeMap<toml::Spanned<Kind>, Arc<$def>>,)*
+        }
+
+        impl Content {
+            fn take_in(&mut self, file: &File) {
+                $(self.$table.extend(file.$section.iter().map(|(id, def)| (id.get_ref().clone(), def.clone())));)*
+            }
+
+            fn ids_in(&self, section: &str) -> Vec<&Kind> {
+                match section {
+                    $(stringify!($section) => self.$table.keys().collect(),)*
+                    _ => Vec::new(),
+                }
+            }
+        }
+
+        impl File {
+            /// Each entry's place in the file, its section, and the entry.
+            fn entries(&self) -> Vec<(&toml::Spanned<Kind>, &'static str, &dyn Def)> {
+                let mut all: Vec<(_, _, &dyn Def)> = Vec::new();
+                $(self.$section.iter().for_each(|(id, def)| all.push((id, stringify!($section), &**def)));)*
+                all
+            }
+        }
+    };
 }
 
-macro_rules! embed {
-    ($($file:literal),* $(,)?) => { [$(Document::new($file, include_str!(concat!("../../content/", $file)))),*] };
+sections! {
+    tile => tiles: Tile,
+    cloud => clouds: CloudDef,
+    status => statuses: StatusDef,
+    monster => breeds: Breed,
+    item => items: ItemDef,
+    disguise => disguises: Disguise,
+    prop => props: PropDef,
+    class => classes: Class,
+    ability => abilities: Ability,
+    perk => perks: Perk,
+    stage => stages: Stage,
+    vault => vaults: Vault,
+    scene => scenes: SceneDef,
 }
 
 impl Content {
     /// The content that is embedded in the binary.
     pub fn built_in() -> Arc<Self> {
-        let files = embed!["tiles.toml", "monsters.toml", "items.toml", "heroes.toml", "stages.toml"];
-        Arc::new(load::load(&files).expect("the built-in content is sound"))
+        Self::with(&[]).unwrap_or_else(|mistakes| panic!("the built-in content is unsound: {mistakes:#?}"))
     }
 
-    pub(crate) fn stage(&self, depth: u32) -> Option<&Arc<Stage>> {
-        self.stages.values().find(|stage| stage.depth == depth)
+    /// The built-in content and these files, whose entries add to it or replace those of the same id.
+    pub fn with(extra: &[Document]) -> Result<Arc<Self>, Vec<Mistake>> {
+        let mut documents = Vec::new();
+        gather(&BUILT_IN, &mut documents);
+        documents.extend_from_slice(extra);
+        load::load(&documents).map(Arc::new)
     }
+
+    /// The stages in the order in which they are played.
+    pub(crate) fn route(&self) -> Vec<(&Kind, &Arc<Stage>)> {
+        let mut stages: Vec<_> = self.stages.iter().collect();
+        stages.sort_by_key(|(_, stage)| stage.order);
+        stages
+    }
+
+    /// The depth of the deepest floor.
+    pub fn deepest(&self) -> u32 {
+        self.stages.values().map(|stage| stage.depth).max().unwrap_or(0)
+    }
+}
+
+fn gather(folder: &Dir<'_>, documents: &mut Vec<Document>) {
+    for file in folder.files() {
+        documents
+            .push(Document::new(&file.path().to_string_lossy(), file.contents_utf8().unwrap_or_default()));
+    }
+    folder.dirs().for_each(|inner| gather(inner, documents));
 }

@@ -1,44 +1,137 @@
 //! What monsters do with their turns.
 
+mod behaviours;
 mod path;
+pub(crate) mod senses;
+pub(crate) mod steps;
 
-use protocol::{Dir, Event, Id, Pos};
+use std::sync::Arc;
 
+pub(crate) use behaviours::Behaviour;
+use behaviours::Conduct;
+use protocol::{Event, Id, Pos, Team};
+
+use crate::combat::{self, Blow};
+use crate::content::{Breed, Phase};
+use crate::traits::{self, Flag};
 use crate::world::Hunt;
-use crate::{Game, combat, floor, sight, time};
+use crate::{Game, bosses, sight, teams, time};
 
 /// Turns for which a monster follows a quarry that it has lost sight of.
 const SCENT: u32 = 12;
 /// A sleeper is twice as likely to wake when a hero acts this close.
 const EARSHOT: u32 = 2;
 
-pub(crate) fn act(game: &mut Game, monster: Id) {
-    if let Some(victim) = victim_in_reach(game, monster) {
-        hunt(game, monster, victim);
-        combat::attack(game, monster, victim);
-    } else if !chase(game, monster) {
-        wander(game, monster);
+/// One turn: what ails it comes first, then its behaviours in order, and last of all hunting and bumping.
+pub(crate) fn act(game: &mut Game, me: Id) {
+    if teams::is_bystander(game, me) || traits::has(game, me, Flag::Stunned) || !is_awake(game, me) {
+        return;
     }
+    bosses::review_phase(game, me);
+    if traits::has(game, me, Flag::Confused) && game.rng.percent(70) {
+        return steps::stagger(game, me);
+    }
+    if traits::has(game, me, Flag::Afraid) && steps::retreat(game, me) {
+        return;
+    }
+    if let Some(quarry) = senses::target(game, me).filter(|&enemy| game.world.heroes.has(enemy)) {
+        hunt(game, me, quarry);
+    }
+    if !any_conduct(game, me, |conduct, game| conduct.turn(game, me))
+        && !bump(game, me)
+        && !steps::chase(game, me)
+    {
+        steps::idle(game, me);
+    }
+}
+
+/// Attacks its target, if that is next to it.
+pub(crate) fn bump(game: &mut Game, me: Id) -> bool {
+    let victim = senses::target(game, me).filter(|&enemy| game.world.steps_between(me, enemy) == Some(1));
+    victim.inspect(|&victim| combat::attack(game, me, victim)).is_some()
+}
+
+pub(crate) fn guard(game: &mut Game, me: Id, blow: &mut Blow) {
+    each_conduct(game, me, |conduct, game| conduct.guard(game, me, blow));
+}
+
+pub(crate) fn was_hurt(game: &mut Game, me: Id, blow: &Blow) {
+    wake(game, me);
+    each_conduct(game, me, |conduct, game| conduct.was_hurt(game, me, blow));
+}
+
+pub(crate) fn landed_a_hit(game: &mut Game, me: Id, victim: Id) {
+    each_conduct(game, me, |conduct, game| conduct.landed_a_hit(game, me, victim));
+}
+
+pub(crate) fn died(game: &mut Game, me: Id, at: Pos) {
+    each_conduct(game, me, |conduct, game| conduct.died(game, me, at));
+}
+
+fn each_conduct(game: &mut Game, me: Id, mut tell: impl FnMut(&dyn Conduct, &mut Game)) {
+    any_conduct(game, me, |conduct, game| {
+        tell(conduct, game);
+        false
+    });
+}
+
+fn any_conduct(game: &mut Game, me: Id, mut ask: impl FnMut(&dyn Conduct, &mut Game) -> bool) -> bool {
+    let Some(breed): Option<Arc<Breed>> = game.breed(me) else { return false };
+    let phase: Option<&Phase> = game.world.bosses.get(me).and_then(|boss| breed.phases.get(boss.phase?));
+    let mut behaviours = phase.into_iter().flat_map(|phase| &phase.behaviours).chain(&breed.behaviours);
+    behaviours.any(|behaviour| !game.world.minds.has(me) || ask(behaviour.conduct(), game))
+}
+
+/// A number that a behaviour keeps from turn to turn; 0 until it is set.
+pub(crate) fn recall(game: &Game, me: Id, key: &str) -> i32 {
+    game.world.minds.get(me).and_then(|mind| mind.notes.get(key).copied()).unwrap_or(0)
+}
+
+pub(crate) fn remember(game: &mut Game, me: Id, key: &str, value: i32) {
+    game.world.minds.edit(me, |mind| _ = mind.notes.insert(key.into(), value));
 }
 
 /// Each sleeper that sees a hero act may wake.
 pub(crate) fn stir_sleepers(game: &mut Game, hero: Id) {
     sight::look_around(game);
     let in_sight = game.world.places.iter().filter(|&(_, pos)| game.sight.sees(hero, pos)).map(|(id, _)| id);
-    let sleepers = in_sight.filter(|&id| game.world.minds.get(id).is_some_and(|mind| !mind.awake));
-    for sleeper in sleepers.collect::<Vec<_>>() {
-        let alertness = game.content.breeds.get(&game.world.kind(sleeper)).map_or(0, |breed| breed.alertness);
-        let close = game.world.steps_between(hero, sleeper).is_some_and(|steps| steps <= EARSHOT);
-        if game.rng.percent(if close { 2 * alertness } else { alertness }) {
+    for sleeper in in_sight.filter(|&id| game.world.minds.has(id) && !is_awake(game, id)).collect::<Vec<_>>()
+    {
+        let mut chance = game.breed(sleeper).map_or(0, |breed| breed.alertness);
+        chance *=
+            if game.world.steps_between(hero, sleeper).is_some_and(|steps| steps <= EARSHOT) { 2 } else { 1 };
+        chance /= if traits::has(game, hero, Flag::Quiet) { 3 } else { 1 };
+        if game.rng.percent(chance) {
             wake(game, sleeper);
         }
     }
+}
+
+pub(crate) fn is_awake(game: &Game, monster: Id) -> bool {
+    game.world.minds.get(monster).is_some_and(|mind| mind.awake)
 }
 
 pub(crate) fn wake(game: &mut Game, monster: Id) {
     if let Some(mind) = game.world.minds.get_mut(monster).filter(|mind| !mind.awake) {
         mind.awake = true;
         game.witness(&[monster], Event::Woke { target: monster });
+    }
+}
+
+/// Wakes a monster and sets it on the nearest hero.
+pub(crate) fn rouse(game: &mut Game, monster: Id) {
+    wake(game, monster);
+    if let Some(hero) = game.world.places.get(monster).and_then(|pos| time::nearest_hero(game, pos)) {
+        pick_up_the_scent(game, monster, hero);
+    }
+}
+
+/// It keeps its foes until its next round, which it is still owed, and sleeps through.
+pub(crate) fn lull(game: &mut Game, monster: Id) {
+    if teams::team(game, monster) == Team::Foe {
+        game.world.marks.remove(monster);
+        game.world.minds.edit(monster, |mind| (mind.awake, mind.hunt) = (false, None));
+        game.note(monster, format!("{} falls asleep.", game.called(monster)));
     }
 }
 
@@ -50,56 +143,11 @@ pub(crate) fn pick_up_the_scent(game: &mut Game, monster: Id, hero: Id) {
 }
 
 fn hunt(game: &mut Game, monster: Id, quarry: Id) {
-    game.world.minds.edit(monster, |mind| mind.hunt = Some(Hunt { quarry, scent: SCENT }));
+    if teams::team(game, monster) == Team::Foe {
+        game.world.minds.edit(monster, |mind| mind.hunt = Some(Hunt { quarry, scent: SCENT }));
+    }
 }
 
 fn current_hunt(game: &Game, monster: Id) -> Option<Hunt> {
     game.world.minds.get(monster)?.hunt.filter(|hunt| game.world.is_standing(hunt.quarry))
-}
-
-/// It keeps to its quarry, so that players can tell whom it will hit; else it takes the weakest.
-fn victim_in_reach(game: &Game, monster: Id) -> Option<Id> {
-    let quarry = current_hunt(game, monster).map(|hunt| hunt.quarry);
-    let exposed = game.world.standing().filter(|&hero| time::is_exposed(game, hero));
-    let in_reach = exposed.filter(|&hero| game.world.steps_between(monster, hero) == Some(1));
-    in_reach.min_by_key(|&hero| (Some(hero) != quarry, combat::health(game, hero).0))
-}
-
-/// Steps towards the foe that is nearest by a real path, or along the scent. False if it has no one to chase.
-fn chase(game: &mut Game, monster: Id) -> bool {
-    let (Some(mind), Some(from)) = (game.world.minds.get(monster), game.world.places.get(monster)) else {
-        return false;
-    };
-    let foes: Vec<Id> = mind.foes.iter().copied().filter(|&foe| game.world.is_standing(foe)).collect();
-    let trail =
-        current_hunt(game, monster).and_then(|hunt| Some(Hunt { scent: hunt.scent.checked_sub(1)?, ..hunt }));
-    let prey =
-        if foes.is_empty() { trail.map(|hunt| hunt.quarry).into_iter().collect() } else { foes.clone() };
-    game.world.minds.edit(monster, |mind| mind.hunt = trail);
-
-    let goals: Vec<Pos> = prey.iter().filter_map(|&hero| game.world.places.get(hero)).collect();
-    let Some(route) = path::route(game, from, &goals) else { return !prey.is_empty() };
-    if let Some(foe) = game.world.places.occupant(route.goal).filter(|hero| foes.contains(hero)) {
-        hunt(game, monster, foe);
-    }
-    step(game, monster, route.first_step);
-    true
-}
-
-fn wander(game: &mut Game, monster: Id) {
-    let dir = game.rng.pick(&Dir::ALL).copied();
-    if let (Some(from), Some(dir)) = (game.world.places.get(monster), dir) {
-        // Doors stay shut until someone has a reason to open them.
-        if game.floor.terrain.tile(from.step(dir)).transparent {
-            step(game, monster, from.step(dir));
-        }
-    }
-}
-
-fn step(game: &mut Game, monster: Id, to: Pos) {
-    match game.world.places.occupant(to) {
-        Some(hero) if game.world.is_down(hero) => floor::swap(game, monster, hero),
-        None if game.floor.terrain.walkable(to) => floor::enter(game, monster, to),
-        _ => {}
-    }
 }

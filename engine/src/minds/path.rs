@@ -3,13 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use protocol::{Grid, Pos};
+use protocol::{Grid, Id, Pos};
 
+use super::steps;
 use crate::Game;
+use crate::traits::{self, Flag};
 
 /// No monster follows a longer way than this, which also bounds the search.
 const LONGEST: u32 = 60;
-/// What it costs to count on another actor moving on. A way round is taken if it is shorter than this.
+/// What it costs to count on another actor moving on, or to wade through fire or gas. A way round is taken if it is shorter than this.
 const CROWDED: u32 = 7;
 
 pub(super) struct Route {
@@ -27,7 +29,9 @@ struct Candidate {
     first_step: Option<Pos>,
 }
 
-pub(super) fn route(game: &Game, from: Pos, goals: &[Pos]) -> Option<Route> {
+pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
+    let from = game.world.places.get(me)?;
+    let flies = traits::has(game, me, Flag::Flying);
     let nearest = |pos: Pos| goals.iter().map(|&goal| (pos.steps_to(goal), pos.distance_squared(goal))).min();
     let (estimate, beeline) = nearest(from)?;
     let mut cheapest = Grid::filled(game.floor.terrain.size(), u8::MAX);
@@ -40,11 +44,11 @@ pub(super) fn route(game: &Game, from: Pos, goals: &[Pos]) -> Option<Route> {
             if goals.contains(&pos) {
                 return Some(Route { first_step, goal: pos });
             }
-            if !game.floor.terrain.walkable(pos) {
+            if !game.floor.terrain.walkable(pos) || game.floor.terrain.tile(pos).harmful && !flies {
                 continue;
             }
             let crowded = game.world.places.occupant(pos).is_some_and(|other| !game.world.is_down(other));
-            let cost = here.cost + if crowded { CROWDED } else { 1 };
+            let cost = here.cost + if crowded || steps::shuns(game, me, pos) { CROWDED } else { 1 };
             let (left, beeline) = nearest(pos)?;
             if cost + left <= LONGEST && cheapest.get(pos).is_some_and(|best| cost < best.into()) {
                 cheapest.set(pos, cost as u8);

@@ -5,14 +5,17 @@ use protocol::{Event, Id, Status};
 use crate::refusal::require;
 use crate::time::Turn;
 use crate::world::Presence;
-use crate::{Game, Refusal, combat, time};
+use crate::{Game, Refusal, combat, marks, time};
 
 /// Health after an ember, and after a lift without one, in percent.
 const EMBER_HEALTH: u32 = 60;
 const WOUNDED_HEALTH: u32 = 40;
 
 pub(crate) fn fall(game: &mut Game, hero: Id) {
-    game.world.heroes.edit(hero, |hero| hero.presence = Presence::Down);
+    game.world
+        .heroes
+        .edit(hero, |hero| (hero.presence, hero.tally.falls) = (Presence::Down, hero.tally.falls + 1));
+    game.world.conditions.remove(hero);
     // One who falls by their own action still owes the monsters a round, or rising would be a free hit.
     if game.turn != Turn::Action(hero) {
         game.world.energy.set(hero, time::ACTION);
@@ -35,12 +38,24 @@ pub(crate) fn lift(game: &mut Game, by: Id, hero: Id) {
     }
     game.events.push(Event::Lifted { hero, by, ember });
     raise(game, hero, if ember { EMBER_HEALTH } else { WOUNDED_HEALTH });
+    combat::tally(game, Some(by), |tally| tally.lifts += 1);
     time::help(game, by, hero);
+}
+
+/// A lift by a power, which costs no ember but always leaves a wound.
+pub(crate) fn revive(game: &mut Game, by: Id, hero: Id, percent: u32) {
+    if game.world.is_down(hero) {
+        game.world.heroes.edit(hero, |hero| hero.wounds += 1);
+        game.events.push(Event::Lifted { hero, by, ember: false });
+        raise(game, hero, percent.max(1));
+        combat::tally(game, Some(by), |tally| tally.lifts += 1);
+    }
 }
 
 fn raise(game: &mut Game, hero: Id, percent: u32) {
     game.world.heroes.edit(hero, |hero| hero.presence = Presence::Standing);
-    combat::restore(game, hero, percent);
+    combat::restore(game, hero, combat::share(game, hero, percent));
+    marks::hero_moved(game, hero);
 }
 
 /// Whether anyone is down or in danger.

@@ -1,62 +1,54 @@
 use std::sync::Arc;
 
-use protocol::{Event, Id, Pos, limits};
+use protocol::{Event, Id, Kind, Pos, limits};
 
-use super::{rally_point, room_near};
+use super::{outfit, rally_point};
+use crate::floor::{self, Spawn};
 use crate::game::Course;
-use crate::world::{Health, Hero, Presence};
-use crate::{Game, Refusal, actions, floor, sight, time};
+use crate::world::{Hero, Location, Presence};
+use crate::{Game, Refusal, actions, ground, sight, time};
 
-pub(crate) fn join(game: &mut Game, name: &Arc<str>) -> Result<(), Refusal> {
+/// A practice run skips the floors on which these would have been found.
+const PRACTICE_POTIONS: usize = 3;
+
+pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Result<(), Refusal> {
     let taken = |seat: &u8| game.world.heroes.iter().any(|(_, hero)| hero.seat == *seat);
     let seat = (0..limits::HEROES as u8).find(|seat| !taken(seat)).ok_or(Refusal::PartyFull)?;
-    let pos = room_near(game, start(game)).ok_or(Refusal::PartyFull)?;
-    let (class, def) =
-        game.content.classes.first_key_value().ok_or(Refusal::Impossible("There is no class."))?;
-
-    let mut health = Health::full(match game.course {
-        Course::Scenario { hero_hp: Some(hp) } => hp,
-        _ => def.hp,
-    });
+    let pos = ground::room_near(game, start(game)).ok_or(Refusal::PartyFull)?;
+    let class = outfit::choose_class(game, class).ok_or(Refusal::Impossible("There is no class."))?;
     // A fresh hero must not be a way round the price of lifting a fallen one.
     let presence = if game.world.down().next().is_some() { Presence::Down } else { Presence::Standing };
-    if presence == Presence::Down {
-        health.hp = 0;
-    }
-    let hero = Hero {
-        class: class.clone(),
-        seat,
-        presence,
-        last_seq: 0,
-        alarm_rev: 0,
-        watching: Vec::new(),
-        wounds: 0,
-    };
 
     let id = game.world.spawn(name.clone());
-    game.world.heroes.set(id, hero);
-    game.world.health.set(id, health);
+    game.world.heroes.set(id, Hero { seat, presence, ..Hero::default() });
     game.world.energy.set(id, time::ACTION);
+    outfit::equip(game, id, class);
+    for _ in 0..if game.party.start_depth > 1 { PRACTICE_POTIONS } else { 0 } {
+        let potion = floor::spawn(game, &Spawn::new("healing".into(), pos));
+        game.world.locations.set(potion, Location::Pack(id));
+        sight::spot(game, potion);
+    }
     game.party.joined += 1;
     game.events.push(Event::Joined { hero: id });
-    floor::enter(game, id, pos);
+    ground::enter(game, id, pos);
     sight::look_around(game);
     floor::call_up_reserves(game);
     Ok(())
 }
 
 fn start(game: &Game) -> Pos {
-    let drawn =
-        game.floor.starts.get(game.party.joined).filter(|_| matches!(game.course, Course::Scenario { .. }));
+    let drawn = game.floor.starts.get(game.party.joined).filter(|_| game.course != Course::Dungeon);
     drawn.copied().unwrap_or_else(|| rally_point(game))
 }
 
-/// Takes a hero out for good. What they carried stays with the party.
+/// Takes a hero out for good, with their allies. What they found stays with the party.
 pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     game.world.heroes.get(hero).ok_or(Refusal::Impossible("There is no such hero."))?;
     game.events.push(Event::Removed { name: game.world.name(hero) });
     let pos = game.world.places.get(hero).unwrap_or_else(|| rally_point(game));
+    outfit::discard_kit(game, hero);
     actions::drop_all(game, hero, pos);
-    game.world.despawn(hero);
+    let allies = game.world.allies.iter().filter(|(_, ally)| ally.owner == hero).map(|(id, _)| id);
+    allies.chain([hero]).collect::<Vec<_>>().into_iter().for_each(|id| game.world.despawn(id));
     Ok(())
 }

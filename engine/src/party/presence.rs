@@ -2,16 +2,16 @@
 
 use protocol::{Event, Id, Pos};
 
-use super::{falling, rally_point, room_near};
+use super::{falling, rally_point};
 use crate::refusal::require;
 use crate::world::{Absence, Presence};
-use crate::{Game, Refusal, floor};
+use crate::{Game, Refusal, ground};
 
 pub(crate) fn leave(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     require(game.world.is_standing(hero), "Only a standing hero can step away.")?;
     let missed = falling::in_trouble(game);
     let cell = game.world.places.remove(hero).unwrap_or_default();
-    let absence = Absence { cell, depth: game.floor.depth, missed };
+    let absence = Absence { cell, same_floor: true, missed };
     game.world.heroes.edit(hero, |hero| hero.presence = Presence::Away(absence));
     game.events.push(Event::Left { hero });
     Ok(())
@@ -19,7 +19,7 @@ pub(crate) fn leave(game: &mut Game, hero: Id) -> Result<(), Refusal> {
 
 pub(crate) fn resume(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     let absence = absence(game, hero)?;
-    let pos = if absence.depth == game.floor.depth { absence.cell } else { rally_point(game) };
+    let pos = if absence.same_floor { absence.cell } else { rally_point(game) };
     come_back(game, hero, pos)
 }
 
@@ -41,10 +41,10 @@ fn absence(game: &Game, hero: Id) -> Result<Absence, Refusal> {
 }
 
 fn come_back(game: &mut Game, hero: Id, near: Pos) -> Result<(), Refusal> {
-    let pos = room_near(game, near).ok_or(Refusal::Impossible("There is no room to come back."))?;
+    let pos = ground::room_near(game, near).ok_or(Refusal::Impossible("There is no room to come back."))?;
     game.world.heroes.edit(hero, |hero| hero.presence = Presence::Standing);
     game.events.push(Event::Returned { hero });
-    floor::enter(game, hero, pos);
+    ground::enter(game, hero, pos);
     Ok(())
 }
 

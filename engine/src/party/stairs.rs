@@ -2,20 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use protocol::{Alarm, Event, Id, Status};
+use protocol::{Alarm, Event, Id, Kind, Role, Status};
 use serde::{Deserialize, Serialize};
 
-use super::room_near;
+use super::{flight, growth};
+use crate::content::Content;
 use crate::floor::Floor;
-use crate::game::Course;
 use crate::refusal::require;
 use crate::world::{Location, Presence};
-use crate::{Game, Refusal, combat, floor, mapgen, sight, time};
+use crate::{Game, Refusal, combat, floor, ground, mapgen, sight, time};
 
 /// A hero in danger this close to the stairs can flee down them. Without that, a monster that
 /// cannot be reached would bar the way for good.
 const WITHIN_A_LEAP: i16 = 2;
-/// Health that the stairs restore, in percent.
+/// Health that the stairs restore, in percent. After a boss it is all.
 const REST: u32 = 50;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,7 +26,11 @@ pub(crate) struct Call {
 
 pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {
     let on_stairs = game.world.places.get(hero).is_some_and(|pos| game.floor.terrain.tile(pos).stairs);
-    require(on_stairs || game.party.call.is_some(), "There are no stairs here.")?;
+    require(
+        on_stairs || game.party.call.is_some() || game.floor.role == Role::Hearth,
+        "There are no stairs here.",
+    )?;
+    require(game.world.bosses.len() == 0, "The stairs are sealed while their keeper lives.")?;
     stranded(game).map_or(Ok(()), |hero| Err(Refusal::InDanger(game.world.name(hero))))
 }
 
@@ -57,7 +61,10 @@ pub(crate) fn review_call(game: &mut Game) {
 }
 
 pub(crate) fn depart_on_time(game: &mut Game) -> Result<(), Refusal> {
-    require(game.party.call.is_some() && game.party.paused_by.is_none(), "No call is counting down.")?;
+    require(
+        game.party.call.is_some() && game.party.paused_by.is_none() && game.floor.role != Role::Hearth,
+        "No call is counting down.",
+    )?;
     depart(game);
     Ok(())
 }
@@ -65,54 +72,85 @@ pub(crate) fn depart_on_time(game: &mut Game) -> Result<(), Refusal> {
 /// A hero who is in danger and too far from the stairs to flee down them.
 fn stranded(game: &Game) -> Option<Id> {
     let reach = || -WITHIN_A_LEAP..=WITHIN_A_LEAP;
-    game.world.standing().filter(|&hero| time::in_danger(game, hero)).find(|&hero| {
+    let in_peril = |&hero: &Id| match game.floor.role {
+        Role::Hearth => false,
+        Role::Flight => true,
+        _ => time::in_danger(game, hero),
+    };
+    game.world.standing().filter(in_peril).find(|&hero| {
         let pos = game.world.places.get(hero).unwrap_or_default();
         !reach().any(|dy| reach().any(|dx| game.floor.terrain.tile(pos.offset(dx, dy)).stairs))
     })
 }
 
+/// Where a run that starts at this depth begins.
+pub(crate) fn first_stage(content: &Content, depth: u32) -> Option<&Kind> {
+    content
+        .route()
+        .into_iter()
+        .find(|(_, stage)| stage.role != Role::Hearth && stage.depth >= depth)
+        .map(|(id, _)| id)
+}
+
 fn depart(game: &mut Game) {
     game.party.call = None;
-    let next = match game.course {
-        Course::Dungeon => mapgen::make_floor(&game.content, &game.seed, game.floor.depth + 1),
-        Course::Scenario { .. } => None,
+    let next = match game.stage() {
+        Some(stage) if stage.role == Role::Hearth => first_stage(&game.content, game.party.start_depth),
+        Some(stage) => {
+            game.content.route().into_iter().find(|(_, next)| next.order > stage.order).map(|(id, _)| id)
+        }
+        None => None,
     };
-    match next {
+    match next.and_then(|next| mapgen::make_floor(&game.content, &game.seed, next)) {
         Some(floor) => arrive(game, floor),
         None => game.status = Status::Victory,
     }
 }
 
+/// Heroes come along with what they carry, and so do the allies who joined them for good.
 fn arrive(game: &mut Game, floor: Floor) {
+    let rest = if matches!(game.floor.role, Role::Hearth | Role::Arena) { 100 } else { REST };
     for id in game.world.names.ids() {
         let carried =
             matches!(game.world.locations.get(id), Some(&Location::Pack(by)) if game.world.heroes.has(by));
         game.world.places.remove(id);
-        if !game.world.heroes.has(id) && !carried {
+        if !game.world.heroes.has(id)
+            && !carried
+            && game.world.allies.get(id).is_none_or(|ally| ally.rounds.is_some())
+        {
             game.world.despawn(id);
         }
     }
     game.floor = floor;
     game.events.push(Event::Arrived { depth: game.floor.depth });
-    for hero in game.world.heroes.ids() {
-        refresh(game, hero);
-        if let Some(pos) = room_near(game, game.floor.starts[0]).filter(|_| game.world.is_standing(hero)) {
-            floor::enter(game, hero, pos);
-        }
-        sight::alarm(game, hero, Alarm::Floor);
-    }
     sight::rebuild(game);
     floor::call_up_reserves(game);
+    for (nth, actor) in game.world.heroes.ids().into_iter().chain(game.world.allies.ids()).enumerate() {
+        refresh(game, actor, rest);
+        let start = game.floor.starts[nth % game.floor.starts.len()];
+        let here = game.world.is_standing(actor) || game.world.allies.has(actor);
+        ground::room_near(game, start)
+            .filter(|_| here)
+            .into_iter()
+            .for_each(|pos| ground::enter(game, actor, pos));
+    }
+    game.world.heroes.ids().into_iter().for_each(|hero| sight::alarm(game, hero, Alarm::Floor));
+    flight::review_bearer(game);
     time::notice(game);
 }
 
-fn refresh(game: &mut Game, hero: Id) {
-    game.world.heroes.edit(hero, |hero| {
+fn refresh(game: &mut Game, actor: Id, rest: u32) {
+    game.world.heroes.edit(actor, |hero| {
         hero.wounds = 0;
-        if hero.presence == Presence::Down {
-            hero.presence = Presence::Standing;
+        hero.had.clear();
+        match &mut hero.presence {
+            Presence::Away(absence) => absence.same_floor = false,
+            present => *present = Presence::Standing,
         }
     });
-    game.world.energy.set(hero, time::ACTION);
-    combat::restore(game, hero, REST);
+    game.world.conditions.remove(actor);
+    game.world.marks.remove(actor);
+    game.world.energy.set(actor, if game.world.heroes.has(actor) { time::ACTION } else { 0 });
+    growth::change_sparks(game, actor, i32::MAX);
+    combat::restore(game, actor, combat::share(game, actor, rest));
 }

@@ -50,10 +50,8 @@ fn helping_a_foe_joins_the_fight() {
          #####.#
          #####2!",
     );
-    play.walk(bo, Dir::E, 1);
-    play.walk(bo, Dir::W, 1);
     assert!(!play.hero(bo).danger);
-    let item = play.view().pack(bo).next().unwrap().id;
+    let item = play.grant(bo, "healing");
     play.act(bo, Action::Give { item, to: ada });
     assert_eq!((play.hero(bo).danger, play.game.waiting_for(bo)), (true, vec![ada]));
 }

@@ -3,8 +3,8 @@ use crate::mapgen::make_floor;
 
 #[test]
 fn everything_on_a_floor_can_be_reached_from_its_start() {
-    for (seed, depth) in (0..300).zip((1..=3).cycle()) {
-        let floor = make_floor(&CONTENT, &seed.to_string(), depth).unwrap();
+    for (seed, stage) in (0..300).zip(CONTENT.stages.keys().cycle()) {
+        let floor = make_floor(&CONTENT, &seed.to_string(), stage).unwrap();
         let terrain = &floor.terrain;
         let reachable: Vec<Pos> = terrain.walk_from(floor.starts[0]).collect();
         assert_eq!(

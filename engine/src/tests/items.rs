@@ -1,7 +1,7 @@
 use super::*;
 
 fn pack(play: &Play, hero: Id) -> Vec<Id> {
-    play.view().pack(hero).map(|item| item.id).collect()
+    play.view().pack(hero).filter(|item| !item.keepsake).map(|item| item.id).collect()
 }
 
 #[test]

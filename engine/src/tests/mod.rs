@@ -2,6 +2,7 @@
 
 mod fights;
 mod floors;
+mod ground;
 mod items;
 mod monsters;
 mod promises;
@@ -25,10 +26,14 @@ o = { monster = "orc", hp = 9000 }
 "!" = { item = "healing" }
 "#;
 
+/// `settings` may end in a `[legend]` of its own, whose characters come before the usual ones.
 fn scenario(map: &str, settings: &str) -> Arc<Scenario> {
     let rows: Vec<&str> = map.trim().lines().map(str::trim).collect();
-    let text = format!("map = '''\n{}\n'''\n{settings}\n[legend]{LEGEND}", rows.join("\n"));
-    Arc::new(Scenario::parse(&Document::new("test", &text), &CONTENT).unwrap())
+    let mut file: toml::Table = settings.parse().unwrap();
+    let mut legend: toml::Table = LEGEND.parse().unwrap();
+    legend.extend(file.get("legend").and_then(toml::Value::as_table).cloned().unwrap_or_default());
+    file.extend([("legend".into(), legend.into()), ("map".into(), rows.join("\n").into())]);
+    Arc::new(Scenario::parse(&Document::new("test", &file.to_string()), &CONTENT).unwrap())
 }
 
 struct Play {
@@ -54,8 +59,34 @@ impl Play {
         (play, heroes)
     }
 
+    /// One hero of each class joins. The seed decides the dice.
+    fn of_classes<const HEROES: usize>(
+        classes: [&str; HEROES],
+        map: &str,
+        settings: &str,
+        seed: u32,
+    ) -> (Self, [Id; HEROES]) {
+        let setup =
+            Setup { scenario: Some(scenario(map, settings)), seed: seed.to_string(), ..Setup::default() };
+        let (mut play, heroes) = Self::start(&setup);
+        for (hero, class) in heroes.into_iter().zip(classes) {
+            play.act(hero, Action::Become { class: class.into() });
+        }
+        (play, heroes)
+    }
+
+    /// Puts a new item in a hero's pack.
+    fn grant(&mut self, hero: Id, kind: &str) -> Id {
+        assert!(CONTENT.items.contains_key(kind), "there is no item {kind}");
+        let item =
+            crate::floor::spawn(&mut self.game, &crate::floor::Spawn::new(kind.into(), Pos::default()));
+        self.game.world.locations.set(item, crate::world::Location::Pack(hero));
+        crate::sight::spot(&mut self.game, item);
+        item
+    }
+
     fn join(&mut self) -> Result<Id, Refusal> {
-        self.input(Input::Join { name: format!("hero {}", self.game.party.joined).into() })?;
+        self.input(Input::Join { name: format!("hero {}", self.game.party.joined).into(), class: None })?;
         Ok(self.view().heroes().last().unwrap().id)
     }
 
@@ -117,6 +148,15 @@ impl Play {
 
     fn set_hp(&mut self, actor: Id, hp: u32) {
         self.game.world.health.edit(actor, |health| health.hp = hp);
+    }
+
+    /// 0 for a monster that is dead.
+    fn hp(&self, actor: Id) -> u32 {
+        crate::combat::health(&self.game, actor).0
+    }
+
+    fn has(&self, actor: Id, status: &str) -> bool {
+        crate::conditions::has(&self.game, actor, &status.into())
     }
 
     fn knock_down(&mut self, hero: Id) {

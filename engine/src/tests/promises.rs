@@ -27,17 +27,20 @@ impl Script {
         rng.shuffle(&mut cells);
         let rows: Vec<String> = cells.chunks(24).map(String::from_iter).collect();
         let arena = scenario(&rows.join("\n"), &format!("hero_hp = {}\nembers = 4", rng.roll((5, 80))));
-        Game::new(CONTENT.clone(), &Setup { seed, scenario: (!self.seed.is_multiple_of(4)).then_some(arena) })
+        Game::new(
+            CONTENT.clone(),
+            &Setup { seed, scenario: (!self.seed.is_multiple_of(4)).then_some(arena), ..Setup::default() },
+        )
     }
 
     /// `step` applies each input in its own way, and returns the game that it leads to.
     fn play(&self, mut step: impl FnMut(&Input) -> Game) {
-        let mut game = step(&Input::Join { name: "first".into() });
+        let mut game = step(&Input::Join { name: "first".into(), class: None });
         for (nth, urge) in self.urges.iter().enumerate() {
             let mut rng = Rng::new("urge", *urge);
             let wants_company = game.party.joined < self.heroes && (nth < 2 || rng.percent(10));
             game = step(&if wants_company {
-                Input::Join { name: "friend".into() }
+                Input::Join { name: "friend".into(), class: None }
             } else {
                 choose(&game, &mut rng)
             });
@@ -170,7 +173,7 @@ fn diffs_add_up_to_the_snapshot_and_hold_nothing_unseen() {
         script.play(|input| {
             let Ok(events) = game.step(input) else { return game.clone() };
             let view = game.view();
-            if view.depth == sent.depth {
+            if !events.iter().any(|event| matches!(event, Event::Arrived { .. })) {
                 let diff: Diff = serde_json::from_value(serde_json::json!(view.diff_since(&sent))).unwrap();
                 received.apply(&diff).unwrap();
             } else {

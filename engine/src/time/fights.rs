@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use protocol::{Id, Pos};
+use protocol::{Id, Pos, Role, Team};
 
+use crate::referee::{Beat, record};
 use crate::world::Mind;
-use crate::{Game, minds, sight};
+use crate::{Game, minds, sight, teams};
 
 /// Standing heroes who are linked by shared monsters.
 pub(crate) type Fight = BTreeSet<Id>;
@@ -29,24 +30,25 @@ pub(crate) fn in_danger(game: &Game, hero: Id) -> bool {
     game.world.is_standing(hero) && game.world.minds.iter().any(|(_, mind)| mind.foes.contains(&hero))
 }
 
-/// The monsters that act in this fight's round.
+/// The monsters that have a part in this fight's round. One that was put to sleep has one more, to lose its foes in.
 pub(super) fn monsters_of(game: &Game, fight: &Fight) -> Vec<Id> {
-    let awake = game.world.minds.iter().filter(|(_, mind)| mind.awake);
+    let stirring = game.world.minds.iter().filter(|(_, mind)| mind.awake || !mind.foes.is_empty());
     let theirs =
-        awake.filter(|&(id, mind)| timekeeper(game, id, mind).is_some_and(|hero| fight.contains(&hero)));
+        stirring.filter(|&(id, mind)| timekeeper(game, id, mind).is_some_and(|hero| fight.contains(&hero)));
     theirs.map(|(id, _)| id).collect()
 }
 
-/// A hero on whose time the monster runs: a foe, else its quarry, else whoever is nearest.
+/// A hero on whose time the monster runs: its owner, else a foe, else its quarry, else whoever is nearest.
 fn timekeeper(game: &Game, monster: Id, mind: &Mind) -> Option<Id> {
+    let owner = game.world.allies.get(monster).map(|ally| ally.owner);
     let quarry = mind.hunt.map(|hunt| hunt.quarry).filter(|&hero| game.world.is_standing(hero));
-    standing_foes(game, mind)
-        .next()
+    owner
+        .or(standing_foes(game, mind).next())
         .or(quarry)
         .or_else(|| nearest_hero(game, game.world.places.get(monster)?))
 }
 
-fn nearest_hero(game: &Game, pos: Pos) -> Option<Id> {
+pub(crate) fn nearest_hero(game: &Game, pos: Pos) -> Option<Id> {
     game.world.standing().min_by_key(|&hero| game.world.places.get(hero).map(|at| at.distance_squared(pos)))
 }
 
@@ -57,7 +59,7 @@ fn standing_foes<'a>(game: &'a Game, mind: &'a Mind) -> impl Iterator<Item = Id>
 /// Every waking monster takes each hero that it sees as a foe.
 pub(crate) fn notice(game: &mut Game) {
     sight::look_around(game);
-    let awake = game.world.minds.iter().filter(|&(id, mind)| mind.awake && game.is_shown(id));
+    let awake = game.world.minds.iter().filter(|(_, mind)| mind.awake);
     for monster in awake.map(|(id, _)| id).collect::<Vec<_>>() {
         take_foes(game, monster);
     }
@@ -70,22 +72,23 @@ pub(super) fn notice_by(game: &mut Game, monster: Id) {
 }
 
 fn take_foes(game: &mut Game, monster: Id) {
-    let seen = heroes_in_sight_of(game, monster);
+    let seen = heroes_it_minds(game, monster);
     if let Some(&first) = seen.first() {
         game.world.minds.edit(monster, |mind| mind.foes.extend(seen));
         minds::pick_up_the_scent(game, monster, first);
     }
 }
 
-/// A hero who attacks a monster, hit or miss, is its foe until it has had a round to answer.
+/// A hero who attacks a monster, hit or miss, or whose ally does, is its foe until it has had a round to answer.
 pub(crate) fn provoke(game: &mut Game, monster: Id, by: Id) {
-    if game.world.heroes.has(by) {
-        minds::wake(game, monster);
+    minds::wake(game, monster);
+    if let Some(hero) = teams::patron(game, by).filter(|_| teams::team(game, monster) == Team::Foe) {
+        record(game, || Beat::Attacked(monster));
         game.world.minds.edit(monster, |mind| {
-            mind.foes.insert(by);
-            mind.attackers.insert(by);
+            mind.foes.insert(hero);
+            mind.attackers.insert(hero);
         });
-        minds::pick_up_the_scent(game, monster, by);
+        minds::pick_up_the_scent(game, monster, hero);
     }
 }
 
@@ -100,14 +103,19 @@ pub(crate) fn help(game: &mut Game, helper: Id, friend: Id) {
 
 /// Ends a monster's round: it keeps only the foes that it sees, or that attacked it.
 pub(super) fn forget_the_unseen(game: &mut Game, monster: Id) {
-    let seen = heroes_in_sight_of(game, monster);
+    let seen = heroes_it_minds(game, monster);
     game.world.minds.edit(monster, |mind| {
         let attackers = std::mem::take(&mut mind.attackers);
         mind.foes.retain(|foe| seen.contains(foe) || attackers.contains(foe));
     });
 }
 
-fn heroes_in_sight_of(game: &Game, monster: Id) -> Vec<Id> {
-    let Some(pos) = game.world.places.get(monster) else { return Vec::new() };
-    game.world.standing().filter(|&hero| game.sight.sees(hero, pos)).collect()
+/// Those that it sees, or whose allies it sees. For a boss, and in the flight home, that is everyone.
+fn heroes_it_minds(game: &Game, monster: Id) -> Vec<Id> {
+    let hostile = game.world.minds.get(monster).is_some_and(|mind| mind.awake && mind.team == Team::Foe);
+    let Some(pos) = game.world.places.get(monster).filter(|_| hostile) else { return Vec::new() };
+    let relentless = game.world.bosses.has(monster) || game.floor.role == Role::Flight;
+    let by_proxy =
+        |hero| game.world.allies.iter().any(|(id, ally)| ally.owner == hero && game.sight.sees(id, pos));
+    game.world.standing().filter(|&hero| relentless || game.sight.sees(hero, pos) || by_proxy(hero)).collect()
 }

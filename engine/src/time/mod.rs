@@ -4,10 +4,12 @@ mod fights;
 
 use protocol::Id;
 
-pub(crate) use fights::{Fight, fight_of, help, in_danger, notice, provoke};
+pub(crate) use fights::{Fight, fight_of, help, in_danger, nearest_hero, notice, provoke};
 
+use crate::ground::clouds;
+use crate::party::flight;
 use crate::referee::{Beat, record};
-use crate::{Game, minds};
+use crate::{Game, conditions, marks, minds, teams, traits};
 
 /// What an action costs.
 pub(crate) const ACTION: u32 = 100;
@@ -39,9 +41,15 @@ pub(crate) fn is_exposed(game: &Game, hero: Id) -> bool {
     theirs && game.world.is_standing(hero)
 }
 
+pub(crate) fn acting_hero(game: &Game) -> Option<Id> {
+    if let Turn::Action(hero) = game.turn { Some(hero) } else { None }
+}
+
 /// Runs a hero's action on their own time, and charges them for it.
 pub(crate) fn take_turn(game: &mut Game, hero: Id, action: impl FnOnce(&mut Game)) {
     spend(game, hero);
+    marks::hero_acted(game, hero);
+    game.world.heroes.edit(hero, |hero| hero.has_acted = true);
     begin(game, Turn::Action(hero));
     action(game);
     begin(game, Turn::Nobody);
@@ -60,13 +68,17 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     begin(game, Turn::Round(fight.clone()));
     for &monster in &monsters {
         record(game, || Beat::Included(monster));
-        gain(game, monster);
-        while spend(game, monster) {
-            record(game, || Beat::Acted(monster));
-            minds::act(game, monster);
-            fights::notice_by(game, monster);
+        take_monster_turns(game, monster);
+    }
+    let in_play = |game: &Game, actor: Id| !game.world.heroes.has(actor) || game.world.is_standing(actor);
+    for &actor in monsters.iter().chain(&fight) {
+        if in_play(game, actor) {
+            conditions::tick(game, actor);
+            teams::tick(game, actor);
         }
     }
+    clouds::advance(game, &fight);
+    flight::pursue(game, &fight);
     begin(game, Turn::Nobody);
     notice(game);
     for &monster in &monsters {
@@ -79,14 +91,30 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     }
 }
 
+/// A marked attack takes up the rest of the round in which it is laid, and the first turn of the next.
+fn take_monster_turns(game: &mut Game, monster: Id) {
+    gain(game, monster);
+    let mut laid_a_mark = false;
+    while spend(game, monster) {
+        record(game, || Beat::Acted(monster));
+        if !laid_a_mark && !marks::land(game, monster) {
+            minds::act(game, monster);
+            laid_a_mark = game.world.marks.has(monster);
+        }
+        fights::notice_by(game, monster);
+    }
+}
+
 fn begin(game: &mut Game, turn: Turn) {
     record(game, || Beat::Began(turn.clone()));
     game.turn = turn;
 }
 
 fn gain(game: &mut Game, actor: Id) {
-    let breed = game.world.kinds.get(actor).and_then(|kind| game.content.breeds.get(kind));
-    let speed = breed.map_or(NORMAL_SPEED, |breed| breed.speed).clamp(SLOWEST, FASTEST);
+    let speed = NORMAL_SPEED
+        .saturating_add_signed(traits::sum(game, actor, |traits| traits.speed))
+        .clamp(SLOWEST, FASTEST);
+    record(game, || Beat::Gained(actor, speed));
     game.world.energy.edit(actor, |energy| *energy += speed);
 }
 

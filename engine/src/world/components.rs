@@ -1,10 +1,14 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use protocol::{Id, Kind, Pos};
+use protocol::{Id, Kind, Pos, Tally, Team};
 use serde::{Deserialize, Serialize};
 
+use crate::powers::Power;
+
 /// Played by a person.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Hero {
     pub class: Kind,
     pub seat: u8,
@@ -15,11 +19,22 @@ pub(crate) struct Hero {
     /// The monsters in their own sight, to tell when a new one comes.
     pub watching: Vec<Id>,
     pub wounds: u32,
+    pub sparks: u32,
+    /// One of each group at most.
+    pub worn: Vec<Id>,
+    pub perks: Vec<Kind>,
+    /// The perks to choose from, while a level's choice is open.
+    pub offer: Vec<Kind>,
+    /// The shrines, chests and bosses of this floor that they have had their share of.
+    pub had: BTreeSet<Id>,
+    pub has_acted: bool,
+    pub tally: Tally,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Presence {
+    #[default]
     Standing,
     Down,
     Away(Absence),
@@ -28,7 +43,8 @@ pub(crate) enum Presence {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Absence {
     pub cell: Pos,
-    pub depth: u32,
+    /// The party is still on the floor that the cell is on.
+    pub same_floor: bool,
     /// They left during the trouble that is still going on, so the party may wait for them.
     pub missed: bool,
 }
@@ -48,8 +64,14 @@ impl Health {
 
 /// Played by the engine.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Mind {
     pub awake: bool,
+    pub team: Team,
+    /// It was summoned, or split off, so killing it earns nothing.
+    pub conjured: bool,
+    /// Its behaviours' own.
+    pub notes: BTreeMap<Kind, i32>,
     /// The heroes that it is dealing with. Only the standing ones count.
     pub foes: BTreeSet<Id>,
     /// Those who have attacked it since its last round.
@@ -74,11 +96,56 @@ pub(crate) enum Location {
 
 /// Can be carried.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Item {
     /// Someone put it down on purpose, so walking over it does not pick it up.
     pub dropped: bool,
+    pub plus: u32,
+    pub charges: Option<u32>,
+    pub price: Option<u32>,
+    /// The chest or boss of whose loot each hero takes one.
+    pub pick_from: Option<Id>,
+    /// Part of a hero's kit.
+    pub keepsake: bool,
 }
 
 /// The party has seen this item or prop, and remembers it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Spotted;
+
+/// A monster on the party's side.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Ally {
+    pub owner: Id,
+    /// None is for good.
+    pub rounds: Option<u32>,
+    /// When its rounds are up it turns back, rather than fading.
+    pub charmed: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Boss {
+    /// Its full health against one hero.
+    pub lone_hp: u32,
+    /// None until its first turn.
+    pub phase: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Condition {
+    pub kind: Kind,
+    pub rounds: u32,
+    pub by: Option<Id>,
+    /// It came in the round that is running, which does not count against it.
+    pub fresh: bool,
+}
+
+/// An attack that lands in its monster's next round.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Mark {
+    pub name: Arc<str>,
+    pub cells: Vec<Pos>,
+    pub power: Power,
+    /// Heroes who have not acted since it covered them.
+    pub spared: BTreeSet<Id>,
+}

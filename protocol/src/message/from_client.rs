@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Id, VERSION, is_default};
+use crate::{Action, Difficulty, Id, Pos, VERSION, is_default};
 
 /// What a client sends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,11 @@ pub enum ClientMessage {
     Chat {
         /// What to say.
         text: String,
+    },
+    /// Points at a cell, for everyone in the game to see.
+    Ping {
+        /// Which.
+        at: Pos,
     },
     /// Asks for a fresh snapshot.
     Sync,
@@ -109,6 +114,18 @@ pub struct Hello {
     /// Decides the dungeon, if this makes the game.
     #[serde(skip_serializing_if = "is_default")]
     pub seed: Option<String>,
+    /// Open at the hearth, if this makes the game.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hearth: bool,
+    /// How hard the run is, if this makes the game.
+    #[serde(skip_serializing_if = "is_default")]
+    pub difficulty: Option<Difficulty>,
+    /// Start a practice run on this floor, if this makes the game.
+    #[serde(skip_serializing_if = "is_default")]
+    pub start_depth: Option<u32>,
+    /// The class of a new hero. Left out or unknown, it is one that the party has least of.
+    #[serde(skip_serializing_if = "is_default")]
+    pub class: Option<String>,
     /// The server's password.
     #[serde(skip_serializing_if = "is_default")]
     pub password: Option<String>,
@@ -163,7 +180,7 @@ impl Act {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Dir, Pos};
+    use crate::Dir;
 
     #[test]
     fn a_move_reads_and_writes_as_the_protocol_shows_it() {

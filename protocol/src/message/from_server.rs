@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diff, ErrorCode, Id, RefusalCode, Snapshot, VERSION, is_default};
+use crate::{Diff, ErrorCode, Id, Pos, RefusalCode, Snapshot, VERSION, is_default};
 
 /// What a server sends, in the order in which things happen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,8 @@ pub enum ServerMessage {
     Refused(Refused),
     /// Someone said something.
     Chat(Chat),
+    /// Someone points at a cell.
+    Ping(Ping),
     /// Who is connected, who waits for whom, and for how long.
     Table(Table),
     /// Someone without a token asks for an absent hero.
@@ -124,6 +126,23 @@ impl Chat {
     /// A line from this speaker.
     pub fn new(from: impl Into<String>, text: impl Into<String>) -> Self {
         Self { from: from.into(), text: text.into() }
+    }
+}
+
+/// Someone points at a cell.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ping {
+    /// Their hero.
+    pub by: Id,
+    /// The cell.
+    pub at: Pos,
+}
+
+impl Ping {
+    /// This hero's player points there.
+    pub fn new(by: Id, at: Pos) -> Self {
+        Self { by, at }
     }
 }
 

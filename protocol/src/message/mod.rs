@@ -6,7 +6,7 @@ mod from_server;
 
 pub use codes::{ErrorCode, RefusalCode};
 pub use from_client::{Act, ClientMessage, Hello};
-pub use from_server::{Chat, Claim, Countdown, Failure, Held, Refused, ServerMessage, Table, Welcome};
+pub use from_server::{Chat, Claim, Countdown, Failure, Held, Ping, Refused, ServerMessage, Table, Welcome};
 
 fn encode(message: &impl serde::Serialize) -> String {
     serde_json::to_string(message).expect("messages have string keys and no fallible fields")

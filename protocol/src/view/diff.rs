@@ -5,7 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::space::runs;
-use crate::{Entity, Event, Id, Legend, Party, Run, Size, Status, TileMap, TileRun, View, is_default};
+use crate::{
+    Entity, Event, Hazards, Id, Legend, Party, Run, Size, Status, TileMap, TileRun, View, is_default,
+};
 
 /// A whole view. It replaces all that the client knew.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,6 +32,8 @@ pub struct Snapshot {
     pub tiles: Vec<TileRun>,
     /// The cells in sight.
     pub shown: Vec<Run>,
+    /// See [`View::hazards`].
+    pub hazards: Hazards,
     /// In order of id.
     pub entities: Vec<Entity>,
     /// What led here, if the snapshot comes with a new floor.
@@ -62,6 +66,9 @@ pub struct Diff {
     /// Cells that go out of sight.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hidden: Vec<Run>,
+    /// Replaces the hazards.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hazards: Option<Hazards>,
     /// Entities to remove.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub gone: Vec<Id>,
@@ -96,6 +103,7 @@ impl View {
         view.status = snapshot.status;
         view.depth = snapshot.depth;
         view.party = snapshot.party.clone();
+        view.hazards = snapshot.hazards.clone();
         view.legend = snapshot.legend.clone();
         Ok(view)
     }
@@ -112,6 +120,7 @@ impl View {
             legend: self.legend.clone(),
             tiles: self.tiles.changes_since(&TileMap::new(self.size())),
             shown: runs(self.shown.iter()),
+            hazards: self.hazards.clone(),
             entities: self.entities.clone(),
             events: Vec::new(),
         }
@@ -128,6 +137,7 @@ impl View {
             tiles: self.tiles.changes_since(&old.tiles),
             shown: runs(self.shown.without(&old.shown)),
             hidden: runs(old.shown.without(&self.shown)),
+            hazards: (self.hazards != old.hazards).then(|| self.hazards.clone()),
             gone,
             entities,
             events: Vec::new(),
@@ -144,6 +154,9 @@ impl View {
         self.status = diff.status.unwrap_or(self.status);
         if let Some(party) = &diff.party {
             self.party = party.clone();
+        }
+        if let Some(hazards) = &diff.hazards {
+            self.hazards = hazards.clone();
         }
         if !diff.legend.is_empty() {
             Arc::make_mut(&mut self.legend).extend(diff.legend.clone());

@@ -117,6 +117,15 @@ pub struct Hero {
     /// Each lowers `max_hp` until the stairs.
     #[serde(skip_serializing_if = "is_default")]
     pub wounds: u32,
+    /// Spent on abilities, and won back by kills, levels, shrines and stairs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sparks: u32,
+    /// The most sparks that they can hold.
+    #[serde(skip_serializing_if = "is_default")]
+    pub max_sparks: u32,
+    /// What ails or aids it just now.
+    #[serde(skip_serializing_if = "is_default")]
+    pub conditions: Vec<Condition>,
 }
 
 impl Hero {
@@ -164,6 +173,15 @@ pub struct Monster {
     /// The hero that it is after.
     #[serde(skip_serializing_if = "is_default")]
     pub after: Option<Id>,
+    /// Whose side it is on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub team: Team,
+    /// The hero that it follows, if it is an ally.
+    #[serde(skip_serializing_if = "is_default")]
+    pub owner: Option<Id>,
+    /// What ails or aids it just now.
+    #[serde(skip_serializing_if = "is_default")]
+    pub conditions: Vec<Condition>,
 }
 
 impl Monster {
@@ -188,6 +206,33 @@ pub enum Mood {
     Wandering,
 }
 
+/// Whose side a monster is on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Team {
+    /// The dungeon's.
+    #[default]
+    Foe,
+    /// The party's. Walking into it swaps places.
+    Ally,
+    /// No one's. Walking into it talks, and it may buy what is handed to it.
+    Neutral,
+    /// Walking into it frees it, and it becomes an ally.
+    Captive,
+}
+
+/// A status effect on a hero or a monster.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Condition {
+    /// Its key in the legend.
+    pub look: Kind,
+    /// Its bearer's rounds until it ends.
+    pub rounds: u32,
+}
+
 /// Something that can be carried.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -208,6 +253,24 @@ pub struct Item {
     /// Who carries it.
     #[serde(skip_serializing_if = "is_default")]
     pub holder: Option<Id>,
+    /// Whether its holder wields or wears it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub worn: bool,
+    /// Added to a weapon's damage, or to armour.
+    #[serde(skip_serializing_if = "is_default")]
+    pub plus: u32,
+    /// Uses left in a wand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub charges: Option<u32>,
+    /// The gold that picking it up costs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub price: Option<u32>,
+    /// While it is one of a chest's or a boss's picks: the heroes who have had theirs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub picked_by: Option<Vec<Id>>,
+    /// It came with its hero, and never leaves their pack.
+    #[serde(skip_serializing_if = "is_default")]
+    pub keepsake: bool,
 }
 
 impl Item {
@@ -232,4 +295,7 @@ pub struct Prop {
     pub x: i16,
     /// Its row.
     pub y: i16,
+    /// For a shrine or a chest, which `use` works on from next to it: the heroes who no longer can.
+    #[serde(skip_serializing_if = "is_default")]
+    pub used_by: Option<Vec<Id>>,
 }

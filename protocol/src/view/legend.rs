@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Kind, is_default};
+use crate::{Aim, Kind, Scene, is_default};
 
 /// How each kind looks and what it does, so that a client needs no content of its own.
 pub type Legend = BTreeMap<Kind, Arc<Look>>;
@@ -25,7 +25,7 @@ pub struct Look {
     pub ascii: Option<char>,
     /// The glyph's colour in full light.
     pub color: Rgb,
-    /// Present for tiles.
+    /// Present for tiles, fire and gas.
     #[serde(skip_serializing_if = "is_default")]
     pub tile: Option<TileFacts>,
     /// Present for monsters.
@@ -34,6 +34,18 @@ pub struct Look {
     /// Present for items.
     #[serde(skip_serializing_if = "is_default")]
     pub item: Option<ItemFacts>,
+    /// Present for abilities.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ability: Option<AbilityFacts>,
+    /// Present for classes, which are all in the legend from the start.
+    #[serde(skip_serializing_if = "is_default")]
+    pub class: Option<ClassFacts>,
+    /// Present for scenes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub scene: Option<Scene>,
+    /// How many cells around it are lit, in its own colour.
+    #[serde(skip_serializing_if = "is_default")]
+    pub light: u32,
 }
 
 /// What a kind of tile does.
@@ -52,6 +64,12 @@ pub struct TileFacts {
     pub background: Rgb,
     /// The glyph's colour when it is out of sight.
     pub remembered: Rgb,
+    /// Whether entering it, or staying on it, hurts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub harmful: bool,
+    /// Whether walking into it does something, though it cannot be stepped on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub usable: bool,
 }
 
 /// How a kind of monster fights.
@@ -67,6 +85,9 @@ pub struct MonsterFacts {
     pub armour: u32,
     /// Energy gained in a round; 100 is normal.
     pub speed: u32,
+    /// Whether the party must beat it to go on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub boss: bool,
 }
 
 /// What a kind of item does.
@@ -77,6 +98,73 @@ pub struct ItemFacts {
     /// The share of full health that using it restores, in percent.
     #[serde(skip_serializing_if = "is_default")]
     pub heals: u32,
+    /// What sort of thing it is.
+    pub group: ItemGroup,
+    /// How it is aimed, if using it does something. With a range, that takes `use_at`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub aim: Option<Aim>,
+    /// How it is aimed, if `throw` does something.
+    #[serde(skip_serializing_if = "is_default")]
+    pub thrown: Option<Aim>,
+    /// For a weapon: the least and the most damage of a hit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub damage: Option<(u32, u32)>,
+    /// For a weapon: how far it reaches.
+    #[serde(skip_serializing_if = "is_default")]
+    pub range: u32,
+    /// Taken off each hit while it is worn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub armour: i32,
+    /// The party does not yet know what it is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unknown: bool,
+}
+
+/// A sort of item. `use` wields or wears the first three, or takes them off.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is its name")]
+pub enum ItemGroup {
+    Weapon,
+    Armour,
+    Charm,
+    Potion,
+    Scroll,
+    Wand,
+    Missile,
+    /// Gold, keys and the like, which go to the party when picked up.
+    #[default]
+    Treasure,
+}
+
+impl ItemGroup {
+    /// Whether a hero wields or wears one such item at a time.
+    pub fn is_gear(self) -> bool {
+        matches!(self, Self::Weapon | Self::Armour | Self::Charm)
+    }
+}
+
+/// How an ability is used.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct AbilityFacts {
+    /// In sparks.
+    pub cost: u32,
+    /// How it is aimed.
+    pub aim: Aim,
+}
+
+/// What a class starts with.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ClassFacts {
+    /// Hit points at the first level.
+    pub hp: u32,
+    /// Keys in the legend.
+    pub abilities: Vec<Kind>,
 }
 
 /// A colour. On the wire it is `"#rrggbb"`.

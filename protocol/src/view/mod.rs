@@ -2,20 +2,26 @@
 
 mod diff;
 mod entity;
+mod hazards;
 mod legend;
 mod party;
+mod scene;
 mod tiles;
 
 use std::sync::Arc;
 
 pub use diff::{Diff, Snapshot, ViewError};
-pub use entity::{Entity, Hero, HeroState, Item, Monster, Mood, Prop};
-pub use legend::{ItemFacts, Legend, Look, MonsterFacts, Rgb, TileFacts};
-pub use party::{Call, Party, Status};
+pub use entity::{Condition, Entity, Hero, HeroState, Item, Monster, Mood, Prop, Team};
+pub use hazards::{Hazards, Mark};
+pub use legend::{
+    AbilityFacts, ClassFacts, ItemFacts, ItemGroup, Legend, Look, MonsterFacts, Rgb, TileFacts,
+};
+pub use party::{Call, Difficulty, Party, Role, Sheet, Status, Tally};
+pub use scene::{Cue, Scene};
 pub use tiles::{TileMap, TileRun};
 
 use crate::limits::SIGHT_RADIUS;
-use crate::{CellSet, Id, Kind, Pos, Size, cast_sight};
+use crate::{Aim, CellSet, Id, Kind, Pos, Size, cast_sight};
 
 /// All that the party knows at one revision. Nothing outside it ever leaves the server.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +41,8 @@ pub struct View {
     pub tiles: TileMap,
     /// The cells in sight now.
     pub shown: CellSet,
+    /// Fire, gas and marked attacks in sight.
+    pub hazards: Hazards,
     /// In order of id.
     pub entities: Vec<Entity>,
 }
@@ -50,6 +58,7 @@ impl View {
             legend: Arc::default(),
             shown: CellSet::new(tiles.size()),
             tiles,
+            hazards: Hazards::default(),
             entities: Vec::new(),
         }
     }
@@ -120,6 +129,24 @@ impl View {
             &mut seen,
         );
         seen
+    }
+
+    /// A hero's class, abilities and numbers.
+    pub fn sheet(&self, hero: Id) -> Option<&Sheet> {
+        self.party.sheets.iter().find(|sheet| sheet.hero == hero)
+    }
+
+    /// Whether standing on a cell would hurt, as far as can be seen.
+    pub fn is_harmful(&self, pos: Pos) -> bool {
+        let cloud = self.hazards.cloud_at(pos).and_then(|kind| self.look(kind)?.tile.as_ref());
+        self.tile(pos).into_iter().chain(cloud).any(|tile| tile.harmful)
+            || self.hazards.mark_at(pos).is_some()
+    }
+
+    /// The cells that a hero would reach by aiming `from` one cell `at` another.
+    pub fn aimed_cells(&self, aim: &Aim, from: Pos, at: Pos) -> Vec<Pos> {
+        let foe = |pos| self.monsters().any(|monster| monster.pos() == pos && monster.team == Team::Foe);
+        aim.cells(self.size(), (from, at), |pos| self.tile(pos).is_some_and(|tile| tile.transparent), foe)
     }
 
     fn slot(&self, id: Id) -> Result<usize, usize> {

@@ -72,7 +72,12 @@ impl Session {
         links.players.entry(link).and_modify(|player| player.under_way = None);
         outcome?;
         links.did(link, order.seq);
-        self.clocks.restart(order.hero);
+        // Otherwise free acts could keep friends waiting without end.
+        if order.action.takes_time() {
+            self.clocks.restart(order.hero)
+        } else {
+            self.clocks.stretch(order.hero, now)
+        }
         Ok(())
     }
 

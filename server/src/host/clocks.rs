@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use engine::Input;
-use protocol::{Countdown, HeroState, Id, Status, Table, View};
+use protocol::{Countdown, HeroState, Id, Role, Status, Table, View};
 
 use super::links::Links;
 
@@ -82,7 +82,12 @@ impl Clocks {
             }
         }
 
-        self.stairs = view.party.call.as_ref().map(|_| self.stairs.unwrap_or(Timer::new(Some(STAIRS))));
+        self.stairs = view
+            .party
+            .call
+            .as_ref()
+            .filter(|_| view.party.role != Role::Hearth)
+            .map(|_| self.stairs.unwrap_or(Timer::new(Some(STAIRS))));
         self.stairs.iter_mut().for_each(|timer| timer.run(live, now));
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use engine::{Game, Input, Setup};
-use protocol::{Claim, ErrorCode, Failure, Hero, HeroState, Id, ServerMessage, Welcome};
+use protocol::{Claim, ErrorCode, Failure, Hero, HeroState, Id, Kind, ServerMessage, Welcome};
 
 use super::links::{Claimant, LinkId, Links, Visitor};
 use super::outbox::Outgoing;
@@ -34,7 +34,13 @@ pub(super) fn found(
             links.dismiss(link, no_game(visitor));
             continue;
         }
-        let setup = Setup { seed: visitor.seed.clone(), scenario: rules.scenario.clone() };
+        let setup = Setup {
+            seed: visitor.seed.clone(),
+            scenario: rules.scenario.clone(),
+            difficulty: visitor.hello.difficulty.unwrap_or_default(),
+            hearth: visitor.hello.hearth,
+            start_depth: visitor.hello.start_depth,
+        };
         let invite = visitor.hello.invite.as_deref().map(Fingerprint::of);
         let run = Run::new(Game::new(rules.content.clone(), &setup), invite);
         return Ok(Session::founded(run, Lease { run: visitor.run.clone(), epoch: 0 }, rules, now));
@@ -98,7 +104,8 @@ impl Session {
             }
             None => {}
         }
-        let join = Entry::Seat(Input::Join { name: Arc::from(hello.name.as_str()) }, token);
+        let class = hello.class.as_deref().map(Kind::from);
+        let join = Entry::Seat(Input::Join { name: Arc::from(hello.name.as_str()), class }, token);
         self.record(links, &join, now)
             .map_err(|why| self.with_absent_heroes(links, ErrorCode::GameFull, why.to_string()))?;
         let hero = self.run.roster.hero_of(token).unwrap_or_default();

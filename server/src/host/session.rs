@@ -4,14 +4,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use engine::{Input, Refusal};
-use protocol::{Chat, ClientMessage, ErrorCode, Failure, Id, ServerMessage, Status, Table, limits, text};
+use protocol::{
+    Chat, ClientMessage, ErrorCode, Failure, Id, Ping, ServerMessage, Status, Table, limits, text,
+};
 
 use super::clocks::Clocks;
 use super::journal::Journal;
 use super::links::{LinkId, Links};
 use super::outbox::Outgoing;
 use crate::HouseRules;
-use crate::replay::Camera;
+use crate::replay::{self, Camera};
 use crate::run::{Entry, Recovered, Run};
 use crate::store::{Commit, Fold, Lease, Saved};
 
@@ -53,6 +55,13 @@ impl Session {
             ClientMessage::Act(act) => return self.act(links, link, hero, act, now),
             ClientMessage::Cancel => return self.cancel(links, link),
             ClientMessage::Chat { text } => return self.chat(links, link, hero, &text, now),
+            ClientMessage::Ping { at } if self.camera.view().size().contains(at) => {
+                self.clocks.stretch(hero, now);
+                return links.say_to_all(ServerMessage::Ping(Ping::new(hero, at)));
+            }
+            ClientMessage::Ping { .. } => {
+                return links.complain(link, ErrorCode::BadMessage, "That cell is not on this floor.");
+            }
             ClientMessage::Sync => return links.tell(link, Outgoing::Frame(self.camera.snapshot())),
             ClientMessage::Alive => return self.clocks.stretch(hero, now),
             ClientMessage::Vouch { hero, yes } => return self.vouch(links, hero, yes, now),
@@ -119,9 +128,9 @@ impl Session {
         self.journal.write(self.run.row(entry), &mut links.outbox, now);
         first(links);
         if let Some(events) = events {
-            let depth = self.camera.view().depth;
+            let new_floor = replay::reaches_a_floor(&events);
             links.tell_all(&self.camera.shoot(&self.run.game, events));
-            if self.is_over() || self.camera.view().depth != depth {
+            if self.is_over() || new_floor {
                 self.journal.want_fold();
             }
         }

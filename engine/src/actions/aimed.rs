@@ -1,0 +1,96 @@
+//! Whatever is aimed at a cell: weapons, abilities, wands and things thrown.
+
+use std::sync::Arc;
+
+use protocol::{Affects, Event, Id, ItemGroup, Kind, Pos, Shape};
+
+use super::{Deed, items};
+use crate::content::Ability;
+use crate::party::growth;
+use crate::powers::{self, Power};
+use crate::refusal::require;
+use crate::traits::{self, Flag};
+use crate::{Game, Order, Refusal, combat, loot, teams};
+
+const HANDS_FULL: &str = "You cannot attack while you carry the fire. Throw it to a friend, or run.";
+
+/// The cell that the power lands on, if the hero can aim it there and it still means what they meant.
+pub(super) fn aim(game: &Game, order: &Order, power: &Power, at: Option<Pos>) -> Result<Pos, Refusal> {
+    let hero = order.hero;
+    let from = game.world.places.get(hero).unwrap_or_default();
+    require(game.party.bearer != Some(hero) || !power.is_attack(), HANDS_FULL)?;
+    if power.range == 0 {
+        return Ok(from);
+    }
+    let at = at.ok_or(Refusal::Impossible("That must be aimed."))?;
+    if order.met.is_some_and(|met| game.world.places.get(met) != Some(at)) {
+        return Err(Refusal::Changed);
+    }
+    require(game.sight.sees(hero, at), "You cannot see that from where you stand.")?;
+    require(from.steps_to(at) <= power.range, "That is out of range.")?;
+    require(from.steps_to(at) <= 1 || !traits::has(game, hero, Flag::Blind), "You are blind.")?;
+    let lands_on_self = power.shape == Shape::Spot && power.aim().affects != Affects::Foes;
+    require(at != from || lands_on_self, "Aim that somewhere else.").map(|()| at)
+}
+
+pub(super) fn plan_shoot(game: &Game, order: &Order, at: Pos) -> Result<Deed, Refusal> {
+    require(game.party.bearer != Some(order.hero), HANDS_FULL)?;
+    let shot = Power { range: combat::prowess(game, order.hero).range, ..Power::splash() };
+    let cells = powers::reach(game, order.hero, &shot, aim(game, order, &shot, Some(at))?);
+    let struck = cells.first().and_then(|&pos| game.world.places.occupant(pos));
+    let foe = struck.filter(|&other| teams::are_hostile(game, order.hero, other));
+    foe.map(Deed::Attack).ok_or(Refusal::Impossible("There is no foe there."))
+}
+
+pub(super) fn plan_ability(
+    game: &Game,
+    order: &Order,
+    kind: &Kind,
+    at: Option<Pos>,
+) -> Result<Deed, Refusal> {
+    let known =
+        game.content.abilities.get(kind).filter(|_| growth::abilities(game, order.hero).contains(kind));
+    let ability = known.ok_or(Refusal::Impossible("You have no such ability."))?;
+    require(!traits::has(game, order.hero, Flag::Silenced), "You are silenced.")?;
+    let sparks = game.world.heroes.get(order.hero).map_or(0, |hero| hero.sparks);
+    require(sparks >= ability.cost, "You have too few sparks. Kills win them back.")?;
+    aim(game, order, &ability.power, at).map(|at| Deed::Ability(ability.clone(), at))
+}
+
+pub(super) fn use_ability(game: &mut Game, hero: Id, ability: &Ability, at: Pos) {
+    game.world.heroes.edit(hero, |hero| hero.sparks -= ability.cost);
+    powers::cast(game, hero, ability.look.name.clone(), &ability.power, at);
+}
+
+pub(super) fn plan_throw(game: &Game, order: &Order, item: Id, at: Pos) -> Result<Deed, Refusal> {
+    let def = items::parting_with(game, order.hero, item)?;
+    require(def.thrown.is_some() || def.group == ItemGroup::Potion, "That is not for throwing.")?;
+    // An unknown potion is aimed as any other is, or a refusal would say what it is.
+    let unknown = game.party.disguises.contains_key(&game.world.kind(item));
+    let power = def.thrown.clone().filter(|_| !unknown).unwrap_or_else(Power::splash);
+    aim(game, order, &power, Some(at)).map(|at| Deed::Throw(item, at))
+}
+
+pub(super) fn throw(game: &mut Game, hero: Id, item: Id, at: Pos) {
+    let Some(def) = game.item(item) else { return };
+    let name: Arc<str> =
+        game.content.looks.get(&loot::look(game, item)).map(|look| look.name.clone()).unwrap_or_default();
+    game.events.push(Event::Threw { by: hero, look: loot::look(game, item), at });
+    if def.thrown.is_some() {
+        loot::identify(game, &game.world.kind(item));
+    } else {
+        game.note_all(&format!("The {name} breaks, and nothing comes of it."));
+    }
+    if def.group == ItemGroup::Missile {
+        let flight = Power { radius: 0, ..def.thrown.clone().unwrap_or_default() };
+        let landing = powers::reach(game, hero, &flight, at)
+            .last()
+            .copied()
+            .filter(|&pos| game.floor.terrain.walkable(pos));
+        loot::put_down(game, item, landing.or(game.world.places.get(hero)).unwrap_or(at));
+        game.world.items.edit(item, |item| item.dropped = false);
+    } else {
+        game.world.despawn(item);
+    }
+    def.thrown.iter().for_each(|power| powers::cast_quietly(game, hero, def.look.name.clone(), power, at));
+}

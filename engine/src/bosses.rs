@@ -1,0 +1,67 @@
+//! Bosses: health that follows the party's size, phases, and what their death brings.
+
+use protocol::Id;
+
+use crate::game::Course;
+use crate::powers::{self, Source};
+use crate::world::Presence;
+use crate::{Game, combat, loot};
+
+/// More health for each hero after the first, in percent.
+const PER_FRIEND: u64 = 80;
+
+/// Keeps each boss's share of health as heroes come and go.
+pub(crate) fn rescale(game: &mut Game) {
+    let present =
+        game.world.heroes.iter().filter(|(_, hero)| !matches!(hero.presence, Presence::Away(_))).count()
+            as u64;
+    if present == 0 || game.course != Course::Dungeon {
+        return;
+    }
+    for (id, boss) in game.world.bosses.iter() {
+        let max = u64::from(boss.lone_hp) * (100 + PER_FRIEND * (present - 1)) / 100;
+        game.world.health.edit(id, |health| {
+            health.hp = (u64::from(health.hp) * max).div_ceil(health.max.max(1).into()) as u32;
+            health.max = max as u32;
+        });
+    }
+}
+
+/// Begins the next phase, if its time has come. One blow never skips a phase.
+pub(crate) fn review_phase(game: &mut Game, monster: Id) {
+    let (Some(boss), Some(breed)) = (game.world.bosses.get(monster), game.breed(monster)) else { return };
+    let next = boss.phase.map_or(0, |phase| phase + 1);
+    let (hp, max) = combat::health(game, monster);
+    if let Some(phase) =
+        breed.phases.get(next).filter(|phase| u64::from(hp) * 100 <= u64::from(max) * u64::from(phase.at))
+    {
+        game.world.bosses.edit(monster, |boss| boss.phase = Some(next));
+        powers::apply_to(
+            game,
+            &Source::power(game, monster, breed.look.name.clone()),
+            monster,
+            &phase.on_start,
+        );
+    }
+}
+
+/// Its servants go with it, and the torch gains an ember.
+pub(crate) fn defeated(game: &mut Game, boss: Id) {
+    if game.world.bosses.len() == 1 {
+        let servants = game
+            .world
+            .minds
+            .iter()
+            .filter(|&(id, mind)| id != boss && mind.conjured && !game.world.allies.has(id));
+        servants
+            .map(|(id, _)| id)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|servant| game.world.despawn(servant));
+    }
+    game.party.embers += 1;
+    game.note_all("The torch flares with a new ember.");
+    if let Some(pos) = game.world.places.get(boss) {
+        loot::spill_picks(game, boss, pos, loot::Worth::Boss);
+    }
+}

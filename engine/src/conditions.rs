@@ -1,0 +1,77 @@
+//! Status effects, which count down in their bearer's own rounds.
+
+use protocol::{Event, Id, Kind};
+
+use crate::powers::{self, Source};
+use crate::time::Turn;
+use crate::traits::{self, Flag};
+use crate::world::Condition;
+use crate::{Game, ground, sight};
+
+pub(crate) fn has(game: &Game, actor: Id, kind: &Kind) -> bool {
+    game.world.conditions.get(actor).is_some_and(|all| all.iter().any(|on| on.kind == *kind))
+}
+
+/// A second dose does not add up: the longer one stands.
+pub(crate) fn afflict(game: &mut Game, target: Id, kind: &Kind, rounds: u32, by: Option<Id>) {
+    if traits::of(game, target).any(|traits| traits.immune.contains(kind)) {
+        return;
+    }
+    if !has(game, target, kind) {
+        sight::meet(game, kind);
+        game.witness(&[target], Event::Afflicted { target, look: kind.clone() });
+    }
+    let mut all = game.world.conditions.remove(target).unwrap_or_default();
+    let left = all.extract_if(.., |on| on.kind == *kind).map(|on| on.rounds).max().unwrap_or(0);
+    all.push(Condition {
+        kind: kind.clone(),
+        rounds: rounds.max(left),
+        by,
+        fresh: matches!(game.turn, Turn::Round(_)),
+    });
+    game.world.conditions.set(target, all);
+    if traits::has(game, target, Flag::Stunned) {
+        game.world.marks.remove(target);
+    }
+}
+
+pub(crate) fn end(game: &mut Game, target: Id, kind: &Kind) {
+    game.world.conditions.edit(target, |all| all.retain(|on| on.kind != *kind));
+}
+
+pub(crate) fn cure(game: &mut Game, target: Id) {
+    let statuses = &game.content.statuses;
+    game.world
+        .conditions
+        .edit(target, |all| all.retain(|on| statuses.get(&on.kind).is_some_and(|status| status.good)));
+}
+
+/// Whoever gave the actor a condition with this flag.
+pub(crate) fn giver(game: &Game, actor: Id, flag: Flag) -> Option<Id> {
+    let flagged =
+        |kind| game.content.statuses.get(kind).is_some_and(|status| status.traits.flags.contains(&flag));
+    game.world.conditions.get(actor)?.iter().find(|on| flagged(&on.kind))?.by
+}
+
+/// The actor's share of its own round: what it stands in, and what it suffers from.
+pub(crate) fn tick(game: &mut Game, actor: Id) {
+    ground::endure(game, actor);
+    for on in game.world.conditions.get(actor).cloned().unwrap_or_default() {
+        if let Some(status) =
+            game.content.statuses.get(&on.kind).cloned().filter(|_| has(game, actor, &on.kind))
+        {
+            powers::apply_to(
+                game,
+                &Source::lingering(on.by, status.look.name.clone()),
+                actor,
+                &status.each_round,
+            );
+        }
+    }
+    game.world.conditions.edit(actor, |all| {
+        all.retain_mut(|on| {
+            on.rounds = on.rounds.saturating_sub(u32::from(!std::mem::take(&mut on.fresh)));
+            on.rounds > 0
+        });
+    });
+}

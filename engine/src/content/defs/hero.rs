@@ -1,0 +1,90 @@
+use protocol::{AbilityFacts, ClassFacts, Kind, Look};
+use serde::Deserialize;
+
+use super::{Appearance, Def};
+use crate::powers::{Effect, Power};
+use crate::traits::Traits;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Class {
+    pub look: Appearance,
+    /// Newcomers who do not choose get the lowest of those that the party has least of.
+    pub order: u32,
+    pub hp: u32,
+    pub hp_per_level: u32,
+    /// Gear that a hero starts with, and never parts with.
+    #[serde(default)]
+    pub kit: Vec<Kind>,
+    /// What a new level may offer.
+    #[serde(default)]
+    pub perks: Vec<Kind>,
+    #[serde(default)]
+    pub traits: Traits,
+}
+
+impl Def for Class {
+    fn look(&self) -> Option<Look> {
+        let mut look = self.look.to_look();
+        let facts = look.class.insert(ClassFacts::default());
+        facts.hp = self.hp;
+        facts.abilities.clone_from(&self.traits.abilities);
+        Some(look)
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ability {
+    pub look: Appearance,
+    /// In sparks.
+    pub cost: u32,
+    pub power: Power,
+}
+
+impl Def for Ability {
+    fn look(&self) -> Option<Look> {
+        let mut look = self.look.to_look();
+        let facts = look.ability.insert(AbilityFacts::default());
+        (facts.cost, facts.aim) = (self.cost, self.power.aim());
+        Some(look)
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Perk {
+    pub look: Appearance,
+    /// It is not offered before this level.
+    #[serde(default)]
+    pub level: u32,
+    #[serde(default)]
+    pub repeats: bool,
+    pub traits: Traits,
+}
+
+impl Def for Perk {
+    fn look(&self) -> Option<Look> {
+        Some(self.look.to_look())
+    }
+}
+
+/// A status effect. Its name reads after "is": burning, slowed.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StatusDef {
+    pub look: Appearance,
+    /// A good one can be given to a friend at any time, and is not cured.
+    #[serde(default)]
+    pub good: bool,
+    #[serde(default)]
+    pub traits: Traits,
+    #[serde(default)]
+    pub each_round: Vec<Effect>,
+}
+
+impl Def for StatusDef {
+    fn look(&self) -> Option<Look> {
+        Some(self.look.to_look())
+    }
+}

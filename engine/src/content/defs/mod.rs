@@ -1,0 +1,75 @@
+//! The shape of each entry in a content file.
+
+mod ground;
+mod hero;
+mod item;
+mod monster;
+mod scene;
+mod stage;
+mod vault;
+
+use std::sync::Arc;
+
+pub(crate) use ground::{CloudDef, PropDef, Reactions, Tile};
+pub(crate) use hero::{Ability, Class, Perk, StatusDef};
+pub(crate) use item::{Disguise, ItemDef};
+pub(crate) use monster::{Breed, Phase};
+use protocol::{Look, Rgb};
+pub(crate) use scene::SceneDef;
+use serde::Deserialize;
+pub(crate) use stage::Stage;
+pub(crate) use vault::Vault;
+
+use super::Content;
+use crate::document::{Document, Mistake};
+
+pub(super) trait Def {
+    /// Its entry in the legend, if the party can meet it.
+    fn look(&self) -> Option<Look>;
+
+    /// Finds what its types and ids alone do not rule out. The entry starts at byte `at`.
+    fn check(&self, _content: &Content, _document: &Document, _at: usize) -> Result<(), Mistake> {
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Appearance {
+    pub name: Arc<str>,
+    pub glyph: char,
+    pub ascii: Option<char>,
+    pub color: Rgb,
+    #[serde(default)]
+    pub about: Arc<str>,
+    /// How many cells around it are lit.
+    #[serde(default)]
+    pub light: u32,
+}
+
+impl Appearance {
+    fn to_look(&self) -> Look {
+        let mut look = Look::default();
+        look.name = self.name.clone();
+        look.about = self.about.clone();
+        look.glyph = self.glyph;
+        look.ascii = self.ascii;
+        look.color = self.color;
+        look.light = self.light;
+        look
+    }
+}
+
+/// The floors on which something turns up by chance, and how often beside the others there.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Habitat {
+    pub depths: (u32, u32),
+    pub weight: u32,
+}
+
+impl Habitat {
+    pub(crate) fn weight_at(self, depth: u32) -> u32 {
+        if (self.depths.0..=self.depths.1).contains(&depth) { self.weight } else { 0 }
+    }
+}

@@ -1,0 +1,76 @@
+//! Checks the ids and numbers in a content file by the keys that they stand under, so that a new
+//! effect or behaviour needs no checking code of its own.
+
+use protocol::Kind;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::Content;
+use crate::document::{Document, Mistake, unknown};
+
+/// Far above any sensible number, and far enough below the limits of the arithmetic.
+const LARGEST: i64 = 30_000;
+
+/// The section that ids under this key must be in.
+fn section_of(key: &str) -> Option<&'static str> {
+    Some(match key {
+        "tile" | "trodden" | "unlocks" | "ground" => "tile",
+        "cloud" => "cloud",
+        "status" | "end" | "has" | "immune" => "status",
+        "monster" | "monsters" | "summon" | "escort" => "monster",
+        "item" | "kit" | "drops" => "item",
+        "prop" | "props" => "prop",
+        "abilities" => "ability",
+        "perks" => "perk",
+        "scene" => "scene",
+        _ => return None,
+    })
+}
+
+pub(super) fn check(document: &Document, content: &Content) -> Vec<Mistake> {
+    let mut checker = Checker { document, content, mistakes: Vec::new() };
+    let Ok(file) = DeTable::parse(document.text()) else { return Vec::new() };
+    let sections = file.get_ref().values().filter_map(|section| section.get_ref().as_table());
+    sections.flat_map(DeTable::values).for_each(|entry| checker.visit(entry, None));
+    checker.mistakes
+}
+
+struct Checker<'a> {
+    document: &'a Document,
+    content: &'a Content,
+    mistakes: Vec<Mistake>,
+}
+
+impl Checker<'_> {
+    /// Under a key that names a section, strings are ids, and so are the keys of a table of weights.
+    fn visit(&mut self, value: &Spanned<DeValue<'_>>, section: Option<&str>) {
+        let at = value.span().start;
+        match value.get_ref() {
+            DeValue::String(id) => self.look_up(section, id, at),
+            DeValue::Integer(number) => {
+                if !i64::from_str_radix(number.as_str(), number.radix())
+                    .is_ok_and(|n| (-LARGEST..=LARGEST).contains(&n))
+                {
+                    self.mistakes.push(self.document.mistake(at, format!("numbers go up to {LARGEST}")));
+                }
+            }
+            DeValue::Array(items) => items.iter().for_each(|item| self.visit(item, section)),
+            DeValue::Table(table) => {
+                for (key, inner) in table {
+                    self.look_up(section, key.get_ref(), key.span().start);
+                    self.visit(inner, section_of(key.get_ref()).filter(|_| section.is_none()));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn look_up(&mut self, section: Option<&str>, id: &str, at: usize) {
+        let Some(section) = section else { return };
+        let known = self.content.ids_in(section);
+        if !known.iter().any(|known| known.as_str() == id) {
+            self.mistakes
+                .push(self.document.mistake(at, unknown(section, id, known.into_iter().map(Kind::as_str))));
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Maps drawn as text: scenarios, arenas and vaults.
+
+use std::collections::BTreeMap;
+
+use protocol::{Kind, Pos, Size, Team, limits};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::content::{Content, Table};
+use crate::document::{Document, Mistake, unknown};
+use crate::floor::Spawn;
+use crate::terrain::Terrain;
+
+const MOST_HP: u32 = 1_000_000_000;
+const MOST_THINGS: usize = 2_000;
+
+pub(crate) type Symbols = BTreeMap<char, Spanned<Symbol>>;
+
+/// What a character of a map stands for.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Symbol {
+    tile: Option<Kind>,
+    item: Option<Kind>,
+    prop: Option<Kind>,
+    monster: Option<Kind>,
+    #[serde(default)]
+    awake: bool,
+    hp: Option<Hp>,
+    /// The monster is in chains, and joins whoever frees it.
+    #[serde(default)]
+    captive: bool,
+    #[serde(default)]
+    for_sale: bool,
+    /// It is there only for a party of at least this many.
+    #[serde(default)]
+    party_size: usize,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "u32")]
+pub(crate) struct Hp(pub u32);
+
+impl TryFrom<u32> for Hp {
+    type Error = String;
+
+    fn try_from(hp: u32) -> Result<Self, String> {
+        (1..=MOST_HP).contains(&hp).then_some(Self(hp)).ok_or(format!("hit points go from 1 to {MOST_HP}"))
+    }
+}
+
+impl Symbol {
+    fn check(&self, content: &Content) -> Result<(), String> {
+        fn known<T>(what: &str, name: &Option<Kind>, table: &Table<T>) -> Result<(), String> {
+            let missing = name.as_ref().filter(|name| !table.contains_key(*name));
+            missing.map_or(Ok(()), |name| Err(unknown(what, name.as_str(), table.keys().map(Kind::as_str))))
+        }
+        known("tile", &self.tile, &content.tiles)?;
+        known("item", &self.item, &content.items)?;
+        known("prop", &self.prop, &content.props)?;
+        known("monster", &self.monster, &content.breeds)?;
+        let solid =
+            self.tile.as_ref().and_then(|tile| content.tiles.get(tile)).is_some_and(|tile| !tile.walkable);
+        match (&self.tile, self.spawns(Pos::default()).next().is_some()) {
+            (None, false) => Err("a legend entry needs a `monster`, an `item`, a `prop` or a `tile`".into()),
+            (Some(tile), true) if solid => Err(format!("nothing can be put on `{tile}`")),
+            _ => Ok(()),
+        }
+    }
+
+    fn spawns(&self, pos: Pos) -> impl Iterator<Item = Spawn> {
+        [&self.item, &self.prop, &self.monster].into_iter().flatten().map(move |kind| Spawn {
+            party_size: self.party_size,
+            awake: self.awake,
+            hp: self.hp.map(|hp| hp.0),
+            team: self.captive.then_some(Team::Captive),
+            for_sale: self.for_sale,
+            ..Spawn::new(kind.clone(), pos)
+        })
+    }
+}
+
+/// A map that has been read.
+#[derive(Clone, Debug)]
+pub(crate) struct Sketch {
+    pub terrain: Terrain,
+    /// In the order of their digits.
+    pub starts: Vec<Pos>,
+    pub spawns: Vec<Spawn>,
+}
+
+/// Reads a whole floor, and says on which line of its file it is wrong.
+pub(crate) fn checked(
+    map: &Spanned<String>,
+    legend: &Symbols,
+    content: &Content,
+    document: &Document,
+) -> Result<Sketch, Mistake> {
+    for symbol in legend.values() {
+        symbol.get_ref().check(content).map_err(|problem| document.mistake(symbol.span().start, problem))?;
+    }
+    let no_start = (0, "the map has no start; draw a `1` where the first hero stands".to_owned());
+    let sketch = read(map.get_ref(), legend, content)
+        .and_then(|sketch| if sketch.starts.is_empty() { Err(no_start) } else { Ok(sketch) });
+    sketch.map_err(|(row, problem)| {
+        // TOML drops the line break that follows the opening quotes.
+        let opening = document.text().get(map.span().start + 3..);
+        let mut mistake = document.mistake(map.span().start, problem);
+        mistake.line += row + usize::from(opening.is_some_and(|rest| rest.starts_with('\n')));
+        mistake
+    })
+}
+
+/// A mistake comes with the row of the map that it is on.
+pub(crate) fn read(map: &str, legend: &Symbols, content: &Content) -> Result<Sketch, (usize, String)> {
+    let mut rows: Vec<&str> = map.trim_end().lines().map(str::trim_end).collect();
+    // An editor may leave spaces after the opening quotes, which would push the map down a row.
+    let padded = map.starts_with([' ', '\t']) && rows.first() == Some(&"");
+    rows.drain(..usize::from(padded));
+    let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+    let size =
+        i16::try_from(width).ok().zip(i16::try_from(rows.len()).ok()).and_then(|(w, h)| Size::new(w, h));
+    let size = size.ok_or((0, format!("a map has from 1 to {} rows and columns", limits::FLOOR_SIDE)))?;
+
+    let mut terrain = Terrain::solid(size, content);
+    let (mut starts, mut spawns) = (BTreeMap::new(), Vec::new());
+    for (pos, glyph) in
+        (0..).zip(rows).flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, c)| (Pos::new(x, y), c)))
+    {
+        let mistake = |problem: String| (pos.y as usize + usize::from(padded), problem);
+        let tile = match (legend.get(&glyph).map(Spanned::get_ref), glyph) {
+            (Some(symbol), _) => {
+                spawns.extend(symbol.spawns(pos));
+                symbol.tile.as_ref().map_or("floor", Kind::as_str)
+            }
+            (None, '#' | ' ') => "wall",
+            (None, '.') => "floor",
+            (None, '+') => "door",
+            (None, '>') => "stairs",
+            (None, '0'..='9') if starts.insert(glyph, pos).is_none() => "floor",
+            (None, '0'..='9') => return Err(mistake(format!("the start `{glyph}` is drawn twice"))),
+            (None, '\t') => return Err(mistake("the map has a tab in it; use spaces".into())),
+            (None, _) => {
+                return Err(mistake(format!("{glyph:?} in column {} is not in the legend", pos.x + 1)));
+            }
+        };
+        if spawns.len() > MOST_THINGS {
+            return Err(mistake(format!("a map holds {MOST_THINGS} monsters and items at most")));
+        }
+        terrain.set(pos, tile, content);
+    }
+    Ok(Sketch { terrain, starts: starts.into_values().collect(), spawns })
+}

@@ -1,0 +1,135 @@
+//! What the ground does to those on it, and what the elements do to the ground.
+
+pub(crate) mod clouds;
+
+use protocol::{Id, Kind, Pos};
+
+use crate::powers::{self, Element, Source};
+use crate::traits::{self, Flag};
+use crate::{Game, marks, minds, teams};
+
+/// No light carries further than this.
+const BRIGHTEST: i16 = 5;
+
+/// Whether an actor could be put there.
+pub(crate) fn is_free(game: &Game, pos: Pos) -> bool {
+    game.floor.terrain.walkable(pos) && game.world.places.occupant(pos).is_none()
+}
+
+pub(crate) fn is_harmful(game: &Game, pos: Pos) -> bool {
+    game.floor.terrain.tile(pos).harmful
+        || clouds::at(game, pos).is_some_and(|cloud| cloud.harmful)
+        || marks::covers(game, pos)
+}
+
+/// Harmless ground, nearest by walking first. It may have someone on it.
+pub(crate) fn safe_cells_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos> {
+    let terrain = &game.floor.terrain;
+    terrain.walk_from(pos).filter(|&cell| terrain.walkable(cell) && !terrain.tile(cell).harmful)
+}
+
+/// The free and harmless cell that is nearest by walking, `pos` itself included. Only a full floor has none.
+pub(crate) fn room_near(game: &Game, pos: Pos) -> Option<Pos> {
+    let anywhere = || game.floor.terrain.size().cells().find(|&cell| is_free(game, cell));
+    safe_cells_near(game, pos).find(|&cell| is_free(game, cell) && !is_harmful(game, cell)).or_else(anywhere)
+}
+
+/// Whether a fire, a lamp or a glowing creature shines there. The party's torch does not count.
+pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
+    let light = |cell: Pos| {
+        let kind = game.world.places.occupant(cell).and_then(|actor| game.world.kinds.get(actor));
+        let conditions = game.world.places.occupant(cell).and_then(|actor| game.world.conditions.get(actor));
+        let kinds = kind.into_iter().chain(conditions.into_iter().flatten().map(|on| &on.kind));
+        let carried = kinds.filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light);
+        carried
+            .chain(clouds::at(game, cell).map(|cloud| cloud.look.light))
+            .fold(game.floor.terrain.tile(cell).look.light, u32::max)
+    };
+    let around = || -BRIGHTEST..=BRIGHTEST;
+    let mut cells = around().flat_map(|dy| around().map(move |dx| pos.offset(dx, dy)));
+    cells.any(|cell| {
+        light(cell) >= cell.steps_to(pos).max(1) && game.floor.terrain.is_clear_between(cell, pos)
+    })
+}
+
+pub(crate) fn change_tile(game: &mut Game, pos: Pos, kind: &Kind) {
+    let was_transparent = game.floor.terrain.tile(pos).transparent;
+    game.floor.terrain.set(pos, kind.as_str(), &game.content);
+    game.sight.tile_changed(pos, was_transparent != game.floor.terrain.tile(pos).transparent);
+}
+
+/// Puts an actor on a free cell. Every way of getting somewhere ends here, so that a cell does the
+/// same to whoever walks, is pushed or appears there.
+pub(crate) fn enter(game: &mut Game, actor: Id, pos: Pos) {
+    game.world.places.set(actor, pos);
+    arrive(game, actor, pos);
+}
+
+pub(crate) fn swap(game: &mut Game, a: Id, b: Id) {
+    let (Some(from_a), Some(from_b)) = (game.world.places.get(a), game.world.places.get(b)) else { return };
+    game.world.places.remove(b);
+    game.world.places.set(a, from_b);
+    game.world.places.set(b, from_a);
+    arrive(game, a, from_b);
+    arrive(game, b, from_a);
+}
+
+fn arrive(game: &mut Game, actor: Id, pos: Pos) {
+    if game.world.places.get(actor) != Some(pos) {
+        return;
+    }
+    game.world.marks.remove(actor);
+    if game.world.heroes.has(actor) {
+        marks::hero_moved(game, actor);
+    }
+    let tile = game.floor.terrain.tile(pos).clone();
+    let plain = tile.trodden.is_none() && tile.on_enter.is_empty() && tile.element.is_none();
+    // Even a flier must open a door.
+    if plain || tile.transparent && traits::has(game, actor, Flag::Flying) {
+        return;
+    }
+    tile.trodden.iter().for_each(|trodden| change_tile(game, pos, trodden));
+    let source = Source::lingering(None, tile.look.name.clone());
+    tile.element.into_iter().for_each(|element| touch_actor(game, &source, actor, element));
+    powers::apply_to(game, &source, actor, &tile.on_enter);
+}
+
+/// In the actor's own round, what it stands in takes its toll.
+pub(crate) fn endure(game: &mut Game, actor: Id) {
+    let Some(pos) = game.world.places.get(actor) else { return };
+    let tile = game.floor.terrain.tile(pos).clone();
+    if let Some(element) = tile.element.filter(|_| !traits::has(game, actor, Flag::Flying)) {
+        touch_actor(game, &Source::lingering(None, tile.look.name.clone()), actor, element);
+    }
+    if let Some(cloud) = clouds::at(game, pos).cloned() {
+        let source = Source::lingering(None, cloud.look.name.clone());
+        powers::apply_to(game, &source, actor, &cloud.each_round);
+        cloud.element.into_iter().for_each(|element| touch_actor(game, &source, actor, element));
+    }
+}
+
+pub(crate) fn touch_actor(game: &mut Game, source: &Source, actor: Id, element: Element) {
+    let reactions =
+        traits::effects(game, actor, |traits| traits.reacts.get(&element).map_or(&[], Vec::as_slice));
+    powers::apply_to(game, source, actor, &reactions);
+}
+
+/// An element touches the tile and the cloud on a cell.
+pub(crate) fn touch_cell(game: &mut Game, source: &Source, pos: Pos, element: Element) {
+    if let Some(cloud) = clouds::at(game, pos).cloned() {
+        cloud
+            .reacts
+            .get(&element)
+            .into_iter()
+            .for_each(|effects| powers::apply_at(game, source, pos, effects));
+    }
+    let tile = game.floor.terrain.tile(pos).clone();
+    tile.reacts.get(&element).into_iter().for_each(|effects| powers::apply_at(game, source, pos, effects));
+}
+
+/// Sleepers have no rounds to be harmed in, so harm on their cell wakes them.
+fn disturb(game: &mut Game, pos: Pos) {
+    if let Some(sleeper) = game.world.places.occupant(pos).filter(|&id| !teams::is_bystander(game, id)) {
+        minds::wake(game, sleeper);
+    }
+}

@@ -1,0 +1,92 @@
+//! What is found, and what the party knows of it.
+
+use std::collections::BTreeMap;
+
+use protocol::{Event, Id, ItemGroup, Kind, Pos};
+
+use crate::content::{Content, ItemDef};
+use crate::floor::{self, Spawn};
+use crate::rng::Rng;
+use crate::world::Location;
+use crate::{Game, ground, sight};
+
+/// Picks beyond one for each hero, so that the last to choose still has a choice.
+const SPARE_PICKS: usize = 2;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Worth {
+    Chest,
+    Boss,
+}
+
+/// An item for this depth, of those that `wanted` allows.
+pub(crate) fn roll(
+    content: &Content,
+    rng: &mut Rng,
+    depth: u32,
+    pos: Pos,
+    wanted: impl Fn(&Kind, &ItemDef) -> bool,
+) -> Option<Spawn> {
+    let table = content.items.iter().filter(|(kind, item)| wanted(kind, item));
+    let (kind, item) = rng.weighted(table.map(|entry| (entry, entry.1.found.weight_at(depth))))?;
+    let plus = if is_enchantable(item.group) { rng.roll((depth / 5, (depth + 1) / 3)) } else { 0 };
+    Some(Spawn { plus, ..Spawn::new(kind.clone(), pos) })
+}
+
+pub(crate) fn is_enchantable(group: ItemGroup) -> bool {
+    matches!(group, ItemGroup::Weapon | ItemGroup::Armour)
+}
+
+/// Lays out loot of which each hero may take one. It has its own dice, so that it is part of the floor.
+pub(crate) fn spill_picks(game: &mut Game, from: Id, pos: Pos, worth: Worth) {
+    let mut rng = Rng::new(
+        &format!("{} {}", game.seed, if worth == Worth::Boss { 0 } else { pos.x * 256 + pos.y }),
+        game.floor.depth,
+    );
+    let cells: Vec<Pos> =
+        ground::safe_cells_near(game, pos).take(game.world.heroes.len() + SPARE_PICKS).collect();
+    let mut taken: Vec<Kind> = Vec::new();
+    for cell in cells {
+        let fine = |kind: &Kind, item: &ItemDef| {
+            (item.group.is_gear() || item.group == ItemGroup::Wand) && !taken.contains(kind)
+        };
+        let Some(mut spawn) = roll(&game.content, &mut rng, game.floor.depth + 1, cell, fine) else { return };
+        spawn.plus += u32::from(worth == Worth::Boss);
+        taken.push(spawn.kind.clone());
+        let item = floor::spawn(game, &spawn);
+        game.world.items.edit(item, |item| item.pick_from = Some(from));
+    }
+}
+
+/// Puts an item on the nearest ground where it can be picked up again.
+pub(crate) fn put_down(game: &mut Game, item: Id, near: Pos) {
+    let pos = ground::safe_cells_near(game, near).next().unwrap_or(near);
+    game.world.locations.set(item, Location::Ground(pos));
+}
+
+/// Gives each unknown potion and scroll a look for this run. Any left over are known.
+pub(crate) fn deal_disguises(content: &Content, rng: &mut Rng) -> BTreeMap<Kind, Kind> {
+    let mut dealt = BTreeMap::new();
+    for group in [ItemGroup::Potion, ItemGroup::Scroll] {
+        let mut looks: Vec<&Kind> =
+            content.disguises.iter().filter(|(_, look)| look.group == group).map(|(id, _)| id).collect();
+        rng.shuffle(&mut looks);
+        let items = content.items.iter().filter(|(_, item)| item.group == group && !item.known);
+        dealt.extend(items.map(|(id, _)| id.clone()).zip(looks.into_iter().cloned()));
+    }
+    dealt
+}
+
+/// The key in the legend that the party knows a thing by.
+pub(crate) fn look(game: &Game, thing: Id) -> Kind {
+    let kind = game.world.kind(thing);
+    game.party.disguises.get(&kind).cloned().unwrap_or(kind)
+}
+
+/// What one hero learns, all know.
+pub(crate) fn identify(game: &mut Game, kind: &Kind) {
+    if let Some(was) = game.party.disguises.remove(kind) {
+        sight::meet(game, kind);
+        game.events.push(Event::Identified { was, look: kind.clone() });
+    }
+}

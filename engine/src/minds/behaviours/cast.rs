@@ -1,0 +1,56 @@
+use std::sync::Arc;
+
+use protocol::{Id, Pos};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::minds::{recall, remember, senses};
+use crate::powers::{self, Power};
+use crate::traits::{self, Flag};
+use crate::{Game, marks};
+
+/// Uses a power on its target, at once or as a marked attack.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Cast {
+    /// Reads after "uses". With none, only what it does is told.
+    #[serde(default)]
+    name: Arc<str>,
+    /// Its turns between one use and the next.
+    #[serde(default)]
+    rest: i32,
+    #[serde(default)]
+    marked: bool,
+    /// It does not use it on a target nearer than this.
+    #[serde(default)]
+    from: u32,
+    power: Power,
+}
+
+impl Conduct for Cast {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let resting = recall(game, me, &self.name);
+        if resting > 0 {
+            remember(game, me, &self.name, resting - 1);
+            return false;
+        }
+        let Some(at) = self.aim(game, me) else { return false };
+        remember(game, me, &self.name, self.rest);
+        if self.marked {
+            marks::lay(game, me, self.name.clone(), powers::reach(game, me, &self.power, at), &self.power);
+        } else {
+            powers::cast(game, me, self.name.clone(), &self.power, at);
+        }
+        true
+    }
+}
+
+impl Cast {
+    /// A power that is only for itself is used whenever an enemy is in sight.
+    fn aim(&self, game: &Game, me: Id) -> Option<Pos> {
+        let target = senses::target(game, me).filter(|_| !traits::has(game, me, Flag::Silenced))?;
+        let reach = [self.power.range, self.power.radius, u32::MAX].into_iter().find(|&cells| cells > 0)?;
+        let steps = game.world.steps_between(me, target)?;
+        game.world.places.get(target).filter(|_| (self.from..=reach).contains(&steps))
+    }
+}

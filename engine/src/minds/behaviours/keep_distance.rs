@@ -1,0 +1,25 @@
+use protocol::Id;
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::Game;
+use crate::minds::{recall, remember, senses, steps};
+
+/// Backs away from whoever comes close, but never twice running, so that it can be caught.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct KeepDistance {
+    cells: u32,
+}
+
+const BACKED_OFF: &str = "backed off";
+
+impl Conduct for KeepDistance {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let nearest = senses::enemies(game, me).into_iter().filter_map(|enemy| game.world.steps_between(me, enemy)).min();
+        let crowded = nearest.is_some_and(|steps| steps < self.cells);
+        let backs_off = crowded && recall(game, me, BACKED_OFF) == 0 && steps::retreat(game, me);
+        remember(game, me, BACKED_OFF, backs_off.into());
+        backs_off
+    }
+}

@@ -1,0 +1,74 @@
+//! Whom a monster knows of.
+
+use protocol::limits::SIGHT_RADIUS;
+use protocol::{Id, Team};
+
+use super::{current_hunt, is_awake};
+use crate::traits::{self, Flag};
+use crate::{Game, combat, conditions, teams, time};
+
+/// Line of sight between two actors. With a hero or an ally in the pair, it is that one's own.
+pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
+    let (Some(mine), Some(theirs)) = (game.world.places.get(me), game.world.places.get(other)) else {
+        return false;
+    };
+    match (teams::team(game, me), teams::team(game, other)) {
+        (Team::Ally, _) => game.sight.sees(me, theirs),
+        (_, Team::Ally) => game.sight.sees(other, mine),
+        _ => {
+            mine.steps_to(theirs) <= SIGHT_RADIUS as u32 && game.floor.terrain.is_clear_between(mine, theirs)
+        }
+    }
+}
+
+/// Those that it sees and may attack in this round.
+pub(crate) fn enemies(game: &Game, me: Id) -> Vec<Id> {
+    let blind = traits::has(game, me, Flag::Blind);
+    let berserk = traits::has(game, me, Flag::Berserk);
+    let noticed = |other: Id| {
+        let next_to = game.world.steps_between(me, other) == Some(1);
+        // Allies let sleepers lie, and monsters turn on a berserk one only when it is upon them.
+        let fair_game = match teams::patron(game, other) {
+            Some(hero) => time::is_exposed(game, hero),
+            None if teams::team(game, me) == Team::Ally => is_awake(game, other),
+            None => berserk || next_to,
+        };
+        fair_game
+            && teams::are_hostile(game, me, other)
+            && sees(game, me, other)
+            && (next_to || !blind && !traits::has(game, other, Flag::Invisible))
+    };
+    game.world.places.iter().map(|(id, _)| id).filter(|&other| other != me && noticed(other)).collect()
+}
+
+/// The enemy that it wants most. One that taunted it comes first; then whoever is in reach; the
+/// fire's bearer; its quarry, so that players can tell whom it will hit; the nearest; the weakest.
+pub(crate) fn target(game: &Game, me: Id) -> Option<Id> {
+    let taunter = conditions::giver(game, me, Flag::Taunted);
+    let quarry =
+        current_hunt(game, me).map(|hunt| hunt.quarry).filter(|_| !traits::has(game, me, Flag::Berserk));
+    enemies(game, me).into_iter().min_by_key(|&enemy| {
+        let steps = game.world.steps_between(me, enemy);
+        let is = |wanted: Option<Id>| Some(enemy) == wanted;
+        (
+            !is(taunter),
+            steps != Some(1),
+            !is(game.party.bearer),
+            !is(quarry),
+            steps,
+            combat::health(game, enemy).0,
+        )
+    })
+}
+
+/// The others on its side that it sees within so many steps, asleep or awake.
+pub(crate) fn friends(game: &Game, me: Id, within: u32) -> Vec<Id> {
+    let friend = |other: Id| {
+        game.world.steps_between(me, other).is_some_and(|steps| (1..=within).contains(&steps))
+            && teams::team(game, other) == teams::team(game, me)
+            && !teams::are_hostile(game, me, other)
+            && !game.world.is_down(other)
+            && sees(game, me, other)
+    };
+    game.world.places.iter().map(|(id, _)| id).filter(|&other| friend(other)).collect()
+}

@@ -1,0 +1,98 @@
+//! How a monster gets about. Each returns whether that used its turn.
+
+use protocol::{Dir, Id, Pos, Team};
+
+use super::{current_hunt, hunt, path, senses};
+use crate::traits::{self, Flag};
+use crate::world::Hunt;
+use crate::{Game, conditions, ground, teams};
+
+/// An ally keeps this close to its owner.
+const HEEL: u32 = 2;
+
+/// Steps towards the enemy that is nearest by a real path, or along the scent.
+pub(crate) fn chase(game: &mut Game, me: Id) -> bool {
+    let Some(mind) = game.world.minds.get(me).filter(|_| !traits::has(game, me, Flag::Blind)) else {
+        return false;
+    };
+    let seen = senses::enemies(game, me);
+    let findable = |hero: &Id| game.world.is_standing(*hero) && !traits::has(game, *hero, Flag::Invisible);
+    let mut prey: Vec<Id> = mind.foes.iter().copied().filter(findable).chain(seen).collect();
+    let wanted = [conditions::giver(game, me, Flag::Taunted), game.party.bearer]
+        .into_iter()
+        .flatten()
+        .find(|id| prey.contains(id));
+    prey.retain(|&id| wanted.is_none_or(|wanted| wanted == id));
+
+    let trail =
+        current_hunt(game, me).and_then(|hunt| Some(Hunt { scent: hunt.scent.checked_sub(1)?, ..hunt }));
+    let on_the_scent = prey.is_empty();
+    prey.extend(trail.map(|hunt| hunt.quarry).filter(|quarry| on_the_scent && findable(quarry)));
+    game.world.minds.edit(me, |mind| mind.hunt = trail);
+
+    let goals: Vec<Pos> = prey.iter().filter_map(|&id| game.world.places.get(id)).collect();
+    let Some(route) = path::route(game, me, &goals) else { return !prey.is_empty() };
+    if let Some(hero) =
+        game.world.places.occupant(route.goal).filter(|&id| !on_the_scent && game.world.heroes.has(id))
+    {
+        hunt(game, me, hero);
+    }
+    step(game, me, route.first_step);
+    true
+}
+
+pub(crate) fn approach(game: &mut Game, me: Id, goals: &[Pos]) -> bool {
+    path::route(game, me, goals).is_some_and(|route| step(game, me, route.first_step))
+}
+
+/// Steps away from its enemies. False if it sees none, or is cornered.
+pub(crate) fn retreat(game: &mut Game, me: Id) -> bool {
+    let threats: Vec<Pos> =
+        senses::enemies(game, me).into_iter().filter_map(|enemy| game.world.places.get(enemy)).collect();
+    let safety =
+        |pos: Pos| threats.iter().map(|&threat| (threat.steps_to(pos), threat.distance_squared(pos))).min();
+    let Some(from) = game.world.places.get(me) else { return false };
+    let open = from.neighbours().filter(|&pos| ground::is_free(game, pos) && !shuns(game, me, pos));
+    let best = open.max_by_key(|&pos| safety(pos)).filter(|&pos| safety(pos) > safety(from));
+    best.is_some_and(|to| step(game, me, to))
+}
+
+/// With no one to fight, an ally follows its owner and a monster wanders.
+pub(super) fn idle(game: &mut Game, me: Id) {
+    let owner = game.world.allies.get(me).and_then(|ally| game.world.places.get(ally.owner));
+    let Some(from) = game.world.places.get(me) else { return };
+    match (owner, game.rng.pick(&Dir::ALL).map(|&dir| from.step(dir))) {
+        (Some(owner), _) if from.steps_to(owner) > HEEL => _ = approach(game, me, &[owner]),
+        // Doors stay shut until someone has a reason to open them.
+        (None, Some(to)) if game.floor.terrain.tile(to).transparent && !shuns(game, me, to) => {
+            _ = step(game, me, to)
+        }
+        _ => {}
+    }
+}
+
+/// A step in any direction, whatever lies there.
+pub(super) fn stagger(game: &mut Game, me: Id) {
+    if let (Some(from), Some(&dir)) = (game.world.places.get(me), game.rng.pick(&Dir::ALL)) {
+        step(game, me, from.step(dir));
+    }
+}
+
+/// Whether it would rather not be there.
+pub(crate) fn shuns(game: &Game, me: Id, pos: Pos) -> bool {
+    let cloud = ground::clouds::at(game, pos).is_some_and(|cloud| cloud.harmful);
+    cloud || game.floor.terrain.tile(pos).harmful && !traits::has(game, me, Flag::Flying)
+}
+
+pub(crate) fn step(game: &mut Game, me: Id, to: Pos) -> bool {
+    let hovering = game.world.places.get(me).is_some_and(|from| game.floor.terrain.tile(from).harmful);
+    match game.world.places.occupant(to) {
+        _ if traits::has(game, me, Flag::Rooted) => return false,
+        Some(hero) if game.world.is_down(hero) && !hovering && teams::team(game, me) == Team::Foe => {
+            ground::swap(game, me, hero)
+        }
+        None if game.floor.terrain.walkable(to) => ground::enter(game, me, to),
+        _ => return false,
+    }
+    true
+}

@@ -1,0 +1,129 @@
+//! Which cells a shot, a spell or a blast reaches. The server and a client's preview share this.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{CellSet, Pos, Size, cast_sight};
+
+/// How something is aimed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Aim {
+    /// How many steps away the chosen cell may be. With 0 nothing is chosen: it is the user's own.
+    pub range: u32,
+    /// How it gets there.
+    pub shape: Shape,
+    /// How far it spreads from where a `spot` or a `bolt` lands.
+    pub radius: u32,
+    /// Whom it touches.
+    pub affects: Affects,
+}
+
+/// How something travels to the chosen cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Shape {
+    /// It lands there, over everyone's heads.
+    #[default]
+    Spot,
+    /// It stops at the first foe on the way, and passes through friends.
+    Bolt,
+    /// It covers every cell of the line, out to its range.
+    Beam,
+    /// It covers a quarter circle, out to its range.
+    Cone,
+}
+
+/// Who is touched, as its user sees it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Affects {
+    /// Only those hostile to the user.
+    #[default]
+    Foes,
+    /// The user and their side.
+    Friends,
+    /// Anyone.
+    All,
+}
+
+impl Aim {
+    /// An aim that touches only foes.
+    pub fn new(range: u32, shape: Shape, radius: u32) -> Self {
+        Self { range, shape, radius, affects: Affects::Foes }
+    }
+
+    /// The cells reached when it is aimed `from` one cell `at` another in sight. `open` says which
+    /// cells are transparent, and `foe` where a bolt stops.
+    pub fn cells(
+        &self,
+        size: Size,
+        (from, at): (Pos, Pos),
+        open: impl Fn(Pos) -> bool,
+        foe: impl Fn(Pos) -> bool,
+    ) -> Vec<Pos> {
+        let disc = |centre: Pos, radius: u32| {
+            let mut cells = CellSet::new(size);
+            cast_sight(centre, radius.min(64) as i32, &open, &mut cells);
+            cells
+        };
+        let near = from.steps_to(at) as usize;
+        match self.shape {
+            Shape::Spot => disc(at, self.radius).iter().collect(),
+            Shape::Bolt => disc(line(from, at).take(near).find(|&pos| foe(pos)).unwrap_or(at), self.radius)
+                .iter()
+                .collect(),
+            // What is in sight can be hit, even if the line to it clips a corner.
+            Shape::Beam => {
+                let cells = line(from, at).take(self.range.min(64) as usize).enumerate();
+                cells.take_while(|&(nth, pos)| nth < near || open(pos)).map(|(_, pos)| pos).collect()
+            }
+            Shape::Cone => {
+                disc(from, self.range).iter().filter(|&pos| within_45_degrees(from, at, pos)).collect()
+            }
+        }
+    }
+}
+
+/// The cells after `from` on the straight line to `through`, and on beyond it. Empty if they are the same.
+pub fn line(from: Pos, through: Pos) -> impl Iterator<Item = Pos> {
+    let steps = i64::from(from.steps_to(through));
+    let along = move |start: i16, end: i16, nth: i64| {
+        let span = i64::from(end) - i64::from(start);
+        ((2 * span.abs() * nth + steps) / (2 * steps) * span.signum()) as i16
+    };
+    let length = if steps == 0 { 0 } else { i64::from(i16::MAX) };
+    (1..=length).map(move |nth| from.offset(along(from.x, through.x, nth), along(from.y, through.y, nth)))
+}
+
+fn within_45_degrees(origin: Pos, heading: Pos, pos: Pos) -> bool {
+    let vector = |to: Pos| (i64::from(to.x) - i64::from(origin.x), i64::from(to.y) - i64::from(origin.y));
+    let ((ax, ay), (bx, by)) = (vector(heading), vector(pos));
+    let ahead = ax * bx + ay * by;
+    ahead > 0 && ahead >= (ax * by - ay * bx).abs()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Aims from the west end of the middle row at its fourth cell, with a foe on the third and a wall on the sixth.
+    fn picture(aim: Aim) -> String {
+        let size = Size::new(7, 3).unwrap();
+        let cells =
+            aim.cells(size, (Pos::new(0, 1), Pos::new(3, 1)), |pos| pos.x != 5, |pos| pos == Pos::new(2, 1));
+        let row =
+            |y| (0..7).map(|x| if cells.contains(&Pos::new(x, y)) { '*' } else { '.' }).collect::<String>();
+        [row(0), row(1), row(2)].join(" ")
+    }
+
+    #[test]
+    fn each_shape_covers_its_own_cells() {
+        assert_eq!(picture(Aim::new(6, Shape::Spot, 0)), "....... ...*... .......");
+        assert_eq!(picture(Aim::new(6, Shape::Bolt, 1)), ".***... .***... .***...");
+        assert_eq!(picture(Aim::new(6, Shape::Beam, 0)), "....... .****.. .......");
+        assert_eq!(picture(Aim::new(3, Shape::Cone, 0)), ".***... .***... .***...");
+    }
+}

@@ -1,0 +1,46 @@
+use serde::{Deserialize, Serialize};
+
+use crate::Rgb;
+
+/// A piece of the story, which each client plays by itself on a stage of [`Self::WIDTH`] by [`Self::HEIGHT`] cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Scene {
+    /// In the order in which they play.
+    pub cues: Vec<Cue>,
+}
+
+impl Scene {
+    /// The stage's columns.
+    pub const WIDTH: i16 = 56;
+    /// The stage's rows.
+    pub const HEIGHT: i16 = 11;
+}
+
+/// One step of a scene. `wait` and `say` take time; the others start something and go straight on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's line explains its fields")]
+pub enum Cue {
+    /// Puts an `actor` on the stage, over those before it. Its `glyphs` may be many rows; spaces are clear.
+    Show { actor: String, glyphs: String, color: Rgb, at: (i16, i16) },
+    /// Puts the party's own heroes on the stage in a row, as the actor `party`.
+    Party { at: (i16, i16) },
+    /// Takes an actor off the stage.
+    Hide { actor: String },
+    /// Slides an actor `to` a cell over `ms` milliseconds.
+    Move { actor: String, to: (i16, i16), ms: u32 },
+    /// Makes an actor flicker in a `color` for `ms` milliseconds.
+    Flash { actor: String, color: Rgb, ms: u32 },
+    /// Types out `text`, and leaves time to read it.
+    Say { text: String },
+    /// Plays the sound of this `name`, where there is a way to.
+    Sound { name: String },
+    /// Lets `ms` milliseconds pass.
+    Wait { ms: u32 },
+    /// A cue from a later version.
+    #[serde(other)]
+    Unknown,
+}
