@@ -29,8 +29,8 @@ pub(crate) struct Prowess {
     pub accuracy: u32,
     pub armour: u32,
     pub range: u32,
-    /// Whether the weapon is for shooting.
-    missile: bool,
+    /// Whether the weapon is weak against a foe in the next cell.
+    cramped: bool,
 }
 
 /// Harm on its way to someone.
@@ -89,7 +89,7 @@ pub(crate) fn prowess(game: &Game, actor: Id) -> Prowess {
         // Half of its plus, or fine armour would soon make a hero untouchable.
         armour: with(plus(ItemGroup::Armour).div_ceil(2), |traits| traits.armour),
         range: with(range, |traits| traits.range).max(1),
-        missile: range > 2,
+        cramped: range > 2 && !traits::has(game, actor, Flag::PointBlank),
     }
 }
 
@@ -134,7 +134,7 @@ pub(crate) fn swing(game: &mut Game, by: Id, target: Id, percent: u32) {
 fn strike(game: &mut Game, by: Id, target: Id, percent: u32, sure: bool) {
     let (attacker, armour) = (prowess(game, by), prowess(game, target).armour);
     let manner = if game.world.steps_between(by, target) == Some(1) { Manner::Melee } else { Manner::Ranged };
-    let percent = if attacker.missile && manner == Manner::Melee { percent * CRAMPED / 100 } else { percent };
+    let percent = if attacker.cramped && manner == Manner::Melee { percent * CRAMPED / 100 } else { percent };
     let chance = attacker.accuracy.saturating_add_signed(-traits::sum(game, target, |traits| traits.evasion));
     let hits = sure || traits::has(game, target, Flag::Stunned) || game.rng.percent(chance);
     let rolled = (game.rng.roll(attacker.damage) * percent).div_ceil(100);
@@ -196,6 +196,9 @@ fn wound(game: &mut Game, target: Id, blow: &Blow) {
         (0, None) => slay(game, target, blow.by),
         (_, None) => minds::was_hurt(game, target, blow),
     }
+    if left > 0 && !was_badly_hurt && is_badly_hurt(game, target) {
+        traits::trigger(game, target, |traits| &traits.when_badly_hurt);
+    }
 }
 
 pub(crate) fn heal(game: &mut Game, by: Option<Id>, target: Id, amount: u32) {
@@ -245,8 +248,7 @@ pub(crate) fn slay(game: &mut Game, monster: Id, by: Option<Id>) {
     game.world.despawn(monster);
     powers::apply_at(game, &Source::lingering(None, breed.look.name.clone()), pos, &last_gasp);
     if let Some(by) = by.filter(|_| !conjured) {
-        let source = Source::power(game, by, game.world.name(by));
-        powers::apply_to(game, &source, by, &traits::effects(game, by, |traits| &traits.on_kill));
+        traits::trigger(game, by, |traits| &traits.on_kill);
     }
 }
 

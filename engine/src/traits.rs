@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::Game;
 use crate::content::Reactions;
-use crate::powers::Effect;
+use crate::powers::{self, Effect, Source};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -36,6 +36,10 @@ pub(crate) struct Traits {
     pub when_hit: Vec<Effect>,
     /// Done to itself.
     pub on_kill: Vec<Effect>,
+    /// Done to itself, when harm takes its health below a third.
+    pub when_badly_hurt: Vec<Effect>,
+    /// Done to a hero who has just spent sparks on an ability.
+    pub on_ability: Vec<Effect>,
     /// Done to the cell that it dies on.
     pub on_death: Vec<Effect>,
     pub reacts: Reactions,
@@ -59,6 +63,8 @@ pub(crate) enum Flag {
     /// A monster is not shown unless it is lit; a hero is attacked only from the next cell.
     Invisible,
     Invulnerable,
+    /// Its missile weapon is at full strength against a foe next to it.
+    PointBlank,
     /// Sleepers are a third as likely to wake.
     Quiet,
     /// Cannot leave its cell by itself.
@@ -102,4 +108,12 @@ pub(crate) fn has(game: &Game, actor: Id, flag: Flag) -> bool {
 /// A copy, so that the caller may change the game while going through it.
 pub(crate) fn effects(game: &Game, actor: Id, list: impl Fn(&Traits) -> &[Effect]) -> Vec<Effect> {
     of(game, actor).flat_map(list).cloned().collect()
+}
+
+/// Does to the actor what its traits do on some occasion.
+pub(crate) fn trigger(game: &mut Game, actor: Id, list: impl Fn(&Traits) -> &[Effect]) {
+    let effects = effects(game, actor, list);
+    if !effects.is_empty() {
+        powers::apply_to(game, &Source::power(game, actor, game.world.name(actor)), actor, &effects);
+    }
 }

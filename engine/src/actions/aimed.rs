@@ -60,6 +60,9 @@ pub(super) fn plan_ability(
 pub(super) fn use_ability(game: &mut Game, hero: Id, ability: &Ability, at: Pos) {
     game.world.heroes.edit(hero, |hero| hero.sparks -= ability.cost);
     powers::cast(game, hero, ability.look.name.clone(), &ability.power, at);
+    if ability.cost > 0 {
+        traits::trigger(game, hero, |traits| &traits.on_ability);
+    }
 }
 
 pub(super) fn plan_throw(game: &Game, order: &Order, item: Id, at: Pos) -> Result<Deed, Refusal> {

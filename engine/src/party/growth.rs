@@ -2,6 +2,7 @@
 
 use protocol::{Event, Id, Kind};
 
+use crate::content::Perk;
 use crate::game::Course;
 use crate::refusal::require;
 use crate::rng::Rng;
@@ -14,6 +15,8 @@ const XP_PER_LEVEL: u32 = 1_500;
 const MONSTERS_PER_FRIEND: u32 = 35;
 const SPARKS: u32 = 4;
 const PERKS_ON_OFFER: usize = 3;
+/// A client has this many keys for them.
+const MOST_ABILITIES: usize = 4;
 /// Health that a new level restores, in percent.
 const SECOND_WIND: u32 = 30;
 
@@ -84,17 +87,31 @@ pub(crate) fn make_offer(game: &mut Game, id: Id) {
     let Some(class) = game.content.classes.get(&hero.class).filter(|_| level <= game.party.level) else {
         return;
     };
-    let open = |kind: &&Kind| {
-        game.content
-            .perks
-            .get(*kind)
-            .is_some_and(|perk| perk.level <= level && (perk.repeats || !hero.perks.contains(kind)))
-    };
-    let mut offer: Vec<Kind> = class.perks.iter().filter(open).cloned().collect();
-    Rng::new(&format!("{} perks {}", game.seed, hero.seat), level).shuffle(&mut offer);
-    offer.truncate(PERKS_ON_OFFER);
+    let learnt = hero.perks.iter().filter_map(|kind| game.content.perks.get(kind));
+    let known = class.traits.abilities.len() + learnt.map(|perk| perk.traits.abilities.len()).sum::<usize>();
+    let perks = class.perks.iter().filter_map(|kind| Some((kind, &**game.content.perks.get(kind)?)));
+    let mut open: Vec<(&Kind, &Perk)> = perks
+        .filter(|(kind, perk)| perk.level <= level && (perk.repeats || !hero.perks.contains(kind)))
+        .filter(|(_, perk)| perk.traits.abilities.len() <= MOST_ABILITIES.saturating_sub(known))
+        .collect();
+    Rng::new(&format!("{} perks {}", game.seed, hero.seat), level).shuffle(&mut open);
+    let offer = deal(open);
     offer.iter().for_each(|perk| sight::meet(game, perk));
     game.world.heroes.edit(id, |hero| hero.offer = offer);
+}
+
+/// A new ability while there is one, then something else that is new, then anything: never three dull ones.
+fn deal(mut open: Vec<(&Kind, &Perk)>) -> Vec<Kind> {
+    let wishes: [fn(&Perk) -> bool; PERKS_ON_OFFER] = [
+        |perk| !perk.traits.abilities.is_empty(),
+        |perk| perk.traits.abilities.is_empty() && !perk.repeats,
+        |_| true,
+    ];
+    let draw = |wish: fn(&Perk) -> bool| {
+        let nth = open.iter().position(|(_, perk)| wish(perk)).unwrap_or(0);
+        (nth < open.len()).then(|| open.remove(nth).0.clone())
+    };
+    wishes.into_iter().filter_map(draw).collect()
 }
 
 pub(crate) fn can_learn(game: &Game, hero: Id, perk: &Kind) -> Result<(), Refusal> {
@@ -113,6 +130,7 @@ pub(crate) fn learn(game: &mut Game, id: Id, perk: Kind) {
     if !game.world.is_down(id) {
         combat::restore(game, id, def.traits.max_hp.max(0).unsigned_abs());
     }
+    change_sparks(game, id, def.traits.sparks.max(0));
     game.note(id, format!("{} learns {}.", game.called(id), def.look.name));
     make_offer(game, id);
 }

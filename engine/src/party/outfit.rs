@@ -6,6 +6,7 @@ use super::{Odds, growth};
 use crate::floor::{self, Spawn};
 use crate::game::Course;
 use crate::refusal::require;
+use crate::traits::Traits;
 use crate::world::{Health, Location};
 use crate::{Game, Refusal, combat, sight};
 
@@ -36,6 +37,7 @@ pub(crate) fn can_become(game: &Game, hero: Id, class: &Kind) -> Result<(), Refu
 /// The kit is made of keepsakes, so that joining or changing class mints nothing for anyone else.
 pub(crate) fn equip(game: &mut Game, id: Id, kind: Kind) {
     let Some(class) = game.content.classes.get(&kind).cloned() else { return };
+    let (health, sparks) = (Gauge::health(game, id), Gauge::sparks(game, id));
     discard_kit(game, id);
     let (plus, mut worn) = (game.party.level / LEVELS_PER_PLUS, Vec::new());
     for kind in &class.kit {
@@ -54,10 +56,43 @@ pub(crate) fn equip(game: &mut Game, id: Id, kind: Kind) {
     };
     game.world.health.set(id, Health { hp: 0, max });
     if !game.world.is_down(id) {
-        combat::restore(game, id, u32::MAX);
+        combat::restore(game, id, health.carried_over(combat::health(game, id).1).max(1));
     }
-    growth::change_sparks(game, id, i32::MAX);
+    let sparks = sparks.carried_over(growth::max_sparks(game, id));
+    game.world.heroes.edit(id, |hero| hero.sparks = sparks);
     growth::make_offer(game, id);
+}
+
+/// A hero's health or sparks before a change of class.
+struct Gauge {
+    /// Not counting what came with perks, which will be chosen again.
+    left: u32,
+    spent: u32,
+}
+
+impl Gauge {
+    fn health(game: &Game, hero: Id) -> Self {
+        Self::new(game, hero, combat::health(game, hero), |traits| traits.max_hp)
+    }
+
+    /// A newcomer has no class yet, and has spent nothing.
+    fn sparks(game: &Game, id: Id) -> Self {
+        let hero = game.world.heroes.get(id).filter(|hero| game.content.classes.contains_key(&hero.class));
+        let reading = hero.map_or((0, 0), |hero| (hero.sparks, growth::max_sparks(game, id)));
+        Self::new(game, id, reading, |traits| traits.sparks)
+    }
+
+    fn new(game: &Game, hero: Id, (now, most): (u32, u32), number: fn(&Traits) -> i32) -> Self {
+        let perks = game.world.heroes.get(hero).into_iter().flat_map(|hero| &hero.perks);
+        let gifts = perks.filter_map(|kind| game.content.perks.get(kind)).map(|perk| number(&perk.traits));
+        let given: u32 = gifts.map(|gift| gift.max(0).unsigned_abs()).sum();
+        Self { left: now.saturating_sub(given), spent: most.saturating_sub(now) }
+    }
+
+    /// A full one stays full. Any other ends no higher and no nearer to full, so no round of changes refills it.
+    fn carried_over(&self, most: u32) -> u32 {
+        if self.spent == 0 { most } else { self.left.min(most.saturating_sub(self.spent)) }
+    }
 }
 
 pub(super) fn discard_kit(game: &mut Game, hero: Id) {
