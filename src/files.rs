@@ -1,12 +1,18 @@
 //! Where things are on this machine.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use directories::ProjectDirs;
-use engine::document::Document;
+use engine::Content;
+use engine::document::{Document, Mistake};
+
+const LARGEST_CONTENT_FILE: usize = 4 * 1024 * 1024;
+/// Also ends a loop of links.
+const DEEPEST_FOLDER: usize = 8;
 
 #[derive(clap::Args)]
 pub(crate) struct DataFolder {
@@ -37,4 +43,50 @@ pub(crate) fn read_document(path: &Path, most_bytes: usize) -> Result<Document> 
         path.display()
     );
     Ok(Document::decode(&path.display().to_string(), &bytes)?)
+}
+
+/// The built-in content, with that of a folder if one is named.
+pub(crate) fn load_content(folder: Option<&Path>) -> Result<Arc<Content>> {
+    let Some(folder) = folder else { return Ok(Content::built_in()) };
+    let (documents, unreadable) = read_content_folder(folder)?;
+    let content = if unreadable.is_empty() { Content::with(&documents) } else { Err(unreadable) };
+    content.map_err(|mistakes| match &mistakes[..] {
+        [only] => anyhow!("{only}"),
+        all => {
+            anyhow!("{}. `torchbound check {}` lists all {} mistakes.", all[0], folder.display(), all.len())
+        }
+    })
+}
+
+/// Every `.toml` file in a folder and those below it, in order of name, and those that are not text.
+pub(crate) fn read_content_folder(folder: &Path) -> Result<(Vec<Document>, Vec<Mistake>)> {
+    let mut paths = Vec::new();
+    find_toml(folder, DEEPEST_FOLDER, &mut paths)?;
+    ensure!(!paths.is_empty(), "There are no .toml files in {}.", folder.display());
+    paths.sort();
+    let (mut documents, mut mistakes) = (Vec::new(), Vec::new());
+    for path in paths {
+        match read_document(&path, LARGEST_CONTENT_FILE) {
+            Ok(document) => documents.push(document),
+            Err(error) => mistakes.push(error.downcast()?),
+        }
+    }
+    Ok((documents, mistakes))
+}
+
+fn find_toml(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<()> {
+    let unreadable = || format!("Cannot read the folder {}", folder.display());
+    // Editors and file systems leave hidden files about.
+    let hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    for entry in fs::read_dir(folder).with_context(unreadable)? {
+        match entry.with_context(unreadable)?.path() {
+            path if hidden(&path) => {}
+            path if path.is_dir() && depth > 0 => find_toml(&path, depth - 1, found)?,
+            path if path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("toml")) => {
+                found.push(path)
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use client::{Home, Pipe};
 use engine::Content;
@@ -15,13 +16,15 @@ pub(crate) struct HomeServer {
     data: PathBuf,
     /// Comes before the port that the client asks for.
     port: Option<u16>,
+    /// None is the built-in content, which is loaded only if a game is played here.
+    content: Option<Arc<Content>>,
     server: Option<Server>,
     open_at: Option<SocketAddr>,
 }
 
 impl HomeServer {
-    pub(crate) fn new(data: PathBuf, port: Option<u16>) -> Self {
-        Self { data, port, server: None, open_at: None }
+    pub(crate) fn new(data: PathBuf, port: Option<u16>, content: Option<Arc<Content>>) -> Self {
+        Self { data, port, content, server: None, open_at: None }
     }
 
     fn server(&mut self) -> Result<Server, String> {
@@ -30,7 +33,8 @@ impl HomeServer {
         }
         let store =
             SqliteStore::open(&self.data, Durability::EverySecond).map_err(|error| error.to_string())?;
-        let settings = Settings { only_local_games: true, ..Settings::new(Content::built_in()) };
+        let content = self.content.get_or_insert_with(Content::built_in).clone();
+        let settings = Settings { only_local_games: true, ..Settings::new(content) };
         Ok(self.server.insert(Server::start(settings, Box::new(store))).clone())
     }
 }

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{backup, join, play, serve};
+use commands::{backup, check, join, play, serve};
 
 /// A co-operative, turn-based roguelike for the terminal. With no command, it opens the title screen.
 #[derive(Parser)]
@@ -29,6 +29,8 @@ enum Command {
     Join(join::Args),
     /// Copy every saved game to a new file, even while they are being played
     Backup(backup::Args),
+    /// Name every mistake in a folder of content, with its file and line
+    Check(check::Args),
 }
 
 fn main() -> ExitCode {
@@ -46,6 +48,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
             Some(Command::Serve(args)) => serve::run(*args).await,
             Some(Command::Join(args)) => join::run(args).await,
             Some(Command::Backup(args)) => backup::run(args),
+            Some(Command::Check(args)) => check::run(args),
         }
     });
     // A name lookup that hangs must not keep the process alive.

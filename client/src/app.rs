@@ -4,18 +4,16 @@ use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::time::Instant;
 
-use protocol::{DEFAULT_PORT, ErrorCode, Failure, Hello, Status, text};
+use protocol::{ErrorCode, Failure, Hello, Status, text};
 use ratatui::Frame;
 
 use crate::key::{Key, Typed};
 use crate::play::{Ending, Play};
-use crate::profile::{Profile, ProfileStore, SavedRun, random_hex};
+use crate::profile::{Profile, ProfileStore, SavedRun};
 use crate::screens::{Outcome, Title};
+use crate::story::Story;
 use crate::ui::{self, Theme};
-use crate::{Address, Command, Link, Place, ProfileError, ProfileFile};
-
-/// The game that `join` means when it names none.
-const DEFAULT_GAME: &str = "dungeon";
+use crate::{Command, Link, Place, ProfileError, ProfileFile, Visit};
 
 pub(crate) enum Event {
     Typed(Typed),
@@ -45,44 +43,6 @@ pub enum Exit {
     Failed(String),
 }
 
-/// One game to go to, and as whom.
-#[derive(Clone)]
-pub struct Visit {
-    pub(crate) place: Place,
-    pub(crate) hello: Hello,
-    /// The port on which to let friends in.
-    pub(crate) port: Option<u16>,
-}
-
-impl Visit {
-    pub fn remote(address: Address, name: &str, game: Option<String>, password: Option<String>) -> Self {
-        let mut hello = Hello::new(name.trim(), game.or(address.game).as_deref().unwrap_or(DEFAULT_GAME));
-        // An invite is to a game that exists; making an empty one instead would only confuse.
-        hello.create = address.invite.as_ref().map(|_| false);
-        (hello.invite, hello.password) = (address.invite, password);
-        Self { place: Place::Remote(address.url), hello, port: None }
-    }
-
-    /// An invite code that is given by itself may also make the game.
-    pub fn with_invite(mut self, invite: Option<String>) -> Self {
-        self.hello.invite = invite.or(self.hello.invite);
-        self
-    }
-
-    /// A new, private game on the player's own machine.
-    pub(crate) fn at_home(name: &str, with_friends: bool) -> Self {
-        let mut hello = Hello::new(name.trim(), random_hex(3));
-        hello.invite = Some(random_hex(5));
-        Self { place: Place::Home, hello, port: with_friends.then_some(DEFAULT_PORT) }
-    }
-
-    pub(crate) fn resumed(saved: &SavedRun) -> Self {
-        let mut hello = Hello::new(&saved.name, &saved.game);
-        (hello.run, hello.invite) = (Some(saved.run.clone()), saved.invite.clone());
-        Self { place: saved.place.clone(), hello, port: saved.port }
-    }
-}
-
 enum Screen {
     Title(Box<Title>),
     Play(Box<Play>),
@@ -90,6 +50,9 @@ enum Screen {
 
 pub struct App {
     screen: Screen,
+    story: Story,
+    /// New runs are practice, and start on this floor.
+    start_depth: Option<u32>,
     profiles: Box<dyn ProfileStore>,
     /// The run as the profile last heard of it.
     remembered: Option<SavedRun>,
@@ -118,6 +81,8 @@ impl App {
             profile.name.unwrap_or_else(|| text::player_name(login).unwrap_or("Hero").to_owned());
         Ok(Self {
             screen: Screen::Title(Box::new(Title::new(profile.runs, &default_name))),
+            story: Story::default(),
+            start_depth: None,
             profiles,
             remembered: None,
             default_name,
@@ -131,6 +96,10 @@ impl App {
 
     pub fn default_name(&self) -> &str {
         &self.default_name
+    }
+
+    pub fn practise_from(&mut self, depth: Option<u32>) {
+        self.start_depth = depth;
     }
 
     /// Skips the title screen.
@@ -156,7 +125,9 @@ impl App {
             },
             (Screen::Title(_), _) => {}
             (Screen::Play(play), event) => {
-                let ending = play.update(event, now);
+                let watching = matches!(&event, Event::Typed(typed) if self.story.take(typed, now));
+                let ending = if watching { None } else { play.update(event, now) };
+                self.story.follow(&play.link, now);
                 self.follow_play(ending);
             }
         }
@@ -166,6 +137,7 @@ impl App {
         if ui::fits(frame) {
             match &self.screen {
                 Screen::Title(title) => title.draw(frame, self.theme),
+                Screen::Play(play) if self.story.draw(frame, &play.link, self.theme, self.now) => {}
                 Screen::Play(play) => play.draw(frame, self.theme, self.now),
             }
         }
@@ -177,7 +149,8 @@ impl App {
     }
 
     pub(crate) fn deadline(&self) -> Option<Instant> {
-        if let Screen::Play(play) = &self.screen { play.deadline(self.now) } else { None }
+        let Screen::Play(play) = &self.screen else { return None };
+        play.deadline(self.now).into_iter().chain(self.story.deadline(self.now)).min()
     }
 
     pub(crate) fn exit(&self) -> Option<&Exit> {
@@ -195,6 +168,8 @@ impl App {
         if let Err(error) = stored {
             return self.turned_away(visit, Failure::new(ErrorCode::Unavailable, error.to_string()));
         }
+        (visit.hello.hearth, visit.hello.start_depth, self.story) =
+            (true, self.start_depth, Story::default());
         self.default_name.clone_from(&visit.hello.name);
         self.effects.extend(visit.port.map(Effect::OpenToFriends));
         self.screen = Screen::Play(Box::new(Play::new(link(visit.hello.clone()), visit)));

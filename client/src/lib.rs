@@ -12,14 +12,17 @@ mod play;
 mod profile;
 mod screens;
 mod socket;
+mod story;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
 mod ui;
+mod visit;
 
 pub use address::{Address, AddressError};
-pub use app::{App, Exit, Visit};
+pub use app::{App, Exit};
 pub use driver::{Home, Pipe};
 pub use link::{Command, Link, News};
 pub use profile::{Place, ProfileError, ProfileFile};
 pub use ui::Theme;
+pub use visit::Visit;

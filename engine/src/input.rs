@@ -108,6 +108,7 @@ impl Game {
             let Some(fight) = time::complete_fight(self) else { break };
             time::run_round(self, fight);
         }
+        self.party.chapter = self.scene().or(self.party.chapter.take());
         sight::take_in(self);
     }
 }

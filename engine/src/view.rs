@@ -47,6 +47,7 @@ impl Game {
         view.place = self.floor.name.clone();
         view.role = self.floor.role;
         view.scene = self.scene();
+        view.chapter.clone_from(&party.chapter);
         view.difficulty = party.difficulty;
         view.practice = party.start_depth > 1;
         (view.level, view.progress) = (party.level, growth::progress(self));

@@ -3,7 +3,6 @@ use client::{Address, Visit};
 use protocol::text;
 
 use super::play;
-use crate::files::DataFolder;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -22,7 +21,7 @@ pub(crate) struct Args {
     #[arg(long, env = "TORCHBOUND_PASSWORD", hide_env_values = true)]
     password: Option<String>,
     #[command(flatten)]
-    data: DataFolder,
+    player: play::Player,
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
@@ -30,7 +29,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let name =
         args.name.as_deref().map(text::player_name).transpose().map_err(|why| anyhow!("Your name {why}."))?;
     args.game.as_deref().map(text::game_name).transpose().map_err(|why| anyhow!("The game's name {why}."))?;
-    play::in_terminal(args.data, None, |app| {
+    play::in_terminal(args.player, play::Hosting::default(), |app| {
         let visit = Visit::remote(address, name.unwrap_or(app.default_name()), args.game, args.password);
         app.go_straight_to(visit.with_invite(args.invite));
     })

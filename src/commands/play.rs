@@ -1,38 +1,60 @@
 use std::env;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use client::{App, Exit, ProfileFile, Theme};
 
-use crate::files::DataFolder;
+use crate::files::{DataFolder, load_content};
 use crate::home::HomeServer;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub(crate) struct Args {
     #[command(flatten)]
+    player: Player,
+    #[command(flatten)]
+    hosting: Hosting,
+}
+
+/// What `join` takes too.
+#[derive(clap::Args)]
+pub(crate) struct Player {
+    #[command(flatten)]
     data: DataFolder,
+    /// Make any new run an unranked practice that starts on this floor, with a level and kit to match
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    start_depth: Option<u32>,
+}
+
+#[derive(Default, clap::Args)]
+pub(crate) struct Hosting {
     /// The port to host friends on; 0 picks a free one [default: 4747, or the one that the run had]
     #[arg(long)]
     port: Option<u16>,
+    /// A folder of TOML files that add to the built-in content, or replace parts of it
+    #[arg(long, env = "TORCHBOUND_CONTENT", value_name = "DIR")]
+    content: Option<PathBuf>,
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
-    in_terminal(args.data, args.port, |_| {}).await
+    in_terminal(args.player, args.hosting, |_| {}).await
 }
 
 /// `prepare` may send the client somewhere other than the title screen.
 pub(crate) async fn in_terminal(
-    data: DataFolder,
-    port: Option<u16>,
+    player: Player,
+    hosting: Hosting,
     prepare: impl FnOnce(&mut App),
 ) -> Result<()> {
-    let folder = data.path()?;
+    let folder = player.data.path()?;
+    let content = hosting.content.map(|folder| load_content(Some(&folder))).transpose()?;
     let login = env::var("USER").or_else(|_| env::var("USERNAME")).unwrap_or_default();
     let mut app =
         App::new(ProfileFile::in_folder(&folder), Theme::detect(|name| env::var(name).ok()), &login)?;
+    app.practise_from(player.start_depth);
     prepare(&mut app);
-    match client::terminal::run(app, HomeServer::new(folder, port)).await {
+    match client::terminal::run(app, HomeServer::new(folder, hosting.port, content)).await {
         Exit::Failed(why) => bail!(why),
         Exit::Goodbye(words) => _ = words.map(|words| writeln!(io::stdout(), "{words}")),
     }

@@ -9,14 +9,14 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use clap::builder::BoolishValueParser;
-use engine::{Content, Scenario};
+use engine::Scenario;
 use protocol::limits::SECRET_CHARS;
 use serde::{Deserialize, Serialize};
 use server::store::{Durability, SqliteStore, Store};
 use server::{HouseRules, Limits, Settings, Tls};
 use values::{Listen, Patience, Proxy};
 
-use crate::files::{default_data_folder, read_document};
+use crate::files::{default_data_folder, load_content, read_document};
 
 const LARGEST_FILE: usize = 64 * 1024;
 
@@ -54,6 +54,9 @@ config! {
     /// How long a held action waits for a silent friend [default: 20]
     #[arg(long, env = "TORCHBOUND_PATIENCE", value_name = "SECONDS|forever", allow_negative_numbers = true)]
     patience: Patience,
+    /// A folder of TOML files that add to the built-in content, or replace parts of it
+    #[arg(long, env = "TORCHBOUND_CONTENT", value_name = "DIR")]
+    content: PathBuf,
     /// Start every new game on this drawn floor
     #[arg(long, env = "TORCHBOUND_SCENARIO", value_name = "FILE")]
     scenario: PathBuf,
@@ -112,7 +115,9 @@ impl Config {
     }
 
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        [&mut self.data, &mut self.scenario, &mut self.tls_cert, &mut self.tls_key].into_iter().flatten()
+        [&mut self.data, &mut self.content, &mut self.scenario, &mut self.tls_cert, &mut self.tls_key]
+            .into_iter()
+            .flatten()
     }
 
     /// Paths in a file are relative to that file, and no shell is there to expand their `~`.
@@ -177,7 +182,7 @@ impl Config {
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {
-        let mut settings = Settings::new(Content::built_in());
+        let mut settings = Settings::new(load_content(self.content.as_deref())?);
         let rules = &mut settings.rules;
         if let Some(path) = &self.scenario {
             rules.scenario =

@@ -2,6 +2,7 @@
 
 mod admission;
 mod config;
+mod content;
 mod crashes;
 mod limits;
 mod readers;

@@ -145,7 +145,9 @@ impl World {
             }
         };
         if self.machine.last_frame.0 != frame {
-            assert!(!frame.contains(&self.machine.seed), "{frame} gives the seed away");
+            let over =
+                [r#""status":"victory""#, r#""status":"defeat""#].iter().any(|end| frame.contains(end));
+            assert!(over || !frame.contains(&self.machine.seed), "{frame} gives the seed away");
             self.machine.last_frame = (frame.clone(), ServerMessage::parse(&frame).unwrap());
         }
         self.ledger.told(line, &self.machine.last_frame.1, &mut self.tally);

@@ -3,6 +3,7 @@
 mod keys;
 mod looks;
 mod screens;
+mod story;
 
 use std::time::{Duration, Instant};
 

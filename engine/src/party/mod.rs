@@ -29,6 +29,8 @@ pub(crate) struct Party {
     pub gold: u32,
     pub keys: u32,
     pub bearer: Option<Id>,
+    /// The latest scene so far.
+    pub chapter: Option<Kind>,
     pub paused_by: Option<Id>,
     pub call: Option<stairs::Call>,
     /// How many heroes have ever joined.

@@ -1,11 +1,13 @@
 //! Rules are tested by drawing a room, giving orders and looking at what the party sees.
 
+mod content;
 mod fights;
 mod floors;
 mod ground;
 mod items;
 mod monsters;
 mod promises;
+mod random_play;
 mod scenarios;
 mod together;
 

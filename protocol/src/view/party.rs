@@ -42,6 +42,9 @@ pub struct Party {
     /// The legend's scene for this place, or for how the run ended.
     #[serde(skip_serializing_if = "is_default")]
     pub scene: Option<Kind>,
+    /// The legend's latest scene so far, whose `about` is a recap.
+    #[serde(skip_serializing_if = "is_default")]
+    pub chapter: Option<Kind>,
     /// How hard the run is.
     pub difficulty: Difficulty,
     /// The run started deeper than the first floor, and does not count.

@@ -34,6 +34,14 @@ pub(super) fn found(
             links.dismiss(link, no_game(visitor));
             continue;
         }
+        let deepest = rules.content.deepest();
+        if visitor.hello.start_depth.is_some_and(|depth| !(1..=deepest).contains(&depth)) {
+            links.dismiss(
+                link,
+                Failure::new(ErrorCode::NoGame, format!("A run can start on floors 1 to {deepest}.")),
+            );
+            continue;
+        }
         let setup = Setup {
             seed: visitor.seed.clone(),
             scenario: rules.scenario.clone(),

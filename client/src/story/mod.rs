@@ -1,0 +1,95 @@
+//! What lies over the play screen for a while: a scene, or the recap for a party that has come back.
+//! The game goes on underneath, where the watcher is simply a ready hero.
+
+mod draw;
+mod recap;
+mod stage;
+
+use std::time::{Duration, Instant};
+
+use protocol::{Kind, Role, View};
+use ratatui::Frame;
+use stage::Script;
+
+use crate::key::{Key, Typed};
+use crate::{Link, Theme};
+
+const FRAME: Duration = Duration::from_millis(40);
+/// Keys this soon after a scene begins were meant for the game.
+const SETTLE: Duration = Duration::from_millis(400);
+
+enum Showing {
+    Scene { script: Script, began: Instant, skipped: Duration },
+    Recap,
+}
+
+#[derive(Default)]
+pub(crate) struct Story {
+    showing: Option<Showing>,
+    /// None until the first view has come.
+    last_scene: Option<Option<Kind>>,
+}
+
+impl Story {
+    /// Starts a scene when the view names a new one, and ends it when it has played.
+    pub(crate) fn follow(&mut self, link: &Link, now: Instant) {
+        let (Some(view), Some(me)) = (link.view(), link.me()) else { return };
+        let before = self.last_scene.replace(view.party.scene.clone());
+        if before.is_none() && me.last_seq > 0 {
+            self.showing = has_a_past(view).then_some(Showing::Recap);
+        } else if before.as_ref() != Some(&view.party.scene) {
+            let look = view.party.scene.as_ref().and_then(|scene| view.look(scene));
+            let script = look.and_then(Script::of);
+            self.showing =
+                script.map(|script| Showing::Scene { script, began: now, skipped: Duration::ZERO });
+        }
+        self.showing.take_if(|showing| matches!(showing, Showing::Scene { script, began, skipped } if now - *began + *skipped >= script.length()));
+    }
+
+    /// Returns whether the story took the key, which it does with all but Ctrl-C while it is showing.
+    pub(crate) fn take(&mut self, typed: &Typed, now: Instant) -> bool {
+        let Some(showing) = &mut self.showing else { return false };
+        match (showing, typed) {
+            (_, Typed::Key(Key::Ctrl('c'))) => {
+                self.showing = None;
+                return false;
+            }
+            (Showing::Recap, Typed::Key(_)) | (_, Typed::Key(Key::Esc)) => self.showing = None,
+            (Showing::Scene { script, began, skipped }, Typed::Key(Key::Enter | Key::Char(' ')))
+                if now - *began >= SETTLE =>
+            {
+                let at = now - *began + *skipped;
+                *skipped += script.next_stop(at).saturating_sub(at);
+            }
+            _ => {}
+        }
+        true
+    }
+
+    pub(crate) fn deadline(&self, now: Instant) -> Option<Instant> {
+        matches!(self.showing, Some(Showing::Scene { .. })).then(|| now + FRAME)
+    }
+
+    /// Returns false if there is nothing to show.
+    pub(crate) fn draw(&self, frame: &mut Frame<'_>, link: &Link, theme: Theme, now: Instant) -> bool {
+        let (Some(showing), Some(view)) = (&self.showing, link.view()) else { return false };
+        let area = frame.area();
+        match showing {
+            Showing::Scene { script, began, skipped } => {
+                let moment = script.at(now - *began + *skipped, view);
+                draw::scene(frame.buffer_mut(), area, &moment, theme, is_awaited(link));
+            }
+            Showing::Recap => recap::menu(view, link).draw(frame.buffer_mut(), area),
+        }
+        true
+    }
+}
+
+fn has_a_past(view: &View) -> bool {
+    view.party.chapter.is_some() && view.party.role != Role::Hearth
+}
+
+fn is_awaited(link: &Link) -> bool {
+    let me = link.me().map(|me| me.id);
+    link.table().is_some_and(|(table, _)| table.awaited.iter().any(|clock| Some(clock.hero) == me))
+}

@@ -1,0 +1,53 @@
+use super::*;
+
+fn with_a_scene(last_seq: u64) -> Value {
+    let mut snapshot = room();
+    snapshot["legend"]["tale"] = json!({"name": "A Tale", "about": "It was a dark night.", "scene": {"cues": [
+        {"do": "show", "actor": "moth", "glyphs": "}{", "color": "#ffffff", "at": [0, 0]},
+        {"do": "party", "at": [20, 5]},
+        {"do": "move", "actor": "moth", "to": [40, 0], "ms": 1000},
+        {"do": "say", "text": "The first line, which takes a while to type."},
+        {"do": "juggle"},
+        {"do": "hide", "actor": "moth"},
+        {"do": "say", "text": "The second \u{1b}[2Jline."},
+    ]}});
+    (snapshot["party"]["scene"], snapshot["party"]["chapter"]) = ("tale".into(), "tale".into());
+    snapshot["entities"][0]["last_seq"] = last_seq.into();
+    snapshot
+}
+
+#[test]
+fn a_scene_types_and_moves_with_the_clock_and_then_gives_way_to_the_map() {
+    let mut client = Client::playing(TRUE_COLOUR, with_a_scene(0));
+    insta::assert_snapshot!(client.after(500).screen());
+    let later = client.after(4000).screen();
+    assert!(later.contains("The second [2Jline.") && !later.contains("}{"), "{later}");
+    assert!(client.after(4000).screen().contains("Party") && client.app.deadline().is_none());
+}
+
+#[test]
+fn keys_in_a_scene_skip_it_and_never_reach_the_game() {
+    let mut client = Client::playing(TRUE_COLOUR, with_a_scene(0));
+    assert!(client.after(500).keys("lll").press(Key::Enter).screen().contains("a while to type."));
+    assert!(client.press(Key::Enter).screen().contains("The second"));
+    assert!(client.press(Key::Esc).screen().contains("Party"));
+    assert_eq!(client.sent(), []);
+}
+
+#[test]
+fn a_player_who_comes_back_gets_a_recap_and_a_roll_call_instead() {
+    let mut client = Client::playing(TRUE_COLOUR, with_a_scene(7));
+    insta::assert_snapshot!(client.hear(json!({"type": "table", "offline": [BO]})).screen());
+    assert!(client.keys("l").screen().contains("Party") && client.sent().is_empty());
+}
+
+#[test]
+fn a_scene_and_a_recap_fit_any_window() {
+    for (last_seq, (width, height)) in
+        [0, 7].into_iter().flat_map(|seq| [(0, 0), (60, 18), (300, 99)].map(|size| (seq, size)))
+    {
+        let picture =
+            text_of(&Client::playing("LANG=C", with_a_scene(last_seq)).after(900).picture(width, height));
+        assert!(picture.is_ascii() && (width == 0 || picture.contains("Esc")), "{picture}");
+    }
+}

@@ -1,0 +1,45 @@
+use protocol::{DEFAULT_PORT, Hello};
+
+use crate::profile::{SavedRun, random_hex};
+use crate::{Address, Place};
+
+/// The game that `join` means when it names none.
+const DEFAULT_GAME: &str = "dungeon";
+
+/// One game to go to, and as whom.
+#[derive(Clone)]
+pub struct Visit {
+    pub(crate) place: Place,
+    pub(crate) hello: Hello,
+    /// The port on which to let friends in.
+    pub(crate) port: Option<u16>,
+}
+
+impl Visit {
+    pub fn remote(address: Address, name: &str, game: Option<String>, password: Option<String>) -> Self {
+        let mut hello = Hello::new(name.trim(), game.or(address.game).as_deref().unwrap_or(DEFAULT_GAME));
+        // An invite is to a game that exists; making an empty one instead would only confuse.
+        hello.create = address.invite.as_ref().map(|_| false);
+        (hello.invite, hello.password) = (address.invite, password);
+        Self { place: Place::Remote(address.url), hello, port: None }
+    }
+
+    /// An invite code that is given by itself may also make the game.
+    pub fn with_invite(mut self, invite: Option<String>) -> Self {
+        self.hello.invite = invite.or(self.hello.invite);
+        self
+    }
+
+    /// A new, private game on the player's own machine.
+    pub(crate) fn at_home(name: &str, with_friends: bool) -> Self {
+        let mut hello = Hello::new(name.trim(), random_hex(3));
+        hello.invite = Some(random_hex(5));
+        Self { place: Place::Home, hello, port: with_friends.then_some(DEFAULT_PORT) }
+    }
+
+    pub(crate) fn resumed(saved: &SavedRun) -> Self {
+        let mut hello = Hello::new(&saved.name, &saved.game);
+        (hello.run, hello.invite) = (Some(saved.run.clone()), saved.invite.clone());
+        Self { place: saved.place.clone(), hello, port: saved.port }
+    }
+}

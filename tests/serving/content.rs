@@ -1,0 +1,82 @@
+//! A host's own content, with the example from the manual.
+
+use std::fs;
+
+use protocol::{Action, ClientMessage, ErrorCode, Pos, ServerMessage};
+use tempfile::{TempDir, tempdir};
+
+use crate::rig::served::{Served, torchbound};
+use crate::rig::socket::{Player, Socket, hello, refusal};
+
+const DEN: &str = "map = '1....b'\nhero_hp = 500\nlegend.b = { monster = 'bog_hag', awake = true }";
+
+fn example() -> &'static str {
+    include_str!("../../docs/content.md").split("```toml\n").nth(1).unwrap().split("```").next().unwrap()
+}
+
+fn pack(text: &str) -> TempDir {
+    let folder = tempdir().unwrap();
+    fs::create_dir(folder.path().join("marais é")).unwrap();
+    fs::write(folder.path().join("marais é/hag.toml"), text).unwrap();
+    folder
+}
+
+fn check(folder: &TempDir) -> (bool, String) {
+    let output = torchbound(folder.path()).args(["check", "."]).output().unwrap();
+    (output.status.success(), String::from_utf8(output.stdout).unwrap())
+}
+
+#[test]
+fn check_passes_the_manuals_example_and_names_every_mistake_in_a_broken_one() {
+    assert!(check(&pack(&format!("\u{feff}{}", example().replace('\n', "\r\n")))).0);
+    let (sound, report) =
+        check(&pack(&example().replace("\"rooted\"", "\"roted\"").replace("\"healing\"", "\"heling\"")));
+    assert!(!sound && report.lines().count() == 2, "{report}");
+    assert!(
+        report.lines().all(|line| line.contains("hag.toml, line ") && line.contains("the nearest is")),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_new_monster_needs_no_new_client_and_its_game_waits_whole_while_it_is_missing() {
+    let folder = pack(example());
+    let mut server = Served::start(Some(DEN), &["--content", folder.path().to_str().unwrap()]);
+    let mut ada = Player::join(&server.address, "Ada", "bog");
+    ada.act(Action::Wait);
+    assert_eq!(&*ada.view.look(&"bog_hag".into()).unwrap().name, "bog hag");
+
+    let file = folder.path().join("marais é/hag.toml");
+    fs::write(&file, "").unwrap();
+    fs::write(server.home().join("scenario.toml"), "map = '1'").unwrap();
+    server.restart();
+    let failure = refusal(&server.address, hello("Ada", "bog"));
+    assert!(failure.code == ErrorCode::BadSave && failure.message.contains("bog_hag"), "{failure:?}");
+
+    fs::write(&file, example()).unwrap();
+    server.restart();
+    assert!(Player::join(&server.address, "Ada", "bog").view == ada.view);
+}
+
+#[test]
+fn a_practice_run_starts_deeper_and_its_floors_come_as_snapshots() {
+    let server = Served::start(None, &[]);
+    let mut deep = hello("Ada", "practice");
+    (deep.hearth, deep.start_depth) = (true, Some(99));
+    assert!(refusal(&server.address, deep.clone()).message.contains("floors 1 to 12"));
+    deep.start_depth = Some(7);
+    let mut ada = Socket::open(&server.address).greet(deep).unwrap();
+    ada.act(Action::Descend);
+    assert_eq!((ada.view.depth, ada.view.party.level, ada.view.party.practice), (7, 7, true));
+}
+
+#[test]
+fn a_ping_reaches_the_whole_party() {
+    let server = Served::start(Some("map = '12'"), &[]);
+    let (mut ada, mut bo) =
+        (Player::join(&server.address, "Ada", "a"), Player::join(&server.address, "Bo", "a"));
+    ada.socket.send(&ClientMessage::Ping { at: Pos::new(1, 0) });
+    let ping = std::iter::from_fn(|| bo.hear())
+        .find_map(|heard| if let ServerMessage::Ping(ping) = heard { Some(ping) } else { None });
+    assert_eq!(ping.map(|ping| (ping.by, ping.at)), Some((ada.hero().id, Pos::new(1, 0))));
+}
