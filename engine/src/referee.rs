@@ -47,6 +47,11 @@ pub(crate) enum Beat {
     Gained(Id, u32),
     /// Whoever's turn it is attacks this actor.
     Attacked(Id),
+    /// For the test that the view holds nothing unseen.
+    #[cfg_attr(not(test), expect(dead_code))]
+    HeroEntered(protocol::Pos),
+    /// The floor was shown by magic.
+    Revealed,
 }
 
 /// Each beat, with the world as it was when a turn began.

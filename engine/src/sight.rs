@@ -6,6 +6,7 @@ use protocol::limits::SIGHT_RADIUS;
 use protocol::{Alarm, CellSet, Event, Id, Kind, Legend, Pos, Size, Team, cast_sight};
 
 use crate::party::growth;
+use crate::referee::{Beat, record};
 use crate::traits::{self, Flag};
 use crate::world::{Spotted, Store};
 use crate::{Game, ground, loot, teams};
@@ -92,6 +93,7 @@ fn memorise(game: &mut Game, pos: Pos) {
 
 /// The party learns every cell that is open or next to one that is.
 pub(crate) fn reveal_floor(game: &mut Game) {
+    record(game, || Beat::Revealed);
     for pos in game.floor.terrain.size().cells() {
         if pos.neighbours().any(|next| game.floor.terrain.walkable(next)) {
             memorise(game, pos);

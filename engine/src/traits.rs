@@ -14,7 +14,7 @@ pub(crate) struct Traits {
     pub damage: i32,
     /// In points of the chance to hit.
     pub accuracy: i32,
-    /// Taken off each swing, which still does at least 1.
+    /// Taken off each swing, down to half of it.
     pub armour: i32,
     /// Taken off an attacker's chance to hit.
     pub evasion: i32,

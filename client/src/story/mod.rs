@@ -79,7 +79,7 @@ impl Story {
                 let moment = script.at(now - *began + *skipped, view);
                 draw::scene(frame.buffer_mut(), area, &moment, theme, is_awaited(link));
             }
-            Showing::Recap => recap::menu(view, link).draw(frame.buffer_mut(), area),
+            Showing::Recap => recap::draw(frame.buffer_mut(), area, view, link),
         }
         true
     }

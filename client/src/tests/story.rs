@@ -48,6 +48,9 @@ fn a_scene_and_a_recap_fit_any_window() {
     {
         let picture =
             text_of(&Client::playing("LANG=C", with_a_scene(last_seq)).after(900).picture(width, height));
-        assert!(picture.is_ascii() && (width == 0 || picture.contains("Esc")), "{picture}");
+        assert!(
+            picture.is_ascii() && (width == 0 || picture.contains("Esc") || picture.contains("Any key")),
+            "{picture}"
+        );
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod clouds;
 use protocol::{Id, Kind, Pos};
 
 use crate::powers::{self, Element, Source};
+use crate::referee::{Beat, record};
 use crate::traits::{self, Flag};
 use crate::{Game, marks, minds, teams};
 
@@ -80,6 +81,7 @@ fn arrive(game: &mut Game, actor: Id, pos: Pos) {
     }
     game.world.marks.remove(actor);
     if game.world.heroes.has(actor) {
+        record(game, || Beat::HeroEntered(pos));
         marks::hero_moved(game, actor);
     }
     let tile = game.floor.terrain.tile(pos).clone();

@@ -5,6 +5,7 @@ use protocol::{CellSet, Diff, Entity, Snapshot, cast_sight, limits};
 
 use super::random_play::for_all_scripts;
 use super::*;
+use crate::referee::Beat;
 use crate::{Promise, Referee};
 
 fn is_kept(promise: Promise, heroes: impl Strategy<Value = usize>) {
@@ -86,6 +87,8 @@ fn diffs_add_up_to_the_snapshot_and_hold_nothing_unseen() {
         let (mut sent, mut received) = (game.view(), game.view());
         let mut ever_seen = CellSet::new(sent.size());
         script.play(|input| {
+            let before = game.clone();
+            game.trace = Some(Vec::new());
             let Ok(events) = game.step(input) else { return game.clone() };
             let view = game.view();
             if !events.iter().any(|event| matches!(event, Event::Arrived { .. })) {
@@ -96,14 +99,16 @@ fn diffs_add_up_to_the_snapshot_and_hold_nothing_unseen() {
                 (received, ever_seen) = (View::from_snapshot(&whole).unwrap(), CellSet::new(view.size()));
             }
             assert!(received.snapshot() == view.snapshot(), "the diffs went astray after {input:?}");
-            assert_nothing_unseen(&game, &received, &mut ever_seen, &events);
+            add_glimpses(&before, &mut game, &mut ever_seen);
+            assert_nothing_unseen(&game, &received, &mut ever_seen);
+            assert_known_attackers(&events, &sent, &view);
             sent = view;
             game.clone()
         });
     });
 }
 
-fn assert_nothing_unseen(game: &Game, view: &View, ever_seen: &mut CellSet, events: &[Event]) {
+fn assert_nothing_unseen(game: &Game, view: &View, ever_seen: &mut CellSet) {
     let mut in_sight = CellSet::new(view.size());
     for pos in game.world.heroes.iter().filter_map(|(hero, _)| game.world.places.get(hero)) {
         cast_sight(
@@ -115,13 +120,8 @@ fn assert_nothing_unseen(game: &Game, view: &View, ever_seen: &mut CellSet, even
     }
     assert!(view.shown == in_sight, "the cells shown are not the cells in sight");
     ever_seen.merge(&in_sight);
-    // Within one eventful step a hero may see from a cell that they are then thrown out of, or read a map.
-    let eventful =
-        |event: &Event| !matches!(event, Event::Alarm { .. } | Event::Woke { .. } | Event::Joined { .. });
-    let glimpsed = events.iter().any(eventful) || view.heroes().any(|hero| hero.hp == 0);
     for pos in view.size().cells().filter(|&pos| view.tiles.kind_at(pos).is_some()) {
-        assert!(ever_seen.contains(pos) || glimpsed, "the tile at {pos:?} was never seen");
-        ever_seen.insert(pos);
+        assert!(ever_seen.contains(pos), "the tile at {pos:?} was never seen");
     }
     for entity in view.entities.iter().filter(|entity| entity.as_hero().is_none()) {
         let allowed = if matches!(entity, Entity::Monster(_)) { &in_sight } else { &*ever_seen };
@@ -138,4 +138,30 @@ fn assert_nothing_unseen(game: &Game, view: &View, ever_seen: &mut CellSet, even
         "an unknown item is in the legend"
     );
     assert!(view.party.seed.is_none() || view.status != protocol::Status::Playing, "the seed is shown");
+}
+
+/// Within one step a hero may see from a cell that they are then thrown out of, or read a map.
+fn add_glimpses(before: &Game, after: &mut Game, ever_seen: &mut CellSet) {
+    let mut places: Vec<Pos> =
+        before.world.heroes.iter().filter_map(|(hero, _)| before.world.places.get(hero)).collect();
+    for (beat, _) in after.trace.take().unwrap() {
+        match beat {
+            Beat::HeroEntered(pos) => places.push(pos),
+            Beat::Revealed => after.floor.terrain.size().cells().for_each(|pos| ever_seen.insert(pos)),
+            _ => {}
+        }
+    }
+    let open = |pos| [before, after].iter().any(|game| game.floor.terrain.tile(pos).transparent);
+    places.into_iter().for_each(|pos| cast_sight(pos, limits::SIGHT_RADIUS, open, ever_seen));
+}
+
+fn assert_known_attackers(events: &[Event], before: &View, after: &View) {
+    let died = |id: Id| events.contains(&Event::Died { target: id });
+    let known = |id: Id| before.entity(id).or(after.entity(id)).is_some() || died(id);
+    for event in events {
+        assert!(
+            !matches!(*event, Event::Attack { by, target, .. } if !known(by) && !known(target)),
+            "{event:?}"
+        );
+    }
 }

@@ -81,7 +81,7 @@ pub struct MonsterFacts {
     pub damage: (u32, u32),
     /// Its chance to hit, in percent.
     pub accuracy: u32,
-    /// Taken off each hit on it, which still does at least 1.
+    /// Taken off each hit on it, down to half of it.
     pub armour: u32,
     /// Energy gained in a round; 100 is normal.
     pub speed: u32,

@@ -125,7 +125,7 @@ pub struct Sheet {
     pub damage: (u32, u32),
     /// The chance to hit, in percent.
     pub accuracy: u32,
-    /// Taken off each hit on them, which still does at least 1.
+    /// Taken off each hit on them, down to half of it.
     pub armour: u32,
     /// How far `shoot` reaches: 1 for most weapons, 2 for a spear, more for a bow.
     pub range: u32,
