@@ -141,11 +141,13 @@ fn strike(game: &mut Game, by: Id, target: Id, percent: u32, sure: bool) {
     // Armour takes half of a blow at most, so that weak monsters still matter.
     let damage = if hits { rolled.saturating_sub(armour).max(rolled.div_ceil(2)).max(1) } else { 0 };
     let source = Source::power(game, by, game.world.name(by));
+    let Some(struck) = game.world.places.get(target) else { return };
     let retort = traits::effects(game, target, |traits| &traits.when_hit);
     if hurt(game, target, Blow { by: Some(by), damage, manner, cause: source.name.clone() }) == 0 {
         return;
     }
-    powers::apply_to(game, &source, target, &traits::effects(game, by, |traits| &traits.on_hit));
+    let cell = game.world.places.get(target).unwrap_or(struck);
+    powers::apply(game, &source, cell, Some(target), &traits::effects(game, by, |traits| &traits.on_hit));
     minds::landed_a_hit(game, by, target);
     if manner == Manner::Melee && !retort.is_empty() {
         powers::apply_to(game, &Source::lingering(Some(target), game.world.name(target)), by, &retort);

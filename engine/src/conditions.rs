@@ -68,10 +68,14 @@ pub(crate) fn tick(game: &mut Game, actor: Id) {
             );
         }
     }
+    let flew = traits::has(game, actor, Flag::Flying);
     game.world.conditions.edit(actor, |all| {
         all.retain_mut(|on| {
             on.rounds = on.rounds.saturating_sub(u32::from(!std::mem::take(&mut on.fresh)));
             on.rounds > 0
         });
     });
+    if flew {
+        ground::alight(game, actor);
+    }
 }

@@ -8,7 +8,7 @@ use crate::content::{Content, ItemDef};
 use crate::floor::{self, Spawn};
 use crate::rng::Rng;
 use crate::world::Location;
-use crate::{Game, ground, sight};
+use crate::{Game, ground, sight, teams};
 
 /// Picks beyond one for each hero, so that the last to choose still has a choice.
 const SPARE_PICKS: usize = 2;
@@ -60,7 +60,8 @@ pub(crate) fn spill_picks(game: &mut Game, from: Id, pos: Pos, worth: Worth) {
 
 /// Puts an item on the nearest ground where it can be picked up again.
 pub(crate) fn put_down(game: &mut Game, item: Id, near: Pos) {
-    let pos = ground::safe_cells_near(game, near).next().unwrap_or(near);
+    let stood_on = |pos: Pos| game.world.places.occupant(pos).is_some_and(|id| teams::is_bystander(game, id));
+    let pos = ground::safe_cells_near(game, near).find(|&pos| !stood_on(pos)).unwrap_or(near);
     game.world.locations.set(item, Location::Ground(pos));
 }
 
@@ -77,10 +78,16 @@ pub(crate) fn deal_disguises(content: &Content, rng: &mut Rng) -> BTreeMap<Kind,
     dealt
 }
 
+/// A merchant's wares are labelled, since their prices would name them anyway.
+pub(crate) fn is_unknown(game: &Game, thing: Id) -> bool {
+    let for_sale = game.world.items.get(thing).is_some_and(|item| item.price.is_some());
+    !for_sale && game.party.disguises.contains_key(&game.world.kind(thing))
+}
+
 /// The key in the legend that the party knows a thing by.
 pub(crate) fn look(game: &Game, thing: Id) -> Kind {
     let kind = game.world.kind(thing);
-    game.party.disguises.get(&kind).cloned().unwrap_or(kind)
+    game.party.disguises.get(&kind).filter(|_| is_unknown(game, thing)).cloned().unwrap_or(kind)
 }
 
 /// What one hero learns, all know.

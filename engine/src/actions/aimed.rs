@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use protocol::{Affects, Event, Id, ItemGroup, Kind, Pos, Shape};
+use protocol::{Affects, Event, Id, ItemGroup, Kind, Pos, Shape, line};
 
 use super::{Deed, items};
 use crate::content::Ability;
@@ -31,6 +31,11 @@ pub(super) fn aim(game: &Game, order: &Order, power: &Power, at: Option<Pos>) ->
     require(from.steps_to(at) <= 1 || !traits::has(game, hero, Flag::Blind), "You are blind.")?;
     let lands_on_self = power.shape == Shape::Spot && power.aim().affects != Affects::Foes;
     require(at != from || lands_on_self, "Aim that somewhere else.").map(|()| at)
+}
+
+/// Anything unknown may be an attack, and to refuse only those that are would name them.
+pub(super) fn may_experiment(game: &Game, hero: Id) -> Result<(), Refusal> {
+    require(game.party.bearer != Some(hero), "You cannot try unknown things while you carry the fire.")
 }
 
 pub(super) fn plan_shoot(game: &Game, order: &Order, at: Pos) -> Result<Deed, Refusal> {
@@ -69,8 +74,13 @@ pub(super) fn plan_throw(game: &Game, order: &Order, item: Id, at: Pos) -> Resul
     let def = items::parting_with(game, order.hero, item)?;
     require(def.thrown.is_some() || def.group == ItemGroup::Potion, "That is not for throwing.")?;
     // An unknown potion is aimed as any other is, or a refusal would say what it is.
-    let unknown = game.party.disguises.contains_key(&game.world.kind(item));
-    let power = def.thrown.clone().filter(|_| !unknown).unwrap_or_else(Power::splash);
+    if loot::is_unknown(game, item) {
+        may_experiment(game, order.hero)?;
+        let splash = Power::splash();
+        let cells = powers::reach(game, order.hero, &splash, aim(game, order, &splash, Some(at))?);
+        return Ok(Deed::Throw(item, cells.first().copied().unwrap_or(at)));
+    }
+    let power = def.thrown.clone().unwrap_or_else(Power::splash);
     aim(game, order, &power, Some(at)).map(|at| Deed::Throw(item, at))
 }
 
@@ -86,11 +96,13 @@ pub(super) fn throw(game: &mut Game, hero: Id, item: Id, at: Pos) {
     }
     if def.group == ItemGroup::Missile {
         let flight = Power { radius: 0, ..def.thrown.clone().unwrap_or_default() };
-        let landing = powers::reach(game, hero, &flight, at)
-            .last()
-            .copied()
-            .filter(|&pos| game.floor.terrain.walkable(pos));
-        loot::put_down(game, item, landing.or(game.world.places.get(hero)).unwrap_or(at));
+        let end = powers::reach(game, hero, &flight, at).last().copied().unwrap_or(at);
+        let from = game.world.places.get(hero).unwrap_or(at);
+        // It falls short of bars and walls, so that it can always be fetched.
+        let path = line(from, end).take(from.steps_to(end) as usize);
+        let terrain = &game.floor.terrain;
+        let landing = path.filter(|&pos| terrain.walkable(pos) && terrain.is_short_walk(from, pos)).last();
+        loot::put_down(game, item, landing.unwrap_or(from));
         game.world.items.edit(item, |item| item.dropped = false);
     } else {
         game.world.despawn(item);

@@ -6,10 +6,12 @@ use protocol::{Event, Id, ItemGroup, Pos};
 
 use super::{Deed, aimed};
 use crate::content::ItemDef;
+use crate::party::growth;
 use crate::powers::{self, Effect};
 use crate::refusal::require;
+use crate::traits::{self, Flag};
 use crate::world::Location;
-use crate::{Game, Order, Refusal, combat, loot, sight, time};
+use crate::{Game, Order, Refusal, combat, ground, loot, sight, time};
 
 const PACK_SIZE: usize = 20;
 /// A merchant pays this share of an item's price, in percent.
@@ -67,11 +69,11 @@ pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
     game.party.gold -= price.unwrap_or(0);
     game.world.heroes.edit(hero, |hero| hero.had.extend(pick_from));
     game.world.locations.set(id, Location::Pack(hero));
-    sight::spot(game, id);
-    game.events.push(Event::PickedUp { by: hero, look: loot::look(game, id) });
     if price.is_some() {
         loot::identify(game, &game.world.kind(id));
     }
+    sight::spot(game, id);
+    game.events.push(Event::PickedUp { by: hero, look: loot::look(game, id) });
     if is_treasure(game, id) {
         consume(game, hero, id, Pos::default());
     }
@@ -99,10 +101,10 @@ pub(super) fn plan_use(game: &Game, order: &Order, item: Id, at: Option<Pos>) ->
     if def.group.is_gear() {
         return Ok(Deed::Wear(item));
     }
-    let power = def.power.as_ref().ok_or(Refusal::Impossible("That is for throwing."))?;
-    if game.party.disguises.contains_key(&game.world.kind(item)) {
-        return Ok(Deed::Use(item, Pos::default()));
+    if loot::is_unknown(game, item) {
+        return aimed::may_experiment(game, order.hero).map(|()| Deed::Use(item, Pos::default()));
     }
+    let power = def.power.as_ref().ok_or(Refusal::Impossible("That is for throwing."))?;
     require(
         game.world.items.get(item).is_some_and(|item| item.charges != Some(0)),
         "It has no charges left.",
@@ -133,15 +135,14 @@ fn consume(game: &mut Game, hero: Id, item: Id, at: Pos) {
 /// Puts gear on in place of any of its group, or takes it off.
 pub(super) fn wear(game: &mut Game, hero: Id, item: Id) {
     let old = game.item(item).and_then(|def| combat::worn(game, hero, def.group));
-    game.world.heroes.edit(hero, |hero| {
-        hero.worn.retain(|&worn| Some(worn) != old);
-        hero.worn.extend((old != Some(item)).then_some(item));
-    });
     let verb = if old == Some(item) { "puts away" } else { "readies" };
     game.note(hero, format!("{} {verb} the {}.", game.called(hero), game.world.name(item)));
+    game.world.heroes.edit(hero, |hero| hero.worn.extend((old != Some(item)).then_some(item)));
+    old.into_iter().for_each(|old| take_off(game, hero, old));
 }
 
 pub(super) fn drop_item(game: &mut Game, hero: Id, item: Id) {
+    take_off(game, hero, item);
     if let Some(pos) = game.world.places.get(hero) {
         put_down(game, hero, item, pos);
         game.events.push(Event::Dropped { by: hero, look: loot::look(game, item) });
@@ -155,13 +156,19 @@ pub(crate) fn drop_all(game: &mut Game, hero: Id, pos: Pos) {
 }
 
 fn put_down(game: &mut Game, hero: Id, item: Id, pos: Pos) {
-    take_off(game, hero, item);
+    game.world.heroes.edit(hero, |hero| hero.worn.retain(|&worn| worn != item));
     loot::put_down(game, item, pos);
     game.world.items.edit(item, |item| item.dropped = true);
 }
 
+/// What the gear held up goes with it: spare sparks, and a hero in mid-air.
 fn take_off(game: &mut Game, hero: Id, item: Id) {
+    let flew = traits::has(game, hero, Flag::Flying);
     game.world.heroes.edit(hero, |hero| hero.worn.retain(|&worn| worn != item));
+    growth::change_sparks(game, hero, 0);
+    if flew {
+        ground::alight(game, hero);
+    }
 }
 
 pub(super) fn plan_give(game: &Game, hero: Id, item: Id, to: Id) -> Result<Deed, Refusal> {

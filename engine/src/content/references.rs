@@ -14,7 +14,7 @@ const LARGEST: i64 = 30_000;
 /// The section that ids under this key must be in.
 fn section_of(key: &str) -> Option<&'static str> {
     Some(match key {
-        "tile" | "trodden" | "unlocks" | "ground" => "tile",
+        "tile" | "cover" | "trodden" | "unlocks" | "ground" => "tile",
         "cloud" => "cloud",
         "status" | "end" | "has" | "immune" => "status",
         "monster" | "monsters" | "summon" | "escort" => "monster",

@@ -41,7 +41,11 @@ pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
         let kind = game.world.places.occupant(cell).and_then(|actor| game.world.kinds.get(actor));
         let conditions = game.world.places.occupant(cell).and_then(|actor| game.world.conditions.get(actor));
         let kinds = kind.into_iter().chain(conditions.into_iter().flatten().map(|on| &on.kind));
-        let carried = kinds.filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light);
+        let hero = game.world.places.occupant(cell).and_then(|actor| game.world.heroes.get(actor));
+        let gear =
+            hero.into_iter().flat_map(|hero| &hero.worn).filter_map(|&item| game.world.kinds.get(item));
+        let carried =
+            kinds.chain(gear).filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light);
         carried
             .chain(clouds::at(game, cell).map(|cloud| cloud.look.light))
             .fold(game.floor.terrain.tile(cell).look.light, u32::max)
@@ -73,6 +77,13 @@ pub(crate) fn swap(game: &mut Game, a: Id, b: Id) {
     game.world.places.set(b, from_a);
     arrive(game, a, from_b);
     arrive(game, b, from_a);
+}
+
+/// An actor who no longer flies comes down on whatever is there.
+pub(crate) fn alight(game: &mut Game, actor: Id) {
+    if let Some(pos) = game.world.places.get(actor).filter(|_| !traits::has(game, actor, Flag::Flying)) {
+        arrive(game, actor, pos);
+    }
 }
 
 fn arrive(game: &mut Game, actor: Id, pos: Pos) {

@@ -32,6 +32,8 @@ pub(crate) enum Element {
 pub(crate) enum Effect {
     /// From the least to the most. It never misses, and armour does not count.
     Damage(u32, u32),
+    /// A share of full health, in percent, but a third of what is left at most.
+    Sting(u32),
     /// A swing of the user's weapon, for this share of its damage in percent.
     Strike(u32),
     /// A share of full health, in percent.
@@ -73,6 +75,8 @@ pub(crate) enum Effect {
     Leap,
     /// Replaces open ground, or a tile that reacts to something.
     Tile(Kind),
+    /// Replaces only bare ground, and so spoils no door, trap or puzzle.
+    Cover(Kind),
     /// For so many rounds.
     Cloud(Kind, u32),
     /// Takes the cloud away.
@@ -112,6 +116,8 @@ pub(crate) enum Effect {
     User(Vec<Effect>),
     /// Another power, centred on the cell.
     Around(Box<Power>),
+    /// The same, but it leaves out the cell itself.
+    Beside(Box<Power>),
 }
 
 impl Effect {
@@ -121,14 +127,14 @@ impl Effect {
             Self::Damage(..) | Self::Strike(_) => true,
             Self::Chance { then, .. } => then.iter().any(Self::wounds),
             Self::If { then, otherwise, .. } => then.iter().chain(otherwise).any(Self::wounds),
-            Self::Around(power) => power.is_attack(),
+            Self::Around(power) | Self::Beside(power) => power.is_attack(),
             _ => false,
         }
     }
 
     fn is_harm(&self, game: &Game, source: &Source, target: Id) -> bool {
         match self {
-            Self::Damage(..) | Self::Strike(_) | Self::Sleep | Self::Charm(_) => true,
+            Self::Damage(..) | Self::Sting(_) | Self::Strike(_) | Self::Sleep | Self::Charm(_) => true,
             Self::Status(kind, _) => !game.content.statuses.get(kind).is_some_and(|status| status.good),
             Self::Sparks(change) => *change < 0,
             Self::Push(_) | Self::Pull(_) | Self::Swap | Self::Teleport => {
@@ -142,6 +148,8 @@ impl Effect {
         match self {
             Self::Leap => source.by.into_iter().for_each(|by| motion::leap(game, by, pos)),
             Self::Tile(kind) => lay_tile(game, pos, kind),
+            Self::Cover(kind) if is_bare(game, pos) => lay_tile(game, pos, kind),
+            Self::Cover(_) => {}
             Self::Cloud(kind, rounds) => clouds::raise(game, pos, kind, *rounds),
             Self::Clear => _ = game.floor.clouds.remove(&pos),
             Self::Element(element) => {
@@ -158,14 +166,15 @@ impl Effect {
             Self::Chance { percent, then } if game.rng.percent(*percent) => {
                 apply(game, source, pos, victim, then)
             }
-            Self::Around(power) => {
+            Self::Around(power) | Self::Beside(power) => {
                 let terrain = &game.floor.terrain;
-                let cells = power.aim().cells(
+                let mut cells = power.aim().cells(
                     terrain.size(),
                     (pos, pos),
                     |cell| terrain.tile(cell).transparent,
                     |_| false,
                 );
+                cells.retain(|&cell| cell != pos || matches!(self, Self::Around(_)));
                 spread(game, source, power, &cells, &BTreeSet::new());
             }
             _ => victim.into_iter().for_each(|actor| self.reach(game, source, pos, actor)),
@@ -196,6 +205,10 @@ impl Effect {
         match self {
             Self::Damage(least, most) => {
                 let damage = potent(game.rng.roll((*least, *most)));
+                combat::hurt(game, target, Blow::of_effect(source, damage));
+            }
+            Self::Sting(percent) => {
+                let damage = combat::share(game, target, *percent).min(combat::health(game, target).0 / 3);
                 combat::hurt(game, target, Blow::of_effect(source, damage));
             }
             Self::Strike(percent) => {
@@ -258,6 +271,12 @@ fn lay_tile(game: &mut Game, pos: Pos, kind: &Kind) {
             ground::enter(game, actor, pos);
         }
     }
+}
+
+fn is_bare(game: &Game, pos: Pos) -> bool {
+    let tile = game.floor.terrain.tile(pos);
+    let inert = tile.trodden.is_none() && tile.on_enter.is_empty() && tile.reacts.is_empty();
+    tile.walkable && inert && !tile.harmful
 }
 
 fn identify_all(game: &mut Game) {

@@ -160,7 +160,8 @@ pub(crate) fn apply_at(game: &mut Game, source: &Source, pos: Pos, effects: &[Ef
     apply(game, source, pos, None, effects);
 }
 
-fn apply(game: &mut Game, source: &Source, pos: Pos, victim: Option<Id>, effects: &[Effect]) {
+/// Does effects to a cell, and to the victim if it still lives.
+pub(crate) fn apply(game: &mut Game, source: &Source, pos: Pos, victim: Option<Id>, effects: &[Effect]) {
     game.chain.depth += 1;
     for effect in effects {
         game.chain.length += 1;
