@@ -6,6 +6,7 @@ use std::sync::Arc;
 use protocol::{Id, Kind, Pos, Role, Team, TileMap};
 use serde::{Deserialize, Serialize};
 
+use crate::content::Content;
 use crate::drawing::Sketch;
 use crate::game::Course;
 use crate::ground::clouds::Cloud;
@@ -54,6 +55,10 @@ pub(crate) struct Spawn {
 impl Spawn {
     pub(crate) fn new(kind: Kind, pos: Pos) -> Self {
         Self { pos, kind, ..Self::default() }
+    }
+
+    pub(crate) fn is_foe(&self, content: &Content) -> bool {
+        content.breeds.get(&self.kind).is_some_and(|breed| self.team.unwrap_or(breed.team) == Team::Foe)
     }
 }
 

@@ -1,4 +1,4 @@
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use protocol::{CellSet, Grid, Kind, Pos, Size, line};
@@ -63,6 +63,14 @@ impl Terrain {
             self.palette.len() - 1
         });
         self.cells.set(pos, code as u8);
+    }
+
+    /// Puts other tiles in place of some, wherever they are.
+    pub(crate) fn repaint(&mut self, swaps: &BTreeMap<Kind, Kind>, content: &Content) {
+        for kind in &mut self.palette {
+            *kind = swaps.get(kind).unwrap_or(kind).clone();
+        }
+        self.link(content);
     }
 
     /// `start`, then every cell that can be walked to from it, nearest first.

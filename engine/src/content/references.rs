@@ -23,6 +23,10 @@ fn section_of(key: &str) -> Option<&'static str> {
         "abilities" => "ability",
         "perks" => "perk",
         "scene" => "scene",
+        "palette" => "tile",
+        "supplies" => "item",
+        "people" => "monster",
+        "landmarks" => "vault",
         _ => return None,
     })
 }

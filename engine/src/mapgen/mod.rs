@@ -1,26 +1,34 @@
 //! Making floors. A floor depends only on the seed, its stage and the content.
+//!
+//! Vaults take their plots first. A maker digs round them, tunnels join up whatever is left apart,
+//! patches of grass, water and traps are laid without cutting any way, and then the floor is peopled.
 
+mod caves;
+mod hall;
+mod joining;
+mod layout;
+mod patches;
+mod plan;
+mod plots;
+mod population;
 mod rooms;
+mod ruins;
+pub(crate) mod vaults;
 
-use protocol::{Kind, Pos, Size, limits};
+use protocol::Kind;
 
-use crate::content::{Content, Stage};
-use crate::drawing::{self, Sketch};
-use crate::floor::{Floor, Spawn};
-use crate::loot;
+use crate::content::{Content, Maker, Stage};
+use crate::drawing::{self, Dice, Sketch};
+use crate::floor::Floor;
 use crate::rng::Rng;
-use crate::terrain::Terrain;
-
-/// What each hero after the first adds to a floor.
-const MONSTERS_PER_FRIEND: u32 = 6;
-const ITEMS_PER_FRIEND: u32 = 2;
+use layout::Layout;
+use plan::Plan;
+pub(crate) use plan::Rect;
+use vaults::Site;
 
 pub(crate) fn make_floor(content: &Content, seed: &str, id: &Kind) -> Option<Floor> {
     let stage = content.stages.get(id)?;
-    let sketch = match &stage.map {
-        Some(map) => drawing::read(map.get_ref(), &stage.legend, content).ok()?,
-        None => make(content, stage, &mut Rng::new(&format!("{seed} floor"), stage.order))?,
-    };
+    let (sketch, _) = sketch(content, seed, stage)?;
     Some(Floor {
         stage: Some(id.clone()),
         role: stage.role,
@@ -28,45 +36,34 @@ pub(crate) fn make_floor(content: &Content, seed: &str, id: &Kind) -> Option<Flo
     })
 }
 
-fn make(content: &Content, stage: &Stage, rng: &mut Rng) -> Option<Sketch> {
-    let mut terrain = Terrain::solid(Size::STANDARD, content);
-    let mut rooms = rooms::dig(&mut terrain, content, rng);
-
-    let start = *rng.pick(&rooms.swap_remove(0))?;
-    let is_in_a_room = |pos: &Pos| rooms.iter().any(|room| room.contains(pos));
-    let stairs = terrain.walk_from(start).filter(is_in_a_room).last()?;
-    terrain.set(stairs, "stairs", content);
-    for room in &mut rooms {
-        room.retain(|&pos| pos != stairs);
-        rng.shuffle(room);
-    }
-    Some(Sketch { terrain, starts: vec![start], spawns: populate(content, stage, &mut rooms, rng) })
+/// The floor, and the vaults that were set into it.
+pub(crate) fn sketch(content: &Content, seed: &str, stage: &Stage) -> Option<(Sketch, Vec<Site>)> {
+    let rng = Rng::new(&format!("{seed} floor"), stage.order);
+    let dice = &mut Dice { content, rng, depth: stage.depth };
+    let (mut sketch, sites) = match &stage.map {
+        Some(map) => (drawing::read(map.get_ref(), &stage.legend, dice).ok()?, Vec::new()),
+        None => {
+            let sites = vaults::site(&vaults::deal(content, seed, stage), dice);
+            (make(stage, &sites, dice)?, sites)
+        }
+    };
+    sketch.terrain.repaint(&stage.palette, content);
+    Some((sketch, sites))
 }
 
-/// Rolls what every size of party would meet, so that the floor is the same whoever comes.
-fn populate(content: &Content, stage: &Stage, rooms: &mut [Vec<Pos>], rng: &mut Rng) -> Vec<Spawn> {
-    let monster = |rng: &mut Rng, pos| {
-        let table = content.breeds.iter().map(|(kind, breed)| (kind, breed.found.weight_at(stage.depth)));
-        rng.weighted(table).map(|kind| Spawn::new(kind.clone(), pos))
+fn make(stage: &Stage, sites: &[Site], dice: &mut Dice) -> Option<Sketch> {
+    let mut plan = Plan::around(sites);
+    let dig = match stage.maker {
+        Maker::Rooms => rooms::dig,
+        Maker::Caves => caves::dig,
+        Maker::Ruins => ruins::dig,
+        Maker::Hall => hall::dig,
     };
-    let mut spawns = Vec::new();
-    for room in rooms.iter_mut() {
-        for _ in 0..rng.roll(stage.per_room) {
-            spawns.extend(room.pop().and_then(|pos| monster(rng, pos)));
-        }
-    }
-    for party_size in 1..=limits::HEROES {
-        let (monsters, items) =
-            if party_size == 1 { (0, stage.loot) } else { (MONSTERS_PER_FRIEND, ITEMS_PER_FRIEND) };
-        for nth in 0..monsters + items {
-            let Some(pos) = rooms[rng.below(rooms.len() as u32) as usize].pop() else { continue };
-            let spawn = if nth < monsters {
-                monster(rng, pos)
-            } else {
-                loot::roll(content, rng, stage.depth, pos, |_, _| true)
-            };
-            spawns.extend(spawn.map(|spawn| Spawn { party_size, ..spawn }));
-        }
-    }
-    spawns
+    dig(&mut plan, &mut dice.rng);
+    joining::join(&mut plan, sites);
+
+    let mut layout = Layout::new(&plan, sites, dice)?;
+    stage.patches.iter().for_each(|patch| patches::lay(&mut layout, patch, dice));
+    let spawns = population::populate(&layout, stage, sites, dice);
+    Some(Sketch { terrain: layout.terrain, starts: vec![layout.start], spawns })
 }

@@ -1,19 +1,184 @@
+//! `TORCHBOUND_SEEDS` says how many runs' worth of floors to make.
+
+use std::collections::BTreeSet;
+
+use protocol::{CellSet, Kind, limits};
+
 use super::*;
-use crate::mapgen::make_floor;
+use crate::content::Stage;
+use crate::drawing::{self, Dice, Sketch};
+use crate::floor::Spawn;
+use crate::mapgen::{self, vaults::Site};
+
+pub(super) struct Made {
+    pub label: String,
+    pub stage: &'static Stage,
+    pub sketch: Sketch,
+    pub sites: Vec<Site>,
+}
+
+/// The floors of one run that are made rather than drawn.
+pub(super) fn run(seed: &str) -> impl Iterator<Item = Made> {
+    CONTENT.route().into_iter().filter(|(_, stage)| stage.map.is_none()).map(move |(id, stage)| {
+        let (sketch, sites) = mapgen::sketch(&CONTENT, seed, stage).unwrap();
+        Made { label: format!("{id} of seed {seed}"), stage, sketch, sites }
+    })
+}
+
+fn seeds() -> u32 {
+    std::env::var("TORCHBOUND_SEEDS").map_or(12, |count| count.parse().unwrap())
+}
+
+fn floors(seeds: u32) -> impl Iterator<Item = Made> {
+    (0..seeds).flat_map(|seed| run(&seed.to_string()).collect::<Vec<_>>())
+}
+
+impl Made {
+    fn puzzles(&self) -> impl Iterator<Item = &Site> {
+        self.sites.iter().filter(|site| CONTENT.vaults[&site.id].puzzle)
+    }
+
+    fn is_in_puzzle(&self, pos: Pos) -> bool {
+        self.puzzles().any(|site| site.bounds.contains(pos))
+    }
+
+    fn is_safe(&self, pos: Pos) -> bool {
+        self.sketch.terrain.walkable(pos) && !self.sketch.terrain.tile(pos).harmful
+    }
+
+    fn is_lock(&self, pos: Pos) -> bool {
+        self.sketch.terrain.tile(pos).unlocks.is_some()
+    }
+
+    /// Where the party can go by way of `open` cells, without walking through a neutral.
+    fn reach(&self, open: impl Fn(Pos) -> bool) -> CellSet {
+        let (terrain, size) = (&self.sketch.terrain, self.sketch.terrain.size());
+        let (mut people, mut reached) = (CellSet::new(size), CellSet::new(size));
+        self.sketch
+            .spawns
+            .iter()
+            .filter(|spawn| is_neutral(spawn))
+            .for_each(|spawn| people.insert(spawn.pos));
+        let walk = terrain.flood(self.sketch.starts[0], |pos| !people.contains(pos) && open(pos));
+        walk.for_each(|pos| reached.insert(pos));
+        let met = people.iter().filter(|pos| pos.neighbours().any(|next| reached.contains(next)));
+        met.collect::<Vec<_>>().into_iter().for_each(|pos| reached.insert(pos));
+        reached
+    }
+
+    fn foes(&self, party_size: usize) -> impl Iterator<Item = &Spawn> {
+        self.sketch
+            .spawns
+            .iter()
+            .filter(move |spawn| spawn.party_size <= party_size && spawn.is_foe(&CONTENT))
+    }
+}
+
+fn is_neutral(spawn: &Spawn) -> bool {
+    CONTENT.breeds.get(&spawn.kind).is_some_and(|breed| breed.team == protocol::Team::Neutral)
+}
 
 #[test]
-fn everything_on_a_floor_can_be_reached_from_its_start() {
-    for (seed, stage) in (0..300).zip(CONTENT.stages.keys().cycle()) {
-        let floor = make_floor(&CONTENT, &seed.to_string(), stage).unwrap();
-        let terrain = &floor.terrain;
-        let reachable: Vec<Pos> = terrain.walk_from(floor.starts[0]).collect();
+fn stairs_keys_and_starts_are_reached_without_a_key_a_trap_a_chasm_or_a_vault() {
+    for made in floors(seeds()) {
+        let Made { label, sketch: Sketch { terrain, starts, spawns }, sites, .. } = &made;
+        let reached =
+            made.reach(|pos| made.is_safe(pos) && !sites.iter().any(|site| site.bounds.contains(pos)));
+        assert_eq!(reached.iter().filter(|&pos| terrain.tile(pos).stairs).count(), 1, "{label}");
+        assert!(starts.iter().all(|&pos| made.is_safe(pos) && reached.contains(pos)), "{label}");
+        let keys = spawns.iter().filter(|key| key.kind.as_str() == "key" && key.party_size <= 1);
+        let locks = terrain.size().cells().filter(|&pos| made.is_lock(pos) && !made.is_in_puzzle(pos));
+        assert_eq!(keys.filter(|key| reached.contains(key.pos)).count(), locks.count(), "{label}");
+    }
+}
+
+#[test]
+fn everything_outside_a_puzzle_is_reached_unharmed() {
+    for made in floors(seeds()) {
+        let reached = made.reach(|pos| made.is_safe(pos) || made.is_lock(pos));
+        let ground = made.sketch.terrain.size().cells().filter(|&pos| made.is_safe(pos));
+        let mut all = ground.chain(made.sketch.spawns.iter().map(|spawn| spawn.pos));
         assert_eq!(
-            reachable.len(),
-            terrain.size().cells().filter(|&pos| terrain.walkable(pos)).count(),
-            "{seed}"
+            all.find(|&pos| !reached.contains(pos) && !made.is_in_puzzle(pos)),
+            None,
+            "{}",
+            made.label
         );
-        assert_eq!(reachable.iter().filter(|&&pos| terrain.tile(pos).stairs).count(), 1, "{seed}");
-        assert!(floor.reserves.iter().all(|spawn| terrain.walkable(spawn.pos)), "{seed}");
+    }
+}
+
+#[test]
+fn a_vault_is_as_it_was_drawn_and_is_joined_at_its_digits() {
+    for made in floors(seeds()) {
+        let reached = made.reach(|pos| made.is_safe(pos));
+        assert!((1..=3).contains(&made.sites.len()) && made.puzzles().count() <= 1, "{}", made.label);
+        assert!(made.stage.landmarks.iter().all(|id| made.sites.iter().any(|site| site.id == *id)));
+        for site in &made.sites {
+            let vault = &CONTENT.vaults[&site.id];
+            let mut drawn =
+                drawing::read(vault.map.get_ref(), &vault.legend, &mut Dice::fixed(&CONTENT)).unwrap();
+            drawn.terrain.repaint(&made.stage.palette, &CONTENT);
+            let is_same = |pos| drawn.terrain.kind(pos) == made.sketch.terrain.kind(site.place(pos));
+            assert!(drawn.terrain.size().cells().all(is_same), "{} in {}", site.id, made.label);
+            assert!(
+                drawn.starts.iter().all(|&pos| reached.contains(site.place(pos))),
+                "{} in {}",
+                site.id,
+                made.label
+            );
+        }
+    }
+}
+
+#[test]
+fn a_floor_is_peopled_fairly_for_any_party() {
+    for made in floors(seeds()) {
+        let (label, spawns) = (&made.label, &made.sketch.spawns);
+        let nearest = made.foes(limits::HEROES).map(|foe| foe.pos.steps_to(made.sketch.starts[0])).min();
+        assert!(nearest > Some(10), "{label}: {nearest:?}");
+        let (alone, crowd) = (made.foes(1).count(), made.foes(limits::HEROES).count());
+        assert!((12..=28).contains(&alone) && (50..=75).contains(&crowd), "{label}: {alone} and {crowd}");
+        let cells: BTreeSet<Pos> = made.foes(limits::HEROES).map(|foe| foe.pos).collect();
+        assert_eq!(cells.len(), crowd, "{label}");
+        for party_size in 1..=limits::HEROES {
+            let is_potion =
+                |spawn: &Spawn| spawn.kind.as_str() == "healing" && spawn.party_size == party_size;
+            assert!(spawns.iter().any(is_potion), "{label}");
+        }
+    }
+}
+
+#[test]
+fn the_first_floor_has_only_orcs_and_trolls_four_to_one() {
+    let firsts: Vec<Made> = (0..60).filter_map(|seed| run(&seed.to_string()).next()).collect();
+    let foes: Vec<&str> = firsts.iter().flat_map(|made| made.foes(1)).map(|foe| foe.kind.as_str()).collect();
+    assert_eq!(BTreeSet::from_iter(foes.iter().copied()), BTreeSet::from(["orc", "troll"]));
+    assert!((75..85).contains(&(foes.iter().filter(|&&kind| kind == "orc").count() * 100 / foes.len())));
+}
+
+#[test]
+fn all_that_can_be_found_turns_up() {
+    let content = &**CONTENT;
+    let habitats = (content.breeds.iter().map(|(id, breed)| (id, breed.found)))
+        .chain(content.items.iter().map(|(id, item)| (id, item.found)))
+        .chain(content.props.iter().map(|(id, prop)| (id, prop.found)))
+        .chain(content.vaults.iter().map(|(id, vault)| (id, vault.found)));
+    let mut missing: BTreeSet<&Kind> =
+        habitats.filter(|(_, found)| found.weight > 0).map(|(id, _)| id).collect();
+    let mut floors = floors(seeds().max(300));
+    while let Some(made) = floors.next().filter(|_| !missing.is_empty()) {
+        let ids =
+            made.sketch.spawns.iter().map(|spawn| &spawn.kind).chain(made.sites.iter().map(|site| &site.id));
+        ids.for_each(|id| _ = missing.remove(id));
+    }
+    assert_eq!(missing, BTreeSet::new());
+}
+
+#[test]
+fn a_run_has_no_vault_twice() {
+    for seed in 0..12 {
+        let ids: Vec<Kind> = run(&seed.to_string()).flat_map(|made| made.sites).map(|site| site.id).collect();
+        assert_eq!(BTreeSet::from_iter(&ids).len(), ids.len(), "{seed}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! Rules are tested by drawing a room, giving orders and looking at what the party sees.
 
+mod catalogue;
 mod content;
 mod fights;
 mod floors;

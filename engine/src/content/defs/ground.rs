@@ -97,6 +97,9 @@ pub(crate) struct PropDef {
     /// Using it turns it into a heap of loot, of which each hero picks one.
     #[serde(default)]
     pub chest: bool,
+    /// With a weight, it turns up as a shrine.
+    #[serde(default)]
+    pub found: super::Habitat,
 }
 
 impl PropDef {

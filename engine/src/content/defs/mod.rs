@@ -17,7 +17,7 @@ pub(crate) use monster::{Breed, Phase};
 use protocol::{Look, Rgb};
 pub(crate) use scene::SceneDef;
 use serde::Deserialize;
-pub(crate) use stage::Stage;
+pub(crate) use stage::{Maker, Patch, Stage};
 pub(crate) use vault::Vault;
 
 use super::Content;

@@ -24,12 +24,67 @@ pub(crate) struct Stage {
     pub map: Option<Spanned<String>>,
     #[serde(default)]
     pub legend: Symbols,
+    /// Tiles that take the place of others, in its map and its vaults too.
     #[serde(default)]
-    pub per_room: (u32, u32),
-    /// How many items a lone hero finds.
+    pub palette: BTreeMap<Kind, Kind>,
+    #[serde(default)]
+    pub maker: Maker,
+    /// Laid in this order, each over the last.
+    #[serde(default)]
+    pub patches: Vec<Patch>,
+    /// How many monsters a lone hero meets.
+    #[serde(default)]
+    pub population: u32,
+    /// No band joins a room that has this many.
+    #[serde(default = "usual_crowd")]
+    pub per_room: u32,
+    /// How many random items there are for each hero.
     #[serde(default)]
     pub loot: u32,
+    /// Items that are always there, and how many. Each friend adds one, unless the least is 0.
+    #[serde(default)]
+    pub supplies: BTreeMap<Kind, (u32, u32)>,
+    #[serde(default)]
+    pub shrines: (u32, u32),
+    /// They wait near the start.
+    #[serde(default)]
+    pub people: Vec<Kind>,
+    /// How many, landmarks included.
+    #[serde(default)]
+    pub vaults: (u32, u32),
+    /// Vaults that it always has.
+    #[serde(default)]
+    pub landmarks: Vec<Kind>,
     pub pursuit: Option<Pursuit>,
+}
+
+fn usual_crowd() -> u32 {
+    3
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Maker {
+    #[default]
+    Rooms,
+    Caves,
+    Ruins,
+    Hall,
+}
+
+/// Blots of one tile. A solid or harmful one never cuts a way.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Patch {
+    pub tile: Kind,
+    pub count: (u32, u32),
+    /// In cells.
+    #[serde(default = "one_cell")]
+    pub size: (u32, u32),
+}
+
+fn one_cell() -> (u32, u32) {
+    (1, 1)
 }
 
 /// Monsters that keep coming from where the party came in.
@@ -40,6 +95,31 @@ pub(crate) struct Pursuit {
     pub monsters: BTreeMap<Kind, u32>,
     /// Rounds between waves. A wave has one monster for every two heroes.
     pub every: u32,
+}
+
+impl Stage {
+    /// Any two vaults can be given plots, and a third only sometimes.
+    const MOST_LANDMARKS: usize = 2;
+
+    fn flaw(&self, content: &Content) -> Option<String> {
+        let footing = |id: &Kind| {
+            content
+                .tiles
+                .get(id)
+                .map(|tile| (tile.walkable, tile.harmful, tile.stairs, tile.unlocks.is_some()))
+        };
+        let unlike =
+            |&(old, new): &(&Kind, &Kind)| footing(old).zip(footing(new)).is_some_and(|(a, b)| a != b);
+        if let Some((old, new)) = self.palette.iter().find(unlike) {
+            return Some(format!(
+                "`{new}` cannot stand in for `{old}`, since it would change where heroes can go"
+            ));
+        }
+        let is_puzzle = |id: &&Kind| content.vaults.get(*id).is_some_and(|vault| vault.puzzle);
+        let puzzles = self.landmarks.iter().filter(is_puzzle).count();
+        (self.landmarks.len() > Self::MOST_LANDMARKS || puzzles > 1)
+            .then(|| format!("a stage has {} `landmarks` at most, and one puzzle", Self::MOST_LANDMARKS))
+    }
 }
 
 impl Def for Stage {
@@ -56,6 +136,9 @@ impl Def for Stage {
             > 0
         {
             return Err(document.mistake(at, format!("another stage has the order {} too", self.order)));
+        }
+        if let Some(problem) = self.flaw(content) {
+            return Err(document.mistake(at, problem));
         }
         self.map.iter().try_for_each(|map| drawing::checked(map, &self.legend, content, document).map(drop))
     }

@@ -1,9 +1,10 @@
-use protocol::Look;
+use protocol::{Look, Pos};
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::{Content, Def, Document, Habitat, Mistake};
 use crate::drawing::{self, Symbols};
+use crate::mapgen::Rect;
 
 /// A drawn room that is set into a floor. It is a scenario too: its digits are on its rim, where
 /// passages join it.
@@ -13,10 +14,17 @@ pub(crate) struct Vault {
     pub map: Spanned<String>,
     #[serde(default)]
     pub legend: Symbols,
+    /// Without it, the vault is only ever some stage's landmark.
+    #[serde(default)]
     pub found: Habitat,
     /// A floor has one puzzle at most, since all of a floor's mechanisms work together.
     #[serde(default)]
     pub puzzle: bool,
+}
+
+impl Vault {
+    pub(crate) const WIDEST: i16 = 21;
+    pub(crate) const TALLEST: i16 = 13;
 }
 
 impl Def for Vault {
@@ -24,7 +32,17 @@ impl Def for Vault {
         None
     }
 
-    fn check(&self, content: &Content, document: &Document, _: usize) -> Result<(), Mistake> {
-        drawing::checked(&self.map, &self.legend, content, document).map(drop)
+    fn check(&self, content: &Content, document: &Document, at: usize) -> Result<(), Mistake> {
+        let sketch = drawing::checked(&self.map, &self.legend, content, document)?;
+        let (width, height) = (sketch.terrain.size().width(), sketch.terrain.size().height());
+        let inside = Rect::sized(Pos::default(), width, height).grown(-1);
+        let problem = if width > Self::WIDEST || height > Self::TALLEST {
+            format!("a vault has {} columns and {} rows at most", Self::WIDEST, Self::TALLEST)
+        } else if sketch.starts.iter().all(|&pos| inside.contains(pos)) {
+            "a vault needs a digit on its rim, for a passage to join".into()
+        } else {
+            return Ok(());
+        };
+        Err(document.mistake(at, problem))
     }
 }

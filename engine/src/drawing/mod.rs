@@ -1,7 +1,10 @@
 //! Maps drawn as text: scenarios, arenas and vaults.
 
+mod dice;
+
 use std::collections::BTreeMap;
 
+pub(crate) use dice::{Dice, Random};
 use protocol::{Kind, Pos, Size, Team, limits};
 use serde::Deserialize;
 use toml::Spanned;
@@ -24,6 +27,7 @@ pub(crate) struct Symbol {
     item: Option<Kind>,
     prop: Option<Kind>,
     monster: Option<Kind>,
+    random: Option<Random>,
     #[serde(default)]
     awake: bool,
     hp: Option<Hp>,
@@ -59,23 +63,32 @@ impl Symbol {
         known("item", &self.item, &content.items)?;
         known("prop", &self.prop, &content.props)?;
         known("monster", &self.monster, &content.breeds)?;
+        if self.monster.is_some()
+            && matches!(self.random, Some(Random::Monster | Random::Champion | Random::Captive))
+        {
+            return Err("a cell holds one monster; leave out `monster` or `random`".into());
+        }
         let solid =
             self.tile.as_ref().and_then(|tile| content.tiles.get(tile)).is_some_and(|tile| !tile.walkable);
-        match (&self.tile, self.spawns(Pos::default()).next().is_some()) {
+        match (&self.tile, self.named().next().is_some() || self.random.is_some()) {
             (None, false) => Err("a legend entry needs a `monster`, an `item`, a `prop` or a `tile`".into()),
             (Some(tile), true) if solid => Err(format!("nothing can be put on `{tile}`")),
             _ => Ok(()),
         }
     }
 
-    fn spawns(&self, pos: Pos) -> impl Iterator<Item = Spawn> {
-        [&self.item, &self.prop, &self.monster].into_iter().flatten().map(move |kind| Spawn {
+    fn named(&self) -> impl Iterator<Item = &Kind> {
+        [&self.item, &self.prop, &self.monster].into_iter().flatten()
+    }
+
+    fn spawns(&self, pos: Pos, rolled: Option<Spawn>) -> impl Iterator<Item = Spawn> {
+        self.named().map(move |kind| Spawn::new(kind.clone(), pos)).chain(rolled).map(|spawn| Spawn {
             party_size: self.party_size,
             awake: self.awake,
             hp: self.hp.map(|hp| hp.0),
             team: self.captive.then_some(Team::Captive),
             for_sale: self.for_sale,
-            ..Spawn::new(kind.clone(), pos)
+            ..spawn
         })
     }
 }
@@ -100,7 +113,7 @@ pub(crate) fn checked(
         symbol.get_ref().check(content).map_err(|problem| document.mistake(symbol.span().start, problem))?;
     }
     let no_start = (0, "the map has no start; draw a `1` where the first hero stands".to_owned());
-    let sketch = read(map.get_ref(), legend, content)
+    let sketch = read(map.get_ref(), legend, &mut Dice::fixed(content))
         .and_then(|sketch| if sketch.starts.is_empty() { Err(no_start) } else { Ok(sketch) });
     sketch.map_err(|(row, problem)| {
         // TOML drops the line break that follows the opening quotes.
@@ -112,7 +125,8 @@ pub(crate) fn checked(
 }
 
 /// A mistake comes with the row of the map that it is on.
-pub(crate) fn read(map: &str, legend: &Symbols, content: &Content) -> Result<Sketch, (usize, String)> {
+pub(crate) fn read(map: &str, legend: &Symbols, dice: &mut Dice) -> Result<Sketch, (usize, String)> {
+    let content = dice.content;
     let mut rows: Vec<&str> = map.trim_end().lines().map(str::trim_end).collect();
     // An editor may leave spaces after the opening quotes, which would push the map down a row.
     let padded = map.starts_with([' ', '\t']) && rows.first() == Some(&"");
@@ -130,7 +144,7 @@ pub(crate) fn read(map: &str, legend: &Symbols, content: &Content) -> Result<Ske
         let mistake = |problem: String| (pos.y as usize + usize::from(padded), problem);
         let tile = match (legend.get(&glyph).map(Spanned::get_ref), glyph) {
             (Some(symbol), _) => {
-                spawns.extend(symbol.spawns(pos));
+                spawns.extend(symbol.spawns(pos, symbol.random.and_then(|what| dice.roll(what, pos))));
                 symbol.tile.as_ref().map_or("floor", Kind::as_str)
             }
             (None, '#' | ' ') => "wall",

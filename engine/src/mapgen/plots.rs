@@ -1,0 +1,59 @@
+//! Every floor is a lattice of plots. Each holds a vault, or else one room, cavern or block of houses.
+
+use protocol::Pos;
+
+use super::plan::Rect;
+use crate::rng::Rng;
+
+const COLUMNS: i16 = 4;
+const ROWS: i16 = 3;
+pub(super) const WIDTH: i16 = 20;
+pub(super) const HEIGHT: i16 = 15;
+/// Ways round that every floor has, so that a party is never only a queue.
+const LEAST_LOOPS: usize = 2;
+
+/// Its column and row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Plot(Pos);
+
+impl Plot {
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        Rect::sized(Pos::default(), COLUMNS, ROWS).cells().map(Self)
+    }
+
+    pub(super) fn bounds(self) -> Rect {
+        Rect::sized(Pos::new(self.0.x * WIDTH, self.0.y * HEIGHT), WIDTH, HEIGHT)
+    }
+
+    pub(super) fn is_level_with(self, other: Self) -> bool {
+        self.0.y == other.0.y
+    }
+
+    pub(super) fn is_in_the_middle(self) -> bool {
+        Rect::sized(Pos::default(), COLUMNS, ROWS).grown(-1).contains(self.0)
+    }
+
+    /// Whether a vault here would keep clear of the others, and leave the rest their loops.
+    pub(super) fn can_be_spared(self, taken: &[Self]) -> bool {
+        let blocks =
+            Rect::sized(Pos::default(), COLUMNS - 1, ROWS - 1).cells().map(|at| Rect::sized(at, 2, 2));
+        let whole = blocks.filter(|block| !taken.iter().chain([&self]).any(|plot| block.contains(plot.0)));
+        taken.iter().all(|other| other.0.steps_to(self.0) > 1) && whole.count() >= LEAST_LOOPS
+    }
+}
+
+/// Pairs of neighbours, by index, the western or northern first: enough to join them all, and some loops.
+pub(super) fn links(plots: &[Plot], rng: &mut Rng) -> Vec<(usize, usize)> {
+    let pairs = (0..plots.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
+    let mut pairs: Vec<_> = pairs.filter(|&(a, b)| plots[a].0.distance_squared(plots[b].0) == 1).collect();
+    rng.shuffle(&mut pairs);
+    let mut groups: Vec<usize> = (0..plots.len()).collect();
+    let mut loops = 0;
+    pairs.retain(|&(a, b)| {
+        let (kept, merged) = (groups[a], groups[b]);
+        groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
+        loops += usize::from(kept == merged);
+        kept != merged || loops <= LEAST_LOOPS || rng.percent(50)
+    });
+    pairs
+}

@@ -1,0 +1,137 @@
+//! Who and what is on a floor. All that any size of party would meet is rolled, so that the floor is
+//! the same whoever comes.
+
+use protocol::{CellSet, Kind, Pos, Team, limits};
+
+use super::layout::{Layout, QUIET};
+use super::plan::Rect;
+use super::plots::Plot;
+use super::vaults::Site;
+use crate::content::Stage;
+use crate::drawing::{Dice, Random};
+use crate::floor::Spawn;
+
+/// More monsters for each hero after the first, in percent.
+const PER_FRIEND: u32 = 35;
+/// The chance, in percent, that a band is awake.
+const AWAKE: u32 = 10;
+/// People wait about this many cells from the start at most, counting outwards, so that they are met.
+const WAYSIDE: u32 = 150;
+/// An escort stays within this many steps of its leader.
+const HEEL: u32 = 3;
+
+pub(super) fn populate(layout: &Layout, stage: &Stage, sites: &[Site], dice: &mut Dice) -> Vec<Spawn> {
+    let mut census = Census::new(layout, sites, dice);
+    stage.people.iter().for_each(|person| census.seat(person));
+    let puzzle = |site: &Site| census.dice.content.vaults.get(&site.id).is_some_and(|vault| vault.puzzle);
+    let locks: usize = sites.iter().filter(|site| !puzzle(site)).map(Site::locks).sum();
+    (0..locks).for_each(|_| census.leave(&"key".into(), 1));
+    for _ in 0..census.dice.rng.roll(stage.shrines) {
+        census.leave_any(Random::Shrine, 1);
+    }
+    for party_size in 1..=limits::HEROES {
+        let friends = party_size as u32 - 1;
+        let most_in_a_room = stage.per_room + friends;
+        census.garrison(stage.population * (100 + PER_FRIEND * friends) / 100, most_in_a_room, party_size);
+        (0..stage.loot).for_each(|_| census.leave_any(Random::Item, party_size));
+        for (item, &count) in &stage.supplies {
+            let count = if friends == 0 { census.dice.rng.roll(count) } else { count.0.min(1) };
+            (0..count).for_each(|_| census.leave(item, party_size));
+        }
+    }
+    census.spawns
+}
+
+struct Census<'a, 'c> {
+    layout: &'a Layout,
+    dice: &'a mut Dice<'c>,
+    /// Spare cells that nothing has been put on.
+    free: CellSet,
+    rooms: Vec<Room>,
+    spawns: Vec<Spawn>,
+    /// How many there are so far.
+    monsters: u32,
+}
+
+struct Room {
+    /// In random order.
+    cells: Vec<Pos>,
+    monsters: u32,
+}
+
+impl<'a, 'c> Census<'a, 'c> {
+    fn new(layout: &'a Layout, sites: &[Site], dice: &'a mut Dice<'c>) -> Self {
+        let rooms = Plot::all().filter(|&plot| sites.iter().all(|site| site.plot != plot)).map(|plot| {
+            let mut cells: Vec<Pos> =
+                plot.bounds().cells().filter(|&pos| layout.spare.contains(pos)).collect();
+            dice.rng.shuffle(&mut cells);
+            Room { cells, monsters: 0 }
+        });
+        let rooms = rooms.collect();
+        let spawns: Vec<Spawn> = sites.iter().flat_map(|site| &site.spawns).cloned().collect();
+        // A vault can be passed by, so its keepers count for half.
+        let keepers =
+            spawns.iter().filter(|spawn| spawn.party_size <= 1 && spawn.is_foe(dice.content)).count();
+        Self { layout, dice, free: layout.spare.clone(), rooms, spawns, monsters: keepers as u32 / 2 }
+    }
+
+    fn add(&mut self, spawn: Spawn) {
+        self.free.remove(spawn.pos);
+        self.spawns.push(spawn);
+    }
+
+    /// People cannot be walked through, so they stand in the open, and apart.
+    fn seat(&mut self, person: &Kind) {
+        let (layout, free) = (self.layout, &self.free);
+        let walk = layout.terrain.flood(layout.start, |pos| layout.open.contains(pos));
+        let skipped = self.dice.rng.below(WAYSIDE) as usize;
+        let seat =
+            walk.skip(skipped).find(|&pos| Rect::around(pos, 1).cells().all(|cell| free.contains(cell)));
+        seat.into_iter().for_each(|pos| self.add(Spawn::new(person.clone(), pos)));
+    }
+
+    fn free_cell(&mut self) -> Option<Pos> {
+        let first = self.dice.rng.below(self.rooms.len() as u32) as usize;
+        let rooms = self.rooms[first..].iter().chain(&self.rooms[..first]);
+        rooms.flat_map(|room| &room.cells).copied().find(|&pos| self.free.contains(pos))
+    }
+
+    fn leave(&mut self, item: &Kind, party_size: usize) {
+        if let Some(pos) = self.free_cell() {
+            self.add(Spawn { party_size, ..Spawn::new(item.clone(), pos) });
+        }
+    }
+
+    fn leave_any(&mut self, what: Random, party_size: usize) {
+        if let Some(spawn) = self.free_cell().and_then(|pos| self.dice.roll(what, pos)) {
+            self.add(Spawn { party_size, ..spawn });
+        }
+    }
+
+    /// Adds bands until the floor has so many monsters, or no room for more.
+    fn garrison(&mut self, wanted: u32, most_in_a_room: u32, party_size: usize) {
+        while self.monsters < wanted && self.add_band(most_in_a_room, party_size).is_some() {}
+    }
+
+    fn add_band(&mut self, most_in_a_room: u32, party_size: usize) -> Option<()> {
+        let (layout, content) = (self.layout, self.dice.content);
+        let is_lair = |pos: Pos| self.free.contains(pos) && pos.steps_to(layout.start) > QUIET;
+        let rooms = self.rooms.iter().enumerate().filter(|(_, room)| room.monsters < most_in_a_room);
+        let lairs: Vec<_> = rooms
+            .filter_map(|(nth, room)| Some((nth, room.cells.iter().copied().find(|&pos| is_lair(pos))?)))
+            .collect();
+        let &(room, lair) = self.dice.rng.pick(&lairs)?;
+
+        let leader = self.dice.breed(Team::Foe)?;
+        let escort = &content.breeds.get(leader)?.escort;
+        let near = layout.terrain.flood(lair, |pos| layout.open.contains(pos) && pos.steps_to(lair) <= HEEL);
+        let awake = self.dice.rng.percent(AWAKE);
+        let band: Vec<Spawn> = ([leader].into_iter().chain(escort).zip(near.filter(|&pos| is_lair(pos))))
+            .map(|(kind, pos)| Spawn { party_size, awake, ..Spawn::new(kind.clone(), pos) })
+            .collect();
+        self.rooms[room].monsters += band.len() as u32;
+        self.monsters += band.len() as u32;
+        band.into_iter().for_each(|spawn| self.add(spawn));
+        Some(())
+    }
+}
