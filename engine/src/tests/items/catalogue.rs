@@ -1,0 +1,80 @@
+//! Rules that every item in the dungeon keeps.
+
+use protocol::{ItemGroup, Kind};
+
+use super::consumables::{DRUNK, READ, THROWN, TREASURE, ZAPPED};
+use super::gear::{ARMOUR, CHARMS, WEAPONS};
+use super::trial::Step;
+use super::*;
+use crate::content::ItemDef;
+use crate::rng::Rng;
+
+fn found() -> impl Iterator<Item = (&'static Kind, &'static Arc<ItemDef>)> {
+    CONTENT.items.iter().filter(|(_, item)| item.found.weight > 0)
+}
+
+#[test]
+fn every_way_of_using_every_item_has_a_trial() {
+    let trials = [WEAPONS, ARMOUR, CHARMS, DRUNK, THROWN, READ, ZAPPED, TREASURE].concat();
+    for (kind, item) in found() {
+        let steps = || trials.iter().filter(|trial| trial.0 == kind.as_str()).flat_map(|trial| trial.2);
+        let used = steps().any(|step| matches!(step, Step::Use | Step::Zap(_)));
+        assert_eq!(used, item.group.is_gear() || item.power.is_some(), "using {kind}");
+        assert_eq!(
+            steps().any(|step| matches!(step, Step::Throw(_))),
+            item.thrown.is_some(),
+            "throwing {kind}"
+        );
+    }
+}
+
+#[test]
+fn every_item_has_a_price_and_says_in_a_line_what_it_does() {
+    for (kind, item) in found() {
+        assert!((20..=150).contains(&item.price), "{kind}");
+        assert!((1..110).contains(&item.look.about.chars().count()), "{kind}");
+        assert!(item.traits.abilities.is_empty(), "{kind}");
+    }
+}
+
+#[test]
+fn every_depth_has_every_group_and_about_one_find_in_four_is_healing() {
+    use ItemGroup::*;
+    for depth in 1..=13 {
+        let here = || found().filter(|(_, item)| item.found.weight_at(depth) > 0);
+        for group in [Weapon, Armour, Charm, Potion, Scroll, Wand, Missile, Treasure] {
+            assert!(here().any(|(_, item)| item.group == group), "no {group:?} at depth {depth}");
+        }
+        let total: u32 = here().map(|(_, item)| item.found.weight).sum();
+        assert!((330..=450).contains(&total), "the weights at depth {depth} add up to {total}");
+    }
+}
+
+#[test]
+fn every_unknown_item_is_dealt_a_look_of_its_own_that_reads_after_a() {
+    let dealt = crate::loot::deal_disguises(&CONTENT, &mut Rng::new("seed", 0));
+    let unknown = |item: &ItemDef| matches!(item.group, ItemGroup::Potion | ItemGroup::Scroll) && !item.known;
+    assert!(found().all(|(kind, item)| dealt.contains_key(kind) == unknown(item)));
+    assert_eq!(dealt.values().collect::<std::collections::BTreeSet<_>>().len(), dealt.len());
+    assert!(CONTENT.disguises.values().all(|look| !look.look.name.starts_with(['a', 'e', 'i', 'o', 'u'])));
+    assert_ne!(dealt, crate::loot::deal_disguises(&CONTENT, &mut Rng::new("another", 0)));
+}
+
+#[test]
+fn no_gear_gives_health_or_sparks_for_blows_that_kill_nothing() {
+    for (kind, _) in found().filter(|(_, item)| item.group.is_gear()) {
+        let (mut play, [ada, bo]) = Play::with("21O", "hero_hp = 900");
+        let item = play.grant(ada, kind.as_str());
+        for hero in [ada, bo] {
+            play.set_hp(hero, 250);
+            crate::party::growth::change_sparks(&mut play.game, hero, -99);
+        }
+        for action in [Action::Use { item }].into_iter().chain(vec![Action::step(Dir::E); 8]) {
+            _ = play.attempt(ada, action);
+            _ = play.attempt(bo, Action::Wait);
+        }
+        assert!(play.attacks_on(play.monster().id) > 0, "{kind}");
+        assert!(!play.events.iter().any(|event| matches!(event, Event::Healed { .. })), "{kind}");
+        assert_eq!((play.hero(ada).sparks, play.hero(bo).sparks), (0, 0), "{kind}");
+    }
+}

@@ -1,0 +1,102 @@
+//! Merchants and chests.
+
+use super::*;
+
+const PEDLAR: &str = r##"
+[monster.test_pedlar]
+look = { name = "pedlar", glyph = "p", color = "#ffffff" }
+hp = 5
+damage = [1, 1]
+accuracy = 50
+team = "neutral"
+buys = true
+"##;
+
+fn shop() -> (Play, [Id; 1]) {
+    let legend =
+        "legend = { P = { monster = 'test_pedlar' }, h = { item = 'haste_potion', for_sale = true } }";
+    modded(PEDLAR, &format!("map = '1h.P'\n{legend}"))
+}
+
+#[test]
+fn a_ware_is_taken_only_on_purpose_and_for_its_price() {
+    let (mut play, [ada]) = shop();
+    play.game.party.gold = 60;
+    play.walk(ada, Dir::E, 1);
+    assert_eq!((pack(&play, ada), on_the_ground(&play)[0].price), (vec![], Some(50)));
+    play.game.party.gold = 49;
+    assert!(play.attempt(ada, Action::PickUp { item: None }).is_err());
+    play.game.party.gold = 60;
+    play.act(ada, Action::PickUp { item: None });
+    play.act(ada, Action::Drop { item: pack(&play, ada)[0] });
+    play.act(ada, Action::PickUp { item: None });
+    assert_eq!((pack(&play, ada).len(), play.view().party.gold), (1, 10));
+}
+
+#[test]
+fn a_ware_is_labelled_but_names_others_of_its_kind_only_once_bought() {
+    let (mut play, [ada]) = shop();
+    disguise(&mut play, "haste_potion", "murky_potion");
+    play.grant(ada, "haste_potion");
+    play.game.party.gold = 50;
+    play.walk(ada, Dir::E, 1);
+    let looks = |play: &Play| -> Vec<String> {
+        play.view().items().filter(|item| !item.keepsake).map(|item| item.look.to_string()).collect()
+    };
+    assert_eq!(looks(&play), ["haste_potion", "murky_potion"]);
+    play.act(ada, Action::PickUp { item: None });
+    assert_eq!(looks(&play), ["haste_potion", "haste_potion"]);
+}
+
+#[test]
+fn a_merchant_pays_less_than_the_price_and_what_is_sold_comes_off() {
+    let (mut play, [ada]) = shop();
+    let (item, whole) = (play.grant(ada, "oxblood_stone"), play.hero(ada).max_hp);
+    play.act(ada, Action::Use { item });
+    play.act(ada, Action::Give { item, to: play.monster().id });
+    assert_eq!((pack(&play, ada), play.view().party.gold, play.hero(ada).max_hp), (vec![], 21, whole));
+}
+
+#[test]
+fn a_keepsake_cannot_be_sold_dropped_thrown_or_given_away() {
+    let (mut play, [ada]) = shop();
+    let (bo, pedlar) = (play.join().unwrap(), play.monster().id);
+    let item = play.view().pack(ada).find(|item| item.keepsake).unwrap().id;
+    let stays = Err(Refusal::Impossible("That came with you from home, and stays."));
+    for action in [
+        Action::Give { item, to: pedlar },
+        Action::Give { item, to: bo },
+        Action::Drop { item },
+        throw(item, 2),
+    ] {
+        assert_eq!(play.attempt(ada, action), stays);
+    }
+}
+
+#[test]
+fn what_is_thrown_at_a_merchant_hurts_no_one_and_lands_within_reach() {
+    let (mut play, [ada]) = shop();
+    let item = play.grant(ada, "balanced_knife");
+    play.act(ada, throw(item, 3));
+    play.walk(ada, Dir::E, 2);
+    assert_eq!((pack(&play, ada), play.monster().hp), (vec![item], 5));
+}
+
+#[test]
+fn a_chest_gives_each_hero_one_pick_and_the_last_still_has_a_choice() {
+    let (mut play, [ada, bo]) = Play::with("1C....2", "legend.C = { prop = 'chest' }");
+    let chest = play.view().entities.iter().find(|thing| thing.name() == "chest").unwrap().id();
+    play.act(ada, Action::Use { item: chest });
+    assert!(play.attempt(ada, Action::Use { item: chest }).is_err());
+    assert_eq!(on_the_ground(&play).len(), 4);
+    for hero in [ada, bo] {
+        let free = |pick: &Item| play.game.world.places.occupant(pick.pos().unwrap()).is_none();
+        let picks: Vec<Item> = on_the_ground(&play).into_iter().filter(free).take(2).collect();
+        for (pick, allowed) in picks.iter().zip([true, false]) {
+            play.game.world.places.set(hero, pick.pos().unwrap());
+            assert_eq!(play.attempt(hero, Action::PickUp { item: Some(pick.id) }).is_ok(), allowed);
+        }
+        assert_eq!(pack(&play, hero).len(), 1);
+        play.game.world.places.set(hero, Pos::new(if hero == ada { 5 } else { 6 }, 0));
+    }
+}
