@@ -95,17 +95,18 @@ pub(super) fn throw(game: &mut Game, hero: Id, item: Id, at: Pos) {
         game.note_all(&format!("The {name} breaks, and nothing comes of it."));
     }
     if def.group == ItemGroup::Missile {
-        let flight = Power { radius: 0, ..def.thrown.clone().unwrap_or_default() };
-        let end = powers::reach(game, hero, &flight, at).last().copied().unwrap_or(at);
-        let from = game.world.places.get(hero).unwrap_or(at);
-        // It falls short of bars and walls, so that it can always be fetched.
-        let path = line(from, end).take(from.steps_to(end) as usize);
-        let terrain = &game.floor.terrain;
-        let landing = path.filter(|&pos| terrain.walkable(pos) && terrain.is_short_walk(from, pos)).last();
-        loot::put_down(game, item, landing.unwrap_or(from));
+        loot::put_down(game, item, landing(game, hero, def.thrown.clone().unwrap_or_default(), at));
         game.world.items.edit(item, |item| item.dropped = false);
     } else {
         game.world.despawn(item);
     }
     def.thrown.iter().for_each(|power| powers::cast_quietly(game, hero, def.look.name.clone(), power, at));
+}
+
+/// A missile falls short of walls, bars and chasms, so that it can always be fetched.
+fn landing(game: &Game, hero: Id, flight: Power, at: Pos) -> Pos {
+    let (terrain, from) = (&game.floor.terrain, game.world.places.get(hero).unwrap_or(at));
+    let end = powers::reach(game, hero, &Power { radius: 0, ..flight }, at).last().copied().unwrap_or(at);
+    let fetchable = |&pos: &Pos| terrain.walk_safely_from(from).any(|cell| cell == pos);
+    line(from, end).take(from.steps_to(end) as usize).filter(fetchable).last().unwrap_or(from)
 }

@@ -7,6 +7,7 @@ use super::gear::{ARMOUR, CHARMS, WEAPONS};
 use super::trial::Step;
 use super::*;
 use crate::content::ItemDef;
+use crate::referee::Referee;
 use crate::rng::Rng;
 
 fn found() -> impl Iterator<Item = (&'static Kind, &'static Arc<ItemDef>)> {
@@ -76,5 +77,27 @@ fn no_gear_gives_health_or_sparks_for_blows_that_kill_nothing() {
         assert!(play.attacks_on(play.monster().id) > 0, "{kind}");
         assert!(!play.events.iter().any(|event| matches!(event, Event::Healed { .. })), "{kind}");
         assert_eq!((play.hero(ada).sparks, play.hero(bo).sparks), (0, 0), "{kind}");
+    }
+}
+
+#[test]
+fn no_item_breaks_a_promise_of_time_or_is_lost_on_a_save() {
+    for (kind, def) in found() {
+        let (mut play, [ada, bo]) = Play::with("O1.2O\n.o..W", "hero_hp = 60");
+        let [first, second, third] = [ada, ada, bo].map(|hero| play.grant(hero, kind.as_str()));
+        let at_friend = if def.thrown.is_some() { throw(first, 3) } else { zap(first, 3) };
+        let mut script = vec![(ada, at_friend), (bo, zap(third, 4)), (ada, throw(second, 4))];
+        script.extend([(ada, Action::step(Dir::W)), (bo, Action::step(Dir::E))].into_iter().cycle().take(8));
+        let mut referee = Referee::new(play.game);
+        let mut twin = Game::load(CONTENT.clone(), &referee.game().save()).unwrap();
+        for (seq, (hero, action)) in (1..).zip(script) {
+            let input = Input::Act(referee.game().order(hero, seq, None, action));
+            assert_eq!(referee.step(&input), twin.step(&input), "{kind}");
+            if seq == 2 {
+                twin = Game::load(CONTENT.clone(), &twin.save()).unwrap();
+            }
+        }
+        assert!(referee.fouls().is_empty(), "{kind}: {:?}", referee.fouls());
+        assert_eq!(referee.game().check_value(), twin.check_value(), "{kind}");
     }
 }

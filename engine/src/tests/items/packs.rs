@@ -101,7 +101,7 @@ fn a_wand_runs_out_and_waiting_does_not_fill_it() {
 #[test]
 fn a_missile_lands_where_it_can_be_picked_up_again() {
     let legend = "legend = { ':' = { tile = 'chasm' }, Y = { tile = 'brazier' } }";
-    for (map, aim, lands) in [("1..W.", 4, 3), ("1..#", 3, 2), ("1..:", 3, 2), ("1..Y.", 4, 2)] {
+    for (map, aim, lands) in [("1..W.", 4, 3), ("1..#", 3, 2), ("1..:.", 4, 2), ("1..Y.", 4, 2)] {
         let (mut play, [ada]) = Play::with(map, legend);
         let item = play.grant(ada, "balanced_knife");
         play.act(ada, throw(item, aim));
