@@ -7,7 +7,7 @@ use protocol::{Alarm, Event, Id, Pos};
 use crate::powers::{self, Power, Source};
 use crate::time::Turn;
 use crate::world::Mark;
-use crate::{Game, sight};
+use crate::{Game, minds, sight};
 
 pub(crate) fn lay(game: &mut Game, by: Id, name: Arc<str>, cells: Vec<Pos>, power: &Power) {
     game.witness(&[by], Event::Marked { by, name: name.clone() });
@@ -43,6 +43,8 @@ pub(crate) fn covers(game: &Game, pos: Pos) -> bool {
 /// Lands the monster's marked attack. False if it has none.
 pub(crate) fn land(game: &mut Game, by: Id) -> bool {
     let Some(mark) = game.world.marks.remove(by) else { return false };
-    powers::release(game, &Source::power(game, by, mark.name), &mark.power, &mark.cells, &mark.spared);
+    let source = Source::power(game, by, mark.name.clone());
+    powers::release(game, &source, &mark.power, &mark.cells, &mark.spared);
+    minds::landed_a_mark(game, by, &mark);
     true
 }

@@ -14,7 +14,7 @@ use protocol::{Event, Id, Pos, Team};
 use crate::combat::{self, Blow};
 use crate::content::{Breed, Phase};
 use crate::traits::{self, Flag};
-use crate::world::Hunt;
+use crate::world::{Hunt, Mark};
 use crate::{Game, bosses, sight, teams, time};
 
 /// Turns for which a monster follows a quarry that it has lost sight of.
@@ -36,6 +36,10 @@ pub(crate) fn act(game: &mut Game, me: Id) {
     }
     if let Some(quarry) = senses::target(game, me).filter(|&enemy| game.world.heroes.has(enemy)) {
         hunt(game, me, quarry);
+    }
+    // A flier does not fight from over a chasm, where no blade could answer it.
+    if steps::is_hovering(game, me) && (bump(game, me) || steps::chase(game, me)) {
+        return;
     }
     if !any_conduct(game, me, |conduct, game| conduct.turn(game, me))
         && !bump(game, me)
@@ -66,6 +70,20 @@ pub(crate) fn landed_a_hit(game: &mut Game, me: Id, victim: Id) {
 
 pub(crate) fn died(game: &mut Game, me: Id, at: Pos) {
     each_conduct(game, me, |conduct, game| conduct.died(game, me, at));
+    let side = teams::team(game, me);
+    for other in game.world.minds.ids() {
+        if other != me && teams::team(game, other) == side {
+            each_conduct(game, other, |conduct, game| conduct.lost_a_friend(game, other, at));
+        }
+    }
+}
+
+pub(crate) fn landed_a_mark(game: &mut Game, me: Id, mark: &Mark) {
+    each_conduct(game, me, |conduct, game| conduct.landed_a_mark(game, me, mark));
+}
+
+fn stepped(game: &mut Game, me: Id, from: Pos) {
+    each_conduct(game, me, |conduct, game| conduct.stepped(game, me, from));
 }
 
 fn each_conduct(game: &mut Game, me: Id, mut tell: impl FnMut(&dyn Conduct, &mut Game)) {
@@ -89,6 +107,22 @@ pub(crate) fn recall(game: &Game, me: Id, key: &str) -> i32 {
 
 pub(crate) fn remember(game: &mut Game, me: Id, key: &str, value: i32) {
     game.world.minds.edit(me, |mind| _ = mind.notes.insert(key.into(), value));
+}
+
+/// Takes one off a remembered number. False if it had run out.
+fn count_down(game: &mut Game, me: Id, key: &str) -> bool {
+    let left = recall(game, me, key);
+    if left > 0 {
+        remember(game, me, key, left - 1);
+    }
+    left > 0
+}
+
+/// Adds one to a remembered number, and returns the sum.
+fn count_up(game: &mut Game, me: Id, key: &str) -> i32 {
+    let count = recall(game, me, key).saturating_add(1);
+    remember(game, me, key, count);
+    count
 }
 
 /// Each sleeper that sees a hero act may wake.

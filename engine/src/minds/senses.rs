@@ -61,6 +61,20 @@ pub(crate) fn target(game: &Game, me: Id) -> Option<Id> {
     })
 }
 
+/// Its target, unless it is silenced. No trick is used without one, so none runs while the party is elsewhere.
+pub(crate) fn target_for_a_trick(game: &Game, me: Id) -> Option<Id> {
+    target(game, me).filter(|_| !traits::has(game, me, Flag::Silenced))
+}
+
+/// Whether any enemy stands next to it, whoever's time it is.
+pub(crate) fn is_engaged(game: &Game, me: Id) -> bool {
+    combat::is_flanked(game, me, None)
+}
+
+pub(crate) fn is_beside(game: &Game, me: Id, other: Id) -> bool {
+    game.world.steps_between(me, other) == Some(1)
+}
+
 /// The others on its side that it sees within so many steps, asleep or awake.
 pub(crate) fn friends(game: &Game, me: Id, within: u32) -> Vec<Id> {
     let friend = |other: Id| {

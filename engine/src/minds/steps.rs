@@ -2,7 +2,7 @@
 
 use protocol::{Dir, Id, Pos, Team};
 
-use super::{current_hunt, hunt, path, senses};
+use super::{current_hunt, hunt, path, senses, stepped};
 use crate::traits::{self, Flag};
 use crate::world::Hunt;
 use crate::{Game, conditions, ground, teams};
@@ -45,14 +45,15 @@ pub(crate) fn approach(game: &mut Game, me: Id, goals: &[Pos]) -> bool {
     path::route(game, me, goals).is_some_and(|route| step(game, me, route.first_step))
 }
 
-/// Steps away from its enemies. False if it sees none, or is cornered.
+/// Steps away from its enemies. False if it sees none, or is cornered. Even a flier keeps to
+/// ground that a hero can follow it over.
 pub(crate) fn retreat(game: &mut Game, me: Id) -> bool {
     let threats: Vec<Pos> =
         senses::enemies(game, me).into_iter().filter_map(|enemy| game.world.places.get(enemy)).collect();
     let safety =
         |pos: Pos| threats.iter().map(|&threat| (threat.steps_to(pos), threat.distance_squared(pos))).min();
     let Some(from) = game.world.places.get(me) else { return false };
-    let open = from.neighbours().filter(|&pos| ground::is_free(game, pos) && !shuns(game, me, pos));
+    let open = from.neighbours().filter(|&pos| ground::is_free(game, pos) && !ground::is_harmful(game, pos));
     let best = open.max_by_key(|&pos| safety(pos)).filter(|&pos| safety(pos) > safety(from));
     best.is_some_and(|to| step(game, me, to))
 }
@@ -84,8 +85,14 @@ pub(crate) fn shuns(game: &Game, me: Id, pos: Pos) -> bool {
     cloud || game.floor.terrain.tile(pos).harmful && !traits::has(game, me, Flag::Flying)
 }
 
+pub(super) fn is_hovering(game: &Game, me: Id) -> bool {
+    game.world.places.get(me).is_some_and(|pos| game.floor.terrain.tile(pos).harmful)
+        && traits::has(game, me, Flag::Flying)
+}
+
 pub(crate) fn step(game: &mut Game, me: Id, to: Pos) -> bool {
-    let hovering = game.world.places.get(me).is_some_and(|from| game.floor.terrain.tile(from).harmful);
+    let Some(from) = game.world.places.get(me) else { return false };
+    let hovering = game.floor.terrain.tile(from).harmful;
     match game.world.places.occupant(to) {
         _ if traits::has(game, me, Flag::Rooted) => return false,
         Some(hero) if game.world.is_down(hero) && !hovering && teams::team(game, me) == Team::Foe => {
@@ -94,5 +101,6 @@ pub(crate) fn step(game: &mut Game, me: Id, to: Pos) -> bool {
         None if game.floor.terrain.walkable(to) => ground::enter(game, me, to),
         _ => return false,
     }
+    stepped(game, me, from);
     true
 }

@@ -4,9 +4,8 @@ use protocol::{Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::minds::{recall, remember, senses};
+use crate::minds::{count_down, remember, senses};
 use crate::powers::{self, Power};
-use crate::traits::{self, Flag};
 use crate::{Game, marks};
 
 /// Uses a power on its target, at once or as a marked attack.
@@ -29,9 +28,7 @@ pub(crate) struct Cast {
 
 impl Conduct for Cast {
     fn turn(&self, game: &mut Game, me: Id) -> bool {
-        let resting = recall(game, me, &self.name);
-        if resting > 0 {
-            remember(game, me, &self.name, resting - 1);
+        if count_down(game, me, &self.name) {
             return false;
         }
         let Some(at) = self.aim(game, me) else { return false };
@@ -48,7 +45,7 @@ impl Conduct for Cast {
 impl Cast {
     /// A power that is only for itself is used whenever an enemy is in sight.
     fn aim(&self, game: &Game, me: Id) -> Option<Pos> {
-        let target = senses::target(game, me).filter(|_| !traits::has(game, me, Flag::Silenced))?;
+        let target = senses::target_for_a_trick(game, me)?;
         let reach = [self.power.range, self.power.radius, u32::MAX].into_iter().find(|&cells| cells > 0)?;
         let steps = game.world.steps_between(me, target)?;
         game.world.places.get(target).filter(|_| (self.from..=reach).contains(&steps))

@@ -17,8 +17,9 @@ const BACKED_OFF: &str = "backed off";
 impl Conduct for KeepDistance {
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let nearest = senses::enemies(game, me).into_iter().filter_map(|enemy| game.world.steps_between(me, enemy)).min();
-        let crowded = nearest.is_some_and(|steps| steps < self.cells);
-        let backs_off = crowded && recall(game, me, BACKED_OFF) == 0 && steps::retreat(game, me);
+        // A turn out of sight is no pause, or it would dither at a corner for ever.
+        let Some(steps) = nearest else { return false };
+        let backs_off = steps < self.cells && recall(game, me, BACKED_OFF) == 0 && steps::retreat(game, me);
         remember(game, me, BACKED_OFF, backs_off.into());
         backs_off
     }

@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use crate::Game;
 use crate::combat::Blow;
+use crate::world::Mark;
 
 /// What a behaviour may have a say in. It keeps any state with `minds::remember`, so that it is saved.
 pub(super) trait Conduct {
@@ -21,6 +22,15 @@ pub(super) trait Conduct {
 
     fn landed_a_hit(&self, _game: &mut Game, _me: Id, _victim: Id) {}
 
+    /// Its marked attack has just come down.
+    fn landed_a_mark(&self, _game: &mut Game, _me: Id, _mark: &Mark) {}
+
+    /// It left this cell on its own feet.
+    fn stepped(&self, _game: &mut Game, _me: Id, _from: Pos) {}
+
+    /// One of its side died on this cell, which may be anywhere on the floor.
+    fn lost_a_friend(&self, _game: &mut Game, _me: Id, _at: Pos) {}
+
     /// It is off the map already, and gone once this returns.
     fn died(&self, _game: &mut Game, _me: Id, _at: Pos) {}
 }
@@ -34,6 +44,16 @@ macro_rules! behaviours {
         }
 
         impl Behaviour {
+            #[cfg(test)]
+            pub(crate) const NAMES: &[&str] = &[$(stringify!($file),)*];
+
+            #[cfg(test)]
+            pub(crate) fn name(&self) -> &'static str {
+                match self {
+                    $(Self::$name(_) => stringify!($file),)*
+                }
+            }
+
             pub(super) fn conduct(&self) -> &dyn Conduct {
                 match self {
                     $(Self::$name(conduct) => conduct,)*
@@ -46,6 +66,31 @@ macro_rules! behaviours {
 }
 
 behaviours! {
+    ambush::Ambush,
+    avenge::Avenge,
+    call_for_help::CallForHelp,
     cast::Cast,
+    charge::Charge,
+    deflect::Deflect,
+    drag::Drag,
+    explode::Explode,
+    flee::Flee,
+    heal_pack::HealPack,
+    hit_and_run::HitAndRun,
     keep_distance::KeepDistance,
+    pack::Pack,
+    protect::Protect,
+    raise_dead::RaiseDead,
+    rally::Rally,
+    reinforce::Reinforce,
+    riposte::Riposte,
+    solid_in_light::SolidInLight,
+    split::Split,
+    stand_still::StandStill,
+    stare::Stare,
+    steal::Steal,
+    tamper::Tamper,
+    thrive::Thrive,
+    trail::Trail,
+    two_sides::TwoSides,
 }

@@ -1,0 +1,53 @@
+use std::sync::Arc;
+
+use protocol::{Id, Kind, Pos};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::Game;
+use crate::combat::Blow;
+use crate::minds::{count_up, recall, remember, senses, steps};
+use crate::powers::{self, Power};
+
+/// Lies in wait on its own ground, and springs once on whoever comes near. Left waiting, it comes out.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ambush {
+    /// Reads after "uses".
+    name: Arc<str>,
+    tile: Vec<Kind>,
+    /// The turns that it waits with an enemy in sight.
+    patience: i32,
+    power: Power,
+}
+
+const WAITED: &str = "waited";
+
+impl Conduct for Ambush {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let Some(from) = game.world.places.get(me).filter(|_| recall(game, me, WAITED) < self.patience) else {
+            return false;
+        };
+        let cover = |pos: &Pos| self.tile.contains(game.floor.terrain.kind(*pos));
+        let Some(at) = senses::target(game, me).and_then(|target| game.world.places.get(target)) else {
+            return cover(&from);
+        };
+        if !cover(&from) {
+            let near: Vec<Pos> = game.floor.terrain.walk_safely_from(from).take(50).filter(cover).collect();
+            count_up(game, me, WAITED);
+            return from.steps_to(at) > 1 && steps::approach(game, me, &near);
+        }
+        if from.steps_to(at) <= self.power.range {
+            remember(game, me, WAITED, self.patience);
+            powers::cast(game, me, self.name.clone(), &self.power, at);
+        } else if count_up(game, me, WAITED) == self.patience {
+            game.note(me, format!("{} tires of waiting.", game.called(me)));
+        }
+        true
+    }
+
+    /// It does not lie still to be shot at.
+    fn was_hurt(&self, game: &mut Game, me: Id, _: &Blow) {
+        remember(game, me, WAITED, self.patience);
+    }
+}

@@ -1,0 +1,27 @@
+use protocol::{Id, Kind};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::{Game, conditions};
+use crate::minds::{self, senses};
+
+/// Keeps a status on every waking friend near it, but not on itself.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Rally {
+    status: Kind,
+    cells: u32,
+}
+
+impl Conduct for Rally {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        if senses::target_for_a_trick(game, me).is_some() {
+            for friend in senses::friends(game, me, self.cells) {
+                if minds::is_awake(game, friend) {
+                    conditions::afflict(game, friend, &self.status, 1, Some(me));
+                }
+            }
+        }
+        false
+    }
+}
