@@ -22,6 +22,12 @@ pub(crate) enum Key {
     Esc,
 }
 
+impl Key {
+    pub(crate) fn char(self) -> Option<char> {
+        if let Self::Char(c) = self { Some(c) } else { None }
+    }
+}
+
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use protocol::{
-    Act, Action, Chat, Claim, ClientMessage, ErrorCode, Event, Failure, Hello, Hero, HeroState, Id,
+    Act, Action, Chat, Claim, ClientMessage, ErrorCode, Event, Failure, Hello, Hero, HeroState, Id, Ping,
     RefusalCode, Refused, ServerMessage, Status, Table, View, Welcome,
 };
 
@@ -33,6 +33,7 @@ pub enum News {
     Done(u64),
     Refused(Refused),
     Chat(Chat),
+    Ping(Ping),
     Claim(Claim),
     /// An error that the connection survived.
     Complaint(Failure),
@@ -140,6 +141,7 @@ impl Link {
             }
             Ok(ServerMessage::Table(table)) => self.table = Some((table, now)),
             Ok(ServerMessage::Chat(chat)) => return vec![News::Chat(chat)],
+            Ok(ServerMessage::Ping(ping)) => return vec![News::Ping(ping)],
             Ok(ServerMessage::Claim(claim)) => return vec![News::Claim(claim)],
             Ok(ServerMessage::Error(failure)) => return self.failed(failure, now).into_iter().collect(),
             Ok(_) => {}

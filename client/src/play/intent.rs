@@ -1,27 +1,54 @@
 //! What a command means, given what is on the screen.
 
-use protocol::{Action, ClientMessage, Dir, Hero, HeroState, Id, Pos, View};
+use protocol::{Action, ClientMessage, Dir, Hero, HeroState, Id, Team, View};
 
-use super::Play;
+use super::aiming::{Aiming, Means};
 use super::keymap::Command;
-use super::menus::{self, Choice};
+use super::menus::{self, Choice, hero, pack};
+use super::{Play, nearby, steps};
 
 /// An error is a sentence for the log.
 pub(super) fn choice(play: &Play, command: Command) -> Result<Choice, &'static str> {
     let (Some(view), Some(me)) = (play.link.view(), play.link.me()) else {
         return Ok(Choice::Open(menus::game));
     };
+    let sheet = view.sheet(me.id);
+    let bearer = view.party.bearer == Some(me.id);
     Ok(match command {
-        Command::Move(dir) => Choice::Act(step(play, view, me, dir)),
+        Command::Shoot | Command::Ability(_) | Command::Zap | Command::Throw
+            if me.state == HeroState::Down =>
+        {
+            return Err("You are down. A friend must lift you.");
+        }
+        Command::Move(dir) => step(play, view, me, dir),
         Command::Wait => Choice::Act(Action::Wait),
-        Command::PickUp => Choice::Act(Action::PickUp { item: None }),
-        Command::Pack => Choice::Open(menus::pack),
+        Command::Shoot if bearer => catcher(view, me).map(|_| Choice::Aim(Aiming::fire()))?,
+        Command::Shoot => shoot(view, me)?,
+        Command::Ability(slot) => ability(view, me, slot)?,
+        Command::Zap => pack::aim_one(view, me, pack::zapping, pack::wands).ok_or("You have no wand.")?,
+        Command::Throw => {
+            pack::aim_one(view, me, pack::throwing, pack::missiles).ok_or("You have nothing to throw.")?
+        }
+        Command::PassFire if bearer => Choice::Act(Action::PassFire { to: catcher(view, me)? }),
+        Command::PassFire => return Err("You do not have the fire."),
+        Command::Look => Choice::Look,
+        Command::Ping => {
+            let foes = nearby::monsters_in_sight(view, me, Team::Foe);
+            Choice::Send(ClientMessage::Ping { at: foes.first().map_or(me.pos(), |foe| foe.pos()) })
+        }
+        Command::PickUp => pack::take(play, view, me),
+        Command::Pack => Choice::Open(pack::pack),
+        Command::Sheet => Choice::Open(hero::sheet),
+        Command::Perk if sheet.is_some_and(|sheet| !sheet.offer.is_empty()) => Choice::Open(hero::perks),
+        Command::Perk => return Err("Your next perk comes with the next level."),
+        Command::Class if sheet.is_some_and(|sheet| sheet.may_change_class) => Choice::Classes,
+        Command::Class => return Err("It is too late to change your class."),
         Command::Heal => Choice::Act(Action::Use { item: healing(view, me)? }),
         Command::GiveHealing => {
             Choice::Act(Action::Give { item: healing(view, me)?, to: most_hurt_friend(view, me)? })
         }
         Command::Lift => Choice::Act(Action::Lift {
-            target: fallen_beside(view, me).ok_or("No fallen friend is next to you.")?.id,
+            target: nearby::fallen_beside(view, me).ok_or("No fallen friend is next to you.")?.id,
         }),
         Command::Descend => Choice::Act(Action::Descend),
         Command::Stay => Choice::Act(Action::Stay),
@@ -33,46 +60,66 @@ pub(super) fn choice(play: &Play, command: Command) -> Result<Choice, &'static s
             play.claim.map_or(Choice::Nothing, |hero| Choice::Send(ClientMessage::Vouch { hero, yes }))
         }
         Command::Help => Choice::Help,
+        Command::Menu if play.warning.is_some() => Choice::Nothing,
         Command::Menu if play.link.held().is_some() => Choice::Send(ClientMessage::Cancel),
         Command::Menu => Choice::Open(menus::game),
         Command::Quit => Choice::Open(menus::quit),
     })
 }
 
-/// A move that says where the player thinks they stand and whom they mean to hit.
-fn step(play: &Play, view: &View, me: &Hero, dir: Dir) -> Action {
-    let monster_at = |pos| view.actor_at(pos).and_then(|actor| actor.as_monster()).map(|monster| monster.id);
-    let walkable = |pos| view.tile(pos).is_some_and(|tile| tile.walkable);
-    // Steps that are on their way will have been taken; in a shared fight the next would replace them instead.
-    let ahead = play.link.unanswered().filter(|_| me.ready && me.fight.is_none());
-    let from: Pos = ahead.fold(me.pos(), |pos, act| match act.action {
-        Action::Move { dir, target: None, .. } if walkable(pos.step(dir)) => pos.step(dir),
-        _ => pos,
-    });
-    Action::Move { dir, from: Some(from), target: monster_at(from.step(dir)) }
+/// No step is sent ahead onto ground that has not been seen: it could be anything.
+fn step(play: &Play, view: &View, me: &Hero, dir: Dir) -> Choice {
+    let known = |from: &protocol::Pos| *from == me.pos() || view.tile(from.step(dir)).is_some();
+    let Some(from) = steps::expected_cell(play, view, me).filter(known) else { return Choice::Nothing };
+    let to = from.step(dir);
+    match steps::new_harm(view, me, from, to) {
+        Some(harm) if play.warning.as_ref().is_none_or(|(cell, _)| *cell != to) => {
+            Choice::Warn(to, harm.to_owned())
+        }
+        _ => Choice::Act(steps::step(view, from, dir)),
+    }
 }
 
+fn shoot(view: &View, me: &Hero) -> Result<Choice, &'static str> {
+    let aiming = Aiming::weapon(view.sheet(me.id).map_or(1, |sheet| sheet.range));
+    if aiming.targets(view, me).is_empty() {
+        return Err("No foe is within your weapon's reach.");
+    }
+    Ok(Choice::Aim(aiming))
+}
+
+fn ability(view: &View, me: &Hero, slot: usize) -> Result<Choice, &'static str> {
+    let kind = view.sheet(me.id).and_then(|sheet| sheet.abilities.get(slot));
+    let known = kind.and_then(|kind| Some((kind, view.look(kind)?.ability.as_ref()?)));
+    let (kind, facts) = known.ok_or("You have no ability on that key yet.")?;
+    if me.sparks < facts.cost {
+        return Err("You have too few sparks. Kills win them back.");
+    }
+    let means = Means::Ability(kind.clone());
+    Ok(Choice::Aim(Aiming { means, aim: facts.aim, command: Command::Ability(slot) }))
+}
+
+fn catcher(view: &View, me: &Hero) -> Result<Id, &'static str> {
+    nearby::catchers(view, me)
+        .first()
+        .map(|hero| hero.id)
+        .ok_or("No friend in your sight can catch the fire.")
+}
+
+/// A potion before anything else that heals, which may be aimed or worth keeping.
 fn healing(view: &View, me: &Hero) -> Result<Id, &'static str> {
-    let heals = |look| view.look(look).and_then(|look| look.item.as_ref()).is_some_and(|item| item.heals > 0);
-    view.pack(me.id).find(|item| heals(&item.look)).map(|item| item.id).ok_or("You have no healing potion.")
+    let heals = view.pack(me.id).filter_map(|item| Some((item.id, nearby::facts(view, item)?)));
+    heals
+        .filter(|(_, facts)| facts.heals > 0 && facts.aim.is_none_or(|aim| aim.range == 0))
+        .min_by_key(|(_, facts)| facts.group)
+        .map(|(id, _)| id)
+        .ok_or("You have no healing potion.")
 }
 
 fn most_hurt_friend(view: &View, me: &Hero) -> Result<Id, &'static str> {
-    let share = |hero: &&Hero| u64::from(hero.hp) * 100 / u64::from(hero.max_hp.max(1));
-    friends_in_sight(view, me)
+    nearby::friends_in_sight(view, me)
         .into_iter()
-        .min_by_key(share)
+        .min_by_key(|hero| nearby::health_share(hero.hp, hero.max_hp))
         .map(|hero| hero.id)
         .ok_or("No friend is in your sight.")
-}
-
-pub(super) fn friends_in_sight<'a>(view: &'a View, me: &Hero) -> Vec<&'a Hero> {
-    let sight = view.sight_from(me.pos());
-    view.heroes()
-        .filter(|hero| hero.id != me.id && hero.state != HeroState::Away && sight.contains(hero.pos()))
-        .collect()
-}
-
-pub(super) fn fallen_beside<'a>(view: &'a View, me: &Hero) -> Option<&'a Hero> {
-    view.heroes().find(|hero| hero.state == HeroState::Down && hero.pos().steps_to(me.pos()) == 1)
 }

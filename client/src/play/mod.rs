@@ -1,31 +1,37 @@
 //! The screen on which the game is played.
 
+mod aiming;
+mod cursor;
+mod describe;
 mod draw;
+mod input;
 mod intent;
 mod keymap;
 mod log;
 mod menus;
 mod narrate;
+mod nearby;
 mod repeat;
+mod signals;
+mod steps;
 
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use keymap::Command;
+use cursor::Cursor;
 use log::{Log, Tone};
 use menus::Choice;
 use protocol::{
-    ClientMessage, ErrorCode, Event as GameEvent, Failure, HeroState, Id, RefusalCode, Status, View, limits,
+    ErrorCode, Event as GameEvent, Failure, Hero, HeroState, Id, Pos, RefusalCode, Role, Status, View,
 };
 use repeat::RepeatGuard;
+use signals::Signals;
 
 use crate::app::Event;
-use crate::key::{Key, Typed};
 use crate::profile::SavedRun;
-use crate::ui::{Field, Menu, Pick};
-use crate::{Link, News, Place, Visit};
+use crate::ui::{Field, Menu};
+use crate::{Link, News, Visit};
 
-const SIGN_OF_LIFE_EVERY: Duration = Duration::from_secs(2);
 /// How often a countdown is drawn.
 const TICK: Duration = Duration::from_millis(500);
 /// An act that has no answer after this long is worth a word, well before the line counts as dead.
@@ -44,6 +50,9 @@ enum Overlay {
     Chat(Field),
     Help,
     Menu(Menu<Choice>),
+    /// Unlike other menus, it follows the view.
+    Hearth(Menu<Choice>),
+    Cursor(Cursor),
 }
 
 pub(crate) struct Play {
@@ -54,6 +63,13 @@ pub(crate) struct Play {
     overlay: Option<Overlay>,
     log: Log,
     repeat: RepeatGuard,
+    signals: Signals,
+    /// The cell that the last key would have stepped onto, and the name of the harm there.
+    warning: Option<(Pos, String)>,
+    /// Whom the player last aimed at.
+    last_foe: Option<Id>,
+    /// The choice of class opens by itself once, as soon as nothing else is open.
+    class_offer_due: bool,
     /// A hero that someone without a token asks for.
     claim: Option<Id>,
     last_sign_of_life: Option<Instant>,
@@ -72,6 +88,10 @@ impl Play {
             overlay: None,
             log: Log::default(),
             repeat: RepeatGuard::default(),
+            signals: Signals::default(),
+            warning: None,
+            last_foe: None,
+            class_offer_due: false,
             claim: None,
             last_sign_of_life: None,
             answer_due: None,
@@ -90,7 +110,7 @@ impl Play {
             Event::Connected => self.link.connected(),
             Event::Heard(frame) => {
                 self.answer_due = None;
-                self.link.hear(&frame, now).into_iter().for_each(|news| self.take_news(news))
+                self.link.hear(&frame, now).into_iter().for_each(|news| self.take_news(news, now))
             }
             Event::Dropped(why) => self.link.dropped(why, now),
             Event::Wake => self.link.wake(now),
@@ -113,6 +133,10 @@ impl Play {
                 self.repeat.arm();
                 self.overlay = Some(Overlay::Menu(menus::game(self)));
             }
+            _ if self.class_offer_due && self.overlay.is_none() => {
+                self.class_offer_due = false;
+                return self.choose(Choice::Classes);
+            }
             _ => {}
         }
         None
@@ -123,7 +147,10 @@ impl Play {
             table.stairs_ms.is_some() || table.awaited.iter().any(|clock| clock.ms.is_some())
         });
         let slow = self.answer_due.filter(|&due| due > now);
-        [self.link.deadline(), counting.then(|| now + TICK), slow].into_iter().flatten().min()
+        [self.link.deadline(), counting.then(|| now + TICK), slow, self.signals.deadline(now)]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     pub(crate) fn warn(&mut self, text: String) {
@@ -158,9 +185,25 @@ impl Play {
         })
     }
 
-    fn take_news(&mut self, news: News) {
+    /// The view, and the player's hero in it.
+    fn seat(&self) -> Option<(&View, &Hero)> {
+        self.link.view().zip(self.link.me())
+    }
+
+    fn take_news(&mut self, news: News, now: Instant) {
         match news {
-            News::Changed { before, events } => self.take_change(before.as_deref(), &events),
+            News::Changed { before, events } => {
+                self.link.view().into_iter().for_each(|view| self.signals.watch(view, &events, now));
+                self.take_change(before.as_deref(), &events);
+                self.follow_view(&events);
+            }
+            News::Ping(ping) => {
+                let Some((view, me)) = self.seat() else { return };
+                let Some(by) = view.hero(ping.by) else { return };
+                let (seat, text) = (by.seat, narrate::ping(view, me, by, ping.at));
+                self.signals.ping(seat, ping.at, now);
+                self.log.add(Tone::Voice(seat), text);
+            }
             News::Refused(refused) => match refused.code {
                 RefusalCode::Replaced | RefusalCode::Cancelled => {}
                 RefusalCode::Unavailable => self.warn(refused.message),
@@ -197,122 +240,27 @@ impl Play {
         for (tone, text) in narrate::narrate(before.unwrap_or(view), view, me.id, events) {
             self.log.add(tone, text);
         }
+        let may_choose = view.sheet(me.id).is_some_and(|sheet| sheet.may_change_class)
+            && menus::hero::all_classes(view).count() > 1;
+        self.class_offer_due = may_choose && (first_sight || self.class_offer_due);
         if first_sight && self.hosting.is_some() {
             self.overlay = Some(Overlay::Menu(menus::invite(self)));
         }
     }
 
-    fn typed(&mut self, typed: Typed, now: Instant) -> Option<Ending> {
-        self.show_sign_of_life(now);
-        let key = match typed {
-            Typed::Key(key) => Some(key),
-            Typed::Paste(_) => None,
+    /// Keeps what is open true to the view, and closes what has lost its meaning.
+    fn follow_view(&mut self, events: &[GameEvent]) {
+        let arrived = events.iter().any(|event| matches!(event, GameEvent::Arrived { .. }));
+        self.warning.take_if(|_| arrived);
+        self.overlay = match (self.overlay.take(), self.seat()) {
+            (Some(Overlay::Cursor(mut cursor)), Some((view, me))) => {
+                cursor.follow(view, me);
+                let able = cursor.aiming.is_none() || me.state == HeroState::Standing;
+                (able && !arrived).then_some(Overlay::Cursor(cursor))
+            }
+            (Some(Overlay::Hearth(old)), Some((view, _))) => (view.party.role == Role::Hearth)
+                .then(|| Overlay::Hearth(menus::hero::classes(self).in_place_of(&old))),
+            (other, _) => other,
         };
-        if self.link.view().is_none() {
-            return match key? {
-                Key::Esc => Some(Ending::Title),
-                Key::Ctrl('c') => Some(Ending::Quit),
-                _ => None,
-            };
-        }
-        let chatting = matches!(self.overlay, Some(Overlay::Chat(_)));
-        if key.is_some_and(|key| !self.repeat.lets_through(key, now)) && !chatting {
-            return None;
-        }
-        match (self.overlay.take(), key) {
-            (Some(Overlay::Menu(menu)), Some(Key::Ctrl('c'))) if menus::asks_to_quit(&menu) => {
-                return self.choose(Choice::Close(Ending::Quit));
-            }
-            (_, Some(Key::Ctrl('c'))) => return self.choose(Choice::Open(menus::quit)),
-            (Some(Overlay::Chat(field)), _) => self.type_in_chat(field, &typed),
-            // The banner offers these keys whatever is open below it.
-            (overlay, Some(key))
-                if self.claim.is_some() && matches!(keymap::command(key), Some(Command::Vouch(_))) =>
-            {
-                self.overlay = overlay;
-                return self.press(key);
-            }
-            (Some(Overlay::Menu(mut menu)), Some(key)) => match menu.press(key) {
-                Pick::Undecided => self.overlay = Some(Overlay::Menu(menu)),
-                Pick::Chosen(choice) => return self.choose(choice),
-                Pick::Closed => {}
-            },
-            (Some(Overlay::Help), Some(_)) => {}
-            (None, Some(key)) => return self.press(key),
-            (overlay, None) => self.overlay = overlay,
-        }
-        None
-    }
-
-    fn type_in_chat(&mut self, mut field: Field, typed: &Typed) {
-        let done = match typed {
-            Typed::Key(Key::Esc) => true,
-            // A line that cannot be sent yet stays where it is.
-            Typed::Key(Key::Enter) => {
-                field.text().trim().is_empty()
-                    || self.link.send(&ClientMessage::Chat { text: field.text().into() })
-            }
-            _ => false,
-        };
-        field.edit(typed);
-        self.overlay = (!done).then_some(Overlay::Chat(field));
-    }
-
-    fn press(&mut self, key: Key) -> Option<Ending> {
-        let command = keymap::command(key);
-        let away = self.link.me().is_some_and(|me| me.state == HeroState::Away);
-        let choice = match command {
-            Some(command) if command.works_while_away() || !away => intent::choice(self, command),
-            _ if away => Ok(menus::coming_back(self)),
-            _ => return None,
-        };
-        match choice {
-            Ok(choice) => return self.choose(choice),
-            Err(why) => self.log.add(Tone::Faint, why),
-        }
-        None
-    }
-
-    fn choose(&mut self, choice: Choice) -> Option<Ending> {
-        match choice {
-            Choice::Nothing => {}
-            Choice::Act(action) => _ = self.link.act(action),
-            Choice::Send(message) => _ = self.link.send(&message),
-            Choice::Open(menu) => self.overlay = Some(Overlay::Menu(menu(self))),
-            Choice::OpenFor(menu, id) => self.overlay = Some(Overlay::Menu(menu(self, id))),
-            Choice::Chat => self.overlay = Some(Overlay::Chat(Field::new("", limits::CHAT_CHARS))),
-            Choice::Help => self.overlay = Some(Overlay::Help),
-            Choice::StopForTonight => {
-                self.link.send(&ClientMessage::Pause);
-                return Some(Ending::Quit);
-            }
-            Choice::Close(ending) => {
-                // At home the server stops too, and everyone is to carry on from the same swing.
-                if self.visit.place != Place::Home {
-                    self.link.send(&ClientMessage::Leave);
-                }
-                return Some(ending);
-            }
-        }
-        None
-    }
-
-    fn show_sign_of_life(&mut self, now: Instant) {
-        let me = self.link.me().map(|me| me.id);
-        let awaited = self
-            .link
-            .table()
-            .is_some_and(|(table, _)| table.awaited.iter().any(|clock| Some(clock.hero) == me));
-        if awaited && self.last_sign_of_life.is_none_or(|last| now - last >= SIGN_OF_LIFE_EVERY) {
-            self.last_sign_of_life = Some(now);
-            self.link.send(&ClientMessage::Alive);
-        }
-    }
-}
-
-impl Command {
-    /// Any other key brings the hero back.
-    fn works_while_away(self) -> bool {
-        matches!(self, Self::Chat | Self::Help | Self::Menu | Self::Quit | Self::Pause | Self::Vouch(_))
     }
 }

@@ -1,20 +1,81 @@
 //! Events as sentences.
 
-use protocol::{Alarm, Entity, Event, Id, Kind, View};
+use protocol::{Alarm, Entity, Event, Hero, Id, Kind, Pos, Role, Team, View};
 
+use super::describe::{self, capitalised, the};
 use super::log::Tone;
 
+/// More names than this are counted instead.
+const MOST_NAMES: usize = 3;
+
 pub(super) fn arrival(view: &View) -> String {
-    format!("Floor {}: {}.", view.depth, view.party.place)
+    match view.party.role {
+        Role::Hearth | Role::Flight => format!("{}.", view.party.place),
+        _ => format!("Floor {}: {}.", view.depth, view.party.place),
+    }
+}
+
+pub(super) fn ping(view: &View, me: &Hero, by: &Hero, at: Pos) -> String {
+    let thing = view.actor_at(at).or(view.entities.iter().find(|entity| entity.pos() == Some(at)));
+    let what = match (thing, view.tile_look(at).filter(|look| !look.about.is_empty())) {
+        (Some(thing), _) if thing.id() == by.id => "Over here".into(),
+        (Some(Entity::Hero(hero)), _) => format!("Look, {}", hero.name),
+        (Some(thing), _) => format!("Look, {}", the(thing.name())),
+        (None, Some(tile)) => format!("Look, {}", the(&tile.name)),
+        (None, None) => "Look there".into(),
+    };
+    match me.pos().steps_to(at) {
+        steps if steps > 1 && by.id != me.id => {
+            format!("{}: {what}! ({steps} steps {})", by.name, bearing(me.pos(), at))
+        }
+        _ => format!("{}: {what}!", by.name),
+    }
+}
+
+fn bearing(from: Pos, to: Pos) -> String {
+    let (dx, dy) = (i32::from(to.x) - i32::from(from.x), i32::from(to.y) - i32::from(from.y));
+    let parts = [
+        (dy.abs() * 2 > dx.abs()).then_some(if dy < 0 { "north" } else { "south" }),
+        (dx.abs() * 2 > dy.abs()).then_some(if dx < 0 { "west" } else { "east" }),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("-")
 }
 
 pub(super) fn narrate(before: &View, after: &View, you: Id, events: &[Event]) -> Vec<(Tone, String)> {
     let narrator = Narrator { before, after, you };
-    events
-        .iter()
-        .filter_map(|event| narrator.tell(event))
-        .map(|(tone, text)| (tone, capitalised(&text)))
-        .collect()
+    let line = |(nth, event): (usize, &Event)| {
+        let Some((topic, ..)) = topic(event) else { return narrator.tell(event) };
+        let alike = events.iter().enumerate().filter_map(|(nth, other)| {
+            self::topic(other).filter(|(its, ..)| *its == topic).map(|(_, who, amount)| (nth, who, amount))
+        });
+        let alike: Vec<_> = alike.collect();
+        // Deaths are told after the last of the blows, and all else where it began.
+        let (place, ..) = if topic == Topic::Died { alike.last() } else { alike.first() }?;
+        (*place == nth).then(|| narrator.tell_of_all(topic, alike.iter().map(|&(_, who, n)| (who, n))))
+    };
+    events.iter().enumerate().filter_map(line).map(|(tone, text)| (tone, capitalised(&text))).collect()
+}
+
+/// What one line tells of everyone to whom it happened, so that a busy round stays short.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Topic<'a> {
+    Hurt(&'a str),
+    Healed,
+    Afflicted(&'a Kind),
+    Woke,
+    Died,
+}
+
+/// With to whom it happened, and by how much.
+fn topic(event: &Event) -> Option<(Topic<'_>, Id, u32)> {
+    Some(match event {
+        Event::Hurt { target, damage, cause } => (Topic::Hurt(cause), *target, *damage),
+        Event::Healed { target, amount } => (Topic::Healed, *target, *amount),
+        Event::Afflicted { target, look } => (Topic::Afflicted(look), *target, 0),
+        Event::Woke { target } => (Topic::Woke, *target, 0),
+        Event::Died { target } => (Topic::Died, *target, 0),
+        _ => return None,
+    })
 }
 
 struct Narrator<'a> {
@@ -28,6 +89,7 @@ impl Narrator<'_> {
         use Tone::*;
         let (name, does) = (|id| self.name(id), |id, verb| self.does(id, verb));
         Some(match *event {
+            Event::Attack { by, target, damage: 0 } if by != self.you && target != self.you => return None,
             Event::Attack { by, target, damage: 0 } => {
                 (Faint, format!("{} {}.", does(by, "miss"), name(target)))
             }
@@ -35,11 +97,18 @@ impl Narrator<'_> {
                 if target == self.you { Bad } else { Plain },
                 format!("{} {} for {damage}.", does(by, "hit"), name(target)),
             ),
-            Event::Healed { target, amount } => {
-                (Good, format!("{} {amount} health.", does(target, "regain")))
+            Event::Cast { by, name: ref power, .. } => (Plain, format!("{} {power}.", does(by, "use"))),
+            Event::Marked { by, name: ref power } => (Bad, format!("{} up for {power}!", does(by, "wind"))),
+            Event::Said { by, ref text } => (Notable, format!("{}: \"{text}\"", name(by))),
+            Event::Note { ref text } => (Plain, text.to_string()),
+            Event::LevelUp { level } => (Good, format!("The party reaches level {level}!")),
+            Event::Identified { ref was, ref look } => {
+                (Good, format!("{} is {}.", the(self.kind(was)), self.item(look)))
             }
-            Event::Died { target } => (Good, format!("{}.", does(target, "die"))),
-            Event::Woke { target } => (Notable, format!("{}!", does(target, "wake"))),
+            Event::TookFire { hero } => (Notable, format!("{} the fire!", does(hero, "bear"))),
+            Event::Threw { by, ref look, .. } => {
+                (Plain, format!("{} {}.", does(by, "throw"), self.item(look)))
+            }
             Event::Fell { hero } => (Bad, format!("{}!", does(hero, "fall"))),
             Event::Lifted { hero, by, ember } => {
                 let price = if ember { "An ember is spent." } else { "It leaves a wound." };
@@ -61,6 +130,9 @@ impl Narrator<'_> {
             Event::Left { hero } => (Notable, format!("{} away.", does(hero, "step"))),
             Event::Returned { hero } => (Notable, format!("{} back.", does(hero, "come"))),
             Event::Removed { ref name } => (Notable, format!("{name} is removed from the game.")),
+            Event::Called { by } if self.after.party.role == Role::Hearth => {
+                (Notable, format!("{} to set out.", does(by, "want")))
+            }
             Event::Called { by } if self.after.party.call.is_some() => {
                 (Notable, format!("{} the party to the stairs.", does(by, "call")))
             }
@@ -79,6 +151,40 @@ impl Narrator<'_> {
         })
     }
 
+    fn tell_of_all(&self, topic: Topic<'_>, each: impl Iterator<Item = (Id, u32)>) -> (Tone, String) {
+        let mut all: Vec<(Id, u32)> = Vec::new();
+        for (who, amount) in each {
+            match all.iter_mut().find(|(known, _)| *known == who) {
+                Some((_, total)) => *total = total.saturating_add(amount),
+                None => all.push((who, amount)),
+            }
+        }
+        all.sort_by_key(|&(who, _)| (who != self.you, self.after.hero(who).is_none()));
+        let (first, amount) = all.first().copied().unwrap_or_default();
+        let names = listed(all.iter().map(|&(who, _)| self.name(who)).collect());
+        let amounts = || listed(all.iter().map(|&(who, n)| format!("{} {n}", self.name(who))).collect());
+        let single = all.len() == 1;
+        let they = |verb| if single { self.does(first, verb) } else { format!("{names} {verb}") };
+        let harm = if first == self.you { Tone::Bad } else { Tone::Plain };
+        match topic {
+            Topic::Hurt(cause) if single => (harm, format!("{} {amount} ({cause}).", they("take"))),
+            Topic::Hurt(cause) => (harm, format!("{cause}: {}.", amounts())),
+            Topic::Healed if single => (Tone::Good, format!("{} {amount} health.", they("regain"))),
+            Topic::Healed => (Tone::Good, format!("Healed: {}.", amounts())),
+            Topic::Afflicted(kind) => {
+                let is = if single && first != self.you { "is" } else { "are" };
+                let tone = if first == self.you { Tone::Notable } else { Tone::Plain };
+                (tone, format!("{names} {is} {}.", self.kind(kind)))
+            }
+            Topic::Woke => (Tone::Notable, format!("{}!", they("wake"))),
+            Topic::Died => {
+                let ally = |monster: &protocol::Monster| monster.id == first && monster.team == Team::Ally;
+                let tone = if self.before.monsters().any(ally) { Tone::Plain } else { Tone::Good };
+                (tone, format!("{}.", they("die")))
+            }
+        }
+    }
+
     /// Nothing, if a friend had shown the party those monsters already.
     fn sighting(&self) -> Option<String> {
         let mut new = self.after.monsters().filter(|monster| self.before.entity(monster.id).is_none());
@@ -93,8 +199,7 @@ impl Narrator<'_> {
         match self.after.entity(id).or(self.before.entity(id)) {
             _ if id == self.you => "you".into(),
             Some(Entity::Hero(hero)) => hero.name.to_string(),
-            Some(other) if other.name().starts_with(char::is_uppercase) => other.name().into(),
-            Some(other) => format!("the {}", other.name()),
+            Some(other) => the(other.name()),
             None => "something".into(),
         }
     }
@@ -109,20 +214,31 @@ impl Narrator<'_> {
         format!("{} {verb}{ending}", self.name(id))
     }
 
-    fn item(&self, look: &Kind) -> String {
-        self.after.look(look).map_or("something".into(), |look| with_article(&look.name))
+    fn kind(&self, kind: &Kind) -> &str {
+        describe::name(if self.after.look(kind).is_some() { self.after } else { self.before }, kind)
     }
+
+    fn item(&self, look: &Kind) -> String {
+        self.after
+            .look(look)
+            .or(self.before.look(look))
+            .map_or("something".into(), |look| with_article(&look.name))
+    }
+}
+
+fn listed(mut names: Vec<String>) -> String {
+    if names.len() > MOST_NAMES {
+        let rest = names.split_off(MOST_NAMES - 1).len();
+        names.push(format!("{rest} more"));
+    }
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
 }
 
 fn with_article(name: &str) -> String {
     match name.chars().next() {
-        Some(first) if first.is_uppercase() => name.into(),
+        Some(first) if first.is_uppercase() || name.starts_with("the ") => name.into(),
         Some('a' | 'e' | 'i' | 'o' | 'u') => format!("an {name}"),
         _ => format!("a {name}"),
     }
-}
-
-fn capitalised(text: &str) -> String {
-    let mut chars = text.chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }

@@ -5,16 +5,23 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::{FLAME, NIGHT, TEXT, fit, hints, popup, wrap};
+use super::{FAINT, FLAME, NIGHT, Prose, TEXT, fit, hints, paragraphs, popup};
 use crate::key::Key;
 
 /// Prose is wrapped to this many columns, unless a choice is wider.
 const PROSE_WIDTH: usize = 52;
+/// The same for what explains a choice.
+const DETAIL_WIDTH: usize = 68;
+/// In a small window, all else gives way to this many choices.
+const FEWEST_ROWS: usize = 4;
 
 /// Choices in a box, picked by their key or with the arrows and Enter.
 pub(crate) struct Menu<T> {
     title: String,
-    prose: Vec<(String, Color)>,
+    /// A blank line follows each.
+    prose: Vec<Prose>,
+    /// Lines that are cut, never wrapped.
+    table: Prose,
     choices: Vec<Choice<T>>,
     cursor: usize,
     /// Whether Esc is worth a hint.
@@ -25,6 +32,8 @@ struct Choice<T> {
     key: Option<char>,
     label: String,
     value: T,
+    /// Shown while the cursor is on it.
+    detail: Prose,
 }
 
 pub(crate) enum Pick<T> {
@@ -35,7 +44,8 @@ pub(crate) enum Pick<T> {
 
 impl<T: Clone> Menu<T> {
     pub(crate) fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), prose: Vec::new(), choices: Vec::new(), cursor: 0, closable: true }
+        let title = title.into();
+        Self { title, prose: Vec::new(), table: Vec::new(), choices: Vec::new(), cursor: 0, closable: true }
     }
 
     pub(crate) fn permanent(self) -> Self {
@@ -46,14 +56,45 @@ impl<T: Clone> Menu<T> {
         self.say_in(TEXT, paragraph)
     }
 
-    pub(crate) fn say_in(mut self, color: Color, paragraph: impl Into<String>) -> Self {
-        self.prose.push((paragraph.into(), color));
+    pub(crate) fn say_in(self, color: Color, paragraph: impl Into<String>) -> Self {
+        self.tell(vec![(paragraph.into(), color)])
+    }
+
+    /// Adds paragraphs with no gap between them.
+    pub(crate) fn tell(mut self, prose: Prose) -> Self {
+        self.prose.extend((!prose.is_empty()).then_some(prose));
         self
     }
 
-    pub(crate) fn choice(mut self, key: char, label: impl Into<String>, value: T) -> Self {
-        self.choices.push(Choice { key: Some(key), label: label.into(), value });
+    pub(crate) fn table(self, table: Prose) -> Self {
+        Self { table, ..self }
+    }
+
+    pub(crate) fn entry(mut self, key: Option<char>, label: impl Into<String>, value: T) -> Self {
+        self.choices.push(Choice { key, label: label.into(), value, detail: Vec::new() });
         self
+    }
+
+    pub(crate) fn choice(self, key: char, label: impl Into<String>, value: T) -> Self {
+        self.entry(Some(key), label, value)
+    }
+
+    /// Explains the last choice.
+    pub(crate) fn explained(mut self, detail: Prose) -> Self {
+        if let Some(choice) = self.choices.last_mut() {
+            choice.detail = detail;
+        }
+        self
+    }
+
+    /// Puts the cursor on the last choice.
+    pub(crate) fn starting_here(self) -> Self {
+        Self { cursor: self.choices.len().saturating_sub(1), ..self }
+    }
+
+    /// Keeps the cursor where it was in the menu that this one brings up to date.
+    pub(crate) fn in_place_of(self, old: &Self) -> Self {
+        Self { cursor: old.cursor.min(self.choices.len().saturating_sub(1)), ..self }
     }
 
     pub(crate) fn choice_if(self, offered: bool, key: char, label: impl Into<String>, value: T) -> Self {
@@ -64,7 +105,7 @@ impl<T: Clone> Menu<T> {
     pub(crate) fn list(mut self, choices: impl IntoIterator<Item = (String, T)>) -> Self {
         for (label, value) in choices {
             let key = ('a'..='z').find(|&key| self.choices.iter().all(|choice| choice.key != Some(key)));
-            self.choices.push(Choice { key, label, value });
+            self = self.entry(key, label, value);
         }
         self
     }
@@ -79,8 +120,9 @@ impl<T: Clone> Menu<T> {
 
     pub(crate) fn press(&mut self, key: Key) -> Pick<T> {
         let count = self.choices.len().max(1);
-        if let Some(choice) = self.choices.iter().find(|choice| choice.key.map(Key::Char) == Some(key)) {
-            return Pick::Chosen(choice.value.clone());
+        if let Some(nth) = self.choices.iter().position(|choice| choice.key.map(Key::Char) == Some(key)) {
+            self.cursor = nth;
+            return Pick::Chosen(self.choices[nth].value.clone());
         }
         match key {
             Key::Up | Key::Char('k' | '8') => self.cursor = (self.cursor + count - 1) % count,
@@ -93,28 +135,52 @@ impl<T: Clone> Menu<T> {
     }
 
     pub(crate) fn draw(&self, buffer: &mut Buffer, within: Rect) {
-        let footer = self.footer();
-        // A word is never broken if the window can help it: it may be a link to copy.
-        let prose = self.prose.iter().map(|(text, _)| match text.starts_with("torchbound ") {
-            true => text.width(),
-            false => text.width().min(PROSE_WIDTH),
-        });
-        let labels = self.choices.iter().map(|choice| choice.label.width() + 5);
-        let widest = prose.chain(labels).chain([self.title.width() + 2, footer.width()]).max().unwrap_or(0);
-        let width = widest.min(within.width.saturating_sub(4).into()) as u16;
-
+        let width = self.width().min(within.width.saturating_sub(4).into()) as u16;
         let mut lines: Vec<Line<'_>> = Vec::new();
-        for (text, color) in &self.prose {
-            lines.extend(wrap(text, width).into_iter().map(|line| Line::from(line).fg(*color)));
+        for prose in &self.prose {
+            lines.extend(paragraphs(prose, width));
             lines.push(Line::default());
         }
-        let room = usize::from(within.height).saturating_sub(lines.len() + 4).max(1);
+        lines.extend(self.table.iter().map(|(text, color)| Line::from(fit(text, width.into())).fg(*color)));
+        lines.extend((!self.table.is_empty()).then(Line::default));
+
+        let height = usize::from(within.height).saturating_sub(4);
+        let spare = height.saturating_sub(self.choices.len().min(FEWEST_ROWS));
+        lines.truncate(spare);
+        // Every choice gets the room of the longest, so that the box holds still.
+        let mut details: Vec<_> =
+            self.choices.iter().map(|choice| paragraphs(&choice.detail, width)).collect();
+        let longest = details.iter().map(Vec::len).max().filter(|&rows| rows > 0);
+        let detail_rows = longest.map_or(0, |rows| rows + 1).min(spare - lines.len());
+
+        let room = (height - lines.len() - detail_rows).max(1);
         let first = (self.cursor + 1).saturating_sub(room);
         lines.extend((first..self.choices.len()).take(room).map(|nth| self.row(nth, width)));
+        let detail = details.get_mut(self.cursor).map(std::mem::take).unwrap_or_default();
+        let padded = [Line::default()].into_iter().chain(detail).chain(std::iter::repeat(Line::default()));
+        lines.extend(padded.take(detail_rows));
         lines.extend((!self.choices.is_empty()).then(Line::default));
+        let mut footer = self.footer();
+        if self.choices.len() > room {
+            footer.push_span(format!("{} of {}", self.cursor + 1, self.choices.len()).fg(FAINT));
+        }
         lines.push(footer);
         let inner = popup(buffer, within, &self.title, (width, lines.len() as u16));
         Paragraph::new(lines).render(inner, buffer);
+    }
+
+    fn width(&self) -> usize {
+        // A word is never broken if the window can help it: it may be a link to copy.
+        let prose = self.prose.iter().flatten().map(|(text, _)| match text.starts_with("torchbound ") {
+            true => text.width(),
+            false => text.width().min(PROSE_WIDTH),
+        });
+        let table = self.table.iter().map(|(text, _)| text.width());
+        let labels = self.choices.iter().map(|choice| choice.label.width() + 5);
+        let details = self.choices.iter().flat_map(|choice| &choice.detail);
+        let details = details.map(|(text, _)| text.width().clamp(PROSE_WIDTH, DETAIL_WIDTH));
+        let frame = [self.title.width() + 2, self.footer().width()];
+        prose.chain(table).chain(labels).chain(details).chain(frame).max().unwrap_or(0)
     }
 
     fn row(&self, nth: usize, width: u16) -> Line<'_> {

@@ -6,6 +6,7 @@ mod theme;
 
 pub(crate) use field::Field;
 pub(crate) use menu::{Menu, Pick};
+use protocol::Rgb;
 use protocol::text::printable;
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
@@ -24,6 +25,13 @@ pub(crate) const HARM: Color = Color::Rgb(255, 105, 90);
 pub(crate) const GOOD: Color = Color::Rgb(130, 220, 120);
 
 const SMALLEST: (u16, u16) = (60, 18);
+
+/// Paragraphs, each with its colour.
+pub(crate) type Prose = Vec<(String, Color)>;
+
+pub(crate) fn color(Rgb(red, green, blue): Rgb) -> Color {
+    Color::Rgb(red, green, blue)
+}
 
 pub(crate) fn hero_color(seat: u8) -> Color {
     const COLORS: [(u8, u8, u8); 8] = [
@@ -90,6 +98,19 @@ pub(crate) fn wrap(text: &str, width: u16) -> Vec<String> {
     let options =
         textwrap::Options::new(width.max(1).into()).word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::wrap(&printable(text), options).into_iter().map(String::from).collect()
+}
+
+pub(crate) fn paragraphs(prose: &[(String, Color)], width: u16) -> Vec<Line<'static>> {
+    let lines = |(text, color): &(String, Color)| {
+        let color = *color;
+        wrap(text, width).into_iter().map(move |line| Line::from(line).fg(color))
+    };
+    prose.iter().flat_map(lines).collect()
+}
+
+/// Cuts text to at most this many columns.
+pub(crate) fn clip(text: &str, columns: usize) -> String {
+    fit(text, columns).trim_end().to_owned()
 }
 
 /// Cuts or pads text to exactly this many columns.

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use protocol::{Action, Hero, HeroState, Id, Status};
+use protocol::{Action, Hero, HeroState, Id, Role, Status};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
+use unicode_width::UnicodeWidthStr;
 
-use super::Scene;
-use crate::play::intent;
+use super::{Scene, advice};
+use crate::play::aiming::Means;
+use crate::play::describe::{self, capitalised, the};
 use crate::play::keymap::{Command, key_for};
 use crate::ui::{self, FLAME, HARM, NIGHT, TEXT};
 
@@ -22,10 +24,12 @@ enum Urgency {
 use Urgency::*;
 
 pub(super) fn draw(scene: Scene<'_>, buffer: &mut Buffer, area: Rect) {
-    let (urgency, text) = connection(scene)
-        .or_else(|| standstill(scene))
-        .or_else(|| turn(scene))
-        .unwrap_or_else(|| calm(scene));
+    let (advice, width) = (advice::advice(scene), usize::from(area.width).saturating_sub(1));
+    let (urgency, text) = [connection, standstill, pointing, peril, gathering]
+        .into_iter()
+        .find_map(|concern| concern(scene))
+        .or_else(|| turn(scene).map(|(urgency, text)| (urgency, with_advice(text, &advice, width))))
+        .unwrap_or_else(|| calm(scene, &advice, width));
     let style = match urgency {
         Calm => Style::new().fg(TEXT).bg(Color::Rgb(40, 32, 26)),
         Act => Style::new().fg(NIGHT).bg(FLAME),
@@ -86,12 +90,13 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
         let left_behind = view.items().filter(|item| item.pos().is_some()).count();
         let loot = if left_behind > 0 { format!(" Items left: {left_behind}.") } else { String::new() };
         let (go, stay) = (key_for(Command::Descend), key_for(Command::Stay));
+        let way = if view.party.role == Role::Flight { "up" } else { "down" };
         return Some(match call.accepted.contains(&me.id) {
-            true => (Calm, format!("Going down when all are ready{seconds}.{loot} {stay} stay")),
+            true => (Calm, format!("Going {way} when all are ready{seconds}.{loot} {stay} stay")),
             false => (
                 Act,
                 format!(
-                    "{} calls you down the stairs{seconds}.{loot} {go} go, {stay} stay",
+                    "{} calls you {way} the stairs{seconds}.{loot} {go} go, {stay} stay",
                     scene.name(call.by)
                 ),
             ),
@@ -111,7 +116,7 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
             format!(
                 "Waiting for {}. Next: {}. {} takes it back.",
                 names(true),
-                describe(&held.action),
+                verb(&held.action),
                 key_for(Command::Menu)
             ),
         ),
@@ -123,34 +128,97 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
     })
 }
 
-fn calm(scene: Scene<'_>) -> (Urgency, String) {
-    let Scene { view, me, .. } = scene;
-    let advice = if let Some(friend) = intent::fallen_beside(view, me) {
-        format!(
-            "{} raises {}{}",
-            key_for(Command::Lift),
-            friend.name,
-            if me.danger { ", for an ember" } else { "" }
-        )
-    } else if view.tile(me.pos()).is_some_and(|tile| tile.stairs) {
-        format!("{} takes the stairs", key_for(Command::Descend))
-    } else if let Some(item) = view.items().find(|item| item.pos() == Some(me.pos())) {
-        format!("{} picks up the {}", key_for(Command::PickUp), item.name)
-    } else if me.fight.is_some() {
-        "Your move".into()
-    } else {
-        return (Calm, format!("Floor {} · {}", view.depth, view.party.place));
+/// Where the party is gives way to advice, if there is no room for both.
+fn calm(scene: Scene<'_>, advice: &[String], width: usize) -> (Urgency, String) {
+    let party = &scene.view.party;
+    let practice = if party.practice { "Practice · " } else { "" };
+    let place = match party.role {
+        Role::Hearth | Role::Flight => format!("{practice}{}", party.place),
+        _ => format!("{practice}Floor {} · {}", scene.view.depth, party.place),
     };
-    (Calm, format!("Floor {} · {} · {advice}", view.depth, view.party.place))
+    match advice {
+        [] if scene.me.fight.is_some() => (Calm, format!("{place} · Your move")),
+        [first, rest @ ..] if place.width() + first.width() + 3 > width => {
+            (Calm, with_advice(first.clone(), rest, width))
+        }
+        _ => (Calm, with_advice(place, advice, width)),
+    }
 }
 
-fn describe(action: &Action) -> &'static str {
+fn with_advice(text: String, advice: &[String], width: usize) -> String {
+    advice.iter().fold(text, |text, more| {
+        let longer = format!("{} · {more}", text.trim_end_matches('.'));
+        if longer.width() <= width { longer } else { text }
+    })
+}
+
+/// What the player must weigh before their next key.
+fn peril(scene: Scene<'_>) -> Option<(Urgency, String)> {
+    let Scene { view, me, play, .. } = scene;
+    if let Some((_, harm)) = &play.warning {
+        return Some((Trouble, format!("Step into {}? Press the key again to do it.", the(harm))));
+    }
+    let mark = view.hazards.mark_at(me.pos()).filter(|_| me.ready)?;
+    let name = capitalised(&mark.name);
+    Some((Trouble, format!("Move{}! {name} will land where you stand.", scene.patience(me.id))))
+}
+
+fn pointing(scene: Scene<'_>) -> Option<(Urgency, String)> {
+    let (Scene { view, me, .. }, cursor) = (scene, scene.cursor()?);
+    let aiming = cursor.aiming.as_ref()?;
+    let what = aiming.kind(view).map_or("", |kind| describe::name(view, kind));
+    let deed = match aiming.means {
+        Means::Weapon if aiming.aim.range > 2 => "Shoot".into(),
+        Means::Weapon => "Strike".into(),
+        Means::Thrown(_) => format!("Throw {}", the(what)),
+        Means::Fire => "Throw the fire".into(),
+        Means::Ability(_) | Means::Wand(_) => capitalised(what),
+    };
+    let whom = match view.actor_at(cursor.at) {
+        _ if cursor.is_fixed() => String::new(),
+        Some(actor) if actor.id() == me.id => " → yourself".into(),
+        Some(actor) => format!(" → {}", ui::clip(actor.name(), 2 * NAME_COLUMNS)),
+        None => " → this cell".into(),
+    };
+    let clock = scene.patience(me.id);
+    Some(match aiming.fault(view, me, cursor.at) {
+        Some(fault) => (Trouble, format!("{deed}{clock}. {fault}")),
+        None => (
+            Act,
+            format!(
+                "{deed}{whom}{clock}. {} confirms.",
+                key_for(aiming.command).char().map_or("Enter".into(), String::from)
+            ),
+        ),
+    })
+}
+
+fn gathering(scene: Scene<'_>) -> Option<(Urgency, String)> {
+    let Scene { view, me, .. } = scene;
+    let call = view.party.call.as_ref().filter(|_| view.party.role == Role::Hearth)?;
+    let names = |ready: bool| {
+        let present = view.heroes().filter(|hero| hero.state == HeroState::Standing);
+        let chosen = present.filter(|hero| call.accepted.contains(&hero.id) == ready);
+        ui::clip(&chosen.map(|hero| scene.name(hero.id)).collect::<Vec<_>>().join(", "), 2 * NAME_COLUMNS)
+    };
+    let [class, go, stay] = [Command::Class, Command::Descend, Command::Stay].map(key_for);
+    Some(match call.accepted.contains(&me.id) {
+        true => (Calm, format!("You are ready. Waiting for {}. {stay} not yet", names(false))),
+        false => (Act, format!("Ready: {}. {go} says you are too, {class} chooses a class.", names(true))),
+    })
+}
+
+fn verb(action: &Action) -> &'static str {
     match action {
         Action::Move { target: Some(_), .. } => "attack",
         Action::Move { .. } => "step",
         Action::Wait => "wait",
         Action::Lift { .. } => "raise",
-        _ => "use your pack",
+        Action::Shoot { .. } => "attack",
+        Action::Ability { .. } => "ability",
+        Action::Throw { .. } | Action::PassFire { .. } => "throw",
+        Action::PickUp { .. } => "take",
+        _ => "use an item",
     }
 }
 
@@ -158,7 +226,7 @@ impl Scene<'_> {
     /// Cut short, so that the keys that follow it stay on the line.
     fn name(&self, hero: Id) -> String {
         let name = self.view.entity(hero).map_or("someone", |hero| hero.name());
-        ui::fit(name, NAME_COLUMNS).trim_end().to_owned()
+        ui::clip(name, NAME_COLUMNS)
     }
 
     fn patience(&self, hero: Id) -> String {

@@ -5,15 +5,17 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 
-use crate::play::keymap::{BINDINGS, Command, key_for};
+use crate::play::keymap::{ABILITY_KEYS, BINDINGS, Binding, Command, key_for};
 use crate::ui::{self, FAINT, FLAME};
 
-const WIDTH: u16 = 72;
+const WIDTH: u16 = 76;
+const HEIGHT: u16 = 24;
 const TIME: &str = "Nothing moves until you do. Friends who face the same monster share rounds: it acts once you \
-    all have. Anywhere else, go at your own pace. Find the stairs (>) and take them together.";
+    all have. Anywhere else, go at your own pace. Step off marked cells (X). Find the stairs (>) and take them together.";
 
 pub(super) fn draw(buffer: &mut Buffer, within: Rect) {
     let width = WIDTH.min(within.width.saturating_sub(4));
+    let roomy = width == WIDTH && within.height >= HEIGHT;
     let compass = [
         ([Dir::NW, Dir::N, Dir::NE].map(Some), "7 8 9", "Home ↑ PgUp", "Move in eight directions."),
         ([Some(Dir::W), None, Some(Dir::E)], "4 @ 6", "   ← @ →   ", "Walk into a monster to attack it,"),
@@ -24,26 +26,29 @@ pub(super) fn draw(buffer: &mut Buffer, within: Rect) {
         let arrows = if width == WIDTH { format!("{arrows}       ") } else { String::new() };
         Line::from(vec![format!("  {}   {digits}   {arrows}", letters.join(" ")).fg(FLAME), what.into()])
     }));
-    lines.push(Line::default());
+    let gap = || roomy.then(Line::default);
+    lines.extend(gap());
 
-    let column = usize::from(width / 2).saturating_sub(5).min(30);
+    let columns = if roomy { 2 } else { 3 };
     let explained: Vec<_> = BINDINGS.iter().filter(|binding| !binding.help.is_empty()).collect();
-    let (left, right) = explained.split_at(explained.len().div_ceil(2));
-    for (nth, binding) in left.iter().enumerate() {
-        let pair = [binding].into_iter().chain(right.get(nth));
-        lines.push(
-            pair.flat_map(|binding| {
-                [
-                    format!("{:>3}  ", binding.keys[0].to_string()).fg(FLAME),
-                    ui::fit(binding.help, column).into(),
-                ]
-            })
-            .collect(),
-        );
-    }
-    lines.push(Line::default());
+    let rows = explained.len().div_ceil(columns);
+    let entry = |binding: &&Binding| {
+        let keys: String = match binding.command {
+            Command::Ability(_) => {
+                (0..ABILITY_KEYS).map(|slot| key_for(Command::Ability(slot)).to_string()).collect()
+            }
+            command => key_for(command).to_string(),
+        };
+        let what = if roomy { binding.help } else { binding.hint };
+        [
+            format!("{keys:>4} ").fg(FLAME),
+            ui::fit(what, (usize::from(width) / columns).saturating_sub(5)).into(),
+        ]
+    };
+    lines.extend((0..rows).map(|row| explained.iter().skip(row).step_by(rows).flat_map(entry).collect()));
+    lines.extend(gap());
     lines.extend(ui::wrap(TIME, width).into_iter().map(Line::from));
-    lines.extend([Line::default(), Line::from("Any key closes this.").fg(FAINT)]);
+    lines.push(Line::from("Any key closes this.").fg(FAINT));
     let inner = ui::popup(buffer, within, "Help", (width, lines.len() as u16));
     Paragraph::new(lines).render(inner, buffer);
 }

@@ -1,50 +1,52 @@
 //! The map, through a camera that follows the player's hero.
 
-use protocol::{Entity, Hero, HeroState, Look, Pos, Rgb};
-use ratatui::buffer::{Buffer, Cell};
+use protocol::{Entity, Hero, HeroState, Look, Pos, Team};
+use ratatui::Frame;
+use ratatui::buffer::Cell;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
+use ratatui::widgets::{Clear, Widget};
 use unicode_width::UnicodeWidthChar;
 
-use super::Scene;
+use super::camera::Camera;
+use super::light::{DIMMEST, Lighting, shade};
+use super::{Scene, highlights, roster};
 use crate::Theme;
 use crate::ui::{self, HARM, NIGHT};
 
-/// How bright the edge of the torchlight is, in percent.
-const DIMMEST: u64 = 62;
+const ALLY: Color = Color::Rgb(16, 72, 32);
+const STRANGER: Color = Color::Rgb(28, 48, 96);
+const FIRE: Color = Color::Rgb(255, 130, 20);
 
-pub(super) fn draw(scene: Scene<'_>, buffer: &mut Buffer, area: Rect) {
-    let size = scene.view.size();
-    let corner = Pos::new(
-        camera(scene.me.x, size.width(), area.width),
-        camera(scene.me.y, size.height(), area.height),
-    );
+pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, area: Rect) {
+    let (camera, lighting, buffer) =
+        (Camera::new(scene, area), Lighting::new(scene.view), frame.buffer_mut());
     for place in area.positions() {
-        draw_tile(
-            scene,
-            &mut buffer[place],
-            corner.offset((place.x - area.x) as i16, (place.y - area.y) as i16),
-        );
+        let pos = camera.cell_at(place);
+        draw_ground(scene, &lighting, &mut buffer[place], scene.view.tile_look(pos), pos);
+    }
+    for (pos, kind) in &scene.view.hazards.clouds {
+        if let Some(place) = camera.place_of(*pos) {
+            draw_ground(scene, &lighting, &mut buffer[place], scene.view.look(kind), *pos);
+        }
     }
     let mut entities: Vec<&Entity> = scene.view.entities.iter().collect();
     entities.sort_by_key(|entity| layer(entity));
     for entity in entities {
-        let Some(pos) = entity.pos() else { continue };
-        let offset = |at: i16, corner: i16, room: u16| {
-            u16::try_from(i32::from(at) - i32::from(corner)).ok().filter(|&n| n < room)
-        };
-        if let (Some(x), Some(y)) =
-            (offset(pos.x, corner.x, area.width), offset(pos.y, corner.y, area.height))
-        {
-            draw_entity(scene, &mut buffer[(area.x + x, area.y + y)], entity, pos);
+        if let Some((pos, place)) = entity.pos().and_then(|pos| Some((pos, camera.place_of(pos)?))) {
+            draw_entity(scene, &mut buffer[place], entity, pos);
         }
     }
-}
-
-/// The first cell in view along one axis: centred on the hero, but never past the floor's edge.
-fn camera(focus: i16, floor: i16, room: u16) -> i16 {
-    let room = room.min(i16::MAX as u16) as i16;
-    if floor <= room { (floor - room) / 2 } else { focus.saturating_sub(room / 2).clamp(0, floor - room) }
+    if let Some(bar) = roster::boss_bar(scene, area.width) {
+        let top = Rect { height: 1, ..area };
+        Clear.render(top, buffer);
+        buffer.set_style(top, (ui::TEXT, NIGHT));
+        bar.render(top, buffer);
+    }
+    highlights::draw(scene, buffer, camera);
+    if let Some(place) = scene.cursor().and_then(|cursor| camera.place_of(cursor.at)) {
+        frame.set_cursor_position(place);
+    }
 }
 
 fn layer(entity: &Entity) -> u8 {
@@ -55,15 +57,15 @@ fn layer(entity: &Entity) -> u8 {
     }
 }
 
-fn draw_tile(scene: Scene<'_>, cell: &mut Cell, pos: Pos) {
-    let Some(look) = scene.view.tile_look(pos) else { return };
-    let Some(tile) = &look.tile else { return };
+/// A tile, or the cloud over it.
+fn draw_ground(scene: Scene<'_>, lighting: &Lighting<'_>, cell: &mut Cell, look: Option<&Look>, pos: Pos) {
+    let Some((look, tile)) = look.and_then(|look| Some((look, look.tile.as_ref()?))) else { return };
     cell.set_char(glyph(look, scene.theme));
     if scene.view.shown.contains(pos) {
-        let light = light(scene, pos);
-        cell.set_fg(shade(look.color, light)).set_bg(shade(tile.background, light * light / 100));
+        let (fore, back) = lighting.colors(pos, look.color, tile.background);
+        cell.set_fg(fore).set_bg(back);
     } else {
-        cell.set_fg(shade(tile.remembered, 100));
+        cell.set_fg(ui::color(tile.remembered));
     }
 }
 
@@ -71,17 +73,28 @@ fn draw_entity(scene: Scene<'_>, cell: &mut Cell, entity: &Entity, pos: Pos) {
     if let Entity::Hero(hero) = entity {
         let color = if hero.state == HeroState::Down { HARM } else { ui::hero_color(hero.seat) };
         cell.set_char(hero_glyph(hero, scene)).set_fg(color).modifier = Modifier::BOLD;
-        if hero.id == scene.me.id && scene.view.heroes().count() > 1 {
+        if scene.view.party.bearer == Some(hero.id) {
+            cell.set_fg(NIGHT).set_bg(FIRE).modifier |= Modifier::UNDERLINED;
+        } else if hero.id == scene.me.id && scene.view.heroes().count() > 1 {
             cell.set_fg(NIGHT).set_bg(color);
         }
     } else if let Some(look) = entity.look().and_then(|kind| scene.view.look(kind)) {
-        // Stairs matter more than what has died on them.
-        if matches!(entity, Entity::Prop(_)) && scene.view.tile(pos).is_some_and(|tile| tile.stairs) {
+        // Stairs and danger matter more than what has died on them.
+        let matters = || scene.view.is_harmful(pos) || scene.view.tile(pos).is_some_and(|tile| tile.stairs);
+        if matches!(entity, Entity::Prop(prop) if prop.used_by.is_none()) && matters() {
             return;
         }
-        let light = if scene.view.shown.contains(pos) { 100 } else { DIMMEST };
+        let spent = match entity {
+            Entity::Prop(prop) => prop.used_by.as_ref().is_some_and(|heroes| heroes.contains(&scene.me.id)),
+            _ => false,
+        };
+        let light = if scene.view.shown.contains(pos) && !spent { 100 } else { DIMMEST };
         cell.set_char(glyph(look, scene.theme)).set_fg(shade(look.color, light));
         cell.modifier.set(Modifier::BOLD, matches!(entity, Entity::Monster(_)));
+        if let Some(friendly) = entity.as_monster().filter(|monster| monster.team != Team::Foe) {
+            cell.set_bg(if friendly.team == Team::Ally { ALLY } else { STRANGER });
+            cell.modifier |= Modifier::UNDERLINED;
+        }
     }
 }
 
@@ -97,16 +110,4 @@ pub(super) fn hero_glyph(hero: &Hero, scene: Scene<'_>) -> char {
 pub(super) fn glyph(look: &Look, theme: Theme) -> char {
     let wanted = if theme.ascii { look.ascii.unwrap_or(look.glyph) } else { look.glyph };
     if wanted.width() == Some(1) { wanted } else { '?' }
-}
-
-/// In percent, from the nearest torch.
-fn light(scene: Scene<'_>, pos: Pos) -> u64 {
-    let torches = scene.view.heroes().filter(|hero| hero.state != HeroState::Away);
-    let distance = torches.map(|hero| hero.pos().distance_squared(pos)).min().unwrap_or(0);
-    (115_u64.saturating_sub((distance * 28).isqrt())).max(DIMMEST)
-}
-
-pub(super) fn shade(Rgb(red, green, blue): Rgb, percent: u64) -> Color {
-    let scale = |value: u8| (u64::from(value) * percent / 100).min(255) as u8;
-    Color::Rgb(scale(red), scale(green), scale(blue))
 }

@@ -1,8 +1,13 @@
 //! The play screen. The map gets the full height, so that all of a hero's sight fits at 80x24.
 
+mod advice;
 mod banner;
+mod camera;
 mod help;
+mod highlights;
+mod light;
 mod map;
+mod roster;
 mod sidebar;
 
 use std::time::Instant;
@@ -12,7 +17,8 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
 
-use super::keymap::{Command, key_for};
+use super::cursor::Cursor;
+use super::keymap::{Command, hint_for, key_for};
 use super::{Overlay, Play};
 use crate::Theme;
 use crate::ui::{self, FAINT, FLAME, Menu};
@@ -25,6 +31,12 @@ struct Scene<'a> {
     me: &'a Hero,
     theme: Theme,
     now: Instant,
+}
+
+impl<'a> Scene<'a> {
+    fn cursor(self) -> Option<&'a Cursor> {
+        if let Some(Overlay::Cursor(cursor)) = &self.play.overlay { Some(cursor) } else { None }
+    }
 }
 
 impl Play {
@@ -41,12 +53,13 @@ impl Play {
         let [left, right] =
             Layout::horizontal([Constraint::Fill(1), Constraint::Length(sidebar_width)]).areas(middle);
         banner::draw(scene, frame.buffer_mut(), top);
-        map::draw(scene, frame.buffer_mut(), left);
+        map::draw(scene, frame, left);
         sidebar::draw(scene, frame.buffer_mut(), right);
         match &self.overlay {
-            None => draw_hints(frame, bottom),
+            None => draw_hints(scene, frame, bottom),
+            Some(Overlay::Cursor(cursor)) => draw_cursor_hints(cursor, frame, bottom),
             Some(Overlay::Help) => help::draw(frame.buffer_mut(), area),
-            Some(Overlay::Menu(menu)) => menu.draw(frame.buffer_mut(), middle),
+            Some(Overlay::Menu(menu) | Overlay::Hearth(menu)) => menu.draw(frame.buffer_mut(), middle),
             Some(Overlay::Chat(field)) => {
                 let widths = [Constraint::Length(5), Constraint::Fill(1), Constraint::Length(22)];
                 let [prompt, line, hints] = Layout::horizontal(widths).areas(bottom);
@@ -70,20 +83,26 @@ impl Play {
     }
 }
 
-fn draw_hints(frame: &mut Frame<'_>, area: Rect) {
-    let commands = [
-        (Command::Help, "help"),
-        (Command::Wait, "wait"),
-        (Command::Heal, "heal"),
-        (Command::Pack, "pack"),
-        (Command::Chat, "talk"),
-        (Command::Menu, "menu"),
-    ];
-    let moves = [("←↑↓→ yubn".to_owned(), "move, attack")];
-    frame.render_widget(
-        ui::hints(
-            moves.into_iter().chain(commands.map(|(command, what)| (key_for(command).to_string(), what))),
-        ),
-        area,
-    );
+fn draw_hints(scene: Scene<'_>, frame: &mut Frame<'_>, area: Rect) {
+    use Command::*;
+    let commands = match scene.view.sheet(scene.me.id).is_some_and(|sheet| sheet.range > 1) {
+        true => [Help, Shoot, Wait, Look, Heal, Pack, Chat],
+        false => [Help, Wait, Look, Heal, Pack, Chat, Menu],
+    };
+    let roomy = [Ping, Sheet, Throw].into_iter().filter(|_| area.width >= 110);
+    let keys =
+        commands.into_iter().chain(roomy).map(|command| (key_for(command).to_string(), hint_for(command)));
+    frame.render_widget(ui::hints([("←↑↓→ yubn".to_owned(), "move, attack")].into_iter().chain(keys)), area);
+}
+
+fn draw_cursor_hints(cursor: &Cursor, frame: &mut Frame<'_>, area: Rect) {
+    let confirm = cursor.aiming.as_ref().map(|aiming| match key_for(aiming.command).char() {
+        Some(key) => (format!("{key} Enter"), "confirm"),
+        None => ("Enter".into(), "confirm"),
+    });
+    let ping = key_for(Command::Ping).to_string();
+    let steering = [("Tab".into(), "next"), ("←↑↓→ yubn".into(), "cursor"), (ping, "ping")];
+    let steering = steering.into_iter().filter(|_| !cursor.is_fixed());
+    let close = ("Esc".into(), if confirm.is_some() { "cancel" } else { "close" });
+    frame.render_widget(ui::hints(confirm.into_iter().chain(steering).chain([close])), area);
 }

@@ -1,6 +1,6 @@
-//! The party, the monsters in sight, and the log.
+//! The party, the hero's abilities, the monsters in sight, and the log.
 
-use protocol::{Hero, HeroState, Monster, Mood, Status};
+use protocol::{Monster, Team};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Stylize};
@@ -8,111 +8,145 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Padding, Paragraph, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Scene, map};
+use super::Scene;
+use super::roster::{self, RULE};
+use crate::play::cursor::Cursor;
+use crate::play::describe;
+use crate::play::keymap::{ABILITY_KEYS, Command, key_for};
 use crate::play::log::Tone;
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT};
 
-const RULE: Color = Color::Rgb(84, 68, 52);
-const BAR: usize = 6;
-const STATE: usize = 8;
+const SPARK: Color = Color::Rgb(130, 200, 255);
+/// Rows that the log keeps, with its heading, however much else there is to list.
+const LOG_ROWS: usize = 7;
 
 pub(super) fn draw(scene: Scene<'_>, buffer: &mut Buffer, area: Rect) {
     let block = Block::new().borders(Borders::LEFT).border_style(RULE).padding(Padding::left(1));
     let inner = block.inner(area);
     block.render(area, buffer);
+    let (width, height) = (inner.width, usize::from(inner.height));
 
-    let embers = scene.view.party.embers as usize;
-    let embers = match embers {
-        0 => "no embers".fg(FAINT),
-        1..=6 => format!("embers {}", "♦".repeat(embers)).fg(FLAME),
-        _ => format!("embers {embers}").fg(FLAME),
-    };
-    let mut lines = vec![heading("Party", embers, inner.width)];
-    lines.extend(scene.view.heroes().map(|hero| hero_row(scene, hero, inner.width)));
-
-    let mut monsters: Vec<&Monster> = scene.view.monsters().collect();
-    monsters.sort_by_key(|monster| monster.pos().distance_squared(scene.me.pos()));
-    let room = usize::from(inner.height).saturating_sub(lines.len()) / 3;
-    if !monsters.is_empty() {
-        let unlisted = monsters.len().saturating_sub(room);
-        let more = if unlisted > 0 { format!("{unlisted} more") } else { String::new() };
-        lines.push(heading("In sight", more.fg(FAINT), inner.width));
-        lines.extend(monsters.into_iter().take(room).map(|monster| monster_row(scene, monster, inner.width)));
+    let own = abilities(scene, width);
+    let mut lines = party(scene, width, height.saturating_sub(own.len() + LOG_ROWS + 2));
+    if let Some(cursor) = scene.cursor() {
+        let panel = inspection(scene, cursor, width);
+        lines.extend(if lines.len() + own.len() + panel.len() <= height { own } else { Vec::new() });
+        lines.truncate(height.saturating_sub(panel.len()));
+        lines.extend(panel);
+    } else {
+        lines.extend(own);
+        let left = height.saturating_sub(lines.len());
+        lines.extend(monsters(scene, width, left.saturating_sub(LOG_ROWS).min(left / 2)));
     }
-    lines.push(heading("Log", Span::default(), inner.width));
-    lines.extend(log(scene, inner.width, usize::from(inner.height).saturating_sub(lines.len())));
+    if lines.len() + 1 < height {
+        lines.push(heading("Log", Span::default(), width));
+        lines.extend(log(scene, width, height - lines.len()));
+    }
     Paragraph::new(lines).render(inner, buffer);
 }
 
-fn heading<'a>(title: &'a str, note: Span<'a>, width: u16) -> Line<'a> {
+/// Every hero has a row. Their notes share what is left of `room`, the player's own first.
+fn party(scene: Scene<'_>, width: u16, room: usize) -> Vec<Line<'static>> {
+    let Scene { view, me, .. } = scene;
+    let embers = match view.party.embers as usize {
+        0 => "no embers".fg(FAINT),
+        embers @ 1..=6 => format!("embers {}", "♦".repeat(embers)).fg(FLAME),
+        embers => format!("embers {embers}").fg(FLAME),
+    };
+    let mut lines = vec![heading(if view.party.practice { "Practice" } else { "Party" }, embers, width)];
+    let own_notes = usize::from(roster::hero_notes(view, me, width).is_some());
+    let mut spare = room.saturating_sub(view.heroes().count() + 2 + own_notes);
+    for hero in view.heroes() {
+        lines.push(roster::hero_row(scene, hero, width));
+        if let Some(notes) = roster::hero_notes(view, hero, width).filter(|_| hero.id == me.id || spare > 0) {
+            spare -= usize::from(hero.id != me.id);
+            lines.push(notes);
+        }
+    }
+    let mut purse = Line::from(format!("Level {} ", view.party.level).fg(TEXT));
+    purse.extend(roster::bar(view.party.progress, 100, 5, SPARK));
+    purse.push_span(format!("  {} gold", view.party.gold).fg(if view.party.gold > 0 {
+        FLAME
+    } else {
+        FAINT
+    }));
+    if view.party.keys > 0 {
+        purse.push_span(format!(" {}", describe::counted(view.party.keys, "key")).fg(TEXT));
+    }
+    lines.push(purse);
+    lines
+}
+
+/// Two to a row, each with its cost. Those that cannot be paid for are dim.
+fn abilities(scene: Scene<'_>, width: u16) -> Vec<Line<'static>> {
+    let Scene { view, me, .. } = scene;
+    let Some(sheet) = view.sheet(me.id) else { return Vec::new() };
+    let sparks = match (me.sparks as usize, me.max_sparks as usize) {
+        (sparks, most @ ..=8) if sparks <= most => "●".repeat(sparks) + &"○".repeat(most - sparks),
+        (sparks, most) => format!("{sparks}/{most}"),
+    };
+    let class = ui::clip(describe::name(view, &sheet.class), 14);
+    let mut lines = vec![heading(&class, format!("sparks {sparks}").fg(SPARK), width)];
+    let column = usize::from(width) / 2;
+    let known = sheet.abilities.iter().take(ABILITY_KEYS).enumerate();
+    let entries = known.filter_map(|(slot, kind)| {
+        let look = view.look(kind)?;
+        let cost = look.ability.as_ref()?.cost;
+        let [key, name, spark] = if cost <= me.sparks { [FLAME, TEXT, SPARK] } else { [RULE; 3] };
+        Some([
+            format!("{} ", key_for(Command::Ability(slot))).fg(key),
+            ui::fit(&look.name, column.saturating_sub(5)).fg(name),
+            format!("{cost:>2} ").fg(spark),
+        ])
+    });
+    lines.extend(entries.collect::<Vec<_>>().chunks(2).map(|pair| Line::from(pair.concat())));
+    if !sheet.offer.is_empty() {
+        lines.push(Line::from(format!("{} choose a new perk", key_for(Command::Perk))).fg(GOOD).bold());
+    }
+    lines
+}
+
+/// Foes first, and the nearest first, in at most `room` rows.
+fn monsters(scene: Scene<'_>, width: u16, room: usize) -> Vec<Line<'static>> {
+    let mut monsters: Vec<&Monster> = scene.view.monsters().collect();
+    monsters
+        .sort_by_key(|monster| (monster.team != Team::Foe, monster.pos().distance_squared(scene.me.pos())));
+    let (mut rows, mut unlisted) = (Vec::new(), monsters.len());
+    for monster in monsters {
+        if rows.len() + 1 < room {
+            unlisted -= 1;
+            rows.push(roster::monster_row(scene, monster, width));
+            rows.extend(roster::monster_notes(scene.view, monster, width).filter(|_| rows.len() + 1 < room));
+        }
+    }
+    if !rows.is_empty() {
+        let more = if unlisted > 0 { format!("{unlisted} more") } else { String::new() };
+        rows.insert(0, heading("In sight", more.fg(FAINT), width));
+    }
+    rows
+}
+
+/// What is being aimed, and what is under the cursor.
+fn inspection(scene: Scene<'_>, cursor: &Cursor, width: u16) -> Vec<Line<'static>> {
+    let Scene { view, me, .. } = scene;
+    let mut lines = Vec::new();
+    if let Some(look) = cursor.aiming.as_ref().and_then(|aiming| view.look(aiming.kind(view)?)) {
+        let name = ui::clip(&describe::capitalised(&look.name), usize::from(width).saturating_sub(2));
+        lines.push(heading(&name, Span::default(), width));
+        lines.extend(ui::paragraphs(describe::about(Some(look)).as_slice(), width));
+    }
+    if !cursor.is_fixed() {
+        let steps = describe::counted(me.pos().steps_to(cursor.at), "step");
+        lines.push(heading(if cursor.aiming.is_some() { "Target" } else { "Look" }, steps.fg(FAINT), width));
+        lines.extend(ui::paragraphs(&describe::cell(view, me, cursor.at), width));
+    }
+    lines
+}
+
+fn heading(title: &str, note: Span<'static>, width: u16) -> Line<'static> {
     let gap = if note.width() > 0 { " " } else { "" };
     let rule = "─".repeat(usize::from(width).saturating_sub(title.width() + 1 + gap.len() + note.width()));
-    Line::from(vec![title.fg(FAINT), format!(" {rule}{gap}").fg(RULE), note])
-}
-
-fn hero_row(scene: Scene<'_>, hero: &Hero, width: u16) -> Line<'static> {
-    let table = scene.play.link.table().map(|(table, _)| table);
-    let state = match hero.state {
-        HeroState::Down => "DOWN".fg(HARM).bold(),
-        _ if scene.view.status != Status::Playing => Span::default(),
-        _ if table.is_some_and(|table| table.offline.contains(&hero.id)) => "offline".fg(FAINT),
-        HeroState::Away => "away".fg(FAINT),
-        _ if scene.view.party.call.as_ref().is_some_and(|call| call.accepted.contains(&hero.id)) => {
-            "going".fg(GOOD)
-        }
-        _ if hero.fight.is_some() && hero.ready => "to move".fg(FLAME),
-        _ if table.is_some_and(|table| table.holding.contains(&hero.id)) => "holding".fg(FAINT),
-        _ if hero.fight.is_some() => "moved".fg(FAINT),
-        _ if hero.danger => "fighting".fg(HARM),
-        _ if hero.wounds > 0 => "wounded".fg(FAINT),
-        _ => Span::default(),
-    };
-    let color = if hero.state == HeroState::Away { FAINT } else { ui::hero_color(hero.seat) };
-    row(map::hero_glyph(hero, scene), &hero.name, color, (hero.hp, hero.max_hp), state, width)
-}
-
-fn monster_row(scene: Scene<'_>, monster: &Monster, width: u16) -> Line<'static> {
-    let look = scene.view.look(&monster.look).cloned().unwrap_or_default();
-    let state = match (monster.mood, monster.after.and_then(|hero| scene.view.hero(hero))) {
-        (Mood::Asleep, _) => "asleep".fg(FAINT),
-        (_, Some(hero)) if hero.id == scene.me.id => "→you".fg(HARM),
-        (_, Some(hero)) => format!("→{}", hero.name).fg(ui::hero_color(hero.seat)),
-        (_, None) => "roaming".fg(FAINT),
-    };
-    row(
-        map::glyph(&look, scene.theme),
-        &monster.name,
-        map::shade(look.color, 100),
-        (monster.hp, monster.max_hp),
-        state,
-        width,
-    )
-}
-
-fn row(
-    glyph: char,
-    name: &str,
-    color: Color,
-    (hp, max): (u32, u32),
-    state: Span<'_>,
-    width: u16,
-) -> Line<'static> {
-    let filled = (u64::from(hp.min(max)) * BAR as u64).div_ceil(max.max(1).into()) as usize;
-    let health = match u64::from(hp) * 3 / u64::from(max.max(1)) {
-        0 => HARM,
-        1 => FLAME,
-        _ => GOOD,
-    };
-    let number = if width < 40 { format!(" {hp:>3} ") } else { format!(" {:>7} ", format!("{hp}/{max}")) };
-    let name_width = usize::from(width).saturating_sub(3 + BAR + number.len() + STATE);
-    Line::from(vec![
-        format!("{glyph} ").fg(color).bold(),
-        format!("{} ", ui::fit(name, name_width)).fg(color),
-        "■".repeat(filled).fg(health),
-        "·".repeat(BAR - filled).fg(RULE),
-        number.fg(health),
-        Span::styled(ui::fit(&state.content, STATE), state.style),
-    ])
+    Line::from(vec![title.to_owned().fg(FAINT), format!(" {rule}{gap}").fg(RULE), note])
 }
 
 fn log(scene: Scene<'_>, width: u16, rows: usize) -> Vec<Line<'static>> {

@@ -1,11 +1,17 @@
 //! The menus that open over the map.
 
-use protocol::{Action, ClientMessage, HeroState, Id, Item, Status};
+pub(super) mod hero;
+pub(super) mod pack;
+mod summary;
 
-use super::{Ending, Play, intent};
+use protocol::{Action, ClientMessage, HeroState, Id, Pos, Status};
+
+use super::aiming::Aiming;
+use super::keymap::Command;
+use super::{Ending, Play};
 use crate::Place;
 use crate::address::invite_link;
-use crate::ui::{FAINT, FLAME, GOOD, HARM, Menu};
+use crate::ui::{FAINT, FLAME, HARM, Menu};
 
 const QUIT: &str = "Quit?";
 
@@ -17,6 +23,15 @@ pub(super) enum Choice {
     Send(ClientMessage),
     Open(fn(&Play) -> Menu<Choice>),
     OpenFor(fn(&Play, Id) -> Menu<Choice>, Id),
+    /// Whatever this command's key would do.
+    Command(Command),
+    /// A line for the log.
+    Say(String),
+    /// Ask for the key again before stepping onto this cell, and the harm of this name.
+    Warn(Pos, String),
+    Look,
+    Aim(Aiming),
+    Classes,
     Chat,
     Help,
     StopForTonight,
@@ -33,14 +48,7 @@ pub(super) fn game(play: &Play) -> Menu<Choice> {
         )
     };
     if view.status != Status::Playing {
-        let names: Vec<&str> = view.heroes().map(|hero| &*hero.name).collect();
-        let ending = match view.status {
-            Status::Victory => Menu::new("Victory")
-                .say_in(GOOD, "The last stairs are behind you, and the torch still burns."),
-            _ => Menu::new("Game over").say_in(HARM, format!("The torch goes out in {}.", view.party.place)),
-        };
-        let ending = ending.say(format!("{} reached floor {}.", names.join(", "), view.depth));
-        return ways_out(ending.choice('t', "Talk", Choice::Chat).choice(
+        return ways_out(summary::summary(view).choice('t', "Talk", Choice::Chat).choice(
             'A',
             "Again, same party",
             Choice::Close(Ending::Again),
@@ -139,35 +147,4 @@ pub(super) fn coming_back(play: &Play) -> Choice {
             .choice('p', "Beside the party", Choice::Send(ClientMessage::Regroup))
             .choice('w', "Where I was", Choice::Send(ClientMessage::Resume))
     })
-}
-
-pub(super) fn pack(play: &Play) -> Menu<Choice> {
-    let mut heaps: Vec<(&Item, usize)> = Vec::new();
-    for item in play.link.view().zip(play.link.me()).into_iter().flat_map(|(view, me)| view.pack(me.id)) {
-        match heaps.iter_mut().find(|(first, _)| first.name == item.name) {
-            Some((_, count)) => *count += 1,
-            None => heaps.push((item, 1)),
-        }
-    }
-    if heaps.is_empty() {
-        return Menu::new("Pack").say("You carry nothing.");
-    }
-    let label = |item: &Item, count| {
-        if count > 1 { format!("{} ×{count}", item.name) } else { item.name.to_string() }
-    };
-    Menu::new("Pack")
-        .list(heaps.into_iter().map(|(item, count)| (label(item, count), Choice::OpenFor(uses, item.id))))
-}
-
-fn uses(play: &Play, item: Id) -> Menu<Choice> {
-    let (Some(view), Some(me)) = (play.link.view(), play.link.me()) else { return pack(play) };
-    let Some(look) = view.entity(item).and_then(|item| view.look(item.look()?)) else { return pack(play) };
-    let gifts = intent::friends_in_sight(view, me).into_iter();
-    Menu::new(&*look.name)
-        .say(&*look.about)
-        .choice('u', "Use", Choice::Act(Action::Use { item }))
-        .choice('d', "Drop", Choice::Act(Action::Drop { item }))
-        .list(gifts.map(|friend| {
-            (format!("Give to {}", friend.name), Choice::Act(Action::Give { item, to: friend.id }))
-        }))
 }

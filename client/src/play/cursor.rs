@@ -1,0 +1,107 @@
+//! The cursor on the map, for looking and for aiming.
+
+use protocol::{ClientMessage, Entity, Hero, Id, Pos, Team, View};
+
+use super::aiming::Aiming;
+use super::keymap::{self, Command};
+use super::menus::Choice;
+use crate::key::Key;
+
+pub(super) struct Cursor {
+    pub at: Pos,
+    /// What it follows about the map.
+    pub target: Option<Id>,
+    /// None while it only looks.
+    pub aiming: Option<Aiming>,
+}
+
+pub(super) enum Outcome {
+    Stay,
+    /// It stays, and this is done.
+    Also(Choice),
+    /// It closes, and this is done.
+    Done(Choice),
+}
+
+impl Cursor {
+    /// Starts on `last` if that is still a target, so that a volley keeps to one foe.
+    pub(super) fn new(view: &View, me: &Hero, aiming: Option<Aiming>, last: Option<Id>) -> Self {
+        let mut cursor = Self { at: me.pos(), target: None, aiming };
+        let targets = cursor.targets(view, me);
+        cursor.target = last.filter(|last| targets.contains(last)).or(targets.first().copied());
+        cursor.follow(view, me);
+        cursor
+    }
+
+    pub(super) fn follow(&mut self, view: &View, me: &Hero) {
+        let followed = self.target.and_then(|id| view.entity(id)?.pos());
+        self.at = if self.is_fixed() { me.pos() } else { followed.unwrap_or(self.at) };
+    }
+
+    /// What has no range is only previewed.
+    pub(super) fn is_fixed(&self) -> bool {
+        self.aiming.as_ref().is_some_and(|aiming| aiming.aim.range == 0)
+    }
+
+    pub(super) fn press(&mut self, key: Key, view: &View, me: &Hero) -> Outcome {
+        let own = self.aiming.as_ref().map_or(Command::Look, |aiming| aiming.command);
+        match (key, keymap::command(key)) {
+            (Key::Esc, _) => return Outcome::Done(Choice::Nothing),
+            (Key::Tab, _) => self.cycle(view, me),
+            (_, command) if key == Key::Enter || command == Some(own) => return self.confirm(view, me),
+            (_, Some(Command::Ping)) => {
+                return Outcome::Also(Choice::Send(ClientMessage::Ping { at: self.at }));
+            }
+            (_, Some(Command::Move(dir))) if !self.is_fixed() && view.size().contains(self.at.step(dir)) => {
+                self.at = self.at.step(dir);
+                self.target = view.actor_at(self.at).map(Entity::id);
+            }
+            (_, Some(command @ (Command::Shoot | Command::Ability(_)))) => {
+                return Outcome::Done(Choice::Command(command));
+            }
+            _ => {}
+        }
+        Outcome::Stay
+    }
+
+    fn confirm(&mut self, view: &View, me: &Hero) -> Outcome {
+        let Some(aiming) = &self.aiming else { return Outcome::Done(Choice::Nothing) };
+        // A friend's blow must not turn this one on empty ground, nor on someone who was never chosen.
+        if self.target.is_some_and(|id| view.entity(id).and_then(Entity::pos).is_none()) {
+            self.cycle(view, me);
+            return Outcome::Also(Choice::Say("Your target is gone.".into()));
+        }
+        match aiming.fault(view, me, self.at) {
+            Some(_) => Outcome::Stay,
+            None => {
+                Outcome::Done(Choice::Act(aiming.action(self.at, view.actor_at(self.at).map(Entity::id))))
+            }
+        }
+    }
+
+    fn cycle(&mut self, view: &View, me: &Hero) {
+        let targets = self.targets(view, me);
+        let next = targets.iter().position(|&id| Some(id) == self.target).map_or(0, |nth| nth + 1);
+        self.target = targets.get(next).or(targets.first()).copied();
+        self.follow(view, me);
+    }
+
+    fn targets(&self, view: &View, me: &Hero) -> Vec<Id> {
+        if let Some(aiming) = &self.aiming {
+            return aiming.targets(view, me);
+        }
+        let rank = |entity: &Entity| match entity {
+            Entity::Monster(monster) => Some(u8::from(monster.team != Team::Foe)),
+            Entity::Prop(prop) => prop.used_by.as_ref().map(|_| 2),
+            Entity::Item(_) => Some(2),
+            _ => Some(3),
+        };
+        let ranked = |entity: &Entity| {
+            let pos = entity.pos().filter(|&pos| view.shown.contains(pos))?;
+            Some((entity.id() == me.id, rank(entity)?, pos.distance_squared(me.pos()), entity.id()))
+        };
+        let mut sights: Vec<_> = view.entities.iter().filter_map(ranked).collect();
+        sights.sort_unstable();
+        sights.into_iter().map(|(.., id)| id).collect()
+    }
+}

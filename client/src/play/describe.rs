@@ -1,0 +1,204 @@
+//! Things in words and numbers, for the look cursor and the menus.
+
+use protocol::{
+    Aim, Condition, Entity, Hero, Item, ItemGroup, Kind, Look, Monster, Mood, Pos, Shape, Sheet, Team, View,
+};
+use ratatui::style::Color;
+
+use super::nearby;
+use crate::ui::{self, FAINT, FLAME, GOOD, HARM, Prose, TEXT};
+
+/// All that is known of a cell, the most pressing first.
+pub(super) fn cell(view: &View, me: &Hero, pos: Pos) -> Prose {
+    let mut prose = Prose::new();
+    if let Some(mark) = view.hazards.mark_at(pos) {
+        prose.push((format!("Marked: {} lands here next round.", mark.name), HARM));
+    }
+    match view.actor_at(pos) {
+        Some(Entity::Hero(friend)) => prose.extend(hero(view, friend)),
+        Some(Entity::Monster(beast)) => prose.extend(monster(view, beast)),
+        _ => {}
+    }
+    for thing in nearby::items_on(view, pos) {
+        prose.push((item_label(view, thing), FLAME));
+        prose.extend(item(view, me, thing));
+    }
+    for entity in &view.entities {
+        if let (Entity::Prop(prop), true) = (entity, entity.pos() == Some(pos)) {
+            let spent = prop.used_by.as_ref().is_some_and(|heroes| heroes.contains(&me.id));
+            prose.push((format!("{}{}", prop.name, if spent { " (used)" } else { "" }), FLAME));
+            prose.extend(about(view.look(&prop.look)));
+        }
+    }
+    let cloud = view.hazards.cloud_at(pos).and_then(|kind| view.look(kind));
+    for look in cloud.into_iter().chain(view.tile_look(pos)) {
+        // Plain ground is not worth a line under something else.
+        if prose.is_empty() || !look.about.is_empty() {
+            let harmful = look.tile.as_ref().is_some_and(|tile| tile.harmful);
+            prose.push((look.name.to_string(), if harmful { HARM } else { FLAME }));
+            prose.extend(about(Some(look)));
+        }
+    }
+    if prose.is_empty() {
+        prose.push(("No one has seen this.".into(), FAINT));
+    } else if !view.shown.contains(pos) {
+        prose.push(("Remembered, not in sight.".into(), FAINT));
+    }
+    prose
+}
+
+fn hero(view: &View, hero: &Hero) -> Prose {
+    let sheet = view.sheet(hero.id);
+    let class = sheet.map(|sheet| format!(", {}", name(view, &sheet.class))).unwrap_or_default();
+    let mut prose = vec![
+        (format!("{}{class}", hero.name), ui::hero_color(hero.seat)),
+        (format!("Health {}/{}, sparks {}/{}.", hero.hp, hero.max_hp, hero.sparks, hero.max_sparks), TEXT),
+    ];
+    prose.extend(sheet.map(|sheet| (prowess(sheet), FAINT)));
+    prose.extend(conditions(view, &hero.conditions));
+    prose
+}
+
+fn monster(view: &View, monster: &Monster) -> Prose {
+    let look = view.look(&monster.look);
+    let state = match (monster.team, monster.mood) {
+        (Team::Ally, _) => ", an ally",
+        (Team::Foe, Mood::Asleep) => ", asleep",
+        _ => "",
+    };
+    let mut prose = vec![(format!("{} {}/{}{state}", monster.name, monster.hp, monster.max_hp), FLAME)];
+    prose.extend(about(look));
+    match (monster.team, look.and_then(|look| look.monster.as_ref())) {
+        (Team::Neutral, _) => prose.push(("Walk into them to talk.".into(), GOOD)),
+        (Team::Captive, _) => prose.push(("Walk into them to free them.".into(), GOOD)),
+        (_, Some(facts)) => {
+            let speed = match facts.speed {
+                ..100 => " Slow.",
+                100 => "",
+                _ => " Fast.",
+            };
+            prose.push((fighting(facts.damage, facts.accuracy, facts.armour) + speed, FAINT));
+        }
+        (_, None) => {}
+    }
+    prose.extend(conditions(view, &monster.conditions));
+    prose
+}
+
+pub(super) fn conditions(view: &View, conditions: &[Condition]) -> Prose {
+    let explain = |on: &Condition| {
+        let look = view.look(&on.look)?;
+        Some((format!("{} ({}): {}", look.name, on.rounds, look.about), ui::color(look.color)))
+    };
+    conditions.iter().filter_map(explain).collect()
+}
+
+pub(super) fn prowess(sheet: &Sheet) -> String {
+    let reach = if sheet.range > 1 { format!(" Reach {}.", sheet.range) } else { String::new() };
+    fighting(sheet.damage, sheet.accuracy, sheet.armour) + &reach
+}
+
+fn fighting((least, most): (u32, u32), accuracy: u32, armour: u32) -> String {
+    format!("Damage {least}-{most}, hits {accuracy}%, armour {armour}.")
+}
+
+/// Its name, with whatever sets it apart from others of that name.
+pub(super) fn item_label(view: &View, item: &Item) -> String {
+    let weapon = nearby::facts(view, item).is_some_and(|facts| facts.group == ItemGroup::Weapon);
+    let notes = [
+        (item.plus > 0).then(|| format!(" +{}", item.plus)),
+        item.charges.map(|charges| format!(" ({})", counted(charges, "charge"))),
+        item.worn.then(|| if weapon { " (wielded)" } else { " (worn)" }.to_owned()),
+        item.price.map(|price| format!(", {price} gold")),
+    ];
+    notes.into_iter().flatten().fold(item.name.to_string(), |label, note| label + &note)
+}
+
+pub(super) fn item(view: &View, me: &Hero, item: &Item) -> Prose {
+    let mut prose = Prose::from_iter(about(view.look(&item.look)));
+    let Some(facts) = nearby::facts(view, item) else { return prose };
+    prose.extend(gear_numbers(view, item).map(|(numbers, _)| (format!("{}.", capitalised(&numbers)), FAINT)));
+    prose.extend(facts.aim.and_then(|aim| reach(&aim)).map(|reach| (format!("Aimed: {reach}."), FAINT)));
+    prose.extend(facts.thrown.and_then(|aim| reach(&aim)).map(|reach| (format!("Thrown: {reach}."), FAINT)));
+    let same_group = |other: &Item| nearby::facts(view, other).is_some_and(|its| its.group == facts.group);
+    if let Some(worn) = view.pack(me.id).find(|worn| worn.worn && worn.id != item.id && same_group(worn)) {
+        prose.push(comparison(view, item, worn));
+    }
+    match &item.picked_by {
+        Some(heroes) if heroes.contains(&me.id) => prose.push(("You have had your pick.".into(), FAINT)),
+        Some(_) => prose.push(("A pick: each hero takes only one of these.".into(), GOOD)),
+        None => {}
+    }
+    prose
+}
+
+fn comparison(view: &View, item: &Item, worn: &Item) -> (String, Color) {
+    let plus = if worn.plus > 0 { format!(" +{}", worn.plus) } else { String::new() };
+    let yours = format!("your {}{plus}", worn.name);
+    let (Some((_, new)), Some((numbers, old))) = (gear_numbers(view, item), gear_numbers(view, worn)) else {
+        return (format!("It would replace {yours}."), FAINT);
+    };
+    let (verdict, color) = match new.cmp(&old) {
+        std::cmp::Ordering::Greater => ("Stronger than", GOOD),
+        std::cmp::Ordering::Equal => ("As strong as", FAINT),
+        std::cmp::Ordering::Less => ("Weaker than", HARM),
+    };
+    (format!("{verdict} {yours} ({numbers})."), color)
+}
+
+/// In words, and as one number by which to compare gear of a group.
+fn gear_numbers(view: &View, item: &Item) -> Option<(String, i64)> {
+    let (facts, plus) = (nearby::facts(view, item)?, i64::from(item.plus));
+    if let Some((least, most)) = facts.damage {
+        let (least, most) = (i64::from(least) + plus, i64::from(most) + plus);
+        let reach = if facts.range > 1 { format!(", reach {}", facts.range) } else { String::new() };
+        return Some((format!("damage {least}-{most}{reach}"), least + most));
+    }
+    let armour = i64::from(facts.armour) + plus;
+    (facts.group == ItemGroup::Armour).then(|| (format!("armour {armour}"), armour))
+}
+
+/// Such as "1 spark, bolt, range 6".
+pub(super) fn ability_numbers(look: &Look) -> String {
+    let Some(facts) = &look.ability else { return String::new() };
+    let cost = if facts.cost == 0 { "free".into() } else { counted(facts.cost, "spark") };
+    reach(&facts.aim).map_or(cost.clone(), |reach| format!("{cost}, {reach}"))
+}
+
+fn reach(aim: &Aim) -> Option<String> {
+    let shape = match aim.shape {
+        Shape::Bolt => "bolt, ",
+        Shape::Beam => "beam, ",
+        Shape::Cone => "cone, ",
+        _ => "",
+    };
+    match (aim.range, aim.radius) {
+        (0, 0) => None,
+        (0, radius) => Some(format!("{radius} around you")),
+        (range, 0) => Some(format!("{shape}range {range}")),
+        (range, radius) => Some(format!("{shape}range {range}, radius {radius}")),
+    }
+}
+
+pub(super) fn about(look: Option<&Look>) -> Option<(String, Color)> {
+    look.filter(|look| !look.about.is_empty()).map(|look| (look.about.to_string(), TEXT))
+}
+
+pub(super) fn name<'a>(view: &'a View, kind: &Kind) -> &'a str {
+    view.look(kind).map_or("something", |look| &look.name)
+}
+
+/// A proper name goes without the article.
+pub(super) fn the(name: &str) -> String {
+    let bare = name.starts_with(char::is_uppercase) || name.starts_with("the ");
+    if bare { name.into() } else { format!("the {name}") }
+}
+
+pub(super) fn counted(count: u32, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}

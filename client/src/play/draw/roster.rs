@@ -1,0 +1,131 @@
+//! Heroes and monsters as rows of the sidebar.
+
+use protocol::{Condition, Hero, HeroState, Monster, Mood, Role, Status, Team, View};
+use ratatui::style::{Color, Stylize};
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Scene, map};
+use crate::play::describe;
+use crate::ui::{self, FAINT, FLAME, GOOD, HARM};
+
+pub(super) const RULE: Color = Color::Rgb(84, 68, 52);
+const BAR: usize = 6;
+const STATE: usize = 8;
+
+pub(super) fn hero_row(scene: Scene<'_>, hero: &Hero, width: u16) -> Line<'static> {
+    let table = scene.play.link.table().map(|(table, _)| table);
+    let state = match hero.state {
+        HeroState::Down => "DOWN".fg(HARM).bold(),
+        _ if scene.view.status != Status::Playing => Span::default(),
+        _ if table.is_some_and(|table| table.offline.contains(&hero.id)) => "offline".fg(FAINT),
+        HeroState::Away => "away".fg(FAINT),
+        _ if scene.view.party.call.as_ref().is_some_and(|call| call.accepted.contains(&hero.id)) => {
+            if scene.view.party.role == Role::Hearth { "ready" } else { "going" }.fg(GOOD)
+        }
+        _ if hero.fight.is_some() && hero.ready => "to move".fg(FLAME),
+        _ if table.is_some_and(|table| table.holding.contains(&hero.id)) => "holding".fg(FAINT),
+        _ if hero.fight.is_some() => "moved".fg(FAINT),
+        _ if hero.danger => "fighting".fg(HARM),
+        _ if hero.wounds > 0 => "wounded".fg(FAINT),
+        _ => Span::default(),
+    };
+    let color = if hero.state == HeroState::Away { FAINT } else { ui::hero_color(hero.seat) };
+    row(map::hero_glyph(hero, scene), &hero.name, color, (hero.hp, hero.max_hp), state, width)
+}
+
+pub(super) fn monster_row(scene: Scene<'_>, monster: &Monster, width: u16) -> Line<'static> {
+    let look = scene.view.look(&monster.look).cloned().unwrap_or_default();
+    let state = match (monster.mood, monster.after.and_then(|hero| scene.view.hero(hero))) {
+        _ if monster.team == Team::Ally => "ally".fg(GOOD),
+        _ if monster.team == Team::Neutral => "peaceful".fg(GOOD),
+        _ if monster.team == Team::Captive => "captive".fg(GOOD),
+        (Mood::Asleep, _) => "asleep".fg(FAINT),
+        (_, Some(hero)) if hero.id == scene.me.id => "→you".fg(HARM),
+        (_, Some(hero)) => format!("→{}", hero.name).fg(ui::hero_color(hero.seat)),
+        (_, None) => "roaming".fg(FAINT),
+    };
+    row(
+        map::glyph(&look, scene.theme),
+        &monster.name,
+        ui::color(look.color),
+        (monster.hp, monster.max_hp),
+        state,
+        width,
+    )
+}
+
+fn row(
+    glyph: char,
+    name: &str,
+    color: Color,
+    (hp, max): (u32, u32),
+    state: Span<'_>,
+    width: u16,
+) -> Line<'static> {
+    let health = match u64::from(hp) * 3 / u64::from(max.max(1)) {
+        0 => HARM,
+        1 => FLAME,
+        _ => GOOD,
+    };
+    let [full, empty] = bar(hp, max, BAR, health);
+    let number = if width < 40 { format!(" {hp:>3} ") } else { format!(" {:>7} ", format!("{hp}/{max}")) };
+    let name_width = usize::from(width).saturating_sub(3 + BAR + number.len() + STATE);
+    Line::from(vec![
+        format!("{glyph} ").fg(color).bold(),
+        format!("{} ", ui::fit(name, name_width)).fg(color),
+        full,
+        empty,
+        number.fg(health),
+        Span::styled(ui::fit(&state.content, STATE), state.style),
+    ])
+}
+
+pub(super) fn bar(part: u32, whole: u32, length: usize, color: Color) -> [Span<'static>; 2] {
+    let filled = (u64::from(part.min(whole)) * length as u64).div_ceil(whole.max(1).into()) as usize;
+    ["■".repeat(filled).fg(color), "·".repeat(length - filled).fg(RULE)]
+}
+
+/// The line under a hero's row, if there is anything to put on it.
+pub(super) fn hero_notes(view: &View, hero: &Hero, width: u16) -> Option<Line<'static>> {
+    let class = view.sheet(hero.id).filter(|_| view.party.role == Role::Hearth);
+    let class = class.map(|sheet| describe::name(view, &sheet.class).to_owned().fg(FAINT));
+    let fire = (view.party.bearer == Some(hero.id)).then(|| "bears the fire".fg(FLAME).bold());
+    notes(class.into_iter().chain(fire).chain(conditions(view, &hero.conditions)), width)
+}
+
+pub(super) fn monster_notes(view: &View, monster: &Monster, width: u16) -> Option<Line<'static>> {
+    let mark = view.hazards.marks.iter().find(|mark| mark.by == monster.id);
+    let mark = mark.map(|mark| format!("{}!", mark.name).fg(HARM).bold());
+    notes(mark.into_iter().chain(conditions(view, &monster.conditions)), width)
+}
+
+fn conditions(view: &View, conditions: &[Condition]) -> impl Iterator<Item = Span<'static>> {
+    conditions.iter().filter_map(|on| {
+        let look = view.look(&on.look)?;
+        Some(format!("{} {}", look.name, on.rounds).fg(ui::color(look.color)))
+    })
+}
+
+fn notes(notes: impl Iterator<Item = Span<'static>>, width: u16) -> Option<Line<'static>> {
+    let mut line = Line::default();
+    for note in notes {
+        if line.width() + note.width() + 3 > width.into() {
+            line.push_span("…".fg(FAINT));
+            break;
+        }
+        line.extend([Span::raw("  "), note]);
+    }
+    (line.width() > 0).then_some(line)
+}
+
+/// Across the top of the map, while a boss is in sight.
+pub(super) fn boss_bar(scene: Scene<'_>, width: u16) -> Option<Line<'static>> {
+    let facts = |monster: &Monster| scene.view.look(&monster.look)?.monster.as_ref();
+    let boss = scene.view.monsters().find(|monster| facts(monster).is_some_and(|facts| facts.boss))?;
+    let name = format!(" {} ", ui::clip(&describe::capitalised(&boss.name), usize::from(width) / 2));
+    let number = format!(" {}/{} ", boss.hp, boss.max_hp);
+    let [full, empty] =
+        bar(boss.hp, boss.max_hp, usize::from(width).saturating_sub(name.width() + number.len()), HARM);
+    Some(Line::from(vec![name.fg(FLAME).bold(), full, empty, number.fg(HARM)]))
+}

@@ -1,0 +1,178 @@
+//! What a hero carries, and what lies at their feet.
+
+use protocol::{Action, Entity, Hero, Id, Item, ItemGroup, Team, View};
+
+use super::Choice;
+use crate::play::aiming::{Aiming, Means};
+use crate::play::keymap::Command;
+use crate::play::{Play, describe, nearby, steps};
+use crate::ui::{FAINT, Menu, Prose};
+
+/// The way to aim an item, if it has one.
+type Aimer = fn(&View, &Item) -> Option<Aiming>;
+
+/// Items that cannot be told apart.
+struct Heap<'a> {
+    item: &'a Item,
+    group: ItemGroup,
+    label: String,
+}
+
+fn heaps<'a>(view: &View, items: impl Iterator<Item = &'a Item>) -> Vec<Heap<'a>> {
+    let mut counted: Vec<(Heap<'a>, usize)> = Vec::new();
+    for item in items {
+        let label = describe::item_label(view, item);
+        let alike = |other: &Item| other.keepsake == item.keepsake && other.picked_by == item.picked_by;
+        match counted.iter_mut().find(|(heap, _)| heap.label == label && alike(heap.item)) {
+            Some((_, count)) => *count += 1,
+            None => {
+                let group = nearby::facts(view, item).map(|facts| facts.group).unwrap_or_default();
+                counted.push((Heap { item, group, label }, 1));
+            }
+        }
+    }
+    counted.sort_by_key(|(heap, _)| (heap.group, !heap.item.worn));
+    let labelled = |(heap, count): (Heap<'a>, usize)| match count {
+        1 => heap,
+        _ => Heap { label: format!("{} ×{count}", heap.label), ..heap },
+    };
+    counted.into_iter().map(labelled).collect()
+}
+
+pub(in crate::play) fn pack(play: &Play) -> Menu<Choice> {
+    let mut menu = Menu::new("Pack");
+    let carrying = play.seat().filter(|(view, me)| view.pack(me.id).next().is_some());
+    let Some((view, me)) = carrying else { return menu.say("You carry nothing.") };
+    let mut last = None;
+    for Heap { item, group, label } in heaps(view, view.pack(me.id)) {
+        let heading = if last.replace(group) == Some(group) { "" } else { heading(group) };
+        menu = menu
+            .list([(format!("{heading:<9} {label}"), Choice::OpenFor(uses, item.id))])
+            .explained(describe::item(view, me, item));
+    }
+    menu
+}
+
+fn heading(group: ItemGroup) -> &'static str {
+    match group {
+        ItemGroup::Weapon => "Weapons",
+        ItemGroup::Armour => "Armour",
+        ItemGroup::Charm => "Charms",
+        ItemGroup::Potion => "Potions",
+        ItemGroup::Scroll => "Scrolls",
+        ItemGroup::Wand => "Wands",
+        ItemGroup::Missile => "Missiles",
+        _ => "Other",
+    }
+}
+
+fn uses(play: &Play, id: Id) -> Menu<Choice> {
+    let Some((view, me)) = play.seat() else { return pack(play) };
+    let Some(item) = view.pack(me.id).find(|item| item.id == id) else { return pack(play) };
+    let facts = nearby::facts(view, item).cloned().unwrap_or_default();
+    let verb = match (facts.group, item.worn) {
+        (ItemGroup::Weapon, true) => "Put away",
+        (_, true) => "Take off",
+        (ItemGroup::Weapon, _) => "Wield",
+        (ItemGroup::Armour | ItemGroup::Charm, _) => "Wear",
+        (ItemGroup::Potion, _) => "Drink",
+        (ItemGroup::Scroll, _) => "Read",
+        _ => "Use",
+    };
+    let usable = facts.group.is_gear() || facts.aim.is_some() || facts.thrown.is_none();
+    let using = zapping(view, item).map_or(Choice::Act(Action::Use { item: id }), Choice::Aim);
+    let menu = Menu::new(describe::item_label(view, item)).tell(describe::item(view, me, item)).choice_if(
+        usable && item.charges != Some(0),
+        'u',
+        verb,
+        using,
+    );
+    if item.keepsake {
+        return menu.say_in(FAINT, "It came with you from home, and stays with you.");
+    }
+    let hand_over = |label: String, to| (label, Choice::Act(Action::Give { item: id, to }));
+    let friends = nearby::friends_in_sight(view, me).into_iter();
+    let buyers = nearby::monsters_in_sight(view, me, Team::Neutral).into_iter();
+    let throw = throwing(view, item);
+    menu.choice_if(throw.is_some(), 'v', "Throw", throw.map_or(Choice::Nothing, Choice::Aim))
+        .choice('d', "Drop", Choice::Act(Action::Drop { item: id }))
+        .list(friends.map(|friend| hand_over(format!("Give to {}", friend.name), friend.id)))
+        .list(buyers.map(|buyer| hand_over(format!("Sell to {}", describe::the(&buyer.name)), buyer.id)))
+}
+
+pub(in crate::play) fn zapping(view: &View, item: &Item) -> Option<Aiming> {
+    let aim = nearby::facts(view, item)?.aim.filter(|aim| aim.range > 0 && item.charges != Some(0))?;
+    Some(Aiming { means: Means::Wand(item.id), aim, command: Command::Zap })
+}
+
+pub(in crate::play) fn throwing(view: &View, item: &Item) -> Option<Aiming> {
+    let aim = nearby::facts(view, item)?.thrown.filter(|_| !item.keepsake)?;
+    Some(Aiming { means: Means::Thrown(item.id), aim, command: Command::Throw })
+}
+
+/// Aims the only item that can be aimed this way, or opens the menu of them.
+pub(in crate::play) fn aim_one(
+    view: &View,
+    me: &Hero,
+    aimer: Aimer,
+    menu: fn(&Play) -> Menu<Choice>,
+) -> Option<Choice> {
+    match &heaps(view, view.pack(me.id).filter(|item| aimer(view, item).is_some()))[..] {
+        [] => None,
+        [only] => aimer(view, only.item).map(Choice::Aim),
+        _ => Some(Choice::Open(menu)),
+    }
+}
+
+pub(in crate::play) fn wands(play: &Play) -> Menu<Choice> {
+    aimable(play, "Aim what?", zapping)
+}
+
+pub(in crate::play) fn missiles(play: &Play) -> Menu<Choice> {
+    aimable(play, "Throw what?", throwing)
+}
+
+fn aimable(play: &Play, title: &str, aimer: Aimer) -> Menu<Choice> {
+    let Some((view, me)) = play.seat() else { return pack(play) };
+    heaps(view, view.pack(me.id)).into_iter().fold(Menu::new(title), |menu, heap| {
+        match aimer(view, heap.item) {
+            Some(aiming) => {
+                menu.list([(heap.label, Choice::Aim(aiming))]).explained(describe::item(view, me, heap.item))
+            }
+            None => menu,
+        }
+    })
+}
+
+/// Takes or uses the one thing at hand. Several things, a ware or a pick are shown first.
+pub(in crate::play) fn take(play: &Play, view: &View, me: &Hero) -> Choice {
+    let is_loose = |id| {
+        view.entity(id)
+            .and_then(Entity::as_item)
+            .is_some_and(|it| it.price.is_none() && it.picked_by.is_none())
+    };
+    match &at_hand(play, view, me)[..] {
+        [] => Choice::Act(Action::PickUp { item: None }),
+        [(_, action @ Action::Use { .. }, _)] => Choice::Act(action.clone()),
+        [(_, action @ Action::PickUp { item: Some(id) }, _)] if is_loose(*id) => Choice::Act(action.clone()),
+        _ => Choice::Open(|play| {
+            let things = play.seat().map(|(view, me)| at_hand(play, view, me)).unwrap_or_default();
+            things.into_iter().fold(Menu::new("Here"), |menu, (label, action, prose)| {
+                menu.list([(label, Choice::Act(action))]).explained(prose)
+            })
+        }),
+    }
+}
+
+fn at_hand(play: &Play, view: &View, me: &Hero) -> Vec<(String, Action, Prose)> {
+    let Some(here) = steps::expected_cell(play, view, me) else { return Vec::new() };
+    let items = heaps(view, nearby::items_on(view, here)).into_iter().map(|Heap { item, label, .. }| {
+        let verb = if item.price.is_some() { "Buy" } else { "Take" };
+        (format!("{verb} {label}"), Action::PickUp { item: Some(item.id) }, describe::item(view, me, item))
+    });
+    let fixtures = nearby::fixtures(view, me, here).into_iter().map(|prop| {
+        let about = describe::about(view.look(&prop.look)).into_iter().collect();
+        (format!("Use {}", describe::the(&prop.name)), Action::Use { item: prop.id }, about)
+    });
+    items.chain(fixtures).collect()
+}

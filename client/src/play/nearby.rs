@@ -1,0 +1,59 @@
+//! Who and what is within a hero's reach.
+
+use protocol::{Entity, Hero, HeroState, Item, ItemFacts, Monster, Pos, Prop, Team, View};
+
+pub(super) fn friends_in_sight<'a>(view: &'a View, me: &Hero) -> Vec<&'a Hero> {
+    let sight = view.sight_from(me.pos());
+    view.heroes()
+        .filter(|hero| hero.id != me.id && hero.state != HeroState::Away && sight.contains(hero.pos()))
+        .collect()
+}
+
+/// Nearest first.
+pub(super) fn monsters_in_sight<'a>(view: &'a View, me: &Hero, team: Team) -> Vec<&'a Monster> {
+    let sight = view.sight_from(me.pos());
+    let mut seen: Vec<_> =
+        view.monsters().filter(|monster| monster.team == team && sight.contains(monster.pos())).collect();
+    seen.sort_by_key(|monster| monster.pos().distance_squared(me.pos()));
+    seen
+}
+
+pub(super) fn fallen_beside<'a>(view: &'a View, me: &Hero) -> Option<&'a Hero> {
+    view.heroes().find(|hero| hero.state == HeroState::Down && hero.pos().steps_to(me.pos()) == 1)
+}
+
+/// The friends who can catch the fire: nearest the stairs first, or furthest off while none are known.
+pub(super) fn catchers<'a>(view: &'a View, me: &Hero) -> Vec<&'a Hero> {
+    let stairs = view.size().cells().find(|&pos| view.tile(pos).is_some_and(|tile| tile.stairs));
+    let mut friends = friends_in_sight(view, me);
+    friends.retain(|hero| hero.state == HeroState::Standing);
+    friends.sort_by_key(|hero| match stairs {
+        Some(stairs) => hero.pos().distance_squared(stairs),
+        None => u64::MAX - hero.pos().distance_squared(me.pos()),
+    });
+    friends
+}
+
+pub(super) fn items_on(view: &View, pos: Pos) -> impl Iterator<Item = &Item> {
+    view.items().filter(move |item| item.pos() == Some(pos))
+}
+
+/// The shrines and chests that the hero could use from this cell.
+pub(super) fn fixtures<'a>(view: &'a View, me: &Hero, from: Pos) -> Vec<&'a Prop> {
+    let usable = |entity: &'a Entity| match entity {
+        Entity::Prop(prop) if entity.pos()?.steps_to(from) <= 1 => {
+            (!prop.used_by.as_ref()?.contains(&me.id)).then_some(prop)
+        }
+        _ => None,
+    };
+    view.entities.iter().filter_map(usable).collect()
+}
+
+pub(super) fn facts<'a>(view: &'a View, item: &Item) -> Option<&'a ItemFacts> {
+    view.look(&item.look)?.item.as_ref()
+}
+
+/// In percent.
+pub(super) fn health_share(hp: u32, max_hp: u32) -> u64 {
+    u64::from(hp) * 100 / u64::from(max_hp.max(1))
+}
