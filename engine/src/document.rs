@@ -54,7 +54,18 @@ impl Document {
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
         toml::from_str(&self.text).map_err(|error| {
-            self.mistake(error.span().map_or(0, |span| span.start), explain(error.message()))
+            let mut mistake =
+                self.mistake(error.span().map_or(0, |span| span.start), explain(error.message()));
+            // What a paste from a web page leaves behind is hard to see, and is then the likelier cause.
+            match self.text.lines().nth(mistake.line - 1).unwrap_or_default() {
+                line if line.starts_with("```") => mistake.problem = "take out this Markdown fence".into(),
+                line if line.contains('\u{a0}') => mistake.problem += "; the line has a no-break space in it",
+                line if line.contains(['“', '”']) => {
+                    mistake.problem += "; the line has curly quotes in it"
+                }
+                _ => {}
+            }
+            mistake
         })
     }
 
@@ -86,7 +97,12 @@ fn explain(message: &str) -> String {
         .find_map(|(start, what)| message.starts_with(start).then_some(what));
     match (what, quoted.next()) {
         (Some(what), Some(name)) => unknown(what, name, quoted),
-        _ => message.trim().to_owned(),
+        _ => ["u8", "u16", "u32", "i16", "i32", "usize"].iter().fold(
+            message.trim().to_owned(),
+            |message, number| {
+                message.replace(&format!("expected {number}"), "expected a whole number in range")
+            },
+        ),
     }
 }
 
@@ -124,6 +140,9 @@ mod tests {
             error(b"name = 'a'\npatiense = 3"),
             "a.toml, line 2: there is no key `patiense`; the nearest is `patience`"
         );
+        assert!(error(b"patience = '3'").ends_with("expected a whole number in range"));
+        assert!(error("name\u{a0}= 'a'".as_bytes()).ends_with("the line has a no-break space in it"));
+        assert!(error(b"```toml\nname = 'a'").ends_with("line 1: take out this Markdown fence"));
         assert_eq!(
             error(b"patience = 3\nname = 'Zo\xeb'"),
             "a.toml, line 2: this is not UTF-8 text; save the file again as UTF-8"
