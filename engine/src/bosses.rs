@@ -21,7 +21,9 @@ pub(crate) fn rescale(game: &mut Game) {
     for (id, boss) in game.world.bosses.iter() {
         let max = u64::from(boss.lone_hp) * (100 + PER_FRIEND * (present - 1)) / 100;
         game.world.health.edit(id, |health| {
-            health.hp = (u64::from(health.hp) * max).div_ceil(health.max.max(1).into()) as u32;
+            // Rounding up one way and down the other, so that coming and going again changes nothing.
+            let (scaled, was) = (u64::from(health.hp) * max, u64::from(health.max.max(1)));
+            health.hp = if max < was { scaled.div_ceil(was) } else { scaled / was } as u32;
             health.max = max as u32;
         });
     }

@@ -1,19 +1,52 @@
 //! Marked attacks: shown in one round, landing in the next.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use protocol::{Alarm, Event, Id, Pos};
 
 use crate::powers::{self, Power, Source};
-use crate::time::Turn;
+use crate::time::{Fight, Turn};
+use crate::traits::{self, Flag};
 use crate::world::Mark;
-use crate::{Game, minds, sight};
+use crate::{Game, ground, minds, sight};
 
 pub(crate) fn lay(game: &mut Game, by: Id, name: Arc<str>, cells: Vec<Pos>, power: &Power) {
     game.witness(&[by], Event::Marked { by, name: name.clone() });
-    game.world.marks.set(by, Mark { name, cells, power: power.clone(), spared: Default::default() });
+    let mark = Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path: Vec::new() };
+    game.world.marks.set(by, mark);
     for hero in game.world.heroes.ids() {
         warn(game, hero, |monster| monster == by);
+    }
+}
+
+/// An attack along a path, which may cross itself. The monster ends on the last cell that is free.
+pub(crate) fn lay_path(game: &mut Game, by: Id, name: Arc<str>, path: Vec<Pos>, power: &Power) {
+    let cells: BTreeSet<Pos> = path.iter().copied().collect();
+    lay(game, by, name, cells.into_iter().collect(), power);
+    game.world.marks.edit(by, |mark| mark.path = path);
+}
+
+/// One step must always be enough to dodge a boss. Once everything has moved, each hero whom walls,
+/// bodies or fire have left no such step gets a gap in the mark: beside them, or else under them.
+pub(crate) fn leave_ways_out(game: &mut Game, fight: &Fight) {
+    let mut spoken_for = Vec::new();
+    for &hero in fight {
+        let by_boss = |pos: &Pos| {
+            game.world.marks.iter().any(|(by, m)| game.world.bosses.has(by) && m.cells.contains(pos))
+        };
+        let Some(at) = game.world.places.get(hero).filter(by_boss) else { continue };
+        let held = [Flag::Rooted, Flag::Stunned].into_iter().any(|flag| traits::has(game, hero, flag));
+        let sound = |pos: &Pos| {
+            let clouded = ground::clouds::at(game, *pos).is_some_and(|cloud| cloud.harmful);
+            !held && ground::is_free(game, *pos) && !game.floor.terrain.tile(*pos).harmful && !clouded
+        };
+        let steps = at.neighbours().filter(sound).filter(|pos| !spoken_for.contains(pos));
+        let gap = steps.min_by_key(|&pos| covers(game, pos)).unwrap_or(at);
+        spoken_for.push(gap);
+        for boss in game.world.bosses.ids() {
+            game.world.marks.edit(boss, |mark| mark.cells.retain(|&pos| pos != gap));
+        }
     }
 }
 
@@ -42,7 +75,12 @@ pub(crate) fn covers(game: &Game, pos: Pos) -> bool {
 
 /// Lands the monster's marked attack. False if it has none.
 pub(crate) fn land(game: &mut Game, by: Id) -> bool {
-    let Some(mark) = game.world.marks.remove(by) else { return false };
+    let Some(mut mark) = game.world.marks.remove(by) else { return false };
+    let stop = |pos: &Pos| ground::is_free(game, *pos) || game.world.places.get(by) == Some(*pos);
+    if let Some(end) = mark.path.iter().copied().rfind(stop) {
+        mark.spared.insert(by);
+        ground::enter(game, by, end);
+    }
     let source = Source::power(game, by, mark.name.clone());
     powers::release(game, &source, &mark.power, &mark.cells, &mark.spared);
     minds::landed_a_mark(game, by, &mark);

@@ -52,6 +52,10 @@ impl Terrain {
         &self.tiles[self.code(pos)]
     }
 
+    pub(crate) fn cells_of(&self, kind: &Kind) -> impl Iterator<Item = Pos> {
+        self.size().cells().filter(move |&pos| self.kind(pos) == kind)
+    }
+
     pub(crate) fn walkable(&self, pos: Pos) -> bool {
         self.size().contains(pos) && self.tile(pos).walkable
     }

@@ -137,6 +137,8 @@ pub(crate) fn read(map: &str, legend: &Symbols, dice: &mut Dice) -> Result<Sketc
     let size = size.ok_or((0, format!("a map has from 1 to {} rows and columns", limits::FLOOR_SIDE)))?;
 
     let mut terrain = Terrain::solid(size, content);
+    // A start stands on whatever `.` has been made to mean.
+    let ground = legend.get(&'.').and_then(|dot| dot.get_ref().tile.as_ref()).map_or("floor", Kind::as_str);
     let (mut starts, mut spawns) = (BTreeMap::new(), Vec::new());
     for (pos, glyph) in
         (0..).zip(rows).flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, c)| (Pos::new(x, y), c)))
@@ -151,7 +153,7 @@ pub(crate) fn read(map: &str, legend: &Symbols, dice: &mut Dice) -> Result<Sketc
             (None, '.') => "floor",
             (None, '+') => "door",
             (None, '>') => "stairs",
-            (None, '0'..='9') if starts.insert(glyph, pos).is_none() => "floor",
+            (None, '0'..='9') if starts.insert(glyph, pos).is_none() => ground,
             (None, '0'..='9') => return Err(mistake(format!("the start `{glyph}` is drawn twice"))),
             (None, '\t') => return Err(mistake("the map has a tab in it; use spaces".into())),
             (None, _) => {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use protocol::{Alarm, Event, Id, Kind, Role, Status};
+use protocol::{Alarm, Event, Id, Kind, Role, Status, Tally};
 use serde::{Deserialize, Serialize};
 
-use super::{flight, growth};
+use super::{Odds, flight, growth};
 use crate::content::Content;
 use crate::floor::Floor;
 use crate::refusal::require;
@@ -108,7 +108,7 @@ fn depart(game: &mut Game) {
 }
 
 /// Heroes come along with what they carry, and so do the allies who joined them for good.
-fn arrive(game: &mut Game, floor: Floor) {
+pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     let rest = if matches!(game.floor.role, Role::Hearth | Role::Arena) { 100 } else { REST };
     for id in game.world.names.ids() {
         let carried =
@@ -120,6 +120,9 @@ fn arrive(game: &mut Game, floor: Floor) {
         {
             game.world.despawn(id);
         }
+    }
+    if game.floor.role == Role::Hearth {
+        forget_the_rehearsal(game);
     }
     game.floor = floor;
     game.events.push(Event::Arrived { depth: game.floor.depth });
@@ -137,6 +140,12 @@ fn arrive(game: &mut Game, floor: Floor) {
     game.world.heroes.ids().into_iter().for_each(|hero| sight::alarm(game, hero, Alarm::Floor));
     flight::review_bearer(game);
     time::notice(game);
+}
+
+/// Trying things out at the hearth neither costs the run anything nor counts in its summary.
+fn forget_the_rehearsal(game: &mut Game) {
+    game.party.embers = Odds::at(game.party.difficulty).embers;
+    game.world.heroes.iter_mut().for_each(|(_, hero)| hero.tally = Tally::default());
 }
 
 fn refresh(game: &mut Game, actor: Id, rest: u32) {

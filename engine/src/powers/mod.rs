@@ -42,6 +42,11 @@ impl Power {
         Self { range: THROWING_RANGE, shape: Shape::Bolt, ..Self::default() }
     }
 
+    /// For cells that are chosen by something other than its aim.
+    pub(crate) fn on_foes(effects: &[Effect]) -> Self {
+        Self { affects: Some(Affects::Foes), effects: effects.to_vec(), ..Self::default() }
+    }
+
     pub(crate) fn aim(&self) -> Aim {
         let mut aim = Aim::new(self.range, self.shape, self.radius);
         aim.affects =

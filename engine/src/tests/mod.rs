@@ -2,9 +2,12 @@
 
 mod catalogue;
 mod content;
+mod bosses;
 mod fights;
+mod flight;
 mod floors;
 mod ground;
+mod hearth;
 mod items;
 mod monsters;
 mod promises;

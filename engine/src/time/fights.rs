@@ -110,11 +110,15 @@ pub(super) fn forget_the_unseen(game: &mut Game, monster: Id) {
     });
 }
 
-/// Those that it sees, or whose allies it sees. For a boss, and in the flight home, that is everyone.
+/// Those that it sees, or whose allies it sees. For a boss, in its arena and in the flight home, that is
+/// everyone; at the hearth, no one.
 fn heroes_it_minds(game: &Game, monster: Id) -> Vec<Id> {
     let hostile = game.world.minds.get(monster).is_some_and(|mind| mind.awake && mind.team == Team::Foe);
-    let Some(pos) = game.world.places.get(monster).filter(|_| hostile) else { return Vec::new() };
-    let relentless = game.world.bosses.has(monster) || game.floor.role == Role::Flight;
+    let Some(pos) = game.world.places.get(monster).filter(|_| hostile && game.floor.role != Role::Hearth)
+    else {
+        return Vec::new();
+    };
+    let relentless = game.world.bosses.has(monster) || matches!(game.floor.role, Role::Arena | Role::Flight);
     let by_proxy =
         |hero| game.world.allies.iter().any(|(id, ally)| ally.owner == hero && game.sight.sees(id, pos));
     game.world.standing().filter(|&hero| relentless || game.sight.sees(hero, pos) || by_proxy(hero)).collect()

@@ -79,6 +79,7 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     }
     clouds::advance(game, &fight);
     flight::pursue(game, &fight);
+    marks::leave_ways_out(game, &fight);
     begin(game, Turn::Nobody);
     notice(game);
     for &monster in &monsters {

@@ -148,4 +148,7 @@ pub(crate) struct Mark {
     pub power: Power,
     /// Heroes who have not acted since it covered them.
     pub spared: BTreeSet<Id>,
+    /// The way that the monster itself goes as the attack lands, if it moves.
+    #[serde(default)]
+    pub path: Vec<Pos>,
 }

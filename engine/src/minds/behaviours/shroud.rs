@@ -1,0 +1,41 @@
+use protocol::Id;
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::combat::Blow;
+use crate::minds::senses;
+use crate::powers::{self, Effect, Source};
+use crate::{Game, ground};
+
+/// The dark is on its side: it softens blows against it, and may bite those who stand unlit.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Shroud {
+    /// How much of a blow gets through while it is unlit.
+    percent: u32,
+    /// Done on each of its turns to the unlit enemies that it sees.
+    #[serde(default)]
+    unlit: Vec<Effect>,
+}
+
+fn is_in_the_dark(game: &Game, actor: Id) -> bool {
+    game.world.places.get(actor).is_some_and(|pos| !ground::is_lit(game, pos))
+}
+
+impl Conduct for Shroud {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        for enemy in senses::enemies(game, me) {
+            if is_in_the_dark(game, enemy) {
+                powers::apply_to(game, &Source::lingering(Some(me), "the dark".into()), enemy, &self.unlit);
+            }
+        }
+        false
+    }
+
+    fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
+        if blow.damage > 0 && is_in_the_dark(game, me) {
+            blow.damage = (blow.damage * self.percent).div_ceil(100);
+            game.note(me, "The dark drinks most of the blow.".into());
+        }
+    }
+}

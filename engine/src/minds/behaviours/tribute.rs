@@ -1,0 +1,30 @@
+use protocol::{Id, Team};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::minds::steps;
+use crate::{Game, combat, teams};
+
+/// Makes for the boss, heedless of the heroes, and is spent in healing it.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tribute {
+    mend: u32,
+    /// What the log says when it gets there.
+    note: String,
+}
+
+impl Conduct for Tribute {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let boss = game.world.bosses.iter().find_map(|(boss, _)| Some((boss, game.world.places.get(boss)?)));
+        let Some((boss, pos)) = boss.filter(|_| teams::team(game, me) == Team::Foe) else { return false };
+        if game.world.steps_between(me, boss) == Some(1) {
+            game.note(me, self.note.clone());
+            combat::heal(game, None, boss, self.mend);
+            game.world.despawn(me);
+        } else {
+            steps::approach(game, me, &[pos]);
+        }
+        true
+    }
+}

@@ -1,0 +1,170 @@
+//! The flight home.
+
+use protocol::{Action, Dir, Id, Pos, Role, Status};
+
+use super::{CONTENT, Play};
+use crate::floor::{self, Spawn};
+use crate::{Input, ground, time};
+
+const STAGES: [&str; 3] = ["flight_causeway", "flight_rift", "flight_gate"];
+const LEVEL: u32 = 12;
+
+fn flee<const HEROES: usize>() -> (Play, [Id; HEROES]) {
+    Play::on_stage(STAGES[0], ["warden"; HEROES], LEVEL, 0)
+}
+
+fn add(play: &mut Play, kind: &str, pos: Pos) -> Id {
+    let monster = floor::spawn(&mut play.game, &Spawn { awake: true, ..Spawn::new(kind.into(), pos) });
+    time::notice(&mut play.game);
+    monster
+}
+
+/// The next cell on the way to the stairs. A free one is liked best, and then a safe one.
+fn onward(play: &Play, from: Pos) -> Option<Pos> {
+    let (game, terrain) = (&play.game, &play.game.floor.terrain);
+    let stairs = terrain.size().cells().find(|&pos| terrain.tile(pos).stairs)?;
+    let mut steps = protocol::Grid::filled(terrain.size(), u8::MAX);
+    for pos in terrain.walk_safely_from(stairs) {
+        let best = pos.neighbours().filter_map(|next| steps.get(next)).min()?;
+        steps.set(pos, if pos == stairs { 0 } else { best + 1 });
+    }
+    let nearer = from.neighbours().filter(|&pos| terrain.walkable(pos) && steps.get(pos) < steps.get(from));
+    nearer.min_by_key(|&pos| (!ground::is_free(game, pos), ground::is_harmful(game, pos)))
+}
+
+/// Everyone runs for the stairs, through whatever is in the way, until the run is over.
+fn run_home(play: &mut Play) {
+    for _ in 0..1_000 {
+        let ready = play.game.world.standing().find(|&hero| time::is_ready(&play.game, hero));
+        let Some(hero) = ready.filter(|_| play.game.status == Status::Playing) else { return };
+        if play.attempt(hero, Action::Descend).is_ok() {
+            _ = play.input(Input::Depart);
+            continue;
+        }
+        let from: Pos = play.at(hero).into();
+        let step = onward(play, from).and_then(|to| from.dir_to(to));
+        if step.is_none_or(|dir| play.attempt(hero, Action::step(dir)).is_err()) {
+            play.wait(hero, 1);
+        }
+    }
+}
+
+#[test]
+fn the_flight_follows_the_king_and_is_three_short_stages() {
+    let route = CONTENT.route();
+    let last: Vec<_> =
+        route[route.len() - 4..].iter().map(|(id, stage)| (id.as_str(), stage.depth)).collect();
+    assert_eq!(last, [("hollow_throne", 12), (STAGES[0], 9), (STAGES[1], 5), (STAGES[2], 1)]);
+    for stage in STAGES {
+        let (play, [ann]) = Play::on_stage(stage, ["warden"], LEVEL, 0);
+        let steps = std::iter::successors(Some(play.at(ann).into()), |&pos| onward(&play, pos)).count();
+        assert!((40..=60).contains(&steps), "{stage} takes {steps} steps");
+        assert_eq!((play.game.floor.role, play.game.floor.starts.len()), (Role::Flight, 8));
+    }
+}
+
+#[test]
+fn the_bearer_cannot_attack_but_barges_past() {
+    let (mut play, [ann]) = flee();
+    let ahead = Pos::from(play.at(ann)).step(Dir::E);
+    let huntsman = add(&mut play, "rime_huntsman", ahead);
+    assert!(play.attempt(ann, Action::Shoot { at: ahead, target: None }).is_err());
+    play.walk(ann, Dir::E, 1);
+    assert_eq!((play.at(ann), play.attacks_on(huntsman)), (ahead.into(), 0));
+}
+
+#[test]
+fn only_the_bearer_throws_the_fire_and_only_to_a_standing_friend_in_sight() {
+    let (mut play, [ann, bob, far, down]) = flee();
+    play.game.world.places.set(far, Pos::new(40, 2));
+    play.knock_down(down);
+    assert!(play.attempt(bob, Action::PassFire { to: ann }).is_err());
+    for to in [ann, far, down] {
+        assert!(play.attempt(ann, Action::PassFire { to }).is_err());
+    }
+    play.act(ann, Action::PassFire { to: bob });
+    assert_eq!(play.view().party.bearer, Some(bob));
+}
+
+#[test]
+fn the_fire_leaps_from_a_bearer_who_falls_or_goes_away() {
+    let (mut play, [ann, bob]) = flee();
+    play.input(Input::Leave { hero: ann }).unwrap();
+    assert_eq!(play.view().party.bearer, Some(bob));
+    play.input(Input::Resume { hero: ann }).unwrap();
+    play.knock_down(bob);
+    play.wait(ann, 1);
+    assert_eq!(play.view().party.bearer, Some(ann));
+}
+
+#[test]
+fn throwing_the_fire_over_the_railing_turns_the_hounds_away() {
+    let bites = |throw: bool| {
+        let (mut play, [ann, bob]) = flee();
+        play.game.world.minds.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
+        play.game.world.places.set(ann, Pos::new(27, 3));
+        play.game.world.places.set(bob, Pos::new(27, 5));
+        add(&mut play, "rime_hound", Pos::new(25, 3));
+        for round in 0..6 {
+            play.act(
+                ann,
+                if throw && round == 0 { Action::PassFire { to: bob } } else { Action::step(Dir::E) },
+            );
+            play.walk(bob, Dir::E, 1);
+        }
+        play.attacks_on(ann) + play.attacks_on(bob)
+    };
+    assert!(bites(true) == 0 && bites(false) > 0, "{} and {}", bites(true), bites(false));
+}
+
+#[test]
+fn waves_come_on_the_bearers_time_with_one_pursuer_for_every_two_heroes() {
+    let (mut play, heroes) = flee::<4>();
+    let every = play.game.stage().unwrap().pursuit.as_ref().unwrap().every;
+    for round in 1..=2 * every {
+        heroes.into_iter().for_each(|hero| play.wait(hero, 1));
+        let pursuers = play.game.world.minds.iter().filter(|(_, mind)| mind.conjured);
+        assert_eq!(pursuers.count() as u32, round / every * 2);
+    }
+}
+
+#[test]
+fn the_stairs_wait_for_everyone_who_stands() {
+    let (mut play, [ann, bob]) = flee();
+    play.put_on_stairs(ann);
+    assert!(play.attempt(ann, Action::Descend).is_err());
+    play.knock_down(bob);
+    play.act(ann, Action::Descend);
+    assert!(play.view().depth == 5 && play.game.world.is_standing(bob));
+}
+
+#[test]
+fn a_lone_bearer_of_any_class_who_keeps_running_gets_home_without_an_ember() {
+    for (class, seed) in CONTENT.classes.keys().flat_map(|class| [(class, 0), (class, 1)]) {
+        let (mut play, [ann]) = Play::on_stage(STAGES[0], [class.as_str()], LEVEL, seed);
+        play.take_first_perks(ann);
+        play.game.party.embers = 0;
+        let health = play.hp(ann);
+        run_home(&mut play);
+        println!("{class} lost {} of {health}", play.taken(ann));
+        assert_eq!(play.game.status, Status::Victory, "{class} on seed {seed}");
+        assert!(play.taken(ann) > 0);
+    }
+}
+
+#[test]
+fn two_heroes_get_home_together() {
+    for seed in 0..2 {
+        let (mut play, heroes) = Play::on_stage(STAGES[0], ["warden"; 2], LEVEL, seed);
+        run_home(&mut play);
+        println!("two lost {:?}", heroes.map(|hero| play.taken(hero)));
+        assert_eq!((play.game.status, play.view().depth), (Status::Victory, 1));
+    }
+}
+
+#[test]
+fn a_bearer_who_dawdles_is_overrun() {
+    let (mut play, [ann]) = flee();
+    (0..150).for_each(|_| _ = play.attempt(ann, Action::Wait));
+    assert_eq!(play.game.status, Status::Defeat);
+}

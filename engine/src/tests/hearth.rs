@@ -1,0 +1,127 @@
+//! Gathering at the hearth, and the choices that are made before a run.
+
+use protocol::{Action, Difficulty, Dir, Event, Id, ItemGroup, Role, Tally};
+
+use super::{CONTENT, Play};
+use crate::floor::{self, Spawn};
+use crate::{Input, Setup, combat, ground, powers, time};
+
+fn gather<const HEROES: usize>() -> (Play, [Id; HEROES]) {
+    Play::start(&Setup { hearth: true, ..Setup::default() })
+}
+
+/// Puts the hero just north of the first of this kind.
+fn stand_by(play: &mut Play, hero: Id, kind: &str) -> Id {
+    let (other, _) = play.game.world.kinds.iter().find(|(_, known)| known.as_str() == kind).unwrap();
+    let pos = play.game.world.places.get(other).unwrap().step(Dir::N);
+    play.game.world.places.set(hero, pos);
+    other
+}
+
+#[test]
+fn eight_heroes_gather_in_safety() {
+    let (play, heroes) = gather::<8>();
+    assert_eq!(
+        (play.view().party.role, play.view().depth, play.game.floor.starts.len()),
+        (Role::Hearth, 0, 8)
+    );
+    assert!(heroes.iter().all(|&hero| !play.hero(hero).danger));
+}
+
+#[test]
+fn the_dummy_gives_nothing_and_holds_no_one_up() {
+    let (mut play, [ann, bob]) = gather();
+    let dummy = stand_by(&mut play, ann, "practice_dummy");
+    let whole = (play.hp(dummy), play.hp(ann));
+    play.walk(ann, Dir::S, 80);
+    assert!(play.attacks_on(dummy) == 80 && play.attacks_on(ann) == 0);
+    assert_eq!((play.hp(dummy), play.hp(ann)), whole);
+    assert!(!time::in_danger(&play.game, ann) && !time::in_danger(&play.game, bob));
+    assert_eq!(play.game.party.xp, 0);
+}
+
+#[test]
+fn nothing_done_at_the_hearth_counts_for_or_against_the_run() {
+    let (mut play, [ann]) = gather();
+    let embers = play.game.party.embers;
+    stand_by(&mut play, ann, "practice_dummy");
+    play.walk(ann, Dir::S, 5);
+    play.knock_down(ann);
+    play.join().unwrap();
+    assert_eq!(play.game.party.embers, embers - 1);
+    play.game.world.heroes.ids().into_iter().for_each(|hero| play.act(hero, Action::Descend));
+    assert_eq!(play.game.party.embers, embers);
+    assert_eq!(play.game.world.heroes.get(ann).unwrap().tally, Tally::default());
+}
+
+#[test]
+fn each_villager_says_their_lines_in_turn() {
+    for villager in ["old_maud", "reeve_aldous", "wren"] {
+        let (mut play, [ann]) = gather();
+        stand_by(&mut play, ann, villager);
+        let lines = &CONTENT.breeds[villager].says;
+        play.walk(ann, Dir::S, lines.len());
+        let said = play
+            .events
+            .iter()
+            .filter_map(|e| if let Event::Said { text, .. } = e { Some(text) } else { None });
+        assert!(said.eq(lines));
+    }
+}
+
+#[test]
+fn class_and_difficulty_are_open_at_the_hearth_and_settled_after_it() {
+    let (mut play, [ann]) = gather();
+    for class in CONTENT.classes.keys() {
+        play.wait(ann, 1);
+        play.act(ann, Action::Become { class: class.clone() });
+        assert_eq!(&play.view().party.sheets[0].class, class);
+    }
+    play.act(ann, Action::SetDifficulty { difficulty: Difficulty::Hard });
+    play.act(ann, Action::Descend);
+    assert_eq!((play.view().depth, play.view().party.difficulty), (1, Difficulty::Hard));
+    assert!(play.attempt(ann, Action::Become { class: "warden".into() }).is_err());
+    assert!(play.attempt(ann, Action::SetDifficulty { difficulty: Difficulty::Easy }).is_err());
+}
+
+#[test]
+fn the_party_leaves_only_when_all_are_ready_for_the_same_difficulty() {
+    let (mut play, [ann, bob]) = gather();
+    play.act(ann, Action::Descend);
+    assert!(play.input(Input::Depart).is_err());
+    play.act(bob, Action::SetDifficulty { difficulty: Difficulty::Hard });
+    play.act(bob, Action::Descend);
+    assert_eq!(play.view().depth, 0);
+    play.act(ann, Action::Descend);
+    assert_eq!(play.view().depth, 1);
+}
+
+#[test]
+fn a_practice_start_has_level_and_kit_to_match() {
+    for hearth in [false, true] {
+        let (mut play, [ann]) = Play::start(&Setup { start_depth: Some(3), hearth, ..Setup::default() });
+        if hearth {
+            play.act(ann, Action::Descend);
+        }
+        let (view, warden) = (play.view(), &CONTENT.classes["warden"]);
+        assert_eq!((view.depth, view.party.level, view.party.practice), (3, 3, true));
+        assert_eq!(play.hp(ann), warden.hp + 2 * warden.hp_per_level);
+        let weapon = combat::worn(&play.game, ann, ItemGroup::Weapon).unwrap();
+        assert_eq!(play.game.world.items.get(weapon).unwrap().plus, 1);
+        assert!(view.items().any(|item| item.holder == Some(ann) && item.look.as_str() == "healing"));
+    }
+}
+
+#[test]
+fn each_harder_difficulty_has_fewer_embers_and_tougher_fiercer_monsters() {
+    let odds = [Difficulty::Easy, Difficulty::default(), Difficulty::Hard].map(|difficulty| {
+        let (mut play, [_]) = Play::start(&Setup { difficulty, ..Setup::default() });
+        let pos = ground::room_near(&play.game, play.game.floor.starts[0]).unwrap();
+        let troll = floor::spawn(&mut play.game, &Spawn::new("troll".into(), pos));
+        (play.game.party.embers, play.hp(troll), powers::ferocity(&play.game, Some(troll)))
+    });
+    assert!(
+        odds.is_sorted_by(|easy, hard| easy.0 > hard.0 && easy.1 < hard.1 && easy.2 < hard.2),
+        "{odds:?}"
+    );
+}
