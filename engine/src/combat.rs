@@ -17,7 +17,7 @@ const WOUND_COST: u64 = 15;
 const WORST_WOUNDS: u32 = 4;
 const FISTS: (u32, u32) = (1, 3);
 const HERO_ACCURACY: u32 = 88;
-/// A hero hits one harder for every so many levels.
+/// A hero, or a companion of one, hits one harder for every so many levels.
 const LEVELS_PER_DAMAGE: u32 = 3;
 /// A blow on a sleeper, and a missile weapon's on a foe in the next cell, in percent.
 const SNEAK: u32 = 200;
@@ -72,14 +72,13 @@ pub(crate) fn prowess(game: &Game, actor: Id) -> Prowess {
         worn(game, actor, group).and_then(|item| game.world.items.get(item)).map_or(0, |item| item.plus)
     };
     let weapon = worn(game, actor, ItemGroup::Weapon).and_then(|item| game.item(item));
-    let ((least, most), accuracy, skill) = match game.breed(actor) {
-        Some(breed) => (breed.damage, breed.accuracy, 0),
-        None => (
-            weapon.as_ref().and_then(|w| w.damage).unwrap_or(FISTS),
-            HERO_ACCURACY,
-            game.party.level / LEVELS_PER_DAMAGE,
-        ),
+    let ((least, most), accuracy) = match game.breed(actor) {
+        Some(breed) => (breed.damage, breed.accuracy),
+        None => (weapon.as_ref().and_then(|w| w.damage).unwrap_or(FISTS), HERO_ACCURACY),
     };
+    let learns =
+        game.world.heroes.has(actor) || game.world.allies.get(actor).is_some_and(|ally| !ally.charmed);
+    let skill = if learns { game.party.level / LEVELS_PER_DAMAGE } else { 0 };
     let with = |base: u32, number| base.saturating_add_signed(traits::sum(game, actor, number));
     let damage = |base| with(base + skill + plus(ItemGroup::Weapon), |traits| traits.damage);
     let range = weapon.map_or(1, |weapon| weapon.range);

@@ -31,14 +31,27 @@ pub(crate) fn chase(game: &mut Game, me: Id) -> bool {
     game.world.minds.edit(me, |mind| mind.hunt = trail);
 
     let goals: Vec<Pos> = prey.iter().filter_map(|&id| game.world.places.get(id)).collect();
-    let Some(route) = path::route(game, me, &goals) else { return !prey.is_empty() };
+    let Some(route) = path::route(game, me, &goals) else {
+        lash_out(game, me);
+        return !prey.is_empty();
+    };
     if let Some(hero) =
         game.world.places.occupant(route.goal).filter(|&id| !on_the_scent && game.world.heroes.has(id))
     {
         hunt(game, me, hero);
     }
-    step(game, me, route.first_step);
+    if !step(game, me, route.first_step) {
+        lash_out(game, me);
+    }
     true
+}
+
+/// Kept from the one it wants, it hits whoever is next to it. Or a taunt from behind a friend would disarm it for good.
+fn lash_out(game: &mut Game, me: Id) {
+    let next_to = |enemy: &Id| game.world.steps_between(me, *enemy) == Some(1);
+    if let Some(enemy) = senses::enemies(game, me).into_iter().find(next_to) {
+        crate::combat::attack(game, me, enemy);
+    }
 }
 
 pub(crate) fn approach(game: &mut Game, me: Id, goals: &[Pos]) -> bool {

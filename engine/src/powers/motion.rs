@@ -43,7 +43,7 @@ pub(super) fn push(game: &mut Game, source: &Source, actor: Id, cells: u32) {
     let path = line(from, at).skip(from.steps_to(at) as usize).take(cells as usize).collect();
     let short = slide(game, actor, path) as u32;
     if short > 0 {
-        combat::hurt(game, actor, Blow::of_effect(source, IMPACT * short));
+        combat::hurt(game, actor, Blow::of_effect(source, IMPACT * short * source.potency / 100));
     }
 }
 

@@ -4,7 +4,7 @@ use protocol::{Id, Kind, Pos, Team};
 
 use crate::floor::{self, Spawn};
 use crate::traits::{self, Flag};
-use crate::world::Ally;
+use crate::world::{Ally, Health};
 use crate::{Game, ground, teams};
 
 /// Conjured monsters on one floor, so that no summoner floods it.
@@ -19,6 +19,9 @@ pub(crate) fn conjure(game: &mut Game, by: Option<Id>, kind: &Kind, near: Pos, r
     game.world.minds.edit(monster, |mind| mind.conjured = true);
     if let Some(owner) = by.and_then(|by| teams::patron(game, by)) {
         teams::enlist(game, monster, Ally { owner, rounds: Some(rounds), charmed: false });
+        // It keeps up with its owner's powers.
+        let potency = super::Source::power(game, owner, "".into()).potency;
+        game.world.health.edit(monster, |health| *health = Health::full((health.max * potency / 100).max(1)));
     }
     game.note(monster, format!("{} appears.", game.called(monster)));
     Some(monster)

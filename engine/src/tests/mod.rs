@@ -1,6 +1,7 @@
 //! Rules are tested by drawing a room, giving orders and looking at what the party sees.
 
 mod catalogue;
+mod classes;
 mod content;
 mod bosses;
 mod fights;

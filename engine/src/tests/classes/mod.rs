@@ -1,0 +1,206 @@
+//! Classes, and all that they are made of. Most tests here play a short script twice, with a thing and
+//! without it, on the same dice, and say what must differ.
+
+mod abilities;
+mod attacks;
+mod duels;
+mod levels;
+mod pairs;
+mod perks;
+mod statuses;
+mod summary;
+
+use std::collections::BTreeSet;
+
+use protocol::Kind;
+
+use self::{Change::*, Measure::*, Step::*, Who::*};
+use super::*;
+use crate::content::Class;
+use crate::party::growth;
+use crate::{combat, conditions, time};
+
+const SEEDS: u32 = 6;
+const SETTINGS: &str = r#"
+hero_hp = 900
+[legend]
+"~" = { tile = "water" }
+"^" = { tile = "spike_trap" }
+"#;
+
+/// The heroes at `1` and `2`, and the first two monsters in reading order.
+#[derive(Clone, Copy, Debug)]
+enum Who {
+    Me,
+    Friend,
+    Foe,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    /// Uses an ability on someone.
+    Use(Who, &'static str, Who),
+    /// I use an ability on a cell.
+    UseAt(&'static str, i16, i16),
+    /// Attacks with a weapon, so many times.
+    Hit(Who, Who, usize),
+    Walk(Dir),
+    /// Every hero waits so many rounds.
+    Wait(usize),
+    Afflict(Who, &'static str),
+    SetHp(Who, u32),
+    KnockDown(Who),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Measure {
+    Hp(Who),
+    Has(Who, &'static str),
+    Column(Who),
+    SwingsAt(Who),
+    /// What all the monsters have lost.
+    Harm,
+    Sparks,
+    Clouds,
+    Allies,
+    Wakings,
+    Refusals,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Change {
+    More(Measure),
+    Less(Measure),
+}
+
+/// An id, a map, a script, and what the thing of that id changes.
+type Case = (&'static str, &'static str, &'static [Step], &'static [Change]);
+
+struct Trial {
+    play: Play,
+    cast: [Option<Id>; 4],
+    refusals: u32,
+}
+
+impl Trial {
+    fn new([mine, friends]: [&str; 2], map: &str, seed: u32) -> Self {
+        let (play, me, friend) = if map.contains('2') {
+            let (play, [me, friend]) = Play::of_classes([mine, friends], map, SETTINGS, seed);
+            (play, me, Some(friend))
+        } else {
+            let (play, [me]) = Play::of_classes([mine], map, SETTINGS, seed);
+            (play, me, None)
+        };
+        let foes = play.game.world.minds.ids();
+        Self { play, cast: [Some(me), friend, foes.first().copied(), foes.get(1).copied()], refusals: 0 }
+    }
+
+    fn id(&self, who: Who) -> Id {
+        self.cast[who as usize].unwrap()
+    }
+
+    fn pos(&self, who: Who) -> Pos {
+        self.play.game.world.places.get(self.id(who)).unwrap_or_default()
+    }
+
+    fn learn(&mut self, perk: &Kind) {
+        let me = self.id(Me);
+        growth::learn(&mut self.play.game, me, perk.clone());
+    }
+
+    fn run(mut self, script: impl IntoIterator<Item = Step>) -> Self {
+        script.into_iter().for_each(|step| self.take(step));
+        self
+    }
+
+    fn take(&mut self, step: Step) {
+        let ability = |kind: &str, at| Action::Ability { ability: kind.into(), at: Some(at), target: None };
+        match step {
+            Use(who, kind, on) => self.act(who, |trial| ability(kind, trial.pos(on))),
+            UseAt(kind, x, y) => self.act(Me, |_| ability(kind, Pos::new(x, y))),
+            Hit(who, foe, times) => (0..times)
+                .for_each(|_| self.act(who, |trial| Action::Shoot { at: trial.pos(foe), target: None })),
+            Walk(dir) => self.act(Me, |_| Action::step(dir)),
+            Wait(rounds) => (0..rounds).for_each(|_| self.let_the_ready_wait()),
+            Afflict(who, status) => {
+                let (target, by) = (self.id(who), self.id(Me));
+                conditions::afflict(&mut self.play.game, target, &status.into(), 9, Some(by));
+            }
+            SetHp(who, hp) => self.play.set_hp(self.id(who), hp),
+            KnockDown(who) => self.play.knock_down(self.id(who)),
+        }
+    }
+
+    fn act(&mut self, who: Who, action: impl Fn(&Self) -> Action) {
+        if !time::is_ready(&self.play.game, self.id(who)) {
+            self.let_the_ready_wait();
+        }
+        self.refusals += u32::from(self.play.attempt(self.id(who), action(self)).is_err());
+    }
+
+    fn let_the_ready_wait(&mut self) {
+        let mut heroes = self.play.game.world.heroes.ids();
+        heroes.retain(|&hero| time::is_ready(&self.play.game, hero));
+        heroes.into_iter().for_each(|hero| self.play.wait(hero, 1));
+    }
+
+    fn read(&self, measure: Measure) -> i64 {
+        let (play, world) = (&self.play, &self.play.game.world);
+        let lost = |(id, _)| combat::health(&play.game, id).1 - play.hp(id);
+        match measure {
+            Hp(who) => play.hp(self.id(who)).into(),
+            Has(who, status) => play.has(self.id(who), status).into(),
+            Column(who) => self.pos(who).x.into(),
+            SwingsAt(who) => play.attacks_on(self.id(who)) as i64,
+            Harm => world.minds.iter().map(lost).sum::<u32>().into(),
+            Sparks => play.hero(self.id(Me)).sparks.into(),
+            Clouds => play.game.floor.clouds.len() as i64,
+            Allies => world.allies.len() as i64,
+            Wakings => play.events.iter().filter(|event| matches!(event, Event::Woke { .. })).count() as i64,
+            Refusals => self.refusals.into(),
+        }
+    }
+}
+
+/// Plays each case with its thing and without, and lists every change that did not come about.
+#[track_caller]
+fn check(cases: &[Case], play: impl Fn(&Case, bool, u32) -> Trial) {
+    let mut faults = Vec::new();
+    for case @ (id, .., changes) in cases {
+        let [with, without] =
+            [true, false].map(|given| Vec::from_iter((0..SEEDS).map(|n| play(case, given, n))));
+        for change @ (More(measure) | Less(measure)) in *changes {
+            let [with, without] = [&with, &without].map(|trials| total(trials, *measure));
+            if !if matches!(change, More(_)) { with > without } else { with < without } {
+                faults.push(format!("{id}: {change:?}, but it is {with} with and {without} without"));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+fn total(trials: &[Trial], measure: Measure) -> i64 {
+    trials.iter().map(|trial| trial.read(measure)).sum()
+}
+
+#[track_caller]
+fn assert_covered<'a>(cases: &[Case], all: impl IntoIterator<Item = &'a str>) {
+    let untested: Vec<&str> = all.into_iter().filter(|id| !cases.iter().any(|case| case.0 == *id)).collect();
+    assert!(untested.is_empty(), "no case for {untested:?}");
+}
+
+/// Those that it starts with, and those that its perks teach.
+fn abilities_of(class: &Class) -> impl Iterator<Item = &Kind> {
+    let taught = class.perks.iter().flat_map(|perk| &CONTENT.perks[perk].traits.abilities);
+    class.traits.abilities.iter().chain(taught)
+}
+
+fn first_class(fits: impl Fn(&Class) -> bool) -> &'static str {
+    let classes = CONTENT.classes.iter().filter(|(_, class)| fits(class));
+    classes.min_by_key(|(_, class)| class.order).unwrap().0.as_str()
+}
+
+fn class_names() -> impl Iterator<Item = &'static str> + Clone {
+    CONTENT.classes.keys().map(Kind::as_str)
+}

@@ -1,0 +1,58 @@
+use super::*;
+
+/// The first class sets up, and the second makes use of it in the same round.
+struct Combination {
+    classes: [&'static str; 2],
+    map: &'static str,
+    set_up: Step,
+    pay_off: &'static str,
+    /// What the second ability's `about` says of it.
+    hint: &'static str,
+}
+
+#[rustfmt::skip]
+const COMBINATIONS: &[Combination] = &[
+    Combination { classes: ["warden", "ranger"], map: "2.1.O", set_up: Use(Me, "challenge", Foe), pay_off: "pinning_shot", hint: "taunted" },
+    Combination { classes: ["kindler", "warden"], map: "1.2O....\n...OO...", set_up: Hit(Me, Foe, 1), pay_off: "shove", hint: "burning" },
+    Combination { classes: ["tidecaller", "warden"], map: "12O...#", set_up: Use(Me, "undertow", Foe), pay_off: "shove", hint: "wet" },
+    Combination { classes: ["ranger", "kindler"], map: "12..O", set_up: Use(Me, "pinning_shot", Foe), pay_off: "fireburst", hint: "rooted" },
+    Combination { classes: ["ranger", "tidecaller"], map: "12..O.\n.....O", set_up: Hit(Me, Foe, 1), pay_off: "forked_bolt", hint: "marked" },
+    Combination { classes: ["tidecaller", "kindler"], map: "12..O", set_up: Use(Me, "undertow", Foe), pay_off: "fireburst", hint: "wet" },
+];
+
+/// The harm that comes of these steps within three rounds.
+fn harm(combination: &Combination, steps: &[Step]) -> i64 {
+    let play =
+        |seed| Trial::new(combination.classes, combination.map, seed).run(steps.to_vec()).run([Wait(3)]);
+    let trials: Vec<Trial> = (0..SEEDS * 2).map(play).collect();
+    assert_eq!(total(&trials, Refusals), 0, "{steps:?}");
+    total(&trials, Harm)
+}
+
+#[test]
+fn each_combination_does_a_third_more_than_its_parts_apart() {
+    let weak = COMBINATIONS.iter().filter_map(|combination| {
+        let (first, second) = (combination.set_up, Use(Friend, combination.pay_off, Foe));
+        let apart = harm(combination, &[first]) + harm(combination, &[second]);
+        let together = harm(combination, &[first, second]);
+        println!("{:?} {together} {apart}", combination.classes);
+        (together * 3 <= apart * 4).then_some((combination.classes, together, apart))
+    });
+    assert_eq!(Vec::from_iter(weak), []);
+}
+
+#[test]
+fn each_combination_is_hinted_at_and_open_from_the_first_floor() {
+    for Combination { classes, pay_off, hint, .. } in COMBINATIONS {
+        assert!(CONTENT.abilities[*pay_off].look.about.contains(hint), "{pay_off} does not say {hint}");
+        assert!(CONTENT.classes[classes[1]].traits.abilities.contains(&(*pay_off).into()), "{pay_off}");
+    }
+}
+
+#[test]
+fn every_pair_of_classes_has_a_combination() {
+    for (one, other) in class_names().flat_map(|one| class_names().map(move |other| (one, other))) {
+        let theirs = |combination: &Combination| [one, other].iter().all(|c| combination.classes.contains(c));
+        assert!(COMBINATIONS.iter().any(theirs), "{one} and {other}");
+    }
+}
