@@ -6,6 +6,7 @@ const CASES: &[Case] = &[
     ("challenge", "12OO", &[Use(Me, "challenge", Foe)], &[More(Has(Other, "taunted")), More(Has(Friend, "warden_cover"))]),
     ("shove", "1O....", &[Use(Me, "shove", Foe)], &[More(Column(Foe)), Less(SwingsAt(Me)), Less(Sparks), More(Has(Foe, "weakened"))]),
     ("shove", "1O#", &[Use(Me, "shove", Foe)], &[More(Harm)]),
+    ("shove", "O1O#", &[Use(Me, "shove", Other), Wait(1)], &[More(Has(Me, "shielded")), More(Hp(Me))]),
     ("bulwark", "12O", &[Use(Me, "bulwark", Me), Wait(3)], &[More(Hp(Friend)), More(Has(Me, "shielded"))]),
     ("onrush", "1....O", &[Use(Me, "onrush", Foe)], &[More(Column(Me)), More(Harm)]),
     ("stand_fast", "1O..O", &[Use(Me, "stand_fast", Me), Wait(1)], &[More(Hp(Me)), More(Has(Other, "taunted"))]),

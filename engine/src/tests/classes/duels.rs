@@ -45,6 +45,5 @@ fn every_class_alone_wins_most_fights_with_a_troll_and_two_orcs_and_is_hurt_by_t
         let left = Vec::from_iter((0..FIGHTS).map(|seed| duel(habit, seed)));
         (habit.0, left.iter().filter(|&&hp| hp > 0).count() as u32, left.iter().sum::<u32>() / FIGHTS)
     });
-    println!("{results:?}");
     assert!(results.iter().all(|&(_, wins, left)| wins * 2 > FIGHTS && left < 90), "{results:?}");
 }

@@ -35,7 +35,6 @@ fn each_combination_does_a_third_more_than_its_parts_apart() {
         let (first, second) = (combination.set_up, Use(Friend, combination.pay_off, Foe));
         let apart = harm(combination, &[first]) + harm(combination, &[second]);
         let together = harm(combination, &[first, second]);
-        println!("{:?} {together} {apart}", combination.classes);
         (together * 3 <= apart * 4).then_some((combination.classes, together, apart))
     });
     assert_eq!(Vec::from_iter(weak), []);
