@@ -57,3 +57,22 @@ pub(super) fn links(plots: &[Plot], rng: &mut Rng) -> Vec<(usize, usize)> {
     });
     pairs
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wherever_the_vaults_are_the_rest_is_linked_with_loops() {
+        for seed in 0..200 {
+            let (mut rng, mut plots, mut taken) =
+                (Rng::new("plots", seed), Vec::from_iter(Plot::all()), Vec::new());
+            rng.shuffle(&mut plots);
+            for plot in plots {
+                taken.extend(plot.can_be_spared(&taken).then_some(plot));
+            }
+            let rest: Vec<Plot> = Plot::all().filter(|plot| !taken.contains(plot)).collect();
+            assert!(links(&rest, &mut rng).len() >= rest.len() - 1 + LEAST_LOOPS, "{taken:?}");
+        }
+    }
+}

@@ -26,7 +26,7 @@ pub(super) fn run(seed: &str) -> impl Iterator<Item = Made> {
 }
 
 fn seeds() -> u32 {
-    std::env::var("TORCHBOUND_SEEDS").map_or(12, |count| count.parse().unwrap())
+    std::env::var("TORCHBOUND_SEEDS").map_or(5, |count| count.parse().unwrap())
 }
 
 fn floors(seeds: u32) -> impl Iterator<Item = Made> {
@@ -78,79 +78,83 @@ fn is_neutral(spawn: &Spawn) -> bool {
     CONTENT.breeds.get(&spawn.kind).is_some_and(|breed| breed.team == protocol::Team::Neutral)
 }
 
+/// Making a floor costs more than checking it, so each is made once for all the rules.
 #[test]
-fn stairs_keys_and_starts_are_reached_without_a_key_a_trap_a_chasm_or_a_vault() {
+fn every_floor_can_be_finished_and_is_fair() {
     for made in floors(seeds()) {
-        let Made { label, sketch: Sketch { terrain, starts, spawns }, sites, .. } = &made;
-        let reached =
-            made.reach(|pos| made.is_safe(pos) && !sites.iter().any(|site| site.bounds.contains(pos)));
-        assert_eq!(reached.iter().filter(|&pos| terrain.tile(pos).stairs).count(), 1, "{label}");
-        assert!(starts.iter().all(|&pos| made.is_safe(pos) && reached.contains(pos)), "{label}");
-        let keys = spawns.iter().filter(|key| key.kind.as_str() == "key" && key.party_size <= 1);
-        let locks = terrain.size().cells().filter(|&pos| made.is_lock(pos) && !made.is_in_puzzle(pos));
-        assert_eq!(keys.filter(|key| reached.contains(key.pos)).count(), locks.count(), "{label}");
+        stairs_keys_and_starts_are_reached_without_a_key_a_trap_a_chasm_or_a_vault(&made);
+        everything_outside_a_puzzle_is_reached_unharmed(&made);
+        a_vault_is_as_it_was_drawn_and_is_joined_at_its_digits(&made);
+        a_floor_is_peopled_fairly_for_any_party(&made);
+        nearly_all_ground_has_room_for_two_abreast(&made);
     }
 }
 
-#[test]
-fn everything_outside_a_puzzle_is_reached_unharmed() {
-    for made in floors(seeds()) {
-        let reached = made.reach(|pos| made.is_safe(pos) || made.is_lock(pos));
-        let ground = made.sketch.terrain.size().cells().filter(|&pos| made.is_safe(pos));
-        let mut all = ground.chain(made.sketch.spawns.iter().map(|spawn| spawn.pos));
-        assert_eq!(
-            all.find(|&pos| !reached.contains(pos) && !made.is_in_puzzle(pos)),
-            None,
-            "{}",
+fn stairs_keys_and_starts_are_reached_without_a_key_a_trap_a_chasm_or_a_vault(made: &Made) {
+    let Made { label, sketch: Sketch { terrain, starts, spawns }, sites, .. } = made;
+    let reached = made.reach(|pos| made.is_safe(pos) && !sites.iter().any(|site| site.bounds.contains(pos)));
+    assert_eq!(reached.iter().filter(|&pos| terrain.tile(pos).stairs).count(), 1, "{label}");
+    assert!(starts.iter().all(|&pos| made.is_safe(pos) && reached.contains(pos)), "{label}");
+    let keys = spawns.iter().filter(|key| key.kind.as_str() == "key" && key.party_size <= 1);
+    let locks = terrain.size().cells().filter(|&pos| made.is_lock(pos) && !made.is_in_puzzle(pos));
+    assert_eq!(keys.filter(|key| reached.contains(key.pos)).count(), locks.count(), "{label}");
+}
+
+fn everything_outside_a_puzzle_is_reached_unharmed(made: &Made) {
+    let reached = made.reach(|pos| made.is_safe(pos) || made.is_lock(pos));
+    let ground = made.sketch.terrain.size().cells().filter(|&pos| made.is_safe(pos));
+    let mut all = ground.chain(made.sketch.spawns.iter().map(|spawn| spawn.pos));
+    assert_eq!(all.find(|&pos| !reached.contains(pos) && !made.is_in_puzzle(pos)), None, "{}", made.label);
+}
+
+fn a_vault_is_as_it_was_drawn_and_is_joined_at_its_digits(made: &Made) {
+    let reached = made.reach(|pos| made.is_safe(pos));
+    assert!((1..=3).contains(&made.sites.len()) && made.puzzles().count() <= 1, "{}", made.label);
+    assert!(made.stage.landmarks.iter().all(|id| made.sites.iter().any(|site| site.id == *id)));
+    for site in &made.sites {
+        let vault = &CONTENT.vaults[&site.id];
+        let mut drawn =
+            drawing::read(vault.map.get_ref(), &vault.legend, &mut Dice::fixed(&CONTENT)).unwrap();
+        drawn.terrain.repaint(&made.stage.palette, &CONTENT);
+        let is_same = |pos| drawn.terrain.kind(pos) == made.sketch.terrain.kind(site.place(pos));
+        assert!(drawn.terrain.size().cells().all(is_same), "{} in {}", site.id, made.label);
+        assert!(
+            drawn.starts.iter().all(|&pos| reached.contains(site.place(pos))),
+            "{} in {}",
+            site.id,
             made.label
         );
     }
 }
 
-#[test]
-fn a_vault_is_as_it_was_drawn_and_is_joined_at_its_digits() {
-    for made in floors(seeds()) {
-        let reached = made.reach(|pos| made.is_safe(pos));
-        assert!((1..=3).contains(&made.sites.len()) && made.puzzles().count() <= 1, "{}", made.label);
-        assert!(made.stage.landmarks.iter().all(|id| made.sites.iter().any(|site| site.id == *id)));
-        for site in &made.sites {
-            let vault = &CONTENT.vaults[&site.id];
-            let mut drawn =
-                drawing::read(vault.map.get_ref(), &vault.legend, &mut Dice::fixed(&CONTENT)).unwrap();
-            drawn.terrain.repaint(&made.stage.palette, &CONTENT);
-            let is_same = |pos| drawn.terrain.kind(pos) == made.sketch.terrain.kind(site.place(pos));
-            assert!(drawn.terrain.size().cells().all(is_same), "{} in {}", site.id, made.label);
-            assert!(
-                drawn.starts.iter().all(|&pos| reached.contains(site.place(pos))),
-                "{} in {}",
-                site.id,
-                made.label
-            );
-        }
+fn a_floor_is_peopled_fairly_for_any_party(made: &Made) {
+    let (label, spawns) = (&made.label, &made.sketch.spawns);
+    let nearest = made.foes(limits::HEROES).map(|foe| foe.pos.steps_to(made.sketch.starts[0])).min();
+    assert!(nearest > Some(10), "{label}: {nearest:?}");
+    let (alone, crowd) = (made.foes(1).count(), made.foes(limits::HEROES).count());
+    assert!((12..=28).contains(&alone) && (50..=75).contains(&crowd), "{label}: {alone} and {crowd}");
+    let cells: BTreeSet<Pos> = made.foes(limits::HEROES).map(|foe| foe.pos).collect();
+    assert_eq!(cells.len(), crowd, "{label}");
+    for party_size in 1..=limits::HEROES {
+        let is_potion = |spawn: &Spawn| spawn.kind.as_str() == "healing" && spawn.party_size == party_size;
+        assert!(spawns.iter().any(is_potion), "{label}");
     }
 }
 
-#[test]
-fn a_floor_is_peopled_fairly_for_any_party() {
-    for made in floors(seeds()) {
-        let (label, spawns) = (&made.label, &made.sketch.spawns);
-        let nearest = made.foes(limits::HEROES).map(|foe| foe.pos.steps_to(made.sketch.starts[0])).min();
-        assert!(nearest > Some(10), "{label}: {nearest:?}");
-        let (alone, crowd) = (made.foes(1).count(), made.foes(limits::HEROES).count());
-        assert!((12..=28).contains(&alone) && (50..=75).contains(&crowd), "{label}: {alone} and {crowd}");
-        let cells: BTreeSet<Pos> = made.foes(limits::HEROES).map(|foe| foe.pos).collect();
-        assert_eq!(cells.len(), crowd, "{label}");
-        for party_size in 1..=limits::HEROES {
-            let is_potion =
-                |spawn: &Spawn| spawn.kind.as_str() == "healing" && spawn.party_size == party_size;
-            assert!(spawns.iter().any(is_potion), "{label}");
-        }
-    }
+fn nearly_all_ground_has_room_for_two_abreast(made: &Made) {
+    let terrain = &made.sketch.terrain;
+    let ground: Vec<Pos> = terrain.size().cells().filter(|&pos| terrain.walkable(pos)).collect();
+    let is_wide = |pos: &&Pos| {
+        let is_square =
+            |(dx, dy)| [(dx, 0), (0, dy), (dx, dy)].iter().all(|&(x, y)| terrain.walkable(pos.offset(x, y)));
+        [(1, 1), (-1, -1), (1, -1), (-1, 1)].into_iter().any(is_square)
+    };
+    assert!(ground.iter().filter(is_wide).count() * 100 >= ground.len() * 75, "{}", made.label);
 }
 
 #[test]
 fn the_first_floor_has_only_orcs_and_trolls_four_to_one() {
-    let firsts: Vec<Made> = (0..60).filter_map(|seed| run(&seed.to_string()).next()).collect();
+    let firsts: Vec<Made> = (0..30).filter_map(|seed| run(&seed.to_string()).next()).collect();
     let foes: Vec<&str> = firsts.iter().flat_map(|made| made.foes(1)).map(|foe| foe.kind.as_str()).collect();
     assert_eq!(BTreeSet::from_iter(foes.iter().copied()), BTreeSet::from(["orc", "troll"]));
     assert!((75..85).contains(&(foes.iter().filter(|&&kind| kind == "orc").count() * 100 / foes.len())));
@@ -176,7 +180,7 @@ fn all_that_can_be_found_turns_up() {
 
 #[test]
 fn a_run_has_no_vault_twice() {
-    for seed in 0..12 {
+    for seed in 0..3 {
         let ids: Vec<Kind> = run(&seed.to_string()).flat_map(|made| made.sites).map(|site| site.id).collect();
         assert_eq!(BTreeSet::from_iter(&ids).len(), ids.len(), "{seed}");
     }

@@ -7,6 +7,7 @@ mod bosses;
 mod fights;
 mod flight;
 mod floors;
+mod furnishings;
 mod ground;
 mod hearth;
 mod items;

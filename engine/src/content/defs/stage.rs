@@ -115,6 +115,11 @@ impl Stage {
                 "`{new}` cannot stand in for `{old}`, since it would change where heroes can go"
             ));
         }
+        let is_a_way =
+            |patch: &&Patch| footing(&patch.tile).is_some_and(|(_, _, stairs, lock)| stairs || lock);
+        if let Some(patch) = self.patches.iter().find(is_a_way) {
+            return Some(format!("`{}` cannot be a patch; draw it in a vault", patch.tile));
+        }
         let is_puzzle = |id: &&Kind| content.vaults.get(*id).is_some_and(|vault| vault.puzzle);
         let puzzles = self.landmarks.iter().filter(is_puzzle).count();
         (self.landmarks.len() > Self::MOST_LANDMARKS || puzzles > 1)

@@ -1,0 +1,133 @@
+//! Traps, shrines, captives, and what a drawing or a stage may ask for.
+
+use protocol::Team;
+
+use super::*;
+use crate::powers::{self, Effect, Element, Source};
+
+/// `x` is the thing on trial, and `q` sleeps soundly.
+fn with_x(map: &str, x: &str) -> (Play, Id) {
+    let legend = format!("x = {{ {x} }}\nq = {{ monster = 'troll', hp = 900 }}\n'~' = {{ tile = 'water' }}");
+    let (play, [ada]) = Play::with(map, &format!("hero_hp = 900\n[legend]\n{legend}"));
+    (play, ada)
+}
+
+fn touch(play: &mut Play, by: Id, x: i16, element: Element) {
+    play.game.turn = crate::time::Turn::Action(by);
+    let source = Source::power(&play.game, by, "test".into());
+    powers::apply_at(&mut play.game, &source, Pos::new(x, 0), &[Effect::Element(element)]);
+    play.game.turn = crate::time::Turn::Nobody;
+}
+
+fn monster(play: &Play) -> Id {
+    play.game.world.minds.ids()[0]
+}
+
+#[test]
+fn a_trap_goes_off_once_under_foot() {
+    for (trap, status) in
+        [("fire_trap", "burning"), ("gas_trap", "poisoned"), ("net_trap", "rooted"), ("frost_trap", "slowed")]
+    {
+        let (mut play, ada) = with_x("1x.", &format!("tile = '{trap}'"));
+        play.walk(ada, Dir::E, 1);
+        assert!(play.has(ada, status), "{trap}");
+        assert!(!play.game.floor.terrain.tile(Pos::new(1, 0)).harmful, "{trap}");
+    }
+}
+
+#[test]
+fn a_blast_springs_a_trap_on_those_beside_it() {
+    let (mut play, ada) = with_x("1...xq", "tile = 'net_trap'");
+    touch(&mut play, ada, 4, Element::Force);
+    assert!(play.has(monster(&play), "rooted") && !play.has(ada, "rooted"));
+}
+
+#[test]
+fn an_alarm_wakes_the_sleepers_in_sight_of_it() {
+    let (mut play, ada) = with_x("1+..x......q", "tile = 'alarm_trap'");
+    let is_awake = |play: &Play| play.game.world.minds.get(monster(play)).unwrap().awake;
+    assert!(!is_awake(&play));
+    touch(&mut play, ada, 4, Element::Force);
+    assert!(is_awake(&play));
+}
+
+#[test]
+fn a_storm_trap_hurts_the_wet_more() {
+    let harm = |map| {
+        let (mut play, ada) = with_x(map, "tile = 'storm_trap'");
+        play.walk(ada, Dir::E, 2);
+        900 - play.hp(ada)
+    };
+    assert!(harm("1.x") >= 4 && harm("1~x") > harm("1.x"));
+}
+
+#[test]
+fn powder_kegs_set_each_other_off() {
+    let (mut play, ada) = with_x("1...x.x.q", "tile = 'powder_keg'");
+    touch(&mut play, ada, 4, Element::Fire);
+    assert_eq!((play.hp(monster(&play)) < 900, play.hp(ada)), (true, 900));
+}
+
+#[test]
+fn a_thicket_hides_what_is_behind_it_until_it_is_trampled() {
+    let (mut play, ada) = with_x("1x.q", "tile = 'thicket'");
+    assert_eq!(play.view().monsters().count(), 0);
+    play.walk(ada, Dir::E, 1);
+    play.walk(ada, Dir::W, 1);
+    assert_eq!(play.view().monsters().count(), 1);
+}
+
+#[test]
+fn every_shrine_changes_a_hero_and_only_once() {
+    for (id, _) in CONTENT.props.iter().filter(|(_, prop)| prop.found.weight > 0) {
+        let (mut play, ada) = with_x("1x#..\n#+##.\n#....", &format!("prop = '{id}'"));
+        let shrine = play.game.world.kinds.iter().find(|(_, kind)| *kind == id).unwrap().0;
+        play.set_hp(ada, 50);
+        play.game.world.heroes.edit(ada, |hero| hero.sparks = 1);
+        let lot = |play: &Play| {
+            let sparks = play.game.world.heroes.get(ada).unwrap().sparks;
+            (crate::combat::health(&play.game, ada), sparks, play.view().tiles)
+        };
+        let before = lot(&play);
+        play.act(ada, Action::Use { item: shrine });
+        assert!(lot(&play) != before, "{id}");
+        assert!(play.attempt(ada, Action::Use { item: shrine }).is_err(), "{id}");
+    }
+}
+
+#[test]
+fn a_captive_joins_whoever_frees_them_and_fights() {
+    for (id, _) in CONTENT.breeds.iter().filter(|(_, breed)| breed.team == Team::Captive) {
+        let (mut play, ada) = with_x("1x..O", &format!("monster = '{id}'"));
+        let [captive, orc] = play.game.world.minds.ids()[..] else { panic!() };
+        play.walk(ada, Dir::E, 1);
+        assert_eq!(crate::teams::patron(&play.game, captive), Some(ada));
+        play.wait(ada, 10);
+        assert!(play.hp(orc) < 9000, "{id}");
+    }
+}
+
+#[test]
+fn a_drawing_can_leave_a_monster_or_an_item_to_chance() {
+    let (play, _) = with_x("1x", "random = 'champion'");
+    assert!(CONTENT.breeds[&play.game.world.kind(monster(&play))].found.weight_at(1) > 0);
+    let (play, _) = with_x("1x", "random = 'gear', for_sale = true");
+    let (ware, _) = play.game.world.items.iter().find(|(_, item)| item.price.is_some()).unwrap();
+    assert!(CONTENT.items[&play.game.world.kind(ware)].group.is_gear());
+}
+
+#[test]
+fn a_stage_or_a_vault_that_would_spoil_a_floor_is_refused() {
+    let stage = "[stage.attic]\norder = 11\ndepth = 1\nname = 'Attic'\n";
+    for (text, expected) in [
+        (format!("{stage}palette = {{ floor = 'chasm' }}"), "`chasm` cannot stand in for `floor`"),
+        (format!("{stage}landmarks = ['gaol', 'bait', 'spiral']"), "2 `landmarks` at most"),
+        (format!("{stage}landmarks = ['goal']"), "the nearest is `gaol`"),
+        (format!("{stage}patches = [{{ tile = 'stairs', count = [1, 1] }}]"), "`stairs` cannot be a patch"),
+        ("[vault.box]\nmap = \"###\\n#1#\\n###\"".into(), "needs a digit on its rim"),
+        (format!("[vault.long]\nmap = '1{}'", ".".repeat(21)), "21 columns and 13 rows at most"),
+    ] {
+        let mistakes = Content::with(&[Document::new("pack.toml", &text)]).unwrap_err();
+        assert!(mistakes[0].problem.contains(expected), "{mistakes:?}");
+    }
+}
