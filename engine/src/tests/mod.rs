@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod classes;
+mod behaviours;
 mod content;
 mod bosses;
 mod fights;

@@ -5,7 +5,7 @@ use super::Conduct;
 use crate::{Game, combat, conditions, ground};
 use crate::combat::Blow;
 use crate::minds::{count_down, recall, remember, senses, steps};
-use crate::powers::Source;
+use crate::powers::{self, Effect, Source};
 use crate::traits::{self, Flag};
 
 /// Seizes whoever it hits, and hauls them away from their friends. A blow from anyone else breaks its
@@ -21,6 +21,9 @@ pub(crate) struct Drag {
     damage: (u32, u32),
     /// Its turns between letting go and seizing again.
     rest: i32,
+    /// Done to itself when someone else's blow breaks its hold.
+    #[serde(default)]
+    on_rescue: Vec<Effect>,
 }
 
 const VICTIM: &str = "victim";
@@ -47,8 +50,9 @@ impl Conduct for Drag {
     }
 
     fn was_hurt(&self, game: &mut Game, me: Id, blow: &Blow) {
-        if blow.by != held(game, me) {
+        if held(game, me).zip(blow.by).is_some_and(|(victim, by)| by != victim) {
             self.let_go(game, me);
+            powers::apply_to(game, &Source::lingering(None, game.world.name(me)), me, &self.on_rescue);
         }
     }
 

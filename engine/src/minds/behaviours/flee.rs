@@ -12,9 +12,6 @@ pub(crate) struct Flee {
     /// Health, in percent.
     below: u32,
     turns: i32,
-    /// Hit points regained on each turn that it gets away.
-    #[serde(default)]
-    mend: u32,
 }
 
 const FLED: &str = "fled";
@@ -29,10 +26,6 @@ impl Conduct for Flee {
         if count_up(game, me, FLED) == 1 {
             game.note(me, format!("{} turns tail.", game.called(me)));
         }
-        let got_away = steps::retreat(game, me) || !senses::is_engaged(game, me);
-        if got_away {
-            combat::heal(game, Some(me), me, self.mend);
-        }
-        got_away
+        steps::retreat(game, me) || !senses::is_engaged(game, me)
     }
 }

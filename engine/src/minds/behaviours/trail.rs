@@ -2,10 +2,10 @@ use protocol::{Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, minds};
+use crate::{Game, ground, minds};
 use crate::powers::{self, Effect, Source};
 
-/// Leaves something on each cell that it steps off in a fight.
+/// Leaves something in its wake in a fight: on each cell that a pursuer could keep up from.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Trail {
@@ -14,10 +14,16 @@ pub(crate) struct Trail {
 
 impl Conduct for Trail {
     fn stepped(&self, game: &mut Game, me: Id, from: Pos) {
-        // Traps and plates are left as they are, and so is a floor that no one has come to.
-        let plain = game.floor.terrain.tile(from).on_enter.is_empty();
-        if plain && minds::current_hunt(game, me).is_some() {
-            powers::apply_at(game, &Source::lingering(None, game.world.name(me)), from, &self.effects);
+        let Some(to) = game.world.places.get(me).filter(|_| minds::current_hunt(game, me).is_some()) else {
+            return;
+        };
+        let source = Source::lingering(None, game.world.name(me));
+        for pos in to.neighbours().filter(|pos| pos.steps_to(from) <= 1) {
+            // Traps, plates and doors are left as they are.
+            let tile = game.floor.terrain.tile(pos);
+            if ground::is_free(game, pos) && tile.transparent && tile.on_enter.is_empty() {
+                powers::apply_at(game, &source, pos, &self.effects);
+            }
         }
     }
 }

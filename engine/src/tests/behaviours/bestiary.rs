@@ -1,0 +1,85 @@
+//! What holds for every monster.
+
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::content::Breed;
+use crate::minds::Behaviour;
+use crate::referee::Referee;
+
+/// Something of everything that a monster might use.
+const WILDS: &str = r#"
+    ::...."""..
+    :1..."".A..
+    ...Y...~~B.
+    .......~~~."#;
+
+/// Those that turn up by chance, and those that they bring in.
+fn roamers() -> impl Iterator<Item = (&'static str, &'static Breed)> {
+    let brought = ["spiderling", "risen_husk", "frozen_footman"];
+    let all = CONTENT.breeds.iter().map(|(kind, breed)| (kind.as_str(), &**breed));
+    all.filter(move |(kind, breed)| {
+        breed.team == Team::Foe && breed.found.weight > 0 || brought.contains(kind)
+    })
+}
+
+#[test]
+fn every_behaviour_has_a_monster_and_a_tested_counter() {
+    let names = |list: &'static [Behaviour]| list.iter().map(Behaviour::name);
+    let roaming: BTreeSet<&str> = roamers().flat_map(|(_, breed)| names(&breed.behaviours)).collect();
+    assert_eq!(roaming, counters::COUNTERED.iter().copied().collect());
+
+    // The rest belong to bosses and other set pieces, which are tested with their floors.
+    let phases = CONTENT.breeds.values().flat_map(|breed| &breed.phases).map(|phase| &phase.behaviours);
+    let lists = CONTENT.breeds.values().map(|breed| &breed.behaviours).chain(phases);
+    let used: BTreeSet<&str> = lists.flat_map(|list| names(list)).collect();
+    assert_eq!(used, Behaviour::NAMES.iter().copied().collect());
+}
+
+#[test]
+fn the_first_floor_has_only_orcs_and_trolls_and_each_later_one_brings_something_new() {
+    let new_at = |depth| -> Vec<&str> {
+        roamers().filter(|(_, breed)| breed.found.depths.0 == depth).map(|(kind, _)| kind).collect()
+    };
+    assert_eq!(new_at(1), ["orc", "troll"]);
+    assert_eq!((2..=12).find(|&depth| new_at(depth).is_empty()), None);
+}
+
+#[test]
+fn every_monster_says_how_to_beat_it_in_one_line() {
+    for (kind, breed) in roamers() {
+        assert!((20..110).contains(&breed.look.about.chars().count()), "{kind}");
+    }
+}
+
+#[test]
+fn a_lone_hero_of_any_class_can_catch_and_kill_every_monster() {
+    let map = WILDS.replace('B', ".");
+    for (kind, _) in roamers() {
+        for class in CONTENT.classes.keys() {
+            let mut play = Bout { class: class.as_str(), ..bout(&[kind], &map) }.begin(0);
+            assert!(play.fight(&tactics::plain()), "a {class} cannot finish a {kind}");
+        }
+    }
+}
+
+#[test]
+fn every_monster_keeps_the_promises_of_time() {
+    let map = WILDS.replace("...Y", ".2.Y");
+    for (seed, (kind, _)) in (0..).zip(roamers()) {
+        let mut play = bout(&[kind, "troll"], &map).begin(seed);
+        let mut referee = Referee::new(play.game.clone());
+        for hero in play.game.world.heroes.ids().into_iter().cycle().take(24) {
+            let attack = play.order(hero, tactics::attack_nearest(&play, hero));
+            if referee.step(&attack).is_err() {
+                referee.step(&play.order(hero, Action::Wait)).ok();
+            }
+            play.game = referee.game().clone();
+        }
+        assert!(referee.fouls().is_empty(), "{kind}: {:?}", referee.fouls());
+        assert!(
+            play.game.world.heroes.iter().any(|(_, hero)| hero.tally.dealt > 0),
+            "no one fought the {kind}"
+        );
+    }
+}
