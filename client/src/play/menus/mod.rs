@@ -1,0 +1,150 @@
+//! The menus that open over the map.
+
+pub(super) mod hero;
+pub(super) mod pack;
+mod summary;
+
+use protocol::{Action, ClientMessage, HeroState, Id, Pos, Status};
+
+use super::aiming::Aiming;
+use super::keymap::Command;
+use super::{Ending, Play};
+use crate::Place;
+use crate::address::invite_link;
+use crate::ui::{FAINT, FLAME, HARM, Menu};
+
+const QUIT: &str = "Quit?";
+
+/// Whatever a key or a menu can lead to.
+#[derive(Clone)]
+pub(super) enum Choice {
+    Nothing,
+    Act(Action),
+    Send(ClientMessage),
+    Open(fn(&Play) -> Menu<Choice>),
+    OpenFor(fn(&Play, Id) -> Menu<Choice>, Id),
+    /// Whatever this command's key would do.
+    Command(Command),
+    /// A line for the log.
+    Say(String),
+    /// Ask for the key again before stepping onto this cell, and the harm of this name.
+    Warn(Pos, String),
+    Look,
+    Aim(Aiming),
+    Classes,
+    Chat,
+    Help,
+    StopForTonight,
+    Close(Ending),
+}
+
+pub(super) fn game(play: &Play) -> Menu<Choice> {
+    let Some(view) = play.link.view() else { return quit(play) };
+    let ways_out = |menu: Menu<Choice>| {
+        menu.choice('T', "Title screen", Choice::Close(Ending::Title)).choice(
+            'Q',
+            "Quit",
+            Choice::Close(Ending::Quit),
+        )
+    };
+    if view.status != Status::Playing {
+        return ways_out(summary::summary(view).choice('t', "Talk", Choice::Chat).choice(
+            'A',
+            "Again, same party",
+            Choice::Close(Ending::Again),
+        ));
+    }
+    if let Some(failure) = play.link.failure() {
+        return ways_out(Menu::new("Disconnected").say_in(HARM, &failure.message));
+    }
+    let table = play.link.table().map(|(table, _)| table.clone()).unwrap_or_default();
+    let shared = play.visit.place != Place::Home || play.hosting.is_some();
+    let owner = shared && table.owner.is_some() && table.owner == play.link.me().map(|me| me.id);
+    let lock = if table.locked { "Unlock the game" } else { "Lock the game to newcomers" };
+    Menu::new("Menu")
+        .choice('r', "Return to the game", Choice::Nothing)
+        .choice('?', "Help", Choice::Help)
+        .choice_if(shared, 'i', "Invite a friend", Choice::Open(invite))
+        .choice_if(owner, 'l', lock, Choice::Send(ClientMessage::Lock { locked: !table.locked }))
+        .choice_if(owner && view.heroes().count() > 1, 'x', "Remove a player", Choice::Open(players))
+        .choice_if(view.party.vigil, 'G', "Give up the run", Choice::Act(Action::GiveUp))
+        .choice('Q', "Quit", Choice::Open(quit))
+}
+
+pub(super) fn invite(play: &Play) -> Menu<Choice> {
+    let url = match (&play.visit.place, play.hosting) {
+        (Place::Remote(url), _) => url.clone(),
+        (Place::Home, address) => {
+            format!("ws://{}/ws", address.map(|address| address.to_string()).unwrap_or_default())
+        }
+    };
+    let link = invite_link(&url, &play.visit.hello.game, play.visit.hello.invite.as_deref());
+    let quoted = if link.contains('[') { format!("\"{link}\"") } else { link };
+    let menu = Menu::new("Invite a friend")
+        .say("Send them this command:")
+        .say_in(FLAME, format!("torchbound join {quoted}"));
+    match play.hosting {
+        Some(address) if address.ip().is_loopback() => {
+            menu.say_in(FAINT, "No network was found, so it works only on this machine.")
+        }
+        Some(_) => menu.say_in(
+            FAINT,
+            "It works on your network. Friends can join at any time, and the menu shows it again.",
+        ),
+        None => menu,
+    }
+}
+
+fn players(play: &Play) -> Menu<Choice> {
+    let me = play.link.me().map(|me| me.id);
+    let others =
+        play.link.view().into_iter().flat_map(|view| view.heroes()).filter(|hero| Some(hero.id) != me);
+    Menu::new("Remove whom?")
+        .list(others.map(|hero| (hero.name.to_string(), Choice::OpenFor(removal, hero.id))))
+}
+
+fn removal(play: &Play, hero: Id) -> Menu<Choice> {
+    let name = play.link.view().and_then(|view| view.hero(hero)).map_or("them", |hero| &hero.name);
+    Menu::new(format!("Remove {name}?"))
+        .say("Their hero is gone for good, and leaves their things behind.")
+        .choice('n', "No", Choice::Nothing)
+        .choice('y', "Yes, remove them", Choice::Send(ClientMessage::Remove { hero }))
+}
+
+pub(super) fn quit(play: &Play) -> Menu<Choice> {
+    let company = play.link.is_live() && play.link.view().is_some_and(|view| view.heroes().count() > 1);
+    let consequence = match (company, play.hosting) {
+        (false, _) => "The run is saved. Continue picks it up.",
+        (true, None) => "The run is saved. Your hero steps away, safe, and your friends can play on.",
+        (true, Some(_)) => {
+            "The run is saved. You are the host, so it stops for your friends until you continue it."
+        }
+    };
+    Menu::new(QUIT)
+        .say(consequence)
+        .choice('n', "No, keep playing", Choice::Nothing)
+        .choice('y', "Yes, quit", Choice::Close(Ending::Quit))
+        .choice_if(company, 's', "Stop for tonight: pause for all, and quit", Choice::StopForTonight)
+        .choice('t', "Go to the title screen", Choice::Close(Ending::Title))
+}
+
+pub(super) fn asks_to_quit(menu: &Menu<Choice>) -> bool {
+    menu.title() == QUIT
+}
+
+/// A hero comes back where they left, with the offer of a place beside a party that has moved on in peace.
+pub(super) fn coming_back(play: &Play) -> Choice {
+    const FAR: u32 = 8;
+    let (Some(view), Some(me)) = (play.link.view(), play.link.me()) else { return Choice::Nothing };
+    let friends: Vec<_> = view.heroes().filter(|hero| hero.state != HeroState::Away).collect();
+    let far_and_calm =
+        |hero: &&protocol::Hero| !hero.danger && hero.hp > 0 && hero.pos().steps_to(me.pos()) > FAR;
+    if friends.is_empty() || !friends.iter().all(far_and_calm) {
+        return Choice::Send(ClientMessage::Resume);
+    }
+    Choice::Open(|_| {
+        Menu::new("Welcome back")
+            .choice('p', "Beside the party", Choice::Send(ClientMessage::Regroup))
+            .choice('w', "Where I was", Choice::Send(ClientMessage::Resume))
+    })
+}
