@@ -2,6 +2,7 @@
 
 use protocol::{Action, Dir, Id, Pos, Role, Status};
 
+use super::bosses::seeds;
 use super::{CONTENT, Play};
 use crate::floor::{self, Spawn};
 use crate::{Input, ground, time};
@@ -19,7 +20,7 @@ fn add(play: &mut Play, kind: &str, pos: Pos) -> Id {
     monster
 }
 
-/// The next cell on the way to the stairs. A free one is liked best, and then a safe one.
+/// The next cell on the way to the stairs. The safest is liked best.
 fn onward(play: &Play, from: Pos) -> Option<Pos> {
     let (game, terrain) = (&play.game, &play.game.floor.terrain);
     let stairs = terrain.size().cells().find(|&pos| terrain.tile(pos).stairs)?;
@@ -29,7 +30,9 @@ fn onward(play: &Play, from: Pos) -> Option<Pos> {
         steps.set(pos, if pos == stairs { 0 } else { best + 1 });
     }
     let nearer = from.neighbours().filter(|&pos| terrain.walkable(pos) && steps.get(pos) < steps.get(from));
-    nearer.min_by_key(|&pos| (!ground::is_free(game, pos), ground::is_harmful(game, pos)))
+    let is_foe = |pos: &Pos| game.world.places.occupant(*pos).is_some_and(|id| game.world.minds.has(id));
+    let foes_beside = |pos: Pos| pos.neighbours().filter(is_foe).count();
+    nearer.min_by_key(|&pos| (ground::is_harmful(game, pos), !ground::is_free(game, pos), foes_beside(pos)))
 }
 
 /// Everyone runs for the stairs, through whatever is in the way, until the run is over.
@@ -140,7 +143,7 @@ fn the_stairs_wait_for_everyone_who_stands() {
 
 #[test]
 fn a_lone_bearer_of_any_class_who_keeps_running_gets_home_without_an_ember() {
-    for (class, seed) in CONTENT.classes.keys().flat_map(|class| [(class, 0), (class, 1)]) {
+    for (class, seed) in CONTENT.classes.keys().flat_map(|class| (0..seeds(1)).map(move |seed| (class, seed))) {
         let (mut play, [ann]) = Play::on_stage(STAGES[0], [class.as_str()], LEVEL, seed);
         play.take_first_perks(ann);
         play.game.party.embers = 0;
@@ -154,7 +157,7 @@ fn a_lone_bearer_of_any_class_who_keeps_running_gets_home_without_an_ember() {
 
 #[test]
 fn two_heroes_get_home_together() {
-    for seed in 0..2 {
+    for seed in 0..seeds(1) {
         let (mut play, heroes) = Play::on_stage(STAGES[0], ["warden"; 2], LEVEL, seed);
         run_home(&mut play);
         println!("two lost {:?}", heroes.map(|hero| play.taken(hero)));

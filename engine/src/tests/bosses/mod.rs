@@ -60,6 +60,11 @@ impl Play {
     }
 }
 
+/// How many seeds to play whole fights on.
+pub(super) fn seeds(usually: u32) -> u32 {
+    std::env::var("BOSS_SEEDS").map_or(usually, |count| count.parse().unwrap())
+}
+
 /// Wardens who outlast any test, and the boss.
 fn enter<const HEROES: usize>(arena: &str) -> (Play, [Id; HEROES], Id) {
     let (mut play, heroes) = Play::on_stage(arena, ["warden"; HEROES], CONTENT.stages[arena].depth, 0);
@@ -224,19 +229,20 @@ fn cost_of_winning(arena: &str, class: &str, style: Style, seed: u32) -> u32 {
     let (mut play, [hero]) = Play::on_stage(arena, [class], CONTENT.stages[arena].depth, seed);
     play.take_first_perks(hero);
     let (health, boss) = (play.pad(hero), play.game.world.bosses.ids()[0]);
-    for _ in 0..400 {
+    for seq in 100..500 {
         // Twice over is lost enough, and the rest of the fight need not be played.
         if play.hp(boss) == 0 || play.taken(hero) > 2 * health {
             return play.taken(hero) * 100 / health;
         }
-        play.act(hero, player::fight(&play.game, hero, boss, style));
+        let action = player::fight(&play.game, hero, boss, style);
+        play.game.step(&Input::Act(play.game.order(hero, seq, None, action))).unwrap();
     }
     panic!("a {style:?} {class} never finished {arena} on seed {seed}");
 }
 
 #[test]
 fn any_class_beats_each_boss_alone_with_sense_and_loses_by_bumping() {
-    let seeds = std::env::var("BOSS_SEEDS").map_or(3, |count| count.parse().unwrap());
+    let seeds = seeds(3);
     let mut unfair = Vec::new();
     for (arena, class) in ARENAS.into_iter().flat_map(|arena| CONTENT.classes.keys().map(move |c| (arena, c)))
     {
