@@ -1,6 +1,6 @@
 //! The flight home.
 
-use protocol::{Action, Dir, Id, Pos, Role, Status};
+use protocol::{Action, Dir, Grid, Id, Pos, Role, Status};
 
 use super::bosses::seeds;
 use super::{CONTENT, Play};
@@ -20,15 +20,21 @@ fn add(play: &mut Play, kind: &str, pos: Pos) -> Id {
     monster
 }
 
-/// The next cell on the way to the stairs. The safest is liked best.
-fn onward(play: &Play, from: Pos) -> Option<Pos> {
-    let (game, terrain) = (&play.game, &play.game.floor.terrain);
-    let stairs = terrain.size().cells().find(|&pos| terrain.tile(pos).stairs)?;
-    let mut steps = protocol::Grid::filled(terrain.size(), u8::MAX);
+/// How far each cell is from the stairs.
+fn survey(play: &Play) -> Grid<u8> {
+    let terrain = &play.game.floor.terrain;
+    let stairs = terrain.size().cells().find(|&pos| terrain.tile(pos).stairs).unwrap();
+    let mut steps = Grid::filled(terrain.size(), u8::MAX);
     for pos in terrain.walk_safely_from(stairs) {
-        let best = pos.neighbours().filter_map(|next| steps.get(next)).min()?;
+        let best = pos.neighbours().filter_map(|next| steps.get(next)).min().unwrap();
         steps.set(pos, if pos == stairs { 0 } else { best + 1 });
     }
+    steps
+}
+
+/// The next cell on the way to the stairs. The safest is liked best.
+fn onward(play: &Play, steps: &Grid<u8>, from: Pos) -> Option<Pos> {
+    let (game, terrain) = (&play.game, &play.game.floor.terrain);
     let nearer = from.neighbours().filter(|&pos| terrain.walkable(pos) && steps.get(pos) < steps.get(from));
     let is_foe = |pos: &Pos| game.world.places.occupant(*pos).is_some_and(|id| game.world.minds.has(id));
     let foes_beside = |pos: Pos| pos.neighbours().filter(is_foe).count();
@@ -37,15 +43,17 @@ fn onward(play: &Play, from: Pos) -> Option<Pos> {
 
 /// Everyone runs for the stairs, through whatever is in the way, until the run is over.
 fn run_home(play: &mut Play) {
+    let mut steps = survey(play);
     for _ in 0..1_000 {
         let ready = play.game.world.standing().find(|&hero| time::is_ready(&play.game, hero));
         let Some(hero) = ready.filter(|_| play.game.status == Status::Playing) else { return };
         if play.attempt(hero, Action::Descend).is_ok() {
             _ = play.input(Input::Depart);
+            steps = survey(play);
             continue;
         }
         let from: Pos = play.at(hero).into();
-        let step = onward(play, from).and_then(|to| from.dir_to(to));
+        let step = onward(play, &steps, from).and_then(|to| from.dir_to(to));
         if step.is_none_or(|dir| play.attempt(hero, Action::step(dir)).is_err()) {
             play.wait(hero, 1);
         }
@@ -60,7 +68,7 @@ fn the_flight_follows_the_king_and_is_three_short_stages() {
     assert_eq!(last, [("hollow_throne", 12), (STAGES[0], 9), (STAGES[1], 5), (STAGES[2], 1)]);
     for stage in STAGES {
         let (play, [ann]) = Play::on_stage(stage, ["warden"], LEVEL, 0);
-        let steps = std::iter::successors(Some(play.at(ann).into()), |&pos| onward(&play, pos)).count();
+        let steps = survey(&play).get(play.at(ann).into()).unwrap();
         assert!((40..=60).contains(&steps), "{stage} takes {steps} steps");
         assert_eq!((play.game.floor.role, play.game.floor.starts.len()), (Role::Flight, 8));
     }
@@ -143,7 +151,8 @@ fn the_stairs_wait_for_everyone_who_stands() {
 
 #[test]
 fn a_lone_bearer_of_any_class_who_keeps_running_gets_home_without_an_ember() {
-    for (class, seed) in CONTENT.classes.keys().flat_map(|class| (0..seeds(1)).map(move |seed| (class, seed))) {
+    for (class, seed) in CONTENT.classes.keys().flat_map(|class| (0..seeds(1)).map(move |seed| (class, seed)))
+    {
         let (mut play, [ann]) = Play::on_stage(STAGES[0], [class.as_str()], LEVEL, seed);
         play.take_first_perks(ann);
         play.game.party.embers = 0;
