@@ -226,7 +226,7 @@ pub(crate) fn slay(game: &mut Game, monster: Id, by: Option<Id>) {
         bosses::defeated(game, monster);
     }
     game.world.places.remove(monster);
-    if !game.world.allies.get(monster).is_some_and(|ally| !ally.charmed) {
+    if game.world.allies.get(monster).is_none_or(|ally| ally.charmed) {
         tally(game, by, |tally| tally.kills += 1);
         growth::reward_kill(game, monster, by);
     }

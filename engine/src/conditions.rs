@@ -6,7 +6,7 @@ use crate::powers::{self, Source};
 use crate::time::Turn;
 use crate::traits::{self, Flag};
 use crate::world::Condition;
-use crate::{Game, ground, sight};
+use crate::{Game, ground, sight, teams};
 
 pub(crate) fn has(game: &Game, actor: Id, kind: &Kind) -> bool {
     game.world.conditions.get(actor).is_some_and(|all| all.iter().any(|on| on.kind == *kind))
@@ -33,6 +33,17 @@ pub(crate) fn afflict(game: &mut Game, target: Id, kind: &Kind, rounds: u32, by:
     if traits::has(game, target, Flag::Stunned) {
         game.world.marks.remove(target);
     }
+}
+
+/// How long a status lasts when it comes of someone's own power. What hinders a boss lasts half as long,
+/// or the party's sparks would buy a fight with no answer.
+pub(crate) fn dose(game: &Game, target: Id, kind: &Kind, rounds: u32, by: Option<Id>) -> u32 {
+    let hindrances = [Flag::Stunned, Flag::Rooted, Flag::Blind, Flag::Silenced];
+    let hinders = game.content.statuses.get(kind).is_some_and(|status| {
+        status.traits.speed < 0 || status.traits.flags.iter().any(|flag| hindrances.contains(flag))
+    });
+    let by_the_party = by.is_some_and(|by| teams::patron(game, by).is_some());
+    if hinders && by_the_party && game.world.bosses.has(target) { (rounds / 2).max(1) } else { rounds }
 }
 
 pub(crate) fn end(game: &mut Game, target: Id, kind: &Kind) {

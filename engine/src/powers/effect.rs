@@ -218,7 +218,11 @@ impl Effect {
                 combat::heal(game, source.by, target, combat::share(game, target, *percent))
             }
             Self::Mend(amount) => combat::heal(game, source.by, target, potent(*amount)),
-            Self::Status(kind, rounds) => conditions::afflict(game, target, kind, *rounds, source.by),
+            Self::Status(kind, rounds) => {
+                let rounds =
+                    conditions::dose(game, target, kind, *rounds, source.by.filter(|_| source.deliberate));
+                conditions::afflict(game, target, kind, rounds, source.by);
+            }
             Self::End(kind) => conditions::end(game, target, kind),
             Self::Cure => conditions::cure(game, target),
             Self::Sleep if !traits::has(game, target, Flag::Anchored) => minds::lull(game, target),

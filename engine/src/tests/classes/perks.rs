@@ -26,8 +26,8 @@ const CASES: &[Case] = &[
 
     ("long_draw", "1.......O", &[Hit(Me, Foe, 1)], &[More(Harm)]),
     ("point_blank", "1O", &[Hit(Me, Foe, 2)], &[More(Harm)]),
-    ("nightshade_tips", "1...O", &[Use(Me, "pinning_shot", Foe), Hit(Me, Foe, 1)], &[More(Has(Foe, "poisoned"))]),
-    ("hamstring", "1.....O", &[SetHp(Foe, 99), Hit(Me, Foe, 4)], &[More(Column(Foe))]),
+    ("nightshade_tips", "1...O", &[SetHp(Foe, 99), Hit(Me, Foe, 1)], &[More(Has(Foe, "poisoned"))]),
+    ("hamstring", "1.....O", &[Use(Me, "pinning_shot", Foe), Hit(Me, Foe, 6)], &[More(Column(Foe))]),
     ("melt_away", "1..W..O", &[Hit(Me, Foe, 1), Wait(1)], &[More(Has(Me, "unseen"))]),
     ("boot_heel", "1O...", &[Wait(6)], &[Less(SwingsAt(Me))]),
     ("light_feet", "1O", &[Use(Me, "pinning_shot", Foe), Hit(Me, Foe, 2)], &[Less(SwingsAt(Me))]),

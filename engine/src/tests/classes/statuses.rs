@@ -1,4 +1,6 @@
 use super::*;
+use crate::powers::{self, Effect, Source};
+use crate::world::Boss;
 
 /// The script's first step gives the status, and is left out of the play without it.
 #[rustfmt::skip]
@@ -60,4 +62,21 @@ fn a_status_neither_hurts_nor_runs_out_on_a_friends_time() {
     let trial = Trial::new(["warden"; 2], "1.#2", 0).run([Afflict(Friend, "poisoned")]);
     let trial = trial.run([Walk(Dir::E), Walk(Dir::W)].repeat(6));
     assert_eq!([Refusals, Hp(Friend), Has(Friend, "poisoned")].map(|m| trial.read(m)), [0, 900, 1]);
+}
+
+#[test]
+fn a_boss_shakes_off_what_a_hero_hinders_it_with_in_half_the_time() {
+    let rounds = |status: &str, source: fn(&Game, Id) -> Source| {
+        let mut trial = Trial::new(["warden"; 2], "1.O", 0);
+        let (me, boss, game) = (trial.id(Me), trial.id(Foe), &mut trial.play.game);
+        game.world.bosses.set(boss, Boss { lone_hp: 9_000, phase: None });
+        powers::apply_to(game, &source(game, me), boss, &[Effect::Status(status.into(), 8)]);
+        trial.play.monster().conditions[0].rounds
+    };
+    let by_power = |status| rounds(status, |game, me| Source::power(game, me, "a power".into()));
+    assert_eq!(
+        ["stunned", "rooted", "blind", "slowed", "burning", "exposed"].map(by_power),
+        [4, 4, 4, 4, 8, 8]
+    );
+    assert_eq!(rounds("stunned", |_, me| Source::lingering(Some(me), "a winch".into())), 8);
 }
