@@ -7,7 +7,7 @@ use super::layout::{Layout, QUIET};
 use super::plan::Rect;
 use super::plots::Plot;
 use super::vaults::Site;
-use crate::content::Stage;
+use crate::content::{Breed, Stage};
 use crate::drawing::{Dice, Random};
 use crate::floor::Spawn;
 
@@ -49,7 +49,7 @@ struct Census<'a, 'c> {
     free: CellSet,
     rooms: Vec<Room>,
     spawns: Vec<Spawn>,
-    /// How many there are so far.
+    /// How many there are so far, those of the vaults included.
     monsters: u32,
 }
 
@@ -69,10 +69,9 @@ impl<'a, 'c> Census<'a, 'c> {
         });
         let rooms = rooms.collect();
         let spawns: Vec<Spawn> = sites.iter().flat_map(|site| &site.spawns).cloned().collect();
-        // A vault can be passed by, so its keepers count for half.
         let keepers =
             spawns.iter().filter(|spawn| spawn.party_size <= 1 && spawn.is_foe(dice.content)).count();
-        Self { layout, dice, free: layout.spare.clone(), rooms, spawns, monsters: keepers as u32 / 2 }
+        Self { layout, dice, free: layout.spare.clone(), rooms, spawns, monsters: keepers as u32 }
     }
 
     fn add(&mut self, spawn: Spawn) {
@@ -115,15 +114,18 @@ impl<'a, 'c> Census<'a, 'c> {
 
     fn add_band(&mut self, most_in_a_room: u32, party_size: usize) -> Option<()> {
         let (layout, content) = (self.layout, self.dice.content);
-        let is_lair = |pos: Pos| self.free.contains(pos) && pos.steps_to(layout.start) > QUIET;
-        let rooms = self.rooms.iter().enumerate().filter(|(_, room)| room.monsters < most_in_a_room);
-        let lairs: Vec<_> = rooms
-            .filter_map(|(nth, room)| Some((nth, room.cells.iter().copied().find(|&pos| is_lair(pos))?)))
-            .collect();
-        let &(room, lair) = self.dice.rng.pick(&lairs)?;
-
         let leader = self.dice.breed(Team::Foe)?;
-        let escort = &content.breeds.get(leader)?.escort;
+        let Breed { escort, ground, .. } = &**content.breeds.get(leader)?;
+        let is_lair = |pos: Pos| self.free.contains(pos) && pos.steps_to(layout.start) > QUIET;
+        let mut rooms: Vec<_> =
+            self.rooms.iter().enumerate().filter(|(_, room)| room.monsters < most_in_a_room).collect();
+        self.dice.rng.shuffle(&mut rooms);
+        let cells = rooms.iter().flat_map(|&(nth, room)| room.cells.iter().map(move |&pos| (nth, pos)));
+        let mut lairs = cells.filter(|&(_, pos)| is_lair(pos));
+        let at_home =
+            ground.as_ref().and_then(|tile| lairs.clone().find(|&(_, pos)| layout.terrain.kind(pos) == tile));
+        let (room, lair) = at_home.or_else(|| lairs.next())?;
+
         let near = layout.terrain.flood(lair, |pos| layout.open.contains(pos) && pos.steps_to(lair) <= HEEL);
         let awake = self.dice.rng.percent(AWAKE);
         let band: Vec<Spawn> = ([leader].into_iter().chain(escort).zip(near.filter(|&pos| is_lair(pos))))

@@ -132,7 +132,7 @@ fn a_floor_is_peopled_fairly_for_any_party(made: &Made) {
     let nearest = made.foes(limits::HEROES).map(|foe| foe.pos.steps_to(made.sketch.starts[0])).min();
     assert!(nearest > Some(10), "{label}: {nearest:?}");
     let (alone, crowd) = (made.foes(1).count(), made.foes(limits::HEROES).count());
-    assert!((12..=28).contains(&alone) && (50..=75).contains(&crowd), "{label}: {alone} and {crowd}");
+    assert!((15..=20).contains(&alone) && (50..=70).contains(&crowd), "{label}: {alone} and {crowd}");
     let cells: BTreeSet<Pos> = made.foes(limits::HEROES).map(|foe| foe.pos).collect();
     assert_eq!(cells.len(), crowd, "{label}");
     for party_size in 1..=limits::HEROES {
@@ -158,6 +158,18 @@ fn the_first_floor_has_only_orcs_and_trolls_four_to_one() {
     let foes: Vec<&str> = firsts.iter().flat_map(|made| made.foes(1)).map(|foe| foe.kind.as_str()).collect();
     assert_eq!(BTreeSet::from_iter(foes.iter().copied()), BTreeSet::from(["orc", "troll"]));
     assert!((75..85).contains(&(foes.iter().filter(|&&kind| kind == "orc").count() * 100 / foes.len())));
+}
+
+#[test]
+fn an_eel_starts_in_water() {
+    let floors: Vec<Made> = run("eels").collect();
+    let is_loose = |made: &Made, pos| !made.sites.iter().any(|site| site.bounds.contains(pos));
+    let beds = floors.iter().flat_map(|made| {
+        let eels =
+            made.foes(4).filter(move |foe| foe.kind.as_str() == "canal_eel" && is_loose(made, foe.pos));
+        eels.map(|eel| made.sketch.terrain.kind(eel.pos).as_str())
+    });
+    assert_eq!(BTreeSet::from_iter(beds), BTreeSet::from(["water"]));
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Rules are tested by drawing a room, giving orders and looking at what the party sees.
 
+mod bosses;
 mod catalogue;
 mod classes;
 mod behaviours;
 mod content;
-mod bosses;
 mod fights;
 mod flight;
 mod floors;

@@ -19,6 +19,8 @@ pub(crate) struct Breed {
     pub accuracy: u32,
     #[serde(default)]
     pub found: Habitat,
+    /// A tile that it starts on, where there is one to be had.
+    pub ground: Option<Kind>,
     /// Those that come with it.
     #[serde(default)]
     pub escort: Vec<Kind>,
