@@ -108,3 +108,21 @@ fn gather(folder: &Dir<'_>, documents: &mut Vec<Document>) {
     }
     folder.dirs().for_each(|inner| gather(inner, documents));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The later would replace the earlier without a word, as a content pack's entry is meant to.
+    #[test]
+    fn no_two_built_in_files_define_the_same_entry() {
+        let (mut documents, mut homes) = (Vec::new(), BTreeMap::new());
+        gather(&BUILT_IN, &mut documents);
+        for document in &documents {
+            for (id, section, _) in document.parse::<File>().unwrap().entries() {
+                let here = document.mistake(id.span().start, format!("{section} {id}"));
+                assert_eq!(homes.insert((section, id.get_ref().clone()), here), None);
+            }
+        }
+    }
+}

@@ -1,9 +1,9 @@
 //! Rules are tested by drawing a room, giving orders and looking at what the party sees.
 
+mod behaviours;
 mod bosses;
 mod catalogue;
 mod classes;
-mod behaviours;
 mod content;
 mod fights;
 mod flight;
