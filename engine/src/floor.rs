@@ -27,6 +27,9 @@ pub(crate) struct Floor {
     pub name: Arc<str>,
     pub terrain: Terrain,
     pub clouds: BTreeMap<Pos, Cloud>,
+    /// For how many rounds each mechanism that counts them has been as it is.
+    #[serde(default)]
+    pub ages: BTreeMap<Pos, u32>,
     /// The terrain as the party last saw it.
     pub memory: TileMap,
     /// Where heroes arrive. Never empty.
@@ -72,6 +75,7 @@ impl Floor {
             name,
             terrain,
             clouds,
+            ages: BTreeMap::new(),
             memory,
             starts,
             reserves: spawns,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use protocol::{Action, Event, Id, Kind, Pos, Status};
 use serde::{Deserialize, Serialize};
 
+use crate::ground::mechanisms;
 use crate::party::{falling, flight, joining, presence, stairs};
 use crate::powers::Chain;
 use crate::{Game, Refusal, actions, bosses, sight, time};
@@ -99,6 +100,7 @@ impl Game {
 
     /// Runs every round that is due. Any input can complete a fight: a death or a departure too.
     fn settle(&mut self) {
+        mechanisms::work(self);
         time::notice(self);
         while self.status == Status::Playing && self.party.paused_by.is_none() {
             stairs::review_call(self);

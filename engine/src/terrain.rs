@@ -60,6 +60,21 @@ impl Terrain {
         self.size().contains(pos) && self.tile(pos).walkable
     }
 
+    /// Whether any cell is of this kind.
+    pub(crate) fn has(&self, kind: &Kind) -> bool {
+        let code = self.palette.iter().position(|known| known == kind);
+        code.is_some_and(|code| self.cells.rows().any(|row| row.contains(&(code as u8))))
+    }
+
+    /// The cells whose tile is wanted. It costs next to nothing on a floor that has never had one.
+    pub(crate) fn cells_where(&self, wanted: impl Fn(&Tile) -> bool) -> Vec<Pos> {
+        let codes: Vec<bool> = self.tiles.iter().map(|tile| wanted(tile)).collect();
+        if !codes.contains(&true) {
+            return Vec::new();
+        }
+        self.size().cells().filter(|&pos| codes[self.code(pos)]).collect()
+    }
+
     pub(crate) fn set(&mut self, pos: Pos, kind: &str, content: &Content) {
         let code = self.palette.iter().position(|known| known.as_str() == kind).unwrap_or_else(|| {
             self.palette.push(kind.into());

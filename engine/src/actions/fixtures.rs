@@ -2,9 +2,11 @@
 
 use protocol::{Event, Id, Pos, Team};
 
-use super::Deed;
+use super::{Deed, walk};
+use crate::ground::mechanisms::{self, Prod};
 use crate::powers::{self, Source};
 use crate::refusal::require;
+use crate::traits::{self, Flag};
 use crate::world::Ally;
 use crate::{Game, Refusal, ground, loot, minds, teams};
 
@@ -37,13 +39,16 @@ pub(super) fn use_prop(game: &mut Game, hero: Id, prop: Id) {
     }
 }
 
-pub(super) fn plan_bump(game: &Game, pos: Pos) -> Result<Deed, Refusal> {
+pub(super) fn plan_bump(game: &Game, from: Pos, pos: Pos) -> Result<Deed, Refusal> {
     let tile = game.floor.terrain.tile(pos);
     match tile.unlocks {
         Some(_) => {
             require(game.party.keys > 0, "It is locked, and the party has no key.").map(|()| Deed::Bump(pos))
         }
-        None if tile.on_bump.is_empty() => Err(Refusal::Blocked(tile.look.name.clone())),
+        None if tile.rolls_on.is_some() => mechanisms::rolls_to(game, from, pos)
+            .map(|to| Deed::Roll { from: pos, to })
+            .ok_or(Refusal::Impossible("It will not roll that way.")),
+        None if !tile.is_usable() => Err(Refusal::Blocked(tile.look.name.clone())),
         None => Ok(Deed::Bump(pos)),
     }
 }
@@ -56,6 +61,15 @@ pub(super) fn bump(game: &mut Game, hero: Id, pos: Pos) {
         ground::change_tile(game, pos, unlocked);
     }
     powers::apply_at(game, &Source::lingering(Some(hero), tile.look.name.clone()), pos, &tile.on_bump);
+    mechanisms::prod(game, pos, Prod::Bump);
+}
+
+/// The hero follows what they push, unless they are held fast.
+pub(super) fn roll(game: &mut Game, hero: Id, from: Pos, to: Pos) {
+    mechanisms::roll(game, from, to);
+    if ground::is_free(game, from) && !traits::has(game, hero, Flag::Rooted) {
+        walk::step(game, hero, from);
+    }
 }
 
 /// Talks to a neutral, or frees a captive.

@@ -26,7 +26,7 @@ pub(super) fn plan(game: &Game, order: &Order, dir: Dir) -> Result<Deed, Refusal
         Some((foe, Team::Foe)) => Ok(Deed::Attack(foe)),
         Some((person, _)) => Ok(Deed::Greet(person)),
         None if game.floor.terrain.walkable(to) => free_to_move().map(|()| Deed::Step(to)),
-        None => fixtures::plan_bump(game, to),
+        None => fixtures::plan_bump(game, from, to),
     }
 }
 
@@ -45,7 +45,9 @@ fn plan_swap(game: &Game, friend: Id, onto: Pos) -> Result<Deed, Refusal> {
 }
 
 pub(super) fn step(game: &mut Game, hero: Id, to: Pos) {
+    let dir = game.world.places.get(hero).and_then(|from| from.dir_to(to));
     ground::enter(game, hero, to);
+    dir.into_iter().for_each(|dir| ground::skid(game, hero, dir));
     items::gather(game, hero);
 }
 

@@ -15,6 +15,7 @@ const LARGEST: i64 = 30_000;
 fn section_of(key: &str) -> Option<&'static str> {
     Some(match key {
         "tile" | "cover" | "trodden" | "unlocks" | "ground" => "tile",
+        "with" | "without" | "next_to" | "rolls_on" => "tile",
         "cloud" => "cloud",
         "status" | "end" | "has" | "immune" => "status",
         "monster" | "monsters" | "summon" | "escort" => "monster",

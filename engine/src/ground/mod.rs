@@ -1,8 +1,9 @@
 //! What the ground does to those on it, and what the elements do to the ground.
 
 pub(crate) mod clouds;
+pub(crate) mod mechanisms;
 
-use protocol::{Id, Kind, Pos};
+use protocol::{Dir, Id, Kind, Pos};
 
 use crate::powers::{self, Element, Source};
 use crate::referee::{Beat, record};
@@ -60,6 +61,7 @@ pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
 pub(crate) fn change_tile(game: &mut Game, pos: Pos, kind: &Kind) {
     let was_transparent = game.floor.terrain.tile(pos).transparent;
     game.floor.terrain.set(pos, kind.as_str(), &game.content);
+    game.floor.ages.remove(&pos);
     game.sight.tile_changed(pos, was_transparent != game.floor.terrain.tile(pos).transparent);
 }
 
@@ -68,6 +70,19 @@ pub(crate) fn change_tile(game: &mut Game, pos: Pos, kind: &Kind) {
 pub(crate) fn enter(game: &mut Game, actor: Id, pos: Pos) {
     game.world.places.set(actor, pos);
     arrive(game, actor, pos);
+}
+
+/// A hero who has stepped onto slippery ground goes on that way, until it ends or something stops them.
+pub(crate) fn skid(game: &mut Game, hero: Id, dir: Dir) {
+    while let Some(pos) = game.world.places.get(hero).filter(|_| !traits::has(game, hero, Flag::Flying))
+        && game.floor.terrain.tile(pos).slippery
+        && is_free(game, pos.step(dir))
+    {
+        enter(game, hero, pos.step(dir));
+        if game.world.places.get(hero) != Some(pos.step(dir)) {
+            return;
+        }
+    }
 }
 
 pub(crate) fn swap(game: &mut Game, a: Id, b: Id) {
@@ -138,6 +153,7 @@ pub(crate) fn touch_cell(game: &mut Game, source: &Source, pos: Pos, element: El
     }
     let tile = game.floor.terrain.tile(pos).clone();
     tile.reacts.get(&element).into_iter().for_each(|effects| powers::apply_at(game, source, pos, effects));
+    mechanisms::prod(game, pos, mechanisms::Prod::Touch(element));
 }
 
 /// Sleepers have no rounds to be harmed in, so harm on their cell wakes them.

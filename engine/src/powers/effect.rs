@@ -260,12 +260,12 @@ impl Effect {
     }
 }
 
-/// Stairs are never built over, walls never opened, and no one is walled in.
+/// Stairs and mechanisms are never built over, walls never opened, and no one is walled in.
 fn lay_tile(game: &mut Game, pos: Pos, kind: &Kind) {
     let Some(new) = game.content.tiles.get(kind) else { return };
     let old = game.floor.terrain.tile(pos);
     let changeable = old.walkable || !old.reacts.is_empty() || !old.on_bump.is_empty();
-    if changeable && !old.stairs && (new.walkable || !old.walkable) {
+    if changeable && !old.is_fixed() && (new.walkable || !old.walkable) {
         ground::change_tile(game, pos, kind);
         if let Some(actor) = game.world.places.occupant(pos) {
             ground::enter(game, actor, pos);

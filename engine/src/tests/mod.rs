@@ -14,6 +14,7 @@ mod hearth;
 mod items;
 mod monsters;
 mod promises;
+mod puzzles;
 mod random_play;
 mod scenarios;
 mod together;

@@ -6,7 +6,7 @@ use protocol::Id;
 
 pub(crate) use fights::{Fight, fight_of, help, in_danger, nearest_hero, notice, provoke};
 
-use crate::ground::clouds;
+use crate::ground::{clouds, mechanisms};
 use crate::party::flight;
 use crate::referee::{Beat, record};
 use crate::{Game, conditions, marks, minds, teams, traits};
@@ -78,6 +78,7 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
         }
     }
     clouds::advance(game, &fight);
+    mechanisms::advance(game, &fight);
     flight::pursue(game, &fight);
     marks::leave_ways_out(game, &fight);
     begin(game, Turn::Nobody);

@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use protocol::{Kind, Look, Rgb, TileFacts};
 use serde::Deserialize;
 
-use super::{Appearance, Def};
+use super::{Appearance, Content, Def, Document, Mistake};
 use crate::powers::{Effect, Element};
 
 /// What happens to a tile, a cloud or an actor that an element touches.
@@ -38,6 +39,67 @@ pub(crate) struct Tile {
     pub on_bump: Vec<Effect>,
     #[serde(default)]
     pub reacts: Reactions,
+    /// The first of these whose tests all hold is made.
+    #[serde(default)]
+    pub shifts: Vec<Arc<Shift>>,
+    /// A hero can push it along tiles of this kind.
+    pub rolls_on: Option<Kind>,
+    /// A hero who steps onto it slides on.
+    #[serde(default)]
+    pub slippery: bool,
+    /// No power lays another tile over it. One with `shifts` is so anyway.
+    #[serde(default)]
+    pub fixed: bool,
+}
+
+/// A way in which a mechanism's tile turns into another.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Shift {
+    /// What it turns into. With none, only the note is told.
+    pub tile: Option<Kind>,
+    /// A line in the log, if the cell is in sight.
+    pub note: Option<Arc<str>>,
+    /// Only at the moment when a hero walks into it.
+    pub bumped: bool,
+    /// Only at the moment when this touches it.
+    pub touched: Option<Element>,
+    /// It has been as it is for so many rounds.
+    pub after: u32,
+    pub load: Option<Load>,
+    /// A standing hero is on it or next to it.
+    pub attended: Option<bool>,
+    pub lit: Option<bool>,
+    /// One of these tiles is next to it.
+    pub next_to: Vec<Kind>,
+    /// One of these tiles is somewhere on the floor.
+    pub with: Vec<Kind>,
+    /// None of these is.
+    pub without: Vec<Kind>,
+}
+
+/// What rests on a tile. Fliers do not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Load {
+    /// An actor or an item.
+    Something,
+    Nothing,
+    Foe,
+}
+
+impl Tile {
+    /// Whether walking into it does something.
+    pub(crate) fn is_usable(&self) -> bool {
+        self.unlocks.is_some()
+            || self.rolls_on.is_some()
+            || !self.on_bump.is_empty()
+            || self.shifts.iter().any(|shift| shift.bumped)
+    }
+
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.fixed || self.stairs || !self.shifts.is_empty()
+    }
 }
 
 impl Def for Tile {
@@ -48,10 +110,18 @@ impl Def for Tile {
         facts.transparent = self.transparent;
         facts.stairs = self.stairs;
         facts.harmful = self.harmful;
-        facts.usable = self.unlocks.is_some() || !self.on_bump.is_empty();
+        facts.usable = self.is_usable();
         facts.background = self.background;
         facts.remembered = self.remembered;
         Some(look)
+    }
+
+    fn check(&self, _: &Content, document: &Document, at: usize) -> Result<(), Mistake> {
+        let endless = |shift: &Arc<Shift>| shift.tile.is_none() && !shift.bumped && shift.touched.is_none();
+        if self.shifts.iter().any(endless) {
+            return Err(document.mistake(at, "a shift needs a `tile`, unless it is `bumped` or `touched`"));
+        }
+        Ok(())
     }
 }
 

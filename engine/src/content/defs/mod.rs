@@ -10,7 +10,7 @@ mod vault;
 
 use std::sync::Arc;
 
-pub(crate) use ground::{CloudDef, PropDef, Reactions, Tile};
+pub(crate) use ground::{CloudDef, Load, PropDef, Reactions, Shift, Tile};
 pub(crate) use hero::{Ability, Class, Perk, StatusDef};
 pub(crate) use item::{Disguise, ItemDef};
 pub(crate) use monster::{Breed, Phase};

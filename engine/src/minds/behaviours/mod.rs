@@ -90,6 +90,7 @@ behaviours! {
     riposte::Riposte,
     roll::Roll,
     routine::Routine,
+    sentry::Sentry,
     shroud::Shroud,
     solid_in_light::SolidInLight,
     split::Split,

@@ -1,0 +1,37 @@
+use protocol::{Id, Kind};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::minds::{senses, steps};
+use crate::{Game, combat};
+
+/// Keeps to its post, and leaves it only for those who tread on the ground that it guards.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sentry {
+    /// Its post.
+    tile: Kind,
+    ground: Kind,
+}
+
+impl Conduct for Sentry {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let terrain = &game.floor.terrain;
+        let Some(at) = game.world.places.get(me) else { return false };
+        let posts = terrain.cells_of(&self.tile);
+        let at_post = (*terrain.kind(at) == self.tile).then_some(at);
+        let Some(post) = at_post.or_else(|| posts.min_by_key(|pos| pos.distance_squared(at))) else {
+            return false;
+        };
+        let enemies = senses::enemies(game, me).into_iter().filter_map(|id| Some((id, game.world.pos(id)?)));
+        let trespassers = enemies.filter(|&(_, pos)| *terrain.kind(pos) == self.ground);
+        // The furthest, so that whoever draws it off keeps it while a friend slips by.
+        match trespassers.max_by_key(|(_, pos)| pos.distance_squared(post)) {
+            Some((enemy, pos)) if pos.steps_to(at) == 1 => combat::attack(game, me, enemy),
+            Some((_, pos)) => _ = steps::approach(game, me, &[pos]),
+            None if at != post => _ = steps::approach(game, me, &[post]),
+            None => {}
+        }
+        true
+    }
+}
