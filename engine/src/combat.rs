@@ -220,7 +220,10 @@ pub(crate) fn restore(game: &mut Game, target: Id, amount: u32) -> u32 {
 
 pub(crate) fn slay(game: &mut Game, monster: Id, by: Option<Id>) {
     let (Some(breed), Some(pos)) = (game.breed(monster), game.world.places.get(monster)) else { return };
-    game.witness(&[monster], Event::Died { target: monster });
+    // Even the invisible are seen to die.
+    if game.is_shown(monster) {
+        game.events.push(Event::Died { target: monster });
+    }
     let last_gasp = traits::effects(game, monster, |traits| &traits.on_death);
     if game.world.bosses.has(monster) {
         bosses::defeated(game, monster);

@@ -17,9 +17,9 @@ pub(crate) fn afflict(game: &mut Game, target: Id, kind: &Kind, rounds: u32, by:
     if traits::of(game, target).any(|traits| traits.immune.contains(kind)) {
         return;
     }
-    if !has(game, target, kind) {
+    if !has(game, target, kind) && game.is_seen(target) {
         sight::meet(game, kind);
-        game.witness(&[target], Event::Afflicted { target, look: kind.clone() });
+        game.events.push(Event::Afflicted { target, look: kind.clone() });
     }
     let mut all = game.world.conditions.remove(target).unwrap_or_default();
     let left = all.extract_if(.., |on| on.kind == *kind).map(|on| on.rounds).max().unwrap_or(0);

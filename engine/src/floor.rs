@@ -1,6 +1,6 @@
 //! The floor that the party is on, and how its monsters and loot come to be there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use protocol::{Id, Kind, Pos, Role, Team, TileMap};
@@ -30,6 +30,9 @@ pub(crate) struct Floor {
     /// For how many rounds each mechanism that counts them has been as it is.
     #[serde(default)]
     pub ages: BTreeMap<Pos, u32>,
+    /// What each seat's removed heroes had their share of, so that joining again mints nothing.
+    #[serde(default)]
+    pub shares: BTreeMap<u8, BTreeSet<Id>>,
     /// The terrain as the party last saw it.
     pub memory: TileMap,
     /// Where heroes arrive. Never empty.
@@ -76,6 +79,7 @@ impl Floor {
             terrain,
             clouds,
             ages: BTreeMap::new(),
+            shares: BTreeMap::new(),
             memory,
             starts,
             reserves: spawns,

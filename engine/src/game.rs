@@ -131,7 +131,7 @@ impl Game {
 
     /// Reports an event, if the party sees one of the entities in it.
     pub(crate) fn witness(&mut self, of: &[Id], event: Event) {
-        if of.iter().any(|&id| self.world.heroes.has(id) || self.is_shown(id)) {
+        if of.iter().any(|&id| self.is_seen(id)) {
             self.events.push(event);
         }
     }
@@ -167,6 +167,11 @@ impl Game {
         self.content.stages.get(self.floor.stage.as_ref()?).cloned()
     }
 
+    pub(crate) fn is_seen(&self, id: Id) -> bool {
+        self.world.heroes.has(id) || self.is_shown(id) && !sight::is_hidden(self, id)
+    }
+
+    /// Whether its cell is in sight.
     pub(crate) fn is_shown(&self, id: Id) -> bool {
         self.world.pos(id).is_some_and(|pos| self.sight.shows(pos))
     }

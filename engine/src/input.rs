@@ -68,7 +68,7 @@ impl Game {
             | Action::Throw { at, target, .. }
             | Action::UseAt { at, target, .. }
             | Action::Ability { at: Some(at), target, .. } => {
-                (None, target.or_else(|| self.world.places.occupant(at)))
+                (None, target.or_else(|| self.world.places.occupant(at).filter(|&other| self.is_seen(other))))
             }
             _ => (None, None),
         };

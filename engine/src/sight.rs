@@ -102,14 +102,14 @@ pub(crate) fn reveal_floor(game: &mut Game) {
 }
 
 /// An invisible monster shows only where it is lit.
+pub(crate) fn is_hidden(game: &Game, id: Id) -> bool {
+    teams::patron(game, id).is_none()
+        && traits::has(game, id, Flag::Invisible)
+        && game.world.places.get(id).is_some_and(|pos| !ground::is_lit(game, pos))
+}
+
 pub(crate) fn visible_monsters(game: &Game) -> impl Iterator<Item = (Id, Pos)> {
-    let hidden = |id, pos| {
-        traits::has(game, id, Flag::Invisible) && !game.world.allies.has(id) && !ground::is_lit(game, pos)
-    };
-    game.world
-        .places
-        .iter()
-        .filter(move |&(id, pos)| game.sight.shows(pos) && game.world.minds.has(id) && !hidden(id, pos))
+    game.world.places.iter().filter(|&(id, _)| game.world.minds.has(id) && game.is_seen(id))
 }
 
 /// Returns whether any hero's sight changed.
@@ -147,10 +147,12 @@ pub(crate) fn take_in(game: &mut Game) {
         .iter()
         .filter(|&(&pos, _)| game.sight.shows(pos))
         .map(|(_, cloud)| cloud.kind.clone());
+    let conditions = monsters.iter().filter_map(|&(monster, _)| game.world.conditions.get(monster)).flatten();
     let abilities = game.world.heroes.iter().flat_map(|(hero, _)| growth::abilities(game, hero));
     let kinds = monsters
         .iter()
         .map(|&(monster, _)| game.world.kind(monster))
+        .chain(conditions.map(|on| on.kind.clone()))
         .chain(clouds)
         .chain(abilities)
         .chain(game.scene());

@@ -43,15 +43,19 @@ pub(crate) fn enlist(game: &mut Game, monster: Id, ally: Ally) {
     });
 }
 
-/// Counts down a charm or a summons. A charmed monster turns back, and a summoned one fades.
+/// Counts down a charm or a summons.
 pub(crate) fn tick(game: &mut Game, monster: Id) {
     let Some(rounds) = game.world.allies.get_mut(monster).and_then(|ally| ally.rounds.as_mut()) else {
         return;
     };
     *rounds = rounds.saturating_sub(1);
-    if *rounds > 0 {
-        return;
+    if *rounds == 0 {
+        dismiss(game, monster);
     }
+}
+
+/// A charmed monster turns back, and any other ally fades.
+pub(crate) fn dismiss(game: &mut Game, monster: Id) {
     if game.world.allies.remove(monster).is_some_and(|ally| ally.charmed) {
         game.world.minds.edit(monster, |mind| mind.team = Team::Foe);
         game.note(monster, format!("{} shakes off the charm.", game.called(monster)));

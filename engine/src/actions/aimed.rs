@@ -7,7 +7,7 @@ use protocol::{Affects, Event, Id, ItemGroup, Kind, Pos, Shape, line};
 use super::{Deed, items};
 use crate::content::Ability;
 use crate::party::growth;
-use crate::powers::{self, Power};
+use crate::powers::{self, Effect, Power};
 use crate::refusal::require;
 use crate::traits::{self, Flag};
 use crate::{Game, Order, Refusal, combat, loot, teams};
@@ -19,11 +19,13 @@ pub(super) fn aim(game: &Game, order: &Order, power: &Power, at: Option<Pos>) ->
     let hero = order.hero;
     let from = game.world.places.get(hero).unwrap_or_default();
     require(game.party.bearer != Some(hero) || !power.is_attack(), HANDS_FULL)?;
+    let leaps = power.effects.iter().any(|effect| matches!(effect, Effect::Leap));
+    require(!leaps || !traits::has(game, hero, Flag::Rooted), "You are held fast.")?;
     if power.range == 0 {
         return Ok(from);
     }
     let at = at.ok_or(Refusal::Impossible("That must be aimed."))?;
-    if order.met.is_some_and(|met| game.world.places.get(met) != Some(at)) {
+    if order.met.is_some_and(|met| !game.is_seen(met) || game.world.places.get(met) != Some(at)) {
         return Err(Refusal::Changed);
     }
     require(game.sight.sees(hero, at), "You cannot see that from where you stand.")?;
@@ -44,6 +46,10 @@ pub(super) fn plan_shoot(game: &Game, order: &Order, at: Pos) -> Result<Deed, Re
     let cells = powers::reach(game, order.hero, &shot, aim(game, order, &shot, Some(at))?);
     let struck = cells.first().and_then(|&pos| game.world.places.occupant(pos));
     let foe = struck.filter(|&other| teams::are_hostile(game, order.hero, other));
+    // A refusal costs nothing, so it must not depend on what cannot be seen.
+    let in_view = |pos| game.world.places.occupant(pos).is_some_and(|other| game.is_seen(other) && teams::are_hostile(game, order.hero, other));
+    let from = game.world.places.get(order.hero).unwrap_or_default();
+    let foe = foe.filter(|_| line(from, at).take(from.steps_to(at) as usize).any(in_view));
     foe.map(Deed::Attack).ok_or(Refusal::Impossible("There is no foe there."))
 }
 

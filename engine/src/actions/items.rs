@@ -126,7 +126,7 @@ pub(super) fn use_item(game: &mut Game, hero: Id, item: Id, at: Pos) {
 fn consume(game: &mut Game, hero: Id, item: Id, at: Pos) {
     let Some(def) = game.item(item) else { return };
     match game.world.items.get_mut(item).and_then(|item| item.charges.as_mut()) {
-        Some(charges) => *charges -= 1,
+        Some(charges) => *charges = charges.saturating_sub(1),
         None => game.world.despawn(item),
     }
     def.power.iter().for_each(|power| powers::cast_quietly(game, hero, def.look.name.clone(), power, at));

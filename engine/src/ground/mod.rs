@@ -110,6 +110,11 @@ fn arrive(game: &mut Game, actor: Id, pos: Pos) {
         record(game, || Beat::HeroEntered(pos));
         marks::hero_moved(game, actor);
     }
+    tread(game, actor, pos);
+}
+
+/// What a tile does to whoever comes onto it, or is on it when it is laid.
+pub(crate) fn tread(game: &mut Game, actor: Id, pos: Pos) {
     let tile = game.floor.terrain.tile(pos).clone();
     let plain = tile.trodden.is_none() && tile.on_enter.is_empty() && tile.element.is_none();
     // Even a flier must open a door.

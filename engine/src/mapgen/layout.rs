@@ -56,7 +56,7 @@ impl Layout {
     }
 }
 
-/// Any clearing that is well away from the vaults' monsters, or else the one that is furthest.
+/// A clearing well away from the vaults' monsters, or any cell that is; failing both, the furthest clearing.
 fn choose_start(
     mut cells: Vec<Pos>,
     is_clearing: impl Fn(&Pos) -> bool,
@@ -72,5 +72,6 @@ fn choose_start(
     let peace = |pos: &Pos| lairs.iter().map(|lair| lair.steps_to(*pos)).min().unwrap_or(u32::MAX);
     dice.rng.shuffle(&mut cells);
     let clearings = || cells.iter().copied().filter(&is_clearing);
-    clearings().find(|pos| peace(pos) > QUIET).or_else(|| clearings().max_by_key(peace))
+    let quiet = clearings().chain(cells.iter().copied()).find(|pos| peace(pos) > QUIET);
+    quiet.or_else(|| clearings().max_by_key(peace))
 }

@@ -6,7 +6,7 @@ use super::{outfit, rally_point};
 use crate::floor::{self, Spawn};
 use crate::game::Course;
 use crate::world::{Hero, Location, Presence};
-use crate::{Game, Refusal, actions, ground, sight, time};
+use crate::{Game, Refusal, actions, ground, sight, teams, time};
 
 /// A practice run skips the floors on which these would have been found.
 const PRACTICE_POTIONS: usize = 3;
@@ -20,7 +20,8 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     let presence = if game.world.down().next().is_some() { Presence::Down } else { Presence::Standing };
 
     let id = game.world.spawn(name.clone());
-    game.world.heroes.set(id, Hero { seat, presence, ..Hero::default() });
+    let had = game.floor.shares.remove(&seat).unwrap_or_default();
+    game.world.heroes.set(id, Hero { seat, presence, had, ..Hero::default() });
     game.world.energy.set(id, time::ACTION);
     outfit::equip(game, id, class);
     for _ in 0..if game.party.start_depth > 1 { PRACTICE_POTIONS } else { 0 } {
@@ -41,14 +42,16 @@ fn start(game: &Game) -> Pos {
     drawn.copied().unwrap_or_else(|| rally_point(game))
 }
 
-/// Takes a hero out for good, with their allies. What they found stays with the party.
+/// Takes a hero out for good, and dismisses their allies. What they found stays with the party.
 pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
-    game.world.heroes.get(hero).ok_or(Refusal::Impossible("There is no such hero."))?;
+    let leaver = game.world.heroes.get(hero).ok_or(Refusal::Impossible("There is no such hero."))?;
+    game.floor.shares.insert(leaver.seat, leaver.had.clone());
     game.events.push(Event::Removed { name: game.world.name(hero) });
     let pos = game.world.places.get(hero).unwrap_or_else(|| rally_point(game));
     outfit::discard_kit(game, hero);
     actions::drop_all(game, hero, pos);
     let allies = game.world.allies.iter().filter(|(_, ally)| ally.owner == hero).map(|(id, _)| id);
-    allies.chain([hero]).collect::<Vec<_>>().into_iter().for_each(|id| game.world.despawn(id));
+    allies.collect::<Vec<_>>().into_iter().for_each(|ally| teams::dismiss(game, ally));
+    game.world.despawn(hero);
     Ok(())
 }

@@ -137,6 +137,7 @@ impl Effect {
             Self::Damage(..) | Self::Sting(_) | Self::Strike(_) | Self::Sleep | Self::Charm(_) => true,
             Self::Status(kind, _) => !game.content.statuses.get(kind).is_some_and(|status| status.good),
             Self::Sparks(change) => *change < 0,
+            Self::Fall => is_sheltered(game, target),
             Self::Push(_) | Self::Pull(_) | Self::Swap | Self::Teleport => {
                 source.by.is_none_or(|by| teams::are_hostile(game, by, target))
             }
@@ -245,7 +246,10 @@ impl Effect {
                     game.world.items.edit(item, |item| item.charges = item.charges.map(|left| left + count));
                 }
             }
-            Self::Say(text) => game.events.push(Event::Said { by: target, text: text.clone() }),
+            // A boss is heard all over its arena.
+            Self::Say(text) if game.world.bosses.has(target) || game.is_seen(target) => {
+                game.events.push(Event::Said { by: target, text: text.clone() })
+            }
             Self::If { has, below, lit, flanked, then, otherwise } => {
                 let (hp, max) = combat::health(game, target);
                 let holds = has.as_ref().is_none_or(|status| conditions::has(game, target, status))
@@ -260,15 +264,20 @@ impl Effect {
     }
 }
 
-/// Stairs and mechanisms are never built over, walls never opened, and no one is walled in.
+fn is_sheltered(game: &Game, actor: Id) -> bool {
+    game.world.is_standing(actor) && !time::is_exposed(game, actor)
+}
+
+/// Nothing fixed is built over, walls are never opened, and no one is walled in or undermined while idle.
 fn lay_tile(game: &mut Game, pos: Pos, kind: &Kind) {
     let Some(new) = game.content.tiles.get(kind) else { return };
     let old = game.floor.terrain.tile(pos);
     let changeable = old.walkable || !old.reacts.is_empty() || !old.on_bump.is_empty();
-    if changeable && !old.is_fixed() && (new.walkable || !old.walkable) {
+    let idle = game.world.places.occupant(pos).is_some_and(|actor| is_sheltered(game, actor));
+    if changeable && !old.is_fixed() && !(new.harmful && idle) && (new.walkable || !old.walkable) {
         ground::change_tile(game, pos, kind);
         if let Some(actor) = game.world.places.occupant(pos) {
-            ground::enter(game, actor, pos);
+            ground::tread(game, actor, pos);
         }
     }
 }

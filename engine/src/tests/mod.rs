@@ -5,6 +5,7 @@ mod classes;
 mod behaviours;
 mod content;
 mod bosses;
+mod fair_play;
 mod fights;
 mod flight;
 mod floors;

@@ -87,7 +87,8 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
         fights::forget_the_unseen(game, monster);
     }
     for &hero in &fight {
-        if game.world.is_standing(hero) {
+        // One who fell and rose again in this round is ready already.
+        if game.world.is_standing(hero) && !is_ready(game, hero) {
             gain(game, hero);
         }
     }
