@@ -6,7 +6,7 @@ use protocol::Id;
 
 pub(crate) use fights::{Fight, fight_of, help, in_danger, nearest_hero, notice, provoke};
 
-use crate::ground::clouds;
+use crate::ground::{clouds, mechanisms};
 use crate::party::flight;
 use crate::referee::{Beat, record};
 use crate::{Game, conditions, marks, minds, teams, traits};
@@ -78,6 +78,7 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
         }
     }
     clouds::advance(game, &fight);
+    mechanisms::advance(game, &fight);
     flight::pursue(game, &fight);
     marks::leave_ways_out(game, &fight);
     begin(game, Turn::Nobody);
@@ -86,7 +87,8 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
         fights::forget_the_unseen(game, monster);
     }
     for &hero in &fight {
-        if game.world.is_standing(hero) {
+        // One who fell and rose again in this round is ready already.
+        if game.world.is_standing(hero) && !is_ready(game, hero) {
             gain(game, hero);
         }
     }
