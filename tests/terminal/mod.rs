@@ -49,7 +49,7 @@ impl Person {
     fn starts_a_game(&self, choice: &str) -> Pty {
         let mut pty = self.runs(&["--port", "0"]);
         pty.sees("Play alone").keys(choice).sees("Your name").keys(self.name).keys("\r");
-        pty.sees(if choice == HOST { INVITATION } else { ON_THE_MAP });
+        _ = if choice == HOST { pty.sees(INVITATION) } else { pty.keeps_the_class() };
         pty
     }
 
@@ -62,6 +62,11 @@ impl Person {
 }
 
 impl Pty {
+    #[track_caller]
+    fn keeps_the_class(&mut self) -> &mut Self {
+        self.sees("choose your class").keys("\x1b").sees(ON_THE_MAP)
+    }
+
     #[track_caller]
     fn says(&mut self, words: &str) -> &mut Self {
         self.keys(&format!("t{words}\r")).sees(&format!(": {words}")).sees(ON_THE_MAP)

@@ -57,8 +57,8 @@ fn a_friend_joins_by_the_command_shown_and_comes_back_when_the_host_continues() 
     let mut ada = host.starts_a_game(HOST);
     let command = invitation(&mut ada);
     let mut bo = friend.runs(&[&command[0], &command[1]]);
-    bo.sees(ON_THE_MAP).sees("Ada").says("made it");
-    ada.keys("\r").sees(": made it").quits().sees("choose Continue");
+    bo.keeps_the_class().sees("Ada").says("made it");
+    ada.keys("\r").keeps_the_class().sees(": made it").quits().sees("choose Continue");
 
     bo.sees("Reconnecting").until("how the run resumes", |text| {
         let log: Vec<&str> = text.lines().filter_map(|line| line.rsplit('│').next()).map(str::trim).collect();
@@ -68,5 +68,5 @@ fn a_friend_joins_by_the_command_shown_and_comes_back_when_the_host_continues() 
     let mut ada = host.continues();
     assert_eq!(invitation(&mut ada), command);
     bo.sees("connected again").says("still here");
-    ada.keys("\r").sees(": still here");
+    ada.keys("\r").keeps_the_class().sees(": still here");
 }

@@ -79,6 +79,15 @@ fn without_colour_friends_have_numbers_and_the_chosen_row_is_reversed() {
 }
 
 #[test]
+fn without_colour_marked_and_aimed_cells_have_signs_and_are_reversed() {
+    let mut snapshot = worlds::hall();
+    snapshot["hazards"] = json!({"marks": [{"by": ORC, "name": "slam", "cells": [[1, 4], [2, 4]]}]});
+    let picture = Client::playing("NO_COLOR=1", snapshot).keys("z").picture(80, 24);
+    let reversed = picture.content[80..].iter().filter(|cell| cell.modifier.contains(Modifier::REVERSED));
+    assert_eq!(reversed.map(|cell| cell.symbol()).collect::<String>(), "@**o***XX");
+}
+
+#[test]
 fn wide_characters_under_a_popup_leave_its_borders_straight() {
     // The two widths put the border on either half of a character.
     for (width, key) in

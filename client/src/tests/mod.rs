@@ -1,9 +1,13 @@
 //! The client as a model: keys and canned frames go in, and effects and a picture come out.
 
+mod aiming;
 mod keys;
 mod looks;
+mod outfit;
 mod screens;
+mod steps;
 mod story;
+mod worlds;
 
 use std::time::{Duration, Instant};
 
@@ -158,12 +162,12 @@ fn room() -> Value {
         |id| json!({"kind": "item", "id": id, "name": "healing potion", "look": "healing", "holder": ADA});
     json!({
         "type": "snapshot", "rev": 1, "depth": 1, "width": 13, "height": 7,
-        "party": {"place": "The Gatehouse", "embers": 2},
+        "party": {"place": "The Gatehouse", "embers": 2, "level": 1},
         "legend": {
             "wall": {"name": "wall", "glyph": "#", "color": "#a08c70", "tile": {"background": "#4a3e30"}},
             "floor": {"name": "floor", "glyph": "·", "ascii": ".", "color": "#a89878", "tile": floor},
             "orc": {"name": "orc", "glyph": "o", "color": "#78c850"},
-            "healing": {"name": "healing potion", "glyph": "!", "about": "It heals.", "item": {"heals": 66}},
+            "healing": {"name": "healing potion", "glyph": "!", "about": "It heals.", "item": {"heals": 66, "group": "potion"}},
         },
         "tiles": walls.chain(floors).collect::<Vec<_>>(),
         "shown": (0..7).map(|y| [0, y, 13]).collect::<Vec<_>>(),
@@ -186,7 +190,7 @@ fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static str, Clien
         steps(&mut client);
         (name, client)
     };
-    vec![
+    let mut screens = vec![
         ("title", title()),
         reach("name form", title(), |client| client.keys("p")),
         reach("join form", title(), |client| client.keys("j").press(Key::Tab).keys("example.org:4747")),
@@ -206,5 +210,7 @@ fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static str, Clien
         }),
         reach("victory", play(), |client| client.hear_diff(json!({"status": "victory"}))),
         reach("game over", play(), |client| client.hear_diff(json!({"status": "defeat"}))),
-    ]
+    ];
+    screens.extend(worlds::screens_of_the_hall(environment));
+    screens
 }

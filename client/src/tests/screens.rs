@@ -13,6 +13,43 @@ fn the_main_screens_are_complete_at_80x24() {
 }
 
 #[test]
+fn the_screens_of_a_full_game_are_complete_at_80x24() {
+    for (name, client) in worlds::screens_of_the_hall(TRUE_COLOUR) {
+        insta::assert_snapshot!(name, client.screen());
+    }
+}
+
+#[test]
+fn a_busy_round_takes_a_line_for_each_thing_that_happened() {
+    let burnt = |target: u32| {
+        [
+            json!({"kind": "hurt", "target": target, "damage": 3, "cause": "fire"}),
+            json!({"kind": "afflicted", "target": target, "look": "burning"}),
+        ]
+    };
+    let mut client = Client::in_hall(|_| {});
+    let events = [ORC, BO, ADA].map(burnt).concat();
+    let log = client.hear_diff(json!({"events": events})).sidebar();
+    assert!(log.contains("Fire: you 3, Bo 3 and the orc 3. You, Bo and the orc are burning."), "{log}");
+}
+
+#[test]
+fn a_full_party_in_a_crowd_leaves_room_for_the_log() {
+    let mut client = Client::in_hall(|hall| {
+        let burning = hall["entities"][1].clone();
+        for id in 20..26 {
+            let mut friend = burning.clone();
+            friend["id"] = id.into();
+            hall["entities"].as_array_mut().unwrap().push(friend);
+        }
+    });
+    for nth in 0..5 {
+        client.hear(json!({"type": "chat", "from": "Bo", "text": format!("line {nth}")}));
+    }
+    assert_eq!(client.screen().matches("Bo: line").count(), 5);
+}
+
+#[test]
 fn a_held_act_shows_whom_it_waits_for_and_counts_down() {
     let mut client = Client::in_room();
     let mut ada = hero(ADA, "Ada");

@@ -1,0 +1,103 @@
+//! The cursor: aiming, looking and pinging.
+
+use protocol::Pos;
+
+use super::worlds::*;
+use super::*;
+
+fn shot(at: [i16; 2], target: u32) -> Value {
+    json!([{"kind": "shoot", "at": at, "target": target}])
+}
+
+#[test]
+fn a_shot_starts_on_the_nearest_foe_and_its_own_key_confirms() {
+    let mut client = Client::in_hall(|_| {});
+    assert_eq!(client.keys("f").acts(), []);
+    assert_eq!(client.keys("f").did(), shot([7, 2], ORC));
+}
+
+#[test]
+fn tab_moves_to_the_next_foe_and_the_next_shot_keeps_to_it() {
+    let mut client = Client::in_hall(|_| {});
+    assert_eq!(client.keys("f").press(Key::Tab).press(Key::Enter).did(), shot([10, 4], ARCHER));
+    assert_eq!(client.keys("ff").did(), shot([10, 4], ARCHER));
+}
+
+#[test]
+fn the_aim_follows_a_target_that_moves() {
+    let mut client = Client::in_hall(|_| {});
+    client.keys("f").hear_diff(json!({"entities": [monster(ORC, "orc", (6, 3), "foe")]}));
+    assert_eq!(client.keys("f").did(), shot([6, 3], ORC));
+}
+
+#[test]
+fn nothing_is_let_loose_at_a_target_that_has_just_died() {
+    let mut client = Client::in_hall(|_| {});
+    assert_eq!(client.keys("a").hear_diff(json!({"gone": [ORC]})).keys("a").acts(), []);
+    assert_eq!(client.keys("a").did()[0]["target"], ARCHER);
+}
+
+#[test]
+fn what_helps_starts_on_the_most_hurt_friend() {
+    let mut client = Client::in_hall(|_| {});
+    assert_eq!(client.keys("ss").did(), json!([{"kind": "ability", "ability": "mend", "at": [4, 3], "target": BO}]));
+    assert_eq!(client.keys("vv").did(), json!([{"kind": "throw", "item": 4, "at": [4, 3], "target": BO}]));
+}
+
+#[test]
+fn move_keys_steer_the_aim_but_not_past_its_range() {
+    let mut client = Client::in_hall(|_| {});
+    assert_eq!(client.keys("zllllz").acts(), []);
+    assert!(client.banner().contains("out of range"));
+    assert_eq!(client.keys("hz").did(), json!([{"kind": "use_at", "item": WAND, "at": [10, 2]}]));
+}
+
+#[test]
+fn an_ability_without_range_needs_its_sparks_and_no_cell() {
+    assert!(Client::in_hall(|_| {}).keys("d").sidebar().contains("too few sparks"));
+    let mut client = Client::in_hall(|hall| hall["entities"][0]["sparks"] = 3.into());
+    assert_eq!(client.keys("dld").did(), json!([{"kind": "ability", "ability": "roar"}]));
+}
+
+#[test]
+fn the_fire_goes_to_the_friend_nearest_the_stairs() {
+    let mut client = Client::in_hall(|hall| {
+        let mut cy = hero(BO, "Cy");
+        (cy["id"], cy["x"], cy["seat"]) = (20.into(), 9.into(), 2.into());
+        hall["entities"].as_array_mut().unwrap().push(cy);
+        hall["party"]["bearer"] = ADA.into();
+    });
+    assert!(client.banner().contains("F throws the fire to Cy"));
+    assert_eq!(client.keys("F").did(), json!([{"kind": "pass_fire", "to": 20}]));
+    assert_eq!(client.keys("f").press(Key::Tab).keys("f").did(), json!([{"kind": "pass_fire", "to": BO}]));
+}
+
+#[test]
+fn a_hero_who_is_down_can_look_and_ping_but_not_aim() {
+    let mut client = Client::in_hall(|hall| hall["entities"][0]["state"] = "down".into());
+    assert_eq!(client.keys("ffxjp").sent(), [ClientMessage::Ping { at: Pos::new(7, 3) }]);
+}
+
+#[test]
+fn a_ping_shows_for_a_few_seconds_and_the_log_says_which_way() {
+    let mut client = Client::in_hall(|_| {});
+    client.hear(json!({"type": "ping", "by": BO, "at": [7, 2]}));
+    assert!(client.sidebar().contains("Bo: Look, the orc! (3 steps east)"));
+    assert!(client.after(3_900).screen().contains("{o}"));
+    assert_eq!(client.app.deadline(), Some(client.now + Duration::from_millis(100)));
+    assert!(!client.after(100).screen().contains("{o}"));
+}
+
+#[test]
+fn a_ping_beyond_the_screen_is_an_arrow_on_its_edge() {
+    let mut client = Client::in_hall(|hall| hall["width"] = 80.into());
+    assert!(client.hear(json!({"type": "ping", "by": BO, "at": [70, 2]})).screen().contains("→│"));
+}
+
+#[test]
+fn a_cast_flashes_its_cells_for_a_moment() {
+    let mut client = Client::in_hall(|_| {});
+    client.hear_diff(json!({"events": [{"kind": "cast", "by": ADA, "name": "Flare", "cells": [[5, 2], [6, 2]]}]}));
+    assert!(client.screen().contains("@**o"));
+    assert!(client.after(300).screen().contains("@··o"));
+}

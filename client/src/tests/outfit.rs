@@ -1,0 +1,86 @@
+//! The pack, what lies underfoot, perks, and the choice of class.
+
+use super::worlds::*;
+use super::*;
+
+fn standing_on(things: &[Value]) -> Client {
+    let underfoot = things.iter().cloned().map(|mut thing| {
+        (thing["x"], thing["y"]) = (4.into(), 2.into());
+        thing
+    });
+    Client::in_hall(|hall| hall["entities"].as_array_mut().unwrap().extend(underfoot))
+}
+
+#[test]
+fn an_item_can_be_wielded_dropped_given_or_sold() {
+    let mut client = Client::in_hall(|_| {});
+    let expected = json!([
+        {"kind": "use", "item": AXE},
+        {"kind": "drop", "item": AXE},
+        {"kind": "give", "item": AXE, "to": BO},
+        {"kind": "give", "item": AXE, "to": PEDLAR},
+    ]);
+    assert_eq!(client.keys("ibuibdibaibb").did(), expected);
+}
+
+#[test]
+fn a_keepsake_is_never_offered_to_anyone() {
+    assert_eq!(Client::in_hall(|_| {}).keys("iadab").acts(), []);
+}
+
+#[test]
+fn one_thing_underfoot_is_taken_and_several_are_a_choice() {
+    let things = [item(20, "axe", json!({})), item(21, "wand", json!({}))];
+    assert_eq!(standing_on(&things[..1]).keys("g").did(), json!([{"kind": "pick_up", "item": 20}]));
+    assert_eq!(standing_on(&things).keys("gb").did(), json!([{"kind": "pick_up", "item": 21}]));
+}
+
+#[test]
+fn a_ware_or_a_pick_is_named_on_the_banner_and_shown_before_it_is_taken() {
+    for (terms, advice) in [(json!({"price": 45}), "g buys the axe, 45 gold"), (json!({"picked_by": []}), "your one pick")] {
+        let mut client = standing_on(&[item(20, "axe", terms)]);
+        assert!(client.banner().contains(advice), "{}", client.banner());
+        assert_eq!(client.keys("g").acts(), []);
+        assert!(client.screen().contains("Stronger than your bow"));
+        assert_eq!(client.press(Key::Enter).did(), json!([{"kind": "pick_up", "item": 20}]));
+    }
+}
+
+#[test]
+fn a_shrine_is_used_from_next_to_it() {
+    let mut client = Client::in_hall(|hall| hall["entities"][0]["x"] = 8.into());
+    assert!(client.banner().contains("g uses the shrine"));
+    assert_eq!(client.keys("g").did(), json!([{"kind": "use", "item": SHRINE}]));
+}
+
+#[test]
+fn a_perk_waits_to_be_asked_for() {
+    let (mut client, mut party) = (Client::in_hall(|_| {}), hall()["party"].take());
+    party["sheets"][0]["offer"] = json!(["keen", "tough"]);
+    assert_eq!(client.hear_diff(json!({"party": party})).keys("b").did()[0]["kind"], "move");
+    assert!(client.banner().contains("+ chooses a perk"));
+    assert_eq!(client.keys("+b").did(), json!([{"kind": "learn", "perk": "tough"}]));
+}
+
+#[test]
+fn the_hearth_stays_open_and_current_until_the_player_is_ready() {
+    let (mut client, mut later) = (Client::in_hall(at_the_hearth), hall());
+    at_the_hearth(&mut later);
+    later["party"]["sheets"][1]["class"] = "ranger".into();
+    assert!(client.hear_diff(json!({"party": later["party"]})).screen().contains("you, Bo"));
+    let expected = json!([
+        {"kind": "become", "class": "warden"},
+        {"kind": "set_difficulty", "difficulty": "hard"},
+        {"kind": "descend"},
+        {"kind": "wait"},
+    ]);
+    assert_eq!(client.keys("bD>.").did(), expected);
+}
+
+#[test]
+fn a_late_joiner_is_offered_a_class_once() {
+    let mut client = Client::in_hall(|hall| hall["party"]["sheets"][0]["may_change_class"] = true.into());
+    assert!(client.screen().contains("Choose your class"));
+    assert!(!client.press(Key::Esc).hear_diff(json!({})).screen().contains("Choose your class"));
+    assert!(!Client::in_hall(|_| {}).screen().contains("Choose your class"));
+}
