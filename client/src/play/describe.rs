@@ -63,14 +63,15 @@ fn monster(view: &View, monster: &Monster) -> Prose {
     let look = view.look(&monster.look);
     let state = match (monster.team, monster.mood) {
         (Team::Ally, _) => ", an ally",
+        (Team::Neutral, _) => ", peaceful",
+        (Team::Captive, _) => ", a captive",
         (Team::Foe, Mood::Asleep) => ", asleep",
         _ => "",
     };
     let mut prose = vec![(format!("{} {}/{}{state}", monster.name, monster.hp, monster.max_hp), FLAME)];
     prose.extend(about(look));
     match (monster.team, look.and_then(|look| look.monster.as_ref())) {
-        (Team::Neutral, _) => prose.push(("Walk into them to talk.".into(), GOOD)),
-        (Team::Captive, _) => prose.push(("Walk into them to free them.".into(), GOOD)),
+        (Team::Neutral, _) | (_, None) => {}
         (_, Some(facts)) => {
             let speed = match facts.speed {
                 ..100 => " Slow.",
@@ -79,7 +80,6 @@ fn monster(view: &View, monster: &Monster) -> Prose {
             };
             prose.push((fighting(facts.damage, facts.accuracy, facts.armour) + speed, FAINT));
         }
-        (_, None) => {}
     }
     prose.extend(conditions(view, &monster.conditions));
     prose
@@ -188,9 +188,10 @@ pub(super) fn name<'a>(view: &'a View, kind: &Kind) -> &'a str {
     view.look(kind).map_or("something", |look| &look.name)
 }
 
-/// A proper name goes without the article.
+/// A proper name goes without the article, as does one that has its own.
 pub(super) fn the(name: &str) -> String {
-    let bare = name.starts_with(char::is_uppercase) || name.starts_with("the ");
+    let bare =
+        name.starts_with(char::is_uppercase) || ["the ", "a ", "an "].iter().any(|its| name.starts_with(its));
     if bare { name.into() } else { format!("the {name}") }
 }
 

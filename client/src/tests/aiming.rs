@@ -40,7 +40,10 @@ fn nothing_is_let_loose_at_a_target_that_has_just_died() {
 #[test]
 fn what_helps_starts_on_the_most_hurt_friend() {
     let mut client = Client::in_hall(|_| {});
-    assert_eq!(client.keys("ss").did(), json!([{"kind": "ability", "ability": "mend", "at": [4, 3], "target": BO}]));
+    assert_eq!(
+        client.keys("ss").did(),
+        json!([{"kind": "ability", "ability": "mend", "at": [4, 3], "target": BO}])
+    );
     assert_eq!(client.keys("vv").did(), json!([{"kind": "throw", "item": 4, "at": [4, 3], "target": BO}]));
 }
 
@@ -97,7 +100,9 @@ fn a_ping_beyond_the_screen_is_an_arrow_on_its_edge() {
 #[test]
 fn a_cast_flashes_its_cells_for_a_moment() {
     let mut client = Client::in_hall(|_| {});
-    client.hear_diff(json!({"events": [{"kind": "cast", "by": ADA, "name": "Flare", "cells": [[5, 2], [6, 2]]}]}));
+    client.hear_diff(
+        json!({"events": [{"kind": "cast", "by": ADA, "name": "Flare", "cells": [[5, 2], [6, 2]]}]}),
+    );
     assert!(client.screen().contains("@**o"));
     assert!(client.after(300).screen().contains("@··o"));
 }

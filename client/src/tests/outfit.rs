@@ -37,7 +37,9 @@ fn one_thing_underfoot_is_taken_and_several_are_a_choice() {
 
 #[test]
 fn a_ware_or_a_pick_is_named_on_the_banner_and_shown_before_it_is_taken() {
-    for (terms, advice) in [(json!({"price": 45}), "g buys the axe, 45 gold"), (json!({"picked_by": []}), "your one pick")] {
+    for (terms, advice) in
+        [(json!({"price": 45}), "g buys the axe, 45 gold"), (json!({"picked_by": []}), "your one pick")]
+    {
         let mut client = standing_on(&[item(20, "axe", terms)]);
         assert!(client.banner().contains(advice), "{}", client.banner());
         assert_eq!(client.keys("g").acts(), []);

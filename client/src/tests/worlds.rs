@@ -13,8 +13,7 @@ pub(super) const SHRINE: u32 = 11;
 pub(super) fn hall() -> Value {
     let mut hall = room();
     hall["legend"].as_object_mut().unwrap().append(legend().as_object_mut().unwrap());
-    hall["legend"]["healing"]["item"] =
-        json!({"heals": 66, "group": "potion", "aim": {}, "thrown": {"range": 6, "radius": 1, "affects": "friends"}});
+    hall["legend"]["healing"]["item"] = json!({"heals": 66, "group": "potion", "aim": {}, "thrown": {"range": 6, "radius": 1, "affects": "friends"}});
     let sheet = |hero, class| {
         json!({"hero": hero, "class": class, "damage": [2, 5], "accuracy": 85, "range": 7,
                "abilities": ["flare", "mend", "roar"]})
@@ -39,11 +38,12 @@ pub(super) fn hall() -> Value {
 }
 
 fn legend() -> Value {
-    let ability = |name, about, cost, aim| json!({"name": name, "about": about, "ability": {"cost": cost, "aim": aim}});
+    let ability =
+        |name, about, cost, aim| json!({"name": name, "about": about, "ability": {"cost": cost, "aim": aim}});
     let class = |name, about, hp| json!({"name": name, "about": about, "class": {"hp": hp, "abilities": ["flare", "mend"]}});
     json!({
         "orc": {"name": "orc", "glyph": "o", "color": "#78c850", "about": "It hits hard.",
-                "monster": {"damage": [1, 4], "accuracy": 75, "speed": 100}},
+                "monster": {"damage": [1, 4], "accuracy": 75, "speed": 100, "buys": true}},
         "trap": {"name": "spike trap", "glyph": "^", "color": "#e06060",
                  "tile": {"walkable": true, "transparent": true, "harmful": true}},
         "lock": {"name": "locked door", "glyph": "+", "color": "#fff0a0", "tile": {"usable": true}},
@@ -70,7 +70,8 @@ pub(super) fn monster(id: u32, name: &str, (x, y): (i16, i16), team: &str) -> Va
 }
 
 pub(super) fn item(id: u32, look: &str, mut rest: Value) -> Value {
-    (rest["kind"], rest["id"], rest["name"], rest["look"]) = ("item".into(), id.into(), look.into(), look.into());
+    (rest["kind"], rest["id"], rest["name"], rest["look"]) =
+        ("item".into(), id.into(), look.into(), look.into());
     rest
 }
 
@@ -129,8 +130,10 @@ pub(super) fn screens_of_the_hall(environment: &str) -> Vec<(&'static str, Clien
         }),
         screen("summary", "", |hall| {
             (hall["status"], hall["party"]["seed"]) = ("defeat".into(), "acorn".into());
-            hall["party"]["sheets"][0]["tally"] = json!({"kills": 12, "dealt": 140, "falls": 1, "felled_by": "troll"});
-            hall["party"]["sheets"][1]["tally"] = json!({"kills": 3, "taken": 96, "lifts": 2, "felled_by": "fire"});
+            hall["party"]["sheets"][0]["tally"] =
+                json!({"kills": 12, "dealt": 140, "falls": 1, "felled_by": "troll"});
+            hall["party"]["sheets"][1]["tally"] =
+                json!({"kills": 3, "taken": 96, "lifts": 2, "felled_by": "fire"});
         }),
     ]
 }

@@ -88,6 +88,9 @@ pub struct MonsterFacts {
     /// Whether the party must beat it to go on.
     #[serde(skip_serializing_if = "is_default")]
     pub boss: bool,
+    /// Whether `give` sells to it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub buys: bool,
 }
 
 /// What a kind of item does.

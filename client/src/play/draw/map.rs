@@ -73,9 +73,10 @@ fn draw_entity(scene: Scene<'_>, cell: &mut Cell, entity: &Entity, pos: Pos) {
     if let Entity::Hero(hero) = entity {
         let color = if hero.state == HeroState::Down { HARM } else { ui::hero_color(hero.seat) };
         cell.set_char(hero_glyph(hero, scene)).set_fg(color).modifier = Modifier::BOLD;
+        let people = || scene.view.monsters().any(|monster| monster.team != Team::Foe);
         if scene.view.party.bearer == Some(hero.id) {
             cell.set_fg(NIGHT).set_bg(FIRE).modifier |= Modifier::UNDERLINED;
-        } else if hero.id == scene.me.id && scene.view.heroes().count() > 1 {
+        } else if hero.id == scene.me.id && (scene.view.heroes().count() > 1 || people()) {
             cell.set_fg(NIGHT).set_bg(color);
         }
     } else if let Some(look) = entity.look().and_then(|kind| scene.view.look(kind)) {

@@ -77,7 +77,7 @@ fn party(scene: Scene<'_>, width: u16, room: usize) -> Vec<Line<'static>> {
     lines
 }
 
-/// Two to a row, each with its cost. Those that cannot be paid for are dim.
+/// As many to a row as fit, each with its cost. Those that cannot be paid for are dim.
 fn abilities(scene: Scene<'_>, width: u16) -> Vec<Line<'static>> {
     let Scene { view, me, .. } = scene;
     let Some(sheet) = view.sheet(me.id) else { return Vec::new() };
@@ -87,19 +87,24 @@ fn abilities(scene: Scene<'_>, width: u16) -> Vec<Line<'static>> {
     };
     let class = ui::clip(describe::name(view, &sheet.class), 14);
     let mut lines = vec![heading(&class, format!("sparks {sparks}").fg(SPARK), width)];
-    let column = usize::from(width) / 2;
-    let known = sheet.abilities.iter().take(ABILITY_KEYS).enumerate();
-    let entries = known.filter_map(|(slot, kind)| {
-        let look = view.look(kind)?;
-        let cost = look.ability.as_ref()?.cost;
-        let [key, name, spark] = if cost <= me.sparks { [FLAME, TEXT, SPARK] } else { [RULE; 3] };
-        Some([
+    for (slot, kind) in sheet.abilities.iter().take(ABILITY_KEYS).enumerate() {
+        let cost = view.look(kind).and_then(|look| look.ability.as_ref()).map_or(0, |facts| facts.cost);
+        let [key, name, spark] = if cost <= me.sparks { [FLAME, TEXT, SPARK] } else { [FAINT; 3] };
+        let price = match cost as usize {
+            0 => String::new(),
+            few @ ..=4 => format!(" {}", if cost <= me.sparks { "●" } else { "○" }.repeat(few)),
+            many => format!(" {many}"),
+        };
+        let entry = Line::from(vec![
             format!("{} ", key_for(Command::Ability(slot))).fg(key),
-            ui::fit(&look.name, column.saturating_sub(5)).fg(name),
-            format!("{cost:>2} ").fg(spark),
-        ])
-    });
-    lines.extend(entries.collect::<Vec<_>>().chunks(2).map(|pair| Line::from(pair.concat())));
+            ui::clip(describe::name(view, kind), 16).fg(name),
+            price.fg(spark),
+        ]);
+        match lines.last_mut().filter(|line| line.width() + 2 + entry.width() <= width.into()) {
+            Some(line) => line.extend([Span::raw("  ")].into_iter().chain(entry)),
+            None => lines.push(entry),
+        }
+    }
     if !sheet.offer.is_empty() {
         lines.push(Line::from(format!("{} choose a new perk", key_for(Command::Perk))).fg(GOOD).bold());
     }

@@ -92,7 +92,9 @@ fn uses(play: &Play, id: Id) -> Menu<Choice> {
     }
     let hand_over = |label: String, to| (label, Choice::Act(Action::Give { item: id, to }));
     let friends = nearby::friends_in_sight(view, me).into_iter();
-    let buyers = nearby::monsters_in_sight(view, me, Team::Neutral).into_iter();
+    let buys = |kind| view.look(kind).and_then(|look| look.monster.as_ref()).is_some_and(|facts| facts.buys);
+    let people = nearby::monsters_in_sight(view, me, Team::Neutral).into_iter();
+    let buyers = people.filter(|person| buys(&person.look));
     let throw = throwing(view, item);
     menu.choice_if(throw.is_some(), 'v', "Throw", throw.map_or(Choice::Nothing, Choice::Aim))
         .choice('d', "Drop", Choice::Act(Action::Drop { item: id }))

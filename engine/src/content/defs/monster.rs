@@ -79,6 +79,7 @@ impl Def for Breed {
         facts.armour = self.traits.armour.max(0).unsigned_abs();
         facts.speed = NORMAL_SPEED.saturating_add_signed(self.traits.speed);
         facts.boss = !self.phases.is_empty();
+        facts.buys = self.buys;
         Some(look)
     }
 
