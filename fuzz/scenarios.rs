@@ -27,12 +27,16 @@ fn play(scenario: Scenario) {
     }
     party.join("Late");
     let loaded = Game::load(CONTENT.clone(), &party.game.save()).expect("a game's own save loads");
-    assert!(loaded.view() == party.game.view(), "a save and load changed the view");
+    let (before, after) = (party.game.view(), loaded.view());
+    assert!(before == after, "a save and load changed the view: {:?}", after.diff_since(&before));
 }
 
 fn seeds() -> Vec<Vec<u8>> {
     let windows = format!("\u{feff}{}", SCENARIO.replace('\n', "\r\n"));
+    // The largest floor, played in its last corner.
+    let largest = format!("map = '''{}{:>256}'''", "\n".repeat(256), "1.>");
     vec![
+        largest.into(),
         SCENARIO.into(),
         "map = '1.>'".into(),
         "map = '1x.2'\n[legend.x]\nmonster = 'orc'\nitem = 'healing'\ntile = 'door'".into(),
