@@ -47,7 +47,12 @@ pub(super) fn plan_shoot(game: &Game, order: &Order, at: Pos) -> Result<Deed, Re
     let struck = cells.first().and_then(|&pos| game.world.places.occupant(pos));
     let foe = struck.filter(|&other| teams::are_hostile(game, order.hero, other));
     // A refusal costs nothing, so it must not depend on what cannot be seen.
-    let in_view = |pos| game.world.places.occupant(pos).is_some_and(|other| game.is_seen(other) && teams::are_hostile(game, order.hero, other));
+    let in_view = |pos| {
+        game.world
+            .places
+            .occupant(pos)
+            .is_some_and(|other| game.is_seen(other) && teams::are_hostile(game, order.hero, other))
+    };
     let from = game.world.places.get(order.hero).unwrap_or_default();
     let foe = foe.filter(|_| line(from, at).take(from.steps_to(at) as usize).any(in_view));
     foe.map(Deed::Attack).ok_or(Refusal::Impossible("There is no foe there."))

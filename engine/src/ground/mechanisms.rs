@@ -80,7 +80,8 @@ fn holds(game: &Game, pos: Pos, shift: &Shift) -> bool {
     let attended =
         || game.world.standing().any(|hero| game.world.pos(hero).is_some_and(|at| at.steps_to(pos) <= 1));
     game.floor.ages.get(&pos).copied().unwrap_or(0) >= shift.after
-        && (shift.next_to.is_empty() || pos.neighbours().any(|next| shift.next_to.contains(terrain.kind(next))))
+        && (shift.next_to.is_empty()
+            || pos.neighbours().any(|next| shift.next_to.contains(terrain.kind(next))))
         && shift.load.is_none_or(|load| bears(game, pos, load))
         && shift.attended.is_none_or(|wanted| wanted == attended())
         && (shift.with.is_empty() || on_floor(&shift.with))

@@ -63,7 +63,9 @@ pub(super) fn swap(game: &mut Game, by: Id, actor: Id) {
 }
 
 pub(super) fn leap(game: &mut Game, by: Id, at: Pos) {
-    let Some(from) = game.world.places.get(by).filter(|_| !traits::has(game, by, Flag::Rooted)) else { return };
+    let Some(from) = game.world.places.get(by).filter(|_| !traits::has(game, by, Flag::Rooted)) else {
+        return;
+    };
     let beside = at
         .neighbours()
         .filter(|&pos| pos == from || ground::is_free(game, pos) && !game.floor.terrain.tile(pos).harmful);

@@ -120,7 +120,10 @@ fn a_hero_who_is_removed_and_joins_again_has_no_second_share() {
     play.act(bo, Action::Use { item });
     play.input(Input::Remove { hero: bo }).unwrap();
     let again = play.join().unwrap();
-    assert_eq!(play.attempt(again, Action::Use { item }), Err(Refusal::Impossible("It has no more for you.")));
+    assert_eq!(
+        play.attempt(again, Action::Use { item }),
+        Err(Refusal::Impossible("It has no more for you."))
+    );
 }
 
 #[test]
