@@ -70,6 +70,8 @@ pub(crate) async fn serve(server: &Shared, mut wire: impl Wire, source: Source) 
 
 async fn converse(server: &Shared, wire: &mut impl Wire, source: Source) -> Result<(), End> {
     let _pass = server.gate.connect(source, Stage::Socket)?;
+    // Numbered before its hello, which may be held up until the client has dialled again.
+    let link = server.next_link();
     let too_slow = Failure::new(ErrorCode::BadMessage, format!("No hello came within {HELLO_WAIT:?}."));
     let hello = tokio::select! {
         hello = timeout(HELLO_WAIT, hear_hello(wire)) => hello.map_err(|_| too_slow)??,
@@ -80,7 +82,7 @@ async fn converse(server: &Shared, wire: &mut impl Wire, source: Source) -> Resu
     if server.only_local_games && source != Source::Local {
         visitor.hello.create = Some(false);
     }
-    let mut visit = Visit { wire, link: server.next_link(), welcomed: false, early: None };
+    let mut visit = Visit { wire, link, welcomed: false, early: None };
     loop {
         let mailbox = server.lobby.find(&visitor.hello.game, || server.gate.open_game(source))?;
         let end = visit.relay(&mailbox, visitor.clone()).await;

@@ -73,7 +73,7 @@ config! {
     #[arg(long, env = "TORCHBOUND_MAX_ACTIONS_PER_SECOND", value_name = "N")]
     #[serde(default, deserialize_with = "values::count")]
     max_actions_per_second: u32,
-    /// 0 lifts every limit on an address [default: 64]
+    /// 0 lifts every limit on an address, that on guesses included [default: 64]
     #[arg(long, env = "TORCHBOUND_MAX_CONNECTIONS_PER_ADDRESS", value_name = "N")]
     #[serde(default, deserialize_with = "values::count")]
     max_connections_per_address: u32,

@@ -1,6 +1,6 @@
 //! Who gets in.
 
-use protocol::{ErrorCode, Hello};
+use protocol::{ClientMessage, ErrorCode, Hello, ServerMessage};
 use tokio_tungstenite::tungstenite::Error;
 
 use super::ROOM;
@@ -55,6 +55,27 @@ fn after_ten_wrong_guesses_not_even_a_right_one_is_looked_at() {
     let guess = |password| refusal(&server.address, with_password(password)).code;
     assert_eq!(["friend"; 10].map(guess), [ErrorCode::BadPassword; 10]);
     assert_eq!(guess("mellon"), ErrorCode::RateLimited);
+}
+
+#[test]
+fn lifting_the_limit_on_connections_lifts_that_on_guesses_too() {
+    let server = Served::start(Some(ROOM), &["--password", "mellon", "--max-connections-per-address", "0"]);
+    let guess = |password| refusal(&server.address, with_password(password)).code;
+    assert_eq!(["friend"; 20].map(guess), [ErrorCode::BadPassword; 20]);
+    assert!(gets_in(&server, with_password("mellon")));
+}
+
+#[test]
+fn a_hello_that_was_held_up_does_not_displace_the_connection_that_replaced_it() {
+    let server = Served::start(Some(ROOM), &[]);
+    let mut abandoned = Socket::open(&server.address);
+    // The complaint shows that the server has taken this connection in first.
+    abandoned.send(&ClientMessage::Sync);
+    assert!(matches!(abandoned.hear(), Some(ServerMessage::Error(_))));
+    let mut ada = Socket::open(&server.address).greet(hello("Ada", "crypt")).unwrap();
+    let failure = abandoned.greet(hello("Ada", "crypt")).err().flatten();
+    assert_eq!(failure.map(|failure| failure.code), Some(ErrorCode::Displaced));
+    ada.say("still here");
 }
 
 #[test]

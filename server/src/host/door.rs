@@ -63,6 +63,10 @@ pub(super) fn accepts_rewind(links: &Links, roster: &Roster) -> bool {
         .any(|visitor| visitor.hello.rewind && roster.hero_of(visitor.fingerprint()).is_some())
 }
 
+fn displaced() -> Failure {
+    Failure::new(ErrorCode::Displaced, "Your hero is now played from another connection.")
+}
+
 impl Session {
     pub(super) fn answer_the_door(&mut self, links: &mut Links, now: Instant) {
         // Once the run is over, newcomers wait until its name is free.
@@ -85,6 +89,9 @@ impl Session {
             return Err(Failure::new(ErrorCode::NoGame, RUN_IS_GONE));
         }
         if let Some(hero) = roster.hero_of(token) {
+            if links.link_of(hero).is_some_and(|seated| seated > link) {
+                return Err(displaced());
+            }
             self.welcome(links, link, visitor, hero, now);
             return Ok(());
         }
@@ -123,10 +130,7 @@ impl Session {
 
     fn welcome(&mut self, links: &mut Links, link: LinkId, visitor: Visitor, hero: Id, now: Instant) {
         if let Some(older) = links.link_of(hero) {
-            links.dismiss(
-                older,
-                Failure::new(ErrorCode::Displaced, "Your hero is now played from another connection."),
-            );
+            links.dismiss(older, displaced());
         }
         let Hero { state, last_seq, .. } = self.camera.view().hero(hero).cloned().unwrap_or_default();
         if state == HeroState::Away && !visitor.hello.stay_away {

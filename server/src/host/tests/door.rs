@@ -16,6 +16,16 @@ fn the_same_token_takes_the_hero_and_displaces_the_older_connection() {
 }
 
 #[test]
+fn a_late_hello_on_an_older_connection_leaves_the_newer_one_and_its_hero_alone() {
+    let mut bench = Bench::new(CALM);
+    let (older, newer) = (bench.dial(), bench.arrive(hello("Ada")));
+    bench.send(newer, ClientMessage::Leave);
+    bench.greet(older, hello("Ada"));
+    assert_eq!([older, newer].map(|link| bench.farewell(link)), [Some(ErrorCode::Displaced), None]);
+    assert_eq!(bench.me(newer).state, HeroState::Away);
+}
+
+#[test]
 fn joining_again_brings_a_hero_back_unless_they_stay_away() {
     let (mut bench, ada, _) = Bench::new(CALM).with_party();
     bench.send(ada, ClientMessage::Leave);

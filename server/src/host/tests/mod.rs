@@ -101,13 +101,23 @@ impl Bench {
         (self, ada, bo)
     }
 
-    fn arrive(&mut self, mut hello: Hello) -> LinkId {
+    /// A connection that has yet to say hello.
+    fn dial(&mut self) -> LinkId {
         let link = LinkId(self.clients.len() as u64);
         self.clients.insert(link, Client::default());
+        link
+    }
+
+    fn arrive(&mut self, hello: Hello) -> LinkId {
+        let link = self.dial();
+        self.greet(link, hello);
+        link
+    }
+
+    fn greet(&mut self, link: LinkId, mut hello: Hello) {
         self.host.get_or_insert_with(|| Host::new("crypt".into(), Arc::new(self.rules.clone()), self.now));
         let (token, run) = (hello.token.take().unwrap(), RunId(format!("run {}", link.0).into()));
         self.mail(Mail::Arrive(link, Box::new(Visitor { hello, token, run, seed: SEED.into() })));
-        link
     }
 
     /// The code with which this hello is turned away, if it is.
