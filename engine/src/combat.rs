@@ -80,7 +80,8 @@ pub(crate) fn prowess(game: &Game, actor: Id) -> Prowess {
         game.world.heroes.has(actor) || game.world.allies.get(actor).is_some_and(|ally| !ally.charmed);
     let skill = if learns { game.party.level / LEVELS_PER_DAMAGE } else { 0 };
     let with = |base: u32, number| base.saturating_add_signed(traits::sum(game, actor, number));
-    let damage = |base| with(base + skill + plus(ItemGroup::Weapon), |traits| traits.damage);
+    let bonus = skill.saturating_add(plus(ItemGroup::Weapon));
+    let damage = |base| with(bonus.saturating_add(base), |traits| traits.damage);
     let range = weapon.map_or(1, |weapon| weapon.range);
     Prowess {
         damage: (damage(least), damage(most)),

@@ -1,8 +1,13 @@
 //! Reads the TOML files that people write, however an editor saved them, and says where they are wrong.
 
+mod wording;
+
 use std::fmt;
 
 use serde::de::DeserializeOwned;
+use toml::de::DeTable;
+use wording::explain;
+pub(crate) use wording::unknown;
 
 /// Something wrong in a file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,14 +59,29 @@ impl Document {
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
         toml::from_str(&self.text).map_err(|error| {
-            let mut mistake =
-                self.mistake(error.span().map_or(0, |span| span.start), explain(error.message()));
+            // An open quote is reported after the confusion that it causes on later lines.
+            let start = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
+            let error =
+                DeTable::parse_recoverable(&self.text).1.into_iter().min_by_key(start).unwrap_or(error);
+            let mut mistake = self.mistake(start(&error), explain(error.message()));
+            let spanned = error.span().and_then(|span| self.text.get(span)).unwrap_or_default();
             // What a paste from a web page leaves behind is hard to see, and is then the likelier cause.
             match self.text.lines().nth(mistake.line - 1).unwrap_or_default() {
                 line if line.starts_with("```") => mistake.problem = "take out this Markdown fence".into(),
                 line if line.contains('\u{a0}') => mistake.problem += "; the line has a no-break space in it",
                 line if line.contains(['“', '”']) => {
                     mistake.problem += "; the line has curly quotes in it"
+                }
+                line if line.starts_with('[') && error.message() == "duplicate key" => {
+                    mistake.problem += "; only a heading in [[double brackets]] can come twice"
+                }
+                // A table with no heading of its own is one that a longer heading has brought about.
+                line if line.starts_with('[')
+                    && !spanned.starts_with('[')
+                    && error.message().starts_with("missing field") =>
+                {
+                    mistake.problem +=
+                        &format!(" from `{spanned}`; is this heading spelt like the one above it?")
                 }
                 _ => {}
             }
@@ -75,34 +95,12 @@ impl Document {
         Mistake { file: self.name.clone(), line, problem: problem.into() }
     }
 
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
     pub(crate) fn text(&self) -> &str {
         &self.text
-    }
-}
-
-/// Says that a name is unknown, and which known one is nearest.
-pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let name: String = name.chars().take(60).collect();
-    match known.min_by_key(|known| (!known.contains(&name), strsim::damerau_levenshtein(&name, known))) {
-        Some(nearest) => format!("there is no {what} `{name}`; the nearest is `{nearest}`"),
-        None => format!("there is no {what} `{name}`"),
-    }
-}
-
-/// Serde lists every valid name after an unknown one; the nearest is more use.
-fn explain(message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let what = [("unknown field", "key"), ("unknown variant", "choice")]
-        .into_iter()
-        .find_map(|(start, what)| message.starts_with(start).then_some(what));
-    match (what, quoted.next()) {
-        (Some(what), Some(name)) => unknown(what, name, quoted),
-        _ => ["u8", "u16", "u32", "i16", "i32", "usize"].iter().fold(
-            message.trim().to_owned(),
-            |message, number| {
-                message.replace(&format!("expected {number}"), "expected a whole number in range")
-            },
-        ),
     }
 }
 
@@ -140,7 +138,10 @@ mod tests {
             error(b"name = 'a'\npatiense = 3"),
             "a.toml, line 2: there is no key `patiense`; the nearest is `patience`"
         );
-        assert!(error(b"patience = '3'").ends_with("expected a whole number in range"));
+        assert!(
+            error(b"patience = '3'")
+                .ends_with("expected a whole number in range, but found the string \"3\"")
+        );
         assert!(error("name\u{a0}= 'a'".as_bytes()).ends_with("the line has a no-break space in it"));
         assert!(error(b"```toml\nname = 'a'").ends_with("line 1: take out this Markdown fence"));
         assert_eq!(

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use protocol::Kind;
 
+use crate::party::growth;
 use crate::rng::Digest;
 use crate::{Content, Game, sight};
 
@@ -32,6 +33,9 @@ impl Game {
         if !floor.terrain.is_sound() || floor.starts.is_empty() || floor.memory.size() != floor.terrain.size()
         {
             return Err(LoadError::Damaged("the floor does not hold together".into()));
+        }
+        if !growth::is_sound(game.party.level, game.party.xp) {
+            return Err(LoadError::Damaged("the party's level is out of range".into()));
         }
         let missing = game.content_missing_from(&content);
         if !missing.is_empty() {
@@ -64,6 +68,7 @@ impl Game {
             .chain(world.heroes.iter().map(|(_, hero)| &hero.class))
             .chain(self.party.disguises.iter().flat_map(|(item, look)| [item, look]))
             .chain(floor.clouds.values().map(|cloud| &cloud.kind))
+            .chain(world.conditions.iter().flat_map(|(_, conditions)| conditions).map(|on| &on.kind))
             .chain(&self.party.met)
             .filter(|kind| !content.looks.contains_key(*kind));
         let stage = floor.stage.iter().filter(|stage| !content.stages.contains_key(*stage));

@@ -84,8 +84,7 @@ impl Content {
     pub fn with(extra: &[Document]) -> Result<Arc<Self>, Vec<Mistake>> {
         let mut documents = Vec::new();
         gather(&BUILT_IN, &mut documents);
-        documents.extend_from_slice(extra);
-        load::load(&documents).map(Arc::new)
+        load::load(&documents, extra).map(Arc::new)
     }
 
     /// The stages in the order in which they are played.
@@ -103,26 +102,8 @@ impl Content {
 
 fn gather(folder: &Dir<'_>, documents: &mut Vec<Document>) {
     for file in folder.files() {
-        documents
-            .push(Document::new(&file.path().to_string_lossy(), file.contents_utf8().unwrap_or_default()));
+        let name = format!("the built-in {}", file.path().display());
+        documents.push(Document::new(&name, file.contents_utf8().unwrap_or_default()));
     }
     folder.dirs().for_each(|inner| gather(inner, documents));
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The later would replace the earlier without a word, as a content pack's entry is meant to.
-    #[test]
-    fn no_two_built_in_files_define_the_same_entry() {
-        let (mut documents, mut homes) = (Vec::new(), BTreeMap::new());
-        gather(&BUILT_IN, &mut documents);
-        for document in &documents {
-            for (id, section, _) in document.parse::<File>().unwrap().entries() {
-                let here = document.mistake(id.span().start, format!("{section} {id}"));
-                assert_eq!(homes.insert((section, id.get_ref().clone()), here), None);
-            }
-        }
-    }
 }

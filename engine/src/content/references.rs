@@ -32,6 +32,14 @@ fn section_of(key: &str) -> Option<&'static str> {
     })
 }
 
+/// Two numbers under one of these keys are the least and the most. So are those of `supplies`.
+const RANGES: [&str; 6] = ["damage", "depths", "count", "size", "shrines", "vaults"];
+
+fn whole_number(value: &Spanned<DeValue<'_>>) -> Option<i64> {
+    let number = value.get_ref().as_integer()?;
+    i64::from_str_radix(number.as_str(), number.radix()).ok()
+}
+
 pub(super) fn check(document: &Document, content: &Content) -> Vec<Mistake> {
     let mut checker = Checker { document, content, mistakes: Vec::new() };
     let Ok(file) = DeTable::parse(document.text()) else { return Vec::new() };
@@ -52,21 +60,30 @@ impl Checker<'_> {
         let at = value.span().start;
         match value.get_ref() {
             DeValue::String(id) => self.look_up(section, id, at),
-            DeValue::Integer(number) => {
-                if !i64::from_str_radix(number.as_str(), number.radix())
-                    .is_ok_and(|n| (-LARGEST..=LARGEST).contains(&n))
-                {
-                    self.mistakes.push(self.document.mistake(at, format!("numbers go up to {LARGEST}")));
-                }
+            DeValue::Integer(_)
+                if !whole_number(value).is_some_and(|n| (-LARGEST..=LARGEST).contains(&n)) =>
+            {
+                self.mistakes.push(self.document.mistake(at, format!("numbers go up to {LARGEST}")));
             }
             DeValue::Array(items) => items.iter().for_each(|item| self.visit(item, section)),
             DeValue::Table(table) => {
                 for (key, inner) in table {
                     self.look_up(section, key.get_ref(), key.span().start);
+                    if section.is_some() || RANGES.contains(&key.get_ref().as_ref()) {
+                        self.check_range(key.get_ref(), inner);
+                    }
                     self.visit(inner, section_of(key.get_ref()).filter(|_| section.is_none()));
                 }
             }
             _ => {}
+        }
+    }
+
+    fn check_range(&mut self, key: &str, value: &Spanned<DeValue<'_>>) {
+        let Some(ends) = value.get_ref().as_array() else { return };
+        if ends.len() != 2 || !ends.iter().map(whole_number).is_sorted() {
+            let problem = format!("`{key}` is two numbers: the least, and then the most");
+            self.mistakes.push(self.document.mistake(value.span().start, problem));
         }
     }
 

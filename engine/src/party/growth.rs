@@ -20,6 +20,11 @@ const MOST_ABILITIES: usize = 4;
 /// Health that a new level restores, in percent.
 const SECOND_WIND: u32 = 30;
 
+/// Whether play can lead to this level and experience, which a damaged save need not show.
+pub(crate) fn is_sound(level: u32, xp: u32) -> bool {
+    (1..=TOP_LEVEL).contains(&level) && xp <= XP_PER_LEVEL
+}
+
 pub(crate) fn progress(game: &Game) -> u32 {
     game.party.xp * 100 / XP_PER_LEVEL
 }

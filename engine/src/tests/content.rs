@@ -10,6 +10,9 @@ damage = [1, 2]
 accuracy = 70
 ";
 
+const SCENE: &str = "[scene.x]\nname = 'x'\ncues = [\n";
+const STAGE: &str = "[stage.fen]\norder = 45\ndepth = 4\nname = 'The Fen'\n";
+
 fn with(text: &str) -> Result<Arc<Content>, Vec<String>> {
     let mistakes = |all: Vec<_>| all.iter().map(ToString::to_string).collect();
     Content::with(&[Document::new("pack.toml", text)]).map_err(mistakes)
@@ -19,6 +22,19 @@ fn with(text: &str) -> Result<Arc<Content>, Vec<String>> {
 fn an_entry_adds_to_the_content_or_replaces_the_one_with_its_id() {
     let content = with(&format!("{RAT}{}", RAT.replace("test_rat", "orc"))).unwrap();
     assert_eq!((content.breeds.len(), content.breeds["orc"].hp), (CONTENT.breeds.len() + 1, 4));
+}
+
+#[test]
+fn a_replaced_stage_keeps_its_order_under_a_new_name() {
+    let content = with(&STAGE.replace("fen", "gatehouse").replace("45", "10")).unwrap();
+    assert_eq!(&*content.stages["gatehouse"].name, "The Fen");
+}
+
+#[test]
+fn two_files_of_a_folder_cannot_define_the_same_entry() {
+    let mistakes = Content::with(&["a.toml", "b.toml"].map(|name| Document::new(name, RAT))).unwrap_err();
+    let mistakes: Vec<_> = mistakes.iter().map(ToString::to_string).collect();
+    assert_eq!(mistakes, ["b.toml, line 1: the monster `test_rat` is defined in a.toml too"]);
 }
 
 #[test]
@@ -38,14 +54,43 @@ fn each_mistake_is_named_with_its_file_and_line() {
             "line 6: there is no choice `keep_distanse`",
         ),
         (format!("{RAT}xp = 99999"), "line 6: numbers go up to 30000"),
-        (RAT.replace("[1, 2]", "[2, 1]"), "line 1: `damage` is the least, and then the most"),
+        (RAT.replace("[1, 2]", "[2, 1]"), "line 4: `damage` is two numbers: the least, and then"),
+        (format!("{RAT}found = {{ depths = [5, 2], weight = 1 }}"), "line 6: `depths` is two numbers"),
+        (format!("{RAT}traits.on_hit = [{{ damage = [5, 2] }}]"), "line 6: `damage` is two numbers"),
+        (format!("{STAGE}supplies.healing = [2, 1]"), "line 5: `healing` is two numbers"),
+        (format!("{STAGE}map = '1..'"), "line 5: the map has no way on"),
+        (STAGE.replace("45", "10"), "line 1: the stage `gatehouse` has the order 10 already"),
+        (
+            format!("{RAT}drops = ['healing potion']"),
+            "line 6: there is no item `healing potion`; the nearest is `healing`",
+        ),
+        (
+            format!("{RAT}traits.on_hit = [{{ if.hass = 'wet' }}]"),
+            "line 6: there is no key `hass`; the nearest is `has`",
+        ),
+        (format!("{RAT}traits.on_hit = [{{ damage = 3 }}]"), "line 6: this choice takes two values"),
+        (format!("{RAT}traits.on_hit = [{{ status = ['wet'] }}]"), "line 6: expected two values"),
+        (
+            format!("{RAT}[[monster.testrat.behaviours]]\ndummy = {{}}"),
+            "line 6: the key `look` is missing from `testrat`",
+        ),
+        (format!("{RAT}[monster.test_rat]"), "line 6: duplicate key; only a heading in [[double brackets]]"),
+        (RAT.replace("'#a08060'", "\"#a08060"), "line 2: a closing quote is missing"),
+        (RAT.replace(" }", ""), "line 3: a comma is missing, or a `}` on an earlier line"),
+        (RAT.replace("70", "70%"), "line 5: this is neither a plain number nor text"),
+        (format!("{SCENE}{{ do = 'wait' }}]"), "line 4: the key `ms` is missing"),
+        (format!("{SCENE}{{ do = 'wait', ms = 1, slow = true }}]"), "line 4: there is no key `slow`"),
+        (format!("{SCENE}{{ do = 'dance' }}]"), "line 4: `do` is one of"),
+        (RAT.replace("hp = 4", ""), "line 1: the key `hp` is missing"),
+        (RAT.replace("[1, 2]", "2"), "line 4: expected two values in [brackets], but found the integer `2`"),
+        (format!("{RAT}drops = 'healing'"), "line 6: expected a list in [brackets], but found the string"),
+        (format!("{RAT}traits.on_hit = ['heal']"), "line 6: this choice needs a value"),
+        (format!("{RAT}traits.on_hit = [{{ heal = 1, push = 1 }}]"), "line 6: each choice needs a table"),
+        (RAT.replace("'r'", r#""\t""#), "line 1: the glyph of `test_rat` is a control character"),
         (RAT.replace("#a08060", "brown"), "line 2: \"brown\" is not a colour"),
         (RAT.replace("'r'", "'я'"), "line 1: `test_rat` needs an `ascii` glyph"),
-        (RAT.replace("test_rat", "water"), "line 1: `water` is the id of a tile already"),
-        (
-            "[scene.x]\nname = 'x'\ncues = [\n{ do = 'hide', actor = 'a' }]".into(),
-            "line 4: the actor `a` has not been shown",
-        ),
+        (RAT.replace("test_rat", "water"), "line 1: `water` is an id in the section `tile` already"),
+        (format!("{SCENE}{{ do = 'hide', actor = 'a' }}]"), "line 4: the actor `a` has not been shown"),
     ] {
         let mistakes = with(&text).unwrap_err();
         assert!(
@@ -68,13 +113,24 @@ fn a_save_whose_content_is_missing_says_which() {
 }
 
 #[test]
+fn a_save_needs_the_statuses_of_monsters_that_the_party_has_not_seen() {
+    let (mut play, [_]) = Play::new("1#o");
+    let orc = play.game.world.minds.ids()[0];
+    play.game.content =
+        with("[status.mired]\nlook = { name = 'mired', glyph = 'm', color = '#807040' }").unwrap();
+    crate::conditions::afflict(&mut play.game, orc, &"mired".into(), 5, None);
+    let loaded = Game::load(CONTENT.clone(), &play.game.save());
+    assert!(matches!(loaded, Err(LoadError::MissingContent(ids)) if ids == ["mired"]));
+}
+
+#[test]
 fn every_scene_is_played_somewhere_and_its_lines_fit() {
     for (id, scene) in &CONTENT.scenes {
         let staged = CONTENT.stages.values().any(|stage| stage.scene.as_ref() == Some(id));
         assert!(staged || ["ending", "game_over"].contains(&id.as_str()), "{id} is never played");
         for cue in &scene.cues {
             let too_long =
-                matches!(cue.get_ref(), Cue::Say { text } if text.len() > 3 * (Scene::WIDTH as usize - 7));
+                matches!(&cue.get_ref().0, Cue::Say { text } if text.len() > 3 * (Scene::WIDTH as usize - 7));
             assert!(!too_long, "{cue:?}");
         }
     }

@@ -5,6 +5,8 @@ mod bosses;
 mod catalogue;
 mod classes;
 mod content;
+mod content_manual;
+mod damaged_saves;
 mod fair_play;
 mod fights;
 mod flight;

@@ -1,7 +1,7 @@
 use protocol::{AbilityFacts, ClassFacts, Kind, Look};
 use serde::Deserialize;
 
-use super::{Appearance, Def};
+use super::{Appearance, Content, Def, Document, Mistake};
 use crate::powers::{Effect, Power};
 use crate::traits::Traits;
 
@@ -30,6 +30,10 @@ impl Def for Class {
         facts.hp = self.hp;
         facts.abilities.clone_from(&self.traits.abilities);
         Some(look)
+    }
+
+    fn check(&self, _: &Content, document: &Document, at: usize) -> Result<(), Mistake> {
+        if self.hp == 0 { Err(document.mistake(at, "a class needs at least 1 `hp`")) } else { Ok(()) }
     }
 }
 

@@ -90,7 +90,6 @@ impl Def for Breed {
             && self.phases.is_sorted_by(|a, b| a.at > b.at);
         let problem = match self.team {
             _ if self.hp == 0 => "a monster needs at least 1 `hp`",
-            _ if self.damage.0 > self.damage.1 => "`damage` is the least, and then the most",
             _ if !falling => "the first phase is `at = 100`, and each later one is lower",
             Team::Ally => "an ally needs a hero to follow; make it a `captive`, or summon it",
             _ => return Ok(()),

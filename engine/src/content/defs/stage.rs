@@ -133,18 +133,16 @@ impl Def for Stage {
     }
 
     fn check(&self, content: &Content, document: &Document, at: usize) -> Result<(), Mistake> {
-        if content
-            .stages
-            .values()
-            .filter(|other| other.order == self.order && other.name != self.name)
-            .count()
-            > 0
-        {
-            return Err(document.mistake(at, format!("another stage has the order {} too", self.order)));
-        }
         if let Some(problem) = self.flaw(content) {
             return Err(document.mistake(at, problem));
         }
-        self.map.iter().try_for_each(|map| drawing::checked(map, &self.legend, content, document).map(drop))
+        let Some(map) = &self.map else { return Ok(()) };
+        let terrain = drawing::checked(map, &self.legend, content, document)?.terrain;
+        if self.role != Role::Hearth && terrain.cells_where(|tile| tile.stairs).is_empty() {
+            return Err(
+                document.mistake(map.span().start, "the map has no way on; draw a `>` for the stairs")
+            );
+        }
+        Ok(())
     }
 }

@@ -1,0 +1,80 @@
+//! Puts the parser's complaints, which speak of Rust's types, in the words of someone who writes TOML.
+
+use std::cmp::Reverse;
+
+const PAIR: &str = "two values in [brackets]";
+
+/// Says that a name is unknown, and which known one is nearest.
+pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let name: String = name.chars().take(60).collect();
+    // Past two slips it is another word, and then the one that starts alike is the best guess.
+    let remoteness = |known: &&str| {
+        let slips = strsim::damerau_levenshtein(&name, known);
+        let same_start = name.chars().zip(known.chars()).take_while(|(a, b)| a == b).count();
+        (!known.contains(&name), slips.min(3), Reverse(if same_start > 2 { same_start } else { 0 }), slips)
+    };
+    match known.min_by_key(remoteness) {
+        Some(nearest) => format!("there is no {what} `{name}`; the nearest is `{nearest}`"),
+        None => format!("there is no {what} `{name}`"),
+    }
+}
+
+pub(super) fn explain(message: &str) -> String {
+    let message = message.trim();
+    explain_name(message)
+        .or_else(|| explain_value(message))
+        .unwrap_or_else(|| explain_form(message).to_owned())
+}
+
+fn explain_name(message: &str) -> Option<String> {
+    if let Some(keys) = message.strip_prefix("unexpected keys in table: ") {
+        let (strange, known) = keys.rsplit_once(", available keys: ")?;
+        return Some(unknown("key", strange.split(", ").next()?, known.split(", ")));
+    }
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match (message.split_once(" `")?.0, quoted.next()?) {
+        ("unknown field", name) => Some(unknown("key", name, quoted)),
+        ("unknown variant", name) => Some(unknown("choice", name, quoted)),
+        ("missing field", name) => Some(format!("the key `{name}` is missing")),
+        _ => None,
+    }
+}
+
+fn explain_value(message: &str) -> Option<String> {
+    if let Some(found) = message.strip_prefix("expected table, found ") {
+        return Some(format!("this choice takes {PAIR}, a table or nothing, but not one {found}"));
+    }
+    let (found, wanted) = message.rsplit_once(", expected ")?;
+    let found = match found.strip_prefix("invalid type: ").or(found.strip_prefix("invalid value: ")) {
+        Some("unit variant") => return Some("this choice needs a value, as in `{ choice = ... }`".into()),
+        Some("sequence") => "a list".to_owned(),
+        Some("map") => "a table".to_owned(),
+        Some(value) => format!("the {value}"),
+        None => format!("a list of {}", found.strip_prefix("invalid length ")?),
+    };
+    let wanted = match wanted {
+        "u8" => "a whole number from 0 to 255",
+        "u16" | "u32" | "u64" | "usize" | "i16" | "i32" => "a whole number in range",
+        "a boolean" => "true or false",
+        "a character" => "one character",
+        "a sequence" => "a list in [brackets]",
+        _ if wanted.contains("tuple") => PAIR,
+        _ if wanted == "a map" || wanted.starts_with("struct ") => "a table of keys",
+        _ => wanted,
+    };
+    Some(format!("expected {wanted}, but found {found}"))
+}
+
+fn explain_form(message: &str) -> &str {
+    let plainer = [
+        (
+            "wanted exactly 1 element",
+            "each choice needs a table to itself, as in `[{ one = ... }, { other = ... }]`",
+        ),
+        ("expected tuple with length 2", "expected two values in [brackets]"),
+        ("string values must be quoted", "this is neither a plain number nor text in quotes"),
+        ("invalid basic string", "a closing quote is missing"),
+        ("missing comma between key-value pairs", "a comma is missing, or a `}` on an earlier line"),
+    ];
+    plainer.into_iter().find(|(start, _)| message.starts_with(start)).map_or(message, |(_, plain)| plain)
+}

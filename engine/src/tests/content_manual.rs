@@ -1,0 +1,119 @@
+//! `docs/content.md`, held against the code.
+
+use std::fmt::Debug;
+
+use serde::de::DeserializeOwned;
+
+use super::*;
+use crate::content::{
+    Ability, Appearance, Breed, Class, CloudDef, Disguise, Habitat, ItemDef, Load, Maker, Patch, Perk, Phase,
+    PropDef, SceneDef, Shift, Stage, StatusDef, Tile, Vault,
+};
+use crate::drawing::{Random, Symbol};
+use crate::minds::Behaviour;
+use crate::powers::{Effect, Element, Power};
+use crate::traits::{Flag, Traits};
+
+const MANUAL: &str = include_str!("../../../docs/content.md");
+
+fn examples() -> Vec<Document> {
+    let blocks = MANUAL.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap());
+    (1..).zip(blocks).map(|(nth, text)| Document::new(&format!("example {nth}"), text)).collect()
+}
+
+/// The names that the parser offers in place of the `?` in this text.
+fn offered<T: DeserializeOwned + Debug>(text: &str) -> Vec<String> {
+    let error = toml::from_str::<T>(text).unwrap_err();
+    assert!(error.message().contains(" `?`, "), "{error}");
+    error.message().split('`').skip(3).step_by(2).map(str::to_owned).collect()
+}
+
+fn names<T: DeserializeOwned + Debug>() -> Vec<String> {
+    offered::<T>("'?' = 0")
+}
+
+/// The words that are set as code, under one heading.
+fn code_words(heading: &str) -> Vec<&'static str> {
+    let section = MANUAL.split(&format!("# {heading}\n")).nth(1).unwrap().split("\n##").next().unwrap();
+    let prose = section.split("```").step_by(2);
+    prose.flat_map(|text| text.split('`').skip(1).step_by(2)).flat_map(words).collect()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_lowercase() && c != '_').filter(|word| !word.is_empty())
+}
+
+#[test]
+fn each_example_loads_alone_and_with_the_others() {
+    let examples = examples();
+    assert!(examples.len() > 1);
+    for pack in examples.chunks(1).chain([&examples[..]]) {
+        assert_eq!(Content::with(pack).err(), None);
+    }
+}
+
+#[test]
+fn the_new_monster_turns_up_by_chance_where_she_lives_and_uses_her_trick() {
+    let content = Content::with(&examples()[..1]).unwrap();
+    let floor_with_a_hag = |depth, seed: u32| {
+        let setup = Setup { seed: seed.to_string(), start_depth: Some(depth), ..Setup::default() };
+        let mut play = Play { game: Game::new(content.clone(), &setup), events: Vec::new() };
+        let hero = play.join().unwrap();
+        let hag = play.game.world.kinds.iter().find(|(_, kind)| kind.as_str() == "bog_hag")?.0;
+        Some((play, hero, hag))
+    };
+    assert!((0..10).all(|seed| floor_with_a_hag(1, seed).is_none()));
+    let floors: Vec<_> = (0..10).filter_map(|seed| floor_with_a_hag(2, seed)).collect();
+    assert!(floors.len() >= 5, "she is on {} floors of 10", floors.len());
+
+    let (mut play, hero, hag) = floors.into_iter().next().unwrap();
+    let beside_her = crate::ground::room_near(&play.game, play.at(hag).into()).unwrap();
+    play.game.world.places.set(hero, beside_her);
+    play.game.world.health.set(hero, crate::world::Health::full(900));
+    play.wait(hero, 20);
+    assert_eq!(&*play.view().look(&"bog_hag".into()).unwrap().name, "bog hag");
+    let is_her_trick =
+        |event: &Event| matches!(event, Event::Cast { name, .. } if &**name == "grasping roots");
+    assert!(play.events.iter().any(is_her_trick));
+}
+
+#[test]
+fn each_behaviour_has_a_row_with_exactly_its_keys() {
+    for name in Behaviour::NAMES {
+        let row = MANUAL.split("### Behaviours").nth(1).unwrap().split(&format!("\n| `{name}` |")).nth(1);
+        let cell = row.unwrap_or_else(|| panic!("{name} has no row")).split('|').next().unwrap();
+        let mut listed: Vec<_> = cell.split('`').skip(1).step_by(2).collect();
+        let mut keys = offered::<Behaviour>(&format!("{name}.'?' = 0"));
+        listed.sort_unstable();
+        keys.sort_unstable();
+        assert_eq!(listed, keys, "{name}");
+    }
+}
+
+#[test]
+fn every_effect_key_and_choice_is_named_under_its_heading() {
+    for (heading, lists) in [
+        ("Files", vec![names::<Appearance>(), names::<Habitat>()]),
+        ("Monsters", vec![names::<Breed>()]),
+        ("Bosses", vec![names::<Phase>()]),
+        ("Powers", vec![names::<Power>(), names::<protocol::Shape>(), names::<protocol::Affects>()]),
+        ("Effects", vec![names::<Effect>(), names::<Element>()]),
+        ("Traits", vec![names::<Traits>(), names::<Flag>()]),
+        ("Statuses", vec![names::<StatusDef>()]),
+        ("Classes", vec![names::<Class>(), names::<Ability>(), names::<Perk>()]),
+        ("Items", vec![names::<ItemDef>(), names::<Disguise>(), names::<protocol::ItemGroup>()]),
+        ("Props", vec![names::<PropDef>()]),
+        ("Tiles", vec![names::<Tile>()]),
+        ("Mechanisms", vec![names::<Shift>(), names::<Load>()]),
+        ("Clouds", vec![names::<CloudDef>()]),
+        ("Stages", vec![names::<Stage>(), names::<Maker>(), names::<Patch>(), names::<protocol::Role>()]),
+        ("Vaults", vec![names::<Vault>(), names::<Symbol>(), names::<Random>()]),
+        ("Scenes", vec![names::<SceneDef>()]),
+    ] {
+        let named = code_words(heading);
+        // The look, which nearly every entry has, is described once.
+        let missing: Vec<_> =
+            lists.concat().into_iter().filter(|name| name != "look" && !named.contains(&&**name)).collect();
+        assert!(missing.is_empty(), "{heading} does not name {missing:?}");
+    }
+}
