@@ -6,11 +6,16 @@ use protocol::{CellSet, Diff, Entity, Snapshot, cast_sight, limits};
 use super::random_play::for_all_scripts;
 use super::*;
 use crate::referee::Beat;
-use crate::{Promise, Referee};
+use crate::traits::{self, Flag};
+use crate::{Promise, Referee, conditions, ground};
 
 fn is_kept(promise: Promise, heroes: impl Strategy<Value = usize>) {
+    is_kept_with(&CONTENT, promise, heroes);
+}
+
+fn is_kept_with(content: &Arc<Content>, promise: Promise, heroes: impl Strategy<Value = usize>) {
     for_all_scripts(heroes, 48, |script| {
-        let mut referee = Referee::new(script.new_game());
+        let mut referee = Referee::new(Game { content: content.clone(), ..script.new_game() });
         script.play(|input| {
             referee.step(input).ok();
             referee.game().clone()
@@ -34,6 +39,17 @@ fn t2_you_never_wait_for_a_friend_who_is_not_in_your_fight() {
 #[test]
 fn t3_between_two_of_your_actions_at_most_one_round_can_harm_you() {
     is_kept(Promise::OneRoundOfHarm, 1..=8_usize);
+}
+
+/// The built-in content seldom puts a hero in the way of a friend's harm.
+#[test]
+fn t3_holds_even_if_every_ability_is_a_blast_that_spares_no_one() {
+    const BLAST: &str = "look = { name = 'blast', glyph = '*', color = '#ff0000' }
+cost = 0
+power = { range = 8, radius = 4, affects = 'all', effects = [{ damage = [1, 2] }, { push = 2 }, { cloud = ['fire', 1] }] }";
+    let blasts: Vec<_> = CONTENT.abilities.keys().map(|id| format!("[ability.{id}]\n{BLAST}")).collect();
+    let content = Content::with(&[Document::new("blasts", &blasts.join("\n"))]).unwrap();
+    is_kept_with(&content, Promise::OneRoundOfHarm, 2..=8_usize);
 }
 
 #[test]
@@ -84,6 +100,10 @@ fn a_refusal_changes_nothing() {
 fn diffs_add_up_to_the_snapshot_and_hold_nothing_unseen() {
     for_all_scripts(1..=8_usize, 24, |script| {
         let mut game = script.new_game();
+        // No monster is invisible by nature.
+        for monster in game.world.minds.ids().into_iter().step_by(4) {
+            conditions::afflict(&mut game, monster, &"unseen".into(), 20, None);
+        }
         let (mut sent, mut received) = (game.view(), game.view());
         let mut ever_seen = CellSet::new(sent.size());
         script.play(|input| {
@@ -130,6 +150,10 @@ fn assert_nothing_unseen(game: &Game, view: &View, ever_seen: &mut CellSet) {
             entity.look().is_some_and(|look| view.look(look).is_some()),
             "{entity:?} is not in the legend"
         );
+    }
+    for monster in view.monsters().filter(|monster| monster.owner.is_none()) {
+        let hidden = traits::has(game, monster.id, Flag::Invisible) && !ground::is_lit(game, monster.pos());
+        assert!(!hidden, "{monster:?} is invisible");
     }
     let marked = view.hazards.marks.iter().flat_map(|mark| mark.cells.iter().copied());
     assert!(view.hazards.clouds.iter().map(|cloud| cloud.0).chain(marked).all(|pos| in_sight.contains(pos)));
