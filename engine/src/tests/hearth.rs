@@ -29,6 +29,15 @@ fn eight_heroes_gather_in_safety() {
 }
 
 #[test]
+fn the_first_to_arrive_sees_the_whole_room_and_can_reach_the_dummy_with_a_sling() {
+    let (play, [ann]) = gather();
+    let (view, terrain) = (play.view(), &play.game.floor.terrain);
+    assert!(view.size().cells().filter(|&pos| terrain.walkable(pos)).all(|pos| view.shown.contains(pos)));
+    let dummy = view.monsters().find(|monster| monster.look.as_str() == "practice_dummy").unwrap();
+    assert!(dummy.pos().steps_to(play.hero(ann).pos()) <= 4);
+}
+
+#[test]
 fn the_dummy_gives_nothing_and_holds_no_one_up() {
     let (mut play, [ann, bob]) = gather();
     let dummy = stand_by(&mut play, ann, "practice_dummy");
