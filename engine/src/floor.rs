@@ -15,9 +15,6 @@ use crate::terrain::Terrain;
 use crate::world::{Boss, Health, Item, Location, Mind};
 use crate::{Game, ground, loot};
 
-/// What each point of an item's plus adds to its price.
-const PRICE_OF_PLUS: u32 = 25;
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Floor {
     /// None in a scenario.
@@ -128,7 +125,7 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
     }
     if let Some(item) = game.content.items.get(&spawn.kind) {
         let plus = if loot::is_enchantable(item.group) { spawn.plus } else { 0 };
-        let price = spawn.for_sale.then_some(item.price + plus * PRICE_OF_PLUS);
+        let price = spawn.for_sale.then_some(loot::price(item, plus, item.charges));
         world.items.set(id, Item { plus, charges: item.charges, price, ..Item::default() });
     }
     id

@@ -12,6 +12,10 @@ use crate::{Game, ground, sight, teams};
 
 /// Picks beyond one for each hero, so that the last to choose still has a choice.
 const SPARE_PICKS: usize = 2;
+/// What each point of an item's plus adds to its price.
+const PRICE_OF_PLUS: u32 = 25;
+/// A merchant pays this share of an item's price, in percent.
+const RESALE: u32 = 35;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Worth {
@@ -35,6 +39,17 @@ pub(crate) fn roll(
 
 pub(crate) fn is_enchantable(group: ItemGroup) -> bool {
     matches!(group, ItemGroup::Weapon | ItemGroup::Armour)
+}
+
+/// A wand is worth a share for each charge, and one more for the stick.
+pub(crate) fn price(def: &ItemDef, plus: u32, charges: Option<u32>) -> u32 {
+    let shares = |charges: Option<u32>| charges.unwrap_or(0) + 1;
+    def.price * shares(charges.min(def.charges)) / shares(def.charges) + plus * PRICE_OF_PLUS
+}
+
+pub(crate) fn resale(game: &Game, id: Id) -> u32 {
+    let item = game.item(id).zip(game.world.items.get(id));
+    item.map_or(0, |(def, item)| price(&def, item.plus, item.charges) * RESALE / 100)
 }
 
 /// Lays out loot of which each hero may take one. It has its own dice, so that it is part of the floor.

@@ -1,6 +1,6 @@
 //! The one place where the world becomes what the party sees. What is not put here cannot leak.
 
-use protocol::{Call, Condition, Entity, Hazards, HeroState, Id, Kind, Mood, Pos, Sheet, Status, View};
+use protocol::{Call, Condition, Entity, Hazards, HeroState, Id, Kind, Mood, Pos, Sheet, Status, Team, View};
 
 use crate::game::Course;
 use crate::party::{falling, growth, outfit};
@@ -22,10 +22,14 @@ impl Game {
         let heroes = world.heroes.iter().map(|(id, hero)| self.hero_view(id, hero));
         let visible = sight::visible_monsters(self);
         let monsters = visible.filter_map(|(id, pos)| Some(self.monster_view(id, pos, world.minds.get(id)?)));
-        let things = world
-            .spotted
-            .iter()
-            .filter_map(|(id, _)| if world.items.has(id) { self.item_view(id) } else { self.prop_view(id) });
+        let buys = |id| {
+            world.minds.get(id).is_some_and(|mind| mind.team == Team::Neutral)
+                && self.breed(id).is_some_and(|breed| breed.buys)
+        };
+        let market = sight::visible_monsters(self).any(|(id, _)| buys(id));
+        let things = world.spotted.iter().filter_map(|(id, _)| {
+            if world.items.has(id) { self.item_view(id, market) } else { self.prop_view(id) }
+        });
         view.entities = heroes.chain(monsters).chain(things).collect();
         view.entities.sort_unstable_by_key(Entity::id);
         view
@@ -150,7 +154,7 @@ impl Game {
         self.world.conditions.get(actor).into_iter().flatten().map(shown).collect()
     }
 
-    fn item_view(&self, id: Id) -> Option<Entity> {
+    fn item_view(&self, id: Id, market: bool) -> Option<Entity> {
         let (item, mut view) = (self.world.items.get(id)?, protocol::Item::default());
         match *self.world.locations.get(id)? {
             Location::Ground(pos) => (view.x, view.y) = (Some(pos.x), Some(pos.y)),
@@ -163,6 +167,9 @@ impl Game {
         view.name = self.content.looks.get(&view.look)?.name.clone();
         (view.plus, view.charges, view.price, view.keepsake) =
             (item.plus, item.charges, item.price, item.keepsake);
+        // The price of an unknown thing would name it.
+        let saleable = market && view.holder.is_some() && !item.keepsake && !loot::is_unknown(self, id);
+        view.resale = saleable.then(|| loot::resale(self, id));
         view.picked_by = item.pick_from.map(|from| self.heroes_who_had(from));
         Some(Entity::Item(view))
     }

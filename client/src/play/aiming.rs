@@ -62,8 +62,8 @@ impl Aiming {
         let foe_at = |&pos: &Pos| view.monsters().any(|foe| foe.pos() == pos && foe.team == Team::Foe);
         Some(match self.means {
             _ if self.aim.range == 0 => return None,
-            _ if at == me.pos() && !lands_on_self => "Choose a cell.",
-            _ if !view.sight_from(me.pos()).contains(at) => "That is out of your sight.",
+            _ if at == me.pos() && !lands_on_self => "Choose a cell with the move keys.",
+            _ if !view.sight_from(me.pos()).contains(at) => "You have no line of sight to that.",
             _ if me.pos().steps_to(at) > self.aim.range => "That is out of range.",
             Means::Weapon if !view.aimed_cells(&self.aim, me.pos(), at).iter().any(foe_at) => {
                 "There is no foe there."

@@ -1,6 +1,6 @@
 //! The cursor on the map, for looking and for aiming.
 
-use protocol::{ClientMessage, Entity, Hero, Id, Pos, Team, View};
+use protocol::{Affects, ClientMessage, Entity, Hero, Id, Pos, Team, View, limits};
 
 use super::aiming::Aiming;
 use super::keymap::{self, Command};
@@ -13,6 +13,7 @@ pub(super) struct Cursor {
     pub target: Option<Id>,
     /// None while it only looks.
     pub aiming: Option<Aiming>,
+    steered: bool,
 }
 
 pub(super) enum Outcome {
@@ -26,9 +27,15 @@ pub(super) enum Outcome {
 impl Cursor {
     /// Starts on `last` if that is still a target, so that a volley keeps to one foe.
     pub(super) fn new(view: &View, me: &Hero, aiming: Option<Aiming>, last: Option<Id>) -> Self {
-        let mut cursor = Self { at: me.pos(), target: None, aiming };
+        let mut cursor = Self { at: me.pos(), target: None, aiming, steered: false };
         let targets = cursor.targets(view, me);
         cursor.target = last.filter(|last| targets.contains(last)).or(targets.first().copied());
+        // On a foe that cannot be reached, it says why not.
+        let at_foes = cursor.aiming.as_ref().is_some_and(|aiming| aiming.aim.affects == Affects::Foes);
+        let foes = view.monsters().filter(|foe| at_foes && !cursor.is_fixed() && foe.team == Team::Foe);
+        let near = foes.filter(|foe| foe.pos().steps_to(me.pos()) <= limits::SIGHT_RADIUS.unsigned_abs());
+        let nearest = near.min_by_key(|foe| foe.pos().distance_squared(me.pos())).map(|foe| foe.id);
+        cursor.target = cursor.target.or(nearest);
         cursor.follow(view, me);
         cursor
     }
@@ -53,7 +60,7 @@ impl Cursor {
                 return Outcome::Also(Choice::Send(ClientMessage::Ping { at: self.at }));
             }
             (_, Some(Command::Move(dir))) if !self.is_fixed() && view.size().contains(self.at.step(dir)) => {
-                self.at = self.at.step(dir);
+                (self.at, self.steered) = (self.at.step(dir), true);
                 self.target = view.actor_at(self.at).map(Entity::id);
             }
             (_, Some(command @ (Command::Shoot | Command::Ability(_)))) => {
@@ -72,7 +79,12 @@ impl Cursor {
             return Outcome::Also(Choice::Say("Your target is gone.".into()));
         }
         match aiming.fault(view, me, self.at) {
-            Some(_) => Outcome::Stay,
+            Some(_) if self.steered => Outcome::Stay,
+            // Whoever pressed the key twice without looking takes their next key for a step.
+            Some(_) if self.at == me.pos() => {
+                Outcome::Done(Choice::Say("There is nothing to aim at.".into()))
+            }
+            Some(fault) => Outcome::Done(Choice::Say(fault.into())),
             None => {
                 Outcome::Done(Choice::Act(aiming.action(self.at, view.actor_at(self.at).map(Entity::id))))
             }

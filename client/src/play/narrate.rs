@@ -1,6 +1,6 @@
 //! Events as sentences.
 
-use protocol::{Alarm, Entity, Event, Hero, Id, Kind, Pos, Role, Team, View};
+use protocol::{Alarm, Entity, Event, Hero, Id, ItemGroup, Kind, Pos, Role, Team, View};
 
 use super::describe::{self, capitalised, the};
 use super::log::Tone;
@@ -121,7 +121,16 @@ impl Narrator<'_> {
             Event::PickedUp { by, ref look } => {
                 (Plain, format!("{} up {}.", does(by, "pick"), self.item(look)))
             }
-            Event::Used { by, ref look } => (Plain, format!("{} {}.", does(by, "use"), self.item(look))),
+            Event::Used { by, ref look } => {
+                let facts =
+                    self.after.look(look).or(self.before.look(look)).and_then(|look| look.item.as_ref());
+                let verb = match facts.map(|facts| facts.group) {
+                    Some(ItemGroup::Potion) => "drink",
+                    Some(ItemGroup::Scroll) => "read",
+                    _ => "use",
+                };
+                (Plain, format!("{} {}.", does(by, verb), self.item(look)))
+            }
             Event::Dropped { by, ref look } => (Plain, format!("{} {}.", does(by, "drop"), self.item(look))),
             Event::Gave { by, to, ref look } => {
                 (Good, format!("{} {} {}.", does(by, "give"), name(to), self.item(look)))

@@ -56,6 +56,21 @@ fn move_keys_steer_the_aim_but_not_past_its_range() {
 }
 
 #[test]
+fn a_key_pressed_twice_with_no_foe_in_reach_says_why_and_gives_the_move_keys_back() {
+    let mut client = Client::in_hall(|hall| hall["legend"]["flare"]["ability"]["aim"]["range"] = 2.into());
+    assert_eq!(client.keys("aal").did()[0]["kind"], "move");
+    assert!(client.sidebar().contains("out of range"));
+    client.hear_diff(json!({"gone": [ORC, ARCHER]}));
+    assert!(client.keys("aa").sidebar().contains("nothing to aim at"));
+}
+
+#[test]
+fn an_aim_does_not_hide_a_marked_cell() {
+    let mark = json!({"marks": [{"by": ORC, "name": "slam", "cells": [[6, 2]]}]});
+    assert!(Client::in_hall(|hall| hall["hazards"] = mark).keys("z").screen().contains("@*Xo"));
+}
+
+#[test]
 fn an_ability_without_range_needs_its_sparks_and_no_cell() {
     assert!(Client::in_hall(|_| {}).keys("d").sidebar().contains("too few sparks"));
     let mut client = Client::in_hall(|hall| hall["entities"][0]["sparks"] = 3.into());

@@ -88,6 +88,33 @@ fn without_colour_marked_and_aimed_cells_have_signs_and_are_reversed() {
 }
 
 #[test]
+fn a_mark_under_a_hero_shows_without_colour_on_the_map_and_in_the_sidebar() {
+    let mut snapshot = worlds::hall();
+    snapshot["hazards"] = json!({"marks": [{"by": ORC, "name": "acid spit", "cells": [[4, 3]]}]});
+    let screen = Client::playing("NO_COLOR=1 LANG=C", snapshot).screen();
+    assert!(screen.contains("#...!...") && screen.contains("dodge acid spit!"), "{screen}");
+}
+
+#[test]
+fn gear_sheds_its_light_only_while_it_is_worn() {
+    let ground = |light: u32, worn: bool| {
+        let mut client = Client::in_hall(|_| {});
+        let axe = worlds::item(worlds::AXE, "axe", json!({"holder": ADA, "worn": worn}));
+        client.hear_diff(json!({"entities": [axe], "legend": {"axe": {"name": "axe", "color": "#ff9040", "light": light}}}));
+        client.picture(80, 24).content.iter().map(|cell| cell.bg).collect::<Vec<_>>()
+    };
+    assert!(ground(3, true) != ground(0, true) && ground(3, false) == ground(0, false));
+}
+
+#[test]
+fn a_name_too_long_for_the_sidebar_keeps_the_word_that_tells_it_apart() {
+    for (name, kept) in [("goblin runner", "o runner "), ("Grund the Tollkeeper", "o Grund ")] {
+        let client = Client::in_hall(|hall| hall["entities"][2]["name"] = name.into());
+        assert!(client.sidebar().contains(kept), "{}", client.sidebar());
+    }
+}
+
+#[test]
 fn wide_characters_under_a_popup_leave_its_borders_straight() {
     // The two widths put the border on either half of a character.
     for (width, key) in

@@ -49,10 +49,28 @@ fn a_ware_or_a_pick_is_named_on_the_banner_and_shown_before_it_is_taken() {
 }
 
 #[test]
-fn a_shrine_is_used_from_next_to_it() {
+fn a_shrine_says_what_it_does_before_it_is_used_from_next_to_it() {
     let mut client = Client::in_hall(|hall| hall["entities"][0]["x"] = 8.into());
     assert!(client.banner().contains("g uses the shrine"));
+    assert_eq!(client.keys("g").acts(), []);
+    assert!(client.screen().contains("It mends."));
     assert_eq!(client.keys("g").did(), json!([{"kind": "use", "item": SHRINE}]));
+}
+
+#[test]
+fn a_sale_names_its_price_first() {
+    let mut client = Client::in_hall(|_| {});
+    client.hear_diff(json!({"entities": [item(AXE, "axe", json!({"holder": ADA, "resale": 22}))]}));
+    assert!(client.keys("ib").screen().contains("Sell to the pedlar for 22 gold"));
+}
+
+#[test]
+fn a_class_is_offered_with_its_health_at_the_level_of_the_party() {
+    let client = Client::in_hall(|hall| {
+        at_the_hearth(hall);
+        hall["legend"]["warden"]["class"]["hp_per_level"] = 5.into();
+    });
+    assert!(client.screen().contains("40 health"));
 }
 
 #[test]
@@ -76,7 +94,7 @@ fn the_hearth_stays_open_and_current_until_the_player_is_ready() {
         {"kind": "descend"},
         {"kind": "wait"},
     ]);
-    assert_eq!(client.keys("bD>.").did(), expected);
+    assert_eq!(client.keys("aD>.").did(), expected);
 }
 
 #[test]

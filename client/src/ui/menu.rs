@@ -26,6 +26,8 @@ pub(crate) struct Menu<T> {
     cursor: usize,
     /// Whether Esc is worth a hint.
     closable: bool,
+    /// Whether each choice is explained under itself, where there is room for that.
+    side_by_side: bool,
 }
 
 struct Choice<T> {
@@ -44,8 +46,13 @@ pub(crate) enum Pick<T> {
 
 impl<T: Clone> Menu<T> {
     pub(crate) fn new(title: impl Into<String>) -> Self {
-        let title = title.into();
-        Self { title, prose: Vec::new(), table: Vec::new(), choices: Vec::new(), cursor: 0, closable: true }
+        let (prose, table, choices) = Default::default();
+        Self { title: title.into(), prose, table, choices, cursor: 0, closable: true, side_by_side: false }
+    }
+
+    /// For a few choices that are weighed against each other.
+    pub(crate) fn side_by_side(self) -> Self {
+        Self { side_by_side: true, ..self }
     }
 
     pub(crate) fn permanent(self) -> Self {
@@ -145,28 +152,46 @@ impl<T: Clone> Menu<T> {
         lines.extend((!self.table.is_empty()).then(Line::default));
 
         let height = usize::from(within.height).saturating_sub(4);
-        let spare = height.saturating_sub(self.choices.len().min(FEWEST_ROWS));
-        lines.truncate(spare);
+        lines.truncate(height.saturating_sub(self.choices.len().min(FEWEST_ROWS)));
+        let (room, mut footer) = (height - lines.len(), self.footer());
+        let all = self.side_by_side.then(|| self.rows_explained(width)).filter(|rows| rows.len() <= room);
+        lines.extend(all.unwrap_or_else(|| self.rows_scrolling(width, room, &mut footer)));
+        lines.extend((!self.choices.is_empty()).then(Line::default));
+        lines.push(footer);
+        let inner = popup(buffer, within, &self.title, (width, lines.len() as u16));
+        Paragraph::new(lines).render(inner, buffer);
+    }
+
+    fn rows_explained(&self, width: u16) -> Vec<Line<'_>> {
+        let mut rows = Vec::new();
+        for (nth, choice) in self.choices.iter().enumerate() {
+            rows.push(self.row(nth, width));
+            for mut line in paragraphs(&choice.detail, width.saturating_sub(4)) {
+                line.spans.insert(0, "    ".into());
+                rows.push(line);
+            }
+        }
+        rows
+    }
+
+    /// The choices that fit, and below them what explains the one under the cursor.
+    fn rows_scrolling(&self, width: u16, height: usize, footer: &mut Line<'_>) -> Vec<Line<'_>> {
         // Every choice gets the room of the longest, so that the box holds still.
         let mut details: Vec<_> =
             self.choices.iter().map(|choice| paragraphs(&choice.detail, width)).collect();
         let longest = details.iter().map(Vec::len).max().filter(|&rows| rows > 0);
-        let detail_rows = longest.map_or(0, |rows| rows + 1).min(spare - lines.len());
+        let spare = height.saturating_sub(self.choices.len().min(FEWEST_ROWS));
+        let detail_rows = longest.map_or(0, |rows| rows + 1).min(spare);
 
-        let room = (height - lines.len() - detail_rows).max(1);
-        let first = (self.cursor + 1).saturating_sub(room);
-        lines.extend((first..self.choices.len()).take(room).map(|nth| self.row(nth, width)));
-        let detail = details.get_mut(self.cursor).map(std::mem::take).unwrap_or_default();
-        let padded = [Line::default()].into_iter().chain(detail).chain(std::iter::repeat(Line::default()));
-        lines.extend(padded.take(detail_rows));
-        lines.extend((!self.choices.is_empty()).then(Line::default));
-        let mut footer = self.footer();
+        let room = (height - detail_rows).max(1);
         if self.choices.len() > room {
             footer.push_span(format!("{} of {}", self.cursor + 1, self.choices.len()).fg(FAINT));
         }
-        lines.push(footer);
-        let inner = popup(buffer, within, &self.title, (width, lines.len() as u16));
-        Paragraph::new(lines).render(inner, buffer);
+        let first = (self.cursor + 1).saturating_sub(room);
+        let rows = (first..self.choices.len()).take(room).map(|nth| self.row(nth, width));
+        let detail = details.get_mut(self.cursor).map(std::mem::take).unwrap_or_default();
+        let padded = [Line::default()].into_iter().chain(detail).chain(std::iter::repeat(Line::default()));
+        rows.chain(padded.take(detail_rows)).collect()
     }
 
     fn width(&self) -> usize {

@@ -14,8 +14,6 @@ use crate::world::Location;
 use crate::{Game, Order, Refusal, combat, ground, loot, sight, time};
 
 const PACK_SIZE: usize = 20;
-/// A merchant pays this share of an item's price, in percent.
-const RESALE: u32 = 35;
 
 fn carried(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal> {
     let def = game.item(item).filter(|_| game.world.locations.get(item) == Some(&Location::Pack(hero)));
@@ -190,7 +188,7 @@ pub(super) fn give(game: &mut Game, hero: Id, item: Id, to: Id) {
 }
 
 pub(super) fn sell(game: &mut Game, hero: Id, item: Id) {
-    let gold = game.item(item).map_or(0, |def| def.price * RESALE / 100);
+    let gold = loot::resale(game, item);
     loot::identify(game, &game.world.kind(item));
     game.note(hero, format!("{} sells the {} for {gold} gold.", game.called(hero), game.world.name(item)));
     game.party.gold += gold;

@@ -265,6 +265,9 @@ pub struct Item {
     /// The gold that picking it up costs.
     #[serde(skip_serializing_if = "is_default")]
     pub price: Option<u32>,
+    /// What a merchant in the party's sight would pay for it, if it is carried and known.
+    #[serde(skip_serializing_if = "is_default")]
+    pub resale: Option<u32>,
     /// While it is one of a chest's or a boss's picks: the heroes who have had theirs.
     #[serde(skip_serializing_if = "is_default")]
     pub picked_by: Option<Vec<Id>>,

@@ -166,6 +166,8 @@ pub struct AbilityFacts {
 pub struct ClassFacts {
     /// Hit points at the first level.
     pub hp: u32,
+    /// Hit points that each further level adds.
+    pub hp_per_level: u32,
     /// Keys in the legend.
     pub abilities: Vec<Kind>,
 }

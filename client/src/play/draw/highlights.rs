@@ -2,7 +2,7 @@
 //!
 //! Each has a bright ground, which shows in reverse without colour, and its own sign on empty cells.
 
-use protocol::{Pos, Shape, line};
+use protocol::{Entity, Pos, Shape, line};
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier};
 
@@ -25,22 +25,20 @@ pub(super) fn draw(scene: Scene<'_>, buffer: &mut Buffer, camera: Camera) {
             brush.fill(pos, Some('*'), (NIGHT, if hostile { THEIR_FLASH } else { OUR_FLASH }));
         }
     }
-    for &pos in scene.view.hazards.marks.iter().flat_map(|mark| &mark.cells) {
-        // What else is wrong with a cell matters less than that it is marked.
-        brush.fill(pos, None, (WHITE, MARKED));
-        if scene.view.actor_at(pos).is_none() {
-            brush.sign(pos, 'X', WHITE);
-        }
-    }
+    let aim = scene.cursor().map(|cursor| (cursor.at, brush.aim(cursor)));
     for (sign, pos) in scene.play.signals.showing(scene.now) {
         if let Sign::Ping(seat) = sign {
             brush.ping(pos, ui::hero_color(seat));
         }
     }
+    // What else is true of a cell matters less than that it is marked.
+    scene.view.hazards.marks.iter().flat_map(|mark| &mark.cells).for_each(|&pos| brush.mark(pos));
     if let Some((pos, _)) = scene.play.warning {
         brush.fill(pos, None, (NIGHT, HARM));
     }
-    scene.cursor().into_iter().for_each(|cursor| brush.cursor(cursor));
+    if let Some((at, color)) = aim {
+        brush.fill(at, None, (NIGHT, color));
+    }
 }
 
 struct Brush<'a> {
@@ -50,7 +48,18 @@ struct Brush<'a> {
 }
 
 impl Brush<'_> {
-    fn cursor(&mut self, cursor: &Cursor) {
+    /// Without colour a hero may be in reverse already, so one who stands on it becomes `!`.
+    fn mark(&mut self, pos: Pos) {
+        self.fill(pos, None, (WHITE, MARKED));
+        match self.scene.view.actor_at(pos) {
+            None => self.sign(pos, 'X', WHITE),
+            Some(Entity::Hero(_)) if !self.scene.theme.has_color() => self.sign(pos, '!', WHITE),
+            Some(_) => {}
+        }
+    }
+
+    /// Returns the colour for the cursor's own cell.
+    fn aim(&mut self, cursor: &Cursor) -> Color {
         let Scene { view, me, .. } = self.scene;
         let fault = cursor.aiming.as_ref().and_then(|aiming| aiming.fault(view, me, cursor.at));
         if let Some(aiming) = cursor.aiming.as_ref().filter(|_| fault.is_none()) {
@@ -65,7 +74,7 @@ impl Brush<'_> {
             }
             cells.into_iter().for_each(|pos| self.fill(pos, Some('*'), (NIGHT, AIMED)));
         }
-        self.fill(cursor.at, None, (NIGHT, if fault.is_some() { HARM } else { WHITE }));
+        if fault.is_some() { HARM } else { WHITE }
     }
 
     /// Between braces; or as an arrow on the edge, if it is off the screen.
@@ -83,7 +92,8 @@ impl Brush<'_> {
         }
         for (beside, brace) in [(pos.offset(-1, 0), '{'), (pos.offset(1, 0), '}')] {
             if self.is_bare(beside) {
-                self.fill(beside, Some(brace), (NIGHT, color));
+                self.fill(beside, None, (NIGHT, color));
+                self.sign(beside, brace, NIGHT);
             }
         }
     }

@@ -23,7 +23,9 @@ impl<'a> Lighting<'a> {
         let clouds = view.hazards.clouds.iter().map(|(pos, kind)| (*pos, kind));
         let entities = view.entities.iter().filter_map(|entity| Some((entity.pos()?, entity)));
         let entities = entities.flat_map(|(pos, entity)| looks(entity).map(move |kind| (pos, kind)));
-        for (pos, kind) in tiles.chain(clouds).chain(entities) {
+        let worn = view.items().filter(|item| item.worn);
+        let worn = worn.filter_map(|item| Some((view.entity(item.holder?)?.pos()?, &item.look)));
+        for (pos, kind) in tiles.chain(clouds).chain(entities).chain(worn) {
             if let Some(look) = view.look(kind).filter(|look| look.light > 0) {
                 lighting.shine(pos, (look.color, look.light));
             }

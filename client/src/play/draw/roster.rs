@@ -12,6 +12,8 @@ use crate::ui::{self, FAINT, FLAME, GOOD, HARM};
 pub(super) const RULE: Color = Color::Rgb(84, 68, 52);
 const BAR: usize = 6;
 const STATE: usize = 8;
+/// From this width, a row gives full health too.
+const ROOMY: u16 = 40;
 
 pub(super) fn hero_row(scene: Scene<'_>, hero: &Hero, width: u16) -> Line<'static> {
     let table = scene.play.link.table().map(|(table, _)| table);
@@ -47,12 +49,27 @@ pub(super) fn monster_row(scene: Scene<'_>, monster: &Monster, width: u16) -> Li
     };
     row(
         map::glyph(&look, scene.theme),
-        &monster.name,
+        telling_part(&monster.name, name_columns(width)),
         ui::color(look.color),
         (monster.hp, monster.max_hp),
         state,
         width,
     )
+}
+
+fn name_columns(width: u16) -> usize {
+    usize::from(width).saturating_sub(3 + BAR + STATE + if width < ROOMY { 5 } else { 9 })
+}
+
+/// Of a name that is too long: "archer" for a goblin archer, and "Grund" for Grund the Tollkeeper.
+fn telling_part(name: &str, columns: usize) -> &str {
+    match name.split_once(' ') {
+        Some((first, rest)) if name.width() > columns => {
+            let titled = ["the ", "of "].iter().any(|link| rest.starts_with(link));
+            if titled { first } else { telling_part(rest, columns) }
+        }
+        _ => name,
+    }
 }
 
 fn row(
@@ -69,7 +86,7 @@ fn row(
         _ => GOOD,
     };
     let [full, empty] = bar(hp, max, BAR, health);
-    let number = if width < 40 { format!(" {hp:>3} ") } else { format!(" {:>7} ", format!("{hp}/{max}")) };
+    let number = if width < ROOMY { format!(" {hp:>3} ") } else { format!(" {:>7} ", format!("{hp}/{max}")) };
     let name_width = usize::from(width).saturating_sub(3 + BAR + number.len() + STATE);
     Line::from(vec![
         format!("{glyph} ").fg(color).bold(),
@@ -81,8 +98,10 @@ fn row(
     ])
 }
 
+/// Empty only at nothing, and full only at the whole.
 pub(super) fn bar(part: u32, whole: u32, length: usize, color: Color) -> [Span<'static>; 2] {
     let filled = (u64::from(part.min(whole)) * length as u64).div_ceil(whole.max(1).into()) as usize;
+    let filled = if part < whole { filled.min(length.saturating_sub(1)) } else { filled };
     ["■".repeat(filled).fg(color), "·".repeat(length - filled).fg(RULE)]
 }
 
@@ -91,7 +110,11 @@ pub(super) fn hero_notes(view: &View, hero: &Hero, width: u16) -> Option<Line<'s
     let class = view.sheet(hero.id).filter(|_| view.party.role == Role::Hearth);
     let class = class.map(|sheet| describe::name(view, &sheet.class).to_owned().fg(FAINT));
     let fire = (view.party.bearer == Some(hero.id)).then(|| "bears the fire".fg(FLAME).bold());
-    notes(class.into_iter().chain(fire).chain(conditions(view, &hero.conditions)), width)
+    let mark = view.hazards.mark_at(hero.pos()).filter(|_| hero.state == HeroState::Standing);
+    let mark = mark.map(|mark| {
+        ui::clip(&format!("dodge {}!", mark.name), usize::from(width).saturating_sub(3)).fg(HARM).bold()
+    });
+    notes(mark.into_iter().chain(class).chain(fire).chain(conditions(view, &hero.conditions)), width)
 }
 
 pub(super) fn monster_notes(view: &View, monster: &Monster, width: u16) -> Option<Line<'static>> {

@@ -97,7 +97,8 @@ fn abilities(scene: Scene<'_>, width: u16) -> Vec<Line<'static>> {
         };
         let entry = Line::from(vec![
             format!("{} ", key_for(Command::Ability(slot))).fg(key),
-            ui::clip(describe::name(view, kind), 16).fg(name),
+            ui::clip(describe::name(view, kind), usize::from(width).saturating_sub(2 + price.width()))
+                .fg(name),
             price.fg(spark),
         ]);
         match lines.last_mut().filter(|line| line.width() + 2 + entry.width() <= width.into()) {
@@ -137,7 +138,9 @@ fn inspection(scene: Scene<'_>, cursor: &Cursor, width: u16) -> Vec<Line<'static
     let mut lines = Vec::new();
     if let Some(look) = cursor.aiming.as_ref().and_then(|aiming| view.look(aiming.kind(view)?)) {
         let name = ui::clip(&describe::capitalised(&look.name), usize::from(width).saturating_sub(2));
-        lines.push(heading(&name, Span::default(), width));
+        let range = cursor.aiming.as_ref().map_or(0, |aiming| aiming.aim.range);
+        let range = if range > 0 { format!("range {range}") } else { String::new() };
+        lines.push(heading(&name, range.fg(FAINT), width));
         lines.extend(ui::paragraphs(describe::about(Some(look)).as_slice(), width));
     }
     if !cursor.is_fixed() {

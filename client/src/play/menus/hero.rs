@@ -1,5 +1,7 @@
 //! Who a hero is: their class, their perks and their sheet.
 
+use std::cmp::Reverse;
+
 use protocol::{Action, Difficulty, Kind, Look, Role, View};
 
 use super::Choice;
@@ -22,7 +24,10 @@ pub(in crate::play) fn classes(play: &Play) -> Menu<Choice> {
     };
     let ready = |hero| view.party.call.as_ref().is_some_and(|call| call.accepted.contains(&hero));
     let mut menu = Menu::new(title);
-    for (kind, look) in all_classes(view) {
+    let mut classes: Vec<_> = all_classes(view).collect();
+    // The toughest is the easiest to begin with.
+    classes.sort_by_key(|(_, look)| Reverse(health(view, look)));
+    for (kind, look) in classes {
         let players = view.heroes().filter(|hero| view.sheet(hero.id).is_some_and(|its| its.class == *kind));
         let players: Vec<String> = players
             .map(|hero| {
@@ -30,7 +35,7 @@ pub(in crate::play) fn classes(play: &Play) -> Menu<Choice> {
                 if hearth && ready(hero.id) { format!("{name} (ready)") } else { name }
             })
             .collect();
-        let hp = look.class.as_ref().map_or(0, |class| class.hp);
+        let hp = health(view, look);
         let label = format!("{} {hp:>3} health   {}", ui::fit(&look.name, 12), players.join(", "));
         menu = menu
             .list([(label, Choice::Act(Action::Become { class: kind.clone() }))])
@@ -56,6 +61,12 @@ pub(in crate::play) fn classes(play: &Play) -> Menu<Choice> {
         .explained(vec![("The party sets out when everyone is ready.".into(), TEXT), (later, FAINT)])
 }
 
+/// At the party's level.
+fn health(view: &View, class: &Look) -> u32 {
+    let gained = view.party.level.saturating_sub(1);
+    class.class.as_ref().map_or(0, |class| class.hp.saturating_add(class.hp_per_level.saturating_mul(gained)))
+}
+
 fn class(view: &View, look: &Look) -> Prose {
     let abilities = look.class.iter().flat_map(|class| &class.abilities).filter_map(|kind| view.look(kind));
     let abilities = abilities.map(|ability| (format!("{}: {}", ability.name, ability.about), TEXT));
@@ -63,7 +74,7 @@ fn class(view: &View, look: &Look) -> Prose {
 }
 
 pub(in crate::play) fn perks(play: &Play) -> Menu<Choice> {
-    let menu = Menu::new("Choose a perk").say_in(FAINT, "It costs no time, and it can wait.");
+    let menu = Menu::new("Choose a perk").say_in(FAINT, "It costs no time, and it can wait.").side_by_side();
     let Some((view, me)) = play.seat() else { return menu };
     view.sheet(me.id).into_iter().flat_map(|sheet| &sheet.offer).fold(menu, |menu, perk| {
         menu.list([(describe::name(view, perk).into(), Choice::Act(Action::Learn { perk: perk.clone() }))])

@@ -4,7 +4,7 @@ use protocol::{Action, Entity, Hero, Id, Item, ItemGroup, Team, View};
 
 use super::Choice;
 use crate::play::aiming::{Aiming, Means};
-use crate::play::keymap::Command;
+use crate::play::keymap::{Command, key_for};
 use crate::play::{Play, describe, nearby, steps};
 use crate::ui::{FAINT, Menu, Prose};
 
@@ -95,11 +95,15 @@ fn uses(play: &Play, id: Id) -> Menu<Choice> {
     let buys = |kind| view.look(kind).and_then(|look| look.monster.as_ref()).is_some_and(|facts| facts.buys);
     let people = nearby::monsters_in_sight(view, me, Team::Neutral).into_iter();
     let buyers = people.filter(|person| buys(&person.look));
+    let offer = item.resale.map_or("for whatever it is worth".into(), |gold| format!("for {gold} gold"));
     let throw = throwing(view, item);
     menu.choice_if(throw.is_some(), 'v', "Throw", throw.map_or(Choice::Nothing, Choice::Aim))
         .choice('d', "Drop", Choice::Act(Action::Drop { item: id }))
         .list(friends.map(|friend| hand_over(format!("Give to {}", friend.name), friend.id)))
-        .list(buyers.map(|buyer| hand_over(format!("Sell to {}", describe::the(&buyer.name)), buyer.id)))
+        .list(
+            buyers
+                .map(|buyer| hand_over(format!("Sell to {} {offer}", describe::the(&buyer.name)), buyer.id)),
+        )
 }
 
 pub(in crate::play) fn zapping(view: &View, item: &Item) -> Option<Aiming> {
@@ -146,7 +150,7 @@ fn aimable(play: &Play, title: &str, aimer: Aimer) -> Menu<Choice> {
     })
 }
 
-/// Takes or uses the one thing at hand. Several things, a ware or a pick are shown first.
+/// Takes the one loose thing at hand. All else has a price or works only once, and is shown first.
 pub(in crate::play) fn take(play: &Play, view: &View, me: &Hero) -> Choice {
     let is_loose = |id| {
         view.entity(id)
@@ -155,12 +159,16 @@ pub(in crate::play) fn take(play: &Play, view: &View, me: &Hero) -> Choice {
     };
     match &at_hand(play, view, me)[..] {
         [] => Choice::Act(Action::PickUp { item: None }),
-        [(_, action @ Action::Use { .. }, _)] => Choice::Act(action.clone()),
         [(_, action @ Action::PickUp { item: Some(id) }, _)] if is_loose(*id) => Choice::Act(action.clone()),
         _ => Choice::Open(|play| {
             let things = play.seat().map(|(view, me)| at_hand(play, view, me)).unwrap_or_default();
-            things.into_iter().fold(Menu::new("Here"), |menu, (label, action, prose)| {
-                menu.list([(label, Choice::Act(action))]).explained(prose)
+            let only = key_for(Command::PickUp).char().filter(|_| things.len() == 1);
+            things.into_iter().fold(Menu::new("Here").side_by_side(), |menu, (label, action, prose)| {
+                match only {
+                    Some(key) => menu.choice(key, label, Choice::Act(action)),
+                    None => menu.list([(label, Choice::Act(action))]),
+                }
+                .explained(prose)
             })
         }),
     }

@@ -27,7 +27,7 @@ impl Def for Class {
     fn look(&self) -> Option<Look> {
         let mut look = self.look.to_look();
         let facts = look.class.insert(ClassFacts::default());
-        facts.hp = self.hp;
+        (facts.hp, facts.hp_per_level) = (self.hp, self.hp_per_level);
         facts.abilities.clone_from(&self.traits.abilities);
         Some(look)
     }

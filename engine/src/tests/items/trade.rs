@@ -58,6 +58,32 @@ fn a_merchant_pays_less_than_the_price_and_what_is_sold_comes_off() {
 }
 
 #[test]
+fn a_merchant_pays_what_she_offers_which_is_more_for_a_plus_and_less_for_spent_charges() {
+    let sold = |kind, change: fn(&mut crate::world::Item)| {
+        let (mut play, [ada]) = shop();
+        let item = play.grant(ada, kind);
+        play.game.world.items.edit(item, change);
+        let offer = play.view().items().find(|known| known.id == item).unwrap().resale;
+        play.act(ada, Action::Give { item, to: play.monster().id });
+        assert_eq!(offer, Some(play.view().party.gold));
+        play.view().party.gold
+    };
+    assert!(sold("sword", |sword| sword.plus = 2) >= sold("sword", |_| {}) + 17);
+    assert_eq!(
+        (sold("lightning_wand", |_| {}), sold("lightning_wand", |wand| wand.charges = Some(0))),
+        (31, 7)
+    );
+}
+
+#[test]
+fn no_offer_gives_away_what_an_unknown_potion_is() {
+    let (mut play, [ada]) = shop();
+    disguise(&mut play, "haste_potion", "murky_potion");
+    let item = play.grant(ada, "haste_potion");
+    assert_eq!(play.view().items().find(|known| known.id == item).unwrap().resale, None);
+}
+
+#[test]
 fn a_keepsake_cannot_be_sold_dropped_thrown_or_given_away() {
     let (mut play, [ada]) = shop();
     let (bo, pedlar) = (play.join().unwrap(), play.monster().id);
