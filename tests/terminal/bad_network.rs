@@ -16,17 +16,29 @@ map = """
 """
 hero_hp = 500
 [legend]
-o = { monster = "orc", awake = true, hp = 500 }
+o = { monster = "post", awake = true }
 "#;
+/// It cannot be missed, since a friend's miss is not in the log.
+const POST: &str = r##"
+[monster.post]
+look = { name = "post", glyph = "o", color = "#c0a070" }
+hp = 500
+damage = [1, 1]
+accuracy = 0
+traits = { evasion = -100 }
+"##;
 
 fn blows(text: &str, name: &str) -> usize {
-    ["hits", "misses"].iter().map(|verb| text.matches(&format!("{name} {verb}")).count()).sum()
+    text.matches(&format!("{name} hits")).count()
 }
 
 /// Each strikes before the cut, as it comes (so that the answer is lost), during it, and after it.
 /// `cut` returns once both have been told of it.
 fn play_through(cut: impl FnOnce(&Proxy, &mut [Pty; 2], &mut Pty)) {
-    let (server, people) = (Served::start(Some(DUELS), &[]), ["Ada", "Bo", "Cy"].map(Person::new));
+    let content = tempfile::tempdir().unwrap();
+    std::fs::write(content.path().join("post.toml"), POST).unwrap();
+    let server = Served::start(Some(DUELS), &["--content", content.path().to_str().unwrap()]);
+    let people = ["Ada", "Bo", "Cy"].map(Person::new);
     let proxy = Proxy::start(&server.address, ROUND_TRIP);
     let mut players = [people[0].joins(&proxy.address), people[1].joins(&proxy.address)];
     let mut cy = people[2].joins(&server.address);

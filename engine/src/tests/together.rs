@@ -126,8 +126,11 @@ fn a_late_friend_arrives_beside_the_party_and_down_if_anyone_is() {
 #[test]
 fn a_floor_grows_with_the_party_once_and_out_of_sight() {
     let (mut play, [_]) = dungeon();
+    let for_two = play.game.floor.reserves.iter().filter(|spawn| spawn.party_size == 2);
+    let due = for_two.filter(|spawn| spawn.is_foe(&CONTENT)).count();
+    assert!(due >= 5, "a friend brings a third more than fifteen monsters, not {due}");
     let bo = play.join().unwrap();
-    assert_eq!((play.game.world.minds.len(), play.view().monsters().count()), (6, 0));
+    assert_eq!((play.game.world.minds.len(), play.view().monsters().count()), (due, 0));
     let things = play.game.world.names.len();
     play.input(Input::Remove { hero: bo }).unwrap();
     play.join().unwrap();
