@@ -61,11 +61,18 @@ pub(crate) fn spill_picks(game: &mut Game, from: Id, pos: Pos, worth: Worth) {
     let cells: Vec<Pos> =
         ground::safe_cells_near(game, pos).take(game.world.heroes.len() + SPARE_PICKS).collect();
     let mut taken: Vec<Kind> = Vec::new();
+    let mut groups: Vec<ItemGroup> = Vec::new();
     for cell in cells {
         let fine = |kind: &Kind, item: &ItemDef| {
             (item.group.is_gear() || item.group == ItemGroup::Wand) && !taken.contains(kind)
         };
-        let Some(mut spawn) = roll(&game.content, &mut rng, game.floor.depth + 1, cell, fine) else { return };
+        // One of each sort before a second of any, so that every class has something to want.
+        let fresh = |kind: &Kind, item: &ItemDef| fine(kind, item) && !groups.contains(&item.group);
+        let (content, depth) = (&game.content, game.floor.depth + 1);
+        let spawn = roll(content, &mut rng, depth, cell, fresh)
+            .or_else(|| roll(content, &mut rng, depth, cell, fine));
+        let Some(mut spawn) = spawn else { return };
+        groups.extend(content.items.get(&spawn.kind).map(|item| item.group));
         spawn.plus += u32::from(worth == Worth::Boss);
         taken.push(spawn.kind.clone());
         let item = floor::spawn(game, &spawn);

@@ -16,6 +16,7 @@ use crate::{Game, teams};
 
 /// One shift sets off the next, and content may well make a loop of them.
 const LONGEST_CHAIN: usize = 8;
+const EARSHOT: u32 = 10;
 
 /// What is done to a tile from outside.
 #[derive(Clone, Copy, PartialEq)]
@@ -104,7 +105,7 @@ fn make(game: &mut Game, pos: Pos, shift: &Shift, told: &mut BTreeSet<Arc<str>>)
     if new.is_some_and(|new| !is_safe(game, pos, shift, new)) {
         return false;
     }
-    if let Some(note) = shift.note.as_ref().filter(|&note| game.sight.shows(pos) && told.insert(note.clone()))
+    if let Some(note) = shift.note.as_ref().filter(|&note| is_noticed(game, pos) && told.insert(note.clone()))
     {
         game.note_all(note);
     }
@@ -114,6 +115,12 @@ fn make(game: &mut Game, pos: Pos, shift: &Shift, told: &mut BTreeSet<Arc<str>>)
         arrive(game, foe, pos);
     }
     true
+}
+
+/// Whoever works a gate from along its own wall cannot see it move, but knows it and hears it.
+fn is_noticed(game: &Game, pos: Pos) -> bool {
+    let near = |hero| game.world.pos(hero).is_some_and(|at| at.steps_to(pos) <= EARSHOT);
+    game.sight.shows(pos) || game.floor.memory.kind_at(pos).is_some() && game.world.standing().any(near)
 }
 
 /// Nothing closes on anyone or anything, or shuts a hero in. Only a trap for foes opens under one.

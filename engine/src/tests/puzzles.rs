@@ -173,6 +173,19 @@ fn friends_take_a_scale_pan_each() {
 }
 
 #[test]
+fn a_known_gate_is_heard_to_rise_from_where_it_cannot_be_seen() {
+    let (mut visit, [ada, bo]) = Visit::new("toll_scales", None);
+    visit.go(ada, (5, 5));
+    visit.go(ada, (1, 4));
+    visit.go(bo, (9, 5));
+    visit.go(bo, (8, 4));
+    let last_step = Input::Act(visit.game().order(bo, 0, None, Action::step(Dir::E)));
+    let events = visit.referee.step(&last_step).unwrap();
+    assert!(!visit.game().sight.shows(Pos::new(5, 3)));
+    assert!(format!("{events:?}").contains("the portcullis rattles up"), "{events:?}");
+}
+
+#[test]
 fn a_lone_hero_leaves_the_weight_on_one_pan() {
     alone("toll_scales", |visit, ada| {
         visit.go(ada, (9, 4));

@@ -126,3 +126,16 @@ fn a_chest_gives_each_hero_one_pick_and_the_last_still_has_a_choice() {
         play.game.world.places.set(hero, Pos::new(if hero == ada { 5 } else { 6 }, 0));
     }
 }
+
+#[test]
+fn the_first_four_picks_are_a_weapon_an_armour_a_charm_and_a_wand() {
+    for gap in 0..12 {
+        let map = format!("2{}1C....", ".".repeat(gap));
+        let (mut play, [ada, _]) = Play::with(&map, "legend.C = { prop = 'chest' }");
+        let chest = play.view().entities.iter().find(|thing| thing.name() == "chest").unwrap().id();
+        play.act(ada, Action::Use { item: chest });
+        let group = |pick: &Item| play.game.item(pick.id).unwrap().group;
+        let groups: std::collections::BTreeSet<_> = on_the_ground(&play).iter().map(group).collect();
+        assert_eq!(groups.len(), 4, "{groups:?}");
+    }
+}
