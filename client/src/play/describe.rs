@@ -195,6 +195,11 @@ pub(super) fn the(name: &str) -> String {
     if bare { name.into() } else { format!("the {name}") }
 }
 
+pub(super) fn joined(mut names: Vec<String>) -> String {
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+}
+
 pub(super) fn counted(count: u32, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

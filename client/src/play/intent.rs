@@ -106,14 +106,8 @@ fn catcher(view: &View, me: &Hero) -> Result<Id, &'static str> {
         .ok_or("No friend in your sight can catch the fire.")
 }
 
-/// A potion before anything else that heals, which may be aimed or worth keeping.
 fn healing(view: &View, me: &Hero) -> Result<Id, &'static str> {
-    let heals = view.pack(me.id).filter_map(|item| Some((item.id, nearby::facts(view, item)?)));
-    heals
-        .filter(|(_, facts)| facts.heals > 0 && facts.aim.is_none_or(|aim| aim.range == 0))
-        .min_by_key(|(_, facts)| facts.group)
-        .map(|(id, _)| id)
-        .ok_or("You have no healing potion.")
+    nearby::healing(view, me).ok_or("You have no healing potion.")
 }
 
 fn most_hurt_friend(view: &View, me: &Hero) -> Result<Id, &'static str> {

@@ -11,6 +11,8 @@ pub(super) enum Tone {
     Good,
     Bad,
     Notable,
+    /// What a thing is, and how to deal with it.
+    Lore,
     /// Said by the hero in this seat.
     Voice(u8),
 }

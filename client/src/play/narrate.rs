@@ -1,5 +1,7 @@
 //! Events as sentences.
 
+use std::collections::BTreeSet;
+
 use protocol::{Alarm, Entity, Event, Hero, Id, ItemGroup, Kind, Pos, Role, Team, View};
 
 use super::describe::{self, capitalised, the};
@@ -43,6 +45,9 @@ fn bearing(from: Pos, to: Pos) -> String {
 
 pub(super) fn narrate(before: &View, after: &View, you: Id, events: &[Event]) -> Vec<(Tone, String)> {
     let narrator = Narrator { before, after, you };
+    let died = |id: &Id| events.iter().any(|event| matches!(event, Event::Died { target } if target == id));
+    let moot = |event: &Event| matches!(event, Event::Afflicted { target, .. } if died(target));
+    let events: Vec<&Event> = events.iter().filter(|event| !moot(event)).collect();
     let line = |(nth, event): (usize, &Event)| {
         let Some((topic, ..)) = topic(event) else { return narrator.tell(event) };
         let alike = events.iter().enumerate().filter_map(|(nth, other)| {
@@ -53,7 +58,16 @@ pub(super) fn narrate(before: &View, after: &View, you: Id, events: &[Event]) ->
         let (place, ..) = if topic == Topic::Died { alike.last() } else { alike.first() }?;
         (*place == nth).then(|| narrator.tell_of_all(topic, alike.iter().map(|&(_, who, n)| (who, n))))
     };
-    events.iter().enumerate().filter_map(line).map(|(tone, text)| (tone, capitalised(&text))).collect()
+    let lines = events.iter().copied().enumerate().filter_map(line).chain(introductions(before, after));
+    lines.map(|(tone, text)| (tone, capitalised(&text))).collect()
+}
+
+/// The problem that each kind of foe poses, when the party first meets one.
+fn introductions(before: &View, after: &View) -> impl Iterator<Item = (Tone, String)> {
+    let strangers = after.monsters().filter(|foe| foe.team == Team::Foe && before.look(&foe.look).is_none());
+    let kinds: BTreeSet<&Kind> = strangers.map(|foe| &foe.look).collect();
+    let looks = kinds.into_iter().filter_map(|kind| after.look(kind)).filter(|look| !look.about.is_empty());
+    looks.map(|look| (Tone::Lore, format!("{}: {}", look.name, look.about)))
 }
 
 /// What one line tells of everyone to whom it happened, so that a busy round stays short.
@@ -98,7 +112,7 @@ impl Narrator<'_> {
                 format!("{} {} for {damage}.", does(by, "hit"), name(target)),
             ),
             Event::Cast { by, name: ref power, .. } => (Plain, format!("{} {power}.", does(by, "use"))),
-            Event::Marked { by, name: ref power } => (Bad, format!("{} up for {power}!", does(by, "wind"))),
+            Event::Marked { by, name: ref power } => (Bad, format!("{} {power}!", does(by, "prepare"))),
             Event::Said { by, ref text } => (Notable, format!("{}: \"{text}\"", name(by))),
             Event::Note { ref text } => (Plain, text.to_string()),
             Event::LevelUp { level } => (Good, format!("The party reaches level {level}!")),
@@ -176,7 +190,9 @@ impl Narrator<'_> {
         let they = |verb| if single { self.does(first, verb) } else { format!("{names} {verb}") };
         let harm = if first == self.you { Tone::Bad } else { Tone::Plain };
         match topic {
-            Topic::Hurt(cause) if single => (harm, format!("{} {amount} ({cause}).", they("take"))),
+            Topic::Hurt(cause) if single => {
+                (harm, format!("{} {amount} {}.", they("take"), self.blame(cause)))
+            }
             Topic::Hurt(cause) => (harm, format!("{cause}: {}.", amounts())),
             Topic::Healed if single => (Tone::Good, format!("{} {amount} health.", they("regain"))),
             Topic::Healed => (Tone::Good, format!("Healed: {}.", amounts())),
@@ -194,6 +210,16 @@ impl Narrator<'_> {
         }
     }
 
+    /// A cause is the name of a power or a condition, or else of whoever did it.
+    fn blame(&self, cause: &str) -> String {
+        let mut actors =
+            self.before.entities.iter().filter(|it| matches!(it, Entity::Hero(_) | Entity::Monster(_)));
+        match actors.find(|actor| actor.name() == cause) {
+            Some(actor) => format!("from {}", self.name(actor.id())),
+            None => format!("({cause})"),
+        }
+    }
+
     /// Nothing, if a friend had shown the party those monsters already.
     fn sighting(&self) -> Option<String> {
         let mut new = self.after.monsters().filter(|monster| self.before.entity(monster.id).is_none());
@@ -208,7 +234,7 @@ impl Narrator<'_> {
         match self.after.entity(id).or(self.before.entity(id)) {
             _ if id == self.you => "you".into(),
             Some(Entity::Hero(hero)) => hero.name.to_string(),
-            Some(other) => the(other.name()),
+            Some(other) => the(without_title(other.name())),
             None => "something".into(),
         }
     }
@@ -235,13 +261,17 @@ impl Narrator<'_> {
     }
 }
 
+/// "Grund", for Grund the Tollkeeper.
+fn without_title(name: &str) -> &str {
+    name.split_once(" the ").filter(|_| name.starts_with(char::is_uppercase)).map_or(name, |(own, _)| own)
+}
+
 fn listed(mut names: Vec<String>) -> String {
     if names.len() > MOST_NAMES {
         let rest = names.split_off(MOST_NAMES - 1).len();
         names.push(format!("{rest} more"));
     }
-    let last = names.pop().unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+    describe::joined(names)
 }
 
 fn with_article(name: &str) -> String {

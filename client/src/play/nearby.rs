@@ -1,6 +1,6 @@
 //! Who and what is within a hero's reach.
 
-use protocol::{Entity, Hero, HeroState, Item, ItemFacts, Monster, Pos, Prop, Team, View};
+use protocol::{Entity, Hero, HeroState, Id, Item, ItemFacts, Monster, Pos, Prop, Team, View};
 
 pub(super) fn friends_in_sight<'a>(view: &'a View, me: &Hero) -> Vec<&'a Hero> {
     let sight = view.sight_from(me.pos());
@@ -51,6 +51,15 @@ pub(super) fn fixtures<'a>(view: &'a View, me: &Hero, from: Pos) -> Vec<&'a Prop
 
 pub(super) fn facts<'a>(view: &'a View, item: &Item) -> Option<&'a ItemFacts> {
     view.look(&item.look)?.item.as_ref()
+}
+
+/// A potion before anything else that heals, which may be aimed or worth keeping.
+pub(super) fn healing(view: &View, me: &Hero) -> Option<Id> {
+    let heals = view.pack(me.id).filter_map(|item| Some((item.id, facts(view, item)?)));
+    heals
+        .filter(|(_, facts)| facts.heals > 0 && facts.aim.is_none_or(|aim| aim.range == 0))
+        .min_by_key(|(_, facts)| facts.group)
+        .map(|(id, _)| id)
 }
 
 /// In percent.

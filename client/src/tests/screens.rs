@@ -34,6 +34,58 @@ fn a_busy_round_takes_a_line_for_each_thing_that_happened() {
 }
 
 #[test]
+fn the_first_of_each_kind_of_foe_is_introduced_once() {
+    let bat = |id| json!({"kind": "monster", "id": id, "name": "bat", "look": "bat", "x": 6, "y": 4});
+    let legend = json!({"bat": {"name": "bat", "glyph": "v", "about": "Stand still."}});
+    let mut client = Client::in_room();
+    client.hear_diff(json!({"legend": legend, "entities": [bat(20), bat(21)]})).keys("+");
+    assert_eq!(
+        client.hear_diff(json!({"entities": [bat(22)]})).sidebar().matches("Bat: Stand still.").count(),
+        1
+    );
+}
+
+#[test]
+fn the_log_says_who_did_the_harm_and_nothing_of_what_ails_the_dead() {
+    let events = json!([
+        {"kind": "hurt", "target": ORC, "damage": 9, "cause": "Ada"},
+        {"kind": "afflicted", "target": ORC, "look": "burning"},
+        {"kind": "died", "target": ORC},
+    ]);
+    let log = Client::in_hall(|_| {}).hear_diff(json!({"events": events, "gone": [ORC]})).sidebar();
+    assert!(log.contains("The orc takes 9 from you. The orc dies."), "{log}");
+}
+
+#[test]
+fn the_banner_tells_of_a_fallen_friend_of_a_potion_in_need_and_of_armour_unworn() {
+    let banner = |change: fn(&mut Value)| Client::in_hall(change).banner();
+    assert_eq!(banner(|_| {}).trim(), "Floor 1 · The Gatehouse · Your move");
+    let far_and_down = |hall: &mut Value| {
+        (hall["entities"][1]["state"], hall["entities"][1]["x"]) = ("down".into(), 9.into())
+    };
+    assert!(banner(far_and_down).contains("Bo is down: go to them, and press r"));
+    assert!(banner(|hall| hall["entities"][0]["hp"] = 9.into()).contains("q heals you"));
+    assert!(
+        banner(|hall| hall["legend"]["axe"]["item"]["group"] = "armour".into()).contains("i to wear the axe")
+    );
+}
+
+#[test]
+fn a_call_to_the_stairs_counts_only_what_the_hero_could_still_take() {
+    let client = Client::in_hall(|hall| {
+        hall["party"]["call"] = json!({"by": BO, "accepted": [BO]});
+        let terms = [
+            json!({"x": 1, "y": 1}),
+            json!({"x": 1, "y": 1, "price": 5}),
+            json!({"x": 1, "y": 1, "picked_by": [ADA]}),
+        ];
+        let things = (20..).zip(terms).map(|(id, terms)| worlds::item(id, "axe", terms));
+        hall["entities"].as_array_mut().unwrap().extend(things);
+    });
+    assert!(client.banner().contains("Items left: 1."), "{}", client.banner());
+}
+
+#[test]
 fn a_full_party_in_a_crowd_leaves_room_for_the_log() {
     let mut client = Client::in_hall(|hall| {
         let burning = hall["entities"][1].clone();
@@ -89,4 +141,14 @@ fn a_long_name_does_not_push_the_keys_off_the_banner() {
 fn help_keeps_its_sentences_whole_in_the_smallest_window() {
     let text = text_of(&Client::in_room().keys("?").picture(60, 18));
     assert!(text.contains("to swap places.") && text.contains("them together."), "{text}");
+}
+
+#[test]
+fn the_banner_offers_a_lift_in_danger_only_while_there_is_an_ember() {
+    for (embers, advice) in [(1, "r raises Bo, for an ember"), (0, "No embers")] {
+        let client = Client::in_hall(|hall| {
+            (hall["entities"][1]["state"], hall["party"]["embers"]) = ("down".into(), embers.into());
+        });
+        assert!(client.banner().contains(advice), "{}", client.banner());
+    }
 }

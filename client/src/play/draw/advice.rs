@@ -1,12 +1,15 @@
 //! What a key would do where the hero stands.
 
-use protocol::{Item, Role};
+use protocol::{HeroState, Item, ItemGroup, Role};
 
 use super::Scene;
 use crate::play::describe::{self, the};
 use crate::play::keymap::{Command, key_for};
 use crate::play::nearby;
 use crate::ui;
+
+/// In percent of full health.
+const BADLY_HURT: u64 = 33;
 
 /// The most pressing first.
 pub(super) fn advice(scene: Scene<'_>) -> Vec<String> {
@@ -19,25 +22,44 @@ pub(super) fn advice(scene: Scene<'_>) -> Vec<String> {
         None => "You bear the fire: run!".into(),
     });
     let lift = nearby::fallen_beside(view, me).map(|friend| {
-        let price = if me.danger { ", for an ember" } else { "" };
-        key(Command::Lift, &format!("raises {}{price}", ui::clip(&friend.name, 12)))
+        let name = ui::clip(&friend.name, 12);
+        match (me.danger, view.party.embers) {
+            (true, 0) => format!("No embers: win or get clear, then raise {name}"),
+            (true, _) => key(Command::Lift, &format!("raises {name}, for an ember")),
+            (false, _) => key(Command::Lift, &format!("raises {name}")),
+        }
     });
+    let fallen = view.heroes().find(|hero| hero.state == HeroState::Down && hero.id != me.id);
+    let rescue = fallen.filter(|_| !me.danger || view.party.embers > 0).map(|friend| {
+        format!("{} is down: go to them, and press {}", ui::clip(&friend.name, 12), key_for(Command::Lift))
+    });
+    let badly_hurt = nearby::health_share(me.hp, me.max_hp) < BADLY_HURT;
+    let heal = (badly_hurt && nearby::healing(view, me).is_some()).then(|| key(Command::Heal, "heals you"));
     let on_stairs = view.tile(me.pos()).is_some_and(|tile| tile.stairs) && view.party.call.is_none();
     let fixture =
         nearby::fixtures(view, me, me.pos()).first().map(|prop| format!("uses {}", the(&prop.name)));
     [
         fire,
-        lift,
+        lift.or(rescue),
+        heal,
         hearth.then(|| key(Command::Descend, "says you are ready")),
         hearth.then(|| key(Command::Class, "class, difficulty")),
         (on_stairs && !hearth).then(|| key(Command::Descend, "takes the stairs")),
         underfoot(scene),
         fixture.map(|what| key(Command::PickUp, &what)),
         sheet.filter(|sheet| !sheet.offer.is_empty()).map(|_| key(Command::Perk, "chooses a perk")),
+        spare_armour(scene).map(|armour| key(Command::Pack, &format!("to wear {}", the(&armour.name)))),
     ]
     .into_iter()
     .flatten()
     .collect()
+}
+
+/// What lies in the pack of a hero who wears none.
+fn spare_armour(Scene { view, me, .. }: Scene<'_>) -> Option<&Item> {
+    let is_armour =
+        |item: &&Item| nearby::facts(view, item).is_some_and(|facts| facts.group == ItemGroup::Armour);
+    view.pack(me.id).filter(is_armour).max_by_key(|item| item.worn).filter(|item| !item.worn)
 }
 
 fn underfoot(Scene { view, me, .. }: Scene<'_>) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use protocol::{Action, Hero, HeroState, Id, Role, Status};
+use protocol::{Action, Hero, HeroState, Id, Item, Role, Status};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
@@ -87,7 +87,7 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
     let table = play.link.table().map(|(table, _)| table);
     if let Some(call) = &view.party.call {
         let seconds = scene.countdown(table.and_then(|table| table.stairs_ms));
-        let left_behind = view.items().filter(|item| item.pos().is_some()).count();
+        let left_behind = view.items().filter(|item| item.pos().is_some() && is_free_to(me, item)).count();
         let loot = if left_behind > 0 { format!(" Items left: {left_behind}.") } else { String::new() };
         let (go, stay) = (key_for(Command::Descend), key_for(Command::Stay));
         let way = if view.party.role == Role::Flight { "up" } else { "down" };
@@ -159,8 +159,7 @@ fn peril(scene: Scene<'_>) -> Option<(Urgency, String)> {
         return Some((Trouble, format!("Step into {}? Press the key again to do it.", the(harm))));
     }
     let mark = view.hazards.mark_at(me.pos()).filter(|_| me.ready)?;
-    let name = capitalised(&mark.name);
-    Some((Trouble, format!("Move{}! {name} will land where you stand.", scene.patience(me.id))))
+    Some((Trouble, format!("Move{}! You are in the way of {}.", scene.patience(me.id), mark.name)))
 }
 
 fn pointing(scene: Scene<'_>) -> Option<(Urgency, String)> {
@@ -206,6 +205,11 @@ fn gathering(scene: Scene<'_>) -> Option<(Urgency, String)> {
         true => (Calm, format!("You are ready. Waiting for {}. {stay} not yet", names(false))),
         false => (Act, format!("Ready: {}. {go} says you are too, {class} chooses a class.", names(true))),
     })
+}
+
+/// Neither a ware, nor one of the picks that the hero has passed over.
+fn is_free_to(hero: &Hero, item: &Item) -> bool {
+    item.price.is_none() && item.picked_by.as_ref().is_none_or(|heroes| !heroes.contains(&hero.id))
 }
 
 fn verb(action: &Action) -> &'static str {

@@ -54,6 +54,7 @@ impl Brush<'_> {
         match self.scene.view.actor_at(pos) {
             None => self.sign(pos, 'X', WHITE),
             Some(Entity::Hero(_)) if !self.scene.theme.has_color() => self.sign(pos, '!', WHITE),
+            Some(Entity::Hero(hero)) => self.fill(pos, None, (ui::hero_color(hero.seat), MARKED)),
             Some(_) => {}
         }
     }

@@ -17,6 +17,7 @@ use crate::play::log::Tone;
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT};
 
 const SPARK: Color = Color::Rgb(130, 200, 255);
+const LORE: Color = Color::Rgb(200, 175, 255);
 /// Rows that the log keeps, with its heading, however much else there is to list.
 const LOG_ROWS: usize = 7;
 
@@ -171,6 +172,7 @@ fn log(scene: Scene<'_>, width: u16, rows: usize) -> Vec<Line<'static>> {
             Tone::Good => GOOD,
             Tone::Bad => HARM,
             Tone::Notable => FLAME,
+            Tone::Lore => LORE,
             Tone::Voice(seat) => ui::hero_color(seat),
         };
         let lines = ui::wrap(&text, width.saturating_sub(1)).into_iter().enumerate().rev();

@@ -3,6 +3,7 @@
 use protocol::{Difficulty, Status, View};
 
 use super::Choice;
+use crate::play::describe;
 use crate::ui::{self, FAINT, GOOD, HARM, Menu, TEXT};
 
 const COLUMNS: [&str; 7] = ["slain", "dealt", "taken", "healed", "lifts", "gifts", "falls"];
@@ -14,7 +15,7 @@ pub(super) fn summary(view: &View) -> Menu<Choice> {
         Status::Victory => {
             ("Victory", ("The last stairs are behind you, and the torch still burns.".into(), GOOD))
         }
-        _ => ("Game over", (format!("The torch goes out in {}.", party.place), HARM)),
+        _ => ("Game over", (format!("The torch goes out in {}.", in_a_sentence(&party.place)), HARM)),
     };
     let names: Vec<_> = view.heroes().map(|hero| ui::clip(&hero.name, NAME)).collect();
     let difficulty = match party.difficulty {
@@ -36,8 +37,15 @@ pub(super) fn summary(view: &View) -> Menu<Choice> {
     Menu::new(title)
         .tell(vec![
             verdict,
-            (format!("{} reached floor {} at level {}.", names.join(", "), view.depth, party.level), TEXT),
+            (
+                format!("{} reached floor {} at level {}.", describe::joined(names), view.depth, party.level),
+                TEXT,
+            ),
             (format!("{difficulty}{practice}.{seed}"), FAINT),
         ])
         .table(if rows.len() > 1 { rows } else { Vec::new() })
+}
+
+fn in_a_sentence(place: &str) -> String {
+    place.strip_prefix("The ").map_or(place.into(), |rest| format!("the {rest}"))
 }
