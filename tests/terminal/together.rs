@@ -35,7 +35,7 @@ fn two_players_share_a_fight_and_win_by_the_stairs() {
     ada.until("the next round", |text| text.contains("takes the stairs")).keys(">");
     bo.sees("Ada calls you down").keys(">");
     for player in [&mut ada, &mut bo] {
-        assert!(player.sees("Victory").sees("Ada, Bo").keys("Q").ends().success());
+        assert!(player.sees("Victory").sees("Ada and Bo").keys("Q").ends().success());
         assert!(player.text().starts_with("Victory"), "{}", player.text());
     }
 }
