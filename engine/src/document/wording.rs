@@ -73,6 +73,7 @@ fn explain_form(message: &str) -> &str {
         ),
         ("expected tuple with length 2", "expected two values in [brackets]"),
         ("string values must be quoted", "this is neither a plain number nor text in quotes"),
+        ("invalid unquoted key", "expected `key = value`, with only letters, digits, `-` and `_` in the key"),
         ("invalid basic string", "a closing quote is missing"),
         ("missing comma between key-value pairs", "a comma is missing, or a `}` on an earlier line"),
     ];

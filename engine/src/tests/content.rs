@@ -77,6 +77,7 @@ fn each_mistake_is_named_with_its_file_and_line() {
         (format!("{RAT}[monster.test_rat]"), "line 6: duplicate key; only a heading in [[double brackets]]"),
         (RAT.replace("'#a08060'", "\"#a08060"), "line 2: a closing quote is missing"),
         (RAT.replace(" }", ""), "line 3: a comma is missing, or a `}` on an earlier line"),
+        (RAT.replace("hp =", "hp:"), "line 3: expected `key = value`"),
         (RAT.replace("70", "70%"), "line 5: this is neither a plain number nor text"),
         (format!("{SCENE}{{ do = 'wait' }}]"), "line 4: the key `ms` is missing"),
         (format!("{SCENE}{{ do = 'wait', ms = 1, slow = true }}]"), "line 4: there is no key `slow`"),
