@@ -4,12 +4,13 @@ mod commands;
 mod config;
 mod files;
 mod home;
+mod simulation;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{backup, check, join, play, serve};
+use commands::{backup, check, join, play, serve, simulate};
 
 /// A co-operative, turn-based roguelike for the terminal. With no command, it opens the title screen.
 #[derive(Parser)]
@@ -27,6 +28,8 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Join a game on a server
     Join(join::Args),
+    /// Have bots play whole games on all cores, and report how they fared
+    Simulate(simulate::Args),
     /// Copy every saved game to a new file, even while they are being played
     Backup(backup::Args),
     /// Name every mistake in a folder of content, with its file and line
@@ -47,6 +50,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
             None => play::run(cli.play).await,
             Some(Command::Serve(args)) => serve::run(*args).await,
             Some(Command::Join(args)) => join::run(args).await,
+            Some(Command::Simulate(args)) => simulate::run(&args),
             Some(Command::Backup(args)) => backup::run(args),
             Some(Command::Check(args)) => check::run(args),
         }

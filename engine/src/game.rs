@@ -95,12 +95,6 @@ impl Game {
             }
         };
         party.level = party.level.clamp(1, growth::TOP_LEVEL);
-        party.met = content
-            .classes
-            .iter()
-            .flat_map(|(id, class)| class.traits.abilities.iter().chain([id]))
-            .cloned()
-            .collect();
         let (world, sight, turn, events, chain, trace) = Default::default();
         let (status, seed) = (Status::Playing, setup.seed.clone());
         let mut game = Self {
@@ -120,6 +114,7 @@ impl Game {
             trace,
         };
         sight::rebuild(&mut game);
+        game.content.clone().classes.keys().for_each(|class| sight::meet(&mut game, class));
         floor::call_up_reserves(&mut game);
         game
     }

@@ -183,9 +183,14 @@ pub(crate) fn alarm(game: &mut Game, hero: Id, cause: Alarm) {
     game.events.push(Event::Alarm { hero, cause });
 }
 
+/// Puts a kind in the legend, with every other that its entry names.
 pub(crate) fn meet(game: &mut Game, kind: &Kind) {
-    if let Some(look) = game.content.looks.get(kind).filter(|_| !game.party.met.contains(kind)) {
-        game.party.met.insert(kind.clone());
-        Arc::make_mut(&mut game.sight.legend).insert(kind.clone(), look.clone());
+    if game.party.met.contains(kind) {
+        return;
     }
+    let Some(look) = game.content.looks.get(kind).cloned() else { return };
+    game.party.met.insert(kind.clone());
+    Arc::make_mut(&mut game.sight.legend).insert(kind.clone(), look.clone());
+    let named = look.outcomes.iter().filter_map(|outcome| outcome.effect.look());
+    named.chain(&look.traits.abilities).for_each(|other| meet(game, other));
 }

@@ -5,7 +5,7 @@ use protocol::{Call, Condition, Entity, Hazards, HeroState, Id, Kind, Mood, Pos,
 use crate::game::Course;
 use crate::party::{falling, growth, outfit};
 use crate::world::{self, Location, Mind, Presence};
-use crate::{Game, combat, loot, sight, time};
+use crate::{Game, combat, loot, powers, sight, time};
 
 impl Game {
     pub fn view(&self) -> View {
@@ -53,6 +53,7 @@ impl Game {
         view.scene = self.scene();
         view.chapter.clone_from(&party.chapter);
         view.difficulty = party.difficulty;
+        view.ferocity = powers::ferocity_of_monsters(self).cast_signed() - 100;
         view.practice = party.start_depth > 1;
         (view.level, view.progress) = (party.level, growth::progress(self));
         (view.embers, view.gold, view.keys) = (party.embers, party.gold, party.keys);
@@ -76,6 +77,7 @@ impl Game {
         sheet.may_change_class = self.course == Course::Dungeon && outfit::may_change_class(self, id);
         (sheet.damage, sheet.accuracy, sheet.armour, sheet.range) =
             (prowess.damage, prowess.accuracy, prowess.armour, prowess.range);
+        sheet.potency = powers::potency(self, id);
         sheet.abilities = growth::abilities(self, id);
         sheet.perks.clone_from(&hero.perks);
         sheet.offer.clone_from(&hero.offer);
@@ -90,6 +92,7 @@ impl Game {
         for (by, mark) in self.world.marks.iter() {
             let mut shown = protocol::Mark::default();
             (shown.by, shown.name) = (by, mark.name.clone());
+            shown.damage = mark.power.most_damage() * powers::ferocity(self, Some(by)) / 100;
             shown.cells = mark
                 .cells
                 .iter()

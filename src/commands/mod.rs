@@ -3,3 +3,4 @@ pub(crate) mod check;
 pub(crate) mod join;
 pub(crate) mod play;
 pub(crate) mod serve;
+pub(crate) mod simulate;

@@ -3,6 +3,7 @@
 mod defs;
 mod load;
 mod references;
+mod summary;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use summons::conjure;
 
 use crate::game::Course;
+use crate::party::Odds;
 use crate::{Game, teams, traits};
 
 /// Effects set each other off, and content may well make a loop of them. These bound it for one step.
@@ -54,6 +55,11 @@ impl Power {
         aim
     }
 
+    /// Not counting what it does only sometimes.
+    pub(crate) fn most_damage(&self) -> u32 {
+        self.effects.iter().map(|effect| if let Effect::Damage(_, most) = effect { *most } else { 0 }).sum()
+    }
+
     pub(crate) fn is_attack(&self) -> bool {
         self.effects.iter().any(Effect::wounds)
     }
@@ -73,9 +79,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn power(game: &Game, by: Id, name: Arc<str>) -> Self {
-        let levels = if game.world.heroes.has(by) { game.party.level as i32 - 1 } else { 0 };
-        let potency = 100 + levels * POTENCY_PER_LEVEL + traits::sum(game, by, |traits| traits.potency);
-        Self { by: Some(by), name, potency: potency.max(0).unsigned_abs(), deliberate: true }
+        Self { by: Some(by), name, potency: potency(game, by), deliberate: true }
     }
 
     /// The ground, a cloud or a condition.
@@ -179,8 +183,17 @@ pub(crate) fn apply(game: &mut Game, source: &Source, pos: Pos, victim: Option<I
     game.chain.depth -= 1;
 }
 
-/// Scales what a monster deals by the run's difficulty.
+/// Scales the damage and healing of an actor's powers, in percent.
+pub(crate) fn potency(game: &Game, actor: Id) -> u32 {
+    let levels = if game.world.heroes.has(actor) { game.party.level as i32 - 1 } else { 0 };
+    100_u32.saturating_add_signed(levels * POTENCY_PER_LEVEL + traits::sum(game, actor, |traits| traits.potency))
+}
+
+/// Scales what a monster deals by the run's difficulty, in percent.
 pub(crate) fn ferocity(game: &Game, by: Option<Id>) -> u32 {
-    let dungeon = game.course == Course::Dungeon && by.is_some_and(|by| teams::patron(game, by).is_none());
-    if dungeon { crate::party::Odds::at(game.party.difficulty).monster_damage } else { 100 }
+    if by.is_some_and(|by| teams::patron(game, by).is_none()) { ferocity_of_monsters(game) } else { 100 }
+}
+
+pub(crate) fn ferocity_of_monsters(game: &Game) -> u32 {
+    if game.course == Course::Dungeon { Odds::at(game.party.difficulty).monster_damage } else { 100 }
 }

@@ -20,7 +20,7 @@ pub(crate) fn conjure(game: &mut Game, by: Option<Id>, kind: &Kind, near: Pos, r
     if let Some(owner) = by.and_then(|by| teams::patron(game, by)) {
         teams::enlist(game, monster, Ally { owner, rounds: Some(rounds), charmed: false });
         // It keeps up with its owner's powers.
-        let potency = super::Source::power(game, owner, "".into()).potency;
+        let potency = super::potency(game, owner);
         game.world.health.edit(monster, |health| *health = Health::full((health.max * potency / 100).max(1)));
     }
     game.note(monster, format!("{} appears.", game.called(monster)));

@@ -40,4 +40,6 @@ pub struct Mark {
     pub name: Arc<str>,
     /// Those of its cells that are in sight.
     pub cells: Vec<Pos>,
+    /// The most damage that it does.
+    pub damage: u32,
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Aim, Kind, Scene, is_default};
+use crate::{Aim, Habit, Kind, Occasion, Outcome, Scene, Traits, is_default};
 
 /// How each kind looks and what it does, so that a client needs no content of its own.
 pub type Legend = BTreeMap<Kind, Arc<Look>>;
@@ -46,6 +46,19 @@ pub struct Look {
     /// How many cells around it are lit, in its own colour.
     #[serde(skip_serializing_if = "is_default")]
     pub light: u32,
+    /// What it adds to whoever is of it, has it or wears it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub traits: Traits,
+    /// What it does, and when.
+    #[serde(skip_serializing_if = "is_default")]
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Look {
+    /// What it does on one occasion.
+    pub fn on(&self, occasion: Occasion) -> impl Iterator<Item = &Outcome> + Clone {
+        self.outcomes.iter().filter(move |outcome| outcome.when == occasion)
+    }
 }
 
 /// What a kind of tile does.
@@ -70,6 +83,12 @@ pub struct TileFacts {
     /// Whether walking into it does something, though it cannot be stepped on.
     #[serde(skip_serializing_if = "is_default")]
     pub usable: bool,
+    /// Whether walking into it spends one of the party's keys to open it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub locked: bool,
+    /// Whether a hero who steps onto it slides on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub slippery: bool,
 }
 
 /// How a kind of monster fights.
@@ -91,6 +110,9 @@ pub struct MonsterFacts {
     /// Whether `give` sells to it.
     #[serde(skip_serializing_if = "is_default")]
     pub buys: bool,
+    /// How it differs from a monster that walks up and hits.
+    #[serde(skip_serializing_if = "is_default")]
+    pub habits: Vec<Habit>,
 }
 
 /// What a kind of item does.

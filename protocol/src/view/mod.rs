@@ -4,9 +4,11 @@ mod diff;
 mod entity;
 mod hazards;
 mod legend;
+mod outcome;
 mod party;
 mod scene;
 mod tiles;
+mod traits;
 
 use std::sync::Arc;
 
@@ -16,9 +18,11 @@ pub use hazards::{Hazards, Mark};
 pub use legend::{
     AbilityFacts, ClassFacts, ItemFacts, ItemGroup, Legend, Look, MonsterFacts, Rgb, TileFacts,
 };
+pub use outcome::{Effect, Occasion, Outcome};
 pub use party::{Call, Difficulty, Party, Role, Sheet, Status, Tally};
 pub use scene::{Cue, Scene};
 pub use tiles::{TileMap, TileRun};
+pub use traits::{Flag, Habit, Traits};
 
 use crate::limits::SIGHT_RADIUS;
 use crate::{Aim, CellSet, Id, Kind, Pos, Size, cast_sight};

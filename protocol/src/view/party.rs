@@ -47,6 +47,9 @@ pub struct Party {
     pub chapter: Option<Kind>,
     /// How hard the run is.
     pub difficulty: Difficulty,
+    /// What the difficulty adds to the damage that monsters deal, in percent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ferocity: i32,
     /// The run started deeper than the first floor, and does not count.
     #[serde(skip_serializing_if = "is_default")]
     pub practice: bool,
@@ -129,6 +132,8 @@ pub struct Sheet {
     pub armour: u32,
     /// How far `shoot` reaches: 1 for most weapons, 2 for a spear, more for a bow.
     pub range: u32,
+    /// How much of the stated damage and mending their abilities and items do, in percent.
+    pub potency: u32,
     /// Keys in the legend.
     pub abilities: Vec<Kind>,
     /// Keys in the legend.

@@ -38,7 +38,23 @@ impl TileMap {
     /// The kind on a cell, if it is known.
     #[inline]
     pub fn kind_at(&self, pos: Pos) -> Option<&Kind> {
-        self.palette.get(usize::from(self.cells.get(pos)?).checked_sub(1)?)
+        self.palette.get(self.index_at(pos)?)
+    }
+
+    /// Where the kind on a cell is in [`Self::kinds`], if it is known.
+    #[inline]
+    pub fn index_at(&self, pos: Pos) -> Option<usize> {
+        usize::from(self.cells.get(pos)?).checked_sub(1)
+    }
+
+    /// The known cells, in reading order, whose kind is `wanted` at its place in [`Self::kinds`].
+    pub fn cells_where(&self, wanted: &[bool]) -> Vec<Pos> {
+        let codes: Vec<u8> = (1..=u8::MAX).zip(wanted).filter(|(_, wanted)| **wanted).map(|(code, _)| code).collect();
+        let mut found = Vec::new();
+        for (y, row) in (0..).zip(self.cells.rows()).filter(|(_, row)| codes.iter().any(|code| row.contains(code))) {
+            found.extend((0..).zip(row).filter(|(_, code)| codes.contains(code)).map(|(x, _)| Pos::new(x, y)));
+        }
+        found
     }
 
     /// Every kind that has been on the floor.

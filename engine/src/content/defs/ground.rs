@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use protocol::{Kind, Look, Rgb, TileFacts};
+use protocol::{Kind, Look, Occasion, Rgb, TileFacts};
 use serde::Deserialize;
 
-use super::{Appearance, Content, Def, Document, Mistake};
+use super::{Appearance, Content, Def, Document, Mistake, summary};
 use crate::powers::{Effect, Element};
 
 /// What happens to a tile, a cloud or an actor that an element touches.
@@ -113,6 +113,10 @@ impl Def for Tile {
         facts.usable = self.is_usable();
         facts.background = self.background;
         facts.remembered = self.remembered;
+        (facts.locked, facts.slippery) = (self.unlocks.is_some(), self.slippery);
+        summary::tell_effects(&mut look, Occasion::Entered, &self.on_enter);
+        summary::tell_effects(&mut look, Occasion::Bumped, &self.on_bump);
+        summary::tell_reactions(&mut look, &self.reacts);
         Some(look)
     }
 
@@ -152,6 +156,9 @@ impl Def for CloudDef {
         (facts.walkable, facts.transparent) = (true, true);
         facts.harmful = self.harmful;
         facts.background = self.background;
+        summary::tell_effects(&mut look, Occasion::Round, &self.each_round);
+        summary::tell_effects(&mut look, Occasion::Round, self.element.map(Effect::Element).as_slice());
+        summary::tell_reactions(&mut look, &self.reacts);
         Some(look)
     }
 }
@@ -180,6 +187,8 @@ impl PropDef {
 
 impl Def for PropDef {
     fn look(&self) -> Option<Look> {
-        Some(self.look.to_look())
+        let mut look = self.look.to_look();
+        summary::tell_effects(&mut look, Occasion::Used, &self.on_use);
+        Some(look)
     }
 }

@@ -1,7 +1,7 @@
-use protocol::{AbilityFacts, ClassFacts, Kind, Look};
+use protocol::{AbilityFacts, ClassFacts, Kind, Look, Occasion};
 use serde::Deserialize;
 
-use super::{Appearance, Content, Def, Document, Mistake};
+use super::{Appearance, Content, Def, Document, Mistake, summary};
 use crate::powers::{Effect, Power};
 use crate::traits::Traits;
 
@@ -25,7 +25,7 @@ pub(crate) struct Class {
 
 impl Def for Class {
     fn look(&self) -> Option<Look> {
-        let mut look = self.look.to_look();
+        let mut look = self.look.with_traits(&self.traits);
         let facts = look.class.insert(ClassFacts::default());
         (facts.hp, facts.hp_per_level) = (self.hp, self.hp_per_level);
         facts.abilities.clone_from(&self.traits.abilities);
@@ -51,6 +51,7 @@ impl Def for Ability {
         let mut look = self.look.to_look();
         let facts = look.ability.insert(AbilityFacts::default());
         (facts.cost, facts.aim) = (self.cost, self.power.aim());
+        summary::tell_power(&mut look, Occasion::Used, &self.power);
         Some(look)
     }
 }
@@ -69,7 +70,7 @@ pub(crate) struct Perk {
 
 impl Def for Perk {
     fn look(&self) -> Option<Look> {
-        Some(self.look.to_look())
+        Some(self.look.with_traits(&self.traits))
     }
 }
 
@@ -89,6 +90,8 @@ pub(crate) struct StatusDef {
 
 impl Def for StatusDef {
     fn look(&self) -> Option<Look> {
-        Some(self.look.to_look())
+        let mut look = self.look.with_traits(&self.traits);
+        summary::tell_effects(&mut look, Occasion::Round, &self.each_round);
+        Some(look)
     }
 }

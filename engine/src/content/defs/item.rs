@@ -1,7 +1,7 @@
-use protocol::{ItemFacts, ItemGroup, Look};
+use protocol::{ItemFacts, ItemGroup, Look, Occasion};
 use serde::Deserialize;
 
-use super::{Appearance, Content, Def, Document, Habitat, Mistake};
+use super::{Appearance, Content, Def, Document, Habitat, Mistake, summary};
 use crate::powers::{Effect, Power};
 use crate::traits::Traits;
 
@@ -39,7 +39,7 @@ fn one() -> u32 {
 
 impl Def for ItemDef {
     fn look(&self) -> Option<Look> {
-        let mut look = self.look.to_look();
+        let mut look = self.look.with_traits(&self.traits);
         let facts = look.item.insert(ItemFacts::default());
         let effects = self.power.iter().filter(|power| power.range == 0).flat_map(|power| &power.effects);
         facts.heals =
@@ -50,6 +50,8 @@ impl Def for ItemDef {
         facts.damage = self.damage;
         facts.range = self.damage.map_or(0, |_| self.range);
         facts.armour = self.traits.armour;
+        self.power.iter().for_each(|power| summary::tell_power(&mut look, Occasion::Used, power));
+        self.thrown.iter().for_each(|power| summary::tell_power(&mut look, Occasion::Thrown, power));
         Some(look)
     }
 

@@ -20,8 +20,9 @@ use serde::Deserialize;
 pub(crate) use stage::{Maker, Patch, Stage};
 pub(crate) use vault::Vault;
 
-use super::Content;
+use super::{Content, summary};
 use crate::document::{Document, Mistake};
+use crate::traits::Traits;
 
 pub(super) trait Def {
     /// Its entry in the legend, if the party can meet it.
@@ -48,6 +49,12 @@ pub(crate) struct Appearance {
 }
 
 impl Appearance {
+    fn with_traits(&self, traits: &Traits) -> Look {
+        let mut look = self.to_look();
+        summary::tell_traits(&mut look, traits);
+        look
+    }
+
     fn to_look(&self) -> Look {
         let mut look = Look::default();
         look.name = self.name.clone();

@@ -74,7 +74,7 @@ fn usual_xp() -> u32 {
 
 impl Def for Breed {
     fn look(&self) -> Option<Look> {
-        let mut look = self.look.to_look();
+        let mut look = self.look.with_traits(&self.traits);
         let facts = look.monster.insert(MonsterFacts::default());
         facts.damage = self.damage;
         facts.accuracy = self.accuracy;
@@ -82,6 +82,12 @@ impl Def for Breed {
         facts.speed = NORMAL_SPEED.saturating_add_signed(self.traits.speed);
         facts.boss = !self.phases.is_empty();
         facts.buys = self.buys;
+        let behaviours = self.behaviours.iter().chain(self.phases.iter().flat_map(|phase| &phase.behaviours));
+        for habit in behaviours.filter_map(Behaviour::habit) {
+            if !facts.habits.contains(&habit) {
+                facts.habits.push(habit);
+            }
+        }
         Some(look)
     }
 

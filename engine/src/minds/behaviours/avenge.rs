@@ -1,4 +1,4 @@
-use protocol::{Id, Pos};
+use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -15,6 +15,10 @@ pub(crate) struct Avenge {
 }
 
 impl Conduct for Avenge {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
     fn lost_a_friend(&self, game: &mut Game, me: Id, at: Pos) {
         let saw = |from: Pos| from.steps_to(at) <= self.cells && game.floor.terrain.is_clear_between(from, at);
         if minds::is_awake(game, me) && game.world.places.get(me).is_some_and(saw) {

@@ -1,4 +1,4 @@
-use protocol::{Id, Team};
+use protocol::{Habit, Id, Team};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -18,6 +18,10 @@ pub(crate) struct CallForHelp {
 const BREATHS: &str = "breaths";
 
 impl Conduct for CallForHelp {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let breaths = recall(game, me, BREATHS);
         let calling = breaths > 0 || senses::target_for_a_trick(game, me).is_some();

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use protocol::{Id, Pos};
+use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -27,6 +27,10 @@ pub(crate) struct Cast {
 }
 
 impl Conduct for Cast {
+    fn habit(&self) -> Option<Habit> {
+        (!self.marked && self.power.range > 1).then_some(Habit::Shoots { range: self.power.range })
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         if count_down(game, me, &self.name) {
             return false;

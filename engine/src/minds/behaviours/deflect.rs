@@ -1,4 +1,4 @@
-use protocol::{Id};
+use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -18,6 +18,10 @@ pub(crate) struct Deflect {
 }
 
 impl Conduct for Deflect {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Deflects)
+    }
+
     fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
         let Some(by) = blow.by.filter(|_| blow.manner == Manner::Ranged && blow.damage > 0) else { return };
         if !minds::is_awake(game, me) || traits::has(game, me, Flag::Stunned) || senses::is_engaged(game, me) {

@@ -1,4 +1,4 @@
-use protocol::{Id, Kind, Pos, Team};
+use protocol::{Habit, Id, Kind, Pos, Team};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -15,6 +15,10 @@ pub(crate) struct Douse {
 }
 
 impl Conduct for Douse {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let engaged = senses::target(game, me).is_some_and(|enemy| game.world.steps_between(me, enemy) == Some(1));
         let free = !engaged && teams::team(game, me) == Team::Foe;

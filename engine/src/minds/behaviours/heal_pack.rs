@@ -1,4 +1,4 @@
-use protocol::{Id};
+use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -22,6 +22,10 @@ const RESTING: &str = "rest from healing";
 const HEALINGS: &str = "healings";
 
 impl Conduct for HealPack {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let spent = count_down(game, me, RESTING) || recall(game, me, HEALINGS) >= self.times;
         if spent || senses::target_for_a_trick(game, me).is_none() {

@@ -1,4 +1,4 @@
-use protocol::Id;
+use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -15,6 +15,10 @@ pub(crate) struct KeepDistance {
 const BACKED_OFF: &str = "backed off";
 
 impl Conduct for KeepDistance {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Aloof)
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let nearest = senses::enemies(game, me).into_iter().filter_map(|enemy| game.world.steps_between(me, enemy)).min();
         // A turn out of sight is no pause, or it would dither at a corner for ever.

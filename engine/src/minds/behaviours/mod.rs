@@ -1,6 +1,6 @@
 //! The parts that monsters are built from. A new one is a file, and a line in the list below.
 
-use protocol::{Id, Pos};
+use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use crate::Game;
@@ -9,6 +9,11 @@ use crate::world::Mark;
 
 /// What a behaviour may have a say in. It keeps any state with `minds::remember`, so that it is saved.
 pub(super) trait Conduct {
+    /// What the legend says of it, for programs. Marked attacks speak for themselves.
+    fn habit(&self) -> Option<Habit> {
+        None
+    }
+
     /// Returns true if it has used the monster's turn.
     fn turn(&self, _game: &mut Game, _me: Id) -> bool {
         false
@@ -52,6 +57,10 @@ macro_rules! behaviours {
                 match self {
                     $(Self::$name(_) => stringify!($file),)*
                 }
+            }
+
+            pub(crate) fn habit(&self) -> Option<Habit> {
+                self.conduct().habit()
             }
 
             pub(super) fn conduct(&self) -> &dyn Conduct {

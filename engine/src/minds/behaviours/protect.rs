@@ -1,4 +1,4 @@
-use protocol::{Id, Kind};
+use protocol::{Habit, Id, Kind};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -14,6 +14,10 @@ pub(crate) struct Protect {
 }
 
 impl Conduct for Protect {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let friends = senses::friends(game, me, self.cells).into_iter();
         let ward = friends

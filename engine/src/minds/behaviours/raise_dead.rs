@@ -1,4 +1,4 @@
-use protocol::{Id, Kind, Pos};
+use protocol::{Habit, Id, Kind, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -20,6 +20,10 @@ const RESTING: &str = "rest from raising";
 const ROUNDS: u32 = 10;
 
 impl Conduct for RaiseDead {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         if count_down(game, me, RESTING) || senses::target_for_a_trick(game, me).is_none() {
             return false;

@@ -1,4 +1,4 @@
-use protocol::{Id, Kind};
+use protocol::{Habit, Id, Kind};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -14,6 +14,10 @@ pub(crate) struct Rally {
 }
 
 impl Conduct for Rally {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         if senses::target_for_a_trick(game, me).is_some() {
             for friend in senses::friends(game, me, self.cells) {

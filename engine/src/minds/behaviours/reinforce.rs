@@ -1,4 +1,4 @@
-use protocol::{Id, Kind, Pos};
+use protocol::{Habit, Id, Kind, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -23,6 +23,10 @@ const MASTER: &str = "master";
 const ROUNDS: u32 = 10;
 
 impl Conduct for Reinforce {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let spent = count_down(game, me, RESTING) || recall(game, me, SUMMONED) >= self.times;
         let willing = !spent && senses::target_for_a_trick(game, me).is_some();

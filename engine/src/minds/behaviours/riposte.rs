@@ -1,4 +1,4 @@
-use protocol::{Id, Kind};
+use protocol::{Habit, Id, Kind};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -22,6 +22,10 @@ pub(crate) struct Riposte {
 const RESTING: &str = "rest from guarding";
 
 impl Conduct for Riposte {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Parries { look: self.status.clone() })
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         conditions::end(game, me, &self.status);
         if count_down(game, me, RESTING) || !senses::is_engaged(game, me) {

@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use protocol::{Affects, Dir, Id, Kind, Pos};
+use protocol::{Affects, Dir, Habit, Id, Kind, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -30,6 +30,10 @@ struct Course {
 }
 
 impl Conduct for Roll {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Rolls { look: self.tile.clone() })
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let resting = recall(game, me, &self.name);
         if resting > 0 {

@@ -1,4 +1,4 @@
-use protocol::{Id, Kind};
+use protocol::{Habit, Id, Kind};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -15,6 +15,10 @@ pub(crate) struct Sentry {
 }
 
 impl Conduct for Sentry {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Aloof)
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let terrain = &game.floor.terrain;
         let Some(at) = game.world.places.get(me) else { return false };

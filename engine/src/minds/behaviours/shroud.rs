@@ -1,4 +1,4 @@
-use protocol::Id;
+use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -23,6 +23,10 @@ fn is_in_the_dark(game: &Game, actor: Id) -> bool {
 }
 
 impl Conduct for Shroud {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Shrouded { percent: self.percent })
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         for enemy in senses::enemies(game, me) {
             if is_in_the_dark(game, enemy) {

@@ -1,4 +1,4 @@
-use protocol::{Id};
+use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -14,6 +14,10 @@ pub(crate) struct SolidInLight {
 }
 
 impl Conduct for SolidInLight {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Shrouded { percent: self.dark })
+    }
+
     fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
         if blow.damage > 0 && !game.world.places.get(me).is_some_and(|pos| ground::is_lit(game, pos)) {
             blow.damage = blow.damage.saturating_mul(self.dark).div_ceil(100);

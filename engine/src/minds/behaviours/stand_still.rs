@@ -1,4 +1,4 @@
-use protocol::{Id};
+use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -14,6 +14,10 @@ pub(crate) struct StandStill {
 }
 
 impl Conduct for StandStill {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Aloof)
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         if self.bites {
             minds::bump(game, me);

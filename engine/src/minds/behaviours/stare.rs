@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use protocol::{Id, Kind};
+use protocol::{Habit, Id, Kind};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -24,6 +24,10 @@ pub(crate) struct Stare {
 const STARED: &str = "stared";
 
 impl Conduct for Stare {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Shoots { range: self.power.range })
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let in_range = |&target: &Id| {
             game.world.steps_between(me, target).is_some_and(|steps| (2..=self.power.range).contains(&steps))

@@ -1,4 +1,4 @@
-use protocol::{Id, Pos, Team};
+use protocol::{Habit, Id, Pos, Team};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -21,6 +21,10 @@ const PURSE: &str = "purse";
 const STRIDES: &str = "strides";
 
 impl Conduct for Steal {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
     fn landed_a_hit(&self, game: &mut Game, me: Id, victim: Id) {
         // A conjured thief can vanish without dying, and its loot would go with it.
         let lasting = game.world.minds.get(me).is_some_and(|mind| !mind.conjured);

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use protocol::{Id, Kind, Pos};
+use protocol::{Habit, Id, Kind, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -22,6 +22,10 @@ pub(crate) struct Tamper {
 }
 
 impl Conduct for Tamper {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let Some(at) = self.pick(game, me) else { return false };
         if count_up(game, me, &self.name) <= self.delay {

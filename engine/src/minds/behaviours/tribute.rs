@@ -1,4 +1,4 @@
-use protocol::{Id, Team};
+use protocol::{Habit, Id, Team};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -15,6 +15,10 @@ pub(crate) struct Tribute {
 }
 
 impl Conduct for Tribute {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let boss = game.world.bosses.iter().find_map(|(boss, _)| Some((boss, game.world.places.get(boss)?)));
         let Some((boss, pos)) = boss.filter(|_| teams::team(game, me) == Team::Foe) else { return false };

@@ -1,4 +1,4 @@
-use protocol::{Id, line};
+use protocol::{Habit, Id, line};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -19,6 +19,10 @@ pub(crate) struct TwoSides {
 const FACING: &str = "facing";
 
 impl Conduct for TwoSides {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Blocks)
+    }
+
     fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
         let swinger = blow.by.filter(|_| blow.manner != Manner::Effect);
         let Some(side) = swinger.and_then(|by| side_of(game, me, by)) else { return };

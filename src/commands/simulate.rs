@@ -1,0 +1,145 @@
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc;
+use std::{collections::BTreeMap, thread};
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use engine::{Game, Setup};
+use indicatif::{ProgressBar, ProgressStyle};
+use protocol::{Kind, limits};
+
+use crate::files::load_content;
+use crate::simulation::{Plan, Record, Report, play};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The seeds to play; B is left out
+    #[arg(long, value_name = "A..B", default_value = "0..20", value_parser = seeds)]
+    seeds: Range<u64>,
+    /// How many bots play each game [default: 1, or one for each style or class that is named]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=limits::HEROES as i64))]
+    heroes: Option<u8>,
+    /// How the bots play, in turn
+    #[arg(long, value_delimiter = ',', default_value = "careful")]
+    style: Vec<Style>,
+    /// Their classes, in turn [default: a mix that goes round with the seed]
+    #[arg(long, value_delimiter = ',')]
+    class: Vec<String>,
+    #[arg(long, default_value = "normal")]
+    difficulty: Difficulty,
+    /// Start on this floor, with a level and kit to match
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    start_depth: Option<u32>,
+    /// A folder of TOML files that add to the built-in content, or replace parts of it
+    #[arg(long, env = "TORCHBOUND_CONTENT", value_name = "DIR")]
+    content: Option<PathBuf>,
+    /// How many games to play at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Print one line of JSON for each game, in place of the report
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Style {
+    /// As well as it can
+    Careful,
+    /// The same, but with no combinations, lifting in danger or gifts
+    Selfish,
+    /// Only bumps and descends
+    Reckless,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Difficulty {
+    Easy,
+    Normal,
+    Hard,
+}
+
+impl From<Style> for tactics::Style {
+    fn from(style: Style) -> Self {
+        match style {
+            Style::Careful => Self::Careful,
+            Style::Selfish => Self::Selfish,
+            Style::Reckless => Self::Reckless,
+        }
+    }
+}
+
+fn seeds(text: &str) -> Result<Range<u64>, &'static str> {
+    let range = text.split_once("..").and_then(|(from, to)| Some(from.trim().parse().ok()?..to.trim().parse().ok()?));
+    let range = range.ok_or("write two whole numbers, such as 0..50")?;
+    if range.is_empty() { Err("the second number must be the greater, since it is left out") } else { Ok(range) }
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let plan = plan(args)?;
+    let jobs = args.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
+    let bar = ProgressBar::new(args.seeds.end - args.seeds.start)
+        .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?);
+    let mut records = Vec::new();
+    let written = play_all(&plan, &args.seeds, jobs, |record| {
+        bar.inc(1);
+        if args.json {
+            return bar.suspend(|| writeln!(io::stdout(), "{}", serde_json::to_string(&record)?));
+        }
+        records.push(record);
+        Ok(())
+    });
+    bar.finish_and_clear();
+    match written.and_then(|()| if args.json { Ok(()) } else { write!(io::stdout(), "{}", Report(&records)) }) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+fn plan(args: &Args) -> Result<Plan> {
+    let content = load_content(args.content.as_deref())?;
+    let legend = Game::new(content.clone(), &Setup::default()).view().legend;
+    let known: Vec<&str> = legend.iter().filter(|(_, look)| look.class.is_some()).map(|(id, _)| id.as_str()).collect();
+    for class in &args.class {
+        ensure!(known.contains(&class.as_str()), "There is no class {class:?}; there are {}.", known.join(", "));
+    }
+    let deepest = content.deepest();
+    ensure!(args.start_depth.is_none_or(|depth| depth <= deepest), "The deepest floor is {deepest}.");
+    let heroes = args.heroes.map_or(args.style.len().max(args.class.len()), usize::from);
+    ensure!(heroes <= limits::HEROES, "A party has {} heroes at most.", limits::HEROES);
+    Ok(Plan {
+        content,
+        difficulty: match args.difficulty {
+            Difficulty::Easy => protocol::Difficulty::Easy,
+            Difficulty::Normal => protocol::Difficulty::Normal,
+            Difficulty::Hard => protocol::Difficulty::Hard,
+        },
+        start_depth: args.start_depth,
+        styles: args.style.iter().cycle().take(heroes).map(|&style| style.into()).collect(),
+        classes: args.class.iter().map(|class| Kind::from(class.as_str())).collect(),
+    })
+}
+
+/// Hands the records over in order of seed, however the games finish. It stops at the first error.
+fn play_all(plan: &Plan, seeds: &Range<u64>, jobs: usize, mut take: impl FnMut(Record) -> io::Result<()>) -> io::Result<()> {
+    let next = AtomicU64::new(seeds.start);
+    let claim = || next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |seed| (seed < seeds.end).then(|| seed + 1)).ok();
+    thread::scope(|scope| {
+        let (done, finished) = mpsc::sync_channel(jobs);
+        for done in vec![done; jobs.min(seeds.size_hint().0)] {
+            scope.spawn(move || std::iter::from_fn(claim).try_for_each(|seed| done.send(play(plan, seed)).ok()));
+        }
+        let (mut early, mut due) = (BTreeMap::new(), seeds.start);
+        for record in finished {
+            early.insert(record.seed, record);
+            while let Some(record) = early.remove(&due) {
+                due += 1;
+                take(record)?;
+            }
+        }
+        Ok(())
+    })
+}

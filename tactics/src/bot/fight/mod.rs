@@ -1,0 +1,110 @@
+//! Fighting. Each thing that could be done now is given a worth in hit points saved, and the best is done.
+
+mod battle;
+mod deeds;
+mod stance;
+mod status;
+mod worth;
+
+use std::collections::BTreeMap;
+
+use battle::Battle;
+use protocol::{Action, Flag, Id, Monster, Mood, Pos, Team};
+use stance::Objective;
+
+use super::Moment;
+use super::journey::Journey;
+use crate::Footing;
+
+/// After so many actions in which no foe was hurt, it leaves those foes alone.
+const STALEMATE: u32 = 40;
+/// For how many of its choices a foe is left alone: one that cannot be reached, and one that cannot be beaten.
+const OUT_OF_REACH: u32 = 12;
+const OUT_OF_MIND: u32 = 400;
+
+/// What it remembers from one round to the next.
+#[derive(Default)]
+pub(super) struct Wariness {
+    /// It has given up waiting for help in this fight.
+    pub goes_it_alone: bool,
+    /// The foe that a friend has pointed at.
+    singled_out: Option<Id>,
+    /// Its actions since a foe last reached a new low. It grows bolder with each, or it might dance for ever.
+    restless: u32,
+    lowest: BTreeMap<Id, u32>,
+    /// Whom its last swing was at, and from where.
+    last_swing: Option<(Id, Pos)>,
+    choices: u32,
+    /// Until which choice.
+    ignored: BTreeMap<Id, u32>,
+}
+
+impl Wariness {
+    pub(super) fn single_out(&mut self, foe: Id) {
+        self.singled_out = Some(foe);
+        self.ignored.remove(&foe);
+    }
+
+    /// None if there is nothing to fight, and nothing to step out of.
+    pub(super) fn fight(&mut self, now: &Moment<'_>, journey: &mut Journey) -> Option<Action> {
+        self.choices += 1;
+        let foes: Vec<&Monster> = now.view.monsters().filter(|foe| self.minds(now, journey, foe)).collect();
+        let in_harms_way = now.ground.footing(now.me.pos()) == Footing::Troubled;
+        if foes.is_empty() && !in_harms_way {
+            self.restless = 0;
+            return None;
+        }
+        self.take_stock(now, &foes);
+        let battle = Battle::new(now, &foes, self)?;
+        let mut out_of_reach = Vec::new();
+        let objective = Objective::choose(&battle, &mut out_of_reach);
+        self.ignored.extend(out_of_reach.into_iter().map(|foe| (foe, self.choices + OUT_OF_REACH)));
+        let objective = objective.or_else(|| in_harms_way.then(|| Objective::safety(&battle)).flatten())?;
+        journey.break_off(now, objective.foe.map(|foe| battle.foes[foe].it.pos));
+        Some(self.commit(now, deeds::best(&battle, &objective)))
+    }
+
+    /// The flight home: it fights only what is worth stopping for.
+    pub(super) fn flee(&mut self, now: &Moment<'_>, journey: &mut Journey) -> Option<Action> {
+        let foes: Vec<&Monster> = now.view.monsters().filter(|foe| foe.team == Team::Foe).collect();
+        let battle = Battle::new(now, &foes, self)?;
+        let objective = Objective::escape(&battle, journey.way_out(now));
+        Some(self.commit(now, deeds::best(&battle, &objective)))
+    }
+
+    fn minds(&self, now: &Moment<'_>, journey: &Journey, foe: &Monster) -> bool {
+        let untouchable = now.view.look(&foe.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable));
+        if foe.team != Team::Foe || untouchable {
+            return false;
+        }
+        let close = foe.pos().steps_to(now.me.pos()) <= 1 && foe.mood != Mood::Asleep && self.restless <= STALEMATE;
+        // A companion lets sleepers lie, unless it is told otherwise.
+        let lets_it_be = foe.mood == Mood::Asleep && now.people.is_some() && self.singled_out != Some(foe.id);
+        let ignored = self.ignored.get(&foe.id).is_some_and(|&until| until > self.choices);
+        close || is_boss(now, foe) || !(lets_it_be || ignored || journey.is_weary())
+    }
+
+    fn take_stock(&mut self, now: &Moment<'_>, foes: &[&Monster]) {
+        self.restless += u32::from(now.me.danger);
+        for foe in foes {
+            let lowest = self.lowest.entry(foe.id).or_insert(foe.max_hp);
+            if foe.hp < *lowest {
+                (*lowest, self.restless) = (foe.hp, 0);
+            }
+        }
+        if self.restless > STALEMATE {
+            self.ignored.extend(foes.iter().map(|foe| (foe.id, self.choices + OUT_OF_MIND)));
+        }
+    }
+
+    fn commit(&mut self, now: &Moment<'_>, action: Action) -> Action {
+        if let Action::Shoot { target: Some(foe), .. } = action {
+            self.last_swing = Some((foe, now.me.pos()));
+        }
+        action
+    }
+}
+
+fn is_boss(now: &Moment<'_>, foe: &Monster) -> bool {
+    now.view.look(&foe.look).and_then(|look| look.monster.as_ref()).is_some_and(|facts| facts.boss)
+}

@@ -1,0 +1,308 @@
+//! Getting about a floor: errands, exploring, following and the stairs.
+
+use std::collections::BTreeMap;
+
+use protocol::{Action, CellSet, Entity, Flag, Hero, HeroState, Id, Pos, Role, View};
+
+use super::Moment;
+use super::errands::{self, Errand, Goal};
+use crate::{Distances, Footing};
+
+/// The stairs take a hero who is in danger from this far off.
+pub(super) const LEAP: u32 = 2;
+/// A follower keeps this close, and a leader waits for one who is further than `LAG`.
+const HEEL: u32 = 2;
+const LAG: u32 = 6;
+/// A follower runs no errand further than this from its leader.
+const LEASH: u32 = 12;
+/// An errand that has been set out on so often is given up.
+const TRIES: u32 = 5;
+/// After so many steps on one floor, something is amiss, and it makes for the stairs.
+const WEARY: u32 = 2_500;
+const ANY_DISTANCE: u32 = u32::MAX;
+
+pub(super) struct Journey {
+    arrival: Pos,
+    /// A map shows the ground, but not who and what is on it.
+    seen: CellSet,
+    trip: Option<Trip>,
+    /// What the errands were last worked out from.
+    planned_at: u64,
+    /// There was nothing to do then, with the leader about there.
+    idle_near: Option<Pos>,
+    tries: BTreeMap<Errand, u32>,
+    last_errand: Option<Errand>,
+    /// Where a friend has sent it, or where a foe was last seen.
+    detour: Option<Goal>,
+    /// A friend who was in the way the last time.
+    yielded_to: Option<(Id, Pos)>,
+    steps: u32,
+}
+
+struct Trip {
+    goal: Goal,
+    /// From the last step to the next.
+    way: Vec<Pos>,
+    /// The worst ground that it was planned over.
+    footing: Footing,
+}
+
+pub(super) fn lags(friend: &Hero, leader: &Hero) -> bool {
+    friend.pos().steps_to(leader.pos()) > LAG
+}
+
+impl Journey {
+    pub(super) fn new(view: &View, me: &Hero) -> Self {
+        Self {
+            arrival: me.pos(),
+            seen: CellSet::new(view.size()),
+            trip: None,
+            planned_at: 0,
+            idle_near: None,
+            tries: BTreeMap::new(),
+            last_errand: None,
+            detour: None,
+            yielded_to: None,
+            steps: 0,
+        }
+    }
+
+    pub(super) fn look_around(&mut self, now: &Moment<'_>) {
+        self.seen.merge(&now.view.shown);
+    }
+
+    pub(super) fn is_weary(&self) -> bool {
+        self.steps > WEARY
+    }
+
+    pub(super) fn send_to(&mut self, view: &View, at: Pos) {
+        let item = view.items().find(|item| item.pos() == Some(at));
+        let taken = view.actor_at(at).map(|actor| Errand::Show(actor.id()));
+        let errand = taken.or(item.map(|item| Errand::Take(item.id))).unwrap_or(Errand::Visit(at));
+        self.tries.remove(&errand);
+        (self.detour, self.trip, self.idle_near) = (Some(Goal { errand, at }), None, None);
+    }
+
+    /// A fight has come between. If the foe slips out of sight, a leader goes to look for it.
+    pub(super) fn break_off(&mut self, now: &Moment<'_>, foe_at: Option<Pos>) {
+        let leads = now.leader().is_some_and(|leader| leader.id == now.me.id);
+        self.detour = foe_at.filter(|_| leads).map(|at| Goal { errand: Errand::Visit(at), at });
+        (self.trip, self.idle_near, self.last_errand) = (None, None, None);
+        self.steps += 1;
+    }
+
+    pub(super) fn give_up(&mut self, refused: Option<&Action>) {
+        // Stairs that will not open have a keeper, who must be somewhere.
+        if refused == Some(&Action::Descend) {
+            self.seen.clear();
+        }
+        self.last_errand.into_iter().for_each(|errand| *self.tries.entry(errand).or_default() += TRIES / 2);
+        self.trip = None;
+    }
+
+    pub(super) fn has_more_to_do(&mut self, now: &Moment<'_>) -> bool {
+        self.plan_the_day(now).is_some()
+    }
+
+    pub(super) fn lead(&mut self, now: &Moment<'_>) -> Option<Action> {
+        // A trip can end where it began, with nothing to do there.
+        for _ in 0..TRIES {
+            if !self.is_on_course(now) {
+                self.trip = self.plan_the_day(now).or_else(|| self.plan_the_way_down(now));
+            }
+            if self.trip.as_ref()?.goal.errand == Errand::Stairs && self.trip.as_ref()?.way.is_empty() {
+                return now.escape();
+            }
+            if let Some(action) = self.go_on(now) {
+                return Some(action);
+            }
+            if self.trip.is_some() {
+                return None;
+            }
+        }
+        Some(Action::Wait)
+    }
+
+    pub(super) fn run_errands(&mut self, now: &Moment<'_>, leader: Option<&Hero>) -> Option<Action> {
+        let centre = leader.unwrap_or(now.me).pos();
+        if !self.is_on_course(now) {
+            if self.idle_near.is_some_and(|then| then.steps_to(centre) < LAG) {
+                return None;
+            }
+            let mut goals = errands::goals(now, false);
+            goals.retain(|goal| goal.at.steps_to(centre) <= LEASH || matches!(goal.errand, Errand::Lift(_)));
+            let far = self.detour.is_some() || goals.iter().any(|goal| matches!(goal.errand, Errand::Lift(_)));
+            self.trip = self.plan(now, goals, if far { ANY_DISTANCE } else { 2 * LEASH }, |_| false);
+            self.idle_near = self.trip.is_none().then_some(centre);
+        }
+        self.go_on(now)
+    }
+
+    pub(super) fn follow(&mut self, now: &Moment<'_>, leader: &Hero) -> Option<Action> {
+        let (here, there) = (now.me.pos(), leader.pos());
+        let in_touch = here.steps_to(there) <= HEEL && now.ground.sight_from(here, HEEL + 1).contains(there);
+        if self.trip.is_some() || in_touch && now.ground.footing(here) != Footing::Troubled {
+            return None;
+        }
+        self.walk_towards(now, there)
+    }
+
+    /// Goes straight for a monster, and into it.
+    pub(super) fn charge(&mut self, now: &Moment<'_>, foe: Pos) -> Option<Action> {
+        self.break_off(now, None);
+        let (here, open) = (now.me.pos(), |pos| now.ground.footing(pos) <= Footing::Troubled);
+        let (distances, found) = Distances::search(now.ground.size(), [foe], 3 * LEASH, open, |pos| pos == here);
+        let next = distances.way_back(found?, foe).get(1).copied().unwrap_or(foe);
+        if self.is_weary() && next != foe { None } else { self.step(now, next) }
+    }
+
+    /// Explores only until it knows the way down. None once it is there.
+    pub(super) fn to_the_stairs(&mut self, now: &Moment<'_>) -> Option<Action> {
+        let on_course = self.is_on_course(now);
+        if !on_course || self.trip.as_ref().is_some_and(|trip| trip.way.is_empty()) {
+            self.trip = self.plan_the_way_down(now);
+        }
+        self.trip.as_ref().filter(|trip| !trip.way.is_empty())?;
+        self.go_on(now)
+    }
+
+    /// In the flight home: the stairs, or else the furthest ground that leads on.
+    pub(super) fn way_out(&self, now: &Moment<'_>) -> Vec<Pos> {
+        let stairs = now.ground.stairs();
+        if !stairs.is_empty() {
+            return stairs;
+        }
+        let open = |pos| now.ground.footing(pos) <= Footing::Troubled;
+        let (distances, _) = Distances::search(now.ground.size(), [now.me.pos()], ANY_DISTANCE, open, |_| false);
+        let leads_on = now.ground.size().cells().filter(|&pos| distances.get(pos).is_some() && now.ground.is_frontier(pos));
+        let progress = |&pos: &Pos| 3 * i64::from(pos.steps_to(self.arrival)) - i64::from(distances.get(pos).unwrap_or(0));
+        leads_on.max_by_key(progress).into_iter().collect()
+    }
+
+    fn is_on_course(&mut self, now: &Moment<'_>) -> bool {
+        let fingerprint = errands::fingerprint(now.view);
+        if std::mem::replace(&mut self.planned_at, fingerprint) != fingerprint {
+            (self.trip, self.idle_near) = (None, None);
+        }
+        let Some(trip) = &mut self.trip else { return false };
+        trip.way.pop_if(|next| *next == now.me.pos());
+        let open = match trip.way.last() {
+            Some(&next) => next.steps_to(now.me.pos()) == 1 && now.ground.footing(next) <= trip.footing,
+            None => now.me.pos().steps_to(trip.goal.at) <= trip.goal.reach(),
+        };
+        let Goal { errand, at } = trip.goal;
+        let wanted = match errand {
+            Errand::Explore => self.is_unexplored(now, at),
+            Errand::Visit(_) => now.people.is_some() || at.steps_to(now.me.pos()) > HEEL,
+            _ => true,
+        };
+        self.detour.take_if(|detour| !wanted && detour.errand == errand);
+        self.trip.take_if(|_| !(open && wanted)).is_none()
+    }
+
+    fn is_unexplored(&self, now: &Moment<'_>, pos: Pos) -> bool {
+        !self.seen.contains(pos) || now.ground.is_frontier(pos)
+    }
+
+    fn plan_the_day(&mut self, now: &Moment<'_>) -> Option<Trip> {
+        let seen = self.seen.clone();
+        let unexplored = |pos| !seen.contains(pos) || now.ground.is_frontier(pos);
+        if self.is_weary() && now.view.party.role != Role::Arena {
+            return None;
+        }
+        self.plan(now, errands::goals(now, true), ANY_DISTANCE, unexplored)
+    }
+
+    /// To the stairs if there is a safe way, else to wherever one might be found, else over whatever is in the way.
+    fn plan_the_way_down(&mut self, now: &Moment<'_>) -> Option<Trip> {
+        let stairs = now.ground.stairs();
+        let sealed = now.view.party.role == Role::Arena;
+        let stairs = |pos| stairs.contains(&pos).then_some(Errand::Stairs);
+        let onward = |pos| self.is_unexplored(now, pos).then_some(Errand::Explore);
+        let trip = |footing, errand: &dyn Fn(Pos) -> Option<Errand>| {
+            let (way, at) = find_way(now, footing, ANY_DISTANCE, |pos| errand(pos).is_some())?;
+            Some(Trip { goal: Goal { errand: errand(at)?, at }, way, footing })
+        };
+        let keeper = sealed.then(|| trip(Footing::Troubled, &onward)).flatten();
+        keeper.or_else(|| {
+            let mut footings = [Footing::Safe, Footing::Troubled, Footing::Treacherous].into_iter();
+            footings.find_map(|footing| trip(footing, &stairs).or_else(|| trip(footing, &onward)))
+        })
+    }
+
+    /// The nearest of the goals, or of the cells that are `unexplored`. A detour and the fallen come first.
+    fn plan(&mut self, now: &Moment<'_>, mut goals: Vec<Goal>, limit: u32, unexplored: impl Fn(Pos) -> bool) -> Option<Trip> {
+        goals.extend(self.detour);
+        goals.retain(|goal| self.tries.get(&goal.errand).is_none_or(|&tries| tries < TRIES));
+        let is_urgent = |goal: &Goal| matches!(goal.errand, Errand::Lift(_)) || self.detour.is_some_and(|it| it.errand == goal.errand);
+        let urgent: Vec<Goal> = goals.iter().copied().filter(is_urgent).collect();
+        let trip = |goals: &[Goal], footing, also: &dyn Fn(Pos) -> bool| {
+            let goal_near = |pos: Pos| goals.iter().copied().find(|goal| goal.at.steps_to(pos) <= goal.reach());
+            let (way, at) = find_way(now, footing, limit, |pos| goal_near(pos).is_some() || also(pos))?;
+            Some(Trip { goal: goal_near(at).unwrap_or(Goal { errand: Errand::Explore, at }), way, footing })
+        };
+        let first = if urgent.is_empty() { None } else { trip(&urgent, Footing::Safe, &|_| false) };
+        self.detour.take_if(|_| first.is_none());
+        if goals.is_empty() && limit != ANY_DISTANCE {
+            return None;
+        }
+        let trip = first.or_else(|| trip(&goals, Footing::Safe, &unexplored))?;
+        if self.last_errand.replace(trip.goal.errand) != Some(trip.goal.errand) && trip.goal.errand != Errand::Explore {
+            *self.tries.entry(trip.goal.errand).or_default() += 1;
+        }
+        Some(trip)
+    }
+
+    /// The next step of the trip, or the deed at its end.
+    fn go_on(&mut self, now: &Moment<'_>) -> Option<Action> {
+        if let Some(&next) = self.trip.as_ref()?.way.last() {
+            return self.step(now, next);
+        }
+        let goal = self.trip.take()?.goal;
+        self.detour.take_if(|detour| detour.errand == goal.errand);
+        // A friend may fall again, but nothing else is worth a second trip.
+        let tries = if matches!(goal.errand, Errand::Lift(_)) { 0 } else { TRIES };
+        self.tries.insert(goal.errand, tries);
+        goal.deed(now)
+    }
+
+    fn walk_towards(&mut self, now: &Moment<'_>, there: Pos) -> Option<Action> {
+        let here = now.me.pos();
+        let search = |footing| {
+            let open = |pos| pos == here || is_open(now, pos, footing);
+            let (distances, found) = Distances::search(now.ground.size(), [there], ANY_DISTANCE, open, |pos| pos == here);
+            let steps = distances.get(found?)?;
+            let nearer = here.neighbours().filter(|&pos| distances.get(pos).is_some_and(|next| next < steps));
+            nearer.min_by_key(|&pos| (now.view.actor_at(pos).is_some(), pos.distance_squared(there)))
+        };
+        let wades = now.ground.footing(here) == Footing::Troubled || here.steps_to(there) > LEASH;
+        let footings = [Footing::Safe, Footing::Troubled, Footing::Treacherous];
+        let next = footings.into_iter().take(if wades { 3 } else { 1 }).find_map(search)?;
+        if next == there { None } else { self.step(now, next) }
+    }
+
+    /// A friend in the way may be going the same way, and is swapped with only if they stay put.
+    fn step(&mut self, now: &Moment<'_>, next: Pos) -> Option<Action> {
+        let friend = now.view.actor_at(next).and_then(Entity::as_hero).filter(|hero| hero.state == HeroState::Standing);
+        let blocker = friend.map(|friend| (friend.id, next));
+        if std::mem::replace(&mut self.yielded_to, blocker) != blocker && blocker.is_some() {
+            return None;
+        }
+        self.steps += 1;
+        if now.has_flag(Flag::Rooted) && now.view.actor_at(next).is_none() { Some(Action::Wait) } else { now.step(next) }
+    }
+}
+
+/// A companion walks round loose loot, which it would otherwise pick up.
+fn is_open(now: &Moment<'_>, pos: Pos, footing: Footing) -> bool {
+    let loot = || now.view.items().any(|item| item.pos() == Some(pos) && item.picked_by.is_none() && item.price.is_none());
+    now.ground.footing(pos) <= footing && !(now.people.is_some() && footing == Footing::Safe && loot())
+}
+
+/// The way, from its last step to its first, and where it ends.
+fn find_way(now: &Moment<'_>, footing: Footing, limit: u32, wanted: impl Fn(Pos) -> bool) -> Option<(Vec<Pos>, Pos)> {
+    let here = now.me.pos();
+    let open = |pos| is_open(now, pos, footing) || now.people.is_some() && now.ground.footing(pos) == Footing::Safe && wanted(pos);
+    let (distances, found) = Distances::search(now.ground.size(), [here], limit, open, &wanted);
+    found.map(|end| (distances.way_back(end, here), end))
+}

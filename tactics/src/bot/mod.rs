@@ -1,0 +1,253 @@
+//! A player that sees only the view.
+
+mod errands;
+mod fight;
+mod journey;
+mod pack;
+mod reckless;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use fight::Wariness;
+use journey::Journey;
+use protocol::{Action, Flag, Hero, HeroState, Id, Pos, Role, Status, View};
+
+use crate::Ground;
+
+/// How many times running it will sit still for friends who lag, before it goes on without them.
+const PATIENCE: u32 = 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Plays as well as it can.
+    Careful,
+    /// As careful, but it makes no combination, spends nothing on a friend, and lifts no one in danger.
+    Selfish,
+    /// Only bumps and descends.
+    Reckless,
+}
+
+/// Call [`Bot::choose`] whenever the view has changed and no act of the bot's is unanswered.
+pub struct Bot {
+    hero: Id,
+    style: Style,
+    /// For a companion: the heroes that people play.
+    people: Option<Vec<Id>>,
+    floor: Option<Floor>,
+}
+
+/// What it remembers, which is all about one floor.
+struct Floor {
+    name: (u32, Arc<str>),
+    journey: Journey,
+    wariness: Wariness,
+    /// Friends that are not worth waiting for.
+    strays: BTreeSet<Id>,
+    /// How many times running it has chosen to sit still.
+    idled: u32,
+    last: Option<Action>,
+    refused: bool,
+    /// Whether it has called the party to the stairs, or asked it to stay, as its style does once.
+    has_spoken: bool,
+    /// What the party had when the pack was last found in order.
+    tidy_at: Option<u64>,
+}
+
+/// What every choice starts from.
+struct Moment<'v> {
+    view: &'v View,
+    ground: Ground<'v>,
+    me: &'v Hero,
+    style: Style,
+    people: Option<&'v [Id]>,
+}
+
+impl Bot {
+    /// It leads if its hero is the oldest that stands, and else follows that one.
+    pub fn new(hero: Id, style: Style) -> Self {
+        Self { hero, style, people: None, floor: None }
+    }
+
+    /// Makes it a companion of these heroes: it follows them, and leaves them the loot and the decisions.
+    pub fn accompany(&mut self, people: Vec<Id>) {
+        self.people = Some(people);
+    }
+
+    /// None if there is nothing to do until something changes. It never picks an act that would be held.
+    pub fn choose(&mut self, view: &View) -> Option<Action> {
+        let live = view.status == Status::Playing && view.party.paused_by.is_none();
+        let me = view.hero(self.hero).filter(|me| live && me.state == HeroState::Standing && me.ready)?;
+        let name = (view.depth, view.party.place.clone());
+        self.floor.take_if(|floor| floor.name != name);
+        let floor = self.floor.get_or_insert_with(|| Floor::new(name, view, me));
+        let now = Moment { view, ground: Ground::new(view), me, style: self.style, people: self.people.as_deref() };
+        // Friends who share its rounds must never be kept waiting.
+        let action = floor.choose(&now).or(me.fight.map(|_| Action::Wait));
+        floor.idled = if action.is_some() { 0 } else { floor.idled.saturating_add(1) };
+        floor.last.clone_from(&action);
+        action
+    }
+
+    /// Its last act was refused, for any reason but that the view had moved on.
+    pub fn refused(&mut self) {
+        self.floor.iter_mut().for_each(|floor| floor.refused = true);
+    }
+
+    /// Nothing has happened for a while, so whoever it waits for is not coming.
+    pub fn nudge(&mut self) {
+        self.floor.iter_mut().for_each(|floor| floor.idled = PATIENCE);
+    }
+
+    /// A friend points at a cell: it goes for the foe or the item there, or else stands there.
+    pub fn pinged(&mut self, view: &View, at: Pos) {
+        let Some(floor) = &mut self.floor else { return };
+        match view.monsters().find(|monster| monster.pos() == at && monster.team == protocol::Team::Foe) {
+            Some(foe) => floor.wariness.single_out(foe.id),
+            None => floor.journey.send_to(view, at),
+        }
+    }
+}
+
+impl Floor {
+    fn new(name: (u32, Arc<str>), view: &View, me: &Hero) -> Self {
+        Self {
+            name,
+            journey: Journey::new(view, me),
+            wariness: Wariness::default(),
+            strays: BTreeSet::new(),
+            idled: 0,
+            last: None,
+            refused: false,
+            has_spoken: false,
+            tidy_at: None,
+        }
+    }
+
+    fn choose(&mut self, now: &Moment<'_>) -> Option<Action> {
+        self.journey.look_around(now);
+        if std::mem::take(&mut self.refused) {
+            self.journey.give_up(self.last.as_ref());
+            self.tidy_at = Some(errands::fingerprint(now.view));
+            return Some(Action::Wait);
+        }
+        if now.has_flag(Flag::Stunned) {
+            return Some(Action::Wait);
+        }
+        if now.style == Style::Reckless {
+            return reckless::choose(self, now);
+        }
+        if let Some(perk) = pack::perk(now) {
+            return Some(perk);
+        }
+        if now.view.party.role == Role::Hearth {
+            return now.is_called().then_some(Action::Descend);
+        }
+        if now.view.party.role == Role::Flight {
+            return now.escape().or_else(|| self.wariness.flee(now, &mut self.journey));
+        }
+        if self.waits_for_help(now) {
+            return None;
+        }
+        if let Some(action) = self.wariness.fight(now, &mut self.journey) {
+            self.tidy_at = None;
+            return Some(action);
+        }
+        self.tidy(now).or_else(|| self.travel(now))
+    }
+
+    /// Alone in a fight, it lets time stand still while friends come up.
+    fn waits_for_help(&mut self, now: &Moment<'_>) -> bool {
+        let alone = now.me.danger && now.me.fight.is_none();
+        let coming = |friend: &&Hero| !friend.danger && !self.strays.contains(&friend.id);
+        let waits = alone && !self.wariness.goes_it_alone && now.friends().any(|friend| coming(&friend));
+        self.wariness.goes_it_alone = now.me.danger && (self.wariness.goes_it_alone || self.idled >= PATIENCE);
+        waits && self.idled < PATIENCE
+    }
+
+    fn tidy(&mut self, now: &Moment<'_>) -> Option<Action> {
+        let fingerprint = Some(errands::fingerprint(now.view));
+        let action = if self.tidy_at == fingerprint { None } else { pack::tidy(now) };
+        self.tidy_at = fingerprint.filter(|_| action.is_none());
+        action
+    }
+
+    fn travel(&mut self, now: &Moment<'_>) -> Option<Action> {
+        let leader = now.leader();
+        if leader.is_some_and(|leader| leader.id == now.me.id) {
+            return self.lead(now);
+        }
+        if now.is_called() && now.people.is_some() {
+            return Some(Action::Descend);
+        }
+        self.journey.run_errands(now, leader).or_else(|| {
+            if now.is_called() { now.answer_call(&mut self.journey) } else { self.journey.follow(now, leader?) }
+        })
+    }
+
+    fn lead(&mut self, now: &Moment<'_>) -> Option<Action> {
+        if now.is_called() {
+            // It asks for more time once. A friend who calls again means it.
+            let stays = !self.has_spoken && self.journey.has_more_to_do(now);
+            self.has_spoken |= stays;
+            return if stays { Some(Action::Stay) } else { now.answer_call(&mut self.journey) };
+        }
+        let lags = |friend: &&Hero| journey::lags(friend, now.me) && !self.strays.contains(&friend.id);
+        let laggards: Vec<Id> = now.friends().filter(lags).map(|friend| friend.id).collect();
+        if !laggards.is_empty() && self.idled < PATIENCE {
+            return None;
+        }
+        self.strays.extend(laggards);
+        self.strays.retain(|&id| now.view.hero(id).is_some_and(|friend| friend.pos().steps_to(now.me.pos()) > 1));
+        self.journey.lead(now)
+    }
+}
+
+impl<'v> Moment<'v> {
+    /// The other heroes who stand.
+    fn friends(&self) -> impl Iterator<Item = &'v Hero> + use<'v> {
+        let me = self.me.id;
+        self.view.heroes().filter(move |hero| hero.id != me && hero.state == HeroState::Standing)
+    }
+
+    fn leader(&self) -> Option<&'v Hero> {
+        let mut standing = self.view.heroes().filter(|hero| hero.state == HeroState::Standing);
+        let Some(people) = self.people else { return standing.next() };
+        let people = standing.filter(|hero| people.contains(&hero.id));
+        people.min_by_key(|person| person.pos().distance_squared(self.me.pos()))
+    }
+
+    /// Whether one of its conditions has a flag.
+    fn has_flag(&self, flag: Flag) -> bool {
+        let statuses = self.me.conditions.iter().filter_map(|on| self.view.look(&on.look));
+        statuses.into_iter().any(|status| status.traits.flags.contains(&flag))
+    }
+
+    fn is_called(&self) -> bool {
+        self.view.party.call.as_ref().is_some_and(|call| !call.accepted.contains(&self.me.id))
+    }
+
+    /// Accepts, or first makes for the stairs if its own danger would bar them.
+    fn answer_call(&self, journey: &mut Journey) -> Option<Action> {
+        if self.is_stranded(self.me) { journey.to_the_stairs(self) } else { Some(Action::Descend) }
+    }
+
+    /// Whether the stairs would refuse the party on this hero's account.
+    fn is_stranded(&self, hero: &Hero) -> bool {
+        let in_peril = hero.danger || self.view.party.role == Role::Flight;
+        in_peril && !self.ground.stairs().iter().any(|stairs| stairs.steps_to(hero.pos()) <= journey::LEAP)
+    }
+
+    /// Takes the stairs, if it is on them or called to them and they would take everyone.
+    fn escape(&self) -> Option<Action> {
+        let on_stairs = self.view.tile(self.me.pos()).is_some_and(|tile| tile.stairs);
+        let may = self.is_called() || on_stairs && self.view.party.call.is_none() && self.people.is_none();
+        (may && !self.friends().chain([self.me]).any(|hero| self.is_stranded(hero))).then_some(Action::Descend)
+    }
+
+    /// A move to the next cell, which is refused rather than turned into something else.
+    fn step(&self, to: Pos) -> Option<Action> {
+        let from = self.me.pos();
+        Some(Action::Move { dir: from.dir_to(to)?, from: Some(from), target: None })
+    }
+}

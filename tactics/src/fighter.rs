@@ -1,0 +1,129 @@
+//! A hero's or a monster's numbers, with all that the view tells of them counted in.
+
+use protocol::{Condition, Flag, Habit, Hero, Id, Kind, Look, Monster, Occasion, Outcome, Pos, Team, Traits, View};
+
+/// A weapon that reaches further than this is a missile weapon, at half strength in the next cell.
+const LONGEST_HAFT: u32 = 2;
+
+#[derive(Clone)]
+pub struct Fighter<'v> {
+    pub id: Id,
+    pub pos: Pos,
+    pub hp: f32,
+    pub max_hp: f32,
+    /// The least and the most of a hit.
+    pub damage: (f32, f32),
+    /// Turns in a round.
+    pub speed: f32,
+    /// How far its weapon reaches.
+    pub range: u32,
+    /// The share of all damage that it takes.
+    pub frailty: f32,
+    pub habits: &'v [Habit],
+    accuracy: f32,
+    armour: f32,
+    evasion: f32,
+    conditions: &'v [Condition],
+    /// Its class or breed, perks, gear and conditions.
+    looks: Vec<&'v Look>,
+}
+
+impl<'v> Fighter<'v> {
+    pub fn hero(view: &'v View, hero: &'v Hero) -> Option<Self> {
+        let sheet = view.sheet(hero.id)?;
+        let worn = view.pack(hero.id).filter(|item| item.worn).map(|item| &item.look);
+        let kinds = [&sheet.class].into_iter().chain(&sheet.perks).chain(worn);
+        let mut fighter = Self::new(view, hero.id, hero.pos(), (hero.hp, hero.max_hp), kinds, &hero.conditions);
+        fighter.damage = (sheet.damage.0 as f32, sheet.damage.1 as f32);
+        (fighter.accuracy, fighter.armour) = (sheet.accuracy as f32, sheet.armour as f32);
+        fighter.range = if fighter.is(Flag::Blind) { 1 } else { sheet.range.max(1) };
+        Some(fighter)
+    }
+
+    pub fn monster(view: &'v View, monster: &'v Monster) -> Option<Self> {
+        let facts = view.look(&monster.look)?.monster.as_ref()?;
+        let health = (monster.hp, monster.max_hp);
+        let mut fighter = Self::new(view, monster.id, monster.pos(), health, [&monster.look], &monster.conditions);
+        let ferocity = if monster.team == Team::Foe { 1.0 + view.party.ferocity as f32 / 100.0 } else { 1.0 };
+        let bonus = fighter.sum(|traits| traits.damage);
+        let damage = |base: u32| (base as f32 + bonus).max(1.0) * ferocity;
+        fighter.damage = (damage(facts.damage.0), damage(facts.damage.1));
+        fighter.accuracy = facts.accuracy as f32 + fighter.sum(|traits| traits.accuracy);
+        fighter.armour = fighter.sum(|traits| traits.armour).max(0.0);
+        fighter.habits = &facts.habits;
+        Some(fighter)
+    }
+
+    fn new(
+        view: &'v View,
+        id: Id,
+        pos: Pos,
+        (hp, max_hp): (u32, u32),
+        kinds: impl IntoIterator<Item = &'v Kind>,
+        conditions: &'v [Condition],
+    ) -> Self {
+        let kinds = kinds.into_iter().chain(conditions.iter().map(|on| &on.look));
+        let looks: Vec<&Look> = kinds.filter_map(|kind| view.look(kind)).collect();
+        let sum = |number: fn(&Traits) -> i32| looks.iter().map(|look| number(&look.traits) as f32).sum::<f32>();
+        let untouchable = looks.iter().any(|look| look.traits.flags.contains(&Flag::Invulnerable));
+        Self {
+            id,
+            pos,
+            hp: hp as f32,
+            max_hp: max_hp.max(1) as f32,
+            damage: (0.0, 0.0),
+            speed: (1.0 + sum(|traits| traits.speed) / 100.0).clamp(0.5, 2.0),
+            range: 1,
+            frailty: if untouchable { 0.0 } else { (1.0 + sum(|traits| traits.frailty) / 100.0).max(0.0) },
+            habits: &[],
+            accuracy: 0.0,
+            armour: 0.0,
+            evasion: sum(|traits| traits.evasion),
+            conditions,
+            looks,
+        }
+    }
+
+    pub fn is(&self, flag: Flag) -> bool {
+        self.looks.iter().any(|look| look.traits.flags.contains(&flag))
+    }
+
+    /// How many more rounds it has a status for.
+    pub fn rounds_of(&self, status: &Kind) -> u32 {
+        self.conditions.iter().find(|on| on.look == *status).map_or(0, |on| on.rounds)
+    }
+
+    pub fn is_immune_to(&self, status: &Kind) -> bool {
+        self.looks.iter().any(|look| look.traits.immune.contains(status))
+    }
+
+    /// All that its class or breed, perks, gear and conditions do on an occasion.
+    pub fn on(&self, occasion: Occasion) -> impl Iterator<Item = &'v Outcome> {
+        self.looks.iter().flat_map(move |look| look.on(occasion))
+    }
+
+    /// Whether its weapon is weak against a foe in the next cell.
+    pub fn is_cramped(&self) -> bool {
+        self.range > LONGEST_HAFT && !self.is(Flag::PointBlank)
+    }
+
+    /// From 0 to 1.
+    pub fn chance_to_hit(&self, target: &Self) -> f32 {
+        if target.is(Flag::Stunned) { 1.0 } else { ((self.accuracy - target.evasion) / 100.0).clamp(0.0, 1.0) }
+    }
+
+    /// The mean damage of a hit, if the swing is at this share of full strength.
+    pub fn hit_on(&self, target: &Self, strength: f32) -> f32 {
+        let rolled = (self.damage.0 + self.damage.1) / 2.0 * strength;
+        (rolled - target.armour).max(rolled / 2.0).max(1.0) * target.frailty
+    }
+
+    /// The mean damage of a round of full swings, misses counted.
+    pub fn round_on(&self, target: &Self) -> f32 {
+        self.hit_on(target, 1.0) * self.chance_to_hit(target) * self.speed
+    }
+
+    fn sum(&self, number: fn(&Traits) -> i32) -> f32 {
+        self.looks.iter().map(|look| number(&look.traits) as f32).sum()
+    }
+}

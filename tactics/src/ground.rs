@@ -1,0 +1,157 @@
+//! The known floor, as a walker sees it.
+
+use protocol::limits::SIGHT_RADIUS;
+use protocol::{Aim, CellSet, Effect, Entity, Kind, Look, Occasion, Pos, Size, Team, View, cast_sight};
+
+/// No light that matters to the rules carries further than this.
+const BRIGHTEST: i16 = 5;
+
+/// What it is to step on a cell, from the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Footing {
+    Safe,
+    /// Fire, gas or a marked attack, which will pass.
+    Troubled,
+    /// A trap, a chasm or a slide.
+    Treacherous,
+    /// Unknown, solid, or taken by someone who will not make way.
+    Barred,
+}
+
+/// A view with its tiles looked up once, so that a search can ask about thousands of cells.
+pub struct Ground<'v> {
+    pub view: &'v View,
+    tiles: Vec<Tile<'v>>,
+    troubled: CellSet,
+    bystanders: CellSet,
+}
+
+#[derive(Clone, Copy)]
+struct Tile<'v> {
+    look: Option<&'v Look>,
+    footing: Footing,
+    transparent: bool,
+}
+
+const UNKNOWN: Tile<'static> = Tile { look: None, footing: Footing::Barred, transparent: false };
+
+impl<'v> Ground<'v> {
+    pub fn new(view: &'v View) -> Self {
+        let tile = |kind| {
+            let look = view.look(kind)?;
+            let facts = look.tile.as_ref()?;
+            let footing = match facts.walkable {
+                true if facts.harmful || facts.slippery => Footing::Treacherous,
+                true => Footing::Safe,
+                false => Footing::Barred,
+            };
+            Some(Tile { look: Some(look), footing, transparent: facts.transparent })
+        };
+        let tiles = view.tiles.kinds().iter().map(|kind| tile(kind).unwrap_or(UNKNOWN)).collect();
+        let (mut troubled, mut bystanders) = (CellSet::new(view.size()), CellSet::new(view.size()));
+        let harmful = |kind| view.look(kind).and_then(|look| look.tile.as_ref()).is_some_and(|cloud| cloud.harmful);
+        let clouds = view.hazards.clouds.iter().filter(|(_, kind)| harmful(kind)).map(|(pos, _)| pos);
+        clouds.chain(view.hazards.marks.iter().flat_map(|mark| &mark.cells)).for_each(|&pos| troubled.insert(pos));
+        let people = view.monsters().filter(|monster| matches!(monster.team, Team::Neutral | Team::Captive));
+        people.for_each(|person| bystanders.insert(person.pos()));
+        Self { view, tiles, troubled, bystanders }
+    }
+
+    pub fn size(&self) -> Size {
+        self.view.size()
+    }
+
+    #[inline]
+    pub fn footing(&self, pos: Pos) -> Footing {
+        match self.tile(pos).footing {
+            Footing::Barred => Footing::Barred,
+            _ if self.bystanders.contains(pos) => Footing::Barred,
+            Footing::Safe if self.troubled.contains(pos) => Footing::Troubled,
+            footing => footing,
+        }
+    }
+
+    #[inline]
+    pub fn look(&self, pos: Pos) -> Option<&'v Look> {
+        self.tile(pos).look
+    }
+
+    /// Whether standing there would show cells that are not yet known.
+    pub fn is_frontier(&self, pos: Pos) -> bool {
+        pos.neighbours().any(|next| self.view.tiles.index_at(next).is_none() && self.size().contains(next))
+    }
+
+    /// The known cells whose tile is wanted. It costs next to nothing on a floor that has none.
+    pub fn cells_where(&self, wanted: impl Fn(&Look) -> bool) -> Vec<Pos> {
+        let kinds: Vec<bool> = self.tiles.iter().map(|tile| tile.look.is_some_and(&wanted)).collect();
+        self.view.tiles.cells_where(&kinds)
+    }
+
+    pub fn stairs(&self) -> Vec<Pos> {
+        self.cells_where(|look| look.tile.as_ref().is_some_and(|tile| tile.stairs))
+    }
+
+    /// Sight goes both ways, so these are also the cells from which `origin` is seen.
+    pub fn sight_from(&self, origin: Pos, radius: u32) -> CellSet {
+        let mut seen = CellSet::new(self.size());
+        let radius = radius.min(SIGHT_RADIUS.unsigned_abs()).cast_signed();
+        cast_sight(origin, radius, |pos| self.tile(pos).transparent, &mut seen);
+        seen
+    }
+
+    /// The cells that an aim reaches. `foe` says where a bolt stops.
+    pub fn reach(&self, aim: &Aim, from: Pos, at: Pos, foe: impl Fn(Pos) -> bool) -> Vec<Pos> {
+        aim.cells(self.size(), (from, at), |pos| self.tile(pos).transparent, foe)
+    }
+
+    /// Whether a flame would catch there, and spread.
+    pub fn is_flammable(&self, pos: Pos) -> bool {
+        let burns = |look: &Look| look.on(Occasion::Fire).any(|it| matches!(it.effect, Effect::Cloud { .. }));
+        self.tile(pos).footing != Footing::Barred && self.look(pos).is_some_and(burns)
+    }
+
+    /// Whether a flame is there.
+    pub fn is_ablaze(&self, pos: Pos) -> bool {
+        let cloud = self.troubled.contains(pos).then(|| self.view.look(self.view.hazards.cloud_at(pos)?));
+        let flame = Effect::Touch { element: Occasion::Fire };
+        cloud.flatten().is_some_and(|cloud| cloud.on(Occasion::Round).any(|it| it.effect == flame))
+    }
+
+    /// Whether a fire, a lamp or a glowing creature shines there. The party's torch does not count.
+    pub fn is_lit(&self, pos: Pos) -> bool {
+        let view = self.view;
+        let around = || -BRIGHTEST..=BRIGHTEST;
+        let cells = around().flat_map(|dy| around().map(move |dx| pos.offset(dx, dy)));
+        let tiles = cells.filter_map(|cell| Some((cell, self.look(cell)?.light)));
+        let clouds = view.hazards.clouds.iter().map(|(cell, kind)| (*cell, kind));
+        let carried = view.entities.iter().filter_map(|entity| Some((self.shines_at(entity)?, entity)));
+        let carried = carried.flat_map(|(cell, entity)| looks_of(entity).map(move |kind| (cell, kind)));
+        let near = clouds.chain(carried).filter(|(cell, _)| cell.steps_to(pos) <= BRIGHTEST as u32);
+        let others = near.filter_map(|(cell, kind)| Some((cell, view.look(kind)?.light)));
+        let sight = std::cell::LazyCell::new(|| self.sight_from(pos, 2 * BRIGHTEST as u32));
+        tiles.chain(others).any(|(cell, light)| light >= cell.steps_to(pos).max(1) && sight.contains(cell))
+    }
+
+    fn shines_at(&self, entity: &Entity) -> Option<Pos> {
+        match entity {
+            Entity::Item(item) => self.view.entity(item.holder.filter(|_| item.worn)?)?.pos(),
+            Entity::Hero(_) | Entity::Monster(_) => entity.pos(),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn tile(&self, pos: Pos) -> Tile<'v> {
+        self.view.tiles.index_at(pos).and_then(|index| self.tiles.get(index)).copied().unwrap_or(UNKNOWN)
+    }
+}
+
+/// Its own look, and those of its conditions.
+fn looks_of(entity: &Entity) -> impl Iterator<Item = &Kind> {
+    let conditions = match entity {
+        Entity::Hero(hero) => &hero.conditions[..],
+        Entity::Monster(monster) => &monster.conditions,
+        _ => &[],
+    };
+    entity.look().into_iter().chain(conditions.iter().map(|on| &on.look))
+}

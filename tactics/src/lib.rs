@@ -1,0 +1,18 @@
+//! What can be worked out from a [`View`](protocol::View) alone. Internal to the project: nothing here is
+//! a stable API.
+//!
+//! [`Ground`] and [`Distances`] find ways, a [`Fighter`] weighs blows, and a [`Bot`] plays a hero. None of
+//! it knows a content id: what things do is read from the legend.
+
+mod bot;
+mod fighter;
+mod ground;
+mod merit;
+mod paths;
+#[cfg(test)]
+mod tests;
+
+pub use bot::{Bot, Style};
+pub use fighter::Fighter;
+pub use ground::{Footing, Ground};
+pub use paths::Distances;
