@@ -43,3 +43,4 @@ pub use referee::{Foul, Promise, Referee};
 pub use refusal::Refusal;
 pub use save::{LoadError, RULES_VERSION};
 pub use scenario::Scenario;
+pub use view::Lookout;

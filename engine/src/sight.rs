@@ -5,10 +5,9 @@ use std::sync::Arc;
 use protocol::limits::SIGHT_RADIUS;
 use protocol::{Alarm, CellSet, Event, Id, Kind, Legend, Pos, Size, Team, cast_sight};
 
-use crate::party::growth;
 use crate::referee::{Beat, record};
 use crate::traits::{self, Flag};
-use crate::world::{Spotted, Store};
+use crate::world::{Location, Spotted, Store};
 use crate::{Game, ground, loot, teams};
 
 /// Derived from the terrain and the heroes' places, and kept because it is asked for so often.
@@ -109,7 +108,7 @@ pub(crate) fn is_hidden(game: &Game, id: Id) -> bool {
 }
 
 pub(crate) fn visible_monsters(game: &Game) -> impl Iterator<Item = (Id, Pos)> {
-    game.world.places.iter().filter(|&(id, _)| game.world.minds.has(id) && game.is_seen(id))
+    game.world.places.iter().filter(|&(id, pos)| game.sight.shows(pos) && game.world.minds.has(id) && !is_hidden(game, id))
 }
 
 /// Returns whether any hero's sight changed.
@@ -136,8 +135,8 @@ fn recast(game: &mut Game) -> bool {
 /// Ends a step: the party learns what is in sight, and a monster new to a hero's sight is an alarm.
 pub(crate) fn take_in(game: &mut Game) {
     look_around(game);
-    let unspotted = game.world.locations.iter().map(|(id, _)| id).filter(|&id| !game.world.spotted.has(id));
-    for thing in unspotted.filter(|&id| game.is_shown(id)).collect::<Vec<_>>() {
+    let shown = game.world.locations.iter().filter(|(_, at)| matches!(at, Location::Ground(pos) if game.sight.shows(*pos)));
+    for thing in shown.map(|(id, _)| id).filter(|&id| !game.world.spotted.has(id)).collect::<Vec<_>>() {
         spot(game, thing);
     }
     let mut monsters: Vec<(Id, Pos)> = visible_monsters(game).collect();
@@ -148,13 +147,11 @@ pub(crate) fn take_in(game: &mut Game) {
         .filter(|&(&pos, _)| game.sight.shows(pos))
         .map(|(_, cloud)| cloud.kind.clone());
     let conditions = monsters.iter().filter_map(|&(monster, _)| game.world.conditions.get(monster)).flatten();
-    let abilities = game.world.heroes.iter().flat_map(|(hero, _)| growth::abilities(game, hero));
     let kinds = monsters
         .iter()
         .map(|&(monster, _)| game.world.kind(monster))
         .chain(conditions.map(|on| on.kind.clone()))
         .chain(clouds)
-        .chain(abilities)
         .chain(game.scene());
     kinds.collect::<Vec<_>>().iter().for_each(|kind| meet(game, kind));
     monsters.retain(|&(monster, _)| teams::team(game, monster) == Team::Foe);

@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use protocol::{CellSet, Grid, Kind, Pos, Size, line};
@@ -15,12 +15,15 @@ pub(crate) struct Terrain {
     /// The content's entry for each kind in the palette.
     #[serde(skip)]
     tiles: Vec<Arc<Tile>>,
+    /// The rows and columns of the tiles that shift, which are looked at on every step.
+    #[serde(skip)]
+    mechanisms: BTreeSet<(i16, i16)>,
 }
 
 impl Terrain {
     pub(crate) fn solid(size: Size, content: &Content) -> Self {
-        let mut terrain =
-            Self { palette: vec!["wall".into()], cells: Grid::filled(size, 0), tiles: Vec::new() };
+        let (tiles, mechanisms) = Default::default();
+        let mut terrain = Self { palette: vec!["wall".into()], cells: Grid::filled(size, 0), tiles, mechanisms };
         terrain.link(content);
         terrain
     }
@@ -29,6 +32,13 @@ impl Terrain {
     pub(crate) fn link(&mut self, content: &Content) {
         self.tiles =
             self.palette.iter().map(|kind| content.tiles.get(kind).cloned().unwrap_or_default()).collect();
+        let mechanisms = self.cells_where(|tile| !tile.shifts.is_empty());
+        self.mechanisms = mechanisms.into_iter().map(|pos| (pos.y, pos.x)).collect();
+    }
+
+    /// The cells whose tile shifts, in reading order.
+    pub(crate) fn mechanisms(&self) -> impl Iterator<Item = Pos> {
+        self.mechanisms.iter().map(|&(y, x)| Pos::new(x, y))
     }
 
     /// Whether every cell is in the palette, which a damaged save need not be.
@@ -63,7 +73,10 @@ impl Terrain {
     /// Whether any cell is of this kind.
     pub(crate) fn has(&self, kind: &Kind) -> bool {
         let code = self.palette.iter().position(|known| known == kind);
-        code.is_some_and(|code| self.cells.rows().any(|row| row.contains(&(code as u8))))
+        code.is_some_and(|code| match self.tiles[code].shifts[..] {
+            [] => self.cells.rows().any(|row| row.contains(&(code as u8))),
+            _ => self.mechanisms().any(|pos| self.code(pos) == code),
+        })
     }
 
     /// The cells whose tile is wanted. It costs next to nothing on a floor that has never had one.
@@ -82,6 +95,11 @@ impl Terrain {
             self.palette.len() - 1
         });
         self.cells.set(pos, code as u8);
+        if self.tile(pos).shifts.is_empty() {
+            self.mechanisms.remove(&(pos.y, pos.x));
+        } else {
+            self.mechanisms.insert((pos.y, pos.x));
+        }
     }
 
     /// Puts other tiles in place of some, wherever they are.

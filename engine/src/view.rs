@@ -4,35 +4,111 @@ use protocol::{Call, Condition, Entity, Hazards, HeroState, Id, Kind, Mood, Pos,
 
 use crate::game::Course;
 use crate::party::{falling, growth, outfit};
+use crate::rng::Digest;
 use crate::world::{self, Location, Mind, Presence};
 use crate::{Game, combat, loot, powers, sight, time};
 
+/// A view that keeps up with one game. Most steps change no item and no sheet, and those are the bulk
+/// of a view, so they are made again only when something that they are made from has changed.
+pub struct Lookout {
+    view: View,
+    things: Option<u64>,
+    builds: Option<u64>,
+}
+
+impl Lookout {
+    pub fn new(game: &Game) -> Self {
+        let mut lookout = Self { view: View::new(game.floor.memory.clone()), things: None, builds: None };
+        lookout.follow(game);
+        lookout
+    }
+
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    pub fn follow(&mut self, game: &Game) {
+        let (view, market) = (&mut self.view, game.is_at_market());
+        (view.rev, view.status, view.depth) = (game.rev, game.status, game.floor.depth);
+        view.tiles.clone_from(&game.floor.memory);
+        view.shown.clone_from(&game.sight.shown);
+        view.legend.clone_from(&game.sight.legend);
+        view.hazards = game.hazards_view();
+
+        let things = game.digest_of_things(market);
+        let builds = game.digest_of_builds(things);
+        let mut sheets = std::mem::take(&mut view.party.sheets);
+        if self.builds.replace(builds) != Some(builds) {
+            sheets = game.world.heroes.iter().map(|(id, hero)| game.sheet(id, hero)).collect();
+        }
+        view.party = game.party_view();
+        view.party.sheets = sheets;
+
+        if self.things.replace(things) != Some(things) {
+            let world = &game.world;
+            let thing = |id| if world.items.has(id) { game.item_view(id, market) } else { game.prop_view(id) };
+            view.entities = world.spotted.iter().filter_map(|(id, _)| thing(id)).collect();
+        }
+        let heroes = game.world.heroes.iter().map(|(id, hero)| game.hero_view(id, hero));
+        let visible = sight::visible_monsters(game);
+        let monsters = visible.filter_map(|(id, pos)| Some(game.monster_view(id, pos, game.world.minds.get(id)?)));
+        let actors: Vec<Entity> = heroes.chain(monsters).collect();
+        view.entities.retain(|entity| match entity {
+            Entity::Hero(_) | Entity::Monster(_) => actors.iter().any(|actor| actor.id() == entity.id()),
+            _ => true,
+        });
+        for actor in actors {
+            match view.entities.binary_search_by_key(&actor.id(), Entity::id) {
+                Ok(slot) => view.entities[slot] = actor,
+                Err(slot) => view.entities.insert(slot, actor),
+            }
+        }
+    }
+}
+
 impl Game {
     pub fn view(&self) -> View {
-        let mut view = View::new(self.floor.memory.clone());
-        view.rev = self.rev;
-        view.status = self.status;
-        view.depth = self.floor.depth;
-        view.party = self.party_view();
-        view.legend = self.sight.legend.clone();
-        view.shown.merge(&self.sight.shown);
-        view.hazards = self.hazards_view();
+        Lookout::new(self).view
+    }
 
-        let world = &self.world;
-        let heroes = world.heroes.iter().map(|(id, hero)| self.hero_view(id, hero));
-        let visible = sight::visible_monsters(self);
-        let monsters = visible.filter_map(|(id, pos)| Some(self.monster_view(id, pos, world.minds.get(id)?)));
-        let buys = |id| {
-            world.minds.get(id).is_some_and(|mind| mind.team == Team::Neutral)
-                && self.breed(id).is_some_and(|breed| breed.buys)
-        };
-        let market = sight::visible_monsters(self).any(|(id, _)| buys(id));
-        let things = world.spotted.iter().filter_map(|(id, _)| {
-            if world.items.has(id) { self.item_view(id, market) } else { self.prop_view(id) }
-        });
-        view.entities = heroes.chain(monsters).chain(things).collect();
-        view.entities.sort_unstable_by_key(Entity::id);
-        view
+    /// Whether a merchant is in sight.
+    fn is_at_market(&self) -> bool {
+        let mut neutral = self.world.minds.iter().filter(|(_, mind)| mind.team == Team::Neutral);
+        neutral.any(|(id, _)| self.is_seen(id) && self.breed(id).is_some_and(|breed| breed.buys))
+    }
+
+    /// Of all that the views of items and props are made from. Their kinds and names never change.
+    fn digest_of_things(&self, market: bool) -> u64 {
+        let (world, mut digest) = (&self.world, Digest::default());
+        let mut add = |numbers: [u32; 2]| numbers.into_iter().for_each(|number| digest.add(number.into()));
+        add([world.spotted.len() as u32, self.party.disguises.len() as u32 * 2 + u32::from(market)]);
+        for (id, location) in world.locations.iter() {
+            add(match *location {
+                Location::Ground(pos) => [id.0, (pos.x as u32) << 16 | pos.y as u32],
+                Location::Pack(holder) => [id.0, !holder.0],
+            });
+        }
+        for (_, item) in world.items.iter() {
+            let tags = u32::from(item.price.is_some()) | u32::from(item.pick_from.is_some()) << 1;
+            add([item.plus << 2 | tags, item.charges.unwrap_or(0)]);
+        }
+        for (id, hero) in world.heroes.iter() {
+            add([id.0, hero.had.len() as u32]);
+            hero.worn.iter().for_each(|item| add([id.0, item.0]));
+        }
+        digest.finish()
+    }
+
+    /// Of all that the sheets are made from.
+    fn digest_of_builds(&self, things: u64) -> u64 {
+        let mut digest = Digest::default();
+        [things, self.party.level.into(), self.status as u64, self.floor.role as u64].into_iter().for_each(|n| digest.add(n));
+        for (id, hero) in self.world.heroes.iter() {
+            let conditions = self.world.conditions.get(id).into_iter().flatten().map(|on| &on.kind);
+            conditions.chain([&hero.class]).flat_map(|kind| kind.as_str().bytes()).for_each(|byte| digest.add(byte.into()));
+            [hero.perks.len(), hero.offer.len(), hero.has_acted.into()].into_iter().for_each(|n| digest.add(n as u64));
+        }
+        digest.finish()
     }
 
     /// The scene for where the party is, or for how its run ended.
@@ -61,7 +137,6 @@ impl Game {
         view.paused_by = party.paused_by;
         view.vigil = falling::keeps_vigil(self);
         view.seed = (self.status != Status::Playing).then(|| self.seed.as_str().into());
-        view.sheets = self.world.heroes.iter().map(|(id, hero)| self.sheet(id, hero)).collect();
         if let Some(call) = &party.call {
             let view = view.call.insert(Call::default());
             view.by = call.by;

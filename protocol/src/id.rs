@@ -1,5 +1,7 @@
 use std::borrow::Borrow;
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -16,31 +18,106 @@ impl fmt::Display for Id {
 }
 
 /// Names a kind of tile, monster or item: a key into the [`Legend`](crate::Legend). Cheap to clone.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Kind(Arc<str>);
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(from = "Arc<str>", into = "Arc<str>")]
+pub struct Kind {
+    /// Its first bytes, as numbers that sort as they do. Kinds are looked up all the time, and these
+    /// settle nearly every comparison.
+    head: (u64, u64),
+    name: Arc<str>,
+}
+
+const HEAD_BYTES: usize = 16;
 
 impl Kind {
     /// The name as it is on the wire.
+    #[inline]
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.name
+    }
+}
+
+impl From<Arc<str>> for Kind {
+    fn from(name: Arc<str>) -> Self {
+        let mut head = [0; HEAD_BYTES];
+        head.iter_mut().zip(name.bytes()).for_each(|(slot, byte)| *slot = byte);
+        let head = u128::from_be_bytes(head);
+        Self { head: ((head >> 64) as u64, head as u64), name }
     }
 }
 
 impl From<&str> for Kind {
     fn from(name: &str) -> Self {
-        Self(name.into())
+        Arc::<str>::from(name).into()
+    }
+}
+
+impl From<Kind> for Arc<str> {
+    fn from(kind: Kind) -> Self {
+        kind.name
     }
 }
 
 impl Borrow<str> for Kind {
     fn borrow(&self) -> &str {
-        &self.0
+        &self.name
+    }
+}
+
+impl Ord for Kind {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.head.cmp(&other.head).then_with(|| match (self.name.len(), other.name.len()) {
+            (mine @ ..=HEAD_BYTES, theirs @ ..=HEAD_BYTES) => mine.cmp(&theirs),
+            _ => self.name.cmp(&other.name),
+        })
+    }
+}
+
+impl PartialOrd for Kind {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Kind {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Kind {}
+
+impl Hash for Kind {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_str().hash(state);
+    }
+}
+
+impl fmt::Debug for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Kind").field(&self.name).finish()
     }
 }
 
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.name.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn kinds_sort_as_their_names_do() {
+        let long = "sixteen_bytes_it";
+        let names = ["", "\0", "a", "a\0", "ab", "é", long, &format!("{long}\0"), &format!("{long}b"), &format!("{long}aa")];
+        for (a, b) in names.iter().flat_map(|a| names.iter().map(move |b| (a, b))) {
+            assert_eq!(Kind::from(*a).cmp(&Kind::from(*b)), a.cmp(b), "{a:?} and {b:?}");
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use engine::{Content, Game, Input, Setup};
+use engine::{Content, Game, Input, Lookout, Setup};
 use protocol::{Action, Difficulty, Event, HeroState, Id, Kind, Status, View};
 use serde::Serialize;
 use tactics::{Bot, Style};
@@ -72,7 +72,7 @@ pub(crate) struct Counts {
 
 struct Table {
     game: Game,
-    view: View,
+    lookout: Lookout,
     bots: Vec<(Id, Bot)>,
     actions: u64,
     counts: Counts,
@@ -82,15 +82,17 @@ struct Table {
 
 pub(crate) fn play(plan: &Plan, seed: u64) -> Record {
     let mut table = Table::new(plan, seed);
-    let (mut place, mut passes, mut lull) = (table.view.party.place.clone(), 0, 0);
-    while table.view.status == Status::Playing && passes < LONGEST_FLOOR && lull < LONGEST_LULL {
+    let (mut place, mut passes, mut lull) = (table.lookout.view().party.place.clone(), 0, 0);
+    while table.lookout.view().status == Status::Playing && passes < LONGEST_FLOOR && lull < LONGEST_LULL {
         lull = if table.pass() { 0 } else { lull + 1 };
         // The first lull may only be a bot making way for another.
         if lull > 1 {
             table.let_the_clocks_run();
         }
-        passes = if place == table.view.party.place { passes + 1 } else { 0 };
-        place.clone_from(&table.view.party.place);
+        passes += 1;
+        if place != table.lookout.view().party.place {
+            (place, passes) = (table.lookout.view().party.place.clone(), 0);
+        }
     }
     table.into_record(seed)
 }
@@ -107,9 +109,9 @@ impl Table {
         for (nth, class) in (1..=plan.styles.len()).zip(classes.iter().cycle().skip(first)) {
             game.step(&Input::Join { name: format!("Bot {nth}").into(), class: Some(class.clone()) }).ok();
         }
-        let view = game.view();
-        let bots = view.heroes().zip(&plan.styles).map(|(hero, &style)| (hero.id, Bot::new(hero.id, style))).collect();
-        Self { game, view, bots, actions: 0, counts: Counts::default(), used: BTreeSet::new(), last_fallen: None }
+        let lookout = Lookout::new(&game);
+        let bots = lookout.view().heroes().zip(&plan.styles).map(|(hero, &style)| (hero.id, Bot::new(hero.id, style))).collect();
+        Self { game, lookout, bots, actions: 0, counts: Counts::default(), used: BTreeSet::new(), last_fallen: None }
     }
 
     /// Lets each bot act once, as people would at the same time. Returns whether any did.
@@ -118,7 +120,7 @@ impl Table {
         (0..self.bots.len()).for_each(|nth| self.take_turn(nth));
         if self.actions > actions {
             let ms = if self.counts.actions_in_danger > in_danger { ROUND_MS } else { STEP_MS };
-            let down = self.view.heroes().filter(|hero| hero.state == HeroState::Down).count();
+            let down = self.lookout.view().heroes().filter(|hero| hero.state == HeroState::Down).count();
             self.counts.play_ms += ms;
             self.counts.down_ms += ms * down as u64 / self.bots.len() as u64;
         }
@@ -127,8 +129,8 @@ impl Table {
 
     fn take_turn(&mut self, nth: usize) {
         let (id, bot) = &mut self.bots[nth];
-        let (Some(action), Some(hero)) = (bot.choose(&self.view), self.view.hero(*id)) else { return };
-        let (used, takes_time) = (name_of_means(&self.view, &action), action.takes_time());
+        let (Some(action), Some(hero)) = (bot.choose(self.lookout.view()), self.lookout.view().hero(*id)) else { return };
+        let (used, takes_time) = (name_of_means(self.lookout.view(), &action), action.takes_time());
         self.actions += 1;
         let order = self.game.order(*id, self.actions, None, action);
         let Ok(events) = self.game.step(&Input::Act(order)) else {
@@ -140,19 +142,21 @@ impl Table {
         self.used.extend(used);
         let fell = |event: &Event| if let Event::Fell { hero } = event { Some(*hero) } else { None };
         self.last_fallen = events.iter().rev().find_map(fell).or(self.last_fallen);
-        self.view = self.game.view();
+        self.lookout.follow(&self.game);
     }
 
     /// What a server's clocks, and a player's thinning patience, would bring about.
     fn let_the_clocks_run(&mut self) {
         self.bots.iter_mut().for_each(|(_, bot)| bot.nudge());
         if self.game.step(&Input::Depart).is_ok() {
-            self.view = self.game.view();
+            self.lookout.follow(&self.game);
         }
     }
 
     fn into_record(self, seed: u64) -> Record {
-        let Self { game, view, actions, counts, mut used, last_fallen, .. } = self;
+        let Self { game, lookout, actions, counts, mut used, last_fallen, .. } = self;
+        let view = lookout.view();
+        debug_assert!(*view == game.view(), "the kept view fell behind");
         let outcome = match view.status {
             Status::Victory => Outcome::Victory,
             Status::Defeat => Outcome::Defeat,

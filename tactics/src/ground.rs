@@ -1,7 +1,7 @@
 //! The known floor, as a walker sees it.
 
 use protocol::limits::SIGHT_RADIUS;
-use protocol::{Aim, CellSet, Effect, Entity, Kind, Look, Occasion, Pos, Size, Team, View, cast_sight};
+use protocol::{Aim, CellSet, Effect, Entity, Flag, Kind, Look, Monster, Occasion, Pos, Size, Team, View, cast_sight};
 
 /// No light that matters to the rules carries further than this.
 const BRIGHTEST: i16 = 5;
@@ -52,8 +52,11 @@ impl<'v> Ground<'v> {
         let harmful = |kind| view.look(kind).and_then(|look| look.tile.as_ref()).is_some_and(|cloud| cloud.harmful);
         let clouds = view.hazards.clouds.iter().filter(|(_, kind)| harmful(kind)).map(|(pos, _)| pos);
         clouds.chain(view.hazards.marks.iter().flat_map(|mark| &mark.cells)).for_each(|&pos| troubled.insert(pos));
-        let people = view.monsters().filter(|monster| matches!(monster.team, Team::Neutral | Team::Captive));
-        people.for_each(|person| bystanders.insert(person.pos()));
+        let immovable = |monster: &&Monster| match monster.team {
+            Team::Foe => view.look(&monster.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable)),
+            team => team != Team::Ally,
+        };
+        view.monsters().filter(immovable).for_each(|monster| bystanders.insert(monster.pos()));
         Self { view, tiles, troubled, bystanders }
     }
 

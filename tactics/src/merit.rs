@@ -1,6 +1,6 @@
 //! How much gear and perks are worth in the long run, in percent of a plain hero's strength.
 
-use protocol::{Effect, Flag, Hero, Item, ItemGroup, Look, Occasion, Outcome, Traits, View};
+use protocol::{Effect, Flag, Hero, Item, ItemGroup, Look, Occasion, Outcome, Sheet, Traits, View};
 
 /// The mean damage of bare hands.
 const FISTS: f32 = 2.0;
@@ -8,7 +8,8 @@ const NEW_ABILITY: f32 = 16.0;
 
 pub(crate) struct Appraiser<'v> {
     view: &'v View,
-    hero: &'v Hero,
+    pub hero: &'v Hero,
+    pub pack: Vec<&'v Item>,
     /// A plain hero's hit at this level.
     usual_hit: f32,
     /// A plain monster's.
@@ -21,24 +22,22 @@ pub(crate) struct Appraiser<'v> {
 impl<'v> Appraiser<'v> {
     pub(crate) fn new(view: &'v View, hero: &'v Hero) -> Self {
         let level = view.party.level as f32;
-        let build = |hero: &Hero| {
-            let class = view.sheet(hero.id).and_then(|sheet| view.look(&sheet.class)?.class.as_ref());
-            class.map_or(0, |class| class.hp)
-        };
+        let build = |sheet: &Sheet| view.look(&sheet.class).and_then(|look| look.class.as_ref()).map_or(0, |class| class.hp);
         Self {
             view,
             hero,
+            pack: view.pack(hero.id).collect(),
             usual_hit: 4.0 + 0.65 * level,
             usual_blow: 2.5 + 0.5 * level,
             potency: 0.9 + 0.1 * level,
-            sheltered: view.heroes().any(|friend| build(friend) > build(hero)),
+            sheltered: view.party.sheets.iter().any(|friend| build(friend) > view.sheet(hero.id).map_or(0, build)),
         }
     }
 
     /// What wearing it would add, in place of what is worn now. 0 for anything but gear.
     pub(crate) fn gain(&self, item: &Item) -> f32 {
         let Some(group) = self.group(item).filter(|group| group.is_gear()) else { return 0.0 };
-        let worn = self.view.pack(self.hero.id).find(|other| other.worn && self.group(other) == Some(group));
+        let worn = self.pack.iter().find(|other| other.worn && self.group(other) == Some(group));
         let bare = if group == ItemGroup::Weapon { FISTS / self.usual_hit * 100.0 } else { 0.0 };
         self.gear(item) - worn.map_or(bare, |worn| self.gear(worn))
     }

@@ -30,8 +30,8 @@ pub(crate) fn work(game: &mut Game) {
     let mut told = BTreeSet::new();
     for _ in 0..LONGEST_CHAIN {
         // All are judged before any is made, so that the way a vault is turned makes no difference.
-        let cells = game.floor.terrain.cells_where(|tile| !tile.shifts.is_empty());
-        let shifts: Vec<_> = cells.into_iter().filter_map(|pos| Some((pos, due(game, pos, None)?))).collect();
+        let cells = game.floor.terrain.mechanisms();
+        let shifts: Vec<_> = cells.filter_map(|pos| Some((pos, due(game, pos, None)?))).collect();
         if shifts.into_iter().filter(|(pos, shift)| make(game, *pos, shift, &mut told)).count() == 0 {
             return;
         }
@@ -46,7 +46,9 @@ pub(crate) fn prod(game: &mut Game, pos: Pos, prod: Prod) {
 
 /// A round passes for the mechanisms that are nearest to this fight.
 pub(crate) fn advance(game: &mut Game, fight: &Fight) {
-    for pos in game.floor.terrain.cells_where(|tile| tile.shifts.iter().any(|shift| shift.after > 0)) {
+    let terrain = &game.floor.terrain;
+    let counting = terrain.mechanisms().filter(|&pos| terrain.tile(pos).shifts.iter().any(|shift| shift.after > 0));
+    for pos in counting.collect::<Vec<_>>() {
         if time::nearest_hero(game, pos).is_some_and(|hero| fight.contains(&hero)) {
             let age = game.floor.ages.entry(pos).or_default();
             *age = age.saturating_add(1);

@@ -7,8 +7,10 @@ use crate::time::Turn;
 use crate::world::Presence;
 use crate::{Game, Refusal, combat, marks, time};
 
-/// Health after an ember, and after a lift without one, in percent.
-const EMBER_HEALTH: u32 = 60;
+/// The health in an ember, in percent of a hero's. It is shared among all whom it raises, so that lifting a
+/// friend now is never worse than saving it until everyone is down.
+const EMBER_HEALTH: u32 = 80;
+/// Health after a lift without one.
 const WOUNDED_HEALTH: u32 = 40;
 
 pub(crate) fn fall(game: &mut Game, hero: Id) {
@@ -95,8 +97,9 @@ pub(crate) fn review_party(game: &mut Game) {
     } else if game.party.embers > 0 {
         game.party.embers -= 1;
         game.events.push(Event::Rekindled);
-        for hero in game.world.down().collect::<Vec<_>>() {
-            raise(game, hero, EMBER_HEALTH);
+        let fallen: Vec<Id> = game.world.down().collect();
+        for &hero in &fallen {
+            raise(game, hero, EMBER_HEALTH / fallen.len() as u32);
         }
         time::notice(game);
     } else if !someone_is_missed(game) {

@@ -105,12 +105,14 @@ fn diffs_add_up_to_the_snapshot_and_hold_nothing_unseen() {
             conditions::afflict(&mut game, monster, &"unseen".into(), 20, None);
         }
         let (mut sent, mut received) = (game.view(), game.view());
-        let mut ever_seen = CellSet::new(sent.size());
+        let (mut ever_seen, mut lookout) = (CellSet::new(sent.size()), crate::Lookout::new(&game));
         script.play(|input| {
             let before = game.clone();
             game.trace = Some(Vec::new());
             let Ok(events) = game.step(input) else { return game.clone() };
             let view = game.view();
+            lookout.follow(&game);
+            assert!(*lookout.view() == view, "a kept view fell behind after {input:?}");
             if !events.iter().any(|event| matches!(event, Event::Arrived { .. })) {
                 let diff: Diff = serde_json::from_value(serde_json::json!(view.diff_since(&sent))).unwrap();
                 received.apply(&diff).unwrap();

@@ -1,59 +1,84 @@
 use std::collections::BTreeMap;
 
 use protocol::Id;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// One type of component, in order of id.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct Store<T>(BTreeMap<Id, T>);
+/// One type of component, in order of id. There are few of each, and they are read far more often than
+/// added, so a sorted list does better than a tree.
+#[derive(Clone, Debug)]
+pub(crate) struct Store<T> {
+    ids: Vec<Id>,
+    components: Vec<T>,
+}
 
 impl<T> Default for Store<T> {
     fn default() -> Self {
-        Self(BTreeMap::new())
+        Self { ids: Vec::new(), components: Vec::new() }
     }
 }
 
 impl<T> Store<T> {
     pub(crate) fn set(&mut self, id: Id, component: T) {
-        self.0.insert(id, component);
+        match self.ids.binary_search(&id) {
+            Ok(slot) => self.components[slot] = component,
+            Err(slot) => {
+                self.ids.insert(slot, id);
+                self.components.insert(slot, component);
+            }
+        }
     }
 
     pub(crate) fn get(&self, id: Id) -> Option<&T> {
-        self.0.get(&id)
+        self.components.get(self.ids.binary_search(&id).ok()?)
     }
 
     pub(crate) fn get_mut(&mut self, id: Id) -> Option<&mut T> {
-        self.0.get_mut(&id)
+        self.components.get_mut(self.ids.binary_search(&id).ok()?)
     }
 
     /// Changes the component, if the entity has one.
     pub(crate) fn edit(&mut self, id: Id, change: impl FnOnce(&mut T)) {
-        self.0.get_mut(&id).map(change);
+        self.get_mut(id).map(change);
     }
 
     pub(crate) fn has(&self, id: Id) -> bool {
-        self.0.contains_key(&id)
+        self.ids.binary_search(&id).is_ok()
     }
 
     pub(crate) fn remove(&mut self, id: Id) -> Option<T> {
-        self.0.remove(&id)
+        let slot = self.ids.binary_search(&id).ok()?;
+        self.ids.remove(slot);
+        Some(self.components.remove(slot))
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.0.len()
+        self.ids.len()
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Id, &T)> + Clone {
-        self.0.iter().map(|(&id, component)| (id, component))
+        self.ids.iter().copied().zip(&self.components)
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (Id, &mut T)> {
-        self.0.iter_mut().map(|(&id, component)| (id, component))
+        self.ids.iter().copied().zip(&mut self.components)
     }
 
     /// A list rather than an iterator, so that the caller may change the world while going through it.
     pub(crate) fn ids(&self) -> Vec<Id> {
-        self.0.keys().copied().collect()
+        self.ids.clone()
+    }
+}
+
+/// In a save it is a map.
+impl<T: Serialize> Serialize for Store<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Store<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (ids, components) = BTreeMap::<Id, T>::deserialize(deserializer)?.into_iter().unzip();
+        Ok(Self { ids, components })
     }
 }

@@ -51,6 +51,7 @@ impl Size {
         self.contains(pos).then(|| pos.y as usize * self.width as usize + pos.x as usize)
     }
 
+    #[inline]
     pub(crate) fn pos(self, index: usize) -> Pos {
         let width = self.width as usize;
         Pos::new((index % width) as i16, (index / width) as i16)

@@ -30,6 +30,7 @@ impl Pos {
     }
 
     /// The eight neighbouring cells, straight ones first.
+    #[inline]
     pub fn neighbours(self) -> impl Iterator<Item = Self> {
         Dir::ALL.into_iter().map(move |dir| self.step(dir))
     }
@@ -41,6 +42,7 @@ impl Pos {
     }
 
     /// The square of the straight-line distance to `other`.
+    #[inline]
     pub fn distance_squared(self, other: Self) -> u64 {
         u64::from(self.x.abs_diff(other.x)).pow(2) + u64::from(self.y.abs_diff(other.y)).pow(2)
     }
@@ -53,12 +55,14 @@ impl Pos {
 }
 
 impl From<(i16, i16)> for Pos {
+    #[inline]
     fn from((x, y): (i16, i16)) -> Self {
         Self { x, y }
     }
 }
 
 impl From<Pos> for (i16, i16) {
+    #[inline]
     fn from(pos: Pos) -> Self {
         (pos.x, pos.y)
     }

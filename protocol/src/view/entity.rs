@@ -24,6 +24,7 @@ pub enum Entity {
 
 impl Entity {
     /// Its id; 0, which nothing has, for an unknown one.
+    #[inline]
     pub fn id(&self) -> Id {
         match self {
             Self::Hero(Hero { id, .. })
@@ -46,6 +47,7 @@ impl Entity {
     }
 
     /// Its key in the legend.
+    #[inline]
     pub fn look(&self) -> Option<&Kind> {
         match self {
             Self::Monster(Monster { look, .. })
@@ -56,6 +58,7 @@ impl Entity {
     }
 
     /// Its cell. A carried item and a hero who is away have none.
+    #[inline]
     pub fn pos(&self) -> Option<Pos> {
         match self {
             Self::Hero(hero) => (hero.state != HeroState::Away).then(|| hero.pos()),
@@ -67,16 +70,19 @@ impl Entity {
     }
 
     /// The hero that it is, if it is one.
+    #[inline]
     pub fn as_hero(&self) -> Option<&Hero> {
         if let Self::Hero(hero) = self { Some(hero) } else { None }
     }
 
     /// The monster that it is, if it is one.
+    #[inline]
     pub fn as_monster(&self) -> Option<&Monster> {
         if let Self::Monster(monster) = self { Some(monster) } else { None }
     }
 
     /// The item that it is, if it is one.
+    #[inline]
     pub fn as_item(&self) -> Option<&Item> {
         if let Self::Item(item) = self { Some(item) } else { None }
     }
@@ -130,6 +136,7 @@ pub struct Hero {
 
 impl Hero {
     /// Its cell; while away, the last one.
+    #[inline]
     pub fn pos(&self) -> Pos {
         Pos::new(self.x, self.y)
     }
@@ -186,6 +193,7 @@ pub struct Monster {
 
 impl Monster {
     /// Its cell.
+    #[inline]
     pub fn pos(&self) -> Pos {
         Pos::new(self.x, self.y)
     }
@@ -278,6 +286,7 @@ pub struct Item {
 
 impl Item {
     /// Its cell, while it lies on the floor.
+    #[inline]
     pub fn pos(&self) -> Option<Pos> {
         Some(Pos::new(self.x?, self.y?))
     }

@@ -68,6 +68,7 @@ impl View {
     }
 
     /// The floor's width and height.
+    #[inline]
     pub fn size(&self) -> Size {
         self.tiles.size()
     }
@@ -109,6 +110,7 @@ impl View {
     }
 
     /// The legend's entry for a kind.
+    #[inline]
     pub fn look(&self, kind: &Kind) -> Option<&Look> {
         self.legend.get(kind).map(Arc::as_ref)
     }

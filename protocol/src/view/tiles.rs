@@ -14,7 +14,7 @@ impl TileRun {
 }
 
 /// The kind of tile on each known cell of a floor, at one byte a cell.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct TileMap {
     palette: Vec<Kind>,
     /// 0 is unknown, and any other value is one more than an index into `palette`.
@@ -31,6 +31,7 @@ impl TileMap {
     }
 
     /// The floor's width and height.
+    #[inline]
     pub fn size(&self) -> Size {
         self.cells.size()
     }
@@ -88,6 +89,20 @@ impl TileMap {
             }
         }
         runs.into_iter().map(|(Run(x, y, length), kind)| TileRun(x, y, length, kind.clone())).collect()
+    }
+}
+
+impl Clone for TileMap {
+    fn clone(&self) -> Self {
+        Self { palette: self.palette.clone(), cells: self.cells.clone() }
+    }
+
+    /// The palette has seldom changed.
+    fn clone_from(&mut self, source: &Self) {
+        if self.palette != source.palette {
+            self.palette.clone_from(&source.palette);
+        }
+        self.cells.clone_from(&source.cells);
     }
 }
 

@@ -5,7 +5,7 @@ use protocol::{
 };
 
 use super::Moment;
-use super::pack::{ROOMY, TRIFLE, carried, potions_of_healing};
+use super::pack::{ROOMY, TRIFLE};
 use crate::merit::Appraiser;
 
 /// Only friends this near are thought of when loot is shared out.
@@ -59,7 +59,6 @@ impl Goal {
     }
 }
 
-/// Changes whenever the errands, or what is best done with the pack, might.
 pub(super) fn fingerprint(view: &View) -> u64 {
     let facts = view.entities.iter().filter_map(|entity| match entity {
         Entity::Item(item) => Some([item.id.0, item.holder.map_or(0, |hero| hero.0), item.worn.into()]),
@@ -69,14 +68,16 @@ pub(super) fn fingerprint(view: &View) -> u64 {
         _ => None,
     });
     let party = [view.party.keys, view.party.gold, view.legend.len() as u32];
-    facts.chain([party]).flatten().fold(0, |hash: u64, fact| (hash ^ u64::from(fact)).wrapping_mul(0x0100_0000_01b3))
+    let mix = |[a, b, c]: [u32; 3]| (u64::from(a) << 32 ^ u64::from(b) << 12 ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    facts.chain([party]).fold(0, |hash: u64, fact| hash.rotate_left(5) ^ mix(fact))
 }
 
 /// All that this hero would walk to. A leader also sees to locks and captives, and shows friends their share.
 pub(super) fn goals(now: &Moment<'_>, leads: bool) -> Vec<Goal> {
     let (view, me) = (now.view, now.me);
     let near = now.friends().filter(|friend| friend.pos().steps_to(me.pos()) <= COMPANY);
-    let company: Vec<&Hero> = near.filter(|_| now.people.is_none()).chain([me]).collect();
+    let company = near.filter(|_| now.people.is_none()).chain([me]);
+    let company: Vec<Appraiser<'_>> = company.map(|hero| Appraiser::new(view, hero)).collect();
     let errand = |entity: &Entity| match entity {
         Entity::Hero(hero) => (hero.state == HeroState::Down && !me.danger).then_some(Errand::Lift(hero.id)),
         Entity::Monster(captive) => (leads && captive.team == Team::Captive).then_some(Errand::Free(captive.id)),
@@ -86,7 +87,7 @@ pub(super) fn goals(now: &Moment<'_>, leads: bool) -> Vec<Goal> {
         },
         Entity::Prop(prop) if would_use(now, me, prop) => Some(Errand::Use(prop.id)),
         Entity::Prop(prop) => {
-            (leads && company.iter().any(|hero| would_use(now, hero, prop))).then_some(Errand::Show(prop.id))
+            (leads && company.iter().any(|friend| would_use(now, friend.hero, prop))).then_some(Errand::Show(prop.id))
         }
         _ => None,
     };
@@ -100,7 +101,7 @@ pub(super) fn goals(now: &Moment<'_>, leads: bool) -> Vec<Goal> {
 }
 
 /// Whoever would gain most by an item on the floor.
-fn claimant(now: &Moment<'_>, company: &[&Hero], item: &Item) -> Option<Id> {
+fn claimant(now: &Moment<'_>, company: &[Appraiser<'_>], item: &Item) -> Option<Id> {
     let view = now.view;
     let look = view.look(&item.look).filter(|_| item.price.unwrap_or(0) <= view.party.gold)?;
     if let Some(people) = now.people {
@@ -108,35 +109,35 @@ fn claimant(now: &Moment<'_>, company: &[&Hero], item: &Item) -> Option<Id> {
         let had = item.picked_by.as_ref()?;
         now.friends().all(|friend| had.contains(&friend.id) || !people.contains(&friend.id)).then_some(())?;
     }
-    let eligible = company.iter().filter(|hero| item.picked_by.as_ref().is_none_or(|had| !had.contains(&hero.id)));
-    let desires = eligible.filter_map(|hero| Some((hero.id, desire(view, hero, item, look)?)));
-    let desires = desires.filter(|&(hero, desire)| item.picked_by.is_none() || is_best_pick(view, hero, item, desire));
-    desires.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))).map(|(hero, _)| hero)
+    let eligible = company.iter().filter(|it| item.picked_by.as_ref().is_none_or(|had| !had.contains(&it.hero.id)));
+    let desires = eligible.filter_map(|it| Some((it, desire(it, item, look)?)));
+    let desires = desires.filter(|&(it, desire)| item.picked_by.is_none() || is_best_pick(view, it, item, desire));
+    desires.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.hero.id.cmp(&a.0.hero.id))).map(|(it, _)| it.hero.id)
 }
 
-fn is_best_pick(view: &View, hero: Id, pick: &Item, its_desire: f32) -> bool {
+fn is_best_pick(view: &View, appraiser: &Appraiser<'_>, pick: &Item, its_desire: f32) -> bool {
     let same_heap = |other: &&Item| {
         other.picked_by == pick.picked_by && other.pos().zip(pick.pos()).is_some_and(|(a, b)| a.steps_to(b) <= 5)
     };
-    let desire_for = |other: &Item| desire(view, view.hero(hero)?, other, view.look(&other.look)?);
+    let desire_for = |other: &Item| desire(appraiser, other, view.look(&other.look)?);
     view.items().filter(same_heap).filter_map(desire_for).all(|desire| desire <= its_desire)
 }
 
 /// None if the hero would leave it. Only desires for the same item, or for picks, are ever compared.
-fn desire(view: &View, hero: &Hero, item: &Item, look: &Look) -> Option<f32> {
+fn desire(appraiser: &Appraiser<'_>, item: &Item, look: &Look) -> Option<f32> {
     let facts = look.item.as_ref()?;
-    let load = view.pack(hero.id).filter(|item| !item.keepsake).count();
+    let load = appraiser.pack.iter().filter(|item| !item.keepsake).count();
     let boon = look.on(Occasion::Used).any(|outcome| outcome.effect == Effect::Boon);
     if facts.group == ItemGroup::Treasure {
         return (item.price.is_none() || boon).then_some(0.0);
     }
     if facts.group.is_gear() {
         let least = if item.price.is_some() { BARGAIN } else { TRIFLE };
-        return Some(Appraiser::new(view, hero).gain(item)).filter(|&gain| gain > least && load <= ROOMY + 1);
+        return Some(appraiser.gain(item)).filter(|&gain| gain > least && load <= ROOMY + 1);
     }
-    let vital = boon || facts.heals > 0 && (item.price.is_none() || potions_of_healing(view, hero) < WELL_STOCKED);
+    let alike = appraiser.pack.iter().filter(|other| other.look == item.look).count();
+    let vital = boon || facts.heals > 0 && (item.price.is_none() || alike < WELL_STOCKED);
     let room = if vital { ROOMY + 2 } else { ROOMY };
-    let alike = carried(view, hero).filter(|(other, ..)| other.look == item.look).count();
     let wanted = load < room && (vital || item.price.is_none()) && item.charges != Some(0);
     wanted.then_some(2.0 * TRIFLE - alike as f32 - load as f32 / 100.0)
 }

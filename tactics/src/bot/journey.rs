@@ -180,8 +180,7 @@ impl Journey {
     }
 
     fn is_on_course(&mut self, now: &Moment<'_>) -> bool {
-        let fingerprint = errands::fingerprint(now.view);
-        if std::mem::replace(&mut self.planned_at, fingerprint) != fingerprint {
+        if std::mem::replace(&mut self.planned_at, now.fingerprint) != now.fingerprint {
             (self.trip, self.idle_near) = (None, None);
         }
         let Some(trip) = &mut self.trip else { return false };

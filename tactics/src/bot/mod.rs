@@ -59,6 +59,10 @@ struct Moment<'v> {
     view: &'v View,
     ground: Ground<'v>,
     me: &'v Hero,
+    /// The heroes who stand, oldest first.
+    standing: Vec<&'v Hero>,
+    /// Changes whenever the errands, or what is best done with the pack, might.
+    fingerprint: u64,
     style: Style,
     people: Option<&'v [Id]>,
 }
@@ -81,7 +85,15 @@ impl Bot {
         let name = (view.depth, view.party.place.clone());
         self.floor.take_if(|floor| floor.name != name);
         let floor = self.floor.get_or_insert_with(|| Floor::new(name, view, me));
-        let now = Moment { view, ground: Ground::new(view), me, style: self.style, people: self.people.as_deref() };
+        let now = Moment {
+            view,
+            ground: Ground::new(view),
+            me,
+            standing: view.heroes().filter(|hero| hero.state == HeroState::Standing).collect(),
+            fingerprint: errands::fingerprint(view),
+            style: self.style,
+            people: self.people.as_deref(),
+        };
         // Friends who share its rounds must never be kept waiting.
         let action = floor.choose(&now).or(me.fight.map(|_| Action::Wait));
         floor.idled = if action.is_some() { 0 } else { floor.idled.saturating_add(1) };
@@ -128,7 +140,7 @@ impl Floor {
         self.journey.look_around(now);
         if std::mem::take(&mut self.refused) {
             self.journey.give_up(self.last.as_ref());
-            self.tidy_at = Some(errands::fingerprint(now.view));
+            self.tidy_at = Some(now.fingerprint);
             return Some(Action::Wait);
         }
         if now.has_flag(Flag::Stunned) {
@@ -166,7 +178,7 @@ impl Floor {
     }
 
     fn tidy(&mut self, now: &Moment<'_>) -> Option<Action> {
-        let fingerprint = Some(errands::fingerprint(now.view));
+        let fingerprint = Some(now.fingerprint);
         let action = if self.tidy_at == fingerprint { None } else { pack::tidy(now) };
         self.tidy_at = fingerprint.filter(|_| action.is_none());
         action
@@ -205,13 +217,12 @@ impl Floor {
 
 impl<'v> Moment<'v> {
     /// The other heroes who stand.
-    fn friends(&self) -> impl Iterator<Item = &'v Hero> + use<'v> {
-        let me = self.me.id;
-        self.view.heroes().filter(move |hero| hero.id != me && hero.state == HeroState::Standing)
+    fn friends(&self) -> impl Iterator<Item = &'v Hero> {
+        self.standing.iter().copied().filter(|hero| hero.id != self.me.id)
     }
 
     fn leader(&self) -> Option<&'v Hero> {
-        let mut standing = self.view.heroes().filter(|hero| hero.state == HeroState::Standing);
+        let mut standing = self.standing.iter().copied();
         let Some(people) = self.people else { return standing.next() };
         let people = standing.filter(|hero| people.contains(&hero.id));
         people.min_by_key(|person| person.pos().distance_squared(self.me.pos()))

@@ -9,7 +9,7 @@ mod worth;
 use std::collections::BTreeMap;
 
 use battle::Battle;
-use protocol::{Action, Flag, Id, Monster, Mood, Pos, Team};
+use protocol::{Action, Id, Monster, Mood, Pos, Team};
 use stance::Objective;
 
 use super::Moment;
@@ -73,8 +73,7 @@ impl Wariness {
     }
 
     fn minds(&self, now: &Moment<'_>, journey: &Journey, foe: &Monster) -> bool {
-        let untouchable = now.view.look(&foe.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable));
-        if foe.team != Team::Foe || untouchable {
+        if foe.team != Team::Foe || now.ground.footing(foe.pos()) == Footing::Barred {
             return false;
         }
         let close = foe.pos().steps_to(now.me.pos()) <= 1 && foe.mood != Mood::Asleep && self.restless <= STALEMATE;
