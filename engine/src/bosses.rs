@@ -1,33 +1,9 @@
-//! Bosses: health that follows the party's size, phases, and what their death brings.
+//! Bosses: phases, and what their death brings.
 
 use protocol::Id;
 
-use crate::game::Course;
 use crate::powers::{self, Source};
-use crate::world::Presence;
 use crate::{Game, combat, loot};
-
-/// More health for each hero after the first, in percent.
-const PER_FRIEND: u64 = 80;
-
-/// Keeps each boss's share of health as heroes come and go.
-pub(crate) fn rescale(game: &mut Game) {
-    let present =
-        game.world.heroes.iter().filter(|(_, hero)| !matches!(hero.presence, Presence::Away(_))).count()
-            as u64;
-    if present == 0 || game.course != Course::Dungeon {
-        return;
-    }
-    for (id, boss) in game.world.bosses.iter() {
-        let max = u64::from(boss.lone_hp) * (100 + PER_FRIEND * (present - 1)) / 100;
-        game.world.health.edit(id, |health| {
-            // Rounding up one way and down the other, so that coming and going again changes nothing.
-            let (scaled, was) = (u64::from(health.hp) * max, u64::from(health.max.max(1)));
-            health.hp = if max < was { scaled.div_ceil(was) } else { scaled / was } as u32;
-            health.max = max as u32;
-        });
-    }
-}
 
 /// Begins the next phase, if its time has come. One blow never skips a phase.
 pub(crate) fn review_phase(game: &mut Game, monster: Id) {

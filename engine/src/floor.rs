@@ -8,9 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::Content;
 use crate::drawing::Sketch;
-use crate::game::Course;
 use crate::ground::clouds::Cloud;
-use crate::party::Odds;
+use crate::party::odds;
 use crate::terrain::Terrain;
 use crate::world::{Boss, Health, Item, Location, Mind};
 use crate::{Game, ground, loot};
@@ -38,6 +37,9 @@ pub(crate) struct Floor {
     pub reserves: Vec<Spawn>,
     /// Rounds of the fire's bearer, which time the pursuit.
     pub pursuit: u32,
+    /// How many heroes after the first its monsters are matched to.
+    #[serde(default)]
+    pub friends: u32,
 }
 
 /// Something that appears when the party first has `party_size` heroes.
@@ -81,6 +83,7 @@ impl Floor {
             starts,
             reserves: spawns,
             pursuit: 0,
+            friends: 0,
         }
     }
 }
@@ -105,20 +108,19 @@ pub(crate) fn call_up_reserves(game: &mut Game) {
 
 pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
     let name = game.content.looks.get(&spawn.kind).map(|look| look.name.clone()).unwrap_or_default();
+    let breed = game.content.breeds.get(&spawn.kind);
+    let team = spawn.team.or(breed.map(|breed| breed.team)).unwrap_or_default();
+    let hp = breed.map(|breed| spawn.hp.unwrap_or(odds::health(game, breed.hp, team, !breed.phases.is_empty())));
     let world = &mut game.world;
     let id = world.spawn(name);
     world.kinds.set(id, spawn.kind.clone());
-    if let Some(breed) = game.content.breeds.get(&spawn.kind) {
-        let percent =
-            if game.course == Course::Dungeon { Odds::at(game.party.difficulty).monster_hp } else { 100 };
-        let (hp, team) =
-            (spawn.hp.unwrap_or((breed.hp * percent).div_ceil(100)), spawn.team.unwrap_or(breed.team));
+    if let Some((breed, hp)) = breed.zip(hp) {
         world.places.set(id, spawn.pos);
         world.health.set(id, Health::full(hp));
         world.energy.set(id, 0);
         world.minds.set(id, Mind { awake: spawn.awake || team != Team::Foe, team, ..Mind::default() });
         if !breed.phases.is_empty() {
-            world.bosses.set(id, Boss { lone_hp: hp, phase: None });
+            world.bosses.set(id, Boss { phase: None });
         }
     } else {
         world.locations.set(id, Location::Ground(spawn.pos));

@@ -6,9 +6,9 @@ use protocol::{Action, Event, Id, Kind, Pos, Status};
 use serde::{Deserialize, Serialize};
 
 use crate::ground::mechanisms;
-use crate::party::{falling, flight, joining, presence, stairs};
+use crate::party::{falling, flight, joining, odds, presence, stairs};
 use crate::powers::Chain;
-use crate::{Game, Refusal, actions, bosses, sight, time};
+use crate::{Game, Refusal, actions, sight, time};
 
 /// One change to a game. The server's clocks reach the rules only as these.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -106,7 +106,7 @@ impl Game {
             stairs::review_call(self);
             falling::review_party(self);
             flight::review_bearer(self);
-            bosses::rescale(self);
+            odds::rescale(self);
             let Some(fight) = time::complete_fight(self) else { break };
             time::run_round(self, fight);
         }

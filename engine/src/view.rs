@@ -3,7 +3,7 @@
 use protocol::{Call, Condition, Entity, Hazards, HeroState, Id, Kind, Mood, Pos, Sheet, Status, Team, View};
 
 use crate::game::Course;
-use crate::party::{falling, growth, outfit};
+use crate::party::{falling, growth, odds, outfit};
 use crate::rng::Digest;
 use crate::world::{self, Location, Mind, Presence};
 use crate::{Game, combat, loot, powers, sight, time};
@@ -129,7 +129,7 @@ impl Game {
         view.scene = self.scene();
         view.chapter.clone_from(&party.chapter);
         view.difficulty = party.difficulty;
-        view.ferocity = powers::ferocity_of_monsters(self).cast_signed() - 100;
+        view.ferocity = odds::ferocity(self).cast_signed() - 100;
         view.practice = party.start_depth > 1;
         (view.level, view.progress) = (party.level, growth::progress(self));
         (view.embers, view.gold, view.keys) = (party.embers, party.gold, party.keys);

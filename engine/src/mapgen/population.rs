@@ -10,9 +10,8 @@ use super::vaults::Site;
 use crate::content::{Breed, Stage};
 use crate::drawing::{Dice, Random};
 use crate::floor::Spawn;
+use crate::party::odds::MONSTERS_PER_FRIEND;
 
-/// More monsters for each hero after the first, in percent.
-const PER_FRIEND: u32 = 35;
 /// The chance, in percent, that a band is awake.
 const AWAKE: u32 = 10;
 /// People wait about this many cells from the start at most, counting outwards, so that they are met.
@@ -32,7 +31,7 @@ pub(super) fn populate(layout: &Layout, stage: &Stage, sites: &[Site], dice: &mu
     for party_size in 1..=limits::HEROES {
         let friends = party_size as u32 - 1;
         let most_in_a_room = stage.per_room + friends;
-        census.garrison(stage.population * (100 + PER_FRIEND * friends) / 100, most_in_a_room, party_size);
+        census.garrison(stage.population * (100 + MONSTERS_PER_FRIEND * friends) / 100, most_in_a_room, party_size);
         (0..stage.loot).for_each(|_| census.leave_any(Random::Item, party_size));
         for (item, &count) in &stage.supplies {
             let count = if friends == 0 { census.dice.rng.roll(count) } else { count.0.min(1) };

@@ -2,6 +2,7 @@
 
 use protocol::{Event, Id, Kind};
 
+use super::odds::MONSTERS_PER_FRIEND;
 use crate::content::Perk;
 use crate::game::Course;
 use crate::refusal::require;
@@ -11,8 +12,6 @@ use crate::{Game, Refusal, combat, sight, teams, traits};
 pub(crate) const TOP_LEVEL: u32 = 15;
 /// Experience is kept in hundredths of a common monster.
 const XP_PER_LEVEL: u32 = 1_500;
-/// How many more monsters each hero after the first brings, in percent.
-const MONSTERS_PER_FRIEND: u32 = 35;
 const SPARKS: u32 = 4;
 const PERKS_ON_OFFER: usize = 3;
 /// A client has this many keys for them.

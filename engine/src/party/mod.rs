@@ -4,12 +4,14 @@ pub(crate) mod falling;
 pub(crate) mod flight;
 pub(crate) mod growth;
 pub(crate) mod joining;
+pub(crate) mod odds;
 pub(crate) mod outfit;
 pub(crate) mod presence;
 pub(crate) mod stairs;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use odds::Odds;
 use protocol::{Difficulty, Id, Kind, Pos};
 use serde::{Deserialize, Serialize};
 
@@ -39,23 +41,6 @@ pub(crate) struct Party {
     pub met: BTreeSet<Kind>,
     /// How each kind of item that it has not identified looks.
     pub disguises: BTreeMap<Kind, Kind>,
-}
-
-/// What a difficulty comes to. Health and damage are in percent.
-pub(crate) struct Odds {
-    pub embers: u32,
-    pub monster_hp: u32,
-    pub monster_damage: u32,
-}
-
-impl Odds {
-    pub(crate) fn at(difficulty: Difficulty) -> Self {
-        match difficulty {
-            Difficulty::Easy => Self { embers: 4, monster_hp: 85, monster_damage: 70 },
-            Difficulty::Hard => Self { embers: 1, monster_hp: 120, monster_damage: 125 },
-            _ => Self { embers: 2, monster_hp: 100, monster_damage: 100 },
-        }
-    }
 }
 
 /// The cell of the friend that a newcomer should appear beside.

@@ -12,8 +12,7 @@ use protocol::{Affects, Aim, Event, Id, Pos, Shape};
 use serde::{Deserialize, Serialize};
 pub(crate) use summons::conjure;
 
-use crate::game::Course;
-use crate::party::Odds;
+use crate::party::odds;
 use crate::{Game, teams, traits};
 
 /// Effects set each other off, and content may well make a loop of them. These bound it for one step.
@@ -189,11 +188,7 @@ pub(crate) fn potency(game: &Game, actor: Id) -> u32 {
     100_u32.saturating_add_signed(levels * POTENCY_PER_LEVEL + traits::sum(game, actor, |traits| traits.potency))
 }
 
-/// Scales what a monster deals by the run's difficulty, in percent.
+/// Scales what a monster deals by the difficulty and the party's size, in percent.
 pub(crate) fn ferocity(game: &Game, by: Option<Id>) -> u32 {
-    if by.is_some_and(|by| teams::patron(game, by).is_none()) { ferocity_of_monsters(game) } else { 100 }
-}
-
-pub(crate) fn ferocity_of_monsters(game: &Game) -> u32 {
-    if game.course == Course::Dungeon { Odds::at(game.party.difficulty).monster_damage } else { 100 }
+    if by.is_some_and(|by| teams::patron(game, by).is_none()) { odds::ferocity(game) } else { 100 }
 }

@@ -125,8 +125,6 @@ pub(crate) struct Ally {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Boss {
-    /// Its full health against one hero.
-    pub lone_hp: u32,
     /// None until its first turn.
     pub phase: Option<usize>,
 }

@@ -47,7 +47,7 @@ pub struct Party {
     pub chapter: Option<Kind>,
     /// How hard the run is.
     pub difficulty: Difficulty,
-    /// What the difficulty adds to the damage that monsters deal, in percent.
+    /// What the difficulty and the party's size add to the damage that monsters deal, in percent.
     #[serde(skip_serializing_if = "is_default")]
     pub ferocity: i32,
     /// The run started deeper than the first floor, and does not count.
