@@ -108,7 +108,10 @@ pub(crate) fn is_hidden(game: &Game, id: Id) -> bool {
 }
 
 pub(crate) fn visible_monsters(game: &Game) -> impl Iterator<Item = (Id, Pos)> {
-    game.world.places.iter().filter(|&(id, pos)| game.sight.shows(pos) && game.world.minds.has(id) && !is_hidden(game, id))
+    game.world
+        .places
+        .iter()
+        .filter(|&(id, pos)| game.sight.shows(pos) && game.world.minds.has(id) && !is_hidden(game, id))
 }
 
 /// Returns whether any hero's sight changed.
@@ -135,7 +138,11 @@ fn recast(game: &mut Game) -> bool {
 /// Ends a step: the party learns what is in sight, and a monster new to a hero's sight is an alarm.
 pub(crate) fn take_in(game: &mut Game) {
     look_around(game);
-    let shown = game.world.locations.iter().filter(|(_, at)| matches!(at, Location::Ground(pos) if game.sight.shows(*pos)));
+    let shown = game
+        .world
+        .locations
+        .iter()
+        .filter(|(_, at)| matches!(at, Location::Ground(pos) if game.sight.shows(*pos)));
     for thing in shown.map(|(id, _)| id).filter(|&id| !game.world.spotted.has(id)).collect::<Vec<_>>() {
         spot(game, thing);
     }

@@ -23,7 +23,8 @@ pub(crate) struct Terrain {
 impl Terrain {
     pub(crate) fn solid(size: Size, content: &Content) -> Self {
         let (tiles, mechanisms) = Default::default();
-        let mut terrain = Self { palette: vec!["wall".into()], cells: Grid::filled(size, 0), tiles, mechanisms };
+        let mut terrain =
+            Self { palette: vec!["wall".into()], cells: Grid::filled(size, 0), tiles, mechanisms };
         terrain.link(content);
         terrain
     }

@@ -46,12 +46,14 @@ impl Lookout {
 
         if self.things.replace(things) != Some(things) {
             let world = &game.world;
-            let thing = |id| if world.items.has(id) { game.item_view(id, market) } else { game.prop_view(id) };
+            let thing =
+                |id| if world.items.has(id) { game.item_view(id, market) } else { game.prop_view(id) };
             view.entities = world.spotted.iter().filter_map(|(id, _)| thing(id)).collect();
         }
         let heroes = game.world.heroes.iter().map(|(id, hero)| game.hero_view(id, hero));
         let visible = sight::visible_monsters(game);
-        let monsters = visible.filter_map(|(id, pos)| Some(game.monster_view(id, pos, game.world.minds.get(id)?)));
+        let monsters =
+            visible.filter_map(|(id, pos)| Some(game.monster_view(id, pos, game.world.minds.get(id)?)));
         let actors: Vec<Entity> = heroes.chain(monsters).collect();
         view.entities.retain(|entity| match entity {
             Entity::Hero(_) | Entity::Monster(_) => actors.iter().any(|actor| actor.id() == entity.id()),
@@ -102,11 +104,18 @@ impl Game {
     /// Of all that the sheets are made from.
     fn digest_of_builds(&self, things: u64) -> u64 {
         let mut digest = Digest::default();
-        [things, self.party.level.into(), self.status as u64, self.floor.role as u64].into_iter().for_each(|n| digest.add(n));
+        [things, self.party.level.into(), self.status as u64, self.floor.role as u64]
+            .into_iter()
+            .for_each(|n| digest.add(n));
         for (id, hero) in self.world.heroes.iter() {
             let conditions = self.world.conditions.get(id).into_iter().flatten().map(|on| &on.kind);
-            conditions.chain([&hero.class]).flat_map(|kind| kind.as_str().bytes()).for_each(|byte| digest.add(byte.into()));
-            [hero.perks.len(), hero.offer.len(), hero.has_acted.into()].into_iter().for_each(|n| digest.add(n as u64));
+            conditions
+                .chain([&hero.class])
+                .flat_map(|kind| kind.as_str().bytes())
+                .for_each(|byte| digest.add(byte.into()));
+            [hero.perks.len(), hero.offer.len(), hero.has_acted.into()]
+                .into_iter()
+                .for_each(|n| digest.add(n as u64));
         }
         digest.finish()
     }

@@ -115,7 +115,18 @@ mod tests {
     #[test]
     fn kinds_sort_as_their_names_do() {
         let long = "sixteen_bytes_it";
-        let names = ["", "\0", "a", "a\0", "ab", "é", long, &format!("{long}\0"), &format!("{long}b"), &format!("{long}aa")];
+        let names = [
+            "",
+            "\0",
+            "a",
+            "a\0",
+            "ab",
+            "é",
+            long,
+            &format!("{long}\0"),
+            &format!("{long}b"),
+            &format!("{long}aa"),
+        ];
         for (a, b) in names.iter().flat_map(|a| names.iter().map(move |b| (a, b))) {
             assert_eq!(Kind::from(*a).cmp(&Kind::from(*b)), a.cmp(b), "{a:?} and {b:?}");
         }

@@ -73,9 +73,14 @@ impl From<Style> for tactics::Style {
 }
 
 fn seeds(text: &str) -> Result<Range<u64>, &'static str> {
-    let range = text.split_once("..").and_then(|(from, to)| Some(from.trim().parse().ok()?..to.trim().parse().ok()?));
+    let range =
+        text.split_once("..").and_then(|(from, to)| Some(from.trim().parse().ok()?..to.trim().parse().ok()?));
     let range = range.ok_or("write two whole numbers, such as 0..50")?;
-    if range.is_empty() { Err("the second number must be the greater, since it is left out") } else { Ok(range) }
+    if range.is_empty() {
+        Err("the second number must be the greater, since it is left out")
+    } else {
+        Ok(range)
+    }
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
@@ -93,7 +98,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         Ok(())
     });
     bar.finish_and_clear();
-    match written.and_then(|()| if args.json { Ok(()) } else { write!(io::stdout(), "{}", Report(&records)) }) {
+    match written.and_then(|()| if args.json { Ok(()) } else { write!(io::stdout(), "{}", Report(&records)) })
+    {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
@@ -102,9 +108,14 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 fn plan(args: &Args) -> Result<Plan> {
     let content = load_content(args.content.as_deref())?;
     let legend = Game::new(content.clone(), &Setup::default()).view().legend;
-    let known: Vec<&str> = legend.iter().filter(|(_, look)| look.class.is_some()).map(|(id, _)| id.as_str()).collect();
+    let known: Vec<&str> =
+        legend.iter().filter(|(_, look)| look.class.is_some()).map(|(id, _)| id.as_str()).collect();
     for class in &args.class {
-        ensure!(known.contains(&class.as_str()), "There is no class {class:?}; there are {}.", known.join(", "));
+        ensure!(
+            known.contains(&class.as_str()),
+            "There is no class {class:?}; there are {}.",
+            known.join(", ")
+        );
     }
     let deepest = content.deepest();
     ensure!(args.start_depth.is_none_or(|depth| depth <= deepest), "The deepest floor is {deepest}.");
@@ -124,13 +135,23 @@ fn plan(args: &Args) -> Result<Plan> {
 }
 
 /// Hands the records over in order of seed, however the games finish. It stops at the first error.
-fn play_all(plan: &Plan, seeds: &Range<u64>, jobs: usize, mut take: impl FnMut(Record) -> io::Result<()>) -> io::Result<()> {
+fn play_all(
+    plan: &Plan,
+    seeds: &Range<u64>,
+    jobs: usize,
+    mut take: impl FnMut(Record) -> io::Result<()>,
+) -> io::Result<()> {
     let next = AtomicU64::new(seeds.start);
-    let claim = || next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |seed| (seed < seeds.end).then(|| seed + 1)).ok();
+    let claim = || {
+        next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |seed| (seed < seeds.end).then(|| seed + 1))
+            .ok()
+    };
     thread::scope(|scope| {
         let (done, finished) = mpsc::sync_channel(jobs);
         for done in vec![done; jobs.min(seeds.size_hint().0)] {
-            scope.spawn(move || std::iter::from_fn(claim).try_for_each(|seed| done.send(play(plan, seed)).ok()));
+            scope.spawn(move || {
+                std::iter::from_fn(claim).try_for_each(|seed| done.send(play(plan, seed)).ok())
+            });
         }
         let (mut early, mut due) = (BTreeMap::new(), seeds.start);
         for record in finished {

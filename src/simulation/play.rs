@@ -1,5 +1,6 @@
 //! One game, from its first floor to its end.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -11,9 +12,10 @@ use tactics::{Bot, Style};
 /// How long people are taken to need for a round in danger, and for any other step.
 const ROUND_MS: u64 = 2_000;
 const STEP_MS: u64 = 200;
-/// A floor that takes more passes than this, or a party that sits still for more, is stuck.
+/// A floor that takes more passes than this is stuck, and so is a party that sits still for more than
+/// `LONGEST_LULL`. For half of that, bots may only be making way for each other.
 const LONGEST_FLOOR: u32 = 8_000;
-const LONGEST_LULL: u32 = 4;
+const LONGEST_LULL: u32 = 12;
 
 /// What is the same in every game of a batch.
 pub(crate) struct Plan {
@@ -85,8 +87,7 @@ pub(crate) fn play(plan: &Plan, seed: u64) -> Record {
     let (mut place, mut passes, mut lull) = (table.lookout.view().party.place.clone(), 0, 0);
     while table.lookout.view().status == Status::Playing && passes < LONGEST_FLOOR && lull < LONGEST_LULL {
         lull = if table.pass() { 0 } else { lull + 1 };
-        // The first lull may only be a bot making way for another.
-        if lull > 1 {
+        if lull > LONGEST_LULL / 2 {
             table.let_the_clocks_run();
         }
         passes += 1;
@@ -105,13 +106,32 @@ impl Table {
         let legend = game.view().legend;
         let all = legend.iter().filter(|(_, look)| look.class.is_some()).map(|(class, _)| class);
         let all: Vec<Kind> = all.cloned().collect();
-        let (classes, first) = if plan.classes.is_empty() { (&all, seed as usize % all.len()) } else { (&plan.classes, 0) };
-        for (nth, class) in (1..=plan.styles.len()).zip(classes.iter().cycle().skip(first)) {
+        let (classes, first) =
+            if plan.classes.is_empty() { (&all, seed as usize % all.len()) } else { (&plan.classes, 0) };
+        let mut party: Vec<(Style, &Kind)> =
+            plan.styles.iter().copied().zip(classes.iter().cycle().skip(first)).collect();
+        // The first to join leads, and friends would put the sturdiest of the sensible in front.
+        let build = |class| legend.get(class).and_then(|look| look.class.as_ref()).map(|class| class.hp);
+        party.sort_by_key(|&(style, class)| (style == Style::Reckless, Reverse(build(class))));
+        for (nth, &(_, class)) in (1..).zip(&party) {
             game.step(&Input::Join { name: format!("Bot {nth}").into(), class: Some(class.clone()) }).ok();
         }
         let lookout = Lookout::new(&game);
-        let bots = lookout.view().heroes().zip(&plan.styles).map(|(hero, &style)| (hero.id, Bot::new(hero.id, style))).collect();
-        Self { game, lookout, bots, actions: 0, counts: Counts::default(), used: BTreeSet::new(), last_fallen: None }
+        let bots = lookout
+            .view()
+            .heroes()
+            .zip(party)
+            .map(|(hero, (style, _))| (hero.id, Bot::new(hero.id, style)))
+            .collect();
+        Self {
+            game,
+            lookout,
+            bots,
+            actions: 0,
+            counts: Counts::default(),
+            used: BTreeSet::new(),
+            last_fallen: None,
+        }
     }
 
     /// Lets each bot act once, as people would at the same time. Returns whether any did.
@@ -129,7 +149,10 @@ impl Table {
 
     fn take_turn(&mut self, nth: usize) {
         let (id, bot) = &mut self.bots[nth];
-        let (Some(action), Some(hero)) = (bot.choose(self.lookout.view()), self.lookout.view().hero(*id)) else { return };
+        let (Some(action), Some(hero)) = (bot.choose(self.lookout.view()), self.lookout.view().hero(*id))
+        else {
+            return;
+        };
         let (used, takes_time) = (name_of_means(self.lookout.view(), &action), action.takes_time());
         self.actions += 1;
         let order = self.game.order(*id, self.actions, None, action);
@@ -162,10 +185,13 @@ impl Table {
             Status::Defeat => Outcome::Defeat,
             _ => Outcome::Stuck,
         };
-        let tally = last_fallen.filter(|_| outcome == Outcome::Defeat).and_then(|hero| view.sheet(hero)?.tally.as_ref());
+        let tally = last_fallen
+            .filter(|_| outcome == Outcome::Defeat)
+            .and_then(|hero| view.sheet(hero)?.tally.as_ref());
         used.extend(view.items().filter(|item| item.keepsake).map(|item| item.name.clone()));
         let usable = view.legend.values().filter(|look| {
-            let thing = look.item.as_ref().is_some_and(|it| !it.unknown && it.group != protocol::ItemGroup::Treasure);
+            let thing =
+                look.item.as_ref().is_some_and(|it| !it.unknown && it.group != protocol::ItemGroup::Treasure);
             thing || look.ability.is_some()
         });
         Record {
@@ -189,7 +215,9 @@ impl Table {
 fn name_of_means(view: &View, action: &Action) -> Option<Arc<str>> {
     let look = match action {
         Action::Ability { ability, .. } => ability,
-        Action::Use { item } | Action::UseAt { item, .. } | Action::Throw { item, .. } => view.entity(*item)?.look()?,
+        Action::Use { item } | Action::UseAt { item, .. } | Action::Throw { item, .. } => {
+            view.entity(*item)?.look()?
+        }
         _ => return None,
     };
     Some(view.look(look)?.name.clone())

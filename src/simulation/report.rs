@@ -15,7 +15,11 @@ impl fmt::Display for Report<'_> {
         let ended = |outcome| self.0.iter().filter(move |run| run.outcome == outcome);
         let (games, wins) = (self.0.len() as u64, ended(Outcome::Victory).count() as u64);
         let (lost, stuck) = (ended(Outcome::Defeat).count(), ended(Outcome::Stuck).count());
-        writeln!(f, "{games} games played by bots: {wins} won ({}%), {lost} lost, {stuck} stuck", percent(wins, games))?;
+        writeln!(
+            f,
+            "{games} games played by bots: {wins} won ({}%), {lost} lost, {stuck} stuck",
+            percent(wins, games)
+        )?;
 
         let mut parties: BTreeMap<String, (u64, u64)> = BTreeMap::new();
         for run in self.0 {
@@ -24,22 +28,41 @@ impl fmt::Display for Report<'_> {
             let (wins, games) = parties.entry(classes.join("+")).or_default();
             (*wins, *games) = (*wins + u64::from(run.outcome == Outcome::Victory), *games + 1);
         }
-        let parties = parties.iter().map(|(party, &(wins, games))| format!("{party} {}%", percent(wins, games)));
+        let parties =
+            parties.iter().map(|(party, &(wins, games))| format!("{party} {}%", percent(wins, games)));
         line(f, "Wins by party", parties)?;
-        line(f, "Lost in", shares(ended(Outcome::Defeat).map(|run| format!("{} ({})", run.place, run.depth))))?;
-        line(f, "Lost to", shares(ended(Outcome::Defeat).filter_map(|run| Some(run.killer.as_ref()?.to_string()))))?;
+        line(
+            f,
+            "Lost in",
+            shares(ended(Outcome::Defeat).map(|run| format!("{} ({})", run.place, run.depth))),
+        )?;
+        line(
+            f,
+            "Lost to",
+            shares(ended(Outcome::Defeat).filter_map(|run| Some(run.killer.as_ref()?.to_string()))),
+        )?;
         line(f, "Stuck", ended(Outcome::Stuck).map(|run| format!("seed {} in {}", run.seed, run.place)))?;
 
         let total = |count: fn(&Counts) -> u64| self.0.iter().map(|run| count(&run.counts)).sum();
-        let won = |count: fn(&Counts) -> u64| ended(Outcome::Victory).map(|run| count(&run.counts)).sum::<u64>();
+        let won =
+            |count: fn(&Counts) -> u64| ended(Outcome::Victory).map(|run| count(&run.counts)).sum::<u64>();
         let shared = percent(total(|it| it.actions_shared), total(|it| it.actions_in_danger));
         writeln!(f, "Rounds in danger that were shared with a friend: {shared}%")?;
         if let Some(longest) = ended(Outcome::Victory).map(|run| run.counts.play_ms / 60_000).max() {
-            let (minutes, down) = (won(|it| it.play_ms) / wins / 60_000, won(|it| it.down_ms) * 1000 / won(|it| it.play_ms).max(1));
-            writeln!(f, "A winning run: {minutes} minutes ({longest} at most), with a hero down for {}.{}% of it", down / 10, down % 10)?;
+            let (minutes, down) = (
+                won(|it| it.play_ms) / wins / 60_000,
+                won(|it| it.down_ms) * 1000 / won(|it| it.play_ms).max(1),
+            );
+            writeln!(
+                f,
+                "A winning run: {minutes} minutes ({longest} at most), with a hero down for {}.{}% of it",
+                down / 10,
+                down % 10
+            )?;
         }
         let used: BTreeSet<_> = self.0.iter().flat_map(|run| &run.used).collect();
-        let idle: BTreeSet<_> = self.0.iter().flat_map(|run| &run.met).filter(|name| !used.contains(name)).collect();
+        let idle: BTreeSet<_> =
+            self.0.iter().flat_map(|run| &run.met).filter(|name| !used.contains(name)).collect();
         line(f, "Never used or worn", idle.into_iter().map(ToString::to_string))
     }
 }

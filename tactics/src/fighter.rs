@@ -1,6 +1,8 @@
 //! A hero's or a monster's numbers, with all that the view tells of them counted in.
 
-use protocol::{Condition, Flag, Habit, Hero, Id, Kind, Look, Monster, Occasion, Outcome, Pos, Team, Traits, View};
+use protocol::{
+    Condition, Flag, Habit, Hero, Id, Kind, Look, Monster, Occasion, Outcome, Pos, Team, Traits, View,
+};
 
 /// A weapon that reaches further than this is a missile weapon, at half strength in the next cell.
 const LONGEST_HAFT: u32 = 2;
@@ -33,7 +35,8 @@ impl<'v> Fighter<'v> {
         let sheet = view.sheet(hero.id)?;
         let worn = view.pack(hero.id).filter(|item| item.worn).map(|item| &item.look);
         let kinds = [&sheet.class].into_iter().chain(&sheet.perks).chain(worn);
-        let mut fighter = Self::new(view, hero.id, hero.pos(), (hero.hp, hero.max_hp), kinds, &hero.conditions);
+        let mut fighter =
+            Self::new(view, hero.id, hero.pos(), (hero.hp, hero.max_hp), kinds, &hero.conditions);
         fighter.damage = (sheet.damage.0 as f32, sheet.damage.1 as f32);
         (fighter.accuracy, fighter.armour) = (sheet.accuracy as f32, sheet.armour as f32);
         fighter.range = if fighter.is(Flag::Blind) { 1 } else { sheet.range.max(1) };
@@ -43,7 +46,8 @@ impl<'v> Fighter<'v> {
     pub fn monster(view: &'v View, monster: &'v Monster) -> Option<Self> {
         let facts = view.look(&monster.look)?.monster.as_ref()?;
         let health = (monster.hp, monster.max_hp);
-        let mut fighter = Self::new(view, monster.id, monster.pos(), health, [&monster.look], &monster.conditions);
+        let mut fighter =
+            Self::new(view, monster.id, monster.pos(), health, [&monster.look], &monster.conditions);
         let ferocity = if monster.team == Team::Foe { 1.0 + view.party.ferocity as f32 / 100.0 } else { 1.0 };
         let bonus = fighter.sum(|traits| traits.damage);
         let damage = |base: u32| (base as f32 + bonus).max(1.0) * ferocity;
@@ -64,7 +68,8 @@ impl<'v> Fighter<'v> {
     ) -> Self {
         let kinds = kinds.into_iter().chain(conditions.iter().map(|on| &on.look));
         let looks: Vec<&Look> = kinds.filter_map(|kind| view.look(kind)).collect();
-        let sum = |number: fn(&Traits) -> i32| looks.iter().map(|look| number(&look.traits) as f32).sum::<f32>();
+        let sum =
+            |number: fn(&Traits) -> i32| looks.iter().map(|look| number(&look.traits) as f32).sum::<f32>();
         let untouchable = looks.iter().any(|look| look.traits.flags.contains(&Flag::Invulnerable));
         Self {
             id,
@@ -109,7 +114,11 @@ impl<'v> Fighter<'v> {
 
     /// From 0 to 1.
     pub fn chance_to_hit(&self, target: &Self) -> f32 {
-        if target.is(Flag::Stunned) { 1.0 } else { ((self.accuracy - target.evasion) / 100.0).clamp(0.0, 1.0) }
+        if target.is(Flag::Stunned) {
+            1.0
+        } else {
+            ((self.accuracy - target.evasion) / 100.0).clamp(0.0, 1.0)
+        }
     }
 
     /// The mean damage of a hit, if the swing is at this share of full strength.

@@ -1,7 +1,9 @@
 //! The known floor, as a walker sees it.
 
 use protocol::limits::SIGHT_RADIUS;
-use protocol::{Aim, CellSet, Effect, Entity, Flag, Kind, Look, Monster, Occasion, Pos, Size, Team, View, cast_sight};
+use protocol::{
+    Aim, CellSet, Effect, Entity, Flag, Kind, Look, Monster, Occasion, Pos, Size, Team, View, cast_sight,
+};
 
 /// No light that matters to the rules carries further than this.
 const BRIGHTEST: i16 = 5;
@@ -49,11 +51,16 @@ impl<'v> Ground<'v> {
         };
         let tiles = view.tiles.kinds().iter().map(|kind| tile(kind).unwrap_or(UNKNOWN)).collect();
         let (mut troubled, mut bystanders) = (CellSet::new(view.size()), CellSet::new(view.size()));
-        let harmful = |kind| view.look(kind).and_then(|look| look.tile.as_ref()).is_some_and(|cloud| cloud.harmful);
+        let harmful =
+            |kind| view.look(kind).and_then(|look| look.tile.as_ref()).is_some_and(|cloud| cloud.harmful);
         let clouds = view.hazards.clouds.iter().filter(|(_, kind)| harmful(kind)).map(|(pos, _)| pos);
-        clouds.chain(view.hazards.marks.iter().flat_map(|mark| &mark.cells)).for_each(|&pos| troubled.insert(pos));
+        clouds
+            .chain(view.hazards.marks.iter().flat_map(|mark| &mark.cells))
+            .for_each(|&pos| troubled.insert(pos));
         let immovable = |monster: &&Monster| match monster.team {
-            Team::Foe => view.look(&monster.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable)),
+            Team::Foe => {
+                view.look(&monster.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable))
+            }
             team => team != Team::Ally,
         };
         view.monsters().filter(immovable).for_each(|monster| bystanders.insert(monster.pos()));

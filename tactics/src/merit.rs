@@ -22,7 +22,9 @@ pub(crate) struct Appraiser<'v> {
 impl<'v> Appraiser<'v> {
     pub(crate) fn new(view: &'v View, hero: &'v Hero) -> Self {
         let level = view.party.level as f32;
-        let build = |sheet: &Sheet| view.look(&sheet.class).and_then(|look| look.class.as_ref()).map_or(0, |class| class.hp);
+        let build = |sheet: &Sheet| {
+            view.look(&sheet.class).and_then(|look| look.class.as_ref()).map_or(0, |class| class.hp)
+        };
         Self {
             view,
             hero,
@@ -30,7 +32,11 @@ impl<'v> Appraiser<'v> {
             usual_hit: 4.0 + 0.65 * level,
             usual_blow: 2.5 + 0.5 * level,
             potency: 0.9 + 0.1 * level,
-            sheltered: view.party.sheets.iter().any(|friend| build(friend) > view.sheet(hero.id).map_or(0, build)),
+            sheltered: view
+                .party
+                .sheets
+                .iter()
+                .any(|friend| build(friend) > view.sheet(hero.id).map_or(0, build)),
         }
     }
 
@@ -52,7 +58,9 @@ impl<'v> Appraiser<'v> {
     }
 
     fn gear(&self, item: &Item) -> f32 {
-        let Some((look, facts)) = self.view.look(&item.look).and_then(|look| Some((look, look.item.as_ref()?))) else {
+        let Some((look, facts)) =
+            self.view.look(&item.look).and_then(|look| Some((look, look.item.as_ref()?)))
+        else {
             return 0.0;
         };
         let lamp = if look.light > 0 { self.view.party.level as f32 } else { 0.0 };
@@ -86,7 +94,8 @@ impl<'v> Appraiser<'v> {
             + traits.range as f32 * 5.0
             + traits.sparks as f32 * 5.0
             + traits.potency as f32 * 0.3;
-        let defence = traits.max_hp as f32 * 90.0 / self.hero.max_hp.max(1) as f32 + traits.evasion as f32 * 1.2
+        let defence = traits.max_hp as f32 * 90.0 / self.hero.max_hp.max(1) as f32
+            + traits.evasion as f32 * 1.2
             - traits.frailty as f32 * 1.2;
         let knacks = traits.flags.len() + traits.immune.len();
         offence
@@ -105,7 +114,9 @@ impl<'v> Appraiser<'v> {
             Occasion::BadlyHurt => 0.04,
             _ => 0.0,
         };
-        let iffy = outcome.sometimes || outcome.needs.is_some() || outcome.around.is_some() && outcome.when == Occasion::Hit;
+        let iffy = outcome.sometimes
+            || outcome.needs.is_some()
+            || outcome.around.is_some() && outcome.when == Occasion::Hit;
         let hits = match outcome.effect {
             Effect::Damage { least, most } => (least + most) as f32 / 2.0 * self.potency / self.usual_hit,
             Effect::Strike { percent } => percent as f32 / 100.0,

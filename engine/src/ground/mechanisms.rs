@@ -47,7 +47,8 @@ pub(crate) fn prod(game: &mut Game, pos: Pos, prod: Prod) {
 /// A round passes for the mechanisms that are nearest to this fight.
 pub(crate) fn advance(game: &mut Game, fight: &Fight) {
     let terrain = &game.floor.terrain;
-    let counting = terrain.mechanisms().filter(|&pos| terrain.tile(pos).shifts.iter().any(|shift| shift.after > 0));
+    let counting =
+        terrain.mechanisms().filter(|&pos| terrain.tile(pos).shifts.iter().any(|shift| shift.after > 0));
     for pos in counting.collect::<Vec<_>>() {
         if time::nearest_hero(game, pos).is_some_and(|hero| fight.contains(&hero)) {
             let age = game.floor.ages.entry(pos).or_default();

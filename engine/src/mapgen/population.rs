@@ -1,6 +1,8 @@
 //! Who and what is on a floor. All that any size of party would meet is rolled, so that the floor is
 //! the same whoever comes.
 
+use std::collections::VecDeque;
+
 use protocol::{CellSet, Kind, Pos, Team, limits};
 
 use super::layout::{Layout, QUIET};
@@ -30,8 +32,11 @@ pub(super) fn populate(layout: &Layout, stage: &Stage, sites: &[Site], dice: &mu
     }
     for party_size in 1..=limits::HEROES {
         let friends = party_size as u32 - 1;
-        let most_in_a_room = stage.per_room + friends;
-        census.garrison(stage.population * (100 + MONSTERS_PER_FRIEND * friends) / 100, most_in_a_room, party_size);
+        census.garrison(
+            stage.population * (100 + MONSTERS_PER_FRIEND * friends) / 100,
+            stage.per_room,
+            party_size,
+        );
         (0..stage.loot).for_each(|_| census.leave_any(Random::Item, party_size));
         for (item, &count) in &stage.supplies {
             let count = if friends == 0 { census.dice.rng.roll(count) } else { count.0.min(1) };
@@ -50,6 +55,8 @@ struct Census<'a, 'c> {
     spawns: Vec<Spawn>,
     /// How many there are so far, those of the vaults included.
     monsters: u32,
+    /// Where a lone hero's bands are, with the one that has waited longest for company first.
+    lairs: VecDeque<Pos>,
 }
 
 struct Room {
@@ -70,7 +77,15 @@ impl<'a, 'c> Census<'a, 'c> {
         let spawns: Vec<Spawn> = sites.iter().flat_map(|site| &site.spawns).cloned().collect();
         let keepers =
             spawns.iter().filter(|spawn| spawn.party_size <= 1 && spawn.is_foe(dice.content)).count();
-        Self { layout, dice, free: layout.spare.clone(), rooms, spawns, monsters: keepers as u32 }
+        Self {
+            layout,
+            dice,
+            free: layout.spare.clone(),
+            rooms,
+            spawns,
+            monsters: keepers as u32,
+            lairs: VecDeque::new(),
+        }
     }
 
     fn add(&mut self, spawn: Spawn) {
@@ -115,24 +130,45 @@ impl<'a, 'c> Census<'a, 'c> {
         let (layout, content) = (self.layout, self.dice.content);
         let leader = self.dice.breed(Team::Foe)?;
         let Breed { escort, ground, .. } = &**content.breeds.get(leader)?;
-        let is_lair = |pos: Pos| self.free.contains(pos) && pos.steps_to(layout.start) > QUIET;
+        let (room, lair) = match party_size {
+            1 => self.new_lair(ground.as_ref(), most_in_a_room).map(|(room, lair)| (Some(room), lair))?,
+            _ => (None, self.beside_a_lair()?),
+        };
+        let near = layout.terrain.flood(lair, |pos| layout.open.contains(pos) && pos.steps_to(lair) <= HEEL);
+        let awake = self.dice.rng.percent(AWAKE) && party_size == 1;
+        let band: Vec<Spawn> =
+            ([leader].into_iter().chain(escort).zip(near.filter(|&pos| self.is_lair(pos))))
+                .map(|(kind, pos)| Spawn { party_size, awake, ..Spawn::new(kind.clone(), pos) })
+                .collect();
+        if let Some(room) = room {
+            self.rooms[room].monsters += band.len() as u32;
+            self.lairs.push_back(lair);
+        }
+        self.monsters += band.len() as u32;
+        band.into_iter().for_each(|spawn| self.add(spawn));
+        Some(())
+    }
+
+    fn is_lair(&self, pos: Pos) -> bool {
+        self.free.contains(pos) && pos.steps_to(self.layout.start) > QUIET
+    }
+
+    /// A room and a cell in it, on this ground if there is any to be had.
+    fn new_lair(&mut self, ground: Option<&Kind>, most_in_a_room: u32) -> Option<(usize, Pos)> {
         let mut rooms: Vec<_> =
             self.rooms.iter().enumerate().filter(|(_, room)| room.monsters < most_in_a_room).collect();
         self.dice.rng.shuffle(&mut rooms);
         let cells = rooms.iter().flat_map(|&(nth, room)| room.cells.iter().map(move |&pos| (nth, pos)));
-        let mut lairs = cells.filter(|&(_, pos)| is_lair(pos));
+        let mut lairs = cells.filter(|&(_, pos)| self.is_lair(pos));
         let at_home =
-            ground.as_ref().and_then(|tile| lairs.clone().find(|&(_, pos)| layout.terrain.kind(pos) == tile));
-        let (room, lair) = at_home.or_else(|| lairs.next())?;
+            ground.and_then(|tile| lairs.clone().find(|&(_, pos)| self.layout.terrain.kind(pos) == tile));
+        at_home.or_else(|| lairs.next())
+    }
 
-        let near = layout.terrain.flood(lair, |pos| layout.open.contains(pos) && pos.steps_to(lair) <= HEEL);
-        let awake = self.dice.rng.percent(AWAKE);
-        let band: Vec<Spawn> = ([leader].into_iter().chain(escort).zip(near.filter(|&pos| is_lair(pos))))
-            .map(|(kind, pos)| Spawn { party_size, awake, ..Spawn::new(kind.clone(), pos) })
-            .collect();
-        self.rooms[room].monsters += band.len() as u32;
-        self.monsters += band.len() as u32;
-        band.into_iter().for_each(|spawn| self.add(spawn));
-        Some(())
+    /// The monsters for a friend swell the bands that there are, so that a party has bigger fights and not more of them.
+    fn beside_a_lair(&mut self) -> Option<Pos> {
+        let (layout, lair) = (self.layout, self.lairs.pop_front()?);
+        self.lairs.push_back(lair);
+        layout.terrain.flood(lair, |pos| layout.open.contains(pos)).find(|&pos| self.is_lair(pos))
     }
 }

@@ -34,6 +34,9 @@ pub(crate) fn act(game: &mut Game, me: Id) {
     if traits::has(game, me, Flag::Afraid) && steps::retreat(game, me) {
         return;
     }
+    if game.world.allies.has(me) && steps::dodge(game, me) {
+        return;
+    }
     if let Some(quarry) = senses::target(game, me).filter(|&enemy| game.world.heroes.has(enemy)) {
         hunt(game, me, quarry);
     }

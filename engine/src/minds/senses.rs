@@ -27,10 +27,12 @@ pub(crate) fn enemies(game: &Game, me: Id) -> Vec<Id> {
     let berserk = traits::has(game, me, Flag::Berserk);
     let noticed = |other: Id| {
         let next_to = game.world.steps_between(me, other) == Some(1);
-        // Allies let sleepers lie, and monsters turn on a berserk one only when it is upon them.
+        // Allies let sleepers lie and the unhurtable be. Monsters turn on a berserk one only when it is upon them.
         let fair_game = match teams::patron(game, other) {
             Some(hero) => time::is_exposed(game, hero),
-            None if teams::team(game, me) == Team::Ally => is_awake(game, other),
+            None if teams::team(game, me) == Team::Ally => {
+                is_awake(game, other) && !traits::has(game, other, Flag::Invulnerable)
+            }
             None => berserk || next_to,
         };
         fair_game

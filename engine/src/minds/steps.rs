@@ -71,6 +71,15 @@ pub(crate) fn retreat(game: &mut Game, me: Id) -> bool {
     best.is_some_and(|to| step(game, me, to))
 }
 
+/// Steps out of a marked attack, fire or gas. False if it is in none, or cannot.
+pub(super) fn dodge(game: &mut Game, me: Id) -> bool {
+    let Some(from) = game.world.places.get(me).filter(|&pos| ground::is_harmful(game, pos)) else {
+        return false;
+    };
+    let refuge = from.neighbours().find(|&pos| ground::is_free(game, pos) && !ground::is_harmful(game, pos));
+    refuge.is_some_and(|to| step(game, me, to))
+}
+
 /// With no one to fight, an ally follows its owner and a monster wanders.
 pub(super) fn idle(game: &mut Game, me: Id) {
     let owner = game.world.allies.get(me).and_then(|ally| game.world.places.get(ally.owner));

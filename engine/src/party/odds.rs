@@ -36,7 +36,11 @@ impl Odds {
 /// Scales what monsters deal, in percent.
 pub(crate) fn ferocity(game: &Game) -> u32 {
     let for_the_party = 100 + DAMAGE_PER_FRIEND * game.floor.friends;
-    if game.course == Course::Dungeon { Odds::at(game.party.difficulty).monster_damage * for_the_party / 100 } else { 100 }
+    if game.course == Course::Dungeon {
+        Odds::at(game.party.difficulty).monster_damage * for_the_party / 100
+    } else {
+        100
+    }
 }
 
 /// The health of a new monster whose breed has so much.
@@ -44,13 +48,15 @@ pub(crate) fn health(game: &Game, hp: u32, team: Team, boss: bool) -> u32 {
     if game.course != Course::Dungeon || team != Team::Foe {
         return hp;
     }
-    (hp * Odds::at(game.party.difficulty).monster_hp).div_ceil(100) * toughness(game.floor.friends, boss) / 100
+    (hp * Odds::at(game.party.difficulty).monster_hp).div_ceil(100) * toughness(game.floor.friends, boss)
+        / 100
 }
 
 /// Keeps each foe's share of health as heroes come and go.
 pub(crate) fn rescale(game: &mut Game) {
     let present = game.world.heroes.iter().filter(|(_, hero)| !matches!(hero.presence, Presence::Away(_)));
-    let Some(friends) = (present.count() as u32).checked_sub(1).filter(|_| game.course == Course::Dungeon) else {
+    let Some(friends) = (present.count() as u32).checked_sub(1).filter(|_| game.course == Course::Dungeon)
+    else {
         return;
     };
     let before = std::mem::replace(&mut game.floor.friends, friends);
@@ -59,8 +65,12 @@ pub(crate) fn rescale(game: &mut Game) {
         let boss = game.world.bosses.has(id);
         let (was, is) = (u64::from(toughness(before, boss)), u64::from(toughness(friends, boss)));
         // Rounding up one way and down the other, so that going and coming again wears nothing off.
-        let scale = |hp: u32| (if is < was { (u64::from(hp) * is).div_ceil(was) } else { u64::from(hp) * is / was }) as u32;
-        game.world.health.edit(id, |health| *health = Health { hp: scale(health.hp), max: scale(health.max) });
+        let scale = |hp: u32| {
+            (if is < was { (u64::from(hp) * is).div_ceil(was) } else { u64::from(hp) * is / was }) as u32
+        };
+        game.world
+            .health
+            .edit(id, |health| *health = Health { hp: scale(health.hp), max: scale(health.max) });
     }
 }
 

@@ -185,7 +185,8 @@ pub(crate) fn apply(game: &mut Game, source: &Source, pos: Pos, victim: Option<I
 /// Scales the damage and healing of an actor's powers, in percent.
 pub(crate) fn potency(game: &Game, actor: Id) -> u32 {
     let levels = if game.world.heroes.has(actor) { game.party.level as i32 - 1 } else { 0 };
-    100_u32.saturating_add_signed(levels * POTENCY_PER_LEVEL + traits::sum(game, actor, |traits| traits.potency))
+    100_u32
+        .saturating_add_signed(levels * POTENCY_PER_LEVEL + traits::sum(game, actor, |traits| traits.potency))
 }
 
 /// Scales what a monster deals by the difficulty and the party's size, in percent.

@@ -50,10 +50,14 @@ impl TileMap {
 
     /// The known cells, in reading order, whose kind is `wanted` at its place in [`Self::kinds`].
     pub fn cells_where(&self, wanted: &[bool]) -> Vec<Pos> {
-        let codes: Vec<u8> = (1..=u8::MAX).zip(wanted).filter(|(_, wanted)| **wanted).map(|(code, _)| code).collect();
+        let codes: Vec<u8> =
+            (1..=u8::MAX).zip(wanted).filter(|(_, wanted)| **wanted).map(|(code, _)| code).collect();
         let mut found = Vec::new();
-        for (y, row) in (0..).zip(self.cells.rows()).filter(|(_, row)| codes.iter().any(|code| row.contains(code))) {
-            found.extend((0..).zip(row).filter(|(_, code)| codes.contains(code)).map(|(x, _)| Pos::new(x, y)));
+        for (y, row) in
+            (0..).zip(self.cells.rows()).filter(|(_, row)| codes.iter().any(|code| row.contains(code)))
+        {
+            found
+                .extend((0..).zip(row).filter(|(_, code)| codes.contains(code)).map(|(x, _)| Pos::new(x, y)));
         }
         found
     }

@@ -64,11 +64,15 @@ pub(super) fn fingerprint(view: &View) -> u64 {
         Entity::Item(item) => Some([item.id.0, item.holder.map_or(0, |hero| hero.0), item.worn.into()]),
         Entity::Prop(prop) => Some([prop.id.0, prop.used_by.as_ref()?.len() as u32, 0]),
         Entity::Hero(hero) => Some([hero.id.0, hero.state as u32, hero.hp * 6 / hero.max_hp.max(1)]),
-        Entity::Monster(person) if matches!(person.team, Team::Captive | Team::Neutral) => Some([person.id.0, 0, 0]),
+        Entity::Monster(person) if matches!(person.team, Team::Captive | Team::Neutral) => {
+            Some([person.id.0, 0, 0])
+        }
         _ => None,
     });
     let party = [view.party.keys, view.party.gold, view.legend.len() as u32];
-    let mix = |[a, b, c]: [u32; 3]| (u64::from(a) << 32 ^ u64::from(b) << 12 ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mix = |[a, b, c]: [u32; 3]| {
+        (u64::from(a) << 32 ^ u64::from(b) << 12 ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    };
     facts.chain([party]).fold(0, |hash: u64, fact| hash.rotate_left(5) ^ mix(fact))
 }
 
@@ -80,19 +84,21 @@ pub(super) fn goals(now: &Moment<'_>, leads: bool) -> Vec<Goal> {
     let company: Vec<Appraiser<'_>> = company.map(|hero| Appraiser::new(view, hero)).collect();
     let errand = |entity: &Entity| match entity {
         Entity::Hero(hero) => (hero.state == HeroState::Down && !me.danger).then_some(Errand::Lift(hero.id)),
-        Entity::Monster(captive) => (leads && captive.team == Team::Captive).then_some(Errand::Free(captive.id)),
+        Entity::Monster(captive) => {
+            (leads && captive.team == Team::Captive).then_some(Errand::Free(captive.id))
+        }
         Entity::Item(item) => match claimant(now, &company, item)? {
             hero if hero == me.id => Some(Errand::Take(item.id)),
             _ => leads.then_some(Errand::Show(item.id)),
         },
         Entity::Prop(prop) if would_use(now, me, prop) => Some(Errand::Use(prop.id)),
-        Entity::Prop(prop) => {
-            (leads && company.iter().any(|friend| would_use(now, friend.hero, prop))).then_some(Errand::Show(prop.id))
-        }
+        Entity::Prop(prop) => (leads && company.iter().any(|friend| would_use(now, friend.hero, prop)))
+            .then_some(Errand::Show(prop.id)),
         _ => None,
     };
     let placed = view.entities.iter().filter_map(|entity| Some((entity, entity.pos()?)));
-    let mut goals: Vec<Goal> = placed.filter_map(|(entity, at)| Some(Goal { errand: errand(entity)?, at })).collect();
+    let mut goals: Vec<Goal> =
+        placed.filter_map(|(entity, at)| Some(Goal { errand: errand(entity)?, at })).collect();
     if leads && view.party.keys > 0 {
         let locks = now.ground.cells_where(|look| look.tile.as_ref().is_some_and(|tile| tile.locked));
         goals.extend(locks.into_iter().map(|at| Goal { errand: Errand::Unlock(at), at }));
@@ -109,15 +115,18 @@ fn claimant(now: &Moment<'_>, company: &[Appraiser<'_>], item: &Item) -> Option<
         let had = item.picked_by.as_ref()?;
         now.friends().all(|friend| had.contains(&friend.id) || !people.contains(&friend.id)).then_some(())?;
     }
-    let eligible = company.iter().filter(|it| item.picked_by.as_ref().is_none_or(|had| !had.contains(&it.hero.id)));
+    let eligible =
+        company.iter().filter(|it| item.picked_by.as_ref().is_none_or(|had| !had.contains(&it.hero.id)));
     let desires = eligible.filter_map(|it| Some((it, desire(it, item, look)?)));
-    let desires = desires.filter(|&(it, desire)| item.picked_by.is_none() || is_best_pick(view, it, item, desire));
+    let desires =
+        desires.filter(|&(it, desire)| item.picked_by.is_none() || is_best_pick(view, it, item, desire));
     desires.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.hero.id.cmp(&a.0.hero.id))).map(|(it, _)| it.hero.id)
 }
 
 fn is_best_pick(view: &View, appraiser: &Appraiser<'_>, pick: &Item, its_desire: f32) -> bool {
     let same_heap = |other: &&Item| {
-        other.picked_by == pick.picked_by && other.pos().zip(pick.pos()).is_some_and(|(a, b)| a.steps_to(b) <= 5)
+        other.picked_by == pick.picked_by
+            && other.pos().zip(pick.pos()).is_some_and(|(a, b)| a.steps_to(b) <= 5)
     };
     let desire_for = |other: &Item| desire(appraiser, other, view.look(&other.look)?);
     view.items().filter(same_heap).filter_map(desire_for).all(|desire| desire <= its_desire)
@@ -147,7 +156,8 @@ fn would_use(now: &Moment<'_>, hero: &Hero, prop: &Prop) -> bool {
     let Some(look) = fresh.then(|| now.view.look(&prop.look)).flatten() else { return false };
     let is_chest = look.outcomes.is_empty();
     let effects = || look.on(Occasion::Used).map(|outcome| &outcome.effect);
-    let price: u32 = effects().map(|effect| if let Effect::Damage { most, .. } = effect { *most } else { 0 }).sum();
+    let price: u32 =
+        effects().map(|effect| if let Effect::Damage { most, .. } = effect { *most } else { 0 }).sum();
     let welcome = effects().any(|effect| match effect {
         Effect::Heal { .. } => hero.hp * 10 < hero.max_hp * 6,
         Effect::Sparks { change } => *change > 0 && hero.sparks * 2 < hero.max_sparks,

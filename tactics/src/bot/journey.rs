@@ -34,8 +34,8 @@ pub(super) struct Journey {
     last_errand: Option<Errand>,
     /// Where a friend has sent it, or where a foe was last seen.
     detour: Option<Goal>,
-    /// A friend who was in the way the last time.
-    yielded_to: Option<(Id, Pos)>,
+    /// A friend who is in the way, and how many times it has made way for them there.
+    yielded: Option<((Id, Pos), u32)>,
     steps: u32,
 }
 
@@ -62,7 +62,7 @@ impl Journey {
             tries: BTreeMap::new(),
             last_errand: None,
             detour: None,
-            yielded_to: None,
+            yielded: None,
             steps: 0,
         }
     }
@@ -131,7 +131,8 @@ impl Journey {
             }
             let mut goals = errands::goals(now, false);
             goals.retain(|goal| goal.at.steps_to(centre) <= LEASH || matches!(goal.errand, Errand::Lift(_)));
-            let far = self.detour.is_some() || goals.iter().any(|goal| matches!(goal.errand, Errand::Lift(_)));
+            let far =
+                self.detour.is_some() || goals.iter().any(|goal| matches!(goal.errand, Errand::Lift(_)));
             self.trip = self.plan(now, goals, if far { ANY_DISTANCE } else { 2 * LEASH }, |_| false);
             self.idle_near = self.trip.is_none().then_some(centre);
         }
@@ -151,7 +152,8 @@ impl Journey {
     pub(super) fn charge(&mut self, now: &Moment<'_>, foe: Pos) -> Option<Action> {
         self.break_off(now, None);
         let (here, open) = (now.me.pos(), |pos| now.ground.footing(pos) <= Footing::Troubled);
-        let (distances, found) = Distances::search(now.ground.size(), [foe], 3 * LEASH, open, |pos| pos == here);
+        let (distances, found) =
+            Distances::search(now.ground.size(), [foe], 3 * LEASH, open, |pos| pos == here);
         let next = distances.way_back(found?, foe).get(1).copied().unwrap_or(foe);
         if self.is_weary() && next != foe { None } else { self.step(now, next) }
     }
@@ -173,9 +175,16 @@ impl Journey {
             return stairs;
         }
         let open = |pos| now.ground.footing(pos) <= Footing::Troubled;
-        let (distances, _) = Distances::search(now.ground.size(), [now.me.pos()], ANY_DISTANCE, open, |_| false);
-        let leads_on = now.ground.size().cells().filter(|&pos| distances.get(pos).is_some() && now.ground.is_frontier(pos));
-        let progress = |&pos: &Pos| 3 * i64::from(pos.steps_to(self.arrival)) - i64::from(distances.get(pos).unwrap_or(0));
+        let (distances, _) =
+            Distances::search(now.ground.size(), [now.me.pos()], ANY_DISTANCE, open, |_| false);
+        let leads_on = now
+            .ground
+            .size()
+            .cells()
+            .filter(|&pos| distances.get(pos).is_some() && now.ground.is_frontier(pos));
+        let progress = |&pos: &Pos| {
+            3 * i64::from(pos.steps_to(self.arrival)) - i64::from(distances.get(pos).unwrap_or(0))
+        };
         leads_on.max_by_key(progress).into_iter().collect()
     }
 
@@ -230,13 +239,22 @@ impl Journey {
     }
 
     /// The nearest of the goals, or of the cells that are `unexplored`. A detour and the fallen come first.
-    fn plan(&mut self, now: &Moment<'_>, mut goals: Vec<Goal>, limit: u32, unexplored: impl Fn(Pos) -> bool) -> Option<Trip> {
+    fn plan(
+        &mut self,
+        now: &Moment<'_>,
+        mut goals: Vec<Goal>,
+        limit: u32,
+        unexplored: impl Fn(Pos) -> bool,
+    ) -> Option<Trip> {
         goals.extend(self.detour);
         goals.retain(|goal| self.tries.get(&goal.errand).is_none_or(|&tries| tries < TRIES));
-        let is_urgent = |goal: &Goal| matches!(goal.errand, Errand::Lift(_)) || self.detour.is_some_and(|it| it.errand == goal.errand);
+        let is_urgent = |goal: &Goal| {
+            matches!(goal.errand, Errand::Lift(_)) || self.detour.is_some_and(|it| it.errand == goal.errand)
+        };
         let urgent: Vec<Goal> = goals.iter().copied().filter(is_urgent).collect();
         let trip = |goals: &[Goal], footing, also: &dyn Fn(Pos) -> bool| {
-            let goal_near = |pos: Pos| goals.iter().copied().find(|goal| goal.at.steps_to(pos) <= goal.reach());
+            let goal_near =
+                |pos: Pos| goals.iter().copied().find(|goal| goal.at.steps_to(pos) <= goal.reach());
             let (way, at) = find_way(now, footing, limit, |pos| goal_near(pos).is_some() || also(pos))?;
             Some(Trip { goal: goal_near(at).unwrap_or(Goal { errand: Errand::Explore, at }), way, footing })
         };
@@ -246,7 +264,9 @@ impl Journey {
             return None;
         }
         let trip = first.or_else(|| trip(&goals, Footing::Safe, &unexplored))?;
-        if self.last_errand.replace(trip.goal.errand) != Some(trip.goal.errand) && trip.goal.errand != Errand::Explore {
+        if self.last_errand.replace(trip.goal.errand) != Some(trip.goal.errand)
+            && trip.goal.errand != Errand::Explore
+        {
             *self.tries.entry(trip.goal.errand).or_default() += 1;
         }
         Some(trip)
@@ -269,7 +289,8 @@ impl Journey {
         let here = now.me.pos();
         let search = |footing| {
             let open = |pos| pos == here || is_open(now, pos, footing);
-            let (distances, found) = Distances::search(now.ground.size(), [there], ANY_DISTANCE, open, |pos| pos == here);
+            let (distances, found) =
+                Distances::search(now.ground.size(), [there], ANY_DISTANCE, open, |pos| pos == here);
             let steps = distances.get(found?)?;
             let nearer = here.neighbours().filter(|&pos| distances.get(pos).is_some_and(|next| next < steps));
             nearer.min_by_key(|&pos| (now.view.actor_at(pos).is_some(), pos.distance_squared(there)))
@@ -282,26 +303,59 @@ impl Journey {
 
     /// A friend in the way may be going the same way, and is swapped with only if they stay put.
     fn step(&mut self, now: &Moment<'_>, next: Pos) -> Option<Action> {
-        let friend = now.view.actor_at(next).and_then(Entity::as_hero).filter(|hero| hero.state == HeroState::Standing);
-        let blocker = friend.map(|friend| (friend.id, next));
-        if std::mem::replace(&mut self.yielded_to, blocker) != blocker && blocker.is_some() {
-            return None;
+        let friend = now
+            .view
+            .actor_at(next)
+            .and_then(Entity::as_hero)
+            .filter(|hero| hero.state == HeroState::Standing);
+        // Whoever has the better reason gives way for less long, or two would swap back and forth for ever.
+        let leads = now.leader().is_some_and(|leader| leader.id == now.me.id);
+        let courtesy = if leads {
+            0
+        } else if self.trip.is_some() {
+            2
+        } else {
+            4
+        };
+        let before = self.yielded.take();
+        if let Some(blocker) = friend.map(|friend| (friend.id, next)) {
+            let times = before.filter(|&(who, _)| who == blocker).map_or(0, |(_, times)| times);
+            if times < courtesy {
+                self.yielded = Some((blocker, times + 1));
+                return None;
+            }
         }
         self.steps += 1;
-        if now.has_flag(Flag::Rooted) && now.view.actor_at(next).is_none() { Some(Action::Wait) } else { now.step(next) }
+        if now.has_flag(Flag::Rooted) && now.view.actor_at(next).is_none() {
+            Some(Action::Wait)
+        } else {
+            now.step(next)
+        }
     }
 }
 
 /// A companion walks round loose loot, which it would otherwise pick up.
 fn is_open(now: &Moment<'_>, pos: Pos, footing: Footing) -> bool {
-    let loot = || now.view.items().any(|item| item.pos() == Some(pos) && item.picked_by.is_none() && item.price.is_none());
+    let loot = || {
+        now.view
+            .items()
+            .any(|item| item.pos() == Some(pos) && item.picked_by.is_none() && item.price.is_none())
+    };
     now.ground.footing(pos) <= footing && !(now.people.is_some() && footing == Footing::Safe && loot())
 }
 
 /// The way, from its last step to its first, and where it ends.
-fn find_way(now: &Moment<'_>, footing: Footing, limit: u32, wanted: impl Fn(Pos) -> bool) -> Option<(Vec<Pos>, Pos)> {
+fn find_way(
+    now: &Moment<'_>,
+    footing: Footing,
+    limit: u32,
+    wanted: impl Fn(Pos) -> bool,
+) -> Option<(Vec<Pos>, Pos)> {
     let here = now.me.pos();
-    let open = |pos| is_open(now, pos, footing) || now.people.is_some() && now.ground.footing(pos) == Footing::Safe && wanted(pos);
+    let open = |pos| {
+        is_open(now, pos, footing)
+            || now.people.is_some() && now.ground.footing(pos) == Footing::Safe && wanted(pos)
+    };
     let (distances, found) = Distances::search(now.ground.size(), [here], limit, open, &wanted);
     found.map(|end| (distances.way_back(end, here), end))
 }

@@ -173,7 +173,8 @@ impl Floor {
         let alone = now.me.danger && now.me.fight.is_none();
         let coming = |friend: &&Hero| !friend.danger && !self.strays.contains(&friend.id);
         let waits = alone && !self.wariness.goes_it_alone && now.friends().any(|friend| coming(&friend));
-        self.wariness.goes_it_alone = now.me.danger && (self.wariness.goes_it_alone || self.idled >= PATIENCE);
+        self.wariness.goes_it_alone =
+            now.me.danger && (self.wariness.goes_it_alone || self.idled >= PATIENCE);
         waits && self.idled < PATIENCE
     }
 
@@ -193,7 +194,11 @@ impl Floor {
             return Some(Action::Descend);
         }
         self.journey.run_errands(now, leader).or_else(|| {
-            if now.is_called() { now.answer_call(&mut self.journey) } else { self.journey.follow(now, leader?) }
+            if now.is_called() {
+                now.answer_call(&mut self.journey)
+            } else {
+                self.journey.follow(now, leader?)
+            }
         })
     }
 
@@ -210,7 +215,8 @@ impl Floor {
             return None;
         }
         self.strays.extend(laggards);
-        self.strays.retain(|&id| now.view.hero(id).is_some_and(|friend| friend.pos().steps_to(now.me.pos()) > 1));
+        self.strays
+            .retain(|&id| now.view.hero(id).is_some_and(|friend| friend.pos().steps_to(now.me.pos()) > 1));
         self.journey.lead(now)
     }
 }
@@ -253,7 +259,8 @@ impl<'v> Moment<'v> {
     fn escape(&self) -> Option<Action> {
         let on_stairs = self.view.tile(self.me.pos()).is_some_and(|tile| tile.stairs);
         let may = self.is_called() || on_stairs && self.view.party.call.is_none() && self.people.is_none();
-        (may && !self.friends().chain([self.me]).any(|hero| self.is_stranded(hero))).then_some(Action::Descend)
+        (may && !self.friends().chain([self.me]).any(|hero| self.is_stranded(hero)))
+            .then_some(Action::Descend)
     }
 
     /// A move to the next cell, which is refused rather than turned into something else.

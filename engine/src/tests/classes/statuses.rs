@@ -69,7 +69,7 @@ fn a_boss_shakes_off_what_a_hero_hinders_it_with_in_half_the_time() {
     let rounds = |status: &str, source: fn(&Game, Id) -> Source| {
         let mut trial = Trial::new(["warden"; 2], "1.O", 0);
         let (me, boss, game) = (trial.id(Me), trial.id(Foe), &mut trial.play.game);
-        game.world.bosses.set(boss, Boss { lone_hp: 9_000, phase: None });
+        game.world.bosses.set(boss, Boss { phase: None });
         powers::apply_to(game, &source(game, me), boss, &[Effect::Status(status.into(), 8)]);
         trial.play.monster().conditions[0].rounds
     };

@@ -138,14 +138,17 @@ impl<'m, 'v> Battle<'m, 'v> {
         let mut harm = vec![0.0; self.friends.len()];
         for foe in self.foes.iter().filter(|foe| foe.acts()) {
             let fast = foe.it.speed >= 1.5 && !foe.it.is(Flag::Rooted);
-            let in_reach = (0..harm.len()).filter(|&nth| place(nth).steps_to(foe.it.pos) <= 1 + u32::from(fast));
+            let in_reach =
+                (0..harm.len()).filter(|&nth| place(nth).steps_to(foe.it.pos) <= 1 + u32::from(fast));
             let was_upon_me = here.steps_to(foe.it.pos) == 1;
             let (victim, share) = match foe.picks(self, in_reach) {
                 // There is no waiting for one that does not come, so its blows are the price of any fight with it.
                 Some(0) if !was_upon_me && !foe.closes_in() => (0, 0.25),
                 Some(victim) => (victim, 1.0),
                 // To back away only puts a blow off, unless friends can use the time.
-                None if was_upon_me && !foe.it.is(Flag::Rooted) => (0, 0.6 + 0.4 * self.friends[0].damage / self.party_damage),
+                None if was_upon_me && !foe.it.is(Flag::Rooted) => {
+                    (0, 0.6 + 0.4 * self.friends[0].damage / self.party_damage)
+                }
                 None => continue,
             };
             harm[victim] += foe.it.round_on(&self.friends[victim].it) * share;
@@ -174,14 +177,20 @@ impl<'m, 'v> Battle<'m, 'v> {
 
     /// A little for each foe that is on its way and would find room beside this cell: so it keeps to doorways.
     fn crowding(&self, cell: Pos) -> f32 {
-        let coming = self.foes.iter().filter(|foe| foe.closes_in() && foe.victim == 0 && foe.it.pos.steps_to(self.me().pos) <= 4);
-        let (count, threat) = coming.clone().fold((0, 0.0), |(count, sum), foe| (count + 1, sum + foe.threat));
+        let coming = self
+            .foes
+            .iter()
+            .filter(|foe| foe.closes_in() && foe.victim == 0 && foe.it.pos.steps_to(self.me().pos) <= 4);
+        let (count, threat) =
+            coming.clone().fold((0, 0.0), |(count, sum), foe| (count + 1, sum + foe.threat));
         if count < 2 {
             return 0.0;
         }
         let gap = |next: &Pos| {
             let facing = coming.clone().any(|foe| foe.it.pos.steps_to(*next) <= foe.it.pos.steps_to(cell));
-            facing && self.now.ground.footing(*next) <= Footing::Troubled && self.friend_at(*next).is_none_or(|nth| nth == 0)
+            facing
+                && self.now.ground.footing(*next) <= Footing::Troubled
+                && self.friend_at(*next).is_none_or(|nth| nth == 0)
         };
         threat * cell.neighbours().filter(gap).count().min(count) as f32 / count as f32 * 0.8
     }
@@ -199,7 +208,9 @@ impl<'m, 'v> Battle<'m, 'v> {
             let foe = &self.foes[nth];
             let steps = |friend: usize| self.friends[friend].it.pos.steps_to(foe.it.pos);
             let nearest = (0..self.friends.len()).map(steps).min().unwrap_or(0);
-            let victim = foe.picks(self, (0..self.friends.len()).filter(|&friend| steps(friend) == nearest)).unwrap_or(0);
+            let victim = foe
+                .picks(self, (0..self.friends.len()).filter(|&friend| steps(friend) == nearest))
+                .unwrap_or(0);
             let blow = foe.it.round_on(&self.friends[victim].it);
             if foe.acts() && nearest <= foe.reach() {
                 self.friends[victim].incoming += blow;
@@ -211,7 +222,10 @@ impl<'m, 'v> Battle<'m, 'v> {
             let mut bare = self.friends[foe.victim].it.clone();
             bare.frailty = 1.0;
             let support = if foe.has(&Habit::Supports) { 2.0 } else { 1.0 };
-            foe.threat = foe.it.round_on(&bare) * weights[foe.victim].max(0.8) * support * if foe.boss { 1.6 } else { 1.0 };
+            foe.threat = foe.it.round_on(&bare)
+                * weights[foe.victim].max(0.8)
+                * support
+                * if foe.boss { 1.6 } else { 1.0 };
         }
         let engaged = || self.foes.iter().filter(|foe| !foe.asleep && foe.it.pos.steps_to(here) <= FIELD);
         let toughness = |foe: &Foe<'_>| foe.it.hp / (foe.it.frailty * foe.solidity).max(0.2);
@@ -224,7 +238,13 @@ impl<'m, 'v> Battle<'m, 'v> {
         let worths: Vec<f32> = (self.foes.iter())
             .map(|foe| match foe {
                 _ if singled_out == Some(foe.it.id) => 1.6,
-                Foe { asleep: true, .. } => if threat > 0.0 { -0.3 } else { 1.0 },
+                Foe { asleep: true, .. } => {
+                    if threat > 0.0 {
+                        -0.3
+                    } else {
+                        1.0
+                    }
+                }
                 // Its servants never end, and it is the way to be rid of them.
                 Foe { boss: true, .. } => 0.9,
                 _ if fleeing => 0.6,
@@ -267,8 +287,13 @@ impl<'v> Foe<'v> {
 
     /// Whether it will walk up to be hit.
     pub(super) fn closes_in(&self) -> bool {
-        let held = [Flag::Rooted, Flag::Stunned, Flag::Afraid, Flag::Blind].into_iter().any(|flag| self.it.is(flag));
-        self.after.is_some() && !self.asleep && !held && !self.has(&Habit::Aloof) && (self.reach() == 1 || self.boss)
+        let held =
+            [Flag::Rooted, Flag::Stunned, Flag::Afraid, Flag::Blind].into_iter().any(|flag| self.it.is(flag));
+        self.after.is_some()
+            && !self.asleep
+            && !held
+            && !self.has(&Habit::Aloof)
+            && (self.reach() == 1 || self.boss)
     }
 
     fn acts(&self) -> bool {
@@ -277,6 +302,8 @@ impl<'v> Foe<'v> {
 
     /// Of those in its reach, it goes for its quarry, or else the weakest.
     fn picks(&self, battle: &Battle<'_, '_>, among: impl Iterator<Item = usize>) -> Option<usize> {
-        among.min_by_key(|&nth| (Some(battle.friends[nth].it.id) != self.after, battle.friends[nth].it.hp as u32))
+        among.min_by_key(|&nth| {
+            (Some(battle.friends[nth].it.id) != self.after, battle.friends[nth].it.hp as u32)
+        })
     }
 }

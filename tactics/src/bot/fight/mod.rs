@@ -76,7 +76,8 @@ impl Wariness {
         if foe.team != Team::Foe || now.ground.footing(foe.pos()) == Footing::Barred {
             return false;
         }
-        let close = foe.pos().steps_to(now.me.pos()) <= 1 && foe.mood != Mood::Asleep && self.restless <= STALEMATE;
+        let close =
+            foe.pos().steps_to(now.me.pos()) <= 1 && foe.mood != Mood::Asleep && self.restless <= STALEMATE;
         // A companion lets sleepers lie, unless it is told otherwise.
         let lets_it_be = foe.mood == Mood::Asleep && now.people.is_some() && self.singled_out != Some(foe.id);
         let ignored = self.ignored.get(&foe.id).is_some_and(|&until| until > self.choices);

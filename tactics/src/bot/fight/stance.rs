@@ -46,7 +46,8 @@ impl Objective {
     /// The nearest ground that does not hurt.
     pub(super) fn safety(battle: &Battle<'_, '_>) -> Option<Self> {
         let ground = &battle.now.ground;
-        let (open, safe) = (|pos| ground.footing(pos) <= Footing::Troubled, |pos| ground.footing(pos) == Footing::Safe);
+        let (open, safe) =
+            (|pos| ground.footing(pos) <= Footing::Troubled, |pos| ground.footing(pos) == Footing::Safe);
         let (_, refuge) = Distances::search(ground.size(), [battle.me().pos], SIDE_TRIP, open, safe);
         Self::towards(battle, vec![refuge?], SIDE_TRIP, 1.0, None)
     }
@@ -57,11 +58,15 @@ impl Objective {
         let bears = now.view.party.bearer == Some(now.me.id);
         let step = battle.friends[0].damage * battle.rate * if bears { 3.0 } else { 1.2 };
         let is_caller = |stairs: Pos| {
-            let caller = now.friends().chain([now.me]).min_by_key(|hero| (hero.pos().steps_to(stairs), hero.id));
+            let caller =
+                now.friends().chain([now.me]).min_by_key(|hero| (hero.pos().steps_to(stairs), hero.id));
             caller.is_some_and(|hero| hero.id == now.me.id) && now.people.is_none()
         };
         if let Some(&stairs) = ground.stairs().first().filter(|&&stairs| !is_caller(stairs)) {
-            way_out = ground.sight_from(stairs, LEAP).iter().filter(|&pos| ground.footing(pos) <= Footing::Troubled).collect();
+            let near = |pos: &Pos| {
+                pos.steps_to(stairs) <= LEAP && is_post(battle, *pos) && battle.foe_at(*pos).is_none()
+            };
+            way_out = ground.sight_from(stairs, 2 * LEAP).iter().filter(near).collect();
         }
         let open = |pos| pos == here || ground.footing(pos) <= Footing::Troubled;
         let (distances, _) = Distances::search(ground.size(), way_out, u32::MAX, open, |pos| pos == here);
@@ -87,8 +92,11 @@ impl Objective {
         // Twice the range, since sight is round and range is square.
         let sight = ground.sight_from(foe.it.pos, 2 * range);
         let posts = sight.iter().filter(|&pos| (1..=range).contains(&pos.steps_to(foe.it.pos)));
-        let posts: Vec<Pos> = posts.filter(|&pos| pos == me.pos || ground.footing(pos) <= Footing::Troubled).collect();
-        let vacant = |pos: &Pos| battle.foe_at(*pos).is_none() && battle.friend_at(*pos).is_none_or(|friend| friend == 0);
+        let posts: Vec<Pos> =
+            posts.filter(|&pos| pos == me.pos || ground.footing(pos) <= Footing::Troubled).collect();
+        let vacant = |pos: &Pos| {
+            battle.foe_at(*pos).is_none() && battle.friend_at(*pos).is_none_or(|friend| friend == 0)
+        };
         let best = posts.iter().copied().filter(|pos| vacant(pos) && !battle.is_blocked(nth, *pos)).collect();
         let comes = foe.closes_in() && foe.victim == 0 && !foe.winding_up && battle.restless < POISE;
         let near = foe.it.pos.steps_to(me.pos) <= me.range + 3;
@@ -104,14 +112,21 @@ impl Objective {
     fn through_the_crowd(battle: &Battle<'_, '_>, nth: usize) -> Option<Self> {
         let (ground, here) = (&battle.now.ground, battle.me().pos);
         let open = |pos| pos == here || ground.footing(pos) <= Footing::Troubled;
-        let (distances, found) = Distances::search(ground.size(), [battle.foes[nth].it.pos], LONGEST_CHARGE, open, |pos| pos == here);
+        let (distances, found) =
+            Distances::search(ground.size(), [battle.foes[nth].it.pos], LONGEST_CHARGE, open, |pos| {
+                pos == here
+            });
         found.map(|_| Self { foe: Some(nth), distances, step: 0.1 })
     }
 
     /// To the side of a fallen friend who is worth an ember.
     fn rescue(battle: &Battle<'_, '_>, nth: usize, blow: f32) -> Option<Self> {
-        let friend = battle.fallen.iter().find(|friend| is_nearest(battle, friend.pos()) && ember_lift(battle, friend) > 0.0)?;
-        let posts = friend.pos().neighbours().filter(|&pos| is_post(battle, pos) && battle.foe_at(pos).is_none());
+        let friend = battle
+            .fallen
+            .iter()
+            .find(|friend| is_nearest(battle, friend.pos()) && ember_lift(battle, friend) > 0.0)?;
+        let posts =
+            friend.pos().neighbours().filter(|&pos| is_post(battle, pos) && battle.foe_at(pos).is_none());
         Self::towards(battle, posts.collect(), SIDE_TRIP / 3, 1.6 * blow, Some(nth))
     }
 
@@ -125,9 +140,16 @@ impl Objective {
         Self::towards(battle, posts, SIDE_TRIP, 1.6 * blow, Some(nth))
     }
 
-    fn towards(battle: &Battle<'_, '_>, posts: Vec<Pos>, limit: u32, step: f32, foe: Option<usize>) -> Option<Self> {
+    fn towards(
+        battle: &Battle<'_, '_>,
+        posts: Vec<Pos>,
+        limit: u32,
+        step: f32,
+        foe: Option<usize>,
+    ) -> Option<Self> {
         let (ground, here) = (&battle.now.ground, battle.me().pos);
-        let open = |pos| pos == here || ground.footing(pos) <= Footing::Troubled && battle.foe_at(pos).is_none();
+        let open =
+            |pos| pos == here || ground.footing(pos) <= Footing::Troubled && battle.foe_at(pos).is_none();
         let (distances, found) = Distances::search(ground.size(), posts, limit, open, |pos| pos == here);
         found.map(|_| Self { foe, distances, step })
     }
@@ -140,9 +162,13 @@ fn lever(battle: &Battle<'_, '_>, blow: f32) -> Option<Vec<Pos>> {
     let mine = levers.into_iter().filter(|&at| at.steps_to(here) <= SIDE_TRIP && is_nearest(battle, at));
     let gains = mine.filter_map(|at| {
         let look = ground.look(at)?;
-        let lamp = look.on(Occasion::Bumped).filter_map(|it| battle.now.view.look(it.effect.look()?)).any(|it| it.light > 0);
+        let lamp = look
+            .on(Occasion::Bumped)
+            .filter_map(|it| battle.now.view.look(it.effect.look()?))
+            .any(|it| it.light > 0);
         let lures_to_it = if lamp && !ground.is_lit(here) { battle.light(here, 1, 8) } else { 0.0 };
-        let worth = Reckoning::new(battle).all(look.on(Occasion::Bumped), &[at], Affects::Foes).max(lures_to_it);
+        let worth =
+            Reckoning::new(battle).all(look.on(Occasion::Bumped), &[at], Affects::Foes).max(lures_to_it);
         Some((at, worth - blow * (1.0 + at.steps_to(here) as f32 * 0.7)))
     });
     let (at, _) = gains.filter(|&(_, gain)| gain > 0.0).max_by(|a, b| a.1.total_cmp(&b.1))?;
@@ -153,7 +179,8 @@ fn lever(battle: &Battle<'_, '_>, blow: f32) -> Option<Vec<Pos>> {
 fn lure(battle: &Battle<'_, '_>, nth: usize) -> Option<Vec<Pos>> {
     let (foe, ground) = (&battle.foes[nth], &battle.now.ground);
     let rolls = |habit: &'_ Habit| if let Habit::Rolls { look } = habit { Some(look.clone()) } else { None };
-    let buttress = foe.it.habits.iter().find_map(rolls).filter(|_| foe.it.frailty < 1.0 && !foe.winding_up)?;
+    let buttress =
+        foe.it.habits.iter().find_map(rolls).filter(|_| foe.it.frailty < 1.0 && !foe.winding_up)?;
     let lane = |dir: Dir| {
         let ray = || line(foe.it.pos, foe.it.pos.step(dir)).take(SIDE_TRIP as usize - 2);
         let end = ray().find(|&pos| ground.footing(pos) == Footing::Barred)?;
@@ -161,7 +188,9 @@ fn lure(battle: &Battle<'_, '_>, nth: usize) -> Option<Vec<Pos>> {
     };
     let lanes: Vec<Pos> = Dir::ALL.into_iter().filter_map(lane).flatten().collect();
     let gap = |pos: Pos| lanes.iter().map(|lane| lane.steps_to(pos)).min();
-    let baited = battle.friends[1..].iter().any(|friend| friend.hero.is_some() && gap(friend.it.pos) < gap(battle.me().pos));
+    let baited = battle.friends[1..]
+        .iter()
+        .any(|friend| friend.hero.is_some() && gap(friend.it.pos) < gap(battle.me().pos));
     Some(lanes).filter(|lanes| !lanes.is_empty() && !baited)
 }
 
@@ -171,15 +200,20 @@ fn lamplight(battle: &Battle<'_, '_>, nth: usize) -> Option<Vec<Pos>> {
     let lamps = (foe.solidity < 1.0 && foe.closes_in()).then(|| ground.cells_where(|look| look.light > 2))?;
     let reach = if foe.boss { SIDE_TRIP } else { SIDE_TRIP / 3 };
     let near = lamps.into_iter().filter(|lamp| lamp.steps_to(battle.me().pos) <= reach);
-    let posts: Vec<Pos> = near.flat_map(|lamp| ground.sight_from(lamp, 2).iter().collect::<Vec<_>>()).collect();
-    Some(posts.into_iter().filter(|&pos| is_post(battle, pos)).collect::<Vec<_>>()).filter(|posts| !posts.is_empty())
+    let posts: Vec<Pos> =
+        near.flat_map(|lamp| ground.sight_from(lamp, 2).iter().collect::<Vec<_>>()).collect();
+    Some(posts.into_iter().filter(|&pos| is_post(battle, pos)).collect::<Vec<_>>())
+        .filter(|posts| !posts.is_empty())
 }
 
 fn is_post(battle: &Battle<'_, '_>, pos: Pos) -> bool {
-    battle.now.ground.footing(pos) <= Footing::Troubled && battle.friend_at(pos).is_none_or(|friend| friend == 0)
+    battle.now.ground.footing(pos) <= Footing::Troubled
+        && battle.friend_at(pos).is_none_or(|friend| friend == 0)
 }
 
 fn is_nearest(battle: &Battle<'_, '_>, at: Pos) -> bool {
     let heroes = battle.friends.iter().filter(|friend| friend.hero.is_some());
-    heroes.min_by_key(|friend| (friend.it.pos.steps_to(at), friend.it.id)).is_some_and(|friend| friend.it.id == battle.me().id)
+    heroes
+        .min_by_key(|friend| (friend.it.pos.steps_to(at), friend.it.id))
+        .is_some_and(|friend| friend.it.id == battle.me().id)
 }

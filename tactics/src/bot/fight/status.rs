@@ -11,7 +11,9 @@ const FOLLOWED_UP: f32 = 0.5;
 impl Reckoning<'_, '_, '_> {
     pub(super) fn status_on_foe(&mut self, nth: usize, kind: &Kind, rounds: u32) -> f32 {
         let (battle, foe) = (self.battle, &self.battle.foes[nth]);
-        let Some(status) = battle.now.view.look(kind).filter(|_| !foe.it.is_immune_to(kind)) else { return 0.0 };
+        let Some(status) = battle.now.view.look(kind).filter(|_| !foe.it.is_immune_to(kind)) else {
+            return 0.0;
+        };
         let (traits, had) = (&status.traits, foe.it.rounds_of(kind));
         let hinders = traits.speed < 0 || !traits.flags.is_empty();
         let given = if foe.boss && hinders { (rounds / 2).max(1) } else { rounds };
@@ -25,7 +27,8 @@ impl Reckoning<'_, '_, '_> {
         let opening = (traits.frailty - traits.evasion) as f32 / 100.0 * hitters * foe.worth * foe.solidity;
         let mean_hit = (foe.it.damage.0 + foe.it.damage.1) / 2.0;
         let flags: f32 = traits.flags.iter().map(|&flag| battle.hindrance(nth, flag)).sum();
-        let feeble = -traits.speed as f32 / 100.0 - traits.damage as f32 / mean_hit - traits.accuracy as f32 / 70.0;
+        let feeble =
+            -traits.speed as f32 / 100.0 - traits.damage as f32 / mean_hit - traits.accuracy as f32 / 70.0;
         // Until it is upon someone, it has no blows to lose.
         let gap = battle.friends[foe.victim].it.pos.steps_to(foe.it.pos).saturating_sub(foe.reach());
         let feeble = feeble.min(0.8) * if traits.speed < 0 { lasts } else { (lasts - gap as f32).max(0.0) };
@@ -36,7 +39,9 @@ impl Reckoning<'_, '_, '_> {
 
     pub(super) fn status_on_friend(&mut self, nth: usize, kind: &Kind, rounds: u32) -> f32 {
         let (battle, friend) = (self.battle, &self.battle.friends[nth]);
-        let Some(status) = battle.now.view.look(kind).filter(|_| !friend.it.is_immune_to(kind)) else { return 0.0 };
+        let Some(status) = battle.now.view.look(kind).filter(|_| !friend.it.is_immune_to(kind)) else {
+            return 0.0;
+        };
         let traits = &status.traits;
         let lasts = ((rounds as f32).min(battle.rounds) - friend.it.rounds_of(kind) as f32).max(0.0);
         let spared = match () {
@@ -46,11 +51,17 @@ impl Reckoning<'_, '_, '_> {
         let now = -battle.pain(nth, -friend.incoming * spared * lasts.min(1.0));
         let later = friend.incoming * spared * (lasts - 1.0).max(0.0) * battle.weight(nth) * 0.8;
         let mean_hit = (friend.it.damage.0 + friend.it.damage.1) / 2.0;
-        let keener = traits.speed as f32 / 100.0 + traits.damage as f32 / mean_hit - f32::from(traits.range < 0);
-        let fighting = battle.foes.iter().any(|foe| !foe.asleep && foe.it.pos.steps_to(friend.it.pos) <= friend.it.range + 1);
-        let keener = if fighting { keener * friend.damage * battle.rate * (lasts - 0.7).max(0.0) } else { 0.0 };
+        let keener =
+            traits.speed as f32 / 100.0 + traits.damage as f32 / mean_hit - f32::from(traits.range < 0);
+        let fighting = battle
+            .foes
+            .iter()
+            .any(|foe| !foe.asleep && foe.it.pos.steps_to(friend.it.pos) <= friend.it.range + 1);
+        let keener =
+            if fighting { keener * friend.damage * battle.rate * (lasts - 0.7).max(0.0) } else { 0.0 };
         let smart: f32 = status.on(Occasion::Round).map(mean_damage).sum();
-        now + later + keener - battle.pain(nth, smart * rounds as f32) + battle.light(friend.it.pos, status.light, rounds)
+        now + later + keener - battle.pain(nth, smart * rounds as f32)
+            + battle.light(friend.it.pos, status.light, rounds)
     }
 }
 
@@ -58,25 +69,41 @@ impl Battle<'_, '_> {
     /// How many rounds a foe is likely to live, if the more urgent ones go first.
     pub(super) fn life_of(&self, nth: usize) -> f32 {
         let foe = &self.foes[nth];
-        let ahead = self.foes.iter().filter(|other| !other.asleep && other.worth > foe.worth).map(|other| other.it.hp);
-        ((foe.it.hp / (foe.it.frailty * foe.solidity).max(0.2) + 0.7 * ahead.sum::<f32>()) / self.party_damage).clamp(1.0, 10.0)
+        let ahead = self
+            .foes
+            .iter()
+            .filter(|other| !other.asleep && other.worth > foe.worth)
+            .map(|other| other.it.hp);
+        ((foe.it.hp / (foe.it.frailty * foe.solidity).max(0.2) + 0.7 * ahead.sum::<f32>())
+            / self.party_damage)
+            .clamp(1.0, 10.0)
     }
 
     /// What it is worth to light the cells around this one for so many rounds.
     pub(super) fn light(&self, at: Pos, radius: u32, rounds: u32) -> f32 {
-        let shrouded = self.foes.iter().enumerate().filter(|(_, foe)| radius > 0 && foe.solidity < 1.0 && !foe.asleep);
+        let shrouded =
+            self.foes.iter().enumerate().filter(|(_, foe)| radius > 0 && foe.solidity < 1.0 && !foe.asleep);
         let worth = shrouded.map(|(nth, foe)| {
             let comes = foe.closes_in() && at.steps_to(self.me().pos) < radius;
             let lit = if foe.it.pos.steps_to(at) <= radius { 1.0 } else { 0.6 * f32::from(comes) };
-            lit * (1.0 - foe.solidity) * self.party_damage * foe.worth * self.life_of(nth).min(rounds as f32) * 0.6
+            lit * (1.0 - foe.solidity)
+                * self.party_damage
+                * foe.worth
+                * self.life_of(nth).min(rounds as f32)
+                * 0.6
         });
         worth.sum()
     }
 
     /// What it is worth to have a fallen friend back with this share of their health.
     pub(super) fn lift(&self, friend: &Hero, share: f32) -> f32 {
-        let damage = self.now.view.sheet(friend.id).map_or(0.0, |sheet| (sheet.damage.0 + sheet.damage.1) as f32 * 0.45);
-        (friend.max_hp as f32 * share).min(self.cost_of_winning()) + damage * self.rate * (self.rounds - 1.0) * 0.5
+        let damage = self
+            .now
+            .view
+            .sheet(friend.id)
+            .map_or(0.0, |sheet| (sheet.damage.0 + sheet.damage.1) as f32 * 0.45);
+        (friend.max_hp as f32 * share).min(self.cost_of_winning())
+            + damage * self.rate * (self.rounds - 1.0) * 0.5
     }
 
     /// The harm that the party can expect before this fight is over.
@@ -114,25 +141,31 @@ impl Battle<'_, '_> {
         let (view, hero) = (self.now.view, self.friends[friend].hero);
         let known = hero.and_then(|hero| view.sheet(hero.id)).into_iter().flat_map(|sheet| &sheet.abilities);
         let sparks = hero.map_or(0, |hero| hero.sparks);
-        known.filter_map(|kind| view.look(kind)).filter(move |look| look.ability.as_ref().is_some_and(|it| it.cost <= sparks))
+        known
+            .filter_map(|kind| view.look(kind))
+            .filter(move |look| look.ability.as_ref().is_some_and(|it| it.cost <= sparks))
     }
 
     /// The best that a friend's ability would gain from a status on this foe.
     fn follow_up(&self, nth: usize, status: &Kind) -> f32 {
         let foe = &self.foes[nth];
         let gain = |friend: usize, outcome: &Outcome| match outcome.effect {
-            Effect::Strike { percent } => self.friends[friend].damage * (percent as f32 / 100.0 - 1.0) * foe.worth,
+            Effect::Strike { percent } => {
+                self.friends[friend].damage * (percent as f32 / 100.0 - 1.0) * foe.worth
+            }
             Effect::Status { .. } => foe.threat,
             _ => mean_damage(outcome) * (0.9 + 0.1 * self.now.view.party.level as f32) * foe.worth,
         };
         let friends = (1..self.friends.len()).filter(|_| !self.is_selfish());
-        let abilities = friends.flat_map(|friend| self.abilities(friend).map(move |ability| (friend, ability)));
+        let abilities =
+            friends.flat_map(|friend| self.abilities(friend).map(move |ability| (friend, ability)));
         let in_range = abilities.filter(|&(friend, ability)| {
             let steps = self.friends[friend].it.pos.steps_to(foe.it.pos);
             ability.ability.as_ref().is_some_and(|it| steps <= it.aim.range + it.aim.radius)
         });
         let gains = in_range.map(|(friend, ability)| {
-            let combined = ability.on(Occasion::Used).filter(|outcome| outcome.needs.as_ref() == Some(status));
+            let combined =
+                ability.on(Occasion::Used).filter(|outcome| outcome.needs.as_ref() == Some(status));
             combined.map(|outcome| gain(friend, outcome)).sum::<f32>()
         });
         gains.fold(0.0, f32::max).min(foe.it.hp * foe.worth * 0.6) * FOLLOWED_UP
@@ -145,7 +178,8 @@ impl Battle<'_, '_> {
         let engaged = self.friends.iter().any(|friend| beside(&friend));
         let shooters = self.friends.iter().filter(|friend| friend.it.range > 1).map(|friend| friend.damage);
         // Keeping a foe off is a gain only as far as the party can hit it meanwhile, or has others to see to.
-        let standoff = (shooters.sum::<f32>() / self.party_damage).max(1.0 - self.life_of(nth).recip().max(0.5));
+        let standoff =
+            (shooters.sum::<f32>() / self.party_damage).max(1.0 - self.life_of(nth).recip().max(0.5));
         match flag {
             _ if foe.it.is(flag) => 0.0,
             Flag::Stunned => 1.0,
@@ -153,11 +187,21 @@ impl Battle<'_, '_> {
             Flag::Confused => 0.6,
             Flag::Afraid => 0.5,
             Flag::Blind if foe.reach() > 1 => 0.9,
-            Flag::Blind | Flag::Rooted if !engaged && foe.closes_in() && self.is_in_range(nth) => 0.8 * standoff,
-            Flag::Rooted if foe.closes_in() && self.friends.iter().filter(beside).all(|friend| friend.it.range > 1) => 0.6,
+            Flag::Blind | Flag::Rooted if !engaged && foe.closes_in() && self.is_in_range(nth) => {
+                0.8 * standoff
+            }
+            Flag::Rooted
+                if foe.closes_in()
+                    && self.friends.iter().filter(beside).all(|friend| friend.it.range > 1) =>
+            {
+                0.6
+            }
             Flag::Silenced if !foe.it.habits.is_empty() || foe.boss => 0.4,
             Flag::Taunted if foe.victim != 0 && !self.is_selfish() => {
-                let taken = |friend: usize| foe.it.round_on(&self.friends[friend].it) * self.weight(friend) / self.friends[friend].it.max_hp;
+                let taken = |friend: usize| {
+                    foe.it.round_on(&self.friends[friend].it) * self.weight(friend)
+                        / self.friends[friend].it.max_hp
+                };
                 (1.0 - taken(0) / taken(foe.victim).max(f32::EPSILON)).clamp(-1.0, 0.7)
             }
             _ => 0.0,

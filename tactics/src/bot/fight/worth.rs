@@ -41,11 +41,15 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
         let (close, alert) = (from.steps_to(foe.it.pos) <= 1, !foe.asleep && !foe.it.is(Flag::Stunned));
         let engaged = || battle.friends.iter().any(|friend| friend.it.pos.steps_to(foe.it.pos) == 1);
         let on_guard = |habit: &Habit| matches!(habit, Habit::Parries { look } if foe.it.rounds_of(look) > 0);
-        if alert && (close && foe.it.habits.iter().any(on_guard) || !close && foe.has(&Habit::Deflects) && !engaged()) {
+        if alert
+            && (close && foe.it.habits.iter().any(on_guard)
+                || !close && foe.has(&Habit::Deflects) && !engaged())
+        {
             return -battle.pain(0, foe.it.hit_on(me, 1.0));
         }
         let sneak = foe.asleep && strength == 1.0;
-        let strength = strength * if sneak { 2.0 } else { 1.0 } * if close && me.is_cramped() { 0.5 } else { 1.0 };
+        let strength =
+            strength * if sneak { 2.0 } else { 1.0 } * if close && me.is_cramped() { 0.5 } else { 1.0 };
         let chance = if sneak { 1.0 } else { me.chance_to_hit(&foe.it) };
         let blocked = if alert && battle.is_blocked(nth, from) { 0.15 } else { 1.0 };
         let hit = self.wound(nth, me.hit_on(&foe.it, strength) * blocked);
@@ -59,7 +63,12 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
         self.all(look.on(when), &cells, aim.affects)
     }
 
-    pub(super) fn all<'o>(&mut self, outcomes: impl Iterator<Item = &'o Outcome>, cells: &[Pos], affects: Affects) -> f32 {
+    pub(super) fn all<'o>(
+        &mut self,
+        outcomes: impl Iterator<Item = &'o Outcome>,
+        cells: &[Pos],
+        affects: Affects,
+    ) -> f32 {
         if self.depth > DEEPEST {
             return 0.0;
         }
@@ -88,9 +97,12 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
     fn targets(&self, within: impl Fn(Pos) -> bool, affects: Affects) -> Vec<(Pos, Target)> {
         let battle = self.battle;
         let foes = battle.foes.iter().enumerate().map(|(nth, foe)| (foe.it.pos, Target::Foe(nth)));
-        let friends = battle.friends.iter().enumerate().map(|(nth, friend)| (friend.it.pos, Target::Friend(nth)));
+        let friends =
+            battle.friends.iter().enumerate().map(|(nth, friend)| (friend.it.pos, Target::Friend(nth)));
         let fallen = battle.fallen.iter().enumerate().map(|(nth, hero)| (hero.pos(), Target::Fallen(nth)));
-        let sides = foes.filter(|_| affects != Affects::Friends).chain(friends.chain(fallen).filter(|_| affects != Affects::Foes));
+        let sides = foes
+            .filter(|_| affects != Affects::Friends)
+            .chain(friends.chain(fallen).filter(|_| affects != Affects::Foes));
         sides.filter(|&(pos, _)| within(pos)).collect()
     }
 
@@ -111,8 +123,11 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
                 && outcome.unless.as_ref().is_none_or(|status| !has(target, status))
         };
         let mut targets: Vec<(Pos, Target)> = targets.iter().filter(fits).copied().collect();
-        let mut centres: Vec<Pos> =
-            if outcome.needs.is_some() { targets.iter().map(|&(pos, _)| pos).collect() } else { cells.to_vec() };
+        let mut centres: Vec<Pos> = if outcome.needs.is_some() {
+            targets.iter().map(|&(pos, _)| pos).collect()
+        } else {
+            cells.to_vec()
+        };
         if outcome.to_user {
             (targets, centres) = (vec![(here, Target::Friend(0))], vec![here]);
         }
@@ -134,7 +149,9 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
             Target::Foe(nth) => self.on_a_foe(effect, nth),
             Target::Friend(nth) => self.on_a_friend(effect, nth),
             Target::Fallen(nth) => match effect {
-                Effect::Lift { percent } => self.battle.lift(self.battle.fallen[nth], *percent as f32 / 100.0),
+                Effect::Lift { percent } => {
+                    self.battle.lift(self.battle.fallen[nth], *percent as f32 / 100.0)
+                }
                 _ => 0.0,
             },
         };
@@ -146,8 +163,12 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
         let (battle, foe) = (self.battle, &self.battle.foes[nth]);
         let movable = !foe.it.is(Flag::Anchored);
         match *effect {
-            Effect::Damage { least, most } => self.wound(nth, (least + most) as f32 / 2.0 * self.potency * foe.it.frailty),
-            Effect::Strike { percent } => self.swing(nth, battle.me().pos, percent as f32 / 100.0 + f32::EPSILON),
+            Effect::Damage { least, most } => {
+                self.wound(nth, (least + most) as f32 / 2.0 * self.potency * foe.it.frailty)
+            }
+            Effect::Strike { percent } => {
+                self.swing(nth, battle.me().pos, percent as f32 / 100.0 + f32::EPSILON)
+            }
             Effect::Status { ref look, rounds } => self.status_on_foe(nth, look, rounds),
             Effect::Sleep if movable && !foe.asleep => foe.threat * battle.rounds.min(4.0),
             Effect::Charm { rounds } if movable && !foe.boss && !foe.asleep => {
@@ -169,7 +190,8 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
         let (battle, friend) = (self.battle, &self.battle.friends[nth]);
         let (it, incoming) = (&friend.it, friend.incoming);
         let mend = |amount: f32| {
-            battle.welfare(nth, (it.hp + amount).min(it.max_hp), incoming) - battle.welfare(nth, it.hp, incoming)
+            battle.welfare(nth, (it.hp + amount).min(it.max_hp), incoming)
+                - battle.welfare(nth, it.hp, incoming)
         };
         match *effect {
             Effect::Damage { least, most } => -battle.pain(nth, (least + most) as f32 / 2.0 * it.frailty),
@@ -177,7 +199,8 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
             Effect::Mend { amount } => mend(amount as f32 * self.potency),
             Effect::Status { ref look, rounds } => self.status_on_friend(nth, look, rounds),
             Effect::Cure => {
-                let smarts = it.on(Occasion::Round).filter(|outcome| matches!(outcome.effect, Effect::Damage { .. }));
+                let smarts =
+                    it.on(Occasion::Round).filter(|outcome| matches!(outcome.effect, Effect::Damage { .. }));
                 battle.pain(nth, 4.0 * smarts.count() as f32)
             }
             Effect::Teleport => battle.pain(nth, incoming * (battle.rounds - 1.0).min(3.0)) * 0.4,
@@ -216,13 +239,23 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
         let Some(&first) = cells.first() else { return 0.0 };
         match *effect {
             Effect::Summon { rounds } => {
-                let helper = 0.7 * battle.friends[0].damage * battle.rate + 0.25 * battle.rate * battle.party_damage;
+                let helper =
+                    0.7 * battle.friends[0].damage * battle.rate + 0.25 * battle.rate * battle.party_damage;
                 helper * (battle.rounds - 1.5).clamp(0.0, rounds as f32) * 0.6
             }
-            Effect::Leap if battle.foe_at(first).is_none() => battle.risk(battle.me().pos) - battle.risk(first),
-            Effect::Tile { ref look } => battle.now.view.look(look).map_or(0.0, |tile| battle.light(first, tile.light, 8)),
+            Effect::Leap if battle.foe_at(first).is_none() => {
+                battle.risk(battle.me().pos) - battle.risk(first)
+            }
+            Effect::Tile { ref look } => {
+                battle.now.view.look(look).map_or(0.0, |tile| battle.light(first, tile.light, 8))
+            }
             Effect::Cloud { ref look, .. } => {
-                let harmful = battle.now.view.look(look).and_then(|look| look.tile.as_ref()).is_some_and(|it| it.harmful);
+                let harmful = battle
+                    .now
+                    .view
+                    .look(look)
+                    .and_then(|look| look.tile.as_ref())
+                    .is_some_and(|it| it.harmful);
                 let near = |pos: Pos| harmful && cells.iter().any(|cell| cell.steps_to(pos) <= 1);
                 let friends = (0..battle.friends.len()).filter(|&nth| near(battle.friends[nth].it.pos));
                 -friends.map(|nth| battle.pain(nth, 2.0)).sum::<f32>()
@@ -237,19 +270,22 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
         let (battle, ground) = (self.battle, &self.battle.now.ground);
         let solid = cells.iter().filter(|&&pos| ground.footing(pos) == Footing::Barred);
         let solid = solid.filter_map(|&pos| Some((pos, ground.look(pos)?)));
-        let at_once: f32 = solid.map(|(pos, tile)| self.all(tile.on(Occasion::Fire), &[pos], Affects::All)).sum();
+        let at_once: f32 =
+            solid.map(|(pos, tile)| self.all(tile.on(Occasion::Fire), &[pos], Affects::All)).sum();
         let tinder: Vec<Pos> = cells.iter().copied().filter(|&pos| ground.is_flammable(pos)).collect();
         if tinder.is_empty() {
             return at_once;
         }
-        let (spread, _) = Distances::search(ground.size(), tinder, 9, |pos| ground.is_flammable(pos), |_| false);
+        let (spread, _) =
+            Distances::search(ground.size(), tinder, 9, |pos| ground.is_flammable(pos), |_| false);
         let mut worth = at_once;
         for (pos, target) in self.targets(|pos| spread.get(pos).is_some(), Affects::All) {
             let soon = 1.0 / (1.0 + spread.get(pos).unwrap_or(0) as f32);
             worth += match target {
                 Target::Friend(nth) => -battle.pain(nth, SCORCHING) * soon * 1.5,
                 Target::Foe(nth) if battle.foes[nth].it.is(Flag::Rooted) && !cells.contains(&pos) => {
-                    self.wound(nth, SCORCHING) + self.on_a_foe(&Effect::Touch { element: Occasion::Fire }, nth)
+                    self.wound(nth, SCORCHING)
+                        + self.on_a_foe(&Effect::Touch { element: Occasion::Fire }, nth)
                 }
                 _ => 0.0,
             };
