@@ -67,6 +67,11 @@ impl<'v> Ground<'v> {
         Self { view, tiles, troubled, bystanders }
     }
 
+    /// Counts a cell as taken by someone who is out of sight.
+    pub fn bar(&mut self, pos: Pos) {
+        self.bystanders.insert(pos);
+    }
+
     pub fn size(&self) -> Size {
         self.view.size()
     }

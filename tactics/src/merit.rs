@@ -14,6 +14,7 @@ pub(crate) struct Appraiser<'v> {
     usual_hit: f32,
     /// A plain monster's.
     usual_blow: f32,
+    usual_health: f32,
     potency: f32,
     /// Whether a sturdier friend keeps monsters off.
     sheltered: bool,
@@ -31,6 +32,7 @@ impl<'v> Appraiser<'v> {
             pack: view.pack(hero.id).collect(),
             usual_hit: 4.0 + 0.65 * level,
             usual_blow: 2.5 + 0.5 * level,
+            usual_health: 22.0 + 5.0 * level,
             potency: 0.9 + 0.1 * level,
             sheltered: view
                 .party
@@ -94,7 +96,7 @@ impl<'v> Appraiser<'v> {
             + traits.range as f32 * 5.0
             + traits.sparks as f32 * 5.0
             + traits.potency as f32 * 0.3;
-        let defence = traits.max_hp as f32 * 90.0 / self.hero.max_hp.max(1) as f32
+        let defence = traits.max_hp as f32 * 90.0 / self.usual_health
             + traits.evasion as f32 * 1.2
             - traits.frailty as f32 * 1.2;
         let knacks = traits.flags.len() + traits.immune.len();
@@ -121,7 +123,7 @@ impl<'v> Appraiser<'v> {
             Effect::Damage { least, most } => (least + most) as f32 / 2.0 * self.potency / self.usual_hit,
             Effect::Strike { percent } => percent as f32 / 100.0,
             Effect::Mend { amount } => amount as f32 * self.potency / self.usual_blow * 2.5,
-            Effect::Heal { percent } => (percent * self.hero.max_hp) as f32 / 100.0 / self.usual_blow * 2.5,
+            Effect::Heal { percent } => percent as f32 * self.usual_health / 100.0 / self.usual_blow * 2.5,
             Effect::Push { .. } => 0.4,
             Effect::Status { ref look, rounds } => {
                 let lasts = if outcome.when == Occasion::Hit { 1 } else { rounds.min(2) };

@@ -6,7 +6,7 @@ use protocol::{Action, CellSet, Entity, Flag, Hero, HeroState, Id, Pos, Role, Vi
 
 use super::Moment;
 use super::errands::{self, Errand, Goal};
-use crate::{Distances, Footing};
+use crate::{Distances, Footing, Ground};
 
 /// The stairs take a hero who is in danger from this far off.
 pub(super) const LEAP: u32 = 2;
@@ -25,6 +25,7 @@ pub(super) struct Journey {
     arrival: Pos,
     /// A map shows the ground, but not who and what is on it.
     seen: CellSet,
+    obstacles: BTreeMap<Id, Pos>,
     trip: Option<Trip>,
     /// What the errands were last worked out from.
     planned_at: u64,
@@ -32,7 +33,7 @@ pub(super) struct Journey {
     idle_near: Option<Pos>,
     tries: BTreeMap<Errand, u32>,
     last_errand: Option<Errand>,
-    /// Where a friend has sent it, or where a foe was last seen.
+    /// Where a friend has sent it.
     detour: Option<Goal>,
     /// A friend who is in the way, and how many times it has made way for them there.
     yielded: Option<((Id, Pos), u32)>,
@@ -56,6 +57,7 @@ impl Journey {
         Self {
             arrival: me.pos(),
             seen: CellSet::new(view.size()),
+            obstacles: BTreeMap::new(),
             trip: None,
             planned_at: 0,
             idle_near: None,
@@ -83,12 +85,22 @@ impl Journey {
         (self.detour, self.trip, self.idle_near) = (Some(Goal { errand, at }), None, None);
     }
 
-    /// A fight has come between. If the foe slips out of sight, a leader goes to look for it.
-    pub(super) fn break_off(&mut self, now: &Moment<'_>, foe_at: Option<Pos>) {
-        let leads = now.leader().is_some_and(|leader| leader.id == now.me.id);
-        self.detour = foe_at.filter(|_| leads).map(|at| Goal { errand: Errand::Visit(at), at });
+    /// A fight has come between.
+    pub(super) fn break_off(&mut self) {
         (self.trip, self.idle_near, self.last_errand) = (None, None, None);
         self.steps += 1;
+    }
+
+    /// Whoever would not make way is taken to be where they were first seen, or it would go back to look for ever.
+    pub(super) fn recall_obstacles(&mut self, ground: &mut Ground<'_>) {
+        for monster in ground.view.monsters() {
+            if ground.footing(monster.pos()) == Footing::Barred {
+                self.obstacles.entry(monster.id).or_insert(monster.pos());
+            } else {
+                self.obstacles.remove(&monster.id);
+            }
+        }
+        self.obstacles.values().for_each(|&pos| ground.bar(pos));
     }
 
     pub(super) fn give_up(&mut self, refused: Option<&Action>) {
@@ -150,7 +162,7 @@ impl Journey {
 
     /// Goes straight for a monster, and into it.
     pub(super) fn charge(&mut self, now: &Moment<'_>, foe: Pos) -> Option<Action> {
-        self.break_off(now, None);
+        self.break_off();
         let (here, open) = (now.me.pos(), |pos| now.ground.footing(pos) <= Footing::Troubled);
         let (distances, found) =
             Distances::search(now.ground.size(), [foe], 3 * LEASH, open, |pos| pos == here);
@@ -199,12 +211,7 @@ impl Journey {
             None => now.me.pos().steps_to(trip.goal.at) <= trip.goal.reach(),
         };
         let Goal { errand, at } = trip.goal;
-        let wanted = match errand {
-            Errand::Explore => self.is_unexplored(now, at),
-            Errand::Visit(_) => now.people.is_some() || at.steps_to(now.me.pos()) > HEEL,
-            _ => true,
-        };
-        self.detour.take_if(|detour| !wanted && detour.errand == errand);
+        let wanted = errand != Errand::Explore || self.is_unexplored(now, at);
         self.trip.take_if(|_| !(open && wanted)).is_none()
     }
 
@@ -214,7 +221,9 @@ impl Journey {
 
     fn plan_the_day(&mut self, now: &Moment<'_>) -> Option<Trip> {
         let seen = self.seen.clone();
-        let unexplored = |pos| !seen.contains(pos) || now.ground.is_frontier(pos);
+        // The stairs heal, so a party that is spent takes what it has seen and goes.
+        let curious = !now.is_spent() || now.ground.stairs().is_empty();
+        let unexplored = |pos| curious && (!seen.contains(pos) || now.ground.is_frontier(pos));
         if self.is_weary() && now.view.party.role != Role::Arena {
             return None;
         }

@@ -17,6 +17,8 @@ use crate::Ground;
 
 /// How many times running it will sit still for friends who lag, before it goes on without them.
 const PATIENCE: u32 = 30;
+/// In percent of full health.
+const SPENT: u32 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -46,6 +48,8 @@ struct Floor {
     strays: BTreeSet<Id>,
     /// How many times running it has chosen to sit still.
     idled: u32,
+    /// It has given up waiting for help in this fight.
+    goes_it_alone: bool,
     last: Option<Action>,
     refused: bool,
     /// Whether it has called the party to the stairs, or asked it to stay, as its style does once.
@@ -85,9 +89,11 @@ impl Bot {
         let name = (view.depth, view.party.place.clone());
         self.floor.take_if(|floor| floor.name != name);
         let floor = self.floor.get_or_insert_with(|| Floor::new(name, view, me));
+        let mut ground = Ground::new(view);
+        floor.journey.recall_obstacles(&mut ground);
         let now = Moment {
             view,
-            ground: Ground::new(view),
+            ground,
             me,
             standing: view.heroes().filter(|hero| hero.state == HeroState::Standing).collect(),
             fingerprint: errands::fingerprint(view),
@@ -129,6 +135,7 @@ impl Floor {
             wariness: Wariness::default(),
             strays: BTreeSet::new(),
             idled: 0,
+            goes_it_alone: false,
             last: None,
             refused: false,
             has_spoken: false,
@@ -158,13 +165,11 @@ impl Floor {
         if now.view.party.role == Role::Flight {
             return now.escape().or_else(|| self.wariness.flee(now, &mut self.journey));
         }
-        if self.waits_for_help(now) {
-            return None;
-        }
         if let Some(action) = self.wariness.fight(now, &mut self.journey) {
             self.tidy_at = None;
-            return Some(action);
+            return (!self.waits_for_help(now)).then_some(action);
         }
+        self.goes_it_alone = false;
         self.tidy(now).or_else(|| self.travel(now))
     }
 
@@ -172,10 +177,8 @@ impl Floor {
     fn waits_for_help(&mut self, now: &Moment<'_>) -> bool {
         let alone = now.me.danger && now.me.fight.is_none();
         let coming = |friend: &&Hero| !friend.danger && !self.strays.contains(&friend.id);
-        let waits = alone && !self.wariness.goes_it_alone && now.friends().any(|friend| coming(&friend));
-        self.wariness.goes_it_alone =
-            now.me.danger && (self.wariness.goes_it_alone || self.idled >= PATIENCE);
-        waits && self.idled < PATIENCE
+        self.goes_it_alone |= self.idled >= PATIENCE;
+        alone && !self.goes_it_alone && now.friends().any(|friend| coming(&friend))
     }
 
     fn tidy(&mut self, now: &Moment<'_>) -> Option<Action> {
@@ -232,6 +235,13 @@ impl<'v> Moment<'v> {
         let Some(people) = self.people else { return standing.next() };
         let people = standing.filter(|hero| people.contains(&hero.id));
         people.min_by_key(|person| person.pos().distance_squared(self.me.pos()))
+    }
+
+    /// Whether the party has too little health left, its potions counted, to go looking for trouble.
+    fn is_spent(&self) -> bool {
+        let sum = |number: &dyn Fn(&Hero) -> u32| self.standing.iter().map(|hero| number(hero)).sum::<u32>();
+        let (hp, full) = (sum(&|hero| hero.hp), sum(&|hero| hero.max_hp));
+        hp * 100 < full * SPENT && sum(&|hero| pack::potions_of_healing(self.view, hero) as u32) == 0
     }
 
     /// Whether one of its conditions has a flag.

@@ -186,7 +186,7 @@ impl Choice<'_, '_, '_> {
             }
             ItemGroup::Missile => 0.01,
             ItemGroup::Wand => 0.08,
-            _ => 0.2,
+            _ => 0.12,
         };
         battle.me().max_hp * share * if now.view.party.role == Role::Floor { 1.0 } else { 0.4 }
     }

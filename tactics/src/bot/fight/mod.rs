@@ -21,16 +21,19 @@ const STALEMATE: u32 = 40;
 /// For how many of its choices a foe is left alone: one that cannot be reached, and one that cannot be beaten.
 const OUT_OF_REACH: u32 = 12;
 const OUT_OF_MIND: u32 = 400;
+/// For how many it goes on reckoning with a foe that it no longer sees.
+const MEMORY: u32 = 15;
 
 /// What it remembers from one round to the next.
 #[derive(Default)]
 pub(super) struct Wariness {
-    /// It has given up waiting for help in this fight.
-    pub goes_it_alone: bool,
     /// The foe that a friend has pointed at.
     singled_out: Option<Id>,
     /// Its actions since a foe last reached a new low. It grows bolder with each, or it might dance for ever.
     restless: u32,
+    last_seq: u64,
+    /// Foes as they were last seen, and at which choice. One that is round a corner is still there.
+    glimpsed: BTreeMap<Id, (Monster, u32)>,
     lowest: BTreeMap<Id, u32>,
     /// Whom its last swing was at, and from where.
     last_swing: Option<(Id, Pos)>,
@@ -48,7 +51,8 @@ impl Wariness {
     /// None if there is nothing to fight, and nothing to step out of.
     pub(super) fn fight(&mut self, now: &Moment<'_>, journey: &mut Journey) -> Option<Action> {
         self.choices += 1;
-        let foes: Vec<&Monster> = now.view.monsters().filter(|foe| self.minds(now, journey, foe)).collect();
+        let lurking = self.recall(now);
+        let foes: Vec<&Monster> = now.view.monsters().chain(&lurking).filter(|foe| self.minds(now, journey, foe)).collect();
         let in_harms_way = now.ground.footing(now.me.pos()) == Footing::Troubled;
         if foes.is_empty() && !in_harms_way {
             self.restless = 0;
@@ -60,7 +64,7 @@ impl Wariness {
         let objective = Objective::choose(&battle, &mut out_of_reach);
         self.ignored.extend(out_of_reach.into_iter().map(|foe| (foe, self.choices + OUT_OF_REACH)));
         let objective = objective.or_else(|| in_harms_way.then(|| Objective::safety(&battle)).flatten())?;
-        journey.break_off(now, objective.foe.map(|foe| battle.foes[foe].it.pos));
+        journey.break_off();
         Some(self.commit(now, deeds::best(&battle, &objective)))
     }
 
@@ -72,20 +76,33 @@ impl Wariness {
         Some(self.commit(now, deeds::best(&battle, &objective)))
     }
 
+    /// The foes that have slipped out of sight of late.
+    fn recall(&mut self, now: &Moment<'_>) -> Vec<Monster> {
+        let view = now.view;
+        self.glimpsed.retain(|_, (foe, when)| !view.shown.contains(foe.pos()) && self.choices - *when < MEMORY);
+        for foe in view.monsters().filter(|foe| foe.team == Team::Foe) {
+            self.glimpsed.insert(foe.id, (foe.clone(), self.choices));
+        }
+        let unseen = self.glimpsed.values_mut().filter(|(_, when)| *when != self.choices);
+        unseen.map(|(foe, _)| { foe.after = None; foe.clone() }).collect()
+    }
+
     fn minds(&self, now: &Moment<'_>, journey: &Journey, foe: &Monster) -> bool {
         if foe.team != Team::Foe || now.ground.footing(foe.pos()) == Footing::Barred {
             return false;
         }
         let close =
             foe.pos().steps_to(now.me.pos()) <= 1 && foe.mood != Mood::Asleep && self.restless <= STALEMATE;
-        // A companion lets sleepers lie, unless it is told otherwise.
-        let lets_it_be = foe.mood == Mood::Asleep && now.people.is_some() && self.singled_out != Some(foe.id);
+        // A companion lets sleepers lie unless it is told otherwise, and so does a party that is spent.
+        let lets_it_be = foe.mood == Mood::Asleep && self.singled_out != Some(foe.id) && (now.people.is_some() || now.is_spent());
         let ignored = self.ignored.get(&foe.id).is_some_and(|&until| until > self.choices);
         close || is_boss(now, foe) || !(lets_it_be || ignored || journey.is_weary())
     }
 
     fn take_stock(&mut self, now: &Moment<'_>, foes: &[&Monster]) {
-        self.restless += u32::from(now.me.danger);
+        // A choice that was not acted on tells nothing of the fight.
+        let acted = std::mem::replace(&mut self.last_seq, now.me.last_seq) != now.me.last_seq;
+        self.restless += u32::from(now.me.danger && acted);
         for foe in foes {
             let lowest = self.lowest.entry(foe.id).or_insert(foe.max_hp);
             if foe.hp < *lowest {
