@@ -34,7 +34,7 @@ pub(super) fn ping(view: &View, me: &Hero, by: &Hero, at: Pos) -> String {
     }
 }
 
-fn bearing(from: Pos, to: Pos) -> String {
+pub(super) fn bearing(from: Pos, to: Pos) -> String {
     let (dx, dy) = (i32::from(to.x) - i32::from(from.x), i32::from(to.y) - i32::from(from.y));
     let parts = [
         (dy.abs() * 2 > dx.abs()).then_some(if dy < 0 { "north" } else { "south" }),

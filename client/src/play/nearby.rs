@@ -24,7 +24,7 @@ pub(super) fn fallen_beside<'a>(view: &'a View, me: &Hero) -> Option<&'a Hero> {
 
 /// The friends who can catch the fire: nearest the stairs first, or furthest off while none are known.
 pub(super) fn catchers<'a>(view: &'a View, me: &Hero) -> Vec<&'a Hero> {
-    let stairs = view.size().cells().find(|&pos| view.tile(pos).is_some_and(|tile| tile.stairs));
+    let stairs = stairs(view);
     let mut friends = friends_in_sight(view, me);
     friends.retain(|hero| hero.state == HeroState::Standing);
     friends.sort_by_key(|hero| match stairs {
@@ -32,6 +32,10 @@ pub(super) fn catchers<'a>(view: &'a View, me: &Hero) -> Vec<&'a Hero> {
         None => u64::MAX - hero.pos().distance_squared(me.pos()),
     });
     friends
+}
+
+pub(super) fn stairs(view: &View) -> Option<Pos> {
+    view.size().cells().find(|&pos| view.tile(pos).is_some_and(|tile| tile.stairs))
 }
 
 pub(super) fn items_on(view: &View, pos: Pos) -> impl Iterator<Item = &Item> {

@@ -1,6 +1,7 @@
 //! The client as a model: keys and canned frames go in, and effects and a picture come out.
 
 mod aiming;
+mod climax;
 mod keys;
 mod looks;
 mod outfit;

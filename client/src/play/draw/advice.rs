@@ -5,7 +5,7 @@ use protocol::{HeroState, Item, ItemGroup, Role};
 use super::Scene;
 use crate::play::describe::{self, the};
 use crate::play::keymap::{Command, key_for};
-use crate::play::nearby;
+use crate::play::{narrate, nearby};
 use crate::ui;
 
 /// In percent of full health.
@@ -36,12 +36,15 @@ pub(super) fn advice(scene: Scene<'_>) -> Vec<String> {
     let badly_hurt = nearby::health_share(me.hp, me.max_hp) < BADLY_HURT;
     let heal = (badly_hurt && nearby::healing(view, me).is_some()).then(|| key(Command::Heal, "heals you"));
     let on_stairs = view.tile(me.pos()).is_some_and(|tile| tile.stairs) && view.party.call.is_none();
+    let way_out = (view.party.role == Role::Flight).then(|| nearby::stairs(view)).flatten();
+    let way_out = way_out.filter(|&stairs| me.pos().steps_to(stairs) > 2);
     let fixture =
         nearby::fixtures(view, me, me.pos()).first().map(|prop| format!("uses {}", the(&prop.name)));
     [
         fire,
         lift.or(rescue),
         heal,
+        way_out.map(|stairs| format!("Stairs: {}", narrate::bearing(me.pos(), stairs))),
         hearth.then(|| key(Command::Descend, "says you are ready")),
         hearth.then(|| key(Command::Class, "class, difficulty")),
         (on_stairs && !hearth).then(|| key(Command::Descend, "takes the stairs")),

@@ -1,11 +1,11 @@
 //! The map, through a camera that follows the player's hero.
 
-use protocol::{Entity, Hero, HeroState, Look, Pos, Team};
+use protocol::{Entity, Hero, HeroState, Look, Pos, Role, Team};
 use ratatui::Frame;
 use ratatui::buffer::Cell;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
-use ratatui::widgets::{Clear, Widget};
+use ratatui::widgets::{Clear, Paragraph, Widget};
 use unicode_width::UnicodeWidthChar;
 
 use super::camera::Camera;
@@ -17,8 +17,11 @@ use crate::ui::{self, HARM, NIGHT};
 const ALLY: Color = Color::Rgb(16, 72, 32);
 const STRANGER: Color = Color::Rgb(28, 48, 96);
 const FIRE: Color = Color::Rgb(255, 130, 20);
+/// A boss's health, and three rows on how to beat it.
+const BOSS_ROWS: u16 = 4;
 
-pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, area: Rect) {
+pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, whole: Rect) {
+    let (top, area) = set_aside_for_the_boss(scene, whole);
     let (camera, lighting, buffer) =
         (Camera::new(scene, area), Lighting::new(scene.view), frame.buffer_mut());
     for place in area.positions() {
@@ -38,10 +41,10 @@ pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, area: Rect) {
         }
     }
     if let Some(bar) = roster::boss_bar(scene, area.width) {
-        let top = Rect { height: 1, ..area };
         Clear.render(top, buffer);
         buffer.set_style(top, (ui::TEXT, NIGHT));
-        bar.render(top, buffer);
+        let lines: Vec<_> = [bar].into_iter().chain(roster::boss_advice(scene, top.width)).collect();
+        Paragraph::new(lines).render(top, buffer);
     }
     highlights::draw(scene, buffer, camera);
     if let Some(place) = scene.cursor().and_then(|cursor| camera.place_of(cursor.at)) {
@@ -58,6 +61,17 @@ fn layer(entity: &Entity) -> u8 {
 }
 
 /// A tile, or the cloud over it.
+/// The rows for a boss, and those for the map. Without room for its advice, its bar lies over the map.
+fn set_aside_for_the_boss(scene: Scene<'_>, whole: Rect) -> (Rect, Rect) {
+    let spare = i32::from(whole.height) - i32::from(scene.view.size().height());
+    if scene.view.party.role == Role::Arena && spare >= BOSS_ROWS.into() {
+        let below = Rect { y: whole.y + BOSS_ROWS, height: whole.height - BOSS_ROWS, ..whole };
+        (Rect { height: BOSS_ROWS, ..whole }, below)
+    } else {
+        (Rect { height: 1, ..whole }, whole)
+    }
+}
+
 fn draw_ground(scene: Scene<'_>, lighting: &Lighting<'_>, cell: &mut Cell, look: Option<&Look>, pos: Pos) {
     let Some((look, tile)) = look.and_then(|look| Some((look, look.tile.as_ref()?))) else { return };
     cell.set_char(glyph(look, scene.theme));

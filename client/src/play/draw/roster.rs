@@ -144,11 +144,21 @@ fn notes(notes: impl Iterator<Item = Span<'static>>, width: u16) -> Option<Line<
 
 /// Across the top of the map, while a boss is in sight.
 pub(super) fn boss_bar(scene: Scene<'_>, width: u16) -> Option<Line<'static>> {
-    let facts = |monster: &Monster| scene.view.look(&monster.look)?.monster.as_ref();
-    let boss = scene.view.monsters().find(|monster| facts(monster).is_some_and(|facts| facts.boss))?;
+    let boss = boss(scene.view)?;
     let name = format!(" {} ", ui::clip(&describe::capitalised(&boss.name), usize::from(width) / 2));
     let number = format!(" {}/{} ", boss.hp, boss.max_hp);
     let [full, empty] =
         bar(boss.hp, boss.max_hp, usize::from(width).saturating_sub(name.width() + number.len()), HARM);
     Some(Line::from(vec![name.fg(FLAME).bold(), full, empty, number.fg(HARM)]))
+}
+
+/// How to beat the boss, which no one should have to ask for.
+pub(super) fn boss_advice(scene: Scene<'_>, width: u16) -> Vec<Line<'static>> {
+    let about = boss(scene.view).and_then(|boss| scene.view.look(&boss.look)).map_or("", |look| &look.about);
+    ui::wrap(about, width.saturating_sub(2)).into_iter().map(|line| Line::from(format!(" {line}"))).collect()
+}
+
+fn boss(view: &View) -> Option<&Monster> {
+    let facts = |monster: &Monster| view.look(&monster.look)?.monster.as_ref();
+    view.monsters().find(|monster| facts(monster).is_some_and(|facts| facts.boss))
 }

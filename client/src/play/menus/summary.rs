@@ -1,6 +1,6 @@
 //! The end of a run: who did what, and what felled them.
 
-use protocol::{Difficulty, Status, View};
+use protocol::{Difficulty, Role, Status, View};
 
 use super::Choice;
 use crate::play::describe;
@@ -18,6 +18,12 @@ pub(super) fn summary(view: &View) -> Menu<Choice> {
         _ => ("Game over", (format!("The torch goes out in {}.", in_a_sentence(&party.place)), HARM)),
     };
     let names: Vec<_> = view.heroes().map(|hero| ui::clip(&hero.name, NAME)).collect();
+    // The way home counts its floors down again.
+    let deed = match (party.role, view.status) {
+        (Role::Flight, Status::Victory) => "brought the fire home".into(),
+        (Role::Flight, _) => "won the fire, and fell on the way home".into(),
+        _ => format!("reached floor {}", view.depth),
+    };
     let difficulty = match party.difficulty {
         Difficulty::Easy => "Easy",
         Difficulty::Hard => "Hard",
@@ -37,10 +43,7 @@ pub(super) fn summary(view: &View) -> Menu<Choice> {
     Menu::new(title)
         .tell(vec![
             verdict,
-            (
-                format!("{} reached floor {} at level {}.", describe::joined(names), view.depth, party.level),
-                TEXT,
-            ),
+            (format!("{} {deed} at level {}.", describe::joined(names), party.level), TEXT),
             (format!("{difficulty}{practice}.{seed}"), FAINT),
         ])
         .table(if rows.len() > 1 { rows } else { Vec::new() })

@@ -1,0 +1,35 @@
+//! Arenas, the flight home, and its end.
+
+use super::*;
+
+#[test]
+fn an_arena_says_how_to_beat_its_boss_without_being_asked() {
+    let screen = |role: &'static str| {
+        let client = Client::in_hall(|hall| {
+            (hall["legend"]["orc"]["monster"]["boss"], hall["party"]["role"]) = (true.into(), role.into());
+        });
+        client.screen()
+    };
+    assert!(screen("arena").contains("It hits hard.") && !screen("flight").contains("It hits hard."));
+}
+
+#[test]
+fn the_flight_points_to_the_stairs() {
+    assert!(
+        Client::in_hall(|hall| hall["party"]["role"] = "flight".into()).screen().contains("Stairs: east")
+    );
+    assert!(!Client::in_hall(|_| {}).screen().contains("Stairs: "));
+}
+
+#[test]
+fn a_run_that_ends_on_the_way_home_is_not_summed_up_by_its_floor() {
+    for (status, deed) in
+        [("victory", "Ada and Bo brought the fire home"), ("defeat", "fell on the way home")]
+    {
+        let client = Client::in_hall(|hall| {
+            (hall["status"], hall["party"]["role"]) = (status.into(), "flight".into())
+        });
+        let screen = client.screen();
+        assert!(screen.contains(deed) && !screen.contains("reached floor"), "{screen}");
+    }
+}
