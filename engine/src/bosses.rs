@@ -2,6 +2,7 @@
 
 use protocol::Id;
 
+use crate::content::Phase;
 use crate::game::Course;
 use crate::powers::{self, Source};
 use crate::world::Presence;
@@ -29,22 +30,34 @@ pub(crate) fn rescale(game: &mut Game) {
     }
 }
 
-/// Begins the next phase, if its time has come. One blow never skips a phase.
+/// Begins each phase whose time has come.
 pub(crate) fn review_phase(game: &mut Game, monster: Id) {
-    let (Some(boss), Some(breed)) = (game.world.bosses.get(monster), game.breed(monster)) else { return };
-    let next = boss.phase.map_or(0, |phase| phase + 1);
-    let (hp, max) = combat::health(game, monster);
-    if let Some(phase) =
-        breed.phases.get(next).filter(|phase| u64::from(hp) * 100 <= u64::from(max) * u64::from(phase.at))
+    let Some(breed) = game.breed(monster) else { return };
+    while let Some(next) = next_phase(game, monster)
+        && let Some(phase) = breed.phases.get(next)
+        && combat::health(game, monster).0 <= threshold(game, monster, phase)
     {
         game.world.bosses.edit(monster, |boss| boss.phase = Some(next));
-        powers::apply_to(
-            game,
-            &Source::power(game, monster, breed.look.name.clone()),
-            monster,
-            &phase.on_start,
-        );
+        let source = Source::power(game, monster, breed.look.name.clone());
+        powers::apply_to(game, &source, monster, &phase.on_start);
     }
+}
+
+/// A blow stops where the next phase begins, so that a party with one good trick still meets them all.
+pub(crate) fn limit_blow(game: &Game, target: Id, damage: u32) -> u32 {
+    let (Some(next), Some(breed)) = (next_phase(game, target), game.breed(target)) else { return damage };
+    let hp = combat::health(game, target).0;
+    let mut ahead = breed.phases.iter().skip(next).map(|phase| threshold(game, target, phase));
+    ahead.find(|&floor| floor < hp).map_or(damage, |floor| damage.min(hp - floor))
+}
+
+fn next_phase(game: &Game, boss: Id) -> Option<usize> {
+    Some(game.world.bosses.get(boss)?.phase.map_or(0, |phase| phase + 1))
+}
+
+/// The health at which a phase begins.
+fn threshold(game: &Game, boss: Id, phase: &Phase) -> u32 {
+    (u64::from(combat::health(game, boss).1) * u64::from(phase.at) / 100) as u32
 }
 
 /// Its servants go with it, and the torch gains an ember.

@@ -166,6 +166,7 @@ pub(crate) fn hurt(game: &mut Game, target: Id, mut blow: Blow) -> u32 {
         (u64::from(blow.damage) * u64::from(frailty * powers::ferocity(game, blow.by)) + 5_000) / 10_000;
     blow.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { scaled as u32 };
     minds::guard(game, target, &mut blow);
+    blow.damage = bosses::limit_blow(game, target, blow.damage);
     let damage = blow.damage;
     match (blow.manner, blow.by) {
         (Manner::Melee | Manner::Ranged, Some(by)) => {
@@ -196,7 +197,10 @@ fn wound(game: &mut Game, target: Id, blow: &Blow) {
             }
         }
         (0, None) => slay(game, target, blow.by),
-        (_, None) => minds::was_hurt(game, target, blow),
+        (_, None) => {
+            minds::was_hurt(game, target, blow);
+            bosses::review_phase(game, target);
+        }
     }
     if left > 0 && !was_badly_hurt && is_badly_hurt(game, target) {
         traits::trigger(game, target, |traits| &traits.when_badly_hurt);

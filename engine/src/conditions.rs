@@ -19,7 +19,10 @@ pub(crate) fn afflict(game: &mut Game, target: Id, kind: &Kind, rounds: u32, by:
     }
     if !has(game, target, kind) && game.is_seen(target) {
         sight::meet(game, kind);
-        game.events.push(Event::Afflicted { target, look: kind.clone() });
+        let quiet = game.content.statuses.get(kind).is_some_and(|status| status.quiet);
+        if !quiet || by.is_some_and(|by| by != target) {
+            game.events.push(Event::Afflicted { target, look: kind.clone() });
+        }
     }
     let mut all = game.world.conditions.remove(target).unwrap_or_default();
     let left = all.extract_if(.., |on| on.kind == *kind).map(|on| on.rounds).max().unwrap_or(0);

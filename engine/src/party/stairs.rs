@@ -127,6 +127,10 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     game.floor = floor;
     game.events.push(Event::Arrived { depth: game.floor.depth });
     sight::rebuild(game);
+    // Neither leaves time to explore.
+    if matches!(game.floor.role, Role::Arena | Role::Flight) {
+        sight::reveal_floor(game);
+    }
     floor::call_up_reserves(game);
     for (nth, actor) in game.world.heroes.ids().into_iter().chain(game.world.allies.ids()).enumerate() {
         refresh(game, actor, rest);

@@ -237,7 +237,7 @@ impl Effect {
             Self::Push(cells) => motion::push(game, source, target, *cells),
             Self::Pull(cells) => source.by.into_iter().for_each(|by| motion::pull(game, by, target, *cells)),
             Self::Swap => source.by.into_iter().for_each(|by| motion::swap(game, by, target)),
-            Self::Teleport => motion::teleport(game, target),
+            Self::Teleport => motion::teleport(game, source, target),
             Self::Fall => motion::fall(game, source, target),
             Self::Sparks(change) => growth::change_sparks(game, target, *change),
             Self::Vigour(amount) => game

@@ -136,3 +136,20 @@ fn every_scene_is_played_somewhere_and_its_lines_fit() {
         }
     }
 }
+
+#[test]
+fn no_scene_hides_an_actor_before_it_can_have_been_seen() {
+    use protocol::Cue;
+    for (id, scene) in CONTENT.looks.iter().filter_map(|(id, look)| Some((id, look.scene.as_ref()?))) {
+        for instant in scene.cues.split(|cue| matches!(cue, Cue::Say { .. } | Cue::Wait { .. })) {
+            let mut shown = Vec::new();
+            for cue in instant {
+                match cue {
+                    Cue::Show { actor, .. } => shown.push(actor),
+                    Cue::Hide { actor } => assert!(!shown.contains(&actor), "{actor} in {id}"),
+                    _ => {}
+                }
+            }
+        }
+    }
+}

@@ -75,6 +75,27 @@ fn the_flight_follows_the_king_and_is_three_short_stages() {
 }
 
 #[test]
+fn the_way_home_is_known_from_the_start() {
+    for stage in STAGES {
+        let view = Play::on_stage(stage, ["warden"], LEVEL, 0).0.view();
+        assert!(view.size().cells().any(|pos| view.tile(pos).is_some_and(|tile| tile.stairs)), "{stage}");
+    }
+}
+
+#[test]
+fn the_way_home_always_has_room_to_swerve() {
+    for stage in STAGES {
+        let (play, _) = Play::on_stage(stage, ["warden"], LEVEL, 0);
+        let terrain = &play.game.floor.terrain;
+        let is_tunnel = |&pos: &Pos| {
+            terrain.walkable(pos) && [Dir::N, Dir::S].iter().all(|&dir| !terrain.walkable(pos.step(dir)))
+        };
+        let long = |pos: &Pos| (0..3).all(|dx| is_tunnel(&pos.offset(dx, 0)));
+        assert_eq!(terrain.size().cells().find(long), None, "{stage}");
+    }
+}
+
+#[test]
 fn the_bearer_cannot_attack_but_barges_past() {
     let (mut play, [ann]) = flee();
     let ahead = Pos::from(play.at(ann)).step(Dir::E);

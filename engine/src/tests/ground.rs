@@ -136,3 +136,14 @@ fn haste_and_slow_change_the_count_of_rounds_by_two() {
         assert_eq!(play.attacks_on(ada), attacks, "{status}");
     }
 }
+
+#[test]
+fn wading_wets_without_a_line_in_the_log_but_a_soaking_has_one() {
+    let (mut play, [ada, _]) = Play::with("1~..\n2..O", "hero_hp = 900\n[legend]\n'~' = { tile = 'water' }");
+    let told = |events: &[Event]| events.iter().any(|event| matches!(event, Event::Afflicted { .. }));
+    play.walk(ada, Dir::E, 1);
+    assert!(play.has(ada, "wet") && !told(&play.events));
+    let orc = play.monster().id;
+    crate::conditions::afflict(&mut play.game, orc, &"wet".into(), 3, Some(ada));
+    assert!(told(&play.game.events));
+}

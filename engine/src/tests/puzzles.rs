@@ -1,6 +1,6 @@
 //! Each puzzle is played on its own drawing, by a party and by a lone hero of every class.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::*;
 use crate::drawing::{self, Dice};
@@ -129,6 +129,46 @@ fn alone(vault: &str, script: impl Fn(&mut Visit, Id)) {
 
 fn puzzles() -> impl Iterator<Item = &'static str> {
     CONTENT.vaults.iter().filter(|(_, vault)| vault.puzzle).map(|(id, _)| id.as_str())
+}
+
+#[test]
+fn every_puzzle_has_a_test_for_a_party_and_one_for_a_lone_hero() {
+    type Test = fn();
+    let solved: &[(&str, Test, Test)] = &[
+        ("toll_scales", friends_take_a_scale_pan_each, a_lone_hero_leaves_the_weight_on_one_pan),
+        (
+            "winch_room",
+            a_friend_holds_the_winch_for_as_long_as_it_takes,
+            a_lone_hero_outruns_the_winch_only_over_the_spikes,
+        ),
+        (
+            "twin_beacons",
+            a_beacon_burns_on_the_time_of_the_friend_who_stands_by_it,
+            a_lone_hero_lights_the_vine_at_its_middle_and_may_try_again,
+        ),
+        (
+            "firedamp_adit",
+            a_friend_fires_the_touch_hole_while_another_waits_at_the_adit,
+            a_lone_hero_is_too_slow_for_the_touch_hole_and_pushes_the_cart,
+        ),
+        (
+            "sluice_house",
+            a_friend_throws_the_sluice_while_another_waits_on_the_pier,
+            a_lone_hero_has_the_clock_throw_the_sluice,
+        ),
+        (
+            "vergers_door",
+            a_friend_draws_the_verger_off_while_another_slips_in,
+            a_lone_hero_is_too_slow_for_the_verger_and_drops_it_through_the_trapdoor,
+        ),
+        (
+            "moon_bridge",
+            a_friend_holds_the_mirror_while_another_crosses,
+            a_lone_hero_feels_the_way_over_by_witchfire,
+        ),
+        ("dancing_floor", one_dancer_stops_another_in_line_with_the_door, a_lone_dancer_goes_by_the_pillars),
+    ];
+    assert_eq!(BTreeSet::from_iter(solved.iter().map(|tests| tests.0)), puzzles().collect());
 }
 
 #[test]

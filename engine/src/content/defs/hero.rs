@@ -81,6 +81,9 @@ pub(crate) struct StatusDef {
     /// A good one can be given to a friend at any time, and is not cured.
     #[serde(default)]
     pub good: bool,
+    /// It comes and goes so often by itself that there is an event only when someone inflicts it.
+    #[serde(default)]
+    pub quiet: bool,
     #[serde(default)]
     pub traits: Traits,
     #[serde(default)]

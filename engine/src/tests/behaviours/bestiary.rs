@@ -29,7 +29,9 @@ fn every_behaviour_has_a_monster_and_a_tested_counter() {
     let roaming: BTreeSet<&str> = roamers().flat_map(|(_, breed)| names(&breed.behaviours)).collect();
     assert_eq!(roaming, counters::COUNTERED.iter().copied().collect());
 
-    // The rest belong to bosses and other set pieces, which are tested with their floors.
+    let countered = [counters::COUNTERED, crate::tests::bosses::counters::COUNTERED, immovable::COUNTERED];
+    assert_eq!(BTreeSet::from_iter(countered.concat()), Behaviour::NAMES.iter().copied().collect());
+
     let phases = CONTENT.breeds.values().flat_map(|breed| &breed.phases).map(|phase| &phase.behaviours);
     let lists = CONTENT.breeds.values().map(|breed| &breed.behaviours).chain(phases);
     let used: BTreeSet<&str> = lists.flat_map(|list| names(list)).collect();

@@ -3,6 +3,7 @@
 mod bestiary;
 mod counters;
 mod fairness;
+mod immovable;
 mod tactics;
 
 use protocol::Team;

@@ -2,15 +2,17 @@
 
 use protocol::{Dir, Event, Id, Pos};
 
-use super::{all_of, bring_to_phase, enter, place};
+use super::{all_of, bring_to_phase, enter, place, smite};
 use crate::combat::{self, Blow};
 use crate::powers::Source;
 use crate::tests::Play;
 use crate::{conditions, ground};
 
-/// How much of a blow of 20 gets through.
+/// How much of a blow of 20 gets through, with no phase near enough to stop it.
 fn yield_to_a_blow(play: &Play, boss: Id) -> u32 {
-    combat::hurt(&mut play.game.clone(), boss, Blow::of_effect(&Source::lingering(None, "test".into()), 20))
+    let mut game = play.game.clone();
+    combat::restore(&mut game, boss, u32::MAX);
+    combat::hurt(&mut game, boss, Blow::of_effect(&Source::lingering(None, "test".into()), 20))
 }
 
 fn count(play: &Play, tile: &str) -> usize {
@@ -155,4 +157,23 @@ fn in_the_kings_last_phase_the_dark_bites_only_the_unlit() {
         _ => None,
     });
     assert!(bitten.eq([unlit]));
+}
+
+#[test]
+fn the_bell_must_be_cracked_afresh_in_each_phase() {
+    let (mut play, [_], bell) = enter("belfry");
+    for _ in 1..3 {
+        conditions::afflict(&mut play.game, bell, &"bell_cracked".into(), 9, None);
+        hold_still(&mut play, bell);
+        smite(&mut play, bell);
+        assert!(!play.has(bell, "bell_cracked") && !play.has(bell, "stunned"));
+    }
+}
+
+#[test]
+fn the_king_leaves_the_brazier_at_which_his_first_phase_was_fought() {
+    let (mut play, [_], king) = enter("hollow_throne");
+    place(&mut play, king, (15, 5));
+    smite(&mut play, king);
+    assert!(Pos::from(play.at(king)).steps_to(Pos::new(15, 7)) > 4, "{:?}", play.at(king));
 }

@@ -1,6 +1,7 @@
 //! What holds for every boss. `arenas` has each one's own tricks.
 
 mod arenas;
+pub(super) mod counters;
 mod player;
 
 use std::collections::BTreeSet;
@@ -91,6 +92,11 @@ fn place(play: &mut Play, actor: Id, (x, y): (i16, i16)) {
     time::notice(&mut play.game);
 }
 
+fn smite(play: &mut Play, boss: Id) {
+    let source = crate::powers::Source::lingering(None, "test".into());
+    combat::hurt(&mut play.game, boss, combat::Blow::of_effect(&source, 9_000));
+}
+
 fn all_of(play: &Play, kind: &str) -> Vec<Id> {
     play.game.world.kinds.iter().filter(|(_, known)| known.as_str() == kind).map(|(id, _)| id).collect()
 }
@@ -127,11 +133,28 @@ fn each_phase_begins_at_its_share_of_health_with_a_line_of_speech() {
 }
 
 #[test]
-fn one_great_blow_skips_no_phase() {
-    let (mut play, [ann], boss) = enter("toll_hall");
-    play.set_hp(boss, 1);
-    play.wait(ann, 1);
-    assert_eq!(phase(&play, boss), Some(0));
+fn a_great_blow_stops_at_the_next_phase_and_begins_it_even_in_a_stunned_boss() {
+    for arena in ARENAS {
+        let (mut play, [_], boss) = enter(arena);
+        let (whole, breed) = (play.hp(boss), play.game.breed(boss).unwrap());
+        for (nth, next) in breed.phases.iter().enumerate().skip(1) {
+            conditions::afflict(&mut play.game, boss, &"stunned".into(), 9, None);
+            smite(&mut play, boss);
+            assert_eq!((play.hp(boss), phase(&play, boss)), (whole * next.at / 100, Some(nth)), "{arena}");
+        }
+        smite(&mut play, boss);
+        assert!(!play.game.world.bosses.has(boss), "{arena}");
+    }
+}
+
+#[test]
+fn an_arena_is_known_from_the_start() {
+    for arena in ARENAS {
+        let (play, [_], _) = enter(arena);
+        let (terrain, view) = (&play.game.floor.terrain, play.view());
+        let mut ground = terrain.size().cells().filter(|&pos| terrain.walkable(pos));
+        assert!(ground.all(|pos| pos.neighbours().all(|next| view.tile(next).is_some())), "{arena}");
+    }
 }
 
 /// Stands two heroes about the arena, and dodges whatever comes. Returns the attacks and servants met.
@@ -180,6 +203,7 @@ fn each_phase_has_its_own_attacks_and_servants_and_one_step_dodges_every_mark() 
         "a lance of frost, his mantle, snuffer shade, the black frost",
         "a lance of frost, midwinter, snuffer shade, the black frost",
     ];
+    assert_eq!(phases.len(), CONTENT.breeds.values().map(|breed| breed.phases.len()).sum::<usize>());
     for (nth, expected) in phases.into_iter().enumerate() {
         let met = sample_phase(ARENAS[nth / 3], nth % 3);
         let missing: Vec<_> = expected.split(", ").filter(|name| !met.contains(*name)).collect();
@@ -249,7 +273,7 @@ fn any_class_beats_each_boss_alone_with_sense_and_loses_by_bumping() {
         let costs = |style| {
             (0..seeds).map(|seed| cost_of_winning(arena, class.as_str(), style, seed)).collect::<Vec<_>>()
         };
-        let (sensible, bumping) = (costs(Style::Sensible), costs(Style::Bumping));
+        let (sensible, bumping) = (costs(Style::SENSIBLE), costs(Style::BUMPING));
         let [wise, rash] = [&sensible, &bumping].map(|costs| costs.iter().sum::<u32>() / seeds);
         let worst = sensible.iter().max().unwrap();
         println!("{arena}, {class}: sensible {wise}% (at worst {worst}%), bumping {rash}%");
@@ -268,7 +292,7 @@ fn a_party_wins_each_fight_and_no_promise_is_broken() {
             let game = referee.game();
             let ready = game.world.standing().find(|&hero| time::is_ready(game, hero));
             let Some(hero) = ready.filter(|_| game.world.bosses.has(boss)) else { break };
-            let order = game.order(hero, seq, None, player::fight(game, hero, boss, Style::Sensible));
+            let order = game.order(hero, seq, None, player::fight(game, hero, boss, Style::SENSIBLE));
             referee.step(&Input::Act(order)).unwrap();
         }
         assert!(!referee.game().world.bosses.has(boss), "{arena}");

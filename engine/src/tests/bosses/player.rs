@@ -5,26 +5,32 @@ use protocol::{Action, Dir, Id, Pos};
 use crate::tests::Play;
 use crate::{Game, combat, ground, marks};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Style {
-    /// Dodges, and does what the boss's own description advises.
-    Sensible,
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Style {
+    pub dodges: bool,
+    /// Does what the boss's own description advises.
+    pub uses_the_arena: bool,
+    pub kills_servants: bool,
+}
+
+impl Style {
+    pub(super) const SENSIBLE: Self = Self { dodges: true, uses_the_arena: true, kills_servants: true };
     /// Goes straight for the boss, and never moves again while it is in reach.
-    Bumping,
+    pub(super) const BUMPING: Self = Self { dodges: false, uses_the_arena: false, kills_servants: false };
 }
 
 pub(super) fn fight(game: &Game, hero: Id, boss: Id, style: Style) -> Action {
-    let (at, careful) = (place(game, hero), style == Style::Sensible);
+    let (at, careful) = (place(game, hero), style.dodges);
     let range = combat::prowess(game, hero).range;
     let in_reach = |from: Pos, foe: Id| {
         from.steps_to(place(game, foe)) <= range && game.sight.sees(hero, place(game, foe))
     };
-    let errand = errand(game, hero, boss).filter(|_| careful);
+    let errand = errand(game, hero, boss).filter(|_| style.uses_the_arena);
     let goal = errand.unwrap_or(place(game, boss));
     let servants = game.world.minds.ids().into_iter().filter(|&id| id != boss && in_reach(at, id));
     let servant = servants
         .min_by_key(|&id| at.steps_to(place(game, id)))
-        .filter(|&id| careful || at.steps_to(place(game, id)) == 1 && !in_reach(at, boss));
+        .filter(|&id| style.kills_servants || at.steps_to(place(game, id)) == 1 && !in_reach(at, boss));
     let strike = |foe: Id| Action::Shoot { at: place(game, foe), target: None };
     match servant {
         _ if careful && ground::is_harmful(game, at) => {
