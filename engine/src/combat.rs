@@ -5,7 +5,7 @@ use std::sync::Arc;
 use protocol::{Alarm, Event, Id, ItemGroup, Tally};
 
 use crate::floor::{self, Spawn};
-use crate::party::{falling, growth};
+use crate::party::{falling, growth, odds};
 use crate::powers::{self, Source};
 use crate::traits::{self, Flag};
 use crate::world::Location;
@@ -162,8 +162,12 @@ pub(crate) fn hurt(game: &mut Game, target: Id, mut blow: Blow) -> u32 {
         return 0;
     }
     let frailty = 100_u32.saturating_add_signed(traits::sum(game, target, |traits| traits.frailty));
-    let scaled =
-        (u64::from(blow.damage) * u64::from(frailty * powers::ferocity(game, blow.by)) + 5_000) / 10_000;
+    let odds = match blow.by.map(|by| teams::patron(game, by)) {
+        Some(None) => odds::ferocity(game, blow.manner),
+        Some(Some(_)) if teams::patron(game, target).is_none() => odds::resolve(game),
+        _ => 100,
+    };
+    let scaled = (u64::from(blow.damage) * u64::from(frailty * odds) + 5_000) / 10_000;
     blow.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { scaled as u32 };
     minds::guard(game, target, &mut blow);
     blow.damage = bosses::limit_blow(game, target, blow.damage);

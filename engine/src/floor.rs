@@ -110,8 +110,7 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
     let name = game.content.looks.get(&spawn.kind).map(|look| look.name.clone()).unwrap_or_default();
     let breed = game.content.breeds.get(&spawn.kind);
     let team = spawn.team.or(breed.map(|breed| breed.team)).unwrap_or_default();
-    let hp =
-        breed.map(|breed| spawn.hp.unwrap_or(odds::health(game, breed.hp, team, !breed.phases.is_empty())));
+    let hp = breed.map(|breed| spawn.hp.unwrap_or(odds::health(game, breed.hp, team)));
     let world = &mut game.world;
     let id = world.spawn(name);
     world.kinds.set(id, spawn.kind.clone());

@@ -2,6 +2,7 @@
 
 use protocol::{Call, Condition, Entity, Hazards, HeroState, Id, Kind, Mood, Pos, Sheet, Status, Team, View};
 
+use crate::combat::Manner;
 use crate::game::Course;
 use crate::party::{falling, growth, odds, outfit};
 use crate::rng::Digest;
@@ -138,7 +139,8 @@ impl Game {
         view.scene = self.scene();
         view.chapter.clone_from(&party.chapter);
         view.difficulty = party.difficulty;
-        view.ferocity = odds::ferocity(self).cast_signed() - 100;
+        view.resolve = odds::resolve(self) - 100;
+        view.ferocity = odds::ferocity(self, Manner::Melee).cast_signed() - 100;
         view.practice = party.start_depth > 1;
         (view.level, view.progress) = (party.level, growth::progress(self));
         (view.embers, view.gold, view.keys) = (party.embers, party.gold, party.keys);
@@ -176,7 +178,7 @@ impl Game {
         for (by, mark) in self.world.marks.iter() {
             let mut shown = protocol::Mark::default();
             (shown.by, shown.name) = (by, mark.name.clone());
-            shown.damage = mark.power.most_damage() * powers::ferocity(self, Some(by)) / 100;
+            shown.damage = mark.power.most_damage() * odds::ferocity(self, Manner::Effect) / 100;
             shown.cells = mark
                 .cells
                 .iter()

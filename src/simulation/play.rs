@@ -50,6 +50,9 @@ pub(crate) struct Record {
     pub classes: Vec<Kind>,
     /// What brought the last hero down, in a lost run.
     pub killer: Option<Arc<str>>,
+    /// By all heroes together.
+    pub damage_taken: u32,
+    pub falls: u32,
     #[serde(flatten)]
     pub counts: Counts,
     /// The items and abilities that the party came across.
@@ -188,6 +191,7 @@ impl Table {
         let tally = last_fallen
             .filter(|_| outcome == Outcome::Defeat)
             .and_then(|hero| view.sheet(hero)?.tally.as_ref());
+        let tallies = || view.party.sheets.iter().filter_map(|sheet| sheet.tally.as_ref());
         used.extend(view.items().filter(|item| item.keepsake).map(|item| item.name.clone()));
         let usable = view.legend.values().filter(|look| {
             let thing =
@@ -204,6 +208,8 @@ impl Table {
             level: view.party.level,
             classes: view.party.sheets.iter().map(|sheet| sheet.class.clone()).collect(),
             killer: tally.and_then(|tally| tally.felled_by.clone()),
+            damage_taken: tallies().map(|tally| tally.taken).sum(),
+            falls: tallies().map(|tally| tally.falls).sum(),
             counts,
             met: usable.map(|look| look.name.clone()).collect(),
             used,

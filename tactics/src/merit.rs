@@ -1,6 +1,8 @@
 //! How much gear and perks are worth in the long run, in percent of a plain hero's strength.
 
-use protocol::{Effect, Flag, Hero, Item, ItemGroup, Look, Occasion, Outcome, Sheet, Traits, View};
+use protocol::{
+    Effect, Flag, Hero, Item, ItemFacts, ItemGroup, Look, Occasion, Outcome, Sheet, Traits, View,
+};
 
 /// The mean damage of bare hands.
 const FISTS: f32 = 2.0;
@@ -55,8 +57,12 @@ impl<'v> Appraiser<'v> {
         self.traits(&look.traits) + look.outcomes.iter().map(|outcome| self.outcome(outcome)).sum::<f32>()
     }
 
+    fn facts(&self, item: &Item) -> Option<&'v ItemFacts> {
+        self.view.look(&item.look)?.item.as_ref()
+    }
+
     fn group(&self, item: &Item) -> Option<ItemGroup> {
-        Some(self.view.look(&item.look)?.item.as_ref()?.group)
+        self.facts(item).map(|facts| facts.group)
     }
 
     fn gear(&self, item: &Item) -> f32 {
@@ -71,12 +77,14 @@ impl<'v> Appraiser<'v> {
             return self.lasting(look) + lamp + plus * self.point_of_armour();
         };
         let hit = (least + most) as f32 / 2.0 + (item.plus + self.view.party.level / 3) as f32;
-        let reach = match (facts.range, self.sheltered) {
-            (0 | 1, _) => 1.0,
-            (2, true) => 1.3,
-            (2, false) => 1.2,
-            (_, true) => 1.55,
-            (_, false) => 1.3,
+        // A class that came with a sword has abilities for close quarters, and is where it is needed.
+        let far_kit =
+            self.pack.iter().any(|kit| kit.keepsake && self.facts(kit).is_some_and(|facts| facts.range > 1));
+        let reach = match facts.range {
+            0 | 1 => 1.0,
+            2 => 1.45,
+            _ if far_kit => 1.9,
+            _ => 1.1,
         };
         (hit / self.usual_hit * 100.0 + self.lasting(look)) * reach + lamp
     }
@@ -86,7 +94,7 @@ impl<'v> Appraiser<'v> {
     }
 
     fn exposure(&self) -> f32 {
-        if self.sheltered { 0.6 } else { 1.0 }
+        if self.sheltered { 0.85 } else { 1.4 }
     }
 
     fn traits(&self, traits: &Traits) -> f32 {
@@ -96,8 +104,7 @@ impl<'v> Appraiser<'v> {
             + traits.range as f32 * 5.0
             + traits.sparks as f32 * 5.0
             + traits.potency as f32 * 0.3;
-        let defence = traits.max_hp as f32 * 90.0 / self.usual_health
-            + traits.evasion as f32 * 1.2
+        let defence = traits.max_hp as f32 * 90.0 / self.usual_health + traits.evasion as f32 * 1.2
             - traits.frailty as f32 * 1.2;
         let knacks = traits.flags.len() + traits.immune.len();
         offence

@@ -7,10 +7,11 @@ use crate::time::Turn;
 use crate::world::Presence;
 use crate::{Game, Refusal, combat, marks, time};
 
-/// The health in an ember, in percent of a hero's. It is shared among all whom it raises, so that lifting a
-/// friend now is never worse than saving it until everyone is down.
-const EMBER_HEALTH: u32 = 80;
-/// Health after a lift without one.
+/// Health after a lift with an ember, in percent.
+const EMBER_HEALTH: u32 = 100;
+/// An ember that must raise everyone has only this to share among them, so it pays to lift a friend in time.
+const LAST_GASP: u32 = 60;
+/// After a lift without one.
 const WOUNDED_HEALTH: u32 = 40;
 
 pub(crate) fn fall(game: &mut Game, hero: Id) {
@@ -99,7 +100,7 @@ pub(crate) fn review_party(game: &mut Game) {
         game.events.push(Event::Rekindled);
         let fallen: Vec<Id> = game.world.down().collect();
         for &hero in &fallen {
-            raise(game, hero, EMBER_HEALTH / fallen.len() as u32);
+            raise(game, hero, LAST_GASP.div_ceil(fallen.len() as u32));
         }
         time::notice(game);
     } else if !someone_is_missed(game) {

@@ -3,18 +3,22 @@
 //! Friends kill sooner and share the blows, so four are far more than four times one. More monsters alone
 //! would only make a floor longer, so they are also tougher and fiercer.
 
-use protocol::{Difficulty, Team};
+use protocol::{Difficulty, Role, Team};
 
 use crate::Game;
+use crate::combat::Manner;
 use crate::game::Course;
 use crate::world::{Health, Presence};
 
-/// What each hero after the first adds, in percent: to the number of monsters, and, while that hero is
-/// not away, to their health, to a boss's, and to the damage that they deal.
-pub(crate) const MONSTERS_PER_FRIEND: u32 = 35;
-const HEALTH_PER_FRIEND: u32 = 40;
-const BOSS_HEALTH_PER_FRIEND: u32 = 80;
-const DAMAGE_PER_FRIEND: u32 = 15;
+/// What each hero after the first adds to the number of monsters, in percent.
+pub(crate) const MONSTERS_PER_FRIEND: u32 = 70;
+/// What each who is not away adds to monsters' swings, to their health, and to their health in an arena.
+const SWING_PER_FRIEND: u32 = 40;
+const HEALTH_PER_FRIEND: u32 = 35;
+const ARENA_HEALTH_PER_FRIEND: u32 = 80;
+/// How much of the strength of the fallen passes to those who stand, in percent. Below 100, a party is
+/// always the better for lifting them.
+const INHERITED: u32 = 75;
 
 /// What a difficulty comes to. Health and damage are in percent.
 pub(crate) struct Odds {
@@ -33,22 +37,27 @@ impl Odds {
     }
 }
 
-/// Scales what monsters deal, in percent.
-pub(crate) fn ferocity(game: &Game) -> u32 {
-    let for_the_party = 100 + DAMAGE_PER_FRIEND * game.floor.friends;
-    if game.course == Course::Dungeon {
-        Odds::at(game.party.difficulty).monster_damage * for_the_party / 100
-    } else {
-        100
-    }
+/// Scales what monsters deal, in percent. A marked attack or a spell is no worse for being met in company.
+pub(crate) fn ferocity(game: &Game, manner: Manner) -> u32 {
+    let per_friend = if manner == Manner::Effect { 0 } else { SWING_PER_FRIEND };
+    let by_difficulty =
+        if game.course == Course::Dungeon { Odds::at(game.party.difficulty).monster_damage } else { 100 };
+    by_difficulty * (100 + per_friend * game.floor.friends) / resolve(game)
+}
+
+/// In percent, what multiplies the party's blows and divides its foes' while friends are down. Without it,
+/// one friend who is new to the game would doom three who are not.
+pub(crate) fn resolve(game: &Game) -> u32 {
+    let (down, standing) = (game.world.down().count() as u32, game.world.standing().count() as u32);
+    if game.course == Course::Dungeon && standing > 0 { 100 + INHERITED * down / standing } else { 100 }
 }
 
 /// The health of a new monster whose breed has so much.
-pub(crate) fn health(game: &Game, hp: u32, team: Team, boss: bool) -> u32 {
+pub(crate) fn health(game: &Game, hp: u32, team: Team) -> u32 {
     if game.course != Course::Dungeon || team != Team::Foe {
         return hp;
     }
-    (hp * Odds::at(game.party.difficulty).monster_hp).div_ceil(100) * toughness(game.floor.friends, boss)
+    (hp * Odds::at(game.party.difficulty).monster_hp).div_ceil(100) * toughness(game, game.floor.friends)
         / 100
 }
 
@@ -60,20 +69,18 @@ pub(crate) fn rescale(game: &mut Game) {
         return;
     };
     let before = std::mem::replace(&mut game.floor.friends, friends);
-    let foes = game.world.minds.iter().filter(|(_, mind)| before != friends && mind.team == Team::Foe);
-    for (id, _) in foes {
-        let boss = game.world.bosses.has(id);
-        let (was, is) = (u64::from(toughness(before, boss)), u64::from(toughness(friends, boss)));
-        // Rounding up one way and down the other, so that going and coming again wears nothing off.
-        let scale = |hp: u32| {
-            (if is < was { (u64::from(hp) * is).div_ceil(was) } else { u64::from(hp) * is / was }) as u32
-        };
+    let (was, is) = (u64::from(toughness(game, before)), u64::from(toughness(game, friends)));
+    // Rounding up one way and down the other, so that going and coming again wears nothing off.
+    let scale = |hp: u32| {
+        (if is < was { (u64::from(hp) * is).div_ceil(was) } else { u64::from(hp) * is / was }) as u32
+    };
+    for (id, _) in game.world.minds.iter().filter(|(_, mind)| was != is && mind.team == Team::Foe) {
         game.world
             .health
             .edit(id, |health| *health = Health { hp: scale(health.hp), max: scale(health.max) });
     }
 }
 
-fn toughness(friends: u32, boss: bool) -> u32 {
-    100 + friends * if boss { BOSS_HEALTH_PER_FRIEND } else { HEALTH_PER_FRIEND }
+fn toughness(game: &Game, friends: u32) -> u32 {
+    100 + friends * if game.floor.role == Role::Arena { ARENA_HEALTH_PER_FRIEND } else { HEALTH_PER_FRIEND }
 }

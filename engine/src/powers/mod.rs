@@ -12,7 +12,6 @@ use protocol::{Affects, Aim, Event, Id, Pos, Shape};
 use serde::{Deserialize, Serialize};
 pub(crate) use summons::conjure;
 
-use crate::party::odds;
 use crate::{Game, teams, traits};
 
 /// Effects set each other off, and content may well make a loop of them. These bound it for one step.
@@ -187,9 +186,4 @@ pub(crate) fn potency(game: &Game, actor: Id) -> u32 {
     let levels = if game.world.heroes.has(actor) { game.party.level as i32 - 1 } else { 0 };
     100_u32
         .saturating_add_signed(levels * POTENCY_PER_LEVEL + traits::sum(game, actor, |traits| traits.potency))
-}
-
-/// Scales what a monster deals by the difficulty and the party's size, in percent.
-pub(crate) fn ferocity(game: &Game, by: Option<Id>) -> u32 {
-    if by.is_some_and(|by| teams::patron(game, by).is_none()) { odds::ferocity(game) } else { 100 }
 }

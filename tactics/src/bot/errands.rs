@@ -79,7 +79,8 @@ pub(super) fn fingerprint(view: &View) -> u64 {
 /// All that this hero would walk to. A leader also sees to locks and captives, and shows friends their share.
 pub(super) fn goals(now: &Moment<'_>, leads: bool) -> Vec<Goal> {
     let (view, me) = (now.view, now.me);
-    let near = now.friends().filter(|friend| friend.pos().steps_to(me.pos()) <= COMPANY);
+    let near =
+        now.friends().filter(|friend| friend.pos().steps_to(me.pos()) <= COMPANY && !now.is_heedless(friend));
     let company = near.filter(|_| now.people.is_none()).chain([me]);
     let company: Vec<Appraiser<'_>> = company.map(|hero| Appraiser::new(view, hero)).collect();
     let errand = |entity: &Entity| match entity {

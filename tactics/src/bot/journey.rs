@@ -85,6 +85,10 @@ impl Journey {
         (self.detour, self.trip, self.idle_near) = (Some(Goal { errand, at }), None, None);
     }
 
+    pub(super) fn stop(&mut self) {
+        self.trip = None;
+    }
+
     /// A fight has come between.
     pub(super) fn break_off(&mut self) {
         (self.trip, self.idle_near, self.last_errand) = (None, None, None);
@@ -120,7 +124,10 @@ impl Journey {
         // A trip can end where it began, with nothing to do there.
         for _ in 0..TRIES {
             if !self.is_on_course(now) {
-                self.trip = self.plan_the_day(now).or_else(|| self.plan_the_way_down(now));
+                self.trip = self
+                    .plan_the_day(now)
+                    .or_else(|| self.plan_the_way_down(now))
+                    .or_else(|| self.fidget(now));
             }
             if self.trip.as_ref()?.goal.errand == Errand::Stairs && self.trip.as_ref()?.way.is_empty() {
                 return now.escape();
@@ -157,16 +164,26 @@ impl Journey {
         if self.trip.is_some() || in_touch && now.ground.footing(here) != Footing::Troubled {
             return None;
         }
-        self.walk_towards(now, there)
+        let next = way_towards(now, there);
+        if next.is_none() && now.me.danger {
+            let about = self.fidget(now)?.way.pop()?;
+            return self.step(now, about);
+        }
+        self.step(now, next.filter(|&next| next != there)?)
     }
 
     /// Goes straight for a monster, and into it.
     pub(super) fn charge(&mut self, now: &Moment<'_>, foe: Pos) -> Option<Action> {
         self.break_off();
-        let (here, open) = (now.me.pos(), |pos| now.ground.footing(pos) <= Footing::Troubled);
-        let (distances, found) =
-            Distances::search(now.ground.size(), [foe], 3 * LEASH, open, |pos| pos == here);
-        let next = distances.way_back(found?, foe).get(1).copied().unwrap_or(foe);
+        let here = now.me.pos();
+        let first_step = |round_friends: bool| {
+            let taken = |pos| round_friends && now.friends().any(|friend| friend.pos() == pos);
+            let open = |pos| now.ground.footing(pos) <= Footing::Troubled && !taken(pos);
+            let (distances, found) =
+                Distances::search(now.ground.size(), [foe], 3 * LEASH, open, |pos| pos == here);
+            Some(distances.way_back(found?, foe).get(1).copied().unwrap_or(foe))
+        };
+        let next = first_step(true).or_else(|| first_step(false))?;
         if self.is_weary() && next != foe { None } else { self.step(now, next) }
     }
 
@@ -174,7 +191,7 @@ impl Journey {
     pub(super) fn to_the_stairs(&mut self, now: &Moment<'_>) -> Option<Action> {
         let on_course = self.is_on_course(now);
         if !on_course || self.trip.as_ref().is_some_and(|trip| trip.way.is_empty()) {
-            self.trip = self.plan_the_way_down(now);
+            self.trip = self.plan_the_way_down(now).or_else(|| self.fidget(now));
         }
         self.trip.as_ref().filter(|trip| !trip.way.is_empty())?;
         self.go_on(now)
@@ -294,20 +311,15 @@ impl Journey {
         goal.deed(now)
     }
 
-    fn walk_towards(&mut self, now: &Moment<'_>, there: Pos) -> Option<Action> {
-        let here = now.me.pos();
-        let search = |footing| {
-            let open = |pos| pos == here || is_open(now, pos, footing);
-            let (distances, found) =
-                Distances::search(now.ground.size(), [there], ANY_DISTANCE, open, |pos| pos == here);
-            let steps = distances.get(found?)?;
-            let nearer = here.neighbours().filter(|&pos| distances.get(pos).is_some_and(|next| next < steps));
-            nearer.min_by_key(|&pos| (now.view.actor_at(pos).is_some(), pos.distance_squared(there)))
-        };
-        let wades = now.ground.footing(here) == Footing::Troubled || here.steps_to(there) > LEASH;
-        let footings = [Footing::Safe, Footing::Troubled, Footing::Treacherous];
-        let next = footings.into_iter().take(if wades { 3 } else { 1 }).find_map(search)?;
-        if next == there { None } else { self.step(now, next) }
+    /// Shut in, it walks about: whatever bars the way may move, or pass.
+    fn fidget(&mut self, now: &Moment<'_>) -> Option<Trip> {
+        self.obstacles.clear();
+        let (here, luck) = (now.me.pos(), self.steps.wrapping_mul(0x9e37_79b9) >> 16);
+        let chosen =
+            |pos: Pos| pos != here && (pos.x as u32 * 7 + pos.y as u32 * 13 + luck).is_multiple_of(31);
+        let (way, at) = find_way(now, Footing::Safe, LEASH, chosen)
+            .or_else(|| find_way(now, Footing::Safe, 1, |pos| pos != here))?;
+        Some(Trip { goal: Goal { errand: Errand::Visit(at), at }, way, footing: Footing::Safe })
     }
 
     /// A friend in the way may be going the same way, and is swapped with only if they stay put.
@@ -318,13 +330,11 @@ impl Journey {
             .and_then(Entity::as_hero)
             .filter(|hero| hero.state == HeroState::Standing);
         // Whoever has the better reason gives way for less long, or two would swap back and forth for ever.
-        let leads = now.leader().is_some_and(|leader| leader.id == now.me.id);
-        let courtesy = if leads {
-            0
-        } else if self.trip.is_some() {
-            2
-        } else {
-            4
+        let courtesy = match now.leader().map(|leader| leader.id) {
+            Some(leader) if leader == now.me.id => 0,
+            Some(leader) if now.people.is_none() && friend.is_some_and(|friend| friend.id == leader) => 40,
+            _ if self.trip.is_some() => 2,
+            _ => 4,
         };
         let before = self.yielded.take();
         if let Some(blocker) = friend.map(|friend| (friend.id, next)) {
@@ -367,4 +377,20 @@ fn find_way(
     };
     let (distances, found) = Distances::search(now.ground.size(), [here], limit, open, &wanted);
     found.map(|end| (distances.way_back(end, here), end))
+}
+
+/// The first step. Only from far off, or from a bad place, does it lead over worse than safe ground.
+fn way_towards(now: &Moment<'_>, there: Pos) -> Option<Pos> {
+    let here = now.me.pos();
+    let search = |footing| {
+        let open = |pos| pos == here || is_open(now, pos, footing);
+        let (distances, found) =
+            Distances::search(now.ground.size(), [there], ANY_DISTANCE, open, |pos| pos == here);
+        let steps = distances.get(found?)?;
+        let nearer = here.neighbours().filter(|&pos| distances.get(pos).is_some_and(|next| next < steps));
+        nearer.min_by_key(|&pos| (now.view.actor_at(pos).is_some(), pos.distance_squared(there)))
+    };
+    let wades = now.ground.footing(here) == Footing::Troubled || here.steps_to(there) > LEASH;
+    let footings = [Footing::Safe, Footing::Troubled, Footing::Treacherous];
+    footings.into_iter().take(if wades { 3 } else { 1 }).find_map(search)
 }

@@ -52,8 +52,7 @@ struct Floor {
     goes_it_alone: bool,
     last: Option<Action>,
     refused: bool,
-    /// Whether it has called the party to the stairs, or asked it to stay, as its style does once.
-    has_spoken: bool,
+    has_asked_to_stay: bool,
     /// What the party had when the pack was last found in order.
     tidy_at: Option<u64>,
 }
@@ -138,7 +137,7 @@ impl Floor {
             goes_it_alone: false,
             last: None,
             refused: false,
-            has_spoken: false,
+            has_asked_to_stay: false,
             tidy_at: None,
         }
     }
@@ -208,8 +207,8 @@ impl Floor {
     fn lead(&mut self, now: &Moment<'_>) -> Option<Action> {
         if now.is_called() {
             // It asks for more time once. A friend who calls again means it.
-            let stays = !self.has_spoken && self.journey.has_more_to_do(now);
-            self.has_spoken |= stays;
+            let stays = !self.has_asked_to_stay && self.journey.has_more_to_do(now);
+            self.has_asked_to_stay |= stays;
             return if stays { Some(Action::Stay) } else { now.answer_call(&mut self.journey) };
         }
         let lags = |friend: &&Hero| journey::lags(friend, now.me) && !self.strays.contains(&friend.id);
@@ -239,9 +238,18 @@ impl<'v> Moment<'v> {
 
     /// Whether the party has too little health left, its potions counted, to go looking for trouble.
     fn is_spent(&self) -> bool {
-        let sum = |number: &dyn Fn(&Hero) -> u32| self.standing.iter().map(|hero| number(hero)).sum::<u32>();
+        let sum = |number: &dyn Fn(&Hero) -> u32| {
+            self.standing.iter().filter(|hero| !self.is_heedless(hero)).map(|hero| number(hero)).sum::<u32>()
+        };
         let (hp, full) = (sum(&|hero| hero.hp), sum(&|hero| hero.max_hp));
         hp * 100 < full * SPENT && sum(&|hero| pack::potions_of_healing(self.view, hero) as u32) == 0
+    }
+
+    /// A friend who goes on fighting with perks unchosen would not use a gift or a rescue well either.
+    fn is_heedless(&self, friend: &Hero) -> bool {
+        let chosen = self.view.sheet(friend.id).map_or(0, |sheet| sheet.perks.len() as u32);
+        let owed = self.view.party.level.saturating_sub(1 + chosen);
+        self.people.is_none() && friend.id != self.me.id && owed + friend.wounds.min(1) > 1
     }
 
     /// Whether one of its conditions has a flag.

@@ -3,14 +3,14 @@
 use protocol::limits::SIGHT_RADIUS;
 use protocol::{CellSet, Flag, Habit, Hero, HeroState, Id, Monster, Mood, Pos, Role, Team};
 
-use super::{Wariness, is_boss};
+use super::{STALEMATE, Wariness, is_boss};
 use crate::bot::{Moment, Style};
 use crate::{Fighter, Footing};
 
 /// Friends and foes further off than this have no part in the sums.
 const FIELD: u32 = 10;
 /// Damage is worth this much more than the harm that it saves, so that a tie goes to ending the fight.
-const TEMPO: f32 = 1.3;
+const TEMPO: f32 = 1.1;
 /// A blow at its worst, beside its mean with misses counted.
 const BAD_LUCK: f32 = 1.9;
 
@@ -33,7 +33,7 @@ pub(super) struct Battle<'m, 'v> {
 
 pub(super) struct Friend<'v> {
     pub it: Fighter<'v>,
-    /// None for an ally.
+    /// None for an ally, or for a hero who is no more to be relied on than one.
     pub hero: Option<&'v Hero>,
     /// What it can expect to take in the next round.
     pub incoming: f32,
@@ -65,7 +65,9 @@ impl<'m, 'v> Battle<'m, 'v> {
         let friend = |it, hero| Friend { it, hero, incoming: 0.0, damage: 0.0 };
         let mut friends = vec![friend(Fighter::hero(view, now.me)?, Some(now.me))];
         let heroes = now.friends().filter(|hero| near(hero.pos()));
-        friends.extend(heroes.filter_map(|hero| Some(friend(Fighter::hero(view, hero)?, Some(hero)))));
+        friends.extend(heroes.filter_map(|hero| {
+            Some(friend(Fighter::hero(view, hero)?, Some(hero).filter(|hero| !now.is_heedless(hero))))
+        }));
         let allies = view.monsters().filter(|ally| ally.team == Team::Ally && near(ally.pos()));
         friends.extend(allies.filter_map(|ally| Some(friend(Fighter::monster(view, ally)?, None))));
         let mut battle = Self {
@@ -77,7 +79,7 @@ impl<'m, 'v> Battle<'m, 'v> {
             party_damage: 0.0,
             rounds: 0.0,
             rate: 0.0,
-            restless: wariness.restless as f32,
+            restless: wariness.restless.max(wariness.siege.saturating_sub(STALEMATE) / 10) as f32,
             last_swing: wariness.last_swing,
         };
         battle.size_up(wariness.singled_out);
@@ -147,7 +149,7 @@ impl<'m, 'v> Battle<'m, 'v> {
                 Some(victim) => (victim, 1.0),
                 // To back away only puts a blow off, unless friends can use the time.
                 None if was_upon_me && !foe.it.is(Flag::Rooted) => {
-                    (0, 0.6 + 0.4 * self.friends[0].damage / self.party_damage)
+                    (0, 0.35 + 0.4 * self.friends[0].damage / self.party_damage)
                 }
                 None => continue,
             };
@@ -158,7 +160,7 @@ impl<'m, 'v> Battle<'m, 'v> {
             let hp = self.friends[nth].it.hp;
             if *harm > 0.0 { self.welfare(nth, hp, 0.0) - self.welfare(nth, hp, *harm) } else { 0.0 }
         };
-        harm.iter().enumerate().map(loss).sum::<f32>() + self.crowding(cell)
+        harm.iter().enumerate().map(loss).sum::<f32>()
     }
 
     /// The harm that marks and the ground would do there.
@@ -173,26 +175,6 @@ impl<'m, 'v> Battle<'m, 'v> {
             _ => 0.0,
         };
         marked + underfoot
-    }
-
-    /// A little for each foe that is on its way and would find room beside this cell: so it keeps to doorways.
-    fn crowding(&self, cell: Pos) -> f32 {
-        let coming = self
-            .foes
-            .iter()
-            .filter(|foe| foe.closes_in() && foe.victim == 0 && foe.it.pos.steps_to(self.me().pos) <= 4);
-        let (count, threat) =
-            coming.clone().fold((0, 0.0), |(count, sum), foe| (count + 1, sum + foe.threat));
-        if count < 2 {
-            return 0.0;
-        }
-        let gap = |next: &Pos| {
-            let facing = coming.clone().any(|foe| foe.it.pos.steps_to(*next) <= foe.it.pos.steps_to(cell));
-            facing
-                && self.now.ground.footing(*next) <= Footing::Troubled
-                && self.friend_at(*next).is_none_or(|nth| nth == 0)
-        };
-        threat * cell.neighbours().filter(gap).count().min(count) as f32 / count as f32 * 0.8
     }
 
     fn size_up(&mut self, singled_out: Option<Id>) {
@@ -231,13 +213,14 @@ impl<'m, 'v> Battle<'m, 'v> {
         let toughness = |foe: &Foe<'_>| foe.it.hp / (foe.it.frailty * foe.solidity).max(0.2);
         self.rounds = (engaged().map(toughness).sum::<f32>() / self.party_damage).clamp(1.0, 12.0);
         let threat = engaged().map(|foe| foe.threat).sum::<f32>();
-        self.rate = TEMPO * (threat / self.party_damage).max(0.45);
+        // Pursuers never end, so to hurt them saves little.
+        let fleeing = self.now.view.party.role == Role::Flight;
+        self.rate = if fleeing { 0.3 } else { TEMPO * (threat / self.party_damage).max(0.45) };
         let urgency = |foe: &Foe<'_>| foe.threat / (toughness(foe) + self.party_damage);
         let most_urgent = engaged().map(urgency).fold(f32::EPSILON, f32::max);
-        let fleeing = self.now.view.party.role == Role::Flight;
         let worths: Vec<f32> = (self.foes.iter())
             .map(|foe| match foe {
-                _ if singled_out == Some(foe.it.id) => 1.6,
+                _ if singled_out == Some(foe.it.id) => 2.0,
                 Foe { asleep: true, .. } => {
                     if threat > 0.0 {
                         -0.3
@@ -247,8 +230,7 @@ impl<'m, 'v> Battle<'m, 'v> {
                 }
                 // Its servants never end, and it is the way to be rid of them.
                 Foe { boss: true, .. } => 0.9,
-                _ if fleeing => 0.6,
-                _ => 0.55 + 0.45 * (urgency(foe) / most_urgent).min(1.0),
+                _ => 1.0 - 0.65 * (1.0 - (urgency(foe) / most_urgent).min(1.0)),
             })
             .collect();
         self.foes.iter_mut().zip(worths).for_each(|(foe, worth)| foe.worth = worth * self.rate);

@@ -35,8 +35,12 @@ pub(super) fn ember_lift(battle: &Battle<'_, '_>, friend: &Hero) -> f32 {
         hero.hp as f32 + 0.5 * (hero.max_hp as usize * potions_of_healing(now.view, hero)) as f32
     };
     let strength: f32 = heroes.filter_map(|friend| friend.hero).map(reserves).sum();
-    let needed = battle.cost_of_winning() > strength * if now.view.party.embers > 2 { 0.4 } else { 0.8 };
-    if needed && now.view.party.embers > 0 && !battle.is_selfish() { battle.lift(friend, 1.0) } else { 0.0 }
+    let needed = battle.cost_of_winning() > strength * if now.view.party.embers > 2 { 0.6 } else { 1.0 };
+    if needed && now.view.party.embers > 0 && !battle.is_selfish() && !now.is_heedless(friend) {
+        battle.lift(friend, 1.0)
+    } else {
+        0.0
+    }
 }
 
 impl Choice<'_, '_, '_> {
@@ -88,7 +92,7 @@ impl Choice<'_, '_, '_> {
         };
         let toll =
             friend.damage.max(battle.friends[0].damage) * battle.rate * share / (1.0 + 0.1 * battle.restless);
-        (friend.hero.is_none() || !unsafe_for_them).then_some(toll)
+        (battle.now.view.hero(friend.it.id).is_none() || !unsafe_for_them).then_some(toll)
     }
 
     fn consider_swings(&mut self) {
@@ -128,7 +132,10 @@ impl Choice<'_, '_, '_> {
             } else {
                 1.0 - hero.sparks as f32 / (hero.max_sparks + 1) as f32
             };
-            let price = facts.cost as f32 * scarcity * (2.0 + 0.45 * view.party.level as f32);
+            let price = facts.cost as f32
+                * scarcity
+                * (4.0 + 0.9 * view.party.level as f32)
+                * (1.0 + view.party.ferocity as f32 / 100.0).max(0.5);
             let spent = battle.me().on(Occasion::Ability).filter(|_| facts.cost > 0);
             let bonus = Reckoning::new(battle).all(spent, &[hero.pos()], Affects::Friends);
             self.consider_power(look, Occasion::Used, &facts.aim, price - bonus, |at| Action::Ability {
@@ -141,6 +148,10 @@ impl Choice<'_, '_, '_> {
 
     fn consider_items(&mut self) {
         let (battle, now) = (self.battle, self.battle.now);
+        // Nothing is worth saving for after a fight that will be lost.
+        let health: f32 =
+            battle.friends.iter().filter(|friend| friend.hero.is_some()).map(|friend| friend.it.hp).sum();
+        let peril = (0.7 + 0.7 * battle.cost_of_winning() / health).clamp(1.0, 1.8);
         let mut weighed = Vec::new();
         for (item, look, facts) in carried(now.view, now.me) {
             if facts.group.is_gear()
@@ -151,7 +162,7 @@ impl Choice<'_, '_, '_> {
                 continue;
             }
             weighed.push(&item.look);
-            let (id, price) = (item.id, self.price_of(facts));
+            let (id, price) = (item.id, self.price_of(facts) / peril);
             // Nothing that is used up can be worth more than the fight will cost.
             if facts.heals == 0 && price > 1.5 * battle.cost_of_winning() * battle.weight(0) {
                 continue;
@@ -182,7 +193,7 @@ impl Choice<'_, '_, '_> {
         let share = match facts.group {
             _ if facts.heals > 0 => {
                 let stock = potions_of_healing(now.view, now.me) as f32;
-                return battle.me().max_hp * facts.heals as f32 / 100.0 * (1.05 + 0.5 / stock.max(1.0));
+                return battle.me().max_hp * facts.heals as f32 / 100.0 * (0.95 + 0.5 / stock.max(1.0));
             }
             ItemGroup::Missile => 0.01,
             ItemGroup::Wand => 0.08,

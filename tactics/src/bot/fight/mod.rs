@@ -29,12 +29,15 @@ const MEMORY: u32 = 15;
 pub(super) struct Wariness {
     /// The foe that a friend has pointed at.
     singled_out: Option<Id>,
-    /// Its actions since a foe last reached a new low. It grows bolder with each, or it might dance for ever.
+    /// Its actions since a foe was last more hurt, or nearer, than before. It grows bolder with each, or it might dance for ever.
     restless: u32,
+    /// Its actions since the boss was. Servants come without end, so in time it goes for the boss alone.
+    siege: u32,
     last_seq: u64,
     /// Foes as they were last seen, and at which choice. One that is round a corner is still there.
     glimpsed: BTreeMap<Id, (Monster, u32)>,
-    lowest: BTreeMap<Id, u32>,
+    /// Each foe's least health and distance so far.
+    lowest: BTreeMap<Id, (u32, u32)>,
     /// Whom its last swing was at, and from where.
     last_swing: Option<(Id, Pos)>,
     choices: u32,
@@ -52,7 +55,8 @@ impl Wariness {
     pub(super) fn fight(&mut self, now: &Moment<'_>, journey: &mut Journey) -> Option<Action> {
         self.choices += 1;
         let lurking = self.recall(now);
-        let foes: Vec<&Monster> = now.view.monsters().chain(&lurking).filter(|foe| self.minds(now, journey, foe)).collect();
+        let foes: Vec<&Monster> =
+            now.view.monsters().chain(&lurking).filter(|foe| self.minds(now, journey, foe)).collect();
         let in_harms_way = now.ground.footing(now.me.pos()) == Footing::Troubled;
         if foes.is_empty() && !in_harms_way {
             self.restless = 0;
@@ -79,12 +83,18 @@ impl Wariness {
     /// The foes that have slipped out of sight of late.
     fn recall(&mut self, now: &Moment<'_>) -> Vec<Monster> {
         let view = now.view;
-        self.glimpsed.retain(|_, (foe, when)| !view.shown.contains(foe.pos()) && self.choices - *when < MEMORY);
+        self.glimpsed
+            .retain(|_, (foe, when)| !view.shown.contains(foe.pos()) && self.choices - *when < MEMORY);
         for foe in view.monsters().filter(|foe| foe.team == Team::Foe) {
             self.glimpsed.insert(foe.id, (foe.clone(), self.choices));
         }
         let unseen = self.glimpsed.values_mut().filter(|(_, when)| *when != self.choices);
-        unseen.map(|(foe, _)| { foe.after = None; foe.clone() }).collect()
+        unseen
+            .map(|(foe, _)| {
+                foe.after = None;
+                foe.clone()
+            })
+            .collect()
     }
 
     fn minds(&self, now: &Moment<'_>, journey: &Journey, foe: &Monster) -> bool {
@@ -94,7 +104,9 @@ impl Wariness {
         let close =
             foe.pos().steps_to(now.me.pos()) <= 1 && foe.mood != Mood::Asleep && self.restless <= STALEMATE;
         // A companion lets sleepers lie unless it is told otherwise, and so does a party that is spent.
-        let lets_it_be = foe.mood == Mood::Asleep && self.singled_out != Some(foe.id) && (now.people.is_some() || now.is_spent());
+        let lets_it_be = foe.mood == Mood::Asleep
+            && self.singled_out != Some(foe.id)
+            && (now.people.is_some() || now.is_spent());
         let ignored = self.ignored.get(&foe.id).is_some_and(|&until| until > self.choices);
         close || is_boss(now, foe) || !(lets_it_be || ignored || journey.is_weary())
     }
@@ -104,9 +116,14 @@ impl Wariness {
         let acted = std::mem::replace(&mut self.last_seq, now.me.last_seq) != now.me.last_seq;
         self.restless += u32::from(now.me.danger && acted);
         for foe in foes {
-            let lowest = self.lowest.entry(foe.id).or_insert(foe.max_hp);
-            if foe.hp < *lowest {
-                (*lowest, self.restless) = (foe.hp, 0);
+            let (hp, steps) = self.lowest.entry(foe.id).or_insert((foe.max_hp, u32::MAX));
+            let steps_now = foe.pos().steps_to(now.me.pos());
+            if is_boss(now, foe) {
+                self.siege = if foe.hp < *hp { 0 } else { self.siege + u32::from(acted) };
+                self.singled_out = self.singled_out.or((self.siege > STALEMATE).then_some(foe.id));
+            }
+            if foe.hp < *hp || steps_now < *steps {
+                (*hp, *steps, self.restless) = (foe.hp.min(*hp), steps_now.min(*steps), 0);
             }
         }
         if self.restless > STALEMATE {

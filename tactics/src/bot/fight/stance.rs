@@ -12,7 +12,7 @@ use crate::{Distances, Footing};
 const LONGEST_CHARGE: u32 = 45;
 const SIDE_TRIP: u32 = 14;
 /// It waits this many rounds for a foe that seems to be coming.
-const POISE: f32 = 3.0;
+const POISE: f32 = 5.0;
 
 pub(super) struct Objective {
     /// Whom it is after.
@@ -56,7 +56,7 @@ impl Objective {
     pub(super) fn escape(battle: &Battle<'_, '_>, mut way_out: Vec<Pos>) -> Self {
         let (now, ground, here) = (battle.now, &battle.now.ground, battle.me().pos);
         let bears = now.view.party.bearer == Some(now.me.id);
-        let step = battle.friends[0].damage * battle.rate * if bears { 3.0 } else { 1.2 };
+        let step = battle.me().max_hp * if bears { 0.15 } else { 0.1 };
         let is_caller = |stairs: Pos| {
             let caller =
                 now.friends().chain([now.me]).min_by_key(|hero| (hero.pos().steps_to(stairs), hero.id));
@@ -98,8 +98,14 @@ impl Objective {
             battle.foe_at(*pos).is_none() && battle.friend_at(*pos).is_none_or(|friend| friend == 0)
         };
         let best = posts.iter().copied().filter(|pos| vacant(pos) && !battle.is_blocked(nth, *pos)).collect();
-        let comes = foe.closes_in() && foe.victim == 0 && !foe.winding_up && battle.restless < POISE;
-        let near = foe.it.pos.steps_to(me.pos) <= me.range + 3;
+        let on_its_way =
+            foe.victim == 0 || battle.friends[foe.victim].it.pos.steps_to(foe.it.pos) > 2 && me.range == 1;
+        let comes = foe.closes_in()
+            && !foe.has(&Habit::Supports)
+            && on_its_way
+            && !foe.winding_up
+            && battle.restless < POISE;
+        let near = foe.it.pos.steps_to(me.pos) <= me.range + 5;
         // Whoever steps up gives the other the first blow.
         let waits = comes && near && foe.it.pos.steps_to(me.pos) > 1;
         let step = if waits { 0.0 } else { blow * (0.8 + 0.15 * battle.restless) };
@@ -133,7 +139,7 @@ impl Objective {
     /// Something better to do about a foe than to hit it: a mechanism, a lure, or a light to fight by.
     fn scheme(battle: &Battle<'_, '_>, nth: usize, blow: f32) -> Option<Self> {
         let foe = &battle.foes[nth];
-        if foe.asleep || battle.restless > 4.0 * POISE || !foe.boss && foe.solidity == 1.0 {
+        if foe.asleep || battle.restless > 2.5 * POISE || !foe.boss && foe.solidity == 1.0 {
             return None;
         }
         let posts = lever(battle, blow).or_else(|| lure(battle, nth)).or_else(|| lamplight(battle, nth))?;

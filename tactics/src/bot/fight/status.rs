@@ -23,8 +23,13 @@ impl Reckoning<'_, '_, '_> {
         if foe.asleep {
             return burn + foe.worth.min(0.0);
         }
-        let hitters = if battle.is_selfish() { battle.friends[0].damage } else { battle.party_damage };
-        let opening = (traits.frailty - traits.evasion) as f32 / 100.0 * hitters * foe.worth * foe.solidity;
+        let hitters = if battle.is_selfish() { battle.friends[0].damage } else { battle.party_damage * 0.5 };
+        let frailer = (traits.frailty - traits.evasion) as f32 / 100.0;
+        // It saves only a share of the blows that the foe's health would have taken.
+        let opening = (frailer * hitters * foe.solidity * lasts)
+            .min(foe.it.hp * frailer / (1.0 + frailer.abs()))
+            * foe.worth
+            * 0.7;
         let mean_hit = (foe.it.damage.0 + foe.it.damage.1) / 2.0;
         let flags: f32 = traits.flags.iter().map(|&flag| battle.hindrance(nth, flag)).sum();
         let feeble =
@@ -34,7 +39,7 @@ impl Reckoning<'_, '_, '_> {
         let feeble = feeble.min(0.8) * if traits.speed < 0 { lasts } else { (lasts - gap as f32).max(0.0) };
         let hindered = (flags * lasts + feeble).min(lasts) * foe.threat;
         let set_up = if had == 0 && battle.life_of(nth) > 1.5 { battle.follow_up(nth, kind) } else { 0.0 };
-        burn + hindered + opening * lasts + set_up + battle.light(foe.it.pos, status.light, given)
+        burn + hindered + opening + set_up + battle.light(foe.it.pos, status.light, given)
     }
 
     pub(super) fn status_on_friend(&mut self, nth: usize, kind: &Kind, rounds: u32) -> f32 {
@@ -51,14 +56,13 @@ impl Reckoning<'_, '_, '_> {
         let now = -battle.pain(nth, -friend.incoming * spared * lasts.min(1.0));
         let later = friend.incoming * spared * (lasts - 1.0).max(0.0) * battle.weight(nth) * 0.8;
         let mean_hit = (friend.it.damage.0 + friend.it.damage.1) / 2.0;
-        let keener =
-            traits.speed as f32 / 100.0 + traits.damage as f32 / mean_hit - f32::from(traits.range < 0);
+        let keener = traits.speed as f32 / 100.0 + traits.damage as f32 / mean_hit;
         let fighting = battle
             .foes
             .iter()
             .any(|foe| !foe.asleep && foe.it.pos.steps_to(friend.it.pos) <= friend.it.range + 1);
         let keener =
-            if fighting { keener * friend.damage * battle.rate * (lasts - 0.7).max(0.0) } else { 0.0 };
+            if fighting { 0.7 * keener * friend.damage * battle.rate * (lasts - 0.7).max(0.0) } else { 0.0 };
         let smart: f32 = status.on(Occasion::Round).map(mean_damage).sum();
         now + later + keener - battle.pain(nth, smart * rounds as f32)
             + battle.light(friend.it.pos, status.light, rounds)
@@ -188,7 +192,7 @@ impl Battle<'_, '_> {
             Flag::Afraid => 0.5,
             Flag::Blind if foe.reach() > 1 => 0.9,
             Flag::Blind | Flag::Rooted if !engaged && foe.closes_in() && self.is_in_range(nth) => {
-                0.8 * standoff
+                0.4 * standoff
             }
             Flag::Rooted
                 if foe.closes_in()

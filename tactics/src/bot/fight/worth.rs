@@ -229,7 +229,7 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
         }
         // It loses the rounds that it takes to come back, but so do those who must follow it to hit it.
         let shooters = battle.friends.iter().filter(|friend| friend.it.range > 2).map(|friend| friend.damage);
-        let respite = (shooters.sum::<f32>() / battle.party_damage + 0.2) * flown as f32 * foe.threat;
+        let respite = (shooters.sum::<f32>() / battle.party_damage + 0.2) * flown as f32 * foe.threat * 0.5;
         let impact = self.wound(nth, IMPACT * (cells - flown) as f32 * self.potency * foe.it.frailty);
         impact + if foe.closes_in() && !self.has_slain(nth) { respite } else { 0.0 }
     }
