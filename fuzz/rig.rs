@@ -129,7 +129,7 @@ pub fn record(scenario: Option<Arc<Scenario>>) -> Recording {
 
     let arrivals = (0..).zip(["Ada", "Bo"]).map(|(link, name)| {
         let hello = Hello::new(name, "crypt");
-        let visitor = Visitor { hello, token: name.repeat(11), run: run.clone(), seed: "1".into() };
+        let visitor = Visitor { hello, token: name.repeat(11), run: run.clone(), seed: "1".into(), companion_for: None };
         Mail::Arrive(LinkId(link), Box::new(visitor))
     });
     let messages = (0..).zip(SCRIPT).map(|(nth, frame)| {
@@ -155,7 +155,7 @@ fn settle(host: &mut Host, store: &mut MemoryStore, now: Instant) -> Vec<String>
                 request.serve(store).into_iter().for_each(|reply| host.hear_from_store(reply, now))
             }
             Output::Send(LinkId(0), Outgoing::Frame(frame)) => frames.push(frame.to_string()),
-            Output::Send(..) => {}
+            Output::Send(..) | Output::Summon(_) => {}
         }
     }
     frames

@@ -9,6 +9,8 @@ use engine::Content;
 use server::store::{Durability, SqliteStore};
 use server::{Listener, Server, Settings};
 
+use crate::companions;
+
 /// If the wanted port is taken, this many after it are tried.
 const SPARE_PORTS: u16 = 20;
 
@@ -35,7 +37,7 @@ impl HomeServer {
             SqliteStore::open(&self.data, Durability::EverySecond).map_err(|error| error.to_string())?;
         let content = self.content.get_or_insert_with(Content::built_in).clone();
         let settings = Settings { only_local_games: true, ..Settings::new(content) };
-        Ok(self.server.insert(Server::start(settings, Box::new(store))).clone())
+        Ok(self.server.insert(Server::start(settings, Box::new(store), companions::start)).clone())
     }
 }
 

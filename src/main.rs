@@ -1,16 +1,18 @@
 //! The only binary. It alone knows both the server and the client, and wires them together.
 
 mod commands;
+mod companions;
 mod config;
 mod files;
 mod home;
+mod signals;
 mod simulation;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{backup, check, join, play, serve, simulate};
+use commands::{backup, bot, check, join, play, serve, simulate};
 
 /// A co-operative, turn-based roguelike for the terminal. With no command, it opens the title screen.
 #[derive(Parser)]
@@ -28,6 +30,8 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Join a game on a server
     Join(join::Args),
+    /// Have a computer player join a game on a server, like anyone else
+    Bot(bot::Args),
     /// Have bots play whole games on all cores, and report how they fared
     Simulate(simulate::Args),
     /// Copy every saved game to a new file, even while they are being played
@@ -50,6 +54,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
             None => play::run(cli.play).await,
             Some(Command::Serve(args)) => serve::run(*args).await,
             Some(Command::Join(args)) => join::run(args).await,
+            Some(Command::Bot(args)) => bot::run(args).await,
             Some(Command::Simulate(args)) => simulate::run(&args),
             Some(Command::Backup(args)) => backup::run(args),
             Some(Command::Check(args)) => check::run(args),

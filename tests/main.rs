@@ -2,6 +2,7 @@
 
 #![expect(clippy::unwrap_used, reason = "in a test's rig, a failure is the report")]
 
+mod bots;
 mod rig;
 mod serving;
 mod simulator;

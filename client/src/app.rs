@@ -8,7 +8,7 @@ use protocol::{ErrorCode, Failure, Hello, Status, text};
 use ratatui::Frame;
 
 use crate::key::{Key, Typed};
-use crate::play::{Ending, Play};
+use crate::play::{Ending, Play, same_again};
 use crate::profile::{Profile, ProfileStore, SavedRun};
 use crate::screens::{Outcome, Title};
 use crate::story::Story;
@@ -185,8 +185,8 @@ impl App {
                 Command::HangUp => Effect::HangUp,
             });
         }
-        let (mut visit, parting_words) = match &ending {
-            Some(_) => (play.visit.clone(), play.parting_words()),
+        let (mut visit, parting_words, companions) = match &ending {
+            Some(_) => (play.visit.clone(), play.parting_words(), same_again(play)),
             None => return self.keep_profile_current(),
         };
         self.keep_profile_current();
@@ -195,6 +195,9 @@ impl App {
             Some(Ending::Again) => {
                 (visit.hello.run, visit.hello.create, visit.hello.claim) = (None, None, false);
                 self.start(visit, Link::patient);
+                if let Screen::Play(play) = &mut self.screen {
+                    play.opening = companions;
+                }
             }
             Some(Ending::Title) => self.show_title(),
             Some(Ending::Quit) | None => self.quit(parting_words),

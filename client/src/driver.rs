@@ -1,31 +1,13 @@
 //! Carries out an [`App`]'s effects, and brings it what the network and the clock have to say.
 
-use std::future::pending;
 use std::net::SocketAddr;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use futures_util::future::BoxFuture;
-use tokio::sync::mpsc;
-use tokio::time::{sleep_until, timeout};
+use tokio::time::sleep_until;
 
 use crate::app::{App, Effect, Event};
+use crate::line::{Line, Pipe};
 use crate::{Place, socket};
-
-const PIPE: usize = 64;
-const LAST_WORDS: Duration = Duration::from_millis(500);
-
-/// One end of a connection, as text frames.
-pub struct Pipe {
-    pub outgoing: mpsc::Sender<String>,
-    pub incoming: mpsc::Receiver<String>,
-}
-
-impl Pipe {
-    pub(crate) fn pair() -> (Self, Self) {
-        let ((a_out, b_in), (b_out, a_in)) = (mpsc::channel(PIPE), mpsc::channel(PIPE));
-        (Self { outgoing: a_out, incoming: a_in }, Self { outgoing: b_out, incoming: b_in })
-    }
-}
 
 /// A server in the player's own process. Errors are sentences for the player.
 pub trait Home {
@@ -36,12 +18,6 @@ pub trait Home {
     fn open_to_friends(&mut self, port: u16) -> Result<SocketAddr, String>;
 
     fn stop(&mut self) -> impl Future<Output = ()>;
-}
-
-enum Line {
-    Down,
-    Dialling(BoxFuture<'static, Result<Pipe, String>>),
-    Up(Pipe),
 }
 
 pub(crate) struct Driver<H> {
@@ -66,8 +42,7 @@ impl<H: Home> Driver<H> {
 
     /// A frame that has come already, so that a burst of them is drawn once.
     pub(crate) fn waiting_frame(&mut self) -> Option<Event> {
-        let Line::Up(pipe) = &mut self.line else { return None };
-        pipe.incoming.try_recv().ok().map(Event::Heard)
+        self.line.waiting_frame()
     }
 
     pub(crate) async fn perform_effects(&mut self) {
@@ -78,10 +53,8 @@ impl<H: Home> Driver<H> {
                     self.line = Line::Dialling(Box::pin(std::future::ready(self.home.connect())))
                 }
                 Effect::Send(frame) => {
-                    if matches!(&self.line, Line::Up(pipe) if pipe.outgoing.try_send(frame).is_err_and(|error| matches!(error, mpsc::error::TrySendError::Full(_))))
-                    {
-                        self.line = Line::Down;
-                        self.app.update(Event::Dropped("The connection is stuck.".into()), Instant::now());
+                    if let Some(stuck) = self.line.send(frame) {
+                        self.app.update(stuck, Instant::now());
                     }
                 }
                 Effect::HangUp => self.line = Line::Down,
@@ -95,28 +68,7 @@ impl<H: Home> Driver<H> {
 
     /// Lets the last messages out, and stops the server at home.
     async fn finish(&mut self) {
-        if let Line::Up(Pipe { outgoing, mut incoming }) = std::mem::replace(&mut self.line, Line::Down) {
-            drop(outgoing);
-            timeout(LAST_WORDS, async { while incoming.recv().await.is_some() {} }).await.ok();
-        }
+        self.line.close().await;
         self.home.stop().await;
-    }
-}
-
-impl Line {
-    async fn next_event(&mut self) -> Event {
-        let (line, event) = match self {
-            Self::Down => pending().await,
-            Self::Dialling(dial) => match dial.await {
-                Ok(pipe) => (Self::Up(pipe), Event::Connected),
-                Err(why) => (Self::Down, Event::Dropped(why)),
-            },
-            Self::Up(pipe) => match pipe.incoming.recv().await {
-                Some(frame) => return Event::Heard(frame),
-                None => (Self::Down, Event::Dropped("The connection was lost.".into())),
-            },
-        };
-        *self = line;
-        event
     }
 }

@@ -2,12 +2,15 @@
 //!
 //! An [`App`] is a model: events go in, and effects and a picture come out. It does no I/O. A
 //! [`Link`] is its connection, and has no socket either. [`terminal`] runs both in a real terminal.
+//! A [`Pilot`] puts a bot on a link, in place of a person.
 
 mod address;
 mod app;
 mod driver;
 mod key;
+mod line;
 mod link;
+mod pilot;
 mod play;
 mod profile;
 mod screens;
@@ -21,8 +24,10 @@ mod visit;
 
 pub use address::{Address, AddressError};
 pub use app::{App, Exit};
-pub use driver::{Home, Pipe};
+pub use driver::Home;
+pub use line::Pipe;
 pub use link::{Command, Link, News};
+pub use pilot::{Milestone, Pace, Pilot};
 pub use profile::{Place, ProfileError, ProfileFile};
 pub use ui::Theme;
 pub use visit::Visit;

@@ -64,6 +64,8 @@ pub struct Link {
     seq: u64,
     unanswered: VecDeque<Act>,
     held: Option<u64>,
+    /// Whether a companion stands in for the player. Unlike the table, it outlasts the connection.
+    lent: bool,
     commands: VecDeque<Command>,
 }
 
@@ -81,6 +83,7 @@ impl Link {
             seq: 0,
             unanswered: VecDeque::new(),
             held: None,
+            lent: false,
             commands: [Command::Dial].into(),
         }
     }
@@ -106,7 +109,8 @@ impl Link {
     }
 
     pub fn connected(&mut self) {
-        self.hello.stay_away = self.me().map_or(self.hello.stay_away, |me| me.state == HeroState::Away);
+        self.hello.stay_away =
+            self.me().map_or(self.hello.stay_away, |me| me.state == HeroState::Away || self.lent);
         self.commands.push_back(Command::Send(ClientMessage::Hello(Box::new(self.hello.clone())).encode()));
     }
 
@@ -139,7 +143,10 @@ impl Link {
                 self.unanswered.retain(|act| act.seq != refused.seq);
                 return vec![News::Refused(refused)];
             }
-            Ok(ServerMessage::Table(table)) => self.table = Some((table, now)),
+            Ok(ServerMessage::Table(table)) => {
+                self.lent = self.you.is_some_and(|you| table.lent.contains(&you));
+                self.table = Some((table, now));
+            }
             Ok(ServerMessage::Chat(chat)) => return vec![News::Chat(chat)],
             Ok(ServerMessage::Ping(ping)) => return vec![News::Ping(ping)],
             Ok(ServerMessage::Claim(claim)) => return vec![News::Claim(claim)],
@@ -196,6 +203,26 @@ impl Link {
         self.unanswered.iter().find(|act| Some(act.seq) == self.held)
     }
 
+    pub(crate) fn is_lent(&self) -> bool {
+        self.lent
+    }
+
+    pub(crate) fn is_companion(&self, hero: Id) -> bool {
+        self.table.as_ref().is_some_and(|(table, _)| table.companions.contains(&hero))
+    }
+
+    /// Whether a hero is a companion's own, and so no player's.
+    pub(crate) fn is_recruit(&self, hero: Id) -> bool {
+        self.is_companion(hero) && self.table.as_ref().is_some_and(|(table, _)| !table.lent.contains(&hero))
+    }
+
+    /// The heroes whose own players are connected and have no stand-in.
+    pub(crate) fn people(&self) -> impl Iterator<Item = &Hero> {
+        let offline = |hero| self.table.as_ref().is_some_and(|(table, _)| table.offline.contains(&hero));
+        let heroes = self.view.iter().flat_map(View::heroes);
+        heroes.filter(move |hero| !self.is_companion(hero.id) && !offline(hero.id))
+    }
+
     pub(crate) fn run(&self) -> Option<&str> {
         self.hello.run.as_deref()
     }
@@ -233,8 +260,9 @@ impl Link {
             // What was on its way when the line dropped has happened or never will; the view shows which.
             self.unanswered.clear();
             (self.state, self.backoff, self.trouble) = (State::Live, FIRST_RETRY, None);
-            self.seq = self.seq.max(last_seq);
         }
+        // A stand-in's acts use the same numbers.
+        self.seq = self.seq.max(last_seq);
         news
     }
 

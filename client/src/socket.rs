@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
 use crate::address::host_of;
-use crate::driver::Pipe;
+use crate::line::Pipe;
 
 const DIAL_WAIT: Duration = Duration::from_secs(8);
 const PING_EVERY: Duration = Duration::from_secs(5);

@@ -30,6 +30,23 @@ impl Visit {
         self
     }
 
+    /// A name for a bot that was given none. Several can join one game with no clash.
+    pub fn bot_name() -> String {
+        format!("Bot-{}", random_hex(2))
+    }
+
+    /// With no token it makes one up, so that dialling again never makes a second hero.
+    pub fn with_hero(mut self, class: Option<String>, token: Option<String>) -> Self {
+        (self.hello.class, self.hello.token) = (class, token.or_else(|| Some(random_hex(16))));
+        self
+    }
+
+    /// It counts only if the visit makes the game.
+    pub fn with_seed(mut self, seed: Option<String>) -> Self {
+        self.hello.seed = seed;
+        self
+    }
+
     /// A new, private game on the player's own machine.
     pub(crate) fn at_home(name: &str, with_friends: bool) -> Self {
         let mut hello = Hello::new(name.trim(), random_hex(3));

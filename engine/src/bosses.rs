@@ -3,6 +3,7 @@
 use protocol::Id;
 
 use crate::content::Phase;
+use crate::party::embers;
 use crate::powers::{self, Source};
 use crate::{Game, combat, loot};
 
@@ -36,7 +37,7 @@ fn threshold(game: &Game, boss: Id, phase: &Phase) -> u32 {
     (u64::from(combat::health(game, boss).1) * u64::from(phase.at) / 100) as u32
 }
 
-/// Its servants go with it, and the torch gains an ember.
+/// Its servants go with it, and the torch gains embers.
 pub(crate) fn defeated(game: &mut Game, boss: Id) {
     if game.world.bosses.len() == 1 {
         let servants = game
@@ -50,8 +51,7 @@ pub(crate) fn defeated(game: &mut Game, boss: Id) {
             .into_iter()
             .for_each(|servant| game.world.despawn(servant));
     }
-    game.party.embers += 1;
-    game.note_all("The torch flares with a new ember.");
+    embers::flare(game);
     if let Some(pos) = game.world.places.get(boss) {
         loot::spill_picks(game, boss, pos, loot::Worth::Boss);
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use protocol::{Alarm, Event, Id, ItemGroup, Tally};
 
 use crate::floor::{self, Spawn};
-use crate::party::{falling, growth, odds};
+use crate::party::{falling, grit, growth, odds};
 use crate::powers::{self, Source};
 use crate::traits::{self, Flag};
 use crate::world::Location;
@@ -164,9 +164,10 @@ pub(crate) fn hurt(game: &mut Game, target: Id, mut blow: Blow) -> u32 {
     let frailty = 100_u32.saturating_add_signed(traits::sum(game, target, |traits| traits.frailty));
     let odds = match blow.by.map(|by| teams::patron(game, by)) {
         Some(None) => odds::ferocity(game, blow.manner),
-        Some(Some(_)) if teams::patron(game, target).is_none() => odds::resolve(game),
-        _ => 100,
+        Some(Some(_)) => blow.by.map_or(100, |by| grit::hardness(game, by)),
+        None => 100,
     };
+    let odds = odds * 100 / grit::hardness(game, target);
     let scaled = (u64::from(blow.damage) * u64::from(frailty * odds) + 5_000) / 10_000;
     blow.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { scaled as u32 };
     minds::guard(game, target, &mut blow);

@@ -4,7 +4,7 @@ use protocol::{Call, Condition, Entity, Hazards, HeroState, Id, Kind, Mood, Pos,
 
 use crate::combat::Manner;
 use crate::game::Course;
-use crate::party::{falling, growth, odds, outfit};
+use crate::party::{falling, grit, growth, odds, outfit};
 use crate::rng::Digest;
 use crate::world::{self, Location, Mind, Presence};
 use crate::{Game, combat, loot, powers, sight, time};
@@ -139,7 +139,6 @@ impl Game {
         view.scene = self.scene();
         view.chapter.clone_from(&party.chapter);
         view.difficulty = party.difficulty;
-        view.resolve = odds::resolve(self) - 100;
         view.ferocity = odds::ferocity(self, Manner::Melee).cast_signed() - 100;
         view.practice = party.start_depth > 1;
         (view.level, view.progress) = (party.level, growth::progress(self));
@@ -210,6 +209,7 @@ impl Game {
         let fight = view.danger.then(|| time::fight_of(self, id)).filter(|fight| fight.len() > 1);
         view.fight = fight.and_then(|fight| fight.first().copied());
         view.wounds = hero.wounds;
+        view.grit = grit::hardness(self, id) - 100;
         (view.sparks, view.max_sparks) = (hero.sparks, growth::max_sparks(self, id));
         view.conditions = self.conditions_view(id);
         Entity::Hero(view)

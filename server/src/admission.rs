@@ -37,5 +37,5 @@ pub(crate) fn admit(mut hello: Hello, password: Option<Fingerprint>) -> Result<V
         }
     }
     hello.invite.take_if(|invite| invite.is_empty());
-    Ok(Visitor { hello, token, run: RunId(secret::random().into()), seed })
+    Ok(Visitor { hello, token, run: RunId(secret::random().into()), seed, companion_for: None })
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use protocol::{ClientMessage, ErrorCode, Failure, Hello, ServerMessage, limits};
+use protocol::{ClientMessage, ErrorCode, Failure, Hello, Id, ServerMessage, limits};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout, timeout_at};
 
@@ -57,8 +57,17 @@ impl From<Failure> for End {
     }
 }
 
-pub(crate) async fn serve(server: &Shared, mut wire: impl Wire, source: Source) {
-    if let Err(End::Farewell(failure)) = converse(server, &mut wire, source).await {
+pub(crate) async fn serve(server: &Shared, wire: impl Wire, source: Source) {
+    serve_as(server, wire, source, None).await;
+}
+
+/// The server has summoned it for this hero, so it needs neither the password nor a token.
+pub(crate) async fn serve_companion(server: &Shared, wire: impl Wire, hero: Id) {
+    serve_as(server, wire, Source::Local, Some(hero)).await;
+}
+
+async fn serve_as(server: &Shared, mut wire: impl Wire, source: Source, companion_for: Option<Id>) {
+    if let Err(End::Farewell(failure)) = converse(server, &mut wire, source, companion_for).await {
         server.gate.note_refusal(source, failure.code);
         let farewell = async {
             wire.send(ServerMessage::Error(failure).encode().into()).await;
@@ -68,7 +77,12 @@ pub(crate) async fn serve(server: &Shared, mut wire: impl Wire, source: Source) 
     }
 }
 
-async fn converse(server: &Shared, wire: &mut impl Wire, source: Source) -> Result<(), End> {
+async fn converse(
+    server: &Shared,
+    wire: &mut impl Wire,
+    source: Source,
+    companion_for: Option<Id>,
+) -> Result<(), End> {
     let _pass = server.gate.connect(source, Stage::Socket)?;
     // Numbered before its hello, which may be held up until the client has dialled again.
     let link = server.next_link();
@@ -78,7 +92,8 @@ async fn converse(server: &Shared, wire: &mut impl Wire, source: Source) -> Resu
         () = server.stopping.cancelled() => return Err(host::shutting_down().into()),
     };
     server.gate.may_guess(source)?;
-    let mut visitor = Box::new(admission::admit(*hello, server.password)?);
+    let password = server.password.filter(|_| companion_for.is_none());
+    let mut visitor = Box::new(Visitor { companion_for, ..admission::admit(*hello, password)? });
     if server.only_local_games && source != Source::Local {
         visitor.hello.create = Some(false);
     }

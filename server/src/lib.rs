@@ -24,5 +24,5 @@ pub mod store;
 pub use net::{Listener, Tls, TlsError, install_crypto};
 pub use replay::{ReplayError, read_replay};
 pub use run::{Audit, OpenError, audit};
-pub use service::{Pipe, Server};
+pub use service::{Pipe, Server, StartCompanion};
 pub use settings::{HouseRules, Limits, Settings};

@@ -1,7 +1,7 @@
 //! Finds the host for a game's name, starting one if need be, and runs each host on a task.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use protocol::{ErrorCode, Failure};
@@ -12,6 +12,7 @@ use tokio_util::task::TaskTracker;
 use crate::HouseRules;
 use crate::clerk::Clerk;
 use crate::host::{self, Host, LinkId, Mail, Outgoing, Output};
+use crate::service::Shared;
 use crate::store::{Reply, Request};
 
 const MAILBOX: usize = 64;
@@ -23,6 +24,8 @@ pub(crate) type Post = (Mail, Option<mpsc::Sender<Outgoing>>);
 pub(crate) type Mailbox = mpsc::Sender<Post>;
 
 pub(crate) struct Lobby {
+    /// Starts the companions that hosts summon.
+    server: Weak<Shared>,
     rules: Arc<HouseRules>,
     most_games: u32,
     clerk: Clerk,
@@ -33,12 +36,14 @@ pub(crate) struct Lobby {
 
 impl Lobby {
     pub(crate) fn new(
+        server: Weak<Shared>,
         rules: HouseRules,
         most_games: u32,
         clerk: Clerk,
         stopping: CancellationToken,
     ) -> Arc<Self> {
         Arc::new(Self {
+            server,
             rules: Arc::new(rules),
             most_games,
             clerk,
@@ -96,7 +101,7 @@ impl Lobby {
         let mut host = Host::new(name.clone(), self.rules.clone(), Instant::now());
         first.into_iter().for_each(|post| desk.hand_over(&mut host, post));
         loop {
-            desk.dispatch(&mut host, &self.clerk);
+            desk.dispatch(&mut host, &self);
             if host.is_done() {
                 return;
             }
@@ -155,11 +160,16 @@ impl Desk {
         host.receive(mail, Instant::now());
     }
 
-    fn dispatch(&mut self, host: &mut Host, clerk: &Clerk) {
+    fn dispatch(&mut self, host: &mut Host, lobby: &Lobby) {
         while let Some(output) = host.poll() {
             match output {
-                Output::Store(release @ Request::Release(_)) => drop(clerk.ask(release)),
-                Output::Store(request) => self.answer = Some(clerk.ask(request)),
+                Output::Store(release @ Request::Release(_)) => drop(lobby.clerk.ask(release)),
+                Output::Store(request) => self.answer = Some(lobby.clerk.ask(request)),
+                Output::Summon(summons) => {
+                    if let Some(server) = lobby.server.upgrade() {
+                        server.summon(*summons);
+                    }
+                }
                 // A reader whose queue is full is dropped, so that it never slows a friend.
                 Output::Send(link, outgoing) => {
                     if self.queues.get(&link).is_some_and(|queue| queue.try_send(outgoing).is_err()) {

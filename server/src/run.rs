@@ -1,13 +1,13 @@
 //! All of a game that outlives its host: a snapshot, and the journal of entries since.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use engine::{Content, Game, Input, LoadError, RULES_VERSION, Refusal};
 use protocol::{Event, Id};
 use serde::{Deserialize, Serialize};
 
-use crate::replay::Camera;
+use crate::replay::{self, Camera};
 use crate::seal::{self, SealError};
 use crate::secret::Fingerprint;
 use crate::store::{Row, Saved};
@@ -29,9 +29,19 @@ pub(crate) struct Roster {
     pub invite: Option<Fingerprint>,
     pub locked: bool,
     pub removed: Vec<Fingerprint>,
+    /// Heroes who have no seat, and whom companions play.
+    pub companions: BTreeSet<Id>,
+    /// Seated heroes whom companions play until their players come back.
+    pub lent: BTreeSet<Id>,
+    /// Whether a companion's hero has been dismissed on this floor.
+    pub dismissed_here: bool,
 }
 
 impl Roster {
+    pub(crate) fn played_by_companions(&self) -> BTreeSet<Id> {
+        &self.companions | &self.lent
+    }
+
     pub(crate) fn hero_of(&self, token: Fingerprint) -> Option<Id> {
         self.seats.iter().find(|(_, seated)| **seated == token).map(|(&hero, _)| hero)
     }
@@ -47,6 +57,10 @@ pub(crate) enum Entry {
     /// The party gave a hero to a new token.
     Reseat(Id, Fingerprint),
     Lock(bool),
+    /// An input that adds a companion's hero.
+    Recruit(Input),
+    /// Whether a companion stands in for a hero's player.
+    Lend(Id, bool),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,20 +109,30 @@ impl Run {
     pub(crate) fn apply(&mut self, entry: &Entry) -> Result<Option<Vec<Event>>, Refusal> {
         let events = entry.input().map(|input| self.game.step(input)).transpose()?;
         let roster = &mut self.roster;
+        let joined = events.iter().flatten().filter_map(|event| match *event {
+            Event::Joined { hero } => Some(hero),
+            _ => None,
+        });
         match *entry {
-            Entry::Play(Input::Remove { hero }) => roster.removed.extend(roster.seats.remove(&hero)),
+            Entry::Play(Input::Remove { hero }) => {
+                roster.removed.extend(roster.seats.remove(&hero));
+                roster.lent.remove(&hero);
+                roster.dismissed_here |= roster.companions.remove(&hero);
+            }
             Entry::Play(_) => {}
             Entry::Seat(_, token) => {
-                for event in events.iter().flatten() {
-                    if let Event::Joined { hero } = *event {
-                        roster.seats.insert(hero, token);
-                        roster.owner.get_or_insert(hero);
-                    }
+                for hero in joined {
+                    roster.seats.insert(hero, token);
+                    roster.owner.get_or_insert(hero);
                 }
             }
+            Entry::Recruit(_) => roster.companions.extend(joined),
+            Entry::Lend(hero, true) => _ = roster.lent.insert(hero),
+            Entry::Lend(hero, false) => _ = roster.lent.remove(&hero),
             Entry::Reseat(hero, token) => _ = roster.seats.insert(hero, token),
             Entry::Lock(locked) => roster.locked = locked,
         }
+        roster.dismissed_here &= !events.as_deref().is_some_and(replay::reaches_a_floor);
         self.position += 1;
         Ok(events)
     }
@@ -163,8 +187,8 @@ impl Run {
 impl Entry {
     fn input(&self) -> Option<&Input> {
         match self {
-            Self::Play(input) | Self::Seat(input, _) => Some(input),
-            Self::Reseat(..) | Self::Lock(_) => None,
+            Self::Play(input) | Self::Seat(input, _) | Self::Recruit(input) => Some(input),
+            Self::Reseat(..) | Self::Lock(_) | Self::Lend(..) => None,
         }
     }
 }

@@ -3,6 +3,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use ipnet::IpNet;
+use protocol::Hello;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -11,7 +12,7 @@ use crate::Settings;
 use crate::clerk::Clerk;
 use crate::connection::{self, Heard, Wire};
 use crate::gate::{Gate, Source};
-use crate::host::{Frame, LinkId};
+use crate::host::{Frame, LinkId, Summons};
 use crate::lobby::Lobby;
 use crate::net::{self, Listener};
 use crate::secret::Fingerprint;
@@ -20,6 +21,9 @@ use crate::store::Store;
 const PIPE: usize = 64;
 /// How long a stopping server waits for its last words to be read.
 const LAST_WORDS: Duration = Duration::from_secs(1);
+
+/// Sets a computer player going on a connection, with this hello. It is to end when the connection does.
+pub type StartCompanion = fn(Pipe, Hello);
 
 /// A running server. Clones are handles to the same one.
 #[derive(Clone)]
@@ -35,11 +39,18 @@ pub(crate) struct Shared {
     pub stopping: CancellationToken,
     pub connections: TaskTracker,
     links: AtomicU64,
+    start_companion: StartCompanion,
 }
 
 impl Shared {
     pub(crate) fn next_link(&self) -> LinkId {
         LinkId(self.links.fetch_add(1, Ordering::Relaxed))
+    }
+
+    pub(crate) fn summon(self: Arc<Self>, Summons { hero, hello }: Summons) {
+        let (wire, pipe) = Pipe::pair();
+        (self.start_companion)(pipe, hello);
+        self.connections.clone().spawn(async move { connection::serve_companion(&self, wire, hero).await });
     }
 }
 
@@ -49,11 +60,24 @@ pub struct Pipe {
     pub incoming: mpsc::Receiver<String>,
 }
 
+impl Pipe {
+    fn pair() -> (Self, Self) {
+        let ((a_out, b_in), (b_out, a_in)) = (mpsc::channel(PIPE), mpsc::channel(PIPE));
+        (Self { outgoing: a_out, incoming: a_in }, Self { outgoing: b_out, incoming: b_in })
+    }
+}
+
 impl Server {
-    pub fn start(settings: Settings, store: Box<dyn Store>) -> Self {
+    pub fn start(settings: Settings, store: Box<dyn Store>, start_companion: StartCompanion) -> Self {
         let stopping = CancellationToken::new();
-        Self(Arc::new(Shared {
-            lobby: Lobby::new(settings.rules, settings.limits.games, Clerk::start(store), stopping.clone()),
+        Self(Arc::new_cyclic(|shared| Shared {
+            lobby: Lobby::new(
+                shared.clone(),
+                settings.rules,
+                settings.limits.games,
+                Clerk::start(store),
+                stopping.clone(),
+            ),
             gate: Gate::new(settings.limits),
             password: settings.password.as_deref().map(Fingerprint::of),
             only_local_games: settings.only_local_games,
@@ -62,6 +86,7 @@ impl Server {
             stopping,
             connections: TaskTracker::new(),
             links: AtomicU64::new(0),
+            start_companion,
         }))
     }
 
@@ -72,10 +97,9 @@ impl Server {
 
     /// Joins from within this process, through the same admission as a socket.
     pub fn connect(&self) -> Pipe {
-        let ((to_server, from_client), (to_client, from_server)) = (mpsc::channel(PIPE), mpsc::channel(PIPE));
-        let (shared, wire) = (self.0.clone(), Pipe { outgoing: to_client, incoming: from_client });
+        let (shared, (wire, pipe)) = (self.0.clone(), Pipe::pair());
         self.0.connections.spawn(async move { connection::serve(&shared, wire, Source::Local).await });
-        Pipe { outgoing: to_server, incoming: from_server }
+        pipe
     }
 
     /// Folds every game, tells everyone, and closes the store.

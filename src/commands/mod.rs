@@ -1,4 +1,5 @@
 pub(crate) mod backup;
+pub(crate) mod bot;
 pub(crate) mod check;
 pub(crate) mod join;
 pub(crate) mod play;

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use server::{Listener, Server};
 
+use crate::companions;
 use crate::config::Config;
+use crate::signals::stop_signal;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -35,7 +37,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         }
         _ => anyhow!("Cannot listen on {address}: {error}."),
     })?;
-    let server = Server::start(settings, config.store()?);
+    let server = Server::start(settings, config.store()?, companions::start);
     let stop = stop_signal()?;
     let open_to = if config.password.is_some() { "those who know the password" } else { "anyone" };
     tracing::info!(data = ?config.data.unwrap_or_default(), "open to {open_to}");
@@ -46,23 +48,6 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     tracing::info!("saving every game, and stopping");
     server.stop().await;
     Ok(())
-}
-
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    Ok(async { _ = tokio::signal::ctrl_c().await })
 }
 
 /// The usual soft limit of 1,024 open files is far below what one core can serve.

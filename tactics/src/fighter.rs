@@ -37,8 +37,9 @@ impl<'v> Fighter<'v> {
         let kinds = [&sheet.class].into_iter().chain(&sheet.perks).chain(worn);
         let mut fighter =
             Self::new(view, hero.id, hero.pos(), (hero.hp, hero.max_hp), kinds, &hero.conditions);
-        let resolve = 1.0 + view.party.resolve as f32 / 100.0;
-        fighter.damage = (sheet.damage.0 as f32 * resolve, sheet.damage.1 as f32 * resolve);
+        let grit = 1.0 + hero.grit as f32 / 100.0;
+        fighter.frailty /= grit;
+        fighter.damage = (sheet.damage.0 as f32 * grit, sheet.damage.1 as f32 * grit);
         (fighter.accuracy, fighter.armour) = (sheet.accuracy as f32, sheet.armour as f32);
         fighter.range = if fighter.is(Flag::Blind) { 1 } else { sheet.range.max(1) };
         Some(fighter)

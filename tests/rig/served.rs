@@ -16,6 +16,14 @@ pub(crate) fn torchbound(home: &Path) -> Command {
     command
 }
 
+/// The one line with which a command fails.
+pub(crate) fn complaint(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), said.lines().count()), (Some(1), 1), "{said}");
+    said
+}
+
 /// `torchbound serve` on a free loopback port, with a data folder that outlives restarts.
 pub(crate) struct Served {
     pub process: Child,

@@ -12,9 +12,8 @@ mod tls;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
-use std::process::Command;
 
-use crate::rig::served::Served;
+use crate::rig::served::{Served, complaint};
 
 const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''";
 const NO_LIMITS: &[&str] = &["--max-actions-per-second", "0", "--max-connections-per-address", "0"];
@@ -26,14 +25,6 @@ fn get(address: &str, path: &str) -> String {
     let mut response = String::new();
     tcp.read_to_string(&mut response).unwrap();
     response
-}
-
-/// The one line with which a command fails.
-fn complaint(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    let said = String::from_utf8(output.stderr).unwrap();
-    assert_eq!((output.status.code(), said.lines().count()), (Some(1), 1), "{said}");
-    said
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn a_client_that_stops_reading_is_dropped_and_costs_neither_time_nor_memory() {
         ada.say(&line);
         slowest = slowest.max(start.elapsed());
     }
-    let grown = peak_kib() - before;
+    let grown = peak_kib().saturating_sub(before);
     println!("the slowest echo took {slowest:?}, and memory grew by {grown} KiB");
     assert_eq!(ada.table.offline, [deaf.you]);
     assert!(slowest < Duration::from_secs(2) && grown < 8 * 1024);

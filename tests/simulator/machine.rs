@@ -64,7 +64,7 @@ impl World {
                 if machine.host.is_none() {
                     machine.host = Some(Host::new(GAME.into(), machine.rules.clone(), self.agenda.now));
                 }
-                Mail::Arrive(line, Box::new(Visitor { hello: *hello, token, run, seed }))
+                Mail::Arrive(line, Box::new(Visitor { hello: *hello, token, run, seed, companion_for: None }))
             }
             Some(message) => Mail::Message(line, Ok(message)),
             None => {
@@ -93,6 +93,7 @@ impl World {
                 match output {
                     Output::Send(line, outgoing) => self.pass_on(line, outgoing),
                     Output::Store(request) => self.ask_disk(request, by_the_clock),
+                    Output::Summon(_) => unreachable!("no player here asks for a companion"),
                 }
             } else if host.is_done() {
                 if !self.machine.stopping {

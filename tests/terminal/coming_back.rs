@@ -53,3 +53,13 @@ fn a_newcomer_with_an_absent_heros_name_can_pick_another() {
     let mut pty = newcomer.runs(&["join", &server.address, "--name", "Bo"]);
     pty.sees("under another name").keys("n").sees("Your name").keys("Cy\r").sees("@ Cy");
 }
+
+#[test]
+fn a_companion_added_at_the_hearth_sets_out_at_once_and_comes_back_with_the_run() {
+    let ada = Person::new("Ada");
+    let mut pty = ada.starts_a_game(PLAY_ALONE);
+    pty.keys("C").sees("I am ready").keys("+").sees("Add: ").keys("a").sees("Wick").keys(">");
+    pty.until("the first floor's scene", |text| !text.contains("Wick")).keys("\x1b").sees("Floor 1").quits();
+    let mut pty = ada.continues();
+    pty.sees("Wick").keys("\x1b").sees("companion");
+}

@@ -189,7 +189,7 @@ pub(super) fn name<'a>(view: &'a View, kind: &Kind) -> &'a str {
 }
 
 /// A proper name goes without the article, as does one that has its own.
-pub(super) fn the(name: &str) -> String {
+pub(crate) fn the(name: &str) -> String {
     let bare =
         name.starts_with(char::is_uppercase) || ["the ", "a ", "an "].iter().any(|its| name.starts_with(its));
     if bare { name.into() } else { format!("the {name}") }

@@ -108,7 +108,7 @@ impl Play {
     }
 
     fn obey(&mut self, command: Option<Command>) -> Option<Ending> {
-        let away = self.link.me().is_some_and(|me| me.state == HeroState::Away);
+        let away = self.link.is_lent() || self.link.me().is_some_and(|me| me.state == HeroState::Away);
         let choice = match command {
             Some(command) if command.works_while_away() || !away => intent::choice(self, command),
             _ if away => Ok(menus::coming_back(self)),
@@ -123,6 +123,12 @@ impl Play {
             Choice::Nothing => {}
             Choice::Act(action) => _ = self.link.act(action),
             Choice::Send(message) => _ = self.link.send(&message),
+            Choice::Muster(message) => {
+                self.link.send(&message);
+                if self.link.view()?.party.role == Role::Hearth {
+                    return self.choose(Choice::Classes);
+                }
+            }
             Choice::Open(menu) => self.overlay = Some(Overlay::Menu(menu(self))),
             Choice::OpenFor(menu, id) => self.overlay = Some(Overlay::Menu(menu(self, id))),
             Choice::Command(command) => return self.obey(Some(command)),
@@ -150,9 +156,13 @@ impl Play {
                 self.link.send(&ClientMessage::Pause);
                 return Some(Ending::Quit);
             }
+            Choice::QuitWithStandIn => {
+                self.link.send(&ClientMessage::StandIn);
+                return Some(Ending::Quit);
+            }
             Choice::Close(ending) => {
                 // At home the server stops too, and everyone is to carry on from the same swing.
-                if self.visit.place != Place::Home {
+                if self.visit.place != Place::Home && !self.link.is_lent() {
                     self.link.send(&ClientMessage::Leave);
                 }
                 return Some(ending);

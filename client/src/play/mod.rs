@@ -19,10 +19,13 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use cursor::Cursor;
+pub(crate) use describe::the;
 use log::{Log, Tone};
 use menus::Choice;
+pub(crate) use menus::companions::same_again;
 use protocol::{
-    ErrorCode, Event as GameEvent, Failure, Hero, HeroState, Id, Pos, RefusalCode, Role, Status, View,
+    ClientMessage, ErrorCode, Event as GameEvent, Failure, Hero, HeroState, Id, Pos, RefusalCode, Role,
+    Status, View,
 };
 use repeat::RepeatGuard;
 use signals::Signals;
@@ -58,6 +61,8 @@ enum Overlay {
 pub(crate) struct Play {
     pub link: Link,
     pub visit: Visit,
+    /// To be sent as soon as the game is joined.
+    pub opening: Vec<ClientMessage>,
     /// Where friends reach this machine, while it hosts.
     hosting: Option<SocketAddr>,
     overlay: Option<Overlay>,
@@ -84,6 +89,7 @@ impl Play {
         Self {
             link,
             visit,
+            opening: Vec::new(),
             hosting: None,
             overlay: None,
             log: Log::default(),
@@ -196,6 +202,7 @@ impl Play {
                 self.link.view().into_iter().for_each(|view| self.signals.watch(view, &events, now));
                 self.take_change(before.as_deref(), &events);
                 self.follow_view(&events);
+                self.opening.drain(..).for_each(|message| _ = self.link.send(&message));
             }
             News::Ping(ping) => {
                 let Some((view, me)) = self.seat() else { return };

@@ -2,9 +2,11 @@
 
 mod aiming;
 mod climax;
+mod companions;
 mod keys;
 mod looks;
 mod outfit;
+mod pilot;
 mod screens;
 mod steps;
 mod story;

@@ -2,6 +2,7 @@
 
 use protocol::{Event, Id, Status};
 
+use super::{embers, grit};
 use crate::refusal::require;
 use crate::time::Turn;
 use crate::world::Presence;
@@ -9,10 +10,10 @@ use crate::{Game, Refusal, combat, marks, time};
 
 /// Health after a lift with an ember, in percent.
 const EMBER_HEALTH: u32 = 100;
-/// An ember that must raise everyone has only this to share among them, so it pays to lift a friend in time.
+/// After everyone was down.
 const LAST_GASP: u32 = 60;
 /// After a lift without one.
-const WOUNDED_HEALTH: u32 = 40;
+const WOUNDED_HEALTH: u32 = 25;
 
 pub(crate) fn fall(game: &mut Game, hero: Id) {
     game.world
@@ -24,6 +25,7 @@ pub(crate) fn fall(game: &mut Game, hero: Id) {
         game.world.energy.set(hero, time::ACTION);
     }
     game.events.push(Event::Fell { hero });
+    grit::note_fall(game, hero);
 }
 
 pub(crate) fn can_lift(game: &Game, by: Id, hero: Id) -> Result<(), Refusal> {
@@ -96,11 +98,11 @@ pub(crate) fn review_party(game: &mut Game) {
             stop_missing(game);
         }
     } else if game.party.embers > 0 {
-        game.party.embers -= 1;
-        game.events.push(Event::Rekindled);
         let fallen: Vec<Id> = game.world.down().collect();
+        embers::raise_all(game, fallen.len() as u32);
+        game.events.push(Event::Rekindled);
         for &hero in &fallen {
-            raise(game, hero, LAST_GASP.div_ceil(fallen.len() as u32));
+            raise(game, hero, LAST_GASP);
         }
         time::notice(game);
     } else if !someone_is_missed(game) {

@@ -17,7 +17,7 @@ const PERKS_ON_OFFER: usize = 3;
 /// A client has this many keys for them.
 const MOST_ABILITIES: usize = 4;
 /// Health that a new level restores, in percent.
-const SECOND_WIND: u32 = 30;
+const SECOND_WIND: u32 = 20;
 
 /// Whether play can lead to this level and experience, which a damaged save need not show.
 pub(crate) fn is_sound(level: u32, xp: u32) -> bool {

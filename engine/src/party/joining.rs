@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use protocol::{Event, Id, Kind, Pos, limits};
 
-use super::{outfit, rally_point};
+use super::{embers, outfit, rally_point};
 use crate::floor::{self, Spawn};
 use crate::game::Course;
 use crate::world::{Hero, Location, Presence};
@@ -24,12 +24,15 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     game.world.heroes.set(id, Hero { seat, presence, had, ..Hero::default() });
     game.world.energy.set(id, time::ACTION);
     outfit::equip(game, id, class);
-    for _ in 0..if game.party.start_depth > 1 { PRACTICE_POTIONS } else { 0 } {
+    // Once for each seat, or joining and being removed would mint them.
+    let provisioned = game.party.start_depth > 1 && game.party.provisioned.insert(seat);
+    for _ in 0..if provisioned { PRACTICE_POTIONS } else { 0 } {
         let potion = floor::spawn(game, &Spawn::new("healing".into(), pos));
         game.world.locations.set(potion, Location::Pack(id));
         sight::spot(game, potion);
     }
     game.party.joined += 1;
+    embers::count_heads(game);
     game.events.push(Event::Joined { hero: id });
     ground::enter(game, id, pos);
     sight::look_around(game);
@@ -53,5 +56,6 @@ pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     let allies = game.world.allies.iter().filter(|(_, ally)| ally.owner == hero).map(|(id, _)| id);
     allies.collect::<Vec<_>>().into_iter().for_each(|ally| teams::dismiss(game, ally));
     game.world.despawn(hero);
+    embers::count_heads(game);
     Ok(())
 }

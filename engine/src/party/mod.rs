@@ -1,7 +1,9 @@
 //! Playing together: joining, leaving, falling, growing and taking the stairs.
 
+pub(crate) mod embers;
 pub(crate) mod falling;
 pub(crate) mod flight;
+pub(crate) mod grit;
 pub(crate) mod growth;
 pub(crate) mod joining;
 pub(crate) mod odds;
@@ -28,6 +30,8 @@ pub(crate) struct Party {
     /// Towards the next level.
     pub xp: u32,
     pub embers: u32,
+    /// Someone has acted beyond the hearth.
+    pub under_way: bool,
     pub gold: u32,
     pub keys: u32,
     pub bearer: Option<Id>,
@@ -37,6 +41,8 @@ pub(crate) struct Party {
     pub call: Option<stairs::Call>,
     /// How many heroes have ever joined.
     pub joined: usize,
+    /// The seats that have had a practice run's potions.
+    pub provisioned: BTreeSet<u8>,
     /// The kinds in its legend.
     pub met: BTreeSet<Kind>,
     /// How each kind of item that it has not identified looks.

@@ -1,7 +1,8 @@
 //! How the dungeon measures up to the party: by the difficulty, and by how many have come.
 //!
-//! Friends kill sooner and share the blows, so four are far more than four times one. More monsters alone
-//! would only make a floor longer, so they are also tougher and fiercer.
+//! Each friend brings as many monsters again. That is not enough, since a blast reaches more of a crowd
+//! and every kill gives everyone a spark, so they are also a little tougher and fiercer. `docs/bots.md` has
+//! the win rates that these numbers were set by.
 
 use protocol::{Difficulty, Role, Team};
 
@@ -11,14 +12,13 @@ use crate::game::Course;
 use crate::world::{Health, Presence};
 
 /// What each hero after the first adds to the number of monsters, in percent.
-pub(crate) const MONSTERS_PER_FRIEND: u32 = 70;
+pub(crate) const MONSTERS_PER_FRIEND: u32 = 100;
 /// What each who is not away adds to monsters' swings, to their health, and to their health in an arena.
-const SWING_PER_FRIEND: u32 = 40;
-const HEALTH_PER_FRIEND: u32 = 35;
+const SWING_PER_FRIEND: u32 = 33;
+const HEALTH_PER_FRIEND: u32 = 30;
 const ARENA_HEALTH_PER_FRIEND: u32 = 80;
-/// How much of the strength of the fallen passes to those who stand, in percent. Below 100, a party is
-/// always the better for lifting them.
-const INHERITED: u32 = 75;
+/// The first friend makes the most difference, and adds this to swings as well.
+const SWING_IN_COMPANY: u32 = 12;
 
 /// What a difficulty comes to. Health and damage are in percent.
 pub(crate) struct Odds {
@@ -30,8 +30,8 @@ pub(crate) struct Odds {
 impl Odds {
     pub(crate) fn at(difficulty: Difficulty) -> Self {
         match difficulty {
-            Difficulty::Easy => Self { embers: 4, monster_hp: 85, monster_damage: 70 },
-            Difficulty::Hard => Self { embers: 1, monster_hp: 120, monster_damage: 125 },
+            Difficulty::Easy => Self { embers: 4, monster_hp: 75, monster_damage: 55 },
+            Difficulty::Hard => Self { embers: 1, monster_hp: 110, monster_damage: 115 },
             _ => Self { embers: 2, monster_hp: 100, monster_damage: 100 },
         }
     }
@@ -39,17 +39,10 @@ impl Odds {
 
 /// Scales what monsters deal, in percent. A marked attack or a spell is no worse for being met in company.
 pub(crate) fn ferocity(game: &Game, manner: Manner) -> u32 {
-    let per_friend = if manner == Manner::Effect { 0 } else { SWING_PER_FRIEND };
+    let friends = if manner == Manner::Effect { 0 } else { game.floor.friends };
     let by_difficulty =
         if game.course == Course::Dungeon { Odds::at(game.party.difficulty).monster_damage } else { 100 };
-    by_difficulty * (100 + per_friend * game.floor.friends) / resolve(game)
-}
-
-/// In percent, what multiplies the party's blows and divides its foes' while friends are down. Without it,
-/// one friend who is new to the game would doom three who are not.
-pub(crate) fn resolve(game: &Game) -> u32 {
-    let (down, standing) = (game.world.down().count() as u32, game.world.standing().count() as u32);
-    if game.course == Course::Dungeon && standing > 0 { 100 + INHERITED * down / standing } else { 100 }
+    by_difficulty * (100 + SWING_PER_FRIEND * friends + SWING_IN_COMPANY * friends.min(1)) / 100
 }
 
 /// The health of a new monster whose breed has so much.

@@ -2,7 +2,7 @@
 
 use protocol::{Difficulty, Id, Kind, Role};
 
-use super::{Odds, growth};
+use super::{embers, growth};
 use crate::floor::{self, Spawn};
 use crate::game::Course;
 use crate::refusal::require;
@@ -103,7 +103,8 @@ pub(super) fn discard_kit(game: &mut Game, hero: Id) {
 }
 
 pub(crate) fn set_difficulty(game: &mut Game, difficulty: Difficulty) {
-    (game.party.difficulty, game.party.embers) = (difficulty, Odds::at(difficulty).embers);
+    game.party.difficulty = difficulty;
+    embers::kindle(game);
     // Those who said that they were ready did not agree to this.
     game.party.call = None;
 }

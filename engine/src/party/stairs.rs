@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use protocol::{Alarm, Event, Id, Kind, Role, Status, Tally};
 use serde::{Deserialize, Serialize};
 
-use super::{Odds, flight, growth};
+use super::{embers, flight, grit, growth};
 use crate::content::Content;
 use crate::floor::Floor;
 use crate::refusal::require;
@@ -16,7 +16,7 @@ use crate::{Game, Refusal, combat, floor, ground, mapgen, sight, time};
 /// cannot be reached would bar the way for good.
 const WITHIN_A_LEAP: i16 = 2;
 /// Health that the stairs restore, in percent. After a boss it is all.
-const REST: u32 = 50;
+const REST: u32 = 40;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Call {
@@ -148,7 +148,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
 
 /// Trying things out at the hearth neither costs the run anything nor counts in its summary.
 fn forget_the_rehearsal(game: &mut Game) {
-    game.party.embers = Odds::at(game.party.difficulty).embers;
+    embers::kindle(game);
     game.world.heroes.iter_mut().for_each(|(_, hero)| hero.tally = Tally::default());
 }
 
@@ -161,6 +161,7 @@ fn refresh(game: &mut Game, actor: Id, rest: u32) {
             present => *present = Presence::Standing,
         }
     });
+    grit::fade(game, actor);
     game.world.conditions.remove(actor);
     game.world.marks.remove(actor);
     game.world.energy.set(actor, if game.world.heroes.has(actor) { time::ACTION } else { 0 });

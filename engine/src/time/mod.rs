@@ -2,7 +2,7 @@
 
 mod fights;
 
-use protocol::Id;
+use protocol::{Id, Role};
 
 pub(crate) use fights::{Fight, fight_of, help, in_danger, nearest_hero, notice, provoke};
 
@@ -50,6 +50,7 @@ pub(crate) fn take_turn(game: &mut Game, hero: Id, action: impl FnOnce(&mut Game
     spend(game, hero);
     marks::hero_acted(game, hero);
     game.world.heroes.edit(hero, |hero| hero.has_acted = true);
+    game.party.under_way |= game.floor.role != Role::Hearth;
     begin(game, Turn::Action(hero));
     action(game);
     begin(game, Turn::Nobody);

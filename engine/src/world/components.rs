@@ -19,6 +19,7 @@ pub(crate) struct Hero {
     /// The monsters in their own sight, to tell when a new one comes.
     pub watching: Vec<Id>,
     pub wounds: u32,
+    pub grit: u32,
     pub sparks: u32,
     /// One of each group at most.
     pub worn: Vec<Id>,

@@ -56,6 +56,19 @@ pub enum ClientMessage {
         /// Whether it is closed.
         locked: bool,
     },
+    /// Adds a hero whom a companion plays.
+    AddCompanion {
+        /// Left out or unknown, it is one that the party has least of.
+        #[serde(default, skip_serializing_if = "is_default")]
+        class: Option<String>,
+    },
+    /// Sends a companion off. Its own hero goes for good, and one that it stood in for steps away.
+    DismissCompanion {
+        /// The hero that it plays.
+        hero: Id,
+    },
+    /// Has a companion play the player's hero until they come back.
+    StandIn,
 }
 
 impl ClientMessage {
@@ -135,7 +148,7 @@ pub struct Hello {
     /// Ask the party for the absent hero of this `name`, whose token is lost.
     #[serde(skip_serializing_if = "is_default")]
     pub claim: bool,
-    /// Leave the hero away if they are, as a client that reconnects by itself should.
+    /// Leave the hero away, or with a stand-in, if they are, as a client that reconnects by itself should.
     #[serde(skip_serializing_if = "is_default")]
     pub stay_away: bool,
     /// Accept going back, after the error `needs_rewind`.

@@ -161,6 +161,12 @@ pub struct Table {
     /// Heroes whose player is not connected.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub offline: Vec<Id>,
+    /// Heroes that companions play.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub companions: Vec<Id>,
+    /// Those of them that belong to a player, who has asked for a stand-in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lent: Vec<Id>,
     /// Heroes with a held act.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub holding: Vec<Id>,

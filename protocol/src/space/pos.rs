@@ -12,6 +12,7 @@ pub struct Pos {
 
 impl Pos {
     /// The cell in column `x` of row `y`.
+    #[inline]
     pub const fn new(x: i16, y: i16) -> Self {
         Self { x, y }
     }

@@ -123,6 +123,9 @@ pub struct Hero {
     /// Each lowers `max_hp` until the stairs.
     #[serde(skip_serializing_if = "is_default")]
     pub wounds: u32,
+    /// For one who keeps falling: how much more damage they deal, in percent. What they take is divided to match.
+    #[serde(skip_serializing_if = "is_default")]
+    pub grit: u32,
     /// Spent on abilities, and won back by kills, levels, shrines and stairs.
     #[serde(skip_serializing_if = "is_default")]
     pub sparks: u32,

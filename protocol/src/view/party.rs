@@ -47,10 +47,7 @@ pub struct Party {
     pub chapter: Option<Kind>,
     /// How hard the run is.
     pub difficulty: Difficulty,
-    /// While friends are down: how much harder those who stand hit, in percent. They take less to match.
-    #[serde(skip_serializing_if = "is_default")]
-    pub resolve: u32,
-    /// What that, the difficulty and the party's size add to the damage of monsters' swings, in percent.
+    /// What the difficulty and the party's size add to the damage of monsters' swings, in percent.
     #[serde(skip_serializing_if = "is_default")]
     pub ferocity: i32,
     /// The run started deeper than the first floor, and does not count.

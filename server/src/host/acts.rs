@@ -12,9 +12,17 @@ use crate::run::Entry;
 
 impl Session {
     pub(super) fn act(&mut self, links: &mut Links, link: LinkId, hero: Id, act: Act, now: Instant) {
+        let by_companion = links.companion_of(hero) == Some(link);
+        if let Some((code, why)) = self.bars(hero, by_companion, &act.action) {
+            return links.refuse(link, act.seq, code, why);
+        }
         let order = self.run.game.order(hero, act.seq, act.seen, act.action);
         match self.carry_out(links, link, &order, now) {
             Ok(()) => {}
+            // A held act would start a friend's patience clock.
+            Err(Refusal::NotReady) if by_companion => {
+                links.refuse(link, order.seq, RefusalCode::Stale, "A companion holds nothing.");
+            }
             Err(Refusal::NotReady) => {
                 replace_held(links, link);
                 links.tell(link, ServerMessage::Held(Held::new(order.seq, self.run.game.waiting_for(hero))));

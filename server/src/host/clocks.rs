@@ -7,8 +7,6 @@ use std::time::{Duration, Instant};
 use engine::Input;
 use protocol::{Countdown, HeroState, Id, Role, Status, Table, View};
 
-use super::links::Links;
-
 /// How long a hero stands there after their connection is lost.
 const GRACE: Duration = Duration::from_secs(30);
 const STAIRS: Duration = Duration::from_secs(15);
@@ -65,7 +63,13 @@ impl Clocks {
     }
 
     /// Starts and stops each clock to suit how things now stand.
-    pub(super) fn wind(&mut self, view: &View, links: &Links, awaited: &BTreeSet<Id>, now: Instant) {
+    pub(super) fn wind(
+        &mut self,
+        view: &View,
+        is_lost: impl Fn(Id) -> bool,
+        awaited: &BTreeSet<Id>,
+        now: Instant,
+    ) {
         let live = view.status == Status::Playing && view.party.paused_by.is_none();
         let standing = |hero: &Id| view.hero(*hero).is_some_and(|hero| hero.state == HeroState::Standing);
 
@@ -75,9 +79,9 @@ impl Clocks {
         }
         self.patience.iter_mut().for_each(|(hero, timer)| timer.run(live && awaited.contains(hero), now));
 
-        self.offline.retain(|hero, _| standing(hero) && links.link_of(*hero).is_none());
+        self.offline.retain(|hero, _| standing(hero) && is_lost(*hero));
         for hero in view.heroes().filter(|hero| hero.state == HeroState::Standing) {
-            if links.link_of(hero.id).is_none() {
+            if is_lost(hero.id) {
                 self.offline.entry(hero.id).or_insert(Timer::new(Some(GRACE))).run(live, now);
             }
         }

@@ -88,6 +88,11 @@ impl Session {
         if hello.run.as_deref().is_some_and(|run| *run != *self.journal.lease().run.0) {
             return Err(Failure::new(ErrorCode::NoGame, RUN_IS_GONE));
         }
+        if let Some(hero) = visitor.companion_for {
+            self.expect_companion(links, hero)?;
+            self.welcome(links, link, visitor, hero, now);
+            return Ok(());
+        }
         if let Some(hero) = roster.hero_of(token) {
             if links.link_of(hero).is_some_and(|seated| seated > link) {
                 return Err(displaced());
@@ -105,7 +110,9 @@ impl Session {
             ));
         }
         match self.namesake(&hello.name).map(|hero| hero.id) {
-            Some(hero) if hello.claim => return self.open_claim(links, link, visitor, hero, now),
+            Some(hero) if hello.claim && roster.seats.contains_key(&hero) => {
+                return self.open_claim(links, link, visitor, hero, now);
+            }
             Some(_) => {
                 let why = format!("Someone in this game is called {} already.", hello.name);
                 return Err(self.with_absent_heroes(links, ErrorCode::NameTaken, why));
@@ -129,14 +136,18 @@ impl Session {
     }
 
     fn welcome(&mut self, links: &mut Links, link: LinkId, visitor: Visitor, hero: Id, now: Instant) {
-        if let Some(older) = links.link_of(hero) {
+        let is_companion = visitor.companion_for.is_some();
+        if let Some(older) = if is_companion { links.companion_of(hero) } else { links.link_of(hero) } {
             links.dismiss(older, displaced());
+        }
+        if !is_companion && !visitor.hello.stay_away {
+            self.take_back(links, hero, now);
         }
         let Hero { state, last_seq, .. } = self.camera.view().hero(hero).cloned().unwrap_or_default();
         if state == HeroState::Away && !visitor.hello.stay_away {
             self.record(links, &Entry::Play(Input::Resume { hero }), now).ok();
         }
-        links.seat(link, hero, last_seq);
+        links.seat(link, hero, is_companion, last_seq);
         let welcome =
             Welcome::new(visitor.hello.game, self.journal.lease().run.to_string(), hero, visitor.token);
         links.tell(link, ServerMessage::Welcome(welcome));
@@ -145,13 +156,14 @@ impl Session {
     }
 
     /// Names that differ only in case would be mistaken for each other.
-    fn namesake(&self, name: &str) -> Option<&Hero> {
+    pub(super) fn namesake(&self, name: &str) -> Option<&Hero> {
         self.camera.view().heroes().find(|hero| hero.name.to_lowercase() == name.to_lowercase())
     }
 
     fn with_absent_heroes(&self, links: &Links, code: ErrorCode, why: String) -> Failure {
         let mut failure = Failure::new(code, why);
-        let absent = self.camera.view().heroes().filter(|hero| links.link_of(hero.id).is_none());
+        let seated = self.camera.view().heroes().filter(|hero| self.run.roster.seats.contains_key(&hero.id));
+        let absent = seated.filter(|hero| links.link_of(hero.id).is_none());
         failure.absent = absent.map(|hero| hero.name.to_string()).collect();
         failure
     }
@@ -168,7 +180,7 @@ impl Session {
         if links.link_of(hero).is_some() || links.claimants.contains_key(&hero) {
             return refusal("That hero is being played, or asked for, by someone else.");
         }
-        if links.players.is_empty() {
+        if !links.has_people() {
             return refusal("No one is in the game to vouch for you. Ask again when a friend is.");
         }
         links.newcomers.remove(&link);

@@ -24,6 +24,8 @@ pub struct Visitor {
     /// For the run, if this visitor makes it.
     pub run: RunId,
     pub seed: String,
+    /// The hero that it was summoned for, if it is a companion. Nothing in a `hello` can set this.
+    pub companion_for: Option<Id>,
 }
 
 impl Visitor {
@@ -35,6 +37,7 @@ impl Visitor {
 /// A connection that has a hero.
 pub(super) struct Player {
     pub hero: Id,
+    pub is_companion: bool,
     pub held: Option<Order>,
     /// The act that the rules are working on, so that it gets an answer even if they panic.
     pub under_way: Option<u64>,
@@ -70,20 +73,34 @@ impl Links {
         Self { outbox: Outbox::default(), newcomers, claimants, players, rate }
     }
 
+    /// Companions alone keep no game in memory.
     pub(super) fn is_empty(&self) -> bool {
-        self.newcomers.is_empty() && self.claimants.is_empty() && self.players.is_empty()
+        self.newcomers.is_empty() && self.claimants.is_empty() && !self.has_people()
+    }
+
+    pub(super) fn has_people(&self) -> bool {
+        self.players.values().any(|player| !player.is_companion)
     }
 
     pub(super) fn add(&mut self, link: LinkId, visitor: Visitor) {
         self.newcomers.insert(link, visitor);
     }
 
-    pub(super) fn seat(&mut self, link: LinkId, hero: Id, last_seq: u64) {
+    pub(super) fn seat(&mut self, link: LinkId, hero: Id, is_companion: bool, last_seq: u64) {
         let (welcomed, untold, meter) = (self.outbox.horizon(), VecDeque::new(), Meter::default());
         self.newcomers.remove(&link);
         self.players.insert(
             link,
-            Player { hero, held: None, under_way: None, highest_seq: last_seq, welcomed, untold, meter },
+            Player {
+                hero,
+                is_companion,
+                held: None,
+                under_way: None,
+                highest_seq: last_seq,
+                welcomed,
+                untold,
+                meter,
+            },
         );
     }
 
@@ -101,8 +118,25 @@ impl Links {
         Some(claimant)
     }
 
+    /// The connection of the hero's own player.
     pub(super) fn link_of(&self, hero: Id) -> Option<LinkId> {
-        self.players.iter().find(|(_, player)| player.hero == hero).map(|(&link, _)| link)
+        self.find(hero, false)
+    }
+
+    pub(super) fn companion_of(&self, hero: Id) -> Option<LinkId> {
+        self.find(hero, true)
+    }
+
+    fn find(&self, hero: Id, is_companion: bool) -> Option<LinkId> {
+        let mut players = self.players.iter();
+        players.find(|(_, it)| it.hero == hero && it.is_companion == is_companion).map(|(&link, _)| link)
+    }
+
+    /// A stand-in has used the hero's `seq`s up to here.
+    pub(super) fn skip_to(&mut self, hero: Id, last_seq: u64) {
+        for player in self.players.values_mut().filter(|player| player.hero == hero) {
+            player.highest_seq = player.highest_seq.max(last_seq);
+        }
     }
 
     /// Answers what is junk, too fast or a duplicate, and passes the rest on.

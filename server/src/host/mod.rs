@@ -3,6 +3,7 @@
 
 mod acts;
 mod clocks;
+mod companions;
 mod door;
 mod journal;
 mod links;
@@ -15,6 +16,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use companions::Summons;
 use links::Links;
 pub use links::{LinkId, Visitor};
 pub use outbox::{Frame, Outgoing, Output};
@@ -178,6 +180,7 @@ impl Host {
         };
         if !self.stopping {
             session.review(&mut self.links, now);
+            session.review_companions(&self.name, &mut self.links, now);
         }
         let leaving = self.stopping || session.is_abandoned(&self.links, now);
         if self.awaited.is_some() {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use protocol::{Failure, ServerMessage};
 
-use super::LinkId;
+use super::{LinkId, Summons};
 use crate::store::Request;
 
 /// An encoded message. Clones share their bytes.
@@ -32,6 +32,8 @@ impl From<ServerMessage> for Outgoing {
 pub enum Output {
     Send(LinkId, Outgoing),
     Store(Request),
+    /// A companion is to be started, and to arrive like any visitor.
+    Summon(Box<Summons>),
 }
 
 /// What becomes of a letter if the commit before it fails.
@@ -71,6 +73,11 @@ impl Outbox {
 
     pub(super) fn ask(&mut self, request: Request) {
         self.ready.push_back(Output::Store(request));
+    }
+
+    /// It need not wait for the store, since the companion's welcome will.
+    pub(super) fn summon(&mut self, summons: Summons) {
+        self.ready.push_back(Output::Summon(Box::new(summons)));
     }
 
     pub(super) fn post(&mut self, to: LinkId, body: Outgoing, standing: Standing) {

@@ -1,16 +1,17 @@
 //! A game while it is in memory.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use engine::{Input, Refusal};
 use protocol::{
-    Chat, ClientMessage, ErrorCode, Failure, Id, Ping, ServerMessage, Status, Table, limits, text,
+    Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Ping, ServerMessage, Status, Table, limits, text,
 };
 
 use super::clocks::Clocks;
 use super::journal::Journal;
-use super::links::{LinkId, Links};
+use super::links::{LinkId, Links, Player};
 use super::outbox::Outgoing;
 use crate::HouseRules;
 use crate::replay::{self, Camera};
@@ -25,6 +26,8 @@ pub(super) struct Session {
     pub camera: Camera,
     pub journal: Journal,
     pub clocks: Clocks,
+    /// For each hero that needs a companion, the earliest that another may be summoned.
+    pub summoned: BTreeMap<Id, Instant>,
     /// What everyone was last told, and when.
     table: (Table, Instant),
     empty_since: Option<Instant>,
@@ -46,11 +49,27 @@ impl Session {
 
     fn new(run: Run, camera: Camera, journal: Journal, rules: &HouseRules, now: Instant) -> Self {
         let clocks = Clocks::new(rules.patience);
-        Self { run, camera, journal, clocks, table: (Table::default(), now), empty_since: None }
+        Self {
+            run,
+            camera,
+            journal,
+            clocks,
+            summoned: BTreeMap::new(),
+            table: (Table::default(), now),
+            empty_since: None,
+        }
     }
 
     pub(super) fn obey(&mut self, links: &mut Links, link: LinkId, message: ClientMessage, now: Instant) {
-        let Some(hero) = links.players.get(&link).map(|player| player.hero) else { return };
+        let Some(&Player { hero, is_companion, .. }) = links.players.get(&link) else { return };
+        let comings_and_goings =
+            matches!(message, ClientMessage::Leave | ClientMessage::Resume | ClientMessage::Regroup);
+        if comings_and_goings && !is_companion && self.take_back(links, hero, now) {
+            let away = self.camera.view().hero(hero).is_some_and(|hero| hero.state == HeroState::Away);
+            if away == (message == ClientMessage::Leave) {
+                return;
+            }
+        }
         let entry = match message {
             ClientMessage::Act(act) => return self.act(links, link, hero, act, now),
             ClientMessage::Cancel => return self.cancel(links, link),
@@ -64,9 +83,24 @@ impl Session {
             }
             ClientMessage::Sync => return links.tell(link, Outgoing::Frame(self.camera.snapshot())),
             ClientMessage::Alive => return self.clocks.stretch(hero, now),
+            ClientMessage::Resume => Entry::Play(Input::Resume { hero }),
+            _ if is_companion => {
+                return links.complain(link, ErrorCode::NotAllowed, "That is for people to decide.");
+            }
+            ClientMessage::AddCompanion { class } => match self.recruit(hero, class.as_deref()) {
+                Ok(entry) => entry,
+                Err(why) => return links.complain(link, ErrorCode::NotAllowed, why),
+            },
+            ClientMessage::DismissCompanion { hero } if self.run.roster.companions.contains(&hero) => {
+                Entry::Play(Input::Remove { hero })
+            }
+            ClientMessage::DismissCompanion { hero } => return self.dismiss_stand_in(links, link, hero, now),
+            ClientMessage::StandIn => {
+                self.cancel(links, link);
+                Entry::Lend(hero, true)
+            }
             ClientMessage::Vouch { hero, yes } => return self.vouch(links, hero, yes, now),
             ClientMessage::Leave => Entry::Play(Input::Leave { hero }),
-            ClientMessage::Resume => Entry::Play(Input::Resume { hero }),
             ClientMessage::Regroup => Entry::Play(Input::Regroup { hero }),
             ClientMessage::Pause => Entry::Play(Input::Pause { by: hero }),
             ClientMessage::Unpause => Entry::Play(Input::Unpause { by: hero }),
@@ -142,7 +176,9 @@ impl Session {
         self.review_seats(links, now);
         loop {
             self.release_held(links, now);
-            self.clocks.wind(self.camera.view(), links, &self.awaited(links), now);
+            let in_good_hands = self.run.roster.played_by_companions();
+            let is_lost = |hero| links.link_of(hero).is_none() && !in_good_hands.contains(&hero);
+            self.clocks.wind(self.camera.view(), is_lost, &self.awaited(links), now);
             let Some(input) = self.clocks.ring(now) else { break };
             if self.record(links, &Entry::Play(input), now).is_err() {
                 break;
@@ -157,8 +193,8 @@ impl Session {
 
     /// Sends off anyone whose hero has been removed.
     fn review_seats(&mut self, links: &mut Links, now: Instant) {
-        let unseated = |(&link, player): (&LinkId, &super::links::Player)| {
-            (!self.run.roster.seats.contains_key(&player.hero)).then_some(link)
+        let unseated = |(&link, player): (&LinkId, &Player)| {
+            (!player.is_companion && !self.run.roster.seats.contains_key(&player.hero)).then_some(link)
         };
         while let Some(link) = links.players.iter().find_map(unseated) {
             links.dismiss(
@@ -180,6 +216,8 @@ impl Session {
         table.locked = self.run.roster.locked;
         table.offline =
             self.run.roster.seats.keys().copied().filter(|&hero| links.link_of(hero).is_none()).collect();
+        table.companions = self.run.roster.played_by_companions().into_iter().collect();
+        table.lent = self.run.roster.lent.iter().copied().collect();
         table.holding =
             links.players.values().filter(|player| player.held.is_some()).map(|p| p.hero).collect();
         self.clocks.show(&mut table, when);
@@ -199,7 +237,8 @@ impl Session {
     pub(super) fn deadline(&self, links: &Links) -> Option<Instant> {
         let idle = self.empty_since.filter(|_| self.journal.is_settled()).map(|since| since + IDLE);
         let claims = links.claimants.values().map(|claimant| claimant.until);
-        [self.clocks.deadline(), self.journal.quiet_at(), idle].into_iter().flatten().chain(claims).min()
+        let own = [self.clocks.deadline(), self.journal.quiet_at(), idle, self.next_summons(links)];
+        own.into_iter().flatten().chain(claims).min()
     }
 
     pub(super) fn is_over(&self) -> bool {

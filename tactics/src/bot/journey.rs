@@ -19,6 +19,8 @@ const LEASH: u32 = 12;
 const TRIES: u32 = 5;
 /// After so many steps on one floor, something is amiss, and it makes for the stairs.
 const WEARY: u32 = 2_500;
+/// After so many actions, a way to the fallen is not going to open.
+const LONGEST_RESCUE: u32 = 200;
 const ANY_DISTANCE: u32 = u32::MAX;
 
 pub(super) struct Journey {
@@ -35,9 +37,12 @@ pub(super) struct Journey {
     last_errand: Option<Errand>,
     /// Where a friend has sent it.
     detour: Option<Goal>,
+    /// A companion that was sent to a cell stays on it, until its leader has gone a long way off.
+    post: Option<Pos>,
     /// A friend who is in the way, and how many times it has made way for them there.
     yielded: Option<((Id, Pos), u32)>,
     steps: u32,
+    rescuing: u32,
 }
 
 struct Trip {
@@ -64,8 +69,10 @@ impl Journey {
             tries: BTreeMap::new(),
             last_errand: None,
             detour: None,
+            post: None,
             yielded: None,
             steps: 0,
+            rescuing: 0,
         }
     }
 
@@ -82,6 +89,7 @@ impl Journey {
         let taken = view.actor_at(at).map(|actor| Errand::Show(actor.id()));
         let errand = taken.or(item.map(|item| Errand::Take(item.id))).unwrap_or(Errand::Visit(at));
         self.tries.remove(&errand);
+        self.post = Some(at).filter(|_| errand == Errand::Visit(at));
         (self.detour, self.trip, self.idle_near) = (Some(Goal { errand, at }), None, None);
     }
 
@@ -161,15 +169,34 @@ impl Journey {
     pub(super) fn follow(&mut self, now: &Moment<'_>, leader: &Hero) -> Option<Action> {
         let (here, there) = (now.me.pos(), leader.pos());
         let in_touch = here.steps_to(there) <= HEEL && now.ground.sight_from(here, HEEL + 1).contains(there);
-        if self.trip.is_some() || in_touch && now.ground.footing(here) != Footing::Troubled {
+        let posted = now.people.is_some() && self.post == Some(here) && here.steps_to(there) <= LEASH;
+        if self.trip.is_some() || (in_touch || posted) && now.ground.footing(here) != Footing::Troubled {
             return None;
         }
+        self.post = None;
         let next = way_towards(now, there);
         if next.is_none() && now.me.danger {
             let about = self.fidget(now)?.way.pop()?;
             return self.step(now, about);
         }
         self.step(now, next.filter(|&next| next != there)?)
+    }
+
+    /// For a companion whose people are down, and who has nothing better to do. Time passes only if it
+    /// acts, so it goes to them whatever the danger, or waits for the way to clear.
+    pub(super) fn rescue(&mut self, now: &Moment<'_>) -> Option<Action> {
+        let fallen = now.view.heroes().filter(|hero| hero.state == HeroState::Down);
+        let friend = fallen.min_by_key(|hero| hero.pos().steps_to(now.me.pos()))?;
+        self.rescuing += 1;
+        if self.rescuing > LONGEST_RESCUE {
+            return None;
+        }
+        if friend.pos().steps_to(now.me.pos()) == 1 && (!now.me.danger || now.view.party.embers > 0) {
+            self.rescuing = 0;
+            return Some(Action::Lift { target: friend.id });
+        }
+        let next = way_towards(now, friend.pos()).filter(|&next| next != friend.pos());
+        next.and_then(|next| self.step(now, next)).or(Some(Action::Wait))
     }
 
     /// Goes straight for a monster, and into it.
@@ -188,7 +215,7 @@ impl Journey {
     }
 
     /// Explores only until it knows the way down. None once it is there.
-    pub(super) fn to_the_stairs(&mut self, now: &Moment<'_>) -> Option<Action> {
+    pub(super) fn make_for_the_stairs(&mut self, now: &Moment<'_>) -> Option<Action> {
         let on_course = self.is_on_course(now);
         if !on_course || self.trip.as_ref().is_some_and(|trip| trip.way.is_empty()) {
             self.trip = self.plan_the_way_down(now).or_else(|| self.fidget(now));
@@ -375,8 +402,16 @@ fn find_way(
         is_open(now, pos, footing)
             || now.people.is_some() && now.ground.footing(pos) == Footing::Safe && wanted(pos)
     };
-    let (distances, found) = Distances::search(now.ground.size(), [here], limit, open, &wanted);
-    found.map(|end| (distances.way_back(end, here), end))
+    let search = |limit, open: &dyn Fn(Pos) -> bool| {
+        let (distances, found) = Distances::search(now.ground.size(), [here], limit, open, &wanted);
+        found.map(|end| (distances.way_back(end, here), end))
+    };
+    let (way, end) = search(limit, &open)?;
+    // A companion would rather go round a friend than move them.
+    let taken = |pos| now.friends().any(|friend| friend.pos() == pos);
+    let barges = now.people.is_some() && way.iter().any(|&pos| taken(pos));
+    let round = barges.then(|| search(way.len() as u32 + LAG, &|pos| open(pos) && !taken(pos)));
+    round.flatten().or(Some((way, end)))
 }
 
 /// The first step. Only from far off, or from a bad place, does it lead over worse than safe ground.

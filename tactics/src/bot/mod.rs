@@ -85,9 +85,7 @@ impl Bot {
     pub fn choose(&mut self, view: &View) -> Option<Action> {
         let live = view.status == Status::Playing && view.party.paused_by.is_none();
         let me = view.hero(self.hero).filter(|me| live && me.state == HeroState::Standing && me.ready)?;
-        let name = (view.depth, view.party.place.clone());
-        self.floor.take_if(|floor| floor.name != name);
-        let floor = self.floor.get_or_insert_with(|| Floor::new(name, view, me));
+        let floor = Floor::current(&mut self.floor, view, me);
         let mut ground = Ground::new(view);
         floor.journey.recall_obstacles(&mut ground);
         let now = Moment {
@@ -118,7 +116,8 @@ impl Bot {
 
     /// A friend points at a cell: it goes for the foe or the item there, or else stands there.
     pub fn pinged(&mut self, view: &View, at: Pos) {
-        let Some(floor) = &mut self.floor else { return };
+        let Some(me) = view.hero(self.hero) else { return };
+        let floor = Floor::current(&mut self.floor, view, me);
         match view.monsters().find(|monster| monster.pos() == at && monster.team == protocol::Team::Foe) {
             Some(foe) => floor.wariness.single_out(foe.id),
             None => floor.journey.send_to(view, at),
@@ -127,6 +126,13 @@ impl Bot {
 }
 
 impl Floor {
+    /// What is remembered of the floor in view. All about any other is forgotten.
+    fn current<'f>(memory: &'f mut Option<Self>, view: &View, me: &Hero) -> &'f mut Self {
+        let name = (view.depth, view.party.place.clone());
+        memory.take_if(|floor| floor.name != name);
+        memory.get_or_insert_with(|| Self::new(name, view, me))
+    }
+
     fn new(name: (u32, Arc<str>), view: &View, me: &Hero) -> Self {
         Self {
             name,
@@ -198,6 +204,8 @@ impl Floor {
         self.journey.run_errands(now, leader).or_else(|| {
             if now.is_called() {
                 now.answer_call(&mut self.journey)
+            } else if leader.is_none() && now.people.is_some() {
+                self.journey.rescue(now)
             } else {
                 self.journey.follow(now, leader?)
             }
@@ -264,7 +272,7 @@ impl<'v> Moment<'v> {
 
     /// Accepts, or first makes for the stairs if its own danger would bar them.
     fn answer_call(&self, journey: &mut Journey) -> Option<Action> {
-        if self.is_stranded(self.me) { journey.to_the_stairs(self) } else { Some(Action::Descend) }
+        if self.is_stranded(self.me) { journey.make_for_the_stairs(self) } else { Some(Action::Descend) }
     }
 
     /// Whether the stairs would refuse the party on this hero's account.
@@ -273,10 +281,15 @@ impl<'v> Moment<'v> {
         in_peril && !self.ground.stairs().iter().any(|stairs| stairs.steps_to(hero.pos()) <= journey::LEAP)
     }
 
+    /// A companion leaves that to people, unless it is the flight home and none of them stands.
+    fn may_call(&self) -> bool {
+        self.people.is_none() || self.view.party.role == Role::Flight && self.leader().is_none()
+    }
+
     /// Takes the stairs, if it is on them or called to them and they would take everyone.
     fn escape(&self) -> Option<Action> {
         let on_stairs = self.view.tile(self.me.pos()).is_some_and(|tile| tile.stairs);
-        let may = self.is_called() || on_stairs && self.view.party.call.is_none() && self.people.is_none();
+        let may = self.is_called() || on_stairs && self.view.party.call.is_none() && self.may_call();
         (may && !self.friends().chain([self.me]).any(|hero| self.is_stranded(hero)))
             .then_some(Action::Descend)
     }

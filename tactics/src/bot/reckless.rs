@@ -24,6 +24,6 @@ pub(super) fn choose(floor: &mut Floor, now: &Moment<'_>) -> Option<Action> {
             floor.journey.stop();
             floor.journey.follow(now, leader)
         }
-        None => now.escape().or_else(|| floor.journey.to_the_stairs(now)),
+        None => now.escape().or_else(|| floor.journey.make_for_the_stairs(now)),
     }
 }

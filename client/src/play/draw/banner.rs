@@ -62,6 +62,8 @@ fn standstill(scene: Scene<'_>) -> Option<(Urgency, String)> {
         (Act, format!("Someone asks to play {}. {yes} allows it, {no} refuses.", scene.name(hero)))
     } else if let Some(by) = party.paused_by {
         (Act, format!("Paused by {}. {} resumes.", scene.name(by), key_for(Command::Pause)))
+    } else if scene.play.link.is_lent() {
+        (Act, "A companion plays for you. Press any key to come back.".into())
     } else if scene.me.state == HeroState::Away {
         (Act, "You are away, and safe. Press any key to come back.".into())
     } else if party.vigil {
@@ -104,7 +106,9 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
     }
     let in_my_fight = |hero: &&Hero| hero.id != me.id && hero.fight.is_some() && hero.fight == me.fight;
     let names = |ready: bool| {
-        let friends = view.heroes().filter(in_my_fight).filter(|hero| hero.ready == ready);
+        // A companion that has moved is in no hurry.
+        let worth_naming = |hero: &&Hero| hero.ready == ready && (ready || !play.link.is_companion(hero.id));
+        let friends = view.heroes().filter(in_my_fight).filter(worth_naming);
         friends
             .map(|hero| format!("{}{}", scene.name(hero.id), scene.patience(hero.id)))
             .collect::<Vec<_>>()

@@ -20,6 +20,7 @@ pub(super) fn hero_row(scene: Scene<'_>, hero: &Hero, width: u16) -> Line<'stati
     let state = match hero.state {
         HeroState::Down => "DOWN".fg(HARM).bold(),
         _ if scene.view.status != Status::Playing => Span::default(),
+        _ if table.is_some_and(|table| table.lent.contains(&hero.id)) => "stand-in".fg(FAINT),
         _ if table.is_some_and(|table| table.offline.contains(&hero.id)) => "offline".fg(FAINT),
         HeroState::Away => "away".fg(FAINT),
         _ if scene.view.party.call.as_ref().is_some_and(|call| call.accepted.contains(&hero.id)) => {
@@ -106,7 +107,12 @@ pub(super) fn bar(part: u32, whole: u32, length: usize, color: Color) -> [Span<'
 }
 
 /// The line under a hero's row, if there is anything to put on it.
-pub(super) fn hero_notes(view: &View, hero: &Hero, width: u16) -> Option<Line<'static>> {
+pub(super) fn hero_notes(
+    Scene { view, play, .. }: Scene<'_>,
+    hero: &Hero,
+    width: u16,
+) -> Option<Line<'static>> {
+    let companion = play.link.is_recruit(hero.id).then(|| "companion".fg(FAINT));
     let class = view.sheet(hero.id).filter(|_| view.party.role == Role::Hearth);
     let class = class.map(|sheet| describe::name(view, &sheet.class).to_owned().fg(FAINT));
     let fire = (view.party.bearer == Some(hero.id)).then(|| "bears the fire".fg(FLAME).bold());
@@ -114,7 +120,8 @@ pub(super) fn hero_notes(view: &View, hero: &Hero, width: u16) -> Option<Line<'s
     let mark = mark.map(|mark| {
         ui::clip(&format!("dodge {}!", mark.name), usize::from(width).saturating_sub(3)).fg(HARM).bold()
     });
-    notes(mark.into_iter().chain(class).chain(fire).chain(conditions(view, &hero.conditions)), width)
+    let urgent = mark.into_iter().chain(class).chain(fire).chain(conditions(view, &hero.conditions));
+    notes(urgent.chain(companion), width)
 }
 
 pub(super) fn monster_notes(view: &View, monster: &Monster, width: u16) -> Option<Line<'static>> {

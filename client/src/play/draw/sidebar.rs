@@ -55,11 +55,12 @@ fn party(scene: Scene<'_>, width: u16, room: usize) -> Vec<Line<'static>> {
         embers => format!("embers {embers}").fg(FLAME),
     };
     let mut lines = vec![heading(if view.party.practice { "Practice" } else { "Party" }, embers, width)];
-    let own_notes = usize::from(roster::hero_notes(view, me, width).is_some());
+    let own_notes = usize::from(roster::hero_notes(scene, me, width).is_some());
     let mut spare = room.saturating_sub(view.heroes().count() + 2 + own_notes);
     for hero in view.heroes() {
         lines.push(roster::hero_row(scene, hero, width));
-        if let Some(notes) = roster::hero_notes(view, hero, width).filter(|_| hero.id == me.id || spare > 0) {
+        if let Some(notes) = roster::hero_notes(scene, hero, width).filter(|_| hero.id == me.id || spare > 0)
+        {
             spare -= usize::from(hero.id != me.id);
             lines.push(notes);
         }

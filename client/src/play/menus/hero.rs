@@ -4,13 +4,20 @@ use std::cmp::Reverse;
 
 use protocol::{Action, Difficulty, Kind, Look, Role, View};
 
-use super::Choice;
+use super::{Choice, companions};
 use crate::play::keymap::{Command, key_for};
 use crate::play::{Play, describe};
 use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT};
 
 pub(in crate::play) fn all_classes(view: &View) -> impl Iterator<Item = (&Kind, &Look)> {
     view.legend.iter().filter(|(_, look)| look.class.is_some()).map(|(kind, look)| (kind, &**look))
+}
+
+/// The toughest is the easiest to begin with.
+pub(super) fn toughest_first(view: &View) -> Vec<(&Kind, &Look)> {
+    let mut classes: Vec<_> = all_classes(view).collect();
+    classes.sort_by_key(|(_, look)| Reverse(health(view, look)));
+    classes
 }
 
 /// At the hearth it also sets the difficulty, and says who is ready.
@@ -24,10 +31,7 @@ pub(in crate::play) fn classes(play: &Play) -> Menu<Choice> {
     };
     let ready = |hero| view.party.call.as_ref().is_some_and(|call| call.accepted.contains(&hero));
     let mut menu = Menu::new(title);
-    let mut classes: Vec<_> = all_classes(view).collect();
-    // The toughest is the easiest to begin with.
-    classes.sort_by_key(|(_, look)| Reverse(health(view, look)));
-    for (kind, look) in classes {
+    for (kind, look) in toughest_first(view) {
         let players = view.heroes().filter(|hero| view.sheet(hero.id).is_some_and(|its| its.class == *kind));
         let players: Vec<String> = players
             .map(|hero| {
@@ -57,6 +61,8 @@ pub(in crate::play) fn classes(play: &Play) -> Menu<Choice> {
         format!("Esc lets you try the keys first. Then {class_key} comes back, and {ready_key} says ready.");
     menu.choice('D', format!("Difficulty: {name}"), Choice::Act(Action::SetDifficulty { difficulty }))
         .explained(vec![(meaning.into(), TEXT), ("Choose this to change it for everyone.".into(), FAINT)])
+        .choice('+', "Companions", Choice::Open(companions::companions))
+        .explained(vec![("Add a hero whom the computer plays at your side, or dismiss one.".into(), TEXT)])
         .choice('>', "I am ready", Choice::Act(Action::Descend))
         .explained(vec![("The party sets out when everyone is ready.".into(), TEXT), (later, FAINT)])
 }
@@ -67,7 +73,7 @@ fn health(view: &View, class: &Look) -> u32 {
     class.class.as_ref().map_or(0, |class| class.hp.saturating_add(class.hp_per_level.saturating_mul(gained)))
 }
 
-fn class(view: &View, look: &Look) -> Prose {
+pub(super) fn class(view: &View, look: &Look) -> Prose {
     let abilities = look.class.iter().flat_map(|class| &class.abilities).filter_map(|kind| view.look(kind));
     let abilities = abilities.map(|ability| (format!("{}: {}", ability.name, ability.about), TEXT));
     [(look.about.to_string(), FLAME)].into_iter().chain(abilities).collect()

@@ -1,10 +1,11 @@
 //! The menus that open over the map.
 
+pub(super) mod companions;
 pub(super) mod hero;
 pub(super) mod pack;
 mod summary;
 
-use protocol::{Action, ClientMessage, HeroState, Id, Pos, Status};
+use protocol::{Action, ClientMessage, Hero, HeroState, Id, Pos, Status};
 
 use super::aiming::Aiming;
 use super::keymap::Command;
@@ -21,6 +22,8 @@ pub(super) enum Choice {
     Nothing,
     Act(Action),
     Send(ClientMessage),
+    /// Sends a change to the party, and goes back to the hearth's menu if that is where the party is.
+    Muster(ClientMessage),
     Open(fn(&Play) -> Menu<Choice>),
     OpenFor(fn(&Play, Id) -> Menu<Choice>, Id),
     /// Whatever this command's key would do.
@@ -35,6 +38,7 @@ pub(super) enum Choice {
     Chat,
     Help,
     StopForTonight,
+    QuitWithStandIn,
     Close(Ending),
 }
 
@@ -61,12 +65,26 @@ pub(super) fn game(play: &Play) -> Menu<Choice> {
     let shared = play.visit.place != Place::Home || play.hosting.is_some();
     let owner = shared && table.owner.is_some() && table.owner == play.link.me().map(|me| me.id);
     let lock = if table.locked { "Unlock the game" } else { "Lock the game to newcomers" };
+    let stand_in = companions::may_have_stand_in(play);
     Menu::new("Menu")
         .choice('r', "Return to the game", Choice::Nothing)
         .choice('?', "Help", Choice::Help)
         .choice_if(shared, 'i', "Invite a friend", Choice::Open(invite))
+        .choice('c', "Companions", Choice::Open(companions::companions))
+        .choice_if(stand_in, 'B', "Back soon: step away", Choice::Send(ClientMessage::Leave))
+        .choice_if(
+            stand_in,
+            's',
+            "Back soon: let a companion play for me",
+            Choice::Send(ClientMessage::StandIn),
+        )
         .choice_if(owner, 'l', lock, Choice::Send(ClientMessage::Lock { locked: !table.locked }))
-        .choice_if(owner && view.heroes().count() > 1, 'x', "Remove a player", Choice::Open(players))
+        .choice_if(
+            owner && other_players(play).next().is_some(),
+            'x',
+            "Remove a player",
+            Choice::Open(players),
+        )
         .choice_if(view.party.vigil, 'G', "Give up the run", Choice::Act(Action::GiveUp))
         .choice('Q', "Quit", Choice::Open(quit))
 }
@@ -95,10 +113,15 @@ pub(super) fn invite(play: &Play) -> Menu<Choice> {
     }
 }
 
-fn players(play: &Play) -> Menu<Choice> {
+/// The heroes of other people, whether they are here or not.
+fn other_players(play: &Play) -> impl Iterator<Item = &Hero> {
     let me = play.link.me().map(|me| me.id);
-    let others =
-        play.link.view().into_iter().flat_map(|view| view.heroes()).filter(|hero| Some(hero.id) != me);
+    let heroes = play.link.view().into_iter().flat_map(|view| view.heroes());
+    heroes.filter(move |hero| Some(hero.id) != me && !play.link.is_recruit(hero.id))
+}
+
+fn players(play: &Play) -> Menu<Choice> {
+    let others = other_players(play);
     Menu::new("Remove whom?")
         .list(others.map(|hero| (hero.name.to_string(), Choice::OpenFor(removal, hero.id))))
 }
@@ -112,9 +135,11 @@ fn removal(play: &Play, hero: Id) -> Menu<Choice> {
 }
 
 pub(super) fn quit(play: &Play) -> Menu<Choice> {
-    let company = play.link.is_live() && play.link.view().is_some_and(|view| view.heroes().count() > 1);
+    let company = play.link.is_live() && other_players(play).next().is_some();
+    let stand_in = play.visit.place != Place::Home && companions::may_have_stand_in(play);
     let consequence = match (company, play.hosting) {
         (false, _) => "The run is saved. Continue picks it up.",
+        (true, None) if play.link.is_lent() => "The run is saved. A companion goes on playing for you.",
         (true, None) => "The run is saved. Your hero steps away, safe, and your friends can play on.",
         (true, Some(_)) => {
             "The run is saved. You are the host, so it stops for your friends until you continue it."
@@ -124,6 +149,7 @@ pub(super) fn quit(play: &Play) -> Menu<Choice> {
         .say(consequence)
         .choice('n', "No, keep playing", Choice::Nothing)
         .choice('y', "Yes, quit", Choice::Close(Ending::Quit))
+        .choice_if(stand_in, 'c', "Quit, and let a companion play for me", Choice::QuitWithStandIn)
         .choice_if(company, 's', "Stop for tonight: pause for all, and quit", Choice::StopForTonight)
         .choice('t', "Go to the title screen", Choice::Close(Ending::Title))
 }
@@ -137,9 +163,8 @@ pub(super) fn coming_back(play: &Play) -> Choice {
     const FAR: u32 = 8;
     let (Some(view), Some(me)) = (play.link.view(), play.link.me()) else { return Choice::Nothing };
     let friends: Vec<_> = view.heroes().filter(|hero| hero.state != HeroState::Away).collect();
-    let far_and_calm =
-        |hero: &&protocol::Hero| !hero.danger && hero.hp > 0 && hero.pos().steps_to(me.pos()) > FAR;
-    if friends.is_empty() || !friends.iter().all(far_and_calm) {
+    let far_and_calm = |hero: &&Hero| !hero.danger && hero.hp > 0 && hero.pos().steps_to(me.pos()) > FAR;
+    if play.link.is_lent() || friends.is_empty() || !friends.iter().all(far_and_calm) {
         return Choice::Send(ClientMessage::Resume);
     }
     Choice::Open(|_| {

@@ -33,7 +33,7 @@ impl Play {
             play.act(hero, Action::Become { class: class.into() });
         }
         stairs::arrive(&mut play.game, mapgen::make_floor(&CONTENT, "", &stage.into()).unwrap());
-        crate::bosses::rescale(&mut play.game);
+        crate::party::odds::rescale(&mut play.game);
         crate::sight::take_in(&mut play.game);
         play.game.rev += 1;
         play.game.events.clear();

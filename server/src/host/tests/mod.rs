@@ -3,6 +3,7 @@
 mod acts;
 mod clocks;
 mod commits;
+mod companions;
 mod door;
 mod saves;
 
@@ -17,7 +18,7 @@ use protocol::{
     ServerMessage, Status, Table, View,
 };
 
-use super::{Host, LinkId, Mail, Outgoing, Output, Visitor};
+use super::{Host, LinkId, Mail, Outgoing, Output, Summons, Visitor};
 use crate::HouseRules;
 use crate::store::{MemoryStore, Reply, Request, RunId, Saved, StoreError};
 
@@ -39,6 +40,8 @@ struct Bench {
     tamper: fn(&mut Saved),
     unserved: VecDeque<Request>,
     served: Vec<Request>,
+    /// Companions that have yet to come.
+    summoned: VecDeque<Summons>,
     clients: BTreeMap<LinkId, Client>,
 }
 
@@ -91,6 +94,7 @@ impl Bench {
             tamper: |_| {},
             unserved,
             served,
+            summoned: VecDeque::new(),
             clients,
         }
     }
@@ -117,7 +121,10 @@ impl Bench {
     fn greet(&mut self, link: LinkId, mut hello: Hello) {
         self.host.get_or_insert_with(|| Host::new("crypt".into(), Arc::new(self.rules.clone()), self.now));
         let (token, run) = (hello.token.take().unwrap(), RunId(format!("run {}", link.0).into()));
-        self.mail(Mail::Arrive(link, Box::new(Visitor { hello, token, run, seed: SEED.into() })));
+        self.mail(Mail::Arrive(
+            link,
+            Box::new(Visitor { hello, token, run, seed: SEED.into(), companion_for: None }),
+        ));
     }
 
     /// The code with which this hello is turned away, if it is.
@@ -185,6 +192,7 @@ impl Bench {
             match self.host.as_mut().and_then(Host::poll) {
                 Some(Output::Send(link, outgoing)) => self.clients.get_mut(&link).unwrap().hear(outgoing),
                 Some(Output::Store(request)) => self.unserved.push_back(request),
+                Some(Output::Summon(summons)) => self.summoned.push_back(*summons),
                 None if self.disk != Disk::Stalled && !self.unserved.is_empty() => self.serve_one(),
                 None => break,
             }

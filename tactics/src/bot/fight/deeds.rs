@@ -35,8 +35,9 @@ pub(super) fn ember_lift(battle: &Battle<'_, '_>, friend: &Hero) -> f32 {
         hero.hp as f32 + 0.5 * (hero.max_hp as usize * potions_of_healing(now.view, hero)) as f32
     };
     let strength: f32 = heroes.filter_map(|friend| friend.hero).map(reserves).sum();
-    let needed = battle.cost_of_winning() > strength * if now.view.party.embers > 2 { 0.6 } else { 1.0 };
-    if needed && now.view.party.embers > 0 && !battle.is_selfish() && !now.is_heedless(friend) {
+    let needed = battle.cost_of_winning() > strength * 0.5;
+    // The last ember would raise everyone.
+    if needed && now.view.party.embers > 1 && !battle.is_selfish() && !now.is_heedless(friend) {
         battle.lift(friend, 1.0)
     } else {
         0.0

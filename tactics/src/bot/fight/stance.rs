@@ -60,7 +60,7 @@ impl Objective {
         let is_caller = |stairs: Pos| {
             let caller =
                 now.friends().chain([now.me]).min_by_key(|hero| (hero.pos().steps_to(stairs), hero.id));
-            caller.is_some_and(|hero| hero.id == now.me.id) && now.people.is_none()
+            caller.is_some_and(|hero| hero.id == now.me.id) && now.may_call()
         };
         if let Some(&stairs) = ground.stairs().first().filter(|&&stairs| !is_caller(stairs)) {
             let near = |pos: &Pos| {

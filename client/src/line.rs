@@ -1,0 +1,74 @@
+//! The connection under a [`Link`](crate::Link), whether a person or a bot is on it.
+
+use std::future::pending;
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use tokio::sync::mpsc;
+use tokio::sync::mpsc::error::TrySendError;
+use tokio::time::timeout;
+
+use crate::app::Event;
+
+const PIPE: usize = 64;
+const LAST_WORDS: Duration = Duration::from_millis(500);
+
+/// One end of a connection, as text frames.
+pub struct Pipe {
+    pub outgoing: mpsc::Sender<String>,
+    pub incoming: mpsc::Receiver<String>,
+}
+
+impl Pipe {
+    pub(crate) fn pair() -> (Self, Self) {
+        let ((a_out, b_in), (b_out, a_in)) = (mpsc::channel(PIPE), mpsc::channel(PIPE));
+        (Self { outgoing: a_out, incoming: a_in }, Self { outgoing: b_out, incoming: b_in })
+    }
+}
+
+pub(crate) enum Line {
+    Down,
+    Dialling(BoxFuture<'static, Result<Pipe, String>>),
+    Up(Pipe),
+}
+
+impl Line {
+    /// Nothing is lost if it is cancelled.
+    pub(crate) async fn next_event(&mut self) -> Event {
+        let (line, event) = match self {
+            Self::Down => pending().await,
+            Self::Dialling(dial) => match dial.await {
+                Ok(pipe) => (Self::Up(pipe), Event::Connected),
+                Err(why) => (Self::Down, Event::Dropped(why)),
+            },
+            Self::Up(pipe) => match pipe.incoming.recv().await {
+                Some(frame) => return Event::Heard(frame),
+                None => (Self::Down, Event::Dropped("The connection was lost.".into())),
+            },
+        };
+        *self = line;
+        event
+    }
+
+    /// A frame that has come already, so that a burst of them is answered once.
+    pub(crate) fn waiting_frame(&mut self) -> Option<Event> {
+        let Self::Up(pipe) = self else { return None };
+        pipe.incoming.try_recv().ok().map(Event::Heard)
+    }
+
+    /// Returns the news if this was the end of the line.
+    pub(crate) fn send(&mut self, frame: String) -> Option<Event> {
+        let Self::Up(pipe) = self else { return None };
+        let Err(TrySendError::Full(_)) = pipe.outgoing.try_send(frame) else { return None };
+        *self = Self::Down;
+        Some(Event::Dropped("The connection is stuck.".into()))
+    }
+
+    /// Lets the last messages out.
+    pub(crate) async fn close(&mut self) {
+        if let Self::Up(Pipe { outgoing, mut incoming }) = std::mem::replace(self, Self::Down) {
+            drop(outgoing);
+            timeout(LAST_WORDS, async { while incoming.recv().await.is_some() {} }).await.ok();
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Runs a [`Pilot`] on a real connection and the real clock.
+
+use std::future::{pending, ready};
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Instant;
+
+use protocol::{ErrorCode, Failure, Hello, Status};
+use tactics::Style;
+use tokio::time::sleep_until;
+
+use super::{Pace, Pilot};
+use crate::app::Event;
+use crate::line::{Line, Pipe};
+use crate::{Command, Place, Visit, socket};
+
+/// What a bot on the network has to tell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Milestone {
+    Floor {
+        depth: u32,
+        place: Arc<str>,
+    },
+    Reconnecting(String),
+    Victory,
+    Defeat {
+        depth: u32,
+    },
+    /// The run ended while the line was down.
+    Missed,
+    /// It was told to stop, and its hero has stepped away.
+    Left,
+}
+
+impl Pilot {
+    /// Plays over the network until the run ends, or `stop` does.
+    pub async fn play(
+        visit: Visit,
+        (style, pace): (Style, Pace),
+        stop: impl Future<Output = ()>,
+        mut tell: impl FnMut(&Milestone),
+    ) -> Result<(), Failure> {
+        let Place::Remote(url) = visit.place else {
+            return Err(Failure::new(ErrorCode::Unavailable, "A bot needs a server's address."));
+        };
+        let (mut pilot, mut line, mut stop) = (Self::new(visit.hello, style, pace), Line::Down, pin!(stop));
+        let mut dial = || Line::Dialling(Box::pin(socket::dial(url.clone())));
+        let mut told = None;
+        let ending = loop {
+            tokio::select! {
+                biased;
+                () = &mut stop => break Milestone::Left,
+                () = pilot.turn(&mut line, &mut dial) => {}
+            }
+            match pilot.milestone()? {
+                Some(end @ (Milestone::Victory | Milestone::Defeat { .. } | Milestone::Missed)) => break end,
+                news if news != told => {
+                    news.iter().for_each(&mut tell);
+                    told = news;
+                }
+                _ => {}
+            }
+        };
+        if ending == Milestone::Left {
+            pilot.update(Event::Terminate, Instant::now());
+            pilot.obey_the_link(&mut line, &mut dial);
+        }
+        line.close().await;
+        tell(&ending);
+        Ok(())
+    }
+
+    /// Plays as a companion for as long as this one connection lasts. The server summons another if need be.
+    pub async fn keep_company(pipe: Pipe, hello: Hello) {
+        let (mut pilot, mut line, mut pipe) = (Self::companion(hello), Line::Down, Some(pipe));
+        let mut dial = || pipe.take().map_or(Line::Down, |pipe| Line::Dialling(Box::pin(ready(Ok(pipe)))));
+        while pilot.link.failure().is_none() && pilot.link.trouble().is_none() {
+            pilot.turn(&mut line, &mut dial).await;
+        }
+    }
+
+    /// Waits for one thing to happen. Nothing is lost if it is cancelled.
+    async fn turn(&mut self, line: &mut Line, dial: &mut impl FnMut() -> Line) {
+        self.obey_the_link(line, dial);
+        let deadline = self.deadline();
+        let alarm = async {
+            match deadline {
+                Some(deadline) => sleep_until(deadline.into()).await,
+                None => pending().await,
+            }
+        };
+        let event = tokio::select! {
+            biased;
+            event = line.next_event() => event,
+            () = alarm => Event::Wake,
+        };
+        self.update(event, Instant::now());
+    }
+
+    fn obey_the_link(&mut self, line: &mut Line, dial: &mut impl FnMut() -> Line) {
+        while let Some(command) = self.link.poll() {
+            match command {
+                Command::Dial => *line = dial(),
+                Command::Send(frame) => {
+                    line.send(frame).into_iter().for_each(|stuck| self.update(stuck, Instant::now()))
+                }
+                Command::HangUp => *line = Line::Down,
+            }
+        }
+    }
+
+    fn milestone(&self) -> Result<Option<Milestone>, Failure> {
+        let Some(view) = self.link.view() else { return self.link.failure().cloned().map_or(Ok(None), Err) };
+        Ok(Some(match (view.status, self.link.failure(), self.link.trouble()) {
+            (Status::Victory, ..) => Milestone::Victory,
+            (Status::Defeat, ..) => Milestone::Defeat { depth: view.depth },
+            (_, Some(failure), _) if failure.code == ErrorCode::NoGame => Milestone::Missed,
+            (_, Some(failure), _) => return Err(failure.clone()),
+            (_, None, Some(why)) => Milestone::Reconnecting(why.to_owned()),
+            (_, None, None) => Milestone::Floor { depth: view.depth, place: view.party.place.clone() },
+        }))
+    }
+}

@@ -1,0 +1,80 @@
+use protocol::Id;
+
+use super::*;
+
+fn add(class: &str) -> ClientMessage {
+    ClientMessage::AddCompanion { class: Some(class.into()) }
+}
+
+/// Bo's hero is a companion's.
+fn beside_a_companion(change: fn(&mut Value)) -> Client {
+    let mut client = Client::in_hall(change);
+    client.hear(json!({"type": "table", "owner": ADA, "companions": [BO]}));
+    client
+}
+
+#[test]
+fn the_menu_adds_a_companion_by_class_and_asks_before_it_dismisses_one() {
+    let mut client = beside_a_companion(|_| {});
+    assert!(client.sidebar().contains("companion"), "{}", client.sidebar());
+    assert_eq!(client.press(Key::Esc).keys("cb").sent(), [add("ranger")]);
+    assert_eq!(client.press(Key::Esc).keys("cc").sent(), []);
+    assert_eq!(client.keys("y").sent(), [ClientMessage::DismissCompanion { hero: Id(BO) }]);
+}
+
+#[test]
+fn the_hearths_menu_comes_back_after_a_companion_is_added() {
+    let mut client = beside_a_companion(worlds::at_the_hearth);
+    assert_eq!(client.keys("+a").sent(), [add("warden")]);
+    assert!(client.screen().contains("I am ready"), "{}", client.screen());
+}
+
+#[test]
+fn a_stand_in_is_offered_only_beside_another_person() {
+    assert_eq!(Client::in_room().press(Key::Esc).keys("s").sent(), [ClientMessage::StandIn]);
+    assert_eq!(Client::in_room().keys("Qc").sent(), [ClientMessage::StandIn]);
+    assert_eq!(beside_a_companion(|_| {}).press(Key::Esc).keys("s").sent(), []);
+}
+
+#[test]
+fn any_key_takes_a_hero_back_from_a_stand_in_and_acts_go_on_from_its_last() {
+    let mut client = Client::in_room();
+    let mut ada = hero(ADA, "Ada");
+    ada["last_seq"] = 40.into();
+    client
+        .hear(json!({"type": "table", "companions": [ADA], "lent": [ADA]}))
+        .hear_diff(json!({"entities": [ada]}));
+    assert!(client.banner().contains("A companion plays for you") && client.sidebar().contains("stand-in"));
+    assert_eq!(client.keys("l").sent(), [ClientMessage::Resume]);
+    let sent = client.hear(json!({"type": "table"})).keys(".").sent();
+    assert!(matches!(&sent[..], [ClientMessage::Act(act)] if act.seq == 41), "{sent:?}");
+}
+
+#[test]
+fn neither_a_reconnection_nor_quitting_ends_a_stand_in() {
+    let lent = || {
+        let mut client = Client::in_room();
+        client.hear(json!({"type": "table", "companions": [ADA], "lent": [ADA]}));
+        client
+    };
+    assert_eq!(lent().keys("Qy").sent(), []);
+    let sent = lent().take(Event::Dropped("Lost.".into())).after(1000).take(Event::Connected).sent();
+    assert!(matches!(&sent[..], [ClientMessage::Hello(hello)] if hello.stay_away));
+}
+
+#[test]
+fn the_same_party_again_has_the_same_companions() {
+    let mut client = beside_a_companion(|_| {});
+    client.hear_diff(json!({"status": "defeat"})).after(1000).keys("A").take(Event::Connected).sent();
+    client.hear(
+        json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "s", "you": ADA, "token": "t"}),
+    );
+    assert_eq!(client.hear(room()).sent(), [add("warden")]);
+}
+
+#[test]
+fn the_banner_never_says_that_a_companion_is_waiting() {
+    let moved = |hall: &mut Value| hall["entities"][1]["ready"] = false.into();
+    assert!(Client::in_hall(moved).banner().contains("Waiting for you"));
+    assert!(beside_a_companion(moved).banner().trim().ends_with("Your move"));
+}

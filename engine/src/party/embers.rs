@@ -1,0 +1,29 @@
+//! How many embers the torch has, and what raising everyone takes of them.
+
+use super::Odds;
+use crate::Game;
+use crate::game::Course;
+
+/// Before the run begins: what the difficulty allows, or one for each hero if that is more.
+pub(crate) fn kindle(game: &mut Game) {
+    game.party.embers = Odds::at(game.party.difficulty).embers.max(game.world.heroes.len() as u32);
+}
+
+/// A party that is still gathering on its first floor is as one at the hearth. Later, joining mints nothing.
+pub(super) fn count_heads(game: &mut Game) {
+    if game.course == Course::Dungeon && !game.party.under_way {
+        kindle(game);
+    }
+}
+
+/// After a boss: one more, or one for each hero if that is more.
+pub(crate) fn flare(game: &mut Game) {
+    game.party.embers = (game.party.embers + 1).max(game.world.heroes.len() as u32);
+    game.note_all("The torch flares with new embers.");
+}
+
+/// A lone hero pays one. Friends pay two each, as far as the embers go: if it were cheap, it would
+/// never pay to lift each other in time.
+pub(super) fn raise_all(game: &mut Game, fallen: u32) {
+    game.party.embers = game.party.embers.saturating_sub(if fallen > 1 { 2 * fallen } else { 1 });
+}

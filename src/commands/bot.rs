@@ -1,0 +1,75 @@
+use std::io::{self, Write};
+
+use anyhow::{Result, anyhow};
+use client::{Address, Milestone, Pace, Pilot, Visit};
+use protocol::{ErrorCode, text};
+
+use super::simulate::Style;
+use crate::signals::stop_signal;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// host, host:port, a ws, wss, http or https URL, or an invite link
+    address: String,
+    /// The bot's name [default: one made up]
+    #[arg(long)]
+    name: Option<String>,
+    /// The game to join, or to make [default: dungeon]
+    #[arg(long)]
+    game: Option<String>,
+    /// How it plays
+    #[arg(long, default_value = "careful")]
+    style: Style,
+    /// Its class. Left out, or unknown to the server, it is one that the party has least of
+    #[arg(long)]
+    class: Option<String>,
+    /// Steps a second. It is quicker when behind or in a friend's round, and slower when it fights alone
+    #[arg(long, value_name = "N", default_value_t = Pace::WATCHABLE)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Pace::MOST)))]
+    pace: u32,
+    /// Decides the dungeon, if the bot makes the game
+    #[arg(long)]
+    seed: Option<String>,
+    /// The game's invite code. A game that it makes with one is private
+    #[arg(long, value_name = "CODE")]
+    invite: Option<String>,
+    /// The server's password
+    #[arg(long, env = "TORCHBOUND_PASSWORD", hide_env_values = true)]
+    password: Option<String>,
+    /// A secret of 22 characters or more. Started again with the same one, it takes its hero back
+    #[arg(long, env = "TORCHBOUND_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+}
+
+pub(crate) async fn run(args: Args) -> Result<()> {
+    let address: Address = args.address.parse()?;
+    let name = args.name.unwrap_or_else(Visit::bot_name);
+    let name = text::player_name(&name).map_err(|why| anyhow!("The bot's name {why}."))?;
+    args.game.as_deref().map(text::game_name).transpose().map_err(|why| anyhow!("The game's name {why}."))?;
+    let visit = Visit::remote(address, name, args.game, args.password)
+        .with_invite(args.invite)
+        .with_hero(args.class, args.token)
+        .with_seed(args.seed);
+    let manner = (args.style.into(), Pace::steps_a_second(args.pace));
+    // It plays on if no one reads this.
+    let tell =
+        |milestone: &Milestone| _ = writeln!(io::stdout(), "{name}: {}", text::printable(&words(milestone)));
+    Pilot::play(visit, manner, stop_signal()?, tell).await.map_err(|failure| match failure.code {
+        ErrorCode::NameTaken => {
+            anyhow!("{}; choose another name with --name.", failure.message.trim_end_matches('.'))
+        }
+        _ => failure.into(),
+    })
+}
+
+fn words(milestone: &Milestone) -> String {
+    match milestone {
+        Milestone::Floor { depth: 0, place } => place.to_string(),
+        Milestone::Floor { depth, place } => format!("floor {depth}, {place}"),
+        Milestone::Reconnecting(why) => format!("reconnecting. {why}"),
+        Milestone::Victory => "victory".into(),
+        Milestone::Defeat { depth } => format!("defeat on floor {depth}"),
+        Milestone::Missed => "the run ended while the connection was down".into(),
+        Milestone::Left => "left the game".into(),
+    }
+}

@@ -1,0 +1,66 @@
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use crate::rig::served::torchbound;
+
+/// Reckless bots on the last floors are soon done.
+fn simulate(seeds: &str) -> Command {
+    let mut command = torchbound(&std::env::temp_dir());
+    command.args([
+        "simulate",
+        "--heroes",
+        "2",
+        "--json",
+        "--start-depth",
+        "12",
+        "--style",
+        "reckless",
+        "--seeds",
+        seeds,
+    ]);
+    command
+}
+
+fn games(command: &mut Command) -> Vec<Value> {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
+}
+
+#[test]
+fn each_seed_gets_one_line_in_order_and_the_same_one_however_many_jobs_run() {
+    let first = games(simulate("3..7").args(["--jobs", "3"]));
+    assert_eq!(first.iter().map(|game| game["seed"].as_u64().unwrap()).collect::<Vec<_>>(), [3, 4, 5, 6]);
+    for game in &first {
+        assert!(["victory", "defeat"].contains(&game["outcome"].as_str().unwrap()), "{game}");
+        assert!(
+            game["depth"].is_u64() && game["actions"].as_u64().unwrap() > 0 && game["hash"].is_string(),
+            "{game}"
+        );
+    }
+    assert_ne!(first[0]["hash"], first[1]["hash"]);
+    assert_eq!(games(&mut simulate("3..7")), first);
+    assert_eq!(games(simulate("3..7").args(["--jobs", "1"])), first);
+}
+
+#[test]
+fn bad_seeds_are_refused_with_the_cause() {
+    for (seeds, cause) in
+        [("7", "two whole numbers"), ("a..b", "two whole numbers"), ("5..5", "must be the greater")]
+    {
+        let output = simulate(seeds).output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success() && output.stdout.is_empty() && said.contains(cause), "{said}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_games_quietly() {
+    let mut process =
+        simulate("0..1000000000").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(process.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    let output = process.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), String::from_utf8(output.stderr).unwrap()), (Some(0), String::new()));
+}
