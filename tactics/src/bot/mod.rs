@@ -5,6 +5,7 @@ mod fight;
 mod journey;
 mod pack;
 mod reckless;
+mod ways;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
