@@ -1,1 +1,156 @@
+//! Bots are tested by drawing a room, letting them play and looking at what they did.
 
+mod alone;
+mod bosses;
+mod companions;
+mod friends;
+mod ground;
+mod paths;
+
+use std::sync::{Arc, LazyLock};
+
+use engine::document::Document;
+use engine::{Content, Game, Input, Lookout, Scenario, Setup};
+use protocol::{Action, Dir, Event, Hero, Id, Status, View};
+
+use crate::{Bot, Style};
+
+static CONTENT: LazyLock<Arc<Content>> =
+    LazyLock::new(|| Content::with(&[Document::new("content.toml", include_str!("content.toml"))]).unwrap());
+
+/// Capitals are awake. Stepping on `x` fells a hero, and `t` takes 60 of their 100 hit points.
+const LEGEND: &str = r#"
+B = { monster = "brute", awake = true }
+S = { monster = "stamper", awake = true }
+W = { monster = "weakling", awake = true }
+w = { monster = "weakling" }
+x = { item = "bane" }
+t = { item = "thorn" }
+"!" = { item = "healing" }
+"/" = { item = "great_blade" }
+"-" = { item = "twig" }
+":" = { tile = "chasm" }
+"#;
+
+/// More than any drawn room needs.
+const PASSES: u32 = 300;
+
+struct Table {
+    game: Game,
+    lookout: Lookout,
+    bots: Vec<(Id, Bot)>,
+    /// All that the bots have done.
+    deeds: Vec<(Id, Action)>,
+    events: Vec<Event>,
+}
+
+impl Table {
+    /// One hero of each class joins, at the digits in turn. None is played until it is given a bot.
+    fn drawn<const HEROES: usize>(classes: [&str; HEROES], map: &str) -> (Self, [Id; HEROES]) {
+        Self::with_embers(2, classes, map)
+    }
+
+    fn with_embers<const HEROES: usize>(
+        embers: u32,
+        classes: [&str; HEROES],
+        map: &str,
+    ) -> (Self, [Id; HEROES]) {
+        let map = map.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n");
+        let file = format!("hero_hp = 100\nembers = {embers}\nmap = '''\n{map}'''\n[legend]{LEGEND}");
+        let scenario = Scenario::parse(&Document::new("test", &file), &CONTENT).unwrap();
+        let setup = Setup { scenario: Some(Arc::new(scenario)), ..Setup::default() };
+        Self::start(Game::new(CONTENT.clone(), &setup), classes)
+    }
+
+    fn start<const HEROES: usize>(mut game: Game, classes: [&str; HEROES]) -> (Self, [Id; HEROES]) {
+        let heroes = std::array::from_fn(|nth| {
+            let join = Input::Join { name: format!("hero {nth}").into(), class: Some(classes[nth].into()) };
+            game.step(&join).unwrap();
+            game.view().heroes().last().unwrap().id
+        });
+        let lookout = Lookout::new(&game);
+        (Self { game, lookout, bots: Vec::new(), deeds: Vec::new(), events: Vec::new() }, heroes)
+    }
+
+    fn seat(&mut self, hero: Id, style: Style) -> &mut Self {
+        self.bots.push((hero, Bot::new(hero, style)));
+        self
+    }
+
+    fn view(&self) -> &View {
+        self.lookout.view()
+    }
+
+    fn hero(&self, hero: Id) -> &Hero {
+        self.view().hero(hero).unwrap()
+    }
+
+    /// Whether it was done.
+    fn attempt(&mut self, hero: Id, action: Action) -> bool {
+        let order = self.game.order(hero, self.hero(hero).last_seq + 1, None, action);
+        let Ok(events) = self.game.step(&Input::Act(order)) else { return false };
+        self.events.extend(events);
+        self.lookout.follow(&self.game);
+        true
+    }
+
+    #[track_caller]
+    fn walk(&mut self, hero: Id, dir: Dir) {
+        assert!(self.attempt(hero, Action::Move { dir, from: None, target: None }));
+    }
+
+    /// Lets each bot act once. Every test holds them to their manners here.
+    fn pass(&mut self) {
+        for nth in 0..self.bots.len() {
+            let (id, bot) = &mut self.bots[nth];
+            let (id, view) = (*id, self.lookout.view());
+            let (me, choice) = (view.hero(id).unwrap(), bot.choose(view));
+            let Some(action) = choice else {
+                let awaited = view.status == Status::Playing && me.ready && me.fight.is_some();
+                assert!(!awaited, "{} keeps a friend waiting", me.name);
+                continue;
+            };
+            assert!(me.ready || !action.takes_time(), "{action:?} would be held");
+            if self.attempt(id, action.clone()) {
+                self.deeds.push((id, action));
+            } else {
+                self.bots[nth].1.refused();
+            }
+        }
+    }
+
+    fn play(&mut self, passes: u32) {
+        (0..passes).for_each(|_| self.pass());
+    }
+
+    #[track_caller]
+    fn play_until(&mut self, done: impl Fn(&Self) -> bool) {
+        for _ in 0..PASSES {
+            if done(self) {
+                return;
+            }
+            self.pass();
+        }
+        panic!("it never came to that: {:?}", self.deeds);
+    }
+
+    fn is_won(&self) -> bool {
+        self.view().status == Status::Victory
+    }
+
+    fn is_cleared(&self) -> bool {
+        self.view().monsters().next().is_none()
+    }
+
+    fn did(&self, wanted: impl Fn(&Action) -> bool) -> bool {
+        self.deeds.iter().any(|(_, action)| wanted(action))
+    }
+
+    fn count(&self, wanted: impl Fn(&Event) -> bool) -> usize {
+        self.events.iter().filter(|event| wanted(event)).count()
+    }
+
+    fn carries(&self, hero: Id, look: &str) -> bool {
+        self.view().pack(hero).any(|item| item.look == look.into())
+    }
+}

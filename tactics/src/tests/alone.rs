@@ -1,0 +1,77 @@
+use protocol::{Action, Dir, Event};
+
+use super::Table;
+use crate::Style;
+
+#[test]
+fn a_bot_explores_before_it_takes_the_stairs() {
+    let map = "
+        ###########
+        #>1.+..#..#
+        ######.+.!#
+        ###########";
+    let (mut table, [hero]) = Table::drawn(["plain"], map);
+    assert_eq!(table.view().items().filter(|item| item.holder.is_none()).count(), 0);
+    table.seat(hero, Style::Careful).play_until(Table::is_won);
+    assert!(table.carries(hero, "healing"));
+}
+
+#[test]
+fn a_bot_steps_out_of_a_marked_attack() {
+    let map = "
+        .......
+        .1...S.
+        .......";
+    let (mut table, [hero]) = Table::drawn(["plain"], map);
+    table.seat(hero, Style::Careful).play_until(Table::is_cleared);
+    assert!(table.count(|event| matches!(event, Event::Marked { .. })) >= 2);
+    assert_eq!(table.hero(hero).hp, 100);
+}
+
+#[test]
+fn a_bot_pushes_a_foe_into_a_chasm() {
+    let (mut table, [hero]) = Table::drawn(["warden"], ".1B::");
+    table.seat(hero, Style::Careful).play(1);
+    assert!(table.is_cleared(), "{:?}", table.deeds);
+}
+
+#[test]
+fn a_bot_saves_its_potion_until_it_is_in_danger_of_falling() {
+    let (mut table, [hero]) = Table::drawn(["plain"], "1!B");
+    table.walk(hero, Dir::E);
+    table.seat(hero, Style::Careful);
+    let mut health = 100;
+    while table.carries(hero, "healing") {
+        health = table.hero(hero).hp;
+        table.play_until(|now| now.hero(hero).hp != health);
+        assert_eq!(table.count(|event| matches!(event, Event::Fell { .. })), 0);
+    }
+    assert!(health <= 40, "it drank at {health}");
+    assert!(table.hero(hero).hp > health);
+}
+
+#[test]
+fn a_bot_wields_a_better_weapon_and_leaves_a_worse_one() {
+    let (mut table, [hero]) = Table::drawn(["plain"], "1./.-.>");
+    table.seat(hero, Style::Careful).play_until(Table::is_won);
+    let worn: Vec<_> = table.view().pack(hero).filter(|item| item.worn).map(|item| &*item.name).collect();
+    assert_eq!(worn, ["great blade"]);
+    assert!(!table.carries(hero, "twig"));
+}
+
+#[test]
+fn a_bot_tells_the_useful_from_the_useless_among_abilities_that_it_has_never_met() {
+    let (mut table, [hero]) = Table::drawn(["smiter"], "1...B");
+    table.seat(hero, Style::Careful).play_until(Table::is_cleared);
+    let used =
+        |name: &str| table.did(|it| matches!(it, Action::Ability { ability, .. } if *ability == name.into()));
+    assert!(used("smite") && !used("hum"), "{:?}", table.deeds);
+}
+
+#[test]
+fn a_reckless_bot_only_moves_and_descends() {
+    let (mut table, [hero]) = Table::drawn(["smiter"], "1t!/..W.>");
+    table.seat(hero, Style::Reckless).play_until(Table::is_won);
+    assert!(table.is_cleared());
+    assert!(!table.did(|it| !matches!(it, Action::Move { .. } | Action::Descend)), "{:?}", table.deeds);
+}
