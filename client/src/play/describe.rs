@@ -55,6 +55,7 @@ fn hero(view: &View, hero: &Hero) -> Prose {
         (format!("Health {}/{}, sparks {}/{}.", hero.hp, hero.max_hp, hero.sparks, hero.max_sparks), TEXT),
     ];
     prose.extend(sheet.map(|sheet| (prowess(sheet), FAINT)));
+    prose.extend(grit(hero));
     prose.extend(conditions(view, &hero.conditions));
     prose
 }
@@ -78,11 +79,25 @@ fn monster(view: &View, monster: &Monster) -> Prose {
                 100 => "",
                 _ => " Fast.",
             };
-            prose.push((fighting(facts.damage, facts.accuracy, facts.armour) + speed, FAINT));
+            // What follows a hero gains nothing from the dungeon's ferocity.
+            let ferocity = if monster.team == Team::Foe { view.party.ferocity } else { 0 };
+            let damage = (fiercer(facts.damage.0, ferocity), fiercer(facts.damage.1, ferocity));
+            prose.push((fighting(damage, facts.accuracy, facts.armour) + speed, FAINT));
         }
     }
     prose.extend(conditions(view, &monster.conditions));
     prose
+}
+
+/// Rounded as the rules round it.
+fn fiercer(damage: u32, ferocity: i32) -> u32 {
+    damage.saturating_mul(100_u32.saturating_add_signed(ferocity)).saturating_add(50) / 100
+}
+
+pub(super) fn grit(hero: &Hero) -> Option<(String, Color)> {
+    let spared = 100 - 10_000 / hero.grit.saturating_add(100);
+    (hero.grit > 0)
+        .then(|| (format!("Grit: deals {}% more damage, and takes {spared}% less.", hero.grit), GOOD))
 }
 
 pub(super) fn conditions(view: &View, conditions: &[Condition]) -> Prose {

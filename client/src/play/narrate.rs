@@ -128,7 +128,7 @@ impl Narrator<'_> {
                 let price = if ember { "An ember is spent." } else { "It leaves a wound." };
                 (Good, format!("{} {}. {price}", does(by, "lift"), name(hero)))
             }
-            Event::Rekindled => (Notable, "An ember flares, and the fallen rise.".into()),
+            Event::Rekindled => (Notable, "The torch burns lower, and the fallen rise.".into()),
             Event::Swapped { by, target } if target == self.you => {
                 (Faint, format!("{} places with you.", does(by, "swap")))
             }

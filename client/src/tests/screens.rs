@@ -152,3 +152,25 @@ fn the_banner_offers_a_lift_in_danger_only_while_there_is_an_ember() {
         assert!(client.banner().contains(advice), "{}", client.banner());
     }
 }
+
+#[test]
+fn grit_shows_in_the_party_panel_and_on_the_sheet_only_for_a_hero_who_has_it() {
+    let mut client = Client::in_hall(|hall| hall["entities"][0]["grit"] = 60.into());
+    assert_eq!(client.screen().matches("grit +60%").count(), 1, "{}", client.screen());
+    let sheet = client.keys("c").screen();
+    assert!(sheet.contains("deals 60% more damage, and takes 38% less"), "{sheet}");
+    assert!(!Client::in_hall(|_| {}).keys("c").screen().to_lowercase().contains("grit"));
+}
+
+#[test]
+fn the_damage_shown_for_a_foe_counts_the_ferocity_and_that_for_an_ally_does_not() {
+    for (team, ferocity, shown) in [("foe", 45, "3-15"), ("foe", -45, "1-6"), ("ally", 45, "2-10")] {
+        let mut client = Client::in_hall(|hall| {
+            hall["legend"]["orc"]["monster"] = serde_json::json!({"damage": [2, 10], "speed": 100});
+            (hall["party"]["ferocity"], hall["entities"][2]["team"]) = (ferocity.into(), team.into());
+            hall["entities"].as_array_mut().unwrap().truncate(3);
+        });
+        let screen = client.keys("x").screen();
+        assert!(screen.contains(&format!("Damage {shown},")), "{screen}");
+    }
+}

@@ -121,7 +121,8 @@ pub(super) fn hero_notes(
         ui::clip(&format!("dodge {}!", mark.name), usize::from(width).saturating_sub(3)).fg(HARM).bold()
     });
     let urgent = mark.into_iter().chain(class).chain(fire).chain(conditions(view, &hero.conditions));
-    notes(urgent.chain(companion), width)
+    let grit = (hero.grit > 0).then(|| format!("grit +{}%", hero.grit).fg(ui::GOOD));
+    notes(urgent.chain(grit).chain(companion), width)
 }
 
 pub(super) fn monster_notes(view: &View, monster: &Monster, width: u16) -> Option<Line<'static>> {

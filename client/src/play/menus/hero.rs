@@ -101,7 +101,7 @@ pub(in crate::play) fn sheet(play: &Play) -> Menu<Choice> {
     ];
     let about = |kind| describe::about(view.look(kind)).into_iter().collect();
     let mut menu = Menu::new(format!("{}, {}", me.name, describe::name(view, &sheet.class)))
-        .tell(numbers.map(|line| (line, TEXT)).into())
+        .tell(numbers.map(|line| (line, TEXT)).into_iter().chain(describe::grit(me)).collect())
         .choice_if(!sheet.offer.is_empty(), '+', "Choose a perk", Choice::Open(perks));
     for (slot, kind) in sheet.abilities.iter().enumerate() {
         let numbers = view.look(kind).map(describe::ability_numbers).unwrap_or_default();
