@@ -132,7 +132,7 @@ impl<'a, 'c> Census<'a, 'c> {
         let Breed { escort, ground, .. } = &**content.breeds.get(leader)?;
         let (room, lair) = match party_size {
             1 => self.new_lair(ground.as_ref(), most_in_a_room).map(|(room, lair)| (Some(room), lair))?,
-            _ => (None, self.beside_a_lair()?),
+            _ => (None, self.beside_a_lair(ground.as_ref())?),
         };
         let near = layout.terrain.flood(lair, |pos| layout.open.contains(pos) && pos.steps_to(lair) <= HEEL);
         let awake = self.dice.rng.percent(AWAKE) && party_size == 1;
@@ -166,9 +166,11 @@ impl<'a, 'c> Census<'a, 'c> {
     }
 
     /// The monsters for a friend swell the bands that there are, so that a party has bigger fights and not more of them.
-    fn beside_a_lair(&mut self) -> Option<Pos> {
+    fn beside_a_lair(&mut self, ground: Option<&Kind>) -> Option<Pos> {
         let (layout, lair) = (self.layout, self.lairs.pop_front()?);
         self.lairs.push_back(lair);
-        layout.terrain.flood(lair, |pos| layout.open.contains(pos)).find(|&pos| self.is_lair(pos))
+        let near =
+            || layout.terrain.flood(lair, |pos| layout.open.contains(pos)).filter(|&pos| self.is_lair(pos));
+        ground.and_then(|tile| near().find(|&pos| layout.terrain.kind(pos) == tile)).or_else(|| near().next())
     }
 }

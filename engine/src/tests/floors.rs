@@ -132,7 +132,7 @@ fn a_floor_is_peopled_fairly_for_any_party(made: &Made) {
     let nearest = made.foes(limits::HEROES).map(|foe| foe.pos.steps_to(made.sketch.starts[0])).min();
     assert!(nearest > Some(10), "{label}: {nearest:?}");
     let (alone, crowd) = (made.foes(1).count(), made.foes(limits::HEROES).count());
-    assert!((15..=20).contains(&alone) && (50..=70).contains(&crowd), "{label}: {alone} and {crowd}");
+    assert!((15..=20).contains(&alone) && (120..=150).contains(&crowd), "{label}: {alone} and {crowd}");
     let cells: BTreeSet<Pos> = made.foes(limits::HEROES).map(|foe| foe.pos).collect();
     assert_eq!(cells.len(), crowd, "{label}");
     for party_size in 1..=limits::HEROES {

@@ -4,7 +4,7 @@ use protocol::{Action, Difficulty, Dir, Event, Id, ItemGroup, Role, Tally};
 
 use super::{CONTENT, Play};
 use crate::floor::{self, Spawn};
-use crate::{Input, Setup, combat, ground, powers, time};
+use crate::{Input, Setup, combat, ground, time};
 
 fn gather<const HEROES: usize>() -> (Play, [Id; HEROES]) {
     Play::start(&Setup { hearth: true, ..Setup::default() })
@@ -56,7 +56,9 @@ fn nothing_done_at_the_hearth_counts_for_or_against_the_run() {
     stand_by(&mut play, ann, "practice_dummy");
     play.walk(ann, Dir::S, 5);
     play.knock_down(ann);
-    play.join().unwrap();
+    [Input::Pause { by: ann }, Input::Unpause { by: ann }]
+        .into_iter()
+        .for_each(|input| play.input(input).unwrap());
     assert_eq!(play.game.party.embers, embers - 1);
     play.game.world.heroes.ids().into_iter().for_each(|hero| play.act(hero, Action::Descend));
     assert_eq!(play.game.party.embers, embers);
@@ -127,7 +129,7 @@ fn each_harder_difficulty_has_fewer_embers_and_tougher_fiercer_monsters() {
         let (mut play, [_]) = Play::start(&Setup { difficulty, ..Setup::default() });
         let pos = ground::room_near(&play.game, play.game.floor.starts[0]).unwrap();
         let troll = floor::spawn(&mut play.game, &Spawn::new("troll".into(), pos));
-        (play.game.party.embers, play.hp(troll), powers::ferocity(&play.game, Some(troll)))
+        (play.game.party.embers, play.hp(troll), play.view().party.ferocity)
     });
     assert!(
         odds.is_sorted_by(|easy, hard| easy.0 > hard.0 && easy.1 < hard.1 && easy.2 < hard.2),

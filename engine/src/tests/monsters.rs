@@ -75,3 +75,33 @@ fn a_closed_door_hides_what_is_behind_it() {
     assert_eq!(play.view().tiles.kind_at(Pos::new(1, 0)), Some(&"open_door".into()));
     assert_eq!(&*play.view().look(&play.monster().look).unwrap().name, "orc");
 }
+
+fn with_an_ally(map: &str, foe: &str) -> (Play, Id, Id) {
+    let legend = format!(
+        "hero_hp = 900\nlegend.F = {{ monster = '{foe}', awake = true }}\nlegend.c.monster = 'captive_smith'"
+    );
+    let (mut play, [ada]) = Play::with(map, &legend);
+    let ally = play.game.world.places.occupant(play.hero(ada).pos().step(Dir::E)).unwrap();
+    play.walk(ada, Dir::E, 1);
+    (play, ada, ally)
+}
+
+#[test]
+fn an_ally_steps_out_of_a_marked_attack() {
+    let (mut play, ada, ally) = with_an_ally(".......\n1c...F.\n.......", "spitcap");
+    let spitcap = play.game.world.minds.ids().into_iter().find(|&id| id != ally).unwrap();
+    // It would walk off the mark anyway if it had anywhere to go.
+    crate::conditions::afflict(&mut play.game, spitcap, &"invulnerable".into(), 9, None);
+    crate::conditions::afflict(&mut play.game, spitcap, &"stunned".into(), 9, None);
+    let cell = play.game.world.places.get(ally).unwrap();
+    crate::marks::lay(&mut play.game, spitcap, "a spit".into(), vec![cell], &Default::default());
+    play.wait(ada, 1);
+    assert_ne!(play.at(ally), cell.into());
+}
+
+#[test]
+fn an_ally_leaves_alone_what_cannot_be_hurt() {
+    let (mut play, ada, ally) = with_an_ally("1cF", "bronze_verger");
+    play.wait(ada, 3);
+    assert!(!play.events.iter().any(|event| matches!(event, Event::Attack { by, .. } if *by == ally)));
+}

@@ -28,7 +28,7 @@ fn a_lift_costs_an_ember_in_danger_and_a_wound_otherwise() {
     let (mut fight, [ada, bo]) = Play::new("O12");
     fight.knock_down(bo);
     fight.act(ada, Action::Lift { target: bo });
-    assert_eq!((fight.view().party.embers, fight.hero(bo).max_hp, fight.hero(bo).hp), (1, 900, 540));
+    assert_eq!((fight.view().party.embers, fight.hero(bo).max_hp, fight.hero(bo).hp), (1, 900, 900));
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn every_item_has_a_price_and_says_in_a_line_what_it_does() {
 }
 
 #[test]
-fn every_depth_has_every_group_and_about_one_find_in_four_is_healing() {
+fn every_depth_has_every_group_and_few_chance_finds_are_healing() {
     use ItemGroup::*;
     for depth in 1..=13 {
         let here = || found().filter(|(_, item)| item.found.weight_at(depth) > 0);
@@ -47,7 +47,8 @@ fn every_depth_has_every_group_and_about_one_find_in_four_is_healing() {
             assert!(here().any(|(_, item)| item.group == group), "no {group:?} at depth {depth}");
         }
         let total: u32 = here().map(|(_, item)| item.found.weight).sum();
-        assert!((330..=450).contains(&total), "the weights at depth {depth} add up to {total}");
+        let per_thousand = CONTENT.items["healing"].found.weight * 1000 / total;
+        assert!((20..=40).contains(&per_thousand), "{per_thousand} in 1,000 at depth {depth}");
     }
 }
 

@@ -22,7 +22,7 @@ pub(super) const WEAPONS: &[Trial] = &[
     ("storm_trident", "1.OO", &[STILL, Make(Other, "wet"), Use, Hit(1)], &[(Harm(Other), More), (Harm(Foe), NO)]),
     ("dawn_glaive", "1.OY", &[STILL, Use, Hit(1)], &[(Harm(Foe), More)]),
     ("goatherds_sling", "1....O", &[STILL, Use, Hit(40)], &[(Had(Foe, "confused"), YES)]),
-    ("spotters_bow", "1.......O", &[STILL, Use, Hit(1)], &[(Has(Foe, "exposed"), YES)]),
+    ("spotters_bow", "1.....O", &[STILL, Use, Hit(1)], &[(Has(Foe, "exposed"), YES)]),
     ("hook_and_chain", "1.^.O", &[STILL, Use, Hit(1)], &[(Column(Foe), Is(1)), (Harm(Foe), More)]),
     ("siege_crossbow", "1......O", &[STILL, Use, Hit(6)], &[(Struck(Foe), Is(3))]),
 ];

@@ -1,0 +1,46 @@
+//! The legend tells a program what things do.
+
+use protocol::{Effect, Habit, Occasion};
+
+use super::*;
+
+#[test]
+fn whatever_an_entry_names_is_in_the_legend_too() {
+    let (mut play, [ada]) = Play::new("1");
+    CONTENT.items.keys().for_each(|kind| _ = play.grant(ada, kind.as_str()));
+    let legend = play.view().legend;
+    for (kind, look) in legend.iter() {
+        let named =
+            look.outcomes.iter().filter_map(|outcome| outcome.effect.look()).chain(&look.traits.abilities);
+        named.for_each(|other| assert!(legend.contains_key(other), "{kind} names {other}"));
+    }
+    assert!(legend.contains_key("poison_gas") && !legend.contains_key("troll"));
+}
+
+#[test]
+fn a_combination_is_told_with_what_it_needs() {
+    let outcomes = &CONTENT.looks["pinning_shot"].outcomes;
+    assert_eq!(
+        serde_json::json!(outcomes),
+        serde_json::json!([
+            { "when": "used", "effect": { "kind": "strike", "percent": 300 }, "needs": "taunted" },
+            { "when": "used", "effect": { "kind": "strike", "percent": 100 }, "unless": "taunted" },
+            { "when": "used", "effect": { "kind": "status", "look": "rooted", "rounds": 3 } },
+        ])
+    );
+}
+
+#[test]
+fn a_boss_is_told_with_its_weakness() {
+    let habits = |boss: &str| CONTENT.looks[boss].monster.as_ref().unwrap().habits.clone();
+    assert_eq!(habits("drowned_bell"), [Habit::Rolls { look: "belfry_buttress".into() }]);
+    assert_eq!(habits("hollow_king"), [Habit::Shrouded { percent: 25 }]);
+    let mut scorched = CONTENT.looks["mother_of_mould"].on(Occasion::Fire);
+    assert!(scorched.any(|outcome| matches!(outcome.effect, Effect::Status { .. })));
+}
+
+#[test]
+fn an_unknown_potion_tells_nothing() {
+    let disguises = CONTENT.disguises.keys().map(|kind| &CONTENT.looks[kind]);
+    assert!(disguises.clone().count() > 0 && disguises.into_iter().all(|look| look.outcomes.is_empty()));
+}

@@ -1,0 +1,115 @@
+//! How the dungeon and the torch measure up to the party.
+
+use protocol::HeroState;
+
+use super::*;
+use crate::combat::{self, Blow};
+use crate::floor::{self, Spawn};
+use crate::party::{embers, stairs};
+use crate::powers::Source;
+use crate::time::Turn;
+use crate::{ground, mapgen};
+
+/// The first floor, with no one on it but the party and a sleeping troll.
+fn with_a_troll<const HEROES: usize>() -> (Play, [Id; HEROES], Id) {
+    let (mut play, heroes) = Play::start(&Setup::default());
+    play.game.world.minds.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
+    let stairs = play.game.floor.terrain.cells_where(|tile| tile.stairs)[0];
+    let far_off = ground::room_near(&play.game, stairs).unwrap();
+    let troll = floor::spawn(&mut play.game, &Spawn::new("troll".into(), far_off));
+    (play, heroes, troll)
+}
+
+/// What comes of 10 damage by a spell.
+fn zap(play: &mut Play, by: Id, target: Id) -> u32 {
+    play.game.turn = Turn::Action(if play.game.world.heroes.has(target) { target } else { by });
+    let damage = combat::hurt(
+        &mut play.game,
+        target,
+        Blow::of_effect(&Source::lingering(Some(by), "a zap".into()), 10),
+    );
+    play.game.turn = Turn::Nobody;
+    damage
+}
+
+#[test]
+fn a_party_meets_tougher_monsters_with_harder_swings_but_no_worse_spells() {
+    let ((alone, _, troll), (mut party, [ada, ..], tougher)) = (with_a_troll::<1>(), with_a_troll::<4>());
+    assert_eq!((alone.hp(troll), alone.view().party.ferocity), (20, 0));
+    assert_eq!((party.hp(tougher), party.view().party.ferocity), (38, 111));
+    assert_eq!(zap(&mut party, tougher, ada), 10);
+}
+
+#[test]
+fn monsters_ease_while_a_friend_is_away_and_no_coming_and_going_wears_them_down() {
+    let (mut play, [_, bo], troll) = with_a_troll();
+    for hp in 1..=26 {
+        play.set_hp(troll, hp);
+        play.input(Input::Leave { hero: bo }).unwrap();
+        assert_eq!(combat::health(&play.game, troll).1, 20);
+        play.input(Input::Resume { hero: bo }).unwrap();
+        assert!((hp..=hp + 1).contains(&play.hp(troll)), "{hp} became {}", play.hp(troll));
+    }
+}
+
+#[test]
+fn the_torch_starts_with_an_ember_for_each_hero_and_a_latecomer_brings_none() {
+    let (mut play, [ada, ..], _) = with_a_troll::<3>();
+    assert_eq!(play.view().party.embers, 3);
+    play.wait(ada, 1);
+    play.join().unwrap();
+    assert_eq!(play.view().party.embers, 3);
+}
+
+#[test]
+fn a_boss_gives_one_ember_or_brings_them_up_to_one_for_each_hero() {
+    let (mut play, _, _) = with_a_troll::<4>();
+    let after = [0, 3, 6].map(|before| {
+        play.game.party.embers = before;
+        embers::flare(&mut play.game);
+        play.game.party.embers
+    });
+    assert_eq!(after, [4, 4, 7]);
+}
+
+#[test]
+fn raising_everyone_costs_a_lone_hero_one_ember_and_friends_two_each_as_far_as_they_go() {
+    fn left<const HEROES: usize>(embers: u32) -> u32 {
+        let (mut play, heroes, _) = with_a_troll::<HEROES>();
+        play.wait(heroes[0], 1);
+        play.game.party.embers = embers;
+        heroes.into_iter().for_each(|hero| play.knock_down(hero));
+        play.input(Input::Pause { by: heroes[0] }).unwrap();
+        play.input(Input::Unpause { by: heroes[0] }).unwrap();
+        assert!(play.view().heroes().all(|hero| hero.state == HeroState::Standing));
+        play.view().party.embers
+    }
+    assert_eq!([left::<1>(5), left::<2>(5), left::<4>(5), left::<4>(1)], [4, 1, 0, 0]);
+}
+
+#[test]
+fn a_hero_who_keeps_falling_while_friends_stand_gains_grit_which_fades_by_the_floor() {
+    let (mut play, [ada, bo], troll) = with_a_troll();
+    let grit = [(); 3].map(|()| {
+        play.knock_down(bo);
+        play.act(ada, Action::Lift { target: bo });
+        play.hero(bo).grit
+    });
+    assert_eq!((grit, play.hero(ada).grit), ([0, 30, 60], 0));
+    play.set_hp(bo, 10);
+    assert_eq!((zap(&mut play, bo, troll), zap(&mut play, troll, bo)), (16, 6));
+    stairs::arrive(&mut play.game, mapgen::make_floor(&CONTENT, "", &"barracks".into()).unwrap());
+    assert_eq!(play.hero(bo).grit, 30);
+}
+
+#[test]
+fn a_practice_run_provisions_each_seat_once() {
+    let (mut play, [_]) = Play::start(&Setup { start_depth: Some(4), ..Setup::default() });
+    let potions = [(); 2].map(|()| {
+        let bo = play.join().unwrap();
+        let potions = play.view().pack(bo).filter(|item| !item.keepsake).count();
+        play.input(Input::Remove { hero: bo }).unwrap();
+        potions
+    });
+    assert_eq!(potions, [3, 0]);
+}
