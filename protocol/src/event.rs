@@ -40,7 +40,7 @@ pub enum Event {
     Fell { hero: Id },
     /// `by` lifted a down hero, at the price of an ember or else of a wound.
     Lifted { hero: Id, by: Id, ember: bool },
-    /// Everyone was down, and an ember raised them all.
+    /// Everyone was down, and the torch spent embers to raise them all.
     Rekindled,
     /// `by` swapped places with `target`.
     Swapped { by: Id, target: Id },

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use engine::{Content, Game, Input, Lookout, Setup};
-use protocol::{Action, Difficulty, Event, HeroState, Id, Kind, Status, View};
+use protocol::{Action, Difficulty, Event, HeroState, Id, ItemGroup, Kind, Look, Status, View};
 use serde::Serialize;
 use tactics::{Bot, Style};
 
@@ -193,11 +193,12 @@ impl Table {
             .and_then(|hero| view.sheet(hero)?.tally.as_ref());
         let tallies = || view.party.sheets.iter().filter_map(|sheet| sheet.tally.as_ref());
         used.extend(view.items().filter(|item| item.keepsake).map(|item| item.name.clone()));
-        let usable = view.legend.values().filter(|look| {
-            let thing =
-                look.item.as_ref().is_some_and(|it| !it.unknown && it.group != protocol::ItemGroup::Treasure);
-            thing || look.ability.is_some()
-        });
+        let is_kit = |look: &&Look| {
+            look.item.as_ref().is_some_and(|it| !it.unknown && it.group != ItemGroup::Treasure)
+        };
+        let abilities =
+            view.party.sheets.iter().flat_map(|sheet| &sheet.abilities).filter_map(|kind| view.look(kind));
+        let usable = view.legend.values().map(Arc::as_ref).filter(is_kit).chain(abilities);
         Record {
             seed,
             outcome,

@@ -40,6 +40,6 @@ pub struct Mark {
     pub name: Arc<str>,
     /// Those of its cells that are in sight.
     pub cells: Vec<Pos>,
-    /// The most damage that it does.
+    /// The most damage that it is sure to threaten, before its victim's own traits.
     pub damage: u32,
 }
