@@ -4,9 +4,9 @@ use super::Odds;
 use crate::Game;
 use crate::game::Course;
 
-/// Before the run begins: what the difficulty allows, or one for each hero if that is more.
+/// Before the run begins: what the difficulty allows, or the party's due if that is more.
 pub(crate) fn kindle(game: &mut Game) {
-    game.party.embers = Odds::at(game.party.difficulty).embers.max(game.world.heroes.len() as u32);
+    game.party.embers = Odds::at(game.party.difficulty).embers.max(due(game));
 }
 
 /// A party that is still gathering on its first floor is as one at the hearth. Later, joining mints nothing.
@@ -16,9 +16,9 @@ pub(super) fn count_heads(game: &mut Game) {
     }
 }
 
-/// After a boss: one more, or one for each hero if that is more.
+/// After a boss: one more, or the party's due if that is more.
 pub(crate) fn flare(game: &mut Game) {
-    game.party.embers = (game.party.embers + 1).max(game.world.heroes.len() as u32);
+    game.party.embers = (game.party.embers + 1).max(due(game));
     game.note_all("The torch flares with new embers.");
 }
 
@@ -26,4 +26,9 @@ pub(crate) fn flare(game: &mut Game) {
 /// never pay to lift each other in time.
 pub(super) fn raise_all(game: &mut Game, fallen: u32) {
     game.party.embers = game.party.embers.saturating_sub(if fallen > 1 { 2 * fallen } else { 1 });
+}
+
+/// Two for each hero after the first.
+fn due(game: &Game) -> u32 {
+    2 * game.world.heroes.len().saturating_sub(1) as u32
 }

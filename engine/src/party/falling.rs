@@ -2,7 +2,7 @@
 
 use protocol::{Event, Id, Status};
 
-use super::{embers, grit};
+use super::{embers, grit, growth};
 use crate::refusal::require;
 use crate::time::Turn;
 use crate::world::Presence;
@@ -38,6 +38,7 @@ pub(crate) fn lift(game: &mut Game, by: Id, hero: Id) {
     let ember = time::in_danger(game, by);
     if ember {
         game.party.embers -= 1;
+        growth::change_sparks(game, hero, i32::MAX);
     } else {
         game.world.heroes.edit(hero, |hero| hero.wounds += 1);
     }

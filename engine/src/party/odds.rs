@@ -14,11 +14,9 @@ use crate::world::{Health, Presence};
 /// What each hero after the first adds to the number of monsters, in percent.
 pub(crate) const MONSTERS_PER_FRIEND: u32 = 100;
 /// What each who is not away adds to monsters' swings, to their health, and to their health in an arena.
-const SWING_PER_FRIEND: u32 = 33;
-const HEALTH_PER_FRIEND: u32 = 30;
+const SWING_PER_FRIEND: u32 = 45;
+const HEALTH_PER_FRIEND: u32 = 35;
 const ARENA_HEALTH_PER_FRIEND: u32 = 80;
-/// The first friend makes the most difference, and adds this to swings as well.
-const SWING_IN_COMPANY: u32 = 12;
 
 /// What a difficulty comes to. Health and damage are in percent.
 pub(crate) struct Odds {
@@ -42,7 +40,7 @@ pub(crate) fn ferocity(game: &Game, manner: Manner) -> u32 {
     let friends = if manner == Manner::Effect { 0 } else { game.floor.friends };
     let by_difficulty =
         if game.course == Course::Dungeon { Odds::at(game.party.difficulty).monster_damage } else { 100 };
-    by_difficulty * (100 + SWING_PER_FRIEND * friends + SWING_IN_COMPANY * friends.min(1)) / 100
+    by_difficulty * (100 + SWING_PER_FRIEND * friends) / 100
 }
 
 /// The health of a new monster whose breed has so much.

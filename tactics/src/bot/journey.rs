@@ -224,7 +224,7 @@ impl Journey {
         self.go_on(now)
     }
 
-    /// In the flight home: the stairs, or else the furthest ground that leads on.
+    /// The stairs, or else the furthest ground that leads on.
     pub(super) fn way_out(&self, now: &Moment<'_>) -> Vec<Pos> {
         let stairs = now.ground.stairs();
         if !stairs.is_empty() {

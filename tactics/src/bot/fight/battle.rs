@@ -11,6 +11,9 @@ use crate::{Fighter, Footing};
 const FIELD: u32 = 10;
 /// Damage is worth this much more than the harm that it saves, so that a tie goes to ending the fight.
 const TEMPO: f32 = 1.1;
+/// However many foes there are, a point of damage is worth no more than this. Or it would stand in a
+/// marked attack to get one more swing at a crowd.
+const DEAREST: f32 = 2.0;
 /// A blow at its worst, beside its mean with misses counted.
 const BAD_LUCK: f32 = 1.9;
 
@@ -215,7 +218,7 @@ impl<'m, 'v> Battle<'m, 'v> {
         let threat = engaged().map(|foe| foe.threat).sum::<f32>();
         // Pursuers never end, so to hurt them saves little.
         let fleeing = self.now.view.party.role == Role::Flight;
-        self.rate = if fleeing { 0.3 } else { TEMPO * (threat / self.party_damage).max(0.45) };
+        self.rate = if fleeing { 0.3 } else { TEMPO * (threat / self.party_damage).clamp(0.45, DEAREST) };
         let urgency = |foe: &Foe<'_>| foe.threat / (toughness(foe) + self.party_damage);
         let most_urgent = engaged().map(urgency).fold(f32::EPSILON, f32::max);
         let worths: Vec<f32> = (self.foes.iter())

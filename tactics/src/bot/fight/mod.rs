@@ -67,7 +67,14 @@ impl Wariness {
         let mut out_of_reach = Vec::new();
         let objective = Objective::choose(&battle, &mut out_of_reach);
         self.ignored.extend(out_of_reach.into_iter().map(|foe| (foe, self.choices + OUT_OF_REACH)));
-        let objective = objective.or_else(|| in_harms_way.then(|| Objective::safety(&battle)).flatten())?;
+        let objective = objective.or_else(|| {
+            // Foes that it has given up on may go on marking it for ever, so it dodges away from them.
+            let beset =
+                journey.is_weary() || self.ignored.values().any(|&until| until > self.choices + OUT_OF_REACH);
+            let away =
+                (in_harms_way && beset).then(|| Objective::away(&battle, journey.way_out(now))).flatten();
+            away.or_else(|| in_harms_way.then(|| Objective::safety(&battle)).flatten())
+        })?;
         journey.break_off();
         Some(self.commit(now, deeds::best(&battle, &objective)))
     }

@@ -52,6 +52,10 @@ impl Objective {
         Self::towards(battle, vec![refuge?], SIDE_TRIP, 1.0, None)
     }
 
+    pub(super) fn away(battle: &Battle<'_, '_>, way_out: Vec<Pos>) -> Option<Self> {
+        Self::towards(battle, way_out, u32::MAX, 1.0, None)
+    }
+
     /// Out of the flight home. Once there, it has only to hold on until its friends are.
     pub(super) fn escape(battle: &Battle<'_, '_>, mut way_out: Vec<Pos>) -> Self {
         let (now, ground, here) = (battle.now, &battle.now.ground, battle.me().pos);

@@ -243,8 +243,20 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
                     0.7 * battle.friends[0].damage * battle.rate + 0.25 * battle.rate * battle.party_damage;
                 helper * (battle.rounds - 1.5).clamp(0.0, rounds as f32) * 0.6
             }
-            Effect::Leap if battle.foe_at(first).is_none() => {
-                battle.risk(battle.me().pos) - battle.risk(first)
+            Effect::Leap => {
+                let here = battle.me().pos;
+                let landing = match battle.foe_at(first) {
+                    Some(_) => line(first, here).next().unwrap_or(here),
+                    None => first,
+                };
+                // Foes that are still on their way would meet it there, ahead of its friends.
+                let crowd = battle
+                    .foes
+                    .iter()
+                    .filter(|foe| !foe.asleep && foe.it.pos != first && foe.it.pos.steps_to(landing) <= 2);
+                let exposed =
+                    crowd.filter(|foe| foe.it.pos.steps_to(here) > 2).map(|foe| foe.it.round_on(battle.me()));
+                battle.risk(here) - battle.risk(landing) - battle.pain(0, exposed.sum())
             }
             Effect::Tile { ref look } => {
                 battle.now.view.look(look).map_or(0.0, |tile| battle.light(first, tile.light, 8))
