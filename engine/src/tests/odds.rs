@@ -36,14 +36,14 @@ fn zap(play: &mut Play, by: Id, target: Id) -> u32 {
 fn a_party_meets_tougher_monsters_with_harder_swings_but_no_worse_spells() {
     let ((alone, _, troll), (mut party, [ada, ..], tougher)) = (with_a_troll::<1>(), with_a_troll::<4>());
     assert_eq!((alone.hp(troll), alone.view().party.ferocity), (20, 0));
-    assert_eq!((party.hp(tougher), party.view().party.ferocity), (38, 111));
+    assert_eq!((party.hp(tougher), party.view().party.ferocity), (41, 135));
     assert_eq!(zap(&mut party, tougher, ada), 10);
 }
 
 #[test]
 fn monsters_ease_while_a_friend_is_away_and_no_coming_and_going_wears_them_down() {
     let (mut play, [_, bo], troll) = with_a_troll();
-    for hp in 1..=26 {
+    for hp in 1..=27 {
         play.set_hp(troll, hp);
         play.input(Input::Leave { hero: bo }).unwrap();
         assert_eq!(combat::health(&play.game, troll).1, 20);
@@ -53,23 +53,23 @@ fn monsters_ease_while_a_friend_is_away_and_no_coming_and_going_wears_them_down(
 }
 
 #[test]
-fn the_torch_starts_with_an_ember_for_each_hero_and_a_latecomer_brings_none() {
+fn the_torch_starts_with_two_embers_for_each_friend_and_a_latecomer_brings_none() {
     let (mut play, [ada, ..], _) = with_a_troll::<3>();
-    assert_eq!(play.view().party.embers, 3);
+    assert_eq!(play.view().party.embers, 4);
     play.wait(ada, 1);
     play.join().unwrap();
-    assert_eq!(play.view().party.embers, 3);
+    assert_eq!(play.view().party.embers, 4);
 }
 
 #[test]
-fn a_boss_gives_one_ember_or_brings_them_up_to_one_for_each_hero() {
+fn a_boss_gives_one_ember_or_brings_them_up_to_two_for_each_friend() {
     let (mut play, _, _) = with_a_troll::<4>();
     let after = [0, 3, 6].map(|before| {
         play.game.party.embers = before;
         embers::flare(&mut play.game);
         play.game.party.embers
     });
-    assert_eq!(after, [4, 4, 7]);
+    assert_eq!(after, [6, 6, 7]);
 }
 
 #[test]

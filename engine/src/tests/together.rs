@@ -27,7 +27,9 @@ fn a_lift_costs_an_ember_in_danger_and_a_wound_otherwise() {
 
     let (mut fight, [ada, bo]) = Play::new("O12");
     fight.knock_down(bo);
+    fight.game.world.heroes.edit(bo, |hero| hero.sparks = 0);
     fight.act(ada, Action::Lift { target: bo });
+    assert_eq!(fight.hero(bo).sparks, fight.hero(bo).max_sparks);
     assert_eq!((fight.view().party.embers, fight.hero(bo).max_hp, fight.hero(bo).hp), (1, 900, 900));
 }
 
