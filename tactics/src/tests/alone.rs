@@ -75,3 +75,16 @@ fn a_reckless_bot_only_moves_and_descends() {
     assert!(table.is_cleared());
     assert!(!table.did(|it| !matches!(it, Action::Move { .. } | Action::Descend)), "{:?}", table.deeds);
 }
+
+#[test]
+fn a_crowd_on_its_way_does_not_keep_a_bot_in_a_marked_attack() {
+    let map = "
+        ..........BB
+        .1S.......BB
+        ..........BB
+        ..........BB";
+    let (mut table, [hero]) = Table::drawn(["plain"], map);
+    table.seat(hero, Style::Careful).play(6);
+    assert!(table.count(|event| matches!(event, Event::Marked { .. })) >= 1);
+    assert_eq!(table.count(|event| matches!(event, Event::Hurt { .. })), 0);
+}
