@@ -20,6 +20,8 @@ pub(super) const LEASH: u32 = 12;
 const TRIES: u32 = 5;
 /// After so many steps on one floor, something is amiss, and it makes for the stairs.
 const WEARY: u32 = 2_500;
+/// Three times as many choices as a long floor takes.
+const DRAGS_ON: u32 = 3_000;
 /// After so many actions, a way to the fallen is not going to open.
 const LONGEST_RESCUE: u32 = 200;
 
@@ -42,6 +44,8 @@ pub(super) struct Journey {
     /// A friend who is in the way, and how many times it has made way for them there.
     yielded: Option<((Id, Pos), u32)>,
     steps: u32,
+    /// How many times it has been asked to choose.
+    looks: u32,
     rescuing: u32,
 }
 
@@ -72,12 +76,14 @@ impl Journey {
             post: None,
             yielded: None,
             steps: 0,
+            looks: 0,
             rescuing: 0,
         }
     }
 
     pub(super) fn look_around(&mut self, now: &Moment<'_>) {
         self.seen.merge(&now.view.shown);
+        self.looks += 1;
     }
 
     pub(super) fn is_weary(&self) -> bool {
@@ -168,7 +174,9 @@ impl Journey {
 
     pub(super) fn follow(&mut self, now: &Moment<'_>, leader: &Hero) -> Option<Action> {
         let (here, there) = (now.me.pos(), leader.pos());
-        let in_touch = here.steps_to(there) <= HEEL && now.ground.sight_from(here, HEEL + 1).contains(there);
+        // When a floor drags on, it may be standing in the door that a friend must come through.
+        let heel = if self.looks > DRAGS_ON { 1 } else { HEEL };
+        let in_touch = here.steps_to(there) <= heel && now.ground.sight_from(here, HEEL + 1).contains(there);
         let posted = now.people.is_some() && self.post == Some(here) && here.steps_to(there) <= LEASH;
         if self.trip.is_some() || (in_touch || posted) && now.ground.footing(here) != Footing::Troubled {
             return None;
