@@ -40,6 +40,9 @@ pub(crate) struct Floor {
     /// How many heroes after the first its monsters are matched to.
     #[serde(default)]
     pub friends: u32,
+    /// How many heroes after the first have brought monsters of their own to it.
+    #[serde(default)]
+    pub throng: u32,
 }
 
 /// Something that appears when the party first has `party_size` heroes.
@@ -84,6 +87,7 @@ impl Floor {
             reserves: spawns,
             pursuit: 0,
             friends: 0,
+            throng: 0,
         }
     }
 }
@@ -91,9 +95,10 @@ impl Floor {
 /// Brings in the reserves that the party's size calls for: where they were rolled if no one has
 /// arrived yet, and else out of sight.
 pub(crate) fn call_up_reserves(game: &mut Game) {
-    let party_size = game.world.heroes.len();
-    let due: Vec<Spawn> =
-        game.floor.reserves.extract_if(.., |spawn| spawn.party_size <= party_size).collect();
+    let (heroes, crowd, content) = (game.world.heroes.len(), odds::crowd(game), &game.content);
+    let is_due = |spawn: &mut Spawn| spawn.party_size <= if spawn.is_foe(content) { crowd } else { heroes };
+    let due: Vec<Spawn> = game.floor.reserves.extract_if(.., is_due).collect();
+    game.floor.throng = game.floor.throng.max(crowd as u32 - 1);
     for mut due in due {
         let is_monster = game.content.breeds.contains_key(&due.kind);
         let fits = |&pos: &Pos| !game.sight.shows(pos) && (!is_monster || ground::is_free(game, pos));

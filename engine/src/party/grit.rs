@@ -1,5 +1,6 @@
-//! A hero who keeps falling while their friends stand grows harder, so that one player who is new to the
-//! game does not doom the rest. It does nothing for a party that is evenly matched, or for a lone hero.
+//! A hero who keeps falling while their friends stand grows harder, and the dungeon counts them for less
+//! (see `odds`), so that one player who is new to the game does not doom the rest. It does nothing for a
+//! party that is evenly matched, or for a lone hero.
 
 use protocol::Id;
 
@@ -30,6 +31,6 @@ pub(super) fn note_fall(game: &mut Game, id: Id) {
 }
 
 /// It wears off by one with each floor, so it lasts only while it is needed.
-pub(super) fn fade(game: &mut Game, id: Id) {
-    game.world.heroes.edit(id, |hero| hero.grit = hero.grit.saturating_sub(1));
+pub(super) fn fade(game: &mut Game) {
+    game.world.heroes.iter_mut().for_each(|(_, hero)| hero.grit = hero.grit.saturating_sub(1));
 }

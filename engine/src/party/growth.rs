@@ -57,8 +57,7 @@ pub(crate) fn reward_kill(game: &mut Game, monster: Id, by: Option<Id>) {
     heroes.extend(by.and_then(|by| teams::patron(game, by)));
     heroes.into_iter().for_each(|hero| change_sparks(game, hero, 1));
     if game.course == Course::Dungeon {
-        let friends =
-            if breed.phases.is_empty() { game.world.heroes.len().saturating_sub(1) as u32 } else { 0 };
+        let friends = if breed.phases.is_empty() { game.floor.throng } else { 0 };
         game.party.xp += breed.xp * 100 * 100 / (100 + MONSTERS_PER_FRIEND * friends);
     }
     while game.party.xp >= XP_PER_LEVEL && game.party.level < TOP_LEVEL {

@@ -9,7 +9,7 @@ use protocol::{Difficulty, Role, Team};
 use crate::Game;
 use crate::combat::Manner;
 use crate::game::Course;
-use crate::world::{Health, Presence};
+use crate::world::{Health, Hero, Presence};
 
 /// What each hero after the first adds to the number of monsters, in percent.
 pub(crate) const MONSTERS_PER_FRIEND: u32 = 100;
@@ -37,7 +37,8 @@ impl Odds {
 
 /// Scales what monsters deal, in percent. A marked attack or a spell is no worse for being met in company.
 pub(crate) fn ferocity(game: &Game, manner: Manner) -> u32 {
-    let friends = if manner == Manner::Effect { 0 } else { game.floor.friends };
+    let struggling = present(game).filter(|hero| hero.grit > 0).count() as u32;
+    let friends = if manner == Manner::Effect { 0 } else { game.floor.friends.saturating_sub(struggling) };
     let by_difficulty =
         if game.course == Course::Dungeon { Odds::at(game.party.difficulty).monster_damage } else { 100 };
     by_difficulty * (100 + SWING_PER_FRIEND * friends) / 100
@@ -52,10 +53,16 @@ pub(crate) fn health(game: &Game, hp: u32, team: Team) -> u32 {
         / 100
 }
 
+/// How many heroes' worth of monsters a floor has. One with grit brings none, and adds nothing to their
+/// swings. They still add to their health, or a party would do better with a weak friend than a good one.
+pub(crate) fn crowd(game: &Game) -> usize {
+    game.world.heroes.iter().filter(|(_, hero)| hero.grit == 0).count().max(1)
+}
+
 /// Keeps each foe's share of health as heroes come and go.
 pub(crate) fn rescale(game: &mut Game) {
-    let present = game.world.heroes.iter().filter(|(_, hero)| !matches!(hero.presence, Presence::Away(_)));
-    let Some(friends) = (present.count() as u32).checked_sub(1).filter(|_| game.course == Course::Dungeon)
+    let Some(friends) =
+        (present(game).count() as u32).checked_sub(1).filter(|_| game.course == Course::Dungeon)
     else {
         return;
     };
@@ -74,4 +81,8 @@ pub(crate) fn rescale(game: &mut Game) {
 
 fn toughness(game: &Game, friends: u32) -> u32 {
     100 + friends * if game.floor.role == Role::Arena { ARENA_HEALTH_PER_FRIEND } else { HEALTH_PER_FRIEND }
+}
+
+fn present(game: &Game) -> impl Iterator<Item = &Hero> {
+    game.world.heroes.iter().map(|(_, hero)| hero).filter(|hero| !matches!(hero.presence, Presence::Away(_)))
 }

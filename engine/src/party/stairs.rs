@@ -132,6 +132,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
         sight::reveal_floor(game);
     }
     floor::call_up_reserves(game);
+    grit::fade(game);
     for (nth, actor) in game.world.heroes.ids().into_iter().chain(game.world.allies.ids()).enumerate() {
         refresh(game, actor, rest);
         let start = game.floor.starts[nth % game.floor.starts.len()];
@@ -161,7 +162,6 @@ fn refresh(game: &mut Game, actor: Id, rest: u32) {
             present => *present = Presence::Standing,
         }
     });
-    grit::fade(game, actor);
     game.world.conditions.remove(actor);
     game.world.marks.remove(actor);
     game.world.energy.set(actor, if game.world.heroes.has(actor) { time::ACTION } else { 0 });

@@ -8,6 +8,7 @@ use crate::floor::{self, Spawn};
 use crate::party::{embers, stairs};
 use crate::powers::Source;
 use crate::time::Turn;
+use crate::world::Location;
 use crate::{ground, mapgen};
 
 /// The first floor, with no one on it but the party and a sleeping troll.
@@ -100,6 +101,21 @@ fn a_hero_who_keeps_falling_while_friends_stand_gains_grit_which_fades_by_the_fl
     assert_eq!((zap(&mut play, bo, troll), zap(&mut play, troll, bo)), (16, 6));
     stairs::arrive(&mut play.game, mapgen::make_floor(&CONTENT, "", &"barracks".into()).unwrap());
     assert_eq!(play.hero(bo).grit, 30);
+}
+
+#[test]
+fn a_hero_with_grit_brings_loot_but_no_monsters_and_adds_to_their_health_but_not_their_swings() {
+    fn on_the_next_floor<const HEROES: usize>(grit: u32) -> (usize, usize, i32, u32) {
+        let (mut play, heroes, _) = with_a_troll::<HEROES>();
+        play.game.world.heroes.edit(heroes[0], |hero| hero.grit = grit);
+        stairs::arrive(&mut play.game, mapgen::make_floor(&CONTENT, "", &"barracks".into()).unwrap());
+        let world = &play.game.world;
+        let loot = world.locations.iter().filter(|(_, place)| matches!(place, Location::Ground(_))).count();
+        (world.minds.ids().len(), loot, play.view().party.ferocity, play.game.floor.friends)
+    }
+    let (one, two) = (on_the_next_floor::<1>(0), on_the_next_floor::<2>(0));
+    assert!(one.0 < two.0 && one.1 < two.1);
+    assert_eq!(on_the_next_floor::<2>(2), (one.0, two.1, one.2, two.3));
 }
 
 #[test]
