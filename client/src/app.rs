@@ -1,6 +1,6 @@
 //! The whole client as a model: which screen is up, and how one leads to the next.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::net::SocketAddr;
 use std::time::Instant;
 
@@ -12,8 +12,8 @@ use crate::play::{Ending, Play, same_again};
 use crate::profile::{Profile, ProfileStore, SavedRun};
 use crate::screens::{Outcome, Title};
 use crate::story::Story;
-use crate::ui::{self, Theme};
-use crate::{Command, Link, Place, ProfileError, ProfileFile, Visit};
+use crate::ui;
+use crate::{Command, Link, Place, ProfileError, ProfileFile, Settings, Visit};
 
 pub(crate) enum Event {
     Typed(Typed),
@@ -57,23 +57,25 @@ pub struct App {
     /// The run as the profile last heard of it.
     remembered: Option<SavedRun>,
     default_name: String,
+    tips_seen: BTreeSet<String>,
     /// Started by `join`, so that failing to get in ends the program.
     sent_here: bool,
-    theme: Theme,
+    settings: Settings,
     effects: VecDeque<Effect>,
+    rings: bool,
     exit: Option<Exit>,
     now: Instant,
 }
 
 impl App {
     /// `login` is the name to offer someone who has never given one.
-    pub fn new(profiles: ProfileFile, theme: Theme, login: &str) -> Result<Self, ProfileError> {
-        Self::with_store(Box::new(profiles), theme, login)
+    pub fn new(profiles: ProfileFile, settings: Settings, login: &str) -> Result<Self, ProfileError> {
+        Self::with_store(Box::new(profiles), settings, login)
     }
 
     pub(crate) fn with_store(
         profiles: Box<dyn ProfileStore>,
-        theme: Theme,
+        settings: Settings,
         login: &str,
     ) -> Result<Self, ProfileError> {
         let profile = profiles.load()?;
@@ -86,9 +88,11 @@ impl App {
             profiles,
             remembered: None,
             default_name,
+            tips_seen: profile.tips_seen,
             sent_here: false,
-            theme,
+            settings,
             effects: VecDeque::new(),
+            rings: false,
             exit: None,
             now: Instant::now(),
         })
@@ -136,16 +140,26 @@ impl App {
     pub(crate) fn draw(&self, frame: &mut Frame<'_>) {
         if ui::fits(frame) {
             match &self.screen {
-                Screen::Title(title) => title.draw(frame, self.theme),
-                Screen::Play(play) if self.story.draw(frame, &play.link, self.theme, self.now) => {}
-                Screen::Play(play) => play.draw(frame, self.theme, self.now),
+                Screen::Title(title) => title.draw(frame, self.settings.theme),
+                Screen::Play(play) if self.story.draw(frame, &play.link, self.settings.theme, self.now) => {}
+                Screen::Play(play) => play.draw(frame, self.now),
             }
         }
-        self.theme.finish(frame.buffer_mut());
+        self.settings.theme.finish(frame.buffer_mut());
     }
 
     pub(crate) fn poll(&mut self) -> Option<Effect> {
         self.effects.pop_front()
+    }
+
+    /// Whether the bell is to ring now.
+    pub(crate) fn take_bell(&mut self) -> bool {
+        std::mem::take(&mut self.rings)
+    }
+
+    /// The front end keeps them, if they change.
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     pub(crate) fn deadline(&self) -> Option<Instant> {
@@ -172,7 +186,9 @@ impl App {
             (true, self.start_depth, Story::default());
         self.default_name.clone_from(&visit.hello.name);
         self.effects.extend(visit.port.map(Effect::OpenToFriends));
-        self.screen = Screen::Play(Box::new(Play::new(link(visit.hello.clone()), visit)));
+        let mut play = Play::new(link(visit.hello.clone()), visit, self.settings.clone());
+        play.tips_seen.clone_from(&self.tips_seen);
+        self.screen = Screen::Play(Box::new(play));
         self.follow_play(None);
     }
 
@@ -184,6 +200,10 @@ impl App {
                 Command::Send(frame) => Effect::Send(frame),
                 Command::HangUp => Effect::HangUp,
             });
+        }
+        self.rings |= std::mem::take(&mut play.rings);
+        if play.settings != self.settings {
+            self.settings.clone_from(&play.settings);
         }
         let (mut visit, parting_words, companions) = match &ending {
             Some(_) => (play.visit.clone(), play.parting_words(), same_again(play)),
@@ -205,6 +225,13 @@ impl App {
     }
 
     fn keep_profile_current(&mut self) {
+        if let Screen::Play(play) = &self.screen
+            && play.tips_seen != self.tips_seen
+        {
+            let seen = play.tips_seen.clone();
+            self.change_profile(|profile| profile.tips_seen.extend(seen.clone()));
+            self.tips_seen = seen;
+        }
         let Screen::Play(play) = &self.screen else { return };
         let Some((saved, view)) = play.as_saved().zip(play.link.view()) else { return };
         let lost_to_us = play.link.failure().is_some_and(|failure| is_final(failure.code));

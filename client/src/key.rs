@@ -1,5 +1,8 @@
 use std::fmt;
 
+use protocol::Dir;
+use ratatui::layout::Position;
+
 /// A key press, whatever kind of front end it came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Key {
@@ -15,6 +18,9 @@ pub(crate) enum Key {
     PageDown,
     /// The middle of the keypad, with NumLock off.
     Centre,
+    /// An arrow, or a corner of the keypad, with Shift.
+    Shifted(Dir),
+    Function(u8),
     Enter,
     Tab,
     Backspace,
@@ -34,14 +40,25 @@ impl fmt::Display for Key {
             Self::Char(' ') => f.write_str("Space"),
             Self::Char(c) => write!(f, "{c}"),
             Self::Ctrl(c) => write!(f, "Ctrl-{}", c.to_ascii_uppercase()),
+            Self::Function(nth) => write!(f, "F{nth}"),
             named => write!(f, "{named:?}"),
         }
     }
 }
 
-/// What a person does at a keyboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gesture {
+    Hover,
+    Click,
+    RightClick,
+    WheelUp,
+    WheelDown,
+}
+
+/// What a person does with a keyboard and a mouse.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Typed {
     Key(Key),
     Paste(String),
+    Mouse(Gesture, Position),
 }

@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use client::{App, Exit, ProfileFile, Theme};
+use client::{App, Exit, ProfileFile, Settings, Theme};
 
 use crate::files::{DataFolder, load_content};
 use crate::home::HomeServer;
@@ -50,8 +50,11 @@ pub(crate) async fn in_terminal(
     let folder = player.data.path()?;
     let content = hosting.content.map(|folder| load_content(Some(&folder))).transpose()?;
     let login = env::var("USER").or_else(|_| env::var("USERNAME")).unwrap_or_default();
-    let mut app =
-        App::new(ProfileFile::in_folder(&folder), Theme::detect(|name| env::var(name).ok()), &login)?;
+    let mut app = App::new(
+        ProfileFile::in_folder(&folder),
+        Settings::new(Theme::detect(|name| env::var(name).ok())),
+        &login,
+    )?;
     app.practise_from(player.start_depth);
     prepare(&mut app);
     match client::terminal::run(app, HomeServer::new(folder, hosting.port, content)).await {

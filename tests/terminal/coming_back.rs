@@ -38,7 +38,7 @@ fn a_lost_token_is_reclaimed_with_one_key_from_the_party() {
     let new_laptop = Person::new("Bo");
     let mut bo = new_laptop.runs(&["join", &server.address, "--name", "Bo"]);
     bo.sees("I am Bo").keys("\r").sees("Asking the party");
-    ada.sees("Someone asks to play Bo").keys("Y");
+    ada.sees("Someone asks to play Bo").keys("V");
     bo.sees("#···@··#").keys("l");
     ada.sees("#····2·#");
 }

@@ -2,8 +2,8 @@
 
 use protocol::{Action, Affects, Aim, Entity, Hero, Id, Kind, Mood, Pos, Shape, Team, View, limits};
 
-use super::keymap::Command;
 use super::nearby;
+use crate::settings::keymap::Command;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Means {

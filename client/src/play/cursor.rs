@@ -3,9 +3,9 @@
 use protocol::{Affects, ClientMessage, Entity, Hero, Id, Pos, Team, View, limits};
 
 use super::aiming::Aiming;
-use super::keymap::{self, Command};
 use super::menus::Choice;
 use crate::key::Key;
+use crate::settings::keymap::{Command, Keymap};
 
 pub(super) struct Cursor {
     pub at: Pos,
@@ -50,9 +50,9 @@ impl Cursor {
         self.aiming.as_ref().is_some_and(|aiming| aiming.aim.range == 0)
     }
 
-    pub(super) fn press(&mut self, key: Key, view: &View, me: &Hero) -> Outcome {
+    pub(super) fn press(&mut self, key: Key, keys: &Keymap, view: &View, me: &Hero) -> Outcome {
         let own = self.aiming.as_ref().map_or(Command::Look, |aiming| aiming.command);
-        match (key, keymap::command(key)) {
+        match (key, keys.command(key)) {
             (Key::Esc, _) => return Outcome::Done(Choice::Nothing),
             (Key::Tab, _) => self.cycle(view, me),
             (_, command) if key == Key::Enter || command == Some(own) => return self.confirm(view, me),

@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 use protocol::{Action, ClientMessage, HeroState, Role, Team, limits};
 
 use super::cursor::{Cursor, Outcome};
-use super::keymap::{self, Command};
 use super::log::Tone;
 use super::menus::{self, Choice};
 use super::{Ending, Overlay, Play, intent};
 use crate::Place;
 use crate::key::{Key, Typed};
+use crate::settings::keymap::Command;
+use crate::settings::{Help, Options};
 use crate::ui::{Field, Menu, Pick};
 
 const SIGN_OF_LIFE_EVERY: Duration = Duration::from_secs(2);
@@ -20,7 +21,7 @@ impl Play {
         self.show_sign_of_life(now);
         let key = match typed {
             Typed::Key(key) => Some(key),
-            Typed::Paste(_) => None,
+            _ => None,
         };
         if self.link.view().is_none() {
             return match key? {
@@ -41,19 +42,26 @@ impl Play {
             (Some(Overlay::Chat(field)), _) => self.type_in_chat(field, &typed),
             // The banner offers these keys whatever is open below it.
             (overlay, Some(key))
-                if self.claim.is_some() && matches!(keymap::command(key), Some(Command::Vouch(_))) =>
+                if self.claim.is_some()
+                    && matches!(self.settings.keys.command(key), Some(Command::Vouch(_))) =>
             {
                 self.overlay = overlay;
                 return self.press(key);
             }
-            (Some(Overlay::Menu(mut menu)), Some(key)) => match menu.press(key) {
+            (Some(Overlay::Options(mut options)), _) => {
+                self.overlay = options.take(&typed, &mut self.settings).then_some(Overlay::Options(options))
+            }
+            (Some(Overlay::Menu(mut menu)), _) => match menu.take(&typed) {
                 Pick::Undecided => self.overlay = Some(Overlay::Menu(menu)),
                 Pick::Chosen(choice) => return self.choose(choice),
                 Pick::Closed => {}
             },
-            (Some(Overlay::Hearth(menu)), Some(key)) => return self.press_at_hearth(menu, key),
+            (Some(Overlay::Hearth(menu)), _) => return self.press_at_hearth(menu, &typed),
             (Some(Overlay::Cursor(cursor)), Some(key)) => return self.steer(cursor, key),
-            (Some(Overlay::Help), Some(_)) => {}
+            (Some(Overlay::Help(mut help)), _) => {
+                self.overlay = help.take(&typed).then_some(Overlay::Help(help))
+            }
+            (Some(Overlay::Overview), Some(_)) => {}
             (None, Some(key)) => return self.press(key),
             (overlay, None) => self.overlay = overlay,
         }
@@ -75,8 +83,8 @@ impl Play {
     }
 
     /// The hearth's menu stays open until the player is ready, so that they see what friends choose.
-    fn press_at_hearth(&mut self, mut menu: Menu<Choice>, key: Key) -> Option<Ending> {
-        let choice = match menu.press(key) {
+    fn press_at_hearth(&mut self, mut menu: Menu<Choice>, typed: &Typed) -> Option<Ending> {
+        let choice = match menu.take(typed) {
             Pick::Undecided => Choice::Nothing,
             Pick::Chosen(ready @ Choice::Act(Action::Descend)) => return self.choose(ready),
             Pick::Chosen(choice) => choice,
@@ -88,7 +96,7 @@ impl Play {
 
     fn steer(&mut self, mut cursor: Cursor, key: Key) -> Option<Ending> {
         let (view, me) = self.seat()?;
-        let choice = match cursor.press(key, view, me) {
+        let choice = match cursor.press(key, &self.settings.keys, view, me) {
             Outcome::Stay => Choice::Nothing,
             Outcome::Also(choice) => choice,
             Outcome::Done(choice) => {
@@ -104,7 +112,7 @@ impl Play {
     }
 
     fn press(&mut self, key: Key) -> Option<Ending> {
-        self.obey(keymap::command(key))
+        self.obey(self.settings.keys.command(key))
     }
 
     fn obey(&mut self, command: Option<Command>) -> Option<Ending> {
@@ -151,7 +159,9 @@ impl Play {
                 self.overlay = Some(if hearth { Overlay::Hearth(menu) } else { Overlay::Menu(menu) });
             }
             Choice::Chat => self.overlay = Some(Overlay::Chat(Field::new("", limits::CHAT_CHARS))),
-            Choice::Help => self.overlay = Some(Overlay::Help),
+            Choice::Help => self.overlay = Some(Overlay::Help(Help::default())),
+            Choice::Overview => self.overlay = Some(Overlay::Overview),
+            Choice::Options => self.overlay = Some(Overlay::Options(Options::new(&self.settings))),
             Choice::StopForTonight => {
                 self.link.send(&ClientMessage::Pause);
                 return Some(Ending::Quit);

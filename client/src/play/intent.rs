@@ -3,9 +3,9 @@
 use protocol::{Action, ClientMessage, Dir, Hero, HeroState, Id, Team, View};
 
 use super::aiming::{Aiming, Means};
-use super::keymap::Command;
 use super::menus::{self, Choice, hero, pack};
 use super::{Play, nearby, steps};
+use crate::settings::keymap::Command;
 
 /// An error is a sentence for the log.
 pub(super) fn choice(play: &Play, command: Command) -> Result<Choice, &'static str> {
@@ -59,6 +59,18 @@ pub(super) fn choice(play: &Play, command: Command) -> Result<Choice, &'static s
         Command::Vouch(yes) => {
             play.claim.map_or(Choice::Nothing, |hero| Choice::Send(ClientMessage::Vouch { hero, yes }))
         }
+        Command::Options => Choice::Options,
+        Command::Run(_)
+        | Command::Explore
+        | Command::Fight
+        | Command::Travel
+        | Command::Follow
+        | Command::Guard
+        | Command::Quick(_)
+        | Command::History
+        | Command::Phrases => Choice::Nothing,
+        Command::Overview => Choice::Overview,
+        Command::Bestiary => Choice::Open(menus::bestiary::bestiary),
         Command::Help => Choice::Help,
         Command::Menu if play.warning.is_some() => Choice::Nothing,
         Command::Menu if play.link.held().is_some() => Choice::Send(ClientMessage::Cancel),

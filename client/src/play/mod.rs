@@ -6,7 +6,6 @@ mod describe;
 mod draw;
 mod input;
 mod intent;
-mod keymap;
 mod log;
 mod menus;
 mod narrate;
@@ -15,6 +14,7 @@ mod repeat;
 mod signals;
 mod steps;
 
+use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
@@ -31,9 +31,12 @@ use repeat::RepeatGuard;
 use signals::Signals;
 
 use crate::app::Event;
+use crate::key::Key;
 use crate::profile::SavedRun;
+use crate::settings::keymap::Command;
+use crate::settings::{Help, Options};
 use crate::ui::{Field, Menu};
-use crate::{Link, News, Visit};
+use crate::{Link, News, Settings, Visit};
 
 /// How often a countdown is drawn.
 const TICK: Duration = Duration::from_millis(500);
@@ -51,7 +54,9 @@ pub(crate) enum Ending {
 
 enum Overlay {
     Chat(Field),
-    Help,
+    Help(Help),
+    Overview,
+    Options(Options),
     Menu(Menu<Choice>),
     /// Unlike other menus, it follows the view.
     Hearth(Menu<Choice>),
@@ -61,6 +66,13 @@ enum Overlay {
 pub(crate) struct Play {
     pub link: Link,
     pub visit: Visit,
+    pub settings: Settings,
+    /// The tips that this player has had, by name.
+    pub tips_seen: BTreeSet<String>,
+    /// Set when the bell is to ring, until it is taken.
+    pub rings: bool,
+    /// It shows a recording: no one is playing, so it opens nothing and advises nothing by itself.
+    pub watching: bool,
     /// To be sent as soon as the game is joined.
     pub opening: Vec<ClientMessage>,
     /// Where friends reach this machine, while it hosts.
@@ -85,10 +97,14 @@ pub(crate) struct Play {
 }
 
 impl Play {
-    pub(crate) fn new(link: Link, visit: Visit) -> Self {
+    pub(crate) fn new(link: Link, visit: Visit, settings: Settings) -> Self {
         Self {
             link,
             visit,
+            settings,
+            tips_seen: BTreeSet::new(),
+            rings: false,
+            watching: false,
             opening: Vec::new(),
             hosting: None,
             overlay: None,
@@ -132,6 +148,7 @@ impl Play {
         let over = self.link.view().is_some_and(|view| view.status != Status::Playing);
         match self.link.failure() {
             Some(failure) if self.link.view().is_none() => return Some(Ending::TurnedAway(failure.clone())),
+            _ if self.watching => {}
             // The rest of a sentence must not be taken for choices from the menu.
             _ if matches!(self.overlay, Some(Overlay::Chat(_))) => {}
             failure if !self.end_shown && (over || failure.is_some()) => {
@@ -152,11 +169,10 @@ impl Play {
         let counting = self.link.table().is_some_and(|(table, _)| {
             table.stairs_ms.is_some() || table.awaited.iter().any(|clock| clock.ms.is_some())
         });
+        let moving =
+            self.link.view().and_then(|view| self.signals.deadline(view, self.settings.reduced_motion, now));
         let slow = self.answer_due.filter(|&due| due > now);
-        [self.link.deadline(), counting.then(|| now + TICK), slow, self.signals.deadline(now)]
-            .into_iter()
-            .flatten()
-            .min()
+        [self.link.deadline(), counting.then(|| now + TICK), slow, moving].into_iter().flatten().min()
     }
 
     pub(crate) fn warn(&mut self, text: String) {
@@ -191,6 +207,10 @@ impl Play {
         })
     }
 
+    fn key(&self, command: Command) -> Key {
+        self.settings.keys.key_for(command)
+    }
+
     /// The view, and the player's hero in it.
     fn seat(&self) -> Option<(&View, &Hero)> {
         self.link.view().zip(self.link.me())
@@ -199,7 +219,10 @@ impl Play {
     fn take_news(&mut self, news: News, now: Instant) {
         match news {
             News::Changed { before, events } => {
-                self.link.view().into_iter().for_each(|view| self.signals.watch(view, &events, now));
+                if let Some(view) = self.link.view() {
+                    let you = self.link.me().map(|me| me.id).unwrap_or_default();
+                    self.signals.watch(before.as_deref(), view, &events, you, now);
+                }
                 self.take_change(before.as_deref(), &events);
                 self.follow_view(&events);
                 self.opening.drain(..).for_each(|message| _ = self.link.send(&message));

@@ -32,7 +32,14 @@ impl Signals {
         self.0.push(Signal { sign: Sign::Ping(seat), cells: vec![at], until: now + PING });
     }
 
-    pub(super) fn watch(&mut self, view: &View, events: &[Event], now: Instant) {
+    pub(super) fn watch(
+        &mut self,
+        _before: Option<&View>,
+        view: &View,
+        events: &[Event],
+        _you: Id,
+        now: Instant,
+    ) {
         let friendly = |by: Id| match view.entity(by) {
             Some(Entity::Monster(monster)) => monster.team == Team::Ally,
             other => other.is_some(),
@@ -57,7 +64,7 @@ impl Signals {
         live.flat_map(|signal| signal.cells.iter().map(|&pos| (signal.sign, pos)))
     }
 
-    pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
+    pub(super) fn deadline(&self, _view: &View, _reduced_motion: bool, now: Instant) -> Option<Instant> {
         self.0.iter().map(|signal| signal.until).filter(|&until| until > now).min()
     }
 }

@@ -2,6 +2,8 @@
 
 mod file;
 
+use std::collections::BTreeSet;
+
 pub use file::{ProfileError, ProfileFile};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +25,7 @@ pub(crate) struct Profile {
     identities: Vec<Identity>,
     /// The latest first.
     pub runs: Vec<SavedRun>,
+    pub tips_seen: BTreeSet<String>,
 }
 
 /// One for each server and player name, so that two people can share a machine.

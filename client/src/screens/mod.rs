@@ -53,14 +53,13 @@ impl Title {
                 Pick::Closed => Pick::Closed,
                 Pick::Undecided => Pick::Undecided,
             },
-            (Page::Menu(menu), Typed::Key(key)) => match (key, menu.current()) {
-                (Key::Delete, Some(Choice::Resume(run))) => {
+            (Page::Menu(menu), typed) => match (&typed, menu.current()) {
+                (Typed::Key(Key::Delete), Some(Choice::Resume(run))) => {
                     self.page = Page::Menu(forget_menu(run));
                     Pick::Undecided
                 }
-                _ => menu.press(key),
+                _ => menu.take(&typed),
             },
-            (Page::Menu(_), Typed::Paste(_)) => Pick::Undecided,
         };
         self.page = match pick {
             Pick::Undecided => return Outcome::Stay,

@@ -81,8 +81,8 @@ fn ctrl_c_twice_ends_the_program_from_any_screen() {
 fn a_claim_can_be_answered_over_a_menu_but_not_by_chatting() {
     let mut client = Client::in_room();
     client.hear(json!({"type": "claim", "hero": BO, "open": true}));
-    assert_eq!(client.keys("tYes").press(Key::Esc).sent(), []);
-    assert!(matches!(client.keys("iY").sent()[..], [ClientMessage::Vouch { yes: true, .. }]));
+    assert_eq!(client.keys("tVes").press(Key::Esc).sent(), []);
+    assert!(matches!(client.keys("iV").sent()[..], [ClientMessage::Vouch { yes: true, .. }]));
 }
 
 #[test]

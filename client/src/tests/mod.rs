@@ -3,11 +3,16 @@
 mod aiming;
 mod climax;
 mod companions;
+mod feel;
 mod keys;
+mod lobby;
 mod looks;
 mod outfit;
 mod pilot;
+mod replays;
 mod screens;
+mod seeing;
+mod settings;
 mod steps;
 mod story;
 mod worlds;
@@ -22,9 +27,9 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use crate::app::{Effect, Event};
-use crate::key::{Key, Typed};
+use crate::key::{Gesture, Key, Typed};
 use crate::profile::{Profile, ProfileStore};
-use crate::{App, ProfileError, Theme, Visit};
+use crate::{App, ProfileError, Settings, Theme, Visit};
 
 const ADA: u32 = 1;
 const BO: u32 = 2;
@@ -54,7 +59,9 @@ impl Client {
         let variable = |name: &str| {
             environment.split(' ').find_map(|pair| pair.strip_prefix(&format!("{name}="))).map(Into::into)
         };
-        let app = App::with_store(Box::new(Profile::default()), Theme::detect(variable), "Ada").unwrap();
+        let app =
+            App::with_store(Box::new(Profile::default()), Settings::new(Theme::detect(variable)), "Ada")
+                .unwrap();
         Self { app, now: Instant::now(), rev: 1 }
     }
 
@@ -100,6 +107,21 @@ impl Client {
 
     fn keys(&mut self, keys: &str) -> &mut Self {
         keys.chars().fold(self, |client, key| client.press(Key::Char(key)))
+    }
+
+    fn point(&mut self, gesture: Gesture, x: u16, y: u16) -> &mut Self {
+        self.picture(80, 24);
+        self.take(Event::Typed(Typed::Mouse(gesture, (x, y).into())))
+    }
+
+    /// Clicks where the screen says this.
+    #[track_caller]
+    fn click_on(&mut self, words: &str) -> &mut Self {
+        let screen = self.screen();
+        let found =
+            screen.lines().zip(0..).find_map(|(line, y)| Some((line[..line.find(words)?].width(), y)));
+        let (x, y) = found.unwrap_or_else(|| panic!("no {words:?} on\n{screen}"));
+        self.point(Gesture::Click, x as u16, y)
     }
 
     fn paste(&mut self, text: &str) -> &mut Self {

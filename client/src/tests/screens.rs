@@ -134,7 +134,7 @@ fn a_long_name_does_not_push_the_keys_off_the_banner() {
     snapshot["party"]["call"] = json!({"by": BO, "accepted": [BO]});
     let mut client = Client::playing(TRUE_COLOUR, snapshot);
     assert!(client.screen().contains("> go, < stay"));
-    assert!(client.hear(json!({"type": "claim", "hero": BO, "open": true})).screen().contains("N refuses"));
+    assert!(client.hear(json!({"type": "claim", "hero": BO, "open": true})).screen().contains("R refuses"));
 }
 
 #[test]

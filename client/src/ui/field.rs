@@ -41,7 +41,7 @@ impl Field {
             Typed::Key(Key::Ctrl('w')) => InputRequest::DeletePrevWord,
             Typed::Key(Key::Ctrl('u')) => InputRequest::DeleteLine,
             Typed::Key(Key::Ctrl('k')) => InputRequest::DeleteTillEnd,
-            Typed::Key(_) => return,
+            Typed::Key(_) | Typed::Mouse(..) => return,
         };
         self.suggested = false;
         self.input.handle(request);

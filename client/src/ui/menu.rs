@@ -1,12 +1,14 @@
+use std::cell::Cell;
+
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Position, Rect};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::{FAINT, FLAME, NIGHT, Prose, TEXT, fit, hints, paragraphs, popup};
-use crate::key::Key;
+use super::{FAINT, FLAME, Hint, NIGHT, Prose, Spots, TEXT, fit, paragraphs, popup};
+use crate::key::{Gesture, Key, Typed};
 
 /// Prose is wrapped to this many columns, unless a choice is wider.
 const PROSE_WIDTH: usize = 52;
@@ -15,7 +17,7 @@ const DETAIL_WIDTH: usize = 68;
 /// In a small window, all else gives way to this many choices.
 const FEWEST_ROWS: usize = 4;
 
-/// Choices in a box, picked by their key or with the arrows and Enter.
+/// Choices in a box, picked by their key, with the arrows and Enter, or with the mouse.
 pub(crate) struct Menu<T> {
     title: String,
     /// A blank line follows each.
@@ -28,7 +30,27 @@ pub(crate) struct Menu<T> {
     closable: bool,
     /// Whether each choice is explained under itself, where there is room for that.
     side_by_side: bool,
+    /// The first choice on the screen, which moves only when the cursor leaves it.
+    top: Cell<usize>,
+    spots: Spots<Spot>,
 }
+
+#[derive(Clone, Copy)]
+enum Spot {
+    Outside,
+    Inside,
+    Choice(usize),
+    Key(Key),
+}
+
+impl From<Key> for Spot {
+    fn from(key: Key) -> Self {
+        Self::Key(key)
+    }
+}
+
+/// A line, and the choice that it belongs to.
+type Row<'a> = (Line<'a>, Option<usize>);
 
 struct Choice<T> {
     key: Option<char>,
@@ -46,8 +68,18 @@ pub(crate) enum Pick<T> {
 
 impl<T: Clone> Menu<T> {
     pub(crate) fn new(title: impl Into<String>) -> Self {
-        let (prose, table, choices) = Default::default();
-        Self { title: title.into(), prose, table, choices, cursor: 0, closable: true, side_by_side: false }
+        let (prose, table, choices, top, spots) = Default::default();
+        Self {
+            title: title.into(),
+            prose,
+            table,
+            choices,
+            cursor: 0,
+            closable: true,
+            side_by_side: false,
+            top,
+            spots,
+        }
     }
 
     /// For a few choices that are weighed against each other.
@@ -101,7 +133,12 @@ impl<T: Clone> Menu<T> {
 
     /// Keeps the cursor where it was in the menu that this one brings up to date.
     pub(crate) fn in_place_of(self, old: &Self) -> Self {
-        Self { cursor: old.cursor.min(self.choices.len().saturating_sub(1)), ..self }
+        Self {
+            cursor: old.cursor.min(self.choices.len().saturating_sub(1)),
+            top: old.top.clone(),
+            spots: old.spots.clone(),
+            ..self
+        }
     }
 
     pub(crate) fn choice_if(self, offered: bool, key: char, label: impl Into<String>, value: T) -> Self {
@@ -125,7 +162,32 @@ impl<T: Clone> Menu<T> {
         self.choices.get(self.cursor).map(|choice| &choice.value)
     }
 
-    pub(crate) fn press(&mut self, key: Key) -> Pick<T> {
+    pub(crate) fn take(&mut self, typed: &Typed) -> Pick<T> {
+        match *typed {
+            Typed::Key(key) => self.press(key),
+            Typed::Mouse(gesture, place) => self.point(gesture, place),
+            Typed::Paste(_) => Pick::Undecided,
+        }
+    }
+
+    fn point(&mut self, gesture: Gesture, place: Position) -> Pick<T> {
+        let last = self.choices.len().saturating_sub(1);
+        match (gesture, self.spots.at(place)) {
+            (Gesture::WheelUp, _) => self.cursor = self.cursor.saturating_sub(1),
+            (Gesture::WheelDown, _) => self.cursor = last.min(self.cursor + 1),
+            (Gesture::Hover, Some(Spot::Choice(nth))) => self.cursor = nth.min(last),
+            (Gesture::Click, Some(Spot::Choice(nth))) if nth <= last => {
+                self.cursor = nth;
+                return self.press(Key::Enter);
+            }
+            (Gesture::Click, Some(Spot::Key(key))) => return self.press(key),
+            (Gesture::Click, Some(Spot::Outside)) | (Gesture::RightClick, _) => return Pick::Closed,
+            _ => {}
+        }
+        Pick::Undecided
+    }
+
+    fn press(&mut self, key: Key) -> Pick<T> {
         let count = self.choices.len().max(1);
         if let Some(nth) = self.choices.iter().position(|choice| choice.key.map(Key::Char) == Some(key)) {
             self.cursor = nth;
@@ -153,29 +215,42 @@ impl<T: Clone> Menu<T> {
 
         let height = usize::from(within.height).saturating_sub(4);
         lines.truncate(height.saturating_sub(self.choices.len().min(FEWEST_ROWS)));
-        let (room, mut footer) = (height - lines.len(), self.footer());
+        let room = height - lines.len();
         let all = self.side_by_side.then(|| self.rows_explained(width)).filter(|rows| rows.len() <= room);
-        lines.extend(all.unwrap_or_else(|| self.rows_scrolling(width, room, &mut footer)));
+        let (first_row, rows) = (lines.len(), all.unwrap_or_else(|| self.rows_scrolling(width, room)));
+        let (rows, owners): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+        lines.extend(rows);
         lines.extend((!self.choices.is_empty()).then(Line::default));
-        lines.push(footer);
+        let scrolls = self.choices.iter().zip(0..).any(|(_, nth)| !owners.contains(&Some(nth)));
+        let count =
+            if scrolls { format!("{} of {}", self.cursor + 1, self.choices.len()) } else { String::new() };
+        lines.push(Line::from(count).fg(FAINT).right_aligned());
         let inner = popup(buffer, within, &self.title, (width, lines.len() as u16));
         Paragraph::new(lines).render(inner, buffer);
+
+        self.spots.clear();
+        self.spots.add(buffer.area, Spot::Outside);
+        self.spots.add(inner.outer(Margin::new(2, 1)), Spot::Inside);
+        for (row, nth) in inner.rows().skip(first_row).zip(owners) {
+            nth.into_iter().for_each(|nth| self.spots.add(row, Spot::Choice(nth)));
+        }
+        inner.rows().next_back().into_iter().for_each(|row| self.spots.hint(buffer, row, self.footer()));
     }
 
-    fn rows_explained(&self, width: u16) -> Vec<Line<'_>> {
+    fn rows_explained(&self, width: u16) -> Vec<Row<'_>> {
         let mut rows = Vec::new();
         for (nth, choice) in self.choices.iter().enumerate() {
-            rows.push(self.row(nth, width));
+            rows.push((self.row(nth, width), Some(nth)));
             for mut line in paragraphs(&choice.detail, width.saturating_sub(4)) {
                 line.spans.insert(0, "    ".into());
-                rows.push(line);
+                rows.push((line, Some(nth)));
             }
         }
         rows
     }
 
     /// The choices that fit, and below them what explains the one under the cursor.
-    fn rows_scrolling(&self, width: u16, height: usize, footer: &mut Line<'_>) -> Vec<Line<'_>> {
+    fn rows_scrolling(&self, width: u16, height: usize) -> Vec<Row<'_>> {
         // Every choice gets the room of the longest, so that the box holds still.
         let mut details: Vec<_> =
             self.choices.iter().map(|choice| paragraphs(&choice.detail, width)).collect();
@@ -184,14 +259,13 @@ impl<T: Clone> Menu<T> {
         let detail_rows = longest.map_or(0, |rows| rows + 1).min(spare);
 
         let room = (height - detail_rows).max(1);
-        if self.choices.len() > room {
-            footer.push_span(format!("{} of {}", self.cursor + 1, self.choices.len()).fg(FAINT));
-        }
-        let first = (self.cursor + 1).saturating_sub(room);
-        let rows = (first..self.choices.len()).take(room).map(|nth| self.row(nth, width));
+        let top = self.top.get().min(self.choices.len().saturating_sub(room));
+        self.top.set(top.clamp((self.cursor + 1).saturating_sub(room), self.cursor));
+        let rows =
+            (self.top.get()..self.choices.len()).take(room).map(|nth| (self.row(nth, width), Some(nth)));
         let detail = details.get_mut(self.cursor).map(std::mem::take).unwrap_or_default();
         let padded = [Line::default()].into_iter().chain(detail).chain(std::iter::repeat(Line::default()));
-        rows.chain(padded.take(detail_rows)).collect()
+        rows.chain(padded.take(detail_rows).map(|line| (line, None))).collect()
     }
 
     fn width(&self) -> usize {
@@ -204,7 +278,7 @@ impl<T: Clone> Menu<T> {
         let labels = self.choices.iter().map(|choice| choice.label.width() + 5);
         let details = self.choices.iter().flat_map(|choice| &choice.detail);
         let details = details.map(|(text, _)| text.width().clamp(PROSE_WIDTH, DETAIL_WIDTH));
-        let frame = [self.title.width() + 2, self.footer().width()];
+        let frame = [self.title.width() + 2, self.footer().map(|hint| hint.width()).sum()];
         prose.chain(table).chain(labels).chain(details).chain(frame).max().unwrap_or(0)
     }
 
@@ -219,8 +293,9 @@ impl<T: Clone> Menu<T> {
         }
     }
 
-    fn footer(&self) -> Line<'static> {
-        let choosing = [("↑↓", "move"), ("Enter", "choose")].into_iter().filter(|_| !self.choices.is_empty());
-        hints(choosing.chain(self.closable.then_some(("Esc", "close"))))
+    fn footer(&self) -> impl Iterator<Item = Hint<'static>> {
+        let choosing = [Hint::of_many("↑↓", "move"), Hint::new(Key::Enter, "choose")];
+        let choosing = choosing.into_iter().filter(|_| !self.choices.is_empty());
+        choosing.chain(self.closable.then(|| Hint::new(Key::Esc, "close")))
     }
 }

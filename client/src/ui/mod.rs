@@ -2,6 +2,7 @@
 
 mod field;
 mod menu;
+mod spots;
 mod theme;
 
 pub(crate) use field::Field;
@@ -14,6 +15,7 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget, Wrap};
+pub(crate) use spots::{Hint, Spots};
 pub use theme::Theme;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 

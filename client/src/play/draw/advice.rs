@@ -4,8 +4,8 @@ use protocol::{HeroState, Item, ItemGroup, Role};
 
 use super::Scene;
 use crate::play::describe::{self, the};
-use crate::play::keymap::{Command, key_for};
 use crate::play::{narrate, nearby};
+use crate::settings::keymap::Command;
 use crate::ui;
 
 /// In percent of full health.
@@ -14,7 +14,7 @@ const BADLY_HURT: u64 = 33;
 /// The most pressing first.
 pub(super) fn advice(scene: Scene<'_>) -> Vec<String> {
     let Scene { view, me, .. } = scene;
-    let key = |command, what: &str| format!("{} {what}", key_for(command));
+    let key = |command, what: &str| format!("{} {what}", scene.key(command));
     let hearth = view.party.role == Role::Hearth;
     let sheet = view.sheet(me.id);
     let fire = (view.party.bearer == Some(me.id)).then(|| match nearby::catchers(view, me).first() {
@@ -31,7 +31,7 @@ pub(super) fn advice(scene: Scene<'_>) -> Vec<String> {
     });
     let fallen = view.heroes().find(|hero| hero.state == HeroState::Down && hero.id != me.id);
     let rescue = fallen.filter(|_| !me.danger || view.party.embers > 0).map(|friend| {
-        format!("{} is down: go to them, and press {}", ui::clip(&friend.name, 12), key_for(Command::Lift))
+        format!("{} is down: go to them, and press {}", ui::clip(&friend.name, 12), scene.key(Command::Lift))
     });
     let badly_hurt = nearby::health_share(me.hp, me.max_hp) < BADLY_HURT;
     let heal = (badly_hurt && nearby::healing(view, me).is_some()).then(|| key(Command::Heal, "heals you"));
@@ -65,8 +65,8 @@ fn spare_armour(Scene { view, me, .. }: Scene<'_>) -> Option<&Item> {
     view.pack(me.id).filter(is_armour).max_by_key(|item| item.worn).filter(|item| !item.worn)
 }
 
-fn underfoot(Scene { view, me, .. }: Scene<'_>) -> Option<String> {
-    let take = key_for(Command::PickUp);
+fn underfoot(scene @ Scene { view, me, .. }: Scene<'_>) -> Option<String> {
+    let take = scene.key(Command::PickUp);
     let item = match nearby::items_on(view, me.pos()).collect::<Vec<&Item>>()[..] {
         [] => return None,
         [item] => item,

@@ -11,7 +11,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{Scene, advice};
 use crate::play::aiming::Means;
 use crate::play::describe::{self, capitalised, the};
-use crate::play::keymap::{Command, key_for};
+use crate::settings::keymap::Command;
 use crate::ui::{self, FLAME, HARM, NIGHT, TEXT};
 
 const NAME_COLUMNS: usize = 12;
@@ -42,9 +42,9 @@ fn connection(scene: Scene<'_>) -> Option<(Urgency, String)> {
     let link = &scene.play.link;
     match link.failure() {
         _ if scene.view.status != Status::Playing => {
-            Some((Calm, format!("The run is over. {} opens the menu.", key_for(Command::Menu))))
+            Some((Calm, format!("The run is over. {} opens the menu.", scene.key(Command::Menu))))
         }
-        Some(_) => Some((Trouble, format!("Disconnected. {} opens the menu.", key_for(Command::Menu)))),
+        Some(_) => Some((Trouble, format!("Disconnected. {} opens the menu.", scene.key(Command::Menu)))),
         None if link.trouble().is_some() => Some((Trouble, "Reconnecting… The run is saved.".into())),
         None => scene
             .play
@@ -58,10 +58,10 @@ fn connection(scene: Scene<'_>) -> Option<(Urgency, String)> {
 fn standstill(scene: Scene<'_>) -> Option<(Urgency, String)> {
     let party = &scene.view.party;
     Some(if let Some(hero) = scene.play.claim {
-        let (yes, no) = (key_for(Command::Vouch(true)), key_for(Command::Vouch(false)));
+        let (yes, no) = (scene.key(Command::Vouch(true)), scene.key(Command::Vouch(false)));
         (Act, format!("Someone asks to play {}. {yes} allows it, {no} refuses.", scene.name(hero)))
     } else if let Some(by) = party.paused_by {
-        (Act, format!("Paused by {}. {} resumes.", scene.name(by), key_for(Command::Pause)))
+        (Act, format!("Paused by {}. {} resumes.", scene.name(by), scene.key(Command::Pause)))
     } else if scene.play.link.is_lent() {
         (Act, "A companion plays for you. Press any key to come back.".into())
     } else if scene.me.state == HeroState::Away {
@@ -71,13 +71,13 @@ fn standstill(scene: Scene<'_>) -> Option<(Urgency, String)> {
             Trouble,
             format!(
                 "All are down. Wait for a friend who is away, or give up in the menu ({}).",
-                key_for(Command::Menu)
+                scene.key(Command::Menu)
             ),
         )
     } else if scene.me.state == HeroState::Down {
         (
             Trouble,
-            format!("You are down. A friend next to you can raise you with {}.", key_for(Command::Lift)),
+            format!("You are down. A friend next to you can raise you with {}.", scene.key(Command::Lift)),
         )
     } else {
         return None;
@@ -91,7 +91,7 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
         let seconds = scene.countdown(table.and_then(|table| table.stairs_ms));
         let left_behind = view.items().filter(|item| item.pos().is_some() && is_free_to(me, item)).count();
         let loot = if left_behind > 0 { format!(" Items left: {left_behind}.") } else { String::new() };
-        let (go, stay) = (key_for(Command::Descend), key_for(Command::Stay));
+        let (go, stay) = (scene.key(Command::Descend), scene.key(Command::Stay));
         let way = if view.party.role == Role::Flight { "up" } else { "down" };
         return Some(match call.accepted.contains(&me.id) {
             true => (Calm, format!("Going {way} when all are ready{seconds}.{loot} {stay} stay")),
@@ -121,7 +121,7 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
                 "Waiting for {}. Next: {}. {} takes it back.",
                 names(true),
                 verb(&held.action),
-                key_for(Command::Menu)
+                scene.key(Command::Menu)
             ),
         ),
         (false, None) => (Calm, format!("Waiting for {}. You can choose your next move now.", names(true))),
@@ -190,7 +190,7 @@ fn pointing(scene: Scene<'_>) -> Option<(Urgency, String)> {
             Act,
             format!(
                 "{deed}{whom}{clock}. {} confirms.",
-                key_for(aiming.command).char().map_or("Enter".into(), String::from)
+                scene.key(aiming.command).char().map_or("Enter".into(), String::from)
             ),
         ),
     })
@@ -204,7 +204,8 @@ fn gathering(scene: Scene<'_>) -> Option<(Urgency, String)> {
         let chosen = present.filter(|hero| call.accepted.contains(&hero.id) == ready);
         ui::clip(&chosen.map(|hero| scene.name(hero.id)).collect::<Vec<_>>().join(", "), 2 * NAME_COLUMNS)
     };
-    let [class, go, stay] = [Command::Class, Command::Descend, Command::Stay].map(key_for);
+    let [class, go, stay] =
+        [Command::Class, Command::Descend, Command::Stay].map(|command| scene.key(command));
     Some(match call.accepted.contains(&me.id) {
         true => (Calm, format!("You are ready. Waiting for {}. {stay} not yet", names(false))),
         false => (Act, format!("Ready: {}. {go} says you are too, {class} chooses a class.", names(true))),

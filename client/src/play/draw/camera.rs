@@ -25,6 +25,10 @@ impl Camera {
         Self { area, corner }
     }
 
+    pub(super) fn area(self) -> Rect {
+        self.area
+    }
+
     pub(super) fn cell_at(self, place: Position) -> Pos {
         self.corner.offset((place.x - self.area.x) as i16, (place.y - self.area.y) as i16)
     }

@@ -20,7 +20,7 @@ const FIRE: Color = Color::Rgb(255, 130, 20);
 /// A boss's health, and three rows on how to beat it.
 const BOSS_ROWS: u16 = 4;
 
-pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, whole: Rect) {
+pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, whole: Rect) -> Camera {
     let (top, area) = set_aside_for_the_boss(scene, whole);
     let (camera, lighting, buffer) =
         (Camera::new(scene, area), Lighting::new(scene.view), frame.buffer_mut());
@@ -50,6 +50,7 @@ pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, whole: Rect) {
     if let Some(place) = scene.cursor().and_then(|cursor| camera.place_of(cursor.at)) {
         frame.set_cursor_position(place);
     }
+    camera
 }
 
 fn layer(entity: &Entity) -> u8 {

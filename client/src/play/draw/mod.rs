@@ -3,10 +3,10 @@
 mod advice;
 mod banner;
 mod camera;
-mod help;
 mod highlights;
 mod light;
 mod map;
+mod overview;
 mod roster;
 mod sidebar;
 
@@ -18,9 +18,10 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
 
 use super::cursor::Cursor;
-use super::keymap::{Command, hint_for, key_for};
 use super::{Overlay, Play};
 use crate::Theme;
+use crate::key::Key;
+use crate::settings::keymap::Command;
 use crate::ui::{self, FAINT, FLAME, Menu};
 
 /// All that one frame is drawn from.
@@ -34,18 +35,28 @@ struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
+    fn key(self, command: Command) -> Key {
+        self.play.key(command)
+    }
+
     fn cursor(self) -> Option<&'a Cursor> {
         if let Some(Overlay::Cursor(cursor)) = &self.play.overlay { Some(cursor) } else { None }
     }
 }
 
 impl Play {
-    pub(crate) fn draw(&self, frame: &mut Frame<'_>, theme: Theme, now: Instant) {
+    pub(crate) fn draw(&self, frame: &mut Frame<'_>, now: Instant) {
         let area = frame.area();
         let Some(view) = self.link.view() else { return self.draw_joining(frame) };
         // A removed hero is in no view, but their player still gets to read why.
         let nobody = Hero::default();
-        let scene = Scene { play: self, view, me: self.link.me().unwrap_or(&nobody), theme, now };
+        let scene = Scene {
+            play: self,
+            view,
+            me: self.link.me().unwrap_or(&nobody),
+            theme: self.settings.theme,
+            now,
+        };
 
         let [top, middle, bottom] =
             Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)]).areas(area);
@@ -57,8 +68,10 @@ impl Play {
         sidebar::draw(scene, frame.buffer_mut(), right);
         match &self.overlay {
             None => draw_hints(scene, frame, bottom),
-            Some(Overlay::Cursor(cursor)) => draw_cursor_hints(cursor, frame, bottom),
-            Some(Overlay::Help) => help::draw(frame.buffer_mut(), area),
+            Some(Overlay::Cursor(cursor)) => draw_cursor_hints(scene, cursor, frame, bottom),
+            Some(Overlay::Overview) => overview::draw(scene, frame, middle),
+            Some(Overlay::Help(help)) => help.draw(&self.settings.keys, frame.buffer_mut(), area),
+            Some(Overlay::Options(options)) => options.draw(frame.buffer_mut(), middle),
             Some(Overlay::Menu(menu) | Overlay::Hearth(menu)) => menu.draw(frame.buffer_mut(), middle),
             Some(Overlay::Chat(field)) => {
                 let widths = [Constraint::Length(5), Constraint::Fill(1), Constraint::Length(22)];
@@ -91,17 +104,20 @@ fn draw_hints(scene: Scene<'_>, frame: &mut Frame<'_>, area: Rect) {
     };
     let roomy = [Ping, Sheet, Throw].into_iter().filter(|_| area.width >= 110);
     let keys =
-        commands.into_iter().chain(roomy).map(|command| (key_for(command).to_string(), hint_for(command)));
-    frame.render_widget(ui::hints([("←↑↓→ yubn".to_owned(), "move, attack")].into_iter().chain(keys)), area);
+        commands.into_iter().chain(roomy).map(|command| (scene.key(command).to_string(), command.hint()));
+    frame.render_widget(
+        ui::hints([(scene.play.settings.keys.moves(), "move, attack")].into_iter().chain(keys)),
+        area,
+    );
 }
 
-fn draw_cursor_hints(cursor: &Cursor, frame: &mut Frame<'_>, area: Rect) {
-    let confirm = cursor.aiming.as_ref().map(|aiming| match key_for(aiming.command).char() {
+fn draw_cursor_hints(scene: Scene<'_>, cursor: &Cursor, frame: &mut Frame<'_>, area: Rect) {
+    let confirm = cursor.aiming.as_ref().map(|aiming| match scene.key(aiming.command).char() {
         Some(key) => (format!("{key} Enter"), "confirm"),
         None => ("Enter".into(), "confirm"),
     });
-    let ping = key_for(Command::Ping).to_string();
-    let steering = [("Tab".into(), "next"), ("←↑↓→ yubn".into(), "cursor"), (ping, "ping")];
+    let ping = scene.key(Command::Ping).to_string();
+    let steering = [("Tab".into(), "next"), (scene.play.settings.keys.moves(), "cursor"), (ping, "ping")];
     let steering = steering.into_iter().filter(|_| !cursor.is_fixed());
     let close = ("Esc".into(), if confirm.is_some() { "cancel" } else { "close" });
     frame.render_widget(ui::hints(confirm.into_iter().chain(steering).chain([close])), area);

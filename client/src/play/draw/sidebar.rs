@@ -12,8 +12,8 @@ use super::Scene;
 use super::roster::{self, RULE};
 use crate::play::cursor::Cursor;
 use crate::play::describe;
-use crate::play::keymap::{ABILITY_KEYS, Command, key_for};
 use crate::play::log::Tone;
+use crate::settings::keymap::{ABILITY_KEYS, Command};
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT};
 
 const SPARK: Color = Color::Rgb(130, 200, 255);
@@ -98,7 +98,7 @@ fn abilities(scene: Scene<'_>, width: u16) -> Vec<Line<'static>> {
             many => format!(" {many}"),
         };
         let entry = Line::from(vec![
-            format!("{} ", key_for(Command::Ability(slot))).fg(key),
+            format!("{} ", scene.key(Command::Ability(slot))).fg(key),
             ui::clip(describe::name(view, kind), usize::from(width).saturating_sub(2 + price.width()))
                 .fg(name),
             price.fg(spark),
@@ -109,7 +109,7 @@ fn abilities(scene: Scene<'_>, width: u16) -> Vec<Line<'static>> {
         }
     }
     if !sheet.offer.is_empty() {
-        lines.push(Line::from(format!("{} choose a new perk", key_for(Command::Perk))).fg(GOOD).bold());
+        lines.push(Line::from(format!("{} choose a new perk", scene.key(Command::Perk))).fg(GOOD).bold());
     }
     lines
 }

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use protocol::{Action, Difficulty, Kind, Look, Role, View};
 
 use super::{Choice, companions};
-use crate::play::keymap::{Command, key_for};
 use crate::play::{Play, describe};
+use crate::settings::keymap::Command;
 use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT};
 
 pub(in crate::play) fn all_classes(view: &View) -> impl Iterator<Item = (&Kind, &Look)> {
@@ -56,7 +56,7 @@ pub(in crate::play) fn classes(play: &Play) -> Menu<Choice> {
         Difficulty::Hard => ("hard", "Stronger monsters, and fewer embers.", Difficulty::Easy),
         _ => ("normal", "The game as it is meant.", Difficulty::Hard),
     };
-    let (class_key, ready_key) = (key_for(Command::Class), key_for(Command::Descend));
+    let (class_key, ready_key) = (play.key(Command::Class), play.key(Command::Descend));
     let later =
         format!("Esc lets you try the keys first. Then {class_key} comes back, and {ready_key} says ready.");
     menu.choice('D', format!("Difficulty: {name}"), Choice::Act(Action::SetDifficulty { difficulty }))
@@ -107,7 +107,7 @@ pub(in crate::play) fn sheet(play: &Play) -> Menu<Choice> {
         let numbers = view.look(kind).map(describe::ability_numbers).unwrap_or_default();
         let label = format!("{} {numbers}", ui::fit(describe::name(view, kind), 20));
         let command = Command::Ability(slot);
-        menu = menu.entry(key_for(command).char(), label, Choice::Command(command)).explained(about(kind));
+        menu = menu.entry(play.key(command).char(), label, Choice::Command(command)).explained(about(kind));
     }
     let perks = sheet.perks.iter().map(|perk| (perk, "perk".to_owned()));
     let conditions = me.conditions.iter().map(|on| (&on.look, describe::counted(on.rounds, "round")));

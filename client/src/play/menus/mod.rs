@@ -1,5 +1,6 @@
 //! The menus that open over the map.
 
+pub(super) mod bestiary;
 pub(super) mod companions;
 pub(super) mod hero;
 pub(super) mod pack;
@@ -8,10 +9,10 @@ mod summary;
 use protocol::{Action, ClientMessage, Hero, HeroState, Id, Pos, Status};
 
 use super::aiming::Aiming;
-use super::keymap::Command;
 use super::{Ending, Play};
 use crate::Place;
 use crate::address::invite_link;
+use crate::settings::keymap::Command;
 use crate::ui::{FAINT, FLAME, HARM, Menu};
 
 const QUIT: &str = "Quit?";
@@ -37,6 +38,8 @@ pub(super) enum Choice {
     Classes,
     Chat,
     Help,
+    Overview,
+    Options,
     StopForTonight,
     QuitWithStandIn,
     Close(Ending),

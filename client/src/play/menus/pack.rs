@@ -4,8 +4,8 @@ use protocol::{Action, Entity, Hero, Id, Item, ItemGroup, Team, View};
 
 use super::Choice;
 use crate::play::aiming::{Aiming, Means};
-use crate::play::keymap::{Command, key_for};
 use crate::play::{Play, describe, nearby, steps};
+use crate::settings::keymap::Command;
 use crate::ui::{FAINT, Menu, Prose};
 
 /// The way to aim an item, if it has one.
@@ -162,7 +162,7 @@ pub(in crate::play) fn take(play: &Play, view: &View, me: &Hero) -> Choice {
         [(_, action @ Action::PickUp { item: Some(id) }, _)] if is_loose(*id) => Choice::Act(action.clone()),
         _ => Choice::Open(|play| {
             let things = play.seat().map(|(view, me)| at_hand(play, view, me)).unwrap_or_default();
-            let only = key_for(Command::PickUp).char().filter(|_| things.len() == 1);
+            let only = play.key(Command::PickUp).char().filter(|_| things.len() == 1);
             things.into_iter().fold(Menu::new("Here").side_by_side(), |menu, (label, action, prose)| {
                 match only {
                     Some(key) => menu.choice(key, label, Choice::Act(action)),

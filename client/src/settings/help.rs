@@ -5,7 +5,8 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 
-use crate::play::keymap::{ABILITY_KEYS, BINDINGS, Binding, Command, key_for};
+use crate::key::Typed;
+use crate::settings::keymap::{ABILITY_KEYS, BINDINGS, Binding, Command, Keymap};
 use crate::ui::{self, FAINT, FLAME};
 
 const WIDTH: u16 = 76;
@@ -13,7 +14,21 @@ const HEIGHT: u16 = 24;
 const TIME: &str = "Nothing moves until you do. Friends who face the same monster share rounds: it acts once you \
     all have. Anywhere else, go at your own pace. Step off marked cells (X). Find the stairs (>) and take them together.";
 
-pub(super) fn draw(buffer: &mut Buffer, within: Rect) {
+#[derive(Default)]
+pub(crate) struct Help;
+
+impl Help {
+    /// Returns whether it stays open.
+    pub(crate) fn take(&mut self, typed: &Typed) -> bool {
+        !matches!(typed, Typed::Key(_))
+    }
+
+    pub(crate) fn draw(&self, keymap: &Keymap, buffer: &mut Buffer, within: Rect) {
+        draw(keymap, buffer, within);
+    }
+}
+
+fn draw(keymap: &Keymap, buffer: &mut Buffer, within: Rect) {
     let width = WIDTH.min(within.width.saturating_sub(4));
     let roomy = width == WIDTH && within.height >= HEIGHT;
     let compass = [
@@ -22,7 +37,8 @@ pub(super) fn draw(buffer: &mut Buffer, within: Rect) {
         ([Dir::SW, Dir::S, Dir::SE].map(Some), "1 2 3", " End ↓ PgDn", "and into a friend to swap places."),
     ];
     let mut lines = Vec::from(compass.map(|(dirs, digits, arrows, what)| {
-        let letters = dirs.map(|dir| dir.map_or("@".into(), |dir| key_for(Command::Move(dir)).to_string()));
+        let letters =
+            dirs.map(|dir| dir.map_or("@".into(), |dir| keymap.key_for(Command::Move(dir)).to_string()));
         let arrows = if width == WIDTH { format!("{arrows}       ") } else { String::new() };
         Line::from(vec![format!("  {}   {digits}   {arrows}", letters.join(" ")).fg(FLAME), what.into()])
     }));
@@ -35,9 +51,9 @@ pub(super) fn draw(buffer: &mut Buffer, within: Rect) {
     let entry = |binding: &&Binding| {
         let keys: String = match binding.command {
             Command::Ability(_) => {
-                (0..ABILITY_KEYS).map(|slot| key_for(Command::Ability(slot)).to_string()).collect()
+                (0..ABILITY_KEYS).map(|slot| keymap.key_for(Command::Ability(slot)).to_string()).collect()
             }
-            command => key_for(command).to_string(),
+            command => keymap.key_for(command).to_string(),
         };
         let what = if roomy { binding.help } else { binding.hint };
         [
