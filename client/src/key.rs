@@ -32,6 +32,25 @@ impl Key {
     pub(crate) fn char(self) -> Option<char> {
         if let Self::Char(c) = self { Some(c) } else { None }
     }
+
+    /// The same key with Shift, which only the arrows and the keypad's corners tell apart.
+    pub(crate) fn shifted(self) -> Self {
+        Dir::ALL.into_iter().find(|&dir| Self::towards(dir) == self).map_or(self, Self::Shifted)
+    }
+
+    /// The arrow, or the corner of the keypad, that points this way.
+    pub(crate) fn towards(dir: Dir) -> Self {
+        match dir {
+            Dir::N => Self::Up,
+            Dir::S => Self::Down,
+            Dir::W => Self::Left,
+            Dir::E => Self::Right,
+            Dir::NW => Self::Home,
+            Dir::NE => Self::PageUp,
+            Dir::SW => Self::End,
+            Dir::SE => Self::PageDown,
+        }
+    }
 }
 
 impl fmt::Display for Key {
@@ -41,6 +60,7 @@ impl fmt::Display for Key {
             Self::Char(c) => write!(f, "{c}"),
             Self::Ctrl(c) => write!(f, "Ctrl-{}", c.to_ascii_uppercase()),
             Self::Function(nth) => write!(f, "F{nth}"),
+            Self::Shifted(dir) => write!(f, "Shift-{}", Self::towards(*dir)),
             named => write!(f, "{named:?}"),
         }
     }

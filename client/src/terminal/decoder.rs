@@ -1,25 +1,17 @@
-//! Keys from a terminal's bytes. crossterm's own reader takes a split arrow for Esc and letters, and
-//! knows nothing of the keypad's application mode.
+//! Keys and the mouse from a terminal's bytes. crossterm's own reader takes a split arrow for Esc and
+//! letters, and knows nothing of the keypad's application mode.
 
+use super::sequences::{ESC, Reading, read};
 use crate::key::{Key, Typed};
 
-const ESC: u8 = 0x1b;
 const PASTE_END: &[u8] = b"\x1b[201~";
 const LONGEST_PASTE: usize = 16 * 1024;
-const LONGEST_SEQUENCE: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Decoder {
     /// The start of a sequence or of a character; in a paste, the last few bytes.
     pending: Vec<u8>,
     paste: Option<Vec<u8>>,
-}
-
-enum Reading {
-    Unfinished,
-    Key(Key),
-    PasteStarts,
-    Ignored,
 }
 
 impl Decoder {
@@ -41,7 +33,7 @@ impl Decoder {
             self.pending.push(byte);
             match read(&self.pending) {
                 Reading::Unfinished => continue,
-                Reading::Key(key) => typed.push(Typed::Key(key)),
+                Reading::Typed(one) => typed.push(one),
                 Reading::PasteStarts => self.paste = Some(Vec::new()),
                 Reading::Ignored => {}
             }
@@ -76,62 +68,13 @@ impl Decoder {
     }
 }
 
-fn read(bytes: &[u8]) -> Reading {
-    let key = |key: Option<Key>| key.map_or(Reading::Ignored, Reading::Key);
-    match bytes {
-        _ if bytes.len() > LONGEST_SEQUENCE => Reading::Ignored,
-        // The Linux console's function keys have one more byte than their form suggests.
-        [ESC] | [ESC, b'[' | b'O'] | [ESC, b'[', b'['] | [ESC, b'[' | b'O', .., 0x20..=0x3f] => {
-            Reading::Unfinished
-        }
-        [ESC, b'[', b'[', _] => Reading::Ignored,
-        b"\x1b[200~" => Reading::PasteStarts,
-        [ESC, b'[', number @ .., b'~'] => {
-            key(numbered(number.split(|&byte| byte == b';').next().unwrap_or_default()))
-        }
-        [ESC, b'O', digit @ b'p'..=b'y'] => Reading::Key(Key::Char(char::from(digit - b'p' + b'0'))),
-        [ESC, b'O', b'M'] | b"\r" | b"\n" => Reading::Key(Key::Enter),
-        [ESC, .., letter] => key(lettered(*letter)),
-        b"\t" => Reading::Key(Key::Tab),
-        [0x08 | 0x7f] => Reading::Key(Key::Backspace),
-        [control @ 1..=26] => Reading::Key(Key::Ctrl(char::from(b'a' + control - 1))),
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => key(text.chars().next().filter(|c| !c.is_control()).map(Key::Char)),
-            Err(error) if error.error_len().is_none() => Reading::Unfinished,
-            Err(_) => Reading::Ignored,
-        },
-    }
-}
-
-fn numbered(number: &[u8]) -> Option<Key> {
-    Some(match number {
-        b"1" | b"7" => Key::Home,
-        b"3" => Key::Delete,
-        b"4" | b"8" => Key::End,
-        b"5" => Key::PageUp,
-        b"6" => Key::PageDown,
-        _ => return None,
-    })
-}
-
-fn lettered(letter: u8) -> Option<Key> {
-    Some(match letter {
-        b'A' => Key::Up,
-        b'B' => Key::Down,
-        b'C' => Key::Right,
-        b'D' => Key::Left,
-        b'E' | b'G' => Key::Centre,
-        b'F' => Key::End,
-        b'H' => Key::Home,
-        _ => return None,
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use Key::*;
+    use protocol::Dir;
 
     use super::*;
+    use crate::key::Gesture::{self, *};
 
     /// The same must come out wherever the bytes are split into packets.
     #[track_caller]
@@ -155,6 +98,37 @@ mod tests {
     }
 
     #[test]
+    fn shift_comes_with_arrows_and_corners_in_xterm_and_rxvt() {
+        let dirs = [Dir::N, Dir::W, Dir::NW, Dir::SW, Dir::NE, Dir::SE].map(|dir| Typed::Key(Shifted(dir)));
+        check(b"\x1b[1;2A\x1bO2D\x1b[1;2H\x1b[1;6F\x1b[5;2~\x1b[6;2~", &dirs);
+        check(b"\x1b[a\x1b[d\x1b[7$\x1b[8$\x1b[5$\x1b[6$", &dirs);
+    }
+
+    #[test]
+    fn function_keys_have_their_numbers_in_every_dialect() {
+        let keys = [1, 4, 1, 5, 6, 10, 12, 2].map(|nth| Typed::Key(Function(nth)));
+        check(b"\x1bOP\x1bOS\x1b[11~\x1b[15~\x1b[17~\x1b[21~\x1b[24~\x1b[[B", &keys);
+    }
+
+    fn at(gesture: Gesture, x: u16, y: u16) -> Typed {
+        Typed::Mouse(gesture, (x, y).into())
+    }
+
+    #[test]
+    fn a_click_is_its_press_and_cells_count_from_zero() {
+        check(b"\x1b[<0;1;1M\x1b[<0;1;1m\x1b[<18;300;4M", &[at(Click, 0, 0), at(RightClick, 299, 3)]);
+        let moves = [Hover, WheelUp, WheelDown].map(|gesture| at(gesture, 2, 3));
+        check(b"\x1b[<35;3;4M\x1b[<64;3;4M\x1b[<65;3;4M\x1b[<1;3;4M", &moves);
+    }
+
+    #[test]
+    fn the_older_mouse_reports_leak_no_keys() {
+        let expected = [at(Click, 48, 88), at(Hover, 200, 0), Typed::Key(Char('k'))];
+        check(b"\x1b[M Qy\x1b[M#Qy\x1b[MC\xe9!\x1b[M \0\0k", &expected);
+        check(b"\x1b[32;49;89M\x1b[35;49;89M\x1b[67;201;1Mk", &expected);
+    }
+
+    #[test]
     fn text_in_any_script_comes_whole() {
         check("é火\x03\x7f".as_bytes(), &[Char('é'), Char('火'), Ctrl('c'), Backspace].map(Typed::Key));
     }
@@ -166,6 +140,9 @@ mod tests {
 
     #[test]
     fn unknown_sequences_and_broken_text_leak_nothing_and_swallow_nothing() {
-        check(b"\x1b[15~\x1b[[A\x1bOP\x1b[<0;3;4M\xe9k\x1bj", &[Char('k'), Esc, Char('j')].map(Typed::Key));
+        check(
+            b"\x1b[99~\x1b[[Z\x1bOZ\x1b[<0;3M\x1b[<0;0;99999M\xe9k\x1bj",
+            &[Char('k'), Esc, Char('j')].map(Typed::Key),
+        );
     }
 }

@@ -1,22 +1,25 @@
 //! Runs the client in the terminal that the process was started in.
 
+#[cfg(any(not(unix), test))]
+mod console;
 #[cfg(any(unix, test))]
 mod decoder;
-#[cfg(any(not(unix), test))]
-mod key_events;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod platform;
 mod screen;
+#[cfg(any(unix, test))]
+mod sequences;
 
 use std::io::{self, IsTerminal};
+use std::iter;
 use std::time::Instant;
 
 use screen::Screen;
 
 use crate::app::Event;
 use crate::driver::Driver;
-use crate::key::{Key, Typed};
+use crate::key::{Gesture, Key, Typed};
 use crate::{App, Exit, Home};
 
 /// Frames from the server that are taken in before the screen is drawn again.
@@ -60,12 +63,15 @@ async fn interact(driver: &mut Driver<impl Home>) -> io::Result<()> {
     while driver.app.exit().is_none() {
         driver.perform_effects().await;
         screen.draw(&driver.app)?;
+        if driver.app.take_bell() && driver.app.settings().bell {
+            screen.ring();
+        }
         tokio::select! {
             // Keys come first, so that an act never claims to have seen what was not yet drawn.
             biased;
             happening = system.next() => match happening {
-                Happening::Typed(keys) => {
-                    for typed in keys {
+                Happening::Typed(burst) => {
+                    for typed in worth_hearing(burst, driver.app.settings().mouse) {
                         if typed == Typed::Key(Key::Ctrl('z')) {
                             screen.while_restored(platform::suspend)?;
                         } else if driver.app.exit().is_none() {
@@ -89,4 +95,34 @@ async fn interact(driver: &mut Driver<impl Home>) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Of hovers in a row only the last matters, and reports may still come after the mouse is turned off.
+fn worth_hearing(burst: Vec<Typed>, mouse: bool) -> impl Iterator<Item = Typed> {
+    let hovers = |typed: &Typed| matches!(typed, Typed::Mouse(Gesture::Hover, _));
+    let mut burst =
+        burst.into_iter().filter(move |typed| mouse || !matches!(typed, Typed::Mouse(..))).peekable();
+    iter::from_fn(move || {
+        let mut typed = burst.next()?;
+        while let Some(later) = burst.next_if(|later| hovers(&typed) && hovers(later)) {
+            typed = later;
+        }
+        Some(typed)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_keeps_its_keys_its_clicks_and_the_last_hover_before_each() {
+        let at = |gesture, x| Typed::Mouse(gesture, (x, 0).into());
+        let (hover, click, tab) =
+            (|x| at(Gesture::Hover, x), || at(Gesture::Click, 2), || Typed::Key(Key::Tab));
+        let burst = vec![hover(1), hover(2), click(), click(), tab(), hover(3), hover(4), hover(5)];
+        let heard = |mouse| worth_hearing(burst.clone(), mouse).collect::<Vec<_>>();
+        assert_eq!(heard(true), [hover(2), click(), click(), tab(), hover(5)]);
+        assert_eq!(heard(false), [tab()]);
+    }
 }

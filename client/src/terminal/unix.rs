@@ -55,8 +55,11 @@ impl System {
             _ = self.continued.recv() => Happening::Continued,
             _ = self.resized.recv() => Happening::Resized,
             bytes = self.bytes.recv() => {
+                let Some(mut bytes) = bytes else { return Happening::Closed };
+                // All that came while the last frame was drawn is one burst.
+                bytes.extend((0..self.bytes.len()).map_while(|_| self.bytes.try_recv().ok()).flatten());
                 self.last_bytes_at = Instant::now();
-                bytes.map_or(Happening::Closed, |bytes| Happening::Typed(self.decoder.feed(&bytes)))
+                Happening::Typed(self.decoder.feed(&bytes))
             }
             () = sleep_until(self.last_bytes_at + ESCAPE_WAIT), if self.decoder.may_be_esc() => {
                 Happening::Typed(self.decoder.give_up_waiting())

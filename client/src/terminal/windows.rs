@@ -1,10 +1,9 @@
-use std::{io, thread};
+use std::{io, iter, thread};
 
 use crossterm::event::{self, Event};
 use tokio::sync::mpsc;
 
-use super::{Happening, key_events};
-use crate::key::Typed;
+use super::{Happening, console};
 
 pub(super) struct System {
     events: mpsc::Receiver<Event>,
@@ -22,13 +21,11 @@ impl System {
     }
 
     pub(super) async fn next(&mut self) -> Happening {
-        match self.events.recv().await {
-            Some(Event::Key(key)) => {
-                Happening::Typed(key_events::translate(key).map(Typed::Key).into_iter().collect())
-            }
-            Some(Event::Paste(text)) => Happening::Typed(vec![Typed::Paste(text)]),
-            Some(_) => Happening::Resized,
-            None => Happening::Closed,
+        let Some(first) = self.events.recv().await else { return Happening::Closed };
+        let waiting = (0..self.events.len()).map_while(|_| self.events.try_recv().ok());
+        match iter::once(first).chain(waiting).filter_map(console::translate).collect::<Vec<_>>() {
+            typed if typed.is_empty() => Happening::Resized,
+            typed => Happening::Typed(typed),
         }
     }
 }
