@@ -26,6 +26,7 @@ mod event;
 mod id;
 pub mod limits;
 mod message;
+mod records;
 mod space;
 pub mod text;
 mod view;
@@ -34,6 +35,7 @@ pub use action::Action;
 pub use event::{Alarm, Event};
 pub use id::{Id, Kind};
 pub use message::*;
+pub use records::*;
 pub use space::*;
 pub use view::*;
 

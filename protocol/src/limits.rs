@@ -1,5 +1,7 @@
 //! Sizes that both sides agree on.
 
+use std::ops::RangeInclusive;
+
 /// Heroes in one game.
 pub const HEROES: usize = 8;
 /// Characters in a player's name.
@@ -20,3 +22,5 @@ pub const SERVER_MESSAGE_BYTES: usize = 8 * 1024 * 1024;
 pub const FLOOR_SIDE: i16 = 256;
 /// How far a hero sees, in cells.
 pub const SIGHT_RADIUS: i32 = 10;
+/// The patience that a player can set, in milliseconds.
+pub const PATIENCE_MS: RangeInclusive<u64> = 1_000..=3_600_000;

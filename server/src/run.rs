@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use engine::{Content, Game, Input, LoadError, RULES_VERSION, Refusal};
 use protocol::{Event, Id};
@@ -35,6 +36,20 @@ pub(crate) struct Roster {
     pub lent: BTreeSet<Id>,
     /// Whether a companion's hero has been dismissed on this floor.
     pub dismissed_here: bool,
+    /// Once a player has set it, it comes before the server's.
+    pub patience: Option<Patience>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Patience {
+    /// None is for ever.
+    pub ms: Option<u64>,
+}
+
+impl Patience {
+    pub(crate) fn length(self) -> Option<Duration> {
+        self.ms.map(Duration::from_millis)
+    }
 }
 
 impl Roster {
@@ -61,6 +76,7 @@ pub(crate) enum Entry {
     Recruit(Input),
     /// Whether a companion stands in for a hero's player.
     Lend(Id, bool),
+    Patience(Patience),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -131,6 +147,7 @@ impl Run {
             Entry::Lend(hero, false) => _ = roster.lent.remove(&hero),
             Entry::Reseat(hero, token) => _ = roster.seats.insert(hero, token),
             Entry::Lock(locked) => roster.locked = locked,
+            Entry::Patience(patience) => roster.patience = Some(patience),
         }
         roster.dismissed_here &= !events.as_deref().is_some_and(replay::reaches_a_floor);
         self.position += 1;
@@ -188,7 +205,7 @@ impl Entry {
     fn input(&self) -> Option<&Input> {
         match self {
             Self::Play(input) | Self::Seat(input, _) | Self::Recruit(input) => Some(input),
-            Self::Reseat(..) | Self::Lock(_) | Self::Lend(..) => None,
+            Self::Reseat(..) | Self::Lock(_) | Self::Lend(..) | Self::Patience(_) => None,
         }
     }
 }

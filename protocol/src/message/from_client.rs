@@ -69,6 +69,12 @@ pub enum ClientMessage {
     },
     /// Has a companion play the player's hero until they come back.
     StandIn,
+    /// Sets how long friends wait for a hero, for the rest of the run. Any player may.
+    Patience {
+        /// Within [`PATIENCE_MS`](crate::limits::PATIENCE_MS). Left out, it is for ever.
+        #[serde(default, skip_serializing_if = "is_default")]
+        ms: Option<u64>,
+    },
 }
 
 impl ClientMessage {

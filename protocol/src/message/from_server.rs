@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diff, ErrorCode, Id, Pos, RefusalCode, Snapshot, VERSION, is_default};
+use crate::{Diff, ErrorCode, Id, Pos, Ranking, RefusalCode, Snapshot, VERSION, is_default};
 
 /// What a server sends, in the order in which things happen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -176,6 +176,12 @@ pub struct Table {
     /// Milliseconds until the call to the stairs carries everyone down.
     #[serde(skip_serializing_if = "is_default")]
     pub stairs_ms: Option<u64>,
+    /// How many milliseconds friends wait for a hero. Left out if patience is endless.
+    #[serde(skip_serializing_if = "is_default")]
+    pub patience_ms: Option<u64>,
+    /// Which scoreboard the run is for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ranking: Ranking,
 }
 
 /// A hero's running patience clock.

@@ -110,6 +110,13 @@ impl Clocks {
         self.patience.values().chain(self.offline.values()).chain(&self.stairs).filter_map(Timer::due).min()
     }
 
+    /// Running clocks start afresh, so that a shorter patience sends no one away without warning.
+    pub(super) fn set_patience(&mut self, length: Option<Duration>) {
+        if std::mem::replace(&mut self.patience_length, length) != length {
+            self.patience.clear();
+        }
+    }
+
     pub(super) fn restart(&mut self, hero: Id) {
         self.patience.remove(&hero);
     }
@@ -125,6 +132,8 @@ impl Clocks {
     pub(super) fn show(&self, table: &mut Table, now: Instant) {
         let running = self.patience.iter().filter(|(_, timer)| timer.running_since.is_some());
         table.awaited = running.map(|(&hero, timer)| Countdown::new(hero, timer.ms_left(now))).collect();
+        table.patience_ms =
+            self.patience_length.map(|length| length.as_millis().try_into().unwrap_or(u64::MAX));
         table.stairs_ms = self.stairs.and_then(|timer| timer.ms_left(now));
     }
 }

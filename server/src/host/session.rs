@@ -15,7 +15,7 @@ use super::links::{LinkId, Links, Player};
 use super::outbox::Outgoing;
 use crate::HouseRules;
 use crate::replay::{self, Camera};
-use crate::run::{Entry, Recovered, Run};
+use crate::run::{Entry, Patience, Recovered, Run};
 use crate::store::{Commit, Fold, Lease, Saved};
 
 /// A game that no one is connected to leaves memory after this long.
@@ -48,7 +48,7 @@ impl Session {
     }
 
     fn new(run: Run, camera: Camera, journal: Journal, rules: &HouseRules, now: Instant) -> Self {
-        let clocks = Clocks::new(rules.patience);
+        let clocks = Clocks::new(run.roster.patience.map_or(rules.patience, Patience::length));
         Self {
             run,
             camera,
@@ -99,6 +99,7 @@ impl Session {
                 self.cancel(links, link);
                 Entry::Lend(hero, true)
             }
+            ClientMessage::Patience { ms } => return self.set_patience(links, link, Patience { ms }, now),
             ClientMessage::Vouch { hero, yes } => return self.vouch(links, hero, yes, now),
             ClientMessage::Leave => Entry::Play(Input::Leave { hero }),
             ClientMessage::Regroup => Entry::Play(Input::Regroup { hero }),
@@ -128,6 +129,18 @@ impl Session {
         };
         if let Err(refusal) = self.record(links, &entry, now) {
             links.tell(link, ServerMessage::Error(Failure::new(ErrorCode::NotAllowed, refusal.to_string())));
+        }
+    }
+
+    fn set_patience(&mut self, links: &mut Links, link: LinkId, patience: Patience, now: Instant) {
+        if patience.ms.is_some_and(|ms| !limits::PATIENCE_MS.contains(&ms)) {
+            let (least, most) = limits::PATIENCE_MS.into_inner();
+            let why = format!("Patience is from {least} to {most} ms. Leave `ms` out to wait for ever.");
+            return links.complain(link, ErrorCode::BadMessage, why);
+        }
+        match self.record(links, &Entry::Patience(patience), now) {
+            Ok(()) => self.clocks.set_patience(patience.length()),
+            Err(refusal) => links.complain(link, ErrorCode::NotAllowed, refusal.to_string()),
         }
     }
 

@@ -116,3 +116,37 @@ fn asking_to_stay_ends_the_countdown() {
     bench.pass(1000);
     assert_eq!((bench.view(bo).status, bench.clients[&bo].table.stairs_ms), (Status::Playing, None));
 }
+
+#[test]
+fn any_player_can_change_patience_and_running_clocks_start_afresh() {
+    let (mut bench, ada, bo) = Bench::new(FIGHT).with_party();
+    assert_eq!(bench.clients[&ada].table.patience_ms, Some(20_000));
+    bench.hold(ada);
+    bench.pass(15);
+    bench.send(bo, ClientMessage::Patience { ms: Some(10_000) });
+    assert_eq!(bench.clients[&ada].table.patience_ms, Some(10_000));
+    goes_away_after(10, &mut bench, bo, ada);
+}
+
+#[test]
+fn the_patience_that_a_player_set_outlasts_a_crash_and_a_clean_stop() {
+    for (ms, end) in [(None, Bench::crash as fn(&mut Bench)), (None, Bench::stop), (Some(5_000), Bench::stop)]
+    {
+        let (mut bench, _, bo) = Bench::new(FIGHT).with_party();
+        bench.send(bo, ClientMessage::Patience { ms });
+        end(&mut bench);
+        let ada = bench.arrive(hello("Ada"));
+        let table = &bench.clients[&ada].table;
+        assert_eq!((table.owner, table.patience_ms), (Some(bench.id(ada)), ms));
+    }
+}
+
+#[test]
+fn patience_out_of_range_is_an_error_and_changes_nothing() {
+    let (mut bench, ada, _) = Bench::new(FIGHT).with_party();
+    for ms in [0, 999, 3_600_001, u64::MAX] {
+        bench.send(ada, ClientMessage::Patience { ms: Some(ms) });
+    }
+    assert_eq!(bench.complaints(ada), [ErrorCode::BadMessage; 4]);
+    assert_eq!(bench.clients[&ada].table.patience_ms, Some(20_000));
+}
