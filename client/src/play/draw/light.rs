@@ -1,83 +1,114 @@
-//! The torch's light, and the coloured glow of whatever else shines.
+//! The warm light of the party's torches, the glow of whatever else shines, and the cold of memory.
 
-use protocol::{CellSet, Entity, Grid, HeroState, Kind, Pos, Rgb, View, cast_sight, limits};
+use protocol::{CellSet, Entity, Grid, HeroState, Kind, Look, Pos, Rgb, TileFacts, View, cast_sight, limits};
 use ratatui::style::Color;
 
-/// How bright the edge of the torchlight is, in percent.
-pub(super) const DIMMEST: u64 = 62;
-const HEARTH_FIRE: (Rgb, u32) = (Rgb(255, 150, 40), 4);
-/// The share of a glow's colour that the ground beneath it takes, in percent.
-const TINT: u32 = 26;
-/// No ground is brighter, because a terminal with few colours shows anything brighter in reverse.
-const BRIGHTEST_GROUND: u8 = 127;
+use super::Scene;
 
-pub(super) struct Lighting<'a> {
-    view: &'a View,
-    glow: Grid<[u8; 3]>,
+/// Red, green and blue. As light, 1 shows a surface in its own colour.
+type Channels = [f32; 3];
+
+/// What reaches the edge of sight.
+const GLOOM: Channels = [0.50, 0.50, 0.60];
+const TORCH: Channels = [0.95, 0.62, 0.22];
+/// At this many cells, a torch has half of its strength.
+const TORCH_REACH: f32 = 4.2;
+const HEARTH_FIRE: (Rgb, u32) = (Rgb(255, 150, 40), 5);
+/// Light shows in the air too, or black ground would stay black beside a fire.
+const HAZE: f32 = 34.0;
+/// How far stones differ from one another in brightness.
+const GRAIN: f32 = 0.11;
+const MEMORY: Channels = [0.36, 0.40, 0.66];
+/// No ground is brighter, because a terminal with few colours shows anything brighter in reverse.
+const BRIGHTEST_GROUND: f32 = 127.0;
+
+pub(super) struct Lighting {
+    torches: Grid<f32>,
+    glow: Grid<Channels>,
 }
 
-impl<'a> Lighting<'a> {
-    pub(super) fn new(view: &'a View) -> Self {
-        let mut lighting = Self { view, glow: Grid::filled(view.size(), [0; 3]) };
-        let tiles = view.shown.iter().filter_map(|pos| Some((pos, view.tiles.kind_at(pos)?)));
-        let clouds = view.hazards.clouds.iter().map(|(pos, kind)| (*pos, kind));
-        let entities = view.entities.iter().filter_map(|entity| Some((entity.pos()?, entity)));
-        let entities = entities.flat_map(|(pos, entity)| looks(entity).map(move |kind| (pos, kind)));
-        let worn = view.items().filter(|item| item.worn);
-        let worn = worn.filter_map(|item| Some((view.entity(item.holder?)?.pos()?, &item.look)));
-        for (pos, kind) in tiles.chain(clouds).chain(entities).chain(worn) {
+impl Lighting {
+    pub(super) fn new(Scene { view, .. }: Scene<'_>) -> Self {
+        let mut lighting =
+            Self { torches: Grid::filled(view.size(), 0.0), glow: Grid::filled(view.size(), [0.0; 3]) };
+        for hero in view.heroes().filter(|hero| hero.state != HeroState::Away).take(limits::HEROES) {
+            // The torch of someone who is down lies guttering on the ground.
+            lighting.hold_torch(view, hero.pos(), if hero.state == HeroState::Down { 0.5 } else { 1.0 });
+        }
+        for (pos, kind) in things_in_sight(view) {
             if let Some(look) = view.look(kind).filter(|look| look.light > 0) {
-                lighting.shine(pos, (look.color, look.light));
+                lighting.shine(view, pos, (look.color, look.light));
             }
         }
         if let Some(pos) = view.party.bearer.and_then(|bearer| view.entity(bearer)?.pos()) {
-            lighting.shine(pos, HEARTH_FIRE);
+            lighting.shine(view, pos, HEARTH_FIRE);
         }
         lighting
     }
 
-    fn shine(&mut self, source: Pos, (Rgb(red, green, blue), radius): (Rgb, u32)) {
-        let (view, radius) = (self.view, radius.min(limits::SIGHT_RADIUS.unsigned_abs()));
-        if !view.size().contains(source) {
-            return;
+    fn hold_torch(&mut self, view: &View, source: Pos, flame: f32) {
+        for (pos, distance) in reached(view, source, limits::SIGHT_RADIUS.unsigned_abs()) {
+            let strength = flame / (1.0 + (distance / TORCH_REACH).powi(3));
+            self.torches.set(pos, strength.max(self.torches.get(pos).unwrap_or_default()));
         }
-        let mut lit = CellSet::new(view.size());
-        cast_sight(
-            source,
-            radius as i32,
-            |pos| view.tile(pos).is_some_and(|tile| tile.transparent),
-            &mut lit,
-        );
-        for pos in lit.iter() {
-            let faded = (pos.distance_squared(source) * 10_000).isqrt() as u32 / (radius + 1);
-            let strength = 100_u32.saturating_sub(faded);
-            let (old, new) = (self.glow.get(pos).unwrap_or_default(), [red, green, blue]);
-            self.glow.set(pos, [0, 1, 2].map(|i| old[i].max((u32::from(new[i]) * strength / 100) as u8)));
+    }
+
+    fn shine(&mut self, view: &View, source: Pos, (color, radius): (Rgb, u32)) {
+        let (color, radius) = (channels(color), radius.min(limits::SIGHT_RADIUS.unsigned_abs()));
+        for (pos, distance) in reached(view, source, radius) {
+            let strength = (1.0 - distance / (radius as f32 + 1.0)).max(0.0);
+            let old = self.glow.get(pos).unwrap_or_default();
+            // Squaring deepens the hue, which a pale glyph's colour would lose on dark ground.
+            self.glow.set(pos, each(|i| old[i].max((color[i] / 255.0).powi(2) * strength)));
         }
     }
 
     /// The colours of the glyph and of the ground on a cell in sight.
-    pub(super) fn colors(&self, pos: Pos, glyph: Rgb, Rgb(red, green, blue): Rgb) -> (Color, Color) {
-        let glow = self.glow.get(pos).unwrap_or_default();
-        let torch = self.torch(pos);
-        let light = torch.max((DIMMEST + u64::from(glow.into_iter().max().unwrap_or(0)) / 4).min(100));
-        let [red, green, blue] = [(red, glow[0]), (green, glow[1]), (blue, glow[2])].map(|(own, glow)| {
-            let tint = (u32::from(glow) * TINT / 100) as u8;
-            scale(own, light * light / 100).saturating_add(tint).min(BRIGHTEST_GROUND)
-        });
-        (shade(glyph, light), Color::Rgb(red, green, blue))
-    }
-
-    /// In percent, from the nearest hero.
-    fn torch(&self, pos: Pos) -> u64 {
-        let torches = self.view.heroes().filter(|hero| hero.state != HeroState::Away);
-        let distance = torches.map(|hero| hero.pos().distance_squared(pos)).min().unwrap_or(0);
-        (115_u64.saturating_sub((distance * 28).isqrt())).max(DIMMEST)
+    pub(super) fn lit(&self, pos: Pos, look: &Look, tile: &TileFacts) -> (Color, Color) {
+        let (torch, glow) =
+            (self.torches.get(pos).unwrap_or_default(), self.glow.get(pos).unwrap_or_default());
+        // A glow takes the torch's place as well as adding to it, so that its colour is not washed out.
+        let shed = each(|i| TORCH[i] * torch * (1.0 - peak(glow) / 2.0) + glow[i]);
+        let (glyph, ground, grain) = (channels(look.color), channels(tile.background), grain(pos));
+        let ground = each(|i| (ground[i] * (GLOOM[i] + shed[i] * 0.6) + HAZE * shed[i]) * grain);
+        // What a player steers by keeps its own colour in any light.
+        let telling = look.light > 0 || tile.harmful || tile.stairs || tile.usable;
+        let glyph = if telling { glyph } else { each(|i| glyph[i] * (GLOOM[i] + 0.12 + shed[i]) * grain) };
+        (at_most(255.0, glyph), at_most(BRIGHTEST_GROUND, ground))
     }
 }
 
+/// The colours of the glyph and of the ground on a cell out of sight.
+pub(super) fn remembered(pos: Pos, tile: &TileFacts) -> (Color, Color) {
+    let (ground, grain) = (channels(tile.background), grain(pos));
+    let grey = ground.iter().sum::<f32>() / 3.0;
+    let ground = each(|i| 4.0 + (grey * 0.7 + ground[i] * 0.3) * MEMORY[i] * grain);
+    (shade(tile.remembered, 1.1), at_most(BRIGHTEST_GROUND, ground))
+}
+
+pub(super) fn shade(color: Rgb, brightness: f32) -> Color {
+    at_most(255.0, channels(color).map(|value| value * brightness))
+}
+
+/// The same hue, with its strongest channel at `level`.
+pub(super) fn at_level(color: Rgb, level: f32) -> Color {
+    let color = channels(color).map(|value| value.max(1.0));
+    at_most(255.0, color.map(|value| value * level / peak(color)))
+}
+
+/// Every kind that could be shedding light, and where.
+fn things_in_sight(view: &View) -> impl Iterator<Item = (Pos, &Kind)> {
+    let tiles = view.shown.iter().filter_map(|pos| Some((pos, view.tiles.kind_at(pos)?)));
+    let clouds = view.hazards.clouds.iter().map(|(pos, kind)| (*pos, kind));
+    let entities = view.entities.iter().filter_map(|entity| Some((entity.pos()?, entity)));
+    let entities = entities.flat_map(|(pos, entity)| looks(entity).map(move |kind| (pos, kind)));
+    let worn = view.items().filter(|item| item.worn);
+    let worn = worn.filter_map(|item| Some((view.entity(item.holder?)?.pos()?, &item.look)));
+    tiles.chain(clouds).chain(entities).chain(worn)
+}
+
 /// Its own look, and those of its conditions.
-fn looks(entity: &Entity) -> impl Iterator<Item = &Kind> {
+pub(in crate::play) fn looks(entity: &Entity) -> impl Iterator<Item = &Kind> {
     let conditions = match entity {
         Entity::Hero(hero) => &hero.conditions[..],
         Entity::Monster(monster) => &monster.conditions,
@@ -86,10 +117,41 @@ fn looks(entity: &Entity) -> impl Iterator<Item = &Kind> {
     entity.look().into_iter().chain(conditions.iter().map(|on| &on.look))
 }
 
-pub(super) fn shade(Rgb(red, green, blue): Rgb, percent: u64) -> Color {
-    Color::Rgb(scale(red, percent), scale(green, percent), scale(blue, percent))
+/// The cells that a light falls on, each with its distance. Walls cast shadows.
+fn reached(view: &View, source: Pos, radius: u32) -> Vec<(Pos, f32)> {
+    let mut lit = CellSet::new(view.size());
+    if view.size().contains(source) {
+        cast_sight(
+            source,
+            radius as i32,
+            |pos| view.tile(pos).is_some_and(|tile| tile.transparent),
+            &mut lit,
+        );
+    }
+    lit.iter().map(|pos| (pos, (pos.distance_squared(source) as f32).sqrt())).collect()
 }
 
-fn scale(value: u8, percent: u64) -> u8 {
-    (u64::from(value) * percent / 100).min(255) as u8
+/// About 1, and always the same for a cell, so that stone has a texture and nothing flickers.
+fn grain(pos: Pos) -> f32 {
+    let mixed = (pos.x as u32).wrapping_mul(0x9e37_79b1) ^ (pos.y as u32).wrapping_mul(0x85eb_ca6b);
+    let noise = (mixed ^ mixed >> 15).wrapping_mul(0x2c1b_3c6d) >> 24;
+    1.0 + GRAIN * (noise as f32 / 127.5 - 1.0)
+}
+
+/// Too much light dims all channels alike, which keeps the hue.
+fn at_most(limit: f32, color: Channels) -> Color {
+    let [red, green, blue] = color.map(|value| (value * (limit / peak(color)).min(1.0)) as u8);
+    Color::Rgb(red, green, blue)
+}
+
+fn channels(Rgb(red, green, blue): Rgb) -> Channels {
+    [red, green, blue].map(f32::from)
+}
+
+fn each(channel: impl FnMut(usize) -> f32) -> Channels {
+    std::array::from_fn(channel)
+}
+
+fn peak(color: Channels) -> f32 {
+    color.into_iter().fold(0.0, f32::max)
 }

@@ -9,7 +9,7 @@ use ratatui::widgets::{Clear, Paragraph, Widget};
 use unicode_width::UnicodeWidthChar;
 
 use super::camera::Camera;
-use super::light::{DIMMEST, Lighting, shade};
+use super::light::{self, Lighting};
 use super::{Scene, highlights, roster};
 use crate::Theme;
 use crate::ui::{self, HARM, NIGHT};
@@ -22,16 +22,9 @@ const BOSS_ROWS: u16 = 4;
 
 pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, whole: Rect) -> Camera {
     let (top, area) = set_aside_for_the_boss(scene, whole);
-    let (camera, lighting, buffer) =
-        (Camera::new(scene, area), Lighting::new(scene.view), frame.buffer_mut());
+    let (camera, lighting, buffer) = (Camera::new(scene, area), Lighting::new(scene), frame.buffer_mut());
     for place in area.positions() {
-        let pos = camera.cell_at(place);
-        draw_ground(scene, &lighting, &mut buffer[place], scene.view.tile_look(pos), pos);
-    }
-    for (pos, kind) in &scene.view.hazards.clouds {
-        if let Some(place) = camera.place_of(*pos) {
-            draw_ground(scene, &lighting, &mut buffer[place], scene.view.look(kind), *pos);
-        }
+        draw_ground(scene, &lighting, &mut buffer[place], camera.cell_at(place));
     }
     let mut entities: Vec<&Entity> = scene.view.entities.iter().collect();
     entities.sort_by_key(|entity| layer(entity));
@@ -61,7 +54,6 @@ fn layer(entity: &Entity) -> u8 {
     }
 }
 
-/// A tile, or the cloud over it.
 /// The rows for a boss, and those for the map. Without room for its advice, its bar lies over the map.
 fn set_aside_for_the_boss(scene: Scene<'_>, whole: Rect) -> (Rect, Rect) {
     let spare = i32::from(whole.height) - i32::from(scene.view.size().height());
@@ -73,15 +65,15 @@ fn set_aside_for_the_boss(scene: Scene<'_>, whole: Rect) -> (Rect, Rect) {
     }
 }
 
-fn draw_ground(scene: Scene<'_>, lighting: &Lighting<'_>, cell: &mut Cell, look: Option<&Look>, pos: Pos) {
-    let Some((look, tile)) = look.and_then(|look| Some((look, look.tile.as_ref()?))) else { return };
-    cell.set_char(glyph(look, scene.theme));
-    if scene.view.shown.contains(pos) {
-        let (fore, back) = lighting.colors(pos, look.color, tile.background);
-        cell.set_fg(fore).set_bg(back);
-    } else {
-        cell.set_fg(ui::color(tile.remembered));
-    }
+/// A tile, or the cloud over it.
+pub(super) fn draw_ground(scene: Scene<'_>, lighting: &Lighting, cell: &mut Cell, pos: Pos) {
+    let view = scene.view;
+    let cloud = view.hazards.cloud_at(pos).and_then(|kind| view.look(kind));
+    let mut looks = cloud.into_iter().chain(view.tile_look(pos));
+    let Some((look, tile)) = looks.find_map(|look| Some((look, look.tile.as_ref()?))) else { return };
+    let (fore, back) =
+        if view.shown.contains(pos) { lighting.lit(pos, look, tile) } else { light::remembered(pos, tile) };
+    cell.set_char(glyph(look, scene.theme)).set_fg(fore).set_bg(back);
 }
 
 fn draw_entity(scene: Scene<'_>, cell: &mut Cell, entity: &Entity, pos: Pos) {
@@ -104,8 +96,8 @@ fn draw_entity(scene: Scene<'_>, cell: &mut Cell, entity: &Entity, pos: Pos) {
             Entity::Prop(prop) => prop.used_by.as_ref().is_some_and(|heroes| heroes.contains(&scene.me.id)),
             _ => false,
         };
-        let light = if scene.view.shown.contains(pos) && !spent { 100 } else { DIMMEST };
-        cell.set_char(glyph(look, scene.theme)).set_fg(shade(look.color, light));
+        let brightness = if scene.view.shown.contains(pos) && !spent { 1.0 } else { 0.62 };
+        cell.set_char(glyph(look, scene.theme)).set_fg(light::shade(look.color, brightness));
         cell.modifier.set(Modifier::BOLD, matches!(entity, Entity::Monster(_)));
         if let Some(friendly) = entity.as_monster().filter(|monster| monster.team != Team::Foe) {
             cell.set_bg(if friendly.team == Team::Ally { ALLY } else { STRANGER });
