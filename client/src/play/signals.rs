@@ -59,6 +59,11 @@ impl Signals {
         }
     }
 
+    pub(super) fn pings(&self, now: Instant) -> impl Iterator<Item = (u8, Pos)> {
+        self.showing(now)
+            .filter_map(|(sign, pos)| if let Sign::Ping(seat) = sign { Some((seat, pos)) } else { None })
+    }
+
     pub(super) fn showing(&self, now: Instant) -> impl Iterator<Item = (Sign, Pos)> {
         let live = self.0.iter().filter(move |signal| signal.until > now);
         live.flat_map(|signal| signal.cells.iter().map(|&pos| (signal.sign, pos)))

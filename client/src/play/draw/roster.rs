@@ -1,13 +1,13 @@
-//! Heroes and monsters as rows of the sidebar.
+//! Heroes, monsters and things as rows of the sidebar.
 
-use protocol::{Condition, Hero, HeroState, Monster, Mood, Role, Status, Team, View};
+use protocol::{Condition, Entity, Hero, HeroState, Id, Monster, Mood, Role, Status, Team, View};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Scene, map};
 use crate::play::describe;
-use crate::ui::{self, FAINT, FLAME, GOOD, HARM};
+use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT};
 
 pub(super) const RULE: Color = Color::Rgb(84, 68, 52);
 const BAR: usize = 6;
@@ -56,6 +56,35 @@ pub(super) fn monster_row(scene: Scene<'_>, monster: &Monster, width: u16) -> Li
         state,
         width,
     )
+}
+
+/// An item, a shrine or a chest, with its price and how far off it is.
+pub(super) fn thing_row(scene: Scene<'_>, entity: &Entity, width: u16) -> Line<'static> {
+    let Scene { view, me, .. } = scene;
+    let had = |heroes: &Option<Vec<Id>>| heroes.as_ref().is_some_and(|heroes| heroes.contains(&me.id));
+    let (note, spent) = match entity {
+        Entity::Prop(prop) if had(&prop.used_by) => (" (used)".into(), true),
+        Entity::Item(item) if had(&item.picked_by) => (" (not yours)".into(), true),
+        Entity::Item(item) => {
+            let plus = (item.plus > 0).then(|| format!(" +{}", item.plus));
+            (plus.into_iter().chain(item.price.map(|price| format!(", {price}g"))).collect(), false)
+        }
+        _ => (String::new(), false),
+    };
+    let distance = match entity.pos().map_or(0, |pos| pos.steps_to(me.pos())) {
+        0 => "here".into(),
+        steps => describe::counted(steps, "step"),
+    };
+    let look = entity.look().and_then(|kind| view.look(kind));
+    let glyph = look.map_or('?', |look| map::glyph(look, scene.theme));
+    let color = look.filter(|_| !spent).map_or(FAINT, |look| ui::color(look.color));
+    let columns = usize::from(width).saturating_sub(3 + STATE);
+    let label = ui::clip(entity.name(), columns.saturating_sub(note.width())) + &note;
+    Line::from(vec![
+        format!("{glyph} ").fg(color).bold(),
+        format!("{} ", ui::fit(&label, columns)).fg(if spent { FAINT } else { TEXT }),
+        ui::fit(&distance, STATE).fg(FAINT),
+    ])
 }
 
 fn name_columns(width: u16) -> usize {
