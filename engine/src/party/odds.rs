@@ -14,7 +14,7 @@ use crate::world::{Health, Hero, Presence};
 /// What each hero after the first adds to the number of monsters, in percent.
 pub(crate) const MONSTERS_PER_FRIEND: u32 = 100;
 /// What each who is not away adds to monsters' swings, to their health, and to their health in an arena.
-const SWING_PER_FRIEND: u32 = 45;
+const SWING_PER_FRIEND: u32 = 55;
 const HEALTH_PER_FRIEND: u32 = 35;
 const ARENA_HEALTH_PER_FRIEND: u32 = 80;
 

@@ -37,7 +37,7 @@ fn zap(play: &mut Play, by: Id, target: Id) -> u32 {
 fn a_party_meets_tougher_monsters_with_harder_swings_but_no_worse_spells() {
     let ((alone, _, troll), (mut party, [ada, ..], tougher)) = (with_a_troll::<1>(), with_a_troll::<4>());
     assert_eq!((alone.hp(troll), alone.view().party.ferocity), (20, 0));
-    assert_eq!((party.hp(tougher), party.view().party.ferocity), (41, 135));
+    assert_eq!((party.hp(tougher), party.view().party.ferocity), (41, 165));
     assert_eq!(zap(&mut party, tougher, ada), 10);
 }
 

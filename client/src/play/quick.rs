@@ -1,0 +1,45 @@
+//! Things from the pack that one key uses.
+
+use protocol::{Id, Item, ItemGroup, Kind, View};
+
+use super::nearby;
+use crate::settings::keymap::QUICK_SLOTS;
+
+/// Each slot keeps an item and its look: the look changes when it is identified, and outlasts the item.
+#[derive(Default)]
+pub(super) struct QuickSlots([Option<(Id, Kind)>; QUICK_SLOTS]);
+
+impl QuickSlots {
+    /// Wands and missiles take free slots by themselves. What is used up at once must be put there.
+    pub(super) fn follow(&mut self, view: &View, me: Id) {
+        for slot in &mut self.0 {
+            let kept = slot.take().and_then(|(id, look)| {
+                let pack = || view.pack(me).filter(|item| item.charges != Some(0));
+                pack().find(|item| item.id == id).or_else(|| pack().find(|item| item.look == look))
+            });
+            *slot = kept.map(|item| (item.id, item.look.clone()));
+        }
+        let group = |item: &Item| nearby::facts(view, item).map(|facts| facts.group);
+        for item in view.pack(me).filter(|item| item.charges != Some(0)) {
+            let aimed = matches!(group(item), Some(ItemGroup::Wand | ItemGroup::Missile));
+            if let Some(free) =
+                self.0.iter().position(Option::is_none).filter(|_| aimed && self.slot_of(item).is_none())
+            {
+                self.put(free, item);
+            }
+        }
+    }
+
+    pub(super) fn put(&mut self, slot: usize, item: &Item) {
+        self.slot_of(item).into_iter().for_each(|old| self.0[old] = None);
+        self.0.get_mut(slot).into_iter().for_each(|slot| *slot = Some((item.id, item.look.clone())));
+    }
+
+    pub(super) fn item<'v>(&self, view: &'v View, slot: usize) -> Option<&'v Item> {
+        view.entity(self.0.get(slot)?.as_ref()?.0)?.as_item()
+    }
+
+    pub(super) fn slot_of(&self, item: &Item) -> Option<usize> {
+        self.0.iter().position(|slot| slot.as_ref().is_some_and(|(_, look)| *look == item.look))
+    }
+}

@@ -1,0 +1,82 @@
+//! Hovering, clicking and the wheel, on the play screen.
+
+use protocol::Pos;
+
+use super::worlds::*;
+use super::*;
+
+impl Client {
+    /// The map is smaller than its part of the screen, so its top left wall is the first that is drawn.
+    fn on_cell(&mut self, gesture: Gesture, (x, y): (u16, u16)) -> &mut Self {
+        let picture = self.picture(80, 24);
+        let corner = picture.area.positions().find(|&place| picture[place].symbol() == "#").unwrap();
+        self.point(gesture, corner.x + x, corner.y + y)
+    }
+}
+
+#[test]
+fn hovering_inspects_and_shows_the_way_and_sends_nothing() {
+    let mut client = Client::in_hall(|_| {});
+    assert!(client.on_cell(Gesture::Hover, (9, 1)).sidebar().contains("It mends."));
+    assert!(client.screen().contains('•'));
+    assert_eq!(client.sent(), []);
+    assert!(!client.keys("-").sidebar().contains("It mends."));
+}
+
+#[test]
+fn a_click_travels_steps_shoots_or_waits_by_what_is_there() {
+    let click = |cell| Client::in_hall(|_| {}).on_cell(Gesture::Click, cell).did()[0].clone();
+    assert_eq!(click((1, 2))["dir"], "w");
+    assert_eq!(click((4, 1))["dir"], "n");
+    assert_eq!(click((7, 2)), json!({"kind": "shoot", "at": [7, 2], "target": ORC}));
+    assert_eq!(click((4, 2))["kind"], "wait");
+}
+
+#[test]
+fn a_click_onto_harm_asks_first() {
+    let mut client = Client::in_hall(|_| {});
+    assert_eq!(client.on_cell(Gesture::Click, (3, 1)).acts(), []);
+    assert_eq!(client.on_cell(Gesture::Click, (3, 1)).acts().len(), 1);
+}
+
+#[test]
+fn a_right_click_pings() {
+    let sent = Client::in_hall(|_| {}).on_cell(Gesture::RightClick, (9, 4)).sent();
+    assert_eq!(sent, [ClientMessage::Ping { at: Pos::new(9, 4) }]);
+}
+
+#[test]
+fn an_ability_is_clicked_in_the_sidebar_and_then_on_its_target() {
+    let did = Client::in_hall(|_| {}).click_on("Flare").on_cell(Gesture::Click, (10, 4)).did();
+    assert_eq!(did, json!([{"kind": "ability", "ability": "flare", "at": [10, 4], "target": ARCHER}]));
+    assert_eq!(Client::in_hall(|_| {}).click_on("Flare").on_cell(Gesture::RightClick, (10, 4)).sent(), []);
+}
+
+#[test]
+fn hints_menus_and_the_banner_take_clicks() {
+    let mut client = Client::in_hall(|_| {});
+    client.click_on("Esc menu").click_on("All actions").click_on("Wait a round");
+    assert_eq!(client.acts(), [Action::Wait]);
+    assert_eq!(client.keys("i").click_on("axe").click_on("Wield").did(), json!([{"kind": "use", "item": AXE}]));
+    let mut called = Client::in_hall(|hall| hall["party"]["call"] = json!({"by": BO, "accepted": [BO]}));
+    assert_eq!(called.click_on("Bo calls").click_on("stay  ").acts(), [Action::Descend, Action::Stay]);
+}
+
+#[test]
+fn a_click_outside_a_menu_only_closes_it() {
+    let mut client = Client::in_hall(|_| {});
+    assert_eq!(client.keys("i").point(Gesture::Click, 1, 2).sent(), []);
+    assert!(client.screen().contains("move, attack"));
+}
+
+#[test]
+fn the_wheel_opens_the_log_and_scrolls_it_no_further_than_its_ends() {
+    let mut client = Client::in_room();
+    for nth in 0..40 {
+        client.hear(json!({"type": "chat", "from": "Bo", "text": format!("line {nth}.")}));
+    }
+    assert!(client.point(Gesture::WheelUp, 5, 5).screen().contains("line 39."));
+    (0..30).for_each(|_| _ = client.point(Gesture::WheelUp, 5, 5));
+    assert!(client.screen().contains("The Gatehouse.") && !client.screen().contains("line 39."));
+    assert!(!client.point(Gesture::WheelDown, 5, 5).screen().contains("The Gatehouse."));
+}

@@ -1,0 +1,92 @@
+//! Plain blows at one foe, and standing guard. Abilities and items are left to the player.
+
+use protocol::{Action, Aim, Alarm, Id, Monster, Mood, Pos, Shape, Team};
+
+use super::ways::Walker;
+use super::{Halt, Next, Outing, Purpose};
+use crate::Fighter;
+
+/// In percent of full health.
+const LOW_HEALTH: u64 = 50;
+/// Acts in a row that may do the foe no harm, and rounds that a lone guard may wait.
+const MOST_FRUITLESS: u32 = 16;
+
+impl Outing {
+    pub(super) fn fight(&mut self, walker: &Walker<'_>, chosen: Option<Id>) -> Next {
+        let (view, me) = (walker.view(), walker.me);
+        self.way.clear();
+        let foe = match chosen {
+            Some(id) => view.entity(id).and_then(|it| it.as_monster()).ok_or(Halt::Gone),
+            None => best_foe(walker).ok_or(Halt::NoFoe),
+        };
+        let foe = match (foe, self.peril(walker)) {
+            (Err(halt), _) | (_, Some(halt)) => return Next::Stop(halt),
+            _ if u64::from(me.hp) * 100 < u64::from(me.max_hp) * LOW_HEALTH => {
+                return Next::Stop(Halt::LowHealth);
+            }
+            (Ok(foe), None) if foe.team != Team::Foe => return Next::Stop(Halt::Gone),
+            (Ok(foe), None) => foe,
+        };
+        (self.purpose, self.fruitless) = (Purpose::Fight(Some(foe.id)), self.fruitless + 1);
+        if let Some(blow) = blow(walker, walker.from, foe) {
+            return Next::Act(blow);
+        }
+        if let Some(other) = walker.foe_beside().filter(|_| self.acts > 0) {
+            return Next::Stop(Halt::Foe(other));
+        }
+        let open = |pos| walker.is_safe(pos) && !walker.has_friend_on(pos);
+        match walker.search(&open, &|pos| blow(walker, pos, foe).is_some()) {
+            Some(way) if way.len() < MOST_FRUITLESS as usize => self.way = way,
+            _ => return Next::Stop(Halt::NoWay),
+        }
+        self.step(walker, &[])
+    }
+
+    pub(super) fn guard(&mut self, walker: &Walker<'_>) -> Next {
+        let within_reach =
+            |foe: &&Monster| foe.mood != Mood::Asleep && blow(walker, walker.from, foe).is_some();
+        if let Some(halt) =
+            self.peril(walker).or(walker.foes().find(within_reach).map(|foe| Halt::Foe(foe.id)))
+        {
+            return Next::Stop(halt);
+        }
+        // Among friends it is their acts that make the rounds pass.
+        self.fruitless =
+            if walker.me.fight.is_some() { 0 } else { self.fruitless + u32::from(walker.me.danger) };
+        if walker.me.danger { Next::Act(Action::Wait) } else { Next::Rest }
+    }
+
+    /// Why the hero must not simply stay where they are.
+    fn peril(&self, walker: &Walker<'_>) -> Option<Halt> {
+        let view = walker.view();
+        match walker.from {
+            here if view.hazards.mark_at(here).is_some() => Some(Halt::Alarm(Alarm::Mark)),
+            here if view.is_harmful(here) => Some(Halt::Harm(here)),
+            _ => (self.fruitless >= MOST_FRUITLESS).then_some(Halt::Futile),
+        }
+    }
+}
+
+/// The awake before sleepers; then one that can be hit from here, the nearest and the weakest.
+fn best_foe<'v>(walker: &Walker<'v>) -> Option<&'v Monster> {
+    walker.foes().min_by_key(|foe| {
+        let out_of_reach = blow(walker, walker.from, foe).is_none();
+        (foe.mood == Mood::Asleep, out_of_reach, foe.pos().steps_to(walker.from), foe.hp)
+    })
+}
+
+/// The act that would strike a foe from a cell, if any would.
+fn blow(walker: &Walker<'_>, from: Pos, foe: &Monster) -> Option<Action> {
+    let (view, at, target) = (walker.view(), foe.pos(), Some(foe.id));
+    if view.party.bearer == Some(walker.me.id) {
+        return None;
+    }
+    if from.steps_to(at) == 1 {
+        return Some(Action::Move { dir: from.dir_to(at)?, from: Some(from), target });
+    }
+    let range = Fighter::hero(view, walker.me)?.range;
+    let hits = from.steps_to(at) <= range
+        && view.aimed_cells(&Aim::new(range, Shape::Bolt, 0), from, at).contains(&at)
+        && walker.ground.sight_from(at, u32::MAX).contains(from);
+    hits.then_some(Action::Shoot { at, target })
+}

@@ -1,0 +1,246 @@
+//! Steps that the game takes for a person: exploring, travelling, following, running, guarding and fighting.
+
+mod exploring;
+mod fighting;
+mod running;
+mod ways;
+
+use std::collections::BTreeSet;
+
+pub use exploring::Survey;
+use protocol::{Action, Alarm, Dir, Entity, Event, Flag, Hero, HeroState, Id, Pos, Status, Team, View};
+use ways::Walker;
+pub use ways::way_to;
+
+use crate::Fighter;
+
+/// A follower rests this close to their leader.
+const HEEL: u32 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// With `roam`, however far from friends it leads.
+    Explore {
+        roam: bool,
+    },
+    /// To a cell, or as near as the known ground leads.
+    Travel(Pos),
+    /// Onto an item, or up to anything else.
+    Visit(Id),
+    Follow(Id),
+    /// Straight on, and round the bends of a passage.
+    Run(Dir),
+    /// Lets rounds pass until there is a foe to attack.
+    Guard,
+    /// One foe, to the death: this one, or else the nearest.
+    Fight(Option<Id>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Next {
+    Act(Action),
+    /// Nothing, until the view changes.
+    Rest,
+    /// A friend is in the way, and may be going the same way. See [`Outing::insist`].
+    Yield,
+    Stop(Halt),
+}
+
+/// Why an outing has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    Arrived,
+    /// It has come to something that is worth a look.
+    Found(Id),
+    Alarm(Alarm),
+    Hurt,
+    /// A monster has begun to deal with the hero.
+    Noticed,
+    /// A foe is too near to go on, or near enough to attack.
+    Foe(Id),
+    Fell(Id),
+    /// A friend calls the party to the stairs.
+    Called(Id),
+    /// The hero is down, away, stunned or held fast, or the game is paused or over.
+    Unable,
+    /// Friends share the hero's rounds, and there is no step to take.
+    Awaited,
+    Explored,
+    /// All that is left to explore is far from friends.
+    Leashed,
+    /// Every way on leads over the harm on this cell.
+    Harm(Pos),
+    /// Every way on leads through this creature or this lock.
+    Obstacle(Pos),
+    NoWay,
+    /// A run has met a wall, or a place where there is a choice of ways.
+    Wall,
+    Fork,
+    /// What it went for is dead, taken or out of sight.
+    Gone,
+    NoFoe,
+    LowHealth,
+    /// Many rounds have changed nothing.
+    Futile,
+}
+
+/// Call [`Outing::notice`] with each change of the view, and [`Outing::next`] whenever a step is due.
+pub struct Outing {
+    hero: Id,
+    purpose: Purpose,
+    /// Danger that the player knew of does not end it.
+    braves_danger: bool,
+    acts: u32,
+    /// Acts since it last came nearer to its end, for those that could go on for ever.
+    fruitless: u32,
+    /// The cells to come, from the last to the next.
+    way: Vec<Pos>,
+    /// Friends whose last step was towards the hero, and those who have stood still for too long.
+    passable: BTreeSet<Id>,
+}
+
+impl Outing {
+    pub fn new(me: &Hero, purpose: Purpose) -> Self {
+        let (way, passable) = Default::default();
+        Self { hero: me.id, purpose, braves_danger: me.danger, acts: 0, fruitless: 0, way, passable }
+    }
+
+    pub fn purpose(&self) -> Purpose {
+        self.purpose
+    }
+
+    pub fn way(&self) -> &[Pos] {
+        &self.way
+    }
+
+    /// Whoever it yields to is going nowhere.
+    pub fn insist(&mut self, view: &View) {
+        self.passable.extend(view.heroes().map(|hero| hero.id));
+    }
+
+    /// Returns why it must stop, if the change is one that the player must see.
+    pub fn notice(&mut self, before: &View, after: &View, events: &[Event]) -> Option<Halt> {
+        let (Some(was), Some(me)) = (before.hero(self.hero), after.hero(self.hero)) else {
+            return Some(Halt::Unable);
+        };
+        for (then, friend) in
+            after.heroes().filter_map(|friend| Some((before.hero(friend.id)?.pos(), friend)))
+        {
+            match friend.pos().distance_squared(was.pos()) {
+                _ if then == friend.pos() => {}
+                // One who is now on the hero's own cell was swapped there.
+                distance if distance > 0 && distance < then.distance_squared(was.pos()) => {
+                    self.passable.insert(friend.id);
+                }
+                _ => _ = self.passable.remove(&friend.id),
+            }
+        }
+        let fights = matches!(self.purpose, Purpose::Fight(_));
+        let mut stirring = events.iter().filter_map(|event| match *event {
+            Event::Alarm { hero, cause } if hero == me.id => Some(Halt::Alarm(cause)),
+            Event::Fell { hero } => Some(Halt::Fell(hero)),
+            Event::Called { by } if by != me.id && self.purpose != Purpose::Follow(by) => {
+                Some(Halt::Called(by))
+            }
+            _ => None,
+        });
+        if let Purpose::Fight(Some(foe)) = self.purpose {
+            let hp = |view: &View| view.entity(foe).and_then(Entity::as_monster).map(|foe| foe.hp);
+            self.fruitless *= u32::from(hp(after) >= hp(before));
+        }
+        self.braves_danger &= me.danger;
+        let noticed = me.danger && !self.braves_danger && !fights && self.purpose != Purpose::Guard;
+        let halt = stirring.next();
+        halt.or((me.hp < was.hp && !fights).then_some(Halt::Hurt)).or(noticed.then_some(Halt::Noticed))
+    }
+
+    /// `ahead` is where the steps that are on their way to the server lead, if there are any. `people` are
+    /// the friends that are worth staying near, and making way for. It never picks an act that would be held.
+    pub fn next(&mut self, view: &View, ahead: Option<Pos>, people: &[Id], survey: &mut Survey) -> Next {
+        let live = view.status == Status::Playing && view.party.paused_by.is_none();
+        let Some(me) = view.hero(self.hero).filter(|me| live && me.state == HeroState::Standing) else {
+            return Next::Stop(Halt::Unable);
+        };
+        let walker = Walker::new(view, me, ahead.unwrap_or(me.pos()));
+        // With a foe about, a step that is sent blind could be a blow that is taken blind.
+        if !me.ready || ahead.is_some() && (me.danger || walker.foes().next().is_some()) {
+            return Next::Rest;
+        }
+        let next = match self.choose(&walker, people, survey) {
+            Next::Act(Action::Move { .. }) if ahead.is_none() && self.is_pinned(&walker) => {
+                Next::Stop(Halt::Unable)
+            }
+            // The answers may show a way on, and must come before any word of having arrived.
+            Next::Stop(_) | Next::Yield if ahead.is_some() => Next::Rest,
+            Next::Rest | Next::Yield if me.fight.is_some() => Next::Stop(Halt::Awaited),
+            next => next,
+        };
+        self.acts += u32::from(matches!(next, Next::Act(_)));
+        next
+    }
+
+    fn is_pinned(&self, walker: &Walker<'_>) -> bool {
+        let attacks = self.way.is_empty() && matches!(self.purpose, Purpose::Fight(_));
+        Fighter::hero(walker.view(), walker.me)
+            .is_some_and(|me| me.is(Flag::Stunned) || me.is(Flag::Rooted) && !attacks)
+    }
+
+    fn choose(&mut self, walker: &Walker<'_>, people: &[Id], survey: &mut Survey) -> Next {
+        let view = walker.view();
+        let way = match self.purpose {
+            Purpose::Guard => return self.guard(walker),
+            Purpose::Fight(foe) => return self.fight(walker, foe),
+            Purpose::Explore { roam } => survey.way_on(walker, if roam { &[] } else { people }),
+            Purpose::Run(dir) => running::way_on(walker, dir, self.acts == 0),
+            Purpose::Travel(cell) => walker.way_to(cell),
+            Purpose::Visit(id) => view.entity(id).ok_or(Halt::Gone).and_then(|it| walker.way_to_entity(it)),
+            Purpose::Follow(leader) => match view.entity(leader).and_then(Entity::pos) {
+                None => Err(Halt::Gone),
+                Some(_) if is_called_by(view, leader, self.hero) && walker.from == walker.me.pos() => {
+                    return Next::Act(Action::Descend);
+                }
+                Some(there) => match walker.way_within(there, 1) {
+                    Ok(way) if way.len() >= HEEL as usize => Ok(way),
+                    Ok(_) | Err(Halt::Arrived) => Ok(Vec::new()),
+                    no_way => no_way,
+                },
+            },
+        };
+        // The first step is the player's own choice, even out from under a foe's nose.
+        self.way = match (way, walker.foe_beside().filter(|_| self.acts > 0)) {
+            (Err(halt), _) => return Next::Stop(halt),
+            (Ok(_), Some(foe)) => return Next::Stop(Halt::Foe(foe)),
+            (Ok(way), None) => way,
+        };
+        self.step(walker, people)
+    }
+
+    fn step(&mut self, walker: &Walker<'_>, people: &[Id]) -> Next {
+        let Some(dir) = self.way.last().and_then(|&next| walker.from.dir_to(next)) else { return Next::Rest };
+        let occupant = walker.view().actor_at(walker.from.step(dir));
+        let friend = occupant.and_then(Entity::as_hero).filter(|friend| friend.state == HeroState::Standing);
+        match friend {
+            // A swap would put them out of their place in a fight.
+            Some(friend) if friend.danger && !walker.me.danger => {
+                return Next::Stop(Halt::Obstacle(friend.pos()));
+            }
+            Some(friend) if people.contains(&friend.id) && !self.passable.remove(&friend.id) => {
+                return Next::Yield;
+            }
+            _ => {}
+        }
+        if let Purpose::Run(heading) = &mut self.purpose {
+            *heading = dir;
+        }
+        let target =
+            occupant.and_then(Entity::as_monster).filter(|it| it.team == Team::Foe).map(|foe| foe.id);
+        Next::Act(Action::Move { dir, from: Some(walker.from), target })
+    }
+}
+
+fn is_called_by(view: &View, leader: Id, me: Id) -> bool {
+    view.party
+        .call
+        .as_ref()
+        .is_some_and(|call| call.accepted.contains(&leader) && !call.accepted.contains(&me))
+}

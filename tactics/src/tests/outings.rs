@@ -1,0 +1,226 @@
+//! The steps that the game takes for a person, against the real rules.
+
+use protocol::{Alarm, Pos};
+
+use super::*;
+use crate::{Halt, Next, Outing, Purpose, Survey};
+
+/// A person whose client is on an outing.
+struct Walker {
+    hero: Id,
+    outing: Outing,
+    survey: Survey,
+    halt: Option<Halt>,
+}
+
+impl Table {
+    fn sets_out(&self, hero: Id, purpose: Purpose) -> Walker {
+        Walker { hero, outing: Outing::new(self.hero(hero), purpose), survey: Survey::default(), halt: None }
+    }
+
+    /// Each takes a step in turn, until none has one to take.
+    fn walk_all(&mut self, walkers: &mut [&mut Walker]) {
+        let people: Vec<Id> = self.view().heroes().map(|hero| hero.id).collect();
+        let mut idle = 0;
+        for nth in (0..walkers.len()).cycle().take(5_000) {
+            let Walker { hero, outing, survey, halt } = &mut *walkers[nth];
+            let friends: Vec<Id> = people.iter().copied().filter(|friend| friend != hero).collect();
+            let next = if halt.is_none() { outing.next(self.view(), None, &friends, survey) } else { Next::Rest };
+            idle = if matches!(next, Next::Act(_)) { 0 } else { idle + 1 };
+            match next {
+                Next::Act(action) => {
+                    let (hero, before, told) = (*hero, self.view().clone(), self.events.len());
+                    assert!(self.attempt(hero, action.clone()), "{action:?} is refused, or would be held");
+                    self.deeds.push((hero, action));
+                    for walker in walkers.iter_mut() {
+                        walker.survey.look_around(self.view(), walker.hero);
+                        let halt = walker.outing.notice(&before, self.view(), &self.events[told..]);
+                        walker.halt = walker.halt.or(halt);
+                    }
+                }
+                Next::Stop(why) => *halt = Some(why),
+                _ if idle > 2 * walkers.len() => return,
+                Next::Yield | Next::Rest => {}
+            }
+        }
+        panic!("they never stop");
+    }
+
+    fn outing(&mut self, hero: Id, purpose: Purpose) -> Option<Halt> {
+        let mut walker = self.sets_out(hero, purpose);
+        self.walk_all(&mut [&mut walker]);
+        walker.halt
+    }
+
+    fn swaps(&self) -> usize {
+        self.count(|event| matches!(event, Event::Swapped { .. }))
+    }
+
+    fn first_monster(&self) -> Id {
+        self.view().monsters().next().unwrap().id
+    }
+}
+
+const EXPLORE: Purpose = Purpose::Explore { roam: false };
+
+/// Where a lone hero ends up, and why.
+fn alone(map: &str, purpose: Purpose) -> (Option<Halt>, (i16, i16)) {
+    let (mut table, [ada]) = Table::drawn(["plain"], map);
+    (table.outing(ada, purpose), (table.hero(ada).x, table.hero(ada).y))
+}
+
+#[test]
+fn exploring_gathers_loose_things_stops_once_at_gear_and_ends_when_all_is_seen() {
+    let (mut table, [ada]) = Table::drawn(["plain"], "#########\n#1+!+/+>#\n#########");
+    let mut walker = table.sets_out(ada, EXPLORE);
+    table.walk_all(&mut [&mut walker]);
+    assert!(matches!(walker.halt.take(), Some(Halt::Found(_))) && table.hero(ada).x == 5);
+    assert!(table.carries(ada, "healing") && !table.carries(ada, "great_blade"));
+    table.walk_all(&mut [&mut walker]);
+    assert_eq!((walker.halt, table.hero(ada).x), (Some(Halt::Explored), 6));
+}
+
+#[test]
+fn exploring_stops_on_the_step_that_shows_a_monster_and_will_not_go_on_past_it() {
+    let (mut table, [ada]) = Table::drawn(["plain"], "###########\n#1.+....B.#\n###########");
+    assert_eq!((table.outing(ada, EXPLORE), table.deeds.len()), (Some(Halt::Alarm(Alarm::Monster)), 2));
+    assert_eq!(table.outing(ada, EXPLORE), Some(Halt::Foe(table.first_monster())));
+    assert_eq!(table.deeds.len(), 2);
+}
+
+#[test]
+fn exploring_says_what_boxes_it_in() {
+    assert_eq!(alone("###\n#1#\n###", EXPLORE).0, Some(Halt::NoWay));
+    assert_eq!(alone("#######\n#1.:+.#\n#######", EXPLORE).0, Some(Halt::Harm(Pos::new(3, 1))));
+    assert_eq!(alone("#######\n#1.w+.#\n#######", EXPLORE).0, Some(Halt::Obstacle(Pos::new(3, 1))));
+}
+
+#[test]
+fn exploring_stays_near_friends_unless_it_is_told_to_roam() {
+    let hall = format!("{0}\n#21{1}#\n{0}", "#".repeat(54), ".".repeat(50));
+    let (mut table, [ada, _]) = Table::drawn(["plain"; 2], &hall);
+    assert_eq!(table.outing(ada, EXPLORE), Some(Halt::Leashed));
+    assert!(table.hero(ada).x < 18);
+    assert_eq!(table.outing(ada, Purpose::Explore { roam: true }), Some(Halt::Explored));
+}
+
+#[test]
+fn travel_goes_round_harm_and_as_near_as_it_can_to_a_wall() {
+    let map = "#######\n#1.:..#\n#.....#\n#######";
+    assert_eq!(alone(map, Purpose::Travel(Pos::new(5, 1))), (Some(Halt::Arrived), (5, 1)));
+    assert_eq!(alone(map, Purpose::Travel(Pos::new(6, 3))), (Some(Halt::Arrived), (5, 2)));
+}
+
+#[test]
+fn travel_that_was_begun_in_danger_gives_a_monster_one_turn_a_step_and_stops_at_the_first_blow() {
+    let (mut table, [ada]) = Table::drawn(["plain"], "###########\n#1........#\n#.......B.#\n###########");
+    assert!(table.attempt(ada, Action::Wait));
+    assert_eq!(table.outing(ada, Purpose::Travel(Pos::new(9, 1))), Some(Halt::Hurt));
+    let brute = table.view().monsters().next().unwrap();
+    assert_eq!((table.deeds.len(), table.hero(ada).x, brute.x, table.hero(ada).hp), (3, 4, 5, 90));
+}
+
+#[test]
+fn two_who_go_the_same_way_down_a_passage_never_swap() {
+    let passage = "############\n#12........#\n############";
+    let end = Purpose::Travel(Pos::new(10, 1));
+    for follows in [false, true] {
+        let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], passage);
+        let mut behind = table.sets_out(ada, if follows { Purpose::Follow(bo) } else { end });
+        table.walk_all(&mut [&mut behind, &mut table.sets_out(bo, end)]);
+        assert_eq!((table.swaps(), table.hero(bo).x, table.hero(ada).x), (0, 10, if follows { 8 } else { 9 }));
+    }
+}
+
+#[test]
+fn two_who_meet_in_a_passage_swap_once_and_so_does_one_who_has_waited() {
+    let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "##########\n#.1....2.#\n##########");
+    let [mut east, mut west] = [(ada, 8), (bo, 1)].map(|(hero, x)| table.sets_out(hero, Purpose::Travel(Pos::new(x, 1))));
+    table.walk_all(&mut [&mut east, &mut west]);
+    assert_eq!((table.swaps(), table.hero(ada).x, table.hero(bo).x), (1, 8, 1));
+
+    let (mut table, [ada, _]) = Table::drawn(["plain"; 2], "######\n#12..#\n######");
+    let mut east = table.sets_out(ada, Purpose::Travel(Pos::new(4, 1)));
+    table.walk_all(&mut [&mut east]);
+    assert_eq!(table.swaps(), 0);
+    east.outing.insist(table.view());
+    table.walk_all(&mut [&mut east]);
+    assert_eq!((table.swaps(), table.hero(ada).x), (1, 4));
+}
+
+#[test]
+fn a_follower_takes_the_stairs_with_their_leader() {
+    let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "#####\n#12>#\n#####");
+    table.walk(bo, Dir::E);
+    assert!(table.attempt(bo, Action::Descend));
+    table.outing(ada, Purpose::Follow(bo));
+    assert!(table.is_won());
+}
+
+#[test]
+fn a_run_takes_the_bends_of_a_passage_and_stops_at_a_fork_a_wall_and_harm() {
+    let east = Purpose::Run(Dir::E);
+    let bends = "########\n#1..####\n###.####\n###.##.#\n###....#\n######.#\n########";
+    assert_eq!(alone(bends, east), (Some(Halt::Fork), (6, 4)));
+    assert_eq!(alone("#######\n#1....#\n#.....#\n#######", east), (Some(Halt::Wall), (5, 1)));
+    assert_eq!(alone("#######\n#1..:.#\n#######", east), (Some(Halt::Harm(Pos::new(4, 1))), (3, 1)));
+}
+
+#[test]
+fn a_fight_ends_with_its_foe_or_below_half_health() {
+    let (mut table, [ada]) = Table::drawn(["plain"], "########\n#1...Ww#\n########");
+    assert_eq!((table.outing(ada, Purpose::Fight(None)), table.view().monsters().count()), (Some(Halt::Gone), 1));
+    let (mut table, [ada]) = Table::drawn(["plain"], "########\n#1...B.#\n########");
+    assert_eq!((table.outing(ada, Purpose::Fight(None)), table.hero(ada).hp), (Some(Halt::LowHealth), 40));
+}
+
+#[test]
+fn a_fight_stops_for_a_marked_attack_and_shoots_from_as_far_as_the_weapon_reaches() {
+    let (mut table, [ada]) = Table::drawn(["ranger"], "########\n#1...S.#\n########");
+    for _ in 0..2 {
+        assert_eq!(table.outing(ada, Purpose::Fight(None)), Some(Halt::Alarm(Alarm::Mark)));
+    }
+    assert!(table.did(|deed| matches!(deed, Action::Shoot { .. })) && table.hero(ada).x == 1);
+}
+
+#[test]
+fn a_guard_lets_a_friends_rounds_pass_and_holds_nothing() {
+    let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "######\n#12W.#\n######");
+    assert!(table.attempt(bo, Action::Wait));
+    assert_eq!(table.outing(ada, Purpose::Fight(None)), Some(Halt::NoWay));
+    let [mut guard, mut fighter] = [table.sets_out(ada, Purpose::Guard), table.sets_out(bo, Purpose::Fight(None))];
+    table.walk_all(&mut [&mut guard, &mut fighter]);
+    assert!(table.is_cleared() && guard.halt.is_none());
+}
+
+#[test]
+fn a_guard_stops_when_a_foe_comes_within_reach() {
+    let (mut table, [ada]) = Table::drawn(["plain"], "########\n#1...B.#\n########");
+    assert!(table.attempt(ada, Action::Wait));
+    assert_eq!((table.outing(ada, Purpose::Guard), table.hero(ada).hp), (Some(Halt::Foe(table.first_monster())), 100));
+}
+
+#[test]
+fn a_floor_that_was_explored_plays_back_from_its_inputs_to_the_same_state() {
+    let start = |seed: &str| {
+        let setup = Setup { seed: seed.into(), difficulty: protocol::Difficulty::Easy, ..Setup::default() };
+        Table::start(Game::new(CONTENT.clone(), &setup), ["plain"])
+    };
+    for seed in ["a", "b", "c"] {
+        let (mut table, [ada]) = start(seed);
+        let mut explorer = table.sets_out(ada, EXPLORE);
+        for _ in 0..PASSES {
+            table.walk_all(&mut [&mut explorer]);
+            match explorer.halt.take() {
+                Some(Halt::Foe(_) | Halt::Obstacle(_)) => _ = table.outing(ada, Purpose::Fight(None)),
+                Some(Halt::Explored | Halt::Harm(_)) => break,
+                _ => {}
+            }
+            explorer.outing = Outing::new(table.hero(ada), EXPLORE);
+        }
+        assert!(table.deeds.len() > 100, "seed {seed}: {} acts", table.deeds.len());
+        let (mut again, _) = start(seed);
+        assert!(table.deeds.iter().all(|(hero, action)| again.attempt(*hero, action.clone())));
+        assert_eq!(again.game.check_value(), table.game.check_value());
+    }
+}
