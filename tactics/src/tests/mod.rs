@@ -5,6 +5,7 @@ mod bosses;
 mod companions;
 mod friends;
 mod ground;
+mod outings;
 mod paths;
 
 use std::sync::{Arc, LazyLock};

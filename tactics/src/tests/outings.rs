@@ -25,7 +25,8 @@ impl Table {
         for nth in (0..walkers.len()).cycle().take(5_000) {
             let Walker { hero, outing, survey, halt } = &mut *walkers[nth];
             let friends: Vec<Id> = people.iter().copied().filter(|friend| friend != hero).collect();
-            let next = if halt.is_none() { outing.next(self.view(), None, &friends, survey) } else { Next::Rest };
+            let next =
+                if halt.is_none() { outing.next(self.view(), None, &friends, survey) } else { Next::Rest };
             idle = if matches!(next, Next::Act(_)) { 0 } else { idle + 1 };
             match next {
                 Next::Act(action) => {
@@ -128,14 +129,18 @@ fn two_who_go_the_same_way_down_a_passage_never_swap() {
         let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], passage);
         let mut behind = table.sets_out(ada, if follows { Purpose::Follow(bo) } else { end });
         table.walk_all(&mut [&mut behind, &mut table.sets_out(bo, end)]);
-        assert_eq!((table.swaps(), table.hero(bo).x, table.hero(ada).x), (0, 10, if follows { 8 } else { 9 }));
+        assert_eq!(
+            (table.swaps(), table.hero(bo).x, table.hero(ada).x),
+            (0, 10, if follows { 8 } else { 9 })
+        );
     }
 }
 
 #[test]
 fn two_who_meet_in_a_passage_swap_once_and_so_does_one_who_has_waited() {
     let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "##########\n#.1....2.#\n##########");
-    let [mut east, mut west] = [(ada, 8), (bo, 1)].map(|(hero, x)| table.sets_out(hero, Purpose::Travel(Pos::new(x, 1))));
+    let [mut east, mut west] =
+        [(ada, 8), (bo, 1)].map(|(hero, x)| table.sets_out(hero, Purpose::Travel(Pos::new(x, 1))));
     table.walk_all(&mut [&mut east, &mut west]);
     assert_eq!((table.swaps(), table.hero(ada).x, table.hero(bo).x), (1, 8, 1));
 
@@ -169,7 +174,10 @@ fn a_run_takes_the_bends_of_a_passage_and_stops_at_a_fork_a_wall_and_harm() {
 #[test]
 fn a_fight_ends_with_its_foe_or_below_half_health() {
     let (mut table, [ada]) = Table::drawn(["plain"], "########\n#1...Ww#\n########");
-    assert_eq!((table.outing(ada, Purpose::Fight(None)), table.view().monsters().count()), (Some(Halt::Gone), 1));
+    assert_eq!(
+        (table.outing(ada, Purpose::Fight(None)), table.view().monsters().count()),
+        (Some(Halt::Gone), 1)
+    );
     let (mut table, [ada]) = Table::drawn(["plain"], "########\n#1...B.#\n########");
     assert_eq!((table.outing(ada, Purpose::Fight(None)), table.hero(ada).hp), (Some(Halt::LowHealth), 40));
 }
@@ -188,7 +196,8 @@ fn a_guard_lets_a_friends_rounds_pass_and_holds_nothing() {
     let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "######\n#12W.#\n######");
     assert!(table.attempt(bo, Action::Wait));
     assert_eq!(table.outing(ada, Purpose::Fight(None)), Some(Halt::NoWay));
-    let [mut guard, mut fighter] = [table.sets_out(ada, Purpose::Guard), table.sets_out(bo, Purpose::Fight(None))];
+    let [mut guard, mut fighter] =
+        [table.sets_out(ada, Purpose::Guard), table.sets_out(bo, Purpose::Fight(None))];
     table.walk_all(&mut [&mut guard, &mut fighter]);
     assert!(table.is_cleared() && guard.halt.is_none());
 }
@@ -197,7 +206,10 @@ fn a_guard_lets_a_friends_rounds_pass_and_holds_nothing() {
 fn a_guard_stops_when_a_foe_comes_within_reach() {
     let (mut table, [ada]) = Table::drawn(["plain"], "########\n#1...B.#\n########");
     assert!(table.attempt(ada, Action::Wait));
-    assert_eq!((table.outing(ada, Purpose::Guard), table.hero(ada).hp), (Some(Halt::Foe(table.first_monster())), 100));
+    assert_eq!(
+        (table.outing(ada, Purpose::Guard), table.hero(ada).hp),
+        (Some(Halt::Foe(table.first_monster())), 100)
+    );
 }
 
 #[test]
