@@ -7,6 +7,9 @@ use super::menus::Choice;
 use crate::key::Key;
 use crate::settings::keymap::{Command, Keymap};
 
+/// How many cells a running key moves it.
+const STRIDE: usize = 5;
+
 pub(super) struct Cursor {
     pub at: Pos,
     /// What it follows about the map.
@@ -55,20 +58,30 @@ impl Cursor {
         match (key, keys.command(key)) {
             (Key::Esc, _) => return Outcome::Done(Choice::Nothing),
             (Key::Tab, _) => self.cycle(view, me),
+            (Key::Enter, _) if self.aiming.is_none() && self.at != me.pos() => {
+                return Outcome::Done(Choice::Click(self.at));
+            }
             (_, command) if key == Key::Enter || command == Some(own) => return self.confirm(view, me),
             (_, Some(Command::Ping)) => {
                 return Outcome::Also(Choice::Send(ClientMessage::Ping { at: self.at }));
             }
-            (_, Some(Command::Move(dir))) if !self.is_fixed() && view.size().contains(self.at.step(dir)) => {
-                (self.at, self.steered) = (self.at.step(dir), true);
-                self.target = view.actor_at(self.at).map(Entity::id);
+            (_, Some(Command::Move(dir))) => {
+                self.point_at(view, self.at.step(dir));
             }
+            (_, Some(Command::Run(dir))) => (0..STRIDE).for_each(|_| self.point_at(view, self.at.step(dir))),
             (_, Some(command @ (Command::Shoot | Command::Ability(_)))) => {
                 return Outcome::Done(Choice::Command(command));
             }
             _ => {}
         }
         Outcome::Stay
+    }
+
+    pub(super) fn point_at(&mut self, view: &View, cell: Pos) {
+        if !self.is_fixed() && view.size().contains(cell) {
+            (self.at, self.steered) = (cell, true);
+            self.target = view.actor_at(cell).map(Entity::id);
+        }
     }
 
     fn confirm(&mut self, view: &View, me: &Hero) -> Outcome {

@@ -1,52 +1,79 @@
 //! Where a key goes, and what comes of it.
 
+use std::mem::discriminant;
 use std::time::{Duration, Instant};
 
-use protocol::{Action, ClientMessage, HeroState, Role, Team, limits};
+use protocol::{Action, ClientMessage, Dir, HeroState, Role, Team};
+use tactics::{Outing, Purpose};
 
 use super::cursor::{Cursor, Outcome};
 use super::log::Tone;
 use super::menus::{self, Choice};
+use super::mouse::Spot;
 use super::{Ending, Overlay, Play, intent};
 use crate::Place;
-use crate::key::{Key, Typed};
+use crate::key::{Gesture, Key, Typed};
 use crate::settings::keymap::Command;
 use crate::settings::{Help, Options};
-use crate::ui::{Field, Menu, Pick};
+use crate::ui::{Menu, Pick};
 
 const SIGN_OF_LIFE_EVERY: Duration = Duration::from_secs(2);
 
+/// Lines of the log that a page key, and a notch of the wheel, scroll by.
+const PAGE: isize = 15;
+const NOTCH: isize = 3;
+
 impl Play {
-    pub(super) fn typed(&mut self, typed: Typed, now: Instant) -> Option<Ending> {
-        self.show_sign_of_life(now);
-        let key = match typed {
-            Typed::Key(key) => Some(key),
-            _ => None,
-        };
+    pub(super) fn typed(&mut self, typed: Typed) -> Option<Ending> {
+        self.show_sign_of_life(self.now);
+        self.summons.heed();
         if self.link.view().is_none() {
-            return match key? {
-                Key::Esc => Some(Ending::Title),
-                Key::Ctrl('c') => Some(Ending::Quit),
+            return match typed {
+                Typed::Key(Key::Esc) | Typed::Mouse(Gesture::Click | Gesture::RightClick, _) => {
+                    Some(Ending::Title)
+                }
+                Typed::Key(Key::Ctrl('c')) => Some(Ending::Quit),
                 _ => None,
             };
         }
-        let chatting = matches!(self.overlay, Some(Overlay::Chat(_)));
-        if key.is_some_and(|key| !self.repeat.lets_through(key, now)) && !chatting {
-            return None;
+        if let Typed::Key(key) = typed {
+            self.hover = None;
+            if !self.repeat.lets_through(key, self.now) && !self.is_chatting() {
+                return None;
+            }
+        }
+        self.dispatch(typed)
+    }
+
+    /// Hands it to whatever is open.
+    pub(super) fn dispatch(&mut self, typed: Typed) -> Option<Ending> {
+        let key = if let Typed::Key(key) = typed { Some(key) } else { None };
+        let command = key.and_then(|key| self.settings.keys.command(key));
+        let lies_open =
+            matches!(self.overlay, None | Some(Overlay::Cursor(_) | Overlay::Chat | Overlay::Overview));
+        match typed {
+            Typed::Mouse(gesture, place) if lies_open => return self.point(gesture, place),
+            Typed::Mouse(Gesture::Click, place) if let Some(Spot::Key(key)) = self.spots.at(place) => {
+                return self.dispatch(Typed::Key(key));
+            }
+            _ => {}
         }
         match (self.overlay.take(), key) {
             (Some(Overlay::Menu(menu)), Some(Key::Ctrl('c'))) if menus::asks_to_quit(&menu) => {
                 return self.choose(Choice::Close(Ending::Quit));
             }
-            (_, Some(Key::Ctrl('c'))) => return self.choose(Choice::Open(menus::quit)),
-            (Some(Overlay::Chat(field)), _) => self.type_in_chat(field, &typed),
+            (_, Some(Key::Ctrl('c'))) => return self.obey(Some(Command::Quit)),
+            (Some(Overlay::Chat), _) => {
+                self.overlay = self.chat.take(&typed, &mut self.link).then_some(Overlay::Chat);
+                // Enter, held a moment too long, would open it again to swallow the next steps.
+                if self.overlay.is_none() && key == Some(Key::Enter) {
+                    self.repeat.arm();
+                }
+            }
             // The banner offers these keys whatever is open below it.
-            (overlay, Some(key))
-                if self.claim.is_some()
-                    && matches!(self.settings.keys.command(key), Some(Command::Vouch(_))) =>
-            {
+            (overlay, _) if self.claim.is_some() && matches!(command, Some(Command::Vouch(_))) => {
                 self.overlay = overlay;
-                return self.press(key);
+                return self.obey(command);
             }
             (Some(Overlay::Options(mut options)), _) => {
                 self.overlay = options.take(&typed, &mut self.settings).then_some(Overlay::Options(options))
@@ -61,25 +88,15 @@ impl Play {
             (Some(Overlay::Help(mut help)), _) => {
                 self.overlay = help.take(&typed).then_some(Overlay::Help(help))
             }
-            (Some(Overlay::Overview), Some(_)) => {}
-            (None, Some(key)) => return self.press(key),
+            (Some(Overlay::History(back)), _) => {
+                let scrolled = scroll(&typed, command).map(|by| back.get().saturating_add_signed(by));
+                self.overlay = scrolled.map(|back| Overlay::History(back.into()));
+            }
+            (Some(Overlay::Overview), Some(_)) if command != Some(Command::Travel) => {}
+            (None | Some(Overlay::Overview), Some(_)) => return self.obey(command),
             (overlay, None) => self.overlay = overlay,
         }
         None
-    }
-
-    fn type_in_chat(&mut self, mut field: Field, typed: &Typed) {
-        let done = match typed {
-            Typed::Key(Key::Esc) => true,
-            // A line that cannot be sent yet stays where it is.
-            Typed::Key(Key::Enter) => {
-                field.text().trim().is_empty()
-                    || self.link.send(&ClientMessage::Chat { text: field.text().into() })
-            }
-            _ => false,
-        };
-        field.edit(typed);
-        self.overlay = (!done).then_some(Overlay::Chat(field));
     }
 
     /// The hearth's menu stays open until the player is ready, so that they see what friends choose.
@@ -111,24 +128,44 @@ impl Play {
         self.choose(choice)
     }
 
-    fn press(&mut self, key: Key) -> Option<Ending> {
-        self.obey(self.settings.keys.command(key))
+    pub(super) fn is_away(&self) -> bool {
+        self.link.is_lent() || self.link.me().is_some_and(|me| me.state == HeroState::Away)
     }
 
     fn obey(&mut self, command: Option<Command>) -> Option<Ending> {
-        let away = self.link.is_lent() || self.link.me().is_some_and(|me| me.state == HeroState::Away);
         let choice = match command {
-            Some(command) if command.works_while_away() || !away => intent::choice(self, command),
-            _ if away => Ok(menus::coming_back(self)),
-            _ => return None,
+            Some(command) if command.works_while_away() || !self.is_away() => intent::choice(self, command),
+            _ if self.is_away() => Ok(menus::coming_back(self)),
+            _ => Ok(Choice::Nothing),
         };
-        self.warning = None;
-        self.choose(choice.unwrap_or_else(|why| Choice::Say(why.into())))
+        let choice = choice.unwrap_or_else(|why| Choice::Say(why.into()));
+        let under_way = self.autopilot.outing().map(Outing::purpose);
+        match (under_way, &choice) {
+            // The key that began it is still held down.
+            (Some(old), Choice::Go(new))
+                if command == self.last_command && discriminant(&old) == discriminant(new) =>
+            {
+                return None;
+            }
+            // A follower and a guard are free to talk and look about.
+            (Some(Purpose::Follow(_) | Purpose::Guard), _) if command != Some(Command::Menu) => {}
+            _ => _ = self.autopilot.stop(),
+        }
+        (self.warning, self.notice, self.last_command) = (None, None, command);
+        self.choose(choice)
     }
 
     pub(super) fn choose(&mut self, choice: Choice) -> Option<Ending> {
+        if matches!(choice, Choice::Act(_) | Choice::Go(_) | Choice::Aim(_) | Choice::Warn(..)) {
+            self.autopilot.stop();
+            self.notice = None;
+        }
         match choice {
             Choice::Nothing => {}
+            Choice::Go(purpose) => self.set_out(purpose),
+            Choice::Click(cell) => return self.choose(self.click(cell)?),
+            Choice::Slot(slot, item) => self.quick.put(slot, self.link.view()?.entity(item)?.as_item()?),
+            Choice::History => self.overlay = Some(Overlay::History(0.into())),
             Choice::Act(action) => _ = self.link.act(action),
             Choice::Send(message) => _ = self.link.send(&message),
             Choice::Muster(message) => {
@@ -158,7 +195,7 @@ impl Play {
                     (menus::hero::classes(self), self.link.view()?.party.role == Role::Hearth);
                 self.overlay = Some(if hearth { Overlay::Hearth(menu) } else { Overlay::Menu(menu) });
             }
-            Choice::Chat => self.overlay = Some(Overlay::Chat(Field::new("", limits::CHAT_CHARS))),
+            Choice::Chat => self.overlay = Some(Overlay::Chat),
             Choice::Help => self.overlay = Some(Overlay::Help(Help::default())),
             Choice::Overview => self.overlay = Some(Overlay::Overview),
             Choice::Options => self.overlay = Some(Overlay::Options(Options::new(&self.settings))),
@@ -194,9 +231,36 @@ impl Play {
     }
 }
 
+/// How many lines back the log is scrolled. None closes it.
+fn scroll(typed: &Typed, command: Option<Command>) -> Option<isize> {
+    Some(match (typed, command) {
+        (Typed::Key(Key::PageUp), _) => PAGE,
+        (Typed::Key(Key::PageDown), _) => -PAGE,
+        (Typed::Key(Key::Home), _) => isize::MAX,
+        (Typed::Key(Key::End), _) => isize::MIN,
+        (_, Some(Command::Move(Dir::N))) => 1,
+        (_, Some(Command::Move(Dir::S))) => -1,
+        (Typed::Mouse(Gesture::WheelUp, _), _) => NOTCH,
+        (Typed::Mouse(Gesture::WheelDown, _), _) => -NOTCH,
+        (Typed::Mouse(Gesture::Hover, _) | Typed::Paste(_), _) => 0,
+        _ => return None,
+    })
+}
+
 impl Command {
     /// Any other key brings the hero back.
     fn works_while_away(self) -> bool {
-        matches!(self, Self::Chat | Self::Help | Self::Menu | Self::Quit | Self::Pause | Self::Vouch(_))
+        matches!(
+            self,
+            Self::Chat
+                | Self::Phrases
+                | Self::History
+                | Self::Options
+                | Self::Help
+                | Self::Menu
+                | Self::Quit
+                | Self::Pause
+                | Self::Vouch(_)
+        )
     }
 }

@@ -1,9 +1,10 @@
 //! What a command means, given what is on the screen.
 
-use protocol::{Action, ClientMessage, Dir, Hero, HeroState, Id, Team, View};
+use protocol::{Action, ClientMessage, Dir, Hero, HeroState, Id, Role, Team, View};
+use tactics::Purpose;
 
 use super::aiming::{Aiming, Means};
-use super::menus::{self, Choice, hero, pack};
+use super::menus::{self, Choice, going, hero, pack};
 use super::{Play, nearby, steps};
 use crate::settings::keymap::Command;
 
@@ -47,10 +48,8 @@ pub(super) fn choice(play: &Play, command: Command) -> Result<Choice, &'static s
         Command::GiveHealing => {
             Choice::Act(Action::Give { item: healing(view, me)?, to: most_hurt_friend(view, me)? })
         }
-        Command::Lift => Choice::Act(Action::Lift {
-            target: nearby::fallen_beside(view, me).ok_or("No fallen friend is next to you.")?.id,
-        }),
-        Command::Descend => Choice::Act(Action::Descend),
+        Command::Lift => lift(view, me)?,
+        Command::Descend => descend(play, view, me)?,
         Command::Stay => Choice::Act(Action::Stay),
         Command::Chat => Choice::Chat,
         Command::BackSoon => Choice::Send(ClientMessage::Leave),
@@ -60,19 +59,30 @@ pub(super) fn choice(play: &Play, command: Command) -> Result<Choice, &'static s
             play.claim.map_or(Choice::Nothing, |hero| Choice::Send(ClientMessage::Vouch { hero, yes }))
         }
         Command::Options => Choice::Options,
-        Command::Run(_)
-        | Command::Explore
-        | Command::Fight
-        | Command::Travel
-        | Command::Follow
-        | Command::Guard
-        | Command::Quick(_)
-        | Command::History
-        | Command::Phrases => Choice::Nothing,
+        Command::Run(dir) => Choice::Go(Purpose::Run(dir)),
+        Command::Explore => {
+            Choice::Go(Purpose::Explore { roam: play.settings.roam || play.autopilot.is_leashed() })
+        }
+        Command::Fight if bearer => return Err("You bear the fire, and cannot attack."),
+        Command::Fight => Choice::Go(Purpose::Fight(None)),
+        Command::Travel => Choice::Open(going::travel),
+        Command::Follow => going::follow(play, view, me)?,
+        Command::Guard => Choice::Go(Purpose::Guard),
+        Command::Quick(slot) => {
+            match pack::quick_use(
+                view,
+                play.quick.item(view, slot).ok_or("That slot is empty. The pack fills it.")?,
+            ) {
+                Choice::Aim(aiming) => Choice::Aim(Aiming { command, ..aiming }),
+                other => other,
+            }
+        }
+        Command::History => Choice::History,
+        Command::Phrases => Choice::Open(going::phrases),
         Command::Overview => Choice::Overview,
         Command::Bestiary => Choice::Open(menus::bestiary::bestiary),
         Command::Help => Choice::Help,
-        Command::Menu if play.warning.is_some() => Choice::Nothing,
+        Command::Menu if play.warning.is_some() || play.autopilot.outing().is_some() => Choice::Nothing,
         Command::Menu if play.link.held().is_some() => Choice::Send(ClientMessage::Cancel),
         Command::Menu => Choice::Open(menus::game),
         Command::Quit => Choice::Open(menus::quit),
@@ -90,6 +100,29 @@ fn step(play: &Play, view: &View, me: &Hero, dir: Dir) -> Choice {
         }
         _ => Choice::Act(steps::step(view, from, dir)),
     }
+}
+
+fn lift(view: &View, me: &Hero) -> Result<Choice, &'static str> {
+    let fallen = view.heroes().filter(|hero| hero.state == HeroState::Down && hero.id != me.id);
+    let friend = fallen.min_by_key(|hero| hero.pos().steps_to(me.pos())).ok_or("No friend is down.")?;
+    Ok(match friend.pos().steps_to(me.pos()) {
+        1 => Choice::Act(Action::Lift { target: friend.id }),
+        _ => Choice::Go(Purpose::Visit(friend.id)),
+    })
+}
+
+/// Away from the stairs, it goes to them.
+fn descend(play: &Play, view: &View, me: &Hero) -> Result<Choice, &'static str> {
+    let here = steps::expected_cell(play, view, me).unwrap_or(me.pos());
+    let on_stairs = view.tile(here).is_some_and(|tile| tile.stairs);
+    if on_stairs || view.party.call.is_some() || view.party.role == Role::Hearth {
+        return Ok(Choice::Act(Action::Descend));
+    }
+    let stairs = nearby::stairs(view).ok_or("No one has found the stairs yet.")?;
+    Ok(match here.dir_to(stairs).filter(|_| here.steps_to(stairs) == 1) {
+        Some(dir) if play.autopilot.outing().is_none() => step(play, view, me, dir),
+        _ => Choice::Go(Purpose::Travel(stairs)),
+    })
 }
 
 fn shoot(view: &View, me: &Hero) -> Result<Choice, &'static str> {

@@ -1,47 +1,59 @@
 //! The screen on which the game is played.
 
 mod aiming;
+mod autopilot;
+mod chat;
 mod cursor;
 mod describe;
 mod draw;
 mod input;
 mod intent;
+mod lag;
 mod log;
 mod menus;
+mod mouse;
 mod narrate;
 mod nearby;
+mod quick;
 mod repeat;
 mod signals;
 mod steps;
+mod summons;
+mod tips;
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
+use autopilot::Autopilot;
+use chat::Chat;
 use cursor::Cursor;
 pub(crate) use describe::the;
+use lag::Lag;
 use log::{Log, Tone};
 use menus::Choice;
 pub(crate) use menus::companions::same_again;
+use mouse::Spot;
 use protocol::{
     ClientMessage, ErrorCode, Event as GameEvent, Failure, Hero, HeroState, Id, Pos, RefusalCode, Role,
     Status, View,
 };
+use quick::QuickSlots;
 use repeat::RepeatGuard;
 use signals::Signals;
+use summons::Summons;
 
 use crate::app::Event;
 use crate::key::Key;
 use crate::profile::SavedRun;
 use crate::settings::keymap::Command;
 use crate::settings::{Help, Options};
-use crate::ui::{Field, Menu};
+use crate::ui::{Menu, Spots};
 use crate::{Link, News, Settings, Visit};
 
 /// How often a countdown is drawn.
 const TICK: Duration = Duration::from_millis(500);
-/// An act that has no answer after this long is worth a word, well before the line counts as dead.
-const SLOW_ANSWER: Duration = Duration::from_secs(2);
 
 /// Why the play screen closes.
 #[derive(Clone)]
@@ -53,7 +65,9 @@ pub(crate) enum Ending {
 }
 
 enum Overlay {
-    Chat(Field),
+    Chat,
+    /// Scrolled back by so many lines.
+    History(Cell<usize>),
     Help(Help),
     Overview,
     Options(Options),
@@ -90,8 +104,19 @@ pub(crate) struct Play {
     /// A hero that someone without a token asks for.
     claim: Option<Id>,
     last_sign_of_life: Option<Instant>,
-    /// When to say that the server is slow, while it owes an answer.
-    answer_due: Option<Instant>,
+    autopilot: Autopilot,
+    /// Why an outing has stopped. It stays in the banner until the next key.
+    notice: Option<String>,
+    last_command: Option<Command>,
+    chat: Chat,
+    quick: QuickSlots,
+    tip: Option<tips::Showing>,
+    lag: Lag,
+    summons: Summons,
+    spots: Spots<Spot>,
+    hover: Option<Spot>,
+    /// The time of the latest event.
+    now: Instant,
     /// Whether the end of the run, or of the link, has been put on the screen.
     end_shown: bool,
 }
@@ -116,23 +141,41 @@ impl Play {
             class_offer_due: false,
             claim: None,
             last_sign_of_life: None,
-            answer_due: None,
+            autopilot: Autopilot::default(),
+            notice: None,
+            last_command: None,
+            chat: Chat::default(),
+            quick: QuickSlots::default(),
+            tip: None,
+            lag: Lag::default(),
+            summons: Summons::default(),
+            spots: Spots::default(),
+            hover: None,
+            now: Instant::now(),
             end_shown: false,
         }
     }
 
     pub(crate) fn update(&mut self, event: Event, now: Instant) -> Option<Ending> {
+        let heard = matches!(event, Event::Heard(_));
+        self.now = now;
         match event {
             Event::Typed(typed) => {
-                if let Some(ending) = self.typed(typed, now) {
+                if let Some(ending) = self.typed(typed) {
                     return Some(ending);
                 }
             }
             Event::Terminate => return self.choose(Choice::Close(Ending::Quit)),
             Event::Connected => self.link.connected(),
             Event::Heard(frame) => {
-                self.answer_due = None;
-                self.link.hear(&frame, now).into_iter().for_each(|news| self.take_news(news, now))
+                let (was_holding, patience) = (self.link.held().is_some(), self.patience());
+                self.link.hear(&frame, now).into_iter().for_each(|news| self.take_news(news, now));
+                if !was_holding {
+                    self.take_back_held_step();
+                }
+                if let Some((_, new)) = patience.zip(self.patience()).filter(|(old, new)| old != new) {
+                    self.log.add(Tone::Notable, format!("Patience is now {}.", menus::duration(new)));
+                }
             }
             Event::Dropped(why) => self.link.dropped(why, now),
             Event::Wake => self.link.wake(now),
@@ -143,14 +186,23 @@ impl Play {
                 return Some(Ending::TurnedAway(Failure::new(ErrorCode::Unavailable, why)));
             }
         }
-        let owed = self.link.unanswered().count() > usize::from(self.link.held().is_some());
-        self.answer_due = (owed && self.link.is_live()).then(|| self.answer_due.unwrap_or(now + SLOW_ANSWER));
+        // A step is never sent on hearing, since it would claim to have seen what is not yet drawn.
+        if !heard {
+            self.carry_on();
+        }
+        self.lag.follow(&self.link, heard, now);
+        self.rings |= self.summons.follow(&self.link, now) && self.settings.bell && !self.watching;
+        self.follow_tips();
+        self.open_what_is_due()
+    }
+
+    fn open_what_is_due(&mut self) -> Option<Ending> {
         let over = self.link.view().is_some_and(|view| view.status != Status::Playing);
         match self.link.failure() {
             Some(failure) if self.link.view().is_none() => return Some(Ending::TurnedAway(failure.clone())),
             _ if self.watching => {}
             // The rest of a sentence must not be taken for choices from the menu.
-            _ if matches!(self.overlay, Some(Overlay::Chat(_))) => {}
+            _ if self.is_chatting() => {}
             failure if !self.end_shown && (over || failure.is_some()) => {
                 self.end_shown = true;
                 self.repeat.arm();
@@ -171,8 +223,22 @@ impl Play {
         });
         let moving =
             self.link.view().and_then(|view| self.signals.deadline(view, self.settings.reduced_motion, now));
-        let slow = self.answer_due.filter(|&due| due > now);
-        [self.link.deadline(), counting.then(|| now + TICK), slow, moving].into_iter().flatten().min()
+        let slow = self.lag.answer_due().filter(|&due| due > now);
+        [
+            self.link.deadline(),
+            counting.then(|| now + TICK),
+            slow,
+            moving,
+            self.autopilot.deadline(),
+            self.summons.deadline(),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
+    }
+
+    pub(crate) fn is_chatting(&self) -> bool {
+        matches!(self.overlay, Some(Overlay::Chat))
     }
 
     pub(crate) fn warn(&mut self, text: String) {
@@ -207,6 +273,11 @@ impl Play {
         })
     }
 
+    /// None until the server has said.
+    fn patience(&self) -> Option<Option<u64>> {
+        self.link.table().map(|(table, _)| table.patience_ms)
+    }
+
     fn key(&self, command: Command) -> Key {
         self.settings.keys.key_for(command)
     }
@@ -225,6 +296,7 @@ impl Play {
                 }
                 self.take_change(before.as_deref(), &events);
                 self.follow_view(&events);
+                self.steer_by(before.as_deref(), &events);
                 self.opening.drain(..).for_each(|message| _ = self.link.send(&message));
             }
             News::Ping(ping) => {
@@ -234,6 +306,7 @@ impl Play {
                 self.signals.ping(seat, ping.at, now);
                 self.log.add(Tone::Voice(seat), text);
             }
+            News::Refused(refused) if self.excuses(&refused) => {}
             News::Refused(refused) => match refused.code {
                 RefusalCode::Replaced | RefusalCode::Cancelled => {}
                 RefusalCode::Unavailable => self.warn(refused.message),
@@ -282,6 +355,13 @@ impl Play {
     fn follow_view(&mut self, events: &[GameEvent]) {
         let arrived = events.iter().any(|event| matches!(event, GameEvent::Arrived { .. }));
         self.warning.take_if(|_| arrived);
+        self.notice.take_if(|_| arrived);
+        self.hover.take_if(|_| arrived);
+        self.link
+            .view()
+            .zip(self.link.me())
+            .into_iter()
+            .for_each(|(view, me)| self.quick.follow(view, me.id));
         self.overlay = match (self.overlay.take(), self.seat()) {
             (Some(Overlay::Cursor(mut cursor)), Some((view, me))) => {
                 cursor.follow(view, me);

@@ -1,6 +1,7 @@
 //! Steps that are sent before the last ones have been answered, and steps that would hurt.
 
-use protocol::{Action, Dir, Entity, Hero, Pos, Team, View};
+use protocol::{Action, Dir, Entity, Flag, Hero, HeroState, Pos, Team, View};
+use tactics::{Fighter, Footing, Ground};
 
 use super::Play;
 
@@ -25,6 +26,29 @@ pub(super) fn expected_cell(play: &Play, view: &View, me: &Hero) -> Option<Pos> 
         }
     }
     Some(at)
+}
+
+/// The view with the hero where their plain steps lead, so that these show before the server's answer.
+/// None if there are no such steps. The next view is always the server's own, so there is nothing to undo.
+pub(super) fn predicted(play: &Play, view: &View, me: &Hero) -> Option<View> {
+    play.link.unanswered().next().filter(|_| me.ready && me.state == HeroState::Standing)?;
+    let pinned = Fighter::hero(view, me).is_some_and(|me| me.is(Flag::Rooted) || me.is(Flag::Stunned));
+    // In danger, only the first is sure to come before the monsters' next round.
+    let sure = if me.danger || me.fight.is_some() { 1 } else { usize::MAX };
+    let (ground, mut at) = (Ground::new(view), me.pos());
+    for act in play.link.unanswered().take(sure).filter(|_| !pinned && view.party.paused_by.is_none()) {
+        let Action::Move { dir, from, .. } = act.action else { break };
+        let is_free = view.actor_at(at.step(dir)).is_none_or(|actor| actor.id() == me.id);
+        if from != Some(at) || !is_free || ground.footing(at.step(dir)) != Footing::Safe {
+            break;
+        }
+        at = at.step(dir);
+    }
+    let mut view = (at != me.pos()).then(|| view.clone())?;
+    if let Some(Entity::Hero(me)) = view.entities.iter_mut().find(|entity| entity.id() == me.id) {
+        (me.x, me.y) = (at.x, at.y);
+    }
+    Some(view)
 }
 
 /// A move that says where the player thinks they stand and whom they mean to hit.

@@ -11,7 +11,7 @@ use protocol::{Kind, Role, View};
 use ratatui::Frame;
 use stage::Script;
 
-use crate::key::{Key, Typed};
+use crate::key::{Gesture, Key, Typed};
 use crate::{Link, Theme};
 
 const FRAME: Duration = Duration::from_millis(40);
@@ -54,10 +54,12 @@ impl Story {
                 self.showing = None;
                 return false;
             }
-            (Showing::Recap, Typed::Key(_)) | (_, Typed::Key(Key::Esc)) => self.showing = None,
-            (Showing::Scene { script, began, skipped }, Typed::Key(Key::Enter | Key::Char(' ')))
-                if now - *began >= SETTLE =>
-            {
+            (Showing::Recap, Typed::Key(_) | Typed::Mouse(Gesture::Click, _))
+            | (_, Typed::Key(Key::Esc) | Typed::Mouse(Gesture::RightClick, _)) => self.showing = None,
+            (
+                Showing::Scene { script, began, skipped },
+                Typed::Key(Key::Enter | Key::Char(' ')) | Typed::Mouse(Gesture::Click, _),
+            ) if now - *began >= SETTLE => {
                 let at = now - *began + *skipped;
                 *skipped += script.next_stop(at).saturating_sub(at);
             }

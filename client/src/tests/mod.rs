@@ -7,7 +7,10 @@ mod feel;
 mod keys;
 mod lobby;
 mod looks;
+mod mouse;
 mod outfit;
+mod outings;
+mod party;
 mod pilot;
 mod replays;
 mod screens;
@@ -55,31 +58,48 @@ struct Client {
 }
 
 impl Client {
+    /// Tips are off, since they would cover what a test looks for.
     fn at_title(environment: &str) -> Self {
+        Self::with_tips(false, environment)
+    }
+
+    fn with_tips(tips: bool, environment: &str) -> Self {
         let variable = |name: &str| {
             environment.split(' ').find_map(|pair| pair.strip_prefix(&format!("{name}="))).map(Into::into)
         };
-        let app =
-            App::with_store(Box::new(Profile::default()), Settings::new(Theme::detect(variable)), "Ada")
-                .unwrap();
+        let mut settings = Settings::new(Theme::detect(variable));
+        settings.tips = tips;
+        let app = App::with_store(Box::new(Profile::default()), settings, "Ada").unwrap();
         Self { app, now: Instant::now(), rev: 1 }
     }
 
     fn joining(environment: &str) -> Self {
-        let mut client = Self::at_title(environment);
-        client.app.go_straight_to(Visit::remote("example.org".parse().unwrap(), "Ada", None, None));
-        client.take(Event::Connected);
-        client
+        Self::at_title(environment).dialled()
+    }
+
+    fn dialled(mut self) -> Self {
+        self.app.go_straight_to(Visit::remote("example.org".parse().unwrap(), "Ada", None, None));
+        self.take(Event::Connected);
+        self
     }
 
     fn playing(environment: &str, snapshot: Value) -> Self {
         let mut client = Self::joining(environment);
-        client.hear(
+        client.welcome(snapshot);
+        client
+    }
+
+    fn newcomer(environment: &str, snapshot: Value) -> Self {
+        let mut client = Self::with_tips(true, environment).dialled();
+        client.welcome(snapshot);
+        client
+    }
+
+    fn welcome(&mut self, snapshot: Value) {
+        self.hear(
             json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": ADA, "token": "t"}),
         );
-        client.hear(snapshot);
-        client.sent();
-        client
+        self.hear(snapshot).sent();
     }
 
     fn in_room() -> Self {
@@ -237,5 +257,6 @@ fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static str, Clien
         reach("game over", play(), |client| client.hear_diff(json!({"status": "defeat"}))),
     ];
     screens.extend(worlds::screens_of_the_hall(environment));
+    screens.extend(party::screens(environment));
     screens
 }

@@ -57,7 +57,10 @@ fn hints_menus_and_the_banner_take_clicks() {
     let mut client = Client::in_hall(|_| {});
     client.click_on("Esc menu").click_on("All actions").click_on("Wait a round");
     assert_eq!(client.acts(), [Action::Wait]);
-    assert_eq!(client.keys("i").click_on("axe").click_on("Wield").did(), json!([{"kind": "use", "item": AXE}]));
+    assert_eq!(
+        client.keys("i").click_on("axe").click_on("Wield").did(),
+        json!([{"kind": "use", "item": AXE}])
+    );
     let mut called = Client::in_hall(|hall| hall["party"]["call"] = json!({"by": BO, "accepted": [BO]}));
     assert_eq!(called.click_on("Bo calls").click_on("stay  ").acts(), [Action::Descend, Action::Stay]);
 }

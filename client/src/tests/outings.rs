@@ -47,7 +47,10 @@ fn a_plain_step_is_drawn_before_its_answer_and_taken_back_if_it_is_refused() {
     let mut client = Client::in_long_hall();
     assert_eq!(client.keys("ll").drawn_x(), 3);
     assert_eq!(client.hear_diff(json!({"entities": [ada_at(2, 1)]})).drawn_x(), 3);
-    assert_eq!(client.hear(json!({"type": "refused", "seq": 2, "code": "stale", "message": "Look!"})).drawn_x(), 2);
+    assert_eq!(
+        client.hear(json!({"type": "refused", "seq": 2, "code": "stale", "message": "Look!"})).drawn_x(),
+        2
+    );
 }
 
 #[test]
@@ -67,7 +70,11 @@ fn travel_keeps_its_pace_with_no_answer_for_as_long_as_a_poor_round_trip() {
     let mut client = Client::in_long_hall();
     let steps = client.keys(">").for_a_while(200).did();
     assert_eq!((steps.as_array().unwrap().len(), &steps[8]["from"]), (9, &json!([9, 2])));
-    assert!(client.banner().contains("On your way") && client.screen().contains("@••"), "{}", client.screen());
+    assert!(
+        client.banner().contains("On your way") && client.screen().contains("@••"),
+        "{}",
+        client.screen()
+    );
     assert_eq!(client.for_a_while(1_000).acts().len(), 3);
 }
 
@@ -76,7 +83,9 @@ fn an_alarm_stops_it_and_says_why_and_neither_a_held_key_nor_the_stale_steps_are
     let mut client = Client::in_long_hall();
     client.keys(">").for_a_while(60).keys(">").sent();
     let alarm = json!([{"kind": "alarm", "hero": ADA, "cause": "monster"}]);
-    client.hear_diff(json!({"entities": [ada_at(2, 1), worlds::monster(ORC, "orc", (11, 2), "foe")], "events": alarm}));
+    client.hear_diff(
+        json!({"entities": [ada_at(2, 1), worlds::monster(ORC, "orc", (11, 2), "foe")], "events": alarm}),
+    );
     for seq in 2..=3 {
         client.hear(json!({"type": "refused", "seq": seq, "code": "stale", "message": "Look again."}));
     }
@@ -107,7 +116,10 @@ fn any_other_key_stops_it_and_esc_does_nothing_more() {
 fn a_step_that_arrives_in_a_friends_fight_is_taken_back() {
     let mut client = Client::in_long_hall();
     client.keys(">").sent();
-    assert_eq!(client.hear(json!({"type": "held", "seq": 1, "waiting_for": [BO]})).sent(), [ClientMessage::Cancel]);
+    assert_eq!(
+        client.hear(json!({"type": "held", "seq": 1, "waiting_for": [BO]})).sent(),
+        [ClientMessage::Cancel]
+    );
 }
 
 #[test]
@@ -124,7 +136,11 @@ fn a_fight_holds_nothing_while_friends_have_yet_to_move() {
 #[test]
 fn exploring_while_boxed_in_says_so() {
     let mut hall = long_hall();
-    hall["tiles"].as_array_mut().unwrap().extend([json!([1, 1, 2, "wall"]), json!([2, 2, 1, "wall"]), json!([1, 3, 2, "wall"])]);
+    hall["tiles"].as_array_mut().unwrap().extend([
+        json!([1, 1, 2, "wall"]),
+        json!([2, 2, 1, "wall"]),
+        json!([1, 3, 2, "wall"]),
+    ]);
     let mut client = Client::playing(TRUE_COLOUR, hall);
     assert_eq!(client.keys("o").acts(), []);
     assert!(client.banner().contains("You are boxed in."));
@@ -142,7 +158,9 @@ fn a_follower_can_talk_and_rests_with_no_deadline() {
 #[test]
 fn the_lift_key_walks_to_a_fallen_friend_and_raises_them() {
     let mut client = Client::in_long_hall();
-    client.hear_diff(json!({"entities": [{"kind": "hero", "id": BO, "name": "Bo", "x": 3, "y": 2, "state": "down"}]}));
+    client.hear_diff(
+        json!({"entities": [{"kind": "hero", "id": BO, "name": "Bo", "x": 3, "y": 2, "state": "down"}]}),
+    );
     client.keys("r").hear_diff(json!({"entities": [ada_at(2, 1)]})).for_a_while(100);
     assert_eq!(client.did()[1], json!({"kind": "lift", "target": BO}));
 }

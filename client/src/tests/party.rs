@@ -51,7 +51,11 @@ fn an_enter_that_is_held_too_long_does_not_reopen_the_chat_to_swallow_a_step() {
 #[test]
 fn neither_arrows_nor_clicks_move_a_hero_who_is_typing() {
     let mut client = Client::in_hall(|_| {});
-    client.keys("t").press(Key::Left).press(Key::Tab).keys("hjkl").click_on("orc").point(Gesture::Click, 20, 11);
+    client.keys("t").press(Key::Left).press(Key::Tab).keys("hjkl").click_on("orc").point(
+        Gesture::Click,
+        20,
+        11,
+    );
     assert_eq!(client.sent(), []);
     assert!(client.banner().contains("Typing"));
 }

@@ -3,19 +3,10 @@
 use super::*;
 
 #[test]
-fn the_main_screens_are_complete_at_80x24() {
-    let screens = every_screen(TRUE_COLOUR, &room());
-    for wanted in ["title", "join form", "continue", "help", "pack", "quit", "game over"] {
-        let (_, client) = screens.iter().find(|(name, _)| *name == wanted).unwrap();
+fn every_screen_is_complete_at_80x24() {
+    for (name, client) in every_screen(TRUE_COLOUR, &room()) {
         let screen = client.screen().replace(env!("CARGO_PKG_VERSION"), "X.Y.Z");
-        insta::assert_snapshot!(wanted.replace(' ', "_"), screen);
-    }
-}
-
-#[test]
-fn the_screens_of_a_full_game_are_complete_at_80x24() {
-    for (name, client) in worlds::screens_of_the_hall(TRUE_COLOUR) {
-        insta::assert_snapshot!(name, client.screen());
+        insta::assert_snapshot!(name.replace(' ', "_"), screen);
     }
 }
 
@@ -63,7 +54,7 @@ fn the_banner_tells_of_a_fallen_friend_of_a_potion_in_need_and_of_armour_unworn(
     let far_and_down = |hall: &mut Value| {
         (hall["entities"][1]["state"], hall["entities"][1]["x"]) = ("down".into(), 9.into())
     };
-    assert!(banner(far_and_down).contains("Bo is down: go to them, and press r"));
+    assert!(banner(far_and_down).contains("r goes to raise Bo"));
     assert!(banner(|hall| hall["entities"][0]["hp"] = 9.into()).contains("q heals you"));
     assert!(
         banner(|hall| hall["legend"]["axe"]["item"]["group"] = "armour".into()).contains("i to wear the axe")

@@ -27,6 +27,10 @@ impl<T: Clone> Spots<T> {
         self.0.borrow_mut().push((area, spot));
     }
 
+    pub(crate) fn add_cell(&self, place: Position, spot: T) {
+        self.add(Rect::new(place.x, place.y, 1, 1), spot);
+    }
+
     pub(crate) fn at(&self, place: Position) -> Option<T> {
         self.0.borrow().iter().rev().find(|(area, _)| area.contains(place)).map(|(_, spot)| spot.clone())
     }

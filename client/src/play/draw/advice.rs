@@ -11,28 +11,45 @@ use crate::ui;
 /// In percent of full health.
 const BADLY_HURT: u64 = 33;
 
+pub(super) struct Advice {
+    pub text: String,
+    pub command: Option<Command>,
+}
+
+impl From<String> for Advice {
+    fn from(text: String) -> Self {
+        Self { text, command: None }
+    }
+}
+
+impl Scene<'_> {
+    fn advise(self, command: Command, what: &str) -> Advice {
+        Advice { text: format!("{} {what}", self.key(command)), command: Some(command) }
+    }
+}
+
 /// The most pressing first.
-pub(super) fn advice(scene: Scene<'_>) -> Vec<String> {
+pub(super) fn advice(scene: Scene<'_>) -> Vec<Advice> {
     let Scene { view, me, .. } = scene;
-    let key = |command, what: &str| format!("{} {what}", scene.key(command));
+    let key = |command, what: &str| scene.advise(command, what);
     let hearth = view.party.role == Role::Hearth;
     let sheet = view.sheet(me.id);
     let fire = (view.party.bearer == Some(me.id)).then(|| match nearby::catchers(view, me).first() {
         Some(friend) => key(Command::PassFire, &format!("throws the fire to {}", ui::clip(&friend.name, 12))),
-        None => "You bear the fire: run!".into(),
+        None => key(Command::Descend, "runs for the stairs with the fire"),
     });
     let lift = nearby::fallen_beside(view, me).map(|friend| {
         let name = ui::clip(&friend.name, 12);
         match (me.danger, view.party.embers) {
-            (true, 0) => format!("No embers: win or get clear, then raise {name}"),
+            (true, 0) => format!("No embers: win or get clear, then raise {name}").into(),
             (true, _) => key(Command::Lift, &format!("raises {name}, for an ember")),
             (false, _) => key(Command::Lift, &format!("raises {name}")),
         }
     });
     let fallen = view.heroes().find(|hero| hero.state == HeroState::Down && hero.id != me.id);
-    let rescue = fallen.filter(|_| !me.danger || view.party.embers > 0).map(|friend| {
-        format!("{} is down: go to them, and press {}", ui::clip(&friend.name, 12), scene.key(Command::Lift))
-    });
+    let rescue = fallen
+        .filter(|_| !me.danger || view.party.embers > 0)
+        .map(|friend| key(Command::Lift, &format!("goes to raise {}", ui::clip(&friend.name, 12))));
     let badly_hurt = nearby::health_share(me.hp, me.max_hp) < BADLY_HURT;
     let heal = (badly_hurt && nearby::healing(view, me).is_some()).then(|| key(Command::Heal, "heals you"));
     let on_stairs = view.tile(me.pos()).is_some_and(|tile| tile.stairs) && view.party.call.is_none();
@@ -44,7 +61,7 @@ pub(super) fn advice(scene: Scene<'_>) -> Vec<String> {
         fire,
         lift.or(rescue),
         heal,
-        way_out.map(|stairs| format!("Stairs: {}", narrate::bearing(me.pos(), stairs))),
+        way_out.map(|stairs| format!("Stairs: {}", narrate::bearing(me.pos(), stairs)).into()),
         hearth.then(|| key(Command::Descend, "says you are ready")),
         hearth.then(|| key(Command::Class, "class, difficulty")),
         (on_stairs && !hearth).then(|| key(Command::Descend, "takes the stairs")),
@@ -65,19 +82,21 @@ fn spare_armour(Scene { view, me, .. }: Scene<'_>) -> Option<&Item> {
     view.pack(me.id).filter(is_armour).max_by_key(|item| item.worn).filter(|item| !item.worn)
 }
 
-fn underfoot(scene @ Scene { view, me, .. }: Scene<'_>) -> Option<String> {
-    let take = scene.key(Command::PickUp);
+fn underfoot(scene @ Scene { view, me, .. }: Scene<'_>) -> Option<Advice> {
+    let take = |what: String| scene.advise(Command::PickUp, &what);
     let item = match nearby::items_on(view, me.pos()).collect::<Vec<&Item>>()[..] {
         [] => return None,
         [item] => item,
-        ref several => return Some(format!("{take} chooses among {} things", several.len())),
+        ref several => return Some(take(format!("chooses among {} things", several.len()))),
     };
     let label = the(&describe::item_label(view, item));
     Some(match (item.price, &item.picked_by) {
-        (Some(price), _) if price > view.party.gold => format!("Too dear: {label}"),
-        (Some(_), _) => format!("{take} buys {label}"),
-        (_, Some(heroes)) if heroes.contains(&me.id) => "You have had your pick of these".into(),
-        (_, Some(_)) => format!("{take} takes {label} as your one pick"),
-        _ => format!("{take} picks up {label}"),
+        (Some(price), _) if price > view.party.gold => format!("Too dear: {label}").into(),
+        (Some(_), _) => take(format!("buys {label}")),
+        (_, Some(heroes)) if heroes.contains(&me.id) => {
+            String::from("You have had your pick of these").into()
+        }
+        (_, Some(_)) => take(format!("takes {label} as your one pick")),
+        _ => take(format!("picks up {label}")),
     })
 }

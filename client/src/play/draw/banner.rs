@@ -2,15 +2,19 @@
 
 use std::time::Duration;
 
-use protocol::{Action, Hero, HeroState, Id, Item, Role, Status};
+use protocol::{Action, Hero, HeroState, Id, Item, Role, Status, View};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
+use tactics::Purpose;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Scene, advice};
+use super::{Scene, advice, hints};
 use crate::play::aiming::Means;
 use crate::play::describe::{self, capitalised, the};
+use crate::play::mouse::Spot;
+use crate::play::narrate;
+use crate::play::summons::Summons;
 use crate::settings::keymap::Command;
 use crate::ui::{self, FLAME, HARM, NIGHT, TEXT};
 
@@ -24,18 +28,63 @@ enum Urgency {
 use Urgency::*;
 
 pub(super) fn draw(scene: Scene<'_>, buffer: &mut Buffer, area: Rect) {
-    let (advice, width) = (advice::advice(scene), usize::from(area.width).saturating_sub(1));
-    let (urgency, text) = [connection, standstill, pointing, peril, gathering]
+    let lag = scene.play.lag.poor_round_trip().map(|time| format!(" lag {} ms ", time.as_millis()));
+    let lag = lag.unwrap_or_default();
+    let width = usize::from(area.width).saturating_sub(1 + lag.width());
+    let advice: Vec<String> = advice::advice(scene).into_iter().map(|advice| advice.text).collect();
+    let (urgency, text) = [connection, standstill, chatting, pointing, peril, gathering]
         .into_iter()
         .find_map(|concern| concern(scene))
+        .or_else(|| outing(scene).map(|(urgency, text)| (urgency, with_advice(text, &advice, width))))
         .or_else(|| turn(scene).map(|(urgency, text)| (urgency, with_advice(text, &advice, width))))
         .unwrap_or_else(|| calm(scene, &advice, width));
+    let calling = scene.play.summons == Summons::Calling;
     let style = match urgency {
+        _ if calling => Style::new().fg(NIGHT).bg(Color::Rgb(255, 255, 255)).bold(),
         Calm => Style::new().fg(TEXT).bg(Color::Rgb(40, 32, 26)),
         Act => Style::new().fg(NIGHT).bg(FLAME),
         Trouble => Style::new().fg(NIGHT).bg(HARM),
     };
-    buffer.set_string(area.x, area.y, ui::fit(&format!(" {text}"), area.width.into()), style);
+    let text = ui::fit(&format!("{} {text}", if calling { " !!!" } else { "" }), width + 1);
+    buffer.set_string(area.x, area.y, text + &lag, style);
+    hints::pressing(scene)
+        .first()
+        .into_iter()
+        .for_each(|&command| scene.play.spots.add(area, Spot::Command(command)));
+}
+
+fn chatting(scene: Scene<'_>) -> Option<(Urgency, String)> {
+    let Scene { me, play, .. } = scene;
+    let awaited = if me.ready && me.fight.is_some() {
+        format!(" It is your move{}.", scene.patience(me.id))
+    } else {
+        String::new()
+    };
+    play.is_chatting().then(|| (Act, format!("Typing: no key moves you until Enter or Esc.{awaited}")))
+}
+
+/// What the game is doing for the player, or why it has stopped. Friends who wait or call come first.
+fn outing(scene: Scene<'_>) -> Option<(Urgency, String)> {
+    let Scene { view, me, play, .. } = scene;
+    let Some(outing) = play.autopilot.outing() else {
+        let whose_move =
+            if me.fight.is_some() { format!(" Your move{}.", scene.patience(me.id)) } else { String::new() };
+        let notice = play.notice.as_ref().filter(|_| me.ready && view.party.call.is_none())?;
+        return Some((Act, format!("{notice}{whose_move}")));
+    };
+    let name = |id| view.entity(id).map_or("it".into(), |it| the(&ui::clip(it.name(), 2 * NAME_COLUMNS)));
+    let deed = match outing.purpose() {
+        Purpose::Explore { .. } => "Exploring".into(),
+        Purpose::Travel(_) | Purpose::Run(_) => "On your way".into(),
+        Purpose::Visit(id) => format!("Going to {}", name(id)),
+        Purpose::Follow(id) => format!("Following {}", name(id)),
+        Purpose::Guard => "On guard".into(),
+        Purpose::Fight(foe) => format!("Fighting {}", foe.map_or("it".into(), name)),
+    };
+    let awaited = view.heroes().filter(|friend| !me.ready && friend.ready && friend.fight == me.fight);
+    let awaited = describe::joined(awaited.map(|friend| scene.name(friend.id)).collect());
+    let waiting = if awaited.is_empty() { awaited } else { format!(", and waiting for {awaited}") };
+    Some((Calm, format!("{deed}{waiting}. {} stops.", scene.key(Command::Menu))))
 }
 
 fn connection(scene: Scene<'_>) -> Option<(Urgency, String)> {
@@ -48,7 +97,8 @@ fn connection(scene: Scene<'_>) -> Option<(Urgency, String)> {
         None if link.trouble().is_some() => Some((Trouble, "Reconnecting… The run is saved.".into())),
         None => scene
             .play
-            .answer_due
+            .lag
+            .answer_due()
             .filter(|&due| due <= scene.now)
             .map(|_| (Trouble, "Waiting for the server to answer…".into())),
     }
@@ -118,9 +168,9 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
         (false, Some(held)) => (
             Calm,
             format!(
-                "Waiting for {}. Next: {}. {} takes it back.",
+                "Waiting for {}. Held: {}. {} takes it back.",
                 names(true),
-                verb(&held.action),
+                held_deed(view, me, &held.action),
                 scene.key(Command::Menu)
             ),
         ),
@@ -217,17 +267,22 @@ fn is_free_to(hero: &Hero, item: &Item) -> bool {
     item.price.is_none() && item.picked_by.as_ref().is_none_or(|heroes| !heroes.contains(&hero.id))
 }
 
-fn verb(action: &Action) -> &'static str {
+fn held_deed(view: &View, me: &Hero, action: &Action) -> String {
+    let name = |id: &Id| view.entity(*id).map_or("it".into(), |it| ui::clip(it.name(), NAME_COLUMNS));
     match action {
-        Action::Move { target: Some(_), .. } => "attack",
-        Action::Move { .. } => "step",
-        Action::Wait => "wait",
-        Action::Lift { .. } => "raise",
-        Action::Shoot { .. } => "attack",
-        Action::Ability { .. } => "ability",
-        Action::Throw { .. } | Action::PassFire { .. } => "throw",
-        Action::PickUp { .. } => "take",
-        _ => "use an item",
+        Action::Move { target: Some(foe), .. } | Action::Shoot { target: Some(foe), .. } => {
+            format!("attack {}", name(foe))
+        }
+        Action::Move { dir, .. } => format!("step {}", narrate::bearing(me.pos(), me.pos().step(*dir))),
+        Action::Wait => "wait".into(),
+        Action::Lift { target } => format!("raise {}", name(target)),
+        Action::Ability { ability, .. } => describe::name(view, ability).into(),
+        Action::Use { item } | Action::UseAt { item, .. } => format!("use {}", name(item)),
+        Action::Throw { .. } | Action::PassFire { .. } => "throw".into(),
+        Action::PickUp { .. } => "take".into(),
+        Action::Drop { item } => format!("drop {}", name(item)),
+        Action::Give { item, .. } => format!("give {}", name(item)),
+        _ => "attack".into(),
     }
 }
 

@@ -3,7 +3,10 @@
 mod advice;
 mod banner;
 mod camera;
+mod guidance;
 mod highlights;
+mod hints;
+mod history;
 mod light;
 mod map;
 mod overview;
@@ -12,17 +15,17 @@ mod sidebar;
 
 use std::time::Instant;
 
-use protocol::{Hero, View};
+use protocol::{Hero, Pos, View};
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Stylize;
+use ratatui::layout::{Constraint, Layout};
 
 use super::cursor::Cursor;
-use super::{Overlay, Play};
+use super::mouse::Spot;
+use super::{Overlay, Play, steps};
 use crate::Theme;
 use crate::key::Key;
 use crate::settings::keymap::Command;
-use crate::ui::{self, FAINT, FLAME, Menu};
+use crate::ui::{FAINT, Menu};
 
 /// All that one frame is drawn from.
 #[derive(Clone, Copy)]
@@ -39,6 +42,10 @@ impl<'a> Scene<'a> {
         self.play.key(command)
     }
 
+    fn hovered(self) -> Option<Pos> {
+        self.play.hover.filter(|_| self.play.overlay.is_none())?.cell(self.view)
+    }
+
     fn cursor(self) -> Option<&'a Cursor> {
         if let Some(Overlay::Cursor(cursor)) = &self.play.overlay { Some(cursor) } else { None }
     }
@@ -47,16 +54,14 @@ impl<'a> Scene<'a> {
 impl Play {
     pub(crate) fn draw(&self, frame: &mut Frame<'_>, now: Instant) {
         let area = frame.area();
+        self.spots.clear();
         let Some(view) = self.link.view() else { return self.draw_joining(frame) };
+        let predicted = self.link.me().and_then(|me| steps::predicted(self, view, me));
+        let view = predicted.as_ref().unwrap_or(view);
         // A removed hero is in no view, but their player still gets to read why.
         let nobody = Hero::default();
-        let scene = Scene {
-            play: self,
-            view,
-            me: self.link.me().unwrap_or(&nobody),
-            theme: self.settings.theme,
-            now,
-        };
+        let me = self.link.me().and_then(|me| view.hero(me.id)).unwrap_or(&nobody);
+        let scene = Scene { play: self, view, me, theme: self.settings.theme, now };
 
         let [top, middle, bottom] =
             Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)]).areas(area);
@@ -64,23 +69,29 @@ impl Play {
         let [left, right] =
             Layout::horizontal([Constraint::Fill(1), Constraint::Length(sidebar_width)]).areas(middle);
         banner::draw(scene, frame.buffer_mut(), top);
-        map::draw(scene, frame, left);
+        let camera = map::draw(scene, frame, left);
+        for place in camera.area().positions() {
+            self.spots.add_cell(place, Spot::Cell(camera.cell_at(place)));
+        }
+        guidance::draw_way(scene, frame.buffer_mut(), camera);
         sidebar::draw(scene, frame.buffer_mut(), right);
         match &self.overlay {
-            None => draw_hints(scene, frame, bottom),
-            Some(Overlay::Cursor(cursor)) => draw_cursor_hints(scene, cursor, frame, bottom),
-            Some(Overlay::Overview) => overview::draw(scene, frame, middle),
+            None | Some(Overlay::Chat) => guidance::draw_tip(scene, frame.buffer_mut(), camera),
+            Some(Overlay::Cursor(_)) => {}
+            Some(Overlay::Overview) => {
+                overview::draw(scene, frame, middle);
+                self.spots.clear();
+                for place in middle.positions() {
+                    let cell = overview::cell_at(view, middle, place);
+                    cell.into_iter().for_each(|cell| self.spots.add_cell(place, Spot::Cell(cell)));
+                }
+            }
+            Some(Overlay::History(back)) => history::draw(scene, back, frame.buffer_mut(), middle),
             Some(Overlay::Help(help)) => help.draw(&self.settings.keys, frame.buffer_mut(), area),
             Some(Overlay::Options(options)) => options.draw(frame.buffer_mut(), middle),
             Some(Overlay::Menu(menu) | Overlay::Hearth(menu)) => menu.draw(frame.buffer_mut(), middle),
-            Some(Overlay::Chat(field)) => {
-                let widths = [Constraint::Length(5), Constraint::Fill(1), Constraint::Length(22)];
-                let [prompt, line, hints] = Layout::horizontal(widths).areas(bottom);
-                frame.render_widget("Say:".fg(FLAME), prompt);
-                frame.render_widget(ui::hints([(" Enter", "send"), ("Esc", "close")]), hints);
-                field.draw(frame, line, true);
-            }
         }
+        hints::draw(scene, frame, bottom);
     }
 
     fn draw_joining(&self, frame: &mut Frame<'_>) {
@@ -96,29 +107,8 @@ impl Play {
     }
 }
 
-fn draw_hints(scene: Scene<'_>, frame: &mut Frame<'_>, area: Rect) {
-    use Command::*;
-    let commands = match scene.view.sheet(scene.me.id).is_some_and(|sheet| sheet.range > 1) {
-        true => [Help, Shoot, Wait, Look, Heal, Pack, Chat],
-        false => [Help, Wait, Look, Heal, Pack, Chat, Menu],
-    };
-    let roomy = [Ping, Sheet, Throw].into_iter().filter(|_| area.width >= 110);
-    let keys =
-        commands.into_iter().chain(roomy).map(|command| (scene.key(command).to_string(), command.hint()));
-    frame.render_widget(
-        ui::hints([(scene.play.settings.keys.moves(), "move, attack")].into_iter().chain(keys)),
-        area,
-    );
-}
-
-fn draw_cursor_hints(scene: Scene<'_>, cursor: &Cursor, frame: &mut Frame<'_>, area: Rect) {
-    let confirm = cursor.aiming.as_ref().map(|aiming| match scene.key(aiming.command).char() {
-        Some(key) => (format!("{key} Enter"), "confirm"),
-        None => ("Enter".into(), "confirm"),
-    });
-    let ping = scene.key(Command::Ping).to_string();
-    let steering = [("Tab".into(), "next"), (scene.play.settings.keys.moves(), "cursor"), (ping, "ping")];
-    let steering = steering.into_iter().filter(|_| !cursor.is_fixed());
-    let close = ("Esc".into(), if confirm.is_some() { "cancel" } else { "close" });
-    frame.render_widget(ui::hints(confirm.into_iter().chain(steering).chain([close])), area);
+/// The command that the banner asks for or advises first.
+pub(super) fn most_pressing(play: &Play) -> Option<Command> {
+    let (view, me) = play.seat()?;
+    hints::pressing(Scene { play, view, me, theme: play.settings.theme, now: play.now }).first().copied()
 }

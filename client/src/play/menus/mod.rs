@@ -2,17 +2,20 @@
 
 pub(super) mod bestiary;
 pub(super) mod companions;
+pub(super) mod going;
 pub(super) mod hero;
 pub(super) mod pack;
 mod summary;
 
 use protocol::{Action, ClientMessage, Hero, HeroState, Id, Pos, Status};
+use tactics::Purpose;
 
 use super::aiming::Aiming;
+use super::describe::{capitalised, counted};
 use super::{Ending, Play};
 use crate::Place;
 use crate::address::invite_link;
-use crate::settings::keymap::Command;
+use crate::settings::keymap::{BINDINGS, Command};
 use crate::ui::{FAINT, FLAME, HARM, Menu};
 
 const QUIT: &str = "Quit?";
@@ -33,6 +36,12 @@ pub(super) enum Choice {
     Say(String),
     /// Ask for the key again before stepping onto this cell, and the harm of this name.
     Warn(Pos, String),
+    Go(Purpose),
+    /// Whatever a click on this cell would do.
+    Click(Pos),
+    /// Puts this item in this quick slot.
+    Slot(usize, Id),
+    History,
     Look,
     Aim(Aiming),
     Classes,
@@ -55,11 +64,11 @@ pub(super) fn game(play: &Play) -> Menu<Choice> {
         )
     };
     if view.status != Status::Playing {
-        return ways_out(summary::summary(view).choice('t', "Talk", Choice::Chat).choice(
-            'A',
-            "Again, same party",
-            Choice::Close(Ending::Again),
-        ));
+        return ways_out(
+            summary::summary(view, play.link.table().map(|(table, _)| table.ranking).unwrap_or_default())
+                .choice('t', "Talk", Choice::Chat)
+                .choice('A', "Again, same party", Choice::Close(Ending::Again)),
+        );
     }
     if let Some(failure) = play.link.failure() {
         return ways_out(Menu::new("Disconnected").say_in(HARM, &failure.message));
@@ -72,8 +81,11 @@ pub(super) fn game(play: &Play) -> Menu<Choice> {
     Menu::new("Menu")
         .choice('r', "Return to the game", Choice::Nothing)
         .choice('?', "Help", Choice::Help)
+        .choice('a', "All actions", Choice::Open(actions))
+        .choice('o', "Options", Choice::Options)
         .choice_if(shared, 'i', "Invite a friend", Choice::Open(invite))
         .choice('c', "Companions", Choice::Open(companions::companions))
+        .choice_if(shared, 'p', format!("Patience: {}", duration(table.patience_ms)), Choice::Open(patience))
         .choice_if(stand_in, 'B', "Back soon: step away", Choice::Send(ClientMessage::Leave))
         .choice_if(
             stand_in,
@@ -90,6 +102,40 @@ pub(super) fn game(play: &Play) -> Menu<Choice> {
         )
         .choice_if(view.party.vigil, 'G', "Give up the run", Choice::Act(Action::GiveUp))
         .choice('Q', "Quit", Choice::Open(quit))
+}
+
+/// Every command, for a player who has only a mouse or has forgotten the key.
+fn actions(play: &Play) -> Menu<Choice> {
+    let listed =
+        BINDINGS.iter().filter(|binding| !binding.help.is_empty() && binding.command != Command::Menu);
+    listed.fold(Menu::new("All actions"), |menu, binding| {
+        menu.entry(
+            play.key(binding.command).char(),
+            capitalised(binding.help),
+            Choice::Command(binding.command),
+        )
+    })
+}
+
+fn patience(play: &Play) -> Menu<Choice> {
+    let now = play.link.table().and_then(|(table, _)| table.patience_ms);
+    let menu = Menu::new("Patience").say(
+        "Once a friend has chosen their next move, a hero has this long to make theirs. Then they step away, safe, \
+        and the fight goes on. It holds for everyone.",
+    );
+    [Some(10), Some(20), Some(60), Some(300), None].into_iter().fold(menu, |menu, seconds| {
+        let ms = seconds.map(|seconds: u64| seconds * 1000);
+        let menu = menu.list([(capitalised(&duration(ms)), Choice::Send(ClientMessage::Patience { ms }))]);
+        if ms == now { menu.starting_here() } else { menu }
+    })
+}
+
+pub(super) fn duration(ms: Option<u64>) -> String {
+    match ms.map(|ms| u32::try_from(ms.div_ceil(1000)).unwrap_or(u32::MAX)) {
+        None => "for ever".into(),
+        Some(seconds) if seconds >= 60 && seconds % 60 == 0 => counted(seconds / 60, "minute"),
+        Some(seconds) => counted(seconds, "second"),
+    }
 }
 
 pub(super) fn invite(play: &Play) -> Menu<Choice> {

@@ -5,7 +5,7 @@ use protocol::{Action, Entity, Hero, Id, Item, ItemGroup, Team, View};
 use super::Choice;
 use crate::play::aiming::{Aiming, Means};
 use crate::play::{Play, describe, nearby, steps};
-use crate::settings::keymap::Command;
+use crate::settings::keymap::{Command, QUICK_SLOTS};
 use crate::ui::{FAINT, Menu, Prose};
 
 /// The way to aim an item, if it has one.
@@ -46,6 +46,8 @@ pub(in crate::play) fn pack(play: &Play) -> Menu<Choice> {
     let mut last = None;
     for Heap { item, group, label } in heaps(view, view.pack(me.id)) {
         let heading = if last.replace(group) == Some(group) { "" } else { heading(group) };
+        let slot = play.quick.slot_of(item).map(|slot| format!("  [{}]", play.key(Command::Quick(slot))));
+        let label = label + &slot.unwrap_or_default();
         menu = menu
             .list([(format!("{heading:<9} {label}"), Choice::OpenFor(uses, item.id))])
             .explained(describe::item(view, me, item));
@@ -98,12 +100,29 @@ fn uses(play: &Play, id: Id) -> Menu<Choice> {
     let offer = item.resale.map_or("for whatever it is worth".into(), |gold| format!("for {gold} gold"));
     let throw = throwing(view, item);
     menu.choice_if(throw.is_some(), 'v', "Throw", throw.map_or(Choice::Nothing, Choice::Aim))
+        .choice_if(facts.group != ItemGroup::Treasure, 's', "Put in a quick slot", Choice::OpenFor(slots, id))
         .choice('d', "Drop", Choice::Act(Action::Drop { item: id }))
         .list(friends.map(|friend| hand_over(format!("Give to {}", friend.name), friend.id)))
         .list(
             buyers
                 .map(|buyer| hand_over(format!("Sell to {} {offer}", describe::the(&buyer.name)), buyer.id)),
         )
+}
+
+fn slots(play: &Play, item: Id) -> Menu<Choice> {
+    (0..QUICK_SLOTS).fold(Menu::new("Which quick slot?"), |menu, slot| {
+        let held = play.link.view().and_then(|view| play.quick.item(view, slot));
+        let label = held.map_or("empty".into(), |held| held.name.to_string());
+        menu.entry(play.key(Command::Quick(slot)).char(), label, Choice::Slot(slot, item))
+    })
+}
+
+/// The first thing that the pack would offer for it.
+pub(in crate::play) fn quick_use(view: &View, item: &Item) -> Choice {
+    let only_thrown =
+        nearby::facts(view, item).is_some_and(|facts| facts.aim.is_none() && !facts.group.is_gear());
+    let aiming = zapping(view, item).or_else(|| throwing(view, item).filter(|_| only_thrown));
+    aiming.map_or(Choice::Act(Action::Use { item: item.id }), Choice::Aim)
 }
 
 pub(in crate::play) fn zapping(view: &View, item: &Item) -> Option<Aiming> {
@@ -171,6 +190,12 @@ pub(in crate::play) fn take(play: &Play, view: &View, me: &Hero) -> Choice {
                 .explained(prose)
             })
         }),
+    }
+}
+
+impl Play {
+    pub(in crate::play) fn has_something_at_hand(&self) -> bool {
+        self.seat().is_some_and(|(view, me)| !at_hand(self, view, me).is_empty())
     }
 }
 

@@ -1,6 +1,6 @@
 //! The end of a run: who did what, and what felled them.
 
-use protocol::{Difficulty, Role, Status, View};
+use protocol::{Difficulty, Ranking, Role, Status, View};
 
 use super::Choice;
 use crate::play::describe;
@@ -9,7 +9,7 @@ use crate::ui::{self, FAINT, GOOD, HARM, Menu, TEXT};
 const COLUMNS: [&str; 7] = ["slain", "dealt", "taken", "healed", "lifts", "gifts", "falls"];
 const NAME: usize = 10;
 
-pub(super) fn summary(view: &View) -> Menu<Choice> {
+pub(super) fn summary(view: &View, ranking: Ranking) -> Menu<Choice> {
     let party = &view.party;
     let (title, verdict) = match view.status {
         Status::Victory => {
@@ -29,7 +29,12 @@ pub(super) fn summary(view: &View) -> Menu<Choice> {
         Difficulty::Hard => "Hard",
         _ => "Normal",
     };
-    let practice = if party.practice { ", a practice run" } else { "" };
+    let standing = match ranking {
+        _ if party.practice => ", a practice run",
+        Ranking::Daily => ", the daily run",
+        Ranking::Ranked => ", ranked",
+        _ => ", unranked",
+    };
     let seed = party.seed.as_ref().map(|seed| format!(" Seed: {seed}")).unwrap_or_default();
     let mut rows = vec![(format!("{:NAME$} {}  last felled by", "", COLUMNS.join(" ")), FAINT)];
     for hero in view.heroes() {
@@ -44,7 +49,7 @@ pub(super) fn summary(view: &View) -> Menu<Choice> {
         .tell(vec![
             verdict,
             (format!("{} {deed} at level {}.", describe::joined(names), party.level), TEXT),
-            (format!("{difficulty}{practice}.{seed}"), FAINT),
+            (format!("{difficulty}{standing}.{seed}"), FAINT),
         ])
         .table(if rows.len() > 1 { rows } else { Vec::new() })
 }
