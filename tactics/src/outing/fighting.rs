@@ -11,6 +11,10 @@ const LOW_HEALTH: u64 = 50;
 /// Acts in a row that may do the foe no harm, and rounds that a lone guard may wait.
 const MOST_FRUITLESS: u32 = 16;
 
+/// In steps. A longer way round would cost too many blows, or come too late.
+const LONGEST_CHASE: usize = 12;
+const LONGEST_RESCUE: usize = 60;
+
 impl Outing {
     pub(super) fn fight(&mut self, walker: &Walker<'_>, chosen: Option<Id>) -> Next {
         let (view, me) = (walker.view(), walker.me);
@@ -19,15 +23,17 @@ impl Outing {
             Some(id) => view.entity(id).and_then(|it| it.as_monster()).ok_or(Halt::Gone),
             None => best_foe(walker).ok_or(Halt::NoFoe),
         };
+        let is_low = u64::from(me.hp) * 100 < u64::from(me.max_hp) * LOW_HEALTH;
         let foe = match (foe, self.peril(walker)) {
             (Err(halt), _) | (_, Some(halt)) => return Next::Stop(halt),
-            _ if u64::from(me.hp) * 100 < u64::from(me.max_hp) * LOW_HEALTH => {
+            _ if is_low && !(self.reckless && self.acts == 0) => {
                 return Next::Stop(Halt::LowHealth);
             }
             (Ok(foe), None) if foe.team != Team::Foe => return Next::Stop(Halt::Gone),
             (Ok(foe), None) => foe,
         };
-        (self.purpose, self.fruitless) = (Purpose::Fight(Some(foe.id)), self.fruitless + 1);
+        (self.purpose, self.fruitless) =
+            (Purpose::Fight(Some(foe.id)), self.fruitless + u32::from(me.danger));
         if let Some(blow) = blow(walker, walker.from, foe) {
             return Next::Act(blow);
         }
@@ -36,7 +42,9 @@ impl Outing {
         }
         let open = |pos| walker.is_safe(pos) && !walker.has_friend_on(pos);
         match walker.search(&open, &|pos| blow(walker, pos, foe).is_some()) {
-            Some(way) if way.len() < MOST_FRUITLESS as usize => self.way = way,
+            Some(way) if way.len() <= if me.danger { LONGEST_CHASE } else { LONGEST_RESCUE } => {
+                self.way = way
+            }
             _ => return Next::Stop(Halt::NoWay),
         }
         self.step(walker, &[])
@@ -67,9 +75,11 @@ impl Outing {
     }
 }
 
-/// The awake before sleepers; then one that can be hit from here, the nearest and the weakest.
+/// The awake before sleepers; then one that can be hit from here, the nearest and the weakest. One that is
+/// after a friend counts even if only they see it.
 fn best_foe<'v>(walker: &Walker<'v>) -> Option<&'v Monster> {
-    walker.foes().min_by_key(|foe| {
+    let after_friends = walker.view().monsters().filter(|it| it.team == Team::Foe && it.after.is_some());
+    walker.foes().chain(after_friends.filter(|_| !walker.me.danger)).min_by_key(|foe| {
         let out_of_reach = blow(walker, walker.from, foe).is_none();
         (foe.mood == Mood::Asleep, out_of_reach, foe.pos().steps_to(walker.from), foe.hp)
     })

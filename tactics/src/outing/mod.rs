@@ -14,8 +14,8 @@ pub use ways::way_to;
 
 use crate::Fighter;
 
-/// A follower rests this close to their leader.
-const HEEL: u32 = 2;
+/// A follower rests this close to their leader, unless the leader has a fight to be joined.
+const HEEL: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -90,6 +90,8 @@ pub struct Outing {
     purpose: Purpose,
     /// Danger that the player knew of does not end it.
     braves_danger: bool,
+    /// The player knows that their health is low, and asks for one more blow.
+    reckless: bool,
     acts: u32,
     /// Acts since it last came nearer to its end, for those that could go on for ever.
     fruitless: u32,
@@ -102,7 +104,21 @@ pub struct Outing {
 impl Outing {
     pub fn new(me: &Hero, purpose: Purpose) -> Self {
         let (way, passable) = Default::default();
-        Self { hero: me.id, purpose, braves_danger: me.danger, acts: 0, fruitless: 0, way, passable }
+        Self {
+            hero: me.id,
+            purpose,
+            braves_danger: me.danger,
+            reckless: false,
+            acts: 0,
+            fruitless: 0,
+            way,
+            passable,
+        }
+    }
+
+    /// Lets a fight take its first act even at low health.
+    pub fn reckless(self, reckless: bool) -> Self {
+        Self { reckless, ..self }
     }
 
     pub fn purpose(&self) -> Purpose {
@@ -200,7 +216,7 @@ impl Outing {
                     return Next::Act(Action::Descend);
                 }
                 Some(there) => match walker.way_within(there, 1) {
-                    Ok(way) if way.len() >= HEEL as usize => Ok(way),
+                    Ok(way) if way.len() >= HEEL || view.hero(leader).is_some_and(|it| it.danger) => Ok(way),
                     Ok(_) | Err(Halt::Arrived) => Ok(Vec::new()),
                     no_way => no_way,
                 },

@@ -180,6 +180,10 @@ fn a_fight_ends_with_its_foe_or_below_half_health() {
     );
     let (mut table, [ada]) = Table::drawn(["plain"], "########\n#1...B.#\n########");
     assert_eq!((table.outing(ada, Purpose::Fight(None)), table.hero(ada).hp), (Some(Halt::LowHealth), 40));
+    let mut once = table.sets_out(ada, Purpose::Fight(None));
+    once.outing = once.outing.reckless(true);
+    table.walk_all(&mut [&mut once]);
+    assert_eq!(table.hero(ada).hp, 30);
 }
 
 #[test]
@@ -189,6 +193,16 @@ fn a_fight_stops_for_a_marked_attack_and_shoots_from_as_far_as_the_weapon_reache
         assert_eq!(table.outing(ada, Purpose::Fight(None)), Some(Halt::Alarm(Alarm::Mark)));
     }
     assert!(table.did(|deed| matches!(deed, Action::Shoot { .. })) && table.hero(ada).x == 1);
+}
+
+#[test]
+fn a_fight_goes_to_the_help_of_a_friend_out_of_sight() {
+    let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "##########\n#1..+..2B#\n####.....#\n##########");
+    assert!(table.attempt(bo, Action::Wait));
+    assert_eq!(
+        (table.outing(ada, Purpose::Fight(None)), table.hero(ada).x),
+        (Some(Halt::Alarm(Alarm::Monster)), 4)
+    );
 }
 
 #[test]

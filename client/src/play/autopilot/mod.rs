@@ -28,8 +28,8 @@ pub(super) struct Autopilot {
     survey: Survey,
     /// The last act that an outing sent. The refusal of one is nothing that the player did.
     last_seq: u64,
-    /// Exploring has just stopped for friends' sake, so that asking again means going on without them.
-    leashed: bool,
+    /// Why the last outing ended. After some reasons, asking again means that the player insists.
+    last_halt: Option<Halt>,
 }
 
 struct Trip {
@@ -55,15 +55,15 @@ impl Autopilot {
     }
 
     pub(super) fn is_leashed(&self) -> bool {
-        self.leashed
+        self.last_halt == Some(Halt::Leashed)
     }
 }
 
 impl Play {
     pub(super) fn set_out(&mut self, purpose: Purpose) {
         let Some(me) = self.link.me().filter(|_| self.link.is_live()) else { return };
-        let outing = Outing::new(me, purpose);
-        self.autopilot.leashed = false;
+        let outing =
+            Outing::new(me, purpose).reckless(self.autopilot.last_halt.take() == Some(Halt::LowHealth));
         self.autopilot.trip =
             Some(Trip { outing, due: Some(self.now), earliest: self.now, yields_until: None });
     }
@@ -150,7 +150,7 @@ impl Play {
             _ => None,
         };
         self.notice = reasons::reason(self, view, me, (purpose, halt));
-        self.autopilot.leashed = halt == Halt::Leashed;
+        self.autopilot.last_halt = Some(halt);
         // A key that is held down must not set out again before the reason has been read.
         if !matches!((purpose, halt), (_, Halt::Foe(_)) | (Purpose::Fight(_), Halt::Gone)) {
             self.repeat.arm();

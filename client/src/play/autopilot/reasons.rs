@@ -68,7 +68,7 @@ pub(super) fn reason(
         Halt::Wall => "The way ends here.".into(),
         Halt::Fork => "There is a choice of ways.".into(),
         Halt::NoFoe => "No foe is in your sight.".into(),
-        Halt::LowHealth => "You are too hurt to fight without thinking. Take it blow by blow.".into(),
+        Halt::LowHealth => format!("Below half health! {} now acts only once.", key(Command::Fight)),
         Halt::Futile => "Stopped: this is getting nowhere.".into(),
     }))
 }

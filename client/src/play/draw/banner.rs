@@ -83,8 +83,15 @@ fn outing(scene: Scene<'_>) -> Option<(Urgency, String)> {
     };
     let awaited = view.heroes().filter(|friend| !me.ready && friend.ready && friend.fight == me.fight);
     let awaited = describe::joined(awaited.map(|friend| scene.name(friend.id)).collect());
-    let waiting = if awaited.is_empty() { awaited } else { format!(", and waiting for {awaited}") };
-    Some((Calm, format!("{deed}{waiting}. {} stops.", scene.key(Command::Menu))))
+    let [stop, wait] = [Command::Menu, Command::Wait].map(|command| scene.key(command));
+    Some((
+        Calm,
+        match awaited.is_empty() {
+            true => format!("{deed}. {stop} stops."),
+            // It holds nothing, so only a move of the player's own starts a friend's clock.
+            false => format!("{deed}, and waiting for {awaited}. {stop} stops, [{wait}] hurries."),
+        },
+    ))
 }
 
 fn connection(scene: Scene<'_>) -> Option<(Urgency, String)> {

@@ -59,7 +59,9 @@ fn in_play(scene: Scene<'_>, width: u16) -> Vec<Hint<'static>> {
     };
     let mut hints = vec![Hint::of_many(play.settings.keys.moves(), "move, attack"), hint(Help), hint(Menu)];
     let mut listed = Vec::new();
-    for command in pressing(scene).into_iter().chain(usual.iter().copied()) {
+    let usual =
+        usual.iter().copied().filter(|&command| command != Heal || nearby::healing(view, me).is_some());
+    for command in pressing(scene).into_iter().chain(usual) {
         let used: usize = hints.iter().map(Hint::width).sum();
         if !listed.contains(&command) && used + hint(command).width() <= usize::from(width) + 2 {
             hints.insert(hints.len() - 2, hint(command));
