@@ -14,7 +14,7 @@ use crate::world::{Health, Hero, Presence};
 /// What each hero after the first adds to the number of monsters, in percent.
 pub(crate) const MONSTERS_PER_FRIEND: u32 = 100;
 /// What each who is not away adds to monsters' swings, to their health, and to their health in an arena.
-const SWING_PER_FRIEND: u32 = 55;
+const SWING_PER_FRIEND: u32 = 60;
 const HEALTH_PER_FRIEND: u32 = 35;
 const ARENA_HEALTH_PER_FRIEND: u32 = 80;
 
@@ -56,7 +56,9 @@ pub(crate) fn health(game: &Game, hp: u32, team: Team) -> u32 {
 /// How many heroes' worth of monsters a floor has. One with grit brings none, and adds nothing to their
 /// swings. They still add to their health, or a party would do better with a weak friend than a good one.
 pub(crate) fn crowd(game: &Game) -> usize {
-    game.world.heroes.iter().filter(|(_, hero)| hero.grit == 0).count().max(1)
+    let without_grit = game.world.heroes.iter().filter(|(_, hero)| hero.grit == 0).count();
+    // For a pair it would halve the monsters, which would make falling the best way to win.
+    without_grit.max(game.world.heroes.len().clamp(1, 2))
 }
 
 /// Keeps each foe's share of health as heroes come and go.

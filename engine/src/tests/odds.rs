@@ -37,7 +37,7 @@ fn zap(play: &mut Play, by: Id, target: Id) -> u32 {
 fn a_party_meets_tougher_monsters_with_harder_swings_but_no_worse_spells() {
     let ((alone, _, troll), (mut party, [ada, ..], tougher)) = (with_a_troll::<1>(), with_a_troll::<4>());
     assert_eq!((alone.hp(troll), alone.view().party.ferocity), (20, 0));
-    assert_eq!((party.hp(tougher), party.view().party.ferocity), (41, 165));
+    assert_eq!((party.hp(tougher), party.view().party.ferocity), (41, 180));
     assert_eq!(zap(&mut party, tougher, ada), 10);
 }
 
@@ -113,9 +113,10 @@ fn a_hero_with_grit_brings_loot_but_no_monsters_and_adds_to_their_health_but_not
         let loot = world.locations.iter().filter(|(_, place)| matches!(place, Location::Ground(_))).count();
         (world.minds.ids().len(), loot, play.view().party.ferocity, play.game.floor.friends)
     }
-    let (one, two) = (on_the_next_floor::<1>(0), on_the_next_floor::<2>(0));
-    assert!(one.0 < two.0 && one.1 < two.1);
-    assert_eq!(on_the_next_floor::<2>(2), (one.0, two.1, one.2, two.3));
+    let (two, three) = (on_the_next_floor::<2>(0), on_the_next_floor::<3>(0));
+    assert!(two.0 < three.0 && two.1 < three.1);
+    assert_eq!(on_the_next_floor::<3>(2), (two.0, three.1, two.2, three.3));
+    assert_eq!(on_the_next_floor::<2>(2), (two.0, two.1, 0, two.3));
 }
 
 #[test]
