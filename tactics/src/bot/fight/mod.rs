@@ -108,8 +108,11 @@ impl Wariness {
         if foe.team != Team::Foe || now.ground.footing(foe.pos()) == Footing::Barred {
             return false;
         }
-        let close =
-            foe.pos().steps_to(now.me.pos()) <= 1 && foe.mood != Mood::Asleep && self.restless <= STALEMATE;
+        // An archer steps back to shoot, and must not forget why.
+        let reach = if journey.is_weary() { 2 } else { 1 };
+        let close = foe.pos().steps_to(now.me.pos()) <= reach
+            && foe.mood != Mood::Asleep
+            && self.restless <= STALEMATE;
         // A companion lets sleepers lie unless it is told otherwise, and so does a party that is spent.
         let lets_it_be = foe.mood == Mood::Asleep
             && self.singled_out != Some(foe.id)
