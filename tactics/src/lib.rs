@@ -6,6 +6,7 @@
 
 mod bot;
 mod fighter;
+mod forecast;
 mod ground;
 mod merit;
 mod outing;
@@ -15,6 +16,7 @@ mod tests;
 
 pub use bot::{Bot, Style};
 pub use fighter::Fighter;
+pub use forecast::{Blows, Caveat, Forecast, Needed, Verdict};
 pub use ground::{Footing, Ground};
 pub use outing::{Halt, Next, Outing, Purpose, Survey, way_to};
 pub use paths::Distances;

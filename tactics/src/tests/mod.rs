@@ -3,6 +3,7 @@
 mod alone;
 mod bosses;
 mod companions;
+mod forecast;
 mod friends;
 mod ground;
 mod outings;
