@@ -1,9 +1,15 @@
 //! Things in words and numbers, for the look cursor and the menus.
 
+mod forecast;
+mod nature;
+
+pub(super) use nature::nature;
 use protocol::{
-    Aim, Condition, Entity, Hero, Item, ItemGroup, Kind, Look, Monster, Mood, Pos, Shape, Sheet, Team, View,
+    Aim, Condition, Entity, Hero, Item, ItemGroup, Kind, Look, Monster, MonsterFacts, Mood, Pos, Shape,
+    Sheet, Team, View,
 };
 use ratatui::style::Color;
+use tactics::Forecast;
 
 use super::nearby;
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, Prose, TEXT};
@@ -16,7 +22,7 @@ pub(super) fn cell(view: &View, me: &Hero, pos: Pos) -> Prose {
     }
     match view.actor_at(pos) {
         Some(Entity::Hero(friend)) => prose.extend(hero(view, friend)),
-        Some(Entity::Monster(beast)) => prose.extend(monster(view, beast)),
+        Some(Entity::Monster(beast)) => prose.extend(monster(view, me, beast)),
         _ => {}
     }
     for thing in nearby::items_on(view, pos) {
@@ -60,33 +66,49 @@ fn hero(view: &View, hero: &Hero) -> Prose {
     prose
 }
 
-fn monster(view: &View, monster: &Monster) -> Prose {
+fn monster(view: &View, me: &Hero, monster: &Monster) -> Prose {
     let look = view.look(&monster.look);
-    let state = match (monster.team, monster.mood) {
-        (Team::Ally, _) => ", an ally",
-        (Team::Neutral, _) => ", peaceful",
-        (Team::Captive, _) => ", a captive",
-        (Team::Foe, Mood::Asleep) => ", asleep",
-        _ => "",
+    let state = match (monster.team, monster.mood, monster.after.and_then(|hero| view.hero(hero))) {
+        (Team::Ally, ..) => "an ally".into(),
+        (Team::Neutral, ..) => "peaceful".into(),
+        (Team::Captive, ..) => "a captive".into(),
+        (_, Mood::Asleep, _) => "asleep".into(),
+        (.., Some(hero)) if hero.id == me.id => "after you".into(),
+        (.., Some(hero)) => format!("after {}", hero.name),
+        (.., None) => "after no one".to_owned(),
     };
-    let mut prose = vec![(format!("{} {}/{}{state}", monster.name, monster.hp, monster.max_hp), FLAME)];
+    let mut prose = vec![(format!("{} {}/{}, {state}", monster.name, monster.hp, monster.max_hp), FLAME)];
     prose.extend(about(look));
-    match (monster.team, look.and_then(|look| look.monster.as_ref())) {
-        (Team::Neutral, _) | (_, None) => {}
-        (_, Some(facts)) => {
-            let speed = match facts.speed {
-                ..100 => " Slow.",
-                100 => "",
-                _ => " Fast.",
-            };
-            // What follows a hero gains nothing from the dungeon's ferocity.
-            let ferocity = if monster.team == Team::Foe { view.party.ferocity } else { 0 };
-            let damage = (fiercer(facts.damage.0, ferocity), fiercer(facts.damage.1, ferocity));
-            prose.push((fighting(damage, facts.accuracy, facts.armour) + speed, FAINT));
-        }
+    let forecast = Forecast::of(view, me, monster).filter(|_| monster.team == Team::Foe);
+    if let Some(facts) = look.and_then(|look| look.monster.as_ref()).filter(|_| monster.team != Team::Neutral)
+    {
+        // A forecast has the truer chance to hit.
+        let accuracy = forecast.is_none().then_some(facts.accuracy);
+        prose
+            .push((fighting(damage(view, facts, monster.team), accuracy, facts.armour) + pace(facts), FAINT));
     }
+    prose.extend(forecast.iter().flat_map(forecast::in_words));
     prose.extend(conditions(view, &monster.conditions));
     prose
+}
+
+/// The numbers of a kind of creature, as this party feels them.
+pub(super) fn breed_numbers(view: &View, facts: &MonsterFacts, team: Team) -> String {
+    fighting(damage(view, facts, team), Some(facts.accuracy), facts.armour) + pace(facts)
+}
+
+fn pace(facts: &MonsterFacts) -> &'static str {
+    match facts.speed {
+        ..100 => " Slow.",
+        100 => "",
+        _ => " Fast.",
+    }
+}
+
+fn damage(view: &View, facts: &MonsterFacts, team: Team) -> (u32, u32) {
+    // What follows a hero gains nothing from the dungeon's ferocity.
+    let ferocity = if team == Team::Foe { view.party.ferocity } else { 0 };
+    (fiercer(facts.damage.0, ferocity), fiercer(facts.damage.1, ferocity))
 }
 
 /// Rounded as the rules round it.
@@ -110,11 +132,12 @@ pub(super) fn conditions(view: &View, conditions: &[Condition]) -> Prose {
 
 pub(super) fn prowess(sheet: &Sheet) -> String {
     let reach = if sheet.range > 1 { format!(" Reach {}.", sheet.range) } else { String::new() };
-    fighting(sheet.damage, sheet.accuracy, sheet.armour) + &reach
+    fighting(sheet.damage, Some(sheet.accuracy), sheet.armour) + &reach
 }
 
-fn fighting((least, most): (u32, u32), accuracy: u32, armour: u32) -> String {
-    format!("Damage {least}-{most}, hits {accuracy}%, armour {armour}.")
+fn fighting((least, most): (u32, u32), accuracy: Option<u32>, armour: u32) -> String {
+    let hits = accuracy.map(|accuracy| format!(" hits {accuracy}%,")).unwrap_or_default();
+    format!("Damage {least}-{most},{hits} armour {armour}.")
 }
 
 /// Its name, with whatever sets it apart from others of that name.
@@ -193,6 +216,16 @@ fn reach(aim: &Aim) -> Option<String> {
         (range, 0) => Some(format!("{shape}range {range}")),
         (range, radius) => Some(format!("{shape}range {range}, radius {radius}")),
     }
+}
+
+/// Its own look, and those of its conditions.
+pub(super) fn kinds(entity: &Entity) -> impl Iterator<Item = &Kind> {
+    let conditions = match entity {
+        Entity::Hero(hero) => &hero.conditions[..],
+        Entity::Monster(monster) => &monster.conditions,
+        _ => &[],
+    };
+    entity.look().into_iter().chain(conditions.iter().map(|on| &on.look))
 }
 
 pub(super) fn about(look: Option<&Look>) -> Option<(String, Color)> {

@@ -1,0 +1,50 @@
+//! How a fight with one foe would go, for someone who has never played.
+
+use tactics::{Blows, Caveat, Forecast, Verdict};
+
+use super::{counted, joined};
+use crate::ui::{FAINT, FLAME, GOOD, HARM, Prose, TEXT};
+
+pub(super) fn in_words(forecast: &Forecast) -> Prose {
+    let outnumbered = forecast.caveats.iter().any(|caveat| matches!(caveat, Caveat::OtherFoes(_)));
+    let (verdict, color) = match forecast.verdict {
+        Verdict::Futile => ("Your blows cannot hurt it.", HARM),
+        Verdict::OneSided => ("Its plain blows do you no harm.", TEXT),
+        Verdict::Easy if outnumbered => ("Easy, if it were alone.", FLAME),
+        Verdict::Costly if outnumbered => ("Costly, even if it were alone.", HARM),
+        Verdict::Easy => ("An easy fight.", GOOD),
+        Verdict::Costly => ("You should win, but be hurt.", FLAME),
+        Verdict::Risky => ("Risky: it could fell you.", HARM),
+        Verdict::Deadly => ("Deadly: blow for blow, it wins.", HARM),
+    };
+    let lines = [yours(&forecast.yours), theirs(&forecast.theirs)].into_iter().flatten();
+    let mut prose = vec![(verdict.to_owned(), color)];
+    prose.extend(lines.map(|line| (line, TEXT)));
+    prose.extend(forecast.cramped.then(|| ("Up close your shots are halved.".into(), FAINT)));
+    prose.push((left_out(&forecast.caveats), FAINT));
+    prose
+}
+
+fn yours(blows: &Blows) -> Option<String> {
+    let usual = blows.needed?.usual;
+    let kill = if usual == 1 { "kills" } else { "kill" };
+    Some(format!("You hit {}%: {} {kill} it.", blows.chance, counted(usual, "blow")))
+}
+
+fn theirs(blows: &Blows) -> Option<String> {
+    let needed = blows.needed?;
+    let fell = if needed.usual == 1 { "fells" } else { "fell" };
+    let worst = (needed.fewest < needed.usual).then(|| format!(" as a rule, {} at worst", needed.fewest));
+    let usual = counted(needed.usual, "blow");
+    Some(format!("It hits {}%: {usual} {fell} you{}.", blows.chance, worst.unwrap_or_default()))
+}
+
+fn left_out(caveats: &[Caveat]) -> String {
+    let name = |caveat: &Caveat| match *caveat {
+        Caveat::Guard => "its guard".into(),
+        Caveat::OtherFoes(count) => counted(count, "more foe"),
+    };
+    // The legend does not tell of every power, so they are always owned up to.
+    let names = ["powers".into()].into_iter().chain(caveats.iter().map(name));
+    format!("Leaves out {}.", joined(names.collect()))
+}
