@@ -1,6 +1,6 @@
 //! Which part of the floor is on the screen.
 
-use protocol::Pos;
+use protocol::{Pos, line};
 use ratatui::layout::{Position, Rect};
 
 use super::Scene;
@@ -35,6 +35,18 @@ impl Camera {
 
     pub(super) fn place_of(self, pos: Pos) -> Option<Position> {
         Some(self.nearest_place(pos)).filter(|&place| self.cell_at(place) == pos)
+    }
+
+    /// The same camera, knocked aside.
+    pub(super) fn jolted(self, columns: i16) -> Self {
+        Self { corner: self.corner.offset(columns, 0), ..self }
+    }
+
+    /// Where the straight line from one cell to another leaves the screen, or else where it ends.
+    pub(super) fn edge_towards(self, from: Pos, to: Pos) -> Position {
+        let way = line(from, to).take(from.steps_to(to) as usize);
+        let last_seen = way.map_while(|pos| self.place_of(pos)).last();
+        self.place_of(to).or(last_seen).unwrap_or(self.nearest_place(to))
     }
 
     /// On the edge of the map, for a cell beyond it.

@@ -1,36 +1,22 @@
-//! What is drawn over the map: flashes, marked cells, the aim, pings and the cursor.
+//! What is drawn over the map and its effects: the aim, pings, marked cells and the cursor.
 //!
 //! Each has a bright ground, which shows in reverse without colour, and its own sign on empty cells.
 
 use protocol::{Entity, Pos, Shape, line};
-use ratatui::buffer::Buffer;
-use ratatui::style::{Color, Modifier};
+use ratatui::style::Color;
 
-use super::Scene;
-use super::camera::Camera;
+use super::brush::{Brush, WHITE};
+use super::{Scene, arrows};
 use crate::play::cursor::Cursor;
-use crate::play::signals::Sign;
 use crate::ui::{self, HARM, NIGHT};
 
-const WHITE: Color = Color::Rgb(255, 255, 255);
 const MARKED: Color = Color::Rgb(205, 20, 50);
 const AIMED: Color = Color::Rgb(90, 160, 230);
-const OUR_FLASH: Color = Color::Rgb(255, 235, 170);
-const THEIR_FLASH: Color = Color::Rgb(215, 120, 255);
 
-pub(super) fn draw(scene: Scene<'_>, buffer: &mut Buffer, camera: Camera) {
-    let mut brush = Brush { scene, buffer, camera };
-    for (sign, pos) in scene.play.signals.showing(scene.now) {
-        if let Sign::Flash { hostile } = sign {
-            brush.fill(pos, Some('*'), (NIGHT, if hostile { THEIR_FLASH } else { OUR_FLASH }));
-        }
-    }
+pub(super) fn draw(brush: &mut Brush<'_>) {
+    let scene = brush.scene;
     let aim = scene.cursor().map(|cursor| (cursor.at, brush.aim(cursor)));
-    for (sign, pos) in scene.play.signals.showing(scene.now) {
-        if let Sign::Ping(seat) = sign {
-            brush.ping(pos, ui::hero_color(seat));
-        }
-    }
+    scene.play.signals.pings(scene.now).for_each(|(seat, pos)| brush.ping(pos, ui::hero_color(seat)));
     // What else is true of a cell matters less than that it is marked.
     scene.view.hazards.marks.iter().flat_map(|mark| &mark.cells).for_each(|&pos| brush.mark(pos));
     if let Some((pos, _)) = scene.play.warning {
@@ -39,12 +25,6 @@ pub(super) fn draw(scene: Scene<'_>, buffer: &mut Buffer, camera: Camera) {
     if let Some((at, color)) = aim {
         brush.fill(at, None, (NIGHT, color));
     }
-}
-
-struct Brush<'a> {
-    scene: Scene<'a>,
-    buffer: &'a mut Buffer,
-    camera: Camera,
 }
 
 impl Brush<'_> {
@@ -80,43 +60,16 @@ impl Brush<'_> {
 
     /// Between braces; or as an arrow on the edge, if it is off the screen.
     fn ping(&mut self, pos: Pos, color: Color) {
-        let edge = self.camera.cell_at(self.camera.nearest_place(pos));
+        let edge = self.camera.cell_at(self.camera.edge_towards(self.scene.me.pos(), pos));
         self.fill(edge, None, (NIGHT, color));
         if edge != pos {
-            let arrow = match (pos.x.cmp(&edge.x), pos.y < edge.y) {
-                (std::cmp::Ordering::Less, _) => '←',
-                (std::cmp::Ordering::Greater, _) => '→',
-                (_, true) => '↑',
-                (_, false) => '↓',
-            };
-            return self.sign(edge, arrow, NIGHT);
+            return self.sign(edge, arrows::arrow(self.scene.me.pos(), pos), NIGHT);
         }
         for (beside, brace) in [(pos.offset(-1, 0), '{'), (pos.offset(1, 0), '}')] {
             if self.is_bare(beside) {
                 self.fill(beside, None, (NIGHT, color));
                 self.sign(beside, brace, NIGHT);
             }
-        }
-    }
-
-    /// Whether a sign would hide nothing that matters.
-    fn is_bare(&self, pos: Pos) -> bool {
-        let view = self.scene.view;
-        !view.is_harmful(pos) && view.entities.iter().all(|entity| entity.pos() != Some(pos))
-    }
-
-    fn fill(&mut self, pos: Pos, sign: Option<char>, (fore, back): (Color, Color)) {
-        let Some(place) = self.camera.place_of(pos) else { return };
-        self.buffer[place].set_fg(fore).set_bg(back);
-        let open = self.scene.view.tile(pos).is_some_and(|tile| tile.walkable);
-        if let Some(sign) = sign.filter(|_| open && self.is_bare(pos)) {
-            self.sign(pos, sign, fore);
-        }
-    }
-
-    fn sign(&mut self, pos: Pos, sign: char, color: Color) {
-        if let Some(place) = self.camera.place_of(pos) {
-            self.buffer[place].set_char(sign).set_fg(color).modifier = Modifier::BOLD;
         }
     }
 }

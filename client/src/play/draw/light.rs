@@ -1,16 +1,18 @@
 //! The warm light of the party's torches, the glow of whatever else shines, and the cold of memory.
 
-use protocol::{CellSet, Entity, Grid, HeroState, Kind, Look, Pos, Rgb, TileFacts, View, cast_sight, limits};
+use protocol::{CellSet, Grid, HeroState, Kind, Look, Pos, Rgb, TileFacts, View, cast_sight, limits};
 use ratatui::style::Color;
 
 use super::Scene;
+use crate::play::describe;
 
 /// Red, green and blue. As light, 1 shows a surface in its own colour.
 type Channels = [f32; 3];
 
-/// What reaches the edge of sight.
-const GLOOM: Channels = [0.50, 0.50, 0.60];
-const TORCH: Channels = [0.95, 0.62, 0.22];
+/// What reaches the edge of sight. Glyphs get more than the ground, so that all in sight can be read.
+const GLOOM: Channels = [0.62, 0.58, 0.60];
+const GLYPH_GLOOM: Channels = [0.76, 0.72, 0.72];
+const TORCH: Channels = [0.95, 0.60, 0.16];
 /// At this many cells, a torch has half of its strength.
 const TORCH_REACH: f32 = 4.2;
 const HEARTH_FIRE: (Rgb, u32) = (Rgb(255, 150, 40), 5);
@@ -21,6 +23,8 @@ const GRAIN: f32 = 0.11;
 const MEMORY: Channels = [0.36, 0.40, 0.66];
 /// No ground is brighter, because a terminal with few colours shows anything brighter in reverse.
 const BRIGHTEST_GROUND: f32 = 127.0;
+/// With 256 colours, plain ground that is any brighter leaves the ramp of greys and turns blotchy.
+const BRIGHTEST_STONE: f32 = 86.0;
 
 pub(super) struct Lighting {
     torches: Grid<f32>,
@@ -70,11 +74,11 @@ impl Lighting {
         // A glow takes the torch's place as well as adding to it, so that its colour is not washed out.
         let shed = each(|i| TORCH[i] * torch * (1.0 - peak(glow) / 2.0) + glow[i]);
         let (glyph, ground, grain) = (channels(look.color), channels(tile.background), grain(pos));
-        let ground = each(|i| (ground[i] * (GLOOM[i] + shed[i] * 0.6) + HAZE * shed[i]) * grain);
+        let ground = each(|i| (ground[i] * (GLOOM[i] + shed[i] * 0.45) + HAZE * shed[i]) * grain);
         // What a player steers by keeps its own colour in any light.
         let telling = look.light > 0 || tile.harmful || tile.stairs || tile.usable;
-        let glyph = if telling { glyph } else { each(|i| glyph[i] * (GLOOM[i] + 0.12 + shed[i]) * grain) };
-        (at_most(255.0, glyph), at_most(BRIGHTEST_GROUND, ground))
+        let glyph = if telling { glyph } else { each(|i| glyph[i] * (GLYPH_GLOOM[i] + shed[i] * 0.75)) };
+        (at_most(255.0, glyph), at_most(if telling { BRIGHTEST_GROUND } else { BRIGHTEST_STONE }, ground))
     }
 }
 
@@ -101,20 +105,10 @@ fn things_in_sight(view: &View) -> impl Iterator<Item = (Pos, &Kind)> {
     let tiles = view.shown.iter().filter_map(|pos| Some((pos, view.tiles.kind_at(pos)?)));
     let clouds = view.hazards.clouds.iter().map(|(pos, kind)| (*pos, kind));
     let entities = view.entities.iter().filter_map(|entity| Some((entity.pos()?, entity)));
-    let entities = entities.flat_map(|(pos, entity)| looks(entity).map(move |kind| (pos, kind)));
+    let entities = entities.flat_map(|(pos, entity)| describe::kinds(entity).map(move |kind| (pos, kind)));
     let worn = view.items().filter(|item| item.worn);
     let worn = worn.filter_map(|item| Some((view.entity(item.holder?)?.pos()?, &item.look)));
     tiles.chain(clouds).chain(entities).chain(worn)
-}
-
-/// Its own look, and those of its conditions.
-pub(in crate::play) fn looks(entity: &Entity) -> impl Iterator<Item = &Kind> {
-    let conditions = match entity {
-        Entity::Hero(hero) => &hero.conditions[..],
-        Entity::Monster(monster) => &monster.conditions,
-        _ => &[],
-    };
-    entity.look().into_iter().chain(conditions.iter().map(|on| &on.look))
 }
 
 /// The cells that a light falls on, each with its distance. Walls cast shadows.

@@ -8,9 +8,10 @@ use ratatui::style::{Color, Modifier};
 use ratatui::widgets::{Clear, Paragraph, Widget};
 use unicode_width::UnicodeWidthChar;
 
+use super::brush::Brush;
 use super::camera::Camera;
 use super::light::{self, Lighting};
-use super::{Scene, highlights, roster};
+use super::{Scene, arrows, effects, highlights, roster};
 use crate::Theme;
 use crate::ui::{self, HARM, NIGHT};
 
@@ -20,9 +21,12 @@ const FIRE: Color = Color::Rgb(255, 130, 20);
 /// A boss's health, and three rows on how to beat it.
 const BOSS_ROWS: u16 = 4;
 
+/// Returns the camera as it is at rest, so that a click during a shake lands where it was meant to.
 pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, whole: Rect) -> Camera {
     let (top, area) = set_aside_for_the_boss(scene, whole);
-    let (camera, lighting, buffer) = (Camera::new(scene, area), Lighting::new(scene), frame.buffer_mut());
+    let steady = Camera::new(scene, area);
+    let (camera, lighting, buffer) =
+        (steady.jolted(effects::jolt(scene)), Lighting::new(scene), frame.buffer_mut());
     for place in area.positions() {
         draw_ground(scene, &lighting, &mut buffer[place], camera.cell_at(place));
     }
@@ -33,17 +37,22 @@ pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, whole: Rect) -> Came
             draw_entity(scene, &mut buffer[place], entity, pos);
         }
     }
+    let mut brush = Brush { scene, buffer, camera };
+    effects::draw(&mut brush);
+    let mut uncovered = area;
     if let Some(bar) = roster::boss_bar(scene, area.width) {
-        Clear.render(top, buffer);
-        buffer.set_style(top, (ui::TEXT, NIGHT));
+        Clear.render(top, brush.buffer);
+        brush.buffer.set_style(top, (ui::TEXT, NIGHT));
         let lines: Vec<_> = [bar].into_iter().chain(roster::boss_advice(scene, top.width)).collect();
-        Paragraph::new(lines).render(top, buffer);
+        Paragraph::new(lines).render(top, brush.buffer);
+        uncovered = area.intersection(Rect { y: top.bottom(), ..whole });
     }
-    highlights::draw(scene, buffer, camera);
+    arrows::draw(&mut brush, uncovered);
+    highlights::draw(&mut brush);
     if let Some(place) = scene.cursor().and_then(|cursor| camera.place_of(cursor.at)) {
         frame.set_cursor_position(place);
     }
-    camera
+    steady
 }
 
 fn layer(entity: &Entity) -> u8 {

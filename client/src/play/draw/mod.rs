@@ -1,8 +1,11 @@
 //! The play screen. The map gets the full height, so that all of a hero's sight fits at 80x24.
 
 mod advice;
+mod arrows;
 mod banner;
+mod brush;
 mod camera;
+mod effects;
 mod guidance;
 mod highlights;
 mod hints;

@@ -8,7 +8,7 @@ use crate::play::draw::{Scene, map};
 use crate::ui::{self, FAINT, HARM};
 
 /// The key shows this many of the signs that one sort has.
-const SIGNS_OF_A_SORT: usize = 3;
+const SIGNS_OF_A_SORT: usize = 4;
 
 /// In order of importance: where two share a character, the earlier shows.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,7 +67,7 @@ fn of_entity<'a>(scene: Scene<'a>, entity: &'a Entity) -> Option<Landmark<'a>> {
             return Some(Landmark { sort, pos, sign: map::hero_glyph(hero, scene), color, word });
         }
         Entity::Monster(monster) if monster.team == Team::Foe => (Sort::Foe, "foe"),
-        Entity::Monster(_) => (Sort::Person, "no foe"),
+        Entity::Monster(_) => (Sort::Person, "friendly"),
         Entity::Item(_) => (Sort::Item, "item"),
         // Every "shrine of" something is a shrine.
         Entity::Prop(prop) if !prop.used_by.as_ref()?.contains(&me) => {

@@ -120,7 +120,9 @@ fn draw_landmark(scene: Scene<'_>, buffer: &mut Buffer, chart: &Chart, landmark:
     // Among blocks with no colour, a sign in reverse would be lost.
     let reversible = scene.theme.has_color() || scene.theme.ascii || chart.scale == Scale::Full;
     let loud = reversible && matches!(landmark.sort, Sort::You | Sort::Stairs | Sort::Ping);
-    let (fore, back) = if loud { (NIGHT, landmark.color) } else { (landmark.color, NIGHT) };
+    let ground =
+        if chart.scale == Scale::Full && buffer[place].fg != NIGHT { buffer[place].bg } else { NIGHT };
+    let (fore, back) = if loud { (NIGHT, landmark.color) } else { (landmark.color, ground) };
     let braces = [(place.x.checked_sub(1), '{'), (place.x.checked_add(1), '}')];
     let braces = braces.into_iter().filter(|_| landmark.sort == Sort::Ping);
     for (x, sign) in braces.chain([(Some(place.x), landmark.sign)]) {
