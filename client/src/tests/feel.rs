@@ -1,5 +1,7 @@
 //! Effects act out a round over the true picture, and then end.
 
+use std::sync::LazyLock;
+
 use ratatui::buffer::Cell;
 use ratatui::style::Modifier;
 
@@ -9,10 +11,10 @@ use super::*;
 const NO_COLOUR: &str = "NO_COLOR=1 LANG=C.UTF-8";
 
 /// Where the hall's first cell is at 80x24.
-fn corner() -> (u16, u16) {
+static CORNER: LazyLock<(u16, u16)> = LazyLock::new(|| {
     let screen = Client::playing(NO_COLOUR, hall()).screen();
     screen.lines().zip(0..).find_map(|(line, y)| Some((line.find("#############")? as u16, y))).unwrap()
-}
+});
 
 impl Client {
     fn without_colour() -> Self {
@@ -34,12 +36,12 @@ impl Client {
     }
 
     fn hall_cell(&self, x: u16, y: u16) -> Cell {
-        let (left, top) = corner();
+        let (left, top) = *CORNER;
         self.picture(80, 24)[(left + x, top + y)].clone()
     }
 
     fn hall_row(&self, y: u16) -> String {
-        let ((left, top), picture) = (corner(), self.picture(80, 24));
+        let ((left, top), picture) = (*CORNER, self.picture(80, 24));
         (0..13).map(|x| picture[(left + x, top + y)].symbol()).collect()
     }
 
