@@ -30,6 +30,6 @@ pub use line::Pipe;
 pub use link::{Command, Link, News};
 pub use pilot::{Milestone, Pace, Pilot};
 pub use profile::{Place, ProfileError, ProfileFile};
-pub use settings::Settings;
+pub use settings::{Settings, SettingsError, SettingsFile};
 pub use ui::Theme;
 pub use visit::Visit;

@@ -1,9 +1,10 @@
 use std::env;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use client::{App, Exit, ProfileFile, Settings, Theme};
+use client::{App, Exit, ProfileFile, SettingsFile, Theme};
+use directories::ProjectDirs;
 
 use crate::files::{DataFolder, load_content};
 use crate::home::HomeServer;
@@ -22,6 +23,9 @@ pub(crate) struct Args {
 pub(crate) struct Player {
     #[command(flatten)]
     data: DataFolder,
+    /// Your keys, colours and the like [default: settings.toml in the platform's config folder, or in --data]
+    #[arg(long, env = "TORCHBOUND_SETTINGS", value_name = "FILE")]
+    settings: Option<PathBuf>,
     /// Make any new run an unranked practice that starts on this floor, with a level and kit to match
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     start_depth: Option<u32>,
@@ -48,18 +52,22 @@ pub(crate) async fn in_terminal(
     prepare: impl FnOnce(&mut App),
 ) -> Result<()> {
     let folder = player.data.path()?;
+    let settings_path = player.settings.unwrap_or_else(|| settings_folder(&folder).join("settings.toml"));
     let content = hosting.content.map(|folder| load_content(Some(&folder))).transpose()?;
     let login = env::var("USER").or_else(|_| env::var("USERNAME")).unwrap_or_default();
-    let mut app = App::new(
-        ProfileFile::in_folder(&folder),
-        Settings::new(Theme::detect(|name| env::var(name).ok())),
-        &login,
-    )?;
+    let settings = SettingsFile::open(settings_path, Theme::detect(|name| env::var(name).ok()))?;
+    let mut app = App::new(ProfileFile::in_folder(&folder), settings.settings().clone(), &login)?;
     app.practise_from(player.start_depth);
     prepare(&mut app);
-    match client::terminal::run(app, HomeServer::new(folder, hosting.port, content)).await {
+    match client::terminal::run(app, settings, HomeServer::new(folder, hosting.port, content)).await {
         Exit::Failed(why) => bail!(why),
         Exit::Goodbye(words) => _ = words.map(|words| writeln!(io::stdout(), "{words}")),
     }
     Ok(())
+}
+
+/// A data folder of the player's own choosing holds everything, so that it can be carried about.
+fn settings_folder(data: &Path) -> PathBuf {
+    let usual = ProjectDirs::from("", "", "torchbound").filter(|folders| folders.data_local_dir() == data);
+    usual.map_or_else(|| data.to_owned(), |folders| folders.config_dir().to_owned())
 }

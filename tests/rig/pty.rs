@@ -24,6 +24,8 @@ pub(crate) struct Pty {
     reader: JoinHandle<()>,
     parser: vt100::Parser,
     first_modes: String,
+    /// How many bytes the program has written.
+    written: usize,
 }
 
 struct Process(Box<dyn Child + Send + Sync>);
@@ -58,7 +60,7 @@ impl Pty {
             {}
         });
         let (keyboard, parser) = (pair.master.take_writer().unwrap(), vt100::Parser::new(ROWS, COLUMNS, 0));
-        Self { process, master: pair.master, keyboard, output, reader, parser, first_modes }
+        Self { process, master: pair.master, keyboard, output, reader, parser, first_modes, written: 0 }
     }
 
     pub(crate) fn keys(&mut self, keys: &str) -> &mut Self {
@@ -98,11 +100,29 @@ impl Pty {
         self
     }
 
-    /// Whether the line's settings, the screen, the cursor and pasting are all as they first were.
+    /// Whether the line's settings, the screen, the cursor, pasting and the mouse are all as they first were.
     pub(crate) fn is_as_found(&self) -> bool {
         let screen = self.parser.screen();
         line_modes(&*self.master) == self.first_modes
             && !(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste())
+            && !self.reports_mouse()
+    }
+
+    pub(crate) fn reports_mouse(&self) -> bool {
+        self.parser.screen().mouse_protocol_mode() != vt100::MouseProtocolMode::None
+    }
+
+    pub(crate) fn written(&self) -> usize {
+        self.written
+    }
+
+    /// Waits for a phrase, and clicks on it.
+    #[track_caller]
+    pub(crate) fn clicks(&mut self, phrase: &str) -> &mut Self {
+        let rows: Vec<_> = self.sees(phrase).parser.screen().rows(0, COLUMNS).collect();
+        let place = |(row, y): (&String, u16)| Some((row[..row.find(phrase)?].chars().count() + 1, y));
+        let (x, y) = rows.iter().zip(1..).find_map(place).unwrap();
+        self.keys(&format!("\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m"))
     }
 
     /// Returns how long the program outlived its window.
@@ -125,7 +145,10 @@ impl Pty {
     fn read(&mut self, deadline: Instant) -> bool {
         let left = deadline.checked_duration_since(Instant::now());
         match left.map_or(Err(RecvTimeoutError::Timeout), |left| self.output.recv_timeout(left)) {
-            Ok(bytes) => self.parser.process(&bytes),
+            Ok(bytes) => {
+                self.written += bytes.len();
+                self.parser.process(&bytes);
+            }
             Err(RecvTimeoutError::Disconnected) => return false,
             Err(RecvTimeoutError::Timeout) => panic!("the wait ran out on this screen:\n{}", self.text()),
         }

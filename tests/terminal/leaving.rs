@@ -10,7 +10,7 @@ use super::*;
 fn quitting_restores_the_terminal() {
     let ada = Person::new("Ada");
     let mut pty = ada.starts_a_game(PLAY_ALONE);
-    assert!(!pty.is_as_found());
+    assert!(!pty.is_as_found() && pty.reports_mouse());
     assert!(pty.quits().is_as_found());
 }
 
@@ -31,7 +31,7 @@ fn ctrl_z_gives_the_terminal_back_until_fg() {
     let mut pty = Pty::run_script(ada.home.path(), r#""$0"; echo at the prompt; read line; fg"#);
     assert!(pty.sees("Play alone").keys("\x1a").sees("at the prompt").is_as_found());
     pty.keys("\r").sees("Play alone").keys("j").sees("Address");
-    assert!(!pty.is_as_found());
+    assert!(!pty.is_as_found() && pty.reports_mouse());
     assert!(pty.keys("\x03").ends().success() && pty.is_as_found());
 }
 

@@ -4,6 +4,8 @@ mod bad_input;
 mod bad_network;
 mod coming_back;
 mod leaving;
+mod pointing;
+mod settings;
 mod together;
 
 use tempfile::TempDir;

@@ -1,18 +1,40 @@
 //! What a player can set: keys, colours, motion and the like.
 
+mod commands;
+mod dials;
+mod file;
 mod help;
 pub(crate) mod keymap;
 mod options;
+mod reading;
+#[cfg(test)]
+mod tests;
 
+use std::path::PathBuf;
+
+pub use file::{SettingsError, SettingsFile};
 pub(crate) use help::Help;
 use keymap::Keymap;
 pub(crate) use options::Options;
 
 use crate::Theme;
+use crate::ui::Wishes;
+
+const PHRASES: [&str; 8] = [
+    "Hold on, I'm coming!",
+    "Help!",
+    "Wait for me.",
+    "Follow me.",
+    "Fall back!",
+    "Ready.",
+    "I need healing.",
+    "Thanks!",
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub(crate) keys: Keymap,
+    /// What was detected, with the player's wishes over it.
     pub(crate) theme: Theme,
     /// Nothing flies, blinks or shakes.
     pub(crate) reduced_motion: bool,
@@ -23,20 +45,15 @@ pub struct Settings {
     /// Whether exploring may leave friends behind.
     pub(crate) roam: bool,
     pub(crate) phrases: Vec<String>,
+    detected: Theme,
+    wishes: Wishes,
+    /// Where they are kept, to tell the player.
+    path: Option<PathBuf>,
 }
 
 impl Settings {
+    /// The defaults, for a terminal that was found to be like this.
     pub fn new(theme: Theme) -> Self {
-        let phrases = [
-            "Hold on, I'm coming!",
-            "Help!",
-            "Wait for me.",
-            "Follow me.",
-            "Fall back!",
-            "Ready.",
-            "I need healing.",
-            "Thanks!",
-        ];
         Self {
             keys: Keymap::default(),
             theme,
@@ -45,7 +62,10 @@ impl Settings {
             tips: true,
             mouse: true,
             roam: false,
-            phrases: phrases.map(String::from).into(),
+            phrases: PHRASES.map(String::from).into(),
+            detected: theme,
+            wishes: Wishes::default(),
+            path: None,
         }
     }
 }

@@ -4,6 +4,7 @@
 mod console;
 #[cfg(any(unix, test))]
 mod decoder;
+mod keeper;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod platform;
@@ -15,12 +16,13 @@ use std::io::{self, IsTerminal};
 use std::iter;
 use std::time::Instant;
 
+use keeper::Keeper;
 use screen::Screen;
 
 use crate::app::Event;
 use crate::driver::Driver;
 use crate::key::{Gesture, Key, Typed};
-use crate::{App, Exit, Home};
+use crate::{App, Exit, Home, SettingsFile};
 
 /// Frames from the server that are taken in before the screen is drawn again.
 const BURST: usize = 64;
@@ -35,8 +37,8 @@ enum Happening {
     Closed,
 }
 
-/// Returns with the terminal as it was found.
-pub async fn run(app: App, home: impl Home) -> Exit {
+/// Keeps any change of settings in their file, and returns with the terminal as it was found.
+pub async fn run(app: App, settings: SettingsFile, home: impl Home) -> Exit {
     if !io::stdin().is_terminal()
         || !io::stdout().is_terminal()
         || std::env::var_os("TERM").is_some_and(|term| term == "dumb")
@@ -45,24 +47,26 @@ pub async fn run(app: App, home: impl Home) -> Exit {
             "This needs a terminal to draw in; for a server without one, use `torchbound serve`.".into(),
         );
     }
-    let mut driver = Driver::new(app, home);
-    let outcome = interact(&mut driver).await;
+    let (mut driver, mut keeper) = (Driver::new(app, home), Keeper::new(settings));
+    let outcome = interact(&mut driver, &mut keeper).await;
     if driver.app.exit().is_none() {
         driver.app.update(Event::Terminate, Instant::now());
     }
     driver.perform_effects().await;
-    match (outcome, driver.app.exit()) {
+    let exit = match (outcome, driver.app.exit()) {
         (Err(error), _) => Exit::Failed(format!("The terminal cannot be used: {error}.")),
         (Ok(()), exit) => exit.cloned().unwrap_or(Exit::Goodbye(None)),
-    }
+    };
+    keeper.finish(driver.app.settings(), exit)
 }
 
-async fn interact(driver: &mut Driver<impl Home>) -> io::Result<()> {
+async fn interact(driver: &mut Driver<impl Home>, keeper: &mut Keeper) -> io::Result<()> {
     let mut system = platform::System::listen()?;
     let mut screen = Screen::take_over()?;
     while driver.app.exit().is_none() {
         driver.perform_effects().await;
-        screen.draw(&driver.app)?;
+        keeper.keep(driver.app.settings());
+        screen.draw(&driver.app, keeper)?;
         if driver.app.take_bell() && driver.app.settings().bell {
             screen.ring();
         }
@@ -72,6 +76,9 @@ async fn interact(driver: &mut Driver<impl Home>) -> io::Result<()> {
             happening = system.next() => match happening {
                 Happening::Typed(burst) => {
                     for typed in worth_hearing(burst, driver.app.settings().mouse) {
+                        if !matches!(typed, Typed::Mouse(Gesture::Hover, _)) {
+                            keeper.dismiss_complaint();
+                        }
                         if typed == Typed::Key(Key::Ctrl('z')) {
                             screen.while_restored(platform::suspend)?;
                         } else if driver.app.exit().is_none() {

@@ -14,6 +14,7 @@ use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 
+use super::keeper::Keeper;
 use crate::App;
 
 pub(super) struct Screen {
@@ -39,9 +40,13 @@ impl Screen {
         Ok(Self { terminal, draft, written: Default::default(), reports_mouse: false })
     }
 
-    pub(super) fn draw(&mut self, app: &App) -> io::Result<()> {
+    pub(super) fn draw(&mut self, app: &App, keeper: &Keeper) -> io::Result<()> {
         self.report_mouse(app.settings().mouse);
-        let window = self.terminal.draw(|frame| app.draw(frame))?.area;
+        let drawn = self.terminal.draw(|frame| {
+            app.draw(frame);
+            keeper.draw(frame);
+        });
+        let window = drawn?.area;
         let bytes = self.draft.0.take();
         // With no cell changed, ratatui still repeats how the last frame ended: colours off, cursor placed.
         if window != self.written.1 || !self.written.0.ends_with(&bytes) {
@@ -113,5 +118,44 @@ impl Write for Draft {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use super::*;
+
+    const IN_TERMINAL: &str = "TORCHBOUND_TEST_IN_TERMINAL";
+
+    /// Nothing that a player does should cause a panic, so this test runs itself in a terminal to have one.
+    #[test]
+    fn a_panic_restores_the_terminal_before_it_is_reported() {
+        if std::env::var_os(IN_TERMINAL).is_some() {
+            let mut screen = Screen::take_over().unwrap();
+            screen.report_mouse(true);
+            panic!("the torch went out");
+        }
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_restores_the_terminal"]);
+        command.env(IN_TERMINAL, "1");
+        command.env("RUST_BACKTRACE", "0");
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let line_modes = || pair.master.get_termios().unwrap().local_flags;
+        let (before, mut output) = (line_modes(), Vec::new());
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        pair.master.try_clone_reader().unwrap().read_to_end(&mut output).unwrap();
+        assert!(!child.wait().unwrap().success());
+
+        let mut parser = vt100::Parser::default();
+        parser.process(&output);
+        let screen = parser.screen();
+        assert!(screen.contents().contains("the torch went out"), "{}", screen.contents());
+        assert!(!(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste()));
+        assert_eq!((screen.mouse_protocol_mode(), line_modes()), (vt100::MouseProtocolMode::None, before));
     }
 }

@@ -18,6 +18,7 @@ mod seeing;
 mod settings;
 mod steps;
 mod story;
+mod themes;
 mod worlds;
 
 use std::time::{Duration, Instant};

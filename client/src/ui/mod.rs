@@ -17,6 +17,9 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget, Wrap};
 pub(crate) use spots::{Hint, Spots};
 pub use theme::Theme;
+#[cfg(test)]
+pub(crate) use theme::shade;
+pub(crate) use theme::{Colors, Ground, Palette, Wishes};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub(crate) const NIGHT: Color = Color::Rgb(12, 10, 10);
@@ -25,6 +28,16 @@ pub(crate) const FAINT: Color = Color::Rgb(135, 128, 120);
 pub(crate) const FLAME: Color = Color::Rgb(255, 180, 70);
 pub(crate) const HARM: Color = Color::Rgb(255, 105, 90);
 pub(crate) const GOOD: Color = Color::Rgb(130, 220, 120);
+pub(crate) const HERO_COLORS: [Color; 8] = [
+    Color::Rgb(255, 220, 90),
+    Color::Rgb(90, 210, 255),
+    Color::Rgb(255, 130, 220),
+    Color::Rgb(140, 255, 140),
+    Color::Rgb(255, 255, 255),
+    Color::Rgb(130, 140, 255),
+    Color::Rgb(255, 120, 90),
+    Color::Rgb(90, 230, 200),
+];
 
 const SMALLEST: (u16, u16) = (60, 18);
 
@@ -36,18 +49,7 @@ pub(crate) fn color(Rgb(red, green, blue): Rgb) -> Color {
 }
 
 pub(crate) fn hero_color(seat: u8) -> Color {
-    const COLORS: [(u8, u8, u8); 8] = [
-        (255, 220, 90),
-        (90, 210, 255),
-        (255, 130, 220),
-        (140, 255, 140),
-        (255, 255, 255),
-        (130, 140, 255),
-        (255, 120, 90),
-        (90, 230, 200),
-    ];
-    let (red, green, blue) = COLORS[usize::from(seat) % COLORS.len()];
-    Color::Rgb(red, green, blue)
+    HERO_COLORS[usize::from(seat) % HERO_COLORS.len()]
 }
 
 /// Paints the background, and says so if the window is too small for anything else.

@@ -1,0 +1,202 @@
+//! What the help says. It names commands, never keys, so that it is true of any key map.
+
+use std::array;
+
+use protocol::Dir;
+use ratatui::style::Color;
+
+use crate::settings::keymap::Command::{self, *};
+use crate::settings::keymap::{ABILITY_KEYS, QUICK_SLOTS};
+use crate::ui::{FLAME, GOOD, HARM, HERO_COLORS, NIGHT, TEXT};
+
+pub(super) struct Page {
+    pub title: &'static str,
+    /// A blank line parts them, where there is room.
+    pub sections: &'static [&'static [Entry]],
+}
+
+pub(super) enum Entry {
+    /// The keys that move, laid out as they point, with a line of text beside each row.
+    Compass([&'static str; 3]),
+    /// All the keys of a command.
+    Keys(Command, &'static str),
+    /// A key for each of several commands.
+    Family(fn() -> Vec<Command>, &'static str),
+    /// Something that the mouse does.
+    Mouse(&'static str, &'static str),
+    /// Signs, with their colour and that of their ground.
+    Sign(&'static str, (Color, Color), &'static str),
+    Text(&'static str),
+}
+
+use Entry::*;
+
+const MARKED: (Color, Color) = (Color::Rgb(255, 255, 255), Color::Rgb(205, 20, 50));
+const PLAIN: (Color, Color) = (TEXT, NIGHT);
+
+fn abilities() -> Vec<Command> {
+    array::from_fn::<_, ABILITY_KEYS, _>(Ability).into()
+}
+
+fn quick_slots() -> Vec<Command> {
+    array::from_fn::<_, QUICK_SLOTS, _>(Quick).into()
+}
+
+fn runs() -> Vec<Command> {
+    [Dir::W, Dir::S, Dir::N, Dir::E, Dir::NW, Dir::NE, Dir::SW, Dir::SE].map(Run).into()
+}
+
+pub(super) const PAGES: &[Page] = &[
+    Page {
+        title: "Start",
+        sections: &[
+            &[Compass([
+                "Move in eight directions.",
+                "Walk into a monster to attack it,",
+                "and into a friend to swap places.",
+            ])],
+            &[
+                Keys(Explore, "Explore, until something happens."),
+                Keys(Fight, "Go for the nearest foe."),
+                Keys(Shoot, "Aim your weapon. Again to shoot."),
+                Family(abilities, "Aim an ability. Again to use it."),
+                Keys(Heal, "Drink a healing potion."),
+                Keys(Lift, "Raise a fallen friend who is next to you."),
+                Keys(Descend, "Find the stairs, and take them together."),
+            ],
+            &[Text(
+                "Nothing moves until you do. Friends who face the same monster share rounds: it acts once you \
+                all have. Anywhere else, go at your own pace. Step off cells that are marked X.",
+            )],
+        ],
+    },
+    Page {
+        title: "Fight",
+        sections: &[
+            &[
+                Keys(Fight, "Go for the nearest foe."),
+                Keys(Shoot, "Aim your weapon."),
+                Family(abilities, "Aim an ability. It costs sparks."),
+                Keys(Zap, "Aim a wand."),
+                Keys(Throw, "Throw a potion or a missile."),
+                Family(quick_slots, "Use what is in a quick slot."),
+                Keys(Heal, "Drink a healing potion."),
+                Keys(Wait, "Wait a round."),
+                Keys(Guard, "Guard: wait until you can attack."),
+                Keys(Look, "Look at anything. It costs no time."),
+                Keys(Bestiary, "The monsters that you have met."),
+            ],
+            &[Text(
+                "While you aim, the same key again or Enter confirms. Tab goes to the next target, the keys \
+                that move go to any cell, and Esc cancels.",
+            )],
+        ],
+    },
+    Page {
+        title: "Explore",
+        sections: &[
+            &[
+                Keys(Explore, "Explore, until something happens."),
+                Family(runs, "Run in one direction."),
+                Keys(Travel, "Go to the stairs, loot or a friend."),
+                Keys(Overview, "The map of the whole floor."),
+                Keys(History, "All that has happened."),
+            ],
+            &[
+                Keys(PickUp, "Take or buy. Use a shrine or a chest."),
+                Keys(Pack, "Your pack: use, wear, give, sell."),
+                Keys(Sheet, "Your hero's sheet."),
+                Keys(Perk, "Choose a perk, after a new level."),
+                Keys(Class, "Change class, at the start."),
+            ],
+            &[Text("Waiting heals nothing. Potions, shrines, abilities, levels and stairs do.")],
+        ],
+    },
+    Page {
+        title: "Party",
+        sections: &[
+            &[
+                Keys(Lift, "Raise a friend: in danger, for an ember."),
+                Keys(GiveHealing, "Give a potion to the most hurt friend."),
+                Keys(Follow, "Follow a friend."),
+                Keys(PassFire, "Throw the fire to a friend."),
+                Keys(Descend, "Call the party to the stairs, or agree."),
+                Keys(Stay, "Ask the party to stay."),
+            ],
+            &[
+                Keys(Chat, "Talk."),
+                Keys(Phrases, "Say a quick phrase."),
+                Keys(Ping, "Ping a foe, or where you are."),
+                Keys(BackSoon, "Step away, safe, until your next key."),
+                Keys(Pause, "Pause for all."),
+                Keys(Vouch(true), "Let someone have their lost hero back."),
+                Keys(Vouch(false), "Refuse them."),
+            ],
+        ],
+    },
+    Page {
+        title: "Signs",
+        sections: &[
+            &[
+                Sign("@", (HERO_COLORS[0], NIGHT), "A hero. With no colour, friends are digits."),
+                Sign("&", (HARM, NIGHT), "A hero who is down."),
+                Sign("a-z A-Z", (GOOD, NIGHT), "A monster. If underlined, it is no foe."),
+                Sign("X", MARKED, "An attack will land here. Step off it."),
+                Sign("{ }", (NIGHT, HERO_COLORS[1]), "A friend's ping."),
+            ],
+            &[
+                Sign("# ·", PLAIN, "Wall and floor."),
+                Sign("> + '", PLAIN, "Stairs, a door and an open door."),
+                Sign("^ ░ :", (HARM, NIGHT), "Fire or a trap; gas or steam; a chasm."),
+                Sign("~ \"", PLAIN, "Water puts fire out, and grass spreads it."),
+                Sign("= _", (FLAME, NIGHT), "A chest and a shrine."),
+                Sign("! ? / $ -", (FLAME, NIGHT), "A potion, a scroll, a wand, gold, a key."),
+                Sign(") } ( [ *", (FLAME, NIGHT), "Weapons, missiles, armour and charms."),
+            ],
+            &[
+                Sign("●", PLAIN, "Sparks pay for abilities. Kills win them."),
+                Sign("♦", (FLAME, NIGHT), "Embers raise the fallen. Do not run out."),
+            ],
+        ],
+    },
+    Page {
+        title: "Mouse, menus",
+        sections: &[
+            &[
+                Mouse("Hover", "Inspect what is under the pointer."),
+                Mouse("Click", "Travel to a cell, or attack a foe."),
+                Mouse("", "On a hint or a sidebar row, press it."),
+                Mouse("Right click", "Ping a cell, or close a menu."),
+                Mouse("Wheel", "Scroll."),
+                Mouse("Shift, drag", "Select text, in most terminals."),
+            ],
+            &[
+                Keys(Menu, "The menu. Takes back a move that waits."),
+                Keys(Options, "Options: keys, colours, motion, mouse."),
+                Keys(Help, "This help."),
+                Keys(Quit, "Quit. The run is saved as it goes."),
+            ],
+        ],
+    },
+];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::commands::BINDINGS;
+
+    #[test]
+    fn every_command_is_explained() {
+        let commands = |entry: &Entry| match *entry {
+            Compass(_) => Dir::ALL.map(Move).into(),
+            Keys(command, _) => vec![command],
+            Family(commands, _) => commands(),
+            _ => Vec::new(),
+        };
+        let entries = PAGES.iter().flat_map(|page| page.sections).copied().flatten();
+        let explained: Vec<_> = entries.flat_map(commands).collect();
+        for binding in BINDINGS {
+            assert!(explained.contains(&binding.command), "{}", binding.name);
+        }
+    }
+}

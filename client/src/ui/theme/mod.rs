@@ -1,0 +1,190 @@
+//! Screens draw in true colour and Unicode on a dark ground. A last pass turns that into what the
+//! terminal has and the player wants.
+
+mod few;
+mod palettes;
+pub(crate) mod shade;
+mod signs;
+
+use std::collections::BTreeMap;
+
+use protocol::text;
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::style::{Color, Modifier};
+use shade::{Shade, brightest, contrast, set_off};
+
+use super::{NIGHT, TEXT};
+
+/// WCAG's least contrast for text.
+const READABLE: f32 = 4.5;
+/// Terminals that have true colour, for when ssh or sudo has dropped `COLORTERM`.
+const TRUE_COLOR_TERMS: [&str; 6] = ["direct", "kitty", "alacritty", "foot", "wezterm", "ghostty"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Theme {
+    pub(crate) colors: Colors,
+    pub(crate) ascii: bool,
+    ground: Ground,
+    palette: Palette,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Colors {
+    True,
+    Indexed,
+    Sixteen,
+    None,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ground {
+    Dark,
+    Light,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Palette {
+    #[default]
+    Standard,
+    ColorBlind,
+}
+
+/// What a player has set. The rest is detected.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Wishes {
+    pub colors: Option<Colors>,
+    pub ascii: Option<bool>,
+    pub ground: Option<Ground>,
+    pub palette: Palette,
+}
+
+impl From<Theme> for Wishes {
+    fn from(Theme { colors, ascii, ground, palette }: Theme) -> Self {
+        Self { colors: Some(colors), ascii: Some(ascii), ground: Some(ground), palette }
+    }
+}
+
+impl Theme {
+    /// `variable` reads the environment.
+    pub fn detect(variable: impl Fn(&str) -> Option<String>) -> Self {
+        let variable =
+            |name: &str| variable(name).filter(|value| !value.is_empty()).map(|value| value.to_lowercase());
+        let term = variable("TERM").unwrap_or_default();
+        let colors = if variable("NO_COLOR").is_some() || term.starts_with("vt") && !term.starts_with("vte") {
+            Colors::None
+        } else if cfg!(windows)
+            || matches!(variable("COLORTERM").as_deref(), Some("truecolor" | "24bit"))
+            || TRUE_COLOR_TERMS.iter().any(|name| term.contains(name))
+        {
+            Colors::True
+        } else if term.contains("256") {
+            Colors::Indexed
+        } else {
+            Colors::Sixteen
+        };
+        let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(variable);
+        let ascii = !cfg!(windows) && !locale.is_some_and(|locale| locale.contains("utf"));
+        // It ends with the number of the background, among the 16.
+        let white = variable("COLORFGBG").is_some_and(|pair| pair.ends_with(";7") || pair.ends_with(";15"));
+        Self {
+            colors,
+            ascii,
+            ground: if white { Ground::Light } else { Ground::Dark },
+            palette: Palette::Standard,
+        }
+    }
+
+    pub(crate) fn granting(self, wishes: Wishes) -> Self {
+        Self {
+            colors: wishes.colors.unwrap_or(self.colors),
+            ascii: wishes.ascii.unwrap_or(self.ascii),
+            ground: wishes.ground.unwrap_or(self.ground),
+            palette: wishes.palette,
+        }
+    }
+
+    pub(crate) fn has_color(self) -> bool {
+        self.colors != Colors::None
+    }
+
+    pub(crate) fn finish(self, buffer: &mut Buffer) {
+        let mut background = NIGHT;
+        // A frame has thousands of cells, and far fewer pairs of colours.
+        let mut converted = BTreeMap::new();
+        for cell in &mut buffer.content {
+            // The last guard: whatever a server sent, no control character reaches the terminal.
+            let symbol = cell.symbol();
+            let usual = matches!(symbol.as_bytes(), [b' '..=b'~']);
+            if !usual && (self.ascii || text::printable(symbol) != symbol) {
+                cell.set_char(signs::plain(symbol));
+            }
+            // The second half of a wide character has no colours, and shows once the first is replaced.
+            if cell.bg == Color::Reset {
+                cell.set_fg(TEXT).set_bg(background);
+            }
+            background = cell.bg;
+            let (Some(fore), Some(back)) = (shade::of(cell.fg), shade::of(cell.bg)) else { continue };
+            if !self.has_color() {
+                emphasise(cell, fore, back);
+            }
+            (cell.fg, cell.bg) = *converted.entry((fore, back)).or_insert_with(|| self.convert(fore, back));
+        }
+    }
+
+    fn convert(self, fore: Shade, back: Shade) -> (Color, Color) {
+        let rgb = |[red, green, blue]: Shade| Color::Rgb(red, green, blue);
+        let adapt = |shade| palettes::adapt(shade, self.palette, self.ground);
+        // What was drawn faint may stay so, but nothing gets much harder to see than it was drawn.
+        let wanted = (1.0 + (contrast(fore, back) - 1.0) * 0.9).min(READABLE);
+        match self.colors {
+            Colors::True if (self.palette, self.ground) == (Palette::Standard, Ground::Dark) => {
+                (rgb(fore), rgb(back))
+            }
+            Colors::True => (rgb(set_off(adapt(fore), adapt(back), wanted, |shade| shade)), rgb(adapt(back))),
+            Colors::Indexed => {
+                let (ground, back) = few::indexed(adapt(back));
+                let fore = set_off(adapt(fore), back, wanted, |shade| few::indexed(shade).1);
+                (Color::Indexed(few::indexed(fore).0), Color::Indexed(ground))
+            }
+            Colors::Sixteen => {
+                let adapt = |shade| palettes::adapt_hue(shade, self.palette);
+                few::sixteen(adapt(fore), adapt(back), self.ground)
+            }
+            Colors::None => (Color::Reset, Color::Reset),
+        }
+    }
+}
+
+/// Without colour, a highlight is in reverse and what is faint is dim.
+fn emphasise(cell: &mut Cell, fore: Shade, back: Shade) {
+    cell.modifier.set(Modifier::REVERSED, is_highlight(back));
+    cell.modifier.set(Modifier::DIM, brightest(fore) < 105 && !is_highlight(back));
+}
+
+fn is_highlight(back: Shade) -> bool {
+    brightest(back) >= 128
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_environment_decides_colours_glyphs_and_ground() {
+        for (environment, colors, ascii, ground) in [
+            ("COLORTERM=truecolor LANG=en_GB.UTF-8", Colors::True, false, Ground::Dark),
+            ("TERM=xterm-kitty COLORFGBG=0;15", Colors::True, true, Ground::Light),
+            ("TERM=tmux-256color LANG=C.utf8 COLORFGBG=15;0", Colors::Indexed, false, Ground::Dark),
+            ("TERM=vte-256color COLORFGBG=0;default;7", Colors::Indexed, true, Ground::Light),
+            ("TERM=xterm LANG=C", Colors::Sixteen, true, Ground::Dark),
+            ("NO_COLOR=1 COLORTERM=truecolor LC_ALL=C LANG=C.UTF-8", Colors::None, true, Ground::Dark),
+            ("NO_COLOR= TERM=xterm", Colors::Sixteen, true, Ground::Dark),
+        ] {
+            let read = |name: &str| {
+                environment.split(' ').find_map(|pair| pair.strip_prefix(&format!("{name}="))).map(Into::into)
+            };
+            let expected = Theme { colors, ascii, ground, palette: Palette::Standard };
+            assert_eq!(Theme::detect(read), expected, "{environment}");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The settings file, as the real program finds, reads and writes it.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::*;
+
+impl Person {
+    fn settings(&self) -> PathBuf {
+        self.home.path().join("data/settings.toml")
+    }
+
+    fn with_settings(text: &str) -> Self {
+        let person = Self::new("Ada");
+        fs::create_dir(person.home.path().join("data")).unwrap();
+        fs::write(person.settings(), text).unwrap();
+        person
+    }
+}
+
+#[test]
+fn a_bad_settings_file_gets_one_line_with_its_name_and_the_remedy() {
+    let ada = Person::with_settings("bell = false\nmuose = false\n");
+    let mut pty = ada.runs(&[]);
+    assert_eq!(pty.ends().exit_code(), 1);
+    let expected = "line 2: there is no setting `muose`. Did you mean `mouse`?";
+    assert_eq!(pty.text().trim(), format!("torchbound: {}, {expected}", ada.settings().display()));
+    assert!(pty.is_as_found());
+}
+
+#[test]
+fn the_file_is_found_by_flag_by_variable_or_in_the_config_folder() {
+    let config = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".config" };
+    for (script, file) in [
+        (r#""$0" --settings mine.toml"#, "mine.toml"),
+        (r#"TORCHBOUND_SETTINGS=mine.toml "$0" join localhost"#, "mine.toml"),
+        (r#"unset TORCHBOUND_DATA; HOME="$PWD" "$0""#, &format!("{config}/torchbound/settings.toml")),
+    ] {
+        let ada = Person::new("Ada");
+        let path = ada.home.path().join(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, "bell = 3").unwrap();
+        Pty::run_script(ada.home.path(), script).sees(&format!("{file}, line 1"));
+    }
+}
+
+#[test]
+fn an_option_takes_effect_at_once_and_is_there_next_time() {
+    let (server, ada) =
+        (Served::start(Some(EMPTY_ROOM), &[]), Person::with_settings("# Mine\nmouse = true\n"));
+    let mut pty = ada.joins(&server.address);
+    assert!(pty.reports_mouse());
+    pty.keys("O").sees("Key preset").keys("up").sees("WASD");
+    assert!(!pty.reports_mouse());
+    assert_eq!(fs::read_to_string(ada.settings()).unwrap(), "# Mine\nmouse = false\npreset = \"wasd\"\n");
+    pty.keys("\x03\x03").ends();
+    assert!(!ada.joins(&server.address).sees("wasd qezc").reports_mouse());
+}
+
+#[test]
+fn a_failure_to_save_is_told_at_once_and_on_leaving() {
+    let (server, ada) = (Served::start(Some(EMPTY_ROOM), &[]), Person::with_settings(""));
+    let mut pty = ada.joins(&server.address);
+    fs::write(ada.settings(), "half an edit = ").unwrap();
+    pty.keys("Op").sees("Your options are not saved").sees("WASD").keys("\x03\x03").ends();
+    assert!(pty.is_as_found() && pty.text().contains("Your options are not saved"), "{}", pty.text());
+    assert_eq!(fs::read_to_string(ada.settings()).unwrap(), "half an edit = ");
+}
