@@ -24,3 +24,7 @@ pub const FLOOR_SIDE: i16 = 256;
 pub const SIGHT_RADIUS: i32 = 10;
 /// The patience that a player can set, in milliseconds.
 pub const PATIENCE_MS: RangeInclusive<u64> = 1_000..=3_600_000;
+/// Runs in one listing.
+pub const LISTED_RUNS: usize = 100;
+/// Bytes in a replay file.
+pub const REPLAY_BYTES: usize = 64 * 1024 * 1024;

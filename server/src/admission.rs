@@ -3,6 +3,7 @@
 use protocol::{ErrorCode, Failure, Hello, VERSION, limits, text};
 
 use crate::host::Visitor;
+use crate::records;
 use crate::secret::{self, Fingerprint};
 use crate::store::RunId;
 
@@ -22,14 +23,12 @@ pub(crate) fn admit(mut hello: Hello, password: Option<Fingerprint>) -> Result<V
             format!("A token has from {} to {} characters.", limits::TOKEN_MIN_CHARS, limits::SECRET_CHARS);
         return Err(Failure::new(ErrorCode::BadToken, why));
     }
-    match (password, hello.password.take()) {
-        (Some(_), None) => return Err(Failure::new(ErrorCode::BadPassword, "This server needs a password.")),
-        (Some(right), Some(given)) if right != Fingerprint::of(&given) => {
-            return Err(Failure::new(ErrorCode::BadPassword, "That is not this server's password."));
-        }
-        _ => {}
+    check_password(password, hello.password.take().as_deref())?;
+    if hello.daily && (hello.seed.is_some() || hello.start_depth.is_some()) {
+        let why = "The daily run is the same for everyone, so it takes no seed and no starting floor.";
+        return Err(Failure::new(ErrorCode::BadMessage, why));
     }
-    let seed = hello.seed.take().unwrap_or_else(secret::random);
+    let seed = hello.seed.clone().unwrap_or_else(secret::random);
     for (what, text) in [("A seed", Some(&seed)), ("An invite code", hello.invite.as_ref())] {
         if text.is_some_and(|text| text.chars().count() > limits::SECRET_CHARS) {
             let why = format!("{what} has {} characters at most.", limits::SECRET_CHARS);
@@ -37,5 +36,17 @@ pub(crate) fn admit(mut hello: Hello, password: Option<Fingerprint>) -> Result<V
         }
     }
     hello.invite.take_if(|invite| invite.is_empty());
-    Ok(Visitor { hello, token, run: RunId(secret::random().into()), seed, companion_for: None })
+    let run = RunId(secret::random().into());
+    Ok(Visitor { hello, token, run, seed, today: records::today(), companion_for: None })
+}
+
+pub(crate) fn check_password(right: Option<Fingerprint>, given: Option<&str>) -> Result<(), Failure> {
+    let why = match (right, given) {
+        (Some(_), None) => "This server needs a password.",
+        (Some(right), Some(given)) if right != Fingerprint::of(given) => {
+            "That is not this server's password."
+        }
+        _ => return Ok(()),
+    };
+    Err(Failure::new(ErrorCode::BadPassword, why))
 }

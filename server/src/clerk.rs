@@ -2,17 +2,21 @@
 //! commits are batched across games exactly when that is needed.
 
 use std::thread;
+use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
 
-use crate::store::{Reply, Request, Store};
+use crate::store::{Reply, Request, Store, StoreError};
 
 const QUEUE: usize = 16 * 1024;
 const LARGEST_BATCH: usize = 256;
+const LOOK_UP_WAIT: Duration = Duration::from_secs(10);
 
-struct Errand {
-    request: Request,
-    reply: oneshot::Sender<Reply>,
+type LookUp = Box<dyn FnOnce(&mut dyn Store) + Send>;
+
+enum Errand {
+    ForHost(Request, oneshot::Sender<Reply>),
+    LookUp(LookUp),
 }
 
 #[derive(Clone)]
@@ -30,8 +34,19 @@ impl Clerk {
     /// With a full queue no answer comes, and the host deals with it as with any other silence.
     pub(crate) fn ask(&self, request: Request) -> oneshot::Receiver<Reply> {
         let (reply, answer) = oneshot::channel();
-        self.errands.try_send(Some(Errand { request, reply })).ok();
+        self.errands.try_send(Some(Errand::ForHost(request, reply))).ok();
         answer
+    }
+
+    /// Does some work that belongs to no game, after the commits that are waiting.
+    pub(crate) async fn look_up<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut dyn Store) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let (reply, answer) = oneshot::channel();
+        self.errands.try_send(Some(Errand::LookUp(Box::new(|store| drop(reply.send(work(store))))))).ok();
+        let answer = tokio::time::timeout(LOOK_UP_WAIT, answer).await.ok().and_then(Result::ok);
+        answer.unwrap_or_else(|| Err(StoreError::Failed("the store does not answer".into())))
     }
 
     /// Returns once all that was asked is done and the store is closed.
@@ -47,13 +62,13 @@ fn work(mut store: Box<dyn Store>, mut queue: mpsc::Receiver<Option<Errand>>) {
     while !dismissed && queue.blocking_recv_many(&mut errands, LARGEST_BATCH) > 0 {
         dismissed = errands.iter().any(Option::is_none);
         let (mut commits, mut waiting, mut others) = (Vec::new(), Vec::new(), Vec::new());
-        for Errand { request, reply } in errands.drain(..).flatten() {
-            match request {
-                Request::Commit(ticket, commit) => {
+        for errand in errands.drain(..).flatten() {
+            match errand {
+                Errand::ForHost(Request::Commit(ticket, commit), reply) => {
                     commits.push(commit);
                     waiting.push((ticket, reply));
                 }
-                other => others.push((other, reply)),
+                other => others.push(other),
             }
         }
         // A host commits only after its claim is answered, so no commit can overtake its own claim.
@@ -62,8 +77,11 @@ fn work(mut store: Box<dyn Store>, mut queue: mpsc::Receiver<Option<Errand>>) {
                 reply.send(Reply::Committed(ticket, result)).ok();
             }
         }
-        for (request, reply) in others {
-            request.serve(&mut *store).map(|answer| reply.send(answer));
+        for errand in others {
+            match errand {
+                Errand::ForHost(request, reply) => _ = request.serve(&mut *store).map(|it| reply.send(it)),
+                Errand::LookUp(work) => work(&mut *store),
+            }
         }
     }
     drop(store);

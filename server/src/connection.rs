@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use protocol::{ClientMessage, ErrorCode, Failure, Hello, Id, ServerMessage, limits};
+use protocol::{Ask, ClientMessage, ErrorCode, Failure, Hello, Id, ReplayPart, ServerMessage, limits};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout, timeout_at};
 
@@ -10,6 +10,7 @@ use crate::admission;
 use crate::gate::{Source, Stage};
 use crate::host::{self, Frame, LinkId, Mail, Outgoing, Visitor};
 use crate::lobby::Mailbox;
+use crate::records::Answer;
 use crate::service::Shared;
 
 pub(crate) const HELLO_WAIT: Duration = Duration::from_secs(10);
@@ -22,6 +23,8 @@ const LEAST_SEND_WAIT: Duration = Duration::from_secs(3);
 const FAREWELL_WAIT: Duration = Duration::from_secs(1);
 /// Frames that may wait for one reader.
 const QUEUE: usize = 1024;
+/// Bytes of a replay in one frame: few enough for a slow line to bring before it is taken for dead.
+const REPLAY_PART: usize = 48 * 1024;
 
 /// What carries frames. Each method says whether the other side is still there.
 pub(crate) trait Wire: Send {
@@ -86,9 +89,8 @@ async fn converse(
     let _pass = server.gate.connect(source, Stage::Socket)?;
     // Numbered before its hello, which may be held up until the client has dialled again.
     let link = server.next_link();
-    let too_slow = Failure::new(ErrorCode::BadMessage, format!("No hello came within {HELLO_WAIT:?}."));
     let hello = tokio::select! {
-        hello = timeout(HELLO_WAIT, hear_hello(wire)) => hello.map_err(|_| too_slow)??,
+        hello = answer_until_hello(server, wire, source) => hello?,
         () = server.stopping.cancelled() => return Err(host::shutting_down().into()),
     };
     server.gate.may_guess(source)?;
@@ -96,6 +98,9 @@ async fn converse(
     let mut visitor = Box::new(Visitor { companion_for, ..admission::admit(*hello, password)? });
     if server.only_local_games && source != Source::Local {
         visitor.hello.create = Some(false);
+    }
+    if visitor.hello.daily {
+        visitor.seed = server.daily_seed(source, visitor.today).await?;
     }
     let mut visit = Visit { wire, link, welcomed: false, early: None };
     loop {
@@ -108,10 +113,44 @@ async fn converse(
     }
 }
 
-async fn hear_hello(wire: &mut impl Wire) -> Result<Box<Hello>, End> {
+async fn answer_until_hello(
+    server: &Shared,
+    wire: &mut impl Wire,
+    source: Source,
+) -> Result<Box<Hello>, End> {
+    let too_slow = || Failure::new(ErrorCode::BadMessage, format!("No hello came within {HELLO_WAIT:?}."));
+    loop {
+        let ask = match timeout(HELLO_WAIT, hear_opening(wire)).await.map_err(|_| too_slow())?? {
+            Opening::Hello(hello) => return Ok(hello),
+            Opening::Ask(ask) => ask,
+        };
+        match server.answer(source, ask.question, ask.password.as_deref()).await? {
+            Answer::Listing(listing) => tell(wire, ServerMessage::Listing(listing)).await?,
+            Answer::ReplayFile(file) => {
+                for part in file.chunks(REPLAY_PART) {
+                    tell(wire, ServerMessage::Replay(ReplayPart::new(file.len(), part.to_vec()))).await?;
+                }
+            }
+        }
+    }
+}
+
+async fn tell(wire: &mut impl Wire, message: ServerMessage) -> Result<(), End> {
+    let taken = timeout(SILENCE, wire.send(message.encode().into())).await == Ok(true);
+    if taken { Ok(()) } else { Err(End::Gone) }
+}
+
+/// What can be said by someone who is in no game.
+enum Opening {
+    Hello(Box<Hello>),
+    Ask(Ask),
+}
+
+async fn hear_opening(wire: &mut impl Wire) -> Result<Opening, End> {
     loop {
         let why = match read(wire.hear().await)? {
-            Some(Ok(ClientMessage::Hello(hello))) => return Ok(hello),
+            Some(Ok(ClientMessage::Hello(hello))) => return Ok(Opening::Hello(hello)),
+            Some(Ok(ClientMessage::Ask(ask))) => return Ok(Opening::Ask(ask)),
             Some(Ok(_)) => "Say hello first.".to_owned(),
             Some(Err(why)) => why,
             None => continue,

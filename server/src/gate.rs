@@ -1,4 +1,4 @@
-//! The limits on one address: connections, new games and wrong guesses.
+//! The limits on one address: connections, new games, questions and wrong guesses.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
@@ -12,6 +12,8 @@ use crate::rate::{Meter, Rate};
 
 const MINUTE: Duration = Duration::from_secs(60);
 const GUESSES: Rate = Rate { count: 10, period: MINUTE };
+const QUESTIONS: Rate = Rate { count: 120, period: MINUTE };
+const REPLAYS: Rate = Rate { count: 10, period: MINUTE };
 
 /// Where a connection comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +45,8 @@ struct Account {
     open: [u32; 2],
     games: Meter,
     guesses: Meter,
+    questions: Meter,
+    replays: Meter,
 }
 
 #[derive(Default)]
@@ -95,6 +99,16 @@ impl Gate {
         self.check(source, why, |account, now| account.games.try_charge(rate, now))
     }
 
+    pub(crate) fn ask(&self, source: Source) -> Result<(), Failure> {
+        let why = format_args!("Too many questions have come from your address. Wait a minute.");
+        self.check(source, why, |account, now| account.questions.try_charge(QUESTIONS, now))
+    }
+
+    pub(crate) fn fetch_replay(&self, source: Source) -> Result<(), Failure> {
+        let why = format_args!("Your address has fetched too many replays. Wait a minute.");
+        self.check(source, why, |account, now| account.replays.try_charge(REPLAYS, now))
+    }
+
     pub(crate) fn may_guess(&self, source: Source) -> Result<(), Failure> {
         let why = format_args!("Too many wrong guesses have come from your address. Wait a minute.");
         self.check(source, why, |account, now| account.guesses.has_room(GUESSES, now))
@@ -127,7 +141,10 @@ impl Gate {
         let now = Instant::now();
         let mut accounts = self.accounts.lock().unwrap_or_else(PoisonError::into_inner);
         if accounts.by_source.len() >= accounts.sweep_at {
-            let in_use = |a: &Account| a.open != [0, 0] || !a.games.is_idle(now) || !a.guesses.is_idle(now);
+            let in_use = |a: &Account| {
+                a.open != [0, 0]
+                    || [a.games, a.guesses, a.questions, a.replays].iter().any(|it| !it.is_idle(now))
+            };
             accounts.by_source.retain(|_, account| in_use(account));
             accounts.sweep_at = 2 * accounts.by_source.len() + 64;
         }

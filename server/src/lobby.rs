@@ -79,6 +79,10 @@ impl Lobby {
         Ok(mailbox)
     }
 
+    pub(crate) fn is_hosting(&self, name: &str) -> bool {
+        self.hosts().contains_key(name)
+    }
+
     /// Returns once every game is folded and the store is closed.
     pub(crate) async fn close(&self) {
         self.tasks.close();

@@ -1,8 +1,7 @@
 //! A replay is what the party saw: snapshots and diffs, one to a line, without chat. It needs no
 //! rules to play. Each chunk starts with a snapshot, so it can be read without the ones before it.
 
-use engine::Game;
-use protocol::{Event, ServerMessage, View};
+use protocol::{Event, ReplayFile, RunCard, ServerMessage, View};
 
 use crate::host::Frame;
 use crate::seal;
@@ -14,8 +13,8 @@ pub(crate) struct Camera {
 }
 
 impl Camera {
-    pub(crate) fn new(game: &Game) -> Self {
-        let mut camera = Self { view: game.view(), chunk: String::new() };
+    pub(crate) fn new(view: View) -> Self {
+        let mut camera = Self { view, chunk: String::new() };
         camera.start_chunk();
         camera
     }
@@ -28,8 +27,7 @@ impl Camera {
         ServerMessage::Snapshot(Box::new(self.view.snapshot())).encode().into()
     }
 
-    pub(crate) fn shoot(&mut self, game: &Game, events: Vec<Event>) -> Frame {
-        let next = game.view();
+    pub(crate) fn shoot(&mut self, next: View, events: Vec<Event>) -> Frame {
         let message = if !reaches_a_floor(&events) {
             let mut diff = next.diff_since(&self.view);
             diff.events = events;
@@ -66,6 +64,14 @@ pub(crate) fn reaches_a_floor(events: &[Event]) -> bool {
 pub struct ReplayError {
     chunk: usize,
     problem: String,
+}
+
+/// A stored replay as one file. The chunks go in as they are, with no unpacking.
+pub fn replay_file(card: RunCard, chunks: &[Vec<u8>]) -> Result<Vec<u8>, ReplayError> {
+    let unsealed = (1..).zip(chunks).map(|(chunk, blob)| {
+        seal::unseal(blob).map_err(|cause| ReplayError { chunk, problem: cause.to_string() })
+    });
+    Ok(ReplayFile::new(card, unsealed.collect::<Result<_, _>>()?).encode())
 }
 
 /// The messages of a stored replay, in order.

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use engine::{Content, Game, Input, LoadError, RULES_VERSION, Refusal};
-use protocol::{Event, Id};
+use protocol::{Event, Id, Ranking, View};
 use serde::{Deserialize, Serialize};
 
 use crate::replay::{self, Camera};
+use crate::score::Record;
 use crate::seal::{self, SealError};
 use crate::secret::Fingerprint;
 use crate::store::{Row, Saved};
@@ -16,6 +17,7 @@ use crate::store::{Row, Saved};
 pub(crate) struct Run {
     pub game: Game,
     pub roster: Roster,
+    pub record: Record,
     /// How many entries have ever been applied.
     pub position: u64,
 }
@@ -92,6 +94,8 @@ struct Cover {
     rules: u32,
     position: u64,
     roster: Roster,
+    #[serde(default)]
+    record: Record,
 }
 
 /// Why a saved game does not open. It is left as it is.
@@ -117,8 +121,15 @@ pub(crate) struct Recovered {
 }
 
 impl Run {
-    pub(crate) fn new(game: Game, invite: Option<Fingerprint>) -> Self {
-        Self { game, roster: Roster { invite, ..Roster::default() }, position: 0 }
+    pub(crate) fn new(game: Game, invite: Option<Fingerprint>, record: Record) -> Self {
+        Self { game, roster: Roster { invite, ..Roster::default() }, record, position: 0 }
+    }
+
+    /// The seed of a daily run is never shown: other parties have yet to play it.
+    pub(crate) fn view(&self) -> View {
+        let mut view = self.game.view();
+        view.party.seed.take_if(|_| self.record.ranking == Ranking::Daily);
+        view
     }
 
     /// Returns the events if the entry was a step of the game.
@@ -150,6 +161,7 @@ impl Run {
             Entry::Patience(patience) => roster.patience = Some(patience),
         }
         roster.dismissed_here &= !events.as_deref().is_some_and(replay::reaches_a_floor);
+        self.record.follow(roster, events.as_deref().unwrap_or_default());
         self.position += 1;
         Ok(events)
     }
@@ -161,7 +173,8 @@ impl Run {
     }
 
     pub(crate) fn snapshot(&self) -> Vec<u8> {
-        let cover = Cover { rules: RULES_VERSION, position: self.position, roster: self.roster.clone() };
+        let (roster, record) = (self.roster.clone(), self.record.clone());
+        let cover = Cover { rules: RULES_VERSION, position: self.position, roster, record };
         let mut bytes = rmp_serde::to_vec_named(&cover).expect("a cover has no fallible fields");
         bytes.extend(self.game.save());
         seal::pack(&bytes)
@@ -171,7 +184,7 @@ impl Run {
         let mut journal = &saved.journal[..];
         loop {
             let mut run = Self::from_snapshot(content, &saved.snapshot)?;
-            let mut camera = Camera::new(&run.game);
+            let mut camera = Camera::new(run.view());
             let lines = read_journal(run.position, journal)?;
             let disagreement =
                 lines.iter().position(|line| !line.as_ref().is_some_and(|line| run.redo(line, &mut camera)));
@@ -186,16 +199,16 @@ impl Run {
     fn from_snapshot(content: &Arc<Content>, snapshot: &[u8]) -> Result<Self, OpenError> {
         let bytes = seal::unpack(snapshot).map_err(OpenError::Snapshot)?;
         let mut rest = &bytes[..];
-        let cover: Cover =
+        let Cover { position, roster, record, .. } =
             rmp_serde::from_read(&mut rest).map_err(|error| LoadError::Damaged(error.to_string()))?;
-        Ok(Self { game: Game::load(content.clone(), rest)?, roster: cover.roster, position: cover.position })
+        Ok(Self { game: Game::load(content.clone(), rest)?, roster, record, position })
     }
 
     /// Whether the line leads where it did when it was written.
     fn redo(&mut self, line: &Line<Entry>, camera: &mut Camera) -> bool {
         let Ok(events) = self.apply(&line.entry) else { return false };
         if let Some(events) = events {
-            camera.shoot(&self.game, events);
+            camera.shoot(self.view(), events);
         }
         self.game.check_value() == line.check
     }

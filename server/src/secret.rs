@@ -12,6 +12,10 @@ impl Fingerprint {
     pub(crate) fn of(secret: &str) -> Self {
         Self(Sha256::digest(secret).into())
     }
+
+    pub(crate) fn to_hex(self) -> String {
+        hex::encode(self.0)
+    }
 }
 
 impl fmt::Debug for Fingerprint {

@@ -31,7 +31,9 @@ pub struct Server(Arc<Shared>);
 
 pub(crate) struct Shared {
     pub lobby: Arc<Lobby>,
+    pub clerk: Clerk,
     pub gate: Gate,
+    pub has_daily: bool,
     pub password: Option<Fingerprint>,
     pub only_local_games: bool,
     pub trusted_proxies: Vec<IpNet>,
@@ -70,14 +72,17 @@ impl Pipe {
 impl Server {
     pub fn start(settings: Settings, store: Box<dyn Store>, start_companion: StartCompanion) -> Self {
         let stopping = CancellationToken::new();
+        let clerk = Clerk::start(store);
         Self(Arc::new_cyclic(|shared| Shared {
+            has_daily: settings.rules.scenario.is_none(),
             lobby: Lobby::new(
                 shared.clone(),
                 settings.rules,
                 settings.limits.games,
-                Clerk::start(store),
+                clerk.clone(),
                 stopping.clone(),
             ),
+            clerk,
             gate: Gate::new(settings.limits),
             password: settings.password.as_deref().map(Fingerprint::of),
             only_local_games: settings.only_local_games,

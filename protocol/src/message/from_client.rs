@@ -2,14 +2,16 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Difficulty, Id, Pos, VERSION, is_default};
+use crate::{Action, Ask, Difficulty, Id, Pos, VERSION, is_default};
 
 /// What a client sends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ClientMessage {
-    /// Joins a game. It must come first.
+    /// Asks about the server's runs. It can only come before `hello`.
+    Ask(Ask),
+    /// Joins a game. All that follows here must come after it.
     Hello(Box<Hello>),
     /// Asks for an action.
     Act(Act),
@@ -142,6 +144,9 @@ pub struct Hello {
     /// Start a practice run on this floor, if this makes the game.
     #[serde(skip_serializing_if = "is_default")]
     pub start_depth: Option<u32>,
+    /// Play today's daily run, if this makes the game. It takes no `seed` or `start_depth`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub daily: bool,
     /// The class of a new hero. Left out or unknown, it is one that the party has least of.
     #[serde(skip_serializing_if = "is_default")]
     pub class: Option<String>,

@@ -2,7 +2,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diff, ErrorCode, Id, Pos, Ranking, RefusalCode, Snapshot, VERSION, is_default};
+use crate::{
+    Diff, ErrorCode, Id, Listing, Pos, Ranking, RefusalCode, ReplayPart, Snapshot, VERSION, is_default,
+};
 
 /// What a server sends, in the order in which things happen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +29,10 @@ pub enum ServerMessage {
     Table(Table),
     /// Someone without a token asks for an absent hero.
     Claim(Claim),
+    /// Answers an `ask` about games, scores or replays.
+    Listing(Listing),
+    /// Answers an `ask` for one replay, with as many more as it takes.
+    Replay(ReplayPart),
     /// Something went wrong.
     Error(Failure),
     /// A message from a later version.

@@ -1,10 +1,12 @@
 //! Messages, in families named for who sends them. Each is one JSON text frame.
 
 mod codes;
+mod enquiry;
 mod from_client;
 mod from_server;
 
 pub use codes::{ErrorCode, RefusalCode};
+pub use enquiry::{Ask, Listing, Question, ReplayPart};
 pub use from_client::{Act, ClientMessage, Hello};
 pub use from_server::{Chat, Claim, Countdown, Failure, Held, Ping, Refused, ServerMessage, Table, Welcome};
 

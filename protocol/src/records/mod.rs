@@ -1,18 +1,9 @@
 //! What a server tells of its runs from the outside: in its lobby, on its scoreboards and in replays.
 
-use serde::{Deserialize, Serialize};
+mod card;
+mod day;
+mod replay;
 
-/// Which scoreboard a run is for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Ranking {
-    /// The board of all time.
-    Ranked,
-    /// The board of the day on which it began.
-    Daily,
-    /// None: it has a chosen seed, or is practice or a scenario.
-    #[default]
-    #[serde(other)]
-    Unranked,
-}
+pub use card::{HeroCard, Ranking, RunCard};
+pub use day::{Day, DayError};
+pub use replay::{ReplayFile, ReplayFileError};

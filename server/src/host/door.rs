@@ -4,13 +4,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use engine::{Game, Input, Setup};
-use protocol::{Claim, ErrorCode, Failure, Hero, HeroState, Id, Kind, ServerMessage, Welcome};
+use protocol::{
+    Claim, ErrorCode, Failure, Hello, Hero, HeroState, Id, Kind, Ranking, ServerMessage, Welcome,
+};
 
 use super::links::{Claimant, LinkId, Links, Visitor};
 use super::outbox::Outgoing;
 use super::session::Session;
 use crate::HouseRules;
 use crate::run::{Entry, Roster, Run};
+use crate::score::Record;
 use crate::secret::Fingerprint;
 use crate::store::Lease;
 
@@ -49,11 +52,22 @@ pub(super) fn found(
             hearth: visitor.hello.hearth,
             start_depth: visitor.hello.start_depth,
         };
+        let record = Record::new(ranking(&visitor.hello, rules), visitor.today);
         let invite = visitor.hello.invite.as_deref().map(Fingerprint::of);
-        let run = Run::new(Game::new(rules.content.clone(), &setup), invite);
+        let run = Run::new(Game::new(rules.content.clone(), &setup), invite, record);
         return Ok(Session::founded(run, Lease { run: visitor.run.clone(), epoch: 0 }, rules, now));
     }
     Err(Failure::new(ErrorCode::NoGame, RUN_IS_GONE))
+}
+
+fn ranking(hello: &Hello, rules: &HouseRules) -> Ranking {
+    if rules.scenario.is_some() || hello.seed.is_some() || hello.start_depth.is_some_and(|depth| depth > 1) {
+        Ranking::Unranked
+    } else if hello.daily {
+        Ranking::Daily
+    } else {
+        Ranking::Ranked
+    }
 }
 
 pub(super) fn accepts_rewind(links: &Links, roster: &Roster) -> bool {

@@ -94,7 +94,7 @@ impl Journal {
             Change::Append(std::mem::take(&mut self.unsent))
         };
         (self.in_store, self.in_flight) = (true, Some(position));
-        Some(Commit { lease: self.lease.clone(), change })
+        Some(Commit { lease: self.lease.clone(), change, card: None })
     }
 
     pub(super) fn confirm(&mut self, outbox: &mut Outbox) {

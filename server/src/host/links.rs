@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use engine::{Order, Refusal};
-use protocol::{ClientMessage, ErrorCode, Failure, Hello, Id, RefusalCode, Refused, ServerMessage, View};
+use protocol::{
+    ClientMessage, Day, ErrorCode, Failure, Hello, Id, RefusalCode, Refused, ServerMessage, View,
+};
 
 use super::outbox::{Frame, Outbox, Outgoing, Standing};
 use crate::rate::{Meter, Rate};
@@ -23,7 +25,9 @@ pub struct Visitor {
     pub token: String,
     /// For the run, if this visitor makes it.
     pub run: RunId,
+    /// The hello's own, the day's, or else a random one.
     pub seed: String,
+    pub today: Day,
     /// The hero that it was summoned for, if it is a companion. Nothing in a `hello` can set this.
     pub companion_for: Option<Id>,
 }

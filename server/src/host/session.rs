@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use engine::{Input, Refusal};
 use protocol::{
-    Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Ping, ServerMessage, Status, Table, limits, text,
+    Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Ping, Role, ServerMessage, Status, Table, limits,
+    text,
 };
 
 use super::clocks::Clocks;
@@ -16,7 +17,8 @@ use super::outbox::Outgoing;
 use crate::HouseRules;
 use crate::replay::{self, Camera};
 use crate::run::{Entry, Patience, Recovered, Run};
-use crate::store::{Commit, Fold, Lease, Saved};
+use crate::score;
+use crate::store::{Change, Commit, Fold, Lease, Saved};
 
 /// A game that no one is connected to leaves memory after this long.
 const IDLE: Duration = Duration::from_secs(60);
@@ -31,11 +33,13 @@ pub(super) struct Session {
     /// What everyone was last told, and when.
     table: (Table, Instant),
     empty_since: Option<Instant>,
+    /// Whether the run's card may have changed since it last went to the store.
+    card_is_stale: bool,
 }
 
 impl Session {
     pub(super) fn founded(run: Run, lease: Lease, rules: &HouseRules, now: Instant) -> Self {
-        let camera = Camera::new(&run.game);
+        let camera = Camera::new(run.view());
         Self::new(run, camera, Journal::founded(lease, now), rules, now)
     }
 
@@ -57,6 +61,7 @@ impl Session {
             summoned: BTreeMap::new(),
             table: (Table::default(), now),
             empty_since: None,
+            card_is_stale: true,
         }
     }
 
@@ -173,10 +178,13 @@ impl Session {
         }
         let events = self.run.apply(entry)?;
         self.journal.write(self.run.row(entry), &mut links.outbox, now);
+        // At the hearth, an act can change a class or the difficulty.
+        self.card_is_stale |=
+            !matches!(entry, Entry::Play(Input::Act(_))) || self.camera.view().party.role == Role::Hearth;
         first(links);
         if let Some(events) = events {
             let new_floor = replay::reaches_a_floor(&events);
-            links.tell_all(&self.camera.shoot(&self.run.game, events));
+            links.tell_all(&self.camera.shoot(self.run.view(), events));
             if self.is_over() || new_floor {
                 self.journal.want_fold();
             }
@@ -227,6 +235,7 @@ impl Session {
         let mut table = Table::default();
         table.owner = self.run.roster.owner;
         table.locked = self.run.roster.locked;
+        table.ranking = self.run.record.ranking;
         table.offline =
             self.run.roster.seats.keys().copied().filter(|&hero| links.link_of(hero).is_none()).collect();
         table.companions = self.run.roster.played_by_companions().into_iter().collect();
@@ -244,7 +253,11 @@ impl Session {
         let (run, camera) = (&self.run, &mut self.camera);
         let fold =
             || Fold { snapshot: run.snapshot(), status: camera.view().status, replay_chunk: camera.cut() };
-        self.journal.next_commit(name, run.position, now, fold)
+        let mut commit = self.journal.next_commit(name, run.position, now, fold)?;
+        if std::mem::take(&mut self.card_is_stale) || !matches!(commit.change, Change::Append(_)) {
+            commit.card = Some(Box::new(score::card(&commit.lease.run, name, run, self.camera.view())));
+        }
+        Some(commit)
     }
 
     pub(super) fn deadline(&self, links: &Links) -> Option<Instant> {

@@ -1,5 +1,6 @@
 //! From a TCP connection to a WebSocket.
 
+mod api;
 mod listener;
 mod routes;
 mod socket;

@@ -8,7 +8,7 @@ use axum::routing::get;
 use axum::{Extension, Router};
 use ipnet::IpNet;
 
-use super::socket;
+use super::{api, socket};
 use crate::connection;
 use crate::service::Shared;
 
@@ -21,6 +21,7 @@ pub(super) fn router(server: Arc<Shared>) -> Router {
         .route("/ws", get(upgrade))
         .route("/healthz", get(async || "ok\n"))
         .route("/join/{*invite}", get(async || HOW_TO_JOIN))
+        .nest("/api", api::router())
         .with_state(server)
 }
 
@@ -58,7 +59,7 @@ pub(super) fn is_proxy(proxies: &[IpNet], address: IpAddr) -> bool {
 }
 
 /// Follows `X-Forwarded-For` back for as long as each hop is a trusted proxy. The rest is the visitor's own word.
-fn visitor_address(peer: IpAddr, headers: &HeaderMap, proxies: &[IpNet]) -> IpAddr {
+pub(super) fn visitor_address(peer: IpAddr, headers: &HeaderMap, proxies: &[IpNet]) -> IpAddr {
     let lines = headers.get_all("x-forwarded-for").iter().map(|line| line.to_str().unwrap_or_default());
     let mut hops = lines.flat_map(|line| line.split(',')).rev().map(str::trim);
     let mut address = peer;

@@ -1,8 +1,10 @@
 //! What every [`Store`] must do.
 
-use protocol::Status;
+use protocol::{Day, Status, limits};
 
-use super::{Change, Commit, Fold, Lease, Row, RunId, Saved, Store, StoreError, Wanted};
+use super::{
+    Audience, Card, Change, Commit, Fold, Lease, Row, RunId, Saved, Shelf, Store, StoreError, Wanted,
+};
 
 /// Takes a function that makes an empty store, with whatever must outlive it.
 macro_rules! suite {
@@ -12,7 +14,13 @@ macro_rules! suite {
             a_claim_shuts_out_the_lease_before_it,
             a_batch_has_a_result_for_each_commit,
             a_name_is_taken_until_its_run_ends,
-            a_replay_has_one_chunk_for_each_fold
+            a_replay_has_one_chunk_for_each_fold,
+            a_board_has_the_finished_ranked_runs_by_points_and_then_by_age,
+            a_private_run_is_shown_only_to_the_owner,
+            a_card_lands_only_with_its_commit_and_replaces_the_last,
+            a_second_try_at_a_daily_run_comes_after_every_first,
+            a_run_is_found_by_the_start_of_its_id,
+            the_first_daily_secret_is_kept
         );
     };
     ($make:expr => $($rule:ident),*) => {
@@ -37,6 +45,7 @@ pub(super) fn create(run: &str, name: &str) -> Commit {
     Commit {
         lease: lease(run, 0),
         change: Change::Create { name: name.into(), first: fold(0, Status::Playing) },
+        card: None,
     }
 }
 
@@ -45,7 +54,27 @@ fn rows(positions: &[u64]) -> Vec<Row> {
 }
 
 pub(super) fn append(lease: Lease, positions: &[u64]) -> Commit {
-    Commit { lease, change: Change::Append(rows(positions)) }
+    Commit { lease, change: Change::Append(rows(positions)), card: None }
+}
+
+fn folded(run: &str, mark: u8, status: Status) -> Commit {
+    Commit { lease: lease(run, 0), change: Change::Fold(fold(mark, status)), card: None }
+}
+
+/// Makes a run, with a card that has these fields.
+pub(super) fn carded(store: &mut impl Store, run: &str, fields: &str, change: impl FnOnce(&mut Card)) {
+    let face = serde_json::from_str(&format!(r#"{{"run":"{run}",{fields}}}"#)).unwrap();
+    let mut card = Box::new(Card { face, private: false, tries: Vec::new() });
+    change(&mut card);
+    land(store, Commit { card: Some(card), ..create(run, run) });
+}
+
+pub(super) fn shelved(store: &mut impl Store, shelf: Shelf, audience: Audience) -> Vec<String> {
+    store.cards(&shelf, audience).unwrap().into_iter().map(|card| card.run).collect()
+}
+
+pub(super) fn scored(ranking: &str, points: u32) -> String {
+    format!(r#""status":"defeat","ranking":"{ranking}","points":{points}"#)
 }
 
 pub(super) fn named(name: &str) -> Wanted {
@@ -61,7 +90,7 @@ pub(super) fn a_game_is_its_snapshot_and_the_journal_since(store: &mut impl Stor
     assert_eq!(store.claim(&named(name)), Ok(None));
     land(store, create("a", name));
     land(store, append(lease("a", 0), &[1, 2]));
-    land(store, Commit { lease: lease("a", 0), change: Change::Fold(fold(7, Status::Playing)) });
+    land(store, folded("a", 7, Status::Playing));
     land(store, append(lease("a", 0), &[3]));
     land(store, append(lease("a", 0), &[4, 5]));
     let expected = Saved { lease: lease("a", 1), snapshot: vec![7], journal: rows(&[3, 4, 5]) };
@@ -71,10 +100,7 @@ pub(super) fn a_game_is_its_snapshot_and_the_journal_since(store: &mut impl Stor
 pub(super) fn a_claim_shuts_out_the_lease_before_it(store: &mut impl Store) {
     land(store, create("a", "crypt"));
     store.claim(&Wanted::Run(RunId("a".into()))).unwrap();
-    let late = [
-        append(lease("a", 0), &[1]),
-        Commit { lease: lease("a", 0), change: Change::Fold(fold(9, Status::Defeat)) },
-    ];
+    let late = [append(lease("a", 0), &[1]), folded("a", 9, Status::Defeat)];
     assert_eq!(store.commit(&late), [Err(StoreError::Taken), Err(StoreError::Taken)]);
     let saved = store.claim(&named("crypt")).unwrap().unwrap();
     assert_eq!((saved.snapshot, saved.journal), (vec![0], vec![]));
@@ -89,7 +115,7 @@ pub(super) fn a_batch_has_a_result_for_each_commit(store: &mut impl Store) {
 pub(super) fn a_name_is_taken_until_its_run_ends(store: &mut impl Store) {
     land(store, create("a", "crypt"));
     assert_eq!(store.commit(&[create("b", "crypt")]), [Err(StoreError::Taken)]);
-    land(store, Commit { lease: lease("a", 0), change: Change::Fold(fold(1, Status::Victory)) });
+    land(store, folded("a", 1, Status::Victory));
     assert_eq!(store.claim(&named("crypt")), Ok(None));
     land(store, create("b", "crypt"));
     assert_eq!(store.claim(&Wanted::Run(RunId("a".into()))).unwrap().unwrap().snapshot, [1]);
@@ -99,6 +125,73 @@ pub(super) fn a_name_is_taken_until_its_run_ends(store: &mut impl Store) {
 pub(super) fn a_replay_has_one_chunk_for_each_fold(store: &mut impl Store) {
     land(store, create("a", "crypt"));
     land(store, create("b", "cellar"));
-    land(store, Commit { lease: lease("a", 0), change: Change::Fold(fold(5, Status::Playing)) });
+    land(store, folded("a", 5, Status::Playing));
     assert_eq!(store.replay(&RunId("a".into())), Ok(vec![vec![0, 0], vec![5, 5]]));
+}
+
+pub(super) fn a_board_has_the_finished_ranked_runs_by_points_and_then_by_age(store: &mut impl Store) {
+    for (run, ranking, points) in
+        [("a", "ranked", 1), ("b", "ranked", 7), ("c", "daily", 9), ("d", "ranked", 7)]
+    {
+        carded(store, run, &scored(ranking, points), |_| {});
+    }
+    carded(store, "unranked", r#""status":"victory""#, |_| {});
+    carded(store, "open", r#""ranking":"ranked""#, |_| {});
+    assert_eq!(shelved(store, Shelf::Best, Audience::Anyone), ["b", "d", "a"]);
+    assert_eq!(shelved(store, Shelf::Open, Audience::Anyone), ["open"]);
+    assert_eq!(shelved(store, Shelf::Kept, Audience::Anyone), ["open", "unranked", "d", "c", "b", "a"]);
+    (0..limits::LISTED_RUNS).for_each(|nth| carded(store, &nth.to_string(), &scored("ranked", 2), |_| {}));
+    assert_eq!(shelved(store, Shelf::Best, Audience::Anyone).len(), limits::LISTED_RUNS);
+}
+
+pub(super) fn a_private_run_is_shown_only_to_the_owner(store: &mut impl Store) {
+    for (run, fields) in [("a", r#""depth":1"#.into()), ("b", scored("ranked", 1)), ("c", scored("daily", 1))]
+    {
+        carded(store, run, &fields, |card| card.private = true);
+    }
+    for shelf in
+        [Shelf::Open, Shelf::Best, Shelf::Daily(Day::default()), Shelf::Kept, Shelf::StartingWith("b".into())]
+    {
+        assert!(shelved(store, shelf.clone(), Audience::Anyone).is_empty(), "{shelf:?}");
+        assert!(!shelved(store, shelf.clone(), Audience::Owner).is_empty(), "{shelf:?}");
+    }
+}
+
+pub(super) fn a_card_lands_only_with_its_commit_and_replaces_the_last(store: &mut impl Store) {
+    carded(store, "a", r#""ranking":"ranked""#, |_| {});
+    let mut face = store.cards(&Shelf::Open, Audience::Anyone).unwrap().remove(0);
+    (face.status, face.points) = (Status::Victory, Some(5));
+    let card = Some(Box::new(Card { face: face.clone(), private: false, tries: Vec::new() }));
+    let last = Commit { card, ..folded("a", 1, Status::Victory) };
+    assert_eq!(store.commit(&[Commit { lease: lease("a", 7), ..last.clone() }]), [Err(StoreError::Taken)]);
+    assert_eq!(store.cards(&Shelf::Best, Audience::Anyone), Ok(vec![]));
+    land(store, last);
+    assert_eq!(store.cards(&Shelf::Best, Audience::Anyone), Ok(vec![face]));
+    assert_eq!(store.cards(&Shelf::Open, Audience::Anyone), Ok(vec![]));
+}
+
+pub(super) fn a_second_try_at_a_daily_run_comes_after_every_first(store: &mut impl Store) {
+    let by = |players: &'static str| {
+        move |card: &mut Card| card.tries = players.split(' ').map(Into::into).collect()
+    };
+    carded(store, "given up", r#""ranking":"daily""#, by("ada"));
+    carded(store, "again", &scored("daily", 9), by("bo ada"));
+    carded(store, "first", &scored("daily", 1), by("cy"));
+    carded(store, "next day", &(scored("daily", 5) + r#","day":"1970-01-02""#), by("ada"));
+    let mut board = |day| {
+        let cards = store.cards(&Shelf::Daily(day), Audience::Anyone).unwrap();
+        cards.into_iter().map(|card| (card.run, card.retry)).collect::<Vec<_>>()
+    };
+    assert_eq!(board(Day::default()), [("first".into(), false), ("again".into(), true)]);
+    assert_eq!(board(Day::default().next()), [("next day".into(), false)]);
+}
+
+pub(super) fn a_run_is_found_by_the_start_of_its_id(store: &mut impl Store) {
+    ["ab", "abc", "b"].into_iter().for_each(|run| carded(store, run, r#""depth":1"#, |_| {}));
+    assert_eq!(shelved(store, Shelf::StartingWith("ab".into()), Audience::Owner), ["abc", "ab"]);
+    assert!(shelved(store, Shelf::StartingWith("%".into()), Audience::Owner).is_empty());
+}
+
+pub(super) fn the_first_daily_secret_is_kept(store: &mut impl Store) {
+    assert_eq!([store.daily_secret("one"), store.daily_secret("two")], [Ok("one".into()), Ok("one".into())]);
 }

@@ -1,15 +1,22 @@
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use protocol::Status;
+use protocol::{Day, Ranking, RunCard, Status, limits};
 
-use super::{Change, Commit, Fold, Lease, Row, RunId, Saved, Store, StoreError, Wanted};
+use super::{
+    Audience, Card, Change, Commit, Fold, Lease, Row, RunId, Saved, Shelf, Store, StoreError, Wanted,
+};
 
 /// Keeps games for as long as the process lives.
 #[derive(Clone, Debug, Default)]
 pub struct MemoryStore {
     runs: BTreeMap<RunId, Kept>,
     playing: BTreeMap<Arc<str>, RunId>,
+    /// The latest played last.
+    cards: Vec<Card>,
+    first_tries: BTreeMap<(Day, String), String>,
+    daily_secret: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -29,7 +36,7 @@ impl MemoryStore {
         Some(Saved { lease, snapshot: kept.snapshot.clone(), journal: kept.journal.clone() })
     }
 
-    fn commit_one(&mut self, Commit { lease, change }: &Commit) -> Result<(), StoreError> {
+    fn commit_one(&mut self, Commit { lease, change, card }: &Commit) -> Result<(), StoreError> {
         if let Change::Create { name, .. } = change {
             if self.playing.contains_key(name) || self.runs.contains_key(&lease.run) {
                 return Err(StoreError::Taken);
@@ -53,7 +60,18 @@ impl MemoryStore {
                 }
             }
         }
+        card.iter().for_each(|card| self.keep_card(Card::clone(card)));
         Ok(())
+    }
+
+    fn keep_card(&mut self, mut card: Card) {
+        let face = &mut card.face;
+        for player in &card.tries {
+            let first = self.first_tries.entry((face.day, player.clone())).or_insert(face.run.clone());
+            face.retry |= *first != face.run;
+        }
+        self.cards.retain(|kept| kept.face.run != face.run);
+        self.cards.push(card);
     }
 }
 
@@ -79,6 +97,29 @@ impl Store for MemoryStore {
 
     fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError> {
         Ok(self.runs.get(run).map(|kept| kept.replay.clone()).unwrap_or_default())
+    }
+
+    fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
+        let shelved = |face: &&RunCard| match shelf {
+            Shelf::Open => face.status == Status::Playing,
+            Shelf::Best => face.status != Status::Playing && face.ranking == Ranking::Ranked,
+            Shelf::Daily(day) => {
+                face.status != Status::Playing && face.ranking == Ranking::Daily && face.day == *day
+            }
+            Shelf::Kept => true,
+            Shelf::StartingWith(start) => face.run.starts_with(start),
+        };
+        let shown = self.cards.iter().filter(|card| !card.private || audience == Audience::Owner);
+        let mut faces: Vec<_> = shown.map(|card| &card.face).filter(shelved).collect();
+        match shelf {
+            Shelf::Best | Shelf::Daily(_) => faces.sort_by_key(|face| (face.retry, Reverse(face.points))),
+            _ => faces.reverse(),
+        }
+        Ok(faces.into_iter().take(limits::LISTED_RUNS).cloned().collect())
+    }
+
+    fn daily_secret(&mut self, fresh: &str) -> Result<String, StoreError> {
+        Ok(self.daily_secret.get_or_insert_with(|| fresh.to_owned()).clone())
     }
 }
 

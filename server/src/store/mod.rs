@@ -1,5 +1,6 @@
 //! Where games are kept. A host knows only the [`Store`] trait, and reaches it by [`Request`]s.
 
+mod cards;
 #[cfg(test)]
 mod conformance;
 mod memory;
@@ -8,8 +9,9 @@ mod sqlite;
 use std::fmt;
 use std::sync::Arc;
 
+pub use cards::{Audience, Card, Shelf};
 pub use memory::MemoryStore;
-use protocol::Status;
+use protocol::{RunCard, Status};
 pub use sqlite::{Durability, OpenStoreError, SqliteStore};
 
 /// Calls block, so a server makes them from one thread of its own.
@@ -26,6 +28,12 @@ pub trait Store: Send {
 
     /// The chunks of a run's replay, oldest first.
     fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError>;
+
+    /// The first [`LISTED_RUNS`](protocol::limits::LISTED_RUNS) cards of a shelf.
+    fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError>;
+
+    /// What daily seeds are made from. The first that is offered is kept for good.
+    fn daily_secret(&mut self, fresh: &str) -> Result<String, StoreError>;
 }
 
 /// The permanent id of a run.
@@ -69,6 +77,8 @@ pub struct Row {
 pub struct Commit {
     pub lease: Lease,
     pub change: Change,
+    /// Replaces the run's card, so that a score lands with the last fold or not at all.
+    pub card: Option<Box<Card>>,
 }
 
 #[derive(Clone, Debug)]

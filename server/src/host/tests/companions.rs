@@ -12,7 +12,14 @@ impl Bench {
         let (token, run, seed) = ("made up by admission".into(), RunId("unused".into()), String::new());
         self.mail(Mail::Arrive(
             link,
-            Box::new(Visitor { hello, token, run, seed, companion_for: Some(hero) }),
+            Box::new(Visitor {
+                hello,
+                token,
+                run,
+                seed,
+                today: Default::default(),
+                companion_for: Some(hero),
+            }),
         ));
         link
     }

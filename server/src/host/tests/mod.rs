@@ -6,6 +6,7 @@ mod commits;
 mod companions;
 mod door;
 mod saves;
+mod scores;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, LazyLock};
@@ -123,7 +124,14 @@ impl Bench {
         let (token, run) = (hello.token.take().unwrap(), RunId(format!("run {}", link.0).into()));
         self.mail(Mail::Arrive(
             link,
-            Box::new(Visitor { hello, token, run, seed: SEED.into(), companion_for: None }),
+            Box::new(Visitor {
+                hello,
+                token,
+                run,
+                seed: SEED.into(),
+                today: Default::default(),
+                companion_for: None,
+            }),
         ));
     }
 

@@ -1,5 +1,6 @@
 //! The default store: one SQLite file in WAL mode, which several processes may share.
 
+mod cards;
 mod flusher;
 mod owners;
 mod schema;
@@ -12,10 +13,10 @@ use std::path::{Path, PathBuf};
 
 use flusher::Flusher;
 use owners::Owner;
-use protocol::Status;
+use protocol::{RunCard, Status};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior, params};
 
-use super::{Change, Commit, Fold, Lease, Row, RunId, Saved, Store, StoreError, Wanted};
+use super::{Audience, Change, Commit, Fold, Lease, Row, RunId, Saved, Shelf, Store, StoreError, Wanted};
 
 const FILE: &str = "games.sqlite";
 
@@ -120,6 +121,14 @@ impl Store for SqliteStore {
             .prepare("SELECT chunk FROM replays JOIN runs ON run = key WHERE id = ? ORDER BY number")?;
         Ok(query.query_map([&*run.0], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
+
+    fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
+        cards::read(&self.db, shelf, audience)
+    }
+
+    fn daily_secret(&mut self, fresh: &str) -> Result<String, StoreError> {
+        self.write(|db, _| Ok(cards::daily_secret(db, fresh)?))
+    }
 }
 
 fn load(db: &Connection, key: i64, lease: Lease) -> Result<Saved, StoreError> {
@@ -132,7 +141,7 @@ fn load(db: &Connection, key: i64, lease: Lease) -> Result<Saved, StoreError> {
 
 /// The outer error ends the whole transaction. The inner one is this commit's alone, and wrote nothing.
 fn apply(db: &Connection, owner: &Owner, commit: &Commit) -> Result<Result<(), StoreError>, StoreError> {
-    let Commit { lease, change } = commit;
+    let Commit { lease, change, card } = commit;
     if let Change::Create { name, .. } = change {
         let create = "INSERT INTO runs (id, name, owner) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
         if db.prepare_cached(create)?.execute([&*lease.run.0, name, owner.id()])? == 0 {
@@ -155,6 +164,7 @@ fn apply(db: &Connection, owner: &Owner, commit: &Commit) -> Result<Result<(), S
         }
         Change::Create { first, .. } | Change::Fold(first) => fold(db, key, first)?,
     }
+    card.iter().try_for_each(|card| cards::write(db, card))?;
     Ok(Ok(()))
 }
 

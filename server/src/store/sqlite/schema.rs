@@ -10,7 +10,8 @@ use super::{Durability, OpenStoreError};
 const BUSY_WAIT: Duration = Duration::from_secs(5);
 
 /// Step n takes the schema from version n to n + 1. A released step is never changed.
-pub(super) const MIGRATIONS: &[&str] = &["
+pub(super) const MIGRATIONS: &[&str] = &[
+    "
     CREATE TABLE runs (
         key INTEGER PRIMARY KEY,
         id TEXT NOT NULL UNIQUE,
@@ -30,7 +31,29 @@ pub(super) const MIGRATIONS: &[&str] = &["
     ) WITHOUT ROWID;
     CREATE TABLE replays (number INTEGER PRIMARY KEY, run INTEGER NOT NULL, chunk BLOB NOT NULL);
     CREATE INDEX replays_by_run ON replays (run);
-"];
+",
+    "
+    CREATE TABLE cards (
+        number INTEGER PRIMARY KEY,
+        run TEXT NOT NULL UNIQUE,
+        board TEXT,
+        private INTEGER NOT NULL,
+        retry INTEGER NOT NULL,
+        points INTEGER,
+        kept INTEGER NOT NULL DEFAULT TRUE,
+        face TEXT NOT NULL
+    );
+    CREATE INDEX cards_by_rank ON cards (board, retry, points DESC);
+    CREATE INDEX cards_by_last_play ON cards (board);
+    CREATE TABLE tries (
+        day TEXT NOT NULL,
+        player TEXT NOT NULL,
+        run TEXT NOT NULL,
+        PRIMARY KEY (day, player)
+    ) WITHOUT ROWID;
+    CREATE TABLE daily (secret TEXT NOT NULL);
+",
+];
 
 pub(super) fn open(path: &Path, durability: Durability) -> Result<Connection, OpenStoreError> {
     let failed = |error| OpenStoreError::Sqlite(path.to_owned(), error);

@@ -4,7 +4,7 @@ use std::time::Duration;
 use tempfile::{TempDir, tempdir};
 
 use super::*;
-use crate::store::conformance::{append, create, land, lease, named, suite};
+use crate::store::conformance::{append, carded, create, land, lease, named, scored, shelved, suite};
 
 fn open(folder: &TempDir) -> SqliteStore {
     SqliteStore::open(folder.path(), Durability::EverySecond).unwrap()
@@ -112,4 +112,29 @@ fn a_stray_row_in_one_journal_fails_no_other_game_of_the_batch() {
     land(&mut store, append(lease("a", 0), &[1]));
     let results = store.commit(&[append(lease("a", 0), &[1]), append(lease("b", 0), &[1])]);
     assert!(matches!(results[..], [Err(StoreError::Damaged(_)), Ok(())]), "{results:?}");
+}
+
+#[test]
+fn a_store_of_the_first_schema_gains_boards_and_keeps_its_games() {
+    let folder = tempdir().unwrap();
+    let mut old = Connection::open(folder.path().join(FILE)).unwrap();
+    schema::migrate(&mut old, 0, &schema::MIGRATIONS[..1]).unwrap();
+    let game = "INSERT INTO runs (id, name) VALUES ('a', 'crypt'); INSERT INTO snapshots VALUES (1, x'07')";
+    old.execute_batch(game).unwrap();
+    let mut store = open(&folder);
+    assert_eq!(store.claim(&named("crypt")).unwrap().unwrap().snapshot, [7]);
+    carded(&mut store, "b", &scored("ranked", 1), |_| {});
+    assert_eq!(shelved(&mut store, Shelf::Best, Audience::Anyone), ["b"]);
+}
+
+#[test]
+fn pruning_takes_a_run_out_of_the_lobby_and_the_replays_and_leaves_its_score() {
+    let (mut store, _folder) = empty();
+    carded(&mut store, "open", r#""depth":1"#, |_| {});
+    carded(&mut store, "over", &scored("ranked", 1), |_| {});
+    store.db.execute("UPDATE runs SET played_at = played_at - 1000", []).unwrap();
+    assert_eq!(store.prune(Duration::from_secs(500)), Ok(2));
+    let left =
+        [Shelf::Open, Shelf::Kept, Shelf::Best].map(|shelf| shelved(&mut store, shelf, Audience::Owner));
+    assert_eq!(left, [vec![], vec![], vec!["over"]]);
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
 
-use super::{FILE, OpenStoreError, SqliteStore, schema};
+use super::{FILE, OpenStoreError, SqliteStore, cards, schema};
 use crate::store::StoreError;
 
 impl SqliteStore {
@@ -36,6 +36,7 @@ impl SqliteStore {
     }
 
     /// Deletes the runs, ended or not, that no process has open and no one has played for so long.
+    /// Their scores stay.
     pub fn prune(&mut self, unplayed_for: Duration) -> Result<usize, StoreError> {
         self.write(|db, owner| {
             let mut query = db.prepare("SELECT key, owner FROM runs WHERE played_at < unixepoch() - ?")?;
@@ -49,7 +50,9 @@ impl SqliteStore {
                 for table in ["snapshots", "journal", "replays"] {
                     db.execute(&format!("DELETE FROM {table} WHERE run = ?"), [key])?;
                 }
-                db.execute("DELETE FROM runs WHERE key = ?", [key])?;
+                let run: String =
+                    db.query_row("DELETE FROM runs WHERE key = ? RETURNING id", [key], |row| row.get(0))?;
+                cards::prune(db, &run)?;
             }
             Ok(old.len())
         })

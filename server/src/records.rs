@@ -1,0 +1,128 @@
+//! Answers those who are in no game, over a socket or HTTP: the lobby, the scoreboards and replays.
+
+use std::time::SystemTime;
+
+use protocol::{Day, ErrorCode, Failure, Listing, Question, Ranking, RunCard, Status};
+
+use crate::gate::Source;
+use crate::secret::{self, Fingerprint};
+use crate::service::Shared;
+use crate::store::{Audience, RunId, Shelf, Store, StoreError};
+use crate::{admission, replay};
+
+pub(crate) enum Answer {
+    Listing(Listing),
+    ReplayFile(Vec<u8>),
+}
+
+pub(crate) fn today() -> Day {
+    Day::of(SystemTime::now())
+}
+
+impl Shared {
+    /// The caller is to pass a failure on to [`Gate::note_refusal`](crate::gate::Gate::note_refusal).
+    pub(crate) async fn answer(
+        &self,
+        source: Source,
+        question: Question,
+        password: Option<&str>,
+    ) -> Result<Answer, Failure> {
+        self.gate.may_guess(source)?;
+        admission::check_password(self.password, password)?;
+        self.gate.ask(source)?;
+        let at_home = self.only_local_games && source == Source::Local;
+        let (audience, today) = (if at_home { Audience::Owner } else { Audience::Anyone }, today());
+        let shelf = match &question {
+            Question::Games => Shelf::Open,
+            Question::Scores => Shelf::Best,
+            Question::Daily { day } => Shelf::Daily(day.unwrap_or(today)),
+            Question::Replays => Shelf::Kept,
+            Question::Replay { run } => return self.replay(source, run.clone(), audience, today).await,
+            _ => return Err(Failure::new(ErrorCode::BadMessage, "This server cannot answer that.")),
+        };
+        let mut listing = Listing::default();
+        listing.runs = self.look_up(move |store| store.cards(&shelf, audience)).await?;
+        match question {
+            Question::Games => {
+                listing.runs.iter_mut().for_each(|run| run.active = self.lobby.is_hosting(&run.game));
+                listing.runs.sort_by_key(|run| !run.active);
+            }
+            Question::Replays => listing.runs.retain(|run| withheld(run, audience, today).is_none()),
+            _ => {}
+        }
+        (listing.today, listing.may_create) = (today, at_home || !self.only_local_games);
+        listing.has_daily = self.has_daily;
+        Ok(Answer::Listing(listing))
+    }
+
+    /// No one can work it out without the secret, and one day's seed tells nothing of another's.
+    pub(crate) async fn daily_seed(&self, source: Source, day: Day) -> Result<String, Failure> {
+        if !self.has_daily {
+            return Err(Failure::new(
+                ErrorCode::NoGame,
+                "This server plays a scenario, and has no daily run.",
+            ));
+        }
+        self.gate.ask(source)?;
+        let secret = self.look_up(|store| store.daily_secret(&secret::random())).await?;
+        Ok(Fingerprint::of(&format!("{day} {secret}")).to_hex())
+    }
+
+    async fn replay(
+        &self,
+        source: Source,
+        run: String,
+        audience: Audience,
+        today: Day,
+    ) -> Result<Answer, Failure> {
+        let (id, shelf) = (RunId(run.as_str().into()), Shelf::StartingWith(run.clone()));
+        let cards = self.look_up(move |store| store.cards(&shelf, audience)).await?;
+        let card = cards.into_iter().find(|card| card.run == run);
+        let card =
+            card.ok_or_else(|| Failure::new(ErrorCode::NoGame, "No replay of that run is kept here."))?;
+        if let Some(why) = withheld(&card, audience, today) {
+            return Err(Failure::new(ErrorCode::NotAllowed, why));
+        }
+        self.gate.fetch_replay(source)?;
+        let chunks = self.look_up(move |store| store.replay(&id)).await?;
+        let file = replay::replay_file(card, &chunks);
+        file.map(Answer::ReplayFile)
+            .map_err(|error| Failure::new(ErrorCode::BadSave, format!("On the server, {error}.")))
+    }
+
+    async fn look_up<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut dyn Store) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, Failure> {
+        self.clerk.look_up(work).await.map_err(|error| {
+            tracing::warn!(%error, "the records cannot be read");
+            Failure::new(ErrorCode::Unavailable, format!("The server cannot read its records: {error}."))
+        })
+    }
+}
+
+/// Why a run cannot be watched yet, if it cannot.
+fn withheld(run: &RunCard, audience: Audience, today: Day) -> Option<&'static str> {
+    match audience {
+        Audience::Owner => None,
+        _ if run.status == Status::Playing => Some("That run goes on. It can be watched once it is over."),
+        _ if run.ranking == Ranking::Daily && run.day >= today => {
+            Some("That would give today's dungeon away. It can be watched after midnight, UTC.")
+        }
+        Audience::Anyone => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_daily_run_can_be_watched_from_the_next_day_or_by_the_servers_owner() {
+        let mut run = RunCard::default();
+        (run.status, run.ranking, run.day) = (Status::Defeat, Ranking::Daily, today());
+        assert!(withheld(&run, Audience::Anyone, run.day).is_some());
+        assert_eq!(withheld(&run, Audience::Anyone, run.day.next()), None);
+        assert_eq!(withheld(&run, Audience::Owner, run.day), None);
+    }
+}
