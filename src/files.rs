@@ -1,7 +1,7 @@
 //! Where things are on this machine.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -43,6 +43,12 @@ pub(crate) fn read_document(path: &Path, most_bytes: usize) -> Result<Document> 
         path.display()
     );
     Ok(Document::decode(&path.display().to_string(), &bytes)?)
+}
+
+/// Never replaces a file, and leaves no half of one.
+pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::create_new(path)?;
+    file.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path))
 }
 
 /// The built-in content, with that of a folder if one is named.

@@ -1,7 +1,7 @@
 //! The server that runs inside the client, for playing alone and for hosting friends.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use client::{Home, Pipe};
@@ -9,10 +9,11 @@ use engine::Content;
 use server::store::{Durability, SqliteStore};
 use server::{Listener, Server, Settings};
 
-use crate::companions;
+use crate::{companions, files};
 
 /// If the wanted port is taken, this many after it are tried.
 const SPARE_PORTS: u16 = 20;
+const SPARE_NAMES: u32 = 99;
 
 pub(crate) struct HomeServer {
     data: PathBuf,
@@ -59,6 +60,19 @@ impl Home for HomeServer {
         let address = SocketAddr::new(own_address(), listener.address().port());
         self.server()?.listen(listener);
         Ok(*self.open_at.insert(address))
+    }
+
+    /// Into the working folder. If the name is taken, it gets a number.
+    fn export(&mut self, name: &str, file: &[u8]) -> Result<String, String> {
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        let numbered = (2..=SPARE_NAMES).map(|nth| format!("{stem}-{nth}.{extension}"));
+        let free = [name.to_owned()].into_iter().chain(numbered).find(|name| !Path::new(name).exists());
+        let path = std::env::current_dir().unwrap_or_default().join(free.as_deref().unwrap_or(name));
+        let shown = path.display().to_string();
+        files::write_new(&path, file).map_err(|error| {
+            format!("Cannot write {shown}: {error}. `torchbound replay --export FILE` writes elsewhere.")
+        })?;
+        Ok(shown)
     }
 
     async fn stop(&mut self) {

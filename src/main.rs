@@ -11,8 +11,9 @@ mod simulation;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
-use commands::{backup, bot, check, join, play, serve, simulate};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use commands::{backup, bot, check, join, play, replay, serve, simulate};
+use files::DataFolder;
 
 /// A co-operative, turn-based roguelike for the terminal. With no command, it opens the title screen.
 #[derive(Parser)]
@@ -30,6 +31,8 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Join a game on a server
     Join(join::Args),
+    /// Watch a run again, or export it for a friend
+    Replay(replay::Args),
     /// Have a computer player join a game on a server, like anyone else
     Bot(bot::Args),
     /// Have bots play whole games on all cores, and report how they fared
@@ -41,12 +44,13 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    let Err(error) = run(&Cli::command().get_matches()) else { return ExitCode::SUCCESS };
     writeln!(io::stderr(), "torchbound: {}", protocol::text::printable(&format!("{error:#}"))).ok();
     ExitCode::FAILURE
 }
 
-fn run(cli: Cli) -> anyhow::Result<()> {
+fn run(matches: &ArgMatches) -> anyhow::Result<()> {
+    let cli = Cli::from_arg_matches(matches)?;
     server::install_crypto();
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(async {
@@ -54,6 +58,10 @@ fn run(cli: Cli) -> anyhow::Result<()> {
             None => play::run(cli.play).await,
             Some(Command::Serve(args)) => serve::run(*args).await,
             Some(Command::Join(args)) => join::run(args).await,
+            Some(Command::Replay(args)) => {
+                let given = matches.subcommand_matches("replay").unwrap_or(matches);
+                replay::run(args, DataFolder::from_arg_matches(given)?).await
+            }
             Some(Command::Bot(args)) => bot::run(args).await,
             Some(Command::Simulate(args)) => simulate::run(&args),
             Some(Command::Backup(args)) => backup::run(args),

@@ -10,9 +10,11 @@ use ratatui::Frame;
 use crate::key::{Key, Typed};
 use crate::play::{Ending, Play, same_again};
 use crate::profile::{Profile, ProfileStore, SavedRun};
+use crate::replay::{self, Recording, Viewer};
 use crate::screens::{Outcome, Title};
 use crate::story::Story;
 use crate::ui;
+use crate::visit::Dungeon;
 use crate::{Command, Link, Place, ProfileError, ProfileFile, Settings, Visit};
 
 pub(crate) enum Event {
@@ -32,6 +34,10 @@ pub(crate) enum Effect {
     Send(String),
     HangUp,
     OpenToFriends(u16),
+    Export {
+        name: String,
+        file: Vec<u8>,
+    },
     /// Send what is queued, hang up, and stop the server at home.
     Finish,
 }
@@ -46,6 +52,8 @@ pub enum Exit {
 enum Screen {
     Title(Box<Title>),
     Play(Box<Play>),
+    /// With the screen that it was chosen on, if there was one.
+    Replay(Box<Viewer>, Option<Box<Title>>),
 }
 
 pub struct App {
@@ -112,22 +120,41 @@ impl App {
         self.start(visit, Link::new);
     }
 
+    /// Skips the title screen, and ends with the replay.
+    pub fn watch(&mut self, recording: Recording) {
+        self.screen = Screen::Replay(Box::new(Viewer::new(recording, self.settings.clone(), self.now)), None);
+    }
+
+    /// Opens on the list of the runs that were played on this machine.
+    pub fn browse_replays(&mut self) {
+        if let Screen::Title(title) = &mut self.screen {
+            title.show_replays();
+        }
+        self.follow_title(None);
+    }
+
     pub(crate) fn update(&mut self, event: Event, now: Instant) {
         self.now = now;
         match (&mut self.screen, event) {
-            (Screen::Title(_), Event::Terminate | Event::Typed(Typed::Key(Key::Ctrl('c')))) => {
-                self.quit(None)
+            (
+                Screen::Title(_) | Screen::Replay(..),
+                Event::Terminate | Event::Typed(Typed::Key(Key::Ctrl('c'))),
+            ) => self.quit(None),
+            (Screen::Title(title), event) => {
+                let outcome = title.update(event, &mut self.settings);
+                self.follow_title(outcome);
             }
-            (Screen::Title(title), Event::Typed(typed)) => match title.update(typed) {
-                Outcome::Stay => {}
-                Outcome::Go(visit) => self.start(*visit, Link::new),
-                Outcome::Forget(run) => {
-                    self.change_profile(|profile| profile.forget(&run.run, &run.name));
-                    self.show_title();
+            (Screen::Replay(viewer, title), Event::Typed(typed)) => match viewer.take(&typed, now) {
+                replay::Outcome::Stay => {}
+                replay::Outcome::Export { name, file } => {
+                    self.effects.push_back(Effect::Export { name, file })
                 }
-                Outcome::Quit => self.quit(None),
+                replay::Outcome::Close => match title.take() {
+                    Some(title) => self.screen = Screen::Title(title),
+                    None => self.quit(None),
+                },
             },
-            (Screen::Title(_), _) => {}
+            (Screen::Replay(viewer, _), _) => viewer.wake(now),
             (Screen::Play(play), event) => {
                 let watching = matches!(&event, Event::Typed(typed) if self.story.take(typed, now));
                 let ending = if watching { None } else { play.update(event, now) };
@@ -140,7 +167,8 @@ impl App {
     pub(crate) fn draw(&self, frame: &mut Frame<'_>) {
         if ui::fits(frame) {
             match &self.screen {
-                Screen::Title(title) => title.draw(frame, self.settings.theme),
+                Screen::Title(title) => title.draw(frame, &self.settings),
+                Screen::Replay(viewer, _) => viewer.draw(frame, self.now),
                 Screen::Play(play) if self.story.draw(frame, &play.link, self.settings.theme, self.now) => {}
                 Screen::Play(play) => play.draw(frame, self.now),
             }
@@ -163,12 +191,50 @@ impl App {
     }
 
     pub(crate) fn deadline(&self) -> Option<Instant> {
-        let Screen::Play(play) = &self.screen else { return None };
-        play.deadline(self.now).into_iter().chain(self.story.deadline(self.now)).min()
+        match &self.screen {
+            Screen::Title(_) => None,
+            Screen::Play(play) => {
+                play.deadline(self.now).into_iter().chain(self.story.deadline(self.now)).min()
+            }
+            Screen::Replay(viewer, _) => viewer.deadline(self.now),
+        }
+    }
+
+    /// Takes what came of [`Effect::Export`].
+    pub(crate) fn exported(&mut self, result: Result<String, String>) {
+        if let Screen::Replay(viewer, _) = &mut self.screen {
+            viewer.exported(result);
+        }
     }
 
     pub(crate) fn exit(&self) -> Option<&Exit> {
         self.exit.as_ref()
+    }
+
+    fn follow_title(&mut self, outcome: Option<Outcome>) {
+        let Screen::Title(title) = &mut self.screen else { return };
+        self.effects.extend(title.poll());
+        match outcome {
+            None => {}
+            Some(Outcome::Go(visit)) => self.start(*visit, Link::new),
+            Some(Outcome::Approach(mut venue)) => {
+                let mut profile = self.profiles.load().unwrap_or_default();
+                venue.password =
+                    venue.password.or(profile.identity(&venue.place, &venue.name).password.take());
+                title.show_lobby(venue);
+                self.effects.extend(title.poll());
+            }
+            Some(Outcome::Watch(recording)) => {
+                let viewer = Box::new(Viewer::new(*recording, self.settings.clone(), self.now));
+                let title = std::mem::replace(title, Box::new(Title::new(Vec::new(), &self.default_name)));
+                self.screen = Screen::Replay(viewer, Some(title));
+            }
+            Some(Outcome::Forget(run)) => {
+                self.change_profile(|profile| profile.forget(&run.run, &run.name));
+                self.show_title();
+            }
+            Some(Outcome::Quit) => self.quit(None),
+        }
     }
 
     fn start(&mut self, mut visit: Visit, link: fn(Hello) -> Link) {
@@ -183,7 +249,7 @@ impl App {
             return self.turned_away(visit, Failure::new(ErrorCode::Unavailable, error.to_string()));
         }
         (visit.hello.hearth, visit.hello.start_depth, self.story) =
-            (true, self.start_depth, Story::default());
+            (true, self.start_depth.filter(|_| !visit.hello.daily), Story::default());
         self.default_name.clone_from(&visit.hello.name);
         self.effects.extend(visit.port.map(Effect::OpenToFriends));
         let mut play = Play::new(link(visit.hello.clone()), visit, self.settings.clone());
@@ -214,7 +280,8 @@ impl App {
             Some(Ending::TurnedAway(failure)) => self.turned_away(visit, failure),
             Some(Ending::Again) => {
                 (visit.hello.run, visit.hello.create, visit.hello.claim) = (None, None, false);
-                self.start(visit, Link::patient);
+                // A second try at the daily run would have no rank.
+                self.start(visit.into_the(Dungeon::Fresh), Link::patient);
                 if let Screen::Play(play) = &mut self.screen {
                     play.opening = companions;
                 }

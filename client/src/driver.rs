@@ -9,13 +9,16 @@ use crate::app::{App, Effect, Event};
 use crate::line::{Line, Pipe};
 use crate::{Place, socket};
 
-/// A server in the player's own process. Errors are sentences for the player.
+/// The player's own machine: a server in this process, and files. Errors are sentences for the player.
 pub trait Home {
     /// Starts the server, if need be.
     fn connect(&mut self) -> Result<Pipe, String>;
 
     /// Lets friends in, on this port if it is free, and returns where they can reach it.
     fn open_to_friends(&mut self, port: u16) -> Result<SocketAddr, String>;
+
+    /// Keeps a replay as a new file of about this name, and returns where it is.
+    fn export(&mut self, name: &str, file: &[u8]) -> Result<String, String>;
 
     fn stop(&mut self) -> impl Future<Output = ()>;
 }
@@ -61,6 +64,7 @@ impl<H: Home> Driver<H> {
                 Effect::OpenToFriends(port) => {
                     self.app.update(Event::Hosting(self.home.open_to_friends(port)), Instant::now())
                 }
+                Effect::Export { name, file } => self.app.exported(self.home.export(&name, &file)),
                 Effect::Finish => self.finish().await,
             }
         }

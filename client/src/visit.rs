@@ -1,10 +1,31 @@
 use protocol::{DEFAULT_PORT, Hello};
 
+use crate::enquiry::Venue;
 use crate::profile::{SavedRun, random_hex};
 use crate::{Address, Place};
 
 /// The game that `join` means when it names none.
 const DEFAULT_GAME: &str = "dungeon";
+
+/// What a new game is played in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dungeon {
+    Fresh,
+    Daily,
+}
+
+/// Who can come into a new game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Door {
+    Open,
+    Private,
+}
+
+impl Door {
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Open { Self::Private } else { Self::Open }
+    }
+}
 
 /// One game to go to, and as whom.
 #[derive(Clone)]
@@ -52,6 +73,25 @@ impl Visit {
         let mut hello = Hello::new(name.trim(), random_hex(3));
         hello.invite = Some(random_hex(5));
         Self { place: Place::Home, hello, port: with_friends.then_some(DEFAULT_PORT) }
+    }
+
+    /// A game from a lobby. If it has ended meanwhile, no empty one is made in its place.
+    pub(crate) fn listed(venue: &Venue, game: &str) -> Self {
+        let mut visit = Self::founding(venue, game, Door::Open);
+        visit.hello.create = Some(false);
+        visit
+    }
+
+    pub(crate) fn founding(venue: &Venue, game: &str, door: Door) -> Self {
+        let mut hello = Hello::new(&venue.name, game);
+        (hello.password, hello.invite) =
+            (venue.password.clone(), (door == Door::Private).then(|| random_hex(5)));
+        Self { place: venue.place.clone(), hello, port: None }
+    }
+
+    pub(crate) fn into_the(mut self, dungeon: Dungeon) -> Self {
+        self.hello.daily = dungeon == Dungeon::Daily;
+        self
     }
 
     pub(crate) fn resumed(saved: &SavedRun) -> Self {

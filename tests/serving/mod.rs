@@ -6,6 +6,7 @@ mod content;
 mod crashes;
 mod limits;
 mod readers;
+mod records;
 mod saves;
 #[cfg(unix)]
 mod tls;
@@ -19,9 +20,15 @@ const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''"
 const NO_LIMITS: &[&str] = &["--max-actions-per-second", "0", "--max-connections-per-address", "0"];
 
 fn get(address: &str, path: &str) -> String {
+    get_with(address, path, "")
+}
+
+fn get_with(address: &str, path: &str, headers: &str) -> String {
     let mut tcp = TcpStream::connect(address).unwrap();
-    tcp.write_all(format!("GET {path} HTTP/1.1\r\nhost: test\r\nconnection: close\r\n\r\n").as_bytes())
-        .unwrap();
+    tcp.write_all(
+        format!("GET {path} HTTP/1.1\r\nhost: test\r\n{headers}connection: close\r\n\r\n").as_bytes(),
+    )
+    .unwrap();
     let mut response = String::new();
     tcp.read_to_string(&mut response).unwrap();
     response

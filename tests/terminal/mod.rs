@@ -5,6 +5,7 @@ mod bad_network;
 mod coming_back;
 mod leaving;
 mod pointing;
+mod replays;
 mod settings;
 mod together;
 

@@ -1,148 +1,187 @@
-//! The title screen, and the forms and lists that lead from it to a game.
+//! The title screen, and the forms and lists that lead from it to a game or a replay.
 
+mod board;
 mod form;
 mod logo;
+mod menus;
 
-use form::{Form, Purpose};
-use protocol::{ErrorCode, Failure};
+use board::{Board, Topic, Wish};
+use form::{Destination, Form};
+use menus::Choice;
+use protocol::Failure;
 use ratatui::Frame;
 
-use crate::address::host_of;
+use crate::app::{Effect, Event};
+use crate::enquiry::Venue;
 use crate::key::{Key, Typed};
 use crate::profile::SavedRun;
-use crate::ui::{FAINT, HARM, Menu, Pick};
-use crate::{Place, Theme, Visit};
+use crate::replay::Recording;
+use crate::settings::Options;
+use crate::ui::{Menu, Pick};
+use crate::{Place, Settings, Visit};
 
-#[derive(Clone)]
 pub(crate) enum Outcome {
-    Stay,
     Go(Box<Visit>),
+    /// To be answered with [`Title::show_lobby`], once the server's password has been looked up.
+    Approach(Venue),
+    Watch(Box<Recording>),
     Forget(Box<SavedRun>),
     Quit,
-}
-
-#[derive(Clone)]
-enum Choice {
-    ListRuns,
-    Resume(Box<SavedRun>),
-    Ask(Purpose),
-    Rename(Box<Visit>),
-    Then(Outcome),
 }
 
 enum Page {
     Menu(Menu<Choice>),
     Form(Box<Form>),
+    Board(Box<Board>),
+    Options(Box<Options>),
 }
 
 pub(crate) struct Title {
     runs: Vec<SavedRun>,
     name: String,
-    page: Page,
+    /// Each was opened from the one before. The first is the main menu, and stays.
+    pages: Vec<Page>,
+    /// Whether a board has a line to a server.
+    on_the_line: bool,
 }
 
 impl Title {
     pub(crate) fn new(runs: Vec<SavedRun>, name: &str) -> Self {
-        Self { page: Page::Menu(main_menu(&runs)), runs, name: name.to_owned() }
+        Self { pages: vec![Page::Menu(menus::main(&runs))], runs, name: name.to_owned(), on_the_line: false }
     }
 
-    pub(crate) fn update(&mut self, typed: Typed) -> Outcome {
-        let pick = match (&mut self.page, typed) {
-            (Page::Form(form), typed) => match form.update(&typed) {
-                Pick::Chosen(visit) => Pick::Chosen(go(visit)),
-                Pick::Closed => Pick::Closed,
-                Pick::Undecided => Pick::Undecided,
-            },
-            (Page::Menu(menu), typed) => match (&typed, menu.current()) {
+    pub(crate) fn update(&mut self, event: Event, settings: &mut Settings) -> Option<Outcome> {
+        match (self.pages.last_mut()?, event) {
+            (Page::Menu(menu), Event::Typed(typed)) => match (&typed, menu.current()) {
                 (Typed::Key(Key::Delete), Some(Choice::Resume(run))) => {
-                    self.page = Page::Menu(forget_menu(run));
-                    Pick::Undecided
+                    let question = menus::forget(run);
+                    self.open(Page::Menu(question))
                 }
-                _ => menu.take(&typed),
+                _ => match menu.take(&typed) {
+                    Pick::Chosen(choice) => self.choose(choice, settings),
+                    Pick::Closed => self.go_back(),
+                    Pick::Undecided => None,
+                },
             },
-        };
-        self.page = match pick {
-            Pick::Undecided => return Outcome::Stay,
-            Pick::Chosen(Choice::Then(outcome)) => return outcome,
-            Pick::Chosen(Choice::Resume(run)) => return Outcome::Go(Box::new(Visit::resumed(&run))),
-            Pick::Chosen(Choice::ListRuns) => Page::Menu(runs_menu(&self.runs)),
-            Pick::Chosen(Choice::Ask(purpose)) => Page::Form(Box::new(Form::new(purpose, &self.name))),
-            Pick::Chosen(Choice::Rename(visit)) => {
-                Page::Form(Box::new(Form::to_retry(&visit, "Type a name that no one in the game has.")))
+            (Page::Form(form), Event::Typed(typed)) => match form.update(&typed) {
+                Pick::Chosen(Destination::Game(visit)) => Some(Outcome::Go(visit)),
+                Pick::Chosen(Destination::Lobby(venue)) => Some(Outcome::Approach(venue)),
+                Pick::Closed => self.go_back(),
+                Pick::Undecided => None,
+            },
+            (Page::Options(options), Event::Typed(typed)) => {
+                if options.take(&typed, settings) {
+                    None
+                } else {
+                    self.go_back()
+                }
             }
-            Pick::Closed => Page::Menu(main_menu(&self.runs)),
-        };
-        Outcome::Stay
+            (Page::Board(board), Event::Typed(typed)) => {
+                let wish = board.take(&typed)?;
+                self.grant(wish)
+            }
+            (Page::Board(board), event) => match board.hear(event) {
+                Ok(wish) => self.grant(wish?),
+                Err(failure) => {
+                    self.go_back();
+                    if let Some(Page::Form(form)) = self.pages.last_mut() {
+                        form.turned_away(failure);
+                    }
+                    None
+                }
+            },
+            _ => None,
+        }
+    }
+
+    /// What the board on top needs done. The line is hung up as soon as no board waits on it.
+    pub(crate) fn poll(&mut self) -> Option<Effect> {
+        match self.pages.last_mut() {
+            Some(Page::Board(board)) if board.is_asking() => {
+                self.on_the_line = true;
+                board.poll()
+            }
+            _ => std::mem::take(&mut self.on_the_line).then_some(Effect::HangUp),
+        }
+    }
+
+    pub(crate) fn show_lobby(&mut self, venue: Venue) {
+        self.open(Page::Board(Box::new(Board::new(venue, Topic::Games))));
+    }
+
+    pub(crate) fn show_replays(&mut self) {
+        self.browse(Topic::Replays);
     }
 
     /// Says why the player did not get in, and offers what can be done about it.
-    pub(crate) fn turned_away(&mut self, mut visit: Visit, failure: &Failure) {
-        let menu = Menu::new("Not yet").say_in(HARM, &failure.message);
-        self.page = if failure.code == ErrorCode::NeedsRewind {
-            visit.hello.rewind = true;
-            Page::Menu(menu.choice('y', "Go back that far, and play on", go(visit)))
-        } else if !failure.absent.is_empty() {
-            let claim = |name: &String| {
-                let mut visit = visit.clone();
-                (visit.hello.name, visit.hello.claim) = (name.clone(), true);
-                (format!("I am {name}"), go(visit))
-            };
-            let menu = menu.say("If one of these heroes is yours, the party can hand it back.");
-            let (menu, taken) =
-                (menu.list(failure.absent.iter().map(claim)), failure.code == ErrorCode::NameTaken);
-            Page::Menu(menu.choice_if(taken, 'n', "Join under another name", Choice::Rename(Box::new(visit))))
-        } else if visit.place == Place::Home
-            || visit.hello.run.is_some() && failure.code != ErrorCode::BadPassword
-        {
-            Page::Menu(menu)
-        } else {
-            Page::Form(Box::new(Form::to_retry(&visit, &failure.message)))
-        };
+    pub(crate) fn turned_away(&mut self, visit: Visit, failure: &Failure) {
+        let retry = || Page::Form(Box::new(Form::to_retry(&visit, &failure.message)));
+        self.open(menus::turned_away(visit.clone(), failure).map_or_else(retry, Page::Menu));
     }
 
-    pub(crate) fn draw(&self, frame: &mut Frame<'_>, theme: Theme) {
+    pub(crate) fn draw(&self, frame: &mut Frame<'_>, settings: &Settings) {
         let area = frame.area();
-        let below = logo::draw(frame.buffer_mut(), area, theme.ascii);
-        match &self.page {
-            Page::Menu(menu) => menu.draw(frame.buffer_mut(), below),
-            Page::Form(form) => form.draw(frame, below),
+        let below_the_logo =
+            |frame: &mut Frame<'_>| logo::draw(frame.buffer_mut(), area, settings.theme.ascii);
+        match self.pages.last() {
+            Some(Page::Menu(menu)) => {
+                let below = below_the_logo(frame);
+                menu.draw(frame.buffer_mut(), below);
+            }
+            Some(Page::Form(form)) => {
+                let below = below_the_logo(frame);
+                form.draw(frame, below);
+            }
+            Some(Page::Board(board)) => board.draw(frame.buffer_mut(), area),
+            Some(Page::Options(options)) => options.draw(frame.buffer_mut(), area),
+            None => {}
         }
     }
-}
 
-fn go(visit: Visit) -> Choice {
-    Choice::Then(Outcome::Go(Box::new(visit)))
-}
+    fn choose(&mut self, choice: Choice, settings: &Settings) -> Option<Outcome> {
+        match choice {
+            Choice::Go(visit) => Some(Outcome::Go(visit)),
+            Choice::Resume(run) => Some(Outcome::Go(Box::new(Visit::resumed(&run)))),
+            Choice::Forget(run) => Some(Outcome::Forget(run)),
+            Choice::Quit => Some(Outcome::Quit),
+            Choice::Back => self.go_back(),
+            Choice::Browse(topic) => self.browse(topic),
+            Choice::ListRuns => self.open(Page::Menu(menus::runs(&self.runs))),
+            Choice::Daily => self.open(Page::Menu(menus::daily())),
+            Choice::Options => self.open(Page::Options(Box::new(Options::new(settings)))),
+            Choice::Ask(purpose) => self.open(Page::Form(Box::new(Form::new(purpose, &self.name)))),
+            Choice::Rename(visit) => self.open(Page::Form(Box::new(Form::to_retry(
+                &visit,
+                "Type a name that no one in the game has.",
+            )))),
+        }
+    }
 
-fn main_menu(runs: &[SavedRun]) -> Menu<Choice> {
-    Menu::new("")
-        .permanent()
-        .choice_if(!runs.is_empty(), 'c', "Continue", Choice::ListRuns)
-        .choice('p', "Play alone", Choice::Ask(Purpose::Alone))
-        .choice('h', "Host a game for friends", Choice::Ask(Purpose::Host))
-        .choice('j', "Join a friend's game", Choice::Ask(Purpose::Join))
-        .choice('q', "Quit", Choice::Then(Outcome::Quit))
-}
+    fn grant(&mut self, wish: Wish) -> Option<Outcome> {
+        match wish {
+            Wish::Back => self.go_back(),
+            Wish::Join(visit) => Some(Outcome::Go(visit)),
+            Wish::Watch(recording) => Some(Outcome::Watch(recording)),
+            Wish::Fill(form) => self.open(Page::Form(form)),
+            Wish::Open(board) => self.open(Page::Board(board)),
+        }
+    }
 
-fn runs_menu(runs: &[SavedRun]) -> Menu<Choice> {
-    let menu = Menu::new("Continue").say_in(FAINT, "Delete takes a run off this list.");
-    menu.list(runs.iter().map(|run| (describe(run), Choice::Resume(Box::new(run.clone())))))
-}
+    fn browse(&mut self, topic: Topic) -> Option<Outcome> {
+        let home = Venue { place: Place::Home, name: self.name.clone(), password: None };
+        self.open(Page::Board(Box::new(Board::new(home, topic))))
+    }
 
-fn forget_menu(run: &SavedRun) -> Menu<Choice> {
-    Menu::new("Take this run off the list?")
-        .say(describe(run))
-        .choice('n', "No, keep it", Choice::ListRuns)
-        .choice('y', "Yes, forget it", Choice::Then(Outcome::Forget(Box::new(run.clone()))))
-}
+    fn open(&mut self, page: Page) -> Option<Outcome> {
+        if let Some(Page::Board(covered)) = self.pages.last_mut() {
+            covered.stop_asking();
+        }
+        self.pages.push(page);
+        None
+    }
 
-fn describe(run: &SavedRun) -> String {
-    let friends: Vec<&str> = run.party.iter().map(String::as_str).filter(|&name| name != run.name).collect();
-    let company = if friends.is_empty() { "alone".into() } else { format!("with {}", friends.join(", ")) };
-    let place = match (&run.place, run.port) {
-        (Place::Remote(url), _) => format!("at {}", host_of(url)),
-        (Place::Home, Some(_)) => "hosted here".into(),
-        (Place::Home, None) => "here".into(),
-    };
-    format!("{} {company} · floor {} · {place}", run.name, run.depth)
+    fn go_back(&mut self) -> Option<Outcome> {
+        self.pages.truncate(self.pages.len().max(2) - 1);
+        None
+    }
 }

@@ -1,1 +1,206 @@
+//! From the title screen to a server's games and scores.
 
+use protocol::{Ask, Hello, Question};
+
+use super::*;
+use crate::Place;
+
+pub(super) fn card(run: &str, names: &[&str], rest: Value) -> Value {
+    let hero = |name: &&str| json!({"name": name, "class": "warden", "companion": *name == "Wick"});
+    let mut card = json!({
+        "run": run, "game": run, "heroes": names.iter().map(hero).collect::<Vec<_>>(), "depth": 3, "level": 2,
+        "place": "The Cistern", "ranking": "ranked", "day": "2026-03-14", "room": 8 - names.len(),
+    });
+    card.as_object_mut().unwrap().extend(rest.as_object().unwrap().clone());
+    card
+}
+
+pub(super) fn listing(runs: Vec<Value>) -> Value {
+    json!({"type": "listing", "runs": runs, "today": "2026-03-15", "may_create": true, "has_daily": true})
+}
+
+fn games() -> Value {
+    listing(vec![
+        card("crypt", &["Bo", "Cy"], json!({"active": true})),
+        card("Ada's game", &["李小龍"], json!({"role": "hearth", "difficulty": "hard", "active": true})),
+        card("a long \u{1b}[2Jevening in the cellars", &["Di"], json!({"room": 0, "ranking": "daily"})),
+    ])
+}
+
+pub(super) fn scores() -> Value {
+    let won = json!({"status": "victory", "role": "flight", "points": 2175, "assisted": true});
+    listing(vec![
+        card("5f0c11aa90", &["Ada", "Bo", "Wick"], won),
+        card("77b2e40d13", &["Cy"], json!({"status": "defeat", "role": "flight", "points": 1800})),
+        card("c01dbeef42", &["Di"], json!({"status": "defeat", "points": 320, "difficulty": "easy"})),
+    ])
+}
+
+impl Client {
+    fn approaching(environment: &str) -> Self {
+        let mut client = Self::at_title(environment);
+        client.keys("j").press(Key::Tab).keys("example.org").press(Key::Enter);
+        client
+    }
+
+    fn in_lobby(environment: &str) -> Self {
+        let mut client = Self::approaching(environment);
+        client.answer(games());
+        client
+    }
+
+    pub(super) fn answer(&mut self, frame: Value) -> &mut Self {
+        self.take(Event::Connected).hear(frame).sent();
+        self
+    }
+
+    /// What it asks, once the line is up.
+    #[track_caller]
+    pub(super) fn asks(&mut self) -> Ask {
+        let Some(ClientMessage::Ask(ask)) = self.take(Event::Connected).sent().pop() else {
+            panic!("no ask")
+        };
+        ask
+    }
+
+    #[track_caller]
+    fn greets(&mut self) -> Hello {
+        let Some(ClientMessage::Hello(hello)) = self.take(Event::Connected).sent().pop() else {
+            panic!("no hello")
+        };
+        *hello
+    }
+
+    pub(super) fn effects(&mut self) -> Vec<Effect> {
+        std::iter::from_fn(|| self.app.poll()).collect()
+    }
+}
+
+pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
+    let reach = |name, mut client: Client, steps: fn(&mut Client) -> &mut Client| {
+        steps(&mut client);
+        (name, client)
+    };
+    let (title, lobby) = (|| Client::at_title(environment), || Client::in_lobby(environment));
+    vec![
+        reach("lobby", lobby(), |client| client.keys("jj")),
+        reach("new_game", lobby(), |client| client.keys("n").press(Key::Tab)),
+        reach("daily", title(), |client| client.keys("d")),
+        reach("scores", title(), |client| client.keys("s").answer(scores())),
+        reach("no_scores", title(), |client| client.keys("s").answer(listing(Vec::new()))),
+        reach("daily_scores", lobby(), |client| {
+            let run = |name, points, retry| {
+                card(
+                    "r",
+                    &[name],
+                    json!({"status": "defeat", "ranking": "daily", "points": points, "retry": retry}),
+                )
+            };
+            client
+                .keys("s")
+                .press(Key::Tab)
+                .answer(listing(vec![run("Bo", 320, false), run("Bo", 650, true)]))
+                .keys("j")
+        }),
+    ]
+}
+
+/// Draws each at every odd size, and compares it with its snapshot at 80x24.
+pub(super) fn check_screens(screens: Vec<(&'static str, Client)>) {
+    for (name, client) in screens {
+        for (width, height) in [(0, 0), (1, 1), (60, 18), (61, 19), (69, 200), (300, 18)] {
+            client.picture(width, height);
+        }
+        insta::assert_snapshot!(name, client.screen().replace(env!("CARGO_PKG_VERSION"), "X.Y.Z"));
+    }
+}
+
+#[test]
+fn the_lobby_and_the_boards_are_complete_at_80x24() {
+    check_screens(screens(TRUE_COLOUR));
+}
+
+#[test]
+fn a_bare_address_asks_for_the_games_and_hangs_up_on_the_answer() {
+    let mut client = Client::approaching(TRUE_COLOUR);
+    assert_eq!(client.effects(), [Effect::Dial(Place::Remote("ws://example.org:4747/ws".into()))]);
+    assert_eq!(client.asks().question, Question::Games);
+    assert_eq!((client.hear(games()).effects(), client.app.deadline()), (vec![Effect::HangUp], None));
+}
+
+#[test]
+fn an_invite_link_skips_the_lobby() {
+    let mut client = Client::at_title(TRUE_COLOUR);
+    client.keys("j").press(Key::Tab).paste("http://example.org/join/crypt/a1").press(Key::Enter);
+    assert_eq!(client.greets().game, "crypt");
+}
+
+#[test]
+fn a_click_on_a_game_joins_it_and_never_makes_it() {
+    let hello = Client::in_lobby(TRUE_COLOUR).click_on("crypt").greets();
+    assert_eq!((&*hello.name, &*hello.game, hello.create), ("Ada", "crypt", Some(false)));
+}
+
+#[test]
+fn a_new_game_gets_a_free_name_and_can_be_private() {
+    let mut client = Client::in_lobby(TRUE_COLOUR);
+    assert!(client.keys("ncrypt").press(Key::Enter).screen().contains("has that name already"));
+    let hello = client.press(Key::Esc).keys("n").click_on("those I invite").click_on("Enter").greets();
+    assert!(hello.game == "Ada's game 2" && hello.invite.is_some() && !hello.daily, "{hello:?}");
+}
+
+#[test]
+fn the_daily_run_is_asked_for_at_home_and_in_a_lobby_and_is_never_practice() {
+    let mut at_home = Client::at_title(TRUE_COLOUR);
+    at_home.app.practise_from(Some(5));
+    let hello = at_home.keys("dp").press(Key::Enter).greets();
+    assert!(hello.daily && hello.start_depth.is_none());
+    let hello = Client::in_lobby(TRUE_COLOUR).keys("d").press(Key::Enter).greets();
+    assert!(hello.daily && hello.invite.is_none());
+}
+
+#[test]
+fn a_server_that_makes_no_games_offers_none() {
+    let mut client = Client::approaching(TRUE_COLOUR);
+    let screen = client.answer(json!({"type": "listing"})).keys("nd").press(Key::Enter).screen();
+    assert!(screen.contains("No game is open here") && !screen.contains("New game"), "{screen}");
+}
+
+#[test]
+fn a_missing_password_leads_back_to_its_field_and_the_right_one_goes_with_the_hello() {
+    let mut client = Client::approaching(TRUE_COLOUR);
+    client
+        .answer(json!({"type": "error", "code": "bad_password", "message": "This server needs a password."}));
+    assert!(client.screen().contains("▸ Password") && client.screen().contains("needs a password"));
+    assert_eq!(client.keys("sesame").press(Key::Enter).asks().password.as_deref(), Some("sesame"));
+    assert_eq!(client.hear(games()).click_on("crypt").greets().password.as_deref(), Some("sesame"));
+}
+
+#[test]
+fn the_daily_board_goes_back_through_the_days_and_no_further_on_than_today() {
+    let mut client = Client::at_title(TRUE_COLOUR);
+    client.keys("s").answer(scores()).click_on("Daily").answer(scores());
+    assert_eq!(client.press(Key::Left).asks().question, Question::Daily { day: "2026-03-14".parse().ok() });
+    assert_eq!(client.press(Key::Right).asks().question, Question::Daily { day: None });
+    assert_eq!(client.press(Key::Right).effects(), []);
+}
+
+#[test]
+fn a_long_board_scrolls_with_the_cursor() {
+    let runs = (1..=100).map(|nth| card("r", &[&format!("Hero {nth}")], json!({"status": "defeat"})));
+    let mut client = Client::at_title(TRUE_COLOUR);
+    let screen = client.keys("s").answer(listing(runs.collect())).press(Key::End).screen();
+    assert!(
+        screen.contains("100 of 100") && screen.contains("Hero 99") && !screen.contains("Hero 2"),
+        "{screen}"
+    );
+}
+
+#[test]
+fn options_change_the_settings_from_the_title_screen() {
+    let mut client = Client::at_title(TRUE_COLOUR);
+    let before = client.app.settings().clone();
+    client.click_on("Options").click_on("Motion");
+    assert!(*client.app.settings() != before);
+    assert!(client.press(Key::Esc).screen().contains("Play alone"));
+}

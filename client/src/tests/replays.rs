@@ -1,1 +1,165 @@
+//! Watching a recorded run.
 
+use protocol::{Question, ReplayFile, ReplayPart, ServerMessage};
+
+use super::lobby::{card, check_screens, scores};
+use super::*;
+use crate::Recording;
+
+const FOLD: usize = 200;
+const FLOOR: usize = 1000;
+
+/// Ada's health tells the step, and a new floor comes with every thousandth.
+fn state(step: usize) -> Value {
+    let mut state = room();
+    (state["rev"], state["depth"]) = (step.into(), (1 + step / FLOOR).into());
+    (state["entities"][0]["hp"], state["entities"][0]["max_hp"]) = (step.into(), 99_999.into());
+    state
+}
+
+/// The server writes the type first.
+fn snapshot(step: usize) -> String {
+    ServerMessage::parse(&state(step).to_string()).unwrap().encode() + "\n"
+}
+
+fn frame(step: usize) -> String {
+    if step.is_multiple_of(FLOOR) {
+        return snapshot(step);
+    }
+    let mut ada = hero(ADA, "Ada");
+    (ada["hp"], ada["max_hp"]) = (step.into(), 99_999.into());
+    format!(r#"{{"type":"diff","rev":{step},"entities":[{ada}]}}{}"#, "\n")
+}
+
+fn chunks(steps: usize) -> Vec<String> {
+    let chunk = |first: usize| {
+        snapshot(first) + &(first + 1..=steps.min(first + FOLD)).map(frame).collect::<String>()
+    };
+    (0..steps).step_by(FOLD).map(chunk).collect()
+}
+
+fn file_of(chunks: &[String]) -> Vec<u8> {
+    let packed: Vec<_> =
+        chunks.iter().map(|chunk| zstd::bulk::compress(chunk.as_bytes(), 1).unwrap()).collect();
+    let card = serde_json::from_value(card("../5f0c11aa90", &["Ada", "Bo"], json!({}))).unwrap();
+    ReplayFile::new(card, packed.iter().map(Vec::as_slice).collect()).encode()
+}
+
+impl Client {
+    fn watching(environment: &str, chunks: &[String]) -> Self {
+        let mut client = Self::at_title(environment);
+        client.take(Event::Wake).app.watch(Recording::open(&file_of(chunks)).unwrap());
+        client
+    }
+
+    /// Two heroes take ten steps a second between them.
+    fn watching_steps(steps: usize) -> Self {
+        Self::watching(TRUE_COLOUR, &chunks(steps))
+    }
+
+    #[track_caller]
+    fn step(&self) -> usize {
+        let screen = text_of(&self.picture(160, 50));
+        let (before, _) = screen.split_once("/99999").unwrap_or_else(|| panic!("no health on\n{screen}"));
+        before.rsplit(|c: char| !c.is_ascii_digit()).next().unwrap().parse().unwrap()
+    }
+}
+
+pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
+    let watching = |name, keys| {
+        let mut client = Client::watching(environment, &chunks(2500));
+        client.keys(keys);
+        (name, client)
+    };
+    let mut list = Client::at_title(environment);
+    list.keys("r").answer(scores());
+    vec![("replays", list), watching("replay", "5+"), watching("replay_keys", "?")]
+}
+
+#[test]
+fn the_viewer_is_complete_at_80x24() {
+    check_screens(screens(TRUE_COLOUR));
+}
+
+#[test]
+fn it_plays_at_the_chosen_speed_and_sleeps_in_a_pause_and_at_the_end() {
+    let mut client = Client::watching_steps(100);
+    assert_eq!(client.after(1000).step(), 11);
+    assert_eq!(client.keys("++").after(1000).step(), 51);
+    assert_eq!((client.keys(" ").after(5000).step(), client.app.deadline()), (51, None));
+    assert_eq!((client.keys(" ").after(2000).after(5000).step(), client.app.deadline()), (100, None));
+    assert_eq!(client.keys(" ").step(), 1);
+}
+
+#[test]
+fn single_steps_go_both_ways_across_a_chunks_edge() {
+    let mut client = Client::watching_steps(400);
+    let steps: Vec<_> = "5..,,,".chars().map(|key| client.press(Key::Char(key)).step()).collect();
+    assert_eq!(steps, [200, 201, 202, 201, 200, 199]);
+}
+
+#[test]
+fn it_seeks_by_floor_by_time_and_by_a_click() {
+    let mut client = Client::watching_steps(2500);
+    let steps: Vec<_> = " ]]l[[Lh]]]".chars().map(|key| client.press(Key::Char(key)).step()).collect();
+    assert_eq!(steps, [1, 1000, 2000, 2100, 2000, 1000, 1600, 1500, 2000, 2500, 2500]);
+    assert_eq!(client.click_on("│").step(), 1);
+    assert_eq!(client.click_on("│").step(), 1000);
+}
+
+#[test]
+fn any_hero_can_be_followed_through_a_seek() {
+    let mut chunks = chunks(400);
+    let blow = json!([{"kind": "attack", "by": BO, "target": ORC, "damage": 4}]);
+    chunks[1] = chunks[1].replace(r#""rev":400,"#, &format!(r#""rev":400,"events":{blow},"#));
+    let mut client = Client::watching(TRUE_COLOUR, &chunks);
+    assert!(client.press(Key::Tab).press(Key::End).screen().contains("You hit"), "{}", client.screen());
+    assert!(client.press(Key::Tab).screen().contains("Bo hits"), "{}", client.screen());
+}
+
+#[test]
+fn opening_and_seeking_read_no_step_of_another_chunk() {
+    let mut chunks = chunks(40_000);
+    chunks[100] = chunks[100].replace(r#""rev":20002,"#, r#""rev":7,"#);
+    let mut client = Client::watching(TRUE_COLOUR, &chunks);
+    assert_eq!(client.press(Key::End).step(), 40_000);
+    assert!(client.keys("5..").screen().contains("damaged at step 20002"), "{}", client.screen());
+    assert_eq!(client.press(Key::Esc).keys("6").step(), 24_000);
+}
+
+#[test]
+fn a_file_that_is_sound_outside_and_not_inside_says_where() {
+    let problem = |chunks: &[String]| Recording::open(&file_of(chunks)).err().unwrap().to_string();
+    let sound = chunks(1).remove(0);
+    assert_eq!(
+        problem(&[sound.clone(), "{".repeat(17 << 20)]),
+        "unpacks to more than any replay does, in chunk 2"
+    );
+    assert_eq!(problem(&[sound, "\n\n".into()]), "is damaged in chunk 2, which cannot be unpacked");
+    assert_eq!(problem(&[snapshot(0) + "{}\n"]), "is damaged at step 1");
+    assert_eq!(problem(&[]), "has nothing in it to watch");
+}
+
+#[test]
+fn export_hands_over_the_same_file_under_a_safe_name_and_says_where_it_went() {
+    let mut client = Client::watching_steps(300);
+    let (name, file) = ("torchbound-5f0c11aa.replay".into(), file_of(&chunks(300)));
+    assert_eq!(client.keys("e").effects(), [Effect::Export { name, file }]);
+    client.app.exported(Ok("here.replay".into()));
+    assert!(client.screen().contains("Saved as here.replay"));
+}
+
+#[test]
+fn a_row_of_the_scoreboard_plays_and_closing_leads_back_to_it() {
+    let mut client = Client::at_title(TRUE_COLOUR);
+    let asked = client.keys("s").answer(scores()).click_on("Cy").asks().question;
+    assert_eq!(asked, Question::Replay { run: "77b2e40d13".into() });
+    let file = file_of(&chunks(50));
+    let part = |bytes: &[u8]| {
+        Event::Heard(ServerMessage::Replay(ReplayPart::new(file.len(), bytes.into())).encode())
+    };
+    let (first, second) = file.split_at(file.len().div_ceil(2));
+    assert!(client.take(part(first)).screen().contains("Fetching the replay… 50%"));
+    assert_eq!((client.take(part(second)).step(), client.effects()), (1, vec![Effect::HangUp]));
+    assert!(client.press(Key::Esc).screen().contains("Cy the warden"));
+}

@@ -1,0 +1,72 @@
+//! One question to a server, on a connection of its own. Like a link, it has no socket.
+
+use protocol::{Ask, ClientMessage, ErrorCode, Failure, Listing, Question, ServerMessage, limits};
+
+use crate::Place;
+use crate::app::{Effect, Event};
+
+/// A server, and who the player is to it.
+#[derive(Clone)]
+pub(crate) struct Venue {
+    pub place: Place,
+    pub name: String,
+    pub password: Option<String>,
+}
+
+pub(crate) enum Answer {
+    Listing(Listing),
+    ReplayFile(Vec<u8>),
+}
+
+pub(crate) struct Enquiry {
+    ask: Ask,
+    file: Vec<u8>,
+    size: usize,
+    effect: Option<Effect>,
+}
+
+impl Enquiry {
+    pub(crate) fn new(venue: &Venue, question: Question) -> Self {
+        let (ask, dial) = (Ask::new(question, venue.password.clone()), Effect::Dial(venue.place.clone()));
+        Self { ask, file: Vec::new(), size: 0, effect: Some(dial) }
+    }
+
+    pub(crate) fn poll(&mut self) -> Option<Effect> {
+        self.effect.take()
+    }
+
+    /// Returns the result once there is one. The caller then hangs up.
+    pub(crate) fn update(&mut self, event: Event) -> Option<Result<Answer, Failure>> {
+        match event {
+            Event::Connected => {
+                self.effect = Some(Effect::Send(ClientMessage::Ask(self.ask.clone()).encode()))
+            }
+            Event::Heard(frame) => return self.hear(&frame),
+            Event::Dropped(why) => return Some(Err(Failure::new(ErrorCode::Unavailable, why))),
+            _ => {}
+        }
+        None
+    }
+
+    /// How much of a replay has come, in percent. None if something else was asked for.
+    pub(crate) fn progress(&self) -> Option<usize> {
+        matches!(self.ask.question, Question::Replay { .. }).then(|| self.file.len() * 100 / self.size.max(1))
+    }
+
+    fn hear(&mut self, frame: &str) -> Option<Result<Answer, Failure>> {
+        match (ServerMessage::parse(frame), self.progress()) {
+            (Ok(ServerMessage::Listing(listing)), None) => Some(Ok(Answer::Listing(listing))),
+            (Ok(ServerMessage::Replay(part)), Some(_)) if part.size <= limits::REPLAY_BYTES => {
+                self.size = part.size;
+                self.file.extend(part.bytes);
+                (self.file.len() >= self.size).then(|| Ok(Answer::ReplayFile(std::mem::take(&mut self.file))))
+            }
+            (Ok(ServerMessage::Error(failure)), _) => Some(Err(failure)),
+            (Ok(ServerMessage::Unknown), _) => None,
+            _ => {
+                let why = "What answers there is not a Torchbound server that this client knows.";
+                Some(Err(Failure::new(ErrorCode::BadMessage, why)))
+            }
+        }
+    }
+}

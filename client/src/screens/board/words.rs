@@ -1,0 +1,122 @@
+//! How a board puts a run into words.
+
+use protocol::{Difficulty, Ranking, Role, RunCard, Status};
+use ratatui::style::Color;
+
+use super::Topic;
+use crate::ui::{FAINT, FLAME, GOOD, TEXT};
+
+pub(super) struct Column {
+    pub heading: &'static str,
+    /// None shares the room that the others leave.
+    pub width: Option<usize>,
+    /// It is left out of a narrow window.
+    pub spare: bool,
+    /// Takes the run's place in the list, from 1.
+    pub cell: fn(usize, &RunCard) -> (String, Color),
+}
+
+const fn column(heading: &'static str, width: usize, cell: fn(usize, &RunCard) -> (String, Color)) -> Column {
+    Column { heading, width: Some(width), spare: false, cell }
+}
+
+const RANK: Column = column("  #", 3, |place, run| match place {
+    _ if run.retry => ("  -".into(), FAINT),
+    ..=3 => (format!("{place:3}"), FLAME),
+    _ => (format!("{place:3}"), FAINT),
+});
+const POINTS: Column = column("Points", 6, |_, run| {
+    (format!("{:6}", run.points.unwrap_or(0)), if run.retry { FAINT } else { TEXT })
+});
+const GAME: Column = Column { width: None, ..column("Game", 0, |_, run| (run.game.clone(), TEXT)) };
+const PARTY: Column = Column { width: None, ..column("Party", 0, |_, run| (party(run), TEXT)) };
+const FLOOR: Column = column("Floor", 6, |_, run| match run.role {
+    Role::Hearth => ("hearth".into(), GOOD),
+    Role::Flight => ("flight".into(), FLAME),
+    _ => (run.depth.to_string(), TEXT),
+});
+const RESULT: Column = column("Result", 16, |_, run| result(run));
+const DIFFICULTY: Column = Column {
+    spare: true,
+    ..column("Mode", 6, |_, run| match run.ranking {
+        Ranking::Daily => ("daily".into(), FLAME),
+        _ => (difficulty(run).into(), FAINT),
+    })
+};
+const ROOM: Column = column("Room", 4, |_, run| match run.room {
+    0 => ("none".into(), FAINT),
+    room => (room.to_string(), TEXT),
+});
+const NOW: Column =
+    column("Now", 7, |_, run| if run.active { ("playing".into(), GOOD) } else { ("resting".into(), FAINT) });
+const TRY: Column = column("Try", 5, |_, run| (if run.retry { "again" } else { "first" }.into(), FAINT));
+const DAY: Column = Column { spare: true, ..column("Began", 10, |_, run| (run.day.to_string(), FAINT)) };
+const ID: Column = column("Run", 8, |_, run| (run.run.chars().take(8).collect(), FAINT));
+
+pub(super) fn columns(topic: Topic) -> &'static [Column] {
+    match topic {
+        Topic::Games => &[GAME, PARTY, FLOOR, DIFFICULTY, ROOM, NOW],
+        Topic::Best => &[RANK, POINTS, PARTY, RESULT, DIFFICULTY, DAY],
+        Topic::Daily(_) => &[RANK, POINTS, PARTY, RESULT, TRY],
+        Topic::Replays => &[ID, PARTY, RESULT, DIFFICULTY, DAY],
+    }
+}
+
+pub(super) fn emptiness(topic: Topic) -> &'static str {
+    match topic {
+        Topic::Games => "No game is open here. To join a private one, paste its link as the address.",
+        Topic::Best => "No run has been finished yet. The first, won or lost, takes first place.",
+        Topic::Daily(None) => "No one has finished today's run yet.",
+        Topic::Daily(Some(_)) => "No one finished that day's run.",
+        Topic::Replays => "There is nothing to watch yet. Every run is recorded.",
+    }
+}
+
+/// Who was in a run, and what else there is to know of it.
+pub(super) fn details(run: &RunCard) -> [String; 2] {
+    let heroes = run.heroes.iter().map(|hero| {
+        let companion = if hero.companion { " (companion)" } else { "" };
+        match hero.class.is_empty() {
+            true => format!("{}{companion}", hero.name),
+            false => format!("{} the {}{companion}", hero.name, hero.class),
+        }
+    });
+    let notes = [
+        (run.ranking == Ranking::Unranked, "unranked"),
+        (run.retry, "not a first try, so it has no rank"),
+        (run.assisted && run.ranking != Ranking::Unranked, "with companions: 75% of the points"),
+    ];
+    let notes: String =
+        notes.iter().filter(|(holds, _)| *holds).map(|(_, note)| format!(" · {note}")).collect();
+    [
+        heroes.collect::<Vec<_>>().join(", "),
+        format!("{} · level {} · {}{notes}", run.place, run.level, difficulty(run)),
+    ]
+}
+
+fn party(run: &RunCard) -> String {
+    let people: Vec<_> = run.heroes.iter().filter(|hero| !hero.companion).map(|hero| &*hero.name).collect();
+    match run.heroes.len() - people.len() {
+        0 => people.join(", "),
+        companions => format!("{} +{companions}", people.join(", ")),
+    }
+}
+
+fn result(run: &RunCard) -> (String, Color) {
+    match (run.status, run.role) {
+        (Status::Victory, _) => ("Victory".into(), GOOD),
+        (Status::Playing, Role::Hearth) => ("At the hearth".into(), FAINT),
+        (Status::Playing, Role::Flight) => ("On the way home".into(), FAINT),
+        (Status::Playing, _) => (format!("Now on floor {}", run.depth), FAINT),
+        (_, Role::Flight) => ("Fell fleeing".into(), FLAME),
+        _ => (format!("Fell on floor {}", run.depth), TEXT),
+    }
+}
+
+fn difficulty(run: &RunCard) -> &'static str {
+    match run.difficulty {
+        Difficulty::Easy => "easy",
+        Difficulty::Hard => "hard",
+        _ => "normal",
+    }
+}

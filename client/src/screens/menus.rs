@@ -1,0 +1,93 @@
+//! The title screen's menus.
+
+use protocol::{ErrorCode, Failure};
+
+use super::board::Topic;
+use super::form::Purpose;
+use crate::address::host_of;
+use crate::profile::SavedRun;
+use crate::ui::{FAINT, HARM, Menu};
+use crate::visit::Dungeon;
+use crate::{Place, Visit};
+
+#[derive(Clone)]
+pub(super) enum Choice {
+    ListRuns,
+    Resume(Box<SavedRun>),
+    Forget(Box<SavedRun>),
+    Ask(Purpose),
+    Rename(Box<Visit>),
+    Go(Box<Visit>),
+    Daily,
+    Browse(Topic),
+    Options,
+    Back,
+    Quit,
+}
+
+pub(super) fn main(runs: &[SavedRun]) -> Menu<Choice> {
+    Menu::new("")
+        .permanent()
+        .choice_if(!runs.is_empty(), 'c', "Continue", Choice::ListRuns)
+        .choice('p', "Play alone", Choice::Ask(Purpose::Alone(Dungeon::Fresh)))
+        .choice('h', "Host a game for friends", Choice::Ask(Purpose::Host(Dungeon::Fresh)))
+        .choice('j', "Join a friend's game", Choice::Ask(Purpose::Join))
+        .choice('d', "Daily run", Choice::Daily)
+        .choice('s', "Scores", Choice::Browse(Topic::Best))
+        .choice('r', "Replays", Choice::Browse(Topic::Replays))
+        .choice('o', "Options", Choice::Options)
+        .choice('q', "Quit", Choice::Quit)
+}
+
+pub(super) fn daily() -> Menu<Choice> {
+    Menu::new("Daily run")
+        .say("One dungeon a day, with a board of its own. Only your first try is ranked. The next opens at midnight, UTC.")
+        .say_in(FAINT, "Each machine has its own. To race other parties, join the same server.")
+        .choice('p', "Play it alone", Choice::Ask(Purpose::Alone(Dungeon::Daily)))
+        .choice('h', "Host it for friends", Choice::Ask(Purpose::Host(Dungeon::Daily)))
+        .choice('s', "Today's scores", Choice::Browse(Topic::Daily(None)))
+}
+
+/// Says why the player did not get in. None if the remedy is in the form for joining.
+pub(super) fn turned_away(mut visit: Visit, failure: &Failure) -> Option<Menu<Choice>> {
+    let menu = Menu::new("Not yet").say_in(HARM, &failure.message);
+    if failure.code == ErrorCode::NeedsRewind {
+        visit.hello.rewind = true;
+        return Some(menu.choice('y', "Go back that far, and play on", Choice::Go(Box::new(visit))));
+    }
+    if failure.absent.is_empty() {
+        let resumed = visit.hello.run.is_some() && failure.code != ErrorCode::BadPassword;
+        return (visit.place == Place::Home || resumed || visit.hello.daily).then_some(menu);
+    }
+    let claim = |name: &String| {
+        let mut visit = visit.clone();
+        (visit.hello.name, visit.hello.claim) = (name.clone(), true);
+        (format!("I am {name}"), Choice::Go(Box::new(visit)))
+    };
+    let menu = menu.say("If one of these heroes is yours, the party can hand it back.");
+    let (menu, taken) = (menu.list(failure.absent.iter().map(claim)), failure.code == ErrorCode::NameTaken);
+    Some(menu.choice_if(taken, 'n', "Join under another name", Choice::Rename(Box::new(visit))))
+}
+
+pub(super) fn runs(runs: &[SavedRun]) -> Menu<Choice> {
+    let menu = Menu::new("Continue").say_in(FAINT, "Delete takes a run off this list.");
+    menu.list(runs.iter().map(|run| (describe(run), Choice::Resume(Box::new(run.clone())))))
+}
+
+pub(super) fn forget(run: &SavedRun) -> Menu<Choice> {
+    Menu::new("Take this run off the list?")
+        .say(describe(run))
+        .choice('n', "No, keep it", Choice::Back)
+        .choice('y', "Yes, forget it", Choice::Forget(Box::new(run.clone())))
+}
+
+fn describe(run: &SavedRun) -> String {
+    let friends: Vec<&str> = run.party.iter().map(String::as_str).filter(|&name| name != run.name).collect();
+    let company = if friends.is_empty() { "alone".into() } else { format!("with {}", friends.join(", ")) };
+    let place = match (&run.place, run.port) {
+        (Place::Remote(url), _) => format!("at {}", host_of(url)),
+        (Place::Home, Some(_)) => "hosted here".into(),
+        (Place::Home, None) => "here".into(),
+    };
+    format!("{} {company} · floor {} · {place}", run.name, run.depth)
+}

@@ -1,0 +1,80 @@
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use client::Recording;
+use protocol::limits;
+use server::store::{Audience, Durability, RunId, Shelf, SqliteStore, Store};
+
+use super::play;
+use crate::files::{self, DataFolder};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A replay file, or a run's id or the start of one [default: choose from a list]
+    #[arg(value_name = "RUN|FILE")]
+    run: Option<PathBuf>,
+    /// Write the run to a new file for a friend, and play nothing. With no run named, it is the latest
+    #[arg(long, value_name = "FILE")]
+    export: Option<PathBuf>,
+    #[command(flatten)]
+    player: play::Player,
+}
+
+pub(crate) async fn run(Args { run, export, player }: Args, data: DataFolder) -> Result<()> {
+    if run.is_none() && export.is_none() {
+        return play::in_terminal(player, play::Hosting::default(), |app| app.browse_replays()).await;
+    }
+    let run = run.unwrap_or_default();
+    let (name, file) = match run.to_str().filter(|text| is_an_id(text) && !run.is_file()) {
+        Some(start) => stored(&data.path()?, &start.to_ascii_lowercase())?,
+        None => (run.display().to_string(), read(&run)?),
+    };
+    let recording = Recording::open(&file).map_err(|error| anyhow!("{name} {error}."))?;
+    let Some(path) = export else {
+        return play::in_terminal(player, play::Hosting::default(), |app| app.watch(recording)).await;
+    };
+    files::write_new(&path, &file).map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => anyhow!("{} exists already; choose another name.", path.display()),
+        _ => anyhow!("Cannot write {}: {error}.", path.display()),
+    })?;
+    let (path, size) = (path.display(), file.len().div_ceil(1024));
+    writeln!(io::stdout(), "{name} is in {path} ({size} KiB). To watch it: torchbound replay {path}").ok();
+    Ok(())
+}
+
+fn is_an_id(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_hexdigit())
+}
+
+/// Reads one byte more than a replay can have, so that a larger file is known for what it is.
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read =
+        File::open(path).and_then(|file| file.take(limits::REPLAY_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.with_context(|| format!("Cannot read {}", path.display()))?;
+    Ok(bytes)
+}
+
+/// What to call the run whose id starts so, and its file. With an empty start, it is the latest.
+fn stored(folder: &Path, start: &str) -> Result<(String, Vec<u8>)> {
+    let mut store = SqliteStore::open(folder, Durability::EverySecond)?;
+    let unreadable = || format!("Cannot read the runs in {}", folder.display());
+    let cards =
+        store.cards(&Shelf::StartingWith(start.to_owned()), Audience::Owner).with_context(unreadable)?;
+    let card = match &cards[..] {
+        [] if start.is_empty() => bail!("No run has been played in {} yet.", folder.display()),
+        [] => {
+            bail!("{start} is no file, and no run in {}. `torchbound replay` lists them.", folder.display())
+        }
+        [one, another, ..] if !start.is_empty() => {
+            bail!("{start} is the start of both {} and {}; type more of it.", one.run, another.run)
+        }
+        [card, ..] => card.clone(),
+    };
+    let name = format!("Run {}", card.run);
+    let chunks = store.replay(&RunId(card.run.as_str().into())).with_context(unreadable)?;
+    let file = server::replay_file(card, &chunks).with_context(|| format!("{name} is damaged"))?;
+    Ok((name, file))
+}

@@ -1,0 +1,177 @@
+//! The lobby, the scoreboards, the daily run and replays, over a socket and over HTTP.
+
+use protocol::{
+    Action, Ask, ClientMessage, Difficulty, Dir, ErrorCode, Hello, Listing, Question, Ranking, ReplayFile,
+    ServerMessage, Status,
+};
+use tactics::{Bot, Style};
+
+use super::{NO_LIMITS, ROOM, get, get_with};
+use crate::rig::served::Served;
+use crate::rig::socket::{Player, Socket, hello, refusal};
+
+fn ask(socket: &mut Socket, question: Question, password: Option<&str>) -> ServerMessage {
+    socket.send(&ClientMessage::Ask(Ask::new(question, password.map(Into::into))));
+    socket.hear().unwrap()
+}
+
+#[track_caller]
+fn listing(server: &Served, question: Question) -> Listing {
+    match ask(&mut Socket::open(&server.address), question, None) {
+        ServerMessage::Listing(listing) => listing,
+        other => panic!("{other:?}"),
+    }
+}
+
+fn replay(server: &Served, run: &str) -> Result<Vec<u8>, ErrorCode> {
+    let (mut socket, mut file) = (Socket::open(&server.address), Vec::new());
+    let mut message = ask(&mut socket, Question::Replay { run: run.into() }, None);
+    loop {
+        match message {
+            ServerMessage::Replay(part) if file.len() + part.bytes.len() == part.size => {
+                return Ok([file, part.bytes].concat());
+            }
+            ServerMessage::Replay(part) => file.extend(part.bytes),
+            ServerMessage::Error(failure) => return Err(failure.code),
+            other => panic!("{other:?}"),
+        }
+        message = socket.hear().unwrap();
+    }
+}
+
+fn over_http(server: &Served, path: &str) -> Listing {
+    serde_json::from_str(get(&server.address, path).split_once("\r\n\r\n").unwrap().1).unwrap()
+}
+
+fn enter(server: &Served, name: &str, game: &str, change: impl FnOnce(&mut Hello)) -> Player {
+    let mut hello = hello(name, game);
+    change(&mut hello);
+    Socket::open(&server.address).greet(hello).unwrap()
+}
+
+/// A reckless hero, alone in a hard dungeon, does not last long.
+fn rush_to_the_end(mut player: Player) -> Player {
+    let mut bot = Bot::new(player.you, Style::Reckless);
+    while player.view.status == Status::Playing {
+        assert!(player.seq < 50_000, "the run does not end");
+        let action = bot.choose(&player.view);
+        player.ask(action.unwrap_or_else(|| {
+            bot.nudge();
+            Action::Wait
+        }));
+        while player.hero().last_seq < player.seq {
+            if let ServerMessage::Refused(_) = player.hear().unwrap() {
+                bot.refused();
+                break;
+            }
+        }
+    }
+    player
+}
+
+fn hard_daily(hello: &mut Hello) {
+    (hello.daily, hello.difficulty) = (true, Some(Difficulty::Hard));
+}
+
+#[test]
+fn the_lobby_lists_open_games_and_no_private_one_and_a_hello_can_follow() {
+    let mut server = Served::start(Some(ROOM), &[]);
+    let _open = [Player::join(&server.address, "Ada", "crypt"), Player::join(&server.address, "Bo", "crypt")];
+    let _private = enter(&server, "Cy", "attic", |hello| hello.invite = Some("code".into()));
+    let games = listing(&server, Question::Games);
+    let [game] = &games.runs[..] else { panic!("{games:?}") };
+    assert_eq!((&*game.game, &*game.heroes[1].name, game.room, game.active), ("crypt", "Bo", 6, true));
+    assert_eq!(over_http(&server, "/api/games").runs, games.runs);
+    assert_eq!(replay(&server, &game.run), Err(ErrorCode::NotAllowed));
+
+    server.restart();
+    let mut socket = Socket::open(&server.address);
+    let ServerMessage::Listing(games) = ask(&mut socket, Question::Games, None) else { panic!() };
+    assert!(games.runs.len() == 1 && !games.runs[0].active && games.may_create && !games.has_daily);
+    assert_eq!(socket.greet(hello("Di", "crypt")).unwrap().view.heroes().count(), 3);
+}
+
+#[test]
+fn questions_need_the_password_and_wrong_guesses_are_throttled_on_both_routes() {
+    let server = Served::start(Some(ROOM), &["--password", "sesame"]);
+    let by_socket = |password| match ask(&mut Socket::open(&server.address), Question::Games, password) {
+        ServerMessage::Error(failure) => Some(failure.code),
+        _ => None,
+    };
+    let by_http =
+        |password| get_with(&server.address, "/api/scores", &format!("authorization: Bearer {password}\r\n"));
+    assert_eq!([by_socket(None), by_socket(Some("sesame"))], [Some(ErrorCode::BadPassword), None]);
+    assert!(by_http("sesame").starts_with("HTTP/1.1 200") && by_http("no").starts_with("HTTP/1.1 401"));
+    assert!((0..100).any(|_| by_http("no").starts_with("HTTP/1.1 429")));
+    assert!((0..100).any(|_| by_socket(Some("no")) == Some(ErrorCode::RateLimited)));
+}
+
+#[test]
+fn a_finished_run_is_scored_for_good_and_anyone_can_fetch_its_replay() {
+    let mut server = Served::start(None, NO_LIMITS);
+    let ada =
+        rush_to_the_end(enter(&server, "Ada", "crypt", |hello| hello.difficulty = Some(Difficulty::Hard)));
+    server.restart();
+    let scores = listing(&server, Question::Scores).runs;
+    assert_eq!((scores.len(), scores[0].status, scores[0].ranking), (1, ada.view.status, Ranking::Ranked));
+    assert_eq!(over_http(&server, "/api/scores").runs, scores);
+    assert!(scores[0].points > Some(0) && listing(&server, Question::Games).runs.is_empty());
+
+    let file = replay(&server, &scores[0].run).unwrap();
+    assert_eq!(ReplayFile::parse(&file).unwrap().card, scores[0]);
+    assert!(client::Recording::open(&file).is_ok());
+    assert_eq!(replay(&server, &scores[0].run[..8]), Err(ErrorCode::NoGame));
+}
+
+#[test]
+fn a_private_run_leaves_no_trace_outside() {
+    let server = Served::start(Some("map = '1>'"), &[]);
+    let mut secret = hello("Ada", "attic");
+    secret.invite = Some("code".into());
+    let mut socket = Socket::open(&server.address);
+    socket.send(&ClientMessage::Hello(Box::new(secret.clone())));
+    let Some(ServerMessage::Welcome(welcome)) = socket.hear() else { panic!("no welcome") };
+    let mut ada = Socket::open(&server.address).greet(secret).unwrap();
+    ada.act(Action::step(Dir::E));
+    ada.act(Action::Descend);
+    assert_eq!((ada.view.status, replay(&server, &welcome.run)), (Status::Victory, Err(ErrorCode::NoGame)));
+    assert!(over_http(&server, "/api/replays").runs.is_empty());
+    assert!(get(&server.address, &format!("/api/replays/{}", welcome.run)).starts_with("HTTP/1.1 404"));
+}
+
+#[test]
+fn the_daily_dungeon_is_one_for_a_server_and_another_for_the_next() {
+    let (mut server, other) = (Served::start(None, &[]), Served::start(None, &[]));
+    let sight = |server: &Served, game| {
+        let player = enter(server, "Ada", game, hard_daily);
+        (player.hero().pos(), player.view.tiles)
+    };
+    let first = sight(&server, "one");
+    server.restart();
+    let second = sight(&server, "two");
+    let games = listing(&server, Question::Games).runs;
+    // Midnight may have come between the two.
+    assert_eq!(first == second, games[0].day == games[1].day);
+    assert!(first != sight(&other, "one"));
+
+    let mut seeded = hello("Bo", "three");
+    (seeded.daily, seeded.seed) = (true, Some("mine".into()));
+    assert_eq!(refusal(&server.address, seeded).code, ErrorCode::BadMessage);
+}
+
+#[test]
+fn a_daily_run_keeps_its_secrets_and_a_second_try_has_no_rank() {
+    let server = Served::start(None, NO_LIMITS);
+    drop(enter(&server, "Ada", "given up", hard_daily));
+    let first_day = listing(&server, Question::Games).runs[0].day;
+    let second = enter(&server, "Ada", "again", hard_daily);
+    let day = listing(&server, Question::Games).runs.iter().find(|run| run.game == "again").unwrap().day;
+    assert_eq!(rush_to_the_end(second).view.party.seed, None);
+
+    let board = over_http(&server, &format!("/api/scores?day={day}"));
+    assert_eq!((board.runs.len(), board.runs[0].retry), (1, day == first_day));
+    let fetched = replay(&server, &board.runs[0].run);
+    assert!(fetched == Err(ErrorCode::NotAllowed) || listing(&server, Question::Games).today > day);
+    assert!(listing(&server, Question::Scores).runs.is_empty());
+    assert!(get(&server.address, "/api/scores?day=soon").starts_with("HTTP/1.1 400"));
+}
