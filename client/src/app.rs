@@ -61,6 +61,8 @@ pub struct App {
     story: Story,
     /// New runs are practice, and start on this floor.
     start_depth: Option<u32>,
+    /// New runs are in this dungeon, and unranked.
+    seed: Option<String>,
     profiles: Box<dyn ProfileStore>,
     /// The run as the profile last heard of it.
     remembered: Option<SavedRun>,
@@ -93,6 +95,7 @@ impl App {
             screen: Screen::Title(Box::new(Title::new(profile.runs, &default_name))),
             story: Story::default(),
             start_depth: None,
+            seed: None,
             profiles,
             remembered: None,
             default_name,
@@ -110,8 +113,8 @@ impl App {
         &self.default_name
     }
 
-    pub fn practise_from(&mut self, depth: Option<u32>) {
-        self.start_depth = depth;
+    pub fn practise(&mut self, start_depth: Option<u32>, seed: Option<String>) {
+        (self.start_depth, self.seed) = (start_depth, seed);
     }
 
     /// Skips the title screen.
@@ -158,7 +161,10 @@ impl App {
             (Screen::Play(play), event) => {
                 let watching = matches!(&event, Event::Typed(typed) if self.story.take(typed, now));
                 let ending = if watching { None } else { play.update(event, now) };
-                self.story.follow(&play.link, now);
+                // A scene would swallow the rest of the sentence.
+                if !play.is_chatting() {
+                    self.story.follow(&play.link, now);
+                }
                 self.follow_play(ending);
             }
         }
@@ -248,8 +254,10 @@ impl App {
         if let Err(error) = stored {
             return self.turned_away(visit, Failure::new(ErrorCode::Unavailable, error.to_string()));
         }
-        (visit.hello.hearth, visit.hello.start_depth, self.story) =
-            (true, self.start_depth.filter(|_| !visit.hello.daily), Story::default());
+        (visit.hello.hearth, self.story) = (true, Story::default());
+        if !visit.hello.daily {
+            (visit.hello.start_depth, visit.hello.seed) = (self.start_depth, self.seed.clone());
+        }
         self.default_name.clone_from(&visit.hello.name);
         self.effects.extend(visit.port.map(Effect::OpenToFriends));
         let mut play = Play::new(link(visit.hello.clone()), visit, self.settings.clone());

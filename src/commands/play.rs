@@ -29,6 +29,9 @@ pub(crate) struct Player {
     /// Make any new run an unranked practice that starts on this floor, with a level and kit to match
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     start_depth: Option<u32>,
+    /// Make any new run an unranked one in the dungeon of this seed
+    #[arg(long, value_name = "TEXT")]
+    seed: Option<String>,
 }
 
 #[derive(Default, clap::Args)]
@@ -57,7 +60,7 @@ pub(crate) async fn in_terminal(
     let login = env::var("USER").or_else(|_| env::var("USERNAME")).unwrap_or_default();
     let settings = SettingsFile::open(settings_path, Theme::detect(|name| env::var(name).ok()))?;
     let mut app = App::new(ProfileFile::in_folder(&folder), settings.settings().clone(), &login)?;
-    app.practise_from(player.start_depth);
+    app.practise(player.start_depth, player.seed);
     prepare(&mut app);
     match client::terminal::run(app, settings, HomeServer::new(folder, hosting.port, content)).await {
         Exit::Failed(why) => bail!(why),

@@ -6,3 +6,5 @@ pub(crate) mod proxy;
 pub(crate) mod pty;
 pub(crate) mod served;
 pub(crate) mod socket;
+#[cfg(unix)]
+pub(crate) mod svg;

@@ -12,10 +12,16 @@ use rustix::process::{Pid, Signal, kill_process};
 const BINARY: &str = env!("CARGO_BIN_EXE_torchbound");
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(40);
-const ROWS: u16 = 40;
-const COLUMNS: u16 = 110;
+/// With no colour, on the map the player is `@` and each friend is a digit.
+const PLAIN: Window = Window { rows: 40, columns: 110, colours: ("NO_COLOR", "1") };
+const COLOURED: Window = Window { rows: 24, columns: 80, colours: ("COLORTERM", "truecolor") };
 
-/// It has no colour, so that on the map the player is `@` and each friend is a digit.
+struct Window {
+    rows: u16,
+    columns: u16,
+    colours: (&'static str, &'static str),
+}
+
 pub(crate) struct Pty {
     process: Process,
     master: Box<dyn MasterPty + Send>,
@@ -33,23 +39,28 @@ struct Process(Box<dyn Child + Send + Sync>);
 impl Pty {
     /// Runs `torchbound` with these arguments, for the person whose files are in `home`.
     pub(crate) fn run(home: &Path, arguments: &[&str]) -> Self {
-        Self::spawn(home, &[&[BINARY], arguments].concat())
+        Self::spawn(home, &[&[BINARY], arguments].concat(), PLAIN)
+    }
+
+    /// As `run`, in true colour and in the usual window of 80 by 24.
+    pub(crate) fn run_in_colour(home: &Path, arguments: &[&str]) -> Self {
+        Self::spawn(home, &[&[BINARY], arguments].concat(), COLOURED)
     }
 
     /// Runs a script in a shell with job control. `$0` is the binary.
     pub(crate) fn run_script(home: &Path, script: &str) -> Self {
-        Self::spawn(home, &["/bin/sh", "-c", &format!("set -m; {script}"), BINARY])
+        Self::spawn(home, &["/bin/sh", "-c", &format!("set -m; {script}"), BINARY], PLAIN)
     }
 
-    fn spawn(home: &Path, words: &[&str]) -> Self {
+    fn spawn(home: &Path, words: &[&str], Window { rows, columns, colours }: Window) -> Self {
         let mut command = CommandBuilder::from_argv(words.iter().map(Into::into).collect());
         command.env_clear();
         command.cwd(home);
         command.env("TORCHBOUND_DATA", home.join("data"));
-        for (name, value) in [("TERM", "xterm-256color"), ("LANG", "C.UTF-8"), ("NO_COLOR", "1")] {
+        for (name, value) in [("TERM", "xterm-256color"), ("LANG", "C.UTF-8"), colours] {
             command.env(name, value);
         }
-        let pair = native_pty_system().openpty(size(ROWS)).unwrap();
+        let pair = native_pty_system().openpty(size(rows, columns)).unwrap();
         let first_modes = line_modes(&*pair.master);
         let process = Process(pair.slave.spawn_command(command).unwrap());
         let (mut source, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
@@ -59,13 +70,17 @@ impl Pty {
                 && sender.send(buffer[..count].to_vec()).is_ok()
             {}
         });
-        let (keyboard, parser) = (pair.master.take_writer().unwrap(), vt100::Parser::new(ROWS, COLUMNS, 0));
+        let (keyboard, parser) = (pair.master.take_writer().unwrap(), vt100::Parser::new(rows, columns, 0));
         Self { process, master: pair.master, keyboard, output, reader, parser, first_modes, written: 0 }
     }
 
     pub(crate) fn keys(&mut self, keys: &str) -> &mut Self {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         self
+    }
+
+    pub(crate) fn screen(&self) -> &vt100::Screen {
+        self.parser.screen()
     }
 
     pub(crate) fn text(&self) -> String {
@@ -119,7 +134,7 @@ impl Pty {
     /// Waits for a phrase, and clicks on it.
     #[track_caller]
     pub(crate) fn clicks(&mut self, phrase: &str) -> &mut Self {
-        let rows: Vec<_> = self.sees(phrase).parser.screen().rows(0, COLUMNS).collect();
+        let rows: Vec<_> = self.sees(phrase).parser.screen().rows(0, u16::MAX).collect();
         let place = |(row, y): (&String, u16)| Some((row[..row.find(phrase)?].chars().count() + 1, y));
         let (x, y) = rows.iter().zip(1..).find_map(place).unwrap();
         self.keys(&format!("\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m"))
@@ -130,7 +145,7 @@ impl Pty {
         let Self { mut process, master, keyboard, output, reader, .. } = self;
         // The reader holds the window open too, and lets go at the next thing that it reads.
         drop(output);
-        master.resize(size(ROWS + 1)).unwrap();
+        master.resize(size(PLAIN.rows + 1, PLAIN.columns)).unwrap();
         reader.join().unwrap();
         drop((master, keyboard));
         let closed = Instant::now();
@@ -171,8 +186,8 @@ impl Drop for Process {
     }
 }
 
-fn size(rows: u16) -> PtySize {
-    PtySize { rows, cols: COLUMNS, ..PtySize::default() }
+fn size(rows: u16, cols: u16) -> PtySize {
+    PtySize { rows, cols, ..PtySize::default() }
 }
 
 fn line_modes(master: &dyn MasterPty) -> String {

@@ -53,7 +53,7 @@ fn play_through(cut: impl FnOnce(&Proxy, &mut [Pty; 2], &mut Pty)) {
     strike(&mut players, &mut cy, "6", 2);
     cut(&proxy, &mut players, &mut cy);
     for player in &mut players {
-        player.keys("l?").sees("Any key closes").keys(" ").sees(ON_THE_MAP);
+        player.keys("l?").sees("next page").keys("\x1b").sees(ON_THE_MAP);
     }
     proxy.set(Line::Open);
     for player in &mut players {

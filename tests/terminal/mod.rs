@@ -4,6 +4,8 @@ mod bad_input;
 mod bad_network;
 mod coming_back;
 mod leaving;
+mod moving;
+mod picture;
 mod pointing;
 mod replays;
 mod settings;

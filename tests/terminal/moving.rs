@@ -34,7 +34,9 @@ o = { monster = "orc", hp = 1, awake = true }
 /// The column and row at which the map shows a sign.
 fn place_of(text: &str, sign: char) -> Option<(usize, usize)> {
     let map_rows = text.lines().enumerate().filter(|(_, line)| line.contains("#·") || line.contains("#@"));
-    map_rows.into_iter().find_map(|(y, line)| Some((line.split('│').next()?.chars().position(|it| it == sign)?, y)))
+    map_rows
+        .into_iter()
+        .find_map(|(y, line)| Some((line.split('│').next()?.chars().position(|it| it == sign)?, y)))
 }
 
 fn steps_from_the_start(text: &str) -> Option<usize> {

@@ -50,7 +50,7 @@ fn an_option_takes_effect_at_once_and_is_there_next_time() {
         (Served::start(Some(EMPTY_ROOM), &[]), Person::with_settings("# Mine\nmouse = true\n"));
     let mut pty = ada.joins(&server.address);
     assert!(pty.reports_mouse());
-    pty.keys("O").sees("Key preset").keys("up").sees("WASD");
+    pty.keys("O").sees("Key preset").keys("up").sees("Key preset    WASD");
     assert!(!pty.reports_mouse());
     assert_eq!(fs::read_to_string(ada.settings()).unwrap(), "# Mine\nmouse = false\npreset = \"wasd\"\n");
     pty.keys("\x03\x03").ends();

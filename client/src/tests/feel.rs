@@ -23,7 +23,8 @@ impl Client {
 
     fn keeping_still() -> Self {
         let mut client = Self::at_title(NO_COLOUR);
-        let settings = Settings { reduced_motion: true, ..client.app.settings().clone() };
+        let mut settings = client.app.settings().clone();
+        settings.reduced_motion = true;
         client.app = App::with_store(Box::new(Profile::default()), settings, "Ada").unwrap();
         client.app.go_straight_to(Visit::remote("example.org".parse().unwrap(), "Ada", None, None));
         let welcome = json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": ADA, "token": "t"});

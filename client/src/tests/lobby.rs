@@ -105,21 +105,6 @@ pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
     ]
 }
 
-/// Draws each at every odd size, and compares it with its snapshot at 80x24.
-pub(super) fn check_screens(screens: Vec<(&'static str, Client)>) {
-    for (name, client) in screens {
-        for (width, height) in [(0, 0), (1, 1), (60, 18), (61, 19), (69, 200), (300, 18)] {
-            client.picture(width, height);
-        }
-        insta::assert_snapshot!(name, client.screen().replace(env!("CARGO_PKG_VERSION"), "X.Y.Z"));
-    }
-}
-
-#[test]
-fn the_lobby_and_the_boards_are_complete_at_80x24() {
-    check_screens(screens(TRUE_COLOUR));
-}
-
 #[test]
 fn a_bare_address_asks_for_the_games_and_hangs_up_on_the_answer() {
     let mut client = Client::approaching(TRUE_COLOUR);
@@ -152,7 +137,7 @@ fn a_new_game_gets_a_free_name_and_can_be_private() {
 #[test]
 fn the_daily_run_is_asked_for_at_home_and_in_a_lobby_and_is_never_practice() {
     let mut at_home = Client::at_title(TRUE_COLOUR);
-    at_home.app.practise_from(Some(5));
+    at_home.app.practise(Some(5), None);
     let hello = at_home.keys("dp").press(Key::Enter).greets();
     assert!(hello.daily && hello.start_depth.is_none());
     let hello = Client::in_lobby(TRUE_COLOUR).keys("d").press(Key::Enter).greets();

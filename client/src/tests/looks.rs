@@ -26,7 +26,9 @@ fn every_screen_takes_any_size_and_comes_back_the_same() {
             text_of(terminal.draw(|frame| client.app.draw(frame)).unwrap().buffer)
         };
         let before = draw_at(80, 24);
-        for (width, height) in [(0, 0), (1, 1), (0, 24), (80, 0), (2, 80), (60, 18), (61, 19), (250, 70)] {
+        for (width, height) in
+            [(0, 0), (1, 1), (0, 24), (80, 0), (2, 80), (60, 18), (61, 19), (69, 200), (300, 18)]
+        {
             draw_at(width, height);
         }
         assert!(draw_at(80, 2).starts_with("Too small"), "{name}");
@@ -59,10 +61,9 @@ fn without_unicode_every_sign_has_an_ascii_stand_in() {
     let unicode = every_screen(TRUE_COLOUR, &room());
     for ((name, plain), (_, rich)) in every_screen("LANG=C", &room()).into_iter().zip(unicode) {
         let (plain, rich) = (plain.screen(), rich.screen());
-        assert!(
-            plain.is_ascii() && plain.matches('?').count() == rich.matches('?').count(),
-            "{name}\n{plain}"
-        );
+        // The letters of a name can have none.
+        let unspellable = rich.chars().filter(|&c| c == '?' || c.is_alphabetic() && !c.is_ascii()).count();
+        assert!(plain.is_ascii() && plain.matches('?').count() == unspellable, "{name}\n{plain}");
     }
     for (name, client) in every_screen("LANG=C", &room_with_friend("Zoë 李")) {
         assert!(client.screen().is_ascii(), "{name}");

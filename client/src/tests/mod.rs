@@ -246,6 +246,7 @@ fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static str, Clien
         ("play", play()),
         reach("chat", play(), |client| client.keys("tbehind you")),
         reach("help", play(), |client| client.keys("?")),
+        reach("options", play(), |client| client.keys("O")),
         reach("pack", play(), |client| client.keys("i")),
         reach("item", play(), |client| client.keys("ia")),
         reach("menu", play(), |client| client.press(Key::Esc)),
@@ -258,6 +259,8 @@ fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static str, Clien
         reach("game over", play(), |client| client.hear_diff(json!({"status": "defeat"}))),
     ];
     screens.extend(worlds::screens_of_the_hall(environment));
-    screens.extend(party::screens(environment));
+    for more in [party::screens, seeing::screens, lobby::screens, replays::screens] {
+        screens.extend(more(environment));
+    }
     screens
 }

@@ -2,7 +2,7 @@
 
 use protocol::{Question, ReplayFile, ReplayPart, ServerMessage};
 
-use super::lobby::{card, check_screens, scores};
+use super::lobby::{card, scores};
 use super::*;
 use crate::Recording;
 
@@ -74,11 +74,6 @@ pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
     let mut list = Client::at_title(environment);
     list.keys("r").answer(scores());
     vec![("replays", list), watching("replay", "5+"), watching("replay_keys", "?")]
-}
-
-#[test]
-fn the_viewer_is_complete_at_80x24() {
-    check_screens(screens(TRUE_COLOUR));
 }
 
 #[test]

@@ -66,13 +66,6 @@ pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
     ]
 }
 
-#[test]
-fn the_screens_for_seeing_are_complete_at_80x24() {
-    for (name, client) in screens(TRUE_COLOUR) {
-        insta::assert_snapshot!(name, client.screen());
-    }
-}
-
 #[cfg(unix)]
 #[test]
 fn the_overview_reads_in_ascii_without_colour_and_shows_pings() {

@@ -54,3 +54,14 @@ fn a_scene_and_a_recap_fit_any_window() {
         );
     }
 }
+
+#[test]
+fn a_scene_waits_for_a_sentence_to_be_finished() {
+    let (mut client, tale) = (Client::in_room(), with_a_scene(0));
+    client.keys("tsee you ").hear_diff(json!({"legend": tale["legend"], "party": tale["party"]}));
+    assert_eq!(
+        client.keys("below").press(Key::Enter).sent(),
+        [ClientMessage::Chat { text: "see you below".into() }]
+    );
+    assert!(client.after(500).screen().contains("The first"), "{}", client.screen());
+}

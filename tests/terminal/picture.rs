@@ -1,0 +1,53 @@
+//! Makes the README's picture.
+
+use std::{env, fs};
+
+use super::*;
+use crate::rig::svg;
+
+const SEED: &str = "lantern";
+const DEPTH: u32 = 4;
+
+#[test]
+#[ignore = "it makes a picture, in the file that PICTURE names"]
+fn two_friends_in_a_fight_make_a_picture() {
+    let (server, people) = (Served::start(None, &[]), [Person::new("Ada"), Person::new("Bo")]);
+    let [mut ada, mut bo] = people.each_ref().map(|person| {
+        fs::create_dir(person.home.path().join("data")).unwrap();
+        fs::write(person.home.path().join("data/settings.toml"), "tips = false\nreduced_motion = true")
+            .unwrap();
+        let arguments = [
+            "join",
+            &server.address,
+            "--name",
+            person.name,
+            "--seed",
+            SEED,
+            "--start-depth",
+            &DEPTH.to_string(),
+        ];
+        let mut pty = Pty::run_in_colour(person.home.path(), &arguments);
+        pty.sees("I am ready").keys("\x1b").sees(ON_THE_MAP);
+        for _ in 1..DEPTH {
+            pty.keys("+").sees("Enter choose").keys("\r").sees(ON_THE_MAP).says("Chosen.");
+        }
+        pty
+    });
+    ada.keys(">");
+    bo.keys(">");
+    for player in [&mut ada, &mut bo] {
+        player.sees("Esc skip").keys("\x1b").sees(ON_THE_MAP);
+    }
+    bo.keys("e").sees("Following Ada");
+    // Talking takes the last stop off the top line.
+    for words in ["This way.", "Quietly now.", "I will go first.", "Stay close.", "Nearly there."] {
+        if !ada.text().contains("wakes") {
+            ada.says(words).keys("o").sees("Stopped");
+        }
+    }
+    bo.says("Hold them there, I have a clear shot.");
+    ada.sees("clear shot").keys("aa").sees("Waiting for Bo");
+    bo.sees("Waiting for you").keys("a").sees("confirm");
+    let file = env::var_os("PICTURE").map_or(server.home().join("picture.svg"), Into::into);
+    fs::write(file, svg::picture(&[ada.screen(), bo.screen()])).unwrap();
+}
