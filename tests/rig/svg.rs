@@ -20,8 +20,7 @@ pub(crate) fn picture(screens: &[&Screen]) -> String {
         body += "</g>\n";
         (left, height) = (left + columns * CELL.0 + GAP, height.max(rows * CELL.1));
     }
-    let font =
-        r#"font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="15" text-anchor="middle""#;
+    let font = r#"font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="15""#;
     let size = format!(r#"width="{0}" height="{height}" viewBox="0 0 {0} {height}""#, left - GAP);
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" {size} {font} shape-rendering=\"crispEdges\">\n{body}</svg>\n"
@@ -38,9 +37,10 @@ fn draw_row(svg: &mut String, cells: &[&Cell], y: u16) {
     // Each glyph is placed by itself, so that it keeps to its cell in any font.
     let glyphs: Vec<(u16, &&Cell)> =
         (0..).zip(cells).filter(|(_, cell)| !cell.contents().trim().is_empty()).collect();
-    for run in glyphs.chunk_by(|(_, a), (_, b)| (a.fgcolor(), a.bold()) == (b.fgcolor(), b.bold())) {
-        let places: Vec<String> =
-            run.iter().map(|(column, _)| (column * CELL.0 + CELL.0 / 2).to_string()).collect();
+    for run in
+        glyphs.chunk_by(|(x, a), (next, b)| (x + 1, a.fgcolor(), a.bold()) == (*next, b.fgcolor(), b.bold()))
+    {
+        let places: Vec<String> = run.iter().map(|(column, _)| (column * CELL.0).to_string()).collect();
         let text: String = run.iter().map(|(_, cell)| cell.contents()).collect();
         let (text, first) = (text.replace('&', "&amp;").replace('<', "&lt;"), run[0].1);
         let (fill, weight) = (hex(first.fgcolor()), if first.bold() { r#" font-weight="bold""# } else { "" });

@@ -28,8 +28,12 @@ fn two_friends_in_a_fight_make_a_picture() {
         ];
         let mut pty = Pty::run_in_colour(person.home.path(), &arguments);
         pty.sees("I am ready").keys("\x1b").sees(ON_THE_MAP);
-        for _ in 1..DEPTH {
-            pty.keys("+").sees("Enter choose").keys("\r").sees(ON_THE_MAP).says("Chosen.");
+        for nth in 1..DEPTH {
+            pty.keys("+")
+                .sees("Enter choose")
+                .keys("\r")
+                .sees(ON_THE_MAP)
+                .says(&format!("{} has perk {nth}.", person.name));
         }
         pty
     });
@@ -41,13 +45,14 @@ fn two_friends_in_a_fight_make_a_picture() {
     bo.keys("e").sees("Following Ada");
     // Talking takes the last stop off the top line.
     for words in ["This way.", "Quietly now.", "I will go first.", "Stay close.", "Nearly there."] {
-        if !ada.text().contains("wakes") {
-            ada.says(words).keys("o").sees("Stopped");
+        if ada.says(words).text().contains("wakes") {
+            break;
         }
+        ada.keys("o").until("a stop", |text| text.contains("Stopped") || text.contains("so near"));
     }
-    bo.says("Hold them there, I have a clear shot.");
-    ada.sees("clear shot").keys("aa").sees("Waiting for Bo");
-    bo.sees("Waiting for you").keys("a").sees("confirm");
+    ada.keys("aa").sees("Move!").keys("l").sees("Waiting for Bo");
+    bo.sees("Your move").says("Hold them there!").keys("a").sees("confirm");
+    ada.sees("Hold them there!");
     let file = env::var_os("PICTURE").map_or(server.home().join("picture.svg"), Into::into);
     fs::write(file, svg::picture(&[ada.screen(), bo.screen()])).unwrap();
 }
