@@ -16,6 +16,8 @@ const PROSE_WIDTH: usize = 52;
 const DETAIL_WIDTH: usize = 68;
 /// In a small window, all else gives way to this many choices.
 const FEWEST_ROWS: usize = 4;
+/// More choices than this may well scroll, so the footer keeps room for their count.
+const LONG_LIST: usize = 12;
 
 /// Choices in a box, picked by their key, with the arrows and Enter, or with the mouse.
 pub(crate) struct Menu<T> {
@@ -278,7 +280,8 @@ impl<T: Clone> Menu<T> {
         let labels = self.choices.iter().map(|choice| choice.label.width() + 5);
         let details = self.choices.iter().flat_map(|choice| &choice.detail);
         let details = details.map(|(text, _)| text.width().clamp(PROSE_WIDTH, DETAIL_WIDTH));
-        let frame = [self.title.width() + 2, self.footer().map(|hint| hint.width()).sum()];
+        let count = if self.choices.len() > LONG_LIST { "99 of 99".len() } else { 0 };
+        let frame = [self.title.width() + 2, self.footer().map(|hint| hint.width()).sum::<usize>() + count];
         prose.chain(table).chain(labels).chain(details).chain(frame).max().unwrap_or(0)
     }
 

@@ -86,7 +86,7 @@ pub(super) fn game(play: &Play) -> Menu<Choice> {
         .choice_if(shared, 'i', "Invite a friend", Choice::Open(invite))
         .choice('c', "Companions", Choice::Open(companions::companions))
         .choice_if(shared, 'p', format!("Patience: {}", duration(table.patience_ms)), Choice::Open(patience))
-        .choice_if(stand_in, 'B', "Back soon: step away", Choice::Send(ClientMessage::Leave))
+        .choice_if(stand_in, 'A', "Back soon: step away", Choice::Send(ClientMessage::Leave))
         .choice_if(
             stand_in,
             's',
@@ -109,11 +109,9 @@ fn actions(play: &Play) -> Menu<Choice> {
     let listed =
         BINDINGS.iter().filter(|binding| !binding.help.is_empty() && binding.command != Command::Menu);
     listed.fold(Menu::new("All actions"), |menu, binding| {
-        menu.entry(
-            play.key(binding.command).char(),
-            capitalised(binding.help),
-            Choice::Command(binding.command),
-        )
+        let (key, help) = (play.key(binding.command), capitalised(binding.help));
+        let label = if key.char().is_some() { help } else { format!("{help} ({key})") };
+        menu.entry(key.char(), label, Choice::Command(binding.command))
     })
 }
 
