@@ -4,11 +4,12 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use client::{Home, Pipe};
+use client::{Home, Hosting, Pipe};
 use engine::Content;
 use server::store::{Durability, SqliteStore};
 use server::{Listener, Server, Settings};
 
+use crate::commands::serve;
 use crate::{companions, files};
 
 /// If the wanted port is taken, this many after it are tried.
@@ -22,12 +23,14 @@ pub(crate) struct HomeServer {
     /// None is the built-in content, which is loaded only if a game is played here.
     content: Option<Arc<Content>>,
     server: Option<Server>,
-    open_at: Option<SocketAddr>,
+    /// Where to take ssh, while friends are let in.
+    ssh: Option<SocketAddr>,
+    open_at: Option<Hosting>,
 }
 
 impl HomeServer {
-    pub(crate) fn new(data: PathBuf, port: Option<u16>, content: Option<Arc<Content>>) -> Self {
-        Self { data, port, content, server: None, open_at: None }
+    pub(crate) fn new(data: PathBuf, port: Option<u16>, ssh: Option<SocketAddr>, content: Option<Arc<Content>>) -> Self {
+        Self { data, port, ssh, content, server: None, open_at: None }
     }
 
     fn server(&mut self) -> Result<Server, String> {
@@ -48,9 +51,9 @@ impl Home for HomeServer {
         Ok(Pipe { outgoing, incoming })
     }
 
-    fn open_to_friends(&mut self, port: u16) -> Result<SocketAddr, String> {
-        if let Some(address) = self.open_at {
-            return Ok(address);
+    async fn open_to_friends(&mut self, port: u16) -> Result<Hosting, String> {
+        if let Some(hosting) = self.open_at {
+            return Ok(hosting);
         }
         let port = self.port.unwrap_or(port);
         let bind = |port| Listener::bind((Ipv6Addr::UNSPECIFIED, port).into(), None);
@@ -58,8 +61,13 @@ impl Home for HomeServer {
         let listener =
             bind(port).or_else(spare).map_err(|error| format!("Cannot listen on port {port}: {error}."))?;
         let address = SocketAddr::new(own_address(), listener.address().port());
-        self.server()?.listen(listener);
-        Ok(*self.open_at.insert(address))
+        let ssh = self.ssh.map(|address| serve::bind(address, None, "--ssh")).transpose().map_err(|it| it.to_string())?;
+        let (server, ssh_port) = (self.server()?, ssh.as_ref().map(|ssh| ssh.address().port()));
+        if let Some(ssh) = ssh {
+            gateway::serve_ssh(server.clone(), ssh, listener.url()).await.map_err(|failure| failure.message)?;
+        }
+        server.listen(listener, gateway::pages(server.clone()));
+        Ok(*self.open_at.insert(Hosting { address, ssh_port }))
     }
 
     /// Into the working folder. If the name is taken, it gets a number.

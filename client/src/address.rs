@@ -7,6 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use protocol::DEFAULT_PORT;
 use url::Url;
 
+pub(crate) const LONGEST_ADDRESS: usize = 1024;
 /// Leaves a link with nothing in it that a shell would touch.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
@@ -61,12 +62,39 @@ impl FromStr for Address {
     }
 }
 
+impl Address {
+    /// Reads `GAME` or `GAME+CODE`, as [`ssh_user`] writes them, on the same server.
+    pub fn with_ssh_user(self, user: &str) -> Self {
+        let read = |part: &str| {
+            let escaped = part.replace('%', "%25").replace('=', "%");
+            percent_decode_str(&escaped).decode_utf8_lossy().into_owned()
+        };
+        let (game, invite) = user.split_once('+').map_or((user, None), |(game, code)| (game, Some(code)));
+        Self { game: Some(read(game)), invite: invite.map(read), ..self }
+    }
+
+    /// The server's front page, with no slash at the end.
+    pub fn front_page(&self) -> String {
+        front_page(&self.url)
+    }
+}
+
+pub(crate) fn front_page(url: &str) -> String {
+    url.strip_suffix("/ws").unwrap_or(url).replacen("ws", "http", 1)
+}
+
+/// OpenSSH gives `%` a meaning of its own, and takes a leading `-` for a flag.
+pub(crate) fn ssh_user(game: &str, invite: Option<&str>) -> String {
+    let parts = [game].into_iter().chain(invite).map(|part| utf8_percent_encode(part, ESCAPED).to_string());
+    let user = parts.collect::<Vec<_>>().join("+").replace('%', "=");
+    user.strip_prefix('-').map_or(user.clone(), |rest| format!("=2D{rest}"))
+}
+
 /// The link that brings a friend into a game on the server whose socket is at `url`.
 pub(crate) fn invite_link(url: &str, game: &str, invite: Option<&str>) -> String {
-    let base = url.replacen("ws", "http", 1);
     let parts =
         [game].into_iter().chain(invite).map(|part| format!("/{}", utf8_percent_encode(part, ESCAPED)));
-    format!("{}/join{}", base.strip_suffix("/ws").unwrap_or(&base), parts.collect::<String>())
+    format!("{}/join{}", front_page(url), parts.collect::<String>())
 }
 
 /// The host and port of a socket's URL, for people to read.
@@ -102,6 +130,18 @@ mod tests {
         assert_eq!(link, "https://example.org/games/join/Zo%C3%AB%27s%20%24crypt%2F2/a1");
         let (game, invite) = (Some("Zoë's $crypt/2".into()), Some("a1".into()));
         assert_eq!(link.parse(), Ok(Address { url: "wss://example.org/games/ws".into(), game, invite }));
+    }
+
+    #[test]
+    fn an_ssh_user_names_the_game_and_its_invite_code() {
+        let server: Address = "example.org".parse().unwrap();
+        for (game, invite, user) in
+            [("crypt", None, "crypt"), ("-Zoë's 100%+=", Some("a1"), "=2DZo=C3=AB=27s=20100=25=2B=3D+a1")]
+        {
+            assert_eq!(ssh_user(game, invite), user);
+            let read = server.clone().with_ssh_user(user);
+            assert_eq!((read.game.as_deref(), read.invite.as_deref()), (Some(game), invite));
+        }
     }
 
     #[test]

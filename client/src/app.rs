@@ -1,28 +1,28 @@
 //! The whole client as a model: which screen is up, and how one leads to the next.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::net::SocketAddr;
 use std::time::Instant;
 
 use protocol::{ErrorCode, Failure, Hello, Status, text};
 use ratatui::Frame;
 
+use crate::guest::Lodging;
 use crate::key::{Key, Typed};
 use crate::play::{Ending, Play, same_again};
 use crate::profile::{Profile, ProfileStore, SavedRun};
 use crate::replay::{self, Recording, Viewer};
-use crate::screens::{Outcome, Title};
+use crate::screens::{Known, Outcome, Title};
 use crate::story::Story;
 use crate::ui;
 use crate::visit::Dungeon;
-use crate::{Command, Link, Place, ProfileError, ProfileFile, Settings, Visit};
+use crate::{Command, Hosting, Link, Place, ProfileError, ProfileFile, Settings, Sound, Visit};
 
 pub(crate) enum Event {
     Typed(Typed),
     Connected,
     Heard(String),
     Dropped(String),
-    Hosting(Result<SocketAddr, String>),
+    Hosting(Result<Hosting, String>),
     Wake,
     /// The window is closed, or the process is told to end.
     Terminate,
@@ -72,7 +72,9 @@ pub struct App {
     sent_here: bool,
     settings: Settings,
     effects: VecDeque<Effect>,
-    rings: bool,
+    sounds: BTreeSet<Sound>,
+    lodging: Option<Lodging>,
+    public_url: Option<String>,
     exit: Option<Exit>,
     now: Instant,
 }
@@ -91,8 +93,9 @@ impl App {
         let profile = profiles.load()?;
         let default_name =
             profile.name.unwrap_or_else(|| text::player_name(login).unwrap_or("Hero").to_owned());
+        let known = Known { name: default_name.clone(), runs: profile.runs, servers: profile.servers, lodging: None };
         Ok(Self {
-            screen: Screen::Title(Box::new(Title::new(profile.runs, &default_name))),
+            screen: Screen::Title(Box::new(Title::new(known))),
             story: Story::default(),
             start_depth: None,
             seed: None,
@@ -103,7 +106,9 @@ impl App {
             sent_here: false,
             settings,
             effects: VecDeque::new(),
-            rings: false,
+            sounds: BTreeSet::new(),
+            lodging: None,
+            public_url: profile.public_url,
             exit: None,
             now: Instant::now(),
         })
@@ -136,6 +141,32 @@ impl App {
         self.follow_title(None);
     }
 
+    /// Makes this a guest's client, which opens on the form for this visit, or else on the lobby.
+    pub(crate) fn lodge(&mut self, lodging: Lodging, visit: Option<Visit>) {
+        (self.default_name, self.lodging) = (self.profile().name.unwrap_or_default(), Some(lodging));
+        let mut title = Box::new(self.title());
+        title.greet(visit);
+        self.screen = Screen::Title(title);
+        self.follow_title(None);
+    }
+
+    /// Goes back into a game, with the title screen to fall back on.
+    pub(crate) fn resume(&mut self, visit: Visit) {
+        self.start(visit, Link::new);
+    }
+
+    /// For a key that was pressed while the screen showed this revision.
+    pub(crate) fn update_late(&mut self, typed: Typed, seen: u64, now: Instant) {
+        let note = |app: &mut Self, seen| {
+            if let Screen::Play(play) = &mut app.screen {
+                play.hindsight.seen = seen;
+            }
+        };
+        note(self, Some(seen));
+        self.update(Event::Typed(typed), now);
+        note(self, None);
+    }
+
     pub(crate) fn update(&mut self, event: Event, now: Instant) {
         self.now = now;
         match (&mut self.screen, event) {
@@ -165,6 +196,7 @@ impl App {
                 if !play.is_chatting() {
                     self.story.follow(&play.link, now);
                 }
+                self.sounds.extend(self.story.is_typing(now).then_some(Sound::Typewriter));
                 self.follow_play(ending);
             }
         }
@@ -186,9 +218,20 @@ impl App {
         self.effects.pop_front()
     }
 
-    /// Whether the bell is to ring now.
-    pub(crate) fn take_bell(&mut self) -> bool {
-        std::mem::take(&mut self.rings)
+    pub(crate) fn take_sounds(&mut self) -> BTreeSet<Sound> {
+        std::mem::take(&mut self.sounds)
+    }
+
+    pub(crate) fn play(&self) -> Option<&Play> {
+        if let Screen::Play(play) = &self.screen { Some(play) } else { None }
+    }
+
+    pub(crate) fn is_at_the_title(&self) -> bool {
+        matches!(self.screen, Screen::Title(_))
+    }
+
+    pub(crate) fn profile(&self) -> Profile {
+        self.profiles.load().unwrap_or_default()
     }
 
     /// The front end keeps them, if they change.
@@ -232,8 +275,10 @@ impl App {
             }
             Some(Outcome::Watch(recording)) => {
                 let viewer = Box::new(Viewer::new(*recording, self.settings.clone(), self.now));
-                let title = std::mem::replace(title, Box::new(Title::new(Vec::new(), &self.default_name)));
-                self.screen = Screen::Replay(viewer, Some(title));
+                let before = std::mem::replace(&mut self.screen, Screen::Replay(viewer, None));
+                if let (Screen::Title(title), Screen::Replay(_, behind)) = (before, &mut self.screen) {
+                    *behind = Some(title);
+                }
             }
             Some(Outcome::Forget(run)) => {
                 self.change_profile(|profile| profile.forget(&run.run, &run.name));
@@ -261,7 +306,7 @@ impl App {
         self.default_name.clone_from(&visit.hello.name);
         self.effects.extend(visit.port.map(Effect::OpenToFriends));
         let mut play = Play::new(link(visit.hello.clone()), visit, self.settings.clone());
-        play.tips_seen.clone_from(&self.tips_seen);
+        (play.tips_seen, play.public_url) = (self.tips_seen.clone(), self.public_url.clone());
         self.screen = Screen::Play(Box::new(play));
         self.follow_play(None);
     }
@@ -275,25 +320,28 @@ impl App {
                 Command::HangUp => Effect::HangUp,
             });
         }
-        self.rings |= std::mem::take(&mut play.rings);
+        self.sounds.append(&mut play.sounds);
         if play.settings != self.settings {
             self.settings.clone_from(&play.settings);
         }
+        let way_back = if self.lodging.is_some() { "come back the same way" } else { "run torchbound and choose Continue" };
         let (mut visit, parting_words, companions) = match &ending {
-            Some(_) => (play.visit.clone(), play.parting_words(), same_again(play)),
+            Some(_) => (play.visit.clone(), play.parting_words(way_back), same_again(play)),
             None => return self.keep_profile_current(),
         };
         self.keep_profile_current();
         match ending {
             Some(Ending::TurnedAway(failure)) => self.turned_away(visit, failure),
             Some(Ending::Again) => {
-                (visit.hello.run, visit.hello.create, visit.hello.claim) = (None, None, false);
+                (visit.hello.run, visit.hello.create) = (None, None);
+                (visit.hello.claim, visit.hello.stay_away) = (false, false);
                 // A second try at the daily run would have no rank.
                 self.start(visit.into_the(Dungeon::Fresh), Link::patient);
                 if let Screen::Play(play) = &mut self.screen {
                     play.opening = companions;
                 }
             }
+            Some(Ending::TakePart) => self.start(visit.spectating(false), Link::new),
             Some(Ending::Title) => self.show_title(),
             Some(Ending::Quit) | None => self.quit(parting_words),
         }
@@ -307,6 +355,10 @@ impl App {
             self.change_profile(|profile| profile.tips_seen.extend(seen.clone()));
             self.tips_seen = seen;
         }
+        if let Some(url) = self.play().map(|play| play.public_url.clone()).filter(|url| *url != self.public_url) {
+            self.change_profile(|profile| profile.public_url.clone_from(&url));
+            self.public_url = url;
+        }
         let Screen::Play(play) = &self.screen else { return };
         let Some((saved, view)) = play.as_saved().zip(play.link.view()) else { return };
         let lost_to_us = play.link.failure().is_some_and(|failure| is_final(failure.code));
@@ -316,7 +368,14 @@ impl App {
                 self.change_profile(|profile| profile.forget(&saved.run, &saved.name));
             }
         } else if self.remembered.as_ref() != Some(&saved) {
-            self.change_profile(|profile| profile.remember(saved.clone()));
+            // A friend's own machine has only private games, and lets no visitor make one.
+            let on_a_server = saved.place != Place::Home && (saved.invite.is_none() || play.visit.founds_a_private_game());
+            self.change_profile(|profile| {
+                profile.remember(saved.clone());
+                if on_a_server {
+                    profile.remember_server(&saved.place);
+                }
+            });
             self.remembered = Some(saved);
         }
     }
@@ -341,9 +400,14 @@ impl App {
 
     fn show_title(&mut self) {
         self.effects.push_back(Effect::Finish);
-        let runs = self.profiles.load().map(|profile| profile.runs).unwrap_or_default();
         (self.remembered, self.sent_here) = (None, false);
-        self.screen = Screen::Title(Box::new(Title::new(runs, &self.default_name)));
+        self.screen = Screen::Title(Box::new(self.title()));
+    }
+
+    fn title(&self) -> Title {
+        let profile = self.profile();
+        let lodging = self.lodging.clone().map(|it| Lodging { password: profile.password_at(&it.place), ..it });
+        Title::new(Known { name: self.default_name.clone(), runs: profile.runs, servers: profile.servers, lodging })
     }
 
     fn quit(&mut self, words: Option<String>) {

@@ -3,19 +3,35 @@
 use std::net::SocketAddr;
 use std::time::Instant;
 
+use futures_util::future::BoxFuture;
 use tokio::time::sleep_until;
 
 use crate::app::{App, Effect, Event};
 use crate::line::{Line, Pipe};
 use crate::{Place, socket};
 
-/// The player's own machine: a server in this process, and files. Errors are sentences for the player.
+/// Frames from the server that are taken in before the screen is drawn again.
+const BURST: usize = 64;
+
+/// Where friends can reach the player's own machine.
+#[derive(Clone, Copy, Debug)]
+pub struct Hosting {
+    pub address: SocketAddr,
+    pub ssh_port: Option<u16>,
+}
+
+/// The machine that the client runs on: a server in this process, the network, and files. Errors are
+/// sentences for the player.
 pub trait Home {
     /// Starts the server, if need be.
     fn connect(&mut self) -> Result<Pipe, String>;
 
+    fn dial(&mut self, url: String) -> BoxFuture<'static, Result<Pipe, String>> {
+        Box::pin(socket::dial(url))
+    }
+
     /// Lets friends in, on this port if it is free, and returns where they can reach it.
-    fn open_to_friends(&mut self, port: u16) -> Result<SocketAddr, String>;
+    fn open_to_friends(&mut self, port: u16) -> impl Future<Output = Result<Hosting, String>>;
 
     /// Keeps a replay as a new file of about this name, and returns where it is.
     fn export(&mut self, name: &str, file: &[u8]) -> Result<String, String>;
@@ -43,15 +59,21 @@ impl<H: Home> Driver<H> {
         }
     }
 
-    /// A frame that has come already, so that a burst of them is drawn once.
-    pub(crate) fn waiting_frame(&mut self) -> Option<Event> {
-        self.line.waiting_frame()
+    /// Carries out what is due, and takes in the frames that have come, so that a burst is drawn once.
+    pub(crate) async fn catch_up(&mut self) {
+        self.perform_effects().await;
+        for _ in 0..BURST {
+            let Some(event) = self.line.waiting_frame() else { break };
+            self.app.update(event, Instant::now());
+            // It may have ended the connection, and what follows it must not be heard.
+            self.perform_effects().await;
+        }
     }
 
     pub(crate) async fn perform_effects(&mut self) {
         while let Some(effect) = self.app.poll() {
             match effect {
-                Effect::Dial(Place::Remote(url)) => self.line = Line::Dialling(Box::pin(socket::dial(url))),
+                Effect::Dial(Place::Remote(url)) => self.line = Line::Dialling(self.home.dial(url)),
                 Effect::Dial(Place::Home) => {
                     self.line = Line::Dialling(Box::pin(std::future::ready(self.home.connect())))
                 }
@@ -62,7 +84,8 @@ impl<H: Home> Driver<H> {
                 }
                 Effect::HangUp => self.line = Line::Down,
                 Effect::OpenToFriends(port) => {
-                    self.app.update(Event::Hosting(self.home.open_to_friends(port)), Instant::now())
+                    let hosting = self.home.open_to_friends(port).await;
+self.app.update(Event::Hosting(hosting), Instant::now())
                 }
                 Effect::Export { name, file } => self.app.exported(self.home.export(&name, &file)),
                 Effect::Finish => self.finish().await,

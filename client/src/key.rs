@@ -5,7 +5,7 @@ use ratatui::layout::Position;
 
 /// A key press, whatever kind of front end it came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Key {
+pub enum Key {
     Char(char),
     Ctrl(char),
     Up,
@@ -34,7 +34,7 @@ impl Key {
     }
 
     /// Reads what `Display` writes, in any case, and the other usual spellings.
-    pub(crate) fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         if let Ok(c) = name.parse::<char>() {
             return (!c.is_control()).then_some(Self::Char(c));
         }
@@ -101,8 +101,9 @@ impl fmt::Display for Key {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Gesture {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Gesture {
     Hover,
     Click,
     RightClick,
@@ -112,7 +113,7 @@ pub(crate) enum Gesture {
 
 /// What a person does with a keyboard and a mouse.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Typed {
+pub enum Typed {
     Key(Key),
     Paste(String),
     Mouse(Gesture, Position),

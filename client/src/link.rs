@@ -58,7 +58,9 @@ pub struct Link {
     backoff: Duration,
     /// Why the line is down, while it is.
     trouble: Option<String>,
+    /// A spectator's is the hero whom they follow.
     you: Option<Id>,
+    welcome: Option<Welcome>,
     view: Option<View>,
     table: Option<(Table, Instant)>,
     seq: u64,
@@ -78,6 +80,7 @@ impl Link {
             backoff: FIRST_RETRY,
             trouble: None,
             you: None,
+            welcome: None,
             view: None,
             table: None,
             seq: 0,
@@ -144,7 +147,7 @@ impl Link {
                 return vec![News::Refused(refused)];
             }
             Ok(ServerMessage::Table(table)) => {
-                self.lent = self.you.is_some_and(|you| table.lent.contains(&you));
+                self.lent = !self.hello.spectate && self.you.is_some_and(|you| table.lent.contains(&you));
                 self.table = Some((table, now));
             }
             Ok(ServerMessage::Chat(chat)) => return vec![News::Chat(chat)],
@@ -223,6 +226,15 @@ impl Link {
         heroes.filter(move |hero| !self.is_companion(hero.id) && !offline(hero.id))
     }
 
+    /// For a spectator.
+    pub(crate) fn follow(&mut self, hero: Id) {
+        self.you = Some(hero);
+    }
+
+    pub(crate) fn welcome(&self) -> Option<&Welcome> {
+        self.welcome.as_ref()
+    }
+
     pub(crate) fn run(&self) -> Option<&str> {
         self.hello.run.as_deref()
     }
@@ -241,7 +253,8 @@ impl Link {
     }
 
     fn welcomed(&mut self, welcome: Welcome) {
-        self.you = Some(welcome.you);
+        self.you = if self.hello.spectate { self.you } else { Some(welcome.you) };
+        self.welcome = Some(welcome.clone());
         self.hello.token = Some(welcome.token);
         // From now on, only this run will do: its name may come to mean another.
         self.hello.run = Some(welcome.run);
@@ -249,6 +262,9 @@ impl Link {
     }
 
     fn take_view(&mut self, view: View, events: Vec<Event>) -> Vec<News> {
+        if self.hello.spectate && self.you.is_none_or(|hero| view.hero(hero).is_none()) {
+            self.you = view.heroes().next().map(|hero| hero.id);
+        }
         let before = self.view.replace(view).filter(|_| self.is_live()).map(Box::new);
         let last_seq = self.me().map_or(0, |me| me.last_seq);
         let mut news = vec![News::Changed { before, events }];

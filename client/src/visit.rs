@@ -21,12 +21,6 @@ pub(crate) enum Door {
     Private,
 }
 
-impl Door {
-    pub(crate) fn other(self) -> Self {
-        if self == Self::Open { Self::Private } else { Self::Open }
-    }
-}
-
 /// One game to go to, and as whom.
 #[derive(Clone)]
 pub struct Visit {
@@ -49,6 +43,17 @@ impl Visit {
     pub fn with_invite(mut self, invite: Option<String>) -> Self {
         self.hello.invite = invite.or(self.hello.invite);
         self
+    }
+
+    pub fn spectating(mut self, only_watching: bool) -> Self {
+        self.hello.spectate = only_watching;
+        self
+    }
+
+    /// Whether it makes a game that no one else can find without being invited.
+    pub(crate) fn founds_a_private_game(&self) -> bool {
+        let Hello { invite, create, run, spectate, .. } = &self.hello;
+        invite.is_some() && *create != Some(false) && run.is_none() && !spectate
     }
 
     /// A name for a bot that was given none. Several can join one game with no clash.

@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 /// Heroes in one game.
 pub const HEROES: usize = 8;
+/// Spectators of one game.
+pub const SPECTATORS: usize = 200;
 /// Characters in a player's name.
 pub const NAME_CHARS: usize = 32;
 /// Characters in a game's name.

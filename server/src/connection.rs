@@ -60,18 +60,25 @@ impl From<Failure> for End {
     }
 }
 
-pub(crate) async fn serve(server: &Shared, wire: impl Wire, source: Source) {
-    serve_as(server, wire, source, None).await;
+/// Who is at the other end of a wire.
+#[derive(Clone, Copy)]
+pub(crate) enum Caller {
+    Direct(Source),
+    /// A client that a gateway runs. The guest's own connection is counted already.
+    Guest(Source),
+    /// The server has summoned it for this hero, so it needs neither the password nor a token.
+    Companion(Id),
 }
 
-/// The server has summoned it for this hero, so it needs neither the password nor a token.
-pub(crate) async fn serve_companion(server: &Shared, wire: impl Wire, hero: Id) {
-    serve_as(server, wire, Source::Local, Some(hero)).await;
+impl Caller {
+    fn source(self) -> Source {
+        if let Self::Direct(source) | Self::Guest(source) = self { source } else { Source::Local }
+    }
 }
 
-async fn serve_as(server: &Shared, mut wire: impl Wire, source: Source, companion_for: Option<Id>) {
-    if let Err(End::Farewell(failure)) = converse(server, &mut wire, source, companion_for).await {
-        server.gate.note_refusal(source, failure.code);
+pub(crate) async fn serve(server: &Shared, mut wire: impl Wire, caller: Caller) {
+    if let Err(End::Farewell(failure)) = converse(server, &mut wire, caller).await {
+        server.gate.note_refusal(caller.source(), failure.code);
         let farewell = async {
             wire.send(ServerMessage::Error(failure).encode().into()).await;
             wire.close().await;
@@ -83,10 +90,14 @@ async fn serve_as(server: &Shared, mut wire: impl Wire, source: Source, companio
 async fn converse(
     server: &Shared,
     wire: &mut impl Wire,
-    source: Source,
-    companion_for: Option<Id>,
+    caller: Caller,
 ) -> Result<(), End> {
-    let _pass = server.gate.connect(source, Stage::Socket)?;
+    let source = caller.source();
+    let (_pass, companion_for) = match caller {
+        Caller::Direct(_) => (Some(server.gate.connect(source, Stage::Socket)?), None),
+        Caller::Guest(_) => (None, None),
+        Caller::Companion(hero) => (None, Some(hero)),
+    };
     // Numbered before its hello, which may be held up until the client has dialled again.
     let link = server.next_link();
     let hello = tokio::select! {

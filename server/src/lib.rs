@@ -9,6 +9,7 @@ mod admission;
 mod clerk;
 mod connection;
 mod gate;
+mod guests;
 pub mod host;
 mod lobby;
 mod net;
@@ -23,8 +24,9 @@ mod service;
 mod settings;
 pub mod store;
 
+pub use guests::GuestPass;
 pub use net::{Listener, Tls, TlsError, install_crypto};
 pub use replay::{ReplayError, read_replay, replay_file};
 pub use run::{Audit, OpenError, audit};
 pub use service::{Pipe, Server, StartCompanion};
-pub use settings::{HouseRules, Limits, Settings};
+pub use settings::{HouseRules, Limits, Settings, WaysIn};

@@ -55,7 +55,6 @@ impl Shared {
         Ok(Answer::Listing(listing))
     }
 
-    /// No one can work it out without the secret, and one day's seed tells nothing of another's.
     pub(crate) async fn daily_seed(&self, source: Source, day: Day) -> Result<String, Failure> {
         if !self.has_daily {
             return Err(Failure::new(
@@ -64,8 +63,13 @@ impl Shared {
             ));
         }
         self.gate.ask(source)?;
-        let secret = self.look_up(|store| store.daily_secret(&secret::random())).await?;
-        Ok(Fingerprint::of(&format!("{day} {secret}")).to_hex())
+        Ok(self.secret_for(&day.to_string()).await?.to_hex())
+    }
+
+    /// The same for as long as the store lasts. One purpose's tells nothing of another's.
+    pub(crate) async fn secret_for(&self, purpose: &str) -> Result<Fingerprint, Failure> {
+        let secret = self.look_up(|store| store.secret(&secret::random())).await?;
+        Ok(Fingerprint::of(&format!("{purpose} {secret}")))
     }
 
     async fn replay(
@@ -90,7 +94,7 @@ impl Shared {
             .map_err(|error| Failure::new(ErrorCode::BadSave, format!("On the server, {error}.")))
     }
 
-    async fn look_up<T: Send + 'static>(
+    pub(crate) async fn look_up<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut dyn Store) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, Failure> {

@@ -19,7 +19,7 @@ const ASSISTED_PERCENT: u32 = 75;
 #[serde(default)]
 pub(crate) struct Record {
     pub ranking: Ranking,
-    began: Day,
+    pub began: Day,
     /// The flight home counts the floors down again.
     deepest: u32,
     assisted: bool,

@@ -13,6 +13,10 @@ impl Fingerprint {
         Self(Sha256::digest(secret).into())
     }
 
+    pub(crate) fn to_bytes(self) -> [u8; 32] {
+        self.0
+    }
+
     pub(crate) fn to_hex(self) -> String {
         hex::encode(self.0)
     }

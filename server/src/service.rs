@@ -2,15 +2,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use axum::Router;
 use ipnet::IpNet;
 use protocol::Hello;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::Settings;
+use crate::{Settings, WaysIn};
 use crate::clerk::Clerk;
-use crate::connection::{self, Heard, Wire};
+use crate::connection::{self, Caller, Heard, Wire};
 use crate::gate::{Gate, Source};
 use crate::host::{Frame, LinkId, Summons};
 use crate::lobby::Lobby;
@@ -27,7 +28,7 @@ pub type StartCompanion = fn(Pipe, Hello);
 
 /// A running server. Clones are handles to the same one.
 #[derive(Clone)]
-pub struct Server(Arc<Shared>);
+pub struct Server(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
     pub lobby: Arc<Lobby>,
@@ -38,6 +39,7 @@ pub(crate) struct Shared {
     pub only_local_games: bool,
     pub trusted_proxies: Vec<IpNet>,
     pub allowed_origins: Vec<String>,
+    pub ways_in: WaysIn,
     pub stopping: CancellationToken,
     pub connections: TaskTracker,
     links: AtomicU64,
@@ -52,7 +54,7 @@ impl Shared {
     pub(crate) fn summon(self: Arc<Self>, Summons { hero, hello }: Summons) {
         let (wire, pipe) = Pipe::pair();
         (self.start_companion)(pipe, hello);
-        self.connections.clone().spawn(async move { connection::serve_companion(&self, wire, hero).await });
+        self.connections.clone().spawn(async move { connection::serve(&self, wire, Caller::Companion(hero)).await });
     }
 }
 
@@ -63,7 +65,7 @@ pub struct Pipe {
 }
 
 impl Pipe {
-    fn pair() -> (Self, Self) {
+    pub(crate) fn pair() -> (Self, Self) {
         let ((a_out, b_in), (b_out, a_in)) = (mpsc::channel(PIPE), mpsc::channel(PIPE));
         (Self { outgoing: a_out, incoming: a_in }, Self { outgoing: b_out, incoming: b_in })
     }
@@ -75,6 +77,7 @@ impl Server {
         let clerk = Clerk::start(store);
         Self(Arc::new_cyclic(|shared| Shared {
             has_daily: settings.rules.scenario.is_none(),
+            ways_in: settings.rules.ways_in.clone(),
             lobby: Lobby::new(
                 shared.clone(),
                 settings.rules,
@@ -95,15 +98,16 @@ impl Server {
         }))
     }
 
-    /// Takes connections from the network until the server stops.
-    pub fn listen(&self, listener: Listener) {
-        self.0.connections.spawn(net::accept(self.0.clone(), listener));
+    /// Takes connections from the network until the server stops. `pages` are served beside its own
+    /// routes, and find their peer's `SocketAddr` among a request's extensions.
+    pub fn listen(&self, listener: Listener, pages: Router) {
+        self.0.connections.spawn(net::accept(self.0.clone(), listener, pages));
     }
 
     /// Joins from within this process, through the same admission as a socket.
     pub fn connect(&self) -> Pipe {
         let (shared, (wire, pipe)) = (self.0.clone(), Pipe::pair());
-        self.0.connections.spawn(async move { connection::serve(&shared, wire, Source::Local).await });
+        self.0.connections.spawn(async move { connection::serve(&shared, wire, Caller::Direct(Source::Local)).await });
         pipe
     }
 

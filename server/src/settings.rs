@@ -40,6 +40,14 @@ pub struct HouseRules {
     pub patience: Option<Duration>,
     /// Messages of any type on one connection; 0 lifts the limit.
     pub actions_per_second: u32,
+    pub ways_in: WaysIn,
+}
+
+/// What a client needs to know to invite a friend, besides the address that it came by.
+#[derive(Clone, Default)]
+pub struct WaysIn {
+    pub public_url: Option<String>,
+    pub ssh_port: Option<u16>,
 }
 
 impl HouseRules {
@@ -52,6 +60,7 @@ impl HouseRules {
             scenario: None,
             patience: Some(Self::PATIENCE),
             actions_per_second: Self::ACTIONS_PER_SECOND,
+            ways_in: WaysIn::default(),
         }
     }
 }

@@ -20,6 +20,9 @@ pub(crate) struct Args {
     /// The server's password. It is remembered
     #[arg(long, env = "TORCHBOUND_PASSWORD", hide_env_values = true)]
     password: Option<String>,
+    /// Watch the game, with no hero
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     player: play::Player,
 }
@@ -31,7 +34,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     args.game.as_deref().map(text::game_name).transpose().map_err(|why| anyhow!("The game's name {why}."))?;
     play::in_terminal(args.player, play::Hosting::default(), |app| {
         let visit = Visit::remote(address, name.unwrap_or(app.default_name()), args.game, args.password);
-        app.go_straight_to(visit.with_invite(args.invite));
+        app.go_straight_to(visit.with_invite(args.invite).spectating(args.watch));
     })
     .await
 }

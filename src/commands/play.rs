@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use client::{App, Exit, ProfileFile, SettingsFile, Theme};
 use directories::ProjectDirs;
 
+use crate::config::Listen;
 use crate::files::{DataFolder, load_content};
 use crate::home::HomeServer;
 
@@ -39,6 +40,9 @@ pub(crate) struct Hosting {
     /// The port to host friends on; 0 picks a free one [default: 4747, or the one that the run had]
     #[arg(long)]
     port: Option<u16>,
+    /// While hosting, also let friends in by ssh, here
+    #[arg(long, value_name = "ADDR:PORT")]
+    ssh: Option<Listen>,
     /// A folder of TOML files that add to the built-in content, or replace parts of it
     #[arg(long, env = "TORCHBOUND_CONTENT", value_name = "DIR")]
     content: Option<PathBuf>,
@@ -62,7 +66,8 @@ pub(crate) async fn in_terminal(
     let mut app = App::new(ProfileFile::in_folder(&folder), settings.settings().clone(), &login)?;
     app.practise(player.start_depth, player.seed);
     prepare(&mut app);
-    match client::terminal::run(app, settings, HomeServer::new(folder, hosting.port, content)).await {
+    let home = HomeServer::new(folder, hosting.port, hosting.ssh.map(|address| address.0), content);
+    match client::terminal::run(app, settings, home).await {
         Exit::Failed(why) => bail!(why),
         Exit::Goodbye(words) => _ = words.map(|words| writeln!(io::stdout(), "{words}")),
     }

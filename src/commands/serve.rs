@@ -1,8 +1,9 @@
 use std::io::{self, ErrorKind, Write};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use server::{Listener, Server};
+use server::{Listener, Server, Tls};
 
 use crate::companions;
 use crate::config::Config;
@@ -29,25 +30,34 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false).init();
     allow_many_sockets();
 
-    let settings = config.settings()?;
-    let address = config.address();
-    let listener = Listener::bind(address, config.tls()?).map_err(|error| match error.kind() {
-        ErrorKind::AddrInUse => {
-            anyhow!("Port {} is in use; stop what has it, or choose another with --listen.", address.port())
-        }
-        _ => anyhow!("Cannot listen on {address}: {error}."),
-    })?;
+    let mut settings = config.settings()?;
+    let listener = bind(config.address(), config.tls()?, "--listen")?;
+    let ssh = config.ssh.map(|address| bind(address.0, None, "--ssh")).transpose()?;
+    settings.rules.ways_in.ssh_port = ssh.as_ref().map(|ssh| ssh.address().port());
     let server = Server::start(settings, config.store()?, companions::start);
     let stop = stop_signal()?;
     let open_to = if config.password.is_some() { "those who know the password" } else { "anyone" };
     tracing::info!(data = ?config.data.unwrap_or_default(), "open to {open_to}");
+    if let Some(ssh) = ssh {
+        gateway::serve_ssh(server.clone(), ssh, listener.url()).await?;
+    }
     writeln!(io::stdout(), "listening on {}", listener.url()).ok();
-    server.listen(listener);
+    server.listen(listener, gateway::pages(server.clone()));
 
     stop.await;
     tracing::info!("saving every game, and stopping");
     server.stop().await;
     Ok(())
+}
+
+/// `flag` is the one that names this address.
+pub(crate) fn bind(address: SocketAddr, tls: Option<Tls>, flag: &str) -> Result<Listener> {
+    Listener::bind(address, tls).map_err(|error| match error.kind() {
+        ErrorKind::AddrInUse => {
+            anyhow!("Port {} is in use; stop what has it, or choose another with {flag}.", address.port())
+        }
+        _ => anyhow!("Cannot listen on {address}: {error}."),
+    })
 }
 
 /// The usual soft limit of 1,024 open files is far below what one core can serve.

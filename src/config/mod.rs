@@ -14,7 +14,8 @@ use protocol::limits::SECRET_CHARS;
 use serde::{Deserialize, Serialize};
 use server::store::{Durability, SqliteStore, Store};
 use server::{HouseRules, Limits, Settings, Tls};
-use values::{Listen, Patience, Proxy};
+pub(crate) use values::Listen;
+use values::{Patience, Proxy, PublicUrl};
 
 use crate::files::{default_data_folder, load_content, read_document};
 
@@ -40,6 +41,12 @@ config! {
     /// Where to listen; port 0 picks a free one [default: port 4747 on every interface]
     #[arg(long, env = "TORCHBOUND_LISTEN", value_name = "ADDR:PORT")]
     listen: Listen,
+    /// Also let players in by ssh, here
+    #[arg(long, env = "TORCHBOUND_SSH", value_name = "ADDR:PORT")]
+    ssh: Listen,
+    /// The address at which players reach this server, for invite links
+    #[arg(long, env = "TORCHBOUND_PUBLIC_URL", value_name = "URL")]
+    public_url: PublicUrl,
     /// Where games are kept [default: the platform's data folder]
     #[arg(long, env = "TORCHBOUND_DATA", value_name = "DIR")]
     data: PathBuf,
@@ -198,6 +205,9 @@ impl Config {
         settings.password.clone_from(&self.password);
         settings.trusted_proxies = self.trusted_proxies.iter().flatten().map(|proxy| proxy.0).collect();
         settings.allowed_origins = self.allowed_origins.clone().unwrap_or_default();
+        // A proxy may not pass the `Host` header on, and the server's own page must connect all the same.
+        settings.allowed_origins.extend(self.public_url.as_ref().map(PublicUrl::origin));
+        settings.rules.ways_in.public_url = self.public_url.clone().map(String::from);
         Ok(settings)
     }
 }

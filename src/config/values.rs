@@ -4,6 +4,7 @@ use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
 use std::time::Duration;
 
+use client::Address;
 use ipnet::IpNet;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -105,3 +106,38 @@ macro_rules! write_as_text {
     )*};
 }
 write_as_text!(Listen, Proxy);
+
+/// A server's front page, with no slash at the end.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct PublicUrl(String);
+
+impl PublicUrl {
+    pub(super) fn origin(&self) -> String {
+        self.0.splitn(4, '/').take(3).collect::<Vec<_>>().join("/")
+    }
+}
+
+impl FromStr for PublicUrl {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let address = text.parse::<Address>().ok().filter(|it| it.game.is_none() && !it.url.contains(['?', '@']));
+        let address = address.ok_or_else(|| format!("{text:?} is not a server's address, such as https://example.org/games"))?;
+        Ok(Self(address.front_page()))
+    }
+}
+
+impl TryFrom<String> for PublicUrl {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<PublicUrl> for String {
+    fn from(url: PublicUrl) -> Self {
+        url.0
+    }
+}

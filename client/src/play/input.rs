@@ -8,9 +8,10 @@ use tactics::{Outing, Purpose};
 
 use super::cursor::{Cursor, Outcome};
 use super::log::Tone;
+use super::menus::invite::{UrlPrompt, invite};
 use super::menus::{self, Choice};
 use super::mouse::Spot;
-use super::{Ending, Overlay, Play, intent};
+use super::{Ending, Overlay, Part, Play, intent, spectating};
 use crate::Place;
 use crate::key::{Gesture, Key, Typed};
 use crate::settings::keymap::Command;
@@ -62,6 +63,7 @@ impl Play {
             (Some(Overlay::Menu(menu)), Some(Key::Ctrl('c'))) if menus::asks_to_quit(&menu) => {
                 return self.choose(Choice::Close(Ending::Quit));
             }
+            (_, Some(Key::Ctrl('c'))) if self.part == Part::Spectator => return Some(Ending::Quit),
             (_, Some(Key::Ctrl('c'))) => return self.obey(Some(Command::Quit)),
             (Some(Overlay::Chat), _) => {
                 self.overlay = self.chat.take(&typed, &mut self.link).then_some(Overlay::Chat);
@@ -74,6 +76,14 @@ impl Play {
             (overlay, _) if self.claim.is_some() && matches!(command, Some(Command::Vouch(_))) => {
                 self.overlay = overlay;
                 return self.obey(command);
+            }
+            (Some(Overlay::PublicUrl(mut prompt)), _) => {
+                match prompt.take(&typed) {
+                    Pick::Undecided => self.overlay = Some(Overlay::PublicUrl(prompt)),
+                    Pick::Chosen(url) => self.public_url = url,
+                    Pick::Closed => {}
+                }
+                self.overlay = self.overlay.take().or_else(|| Some(Overlay::Menu(invite(self))));
             }
             (Some(Overlay::Options(mut options)), _) => {
                 self.overlay = options.take(&typed, &mut self.settings).then_some(Overlay::Options(options))
@@ -129,11 +139,12 @@ impl Play {
     }
 
     pub(super) fn is_away(&self) -> bool {
-        self.link.is_lent() || self.link.me().is_some_and(|me| me.state == HeroState::Away)
+        self.link.is_lent() || self.link.me().is_some_and(|me| me.id == self.you() && me.state == HeroState::Away)
     }
 
     fn obey(&mut self, command: Option<Command>) -> Option<Ending> {
         let choice = match command {
+            Some(command) if self.part == Part::Spectator => spectating::choice(self, command),
             Some(command) if command.works_while_away() || !self.is_away() => intent::choice(self, command),
             _ if self.is_away() => Ok(menus::coming_back(self)),
             _ => Ok(Choice::Nothing),
@@ -156,6 +167,9 @@ impl Play {
     }
 
     pub(super) fn choose(&mut self, choice: Choice) -> Option<Ending> {
+        if self.hindsight.overtakes(&choice) {
+            return self.choose(Choice::Say("Things had changed. Look, and choose again.".into()));
+        }
         if matches!(choice, Choice::Act(_) | Choice::Go(_) | Choice::Aim(_) | Choice::Warn(..)) {
             self.autopilot.stop();
             self.notice = None;
@@ -199,6 +213,9 @@ impl Play {
             Choice::Help => self.overlay = Some(Overlay::Help(Help::default())),
             Choice::Overview => self.overlay = Some(Overlay::Overview),
             Choice::Options => self.overlay = Some(Overlay::Options(Options::new(&self.settings))),
+            Choice::AskPublicUrl => self.overlay = Some(Overlay::PublicUrl(UrlPrompt::new(self))),
+            Choice::Watch(hero) => self.link.follow(hero),
+            Choice::MuteSpectators(muted) => self.mutes_spectators = muted,
             Choice::StopForTonight => {
                 self.link.send(&ClientMessage::Pause);
                 return Some(Ending::Quit);
@@ -209,7 +226,7 @@ impl Play {
             }
             Choice::Close(ending) => {
                 // At home the server stops too, and everyone is to carry on from the same swing.
-                if self.visit.place != Place::Home && !self.link.is_lent() {
+                if self.visit.place != Place::Home && !self.link.is_lent() && self.part == Part::Player {
                     self.link.send(&ClientMessage::Leave);
                 }
                 return Some(ending);
@@ -219,11 +236,10 @@ impl Play {
     }
 
     fn show_sign_of_life(&mut self, now: Instant) {
-        let me = self.link.me().map(|me| me.id);
         let awaited = self
             .link
             .table()
-            .is_some_and(|(table, _)| table.awaited.iter().any(|clock| Some(clock.hero) == me));
+            .is_some_and(|(table, _)| table.awaited.iter().any(|clock| clock.hero == self.you()));
         if awaited && self.last_sign_of_life.is_none_or(|last| now - last >= SIGN_OF_LIFE_EVERY) {
             self.last_sign_of_life = Some(now);
             self.link.send(&ClientMessage::Alive);

@@ -105,6 +105,9 @@ fn step(play: &Play, view: &View, me: &Hero, dir: Dir) -> Choice {
 fn lift(view: &View, me: &Hero) -> Result<Choice, &'static str> {
     let fallen = view.heroes().filter(|hero| hero.state == HeroState::Down && hero.id != me.id);
     let friend = fallen.min_by_key(|hero| hero.pos().steps_to(me.pos())).ok_or("No friend is down.")?;
+    if me.danger && view.party.embers == 0 {
+        return Err("No embers are left. Win the fight, get clear of it, or take the stairs.");
+    }
     Ok(match friend.pos().steps_to(me.pos()) {
         1 => Choice::Act(Action::Lift { target: friend.id }),
         _ => Choice::Go(Purpose::Visit(friend.id)),

@@ -6,6 +6,7 @@ mod chat;
 mod cursor;
 mod describe;
 mod draw;
+mod hindsight;
 mod input;
 mod intent;
 mod lag;
@@ -17,23 +18,25 @@ mod nearby;
 mod quick;
 mod repeat;
 mod signals;
+mod spectating;
 mod steps;
 mod summons;
 mod tips;
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
-use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use autopilot::Autopilot;
 use chat::Chat;
 use cursor::Cursor;
 pub(crate) use describe::the;
+use hindsight::Hindsight;
 use lag::Lag;
 use log::{Log, Tone};
 use menus::Choice;
 pub(crate) use menus::companions::same_again;
+use menus::invite::{UrlPrompt, invite};
 use mouse::Spot;
 use protocol::{
     ClientMessage, ErrorCode, Event as GameEvent, Failure, Hero, HeroState, Id, Pos, RefusalCode, Role,
@@ -50,7 +53,7 @@ use crate::profile::SavedRun;
 use crate::settings::keymap::Command;
 use crate::settings::{Help, Options};
 use crate::ui::{Menu, Spots};
-use crate::{Link, News, Settings, Visit};
+use crate::{Hosting, Link, News, Place, Settings, Sound, Visit};
 
 /// How often a countdown is drawn.
 const TICK: Duration = Duration::from_millis(500);
@@ -60,8 +63,19 @@ const TICK: Duration = Duration::from_millis(500);
 pub(crate) enum Ending {
     TurnedAway(Failure),
     Again,
+    /// A spectator wants a hero.
+    TakePart,
     Title,
     Quit,
+}
+
+/// What the person at the screen has to do with the game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    Player,
+    Spectator,
+    /// It is a recording, so nothing opens by itself.
+    Viewer,
 }
 
 enum Overlay {
@@ -75,6 +89,7 @@ enum Overlay {
     /// Unlike other menus, it follows the view.
     Hearth(Menu<Choice>),
     Cursor(Cursor),
+    PublicUrl(UrlPrompt),
 }
 
 pub(crate) struct Play {
@@ -83,14 +98,17 @@ pub(crate) struct Play {
     pub settings: Settings,
     /// The tips that this player has had, by name.
     pub tips_seen: BTreeSet<String>,
-    /// Set when the bell is to ring, until it is taken.
-    pub rings: bool,
-    /// It shows a recording: no one is playing, so it opens nothing and advises nothing by itself.
-    pub watching: bool,
+    /// Those that have not been taken yet.
+    pub sounds: BTreeSet<Sound>,
+    pub part: Part,
+    pub hindsight: Hindsight,
+    /// Where friends reach this machine from outside.
+    pub public_url: Option<String>,
+    mutes_spectators: bool,
     /// To be sent as soon as the game is joined.
     pub opening: Vec<ClientMessage>,
     /// Where friends reach this machine, while it hosts.
-    hosting: Option<SocketAddr>,
+    hosting: Option<Hosting>,
     overlay: Option<Overlay>,
     log: Log,
     repeat: RepeatGuard,
@@ -124,12 +142,15 @@ pub(crate) struct Play {
 impl Play {
     pub(crate) fn new(link: Link, visit: Visit, settings: Settings) -> Self {
         Self {
+            part: if visit.hello.spectate { Part::Spectator } else { Part::Player },
             link,
             visit,
             settings,
             tips_seen: BTreeSet::new(),
-            rings: false,
-            watching: false,
+            sounds: BTreeSet::new(),
+            hindsight: Hindsight::default(),
+            public_url: None,
+            mutes_spectators: false,
             opening: Vec::new(),
             hosting: None,
             overlay: None,
@@ -179,8 +200,8 @@ impl Play {
             }
             Event::Dropped(why) => self.link.dropped(why, now),
             Event::Wake => self.link.wake(now),
-            Event::Hosting(Ok(address)) => {
-                (self.hosting, self.visit.port) = (Some(address), Some(address.port()))
+            Event::Hosting(Ok(hosting)) => {
+                (self.hosting, self.visit.port) = (Some(hosting), Some(hosting.address.port()))
             }
             Event::Hosting(Err(why)) => {
                 return Some(Ending::TurnedAway(Failure::new(ErrorCode::Unavailable, why)));
@@ -191,7 +212,9 @@ impl Play {
             self.carry_on();
         }
         self.lag.follow(&self.link, heard, now);
-        self.rings |= self.summons.follow(&self.link, now) && self.settings.bell && !self.watching;
+        if self.part == Part::Player && self.summons.follow(&self.link, now) && self.settings.bell {
+ self.sounds.insert(Sound::Bell);
+}
         self.follow_tips();
         self.open_what_is_due()
     }
@@ -200,7 +223,7 @@ impl Play {
         let over = self.link.view().is_some_and(|view| view.status != Status::Playing);
         match self.link.failure() {
             Some(failure) if self.link.view().is_none() => return Some(Ending::TurnedAway(failure.clone())),
-            _ if self.watching => {}
+            _ if self.part == Part::Viewer => {}
             // The rest of a sentence must not be taken for choices from the menu.
             _ if self.is_chatting() => {}
             failure if !self.end_shown && (over || failure.is_some()) => {
@@ -246,7 +269,7 @@ impl Play {
     }
 
     pub(crate) fn as_saved(&self) -> Option<SavedRun> {
-        let (view, hello) = (self.link.view()?, &self.visit.hello);
+        let (view, hello) = (self.link.view().filter(|_| self.part == Part::Player)?, &self.visit.hello);
         Some(SavedRun {
             run: self.link.run()?.to_owned(),
             place: self.visit.place.clone(),
@@ -260,14 +283,14 @@ impl Play {
     }
 
     /// What to leave on the terminal.
-    pub(crate) fn parting_words(&self) -> Option<String> {
-        let view = self.link.view()?;
+    pub(crate) fn parting_words(&self, way_back: &str) -> Option<String> {
+        let view = self.link.view().filter(|_| self.part == Part::Player)?;
         Some(match (view.status, self.link.failure()) {
             (Status::Victory, _) => "Victory. The fire is home.".into(),
             (Status::Defeat, _) => format!("The torch went out on floor {}.", view.depth),
             (_, Some(failure)) => failure.message.clone(),
             _ => format!(
-                "Your run is saved on floor {}. To go on, run torchbound and choose Continue.",
+                "Your run is saved on floor {}. To go on, {way_back}.",
                 view.depth
             ),
         })
@@ -287,12 +310,19 @@ impl Play {
         self.link.view().zip(self.link.me())
     }
 
+    /// The hero to call "you": no one, for those who only watch.
+    fn you(&self) -> Id {
+        self.link.me().filter(|_| self.part == Part::Player).map(|me| me.id).unwrap_or_default()
+    }
+
     fn take_news(&mut self, news: News, now: Instant) {
         match news {
             News::Changed { before, events } => {
                 if let Some(view) = self.link.view() {
                     let you = self.link.me().map(|me| me.id).unwrap_or_default();
                     self.signals.watch(before.as_deref(), view, &events, you, now);
+                    self.hindsight.follow(before.as_deref(), view, you, &events);
+                    self.sounds.extend(events.iter().filter_map(|event| Sound::of(event, you)));
                 }
                 self.take_change(before.as_deref(), &events);
                 self.follow_view(&events);
@@ -304,6 +334,7 @@ impl Play {
                 let Some(by) = view.hero(ping.by) else { return };
                 let (seat, text) = (by.seat, narrate::ping(view, me, by, ping.at));
                 self.signals.ping(seat, ping.at, now);
+                self.sounds.insert(Sound::Ping);
                 self.log.add(Tone::Voice(seat), text);
             }
             News::Refused(refused) if self.excuses(&refused) => {}
@@ -312,6 +343,10 @@ impl Play {
                 RefusalCode::Unavailable => self.warn(refused.message),
                 _ => self.log.add(Tone::Faint, refused.message),
             },
+            News::Chat(chat) if chat.spectator && self.mutes_spectators => {}
+            News::Chat(chat) if chat.spectator => {
+                self.log.add(Tone::Faint, format!("(watching) {}: {}", chat.from, chat.text))
+            }
             News::Chat(chat) => {
                 let speaker =
                     self.link.view().and_then(|view| view.heroes().find(|hero| *hero.name == chat.from));
@@ -320,7 +355,7 @@ impl Play {
                     format!("{}: {}", chat.from, chat.text),
                 );
             }
-            News::Claim(claim) => self.claim = claim.open.then_some(claim.hero),
+            News::Claim(claim) => self.claim = (claim.open && self.part == Part::Player).then_some(claim.hero),
             News::Complaint(failure) => self.warn(failure.message),
             News::Done(_) => {}
         }
@@ -340,14 +375,15 @@ impl Play {
                 if first_sight { narrate::arrival(view) } else { "You are connected again.".into() },
             );
         }
-        for (tone, text) in narrate::narrate(before.unwrap_or(view), view, me.id, events) {
+        for (tone, text) in narrate::narrate(before.unwrap_or(view), view, self.you(), events) {
             self.log.add(tone, text);
         }
-        let may_choose = view.sheet(me.id).is_some_and(|sheet| sheet.may_change_class)
+        let may_choose = view.sheet(self.you()).is_some_and(|sheet| sheet.may_change_class)
             && menus::hero::all_classes(view).count() > 1;
         self.class_offer_due = may_choose && (first_sight || self.class_offer_due);
-        if first_sight && self.hosting.is_some() {
-            self.overlay = Some(Overlay::Menu(menus::invite(self)));
+        let founded = self.visit.place != Place::Home && self.visit.founds_a_private_game() && view.heroes().count() == 1;
+        if first_sight && (self.hosting.is_some() || founded && view.party.role == Role::Hearth) {
+            self.overlay = Some(Overlay::Menu(invite(self)));
         }
     }
 

@@ -125,9 +125,14 @@ impl Narrator<'_> {
             }
             Event::Fell { hero } => (Bad, format!("{}!", does(hero, "fall"))),
             Event::Lifted { hero, by, ember } => {
-                let price = if ember { "An ember is spent." } else { "It leaves a wound." };
-                (Good, format!("{} {}. {price}", does(by, "lift"), name(hero)))
+                let price = match (ember, self.after.party.embers) {
+                    (true, 0) => "The last ember is spent!",
+                    (true, _) => "An ember is spent.",
+                    (false, _) => "It leaves a wound.",
+                };
+                (Good, format!("{} {}. {price}", does(by, "raise"), name(hero)))
             }
+            Event::Rekindled if self.after.party.embers == 0 => (Bad, "The last embers go, and the fallen rise.".into()),
             Event::Rekindled => (Notable, "The torch burns lower, and the fallen rise.".into()),
             Event::Swapped { by, target } if target == self.you => {
                 (Faint, format!("{} places with you.", does(by, "swap")))
@@ -163,7 +168,7 @@ impl Narrator<'_> {
                 (Bad, format!("The stairs must wait: {} into danger.", does(by, "run")))
             }
             Event::Stayed { by, danger: false } => (Notable, format!("{} to stay.", does(by, "ask"))),
-            Event::Arrived { .. } => (Notable, arrival(self.after)),
+            Event::Arrived { .. } => (Notable, arrival(self.after) + self.mending()),
             Event::Paused { by } => (Notable, format!("{} the game.", does(by, "pause"))),
             Event::Unpaused { by } => (Notable, format!("{} the game.", does(by, "resume"))),
             Event::Alarm { hero, cause: Alarm::Health } if hero == self.you => {
@@ -207,6 +212,15 @@ impl Narrator<'_> {
                 let tone = if self.before.monsters().any(ally) { Tone::Plain } else { Tone::Good };
                 (tone, format!("{}.", they("die")))
             }
+        }
+    }
+
+    fn mending(&self) -> &'static str {
+        let mended = |hero: &&Hero| self.after.hero(hero.id).is_some_and(|now| now.hp > hero.hp);
+        match self.before.heroes().filter(mended).map(|hero| hero.hp).min() {
+            Some(0) => " The stairs mend the party, and raise the fallen.",
+            Some(_) if self.before.party.role != Role::Hearth => " The stairs mend the party.",
+            _ => "",
         }
     }
 

@@ -46,6 +46,12 @@ const TIPS: &[Tip] = &[
         commands: &[Command::Heal],
     },
     Tip {
+        name: "mend",
+        applies: |view, me| nearby::health_share(me.hp, me.max_hp) < 45 && nearby::healing(view, me).is_none(),
+        text: "No potion, and waiting heals nothing. Stairs, shrines and levels do. {} goes to the stairs, once found.",
+        commands: &[Command::Descend],
+    },
+    Tip {
         name: "fight",
         applies: |view, me| !nearby::monsters_in_sight(view, me, Team::Foe).is_empty(),
         text: "A foe! Nothing moves until you do. Walk into it to attack, or let {} fight it. {} sizes it up.",
@@ -117,7 +123,7 @@ impl Play {
     /// A tip counts as had once the player has acted with it on the screen.
     pub(super) fn follow_tips(&mut self) {
         let (Some(view), Some(me)) = (self.link.view(), self.link.me()) else { return };
-        let wanted = self.settings.tips && !self.watching && view.status == Status::Playing;
+        let wanted = self.settings.tips && self.part == super::Part::Player && view.status == Status::Playing;
         if !wanted || view.party.role == Role::Hearth {
             return self.tip = None;
         }

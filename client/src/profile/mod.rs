@@ -6,6 +6,9 @@ use std::collections::BTreeSet;
 
 pub use file::{ProfileError, ProfileFile};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+const REMEMBERED_SERVERS: usize = 5;
 
 /// Where a game is played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +29,13 @@ pub(crate) struct Profile {
     /// The latest first.
     pub runs: Vec<SavedRun>,
     pub tips_seen: BTreeSet<String>,
+    /// Servers on which the player can make a game, the latest first.
+    pub servers: Vec<Place>,
+    /// Where friends reach this machine from outside.
+    pub public_url: Option<String>,
+    /// With one, tokens are made from it and the name, and so need not be kept.
+    #[serde(skip)]
+    secret: Option<String>,
 }
 
 /// One for each server and player name, so that two people can share a machine.
@@ -51,25 +61,50 @@ pub(crate) struct SavedRun {
 }
 
 /// Supplied by the front end.
-pub(crate) trait ProfileStore {
+pub(crate) trait ProfileStore: Send {
     fn load(&self) -> Result<Profile, ProfileError>;
 
     /// Changes the latest stored profile, which another client may have written meanwhile.
     fn update(&mut self, change: &mut dyn FnMut(&mut Profile)) -> Result<(), ProfileError>;
 }
 
+/// In memory, for whoever keeps it in their own way.
+impl ProfileStore for Profile {
+    fn load(&self) -> Result<Profile, ProfileError> {
+        Ok(self.clone())
+    }
+
+    fn update(&mut self, change: &mut dyn FnMut(&mut Profile)) -> Result<(), ProfileError> {
+        change(self);
+        Ok(())
+    }
+}
+
 impl Profile {
+    pub(crate) fn with_secret(secret: String) -> Self {
+        Self { secret: Some(secret), ..Self::default() }
+    }
+
+    /// The server's password, under whichever name it was given.
+    pub(crate) fn password_at(&self, place: &Place) -> Option<String> {
+        self.identities.iter().rev().filter(|known| known.place == *place).find_map(|known| known.password.clone())
+    }
+
+    pub(crate) fn remember_server(&mut self, place: &Place) {
+        self.servers.retain(|known| known != place);
+        self.servers.insert(0, place.clone());
+        self.servers.truncate(REMEMBERED_SERVERS);
+    }
+
     /// Makes one up if there is none.
     pub(crate) fn identity(&mut self, place: &Place, name: &str) -> &mut Identity {
         let same =
             |known: &Identity| known.place == *place && known.name.to_lowercase() == name.to_lowercase();
         let slot = self.identities.iter().position(same).unwrap_or_else(|| {
-            self.identities.push(Identity {
-                place: place.clone(),
-                name: name.into(),
-                token: random_hex(16),
-                password: None,
-            });
+            let derived = |secret| hex::encode(Sha256::digest(format!("{secret} {}", name.to_lowercase())));
+            let token = self.secret.as_ref().map_or_else(|| random_hex(16), derived);
+            let password = self.password_at(place);
+            self.identities.push(Identity { place: place.clone(), name: name.into(), token, password });
             self.identities.len() - 1
         });
         &mut self.identities[slot]

@@ -6,7 +6,7 @@ use protocol::{Hero, Id, ServerMessage, View, Welcome};
 
 use super::{Recording, RecordingError};
 use crate::app::Event;
-use crate::play::Play;
+use crate::play::{Part, Play};
 use crate::{Link, Settings, Visit};
 
 /// A jump plays this many steps before its goal, so that the log says how things came to be.
@@ -86,6 +86,6 @@ impl Playhead {
 fn blank_screen(settings: Settings) -> Play {
     let visit = Visit::at_home("", false);
     let mut play = Play::new(Link::new(visit.hello.clone()), visit, settings);
-    play.watching = true;
+    play.part = Part::Viewer;
     play
 }

@@ -2,23 +2,25 @@
 
 use protocol::{ErrorCode, Failure, limits, text};
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Stylize;
-use ratatui::text::Line;
-use ratatui::widgets::Paragraph;
+use ratatui::layout::Rect;
 
-use crate::address::invite_link;
+use super::Known;
+use crate::address::{LONGEST_ADDRESS, host_of, invite_link};
 use crate::enquiry::Venue;
-use crate::key::{Gesture, Key, Typed};
-use crate::ui::{self, FAINT, FLAME, Field, HARM, Hint, Pick, Spots};
+use crate::guest::Front;
+use crate::key::Typed;
+use crate::profile::random_hex;
+use crate::ui::{self, Field, Pick, Rows};
 use crate::visit::{Door, Dungeon};
 use crate::{Address, Place, Visit};
 
-const WIDTH: u16 = 56;
-const LONGEST_ADDRESS: usize = 1024;
-/// The rows of the form for joining, after the name.
-const ADDRESS: usize = 1;
-const PASSWORD: usize = 2;
+const NAME: &str = "Your name";
+const ADDRESS: &str = "Address";
+const PASSWORD: &str = "Password";
+const GAME: &str = "Its name";
+const DOOR: &str = "Open to";
+const SERVER: &str = "Host on";
+const PART: &str = "You will";
 
 #[derive(Clone)]
 pub(super) enum Purpose {
@@ -31,6 +33,10 @@ pub(super) enum Purpose {
         dungeon: Dungeon,
         taken: Vec<String>,
     },
+    /// A guest's way into a game.
+    Enter(Box<Visit>),
+    /// A guest's way into a lobby that needs a password.
+    Unlock(Venue),
 }
 
 pub(super) enum Destination {
@@ -38,183 +44,173 @@ pub(super) enum Destination {
     Lobby(Venue),
 }
 
-#[derive(Clone, Copy)]
-enum Spot {
-    Key(Key),
-    Row(usize),
-}
-
-impl From<Key> for Spot {
-    fn from(key: Key) -> Self {
-        Self::Key(key)
-    }
-}
-
 pub(super) struct Form {
     purpose: Purpose,
-    fields: Vec<(&'static str, Field)>,
-    /// A switch in the row below the fields, if there is that choice.
-    door: Option<Door>,
-    focus: usize,
-    error: Option<String>,
-    spots: Spots<Spot>,
+    rows: Rows,
+    /// The choices of where to host, after this machine.
+    servers: Vec<Place>,
+    is_anonymous: bool,
 }
 
 impl Form {
-    pub(super) fn new(purpose: Purpose, name: &str) -> Self {
-        let own_name = ("Your name", Field::new(name, limits::NAME_CHARS));
-        let (fields, door) = match &purpose {
-            Purpose::Alone(_) | Purpose::Host(_) => (vec![own_name], None),
-            Purpose::Join => {
-                let address = ("Address", Field::new("", LONGEST_ADDRESS));
-                (vec![own_name, address, ("Password", Field::secret(limits::SECRET_CHARS))], None)
+    pub(super) fn new(purpose: Purpose, known: &Known) -> Self {
+        let named = |name: &str| Rows::default().field(NAME, Field::new(name, limits::NAME_CHARS));
+        let password = |given: &Option<String>| Field::secret(given.as_deref().unwrap_or(""), limits::SECRET_CHARS);
+        let choices = |words: [&str; 2]| words.map(String::from).into();
+        let rows = match &purpose {
+            Purpose::Alone(_) => named(&known.name),
+            Purpose::Host(_) => {
+                let places = [&Place::Home].into_iter().chain(&known.servers).map(|place| match place {
+                    Place::Home => "this machine".into(),
+                    Place::Remote(url) => host_of(url).to_owned(),
+                });
+                named(&known.name).switch(SERVER, places.collect(), 0)
             }
-            Purpose::Found { dungeon, taken, .. } => {
-                let game = Field::new(&free_name(name, *dungeon, taken), limits::GAME_CHARS);
-                (vec![("Its name", game)], Some(Door::Open))
+            Purpose::Join => joining(&known.name, ""),
+            Purpose::Found { venue, dungeon, taken } => {
+                let game = Field::new(&free_name(&venue.name, *dungeon, taken), limits::GAME_CHARS);
+                let rows = if known.lodging.is_some() { named(&venue.name) } else { Rows::default() };
+                rows.field(GAME, game).switch(DOOR, choices(["anyone here", "those I invite"]), 0)
             }
+            Purpose::Enter(visit) => named(&visit.hello.name)
+                .field_if(known.needs_password(), PASSWORD, password(&visit.hello.password))
+                .switch(PART, choices(["play", "watch"]), visit.hello.spectate.into()),
+            Purpose::Unlock(venue) => Rows::default().field(PASSWORD, password(&venue.password)),
         };
-        Self { purpose, fields, door, focus: 0, error: None, spots: Spots::default() }
+        let is_anonymous = known.lodging.as_ref().is_some_and(|it| it.front == Front::SshWithoutKey);
+        Self { purpose, rows, servers: known.servers.clone(), is_anonymous }
     }
 
-    pub(super) fn to_retry(visit: &Visit, error: &str) -> Self {
-        let mut form = Self { error: Some(error.to_owned()), ..Self::new(Purpose::Join, &visit.hello.name) };
-        if let Place::Remote(url) = &visit.place {
-            let link = invite_link(url, &visit.hello.game, visit.hello.invite.as_deref());
-            form.fields[ADDRESS].1 = Field::new(&link, LONGEST_ADDRESS);
-        }
+    pub(super) fn to_retry(visit: &Visit, error: &str, known: &Known) -> Self {
+        let mut form = match (&known.lodging, &visit.place) {
+            (Some(_), _) => Self::new(Purpose::Enter(Box::new(visit.clone())), known),
+            (None, Place::Home) => Self::new(Purpose::Join, known),
+            (None, Place::Remote(url)) => {
+                let link = invite_link(url, &visit.hello.game, visit.hello.invite.as_deref());
+                Self { rows: joining(&visit.hello.name, &link), ..Self::new(Purpose::Join, known) }
+            }
+        };
+        form.rows.error = Some(error.to_owned());
         form
     }
 
     /// The lobby that it led to could not be reached.
     pub(super) fn turned_away(&mut self, failure: Failure) {
-        let culprit = if failure.code == ErrorCode::BadPassword { PASSWORD } else { ADDRESS };
-        (self.focus, self.error) = (culprit.min(self.rows() - 1), Some(failure.message));
+        self.rows.focus_on(if failure.code == ErrorCode::BadPassword { PASSWORD } else { ADDRESS });
+        self.rows.error = Some(failure.message);
     }
 
     pub(super) fn update(&mut self, typed: &Typed) -> Pick<Destination> {
-        let (rows, on_the_switch) = (self.rows(), self.focus == self.fields.len());
-        match *typed {
-            Typed::Key(Key::Esc) | Typed::Mouse(Gesture::RightClick, _) => return Pick::Closed,
-            Typed::Key(Key::Tab | Key::Down) => self.focus = (self.focus + 1) % rows,
-            Typed::Key(Key::Up) => self.focus = (self.focus + rows - 1) % rows,
-            Typed::Key(Key::Enter)
-                if self.focus == 0 && self.fields.get(ADDRESS).is_some_and(|it| it.1.text().is_empty()) =>
-            {
-                self.focus = ADDRESS
-            }
-            Typed::Key(Key::Enter) => match self.destination() {
-                Ok(destination) => {
-                    self.error = None;
-                    return Pick::Chosen(destination);
-                }
-                Err(error) => self.error = Some(error),
-            },
-            Typed::Mouse(Gesture::Click, place) => match self.spots.at(place) {
-                Some(Spot::Key(key)) => return self.update(&Typed::Key(key)),
-                Some(Spot::Row(row)) if row == self.fields.len() => {
-                    (self.focus, self.door) = (row, self.door.map(Door::other))
-                }
-                Some(Spot::Row(row)) => self.focus = row,
-                None => {}
-            },
-            Typed::Key(Key::Char(' ') | Key::Left | Key::Right) if on_the_switch => {
-                self.door = self.door.map(Door::other)
-            }
-            _ => self.fields.get_mut(self.focus).into_iter().for_each(|(_, field)| field.edit(typed)),
+        match self.rows.take(typed) {
+            Pick::Undecided => return Pick::Undecided,
+            Pick::Closed => return Pick::Closed,
+            Pick::Chosen(()) => {}
         }
-        Pick::Undecided
-    }
-
-    fn rows(&self) -> usize {
-        self.fields.len() + usize::from(self.door.is_some())
+        // Enter after the name goes on to what is still missing.
+        let needed = if matches!(self.purpose, Purpose::Join) { ADDRESS } else { PASSWORD };
+        if self.rows.text(needed) == Some("") && self.rows.focus_on(needed) {
+            return Pick::Undecided;
+        }
+        let destination = self.destination();
+        self.rows.error = destination.as_ref().err().cloned();
+        destination.map_or(Pick::Undecided, Pick::Chosen)
     }
 
     fn destination(&self) -> Result<Destination, String> {
-        let typed = |row: usize| self.fields[row].1.text();
+        let typed = |label| self.rows.text(label).unwrap_or_default();
         let bad_name = |problem| format!("The name {problem}.");
-        let name = || text::player_name(typed(0)).map_err(bad_name);
+        let name = || text::player_name(typed(NAME)).map(str::to_owned).map_err(bad_name);
+        let password = Some(typed(PASSWORD).to_owned()).filter(|password| !password.is_empty());
         let visit = match &self.purpose {
-            Purpose::Alone(dungeon) => Visit::at_home(name()?, false).into_the(*dungeon),
-            Purpose::Host(dungeon) => Visit::at_home(name()?, true).into_the(*dungeon),
+            Purpose::Alone(dungeon) => Visit::at_home(&name()?, false).into_the(*dungeon),
+            Purpose::Host(dungeon) => match self.server() {
+                None => Visit::at_home(&name()?, true).into_the(*dungeon),
+                Some(place) => {
+                    let venue = Venue { place: place.clone(), name: name()?, password };
+                    Visit::founding(&venue, &random_hex(3), Door::Private).into_the(*dungeon)
+                }
+            },
             Purpose::Found { venue, dungeon, taken } => {
-                let game = text::game_name(typed(0)).map_err(bad_name)?;
+                let name = if self.rows.text(NAME).is_some() { name()? } else { venue.name.clone() };
+                let game = text::game_name(typed(GAME)).map_err(bad_name)?;
                 if taken.iter().any(|name| name == game) {
                     return Err("A game here has that name already.".into());
                 }
-                Visit::founding(venue, game, self.door.unwrap_or(Door::Open)).into_the(*dungeon)
+                Visit::founding(&Venue { name, ..venue.clone() }, game, self.door()).into_the(*dungeon)
             }
             Purpose::Join => {
-                let (name, address) =
-                    (name()?, typed(ADDRESS).parse::<Address>().map_err(|it| it.to_string())?);
-                let password = Some(typed(PASSWORD).to_owned()).filter(|password| !password.is_empty());
+                let (name, address) = (name()?, typed(ADDRESS).parse::<Address>().map_err(|it| it.to_string())?);
                 if address.game.is_none() {
-                    let place = Place::Remote(address.url);
-                    return Ok(Destination::Lobby(Venue { place, name: name.to_owned(), password }));
+                    return Ok(Destination::Lobby(Venue { place: Place::Remote(address.url), name, password }));
                 }
-                Visit::remote(address, name, None, password)
+                Visit::remote(address, &name, None, password)
             }
+            Purpose::Enter(visit) => {
+                let mut visit = visit.clone().spectating(self.spectates());
+                (visit.hello.name, visit.hello.password, visit.hello.claim) = (name()?, password, false);
+                visit
+            }
+            Purpose::Unlock(venue) => return Ok(Destination::Lobby(Venue { password, ..venue.clone() })),
         };
         Ok(Destination::Game(Box::new(visit)))
     }
 
-    fn title_and_advice(&self) -> (&'static str, &'static str) {
-        let title = match self.purpose {
+    fn server(&self) -> Option<&Place> {
+        self.servers.get(self.rows.chosen(SERVER).checked_sub(1)?)
+    }
+
+    fn door(&self) -> Door {
+        if self.rows.chosen(DOOR) == 0 { Door::Open } else { Door::Private }
+    }
+
+    fn spectates(&self) -> bool {
+        self.rows.chosen(PART) == 1
+    }
+
+    pub(super) fn draw(&self, frame: &mut Frame<'_>, within: Rect) {
+        let title = match &self.purpose {
             Purpose::Alone(Dungeon::Daily) | Purpose::Found { dungeon: Dungeon::Daily, .. } => "Daily run",
             Purpose::Alone(_) => "Play alone",
             Purpose::Host(Dungeon::Daily) => "Host the daily run",
             Purpose::Host(_) => "Host a game",
             Purpose::Join => "Join a game",
             Purpose::Found { .. } => "New game",
+            Purpose::Enter(visit) => &format!("Join {}", ui::clip(&visit.hello.game, 40)),
+            Purpose::Unlock(_) => "Welcome",
         };
-        let advice = match (&self.purpose, self.door) {
-            (Purpose::Alone(_), _) => "Every step is saved. Stop whenever you like.",
-            (Purpose::Host(_), _) => "The game is private. Next you get a command to send to friends.",
-            (Purpose::Join, _) => {
-                "Paste what the host sent you, or type host:port to see its games. Most servers need no password."
-            }
-            (_, Some(Door::Private)) => "It shows in no list, and on no scoreboard.",
-            _ => "It shows in the lobby, and its score on the board.",
-        };
-        (title, advice)
+        self.rows.draw(frame, within, title, self.advice());
     }
 
-    pub(super) fn draw(&self, frame: &mut Frame<'_>, within: Rect) {
-        let (title, advice) = self.title_and_advice();
-        let (note, color) = self.error.as_deref().map_or((advice, FAINT), |error| (error, HARM));
-        let mut lines: Vec<Line<'_>> = vec![Line::default(); self.rows() + 1];
-        lines.extend(ui::wrap(note, WIDTH).into_iter().map(|line| Line::from(line).fg(color)));
-        lines.truncate(within.height.saturating_sub(4).into());
-        let inner = ui::popup(frame.buffer_mut(), within, title, (WIDTH, lines.len() as u16 + 2));
-        frame.render_widget(Paragraph::new(lines), inner);
-
-        self.spots.clear();
-        for (nth, row) in inner.rows().take(self.rows()).enumerate() {
-            let [left, right] = Layout::horizontal([Constraint::Length(13), Constraint::Fill(1)]).areas(row);
-            let (focused, field) = (nth == self.focus, self.fields.get(nth));
-            let label = field.map_or("Open to", |(label, _)| label);
-            let label =
-                if focused { format!("▸ {label}").fg(FLAME) } else { format!("  {label}").fg(FAINT) };
-            frame.render_widget(label, left);
-            match (field, self.door) {
-                (Some((_, field)), _) => field.draw(frame, right, focused),
-                (None, Some(Door::Private)) => frame.render_widget("○ anyone here   ● those I invite", right),
-                (None, _) => frame.render_widget("● anyone here   ○ those I invite", right),
+    fn advice(&self) -> &'static str {
+        match self.purpose {
+            Purpose::Alone(_) => "Every step is saved. Stop whenever you like.",
+            Purpose::Host(_) if self.server().is_some() => "The game is private, and goes on there when you quit.",
+            Purpose::Host(_) => "The game is private. Next you get a link to send to friends.",
+            Purpose::Join => {
+                "Paste what the host sent you, or type host:port to see its games. Most servers need no password."
             }
-            self.spots.add(row, Spot::Row(nth));
-        }
-        let hints = [Hint::new(Key::Enter, "go"), Hint::new(Key::Esc, "back")].into_iter();
-        let hints = hints.chain((self.rows() > 1).then(|| Hint::new(Key::Tab, "next field")));
-        let hints =
-            hints.chain((self.focus == self.fields.len()).then(|| Hint::new(Key::Char(' '), "switch")));
-        if let Some(row) = inner.rows().next_back() {
-            self.spots.hint(frame.buffer_mut(), row, hints);
+            Purpose::Found { .. } if self.door() == Door::Private => "It shows in no list, and on no scoreboard.",
+            Purpose::Found { .. } => "It shows in the lobby, and its score on the board.",
+            Purpose::Enter(_) if self.spectates() => "You see all that the party sees, and can talk.",
+            Purpose::Enter(_) if self.is_anonymous => {
+                "You came without an ssh key (Ed25519 or ECDSA), so next time a friend must hand your hero back."
+            }
+            Purpose::Enter(_) => "Every step is saved. Come back under the same name, and your hero is there.",
+            Purpose::Unlock(_) => "This server needs its password.",
         }
     }
 }
 
+fn joining(name: &str, address: &str) -> Rows {
+    Rows::default()
+        .field(NAME, Field::new(name, limits::NAME_CHARS))
+        .field(ADDRESS, Field::new(address, LONGEST_ADDRESS))
+        .field(PASSWORD, Field::secret("", limits::SECRET_CHARS))
+}
+
 fn free_name(player: &str, dungeon: Dungeon, taken: &[String]) -> String {
-    let plain = format!("{player}'s {}", if dungeon == Dungeon::Daily { "daily run" } else { "game" });
+    let whose = if player.is_empty() { "Our".into() } else { format!("{player}'s") };
+    let plain = format!("{whose} {}", if dungeon == Dungeon::Daily { "daily run" } else { "game" });
     let numbered = (2..).map(|nth: u32| format!("{plain} {nth}"));
     [plain.clone()].into_iter().chain(numbered).find(|name| !taken.contains(name)).unwrap_or_default()
 }

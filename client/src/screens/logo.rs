@@ -12,21 +12,20 @@ const LETTERS: [&str; 3] = [
     "  █   █   █ █▀▀█  █     █▀▀▀█ █▀▀▀▄ █   █ █   █ █ ▀▄█ █   █",
     "  ▀    ▀▀▀  ▀   ▀  ▀▀▀▀ ▀   ▀ ▀▀▀▀   ▀▀▀   ▀▀▀  ▀   ▀ ▀▀▀▀ ",
 ];
-const MENU_ROWS: u16 = 14;
 
 /// Returns the room that is left below it.
-pub(super) fn draw(buffer: &mut Buffer, area: Rect, ascii: bool) -> Rect {
+pub(super) fn draw(buffer: &mut Buffer, area: Rect, ascii: bool, rows_below: u16) -> Rect {
     let letters = if ascii { ["", "T  O  R  C  H  B  O  U  N  D", ""] } else { LETTERS };
     let rows = (0..).zip(FLAME.into_iter().chain(letters));
     let mut lines: Vec<_> = rows
         .map(|(row, text)| Line::from(text).fg(Color::Rgb(255, 240 - 22 * row, 150 - 24 * row)))
         .collect();
     lines.push(Line::from("One torch. One party. Take your time.").fg(FAINT));
-    let room = area.height.saturating_sub(MENU_ROWS + 1).into();
+    let room = area.height.saturating_sub(rows_below + 1).into();
     lines.drain(..lines.len().saturating_sub(room));
 
     let [body, credits] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
-    let heights = [Constraint::Length(lines.len() as u16), Constraint::Length(MENU_ROWS)];
+    let heights = [Constraint::Length(lines.len() as u16), Constraint::Length(rows_below)];
     let [top, below] = Layout::vertical(heights).flex(Flex::Center).areas(body);
     Paragraph::new(lines).centered().render(top, buffer);
     let version = concat!("v", env!("CARGO_PKG_VERSION"), " · by the Torchbound contributors · MIT licence");

@@ -2,6 +2,7 @@
 
 use protocol::{ErrorCode, Failure};
 
+use super::Known;
 use super::board::Topic;
 use super::form::Purpose;
 use crate::address::host_of;
@@ -25,14 +26,17 @@ pub(super) enum Choice {
     Quit,
 }
 
-pub(super) fn main(runs: &[SavedRun]) -> Menu<Choice> {
-    Menu::new("")
-        .permanent()
-        .choice_if(!runs.is_empty(), 'c', "Continue", Choice::ListRuns)
-        .choice('p', "Play alone", Choice::Ask(Purpose::Alone(Dungeon::Fresh)))
-        .choice('h', "Host a game for friends", Choice::Ask(Purpose::Host(Dungeon::Fresh)))
-        .choice('j', "Join a friend's game", Choice::Ask(Purpose::Join))
-        .choice('d', "Daily run", Choice::Daily)
+pub(super) fn main(known: &Known) -> Menu<Choice> {
+    let menu = Menu::new("").permanent().choice_if(!known.runs.is_empty(), 'c', "Continue", Choice::ListRuns);
+    let menu = match known.lodging {
+        Some(_) => menu.choice('g', "Games: join, watch or start one", Choice::Browse(Topic::Games)),
+        None => menu
+            .choice('p', "Play alone", Choice::Ask(Purpose::Alone(Dungeon::Fresh)))
+            .choice('h', "Host a game for friends", Choice::Ask(Purpose::Host(Dungeon::Fresh)))
+            .choice('j', "Join a friend's game", Choice::Ask(Purpose::Join))
+            .choice('d', "Daily run", Choice::Daily),
+    };
+    menu
         .choice('s', "Scores", Choice::Browse(Topic::Best))
         .choice('r', "Replays", Choice::Browse(Topic::Replays))
         .choice('o', "Options", Choice::Options)
@@ -48,9 +52,13 @@ pub(super) fn daily() -> Menu<Choice> {
         .choice('s', "Today's scores", Choice::Browse(Topic::Daily(None)))
 }
 
+pub(super) fn not_yet(failure: &Failure) -> Menu<Choice> {
+    Menu::new("Not yet").say_in(HARM, &failure.message)
+}
+
 /// Says why the player did not get in. None if the remedy is in the form for joining.
 pub(super) fn turned_away(mut visit: Visit, failure: &Failure) -> Option<Menu<Choice>> {
-    let menu = Menu::new("Not yet").say_in(HARM, &failure.message);
+    let menu = not_yet(failure);
     if failure.code == ErrorCode::NeedsRewind {
         visit.hello.rewind = true;
         return Some(menu.choice('y', "Go back that far, and play on", Choice::Go(Box::new(visit))));

@@ -6,19 +6,25 @@ mod logo;
 mod menus;
 
 use board::{Board, Topic, Wish};
-use form::{Destination, Form};
+use form::{Destination, Form, Purpose};
 use menus::Choice;
-use protocol::Failure;
+use protocol::{ErrorCode, Failure};
 use ratatui::Frame;
 
 use crate::app::{Effect, Event};
 use crate::enquiry::Venue;
+use crate::guest::Lodging;
 use crate::key::{Key, Typed};
 use crate::profile::SavedRun;
 use crate::replay::Recording;
 use crate::settings::Options;
 use crate::ui::{Menu, Pick};
 use crate::{Place, Settings, Visit};
+
+const MENU_ROWS: u16 = 14;
+const BOARD_ROWS: u16 = 22;
+/// From this height, a server's front page has the logo over its lists.
+const FRONT_PAGE_ROWS: u16 = 30;
 
 pub(crate) enum Outcome {
     Go(Box<Visit>),
@@ -36,9 +42,29 @@ enum Page {
     Options(Box<Options>),
 }
 
+/// What the title screen knows of the player.
+#[derive(Clone)]
+pub(crate) struct Known {
+    pub name: String,
+    pub runs: Vec<SavedRun>,
+    pub servers: Vec<Place>,
+    pub lodging: Option<Lodging>,
+}
+
+impl Known {
+    fn needs_password(&self) -> bool {
+        self.lodging.as_ref().is_some_and(|lodging| lodging.needs_password)
+    }
+
+    /// Whose scores and replays the main menu leads to.
+    fn venue(&self) -> Venue {
+        let (place, password) = self.lodging.clone().map_or((Place::Home, None), |it| (it.place, it.password));
+        Venue { place, name: self.name.clone(), password }
+    }
+}
+
 pub(crate) struct Title {
-    runs: Vec<SavedRun>,
-    name: String,
+    known: Known,
     /// Each was opened from the one before. The first is the main menu, and stays.
     pages: Vec<Page>,
     /// Whether a board has a line to a server.
@@ -46,8 +72,8 @@ pub(crate) struct Title {
 }
 
 impl Title {
-    pub(crate) fn new(runs: Vec<SavedRun>, name: &str) -> Self {
-        Self { pages: vec![Page::Menu(menus::main(&runs))], runs, name: name.to_owned(), on_the_line: false }
+    pub(crate) fn new(known: Known) -> Self {
+        Self { pages: vec![Page::Menu(menus::main(&known))], known, on_the_line: false }
     }
 
     pub(crate) fn update(&mut self, event: Event, settings: &mut Settings) -> Option<Outcome> {
@@ -86,6 +112,10 @@ impl Title {
                     self.go_back();
                     if let Some(Page::Form(form)) = self.pages.last_mut() {
                         form.turned_away(failure);
+                    } else if failure.code == ErrorCode::BadPassword {
+                        self.ask(Purpose::Unlock(self.known.venue()));
+                    } else {
+                        self.open(Page::Menu(menus::not_yet(&failure)));
                     }
                     None
                 }
@@ -106,7 +136,18 @@ impl Title {
     }
 
     pub(crate) fn show_lobby(&mut self, venue: Venue) {
+        if let Some(lodging) = &mut self.known.lodging {
+            lodging.password.clone_from(&venue.password);
+        }
         self.open(Page::Board(Box::new(Board::new(venue, Topic::Games))));
+    }
+
+    /// The first thing that a guest sees: the way into the game that they came for, or else the lobby.
+    pub(crate) fn greet(&mut self, visit: Option<Visit>) {
+        _ = match visit {
+            Some(visit) => self.ask(Purpose::Enter(Box::new(visit))),
+            None => self.browse(Topic::Games),
+        };
     }
 
     pub(crate) fn show_replays(&mut self) {
@@ -114,15 +155,19 @@ impl Title {
     }
 
     /// Says why the player did not get in, and offers what can be done about it.
-    pub(crate) fn turned_away(&mut self, visit: Visit, failure: &Failure) {
-        let retry = || Page::Form(Box::new(Form::to_retry(&visit, &failure.message)));
-        self.open(menus::turned_away(visit.clone(), failure).map_or_else(retry, Page::Menu));
+    pub(crate) fn turned_away(&mut self, mut visit: Visit, failure: &Failure) {
+        let menu = menus::turned_away(visit.clone(), failure);
+        // A guest cannot start again from a command line, so each dead end leads back to the form.
+        let menu = menu.filter(|menu| self.known.lodging.is_none() || menu.current().is_some());
+        visit.hello.run.take_if(|_| failure.code == ErrorCode::NoGame);
+        let retry = || Page::Form(Box::new(Form::to_retry(&visit, &failure.message, &self.known)));
+        self.open(menu.map_or_else(retry, Page::Menu));
     }
 
     pub(crate) fn draw(&self, frame: &mut Frame<'_>, settings: &Settings) {
         let area = frame.area();
         let below_the_logo =
-            |frame: &mut Frame<'_>| logo::draw(frame.buffer_mut(), area, settings.theme.ascii);
+            |frame: &mut Frame<'_>| logo::draw(frame.buffer_mut(), area, settings.theme.ascii, MENU_ROWS);
         match self.pages.last() {
             Some(Page::Menu(menu)) => {
                 let below = below_the_logo(frame);
@@ -131,6 +176,10 @@ impl Title {
             Some(Page::Form(form)) => {
                 let below = below_the_logo(frame);
                 form.draw(frame, below);
+            }
+            Some(Page::Board(board)) if self.known.lodging.is_some() && area.height >= FRONT_PAGE_ROWS => {
+                let below = logo::draw(frame.buffer_mut(), area, settings.theme.ascii, BOARD_ROWS);
+                board.draw(frame.buffer_mut(), below);
             }
             Some(Page::Board(board)) => board.draw(frame.buffer_mut(), area),
             Some(Page::Options(options)) => options.draw(frame.buffer_mut(), area),
@@ -146,13 +195,14 @@ impl Title {
             Choice::Quit => Some(Outcome::Quit),
             Choice::Back => self.go_back(),
             Choice::Browse(topic) => self.browse(topic),
-            Choice::ListRuns => self.open(Page::Menu(menus::runs(&self.runs))),
+            Choice::ListRuns => self.open(Page::Menu(menus::runs(&self.known.runs))),
             Choice::Daily => self.open(Page::Menu(menus::daily())),
             Choice::Options => self.open(Page::Options(Box::new(Options::new(settings)))),
-            Choice::Ask(purpose) => self.open(Page::Form(Box::new(Form::new(purpose, &self.name)))),
+            Choice::Ask(purpose) => self.ask(purpose),
             Choice::Rename(visit) => self.open(Page::Form(Box::new(Form::to_retry(
                 &visit,
                 "Type a name that no one in the game has.",
+                &self.known,
             )))),
         }
     }
@@ -160,16 +210,23 @@ impl Title {
     fn grant(&mut self, wish: Wish) -> Option<Outcome> {
         match wish {
             Wish::Back => self.go_back(),
+            Wish::Join(visit) if self.known.lodging.is_some() => self.ask(Purpose::Enter(visit)),
             Wish::Join(visit) => Some(Outcome::Go(visit)),
             Wish::Watch(recording) => Some(Outcome::Watch(recording)),
-            Wish::Fill(form) => self.open(Page::Form(form)),
-            Wish::Open(board) => self.open(Page::Board(board)),
+            Wish::Fill(purpose) => self.ask(purpose),
         }
     }
 
     fn browse(&mut self, topic: Topic) -> Option<Outcome> {
-        let home = Venue { place: Place::Home, name: self.name.clone(), password: None };
-        self.open(Page::Board(Box::new(Board::new(home, topic))))
+        let venue = self.known.venue();
+        if self.known.needs_password() && venue.password.is_none() {
+            return self.ask(Purpose::Unlock(venue));
+        }
+        self.open(Page::Board(Box::new(Board::new(venue, topic))))
+    }
+
+    fn ask(&mut self, purpose: Purpose) -> Option<Outcome> {
+        self.open(Page::Form(Box::new(Form::new(purpose, &self.known))))
     }
 
     fn open(&mut self, page: Page) -> Option<Outcome> {

@@ -1,5 +1,7 @@
 //! The settings that have a few values each. The file and the options screen are both made from these.
 
+use std::collections::BTreeMap;
+
 use super::Settings;
 use super::keymap::{Clash, Preset};
 use crate::ui::{Colors, Ground, Palette};
@@ -156,6 +158,26 @@ impl Dial {
 }
 
 impl Settings {
+    pub(super) fn dials(&self) -> impl Iterator<Item = &'static Dial> + use<> {
+        let fixed = self.fixed;
+        DIALS.iter().filter(move |dial| !fixed.contains(&dial.name))
+    }
+
+    /// The dials that have been turned, in the words of the file.
+    pub(crate) fn choices(&self) -> BTreeMap<String, String> {
+        let turned = self.dials().filter(|dial| dial.position(self) > 0);
+        turned.map(|dial| (dial.name.to_owned(), dial.stop(self).word.to_owned())).collect()
+    }
+
+    /// What is not understood is left as it is.
+    pub(crate) fn with_choices(mut self, choices: &BTreeMap<String, String>) -> Self {
+        for dial in self.dials() {
+            let stop = dial.stops.iter().find(|stop| choices.get(dial.name).is_some_and(|it| it == stop.word));
+            stop.map(|stop| self.turn_to(stop));
+        }
+        self
+    }
+
     /// Nothing changes if it fails.
     pub(super) fn turn_to(&mut self, stop: &Stop) -> Result<(), Clash> {
         match stop.value {

@@ -49,6 +49,8 @@ pub struct Settings {
     wishes: Wishes,
     /// Where they are kept, to tell the player.
     path: Option<PathBuf>,
+    /// The dials that mean nothing to this front end.
+    fixed: &'static [&'static str],
 }
 
 impl Settings {
@@ -66,6 +68,12 @@ impl Settings {
             detected: theme,
             wishes: Wishes::default(),
             path: None,
+            fixed: &[],
         }
+    }
+
+    /// A page has every colour and sign, and always a mouse.
+    pub(crate) fn for_a_page() -> Self {
+        Self { fixed: &["colors", "signs", "mouse"], ..Self::new(Theme::RICHEST) }
     }
 }

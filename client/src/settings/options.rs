@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::Settings;
-use super::dials::{DIALS, Dial};
+use super::dials::Dial;
 use super::keymap::Clash;
 use crate::key::{Key, Typed};
 use crate::ui::{FAINT, HARM, Menu, Pick, TEXT};
@@ -44,7 +44,7 @@ fn menu(settings: &Settings, refusal: Option<(&Dial, Clash)>) -> Menu<&'static D
         let lead = "Kept in this file, with single keys and phrases:".to_owned();
         menu = menu.tell(vec![(lead, FAINT), (path.display().to_string(), TEXT)]);
     }
-    for dial in DIALS {
+    for dial in settings.dials() {
         let detected = dial.detected(settings).map(|stop| format!(" ({})", stop.label)).unwrap_or_default();
         let row = format!("{:<14}{}{detected}", dial.label, dial.stop(settings).label);
         let detail = match refusal {

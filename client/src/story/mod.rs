@@ -68,6 +68,10 @@ impl Story {
         true
     }
 
+    pub(crate) fn is_typing(&self, now: Instant) -> bool {
+        matches!(&self.showing, Some(Showing::Scene { script, began, skipped }) if script.is_typing(now - *began + *skipped))
+    }
+
     pub(crate) fn deadline(&self, now: Instant) -> Option<Instant> {
         matches!(self.showing, Some(Showing::Scene { .. })).then(|| now + FRAME)
     }

@@ -63,6 +63,10 @@ impl Script {
         self.cues.iter().filter_map(typed).find(|&stop| stop > after).unwrap_or(self.length)
     }
 
+    pub(super) fn is_typing(&self, time: Duration) -> bool {
+        self.cues.iter().any(|(start, cue)| matches!(cue, Cue::Say { text } if (*start..*start + typing_time(text)).contains(&time)))
+    }
+
     pub(super) fn at<'a>(&'a self, time: Duration, view: &View) -> Moment<'a> {
         let mut moment = Moment { title: &self.title, actors: Vec::new(), line: String::new(), typed: 0 };
         for (start, cue) in self.cues.iter().take_while(|(start, _)| *start <= time) {

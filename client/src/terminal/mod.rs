@@ -2,15 +2,11 @@
 
 #[cfg(any(not(unix), test))]
 mod console;
-#[cfg(any(unix, test))]
-mod decoder;
 mod keeper;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod platform;
 mod screen;
-#[cfg(any(unix, test))]
-mod sequences;
 
 use std::io::{self, IsTerminal};
 use std::iter;
@@ -22,10 +18,7 @@ use screen::Screen;
 use crate::app::Event;
 use crate::driver::Driver;
 use crate::key::{Gesture, Key, Typed};
-use crate::{App, Exit, Home, SettingsFile};
-
-/// Frames from the server that are taken in before the screen is drawn again.
-const BURST: usize = 64;
+use crate::{App, Exit, Home, SettingsFile, Sound};
 
 /// What the operating system has to say.
 enum Happening {
@@ -64,10 +57,10 @@ async fn interact(driver: &mut Driver<impl Home>, keeper: &mut Keeper) -> io::Re
     let mut system = platform::System::listen()?;
     let mut screen = Screen::take_over()?;
     while driver.app.exit().is_none() {
-        driver.perform_effects().await;
+        driver.catch_up().await;
         keeper.keep(driver.app.settings());
         screen.draw(&driver.app, keeper)?;
-        if driver.app.take_bell() && driver.app.settings().bell {
+        if driver.app.take_sounds().contains(&Sound::Bell) {
             screen.ring();
         }
         tokio::select! {
@@ -90,15 +83,7 @@ async fn interact(driver: &mut Driver<impl Home>, keeper: &mut Keeper) -> io::Re
                 Happening::Continued => screen.while_restored(|| {})?,
                 Happening::Closed => break,
             },
-            event = driver.next_event() => {
-                driver.app.update(event, Instant::now());
-                for _ in 0..BURST {
-                    // The last frame may have ended the connection, and what follows it must not be heard.
-                    driver.perform_effects().await;
-                    let Some(event) = driver.waiting_frame() else { break };
-                    driver.app.update(event, Instant::now());
-                }
-            }
+            event = driver.next_event() => driver.app.update(event, Instant::now()),
         }
     }
     Ok(())

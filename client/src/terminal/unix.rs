@@ -1,6 +1,5 @@
 use std::io::{self, Read};
 use std::thread;
-use std::time::Duration;
 
 use rustix::process::{Signal as Stop, kill_current_process_group};
 use tokio::signal::unix::{Signal, SignalKind, signal};
@@ -8,10 +7,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
 use super::Happening;
-use super::decoder::Decoder;
-
-/// How long the rest of an escape sequence may take before its first byte counts as the Esc key.
-const ESCAPE_WAIT: Duration = Duration::from_millis(120);
+use crate::Decoder;
 
 pub(super) struct System {
     bytes: mpsc::Receiver<Vec<u8>>,
@@ -61,7 +57,7 @@ impl System {
                 self.last_bytes_at = Instant::now();
                 Happening::Typed(self.decoder.feed(&bytes))
             }
-            () = sleep_until(self.last_bytes_at + ESCAPE_WAIT), if self.decoder.may_be_esc() => {
+            () = sleep_until(self.last_bytes_at + Decoder::ESCAPE_WAIT), if self.decoder.may_be_esc() => {
                 Happening::Typed(self.decoder.give_up_waiting())
             }
         }

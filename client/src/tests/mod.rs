@@ -32,24 +32,13 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::app::{Effect, Event};
 use crate::key::{Gesture, Key, Typed};
-use crate::profile::{Profile, ProfileStore};
-use crate::{App, ProfileError, Settings, Theme, Visit};
+use crate::profile::Profile;
+use crate::{App, Settings, Theme, Visit};
 
 const ADA: u32 = 1;
 const BO: u32 = 2;
 const ORC: u32 = 3;
 const TRUE_COLOUR: &str = "COLORTERM=truecolor LANG=C.UTF-8";
-
-impl ProfileStore for Profile {
-    fn load(&self) -> Result<Profile, ProfileError> {
-        Ok(self.clone())
-    }
-
-    fn update(&mut self, change: &mut dyn FnMut(&mut Profile)) -> Result<(), ProfileError> {
-        change(self);
-        Ok(())
-    }
-}
 
 /// Ada's client, on a clock that moves only when it is told to.
 struct Client {

@@ -20,8 +20,8 @@ impl Field {
         Self { input: Input::new(suggestion.to_owned()), longest, secret: false, suggested: true }
     }
 
-    pub(crate) fn secret(longest: usize) -> Self {
-        Self { secret: true, ..Self::new("", longest) }
+    pub(crate) fn secret(suggestion: &str, longest: usize) -> Self {
+        Self { secret: true, ..Self::new(suggestion, longest) }
     }
 
     pub(crate) fn text(&self) -> &str {

@@ -272,7 +272,7 @@ impl<T: Clone> Menu<T> {
 
     fn width(&self) -> usize {
         // A word is never broken if the window can help it: it may be a link to copy.
-        let prose = self.prose.iter().flatten().map(|(text, _)| match text.starts_with("torchbound ") {
+        let prose = self.prose.iter().flatten().map(|(text, _)| match text.contains("://") || text.starts_with("ssh ") {
             true => text.width(),
             false => text.width().min(PROSE_WIDTH),
         });

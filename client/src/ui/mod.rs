@@ -2,6 +2,7 @@
 
 mod field;
 mod menu;
+mod rows;
 mod spots;
 mod theme;
 
@@ -15,6 +16,7 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget, Wrap};
+pub(crate) use rows::Rows;
 pub(crate) use spots::{Hint, Spots};
 pub use theme::Theme;
 #[cfg(test)]

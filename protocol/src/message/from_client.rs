@@ -156,6 +156,9 @@ pub struct Hello {
     /// The game's invite code. A game made without one is open.
     #[serde(skip_serializing_if = "is_default")]
     pub invite: Option<String>,
+    /// Watch the game, with no hero. It never makes the game.
+    #[serde(skip_serializing_if = "is_default")]
+    pub spectate: bool,
     /// Ask the party for the absent hero of this `name`, whose token is lost.
     #[serde(skip_serializing_if = "is_default")]
     pub claim: bool,

@@ -62,16 +62,22 @@ pub struct Welcome {
     pub game: String,
     /// The permanent id of this run.
     pub run: String,
-    /// The player's hero.
+    /// The player's hero. For a spectator it is 0, which is no one's id.
     pub you: Id,
     /// Takes the hero back on another connection.
     pub token: String,
+    /// Where the server's page is for everyone, if it has been told.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub public_url: Option<String>,
+    /// The port on which the same host takes ssh, if it does.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ssh_port: Option<u16>,
 }
 
 impl Welcome {
     /// A welcome in this crate's protocol.
     pub fn new(game: String, run: String, you: Id, token: String) -> Self {
-        Self { protocol: VERSION, game, run, you, token }
+        Self { protocol: VERSION, game, run, you, token, public_url: None, ssh_port: None }
     }
 }
 
@@ -126,12 +132,15 @@ pub struct Chat {
     pub from: String,
     /// What they said.
     pub text: String,
+    /// The speaker only watches, and may have the name of a hero.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spectator: bool,
 }
 
 impl Chat {
     /// A line from this speaker.
     pub fn new(from: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { from: from.into(), text: text.into() }
+        Self { from: from.into(), text: text.into(), spectator: false }
     }
 }
 
@@ -185,6 +194,9 @@ pub struct Table {
     /// How many milliseconds friends wait for a hero. Left out if patience is endless.
     #[serde(skip_serializing_if = "is_default")]
     pub patience_ms: Option<u64>,
+    /// How many are watching.
+    #[serde(skip_serializing_if = "is_default")]
+    pub spectators: u32,
     /// Which scoreboard the run is for.
     #[serde(skip_serializing_if = "is_default")]
     pub ranking: Ranking,

@@ -33,7 +33,7 @@ pub(super) fn found(
         None => Failure::new(ErrorCode::NoGame, format!("There is no game named {name:?} on this server.")),
     };
     while let Some((&link, visitor)) = links.newcomers.first_key_value() {
-        if visitor.hello.create == Some(false) || visitor.hello.run.is_some() {
+        if visitor.hello.create == Some(false) || visitor.hello.spectate || visitor.hello.run.is_some() {
             links.dismiss(link, no_game(visitor));
             continue;
         }
@@ -107,7 +107,7 @@ impl Session {
             self.welcome(links, link, visitor, hero, now);
             return Ok(());
         }
-        if let Some(hero) = roster.hero_of(token) {
+        if let Some(hero) = roster.hero_of(token).filter(|_| !hello.spectate) {
             if links.link_of(hero).is_some_and(|seated| seated > link) {
                 return Err(displaced());
             }
@@ -123,6 +123,9 @@ impl Session {
                 "This game is private, and needs its invite code.",
             ));
         }
+        if hello.spectate {
+ return self.admit_spectator(links, link, visitor);
+}
         match self.namesake(&hello.name).map(|hero| hero.id) {
             Some(hero) if hello.claim && roster.seats.contains_key(&hero) => {
                 return self.open_claim(links, link, visitor, hero, now);
@@ -162,8 +165,12 @@ impl Session {
             self.record(links, &Entry::Play(Input::Resume { hero }), now).ok();
         }
         links.seat(link, hero, is_companion, last_seq);
-        let welcome =
-            Welcome::new(visitor.hello.game, self.journal.lease().run.to_string(), hero, visitor.token);
+        self.greet(links, link, visitor, hero);
+    }
+
+    pub(super) fn greet(&mut self, links: &mut Links, link: LinkId, visitor: Visitor, you: Id) {
+        let mut welcome = Welcome::new(visitor.hello.game, self.journal.lease().run.to_string(), you, visitor.token);
+        (welcome.public_url, welcome.ssh_port) = (self.ways_in.public_url.clone(), self.ways_in.ssh_port);
         links.tell(link, ServerMessage::Welcome(welcome));
         links.tell(link, Outgoing::Frame(self.camera.snapshot()));
         self.forget_table();

@@ -8,6 +8,7 @@ use protocol::{
     ClientMessage, Day, ErrorCode, Failure, Hello, Id, RefusalCode, Refused, ServerMessage, View,
 };
 
+use super::gallery::Spectator;
 use super::outbox::{Frame, Outbox, Outgoing, Standing};
 use crate::rate::{Meter, Rate};
 use crate::secret::Fingerprint;
@@ -66,6 +67,7 @@ pub(super) struct Links {
     /// By the hero that they ask for.
     pub claimants: BTreeMap<Id, Claimant>,
     pub players: BTreeMap<LinkId, Player>,
+    pub spectators: BTreeMap<LinkId, Spectator>,
     rate: Rate,
 }
 
@@ -73,13 +75,13 @@ impl Links {
     pub(super) fn new(actions_per_second: u32) -> Self {
         // Two seconds' worth may come at once, as they do after a stall.
         let rate = Rate { count: actions_per_second.saturating_mul(2), period: Duration::from_secs(2) };
-        let (newcomers, claimants, players) = Default::default();
-        Self { outbox: Outbox::default(), newcomers, claimants, players, rate }
+        let (newcomers, claimants, players, spectators) = Default::default();
+        Self { outbox: Outbox::default(), newcomers, claimants, players, spectators, rate }
     }
 
     /// Companions alone keep no game in memory.
     pub(super) fn is_empty(&self) -> bool {
-        self.newcomers.is_empty() && self.claimants.is_empty() && !self.has_people()
+        self.newcomers.is_empty() && self.claimants.is_empty() && self.spectators.is_empty() && !self.has_people()
     }
 
     pub(super) fn has_people(&self) -> bool {
@@ -111,6 +113,7 @@ impl Links {
     pub(super) fn forget(&mut self, link: LinkId) {
         self.newcomers.remove(&link);
         self.players.remove(&link);
+        self.spectators.remove(&link);
         let claimed =
             self.claimants.iter().find(|(_, claimant)| claimant.link == link).map(|(&hero, _)| hero);
         claimed.map(|hero| self.close_claim(hero));
@@ -151,7 +154,7 @@ impl Links {
         now: Instant,
     ) -> Option<ClientMessage> {
         const TOO_FAST: &str = "You are sending faster than this server allows.";
-        let player = self.players.get_mut(&link)?;
+        let Some(player) = self.players.get_mut(&link) else { return self.screen_spectator(link, message, now) };
         let in_time = player.meter.try_charge(self.rate, now);
         match message {
             Ok(ClientMessage::Act(act)) if act.seq <= player.highest_seq => {
@@ -191,7 +194,7 @@ impl Links {
     }
 
     pub(super) fn tell_all(&mut self, frame: &Frame) {
-        for &link in self.players.keys() {
+        for &link in self.players.keys().chain(self.spectators.keys()) {
             self.outbox.post(link, Outgoing::Frame(frame.clone()), Standing::Void);
         }
     }
@@ -199,7 +202,7 @@ impl Links {
     /// Sends something that holds whether or not the commits before it land.
     pub(super) fn say_to_all(&mut self, message: ServerMessage) {
         let body = Outgoing::from(message);
-        for &link in self.players.keys() {
+        for &link in self.players.keys().chain(self.spectators.keys()) {
             self.outbox.post(link, body.clone(), Standing::Sound);
         }
     }
@@ -228,7 +231,7 @@ impl Links {
 
     pub(super) fn dismiss_all(&mut self, farewell: &Failure) {
         self.turn_newcomers_away(farewell);
-        while let Some((link, _)) = self.players.pop_first() {
+        while let Some(&link) = self.players.keys().chain(self.spectators.keys()).next() {
             self.dismiss(link, farewell.clone());
         }
     }
@@ -259,6 +262,10 @@ impl Links {
     pub(super) fn abandon_uncommitted(&mut self, surely_lost: bool, cause: &str, farewell: &Failure) {
         self.outbox.abandon_uncommitted(|seq| unsaved(seq, cause), farewell);
         self.turn_newcomers_away(farewell);
+        let unwelcomed = self.spectators.iter().filter(|(_, it)| !self.outbox.has_told(it.welcomed));
+        for link in unwelcomed.map(|(&link, _)| link).collect::<Vec<_>>() {
+            self.dismiss(link, farewell.clone());
+        }
         for link in self.players.keys().copied().collect::<Vec<_>>() {
             let Some(player) = self.players.get_mut(&link) else { continue };
             if !self.outbox.has_told(player.welcomed) {

@@ -5,6 +5,7 @@ mod acts;
 mod clocks;
 mod companions;
 mod door;
+mod gallery;
 mod journal;
 mod links;
 mod outbox;

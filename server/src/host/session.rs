@@ -14,7 +14,7 @@ use super::clocks::Clocks;
 use super::journal::Journal;
 use super::links::{LinkId, Links, Player};
 use super::outbox::Outgoing;
-use crate::HouseRules;
+use crate::{HouseRules, WaysIn};
 use crate::replay::{self, Camera};
 use crate::run::{Entry, Patience, Recovered, Run};
 use crate::score;
@@ -28,6 +28,7 @@ pub(super) struct Session {
     pub camera: Camera,
     pub journal: Journal,
     pub clocks: Clocks,
+    pub ways_in: WaysIn,
     /// For each hero that needs a companion, the earliest that another may be summoned.
     pub summoned: BTreeMap<Id, Instant>,
     /// What everyone was last told, and when.
@@ -58,6 +59,7 @@ impl Session {
             camera,
             journal,
             clocks,
+            ways_in: rules.ways_in.clone(),
             summoned: BTreeMap::new(),
             table: (Table::default(), now),
             empty_since: None,
@@ -66,7 +68,9 @@ impl Session {
     }
 
     pub(super) fn obey(&mut self, links: &mut Links, link: LinkId, message: ClientMessage, now: Instant) {
-        let Some(&Player { hero, is_companion, .. }) = links.players.get(&link) else { return };
+        let Some(&Player { hero, is_companion, .. }) = links.players.get(&link) else {
+ return self.hear_spectator(links, link, message);
+};
         let comings_and_goings =
             matches!(message, ClientMessage::Leave | ClientMessage::Resume | ClientMessage::Regroup);
         if comings_and_goings && !is_companion && self.take_back(links, hero, now) {
@@ -150,14 +154,13 @@ impl Session {
     }
 
     fn chat(&mut self, links: &mut Links, link: LinkId, hero: Id, said: &str, now: Instant) {
-        let text = text::printable(said);
-        if text.trim().is_empty() || text.chars().count() > limits::CHAT_CHARS {
-            let why = format!("A chat message has from 1 to {} characters.", limits::CHAT_CHARS);
-            return links.complain(link, ErrorCode::BadMessage, why);
+        match line_of_chat(self.camera.view().hero(hero).map_or("", |hero| &hero.name), said) {
+            Ok(chat) => {
+                self.clocks.stretch(hero, now);
+                links.say_to_all(ServerMessage::Chat(chat));
+            }
+            Err(why) => links.complain(link, ErrorCode::BadMessage, why),
         }
-        self.clocks.stretch(hero, now);
-        let from = self.camera.view().hero(hero).map_or("", |hero| &hero.name);
-        links.say_to_all(ServerMessage::Chat(Chat::new(from, text)));
     }
 
     pub(super) fn record(&mut self, links: &mut Links, entry: &Entry, now: Instant) -> Result<(), Refusal> {
@@ -224,6 +227,7 @@ impl Session {
             );
         }
         self.review_claims(links, now);
+        self.review_gallery(links);
     }
 
     /// Makes the next review send the table, changed or not.
@@ -235,6 +239,7 @@ impl Session {
         let mut table = Table::default();
         table.owner = self.run.roster.owner;
         table.locked = self.run.roster.locked;
+        table.spectators = links.spectators.len() as u32;
         table.ranking = self.run.record.ranking;
         table.offline =
             self.run.roster.seats.keys().copied().filter(|&hero| links.link_of(hero).is_none()).collect();
@@ -276,4 +281,12 @@ impl Session {
         links.is_empty()
             && (self.is_over() || never_played || self.empty_since.is_some_and(|at| at + IDLE <= now))
     }
+}
+
+pub(super) fn line_of_chat(from: &str, said: &str) -> Result<Chat, String> {
+    let text = text::printable(said);
+    if text.trim().is_empty() || text.chars().count() > limits::CHAT_CHARS {
+        return Err(format!("A chat message has from 1 to {} characters.", limits::CHAT_CHARS));
+    }
+    Ok(Chat::new(from, text))
 }

@@ -2,19 +2,22 @@ use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::{self, PemObject};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use socket2::{Domain, Socket, Type};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::TlsAcceptor;
 
 const BACKLOG: i32 = 1024;
+/// The pause after a failed accept, which is mostly a lack of file descriptors.
+const BREATHER: Duration = Duration::from_millis(100);
 
 /// A bound port.
 pub struct Listener {
-    pub(super) tcp: TcpListener,
+    tcp: TcpListener,
     pub(super) tls: Option<Tls>,
     address: SocketAddr,
 }
@@ -31,6 +34,20 @@ impl Listener {
             other => other,
         }?;
         Ok(Self { address: tcp.local_addr()?, tcp, tls })
+    }
+
+    pub async fn accept(&self) -> (TcpStream, SocketAddr) {
+        loop {
+            match self.tcp.accept().await {
+                Ok((tcp, peer)) => {
+                    // Without this, a friend's diff waits up to 40 ms for an acknowledgement.
+                    tcp.set_nodelay(true).ok();
+                    return (tcp, peer);
+                }
+                Err(error) => tracing::warn!(%error, "a connection could not be accepted"),
+            }
+            tokio::time::sleep(BREATHER).await;
+        }
     }
 
     pub fn address(&self) -> SocketAddr {

@@ -15,6 +15,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 pub use listener::{Listener, Tls, TlsError, install_crypto};
 use protocol::Failure;
+pub(crate) use routes::socket_caller;
 use tokio::io::{self, AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
@@ -23,25 +24,15 @@ use crate::connection::HELLO_WAIT;
 use crate::gate::{Source, Stage};
 use crate::service::Shared;
 
-/// The pause after a failed accept, which is mostly a lack of file descriptors.
-const BREATHER: Duration = Duration::from_millis(100);
 /// A connection that is not a WebSocket by now is closed, so that unread answers hold nothing for ever.
 const LONGEST_HTTP: Duration = Duration::from_secs(60);
 const REFUSAL_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_HEADERS: usize = 32 * 1024;
 
-pub(crate) async fn accept(server: Arc<Shared>, listener: Listener) {
-    let router = routes::router(server.clone());
-    while let Some(accepted) = server.stopping.run_until_cancelled(listener.tcp.accept()).await {
-        match accepted {
-            Ok((tcp, peer)) => {
-                _ = tokio::spawn(greet(server.clone(), router.clone(), listener.tls.clone(), tcp, peer))
-            }
-            Err(error) => {
-                tracing::warn!(%error, "a connection could not be accepted");
-                tokio::time::sleep(BREATHER).await;
-            }
-        }
+pub(crate) async fn accept(server: Arc<Shared>, listener: Listener, pages: Router) {
+    let router = routes::router(server.clone()).merge(pages);
+    while let Some((tcp, peer)) = server.stopping.run_until_cancelled(listener.accept()).await {
+        tokio::spawn(greet(server.clone(), router.clone(), listener.tls.clone(), tcp, peer));
     }
 }
 
@@ -54,8 +45,6 @@ async fn greet(server: Arc<Shared>, router: Router, tls: Option<Tls>, tcp: TcpSt
         Err(_) if tls.is_some() => return,
         Err(why) => return drop(timeout(REFUSAL_WAIT, refuse(tcp, &why)).await),
     };
-    // Without this, a friend's diff waits up to 40 ms for an acknowledgement.
-    tcp.set_nodelay(true).ok();
     let router = router.layer(Extension(peer));
     match tls {
         None => speak_http(router, tcp).await,

@@ -3,24 +3,21 @@ use std::sync::Arc;
 
 use axum::extract::{State, WebSocketUpgrade};
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use axum::routing::get;
 use axum::{Extension, Router};
 use ipnet::IpNet;
 
 use super::{api, socket};
-use crate::connection;
+use crate::connection::{self, Caller};
 use crate::service::Shared;
 
-/// An invite link looks like a web address, so people open it in a browser.
-const HOW_TO_JOIN: &str =
-    "This is an invite to a game of Torchbound. In a terminal, type `torchbound join` and this link.\n";
+type Refusal = (StatusCode, &'static str);
 
 pub(super) fn router(server: Arc<Shared>) -> Router {
     Router::new()
         .route("/ws", get(upgrade))
         .route("/healthz", get(async || "ok\n"))
-        .route("/join/{*invite}", get(async || HOW_TO_JOIN))
         .nest("/api", api::router())
         .with_state(server)
 }
@@ -30,16 +27,20 @@ async fn upgrade(
     Extension(peer): Extension<SocketAddr>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
-) -> Response {
-    if !origin_is_allowed(&headers, &server.allowed_origins) {
-        let why = "Pages from that origin may not connect. The host can allow it with --allowed-origins.\n";
-        return (StatusCode::FORBIDDEN, why).into_response();
-    }
-    let source = visitor_address(peer.ip(), &headers, &server.trusted_proxies).into();
-    socket::bounded(upgrade).on_upgrade(async move |socket| {
+) -> Result<Response, Refusal> {
+    let caller = Caller::Direct(socket_caller(&server, peer.ip(), &headers)?.into());
+    Ok(socket::bounded(upgrade).on_upgrade(async move |socket| {
         let _counted = server.connections.token();
-        connection::serve(&server, socket, source).await;
-    })
+        connection::serve(&server, socket, caller).await;
+    }))
+}
+
+pub(crate) fn socket_caller(server: &Shared, peer: IpAddr, headers: &HeaderMap) -> Result<IpAddr, Refusal> {
+    if !origin_is_allowed(headers, &server.allowed_origins) {
+        let why = "Pages from that origin may not connect. The host can allow it with --allowed-origins.\n";
+        return Err((StatusCode::FORBIDDEN, why));
+    }
+    Ok(visitor_address(peer, headers, &server.trusted_proxies))
 }
 
 /// Browsers let any page open a socket to any server, and say which page it was. Other clients say nothing.

@@ -20,7 +20,8 @@ macro_rules! suite {
             a_card_lands_only_with_its_commit_and_replaces_the_last,
             a_second_try_at_a_daily_run_comes_after_every_first,
             a_run_is_found_by_the_start_of_its_id,
-            the_first_daily_secret_is_kept
+            the_first_secret_is_kept,
+            each_guest_has_their_latest_keepsake
         );
     };
     ($make:expr => $($rule:ident),*) => {
@@ -192,6 +193,14 @@ pub(super) fn a_run_is_found_by_the_start_of_its_id(store: &mut impl Store) {
     assert!(shelved(store, Shelf::StartingWith("%".into()), Audience::Owner).is_empty());
 }
 
-pub(super) fn the_first_daily_secret_is_kept(store: &mut impl Store) {
-    assert_eq!([store.daily_secret("one"), store.daily_secret("two")], [Ok("one".into()), Ok("one".into())]);
+pub(super) fn the_first_secret_is_kept(store: &mut impl Store) {
+    assert_eq!([store.secret("one"), store.secret("two")], [Ok("one".into()), Ok("one".into())]);
+}
+
+pub(super) fn each_guest_has_their_latest_keepsake(store: &mut impl Store) {
+    for (guest, keepsake) in [("ada", "old"), ("bo", "';--"), ("ada", "new")] {
+        store.keep(guest, keepsake).unwrap();
+    }
+    let kept = ["ada", "bo", "cy"].map(|guest| store.keepsake(guest).unwrap());
+    assert_eq!(kept, [Some("new".into()), Some("';--".into()), None]);
 }

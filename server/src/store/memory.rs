@@ -16,7 +16,8 @@ pub struct MemoryStore {
     /// The latest played last.
     cards: Vec<Card>,
     first_tries: BTreeMap<(Day, String), String>,
-    daily_secret: Option<String>,
+    secret: Option<String>,
+    keepsakes: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -118,8 +119,17 @@ impl Store for MemoryStore {
         Ok(faces.into_iter().take(limits::LISTED_RUNS).cloned().collect())
     }
 
-    fn daily_secret(&mut self, fresh: &str) -> Result<String, StoreError> {
-        Ok(self.daily_secret.get_or_insert_with(|| fresh.to_owned()).clone())
+    fn secret(&mut self, fresh: &str) -> Result<String, StoreError> {
+        Ok(self.secret.get_or_insert_with(|| fresh.to_owned()).clone())
+    }
+
+    fn keepsake(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
+        Ok(self.keepsakes.get(guest).cloned())
+    }
+
+    fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
+        self.keepsakes.insert(guest.to_owned(), keepsake.to_owned());
+        Ok(())
     }
 }
 

@@ -32,8 +32,13 @@ pub trait Store: Send {
     /// The first [`LISTED_RUNS`](protocol::limits::LISTED_RUNS) cards of a shelf.
     fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError>;
 
-    /// What daily seeds are made from. The first that is offered is kept for good.
-    fn daily_secret(&mut self, fresh: &str) -> Result<String, StoreError>;
+    /// What daily seeds and the ssh host key are made from. The first that is offered is kept for good.
+    fn secret(&mut self, fresh: &str) -> Result<String, StoreError>;
+
+    /// What was last kept for a guest who has no disk of their own to keep it on.
+    fn keepsake(&mut self, guest: &str) -> Result<Option<String>, StoreError>;
+
+    fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError>;
 }
 
 /// The permanent id of a run.

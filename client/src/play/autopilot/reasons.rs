@@ -31,7 +31,12 @@ pub(super) fn reason(
         },
         Halt::Alarm(Alarm::Monster) => {
             let foes = nearby::monsters_in_sight(view, me, Team::Foe);
-            format!("Stopped: {} is in sight.", foes.first().map_or("someone".into(), |foe| name(foe.id)))
+            let who = match foes[..] {
+                [] => "someone".into(),
+                [foe] => name(foe.id),
+                _ => "a new foe".into(),
+            };
+            format!("Stopped: {who} is in sight.")
         }
         Halt::Alarm(Alarm::Health) => "Stopped: you are badly hurt.".into(),
         Halt::Alarm(Alarm::Mark) => "Stopped: an attack is about to land here.".into(),

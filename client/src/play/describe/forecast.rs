@@ -46,5 +46,5 @@ fn left_out(caveats: &[Caveat]) -> String {
     };
     // The legend does not tell of every power, so they are always owned up to.
     let names = ["powers".into()].into_iter().chain(caveats.iter().map(name));
-    format!("Leaves out {}.", joined(names.collect()))
+    format!("Not counting {}.", joined(names.collect()))
 }

@@ -41,15 +41,16 @@ pub(super) fn advice(scene: Scene<'_>) -> Vec<Advice> {
     let lift = nearby::fallen_beside(view, me).map(|friend| {
         let name = ui::clip(&friend.name, 12);
         match (me.danger, view.party.embers) {
-            (true, 0) => format!("No embers: win or get clear, then raise {name}").into(),
+            (true, 0) => without_embers(&name),
             (true, _) => key(Command::Lift, &format!("raises {name}, for an ember")),
             (false, _) => key(Command::Lift, &format!("raises {name}")),
         }
     });
     let fallen = view.heroes().find(|hero| hero.state == HeroState::Down && hero.id != me.id);
-    let rescue = fallen
-        .filter(|_| !me.danger || view.party.embers > 0)
-        .map(|friend| key(Command::Lift, &format!("goes to raise {}", ui::clip(&friend.name, 12))));
+    let rescue = fallen.map(|friend| ui::clip(&friend.name, 12)).map(|name| match (me.danger, view.party.embers) {
+        (true, 0) => without_embers(&name),
+        _ => key(Command::Lift, &format!("goes to raise {name}")),
+    });
     let badly_hurt = nearby::health_share(me.hp, me.max_hp) < BADLY_HURT;
     let heal = (badly_hurt && nearby::healing(view, me).is_some()).then(|| key(Command::Heal, "heals you"));
     let on_stairs = view.tile(me.pos()).is_some_and(|tile| tile.stairs) && view.party.call.is_none();
@@ -73,6 +74,10 @@ pub(super) fn advice(scene: Scene<'_>) -> Vec<Advice> {
     .into_iter()
     .flatten()
     .collect()
+}
+
+fn without_embers(fallen: &str) -> Advice {
+    format!("No embers: win or get clear, then raise {fallen}").into()
 }
 
 /// What lies in the pack of a hero who wears none.

@@ -13,7 +13,7 @@ use super::{Scene, advice, hints};
 use crate::play::aiming::Means;
 use crate::play::describe::{self, capitalised, the};
 use crate::play::mouse::Spot;
-use crate::play::narrate;
+use crate::play::{Part, narrate};
 use crate::play::summons::Summons;
 use crate::settings::keymap::Command;
 use crate::ui::{self, FLAME, HARM, NIGHT, TEXT};
@@ -29,10 +29,11 @@ use Urgency::*;
 
 pub(super) fn draw(scene: Scene<'_>, buffer: &mut Buffer, area: Rect) {
     let lag = scene.play.lag.poor_round_trip().map(|time| format!(" lag {} ms ", time.as_millis()));
-    let lag = lag.unwrap_or_default();
-    let width = usize::from(area.width).saturating_sub(1 + lag.width());
+    let spectators = scene.play.link.table().map_or(0, |(table, _)| table.spectators);
+    let aside = lag.or((spectators > 0).then(|| format!(" {spectators} watching "))).unwrap_or_default();
+    let width = usize::from(area.width).saturating_sub(1 + aside.width());
     let advice: Vec<String> = advice::advice(scene).into_iter().map(|advice| advice.text).collect();
-    let (urgency, text) = [connection, standstill, chatting, pointing, peril, gathering]
+    let (urgency, text) = [connection, spectating, standstill, chatting, pointing, peril, gathering]
         .into_iter()
         .find_map(|concern| concern(scene))
         .or_else(|| outing(scene).map(|(urgency, text)| (urgency, with_advice(text, &advice, width))))
@@ -46,11 +47,19 @@ pub(super) fn draw(scene: Scene<'_>, buffer: &mut Buffer, area: Rect) {
         Trouble => Style::new().fg(NIGHT).bg(HARM),
     };
     let text = ui::fit(&format!("{} {text}", if calling { " !!!" } else { "" }), width + 1);
-    buffer.set_string(area.x, area.y, text + &lag, style);
+    buffer.set_string(area.x, area.y, text + &aside, style);
     hints::pressing(scene)
         .first()
         .into_iter()
         .for_each(|&command| scene.play.spots.add(area, Spot::Command(command)));
+}
+
+fn spectating(scene: Scene<'_>) -> Option<(Urgency, String)> {
+    let Scene { view, me, play, .. } = scene;
+    (play.part == Part::Spectator).then(|| {
+        let pause = view.party.paused_by.map(|by| format!(" Paused by {}.", scene.name(by))).unwrap_or_default();
+        (Calm, format!("Watching {}. {}{pause}", scene.name(me.id), narrate::arrival(view)))
+    })
 }
 
 fn chatting(scene: Scene<'_>) -> Option<(Urgency, String)> {
@@ -79,7 +88,10 @@ fn outing(scene: Scene<'_>) -> Option<(Urgency, String)> {
         Purpose::Visit(id) => format!("Going to {}", name(id)),
         Purpose::Follow(id) => format!("Following {}", name(id)),
         Purpose::Guard => "On guard".into(),
-        Purpose::Fight(foe) => format!("Fighting {}", foe.map_or("it".into(), name)),
+        Purpose::Fight(foe) => match foe.filter(|&foe| view.entity(foe).is_some()) {
+            Some(foe) => format!("Fighting {}", name(foe)),
+            None => "Fighting".into(),
+        },
     };
     let awaited = view.heroes().filter(|friend| !me.ready && friend.ready && friend.fight == me.fight);
     let awaited = describe::joined(awaited.map(|friend| scene.name(friend.id)).collect());
@@ -131,6 +143,8 @@ fn standstill(scene: Scene<'_>) -> Option<(Urgency, String)> {
                 scene.key(Command::Menu)
             ),
         )
+    } else if scene.me.state == HeroState::Down && party.embers == 0 {
+        (Trouble, "You are down. With no embers, a friend can raise you only out of danger.".into())
     } else if scene.me.state == HeroState::Down {
         (
             Trouble,
@@ -162,10 +176,10 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
         });
     }
     let in_my_fight = |hero: &&Hero| hero.id != me.id && hero.fight.is_some() && hero.fight == me.fight;
+    // A companion that has moved is in no hurry.
+    let is_named = |hero: &Hero, ready| hero.ready == ready && (ready || !play.link.is_companion(hero.id));
     let names = |ready: bool| {
-        // A companion that has moved is in no hurry.
-        let worth_naming = |hero: &&Hero| hero.ready == ready && (ready || !play.link.is_companion(hero.id));
-        let friends = view.heroes().filter(in_my_fight).filter(worth_naming);
+        let friends = view.heroes().filter(in_my_fight).filter(|hero| is_named(hero, ready));
         friends
             .map(|hero| format!("{}{}", scene.name(hero.id), scene.patience(hero.id)))
             .collect::<Vec<_>>()
@@ -183,7 +197,8 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
         ),
         (false, None) => (Calm, format!("Waiting for {}. You can choose your next move now.", names(true))),
         (true, _) if !names(false).is_empty() => {
-            (Act, format!("Your move{}. Waiting for you: {}.", scene.patience(me.id), names(false)))
+            let (names, several) = (names(false), view.heroes().filter(|it| in_my_fight(it) && is_named(it, false)).count() > 1);
+            (Act, format!("Your move{}. {names} {} for you.", scene.patience(me.id), if several { "wait" } else { "waits" }))
         }
         (true, _) => return None,
     })

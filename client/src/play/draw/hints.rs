@@ -8,13 +8,14 @@ use ratatui::style::Stylize;
 use super::{Scene, advice};
 use crate::key::Key;
 use crate::play::cursor::Cursor;
-use crate::play::{Overlay, nearby};
+use crate::play::{Overlay, Part, nearby};
 use crate::settings::keymap::Command;
 use crate::ui::{FLAME, Hint, NIGHT};
 
 pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, mut row: Rect) {
     let close = || Hint::new(Key::Esc, "close");
     let hints = match &scene.play.overlay {
+        None if scene.play.part == Part::Spectator => spectating(scene),
         None => in_play(scene, row.width),
         Some(Overlay::Cursor(cursor)) => at_the_cursor(scene, cursor),
         Some(Overlay::Overview) => {
@@ -40,6 +41,12 @@ pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, mut row: Rect) {
         Some(_) => return,
     };
     scene.play.spots.hint(frame.buffer_mut(), row, hints);
+}
+
+fn spectating(scene: Scene<'_>) -> Vec<Hint<'static>> {
+    use Command::*;
+    let others = [Chat, Look, Overview, Sheet, History, Menu].map(|it| Hint::new(scene.key(it), it.hint()));
+    [Hint::new(scene.key(Fight), "next hero")].into_iter().chain(others).collect()
 }
 
 /// Help and the menu are always there, since they lead to all the rest.
@@ -75,6 +82,7 @@ fn in_play(scene: Scene<'_>, width: u16) -> Vec<Hint<'static>> {
 pub(super) fn pressing(scene: Scene<'_>) -> Vec<Command> {
     let Scene { view, me, play, .. } = scene;
     let asked: &[Command] = match &view.party.call {
+        _ if play.part == Part::Spectator => return Vec::new(),
         _ if play.claim.is_some() => &[Command::Vouch(true), Command::Vouch(false)],
         _ if view.party.paused_by.is_some() => &[Command::Pause],
         Some(call) if call.accepted.contains(&me.id) => &[Command::Stay],

@@ -91,6 +91,7 @@ impl Play {
             }
             Some(Overlay::History(back)) => history::draw(scene, back, frame.buffer_mut(), middle),
             Some(Overlay::Help(help)) => help.draw(&self.settings.keys, frame.buffer_mut(), area),
+            Some(Overlay::PublicUrl(prompt)) => prompt.draw(frame, middle),
             Some(Overlay::Options(options)) => options.draw(frame.buffer_mut(), middle),
             Some(Overlay::Menu(menu) | Overlay::Hearth(menu)) => menu.draw(frame.buffer_mut(), middle),
         }

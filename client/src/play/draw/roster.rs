@@ -44,7 +44,7 @@ pub(super) fn monster_row(scene: Scene<'_>, monster: &Monster, width: u16) -> Li
         _ if monster.team == Team::Neutral => "peaceful".fg(GOOD),
         _ if monster.team == Team::Captive => "captive".fg(GOOD),
         (Mood::Asleep, _) => "asleep".fg(FAINT),
-        (_, Some(hero)) if hero.id == scene.me.id => "→you".fg(HARM),
+        (_, Some(hero)) if hero.id == scene.play.you() => "→you".fg(HARM),
         (_, Some(hero)) => format!("→{}", hero.name).fg(ui::hero_color(hero.seat)),
         (_, None) => "roaming".fg(FAINT),
     };

@@ -163,7 +163,7 @@ fn abilities(scene: Scene<'_>, width: u16) -> Vec<Row> {
             item.charges.unwrap_or(view.pack(me.id).filter(|other| other.look == item.look).count() as u32);
         // "Wand of" and "potion of" would leave no room for what tells them apart.
         let name = ui::clip(item.name.split_once(" of ").map_or(&*item.name, |(_, kind)| kind), 10);
-        let key = format!("{} ", scene.key(Command::Quick(slot))).fg(FLAME);
+        let key = format!("[{}] ", scene.key(Command::Quick(slot))).fg(FLAME);
         flow(
             &mut lines,
             Line::from(vec![key, name.into(), format!(" {left}").fg(FAINT)]),

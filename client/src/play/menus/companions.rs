@@ -48,11 +48,11 @@ pub(super) fn may_have_stand_in(play: &Play) -> bool {
 
 /// The messages that bring this run's companions into the next. They are for its owner to send.
 pub(crate) fn same_again(play: &Play) -> Vec<ClientMessage> {
-    let (Some((view, me)), Some((table, _))) = (play.seat(), play.link.table()) else { return Vec::new() };
+    let (Some(view), Some((table, _))) = (play.link.view(), play.link.table()) else { return Vec::new() };
     let theirs = view
         .party
         .sheets
         .iter()
-        .filter(|sheet| table.owner == Some(me.id) && play.link.is_recruit(sheet.hero));
+        .filter(|sheet| table.owner == Some(play.you()) && play.link.is_recruit(sheet.hero));
     theirs.map(|sheet| ClientMessage::AddCompanion { class: Some(sheet.class.as_str().into()) }).collect()
 }

@@ -4,6 +4,7 @@ pub(super) mod bestiary;
 pub(super) mod companions;
 pub(super) mod going;
 pub(super) mod hero;
+pub(super) mod invite;
 pub(super) mod pack;
 mod summary;
 
@@ -12,11 +13,10 @@ use tactics::Purpose;
 
 use super::aiming::Aiming;
 use super::describe::{capitalised, counted};
-use super::{Ending, Play};
+use super::{Ending, Part, Play, spectating};
 use crate::Place;
-use crate::address::invite_link;
 use crate::settings::keymap::{BINDINGS, Command};
-use crate::ui::{FAINT, FLAME, HARM, Menu};
+use crate::ui::{HARM, Menu};
 
 const QUIT: &str = "Quit?";
 
@@ -49,6 +49,10 @@ pub(super) enum Choice {
     Help,
     Overview,
     Options,
+    AskPublicUrl,
+    /// A spectator follows this hero.
+    Watch(Id),
+    MuteSpectators(bool),
     StopForTonight,
     QuitWithStandIn,
     Close(Ending),
@@ -64,26 +68,36 @@ pub(super) fn game(play: &Play) -> Menu<Choice> {
         )
     };
     if view.status != Status::Playing {
+        let again = match (play.part, other_players(play).next()) {
+            (Part::Player, None) => "Again, same party",
+            (Part::Player, Some(_)) => "Again, with each friend who chooses this",
+            _ => "Watch their next run",
+        };
         return ways_out(
             summary::summary(view, play.link.table().map(|(table, _)| table.ranking).unwrap_or_default())
                 .choice('t', "Talk", Choice::Chat)
-                .choice('A', "Again, same party", Choice::Close(Ending::Again)),
+                .choice('A', again, Choice::Close(Ending::Again)),
         );
     }
     if let Some(failure) = play.link.failure() {
         return ways_out(Menu::new("Disconnected").say_in(HARM, &failure.message));
     }
+    if play.part == Part::Spectator {
+        return ways_out(spectating::menu());
+    }
     let table = play.link.table().map(|(table, _)| table.clone()).unwrap_or_default();
     let shared = play.visit.place != Place::Home || play.hosting.is_some();
     let owner = shared && table.owner.is_some() && table.owner == play.link.me().map(|me| me.id);
     let lock = if table.locked { "Unlock the game" } else { "Lock the game to newcomers" };
+    let (muted, watched) = (play.mutes_spectators, table.spectators > 0);
+    let mute = if muted { "Hear the spectators" } else { "Mute the spectators" };
     let stand_in = companions::may_have_stand_in(play);
     Menu::new("Menu")
         .choice('r', "Return to the game", Choice::Nothing)
         .choice('?', "Help", Choice::Help)
         .choice('a', "All actions", Choice::Open(actions))
         .choice('o', "Options", Choice::Options)
-        .choice_if(shared, 'i', "Invite a friend", Choice::Open(invite))
+        .choice_if(shared, 'i', "Invite a friend", Choice::Open(invite::invite))
         .choice('c', "Companions", Choice::Open(companions::companions))
         .choice_if(shared, 'p', format!("Patience: {}", duration(table.patience_ms)), Choice::Open(patience))
         .choice_if(stand_in, 'A', "Back soon: step away", Choice::Send(ClientMessage::Leave))
@@ -93,6 +107,7 @@ pub(super) fn game(play: &Play) -> Menu<Choice> {
             "Back soon: let a companion play for me",
             Choice::Send(ClientMessage::StandIn),
         )
+        .choice_if(muted || watched, 'm', mute, Choice::MuteSpectators(!muted))
         .choice_if(owner, 'l', lock, Choice::Send(ClientMessage::Lock { locked: !table.locked }))
         .choice_if(
             owner && other_players(play).next().is_some(),
@@ -133,30 +148,6 @@ pub(super) fn duration(ms: Option<u64>) -> String {
         None => "for ever".into(),
         Some(seconds) if seconds >= 60 && seconds % 60 == 0 => counted(seconds / 60, "minute"),
         Some(seconds) => counted(seconds, "second"),
-    }
-}
-
-pub(super) fn invite(play: &Play) -> Menu<Choice> {
-    let url = match (&play.visit.place, play.hosting) {
-        (Place::Remote(url), _) => url.clone(),
-        (Place::Home, address) => {
-            format!("ws://{}/ws", address.map(|address| address.to_string()).unwrap_or_default())
-        }
-    };
-    let link = invite_link(&url, &play.visit.hello.game, play.visit.hello.invite.as_deref());
-    let quoted = if link.contains('[') { format!("\"{link}\"") } else { link };
-    let menu = Menu::new("Invite a friend")
-        .say("Send them this command:")
-        .say_in(FLAME, format!("torchbound join {quoted}"));
-    match play.hosting {
-        Some(address) if address.ip().is_loopback() => {
-            menu.say_in(FAINT, "No network was found, so it works only on this machine.")
-        }
-        Some(_) => menu.say_in(
-            FAINT,
-            "It works on your network. Friends can join at any time, and the menu shows it again.",
-        ),
-        None => menu,
     }
 }
 

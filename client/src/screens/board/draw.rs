@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 
 use super::words::{self, Column};
-use super::{Board, Row, Spot, TABS, Topic};
+use super::{Board, Row, Spot, Topic};
 use crate::Place;
 use crate::address::host_of;
 use crate::enquiry::Enquiry;
@@ -20,26 +20,23 @@ const GAP: &str = "  ";
 
 impl Board {
     pub(in crate::screens) fn draw(&self, buffer: &mut Buffer, within: Rect) {
-        let title = match (self.topic, &self.venue.place) {
-            (Topic::Games, Place::Remote(url)) => format!("Games at {}", host_of(url)),
-            (_, Place::Remote(url)) => format!("Runs at {}", host_of(url)),
-            (_, Place::Home) => "Runs on this machine".into(),
+        let title = match &self.venue.place {
+            Place::Remote(url) => format!("Games at {}", host_of(url)),
+            Place::Home => "Runs on this machine".into(),
         };
         let size =
             (LARGEST.0.min(within.width.saturating_sub(4)), LARGEST.1.min(within.height.saturating_sub(2)));
         let inner = ui::popup(buffer, within, &title, size);
         let founding: Vec<_> =
             self.rows().into_iter().take_while(|row| matches!(row, Row::Found(_))).collect();
-        let above = if self.topic == Topic::Games { founding.len() as u16 } else { 1 };
+        let above = if founding.is_empty() { 1 } else { founding.len() as u16 + 2 };
         let heights =
             [Constraint::Length(above), Constraint::Fill(1), Constraint::Length(2), Constraint::Length(1)];
         let [above, table, details, hints] = Layout::vertical(heights).spacing(1).areas(inner);
 
         self.spots.clear();
-        if self.topic != Topic::Games {
-            self.draw_tabs(buffer, above);
-        }
-        for (nth, (row, area)) in founding.iter().zip(above.rows()).enumerate() {
+        self.draw_tabs(buffer, Rect { height: above.height.min(1), ..above });
+        for (nth, (row, area)) in founding.iter().zip(above.rows().skip(2)).enumerate() {
             let (key, label) = match row {
                 Row::Found(Dungeon::Daily) => ("d", "Today's daily run"),
                 _ => ("n", "New game"),
@@ -52,10 +49,11 @@ impl Board {
     }
 
     fn draw_tabs(&self, buffer: &mut Buffer, mut row: Rect) {
-        for tab in TABS {
+        for &tab in self.tabs() {
             let (label, open) = match (tab, self.topic) {
                 (Topic::Daily(_), Topic::Daily(Some(day))) => (format!(" Daily: {day} "), true),
                 (Topic::Daily(_), topic) => (" Daily: today ".into(), topic == tab),
+                (Topic::Games, topic) => (" Games ".into(), topic == tab),
                 (Topic::Best, topic) => (" Best of all time ".into(), topic == tab),
                 (_, topic) => (" Replays ".into(), topic == tab),
             };
@@ -137,13 +135,11 @@ impl Board {
             (_, Topic::Games) => Hint::new(Key::Enter, "join"),
             _ => Hint::new(Key::Enter, "watch"),
         });
-        let elsewhere = match self.topic {
-            Topic::Games => Hint::new(Key::Char('s'), "scores"),
-            _ => Hint::new(Key::Tab, "next list"),
-        };
+        let on_a_game = self.topic == Topic::Games && matches!(self.rows().get(self.cursor), Some(Row::Run(_)));
+        let watch = on_a_game.then(|| Hint::new(Key::Char('w'), "watch"));
         let days = matches!(self.topic, Topic::Daily(_)).then(|| Hint::of_many("←→", "day"));
         let moving = (self.rows().len() > 1).then(|| Hint::of_many("↑↓", "move"));
-        let hints = enter.into_iter().chain([Hint::new(Key::Esc, "back"), elsewhere]);
+        let hints = enter.into_iter().chain(watch).chain([Hint::new(Key::Esc, "back"), Hint::new(Key::Tab, "next list")]);
         hints.chain(days).chain(moving).chain([Hint::new(Key::Char('r'), "refresh")])
     }
 }

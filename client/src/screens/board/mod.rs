@@ -7,8 +7,8 @@ use std::cell::Cell;
 
 use protocol::{Day, Failure, Listing, Question, RunCard};
 
-use super::form::{Form, Purpose};
-use crate::Visit;
+use super::form::Purpose;
+use crate::{Place, Visit};
 use crate::app::{Effect, Event};
 use crate::enquiry::{Answer, Enquiry, Venue};
 use crate::key::{Gesture, Key, Typed};
@@ -27,14 +27,13 @@ pub(super) enum Topic {
     Replays,
 }
 
-const TABS: [Topic; 3] = [Topic::Best, Topic::Daily(None), Topic::Replays];
+const TABS: [Topic; 4] = [Topic::Games, Topic::Best, Topic::Daily(None), Topic::Replays];
 
 /// What the player wants of a board that it cannot do by itself.
 pub(super) enum Wish {
     Back,
     Join(Box<Visit>),
-    Fill(Box<Form>),
-    Open(Box<Board>),
+    Fill(Purpose),
     Watch(Box<Recording>),
 }
 
@@ -106,7 +105,7 @@ impl Board {
                 Ok(recording) => return Ok(Some(Wish::Watch(Box::new(recording)))),
                 Err(error) => self.trouble = Some(format!("That replay {error}.")),
             },
-            Err(failure) if self.topic == Topic::Games && self.listing.is_none() => return Err(failure),
+            Err(failure) if self.topic == Topic::Games && self.today.is_none() => return Err(failure),
             Err(failure) => self.trouble = Some(failure.message),
         }
         Ok(None)
@@ -148,12 +147,14 @@ impl Board {
             (Key::Char('r'), _) => self.refresh(),
             (Key::Char('n'), Topic::Games) => return self.found(Dungeon::Fresh),
             (Key::Char('d'), Topic::Games) => return self.found(Dungeon::Daily),
-            (Key::Char('s'), Topic::Games) if self.listing.is_some() => {
-                return Some(Wish::Open(Box::new(Self::new(self.venue.clone(), Topic::Best))));
+            (Key::Char('w'), Topic::Games) => {
+                let Row::Run(run) = self.rows().get(self.cursor).copied()? else { return None };
+                return Some(Wish::Join(Box::new(Visit::listed(&self.venue, &run.game).spectating(true))));
             }
+            (Key::Tab, Topic::Games) if self.listing.is_some() => self.turn_to(Topic::Best),
             (Key::Tab, Topic::Best) => self.turn_to(Topic::Daily(None)),
             (Key::Tab, Topic::Daily(_)) => self.turn_to(Topic::Replays),
-            (Key::Tab, Topic::Replays) => self.turn_to(Topic::Best),
+            (Key::Tab, Topic::Replays) => self.turn_to(self.tabs()[0]),
             (Key::Left | Key::Char('h'), Topic::Daily(day)) => {
                 self.turn_to(Topic::Daily(Some(day.or(self.today)?.previous()?)));
             }
@@ -181,8 +182,12 @@ impl Board {
     fn found(&self, dungeon: Dungeon) -> Option<Wish> {
         self.rows().iter().find(|row| matches!(row, Row::Found(offered) if *offered == dungeon))?;
         let taken = self.listing.iter().flat_map(|it| &it.runs).map(|run| run.game.clone()).collect();
-        let purpose = Purpose::Found { venue: self.venue.clone(), dungeon, taken };
-        Some(Wish::Fill(Box::new(Form::new(purpose, &self.venue.name))))
+        Some(Wish::Fill(Purpose::Found { venue: self.venue.clone(), dungeon, taken }))
+    }
+
+    /// The games on one's own machine are under Continue.
+    fn tabs(&self) -> &'static [Topic] {
+        if self.venue.place == Place::Home { &TABS[1..] } else { &TABS }
     }
 
     fn rows(&self) -> Vec<Row<'_>> {

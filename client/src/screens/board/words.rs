@@ -64,7 +64,7 @@ pub(super) fn columns(topic: Topic) -> &'static [Column] {
 
 pub(super) fn emptiness(topic: Topic) -> &'static str {
     match topic {
-        Topic::Games => "No game is open here. To join a private one, paste its link as the address.",
+        Topic::Games => "No game is open here. A private one needs its link.",
         Topic::Best => "No run has been finished yet. The first, won or lost, takes first place.",
         Topic::Daily(None) => "No one has finished today's run yet.",
         Topic::Daily(Some(_)) => "No one finished that day's run.",

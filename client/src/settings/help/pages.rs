@@ -145,7 +145,7 @@ pub(super) const PAGES: &[Page] = &[
                 Sign("{ }", (NIGHT, HERO_COLORS[1]), "A friend's ping."),
             ],
             &[
-                Sign("# ·", PLAIN, "Wall and floor."),
+                Sign("# · O Y %", PLAIN, "Wall, floor and scenery. Looking names each."),
                 Sign("> + '", PLAIN, "Stairs, a door and an open door."),
                 Sign("^ ░ :", (HARM, NIGHT), "Fire or a trap; gas or steam; a chasm."),
                 Sign("~ \"", PLAIN, "Water puts fire out, and grass spreads it."),

@@ -65,6 +65,9 @@ impl From<Theme> for Wishes {
 }
 
 impl Theme {
+    pub(crate) const RICHEST: Self =
+        Self { colors: Colors::True, ascii: false, ground: Ground::Dark, palette: Palette::Standard };
+
     /// `variable` reads the environment.
     pub fn detect(variable: impl Fn(&str) -> Option<String>) -> Self {
         let variable =

@@ -1,7 +1,7 @@
 //! The tables behind the lobby, the scoreboards and the daily run.
 
 use protocol::{Ranking, RunCard, Status, limits};
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, params};
 
 use crate::store::{Audience, Card, Shelf, StoreError};
 
@@ -62,12 +62,4 @@ pub(super) fn prune(db: &Connection, run: &str) -> rusqlite::Result<()> {
     db.execute("DELETE FROM cards WHERE run = ? AND points IS NULL", [run])?;
     db.execute("UPDATE cards SET kept = FALSE WHERE run = ?", [run])?;
     Ok(())
-}
-
-pub(super) fn daily_secret(db: &Connection, fresh: &str) -> rusqlite::Result<String> {
-    let kept = db.query_row("SELECT secret FROM daily", [], |row| row.get(0)).optional()?;
-    kept.map_or_else(
-        || db.execute("INSERT INTO daily (secret) VALUES (?)", [fresh]).map(|_| fresh.to_owned()),
-        Ok,
-    )
 }

@@ -126,8 +126,19 @@ impl Store for SqliteStore {
         cards::read(&self.db, shelf, audience)
     }
 
-    fn daily_secret(&mut self, fresh: &str) -> Result<String, StoreError> {
-        self.write(|db, _| Ok(cards::daily_secret(db, fresh)?))
+    fn secret(&mut self, fresh: &str) -> Result<String, StoreError> {
+        self.write(|db, _| {
+            db.execute("INSERT INTO server SELECT ? WHERE NOT EXISTS (SELECT * FROM server)", [fresh])?;
+            Ok(db.query_row("SELECT secret FROM server", [], |row| row.get(0))?)
+        })
+    }
+
+    fn keepsake(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
+        Ok(self.db.query_row("SELECT keepsake FROM guests WHERE id = ?", [guest], |row| row.get(0)).optional()?)
+    }
+
+    fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
+        self.write(|db, _| Ok(db.execute("REPLACE INTO guests VALUES (?, ?)", [guest, keepsake]).map(drop)?))
     }
 }
 

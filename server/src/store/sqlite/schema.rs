@@ -53,6 +53,10 @@ pub(super) const MIGRATIONS: &[&str] = &[
     ) WITHOUT ROWID;
     CREATE TABLE daily (secret TEXT NOT NULL);
 ",
+    "
+    ALTER TABLE daily RENAME TO server;
+    CREATE TABLE guests (id TEXT PRIMARY KEY, keepsake TEXT NOT NULL);
+",
 ];
 
 pub(super) fn open(path: &Path, durability: Durability) -> Result<Connection, OpenStoreError> {

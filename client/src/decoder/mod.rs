@@ -1,21 +1,29 @@
 //! Keys and the mouse from a terminal's bytes. crossterm's own reader takes a split arrow for Esc and
 //! letters, and knows nothing of the keypad's application mode.
 
-use super::sequences::{ESC, Reading, read};
+mod sequences;
+
+use std::time::Duration;
+
+use sequences::{ESC, Reading, read};
+
 use crate::key::{Key, Typed};
 
 const PASTE_END: &[u8] = b"\x1b[201~";
 const LONGEST_PASTE: usize = 16 * 1024;
 
 #[derive(Default)]
-pub(super) struct Decoder {
+pub struct Decoder {
     /// The start of a sequence or of a character; in a paste, the last few bytes.
     pending: Vec<u8>,
     paste: Option<Vec<u8>>,
 }
 
 impl Decoder {
-    pub(super) fn feed(&mut self, bytes: &[u8]) -> Vec<Typed> {
+    /// How long the rest of an escape sequence may take before its first byte counts as the Esc key.
+    pub const ESCAPE_WAIT: Duration = Duration::from_millis(120);
+
+    pub fn feed(&mut self, bytes: &[u8]) -> Vec<Typed> {
         let mut typed = Vec::new();
         for &byte in bytes {
             if self.paste.is_some() {
@@ -43,11 +51,11 @@ impl Decoder {
     }
 
     /// Whether only time can tell the Esc key from the start of a sequence.
-    pub(super) fn may_be_esc(&self) -> bool {
+    pub fn may_be_esc(&self) -> bool {
         self.paste.is_none() && self.pending == [ESC]
     }
 
-    pub(super) fn give_up_waiting(&mut self) -> Vec<Typed> {
+    pub fn give_up_waiting(&mut self) -> Vec<Typed> {
         self.pending.clear();
         vec![Typed::Key(Key::Esc)]
     }

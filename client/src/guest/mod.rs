@@ -1,0 +1,196 @@
+//! The client as it runs inside a server, for someone who has come by browser or ssh.
+//!
+//! It is the same [`App`]. Whatever it dials leads to that one server, and it has no files.
+
+mod keepsake;
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use futures_util::future::BoxFuture;
+use keepsake::Keepsake;
+use protocol::ReplayFile;
+use ratatui::Frame;
+use serde::{Deserialize, Serialize};
+
+use crate::address::invite_link;
+use crate::app::Event;
+use crate::driver::Driver;
+use crate::{Address, App, Exit, Home, Hosting, Pipe, Place, Settings, Sound, Theme, Typed, Visit};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Front {
+    Browser,
+    SshWithKey,
+    SshWithoutKey,
+}
+
+pub struct Arrival {
+    /// The server as the guest knows it, and the game that they came for.
+    pub address: Address,
+    pub front: Front,
+    /// None is a page's.
+    pub terminal: Option<Theme>,
+    pub needs_password: bool,
+    /// The same for the same guest, and known to no other.
+    pub secret: String,
+    /// From [`Guest::take_keepsake`].
+    pub keepsake: Option<String>,
+    /// From [`Guest::seat`].
+    pub seat: Option<Seat>,
+    /// They have not asked to come back, so a hero who is away stays so.
+    pub unattended: bool,
+}
+
+/// A guest's place in a game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seat {
+    pub run: String,
+    pub name: String,
+    pub spectating: bool,
+    /// To the game, by the address that the guest came by.
+    pub link: String,
+    /// To the game, by the address that is best for friends.
+    pub invitation: String,
+}
+
+/// The server that a guest's client runs in.
+#[derive(Clone)]
+pub(crate) struct Lodging {
+    pub place: Place,
+    pub front: Front,
+    pub needs_password: bool,
+    /// As the guest last gave it.
+    pub password: Option<String>,
+}
+
+pub struct Guest {
+    driver: Driver<Lodge>,
+    lodging: Lodging,
+    kept: Keepsake,
+}
+
+impl Guest {
+    pub fn new(arrival: Arrival, connect: impl FnMut() -> Pipe + Send + 'static) -> Self {
+        let (address, front, needs_password) = (arrival.address, arrival.front, arrival.needs_password);
+        let lodging = Lodging { place: Place::Remote(address.url.clone()), front, needs_password, password: None };
+        let kept: Keepsake = arrival.keepsake.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
+        let profile = kept.to_profile(arrival.secret, &lodging);
+        let settings = arrival.terminal.map_or_else(Settings::for_a_page, Settings::new).with_choices(&kept.options);
+
+        let run = profile.runs.iter().find(|run| Some(&run.game) == address.game.as_ref()).cloned();
+        let name = run.as_ref().map(|run| &run.name).or(profile.name.as_ref()).cloned().unwrap_or_default();
+        let password = profile.password_at(&lodging.place);
+        let visit = address.game.is_some().then(|| Visit::remote(address.clone(), &name, None, password));
+        // A browser is often shared, so only the tab that had a seat goes straight back to it.
+        let seat = arrival.seat.map(|seat| (seat.run, seat.name, seat.spectating));
+        let seat = seat.or(run.filter(|_| front != Front::Browser && !needs_password).map(|it| (it.run, it.name, false)));
+
+        let mut app = App::with_store(Box::new(profile), settings, "").expect("a profile in memory always loads");
+        app.lodge(lodging.clone(), visit.clone());
+        if let Some((mut visit, (run, name, spectating))) = visit.zip(seat) {
+            (visit.hello.run, visit.hello.name, visit.hello.stay_away) = (Some(run), name, arrival.unattended);
+            app.resume(visit.spectating(spectating));
+        }
+        let lodge = Lodge { front_page: address.front_page(), connect: Box::new(connect) };
+        Self { driver: Driver::new(app, lodge), lodging, kept }
+    }
+
+    /// `seen` is the [revision](Self::revision) that was on the guest's screen.
+    pub fn take(&mut self, typed: Typed, seen: u64) {
+        if self.exit().is_none() {
+            self.driver.app.update_late(typed, seen, Instant::now());
+        }
+    }
+
+    /// Waits for the server or the clock. Nothing is lost if it is cancelled.
+    pub async fn hear(&mut self) {
+        let event = self.driver.next_event().await;
+        self.driver.app.update(event, Instant::now());
+    }
+
+    /// To be awaited after each of the above.
+    pub async fn catch_up(&mut self) {
+        self.driver.catch_up().await;
+    }
+
+    /// The guest has closed their window.
+    pub async fn leave(&mut self) {
+        self.driver.app.update(Event::Terminate, Instant::now());
+        self.driver.perform_effects().await;
+    }
+
+    pub fn draw(&self, frame: &mut Frame<'_>) {
+        self.driver.app.draw(frame);
+    }
+
+    /// Of the game that would be drawn now.
+    pub fn revision(&self) -> u64 {
+        self.driver.app.play().and_then(|play| play.link.view()).map_or(0, |view| view.rev)
+    }
+
+    pub fn take_sounds(&mut self) -> BTreeSet<Sound> {
+        self.driver.app.take_sounds()
+    }
+
+    pub fn is_at_the_title(&self) -> bool {
+        self.driver.app.is_at_the_title()
+    }
+
+    pub fn wants_mouse(&self) -> bool {
+        self.driver.app.settings().mouse
+    }
+
+    pub fn seat(&self) -> Option<Seat> {
+        let play = self.driver.app.play()?;
+        let (Place::Remote(url), hello) = (&self.lodging.place, &play.visit.hello) else { return None };
+        Some(Seat {
+            run: play.link.run()?.to_owned(),
+            name: hello.name.clone(),
+            spectating: hello.spectate,
+            link: invite_link(url, &hello.game, hello.invite.as_deref()),
+            invitation: play.invitation()?.link,
+        })
+    }
+
+    /// What to keep for the guest's next visit, if that has changed. A server keeps nothing of passers-by.
+    pub fn take_keepsake(&mut self) -> Option<String> {
+        let app = &self.driver.app;
+        let keepsake = Keepsake::of(app.profile(), app.settings(), &self.lodging);
+        if keepsake == self.kept || self.lodging.front != Front::Browser && !keepsake.is_of_a_player() {
+            return None;
+        }
+        self.kept = keepsake;
+        serde_json::to_string(&self.kept).ok()
+    }
+
+    pub fn exit(&self) -> Option<&Exit> {
+        self.driver.app.exit()
+    }
+}
+
+struct Lodge {
+    front_page: String,
+    connect: Box<dyn FnMut() -> Pipe + Send>,
+}
+
+impl Home for Lodge {
+    fn connect(&mut self) -> Result<Pipe, String> {
+        Ok((self.connect)())
+    }
+
+    fn dial(&mut self, _: String) -> BoxFuture<'static, Result<Pipe, String>> {
+        Box::pin(std::future::ready(self.connect()))
+    }
+
+    async fn open_to_friends(&mut self, _: u16) -> Result<Hosting, String> {
+        Err("A guest cannot host.".into())
+    }
+
+    fn export(&mut self, _: &str, file: &[u8]) -> Result<String, String> {
+        let run = ReplayFile::parse(file).map_err(|error| format!("This replay {error}."))?.card.run;
+        Err(format!("Nothing can be saved from here. Download it from {}/api/replays/{run}", self.front_page))
+    }
+
+    async fn stop(&mut self) {}
+}

@@ -1,0 +1,80 @@
+//! What to send a friend, and the public URL that a host can put in it.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use super::Choice;
+use crate::address::LONGEST_ADDRESS;
+use crate::invitation::{Invitation, Reach};
+use crate::key::Typed;
+use crate::play::Play;
+use crate::ui::{FAINT, FLAME, Field, Menu, Pick, Rows, TEXT};
+use crate::{Address, Place};
+
+const URL: &str = "Public URL";
+
+impl Play {
+    /// None if the game is for one machine alone.
+    pub(crate) fn invitation(&self) -> Option<Invitation> {
+        let (own, public, ssh_port) = match (&self.visit.place, self.hosting) {
+            (Place::Home, hosting) => (format!("ws://{}/ws", hosting?.address), &self.public_url, hosting?.ssh_port),
+            (Place::Remote(url), _) => self.link.welcome().map(|it| (url.clone(), &it.public_url, it.ssh_port))?,
+        };
+        let public = public.as_ref().and_then(|url| url.parse::<Address>().ok());
+        Some(Invitation::new(&public.map_or(own, |address| address.url), ssh_port, &self.visit.hello))
+    }
+}
+
+pub(in crate::play) fn invite(play: &Play) -> Menu<Choice> {
+    let menu = Menu::new("Invite a friend");
+    let Some(Invitation { link, join_command, ssh_command, reach }) = play.invitation() else { return menu };
+    let commands = [join_command].into_iter().chain(ssh_command).map(|command| (command, FLAME));
+    let (who, remedy) = match (reach, play.hosting) {
+        (Reach::Anyone, _) => ("Anyone who has the link can reach it.", "The menu shows it again."),
+        (Reach::Network, Some(_)) => {
+            ("Only this network can reach it.", "For friends elsewhere, open a tunnel and give its URL, or host on a server.")
+        }
+        (Reach::Machine, Some(_)) => ("Only this machine can reach it.", "No network was found."),
+        (Reach::Network, None) => ("Only the server's network can reach it.", "The menu shows it again."),
+        (Reach::Machine, None) => ("Only this machine can reach it.", "Put the server's own address in it, or start the server with --public-url."),
+    };
+    let public = if play.public_url.is_some() { "Change the public URL" } else { "Give a public URL" };
+    menu.tell(vec![("Send this link. It opens in any browser:".into(), TEXT), (link, FLAME)])
+        .tell([("Or, in a terminal:".into(), TEXT)].into_iter().chain(commands).collect())
+        .tell(vec![(who.into(), TEXT), (remedy.into(), FAINT)])
+        .choice('r', "Return to the game", Choice::Nothing)
+        .choice_if(play.hosting.is_some(), 'u', public, Choice::AskPublicUrl)
+}
+
+pub(in crate::play) struct UrlPrompt {
+    rows: Rows,
+    port: u16,
+}
+
+impl UrlPrompt {
+    pub(in crate::play) fn new(play: &Play) -> Self {
+        let field = Field::new(play.public_url.as_deref().unwrap_or(""), LONGEST_ADDRESS);
+        Self { rows: Rows::default().field(URL, field), port: play.visit.port.unwrap_or_default() }
+    }
+
+    pub(in crate::play) fn take(&mut self, typed: &Typed) -> Pick<Option<String>> {
+        match (self.rows.take(typed), self.rows.text(URL).unwrap_or_default().trim()) {
+            (Pick::Closed, _) => return Pick::Closed,
+            (Pick::Undecided, _) => {}
+            (Pick::Chosen(()), "") => return Pick::Chosen(None),
+            (Pick::Chosen(()), text) => match text.parse::<Address>() {
+                Ok(address) => return Pick::Chosen(Some(address.front_page())),
+                Err(error) => self.rows.error = Some(error.to_string()),
+            },
+        }
+        Pick::Undecided
+    }
+
+    pub(in crate::play) fn draw(&self, frame: &mut Frame<'_>, within: Rect) {
+        let advice = format!(
+            "Where a tunnel, or your router, leads to port {} of this machine. It is remembered. Leave it empty for none.",
+            self.port
+        );
+        self.rows.draw(frame, within, "Invite a friend", &advice);
+    }
+}

@@ -1,0 +1,143 @@
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+use ratatui::widgets::Paragraph;
+use unicode_width::UnicodeWidthStr;
+
+use super::{FAINT, FLAME, Field, HARM, Hint, Pick, Spots, clip, popup, wrap};
+use crate::key::{Gesture, Key, Typed};
+
+const WIDTH: u16 = 56;
+
+/// Lines to fill in and switches to set, in a box. Each is known by its label.
+#[derive(Default)]
+pub(crate) struct Rows {
+    rows: Vec<(&'static str, Row)>,
+    focus: usize,
+    /// It shows in place of the advice.
+    pub error: Option<String>,
+    spots: Spots<Spot>,
+}
+
+enum Row {
+    Text(Field),
+    Switch { choices: Vec<String>, chosen: usize },
+}
+
+#[derive(Clone, Copy)]
+enum Spot {
+    Key(Key),
+    Row(usize),
+}
+
+impl From<Key> for Spot {
+    fn from(key: Key) -> Self {
+        Self::Key(key)
+    }
+}
+
+impl Rows {
+    pub(crate) fn field(mut self, label: &'static str, field: Field) -> Self {
+        self.rows.push((label, Row::Text(field)));
+        self
+    }
+
+    pub(crate) fn field_if(self, wanted: bool, label: &'static str, field: Field) -> Self {
+        if wanted { self.field(label, field) } else { self }
+    }
+
+    /// With nothing to choose between, it is left out.
+    pub(crate) fn switch(mut self, label: &'static str, choices: Vec<String>, chosen: usize) -> Self {
+        self.rows.extend((choices.len() > 1).then_some((label, Row::Switch { choices, chosen })));
+        self
+    }
+
+    pub(crate) fn text(&self, label: &str) -> Option<&str> {
+        if let Row::Text(field) = &self.rows[self.position(label)?].1 { Some(field.text()) } else { None }
+    }
+
+    pub(crate) fn chosen(&self, label: &str) -> usize {
+        match self.position(label).map(|nth| &self.rows[nth].1) {
+            Some(Row::Switch { chosen, .. }) => *chosen,
+            _ => 0,
+        }
+    }
+
+    /// Returns whether the focus has moved.
+    pub(crate) fn focus_on(&mut self, label: &str) -> bool {
+        self.position(label).is_some_and(|nth| std::mem::replace(&mut self.focus, nth) != nth)
+    }
+
+    pub(crate) fn take(&mut self, typed: &Typed) -> Pick<()> {
+        let count = self.rows.len();
+        match (typed, &mut self.rows[self.focus].1) {
+            (Typed::Key(Key::Esc) | Typed::Mouse(Gesture::RightClick, _), _) => return Pick::Closed,
+            (Typed::Key(Key::Enter), _) => return Pick::Chosen(()),
+            (Typed::Key(Key::Tab | Key::Down), _) => self.focus = (self.focus + 1) % count,
+            (Typed::Key(Key::Up), _) => self.focus = (self.focus + count - 1) % count,
+            (Typed::Mouse(Gesture::Click, place), _) => match self.spots.at(*place) {
+                Some(Spot::Key(key)) => return self.take(&Typed::Key(key)),
+                Some(Spot::Row(nth)) => {
+                    self.focus = nth;
+                    self.rows[nth].1.turn(1);
+                }
+                None => {}
+            },
+            (_, Row::Text(field)) => field.edit(typed),
+            (Typed::Key(Key::Char(' ') | Key::Right), switch) => switch.turn(1),
+            (Typed::Key(Key::Left), switch) => switch.turn(-1),
+            _ => {}
+        }
+        Pick::Undecided
+    }
+
+    pub(crate) fn draw(&self, frame: &mut Frame<'_>, within: Rect, title: &str, advice: &str) {
+        let (note, color) = self.error.as_deref().map_or((advice, FAINT), |error| (error, HARM));
+        let mut lines: Vec<Line<'_>> = vec![Line::default(); self.rows.len() + 1];
+        lines.extend(wrap(note, WIDTH).into_iter().map(|line| Line::from(line).fg(color)));
+        lines.truncate(within.height.saturating_sub(4).into());
+        let inner = popup(frame.buffer_mut(), within, title, (WIDTH, lines.len() as u16 + 2));
+        frame.render_widget(Paragraph::new(lines), inner);
+
+        self.spots.clear();
+        for (nth, ((label, row), area)) in self.rows.iter().zip(inner.rows()).enumerate() {
+            let [left, right] = Layout::horizontal([Constraint::Length(13), Constraint::Fill(1)]).areas(area);
+            let focused = nth == self.focus;
+            let label = if focused { format!("▸ {label}").fg(FLAME) } else { format!("  {label}").fg(FAINT) };
+            frame.render_widget(label, left);
+            match row {
+                Row::Text(field) => field.draw(frame, right, focused),
+                Row::Switch { choices, chosen } => frame.render_widget(switch(choices, *chosen, right.width), right),
+            }
+            self.spots.add(area, Spot::Row(nth));
+        }
+        let on_a_switch = matches!(self.rows[self.focus].1, Row::Switch { .. });
+        let hints = [Hint::new(Key::Enter, "go"), Hint::new(Key::Esc, "back")].into_iter();
+        let hints = hints.chain((self.rows.len() > 1).then(|| Hint::new(Key::Tab, "next field")));
+        let hints = hints.chain(on_a_switch.then(|| Hint::new(Key::Char(' '), "switch")));
+        if let Some(row) = inner.rows().next_back() {
+            self.spots.hint(frame.buffer_mut(), row, hints);
+        }
+    }
+
+    fn position(&self, label: &str) -> Option<usize> {
+        self.rows.iter().position(|(its, _)| *its == label)
+    }
+}
+
+impl Row {
+    fn turn(&mut self, by: isize) {
+        if let Self::Switch { choices, chosen } = self {
+            *chosen = (*chosen + choices.len()).saturating_add_signed(by) % choices.len();
+        }
+    }
+}
+
+/// Every choice, or only the chosen one if there is no room for all.
+fn switch(choices: &[String], chosen: usize, width: u16) -> String {
+    let marked = |(nth, choice)| format!("{} {choice}", if nth == chosen { '●' } else { '○' });
+    let all = choices.iter().enumerate().map(marked).collect::<Vec<_>>().join("   ");
+    let one = || format!("◂ {} ▸", clip(&choices[chosen], width.saturating_sub(4).into()));
+    if all.width() <= width.into() { all } else { one() }
+}

@@ -1,0 +1,96 @@
+//! Lets anyone sign in, notes their key, and answers what they ask for. What is not named here is refused.
+
+use russh::keys::PublicKey;
+use russh::server::{Auth, ChannelOpenHandle, Handler, Msg, Response, Session, VerifiedPublicKey};
+use russh::{Channel, ChannelId, Error, Pty};
+use tokio::sync::oneshot;
+
+use super::lag::RoundTrip;
+
+pub(super) struct Caller {
+    /// It names the game.
+    pub user: String,
+    pub key: Option<PublicKey>,
+    pub channel: Channel<Msg>,
+    pub round_trip: RoundTrip,
+}
+
+pub(super) struct Door {
+    user: String,
+    key: Option<PublicKey>,
+    round_trip: RoundTrip,
+    /// Taken by the first session, so that a connection has only one.
+    opened: Option<oneshot::Sender<Caller>>,
+}
+
+impl Door {
+    pub(super) fn new(opened: oneshot::Sender<Caller>) -> Self {
+        Self { user: String::new(), key: None, round_trip: RoundTrip::default(), opened: Some(opened) }
+    }
+
+    fn sign_in(&mut self, user: &str, key: Option<PublicKey>) -> Auth {
+        (self.user, self.key) = (user.to_owned(), key);
+        Auth::Accept
+    }
+}
+
+impl Handler for Door {
+    type Error = Error;
+
+    async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Result<Auth, Error> {
+        Ok(self.sign_in(user, Some(key.public_key.clone())))
+    }
+
+    async fn auth_keyboard_interactive<'a>(
+        &'a mut self,
+        user: &str,
+        _: &str,
+        _: Option<Response<'a>>,
+    ) -> Result<Auth, Error> {
+        Ok(self.sign_in(user, None))
+    }
+
+    async fn channel_open_session(
+        &mut self,
+        channel: Channel<Msg>,
+        reply: ChannelOpenHandle,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let Some(opened) = self.opened.take() else { return Ok(()) };
+        reply.accept().await;
+        let (user, key, round_trip) = (self.user.clone(), self.key.take(), self.round_trip.clone());
+        opened.send(Caller { user, key, channel, round_trip }).ok();
+        self.round_trip.measure(session)
+    }
+
+    async fn pty_request(
+        &mut self,
+        channel: ChannelId,
+        _: &str,
+        _: u32,
+        _: u32,
+        _: u32,
+        _: u32,
+        _: &[(Pty, u32)],
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        session.channel_success(channel)
+    }
+
+    async fn shell_request(&mut self, channel: ChannelId, session: &mut Session) -> Result<(), Error> {
+        session.channel_success(channel)
+    }
+
+    /// Nothing is run. It is answered as if it were, since ssh would not show why after a refusal.
+    async fn exec_request(&mut self, channel: ChannelId, _: &[u8], session: &mut Session) -> Result<(), Error> {
+        session.channel_success(channel)
+    }
+
+    async fn subsystem_request(&mut self, channel: ChannelId, _: &str, session: &mut Session) -> Result<(), Error> {
+        session.channel_failure(channel)
+    }
+
+    async fn data(&mut self, _: ChannelId, _: &[u8], session: &mut Session) -> Result<(), Error> {
+        self.round_trip.measure(session)
+    }
+}

@@ -1,0 +1,70 @@
+//! What a gateway needs of the server, to run a client in this process for someone who is elsewhere.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::http::{HeaderMap, StatusCode};
+use protocol::Failure;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::task_tracker::TaskTrackerToken;
+
+use crate::connection::{self, Caller};
+use crate::gate::{Pass, Source, Stage};
+use crate::service::Shared;
+use crate::{Pipe, Server, WaysIn, net};
+
+/// Counts as one connection from a guest's own address, and holds a stopping server for their last words.
+/// Clones count as the same one.
+#[derive(Clone)]
+pub struct GuestPass {
+    server: Arc<Shared>,
+    source: Source,
+    _counted: Arc<(Pass, TaskTrackerToken)>,
+}
+
+impl GuestPass {
+    /// Under all the limits of the guest's address, and through the same admission as a socket.
+    pub fn connect(&self) -> Pipe {
+        let (server, source, (wire, pipe)) = (self.server.clone(), self.source, Pipe::pair());
+        self.server.connections.spawn(async move { connection::serve(&server, wire, Caller::Guest(source)).await });
+        pipe
+    }
+}
+
+impl Server {
+    pub fn admit_guest(&self, address: IpAddr) -> Result<GuestPass, Failure> {
+        let (server, source) = (self.0.clone(), address.into());
+        let counted = (server.gate.connect(source, Stage::Socket)?, server.connections.token());
+        Ok(GuestPass { server, source, _counted: Arc::new(counted) })
+    }
+
+    /// Who is behind a request for a socket, unless a page that may not connect has made it.
+    pub fn socket_caller(&self, peer: IpAddr, headers: &HeaderMap) -> Result<IpAddr, (StatusCode, &'static str)> {
+        net::socket_caller(&self.0, peer, headers)
+    }
+
+    pub fn needs_password(&self) -> bool {
+        self.0.password.is_some()
+    }
+
+    pub fn ways_in(&self) -> &WaysIn {
+        &self.0.ways_in
+    }
+
+    pub fn stopping(&self) -> &CancellationToken {
+        &self.0.stopping
+    }
+
+    /// The same for as long as the store lasts.
+    pub async fn secret_for(&self, purpose: &str) -> Result<[u8; 32], Failure> {
+        Ok(self.0.secret_for(purpose).await?.to_bytes())
+    }
+
+    pub async fn keepsake(&self, guest: String) -> Result<Option<String>, Failure> {
+        self.0.look_up(move |store| store.keepsake(&guest)).await
+    }
+
+    pub async fn keep(&self, guest: String, keepsake: String) -> Result<(), Failure> {
+        self.0.look_up(move |store| store.keep(&guest, &keepsake)).await
+    }
+}
