@@ -64,3 +64,19 @@ fn a_closed_pipe_ends_the_games_quietly() {
     let output = process.wait_with_output().unwrap();
     assert_eq!((output.status.code(), String::from_utf8(output.stderr).unwrap()), (Some(0), String::new()));
 }
+
+/// Each has a foe behind a wall, or a hero ringed by harm that never clears.
+#[test]
+#[ignore = "it plays four whole games"]
+fn parties_get_out_of_the_tightest_corners_that_are_known() {
+    for flags in [
+        ["4056..4057", "--style", "selfish"],
+        ["4112..4113", "--style", "selfish"],
+        ["4127..4128", "--difficulty", "hard"],
+        ["4130..4131", "--style", "careful"],
+    ] {
+        let mut command = torchbound(&std::env::temp_dir());
+        let game = &games(command.args(["simulate", "--heroes", "4", "--json", "--seeds"]).args(flags))[0];
+        assert_ne!(game["outcome"], "stuck", "{game}");
+    }
+}

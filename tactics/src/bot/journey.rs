@@ -90,6 +90,11 @@ impl Journey {
         self.steps > WEARY
     }
 
+    /// Harm that never clears is on every way out, so it is to be walked through.
+    pub(super) fn is_desperate(&self) -> bool {
+        self.steps > 2 * WEARY
+    }
+
     pub(super) fn send_to(&mut self, view: &View, at: Pos) {
         let item = view.items().find(|item| item.pos() == Some(at));
         let taken = view.actor_at(at).map(|actor| Errand::Show(actor.id()));

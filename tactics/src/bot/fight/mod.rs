@@ -57,7 +57,7 @@ impl Wariness {
         let lurking = self.recall(now);
         let foes: Vec<&Monster> =
             now.view.monsters().chain(&lurking).filter(|foe| self.minds(now, journey, foe)).collect();
-        let in_harms_way = now.ground.footing(now.me.pos()) == Footing::Troubled;
+        let in_harms_way = now.ground.footing(now.me.pos()) == Footing::Troubled && !journey.is_desperate();
         if foes.is_empty() && !in_harms_way {
             self.restless = 0;
             return None;
@@ -108,8 +108,8 @@ impl Wariness {
         if foe.team != Team::Foe || now.ground.footing(foe.pos()) == Footing::Barred {
             return false;
         }
-        // An archer steps back to shoot, and must not forget why.
-        let reach = if journey.is_weary() { 2 } else { 1 };
+        // An archer steps back to shoot, and must not forget why. Out of danger, so near a foe is behind a wall.
+        let reach = if journey.is_weary() && now.me.danger { 2 } else { 1 };
         let close = foe.pos().steps_to(now.me.pos()) <= reach
             && foe.mood != Mood::Asleep
             && self.restless <= STALEMATE;
