@@ -29,7 +29,12 @@ pub(crate) struct HomeServer {
 }
 
 impl HomeServer {
-    pub(crate) fn new(data: PathBuf, port: Option<u16>, ssh: Option<SocketAddr>, content: Option<Arc<Content>>) -> Self {
+    pub(crate) fn new(
+        data: PathBuf,
+        port: Option<u16>,
+        ssh: Option<SocketAddr>,
+        content: Option<Arc<Content>>,
+    ) -> Self {
         Self { data, port, ssh, content, server: None, open_at: None }
     }
 
@@ -61,10 +66,16 @@ impl Home for HomeServer {
         let listener =
             bind(port).or_else(spare).map_err(|error| format!("Cannot listen on port {port}: {error}."))?;
         let address = SocketAddr::new(own_address(), listener.address().port());
-        let ssh = self.ssh.map(|address| serve::bind(address, None, "--ssh")).transpose().map_err(|it| it.to_string())?;
+        let ssh = self
+            .ssh
+            .map(|address| serve::bind(address, None, "--ssh"))
+            .transpose()
+            .map_err(|it| it.to_string())?;
         let (server, ssh_port) = (self.server()?, ssh.as_ref().map(|ssh| ssh.address().port()));
         if let Some(ssh) = ssh {
-            gateway::serve_ssh(server.clone(), ssh, listener.url()).await.map_err(|failure| failure.message)?;
+            gateway::serve_ssh(server.clone(), ssh, listener.url())
+                .await
+                .map_err(|failure| failure.message)?;
         }
         server.listen(listener, gateway::pages(server.clone()));
         Ok(*self.open_at.insert(Hosting { address, ssh_port }))

@@ -3,6 +3,8 @@
 #![expect(clippy::unwrap_used, reason = "in a test's rig, a failure is the report")]
 
 mod bots;
+#[cfg(unix)]
+mod guests;
 mod rig;
 mod serving;
 mod simulator;

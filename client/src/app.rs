@@ -93,7 +93,8 @@ impl App {
         let profile = profiles.load()?;
         let default_name =
             profile.name.unwrap_or_else(|| text::player_name(login).unwrap_or("Hero").to_owned());
-        let known = Known { name: default_name.clone(), runs: profile.runs, servers: profile.servers, lodging: None };
+        let known =
+            Known { name: default_name.clone(), runs: profile.runs, servers: profile.servers, lodging: None };
         Ok(Self {
             screen: Screen::Title(Box::new(Title::new(known))),
             story: Story::default(),
@@ -324,7 +325,11 @@ impl App {
         if play.settings != self.settings {
             self.settings.clone_from(&play.settings);
         }
-        let way_back = if self.lodging.is_some() { "come back the same way" } else { "run torchbound and choose Continue" };
+        let way_back = if self.lodging.is_some() {
+            "come back the same way"
+        } else {
+            "run torchbound and choose Continue"
+        };
         let (mut visit, parting_words, companions) = match &ending {
             Some(_) => (play.visit.clone(), play.parting_words(way_back), same_again(play)),
             None => return self.keep_profile_current(),
@@ -355,7 +360,9 @@ impl App {
             self.change_profile(|profile| profile.tips_seen.extend(seen.clone()));
             self.tips_seen = seen;
         }
-        if let Some(url) = self.play().map(|play| play.public_url.clone()).filter(|url| *url != self.public_url) {
+        if let Some(url) =
+            self.play().map(|play| play.public_url.clone()).filter(|url| *url != self.public_url)
+        {
             self.change_profile(|profile| profile.public_url.clone_from(&url));
             self.public_url = url;
         }
@@ -369,7 +376,8 @@ impl App {
             }
         } else if self.remembered.as_ref() != Some(&saved) {
             // A friend's own machine has only private games, and lets no visitor make one.
-            let on_a_server = saved.place != Place::Home && (saved.invite.is_none() || play.visit.founds_a_private_game());
+            let on_a_server =
+                saved.place != Place::Home && (saved.invite.is_none() || play.visit.founds_a_private_game());
             self.change_profile(|profile| {
                 profile.remember(saved.clone());
                 if on_a_server {
@@ -406,8 +414,14 @@ impl App {
 
     fn title(&self) -> Title {
         let profile = self.profile();
-        let lodging = self.lodging.clone().map(|it| Lodging { password: profile.password_at(&it.place), ..it });
-        Title::new(Known { name: self.default_name.clone(), runs: profile.runs, servers: profile.servers, lodging })
+        let lodging =
+            self.lodging.clone().map(|it| Lodging { password: profile.password_at(&it.place), ..it });
+        Title::new(Known {
+            name: self.default_name.clone(),
+            runs: profile.runs,
+            servers: profile.servers,
+            lodging,
+        })
     }
 
     fn quit(&mut self, words: Option<String>) {

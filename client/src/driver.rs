@@ -85,7 +85,7 @@ impl<H: Home> Driver<H> {
                 Effect::HangUp => self.line = Line::Down,
                 Effect::OpenToFriends(port) => {
                     let hosting = self.home.open_to_friends(port).await;
-self.app.update(Event::Hosting(hosting), Instant::now())
+                    self.app.update(Event::Hosting(hosting), Instant::now())
                 }
                 Effect::Export { name, file } => self.app.exported(self.home.export(&name, &file)),
                 Effect::Finish => self.finish().await,

@@ -45,8 +45,12 @@ impl Reach {
     /// As far as a name can tell: a firewall may still be in the way.
     fn of(host: Host) -> Self {
         let address = match host {
-            Host::Domain(name) if name == "localhost" || name.ends_with(".localhost") => return Self::Machine,
-            Host::Domain(name) if !name.contains('.') || LOCAL_NAMES.iter().any(|end| name.ends_with(end)) => {
+            Host::Domain(name) if name == "localhost" || name.ends_with(".localhost") => {
+                return Self::Machine;
+            }
+            Host::Domain(name)
+                if !name.contains('.') || LOCAL_NAMES.iter().any(|end| name.ends_with(end)) =>
+            {
                 return Self::Network;
             }
             Host::Domain(_) => return Self::Anyone,
@@ -79,7 +83,8 @@ mod tests {
             (&["example.org", "203.0.113.9", "[2001:db8::1]"], Reach::Anyone),
         ] {
             for host in hosts {
-                let invitation = Invitation::new(&format!("ws://{host}/ws"), None, &Hello::new("Ada", "crypt"));
+                let invitation =
+                    Invitation::new(&format!("ws://{host}/ws"), None, &Hello::new("Ada", "crypt"));
                 assert_eq!(invitation.reach, reach, "{host}");
             }
         }

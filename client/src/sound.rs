@@ -21,7 +21,9 @@ pub enum Sound {
 impl Sound {
     pub(crate) fn of(event: &Event, you: Id) -> Option<Self> {
         Some(match *event {
-            Event::Attack { target, damage: 1.., .. } | Event::Hurt { target, .. } if target == you => Self::Hurt,
+            Event::Attack { target, damage: 1.., .. } | Event::Hurt { target, .. } if target == you => {
+                Self::Hurt
+            }
             Event::Attack { damage: 1.., .. } | Event::Hurt { .. } => Self::Hit,
             Event::Died { .. } => Self::Death,
             Event::Fell { .. } => Self::Fall,

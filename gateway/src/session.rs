@@ -61,7 +61,10 @@ impl Session {
         let mut stopped = std::pin::pin!(server.stopping().cancelled());
         let (mut stale, mut next_frame, mut paid_off_at) = (true, Instant::now(), Instant::now());
         loop {
-            guest.catch_up().await;
+            // Only before a picture that is due anyway, since it takes in news without a word.
+            if stale {
+                guest.catch_up().await;
+            }
             if let Some(exit) = guest.exit() {
                 return Parting::Exit(exit.clone());
             }

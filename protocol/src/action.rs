@@ -4,6 +4,7 @@ use crate::{Difficulty, Dir, Id, Kind, Pos};
 
 /// Something that a hero does.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Action {

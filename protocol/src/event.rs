@@ -6,6 +6,7 @@ use crate::{Id, Kind, Pos};
 
 /// Something that the party saw happen. Events explain a diff; the view is whole without them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
@@ -81,6 +82,7 @@ pub enum Event {
 
 /// Why a player must look before going on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Alarm {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// Names one entity for a whole run. Ids are never reused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Id(pub u32);
 
@@ -19,6 +20,7 @@ impl fmt::Display for Id {
 
 /// Names a kind of tile, monster or item: a key into the [`Legend`](crate::Legend). Cheap to clone.
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(from = "Arc<str>", into = "Arc<str>")]
 pub struct Kind {
     /// Its first bytes, as numbers that sort as they do. Kinds are looked up all the time, and these

@@ -27,6 +27,8 @@ mod id;
 pub mod limits;
 mod message;
 mod records;
+#[cfg(test)]
+mod schema;
 mod space;
 pub mod text;
 mod view;

@@ -87,11 +87,7 @@ pub(crate) async fn serve(server: &Shared, mut wire: impl Wire, caller: Caller) 
     }
 }
 
-async fn converse(
-    server: &Shared,
-    wire: &mut impl Wire,
-    caller: Caller,
-) -> Result<(), End> {
+async fn converse(server: &Shared, wire: &mut impl Wire, caller: Caller) -> Result<(), End> {
     let source = caller.source();
     let (_pass, companion_for) = match caller {
         Caller::Direct(_) => (Some(server.gate.connect(source, Stage::Socket)?), None),

@@ -26,7 +26,9 @@ impl GuestPass {
     /// Under all the limits of the guest's address, and through the same admission as a socket.
     pub fn connect(&self) -> Pipe {
         let (server, source, (wire, pipe)) = (self.server.clone(), self.source, Pipe::pair());
-        self.server.connections.spawn(async move { connection::serve(&server, wire, Caller::Guest(source)).await });
+        self.server
+            .connections
+            .spawn(async move { connection::serve(&server, wire, Caller::Guest(source)).await });
         pipe
     }
 }
@@ -39,7 +41,11 @@ impl Server {
     }
 
     /// Who is behind a request for a socket, unless a page that may not connect has made it.
-    pub fn socket_caller(&self, peer: IpAddr, headers: &HeaderMap) -> Result<IpAddr, (StatusCode, &'static str)> {
+    pub fn socket_caller(
+        &self,
+        peer: IpAddr,
+        headers: &HeaderMap,
+    ) -> Result<IpAddr, (StatusCode, &'static str)> {
         net::socket_caller(&self.0, peer, headers)
     }
 

@@ -9,7 +9,6 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::{Settings, WaysIn};
 use crate::clerk::Clerk;
 use crate::connection::{self, Caller, Heard, Wire};
 use crate::gate::{Gate, Source};
@@ -18,6 +17,7 @@ use crate::lobby::Lobby;
 use crate::net::{self, Listener};
 use crate::secret::Fingerprint;
 use crate::store::Store;
+use crate::{Settings, WaysIn};
 
 const PIPE: usize = 64;
 /// How long a stopping server waits for its last words to be read.
@@ -54,7 +54,9 @@ impl Shared {
     pub(crate) fn summon(self: Arc<Self>, Summons { hero, hello }: Summons) {
         let (wire, pipe) = Pipe::pair();
         (self.start_companion)(pipe, hello);
-        self.connections.clone().spawn(async move { connection::serve(&self, wire, Caller::Companion(hero)).await });
+        self.connections
+            .clone()
+            .spawn(async move { connection::serve(&self, wire, Caller::Companion(hero)).await });
     }
 }
 
@@ -107,7 +109,9 @@ impl Server {
     /// Joins from within this process, through the same admission as a socket.
     pub fn connect(&self) -> Pipe {
         let (shared, (wire, pipe)) = (self.0.clone(), Pipe::pair());
-        self.0.connections.spawn(async move { connection::serve(&shared, wire, Caller::Direct(Source::Local)).await });
+        self.0
+            .connections
+            .spawn(async move { connection::serve(&shared, wire, Caller::Direct(Source::Local)).await });
         pipe
     }
 

@@ -2,6 +2,7 @@
 
 mod companions;
 mod network;
+mod python;
 mod simulate;
 
 const ROOM: &str = "map = '''\n############\n#1.........#\n#2........>#\n############\n'''";

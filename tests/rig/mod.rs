@@ -1,6 +1,8 @@
 //! What the tests are run with.
 
 #[cfg(unix)]
+pub(crate) mod browser;
+#[cfg(unix)]
 pub(crate) mod proxy;
 #[cfg(unix)]
 pub(crate) mod pty;
@@ -8,3 +10,6 @@ pub(crate) mod served;
 pub(crate) mod socket;
 #[cfg(unix)]
 pub(crate) mod svg;
+pub(crate) mod tools;
+#[cfg(unix)]
+pub(crate) mod window;

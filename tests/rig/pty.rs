@@ -13,10 +13,10 @@ const BINARY: &str = env!("CARGO_BIN_EXE_torchbound");
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(40);
 /// With no colour, on the map the player is `@` and each friend is a digit.
-const PLAIN: Window = Window { rows: 40, columns: 110, colours: ("NO_COLOR", "1") };
-const COLOURED: Window = Window { rows: 24, columns: 80, colours: ("COLORTERM", "truecolor") };
+const PLAIN: Shape = Shape { rows: 40, columns: 110, colours: ("NO_COLOR", "1") };
+const COLOURED: Shape = Shape { rows: 24, columns: 80, colours: ("COLORTERM", "truecolor") };
 
-struct Window {
+struct Shape {
     rows: u16,
     columns: u16,
     colours: (&'static str, &'static str),
@@ -52,10 +52,16 @@ impl Pty {
         Self::spawn(home, &["/bin/sh", "-c", &format!("set -m; {script}"), BINARY], PLAIN)
     }
 
-    fn spawn(home: &Path, words: &[&str], Window { rows, columns, colours }: Window) -> Self {
+    /// Runs another program, which is looked for on the path.
+    pub(crate) fn run_other(home: &Path, words: &[&str]) -> Self {
+        Self::spawn(home, words, PLAIN)
+    }
+
+    fn spawn(home: &Path, words: &[&str], Shape { rows, columns, colours }: Shape) -> Self {
         let mut command = CommandBuilder::from_argv(words.iter().map(Into::into).collect());
         command.env_clear();
         command.cwd(home);
+        command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
         command.env("TORCHBOUND_DATA", home.join("data"));
         for (name, value) in [("TERM", "xterm-256color"), ("LANG", "C.UTF-8"), colours] {
             command.env(name, value);

@@ -1,5 +1,6 @@
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
@@ -22,6 +23,19 @@ pub(crate) fn complaint(command: &mut Command) -> String {
     let said = String::from_utf8(output.stderr).unwrap();
     assert_eq!((output.status.code(), said.lines().count()), (Some(1), 1), "{said}");
     said
+}
+
+/// The whole response, with its headers.
+pub(crate) fn get(address: &str, path: &str) -> String {
+    get_with(address, path, "")
+}
+
+pub(crate) fn get_with(address: &str, path: &str, headers: &str) -> String {
+    let mut tcp = TcpStream::connect(address).unwrap();
+    write!(tcp, "GET {path} HTTP/1.1\r\nhost: test\r\n{headers}connection: close\r\n\r\n").unwrap();
+    let mut response = String::new();
+    tcp.read_to_string(&mut response).unwrap();
+    response
 }
 
 /// `torchbound serve` on a free loopback port, with a data folder that outlives restarts.
@@ -69,6 +83,18 @@ impl Served {
 
     pub(crate) fn home(&self) -> &Path {
         self.home.path()
+    }
+
+    /// Where a server that was given `--ssh` takes it now.
+    pub(crate) fn ssh_address(&self) -> String {
+        self.logged("open to ssh", "address")
+    }
+
+    /// A field of the latest line of the log that has these words.
+    pub(crate) fn logged(&self, words: &str, field: &str) -> String {
+        let (log, start) = (self.log(), format!("{field}="));
+        let line = log.lines().rfind(|line| line.contains(words)).unwrap();
+        line.split(' ').find_map(|pair| pair.strip_prefix(&start)).unwrap().to_owned()
     }
 
     pub(crate) fn log(&self) -> String {

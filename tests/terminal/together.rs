@@ -29,7 +29,7 @@ fn two_players_share_a_fight_and_win_by_the_stairs() {
     let people = ["Ada", "Bo"].map(Person::new);
     let [mut ada, mut bo] = people.each_ref().map(|person| person.joins(&server.address));
     ada.sees("2 Bo").keys("l").sees("Waiting for Bo").keys("n").sees("Held: attack");
-    bo.sees("Waiting for you: Ada").sees("holding").keys("l");
+    bo.sees("Ada waits for you").sees("holding").keys("l");
     bo.until("Ada's held blow", |text| text.contains("Ada hits") || text.contains("Ada misses"));
     bo.keys(".");
     ada.until("the next round", |text| text.contains("takes the stairs")).keys(">");

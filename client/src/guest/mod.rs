@@ -73,10 +73,13 @@ pub struct Guest {
 impl Guest {
     pub fn new(arrival: Arrival, connect: impl FnMut() -> Pipe + Send + 'static) -> Self {
         let (address, front, needs_password) = (arrival.address, arrival.front, arrival.needs_password);
-        let lodging = Lodging { place: Place::Remote(address.url.clone()), front, needs_password, password: None };
-        let kept: Keepsake = arrival.keepsake.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
+        let lodging =
+            Lodging { place: Place::Remote(address.url.clone()), front, needs_password, password: None };
+        let kept: Keepsake =
+            arrival.keepsake.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
         let profile = kept.to_profile(arrival.secret, &lodging);
-        let settings = arrival.terminal.map_or_else(Settings::for_a_page, Settings::new).with_choices(&kept.options);
+        let settings =
+            arrival.terminal.map_or_else(Settings::for_a_page, Settings::new).with_choices(&kept.options);
 
         let run = profile.runs.iter().find(|run| Some(&run.game) == address.game.as_ref()).cloned();
         let name = run.as_ref().map(|run| &run.name).or(profile.name.as_ref()).cloned().unwrap_or_default();
@@ -84,12 +87,16 @@ impl Guest {
         let visit = address.game.is_some().then(|| Visit::remote(address.clone(), &name, None, password));
         // A browser is often shared, so only the tab that had a seat goes straight back to it.
         let seat = arrival.seat.map(|seat| (seat.run, seat.name, seat.spectating));
-        let seat = seat.or(run.filter(|_| front != Front::Browser && !needs_password).map(|it| (it.run, it.name, false)));
+        let seat = seat.or(run
+            .filter(|_| front != Front::Browser && !needs_password)
+            .map(|it| (it.run, it.name, false)));
 
-        let mut app = App::with_store(Box::new(profile), settings, "").expect("a profile in memory always loads");
+        let mut app =
+            App::with_store(Box::new(profile), settings, "").expect("a profile in memory always loads");
         app.lodge(lodging.clone(), visit.clone());
         if let Some((mut visit, (run, name, spectating))) = visit.zip(seat) {
-            (visit.hello.run, visit.hello.name, visit.hello.stay_away) = (Some(run), name, arrival.unattended);
+            (visit.hello.run, visit.hello.name, visit.hello.stay_away) =
+                (Some(run), name, arrival.unattended);
             app.resume(visit.spectating(spectating));
         }
         let lodge = Lodge { front_page: address.front_page(), connect: Box::new(connect) };

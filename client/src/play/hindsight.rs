@@ -26,8 +26,9 @@ impl Hindsight {
             return;
         }
         for (vacated, dir) in self.vacated.iter_mut().zip(Dir::ALL) {
-            let has_foe =
-                |view: &View| view.monsters().any(|it| it.team == Team::Foe && it.pos() == me.pos().step(dir));
+            let has_foe = |view: &View| {
+                view.monsters().any(|it| it.team == Team::Foe && it.pos() == me.pos().step(dir))
+            };
             if has_foe(before) && !has_foe(view) {
                 *vacated = view.rev;
             }
@@ -37,7 +38,8 @@ impl Hindsight {
     /// Whether it was chosen blind to an alarm, or would be a step that was meant as an attack.
     pub(super) fn overtakes(&self, choice: &Choice) -> bool {
         let Some(seen) = self.seen else { return false };
-        let meant_as_attack = |dir| self.vacated.iter().zip(Dir::ALL).any(|(&rev, way)| way == dir && seen < rev);
+        let meant_as_attack =
+            |dir| self.vacated.iter().zip(Dir::ALL).any(|(&rev, way)| way == dir && seen < rev);
         match choice {
             Choice::Act(Action::Move { dir, target: None, .. }) if meant_as_attack(*dir) => true,
             Choice::Act(_) | Choice::Go(_) => seen < self.alarm,

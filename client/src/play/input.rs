@@ -139,7 +139,8 @@ impl Play {
     }
 
     pub(super) fn is_away(&self) -> bool {
-        self.link.is_lent() || self.link.me().is_some_and(|me| me.id == self.you() && me.state == HeroState::Away)
+        self.link.is_lent()
+            || self.link.me().is_some_and(|me| me.id == self.you() && me.state == HeroState::Away)
     }
 
     fn obey(&mut self, command: Option<Command>) -> Option<Ending> {

@@ -213,8 +213,8 @@ impl Play {
         }
         self.lag.follow(&self.link, heard, now);
         if self.part == Part::Player && self.summons.follow(&self.link, now) && self.settings.bell {
- self.sounds.insert(Sound::Bell);
-}
+            self.sounds.insert(Sound::Bell);
+        }
         self.follow_tips();
         self.open_what_is_due()
     }
@@ -289,10 +289,7 @@ impl Play {
             (Status::Victory, _) => "Victory. The fire is home.".into(),
             (Status::Defeat, _) => format!("The torch went out on floor {}.", view.depth),
             (_, Some(failure)) => failure.message.clone(),
-            _ => format!(
-                "Your run is saved on floor {}. To go on, {way_back}.",
-                view.depth
-            ),
+            _ => format!("Your run is saved on floor {}. To go on, {way_back}.", view.depth),
         })
     }
 
@@ -355,7 +352,9 @@ impl Play {
                     format!("{}: {}", chat.from, chat.text),
                 );
             }
-            News::Claim(claim) => self.claim = (claim.open && self.part == Part::Player).then_some(claim.hero),
+            News::Claim(claim) => {
+                self.claim = (claim.open && self.part == Part::Player).then_some(claim.hero)
+            }
             News::Complaint(failure) => self.warn(failure.message),
             News::Done(_) => {}
         }
@@ -381,7 +380,9 @@ impl Play {
         let may_choose = view.sheet(self.you()).is_some_and(|sheet| sheet.may_change_class)
             && menus::hero::all_classes(view).count() > 1;
         self.class_offer_due = may_choose && (first_sight || self.class_offer_due);
-        let founded = self.visit.place != Place::Home && self.visit.founds_a_private_game() && view.heroes().count() == 1;
+        let founded = self.visit.place != Place::Home
+            && self.visit.founds_a_private_game()
+            && view.heroes().count() == 1;
         if first_sight && (self.hosting.is_some() || founded && view.party.role == Role::Hearth) {
             self.overlay = Some(Overlay::Menu(invite(self)));
         }

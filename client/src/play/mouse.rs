@@ -76,8 +76,8 @@ impl Play {
     /// What a click on a cell does, which is also what Enter does with the look cursor there.
     pub(super) fn click(&self, cell: Pos) -> Option<Choice> {
         if self.part == Part::Spectator {
- return spectating::click(self, cell);
-}
+            return spectating::click(self, cell);
+        }
         let (view, me) = self.seat()?;
         let step = me.pos().dir_to(cell).filter(|_| me.pos().steps_to(cell) == 1).map(Command::Move);
         let is_usable = |it: &&Entity| match it {

@@ -132,7 +132,9 @@ impl Narrator<'_> {
                 };
                 (Good, format!("{} {}. {price}", does(by, "raise"), name(hero)))
             }
-            Event::Rekindled if self.after.party.embers == 0 => (Bad, "The last embers go, and the fallen rise.".into()),
+            Event::Rekindled if self.after.party.embers == 0 => {
+                (Bad, "The last embers go, and the fallen rise.".into())
+            }
             Event::Rekindled => (Notable, "The torch burns lower, and the fallen rise.".into()),
             Event::Swapped { by, target } if target == self.you => {
                 (Faint, format!("{} places with you.", does(by, "swap")))

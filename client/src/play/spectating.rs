@@ -13,7 +13,9 @@ pub(super) fn choice(play: &Play, command: Command) -> Result<Choice, &'static s
         Fight | Follow | Move(Dir::E | Dir::S) => Ok(turn(play, 1)),
         Move(Dir::W | Dir::N) => Ok(turn(play, -1)),
         Menu | Quit => Ok(Choice::Open(menus::game)),
-        Chat | Phrases | Look | Overview | History | Bestiary | Sheet | Help | Options => intent::choice(play, command),
+        Chat | Phrases | Look | Overview | History | Bestiary | Sheet | Help | Options => {
+            intent::choice(play, command)
+        }
         _ => Err("You are only watching. The menu lets you join."),
     }
 }

@@ -47,7 +47,9 @@ const TIPS: &[Tip] = &[
     },
     Tip {
         name: "mend",
-        applies: |view, me| nearby::health_share(me.hp, me.max_hp) < 45 && nearby::healing(view, me).is_none(),
+        applies: |view, me| {
+            nearby::health_share(me.hp, me.max_hp) < 45 && nearby::healing(view, me).is_none()
+        },
         text: "No potion, and waiting heals nothing. Stairs, shrines and levels do. {} goes to the stairs, once found.",
         commands: &[Command::Descend],
     },

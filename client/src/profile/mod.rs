@@ -87,7 +87,11 @@ impl Profile {
 
     /// The server's password, under whichever name it was given.
     pub(crate) fn password_at(&self, place: &Place) -> Option<String> {
-        self.identities.iter().rev().filter(|known| known.place == *place).find_map(|known| known.password.clone())
+        self.identities
+            .iter()
+            .rev()
+            .filter(|known| known.place == *place)
+            .find_map(|known| known.password.clone())
     }
 
     pub(crate) fn remember_server(&mut self, place: &Place) {

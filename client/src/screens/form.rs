@@ -55,7 +55,8 @@ pub(super) struct Form {
 impl Form {
     pub(super) fn new(purpose: Purpose, known: &Known) -> Self {
         let named = |name: &str| Rows::default().field(NAME, Field::new(name, limits::NAME_CHARS));
-        let password = |given: &Option<String>| Field::secret(given.as_deref().unwrap_or(""), limits::SECRET_CHARS);
+        let password =
+            |given: &Option<String>| Field::secret(given.as_deref().unwrap_or(""), limits::SECRET_CHARS);
         let choices = |words: [&str; 2]| words.map(String::from).into();
         let rows = match &purpose {
             Purpose::Alone(_) => named(&known.name),
@@ -139,9 +140,14 @@ impl Form {
                 Visit::founding(&Venue { name, ..venue.clone() }, game, self.door()).into_the(*dungeon)
             }
             Purpose::Join => {
-                let (name, address) = (name()?, typed(ADDRESS).parse::<Address>().map_err(|it| it.to_string())?);
+                let (name, address) =
+                    (name()?, typed(ADDRESS).parse::<Address>().map_err(|it| it.to_string())?);
                 if address.game.is_none() {
-                    return Ok(Destination::Lobby(Venue { place: Place::Remote(address.url), name, password }));
+                    return Ok(Destination::Lobby(Venue {
+                        place: Place::Remote(address.url),
+                        name,
+                        password,
+                    }));
                 }
                 Visit::remote(address, &name, None, password)
             }
@@ -184,18 +190,24 @@ impl Form {
     fn advice(&self) -> &'static str {
         match self.purpose {
             Purpose::Alone(_) => "Every step is saved. Stop whenever you like.",
-            Purpose::Host(_) if self.server().is_some() => "The game is private, and goes on there when you quit.",
+            Purpose::Host(_) if self.server().is_some() => {
+                "The game is private, and goes on there when you quit."
+            }
             Purpose::Host(_) => "The game is private. Next you get a link to send to friends.",
             Purpose::Join => {
                 "Paste what the host sent you, or type host:port to see its games. Most servers need no password."
             }
-            Purpose::Found { .. } if self.door() == Door::Private => "It shows in no list, and on no scoreboard.",
+            Purpose::Found { .. } if self.door() == Door::Private => {
+                "It shows in no list, and on no scoreboard."
+            }
             Purpose::Found { .. } => "It shows in the lobby, and its score on the board.",
             Purpose::Enter(_) if self.spectates() => "You see all that the party sees, and can talk.",
             Purpose::Enter(_) if self.is_anonymous => {
                 "You came without an ssh key (Ed25519 or ECDSA), so next time a friend must hand your hero back."
             }
-            Purpose::Enter(_) => "Every step is saved. Come back under the same name, and your hero is there.",
+            Purpose::Enter(_) => {
+                "Every step is saved. Come back under the same name, and your hero is there."
+            }
             Purpose::Unlock(_) => "This server needs its password.",
         }
     }

@@ -36,8 +36,7 @@ pub(super) fn main(known: &Known) -> Menu<Choice> {
             .choice('j', "Join a friend's game", Choice::Ask(Purpose::Join))
             .choice('d', "Daily run", Choice::Daily),
     };
-    menu
-        .choice('s', "Scores", Choice::Browse(Topic::Best))
+    menu.choice('s', "Scores", Choice::Browse(Topic::Best))
         .choice('r', "Replays", Choice::Browse(Topic::Replays))
         .choice('o', "Options", Choice::Options)
         .choice('q', "Quit", Choice::Quit)

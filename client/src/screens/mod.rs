@@ -58,7 +58,8 @@ impl Known {
 
     /// Whose scores and replays the main menu leads to.
     fn venue(&self) -> Venue {
-        let (place, password) = self.lodging.clone().map_or((Place::Home, None), |it| (it.place, it.password));
+        let (place, password) =
+            self.lodging.clone().map_or((Place::Home, None), |it| (it.place, it.password));
         Venue { place, name: self.name.clone(), password }
     }
 }

@@ -172,7 +172,8 @@ impl Settings {
     /// What is not understood is left as it is.
     pub(crate) fn with_choices(mut self, choices: &BTreeMap<String, String>) -> Self {
         for dial in self.dials() {
-            let stop = dial.stops.iter().find(|stop| choices.get(dial.name).is_some_and(|it| it == stop.word));
+            let stop =
+                dial.stops.iter().find(|stop| choices.get(dial.name).is_some_and(|it| it == stop.word));
             stop.map(|stop| self.turn_to(stop));
         }
         self

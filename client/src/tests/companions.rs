@@ -75,6 +75,6 @@ fn the_same_party_again_has_the_same_companions() {
 #[test]
 fn the_banner_never_says_that_a_companion_is_waiting() {
     let moved = |hall: &mut Value| hall["entities"][1]["ready"] = false.into();
-    assert!(Client::in_hall(moved).banner().contains("Waiting for you"));
+    assert!(Client::in_hall(moved).banner().contains("Bo waits for you"));
     assert!(beside_a_companion(moved).banner().trim().ends_with("Your move"));
 }

@@ -97,7 +97,7 @@ pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
                 )
             };
             client
-                .keys("s")
+                .press(Key::Tab)
                 .press(Key::Tab)
                 .answer(listing(vec![run("Bo", 320, false), run("Bo", 650, true)]))
                 .keys("j")

@@ -19,6 +19,7 @@ mod settings;
 mod steps;
 mod story;
 mod themes;
+mod watching;
 mod worlds;
 
 use std::time::{Duration, Instant};
@@ -248,7 +249,7 @@ fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static str, Clien
         reach("game over", play(), |client| client.hear_diff(json!({"status": "defeat"}))),
     ];
     screens.extend(worlds::screens_of_the_hall(environment));
-    for more in [party::screens, seeing::screens, lobby::screens, replays::screens] {
+    for more in [party::screens, seeing::screens, lobby::screens, replays::screens, watching::screens] {
         screens.extend(more(environment));
     }
     screens

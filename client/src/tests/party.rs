@@ -3,6 +3,12 @@
 use super::worlds::*;
 use super::*;
 
+impl Client {
+    fn has_rung(&mut self) -> bool {
+        self.app.take_sounds().contains(&crate::Sound::Bell)
+    }
+}
+
 fn bo_has_moved() -> Value {
     let mut bo = hero(BO, "Bo");
     bo["ready"] = false.into();
@@ -12,11 +18,11 @@ fn bo_has_moved() -> Value {
 #[test]
 fn the_bell_rings_once_when_friends_have_waited_a_while_and_not_for_a_player_who_is_there() {
     let mut client = Client::in_room();
-    assert!(!client.hear_diff(bo_has_moved()).for_a_while(3_000).app.take_bell());
-    assert!(client.for_a_while(1_000).app.take_bell() && client.banner().contains("!!! Your move"));
-    assert!(!client.after(60_000).app.take_bell() && client.app.deadline().is_none());
+    assert!(!client.hear_diff(bo_has_moved()).for_a_while(3_000).has_rung());
+    assert!(client.for_a_while(1_000).has_rung() && client.banner().contains("!!! Your move"));
+    assert!(!client.after(60_000).has_rung() && client.app.deadline().is_none());
     assert!(!client.keys("x").banner().contains("!!!"));
-    assert!(!Client::in_room().hear_diff(bo_has_moved()).keys("x").for_a_while(9_000).app.take_bell());
+    assert!(!Client::in_room().hear_diff(bo_has_moved()).keys("x").for_a_while(9_000).has_rung());
 }
 
 #[test]

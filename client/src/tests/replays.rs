@@ -104,12 +104,16 @@ fn it_seeks_by_floor_by_time_and_by_a_click() {
 
 #[test]
 fn any_hero_can_be_followed_through_a_seek() {
-    let mut chunks = chunks(400);
-    let blow = json!([{"kind": "attack", "by": BO, "target": ORC, "damage": 4}]);
-    chunks[1] = chunks[1].replace(r#""rev":400,"#, &format!(r#""rev":400,"events":{blow},"#));
-    let mut client = Client::watching(TRUE_COLOUR, &chunks);
-    assert!(client.press(Key::Tab).press(Key::End).screen().contains("You hit"), "{}", client.screen());
-    assert!(client.press(Key::Tab).screen().contains("Bo hits"), "{}", client.screen());
+    let mut client = Client::watching(TRUE_COLOUR, &chunks(400));
+    // On the map, Bo stands below Ada, and whoever is followed is in reverse.
+    let row_followed = |client: &mut Client| {
+        let picture = client.picture(80, 24);
+        picture.content.iter().position(|cell| cell.symbol() == "@" && cell.fg == crate::ui::NIGHT).unwrap()
+            / 80
+    };
+    let ada = row_followed(&mut client);
+    assert_eq!(row_followed(client.press(Key::Tab).press(Key::End)), ada + 1);
+    assert_eq!(row_followed(client.press(Key::Tab)), ada);
 }
 
 #[test]

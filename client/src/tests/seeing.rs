@@ -152,7 +152,7 @@ fn absurd_numbers_and_places_are_survived() {
     (floor["party"]["ferocity"], floor["party"]["sheets"][0]["damage"]) = (i32::MAX.into(), json!([0, most]));
     (floor["entities"][0]["hp"], floor["entities"][2]["hp"]) = (most.into(), most.into());
     (floor["entities"][1]["x"], floor["entities"][1]["y"]) = (i16::MIN.into(), i16::MAX.into());
-    for (keys, words) in [("", "↙ Bo"), ("x", "Leaves out"), ("X", "Against you"), ("m", "stairs")] {
+    for (keys, words) in [("", "↙ Bo"), ("x", "Not counting"), ("X", "Against you"), ("m", "stairs")] {
         let screen = Client::playing(TRUE_COLOUR, floor.clone()).keys(keys).screen();
         assert!(screen.contains(words), "{screen}");
     }

@@ -75,7 +75,7 @@ fn help_names_the_players_own_keys_and_scrolls_when_they_are_long() {
 fn help_turns_its_pages_by_wheel_and_click_and_nothing_in_it_is_a_move() {
     let mut client = Client::in_room();
     assert!(client.keys("?").point(Gesture::WheelDown, 9, 9).screen().contains("Aim a wand."));
-    assert!(client.click_on("Signs").screen().contains("Wall and floor."));
+    assert!(client.click_on("Signs").screen().contains("Wall, floor and scenery."));
     assert!(client.keys("h").screen().contains("Pause for all."));
     assert!(!client.click_on("Esc close").screen().contains("next page"));
     assert_eq!(client.acts(), []);

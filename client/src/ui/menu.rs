@@ -272,9 +272,11 @@ impl<T: Clone> Menu<T> {
 
     fn width(&self) -> usize {
         // A word is never broken if the window can help it: it may be a link to copy.
-        let prose = self.prose.iter().flatten().map(|(text, _)| match text.contains("://") || text.starts_with("ssh ") {
-            true => text.width(),
-            false => text.width().min(PROSE_WIDTH),
+        let prose = self.prose.iter().flatten().map(|(text, _)| {
+            match text.contains("://") || text.starts_with("ssh ") {
+                true => text.width(),
+                false => text.width().min(PROSE_WIDTH),
+            }
         });
         let table = self.table.iter().map(|(text, _)| text.width());
         let labels = self.choices.iter().map(|choice| choice.label.width() + 5);

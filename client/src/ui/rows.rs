@@ -104,11 +104,14 @@ impl Rows {
         for (nth, ((label, row), area)) in self.rows.iter().zip(inner.rows()).enumerate() {
             let [left, right] = Layout::horizontal([Constraint::Length(13), Constraint::Fill(1)]).areas(area);
             let focused = nth == self.focus;
-            let label = if focused { format!("▸ {label}").fg(FLAME) } else { format!("  {label}").fg(FAINT) };
+            let label =
+                if focused { format!("▸ {label}").fg(FLAME) } else { format!("  {label}").fg(FAINT) };
             frame.render_widget(label, left);
             match row {
                 Row::Text(field) => field.draw(frame, right, focused),
-                Row::Switch { choices, chosen } => frame.render_widget(switch(choices, *chosen, right.width), right),
+                Row::Switch { choices, chosen } => {
+                    frame.render_widget(switch(choices, *chosen, right.width), right)
+                }
             }
             self.spots.add(area, Spot::Row(nth));
         }

@@ -23,8 +23,22 @@ const MODIFIERS: [(Modifier, u8); 6] = [
 const SIXTEEN: [Color; 16] = {
     use Color::*;
     [
-        Black, Red, Green, Yellow, Blue, Magenta, Cyan, Gray, DarkGray, LightRed, LightGreen, LightYellow,
-        LightBlue, LightMagenta, LightCyan, White,
+        Black,
+        Red,
+        Green,
+        Yellow,
+        Blue,
+        Magenta,
+        Cyan,
+        Gray,
+        DarkGray,
+        LightRed,
+        LightGreen,
+        LightYellow,
+        LightBlue,
+        LightMagenta,
+        LightCyan,
+        White,
     ]
 };
 
@@ -121,11 +135,13 @@ mod tests {
 
     #[test]
     fn a_terminal_shows_what_was_drawn_and_an_idle_one_gets_nothing() {
-        let (mut easel, mut pen, mut parser) = (Easel::new(size(9, 1)), Pen::default(), vt100::Parser::new(1, 9, 0));
+        let (mut easel, mut pen, mut parser) =
+            (Easel::new(size(9, 1)), Pen::default(), vt100::Parser::new(1, 9, 0));
         let mut show = |line: Line<'_>| {
             let bytes = pen.write(&easel.paint(|frame| frame.render_widget(line, frame.area())), true);
             parser.process(bytes.as_bytes());
-            let look = |x| parser.screen().cell(0, x).map(|it| (it.fgcolor(), it.bgcolor(), it.bold())).unwrap();
+            let look =
+                |x| parser.screen().cell(0, x).map(|it| (it.fgcolor(), it.bgcolor(), it.bold())).unwrap();
             (parser.screen().contents(), [0, 1, 3, 4].map(look), bytes.len())
         };
         let line = Line::from(vec![
@@ -136,8 +152,12 @@ mod tests {
         ]);
         show("火火火火".green().into());
         let (text, looks, _) = show(line.clone());
-        let expected =
-            [(Rgb(1, 2, 3), Default, true), (Default, Idx(200), false), (Idx(9), Idx(4), false), (Default, Default, false)];
+        let expected = [
+            (Rgb(1, 2, 3), Default, true),
+            (Default, Idx(200), false),
+            (Idx(9), Idx(4), false),
+            (Default, Default, false),
+        ];
         assert_eq!((text.trim_end(), looks), ("a火bc", expected));
         assert_eq!(show(line).2, 0);
     }

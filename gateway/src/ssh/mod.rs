@@ -68,7 +68,9 @@ fn config(host_key: PrivateKey) -> Config {
 async fn serve(service: Arc<Service>, mut tcp: TcpStream, peer: SocketAddr) -> Option<()> {
     let pass = match service.server.admit_guest(peer.ip()) {
         Ok(pass) => pass,
-        Err(why) => return timeout(LAST_WORDS, tcp.write_all(format!("{why}\r\n").as_bytes())).await.ok()?.ok(),
+        Err(why) => {
+            return timeout(LAST_WORDS, tcp.write_all(format!("{why}\r\n").as_bytes())).await.ok()?.ok();
+        }
     };
     SockRef::from(&tcp).set_send_buffer_size(SEND_BUFFER).ok();
     let (own_address, (opened, caller)) = (tcp.local_addr().ok()?, oneshot::channel());

@@ -83,7 +83,9 @@ pub(super) async fn serve(service: &Service, pass: &GuestPass, caller: Caller, o
     let words = match &parting {
         Parting::Exit(Exit::Goodbye(words)) => Ok(words.as_deref().unwrap_or("Goodbye.")),
         Parting::Exit(Exit::Failed(why)) => Err(why.as_str()),
-        Parting::ServerStops => Ok("The host has stopped. The run is saved, and goes on when they start it again."),
+        Parting::ServerStops => {
+            Ok("The host has stopped. The run is saved, and goes on when they start it again.")
+        }
         Parting::Gone => Err("The line was too slow. The run is saved."),
     };
     end(&writer, ansi::LEAVE, words).await;
@@ -99,10 +101,14 @@ async fn hear_requests(reader: &mut ChannelReadHalf) -> Option<(Theme, Size)> {
                 variables.insert("TERM".into(), term);
                 size = Some(if col_width == 0 { USUAL_SIZE } else { easel::size(col_width, row_height) });
             }
-            ChannelMsg::SetEnv { variable_name: name, variable_value: value, .. } if VARIABLES.contains(&&*name) => {
+            ChannelMsg::SetEnv { variable_name: name, variable_value: value, .. }
+                if VARIABLES.contains(&&*name) =>
+            {
                 variables.insert(name, value);
             }
-            ChannelMsg::RequestShell { .. } => return Some((Theme::detect(|name| variables.get(name).cloned()), size?)),
+            ChannelMsg::RequestShell { .. } => {
+                return Some((Theme::detect(|name| variables.get(name).cloned()), size?));
+            }
             ChannelMsg::Exec { .. } | ChannelMsg::RequestSubsystem { .. } => return None,
             _ => {}
         }
@@ -158,7 +164,8 @@ async fn read(
             },
             () = sleep(Decoder::ESCAPE_WAIT), if decoder.may_be_esc() => decoder.give_up_waiting(),
         };
-        let seen = showings.lock().unwrap_or_else(PoisonError::into_inner).seen(round_trip.get(), Instant::now());
+        let seen =
+            showings.lock().unwrap_or_else(PoisonError::into_inner).seen(round_trip.get(), Instant::now());
         for typed in typed {
             inputs.send(Input::Typed(typed, seen)).await.ok()?;
         }

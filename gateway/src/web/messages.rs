@@ -30,12 +30,28 @@ pub(super) struct Opening {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum FromPage {
-    Key { name: String, seen: u64 },
-    Paste { text: String, seen: u64 },
-    Point { gesture: Gesture, x: u16, y: u16, seen: u64 },
-    Resize { columns: u32, rows: u32 },
+    Key {
+        name: String,
+        seen: u64,
+    },
+    Paste {
+        text: String,
+        seen: u64,
+    },
+    Point {
+        gesture: Gesture,
+        x: u16,
+        y: u16,
+        seen: u64,
+    },
+    Resize {
+        columns: u32,
+        rows: u32,
+    },
     /// It has had this many frames in all.
-    Painted { count: u64 },
+    Painted {
+        count: u64,
+    },
 }
 
 impl FromPage {
@@ -43,7 +59,9 @@ impl FromPage {
         Some(match self {
             Self::Key { name, seen } => Input::Typed(Typed::Key(Key::named(&name)?), seen),
             Self::Paste { text, seen } => Input::Typed(Typed::Paste(text), seen),
-            Self::Point { gesture, x, y, seen } => Input::Typed(Typed::Mouse(gesture, Position::new(x, y)), seen),
+            Self::Point { gesture, x, y, seen } => {
+                Input::Typed(Typed::Mouse(gesture, Position::new(x, y)), seen)
+            }
             Self::Resize { columns, rows } => Input::Resized(easel::size(columns, rows)),
             Self::Painted { .. } => return None,
         })
@@ -57,7 +75,10 @@ pub(super) enum ToPage<'a> {
     /// A page cannot see pings, and would take a quiet line for a dead one.
     Pulse,
     /// The last message. With `retry`, the page dials again by itself.
-    End { words: &'a str, retry: bool },
+    End {
+        words: &'a str,
+        retry: bool,
+    },
 }
 
 impl ToPage<'_> {
@@ -108,7 +129,8 @@ impl Encoder {
         self.whereabouts = now;
         let has_news = moved_on || whereabouts.is_some() || keepsake.is_some() || !sounds.is_empty();
         (has_news || !picture.runs.is_empty()).then(|| {
-            let (cleared, cursor) = (picture.cleared.map(|it| (it.width, it.height)), picture.cursor.map(Into::into));
+            let (cleared, cursor) =
+                (picture.cleared.map(|it| (it.width, it.height)), picture.cursor.map(Into::into));
             let runs = picture.runs.into_iter().map(Cells::from).collect();
             ToPage::Frame(Frame { rev, cleared, runs, cursor, sounds, whereabouts, keepsake }).encode()
         })
@@ -117,7 +139,13 @@ impl Encoder {
 
 impl From<Run> for Cells {
     fn from(Run { at, look, text, columns, is_plain }: Run) -> Self {
-        let number = |color| if let Color::Rgb(red, green, blue) = color { u32::from_be_bytes([0, red, green, blue]) } else { 0 };
+        let number = |color| {
+            if let Color::Rgb(red, green, blue) = color {
+                u32::from_be_bytes([0, red, green, blue])
+            } else {
+                0
+            }
+        };
         let width = if is_plain { 0 } else { columns };
         Self(at.x, at.y, number(look.fore), number(look.back), look.modifier.bits(), text, width)
     }

@@ -27,7 +27,11 @@ const LAST_WORDS: Duration = Duration::from_millis(500);
 const MOST_UNPAINTED: u64 = 12;
 
 pub(super) fn bounded(upgrade: WebSocketUpgrade) -> WebSocketUpgrade {
-    upgrade.read_buffer_size(BUFFER).write_buffer_size(0).max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE)
+    upgrade
+        .read_buffer_size(BUFFER)
+        .write_buffer_size(0)
+        .max_message_size(LONGEST_MESSAGE)
+        .max_frame_size(LONGEST_MESSAGE)
 }
 
 pub(super) async fn serve(server: Server, address: IpAddr, mut socket: WebSocket) {
@@ -52,7 +56,9 @@ pub(super) async fn serve(server: Server, address: IpAddr, mut socket: WebSocket
         parting = carrying => parting,
     };
     match parting {
-        Parting::Exit(Exit::Goodbye(words)) => end(socket, words.as_deref().unwrap_or("Goodbye."), false).await,
+        Parting::Exit(Exit::Goodbye(words)) => {
+            end(socket, words.as_deref().unwrap_or("Goodbye."), false).await
+        }
         Parting::Exit(Exit::Failed(why)) => end(socket, &why, false).await,
         Parting::ServerStops => end(socket, "The host has stopped. The run is saved.", true).await,
         Parting::Gone => {}
@@ -60,16 +66,29 @@ pub(super) async fn serve(server: Server, address: IpAddr, mut socket: WebSocket
 }
 
 fn read_opening(server: &Server, text: &str) -> Option<(Arrival, Size)> {
-    let Opening { link, secret, keepsake, seat, unattended, columns, rows } = serde_json::from_str(text).ok()?;
+    let Opening { link, secret, keepsake, seat, unattended, columns, rows } =
+        serde_json::from_str(text).ok()?;
     let (address, needs_password) = (link.parse().ok()?, server.needs_password());
     let is_sound = (TOKEN_MIN_CHARS..=SECRET_CHARS).contains(&secret.len());
-    let arrival =
-        Arrival { address, front: Front::Browser, terminal: None, needs_password, secret, keepsake, seat, unattended };
+    let arrival = Arrival {
+        address,
+        front: Front::Browser,
+        terminal: None,
+        needs_password,
+        secret,
+        keepsake,
+        seat,
+        unattended,
+    };
     is_sound.then(|| (arrival, easel::size(columns, rows)))
 }
 
 /// Returns when the page is gone.
-async fn carry(socket: &mut WebSocket, inputs: mpsc::Sender<Input>, mut frames: mpsc::Receiver<String>) -> Option<()> {
+async fn carry(
+    socket: &mut WebSocket,
+    inputs: mpsc::Sender<Input>,
+    mut frames: mpsc::Receiver<String>,
+) -> Option<()> {
     let mut pulses = interval_at(Instant::now() + PULSE, PULSE);
     pulses.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let (mut last_heard, mut sent, mut painted) = (Instant::now(), 0, 0);

@@ -9,6 +9,7 @@ use crate::{Day, RunCard, is_default};
 
 /// A question, with the server's password if it has one.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Ask {
     /// What is asked.
@@ -35,6 +36,7 @@ impl fmt::Debug for Ask {
 
 /// A replay is answered with [`ReplayPart`]s, and all else with a [`Listing`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "about", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Question {
@@ -59,6 +61,7 @@ pub enum Question {
 
 /// A list of runs, and what a newcomer can do on this server.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Listing {
@@ -74,12 +77,14 @@ pub struct Listing {
 
 /// The next stretch of a replay file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ReplayPart {
     /// The size of the whole file. The part that brings it to this many bytes is the last.
     pub size: usize,
     /// Base64 on the wire.
     #[serde(serialize_with = "to_base64", deserialize_with = "from_base64")]
+    #[cfg_attr(test, schemars(with = "String"))]
     pub bytes: Vec<u8>,
 }
 

@@ -6,6 +6,7 @@ use crate::{Action, Ask, Difficulty, Id, Pos, VERSION, is_default};
 
 /// What a client sends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ClientMessage {
@@ -114,6 +115,7 @@ enum Outline {
 
 /// Joins the named game, making it if need be.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Hello {
@@ -186,6 +188,7 @@ impl fmt::Debug for Hello {
 
 /// Asks for an action. It is refused, or else done when the hero's `last_seq` reaches `seq`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Act {
     /// Above the hero's `last_seq` and every earlier `seq` on the connection.

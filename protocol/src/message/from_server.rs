@@ -8,6 +8,7 @@ use crate::{
 
 /// What a server sends, in the order in which things happen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ServerMessage {
@@ -54,6 +55,7 @@ impl ServerMessage {
 
 /// Answers a `hello`.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Welcome {
     /// The protocol that the server speaks.
@@ -90,6 +92,7 @@ impl fmt::Debug for Welcome {
 
 /// An act waits until its hero is ready.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Held {
     /// The act's `seq`.
@@ -107,6 +110,7 @@ impl Held {
 
 /// An act did not happen.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Refused {
     /// The act's `seq`.
@@ -126,6 +130,7 @@ impl Refused {
 
 /// A line of chat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Chat {
     /// The speaker's name.
@@ -146,6 +151,7 @@ impl Chat {
 
 /// Someone points at a cell.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Ping {
     /// Their hero.
@@ -164,6 +170,7 @@ impl Ping {
 /// What goes on around the game, outside the view. Each replaces the last; until the first, and
 /// after each `welcome`, it is the default.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Table {
@@ -204,6 +211,7 @@ pub struct Table {
 
 /// A hero's running patience clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Countdown {
     /// Who is waited for.
@@ -222,6 +230,7 @@ impl Countdown {
 
 /// Someone asks for an absent hero. Any player in the game answers with `vouch`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Claim {
     /// The hero asked for.
@@ -239,6 +248,7 @@ impl Claim {
 
 /// An `error` message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[error("{message}")]
 #[non_exhaustive]
 pub struct Failure {

@@ -4,6 +4,7 @@ use crate::{Day, Difficulty, Role, Status, is_default};
 
 /// One run in a few words, as a lobby, a scoreboard or a replay file shows it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct RunCard {
@@ -47,6 +48,7 @@ pub struct RunCard {
 
 /// One hero of a [`RunCard`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct HeroCard {
@@ -61,6 +63,7 @@ pub struct HeroCard {
 
 /// Which scoreboard a run is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ranking {

@@ -10,6 +10,7 @@ const SECONDS: u64 = 24 * 60 * 60;
 
 /// A date in UTC, from 1970 on. It is written `2026-12-25`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String", into = "String")]
 pub struct Day(u32);
 

@@ -4,6 +4,7 @@ use crate::{Pos, Size};
 
 /// Cells side by side in a row: `[x, y, length]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Run(pub i16, pub i16, pub i16);
 
 impl Run {

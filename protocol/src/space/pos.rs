@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// A cell. `x` grows east and `y` south, from 0. On the wire it is `[x, y]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(from = "(i16, i16)", into = "(i16, i16)")]
 pub struct Pos {
     /// The column.
@@ -71,6 +72,7 @@ impl From<Pos> for (i16, i16) {
 
 /// One of the eight points of the compass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "compass points")]
 pub enum Dir {

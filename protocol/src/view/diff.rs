@@ -11,6 +11,7 @@ use crate::{
 
 /// A whole view. It replaces all that the client knew.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Snapshot {
@@ -43,6 +44,7 @@ pub struct Snapshot {
 
 /// The change from one revision to the next. What is unchanged is left out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Diff {

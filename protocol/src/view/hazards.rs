@@ -6,6 +6,7 @@ use crate::{Id, Kind, Pos};
 
 /// The passing dangers in sight. A diff replaces them in one piece.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Hazards {
@@ -31,6 +32,7 @@ impl Hazards {
 
 /// An attack that lands in its monster's next round.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Mark {

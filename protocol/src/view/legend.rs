@@ -10,6 +10,7 @@ pub type Legend = BTreeMap<Kind, Arc<Look>>;
 
 /// One entry of the legend.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Look {
@@ -63,6 +64,7 @@ impl Look {
 
 /// What a kind of tile does.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct TileFacts {
@@ -93,6 +95,7 @@ pub struct TileFacts {
 
 /// How a kind of monster fights.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct MonsterFacts {
@@ -117,6 +120,7 @@ pub struct MonsterFacts {
 
 /// What a kind of item does.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct ItemFacts {
@@ -147,6 +151,7 @@ pub struct ItemFacts {
 
 /// A sort of item. `use` wields or wears the first three, or takes them off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each is its name")]
@@ -172,6 +177,7 @@ impl ItemGroup {
 
 /// How an ability is used.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct AbilityFacts {
@@ -183,6 +189,7 @@ pub struct AbilityFacts {
 
 /// What a class starts with.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct ClassFacts {
@@ -196,6 +203,7 @@ pub struct ClassFacts {
 
 /// A colour. On the wire it is `"#rrggbb"`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String", into = "String")]
 pub struct Rgb(pub u8, pub u8, pub u8);
 

@@ -6,6 +6,7 @@ use crate::{Aim, Kind, is_default};
 
 /// One thing that comes of an ability, an item, a tile, a perk or a status.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Outcome {
@@ -32,6 +33,7 @@ pub struct Outcome {
 
 /// What sets an outcome off, and who its target is then.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Occasion {
@@ -75,6 +77,7 @@ pub enum Occasion {
 
 /// What happens in an [`Outcome`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]

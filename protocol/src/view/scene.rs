@@ -4,6 +4,7 @@ use crate::Rgb;
 
 /// A piece of the story, which each client plays by itself on a stage of [`Self::WIDTH`] by [`Self::HEIGHT`] cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Scene {
@@ -20,6 +21,7 @@ impl Scene {
 
 /// One step of a scene. `wait` and `say` take time; the others start something and go straight on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "do", rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]

@@ -4,6 +4,7 @@ use crate::{Grid, Kind, Pos, Run, Size};
 
 /// Cells of one kind side by side in a row: `[x, y, length, kind]`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TileRun(pub i16, pub i16, pub i16, pub Kind);
 
 impl TileRun {

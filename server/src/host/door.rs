@@ -124,8 +124,8 @@ impl Session {
             ));
         }
         if hello.spectate {
- return self.admit_spectator(links, link, visitor);
-}
+            return self.admit_spectator(links, link, visitor);
+        }
         match self.namesake(&hello.name).map(|hero| hero.id) {
             Some(hero) if hello.claim && roster.seats.contains_key(&hero) => {
                 return self.open_claim(links, link, visitor, hero, now);
@@ -169,7 +169,8 @@ impl Session {
     }
 
     pub(super) fn greet(&mut self, links: &mut Links, link: LinkId, visitor: Visitor, you: Id) {
-        let mut welcome = Welcome::new(visitor.hello.game, self.journal.lease().run.to_string(), you, visitor.token);
+        let mut welcome =
+            Welcome::new(visitor.hello.game, self.journal.lease().run.to_string(), you, visitor.token);
         (welcome.public_url, welcome.ssh_port) = (self.ways_in.public_url.clone(), self.ways_in.ssh_port);
         links.tell(link, ServerMessage::Welcome(welcome));
         links.tell(link, Outgoing::Frame(self.camera.snapshot()));

@@ -31,7 +31,9 @@ impl Links {
         let in_time = self.spectators.get_mut(&link)?.meter.try_charge(MESSAGES, now);
         match message {
             Ok(ClientMessage::Act(act)) => self.refuse(link, act.seq, RefusalCode::BadAction, ONLY_WATCHING),
-            Ok(message @ (ClientMessage::Chat { .. } | ClientMessage::Sync)) if in_time => return Some(message),
+            Ok(message @ (ClientMessage::Chat { .. } | ClientMessage::Sync)) if in_time => {
+                return Some(message);
+            }
             Ok(ClientMessage::Chat { .. } | ClientMessage::Sync) => {
                 self.complain(link, ErrorCode::RateLimited, "Spectators can say a line every two seconds.")
             }
@@ -44,7 +46,12 @@ impl Links {
 
 impl Session {
     /// For a visitor who has the game's invite code, if it has one.
-    pub(super) fn admit_spectator(&mut self, links: &mut Links, link: LinkId, visitor: Visitor) -> Result<(), Failure> {
+    pub(super) fn admit_spectator(
+        &mut self,
+        links: &mut Links,
+        link: LinkId,
+        visitor: Visitor,
+    ) -> Result<(), Failure> {
         let (roster, record) = (&self.run.roster, &self.run.record);
         if roster.locked {
             return Err(locked());

@@ -81,7 +81,10 @@ impl Links {
 
     /// Companions alone keep no game in memory.
     pub(super) fn is_empty(&self) -> bool {
-        self.newcomers.is_empty() && self.claimants.is_empty() && self.spectators.is_empty() && !self.has_people()
+        self.newcomers.is_empty()
+            && self.claimants.is_empty()
+            && self.spectators.is_empty()
+            && !self.has_people()
     }
 
     pub(super) fn has_people(&self) -> bool {
@@ -154,7 +157,9 @@ impl Links {
         now: Instant,
     ) -> Option<ClientMessage> {
         const TOO_FAST: &str = "You are sending faster than this server allows.";
-        let Some(player) = self.players.get_mut(&link) else { return self.screen_spectator(link, message, now) };
+        let Some(player) = self.players.get_mut(&link) else {
+            return self.screen_spectator(link, message, now);
+        };
         let in_time = player.meter.try_charge(self.rate, now);
         match message {
             Ok(ClientMessage::Act(act)) if act.seq <= player.highest_seq => {

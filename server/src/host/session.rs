@@ -14,11 +14,11 @@ use super::clocks::Clocks;
 use super::journal::Journal;
 use super::links::{LinkId, Links, Player};
 use super::outbox::Outgoing;
-use crate::{HouseRules, WaysIn};
 use crate::replay::{self, Camera};
 use crate::run::{Entry, Patience, Recovered, Run};
 use crate::score;
 use crate::store::{Change, Commit, Fold, Lease, Saved};
+use crate::{HouseRules, WaysIn};
 
 /// A game that no one is connected to leaves memory after this long.
 const IDLE: Duration = Duration::from_secs(60);
@@ -69,8 +69,8 @@ impl Session {
 
     pub(super) fn obey(&mut self, links: &mut Links, link: LinkId, message: ClientMessage, now: Instant) {
         let Some(&Player { hero, is_companion, .. }) = links.players.get(&link) else {
- return self.hear_spectator(links, link, message);
-};
+            return self.hear_spectator(links, link, message);
+        };
         let comings_and_goings =
             matches!(message, ClientMessage::Leave | ClientMessage::Resume | ClientMessage::Regroup);
         if comings_and_goings && !is_companion && self.take_back(links, hero, now) {

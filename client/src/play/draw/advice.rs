@@ -47,10 +47,11 @@ pub(super) fn advice(scene: Scene<'_>) -> Vec<Advice> {
         }
     });
     let fallen = view.heroes().find(|hero| hero.state == HeroState::Down && hero.id != me.id);
-    let rescue = fallen.map(|friend| ui::clip(&friend.name, 12)).map(|name| match (me.danger, view.party.embers) {
-        (true, 0) => without_embers(&name),
-        _ => key(Command::Lift, &format!("goes to raise {name}")),
-    });
+    let rescue =
+        fallen.map(|friend| ui::clip(&friend.name, 12)).map(|name| match (me.danger, view.party.embers) {
+            (true, 0) => without_embers(&name),
+            _ => key(Command::Lift, &format!("goes to raise {name}")),
+        });
     let badly_hurt = nearby::health_share(me.hp, me.max_hp) < BADLY_HURT;
     let heal = (badly_hurt && nearby::healing(view, me).is_some()).then(|| key(Command::Heal, "heals you"));
     let on_stairs = view.tile(me.pos()).is_some_and(|tile| tile.stairs) && view.party.call.is_none();

@@ -13,8 +13,8 @@ use super::{Scene, advice, hints};
 use crate::play::aiming::Means;
 use crate::play::describe::{self, capitalised, the};
 use crate::play::mouse::Spot;
-use crate::play::{Part, narrate};
 use crate::play::summons::Summons;
+use crate::play::{Part, narrate};
 use crate::settings::keymap::Command;
 use crate::ui::{self, FLAME, HARM, NIGHT, TEXT};
 
@@ -57,7 +57,8 @@ pub(super) fn draw(scene: Scene<'_>, buffer: &mut Buffer, area: Rect) {
 fn spectating(scene: Scene<'_>) -> Option<(Urgency, String)> {
     let Scene { view, me, play, .. } = scene;
     (play.part == Part::Spectator).then(|| {
-        let pause = view.party.paused_by.map(|by| format!(" Paused by {}.", scene.name(by))).unwrap_or_default();
+        let pause =
+            view.party.paused_by.map(|by| format!(" Paused by {}.", scene.name(by))).unwrap_or_default();
         (Calm, format!("Watching {}. {}{pause}", scene.name(me.id), narrate::arrival(view)))
     })
 }
@@ -197,8 +198,16 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
         ),
         (false, None) => (Calm, format!("Waiting for {}. You can choose your next move now.", names(true))),
         (true, _) if !names(false).is_empty() => {
-            let (names, several) = (names(false), view.heroes().filter(|it| in_my_fight(it) && is_named(it, false)).count() > 1);
-            (Act, format!("Your move{}. {names} {} for you.", scene.patience(me.id), if several { "wait" } else { "waits" }))
+            let (names, several) =
+                (names(false), view.heroes().filter(|it| in_my_fight(it) && is_named(it, false)).count() > 1);
+            (
+                Act,
+                format!(
+                    "Your move{}. {names} {} for you.",
+                    scene.patience(me.id),
+                    if several { "wait" } else { "waits" }
+                ),
+            )
         }
         (true, _) => return None,
     })

@@ -45,8 +45,9 @@ pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, mut row: Rect) {
 
 fn spectating(scene: Scene<'_>) -> Vec<Hint<'static>> {
     use Command::*;
-    let others = [Chat, Look, Overview, Sheet, History, Menu].map(|it| Hint::new(scene.key(it), it.hint()));
-    [Hint::new(scene.key(Fight), "next hero")].into_iter().chain(others).collect()
+    let own = [(Fight, "next hero"), (Sheet, "this hero")];
+    let others = [Chat, Look, Overview, History, Menu].map(|command| (command, command.hint()));
+    own.into_iter().chain(others).map(|(command, name)| Hint::new(scene.key(command), name)).collect()
 }
 
 /// Help and the menu are always there, since they lead to all the rest.

@@ -17,8 +17,12 @@ impl Play {
     /// None if the game is for one machine alone.
     pub(crate) fn invitation(&self) -> Option<Invitation> {
         let (own, public, ssh_port) = match (&self.visit.place, self.hosting) {
-            (Place::Home, hosting) => (format!("ws://{}/ws", hosting?.address), &self.public_url, hosting?.ssh_port),
-            (Place::Remote(url), _) => self.link.welcome().map(|it| (url.clone(), &it.public_url, it.ssh_port))?,
+            (Place::Home, hosting) => {
+                (format!("ws://{}/ws", hosting?.address), &self.public_url, hosting?.ssh_port)
+            }
+            (Place::Remote(url), _) => {
+                self.link.welcome().map(|it| (url.clone(), &it.public_url, it.ssh_port))?
+            }
         };
         let public = public.as_ref().and_then(|url| url.parse::<Address>().ok());
         Some(Invitation::new(&public.map_or(own, |address| address.url), ssh_port, &self.visit.hello))
@@ -31,12 +35,16 @@ pub(in crate::play) fn invite(play: &Play) -> Menu<Choice> {
     let commands = [join_command].into_iter().chain(ssh_command).map(|command| (command, FLAME));
     let (who, remedy) = match (reach, play.hosting) {
         (Reach::Anyone, _) => ("Anyone who has the link can reach it.", "The menu shows it again."),
-        (Reach::Network, Some(_)) => {
-            ("Only this network can reach it.", "For friends elsewhere, open a tunnel and give its URL, or host on a server.")
-        }
+        (Reach::Network, Some(_)) => (
+            "Only this network can reach it.",
+            "For friends elsewhere, open a tunnel and give its URL, or host on a server.",
+        ),
         (Reach::Machine, Some(_)) => ("Only this machine can reach it.", "No network was found."),
         (Reach::Network, None) => ("Only the server's network can reach it.", "The menu shows it again."),
-        (Reach::Machine, None) => ("Only this machine can reach it.", "Put the server's own address in it, or start the server with --public-url."),
+        (Reach::Machine, None) => (
+            "Only this machine can reach it.",
+            "Put the server's own address in it, or start the server with --public-url.",
+        ),
     };
     let public = if play.public_url.is_some() { "Change the public URL" } else { "Give a public URL" };
     menu.tell(vec![("Send this link. It opens in any browser:".into(), TEXT), (link, FLAME)])

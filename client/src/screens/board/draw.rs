@@ -135,11 +135,15 @@ impl Board {
             (_, Topic::Games) => Hint::new(Key::Enter, "join"),
             _ => Hint::new(Key::Enter, "watch"),
         });
-        let on_a_game = self.topic == Topic::Games && matches!(self.rows().get(self.cursor), Some(Row::Run(_)));
+        let on_a_game =
+            self.topic == Topic::Games && matches!(self.rows().get(self.cursor), Some(Row::Run(_)));
         let watch = on_a_game.then(|| Hint::new(Key::Char('w'), "watch"));
         let days = matches!(self.topic, Topic::Daily(_)).then(|| Hint::of_many("←→", "day"));
         let moving = (self.rows().len() > 1).then(|| Hint::of_many("↑↓", "move"));
-        let hints = enter.into_iter().chain(watch).chain([Hint::new(Key::Esc, "back"), Hint::new(Key::Tab, "next list")]);
+        let hints = enter
+            .into_iter()
+            .chain(watch)
+            .chain([Hint::new(Key::Esc, "back"), Hint::new(Key::Tab, "next list")]);
         hints.chain(days).chain(moving).chain([Hint::new(Key::Char('r'), "refresh")])
     }
 }

@@ -8,13 +8,13 @@ use std::cell::Cell;
 use protocol::{Day, Failure, Listing, Question, RunCard};
 
 use super::form::Purpose;
-use crate::{Place, Visit};
 use crate::app::{Effect, Event};
 use crate::enquiry::{Answer, Enquiry, Venue};
 use crate::key::{Gesture, Key, Typed};
 use crate::replay::Recording;
 use crate::ui::Spots;
 use crate::visit::Dungeon;
+use crate::{Place, Visit};
 
 const PAGE: usize = 10;
 

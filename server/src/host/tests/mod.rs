@@ -5,6 +5,7 @@ mod clocks;
 mod commits;
 mod companions;
 mod door;
+mod gallery;
 mod saves;
 mod scores;
 
@@ -274,7 +275,7 @@ impl Client {
             ServerMessage::Welcome(welcome) => self.you = welcome.you,
             ServerMessage::Snapshot(snapshot) => {
                 let view = self.view.insert(View::from_snapshot(snapshot).unwrap());
-                self.seq = self.seq.max(view.hero(self.you).unwrap().last_seq);
+                self.seq = self.seq.max(view.hero(self.you).map_or(0, |hero| hero.last_seq));
             }
             ServerMessage::Diff(diff) => self.view.as_mut().unwrap().apply(diff).unwrap(),
             ServerMessage::Table(table) => self.table = table.clone(),

@@ -134,11 +134,16 @@ impl Store for SqliteStore {
     }
 
     fn keepsake(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
-        Ok(self.db.query_row("SELECT keepsake FROM guests WHERE id = ?", [guest], |row| row.get(0)).optional()?)
+        Ok(self
+            .db
+            .query_row("SELECT keepsake FROM guests WHERE id = ?", [guest], |row| row.get(0))
+            .optional()?)
     }
 
     fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
-        self.write(|db, _| Ok(db.execute("REPLACE INTO guests VALUES (?, ?)", [guest, keepsake]).map(drop)?))
+        self.write(|db, _| {
+            Ok(db.execute("REPLACE INTO guests VALUES (?, ?)", [guest, keepsake]).map(drop)?)
+        })
     }
 }
 

@@ -1,0 +1,59 @@
+//! Spectators, as they see the game and as players hear them; and keys that come late.
+
+use super::*;
+
+fn watching(environment: &str) -> Client {
+    let mut client = Client::at_title(environment);
+    client
+        .app
+        .go_straight_to(Visit::remote("example.org".parse().unwrap(), "Cy", None, None).spectating(true));
+    let welcome =
+        json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": 0, "token": "t"});
+    client.take(Event::Connected).hear(welcome).hear(room()).sent();
+    client
+}
+
+#[test]
+fn a_spectator_follows_any_hero_and_sends_no_act() {
+    let mut client = watching(TRUE_COLOUR);
+    assert!(client.screen().contains("Watching Ada"), "{}", client.screen());
+    assert!(client.press(Key::Tab).screen().contains("Watching Bo"));
+    assert_eq!(client.keys("lq.>").sent(), []);
+}
+
+#[test]
+fn a_player_can_mute_spectators_and_still_hears_friends() {
+    let said = |text, spectator| json!({"type": "chat", "from": "Bo", "text": text, "spectator": spectator});
+    let mut client = Client::in_room();
+    assert!(
+        client
+            .hear(json!({"type": "table", "spectators": 1}))
+            .hear(said("boo", true))
+            .screen()
+            .contains("boo")
+    );
+    client.press(Key::Esc).click_on("Mute");
+    let screen = client.hear(said("hiss", true)).hear(said("behind you", false)).screen();
+    assert!(!screen.contains("hiss") && screen.contains("behind you"), "{screen}");
+}
+
+#[test]
+fn a_key_from_before_an_alarm_is_dropped_and_one_from_after_it_is_not() {
+    let mut client = Client::in_room();
+    client.hear_diff(json!({"events": [{"kind": "alarm", "hero": ADA, "cause": "monster"}]}));
+    for (key, seen, acts) in [('h', 1, 0), ('k', 2, 1)] {
+        client.app.update_late(Typed::Key(Key::Char(key)), seen, client.now);
+        assert_eq!(client.acts().len(), acts, "{key}");
+    }
+}
+
+#[test]
+fn a_late_blow_at_a_foe_who_is_gone_is_no_step() {
+    let mut client = Client::in_room();
+    client.hear_diff(json!({"gone": [ORC]})).app.update_late(Typed::Key(Key::Char('l')), 1, Instant::now());
+    assert_eq!(client.acts(), []);
+}
+
+pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
+    vec![("watching", watching(environment))]
+}

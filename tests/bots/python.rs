@@ -1,0 +1,33 @@
+//! The example that the manual offers to those who write a bot of their own.
+
+use std::process::Command;
+
+use crate::rig::served::Served;
+use crate::rig::tools;
+
+/// The stairs are out of sight, behind an orc and a door.
+const FLOOR: &str = r#"
+map = """
+############
+#1..o..+...#
+########.#.#
+########>#.#
+############
+"""
+hero_hp = 500
+[legend]
+o = { monster = "orc", hp = 3, awake = true }
+"#;
+
+#[test]
+fn the_example_bot_fights_explores_and_wins() {
+    if !tools::works("python3", &["-c", "import websockets.sync.client"], "Python with websockets") {
+        return;
+    }
+    let (server, bot) =
+        (Served::start(Some(FLOOR), &[]), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py"));
+    let url = format!("ws://{}/ws", server.address);
+    let output = Command::new("python3").args([bot, &url, "crypt"]).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stdout);
+    assert_eq!(said.trim(), "victory", "{}", String::from_utf8_lossy(&output.stderr));
+}

@@ -1,0 +1,171 @@
+//! The page in a real headless Chromium, driven over its DevTools protocol.
+
+use std::io::{BufRead, BufReader};
+use std::net::TcpStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+use std::{env, thread};
+
+use rustix::process::{Pid, Signal, geteuid, kill_process_group};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+
+use super::tools;
+
+const PATIENCE: Duration = Duration::from_secs(60);
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+                     --disable-component-update --disable-sync --no-proxy-server --remote-debugging-port=0";
+/// Gives the screen's text once it differs from `LAST`, or else after a while.
+const NEXT_SCREEN: &str = r#"new Promise((done) => {
+    const lines = () => document.querySelectorAll('#text div, #notice:not([hidden]) p');
+    const text = () => [...lines()].map((line) => line.textContent).join('\n');
+    const watch = new MutationObserver(() => text() !== LAST && finish());
+    const finish = () => (watch.disconnect(), done(text()));
+    watch.observe(document, { subtree: true, childList: true, attributes: true });
+    setTimeout(finish, text() === LAST ? 1000 : 0);
+})"#;
+
+pub(crate) struct Browser {
+    process: Child,
+    socket: WebSocket<TcpStream>,
+    tab: Value,
+    calls: u64,
+    text: String,
+    /// Exceptions in the page, and what its policy has blocked.
+    pub faults: Vec<String>,
+    _profile: TempDir,
+}
+
+impl Browser {
+    /// `CHROMIUM` names it, if it is not `chromium` on the path.
+    pub(crate) fn program() -> String {
+        env::var("CHROMIUM").unwrap_or("chromium".into())
+    }
+
+    pub(crate) fn is_installed() -> bool {
+        tools::works(&Self::program(), &["--version"], "Chromium")
+    }
+
+    pub(crate) fn open(url: &str) -> Self {
+        Self::open_with(&[], url)
+    }
+
+    pub(crate) fn open_with(flags: &[&str], url: &str) -> Self {
+        let (profile, mut command) = (tempfile::tempdir().unwrap(), Command::new(Self::program()));
+        command
+            .args(FLAGS.split_whitespace())
+            .args(flags)
+            .args(geteuid().is_root().then_some("--no-sandbox"));
+        command.arg(format!("--user-data-dir={}", profile.path().display())).env("TMPDIR", profile.path());
+        let mut process =
+            command.process_group(0).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut log = BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
+        let devtools = log.find_map(|line| line.strip_prefix("DevTools listening on ").map(str::to_owned));
+        let devtools = devtools.expect("Chromium did not start");
+        thread::spawn(|| log.for_each(drop));
+
+        let tcp = TcpStream::connect(devtools.split('/').nth(2).unwrap()).unwrap();
+        tcp.set_read_timeout(Some(PATIENCE)).and(tcp.set_nodelay(true)).unwrap();
+        let (socket, _) = tungstenite::client(&devtools, tcp).unwrap();
+        let (tab, text, faults) = Default::default();
+        let mut browser = Self { process, socket, tab, calls: 0, text, faults, _profile: profile };
+        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
+        let attach = json!({"targetId": target, "flatten": true});
+        browser.tab = browser.call("Target.attachToTarget", attach)["sessionId"].take();
+        for method in ["Runtime.enable", "Log.enable"] {
+            browser.call(method, json!({}));
+        }
+        browser.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+        browser.resize(1200, 760).go_to(url);
+        browser
+    }
+
+    pub(crate) fn go_to(&mut self, url: &str) -> &mut Self {
+        self.call("Page.navigate", json!({"url": url}));
+        self.text.clear();
+        self
+    }
+
+    pub(crate) fn resize(&mut self, width: u32, height: u32) -> &mut Self {
+        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
+        self
+    }
+
+    /// It does not wait for the page, so that a held key keeps its pace.
+    pub(crate) fn press(&mut self, key: &str) -> &mut Self {
+        self.post("Input.dispatchKeyEvent", json!({"type": "rawKeyDown", "key": key}));
+        self
+    }
+
+    /// As an input method gives it.
+    pub(crate) fn insert(&mut self, text: &str) -> &mut Self {
+        self.call("Input.insertText", json!({"text": text}));
+        self
+    }
+
+    /// Taps the middle of the cell where a phrase of narrow glyphs begins.
+    pub(crate) fn tap(&mut self, phrase: &str) -> &mut Self {
+        let rows: Vec<_> = self.text.lines().collect();
+        let place = |(y, row): (usize, &&str)| Some((row[..row.find(phrase)?].chars().count(), y));
+        let ((x, y), columns) = (rows.iter().enumerate().find_map(place).unwrap(), rows[0].chars().count());
+        let (across, down) = ((x as f64 + 0.5) / columns as f64, (y as f64 + 0.5) / rows.len() as f64);
+        let point = self.evaluate(&format!(
+            "(box => ({{x: box.left + box.width * {across}, y: box.top + box.height * {down}}}))\
+             (document.getElementById('canvas').getBoundingClientRect())"
+        ));
+        self.call("Input.dispatchTouchEvent", json!({"type": "touchStart", "touchPoints": [point]}));
+        self.call("Input.dispatchTouchEvent", json!({"type": "touchEnd", "touchPoints": []}));
+        self
+    }
+
+    pub(crate) fn evaluate(&mut self, script: &str) -> Value {
+        let wish = json!({"expression": script, "awaitPromise": true, "returnByValue": true});
+        self.call("Runtime.evaluate", wish)["result"]["value"].take()
+    }
+
+    pub(crate) fn next_screen(&mut self) -> String {
+        let script = NEXT_SCREEN.replace("LAST", &json!(self.text).to_string());
+        self.text = self.evaluate(&script).as_str().unwrap_or_default().to_owned();
+        self.text.clone()
+    }
+
+    pub(crate) fn last_screen(&self) -> &str {
+        &self.text
+    }
+
+    fn post(&mut self, method: &str, params: Value) {
+        self.calls += 1;
+        let mut call = json!({"id": self.calls, "method": method, "params": params});
+        if !self.tab.is_null() {
+            call["sessionId"] = self.tab.clone();
+        }
+        self.socket.send(Message::text(call.to_string())).unwrap();
+    }
+
+    /// Null if it failed, as a script does when its page is left.
+    fn call(&mut self, method: &str, params: Value) -> Value {
+        self.post(method, params);
+        loop {
+            let Message::Text(frame) = self.socket.read().unwrap() else { continue };
+            let mut message: Value = serde_json::from_str(&frame).unwrap();
+            if message["id"] == self.calls {
+                return message["result"].take();
+            }
+            if message["method"] == "Runtime.exceptionThrown"
+                || message["params"]["entry"]["source"] == "security"
+            {
+                self.faults.push(frame.to_string());
+            }
+        }
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        kill_process_group(Pid::from_child(&self.process), Signal::KILL).ok();
+        self.process.wait().ok();
+    }
+}

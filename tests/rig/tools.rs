@@ -1,0 +1,22 @@
+//! Programs that some tests need, and that a machine may not have.
+
+use std::io::{self, Write};
+use std::process::{Command, Stdio};
+use std::{env, thread};
+
+/// If it does not, the test is to be skipped, and this says so. In CI, nothing may be skipped.
+pub(crate) fn works(program: &str, arguments: &[&str], what: &str) -> bool {
+    let status = Command::new(program).args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).status();
+    let works = status.is_ok_and(|status| status.success());
+    if !works {
+        skip(what);
+    }
+    works
+}
+
+pub(crate) fn skip(for_want_of: &str) {
+    assert!(env::var_os("SKIP_NO_TESTS").is_none(), "this test needs {for_want_of}");
+    // The harness would hide what `eprintln!` says in a test that passes.
+    let test = thread::current();
+    writeln!(io::stderr(), "SKIPPED {}: it needs {for_want_of}", test.name().unwrap_or("a test")).ok();
+}

@@ -1,0 +1,54 @@
+//! What a terminal and a browser have in common: a screen of text, and keys.
+
+use std::time::{Duration, Instant};
+
+use super::browser::Browser;
+use super::pty::Pty;
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub(crate) trait Window {
+    fn types(&mut self, keys: &str);
+
+    /// Waits for a screen, and returns it.
+    fn comes_to(&mut self, what: &str, holds: &dyn Fn(&str) -> bool) -> String;
+
+    #[track_caller]
+    fn shows(&mut self, phrase: &str) -> String {
+        self.comes_to(phrase, &|text| text.contains(phrase))
+    }
+}
+
+impl Window for Pty {
+    fn types(&mut self, keys: &str) {
+        self.keys(keys);
+    }
+
+    #[track_caller]
+    fn comes_to(&mut self, what: &str, holds: &dyn Fn(&str) -> bool) -> String {
+        self.until(what, holds).text()
+    }
+}
+
+impl Window for Browser {
+    fn types(&mut self, keys: &str) {
+        for key in keys.chars() {
+            match key {
+                '\r' => self.press("Enter"),
+                '\t' => self.press("Tab"),
+                '\x1b' => self.press("Escape"),
+                _ => self.press(&key.to_string()),
+            };
+        }
+    }
+
+    #[track_caller]
+    fn comes_to(&mut self, what: &str, holds: &dyn Fn(&str) -> bool) -> String {
+        let (start, mut text) = (Instant::now(), self.last_screen().to_owned());
+        while !holds(&text) {
+            assert!(start.elapsed() < PATIENCE, "{what:?} never came:\n{text}\n{:?}", self.faults);
+            text = self.next_screen();
+        }
+        text
+    }
+}
