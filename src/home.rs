@@ -103,7 +103,7 @@ impl Home for HomeServer {
 }
 
 /// This machine's address on its network. Home routers hand out 192.168; containers and VPNs seldom do.
-fn own_address() -> IpAddr {
+pub(crate) fn own_address() -> IpAddr {
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
     let usable = interfaces.filter(|interface| !interface.is_loopback() && !interface.is_link_local());
     let preference = |address: &IpAddr| match address {

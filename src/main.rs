@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
-use commands::{backup, bot, check, join, play, replay, serve, simulate};
+use commands::{admin, backup, bot, check, join, migrate, play, replay, serve, simulate};
 use files::DataFolder;
 
 /// A co-operative, turn-based roguelike for the terminal. With no command, it opens the title screen.
@@ -39,6 +39,10 @@ enum Command {
     Simulate(simulate::Args),
     /// Copy every saved game to a new file, even while they are being played
     Backup(backup::Args),
+    /// Copy every saved game into a PostgreSQL database, and check the copy
+    Migrate(migrate::Args),
+    /// Give an order to a running server
+    Admin(admin::Args),
     /// Name every mistake in a folder of content, with its file and line
     Check(check::Args),
 }
@@ -65,6 +69,8 @@ fn run(matches: &ArgMatches) -> anyhow::Result<()> {
             Some(Command::Bot(args)) => bot::run(args).await,
             Some(Command::Simulate(args)) => simulate::run(&args),
             Some(Command::Backup(args)) => backup::run(args),
+            Some(Command::Migrate(args)) => tokio::task::block_in_place(|| migrate::run(args)),
+            Some(Command::Admin(args)) => admin::run(args).await,
             Some(Command::Check(args)) => check::run(args),
         }
     });

@@ -4,6 +4,8 @@
 
 mod bots;
 #[cfg(unix)]
+mod cluster;
+#[cfg(unix)]
 mod guests;
 mod rig;
 mod serving;

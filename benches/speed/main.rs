@@ -1,1 +1,76 @@
-fn main() {}
+//! Measures the real server beside a bare relay, and prints ratios. See `docs/performance.md`.
+//!
+//! It needs Linux, `taskset` and two cores: servers get the first, and the load gets the second.
+
+#![expect(clippy::unwrap_used, reason = "in a benchmark, a failure is the report")]
+
+mod capacity;
+mod client;
+mod cost;
+mod crowd;
+mod grids;
+mod growth;
+mod guests;
+mod memory;
+#[path = "../../tests/rig/pty.rs"]
+#[expect(dead_code, reason = "the tests use the rest")]
+mod pty;
+mod relay;
+mod script;
+mod subject;
+
+use std::process::{self, Command};
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::runtime;
+use tokio::task::LocalSet;
+
+const USUAL: [&str; 7] = ["cost", "memory", "grids", "guests", "client", "growth", "capacity"];
+
+fn main() {
+    let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if named == ["relay"] {
+        return runtime::Runtime::new().unwrap().block_on(relay::serve());
+    }
+    let files = getrlimit(Resource::Nofile).maximum;
+    setrlimit(Resource::Nofile, Rlimit { current: files, maximum: files }).unwrap();
+    let pinned = Command::new("taskset").args(["-cp", "1", &process::id().to_string()]).output();
+    assert!(pinned.is_ok_and(|it| it.status.success()), "this needs taskset, and two cores");
+
+    let runtime = runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    for part in if named.is_empty() { USUAL.map(String::from).into() } else { named } {
+        println!("\n{part}");
+        LocalSet::new().block_on(&runtime, async {
+            match part.as_str() {
+                "cost" => cost::run().await,
+                "memory" => memory::run().await,
+                "grids" => grids::run(),
+                "guests" => guests::run().await,
+                "client" => client::run(),
+                "growth" => growth::run().await,
+                "capacity" => capacity::run().await,
+                "soak" => capacity::soak().await,
+                "database" => cost::on_a_database().await,
+                _ => panic!("the parts are {USUAL:?}, soak and database"),
+            }
+        });
+    }
+}
+
+fn row(what: &str, ours: f64, yardstick: f64, unit: &str) {
+    println!("  {what:52}{ours:9.2} against {yardstick:9.2} {unit:6}{:6.2}x", ours / yardstick);
+}
+
+fn figure(what: &str, value: f64, unit: &str) {
+    println!("  {what:52}{value:9.2} {unit}");
+}
+
+fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values.get((values.len().saturating_sub(1) as f64 * share).round() as usize).copied().unwrap_or(f64::NAN)
+}
+
+fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    quantile(values, 0.5)
+}

@@ -1,5 +1,6 @@
 //! The whole client as a model: which screen is up, and how one leads to the next.
 
+use std::cell::RefCell;
 use std::collections::{BTreeSet, VecDeque};
 use std::time::Instant;
 
@@ -71,6 +72,7 @@ pub struct App {
     /// Started by `join`, so that failing to get in ends the program.
     sent_here: bool,
     settings: Settings,
+    converted: RefCell<ui::Converted>,
     effects: VecDeque<Effect>,
     sounds: BTreeSet<Sound>,
     lodging: Option<Lodging>,
@@ -106,6 +108,7 @@ impl App {
             tips_seen: profile.tips_seen,
             sent_here: false,
             settings,
+            converted: RefCell::default(),
             effects: VecDeque::new(),
             sounds: BTreeSet::new(),
             lodging: None,
@@ -212,7 +215,7 @@ impl App {
                 Screen::Play(play) => play.draw(frame, self.now),
             }
         }
-        self.settings.theme.finish(frame.buffer_mut());
+        self.settings.theme.finish(frame.buffer_mut(), &mut self.converted.borrow_mut());
     }
 
     pub(crate) fn poll(&mut self) -> Option<Effect> {

@@ -14,9 +14,9 @@ use crate::address::host_of;
 use crate::line::Pipe;
 
 const DIAL_WAIT: Duration = Duration::from_secs(8);
-const PING_EVERY: Duration = Duration::from_secs(5);
+const PING_EVERY: Duration = Duration::from_secs(2);
 /// A server that has said nothing for this long, not even a pong, is gone.
-const SILENCE: Duration = Duration::from_secs(15);
+const SILENCE: Duration = Duration::from_secs(10);
 
 pub(crate) async fn dial(url: String) -> Result<Pipe, String> {
     let host = host_of(&url);

@@ -13,6 +13,7 @@ mod drawing;
 mod floor;
 mod game;
 mod ground;
+mod herald;
 mod input;
 mod loot;
 mod mapgen;
@@ -38,6 +39,7 @@ mod tests;
 
 pub use content::Content;
 pub use game::{Game, Setup};
+pub use herald::Herald;
 pub use input::{Input, Order};
 pub use referee::{Foul, Promise, Referee};
 pub use refusal::Refusal;

@@ -18,13 +18,16 @@ pub(crate) struct Terrain {
     /// The rows and columns of the tiles that shift, which are looked at on every step.
     #[serde(skip)]
     mechanisms: BTreeSet<(i16, i16)>,
+    /// The tiles that shine, which mechanisms ask about.
+    #[serde(skip)]
+    lamps: BTreeSet<Pos>,
 }
 
 impl Terrain {
     pub(crate) fn solid(size: Size, content: &Content) -> Self {
-        let (tiles, mechanisms) = Default::default();
+        let (tiles, mechanisms, lamps) = Default::default();
         let mut terrain =
-            Self { palette: vec!["wall".into()], cells: Grid::filled(size, 0), tiles, mechanisms };
+            Self { palette: vec!["wall".into()], cells: Grid::filled(size, 0), tiles, mechanisms, lamps };
         terrain.link(content);
         terrain
     }
@@ -35,6 +38,12 @@ impl Terrain {
             self.palette.iter().map(|kind| content.tiles.get(kind).cloned().unwrap_or_default()).collect();
         let mechanisms = self.cells_where(|tile| !tile.shifts.is_empty());
         self.mechanisms = mechanisms.into_iter().map(|pos| (pos.y, pos.x)).collect();
+        self.lamps = self.cells_where(|tile| tile.look.light > 0).into_iter().collect();
+    }
+
+    /// Each with how far it shines.
+    pub(crate) fn lamps(&self) -> impl Iterator<Item = (Pos, u32)> {
+        self.lamps.iter().map(|&pos| (pos, self.tile(pos).look.light))
     }
 
     /// The cells whose tile shifts, in reading order.
@@ -96,6 +105,11 @@ impl Terrain {
             self.palette.len() - 1
         });
         self.cells.set(pos, code as u8);
+        if self.tile(pos).look.light == 0 {
+            self.lamps.remove(&pos);
+        } else {
+            self.lamps.insert(pos);
+        }
         if self.tile(pos).shifts.is_empty() {
             self.mechanisms.remove(&(pos.y, pos.x));
         } else {

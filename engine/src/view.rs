@@ -15,11 +15,18 @@ pub struct Lookout {
     view: View,
     things: Option<u64>,
     builds: Option<u64>,
+    /// Each hero's most hit points and sparks, which follow from their build.
+    limits: Vec<(u32, u32)>,
 }
 
 impl Lookout {
     pub fn new(game: &Game) -> Self {
-        let mut lookout = Self { view: View::new(game.floor.memory.clone()), things: None, builds: None };
+        let mut lookout = Self {
+            view: View::new(game.floor.memory.clone()),
+            things: None,
+            builds: None,
+            limits: Vec::new(),
+        };
         lookout.follow(game);
         lookout
     }
@@ -37,10 +44,12 @@ impl Lookout {
         view.hazards = game.hazards_view();
 
         let things = game.digest_of_things(market);
-        let builds = game.digest_of_builds(things);
+        let builds = game.digest_of_builds();
         let mut sheets = std::mem::take(&mut view.party.sheets);
         if self.builds.replace(builds) != Some(builds) {
             sheets = game.world.heroes.iter().map(|(id, hero)| game.sheet(id, hero)).collect();
+            let limits = |(id, _)| (combat::health(game, id).1, growth::max_sparks(game, id));
+            self.limits = game.world.heroes.iter().map(limits).collect();
         }
         view.party = game.party_view();
         view.party.sheets = sheets;
@@ -51,7 +60,12 @@ impl Lookout {
                 |id| if world.items.has(id) { game.item_view(id, market) } else { game.prop_view(id) };
             view.entities = world.spotted.iter().filter_map(|(id, _)| thing(id)).collect();
         }
-        let heroes = game.world.heroes.iter().map(|(id, hero)| game.hero_view(id, hero));
+        let heroes = game
+            .world
+            .heroes
+            .iter()
+            .zip(&self.limits)
+            .map(|((id, hero), &limits)| game.hero_view(id, hero, limits));
         let visible = sight::visible_monsters(game);
         let monsters =
             visible.filter_map(|(id, pos)| Some(game.monster_view(id, pos, game.world.minds.get(id)?)));
@@ -102,21 +116,21 @@ impl Game {
         digest.finish()
     }
 
-    /// Of all that the sheets are made from.
-    fn digest_of_builds(&self, things: u64) -> u64 {
-        let mut digest = Digest::default();
-        [things, self.party.level.into(), self.status as u64, self.floor.role as u64]
+    /// Of all that the sheets and the limits are made from.
+    fn digest_of_builds(&self) -> u64 {
+        let (world, mut digest) = (&self.world, Digest::default());
+        [self.party.level.into(), self.status as u64, self.floor.role as u64]
             .into_iter()
             .for_each(|n| digest.add(n));
-        for (id, hero) in self.world.heroes.iter() {
-            let conditions = self.world.conditions.get(id).into_iter().flatten().map(|on| &on.kind);
-            conditions
-                .chain([&hero.class])
-                .flat_map(|kind| kind.as_str().bytes())
-                .for_each(|byte| digest.add(byte.into()));
-            [hero.perks.len(), hero.offer.len(), hero.has_acted.into()]
-                .into_iter()
-                .for_each(|n| digest.add(n as u64));
+        for (id, hero) in world.heroes.iter() {
+            let conditions = world.conditions.get(id).into_iter().flatten().map(|on| &on.kind);
+            let names = conditions.chain([&hero.class]).flat_map(|kind| kind.as_str().bytes());
+            let gear =
+                hero.worn.iter().flat_map(|&item| [item.0, world.items.get(item).map_or(0, |it| it.plus)]);
+            let (whole, choices) =
+                (world.health.get(id).map_or(0, |it| it.max), hero.perks.len() << 8 | hero.offer.len());
+            let own = [id.0, whole, hero.wounds, hero.grit, hero.has_acted.into(), choices as u32];
+            own.into_iter().chain(gear).chain(names.map(u32::from)).for_each(|n| digest.add(n.into()));
         }
         digest.finish()
     }
@@ -189,7 +203,7 @@ impl Game {
         view
     }
 
-    fn hero_view(&self, id: Id, hero: &world::Hero) -> Entity {
+    fn hero_view(&self, id: Id, hero: &world::Hero, (max_hp, max_sparks): (u32, u32)) -> Entity {
         let mut view = protocol::Hero::default();
         let on_map = self.world.places.get(id).unwrap_or_default();
         let (state, pos) = match hero.presence {
@@ -200,7 +214,7 @@ impl Game {
         view.id = id;
         view.name = self.world.name(id);
         (view.x, view.y) = pos.into();
-        (view.hp, view.max_hp) = combat::health(self, id);
+        (view.hp, view.max_hp) = (self.world.health.get(id).map_or(0, |it| it.hp.min(max_hp)), max_hp);
         view.state = state;
         view.ready = time::is_ready(self, id);
         view.last_seq = hero.last_seq;
@@ -210,7 +224,7 @@ impl Game {
         view.fight = fight.and_then(|fight| fight.first().copied());
         view.wounds = hero.wounds;
         view.grit = grit::hardness(self, id) - 100;
-        (view.sparks, view.max_sparks) = (hero.sparks, growth::max_sparks(self, id));
+        (view.sparks, view.max_sparks) = (hero.sparks, max_sparks);
         view.conditions = self.conditions_view(id);
         Entity::Hero(view)
     }

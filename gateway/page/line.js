@@ -23,7 +23,7 @@
 const FIRST_RETRY_MS = 250;
 const SLOWEST_RETRY_MS = 4000;
 /** The gateway sends a pulse every five seconds. */
-const SILENCE_MS = 16000;
+const SILENCE_MS = 12000;
 /** The gateway holds frames back while twelve are unreported. */
 const REPORT_EVERY = 4;
 

@@ -36,8 +36,13 @@ pub fn printable(text: &str) -> String {
     text.chars().filter_map(flatten).collect()
 }
 
+/// Whether [`printable`] would leave it as it is.
+pub fn is_printable(text: &str) -> bool {
+    !text.chars().any(steers)
+}
+
 fn checked_name(name: &str, longest: usize) -> Result<&str, NameError> {
-    if name.chars().any(steers) {
+    if !is_printable(name) {
         return Err(NameError::Control);
     }
     let name = name.trim();

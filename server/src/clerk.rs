@@ -2,14 +2,18 @@
 //! commits are batched across games exactly when that is needed.
 
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use prometheus_client::metrics::histogram::Histogram;
+use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::store::{Reply, Request, Store, StoreError};
 
 const QUEUE: usize = 16 * 1024;
 const LARGEST_BATCH: usize = 256;
+/// While games are committing together, transactions begin no closer than this. One costs far more than a row in it.
+const GATHER: Duration = Duration::from_millis(2);
 const LOOK_UP_WAIT: Duration = Duration::from_secs(10);
 
 type LookUp = Box<dyn FnOnce(&mut dyn Store) + Send>;
@@ -25,9 +29,10 @@ pub(crate) struct Clerk {
 }
 
 impl Clerk {
-    pub(crate) fn start(store: Box<dyn Store>) -> Self {
+    pub(crate) fn start(store: Box<dyn Store>, commit_seconds: Histogram) -> Self {
         let (errands, queue) = mpsc::channel(QUEUE);
-        thread::spawn(move || work(store, queue));
+        let runtime = Handle::current();
+        thread::spawn(move || work(store, queue, &runtime, &commit_seconds));
         Self { errands }
     }
 
@@ -56,7 +61,12 @@ impl Clerk {
     }
 }
 
-fn work(mut store: Box<dyn Store>, mut queue: mpsc::Receiver<Option<Errand>>) {
+fn work(
+    mut store: Box<dyn Store>,
+    mut queue: mpsc::Receiver<Option<Errand>>,
+    runtime: &Handle,
+    commit_seconds: &Histogram,
+) {
     let mut errands = Vec::new();
     let mut dismissed = false;
     while !dismissed && queue.blocking_recv_many(&mut errands, LARGEST_BATCH) > 0 {
@@ -72,16 +82,25 @@ fn work(mut store: Box<dyn Store>, mut queue: mpsc::Receiver<Option<Errand>>) {
             }
         }
         // A host commits only after its claim is answered, so no commit can overtake its own claim.
+        let began = Instant::now();
         if !commits.is_empty() {
-            for ((ticket, reply), result) in waiting.into_iter().zip(store.commit(&commits)) {
-                reply.send(Reply::Committed(ticket, result)).ok();
-            }
+            let results = store.commit(&commits);
+            commit_seconds.observe(began.elapsed().as_secs_f64());
+            // From here, each reply would wake the runtime by itself.
+            runtime.spawn(async {
+                for ((ticket, reply), result) in waiting.into_iter().zip(results) {
+                    reply.send(Reply::Committed(ticket, result)).ok();
+                }
+            });
         }
         for errand in others {
             match errand {
                 Errand::ForHost(request, reply) => _ = request.serve(&mut *store).map(|it| reply.send(it)),
                 Errand::LookUp(work) => work(&mut *store),
             }
+        }
+        if commits.len() > 1 {
+            thread::sleep(GATHER.saturating_sub(began.elapsed()));
         }
     }
     drop(store);

@@ -1,28 +1,27 @@
 //! One client, from its `hello` to its end, over a socket or in memory.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use protocol::{Ask, ClientMessage, ErrorCode, Failure, Hello, Id, ReplayPart, ServerMessage, limits};
-use tokio::sync::mpsc;
-use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout, timeout_at};
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::admission;
+use crate::desk::Mailbox;
 use crate::gate::{Source, Stage};
-use crate::host::{self, Frame, LinkId, Mail, Outgoing, Visitor};
-use crate::lobby::Mailbox;
+use crate::host::{self, Frame, Visitor};
 use crate::records::Answer;
 use crate::service::Shared;
+use crate::visit::Visit;
+use crate::{admin, cluster};
 
 pub(crate) const HELLO_WAIT: Duration = Duration::from_secs(10);
-/// Often enough to keep a proxy from closing a quiet connection.
-const PING_EVERY: Duration = Duration::from_secs(5);
 /// A peer that has said nothing, or taken nothing, for this long is gone.
-const SILENCE: Duration = Duration::from_secs(20);
-/// The least time that a peer gets to take a frame, however long ago it was heard.
-const LEAST_SEND_WAIT: Duration = Duration::from_secs(3);
+pub(crate) const SILENCE: Duration = Duration::from_secs(20);
+/// How long a visitor waits for a game to pass from one node to another. It outlasts a lease.
+const MOVE_WAIT: Duration = Duration::from_secs(8);
+const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(250);
 const FAREWELL_WAIT: Duration = Duration::from_secs(1);
-/// Frames that may wait for one reader.
-const QUEUE: usize = 1024;
 /// Bytes of a replay in one frame: few enough for a slow line to bring before it is taken for dead.
 const REPLAY_PART: usize = 48 * 1024;
 
@@ -47,8 +46,11 @@ pub(crate) enum Heard {
 }
 
 /// Why a connection ends.
-enum End {
+pub(crate) enum End {
     Gone,
+    Silent,
+    /// The node that had the game has hung up.
+    Moved,
     Farewell(Failure),
     /// The host was finishing just as the visitor came.
     AskAgain,
@@ -66,58 +68,117 @@ pub(crate) enum Caller {
     Direct(Source),
     /// A client that a gateway runs. The guest's own connection is counted already.
     Guest(Source),
+    /// Another node has let them in, and counts their connection.
+    Relayed(Source),
     /// The server has summoned it for this hero, so it needs neither the password nor a token.
     Companion(Id),
 }
 
 impl Caller {
     fn source(self) -> Source {
-        if let Self::Direct(source) | Self::Guest(source) = self { source } else { Source::Local }
+        match self {
+            Self::Direct(source) | Self::Guest(source) | Self::Relayed(source) => source,
+            Self::Companion(_) => Source::Local,
+        }
+    }
+
+    fn comes_from_within(self) -> bool {
+        matches!(self, Self::Relayed(_) | Self::Companion(_))
     }
 }
 
-pub(crate) async fn serve(server: &Shared, mut wire: impl Wire, caller: Caller) {
-    if let Err(End::Farewell(failure)) = converse(server, &mut wire, caller).await {
-        server.gate.note_refusal(caller.source(), failure.code);
-        let farewell = async {
-            wire.send(ServerMessage::Error(failure).encode().into()).await;
-            wire.close().await;
-        };
-        timeout(FAREWELL_WAIT, farewell).await.ok();
-    }
-}
-
-async fn converse(server: &Shared, wire: &mut impl Wire, caller: Caller) -> Result<(), End> {
-    let source = caller.source();
-    let (_pass, companion_for) = match caller {
-        Caller::Direct(_) => (Some(server.gate.connect(source, Stage::Socket)?), None),
-        Caller::Guest(_) => (None, None),
-        Caller::Companion(hero) => (None, Some(hero)),
+pub(crate) async fn serve(server: &Arc<Shared>, mut wire: impl Wire, caller: Caller) {
+    let last_words = match converse(server, &mut wire, caller).await {
+        Err(End::Farewell(mut failure)) => {
+            server.gate.note_refusal(caller.source(), failure.code);
+            server.metrics.note_farewell(failure.code);
+            if failure.code == ErrorCode::ShuttingDown && server.node.is_some() {
+                failure.message = "The game is moving to another server.".into();
+            }
+            Some(ServerMessage::Error(failure).encode())
+        }
+        Err(End::Moved) => None,
+        Err(End::Silent) => {
+            server.metrics.drops.inc();
+            return;
+        }
+        _ => return,
     };
+    let farewell = async {
+        if let Some(words) = last_words {
+            wire.send(words.into()).await;
+        }
+        wire.close().await;
+    };
+    Box::pin(timeout(FAREWELL_WAIT, farewell)).await.ok();
+}
+
+/// What is done only once is boxed, so that it takes no room for as long as the connection lasts.
+async fn converse(server: &Arc<Shared>, wire: &mut impl Wire, caller: Caller) -> Result<(), End> {
+    let source = caller.source();
+    let _pass = matches!(caller, Caller::Direct(_))
+        .then(|| server.gate.connect(source, Stage::Socket))
+        .transpose()?;
     // Numbered before its hello, which may be held up until the client has dialled again.
     let link = server.next_link();
-    let hello = tokio::select! {
-        hello = answer_until_hello(server, wire, source) => hello?,
-        () = server.stopping.cancelled() => return Err(host::shutting_down().into()),
-    };
+    let visitor = Box::pin(admit(server, wire, caller)).await?;
+    let (mut visit, give_up_at) = (Visit::new(wire, link, source), Instant::now() + MOVE_WAIT);
+    let follows_the_game = server.node.is_some() && !caller.comes_from_within();
+    loop {
+        let mailbox = Box::pin(find_host(server, &visitor.hello, caller)).await?;
+        let may_try_again = follows_the_game && Instant::now() < give_up_at;
+        match visit.pay(&mailbox, visitor.clone()).await {
+            End::AskAgain => {}
+            End::Farewell(failure)
+                if may_try_again && !visit.was_welcomed() && failure.code == ErrorCode::Unavailable =>
+            {
+                Box::pin(sleep(LOOK_AGAIN_AFTER)).await;
+            }
+            end => return Err(end),
+        }
+    }
+}
+
+async fn admit(server: &Shared, wire: &mut impl Wire, caller: Caller) -> Result<Box<Visitor>, End> {
+    let source = caller.source();
+    let hello = server.stopping.run_until_cancelled(answer_until_hello(server, wire, source)).await;
+    let hello = hello.ok_or_else(host::shutting_down)??;
     server.gate.may_guess(source)?;
-    let password = server.password.filter(|_| companion_for.is_none());
-    let mut visitor = Box::new(Visitor { companion_for, ..admission::admit(*hello, password)? });
+    let mut visitor =
+        Box::new(admission::admit(*hello, server.password.filter(|_| !caller.comes_from_within()))?);
+    match (caller, source.address()) {
+        (Caller::Companion(hero), _) => visitor.companion_for = Some(hero),
+        (_, Some(address)) if server.look_up(move |store| store.is_banned(address)).await? => {
+            return Err(admin::banned().into());
+        }
+        _ => {}
+    }
     if server.only_local_games && source != Source::Local {
         visitor.hello.create = Some(false);
     }
     if visitor.hello.daily {
         visitor.seed = server.daily_seed(source, visitor.today).await?;
     }
-    let mut visit = Visit { wire, link, welcomed: false, early: None };
-    loop {
-        let mailbox = server.lobby.find(&visitor.hello.game, || server.gate.open_game(source))?;
-        let end = visit.relay(&mailbox, visitor.clone()).await;
-        mailbox.send((Mail::Depart(visit.link), None)).await.ok();
-        if !matches!(end, End::AskAgain) {
-            return Err(end);
+    Ok(visitor)
+}
+
+async fn find_host(server: &Arc<Shared>, hello: &Hello, caller: Caller) -> Result<Mailbox, Failure> {
+    if let Some(node) = server.node.as_ref().filter(|_| !server.stopping.is_cancelled()) {
+        let game = hello.game.clone();
+        match server.look_up(move |store| store.other_owner(&game)).await? {
+            // Two nodes that disagree must not pass a visitor back and forth.
+            Some(_) if caller.comes_from_within() => return Err(cluster::moving()),
+            Some(owner) => return Ok(cluster::relay_to(server, node, owner)),
+            None => {}
         }
     }
+    server.lobby.find(server, &hello.game, || {
+        // Those who come back to a run are no newcomers.
+        if hello.run.is_none() {
+            server.has_strength_for_a_game()?;
+        }
+        server.gate.open_game(caller.source())
+    })
 }
 
 async fn answer_until_hello(
@@ -167,7 +228,7 @@ async fn hear_opening(wire: &mut impl Wire) -> Result<Opening, End> {
 }
 
 /// A message, or why it cannot be understood. None for a heartbeat.
-fn read(heard: Heard) -> Result<Option<Result<ClientMessage, String>>, End> {
+pub(crate) fn read(heard: Heard) -> Result<Option<Result<ClientMessage, String>>, End> {
     let too_long = || format!("A message can have {} bytes at most.", limits::CLIENT_MESSAGE_BYTES);
     Ok(Some(match heard {
         Heard::Text(frame) if frame.len() > limits::CLIENT_MESSAGE_BYTES => Err(too_long()),
@@ -180,69 +241,4 @@ fn read(heard: Heard) -> Result<Option<Result<ClientMessage, String>>, End> {
         Heard::Flood => return Err(Failure::new(ErrorCode::BadMessage, too_long()).into()),
         Heard::Gone => return Err(End::Gone),
     }))
-}
-
-struct Visit<'a, W> {
-    wire: &'a mut W,
-    link: LinkId,
-    welcomed: bool,
-    /// A message that came before the welcome. No more is read until it can be passed on.
-    early: Option<Result<ClientMessage, String>>,
-}
-
-impl<W: Wire> Visit<'_, W> {
-    async fn relay(&mut self, mailbox: &Mailbox, visitor: Box<Visitor>) -> End {
-        let (queue, mut outgoing) = mpsc::channel(QUEUE);
-        mailbox.send((Mail::Arrive(self.link, visitor), Some(queue))).await.ok();
-        let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
-        pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let mut last_heard = Instant::now();
-        loop {
-            if let Some(message) = self.early.take_if(|_| self.welcomed) {
-                mailbox.send((Mail::Message(self.link, message), None)).await.ok();
-                last_heard = Instant::now();
-            }
-            // A write that blocks must not put off the moment at which a silent peer is given up.
-            let send_by = || match W::CAN_GO_SILENT {
-                true => (last_heard + SILENCE).max(Instant::now() + LEAST_SEND_WAIT),
-                false => Instant::now() + SILENCE,
-            };
-            // Writing comes first, so a client that does not read its answers is not read either.
-            let alive = tokio::select! {
-                biased;
-                next = outgoing.recv() => match next {
-                    Some(Outgoing::Frame(frame)) => {
-                        self.welcomed = true;
-                        timeout_at(send_by(), self.wire.send(frame)).await == Ok(true)
-                    }
-                    Some(Outgoing::Farewell(failure)) => return End::Farewell(*failure),
-                    Some(Outgoing::Elsewhere) | None if !self.welcomed => return End::AskAgain,
-                    _ => return Failure::new(ErrorCode::Unavailable, "You fell too far behind. Join again.").into(),
-                },
-                // An arrival that was posted just as the host finished is neither read nor dropped.
-                () = mailbox.closed(), if !self.welcomed => {
-                    if outgoing.is_empty() {
-                        return End::AskAgain;
-                    }
-                    true
-                }
-                heard = self.wire.hear(), if self.early.is_none() => {
-                    last_heard = Instant::now();
-                    match read(heard) {
-                        Ok(message) => self.early = message,
-                        Err(end) => return end,
-                    }
-                    true
-                }
-                _ = pings.tick(), if W::CAN_GO_SILENT => {
-                    // While an early message waits, the silence is ours.
-                    let answers = self.early.is_some() || last_heard.elapsed() < SILENCE;
-                    answers && timeout_at(send_by(), self.wire.ping()).await == Ok(true)
-                }
-            };
-            if !alive {
-                return End::Gone;
-            }
-        }
-    }
 }

@@ -23,6 +23,12 @@ pub(crate) enum Source {
     Network(IpAddr),
 }
 
+impl Source {
+    pub(crate) fn address(self) -> Option<IpAddr> {
+        if let Self::Network(address) = self { Some(address) } else { None }
+    }
+}
+
 impl From<IpAddr> for Source {
     /// One IPv6 subscriber has a whole /64.
     fn from(address: IpAddr) -> Self {

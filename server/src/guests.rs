@@ -54,7 +54,12 @@ impl Server {
     }
 
     pub fn ways_in(&self) -> &WaysIn {
-        &self.0.ways_in
+        &self.0.rules.ways_in
+    }
+
+    /// Whether other servers carry its games on when it stops.
+    pub fn is_one_of_several(&self) -> bool {
+        self.0.node.is_some()
     }
 
     pub fn stopping(&self) -> &CancellationToken {

@@ -5,13 +5,17 @@
 
 #![allow(rustdoc::private_intra_doc_links)]
 
+pub mod admin;
 mod admission;
 mod clerk;
+mod cluster;
 mod connection;
+mod desk;
 mod gate;
 mod guests;
 pub mod host;
 mod lobby;
+mod metrics;
 mod net;
 mod rate;
 mod records;
@@ -23,7 +27,10 @@ mod secret;
 mod service;
 mod settings;
 pub mod store;
+mod strain;
+mod visit;
 
+pub use cluster::Node;
 pub use guests::GuestPass;
 pub use net::{Listener, Tls, TlsError, install_crypto};
 pub use replay::{ReplayError, read_replay, replay_file};

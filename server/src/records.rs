@@ -44,7 +44,7 @@ impl Shared {
         listing.runs = self.look_up(move |store| store.cards(&shelf, audience)).await?;
         match question {
             Question::Games => {
-                listing.runs.iter_mut().for_each(|run| run.active = self.lobby.is_hosting(&run.game));
+                listing.runs.iter_mut().for_each(|run| run.active |= self.lobby.is_hosting(&run.game));
                 listing.runs.sort_by_key(|run| !run.active);
             }
             Question::Replays => listing.runs.retain(|run| withheld(run, audience, today).is_none()),

@@ -1,57 +1,89 @@
 //! A replay is what the party saw: snapshots and diffs, one to a line, without chat. It needs no
 //! rules to play. Each chunk starts with a snapshot, so it can be read without the ones before it.
 
-use protocol::{Event, ReplayFile, RunCard, ServerMessage, View};
+use engine::Herald;
+use protocol::{Event, Ranking, ReplayFile, RunCard, ServerMessage, View};
 
 use crate::host::Frame;
+use crate::run::Run;
 use crate::seal;
+
+/// Lines are compressed whenever this much has gathered, so that a game keeps little of them in memory.
+const MOST_LOOSE: usize = 16 * 1024;
 
 /// Keeps the party's view, turns each step into the one frame that everyone is sent, and records it.
 pub(crate) struct Camera {
-    view: View,
-    chunk: String,
+    herald: Herald,
+    /// The seed of a daily run is never shown: other parties have yet to play it.
+    hides_seed: bool,
+    compressed: Vec<u8>,
+    loose: String,
 }
 
 impl Camera {
-    pub(crate) fn new(view: View) -> Self {
-        let mut camera = Self { view, chunk: String::new() };
-        camera.start_chunk();
+    pub(crate) fn new(run: &Run) -> Self {
+        let mut camera = Self {
+            herald: Herald::new(&run.game),
+            hides_seed: run.record.ranking == Ranking::Daily,
+            compressed: Vec::new(),
+            loose: String::new(),
+        };
+        camera.record(&camera.snapshot());
         camera
     }
 
     pub(crate) fn view(&self) -> &View {
-        &self.view
+        self.herald.view()
     }
 
     pub(crate) fn snapshot(&self) -> Frame {
-        ServerMessage::Snapshot(Box::new(self.view.snapshot())).encode().into()
+        self.snapshot_with(Vec::new())
     }
 
-    pub(crate) fn shoot(&mut self, next: View, events: Vec<Event>) -> Frame {
-        let message = if !reaches_a_floor(&events) {
-            let mut diff = next.diff_since(&self.view);
-            diff.events = events;
-            ServerMessage::Diff(Box::new(diff))
+    pub(crate) fn shoot(&mut self, run: &Run, events: Vec<Event>) -> Frame {
+        let frame = if reaches_a_floor(&events) {
+            self.herald = Herald::new(&run.game);
+            self.snapshot_with(events)
         } else {
-            let mut snapshot = next.snapshot();
-            snapshot.events = events;
-            ServerMessage::Snapshot(Box::new(snapshot))
+            let mut diff = self.herald.tell(&run.game);
+            diff.events = events;
+            diff.party.iter_mut().filter(|_| self.hides_seed).for_each(|party| party.seed = None);
+            ServerMessage::Diff(Box::new(diff)).encode().into()
         };
-        self.view = next;
-        let frame = message.encode();
-        self.chunk.extend([&frame, "\n"]);
-        frame.into()
+        self.record(&frame);
+        frame
     }
 
     /// The chunk so far, ready to be stored. A new one begins.
     pub(crate) fn cut(&mut self) -> Vec<u8> {
-        let chunk = seal::pack(self.chunk.as_bytes());
-        self.start_chunk();
+        self.compress();
+        let chunk = seal::seal(&std::mem::take(&mut self.compressed));
+        self.record(&self.snapshot());
         chunk
     }
 
-    fn start_chunk(&mut self) {
-        self.chunk = format!("{}\n", self.snapshot());
+    fn snapshot_with(&self, events: Vec<Event>) -> Frame {
+        let mut snapshot = self.view().snapshot();
+        snapshot.events = events;
+        snapshot.party.seed.take_if(|_| self.hides_seed);
+        ServerMessage::Snapshot(Box::new(snapshot)).encode().into()
+    }
+
+    fn record(&mut self, line: &str) {
+        if self.loose.len() + line.len() >= MOST_LOOSE {
+            self.compress();
+        }
+        self.loose.extend([line, "\n"]);
+        if self.loose.len() >= MOST_LOOSE {
+            self.compress();
+        }
+    }
+
+    /// Frames of zstd that follow each other unpack as one.
+    fn compress(&mut self) {
+        if !self.loose.is_empty() {
+            self.compressed.extend(seal::compress(std::mem::take(&mut self.loose).as_bytes()));
+        }
     }
 }
 

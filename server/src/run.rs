@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use engine::{Content, Game, Input, LoadError, RULES_VERSION, Refusal};
-use protocol::{Event, Id, Ranking, View};
+use protocol::{Event, Id};
 use serde::{Deserialize, Serialize};
 
 use crate::replay::{self, Camera};
@@ -125,13 +125,6 @@ impl Run {
         Self { game, roster: Roster { invite, ..Roster::default() }, record, position: 0 }
     }
 
-    /// The seed of a daily run is never shown: other parties have yet to play it.
-    pub(crate) fn view(&self) -> View {
-        let mut view = self.game.view();
-        view.party.seed.take_if(|_| self.record.ranking == Ranking::Daily);
-        view
-    }
-
     /// Returns the events if the entry was a step of the game.
     pub(crate) fn apply(&mut self, entry: &Entry) -> Result<Option<Vec<Event>>, Refusal> {
         let events = entry.input().map(|input| self.game.step(input)).transpose()?;
@@ -184,7 +177,7 @@ impl Run {
         let mut journal = &saved.journal[..];
         loop {
             let mut run = Self::from_snapshot(content, &saved.snapshot)?;
-            let mut camera = Camera::new(run.view());
+            let mut camera = Camera::new(&run);
             let lines = read_journal(run.position, journal)?;
             let disagreement =
                 lines.iter().position(|line| !line.as_ref().is_some_and(|line| run.redo(line, &mut camera)));
@@ -208,7 +201,7 @@ impl Run {
     fn redo(&mut self, line: &Line<Entry>, camera: &mut Camera) -> bool {
         let Ok(events) = self.apply(&line.entry) else { return false };
         if let Some(events) = events {
-            camera.shoot(self.view(), events);
+            camera.shoot(self, events);
         }
         self.game.check_value() == line.check
     }

@@ -35,7 +35,11 @@ pub(crate) fn unseal(blob: &[u8]) -> Result<&[u8], SealError> {
 }
 
 pub(crate) fn pack(payload: &[u8]) -> Vec<u8> {
-    seal(&zstd::bulk::compress(payload, COMPRESSION_LEVEL).expect("compressing into memory cannot fail"))
+    seal(&compress(payload))
+}
+
+pub(crate) fn compress(payload: &[u8]) -> Vec<u8> {
+    zstd::bulk::compress(payload, COMPRESSION_LEVEL).expect("compressing into memory cannot fail")
 }
 
 pub(crate) fn unpack(blob: &[u8]) -> Result<Vec<u8>, SealError> {

@@ -1,5 +1,5 @@
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use axum::Router;
@@ -10,14 +10,16 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::clerk::Clerk;
+use crate::cluster::{self, Node};
 use crate::connection::{self, Caller, Heard, Wire};
 use crate::gate::{Gate, Source};
 use crate::host::{Frame, LinkId, Summons};
 use crate::lobby::Lobby;
+use crate::metrics::Metrics;
 use crate::net::{self, Listener};
 use crate::secret::Fingerprint;
 use crate::store::Store;
-use crate::{Settings, WaysIn};
+use crate::{HouseRules, Settings, strain};
 
 const PIPE: usize = 64;
 /// How long a stopping server waits for its last words to be read.
@@ -31,7 +33,12 @@ pub type StartCompanion = fn(Pipe, Hello);
 pub struct Server(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
-    pub lobby: Arc<Lobby>,
+    pub lobby: Lobby,
+    pub rules: Arc<HouseRules>,
+    pub node: Option<Node>,
+    pub metrics: Metrics,
+    pub strained: AtomicBool,
+    pub admin_token: Option<Fingerprint>,
     pub clerk: Clerk,
     pub gate: Gate,
     pub has_daily: bool,
@@ -39,7 +46,6 @@ pub(crate) struct Shared {
     pub only_local_games: bool,
     pub trusted_proxies: Vec<IpNet>,
     pub allowed_origins: Vec<String>,
-    pub ways_in: WaysIn,
     pub stopping: CancellationToken,
     pub connections: TaskTracker,
     links: AtomicU64,
@@ -75,34 +81,34 @@ impl Pipe {
 
 impl Server {
     pub fn start(settings: Settings, store: Box<dyn Store>, start_companion: StartCompanion) -> Self {
-        let stopping = CancellationToken::new();
-        let clerk = Clerk::start(store);
-        Self(Arc::new_cyclic(|shared| Shared {
+        let metrics = Metrics::new(settings.node.as_ref().map(Node::failovers).unwrap_or_default());
+        let shared = Arc::new(Shared {
             has_daily: settings.rules.scenario.is_none(),
-            ways_in: settings.rules.ways_in.clone(),
-            lobby: Lobby::new(
-                shared.clone(),
-                settings.rules,
-                settings.limits.games,
-                clerk.clone(),
-                stopping.clone(),
-            ),
-            clerk,
+            lobby: Lobby::new(settings.limits.games),
+            rules: Arc::new(settings.rules),
+            node: settings.node,
+            clerk: Clerk::start(store, metrics.commit_seconds.clone()),
+            metrics,
+            strained: AtomicBool::new(false),
+            admin_token: settings.admin_token.as_deref().map(Fingerprint::of),
             gate: Gate::new(settings.limits),
             password: settings.password.as_deref().map(Fingerprint::of),
             only_local_games: settings.only_local_games,
             trusted_proxies: settings.trusted_proxies,
             allowed_origins: settings.allowed_origins,
-            stopping,
+            stopping: CancellationToken::new(),
             connections: TaskTracker::new(),
             links: AtomicU64::new(0),
             start_companion,
-        }))
+        });
+        cluster::keep_the_lease(&shared);
+        Self(shared)
     }
 
     /// Takes connections from the network until the server stops. `pages` are served beside its own
     /// routes, and find their peer's `SocketAddr` among a request's extensions.
     pub fn listen(&self, listener: Listener, pages: Router) {
+        tokio::spawn(strain::watch(self.0.clone()));
         self.0.connections.spawn(net::accept(self.0.clone(), listener, pages));
     }
 
@@ -119,6 +125,7 @@ impl Server {
     pub async fn stop(&self) {
         self.0.stopping.cancel();
         self.0.lobby.close().await;
+        self.0.clerk.dismiss().await;
         self.0.connections.close();
         tokio::time::timeout(LAST_WORDS, self.0.connections.wait()).await.ok();
     }

@@ -4,12 +4,18 @@ use std::time::Duration;
 use engine::{Content, Scenario};
 use ipnet::IpNet;
 
+use crate::cluster::Node;
+
 /// How a server is set up.
 #[derive(Clone)]
 pub struct Settings {
     pub rules: HouseRules,
     pub limits: Limits,
     pub password: Option<String>,
+    /// Without one, no one can give orders.
+    pub admin_token: Option<String>,
+    /// Its place in a cluster, if its store is shared with other machines.
+    pub node: Option<Node>,
     /// A server on someone's own machine lets friends join its games, but not make more.
     pub only_local_games: bool,
     /// Only these are believed about whom they forward.
@@ -24,6 +30,8 @@ impl Settings {
             rules: HouseRules::new(content),
             limits: Limits::default(),
             password: None,
+            admin_token: None,
+            node: None,
             only_local_games: false,
             trusted_proxies: Vec::new(),
             allowed_origins: Vec::new(),

@@ -3,10 +3,10 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use server::{Listener, Server, Tls};
+use server::{Listener, Server, Settings, Tls};
 
 use crate::companions;
-use crate::config::Config;
+use crate::config::{Config, LogFormat};
 use crate::signals::stop_signal;
 
 #[derive(clap::Args)]
@@ -27,17 +27,23 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         write!(io::stdout(), "{}", config.to_toml()?).ok();
         return Ok(());
     }
-    tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false).init();
+    let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false);
+    match config.log_format {
+        Some(LogFormat::Json) => log.json().flatten_event(true).init(),
+        _ => log.init(),
+    }
     allow_many_sockets();
 
     let mut settings = config.settings()?;
     let listener = bind(config.address(), config.tls()?, "--listen")?;
     let ssh = config.ssh.map(|address| bind(address.0, None, "--ssh")).transpose()?;
     settings.rules.ways_in.ssh_port = ssh.as_ref().map(|ssh| ssh.address().port());
-    let server = Server::start(settings, config.store()?, companions::start);
+    let (store, node) = tokio::task::block_in_place(|| config.store(&listener))?;
+    let server = Server::start(Settings { node, ..settings }, store, companions::start);
     let stop = stop_signal()?;
     let open_to = if config.password.is_some() { "those who know the password" } else { "anyone" };
-    tracing::info!(data = ?config.data.unwrap_or_default(), "open to {open_to}");
+    let data = config.data.filter(|_| config.database.is_none()).map(tracing::field::debug);
+    tracing::info!(data, "open to {open_to}");
     if let Some(ssh) = ssh {
         gateway::serve_ssh(server.clone(), ssh, listener.url()).await?;
     }

@@ -1,20 +1,19 @@
 //! A server's settings. Each is declared once, and is a flag, a variable and a key in a TOML file.
 
+mod storage;
 mod values;
 
 use std::net::{Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use clap::builder::BoolishValueParser;
 use engine::Scenario;
 use protocol::limits::SECRET_CHARS;
 use serde::{Deserialize, Serialize};
-use server::store::{Durability, SqliteStore, Store};
 use server::{HouseRules, Limits, Settings, Tls};
-pub(crate) use values::Listen;
+pub(crate) use values::{Listen, LogFormat};
 use values::{Patience, Proxy, PublicUrl};
 
 use crate::files::{default_data_folder, load_content, read_document};
@@ -50,6 +49,12 @@ config! {
     /// Where games are kept [default: the platform's data folder]
     #[arg(long, env = "TORCHBOUND_DATA", value_name = "DIR")]
     data: PathBuf,
+    /// Keep games in this PostgreSQL database instead, with any number of other servers
+    #[arg(long, env = "TORCHBOUND_DATABASE", value_name = "URL", hide_env_values = true)]
+    database: String,
+    /// Where the other servers on that database reach this one [default: guessed from --listen]
+    #[arg(long, env = "TORCHBOUND_ADVERTISE", value_name = "HOST:PORT")]
+    advertise: String,
     /// Sync each commit to disk, so that a power cut loses nothing rather than up to a second
     #[arg(long, env = "TORCHBOUND_SYNC_EVERY_COMMIT", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
     #[arg(value_parser = BoolishValueParser::new(), hide_possible_values = true)]
@@ -70,6 +75,12 @@ config! {
     /// Let in only those who know this
     #[arg(long, env = "TORCHBOUND_PASSWORD", hide_env_values = true)]
     password: String,
+    /// Take orders from `torchbound admin`, and show /metrics, for those who know this
+    #[arg(long, env = "TORCHBOUND_ADMIN_TOKEN", value_name = "TOKEN", hide_env_values = true)]
+    admin_token: String,
+    /// How the log is written [default: text]
+    #[arg(long, env = "TORCHBOUND_LOG_FORMAT", value_name = "FORMAT")]
+    log_format: LogFormat,
     /// Serve wss with this PEM certificate chain
     #[arg(long, env = "TORCHBOUND_TLS_CERT", value_name = "FILE")]
     tls_cert: PathBuf,
@@ -104,12 +115,12 @@ impl Config {
     /// Fills in what flags and variables left out: from the file, and then from the defaults.
     pub(crate) fn resolve(mut self, file: Option<&Path>) -> Result<Self> {
         // A variable that a script left empty must not take the file's password off the server.
-        self.password.take_if(|password| password.is_empty());
+        self.drop_empty_secrets();
         let mut config = self.or(file.map(Self::read).transpose()?.unwrap_or_default()).or(Self::defaults());
-        if config.data.is_none() {
+        config.drop_empty_secrets();
+        if config.data.is_none() && config.database.is_none() {
             config.data = Some(default_data_folder()?);
         }
-        config.password.take_if(|password| password.is_empty());
         ensure!(
             config.password.iter().all(|password| password.chars().count() <= SECRET_CHARS),
             "The password can have {SECRET_CHARS} characters at most."
@@ -119,6 +130,18 @@ impl Config {
             *path = std::path::absolute(&path)?;
         }
         Ok(config)
+    }
+
+    fn secrets(&mut self) -> [(&'static str, &mut Option<String>); 3] {
+        [
+            ("password", &mut self.password),
+            ("admin_token", &mut self.admin_token),
+            ("database", &mut self.database),
+        ]
+    }
+
+    fn drop_empty_secrets(&mut self) {
+        self.secrets().into_iter().for_each(|(_, secret)| drop(secret.take_if(|text| text.is_empty())));
     }
 
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
@@ -145,6 +168,7 @@ impl Config {
             listen: Some(Listen(Self::default().address())),
             sync_every_commit: Some(false),
             prune_after_days: Some(0),
+            log_format: Some(LogFormat::Text),
             patience: Some(Patience(Some(HouseRules::PATIENCE))),
             max_actions_per_second: Some(HouseRules::ACTIONS_PER_SECOND),
             max_connections_per_address: Some(limits.connections_per_address),
@@ -156,10 +180,12 @@ impl Config {
         }
     }
 
-    /// As a config file would have it, but for the password, which a terminal or a log should not.
+    /// As a config file would have it, but for the secrets, which a terminal or a log should not.
     pub(crate) fn to_toml(&self) -> Result<String> {
-        let note = if self.password.is_some() { "# password is set, and not shown\n" } else { "" };
-        Ok(toml::to_string(&Self { password: None, ..self.clone() })? + note)
+        let mut shown = self.clone();
+        let hidden = shown.secrets().into_iter().filter_map(|(key, secret)| secret.take().map(|_| key));
+        let notes: Vec<_> = hidden.map(|key| format!("# {key} is set, and not shown\n")).collect();
+        Ok(toml::to_string(&shown)? + &notes.concat())
     }
 
     pub(crate) fn address(&self) -> SocketAddr {
@@ -172,20 +198,6 @@ impl Config {
             (None, None) => Ok(None),
             _ => bail!("--tls-cert and --tls-key go together; give both or neither."),
         }
-    }
-
-    pub(crate) fn store(&self) -> Result<Box<dyn Store>> {
-        let durability = if self.sync_every_commit == Some(true) {
-            Durability::EveryCommit
-        } else {
-            Durability::EverySecond
-        };
-        let mut store = SqliteStore::open(self.data.as_deref().unwrap_or(Path::new(".")), durability)?;
-        if let Some(days @ 1..) = self.prune_after_days {
-            let pruned = store.prune(Duration::from_hours(24 * u64::from(days)))?;
-            tracing::info!(pruned, days, "deleted the runs that no one has played lately");
-        }
-        Ok(Box::new(store))
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {
@@ -203,6 +215,7 @@ impl Config {
             games: self.max_games.unwrap_or_default(),
         };
         settings.password.clone_from(&self.password);
+        settings.admin_token.clone_from(&self.admin_token);
         settings.trusted_proxies = self.trusted_proxies.iter().flatten().map(|proxy| proxy.0).collect();
         settings.allowed_origins = self.allowed_origins.clone().unwrap_or_default();
         // A proxy may not pass the `Host` header on, and the server's own page must connect all the same.

@@ -144,3 +144,10 @@ impl From<PublicUrl> for String {
         url.0
     }
 }
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum LogFormat {
+    Text,
+    Json,
+}

@@ -1,12 +1,15 @@
 //! Shortest ways. A diagonal step costs what a straight one does, so a flood finds them.
 
-use protocol::{Grid, Pos, Size};
+use protocol::{Dir, Pos, Size};
 
 const UNREACHED: u16 = u16::MAX;
+const CLOSED: u16 = u16::MAX - 1;
 
 /// How many steps each cell is from the nearest of some sources, as far as a search went.
 pub struct Distances {
-    steps: Grid<u16>,
+    size: Size,
+    /// With a closed border all round, so that every cell has eight neighbours.
+    steps: Vec<u16>,
 }
 
 impl Distances {
@@ -19,28 +22,45 @@ impl Distances {
         open: impl Fn(Pos) -> bool,
         wanted: impl Fn(Pos) -> bool,
     ) -> (Self, Option<Pos>) {
-        let mut steps = Grid::filled(size, UNREACHED);
-        let mut queue: Vec<Pos> = sources.into_iter().collect();
-        queue.iter().for_each(|&source| steps.set(source, 0));
-        let mut next = 0;
+        let (mut found, mut queue) = (Self::unreached(size), Vec::with_capacity(256));
+        for source in sources {
+            found.slot(source).into_iter().for_each(|slot| found.steps[slot] = 0);
+            queue.push(source);
+        }
+        let (stride, mut next) = (found.stride(), 0);
+        let offsets =
+            Dir::ALL.map(Dir::delta).map(|(dx, dy)| isize::from(dy) * stride as isize + isize::from(dx));
         while let Some(&pos) = queue.get(next) {
             next += 1;
             if wanted(pos) {
-                return (Self { steps }, Some(pos));
+                return (found, Some(pos));
             }
-            let Some(here) = steps.get(pos).filter(|&here| u32::from(here) < limit) else { continue };
-            for beside in pos.neighbours() {
-                if steps.get(beside) == Some(UNREACHED) && open(beside) {
-                    steps.set(beside, here + 1);
+            let Some(slot) = found.slot(pos).filter(|&slot| u32::from(found.steps[slot]) < limit) else {
+                continue;
+            };
+            let further = found.steps[slot] + 1;
+            // Most neighbours are known already, and a branch for each would mostly be guessed wrong.
+            let [above, level, below] =
+                [slot - stride, slot, slot + stride].map(|at| &found.steps[at - 1..at + 2]);
+            let around = [above[1], level[2], below[1], level[0], above[2], below[2], below[0], above[0]];
+            let mut fresh =
+                around.iter().rev().fold(0_u8, |bits, &steps| bits << 1 | u8::from(steps == UNREACHED));
+            while fresh != 0 {
+                let way = fresh.trailing_zeros() as usize;
+                fresh &= fresh - 1;
+                let beside = pos.step(Dir::ALL[way]);
+                let is_open = open(beside);
+                found.steps[slot.wrapping_add_signed(offsets[way])] = if is_open { further } else { CLOSED };
+                if is_open {
                     queue.push(beside);
                 }
             }
         }
-        (Self { steps }, None)
+        (found, None)
     }
 
     pub fn get(&self, pos: Pos) -> Option<u32> {
-        self.steps.get(pos).filter(|&steps| steps != UNREACHED).map(u32::from)
+        Some(self.steps[self.slot(pos)?]).filter(|&steps| steps < CLOSED).map(u32::from)
     }
 
     /// `end`, and each cell on the way from it to the nearest source, which is left out. Of ways that are
@@ -52,5 +72,22 @@ impl Distances {
             candidates.min_by_key(|next| next.distance_squared(source))
         };
         std::iter::successors(Some(end).filter(|&end| self.get(end) > Some(0)), closer).collect()
+    }
+
+    fn unreached(size: Size) -> Self {
+        let (stride, rows) = (size.width() as usize + 2, size.height() as usize);
+        let mut steps = vec![CLOSED; stride * (rows + 2)];
+        steps.chunks_mut(stride).skip(1).take(rows).for_each(|row| row[1..stride - 1].fill(UNREACHED));
+        Self { size, steps }
+    }
+
+    #[inline]
+    fn stride(&self) -> usize {
+        self.size.width() as usize + 2
+    }
+
+    #[inline]
+    fn slot(&self, pos: Pos) -> Option<usize> {
+        self.size.contains(pos).then(|| (pos.y as usize + 1) * self.stride() + pos.x as usize + 1)
     }
 }

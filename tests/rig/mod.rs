@@ -6,6 +6,7 @@ pub(crate) mod browser;
 pub(crate) mod proxy;
 #[cfg(unix)]
 pub(crate) mod pty;
+pub(crate) mod ring;
 pub(crate) mod served;
 pub(crate) mod socket;
 #[cfg(unix)]

@@ -2,7 +2,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 
 use tempfile::TempDir;
 
@@ -23,6 +23,22 @@ pub(crate) fn complaint(command: &mut Command) -> String {
     let said = String::from_utf8(output.stderr).unwrap();
     assert_eq!((output.status.code(), said.lines().count()), (Some(1), 1), "{said}");
     said
+}
+
+/// Runs `torchbound admin` with the token "local", and returns what it says, or how it fails.
+pub(crate) fn admin(address: &str, order: &[&str]) -> Result<String, String> {
+    let mut command = torchbound(&std::env::temp_dir());
+    let output = command
+        .args(["admin", "--server", address])
+        .args(order)
+        .env("TORCHBOUND_ADMIN_TOKEN", "local")
+        .output();
+    let Output { status, stdout, stderr } = output.unwrap();
+    if status.success() {
+        Ok(String::from_utf8(stdout).unwrap())
+    } else {
+        Err(String::from_utf8(stderr).unwrap())
+    }
 }
 
 /// The whole response, with its headers.
@@ -70,10 +86,15 @@ impl Served {
         self.process.wait().ok();
     }
 
+    #[cfg(unix)]
+    pub(crate) fn signal(&self, signal: rustix::process::Signal) {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.process), signal).unwrap();
+    }
+
     /// Sends a signal, and waits for the server to end.
     #[cfg(unix)]
     pub(crate) fn stop_with(&mut self, signal: rustix::process::Signal) -> std::process::ExitStatus {
-        rustix::process::kill_process(rustix::process::Pid::from_child(&self.process), signal).unwrap();
+        self.signal(signal);
         self.process.wait().unwrap()
     }
 

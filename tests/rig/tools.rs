@@ -20,3 +20,8 @@ pub(crate) fn skip(for_want_of: &str) {
     let test = thread::current();
     writeln!(io::stderr(), "SKIPPED {}: it needs {for_want_of}", test.name().unwrap_or("a test")).ok();
 }
+
+/// For tests that can be made longer.
+pub(crate) fn number_from(variable: &str, default: u64) -> u64 {
+    env::var(variable).map_or(default, |text| text.parse().unwrap())
+}

@@ -1,32 +1,22 @@
-//! `kill -9` under load. Each hero walks a ring in open ground, so where they stand follows from
-//! how many steps happened, and one step lost or repeated puts them off the ring for good.
+//! `kill -9` under load.
 
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
 
-use protocol::{Action, Dir, Pos, ServerMessage};
+use protocol::{Action, Pos, ServerMessage};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::NO_LIMITS;
+use crate::rig::ring::{field, place_after, step_after};
 use crate::rig::served::Served;
 use crate::rig::socket::{Player, Socket, hello};
+use crate::rig::tools::number_from;
 
 const GAMES: usize = 4;
-const SIDE: u64 = 5;
 /// Acts that one walker has under way.
 const WINDOW: u64 = 8;
-const RING: [(Dir, i16, i16); 4] = [(Dir::E, 1, 0), (Dir::S, 0, 1), (Dir::W, -1, 0), (Dir::N, 0, -1)];
-
-fn field() -> String {
-    let open = format!("{}\n", ".".repeat(22));
-    format!("map = '''\n{}..1.........2.........\n{}'''", open.repeat(2), open.repeat(8))
-}
-
-fn step_after(steps: u64) -> (Dir, i16, i16) {
-    RING[(steps / SIDE % 4) as usize]
-}
 
 struct Walker {
     name: &'static str,
@@ -49,9 +39,7 @@ impl Walker {
         let (steps, who) = (player.hero().last_seq, (self.name, &self.game));
         assert!(steps >= self.acknowledged, "{who:?} is back at {steps} from {}", self.acknowledged);
         assert!(steps <= self.sent, "{who:?} is at {steps}, having sent {}", self.sent);
-        let lap = (0..steps % (4 * SIDE)).map(step_after);
-        let expected = lap.fold(self.start, |at, (_, dx, dy)| Pos::new(at.x + dx, at.y + dy));
-        assert_eq!(player.hero().pos(), expected, "{who:?} after {steps} steps");
+        assert_eq!(player.hero().pos(), place_after(self.start, steps), "{who:?} after {steps} steps");
         self.acknowledged = steps;
     }
 
@@ -71,7 +59,7 @@ impl Walker {
         let resumed_at = self.acknowledged;
         loop {
             while player.seq < self.acknowledged + WINDOW {
-                player.ask(Action::step(step_after(player.seq).0));
+                player.ask(Action::step(step_after(player.seq)));
             }
             self.sent = player.seq;
             match player.hear() {
@@ -84,10 +72,6 @@ impl Walker {
             }
         }
     }
-}
-
-fn number_from(variable: &str, default: u64) -> u64 {
-    std::env::var(variable).map_or(default, |text| text.parse().unwrap())
 }
 
 #[test]

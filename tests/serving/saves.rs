@@ -80,7 +80,7 @@ fn a_backup_of_a_live_store_restores_the_moment_that_it_was_made() {
 
 #[test]
 fn a_zeroed_stretch_sets_that_game_aside_untouched_and_no_other() {
-    for (table, place) in [("snapshots", "its snapshot"), ("journal", "of its journal")] {
+    for (table, place) in [("snapshots", "its snapshot"), ("recent", "of its journal")] {
         let mut server = Served::start(Some(ROOM), &[]);
         let _playing = ["crypt", "cellar"].map(|game| one_step_into(&server, game));
         server.kill();

@@ -61,5 +61,6 @@ fn a_companion_added_at_the_hearth_sets_out_at_once_and_comes_back_with_the_run(
     pty.keys("C").sees("I am ready").keys("+").sees("Add: ").keys("a").sees("Wick").keys(">");
     pty.until("the first floor's scene", |text| !text.contains("Wick")).keys("\x1b").sees("Floor 1").quits();
     let mut pty = ada.continues();
-    pty.sees("Wick").keys("\x1b").sees("companion");
+    pty.until("the run", |text| text.contains("Wick") && !text.contains("off this list"));
+    pty.keys("\x1b").sees("companion");
 }

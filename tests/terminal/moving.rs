@@ -45,9 +45,11 @@ fn steps_from_the_start(text: &str) -> Option<usize> {
 
 impl Pty {
     #[track_caller]
-    fn clicks_on(&mut self, sign: char) -> &mut Self {
+    fn clicks_on(&mut self, sign: char, wall: usize) -> &mut Self {
         let text = self.until("the sign", |text| place_of(text, sign).is_some()).text();
+        // A blow shakes the map sideways, and a click is taken to mean the map at rest.
         let (x, y) = place_of(&text, sign).unwrap();
+        let x = x - place_of(&text, '#').unwrap().0 + wall;
         self.keys(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", x + 1, y + 1))
     }
 }
@@ -82,10 +84,11 @@ fn a_held_key_and_exploring_both_stop_at_the_first_monster_through_a_slow_line()
 fn a_floor_is_played_with_the_mouse_alone() {
     let (server, ada) = (Served::start(Some(FLOOR), &[]), Person::new("Ada"));
     let mut ada = ada.joins(&server.address);
-    ada.clicks_on('!').sees("You pick up a healing potion");
+    let (wall, _) = place_of(&ada.text(), '#').unwrap();
+    ada.clicks_on('!', wall).sees("You pick up a healing potion");
     while !ada.text().contains("The orc dies") {
         let before = ada.text();
-        ada.clicks_on('o').until("a round", |text| text != before);
+        ada.clicks_on('o', wall).until("a round", |text| text != before);
     }
-    ada.clicks_on('>').sees("takes the stairs").clicks_on('@').sees("Victory");
+    ada.clicks_on('>', wall).sees("takes the stairs").clicks_on('@', wall).sees("Victory");
 }

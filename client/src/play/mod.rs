@@ -340,6 +340,9 @@ impl Play {
                 RefusalCode::Unavailable => self.warn(refused.message),
                 _ => self.log.add(Tone::Faint, refused.message),
             },
+            News::Chat(chat) if chat.operator => {
+                self.log.add(Tone::Notable, format!("Announcement. {}", chat.text))
+            }
             News::Chat(chat) if chat.spectator && self.mutes_spectators => {}
             News::Chat(chat) if chat.spectator => {
                 self.log.add(Tone::Faint, format!("(watching) {}: {}", chat.from, chat.text))

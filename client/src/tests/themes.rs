@@ -59,7 +59,7 @@ fn seen(color: Color) -> Shade {
 fn shown(theme: Theme, fore: Color, back: Color) -> (Shade, Shade) {
     let mut picture = Buffer::with_lines(["a"]);
     picture.content[0].set_fg(fore).set_bg(back);
-    theme.finish(&mut picture);
+    theme.finish(&mut picture, &mut Default::default());
     (seen(picture.content[0].fg), seen(picture.content[0].bg))
 }
 
@@ -119,7 +119,7 @@ fn on_every_screen_what_was_drawn_readable_stays_so() {
         let drawn = client.picture(80, 24);
         for theme in &themes {
             let mut finished = drawn.clone();
-            theme.finish(&mut finished);
+            theme.finish(&mut finished, &mut Default::default());
             for (before, after) in
                 drawn.content.iter().zip(&finished.content).filter(|(cell, _)| cell.symbol() != " ")
             {
@@ -140,6 +140,8 @@ fn a_light_ground_is_light() {
 #[test]
 fn each_sign_has_a_stand_in() {
     let mut picture = Buffer::with_lines(["↖↗↘↙▀▄█▌▐▁▂▃▅▆▇▲▼◂▸◀▶‖━▒▓•∙✦†★–≈"]);
-    Theme::detect(|_| None).granting(Wishes { ascii: Some(true), ..Wishes::default() }).finish(&mut picture);
+    Theme::detect(|_| None)
+        .granting(Wishes { ascii: Some(true), ..Wishes::default() })
+        .finish(&mut picture, &mut Default::default());
     assert_eq!(text_of(&picture), "\\/\\/###||_-=###^v<><>|=%#*.*+*-~\n");
 }

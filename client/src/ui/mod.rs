@@ -21,7 +21,7 @@ pub(crate) use spots::{Hint, Spots};
 pub use theme::Theme;
 #[cfg(test)]
 pub(crate) use theme::shade;
-pub(crate) use theme::{Colors, Ground, Palette, Wishes};
+pub(crate) use theme::{Colors, Converted, Ground, Palette, Wishes};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub(crate) const NIGHT: Color = Color::Rgb(12, 10, 10);

@@ -38,24 +38,21 @@ pub(crate) fn room_near(game: &Game, pos: Pos) -> Option<Pos> {
 
 /// Whether a fire, a lamp or a glowing creature shines there. The party's torch does not count.
 pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
-    let light = |cell: Pos| {
-        let kind = game.world.places.occupant(cell).and_then(|actor| game.world.kinds.get(actor));
-        let conditions = game.world.places.occupant(cell).and_then(|actor| game.world.conditions.get(actor));
-        let kinds = kind.into_iter().chain(conditions.into_iter().flatten().map(|on| &on.kind));
-        let hero = game.world.places.occupant(cell).and_then(|actor| game.world.heroes.get(actor));
-        let gear =
-            hero.into_iter().flat_map(|hero| &hero.worn).filter_map(|&item| game.world.kinds.get(item));
-        let carried =
-            kinds.chain(gear).filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light);
-        carried
-            .chain(clouds::at(game, cell).map(|cloud| cloud.look.light))
-            .fold(game.floor.terrain.tile(cell).look.light, u32::max)
+    let (world, terrain) = (&game.world, &game.floor.terrain);
+    let is_near = |cell: Pos| cell.steps_to(pos) <= BRIGHTEST as u32;
+    let carried = |actor: Id| {
+        let conditions = world.conditions.get(actor).into_iter().flatten().map(|on| &on.kind);
+        let gear = world.heroes.get(actor).into_iter().flat_map(|hero| &hero.worn);
+        let kinds = [&actor].into_iter().chain(gear).filter_map(|&id| world.kinds.get(id)).chain(conditions);
+        kinds.filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light).max().unwrap_or(0)
     };
-    let around = || -BRIGHTEST..=BRIGHTEST;
-    let mut cells = around().flat_map(|dy| around().map(move |dx| pos.offset(dx, dy)));
-    cells.any(|cell| {
-        light(cell) >= cell.steps_to(pos).max(1) && game.floor.terrain.is_clear_between(cell, pos)
-    })
+    let actors =
+        world.places.iter().filter(|&(_, cell)| is_near(cell)).map(|(actor, cell)| (cell, carried(actor)));
+    let clouds = game.floor.clouds.keys().copied().filter(|&cell| is_near(cell));
+    let clouds = clouds.filter_map(|cell| Some((cell, clouds::at(game, cell)?.look.light)));
+    let reaches =
+        |(cell, light): (Pos, u32)| light >= cell.steps_to(pos).max(1) && terrain.is_clear_between(cell, pos);
+    terrain.lamps().filter(|&(cell, _)| is_near(cell)).chain(clouds).chain(actors).any(reaches)
 }
 
 pub(crate) fn change_tile(game: &mut Game, pos: Pos, kind: &Kind) {

@@ -1,7 +1,7 @@
 //! Whom a monster knows of.
 
 use protocol::limits::SIGHT_RADIUS;
-use protocol::{Id, Team};
+use protocol::{Id, Pos, Team};
 
 use super::{current_hunt, is_awake};
 use crate::traits::{self, Flag};
@@ -25,14 +25,13 @@ pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
 pub(crate) fn enemies(game: &Game, me: Id) -> Vec<Id> {
     let blind = traits::has(game, me, Flag::Blind);
     let berserk = traits::has(game, me, Flag::Berserk);
-    let noticed = |other: Id| {
-        let next_to = game.world.steps_between(me, other) == Some(1);
+    let (here, is_ally) = (game.world.places.get(me), teams::team(game, me) == Team::Ally);
+    let noticed = |other: Id, there: Pos| {
+        let next_to = here.is_some_and(|here| here.steps_to(there) == 1);
         // Allies let sleepers lie and the unhurtable be. Monsters turn on a berserk one only when it is upon them.
         let fair_game = match teams::patron(game, other) {
             Some(hero) => time::is_exposed(game, hero),
-            None if teams::team(game, me) == Team::Ally => {
-                is_awake(game, other) && !traits::has(game, other, Flag::Invulnerable)
-            }
+            None if is_ally => is_awake(game, other) && !traits::has(game, other, Flag::Invulnerable),
             None => berserk || next_to,
         };
         fair_game
@@ -40,7 +39,10 @@ pub(crate) fn enemies(game: &Game, me: Id) -> Vec<Id> {
             && sees(game, me, other)
             && (next_to || !blind && !traits::has(game, other, Flag::Invisible))
     };
-    game.world.places.iter().map(|(id, _)| id).filter(|&other| other != me && noticed(other)).collect()
+    within(game, me, SIGHT_RADIUS as u32)
+        .filter(|&(other, there)| noticed(other, there))
+        .map(|(id, _)| id)
+        .collect()
 }
 
 /// The enemy that it wants most. One that taunted it comes first; then whoever is in reach; the
@@ -78,13 +80,19 @@ pub(crate) fn is_beside(game: &Game, me: Id, other: Id) -> bool {
 }
 
 /// The others on its side that it sees within so many steps, asleep or awake.
-pub(crate) fn friends(game: &Game, me: Id, within: u32) -> Vec<Id> {
+pub(crate) fn friends(game: &Game, me: Id, steps: u32) -> Vec<Id> {
     let friend = |other: Id| {
-        game.world.steps_between(me, other).is_some_and(|steps| (1..=within).contains(&steps))
-            && teams::team(game, other) == teams::team(game, me)
+        teams::team(game, other) == teams::team(game, me)
             && !teams::are_hostile(game, me, other)
             && !game.world.is_down(other)
             && sees(game, me, other)
     };
-    game.world.places.iter().map(|(id, _)| id).filter(|&other| friend(other)).collect()
+    within(game, me, steps).map(|(id, _)| id).filter(|&other| friend(other)).collect()
+}
+
+/// The other actors who are at most so many steps away, walls or no walls.
+fn within(game: &Game, me: Id, steps: u32) -> impl Iterator<Item = (Id, Pos)> {
+    let here = game.world.places.get(me);
+    let is_near = move |there| here.is_some_and(|here| (1..=steps).contains(&here.steps_to(there)));
+    game.world.places.iter().filter(move |&(_, there)| is_near(there))
 }

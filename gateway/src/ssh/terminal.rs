@@ -83,6 +83,9 @@ pub(super) async fn serve(service: &Service, pass: &GuestPass, caller: Caller, o
     let words = match &parting {
         Parting::Exit(Exit::Goodbye(words)) => Ok(words.as_deref().unwrap_or("Goodbye.")),
         Parting::Exit(Exit::Failed(why)) => Err(why.as_str()),
+        Parting::ServerStops if server.is_one_of_several() => {
+            Ok("This server is stopping, and your game goes on at another. Connect again.")
+        }
         Parting::ServerStops => {
             Ok("The host has stopped. The run is saved, and goes on when they start it again.")
         }

@@ -60,6 +60,7 @@ pub(super) async fn serve(server: Server, address: IpAddr, mut socket: WebSocket
             end(socket, words.as_deref().unwrap_or("Goodbye."), false).await
         }
         Parting::Exit(Exit::Failed(why)) => end(socket, &why, false).await,
+        Parting::ServerStops if server.is_one_of_several() => end(socket, "", true).await,
         Parting::ServerStops => end(socket, "The host has stopped. The run is saved.", true).await,
         Parting::Gone => {}
     }

@@ -140,12 +140,15 @@ pub struct Chat {
     /// The speaker only watches, and may have the name of a hero.
     #[serde(default, skip_serializing_if = "is_default")]
     pub spectator: bool,
+    /// It is an announcement by whoever runs the server.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub operator: bool,
 }
 
 impl Chat {
     /// A line from this speaker.
     pub fn new(from: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { from: from.into(), text: text.into(), spectator: false }
+        Self { from: from.into(), text: text.into(), spectator: false, operator: false }
     }
 }
 

@@ -21,6 +21,7 @@ impl Size {
     }
 
     /// The number of columns.
+    #[inline]
     pub fn width(self) -> i16 {
         self.width
     }

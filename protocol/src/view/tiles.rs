@@ -82,6 +82,9 @@ impl TileMap {
     pub(crate) fn changes_since(&self, old: &Self) -> Vec<TileRun> {
         // A palette only grows, so as a rule the rows can be compared as bytes.
         let same_codes = self.palette.starts_with(&old.palette);
+        if same_codes && self.cells == old.cells {
+            return Vec::new();
+        }
         let rows = (0..).zip(self.cells.rows().zip(old.cells.rows()));
         let changed_rows = rows.filter(|(_, (new, old))| !same_codes || new != old).map(|(y, _)| y);
         let mut runs: Vec<(Run, &Kind)> = Vec::new();
@@ -102,12 +105,14 @@ impl Clone for TileMap {
         Self { palette: self.palette.clone(), cells: self.cells.clone() }
     }
 
-    /// The palette has seldom changed.
+    /// Most steps change neither the palette nor a cell.
     fn clone_from(&mut self, source: &Self) {
         if self.palette != source.palette {
             self.palette.clone_from(&source.palette);
         }
-        self.cells.clone_from(&source.cells);
+        if self.cells != source.cells {
+            self.cells.clone_from(&source.cells);
+        }
     }
 }
 

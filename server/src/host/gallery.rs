@@ -14,7 +14,7 @@ const MESSAGES: Rate = Rate { count: 10, period: Duration::from_secs(20) };
 const ONLY_WATCHING: &str = "You are only watching.";
 
 pub(super) struct Spectator {
-    name: String,
+    pub name: String,
     /// The outbox's horizon when the welcome was posted.
     pub welcomed: u64,
     meter: Meter,

@@ -9,6 +9,7 @@ mod gallery;
 mod journal;
 mod links;
 mod outbox;
+mod oversight;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -243,8 +244,9 @@ impl Host {
         tracing::warn!(game = ?self.name, %error, "the game cannot be saved or loaded");
         self.awaited = None;
         let cause = error.to_string();
-        // Only a full disk proves that a commit did not land.
-        let surely_lost = *error == StoreError::Full && matches!(self.phase, Phase::Open(_));
+        // Only these prove that a commit did not land.
+        let surely_lost = matches!(error, StoreError::Full | StoreError::OutOfReach(_))
+            && matches!(self.phase, Phase::Open(_));
         self.links.abandon_uncommitted(surely_lost, &cause, &unavailable(&cause));
         let (lease, retry_at) = match &self.phase {
             Phase::Open(session) if *error != StoreError::Full => (session.journal.lease().clone(), now),

@@ -8,7 +8,7 @@ use super::{LinkId, Summons};
 use crate::store::Request;
 
 /// An encoded message. Clones share their bytes.
-pub type Frame = axum::extract::ws::Utf8Bytes;
+pub type Frame = tokio_tungstenite::tungstenite::Utf8Bytes;
 
 /// With this many letters waiting for the store, the host takes no more mail.
 const BACKLOG: usize = 256;

@@ -40,7 +40,7 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn founded(run: Run, lease: Lease, rules: &HouseRules, now: Instant) -> Self {
-        let camera = Camera::new(run.view());
+        let camera = Camera::new(&run);
         Self::new(run, camera, Journal::founded(lease, now), rules, now)
     }
 
@@ -187,7 +187,7 @@ impl Session {
         first(links);
         if let Some(events) = events {
             let new_floor = replay::reaches_a_floor(&events);
-            links.tell_all(&self.camera.shoot(self.run.view(), events));
+            links.tell_all(&self.camera.shoot(&self.run, events));
             if self.is_over() || new_floor {
                 self.journal.want_fold();
             }
@@ -221,10 +221,7 @@ impl Session {
             (!player.is_companion && !self.run.roster.seats.contains_key(&player.hero)).then_some(link)
         };
         while let Some(link) = links.players.iter().find_map(unseated) {
-            links.dismiss(
-                link,
-                Failure::new(ErrorCode::Removed, "Whoever made this game has removed you from it."),
-            );
+            links.dismiss(link, Failure::new(ErrorCode::Removed, "You have been removed from this game."));
         }
         self.review_claims(links, now);
         self.review_gallery(links);

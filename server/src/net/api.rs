@@ -44,10 +44,10 @@ async fn replay(asker: Asker, Path(run): Path<String>) -> Response {
     asker.ask(Question::Replay { run }).await
 }
 
-struct Asker {
-    server: Arc<Shared>,
-    source: Source,
-    password: Option<String>,
+pub(super) struct Asker {
+    pub server: Arc<Shared>,
+    pub source: Source,
+    pub password: Option<String>,
 }
 
 impl FromRequestParts<Arc<Shared>> for Asker {
@@ -77,7 +77,7 @@ impl Asker {
     }
 }
 
-fn refuse(failure: &Failure) -> Response {
+pub(super) fn refuse(failure: &Failure) -> Response {
     let status = match failure.code {
         ErrorCode::BadPassword => {
             let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];

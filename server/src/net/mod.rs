@@ -2,6 +2,7 @@
 
 mod api;
 mod listener;
+mod operator;
 mod routes;
 mod socket;
 

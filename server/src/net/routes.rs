@@ -1,14 +1,15 @@
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
-use axum::extract::{State, WebSocketUpgrade};
+use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::Response;
 use axum::routing::get;
 use axum::{Extension, Router};
 use ipnet::IpNet;
 
-use super::{api, socket};
+use super::{api, operator, socket};
+use crate::Node;
 use crate::connection::{self, Caller};
 use crate::service::Shared;
 
@@ -18,6 +19,7 @@ pub(super) fn router(server: Arc<Shared>) -> Router {
     Router::new()
         .route("/ws", get(upgrade))
         .route("/healthz", get(async || "ok\n"))
+        .merge(operator::router())
         .nest("/api", api::router())
         .with_state(server)
 }
@@ -25,13 +27,19 @@ pub(super) fn router(server: Arc<Shared>) -> Router {
 async fn upgrade(
     State(server): State<Arc<Shared>>,
     Extension(peer): Extension<SocketAddr>,
-    headers: HeaderMap,
-    upgrade: WebSocketUpgrade,
+    request: Request,
 ) -> Result<Response, Refusal> {
-    let caller = Caller::Direct(socket_caller(&server, peer.ip(), &headers)?.into());
-    Ok(socket::bounded(upgrade).on_upgrade(async move |socket| {
-        let _counted = server.connections.token();
+    let caller = match server.node.as_ref().and_then(|node| node.vouches_for(request.headers())) {
+        Some(_) if !server.node.as_ref().is_some_and(Node::holds_its_lease) => {
+            return Err((StatusCode::SERVICE_UNAVAILABLE, "This node has lost touch with its database.\n"));
+        }
+        Some(source) => Caller::Relayed(source),
+        None => Caller::Direct(socket_caller(&server, peer.ip(), request.headers())?.into()),
+    };
+    let counted = server.connections.token();
+    Ok(socket::upgrade(request, move |socket| async move {
         connection::serve(&server, socket, caller).await;
+        drop(counted);
     }))
 }
 

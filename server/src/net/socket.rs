@@ -1,55 +1,93 @@
-use axum::extract::WebSocketUpgrade;
-use axum::extract::ws::{Message, WebSocket};
+use axum::body::Body;
+use axum::extract::Request;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use futures_util::{SinkExt, StreamExt};
+use hyper::upgrade::Upgraded;
+use hyper_util::rt::TokioIo;
 use protocol::limits;
+use tokio::io::AsyncWriteExt;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+use tokio_tungstenite::tungstenite::{Error, Message};
 
 use crate::connection::{Heard, Wire};
 use crate::host::Frame;
 
-const BUFFER: usize = 2 * 1024;
+const BUFFER: usize = 1024;
 /// Up to this size, a message that is too long is answered and the connection goes on.
 const FLOOD: usize = 8 * limits::CLIENT_MESSAGE_BYTES;
 
-/// The library's defaults are 128 KiB buffers, 64 MiB messages and a write queue without end.
-pub(super) fn bounded(upgrade: WebSocketUpgrade) -> WebSocketUpgrade {
-    upgrade
+pub(super) type Socket = WebSocketStream<TokioIo<Upgraded>>;
+
+/// Answers a request for a WebSocket, and serves it on a task. axum's own would hide the stream under it.
+pub(super) fn upgrade<F: Future<Output = ()> + Send + 'static>(
+    mut request: Request,
+    serve: impl FnOnce(Socket) -> F + Send + 'static,
+) -> Response {
+    let Ok(response) = create_response_with_body(&request, Body::empty) else {
+        return (StatusCode::BAD_REQUEST, "This address takes WebSockets only.\n").into_response();
+    };
+    // The library's defaults are 128 KiB buffers, 64 MiB messages and a write queue without end.
+    let config = WebSocketConfig::default()
         .read_buffer_size(BUFFER)
         .write_buffer_size(0)
         .max_write_buffer_size(limits::SERVER_MESSAGE_BYTES)
-        .max_message_size(FLOOD)
-        .max_frame_size(FLOOD)
+        .max_message_size(Some(FLOOD))
+        .max_frame_size(Some(FLOOD));
+    let upgraded = hyper::upgrade::on(&mut request);
+    tokio::spawn(async move {
+        if let Ok(stream) = upgraded.await {
+            tokio::spawn(serve(
+                Socket::from_raw_socket(TokioIo::new(stream), Role::Server, Some(config)).await,
+            ));
+        }
+    });
+    response
 }
 
-impl Wire for WebSocket {
+impl Wire for Socket {
     const CAN_GO_SILENT: bool = true;
 
     async fn hear(&mut self) -> Heard {
-        match self.recv().await {
+        match self.next().await {
             Some(Ok(Message::Text(frame))) => Heard::Text(frame),
             Some(Ok(Message::Binary(_))) => Heard::Binary,
             Some(Ok(_)) => Heard::Heartbeat,
-            Some(Err(error)) if is_too_long(&error) => Heard::Flood,
+            Some(Err(Error::Capacity(_))) => Heard::Flood,
             Some(Err(_)) | None => Heard::Gone,
         }
     }
 
     async fn send(&mut self, frame: Frame) -> bool {
-        WebSocket::send(self, Message::Text(frame)).await.is_ok()
+        if frame.len() > BUFFER {
+            return send_unbuffered(self, frame).await.is_ok();
+        }
+        SinkExt::send(self, Message::Text(frame)).await.is_ok()
     }
 
     async fn ping(&mut self) -> bool {
-        WebSocket::send(self, Message::Ping(Default::default())).await.is_ok()
+        SinkExt::send(self, Message::Ping(Default::default())).await.is_ok()
     }
 
     /// Reads to the end, since dropping a socket with unread bytes resets it and can lose the last words.
     async fn close(&mut self) {
-        if WebSocket::send(self, Message::Close(None)).await.is_ok() {
-            while let Some(Ok(_)) = self.recv().await {}
+        if SinkExt::send(self, Message::Close(None)).await.is_ok() {
+            while let Some(Ok(_)) = self.next().await {}
         }
     }
 }
 
-fn is_too_long(error: &axum::Error) -> bool {
-    use tokio_tungstenite::tungstenite::Error;
-    std::error::Error::source(error)
-        .is_some_and(|cause| matches!(cause.downcast_ref(), Some(Error::Capacity(_))))
+/// The library's buffer never shrinks, so each connection would keep room for its largest snapshot.
+async fn send_unbuffered(socket: &mut Socket, frame: Frame) -> Result<(), Error> {
+    socket.flush().await?;
+    let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
+    let mut bytes = Vec::with_capacity(header.len(frame.len() as u64) + frame.len());
+    header.format(frame.len() as u64, &mut bytes)?;
+    bytes.extend(frame.as_bytes());
+    socket.get_mut().write_all(&bytes).await?;
+    Ok(socket.get_mut().flush().await?)
 }

@@ -1,6 +1,6 @@
 //! What a store keeps of each run for those outside it, and the ways in which they can look.
 
-use protocol::{Day, RunCard};
+use protocol::{Day, Ranking, RunCard, Status};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Card {
@@ -32,4 +32,36 @@ pub enum Audience {
     Anyone,
     /// Whose data folder it is.
     Owner,
+}
+
+impl Shelf {
+    /// What the tables look its cards up by: their board, or the start of their id.
+    pub(super) fn key(&self) -> String {
+        match self {
+            Self::Open => "open".into(),
+            Self::Best => "best".into(),
+            Self::Daily(day) => day.to_string(),
+            Self::Kept => String::new(),
+            Self::StartingWith(start) => start.clone(),
+        }
+    }
+}
+
+pub(super) fn board_of(face: &RunCard) -> Option<String> {
+    let shelf = match (face.status, face.ranking) {
+        (Status::Playing, _) => Shelf::Open,
+        (_, Ranking::Ranked) => Shelf::Best,
+        (_, Ranking::Daily) => Shelf::Daily(face.day),
+        _ => return None,
+    };
+    Some(shelf.key())
+}
+
+pub(super) fn encode(face: &RunCard) -> String {
+    serde_json::to_string(face).expect("a card has no fallible fields")
+}
+
+/// One damaged card must not take a whole board with it.
+pub(super) fn decode(face: &str) -> Option<RunCard> {
+    serde_json::from_str(face).inspect_err(|error| tracing::warn!(%error, "a run's card is damaged")).ok()
 }

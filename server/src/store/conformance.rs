@@ -6,7 +6,7 @@ use super::{
     Audience, Card, Change, Commit, Fold, Lease, Row, RunId, Saved, Shelf, Store, StoreError, Wanted,
 };
 
-/// Takes a function that makes an empty store, with whatever must outlive it.
+/// Takes a function that makes an empty store, with whatever must outlive it. None skips the test.
 macro_rules! suite {
     ($make:expr) => {
         $crate::store::conformance::suite!($make =>
@@ -21,13 +21,15 @@ macro_rules! suite {
             a_second_try_at_a_daily_run_comes_after_every_first,
             a_run_is_found_by_the_start_of_its_id,
             the_first_secret_is_kept,
-            each_guest_has_their_latest_keepsake
+            each_guest_has_their_latest_keepsake,
+            a_deleted_run_leaves_nothing_and_takes_no_commit,
+            a_ban_lasts_until_it_is_lifted
         );
     };
     ($make:expr => $($rule:ident),*) => {
         $(#[test]
         fn $rule() {
-            let (mut store, _keep) = $make();
+            let Some((mut store, _keep)) = $make() else { return };
             $crate::store::conformance::$rule(&mut store);
         })*
     };
@@ -190,7 +192,9 @@ pub(super) fn a_second_try_at_a_daily_run_comes_after_every_first(store: &mut im
 pub(super) fn a_run_is_found_by_the_start_of_its_id(store: &mut impl Store) {
     ["ab", "abc", "b"].into_iter().for_each(|run| carded(store, run, r#""depth":1"#, |_| {}));
     assert_eq!(shelved(store, Shelf::StartingWith("ab".into()), Audience::Owner), ["abc", "ab"]);
-    assert!(shelved(store, Shelf::StartingWith("%".into()), Audience::Owner).is_empty());
+    for stray in ["%", "_", "\0"] {
+        assert!(shelved(store, Shelf::StartingWith(stray.into()), Audience::Owner).is_empty());
+    }
 }
 
 pub(super) fn the_first_secret_is_kept(store: &mut impl Store) {
@@ -203,4 +207,22 @@ pub(super) fn each_guest_has_their_latest_keepsake(store: &mut impl Store) {
     }
     let kept = ["ada", "bo", "cy"].map(|guest| store.keepsake(guest).unwrap());
     assert_eq!(kept, [Some("new".into()), Some("';--".into()), None]);
+}
+
+pub(super) fn a_deleted_run_leaves_nothing_and_takes_no_commit(store: &mut impl Store) {
+    carded(store, "a", &scored("ranked", 1), |_| {});
+    carded(store, "b", &scored("ranked", 2), |_| {});
+    assert_eq!([store.delete(&named("a")), store.delete(&named("a"))], [Ok(Some("a".into())), Ok(None)]);
+    assert_eq!(store.commit(&[append(lease("a", 0), &[1])]), [Err(StoreError::Taken)]);
+    assert_eq!((store.claim(&named("a")), store.replay(&RunId("a".into()))), (Ok(None), Ok(vec![])));
+    assert_eq!(shelved(store, Shelf::Best, Audience::Anyone), ["b"]);
+    assert_eq!(store.delete(&Wanted::Run(RunId("b".into()))), Ok(Some("b".into())));
+}
+
+pub(super) fn a_ban_lasts_until_it_is_lifted(store: &mut impl Store) {
+    let [rude, other] = ["2001:db8::", "203.0.113.9"].map(|address| address.parse().unwrap());
+    assert_eq!([store.set_ban(rude, true), store.set_ban(rude, true)], [Ok(true), Ok(false)]);
+    assert_eq!([store.is_banned(rude), store.is_banned(other)], [Ok(true), Ok(false)]);
+    assert_eq!(store.bans(), Ok(vec![rude]));
+    assert_eq!([store.set_ban(rude, false), store.is_banned(rude)], [Ok(true), Ok(false)]);
 }

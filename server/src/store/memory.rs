@@ -1,5 +1,6 @@
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use protocol::{Day, Ranking, RunCard, Status, limits};
@@ -18,6 +19,7 @@ pub struct MemoryStore {
     first_tries: BTreeMap<(Day, String), String>,
     secret: Option<String>,
     keepsakes: BTreeMap<String, String>,
+    bans: BTreeSet<IpAddr>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -35,6 +37,13 @@ impl MemoryStore {
         let kept = self.runs.get(run)?;
         let lease = Lease { run: run.clone(), epoch: kept.epoch };
         Some(Saved { lease, snapshot: kept.snapshot.clone(), journal: kept.journal.clone() })
+    }
+
+    fn find(&self, wanted: &Wanted) -> Option<RunId> {
+        match wanted {
+            Wanted::Named(name) => self.playing.get(name).cloned(),
+            Wanted::Run(run) => Some(run.clone()),
+        }
     }
 
     fn commit_one(&mut self, Commit { lease, change, card }: &Commit) -> Result<(), StoreError> {
@@ -78,11 +87,7 @@ impl MemoryStore {
 
 impl Store for MemoryStore {
     fn claim(&mut self, wanted: &Wanted) -> Result<Option<Saved>, StoreError> {
-        let run = match wanted {
-            Wanted::Named(name) => self.playing.get(name).cloned(),
-            Wanted::Run(run) => Some(run.clone()),
-        };
-        Ok(run.and_then(|run| {
+        Ok(self.find(wanted).and_then(|run| {
             self.runs.get_mut(&run)?.epoch += 1;
             self.peek(&run)
         }))
@@ -131,7 +136,27 @@ impl Store for MemoryStore {
         self.keepsakes.insert(guest.to_owned(), keepsake.to_owned());
         Ok(())
     }
+
+    fn delete(&mut self, wanted: &Wanted) -> Result<Option<String>, StoreError> {
+        Ok(self.find(wanted).and_then(|run| {
+            self.playing.retain(|_, playing| *playing != run);
+            self.cards.retain(|card| card.face.run != *run.0);
+            Some(self.runs.remove(&run)?.name.to_string())
+        }))
+    }
+
+    fn set_ban(&mut self, address: IpAddr, banned: bool) -> Result<bool, StoreError> {
+        Ok(if banned { self.bans.insert(address) } else { self.bans.remove(&address) })
+    }
+
+    fn is_banned(&mut self, address: IpAddr) -> Result<bool, StoreError> {
+        Ok(self.bans.contains(&address))
+    }
+
+    fn bans(&mut self) -> Result<Vec<IpAddr>, StoreError> {
+        Ok(self.bans.iter().copied().collect())
+    }
 }
 
 #[cfg(test)]
-super::conformance::suite!(|| (MemoryStore::default(), ()));
+super::conformance::suite!(|| Some((MemoryStore::default(), ())));

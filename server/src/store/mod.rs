@@ -4,13 +4,17 @@ mod cards;
 #[cfg(test)]
 mod conformance;
 mod memory;
+mod postgres;
 mod sqlite;
 
 use std::fmt;
+use std::net::IpAddr;
 use std::sync::Arc;
 
 pub use cards::{Audience, Card, Shelf};
 pub use memory::MemoryStore;
+pub(crate) use postgres::Membership;
+pub use postgres::{Database, PostgresStore, Progress};
 use protocol::{RunCard, Status};
 pub use sqlite::{Durability, OpenStoreError, SqliteStore};
 
@@ -39,6 +43,29 @@ pub trait Store: Send {
     fn keepsake(&mut self, guest: &str) -> Result<Option<String>, StoreError>;
 
     fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError>;
+
+    /// Deletes a run with its replay and its score, whoever has it. Returns its game's name.
+    fn delete(&mut self, wanted: &Wanted) -> Result<Option<String>, StoreError>;
+
+    /// Returns whether that was a change.
+    fn set_ban(&mut self, address: IpAddr, banned: bool) -> Result<bool, StoreError>;
+
+    fn is_banned(&mut self, address: IpAddr) -> Result<bool, StoreError>;
+
+    fn bans(&mut self) -> Result<Vec<IpAddr>, StoreError>;
+
+    /// The other node that has the game of this name, in a store that several machines share.
+    fn other_owner(&mut self, _name: &str) -> Result<Option<Peer>, StoreError> {
+        Ok(None)
+    }
+}
+
+/// A node of a cluster, from its start to its end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Peer {
+    pub id: String,
+    /// Of its socket, for other nodes.
+    pub url: String,
 }
 
 /// The permanent id of a run.
@@ -56,6 +83,16 @@ pub enum Wanted {
     /// The run of this name that has not ended.
     Named(Arc<str>),
     Run(RunId),
+}
+
+impl Wanted {
+    /// A name and an id, of which one is given.
+    fn keys(&self) -> (Option<&str>, Option<&str>) {
+        match self {
+            Self::Named(name) => (Some(name), None),
+            Self::Run(run) => (None, Some(&run.0)),
+        }
+    }
 }
 
 /// The right to write to one run. A run is made with epoch 0.
@@ -102,6 +139,17 @@ pub struct Fold {
     pub status: Status,
 }
 
+impl Fold {
+    /// As the tables have it.
+    fn status_name(&self) -> &'static str {
+        match self.status {
+            Status::Playing => "playing",
+            Status::Victory => "victory",
+            _ => "defeat",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum StoreError {
     #[error("the disk is full")]
@@ -110,6 +158,9 @@ pub enum StoreError {
     Taken,
     #[error("its data is damaged ({0})")]
     Damaged(String),
+    /// Nothing was sent to the store.
+    #[error("{0}")]
+    OutOfReach(String),
     /// After this one, a commit may or may not have landed.
     #[error("{0}")]
     Failed(String),

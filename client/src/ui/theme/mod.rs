@@ -6,7 +6,7 @@ mod palettes;
 pub(crate) mod shade;
 mod signs;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use protocol::text;
 use ratatui::buffer::{Buffer, Cell};
@@ -47,6 +47,23 @@ pub(crate) enum Palette {
     #[default]
     Standard,
     ColorBlind,
+}
+
+/// Pairs of colours that a theme has converted already. One frame has mostly those of the last.
+#[derive(Default)]
+pub(crate) struct Converted {
+    theme: Option<Theme>,
+    pairs: HashMap<(Shade, Shade), (Color, Color)>,
+}
+
+impl Converted {
+    const MOST: usize = 6000;
+
+    fn keep_for(&mut self, theme: Theme) {
+        if self.theme.replace(theme) != Some(theme) || self.pairs.len() > Self::MOST {
+            self.pairs.clear();
+        }
+    }
 }
 
 /// What a player has set. The rest is detected.
@@ -110,15 +127,16 @@ impl Theme {
         self.colors != Colors::None
     }
 
-    pub(crate) fn finish(self, buffer: &mut Buffer) {
+    pub(crate) fn finish(self, buffer: &mut Buffer, converted: &mut Converted) {
         let mut background = NIGHT;
-        // A frame has thousands of cells, and far fewer pairs of colours.
-        let mut converted = BTreeMap::new();
+        let as_drawn = Self { ascii: false, ..self } == Self::RICHEST;
+        converted.keep_for(self);
+        let mut last = None;
         for cell in &mut buffer.content {
             // The last guard: whatever a server sent, no control character reaches the terminal.
             let symbol = cell.symbol();
             let usual = matches!(symbol.as_bytes(), [b' '..=b'~']);
-            if !usual && (self.ascii || text::printable(symbol) != symbol) {
+            if !usual && (self.ascii || !text::is_printable(symbol)) {
                 cell.set_char(signs::plain(symbol));
             }
             // The second half of a wide character has no colours, and shows once the first is replaced.
@@ -126,11 +144,20 @@ impl Theme {
                 cell.set_fg(TEXT).set_bg(background);
             }
             background = cell.bg;
-            let (Some(fore), Some(back)) = (shade::of(cell.fg), shade::of(cell.bg)) else { continue };
+            let (Some(fore), Some(back), false) = (shade::of(cell.fg), shade::of(cell.bg), as_drawn) else {
+                continue;
+            };
             if !self.has_color() {
                 emphasise(cell, fore, back);
             }
-            (cell.fg, cell.bg) = *converted.entry((fore, back)).or_insert_with(|| self.convert(fore, back));
+            last.take_if(|(pair, _)| *pair != (fore, back));
+            let look_up = || {
+                (
+                    (fore, back),
+                    *converted.pairs.entry((fore, back)).or_insert_with(|| self.convert(fore, back)),
+                )
+            };
+            (cell.fg, cell.bg) = last.get_or_insert_with(look_up).1;
         }
     }
 
@@ -140,9 +167,6 @@ impl Theme {
         // What was drawn faint may stay so, but nothing gets much harder to see than it was drawn.
         let wanted = (1.0 + (contrast(fore, back) - 1.0) * 0.9).min(READABLE);
         match self.colors {
-            Colors::True if (self.palette, self.ground) == (Palette::Standard, Ground::Dark) => {
-                (rgb(fore), rgb(back))
-            }
             Colors::True => (rgb(set_off(adapt(fore), adapt(back), wanted, |shade| shade)), rgb(adapt(back))),
             Colors::Indexed => {
                 let (ground, back) = few::indexed(adapt(back));

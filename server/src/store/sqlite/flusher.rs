@@ -1,14 +1,20 @@
 //! Without a sync on each commit, SQLite syncs its log only at a checkpoint, which a quiet game may
 //! not reach for hours. This thread syncs it soon after every write, and keeps no commit waiting.
+//! It also does the bulk of each checkpoint, which would hold every game up for two more syncs.
 
-use std::fs::OpenOptions;
+use std::fs::{self, OpenOptions};
 use std::path::Path;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use rusqlite::{Connection, OpenFlags};
 
 /// Half of the promised second; the other half is for the disk.
 const GATHER: Duration = Duration::from_millis(500);
+
+/// The size of the log from which it is worth moving into the main file.
+const LONG_LOG: u64 = 4 * 1024 * 1024;
 
 pub(super) struct Flusher {
     written: SyncSender<()>,
@@ -16,11 +22,12 @@ pub(super) struct Flusher {
 
 impl Flusher {
     pub(super) fn start(database: &Path) -> Self {
-        let mut log = database.as_os_str().to_owned();
+        let (mut log, database) = (database.as_os_str().to_owned(), database.to_owned());
         log.push("-wal");
         let (written, writes) = mpsc::sync_channel(1);
         thread::spawn(move || {
             for () in writes {
+                let began = Instant::now();
                 // SQLite holds no lock on the log, so closing this descriptor takes none away.
                 match OpenOptions::new().append(true).open(&log).and_then(|file| file.sync_data()) {
                     Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
@@ -28,7 +35,12 @@ impl Flusher {
                     }
                     _ => {}
                 }
-                thread::sleep(GATHER);
+                if fs::metadata(&log).is_ok_and(|log| log.len() > LONG_LOG) {
+                    // If it fails, the store's own checkpoint does the work later.
+                    let db = Connection::open_with_flags(&database, OpenFlags::SQLITE_OPEN_READ_WRITE);
+                    db.and_then(|db| db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")).ok();
+                }
+                thread::sleep(GATHER.saturating_sub(began.elapsed()));
             }
         });
         Self { written }

@@ -2,6 +2,7 @@
 
 mod cards;
 mod flusher;
+pub(super) mod journal;
 mod owners;
 mod schema;
 #[cfg(test)]
@@ -9,14 +10,15 @@ mod tests;
 mod upkeep;
 
 use std::io;
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
 use flusher::Flusher;
 use owners::Owner;
-use protocol::{RunCard, Status};
+use protocol::RunCard;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior, params};
 
-use super::{Audience, Change, Commit, Fold, Lease, Row, RunId, Saved, Shelf, Store, StoreError, Wanted};
+use super::{Audience, Change, Commit, Fold, Lease, RunId, Saved, Shelf, Store, StoreError, Wanted};
 
 const FILE: &str = "games.sqlite";
 
@@ -111,8 +113,12 @@ impl Store for SqliteStore {
     }
 
     fn release(&mut self, lease: &Lease) -> Result<(), StoreError> {
-        let release = "UPDATE runs SET owner = NULL WHERE id = ? AND epoch = ?";
-        self.write(|db, _| Ok(db.execute(release, params![&*lease.run.0, lease.epoch]).map(drop)?))
+        let release = "UPDATE runs SET owner = NULL WHERE id = ? AND epoch = ? RETURNING key";
+        self.write(|db, _| {
+            let key =
+                db.query_row(release, params![&*lease.run.0, lease.epoch], |row| row.get(0)).optional()?;
+            Ok(key.map_or(Ok(()), |key| journal::close(db, key))?)
+        })
     }
 
     fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError> {
@@ -145,14 +151,40 @@ impl Store for SqliteStore {
             Ok(db.execute("REPLACE INTO guests VALUES (?, ?)", [guest, keepsake]).map(drop)?)
         })
     }
+
+    fn delete(&mut self, wanted: &Wanted) -> Result<Option<String>, StoreError> {
+        self.write(|db, _| {
+            let query = "SELECT key, name FROM runs WHERE name = ? AND status = 'playing' OR id = ?";
+            let found = db.query_row(query, wanted.keys(), |row| <(i64, String)>::try_from(row));
+            let Some((key, name)) = found.optional()? else { return Ok(None) };
+            db.execute("DELETE FROM cards WHERE run = ?", [upkeep::delete_run(db, key)?])?;
+            Ok(Some(name))
+        })
+    }
+
+    fn set_ban(&mut self, address: IpAddr, banned: bool) -> Result<bool, StoreError> {
+        let change = if banned {
+            "INSERT OR IGNORE INTO bans VALUES (?)"
+        } else {
+            "DELETE FROM bans WHERE address = ?"
+        };
+        self.write(|db, _| Ok(db.execute(change, [address.to_string()])? > 0))
+    }
+
+    fn is_banned(&mut self, address: IpAddr) -> Result<bool, StoreError> {
+        Ok(self.db.prepare_cached("SELECT 1 FROM bans WHERE address = ?")?.exists([address.to_string()])?)
+    }
+
+    fn bans(&mut self) -> Result<Vec<IpAddr>, StoreError> {
+        let mut query = self.db.prepare("SELECT address FROM bans")?;
+        let texts: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        Ok(texts.iter().filter_map(|text| text.parse().ok()).collect())
+    }
 }
 
 fn load(db: &Connection, key: i64, lease: Lease) -> Result<Saved, StoreError> {
     let snapshot = db.query_row("SELECT blob FROM snapshots WHERE run = ?", [key], |row| row.get(0))?;
-    let mut query =
-        db.prepare_cached("SELECT position, blob FROM journal WHERE run = ? ORDER BY position")?;
-    let rows = query.query_map([key], |row| Ok(Row { position: row.get(0)?, blob: row.get(1)? }))?;
-    Ok(Saved { lease, snapshot, journal: rows.collect::<Result<_, _>>()? })
+    Ok(Saved { lease, snapshot, journal: journal::open(db, key)? })
 }
 
 /// The outer error ends the whole transaction. The inner one is this commit's alone, and wrote nothing.
@@ -164,20 +196,15 @@ fn apply(db: &Connection, owner: &Owner, commit: &Commit) -> Result<Result<(), S
             return Ok(Err(StoreError::Taken));
         }
     }
-    let mut held = db.prepare_cached("SELECT key FROM runs WHERE id = ? AND epoch = ?")?;
+    let mut held =
+        db.prepare_cached("SELECT key FROM runs WHERE id = ? AND epoch = ? AND owner IS NOT NULL")?;
     let Some(key) =
         held.query_row(params![&*lease.run.0, lease.epoch], |row| row.get::<_, i64>(0)).optional()?
     else {
         return Ok(Err(StoreError::Taken));
     };
     match change {
-        Change::Append(rows) => {
-            let mut append =
-                db.prepare_cached("INSERT INTO journal (run, position, blob) VALUES (?, ?, ?)")?;
-            for row in rows {
-                append.execute(params![key, row.position, row.blob])?;
-            }
-        }
+        Change::Append(rows) => journal::append(db, key, rows)?,
         Change::Create { first, .. } | Change::Fold(first) => fold(db, key, first)?,
     }
     card.iter().try_for_each(|card| cards::write(db, card))?;
@@ -185,16 +212,11 @@ fn apply(db: &Connection, owner: &Owner, commit: &Commit) -> Result<Result<(), S
 }
 
 fn fold(db: &Connection, key: i64, fold: &Fold) -> rusqlite::Result<()> {
-    let status = match fold.status {
-        Status::Playing => "playing",
-        Status::Victory => "victory",
-        _ => "defeat",
-    };
     db.prepare_cached("UPDATE runs SET status = ?, played_at = unixepoch() WHERE key = ?")?
-        .execute(params![status, key])?;
+        .execute(params![fold.status_name(), key])?;
     db.prepare_cached("REPLACE INTO snapshots (run, blob) VALUES (?, ?)")?
         .execute(params![key, fold.snapshot])?;
-    db.prepare_cached("DELETE FROM journal WHERE run = ?")?.execute([key])?;
+    journal::empty(db, key)?;
     db.prepare_cached("INSERT INTO replays (run, chunk) VALUES (?, ?)")?
         .execute(params![key, fold.replay_chunk])?;
     Ok(())

@@ -57,16 +57,26 @@ pub(super) const MIGRATIONS: &[&str] = &[
     ALTER TABLE daily RENAME TO server;
     CREATE TABLE guests (id TEXT PRIMARY KEY, keepsake TEXT NOT NULL);
 ",
+    "
+    CREATE TABLE bans (address TEXT PRIMARY KEY);
+    CREATE TABLE recent (number INTEGER PRIMARY KEY, run INTEGER NOT NULL, position INTEGER NOT NULL, blob BLOB NOT NULL);
+    CREATE TABLE marks (run INTEGER PRIMARY KEY, since INTEGER NOT NULL);
+",
 ];
 
 pub(super) fn open(path: &Path, durability: Durability) -> Result<Connection, OpenStoreError> {
     let failed = |error| OpenStoreError::Sqlite(path.to_owned(), error);
     let mut db = Connection::open(path).map_err(failed)?;
     db.busy_timeout(BUSY_WAIT).map_err(failed)?;
+    db.set_prepared_statement_cache_capacity(32);
     let version = checked_version(&db, path)?;
-    let synchronous = if durability == Durability::EveryCommit { "FULL" } else { "NORMAL" };
-    let settings =
-        format!("PRAGMA journal_mode = WAL; PRAGMA synchronous = {synchronous}; PRAGMA fullfsync = ON;");
+    // Where there is a flusher, a checkpoint here finds little left to do, and only starts the log afresh.
+    let (synchronous, pages) =
+        if durability == Durability::EveryCommit { ("FULL", 1000) } else { ("NORMAL", 8000) };
+    let settings = format!(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = {synchronous}; PRAGMA fullfsync = ON;
+         PRAGMA wal_autocheckpoint = {pages};"
+    );
     db.execute_batch(&settings).and_then(|()| migrate(&mut db, version, MIGRATIONS)).map_err(failed)?;
     Ok(db)
 }

@@ -15,7 +15,7 @@ fn empty() -> (SqliteStore, TempDir) {
     (open(&folder), folder)
 }
 
-suite!(empty);
+suite!(|| Some(empty()));
 
 #[test]
 fn two_processes_share_a_folder_and_never_a_game() {
@@ -105,13 +105,19 @@ fn pruning_spares_an_old_game_that_was_played_just_before_a_crash() {
 }
 
 #[test]
-fn a_stray_row_in_one_journal_fails_no_other_game_of_the_batch() {
+fn a_journal_is_whole_after_other_games_have_pushed_it_out_of_the_recent_rows() {
     let (mut store, _folder) = empty();
-    land(&mut store, create("a", "crypt"));
-    land(&mut store, create("b", "cellar"));
-    land(&mut store, append(lease("a", 0), &[1]));
-    let results = store.commit(&[append(lease("a", 0), &[1]), append(lease("b", 0), &[1])]);
-    assert!(matches!(results[..], [Err(StoreError::Damaged(_)), Ok(())]), "{results:?}");
+    store.commit(&[create("slow", "slow"), create("busy", "busy"), append(lease("slow", 0), &[1, 2])]);
+    let many: Vec<u64> = (1..=journal::RECENT as u64 + 1000).collect();
+    store.commit(&[append(lease("busy", 0), &many), append(lease("slow", 0), &[3])]);
+    store.release(&lease("slow", 0)).unwrap();
+    assert_eq!(store.commit(&[append(lease("slow", 0), &[4])]), [Err(StoreError::Taken)]);
+    let mut positions = |name| {
+        Vec::from_iter(store.claim(&named(name)).unwrap().unwrap().journal.iter().map(|row| row.position))
+    };
+    assert!(positions("slow") == [1, 2, 3] && positions("busy") == many);
+    let recent: i64 = store.db.query_row("SELECT count(*) FROM recent", [], |row| row.get(0)).unwrap();
+    assert!(recent < journal::RECENT + 500);
 }
 
 #[test]

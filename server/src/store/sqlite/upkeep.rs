@@ -35,6 +35,25 @@ impl SqliteStore {
         file.sync_all().map(|()| runs).map_err(io_error)
     }
 
+    /// For reading it whole, in one transaction. It is refused while another process has a game open.
+    pub(in crate::store) fn read_at_rest<T>(
+        &mut self,
+        work: impl FnOnce(&Connection) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        self.write(|db, owner| {
+            let mut query = db.prepare("SELECT DISTINCT owner FROM runs WHERE owner IS NOT NULL")?;
+            let holders: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            if holders.iter().any(|holder| owner.is_another_and_alive(holder)) {
+                return Err(StoreError::Failed("a server is playing its games; stop that first".into()));
+            }
+            work(db)
+        })
+    }
+
+    pub fn exists(folder: &Path) -> bool {
+        folder.join(FILE).exists()
+    }
+
     /// Deletes the runs, ended or not, that no process has open and no one has played for so long.
     /// Their scores stay.
     pub fn prune(&mut self, unplayed_for: Duration) -> Result<usize, StoreError> {
@@ -47,14 +66,17 @@ impl SqliteStore {
                 !holder.as_ref().is_some_and(|holder| owner.is_another_and_alive(holder))
             });
             for (key, _) in &old {
-                for table in ["snapshots", "journal", "replays"] {
-                    db.execute(&format!("DELETE FROM {table} WHERE run = ?"), [key])?;
-                }
-                let run: String =
-                    db.query_row("DELETE FROM runs WHERE key = ? RETURNING id", [key], |row| row.get(0))?;
-                cards::prune(db, &run)?;
+                cards::prune(db, &delete_run(db, *key)?)?;
             }
             Ok(old.len())
         })
     }
+}
+
+/// All but its card. Returns its id.
+pub(super) fn delete_run(db: &Connection, key: i64) -> rusqlite::Result<String> {
+    for table in ["snapshots", "journal", "marks", "replays"] {
+        db.execute(&format!("DELETE FROM {table} WHERE run = ?"), [key])?;
+    }
+    db.query_row("DELETE FROM runs WHERE key = ? RETURNING id", [key], |row| row.get(0))
 }

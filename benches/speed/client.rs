@@ -1,0 +1,40 @@
+//! The real client in a pseudo-terminal of 80 by 24, in true colour, pacing the hall.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::pty::Pty;
+use crate::subject::{HALL, Subject};
+use crate::{figure, median, quantile};
+
+const STEPS: usize = 200;
+/// The pace of a key that is held down.
+const REPEAT: Duration = Duration::from_millis(33);
+
+pub(crate) fn run() {
+    let home = tempfile::tempdir().unwrap();
+    let start_ms =
+        (0..5).map(|_| milliseconds(|| _ = Pty::run_in_colour(home.path(), &[]).sees("Play alone")));
+    figure("start to title", median(start_ms), "ms");
+
+    let subject = Subject::game(Some(HALL), &[]);
+    let mut client = Pty::run_in_colour(home.path(), &["join", &subject.address, "--name", "Ada"]);
+    let written = client.sees("move, attack").written();
+    let step = |key: char| {
+        thread::sleep(REPEAT);
+        let before = client.text();
+        milliseconds(|| {
+            _ = client.keys(&key.to_string()).until("the step", |text| text != before && text.contains('@'))
+        })
+    };
+    let delays: Vec<f64> = "llllllllhhhhhhhh".chars().cycle().take(STEPS).map(step).collect();
+    figure("key to screen, median", median(delays.clone()), "ms");
+    figure("key to screen, p99", quantile(delays, 0.99), "ms");
+    figure("written to the terminal per step", (client.written() - written) as f64 / STEPS as f64, "B");
+}
+
+fn milliseconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64() * 1000.0
+}

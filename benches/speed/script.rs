@@ -1,0 +1,90 @@
+//! What a party does, written down beforehand, so that the load need not wait for answers.
+
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
+
+use engine::{Content, Game, Input, Lookout, Setup};
+use protocol::{Act, Action, ClientMessage, Dir, Hello, Kind, Status};
+use tactics::{Bot, Style};
+
+pub(crate) const CLASSES: [&str; 4] = ["warden", "ranger", "kindler", "tidecaller"];
+pub(crate) static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
+/// Passes in which no bot acts, before a recording is ended.
+const LONGEST_LULL: u32 = 8;
+
+pub(crate) struct Script {
+    pub hello: Hello,
+    /// Who sends which frame, in order.
+    pub acts: Vec<(usize, String)>,
+}
+
+impl Script {
+    pub(crate) fn relay(length: usize) -> Rc<Self> {
+        let acts = (0..length).map(|nth| (nth % 4, format!(r#"{{"seq":{nth},"dx":1,"dy":0}}"#)));
+        Rc::new(Self { hello: Hello::default(), acts: acts.collect() })
+    }
+
+    /// Each hero takes four steps east, and four back.
+    pub(crate) fn pacing(length: usize) -> Rc<Self> {
+        let act =
+            |nth: usize| (nth % 4, frame(nth, Action::step(if nth % 32 < 16 { Dir::E } else { Dir::W })));
+        Rc::new(Self { hello: Hello::new("", ""), acts: (0..length).map(act).collect() })
+    }
+
+    /// Bots' runs of this length, which start on each of the twelve floors in turn.
+    pub(crate) fn dungeon(count: usize, length: usize) -> Vec<Rc<Self>> {
+        let runs = (0..).map(|seed| Recording::new(seed, Some(1 + seed % 12), length));
+        let script = |Recording { hello, orders, .. }| {
+            let acts =
+                orders.into_iter().enumerate().map(|(nth, (seat, order))| (seat, frame(nth, order.action)));
+            Rc::new(Self { hello, acts: acts.collect() })
+        };
+        runs.filter(|run| run.orders.len() == length).take(count).map(script).collect()
+    }
+}
+
+pub(crate) fn frame(nth: usize, action: Action) -> String {
+    ClientMessage::Act(Act::new(nth as u64 + 1, action)).encode()
+}
+
+/// Four careful bots' play.
+pub(crate) struct Recording {
+    hello: Hello,
+    pub start: Game,
+    pub orders: Vec<(usize, engine::Order)>,
+}
+
+impl Recording {
+    pub(crate) fn new(seed: u32, start_depth: Option<u32>, longest: usize) -> Self {
+        let mut hello = Hello::new("", "");
+        (hello.seed, hello.start_depth) = (Some(seed.to_string()), start_depth);
+        let mut game =
+            Game::new(CONTENT.clone(), &Setup { seed: seed.to_string(), start_depth, ..Setup::default() });
+        for (seat, class) in CLASSES.into_iter().enumerate() {
+            game.step(&Input::Join { name: format!("p{seat}").into(), class: Some(Kind::from(class)) })
+                .unwrap();
+        }
+        let (start, mut lookout, mut orders, mut lull) = (game.clone(), Lookout::new(&game), Vec::new(), 0);
+        let mut bots: Vec<_> =
+            lookout.view().heroes().map(|it| (it.id, Bot::new(it.id, Style::Careful))).collect();
+        while orders.len() < longest && lull < LONGEST_LULL && lookout.view().status == Status::Playing {
+            lull += 1;
+            for (seat, (hero, bot)) in bots.iter_mut().enumerate() {
+                if lull > LONGEST_LULL / 2 {
+                    bot.nudge();
+                }
+                let Some(action) = bot.choose(lookout.view()) else { continue };
+                let order = game.order(*hero, orders.len() as u64 + 1, None, action);
+                if game.step(&Input::Act(order.clone())).is_err() {
+                    bot.refused();
+                    continue;
+                }
+                lookout.follow(&game);
+                orders.push((seat, order));
+                lull = 0;
+            }
+        }
+        orders.truncate(longest);
+        Self { hello, start, orders }
+    }
+}

@@ -1,0 +1,195 @@
+//! An operator's orders. The node that takes one changes the store, and has every node see to its own games.
+
+use std::net::IpAddr;
+use std::time::{Duration, Instant};
+
+use axum::http::header::AUTHORIZATION;
+use axum::http::{HeaderMap, HeaderValue};
+use futures_util::future::join_all;
+use futures_util::{SinkExt, StreamExt};
+use protocol::{ErrorCode, Failure, limits, text};
+use serde::{Deserialize, Serialize};
+use tokio::time::timeout;
+use tokio_tungstenite::tungstenite::Message;
+
+use crate::cluster;
+use crate::desk::Desk;
+use crate::gate::Source;
+use crate::service::Shared;
+use crate::store::{RunId, Wanted};
+
+const REPORT_WAIT: Duration = Duration::from_secs(30);
+const NODE_REPORT_WAIT: Duration = Duration::from_secs(12);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    List,
+    Announce(String),
+    Remove {
+        game: String,
+        player: String,
+    },
+    Ban(IpAddr),
+    Unban(IpAddr),
+    /// A game's name, or a run's id.
+    Delete(String),
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    pub games: Vec<GameInPlay>,
+    pub bans: Vec<IpAddr>,
+    /// How many games, heroes or connections the order reached.
+    pub reached: usize,
+    pub troubles: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct GameInPlay {
+    pub game: String,
+    pub run: String,
+    pub depth: u32,
+    pub node: Option<String>,
+    pub people: Vec<Person>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Person {
+    pub name: String,
+    /// `playing`, `offline`, `companion` or `watching`.
+    pub part: String,
+    pub address: Option<IpAddr>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reach {
+    Everywhere,
+    ThisNode,
+}
+
+impl Report {
+    pub(crate) fn of_trouble(trouble: impl Into<String>) -> Self {
+        Self { troubles: vec![trouble.into()], ..Self::default() }
+    }
+
+    fn and(mut self, other: Self) -> Self {
+        self.games.extend(other.games);
+        self.troubles.extend(other.troubles);
+        self.reached += other.reached;
+        self
+    }
+}
+
+/// Gives an order to the server whose socket is at `url`. The error is a sentence.
+pub async fn give(url: &str, token: &str, order: &Order) -> Result<Report, String> {
+    let token = HeaderValue::from_bytes(format!("Bearer {token}").as_bytes());
+    let token = token.map_err(|_| "The admin token has control characters in it.")?;
+    exchange(url, HeaderMap::from_iter([(AUTHORIZATION, token)]), order, REPORT_WAIT).await
+}
+
+async fn exchange(url: &str, headers: HeaderMap, order: &Order, wait: Duration) -> Result<Report, String> {
+    let mut socket = cluster::dial(&format!("{}/admin", url.trim_end_matches("/ws")), headers).await?;
+    let answer = async {
+        socket.send(Message::text(serde_json::to_string(order).ok()?)).await.ok()?;
+        serde_json::from_str(socket.next().await?.ok()?.to_text().ok()?).ok()
+    };
+    let report = timeout(wait, answer).await.ok().flatten();
+    report.ok_or_else(|| format!("{url} took the order, and did not say what came of it."))
+}
+
+pub(crate) fn banned() -> Failure {
+    Failure::new(ErrorCode::Removed, "Your address is banned from this server.")
+}
+
+impl Shared {
+    pub(crate) async fn obey(&self, mut order: Order, reach: Reach) -> Report {
+        if reach == Reach::ThisNode {
+            return self.see_to_own_games(order).await;
+        }
+        let report = match self.see_to_the_store(&mut order).await {
+            Ok(report) => report,
+            Err(failure) => return Report::of_trouble(failure.message),
+        };
+        let peers = self.node.iter().flat_map(|node| node.peers().into_iter().map(move |peer| (node, peer)));
+        let mut asked = Vec::new();
+        for (node, peer) in peers.collect::<Vec<_>>() {
+            let order = &order;
+            asked.push(async move {
+                let report =
+                    exchange(&peer.url, node.credentials(Source::Local), order, NODE_REPORT_WAIT).await;
+                report.unwrap_or_else(Report::of_trouble)
+            });
+        }
+        let (own, theirs) = tokio::join!(self.see_to_own_games(order.clone()), join_all(asked));
+        theirs.into_iter().fold(report.and(own), Report::and)
+    }
+
+    async fn see_to_the_store(&self, order: &mut Order) -> Result<Report, Failure> {
+        let (mut report, banned) = (Report::default(), matches!(order, Order::Ban(_)));
+        let bad = |why: String| Failure::new(ErrorCode::BadMessage, why);
+        match order {
+            Order::List => report.bans = self.look_up(|store| store.bans()).await?,
+            Order::Announce(words) => {
+                *words = text::printable(words);
+                if words.trim().is_empty() || words.chars().count() > limits::CHAT_CHARS {
+                    return Err(bad(format!(
+                        "An announcement has from 1 to {} characters.",
+                        limits::CHAT_CHARS
+                    )));
+                }
+            }
+            Order::Remove { .. } => {}
+            Order::Ban(address) | Order::Unban(address) => {
+                let address = Source::from(*address).address().unwrap_or(*address);
+                if !self.look_up(move |store| store.set_ban(address, banned)).await? && !banned {
+                    return Err(bad(format!("{address} is not banned.")));
+                }
+            }
+            Order::Delete(game) => {
+                let wanted = [Wanted::Named(game.as_str().into()), Wanted::Run(RunId(game.as_str().into()))];
+                let deleted = self.look_up(move |store| {
+                    wanted.iter().find_map(|wanted| store.delete(wanted).transpose()).transpose()
+                });
+                let deleted = deleted.await?;
+                *game = deleted
+                    .ok_or_else(|| bad(format!("No game goes by {game:?}, and no run has that id.")))?;
+            }
+        }
+        Ok(report)
+    }
+
+    async fn see_to_own_games(&self, order: Order) -> Report {
+        let only = match &order {
+            Order::Remove { game, .. } | Order::Delete(game) => Some(game.clone()),
+            _ => None,
+        };
+        let node = self.node.as_ref().map(|node| node.url().to_owned());
+        let errand = move |desk: &mut Desk| carry_out(&order, desk, node.clone());
+        self.lobby.call_on(only.as_deref(), errand).await.into_iter().fold(Report::default(), Report::and)
+    }
+}
+
+fn carry_out(order: &Order, desk: &mut Desk, node: Option<String>) -> Report {
+    let mut report = Report { reached: 1, ..Report::default() };
+    match order {
+        Order::List => report.games.extend(describe(desk, node)),
+        Order::Announce(words) => desk.host.announce(words),
+        Order::Remove { player, .. } => report.reached = desk.host.remove(player, Instant::now()).into(),
+        Order::Ban(address) => report.reached = desk.expel((*address).into(), &banned()),
+        Order::Unban(_) => {}
+        Order::Delete(_) => desk.doubt("the game was deleted"),
+    }
+    report
+}
+
+fn describe(desk: &Desk, node: Option<String>) -> Option<GameInPlay> {
+    let (run, depth, attendees) = desk.host.attendance()?;
+    let people = attendees.into_iter().map(|attendee| Person {
+        address: attendee.link.and_then(|link| desk.source_of(link)?.address()),
+        name: attendee.name,
+        part: attendee.part.into(),
+    });
+    Some(GameInPlay { game: desk.name.to_string(), run, depth, node, people: people.collect() })
+}

@@ -1,0 +1,54 @@
+//! Renews a node's lease, and deals with losing it.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use futures_util::future::join_all;
+use tokio::runtime::Handle;
+
+use super::{Node, dial, moving};
+use crate::gate::Source;
+use crate::service::Shared;
+use crate::store::{Membership, Peer};
+
+const RENEW_EVERY: Duration = Duration::from_secs(1);
+
+/// On a thread and a connection of its own, so that no queue of commits can cost a node its games.
+pub(crate) fn keep_the_lease(server: &Arc<Shared>) {
+    let Some(node) = server.node.clone() else { return };
+    let (server, runtime) = (Arc::downgrade(server), Handle::current());
+    thread::spawn(move || {
+        let Node(state) = &node;
+        let (mut line, mut renewed_at, mut last_peers) =
+            (state.membership.line(), Instant::now(), node.peers());
+        while let Some(server) = server.upgrade() {
+            // Others may have played its games meanwhile. Visitors are let in again only after this.
+            let lapsed = || {
+                tracing::warn!("this node's lease has lapsed, so its games are loaded again");
+                server.lobby.doubt_all("this server lost touch with its database");
+            };
+            let renewal = state.membership.renew(&mut line, lapsed);
+            match &renewal {
+                Ok(peers) => (renewed_at, last_peers) = (Instant::now(), peers.clone()),
+                Err(error) if node.holds_its_lease() => {
+                    tracing::warn!(%error, "this node's lease cannot be renewed")
+                }
+                Err(_) => {}
+            }
+            state.peers.send_replace(renewal.ok());
+            if renewed_at.elapsed() > Membership::LEASE && server.lobby.games() > 0 {
+                runtime.spawn(send_players_on(server, node.clone(), last_peers.clone()));
+            }
+            thread::sleep(RENEW_EVERY);
+        }
+    });
+}
+
+/// Only if another node still has the database. Otherwise they may as well wait here.
+async fn send_players_on(server: Arc<Shared>, node: Node, peers: Vec<Peer>) {
+    let knocks = peers.iter().map(|peer| dial(&peer.url, node.credentials(Source::Local)));
+    if join_all(knocks).await.iter().any(Result::is_ok) && !node.holds_its_lease() {
+        server.lobby.call_on(None, |desk| desk.host.give_up(&moving(), Instant::now())).await;
+    }
+}

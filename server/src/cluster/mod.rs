@@ -1,0 +1,90 @@
+//! Several servers on one database. Each game is on one node, and the others relay to it.
+
+mod lease;
+mod relay;
+
+use std::sync::Arc;
+
+use axum::http::{HeaderMap, HeaderName, HeaderValue};
+pub(crate) use lease::keep_the_lease;
+use prometheus_client::metrics::counter::Counter;
+use protocol::{ErrorCode, Failure};
+pub(crate) use relay::{dial, relay_to};
+use tokio::sync::watch;
+
+use crate::gate::Source;
+use crate::secret::Fingerprint;
+use crate::store::{Membership, Peer};
+
+const SECRET: HeaderName = HeaderName::from_static("x-torchbound-node");
+const VISITOR: HeaderName = HeaderName::from_static("x-torchbound-visitor");
+
+/// This server, as one of several. Clones are handles to the same one.
+#[derive(Clone)]
+pub struct Node(Arc<State>);
+
+struct State {
+    membership: Membership,
+    secret: String,
+    failovers: Counter,
+    /// The other nodes that hold a lease. None while this one cannot renew its own.
+    peers: watch::Sender<Option<Vec<Peer>>>,
+}
+
+impl Node {
+    /// It holds its lease already.
+    pub(crate) fn new(
+        membership: Membership,
+        peers: Vec<Peer>,
+        store_secret: &str,
+        failovers: Counter,
+    ) -> Self {
+        let secret = Fingerprint::of(&format!("cluster {store_secret}")).to_hex();
+        Self(Arc::new(State { membership, secret, failovers, peers: watch::Sender::new(Some(peers)) }))
+    }
+
+    pub(crate) fn url(&self) -> &str {
+        &self.0.membership.own.url
+    }
+
+    pub(crate) fn failovers(&self) -> Counter {
+        self.0.failovers.clone()
+    }
+
+    pub(crate) fn holds_its_lease(&self) -> bool {
+        self.0.peers.borrow().is_some()
+    }
+
+    pub(crate) fn peers(&self) -> Vec<Peer> {
+        self.0.peers.borrow().clone().unwrap_or_default()
+    }
+
+    /// Returns once a later renewal finds that the peer has no lease.
+    async fn outlives(&self, peer: &Peer) {
+        let mut peers = self.0.peers.subscribe();
+        // The next one may have been read before the peer had joined.
+        peers.changed().await.ok();
+        while peers.changed().await.is_ok()
+            && peers.borrow().as_ref().is_none_or(|peers| peers.contains(peer))
+        {}
+    }
+
+    /// What shows another node that a request is from this one, and for whom.
+    pub(crate) fn credentials(&self, source: Source) -> HeaderMap {
+        let visitor = source.address().map(|address| (VISITOR, address.to_string()));
+        let all = [(SECRET, self.0.secret.clone())].into_iter().chain(visitor);
+        all.filter_map(|(name, value)| Some((name, HeaderValue::try_from(value).ok()?))).collect()
+    }
+
+    /// For whom a request is made, if another node has made it.
+    pub(crate) fn vouches_for(&self, headers: &HeaderMap) -> Option<Source> {
+        let text = |name| headers.get(name)?.to_str().ok();
+        let visitor = text(VISITOR).and_then(|address| address.parse().ok());
+        (Fingerprint::of(text(SECRET)?) == Fingerprint::of(&self.0.secret))
+            .then(|| visitor.map_or(Source::Local, Source::Network))
+    }
+}
+
+pub(crate) fn moving() -> Failure {
+    Failure::new(ErrorCode::Unavailable, "The game is moving from one server to another. Try again.")
+}

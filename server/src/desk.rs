@@ -1,0 +1,185 @@
+//! Runs one host on a task, and carries things between it and the world.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use protocol::{ClientMessage, Failure};
+use tokio::runtime::{Handle, RuntimeFlavor};
+use tokio::sync::{mpsc, oneshot};
+use tokio::task;
+
+use crate::gate::Source;
+use crate::host::{Host, LinkId, Mail, Outgoing, Output, Visitor};
+use crate::lobby::Listing;
+use crate::service::Shared;
+use crate::store::{Reply, Request};
+
+/// When a host with no deadline is woken.
+const SOME_DAY: Duration = Duration::from_secs(24 * 60 * 60);
+/// A game whose acts take this long on average is played on a thread of its own, so that it holds up no other.
+const HEAVY: Duration = Duration::from_millis(1);
+
+pub(crate) type Mailbox = mpsc::Sender<Post>;
+
+pub(crate) enum Post {
+    Arrival(LinkId, Box<Visitor>, Line),
+    Mail(Mail),
+    Errand(Box<dyn FnOnce(&mut Desk) + Send>),
+}
+
+/// The way back to a connection.
+pub(crate) struct Line {
+    pub queue: mpsc::Sender<Outgoing>,
+    pub source: Source,
+}
+
+pub(crate) struct Desk {
+    pub name: Arc<str>,
+    pub host: Host,
+    server: Arc<Shared>,
+    lines: BTreeMap<LinkId, Line>,
+    answer: Option<oneshot::Receiver<Reply>>,
+    /// When each act came that is not yet committed.
+    acts: Vec<Instant>,
+    acts_under_way: usize,
+    usual_effort: Duration,
+}
+
+pub(crate) async fn run(listing: Listing, mut mail: mpsc::Receiver<Post>) {
+    let (server, name, mut listing) = (listing.server.clone(), listing.name.clone(), Some(listing));
+    // A token of its own, so that hosts do not queue for one lock each time that they look at it.
+    let mut stopped = std::pin::pin!(server.stopping.child_token().cancelled_owned());
+    let mut alarm = std::pin::pin!(tokio::time::sleep(SOME_DAY));
+    let mut stopping = false;
+
+    // Without its first visitor, a host would find nothing to do and finish at once.
+    let first = tokio::select! {
+        first = mail.recv() => first,
+        () = &mut stopped => return,
+    };
+    let host = Host::new(name.clone(), server.rules.clone(), Instant::now());
+    let (lines, answer, acts, acts_under_way, usual_effort) = Default::default();
+    let mut desk = Desk { name, host, server, lines, answer, acts, acts_under_way, usual_effort };
+    first.into_iter().for_each(|post| desk.take(post));
+    loop {
+        desk.dispatch();
+        if desk.host.is_done() {
+            return;
+        }
+        listing.take_if(|_| desk.host.name_is_free());
+        // Most deadlines only ever move away, and an early wake is cheaper than a reset for each action.
+        if let Some(deadline) =
+            desk.host.deadline().filter(|&deadline| deadline < alarm.deadline().into_std())
+        {
+            alarm.as_mut().reset(deadline.into());
+        }
+        let wants_mail = desk.host.wants_mail();
+        tokio::select! {
+            biased;
+            Some(reply) = desk.store_reply() => desk.hear_from_store(reply),
+            () = &mut stopped, if !stopping => {
+                stopping = true;
+                desk.host.stop(Instant::now());
+            }
+            () = &mut alarm => {
+                alarm.as_mut().reset((Instant::now() + SOME_DAY).into());
+                desk.host.wake(Instant::now());
+            }
+            Some(post) = mail.recv(), if wants_mail => desk.take(post),
+        }
+    }
+}
+
+impl Desk {
+    pub(crate) fn source_of(&self, link: LinkId) -> Option<Source> {
+        self.lines.get(&link).map(|line| line.source)
+    }
+
+    /// Returns how many connections there were from this address.
+    pub(crate) fn expel(&mut self, source: Source, farewell: &Failure) -> usize {
+        let theirs = self.lines.iter().filter(|(_, line)| line.source == source);
+        theirs.map(|(&link, _)| self.host.expel(link, farewell.clone(), Instant::now())).count()
+    }
+
+    pub(crate) fn doubt(&mut self, cause: &str) {
+        self.host.doubt(cause, Instant::now());
+    }
+
+    fn take(&mut self, post: Post) {
+        let now = Instant::now();
+        match post {
+            Post::Arrival(link, visitor, line) => {
+                self.server.metrics.players.inc_by(self.lines.insert(link, line).is_none().into());
+                self.host.receive(Mail::Arrive(link, visitor), now);
+            }
+            Post::Mail(Mail::Depart(link)) => {
+                self.server.metrics.players.dec_by(self.lines.remove(&link).is_some().into());
+                self.host.receive(Mail::Depart(link), now);
+            }
+            Post::Mail(act @ Mail::Message(_, Ok(ClientMessage::Act(_)))) => self.play(act, now),
+            Post::Mail(mail) => self.host.receive(mail, now),
+            Post::Errand(errand) => errand(self),
+        }
+    }
+
+    fn play(&mut self, act: Mail, now: Instant) {
+        self.acts.push(now);
+        if self.usual_effort > HEAVY && Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread {
+            task::block_in_place(|| self.host.receive(act, now));
+        } else {
+            self.host.receive(act, now);
+        }
+        // Capped, so that one new floor does not make a game heavy.
+        self.usual_effort = (3 * self.usual_effort + now.elapsed().min(3 * HEAVY)) / 4;
+    }
+
+    fn hear_from_store(&mut self, reply: Reply) {
+        let (now, landed) = (Instant::now(), matches!(reply, Reply::Committed(_, Ok(()))));
+        for came in self.acts.drain(..std::mem::take(&mut self.acts_under_way)).filter(|_| landed) {
+            self.server.metrics.action_seconds.observe((now - came).as_secs_f64());
+        }
+        self.host.hear_from_store(reply, now);
+    }
+
+    fn dispatch(&mut self) {
+        while let Some(output) = self.host.poll() {
+            match output {
+                Output::Store(release @ Request::Release(_)) => drop(self.server.clerk.ask(release)),
+                Output::Store(request) => {
+                    (self.answer, self.acts_under_way) =
+                        (Some(self.server.clerk.ask(request)), self.acts.len());
+                }
+                Output::Summon(summons) => self.server.clone().summon(*summons),
+                Output::Send(link, outgoing) => self.send(link, outgoing),
+            }
+        }
+        if self.answer.is_none() {
+            self.acts_under_way = 0;
+            self.acts.clear();
+        }
+        if let refusals @ 1.. = self.host.take_refusals() {
+            self.server.metrics.refusals.inc_by(refusals);
+        }
+    }
+
+    /// A reader whose queue is full is dropped, so that it never slows a friend.
+    fn send(&mut self, link: LinkId, outgoing: Outgoing) {
+        if let Some(Err(error)) = self.lines.get(&link).map(|line| line.queue.try_send(outgoing)) {
+            self.server.metrics.drops.inc_by(matches!(error, mpsc::error::TrySendError::Full(_)).into());
+            self.take(Post::Mail(Mail::Depart(link)));
+        }
+    }
+
+    async fn store_reply(&mut self) -> Option<Reply> {
+        let reply = self.answer.as_mut()?.await.ok();
+        self.answer = None;
+        reply
+    }
+}
+
+impl Drop for Desk {
+    fn drop(&mut self) {
+        self.server.metrics.players.dec_by(self.lines.len() as i64);
+    }
+}

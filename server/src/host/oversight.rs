@@ -1,0 +1,81 @@
+//! What the server's operator can see of a game, and do to it.
+
+use std::time::Instant;
+
+use engine::Input;
+use protocol::{Chat, Failure, ServerMessage};
+
+use super::{Host, LinkId, Phase};
+use crate::run::Entry;
+use crate::store::StoreError;
+
+pub(crate) struct Attendee {
+    pub name: String,
+    pub part: &'static str,
+    pub link: Option<LinkId>,
+}
+
+impl Host {
+    /// The run's id, its floor, and its heroes and spectators. None while it is being loaded.
+    pub(crate) fn attendance(&self) -> Option<(String, u32, Vec<Attendee>)> {
+        let Phase::Open(session) = &self.phase else { return None };
+        let view = session.camera.view();
+        let heroes = view.heroes().map(|hero| {
+            let link = self.links.link_of(hero.id);
+            let part = match link {
+                Some(_) => "playing",
+                None if session.run.roster.companions.contains(&hero.id) => "companion",
+                None => "offline",
+            };
+            Attendee { name: hero.name.to_string(), part, link }
+        });
+        let spectators = self.links.spectators.iter();
+        let spectators = spectators.map(|(&link, it)| Attendee {
+            name: it.name.clone(),
+            part: "watching",
+            link: Some(link),
+        });
+        Some((session.journal.lease().run.to_string(), view.depth, heroes.chain(spectators).collect()))
+    }
+
+    pub(crate) fn announce(&mut self, text: &str) {
+        let mut chat = Chat::new("Server", text);
+        chat.operator = true;
+        self.links.say_to_all(ServerMessage::Chat(chat));
+    }
+
+    /// Returns whether there was a hero of this name.
+    pub(crate) fn remove(&mut self, name: &str, now: Instant) -> bool {
+        let mut removed = false;
+        self.guarded(now, |host| {
+            if let Phase::Open(session) = &mut host.phase
+                && let Some(hero) = session.namesake(name).map(|hero| hero.id)
+            {
+                removed = session.record(&mut host.links, &Entry::Play(Input::Remove { hero }), now).is_ok();
+            }
+        });
+        removed
+    }
+
+    pub(crate) fn expel(&mut self, link: LinkId, farewell: Failure, now: Instant) {
+        self.guarded(now, |host| host.links.dismiss(link, farewell));
+    }
+
+    /// The stored game may have changed behind its back, so it is loaded again.
+    pub(crate) fn doubt(&mut self, cause: &str, now: Instant) {
+        if matches!(self.phase, Phase::Open(_)) {
+            self.guarded(now, |host| host.fail(&StoreError::Failed(cause.into()), now));
+        }
+    }
+
+    /// Finishes at once, with no fold.
+    pub(crate) fn give_up(&mut self, farewell: &Failure, now: Instant) {
+        self.doubt(&farewell.message, now);
+        self.finish(farewell);
+    }
+
+    /// How many acts it has refused since the last call.
+    pub(crate) fn take_refusals(&mut self) -> u64 {
+        std::mem::take(&mut self.links.refusals)
+    }
+}

@@ -1,0 +1,45 @@
+//! The tables behind the lobby, the scoreboards and the daily run.
+
+use protocol::{RunCard, limits};
+
+use super::line::Line;
+use crate::store::cards::{board_of, decode, encode};
+use crate::store::{Audience, Card, Shelf, StoreError};
+
+pub(super) fn write(line: &mut Line, Card { face, private, tries }: &Card) -> Result<(), StoreError> {
+    let (mut face, day) = (face.clone(), face.day.to_string());
+    // The update changes nothing, and is there so that an earlier try is returned.
+    let first_try = "INSERT INTO tries VALUES ($1, $2, $3)
+                     ON CONFLICT (day, player) DO UPDATE SET run = tries.run RETURNING run <> $3";
+    for player in tries {
+        face.retry |= line.first(first_try, &[&day, player, &face.run])?.is_some_and(|row| row.get(0));
+    }
+    // A new number each time keeps them in order of last play.
+    let write = "INSERT INTO cards (run, board, private, retry, points, face) VALUES ($1, $2, $3, $4, $5, $6)
+                 ON CONFLICT (run) DO UPDATE SET (number, board, private, retry, points, face) =
+                     (excluded.number, $2, $3, $4, $5, $6)";
+    let points = face.points.map(i64::from);
+    line.query(write, &[&face.run, &board_of(&face), private, &face.retry, &points, &encode(&face)]).map(drop)
+}
+
+pub(super) fn read(line: &mut Line, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
+    let rest = match shelf {
+        Shelf::Open => "board = $3 ORDER BY number DESC",
+        Shelf::Best | Shelf::Daily(_) => "board = $3 ORDER BY retry, points DESC, number",
+        Shelf::Kept => "kept AND $3 = '' ORDER BY number DESC",
+        // No text in the database can hold one.
+        Shelf::StartingWith(start) if start.contains('\0') => return Ok(Vec::new()),
+        Shelf::StartingWith(_) => "kept AND run >= $3 AND run < $3 || chr(127) ORDER BY number DESC",
+    };
+    let is_active =
+        "EXISTS (SELECT FROM runs JOIN nodes ON owner = nodes.id WHERE runs.id = run AND expires > now())";
+    let query = format!("SELECT face, {is_active} FROM cards WHERE private <= $1 AND {rest} LIMIT $2");
+    let rows =
+        line.query(&query, &[&(audience == Audience::Owner), &(limits::LISTED_RUNS as i64), &shelf.key()])?;
+    let card = |row: &tokio_postgres::Row| {
+        let mut card = decode(row.get(0))?;
+        card.active |= matches!(shelf, Shelf::Open) && row.get::<_, bool>(1);
+        Some(card)
+    };
+    Ok(rows.iter().filter_map(card).collect())
+}

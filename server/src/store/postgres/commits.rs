@@ -1,0 +1,86 @@
+//! Every write updates its game's row on condition of the epoch, in the same transaction. That is the fence.
+
+use std::collections::HashMap;
+
+use super::cards;
+use super::line::Line;
+use crate::store::{Change, Commit, Fold, StoreError};
+
+const FENCE_AND_APPEND: &str = "
+    WITH held AS (
+        UPDATE runs SET played_at = extract(epoch FROM now())
+        FROM unnest($1::text[], $2::bigint[]) AS lease (id, epoch)
+        WHERE runs.id = lease.id AND runs.epoch = lease.epoch
+        RETURNING runs.id, runs.epoch, runs.key
+    ), appended AS (
+        INSERT INTO journal SELECT key, position, blob
+        FROM unnest($3::text[], $4::bigint[], $5::bigint[], $6::bytea[]) AS line (id, epoch, position, blob)
+        JOIN held USING (id, epoch)
+    )
+    SELECT id, epoch, key FROM held";
+
+const FOLD: &str = "
+    WITH status AS (UPDATE runs SET status = $2 WHERE key = $1),
+         journal AS (DELETE FROM journal WHERE run = $1),
+         replay AS (INSERT INTO replays (run, chunk) VALUES ($1, $4))
+    INSERT INTO snapshots VALUES ($1, $3) ON CONFLICT (run) DO UPDATE SET blob = excluded.blob";
+
+/// Plain appends, which nearly all commits are, go together as one statement.
+pub(super) fn commit(line: &mut Line, node: &str, batch: &[Commit]) -> Vec<Result<(), StoreError>> {
+    let is_plain = |commit: &Commit| matches!(commit, Commit { change: Change::Append(_), card: None, .. });
+    let outcome = |key: Option<i64>| key.map(drop).ok_or(StoreError::Taken);
+    let mut results = Vec::new();
+    for group in batch.chunk_by(|one, next| is_plain(one) && is_plain(next)) {
+        let keys = match group {
+            [other] if !is_plain(other) => {
+                line.transaction(|line| apply(line, node, other)).map(|key| vec![key])
+            }
+            appends => fence_and_append(line, appends),
+        };
+        match keys {
+            Ok(keys) => results.extend(keys.into_iter().map(outcome)),
+            // One game's stray row must not fail the others.
+            Err(StoreError::Damaged(_)) if group.len() > 1 => {
+                results.extend(group.chunks(1).flat_map(|one| commit(line, node, one)));
+            }
+            Err(error) => results.extend(vec![Err(error); group.len()]),
+        }
+    }
+    results
+}
+
+/// For each commit, its run's key, or None if its lease is no longer good.
+fn fence_and_append(line: &mut Line, commits: &[Commit]) -> Result<Vec<Option<i64>>, StoreError> {
+    let leases: Vec<(&str, i64)> =
+        commits.iter().map(|it| (&*it.lease.run.0, it.lease.epoch as i64)).collect();
+    let (ids, epochs): (Vec<_>, Vec<_>) = leases.iter().copied().unzip();
+    let mut rows = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for (commit, &(id, epoch)) in commits.iter().zip(&leases) {
+        if let Change::Append(appended) = &commit.change {
+            rows.extend(appended.iter().map(|row| (id, epoch, row.position as i64, &row.blob[..])));
+        }
+    }
+    let held = line.query(FENCE_AND_APPEND, &[&ids, &epochs, &rows.0, &rows.1, &rows.2, &rows.3])?;
+    let held: HashMap<(&str, i64), i64> =
+        held.iter().map(|row| ((row.get(0), row.get(1)), row.get(2))).collect();
+    Ok(leases.iter().map(|lease| held.get(lease).copied()).collect())
+}
+
+fn apply(line: &mut Line, node: &str, commit: &Commit) -> Result<Option<i64>, StoreError> {
+    if let Change::Create { name, .. } = &commit.change {
+        let create =
+            "INSERT INTO runs (id, name, owner) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING key";
+        if line.first(create, &[&&*commit.lease.run.0, &&**name, &node])?.is_none() {
+            return Ok(None);
+        }
+    }
+    let Some(key) = fence_and_append(line, std::slice::from_ref(commit))?.pop().flatten() else {
+        return Ok(None);
+    };
+    if let Change::Create { first: fold, .. } | Change::Fold(fold) = &commit.change {
+        let Fold { snapshot, replay_chunk, .. } = fold;
+        line.query(FOLD, &[&key, &fold.status_name(), snapshot, replay_chunk])?;
+    }
+    commit.card.iter().try_for_each(|card| cards::write(line, card))?;
+    Ok(Some(key))
+}

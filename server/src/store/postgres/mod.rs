@@ -1,0 +1,179 @@
+//! The store that several machines share.
+
+mod cards;
+mod commits;
+mod database;
+mod import;
+mod line;
+mod membership;
+mod schema;
+#[cfg(test)]
+mod tests;
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+pub use database::Database;
+pub use import::Progress;
+use line::Line;
+pub(crate) use membership::Membership;
+use prometheus_client::metrics::counter::Counter;
+use protocol::RunCard;
+
+use super::{Audience, Commit, Lease, Peer, Row, RunId, Saved, Shelf, Store, StoreError, Wanted};
+use crate::{Node, secret};
+
+const CLAIM: &str = "
+    WITH found AS (
+        SELECT key, id, owner FROM runs WHERE name = $1 AND status = 'playing' OR id = $2 FOR UPDATE
+    ), claimed AS (
+        UPDATE runs SET epoch = epoch + 1, owner = $3, played_at = extract(epoch FROM now()) FROM found
+        WHERE runs.key = found.key
+            AND NOT EXISTS (SELECT FROM nodes WHERE id = found.owner AND id <> $3 AND expires > now())
+        RETURNING epoch
+    )
+    SELECT key, id, (SELECT epoch FROM claimed), coalesce(owner <> $3, FALSE) FROM found";
+
+/// One statement, so that the snapshot and the journal are of one moment.
+const LOAD: &str = "
+    SELECT blob,
+        ARRAY (SELECT position FROM journal WHERE run = $1 ORDER BY position),
+        ARRAY (SELECT blob FROM journal WHERE run = $1 ORDER BY position)
+    FROM snapshots WHERE run = $1";
+
+/// Follows a `WITH gone AS (…)` that deletes runs.
+const DELETE_THEIR_DATA: &str = "
+    snapshots AS (DELETE FROM snapshots WHERE run IN (SELECT key FROM gone)),
+    journal AS (DELETE FROM journal WHERE run IN (SELECT key FROM gone)),
+    replays AS (DELETE FROM replays WHERE run IN (SELECT key FROM gone))";
+
+/// Its calls block, so it is opened off the threads that run async code.
+pub struct PostgresStore {
+    database: Database,
+    line: Line,
+    node: String,
+    failovers: Counter,
+}
+
+impl PostgresStore {
+    pub fn open(database: &Database) -> Result<Self, StoreError> {
+        let node = secret::random();
+        let mut line = Line::new(database.clone(), &node);
+        schema::migrate(&mut line)?;
+        Ok(Self { database: database.clone(), line, node, failovers: Counter::default() })
+    }
+
+    /// Takes a lease, as the node whose socket the others find at `url`. A server renews it.
+    pub fn join(&mut self, url: String) -> Result<Node, StoreError> {
+        let membership =
+            Membership { database: self.database.clone(), own: Peer { id: self.node.clone(), url } };
+        let peers = membership.renew(&mut self.line, || {})?;
+        Ok(Node::new(membership, peers, &self.secret(&secret::random())?, self.failovers.clone()))
+    }
+
+    /// Deletes the runs that no node has open and no one has played for so long. Their scores stay.
+    pub fn prune(&mut self, unplayed_for: Duration) -> Result<usize, StoreError> {
+        let prune = format!(
+            "WITH gone AS (
+                DELETE FROM runs WHERE played_at < extract(epoch FROM now()) - $1::bigint
+                    AND NOT EXISTS (SELECT FROM nodes WHERE nodes.id = owner AND expires > now())
+                RETURNING key, id
+            ), {DELETE_THEIR_DATA},
+            unscored AS (DELETE FROM cards WHERE run IN (SELECT id FROM gone) AND points IS NULL),
+            scored AS (UPDATE cards SET kept = FALSE WHERE run IN (SELECT id FROM gone) AND points IS NOT NULL)
+            SELECT FROM gone"
+        );
+        self.line.long_transaction(|line| Ok(line.query(&prune, &[&(unplayed_for.as_secs() as i64)])?.len()))
+    }
+}
+
+impl Store for PostgresStore {
+    fn claim(&mut self, wanted: &Wanted) -> Result<Option<Saved>, StoreError> {
+        let (name, id) = wanted.keys();
+        let Some(found) = self.line.first(CLAIM, &[&name, &id, &self.node])? else { return Ok(None) };
+        let epoch = found.get::<_, Option<i64>>(2).ok_or(StoreError::Taken)?;
+        self.failovers.inc_by(found.get::<_, bool>(3).into());
+        let lease = Lease { run: RunId(found.get::<_, &str>(1).into()), epoch: epoch as u64 };
+        let saved = self.line.first(LOAD, &[&found.get::<_, i64>(0)])?;
+        let saved = saved.ok_or_else(|| StoreError::Damaged("it has no snapshot".into()))?;
+        let rows = saved.get::<_, Vec<i64>>(1).into_iter().zip(saved.get::<_, Vec<Vec<u8>>>(2));
+        let journal = rows.map(|(position, blob)| Row { position: position as u64, blob }).collect();
+        Ok(Some(Saved { lease, snapshot: saved.get(0), journal }))
+    }
+
+    fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>> {
+        commits::commit(&mut self.line, &self.node, batch)
+    }
+
+    fn release(&mut self, Lease { run, epoch }: &Lease) -> Result<(), StoreError> {
+        let release = "UPDATE runs SET owner = NULL WHERE id = $1 AND epoch = $2";
+        self.line.query(release, &[&&*run.0, &(*epoch as i64)]).map(drop)
+    }
+
+    fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError> {
+        let query = "SELECT chunk FROM replays JOIN runs ON run = key WHERE id = $1 ORDER BY number";
+        Ok(self.line.query(query, &[&&*run.0])?.iter().map(|row| row.get(0)).collect())
+    }
+
+    fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
+        cards::read(&mut self.line, shelf, audience)
+    }
+
+    fn secret(&mut self, fresh: &str) -> Result<String, StoreError> {
+        self.line.query("INSERT INTO server VALUES ($1) ON CONFLICT DO NOTHING", &[&fresh])?;
+        let kept = self.line.first("SELECT secret FROM server", &[])?;
+        kept.map(|row| row.get(0)).ok_or_else(|| StoreError::Damaged("it keeps no secret".into()))
+    }
+
+    fn keepsake(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
+        Ok(self.line.first("SELECT keepsake FROM guests WHERE id = $1", &[&guest])?.map(|row| row.get(0)))
+    }
+
+    fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
+        let keep = "INSERT INTO guests VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET keepsake = $2";
+        self.line.query(keep, &[&guest, &keepsake]).map(drop)
+    }
+
+    fn delete(&mut self, wanted: &Wanted) -> Result<Option<String>, StoreError> {
+        let (name, id) = wanted.keys();
+        // The lock comes first, so that the rows of a commit that is under way are seen and deleted too.
+        let lock = "SELECT key FROM runs WHERE name = $1 AND status = 'playing' OR id = $2 FOR UPDATE";
+        let delete = format!(
+            "WITH gone AS (DELETE FROM runs WHERE key = $1 RETURNING key, id, name), {DELETE_THEIR_DATA},
+             cards AS (DELETE FROM cards WHERE run IN (SELECT id FROM gone))
+             SELECT name FROM gone"
+        );
+        self.line.transaction(|line| {
+            let Some(found) = line.first(lock, &[&name, &id])? else { return Ok(None) };
+            Ok(line.first(&delete, &[&found.get::<_, i64>(0)])?.map(|row| row.get(0)))
+        })
+    }
+
+    fn set_ban(&mut self, address: IpAddr, banned: bool) -> Result<bool, StoreError> {
+        let change = match banned {
+            true => "INSERT INTO bans VALUES ($1) ON CONFLICT DO NOTHING RETURNING address",
+            false => "DELETE FROM bans WHERE address = $1 RETURNING address",
+        };
+        Ok(self.line.first(change, &[&address.to_string()])?.is_some())
+    }
+
+    fn is_banned(&mut self, address: IpAddr) -> Result<bool, StoreError> {
+        Ok(self.line.first("SELECT FROM bans WHERE address = $1", &[&address.to_string()])?.is_some())
+    }
+
+    fn bans(&mut self) -> Result<Vec<IpAddr>, StoreError> {
+        let rows = self.line.query("SELECT address FROM bans", &[])?;
+        Ok(rows.iter().filter_map(|row| row.get::<_, &str>(0).parse().ok()).collect())
+    }
+
+    /// It fails while this node has no lease, since the games in its memory may then be out of date.
+    fn other_owner(&mut self, name: &str) -> Result<Option<Peer>, StoreError> {
+        let query = "SELECT owner.id, owner.url FROM nodes own
+                     LEFT JOIN runs ON name = $1 AND status = 'playing'
+                     LEFT JOIN nodes owner ON owner.id = runs.owner AND owner.id <> $2 AND owner.expires > now()
+                     WHERE own.id = $2 AND own.expires > now()";
+        let found = self.line.first(query, &[&name, &self.node])?;
+        let found = found.ok_or_else(|| StoreError::Failed("it has lost touch with its database".into()))?;
+        Ok(found.get::<_, Option<String>>(0).map(|id| Peer { id, url: found.get(1) }))
+    }
+}

@@ -1,0 +1,97 @@
+use std::io::{self, Write};
+use std::net::IpAddr;
+
+use anyhow::{Error, Result, bail, ensure};
+use client::Address;
+use protocol::text::printable;
+use server::admin::{self, GameInPlay, Order, Report};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The server, or any node of a cluster
+    #[arg(
+        long,
+        env = "TORCHBOUND_SERVER",
+        value_name = "ADDRESS",
+        default_value = "localhost",
+        global = true
+    )]
+    server: String,
+    /// The server's own. A variable keeps it out of the list of processes
+    #[arg(long, env = "TORCHBOUND_ADMIN_TOKEN", value_name = "TOKEN", hide_env_values = true, global = true)]
+    admin_token: Option<String>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// List the games in play, who is in them and from where, and the banned addresses
+    List {
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Say something in every game
+    Announce { text: String },
+    /// Take a player's hero out of a game that is in play, for good
+    Remove { game: String, player: String },
+    /// Send off everyone at an address, and keep them out of all games
+    Ban { address: IpAddr },
+    /// Lift a ban
+    Unban { address: IpAddr },
+    /// Delete a run with its replay and its score, for good
+    Delete {
+        /// The name of a game that goes on, or the id of any run
+        game: String,
+    },
+}
+
+pub(crate) async fn run(Args { server, admin_token, command }: Args) -> Result<()> {
+    let Some(token) = admin_token else { bail!("Give the server's admin token in TORCHBOUND_ADMIN_TOKEN.") };
+    let order = match &command {
+        Command::List { .. } => Order::List,
+        Command::Announce { text } => Order::Announce(text.clone()),
+        Command::Remove { game, player } => Order::Remove { game: game.clone(), player: player.clone() },
+        Command::Ban { address } => Order::Ban(*address),
+        Command::Unban { address } => Order::Unban(*address),
+        Command::Delete { game } => Order::Delete(game.clone()),
+    };
+    let mut report =
+        admin::give(&server.parse::<Address>()?.url, &token, &order).await.map_err(Error::msg)?;
+    report.games.sort_by(|one, other| one.game.cmp(&other.game));
+    let Report { reached, troubles, .. } = &report;
+    let lines = match command {
+        Command::List { json: true } => {
+            vec![serde_json::json!({"games": report.games, "bans": report.bans}).to_string()]
+        }
+        Command::List { json: false } => listing(&report),
+        _ if !troubles.is_empty() => Vec::new(),
+        Command::Announce { .. } => vec![format!("Games told: {reached}.")],
+        Command::Remove { game, player } if *reached == 0 => {
+            bail!("No game {game:?} with a hero {player:?} is in play.")
+        }
+        Command::Remove { game, player } => vec![format!("Removed {player} from {game}.")],
+        Command::Ban { address } => vec![format!("Banned {address}. Connections closed: {reached}.")],
+        Command::Unban { address } => vec![format!("{address} may come back.")],
+        Command::Delete { game } => vec![format!("Deleted {game}.")],
+    };
+    lines.iter().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line))).ok();
+    ensure!(troubles.is_empty(), troubles.join(" "));
+    Ok(())
+}
+
+fn listing(Report { games, bans, .. }: &Report) -> Vec<String> {
+    let mut lines = Vec::new();
+    for GameInPlay { game, run, depth, node, people } in games {
+        let node = node.as_ref().map(|node| format!(", on {node}")).unwrap_or_default();
+        lines.push(format!("{game}: floor {depth}, run {run}{node}"));
+        for person in people {
+            let from = person.address.map(|address| format!(" from {address}")).unwrap_or_default();
+            lines.push(format!("  {}: {}{from}", person.name, person.part));
+        }
+    }
+    lines.extend(games.is_empty().then(|| "No game is in play.".into()));
+    lines.extend(bans.iter().map(|address| format!("Banned: {address}")));
+    lines
+}

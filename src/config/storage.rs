@@ -1,0 +1,56 @@
+//! Opens the store that the settings name.
+
+use std::net::SocketAddr;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Error, Result, anyhow};
+use client::Address;
+use server::store::{Database, Durability, PostgresStore, SqliteStore, Store, StoreError};
+use server::{Listener, Node};
+
+use super::Config;
+use crate::home::own_address;
+
+impl Config {
+    /// It blocks. The node is this server's place in the cluster, if there is one.
+    pub(crate) fn store(&self, listener: &Listener) -> Result<(Box<dyn Store>, Option<Node>)> {
+        let Some(url) = &self.database else {
+            let folder = self.data.as_deref().unwrap_or(Path::new("."));
+            let every_commit = self.sync_every_commit == Some(true);
+            let durability = if every_commit { Durability::EveryCommit } else { Durability::EverySecond };
+            let mut store = SqliteStore::open(folder, durability)?;
+            self.prune(|age| store.prune(age))?;
+            return Ok((Box::new(store), None));
+        };
+        let (database, own_url): (Database, _) =
+            (url.parse().map_err(Error::msg)?, self.advertised(listener)?);
+        let unusable = |error| anyhow!("Cannot use {database}: {error}.");
+        let mut store = PostgresStore::open(&database).map_err(unusable)?;
+        self.prune(|age| store.prune(age))?;
+        let node = store.join(own_url.clone()).map_err(unusable)?;
+        tracing::info!(%database, advertised = %own_url, "joined the cluster");
+        Ok((Box::new(store), Some(node)))
+    }
+
+    fn prune(&self, prune: impl FnOnce(Duration) -> Result<usize, StoreError>) -> Result<()> {
+        if let Some(days @ 1..) = self.prune_after_days {
+            let pruned = prune(Duration::from_hours(24 * u64::from(days)))?;
+            tracing::info!(pruned, days, "deleted the runs that no one has played lately");
+        }
+        Ok(())
+    }
+
+    fn advertised(&self, listener: &Listener) -> Result<String> {
+        let (bound, scheme) = (listener.address(), if self.tls_cert.is_some() { "wss" } else { "ws" });
+        let url = match &self.advertise {
+            Some(url) if url.contains("://") => url.clone(),
+            Some(address) => format!("{scheme}://{address}"),
+            None if bound.ip().is_unspecified() => {
+                format!("{scheme}://{}", SocketAddr::new(own_address(), bound.port()))
+            }
+            None => listener.url(),
+        };
+        Ok(url.parse::<Address>().map_err(|error| anyhow!("--advertise: {error}"))?.url)
+    }
+}

@@ -1,0 +1,86 @@
+//! Bots play through a load balancer while nodes and the database fail. `FAULTS` and `BOTS` say how many.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use rand_core::{RngCore, SeedableRng};
+use rand_pcg::Pcg64;
+use rustix::process::Signal;
+use tokio::runtime::Runtime;
+use tokio::sync::watch;
+
+use super::walker::{Progress, walk};
+use super::*;
+use crate::rig::proxy::Line;
+use crate::rig::tools::number_from;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Fault {
+    Kill,
+    Freeze,
+    CutOff,
+    DatabaseCrash,
+    Drain,
+}
+
+struct Bots(Vec<watch::Receiver<Progress>>);
+
+impl Bots {
+    /// Waits until each has taken a step that was asked for after this moment, and returns how long that took.
+    #[track_caller]
+    fn play_on(&self, since: Instant) -> Duration {
+        until("every bot plays on", || {
+            assert!(self.0.iter().all(|bot| bot.has_changed().is_ok()), "a bot has found a fault");
+            self.0.iter().all(|bot| bot.borrow().asked_at > Some(since))
+        });
+        since.elapsed()
+    }
+}
+
+#[test]
+fn no_fault_of_a_node_or_the_database_loses_or_repeats_an_acknowledged_action() {
+    let Some(postgres) = Balancer::is_installed().then(Postgres::start).flatten() else { return };
+    let mut nodes = [(); 3].map(|()| Node::start(&postgres));
+    let (balancer, runtime) = (Balancer::start(&nodes), Runtime::new().unwrap());
+    let start_bot = |nth| {
+        let (progress, watched) = watch::channel(Progress::default());
+        runtime.spawn(walk(balancer.address.clone(), nth, progress));
+        watched
+    };
+    let bots = Bots((0..number_from("BOTS", 12)).map(start_bot).collect());
+    let (mut dice, mut waits) = (Pcg64::seed_from_u64(1), BTreeMap::<_, Vec<_>>::new());
+
+    let round = [Fault::Kill, Fault::Freeze, Fault::CutOff, Fault::DatabaseCrash].into_iter().cycle();
+    let faults = round.take(number_from("FAULTS", 4) as usize).chain([Fault::Drain; 3]);
+    for (nth, fault) in faults.enumerate() {
+        bots.play_on(Instant::now());
+        thread::sleep(Duration::from_micros(dice.next_u64() % 400_000));
+        let (node, struck) = (&mut nodes[nth % 3], Instant::now());
+        match fault {
+            Fault::Kill => node.server.kill(),
+            Fault::Freeze => node.server.signal(Signal::STOP),
+            Fault::CutOff => node.way.set(Line::Silent),
+            Fault::DatabaseCrash => ["stop", "start"].iter().for_each(|order| drop(postgres.order(order))),
+            Fault::Drain => assert!(node.server.stop_with(Signal::TERM).success()),
+        }
+        // A node's games move only once its lease has run out, so a freeze or a cut lasts longer than that.
+        waits.entry(fault).or_default().push(struck.elapsed() + bots.play_on(Instant::now()));
+        match fault {
+            Fault::Kill | Fault::Drain => node.server.restart(),
+            Fault::Freeze => node.server.signal(Signal::CONT),
+            Fault::CutOff => node.way.set(Line::Open),
+            Fault::DatabaseCrash => {}
+        }
+        nodes.iter().for_each(Node::wait_until_ready);
+        until("the balancer uses all three", || balancer.nodes_in_use() == 3);
+    }
+    bots.play_on(Instant::now());
+    println!("{} bots took {} steps", bots.0.len(), bots.0.iter().map(|bot| bot.borrow().steps).sum::<u64>());
+    for (fault, mut waits) in waits {
+        waits.sort();
+        let (count, median, longest) = (waits.len(), waits[waits.len() / 2], waits[waits.len() - 1]);
+        println!(
+            "{fault:?}, {count} times: every bot played on within {median:.1?} as a rule, {longest:.1?} at worst"
+        );
+    }
+}

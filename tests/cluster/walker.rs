@@ -1,0 +1,116 @@
+//! A bot on the client's own link and socket, which walks a ring and checks every view against its steps.
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use client::{Command, Home, Hosting, Link, News, Pipe};
+use protocol::{Action, ClientMessage, HeroState, Pos};
+use tokio::sync::watch;
+use tokio::time::sleep_until;
+
+use crate::rig::ring::{place_after, step_after};
+use crate::rig::socket::hello;
+
+const STEP_EVERY: Duration = Duration::from_millis(400);
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Progress {
+    pub steps: u64,
+    /// When the latest step that is known to have happened was asked for.
+    pub asked_at: Option<Instant>,
+}
+
+#[derive(Default)]
+struct Ledger {
+    start: Option<Pos>,
+    rev: u64,
+    last_seq: u64,
+    steps: u64,
+    refused: BTreeSet<u64>,
+}
+
+impl Ledger {
+    /// Only one act is ever on its way, so a higher `last_seq` is exactly one more step.
+    fn check(&mut self, link: &Link) -> bool {
+        let (rev, me) = (link.view().unwrap().rev, link.me().unwrap());
+        assert!(
+            rev >= self.rev && me.last_seq >= self.last_seq,
+            "{} has lost an acknowledged action",
+            me.name
+        );
+        assert!(!self.refused.contains(&me.last_seq), "a refused act of {} has happened", me.name);
+        let stepped = me.last_seq > self.last_seq;
+        (self.rev, self.last_seq, self.steps) = (rev, me.last_seq, self.steps + u64::from(stepped));
+        let place = place_after(*self.start.get_or_insert(me.pos()), self.steps);
+        assert_eq!(me.pos(), place, "{} is off the ring after {} steps", me.name, self.steps);
+        stepped
+    }
+}
+
+pub(super) async fn walk(address: String, nth: u64, progress: watch::Sender<Progress>) {
+    let mut link = Link::patient(hello(&format!("bot {nth}"), &format!("game {}", nth / 4)));
+    let (mut ledger, mut pipe, mut asked_at) = (Ledger::default(), None::<Pipe>, Instant::now());
+    loop {
+        while let Some(command) = link.poll() {
+            match command {
+                Command::Dial => match Network.dial(format!("ws://{address}/ws")).await {
+                    Ok(open) => {
+                        pipe = Some(open);
+                        link.connected();
+                    }
+                    Err(why) => link.dropped(why, Instant::now()),
+                },
+                Command::Send(frame) => {
+                    pipe.iter().for_each(|pipe| drop(pipe.outgoing.try_send(frame.clone())))
+                }
+                Command::HangUp => pipe = None,
+            }
+        }
+        assert_eq!(link.failure(), None, "bot {nth} has given up");
+        let may_step = link.is_live() && link.unanswered().next().is_none();
+        let due = link.deadline().or(may_step.then(|| asked_at + STEP_EVERY));
+        tokio::select! {
+            Some(heard) = async { Some(pipe.as_mut()?.incoming.recv().await) } => match heard {
+                None => link.dropped("closed".into(), Instant::now()),
+                Some(frame) => for news in link.hear(&frame, Instant::now()) {
+                    match news {
+                        News::Refused(refused) => _ = ledger.refused.insert(refused.seq),
+                        News::Changed { .. } if ledger.check(&link) => {
+                            progress.send_replace(Progress { steps: ledger.steps, asked_at: Some(asked_at) });
+                        }
+                        _ => {}
+                    }
+                },
+            },
+            () = sleep_until(due.unwrap_or(asked_at).into()), if due.is_some() => {
+                link.wake(Instant::now());
+                if may_step {
+                    asked_at = Instant::now();
+                    match link.me().unwrap().state {
+                        HeroState::Away => _ = link.send(&ClientMessage::Resume),
+                        _ => _ = link.act(Action::step(step_after(ledger.steps))),
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Only its way of dialling is used.
+struct Network;
+
+impl Home for Network {
+    fn connect(&mut self) -> Result<Pipe, String> {
+        Err("There is no server here.".into())
+    }
+
+    async fn open_to_friends(&mut self, _: u16) -> Result<Hosting, String> {
+        Err("There is no server here.".into())
+    }
+
+    fn export(&mut self, _: &str, _: &[u8]) -> Result<String, String> {
+        Err("There are no files here.".into())
+    }
+
+    async fn stop(&mut self) {}
+}

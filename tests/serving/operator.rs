@@ -1,0 +1,89 @@
+//! Orders, metrics and logs, on one server with SQLite.
+
+use protocol::{Action, Dir, ErrorCode, ServerMessage};
+
+use super::*;
+use crate::rig::served::admin;
+use crate::rig::socket::{Player, hello, refusal};
+
+const WITH_A_TOKEN: &[&str] = &["--admin-token", "local"];
+
+#[test]
+fn nothing_is_done_or_shown_without_the_token() {
+    for (flags, why, status) in
+        [(&[][..], "without an admin token", "403"), (&["--admin-token", "other"], "not this", "401")]
+    {
+        let server = Served::start(Some(ROOM), flags);
+        assert!(admin(&server.address, &["list"]).unwrap_err().contains(why));
+        assert!(get_with(&server.address, "/metrics", "authorization: Bearer local\r\n").contains(status));
+        assert!(get(&server.address, "/readyz").starts_with("HTTP/1.1 200"));
+    }
+}
+
+#[test]
+fn an_operator_lists_announces_and_removes() {
+    let server = Served::start(Some(ROOM), WITH_A_TOKEN);
+    let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
+    let list = admin(&server.address, &["list"]).unwrap();
+    assert!(list.starts_with("crypt: floor 1") && list.contains("  Bo: playing from 127.0.0.1"), "{list}");
+
+    admin(&server.address, &["announce", "Back at \x1b[2Jten"]).unwrap();
+    let chat = std::iter::from_fn(|| bo.hear())
+        .find_map(|it| if let ServerMessage::Chat(it) = it { Some(it) } else { None });
+    assert!(chat.is_some_and(|chat| chat.operator && chat.text == "Back at [2Jten"));
+
+    assert!(admin(&server.address, &["remove", "crypt", "Cy"]).is_err());
+    admin(&server.address, &["remove", "crypt", "ada"]).unwrap();
+    assert_eq!(ada.next_error().code, ErrorCode::Removed);
+    bo.until(|bo| bo.view.heroes().count() == 1);
+    admin(&server.address, &["remove", "crypt", "Bo"]).unwrap();
+    Player::join(&server.address, "Cy", "crypt").act(Action::step(Dir::E));
+}
+
+#[test]
+fn a_ban_sends_an_address_off_and_outlasts_a_restart() {
+    let mut server = Served::start(Some(ROOM), WITH_A_TOKEN);
+    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    admin(&server.address, &["ban", "127.0.0.1"]).unwrap();
+    assert!(ada.next_error().message.contains("banned"));
+    server.restart();
+    assert!(refusal(&server.address, hello("Bo", "cellar")).message.contains("banned"));
+    assert!(admin(&server.address, &["list"]).unwrap().contains("Banned: 127.0.0.1"));
+    admin(&server.address, &["unban", "127.0.0.1"]).unwrap();
+    assert_eq!(Player::join(&server.address, "Ada", "crypt").you, ada.you);
+}
+
+#[test]
+fn a_deleted_game_ends_for_its_players_and_frees_its_name() {
+    let server = Served::start(Some(ROOM), WITH_A_TOKEN);
+    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    ada.act(Action::step(Dir::E));
+    admin(&server.address, &["delete", "crypt"]).unwrap();
+    assert_eq!(ada.next_error().code, ErrorCode::NoGame);
+    assert!(admin(&server.address, &["delete", "crypt"]).unwrap_err().contains("No game"));
+    assert_eq!(Player::join(&server.address, "Ada", "crypt").hero().last_seq, 0);
+}
+
+#[test]
+fn metrics_count_what_happened_and_the_log_can_be_json() {
+    let server = Served::start(Some(ROOM), &[WITH_A_TOKEN, &["--log-format", "json"]].concat());
+    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    ada.act(Action::step(Dir::E));
+    ada.ask(Action::step(Dir::N));
+    while !matches!(ada.hear().unwrap(), ServerMessage::Refused(_)) {}
+    ada.say("done");
+    refusal(&server.address, hello("ADA", "crypt"));
+    admin(&server.address, &["list"]).unwrap();
+    let page = get_with(&server.address, "/metrics", "authorization: Bearer local\r\n");
+    for line in [
+        "games 1",
+        "action_seconds_count 1",
+        "refusals_total 1",
+        r#"farewells_total{code="name_taken"} 1"#,
+        "players 1",
+    ] {
+        assert!(page.contains(&format!("\ntorchbound_{line}\n")), "no {line} in {page}");
+    }
+    let first: serde_json::Value = serde_json::from_str(server.log().lines().next().unwrap()).unwrap();
+    assert_eq!(first["message"], "open to anyone");
+}
