@@ -28,7 +28,9 @@ def main() -> None:
         lib.TCOD_map_set_properties(floor, x, y, True, True)
     paths, symmetric = lib.TCOD_dijkstra_new(floor, 1.0), libtcodpy.FOV_SYMMETRIC_SHADOWCAST
     call = microseconds(lambda x, y: lib.TCOD_map_is_walkable(floor, x, y))
-    print("sight", microseconds(lambda x, y: lib.TCOD_map_compute_fov(floor, x, y, 10, True, symmetric)) - call)
+    print(
+        "sight", microseconds(lambda x, y: lib.TCOD_map_compute_fov(floor, x, y, 10, True, symmetric)) - call
+    )
     print("distances", microseconds(lambda x, y: lib.TCOD_dijkstra_compute(paths, x, y)) - call)
 
 
