@@ -122,11 +122,7 @@ impl Crowd {
         sleep(Duration::from_secs(seconds)).await;
         let (cpu, seconds) = (subject.cpu_us() - cpu, start.elapsed().as_secs_f64());
         let Tally { sent, bytes, refused, delays_ms } = self.tally.take();
-        if refused > 0 {
-            println!(
-                "  ({refused} of {sent} acts were held or refused: a party's sockets were read out of order)"
-            );
-        }
+        assert_eq!(refused, 0, "a party has strayed from its script");
         let (p99_ms, sent) = (quantile(delays_ms, 0.99), sent as f64);
         Sample { cpu_us: cpu / sent, p99_ms, bytes: bytes as f64 / sent, actions_per_second: sent / seconds }
     }
@@ -148,7 +144,7 @@ impl Party {
     /// Each act goes as soon as the last is done.
     pub(crate) async fn rush(&mut self, acts: usize) {
         for _ in 0..acts {
-            self.act().await.unwrap();
+            self.act(Instant::now()).await.unwrap();
             let sent = self.sent.borrow().len();
             assert!(
                 *self.heard.wait_for(|&done| done >= sent).await.unwrap() == sent,
@@ -162,17 +158,26 @@ impl Party {
         let mut share_of_a_slot = move || SLOT.mul_f64(f64::from(dice.next_u32()) / f64::from(u32::MAX));
         let mut slot = Instant::now() + share_of_a_slot();
         loop {
-            sleep_until(slot + share_of_a_slot() / 2).await;
+            let mut due = slot + share_of_a_slot() / 2;
             slot += SLOT;
-            if self.act().await.is_none() {
+            if due > Instant::now() {
+                sleep_until(due).await;
+                due = Instant::now();
+            }
+            if self.act(due).await.is_none() {
                 return;
             }
         }
     }
 
-    async fn act(&mut self) -> Option<()> {
-        let (seat, frame) = self.script.acts.get(self.sent.borrow().len())?;
-        self.sent.borrow_mut().push((*seat, Instant::now()));
+    /// Its delay is counted from when it was due, so that waiting for its turn hides nothing.
+    async fn act(&mut self, due: Instant) -> Option<()> {
+        let (nth, last_seat) = (self.sent.borrow().len(), self.sent.borrow().last().map(|&(seat, _)| seat));
+        let (seat, frame) = self.script.acts.get(nth)?;
+        if self.script.order_matters && last_seat != Some(*seat) {
+            self.heard.wait_for(|&done| done >= nth).await.ok()?;
+        }
+        self.sent.borrow_mut().push((*seat, due));
         self.tally.borrow_mut().sent += 1;
         self.mouths[*seat].send(Message::text(frame)).await.ok()
     }

@@ -16,19 +16,25 @@ pub(crate) struct Script {
     pub hello: Hello,
     /// Who sends which frame, in order.
     pub acts: Vec<(usize, String)>,
+    /// Whether the rest would make no sense if an act overtook the one before it, on another socket.
+    pub order_matters: bool,
 }
 
 impl Script {
     pub(crate) fn relay(length: usize) -> Rc<Self> {
         let acts = (0..length).map(|nth| (nth % 4, format!(r#"{{"seq":{nth},"dx":1,"dy":0}}"#)));
-        Rc::new(Self { hello: Hello::default(), acts: acts.collect() })
+        Rc::new(Self { hello: Hello::default(), acts: acts.collect(), order_matters: false })
     }
 
     /// Each hero takes four steps east, and four back.
     pub(crate) fn pacing(length: usize) -> Rc<Self> {
         let act =
             |nth: usize| (nth % 4, frame(nth, Action::step(if nth % 32 < 16 { Dir::E } else { Dir::W })));
-        Rc::new(Self { hello: Hello::new("", ""), acts: (0..length).map(act).collect() })
+        Rc::new(Self {
+            hello: Hello::new("", ""),
+            acts: (0..length).map(act).collect(),
+            order_matters: false,
+        })
     }
 
     /// Bots' runs of this length, which start on each of the twelve floors in turn.
@@ -37,7 +43,7 @@ impl Script {
         let script = |Recording { hello, orders, .. }| {
             let acts =
                 orders.into_iter().enumerate().map(|(nth, (seat, order))| (seat, frame(nth, order.action)));
-            Rc::new(Self { hello, acts: acts.collect() })
+            Rc::new(Self { hello, acts: acts.collect(), order_matters: true })
         };
         runs.filter(|run| run.orders.len() == length).take(count).map(script).collect()
     }

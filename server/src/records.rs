@@ -27,8 +27,7 @@ impl Shared {
         question: Question,
         password: Option<&str>,
     ) -> Result<Answer, Failure> {
-        self.gate.may_guess(source)?;
-        admission::check_password(self.password, password)?;
+        self.check_password(source, password)?;
         self.gate.ask(source)?;
         let at_home = self.only_local_games && source == Source::Local;
         let (audience, today) = (if at_home { Audience::Owner } else { Audience::Anyone }, today());
@@ -53,6 +52,11 @@ impl Shared {
         (listing.today, listing.may_create) = (today, at_home || !self.only_local_games);
         listing.has_daily = self.has_daily;
         Ok(Answer::Listing(listing))
+    }
+
+    pub(crate) fn check_password(&self, source: Source, given: Option<&str>) -> Result<(), Failure> {
+        self.gate.may_guess(source)?;
+        admission::check_password(self.password, given)
     }
 
     pub(crate) async fn daily_seed(&self, source: Source, day: Day) -> Result<String, Failure> {

@@ -75,7 +75,7 @@ config! {
     /// Let in only those who know this
     #[arg(long, env = "TORCHBOUND_PASSWORD", hide_env_values = true)]
     password: String,
-    /// Take orders from `torchbound admin`, and show /metrics, for those who know this
+    /// The credential for `torchbound admin`. Once it is set, /metrics needs it too
     #[arg(long, env = "TORCHBOUND_ADMIN_TOKEN", value_name = "TOKEN", hide_env_values = true)]
     admin_token: String,
     /// How the log is written [default: text]

@@ -9,10 +9,12 @@ use crate::rig::socket::{Player, hello, refusal};
 const WITH_A_TOKEN: &[&str] = &["--admin-token", "local"];
 
 #[test]
-fn nothing_is_done_or_shown_without_the_token() {
-    for (flags, why, status) in
-        [(&[][..], "without an admin token", "403"), (&["--admin-token", "other"], "not this", "401")]
-    {
+fn no_order_is_taken_without_the_token_and_any_secret_guards_the_metrics() {
+    for (flags, why, status) in [
+        (&[][..], "without an admin token", "HTTP/1.1 200"),
+        (&["--password", "other"], "without an admin token", "HTTP/1.1 401"),
+        (&["--admin-token", "other"], "not this", "HTTP/1.1 401"),
+    ] {
         let server = Served::start(Some(ROOM), flags);
         assert!(admin(&server.address, &["list"]).unwrap_err().contains(why));
         assert!(get_with(&server.address, "/metrics", "authorization: Bearer local\r\n").contains(status));

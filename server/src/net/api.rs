@@ -69,11 +69,13 @@ impl Asker {
         match self.server.answer(self.source, question, self.password.as_deref()).await {
             Ok(Answer::Listing(listing)) => json(StatusCode::OK, &listing),
             Ok(Answer::ReplayFile(file)) => file.into_response(),
-            Err(failure) => {
-                self.server.gate.note_refusal(self.source, failure.code);
-                refuse(&failure)
-            }
+            Err(failure) => self.turn_away(&failure),
         }
+    }
+
+    pub(super) fn turn_away(&self, failure: &Failure) -> Response {
+        self.server.gate.note_refusal(self.source, failure.code);
+        refuse(failure)
     }
 }
 

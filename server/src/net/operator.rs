@@ -10,7 +10,7 @@ use axum::routing::get;
 use protocol::{ErrorCode, Failure};
 use tokio::time::timeout;
 
-use super::api::{Asker, refuse};
+use super::api::Asker;
 use super::socket::{self, Socket};
 use crate::admin::{Reach, Report};
 use crate::connection::{HELLO_WAIT, Heard, Wire};
@@ -33,10 +33,14 @@ async fn readiness(State(server): State<Arc<Shared>>) -> (StatusCode, &'static s
 
 async fn metrics(asker: Asker) -> Response {
     let server = &asker.server;
-    match check_token(&asker) {
+    let allowed = match server.admin_token {
+        Some(_) => check_token(&asker),
+        None => server.check_password(asker.source, asker.password.as_deref()),
+    };
+    match allowed {
         Ok(()) => ([(header::CONTENT_TYPE, OPEN_METRICS)], server.metrics.render(server.lobby.games()))
             .into_response(),
-        Err(failure) => refuse(&failure),
+        Err(failure) => asker.turn_away(&failure),
     }
 }
 
@@ -45,7 +49,7 @@ async fn admin(asker: Asker, request: Request) -> Response {
     match from_a_node.map_or_else(|| check_token(&asker).map(|()| Reach::Everywhere), |_| Ok(Reach::ThisNode))
     {
         Ok(reach) => socket::upgrade(request, move |socket| take_an_order(asker.server, socket, reach)),
-        Err(failure) => refuse(&failure),
+        Err(failure) => asker.turn_away(&failure),
     }
 }
 
@@ -71,6 +75,5 @@ fn check_token(Asker { server, source, password }: &Asker) -> Result<(), Failure
     if password.as_deref().map(Fingerprint::of) == Some(right) {
         return Ok(());
     }
-    server.gate.note_refusal(*source, ErrorCode::BadPassword);
     Err(Failure::new(ErrorCode::BadPassword, "That is not this server's admin token."))
 }
