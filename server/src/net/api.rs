@@ -79,7 +79,7 @@ impl Asker {
     }
 }
 
-pub(super) fn refuse(failure: &Failure) -> Response {
+fn refuse(failure: &Failure) -> Response {
     let status = match failure.code {
         ErrorCode::BadPassword => {
             let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];
