@@ -24,6 +24,7 @@
 mod action;
 mod event;
 mod id;
+mod later;
 pub mod limits;
 mod message;
 mod records;

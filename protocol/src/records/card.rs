@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use crate::later::or_unknown;
 use crate::{Day, Difficulty, Role, Status, is_default};
 
 /// One run in a few words, as a lobby, a scoreboard or a replay file shows it.
@@ -21,10 +22,12 @@ pub struct RunCard {
     /// The name of the place where the party is, or ended.
     pub place: String,
     /// What kind of place that is.
+    #[serde(deserialize_with = "or_unknown")]
     pub role: Role,
     /// The party's level.
     pub level: u32,
     /// How hard the run is.
+    #[serde(deserialize_with = "or_unknown")]
     pub difficulty: Difficulty,
     /// How many more heroes can join: none if it is locked or over.
     pub room: u32,

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::later::or_unknown;
 use crate::{CellSet, Pos, Size, cast_sight};
 
 /// How something is aimed.
@@ -13,10 +14,12 @@ pub struct Aim {
     /// How many steps away the chosen cell may be. With 0 nothing is chosen: it is the user's own.
     pub range: u32,
     /// How it gets there.
+    #[serde(deserialize_with = "or_unknown")]
     pub shape: Shape,
     /// How far it spreads from where a `spot` or a `bolt` lands.
     pub radius: u32,
     /// Whom it touches.
+    #[serde(deserialize_with = "or_unknown")]
     pub affects: Affects,
 }
 
@@ -35,6 +38,9 @@ pub enum Shape {
     Beam,
     /// It covers a quarter circle, out to its range.
     Cone,
+    /// A shape from a later version. It is previewed as a `spot`.
+    #[serde(skip_deserializing)]
+    Unknown,
 }
 
 /// Who is touched, as its user sees it.
@@ -50,6 +56,9 @@ pub enum Affects {
     Friends,
     /// Anyone.
     All,
+    /// A choice from a later version.
+    #[serde(skip_deserializing)]
+    Unknown,
 }
 
 impl Aim {
@@ -74,7 +83,7 @@ impl Aim {
         };
         let near = from.steps_to(at) as usize;
         match self.shape {
-            Shape::Spot => disc(at, self.radius).iter().collect(),
+            Shape::Spot | Shape::Unknown => disc(at, self.radius).iter().collect(),
             Shape::Bolt => disc(line(from, at).take(near).find(|&pos| foe(pos)).unwrap_or(at), self.radius)
                 .iter()
                 .collect(),

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::later::or_unknown;
 use crate::{Id, Kind, Pos, is_default};
 
 /// Something in the view other than a tile. A diff replaces it in one piece.
@@ -160,6 +161,9 @@ pub enum HeroState {
     Down,
     /// Off the map, safe, and not waited for.
     Away,
+    /// A state from a later version.
+    #[serde(other)]
+    Unknown,
 }
 
 /// A creature that the server plays.
@@ -188,7 +192,7 @@ pub struct Monster {
     #[serde(skip_serializing_if = "is_default")]
     pub after: Option<Id>,
     /// Whose side it is on.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_unknown")]
     pub team: Team,
     /// The hero that it follows, if it is an ally.
     #[serde(skip_serializing_if = "is_default")]
@@ -237,6 +241,9 @@ pub enum Team {
     Neutral,
     /// Walking into it frees it, and it becomes an ally.
     Captive,
+    /// A side from a later version.
+    #[serde(skip_deserializing)]
+    Unknown,
 }
 
 /// A status effect on a hero or a monster.

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::later::or_unknown;
 use crate::{Aim, Habit, Kind, Occasion, Outcome, Scene, Traits, is_default};
 
 /// How each kind looks and what it does, so that a client needs no content of its own.
@@ -128,6 +129,7 @@ pub struct ItemFacts {
     #[serde(skip_serializing_if = "is_default")]
     pub heals: u32,
     /// What sort of thing it is.
+    #[serde(deserialize_with = "or_unknown")]
     pub group: ItemGroup,
     /// How it is aimed, if using it does something. With a range, that takes `use_at`.
     #[serde(skip_serializing_if = "is_default")]
@@ -166,6 +168,9 @@ pub enum ItemGroup {
     /// Gold, keys and the like, which go to the party when picked up.
     #[default]
     Treasure,
+    /// A sort from a later version.
+    #[serde(skip_deserializing)]
+    Unknown,
 }
 
 impl ItemGroup {

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::later::or_unknown;
 use crate::{Id, Kind, is_default};
 
 /// Whether a run goes on, and how it ended.
@@ -17,6 +18,9 @@ pub enum Status {
     Victory,
     /// The party lost.
     Defeat,
+    /// An ending from a later version.
+    #[serde(other)]
+    Unknown,
 }
 
 /// What belongs to the party as a whole. A diff replaces it in one piece.
@@ -39,7 +43,7 @@ pub struct Party {
     #[serde(skip_serializing_if = "is_default")]
     pub vigil: bool,
     /// What kind of place it is.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_unknown")]
     pub role: Role,
     /// The legend's scene for this place, or for how the run ended.
     #[serde(skip_serializing_if = "is_default")]
@@ -48,6 +52,7 @@ pub struct Party {
     #[serde(skip_serializing_if = "is_default")]
     pub chapter: Option<Kind>,
     /// How hard the run is.
+    #[serde(deserialize_with = "or_unknown")]
     pub difficulty: Difficulty,
     /// What the difficulty and the party's size add to the damage of monsters' swings, in percent.
     #[serde(skip_serializing_if = "is_default")]
@@ -100,6 +105,9 @@ pub enum Role {
     Arena,
     /// The way home, pursued, with the fire.
     Flight,
+    /// A role from a later version.
+    #[serde(skip_deserializing)]
+    Unknown,
 }
 
 /// How hard a run is.
@@ -115,6 +123,9 @@ pub enum Difficulty {
     Normal,
     /// Stronger monsters, and fewer embers.
     Hard,
+    /// A difficulty from a later version. No server takes it.
+    #[serde(skip_deserializing)]
+    Unknown,
 }
 
 /// What a hero can do, with gear, perks and conditions counted in.
