@@ -17,12 +17,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! This is the project's only public Rust API.
+//! This is the project's only public Rust API, and a program that is written against it keeps compiling:
+//!
+//! - What is `#[non_exhaustive]` may gain fields or variants. Make one with `new` or `default`.
+//! - Any other struct or variant keeps exactly the fields that it has. An [`Action`] or an [`Event`] that
+//!   needs more comes as a new variant.
+//! - Whatever a later server adds is skipped, or read as `Unknown` or as a stated default.
 
 #![warn(missing_docs)]
 
 mod action;
 mod event;
+#[cfg(test)]
+mod frozen;
 mod id;
 mod later;
 pub mod limits;

@@ -43,8 +43,8 @@ impl Script {
         for cue in &look.scene.as_ref()?.cues {
             cues.push((length, cue.clone()));
             length += match cue {
-                Cue::Say { text } => 2 * typing_time(text) + READING,
-                Cue::Wait { ms } => Duration::from_millis((*ms).into()),
+                Cue::Say { text, .. } => 2 * typing_time(text) + READING,
+                Cue::Wait { ms, .. } => Duration::from_millis((*ms).into()),
                 _ => Duration::ZERO,
             };
         }
@@ -58,13 +58,13 @@ impl Script {
     /// The next time at which a line is fully typed, or else the end.
     pub(super) fn next_stop(&self, after: Duration) -> Duration {
         let typed = |(start, cue): &(Duration, Cue)| {
-            if let Cue::Say { text } = cue { Some(*start + typing_time(text)) } else { None }
+            if let Cue::Say { text, .. } = cue { Some(*start + typing_time(text)) } else { None }
         };
         self.cues.iter().filter_map(typed).find(|&stop| stop > after).unwrap_or(self.length)
     }
 
     pub(super) fn is_typing(&self, time: Duration) -> bool {
-        self.cues.iter().any(|(start, cue)| matches!(cue, Cue::Say { text } if (*start..*start + typing_time(text)).contains(&time)))
+        self.cues.iter().any(|(start, cue)| matches!(cue, Cue::Say { text, .. } if (*start..*start + typing_time(text)).contains(&time)))
     }
 
     pub(super) fn at<'a>(&'a self, time: Duration, view: &View) -> Moment<'a> {
@@ -79,15 +79,15 @@ impl Script {
 impl<'a> Moment<'a> {
     fn follow(&mut self, cue: &'a Cue, elapsed: u128, view: &View) {
         match cue {
-            Cue::Show { actor, glyphs, color, at } => {
+            Cue::Show { actor, glyphs, color, at, .. } => {
                 self.show(Actor { name: actor, at: *at, parts: vec![(glyphs, colour(*color))] })
             }
-            Cue::Party { at } => {
+            Cue::Party { at, .. } => {
                 let parts = view.heroes().map(|hero| ("@ ", ui::hero_color(hero.seat))).collect();
                 self.show(Actor { name: "party", at: *at, parts });
             }
-            Cue::Hide { actor } => self.actors.retain(|shown| shown.name != actor),
-            Cue::Move { actor, to, ms } => {
+            Cue::Hide { actor, .. } => self.actors.retain(|shown| shown.name != actor),
+            Cue::Move { actor, to, ms, .. } => {
                 let (done, whole) = (elapsed.min((*ms).into()) as i64, i64::from(*ms));
                 let slide = |from: i16, to: i16| {
                     ((i64::from(to) - i64::from(from)) * done)
@@ -97,12 +97,12 @@ impl<'a> Moment<'a> {
                 self.named(actor)
                     .for_each(|actor| actor.at = (slide(actor.at.0, to.0), slide(actor.at.1, to.1)));
             }
-            Cue::Flash { actor, color, ms }
+            Cue::Flash { actor, color, ms, .. }
                 if elapsed < (*ms).into() && (elapsed / FLICKER_MS).is_multiple_of(2) =>
             {
                 self.named(actor).flat_map(|actor| &mut actor.parts).for_each(|part| part.1 = colour(*color));
             }
-            Cue::Say { text } => {
+            Cue::Say { text, .. } => {
                 (self.line, self.typed) = (text::printable(text), (elapsed / TYPING.as_millis()) as usize)
             }
             _ => {}

@@ -130,8 +130,7 @@ fn every_scene_is_played_somewhere_and_its_lines_fit() {
         let staged = CONTENT.stages.values().any(|stage| stage.scene.as_ref() == Some(id));
         assert!(staged || ["ending", "game_over"].contains(&id.as_str()), "{id} is never played");
         for cue in &scene.cues {
-            let too_long =
-                matches!(&cue.get_ref().0, Cue::Say { text } if text.len() > 3 * (Scene::WIDTH as usize - 7));
+            let too_long = matches!(&cue.get_ref().0, Cue::Say { text, .. } if text.len() > 3 * (Scene::WIDTH as usize - 7));
             assert!(!too_long, "{cue:?}");
         }
     }
@@ -146,7 +145,7 @@ fn no_scene_hides_an_actor_before_it_can_have_been_seen() {
             for cue in instant {
                 match cue {
                     Cue::Show { actor, .. } => shown.push(actor),
-                    Cue::Hide { actor } => assert!(!shown.contains(&actor), "{actor} in {id}"),
+                    Cue::Hide { actor, .. } => assert!(!shown.contains(&actor), "{actor} in {id}"),
                     _ => {}
                 }
             }

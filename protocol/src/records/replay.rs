@@ -36,8 +36,10 @@ pub enum ReplayFileError {
     #[error("is larger than {} MiB, which no replay is", limits::REPLAY_BYTES >> 20)]
     TooLarge,
     #[error("is cut short at byte {at}, in {part}; ask for it again")]
+    #[non_exhaustive]
     Truncated { at: usize, part: String },
     #[error("is damaged in {part}, which starts at byte {at}; ask for it again")]
+    #[non_exhaustive]
     Damaged { at: usize, part: String },
 }
 

@@ -27,20 +27,28 @@ impl Scene {
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
 pub enum Cue {
     /// Puts an `actor` on the stage, over those before it. Its `glyphs` may be many rows; spaces are clear.
+    #[non_exhaustive]
     Show { actor: String, glyphs: String, color: Rgb, at: (i16, i16) },
     /// Puts the party's own heroes on the stage in a row, as the actor `party`.
+    #[non_exhaustive]
     Party { at: (i16, i16) },
     /// Takes an actor off the stage.
+    #[non_exhaustive]
     Hide { actor: String },
     /// Slides an actor `to` a cell over `ms` milliseconds.
+    #[non_exhaustive]
     Move { actor: String, to: (i16, i16), ms: u32 },
     /// Makes an actor flicker in a `color` for `ms` milliseconds.
+    #[non_exhaustive]
     Flash { actor: String, color: Rgb, ms: u32 },
     /// Types out `text`, and leaves time to read it.
+    #[non_exhaustive]
     Say { text: String },
     /// Plays the sound of this `name`, where there is a way to.
+    #[non_exhaustive]
     Sound { name: String },
     /// Lets `ms` milliseconds pass.
+    #[non_exhaustive]
     Wait { ms: u32 },
     /// A cue from a later version.
     #[serde(other)]

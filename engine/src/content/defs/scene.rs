@@ -70,7 +70,7 @@ impl Def for SceneDef {
             match &cue.get_ref().0 {
                 Cue::Show { actor, .. } => cast.push(actor.as_str()),
                 Cue::Party { .. } => cast.push("party"),
-                Cue::Hide { actor } | Cue::Move { actor, .. } | Cue::Flash { actor, .. }
+                Cue::Hide { actor, .. } | Cue::Move { actor, .. } | Cue::Flash { actor, .. }
                     if !cast.contains(&&**actor) =>
                 {
                     return Err(
