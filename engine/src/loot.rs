@@ -54,10 +54,8 @@ pub(crate) fn resale(game: &Game, id: Id) -> u32 {
 
 /// Lays out loot of which each hero may take one. It has its own dice, so that it is part of the floor.
 pub(crate) fn spill_picks(game: &mut Game, from: Id, pos: Pos, worth: Worth) {
-    let mut rng = Rng::new(
-        &format!("{} {}", game.seed, if worth == Worth::Boss { 0 } else { pos.x * 256 + pos.y }),
-        game.floor.depth,
-    );
+    let heap = if worth == Worth::Boss { 0 } else { i32::from(pos.x) * 256 + i32::from(pos.y) };
+    let mut rng = Rng::new(&format!("{} {heap}", game.seed), game.floor.depth);
     let cells: Vec<Pos> =
         ground::safe_cells_near(game, pos).take(game.world.heroes.len() + SPARE_PICKS).collect();
     let mut taken: Vec<Kind> = Vec::new();

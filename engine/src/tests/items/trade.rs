@@ -139,3 +139,11 @@ fn the_first_four_picks_are_a_weapon_an_armour_a_charm_and_a_wand() {
         assert_eq!(groups.len(), 4, "{groups:?}");
     }
 }
+
+#[test]
+fn a_chest_opens_at_the_far_side_of_the_widest_floor() {
+    let (mut play, [ada]) = Play::with(&format!("{}1C", ".".repeat(254)), "legend.C = { prop = 'chest' }");
+    let chest = play.view().entities.iter().find(|thing| thing.name() == "chest").unwrap().id();
+    play.act(ada, Action::Use { item: chest });
+    assert_eq!(on_the_ground(&play).len(), 3);
+}
