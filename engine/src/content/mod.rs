@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub(crate) use defs::*;
 use include_dir::{Dir, include_dir};
-use protocol::{Kind, Legend};
+use protocol::{Kind, Legend, Role};
 
 use crate::document::{Document, Mistake};
 
@@ -95,9 +95,10 @@ impl Content {
         stages
     }
 
-    /// The depth of the deepest floor.
+    /// The deepest floor that a run can start on. A hearth is none.
     pub fn deepest(&self) -> u32 {
-        self.stages.values().map(|stage| stage.depth).max().unwrap_or(0)
+        let floors = self.stages.values().filter(|stage| stage.role != Role::Hearth);
+        floors.map(|stage| stage.depth).max().unwrap_or(0)
     }
 }
 

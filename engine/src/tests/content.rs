@@ -152,3 +152,17 @@ fn no_scene_hides_an_actor_before_it_can_have_been_seen() {
         }
     }
 }
+
+#[test]
+fn a_hearth_below_the_last_floor_is_no_place_to_start() {
+    let content = with("[stage.camp]\norder = 999\ndepth = 99\nname = 'Camp'\nrole = 'hearth'").unwrap();
+    let game = Game::new(content, &Setup { start_depth: Some(99), ..Setup::default() });
+    assert_eq!(game.view().depth, CONTENT.deepest());
+}
+
+#[test]
+fn content_with_no_floor_to_start_on_is_a_mistake() {
+    let stage = |(order, id)| format!("[stage.{id}]\norder = {order}\ndepth = 0\nname = 'Nowhere'\n");
+    let stages: String = CONTENT.stages.keys().enumerate().map(stage).collect();
+    assert!(with(&stages).unwrap_err()[0].contains("a run needs a stage"));
+}

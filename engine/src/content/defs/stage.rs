@@ -102,6 +102,9 @@ impl Stage {
     const MOST_LANDMARKS: usize = 2;
 
     fn flaw(&self, content: &Content) -> Option<String> {
+        if content.deepest() == 0 {
+            return Some("a run needs a stage that is no hearth, with a `depth` of 1 or more".into());
+        }
         let footing = |id: &Kind| {
             content
                 .tiles
