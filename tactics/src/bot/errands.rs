@@ -63,7 +63,10 @@ pub(super) fn fingerprint(view: &View) -> u64 {
     let facts = view.entities.iter().filter_map(|entity| match entity {
         Entity::Item(item) => Some([item.id.0, item.holder.map_or(0, |hero| hero.0), item.worn.into()]),
         Entity::Prop(prop) => Some([prop.id.0, prop.used_by.as_ref()?.len() as u32, 0]),
-        Entity::Hero(hero) => Some([hero.id.0, hero.state as u32, hero.hp * 6 / hero.max_hp.max(1)]),
+        Entity::Hero(hero) => {
+            let sixths = u64::from(hero.hp) * 6 / u64::from(hero.max_hp.max(1));
+            Some([hero.id.0, hero.state as u32, sixths as u32])
+        }
         Entity::Monster(person) if matches!(person.team, Team::Captive | Team::Neutral) => {
             Some([person.id.0, 0, 0])
         }
@@ -160,7 +163,7 @@ fn would_use(now: &Moment<'_>, hero: &Hero, prop: &Prop) -> bool {
     let price: u32 =
         effects().map(|effect| if let Effect::Damage { most, .. } = effect { *most } else { 0 }).sum();
     let welcome = effects().any(|effect| match effect {
-        Effect::Heal { .. } => hero.hp * 10 < hero.max_hp * 6,
+        Effect::Heal { .. } => u64::from(hero.hp) * 10 < u64::from(hero.max_hp) * 6,
         Effect::Sparks { change } => *change > 0 && hero.sparks * 2 < hero.max_sparks,
         Effect::Boon => true,
         Effect::Insight => hero.id == now.me.id && now.leader().is_some_and(|leader| leader.id == hero.id),

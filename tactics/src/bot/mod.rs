@@ -19,7 +19,7 @@ use crate::Ground;
 /// How many times running it will sit still for friends who lag, before it goes on without them.
 const PATIENCE: u32 = 30;
 /// In percent of full health.
-const SPENT: u32 = 40;
+const SPENT: u64 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -248,7 +248,11 @@ impl<'v> Moment<'v> {
     /// Whether the party has too little health left, its potions counted, to go looking for trouble.
     fn is_spent(&self) -> bool {
         let sum = |number: &dyn Fn(&Hero) -> u32| {
-            self.standing.iter().filter(|hero| !self.is_heedless(hero)).map(|hero| number(hero)).sum::<u32>()
+            self.standing
+                .iter()
+                .filter(|hero| !self.is_heedless(hero))
+                .map(|hero| u64::from(number(hero)))
+                .sum::<u64>()
         };
         let (hp, full) = (sum(&|hero| hero.hp), sum(&|hero| hero.max_hp));
         hp * 100 < full * SPENT && sum(&|hero| pack::potions_of_healing(self.view, hero) as u32) == 0
