@@ -25,7 +25,8 @@ const WAITED: &str = "waited";
 
 impl Conduct for Ambush {
     fn turn(&self, game: &mut Game, me: Id) -> bool {
-        let Some(from) = game.world.places.get(me).filter(|_| recall(game, me, WAITED) < self.patience) else {
+        let Some(from) = game.world.places.get(me).filter(|_| recall(game, me, WAITED) < self.patience)
+        else {
             return false;
         };
         let cover = |pos: &Pos| self.tile.contains(game.floor.terrain.kind(*pos));

@@ -2,8 +2,8 @@ use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, minds};
 use crate::powers::{self, Effect, Source};
+use crate::{Game, minds};
 
 /// Is changed by each death of a friend that it sees.
 #[derive(Debug, Deserialize)]
@@ -20,7 +20,8 @@ impl Conduct for Avenge {
     }
 
     fn lost_a_friend(&self, game: &mut Game, me: Id, at: Pos) {
-        let saw = |from: Pos| from.steps_to(at) <= self.cells && game.floor.terrain.is_clear_between(from, at);
+        let saw =
+            |from: Pos| from.steps_to(at) <= self.cells && game.floor.terrain.is_clear_between(from, at);
         if minds::is_awake(game, me) && game.world.places.get(me).is_some_and(saw) {
             powers::apply_to(game, &Source::power(game, me, game.world.name(me)), me, &self.effects);
         }

@@ -2,9 +2,9 @@ use protocol::{Habit, Id, Team};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, minds, teams};
 use crate::combat::Blow;
 use crate::minds::{count_up, recall, remember, senses};
+use crate::{Game, minds, teams};
 
 /// Gathers its breath, and then rouses its side, through walls. A wound stops it for good.
 #[derive(Debug, Deserialize)]

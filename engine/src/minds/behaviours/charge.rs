@@ -4,11 +4,11 @@ use protocol::{Id, Pos, line};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, ground, marks};
 use crate::minds::{count_down, remember, senses, steps};
 use crate::powers::{self, Effect, Power, Source};
 use crate::traits::{self, Flag};
 use crate::world::Mark;
+use crate::{Game, ground, marks};
 
 /// Marks a line through its target, and then runs down it, whatever lies at the end.
 #[derive(Debug, Deserialize)]

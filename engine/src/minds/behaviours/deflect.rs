@@ -24,7 +24,8 @@ impl Conduct for Deflect {
 
     fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
         let Some(by) = blow.by.filter(|_| blow.manner == Manner::Ranged && blow.damage > 0) else { return };
-        if !minds::is_awake(game, me) || traits::has(game, me, Flag::Stunned) || senses::is_engaged(game, me) {
+        if !minds::is_awake(game, me) || traits::has(game, me, Flag::Stunned) || senses::is_engaged(game, me)
+        {
             return;
         }
         let returned = std::mem::take(&mut blow.damage).saturating_mul(self.returns) / 100;

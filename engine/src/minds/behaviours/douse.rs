@@ -20,14 +20,18 @@ impl Conduct for Douse {
     }
 
     fn turn(&self, game: &mut Game, me: Id) -> bool {
-        let engaged = senses::target(game, me).is_some_and(|enemy| game.world.steps_between(me, enemy) == Some(1));
+        let engaged =
+            senses::target(game, me).is_some_and(|enemy| game.world.steps_between(me, enemy) == Some(1));
         let free = !engaged && teams::team(game, me) == Team::Foe;
         let Some(from) = game.world.places.get(me).filter(|_| free) else { return false };
         let goals: Vec<Pos> = game.floor.terrain.cells_of(&self.tile).collect();
         let Some(&beside) = goals.iter().find(|goal| goal.steps_to(from) == 1) else {
             return steps::approach(game, me, &goals);
         };
-        game.note(me, format!("{} puts out the {}.", game.called(me), game.floor.terrain.tile(beside).look.name));
+        game.note(
+            me,
+            format!("{} puts out the {}.", game.called(me), game.floor.terrain.tile(beside).look.name),
+        );
         ground::touch_cell(game, &Source::lingering(Some(me), game.world.name(me)), beside, self.element);
         true
     }

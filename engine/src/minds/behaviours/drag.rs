@@ -2,11 +2,11 @@ use protocol::{Id, Kind, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, combat, conditions, ground};
 use crate::combat::Blow;
 use crate::minds::{count_down, recall, remember, senses, steps};
 use crate::powers::{self, Effect, Source};
 use crate::traits::{self, Flag};
+use crate::{Game, combat, conditions, ground};
 
 /// Seizes whoever it hits, and hauls them away from their friends. A blow from anyone else breaks its
 /// hold, and so does having nowhere to back into.
@@ -32,7 +32,8 @@ const WINDED: &str = "winded";
 
 impl Conduct for Drag {
     fn landed_a_hit(&self, game: &mut Game, me: Id, victim: Id) {
-        let loose = !traits::has(game, victim, Flag::Anchored) && !conditions::has(game, victim, &self.status);
+        let loose =
+            !traits::has(game, victim, Flag::Anchored) && !conditions::has(game, victim, &self.status);
         if loose && recall(game, me, WINDED) == 0 && senses::enemies(game, me).contains(&victim) {
             conditions::afflict(game, victim, &self.status, self.turns, Some(me));
             remember(game, me, VICTIM, victim.0.cast_signed());
@@ -66,7 +67,9 @@ impl Drag {
         let in_hand = conditions::has(game, victim, &self.status)
             && senses::is_beside(game, me, victim)
             && senses::enemies(game, me).contains(&victim);
-        let Some(from) = game.world.places.get(me).filter(|&pos| in_hand && !game.floor.terrain.tile(pos).harmful) else {
+        let Some(from) =
+            game.world.places.get(me).filter(|&pos| in_hand && !game.floor.terrain.tile(pos).harmful)
+        else {
             return false;
         };
         let heaves = recall(game, me, TURNS_LEFT) % 2 == 0;

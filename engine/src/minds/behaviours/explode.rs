@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
-use protocol::{Id};
+use protocol::Id;
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, combat, marks};
 use crate::minds::senses;
 use crate::powers::{self, Power};
 use crate::world::Mark;
+use crate::{Game, combat, marks};
 
 /// Next to an enemy, it marks the cells around it. Then it bursts, and is gone.
 #[derive(Debug, Deserialize)]

@@ -1,9 +1,9 @@
-use protocol::{Id};
+use protocol::Id;
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, combat};
 use crate::minds::{count_up, recall, senses, steps};
+use crate::{Game, combat};
 
 /// Runs when it is hurt, once in its life, and then comes back.
 #[derive(Debug, Deserialize)]

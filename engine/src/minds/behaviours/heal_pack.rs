@@ -2,8 +2,8 @@ use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, combat};
 use crate::minds::{count_down, count_up, recall, remember, senses};
+use crate::{Game, combat};
 
 /// Heals the friend in sight who has lost most, but never itself.
 #[derive(Debug, Deserialize)]

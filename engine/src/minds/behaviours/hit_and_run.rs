@@ -1,9 +1,9 @@
-use protocol::{Id};
+use protocol::Id;
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, minds};
 use crate::minds::{count_up, remember, steps};
+use crate::{Game, minds};
 
 /// Strikes and steps back in one turn. Whoever follows is struck again; whoever stands still gets the first blow.
 #[derive(Debug, Deserialize)]

@@ -20,7 +20,10 @@ impl Conduct for KeepDistance {
     }
 
     fn turn(&self, game: &mut Game, me: Id) -> bool {
-        let nearest = senses::enemies(game, me).into_iter().filter_map(|enemy| game.world.steps_between(me, enemy)).min();
+        let nearest = senses::enemies(game, me)
+            .into_iter()
+            .filter_map(|enemy| game.world.steps_between(me, enemy))
+            .min();
         // A turn out of sight is no pause, or it would dither at a corner for ever.
         let Some(steps) = nearest else { return false };
         let backs_off = steps < self.cells && recall(game, me, BACKED_OFF) == 0 && steps::retreat(game, me);

@@ -1,11 +1,11 @@
-use protocol::{Id};
+use protocol::Id;
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, combat};
 use crate::combat::Blow;
 use crate::minds::senses;
 use crate::powers::Source;
+use crate::{Game, combat};
 
 /// Its hits are worse for each friend that is next to its victim.
 #[derive(Debug, Deserialize)]

@@ -2,8 +2,8 @@ use protocol::{Habit, Id, Kind};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, combat, conditions};
 use crate::minds::{self, senses};
+use crate::{Game, combat, conditions};
 
 /// Keeps a status on one friend: the one most pressed, and never another of its own kind.
 #[derive(Debug, Deserialize)]

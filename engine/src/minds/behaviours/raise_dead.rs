@@ -2,8 +2,8 @@ use protocol::{Habit, Id, Kind, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, ground, powers};
 use crate::minds::{count_down, remember, senses};
+use crate::{Game, ground, powers};
 
 /// Turns a corpse that no one stands on into a monster. That one leaves no corpse, so each rises once.
 #[derive(Debug, Deserialize)]

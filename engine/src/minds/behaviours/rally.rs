@@ -2,8 +2,8 @@ use protocol::{Habit, Id, Kind};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, conditions};
 use crate::minds::{self, senses};
+use crate::{Game, conditions};
 
 /// Keeps a status on every waking friend near it, but not on itself.
 #[derive(Debug, Deserialize)]

@@ -2,8 +2,8 @@ use protocol::{Habit, Id, Kind, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, combat, powers};
 use crate::minds::{count_down, count_up, recall, remember, senses};
+use crate::{Game, combat, powers};
 
 /// Brings in a monster beside it, again and again, while it sees an enemy. They go when it dies.
 #[derive(Debug, Deserialize)]

@@ -2,11 +2,11 @@ use protocol::{Habit, Id, Kind};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, combat, conditions};
 use crate::combat::{Blow, Manner};
 use crate::minds::{count_down, remember, senses};
 use crate::powers::Source;
 use crate::traits::{self, Flag};
+use crate::{Game, combat, conditions};
 
 /// Spends a turn on guard. Until its next, it stops every blow from the next cell and answers it.
 #[derive(Debug, Deserialize)]

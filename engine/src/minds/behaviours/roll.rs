@@ -58,11 +58,13 @@ impl Roll {
         let standing = foes.iter().filter(|&&hero| game.world.is_standing(hero));
         let prey: Vec<Pos> = standing.filter_map(|&hero| game.world.places.get(hero)).collect();
         let courses = Dir::ALL.into_iter().map(|dir| self.course(game, from, dir));
-        courses.filter(|course| !course.path.is_empty() && !prey.is_empty()).min_by_key(|Course { path, .. }| {
-            let crushed = prey.iter().filter(|pos| path.contains(pos)).count();
-            let gap = path.last().and_then(|end| prey.iter().map(|pos| pos.steps_to(*end)).min());
-            (Reverse(crushed), path.iter().position(|pos| prey.contains(pos)), gap)
-        })
+        courses.filter(|course| !course.path.is_empty() && !prey.is_empty()).min_by_key(
+            |Course { path, .. }| {
+                let crushed = prey.iter().filter(|pos| path.contains(pos)).count();
+                let gap = path.last().and_then(|end| prey.iter().map(|pos| pos.steps_to(*end)).min());
+                (Reverse(crushed), path.iter().position(|pos| prey.contains(pos)), gap)
+            },
+        )
     }
 
     fn course(&self, game: &Game, mut at: Pos, dir: Dir) -> Course {

@@ -78,7 +78,8 @@ impl Pattern {
         let terrain = &game.floor.terrain;
         let around = |centres: &[Pos], reach: u8, fits: &dyn Fn(i16, i16) -> bool| -> BTreeSet<Pos> {
             let span = || -i16::from(reach)..=i16::from(reach);
-            let offsets = span().flat_map(|dy| span().map(move |dx| (dx, dy))).filter(|&(dx, dy)| fits(dx, dy));
+            let offsets =
+                span().flat_map(|dy| span().map(move |dx| (dx, dy))).filter(|&(dx, dy)| fits(dx, dy));
             offsets.flat_map(|(dx, dy)| centres.iter().map(move |centre| centre.offset(dx, dy))).collect()
         };
         let cells = match *self {

@@ -2,8 +2,8 @@ use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, ground};
 use crate::combat::Blow;
+use crate::{Game, ground};
 
 /// Most harm passes through it, unless a brazier, a fire or a glowing creature shines on it.
 #[derive(Debug, Deserialize)]

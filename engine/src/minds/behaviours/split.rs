@@ -2,9 +2,9 @@ use protocol::{Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, combat, ground, powers};
 use crate::combat::{Blow, Manner};
 use crate::world::Health;
+use crate::{Game, combat, ground, powers};
 
 /// A swing that does not kill it cuts it in two, if there is room. The halves share what health was left.
 #[derive(Debug, Deserialize)]

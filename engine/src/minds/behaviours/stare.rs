@@ -4,9 +4,9 @@ use protocol::{Habit, Id, Kind};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, conditions};
 use crate::minds::{count_up, remember, senses};
 use crate::powers::{self, Power};
+use crate::{Game, conditions};
 
 /// Holds a distant target in its gaze for some turns, and then uses a power on them. Leaving its sight
 /// breaks the gaze, and so does coming next to it.

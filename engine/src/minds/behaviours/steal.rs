@@ -2,9 +2,9 @@ use protocol::{Habit, Id, Pos, Team};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, loot, teams};
 use crate::minds::{count_up, recall, remember, senses, steps};
 use crate::world::Location;
+use crate::{Game, loot, teams};
 
 /// Takes one loose thing from the hero that it hits, or else gold, and runs. Its death gives all back.
 #[derive(Debug, Deserialize)]
@@ -28,10 +28,13 @@ impl Conduct for Steal {
     fn landed_a_hit(&self, game: &mut Game, me: Id, victim: Id) {
         // A conjured thief can vanish without dying, and its loot would go with it.
         let lasting = game.world.minds.get(me).is_some_and(|mind| !mind.conjured);
-        let Some(hero) = game.world.heroes.get(victim).filter(|_| lasting && recall(game, me, LADEN) == 0) else {
+        let Some(hero) = game.world.heroes.get(victim).filter(|_| lasting && recall(game, me, LADEN) == 0)
+        else {
             return;
         };
-        let loose = |item: &Id| !hero.worn.contains(item) && game.world.items.get(*item).is_some_and(|item| !item.keepsake);
+        let loose = |item: &Id| {
+            !hero.worn.contains(item) && game.world.items.get(*item).is_some_and(|item| !item.keepsake)
+        };
         let items: Vec<Id> = game.world.items_at(Location::Pack(victim)).filter(loose).collect();
         let gold = self.gold.min(game.party.gold);
         let prize = match game.rng.pick(&items) {

@@ -33,7 +33,13 @@ impl Conduct for Tamper {
         }
         remember(game, me, &self.name, 0);
         let power = Power { effects: self.effects.clone(), ..Power::default() };
-        powers::release(game, &Source::power(game, me, self.name.clone()), &power, &[at], &Default::default());
+        powers::release(
+            game,
+            &Source::power(game, me, self.name.clone()),
+            &power,
+            &[at],
+            &Default::default(),
+        );
         true
     }
 }

@@ -2,8 +2,8 @@ use protocol::{Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::{Game, ground, minds};
 use crate::powers::{self, Effect, Source};
+use crate::{Game, ground, minds};
 
 /// Leaves something in its wake in a fight: on each cell that a pursuer could keep up from.
 #[derive(Debug, Deserialize)]
