@@ -38,7 +38,7 @@ pub(crate) fn leave_ways_out(game: &mut Game, fight: &Fight) {
         let Some(at) = game.world.places.get(hero).filter(by_boss) else { continue };
         let held = [Flag::Rooted, Flag::Stunned].into_iter().any(|flag| traits::has(game, hero, flag));
         let sound = |pos: &Pos| {
-            let clouded = ground::clouds::at(game, *pos).is_some_and(|cloud| cloud.harmful);
+            let clouded = ground::clouds::is_harmful(game, *pos);
             !held && ground::is_free(game, *pos) && !game.floor.terrain.tile(*pos).harmful && !clouded
         };
         let steps = at.neighbours().filter(sound).filter(|pos| !spoken_for.contains(pos));

@@ -58,9 +58,7 @@ impl<'v> Ground<'v> {
             .chain(view.hazards.marks.iter().flat_map(|mark| &mark.cells))
             .for_each(|&pos| troubled.insert(pos));
         let immovable = |monster: &&Monster| match monster.team {
-            Team::Foe => {
-                view.look(&monster.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable))
-            }
+            Team::Foe => is_scenery(view, monster),
             team => team != Team::Ally,
         };
         view.monsters().filter(immovable).for_each(|monster| bystanders.insert(monster.pos()));
@@ -159,6 +157,11 @@ impl<'v> Ground<'v> {
     fn tile(&self, pos: Pos) -> Tile<'v> {
         self.view.tiles.index_at(pos).and_then(|index| self.tiles.get(index)).copied().unwrap_or(UNKNOWN)
     }
+}
+
+/// Whether nothing ever hurts a monster of its kind.
+pub(crate) fn is_scenery(view: &View, monster: &Monster) -> bool {
+    view.look(&monster.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable))
 }
 
 /// Its own look, and those of its conditions.

@@ -22,8 +22,12 @@ pub(crate) struct Cloud {
     pub rounds: u32,
 }
 
-pub(crate) fn at(game: &Game, pos: Pos) -> Option<&Arc<CloudDef>> {
+pub(super) fn at(game: &Game, pos: Pos) -> Option<&Arc<CloudDef>> {
     game.content.clouds.get(&game.floor.clouds.get(&pos)?.kind)
+}
+
+pub(crate) fn is_harmful(game: &Game, pos: Pos) -> bool {
+    at(game, pos).is_some_and(|cloud| cloud.harmful)
 }
 
 /// Puts a cloud on a cell, in place of any other. The ground has its say at once: water puts out fire.

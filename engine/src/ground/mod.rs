@@ -19,9 +19,12 @@ pub(crate) fn is_free(game: &Game, pos: Pos) -> bool {
 }
 
 pub(crate) fn is_harmful(game: &Game, pos: Pos) -> bool {
-    game.floor.terrain.tile(pos).harmful
-        || clouds::at(game, pos).is_some_and(|cloud| cloud.harmful)
-        || marks::covers(game, pos)
+    game.floor.terrain.tile(pos).harmful || clouds::is_harmful(game, pos) || marks::covers(game, pos)
+}
+
+/// Whether an actor could be put there, and come to no harm.
+pub(crate) fn is_refuge(game: &Game, pos: Pos) -> bool {
+    is_free(game, pos) && !is_harmful(game, pos)
 }
 
 /// Harmless ground, nearest by walking first. It may have someone on it.
@@ -33,7 +36,7 @@ pub(crate) fn safe_cells_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos
 /// The free and harmless cell that is nearest by walking, `pos` itself included. Only a full floor has none.
 pub(crate) fn room_near(game: &Game, pos: Pos) -> Option<Pos> {
     let anywhere = || game.floor.terrain.size().cells().find(|&cell| is_free(game, cell));
-    safe_cells_near(game, pos).find(|&cell| is_free(game, cell) && !is_harmful(game, cell)).or_else(anywhere)
+    safe_cells_near(game, pos).find(|&cell| is_refuge(game, cell)).or_else(anywhere)
 }
 
 /// Whether a fire, a lamp or a glowing creature shines there. The party's torch does not count.

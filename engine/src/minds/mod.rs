@@ -54,7 +54,7 @@ pub(crate) fn act(game: &mut Game, me: Id) {
 
 /// Attacks its target, if that is next to it.
 pub(crate) fn bump(game: &mut Game, me: Id) -> bool {
-    let victim = senses::target(game, me).filter(|&enemy| game.world.steps_between(me, enemy) == Some(1));
+    let victim = senses::target(game, me).filter(|&enemy| senses::is_beside(game, me, enemy));
     victim.inspect(|&victim| combat::attack(game, me, victim)).is_some()
 }
 

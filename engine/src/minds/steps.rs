@@ -48,7 +48,7 @@ pub(crate) fn chase(game: &mut Game, me: Id) -> bool {
 
 /// Kept from the one it wants, it hits whoever is next to it. Or a taunt from behind a friend would disarm it for good.
 fn lash_out(game: &mut Game, me: Id) {
-    let next_to = |enemy: &Id| game.world.steps_between(me, *enemy) == Some(1);
+    let next_to = |enemy: &Id| senses::is_beside(game, me, *enemy);
     if let Some(enemy) = senses::enemies(game, me).into_iter().find(next_to) {
         crate::combat::attack(game, me, enemy);
     }
@@ -66,7 +66,7 @@ pub(crate) fn retreat(game: &mut Game, me: Id) -> bool {
     let safety =
         |pos: Pos| threats.iter().map(|&threat| (threat.steps_to(pos), threat.distance_squared(pos))).min();
     let Some(from) = game.world.places.get(me) else { return false };
-    let open = from.neighbours().filter(|&pos| ground::is_free(game, pos) && !ground::is_harmful(game, pos));
+    let open = from.neighbours().filter(|&pos| ground::is_refuge(game, pos));
     let best = open.max_by_key(|&pos| safety(pos)).filter(|&pos| safety(pos) > safety(from));
     best.is_some_and(|to| step(game, me, to))
 }
@@ -76,7 +76,7 @@ pub(super) fn dodge(game: &mut Game, me: Id) -> bool {
     let Some(from) = game.world.places.get(me).filter(|&pos| ground::is_harmful(game, pos)) else {
         return false;
     };
-    let refuge = from.neighbours().find(|&pos| ground::is_free(game, pos) && !ground::is_harmful(game, pos));
+    let refuge = from.neighbours().find(|&pos| ground::is_refuge(game, pos));
     refuge.is_some_and(|to| step(game, me, to))
 }
 
@@ -103,7 +103,7 @@ pub(super) fn stagger(game: &mut Game, me: Id) {
 
 /// Whether it would rather not be there.
 pub(crate) fn shuns(game: &Game, me: Id, pos: Pos) -> bool {
-    let cloud = ground::clouds::at(game, pos).is_some_and(|cloud| cloud.harmful);
+    let cloud = ground::clouds::is_harmful(game, pos);
     cloud || game.floor.terrain.tile(pos).harmful && !traits::has(game, me, Flag::Flying)
 }
 

@@ -82,8 +82,7 @@ pub(super) fn leap(game: &mut Game, by: Id, at: Pos) {
 pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
     let movable = source.by == Some(actor) || !traits::has(game, actor, Flag::Anchored);
     let Some(from) = game.world.places.get(actor).filter(|_| movable) else { return };
-    let free = ground::safe_cells_near(game, from)
-        .filter(|&pos| ground::is_free(game, pos) && !ground::is_harmful(game, pos));
+    let free = ground::safe_cells_near(game, from).filter(|&pos| ground::is_refuge(game, pos));
     let mut cells: Vec<Pos> = free.collect();
     // On a small floor, the furthest will have to do.
     let near = cells

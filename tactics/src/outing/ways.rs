@@ -1,8 +1,9 @@
 //! Ways that a person would agree to: over known, safe ground, and round whoever stands there.
 
-use protocol::{CellSet, Entity, Flag, Hero, HeroState, Id, Monster, Mood, Pos, Team, View};
+use protocol::{CellSet, Entity, Hero, HeroState, Id, Monster, Mood, Pos, Team, View};
 
 use super::Halt;
+use crate::ground::is_scenery;
 use crate::{Distances, Footing, Ground};
 
 /// A way round a friend is taken if it is no more than this much longer.
@@ -38,11 +39,8 @@ impl<'v> Walker<'v> {
     /// Those in the hero's own sight that can be harmed at all.
     pub(super) fn foes(&self) -> impl Iterator<Item = &'v Monster> {
         let view = self.view();
-        let is_scenery = |foe: &Monster| {
-            view.look(&foe.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable))
-        };
         view.monsters()
-            .filter(move |it| it.team == Team::Foe && self.sight.contains(it.pos()) && !is_scenery(it))
+            .filter(move |it| it.team == Team::Foe && self.sight.contains(it.pos()) && !is_scenery(view, it))
     }
 
     pub(super) fn foe_beside(&self) -> Option<Id> {

@@ -20,8 +20,7 @@ impl Conduct for Douse {
     }
 
     fn turn(&self, game: &mut Game, me: Id) -> bool {
-        let engaged =
-            senses::target(game, me).is_some_and(|enemy| game.world.steps_between(me, enemy) == Some(1));
+        let engaged = senses::target(game, me).is_some_and(|enemy| senses::is_beside(game, me, enemy));
         let free = !engaged && teams::team(game, me) == Team::Foe;
         let Some(from) = game.world.places.get(me).filter(|_| free) else { return false };
         let goals: Vec<Pos> = game.floor.terrain.cells_of(&self.tile).collect();

@@ -5,7 +5,7 @@ use protocol::{Affects, Dir, Habit, Id, Kind, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::minds::{recall, remember};
+use crate::minds::{count_down, remember};
 use crate::powers::{Effect, Power};
 use crate::{Game, marks};
 
@@ -35,9 +35,7 @@ impl Conduct for Roll {
     }
 
     fn turn(&self, game: &mut Game, me: Id) -> bool {
-        let resting = recall(game, me, &self.name);
-        if resting > 0 {
-            remember(game, me, &self.name, resting - 1);
+        if count_down(game, me, &self.name) {
             return false;
         }
         let Some(from) = game.world.places.get(me) else { return false };

@@ -21,7 +21,7 @@ impl Conduct for Split {
     fn was_hurt(&self, game: &mut Game, me: Id, blow: &Blow) {
         let half = combat::health(game, me).0 / 2;
         let mut around = game.world.places.get(me).into_iter().flat_map(Pos::neighbours);
-        let room = around.find(|&pos| ground::is_free(game, pos) && !ground::is_harmful(game, pos));
+        let room = around.find(|&pos| ground::is_refuge(game, pos));
         let Some(pos) = room.filter(|_| blow.manner != Manner::Effect && half >= self.least.max(1)) else {
             return;
         };

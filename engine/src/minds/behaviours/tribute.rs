@@ -2,7 +2,7 @@ use protocol::{Habit, Id, Team};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::minds::steps;
+use crate::minds::{senses, steps};
 use crate::{Game, combat, teams};
 
 /// Makes for the boss, heedless of the heroes, and is spent in healing it.
@@ -22,7 +22,7 @@ impl Conduct for Tribute {
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let boss = game.world.bosses.iter().find_map(|(boss, _)| Some((boss, game.world.places.get(boss)?)));
         let Some((boss, pos)) = boss.filter(|_| teams::team(game, me) == Team::Foe) else { return false };
-        if game.world.steps_between(me, boss) == Some(1) {
+        if senses::is_beside(game, me, boss) {
             game.note(me, self.note.clone());
             combat::heal(game, None, boss, self.mend);
             game.world.despawn(me);

@@ -213,13 +213,12 @@ impl<'m, 'v> Battle<'m, 'v> {
                 * if foe.boss { 1.6 } else { 1.0 };
         }
         let engaged = || self.foes.iter().filter(|foe| !foe.asleep && foe.it.pos.steps_to(here) <= FIELD);
-        let toughness = |foe: &Foe<'_>| foe.it.hp / (foe.it.frailty * foe.solidity).max(0.2);
-        self.rounds = (engaged().map(toughness).sum::<f32>() / self.party_damage).clamp(1.0, 12.0);
+        self.rounds = (engaged().map(Foe::toughness).sum::<f32>() / self.party_damage).clamp(1.0, 12.0);
         let threat = engaged().map(|foe| foe.threat).sum::<f32>();
         // Pursuers never end, so to hurt them saves little.
         let fleeing = self.now.view.party.role == Role::Flight;
         self.rate = if fleeing { 0.3 } else { TEMPO * (threat / self.party_damage).clamp(0.45, DEAREST) };
-        let urgency = |foe: &Foe<'_>| foe.threat / (toughness(foe) + self.party_damage);
+        let urgency = |foe: &Foe<'_>| foe.threat / (foe.toughness() + self.party_damage);
         let most_urgent = engaged().map(urgency).fold(f32::EPSILON, f32::max);
         let worths: Vec<f32> = (self.foes.iter())
             .map(|foe| match foe {
@@ -262,6 +261,11 @@ impl<'v> Foe<'v> {
 
     pub(super) fn has(&self, habit: &Habit) -> bool {
         self.it.habits.contains(habit)
+    }
+
+    /// The damage that it takes to kill it.
+    pub(super) fn toughness(&self) -> f32 {
+        self.it.hp / (self.it.frailty * self.solidity).max(0.2)
     }
 
     /// How far off it can do harm without warning.

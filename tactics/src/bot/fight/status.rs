@@ -78,9 +78,7 @@ impl Battle<'_, '_> {
             .iter()
             .filter(|other| !other.asleep && other.worth > foe.worth)
             .map(|other| other.it.hp);
-        ((foe.it.hp / (foe.it.frailty * foe.solidity).max(0.2) + 0.7 * ahead.sum::<f32>())
-            / self.party_damage)
-            .clamp(1.0, 10.0)
+        ((foe.toughness() + 0.7 * ahead.sum::<f32>()) / self.party_damage).clamp(1.0, 10.0)
     }
 
     /// What it is worth to light the cells around this one for so many rounds.
