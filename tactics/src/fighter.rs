@@ -45,7 +45,7 @@ impl<'v> Fighter<'v> {
         Some(fighter)
     }
 
-    pub fn monster(view: &'v View, monster: &'v Monster) -> Option<Self> {
+    pub(crate) fn monster(view: &'v View, monster: &'v Monster) -> Option<Self> {
         let facts = view.look(&monster.look)?.monster.as_ref()?;
         let health = (monster.hp, monster.max_hp);
         let mut fighter =
@@ -96,26 +96,26 @@ impl<'v> Fighter<'v> {
     }
 
     /// How many more rounds it has a status for.
-    pub fn rounds_of(&self, status: &Kind) -> u32 {
+    pub(crate) fn rounds_of(&self, status: &Kind) -> u32 {
         self.conditions.iter().find(|on| on.look == *status).map_or(0, |on| on.rounds)
     }
 
-    pub fn is_immune_to(&self, status: &Kind) -> bool {
+    pub(crate) fn is_immune_to(&self, status: &Kind) -> bool {
         self.looks.iter().any(|look| look.traits.immune.contains(status))
     }
 
     /// All that its class or breed, perks, gear and conditions do on an occasion.
-    pub fn on(&self, occasion: Occasion) -> impl Iterator<Item = &'v Outcome> {
+    pub(crate) fn on(&self, occasion: Occasion) -> impl Iterator<Item = &'v Outcome> {
         self.looks.iter().flat_map(move |look| look.on(occasion))
     }
 
     /// Whether its weapon is weak against a foe in the next cell.
-    pub fn is_cramped(&self) -> bool {
+    pub(crate) fn is_cramped(&self) -> bool {
         self.range > LONGEST_HAFT && !self.is(Flag::PointBlank)
     }
 
     /// From 0 to 1.
-    pub fn chance_to_hit(&self, target: &Self) -> f32 {
+    pub(crate) fn chance_to_hit(&self, target: &Self) -> f32 {
         if target.is(Flag::Stunned) {
             1.0
         } else {
@@ -124,13 +124,13 @@ impl<'v> Fighter<'v> {
     }
 
     /// The mean damage of a hit, if the swing is at this share of full strength.
-    pub fn hit_on(&self, target: &Self, strength: f32) -> f32 {
+    pub(crate) fn hit_on(&self, target: &Self, strength: f32) -> f32 {
         let rolled = (self.damage.0 + self.damage.1) / 2.0 * strength;
         (rolled - target.armour).max(rolled / 2.0).max(1.0) * target.frailty
     }
 
     /// The mean damage of a round of full swings, misses counted.
-    pub fn round_on(&self, target: &Self) -> f32 {
+    pub(crate) fn round_on(&self, target: &Self) -> f32 {
         self.hit_on(target, 1.0) * self.chance_to_hit(target) * self.speed
     }
 

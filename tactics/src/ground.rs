@@ -66,7 +66,7 @@ impl<'v> Ground<'v> {
     }
 
     /// Counts a cell as taken by someone who is out of sight.
-    pub fn bar(&mut self, pos: Pos) {
+    pub(crate) fn bar(&mut self, pos: Pos) {
         self.bystanders.insert(pos);
     }
 
@@ -85,27 +85,27 @@ impl<'v> Ground<'v> {
     }
 
     #[inline]
-    pub fn look(&self, pos: Pos) -> Option<&'v Look> {
+    pub(crate) fn look(&self, pos: Pos) -> Option<&'v Look> {
         self.tile(pos).look
     }
 
     /// Whether standing there would show cells that are not yet known.
-    pub fn is_frontier(&self, pos: Pos) -> bool {
+    pub(crate) fn is_frontier(&self, pos: Pos) -> bool {
         pos.neighbours().any(|next| self.view.tiles.index_at(next).is_none() && self.size().contains(next))
     }
 
     /// The known cells whose tile is wanted. It costs next to nothing on a floor that has none.
-    pub fn cells_where(&self, wanted: impl Fn(&Look) -> bool) -> Vec<Pos> {
+    pub(crate) fn cells_where(&self, wanted: impl Fn(&Look) -> bool) -> Vec<Pos> {
         let kinds: Vec<bool> = self.tiles.iter().map(|tile| tile.look.is_some_and(&wanted)).collect();
         self.view.tiles.cells_where(&kinds)
     }
 
-    pub fn stairs(&self) -> Vec<Pos> {
+    pub(crate) fn stairs(&self) -> Vec<Pos> {
         self.cells_where(|look| look.tile.as_ref().is_some_and(|tile| tile.stairs))
     }
 
     /// Sight goes both ways, so these are also the cells from which `origin` is seen.
-    pub fn sight_from(&self, origin: Pos, radius: u32) -> CellSet {
+    pub(crate) fn sight_from(&self, origin: Pos, radius: u32) -> CellSet {
         let mut seen = CellSet::new(self.size());
         let radius = radius.min(SIGHT_RADIUS.unsigned_abs()).cast_signed();
         cast_sight(origin, radius, |pos| self.tile(pos).transparent, &mut seen);
@@ -113,25 +113,25 @@ impl<'v> Ground<'v> {
     }
 
     /// The cells that an aim reaches. `foe` says where a bolt stops.
-    pub fn reach(&self, aim: &Aim, from: Pos, at: Pos, foe: impl Fn(Pos) -> bool) -> Vec<Pos> {
+    pub(crate) fn reach(&self, aim: &Aim, from: Pos, at: Pos, foe: impl Fn(Pos) -> bool) -> Vec<Pos> {
         aim.cells(self.size(), (from, at), |pos| self.tile(pos).transparent, foe)
     }
 
     /// Whether a flame would catch there, and spread.
-    pub fn is_flammable(&self, pos: Pos) -> bool {
+    pub(crate) fn is_flammable(&self, pos: Pos) -> bool {
         let burns = |look: &Look| look.on(Occasion::Fire).any(|it| matches!(it.effect, Effect::Cloud { .. }));
         self.tile(pos).footing != Footing::Barred && self.look(pos).is_some_and(burns)
     }
 
     /// Whether a flame is there.
-    pub fn is_ablaze(&self, pos: Pos) -> bool {
+    pub(crate) fn is_ablaze(&self, pos: Pos) -> bool {
         let cloud = self.troubled.contains(pos).then(|| self.view.look(self.view.hazards.cloud_at(pos)?));
         let flame = Effect::Touch { element: Occasion::Fire };
         cloud.flatten().is_some_and(|cloud| cloud.on(Occasion::Round).any(|it| it.effect == flame))
     }
 
     /// Whether a fire, a lamp or a glowing creature shines there. The party's torch does not count.
-    pub fn is_lit(&self, pos: Pos) -> bool {
+    pub(crate) fn is_lit(&self, pos: Pos) -> bool {
         let view = self.view;
         let around = || -BRIGHTEST..=BRIGHTEST;
         let cells = around().flat_map(|dy| around().map(move |dx| pos.offset(dx, dy)));

@@ -3,7 +3,7 @@
 mod behaviours;
 mod path;
 pub(crate) mod senses;
-pub(crate) mod steps;
+mod steps;
 
 use std::sync::Arc;
 
@@ -53,7 +53,7 @@ pub(crate) fn act(game: &mut Game, me: Id) {
 }
 
 /// Attacks its target, if that is next to it.
-pub(crate) fn bump(game: &mut Game, me: Id) -> bool {
+fn bump(game: &mut Game, me: Id) -> bool {
     let victim = senses::target(game, me).filter(|&enemy| senses::is_beside(game, me, enemy));
     victim.inspect(|&victim| combat::attack(game, me, victim)).is_some()
 }

@@ -22,7 +22,7 @@ pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
 }
 
 /// Those that it sees and may attack in this round.
-pub(crate) fn enemies(game: &Game, me: Id) -> Vec<Id> {
+pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
     let blind = traits::has(game, me, Flag::Blind);
     let berserk = traits::has(game, me, Flag::Berserk);
     let (here, is_ally) = (game.world.places.get(me), teams::team(game, me) == Team::Ally);
@@ -47,7 +47,7 @@ pub(crate) fn enemies(game: &Game, me: Id) -> Vec<Id> {
 
 /// The enemy that it wants most. One that taunted it comes first; then whoever is in reach; the
 /// fire's bearer; its quarry, so that players can tell whom it will hit; the nearest; the weakest.
-pub(crate) fn target(game: &Game, me: Id) -> Option<Id> {
+pub(super) fn target(game: &Game, me: Id) -> Option<Id> {
     let taunter = conditions::giver(game, me, Flag::Taunted);
     let quarry =
         current_hunt(game, me).map(|hunt| hunt.quarry).filter(|_| !traits::has(game, me, Flag::Berserk));
@@ -66,21 +66,21 @@ pub(crate) fn target(game: &Game, me: Id) -> Option<Id> {
 }
 
 /// Its target, unless it is silenced. No trick is used without one, so none runs while the party is elsewhere.
-pub(crate) fn target_for_a_trick(game: &Game, me: Id) -> Option<Id> {
+pub(super) fn target_for_a_trick(game: &Game, me: Id) -> Option<Id> {
     target(game, me).filter(|_| !traits::has(game, me, Flag::Silenced))
 }
 
 /// Whether any enemy stands next to it, whoever's time it is.
-pub(crate) fn is_engaged(game: &Game, me: Id) -> bool {
+pub(super) fn is_engaged(game: &Game, me: Id) -> bool {
     combat::is_flanked(game, me, None)
 }
 
-pub(crate) fn is_beside(game: &Game, me: Id, other: Id) -> bool {
+pub(super) fn is_beside(game: &Game, me: Id, other: Id) -> bool {
     game.world.steps_between(me, other) == Some(1)
 }
 
 /// The others on its side that it sees within so many steps, asleep or awake.
-pub(crate) fn friends(game: &Game, me: Id, steps: u32) -> Vec<Id> {
+pub(super) fn friends(game: &Game, me: Id, steps: u32) -> Vec<Id> {
     let friend = |other: Id| {
         teams::team(game, other) == teams::team(game, me)
             && !teams::are_hostile(game, me, other)

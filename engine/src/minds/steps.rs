@@ -11,7 +11,7 @@ use crate::{Game, conditions, ground, teams};
 const HEEL: u32 = 2;
 
 /// Steps towards the enemy that is nearest by a real path, or along the scent.
-pub(crate) fn chase(game: &mut Game, me: Id) -> bool {
+pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     let Some(mind) = game.world.minds.get(me).filter(|_| !traits::has(game, me, Flag::Blind)) else {
         return false;
     };
@@ -54,13 +54,13 @@ fn lash_out(game: &mut Game, me: Id) {
     }
 }
 
-pub(crate) fn approach(game: &mut Game, me: Id, goals: &[Pos]) -> bool {
+pub(super) fn approach(game: &mut Game, me: Id, goals: &[Pos]) -> bool {
     path::route(game, me, goals).is_some_and(|route| step(game, me, route.first_step))
 }
 
 /// Steps away from its enemies. False if it sees none, or is cornered. Even a flier keeps to
 /// ground that a hero can follow it over.
-pub(crate) fn retreat(game: &mut Game, me: Id) -> bool {
+pub(super) fn retreat(game: &mut Game, me: Id) -> bool {
     let threats: Vec<Pos> =
         senses::enemies(game, me).into_iter().filter_map(|enemy| game.world.places.get(enemy)).collect();
     let safety =
@@ -102,7 +102,7 @@ pub(super) fn stagger(game: &mut Game, me: Id) {
 }
 
 /// Whether it would rather not be there.
-pub(crate) fn shuns(game: &Game, me: Id, pos: Pos) -> bool {
+pub(super) fn shuns(game: &Game, me: Id, pos: Pos) -> bool {
     let cloud = ground::clouds::is_harmful(game, pos);
     cloud || game.floor.terrain.tile(pos).harmful && !traits::has(game, me, Flag::Flying)
 }
@@ -112,7 +112,7 @@ pub(super) fn is_hovering(game: &Game, me: Id) -> bool {
         && traits::has(game, me, Flag::Flying)
 }
 
-pub(crate) fn step(game: &mut Game, me: Id, to: Pos) -> bool {
+pub(super) fn step(game: &mut Game, me: Id, to: Pos) -> bool {
     let Some(from) = game.world.places.get(me) else { return false };
     let hovering = game.floor.terrain.tile(from).harmful;
     match game.world.places.occupant(to) {

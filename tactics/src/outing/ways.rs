@@ -81,7 +81,7 @@ impl<'v> Walker<'v> {
     }
 
     /// To the nearest cell that is wanted.
-    pub(super) fn way_where(&self, wanted: &dyn Fn(Pos) -> bool) -> Way {
+    fn way_where(&self, wanted: &dyn Fn(Pos) -> bool) -> Way {
         if wanted(self.from) {
             return Err(Halt::Arrived);
         }

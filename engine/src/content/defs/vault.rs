@@ -23,7 +23,7 @@ pub(crate) struct Vault {
 }
 
 impl Vault {
-    pub(crate) const WIDEST: i16 = 21;
+    const WIDEST: i16 = 21;
     pub(crate) const TALLEST: i16 = 13;
 }
 

@@ -15,7 +15,7 @@ const SCORCHING: f32 = 6.0;
 const IMPACT: f32 = 2.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Target {
+enum Target {
     Friend(usize),
     Foe(usize),
     Fallen(usize),
@@ -80,7 +80,7 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
     }
 
     /// Whether this deed has done for a foe already.
-    pub(super) fn has_slain(&self, nth: usize) -> bool {
+    fn has_slain(&self, nth: usize) -> bool {
         self.dealt[nth] >= self.battle.foes[nth].it.hp
     }
 
