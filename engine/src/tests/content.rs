@@ -53,6 +53,7 @@ fn each_mistake_is_named_with_its_file_and_line() {
             format!("{RAT}behaviours = [{{ keep_distanse = {{}} }}]"),
             "line 6: there is no choice `keep_distanse`",
         ),
+        (format!("{RAT}team = 'nuetral'"), "line 6: there is no choice `nuetral`"),
         (format!("{RAT}xp = 99999"), "line 6: numbers go up to 30000"),
         (RAT.replace("[1, 2]", "[2, 1]"), "line 4: `damage` is two numbers: the least, and then"),
         (format!("{RAT}found = {{ depths = [5, 2], weight = 1 }}"), "line 6: `depths` is two numbers"),
