@@ -58,6 +58,10 @@ async fn interact(driver: &mut Driver<impl Home>, keeper: &mut Keeper) -> io::Re
     let mut screen = Screen::take_over()?;
     while driver.app.exit().is_none() {
         driver.catch_up().await;
+        // A refusal that was among those frames leaves nothing to wait for.
+        if driver.app.exit().is_some() {
+            break;
+        }
         keeper.keep(driver.app.settings());
         screen.draw(&driver.app, keeper)?;
         if driver.app.take_sounds().contains(&Sound::Bell) {
