@@ -9,7 +9,7 @@ use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
-use crossterm::{cursor, execute};
+use crossterm::{cursor, execute, style};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
@@ -35,6 +35,8 @@ impl Screen {
             }
             previous(panic);
         }));
+        // The theme has heeded `NO_COLOR`. crossterm would also drop the colours that a player has asked for.
+        style::force_color_output(true);
         let draft = Draft::default();
         let terminal = enter(&draft).inspect_err(|_| restore())?;
         Ok(Self { terminal, draft, written: Default::default(), reports_mouse: false })
@@ -128,8 +130,41 @@ mod tests {
     use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 
     use super::*;
+    use crate::profile::Profile;
+    use crate::{SettingsFile, Theme};
 
     const IN_TERMINAL: &str = "TORCHBOUND_TEST_IN_TERMINAL";
+
+    fn run_again(test: &str) -> CommandBuilder {
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", test]);
+        command.env(IN_TERMINAL, "1");
+        command
+    }
+
+    #[test]
+    fn no_color_gives_way_only_to_the_players_own_setting() {
+        if std::env::var_os(IN_TERMINAL).is_some() {
+            let theme = Theme::detect(|name| std::env::var(name).ok());
+            let file = SettingsFile::open(std::env::var_os("SETTINGS").unwrap().into(), theme).unwrap();
+            let app = App::with_store(Box::new(Profile::default()), file.settings().clone(), "Ada").unwrap();
+            return Screen::take_over().unwrap().draw(&app, &Keeper::new(file)).unwrap();
+        }
+        for (settings, coloured) in [("", false), ("colors = 'truecolor'", true)] {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, settings).unwrap();
+            let mut command = run_again("no_color_gives_way");
+            command.env("NO_COLOR", "1");
+            command.env("SETTINGS", file.path());
+            let (pair, mut output) =
+                (native_pty_system().openpty(PtySize::default()).unwrap(), String::new());
+            let mut child = pair.slave.spawn_command(command).unwrap();
+            drop(pair.slave);
+            pair.master.try_clone_reader().unwrap().read_to_string(&mut output).unwrap();
+            assert!(child.wait().unwrap().success(), "{output}");
+            assert_eq!(output.contains("\x1b[38;"), coloured, "{settings}");
+        }
+    }
 
     /// Nothing that a player does should cause a panic, so this test runs itself in a terminal to have one.
     #[test]
@@ -139,9 +174,7 @@ mod tests {
             screen.report_mouse(true);
             panic!("the torch went out");
         }
-        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
-        command.args(["--nocapture", "a_panic_restores_the_terminal"]);
-        command.env(IN_TERMINAL, "1");
+        let mut command = run_again("a_panic_restores_the_terminal");
         command.env("RUST_BACKTRACE", "0");
         let pair = native_pty_system().openpty(PtySize::default()).unwrap();
         let line_modes = || pair.master.get_termios().unwrap().local_flags;
