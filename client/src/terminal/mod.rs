@@ -7,6 +7,9 @@ mod keeper;
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod platform;
 mod screen;
+#[cfg(all(test, unix))]
+#[expect(dead_code, reason = "it is here only so that every system type-checks it")]
+mod windows;
 
 use std::io::{self, IsTerminal};
 use std::iter;

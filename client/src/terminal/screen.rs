@@ -91,8 +91,10 @@ impl Drop for Screen {
 fn enter(draft: &Draft) -> io::Result<Terminal<CrosstermBackend<Draft>>> {
     terminal::enable_raw_mode()?;
     execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
-    // Older Windows consoles have no such mode, and do well enough without it.
-    execute!(io::stdout(), EnableBracketedPaste).ok();
+    // From a Windows console crossterm reports a paste as keys, so the terminal must not be told that it is safe.
+    if cfg!(unix) {
+        execute!(io::stdout(), EnableBracketedPaste)?;
+    }
     Terminal::new(CrosstermBackend::new(draft.clone()))
 }
 
