@@ -90,9 +90,11 @@ impl Theme {
         let variable =
             |name: &str| variable(name).filter(|value| !value.is_empty()).map(|value| value.to_lowercase());
         let term = variable("TERM").unwrap_or_default();
+        // Not `cfg!(windows)`: an ssh guest's terminal is not that of the machine that hosts them.
+        let windows = variable("OS").is_some_and(|system| system == "windows_nt");
         let colors = if variable("NO_COLOR").is_some() || term.starts_with("vt") && !term.starts_with("vte") {
             Colors::None
-        } else if cfg!(windows)
+        } else if windows
             || matches!(variable("COLORTERM").as_deref(), Some("truecolor" | "24bit"))
             || TRUE_COLOR_TERMS.iter().any(|name| term.contains(name))
         {
@@ -103,7 +105,7 @@ impl Theme {
             Colors::Sixteen
         };
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(variable);
-        let ascii = !cfg!(windows) && !locale.is_some_and(|locale| locale.contains("utf"));
+        let ascii = !windows && !locale.is_some_and(|locale| locale.contains("utf"));
         // It ends with the number of the background, among the 16.
         let white = variable("COLORFGBG").is_some_and(|pair| pair.ends_with(";7") || pair.ends_with(";15"));
         Self {
@@ -192,7 +194,7 @@ fn is_highlight(back: Shade) -> bool {
     brightest(back) >= 128
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
 
@@ -205,6 +207,8 @@ mod tests {
             ("TERM=vte-256color COLORFGBG=0;default;7", Colors::Indexed, true, Ground::Light),
             ("TERM=xterm LANG=C", Colors::Sixteen, true, Ground::Dark),
             ("NO_COLOR=1 COLORTERM=truecolor LC_ALL=C LANG=C.UTF-8", Colors::None, true, Ground::Dark),
+            ("OS=Windows_NT", Colors::True, false, Ground::Dark),
+            ("OS=Windows_NT NO_COLOR=1", Colors::None, false, Ground::Dark),
             ("NO_COLOR= TERM=xterm", Colors::Sixteen, true, Ground::Dark),
         ] {
             let read = |name: &str| {
