@@ -67,11 +67,15 @@ impl ProfileStore for ProfileFile {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Profile::default()),
             Err(error) => return Err(ProfileError::Io(self.path(), error)),
         };
+        // An editor on Windows may have added a byte-order mark, or saved it as UTF-16.
+        let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
+        // Bytes that are not text are left for the parser to refuse, since a guess would change a name.
+        let bytes = if garbled { &bytes } else { text.as_bytes() };
         let damaged = |error| ProfileError::Damaged(self.path(), error);
-        if serde_json::from_slice::<Stored<Anything>>(&bytes).map_err(damaged)?.format > FORMAT {
+        if serde_json::from_slice::<Stored<Anything>>(bytes).map_err(damaged)?.format > FORMAT {
             return Err(ProfileError::Newer(self.path()));
         }
-        Ok(serde_json::from_slice::<Stored<Profile>>(&bytes).map_err(damaged)?.profile)
+        Ok(serde_json::from_slice::<Stored<Profile>>(bytes).map_err(damaged)?.profile)
     }
 
     fn update(&mut self, change: &mut dyn FnMut(&mut Profile)) -> Result<(), ProfileError> {
@@ -92,6 +96,16 @@ impl ProfileStore for ProfileFile {
 mod tests {
     use super::*;
     use crate::Place;
+
+    /// Players have files like this one, so it must never be edited.
+    const FIRST_RELEASE: &str = include_str!("first-release.json");
+
+    fn load(bytes: impl AsRef<[u8]>) -> Result<Profile, ProfileError> {
+        let folder = tempfile::tempdir().unwrap();
+        let file = ProfileFile::in_folder(folder.path());
+        fs::write(file.path(), bytes).unwrap();
+        file.load()
+    }
 
     fn token(folder: &Path, server: &str, name: &str) -> String {
         let mut token = String::new();
@@ -128,5 +142,29 @@ mod tests {
             assert!(error.to_string().contains(cause));
             assert_eq!(fs::read_to_string(file.path()).unwrap(), text);
         }
+    }
+
+    #[test]
+    fn a_profile_from_the_first_release_still_opens() {
+        let (mut profile, server) =
+            (load(FIRST_RELEASE).unwrap(), Place::Remote("wss://example.org/ws".into()));
+        assert_eq!(profile.identity(&Place::Home, "Zoë").token, "aa");
+        assert_eq!(profile.identity(&server, "zoë").token, "bb");
+        assert_eq!(profile.password_at(&server).as_deref(), Some("mellon"));
+        let run = &profile.runs[0];
+        assert_eq!((&*run.run, run.invite.as_deref(), run.port), ("r1", Some("c0de"), Some(4747)));
+        assert_eq!((profile.name.as_deref(), profile.servers), (Some("Zoë"), vec![server]));
+        assert!(profile.tips_seen.contains("fight") && profile.public_url.is_some());
+    }
+
+    #[test]
+    fn a_profile_reads_the_same_however_it_was_saved() {
+        let windows = format!("\u{feff}{}", FIRST_RELEASE.replace('\n', " \t\r\n\t"));
+        let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [windows.into_bytes(), utf16, FIRST_RELEASE.replace('ë', "\\u00eb").into()] {
+            assert!(load(bytes).unwrap() == load(FIRST_RELEASE).unwrap());
+        }
+        let (latin, ..) = encoding_rs::WINDOWS_1252.encode(FIRST_RELEASE);
+        assert!(matches!(load(latin), Err(ProfileError::Damaged(..))));
     }
 }
