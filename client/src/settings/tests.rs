@@ -104,6 +104,13 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_file_from_the_first_release_still_opens() {
+    for text in [include_str!("first-release/classic.toml"), include_str!("first-release/wasd.toml")] {
+        assert_eq!(read(text).unwrap().keys.command(Key::Function(12)), Some(Command::Quit));
+    }
+}
+
+#[test]
 fn saving_changes_one_value_and_not_another_byte() {
     for text in [SAMPLE.to_owned(), format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n"))] {
         let folder = Folder::with(&text);
