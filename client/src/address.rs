@@ -57,6 +57,7 @@ impl FromStr for Address {
         let mut parts = invitation.split('/').filter(|part| !part.is_empty());
         let mut next = || parts.next().map(|part| percent_decode_str(part).decode_utf8_lossy().into_owned());
         url.set_path(&format!("{prefix}/ws"));
+        url.set_query(None);
         url.set_fragment(None);
         Ok(Self { url: url.into(), game: next(), invite: next() })
     }
@@ -117,6 +118,7 @@ mod tests {
             ("::1", "ws://[::1]:4747/ws"),
             ("ws://127.0.0.1:9/ws", "ws://127.0.0.1:9/ws"),
             ("HTTPS://example.org/games/", "wss://example.org/games/ws"),
+            ("https://example.org/?utm_source=chat#top", "wss://example.org/ws"),
             ("torchbound join http://example.org:9", "ws://example.org:9/ws"),
             ("torchbound join \"http://[::1]:9\"", "ws://[::1]:9/ws"),
         ] {
