@@ -72,11 +72,6 @@ impl Play {
                     self.repeat.arm();
                 }
             }
-            // The banner offers these keys whatever is open below it.
-            (overlay, _) if self.claim.is_some() && matches!(command, Some(Command::Vouch(_))) => {
-                self.overlay = overlay;
-                return self.obey(command);
-            }
             (Some(Overlay::PublicUrl(mut prompt)), _) => {
                 match prompt.take(&typed) {
                     Pick::Undecided => self.overlay = Some(Overlay::PublicUrl(prompt)),
@@ -84,6 +79,11 @@ impl Play {
                     Pick::Closed => {}
                 }
                 self.overlay = self.overlay.take().or_else(|| Some(Overlay::Menu(invite(self))));
+            }
+            // The banner offers these keys whatever is open below it, unless that takes text.
+            (overlay, _) if self.claim.is_some() && matches!(command, Some(Command::Vouch(_))) => {
+                self.overlay = overlay;
+                return self.obey(command);
             }
             (Some(Overlay::Options(mut options)), _) => {
                 self.overlay = options.take(&typed, &mut self.settings).then_some(Overlay::Options(options))

@@ -1,7 +1,7 @@
 //! What keys and pastes do, and what they must not.
 
 use super::*;
-use crate::Exit;
+use crate::{Exit, Hosting};
 
 #[test]
 fn drinking_with_no_potions_says_so_and_opens_nothing_that_wants_a_slot_key() {
@@ -83,6 +83,15 @@ fn a_claim_can_be_answered_over_a_menu_but_not_by_chatting() {
     client.hear(json!({"type": "claim", "hero": BO, "open": true}));
     assert_eq!(client.keys("tVes").press(Key::Esc).sent(), []);
     assert!(matches!(client.keys("iV").sent()[..], [ClientMessage::Vouch { yes: true, .. }]));
+}
+
+#[test]
+fn typing_a_public_url_answers_no_claim() {
+    let mut client = Client::in_room();
+    client.take(Event::Hosting(Ok(Hosting { address: ([192, 168, 1, 2], 4747).into(), ssh_port: None })));
+    client.press(Key::Esc).keys("iu").hear(json!({"type": "claim", "hero": BO, "open": true}));
+    assert_eq!(client.keys("VR.example").sent(), []);
+    assert!(client.screen().contains("VR.example"), "{}", client.screen());
 }
 
 #[test]
