@@ -81,14 +81,7 @@ impl Play {
         match &self.overlay {
             None | Some(Overlay::Chat) => guidance::draw_tip(scene, frame.buffer_mut(), camera),
             Some(Overlay::Cursor(_)) => {}
-            Some(Overlay::Overview) => {
-                overview::draw(scene, frame, middle);
-                self.spots.clear();
-                for place in middle.positions() {
-                    let cell = overview::cell_at(view, middle, place);
-                    cell.into_iter().for_each(|cell| self.spots.add_cell(place, Spot::Cell(cell)));
-                }
-            }
+            Some(Overlay::Overview) => overview::draw(scene, frame, middle),
             Some(Overlay::History(back)) => history::draw(scene, back, frame.buffer_mut(), middle),
             Some(Overlay::Help(help)) => help.draw(&self.settings.keys, frame.buffer_mut(), area),
             Some(Overlay::PublicUrl(prompt)) => prompt.draw(frame, middle),

@@ -14,6 +14,7 @@ use ratatui::widgets::{Clear, Widget};
 
 use super::light::Lighting;
 use super::{Scene, map};
+use crate::play::mouse::Spot;
 use crate::ui::{NIGHT, TEXT};
 
 /// What half a character stands for. Of several cells, the last in this order shows.
@@ -27,13 +28,18 @@ enum Patch {
 }
 
 pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, area: Rect) {
-    let (buffer, [room, key_row]) = (frame.buffer_mut(), split(area));
+    let [room, key_row] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
+    let buffer = frame.buffer_mut();
+    scene.play.spots.clear();
     Clear.render(area, buffer);
     buffer.set_style(area, (TEXT, NIGHT));
     let Some(chart) = Chart::new(scene.view, room) else { return };
     let lighting = Lighting::new(scene);
     for place in chart.area.positions() {
         let halves = chart.halves(place);
+        if let Some(cell) = destination(scene.view, &halves) {
+            scene.play.spots.add_cell(place, Spot::Cell(cell));
+        }
         match (chart.scale, halves[0].first()) {
             (Scale::Full, Some(&pos)) => map::draw_ground(scene, &lighting, &mut buffer[place], pos),
             _ => draw_patches(scene, &mut buffer[place], halves.map(|cells| patch(scene.view, &cells))),
@@ -44,21 +50,14 @@ pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, area: Rect) {
     landmarks::key(&landmarks, key_row.width).centered().render(key_row, buffer);
 }
 
-/// The known cell that a place in the overview stands for: of several, the one most worth going to.
-pub(super) fn cell_at(view: &View, area: Rect, place: Position) -> Option<Pos> {
-    let [room, _] = split(area);
-    let cells = Chart::new(view, room)?.halves(place).concat();
+/// Of the known cells behind one character, the one most worth going to.
+fn destination(view: &View, halves: &[Vec<Pos>; 2]) -> Option<Pos> {
     let worth = |pos: Pos| {
         let tile = view.tile(pos)?;
         let occupied = view.entities.iter().any(|entity| entity.pos() == Some(pos));
         Some((tile.stairs, occupied, tile.walkable, !tile.harmful))
     };
-    cells.into_iter().filter(|&pos| worth(pos).is_some()).max_by_key(|&pos| worth(pos))
-}
-
-/// The room for the chart, and the row for its key.
-fn split(area: Rect) -> [Rect; 2] {
-    Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(area)
+    halves.iter().flatten().copied().filter(|&pos| worth(pos).is_some()).max_by_key(|&pos| worth(pos))
 }
 
 fn patch(view: &View, cells: &[Pos]) -> Patch {
