@@ -22,7 +22,7 @@ pub use theme::Theme;
 #[cfg(test)]
 pub(crate) use theme::shade;
 pub(crate) use theme::{Colors, Converted, Ground, Palette, Wishes};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
 pub(crate) const NIGHT: Color = Color::Rgb(12, 10, 10);
 pub(crate) const TEXT: Color = Color::Rgb(220, 210, 190);
@@ -123,9 +123,25 @@ pub(crate) fn clip(text: &str, columns: usize) -> String {
 pub(crate) fn fit(text: &str, columns: usize) -> String {
     let mut kept = printable(text);
     if kept.width() > columns {
-        while kept.width() + '…'.width().unwrap_or(1) > columns && kept.pop().is_some() {}
-        kept.push('…');
+        let cuts: Vec<usize> = kept.char_indices().map(|(at, _)| at).collect();
+        let fitting = cuts.partition_point(|&at| kept[..at].width() < columns);
+        kept = cuts[..fitting].last().map_or_else(String::new, |&at| format!("{}…", &kept[..at]));
     }
     let padding = " ".repeat(columns.saturating_sub(kept.width()));
     kept + &padding
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_of_any_length_is_fitted_to_exactly_its_columns() {
+        let endless = "a".repeat(500_000);
+        for (text, columns, fitted) in
+            [("Ada", 4, "Ada "), ("Ada", 1, "…"), ("Ada", 0, ""), ("李小龍", 4, "李… "), (&endless, 3, "aa…")]
+        {
+            assert_eq!(fit(text, columns), fitted);
+        }
+    }
 }
