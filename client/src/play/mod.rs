@@ -15,6 +15,7 @@ mod menus;
 mod mouse;
 mod narrate;
 mod nearby;
+mod news;
 mod quick;
 mod repeat;
 mod signals;
@@ -36,12 +37,9 @@ use lag::Lag;
 use log::{Log, Tone};
 use menus::Choice;
 pub(crate) use menus::companions::same_again;
-use menus::invite::{UrlPrompt, invite};
+use menus::invite::UrlPrompt;
 use mouse::Spot;
-use protocol::{
-    ClientMessage, ErrorCode, Event as GameEvent, Failure, Hero, HeroState, Id, Pos, RefusalCode, Role,
-    Status, View,
-};
+use protocol::{ClientMessage, ErrorCode, Failure, Hero, Id, Pos, Status, View};
 use quick::QuickSlots;
 use repeat::RepeatGuard;
 use signals::Signals;
@@ -53,7 +51,7 @@ use crate::profile::SavedRun;
 use crate::settings::keymap::Command;
 use crate::settings::{Help, Options};
 use crate::ui::{Menu, Spots};
-use crate::{Hosting, Link, News, Place, Settings, Sound, Visit};
+use crate::{Hosting, Link, Settings, Sound, Visit};
 
 /// How often a countdown is drawn.
 const TICK: Duration = Duration::from_millis(500);
@@ -188,16 +186,7 @@ impl Play {
             }
             Event::Terminate => return self.choose(Choice::Close(Ending::Quit)),
             Event::Connected => self.link.connected(),
-            Event::Heard(frame) => {
-                let (was_holding, patience) = (self.link.held().is_some(), self.patience());
-                self.link.hear(&frame, now).into_iter().for_each(|news| self.take_news(news, now));
-                if !was_holding {
-                    self.take_back_held_step();
-                }
-                if let Some((_, new)) = patience.zip(self.patience()).filter(|(old, new)| old != new) {
-                    self.log.add(Tone::Notable, format!("Patience is now {}.", menus::duration(new)));
-                }
-            }
+            Event::Heard(frame) => self.hear(&frame, now),
             Event::Dropped(why) => self.link.dropped(why, now),
             Event::Wake => self.link.wake(now),
             Event::Hosting(Ok(hosting)) => {
@@ -293,11 +282,6 @@ impl Play {
         })
     }
 
-    /// None until the server has said.
-    fn patience(&self) -> Option<Option<u64>> {
-        self.link.table().map(|(table, _)| table.patience_ms)
-    }
-
     fn key(&self, command: Command) -> Key {
         self.settings.keys.key_for(command)
     }
@@ -310,107 +294,5 @@ impl Play {
     /// The hero to call "you": no one, for those who only watch.
     fn you(&self) -> Id {
         self.link.me().filter(|_| self.part == Part::Player).map(|me| me.id).unwrap_or_default()
-    }
-
-    fn take_news(&mut self, news: News, now: Instant) {
-        match news {
-            News::Changed { before, events } => {
-                if let Some(view) = self.link.view() {
-                    let you = self.link.me().map(|me| me.id).unwrap_or_default();
-                    self.signals.watch(before.as_deref(), view, &events, you, now);
-                    self.hindsight.follow(before.as_deref(), view, you, &events);
-                    self.sounds.extend(events.iter().filter_map(|event| Sound::of(event, you)));
-                }
-                self.take_change(before.as_deref(), &events);
-                self.follow_view(&events);
-                self.steer_by(before.as_deref(), &events);
-                self.opening.drain(..).for_each(|message| _ = self.link.send(&message));
-            }
-            News::Ping(ping) => {
-                let Some((view, me)) = self.seat() else { return };
-                let Some(by) = view.hero(ping.by) else { return };
-                let (seat, text) = (by.seat, narrate::ping(view, me, by, ping.at));
-                self.signals.ping(seat, ping.at, now);
-                self.sounds.insert(Sound::Ping);
-                self.log.add(Tone::Voice(seat), text);
-            }
-            News::Refused(refused) if self.excuses(&refused) => {}
-            News::Refused(refused) => match refused.code {
-                RefusalCode::Replaced | RefusalCode::Cancelled => {}
-                RefusalCode::Unavailable => self.warn(refused.message),
-                _ => self.log.add(Tone::Faint, refused.message),
-            },
-            News::Chat(chat) if chat.operator => {
-                self.log.add(Tone::Notable, format!("Announcement. {}", chat.text))
-            }
-            News::Chat(chat) if chat.spectator && self.mutes_spectators => {}
-            News::Chat(chat) if chat.spectator => {
-                self.log.add(Tone::Faint, format!("(watching) {}: {}", chat.from, chat.text))
-            }
-            News::Chat(chat) => {
-                let speaker =
-                    self.link.view().and_then(|view| view.heroes().find(|hero| *hero.name == chat.from));
-                self.log.add(
-                    Tone::Voice(speaker.map_or(0, |hero| hero.seat)),
-                    format!("{}: {}", chat.from, chat.text),
-                );
-            }
-            News::Claim(claim) => {
-                self.claim = (claim.open && self.part == Part::Player).then_some(claim.hero)
-            }
-            News::Complaint(failure) => self.warn(failure.message),
-            News::Done(_) => {}
-        }
-    }
-
-    fn take_change(&mut self, before: Option<&View>, events: &[GameEvent]) {
-        let (Some(view), Some(me)) = (self.link.view(), self.link.me()) else { return };
-        let mine = |event: &GameEvent| matches!(*event, GameEvent::Alarm { hero, .. } if hero == me.id);
-        if before.is_none() || events.iter().any(mine) {
-            self.repeat.arm();
-        }
-        let first_sight = self.log.is_empty();
-        if before.is_none() {
-            self.claim = None;
-            self.log.add(
-                Tone::Notable,
-                if first_sight { narrate::arrival(view) } else { "You are connected again.".into() },
-            );
-        }
-        for (tone, text) in narrate::narrate(before.unwrap_or(view), view, self.you(), events) {
-            self.log.add(tone, text);
-        }
-        let may_choose = view.sheet(self.you()).is_some_and(|sheet| sheet.may_change_class)
-            && menus::hero::all_classes(view).count() > 1;
-        self.class_offer_due = may_choose && (first_sight || self.class_offer_due);
-        let founded = self.visit.place != Place::Home
-            && self.visit.founds_a_private_game()
-            && view.heroes().count() == 1;
-        if first_sight && (self.hosting.is_some() || founded && view.party.role == Role::Hearth) {
-            self.overlay = Some(Overlay::Menu(invite(self)));
-        }
-    }
-
-    /// Keeps what is open true to the view, and closes what has lost its meaning.
-    fn follow_view(&mut self, events: &[GameEvent]) {
-        let arrived = events.iter().any(|event| matches!(event, GameEvent::Arrived { .. }));
-        self.warning.take_if(|_| arrived);
-        self.notice.take_if(|_| arrived);
-        self.hover.take_if(|_| arrived);
-        self.link
-            .view()
-            .zip(self.link.me())
-            .into_iter()
-            .for_each(|(view, me)| self.quick.follow(view, me.id));
-        self.overlay = match (self.overlay.take(), self.seat()) {
-            (Some(Overlay::Cursor(mut cursor)), Some((view, me))) => {
-                cursor.follow(view, me);
-                let able = cursor.aiming.is_none() || me.state == HeroState::Standing;
-                (able && !arrived).then_some(Overlay::Cursor(cursor))
-            }
-            (Some(Overlay::Hearth(old)), Some((view, _))) => (view.party.role == Role::Hearth)
-                .then(|| Overlay::Hearth(menus::hero::classes(self).in_place_of(&old))),
-            (other, _) => other,
-        };
     }
 }
