@@ -4,6 +4,7 @@ use protocol::{Ask, ClientMessage, ErrorCode, Failure, Listing, Question, Server
 
 use crate::Place;
 use crate::app::{Effect, Event};
+use crate::link::NOT_A_SERVER;
 
 /// A server, and who the player is to it.
 #[derive(Clone)]
@@ -63,10 +64,7 @@ impl Enquiry {
             }
             (Ok(ServerMessage::Error(failure)), _) => Some(Err(failure)),
             (Ok(ServerMessage::Unknown), _) => None,
-            _ => {
-                let why = "What answers there is not a Torchbound server that this client knows.";
-                Some(Err(Failure::new(ErrorCode::BadMessage, why)))
-            }
+            _ => Some(Err(Failure::new(ErrorCode::BadMessage, NOT_A_SERVER))),
         }
     }
 }

@@ -13,6 +13,7 @@ const FIRST_RETRY: Duration = Duration::from_millis(250);
 const SLOWEST_RETRY: Duration = Duration::from_secs(5);
 /// Acts that may be on their way at once. More would only be keys pressed blind.
 const MOST_UNANSWERED: usize = 16;
+pub(crate) const NOT_A_SERVER: &str = "What answers there is not a Torchbound server that this client knows.";
 
 /// What a link asks of whoever has the socket.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -155,8 +156,7 @@ impl Link {
             Ok(ServerMessage::Claim(claim)) => return vec![News::Claim(claim)],
             Ok(ServerMessage::Error(failure)) => return self.failed(failure, now).into_iter().collect(),
             Ok(_) => {}
-            Err(_) => self
-                .dropped("What answers there is not a Torchbound server that this client knows.".into(), now),
+            Err(_) => self.dropped(NOT_A_SERVER.into(), now),
         }
         Vec::new()
     }

@@ -12,9 +12,8 @@ use ratatui::widgets::{Clear, Widget};
 
 use super::{NORMAL_SPEED, SPEEDS, Spot, Viewer};
 use crate::key::Key;
-use crate::ui::{self, FAINT, FLAME, GOOD, HARM, Hint, Menu, NIGHT, TEXT};
+use crate::ui::{self, BANNER, FAINT, FLAME, GOOD, HARM, Hint, Menu, NIGHT, TEXT};
 
-const BAR_BACKGROUND: Color = Color::Rgb(40, 32, 26);
 const STATE_WIDTH: u16 = 9;
 
 pub(super) fn keys() -> Menu<()> {
@@ -38,7 +37,7 @@ impl Viewer {
         let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
         let [top, middle, bottom] = Layout::vertical(rows).areas(frame.area());
         let buffer = frame.buffer_mut();
-        for (row, background) in [(top, BAR_BACKGROUND), (bottom, NIGHT)] {
+        for (row, background) in [(top, BANNER), (bottom, NIGHT)] {
             Clear.render(row, buffer);
             buffer.set_style(row, Style::new().fg(TEXT).bg(background));
         }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use protocol::{Cue, Look, Rgb, View, text};
+use protocol::{Cue, Look, View, text};
 use ratatui::style::Color;
 
 use crate::ui;
@@ -80,7 +80,7 @@ impl<'a> Moment<'a> {
     fn follow(&mut self, cue: &'a Cue, elapsed: u128, view: &View) {
         match cue {
             Cue::Show { actor, glyphs, color, at } => {
-                self.show(Actor { name: actor, at: *at, parts: vec![(glyphs, colour(*color))] })
+                self.show(Actor { name: actor, at: *at, parts: vec![(glyphs, ui::color(*color))] })
             }
             Cue::Party { at } => {
                 let parts = view.heroes().map(|hero| ("@ ", ui::hero_color(hero.seat))).collect();
@@ -100,7 +100,9 @@ impl<'a> Moment<'a> {
             Cue::Flash { actor, color, ms }
                 if elapsed < (*ms).into() && (elapsed / FLICKER_MS).is_multiple_of(2) =>
             {
-                self.named(actor).flat_map(|actor| &mut actor.parts).for_each(|part| part.1 = colour(*color));
+                self.named(actor)
+                    .flat_map(|actor| &mut actor.parts)
+                    .for_each(|part| part.1 = ui::color(*color));
             }
             Cue::Say { text } => {
                 (self.line, self.typed) = (text::printable(text), (elapsed / TYPING.as_millis()) as usize)
@@ -121,8 +123,4 @@ impl<'a> Moment<'a> {
 
 fn typing_time(text: &str) -> Duration {
     TYPING * text.chars().count() as u32
-}
-
-fn colour(Rgb(red, green, blue): Rgb) -> Color {
-    Color::Rgb(red, green, blue)
 }

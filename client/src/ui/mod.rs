@@ -30,6 +30,8 @@ pub(crate) const FAINT: Color = Color::Rgb(135, 128, 120);
 pub(crate) const FLAME: Color = Color::Rgb(255, 180, 70);
 pub(crate) const HARM: Color = Color::Rgb(255, 105, 90);
 pub(crate) const GOOD: Color = Color::Rgb(130, 220, 120);
+/// The ground of the top line, while it asks for nothing.
+pub(crate) const BANNER: Color = Color::Rgb(40, 32, 26);
 pub(crate) const HERO_COLORS: [Color; 8] = [
     Color::Rgb(255, 220, 90),
     Color::Rgb(90, 210, 255),

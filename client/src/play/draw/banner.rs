@@ -16,7 +16,7 @@ use crate::play::mouse::Spot;
 use crate::play::summons::Summons;
 use crate::play::{Part, narrate};
 use crate::settings::keymap::Command;
-use crate::ui::{self, FLAME, HARM, NIGHT, TEXT};
+use crate::ui::{self, BANNER, FLAME, HARM, NIGHT, TEXT};
 
 const NAME_COLUMNS: usize = 12;
 
@@ -42,7 +42,7 @@ pub(super) fn draw(scene: Scene<'_>, buffer: &mut Buffer, area: Rect) {
     let calling = scene.play.summons == Summons::Calling;
     let style = match urgency {
         _ if calling => Style::new().fg(NIGHT).bg(Color::Rgb(255, 255, 255)).bold(),
-        Calm => Style::new().fg(TEXT).bg(Color::Rgb(40, 32, 26)),
+        Calm => Style::new().fg(TEXT).bg(BANNER),
         Act => Style::new().fg(NIGHT).bg(FLAME),
         Trouble => Style::new().fg(NIGHT).bg(HARM),
     };

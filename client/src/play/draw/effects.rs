@@ -3,9 +3,9 @@
 use protocol::{Entity, Id, Kind, Pos, Rgb};
 use ratatui::style::{Color, Modifier};
 
+use super::Scene;
 use super::brush::{Brush, WHITE};
 use super::light::at_level;
-use super::{Scene, map};
 use crate::play::signals::{self, Effect, Missile, Phase, Side, Toll};
 use crate::ui::{FLAME, GOOD, HARM, NIGHT};
 
@@ -66,7 +66,7 @@ fn flight(brush: &mut Brush<'_>, missile: &Missile, color: Rgb, (from, path): (P
     let sign = match missile {
         Missile::Shot => streak,
         Missile::Bolt => '*',
-        Missile::Thrown(kind) => view.look(kind).map_or('*', |look| map::glyph(look, theme)),
+        Missile::Thrown(kind) => view.look(kind).map_or('*', |look| theme.glyph(look)),
     };
     let (head, length) = match phase {
         Phase::Due => return,
@@ -159,7 +159,7 @@ fn number(brush: &mut Brush<'_>, at: Pos, side: Side, toll: Toll, phase: Phase) 
 fn death(brush: &mut Brush<'_>, at: Pos, kind: &Kind, phase: Phase) {
     let Scene { view, theme, .. } = brush.scene;
     let Some(look) = view.look(kind) else { return };
-    let (glyph, color) = (map::glyph(look, theme), at_level(look.color, 255.0));
+    let (glyph, color) = (theme.glyph(look), at_level(look.color, 255.0));
     if let Phase::Moving(progress @ 0.2..0.6) = phase {
         let shards = [(-1, -1, '\\'), (1, -1, '/'), (-1, 1, '/'), (1, 1, '\\')];
         for (pos, shard) in shards.map(|(dx, dy, shard)| (at.offset(dx, dy), shard)) {

@@ -1,18 +1,16 @@
 //! The map, through a camera that follows the player's hero.
 
-use protocol::{Entity, Hero, HeroState, Look, Pos, Role, Team};
+use protocol::{Entity, Hero, HeroState, Pos, Role, Team};
 use ratatui::Frame;
 use ratatui::buffer::Cell;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 use ratatui::widgets::{Clear, Paragraph, Widget};
-use unicode_width::UnicodeWidthChar;
 
 use super::brush::Brush;
 use super::camera::Camera;
 use super::light::{self, Lighting};
 use super::{Scene, arrows, effects, highlights, roster};
-use crate::Theme;
 use crate::ui::{self, HARM, NIGHT};
 
 const ALLY: Color = Color::Rgb(16, 72, 32);
@@ -82,7 +80,7 @@ pub(super) fn draw_ground(scene: Scene<'_>, lighting: &Lighting, cell: &mut Cell
     let Some((look, tile)) = looks.find_map(|look| Some((look, look.tile.as_ref()?))) else { return };
     let (fore, back) =
         if view.shown.contains(pos) { lighting.lit(pos, look, tile) } else { light::remembered(pos, tile) };
-    cell.set_char(glyph(look, scene.theme)).set_fg(fore).set_bg(back);
+    cell.set_char(scene.theme.glyph(look)).set_fg(fore).set_bg(back);
 }
 
 fn draw_entity(scene: Scene<'_>, cell: &mut Cell, entity: &Entity, pos: Pos) {
@@ -106,7 +104,7 @@ fn draw_entity(scene: Scene<'_>, cell: &mut Cell, entity: &Entity, pos: Pos) {
             _ => false,
         };
         let brightness = if scene.view.shown.contains(pos) && !spent { 1.0 } else { 0.62 };
-        cell.set_char(glyph(look, scene.theme)).set_fg(light::shade(look.color, brightness));
+        cell.set_char(scene.theme.glyph(look)).set_fg(light::shade(look.color, brightness));
         cell.modifier.set(Modifier::BOLD, matches!(entity, Entity::Monster(_)));
         if let Some(friendly) = entity.as_monster().filter(|monster| monster.team != Team::Foe) {
             cell.set_bg(if friendly.team == Team::Ally { ALLY } else { STRANGER });
@@ -122,9 +120,4 @@ pub(super) fn hero_glyph(hero: &Hero, scene: Scene<'_>) -> char {
         _ if scene.theme.has_color() || hero.id == scene.me.id => '@',
         _ => char::from_digit(u32::from(hero.seat) + 1, 10).unwrap_or('@'),
     }
-}
-
-pub(super) fn glyph(look: &Look, theme: Theme) -> char {
-    let wanted = if theme.ascii { look.ascii.unwrap_or(look.glyph) } else { look.glyph };
-    if wanted.width() == Some(1) { wanted } else { '?' }
 }

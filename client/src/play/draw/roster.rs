@@ -49,7 +49,7 @@ pub(super) fn monster_row(scene: Scene<'_>, monster: &Monster, width: u16) -> Li
         (_, None) => "roaming".fg(FAINT),
     };
     row(
-        map::glyph(&look, scene.theme),
+        scene.theme.glyph(&look),
         telling_part(&monster.name, name_columns(width)),
         ui::color(look.color),
         (monster.hp, monster.max_hp),
@@ -76,7 +76,7 @@ pub(super) fn thing_row(scene: Scene<'_>, entity: &Entity, width: u16) -> Line<'
         steps => describe::counted(steps, "step"),
     };
     let look = entity.look().and_then(|kind| view.look(kind));
-    let glyph = look.map_or('?', |look| map::glyph(look, scene.theme));
+    let glyph = look.map_or('?', |look| scene.theme.glyph(look));
     let color = look.filter(|_| !spent).map_or(FAINT, |look| ui::color(look.color));
     let columns = usize::from(width).saturating_sub(3 + STATE);
     let label = ui::clip(entity.name(), columns.saturating_sub(note.width())) + &note;

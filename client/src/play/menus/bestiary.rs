@@ -2,9 +2,9 @@
 
 use protocol::{Hero, Kind, Look, Monster, MonsterFacts, Team, View};
 use tactics::{Blows, Forecast};
-use unicode_width::UnicodeWidthChar;
 
 use super::Choice;
+use crate::Theme;
 use crate::play::{Play, describe};
 use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT};
 
@@ -25,8 +25,7 @@ pub(in crate::play) fn bestiary(play: &Play) -> Menu<Choice> {
         return menu.say("The party has met no creature yet.");
     }
     entries.iter().fold(menu, |menu, entry| {
-        menu.entry(None, entry.label(play.settings.theme.ascii), Choice::Nothing)
-            .explained(entry.page(view, me))
+        menu.entry(None, entry.label(play.settings.theme), Choice::Nothing).explained(entry.page(view, me))
     })
 }
 
@@ -55,9 +54,8 @@ impl Entry<'_> {
         self.facts.damage.1 > 0
     }
 
-    fn label(&self, ascii: bool) -> String {
-        let glyph = self.look.ascii.filter(|_| ascii).unwrap_or(self.look.glyph);
-        let glyph = if glyph.width() == Some(1) { glyph } else { '?' };
+    fn label(&self, theme: Theme) -> String {
+        let glyph = theme.glyph(self.look);
         let note = match (self.in_sight.len(), self.team()) {
             (0, _) if self.facts.boss => "a boss".into(),
             (0, _) => String::new(),

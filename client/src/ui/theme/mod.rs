@@ -8,10 +8,11 @@ mod signs;
 
 use std::collections::HashMap;
 
-use protocol::text;
+use protocol::{Look, text};
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};
 use shade::{Shade, brightest, contrast, set_off};
+use unicode_width::UnicodeWidthChar;
 
 use super::{NIGHT, TEXT};
 
@@ -127,6 +128,12 @@ impl Theme {
 
     pub(crate) fn has_color(self) -> bool {
         self.colors != Colors::None
+    }
+
+    /// It is always one column wide.
+    pub(crate) fn glyph(self, look: &Look) -> char {
+        let wanted = look.ascii.filter(|_| self.ascii).unwrap_or(look.glyph);
+        if wanted.width() == Some(1) { wanted } else { '?' }
     }
 
     pub(crate) fn finish(self, buffer: &mut Buffer, converted: &mut Converted) {

@@ -80,7 +80,7 @@ fn of_entity<'a>(scene: Scene<'a>, entity: &'a Entity) -> Option<Landmark<'a>> {
 
 fn of_look<'a>(scene: Scene<'_>, (sort, word): (Sort, &'a str), pos: Pos, look: &Look) -> Landmark<'a> {
     let color = if sort == Sort::Foe { HARM } else { ui::color(look.color) };
-    Landmark { sort, pos, sign: map::glyph(look, scene.theme), color, word }
+    Landmark { sort, pos, sign: scene.theme.glyph(look), color, word }
 }
 
 /// The signs that are on the chart, as many as fit.
