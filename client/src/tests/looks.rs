@@ -36,7 +36,6 @@ fn every_screen_takes_any_size_and_comes_back_the_same() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn a_terminal_gets_only_the_colours_that_it_has() {
     let mut snapshot = room_with_friend("李小龍");
@@ -55,7 +54,6 @@ fn a_terminal_gets_only_the_colours_that_it_has() {
     check("NO_COLOR=1", |color| color == Color::Reset);
 }
 
-#[cfg(unix)]
 #[test]
 fn without_unicode_every_sign_has_an_ascii_stand_in() {
     let unicode = every_screen(TRUE_COLOUR, &room());

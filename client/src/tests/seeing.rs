@@ -66,7 +66,6 @@ pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
     ]
 }
 
-#[cfg(unix)]
 #[test]
 fn the_overview_reads_in_ascii_without_colour_and_shows_pings() {
     let mut client = Client::playing("NO_COLOR=1 LANG=C", floor());
