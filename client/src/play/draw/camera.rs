@@ -50,7 +50,7 @@ impl Camera {
     }
 
     /// On the edge of the map, for a cell beyond it.
-    pub(super) fn nearest_place(self, pos: Pos) -> Position {
+    fn nearest_place(self, pos: Pos) -> Position {
         let offset = |at: i16, corner: i16, room: u16| {
             (i32::from(at) - i32::from(corner)).clamp(0, room.saturating_sub(1).into()) as u16
         };

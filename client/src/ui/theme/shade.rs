@@ -24,7 +24,7 @@ pub(crate) fn contrast(one: Shade, other: Shade) -> f32 {
     one.max(other) / one.min(other)
 }
 
-pub(super) fn luminance(shade: Shade) -> f32 {
+fn luminance(shade: Shade) -> f32 {
     let [red, green, blue] = linear(shade);
     0.2126 * red + 0.7152 * green + 0.0722 * blue
 }
