@@ -33,6 +33,11 @@ fn a_click_travels_steps_shoots_or_waits_by_what_is_there() {
 }
 
 #[test]
+fn a_click_in_the_overview_is_a_click_on_that_cell() {
+    assert_eq!(Client::in_hall(|_| {}).keys("m").on_cell(Gesture::Click, (4, 1)).did()[0]["dir"], "n");
+}
+
+#[test]
 fn a_click_onto_harm_asks_first() {
     let mut client = Client::in_hall(|_| {});
     assert_eq!(client.on_cell(Gesture::Click, (3, 1)).acts(), []);
