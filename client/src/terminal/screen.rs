@@ -138,7 +138,7 @@ mod tests {
     const IN_TERMINAL: &str = "TORCHBOUND_TEST_IN_TERMINAL";
 
     fn run_again(test: &str) -> CommandBuilder {
-        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        let mut command = CommandBuilder::new(std::env::current_exe().expect("a test has a program"));
         command.args(["--nocapture", test]);
         command.env(IN_TERMINAL, "1");
         command
