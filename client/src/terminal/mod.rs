@@ -7,6 +7,9 @@ mod keeper;
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod platform;
 mod screen;
+#[cfg(all(test, unix))]
+#[expect(dead_code, reason = "it is here only so that every system type-checks it")]
+mod windows;
 
 use std::io::{self, IsTerminal};
 use std::iter;
@@ -58,6 +61,10 @@ async fn interact(driver: &mut Driver<impl Home>, keeper: &mut Keeper) -> io::Re
     let mut screen = Screen::take_over()?;
     while driver.app.exit().is_none() {
         driver.catch_up().await;
+        // A refusal that was among those frames leaves nothing to wait for.
+        if driver.app.exit().is_some() {
+            break;
+        }
         keeper.keep(driver.app.settings());
         screen.draw(&driver.app, keeper)?;
         if driver.app.take_sounds().contains(&Sound::Bell) {
