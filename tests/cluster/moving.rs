@@ -73,6 +73,7 @@ fn a_rolling_restart_loses_no_terminal_or_browser_player() {
     let mut bo = Browser::open(&format!("http://{}/join/dungeon", balancer.address));
     bo.shows("Your name");
     bo.types("Bo\r");
+    bo.shows("move, attack");
     let mut witness = Player::join(&balancer.address, "Cy", "dungeon");
     for node in &mut nodes {
         node.server.stop_with(Signal::TERM);

@@ -6,7 +6,7 @@ use tactics::Purpose;
 
 use super::aiming::Aiming;
 use super::menus::Choice;
-use super::{Ending, Overlay, Part, Play, draw, spectating};
+use super::{Ending, Overlay, Part, Play, draw, spectating, steps};
 use crate::key::{Gesture, Key, Typed};
 use crate::settings::keymap::Command;
 
@@ -79,14 +79,19 @@ impl Play {
             return spectating::click(self, cell);
         }
         let (view, me) = self.seat()?;
-        let step = me.pos().dir_to(cell).filter(|_| me.pos().steps_to(cell) == 1).map(Command::Move);
+        // A second click that comes before the first is answered must not walk on past the cell.
+        let here = steps::expected_cell(self, view, me)?;
+        if here == cell && here != me.pos() {
+            return None;
+        }
+        let step = here.dir_to(cell).filter(|_| here.steps_to(cell) == 1).map(Command::Move);
         let is_usable = |it: &&Entity| match it {
             Entity::Prop(prop) => prop.used_by.as_ref().is_some_and(|heroes| !heroes.contains(&me.id)),
             other => other.as_item().is_some(),
         };
         let thing = view.entities.iter().filter(|it| it.pos() == Some(cell)).find(is_usable);
         Some(match (view.actor_at(cell), thing) {
-            _ if cell == me.pos() => Choice::Command(draw::most_pressing(self).unwrap_or(Command::Wait)),
+            _ if cell == here => Choice::Command(draw::most_pressing(self).unwrap_or(Command::Wait)),
             (Some(Entity::Monster(foe)), _) if foe.team == Team::Foe && step.is_none() => {
                 attack(view, me, foe.id, cell)
             }
@@ -95,9 +100,9 @@ impl Play {
             }
             (None, Some(thing)) if !view.is_harmful(cell) => Choice::Go(Purpose::Visit(thing.id())),
             _ if let Some(step) = step => Choice::Command(step),
-            (Some(Entity::Hero(friend)), _) => Choice::Go(Purpose::Follow(friend.id)),
+            (Some(Entity::Hero(friend)), _) if friend.id != me.id => Choice::Go(Purpose::Follow(friend.id)),
+            (Some(Entity::Hero(_)) | None, _) => Choice::Go(Purpose::Travel(cell)),
             (Some(other), _) => Choice::Go(Purpose::Visit(other.id())),
-            (None, _) => Choice::Go(Purpose::Travel(cell)),
         })
     }
 }

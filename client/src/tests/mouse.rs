@@ -33,6 +33,12 @@ fn a_click_travels_steps_shoots_or_waits_by_what_is_there() {
 }
 
 #[test]
+fn a_double_click_on_the_next_cell_takes_one_step() {
+    let mut client = Client::in_hall(|_| {});
+    assert_eq!(client.on_cell(Gesture::Click, (3, 2)).on_cell(Gesture::Click, (3, 2)).acts().len(), 1);
+}
+
+#[test]
 fn a_click_in_the_overview_is_a_click_on_that_cell() {
     assert_eq!(Client::in_hall(|_| {}).keys("m").on_cell(Gesture::Click, (4, 1)).did()[0]["dir"], "n");
 }
