@@ -1,51 +1,22 @@
 //! The only binary. It alone knows both the server and the client, and wires them together.
 
+mod cli;
 mod commands;
 mod companions;
 mod config;
 mod files;
 mod home;
+mod output;
 mod signals;
 mod simulation;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
-use commands::{admin, backup, bot, check, join, migrate, play, replay, serve, simulate};
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use cli::{Cli, Command};
+use commands::{admin, backup, bot, check, completions, join, man, migrate, play, replay, serve, simulate};
 use files::DataFolder;
-
-/// A co-operative, turn-based roguelike for the terminal. With no command, it opens the title screen.
-#[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
-struct Cli {
-    #[command(flatten)]
-    play: play::Args,
-    #[command(subcommand)]
-    command: Option<Command>,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Run a dedicated server for many games
-    Serve(Box<serve::Args>),
-    /// Join a game on a server
-    Join(join::Args),
-    /// Watch a run again, or export it for a friend
-    Replay(replay::Args),
-    /// Have a computer player join a game on a server, like anyone else
-    Bot(bot::Args),
-    /// Have bots play whole games on all cores, and report how they fared
-    Simulate(simulate::Args),
-    /// Copy every saved game to a new file, even while they are being played
-    Backup(backup::Args),
-    /// Copy every saved game into a PostgreSQL database, and check the copy
-    Migrate(migrate::Args),
-    /// Give an order to a running server
-    Admin(admin::Args),
-    /// Name every mistake in a folder of content, with its file and line
-    Check(check::Args),
-}
 
 fn main() -> ExitCode {
     let Err(error) = run(&Cli::command().get_matches()) else { return ExitCode::SUCCESS };
@@ -72,6 +43,8 @@ fn run(matches: &ArgMatches) -> anyhow::Result<()> {
             Some(Command::Migrate(args)) => tokio::task::block_in_place(|| migrate::run(args)),
             Some(Command::Admin(args)) => admin::run(args).await,
             Some(Command::Check(args)) => check::run(args),
+            Some(Command::Completions(args)) => completions::run(&args, Cli::command()),
+            Some(Command::Man) => man::run(Cli::command()),
         }
     });
     // A name lookup that hangs must not keep the process alive.

@@ -5,6 +5,9 @@
 mod bots;
 #[cfg(unix)]
 mod cluster;
+mod command_line;
+#[cfg(unix)]
+mod compatibility;
 #[cfg(unix)]
 mod guests;
 mod rig;

@@ -1,10 +1,11 @@
-use std::io::{self, Write};
 use std::net::IpAddr;
 
 use anyhow::{Error, Result, bail, ensure};
 use client::Address;
 use protocol::text::printable;
 use server::admin::{self, GameInPlay, Order, Report};
+
+use crate::output::print;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -76,7 +77,7 @@ pub(crate) async fn run(Args { server, admin_token, command }: Args) -> Result<(
         Command::Unban { address } => vec![format!("{address} may come back.")],
         Command::Delete { game } => vec![format!("Deleted {game}.")],
     };
-    lines.iter().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line))).ok();
+    lines.iter().try_for_each(|line| print(format!("{}\n", printable(line))))?;
     ensure!(troubles.is_empty(), troubles.join(" "));
     Ok(())
 }

@@ -7,6 +7,7 @@ use server::{Listener, Server, Settings, Tls};
 
 use crate::companions;
 use crate::config::{Config, LogFormat};
+use crate::output::print;
 use crate::signals::stop_signal;
 
 #[derive(clap::Args)]
@@ -24,8 +25,7 @@ pub(crate) struct Args {
 pub(crate) async fn run(args: Args) -> Result<()> {
     let config = args.given.resolve(args.config.as_deref())?;
     if args.print_config {
-        write!(io::stdout(), "{}", config.to_toml()?).ok();
-        return Ok(());
+        return print(config.to_toml()?);
     }
     let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false);
     match config.log_format {

@@ -6,49 +6,17 @@ mod together;
 mod walker;
 
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 use std::time::Duration;
 use std::{fs, thread};
 
 use tempfile::{TempDir, tempdir};
 
+use crate::rig::postgres::Postgres;
 use crate::rig::proxy::Proxy;
 use crate::rig::ring::field;
 use crate::rig::served::{Served, get};
 use crate::rig::tools;
-
-struct Postgres {
-    url: String,
-    folder: TempDir,
-}
-
-impl Postgres {
-    fn start() -> Option<Self> {
-        let is_installed = "command -v initdb || ls /usr/lib/postgresql/*/bin/initdb";
-        tools::works("sh", &["-c", is_installed], "PostgreSQL").then(|| {
-            let mut postgres = Self { url: String::new(), folder: tempdir().unwrap() };
-            postgres.url = postgres.order("start");
-            assert!(postgres.url.starts_with("postgres://"), "PostgreSQL did not start");
-            postgres
-        })
-    }
-
-    fn order(&self, order: &str) -> String {
-        let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/postgres"));
-        let output = script.arg(order).arg(self.folder.path()).stderr(Stdio::inherit()).output().unwrap();
-        String::from_utf8(output.stdout).unwrap().trim().to_owned()
-    }
-
-    fn address(&self) -> &str {
-        self.url.split(['@', '/']).nth(3).unwrap()
-    }
-}
-
-impl Drop for Postgres {
-    fn drop(&mut self) {
-        self.order("stop");
-    }
-}
 
 /// A server on the field of rings, whose way to the database can be cut.
 struct Node {

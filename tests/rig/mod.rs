@@ -2,6 +2,9 @@
 
 #[cfg(unix)]
 pub(crate) mod browser;
+pub(crate) mod conversation;
+#[cfg(unix)]
+pub(crate) mod postgres;
 #[cfg(unix)]
 pub(crate) mod proxy;
 #[cfg(unix)]

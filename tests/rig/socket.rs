@@ -53,11 +53,15 @@ impl Socket {
 
     /// None once the connection has ended.
     pub(crate) fn hear(&mut self) -> Option<ServerMessage> {
+        self.hear_frame().map(|frame| ServerMessage::parse(&frame).unwrap())
+    }
+
+    pub(crate) fn hear_frame(&mut self) -> Option<String> {
         let start = Instant::now();
         while start.elapsed() < PATIENCE {
             self.0.flush().ok();
             match self.0.read() {
-                Ok(Message::Text(frame)) => return Some(ServerMessage::parse(&frame).unwrap()),
+                Ok(Message::Text(frame)) => return Some(frame.to_string()),
                 Ok(_) => {}
                 Err(Error::Io(error)) if matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => {}
                 Err(_) => return None,

@@ -5,6 +5,7 @@ mod config;
 mod content;
 mod crashes;
 mod limits;
+mod manual;
 mod operator;
 mod readers;
 mod records;

@@ -1,0 +1,16 @@
+use anyhow::Result;
+use clap_complete::Shell;
+
+use crate::output::print;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    shell: Shell,
+}
+
+pub(crate) fn run(args: &Args, mut cli: clap::Command) -> Result<()> {
+    // Written straight to a closed pipe, it would panic.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut cli, "torchbound", &mut script);
+    print(script)
+}

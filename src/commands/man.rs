@@ -1,0 +1,43 @@
+//! One page for all commands, so that installing it is one line.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use clap::Command;
+use clap_mangen::Man;
+use clap_mangen::roff::{Roff, roman};
+
+use crate::output::print;
+
+pub(crate) fn run(cli: Command) -> Result<()> {
+    let (mut cli, mut page) = (cli.disable_help_subcommand(true), Vec::new());
+    cli.build();
+    let man = Man::new(cli.clone());
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    describe(&cli, "SYNOPSIS", &mut page)?;
+    print(page)
+}
+
+fn describe(command: &Command, heading: &str, page: &mut Vec<u8>) -> io::Result<()> {
+    let man = Man::new(command.clone());
+    Roff::new().control("SH", [heading]).to_writer(page)?;
+    for section in
+        [Man::render_synopsis_section, Man::render_description_section, Man::render_options_section]
+    {
+        let mut text = Vec::new();
+        section(&man, &mut text)?;
+        for line in String::from_utf8_lossy(&text).lines() {
+            writeln!(page, "{}", if line.starts_with(".SH") { ".PP" } else { line })?;
+        }
+    }
+    if let Some(examples) = command.get_after_help() {
+        let mut roff = Roff::new();
+        roff.control("PP", []).control("nf", []).text([roman(examples.to_string())]).control("fi", []);
+        roff.to_writer(page)?;
+    }
+    for inner in command.get_subcommands() {
+        describe(inner, &inner.get_bin_name().unwrap_or_default().to_uppercase(), page)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,196 @@
+//! Makes the recorded files of a new release, with the real binary.
+
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use protocol::{Action, Difficulty, Dir, Entity, HeroState, Listing, Mood, ServerMessage, Status, View};
+use rustix::process::Signal;
+use serde_json::{Value, json};
+use tactics::{Bot, Style};
+
+use super::stores::{replay, snapshot};
+use super::*;
+use crate::rig::postgres::Postgres;
+use crate::rig::ring::field;
+use crate::rig::served::get;
+use crate::rig::socket::{Player, Socket, hello};
+
+pub(super) const PARTY: [&str; 2] = ["Ada", "Bo"];
+/// A floor of each act, and the last boss's.
+const DEPTHS: [u32; 5] = [2, 5, 8, 11, 12];
+/// What a rebalance may change in a game that was stored.
+const BALANCE: [&str; 15] = [
+    "legend",
+    "hp",
+    "max_hp",
+    "max_sparks",
+    "ferocity",
+    "progress",
+    "damage",
+    "accuracy",
+    "armour",
+    "range",
+    "potency",
+    "abilities",
+    "resale",
+    "place",
+    "grit",
+];
+
+#[test]
+#[ignore = "writes a release's fixtures, if RELEASE names it"]
+fn record_a_release() {
+    let Ok(version) = std::env::var("RELEASE") else { return };
+    let (release, home) = (Release(Path::new(RELEASES).join(version)), tempdir().unwrap());
+    let write = |file, bytes: &[u8]| fs::write(release.path(file), bytes).unwrap();
+    assert!(!release.0.join("games.sqlite").exists(), "a release is recorded once");
+    fs::create_dir_all(&release.0).unwrap();
+    let data = data_of(home.path());
+
+    let mut server = Served::start(None, &["--data", &data, "--max-actions-per-second", "0"]);
+    let mut games = DEPTHS.map(|depth| stop_in_mid_fight(&server.address, depth)).to_vec();
+    let (run, points) = lose_a_run(&server.address);
+    write("defeat.replay", &replay(&server.address, &run));
+    write("points.txt", format!("{points}\n").as_bytes());
+    server.stop_with(Signal::TERM);
+    games.push(crash(&data));
+    play_alone(home.path());
+    fs::copy(home.path().join("data/profile.json"), release.path("profile.json")).unwrap();
+    succeed(torchbound(home.path()).args(["backup", &release.path("games.sqlite")]));
+    write("games.sql", dump_to_postgres(home.path()).as_bytes());
+
+    server.restart();
+    let lines =
+        games.iter().map(|game| format!("{}\n", json!([game, lasting(snapshot(&server.address, game))])));
+    write("games.jsonl", lines.collect::<String>().as_bytes());
+    write("commands.txt", commands(home.path(), &[]).as_bytes());
+    write("ids.txt", built_in_ids().into_iter().map(|id| id + "\n").collect::<String>().as_bytes());
+}
+
+fn stop_in_mid_fight(address: &str, depth: u32) -> String {
+    let game = format!("depth {depth}");
+    let mut party = PARTY.map(|name| {
+        let mut hello = hello(name, &game);
+        (hello.seed, hello.start_depth) = (Some("fixture".into()), Some(depth));
+        Socket::open(address).greet(hello).unwrap()
+    });
+    play(&mut party, Style::Careful, |view| {
+        let is_fighting = |it: &Entity| matches!(it, Entity::Monster(foe) if foe.mood == Mood::Hunting && foe.hp < foe.max_hp);
+        view.rev > 20
+            && view.entities.iter().any(is_fighting)
+            && view.heroes().all(|it| it.state == HeroState::Standing)
+    });
+    assert_eq!(party[0].view.depth, depth);
+    game
+}
+
+fn lose_a_run(address: &str) -> (String, u32) {
+    let mut hello = hello("Cy", "doomed");
+    hello.difficulty = Some(Difficulty::Hard);
+    play(&mut [Socket::open(address).greet(hello).unwrap()], Style::Reckless, |view| {
+        view.status == Status::Defeat
+    });
+    let scores: Listing = serde_json::from_str(get(address, "/api/scores").lines().last().unwrap()).unwrap();
+    (scores.runs[0].run.clone(), scores.runs[0].points.unwrap())
+}
+
+/// One act at a time, so that none is held.
+fn play(party: &mut [Player], style: Style, is_enough: impl Fn(&View) -> bool) {
+    let mut bots: Vec<_> = party.iter().map(|player| Bot::new(player.you, style)).collect();
+    for seat in (0..party.len()).cycle().take(100_000) {
+        let rev = party.iter().map(|player| player.view.rev).max().unwrap();
+        let (player, bot) = (&mut party[seat], &mut bots[seat]);
+        player.until(|player| player.view.rev == rev);
+        if is_enough(&player.view) {
+            return;
+        }
+        let Some(action) = bot.choose(&player.view) else {
+            bot.nudge();
+            continue;
+        };
+        player.ask(action);
+        while player.hero().last_seq < player.seq {
+            if let ServerMessage::Refused(_) = player.hear().unwrap() {
+                bot.refused();
+                break;
+            }
+        }
+    }
+    panic!("the bots are stuck");
+}
+
+/// Leaves rows in the journal. They are plain steps, which lead to the same place under any rules.
+fn crash(data: &str) -> String {
+    let mut server = Served::start(Some(&field()), &["--data", data]);
+    let mut party = PARTY.map(|name| Player::join(&server.address, name, "crashed"));
+    party.iter_mut().for_each(|player| (0..3).for_each(|_| player.act(Action::step(Dir::S))));
+    server.kill();
+    "crashed".into()
+}
+
+fn play_alone(home: &Path) {
+    let mut pty = Pty::run(home, &[]);
+    pty.sees("Play alone").keys("p").sees("Your name").keys("Zoë\r").sees("choose your class").keys("\x1b");
+    pty.sees("move, attack").keys("P").sees("Paused by Zoë").keys("Q").sees("Quit?").keys("y").ends();
+}
+
+fn dump_to_postgres(home: &Path) -> String {
+    let postgres = Postgres::start().unwrap();
+    succeed(torchbound(home).args(["migrate", "--database", &postgres.url]));
+    let dump = succeed(Command::new("pg_dump").args([&postgres.url, "--no-owner", "--inserts"]));
+    // The rest is remarks, and orders that an older `psql` does not know.
+    dump.lines()
+        .filter(|line| !line.is_empty() && !line.starts_with(['-', '\\']))
+        .map(|it| format!("{it}\n"))
+        .collect()
+}
+
+fn lasting(value: Value) -> Value {
+    match value {
+        Value::Object(fields) => {
+            let kept = fields.into_iter().filter(|(key, _)| !BALANCE.contains(&key.as_str()));
+            kept.map(|(key, field)| (key, lasting(field))).collect()
+        }
+        Value::Array(values) => values.into_iter().map(lasting).collect(),
+        plain => plain,
+    }
+}
+
+/// A line for this command and for each below it, with its flags and variables.
+fn commands(home: &Path, words: &[&str]) -> String {
+    let help = succeed(torchbound(home).args(words).arg("--help"));
+    let options = help.split("Options:").nth(1).unwrap().split("Examples:").next().unwrap();
+    let flags =
+        options.lines().filter_map(|line| line.split_whitespace().next()).filter(|it| it.starts_with("--"));
+    let variables =
+        options.split("env:").skip(1).filter_map(|rest| rest.trim_start().split(['=', ']']).next());
+    let names: BTreeSet<&str> = flags.chain(variables).collect();
+    let listed =
+        help.split("Commands:\n").nth(1).into_iter().flat_map(str::lines).take_while(|it| !it.is_empty());
+    let inner = listed.filter_map(|line| line.split(' ').nth(2)).filter(|name| !["", "help"].contains(name));
+    let line =
+        format!("{}: {}\n", [&["torchbound"], words].concat().join(" "), Vec::from_iter(names).join(" "));
+    line + &inner.map(|name| commands(home, &[words, &[name]].concat())).collect::<String>()
+}
+
+/// As `section.id`.
+pub(super) fn built_in_ids() -> BTreeSet<String> {
+    let (mut paths, mut ids) =
+        (vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("engine/content")], BTreeSet::new());
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        for (section, entries) in fs::read_to_string(path).unwrap().parse::<toml::Table>().unwrap() {
+            ids.extend(entries.as_table().unwrap().keys().map(|id| format!("{section}.{id}")));
+        }
+    }
+    ids
+}
+
+fn succeed(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}

@@ -1,0 +1,80 @@
+//! Stored games open whole, and can be played on.
+
+use std::process::Command;
+
+use protocol::{Action, HeroState, Listing, ServerMessage};
+use serde_json::Value;
+
+use super::*;
+use crate::rig::conversation::fits;
+use crate::rig::postgres::Postgres;
+use crate::rig::served::get;
+use crate::rig::socket::{Player, Socket, hello};
+
+#[test]
+fn an_old_sqlite_store_opens_whole() {
+    for release in Release::all() {
+        let home = release.home();
+        check(&release, &Served::start(None, &["--data", &data_of(home.path())]));
+    }
+}
+
+#[test]
+fn an_old_postgres_database_opens_whole() {
+    for release in Release::all() {
+        let Some(postgres) = Postgres::start() else { return };
+        let mut restore = Command::new("psql");
+        restore.args([
+            &postgres.url,
+            "--quiet",
+            "--set=ON_ERROR_STOP=1",
+            "--file",
+            &release.path("games.sql"),
+        ]);
+        assert!(restore.output().unwrap().status.success());
+        check(&release, &Served::start(None, &["--database", &postgres.url]));
+    }
+}
+
+fn check(release: &Release, server: &Served) {
+    for line in release.text("games.jsonl").lines() {
+        let (game, stored): (String, Value) = serde_json::from_str(line).unwrap();
+        let opened = snapshot(&server.address, &game);
+        for (key, part) in stored.as_object().unwrap() {
+            assert!(fits(&opened[key], part), "{game} had {key} {part}, and has {}", opened[key]);
+        }
+        let mut party = recorder::PARTY.map(|name| Player::join(&server.address, name, &game));
+        assert_eq!(party[1].view.heroes().count(), party.len(), "a token has lost its hero");
+        party.iter_mut().for_each(|player| player.ask(Action::Wait));
+        for player in party.iter_mut().filter(|player| player.hero().state == HeroState::Standing) {
+            player.until(|player| player.hero().last_seq == player.seq);
+        }
+    }
+    let scores: Listing =
+        serde_json::from_str(get(&server.address, "/api/scores").lines().last().unwrap()).unwrap();
+    let [score] = &scores.runs[..] else { panic!("{scores:?}") };
+    assert_eq!(score.points, Some(release.text("points.txt").trim().parse().unwrap()));
+    assert!(client::Recording::open(&replay(&server.address, &score.run)).is_ok());
+}
+
+/// As a spectator gets it, whose coming changes nothing.
+pub(super) fn snapshot(address: &str, game: &str) -> Value {
+    let (mut socket, mut hello) = (Socket::open(address), hello("someone", game));
+    hello.spectate = true;
+    socket.send(&protocol::ClientMessage::Hello(Box::new(hello)));
+    let welcome = socket.hear();
+    assert!(matches!(welcome, Some(ServerMessage::Welcome(_))), "{game}: {welcome:?}");
+    serde_json::from_str(&socket.hear_frame().unwrap()).unwrap()
+}
+
+pub(super) fn replay(address: &str, run: &str) -> Vec<u8> {
+    let (mut socket, mut file) = (Socket::open(address), Vec::new());
+    socket.send_frame(format!(r#"{{"type":"ask","about":"replay","run":"{run}"}}"#));
+    loop {
+        let Some(ServerMessage::Replay(part)) = socket.hear() else { panic!("{run} has no replay") };
+        file.extend(part.bytes);
+        if file.len() == part.size {
+            return file;
+        }
+    }
+}

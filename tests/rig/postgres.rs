@@ -1,0 +1,40 @@
+//! A throwaway PostgreSQL, from `scripts/postgres`.
+
+use std::process::{Command, Stdio};
+
+use tempfile::{TempDir, tempdir};
+
+use super::tools;
+
+pub(crate) struct Postgres {
+    pub url: String,
+    folder: TempDir,
+}
+
+impl Postgres {
+    pub(crate) fn start() -> Option<Self> {
+        let is_installed = "command -v initdb || ls /usr/lib/postgresql/*/bin/initdb";
+        tools::works("sh", &["-c", is_installed], "PostgreSQL").then(|| {
+            let mut postgres = Self { url: String::new(), folder: tempdir().unwrap() };
+            postgres.url = postgres.order("start");
+            assert!(postgres.url.starts_with("postgres://"), "PostgreSQL did not start");
+            postgres
+        })
+    }
+
+    pub(crate) fn order(&self, order: &str) -> String {
+        let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/postgres"));
+        let output = script.arg(order).arg(self.folder.path()).stderr(Stdio::inherit()).output().unwrap();
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    pub(crate) fn address(&self) -> &str {
+        self.url.split(['@', '/']).nth(3).unwrap()
+    }
+}
+
+impl Drop for Postgres {
+    fn drop(&mut self) {
+        self.order("stop");
+    }
+}
