@@ -59,7 +59,7 @@ pub struct GameInPlay {
 pub struct Person {
     pub name: String,
     /// `playing`, `offline`, `companion` or `watching`.
-    pub part: String,
+    pub state: String,
     pub address: Option<IpAddr>,
 }
 
@@ -108,19 +108,25 @@ impl Shared {
         if reach == Reach::ThisNode {
             return self.see_to_own_games(order).await;
         }
-        let report = match self.see_to_the_store(&mut order).await {
+        let mut report = match self.see_to_the_store(&mut order).await {
             Ok(report) => report,
             Err(failure) => return Report::of_trouble(failure.message),
         };
-        let peers = self.node.iter().flat_map(|node| node.peers().into_iter().map(move |peer| (node, peer)));
         let mut asked = Vec::new();
-        for (node, peer) in peers.collect::<Vec<_>>() {
-            let order = &order;
-            asked.push(async move {
-                let report =
-                    exchange(&peer.url, node.credentials(Source::Local), order, NODE_REPORT_WAIT).await;
-                report.unwrap_or_else(Report::of_trouble)
-            });
+        if let Some(node) = &self.node {
+            if !node.holds_its_lease() {
+                report
+                    .troubles
+                    .push("This node has lost touch with the others, so they were not asked.".into());
+            }
+            for url in node.other_urls() {
+                let order = &order;
+                asked.push(async move {
+                    let report =
+                        exchange(&url, node.credentials(Source::Local), order, NODE_REPORT_WAIT).await;
+                    report.unwrap_or_else(Report::of_trouble)
+                });
+            }
         }
         let (own, theirs) = tokio::join!(self.see_to_own_games(order.clone()), join_all(asked));
         theirs.into_iter().fold(report.and(own), Report::and)
@@ -189,7 +195,7 @@ fn describe(desk: &Desk, node: Option<String>) -> Option<GameInPlay> {
     let people = attendees.into_iter().map(|attendee| Person {
         address: attendee.link.and_then(|link| desk.source_of(link)?.address()),
         name: attendee.name,
-        part: attendee.part.into(),
+        state: attendee.state.into(),
     });
     Some(GameInPlay { game: desk.name.to_string(), run, depth, node, people: people.collect() })
 }

@@ -1,13 +1,67 @@
 //! What a `hello` must pass before any game hears of it.
 
-use protocol::{ErrorCode, Failure, Hello, VERSION, limits, text};
+use protocol::{ErrorCode, Failure, Hello, Id, VERSION, limits, text};
 
+use crate::gate::Source;
 use crate::host::Visitor;
-use crate::records;
 use crate::secret::{self, Fingerprint};
+use crate::service::Shared;
 use crate::store::RunId;
+use crate::{admin, records};
 
-pub(crate) fn admit(mut hello: Hello, password: Option<Fingerprint>) -> Result<Visitor, Failure> {
+/// Who is at the other end of a wire.
+#[derive(Clone, Copy)]
+pub(crate) enum Caller {
+    Direct(Source),
+    /// A client that a gateway runs. The guest's own connection is counted already.
+    Guest(Source),
+    /// Another node has let them in, and counts their connection.
+    Relayed(Source),
+    /// The server has summoned it for this hero, so it needs neither the password nor a token.
+    Companion(Id),
+}
+
+impl Caller {
+    pub(crate) fn source(self) -> Source {
+        match self {
+            Self::Direct(source) | Self::Guest(source) | Self::Relayed(source) => source,
+            Self::Companion(_) => Source::Local,
+        }
+    }
+
+    pub(crate) fn comes_from_within(self) -> bool {
+        matches!(self, Self::Relayed(_) | Self::Companion(_))
+    }
+}
+
+impl Shared {
+    pub(crate) async fn admit(&self, hello: Hello, caller: Caller) -> Result<Visitor, Failure> {
+        let source = caller.source();
+        self.gate.may_guess(source)?;
+        let mut visitor = examine(hello, self.password.filter(|_| !caller.comes_from_within()))?;
+        match (caller, source.address()) {
+            (Caller::Companion(hero), _) => visitor.companion_for = Some(hero),
+            (_, Some(address)) if self.look_up(move |store| store.is_banned(address)).await? => {
+                return Err(admin::banned());
+            }
+            _ => {}
+        }
+        if self.only_local_games && source != Source::Local {
+            visitor.hello.create = Some(false);
+        }
+        if visitor.hello.daily {
+            visitor.seed = self.daily_seed(source, visitor.today).await?;
+        }
+        Ok(visitor)
+    }
+
+    pub(crate) fn check_password(&self, source: Source, given: Option<&str>) -> Result<(), Failure> {
+        self.gate.may_guess(source)?;
+        check_password(self.password, given)
+    }
+}
+
+fn examine(mut hello: Hello, password: Option<Fingerprint>) -> Result<Visitor, Failure> {
     if hello.protocol != VERSION {
         let why =
             format!("This server speaks protocol {VERSION}, not {}. Update the older side.", hello.protocol);

@@ -3,89 +3,26 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use protocol::{Ask, ClientMessage, ErrorCode, Failure, Hello, Id, ReplayPart, ServerMessage, limits};
+use protocol::{Ask, ClientMessage, ErrorCode, Failure, Hello, ReplayPart, ServerMessage};
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::admission;
+use crate::admission::Caller;
+use crate::cluster;
 use crate::desk::Mailbox;
 use crate::gate::{Source, Stage};
-use crate::host::{self, Frame, Visitor};
+use crate::host::{self, Visitor};
 use crate::records::Answer;
 use crate::service::Shared;
 use crate::visit::Visit;
-use crate::{admin, cluster};
+use crate::wire::{End, SILENCE, Wire, read};
 
 pub(crate) const HELLO_WAIT: Duration = Duration::from_secs(10);
-/// A peer that has said nothing, or taken nothing, for this long is gone.
-pub(crate) const SILENCE: Duration = Duration::from_secs(20);
 /// How long a visitor waits for a game to pass from one node to another. It outlasts a lease.
 const MOVE_WAIT: Duration = Duration::from_secs(8);
 const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(250);
 const FAREWELL_WAIT: Duration = Duration::from_secs(1);
 /// Bytes of a replay in one frame: few enough for a slow line to bring before it is taken for dead.
 const REPLAY_PART: usize = 48 * 1024;
-
-/// What carries frames. Each method says whether the other side is still there.
-pub(crate) trait Wire: Send {
-    /// Whether the other side can vanish without a word, and so must answer pings.
-    const CAN_GO_SILENT: bool;
-
-    fn hear(&mut self) -> impl Future<Output = Heard> + Send;
-    fn send(&mut self, frame: Frame) -> impl Future<Output = bool> + Send;
-    fn ping(&mut self) -> impl Future<Output = bool> + Send;
-    fn close(&mut self) -> impl Future<Output = ()> + Send;
-}
-
-pub(crate) enum Heard {
-    Text(Frame),
-    Binary,
-    Heartbeat,
-    /// Too long even to be skipped.
-    Flood,
-    Gone,
-}
-
-/// Why a connection ends.
-pub(crate) enum End {
-    Gone,
-    Silent,
-    /// The node that had the game has hung up.
-    Moved,
-    Farewell(Failure),
-    /// The host was finishing just as the visitor came.
-    AskAgain,
-}
-
-impl From<Failure> for End {
-    fn from(failure: Failure) -> Self {
-        Self::Farewell(failure)
-    }
-}
-
-/// Who is at the other end of a wire.
-#[derive(Clone, Copy)]
-pub(crate) enum Caller {
-    Direct(Source),
-    /// A client that a gateway runs. The guest's own connection is counted already.
-    Guest(Source),
-    /// Another node has let them in, and counts their connection.
-    Relayed(Source),
-    /// The server has summoned it for this hero, so it needs neither the password nor a token.
-    Companion(Id),
-}
-
-impl Caller {
-    fn source(self) -> Source {
-        match self {
-            Self::Direct(source) | Self::Guest(source) | Self::Relayed(source) => source,
-            Self::Companion(_) => Source::Local,
-        }
-    }
-
-    fn comes_from_within(self) -> bool {
-        matches!(self, Self::Relayed(_) | Self::Companion(_))
-    }
-}
 
 pub(crate) async fn serve(server: &Arc<Shared>, mut wire: impl Wire, caller: Caller) {
     let last_words = match converse(server, &mut wire, caller).await {
@@ -140,26 +77,9 @@ async fn converse(server: &Arc<Shared>, wire: &mut impl Wire, caller: Caller) ->
 }
 
 async fn admit(server: &Shared, wire: &mut impl Wire, caller: Caller) -> Result<Box<Visitor>, End> {
-    let source = caller.source();
-    let hello = server.stopping.run_until_cancelled(answer_until_hello(server, wire, source)).await;
+    let hello = server.stopping.run_until_cancelled(answer_until_hello(server, wire, caller.source())).await;
     let hello = hello.ok_or_else(host::shutting_down)??;
-    server.gate.may_guess(source)?;
-    let mut visitor =
-        Box::new(admission::admit(*hello, server.password.filter(|_| !caller.comes_from_within()))?);
-    match (caller, source.address()) {
-        (Caller::Companion(hero), _) => visitor.companion_for = Some(hero),
-        (_, Some(address)) if server.look_up(move |store| store.is_banned(address)).await? => {
-            return Err(admin::banned().into());
-        }
-        _ => {}
-    }
-    if server.only_local_games && source != Source::Local {
-        visitor.hello.create = Some(false);
-    }
-    if visitor.hello.daily {
-        visitor.seed = server.daily_seed(source, visitor.today).await?;
-    }
-    Ok(visitor)
+    Ok(Box::new(server.admit(*hello, caller).await?))
 }
 
 async fn find_host(server: &Arc<Shared>, hello: &Hello, caller: Caller) -> Result<Mailbox, Failure> {
@@ -225,20 +145,4 @@ async fn hear_opening(wire: &mut impl Wire) -> Result<Opening, End> {
         };
         wire.send(ServerMessage::Error(Failure::new(ErrorCode::BadMessage, why)).encode().into()).await;
     }
-}
-
-/// A message, or why it cannot be understood. None for a heartbeat.
-pub(crate) fn read(heard: Heard) -> Result<Option<Result<ClientMessage, String>>, End> {
-    let too_long = || format!("A message can have {} bytes at most.", limits::CLIENT_MESSAGE_BYTES);
-    Ok(Some(match heard {
-        Heard::Text(frame) if frame.len() > limits::CLIENT_MESSAGE_BYTES => Err(too_long()),
-        Heard::Text(frame) => ClientMessage::parse(&frame).map_err(|error| {
-            let cause: String = protocol::text::printable(&error.to_string()).chars().take(300).collect();
-            format!("That message cannot be understood: {cause}.")
-        }),
-        Heard::Binary => Err("Messages are JSON text frames, not binary ones.".to_owned()),
-        Heard::Heartbeat => return Ok(None),
-        Heard::Flood => return Err(Failure::new(ErrorCode::BadMessage, too_long()).into()),
-        Heard::Gone => return Err(End::Gone),
-    }))
 }

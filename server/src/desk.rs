@@ -158,9 +158,7 @@ impl Desk {
             self.acts_under_way = 0;
             self.acts.clear();
         }
-        if let refusals @ 1.. = self.host.take_refusals() {
-            self.server.metrics.refusals.inc_by(refusals);
-        }
+        self.host.take_refusals().into_iter().for_each(|code| self.server.metrics.note_refusal(code));
     }
 
     /// A reader whose queue is full is dropped, so that it never slows a friend.

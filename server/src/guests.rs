@@ -8,7 +8,8 @@ use protocol::Failure;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
-use crate::connection::{self, Caller};
+use crate::admission::Caller;
+use crate::connection;
 use crate::gate::{Pass, Source, Stage};
 use crate::service::Shared;
 use crate::{Pipe, Server, WaysIn, net};

@@ -29,11 +29,13 @@ mod settings;
 pub mod store;
 mod strain;
 mod visit;
+mod wire;
 
 pub use cluster::Node;
 pub use guests::GuestPass;
 pub use net::{Listener, Tls, TlsError, install_crypto};
 pub use replay::{ReplayError, read_replay, replay_file};
 pub use run::{Audit, OpenError, audit};
-pub use service::{Pipe, Server, StartCompanion};
+pub use service::{Server, StartCompanion};
 pub use settings::{HouseRules, Limits, Settings, WaysIn};
+pub use wire::Pipe;

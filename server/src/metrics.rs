@@ -6,16 +6,19 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
-use protocol::ErrorCode;
+use protocol::{ErrorCode, RefusalCode};
+use serde::Serialize;
+
+type ByCode = Family<[(&'static str, String); 1], Counter>;
 
 pub(crate) struct Metrics {
     pub players: Gauge,
     pub action_seconds: Histogram,
     pub commit_seconds: Histogram,
-    pub refusals: Counter,
     pub drops: Counter,
     games: Gauge,
-    farewells: Family<[(&'static str, String); 1], Counter>,
+    refusals: ByCode,
+    farewells: ByCode,
     registry: Registry,
 }
 
@@ -39,21 +42,24 @@ impl Metrics {
                 seconds(),
             ),
             commit_seconds: add(all, "commit_seconds", "One batch of commits in the store", seconds()),
-            refusals: add(all, "refusals", "Acts that were refused", Counter::default()),
+            refusals: add(all, "refusals", "Acts that were refused", by_code()),
             drops: add(
                 all,
                 "drops",
                 "Connections dropped for reading too slowly or for silence",
                 Counter::default(),
             ),
-            farewells: add(all, "farewells", "Connections ended with an error", Family::default()),
+            farewells: add(all, "farewells", "Connections ended with an error", by_code()),
             registry,
         }
     }
 
+    pub(crate) fn note_refusal(&self, code: RefusalCode) {
+        count(&self.refusals, code);
+    }
+
     pub(crate) fn note_farewell(&self, code: ErrorCode) {
-        let name = serde_json::to_string(&code).unwrap_or_default().replace('"', "");
-        self.farewells.get_or_create(&[("code", name)]).inc();
+        count(&self.farewells, code);
     }
 
     pub(crate) fn render(&self, games: usize) -> String {
@@ -62,4 +68,16 @@ impl Metrics {
         text::encode(&mut page, &self.registry).expect("writing into memory cannot fail");
         page
     }
+}
+
+/// The code that calls for an alert is there from the start, so that its first rise shows.
+fn by_code() -> ByCode {
+    let family = ByCode::default();
+    drop(family.get_or_create(&[("code", "unavailable".into())]));
+    family
+}
+
+fn count(family: &ByCode, code: impl Serialize) {
+    let name = serde_json::to_string(&code).unwrap_or_default().replace('"', "");
+    family.get_or_create(&[("code", name)]).inc();
 }

@@ -2,13 +2,12 @@
 
 use std::time::SystemTime;
 
-use protocol::{Day, ErrorCode, Failure, Listing, Question, Ranking, RunCard, Status};
+use protocol::{Day, ErrorCode, Failure, Listing, Question, Ranking, RunCard, Status, limits};
 
 use crate::gate::Source;
-use crate::secret::{self, Fingerprint};
+use crate::replay;
 use crate::service::Shared;
-use crate::store::{Audience, RunId, Shelf, Store, StoreError};
-use crate::{admission, replay};
+use crate::store::{Audience, RunId, Shelf};
 
 pub(crate) enum Answer {
     Listing(Listing),
@@ -54,11 +53,6 @@ impl Shared {
         Ok(Answer::Listing(listing))
     }
 
-    pub(crate) fn check_password(&self, source: Source, given: Option<&str>) -> Result<(), Failure> {
-        self.gate.may_guess(source)?;
-        admission::check_password(self.password, given)
-    }
-
     pub(crate) async fn daily_seed(&self, source: Source, day: Day) -> Result<String, Failure> {
         if !self.has_daily {
             return Err(Failure::new(
@@ -68,12 +62,6 @@ impl Shared {
         }
         self.gate.ask(source)?;
         Ok(self.secret_for(&day.to_string()).await?.to_hex())
-    }
-
-    /// The same for as long as the store lasts. One purpose's tells nothing of another's.
-    pub(crate) async fn secret_for(&self, purpose: &str) -> Result<Fingerprint, Failure> {
-        let secret = self.look_up(|store| store.secret(&secret::random())).await?;
-        Ok(Fingerprint::of(&format!("{purpose} {secret}")))
     }
 
     async fn replay(
@@ -92,20 +80,25 @@ impl Shared {
             return Err(Failure::new(ErrorCode::NotAllowed, why));
         }
         self.gate.fetch_replay(source)?;
-        let chunks = self.look_up(move |store| store.replay(&id)).await?;
+        let chunks = self.replay_chunks(id).await?;
         let file = replay::replay_file(card, &chunks);
         file.map(Answer::ReplayFile)
             .map_err(|error| Failure::new(ErrorCode::BadSave, format!("On the server, {error}.")))
     }
 
-    pub(crate) async fn look_up<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut dyn Store) -> Result<T, StoreError> + Send + 'static,
-    ) -> Result<T, Failure> {
-        self.clerk.look_up(work).await.map_err(|error| {
-            tracing::warn!(%error, "the records cannot be read");
-            Failure::new(ErrorCode::Unavailable, format!("The server cannot read its records: {error}."))
-        })
+    /// A part at a time, so that other games' commits go in between.
+    async fn replay_chunks(&self, run: RunId) -> Result<Vec<Vec<u8>>, Failure> {
+        let mut chunks = Vec::new();
+        while chunks.iter().map(Vec::len).sum::<usize>() <= limits::REPLAY_BYTES {
+            let (run, skip) = (run.clone(), chunks.len());
+            match self.look_up(move |store| store.replay_part(&run, skip)).await? {
+                part if part.is_empty() => return Ok(chunks),
+                part => chunks.extend(part),
+            }
+        }
+        let why =
+            format!("That replay is larger than {} MiB, and cannot be sent.", limits::REPLAY_BYTES >> 20);
+        Err(Failure::new(ErrorCode::NotAllowed, why))
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) struct Run {
 #[serde(default)]
 pub(crate) struct Roster {
     pub seats: BTreeMap<Id, Fingerprint>,
-    /// The hero of whoever made the game.
+    /// The hero of whoever made the game, or the oldest once an operator has removed that one.
     pub owner: Option<Id>,
     pub invite: Option<Fingerprint>,
     pub locked: bool,
@@ -103,6 +103,8 @@ struct Cover {
 pub enum OpenError {
     #[error("its snapshot {0}")]
     Snapshot(SealError),
+    #[error("it was saved under the rules of a newer release")]
+    NewerRules,
     #[error("entry {0} of its journal {1}")]
     Journal(u64, SealError),
     #[error("entry {0} of its journal was written under other rules")]
@@ -136,6 +138,9 @@ impl Run {
         match *entry {
             Entry::Play(Input::Remove { hero }) => {
                 roster.removed.extend(roster.seats.remove(&hero));
+                if roster.owner == Some(hero) {
+                    roster.owner = roster.seats.keys().next().copied();
+                }
                 roster.lent.remove(&hero);
                 roster.dismissed_here |= roster.companions.remove(&hero);
             }
@@ -192,8 +197,11 @@ impl Run {
     fn from_snapshot(content: &Arc<Content>, snapshot: &[u8]) -> Result<Self, OpenError> {
         let bytes = seal::unpack(snapshot).map_err(OpenError::Snapshot)?;
         let mut rest = &bytes[..];
-        let Cover { position, roster, record, .. } =
+        let Cover { rules, position, roster, record } =
             rmp_serde::from_read(&mut rest).map_err(|error| LoadError::Damaged(error.to_string()))?;
+        if rules > RULES_VERSION {
+            return Err(OpenError::NewerRules);
+        }
         Ok(Self { game: Game::load(content.clone(), rest)?, roster, record, position })
     }
 

@@ -59,7 +59,7 @@ pub(crate) fn card(id: &RunId, name: &str, Run { roster, record, .. }: &Run, vie
     } else if !roster.locked {
         face.room = limits::HEROES.saturating_sub(face.heroes.len()) as u32;
     }
-    let players = roster.seats.values().filter(|_| record.ranking == Ranking::Daily);
+    let players = roster.seats.values().chain(&roster.removed).filter(|_| record.ranking == Ranking::Daily);
     Card { face, private: roster.invite.is_some(), tries: players.map(|token| token.to_hex()).collect() }
 }
 

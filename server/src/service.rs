@@ -3,25 +3,26 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use axum::Router;
+use futures_util::future::{OptionFuture, join};
 use ipnet::IpNet;
-use protocol::Hello;
-use tokio::sync::mpsc;
+use protocol::{ErrorCode, Failure, Hello};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::admission::Caller;
 use crate::clerk::Clerk;
 use crate::cluster::{self, Node};
-use crate::connection::{self, Caller, Heard, Wire};
+use crate::connection;
 use crate::gate::{Gate, Source};
-use crate::host::{Frame, LinkId, Summons};
+use crate::host::{LinkId, Summons};
 use crate::lobby::Lobby;
 use crate::metrics::Metrics;
 use crate::net::{self, Listener};
-use crate::secret::Fingerprint;
-use crate::store::Store;
+use crate::secret::{self, Fingerprint};
+use crate::store::{Store, StoreError};
+use crate::wire::Pipe;
 use crate::{HouseRules, Settings, strain};
 
-const PIPE: usize = 64;
 /// How long a stopping server waits for its last words to be read.
 const LAST_WORDS: Duration = Duration::from_secs(1);
 
@@ -57,25 +58,28 @@ impl Shared {
         LinkId(self.links.fetch_add(1, Ordering::Relaxed))
     }
 
+    pub(crate) async fn look_up<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut dyn Store) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, Failure> {
+        self.clerk.look_up(work).await.map_err(|error| {
+            tracing::warn!(%error, "the records cannot be read");
+            Failure::new(ErrorCode::Unavailable, format!("The server cannot read its records: {error}."))
+        })
+    }
+
+    /// The same for as long as the store lasts. One purpose's tells nothing of another's.
+    pub(crate) async fn secret_for(&self, purpose: &str) -> Result<Fingerprint, Failure> {
+        let secret = self.look_up(|store| store.secret(&secret::random())).await?;
+        Ok(Fingerprint::of(&format!("{purpose} {secret}")))
+    }
+
     pub(crate) fn summon(self: Arc<Self>, Summons { hero, hello }: Summons) {
         let (wire, pipe) = Pipe::pair();
         (self.start_companion)(pipe, hello);
         self.connections
             .clone()
             .spawn(async move { connection::serve(&self, wire, Caller::Companion(hero)).await });
-    }
-}
-
-/// One end of a connection in memory.
-pub struct Pipe {
-    pub outgoing: mpsc::Sender<String>,
-    pub incoming: mpsc::Receiver<String>,
-}
-
-impl Pipe {
-    pub(crate) fn pair() -> (Self, Self) {
-        let ((a_out, b_in), (b_out, a_in)) = (mpsc::channel(PIPE), mpsc::channel(PIPE));
-        (Self { outgoing: a_out, incoming: a_in }, Self { outgoing: b_out, incoming: b_in })
     }
 }
 
@@ -127,26 +131,7 @@ impl Server {
         self.0.lobby.close().await;
         self.0.clerk.dismiss().await;
         self.0.connections.close();
-        tokio::time::timeout(LAST_WORDS, self.0.connections.wait()).await.ok();
-    }
-}
-
-impl Wire for Pipe {
-    const CAN_GO_SILENT: bool = false;
-
-    async fn hear(&mut self) -> Heard {
-        self.incoming.recv().await.map_or(Heard::Gone, |text| Heard::Text(text.into()))
-    }
-
-    async fn send(&mut self, frame: Frame) -> bool {
-        self.outgoing.send(frame.as_str().to_owned()).await.is_ok()
-    }
-
-    async fn ping(&mut self) -> bool {
-        !self.outgoing.is_closed()
-    }
-
-    async fn close(&mut self) {
-        self.incoming.close();
+        let leaving = OptionFuture::from(self.0.node.clone().map(cluster::give_up_the_lease));
+        tokio::time::timeout(LAST_WORDS, join(leaving, self.0.connections.wait())).await.ok();
     }
 }

@@ -6,10 +6,10 @@ use protocol::{ClientMessage, ErrorCode, Failure};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout_at};
 
-use crate::connection::{End, SILENCE, Wire, read};
 use crate::desk::{Line, Mailbox, Post};
 use crate::gate::Source;
 use crate::host::{LinkId, Mail, Outgoing, Visitor};
+use crate::wire::{End, SILENCE, Wire, read};
 
 /// Often enough to keep a proxy from closing a quiet connection.
 const PING_EVERY: Duration = Duration::from_secs(5);

@@ -89,7 +89,7 @@ fn listing(Report { games, bans, .. }: &Report) -> Vec<String> {
         lines.push(format!("{game}: floor {depth}, run {run}{node}"));
         for person in people {
             let from = person.address.map(|address| format!(" from {address}")).unwrap_or_default();
-            lines.push(format!("  {}: {}{from}", person.name, person.part));
+            lines.push(format!("  {}: {}{from}", person.name, person.state));
         }
     }
     lines.extend(games.is_empty().then(|| "No game is in play.".into()));

@@ -1,27 +1,26 @@
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use server::store::SqliteStore;
 
-use crate::files::DataFolder;
+use crate::config::Storage;
+use crate::output::print;
 
 #[derive(clap::Args)]
+#[command(mut_arg("database", |flag| flag.hide(true)))]
 pub(crate) struct Args {
     /// The file to make. To restore it, put it in an empty data folder as games.sqlite
     to: PathBuf,
     #[command(flatten)]
-    data: DataFolder,
+    storage: Storage,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let runs = SqliteStore::back_up(&args.data.path()?, &args.to)?;
-    writeln!(
-        io::stdout(),
-        "Copied {runs} {} to {}.",
-        if runs == 1 { "run" } else { "runs" },
-        args.to.display()
-    )
-    .ok();
-    Ok(())
+    let (folder, database) = args.storage.resolve()?;
+    ensure!(
+        database.is_none(),
+        "The settings name a database, so the games are there. Back it up with pg_dump."
+    );
+    let runs = SqliteStore::back_up(&folder, &args.to)?;
+    print(format!("Copied {runs} {} to {}.\n", if runs == 1 { "run" } else { "runs" }, args.to.display()))
 }

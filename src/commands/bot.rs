@@ -34,7 +34,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "CODE")]
     invite: Option<String>,
     /// The server's password
-    #[arg(long, env = "TORCHBOUND_PASSWORD", hide_env_values = true)]
+    #[arg(long, env = "TORCHBOUND_JOIN_PASSWORD", hide_env_values = true)]
     password: Option<String>,
     /// A secret of 22 characters or more. Started again with the same one, it takes its hero back
     #[arg(long, env = "TORCHBOUND_TOKEN", hide_env_values = true)]

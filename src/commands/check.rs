@@ -1,10 +1,10 @@
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use engine::Content;
 
 use crate::files::read_content_folder;
+use crate::output::print;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -19,12 +19,11 @@ pub(crate) fn run(args: Args) -> Result<()> {
         mistakes = Content::with(&documents).err().unwrap_or_default();
     }
     for mistake in &mistakes {
-        writeln!(io::stdout(), "{mistake}").ok();
+        print(format!("{mistake}\n"))?;
     }
     match mistakes.len() {
-        0 => _ = writeln!(io::stdout(), "No mistakes in {}.", args.folder.display()),
+        0 => print(format!("No mistakes in {}.\n", args.folder.display())),
         1 => bail!("There is 1 mistake."),
         count => bail!("There are {count} mistakes."),
     }
-    Ok(())
 }

@@ -18,7 +18,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "CODE")]
     invite: Option<String>,
     /// The server's password. It is remembered
-    #[arg(long, env = "TORCHBOUND_PASSWORD", hide_env_values = true)]
+    #[arg(long, env = "TORCHBOUND_JOIN_PASSWORD", hide_env_values = true)]
     password: Option<String>,
     /// Watch the game, with no hero
     #[arg(long)]

@@ -1,22 +1,20 @@
-use std::io::{self, Write};
-
-use anyhow::{Error, Result, anyhow, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use indicatif::ProgressBar;
 use server::store::{Database, Durability, PostgresStore, Progress, SqliteStore};
 
-use crate::files::DataFolder;
+use crate::config::Storage;
+use crate::output::print;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The PostgreSQL database to copy into. It must have no games
-    #[arg(long, env = "TORCHBOUND_DATABASE", value_name = "URL", hide_env_values = true)]
-    database: String,
     #[command(flatten)]
-    data: DataFolder,
+    storage: Storage,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let (folder, database): (_, Database) = (args.data.path()?, args.database.parse().map_err(Error::msg)?);
+    let (folder, url) = args.storage.resolve()?;
+    let url = url.context("Name the database to copy into with --database. It must have no games.")?;
+    let database: Database = url.parse().map_err(Error::msg)?;
     ensure!(SqliteStore::exists(&folder), "There are no games in {}.", folder.display());
     let (mut source, bar) = (SqliteStore::open(&folder, Durability::EverySecond)?, ProgressBar::no_length());
     let show = |Progress { done, total }| {
@@ -28,6 +26,5 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let runs = runs
         .map_err(|error| anyhow!("Nothing was copied from {} to {database}: {error}.", folder.display()))?;
     let plural = if runs == 1 { "" } else { "s" };
-    writeln!(io::stdout(), "Copied {runs} run{plural} to {database}, and checked every row.").ok();
-    Ok(())
+    print(format!("Copied {runs} run{plural} to {database}, and checked every row.\n"))
 }

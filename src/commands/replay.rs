@@ -1,5 +1,5 @@
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -9,6 +9,7 @@ use server::store::{Audience, Durability, RunId, Shelf, SqliteStore, Store};
 
 use super::play;
 use crate::files::{self, DataFolder};
+use crate::output::print;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -40,8 +41,7 @@ pub(crate) async fn run(Args { run, export, player }: Args, data: DataFolder) ->
         _ => anyhow!("Cannot write {}: {error}.", path.display()),
     })?;
     let (path, size) = (path.display(), file.len().div_ceil(1024));
-    writeln!(io::stdout(), "{name} is in {path} ({size} KiB). To watch it: torchbound replay {path}").ok();
-    Ok(())
+    print(format!("{name} is in {path} ({size} KiB). To watch it: torchbound replay {path}\n"))
 }
 
 fn is_an_id(text: &str) -> bool {

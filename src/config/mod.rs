@@ -13,6 +13,7 @@ use engine::Scenario;
 use protocol::limits::SECRET_CHARS;
 use serde::{Deserialize, Serialize};
 use server::{HouseRules, Limits, Settings, Tls};
+pub(crate) use storage::Storage;
 pub(crate) use values::{Listen, LogFormat};
 use values::{Patience, Proxy, PublicUrl};
 

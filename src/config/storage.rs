@@ -1,7 +1,7 @@
 //! Opens the store that the settings name.
 
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Error, Result, anyhow};
@@ -10,7 +10,31 @@ use server::store::{Database, Durability, PostgresStore, SqliteStore, Store, Sto
 use server::{Listener, Node};
 
 use super::Config;
+use crate::files::default_data_folder;
 use crate::home::own_address;
+
+/// For the commands that work on a server's store, and must find the one that it does.
+#[derive(clap::Args)]
+pub(crate) struct Storage {
+    /// The server's file of settings
+    #[arg(long, env = "TORCHBOUND_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Where the server keeps its games [default: the platform's data folder]
+    #[arg(long, env = "TORCHBOUND_DATA", value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// The server's PostgreSQL database
+    #[arg(long, env = "TORCHBOUND_DATABASE", value_name = "URL", hide_env_values = true)]
+    database: Option<String>,
+}
+
+impl Storage {
+    /// The data folder, and the database's URL if there is one.
+    pub(crate) fn resolve(self) -> Result<(PathBuf, Option<String>)> {
+        let given = Config { data: self.data, database: self.database, ..Config::default() };
+        let Config { data, database, .. } = given.resolve(self.config.as_deref())?;
+        Ok((data.map_or_else(default_data_folder, Ok)?, database))
+    }
+}
 
 impl Config {
     /// It blocks. The node is this server's place in the cluster, if there is one.
@@ -23,8 +47,8 @@ impl Config {
             self.prune(|age| store.prune(age))?;
             return Ok((Box::new(store), None));
         };
-        let (database, own_url): (Database, _) =
-            (url.parse().map_err(Error::msg)?, self.advertised(listener)?);
+        let database: Database = url.parse().map_err(Error::msg)?;
+        let own_url = self.advertised(listener, &database)?;
         let unusable = |error| anyhow!("Cannot use {database}: {error}.");
         let mut store = PostgresStore::open(&database).map_err(unusable)?;
         self.prune(|age| store.prune(age))?;
@@ -41,13 +65,15 @@ impl Config {
         Ok(())
     }
 
-    fn advertised(&self, listener: &Listener) -> Result<String> {
+    fn advertised(&self, listener: &Listener, database: &Database) -> Result<String> {
         let (bound, scheme) = (listener.address(), if self.tls_cert.is_some() { "wss" } else { "ws" });
         let url = match &self.advertise {
             Some(url) if url.contains("://") => url.clone(),
             Some(address) => format!("{scheme}://{address}"),
             None if bound.ip().is_unspecified() => {
-                format!("{scheme}://{}", SocketAddr::new(own_address(), bound.port()))
+                // A listener on IPv4 alone cannot be reached at an IPv6 address.
+                let near = database.near_address().filter(|near| near.is_ipv4() || bound.is_ipv6());
+                format!("{scheme}://{}", SocketAddr::new(near.unwrap_or_else(own_address), bound.port()))
             }
             None => listener.url(),
         };

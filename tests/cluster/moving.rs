@@ -6,6 +6,7 @@ use rustix::process::Signal;
 use super::*;
 use crate::rig::browser::Browser;
 use crate::rig::pty::Pty;
+use crate::rig::served::admin;
 use crate::rig::served::{complaint, torchbound};
 use crate::rig::socket::{Player, Socket, hello};
 use crate::rig::window::Window;
@@ -83,9 +84,9 @@ fn a_rolling_restart_loses_no_terminal_or_browser_player() {
             let last_seq =
                 |witness: &Player| witness.view.heroes().find(|it| *it.name == *name).map(|it| it.last_seq);
             let before = last_seq(&witness).unwrap_or(0);
-            // A key that is pressed while the line is down is dropped.
+            // A key is dropped while the line is down, and after that until another one comes between.
             until("they act again", || {
-                window.types(".");
+                window.types("-.");
                 witness.say("go on");
                 last_seq(&witness) > Some(before)
             });
@@ -127,4 +128,15 @@ fn a_database_that_cannot_be_trusted_or_found_is_named_without_its_password() {
             complaint(torchbound(home.path()).args(["serve", "--listen", "127.0.0.1:0", "--database", url]));
         assert!(said.contains(cause) && !said.contains("mellon"), "{said}");
     }
+}
+
+#[test]
+fn an_order_misses_no_node_that_has_stopped_and_reaches_a_restarted_one_once() {
+    let Some(postgres) = Postgres::start() else { return };
+    let start = || Served::start(Some(&field()), &["--database", &postgres.url, "--admin-token", "local"]);
+    assert!(start().stop_with(Signal::TERM).success());
+    let mut node = start();
+    node.restart();
+    let _playing = Player::join(&node.address, "Ada", "crypt");
+    assert_eq!(admin(&node.address, &["announce", "Back at ten"]).unwrap(), "Games told: 1.\n");
 }

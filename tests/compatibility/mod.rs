@@ -118,6 +118,7 @@ fn a_player_continues_with_their_old_profile_and_settings() {
         let home = release.home();
         let mut pty = Pty::run(home.path(), &[]);
         pty.sees("Continue").keys("c").sees("off this list").keys("\r").sees("Paused by Zoë");
+        pty.sees("I am ready").keys("\x1b").until("the menu's end", |text| !text.contains("I am ready"));
         // Ctrl-Q is the settings file's own.
         assert!(pty.keys("\x11").sees("Quit?").keys("y").ends().success());
     }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use protocol::{Action, HeroState, Listing, ServerMessage};
+use protocol::{Action, HeroState, Listing, RefusalCode, ServerMessage};
 use serde_json::Value;
 
 use super::*;
@@ -46,15 +46,25 @@ fn check(release: &Release, server: &Served) {
         let mut party = recorder::PARTY.map(|name| Player::join(&server.address, name, &game));
         assert_eq!(party[1].view.heroes().count(), party.len(), "a token has lost its hero");
         party.iter_mut().for_each(|player| player.ask(Action::Wait));
-        for player in party.iter_mut().filter(|player| player.hero().state == HeroState::Standing) {
-            player.until(|player| player.hero().last_seq == player.seq);
-        }
+        let standing = party.iter_mut().filter(|player| player.hero().state == HeroState::Standing);
+        assert!(standing.map(is_done).filter(|&done| done).count() > 0, "{game} cannot be played on");
     }
     let scores: Listing =
         serde_json::from_str(get(&server.address, "/api/scores").lines().last().unwrap()).unwrap();
     let [score] = &scores.runs[..] else { panic!("{scores:?}") };
     assert_eq!(score.points, Some(release.text("points.txt").trim().parse().unwrap()));
     assert!(client::Recording::open(&replay(&server.address, &score.run)).is_ok());
+}
+
+/// A held act goes stale if the round that it waits for raises an alarm.
+fn is_done(player: &mut Player) -> bool {
+    while player.hero().last_seq < player.seq {
+        if let ServerMessage::Refused(refused) = player.hear().expect("the connection ended") {
+            assert_eq!(refused.code, RefusalCode::Stale);
+            return false;
+        }
+    }
+    true
 }
 
 /// As a spectator gets it, whose coming changes nothing.

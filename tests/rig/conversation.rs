@@ -2,6 +2,7 @@
 //!
 //! `Ada > {json}` is sent, on a new connection if it is a `hello`. `Ada < {json}` waits for a message that
 //! fits it. `Ada hangs up` does that. An indented line goes on with the one before, and `#` starts a remark.
+//! A field that is first received as `"$name"` stands for that value from then on.
 
 use std::collections::BTreeMap;
 
@@ -12,6 +13,7 @@ use super::socket::Socket;
 /// Returns how many lines were played.
 pub(crate) fn hold(address: &str, script: &str) -> usize {
     let (script, mut sockets) = (script.replace("\n ", " "), BTreeMap::new());
+    let mut learnt = BTreeMap::<String, String>::new();
     let lines = script.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     let play = |line: &&str| {
         let (name, rest) = line.split_once(' ').unwrap();
@@ -19,7 +21,8 @@ pub(crate) fn hold(address: &str, script: &str) -> usize {
         if (sign, text) == ("hangs", "up") {
             return drop(sockets.remove(name));
         }
-        let message: Value = serde_json::from_str(text).unwrap_or_else(|error| panic!("{line}: {error}"));
+        let text = learnt.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value));
+        let message: Value = serde_json::from_str(&text).unwrap_or_else(|error| panic!("{line}: {error}"));
         if sign == ">" && message["type"] == "hello" {
             sockets.remove(name);
         }
@@ -27,18 +30,26 @@ pub(crate) fn hold(address: &str, script: &str) -> usize {
         println!("{line}");
         match sign {
             ">" => socket.send_frame(text),
-            "<" => wait_for(socket, &message),
+            "<" => {
+                let heard = wait_for(socket, &message);
+                let fields = message.as_object().unwrap().iter().filter(|(_, field)| is_variable(field));
+                learnt.extend(fields.map(|(key, name)| (name.to_string(), heard[key].to_string())));
+            }
             _ => panic!("{line} is neither sent nor received"),
         }
     };
     lines.inspect(play).count()
 }
 
-fn wait_for(socket: &mut Socket, pattern: &Value) {
+fn is_variable(pattern: &Value) -> bool {
+    pattern.as_str().is_some_and(|text| text.starts_with('$'))
+}
+
+fn wait_for(socket: &mut Socket, pattern: &Value) -> Value {
     loop {
         let heard: Value = serde_json::from_str(&socket.hear_frame().expect("the connection ended")).unwrap();
         if fits(&heard, pattern) {
-            return;
+            return heard;
         }
         let same = |key| heard[key] == pattern[key];
         // Tables and diffs also come of what others do.
@@ -52,7 +63,7 @@ fn wait_for(socket: &mut Socket, pattern: &Value) {
 /// More fields and more objects in a list do no harm. `"…"` stands for any value, and `null` for none.
 pub(crate) fn fits(value: &Value, pattern: &Value) -> bool {
     match (value, pattern) {
-        (_, Value::String(text)) if text == "…" => !value.is_null(),
+        _ if pattern == "…" || is_variable(pattern) => !value.is_null(),
         (Value::Object(_), Value::Object(fields)) => {
             fields.iter().all(|(key, field)| fits(&value[key], field))
         }

@@ -37,7 +37,7 @@ fn an_operator_lists_announces_and_removes() {
     assert!(admin(&server.address, &["remove", "crypt", "Cy"]).is_err());
     admin(&server.address, &["remove", "crypt", "ada"]).unwrap();
     assert_eq!(ada.next_error().code, ErrorCode::Removed);
-    bo.until(|bo| bo.view.heroes().count() == 1);
+    bo.until(|bo| bo.view.heroes().count() == 1 && bo.table.owner == Some(bo.you));
     admin(&server.address, &["remove", "crypt", "Bo"]).unwrap();
     Player::join(&server.address, "Cy", "crypt").act(Action::step(Dir::E));
 }
@@ -80,7 +80,7 @@ fn metrics_count_what_happened_and_the_log_can_be_json() {
     for line in [
         "games 1",
         "action_seconds_count 1",
-        "refusals_total 1",
+        r#"refusals_total{code="blocked"} 1"#,
         r#"farewells_total{code="name_taken"} 1"#,
         "players 1",
     ] {

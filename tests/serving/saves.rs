@@ -79,6 +79,31 @@ fn a_backup_of_a_live_store_restores_the_moment_that_it_was_made() {
 }
 
 #[test]
+fn a_backup_is_of_the_store_that_the_servers_settings_name() {
+    let (live, elsewhere) = (Served::start(Some(ROOM), &[]), tempfile::tempdir().unwrap());
+    one_step_into(&live, "crypt");
+    let backup = |settings: String| {
+        std::fs::write(elsewhere.path().join("server.toml"), settings).unwrap();
+        let mut backup = torchbound(elsewhere.path());
+        backup.env_remove("TORCHBOUND_DATA").args(["backup", "copy.sqlite", "--config", "server.toml"]);
+        backup
+    };
+    assert!(complaint(&mut backup("database = 'postgres://localhost/games'".into())).contains("pg_dump"));
+    let copied = backup(format!("data = {:?}", live.data())).output().unwrap();
+    assert!(copied.stdout.starts_with(b"Copied 1 run to "));
+}
+
+#[cfg(unix)]
+#[test]
+fn only_its_owner_can_read_the_store() {
+    use std::os::unix::fs::PermissionsExt;
+    let server = Served::start(Some(ROOM), &[]);
+    for file in [STORE.to_owned(), format!("{STORE}-wal")] {
+        assert_eq!(server.data().join(file).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+}
+
+#[test]
 fn a_zeroed_stretch_sets_that_game_aside_untouched_and_no_other() {
     for (table, place) in [("snapshots", "its snapshot"), ("recent", "of its journal")] {
         let mut server = Served::start(Some(ROOM), &[]);

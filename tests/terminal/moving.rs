@@ -8,6 +8,8 @@ use crate::rig::proxy::{Line, Proxy};
 
 const ROUND_TRIP: Duration = Duration::from_millis(200);
 const KEY_REPEAT: Duration = Duration::from_millis(20);
+const LEFT: u8 = 0;
+const RIGHT: u8 = 2;
 /// The orc comes into sight from ten cells off, after 17 steps.
 const PASSAGE: &str = r#"
 map = """
@@ -45,12 +47,12 @@ fn steps_from_the_start(text: &str) -> Option<usize> {
 
 impl Pty {
     #[track_caller]
-    fn clicks_on(&mut self, sign: char, wall: usize) -> &mut Self {
+    fn clicks_on(&mut self, button: u8, sign: char, wall: usize) -> &mut Self {
         let text = self.until("the sign", |text| place_of(text, sign).is_some()).text();
         // A blow shakes the map sideways, and a click is taken to mean the map at rest.
         let (x, y) = place_of(&text, sign).unwrap();
         let x = x - place_of(&text, '#').unwrap().0 + wall;
-        self.keys(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", x + 1, y + 1))
+        self.keys(&format!("\x1b[<{button};{0};{1}M\x1b[<{button};{0};{1}m", x + 1, y + 1))
     }
 }
 
@@ -85,10 +87,12 @@ fn a_floor_is_played_with_the_mouse_alone() {
     let (server, ada) = (Served::start(Some(FLOOR), &[]), Person::new("Ada"));
     let mut ada = ada.joins(&server.address);
     let (wall, _) = place_of(&ada.text(), '#').unwrap();
-    ada.clicks_on('!', wall).sees("You pick up a healing potion");
+    ada.clicks_on(LEFT, '!', wall).sees("You pick up a healing potion");
     while !ada.text().contains("The orc dies") {
         let before = ada.text();
-        ada.clicks_on('o', wall).until("a round", |text| text != before);
+        ada.clicks_on(LEFT, 'o', wall).until("a round", |text| text != before);
     }
-    ada.clicks_on('>', wall).sees("takes the stairs").clicks_on('@', wall).sees("Victory");
+    ada.clicks_on(LEFT, '>', wall).sees("takes the stairs");
+    // The last step is drawn before it is answered. The ping's echo comes after that answer.
+    ada.clicks_on(RIGHT, '@', wall).sees("Over here").clicks_on(LEFT, '@', wall).sees("Victory");
 }

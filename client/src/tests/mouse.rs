@@ -34,7 +34,7 @@ fn a_click_travels_steps_shoots_or_waits_by_what_is_there() {
 
 #[test]
 fn a_double_click_on_the_next_cell_takes_one_step() {
-    let mut client = Client::in_hall(|_| {});
+    let mut client = Client::in_hall(|hall| hall["entities"][0]["fight"] = Value::Null);
     assert_eq!(client.on_cell(Gesture::Click, (3, 2)).on_cell(Gesture::Click, (3, 2)).acts().len(), 1);
 }
 

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 use tokio::runtime::Handle;
+use tokio::sync::oneshot;
 
 use super::{Node, dial, moving};
 use crate::gate::Source;
@@ -28,7 +29,10 @@ pub(crate) fn keep_the_lease(server: &Arc<Shared>) {
                 tracing::warn!("this node's lease has lapsed, so its games are loaded again");
                 server.lobby.doubt_all("this server lost touch with its database");
             };
-            let renewal = state.membership.renew(&mut line, lapsed);
+            let renewal = match state.has_left.lock() {
+                Ok(has_left) if !*has_left => state.membership.renew(&mut line, lapsed),
+                _ => return,
+            };
             match &renewal {
                 Ok(peers) => (renewed_at, last_peers) = (Instant::now(), peers.clone()),
                 Err(error) if node.holds_its_lease() => {
@@ -43,6 +47,19 @@ pub(crate) fn keep_the_lease(server: &Arc<Shared>) {
             thread::sleep(RENEW_EVERY);
         }
     });
+}
+
+/// For a node that will commit no more. The others then take it for gone at once.
+pub(crate) async fn give_up_the_lease(Node(state): Node) {
+    let (done, wait) = oneshot::channel();
+    thread::spawn(move || {
+        if let Ok(mut has_left) = state.has_left.lock() {
+            *has_left = true;
+            // If this fails, the lease runs out by itself.
+            done.send(state.membership.leave()).ok();
+        }
+    });
+    wait.await.ok();
 }
 
 /// Only if another node still has the database. Otherwise they may as well wait here.

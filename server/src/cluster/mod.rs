@@ -3,10 +3,11 @@
 mod lease;
 mod relay;
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
 
 use axum::http::{HeaderMap, HeaderName, HeaderValue};
-pub(crate) use lease::keep_the_lease;
+pub(crate) use lease::{give_up_the_lease, keep_the_lease};
 use prometheus_client::metrics::counter::Counter;
 use protocol::{ErrorCode, Failure};
 pub(crate) use relay::{dial, relay_to};
@@ -25,6 +26,8 @@ pub struct Node(Arc<State>);
 
 struct State {
     membership: Membership,
+    /// Held during a renewal, so that none can bring back a node that has left.
+    has_left: Mutex<bool>,
     secret: String,
     failovers: Counter,
     /// The other nodes that hold a lease. None while this one cannot renew its own.
@@ -40,7 +43,8 @@ impl Node {
         failovers: Counter,
     ) -> Self {
         let secret = Fingerprint::of(&format!("cluster {store_secret}")).to_hex();
-        Self(Arc::new(State { membership, secret, failovers, peers: watch::Sender::new(Some(peers)) }))
+        let peers = watch::Sender::new(Some(peers));
+        Self(Arc::new(State { membership, has_left: Mutex::new(false), secret, failovers, peers }))
     }
 
     pub(crate) fn url(&self) -> &str {
@@ -57,6 +61,11 @@ impl Node {
 
     pub(crate) fn peers(&self) -> Vec<Peer> {
         self.0.peers.borrow().clone().unwrap_or_default()
+    }
+
+    /// A node that crashed keeps its lease for a while, beside that of its successor at the same address.
+    pub(crate) fn other_urls(&self) -> BTreeSet<String> {
+        self.peers().into_iter().map(|peer| peer.url).filter(|url| url != self.url()).collect()
     }
 
     /// Returns once a later renewal finds that the peer has no lease.

@@ -15,12 +15,12 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
 use super::{Node, moving};
-use crate::connection::SILENCE;
 use crate::desk::{Line, Mailbox, Post};
 use crate::host::{self, Mail, Outgoing, Visitor};
 use crate::lobby::MAILBOX;
 use crate::service::Shared;
 use crate::store::Peer;
+use crate::wire::SILENCE;
 
 const DIAL_WAIT: Duration = Duration::from_secs(2);
 

@@ -68,7 +68,7 @@ pub(super) struct Links {
     pub claimants: BTreeMap<Id, Claimant>,
     pub players: BTreeMap<LinkId, Player>,
     pub spectators: BTreeMap<LinkId, Spectator>,
-    pub refusals: u64,
+    pub refusals: Vec<RefusalCode>,
     rate: Rate,
 }
 
@@ -77,7 +77,15 @@ impl Links {
         // Two seconds' worth may come at once, as they do after a stall.
         let rate = Rate { count: actions_per_second.saturating_mul(2), period: Duration::from_secs(2) };
         let (newcomers, claimants, players, spectators) = Default::default();
-        Self { outbox: Outbox::default(), newcomers, claimants, players, spectators, refusals: 0, rate }
+        Self {
+            outbox: Outbox::default(),
+            newcomers,
+            claimants,
+            players,
+            spectators,
+            refusals: Vec::new(),
+            rate,
+        }
     }
 
     /// Companions alone keep no game in memory.
@@ -214,13 +222,13 @@ impl Links {
     }
 
     pub(super) fn refuse(&mut self, link: LinkId, seq: u64, code: RefusalCode, why: impl Into<String>) {
-        self.refusals += 1;
+        self.refusals.push(code);
         self.outbox.post(link, ServerMessage::Refused(Refused::new(seq, code, why)).into(), Standing::Sound);
     }
 
     /// Passes on a refusal by the rules.
     pub(super) fn overrule(&mut self, link: LinkId, seq: u64, refusal: &Refusal) {
-        self.refusals += 1;
+        self.refusals.push(refusal.code());
         let refused = Refused::new(seq, refusal.code(), refusal.to_string());
         self.outbox.post(link, ServerMessage::Refused(refused).into(), Standing::Refusal(seq));
     }
@@ -303,7 +311,7 @@ impl Links {
     }
 
     fn refuse_unsaved(&mut self, link: LinkId, seq: u64, cause: &str) {
-        self.refusals += 1;
+        self.refusals.push(RefusalCode::Unavailable);
         self.outbox.post(link, unsaved(seq, cause), Standing::Sound);
     }
 }

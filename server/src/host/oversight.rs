@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use engine::Input;
-use protocol::{Chat, Failure, ServerMessage};
+use protocol::{Chat, Failure, RefusalCode, ServerMessage};
 
 use super::{Host, LinkId, Phase};
 use crate::run::Entry;
@@ -11,7 +11,7 @@ use crate::store::StoreError;
 
 pub(crate) struct Attendee {
     pub name: String,
-    pub part: &'static str,
+    pub state: &'static str,
     pub link: Option<LinkId>,
 }
 
@@ -22,17 +22,17 @@ impl Host {
         let view = session.camera.view();
         let heroes = view.heroes().map(|hero| {
             let link = self.links.link_of(hero.id);
-            let part = match link {
+            let state = match link {
                 Some(_) => "playing",
                 None if session.run.roster.companions.contains(&hero.id) => "companion",
                 None => "offline",
             };
-            Attendee { name: hero.name.to_string(), part, link }
+            Attendee { name: hero.name.to_string(), state, link }
         });
         let spectators = self.links.spectators.iter();
         let spectators = spectators.map(|(&link, it)| Attendee {
             name: it.name.clone(),
-            part: "watching",
+            state: "watching",
             link: Some(link),
         });
         Some((session.journal.lease().run.to_string(), view.depth, heroes.chain(spectators).collect()))
@@ -74,8 +74,8 @@ impl Host {
         self.finish(farewell);
     }
 
-    /// How many acts it has refused since the last call.
-    pub(crate) fn take_refusals(&mut self) -> u64 {
+    /// Why it has refused each act since the last call.
+    pub(crate) fn take_refusals(&mut self) -> Vec<RefusalCode> {
         std::mem::take(&mut self.links.refusals)
     }
 }

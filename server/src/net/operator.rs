@@ -13,9 +13,10 @@ use tokio::time::timeout;
 use super::api::Asker;
 use super::socket::{self, Socket};
 use crate::admin::{Reach, Report};
-use crate::connection::{HELLO_WAIT, Heard, Wire};
+use crate::connection::HELLO_WAIT;
 use crate::secret::Fingerprint;
 use crate::service::Shared;
+use crate::wire::{Heard, Wire};
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 

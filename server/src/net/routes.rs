@@ -10,7 +10,8 @@ use ipnet::IpNet;
 
 use super::{api, operator, socket};
 use crate::Node;
-use crate::connection::{self, Caller};
+use crate::admission::Caller;
+use crate::connection;
 use crate::service::Shared;
 
 type Refusal = (StatusCode, &'static str);

@@ -14,8 +14,8 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
-use crate::connection::{Heard, Wire};
 use crate::host::Frame;
+use crate::wire::{Heard, Wire};
 
 const BUFFER: usize = 1024;
 /// Up to this size, a message that is too long is answered and the connection goes on.

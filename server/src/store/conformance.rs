@@ -128,8 +128,9 @@ pub(super) fn a_name_is_taken_until_its_run_ends(store: &mut impl Store) {
 pub(super) fn a_replay_has_one_chunk_for_each_fold(store: &mut impl Store) {
     land(store, create("a", "crypt"));
     land(store, create("b", "cellar"));
-    land(store, folded("a", 5, Status::Playing));
-    assert_eq!(store.replay(&RunId("a".into())), Ok(vec![vec![0, 0], vec![5, 5]]));
+    (1..70).for_each(|mark| land(store, folded("a", mark, Status::Playing)));
+    assert_eq!(store.replay(&RunId("a".into())), Ok((0..70).map(|mark| vec![mark, mark]).collect()));
+    assert!(store.replay_part(&RunId("a".into()), 0).unwrap().len() < 70);
 }
 
 pub(super) fn a_board_has_the_finished_ranked_runs_by_points_and_then_by_age(store: &mut impl Store) {

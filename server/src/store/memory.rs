@@ -101,8 +101,9 @@ impl Store for MemoryStore {
         Ok(())
     }
 
-    fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError> {
-        Ok(self.runs.get(run).map(|kept| kept.replay.clone()).unwrap_or_default())
+    fn replay_part(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
+        let chunks = self.runs.get(run).into_iter().flat_map(|kept| &kept.replay);
+        Ok(chunks.skip(skip).take(super::CHUNKS_IN_A_PART).cloned().collect())
     }
 
     fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {

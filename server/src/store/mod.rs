@@ -18,6 +18,8 @@ pub use postgres::{Database, PostgresStore, Progress};
 use protocol::{RunCard, Status};
 pub use sqlite::{Durability, OpenStoreError, SqliteStore};
 
+const CHUNKS_IN_A_PART: usize = 32;
+
 /// Calls block, so a server makes them from one thread of its own.
 pub trait Store: Send {
     /// Takes a game for this process and loads it. Its epoch goes up, so that no commit made under
@@ -30,8 +32,19 @@ pub trait Store: Send {
     /// Lets another process claim the game.
     fn release(&mut self, lease: &Lease) -> Result<(), StoreError>;
 
-    /// The chunks of a run's replay, oldest first.
-    fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError>;
+    /// The next few chunks of a run's replay, oldest first. None are left once it is empty.
+    fn replay_part(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError>;
+
+    /// All of them at once, which a store that games are waiting for has no time to do.
+    fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError> {
+        let mut chunks = Vec::new();
+        loop {
+            match self.replay_part(run, chunks.len())? {
+                part if part.is_empty() => return Ok(chunks),
+                part => chunks.extend(part),
+            }
+        }
+    }
 
     /// The first [`LISTED_RUNS`](protocol::limits::LISTED_RUNS) cards of a shelf.
     fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError>;

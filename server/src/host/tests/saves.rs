@@ -78,6 +78,17 @@ fn a_save_from_a_newer_release_is_refused() {
 }
 
 #[test]
+fn a_save_under_newer_rules_is_refused() {
+    let mut bench = crashed(|saved| {
+        let mut bytes = seal::unpack(&saved.snapshot).unwrap();
+        let key = bytes.windows(5).position(|it| it == b"rules").unwrap();
+        bytes[key + 5] += 1;
+        saved.snapshot = seal::pack(&bytes);
+    });
+    is_refused_untouched(&mut bench, hello("Ada"), ErrorCode::BadSave, "rules of a newer release");
+}
+
+#[test]
 fn a_journal_that_leads_elsewhere_needs_a_rewind_which_no_stranger_can_accept() {
     let mut bench = crashed(change_the_rules);
     for hello in [hello("Ada"), hello_with("Cy", |hello| hello.rewind = true)] {

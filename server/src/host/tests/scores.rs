@@ -80,3 +80,14 @@ fn the_seed_is_shown_at_the_end_of_any_run_but_a_daily_one() {
         assert_eq!(replay.iter().any(|message| message.encode().contains(SEED)), shown.is_some());
     }
 }
+
+#[test]
+fn a_player_who_was_removed_from_a_daily_run_has_still_had_their_try() {
+    let mut bench = Bench::in_the_dungeon();
+    let ada = bench.arrive(hello_with("Ada", |hello| hello.daily = true));
+    let bo = bench.arrive(hello("Bo"));
+    bench.send(ada, ClientMessage::Remove { hero: bench.id(bo) });
+    let Some(Request::Commit(_, last)) = bench.served.last() else { panic!("nothing was committed") };
+    let card = last.card.as_ref().unwrap();
+    assert_eq!((card.face.heroes.len(), card.tries.len()), (1, 2));
+}

@@ -1,6 +1,7 @@
 //! Where a database is, and how far to trust the way there.
 
 use std::fmt;
+use std::net::{IpAddr, UdpSocket};
 use std::str::FromStr;
 
 use rustls::pki_types::CertificateDer;
@@ -57,6 +58,17 @@ impl FromStr for Database {
         url.set_query(None);
         url.set_password(None).ok();
         Ok(Self { config, tls: MakeRustlsConnect::new(tls), shown: url.into() })
+    }
+}
+
+impl Database {
+    /// This machine's address on the way to the database, unless that is on this machine too.
+    pub fn near_address(&self) -> Option<IpAddr> {
+        let far = self.shown.parse::<Url>().ok()?.socket_addrs(|| Some(5432)).ok()?.into_iter().next()?;
+        // Connecting a UDP socket chooses a route, and sends nothing.
+        let socket = UdpSocket::bind(if far.is_ipv4() { "0.0.0.0:0" } else { "[::]:0" }).ok()?;
+        let near = socket.connect(far).and_then(|()| socket.local_addr()).ok()?.ip();
+        (!near.is_loopback()).then_some(near)
     }
 }
 

@@ -18,6 +18,10 @@ impl Membership {
         Line::new(self.database.clone(), &self.own.id)
     }
 
+    pub(crate) fn leave(&self) -> Result<(), StoreError> {
+        self.line().query("DELETE FROM nodes WHERE id = $1", &[&self.own.id]).map(drop)
+    }
+
     /// Returns the other nodes. If the lease had lapsed, `lapsed` is called before a new one is taken.
     pub(crate) fn renew(&self, line: &mut Line, lapsed: impl FnOnce()) -> Result<Vec<Peer>, StoreError> {
         let (Peer { id, url }, seconds) = (&self.own, Self::LEASE.as_secs_f64());

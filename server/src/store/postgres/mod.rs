@@ -20,7 +20,9 @@ pub(crate) use membership::Membership;
 use prometheus_client::metrics::counter::Counter;
 use protocol::RunCard;
 
-use super::{Audience, Commit, Lease, Peer, Row, RunId, Saved, Shelf, Store, StoreError, Wanted};
+use super::{
+    Audience, CHUNKS_IN_A_PART, Commit, Lease, Peer, Row, RunId, Saved, Shelf, Store, StoreError, Wanted,
+};
 use crate::{Node, secret};
 
 const CLAIM: &str = "
@@ -110,9 +112,10 @@ impl Store for PostgresStore {
         self.line.query(release, &[&&*run.0, &(*epoch as i64)]).map(drop)
     }
 
-    fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError> {
-        let query = "SELECT chunk FROM replays JOIN runs ON run = key WHERE id = $1 ORDER BY number";
-        Ok(self.line.query(query, &[&&*run.0])?.iter().map(|row| row.get(0)).collect())
+    fn replay_part(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
+        let query = "SELECT chunk FROM replays JOIN runs ON run = key WHERE id = $1 ORDER BY number LIMIT $2 OFFSET $3";
+        let rows = self.line.query(query, &[&&*run.0, &(CHUNKS_IN_A_PART as i64), &(skip as i64)])?;
+        Ok(rows.iter().map(|row| row.get(0)).collect())
     }
 
     fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {

@@ -38,7 +38,10 @@ impl Flusher {
                 if fs::metadata(&log).is_ok_and(|log| log.len() > LONG_LOG) {
                     // If it fails, the store's own checkpoint does the work later.
                     let db = Connection::open_with_flags(&database, OpenFlags::SQLITE_OPEN_READ_WRITE);
-                    db.and_then(|db| db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")).ok();
+                    db.and_then(|db| {
+                        db.execute_batch("PRAGMA fullfsync = ON; PRAGMA wal_checkpoint(PASSIVE)")
+                    })
+                    .ok();
                 }
                 thread::sleep(GATHER.saturating_sub(began.elapsed()));
             }

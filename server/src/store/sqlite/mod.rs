@@ -9,6 +9,7 @@ mod schema;
 mod tests;
 mod upkeep;
 
+use std::fs::File;
 use std::io;
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
@@ -18,7 +19,9 @@ use owners::Owner;
 use protocol::RunCard;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior, params};
 
-use super::{Audience, Change, Commit, Fold, Lease, RunId, Saved, Shelf, Store, StoreError, Wanted};
+use super::{
+    Audience, CHUNKS_IN_A_PART, Change, Commit, Fold, Lease, RunId, Saved, Shelf, Store, StoreError, Wanted,
+};
 
 const FILE: &str = "games.sqlite";
 
@@ -52,6 +55,7 @@ impl SqliteStore {
         let path = folder.join(FILE);
         let io_error = |error| OpenStoreError::Io(folder.to_owned(), error);
         let _alone = owners::opening_lock(folder).map_err(io_error)?;
+        create_privately(&path).map_err(io_error)?;
         let db = schema::open(&path, durability)?;
         let owner = Owner::register(folder).map_err(io_error)?;
         let flusher = (durability == Durability::EverySecond).then(|| Flusher::start(&path));
@@ -121,11 +125,12 @@ impl Store for SqliteStore {
         })
     }
 
-    fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError> {
-        let mut query = self
-            .db
-            .prepare("SELECT chunk FROM replays JOIN runs ON run = key WHERE id = ? ORDER BY number")?;
-        Ok(query.query_map([&*run.0], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    fn replay_part(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
+        let mut query = self.db.prepare_cached(
+            "SELECT chunk FROM replays JOIN runs ON run = key WHERE id = ? ORDER BY number LIMIT ? OFFSET ?",
+        )?;
+        let chunks = query.query_map(params![&*run.0, CHUNKS_IN_A_PART, skip], |row| row.get(0))?;
+        Ok(chunks.collect::<Result<_, _>>()?)
     }
 
     fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
@@ -179,6 +184,18 @@ impl Store for SqliteStore {
         let mut query = self.db.prepare("SELECT address FROM bans")?;
         let texts: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
         Ok(texts.iter().filter_map(|text| text.parse().ok()).collect())
+    }
+}
+
+/// It will hold the secret behind the ssh host key. SQLite gives its other files the same mode.
+fn create_privately(path: &Path) -> io::Result<()> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    // Closing a descriptor of a store that this process has open would take SQLite's locks away.
+    match options.write(true).create_new(true).open(path) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+        _ => Ok(()),
     }
 }
 

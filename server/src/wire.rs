@@ -1,0 +1,98 @@
+//! What carries a connection's frames, and the ways in which it can end.
+
+use std::time::Duration;
+
+use protocol::{ClientMessage, ErrorCode, Failure, limits};
+use tokio::sync::mpsc;
+
+use crate::host::Frame;
+
+/// A peer that has said nothing, or taken nothing, for this long is gone.
+pub(crate) const SILENCE: Duration = Duration::from_secs(20);
+const PIPE: usize = 64;
+
+/// What carries frames. Each method says whether the other side is still there.
+pub(crate) trait Wire: Send {
+    /// Whether the other side can vanish without a word, and so must answer pings.
+    const CAN_GO_SILENT: bool;
+
+    fn hear(&mut self) -> impl Future<Output = Heard> + Send;
+    fn send(&mut self, frame: Frame) -> impl Future<Output = bool> + Send;
+    fn ping(&mut self) -> impl Future<Output = bool> + Send;
+    fn close(&mut self) -> impl Future<Output = ()> + Send;
+}
+
+pub(crate) enum Heard {
+    Text(Frame),
+    Binary,
+    Heartbeat,
+    /// Too long even to be skipped.
+    Flood,
+    Gone,
+}
+
+/// Why a connection ends.
+pub(crate) enum End {
+    Gone,
+    Silent,
+    /// The node that had the game has hung up.
+    Moved,
+    Farewell(Failure),
+    /// The host was finishing just as the visitor came.
+    AskAgain,
+}
+
+impl From<Failure> for End {
+    fn from(failure: Failure) -> Self {
+        Self::Farewell(failure)
+    }
+}
+
+/// A message, or why it cannot be understood. None for a heartbeat.
+pub(crate) fn read(heard: Heard) -> Result<Option<Result<ClientMessage, String>>, End> {
+    let too_long = || format!("A message can have {} bytes at most.", limits::CLIENT_MESSAGE_BYTES);
+    Ok(Some(match heard {
+        Heard::Text(frame) if frame.len() > limits::CLIENT_MESSAGE_BYTES => Err(too_long()),
+        Heard::Text(frame) => ClientMessage::parse(&frame).map_err(|error| {
+            let cause: String = protocol::text::printable(&error.to_string()).chars().take(300).collect();
+            format!("That message cannot be understood: {cause}.")
+        }),
+        Heard::Binary => Err("Messages are JSON text frames, not binary ones.".to_owned()),
+        Heard::Heartbeat => return Ok(None),
+        Heard::Flood => return Err(Failure::new(ErrorCode::BadMessage, too_long()).into()),
+        Heard::Gone => return Err(End::Gone),
+    }))
+}
+
+/// One end of a connection in memory.
+pub struct Pipe {
+    pub outgoing: mpsc::Sender<String>,
+    pub incoming: mpsc::Receiver<String>,
+}
+
+impl Pipe {
+    pub(crate) fn pair() -> (Self, Self) {
+        let ((a_out, b_in), (b_out, a_in)) = (mpsc::channel(PIPE), mpsc::channel(PIPE));
+        (Self { outgoing: a_out, incoming: a_in }, Self { outgoing: b_out, incoming: b_in })
+    }
+}
+
+impl Wire for Pipe {
+    const CAN_GO_SILENT: bool = false;
+
+    async fn hear(&mut self) -> Heard {
+        self.incoming.recv().await.map_or(Heard::Gone, |text| Heard::Text(text.into()))
+    }
+
+    async fn send(&mut self, frame: Frame) -> bool {
+        self.outgoing.send(frame.as_str().to_owned()).await.is_ok()
+    }
+
+    async fn ping(&mut self) -> bool {
+        !self.outgoing.is_closed()
+    }
+
+    async fn close(&mut self) {
+        self.incoming.close();
+    }
+}
