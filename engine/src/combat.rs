@@ -190,10 +190,12 @@ fn wound(game: &mut Game, target: Id, blow: &Blow) {
     let (was_badly_hurt, (hp, _)) = (is_badly_hurt(game, target), health(game, target));
     let left = hp.saturating_sub(blow.damage);
     game.world.health.edit(target, |health| health.hp = left);
-    tally(game, blow.by.filter(|&by| by != target), |tally| tally.dealt += hp - left);
+    tally(game, blow.by.filter(|&by| by != target), |tally| {
+        tally.dealt = tally.dealt.saturating_add(hp - left)
+    });
     match (left, game.world.heroes.get_mut(target)) {
         (_, Some(hero)) => {
-            hero.tally.taken += hp - left;
+            hero.tally.taken = hero.tally.taken.saturating_add(hp - left);
             if left == 0 {
                 hero.tally.felled_by = Some(blow.cause.clone());
                 falling::fall(game, target);
@@ -216,7 +218,9 @@ pub(crate) fn heal(game: &mut Game, by: Option<Id>, target: Id, amount: u32) {
     let amount = restore(game, target, amount);
     if amount > 0 {
         game.witness(&[target], Event::Healed { target, amount });
-        tally(game, by.filter(|&by| by != target), |tally| tally.healed += amount);
+        tally(game, by.filter(|&by| by != target), |tally| {
+            tally.healed = tally.healed.saturating_add(amount)
+        });
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use protocol::limits::SIGHT_RADIUS;
-use protocol::{Alarm, CellSet, Event, Id, Kind, Legend, Pos, Size, Team, cast_sight};
+use protocol::{Alarm, CellSet, Event, Habit, Id, Kind, Legend, Pos, Size, Team, cast_sight};
 
 use crate::referee::{Beat, record};
 use crate::traits::{self, Flag};
@@ -196,5 +196,9 @@ pub(crate) fn meet(game: &mut Game, kind: &Kind) {
     game.party.met.insert(kind.clone());
     Arc::make_mut(&mut game.sight.legend).insert(kind.clone(), look.clone());
     let named = look.outcomes.iter().filter_map(|outcome| outcome.effect.look());
-    named.chain(&look.traits.abilities).for_each(|other| meet(game, other));
+    let habits = look.monster.iter().flat_map(|monster| &monster.habits).filter_map(|habit| match habit {
+        Habit::Parries { look } | Habit::Rolls { look } => Some(look),
+        _ => None,
+    });
+    named.chain(&look.traits.abilities).chain(habits).for_each(|other| meet(game, other));
 }

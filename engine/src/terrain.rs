@@ -82,8 +82,9 @@ impl Terrain {
 
     /// Whether any cell is of this kind.
     pub(crate) fn has(&self, kind: &Kind) -> bool {
-        let code = self.palette.iter().position(|known| known == kind);
-        code.is_some_and(|code| match self.tiles[code].shifts[..] {
+        // Repainting can leave a kind in the palette twice.
+        let mut codes = (0..self.palette.len()).filter(|&code| self.palette[code] == *kind);
+        codes.any(|code| match self.tiles[code].shifts[..] {
             [] => self.cells.rows().any(|row| row.contains(&(code as u8))),
             _ => self.mechanisms().any(|pos| self.code(pos) == code),
         })

@@ -34,23 +34,34 @@ pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
     let flies = traits::has(game, me, Flag::Flying);
     let nearest = |pos: Pos| goals.iter().map(|&goal| (pos.steps_to(goal), pos.distance_squared(goal))).min();
     let (estimate, beeline) = nearest(from)?;
+    let is_crowded = |pos| game.world.places.occupant(pos).is_some_and(|other| !game.world.is_down(other));
+    // In the thick of a crowd no step can be taken, and the search would be at its longest.
+    if estimate > 1 && from.neighbours().all(is_crowded) {
+        return None;
+    }
     let mut cheapest = Grid::filled(game.floor.terrain.size(), u8::MAX);
     cheapest.set(from, 0);
     let mut open =
         BinaryHeap::from([Reverse(Candidate { estimate, beeline, cost: 0, pos: from, first_step: None })]);
     while let Some(Reverse(here)) = open.pop() {
+        if cheapest.get(here.pos).is_some_and(|best| here.cost > best.into()) {
+            continue;
+        }
         for pos in here.pos.neighbours() {
             let first_step = here.first_step.unwrap_or(pos);
             if goals.contains(&pos) {
                 return Some(Route { first_step, goal: pos });
             }
+            let best = u32::from(cheapest.get(pos).unwrap_or(0));
+            if best <= here.cost + 1 {
+                continue;
+            }
             if !game.floor.terrain.walkable(pos) || game.floor.terrain.tile(pos).harmful && !flies {
                 continue;
             }
-            let crowded = game.world.places.occupant(pos).is_some_and(|other| !game.world.is_down(other));
-            let cost = here.cost + if crowded || steps::shuns(game, me, pos) { CROWDED } else { 1 };
+            let cost = here.cost + if is_crowded(pos) || steps::shuns(game, me, pos) { CROWDED } else { 1 };
             let (left, beeline) = nearest(pos)?;
-            if cost + left <= LONGEST && cheapest.get(pos).is_some_and(|best| cost < best.into()) {
+            if cost + left <= LONGEST && cost < best {
                 cheapest.set(pos, cost as u8);
                 open.push(Reverse(Candidate {
                     estimate: cost + left,

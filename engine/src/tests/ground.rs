@@ -147,3 +147,13 @@ fn wading_wets_without_a_line_in_the_log_but_a_soaking_has_one() {
     crate::conditions::afflict(&mut play.game, orc, &"wet".into(), 3, Some(ada));
     assert!(told(&play.game.events));
 }
+
+#[test]
+fn a_kind_is_found_on_a_floor_whichever_tile_was_repainted_as_it() {
+    let mut terrain = crate::terrain::Terrain::solid(protocol::Size::STANDARD, &CONTENT);
+    for kind in ["water", "floor"] {
+        terrain.set(Pos::new(1, 1), kind, &CONTENT);
+    }
+    terrain.repaint(&[("floor".into(), "water".into())].into(), &CONTENT);
+    assert!(terrain.has(&"water".into()) && !terrain.has(&"floor".into()));
+}

@@ -40,6 +40,12 @@ fn a_boss_is_told_with_its_weakness() {
 }
 
 #[test]
+fn what_a_habit_names_is_in_the_legend_too() {
+    let (play, [_]) = Play::with("1.B", "legend.B = { monster = 'drowned_bell' }");
+    assert!(play.view().legend.contains_key("belfry_buttress"));
+}
+
+#[test]
 fn an_unknown_potion_tells_nothing() {
     let disguises = CONTENT.disguises.keys().map(|kind| &CONTENT.looks[kind]);
     assert!(disguises.clone().count() > 0 && disguises.into_iter().all(|look| look.outcomes.is_empty()));
