@@ -45,6 +45,8 @@ impl Outing {
             Some(way) if way.len() <= if me.danger { LONGEST_CHASE } else { LONGEST_RESCUE } => {
                 self.way = way
             }
+            // Behind friends in a passage, there is nothing to do but let their round go on.
+            _ if me.fight.is_some() => return Next::Act(Action::Wait),
             _ => return Next::Stop(Halt::NoWay),
         }
         self.step(walker, &[])

@@ -209,11 +209,24 @@ fn a_fight_goes_to_the_help_of_a_friend_out_of_sight() {
 fn a_guard_lets_a_friends_rounds_pass_and_holds_nothing() {
     let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "######\n#12W.#\n######");
     assert!(table.attempt(bo, Action::Wait));
-    assert_eq!(table.outing(ada, Purpose::Fight(None)), Some(Halt::NoWay));
     let [mut guard, mut fighter] =
         [table.sets_out(ada, Purpose::Guard), table.sets_out(bo, Purpose::Fight(None))];
     table.walk_all(&mut [&mut guard, &mut fighter]);
     assert!(table.is_cleared() && guard.halt.is_none());
+}
+
+#[test]
+fn a_fight_that_a_friend_blocks_keeps_no_one_waiting() {
+    let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "######\n#12W.#\n######");
+    assert!(table.attempt(bo, Action::Wait));
+    let [mut behind, mut in_front] = [ada, bo].map(|hero| table.sets_out(hero, Purpose::Fight(None)));
+    table.walk_all(&mut [&mut behind, &mut in_front]);
+    assert_eq!((table.is_cleared(), behind.halt), (true, Some(Halt::Gone)));
+}
+
+#[test]
+fn a_fight_that_a_chasm_blocks_says_so() {
+    assert_eq!(alone("######\n#1:W.#\n######", Purpose::Fight(None)).0, Some(Halt::NoWay));
 }
 
 #[test]
