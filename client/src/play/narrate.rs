@@ -130,7 +130,7 @@ impl Narrator<'_> {
                     (true, _) => "An ember is spent.",
                     (false, _) => "It leaves a wound.",
                 };
-                (Good, format!("{} {}. {price}", does(by, "raise"), name(hero)))
+                (Good, format!("{} {}. {price}", does(by, "lift"), name(hero)))
             }
             Event::Rekindled if self.after.party.embers == 0 => {
                 (Bad, "The last embers go, and the fallen rise.".into())
@@ -282,10 +282,16 @@ fn without_title(name: &str) -> &str {
     name.split_once(" the ").filter(|_| name.starts_with(char::is_uppercase)).map_or(name, |(own, _)| own)
 }
 
-fn listed(mut names: Vec<String>) -> String {
-    if names.len() > MOST_NAMES {
-        let rest = names.split_off(MOST_NAMES - 1).len();
-        names.push(format!("{rest} more"));
+/// Namesakes are counted too: "the orc and 2 more".
+fn listed(all: Vec<String>) -> String {
+    let (count, mut said) = (all.len(), BTreeSet::new());
+    let mut names: Vec<String> = all.into_iter().filter(|name| said.insert(name.clone())).collect();
+    if names.len() < count || count > MOST_NAMES {
+        names.truncate(MOST_NAMES - 1);
+        names.push(match count - names.len() {
+            1 => "another".into(),
+            rest => format!("{rest} more"),
+        });
     }
     describe::joined(names)
 }
@@ -295,5 +301,17 @@ fn with_article(name: &str) -> String {
         Some(first) if first.is_uppercase() || name.starts_with("the ") => name.into(),
         Some('a' | 'e' | 'i' | 'o' | 'u') => format!("an {name}"),
         _ => format!("a {name}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_list_names_no_one_twice() {
+        let listed = |names: &str| super::listed(names.split(' ').map(String::from).collect());
+        assert_eq!(listed("you Bo orc"), "you, Bo and orc");
+        assert_eq!(listed("orc orc"), "orc and another");
+        assert_eq!(listed("orc orc troll orc"), "orc, troll and 2 more");
+        assert_eq!(listed("you Bo Cy Di"), "you, Bo and 2 more");
     }
 }

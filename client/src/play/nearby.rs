@@ -1,6 +1,6 @@
 //! Who and what is within a hero's reach.
 
-use protocol::{Entity, Hero, HeroState, Id, Item, ItemFacts, Monster, Pos, Prop, Team, View};
+use protocol::{Entity, Hero, HeroState, Id, Item, ItemFacts, ItemGroup, Monster, Pos, Prop, Team, View};
 
 pub(super) fn friends_in_sight<'a>(view: &'a View, me: &Hero) -> Vec<&'a Hero> {
     let sight = view.sight_from(me.pos());
@@ -69,4 +69,10 @@ pub(super) fn healing(view: &View, me: &Hero) -> Option<Id> {
 /// In percent.
 pub(super) fn health_share(hp: u32, max_hp: u32) -> u64 {
     u64::from(hp) * 100 / u64::from(max_hp.max(1))
+}
+
+/// What lies in the pack of a hero who wears none.
+pub(super) fn spare_armour<'v>(view: &'v View, me: &Hero) -> Option<&'v Item> {
+    let is_armour = |item: &&Item| facts(view, item).is_some_and(|facts| facts.group == ItemGroup::Armour);
+    view.pack(me.id).filter(is_armour).max_by_key(|item| item.worn).filter(|item| !item.worn)
 }

@@ -22,7 +22,7 @@ const TIPS: &[Tip] = &[
     Tip {
         name: "down",
         applies: |_, me| me.state == HeroState::Down,
-        text: "You are down, not out. A friend can raise you. Call them with {}, or point with {}.",
+        text: "You are down, not out. A friend can lift you. Call them with {}, or point with {}.",
         commands: &[Command::Phrases, Command::Ping],
     },
     Tip {
@@ -34,7 +34,7 @@ const TIPS: &[Tip] = &[
     Tip {
         name: "lift",
         applies: |view, _| view.heroes().any(|hero| hero.state == HeroState::Down),
-        text: "A friend is down (&). {} takes you to them and raises them. In a fight, that spends an ember.",
+        text: "A friend is down (&). {} takes you to them and lifts them. In a fight, that spends an ember.",
         commands: &[Command::Lift],
     },
     Tip {

@@ -142,7 +142,7 @@ pub(crate) const BINDINGS: &[Binding] = &[
     bind(Command::Heal, "heal", &[Char('q')]).wasd(&[Char('h')]).listed("heal", "drink a healing potion"),
     bind(Command::GiveHealing, "give_healing", &[Char('G')])
         .listed("give healing", "give one to a hurt friend"),
-    bind(Command::Lift, "lift", &[Char('r')]).listed("raise friend", "raise a fallen friend"),
+    bind(Command::Lift, "lift", &[Char('r')]).listed("lift friend", "lift a fallen friend"),
     bind(Command::PassFire, "pass_fire", &[Char('F')]).listed("throw fire", "throw the fire to a friend"),
     bind(Command::Sheet, "sheet", &[Char('c')]).wasd(&[Char('k')]).listed("your hero", "your hero's sheet"),
     bind(Command::Perk, "perk", &[Char('+'), Char('=')]).listed("new perk", "choose a new perk"),

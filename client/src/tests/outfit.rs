@@ -90,7 +90,7 @@ fn the_hearth_stays_open_and_current_until_the_player_is_ready() {
     assert!(client.hear_diff(json!({"party": later["party"]})).screen().contains("you, Bo"));
     let expected = json!([
         {"kind": "become", "class": "warden"},
-        {"kind": "set_difficulty", "difficulty": "hard"},
+        {"kind": "set_difficulty", "difficulty": "easy"},
         {"kind": "descend"},
         {"kind": "wait"},
     ]);

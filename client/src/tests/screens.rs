@@ -48,13 +48,20 @@ fn the_log_says_who_did_the_harm_and_nothing_of_what_ails_the_dead() {
 }
 
 #[test]
+fn the_pack_opens_on_armour_that_is_unworn() {
+    let mut client = Client::in_hall(|hall| hall["legend"]["axe"]["item"]["group"] = "armour".into());
+    let screen = client.keys("i").press(Key::Enter).screen();
+    assert!(screen.contains("Wear"), "{screen}");
+}
+
+#[test]
 fn the_banner_tells_of_a_fallen_friend_of_a_potion_in_need_and_of_armour_unworn() {
     let banner = |change: fn(&mut Value)| Client::in_hall(change).banner();
     assert_eq!(banner(|_| {}).trim(), "Floor 1 · The Gatehouse · Your move");
     let far_and_down = |hall: &mut Value| {
         (hall["entities"][1]["state"], hall["entities"][1]["x"]) = ("down".into(), 9.into())
     };
-    assert!(banner(far_and_down).contains("r goes to raise Bo"));
+    assert!(banner(far_and_down).contains("r goes to lift Bo"));
     assert!(banner(|hall| hall["entities"][0]["hp"] = 9.into()).contains("q heals you"));
     assert!(
         banner(|hall| hall["legend"]["axe"]["item"]["group"] = "armour".into()).contains("i to wear the axe")
@@ -136,7 +143,7 @@ fn help_keeps_its_sentences_whole_in_the_smallest_window() {
 
 #[test]
 fn the_banner_offers_a_lift_in_danger_only_while_there_is_an_ember() {
-    for (embers, advice) in [(1, "r raises Bo, for an ember"), (0, "No embers")] {
+    for (embers, advice) in [(1, "r lifts Bo, for an ember"), (0, "No embers")] {
         let client = Client::in_hall(|hall| {
             (hall["entities"][1]["state"], hall["party"]["embers"]) = ("down".into(), embers.into());
         });

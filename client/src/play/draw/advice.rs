@@ -1,6 +1,6 @@
 //! What a key would do where the hero stands.
 
-use protocol::{HeroState, Item, ItemGroup, Role};
+use protocol::{HeroState, Item, Role};
 
 use super::Scene;
 use crate::play::describe::{self, the};
@@ -42,15 +42,15 @@ pub(super) fn advice(scene: Scene<'_>) -> Vec<Advice> {
         let name = ui::clip(&friend.name, 12);
         match (me.danger, view.party.embers) {
             (true, 0) => without_embers(&name),
-            (true, _) => key(Command::Lift, &format!("raises {name}, for an ember")),
-            (false, _) => key(Command::Lift, &format!("raises {name}")),
+            (true, _) => key(Command::Lift, &format!("lifts {name}, for an ember")),
+            (false, _) => key(Command::Lift, &format!("lifts {name}")),
         }
     });
     let fallen = view.heroes().find(|hero| hero.state == HeroState::Down && hero.id != me.id);
     let rescue =
         fallen.map(|friend| ui::clip(&friend.name, 12)).map(|name| match (me.danger, view.party.embers) {
             (true, 0) => without_embers(&name),
-            _ => key(Command::Lift, &format!("goes to raise {name}")),
+            _ => key(Command::Lift, &format!("goes to lift {name}")),
         });
     let badly_hurt = nearby::health_share(me.hp, me.max_hp) < BADLY_HURT;
     let heal = (badly_hurt && nearby::healing(view, me).is_some()).then(|| key(Command::Heal, "heals you"));
@@ -70,7 +70,8 @@ pub(super) fn advice(scene: Scene<'_>) -> Vec<Advice> {
         underfoot(scene),
         fixture.map(|what| key(Command::PickUp, &what)),
         sheet.filter(|sheet| !sheet.offer.is_empty()).map(|_| key(Command::Perk, "chooses a perk")),
-        spare_armour(scene).map(|armour| key(Command::Pack, &format!("to wear {}", the(&armour.name)))),
+        nearby::spare_armour(view, me)
+            .map(|armour| key(Command::Pack, &format!("to wear {}", the(&armour.name)))),
     ]
     .into_iter()
     .flatten()
@@ -78,14 +79,7 @@ pub(super) fn advice(scene: Scene<'_>) -> Vec<Advice> {
 }
 
 fn without_embers(fallen: &str) -> Advice {
-    format!("No embers: win or get clear, then raise {fallen}").into()
-}
-
-/// What lies in the pack of a hero who wears none.
-fn spare_armour(Scene { view, me, .. }: Scene<'_>) -> Option<&Item> {
-    let is_armour =
-        |item: &&Item| nearby::facts(view, item).is_some_and(|facts| facts.group == ItemGroup::Armour);
-    view.pack(me.id).filter(is_armour).max_by_key(|item| item.worn).filter(|item| !item.worn)
+    format!("No embers: win or get clear, then lift {fallen}").into()
 }
 
 fn underfoot(scene @ Scene { view, me, .. }: Scene<'_>) -> Option<Advice> {

@@ -145,11 +145,11 @@ fn standstill(scene: Scene<'_>) -> Option<(Urgency, String)> {
             ),
         )
     } else if scene.me.state == HeroState::Down && party.embers == 0 {
-        (Trouble, "You are down. With no embers, a friend can raise you only out of danger.".into())
+        (Trouble, "You are down. With no embers, a friend can lift you only out of danger.".into())
     } else if scene.me.state == HeroState::Down {
         (
             Trouble,
-            format!("You are down. A friend next to you can raise you with {}.", scene.key(Command::Lift)),
+            format!("You are down. A friend next to you can lift you with {}.", scene.key(Command::Lift)),
         )
     } else {
         return None;
@@ -181,10 +181,9 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
     let is_named = |hero: &Hero, ready| hero.ready == ready && (ready || !play.link.is_companion(hero.id));
     let names = |ready: bool| {
         let friends = view.heroes().filter(in_my_fight).filter(|hero| is_named(hero, ready));
-        friends
-            .map(|hero| format!("{}{}", scene.name(hero.id), scene.patience(hero.id)))
-            .collect::<Vec<_>>()
-            .join(", ")
+        describe::joined(
+            friends.map(|hero| format!("{}{}", scene.name(hero.id), scene.patience(hero.id))).collect(),
+        )
     };
     Some(match (me.ready, play.link.held()) {
         (false, Some(held)) => (
@@ -306,7 +305,7 @@ fn held_deed(view: &View, me: &Hero, action: &Action) -> String {
         }
         Action::Move { dir, .. } => format!("step {}", narrate::bearing(me.pos(), me.pos().step(*dir))),
         Action::Wait => "wait".into(),
-        Action::Lift { target } => format!("raise {}", name(target)),
+        Action::Lift { target } => format!("lift {}", name(target)),
         Action::Ability { ability, .. } => describe::name(view, ability).into(),
         Action::Use { item } | Action::UseAt { item, .. } => format!("use {}", name(item)),
         Action::Throw { .. } | Action::PassFire { .. } => "throw".into(),

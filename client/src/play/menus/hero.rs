@@ -52,9 +52,9 @@ pub(in crate::play) fn classes(play: &Play) -> Menu<Choice> {
         return menu;
     }
     let (name, meaning, difficulty) = match view.party.difficulty {
-        Difficulty::Easy => ("easy", "Weaker monsters, and more embers.", Difficulty::Normal),
-        Difficulty::Hard => ("hard", "Stronger monsters, and fewer embers.", Difficulty::Easy),
-        _ => ("normal", "The game as it is meant.", Difficulty::Hard),
+        Difficulty::Easy => ("easy", "Weaker monsters, and more embers.", Difficulty::Hard),
+        Difficulty::Hard => ("hard", "Stronger monsters, and fewer embers.", Difficulty::Normal),
+        _ => ("normal (new here? try easy)", "Careful play wins about half of its runs.", Difficulty::Easy),
     };
     let (class_key, ready_key) = (play.key(Command::Class), play.key(Command::Descend));
     let later =

@@ -51,6 +51,9 @@ pub(in crate::play) fn pack(play: &Play) -> Menu<Choice> {
         menu = menu
             .list([(format!("{heading:<9} {label}"), Choice::OpenFor(uses, item.id))])
             .explained(describe::item(view, me, item));
+        if nearby::spare_armour(view, me).is_some_and(|spare| spare.look == item.look) {
+            menu = menu.starting_here();
+        }
     }
     menu
 }

@@ -61,7 +61,7 @@ pub(super) const PAGES: &[Page] = &[
                 Keys(Shoot, "Aim your weapon. Again to shoot."),
                 Family(abilities, "Aim an ability. Again to use it."),
                 Keys(Heal, "Drink a healing potion."),
-                Keys(Lift, "Raise a fallen friend who is next to you."),
+                Keys(Lift, "Lift a fallen friend who is next to you."),
                 Keys(Descend, "Find the stairs, and take them together."),
             ],
             &[Text(
@@ -116,7 +116,7 @@ pub(super) const PAGES: &[Page] = &[
         title: "Party",
         sections: &[
             &[
-                Keys(Lift, "Raise a friend: in danger, for an ember."),
+                Keys(Lift, "Lift a friend: in danger, for an ember."),
                 Keys(GiveHealing, "Give a potion to the most hurt friend."),
                 Keys(Follow, "Follow a friend."),
                 Keys(PassFire, "Throw the fire to a friend."),
