@@ -45,6 +45,18 @@ async fn measure(subject: Subject, scripts: &[Rc<Script>]) -> Sample {
     Crowd::of(&subject, PLAYERS, scripts).await.sample(&subject, 5).await
 }
 
+/// One load alone, for long enough to profile.
+pub(crate) async fn hold(scenario: Option<&str>) {
+    let scripts = scenario.map_or_else(|| Script::dungeon(60, LENGTH), |_| vec![Script::pacing(LENGTH)]);
+    let subject = Subject::game(scenario, &[]);
+    let crowd = Crowd::of(&subject, PLAYERS, &scripts).await;
+    println!("  perf record -p {} sleep 10", subject.process_id());
+    let sample = crowd.sample(&subject, 12).await;
+    figure("CPU per action", sample.cpu_us, "us");
+    figure("p99 to a teammate", sample.p99_ms, "ms");
+    figure("bytes per action", sample.bytes, "B");
+}
+
 /// The making of floors is counted in.
 fn step_and_diff_us() -> f64 {
     let runs: Vec<_> = (0..WHOLE_RUNS).map(|seed| Recording::new(seed, None, usize::MAX)).collect();

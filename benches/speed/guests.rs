@@ -96,6 +96,7 @@ impl Ssh {
                 .env("TERM", "xterm-256color")
                 .stdin(Stdio::piped())
                 .stdout(Stdio::null())
+                .stderr(Stdio::null())
                 .spawn()
                 .unwrap(),
         )

@@ -50,8 +50,10 @@ fn main() {
                 "growth" => growth::run().await,
                 "capacity" => capacity::run().await,
                 "soak" => capacity::soak().await,
+                "hall" => cost::hold(Some(subject::HALL)).await,
+                "dungeon" => cost::hold(None).await,
                 "database" => cost::on_a_database().await,
-                _ => panic!("the parts are {USUAL:?}, soak and database"),
+                _ => panic!("the parts are {USUAL:?}, soak, hall, dungeon and database"),
             }
         });
     }

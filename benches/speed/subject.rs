@@ -68,15 +68,19 @@ impl Subject {
         (self.process, self.address) = launch(&mut self.command);
     }
 
+    pub(crate) fn process_id(&self) -> u32 {
+        self.process.id()
+    }
+
     /// Of all its threads, in the kernel too.
     pub(crate) fn cpu_us(&self) -> f64 {
-        let threads = fs::read_dir(format!("/proc/{}/task", self.process.id())).unwrap().flatten();
+        let threads = fs::read_dir(format!("/proc/{}/task", self.process_id())).unwrap().flatten();
         let stats = threads.filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok());
         stats.map(|stat| number_after(&stat, "")).sum::<f64>() / 1000.0
     }
 
     pub(crate) fn memory_kib(&self) -> f64 {
-        number_after(&fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap(), "VmRSS:")
+        number_after(&fs::read_to_string(format!("/proc/{}/status", self.process_id())).unwrap(), "VmRSS:")
     }
 
     pub(crate) fn actions_committed(&self) -> f64 {
