@@ -8,7 +8,7 @@ use protocol::{ErrorCode, Failure, Hello, Status, text};
 use ratatui::Frame;
 
 use crate::guest::Lodging;
-use crate::key::{Key, Typed};
+use crate::key::{Key, Moment, Typed};
 use crate::play::{Ending, Play, same_again};
 use crate::profile::{Profile, ProfileStore, SavedRun};
 use crate::replay::{self, Recording, Viewer};
@@ -159,14 +159,13 @@ impl App {
         self.start(visit, Link::new);
     }
 
-    /// For a key that was pressed while the screen showed this revision.
-    pub(crate) fn update_late(&mut self, typed: Typed, seen: u64, now: Instant) {
-        let note = |app: &mut Self, seen| {
+    pub(crate) fn update_late(&mut self, typed: Typed, moment: Moment, now: Instant) {
+        let note = |app: &mut Self, moment| {
             if let Screen::Play(play) = &mut app.screen {
-                play.hindsight.seen = seen;
+                play.hindsight.moment = moment;
             }
         };
-        note(self, Some(seen));
+        note(self, Some(moment));
         self.update(Event::Typed(typed), now);
         note(self, None);
     }

@@ -118,3 +118,18 @@ pub enum Typed {
     Paste(String),
     Mouse(Gesture, Position),
 }
+
+/// What is known of the moment at which a guest typed, on the far side of their lag.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    /// The revision that was on their screen.
+    pub seen: u64,
+    /// The key was being held down. Only a browser can tell.
+    pub held: bool,
+}
+
+impl Moment {
+    pub fn seeing(seen: u64) -> Self {
+        Self { seen, held: false }
+    }
+}

@@ -34,7 +34,7 @@ pub use address::{Address, AddressError};
 pub use app::{App, Exit};
 pub use decoder::Decoder;
 pub use driver::{Home, Hosting};
-pub use key::{Gesture, Key, Typed};
+pub use key::{Gesture, Key, Moment, Typed};
 pub use line::Pipe;
 pub use link::{Command, Link, News};
 pub use pilot::{Milestone, Pace, Pilot};

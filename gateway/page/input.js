@@ -21,7 +21,7 @@ export function listenToKeys(field, send, toggleSound) {
   field.addEventListener("keydown", (event) => {
     const name = keyName(event);
     if (event.key === MUTE_KEY) toggleSound();
-    else if (name) send({ type: "key", name });
+    else if (name) send({ type: "key", name, held: event.repeat });
     else return;
     event.preventDefault();
   });

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use client::guest::{Arrival, Guest};
-use client::{Exit, Pipe, Typed};
+use client::{Exit, Moment, Pipe, Typed};
 use ratatui::layout::Size;
 use server::{GuestPass, Server};
 use tokio::sync::mpsc;
@@ -20,8 +20,7 @@ const INPUT_BURST: Duration = Duration::from_secs(2);
 pub(crate) const INPUT_QUEUE: usize = 32;
 
 pub(crate) enum Input {
-    /// With the revision that was on the guest's screen.
-    Typed(Typed, u64),
+    Typed(Typed, Moment),
     Resized(Size),
     /// On purpose. A line that only goes dead ends the input with no word.
     Closed,
@@ -84,7 +83,7 @@ impl Session {
                 input = not_before(next_input, inputs.recv()) => {
                     paid_off_at = paid_off_at.max(Instant::now()) + INPUT_COST;
                     match input {
-                        Some(Input::Typed(typed, seen)) => guest.take(typed, seen),
+                        Some(Input::Typed(typed, moment)) => guest.take(typed, moment),
                         Some(Input::Resized(size)) => easel.resize(size),
                         Some(Input::Closed) => {
                             guest.leave().await;

@@ -70,9 +70,10 @@ fn markup_quotes_and_escape_codes_stay_text_for_all_three() {
 }
 
 fn hold_a_key(window: &mut dyn Window) {
+    window.types("l");
     // Enough repeats to walk the whole passage twice.
     for _ in 0..80 {
-        window.types("l");
+        window.repeats('l');
         thread::sleep(KEY_REPEAT);
     }
     window.types("tthat is all\r");

@@ -100,6 +100,10 @@ impl Browser {
         self
     }
 
+    pub(crate) fn repeat(&mut self, key: char) {
+        self.post("Input.dispatchKeyEvent", json!({"type": "rawKeyDown", "key": key, "autoRepeat": true}));
+    }
+
     /// As an input method gives it.
     pub(crate) fn insert(&mut self, text: &str) -> &mut Self {
         self.call("Input.insertText", json!({"text": text}));

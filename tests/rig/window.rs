@@ -10,6 +10,11 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub(crate) trait Window {
     fn types(&mut self, keys: &str);
 
+    /// One more of a key that is held down.
+    fn repeats(&mut self, key: char) {
+        self.types(&key.to_string());
+    }
+
     /// Waits for a screen, and returns it.
     fn comes_to(&mut self, what: &str, holds: &dyn Fn(&str) -> bool) -> String;
 
@@ -31,6 +36,10 @@ impl Window for Pty {
 }
 
 impl Window for Browser {
+    fn repeats(&mut self, key: char) {
+        self.repeat(key);
+    }
+
     fn types(&mut self, keys: &str) {
         for key in keys.chars() {
             match key {

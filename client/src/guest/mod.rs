@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::address::invite_link;
 use crate::app::Event;
 use crate::driver::Driver;
-use crate::{Address, App, Exit, Home, Hosting, Pipe, Place, Settings, Sound, Theme, Typed, Visit};
+use crate::{Address, App, Exit, Home, Hosting, Moment, Pipe, Place, Settings, Sound, Theme, Typed, Visit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Front {
@@ -103,10 +103,9 @@ impl Guest {
         Self { driver: Driver::new(app, lodge), lodging, kept }
     }
 
-    /// `seen` is the [revision](Self::revision) that was on the guest's screen.
-    pub fn take(&mut self, typed: Typed, seen: u64) {
+    pub fn take(&mut self, typed: Typed, moment: Moment) {
         if self.exit().is_none() {
-            self.driver.app.update_late(typed, seen, Instant::now());
+            self.driver.app.update_late(typed, moment, Instant::now());
         }
     }
 

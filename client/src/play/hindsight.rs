@@ -6,11 +6,12 @@
 use protocol::{Action, Dir, Event, Id, Team, View};
 
 use super::menus::Choice;
+use crate::key::Moment;
 
 #[derive(Default)]
 pub(crate) struct Hindsight {
-    /// The revision on the player's screen at the key that is being obeyed, if it came from afar.
-    pub seen: Option<u64>,
+    /// Of the key that is being obeyed, if it came from afar.
+    pub moment: Option<Moment>,
     alarm: u64,
     /// For each way from the hero, the revision at which a foe was last gone from there.
     vacated: [u64; Dir::ALL.len()],
@@ -37,7 +38,7 @@ impl Hindsight {
 
     /// Whether it was chosen blind to an alarm, or would be a step that was meant as an attack.
     pub(super) fn overtakes(&self, choice: &Choice) -> bool {
-        let Some(seen) = self.seen else { return false };
+        let Some(Moment { seen, .. }) = self.moment else { return false };
         let meant_as_attack =
             |dir| self.vacated.iter().zip(Dir::ALL).any(|(&rev, way)| way == dir && seen < rev);
         match choice {

@@ -39,7 +39,8 @@ impl Play {
         }
         if let Typed::Key(key) = typed {
             self.hover = None;
-            if !self.repeat.lets_through(key, self.now) && !self.is_chatting() {
+            let held = self.hindsight.moment.is_some_and(|moment| moment.held);
+            if !self.repeat.lets_through(key, held, self.now) && !self.is_chatting() {
                 return None;
             }
         }

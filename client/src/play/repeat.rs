@@ -17,9 +17,10 @@ impl RepeatGuard {
         self.armed = true;
     }
 
-    pub(super) fn lets_through(&mut self, key: Key, now: Instant) -> bool {
+    /// A key that is known to be `held` has not paused, however the line spaces it out.
+    pub(super) fn lets_through(&mut self, key: Key, held: bool, now: Instant) -> bool {
         let repeating =
-            self.last.replace((key, now)).is_some_and(|(last, at)| last == key && now - at < PAUSE);
+            self.last.replace((key, now)).is_some_and(|(last, at)| last == key && (held || now - at < PAUSE));
         self.armed &= repeating;
         !self.armed
     }

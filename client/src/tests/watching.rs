@@ -1,6 +1,9 @@
 //! Spectators, as they see the game and as players hear them; and keys that come late.
 
+use std::time::Duration;
+
 use super::*;
+use crate::Moment;
 
 fn watching(environment: &str) -> Client {
     let mut client = Client::at_title(environment);
@@ -42,15 +45,32 @@ fn a_key_from_before_an_alarm_is_dropped_and_one_from_after_it_is_not() {
     let mut client = Client::in_room();
     client.hear_diff(json!({"events": [{"kind": "alarm", "hero": ADA, "cause": "monster"}]}));
     for (key, seen, acts) in [('h', 1, 0), ('k', 2, 1)] {
-        client.app.update_late(Typed::Key(Key::Char(key)), seen, client.now);
+        client.app.update_late(Typed::Key(Key::Char(key)), Moment::seeing(seen), client.now);
         assert_eq!(client.acts().len(), acts, "{key}");
+    }
+}
+
+#[test]
+fn a_gap_in_the_line_is_no_pause_of_a_key_that_is_still_held() {
+    let mut client = Client::in_room();
+    let (key, start) = (Typed::Key(Key::Char('h')), client.now);
+    client.app.update_late(key.clone(), Moment::seeing(1), start);
+    client.sent();
+    client.hear_diff(json!({"events": [{"kind": "alarm", "hero": ADA, "cause": "monster"}]}));
+    for (second, held, acts) in [(1, true, 0), (2, true, 0), (3, false, 1)] {
+        client.app.update_late(key.clone(), Moment { seen: 2, held }, start + Duration::from_secs(second));
+        assert_eq!(client.acts().len(), acts, "after {second} s");
     }
 }
 
 #[test]
 fn a_late_blow_at_a_foe_who_is_gone_is_no_step() {
     let mut client = Client::in_room();
-    client.hear_diff(json!({"gone": [ORC]})).app.update_late(Typed::Key(Key::Char('l')), 1, Instant::now());
+    client.hear_diff(json!({"gone": [ORC]})).app.update_late(
+        Typed::Key(Key::Char('l')),
+        Moment::seeing(1),
+        Instant::now(),
+    );
     assert_eq!(client.acts(), []);
 }
 

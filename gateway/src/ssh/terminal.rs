@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use client::guest::{Arrival, Front, Guest};
-use client::{Address, Decoder, Exit, Sound, Theme};
+use client::{Address, Decoder, Exit, Moment, Sound, Theme};
 use ratatui::layout::Size;
 use russh::keys::{HashAlg, PublicKey};
 use russh::server::Msg;
@@ -170,7 +170,7 @@ async fn read(
         let seen =
             showings.lock().unwrap_or_else(PoisonError::into_inner).seen(round_trip.get(), Instant::now());
         for typed in typed {
-            inputs.send(Input::Typed(typed, seen)).await.ok()?;
+            inputs.send(Input::Typed(typed, Moment::seeing(seen))).await.ok()?;
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use client::guest::{Guest, Seat};
-use client::{Gesture, Key, Sound, Typed};
+use client::{Gesture, Key, Moment, Sound, Typed};
 use ratatui::layout::Position;
 use ratatui::style::Color;
 use serde::{Deserialize, Serialize};
@@ -33,6 +33,8 @@ pub(super) enum FromPage {
     Key {
         name: String,
         seen: u64,
+        #[serde(default)]
+        held: bool,
     },
     Paste {
         text: String,
@@ -57,10 +59,12 @@ pub(super) enum FromPage {
 impl FromPage {
     pub(super) fn into_input(self) -> Option<Input> {
         Some(match self {
-            Self::Key { name, seen } => Input::Typed(Typed::Key(Key::named(&name)?), seen),
-            Self::Paste { text, seen } => Input::Typed(Typed::Paste(text), seen),
+            Self::Key { name, seen, held } => {
+                Input::Typed(Typed::Key(Key::named(&name)?), Moment { seen, held })
+            }
+            Self::Paste { text, seen } => Input::Typed(Typed::Paste(text), Moment::seeing(seen)),
             Self::Point { gesture, x, y, seen } => {
-                Input::Typed(Typed::Mouse(gesture, Position::new(x, y)), seen)
+                Input::Typed(Typed::Mouse(gesture, Position::new(x, y)), Moment::seeing(seen))
             }
             Self::Resize { columns, rows } => Input::Resized(easel::size(columns, rows)),
             Self::Painted { .. } => return None,
