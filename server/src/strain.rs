@@ -15,16 +15,34 @@ const LOOK_EVERY: Duration = Duration::from_millis(50);
 const IDLE_LOOK_EVERY: Duration = Duration::from_secs(1);
 /// How long a task that is due may usually wait for its turn.
 const LONGEST_WAIT: Duration = Duration::from_millis(4);
+/// A full server has lulls. If each let newcomers in, it would creep past what it can carry.
+const WARY_FOR: Duration = Duration::from_secs(10);
+
+#[derive(Default)]
+struct Gauge {
+    usual_wait: Duration,
+    wary_until: Option<Instant>,
+}
+
+impl Gauge {
+    fn is_strained_after(&mut self, wait: Duration, now: Instant) -> bool {
+        // Capped, so that one hiccup of the machine turns no one away.
+        self.usual_wait = (7 * self.usual_wait + wait.min(3 * LONGEST_WAIT)) / 8;
+        if self.usual_wait > LONGEST_WAIT {
+            self.wary_until = Some(now + WARY_FOR);
+        }
+        self.wary_until.is_some_and(|until| now < until)
+    }
+}
 
 pub(crate) async fn watch(server: Arc<Shared>) {
-    let mut usual_wait = Duration::ZERO;
+    let mut gauge = Gauge::default();
     while !server.stopping.is_cancelled() {
         let busy = server.lobby.games() >= FEW_GAMES;
         let due = Instant::now() + if busy { LOOK_EVERY } else { IDLE_LOOK_EVERY };
         sleep_until(due).await;
-        // Capped, so that one hiccup of the machine turns no one away.
-        usual_wait = (7 * usual_wait + due.elapsed().min(3 * LONGEST_WAIT)) / 8;
-        server.strained.store(busy && usual_wait > LONGEST_WAIT, Ordering::Relaxed);
+        let strained = busy && gauge.is_strained_after(due.elapsed(), Instant::now());
+        server.strained.store(strained, Ordering::Relaxed);
     }
 }
 
@@ -36,5 +54,29 @@ impl Shared {
         } else {
             Ok(())
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What the gauge says at each look.
+    fn readings(waits_ms: impl IntoIterator<Item = u64>) -> Vec<bool> {
+        let (mut gauge, start) = (Gauge::default(), Instant::now());
+        let look = |(nth, ms)| gauge.is_strained_after(Duration::from_millis(ms), start + LOOK_EVERY * nth);
+        (0..).zip(waits_ms).map(look).collect()
+    }
+
+    #[test]
+    fn one_long_hiccup_is_no_strain() {
+        assert_eq!(readings([1, 1, 5000, 1, 1]), [false; 5]);
+    }
+
+    #[test]
+    fn strain_outlasts_a_lull_and_then_ends() {
+        let readings = readings([20; 10].into_iter().chain([0; 300]));
+        assert!(readings[5..200].iter().all(|&strained| strained));
+        assert!(readings[220..].iter().all(|&strained| !strained));
     }
 }
