@@ -73,6 +73,10 @@ impl Camera {
         if self.loose.len() + line.len() >= MOST_LOOSE {
             self.compress();
         }
+        // Doubling would leave each game with room that it never uses.
+        if self.loose.capacity() - self.loose.len() <= line.len() {
+            self.loose.reserve_exact(line.len().max(MOST_LOOSE / 4) + 1);
+        }
         self.loose.extend([line, "\n"]);
         if self.loose.len() >= MOST_LOOSE {
             self.compress();
@@ -82,7 +86,9 @@ impl Camera {
     /// Frames of zstd that follow each other unpack as one.
     fn compress(&mut self) {
         if !self.loose.is_empty() {
-            self.compressed.extend(seal::compress(std::mem::take(&mut self.loose).as_bytes()));
+            let frame = seal::compress(std::mem::take(&mut self.loose).as_bytes());
+            self.compressed.reserve_exact(frame.len());
+            self.compressed.extend(frame);
         }
     }
 }
