@@ -24,20 +24,22 @@ impl Distances {
     ) -> (Self, Option<Pos>) {
         let (mut found, mut queue) = (Self::unreached(size), Vec::with_capacity(256));
         for source in sources {
-            found.slot(source).into_iter().for_each(|slot| found.steps[slot] = 0);
-            queue.push(source);
+            let Some(slot) = found.slot(source) else { continue };
+            found.steps[slot] = 0;
+            queue.push((source, slot as u32));
         }
         let (stride, mut next) = (found.stride(), 0);
         let offsets =
             Dir::ALL.map(Dir::delta).map(|(dx, dy)| isize::from(dy) * stride as isize + isize::from(dx));
-        while let Some(&pos) = queue.get(next) {
+        while let Some(&(pos, slot)) = queue.get(next) {
             next += 1;
             if wanted(pos) {
                 return (found, Some(pos));
             }
-            let Some(slot) = found.slot(pos).filter(|&slot| u32::from(found.steps[slot]) < limit) else {
+            let slot = slot as usize;
+            if u32::from(found.steps[slot]) >= limit {
                 continue;
-            };
+            }
             let further = found.steps[slot] + 1;
             // Most neighbours are known already, and a branch for each would mostly be guessed wrong.
             let [above, level, below] =
@@ -48,11 +50,11 @@ impl Distances {
             while fresh != 0 {
                 let way = fresh.trailing_zeros() as usize;
                 fresh &= fresh - 1;
-                let beside = pos.step(Dir::ALL[way]);
+                let (beside, slot) = (pos.step(Dir::ALL[way]), slot.wrapping_add_signed(offsets[way]));
                 let is_open = open(beside);
-                found.steps[slot.wrapping_add_signed(offsets[way])] = if is_open { further } else { CLOSED };
+                found.steps[slot] = if is_open { further } else { CLOSED };
                 if is_open {
-                    queue.push(beside);
+                    queue.push((beside, slot as u32));
                 }
             }
         }
