@@ -17,7 +17,8 @@ use crate::script::Script;
 use crate::subject::{HALL, Subject};
 use crate::{median, row};
 
-const PLAYERS: usize = 100;
+/// Few enough that guests do not fill the core, which would hide what they cost.
+const PLAYERS: usize = 60;
 const STEP_EVERY: Duration = Duration::from_millis(200);
 const SIGN_IN_WAIT: Duration = Duration::from_secs(3);
 
@@ -48,7 +49,9 @@ async fn cpu_per_action(subject: &Subject) -> f64 {
         sleep(Duration::from_secs(2)).await;
         let actions = subject.actions_committed() - actions;
         assert!(actions > 0.9 * 10.0 * PLAYERS as f64, "only {actions} steps were taken");
-        samples.push((subject.cpu_us() - cpu) / actions);
+        let cpu_us = subject.cpu_us() - cpu;
+        assert!(cpu_us < 0.95 * 2e6, "the core is full, so the figure would be too low");
+        samples.push(cpu_us / actions);
     }
     median(samples)
 }
