@@ -97,6 +97,7 @@ pub struct Outing {
     fruitless: u32,
     /// The cells to come, from the last to the next.
     way: Vec<Pos>,
+    came_from: Option<Pos>,
     /// Friends whose last step was towards the hero, and those who have stood still for too long.
     passable: BTreeSet<Id>,
 }
@@ -112,6 +113,7 @@ impl Outing {
             acts: 0,
             fruitless: 0,
             way,
+            came_from: None,
             passable,
         }
     }
@@ -226,9 +228,17 @@ impl Outing {
         self.way = match (way, walker.foe_beside().filter(|_| self.acts > 0)) {
             (Err(halt), _) => return Next::Stop(halt),
             (Ok(_), Some(foe)) => return Next::Stop(Halt::Foe(foe)),
-            (Ok(way), None) => way,
+            (Ok(way), None) => self.rather_than_turn_back(walker, &way).unwrap_or(way),
         };
         self.step(walker, people)
+    }
+
+    /// The rest of the way in hand, if the new one turns back only to get round a friend. Two who make
+    /// way for each other would otherwise step to and fro for ever.
+    fn rather_than_turn_back(&self, walker: &Walker<'_>, new: &[Pos]) -> Option<Vec<Pos>> {
+        let (_, rest) = self.way.split_last().filter(|&(&step, _)| step == walker.from)?;
+        let turns_back = new.last() == self.came_from.as_ref() && new.first() == rest.first();
+        (turns_back && rest.iter().all(|&pos| walker.is_safe(pos))).then(|| rest.to_vec())
     }
 
     fn step(&mut self, walker: &Walker<'_>, people: &[Id]) -> Next {
@@ -248,6 +258,7 @@ impl Outing {
         if let Purpose::Run(heading) = &mut self.purpose {
             *heading = dir;
         }
+        self.came_from = Some(walker.from);
         let target =
             occupant.and_then(Entity::as_monster).filter(|it| it.team == Team::Foe).map(|foe| foe.id);
         Next::Act(Action::Move { dir, from: Some(walker.from), target })

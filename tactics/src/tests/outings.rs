@@ -154,6 +154,22 @@ fn two_who_meet_in_a_passage_swap_once_and_so_does_one_who_has_waited() {
 }
 
 #[test]
+fn a_leader_and_a_follower_never_dance_round_a_friend_who_stands_still() {
+    let room = "#######\n##...##\n#..:.:#\n##..###\n##.:.:#\n#######";
+    let cells = || room.match_indices('.').map(|(at, _)| at);
+    let places = cells().flat_map(|a| cells().flat_map(move |b| cells().map(move |c| [a, b, c])));
+    for places in places.filter(|[a, b, c]| a != b && b != c && a != c) {
+        let mut map = room.to_owned();
+        places.into_iter().zip(["1", "2", "3"]).for_each(|(at, digit)| map.replace_range(at..=at, digit));
+        let (mut table, [ada, bo, _]) = Table::drawn(["plain"; 3], &map);
+        let mut leader = table.sets_out(ada, Purpose::Travel(Pos::new(2, 4)));
+        let mut follower = table.sets_out(bo, Purpose::Follow(ada));
+        table.walk_all(&mut [&mut leader, &mut follower]);
+        assert!(table.deeds.len() < 16, "{map}");
+    }
+}
+
+#[test]
 fn a_follower_takes_the_stairs_with_their_leader() {
     let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "#####\n#12>#\n#####");
     table.walk(bo, Dir::E);
