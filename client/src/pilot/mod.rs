@@ -177,6 +177,9 @@ impl Pilot {
             return;
         }
         people.into_iter().for_each(|people| bot.accompany(people));
+        bot.know_as_companions(
+            view.heroes().map(|hero| hero.id).filter(|&id| self.link.is_companion(id)).collect(),
+        );
         if !lull.nudged && lull.since + QUIET <= now {
             bot.nudge();
             (lull.nudged, lull.asks) = (true, 0);

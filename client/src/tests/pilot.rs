@@ -114,6 +114,19 @@ fn it_runs_when_far_behind_walks_when_near_and_then_goes_wholly_idle() {
 }
 
 #[test]
+fn a_bot_follows_an_older_person_and_leads_their_stand_in() {
+    for (companions, leads) in [(json!([]), false), (json!([ADA]), true)] {
+        let bot = Pilot::new(Hello::new("Bo", "g"), Style::Careful, Pace::steps_a_second(8));
+        let mut flight = Flight::new(bot, BO_STARTS - 1, json!({"type": "table", "companions": companions}));
+        let stairs =
+            json!({"name": "stairs", "tile": {"walkable": true, "transparent": true, "stairs": true}});
+        flight.hear_diff(json!({"legend": {"stairs": stairs}, "tiles": [[30, 1, 1, "stairs"]]}));
+        let sets_off = matches!(flight.next(), Some((ms, ClientMessage::Act(_))) if ms < 1000);
+        assert_eq!(sets_off, leads);
+    }
+}
+
+#[test]
 fn it_has_one_act_unanswered_at_most() {
     let mut flight = Flight::companion(30);
     flight.next_act();

@@ -37,6 +37,8 @@ pub struct Bot {
     style: Style,
     /// For a companion: the heroes that people play.
     people: Option<Vec<Id>>,
+    /// The heroes that companions play. They only follow, so none is worth following.
+    companions: Vec<Id>,
     floor: Option<Floor>,
 }
 
@@ -69,17 +71,22 @@ struct Moment<'v> {
     fingerprint: u64,
     style: Style,
     people: Option<&'v [Id]>,
+    companions: &'v [Id],
 }
 
 impl Bot {
     /// It leads if its hero is the oldest that stands, and else follows that one.
     pub fn new(hero: Id, style: Style) -> Self {
-        Self { hero, style, people: None, floor: None }
+        Self { hero, style, people: None, companions: Vec::new(), floor: None }
     }
 
     /// Makes it a companion of these heroes: it follows them, and leaves them the loot and the decisions.
     pub fn accompany(&mut self, people: Vec<Id>) {
         self.people = Some(people);
+    }
+
+    pub fn know_as_companions(&mut self, heroes: Vec<Id>) {
+        self.companions = heroes;
     }
 
     /// None if there is nothing to do until something changes. It never picks an act that would be held.
@@ -97,6 +104,7 @@ impl Bot {
             fingerprint: errands::fingerprint(view),
             style: self.style,
             people: self.people.as_deref(),
+            companions: &self.companions,
         };
         // Friends who share its rounds must never be kept waiting.
         let action = floor.choose(&now).or(me.fight.map(|_| Action::Wait));
@@ -240,7 +248,9 @@ impl<'v> Moment<'v> {
 
     fn leader(&self) -> Option<&'v Hero> {
         let mut standing = self.standing.iter().copied();
-        let Some(people) = self.people else { return standing.next() };
+        let Some(people) = self.people else {
+            return standing.find(|hero| !self.companions.contains(&hero.id));
+        };
         let people = standing.filter(|hero| people.contains(&hero.id));
         people.min_by_key(|person| person.pos().distance_squared(self.me.pos()))
     }
