@@ -17,6 +17,8 @@ use crate::{Link, Theme};
 const FRAME: Duration = Duration::from_millis(40);
 /// Keys this soon after a scene begins were meant for the game.
 const SETTLE: Duration = Duration::from_millis(400);
+/// A tap this soon after a scene, or after another such tap, was meant to hurry the scene.
+const OVERRUN: Duration = Duration::from_millis(600);
 
 enum Showing {
     Scene { script: Script, began: Instant, skipped: Duration },
@@ -28,6 +30,7 @@ pub(crate) struct Story {
     showing: Option<Showing>,
     /// None until the first view has come.
     last_scene: Option<Option<Kind>>,
+    overrun_until: Option<Instant>,
 }
 
 impl Story {
@@ -43,12 +46,16 @@ impl Story {
             self.showing =
                 script.map(|script| Showing::Scene { script, began: now, skipped: Duration::ZERO });
         }
-        self.showing.take_if(|showing| matches!(showing, Showing::Scene { script, began, skipped } if now - *began + *skipped >= script.length()));
+        if let Some(Showing::Scene { script, began, skipped }) = &self.showing
+            && now - *began + *skipped >= script.length()
+        {
+            (self.showing, self.overrun_until) = (None, Some(now + OVERRUN));
+        }
     }
 
     /// Returns whether the story took the key, which it does with all but Ctrl-C while it is showing.
     pub(crate) fn take(&mut self, typed: &Typed, now: Instant) -> bool {
-        let Some(showing) = &mut self.showing else { return false };
+        let Some(showing) = &mut self.showing else { return self.overruns(typed, now) };
         match (showing, typed) {
             (_, Typed::Key(Key::Ctrl('c'))) => {
                 self.showing = None;
@@ -56,16 +63,21 @@ impl Story {
             }
             (Showing::Recap, Typed::Key(_) | Typed::Mouse(Gesture::Click, _))
             | (_, Typed::Key(Key::Esc) | Typed::Mouse(Gesture::RightClick, _)) => self.showing = None,
-            (
-                Showing::Scene { script, began, skipped },
-                Typed::Key(Key::Enter | Key::Char(' ')) | Typed::Mouse(Gesture::Click, _),
-            ) if now - *began >= SETTLE => {
+            (Showing::Scene { script, began, skipped }, _) if hurries(typed) && now - *began >= SETTLE => {
                 let at = now - *began + *skipped;
                 *skipped += script.next_stop(at).saturating_sub(at);
             }
             _ => {}
         }
         true
+    }
+
+    fn overruns(&mut self, typed: &Typed, now: Instant) -> bool {
+        let overruns = hurries(typed) && self.overrun_until.is_some_and(|until| now < until);
+        if overruns || matches!(typed, Typed::Key(_)) {
+            self.overrun_until = overruns.then(|| now + OVERRUN);
+        }
+        overruns
     }
 
     pub(crate) fn is_typing(&self, now: Instant) -> bool {
@@ -89,6 +101,10 @@ impl Story {
         }
         true
     }
+}
+
+fn hurries(typed: &Typed) -> bool {
+    matches!(typed, Typed::Key(Key::Enter | Key::Char(' ')) | Typed::Mouse(Gesture::Click, _))
 }
 
 fn has_a_past(view: &View) -> bool {

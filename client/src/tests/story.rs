@@ -35,6 +35,18 @@ fn keys_in_a_scene_skip_it_and_never_reach_the_game() {
 }
 
 #[test]
+fn taps_that_outlast_a_scene_spend_no_round_and_open_no_chat() {
+    for key in [Key::Enter, Key::Char(' ')] {
+        let mut client = Client::playing(TRUE_COLOUR, with_a_scene(0));
+        for _ in 0..12 {
+            client.after(500).press(key);
+        }
+        assert!(client.banner().contains("Floor 1") && client.sent().is_empty(), "{}", client.screen());
+        assert_eq!(client.after(1000).keys(" ").acts().len(), 1);
+    }
+}
+
+#[test]
 fn a_player_who_comes_back_gets_a_recap_and_a_roll_call_instead() {
     let mut client = Client::playing(TRUE_COLOUR, with_a_scene(7));
     insta::assert_snapshot!(client.hear(json!({"type": "table", "offline": [BO]})).screen());
