@@ -9,7 +9,7 @@ use ratatui::Frame;
 
 use crate::guest::Lodging;
 use crate::key::{Key, Moment, Typed};
-use crate::play::{Ending, Play, same_again};
+use crate::play::{Ending, Play, Rematch};
 use crate::profile::{Profile, ProfileStore, SavedRun};
 use crate::replay::{self, Recording, Viewer};
 use crate::screens::{Known, Outcome, Title};
@@ -327,13 +327,14 @@ impl App {
         if play.settings != self.settings {
             self.settings.clone_from(&play.settings);
         }
-        let way_back = if self.lodging.is_some() {
-            "come back the same way"
-        } else {
-            "run torchbound and choose Continue"
+        let way_back = match play.visit.place {
+            _ if self.lodging.is_some() => "come back the same way",
+            // Its --ssh and --content are not kept with the run.
+            Place::Home => "run the same command and choose Continue",
+            Place::Remote(_) => "run torchbound and choose Continue",
         };
-        let (mut visit, parting_words, companions) = match &ending {
-            Some(_) => (play.visit.clone(), play.parting_words(way_back), same_again(play)),
+        let (mut visit, parting_words, rematch) = match &ending {
+            Some(_) => (play.visit.clone(), play.parting_words(way_back), Rematch::of(play)),
             None => return self.keep_profile_current(),
         };
         self.keep_profile_current();
@@ -345,7 +346,7 @@ impl App {
                 // A second try at the daily run would have no rank.
                 self.start(visit.into_the(Dungeon::Fresh), Link::patient);
                 if let Screen::Play(play) = &mut self.screen {
-                    play.opening = companions;
+                    play.rematch = rematch;
                 }
             }
             Some(Ending::TakePart) => self.start(visit.spectating(false), Link::new),

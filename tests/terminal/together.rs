@@ -58,7 +58,7 @@ fn a_friend_joins_by_the_command_shown_and_comes_back_when_the_host_continues() 
     let command = invitation(&mut ada);
     let mut bo = friend.runs(&[&command[0], &command[1]]);
     bo.keeps_the_class().sees("Ada").says("made it");
-    ada.keys("\r").keeps_the_class().sees(": made it").quits().sees("choose Continue");
+    ada.keys("\r").keeps_the_class().sees(": made it").quits().sees("run the same command");
 
     bo.sees("Reconnecting").until("how the run resumes", |text| {
         let log: Vec<&str> = text.lines().filter_map(|line| line.rsplit('│').next()).map(str::trim).collect();

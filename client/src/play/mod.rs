@@ -17,6 +17,7 @@ mod narrate;
 mod nearby;
 mod news;
 mod quick;
+mod rematch;
 mod repeat;
 mod signals;
 mod spectating;
@@ -36,11 +37,11 @@ use hindsight::Hindsight;
 use lag::Lag;
 use log::{Log, Tone};
 use menus::Choice;
-pub(crate) use menus::companions::same_again;
 use menus::invite::UrlPrompt;
 use mouse::Spot;
 use protocol::{ClientMessage, ErrorCode, Failure, Hero, Id, Pos, Status, View};
 use quick::QuickSlots;
+pub(crate) use rematch::Rematch;
 use repeat::RepeatGuard;
 use signals::Signals;
 use summons::Summons;
@@ -103,8 +104,8 @@ pub(crate) struct Play {
     /// Where friends reach this machine from outside.
     pub public_url: Option<String>,
     mutes_spectators: bool,
-    /// To be sent as soon as the game is joined.
-    pub opening: Vec<ClientMessage>,
+    /// To be arranged as soon as the game is joined.
+    pub rematch: Option<Rematch>,
     /// Where friends reach this machine, while it hosts.
     hosting: Option<Hosting>,
     overlay: Option<Overlay>,
@@ -149,7 +150,7 @@ impl Play {
             hindsight: Hindsight::default(),
             public_url: None,
             mutes_spectators: false,
-            opening: Vec::new(),
+            rematch: None,
             hosting: None,
             overlay: None,
             log: Log::default(),

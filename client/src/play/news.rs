@@ -38,7 +38,9 @@ impl Play {
                 self.take_change(before.as_deref(), &events);
                 self.follow_view(&events);
                 self.steer_by(before.as_deref(), &events);
-                self.opening.drain(..).for_each(|message| _ = self.link.send(&message));
+                if let Some(rematch) = self.rematch.take() {
+                    rematch.arrange(&mut self.link);
+                }
             }
             News::Ping(ping) => {
                 let Some((view, me)) = self.seat() else { return };

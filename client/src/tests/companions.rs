@@ -73,6 +73,21 @@ fn the_same_party_again_has_the_same_companions() {
 }
 
 #[test]
+fn the_same_party_again_has_the_same_difficulty() {
+    let mut client = beside_a_companion(|hall| hall["party"]["difficulty"] = "easy".into());
+    client.hear_diff(json!({"status": "defeat"})).after(1000).keys("A").take(Event::Connected).sent();
+    client.hear(
+        json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "s", "you": ADA, "token": "t"}),
+    );
+    let mut hearth = room();
+    hearth["party"]["role"] = "hearth".into();
+    assert_eq!(
+        client.hear(hearth).acts(),
+        [Action::SetDifficulty { difficulty: protocol::Difficulty::Easy }]
+    );
+}
+
+#[test]
 fn the_banner_never_says_that_a_companion_is_waiting() {
     let moved = |hall: &mut Value| hall["entities"][1]["ready"] = false.into();
     assert!(Client::in_hall(moved).banner().contains("Bo waits for you"));

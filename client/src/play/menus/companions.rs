@@ -45,14 +45,3 @@ pub(super) fn may_have_stand_in(play: &Play) -> bool {
     let me = play.link.me().map(|me| me.id);
     play.link.is_live() && !play.link.is_lent() && play.link.people().any(|hero| Some(hero.id) != me)
 }
-
-/// The messages that bring this run's companions into the next. They are for its owner to send.
-pub(crate) fn same_again(play: &Play) -> Vec<ClientMessage> {
-    let (Some(view), Some((table, _))) = (play.link.view(), play.link.table()) else { return Vec::new() };
-    let theirs = view
-        .party
-        .sheets
-        .iter()
-        .filter(|sheet| table.owner == Some(play.you()) && play.link.is_recruit(sheet.hero));
-    theirs.map(|sheet| ClientMessage::AddCompanion { class: Some(sheet.class.as_str().into()) }).collect()
-}
