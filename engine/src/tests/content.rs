@@ -41,6 +41,7 @@ fn two_files_of_a_folder_cannot_define_the_same_entry() {
 fn each_mistake_is_named_with_its_file_and_line() {
     for (text, expected) in [
         (format!("{RAT}hpp = 3"), "line 6: there is no key `hpp`; the nearest is `hp`"),
+        (format!("{RAT}DROPS = []"), "line 6: there is no key `DROPS`; the nearest is `drops`"),
         (
             format!("{RAT}\ndrops = ['heeling']"),
             "line 7: there is no item `heeling`; the nearest is `healing`",
