@@ -1,6 +1,7 @@
 //! Rules are tested by drawing a room, giving orders and looking at what the party sees.
 
 mod behaviours;
+mod blows;
 mod bosses;
 mod catalogue;
 mod classes;
