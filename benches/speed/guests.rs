@@ -18,7 +18,7 @@ use crate::subject::{HALL, Subject};
 use crate::{median, row};
 
 /// Few enough that guests do not fill the core, which would hide what they cost.
-const PLAYERS: usize = 60;
+const PLAYERS: usize = 32;
 const STEP_EVERY: Duration = Duration::from_millis(200);
 const SIGN_IN_WAIT: Duration = Duration::from_secs(3);
 
