@@ -39,7 +39,7 @@ use log::{Log, Tone};
 use menus::Choice;
 use menus::invite::UrlPrompt;
 use mouse::Spot;
-use protocol::{ClientMessage, ErrorCode, Failure, Hero, Id, Pos, Status, View};
+use protocol::{ErrorCode, Failure, Hero, Id, Pos, Status, View};
 use quick::QuickSlots;
 pub(crate) use rematch::Rematch;
 use repeat::RepeatGuard;
