@@ -55,3 +55,15 @@ fn careful_bots_beat_the_last_boss_and_carry_the_fire_home_on_easy() {
     play_through(&mut table, Role::Flight);
     assert!(table.is_won());
 }
+
+#[test]
+fn a_bot_calls_at_the_stairs_of_the_flight_though_a_companion_is_nearer() {
+    for (leader, follower) in [(0, 1), (1, 0)] {
+        let mut table = past_the_boss(12);
+        let (person, companion) = (table.bots[leader].0, table.bots[follower].0);
+        table.bots[follower].1.accompany(vec![person]);
+        table.bots[leader].1.know_as_companions(vec![companion]);
+        play_through(&mut table, Role::Flight);
+        assert!(table.is_won());
+    }
+}

@@ -1,6 +1,6 @@
 //! Where in a fight it wants to be.
 
-use protocol::{Affects, Dir, Flag, Habit, Id, Occasion, Pos, line};
+use protocol::{Affects, Dir, Flag, Habit, Hero, Id, Occasion, Pos, line};
 
 use super::battle::Battle;
 use super::deeds::ember_lift;
@@ -62,8 +62,10 @@ impl Objective {
         let bears = now.view.party.bearer == Some(now.me.id);
         let step = battle.me().max_hp * if bears { 0.15 } else { 0.1 };
         let is_caller = |stairs: Pos| {
-            let caller =
-                now.friends().chain([now.me]).min_by_key(|hero| (hero.pos().steps_to(stairs), hero.id));
+            // To make way for a companion, who does not call while anyone else stands, is to wait for ever.
+            let may_call = |hero: &&Hero| now.people.is_some() || !now.companions.contains(&hero.id);
+            let callers = now.friends().filter(may_call).chain([now.me]);
+            let caller = callers.min_by_key(|hero| (hero.pos().steps_to(stairs), hero.id));
             caller.is_some_and(|hero| hero.id == now.me.id) && now.may_call()
         };
         if let Some(&stairs) = ground.stairs().first().filter(|&&stairs| !is_caller(stairs)) {
