@@ -66,11 +66,23 @@ fn healing_tells_only_what_there_was_room_for() {
 
 #[test]
 fn a_last_stand_comes_with_a_grave_wound_and_not_with_a_fall() {
-    for (damage, hasted) in [(800, true), (9000, false)] {
-        let (mut play, [ada, _]) = Play::new("12");
-        growth::learn(&mut play.game, ada, "turn_of_speed".into());
+    for (damage, burns) in [(800, true), (9000, false)] {
+        let (mut play, [ada, _]) = Play::new("21O");
+        let orc = play.monster().id;
+        growth::learn(&mut play.game, ada, "backdraught".into());
         play.zap(ada, damage);
-        assert_eq!(play.has(ada, "hasted"), hasted, "after {damage} damage");
+        assert_eq!(play.has(orc, "burning"), burns, "after {damage} damage");
+    }
+}
+
+#[test]
+fn a_spell_that_does_no_harm_wakes_no_one() {
+    for (damage, wakes) in [(0, false), (1, true)] {
+        let (mut play, [ada]) = Play::new("1...o");
+        let (orc, blow) =
+            (play.monster().id, Blow::of_effect(&Source::lingering(None, "a zap".into()), damage));
+        play.during(ada, |game| _ = combat::hurt(game, orc, blow));
+        assert_eq!(play.game.world.minds.get(orc).unwrap().awake, wakes, "after {damage} damage");
     }
 }
 

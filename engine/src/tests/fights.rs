@@ -1,6 +1,7 @@
 use protocol::Alarm;
 
 use super::*;
+use crate::{conditions, minds, powers, time};
 
 #[test]
 fn a_shared_monster_waits_for_the_whole_fight() {
@@ -113,4 +114,48 @@ fn a_wall_costs_nothing() {
     assert_eq!(play.attempt(ada, Action::step(Dir::W)), Err(Refusal::Blocked("wall".into())));
     assert_eq!(play.attempt(ada, Action::step(Dir::N)), Err(Refusal::Blocked("wall".into())));
     assert_eq!(play.attacks_on(ada), 0);
+}
+
+#[test]
+fn an_attack_from_out_of_sight_wakes_a_monster_and_starts_a_fight() {
+    let (mut play, [ada]) = Play::new("1#o");
+    let orc = play.game.world.minds.ids()[0];
+    time::provoke(&mut play.game, orc, ada);
+    assert!(minds::is_awake(&play.game, orc) && play.hero(ada).danger);
+}
+
+#[test]
+fn neither_a_sleeper_nor_an_ally_puts_a_hero_in_danger() {
+    let (mut play, [ada]) = Play::new("1.......o");
+    let ally = powers::conjure(&mut play.game, Some(ada), &"orc".into(), Pos::new(2, 1), 9).unwrap();
+    time::notice(&mut play.game);
+    assert!(minds::is_awake(&play.game, ally) && !play.hero(ada).danger);
+}
+
+#[test]
+fn a_boss_needs_no_sight_of_a_hero_to_fight_them() {
+    for (kind, fights) in [("orc", false), ("grund", true)] {
+        let legend = format!(r#"legend.B = {{ monster = "{kind}", awake = true }}"#);
+        let (play, [ada]) = Play::with("1#B", &legend);
+        assert_eq!(play.hero(ada).danger, fights, "{kind}");
+    }
+}
+
+#[test]
+fn a_quick_monster_turns_on_a_hero_whom_it_sees_between_two_steps() {
+    let (mut play, [ada, bo]) = Play::new(
+        "1.####
+         #.####
+         #....O
+         ####.#
+         ####.#
+         ####.#
+         ####2#",
+    );
+    let orc = play.game.world.minds.ids()[0];
+    minds::pick_up_the_scent(&mut play.game, orc, ada);
+    conditions::afflict(&mut play.game, orc, &"hasted".into(), 9, None);
+    assert!(!play.hero(bo).danger);
+    play.wait(ada, 1);
+    assert_eq!((play.at(orc), play.hero(bo).danger), ((4, 3), true));
 }

@@ -239,6 +239,17 @@ mod tests {
     }
 
     #[test]
+    fn an_entity_that_goes_does_not_resend_those_after_it() {
+        let diff = r#"{"rev":8,"gone":[3]}"#;
+        assert_eq!(serde_json::to_string(&applied(diff).unwrap().diff_since(&view())).unwrap(), diff);
+    }
+
+    #[test]
+    fn a_snapshot_gives_its_view_back() {
+        assert_eq!(View::from_snapshot(&view().snapshot()), Ok(view()));
+    }
+
+    #[test]
     fn a_diff_that_does_not_fit_changes_nothing() {
         assert_eq!(applied(r#"{"rev":9,"gone":[9]}"#), Err(ViewError::OutOfOrder));
         assert_eq!(applied(r#"{"rev":8,"gone":[9],"shown":[[8,1,2]]}"#), Err(ViewError::OutOfBounds));
