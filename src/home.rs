@@ -71,14 +71,14 @@ impl Home for HomeServer {
             .map(|address| serve::bind(address, None, "--ssh"))
             .transpose()
             .map_err(|it| it.to_string())?;
-        let (server, ssh_port) = (self.server()?, ssh.as_ref().map(|ssh| ssh.address().port()));
+        let (server, ssh_address) = (self.server()?, ssh.as_ref().map(Listener::address));
         if let Some(ssh) = ssh {
             gateway::serve_ssh(server.clone(), ssh, listener.url())
                 .await
                 .map_err(|failure| failure.message)?;
         }
         server.listen(listener, gateway::pages(server.clone()));
-        Ok(*self.open_at.insert(Hosting { address, ssh_port }))
+        Ok(*self.open_at.insert(Hosting { address, ssh: ssh_address }))
     }
 
     /// Into the working folder. If the name is taken, it gets a number.

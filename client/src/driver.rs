@@ -17,7 +17,7 @@ const BURST: usize = 64;
 #[derive(Clone, Copy, Debug)]
 pub struct Hosting {
     pub address: SocketAddr,
-    pub ssh_port: Option<u16>,
+    pub ssh: Option<SocketAddr>,
 }
 
 /// The machine that the client runs on: a server in this process, the network, and files. Errors are

@@ -18,6 +18,14 @@ pub(crate) struct Invitation {
     pub reach: Reach,
 }
 
+/// Where a server takes ssh.
+#[derive(Clone, Copy)]
+pub(crate) struct SshDoor {
+    pub port: u16,
+    /// None if it is open on the link's host.
+    pub only_at: Option<IpAddr>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
     Machine,
@@ -27,12 +35,12 @@ pub(crate) enum Reach {
 
 impl Invitation {
     /// To the game of this hello, on the server whose socket is at `url`.
-    pub(crate) fn new(url: &str, ssh_port: Option<u16>, Hello { game, invite, .. }: &Hello) -> Self {
+    pub(crate) fn new(url: &str, ssh: Option<SshDoor>, Hello { game, invite, .. }: &Hello) -> Self {
         let link = invite_link(url, game, invite.as_deref());
         let host = Url::parse(url).ok().and_then(|url| Some(url.host()?.to_owned()));
-        let ssh_command = ssh_port.zip(host.as_ref()).map(|(port, host)| {
+        let ssh_command = ssh.zip(host.as_ref()).map(|(SshDoor { port, only_at }, host)| {
             let port = if port == SSH_PORT { String::new() } else { format!("-p {port} ") };
-            let host = host.to_string().replace(['[', ']'], "");
+            let host = only_at.map_or_else(|| host.to_string().replace(['[', ']'], ""), |ip| ip.to_string());
             format!("ssh {port}{}@{host}", ssh_user(game, invite.as_deref()))
         });
         let quoted = if link.contains('[') { format!("\"{link}\"") } else { link.clone() };
@@ -92,7 +100,10 @@ mod tests {
 
     #[test]
     fn the_ssh_command_has_the_links_host_and_no_needless_port() {
-        let command = |url, port| Invitation::new(url, port, &Hello::new("Ada", "crypt")).ssh_command;
+        let command = |url, port: Option<u16>| {
+            let door = port.map(|port| SshDoor { port, only_at: None });
+            Invitation::new(url, door, &Hello::new("Ada", "crypt")).ssh_command
+        };
         assert_eq!(command("wss://example.org/games/ws", Some(22)).unwrap(), "ssh crypt@example.org");
         assert_eq!(command("ws://[::1]:4747/ws", Some(2222)).unwrap(), "ssh -p 2222 crypt@::1");
         assert_eq!(command("ws://example.org/ws", None), None);

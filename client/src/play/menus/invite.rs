@@ -1,11 +1,13 @@
 //! What to send a friend, and the public URL that a host can put in it.
 
+use std::net::IpAddr;
+
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::Choice;
 use crate::address::LONGEST_ADDRESS;
-use crate::invitation::{Invitation, Reach};
+use crate::invitation::{Invitation, Reach, SshDoor};
 use crate::key::Typed;
 use crate::play::Play;
 use crate::ui::{FAINT, FLAME, Field, Menu, Pick, Rows, TEXT};
@@ -16,16 +18,26 @@ const URL: &str = "Public URL";
 impl Play {
     /// None if the game is for one machine alone.
     pub(crate) fn invitation(&self) -> Option<Invitation> {
-        let (own, public, ssh_port) = match (&self.visit.place, self.hosting) {
+        let (own, public, ssh) = match (&self.visit.place, self.hosting) {
             (Place::Home, hosting) => {
-                (format!("ws://{}/ws", hosting?.address), &self.public_url, hosting?.ssh_port)
+                // A public URL means a tunnel, which may lead to any address.
+                let is_sole = |ip: &IpAddr| !ip.is_unspecified() && self.public_url.is_none();
+                let ssh = hosting?
+                    .ssh
+                    .map(|at| SshDoor { port: at.port(), only_at: Some(at.ip()).filter(is_sole) });
+                (format!("ws://{}/ws", hosting?.address), &self.public_url, ssh)
             }
             (Place::Remote(url), _) => {
-                self.link.welcome().map(|it| (url.clone(), &it.public_url, it.ssh_port))?
+                let welcome = self.link.welcome()?;
+                (
+                    url.clone(),
+                    &welcome.public_url,
+                    welcome.ssh_port.map(|port| SshDoor { port, only_at: None }),
+                )
             }
         };
         let public = public.as_ref().and_then(|url| url.parse::<Address>().ok());
-        Some(Invitation::new(&public.map_or(own, |address| address.url), ssh_port, &self.visit.hello))
+        Some(Invitation::new(&public.map_or(own, |address| address.url), ssh, &self.visit.hello))
     }
 }
 
