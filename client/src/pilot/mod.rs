@@ -65,13 +65,13 @@ impl Pilot {
             Event::Connected => self.link.connected(),
             Event::Dropped(why) => self.link.dropped(why, now),
             Event::Heard(frame) => {
-                let company = self.people();
+                let company = (self.people(), self.companions());
                 self.link.hear(&frame, now).into_iter().for_each(|news| self.take_news(news, now));
                 // An act is held only if it crossed with news that cost the hero their move.
                 if self.link.held().is_some() {
                     self.link.send(&ClientMessage::Cancel);
                 }
-                if self.people() != company {
+                if (self.people(), self.companions()) != company {
                     self.lull = Some(Lull::starting(now));
                 }
             }
@@ -98,6 +98,11 @@ impl Pilot {
         // Until the table comes, other companions would pass for people.
         let present = |hero: &&Hero| hero.state != HeroState::Away && self.link.table().is_some();
         self.is_companion.then(|| self.link.people().filter(present).map(|hero| hero.id).collect())
+    }
+
+    fn companions(&self) -> Vec<Id> {
+        let heroes = self.link.view().into_iter().flat_map(View::heroes);
+        heroes.map(|hero| hero.id).filter(|&id| self.link.is_companion(id)).collect()
     }
 
     fn take_news(&mut self, news: News, now: Instant) {
@@ -167,7 +172,8 @@ impl Pilot {
     }
 
     fn ask(&mut self, now: Instant) {
-        let (people, Some(mut lull)) = (self.people(), self.lull.take()) else { return };
+        let (people, companions) = (self.people(), self.companions());
+        let Some(mut lull) = self.lull.take() else { return };
         let (Some(view), Some(me), Some(bot)) = (self.link.view(), self.link.me(), &mut self.bot) else {
             return;
         };
@@ -177,9 +183,7 @@ impl Pilot {
             return;
         }
         people.into_iter().for_each(|people| bot.accompany(people));
-        bot.know_as_companions(
-            view.heroes().map(|hero| hero.id).filter(|&id| self.link.is_companion(id)).collect(),
-        );
+        bot.know_as_companions(companions);
         if !lull.nudged && lull.since + QUIET <= now {
             bot.nudge();
             (lull.nudged, lull.asks) = (true, 0);

@@ -127,6 +127,17 @@ fn a_bot_follows_an_older_person_and_leads_their_stand_in() {
 }
 
 #[test]
+fn an_idle_bot_takes_the_lead_when_its_leader_hands_over_to_a_stand_in() {
+    let bot = Pilot::new(Hello::new("Bo", "g"), Style::Careful, Pace::steps_a_second(8));
+    let mut flight = Flight::new(bot, BO_STARTS - 1, json!({"type": "table"}));
+    let stairs = json!({"name": "stairs", "tile": {"walkable": true, "transparent": true, "stairs": true}});
+    flight.hear_diff(json!({"legend": {"stairs": stairs}, "tiles": [[30, 1, 1, "stairs"]]}));
+    assert_eq!(flight.next(), None);
+    flight.hear(json!({"type": "table", "companions": [ADA]}));
+    assert!(matches!(flight.next(), Some((0, ClientMessage::Act(_)))));
+}
+
+#[test]
 fn it_has_one_act_unanswered_at_most() {
     let mut flight = Flight::companion(30);
     flight.next_act();
