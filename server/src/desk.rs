@@ -80,6 +80,8 @@ pub(crate) async fn run(listing: Listing, mut mail: mpsc::Receiver<Post>) {
             Some(reply) = desk.store_reply() => desk.hear_from_store(reply),
             () = &mut stopped, if !stopping => {
                 stopping = true;
+                // One who hosts stops the server straight after their last words, such as a pause for the night.
+                (0..mail.len()).map_while(|_| mail.try_recv().ok()).for_each(|post| desk.take(post));
                 desk.host.stop(Instant::now());
             }
             () = &mut alarm => {
@@ -179,5 +181,35 @@ impl Desk {
 impl Drop for Desk {
     fn drop(&mut self) {
         self.server.metrics.players.dec_by(self.lines.len() as i64);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use engine::Content;
+    use protocol::Hello;
+
+    use super::*;
+    use crate::store::MemoryStore;
+    use crate::{Server, Settings};
+
+    #[tokio::test]
+    async fn what_was_posted_before_a_stop_is_played_and_saved() {
+        let settings = Settings::new(Content::built_in());
+        let server = Server::start(settings, Box::new(MemoryStore::default()), |_, _| {});
+        let mut pipe = server.connect();
+        pipe.outgoing
+            .send(ClientMessage::Hello(Box::new(Hello::new("Ada", "crypt"))).encode())
+            .await
+            .unwrap();
+        pipe.incoming.recv().await.unwrap();
+
+        // On this one thread, the desk finds the pause and the stop waiting together.
+        let mailbox = server.0.lobby.find(&server.0, "crypt", || Ok(())).unwrap();
+        assert!(mailbox.try_send(Post::Mail(Mail::Message(LinkId(0), Ok(ClientMessage::Pause)))).is_ok());
+        server.stop().await;
+
+        let mut frames = std::iter::from_fn(|| pipe.incoming.try_recv().ok());
+        assert!(frames.any(|frame| frame.contains(r#""kind":"paused""#)));
     }
 }
