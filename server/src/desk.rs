@@ -9,6 +9,7 @@ use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task;
 
+use crate::effort::Effort;
 use crate::gate::Source;
 use crate::host::{Host, LinkId, Mail, Outgoing, Output, Visitor};
 use crate::lobby::Listing;
@@ -17,8 +18,6 @@ use crate::store::{Reply, Request};
 
 /// When a host with no deadline is woken.
 const SOME_DAY: Duration = Duration::from_secs(24 * 60 * 60);
-/// A game whose acts take this long on average is played on a thread of its own, so that it holds up no other.
-const HEAVY: Duration = Duration::from_millis(1);
 
 pub(crate) type Mailbox = mpsc::Sender<Post>;
 
@@ -43,7 +42,7 @@ pub(crate) struct Desk {
     /// When each act came that is not yet committed.
     acts: Vec<Instant>,
     acts_under_way: usize,
-    usual_effort: Duration,
+    effort: Effort,
 }
 
 pub(crate) async fn run(listing: Listing, mut mail: mpsc::Receiver<Post>) {
@@ -59,8 +58,8 @@ pub(crate) async fn run(listing: Listing, mut mail: mpsc::Receiver<Post>) {
         () = &mut stopped => return,
     };
     let host = Host::new(name.clone(), server.rules.clone(), Instant::now());
-    let (lines, answer, acts, acts_under_way, usual_effort) = Default::default();
-    let mut desk = Desk { name, host, server, lines, answer, acts, acts_under_way, usual_effort };
+    let (lines, answer, acts, acts_under_way, effort) = Default::default();
+    let mut desk = Desk { name, host, server, lines, answer, acts, acts_under_way, effort };
     first.into_iter().for_each(|post| desk.take(post));
     loop {
         desk.dispatch();
@@ -127,13 +126,12 @@ impl Desk {
 
     fn play(&mut self, act: Mail, now: Instant) {
         self.acts.push(now);
-        if self.usual_effort > HEAVY && Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread {
+        if self.effort.is_heavy() && Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread {
             task::block_in_place(|| self.host.receive(act, now));
         } else {
             self.host.receive(act, now);
         }
-        // Capped, so that one new floor does not make a game heavy.
-        self.usual_effort = (3 * self.usual_effort + now.elapsed().min(3 * HEAVY)) / 4;
+        self.effort.note(now.elapsed());
     }
 
     fn hear_from_store(&mut self, reply: Reply) {

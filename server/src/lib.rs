@@ -11,6 +11,7 @@ mod clerk;
 mod cluster;
 mod connection;
 mod desk;
+mod effort;
 mod gate;
 mod guests;
 pub mod host;
