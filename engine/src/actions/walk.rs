@@ -35,7 +35,7 @@ fn plan_swap(game: &Game, friend: Id, onto: Pos) -> Result<Deed, Refusal> {
     let beside_a_foe = onto
         .neighbours()
         .filter_map(|pos| world.places.occupant(pos))
-        .any(|id| teams::team(game, id) == Team::Foe);
+        .any(|id| game.is_seen(id) && teams::team(game, id) == Team::Foe);
     if world.is_standing(friend)
         && (ground::is_harmful(game, onto) || beside_a_foe && combat::is_badly_hurt(game, friend))
     {

@@ -63,6 +63,15 @@ fn shots_cannot_be_used_to_feel_for_the_invisible_at_no_cost() {
 }
 
 #[test]
+fn swaps_cannot_be_used_to_feel_for_the_invisible_at_no_cost() {
+    let (mut play, [ada, bo]) = Play::new("o12");
+    play.hide(play.only_monster());
+    play.set_hp(bo, 10);
+    play.walk(ada, Dir::E, 1);
+    assert_eq!(play.at(ada), (2, 0));
+}
+
+#[test]
 fn what_befalls_an_unseen_monster_is_not_told() {
     for (map, invisible) in [("1#o", false), ("1.o", true)] {
         let (mut play, [_]) = Play::new(map);
