@@ -9,16 +9,21 @@ use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task;
 
-use crate::effort::Effort;
 use crate::gate::Source;
 use crate::host::{Host, LinkId, Mail, Outgoing, Output, Visitor};
 use crate::lobby::Listing;
 use crate::service::Shared;
 use crate::store::{Reply, Request};
+use crate::usual::Usual;
 
 /// When a host with no deadline is woken.
 const SOME_DAY: Duration = Duration::from_secs(24 * 60 * 60);
+/// A game whose acts usually take longer is played on a thread of its own, so that it holds up no other.
+const HEAVY_MS: u64 = 1;
 
+/// Slow to rise, since a false alarm is dear: the other games move to a new thread, and glibc keeps the old
+/// thread's memory.
+type Effort = Usual<HEAVY_MS, 16>;
 pub(crate) type Mailbox = mpsc::Sender<Post>;
 
 pub(crate) enum Post {
@@ -126,7 +131,7 @@ impl Desk {
 
     fn play(&mut self, act: Mail, now: Instant) {
         self.acts.push(now);
-        if self.effort.is_heavy() && Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread {
+        if self.effort.is_too_long() && Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread {
             task::block_in_place(|| self.host.receive(act, now));
         } else {
             self.host.receive(act, now);
@@ -190,6 +195,15 @@ mod tests {
     use super::*;
     use crate::store::MemoryStore;
     use crate::{Server, Settings};
+
+    #[test]
+    fn a_game_is_heavy_after_many_slow_acts_and_not_after_a_few() {
+        for (slow_acts, heavy) in [(5, false), (10, true)] {
+            let mut effort = Effort::default();
+            (0..slow_acts).for_each(|_| effort.note(Duration::from_secs(1)));
+            assert_eq!(effort.is_too_long(), heavy, "after {slow_acts}");
+        }
+    }
 
     #[tokio::test]
     async fn what_was_posted_before_a_stop_is_played_and_saved() {

@@ -11,7 +11,6 @@ mod clerk;
 mod cluster;
 mod connection;
 mod desk;
-mod effort;
 mod gate;
 mod guests;
 pub mod host;
@@ -29,6 +28,7 @@ mod service;
 mod settings;
 pub mod store;
 mod strain;
+mod usual;
 mod visit;
 mod wire;
 

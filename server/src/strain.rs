@@ -8,27 +8,27 @@ use protocol::{ErrorCode, Failure};
 use tokio::time::{Instant, sleep_until};
 
 use crate::service::Shared;
+use crate::usual::Usual;
 
 /// With fewer games than this, it is the machine that is slow, and turning people away would not help.
 const FEW_GAMES: usize = 100;
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 const IDLE_LOOK_EVERY: Duration = Duration::from_secs(1);
 /// How long a task that is due may usually wait for its turn.
-const LONGEST_WAIT: Duration = Duration::from_millis(4);
+const LONGEST_WAIT_MS: u64 = 4;
 /// A full server has lulls. If each let newcomers in, it would creep past what it can carry.
 const WARY_FOR: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 struct Gauge {
-    usual_wait: Duration,
+    usual_wait: Usual<LONGEST_WAIT_MS, 8>,
     wary_until: Option<Instant>,
 }
 
 impl Gauge {
     fn is_strained_after(&mut self, wait: Duration, now: Instant) -> bool {
-        // Capped, so that one hiccup of the machine turns no one away.
-        self.usual_wait = (7 * self.usual_wait + wait.min(3 * LONGEST_WAIT)) / 8;
-        if self.usual_wait > LONGEST_WAIT {
+        self.usual_wait.note(wait);
+        if self.usual_wait.is_too_long() {
             self.wary_until = Some(now + WARY_FOR);
         }
         self.wary_until.is_some_and(|until| now < until)
