@@ -214,6 +214,10 @@ impl Link {
         self.table.as_ref().is_some_and(|(table, _)| table.companions.contains(&hero))
     }
 
+    pub(crate) fn companions(&self) -> impl Iterator<Item = &Hero> {
+        self.view.iter().flat_map(View::heroes).filter(|hero| self.is_companion(hero.id))
+    }
+
     /// Whether a hero is a companion's own, and so no player's.
     pub(crate) fn is_recruit(&self, hero: Id) -> bool {
         self.is_companion(hero) && self.table.as_ref().is_some_and(|(table, _)| !table.lent.contains(&hero))

@@ -101,8 +101,7 @@ impl Pilot {
     }
 
     fn companions(&self) -> Vec<Id> {
-        let heroes = self.link.view().into_iter().flat_map(View::heroes);
-        heroes.map(|hero| hero.id).filter(|&id| self.link.is_companion(id)).collect()
+        self.link.companions().map(|hero| hero.id).collect()
     }
 
     fn take_news(&mut self, news: News, now: Instant) {
@@ -133,7 +132,7 @@ impl Pilot {
         }
         bot.pinged(view, ping.at);
         // All companions heed it, and the nearest who can speaks for them.
-        let companions = view.heroes().filter(|hero| self.link.is_companion(hero.id));
+        let companions = self.link.companions();
         let speaker = companions
             .min_by_key(|hero| (hero.state != HeroState::Standing, hero.pos().distance_squared(ping.at)));
         if speaker.is_some_and(|hero| hero.id == me.id) && self.last_words.is_none_or(|at| at + BREATH <= now)

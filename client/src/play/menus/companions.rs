@@ -21,7 +21,7 @@ pub(in crate::play) fn companions(play: &Play) -> Menu<Choice> {
             .explained(hero::class(view, look));
     }
     let me = play.link.me().map(|me| me.id);
-    let played = view.heroes().filter(|hero| play.link.is_companion(hero.id) && Some(hero.id) != me);
+    let played = play.link.companions().filter(|hero| Some(hero.id) != me);
     menu.list(played.map(|hero| {
         let dismiss = Choice::Muster(ClientMessage::DismissCompanion { hero: hero.id });
         match (play.link.is_recruit(hero.id), view.party.role) {
