@@ -118,7 +118,7 @@ fn a_save_whose_content_is_missing_says_which() {
 #[test]
 fn a_save_needs_the_statuses_of_monsters_that_the_party_has_not_seen() {
     let (mut play, [_]) = Play::new("1#o");
-    let orc = play.game.world.minds.ids()[0];
+    let orc = play.only_monster();
     play.game.content =
         with("[status.mired]\nlook = { name = 'mired', glyph = 'm', color = '#807040' }").unwrap();
     crate::conditions::afflict(&mut play.game, orc, &"mired".into(), 5, None);

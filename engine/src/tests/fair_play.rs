@@ -27,10 +27,6 @@ impl Play {
         (play, heroes)
     }
 
-    fn only_monster(&self) -> Id {
-        self.game.world.minds.ids()[0]
-    }
-
     /// What the party is told when this is done to an actor.
     fn told_of(&mut self, actor: Id, effect: Effect) -> Vec<Event> {
         powers::apply_to(&mut self.game, &Source::lingering(None, "test".into()), actor, &[effect]);

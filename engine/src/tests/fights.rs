@@ -119,7 +119,7 @@ fn a_wall_costs_nothing() {
 #[test]
 fn an_attack_from_out_of_sight_wakes_a_monster_and_starts_a_fight() {
     let (mut play, [ada]) = Play::new("1#o");
-    let orc = play.game.world.minds.ids()[0];
+    let orc = play.only_monster();
     time::provoke(&mut play.game, orc, ada);
     assert!(minds::is_awake(&play.game, orc) && play.hero(ada).danger);
 }
@@ -152,7 +152,7 @@ fn a_quick_monster_turns_on_a_hero_whom_it_sees_between_two_steps() {
          ####.#
          ####2#",
     );
-    let orc = play.game.world.minds.ids()[0];
+    let orc = play.only_monster();
     minds::pick_up_the_scent(&mut play.game, orc, ada);
     conditions::afflict(&mut play.game, orc, &"hasted".into(), 9, None);
     assert!(!play.hero(bo).danger);

@@ -19,10 +19,6 @@ fn touch(play: &mut Play, by: Id, x: i16, element: Element) {
     play.game.turn = crate::time::Turn::Nobody;
 }
 
-fn monster(play: &Play) -> Id {
-    play.game.world.minds.ids()[0]
-}
-
 #[test]
 fn a_trap_goes_off_once_under_foot() {
     for (trap, status) in
@@ -39,13 +35,13 @@ fn a_trap_goes_off_once_under_foot() {
 fn a_blast_springs_a_trap_on_those_beside_it() {
     let (mut play, ada) = with_x("1...xq", "tile = 'net_trap'");
     touch(&mut play, ada, 4, Element::Force);
-    assert!(play.has(monster(&play), "rooted") && !play.has(ada, "rooted"));
+    assert!(play.has(play.only_monster(), "rooted") && !play.has(ada, "rooted"));
 }
 
 #[test]
 fn an_alarm_wakes_the_sleepers_in_sight_of_it() {
     let (mut play, ada) = with_x("1+..x......q", "tile = 'alarm_trap'");
-    let is_awake = |play: &Play| play.game.world.minds.get(monster(play)).unwrap().awake;
+    let is_awake = |play: &Play| play.game.world.minds.get(play.only_monster()).unwrap().awake;
     assert!(!is_awake(&play));
     touch(&mut play, ada, 4, Element::Force);
     assert!(is_awake(&play));
@@ -65,7 +61,7 @@ fn a_storm_trap_hurts_the_wet_more() {
 fn powder_kegs_set_each_other_off() {
     let (mut play, ada) = with_x("1...x.x.q", "tile = 'powder_keg'");
     touch(&mut play, ada, 4, Element::Fire);
-    assert_eq!((play.hp(monster(&play)) < 900, play.hp(ada)), (true, 900));
+    assert_eq!((play.hp(play.only_monster()) < 900, play.hp(ada)), (true, 900));
 }
 
 #[test]
@@ -110,7 +106,7 @@ fn a_captive_joins_whoever_frees_them_and_fights() {
 #[test]
 fn a_drawing_can_leave_a_monster_or_an_item_to_chance() {
     let (play, _) = with_x("1x", "random = 'champion'");
-    assert!(CONTENT.breeds[&play.game.world.kind(monster(&play))].found.weight_at(1) > 0);
+    assert!(CONTENT.breeds[&play.game.world.kind(play.only_monster())].found.weight_at(1) > 0);
     let (play, _) = with_x("1x", "random = 'gear', for_sale = true");
     let (ware, _) = play.game.world.items.iter().find(|(_, item)| item.price.is_some()).unwrap();
     assert!(CONTENT.items[&play.game.world.kind(ware)].group.is_gear());

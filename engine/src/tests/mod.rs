@@ -150,6 +150,11 @@ impl Play {
         self.game.world.places.get(id).unwrap().into()
     }
 
+    /// In sight or not.
+    fn only_monster(&self) -> Id {
+        self.game.world.minds.ids()[0]
+    }
+
     /// The first one in sight.
     fn monster(&self) -> Monster {
         self.view().monsters().next().unwrap().clone()
