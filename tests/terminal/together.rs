@@ -30,8 +30,12 @@ fn two_players_share_a_fight_and_win_by_the_stairs() {
     let [mut ada, mut bo] = people.each_ref().map(|person| person.joins(&server.address));
     ada.sees("2 Bo").keys("l").sees("Waiting for Bo").keys("n").sees("Held: attack");
     bo.sees("Ada waits for you").sees("holding").keys("l");
-    bo.until("Ada's held blow", |text| text.contains("Ada hits") || text.contains("Ada misses"));
-    bo.keys(".");
+    ada.until("her held blow", |text| text.contains("You hit") || text.contains("You miss"));
+    // A friend's miss is not logged.
+    if ada.text().contains("You hit") {
+        bo.sees("Ada hits");
+    }
+    bo.until("the end of her holding", |text| !text.contains("holding")).keys(".");
     ada.until("the next round", |text| text.contains("takes the stairs")).keys(">");
     bo.sees("Ada calls you down").keys(">");
     for player in [&mut ada, &mut bo] {
