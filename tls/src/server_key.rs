@@ -1,0 +1,43 @@
+use std::fmt;
+use std::str::FromStr;
+
+use data_encoding::BASE32_NOPAD;
+use rustls::client::verify_server_name;
+use rustls::pki_types::{CertificateDer, ServerName};
+use rustls::server::ParsedCertificate;
+use sha2::{Digest, Sha256};
+
+use crate::own_certificate::OWN_NAME;
+
+/// Names a server's own key: the first 128 bits of the SHA-256 of its public half. It is written as 26
+/// letters and digits, so that a link with one still fits on a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ServerKey([u8; 16]);
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("its key is cut short or mistyped")]
+pub struct BadKey;
+
+impl ServerKey {
+    /// `None` unless it is a certificate that a server made for itself.
+    pub fn in_certificate(certificate: &CertificateDer<'_>) -> Option<Self> {
+        let certificate = ParsedCertificate::try_from(certificate).ok()?;
+        verify_server_name(&certificate, &ServerName::try_from(OWN_NAME).ok()?).ok()?;
+        Sha256::digest(certificate.subject_public_key_info()).first_chunk().copied().map(Self)
+    }
+}
+
+impl fmt::Display for ServerKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&BASE32_NOPAD.encode(&self.0).to_ascii_lowercase())
+    }
+}
+
+impl FromStr for ServerKey {
+    type Err = BadKey;
+
+    fn from_str(text: &str) -> Result<Self, BadKey> {
+        let bytes = BASE32_NOPAD.decode(text.to_ascii_uppercase().as_bytes()).map_err(|_| BadKey)?;
+        bytes.try_into().map(Self).map_err(|_| BadKey)
+    }
+}
