@@ -8,6 +8,8 @@ mod schema;
 #[cfg(test)]
 mod tests;
 mod upkeep;
+#[cfg(test)]
+mod wal_reset_tests;
 
 use std::fs::File;
 use std::io;

@@ -1,0 +1,57 @@
+//! SQLite before 3.51.3 loses pages when a commit restarts the write-ahead log just as another connection
+//! begins a checkpoint. The flusher checkpoints from its own connection, so the store depends on the fix.
+
+use std::sync::Barrier;
+use std::thread;
+
+use rusqlite::Connection;
+
+use super::{Durability, FILE, SqliteStore};
+use crate::store::Store;
+use crate::store::conformance::{append, create, land, lease, named};
+
+#[test]
+fn the_bundled_sqlite_has_the_fix() {
+    assert!(rusqlite::version_number() >= 3_051_003, "{}", rusqlite::version());
+}
+
+#[test]
+fn commits_that_race_a_held_up_checkpoint_leave_the_store_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut store = SqliteStore::open(folder.path(), Durability::EveryCommit).unwrap();
+    land(&mut store, create("a", "crypt"));
+    let ballast = "PRAGMA synchronous = OFF; CREATE TABLE ballast AS SELECT zeroblob(64 << 20) AS bytes";
+    store.db.execute_batch(ballast).unwrap();
+    let slow = Connection::open(folder.path().join(FILE)).unwrap();
+    slow.execute_batch("PRAGMA synchronous = OFF; PRAGMA mmap_size = 1000000000").unwrap();
+    let checkpoint = |db: &Connection| db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)").unwrap();
+    checkpoint(&store.db);
+
+    let (mut rows, mut slow) = (0, slow);
+    let mut commit = |store: &mut SqliteStore, count: u64| {
+        land(store, append(lease("a", 0), &Vec::from_iter(rows + 1..=rows + count)));
+        rows += count;
+    };
+    for _ in 0..40 {
+        // A checkpoint unmaps the file after it reads the log's header. Mapping much of it holds it up there.
+        slow.execute_batch("SELECT substr(bytes, -1) FROM ballast").unwrap();
+        (0..4).for_each(|_| commit(&mut store, 1));
+        checkpoint(&store.db);
+        let (start, slow) = (&Barrier::new(2), &mut slow);
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                start.wait();
+                checkpoint(slow);
+            });
+            start.wait();
+            commit(&mut store, 1);
+        });
+        commit(&mut store, 1000);
+        checkpoint(&store.db);
+    }
+    drop((store, slow));
+
+    let mut store = SqliteStore::open(folder.path(), Durability::EveryCommit).unwrap();
+    assert_eq!(store.db.pragma_query_value(None, "integrity_check", |row| row.get(0)), Ok("ok".to_owned()));
+    assert_eq!(store.claim(&named("crypt")).unwrap().unwrap().journal.len() as u64, rows);
+}
