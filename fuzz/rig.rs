@@ -146,10 +146,10 @@ pub fn record(scenario: Option<Arc<Scenario>>) -> Recording {
         host.receive(mail, now);
         frames.extend(settle(&mut host, &mut store, now));
     }
-    let saved = store.peek(&run).expect("the run was made");
+    let saved = store.saved(&run).expect("the run was made");
     host.stop(now);
     frames.extend(settle(&mut host, &mut store, now));
-    let folded = store.peek(&run).expect("the run was made");
+    let folded = store.saved(&run).expect("the run was made");
     Recording { frames, saved, folded, replay: store.replay(&run).expect("memory does not fail") }
 }
 

@@ -98,6 +98,13 @@ struct Cover {
     record: Record,
 }
 
+impl Cover {
+    /// Leaves `bytes` at the start of the game.
+    fn read(bytes: &mut &[u8]) -> Result<Self, LoadError> {
+        rmp_serde::from_read(bytes).map_err(|error| LoadError::Damaged(error.to_string()))
+    }
+}
+
 /// Why a saved game does not open. It is left as it is.
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
@@ -194,11 +201,16 @@ impl Run {
         }
     }
 
+    /// The roster as a snapshot has it. The game is not decoded, so no content is needed.
+    pub(crate) fn roster_in(snapshot: &[u8]) -> Result<Roster, OpenError> {
+        let bytes = seal::unpack(snapshot).map_err(OpenError::Snapshot)?;
+        Ok(Cover::read(&mut &bytes[..])?.roster)
+    }
+
     fn from_snapshot(content: &Arc<Content>, snapshot: &[u8]) -> Result<Self, OpenError> {
         let bytes = seal::unpack(snapshot).map_err(OpenError::Snapshot)?;
         let mut rest = &bytes[..];
-        let Cover { rules, position, roster, record } =
-            rmp_serde::from_read(&mut rest).map_err(|error| LoadError::Damaged(error.to_string()))?;
+        let Cover { rules, position, roster, record } = Cover::read(&mut rest)?;
         if rules > RULES_VERSION {
             return Err(OpenError::NewerRules);
         }

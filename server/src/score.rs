@@ -59,8 +59,14 @@ pub(crate) fn card(id: &RunId, name: &str, Run { roster, record, .. }: &Run, vie
     } else if !roster.locked {
         face.room = limits::HEROES.saturating_sub(face.heroes.len()) as u32;
     }
-    let players = roster.seats.values().chain(&roster.removed).filter(|_| record.ranking == Ranking::Daily);
-    Card { face, private: roster.invite.is_some(), tries: players.map(|token| token.to_hex()).collect() }
+    let tries = roster.seats.values().chain(&roster.removed).filter(|_| record.ranking == Ranking::Daily);
+    let tries = tries.map(|token| token.to_hex()).collect();
+    Card { face, private: roster.invite.is_some(), tries, players: players(roster) }
+}
+
+/// Those who have a seat, as the store indexes them.
+pub(crate) fn players(roster: &Roster) -> Vec<String> {
+    roster.seats.values().map(|token| token.to_hex()).collect()
 }
 
 fn points(run: &RunCard, embers: u32) -> u32 {

@@ -148,7 +148,7 @@ impl Ledger {
 
     /// T7: the stored game is, bit for bit, the one that was played straight through.
     pub(super) fn check_save(&self, store: &MemoryStore) {
-        let mut audit = server::audit(&self.content, &store.peek(&self.run).unwrap()).unwrap();
+        let mut audit = server::audit(&self.content, &store.saved(&self.run).unwrap()).unwrap();
         audit.inputs.iter().for_each(|input| _ = audit.game.step(input).unwrap());
         assert!(audit.game.save() == self.referee.game().save(), "T7: the stored game is another game");
     }

@@ -9,6 +9,15 @@ pub struct Card {
     pub private: bool,
     /// In a daily run, a mark for each player. Their first run of a day is their only real try.
     pub tries: Vec<String>,
+    /// The fingerprint of each seated player's token, in hex.
+    pub players: Vec<String>,
+}
+
+impl Card {
+    /// Those who can continue the run, which is no one once it has ended.
+    pub(super) fn current_players(&self) -> &[String] {
+        if self.face.status == Status::Playing { &self.players } else { &[] }
+    }
 }
 
 /// Which cards, and in which order.
@@ -24,6 +33,8 @@ pub enum Shelf {
     Kept,
     /// Those of them whose id starts with this.
     StartingWith(String),
+    /// Runs that go on and in which this player has a seat, the latest played first.
+    PlayedBy(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,15 +46,20 @@ pub enum Audience {
 }
 
 impl Shelf {
-    /// What the tables look its cards up by: their board, or the start of their id.
+    /// What the tables look its cards up by: their board, the start of their id, or a player.
     pub(super) fn key(&self) -> String {
         match self {
             Self::Open => "open".into(),
             Self::Best => "best".into(),
             Self::Daily(day) => day.to_string(),
             Self::Kept => String::new(),
-            Self::StartingWith(start) => start.clone(),
+            Self::StartingWith(key) | Self::PlayedBy(key) => key.clone(),
         }
+    }
+
+    /// A player always sees their own private runs.
+    pub(super) fn shows_private(&self, audience: Audience) -> bool {
+        audience == Audience::Owner || matches!(self, Self::PlayedBy(_))
     }
 }
 

@@ -3,7 +3,8 @@
 use protocol::{Day, Status, limits};
 
 use super::{
-    Audience, Card, Change, Commit, Fold, Lease, Row, RunId, Saved, Shelf, Store, StoreError, Wanted,
+    Audience, Card, Change, Commit, Credential, Fold, Lease, Peeked, Row, RunId, Saved, Shelf, Store,
+    StoreError, Wanted,
 };
 
 /// Takes a function that makes an empty store, with whatever must outlive it. None skips the test.
@@ -23,6 +24,9 @@ macro_rules! suite {
             the_first_secret_is_kept,
             each_guest_has_their_latest_keepsake,
             a_deleted_run_leaves_nothing_and_takes_no_commit,
+            a_peek_reads_a_run_and_leaves_its_lease_alone,
+            a_player_is_shown_the_unfinished_runs_in_which_they_have_a_seat,
+            a_credential_is_added_once_and_revoked_with_its_players_others,
             a_ban_lasts_until_it_is_lifted
         );
     };
@@ -67,7 +71,7 @@ fn folded(run: &str, mark: u8, status: Status) -> Commit {
 /// Makes a run, with a card that has these fields.
 pub(super) fn carded(store: &mut impl Store, run: &str, fields: &str, change: impl FnOnce(&mut Card)) {
     let face = serde_json::from_str(&format!(r#"{{"run":"{run}",{fields}}}"#)).unwrap();
-    let mut card = Box::new(Card { face, private: false, tries: Vec::new() });
+    let mut card = Box::new(Card { face, private: false, tries: Vec::new(), players: Vec::new() });
     change(&mut card);
     land(store, Commit { card: Some(card), ..create(run, run) });
 }
@@ -82,6 +86,10 @@ pub(super) fn scored(ranking: &str, points: u32) -> String {
 
 pub(super) fn named(name: &str) -> Wanted {
     Wanted::Named(name.into())
+}
+
+pub(super) fn credential(hash: &str, player: &str, salt: Option<&str>) -> Credential {
+    Credential { hash: hash.into(), player: player.into(), name: "Zoë".into(), salt: salt.map(Into::into) }
 }
 
 pub(super) fn land(store: &mut impl Store, commit: Commit) {
@@ -165,7 +173,8 @@ pub(super) fn a_card_lands_only_with_its_commit_and_replaces_the_last(store: &mu
     carded(store, "a", r#""ranking":"ranked""#, |_| {});
     let mut face = store.cards(&Shelf::Open, Audience::Anyone).unwrap().remove(0);
     (face.status, face.points) = (Status::Victory, Some(5));
-    let card = Some(Box::new(Card { face: face.clone(), private: false, tries: Vec::new() }));
+    let card =
+        Some(Box::new(Card { face: face.clone(), private: false, tries: Vec::new(), players: Vec::new() }));
     let last = Commit { card, ..folded("a", 1, Status::Victory) };
     assert_eq!(store.commit(&[Commit { lease: lease("a", 7), ..last.clone() }]), [Err(StoreError::Taken)]);
     assert_eq!(store.cards(&Shelf::Best, Audience::Anyone), Ok(vec![]));
@@ -226,4 +235,49 @@ pub(super) fn a_ban_lasts_until_it_is_lifted(store: &mut impl Store) {
     assert_eq!([store.is_banned(rude), store.is_banned(other)], [Ok(true), Ok(false)]);
     assert_eq!(store.bans(), Ok(vec![rude]));
     assert_eq!([store.set_ban(rude, false), store.is_banned(rude)], [Ok(true), Ok(false)]);
+}
+
+pub(super) fn a_peek_reads_a_run_and_leaves_its_lease_alone(store: &mut impl Store) {
+    land(store, create("a", "crypt"));
+    let peeked = Peeked { run: RunId("a".into()), name: "crypt".into(), is_over: false, snapshot: vec![0] };
+    assert_eq!([store.peek(&named("crypt")), store.peek(&named("a"))], [Ok(Some(peeked.clone())), Ok(None)]);
+    land(store, folded("a", 1, Status::Defeat));
+    assert_eq!(store.peek(&named("crypt")), Ok(None));
+    land(store, create("b", "crypt"));
+    let ended = Peeked { is_over: true, snapshot: vec![1], ..peeked };
+    assert_eq!(store.peek(&Wanted::Run(RunId("a".into()))), Ok(Some(ended)));
+}
+
+pub(super) fn a_player_is_shown_the_unfinished_runs_in_which_they_have_a_seat(store: &mut impl Store) {
+    let seat = |players: &str| players.split(' ').map(Into::into).collect();
+    for run in ["left", "ended", "deleted", "private", "latest"] {
+        carded(store, run, r#""depth":1"#, |card| {
+            (card.players, card.private) = (seat("ada bo"), run == "private")
+        });
+    }
+    for (run, status, players) in [("left", Status::Playing, "bo cy"), ("ended", Status::Defeat, "ada bo")] {
+        let mut face = store.cards(&Shelf::StartingWith(run.into()), Audience::Owner).unwrap().remove(0);
+        face.status = status;
+        let card = Card { face, private: false, tries: Vec::new(), players: seat(players) };
+        land(store, Commit { card: Some(Box::new(card)), ..folded(run, 1, status) });
+    }
+    store.delete(&named("deleted")).unwrap();
+    let shown =
+        ["ada", "bo", "cy", "di"].map(|it| shelved(store, Shelf::PlayedBy(it.into()), Audience::Anyone));
+    assert_eq!(shown, [vec!["latest", "private"], vec!["left", "latest", "private"], vec!["left"], vec![]]);
+}
+
+pub(super) fn a_credential_is_added_once_and_revoked_with_its_players_others(store: &mut impl Store) {
+    let [link, phone, other] = [
+        credential("link", "ada", Some("salt")),
+        credential("phone", "ada", None),
+        credential("other", "bo", None),
+    ];
+    for added in [&phone, &link, &other, &credential("link", "bo", None)] {
+        store.add_credential(added).unwrap();
+    }
+    assert_eq!([store.credential("link"), store.credential("ada")], [Ok(Some(link.clone())), Ok(None)]);
+    assert_eq!(store.credentials_of("ada"), Ok(vec![link, phone.clone()]));
+    store.revoke_credentials("ada", "phone").unwrap();
+    assert_eq!([store.credentials_of("ada"), store.credentials_of("bo")], [Ok(vec![phone]), Ok(vec![other])]);
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use protocol::{Day, Ranking, RunCard, Status, limits};
 
 use super::{
-    Audience, Card, Change, Commit, Fold, Lease, Row, RunId, Saved, Shelf, Store, StoreError, Wanted,
+    Audience, Card, Change, Commit, Credential, Fold, Lease, Peeked, Row, RunId, Saved, Shelf, Store,
+    StoreError, Wanted,
 };
 
 /// Keeps games for as long as the process lives.
@@ -19,6 +20,7 @@ pub struct MemoryStore {
     first_tries: BTreeMap<(Day, String), String>,
     secret: Option<String>,
     keepsakes: BTreeMap<String, String>,
+    credentials: BTreeMap<String, Credential>,
     bans: BTreeSet<IpAddr>,
 }
 
@@ -33,7 +35,7 @@ struct Kept {
 
 impl MemoryStore {
     /// Loads a run without claiming it.
-    pub fn peek(&self, run: &RunId) -> Option<Saved> {
+    pub fn saved(&self, run: &RunId) -> Option<Saved> {
         let kept = self.runs.get(run)?;
         let lease = Lease { run: run.clone(), epoch: kept.epoch };
         Some(Saved { lease, snapshot: kept.snapshot.clone(), journal: kept.journal.clone() })
@@ -89,7 +91,15 @@ impl Store for MemoryStore {
     fn claim(&mut self, wanted: &Wanted) -> Result<Option<Saved>, StoreError> {
         Ok(self.find(wanted).and_then(|run| {
             self.runs.get_mut(&run)?.epoch += 1;
-            self.peek(&run)
+            self.saved(&run)
+        }))
+    }
+
+    fn peek(&mut self, wanted: &Wanted) -> Result<Option<Peeked>, StoreError> {
+        Ok(self.find(wanted).and_then(|run| {
+            let Kept { name, snapshot, .. } = self.runs.get(&run)?;
+            let is_over = self.playing.get(name) != Some(&run);
+            Some(Peeked { run, name: name.to_string(), is_over, snapshot: snapshot.clone() })
         }))
     }
 
@@ -107,7 +117,7 @@ impl Store for MemoryStore {
     }
 
     fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
-        let shelved = |face: &&RunCard| match shelf {
+        let shelved = |&card @ Card { face, .. }: &&Card| match shelf {
             Shelf::Open => face.status == Status::Playing,
             Shelf::Best => face.status != Status::Playing && face.ranking == Ranking::Ranked,
             Shelf::Daily(day) => {
@@ -115,9 +125,10 @@ impl Store for MemoryStore {
             }
             Shelf::Kept => true,
             Shelf::StartingWith(start) => face.run.starts_with(start),
+            Shelf::PlayedBy(player) => card.current_players().contains(player),
         };
-        let shown = self.cards.iter().filter(|card| !card.private || audience == Audience::Owner);
-        let mut faces: Vec<_> = shown.map(|card| &card.face).filter(shelved).collect();
+        let shown = self.cards.iter().filter(|card| !card.private || shelf.shows_private(audience));
+        let mut faces: Vec<_> = shown.filter(shelved).map(|card| &card.face).collect();
         match shelf {
             Shelf::Best | Shelf::Daily(_) => faces.sort_by_key(|face| (face.retry, Reverse(face.points))),
             _ => faces.reverse(),
@@ -135,6 +146,24 @@ impl Store for MemoryStore {
 
     fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
         self.keepsakes.insert(guest.to_owned(), keepsake.to_owned());
+        Ok(())
+    }
+
+    fn credential(&mut self, hash: &str) -> Result<Option<Credential>, StoreError> {
+        Ok(self.credentials.get(hash).cloned())
+    }
+
+    fn credentials_of(&mut self, player: &str) -> Result<Vec<Credential>, StoreError> {
+        Ok(self.credentials.values().filter(|credential| credential.player == player).cloned().collect())
+    }
+
+    fn add_credential(&mut self, credential: &Credential) -> Result<(), StoreError> {
+        self.credentials.entry(credential.hash.clone()).or_insert_with(|| credential.clone());
+        Ok(())
+    }
+
+    fn revoke_credentials(&mut self, player: &str, except_hash: &str) -> Result<(), StoreError> {
+        self.credentials.retain(|hash, credential| credential.player != player || hash == except_hash);
         Ok(())
     }
 

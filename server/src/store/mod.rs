@@ -26,6 +26,9 @@ pub trait Store: Send {
     /// an earlier claim can land afterwards.
     fn claim(&mut self, wanted: &Wanted) -> Result<Option<Saved>, StoreError>;
 
+    /// Reads a run's latest snapshot without claiming it. Its journal may have moved on since.
+    fn peek(&mut self, wanted: &Wanted) -> Result<Option<Peeked>, StoreError>;
+
     /// One result for each commit, in order. A commit lands whole or not at all.
     fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>>;
 
@@ -56,6 +59,17 @@ pub trait Store: Send {
     fn keepsake(&mut self, guest: &str) -> Result<Option<String>, StoreError>;
 
     fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError>;
+
+    fn credential(&mut self, hash: &str) -> Result<Option<Credential>, StoreError>;
+
+    /// In order of hash.
+    fn credentials_of(&mut self, player: &str) -> Result<Vec<Credential>, StoreError>;
+
+    /// Does nothing if there is a credential with that hash already.
+    fn add_credential(&mut self, credential: &Credential) -> Result<(), StoreError>;
+
+    /// Deletes all of a player's credentials but one.
+    fn revoke_credentials(&mut self, player: &str, except_hash: &str) -> Result<(), StoreError>;
 
     /// Deletes a run with its replay and its score, whoever has it. Returns its game's name.
     fn delete(&mut self, wanted: &Wanted) -> Result<Option<String>, StoreError>;
@@ -120,6 +134,25 @@ pub struct Saved {
     pub lease: Lease,
     pub snapshot: Vec<u8>,
     pub journal: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Peeked {
+    pub run: RunId,
+    /// Of its game.
+    pub name: String,
+    pub is_over: bool,
+    pub snapshot: Vec<u8>,
+}
+
+/// A secret that stands for a player, known by its hash.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Credential {
+    pub hash: String,
+    pub player: String,
+    pub name: String,
+    /// A personal link has one. A device that came by a link has none.
+    pub salt: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

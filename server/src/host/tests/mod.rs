@@ -228,7 +228,7 @@ impl Bench {
 
     /// The first run, as the store has it.
     fn saved(&self) -> Saved {
-        self.store.peek(&RunId("run 0".into())).unwrap()
+        self.store.saved(&RunId("run 0".into())).unwrap()
     }
 
     fn view(&self, link: LinkId) -> &View {

@@ -6,7 +6,9 @@ use super::line::Line;
 use crate::store::cards::{board_of, decode, encode};
 use crate::store::{Audience, Card, Shelf, StoreError};
 
-pub(super) fn write(line: &mut Line, Card { face, private, tries }: &Card) -> Result<(), StoreError> {
+pub(super) fn write(line: &mut Line, card: &Card) -> Result<(), StoreError> {
+    let Card { face, private, tries, .. } = card;
+    index_players(line, &face.run, card.current_players())?;
     let (mut face, day) = (face.clone(), face.day.to_string());
     // The update changes nothing, and is there so that an earlier try is returned.
     let first_try = "INSERT INTO tries VALUES ($1, $2, $3)
@@ -22,6 +24,12 @@ pub(super) fn write(line: &mut Line, Card { face, private, tries }: &Card) -> Re
     line.query(write, &[&face.run, &board_of(&face), private, &face.retry, &points, &encode(&face)]).map(drop)
 }
 
+pub(super) fn index_players(line: &mut Line, run: &str, players: &[String]) -> Result<(), StoreError> {
+    let index = "WITH gone AS (DELETE FROM players WHERE run = $1 AND player <> ALL ($2))
+                 INSERT INTO players SELECT $1, unnest($2::text[]) ON CONFLICT DO NOTHING";
+    line.query(index, &[&run, &players]).map(drop)
+}
+
 pub(super) fn read(line: &mut Line, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
     let rest = match shelf {
         Shelf::Open => "board = $3 ORDER BY number DESC",
@@ -30,15 +38,19 @@ pub(super) fn read(line: &mut Line, shelf: &Shelf, audience: Audience) -> Result
         // No text in the database can hold one.
         Shelf::StartingWith(start) if start.contains('\0') => return Ok(Vec::new()),
         Shelf::StartingWith(_) => "kept AND run >= $3 AND run < $3 || chr(127) ORDER BY number DESC",
+        // A node of release 0.1.0 ends a run without touching `players`.
+        Shelf::PlayedBy(_) => {
+            "board = 'open' AND run IN (SELECT run FROM players WHERE player = $3) ORDER BY number DESC"
+        }
     };
     let is_active =
         "EXISTS (SELECT FROM runs JOIN nodes ON owner = nodes.id WHERE runs.id = run AND expires > now())";
     let query = format!("SELECT face, {is_active} FROM cards WHERE private <= $1 AND {rest} LIMIT $2");
     let rows =
-        line.query(&query, &[&(audience == Audience::Owner), &(limits::LISTED_RUNS as i64), &shelf.key()])?;
+        line.query(&query, &[&shelf.shows_private(audience), &(limits::LISTED_RUNS as i64), &shelf.key()])?;
     let card = |row: &tokio_postgres::Row| {
         let mut card = decode(row.get(0))?;
-        card.active |= matches!(shelf, Shelf::Open) && row.get::<_, bool>(1);
+        card.active |= matches!(shelf, Shelf::Open | Shelf::PlayedBy(_)) && row.get::<_, bool>(1);
         Some(card)
     };
     Ok(rows.iter().filter_map(card).collect())

@@ -10,7 +10,7 @@ use crate::store::sqlite::journal::ALL_ROWS;
 use crate::store::{SqliteStore, StoreError};
 
 /// Each with the columns that order its rows.
-const TABLES: [(&str, &str); 9] = [
+const TABLES: [(&str, &str); 11] = [
     ("runs", "key"),
     ("snapshots", "run"),
     ("journal", "run, position"),
@@ -20,6 +20,8 @@ const TABLES: [(&str, &str); 9] = [
     ("server", "secret"),
     ("guests", "id"),
     ("bans", "address"),
+    ("players", "run, player"),
+    ("credentials", "hash"),
 ];
 const NUMBERED: [(&str, &str); 3] = [("runs", "key"), ("replays", "number"), ("cards", "number")];
 const BATCH: usize = 200;
@@ -77,7 +79,7 @@ fn make_way(to: &mut Line) -> Result<(), StoreError> {
         }
     }
     // A node that was only tried out has left these.
-    to.run("DELETE FROM server; DELETE FROM guests; DELETE FROM bans; DELETE FROM tries")
+    to.run("DELETE FROM server; DELETE FROM guests; DELETE FROM bans; DELETE FROM tries; DELETE FROM credentials")
 }
 
 fn copy(

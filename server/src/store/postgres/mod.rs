@@ -21,7 +21,8 @@ use prometheus_client::metrics::counter::Counter;
 use protocol::RunCard;
 
 use super::{
-    Audience, CHUNKS_IN_A_PART, Commit, Lease, Peer, Row, RunId, Saved, Shelf, Store, StoreError, Wanted,
+    Audience, CHUNKS_IN_A_PART, Commit, Credential, Lease, Peeked, Peer, Row, RunId, Saved, Shelf, Store,
+    StoreError, Wanted,
 };
 use crate::{Node, secret};
 
@@ -47,6 +48,7 @@ const LOAD: &str = "
 const DELETE_THEIR_DATA: &str = "
     snapshots AS (DELETE FROM snapshots WHERE run IN (SELECT key FROM gone)),
     journal AS (DELETE FROM journal WHERE run IN (SELECT key FROM gone)),
+    players AS (DELETE FROM players WHERE run IN (SELECT id FROM gone)),
     replays AS (DELETE FROM replays WHERE run IN (SELECT key FROM gone))";
 
 /// Its calls block, so it is opened off the threads that run async code.
@@ -103,6 +105,18 @@ impl Store for PostgresStore {
         Ok(Some(Saved { lease, snapshot: saved.get(0), journal }))
     }
 
+    fn peek(&mut self, wanted: &Wanted) -> Result<Option<Peeked>, StoreError> {
+        let (name, id) = wanted.keys();
+        let query = "SELECT id, name, status <> 'playing', blob FROM runs JOIN snapshots ON run = key
+                     WHERE name = $1 AND status = 'playing' OR id = $2";
+        Ok(self.line.first(query, &[&name, &id])?.map(|row| Peeked {
+            run: RunId(row.get::<_, &str>(0).into()),
+            name: row.get(1),
+            is_over: row.get(2),
+            snapshot: row.get(3),
+        }))
+    }
+
     fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>> {
         commits::commit(&mut self.line, &self.node, batch)
     }
@@ -135,6 +149,27 @@ impl Store for PostgresStore {
     fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
         let keep = "INSERT INTO guests VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET keepsake = $2";
         self.line.query(keep, &[&guest, &keepsake]).map(drop)
+    }
+
+    fn credential(&mut self, hash: &str) -> Result<Option<Credential>, StoreError> {
+        let query = "SELECT hash, player, name, salt FROM credentials WHERE hash = $1";
+        Ok(self.line.first(query, &[&hash])?.as_ref().map(credential_in))
+    }
+
+    fn credentials_of(&mut self, player: &str) -> Result<Vec<Credential>, StoreError> {
+        let query = "SELECT hash, player, name, salt FROM credentials WHERE player = $1 ORDER BY hash";
+        Ok(self.line.query(query, &[&player])?.iter().map(credential_in).collect())
+    }
+
+    fn add_credential(&mut self, credential: &Credential) -> Result<(), StoreError> {
+        let Credential { hash, player, name, salt } = credential;
+        let add = "INSERT INTO credentials VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
+        self.line.query(add, &[hash, player, name, salt]).map(drop)
+    }
+
+    fn revoke_credentials(&mut self, player: &str, except_hash: &str) -> Result<(), StoreError> {
+        let revoke = "DELETE FROM credentials WHERE player = $1 AND hash <> $2";
+        self.line.query(revoke, &[&player, &except_hash]).map(drop)
     }
 
     fn delete(&mut self, wanted: &Wanted) -> Result<Option<String>, StoreError> {
@@ -179,4 +214,8 @@ impl Store for PostgresStore {
         let found = found.ok_or_else(|| StoreError::Failed("it has lost touch with its database".into()))?;
         Ok(found.get::<_, Option<String>>(0).map(|id| Peer { id, url: found.get(1) }))
     }
+}
+
+fn credential_in(row: &tokio_postgres::Row) -> Credential {
+    Credential { hash: row.get(0), player: row.get(1), name: row.get(2), salt: row.get(3) }
 }

@@ -4,7 +4,9 @@ use std::io::Write;
 use std::{env, io, thread};
 
 use super::*;
-use crate::store::conformance::{append, carded, create, land, lease, named, scored, shelved, suite};
+use crate::store::conformance::{
+    append, carded, create, credential, land, lease, named, scored, shelved, suite,
+};
 use crate::store::{Durability, SqliteStore};
 
 fn fresh_database() -> Option<Database> {
@@ -88,6 +90,8 @@ fn an_import_brings_every_table_and_is_done_only_once() {
     let folder = tempfile::tempdir().unwrap();
     let mut old = SqliteStore::open(folder.path(), Durability::EverySecond).unwrap();
     carded(&mut old, "a'é", &scored("daily", 3), |card| card.tries = vec!["Zed".into(), "ada".into()]);
+    carded(&mut old, "seated", r#""depth":1"#, |card| card.players = vec!["ada".into()]);
+    old.add_credential(&credential("link", "ada", Some("salt"))).unwrap();
     land(&mut old, create("b", "crypt"));
     land(&mut old, append(lease("b", 0), &(1..450).collect::<Vec<_>>()));
     let address = "203.0.113.9".parse().unwrap();
@@ -96,11 +100,13 @@ fn an_import_brings_every_table_and_is_done_only_once() {
     );
 
     let (mut new, mut last) = (PostgresStore::open(&database).unwrap(), None);
-    assert_eq!(new.import(&mut old, |progress| last = Some(progress)), Ok(2));
+    assert_eq!(new.import(&mut old, |progress| last = Some(progress)), Ok(3));
     assert!(last.is_some_and(|progress| progress.done == progress.total));
     assert_eq!(new.claim(&named("crypt")), old.claim(&named("crypt")));
     assert_eq!(new.cards(&Shelf::Kept, Audience::Anyone), old.cards(&Shelf::Kept, Audience::Anyone));
     assert_eq!((new.secret("new"), new.keepsake("ada")), (Ok("old".into()), Ok(Some("kept".into()))));
+    assert_eq!(shelved(&mut new, Shelf::PlayedBy("ada".into()), Audience::Anyone), ["seated"]);
+    assert_eq!(new.credentials_of("ada"), Ok(vec![credential("link", "ada", Some("salt"))]));
     assert_eq!(new.bans(), Ok(vec![address]));
     carded(&mut new, "c", &scored("ranked", 1), |_| {});
     assert!(new.import(&mut old, |_| {}).is_err());

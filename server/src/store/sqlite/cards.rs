@@ -6,7 +6,9 @@ use rusqlite::{Connection, params};
 use crate::store::cards::{board_of, decode, encode};
 use crate::store::{Audience, Card, Shelf, StoreError};
 
-pub(super) fn write(db: &Connection, Card { face, private, tries }: &Card) -> rusqlite::Result<()> {
+pub(super) fn write(db: &Connection, card: &Card) -> rusqlite::Result<()> {
+    let Card { face, private, tries, .. } = card;
+    index_players(db, &face.run, card.current_players())?;
     let (mut face, day) = (face.clone(), face.day.to_string());
     // The update changes nothing, and is there so that an earlier try is returned.
     let mut first_try = db.prepare_cached(
@@ -25,17 +27,37 @@ pub(super) fn write(db: &Connection, Card { face, private, tries }: &Card) -> ru
     .map(drop)
 }
 
+/// Writes only what differs, since most cards change no seat.
+pub(super) fn index_players(db: &Connection, run: &str, players: &[String]) -> rusqlite::Result<()> {
+    let players = serde_json::Value::from(players).to_string();
+    for change in [
+        "DELETE FROM players WHERE run = ?1 AND player NOT IN (SELECT value FROM json_each(?2))",
+        "INSERT OR IGNORE INTO players SELECT ?1, value FROM json_each(?2)",
+    ] {
+        db.prepare_cached(change)?.execute([run, &players])?;
+    }
+    Ok(())
+}
+
 pub(super) fn read(db: &Connection, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
     let rest = match shelf {
         Shelf::Open => "board = ?3 ORDER BY number DESC",
         Shelf::Best | Shelf::Daily(_) => "board = ?3 ORDER BY retry, points DESC, number",
         Shelf::Kept => "kept AND ?3 = '' ORDER BY number DESC",
         Shelf::StartingWith(_) => "kept AND run >= ?3 AND run < ?3 || char(1114111) ORDER BY number DESC",
+        Shelf::PlayedBy(_) => "run IN (SELECT run FROM players WHERE player = ?3) ORDER BY number DESC",
     };
     let mut query =
         db.prepare_cached(&format!("SELECT face FROM cards WHERE private <= ?1 AND {rest} LIMIT ?2"))?;
-    let asked = params![audience == Audience::Owner, limits::LISTED_RUNS, shelf.key()];
+    let asked = params![shelf.shows_private(audience), limits::LISTED_RUNS, shelf.key()];
     let faces = query.query_map(asked, |row| row.get(0))?.collect::<Result<Vec<String>, _>>()?;
+    Ok(faces.iter().filter_map(|face| decode(face)).collect())
+}
+
+pub(super) fn private_and_unfinished(db: &Connection) -> rusqlite::Result<Vec<RunCard>> {
+    let mut query = db.prepare("SELECT face FROM cards WHERE private AND board = ? ORDER BY number DESC")?;
+    let faces =
+        query.query_map([Shelf::Open.key()], |row| row.get(0))?.collect::<Result<Vec<String>, _>>()?;
     Ok(faces.iter().filter_map(|face| decode(face)).collect())
 }
 

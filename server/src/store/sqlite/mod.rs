@@ -1,9 +1,11 @@
 //! The default store: one SQLite file in WAL mode, which several processes may share.
 
 mod cards;
+mod credentials;
 mod flusher;
 pub(super) mod journal;
 mod owners;
+mod reader;
 mod schema;
 #[cfg(test)]
 mod tests;
@@ -22,7 +24,8 @@ use protocol::RunCard;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior, params};
 
 use super::{
-    Audience, CHUNKS_IN_A_PART, Change, Commit, Fold, Lease, RunId, Saved, Shelf, Store, StoreError, Wanted,
+    Audience, CHUNKS_IN_A_PART, Change, Commit, Credential, Fold, Lease, Peeked, RunId, Saved, Shelf, Store,
+    StoreError, Wanted,
 };
 
 const FILE: &str = "games.sqlite";
@@ -62,6 +65,20 @@ impl SqliteStore {
         let owner = Owner::register(folder).map_err(io_error)?;
         let flusher = (durability == Durability::EverySecond).then(|| Flusher::start(&path));
         Ok(Self { flusher, db, owner })
+    }
+
+    /// The cards of all the private runs that go on, the latest played first. It only reads.
+    pub fn private_runs(folder: &Path) -> Result<Vec<RunCard>, OpenStoreError> {
+        if !Self::exists(folder) {
+            return Ok(Vec::new());
+        }
+        let path = folder.join(FILE);
+        match reader::open(&path)? {
+            (_, 0) => Ok(Vec::new()),
+            (db, _) => {
+                cards::private_and_unfinished(&db).map_err(|error| OpenStoreError::Sqlite(path, error))
+            }
+        }
     }
 
     fn write<T>(
@@ -104,6 +121,20 @@ impl Store for SqliteStore {
             )?;
             load(db, key, lease).map(Some)
         })
+    }
+
+    fn peek(&mut self, wanted: &Wanted) -> Result<Option<Peeked>, StoreError> {
+        let mut query = self.db.prepare_cached(
+            "SELECT id, name, status <> 'playing', blob FROM runs LEFT JOIN snapshots ON run = key
+             WHERE name = ? AND status = 'playing' OR id = ?",
+        )?;
+        let found = query.query_row(wanted.keys(), |row| <(String, _, _, _)>::try_from(row)).optional()?;
+        Ok(found.map(|(id, name, is_over, snapshot)| Peeked {
+            run: RunId(id.into()),
+            name,
+            is_over,
+            snapshot,
+        }))
     }
 
     fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>> {
@@ -159,6 +190,22 @@ impl Store for SqliteStore {
         })
     }
 
+    fn credential(&mut self, hash: &str) -> Result<Option<Credential>, StoreError> {
+        Ok(credentials::find(&self.db, hash)?)
+    }
+
+    fn credentials_of(&mut self, player: &str) -> Result<Vec<Credential>, StoreError> {
+        Ok(credentials::of_player(&self.db, player)?)
+    }
+
+    fn add_credential(&mut self, credential: &Credential) -> Result<(), StoreError> {
+        self.write(|db, _| Ok(credentials::add(db, credential)?))
+    }
+
+    fn revoke_credentials(&mut self, player: &str, except_hash: &str) -> Result<(), StoreError> {
+        self.write(|db, _| Ok(credentials::revoke(db, player, except_hash)?))
+    }
+
     fn delete(&mut self, wanted: &Wanted) -> Result<Option<String>, StoreError> {
         self.write(|db, _| {
             let query = "SELECT key, name FROM runs WHERE name = ? AND status = 'playing' OR id = ?";
@@ -187,6 +234,13 @@ impl Store for SqliteStore {
         let texts: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
         Ok(texts.iter().filter_map(|text| text.parse().ok()).collect())
     }
+}
+
+/// Where SQLite keeps the write-ahead log of a database.
+fn log_of(database: &Path) -> PathBuf {
+    let mut log = database.as_os_str().to_owned();
+    log.push("-wal");
+    log.into()
 }
 
 /// It will hold the secret behind the ssh host key. SQLite gives its other files the same mode.

@@ -62,6 +62,12 @@ pub(super) const MIGRATIONS: &[&str] = &[
     CREATE TABLE recent (number INTEGER PRIMARY KEY, run INTEGER NOT NULL, position INTEGER NOT NULL, blob BLOB NOT NULL);
     CREATE TABLE marks (run INTEGER PRIMARY KEY, since INTEGER NOT NULL);
 ",
+    "
+    CREATE TABLE players (run TEXT NOT NULL, player TEXT NOT NULL, PRIMARY KEY (run, player)) WITHOUT ROWID;
+    CREATE INDEX runs_by_player ON players (player);
+    CREATE TABLE credentials (hash TEXT PRIMARY KEY, player TEXT NOT NULL, name TEXT NOT NULL, salt TEXT);
+    CREATE INDEX credentials_by_player ON credentials (player);
+",
 ];
 
 pub(super) fn open(path: &Path, durability: Durability) -> Result<Connection, OpenStoreError> {

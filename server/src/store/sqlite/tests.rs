@@ -144,3 +144,23 @@ fn pruning_takes_a_run_out_of_the_lobby_and_the_replays_and_leaves_its_score() {
         [Shelf::Open, Shelf::Kept, Shelf::Best].map(|shelf| shelved(&mut store, shelf, Audience::Owner));
     assert_eq!(left, [vec![], vec![], vec!["over"]]);
 }
+
+#[test]
+fn private_runs_are_listed_without_a_change_to_the_folder() {
+    let nowhere = tempdir().unwrap();
+    assert_eq!(SqliteStore::private_runs(&nowhere.path().join("data")).unwrap(), []);
+    assert_eq!(fs::read_dir(&nowhere).unwrap().count(), 0);
+
+    let (mut store, folder) = empty();
+    let many = Vec::from_iter((0..=protocol::limits::LISTED_RUNS).map(|nth| nth.to_string()));
+    many.iter().rev().for_each(|run| carded(&mut store, run, r#""depth":1"#, |card| card.private = true));
+    carded(&mut store, "public", r#""depth":1"#, |_| {});
+    carded(&mut store, "over", &scored("ranked", 1), |card| card.private = true);
+    let listed =
+        || Vec::from_iter(SqliteStore::private_runs(folder.path()).unwrap().into_iter().map(|it| it.run));
+    assert_eq!(listed(), many);
+    drop(store);
+    let files = || (fs::read_dir(&folder).unwrap().count(), fs::read(folder.path().join(FILE)).unwrap());
+    let before = files();
+    assert!(listed() == many && files() == before);
+}

@@ -78,5 +78,6 @@ pub(super) fn delete_run(db: &Connection, key: i64) -> rusqlite::Result<String> 
     for table in ["snapshots", "journal", "marks", "replays"] {
         db.execute(&format!("DELETE FROM {table} WHERE run = ?"), [key])?;
     }
+    db.execute("DELETE FROM players WHERE run = (SELECT id FROM runs WHERE key = ?)", [key])?;
     db.query_row("DELETE FROM runs WHERE key = ? RETURNING id", [key], |row| row.get(0))
 }
