@@ -1,12 +1,15 @@
 # Three nodes behind HAProxy, on port 4747. Untested: it has never been run.
-#   DATABASE_PASSWORD=… TORCHBOUND_ADMIN_TOKEN=… docker compose up
+#   DATABASE_PASSWORD=… TORCHBOUND_PASSWORD=… TORCHBOUND_ADMIN_TOKEN=… docker compose up
 x-node: &node
   build: .
   restart: unless-stopped
   environment:
-    TORCHBOUND_DATABASE: postgres://torchbound:${DATABASE_PASSWORD:?}@database/torchbound
+    TORCHBOUND_DATABASE: postgres://torchbound@database/torchbound
+    PGPASSWORD: ${DATABASE_PASSWORD:?}
     TORCHBOUND_ADMIN_TOKEN: ${TORCHBOUND_ADMIN_TOKEN:-}
-    TORCHBOUND_TRUSTED_PROXIES: 172.28.0.0/24
+    TORCHBOUND_PASSWORD: ${TORCHBOUND_PASSWORD:-}
+    # Not the whole network: visitors can come from its gateway's address.
+    TORCHBOUND_TRUSTED_PROXIES: 172.28.0.200
   depends_on:
     database:
       condition: service_healthy
@@ -32,6 +35,9 @@ services:
     ports: ["4747:4747"]
     volumes: ["./examples/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
     depends_on: [node1, node2, node3]
+    networks:
+      default:
+        ipv4_address: 172.28.0.200
 
 networks:
   default:

@@ -129,14 +129,7 @@ pub fn record(scenario: Option<Arc<Scenario>>) -> Recording {
 
     let arrivals = (0..).zip(["Ada", "Bo"]).map(|(link, name)| {
         let hello = Hello::new(name, "crypt");
-        let visitor = Visitor {
-            hello,
-            token: name.repeat(11),
-            run: run.clone(),
-            seed: "1".into(),
-            today: Default::default(),
-            companion_for: None,
-        };
+        let visitor = Visitor::new(hello, name.repeat(11), run.clone(), "1".into(), Default::default());
         Mail::Arrive(LinkId(link), Box::new(visitor))
     });
     let messages = (0..).zip(SCRIPT).map(|(nth, frame)| {

@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use client::{Home, Hosting, Pipe};
+use client::{Dialer, Home, Hosting, Pipe};
 use engine::Content;
 use server::store::{Durability, SqliteStore};
 use server::{Listener, Server, Settings};
@@ -18,6 +18,7 @@ const SPARE_NAMES: u32 = 99;
 
 pub(crate) struct HomeServer {
     data: PathBuf,
+    dialer: Dialer,
     /// Comes before the port that the client asks for.
     port: Option<u16>,
     /// None is the built-in content, which is loaded only if a game is played here.
@@ -35,7 +36,7 @@ impl HomeServer {
         ssh: Option<SocketAddr>,
         content: Option<Arc<Content>>,
     ) -> Self {
-        Self { data, port, ssh, content, server: None, open_at: None }
+        Self { dialer: Dialer::new(Some(&data)), data, port, ssh, content, server: None, open_at: None }
     }
 
     fn server(&mut self) -> Result<Server, String> {
@@ -56,6 +57,10 @@ impl Home for HomeServer {
         Ok(Pipe { outgoing, incoming })
     }
 
+    fn dialer(&self) -> Option<&Dialer> {
+        Some(&self.dialer)
+    }
+
     async fn open_to_friends(&mut self, port: u16) -> Result<Hosting, String> {
         if let Some(hosting) = self.open_at {
             return Ok(hosting);
@@ -72,13 +77,15 @@ impl Home for HomeServer {
             .transpose()
             .map_err(|it| it.to_string())?;
         let (server, ssh_address) = (self.server()?, ssh.as_ref().map(Listener::address));
+        let url = listener.url();
+        let key = server
+            .listen(listener, gateway::pages(server.clone()))
+            .await
+            .map_err(|failure| failure.message)?;
         if let Some(ssh) = ssh {
-            gateway::serve_ssh(server.clone(), ssh, listener.url())
-                .await
-                .map_err(|failure| failure.message)?;
+            gateway::serve_ssh(server.clone(), ssh, url).await.map_err(|failure| failure.message)?;
         }
-        server.listen(listener, gateway::pages(server.clone()));
-        Ok(*self.open_at.insert(Hosting { address, ssh: ssh_address }))
+        Ok(*self.open_at.insert(Hosting { address, ssh: ssh_address, key }))
     }
 
     /// Into the working folder. If the name is taken, it gets a number.

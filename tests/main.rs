@@ -10,6 +10,10 @@ mod command_line;
 mod compatibility;
 #[cfg(unix)]
 mod guests;
+#[cfg(unix)]
+mod identity;
+#[cfg(unix)]
+mod network;
 mod rig;
 mod serving;
 mod simulator;

@@ -5,18 +5,29 @@ use std::str::FromStr;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use protocol::DEFAULT_PORT;
+use tls::ServerKey;
 use url::Url;
+
+use crate::net::{Endpoint, KEY_MARK, Security};
 
 pub(crate) const LONGEST_ADDRESS: usize = 1024;
 /// Leaves a link with nothing in it that a shell would touch.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
-/// A server's socket, and the game too if it came from an invite link: `http://HOST/join/GAME/CODE`.
+/// What a sentence or a chat may leave around a link. No link of ours ends in one of these.
+const PUNCTUATION: &[char] = &['.', ',', ';', '!', '?', '(', ')', '<', '>', '"', '\''];
+/// The path of a personal link. Its code is in the fragment, which no proxy logs.
+const PERSONAL: &str = "/secret";
+
+/// A server, and what a link to it leads to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
-    pub url: String,
+    pub endpoint: Endpoint,
+    /// From an invite link: `http://HOST/join/GAME/CODE#k=KEY`.
     pub game: Option<String>,
     pub invite: Option<String>,
+    /// From a personal link: `http://HOST/secret#CODE.KEY`.
+    pub personal_code: Option<String>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,37 +41,63 @@ impl FromStr for Address {
     type Err = AddressError;
 
     fn from_str(text: &str) -> Result<Self, AddressError> {
-        let error = |cause: String| AddressError { text: text.to_owned(), cause };
-        // People paste the whole command that they were sent.
-        let text = text.trim().trim_start_matches("torchbound join ").trim().trim_matches('"');
-        let (scheme, rest) =
-            text.split_once("://").map_or((None, text), |(scheme, rest)| (Some(scheme), rest));
-        let secure = match scheme.map(str::to_ascii_lowercase).as_deref() {
-            None | Some("ws" | "http") => false,
-            Some("wss" | "https") => true,
-            Some(other) => return Err(error(format!("{other:?} is not ws, wss, http or https"))),
-        };
-        let rest = rest.parse::<Ipv6Addr>().map_or(rest.to_owned(), |bare| format!("[{bare}]"));
-        let mut url = Url::parse(&format!("{}://{rest}", if secure { "wss" } else { "ws" }))
-            .map_err(|cause| error(cause.to_string()))?;
-        let names_a_port = rest
-            .split('/')
-            .next()
-            .and_then(|host| host.rsplit(']').next())
-            .is_some_and(|end| end.contains(':'));
-        if scheme.is_none() && !names_a_port {
-            url.set_port(Some(DEFAULT_PORT)).ok();
-        }
-
-        let path = url.path().trim_end_matches('/').to_owned();
-        let (prefix, invitation) = path.split_once("/join/").unwrap_or((path.trim_end_matches("/ws"), ""));
-        let mut parts = invitation.split('/').filter(|part| !part.is_empty());
-        let mut next = || parts.next().map(|part| percent_decode_str(part).decode_utf8_lossy().into_owned());
-        url.set_path(&format!("{prefix}/ws"));
-        url.set_query(None);
-        url.set_fragment(None);
-        Ok(Self { url: url.into(), game: next(), invite: next() })
+        // A personal link's code must not reach a log.
+        let shown = || text.split('#').next().unwrap_or_default().to_owned();
+        parse(text).map_err(|cause| AddressError { text: shown(), cause })
     }
+}
+
+fn parse(text: &str) -> Result<Address, String> {
+    // People paste the whole command that they were sent.
+    let text = text.trim().trim_start_matches("torchbound join ").trim().trim_matches(PUNCTUATION);
+    let (text, fragment) = text.split_at(text.find('#').unwrap_or(text.len()));
+    let text = text.split('?').next().unwrap_or_default();
+    // The path is split by hand, since a URL parser would drop a game named "." or "..".
+    let (server, invitation) =
+        text.split_once("/join/").map_or((text, None), |(server, rest)| (server, Some(rest)));
+    let mut parts = invitation.unwrap_or_default().split('/').filter(|part| !part.is_empty());
+    let mut next = || parts.next().map(|part| percent_decode_str(part).decode_utf8_lossy().into_owned());
+    let (game, invite) = (next(), next());
+    if invitation.is_some() && game.is_none() {
+        return Err("the link names no game".into());
+    }
+
+    let mut endpoint = parse_server(server)?;
+    let (personal_code, key) = match endpoint.prefix.strip_suffix(PERSONAL).zip(fragment.strip_prefix('#')) {
+        Some((prefix, secrets)) if game.is_none() => {
+            endpoint.prefix = prefix.to_owned();
+            let (code, key) =
+                secrets.split_once('.').map_or((secrets, None), |(code, key)| (code, Some(key)));
+            (Some(code.to_ascii_lowercase()), key)
+        }
+        _ => (None, fragment.strip_prefix(KEY_MARK)),
+    };
+    if let Some(key) = key {
+        endpoint = endpoint.with_key(key.parse::<ServerKey>().map_err(|why| why.to_string())?);
+    }
+    Ok(Address { endpoint, game, invite, personal_code })
+}
+
+fn parse_server(text: &str) -> Result<Endpoint, String> {
+    let (scheme, rest) = text.split_once("://").map_or((None, text), |(scheme, rest)| (Some(scheme), rest));
+    let (written, usual_port) = match scheme.map(str::to_ascii_lowercase).as_deref() {
+        None => (None, DEFAULT_PORT),
+        Some("ws" | "http") => (Some(Security::Plain), 80),
+        Some("wss" | "https") => (Some(Security::Tls), 443),
+        Some(other) => return Err(format!("{other:?} is not ws, wss, http or https")),
+    };
+    let rest = rest.parse::<Ipv6Addr>().map_or(rest.to_owned(), |bare| format!("[{bare}]"));
+    // A URL forgets the port that is usual for its scheme, so each of the two schemes shows the other's.
+    let [plain, secure] = ["ws", "wss"].map(|scheme| Url::parse(&format!("{scheme}://{rest}")));
+    let url = plain.map_err(|cause| cause.to_string())?;
+    let endpoint = Endpoint {
+        host: url.host().ok_or("it has no host")?.to_owned(),
+        port: url.port().or(secure.ok().and_then(|url| url.port())).unwrap_or(usual_port),
+        prefix: url.path().trim_end_matches('/').trim_end_matches("/ws").to_owned(),
+        security: Security::Tls,
+    };
+    let bare = if endpoint.is_loopback() { Security::Opportunistic } else { Security::Tls };
+    Ok(endpoint.with(written.unwrap_or(bare)))
 }
 
 impl Address {
@@ -74,14 +111,14 @@ impl Address {
         Self { game: Some(read(game)), invite: invite.map(read), ..self }
     }
 
-    /// The server's front page, with no slash at the end.
-    pub fn front_page(&self) -> String {
-        front_page(&self.url)
+    /// Reads an address that is meant for browsers, to which a bare one means plain HTTP.
+    pub fn of_page(text: &str) -> Result<Self, AddressError> {
+        let mut address: Self = text.parse()?;
+        if !text.contains("://") {
+            address.endpoint = address.endpoint.with(Security::Plain);
+        }
+        Ok(address)
     }
-}
-
-pub(crate) fn front_page(url: &str) -> String {
-    url.strip_suffix("/ws").unwrap_or(url).replacen("ws", "http", 1)
 }
 
 /// OpenSSH gives `%` a meaning of its own, and takes a leading `-` for a flag.
@@ -91,47 +128,96 @@ pub(crate) fn ssh_user(game: &str, invite: Option<&str>) -> String {
     user.strip_prefix('-').map_or(user.clone(), |rest| format!("=2D{rest}"))
 }
 
-/// The link that brings a friend into a game on the server whose socket is at `url`.
-pub(crate) fn invite_link(url: &str, game: &str, invite: Option<&str>) -> String {
+/// The link that brings a friend into a game.
+pub(crate) fn invite_link(endpoint: &Endpoint, game: &str, invite: Option<&str>) -> String {
+    // A browser drops "." and ".." from a path, escaped or not. The server trims the space.
+    let game = if matches!(game, "." | "..") { format!(" {game}") } else { game.to_owned() };
     let parts =
-        [game].into_iter().chain(invite).map(|part| format!("/{}", utf8_percent_encode(part, ESCAPED)));
-    format!("{}/join{}", front_page(url), parts.collect::<String>())
+        [&*game].into_iter().chain(invite).map(|part| format!("/{}", utf8_percent_encode(part, ESCAPED)));
+    format!("{}/join{}{}", endpoint.front_page(), parts.collect::<String>(), endpoint.key_fragment())
 }
 
-/// The host and port of a socket's URL, for people to read.
-pub(crate) fn host_of(url: &str) -> &str {
-    url.split('/').nth(2).unwrap_or(url)
+pub(crate) fn personal_link(endpoint: &Endpoint, code: &str) -> String {
+    let key = endpoint.key().map(|key| format!(".{key}")).unwrap_or_default();
+    format!("{}{PERSONAL}#{}{key}", endpoint.front_page(), utf8_percent_encode(code, ESCAPED))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn address(text: &str) -> Address {
+        text.parse().unwrap()
+    }
+
+    fn key() -> ServerKey {
+        tls::OwnCertificate::from_seed([1; 32]).key
+    }
+
     #[test]
     fn an_address_can_be_written_in_any_usual_way() {
         for (text, url) in [
-            ("Example.org", "ws://example.org:4747/ws"),
-            (" example.org:80 ", "ws://example.org/ws"),
+            ("Example.org", "wss://example.org:4747/ws"),
+            (" example.org:80 ", "wss://example.org:80/ws"),
+            ("example.org:443", "wss://example.org/ws"),
+            ("192.168.1.20", "wss://192.168.1.20:4747/ws"),
+            ("localhost", "ws://localhost:4747/ws"),
             ("127.0.0.1:9", "ws://127.0.0.1:9/ws"),
             ("[::1]:9", "ws://[::1]:9/ws"),
             ("[::1]", "ws://[::1]:4747/ws"),
             ("::1", "ws://[::1]:4747/ws"),
-            ("ws://127.0.0.1:9/ws", "ws://127.0.0.1:9/ws"),
+            ("ws://example.org:9/ws", "ws://example.org:9/ws"),
             ("HTTPS://example.org/games/", "wss://example.org/games/ws"),
             ("https://example.org/?utm_source=chat#top", "wss://example.org/ws"),
             ("torchbound join http://example.org:9", "ws://example.org:9/ws"),
             ("torchbound join \"http://[::1]:9\"", "ws://[::1]:9/ws"),
+            (&format!("http://example.org#k={}", key()), "wss://example.org:80/ws"),
         ] {
-            assert_eq!(text.parse(), Ok(Address { url: url.into(), game: None, invite: None }), "{text}");
+            let Address { endpoint, game, invite, personal_code } = address(text);
+            assert_eq!(
+                (&*endpoint.socket_url("ws"), game.or(invite).or(personal_code)),
+                (url, None),
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn an_invite_link_names_the_game_and_is_safe_to_type_in_a_shell() {
-        let link = invite_link("wss://example.org/games/ws", "Zoë's $crypt/2", Some("a1"));
+        let endpoint = address("wss://example.org/games/ws").endpoint;
+        let link = invite_link(&endpoint, "Zoë's $crypt/2", Some("a1"));
         assert_eq!(link, "https://example.org/games/join/Zo%C3%AB%27s%20%24crypt%2F2/a1");
         let (game, invite) = (Some("Zoë's $crypt/2".into()), Some("a1".into()));
-        assert_eq!(link.parse(), Ok(Address { url: "wss://example.org/games/ws".into(), game, invite }));
+        assert_eq!(link.parse(), Ok(Address { endpoint, game, invite, personal_code: None }));
+    }
+
+    #[test]
+    fn a_link_reads_the_same_inside_a_sentence() {
+        let endpoint = address("192.168.1.20").endpoint;
+        let (plain, pinned) = (endpoint.clone().with(Security::Plain), endpoint.with_key(key()));
+        for game in ["crypt", "Mr. T.", ".", ".."] {
+            for (endpoint, invite) in [(&plain, None), (&plain, Some("a1")), (&pinned, None)] {
+                let link = invite_link(endpoint, game, invite);
+                for text in [link.clone(), format!("{link}."), format!("({link}),"), format!("<{link}>")] {
+                    let read = address(&text);
+                    let found = (&read.endpoint, read.game.as_deref().map(str::trim), read.invite.as_deref());
+                    assert_eq!(found, (endpoint, Some(game), invite), "{text}");
+                }
+            }
+        }
+        assert_eq!(address("http://example.org/join/%2E%2E").game.unwrap(), "..");
+    }
+
+    #[test]
+    fn a_personal_link_names_no_game() {
+        for endpoint in [address("https://example.org/games").endpoint, address("a").endpoint.with_key(key())]
+        {
+            let read = address(&format!("{}.", personal_link(&endpoint, "c0de")));
+            assert_eq!(
+                read,
+                Address { endpoint, game: None, invite: None, personal_code: Some("c0de".into()) }
+            );
+        }
     }
 
     #[test]
@@ -153,6 +239,8 @@ mod tests {
             ("", "empty host"),
             ("ftp://host", "is not ws"),
             ("a b", "invalid"),
+            ("http://host/join/", "names no game"),
+            ("http://host/join/crypt#k=abc", "cut short"),
         ] {
             assert!(text.parse::<Address>().unwrap_err().to_string().contains(cause), "{text}");
         }

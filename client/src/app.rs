@@ -4,23 +4,26 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, VecDeque};
 use std::time::Instant;
 
-use protocol::{ErrorCode, Failure, Hello, Status, text};
+use protocol::{ErrorCode, Failure, Hello, RunCard, Status, text};
 use ratatui::Frame;
 
-use crate::guest::Lodging;
+use crate::enquiry::Venue;
+use crate::guest::{Front, Lodging};
 use crate::key::{Key, Moment, Typed};
 use crate::play::{Ending, Play, Rematch};
 use crate::profile::{Profile, ProfileStore, SavedRun};
 use crate::replay::{self, Recording, Viewer};
-use crate::screens::{Known, Outcome, Title};
+use crate::screens::{Known, Outcome, PersonalLink, SignedIn, Title};
 use crate::story::Story;
 use crate::ui;
-use crate::visit::Dungeon;
-use crate::{Command, Hosting, Link, Place, ProfileError, ProfileFile, Settings, Sound, Visit};
+use crate::{
+    Address, Command, Endpoint, Hosting, Link, Place, ProfileError, ProfileFile, Settings, Sound, Visit,
+};
 
 pub(crate) enum Event {
     Typed(Typed),
-    Connected,
+    /// With what the server has proved, unless it is in this process.
+    Connected(Option<Endpoint>),
     Heard(String),
     Dropped(String),
     Hosting(Result<Hosting, String>),
@@ -67,6 +70,8 @@ pub struct App {
     profiles: Box<dyn ProfileStore>,
     /// The run as the profile last heard of it.
     remembered: Option<SavedRun>,
+    /// The runs that this machine's own store had at the start, whether or not the profile knows them.
+    stored_runs: Vec<SavedRun>,
     default_name: String,
     tips_seen: BTreeSet<String>,
     /// Started by `join`, so that failing to get in ends the program.
@@ -104,6 +109,7 @@ impl App {
             seed: None,
             profiles,
             remembered: None,
+            stored_runs: Vec::new(),
             default_name,
             tips_seen: profile.tips_seen,
             sent_here: false,
@@ -124,6 +130,21 @@ impl App {
 
     pub fn practise(&mut self, start_depth: Option<u32>, seed: Option<String>) {
         (self.start_depth, self.seed) = (start_depth, seed);
+    }
+
+    /// Offers these under Continue too, so that a restored store needs no profile.
+    pub fn offer_stored_runs(&mut self, private_runs: &[RunCard]) {
+        self.stored_runs = private_runs.iter().filter_map(SavedRun::found_at_home).collect();
+        self.screen = Screen::Title(Box::new(self.title()));
+    }
+
+    /// Opens on the question whether this personal link is the player's own. Other addresses do nothing.
+    pub fn open_personal_link(&mut self, address: Address, password: Option<String>) {
+        if let (Screen::Title(title), Some(code)) = (&mut self.screen, address.personal_code) {
+            let venue =
+                Venue { place: Place::Remote(address.endpoint), name: self.default_name.clone(), password };
+            title.offer_sign_in(PersonalLink { venue, code });
+        }
     }
 
     /// Skips the title screen.
@@ -177,6 +198,17 @@ impl App {
                 Screen::Title(_) | Screen::Replay(..),
                 Event::Terminate | Event::Typed(Typed::Key(Key::Ctrl('c'))),
             ) => self.quit(None),
+            (Screen::Title(title), Event::Connected(proved)) => {
+                title.connected(proved, &self.profiles.load().unwrap_or_default());
+                self.follow_title(None);
+            }
+            (Screen::Play(_), Event::Connected(proved)) => {
+                let failure = self
+                    .say_hello(proved)
+                    .err()
+                    .map(|error| Failure::new(ErrorCode::Unavailable, error.to_string()));
+                self.follow_play(failure.map(Ending::TurnedAway));
+            }
             (Screen::Title(title), event) => {
                 let outcome = title.update(event, &mut self.settings);
                 self.follow_title(outcome);
@@ -269,13 +301,7 @@ impl App {
         match outcome {
             None => {}
             Some(Outcome::Go(visit)) => self.start(*visit, Link::new),
-            Some(Outcome::Approach(mut venue)) => {
-                let mut profile = self.profiles.load().unwrap_or_default();
-                venue.password =
-                    venue.password.or(profile.identity(&venue.place, &venue.name).password.take());
-                title.show_lobby(venue);
-                self.effects.extend(title.poll());
-            }
+            Some(Outcome::SignedIn(signed_in)) => self.sign_in(*signed_in),
             Some(Outcome::Watch(recording)) => {
                 let viewer = Box::new(Viewer::new(*recording, self.settings.clone(), self.now));
                 let before = std::mem::replace(&mut self.screen, Screen::Replay(viewer, None));
@@ -284,24 +310,50 @@ impl App {
                 }
             }
             Some(Outcome::Forget(run)) => {
-                self.change_profile(|profile| profile.forget(&run.run, &run.name));
+                self.change_profile(|profile| {
+                    profile.forget(&run.run, &run.name);
+                    profile.hidden_runs.extend((run.place == Place::Home).then(|| run.run.clone()));
+                });
                 self.show_title();
             }
             Some(Outcome::Quit) => self.quit(None),
         }
     }
 
-    fn start(&mut self, mut visit: Visit, link: fn(Hello) -> Link) {
-        // The token is stored before it is ever sent, so that no hero is made who cannot be found again.
-        let stored = self.profiles.update(&mut |profile| {
-            let identity = profile.identity(&visit.place, &visit.hello.name);
-            identity.password = visit.hello.password.take().or(identity.password.take());
-            (visit.hello.token, visit.hello.password) =
-                (Some(identity.token.clone()), identity.password.clone());
-        });
-        if let Err(error) = stored {
-            return self.turned_away(visit, Failure::new(ErrorCode::Unavailable, error.to_string()));
+    fn sign_in(&mut self, SignedIn { identity, runs }: SignedIn) {
+        let stored = self.profiles.update(&mut |profile| profile.add_linked(identity.clone(), runs.clone()));
+        self.default_name.clone_from(&identity.name);
+        self.show_title();
+        if let Screen::Title(title) = &mut self.screen {
+            title.signed_in(&identity.name, stored.err().map(|error| error.to_string()));
         }
+    }
+
+    /// Only now that the server has proved who it is can the token and the password be chosen.
+    fn say_hello(&mut self, proved: Option<Endpoint>) -> Result<(), ProfileError> {
+        let Screen::Play(play) = &mut self.screen else { return Ok(()) };
+        let Visit { place, hello, player, .. } = &mut play.visit;
+        let proved = proved.map_or_else(|| place.clone(), Place::Remote);
+        if std::mem::replace(place, proved).is_same_server(place) && play.is_admitted {
+            play.link.connected();
+            return Ok(());
+        }
+        let mut found = None;
+        let stored = self.profiles.update(&mut |profile| {
+            let player =
+                player.clone().or_else(|| profile.player_in(&hello.game, &hello.name).filter(|_| !hello.new));
+            found = Some(profile.credentials(place, &hello.name, player.as_deref()));
+        });
+        // A new token is stored before it is ever sent, so that no hero is made who cannot be found again.
+        let Some(credentials) = found.filter(|it| stored.is_ok() || !it.is_new) else { return stored };
+        *player = Some(credentials.player);
+        play.link.set_secrets(credentials.token, hello.password.clone().or(credentials.password));
+        play.link.connected();
+        Ok(())
+    }
+
+    fn start(&mut self, mut visit: Visit, link: fn(Hello) -> Link) {
+        self.remembered = None;
         (visit.hello.hearth, self.story) = (true, Story::default());
         if !visit.hello.daily {
             (visit.hello.start_depth, visit.hello.seed) = (self.start_depth, self.seed.clone());
@@ -310,6 +362,7 @@ impl App {
         self.effects.extend(visit.port.map(Effect::OpenToFriends));
         let mut play = Play::new(link(visit.hello.clone()), visit, self.settings.clone());
         (play.tips_seen, play.public_url) = (self.tips_seen.clone(), self.public_url.clone());
+        play.offers_personal_link = self.lodging.as_ref().is_some_and(|it| it.front != Front::SshWithKey);
         self.screen = Screen::Play(Box::new(play));
         self.follow_play(None);
     }
@@ -333,23 +386,21 @@ impl App {
             Place::Home => "run the same command and choose Continue",
             Place::Remote(_) => "run torchbound and choose Continue",
         };
-        let (mut visit, parting_words, rematch) = match &ending {
-            Some(_) => (play.visit.clone(), play.parting_words(way_back), Rematch::of(play)),
+        let run = play.link.run().unwrap_or_default().to_owned();
+        let (visit, parting_words, rematch) = match &ending {
+            Some(_) => (play.settled_visit(), play.parting_words(way_back), Rematch::of(play)),
             None => return self.keep_profile_current(),
         };
         self.keep_profile_current();
         match ending {
             Some(Ending::TurnedAway(failure)) => self.turned_away(visit, failure),
             Some(Ending::Again) => {
-                (visit.hello.run, visit.hello.create) = (None, None);
-                (visit.hello.claim, visit.hello.stay_away) = (false, false);
-                // A second try at the daily run would have no rank.
-                self.start(visit.into_the(Dungeon::Fresh), Link::patient);
+                self.start(visit.again(&run), Link::patient);
                 if let Screen::Play(play) = &mut self.screen {
                     play.rematch = rematch;
                 }
             }
-            Some(Ending::TakePart) => self.start(visit.spectating(false), Link::new),
+            Some(Ending::TakePart) => self.start(visit.by_name().spectating(false), Link::new),
             Some(Ending::Title) => self.show_title(),
             Some(Ending::Quit) | None => self.quit(parting_words),
         }
@@ -369,12 +420,21 @@ impl App {
             self.change_profile(|profile| profile.public_url.clone_from(&url));
             self.public_url = url;
         }
+        let Screen::Play(play) = &mut self.screen else { return };
+        let Some(status) = play.link.view().map(|view| view.status) else { return };
+        if !std::mem::replace(&mut play.is_admitted, true) {
+            let (place, password) = (play.visit.place.clone(), play.visit.hello.password.clone());
+            password.inspect(|password| {
+                self.change_profile(|profile| profile.remember_password(&place, password))
+            });
+        }
         let Screen::Play(play) = &self.screen else { return };
-        let Some((saved, view)) = play.as_saved().zip(play.link.view()) else { return };
-        let lost_to_us = play.link.failure().is_some_and(|failure| is_final(failure.code));
+        let Some(saved) = play.as_saved() else { return };
         self.sent_here = false;
-        if view.status != Status::Playing || lost_to_us {
+        // Only its end takes a run off the list. An error may come from a server with the wrong data.
+        if status != Status::Playing {
             if self.remembered.take().is_some() {
+                self.stored_runs.retain(|stored| stored.run != saved.run);
                 self.change_profile(|profile| profile.forget(&saved.run, &saved.name));
             }
         } else if self.remembered.as_ref() != Some(&saved) {
@@ -391,9 +451,14 @@ impl App {
         }
     }
 
-    fn turned_away(&mut self, visit: Visit, failure: Failure) {
-        if let Some(run) = visit.hello.run.as_deref().filter(|_| is_final(failure.code)) {
-            self.change_profile(|profile| profile.forget(run, &visit.hello.name));
+    fn turned_away(&mut self, visit: Visit, mut failure: Failure) {
+        if let (Place::Remote(endpoint), ErrorCode::NameTaken) = (&visit.place, failure.code)
+            && self.profile().withholds_token(&visit.place, &visit.hello.name)
+        {
+            let encrypted = format!("{}{}", endpoint.host_and_port(), endpoint.prefix);
+            failure.message += &format!(
+                " If that is you, choose Continue or join {encrypted}: this way is not encrypted, so your token was not sent."
+            );
         }
         let has_remedy = !failure.absent.is_empty() || failure.code == ErrorCode::NeedsRewind;
         if self.sent_here && !has_remedy {
@@ -416,9 +481,14 @@ impl App {
     }
 
     fn title(&self) -> Title {
-        let profile = self.profile();
+        let mut profile = self.profile();
+        let is_listed = |run: &SavedRun| {
+            profile.hidden_runs.contains(&run.run) || profile.runs.iter().any(|it| it.run == run.run)
+        };
+        let unlisted: Vec<_> = self.stored_runs.iter().filter(|run| !is_listed(run)).cloned().collect();
+        profile.runs.extend(unlisted);
         let lodging =
-            self.lodging.clone().map(|it| Lodging { password: profile.password_at(&it.place), ..it });
+            self.lodging.clone().map(|it| Lodging { password: profile.password_for(&it.place), ..it });
         Title::new(Known {
             name: self.default_name.clone(),
             runs: profile.runs,
@@ -437,9 +507,4 @@ impl App {
             play.warn(error.to_string());
         }
     }
-}
-
-/// Whether the player can never go on with a run after this error.
-fn is_final(code: ErrorCode) -> bool {
-    matches!(code, ErrorCode::NoGame | ErrorCode::Removed | ErrorCode::BadToken)
 }

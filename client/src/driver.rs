@@ -3,12 +3,12 @@
 use std::net::SocketAddr;
 use std::time::Instant;
 
-use futures_util::future::BoxFuture;
+use tls::ServerKey;
 use tokio::time::sleep_until;
 
 use crate::app::{App, Effect, Event};
 use crate::line::{Line, Pipe};
-use crate::{Place, socket};
+use crate::{Dialer, Place};
 
 /// Frames from the server that are taken in before the screen is drawn again.
 const BURST: usize = 64;
@@ -18,6 +18,7 @@ const BURST: usize = 64;
 pub struct Hosting {
     pub address: SocketAddr,
     pub ssh: Option<SocketAddr>,
+    pub key: ServerKey,
 }
 
 /// The machine that the client runs on: a server in this process, the network, and files. Errors are
@@ -26,9 +27,8 @@ pub trait Home {
     /// Starts the server, if need be.
     fn connect(&mut self) -> Result<Pipe, String>;
 
-    fn dial(&mut self, url: String) -> BoxFuture<'static, Result<Pipe, String>> {
-        Box::pin(socket::dial(url))
-    }
+    /// `None` if every address leads to the server in this process.
+    fn dialer(&self) -> Option<&Dialer>;
 
     /// Lets friends in, on this port if it is free, and returns where they can reach it.
     fn open_to_friends(&mut self, port: u16) -> impl Future<Output = Result<Hosting, String>>;
@@ -73,9 +73,11 @@ impl<H: Home> Driver<H> {
     pub(crate) async fn perform_effects(&mut self) {
         while let Some(effect) = self.app.poll() {
             match effect {
-                Effect::Dial(Place::Remote(url)) => self.line = Line::Dialling(self.home.dial(url)),
-                Effect::Dial(Place::Home) => {
-                    self.line = Line::Dialling(Box::pin(std::future::ready(self.home.connect())))
+                Effect::Dial(place) => {
+                    self.line = match (place, self.home.dialer()) {
+                        (Place::Remote(endpoint), Some(dialer)) => Line::Dialling(dialer.dial(endpoint)),
+                        _ => Line::in_process(self.home.connect()),
+                    }
                 }
                 Effect::Send(frame) => {
                     if let Some(stuck) = self.line.send(frame) {

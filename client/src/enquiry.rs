@@ -1,10 +1,11 @@
 //! One question to a server, on a connection of its own. Like a link, it has no socket.
 
-use protocol::{Ask, ClientMessage, ErrorCode, Failure, Listing, Question, ServerMessage, limits};
+use protocol::{Ask, ClientMessage, ErrorCode, Failure, Identity, Listing, Question, ServerMessage, limits};
 
-use crate::Place;
 use crate::app::{Effect, Event};
 use crate::link::NOT_A_SERVER;
+use crate::profile::Profile;
+use crate::{Endpoint, Place};
 
 /// A server, and who the player is to it.
 #[derive(Clone)]
@@ -14,7 +15,18 @@ pub(crate) struct Venue {
     pub password: Option<String>,
 }
 
+impl Venue {
+    /// Takes what the server has proved, and the password that it may be told if none was typed.
+    pub(crate) fn settle(&mut self, proved: Option<Endpoint>, profile: &Profile) {
+        if let Some(endpoint) = proved {
+            self.place = Place::Remote(endpoint);
+        }
+        self.password = self.password.take().or_else(|| profile.password_for(&self.place));
+    }
+}
+
 pub(crate) enum Answer {
+    Identity(Identity),
     Listing(Listing),
     ReplayFile(Vec<u8>),
 }
@@ -36,17 +48,19 @@ impl Enquiry {
         self.effect.take()
     }
 
+    /// For when the connection is up.
+    pub(crate) fn send(&mut self, venue: &Venue) {
+        self.ask.password.clone_from(&venue.password);
+        self.effect = Some(Effect::Send(ClientMessage::Ask(self.ask.clone()).encode()));
+    }
+
     /// Returns the result once there is one. The caller then hangs up.
     pub(crate) fn update(&mut self, event: Event) -> Option<Result<Answer, Failure>> {
         match event {
-            Event::Connected => {
-                self.effect = Some(Effect::Send(ClientMessage::Ask(self.ask.clone()).encode()))
-            }
-            Event::Heard(frame) => return self.hear(&frame),
-            Event::Dropped(why) => return Some(Err(Failure::new(ErrorCode::Unavailable, why))),
-            _ => {}
+            Event::Heard(frame) => self.hear(&frame),
+            Event::Dropped(why) => Some(Err(Failure::new(ErrorCode::Unavailable, why))),
+            _ => None,
         }
-        None
     }
 
     /// How much of a replay has come, in percent. None if something else was asked for.
@@ -57,6 +71,11 @@ impl Enquiry {
     fn hear(&mut self, frame: &str) -> Option<Result<Answer, Failure>> {
         match (ServerMessage::parse(frame), self.progress()) {
             (Ok(ServerMessage::Listing(listing)), None) => Some(Ok(Answer::Listing(listing))),
+            (Ok(ServerMessage::Identity(identity)), None)
+                if matches!(self.ask.question, Question::SignIn(_)) =>
+            {
+                Some(Ok(Answer::Identity(identity)))
+            }
             (Ok(ServerMessage::Replay(part)), Some(_)) if part.size <= limits::REPLAY_BYTES => {
                 self.size = part.size;
                 self.file.extend(part.bytes);

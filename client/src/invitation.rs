@@ -1,11 +1,9 @@
 //! What to send a friend, and who will be able to use it.
 
-use std::net::{IpAddr, Ipv4Addr};
-
-use protocol::Hello;
-use url::{Host, Url};
+use std::net::IpAddr;
 
 use crate::address::{invite_link, ssh_user};
+use crate::net::Endpoint;
 
 const SSH_PORT: u16 = 22;
 /// Endings of names that only a home network resolves.
@@ -34,54 +32,44 @@ pub(crate) enum Reach {
 }
 
 impl Invitation {
-    /// To the game of this hello, on the server whose socket is at `url`.
-    pub(crate) fn new(url: &str, ssh: Option<SshDoor>, Hello { game, invite, .. }: &Hello) -> Self {
-        let link = invite_link(url, game, invite.as_deref());
-        let host = Url::parse(url).ok().and_then(|url| Some(url.host()?.to_owned()));
-        let ssh_command = ssh.zip(host.as_ref()).map(|(SshDoor { port, only_at }, host)| {
+    pub(crate) fn new(endpoint: &Endpoint, ssh: Option<SshDoor>, game: &str, invite: Option<&str>) -> Self {
+        let link = invite_link(endpoint, game, invite);
+        let ssh_command = ssh.map(|SshDoor { port, only_at }| {
             let port = if port == SSH_PORT { String::new() } else { format!("-p {port} ") };
-            let host = only_at.map_or_else(|| host.to_string().replace(['[', ']'], ""), |ip| ip.to_string());
-            format!("ssh {port}{}@{host}", ssh_user(game, invite.as_deref()))
+            let host = only_at.map_or_else(|| endpoint.bare_host(), |ip| ip.to_string());
+            format!("ssh {port}{}@{host}", ssh_user(game, invite))
         });
         let quoted = if link.contains('[') { format!("\"{link}\"") } else { link.clone() };
-        let reach = host.map_or(Reach::Machine, Reach::of);
-        Self { link, join_command: format!("torchbound join {quoted}"), ssh_command, reach }
+        Self {
+            link,
+            join_command: format!("torchbound join {quoted}"),
+            ssh_command,
+            reach: Reach::of(endpoint),
+        }
     }
 }
 
 impl Reach {
     /// As far as a name can tell: a firewall may still be in the way.
-    fn of(host: Host) -> Self {
-        let address = match host {
-            Host::Domain(name) if name == "localhost" || name.ends_with(".localhost") => {
-                return Self::Machine;
-            }
-            Host::Domain(name)
-                if !name.contains('.') || LOCAL_NAMES.iter().any(|end| name.ends_with(end)) =>
-            {
-                return Self::Network;
-            }
-            Host::Domain(_) => return Self::Anyone,
-            Host::Ipv4(v4) => IpAddr::V4(v4),
-            Host::Ipv6(v6) => v6.to_canonical(),
-        };
-        match address {
-            _ if address.is_loopback() || address.is_unspecified() => Self::Machine,
-            IpAddr::V4(v4) if v4.is_private() || v4.is_link_local() || is_shared(v4) => Self::Network,
-            IpAddr::V6(v6) if v6.is_unique_local() || v6.is_unicast_link_local() => Self::Network,
+    fn of(endpoint: &Endpoint) -> Self {
+        let name = endpoint.bare_host();
+        match endpoint.ip() {
+            _ if endpoint.is_loopback() || name.ends_with(".localhost") => Self::Machine,
+            Some(address) if tls::is_private(address) => Self::Network,
+            None if !name.contains('.') || LOCAL_NAMES.iter().any(|end| name.ends_with(end)) => Self::Network,
             _ => Self::Anyone,
         }
     }
 }
 
-/// 100.64.0.0/10, which carriers and VPNs use.
-fn is_shared(address: Ipv4Addr) -> bool {
-    matches!(address.octets(), [100, 64..128, ..])
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Address;
+
+    fn invitation(address: &str, ssh: Option<SshDoor>) -> Invitation {
+        Invitation::new(&address.parse::<Address>().unwrap().endpoint, ssh, "crypt", None)
+    }
 
     #[test]
     fn the_address_says_who_can_reach_it() {
@@ -91,9 +79,7 @@ mod tests {
             (&["example.org", "203.0.113.9", "[2001:db8::1]"], Reach::Anyone),
         ] {
             for host in hosts {
-                let invitation =
-                    Invitation::new(&format!("ws://{host}/ws"), None, &Hello::new("Ada", "crypt"));
-                assert_eq!(invitation.reach, reach, "{host}");
+                assert_eq!(invitation(host, None).reach, reach, "{host}");
             }
         }
     }
@@ -102,7 +88,7 @@ mod tests {
     fn the_ssh_command_has_the_links_host_and_no_needless_port() {
         let command = |url, port: Option<u16>| {
             let door = port.map(|port| SshDoor { port, only_at: None });
-            Invitation::new(url, door, &Hello::new("Ada", "crypt")).ssh_command
+            invitation(url, door).ssh_command
         };
         assert_eq!(command("wss://example.org/games/ws", Some(22)).unwrap(), "ssh crypt@example.org");
         assert_eq!(command("ws://[::1]:4747/ws", Some(2222)).unwrap(), "ssh -p 2222 crypt@::1");

@@ -1,6 +1,6 @@
 //! The connection under a [`Link`](crate::Link), whether a person or a bot is on it.
 
-use std::future::pending;
+use std::future::{pending, ready};
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
@@ -9,6 +9,7 @@ use tokio::sync::mpsc::error::TrySendError;
 use tokio::time::timeout;
 
 use crate::app::Event;
+use crate::net::Endpoint;
 
 const PIPE: usize = 64;
 const LAST_WORDS: Duration = Duration::from_millis(500);
@@ -26,19 +27,29 @@ impl Pipe {
     }
 }
 
+pub struct Dialled {
+    pub pipe: Pipe,
+    /// What the server has proved. `None` if it is in this process.
+    pub(crate) proved: Option<Endpoint>,
+}
+
 pub(crate) enum Line {
     Down,
-    Dialling(BoxFuture<'static, Result<Pipe, String>>),
+    Dialling(BoxFuture<'static, Result<Dialled, String>>),
     Up(Pipe),
 }
 
 impl Line {
+    pub(crate) fn in_process(pipe: Result<Pipe, String>) -> Self {
+        Self::Dialling(Box::pin(ready(pipe.map(|pipe| Dialled { pipe, proved: None }))))
+    }
+
     /// Nothing is lost if it is cancelled.
     pub(crate) async fn next_event(&mut self) -> Event {
         let (line, event) = match self {
             Self::Down => pending().await,
             Self::Dialling(dial) => match dial.await {
-                Ok(pipe) => (Self::Up(pipe), Event::Connected),
+                Ok(Dialled { pipe, proved }) => (Self::Up(pipe), Event::Connected(proved)),
                 Err(why) => (Self::Down, Event::Dropped(why)),
             },
             Self::Up(pipe) => match pipe.incoming.recv().await {

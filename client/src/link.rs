@@ -36,6 +36,8 @@ pub enum News {
     Chat(Chat),
     Ping(Ping),
     Claim(Claim),
+    /// The code in the player's personal link.
+    PersonalCode(String),
     /// An error that the connection survived.
     Complaint(Failure),
 }
@@ -112,6 +114,11 @@ impl Link {
         }
     }
 
+    /// For the next hello. They depend on what the server has proved on this connection.
+    pub(crate) fn set_secrets(&mut self, token: String, password: Option<String>) {
+        (self.hello.token, self.hello.password) = (Some(token), password);
+    }
+
     pub fn connected(&mut self) {
         self.hello.stay_away =
             self.me().map_or(self.hello.stay_away, |me| me.state == HeroState::Away || self.lent);
@@ -154,6 +161,7 @@ impl Link {
             Ok(ServerMessage::Chat(chat)) => return vec![News::Chat(chat)],
             Ok(ServerMessage::Ping(ping)) => return vec![News::Ping(ping)],
             Ok(ServerMessage::Claim(claim)) => return vec![News::Claim(claim)],
+            Ok(ServerMessage::PersonalLink(link)) => return vec![News::PersonalCode(link.code)],
             Ok(ServerMessage::Error(failure)) => return self.failed(failure, now).into_iter().collect(),
             Ok(_) => {}
             Err(_) => self.dropped(NOT_A_SERVER.into(), now),
@@ -261,7 +269,8 @@ impl Link {
         self.welcome = Some(welcome.clone());
         self.hello.token = Some(welcome.token);
         // From now on, only this run will do: its name may come to mean another.
-        self.hello.run = Some(welcome.run);
+        (self.hello.run, self.hello.game) = (Some(welcome.run), welcome.game);
+        (self.hello.new, self.hello.again) = (false, None);
         (self.hello.claim, self.hello.rewind, self.patient) = (false, false, false);
     }
 

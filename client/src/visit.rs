@@ -1,7 +1,7 @@
 use protocol::{DEFAULT_PORT, Hello};
 
 use crate::enquiry::Venue;
-use crate::profile::{SavedRun, random_hex};
+use crate::profile::{HOME_NAME_BYTES, SavedRun, random_hex};
 use crate::{Address, Place};
 
 /// The game that `join` means when it names none.
@@ -28,15 +28,19 @@ pub struct Visit {
     pub(crate) hello: Hello,
     /// The port on which to let friends in.
     pub(crate) port: Option<u16>,
+    /// Which of the identities of this name is meant, if that is known.
+    pub(crate) player: Option<String>,
 }
 
 impl Visit {
     pub fn remote(address: Address, name: &str, game: Option<String>, password: Option<String>) -> Self {
-        let mut hello = Hello::new(name.trim(), game.or(address.game).as_deref().unwrap_or(DEFAULT_GAME));
-        // An invite is to a game that exists; making an empty one instead would only confuse.
-        hello.create = address.invite.as_ref().map(|_| false);
+        // A link is to a game that exists. Only a name that the player has typed may make one.
+        let create = (game.is_none() && address.game.is_some()).then_some(false);
+        let mut hello =
+            Hello::new(name.trim(), game.or(address.game).as_deref().unwrap_or(DEFAULT_GAME).trim());
+        hello.create = create;
         (hello.invite, hello.password) = (address.invite, password);
-        Self { place: Place::Remote(address.url), hello, port: None }
+        Self { place: Place::Remote(address.endpoint), hello, port: None, player: None }
     }
 
     /// An invite code that is given by itself may also make the game.
@@ -52,8 +56,8 @@ impl Visit {
 
     /// Whether it makes a game that no one else can find without being invited.
     pub(crate) fn founds_a_private_game(&self) -> bool {
-        let Hello { invite, create, run, spectate, .. } = &self.hello;
-        invite.is_some() && *create != Some(false) && run.is_none() && !spectate
+        let Hello { invite, create, run, again, spectate, .. } = &self.hello;
+        invite.is_some() && *create != Some(false) && run.is_none() && again.is_none() && !spectate
     }
 
     /// A name for a bot that was given none. Several can join one game with no clash.
@@ -75,15 +79,15 @@ impl Visit {
 
     /// A new, private game on the player's own machine.
     pub(crate) fn at_home(name: &str, with_friends: bool) -> Self {
-        let mut hello = Hello::new(name.trim(), random_hex(3));
-        hello.invite = Some(random_hex(5));
-        Self { place: Place::Home, hello, port: with_friends.then_some(DEFAULT_PORT) }
+        let mut hello = Hello::new(name.trim(), random_hex(HOME_NAME_BYTES));
+        (hello.new, hello.invite) = (true, Some(random_hex(5)));
+        Self { place: Place::Home, hello, port: with_friends.then_some(DEFAULT_PORT), player: None }
     }
 
     /// A game from a lobby. If it has ended meanwhile, no empty one is made in its place.
     pub(crate) fn listed(venue: &Venue, game: &str) -> Self {
         let mut visit = Self::founding(venue, game, Door::Open);
-        visit.hello.create = Some(false);
+        (visit.hello.new, visit.hello.create) = (false, Some(false));
         visit
     }
 
@@ -91,7 +95,8 @@ impl Visit {
         let mut hello = Hello::new(&venue.name, game);
         (hello.password, hello.invite) =
             (venue.password.clone(), (door == Door::Private).then(|| random_hex(5)));
-        Self { place: venue.place.clone(), hello, port: None }
+        hello.new = true;
+        Self { place: venue.place.clone(), hello, port: None, player: None }
     }
 
     pub(crate) fn into_the(mut self, dungeon: Dungeon) -> Self {
@@ -102,6 +107,30 @@ impl Visit {
     pub(crate) fn resumed(saved: &SavedRun) -> Self {
         let mut hello = Hello::new(&saved.name, &saved.game);
         (hello.run, hello.invite) = (Some(saved.run.clone()), saved.invite.clone());
-        Self { place: saved.place.clone(), hello, port: saved.port }
+        // A player's own server hands the hero over at once, which it must after a restore without the profile.
+        hello.claim = saved.place == Place::Home;
+        Self { place: saved.place.clone(), hello, port: saved.port, player: saved.player.clone() }
+    }
+
+    /// To the same game by its name, whichever run has that now. It never makes one.
+    pub(crate) fn by_name(mut self) -> Self {
+        let hello = &mut self.hello;
+        (hello.create, hello.new, hello.run, hello.again) = (Some(false), false, None, None);
+        (hello.claim, hello.stay_away, hello.rewind) = (false, false, false);
+        self
+    }
+
+    /// To a new game in place of one that was not found. It is private if that one was, with a code of its own.
+    pub(crate) fn into_new(mut self) -> Self {
+        (self.hello.new, self.hello.create) = (true, None);
+        self.hello.invite = self.hello.invite.map(|_| random_hex(5));
+        self
+    }
+
+    /// To the party's next run. It is never the daily one, since a second try would have no rank.
+    pub(crate) fn again(self, last_run: &str) -> Self {
+        let mut visit = self.by_name().into_the(Dungeon::Fresh);
+        (visit.hello.create, visit.hello.again) = (None, Some(last_run.into()));
+        visit
     }
 }

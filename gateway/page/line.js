@@ -3,7 +3,7 @@
 /**
  * @typedef {[x: number, y: number, fore: number, back: number, modifiers: number, text: string, width: number]} Run
  * @typedef {{run: string, name: string, spectating: boolean, link: string, invitation: string}} Seat
- * @typedef {{at_the_title: boolean, seat: Seat | null}} Whereabouts
+ * @typedef {{at_the_title: boolean, seat: Seat | null, personal_link: string | null}} Whereabouts
  * @typedef {object} Frame
  * @property {"frame"} type
  * @property {number} rev
@@ -12,7 +12,7 @@
  * @property {[number, number]} [cursor]
  * @property {string[]} [sounds]
  * @property {Whereabouts} [whereabouts]
- * @property {string} [keepsake]
+ * @property {Record<string, string | null>} [keepsake]
  * @typedef {Frame | {type: "pulse"} | {type: "end", words: string, retry: boolean}} Message
  * @typedef {object} Listener
  * @property {(unattended: boolean) => object} opening

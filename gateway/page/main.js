@@ -2,7 +2,7 @@
 
 import { listenToKeys, listenToPointer } from "./input.js";
 import { Line } from "./line.js";
-import { Memory } from "./memory.js";
+import * as memory from "./memory.js";
 import { Screen } from "./screen.js";
 import { Sound } from "./sound.js";
 
@@ -11,9 +11,11 @@ const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const canvas = /** @type {HTMLCanvasElement} */ (part("canvas"));
 const keys = /** @type {HTMLTextAreaElement} */ (part("keys"));
 
-/** The server's own place on this site, which a proxy may have put under a prefix. */
-const root = location.pathname.replace(/\/join\/.*|\/$/, "");
-const memory = new Memory(root);
+const { root } = memory;
+takeInMovedIdentity();
+/** A personal link is opened once, and does not stay in the address bar. */
+let linkToOpen = takePersonalLink();
+let personalLink = "";
 const screen = new Screen(canvas, part("text"));
 const sound = new Sound(memory.get("muted") === "true");
 const line = new Line(`${location.origin.replace("http", "ws")}${root}/screen`, { opening, paint, down });
@@ -25,9 +27,31 @@ const send = (message) => line.send(message);
  * @returns {object}
  */
 function opening(unattended) {
-  const link = location.origin + location.pathname;
-  const [secret, keepsake] = [memory.secret(), memory.get("keepsake")];
+  const link = linkToOpen ?? location.origin + location.pathname;
+  const [secret, keepsake] = [memory.secret(), memory.keepsake()];
   return { link, secret, keepsake, seat: seat()?.link === link ? seat() : null, unattended, ...screen.fit() };
+}
+
+/** The plain page sends a visitor here with their identity in the fragment. */
+function takeInMovedIdentity() {
+  const [, text] = location.hash.split("#moved=");
+  if (text === undefined) return;
+  history.replaceState(null, "", location.pathname);
+  try {
+    const moved = JSON.parse(decodeURIComponent(text));
+    memory.takeIn(moved);
+    history.replaceState(null, "", location.pathname + moved.hash);
+  } catch {
+    // It was cut short. The plain page still has the identity, and sends it again.
+  }
+}
+
+/** @returns {string | null} The link without the server's key, which a browser cannot check. */
+function takePersonalLink() {
+  if (location.pathname !== `${root}/secret`) return null;
+  const link = location.hash && location.origin + location.pathname + location.hash.split(".")[0];
+  history.replaceState(null, "", `${root}/`);
+  return link || null;
 }
 
 /** @returns {import("./line.js").Seat | null} */
@@ -44,7 +68,7 @@ function paint(frame) {
   }
   part("cursor").hidden = !frame.cursor;
   if (frame.cursor) for (const element of [part("cursor"), keys]) screen.place(element, frame.cursor);
-  if (frame.keepsake) memory.set("keepsake", frame.keepsake);
+  for (const [name, value] of Object.entries(frame.keepsake ?? {})) memory.set(name, value);
   if (frame.whereabouts) follow(frame.whereabouts);
   for (const cue of frame.sounds ?? []) sound.play(cue);
   if (frame.sounds?.includes("bell") && document.hidden) document.title = "Your move · Torchbound";
@@ -57,11 +81,16 @@ function paint(frame) {
 function follow(whereabouts) {
   sound.theme(whereabouts.at_the_title);
   part("copy").hidden = !whereabouts.seat;
+  personalLink = whereabouts.personal_link ?? "";
+  part("personal").hidden = !personalLink;
+  part("personal").classList.toggle("due", memory.get("copied") === null);
   if (whereabouts.seat) {
-    history.replaceState(null, "", whereabouts.seat.link);
+    const { pathname, hash } = new URL(whereabouts.seat.link);
+    history.replaceState(null, "", pathname + hash);
+    linkToOpen = null;
     memory.set("seat", JSON.stringify({ ...whereabouts.seat, link: location.origin + location.pathname }));
   } else if (whereabouts.at_the_title) {
-    if (seat()?.link === location.href) history.replaceState(null, "", `${root}/`);
+    if (seat()?.link === location.origin + location.pathname) history.replaceState(null, "", `${root}/`);
     memory.set("seat", "null");
   }
 }
@@ -85,13 +114,25 @@ function mute(muted) {
   part("sound").textContent = `Sound is ${muted ? "off" : "on"} (F8)`;
 }
 
-/** The clipboard's own interface is only for pages under TLS. */
-function copyInvitation() {
-  keys.value = seat()?.invitation ?? location.href;
+/**
+ * The clipboard's own interface is only for pages under TLS.
+ * @param {string} button
+ * @param {string} text
+ * @param {string} done What the button says for a moment.
+ */
+function copy(button, text, done) {
+  const label = (part(button).dataset.label ??= part(button).textContent ?? "");
+  keys.value = text;
   keys.select();
-  part("copy").textContent = document.execCommand("copy") ? "Copied" : "Copy this page's address";
+  part(button).textContent = document.execCommand("copy") ? done : "It could not be copied: see the menu";
   keys.value = "";
-  setTimeout(() => (part("copy").textContent = "Copy the invite link"), 2000);
+  setTimeout(() => (part(button).textContent = label), 4000);
+}
+
+function copyPersonalLink() {
+  copy("personal", personalLink, "Copied. Save it, and never share it");
+  memory.set("copied", "true");
+  part("personal").classList.remove("due");
 }
 
 /** A phone raises or lowers its keyboard only when the focus comes anew. */
@@ -103,7 +144,8 @@ function toggleKeyboard() {
 listenToKeys(keys, send, () => mute(!sound.muted));
 listenToPointer(canvas, screen, send);
 part("again").addEventListener("click", () => line.dial(false));
-part("copy").addEventListener("click", copyInvitation);
+part("copy").addEventListener("click", () => copy("copy", seat()?.invitation ?? location.href, "Copied"));
+part("personal").addEventListener("click", copyPersonalLink);
 part("keyboard").addEventListener("click", toggleKeyboard);
 part("escape").addEventListener("click", () => send({ type: "key", name: "Esc" }));
 part("sound").addEventListener("click", () => mute(!sound.muted));

@@ -3,16 +3,16 @@
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use axum::http::header::AUTHORIZATION;
-use axum::http::{HeaderMap, HeaderValue};
 use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
 use protocol::{ErrorCode, Failure, limits, text};
 use serde::{Deserialize, Serialize};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::timeout;
+use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::cluster;
+use crate::cluster::Node;
 use crate::desk::Desk;
 use crate::gate::Source;
 use crate::service::Shared;
@@ -82,20 +82,24 @@ impl Report {
     }
 }
 
-/// Gives an order to the server whose socket is at `url`. The error is a sentence.
-pub async fn give(url: &str, token: &str, order: &Order) -> Result<Report, String> {
-    let token = HeaderValue::from_bytes(format!("Bearer {token}").as_bytes());
-    let token = token.map_err(|_| "The admin token has control characters in it.")?;
-    exchange(url, HeaderMap::from_iter([(AUTHORIZATION, token)]), order, REPORT_WAIT).await
+/// Gives an order on a socket to a server's `/admin`. `None` if the server does not say what came of it.
+pub async fn give<S: AsyncRead + AsyncWrite + Unpin>(
+    mut socket: WebSocketStream<S>,
+    order: &Order,
+) -> Option<Report> {
+    let exchange = async {
+        socket.send(Message::text(serde_json::to_string(order).ok()?)).await.ok()?;
+        let report = serde_json::from_str(socket.next().await?.ok()?.to_text().ok()?).ok();
+        // The server's Close follows, and reading on sends its echo.
+        while let Some(Ok(_)) = socket.next().await {}
+        report
+    };
+    timeout(REPORT_WAIT, exchange).await.ok().flatten()
 }
 
-async fn exchange(url: &str, headers: HeaderMap, order: &Order, wait: Duration) -> Result<Report, String> {
-    let mut socket = cluster::dial(&format!("{}/admin", url.trim_end_matches("/ws")), headers).await?;
-    let answer = async {
-        socket.send(Message::text(serde_json::to_string(order).ok()?)).await.ok()?;
-        serde_json::from_str(socket.next().await?.ok()?.to_text().ok()?).ok()
-    };
-    let report = timeout(wait, answer).await.ok().flatten();
+async fn pass_on(node: &Node, url: &str, order: &Order) -> Result<Report, String> {
+    let socket = node.dial(&format!("{}/admin", url.trim_end_matches("/ws")), Source::Local).await?;
+    let report = timeout(NODE_REPORT_WAIT, give(socket, order)).await.ok().flatten();
     report.ok_or_else(|| format!("{url} took the order, and did not say what came of it."))
 }
 
@@ -122,8 +126,7 @@ impl Shared {
             for url in node.other_urls() {
                 let order = &order;
                 asked.push(async move {
-                    let report =
-                        exchange(&url, node.credentials(Source::Local), order, NODE_REPORT_WAIT).await;
+                    let report = pass_on(node, &url, order).await;
                     report.unwrap_or_else(Report::of_trouble)
                 });
             }

@@ -1,13 +1,17 @@
 //! What a `hello` must pass before any game hears of it.
 
+use std::sync::Arc;
+
 use protocol::{ErrorCode, Failure, Hello, Id, VERSION, limits, text};
 
 use crate::gate::Source;
 use crate::host::Visitor;
+use crate::roster::Roster;
+use crate::run::Run;
 use crate::secret::{self, Fingerprint};
 use crate::service::Shared;
-use crate::store::RunId;
-use crate::{admin, records};
+use crate::store::{RunId, Wanted};
+use crate::{admin, personal_link, records};
 
 /// Who is at the other end of a wire.
 #[derive(Clone, Copy)]
@@ -39,13 +43,25 @@ impl Shared {
         let source = caller.source();
         self.gate.may_guess(source)?;
         let mut visitor = examine(hello, self.password.filter(|_| !caller.comes_from_within()))?;
-        match (caller, source.address()) {
-            (Caller::Companion(hero), _) => visitor.companion_for = Some(hero),
-            (_, Some(address)) if self.look_up(move |store| store.is_banned(address)).await? => {
-                return Err(admin::banned());
-            }
-            _ => {}
+        if let Caller::Companion(hero) = caller {
+            visitor.companion_for = Some(hero);
+            return Ok(visitor);
         }
+        let token = Fingerprint::of(&visitor.token);
+        let (is_banned, linked_player) = self
+            .look_up(move |store| {
+                let is_banned = source.address().map_or(Ok(false), |address| store.is_banned(address))?;
+                Ok((is_banned, personal_link::player_behind(store, token)?))
+            })
+            .await?;
+        if is_banned {
+            return Err(admin::banned());
+        }
+        visitor.linked_player = linked_player;
+        if let Some(run) = &visitor.hello.again {
+            visitor.last_run = Some(Arc::new(self.roster_of(RunId(run.as_str().into())).await?));
+        }
+        visitor.owns_the_store = self.only_local_games && source == Source::Local;
         if self.only_local_games && source != Source::Local {
             visitor.hello.create = Some(false);
         }
@@ -53,6 +69,13 @@ impl Shared {
             visitor.seed = self.daily_seed(source, visitor.today).await?;
         }
         Ok(visitor)
+    }
+
+    async fn roster_of(&self, run: RunId) -> Result<Roster, Failure> {
+        let found = self.look_up(move |store| store.peek(&Wanted::Run(run))).await?;
+        let roster = found.and_then(|found| Run::roster_in(&found.snapshot).ok());
+        let why = "The last run is no longer on this server, so make a new game.";
+        roster.ok_or_else(|| Failure::new(ErrorCode::NotAllowed, why))
     }
 
     pub(crate) fn check_password(&self, source: Source, given: Option<&str>) -> Result<(), Failure> {
@@ -72,15 +95,18 @@ fn examine(mut hello: Hello, password: Option<Fingerprint>) -> Result<Visitor, F
     hello.game = text::game_name(&hello.game).map_err(|problem| bad_name("game's", problem))?.to_owned();
 
     let token = hello.token.take().unwrap_or_else(secret::random);
-    if !(limits::TOKEN_MIN_CHARS..=limits::SECRET_CHARS).contains(&token.chars().count()) {
-        let why =
-            format!("A token has from {} to {} characters.", limits::TOKEN_MIN_CHARS, limits::SECRET_CHARS);
-        return Err(Failure::new(ErrorCode::BadToken, why));
-    }
+    check_token(&token)?;
     check_password(password, hello.password.take().as_deref())?;
     if hello.daily && (hello.seed.is_some() || hello.start_depth.is_some()) {
         let why = "The daily run is the same for everyone, so it takes no seed and no starting floor.";
         return Err(Failure::new(ErrorCode::BadMessage, why));
+    }
+    if [hello.new, hello.again.is_some(), hello.run.is_some()].into_iter().filter(|&given| given).count() > 1
+    {
+        return Err(Failure::new(
+            ErrorCode::BadMessage,
+            "A hello takes only one of `new`, `again` and `run`.",
+        ));
     }
     let seed = hello.seed.clone().unwrap_or_else(secret::random);
     for (what, text) in [("A seed", Some(&seed)), ("An invite code", hello.invite.as_ref())] {
@@ -91,7 +117,15 @@ fn examine(mut hello: Hello, password: Option<Fingerprint>) -> Result<Visitor, F
     }
     hello.invite.take_if(|invite| invite.is_empty());
     let run = RunId(secret::random().into());
-    Ok(Visitor { hello, token, run, seed, today: records::today(), companion_for: None })
+    Ok(Visitor::new(hello, token, run, seed, records::today()))
+}
+
+pub(crate) fn check_token(token: &str) -> Result<(), Failure> {
+    if (limits::TOKEN_MIN_CHARS..=limits::SECRET_CHARS).contains(&token.chars().count()) {
+        return Ok(());
+    }
+    let why = format!("A token has from {} to {} characters.", limits::TOKEN_MIN_CHARS, limits::SECRET_CHARS);
+    Err(Failure::new(ErrorCode::BadToken, why))
 }
 
 pub(crate) fn check_password(right: Option<Fingerprint>, given: Option<&str>) -> Result<(), Failure> {

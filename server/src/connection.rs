@@ -11,10 +11,12 @@ use crate::cluster;
 use crate::desk::Mailbox;
 use crate::gate::{Source, Stage};
 use crate::host::{self, Visitor};
+use crate::naming;
+use crate::net::socket::CloseCode;
 use crate::records::Answer;
 use crate::service::Shared;
 use crate::visit::Visit;
-use crate::wire::{End, SILENCE, Wire, read};
+use crate::wire::{End, SILENCE, Wire, read, too_long};
 
 pub(crate) const HELLO_WAIT: Duration = Duration::from_secs(10);
 /// How long a visitor waits for a game to pass from one node to another. It outlasts a lease.
@@ -25,27 +27,32 @@ const FAREWELL_WAIT: Duration = Duration::from_secs(1);
 const REPLAY_PART: usize = 48 * 1024;
 
 pub(crate) async fn serve(server: &Arc<Shared>, mut wire: impl Wire, caller: Caller) {
-    let last_words = match converse(server, &mut wire, caller).await {
-        Err(End::Farewell(mut failure)) => {
-            server.gate.note_refusal(caller.source(), failure.code);
-            server.metrics.note_farewell(failure.code);
-            if failure.code == ErrorCode::ShuttingDown && server.node.is_some() {
-                failure.message = "The game is moving to another server.".into();
-            }
-            Some(ServerMessage::Error(failure).encode())
-        }
-        Err(End::Moved) => None,
-        Err(End::Silent) => {
+    let Err(end) = converse(server, &mut wire, caller).await else { return };
+    let (mut failure, code) = match end {
+        End::Farewell(failure) if failure.code == ErrorCode::ShuttingDown => (Some(failure), CloseCode::Away),
+        // The error says why, and many libraries raise an exception for any other code.
+        End::Farewell(failure) => (Some(failure), CloseCode::Normal),
+        End::TooLong => (Some(Failure::new(ErrorCode::BadMessage, too_long())), CloseCode::Size),
+        End::Close(code) => (None, code),
+        End::Moved => (None, CloseCode::Away),
+        End::Silent => {
             server.metrics.drops.inc();
-            return;
+            (None, CloseCode::Away)
         }
-        _ => return,
+        End::Gone | End::AskAgain => return,
     };
-    let farewell = async {
-        if let Some(words) = last_words {
-            wire.send(words.into()).await;
+    if let Some(failure) = &mut failure {
+        server.gate.note_refusal(caller.source(), failure.code);
+        server.metrics.note_farewell(failure.code);
+        if failure.code == ErrorCode::ShuttingDown && server.node.is_some() {
+            failure.message = "The game is moving to another server.".into();
         }
-        wire.close().await;
+    }
+    let farewell = async {
+        if let Some(failure) = failure {
+            wire.send(ServerMessage::Error(failure).encode().into()).await;
+        }
+        wire.close(code).await;
     };
     Box::pin(timeout(FAREWELL_WAIT, farewell)).await.ok();
 }
@@ -59,12 +66,14 @@ async fn converse(server: &Arc<Shared>, wire: &mut impl Wire, caller: Caller) ->
     // Numbered before its hello, which may be held up until the client has dialled again.
     let link = server.next_link();
     let visitor = Box::pin(admit(server, wire, caller)).await?;
-    let (mut visit, give_up_at) = (Visit::new(wire, link, source), Instant::now() + MOVE_WAIT);
+    let (mut visit, give_up_at) = (Visit::new(server, wire, link, source), Instant::now() + MOVE_WAIT);
     let follows_the_game = server.node.is_some() && !caller.comes_from_within();
     loop {
+        let mut visitor = visitor.clone();
+        visitor.hello.game = Box::pin(naming::game_for(server, &visitor)).await?;
         let mailbox = Box::pin(find_host(server, &visitor.hello, caller)).await?;
         let may_try_again = follows_the_game && Instant::now() < give_up_at;
-        match visit.pay(&mailbox, visitor.clone()).await {
+        match visit.pay(&mailbox, visitor).await {
             End::AskAgain => {}
             End::Farewell(failure)
                 if may_try_again && !visit.was_welcomed() && failure.code == ErrorCode::Unavailable =>
@@ -114,6 +123,7 @@ async fn answer_until_hello(
         };
         match server.answer(source, ask.question, ask.password.as_deref()).await? {
             Answer::Listing(listing) => tell(wire, ServerMessage::Listing(listing)).await?,
+            Answer::Identity(identity) => tell(wire, ServerMessage::Identity(identity)).await?,
             Answer::ReplayFile(file) => {
                 for part in file.chunks(REPLAY_PART) {
                     tell(wire, ServerMessage::Replay(ReplayPart::new(file.len(), part.to_vec()))).await?;

@@ -76,7 +76,8 @@ pub(crate) struct Pass {
 
 impl Drop for Pass {
     fn drop(&mut self) {
-        self.gate.with_account(self.source, |account, _| account.open[self.stage as usize] -= 1);
+        let source = self.gate.limited(self.source);
+        self.gate.with_account(source, |account, _| account.open[self.stage as usize] -= 1);
     }
 }
 
@@ -88,7 +89,7 @@ impl Gate {
     pub(crate) fn connect(&self, source: Source, stage: Stage) -> Result<Pass, Failure> {
         let most = self.limits.connections_per_address;
         self.check(
-            source,
+            self.limited(source),
             format_args!("Your address has {most} connections open already."),
             |account, _| {
                 let room = account.open[stage as usize] < most;
@@ -102,17 +103,17 @@ impl Gate {
     pub(crate) fn open_game(&self, source: Source) -> Result<(), Failure> {
         let rate = Rate { count: self.limits.new_games_per_minute, period: MINUTE };
         let why = format_args!("Your address has opened too many games. Wait a minute.");
-        self.check(source, why, |account, now| account.games.try_charge(rate, now))
+        self.check(self.limited(source), why, |account, now| account.games.try_charge(rate, now))
     }
 
     pub(crate) fn ask(&self, source: Source) -> Result<(), Failure> {
         let why = format_args!("Too many questions have come from your address. Wait a minute.");
-        self.check(source, why, |account, now| account.questions.try_charge(QUESTIONS, now))
+        self.check(self.limited(source), why, |account, now| account.questions.try_charge(QUESTIONS, now))
     }
 
     pub(crate) fn fetch_replay(&self, source: Source) -> Result<(), Failure> {
         let why = format_args!("Your address has fetched too many replays. Wait a minute.");
-        self.check(source, why, |account, now| account.replays.try_charge(REPLAYS, now))
+        self.check(self.limited(source), why, |account, now| account.replays.try_charge(REPLAYS, now))
     }
 
     pub(crate) fn may_guess(&self, source: Source) -> Result<(), Failure> {
@@ -125,6 +126,11 @@ impl Gate {
         if matches!(code, ErrorCode::BadPassword | ErrorCode::BadToken | ErrorCode::NameTaken) {
             self.with_account(source, |account, now| account.guesses.charge(GUESSES, now));
         }
+    }
+
+    /// With the limits on an address lifted, everyone counts as local. Guesses are throttled all the same.
+    fn limited(&self, source: Source) -> Source {
+        if self.limits.connections_per_address == 0 { Source::Local } else { source }
     }
 
     fn check(
@@ -141,7 +147,7 @@ impl Gate {
 
     /// None if no limit applies.
     fn with_account<T>(&self, source: Source, work: impl FnOnce(&mut Account, Instant) -> T) -> Option<T> {
-        if source == Source::Local || self.limits.connections_per_address == 0 {
+        if source == Source::Local {
             return None;
         }
         let now = Instant::now();

@@ -1,10 +1,15 @@
 //! What a gateway needs of the server, to run a client in this process for someone who is elsewhere.
 
-use std::net::IpAddr;
+use std::io;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::http::{HeaderMap, StatusCode};
 use protocol::Failure;
+use tls::ServerKey;
+use tokio::net::TcpStream;
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
@@ -12,7 +17,10 @@ use crate::admission::Caller;
 use crate::connection;
 use crate::gate::{Pass, Source, Stage};
 use crate::service::Shared;
-use crate::{Pipe, Server, WaysIn, net};
+use crate::{PeerInfo, Pipe, Server, WaysIn, net};
+
+/// A balancer sends its header at once, while an ssh client may wait for the server to speak first.
+const PROXY_HEADER_WAIT: Duration = Duration::from_secs(1);
 
 /// Counts as one connection from a guest's own address, and holds a stopping server for their last words.
 /// Clones count as the same one.
@@ -44,10 +52,29 @@ impl Server {
     /// Who is behind a request for a socket, unless a page that may not connect has made it.
     pub fn socket_caller(
         &self,
-        peer: IpAddr,
+        peer: PeerInfo,
         headers: &HeaderMap,
     ) -> Result<IpAddr, (StatusCode, &'static str)> {
         net::socket_caller(&self.0, peer, headers)
+    }
+
+    /// Whose connection this is. It takes a trusted balancer's PROXY header off the stream.
+    pub async fn tcp_caller(&self, tcp: &mut TcpStream, peer: SocketAddr) -> io::Result<IpAddr> {
+        let (proxies, mut peer) = (&self.0.trusted_proxies, PeerInfo::new(tcp, peer)?);
+        if net::is_proxy(proxies, peer.address) {
+            timeout(PROXY_HEADER_WAIT, peer.read_proxy_header(tcp, proxies)).await.unwrap_or(Ok(()))?;
+        }
+        Ok(peer.address)
+    }
+
+    /// Whether a request has crossed the internet unencrypted, with no proxy that could have encrypted it.
+    pub fn is_exposed(&self, peer: PeerInfo, headers: &HeaderMap) -> bool {
+        peer.is_exposed(headers, &self.0.trusted_proxies)
+    }
+
+    /// The key that the server proves to those who reach it directly, unless it has a certificate instead.
+    pub fn own_key(&self) -> Option<ServerKey> {
+        self.0.own_key.get().copied().filter(|_| !self.ways_in().has_certificate)
     }
 
     pub fn needs_password(&self) -> bool {
@@ -76,7 +103,17 @@ impl Server {
         self.0.look_up(move |store| store.keepsake(&guest)).await
     }
 
-    pub async fn keep(&self, guest: String, keepsake: String) -> Result<(), Failure> {
-        self.0.look_up(move |store| store.keep(&guest, &keepsake)).await
+    /// Reads and writes in one turn at the store, so that two windows of one guest keep each other's changes.
+    pub async fn update_keepsake(
+        &self,
+        guest: String,
+        update: impl FnOnce(Option<String>) -> String + Send + 'static,
+    ) -> Result<(), Failure> {
+        self.0
+            .look_up(move |store| {
+                let keepsake = update(store.keepsake(&guest)?);
+                store.keep(&guest, &keepsake)
+            })
+            .await
     }
 }

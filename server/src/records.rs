@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use protocol::{Day, ErrorCode, Failure, Listing, Question, Ranking, RunCard, Status, limits};
+use protocol::{Day, ErrorCode, Failure, Identity, Listing, Question, Ranking, RunCard, Status, limits};
 
 use crate::gate::Source;
 use crate::replay;
@@ -12,6 +12,7 @@ use crate::store::{Audience, RunId, Shelf};
 pub(crate) enum Answer {
     Listing(Listing),
     ReplayFile(Vec<u8>),
+    Identity(Identity),
 }
 
 pub(crate) fn today() -> Day {
@@ -35,6 +36,7 @@ impl Shared {
             Question::Scores => Shelf::Best,
             Question::Daily { day } => Shelf::Daily(day.unwrap_or(today)),
             Question::Replays => Shelf::Kept,
+            Question::SignIn(request) => return self.sign_in(request.clone()).await.map(Answer::Identity),
             Question::Replay { run } => return self.replay(source, run.clone(), audience, today).await,
             _ => return Err(Failure::new(ErrorCode::BadMessage, "This server cannot answer that.")),
         };

@@ -1,14 +1,13 @@
 //! All of a game that outlives its host: a snapshot, and the journal of entries since.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use std::time::Duration;
 
 use engine::{Content, Game, Input, LoadError, RULES_VERSION, Refusal};
 use protocol::{Event, Id};
 use serde::{Deserialize, Serialize};
 
 use crate::replay::{self, Camera};
+use crate::roster::{Patience, Roster};
 use crate::score::Record;
 use crate::seal::{self, SealError};
 use crate::secret::Fingerprint;
@@ -20,48 +19,6 @@ pub(crate) struct Run {
     pub record: Record,
     /// How many entries have ever been applied.
     pub position: u64,
-}
-
-/// Who may play, which is none of the rules' business.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Roster {
-    pub seats: BTreeMap<Id, Fingerprint>,
-    /// The hero of whoever made the game, or the oldest once an operator has removed that one.
-    pub owner: Option<Id>,
-    pub invite: Option<Fingerprint>,
-    pub locked: bool,
-    pub removed: Vec<Fingerprint>,
-    /// Heroes who have no seat, and whom companions play.
-    pub companions: BTreeSet<Id>,
-    /// Seated heroes whom companions play until their players come back.
-    pub lent: BTreeSet<Id>,
-    /// Whether a companion's hero has been dismissed on this floor.
-    pub dismissed_here: bool,
-    /// Once a player has set it, it comes before the server's.
-    pub patience: Option<Patience>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Patience {
-    /// None is for ever.
-    pub ms: Option<u64>,
-}
-
-impl Patience {
-    pub(crate) fn length(self) -> Option<Duration> {
-        self.ms.map(Duration::from_millis)
-    }
-}
-
-impl Roster {
-    pub(crate) fn played_by_companions(&self) -> BTreeSet<Id> {
-        &self.companions | &self.lent
-    }
-
-    pub(crate) fn hero_of(&self, token: Fingerprint) -> Option<Id> {
-        self.seats.iter().find(|(_, seated)| **seated == token).map(|(&hero, _)| hero)
-    }
 }
 
 /// One line of the journal.
@@ -79,6 +36,8 @@ pub(crate) enum Entry {
     /// Whether a companion stands in for a hero's player.
     Lend(Id, bool),
     Patience(Patience),
+    /// Whether a hero's player has been connected at the same time as those of these others.
+    Met(Id, Vec<Id>, bool),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -131,7 +90,7 @@ pub(crate) struct Recovered {
 
 impl Run {
     pub(crate) fn new(game: Game, invite: Option<Fingerprint>, record: Record) -> Self {
-        Self { game, roster: Roster { invite, ..Roster::default() }, record, position: 0 }
+        Self { game, roster: Roster::new(invite), record, position: 0 }
     }
 
     /// Returns the events if the entry was a step of the game.
@@ -143,14 +102,7 @@ impl Run {
             _ => None,
         });
         match *entry {
-            Entry::Play(Input::Remove { hero }) => {
-                roster.removed.extend(roster.seats.remove(&hero));
-                if roster.owner == Some(hero) {
-                    roster.owner = roster.seats.keys().next().copied();
-                }
-                roster.lent.remove(&hero);
-                roster.dismissed_here |= roster.companions.remove(&hero);
-            }
+            Entry::Play(Input::Remove { hero }) => roster.remove(hero),
             Entry::Play(_) => {}
             Entry::Seat(_, token) => {
                 for hero in joined {
@@ -162,6 +114,7 @@ impl Run {
             Entry::Lend(hero, true) => _ = roster.lent.insert(hero),
             Entry::Lend(hero, false) => _ = roster.lent.remove(&hero),
             Entry::Reseat(hero, token) => _ = roster.seats.insert(hero, token),
+            Entry::Met(hero, ref others, met) => roster.set_met(hero, others, met),
             Entry::Lock(locked) => roster.locked = locked,
             Entry::Patience(patience) => roster.patience = Some(patience),
         }
@@ -231,7 +184,7 @@ impl Entry {
     fn input(&self) -> Option<&Input> {
         match self {
             Self::Play(input) | Self::Seat(input, _) | Self::Recruit(input) => Some(input),
-            Self::Reseat(..) | Self::Lock(_) | Self::Lend(..) | Self::Patience(_) => None,
+            Self::Reseat(..) | Self::Lock(_) | Self::Lend(..) | Self::Patience(_) | Self::Met(..) => None,
         }
     }
 }

@@ -3,7 +3,8 @@
 use protocol::{Day, Difficulty, Event, HeroCard, Ranking, Role, RunCard, Status, View, limits};
 use serde::{Deserialize, Serialize};
 
-use crate::run::{Roster, Run};
+use crate::roster::Roster;
+use crate::run::Run;
 use crate::store::{Card, RunId};
 
 const PER_FLOOR: u32 = 100;

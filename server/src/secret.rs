@@ -13,6 +13,15 @@ impl Fingerprint {
         Self(Sha256::digest(secret).into())
     }
 
+    /// What is derived for one purpose tells nothing of the secret, or of another purpose's.
+    pub(crate) fn derived(purpose: &str, secret: &str) -> Self {
+        Self::of(&format!("{purpose} {secret}"))
+    }
+
+    pub(crate) fn from_hex(text: &str) -> Option<Self> {
+        hex::FromHex::from_hex(text).ok().map(Self)
+    }
+
     pub(crate) fn to_bytes(self) -> [u8; 32] {
         self.0
     }

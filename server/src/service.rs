@@ -1,11 +1,12 @@
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use axum::Router;
 use futures_util::future::{OptionFuture, join};
 use ipnet::IpNet;
 use protocol::{ErrorCode, Failure, Hello};
+use tls::ServerKey;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -47,6 +48,8 @@ pub(crate) struct Shared {
     pub only_local_games: bool,
     pub trusted_proxies: Vec<IpNet>,
     pub allowed_origins: Vec<String>,
+    /// Known once the server listens.
+    pub own_key: OnceLock<ServerKey>,
     pub stopping: CancellationToken,
     pub connections: TaskTracker,
     links: AtomicU64,
@@ -70,8 +73,11 @@ impl Shared {
 
     /// The same for as long as the store lasts. One purpose's tells nothing of another's.
     pub(crate) async fn secret_for(&self, purpose: &str) -> Result<Fingerprint, Failure> {
-        let secret = self.look_up(|store| store.secret(&secret::random())).await?;
-        Ok(Fingerprint::of(&format!("{purpose} {secret}")))
+        Ok(Fingerprint::derived(purpose, &self.store_secret().await?))
+    }
+
+    async fn store_secret(&self) -> Result<String, Failure> {
+        self.look_up(|store| store.secret(&secret::random())).await
     }
 
     pub(crate) fn summon(self: Arc<Self>, Summons { hero, hello }: Summons) {
@@ -100,6 +106,7 @@ impl Server {
             only_local_games: settings.only_local_games,
             trusted_proxies: settings.trusted_proxies,
             allowed_origins: settings.allowed_origins,
+            own_key: OnceLock::new(),
             stopping: CancellationToken::new(),
             connections: TaskTracker::new(),
             links: AtomicU64::new(0),
@@ -109,11 +116,14 @@ impl Server {
         Self(shared)
     }
 
-    /// Takes connections from the network until the server stops. `pages` are served beside its own
-    /// routes, and find their peer's `SocketAddr` among a request's extensions.
-    pub fn listen(&self, listener: Listener, pages: Router) {
+    /// Takes connections from the network, with TLS and without, until the server stops. `pages` are served
+    /// beside its own routes, and find a [`PeerInfo`](crate::PeerInfo) among a request's extensions.
+    pub async fn listen(&self, listener: Listener, pages: Router) -> Result<ServerKey, Failure> {
+        let own = net::own_certificate(&self.0.store_secret().await?);
+        let key = *self.0.own_key.get_or_init(|| own.key);
         tokio::spawn(strain::watch(self.0.clone()));
-        self.0.connections.spawn(net::accept(self.0.clone(), listener, pages));
+        self.0.connections.spawn(net::accept(self.0.clone(), listener, own, pages));
+        Ok(key)
     }
 
     /// Joins from within this process, through the same admission as a socket.

@@ -56,6 +56,8 @@ pub struct HouseRules {
 pub struct WaysIn {
     pub public_url: Option<String>,
     pub ssh_port: Option<u16>,
+    /// Whether the operator has given a certificate, which links then rely on in place of a key.
+    pub has_certificate: bool,
 }
 
 impl HouseRules {
@@ -76,7 +78,7 @@ impl HouseRules {
 /// 0 lifts a limit.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Lifting this one lifts every limit on an address.
+    /// Lifting this one lifts every limit on an address, except that on guesses.
     pub connections_per_address: u32,
     /// Games made or loaded for one address in a minute.
     pub new_games_per_minute: u32,

@@ -2,13 +2,16 @@
 
 use std::time::Duration;
 
-use protocol::{ClientMessage, ErrorCode, Failure};
+use futures_util::future::OptionFuture;
+use protocol::{ClientMessage, ErrorCode, Failure, ServerMessage};
 use tokio::sync::mpsc;
-use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout_at};
+use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout, timeout_at};
 
 use crate::desk::{Line, Mailbox, Post};
 use crate::gate::Source;
 use crate::host::{LinkId, Mail, Outgoing, Visitor};
+use crate::personal_link::Player;
+use crate::service::Shared;
 use crate::wire::{End, SILENCE, Wire, read};
 
 /// Often enough to keep a proxy from closing a quiet connection.
@@ -19,6 +22,7 @@ const LEAST_SEND_WAIT: Duration = Duration::from_secs(3);
 const QUEUE: usize = 1024;
 
 pub(crate) struct Visit<'a, W> {
+    server: &'a Shared,
     wire: &'a mut W,
     link: LinkId,
     source: Source,
@@ -28,8 +32,8 @@ pub(crate) struct Visit<'a, W> {
 }
 
 impl<'a, W: Wire> Visit<'a, W> {
-    pub(crate) fn new(wire: &'a mut W, link: LinkId, source: Source) -> Self {
-        Self { wire, link, source, welcomed: false, early: None }
+    pub(crate) fn new(server: &'a Shared, wire: &'a mut W, link: LinkId, source: Source) -> Self {
+        Self { server, wire, link, source, welcomed: false, early: None }
     }
 
     pub(crate) fn was_welcomed(&self) -> bool {
@@ -37,12 +41,18 @@ impl<'a, W: Wire> Visit<'a, W> {
     }
 
     pub(crate) async fn pay(&mut self, mailbox: &Mailbox, visitor: Box<Visitor>) -> End {
-        let end = self.relay(mailbox, visitor).await;
+        let (server, player) = (self.server, Player::of(&visitor));
+        let revocation =
+            OptionFuture::from(player.as_ref().and_then(|player| player.revocation(server)).map(Box::pin));
+        let end = tokio::select! {
+            end = self.relay(mailbox, visitor, player.as_ref()) => end,
+            Some(failure) = revocation => End::Farewell(failure),
+        };
         mailbox.send(Post::Mail(Mail::Depart(self.link))).await.ok();
         end
     }
 
-    async fn relay(&mut self, mailbox: &Mailbox, visitor: Box<Visitor>) -> End {
+    async fn relay(&mut self, mailbox: &Mailbox, visitor: Box<Visitor>, player: Option<&Player>) -> End {
         let (queue, mut outgoing) = mpsc::channel(QUEUE);
         mailbox.send(Post::Arrival(self.link, visitor, Line { queue, source: self.source })).await.ok();
         let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
@@ -50,7 +60,12 @@ impl<'a, W: Wire> Visit<'a, W> {
         let mut last_heard = Instant::now();
         loop {
             if let Some(message) = self.early.take_if(|_| self.welcomed) {
-                mailbox.send(Post::Mail(Mail::Message(self.link, message))).await.ok();
+                match (message, player) {
+                    (Ok(ClientMessage::PersonalLink { revoke }), Some(player)) => {
+                        Box::pin(self.send_personal_link(player, revoke)).await;
+                    }
+                    (message, _) => _ = mailbox.send(Post::Mail(Mail::Message(self.link, message))).await,
+                }
                 last_heard = Instant::now();
             }
             // A write that blocks must not put off the moment at which a silent peer is given up.
@@ -96,5 +111,12 @@ impl<'a, W: Wire> Visit<'a, W> {
                 return if last_heard.elapsed() < SILENCE { End::Gone } else { End::Silent };
             }
         }
+    }
+
+    /// A personal link belongs to no game, so the game's host never hears of it.
+    async fn send_personal_link(&mut self, player: &Player, revoke: bool) {
+        let link = player.personal_link(self.server, self.source, revoke).await;
+        let answer = link.map_or_else(ServerMessage::Error, ServerMessage::PersonalLink);
+        timeout(SILENCE, self.wire.send(answer.encode().into())).await.ok();
     }
 }

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use protocol::{ClientMessage, ErrorCode, Failure, limits};
+use protocol::{ClientMessage, Failure, limits};
 use tokio::sync::mpsc;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use crate::host::Frame;
 
@@ -19,7 +20,7 @@ pub(crate) trait Wire: Send {
     fn hear(&mut self) -> impl Future<Output = Heard> + Send;
     fn send(&mut self, frame: Frame) -> impl Future<Output = bool> + Send;
     fn ping(&mut self) -> impl Future<Output = bool> + Send;
-    fn close(&mut self) -> impl Future<Output = ()> + Send;
+    fn close(&mut self, code: CloseCode) -> impl Future<Output = ()> + Send;
 }
 
 pub(crate) enum Heard {
@@ -28,6 +29,9 @@ pub(crate) enum Heard {
     Heartbeat,
     /// Too long even to be skipped.
     Flood,
+    /// It breaks the rules of WebSockets.
+    Invalid(CloseCode),
+    Closed,
     Gone,
 }
 
@@ -35,6 +39,9 @@ pub(crate) enum Heard {
 pub(crate) enum End {
     Gone,
     Silent,
+    /// The peer has sent a Close, or something that must be answered with this one.
+    Close(CloseCode),
+    TooLong,
     /// The node that had the game has hung up.
     Moved,
     Farewell(Failure),
@@ -48,9 +55,12 @@ impl From<Failure> for End {
     }
 }
 
+pub(crate) fn too_long() -> String {
+    format!("A message can have {} bytes at most.", limits::CLIENT_MESSAGE_BYTES)
+}
+
 /// A message, or why it cannot be understood. None for a heartbeat.
 pub(crate) fn read(heard: Heard) -> Result<Option<Result<ClientMessage, String>>, End> {
-    let too_long = || format!("A message can have {} bytes at most.", limits::CLIENT_MESSAGE_BYTES);
     Ok(Some(match heard {
         Heard::Text(frame) if frame.len() > limits::CLIENT_MESSAGE_BYTES => Err(too_long()),
         Heard::Text(frame) => ClientMessage::parse(&frame).map_err(|error| {
@@ -59,7 +69,9 @@ pub(crate) fn read(heard: Heard) -> Result<Option<Result<ClientMessage, String>>
         }),
         Heard::Binary => Err("Messages are JSON text frames, not binary ones.".to_owned()),
         Heard::Heartbeat => return Ok(None),
-        Heard::Flood => return Err(Failure::new(ErrorCode::BadMessage, too_long()).into()),
+        Heard::Flood => return Err(End::TooLong),
+        Heard::Invalid(code) => return Err(End::Close(code)),
+        Heard::Closed => return Err(End::Close(CloseCode::Normal)),
         Heard::Gone => return Err(End::Gone),
     }))
 }
@@ -92,7 +104,7 @@ impl Wire for Pipe {
         !self.outgoing.is_closed()
     }
 
-    async fn close(&mut self) {
+    async fn close(&mut self, _: CloseCode) {
         self.incoming.close();
     }
 }

@@ -1,10 +1,11 @@
 use std::net::IpAddr;
 
-use anyhow::{Error, Result, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use client::Address;
 use protocol::text::printable;
 use server::admin::{self, GameInPlay, Order, Report};
 
+use crate::files::DataFolder;
 use crate::output::print;
 
 #[derive(clap::Args)]
@@ -21,6 +22,8 @@ pub(crate) struct Args {
     /// The server's own. A variable keeps it out of the list of processes
     #[arg(long, env = "TORCHBOUND_ADMIN_TOKEN", value_name = "TOKEN", hide_env_values = true, global = true)]
     admin_token: Option<String>,
+    #[command(flatten)]
+    data: DataFolder,
     #[command(subcommand)]
     command: Command,
 }
@@ -48,7 +51,7 @@ enum Command {
     },
 }
 
-pub(crate) async fn run(Args { server, admin_token, command }: Args) -> Result<()> {
+pub(crate) async fn run(Args { server, admin_token, data, command }: Args) -> Result<()> {
     let Some(token) = admin_token else { bail!("Give the server's admin token in TORCHBOUND_ADMIN_TOKEN.") };
     let order = match &command {
         Command::List { .. } => Order::List,
@@ -58,8 +61,10 @@ pub(crate) async fn run(Args { server, admin_token, command }: Args) -> Result<(
         Command::Unban { address } => Order::Unban(*address),
         Command::Delete { game } => Order::Delete(game.clone()),
     };
-    let mut report =
-        admin::give(&server.parse::<Address>()?.url, &token, &order).await.map_err(Error::msg)?;
+    let endpoint = server.parse::<Address>()?.endpoint.without_upgrade();
+    let socket = data.dialer().dial_admin(&endpoint, &token).await.map_err(Error::msg)?;
+    let no_answer = || format!("{endpoint} took the order, and did not say what came of it.");
+    let mut report = admin::give(socket, &order).await.with_context(no_answer)?;
     report.games.sort_by(|one, other| one.game.cmp(&other.game));
     let Report { reached, troubles, .. } = &report;
     let lines = match command {

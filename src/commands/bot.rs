@@ -1,10 +1,11 @@
 use std::io::{self, Write};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use client::{Address, Milestone, Pace, Pilot, Visit};
 use protocol::{ErrorCode, text};
 
 use super::simulate::Style;
+use crate::files::DataFolder;
 use crate::signals::stop_signal;
 
 #[derive(clap::Args)]
@@ -39,10 +40,16 @@ pub(crate) struct Args {
     /// A secret of 22 characters or more. Started again with the same one, it takes its hero back
     #[arg(long, env = "TORCHBOUND_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    #[command(flatten)]
+    data: DataFolder,
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
     let address: Address = args.address.parse()?;
+    ensure!(
+        address.personal_code.is_none(),
+        "That is a personal link, not an invitation. Give the bot an invite link."
+    );
     let name = args.name.unwrap_or_else(Visit::bot_name);
     let name = text::player_name(&name).map_err(|why| anyhow!("The bot's name {why}."))?;
     args.game.as_deref().map(text::game_name).transpose().map_err(|why| anyhow!("The game's name {why}."))?;
@@ -54,12 +61,14 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     // It plays on if no one reads this.
     let tell =
         |milestone: &Milestone| _ = writeln!(io::stdout(), "{name}: {}", text::printable(&words(milestone)));
-    Pilot::play(visit, manner, stop_signal()?, tell).await.map_err(|failure| match failure.code {
-        ErrorCode::NameTaken => {
-            anyhow!("{}; choose another name with --name.", failure.message.trim_end_matches('.'))
-        }
-        _ => failure.into(),
-    })
+    Pilot::play(visit, args.data.dialer(), manner, stop_signal()?, tell).await.map_err(
+        |failure| match failure.code {
+            ErrorCode::NameTaken => {
+                anyhow!("{}; choose another name with --name.", failure.message.trim_end_matches('.'))
+            }
+            _ => failure.into(),
+        },
+    )
 }
 
 fn words(milestone: &Milestone) -> String {

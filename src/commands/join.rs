@@ -6,7 +6,7 @@ use super::play;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// host, host:port, a ws, wss, http or https URL, or an invite link
+    /// host, host:port, a ws, wss, http or https URL, an invite link or a personal link
     address: String,
     /// Your name [default: the one that you used last]
     #[arg(long)]
@@ -33,6 +33,9 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         args.name.as_deref().map(text::player_name).transpose().map_err(|why| anyhow!("Your name {why}."))?;
     args.game.as_deref().map(text::game_name).transpose().map_err(|why| anyhow!("The game's name {why}."))?;
     play::in_terminal(args.player, play::Hosting::default(), |app| {
+        if address.personal_code.is_some() {
+            return app.open_personal_link(address, args.password);
+        }
         let visit = Visit::remote(address, name.unwrap_or(app.default_name()), args.game, args.password);
         app.go_straight_to(visit.with_invite(args.invite).spectating(args.watch));
     })

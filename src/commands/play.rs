@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use client::{App, Exit, ProfileFile, SettingsFile, Theme};
 use directories::ProjectDirs;
+use server::store::SqliteStore;
 
 use crate::config::Listen;
 use crate::files::{DataFolder, load_content};
@@ -65,6 +66,8 @@ pub(crate) async fn in_terminal(
     let settings = SettingsFile::open(settings_path, Theme::detect(|name| env::var(name).ok()))?;
     let mut app = App::new(ProfileFile::in_folder(&folder), settings.settings().clone(), &login)?;
     app.practise(player.start_depth, player.seed);
+    // A store that cannot be read says why once the player opens a game in it.
+    app.offer_stored_runs(&SqliteStore::private_runs(&folder).unwrap_or_default());
     prepare(&mut app);
     let home = HomeServer::new(folder, hosting.port, hosting.ssh.map(|address| address.0), content);
     match client::terminal::run(app, settings, home).await {

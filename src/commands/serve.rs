@@ -3,7 +3,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use server::{Listener, Server, Settings, Tls};
+use server::{Certificate, Listener, Server, Settings};
 
 use crate::companions;
 use crate::config::{Config, LogFormat};
@@ -35,20 +35,23 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     allow_many_sockets();
 
     let mut settings = config.settings()?;
-    let listener = bind(config.address(), config.tls()?, "--listen")?;
+    let listener = bind(config.address(), config.certificate()?, "--listen")?;
     let ssh = config.ssh.map(|address| bind(address.0, None, "--ssh")).transpose()?;
     settings.rules.ways_in.ssh_port = ssh.as_ref().map(|ssh| ssh.address().port());
+    settings.rules.ways_in.has_certificate = listener.has_certificate();
     let (store, node) = tokio::task::block_in_place(|| config.store(&listener))?;
     let server = Server::start(Settings { node, ..settings }, store, companions::start);
     let stop = stop_signal()?;
     let open_to = if config.password.is_some() { "those who know the password" } else { "anyone" };
     let data = config.data.filter(|_| config.database.is_none()).map(tracing::field::debug);
     tracing::info!(data, "open to {open_to}");
+    let url = listener.url();
+    let key = server.listen(listener, gateway::pages(server.clone())).await?;
+    tracing::info!(%key, "taking TLS on the same port");
     if let Some(ssh) = ssh {
-        gateway::serve_ssh(server.clone(), ssh, listener.url()).await?;
+        gateway::serve_ssh(server.clone(), ssh, url.clone()).await?;
     }
-    writeln!(io::stdout(), "listening on {}", listener.url()).ok();
-    server.listen(listener, gateway::pages(server.clone()));
+    writeln!(io::stdout(), "listening on {url}").ok();
 
     stop.await;
     tracing::info!("saving every game, and stopping");
@@ -57,8 +60,8 @@ pub(crate) async fn run(args: Args) -> Result<()> {
 }
 
 /// `flag` is the one that names this address.
-pub(crate) fn bind(address: SocketAddr, tls: Option<Tls>, flag: &str) -> Result<Listener> {
-    Listener::bind(address, tls).map_err(|error| match error.kind() {
+pub(crate) fn bind(address: SocketAddr, certificate: Option<Certificate>, flag: &str) -> Result<Listener> {
+    Listener::bind(address, certificate).map_err(|error| match error.kind() {
         ErrorKind::AddrInUse => {
             anyhow!("Port {} is in use; stop what has it, or choose another with {flag}.", address.port())
         }

@@ -12,7 +12,7 @@ use clap::builder::BoolishValueParser;
 use engine::Scenario;
 use protocol::limits::SECRET_CHARS;
 use serde::{Deserialize, Serialize};
-use server::{HouseRules, Limits, Settings, Tls};
+use server::{Certificate, HouseRules, Limits, Settings};
 pub(crate) use storage::Storage;
 pub(crate) use values::{Listen, LogFormat};
 use values::{Patience, Proxy, PublicUrl};
@@ -82,7 +82,7 @@ config! {
     /// How the log is written [default: text]
     #[arg(long, env = "TORCHBOUND_LOG_FORMAT", value_name = "FORMAT")]
     log_format: LogFormat,
-    /// Serve wss with this PEM certificate chain
+    /// Show this PEM certificate chain in place of the server's own, and take plain HTTP only from this machine
     #[arg(long, env = "TORCHBOUND_TLS_CERT", value_name = "FILE")]
     tls_cert: PathBuf,
     /// The certificate's PEM private key
@@ -92,7 +92,7 @@ config! {
     #[arg(long, env = "TORCHBOUND_MAX_ACTIONS_PER_SECOND", value_name = "N")]
     #[serde(default, deserialize_with = "values::count")]
     max_actions_per_second: u32,
-    /// 0 lifts every limit on an address, that on guesses included [default: 64]
+    /// 0 lifts every limit on an address, except that on guesses [default: 64]
     #[arg(long, env = "TORCHBOUND_MAX_CONNECTIONS_PER_ADDRESS", value_name = "N")]
     #[serde(default, deserialize_with = "values::count")]
     max_connections_per_address: u32,
@@ -104,7 +104,7 @@ config! {
     #[arg(long, env = "TORCHBOUND_MAX_GAMES", value_name = "N")]
     #[serde(default, deserialize_with = "values::count")]
     max_games: u32,
-    /// Addresses or networks whose X-Forwarded-For is believed
+    /// Addresses or networks whose X-Forwarded-For or PROXY header is believed
     #[arg(long, env = "TORCHBOUND_TRUSTED_PROXIES", value_name = "ADDR,..", value_delimiter = ',')]
     trusted_proxies: Vec<Proxy>,
     /// Origins of other sites whose pages may connect, or *
@@ -193,9 +193,9 @@ impl Config {
         self.listen.map_or((Ipv6Addr::UNSPECIFIED, protocol::DEFAULT_PORT).into(), |listen| listen.0)
     }
 
-    pub(crate) fn tls(&self) -> Result<Option<Tls>> {
+    pub(crate) fn certificate(&self) -> Result<Option<Certificate>> {
         match (&self.tls_cert, &self.tls_key) {
-            (Some(certificate), Some(key)) => Ok(Some(Tls::load(certificate, key)?)),
+            (Some(certificate), Some(key)) => Ok(Some(Certificate::load(certificate, key)?)),
             (None, None) => Ok(None),
             _ => bail!("--tls-cert and --tls-key go together; give both or neither."),
         }

@@ -66,17 +66,17 @@ impl Config {
     }
 
     fn advertised(&self, listener: &Listener, database: &Database) -> Result<String> {
-        let (bound, scheme) = (listener.address(), if self.tls_cert.is_some() { "wss" } else { "ws" });
-        let url = match &self.advertise {
-            Some(url) if url.contains("://") => url.clone(),
-            Some(address) => format!("{scheme}://{address}"),
+        let bound = listener.address();
+        let address = match &self.advertise {
+            Some(address) => address.clone(),
             None if bound.ip().is_unspecified() => {
                 // A listener on IPv4 alone cannot be reached at an IPv6 address.
                 let near = database.near_address().filter(|near| near.is_ipv4() || bound.is_ipv6());
-                format!("{scheme}://{}", SocketAddr::new(near.unwrap_or_else(own_address), bound.port()))
+                SocketAddr::new(near.unwrap_or_else(own_address), bound.port()).to_string()
             }
-            None => listener.url(),
+            None => bound.to_string(),
         };
-        Ok(url.parse::<Address>().map_err(|error| anyhow!("--advertise: {error}"))?.url)
+        let address = address.parse::<Address>().map_err(|error| anyhow!("--advertise: {error}"))?;
+        Ok(address.endpoint.with_tls().socket_url("ws"))
     }
 }

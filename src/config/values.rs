@@ -122,12 +122,13 @@ impl FromStr for PublicUrl {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let address =
-            text.parse::<Address>().ok().filter(|it| it.game.is_none() && !it.url.contains(['?', '@']));
+        let address = Address::of_page(text)
+            .ok()
+            .filter(|it| it.game.is_none() && it.personal_code.is_none() && !text.contains('@'));
         let address = address.ok_or_else(|| {
             format!("{text:?} is not a server's address, such as https://example.org/games")
         })?;
-        Ok(Self(address.front_page()))
+        Ok(Self(address.endpoint.front_page()))
     }
 }
 

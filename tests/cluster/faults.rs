@@ -41,7 +41,8 @@ impl Bots {
 fn no_fault_of_a_node_or_the_database_loses_or_repeats_an_acknowledged_action() {
     let Some(postgres) = Balancer::is_installed().then(Postgres::start).flatten() else { return };
     let mut nodes = [(); 3].map(|()| Node::start(&postgres));
-    let (balancer, runtime) = (Balancer::start(&nodes), Runtime::new().unwrap());
+    let (balancer, runtime) =
+        (Balancer::as_in_the_example(nodes.each_ref().map(Node::address)), Runtime::new().unwrap());
     let start_bot = |nth| {
         let (progress, watched) = watch::channel(Progress::default());
         runtime.spawn(walk(balancer.address.clone(), nth, progress));

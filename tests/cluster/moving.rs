@@ -68,7 +68,7 @@ fn a_rolling_restart_loses_no_terminal_or_browser_player() {
         return;
     };
     let (mut nodes, home) = ([(); 3].map(|()| Node::start(&postgres)), tempdir().unwrap());
-    let balancer = Balancer::start(&nodes);
+    let balancer = Balancer::as_in_the_example(nodes.each_ref().map(Node::address));
     let mut ada = Pty::run(home.path(), &["join", &balancer.address, "--name", "Ada"]);
     ada.sees("move, attack");
     let mut bo = Browser::open(&format!("http://{}/join/dungeon", balancer.address));

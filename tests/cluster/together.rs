@@ -39,7 +39,7 @@ fn an_order_to_any_node_reaches_a_game_on_another() {
     let (Some(nodes), game) = (nodes(), &format!("cellar {}", process::id())) else { return };
     let (mut ada, mut bo) = (Player::join(&nodes[0], "Ada", game), Player::join(&nodes[1], "Bo", game));
     let whereabouts =
-        format!("on ws://{}/ws\n  Ada: playing from 127.0.0.1\n  Bo: playing from 127.0.0.1\n", nodes[0]);
+        format!("on wss://{}/ws\n  Ada: playing from 127.0.0.1\n  Bo: playing from 127.0.0.1\n", nodes[0]);
     until("the third node has met the first", || admin(&nodes[2], &["list"]).unwrap().contains(&whereabouts));
     admin(&nodes[2], &["remove", game, "Bo"]).unwrap();
     assert_eq!(bo.next_error().code, ErrorCode::Removed);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use client::{Command, Home, Hosting, Link, News, Pipe};
+use client::{Address, Command, Dialer, Link, News, Pipe};
 use protocol::{Action, ClientMessage, HeroState, Pos};
 use tokio::sync::watch;
 use tokio::time::sleep_until;
@@ -49,13 +49,14 @@ impl Ledger {
 
 pub(super) async fn walk(address: String, nth: u64, progress: watch::Sender<Progress>) {
     let mut link = Link::patient(hello(&format!("bot {nth}"), &format!("game {}", nth / 4)));
+    let (dialer, endpoint) = (Dialer::new(None), format!("wss://{address}").parse::<Address>().unwrap().endpoint);
     let (mut ledger, mut pipe, mut asked_at) = (Ledger::default(), None::<Pipe>, Instant::now());
     loop {
         while let Some(command) = link.poll() {
             match command {
-                Command::Dial => match Network.dial(format!("ws://{address}/ws")).await {
+                Command::Dial => match dialer.dial(endpoint.clone()).await {
                     Ok(open) => {
-                        pipe = Some(open);
+                        pipe = Some(open.pipe);
                         link.connected();
                     }
                     Err(why) => link.dropped(why, Instant::now()),
@@ -94,23 +95,4 @@ pub(super) async fn walk(address: String, nth: u64, progress: watch::Sender<Prog
             }
         }
     }
-}
-
-/// Only its way of dialling is used.
-struct Network;
-
-impl Home for Network {
-    fn connect(&mut self) -> Result<Pipe, String> {
-        Err("There is no server here.".into())
-    }
-
-    async fn open_to_friends(&mut self, _: u16) -> Result<Hosting, String> {
-        Err("There is no server here.".into())
-    }
-
-    fn export(&mut self, _: &str, _: &[u8]) -> Result<String, String> {
-        Err("There are no files here.".into())
-    }
-
-    async fn stop(&mut self) {}
 }

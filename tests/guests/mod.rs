@@ -48,6 +48,17 @@ fn enter<W: Window>(mut window: W, name: &str) -> W {
     window
 }
 
+/// As `enter`, for the first to come. A link makes no game, so they are asked.
+#[track_caller]
+fn found<W: Window>(mut window: W, name: &str) -> W {
+    window.shows("Your name");
+    window.types(&format!("{name}\r"));
+    window.shows("Make a new game");
+    window.types("n");
+    window.shows(ON_THE_MAP);
+    window
+}
+
 fn link(address: &str) -> String {
     format!("http://{address}/join/dungeon")
 }

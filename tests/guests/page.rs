@@ -36,7 +36,7 @@ fn a_reload_and_a_crash_of_the_server_both_come_back_as_the_same_hero() {
         return;
     }
     let mut server = Served::start(Some(LANES), &[]);
-    let mut cy = enter(Browser::open(&link(&server.address)), "Cy");
+    let mut cy = found(Browser::open(&link(&server.address)), "Cy");
     cy.types("ltthere\r");
     cy.shows("Cy: there");
     cy.go_to("about:blank").go_to(&link(&server.address));
@@ -55,7 +55,7 @@ fn it_follows_the_window_and_takes_taps_and_text_in_any_script() {
         return;
     }
     let server = Served::start(Some(LANES), &[]);
-    let mut cy = enter(Browser::open(&link(&server.address)), "Cy");
+    let mut cy = found(Browser::open(&link(&server.address)), "Cy");
     let rows = cy.last_screen().lines().count();
     cy.resize(844, 390)
         .comes_to("a lower screen", &|text| text.lines().count() < rows && text.contains(ON_THE_MAP));
@@ -71,7 +71,7 @@ fn a_blow_is_heard_until_the_sound_is_muted() {
         return;
     }
     let server = Served::start(Some(DUEL), &[]);
-    let mut cy = enter(
+    let mut cy = found(
         Browser::open_with(&["--autoplay-policy=no-user-gesture-required"], &link(&server.address)),
         "Cy",
     );

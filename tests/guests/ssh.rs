@@ -9,7 +9,7 @@ fn a_key_finds_its_hero_again_after_a_restart_under_the_same_host_key() {
         return;
     }
     let (mut server, laptop) = (Served::start(Some(LANES), &WITH_SSH), Laptop::with_a_key());
-    let mut bo = enter(laptop.ssh(&server.ssh_address(), "dungeon", &[]), "Bo");
+    let mut bo = found(laptop.ssh(&server.ssh_address(), "dungeon", &[]), "Bo");
     bo.keys("lltthere\r").sees("Bo: there");
     server.stop_with(rustix::process::Signal::TERM);
     bo.sees("The run is saved").ends();
@@ -83,7 +83,7 @@ fn a_guest_counts_against_their_own_address() {
     if Laptop::has_ssh() {
         let flags = [&WITH_SSH[..], &["--max-connections-per-address", "1"]].concat();
         let (server, laptop) = (Served::start(Some(LANES), &flags), Laptop::new());
-        let _bo = enter(laptop.ssh(&server.ssh_address(), "dungeon", &[]), "Bo");
+        let _bo = found(laptop.ssh(&server.ssh_address(), "dungeon", &[]), "Bo");
         let failure = crate::rig::socket::refusal(&server.address, hello("Ada", "dungeon"));
         assert_eq!(failure.code, protocol::ErrorCode::RateLimited);
     }

@@ -86,7 +86,7 @@ fn a_held_key_stops_at_the_first_monster_over_a_slow_ssh() {
     if Laptop::has_ssh() {
         let (server, laptop) = (Served::start(Some(PASSAGE), &WITH_SSH), Laptop::new());
         let proxy = Proxy::start(&server.ssh_address(), Duration::from_millis(200));
-        hold_a_key(&mut enter(laptop.ssh(&proxy.address, "dungeon", &[]), "Bo"));
+        hold_a_key(&mut found(laptop.ssh(&proxy.address, "dungeon", &[]), "Bo"));
     }
 }
 
@@ -95,7 +95,7 @@ fn a_held_key_stops_at_the_first_monster_in_a_browser_on_a_slow_line() {
     if Browser::is_installed() {
         let server = Served::start(Some(PASSAGE), &[]);
         let proxy = Proxy::start(&server.address, Duration::from_millis(200));
-        hold_a_key(&mut enter(Browser::open(&link(&proxy.address)), "Cy"));
+        hold_a_key(&mut found(Browser::open(&link(&proxy.address)), "Cy"));
     }
 }
 

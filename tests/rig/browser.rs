@@ -71,15 +71,28 @@ impl Browser {
         let (socket, _) = tungstenite::client(&devtools, tcp).unwrap();
         let (tab, text, faults) = Default::default();
         let mut browser = Self { process, socket, tab, calls: 0, text, faults, _profile: profile };
-        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        let attach = json!({"targetId": target, "flatten": true});
-        browser.tab = browser.call("Target.attachToTarget", attach)["sessionId"].take();
-        for method in ["Runtime.enable", "Log.enable"] {
-            browser.call(method, json!({}));
-        }
-        browser.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
-        browser.resize(1200, 760).go_to(url);
+        browser.new_tab(url);
         browser
+    }
+
+    /// Returns the tab that was in front.
+    pub(crate) fn new_tab(&mut self, url: &str) -> Value {
+        let before = self.tab.take();
+        let target =
+            self.call("Target.createTarget", json!({"url": "about:blank", "newWindow": true}))["targetId"]
+                .take();
+        let attach = json!({"targetId": target, "flatten": true});
+        self.tab = self.call("Target.attachToTarget", attach)["sessionId"].take();
+        for method in ["Runtime.enable", "Log.enable"] {
+            self.call(method, json!({}));
+        }
+        self.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+        self.resize(1200, 760).go_to(url);
+        before
+    }
+
+    pub(crate) fn switch_to(&mut self, tab: Value) {
+        (self.tab, self.text) = (tab, String::new());
     }
 
     pub(crate) fn go_to(&mut self, url: &str) -> &mut Self {

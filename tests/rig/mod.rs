@@ -4,6 +4,10 @@
 pub(crate) mod browser;
 pub(crate) mod conversation;
 #[cfg(unix)]
+pub(crate) mod haproxy;
+#[cfg(unix)]
+pub(crate) mod namespaces;
+#[cfg(unix)]
 pub(crate) mod postgres;
 #[cfg(unix)]
 pub(crate) mod proxy;

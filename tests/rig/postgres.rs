@@ -1,5 +1,6 @@
 //! A throwaway PostgreSQL, from `scripts/postgres`.
 
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use tempfile::{TempDir, tempdir};
@@ -26,6 +27,11 @@ impl Postgres {
         let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/postgres"));
         let output = script.arg(order).arg(self.folder.path()).stderr(Stdio::inherit()).output().unwrap();
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    /// It has the socket, and the cluster's files in `data`.
+    pub(crate) fn folder(&self) -> &Path {
+        self.folder.path()
     }
 
     pub(crate) fn address(&self) -> &str {

@@ -65,13 +65,17 @@ pub(crate) struct Served {
 
 impl Served {
     pub(crate) fn start(scenario: Option<&str>, flags: &[&str]) -> Self {
+        Self::start_at("127.0.0.1:0", scenario, flags)
+    }
+
+    pub(crate) fn start_at(listen: &str, scenario: Option<&str>, flags: &[&str]) -> Self {
         let home = tempfile::tempdir().unwrap();
         let mut flags: Vec<String> = flags.iter().map(|&flag| flag.into()).collect();
         if let Some(scenario) = scenario {
             fs::write(home.path().join("scenario.toml"), scenario).unwrap();
             flags.extend(["--scenario".into(), "scenario.toml".into()]);
         }
-        let (process, address) = launch(home.path(), "127.0.0.1:0", &flags);
+        let (process, address) = launch(home.path(), listen, &flags);
         Self { process, address, flags, home }
     }
 

@@ -4,7 +4,7 @@ use std::io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
-use protocol::{Act, Action, ClientMessage, Failure, Hello, Hero, Id, ServerMessage, Table, View};
+use protocol::{Act, Action, ClientMessage, Failure, Hello, Hero, Id, ServerMessage, Table, View, Welcome};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Error, HandshakeError, Message, WebSocket};
 
@@ -26,11 +26,14 @@ impl Socket {
     }
 
     pub(crate) fn dial(address: &str, headers: &[(&'static str, &str)]) -> Result<Self, Error> {
-        let mut request = format!("ws://{address}/ws").into_client_request()?;
+        Self::over(TcpStream::connect(address)?, headers)
+    }
+
+    pub(crate) fn over(tcp: TcpStream, headers: &[(&'static str, &str)]) -> Result<Self, Error> {
+        let mut request = format!("ws://{}/ws", tcp.peer_addr()?).into_client_request()?;
         for &(name, value) in headers {
             request.headers_mut().append(name, value.parse().unwrap());
         }
-        let tcp = TcpStream::connect(address)?;
         tcp.set_nodelay(true)?;
         tcp.set_read_timeout(Some(PATIENCE))?;
         // What the server is not ready for stays queued, so a burst cannot deadlock with its answers.
@@ -73,15 +76,15 @@ impl Socket {
     /// The error is None if the connection ended without a word.
     pub(crate) fn greet(mut self, hello: Hello) -> Result<Player, Option<Failure>> {
         self.send(&ClientMessage::Hello(Box::new(hello)));
-        let you = match self.hear().ok_or(None)? {
-            ServerMessage::Welcome(welcome) => welcome.you,
+        let welcome = match self.hear().ok_or(None)? {
+            ServerMessage::Welcome(welcome) => welcome,
             ServerMessage::Error(failure) => return Err(Some(failure)),
             other => panic!("hello was answered with {other:?}"),
         };
         let ServerMessage::Snapshot(snapshot) = self.hear().ok_or(None)? else { panic!("no snapshot") };
         let view = View::from_snapshot(&snapshot).unwrap();
-        let seq = view.hero(you).unwrap().last_seq;
-        Ok(Player { socket: self, you, view, table: Table::default(), seq })
+        let seq = view.hero(welcome.you).unwrap().last_seq;
+        Ok(Player { socket: self, you: welcome.you, welcome, view, table: Table::default(), seq })
     }
 }
 
@@ -93,6 +96,7 @@ pub(crate) fn refusal(address: &str, hello: Hello) -> Failure {
 pub(crate) struct Player {
     pub socket: Socket,
     pub you: Id,
+    pub welcome: Welcome,
     pub view: View,
     pub table: Table,
     /// The last that was sent.

@@ -25,3 +25,13 @@ pub(crate) fn skip(for_want_of: &str) {
 pub(crate) fn number_from(variable: &str, default: u64) -> u64 {
     env::var(variable).map_or(default, |text| text.parse().unwrap())
 }
+
+/// For what gives no sign when it comes about.
+#[track_caller]
+pub(crate) fn until(what: &str, mut holds: impl FnMut() -> bool) {
+    let mut tries = 0..3000;
+    while !holds() {
+        assert!(tries.next().is_some(), "a minute has passed, and still it is not so that {what}");
+        thread::sleep(std::time::Duration::from_millis(20));
+    }
+}

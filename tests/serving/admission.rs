@@ -58,11 +58,11 @@ fn after_ten_wrong_guesses_not_even_a_right_one_is_looked_at() {
 }
 
 #[test]
-fn lifting_the_limit_on_connections_lifts_that_on_guesses_too() {
+fn guesses_are_throttled_even_with_the_limits_on_an_address_lifted() {
     let server = Served::start(Some(ROOM), &["--password", "mellon", "--max-connections-per-address", "0"]);
     let guess = |password| refusal(&server.address, with_password(password)).code;
-    assert_eq!(["friend"; 20].map(guess), [ErrorCode::BadPassword; 20]);
-    assert!(gets_in(&server, with_password("mellon")));
+    assert_eq!(["friend"; 10].map(guess), [ErrorCode::BadPassword; 10]);
+    assert_eq!(guess("mellon"), ErrorCode::RateLimited);
 }
 
 #[test]

@@ -10,8 +10,6 @@ mod operator;
 mod readers;
 mod records;
 mod saves;
-#[cfg(unix)]
-mod tls;
 
 use crate::rig::served::{Served, complaint, get, get_with};
 

@@ -64,17 +64,7 @@ impl World {
                 if machine.host.is_none() {
                     machine.host = Some(Host::new(GAME.into(), machine.rules.clone(), self.agenda.now));
                 }
-                Mail::Arrive(
-                    line,
-                    Box::new(Visitor {
-                        hello: *hello,
-                        token,
-                        run,
-                        seed,
-                        today: Default::default(),
-                        companion_for: None,
-                    }),
-                )
+                Mail::Arrive(line, Box::new(Visitor::new(*hello, token, run, seed, Default::default())))
             }
             Some(message) => Mail::Message(line, Ok(message)),
             None => {

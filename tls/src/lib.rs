@@ -5,6 +5,7 @@
 
 mod authorities;
 mod own_certificate;
+mod private_address;
 mod server_key;
 mod verifier;
 
@@ -12,8 +13,9 @@ use std::sync::Arc;
 
 pub use authorities::Authorities;
 pub use own_certificate::{OWN_KEY_PROTOCOL, OwnCertificate};
+pub use private_address::is_private;
 use rustls::crypto::CryptoProvider;
-pub use server_key::{BadKey, ServerKey};
+pub use server_key::{BadKey, KEY_HEADER, ServerKey};
 pub use verifier::{Presented, client_config};
 
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, but it builds with a C compiler alone")]

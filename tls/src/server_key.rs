@@ -9,10 +9,13 @@ use sha2::{Digest, Sha256};
 
 use crate::own_certificate::OWN_NAME;
 
-/// Names a server's own key: the first 128 bits of the SHA-256 of its public half. It is written as 26
-/// letters and digits, so that a link with one still fits on a line.
+/// A server that is reached in plain text names its key in this header, to say that the same port takes TLS.
+pub const KEY_HEADER: &str = "torchbound-key";
+
+/// Names a server's own key: the first 112 bits of the SHA-256 of its public half. That makes 23 letters
+/// and digits, the most with which an invite link fits a terminal of 80 columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ServerKey([u8; 16]);
+pub struct ServerKey([u8; 14]);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("its key is cut short or mistyped")]

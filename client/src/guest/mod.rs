@@ -7,8 +7,8 @@ mod keepsake;
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use futures_util::future::BoxFuture;
 use keepsake::Keepsake;
+pub use keepsake::{Changes, Entries, changed_row, entries_in_row};
 use protocol::ReplayFile;
 use ratatui::Frame;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,9 @@ use serde::{Deserialize, Serialize};
 use crate::address::invite_link;
 use crate::app::Event;
 use crate::driver::Driver;
-use crate::{Address, App, Exit, Home, Hosting, Moment, Pipe, Place, Settings, Sound, Theme, Typed, Visit};
+use crate::{
+    Address, App, Dialer, Exit, Home, Hosting, Moment, Pipe, Place, Settings, Sound, Theme, Typed, Visit,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Front {
@@ -34,8 +36,8 @@ pub struct Arrival {
     pub needs_password: bool,
     /// The same for the same guest, and known to no other.
     pub secret: String,
-    /// From [`Guest::take_keepsake`].
-    pub keepsake: Option<String>,
+    /// What [`Guest::take_changes`] has added up to.
+    pub keepsake: Entries,
     /// From [`Guest::seat`].
     pub seat: Option<Seat>,
     /// They have not asked to come back, so a hero who is away stays so.
@@ -67,29 +69,39 @@ pub(crate) struct Lodging {
 pub struct Guest {
     driver: Driver<Lodge>,
     lodging: Lodging,
-    kept: Keepsake,
+    /// As the front end has it.
+    entries: Entries,
+    /// What those entries were made from, unless they are the ones that the guest came with.
+    kept: Option<Keepsake>,
 }
 
 impl Guest {
     pub fn new(arrival: Arrival, connect: impl FnMut() -> Pipe + Send + 'static) -> Self {
         let (address, front, needs_password) = (arrival.address, arrival.front, arrival.needs_password);
         let lodging =
-            Lodging { place: Place::Remote(address.url.clone()), front, needs_password, password: None };
-        let kept: Keepsake =
-            arrival.keepsake.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
+            Lodging { place: Place::Remote(address.endpoint.clone()), front, needs_password, password: None };
+        let kept = Keepsake::from_entries(&arrival.keepsake);
         let profile = kept.to_profile(arrival.secret, &lodging);
         let settings =
             arrival.terminal.map_or_else(Settings::for_a_page, Settings::new).with_choices(&kept.options);
 
-        let run = profile.runs.iter().find(|run| Some(&run.game) == address.game.as_ref()).cloned();
+        let run = profile
+            .runs
+            .iter()
+            .find(|run| Some(&*run.game) == address.game.as_deref().map(str::trim))
+            .cloned();
         let name = run.as_ref().map(|run| &run.name).or(profile.name.as_ref()).cloned().unwrap_or_default();
-        let password = profile.password_at(&lodging.place);
+        let password = profile.password_for(&lodging.place);
         let visit = address.game.is_some().then(|| Visit::remote(address.clone(), &name, None, password));
         // A browser is often shared, so only the tab that had a seat goes straight back to it.
+        let player = |run: &str, name: &str| {
+            profile.runs.iter().find(|it| it.run == run && it.name == name)?.player.clone()
+        };
         let seat = arrival.seat.map(|seat| (seat.run, seat.name, seat.spectating));
         let seat = seat.or(run
             .filter(|_| front != Front::Browser && !needs_password)
             .map(|it| (it.run, it.name, false)));
+        let player = seat.as_ref().and_then(|(run, name, _)| player(run, name));
 
         let mut app =
             App::with_store(Box::new(profile), settings, "").expect("a profile in memory always loads");
@@ -97,10 +109,11 @@ impl Guest {
         if let Some((mut visit, (run, name, spectating))) = visit.zip(seat) {
             (visit.hello.run, visit.hello.name, visit.hello.stay_away) =
                 (Some(run), name, arrival.unattended);
-            app.resume(visit.spectating(spectating));
+            app.resume(Visit { player, ..visit.spectating(spectating) });
         }
-        let lodge = Lodge { front_page: address.front_page(), connect: Box::new(connect) };
-        Self { driver: Driver::new(app, lodge), lodging, kept }
+        app.open_personal_link(address.clone(), None);
+        let lodge = Lodge { front_page: address.endpoint.front_page(), connect: Box::new(connect) };
+        Self { driver: Driver::new(app, lodge), lodging, entries: arrival.keepsake, kept: None }
     }
 
     pub fn take(&mut self, typed: Typed, moment: Moment) {
@@ -149,25 +162,33 @@ impl Guest {
 
     pub fn seat(&self) -> Option<Seat> {
         let play = self.driver.app.play()?;
-        let (Place::Remote(url), hello) = (&self.lodging.place, &play.visit.hello) else { return None };
+        let (Place::Remote(endpoint), hello) = (&self.lodging.place, play.settled_visit().hello) else {
+            return None;
+        };
         Some(Seat {
             run: play.link.run()?.to_owned(),
             name: hello.name.clone(),
             spectating: hello.spectate,
-            link: invite_link(url, &hello.game, hello.invite.as_deref()),
+            link: invite_link(endpoint, &hello.game, hello.invite.as_deref()),
             invitation: play.invitation()?.link,
         })
     }
 
-    /// What to keep for the guest's next visit, if that has changed. A server keeps nothing of passers-by.
-    pub fn take_keepsake(&mut self) -> Option<String> {
+    pub fn personal_link(&self) -> Option<String> {
+        self.driver.app.play()?.personal_link()
+    }
+
+    /// What to change in the keepsake for the guest's next visit. A server keeps nothing of passers-by.
+    pub fn take_changes(&mut self) -> Changes {
         let app = &self.driver.app;
         let keepsake = Keepsake::of(app.profile(), app.settings(), &self.lodging);
-        if keepsake == self.kept || self.lodging.front != Front::Browser && !keepsake.is_of_a_player() {
-            return None;
+        if self.kept.as_ref() == Some(&keepsake)
+            || self.lodging.front != Front::Browser && !keepsake.is_of_a_player()
+        {
+            return Changes::new();
         }
-        self.kept = keepsake;
-        serde_json::to_string(&self.kept).ok()
+        let entries = self.kept.insert(keepsake).to_entries(&self.entries);
+        keepsake::changes(&std::mem::replace(&mut self.entries, entries), &self.entries)
     }
 
     pub fn exit(&self) -> Option<&Exit> {
@@ -185,8 +206,8 @@ impl Home for Lodge {
         Ok((self.connect)())
     }
 
-    fn dial(&mut self, _: String) -> BoxFuture<'static, Result<Pipe, String>> {
-        Box::pin(std::future::ready(self.connect()))
+    fn dialer(&self) -> Option<&Dialer> {
+        None
     }
 
     async fn open_to_friends(&mut self, _: u16) -> Result<Hosting, String> {

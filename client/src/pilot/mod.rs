@@ -62,7 +62,7 @@ impl Pilot {
     /// It acts only on `Wake`, so that a burst of news gets one answer.
     pub(crate) fn update(&mut self, event: Event, now: Instant) {
         match event {
-            Event::Connected => self.link.connected(),
+            Event::Connected(_) => self.link.connected(),
             Event::Dropped(why) => self.link.dropped(why, now),
             Event::Heard(frame) => {
                 let company = (self.people(), self.companions());
@@ -118,7 +118,9 @@ impl Pilot {
                 _ => self.bot.iter_mut().for_each(Bot::refused),
             },
             News::Ping(ping) => self.heed(&ping, now),
-            News::Done(_) | News::Chat(_) | News::Claim(_) | News::Complaint(_) => return,
+            News::Done(_) | News::Chat(_) | News::Claim(_) | News::PersonalCode(_) | News::Complaint(_) => {
+                return;
+            }
         }
         self.lull = Some(Lull::starting(start));
     }

@@ -1,6 +1,6 @@
 //! Runs a [`Pilot`] on a real connection and the real clock.
 
-use std::future::{pending, ready};
+use std::future::pending;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Instant;
@@ -12,7 +12,7 @@ use tokio::time::sleep_until;
 use super::{Pace, Pilot};
 use crate::app::Event;
 use crate::line::{Line, Pipe};
-use crate::{Command, Place, Visit, socket};
+use crate::{Command, Dialer, Place, Visit};
 
 /// What a bot on the network has to tell.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,15 +36,16 @@ impl Pilot {
     /// Plays over the network until the run ends, or `stop` does.
     pub async fn play(
         visit: Visit,
+        dialer: Dialer,
         (style, pace): (Style, Pace),
         stop: impl Future<Output = ()>,
         mut tell: impl FnMut(&Milestone),
     ) -> Result<(), Failure> {
-        let Place::Remote(url) = visit.place else {
+        let Place::Remote(endpoint) = visit.place else {
             return Err(Failure::new(ErrorCode::Unavailable, "A bot needs a server's address."));
         };
         let (mut pilot, mut line, mut stop) = (Self::new(visit.hello, style, pace), Line::Down, pin!(stop));
-        let mut dial = || Line::Dialling(Box::pin(socket::dial(url.clone())));
+        let mut dial = || Line::Dialling(dialer.dial(endpoint.clone().without_upgrade()));
         let mut told = None;
         let ending = loop {
             tokio::select! {
@@ -73,7 +74,7 @@ impl Pilot {
     /// Plays as a companion for as long as this one connection lasts. The server summons another if need be.
     pub async fn keep_company(pipe: Pipe, hello: Hello) {
         let (mut pilot, mut line, mut pipe) = (Self::companion(hello), Line::Down, Some(pipe));
-        let mut dial = || pipe.take().map_or(Line::Down, |pipe| Line::Dialling(Box::pin(ready(Ok(pipe)))));
+        let mut dial = || pipe.take().map_or(Line::Down, |pipe| Line::in_process(Ok(pipe)));
         while pilot.link.failure().is_none() && pilot.link.trouble().is_none() {
             pilot.turn(&mut line, &mut dial).await;
         }

@@ -216,6 +216,7 @@ impl Play {
             Choice::Overview => self.overlay = Some(Overlay::Overview),
             Choice::Options => self.overlay = Some(Overlay::Options(Options::new(&self.settings))),
             Choice::AskPublicUrl => self.overlay = Some(Overlay::PublicUrl(UrlPrompt::new(self))),
+            Choice::PersonalLink { revoke } => self.ask_for_personal_link(revoke),
             Choice::Watch(hero) => self.link.follow(hero),
             Choice::MuteSpectators(muted) => self.mutes_spectators = muted,
             Choice::StopForTonight => {

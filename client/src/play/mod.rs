@@ -103,6 +103,11 @@ pub(crate) struct Play {
     pub hindsight: Hindsight,
     /// Where friends reach this machine from outside.
     pub public_url: Option<String>,
+    /// Whether the app has dealt with the first welcome.
+    pub is_admitted: bool,
+    /// The player has no file of their own that keeps their token, so they are told of their personal link.
+    pub offers_personal_link: bool,
+    personal_code: Option<String>,
     mutes_spectators: bool,
     /// To be arranged as soon as the game is joined.
     pub rematch: Option<Rematch>,
@@ -149,6 +154,9 @@ impl Play {
             sounds: BTreeSet::new(),
             hindsight: Hindsight::default(),
             public_url: None,
+            is_admitted: false,
+            offers_personal_link: false,
+            personal_code: None,
             mutes_spectators: false,
             rematch: None,
             hosting: None,
@@ -186,7 +194,7 @@ impl Play {
                 }
             }
             Event::Terminate => return self.choose(Choice::Close(Ending::Quit)),
-            Event::Connected => self.link.connected(),
+            Event::Connected(_) => self.link.connected(),
             Event::Heard(frame) => self.hear(&frame, now),
             Event::Dropped(why) => self.link.dropped(why, now),
             Event::Wake => self.link.wake(now),
@@ -258,15 +266,28 @@ impl Play {
         self.log.add(Tone::Bad, text);
     }
 
+    /// With the game's name and invite code as the server has them, once it has said.
+    pub(crate) fn settled_visit(&self) -> Visit {
+        let mut visit = self.visit.clone();
+        if let Some(welcome) = self.link.welcome() {
+            visit.hello.game.clone_from(&welcome.game);
+            visit.hello.invite =
+                welcome.invite.clone().or(visit.hello.invite).filter(|code| !code.is_empty());
+        }
+        visit
+    }
+
     pub(crate) fn as_saved(&self) -> Option<SavedRun> {
-        let (view, hello) = (self.link.view().filter(|_| self.part == Part::Player)?, &self.visit.hello);
+        let view = self.link.view().filter(|_| self.part == Part::Player)?;
+        let Visit { place, hello, port, player } = self.settled_visit();
         Some(SavedRun {
             run: self.link.run()?.to_owned(),
-            place: self.visit.place.clone(),
-            game: hello.game.clone(),
-            name: hello.name.clone(),
-            invite: hello.invite.clone(),
-            port: self.visit.port,
+            place,
+            game: hello.game,
+            name: hello.name,
+            invite: hello.invite,
+            port,
+            player,
             depth: view.depth,
             party: view.heroes().map(|hero| hero.name.to_string()).collect(),
         })

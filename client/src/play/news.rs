@@ -2,11 +2,12 @@
 
 use std::time::Instant;
 
-use protocol::{Event, HeroState, RefusalCode, Role, View};
+use protocol::{ClientMessage, Event, HeroState, RefusalCode, Role, View};
 
 use super::log::Tone;
 use super::menus::invite::invite;
 use super::{Overlay, Part, Play, menus, narrate};
+use crate::settings::keymap::Command;
 use crate::{News, Place, Sound};
 
 impl Play {
@@ -35,7 +36,16 @@ impl Play {
                     self.hindsight.follow(before.as_deref(), view, you, &events);
                     self.sounds.extend(events.iter().filter_map(|event| Sound::of(event, you)));
                 }
+                let is_first = self.log.is_empty();
                 self.take_change(before.as_deref(), &events);
+                if is_first && self.offers_personal_link && self.part == Part::Player {
+                    self.link.send(&ClientMessage::PersonalLink { revoke: false });
+                    let menu = self.key(Command::Menu);
+                    self.log.add(
+                        Tone::Notable,
+                        format!("To keep this hero, save your personal link: {menu}, then L."),
+                    );
+                }
                 self.follow_view(&events);
                 self.steer_by(before.as_deref(), &events);
                 if let Some(rematch) = self.rematch.take() {
@@ -74,7 +84,13 @@ impl Play {
             News::Claim(claim) => {
                 self.claim = (claim.open && self.part == Part::Player).then_some(claim.hero)
             }
-            News::Complaint(failure) => self.warn(failure.message),
+            News::PersonalCode(code) => self.take_personal_code(code),
+            News::Complaint(failure) => {
+                if self.shows_personal_link() && self.personal_code.is_none() {
+                    self.overlay = None;
+                }
+                self.warn(failure.message);
+            }
             News::Done(_) => {}
         }
     }

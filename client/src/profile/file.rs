@@ -7,7 +7,7 @@ use tempfile::NamedTempFile;
 
 use super::{Profile, ProfileStore};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// The profile, in a file that only its owner can read.
 pub struct ProfileFile {
@@ -75,19 +75,19 @@ impl ProfileStore for ProfileFile {
         if serde_json::from_slice::<Stored<Anything>>(bytes).map_err(damaged)?.format > FORMAT {
             return Err(ProfileError::Newer(self.path()));
         }
-        Ok(serde_json::from_slice::<Stored<Profile>>(bytes).map_err(damaged)?.profile)
+        Ok(serde_json::from_slice::<Stored<Profile>>(bytes).map_err(damaged)?.profile.assign_players())
     }
 
     fn update(&mut self, change: &mut dyn FnMut(&mut Profile)) -> Result<(), ProfileError> {
-        let _lock = self.lock().map_err(|error| ProfileError::Io(self.path(), error))?;
+        let lock = self.lock();
         let before = self.load()?;
         let mut profile = before.clone();
         change(&mut profile);
-        // Not writing what has not changed lets a known player in even when the disk is full.
+        // Not writing what has not changed lets a known player in even when the disk is full or read-only.
         if profile == before {
             Ok(())
         } else {
-            self.write(&profile).map_err(|error| ProfileError::Io(self.path(), error))
+            lock.and_then(|_held| self.write(&profile)).map_err(|error| ProfileError::Io(self.path(), error))
         }
     }
 }
@@ -100,6 +100,10 @@ mod tests {
     /// Players have files like this one, so it must never be edited.
     const FIRST_RELEASE: &str = include_str!("first-release.json");
 
+    fn remote(address: &str) -> Place {
+        Place::Remote(address.parse::<crate::Address>().unwrap().endpoint)
+    }
+
     fn load(bytes: impl AsRef<[u8]>) -> Result<Profile, ProfileError> {
         let folder = tempfile::tempdir().unwrap();
         let file = ProfileFile::in_folder(folder.path());
@@ -109,9 +113,8 @@ mod tests {
 
     fn token(folder: &Path, server: &str, name: &str) -> String {
         let mut token = String::new();
-        let mut fetch = |profile: &mut Profile| {
-            token = profile.identity(&Place::Remote(server.into()), name).token.clone()
-        };
+        let mut fetch =
+            |profile: &mut Profile| token = profile.credentials(&remote(server), name, None).token;
         ProfileFile::in_folder(folder).update(&mut fetch).unwrap();
         token
     }
@@ -136,7 +139,7 @@ mod tests {
     fn a_newer_or_damaged_profile_is_refused_untouched() {
         let folder = tempfile::tempdir().unwrap();
         let mut file = ProfileFile::in_folder(folder.path());
-        for (text, cause) in [(r#"{"format":2,"runs":7}"#, "newer release"), ("{\"form", "damaged")] {
+        for (text, cause) in [(r#"{"format":3,"runs":7}"#, "newer release"), ("{\"form", "damaged")] {
             fs::write(file.path(), text).unwrap();
             let error = file.update(&mut |profile| profile.name = Some("Ada".into())).unwrap_err();
             assert!(error.to_string().contains(cause));
@@ -146,11 +149,10 @@ mod tests {
 
     #[test]
     fn a_profile_from_the_first_release_still_opens() {
-        let (mut profile, server) =
-            (load(FIRST_RELEASE).unwrap(), Place::Remote("wss://example.org/ws".into()));
-        assert_eq!(profile.identity(&Place::Home, "Zoë").token, "aa");
-        assert_eq!(profile.identity(&server, "zoë").token, "bb");
-        assert_eq!(profile.password_at(&server).as_deref(), Some("mellon"));
+        let (mut profile, server) = (load(FIRST_RELEASE).unwrap(), remote("wss://example.org/ws"));
+        assert_eq!(profile.credentials(&Place::Home, "Zoë", None).token, "aa");
+        assert_eq!(profile.credentials(&server, "zoë", None).token, "bb");
+        assert_eq!(profile.password_for(&server).as_deref(), Some("mellon"));
         let run = &profile.runs[0];
         assert_eq!((&*run.run, run.invite.as_deref(), run.port), ("r1", Some("c0de"), Some(4747)));
         assert_eq!((profile.name.as_deref(), profile.servers), (Some("Zoë"), vec![server]));

@@ -1,14 +1,21 @@
 //! What the client remembers between evenings: who you are on each server, and your runs.
 
 mod file;
+mod identity;
 
 use std::collections::BTreeSet;
 
 pub use file::{ProfileError, ProfileFile};
+pub(crate) use identity::{Identity, Linked, derived_token, hash};
+use protocol::{DEFAULT_PORT, RunCard};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use tls::ServerKey;
+
+use crate::Endpoint;
 
 const REMEMBERED_SERVERS: usize = 5;
+/// A game on the player's own machine is named with this many random bytes, in hex.
+pub(crate) const HOME_NAME_BYTES: usize = 3;
 
 /// Where a game is played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,8 +23,23 @@ const REMEMBERED_SERVERS: usize = 5;
 pub enum Place {
     /// On the server in the player's own process.
     Home,
-    /// At the socket with this URL.
-    Remote(String),
+    Remote(Endpoint),
+}
+
+impl Place {
+    pub(crate) fn key(&self) -> Option<ServerKey> {
+        if let Self::Remote(endpoint) = self { endpoint.key() } else { None }
+    }
+
+    /// Whether both prove the same key, or else have the same address and prove as much there.
+    pub(crate) fn is_same_server(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Remote(one), Self::Remote(other)) if one.key().or(other.key()).is_none() => {
+                one.has_address_of(other) && one.is_tls() == other.is_tls()
+            }
+            _ => self == other || self.key().is_some() && self.key() == other.key(),
+        }
+    }
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -25,9 +47,12 @@ pub enum Place {
 pub(crate) struct Profile {
     /// The name that was used last.
     pub name: Option<String>,
-    identities: Vec<Identity>,
+    /// Of several for one server and name, the last is for new games.
+    pub identities: Vec<Identity>,
     /// The latest first.
     pub runs: Vec<SavedRun>,
+    /// Runs on this machine that the player has taken off the list. The store would offer them again.
+    pub hidden_runs: BTreeSet<String>,
     pub tips_seen: BTreeSet<String>,
     /// Servers on which the player can make a game, the latest first.
     pub servers: Vec<Place>,
@@ -36,15 +61,6 @@ pub(crate) struct Profile {
     /// With one, tokens are made from it and the name, and so need not be kept.
     #[serde(skip)]
     secret: Option<String>,
-}
-
-/// One for each server and player name, so that two people can share a machine.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Identity {
-    place: Place,
-    name: String,
-    pub token: String,
-    pub password: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -58,6 +74,35 @@ pub(crate) struct SavedRun {
     pub port: Option<u16>,
     pub depth: u32,
     pub party: Vec<String>,
+    /// Which [`Identity::player`] has the hero.
+    #[serde(default)]
+    pub player: Option<String>,
+}
+
+impl SavedRun {
+    pub(crate) fn of_card(card: &RunCard, place: &Place, name: &str) -> Self {
+        Self {
+            run: card.run.clone(),
+            place: place.clone(),
+            game: card.game.clone(),
+            name: name.into(),
+            invite: None,
+            port: None,
+            depth: card.depth,
+            party: card.heroes.iter().map(|hero| hero.name.clone()).collect(),
+            player: None,
+        }
+    }
+
+    /// A run in this machine's own store, for whoever made it. `None` unless it was made from the title
+    /// screen: a dedicated server may have kept other people's games in the same folder.
+    pub(crate) fn found_at_home(card: &RunCard) -> Option<Self> {
+        let is_made_here =
+            card.game.len() == 2 * HOME_NAME_BYTES && card.game.bytes().all(|it| it.is_ascii_hexdigit());
+        let mut people = card.heroes.iter().filter(|hero| is_made_here && !hero.companion);
+        let run = Self::of_card(card, &Place::Home, &people.next()?.name);
+        Some(Self { port: people.next().map(|_| DEFAULT_PORT), ..run })
+    }
 }
 
 /// Supplied by the front end.
@@ -85,39 +130,43 @@ impl Profile {
         Self { secret: Some(secret), ..Self::default() }
     }
 
-    /// The server's password, under whichever name it was given.
-    pub(crate) fn password_at(&self, place: &Place) -> Option<String> {
-        self.identities
-            .iter()
-            .rev()
-            .filter(|known| known.place == *place)
-            .find_map(|known| known.password.clone())
+    /// The identities whose tokens cannot be made again from the secret.
+    pub(crate) fn underived(&self) -> impl Iterator<Item = &Identity> {
+        let is_derived = |it: &Identity| {
+            self.secret.as_ref().is_some_and(|secret| derived_token(secret, &it.name) == it.token)
+        };
+        self.identities.iter().filter(move |it| !is_derived(it))
+    }
+
+    /// Release 0.1.0 had one identity for each address and name, so its runs do not say which is theirs.
+    fn assign_players(mut self) -> Self {
+        for run in self.runs.iter_mut().filter(|run| run.player.is_none()) {
+            let own = self.identities.iter().find(|it| it.place == run.place && it.is_named(&run.name));
+            run.player = own.map(Identity::player);
+        }
+        self
+    }
+
+    /// Who has the hero of this name in the latest remembered game of this name.
+    pub(crate) fn player_in(&self, game: &str, name: &str) -> Option<String> {
+        let is_it =
+            |run: &&SavedRun| run.game == game.trim() && run.name.to_lowercase() == name.to_lowercase();
+        self.runs.iter().find(is_it)?.player.clone()
     }
 
     pub(crate) fn remember_server(&mut self, place: &Place) {
-        self.servers.retain(|known| known != place);
+        self.servers.retain(|known| !known.is_same_server(place));
         self.servers.insert(0, place.clone());
         self.servers.truncate(REMEMBERED_SERVERS);
     }
 
-    /// Makes one up if there is none.
-    pub(crate) fn identity(&mut self, place: &Place, name: &str) -> &mut Identity {
-        let same =
-            |known: &Identity| known.place == *place && known.name.to_lowercase() == name.to_lowercase();
-        let slot = self.identities.iter().position(same).unwrap_or_else(|| {
-            let derived = |secret| hex::encode(Sha256::digest(format!("{secret} {}", name.to_lowercase())));
-            let token = self.secret.as_ref().map_or_else(|| random_hex(16), derived);
-            let password = self.password_at(place);
-            self.identities.push(Identity { place: place.clone(), name: name.into(), token, password });
-            self.identities.len() - 1
-        });
-        &mut self.identities[slot]
-    }
-
+    /// An invite code that is remembered for the run stays.
     pub(crate) fn remember(&mut self, run: SavedRun) {
+        let known =
+            self.runs.iter().find(|known| known.run == run.run).and_then(|known| known.invite.clone());
         self.forget(&run.run, &run.name);
         self.name = Some(run.name.clone());
-        self.runs.insert(0, run);
+        self.runs.insert(0, SavedRun { invite: known.or(run.invite), ..run });
     }
 
     pub(crate) fn forget(&mut self, run: &str, name: &str) {

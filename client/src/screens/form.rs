@@ -4,12 +4,12 @@ use protocol::{ErrorCode, Failure, limits, text};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::Known;
-use crate::address::{LONGEST_ADDRESS, host_of, invite_link};
+use super::{Known, PersonalLink};
+use crate::address::{LONGEST_ADDRESS, invite_link};
 use crate::enquiry::Venue;
 use crate::guest::Front;
 use crate::key::Typed;
-use crate::profile::random_hex;
+use crate::net::Security;
 use crate::ui::{self, Field, Pick, Rows};
 use crate::visit::{Door, Dungeon};
 use crate::{Address, Place, Visit};
@@ -33,15 +33,20 @@ pub(super) enum Purpose {
         dungeon: Dungeon,
         taken: Vec<String>,
     },
-    /// A guest's way into a game.
+    /// A guest's way into a game, or anyone's second try at a game that no link leads to.
     Enter(Box<Visit>),
     /// A guest's way into a lobby that needs a password.
     Unlock(Venue),
+    /// The password of the server that a personal link is for.
+    SignIn(PersonalLink),
 }
 
 pub(super) enum Destination {
     Game(Box<Visit>),
     Lobby(Venue),
+    /// The player has yet to say that it is theirs.
+    PersonalLink(PersonalLink),
+    SignIn(PersonalLink),
 }
 
 pub(super) struct Form {
@@ -63,7 +68,7 @@ impl Form {
             Purpose::Host(_) => {
                 let places = [&Place::Home].into_iter().chain(&known.servers).map(|place| match place {
                     Place::Home => "this machine".into(),
-                    Place::Remote(url) => host_of(url).to_owned(),
+                    Place::Remote(endpoint) => endpoint.to_string(),
                 });
                 named(&known.name).switch(SERVER, places.collect(), 0)
             }
@@ -74,25 +79,42 @@ impl Form {
                 rows.field(GAME, game).switch(DOOR, choices(["anyone here", "those I invite"]), 0)
             }
             Purpose::Enter(visit) => named(&visit.hello.name)
-                .field_if(known.needs_password(), PASSWORD, password(&visit.hello.password))
+                .field_if(
+                    known.needs_password() || known.lodging.is_none(),
+                    PASSWORD,
+                    password(&visit.hello.password),
+                )
                 .switch(PART, choices(["play", "watch"]), visit.hello.spectate.into()),
-            Purpose::Unlock(venue) => Rows::default().field(PASSWORD, password(&venue.password)),
+            Purpose::Unlock(venue) | Purpose::SignIn(PersonalLink { venue, .. }) => {
+                Rows::default().field(PASSWORD, password(&venue.password))
+            }
         };
         let is_anonymous = known.lodging.as_ref().is_some_and(|it| it.front == Front::SshWithoutKey);
         Self { purpose, rows, servers: known.servers.clone(), is_anonymous }
     }
 
     pub(super) fn to_retry(visit: &Visit, error: &str, known: &Known) -> Self {
-        let mut form = match (&known.lodging, &visit.place) {
-            (Some(_), _) => Self::new(Purpose::Enter(Box::new(visit.clone())), known),
-            (None, Place::Home) => Self::new(Purpose::Join, known),
-            (None, Place::Remote(url)) => {
-                let link = invite_link(url, &visit.hello.game, visit.hello.invite.as_deref());
-                Self { rows: joining(&visit.hello.name, &link), ..Self::new(Purpose::Join, known) }
+        let is_by_link = known.lodging.is_none() && !visit.hello.new && visit.hello.run.is_none();
+        let form = match &visit.place {
+            Place::Home => Self::new(Purpose::Join, known),
+            Place::Remote(endpoint) if is_by_link => {
+                let link = invite_link(endpoint, &visit.hello.game, visit.hello.invite.as_deref());
+                // With `http://` it would be plain text for certain.
+                let link = if endpoint.security == Security::Opportunistic {
+                    link.trim_start_matches("http://")
+                } else {
+                    &link
+                };
+                Self { rows: joining(&visit.hello.name, link), ..Self::new(Purpose::Join, known) }
             }
+            Place::Remote(_) => Self::new(Purpose::Enter(Box::new(visit.clone())), known),
         };
-        form.rows.error = Some(error.to_owned());
-        form
+        form.saying(error)
+    }
+
+    pub(super) fn saying(mut self, error: &str) -> Self {
+        self.rows.error = Some(error.to_owned());
+        self
     }
 
     /// The lobby that it led to could not be reached.
@@ -128,26 +150,24 @@ impl Form {
                 None => Visit::at_home(&name()?, true).into_the(*dungeon),
                 Some(place) => {
                     let venue = Venue { place: place.clone(), name: name()?, password };
-                    Visit::founding(&venue, &random_hex(3), Door::Private).into_the(*dungeon)
+                    Visit::founding(&venue, &free_name(&venue.name, *dungeon, &[]), Door::Private)
+                        .into_the(*dungeon)
                 }
             },
-            Purpose::Found { venue, dungeon, taken } => {
+            Purpose::Found { venue, dungeon, .. } => {
                 let name = if self.rows.text(NAME).is_some() { name()? } else { venue.name.clone() };
                 let game = text::game_name(typed(GAME)).map_err(bad_name)?;
-                if taken.iter().any(|name| name == game) {
-                    return Err("A game here has that name already.".into());
-                }
                 Visit::founding(&Venue { name, ..venue.clone() }, game, self.door()).into_the(*dungeon)
             }
             Purpose::Join => {
                 let (name, address) =
                     (name()?, typed(ADDRESS).parse::<Address>().map_err(|it| it.to_string())?);
                 if address.game.is_none() {
-                    return Ok(Destination::Lobby(Venue {
-                        place: Place::Remote(address.url),
-                        name,
-                        password,
-                    }));
+                    let venue = Venue { place: Place::Remote(address.endpoint), name, password };
+                    return Ok(match address.personal_code {
+                        Some(code) => Destination::PersonalLink(PersonalLink { venue, code }),
+                        None => Destination::Lobby(venue),
+                    });
                 }
                 Visit::remote(address, &name, None, password)
             }
@@ -157,6 +177,10 @@ impl Form {
                 visit
             }
             Purpose::Unlock(venue) => return Ok(Destination::Lobby(Venue { password, ..venue.clone() })),
+            Purpose::SignIn(link) => {
+                let venue = Venue { password, ..link.venue.clone() };
+                return Ok(Destination::SignIn(PersonalLink { venue, ..link.clone() }));
+            }
         };
         Ok(Destination::Game(Box::new(visit)))
     }
@@ -182,7 +206,7 @@ impl Form {
             Purpose::Join => "Join a game",
             Purpose::Found { .. } => "New game",
             Purpose::Enter(visit) => &format!("Join {}", ui::clip(&visit.hello.game, 40)),
-            Purpose::Unlock(_) => "Welcome",
+            Purpose::Unlock(_) | Purpose::SignIn(_) => "Welcome",
         };
         self.rows.draw(frame, within, title, self.advice());
     }
@@ -203,12 +227,12 @@ impl Form {
             Purpose::Found { .. } => "It shows in the lobby, and its score on the board.",
             Purpose::Enter(_) if self.spectates() => "You see all that the party sees, and can talk.",
             Purpose::Enter(_) if self.is_anonymous => {
-                "You came without an ssh key (Ed25519 or ECDSA), so next time a friend must hand your hero back."
+                "You came without an ssh key (Ed25519 or ECDSA), so only your personal link or a friend can give your hero back next time."
             }
             Purpose::Enter(_) => {
                 "Every step is saved. Come back under the same name, and your hero is there."
             }
-            Purpose::Unlock(_) => "This server needs its password.",
+            Purpose::Unlock(_) | Purpose::SignIn(_) => "This server needs its password.",
         }
     }
 }

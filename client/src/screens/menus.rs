@@ -1,11 +1,10 @@
 //! The title screen's menus.
 
-use protocol::{ErrorCode, Failure};
+use protocol::{ErrorCode, Failure, Hello};
 
-use super::Known;
 use super::board::Topic;
 use super::form::Purpose;
-use crate::address::host_of;
+use super::{Known, PersonalLink};
 use crate::profile::SavedRun;
 use crate::ui::{FAINT, HARM, Menu};
 use crate::visit::Dungeon;
@@ -15,7 +14,9 @@ use crate::{Place, Visit};
 pub(super) enum Choice {
     ListRuns,
     Resume(Box<SavedRun>),
+    ConfirmForget(Box<SavedRun>),
     Forget(Box<SavedRun>),
+    SignIn(Box<PersonalLink>),
     Ask(Purpose),
     Rename(Box<Visit>),
     Go(Box<Visit>),
@@ -56,8 +57,11 @@ pub(super) fn not_yet(failure: &Failure) -> Menu<Choice> {
 }
 
 /// Says why the player did not get in. None if the remedy is in the form for joining.
-pub(super) fn turned_away(mut visit: Visit, failure: &Failure) -> Option<Menu<Choice>> {
+pub(super) fn turned_away(mut visit: Visit, failure: &Failure, known: &Known) -> Option<Menu<Choice>> {
     let menu = not_yet(failure);
+    if failure.code == ErrorCode::NoGame && (known.lodging.is_some() || visit.hello.run.is_some()) {
+        return Some(no_game(menu, visit, known));
+    }
     if failure.code == ErrorCode::NeedsRewind {
         visit.hello.rewind = true;
         return Some(menu.choice('y', "Go back that far, and play on", Choice::Go(Box::new(visit))));
@@ -76,6 +80,42 @@ pub(super) fn turned_away(mut visit: Visit, failure: &Failure) -> Option<Menu<Ch
     Some(menu.choice_if(taken, 'n', "Join under another name", Choice::Rename(Box::new(visit))))
 }
 
+/// The run stays on the list until the player says otherwise, since the server may only have the wrong data.
+fn no_game(menu: Menu<Choice>, visit: Visit, known: &Known) -> Menu<Choice> {
+    let remembered =
+        known.runs.iter().find(|it| Some(&it.run) == visit.hello.run.as_ref() && it.name == visit.hello.name);
+    let may_have_successor = visit.hello.run.is_some() && visit.place != Place::Home;
+    let Hello { run, new, spectate, .. } = &visit.hello;
+    let may_found = run.is_none() && !new && !spectate;
+    let menu = menu
+        .choice_if(known.lodging.is_some(), 'g', "See the games here", Choice::Browse(Topic::Games))
+        .choice_if(
+            may_found,
+            'n',
+            "Make a new game of that name",
+            Choice::Go(Box::new(visit.clone().into_new())),
+        )
+        .choice_if(
+            may_have_successor,
+            'j',
+            "Join the next game of that name",
+            Choice::Go(Box::new(visit.by_name())),
+        );
+    let Some(run) = remembered else { return menu };
+    menu.choice('k', "Keep it on the list", Choice::Back).choice(
+        'f',
+        "Take it off the list",
+        Choice::ConfirmForget(Box::new(run.clone())),
+    )
+}
+
+pub(super) fn signed_in(name: &str, runs: &[SavedRun]) -> Menu<Choice> {
+    let menu = Menu::new(format!("Welcome back, {name}"));
+    let menu =
+        menu.say(if runs.is_empty() { "No run of yours is under way." } else { "Your heroes are here." });
+    menu.list(runs.iter().map(|run| (describe(run), Choice::Resume(Box::new(run.clone())))))
+}
+
 pub(super) fn runs(runs: &[SavedRun]) -> Menu<Choice> {
     let menu = Menu::new("Continue").say_in(FAINT, "Delete takes a run off this list.");
     menu.list(runs.iter().map(|run| (describe(run), Choice::Resume(Box::new(run.clone())))))
@@ -92,7 +132,7 @@ fn describe(run: &SavedRun) -> String {
     let friends: Vec<&str> = run.party.iter().map(String::as_str).filter(|&name| name != run.name).collect();
     let company = if friends.is_empty() { "alone".into() } else { format!("with {}", friends.join(", ")) };
     let place = match (&run.place, run.port) {
-        (Place::Remote(url), _) => format!("at {}", host_of(url)),
+        (Place::Remote(endpoint), _) => format!("at {endpoint}"),
         (Place::Home, Some(_)) => "hosted here".into(),
         (Place::Home, None) => "here".into(),
     };

@@ -4,22 +4,25 @@ mod board;
 mod form;
 mod logo;
 mod menus;
+mod sign_in;
 
 use board::{Board, Topic, Wish};
 use form::{Destination, Form, Purpose};
 use menus::Choice;
 use protocol::{ErrorCode, Failure};
 use ratatui::Frame;
+use sign_in::SignIn;
+pub(crate) use sign_in::{PersonalLink, SignedIn};
 
 use crate::app::{Effect, Event};
 use crate::enquiry::Venue;
 use crate::guest::Lodging;
 use crate::key::{Key, Typed};
-use crate::profile::SavedRun;
+use crate::profile::{Profile, SavedRun};
 use crate::replay::Recording;
 use crate::settings::Options;
 use crate::ui::{Menu, Pick};
-use crate::{Place, Settings, Visit};
+use crate::{Endpoint, Place, Settings, Visit};
 
 const MENU_ROWS: u16 = 14;
 const BOARD_ROWS: u16 = 22;
@@ -28,8 +31,7 @@ const FRONT_PAGE_ROWS: u16 = 30;
 
 pub(crate) enum Outcome {
     Go(Box<Visit>),
-    /// To be answered with [`Title::show_lobby`], once the server's password has been looked up.
-    Approach(Venue),
+    SignedIn(Box<SignedIn>),
     Watch(Box<Recording>),
     Forget(Box<SavedRun>),
     Quit,
@@ -40,6 +42,7 @@ enum Page {
     Form(Box<Form>),
     Board(Box<Board>),
     Options(Box<Options>),
+    SignIn(Box<SignIn>),
 }
 
 /// What the title screen knows of the player.
@@ -92,7 +95,14 @@ impl Title {
             },
             (Page::Form(form), Event::Typed(typed)) => match form.update(&typed) {
                 Pick::Chosen(Destination::Game(visit)) => Some(Outcome::Go(visit)),
-                Pick::Chosen(Destination::Lobby(venue)) => Some(Outcome::Approach(venue)),
+                Pick::Chosen(Destination::Lobby(venue)) => self.show_lobby(venue),
+                Pick::Chosen(Destination::PersonalLink(link)) => {
+                    self.open(Page::Menu(sign_in::question(link)))
+                }
+                Pick::Chosen(Destination::SignIn(link)) => {
+                    self.go_back();
+                    self.open(Page::SignIn(Box::new(SignIn::new(link))))
+                }
                 Pick::Closed => self.go_back(),
                 Pick::Undecided => None,
             },
@@ -121,8 +131,43 @@ impl Title {
                     None
                 }
             },
+            (Page::SignIn(_), Event::Typed(Typed::Key(Key::Esc))) => self.go_back(),
+            (Page::SignIn(sign_in), event) => match sign_in.hear(event)? {
+                Ok(signed_in) => Some(Outcome::SignedIn(Box::new(signed_in))),
+                Err(failure) => {
+                    let link = sign_in.link.clone();
+                    self.go_back();
+                    self.open(match failure.code {
+                        ErrorCode::BadPassword => Page::Form(Box::new(
+                            Form::new(Purpose::SignIn(link), &self.known).saying(&failure.message),
+                        )),
+                        _ => Page::Menu(menus::not_yet(&failure)),
+                    })
+                }
+            },
             _ => None,
         }
+    }
+
+    pub(crate) fn connected(&mut self, proved: Option<Endpoint>, profile: &Profile) {
+        match self.pages.last_mut() {
+            Some(Page::Board(board)) => board.connected(proved, profile),
+            Some(Page::SignIn(sign_in)) => sign_in.connected(proved, profile),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn offer_sign_in(&mut self, link: PersonalLink) {
+        self.pages.truncate(1);
+        self.open(Page::Menu(sign_in::question(link)));
+    }
+
+    /// `trouble` is why the identity could not be stored, if it could not.
+    pub(crate) fn signed_in(&mut self, name: &str, trouble: Option<String>) {
+        self.open(Page::Menu(match trouble {
+            Some(why) => menus::not_yet(&Failure::new(ErrorCode::Unavailable, why)),
+            None => menus::signed_in(name, &self.known.runs),
+        }));
     }
 
     /// What the board on top needs done. The line is hung up as soon as no board waits on it.
@@ -132,15 +177,19 @@ impl Title {
                 self.on_the_line = true;
                 board.poll()
             }
+            Some(Page::SignIn(sign_in)) => {
+                self.on_the_line = true;
+                sign_in.poll()
+            }
             _ => std::mem::take(&mut self.on_the_line).then_some(Effect::HangUp),
         }
     }
 
-    pub(crate) fn show_lobby(&mut self, venue: Venue) {
+    fn show_lobby(&mut self, venue: Venue) -> Option<Outcome> {
         if let Some(lodging) = &mut self.known.lodging {
             lodging.password.clone_from(&venue.password);
         }
-        self.open(Page::Board(Box::new(Board::new(venue, Topic::Games))));
+        self.open(Page::Board(Box::new(Board::new(venue, Topic::Games))))
     }
 
     /// The first thing that a guest sees: the way into the game that they came for, or else the lobby.
@@ -156,11 +205,10 @@ impl Title {
     }
 
     /// Says why the player did not get in, and offers what can be done about it.
-    pub(crate) fn turned_away(&mut self, mut visit: Visit, failure: &Failure) {
-        let menu = menus::turned_away(visit.clone(), failure);
+    pub(crate) fn turned_away(&mut self, visit: Visit, failure: &Failure) {
+        let menu = menus::turned_away(visit.clone(), failure, &self.known);
         // A guest cannot start again from a command line, so each dead end leads back to the form.
         let menu = menu.filter(|menu| self.known.lodging.is_none() || menu.current().is_some());
-        visit.hello.run.take_if(|_| failure.code == ErrorCode::NoGame);
         let retry = || Page::Form(Box::new(Form::to_retry(&visit, &failure.message, &self.known)));
         self.open(menu.map_or_else(retry, Page::Menu));
     }
@@ -184,6 +232,10 @@ impl Title {
             }
             Some(Page::Board(board)) => board.draw(frame.buffer_mut(), area),
             Some(Page::Options(options)) => options.draw(frame.buffer_mut(), area),
+            Some(Page::SignIn(_)) => {
+                let below = below_the_logo(frame);
+                Menu::<()>::new("A personal link").say("Asking the server…").draw(frame.buffer_mut(), below);
+            }
             None => {}
         }
     }
@@ -199,6 +251,8 @@ impl Title {
             Choice::ListRuns => self.open(Page::Menu(menus::runs(&self.known.runs))),
             Choice::Daily => self.open(Page::Menu(menus::daily())),
             Choice::Options => self.open(Page::Options(Box::new(Options::new(settings)))),
+            Choice::SignIn(link) => self.open(Page::SignIn(Box::new(SignIn::new(*link)))),
+            Choice::ConfirmForget(run) => self.open(Page::Menu(menus::forget(&run))),
             Choice::Ask(purpose) => self.ask(purpose),
             Choice::Rename(visit) => self.open(Page::Form(Box::new(Form::to_retry(
                 &visit,

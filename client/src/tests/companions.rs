@@ -58,14 +58,14 @@ fn neither_a_reconnection_nor_quitting_ends_a_stand_in() {
         client
     };
     assert_eq!(lent().keys("Qy").sent(), []);
-    let sent = lent().take(Event::Dropped("Lost.".into())).after(1000).take(Event::Connected).sent();
+    let sent = lent().take(Event::Dropped("Lost.".into())).after(1000).take(Event::Connected(None)).sent();
     assert!(matches!(&sent[..], [ClientMessage::Hello(hello)] if hello.stay_away));
 }
 
 #[test]
 fn the_same_party_again_has_the_same_companions() {
     let mut client = beside_a_companion(|_| {});
-    client.hear_diff(json!({"status": "defeat"})).after(1000).keys("A").take(Event::Connected).sent();
+    client.hear_diff(json!({"status": "defeat"})).after(1000).keys("A").take(Event::Connected(None)).sent();
     client.hear(
         json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "s", "you": ADA, "token": "t"}),
     );
@@ -75,7 +75,7 @@ fn the_same_party_again_has_the_same_companions() {
 #[test]
 fn the_same_party_again_has_the_same_difficulty() {
     let mut client = beside_a_companion(|hall| hall["party"]["difficulty"] = "easy".into());
-    client.hear_diff(json!({"status": "defeat"})).after(1000).keys("A").take(Event::Connected).sent();
+    client.hear_diff(json!({"status": "defeat"})).after(1000).keys("A").take(Event::Connected(None)).sent();
     client.hear(
         json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "s", "you": ADA, "token": "t"}),
     );

@@ -28,7 +28,7 @@ impl Client {
         client.app = App::with_store(Box::new(Profile::default()), settings, "Ada").unwrap();
         client.app.go_straight_to(Visit::remote("example.org".parse().unwrap(), "Ada", None, None));
         let welcome = json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": ADA, "token": "t"});
-        client.take(Event::Connected).hear(welcome).hear(hall());
+        client.take(Event::Connected(None)).hear(welcome).hear(hall());
         client
     }
 

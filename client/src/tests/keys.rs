@@ -88,7 +88,11 @@ fn a_claim_can_be_answered_over_a_menu_but_not_by_chatting() {
 #[test]
 fn typing_a_public_url_answers_no_claim() {
     let mut client = Client::in_room();
-    client.take(Event::Hosting(Ok(Hosting { address: ([192, 168, 1, 2], 4747).into(), ssh: None })));
+    client.take(Event::Hosting(Ok(Hosting {
+        address: ([192, 168, 1, 2], 4747).into(),
+        ssh: None,
+        key: key(),
+    })));
     client.press(Key::Esc).keys("iu").hear(json!({"type": "claim", "hero": BO, "open": true}));
     assert_eq!(client.keys("VR.example").sent(), []);
     assert!(client.screen().contains("VR.example"), "{}", client.screen());
@@ -98,9 +102,9 @@ fn typing_a_public_url_answers_no_claim() {
 fn the_invite_gives_the_address_at_which_ssh_listens() {
     for (listens, shown) in [([0, 0, 0, 0], "@192.168.1.2"), ([127, 0, 0, 1], "@127.0.0.1")] {
         let mut client = Client::at_title(TRUE_COLOUR);
-        client.keys("h").press(Key::Enter).take(Event::Connected).welcome(room());
+        client.keys("h").press(Key::Enter).take(Event::Connected(None)).welcome(room());
         let (address, ssh) = (([192, 168, 1, 2], 4747).into(), Some((listens, 2222).into()));
-        client.take(Event::Hosting(Ok(Hosting { address, ssh })));
+        client.take(Event::Hosting(Ok(Hosting { address, ssh, key: key() })));
         assert!(client.press(Key::Esc).keys("i").screen().contains(shown), "{}", client.screen());
     }
 }

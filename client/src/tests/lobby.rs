@@ -50,14 +50,14 @@ impl Client {
     }
 
     pub(super) fn answer(&mut self, frame: Value) -> &mut Self {
-        self.take(Event::Connected).hear(frame).sent();
+        self.take(Event::Connected(None)).hear(frame).sent();
         self
     }
 
     /// What it asks, once the line is up.
     #[track_caller]
     pub(super) fn asks(&mut self) -> Ask {
-        let Some(ClientMessage::Ask(ask)) = self.take(Event::Connected).sent().pop() else {
+        let Some(ClientMessage::Ask(ask)) = self.take(Event::Connected(None)).sent().pop() else {
             panic!("no ask")
         };
         ask
@@ -65,7 +65,7 @@ impl Client {
 
     #[track_caller]
     fn greets(&mut self) -> Hello {
-        let Some(ClientMessage::Hello(hello)) = self.take(Event::Connected).sent().pop() else {
+        let Some(ClientMessage::Hello(hello)) = self.take(Event::Connected(None)).sent().pop() else {
             panic!("no hello")
         };
         *hello
@@ -108,7 +108,10 @@ pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
 #[test]
 fn a_bare_address_asks_for_the_games_and_hangs_up_on_the_answer() {
     let mut client = Client::approaching(TRUE_COLOUR);
-    assert_eq!(client.effects(), [Effect::Dial(Place::Remote("ws://example.org:4747/ws".into()))]);
+    assert_eq!(
+        client.effects(),
+        [Effect::Dial(Place::Remote("wss://example.org:4747".parse::<crate::Address>().unwrap().endpoint))]
+    );
     assert_eq!(client.asks().question, Question::Games);
     assert_eq!((client.hear(games()).effects(), client.app.deadline()), (vec![Effect::HangUp], None));
 }
@@ -129,9 +132,14 @@ fn a_click_on_a_game_joins_it_and_never_makes_it() {
 #[test]
 fn a_new_game_gets_a_free_name_and_can_be_private() {
     let mut client = Client::in_lobby(TRUE_COLOUR);
-    assert!(client.keys("ncrypt").press(Key::Enter).screen().contains("has that name already"));
-    let hello = client.press(Key::Esc).keys("n").click_on("those I invite").click_on("Enter").greets();
-    assert!(hello.game == "Ada's game 2" && hello.invite.is_some() && !hello.daily, "{hello:?}");
+    let hello = client.keys("n").click_on("those I invite").click_on("Enter").greets();
+    assert!(hello.game == "Ada's game 2" && hello.new && hello.invite.is_some() && !hello.daily, "{hello:?}");
+}
+
+#[test]
+fn a_new_game_is_new_even_with_the_name_of_a_listed_one() {
+    let hello = Client::in_lobby(TRUE_COLOUR).keys("ncrypt").press(Key::Enter).greets();
+    assert!(hello.game == "crypt" && hello.new);
 }
 
 #[test]

@@ -70,7 +70,7 @@ impl Client {
 
     fn dialled(mut self) -> Self {
         self.app.go_straight_to(Visit::remote("example.org".parse().unwrap(), "Ada", None, None));
-        self.take(Event::Connected);
+        self.take(Event::Connected(None));
         self
     }
 
@@ -182,6 +182,10 @@ fn text_of(picture: &Buffer) -> String {
         text.push('\n');
     }
     text
+}
+
+fn key() -> tls::ServerKey {
+    tls::OwnCertificate::from_seed([1; 32]).key
 }
 
 fn hero(id: u32, name: &str) -> Value {

@@ -87,7 +87,7 @@ fn a_tip_comes_when_it_is_needed_and_never_again_in_any_run() {
 
     let mut again = outings::long_hall();
     again["entities"].as_array_mut().unwrap().push(monster(ORC, "orc", (9, 2), "foe"));
-    client.keys("Qtca").take(Event::Connected).welcome(again);
+    client.keys("Qtca").take(Event::Connected(None)).welcome(again);
     assert!(client.screen().contains("In sight") && !client.screen().contains("Tip: A foe!"));
 }
 

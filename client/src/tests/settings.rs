@@ -16,7 +16,7 @@ fn with_file(text: &str) -> Client {
     let app = App::with_store(Box::new(Profile::default()), settings, "Ada").unwrap();
     let mut client = Client { app, ..Client::at_title(TRUE_COLOUR) };
     client.app.go_straight_to(Visit::remote("example.org".parse().unwrap(), "Ada", None, None));
-    client.take(Event::Connected);
+    client.take(Event::Connected(None));
     client.hear(
         json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": ADA, "token": "t"}),
     );

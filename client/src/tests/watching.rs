@@ -12,7 +12,7 @@ fn watching(environment: &str) -> Client {
         .go_straight_to(Visit::remote("example.org".parse().unwrap(), "Cy", None, None).spectating(true));
     let welcome =
         json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": 0, "token": "t"});
-    client.take(Event::Connected).hear(welcome).hear(room()).sent();
+    client.take(Event::Connected(None)).hear(welcome).hear(room()).sent();
     client
 }
 

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use client::guest::{Arrival, Front, Guest};
+use client::guest::{Arrival, Changes, Front, Guest, changed_row, entries_in_row};
 use client::{Address, Decoder, Exit, Moment, Sound, Theme};
 use ratatui::layout::Size;
 use russh::keys::{HashAlg, PublicKey};
@@ -13,7 +13,7 @@ use russh::server::Msg;
 use russh::{ChannelMsg, ChannelReadHalf, ChannelWriteHalf};
 use server::{GuestPass, Server};
 use sha2::{Digest, Sha256};
-use tokio::sync::{mpsc, watch};
+use tokio::sync::mpsc;
 use tokio::time::{Duration, sleep, timeout};
 
 use super::ansi::{self, Pen};
@@ -44,7 +44,7 @@ pub(super) async fn serve(service: &Service, pass: &GuestPass, caller: Caller, o
         None => Ok(None),
     };
     let (keepsake, address) = match (keepsake, address(service, own_address)) {
-        (Ok(keepsake), Some(address)) => (keepsake, address.with_ssh_user(&user)),
+        (Ok(keepsake), Some(address)) => (entries_in_row(keepsake), address.with_ssh_user(&user)),
         _ => return end(&writer, "", Err("The server cannot read its records just now. Try again.")).await,
     };
     let arrival = Arrival {
@@ -57,13 +57,15 @@ pub(super) async fn serve(service: &Service, pass: &GuestPass, caller: Caller, o
         seat: None,
         unattended: false,
     };
-    let (keepsakes, to_keep) = watch::channel(String::new());
+    let (keepsakes, to_keep) = mpsc::unbounded_channel();
     guest_id.map(|id| tokio::spawn(keep(server.clone(), id, to_keep)));
 
     let ((keys, inputs), (frames, to_send)) = (mpsc::channel(INPUT_QUEUE), mpsc::channel(1));
     let (mut pen, showings) = (Pen::default(), Mutex::new(Showings::default()));
     let encode = |picture: Picture, guest: &mut Guest| {
-        guest.take_keepsake().map(|keepsake| keepsakes.send(keepsake));
+        Some(guest.take_changes())
+            .filter(|changes| !changes.is_empty())
+            .map(|changes| keepsakes.send(changes));
         showings.lock().unwrap_or_else(PoisonError::into_inner).add(guest.revision(), Instant::now());
         let mut bytes = pen.write(&picture, guest.wants_mouse());
         bytes.extend(guest.take_sounds().contains(&Sound::Bell).then_some(ansi::BELL));
@@ -123,7 +125,8 @@ fn address(service: &Service, own: SocketAddr) -> Option<Address> {
     let (scheme, rest) = service.web_url.split_once("://")?;
     let port = rest.trim_end_matches("/ws").parse::<SocketAddr>().ok()?.port();
     let direct = format!("{scheme}://{}", SocketAddr::new(own.ip().to_canonical(), port));
-    service.server.ways_in().public_url.as_ref().unwrap_or(&direct).parse().ok()
+    let address: Address = service.server.ways_in().public_url.as_ref().unwrap_or(&direct).parse().ok()?;
+    Some(Address { endpoint: address.endpoint.with_key_if_direct(service.server.own_key()), ..address })
 }
 
 /// A public key is no secret, so the server's own goes into it.
@@ -138,11 +141,15 @@ fn random_secret() -> String {
     hex::encode(bytes)
 }
 
-async fn keep(server: Server, guest: String, mut keepsakes: watch::Receiver<String>) {
-    while keepsakes.changed().await.is_ok() {
-        let keepsake = keepsakes.borrow_and_update().clone();
-        // Without it, the guest has only to type their name again.
-        server.keep(guest.clone(), keepsake).await.ok();
+/// Changes that the store has not taken are tried again with the next.
+async fn keep(server: Server, guest: String, mut queue: mpsc::UnboundedReceiver<Changes>) {
+    let (mut received, mut unsaved) = (Vec::new(), Changes::new());
+    while queue.recv_many(&mut received, usize::MAX).await > 0 {
+        unsaved.extend(received.drain(..).flatten());
+        let changes = unsaved.clone();
+        if server.update_keepsake(guest.clone(), move |row| changed_row(row, &changes)).await.is_ok() {
+            unsaved.clear();
+        }
         sleep(KEEP_EVERY).await;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use client::guest::{Guest, Seat};
+use client::guest::{Changes, Entries, Guest, Seat};
 use client::{Gesture, Key, Moment, Sound, Typed};
 use ratatui::layout::Position;
 use ratatui::style::Color;
@@ -17,7 +17,8 @@ pub(super) struct Opening {
     /// The page's own address.
     pub link: String,
     pub secret: String,
-    pub keepsake: Option<String>,
+    #[serde(default)]
+    pub keepsake: Entries,
     pub seat: Option<Seat>,
     /// The page has dialled again by itself.
     #[serde(default)]
@@ -103,8 +104,8 @@ pub(super) struct Frame {
     sounds: BTreeSet<Sound>,
     #[serde(skip_serializing_if = "Option::is_none")]
     whereabouts: Option<Whereabouts>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    keepsake: Option<String>,
+    #[serde(skip_serializing_if = "Changes::is_empty")]
+    keepsake: Changes,
 }
 
 /// Column, row, both colours, ratatui's modifier bits, the text, and 0 or else the width of its one glyph.
@@ -115,6 +116,7 @@ struct Cells(u16, u16, u32, u32, u16, String, u16);
 struct Whereabouts {
     at_the_title: bool,
     seat: Option<Seat>,
+    personal_link: Option<String>,
 }
 
 /// Remembers what the page has been told, so that nothing is said twice.
@@ -126,12 +128,16 @@ pub(super) struct Encoder {
 
 impl Encoder {
     pub(super) fn encode(&mut self, picture: Picture, guest: &mut Guest) -> Option<String> {
-        let (rev, sounds, keepsake) = (guest.revision(), guest.take_sounds(), guest.take_keepsake());
-        let now = Some(Whereabouts { at_the_title: guest.is_at_the_title(), seat: guest.seat() });
+        let (rev, sounds, keepsake) = (guest.revision(), guest.take_sounds(), guest.take_changes());
+        let now = Some(Whereabouts {
+            at_the_title: guest.is_at_the_title(),
+            seat: guest.seat(),
+            personal_link: guest.personal_link(),
+        });
         let whereabouts = if now == self.whereabouts { None } else { now.clone() };
         let moved_on = std::mem::replace(&mut self.shown, (rev, picture.cursor)) != self.shown;
         self.whereabouts = now;
-        let has_news = moved_on || whereabouts.is_some() || keepsake.is_some() || !sounds.is_empty();
+        let has_news = moved_on || whereabouts.is_some() || !keepsake.is_empty() || !sounds.is_empty();
         (has_news || !picture.runs.is_empty()).then(|| {
             let (cleared, cursor) =
                 (picture.cleared.map(|it| (it.width, it.height)), picture.cursor.map(Into::into));

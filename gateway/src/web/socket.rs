@@ -3,13 +3,14 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use axum::extract::WebSocketUpgrade;
-use axum::extract::ws::{Message, WebSocket};
-use client::Exit;
 use client::guest::{Arrival, Front};
+use client::{Address, Exit};
+use futures_util::{SinkExt, StreamExt};
 use protocol::limits::{SECRET_CHARS, TOKEN_MIN_CHARS};
 use ratatui::layout::Size;
 use server::Server;
+use server::socket::{CloseCode, Message, Socket, close, close_code};
+use tls::ServerKey;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 
@@ -17,8 +18,7 @@ use super::messages::{Encoder, FromPage, Opening, ToPage};
 use crate::easel;
 use crate::session::{INPUT_QUEUE, Input, Parting, Session};
 
-const BUFFER: usize = 2 * 1024;
-const LONGEST_MESSAGE: usize = 64 * 1024;
+pub(super) const LONGEST_MESSAGE: usize = 256 * 1024;
 const OPENING_WAIT: Duration = Duration::from_secs(10);
 const PULSE: Duration = Duration::from_secs(5);
 const SILENCE: Duration = Duration::from_secs(20);
@@ -26,29 +26,36 @@ const LAST_WORDS: Duration = Duration::from_millis(500);
 /// Frames that may be on their way. The page reports every fourth.
 const MOST_UNPAINTED: u64 = 12;
 
-pub(super) fn bounded(upgrade: WebSocketUpgrade) -> WebSocketUpgrade {
-    upgrade
-        .read_buffer_size(BUFFER)
-        .write_buffer_size(0)
-        .max_message_size(LONGEST_MESSAGE)
-        .max_frame_size(LONGEST_MESSAGE)
+pub(super) struct Visitor {
+    pub address: IpAddr,
+    pub is_encrypted: bool,
+    /// The server's own, unless a proxy stands between.
+    pub key: Option<ServerKey>,
 }
 
-pub(super) async fn serve(server: Server, address: IpAddr, mut socket: WebSocket) {
-    let pass = match server.admit_guest(address) {
+pub(super) async fn serve(server: Server, visitor: Visitor, mut socket: Socket) {
+    let pass = match server.admit_guest(visitor.address) {
         Ok(pass) => pass,
         Err(failure) => return end(socket, &failure.message, true).await,
     };
-    let Ok(Some(Ok(Message::Text(first)))) = timeout(OPENING_WAIT, socket.recv()).await else { return };
-    let Some((arrival, size)) = read_opening(&server, &first) else {
+    let first = match timeout(OPENING_WAIT, socket.next()).await {
+        Ok(Some(Ok(Message::Text(first)))) => first,
+        Ok(Some(Err(error))) => {
+            return close(&mut socket, close_code(&error).unwrap_or(CloseCode::Away)).await;
+        }
+        _ => return close(&mut socket, CloseCode::Policy).await,
+    };
+    let Some((arrival, size)) = read_opening(&server, &visitor, &first) else {
         return end(socket, "The server does not understand this page. Reload it.", false).await;
     };
     let ((keys, inputs), (frames, to_send)) = (mpsc::channel(INPUT_QUEUE), mpsc::channel(1));
     let mut encoder = Encoder::default();
     let session = Session::new(&server, &pass, arrival, size);
     let session = session.run(inputs, frames, |picture, guest| encoder.encode(picture, guest));
+    let closing = &mut CloseCode::Away;
     let carrying = async {
-        carry(&mut socket, keys, to_send).await;
+        let code = carry(&mut socket, keys, to_send).await;
+        *closing = code.unwrap_or(*closing);
         std::future::pending().await
     };
     let parting = tokio::select! {
@@ -62,14 +69,19 @@ pub(super) async fn serve(server: Server, address: IpAddr, mut socket: WebSocket
         Parting::Exit(Exit::Failed(why)) => end(socket, &why, false).await,
         Parting::ServerStops if server.is_one_of_several() => end(socket, "", true).await,
         Parting::ServerStops => end(socket, "The host has stopped. The run is saved.", true).await,
-        Parting::Gone => {}
+        Parting::Gone => close(&mut socket, *closing).await,
     }
 }
 
-fn read_opening(server: &Server, text: &str) -> Option<(Arrival, Size)> {
+fn read_opening(server: &Server, visitor: &Visitor, text: &str) -> Option<(Arrival, Size)> {
     let Opening { link, secret, keepsake, seat, unattended, columns, rows } =
         serde_json::from_str(text).ok()?;
-    let (address, needs_password) = (link.parse().ok()?, server.needs_password());
+    let (mut address, needs_password) = (link.parse::<Address>().ok()?, server.needs_password());
+    // With the key, the links that this guest hands on are encrypted in a terminal too.
+    address.endpoint = match visitor.key {
+        Some(key) if visitor.is_encrypted => address.endpoint.with_key(key),
+        key => address.endpoint.with_key_if_direct(key),
+    };
     let is_sound = (TOKEN_MIN_CHARS..=SECRET_CHARS).contains(&secret.len());
     let arrival = Arrival {
         address,
@@ -84,12 +96,12 @@ fn read_opening(server: &Server, text: &str) -> Option<(Arrival, Size)> {
     is_sound.then(|| (arrival, easel::size(columns, rows)))
 }
 
-/// Returns when the page is gone.
+/// Returns when the page is gone, with the code for a Close if it has sent one or broken the protocol.
 async fn carry(
-    socket: &mut WebSocket,
+    socket: &mut Socket,
     inputs: mpsc::Sender<Input>,
     mut frames: mpsc::Receiver<String>,
-) -> Option<()> {
+) -> Option<CloseCode> {
     let mut pulses = interval_at(Instant::now() + PULSE, PULSE);
     pulses.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let (mut last_heard, mut sent, mut painted) = (Instant::now(), 0, 0);
@@ -99,17 +111,18 @@ async fn carry(
                 sent += 1;
                 send(socket, Message::text(frame?)).await?;
             }
-            message = socket.recv() => {
+            message = socket.next() => {
                 last_heard = Instant::now();
-                match message?.ok()? {
-                    Message::Text(text) => match serde_json::from_str(&text) {
+                match message? {
+                    Ok(Message::Text(text)) => match serde_json::from_str(&text) {
                         Ok(FromPage::Painted { count }) => painted = count.min(sent),
                         other => if let Some(input) = other.ok().and_then(FromPage::into_input) {
                             inputs.send(input).await.ok()?;
                         },
                     },
-                    Message::Close(_) => return inputs.send(Input::Closed).await.ok(),
-                    _ => {}
+                    Ok(Message::Close(_)) => return inputs.send(Input::Closed).await.ok().map(|()| CloseCode::Normal),
+                    Ok(_) => {}
+                    Err(error) => return close_code(&error),
                 }
             }
             _ = pulses.tick() => {
@@ -122,16 +135,14 @@ async fn carry(
     }
 }
 
-async fn send(socket: &mut WebSocket, message: Message) -> Option<()> {
+async fn send(socket: &mut Socket, message: Message) -> Option<()> {
     timeout(SILENCE, socket.send(message)).await.ok()?.ok()
 }
 
-/// Reads to the end, since dropping a socket with unread bytes resets it and can lose the last words.
-async fn end(mut socket: WebSocket, words: &str, retry: bool) {
+async fn end(mut socket: Socket, words: &str, retry: bool) {
     let farewell = async {
         socket.send(Message::text(ToPage::End { words, retry }.encode())).await.ok();
-        socket.send(Message::Close(None)).await.ok();
-        while let Some(Ok(_)) = socket.recv().await {}
+        close(&mut socket, if retry { CloseCode::Away } else { CloseCode::Normal }).await;
     };
     timeout(LAST_WORDS, farewell).await.ok();
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Day, RunCard, is_default};
+use crate::{Day, RunCard, SignIn, is_default};
 
 /// A question, with the server's password if it has one.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ impl fmt::Debug for Ask {
     }
 }
 
-/// A replay is answered with [`ReplayPart`]s, and all else with a [`Listing`].
+/// A replay is answered with [`ReplayPart`]s, a sign-in with an [`Identity`](crate::Identity), and all else with a [`Listing`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "about", rename_all = "snake_case")]
@@ -57,6 +57,8 @@ pub enum Question {
         /// Its id.
         run: String,
     },
+    /// Who the owner of a personal link is. It also signs a token in as them.
+    SignIn(SignIn),
 }
 
 /// A list of runs, and what a newcomer can do on this server.

@@ -78,6 +78,12 @@ pub enum ClientMessage {
         #[serde(default, skip_serializing_if = "is_default")]
         ms: Option<u64>,
     },
+    /// Asks for the player's [`PersonalLink`](crate::PersonalLink).
+    PersonalLink {
+        /// First end every earlier link of the player's, and every other token that came by one.
+        #[serde(default, skip_serializing_if = "is_default")]
+        revoke: bool,
+    },
 }
 
 impl ClientMessage {
@@ -131,6 +137,12 @@ pub struct Hello {
     /// With `false`, fail rather than make the game.
     #[serde(skip_serializing_if = "is_default")]
     pub create: Option<bool>,
+    /// Make a new game, and never join one. If the name is taken, the game gets a number after it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub new: bool,
+    /// Go on from this run to its party's next, which is just as private. Its first player to ask makes it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub again: Option<String>,
     /// Fail unless the game is this run, and not a later one of the same name.
     #[serde(skip_serializing_if = "is_default")]
     pub run: Option<String>,

@@ -3,7 +3,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Diff, ErrorCode, Id, Listing, Pos, Ranking, RefusalCode, ReplayPart, Snapshot, VERSION, is_default,
+    Diff, ErrorCode, Id, Identity, Listing, PersonalLink, Pos, Ranking, RefusalCode, ReplayPart, Snapshot,
+    VERSION, is_default,
 };
 
 /// What a server sends, in the order in which things happen.
@@ -34,6 +35,10 @@ pub enum ServerMessage {
     Listing(Listing),
     /// Answers an `ask` for one replay, with as many more as it takes.
     Replay(ReplayPart),
+    /// Answers a `personal_link`.
+    PersonalLink(PersonalLink),
+    /// Answers an `ask` to sign in.
+    Identity(Identity),
     /// Something went wrong.
     Error(Failure),
     /// A message from a later version.
@@ -74,12 +79,15 @@ pub struct Welcome {
     /// The port on which the same host takes ssh, if it does.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ssh_port: Option<u16>,
+    /// An invite code that opens this game, for inviting friends. It is empty if the game is open to anyone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub invite: Option<String>,
 }
 
 impl Welcome {
     /// A welcome in this crate's protocol.
     pub fn new(game: String, run: String, you: Id, token: String) -> Self {
-        Self { protocol: VERSION, game, run, you, token, public_url: None, ssh_port: None }
+        Self { protocol: VERSION, game, run, you, token, public_url: None, ssh_port: None, invite: None }
     }
 }
 
@@ -137,7 +145,7 @@ pub struct Chat {
     pub from: String,
     /// What they said.
     pub text: String,
-    /// The speaker only watches, and may have the name of a hero.
+    /// The speaker only watches.
     #[serde(default, skip_serializing_if = "is_default")]
     pub spectator: bool,
     /// It is an announcement by whoever runs the server.
@@ -231,7 +239,7 @@ impl Countdown {
     }
 }
 
-/// Someone asks for an absent hero. Any player in the game answers with `vouch`.
+/// Someone asks for an absent hero. A player who has been in the game with them answers with `vouch`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]

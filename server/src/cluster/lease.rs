@@ -8,7 +8,7 @@ use futures_util::future::join_all;
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
-use super::{Node, dial, moving};
+use super::{Node, moving};
 use crate::gate::Source;
 use crate::service::Shared;
 use crate::store::{Membership, Peer};
@@ -64,7 +64,7 @@ pub(crate) async fn give_up_the_lease(Node(state): Node) {
 
 /// Only if another node still has the database. Otherwise they may as well wait here.
 async fn send_players_on(server: Arc<Shared>, node: Node, peers: Vec<Peer>) {
-    let knocks = peers.iter().map(|peer| dial(&peer.url, node.credentials(Source::Local)));
+    let knocks = peers.iter().map(|peer| node.dial(&peer.url, Source::Local));
     if join_all(knocks).await.iter().any(Result::is_ok) && !node.holds_its_lease() {
         server.lobby.call_on(None, |desk| desk.host.give_up(&moving(), Instant::now())).await;
     }

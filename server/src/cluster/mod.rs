@@ -1,5 +1,6 @@
 //! Several servers on one database. Each game is on one node, and the others relay to it.
 
+mod dial;
 mod lease;
 mod relay;
 
@@ -10,10 +11,12 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue};
 pub(crate) use lease::{give_up_the_lease, keep_the_lease};
 use prometheus_client::metrics::counter::Counter;
 use protocol::{ErrorCode, Failure};
-pub(crate) use relay::{dial, relay_to};
+pub(crate) use relay::relay_to;
+use rustls::ClientConfig;
 use tokio::sync::watch;
 
 use crate::gate::Source;
+use crate::net::{self, PeerInfo};
 use crate::secret::Fingerprint;
 use crate::store::{Membership, Peer};
 
@@ -28,7 +31,10 @@ struct State {
     membership: Membership,
     /// Held during a renewal, so that none can bring back a node that has left.
     has_left: Mutex<bool>,
+    /// Shows the other nodes that a request is from one of them.
     secret: String,
+    /// Accepts only the key that all nodes make from the store's secret.
+    tls: Arc<ClientConfig>,
     failovers: Counter,
     /// The other nodes that hold a lease. None while this one cannot renew its own.
     peers: watch::Sender<Option<Vec<Peer>>>,
@@ -42,9 +48,10 @@ impl Node {
         store_secret: &str,
         failovers: Counter,
     ) -> Self {
-        let secret = Fingerprint::of(&format!("cluster {store_secret}")).to_hex();
+        let secret = Fingerprint::derived("node credential", store_secret).to_hex();
+        let tls = dial::tls_config(net::own_certificate(store_secret).key);
         let peers = watch::Sender::new(Some(peers));
-        Self(Arc::new(State { membership, has_left: Mutex::new(false), secret, failovers, peers }))
+        Self(Arc::new(State { membership, has_left: Mutex::new(false), secret, tls, failovers, peers }))
     }
 
     pub(crate) fn url(&self) -> &str {
@@ -79,17 +86,17 @@ impl Node {
     }
 
     /// What shows another node that a request is from this one, and for whom.
-    pub(crate) fn credentials(&self, source: Source) -> HeaderMap {
+    fn credentials(&self, source: Source) -> HeaderMap {
         let visitor = source.address().map(|address| (VISITOR, address.to_string()));
         let all = [(SECRET, self.0.secret.clone())].into_iter().chain(visitor);
         all.filter_map(|(name, value)| Some((name, HeaderValue::try_from(value).ok()?))).collect()
     }
 
     /// For whom a request is made, if another node has made it.
-    pub(crate) fn vouches_for(&self, headers: &HeaderMap) -> Option<Source> {
+    pub(crate) fn vouches_for(&self, peer: PeerInfo, headers: &HeaderMap) -> Option<Source> {
         let text = |name| headers.get(name)?.to_str().ok();
         let visitor = text(VISITOR).and_then(|address| address.parse().ok());
-        (Fingerprint::of(text(SECRET)?) == Fingerprint::of(&self.0.secret))
+        (peer.is_encrypted && Fingerprint::of(text(SECRET)?) == Fingerprint::of(&self.0.secret))
             .then(|| visitor.map_or(Source::Local, Source::Network))
     }
 }

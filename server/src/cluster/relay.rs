@@ -3,28 +3,24 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::http::HeaderMap;
 use futures_util::{SinkExt, StreamExt};
-use protocol::{ClientMessage, ErrorCode, Failure, Hello, ServerMessage, limits};
-use tokio::net::TcpStream;
+use protocol::{ClientMessage, ErrorCode, Failure, Hello, ServerMessage};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
-use tokio_tungstenite::tungstenite::client::IntoClientRequest;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::tungstenite::{Error, Message};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 
+use super::dial::Socket;
 use super::{Node, moving};
 use crate::desk::{Line, Mailbox, Post};
 use crate::host::{self, Mail, Outgoing, Visitor};
 use crate::lobby::MAILBOX;
+use crate::net::socket::CloseCode;
 use crate::service::Shared;
 use crate::store::Peer;
 use crate::wire::SILENCE;
 
-const DIAL_WAIT: Duration = Duration::from_secs(2);
-
-type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+const CLOSE_WAIT: Duration = Duration::from_secs(1);
 
 pub(crate) fn relay_to(server: &Arc<Shared>, node: &Node, owner: Peer) -> Mailbox {
     let ((mailbox, mut mail), node, stopping) =
@@ -49,7 +45,7 @@ async fn carry(
     line: &Line,
     mail: &mut mpsc::Receiver<Post>,
 ) -> Result<Outgoing, Failure> {
-    let mut socket = dial(&owner.url, node.credentials(line.source)).await.map_err(|why| {
+    let mut socket = node.dial(&owner.url, line.source).await.map_err(|why| {
         tracing::debug!(%why, "another node cannot be reached");
         Failure::new(ErrorCode::Unavailable, "The server that has this game cannot be reached. Try again.")
     })?;
@@ -71,7 +67,11 @@ async fn carry(
                 Some(Post::Mail(Mail::Message(_, Err(why)))) => {
                     next = Some(ServerMessage::Error(Failure::new(ErrorCode::BadMessage, why)).into());
                 }
-                _ => return Ok(Outgoing::Elsewhere),
+                _ => {
+                    let close = CloseFrame { code: CloseCode::Normal, reason: "".into() };
+                    timeout(CLOSE_WAIT, socket.close(Some(close))).await.ok();
+                    return Ok(Outgoing::Elsewhere);
+                }
             },
         }
     }
@@ -101,24 +101,4 @@ async fn greet(
 async fn send(socket: &mut Socket, message: &ClientMessage) -> Result<(), Failure> {
     let sent = timeout(SILENCE, socket.send(Message::text(message.encode()))).await;
     sent.ok().and_then(Result::ok).ok_or_else(moving)
-}
-
-/// The error is a sentence.
-pub(crate) async fn dial(url: &str, headers: HeaderMap) -> Result<Socket, String> {
-    let mut request = url.into_client_request().map_err(|error| format!("{url} is no address: {error}."))?;
-    request.headers_mut().extend(headers);
-    let config = WebSocketConfig::default()
-        .read_buffer_size(4 * 1024)
-        .write_buffer_size(0)
-        .max_message_size(Some(limits::SERVER_MESSAGE_BYTES));
-    let no_delay = true;
-    match timeout(DIAL_WAIT, connect_async_with_config(request, Some(config), no_delay)).await {
-        Ok(Ok((socket, _))) => Ok(socket),
-        Ok(Err(Error::Http(response))) => {
-            let failure = serde_json::from_slice::<Failure>(response.body().as_deref().unwrap_or_default());
-            Err(failure.map_or_else(|_| format!("{url} answered {}.", response.status()), |it| it.message))
-        }
-        Ok(Err(error)) => Err(format!("Cannot reach {url}: {error}.")),
-        Err(_) => Err(format!("{url} does not answer.")),
-    }
 }

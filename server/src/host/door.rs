@@ -1,25 +1,22 @@
 //! Who gets into a game, and as which hero.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use engine::{Game, Input, Setup};
-use protocol::{
-    Claim, ErrorCode, Failure, Hello, Hero, HeroState, Id, Kind, Ranking, ServerMessage, Welcome,
-};
+use protocol::{ErrorCode, Failure, Hello, Hero, HeroState, Id, Kind, Ranking, ServerMessage, Welcome};
 
-use super::links::{Claimant, LinkId, Links, Visitor};
+use super::links::{LinkId, Links};
 use super::outbox::Outgoing;
 use super::session::Session;
+use super::{Visitor, names};
 use crate::HouseRules;
-use crate::run::{Entry, Roster, Run};
+use crate::roster::Roster;
+use crate::run::{Entry, Run};
 use crate::score::Record;
-use crate::secret::Fingerprint;
 use crate::store::Lease;
 
-/// How long the party has to vouch for someone.
-const CLAIM_WAIT: Duration = Duration::from_secs(60);
-const RUN_IS_GONE: &str = "That run has ended.";
+const RUN_IS_GONE: &str = "That run has ended, or is not on this server.";
 
 /// Makes the game for the first newcomer who wants it made.
 pub(super) fn found(
@@ -30,10 +27,13 @@ pub(super) fn found(
 ) -> Result<Session, Failure> {
     let no_game = |visitor: &Visitor| match visitor.hello.run {
         Some(_) => Failure::new(ErrorCode::NoGame, RUN_IS_GONE),
-        None => Failure::new(ErrorCode::NoGame, format!("There is no game named {name:?} on this server.")),
+        None => Failure::new(
+            ErrorCode::NoGame,
+            format!("There is no game named {name:?} on this server. Its run may have ended."),
+        ),
     };
     while let Some((&link, visitor)) = links.newcomers.first_key_value() {
-        if visitor.hello.create == Some(false) || visitor.hello.spectate || visitor.hello.run.is_some() {
+        if !visitor.may_create() {
             links.dismiss(link, no_game(visitor));
             continue;
         }
@@ -53,8 +53,7 @@ pub(super) fn found(
             start_depth: visitor.hello.start_depth,
         };
         let record = Record::new(ranking(&visitor.hello, rules), visitor.today);
-        let invite = visitor.hello.invite.as_deref().map(Fingerprint::of);
-        let run = Run::new(Game::new(rules.content.clone(), &setup), invite, record);
+        let run = Run::new(Game::new(rules.content.clone(), &setup), visitor.invite(), record);
         return Ok(Session::founded(run, Lease { run: visitor.run.clone(), epoch: 0 }, rules, now));
     }
     Err(Failure::new(ErrorCode::NoGame, RUN_IS_GONE))
@@ -71,10 +70,13 @@ fn ranking(hello: &Hello, rules: &HouseRules) -> Ranking {
 }
 
 pub(super) fn accepts_rewind(links: &Links, roster: &Roster) -> bool {
-    links
-        .newcomers
-        .values()
-        .any(|visitor| visitor.hello.rewind && roster.hero_of(visitor.fingerprint()).is_some())
+    links.newcomers.values().any(|visitor| {
+        visitor.hello.rewind && (visitor.owns_the_store || roster.hero_of(visitor.fingerprint()).is_some())
+    })
+}
+
+fn name_is_taken(name: &str) -> String {
+    format!("Someone in this game is called {name} already.")
 }
 
 fn displaced() -> Failure {
@@ -85,7 +87,9 @@ impl Session {
     pub(super) fn answer_the_door(&mut self, links: &mut Links, now: Instant) {
         // Once the run is over, newcomers wait until its name is free.
         while let Some((&link, visitor)) = links.newcomers.first_key_value().filter(|_| !self.is_over()) {
-            if let Err(failure) = self.admit(links, link, visitor.clone(), now) {
+            if !visitor.means(&self.journal.lease().run, &self.run.roster) {
+                links.send_elsewhere(link);
+            } else if let Err(failure) = self.admit(links, link, visitor.clone(), now) {
                 links.dismiss(link, failure);
             }
         }
@@ -107,7 +111,14 @@ impl Session {
             self.welcome(links, link, visitor, hero, now);
             return Ok(());
         }
-        if let Some(hero) = roster.hero_of(token).filter(|_| !hello.spectate) {
+        // Someone who comes back to a run, or on from the last, is not relying on their code.
+        if roster.invite.is_none() && hello.invite.is_some() && hello.run.is_none() && hello.again.is_none() {
+            let why = "The game of that name is open to anyone, so it is not the private one that your invite code \
+                is for. That one may have ended. To join the open one, leave the code out.";
+            return Err(Failure::new(ErrorCode::BadPassword, why));
+        }
+        let own_hero = roster.hero_of(token);
+        if let Some(hero) = own_hero.filter(|_| !hello.spectate) {
             if links.link_of(hero).is_some_and(|seated| seated > link) {
                 return Err(displaced());
             }
@@ -117,22 +128,28 @@ impl Session {
         if roster.removed.contains(&token) {
             return Err(Failure::new(ErrorCode::BadToken, "You were removed from this game."));
         }
-        if roster.invite.is_some() && roster.invite != hello.invite.as_deref().map(Fingerprint::of) {
+        let is_invited = own_hero.is_some()
+            || visitor.owns_the_store
+            || visitor.played_in_last_run()
+            || hello.invite.as_deref().is_some_and(|code| roster.accepts_code(code));
+        if roster.invite.is_some() && !is_invited {
             return Err(Failure::new(
                 ErrorCode::BadPassword,
                 "This game is private, and needs its invite code.",
             ));
         }
-        if hello.spectate {
-            return self.admit_spectator(links, link, visitor);
-        }
         match self.namesake(&hello.name).map(|hero| hero.id) {
+            namesake if hello.spectate && (namesake.is_none() || namesake == own_hero) => {
+                return self.admit_spectator(links, link, visitor);
+            }
+            Some(_) if hello.spectate => {
+                return Err(Failure::new(ErrorCode::NameTaken, name_is_taken(&hello.name)));
+            }
             Some(hero) if hello.claim && roster.seats.contains_key(&hero) => {
                 return self.open_claim(links, link, visitor, hero, now);
             }
             Some(_) => {
-                let why = format!("Someone in this game is called {} already.", hello.name);
-                return Err(self.with_absent_heroes(links, ErrorCode::NameTaken, why));
+                return Err(self.with_absent_heroes(links, ErrorCode::NameTaken, name_is_taken(&hello.name)));
             }
             None if roster.locked => {
                 return Err(self.with_absent_heroes(
@@ -148,14 +165,25 @@ impl Session {
         self.record(links, &join, now)
             .map_err(|why| self.with_absent_heroes(links, ErrorCode::GameFull, why.to_string()))?;
         let hero = self.run.roster.hero_of(token).unwrap_or_default();
+        self.note_meetings(links, hero, true, now);
         self.welcome(links, link, visitor, hero, now);
         Ok(())
     }
 
-    fn welcome(&mut self, links: &mut Links, link: LinkId, visitor: Visitor, hero: Id, now: Instant) {
+    pub(super) fn welcome(
+        &mut self,
+        links: &mut Links,
+        link: LinkId,
+        visitor: Visitor,
+        hero: Id,
+        now: Instant,
+    ) {
         let is_companion = visitor.companion_for.is_some();
         if let Some(older) = if is_companion { links.companion_of(hero) } else { links.link_of(hero) } {
             links.dismiss(older, displaced());
+        }
+        if !is_companion {
+            self.note_meetings(links, hero, false, now);
         }
         if !is_companion && !visitor.hello.stay_away {
             self.take_back(links, hero, now);
@@ -172,14 +200,22 @@ impl Session {
         let mut welcome =
             Welcome::new(visitor.hello.game, self.journal.lease().run.to_string(), you, visitor.token);
         (welcome.public_url, welcome.ssh_port) = (self.ways_in.public_url.clone(), self.ways_in.ssh_port);
+        // A code made of dots would drop out of a link's path.
+        let roster = &self.run.roster;
+        let given =
+            visitor.hello.invite.filter(|code| roster.accepts_code(code) && code.contains(|c| c != '.'));
+        welcome.invite = Some(given.or_else(|| roster.spare_code()).unwrap_or_default());
         links.tell(link, ServerMessage::Welcome(welcome));
         links.tell(link, Outgoing::Frame(self.camera.snapshot()));
         self.forget_table();
     }
 
-    /// Names that differ only in case would be mistaken for each other.
+    /// The hero of this very name, or else of one that would be mistaken for it.
     pub(super) fn namesake(&self, name: &str) -> Option<&Hero> {
-        self.camera.view().heroes().find(|hero| hero.name.to_lowercase() == name.to_lowercase())
+        let heroes = || self.camera.view().heroes();
+        heroes()
+            .find(|hero| *hero.name == *name)
+            .or_else(|| heroes().find(|hero| names::look_alike(&hero.name, name)))
     }
 
     fn with_absent_heroes(&self, links: &Links, code: ErrorCode, why: String) -> Failure {
@@ -188,50 +224,5 @@ impl Session {
         let absent = seated.filter(|hero| links.link_of(hero.id).is_none());
         failure.absent = absent.map(|hero| hero.name.to_string()).collect();
         failure
-    }
-
-    fn open_claim(
-        &self,
-        links: &mut Links,
-        link: LinkId,
-        visitor: Visitor,
-        hero: Id,
-        now: Instant,
-    ) -> Result<(), Failure> {
-        let refusal = |why: &str| Err(Failure::new(ErrorCode::NameTaken, why));
-        if links.link_of(hero).is_some() || links.claimants.contains_key(&hero) {
-            return refusal("That hero is being played, or asked for, by someone else.");
-        }
-        if !links.has_people() {
-            return refusal("No one is in the game to vouch for you. Ask again when a friend is.");
-        }
-        links.newcomers.remove(&link);
-        links.claimants.insert(hero, Claimant { link, visitor, until: now + CLAIM_WAIT });
-        links.say_to_all(ServerMessage::Claim(Claim::new(hero, true)));
-        Ok(())
-    }
-
-    pub(super) fn vouch(&mut self, links: &mut Links, hero: Id, yes: bool, now: Instant) {
-        let Some(Claimant { link, visitor, .. }) = links.close_claim(hero) else { return };
-        let token = visitor.fingerprint();
-        let unseated = self.run.roster.hero_of(token).is_none();
-        if yes && unseated && self.record(links, &Entry::Reseat(hero, token), now).is_ok() {
-            self.welcome(links, link, visitor, hero, now);
-        } else {
-            links.dismiss(link, Failure::new(ErrorCode::NameTaken, "The party did not hand that hero over."));
-        }
-    }
-
-    /// A claim lapses when its time is up, or its hero is taken or gone.
-    pub(super) fn review_claims(&mut self, links: &mut Links, now: Instant) {
-        let lapsed = |links: &Links, hero: Id, claimant: &Claimant| {
-            claimant.until <= now
-                || links.link_of(hero).is_some()
-                || !self.run.roster.seats.contains_key(&hero)
-        };
-        let heroes = links.claimants.iter().filter(|&(&hero, claimant)| lapsed(links, hero, claimant));
-        for hero in heroes.map(|(&hero, _)| hero).collect::<Vec<_>>() {
-            self.vouch(links, hero, false, now);
-        }
     }
 }

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use protocol::{ClientMessage, ErrorCode, Failure, Id, Ranking, RefusalCode, ServerMessage, limits};
 
-use super::links::{LinkId, Links, Visitor};
+use super::Visitor;
+use super::links::{LinkId, Links};
 use super::outbox::Outgoing;
 use super::session::{Session, line_of_chat};
 use crate::rate::{Meter, Rate};

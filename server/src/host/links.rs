@@ -4,40 +4,20 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use engine::{Order, Refusal};
-use protocol::{
-    ClientMessage, Day, ErrorCode, Failure, Hello, Id, RefusalCode, Refused, ServerMessage, View,
-};
+use protocol::{ClientMessage, ErrorCode, Failure, Id, RefusalCode, Refused, ServerMessage, View};
 
+use super::Visitor;
 use super::gallery::Spectator;
 use super::outbox::{Frame, Outbox, Outgoing, Standing};
 use crate::rate::{Meter, Rate};
-use crate::secret::Fingerprint;
-use crate::store::RunId;
+
+/// Above this, a `seq` may only rise in small steps, so that no act can use up the numbers of its hero.
+const FREELY_CHOSEN_SEQS: u64 = 1 << 63;
+const SMALL_STEP: u64 = 1024;
 
 /// Tells a server's connections apart. A later one has a higher id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LinkId(pub u64);
-
-/// A `hello` that has passed admission, with all the chance that a host needs and cannot make itself.
-#[derive(Clone)]
-pub struct Visitor {
-    /// Its names are checked and trimmed.
-    pub hello: Hello,
-    pub token: String,
-    /// For the run, if this visitor makes it.
-    pub run: RunId,
-    /// The hello's own, the day's, or else a random one.
-    pub seed: String,
-    pub today: Day,
-    /// The hero that it was summoned for, if it is a companion. Nothing in a `hello` can set this.
-    pub companion_for: Option<Id>,
-}
-
-impl Visitor {
-    pub(super) fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of(&self.token)
-    }
-}
 
 /// A connection that has a hero.
 pub(super) struct Player {
@@ -174,6 +154,12 @@ impl Links {
             Ok(ClientMessage::Act(act)) if act.seq <= player.highest_seq => {
                 self.refuse(link, act.seq, RefusalCode::Duplicate, "That seq has been used.");
             }
+            Ok(ClientMessage::Act(act))
+                if act.seq > FREELY_CHOSEN_SEQS && act.seq - player.highest_seq > SMALL_STEP =>
+            {
+                let why = "That seq is too high: it would leave no numbers for later acts.";
+                self.refuse(link, act.seq, RefusalCode::BadAction, why);
+            }
             Ok(ClientMessage::Act(act)) => {
                 player.highest_seq = act.seq;
                 if in_time {
@@ -214,6 +200,10 @@ impl Links {
     }
 
     /// Sends something that holds whether or not the commits before it land.
+    pub(super) fn say(&mut self, link: LinkId, message: ServerMessage) {
+        self.outbox.post(link, message.into(), Standing::Sound);
+    }
+
     pub(super) fn say_to_all(&mut self, message: ServerMessage) {
         let body = Outgoing::from(message);
         for &link in self.players.keys().chain(self.spectators.keys()) {
@@ -260,9 +250,14 @@ impl Links {
     }
 
     pub(super) fn send_newcomers_elsewhere(&mut self) {
-        while let Some((link, _)) = self.newcomers.pop_first() {
-            self.outbox.post(link, Outgoing::Elsewhere, Standing::Sound);
+        while let Some((&link, _)) = self.newcomers.first_key_value() {
+            self.send_elsewhere(link);
         }
+    }
+
+    pub(super) fn send_elsewhere(&mut self, newcomer: LinkId) {
+        self.newcomers.remove(&newcomer);
+        self.outbox.post(newcomer, Outgoing::Elsewhere, Standing::Sound);
     }
 
     /// Notes that an act is done, though no one may hear of it yet.

@@ -2,28 +2,32 @@
 //! and the time, and is asked what to send. So tests and the simulator run it without sleeping.
 
 mod acts;
+mod claims;
 mod clocks;
 mod companions;
 mod door;
 mod gallery;
 mod journal;
 mod links;
+mod names;
 mod outbox;
 mod oversight;
 mod session;
 #[cfg(test)]
 mod tests;
+mod visitor;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use companions::Summons;
+pub use links::LinkId;
 use links::Links;
-pub use links::{LinkId, Visitor};
 pub use outbox::{Frame, Outgoing, Output};
 use protocol::{ClientMessage, ErrorCode, Failure};
 use session::Session;
+pub use visitor::Visitor;
 
 use crate::HouseRules;
 use crate::run::Run;

@@ -15,7 +15,8 @@ use super::journal::Journal;
 use super::links::{LinkId, Links, Player};
 use super::outbox::Outgoing;
 use crate::replay::{self, Camera};
-use crate::run::{Entry, Patience, Recovered, Run};
+use crate::roster::Patience;
+use crate::run::{Entry, Recovered, Run};
 use crate::score;
 use crate::store::{Change, Commit, Fold, Lease, Saved};
 use crate::{HouseRules, WaysIn};
@@ -109,6 +110,10 @@ impl Session {
                 Entry::Lend(hero, true)
             }
             ClientMessage::Patience { ms } => return self.set_patience(links, link, Patience { ms }, now),
+            ClientMessage::Vouch { hero: claimed, .. } if !self.run.roster.have_met(hero, claimed) => {
+                let why = "Only someone who has played beside that hero can answer.";
+                return links.complain(link, ErrorCode::NotAllowed, why);
+            }
             ClientMessage::Vouch { hero, yes } => return self.vouch(links, hero, yes, now),
             ClientMessage::Leave => Entry::Play(Input::Leave { hero }),
             ClientMessage::Regroup => Entry::Play(Input::Regroup { hero }),

@@ -1,6 +1,5 @@
 //! The lobby, the scoreboards and replays over plain HTTP.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::Router;
@@ -12,7 +11,7 @@ use axum::routing::get;
 use protocol::{ErrorCode, Failure, Question};
 use serde::Serialize;
 
-use super::routes::visitor_address;
+use super::PeerInfo;
 use crate::gate::Source;
 use crate::records::Answer;
 use crate::service::Shared;
@@ -46,6 +45,7 @@ async fn replay(asker: Asker, Path(run): Path<String>) -> Response {
 
 pub(super) struct Asker {
     pub server: Arc<Shared>,
+    pub peer: PeerInfo,
     pub source: Source,
     pub password: Option<String>,
 }
@@ -54,13 +54,13 @@ impl FromRequestParts<Arc<Shared>> for Asker {
     type Rejection = StatusCode;
 
     async fn from_request_parts(request: &mut Parts, server: &Arc<Shared>) -> Result<Self, StatusCode> {
-        let peer = request.extensions.get::<SocketAddr>().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
-        let source = visitor_address(peer.ip(), &request.headers, &server.trusted_proxies).into();
+        let peer = *request.extensions.get::<PeerInfo>().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
+        let source = peer.visitor(&request.headers, &server.trusted_proxies).into();
         // A password may be in any script, which `to_str` would refuse.
         let authorization = request.headers.get(header::AUTHORIZATION);
         let password = authorization.and_then(|value| str::from_utf8(value.as_bytes()).ok()?.split_once(' '));
         let password = password.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        Ok(Self { server: server.clone(), source, password: password.map(|(_, it)| it.to_owned()) })
+        Ok(Self { server: server.clone(), peer, source, password: password.map(|(_, it)| it.to_owned()) })
     }
 }
 
@@ -68,6 +68,7 @@ impl Asker {
     async fn ask(self, question: Question) -> Response {
         match self.server.answer(self.source, question, self.password.as_deref()).await {
             Ok(Answer::Listing(listing)) => json(StatusCode::OK, &listing),
+            Ok(Answer::Identity(identity)) => json(StatusCode::OK, &identity),
             Ok(Answer::ReplayFile(file)) => file.into_response(),
             Err(failure) => self.turn_away(&failure),
         }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use protocol::{ErrorCode, Failure};
 use tokio::time::timeout;
 
 use super::api::Asker;
-use super::socket::{self, Socket};
+use super::socket::{self, CloseCode, Socket};
 use crate::admin::{Reach, Report};
 use crate::connection::HELLO_WAIT;
 use crate::secret::Fingerprint;
@@ -32,11 +32,16 @@ async fn readiness(State(server): State<Arc<Shared>>) -> (StatusCode, &'static s
     }
 }
 
-async fn metrics(asker: Asker) -> Response {
+async fn metrics(asker: Asker, headers: HeaderMap) -> Response {
     let server = &asker.server;
     let allowed = match server.admin_token {
         Some(_) => check_token(&asker),
-        None => server.check_password(asker.source, asker.password.as_deref()),
+        None if server.password.is_some() => server.check_password(asker.source, asker.password.as_deref()),
+        None if asker.peer.is_local_request(&headers) => Ok(()),
+        None => {
+            let why = "Only the server's own machine can read its metrics, until it is given an admin token.";
+            Err(Failure::new(ErrorCode::NotAllowed, why))
+        }
     };
     match allowed {
         Ok(()) => ([(header::CONTENT_TYPE, OPEN_METRICS)], server.metrics.render(server.lobby.games()))
@@ -46,16 +51,24 @@ async fn metrics(asker: Asker) -> Response {
 }
 
 async fn admin(asker: Asker, request: Request) -> Response {
-    let from_a_node = asker.server.node.as_ref().and_then(|node| node.vouches_for(request.headers()));
+    let from_a_node =
+        asker.server.node.as_ref().and_then(|node| node.vouches_for(asker.peer, request.headers()));
     match from_a_node.map_or_else(|| check_token(&asker).map(|()| Reach::Everywhere), |_| Ok(Reach::ThisNode))
     {
-        Ok(reach) => socket::upgrade(request, move |socket| take_an_order(asker.server, socket, reach)),
+        Ok(reach) => {
+            socket::upgrade(request, socket::FLOOD, move |socket| take_an_order(asker.server, socket, reach))
+        }
         Err(failure) => asker.turn_away(&failure),
     }
 }
 
 async fn take_an_order(server: Arc<Shared>, mut socket: Socket, reach: Reach) {
-    let Ok(Heard::Text(order)) = timeout(HELLO_WAIT, socket.hear()).await else { return };
+    let order = match timeout(HELLO_WAIT, socket.hear()).await {
+        Ok(Heard::Text(order)) => order,
+        Ok(Heard::Invalid(code)) => return socket::close(&mut socket, code).await,
+        Ok(Heard::Flood) => return socket::close(&mut socket, CloseCode::Size).await,
+        _ => return socket::close(&mut socket, CloseCode::Policy).await,
+    };
     let report = match serde_json::from_str(&order) {
         Ok(order) => server.obey(order, reach).await,
         Err(_) => Report::of_trouble("The server does not know that order. Use the same release as it does."),
@@ -63,12 +76,12 @@ async fn take_an_order(server: Arc<Shared>, mut socket: Socket, reach: Reach) {
     let report = serde_json::to_string(&report).expect("a report has no fallible fields");
     let answer = async {
         Wire::send(&mut socket, report.into()).await;
-        Wire::close(&mut socket).await;
+        socket::close(&mut socket, CloseCode::Normal).await;
     };
     timeout(HELLO_WAIT, answer).await.ok();
 }
 
-fn check_token(Asker { server, source, password }: &Asker) -> Result<(), Failure> {
+fn check_token(Asker { server, source, password, .. }: &Asker) -> Result<(), Failure> {
     let Some(right) = server.admin_token else {
         return Err(Failure::new(ErrorCode::NotAllowed, "This server was started without an admin token."));
     };

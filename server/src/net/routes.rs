@@ -1,14 +1,15 @@
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::Response;
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
-use ipnet::IpNet;
 
-use super::{api, operator, socket};
+use super::{PeerInfo, api, operator, socket};
 use crate::Node;
 use crate::admission::Caller;
 use crate::connection;
@@ -27,29 +28,55 @@ pub(super) fn router(server: Arc<Shared>) -> Router {
 
 async fn upgrade(
     State(server): State<Arc<Shared>>,
-    Extension(peer): Extension<SocketAddr>,
+    Extension(peer): Extension<PeerInfo>,
     request: Request,
 ) -> Result<Response, Refusal> {
-    let caller = match server.node.as_ref().and_then(|node| node.vouches_for(request.headers())) {
+    let caller = match server.node.as_ref().and_then(|node| node.vouches_for(peer, request.headers())) {
         Some(_) if !server.node.as_ref().is_some_and(Node::holds_its_lease) => {
             return Err((StatusCode::SERVICE_UNAVAILABLE, "This node has lost touch with its database.\n"));
         }
         Some(source) => Caller::Relayed(source),
-        None => Caller::Direct(socket_caller(&server, peer.ip(), request.headers())?.into()),
+        None => Caller::Direct(socket_caller(&server, peer, request.headers())?.into()),
     };
     let counted = server.connections.token();
-    Ok(socket::upgrade(request, move |socket| async move {
+    let could_be_encrypted = !peer.is_encrypted && !PeerInfo::is_behind_http_proxy(request.headers());
+    let key = server.own_key.get().filter(|_| could_be_encrypted).map(ToString::to_string);
+    let mut response = socket::upgrade(request, socket::FLOOD, move |socket| async move {
         connection::serve(&server, socket, caller).await;
         drop(counted);
-    }))
+    });
+    response.headers_mut().extend(
+        key.and_then(|key| HeaderValue::try_from(key).ok())
+            .map(|key| (header::HeaderName::from_static(tls::KEY_HEADER), key)),
+    );
+    Ok(response)
 }
 
-pub(crate) fn socket_caller(server: &Shared, peer: IpAddr, headers: &HeaderMap) -> Result<IpAddr, Refusal> {
+/// An operator who gives a certificate means the network to see nothing in plain text.
+pub(super) async fn require_tls(
+    Extension(peer): Extension<PeerInfo>,
+    request: Request,
+    next: Next,
+) -> Response {
+    if peer.is_encrypted || peer.is_on_this_machine() {
+        return next.run(request).await;
+    }
+    let host = request.headers().get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    match host {
+        Some(host) => {
+            let (name, port) = (host.host(), host.port_u16().unwrap_or(80));
+            Redirect::temporary(&format!("https://{name}:{port}{}", request.uri())).into_response()
+        }
+        None => (StatusCode::BAD_REQUEST, "This server takes HTTPS only.\n").into_response(),
+    }
+}
+
+pub(crate) fn socket_caller(server: &Shared, peer: PeerInfo, headers: &HeaderMap) -> Result<IpAddr, Refusal> {
     if !origin_is_allowed(headers, &server.allowed_origins) {
         let why = "Pages from that origin may not connect. The host can allow it with --allowed-origins.\n";
         return Err((StatusCode::FORBIDDEN, why));
     }
-    Ok(visitor_address(peer, headers, &server.trusted_proxies))
+    Ok(peer.visitor(headers, &server.trusted_proxies))
 }
 
 /// Browsers let any page open a socket to any server, and say which page it was. Other clients say nothing.
@@ -64,40 +91,12 @@ fn origin_is_allowed(headers: &HeaderMap, allowed: &[String]) -> bool {
         .any(|allowed| allowed == "*" || allowed.trim_end_matches('/').eq_ignore_ascii_case(origin))
 }
 
-pub(super) fn is_proxy(proxies: &[IpNet], address: IpAddr) -> bool {
-    proxies.iter().any(|network| network.contains(&address.to_canonical()))
-}
-
-/// Follows `X-Forwarded-For` back for as long as each hop is a trusted proxy. The rest is the visitor's own word.
-pub(super) fn visitor_address(peer: IpAddr, headers: &HeaderMap, proxies: &[IpNet]) -> IpAddr {
-    let lines = headers.get_all("x-forwarded-for").iter().map(|line| line.to_str().unwrap_or_default());
-    let mut hops = lines.flat_map(|line| line.split(',')).rev().map(str::trim);
-    let mut address = peer;
-    while is_proxy(proxies, address)
-        && let Some(hop) = hops.next()
-        && let Ok(hop) = hop.parse().or_else(|_| hop.parse().map(|with_port: SocketAddr| with_port.ip()))
-    {
-        address = hop;
-    }
-    address
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn headers(pairs: &[(&'static str, &str)]) -> HeaderMap {
         pairs.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect()
-    }
-
-    #[test]
-    fn forwarded_addresses_are_believed_only_from_trusted_proxies() {
-        let forwarded = headers(&[("x-forwarded-for", "192.0.2.66, 203.0.113.9, 127.0.0.2")]);
-        let proxies = ["127.0.0.0/30".parse().unwrap()];
-        let address = |peer: &str| visitor_address(peer.parse().unwrap(), &forwarded, &proxies).to_string();
-        assert_eq!(address("127.0.0.1"), "203.0.113.9");
-        assert_eq!(address("::ffff:127.0.0.1"), "203.0.113.9");
-        assert_eq!(address("127.0.0.9"), "127.0.0.9");
     }
 
     #[test]

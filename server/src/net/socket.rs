@@ -1,3 +1,7 @@
+//! The server's side of a WebSocket.
+
+use std::time::Duration;
+
 use axum::body::Body;
 use axum::extract::Request;
 use axum::http::StatusCode;
@@ -6,26 +10,32 @@ use futures_util::{SinkExt, StreamExt};
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
 use protocol::limits;
-use tokio::io::AsyncWriteExt;
+use tokio::io::{self, AsyncWriteExt};
+use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::Error;
+pub use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::error::ProtocolError;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
+pub use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
-use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
-use tokio_tungstenite::tungstenite::{Error, Message};
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 
 use crate::host::Frame;
 use crate::wire::{Heard, Wire};
 
 const BUFFER: usize = 1024;
 /// Up to this size, a message that is too long is answered and the connection goes on.
-const FLOOD: usize = 8 * limits::CLIENT_MESSAGE_BYTES;
+pub(super) const FLOOD: usize = 8 * limits::CLIENT_MESSAGE_BYTES;
+const CLOSE_WAIT: Duration = Duration::from_secs(1);
 
-pub(super) type Socket = WebSocketStream<TokioIo<Upgraded>>;
+pub type Socket = WebSocketStream<TokioIo<Upgraded>>;
 
 /// Answers a request for a WebSocket, and serves it on a task. axum's own would hide the stream under it.
-pub(super) fn upgrade<F: Future<Output = ()> + Send + 'static>(
+pub fn upgrade<F: Future<Output = ()> + Send + 'static>(
     mut request: Request,
+    longest_message: usize,
     serve: impl FnOnce(Socket) -> F + Send + 'static,
 ) -> Response {
     let Ok(response) = create_response_with_body(&request, Body::empty) else {
@@ -36,8 +46,8 @@ pub(super) fn upgrade<F: Future<Output = ()> + Send + 'static>(
         .read_buffer_size(BUFFER)
         .write_buffer_size(0)
         .max_write_buffer_size(limits::SERVER_MESSAGE_BYTES)
-        .max_message_size(Some(FLOOD))
-        .max_frame_size(Some(FLOOD));
+        .max_message_size(Some(longest_message))
+        .max_frame_size(Some(longest_message));
     let upgraded = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         if let Ok(stream) = upgraded.await {
@@ -49,6 +59,30 @@ pub(super) fn upgrade<F: Future<Output = ()> + Send + 'static>(
     response
 }
 
+/// The code with which RFC 6455 has a connection closed after this error. `None` if the peer is gone.
+pub fn close_code(error: &Error) -> Option<CloseCode> {
+    match error {
+        Error::Capacity(_) => Some(CloseCode::Size),
+        Error::Utf8(_) => Some(CloseCode::Invalid),
+        Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => None,
+        Error::Protocol(_) => Some(CloseCode::Protocol),
+        _ => None,
+    }
+}
+
+/// Sends a Close with this code, or the echo of the peer's if that came first. It then reads to the end,
+/// since dropping a socket with unread bytes resets it and can lose what was sent last.
+pub async fn close(socket: &mut Socket, code: CloseCode) {
+    let handshake = async {
+        SinkExt::send(socket, Message::Close(Some(CloseFrame { code, reason: "".into() }))).await.ok();
+        socket.flush().await.ok();
+        while let Some(Ok(_)) = socket.next().await {}
+        socket.get_mut().shutdown().await?;
+        io::copy(socket.get_mut(), &mut io::sink()).await
+    };
+    timeout(CLOSE_WAIT, handshake).await.ok();
+}
+
 impl Wire for Socket {
     const CAN_GO_SILENT: bool = true;
 
@@ -56,9 +90,11 @@ impl Wire for Socket {
         match self.next().await {
             Some(Ok(Message::Text(frame))) => Heard::Text(frame),
             Some(Ok(Message::Binary(_))) => Heard::Binary,
+            Some(Ok(Message::Close(_))) => Heard::Closed,
             Some(Ok(_)) => Heard::Heartbeat,
             Some(Err(Error::Capacity(_))) => Heard::Flood,
-            Some(Err(_)) | None => Heard::Gone,
+            Some(Err(error)) => close_code(&error).map_or(Heard::Gone, Heard::Invalid),
+            None => Heard::Gone,
         }
     }
 
@@ -73,11 +109,8 @@ impl Wire for Socket {
         SinkExt::send(self, Message::Ping(Default::default())).await.is_ok()
     }
 
-    /// Reads to the end, since dropping a socket with unread bytes resets it and can lose the last words.
-    async fn close(&mut self) {
-        if SinkExt::send(self, Message::Close(None)).await.is_ok() {
-            while let Some(Ok(_)) = self.next().await {}
-        }
+    async fn close(&mut self, code: CloseCode) {
+        close(self, code).await;
     }
 }
 

@@ -92,7 +92,7 @@ impl Play {
     }
 
     fn draw_joining(&self, frame: &mut Frame<'_>) {
-        let waiting = if self.visit.hello.claim {
+        let waiting = if self.visit.hello.claim && self.visit.place != crate::Place::Home {
             "Asking the party to hand your hero back…"
         } else if self.link.trouble().is_some() {
             "Waiting for the host to start again…"

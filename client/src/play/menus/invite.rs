@@ -11,33 +11,33 @@ use crate::invitation::{Invitation, Reach, SshDoor};
 use crate::key::Typed;
 use crate::play::Play;
 use crate::ui::{FAINT, FLAME, Field, Menu, Pick, Rows, TEXT};
-use crate::{Address, Place};
+use crate::{Address, Endpoint, Place};
 
 const URL: &str = "Public URL";
 
 impl Play {
     /// None if the game is for one machine alone.
     pub(crate) fn invitation(&self) -> Option<Invitation> {
-        let (own, public, ssh) = match (&self.visit.place, self.hosting) {
-            (Place::Home, hosting) => {
+        let ssh = match self.hosting {
+            Some(hosting) => {
                 // A public URL means a tunnel, which may lead to any address.
                 let is_sole = |ip: &IpAddr| !ip.is_unspecified() && self.public_url.is_none();
-                let ssh = hosting?
-                    .ssh
-                    .map(|at| SshDoor { port: at.port(), only_at: Some(at.ip()).filter(is_sole) });
-                (format!("ws://{}/ws", hosting?.address), &self.public_url, ssh)
+                hosting.ssh.map(|at| SshDoor { port: at.port(), only_at: Some(at.ip()).filter(is_sole) })
             }
-            (Place::Remote(url), _) => {
-                let welcome = self.link.welcome()?;
-                (
-                    url.clone(),
-                    &welcome.public_url,
-                    welcome.ssh_port.map(|port| SshDoor { port, only_at: None }),
-                )
-            }
+            None => self.link.welcome()?.ssh_port.map(|port| SshDoor { port, only_at: None }),
+        };
+        let hello = self.settled_visit().hello;
+        Some(Invitation::new(&self.shared_endpoint()?, ssh, &hello.game, hello.invite.as_deref()))
+    }
+
+    /// The server, by the address that is best for other machines.
+    pub(super) fn shared_endpoint(&self) -> Option<Endpoint> {
+        let (own, public) = match (&self.visit.place, self.hosting) {
+            (Place::Home, hosting) => (Endpoint::pinned(hosting?.address, hosting?.key), &self.public_url),
+            (Place::Remote(endpoint), _) => (endpoint.clone(), &self.link.welcome()?.public_url),
         };
         let public = public.as_ref().and_then(|url| url.parse::<Address>().ok());
-        Some(Invitation::new(&public.map_or(own, |address| address.url), ssh, &self.visit.hello))
+        Some(public.map(|address| address.endpoint.with_key_if_direct(own.key())).unwrap_or(own))
     }
 }
 
@@ -82,8 +82,8 @@ impl UrlPrompt {
             (Pick::Closed, _) => return Pick::Closed,
             (Pick::Undecided, _) => {}
             (Pick::Chosen(()), "") => return Pick::Chosen(None),
-            (Pick::Chosen(()), text) => match text.parse::<Address>() {
-                Ok(address) => return Pick::Chosen(Some(address.front_page())),
+            (Pick::Chosen(()), text) => match Address::of_page(text) {
+                Ok(address) => return Pick::Chosen(Some(address.endpoint.front_page())),
                 Err(error) => self.rows.error = Some(error.to_string()),
             },
         }

@@ -6,6 +6,7 @@ pub(super) mod going;
 pub(super) mod hero;
 pub(super) mod invite;
 pub(super) mod pack;
+mod personal;
 mod summary;
 
 use protocol::{Action, ClientMessage, Hero, HeroState, Id, Pos, Status};
@@ -50,6 +51,9 @@ pub(super) enum Choice {
     Overview,
     Options,
     AskPublicUrl,
+    PersonalLink {
+        revoke: bool,
+    },
     /// A spectator follows this hero.
     Watch(Id),
     MuteSpectators(bool),
@@ -114,6 +118,12 @@ pub(super) fn game(play: &Play) -> Menu<Choice> {
             'x',
             "Remove a player",
             Choice::Open(players),
+        )
+        .choice_if(
+            shared && play.link.is_live(),
+            'L',
+            "Your personal link",
+            Choice::PersonalLink { revoke: false },
         )
         .choice_if(view.party.vigil, 'G', "Give up the run", Choice::Act(Action::GiveUp))
         .choice('Q', "Quit", Choice::Open(quit))

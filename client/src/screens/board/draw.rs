@@ -7,7 +7,6 @@ use ratatui::widgets::{Paragraph, Widget};
 use super::words::{self, Column};
 use super::{Board, Row, Spot, Topic};
 use crate::Place;
-use crate::address::host_of;
 use crate::enquiry::Enquiry;
 use crate::key::Key;
 use crate::ui::{self, FAINT, FLAME, HARM, Hint, NIGHT, Prose, TEXT};
@@ -21,7 +20,7 @@ const GAP: &str = "  ";
 impl Board {
     pub(in crate::screens) fn draw(&self, buffer: &mut Buffer, within: Rect) {
         let title = match &self.venue.place {
-            Place::Remote(url) => format!("Games at {}", host_of(url)),
+            Place::Remote(endpoint) => format!("Games at {endpoint}"),
             Place::Home => "Runs on this machine".into(),
         };
         let size =

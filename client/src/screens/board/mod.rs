@@ -11,10 +11,11 @@ use super::form::Purpose;
 use crate::app::{Effect, Event};
 use crate::enquiry::{Answer, Enquiry, Venue};
 use crate::key::{Gesture, Key, Typed};
+use crate::profile::Profile;
 use crate::replay::Recording;
 use crate::ui::Spots;
 use crate::visit::Dungeon;
-use crate::{Place, Visit};
+use crate::{Endpoint, Place, Visit};
 
 const PAGE: usize = 10;
 
@@ -82,6 +83,11 @@ impl Board {
         self.enquiry.as_mut()?.poll()
     }
 
+    pub(super) fn connected(&mut self, proved: Option<Endpoint>, profile: &Profile) {
+        self.venue.settle(proved, profile);
+        self.enquiry.iter_mut().for_each(|enquiry| enquiry.send(&self.venue));
+    }
+
     pub(super) fn is_asking(&self) -> bool {
         self.enquiry.is_some()
     }
@@ -101,6 +107,7 @@ impl Board {
                 (self.today, self.listing) = (Some(listing.today), Some(listing));
                 self.move_to(self.cursor);
             }
+            Ok(Answer::Identity(_)) => {}
             Ok(Answer::ReplayFile(file)) => match Recording::open(&file) {
                 Ok(recording) => return Ok(Some(Wish::Watch(Box::new(recording)))),
                 Err(error) => self.trouble = Some(format!("That replay {error}.")),

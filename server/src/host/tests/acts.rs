@@ -131,3 +131,14 @@ fn the_seed_is_in_no_frame() {
     let frames = [ada, bo].map(|link| bench.heard(link, |message| Some(message.encode()))).concat();
     assert!(frames.len() > Dir::ALL.len() && !frames.concat().contains(SEED));
 }
+
+#[test]
+fn a_seq_that_would_use_up_the_numbers_is_refused_and_the_hero_acts_on() {
+    let mut bench = Bench::new(CALM);
+    let ada = bench.arrive(hello("Ada"));
+    for seq in [u64::MAX, u64::MAX - 1, 1, 1 << 63, (1 << 63) + 1] {
+        bench.send(ada, ClientMessage::Act(Act::new(seq, Action::Wait)));
+    }
+    assert_eq!(bench.refusals(ada), [u64::MAX, u64::MAX - 1].map(|seq| (seq, RefusalCode::BadAction)));
+    assert_eq!(bench.me(ada).last_seq, (1 << 63) + 1);
+}

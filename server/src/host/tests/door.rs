@@ -139,3 +139,49 @@ fn a_name_is_free_once_the_end_of_its_run_is_stored() {
     let bo = bench.arrive(hello("Bo"));
     assert_eq!((bench.view(bo).status, bench.view(bo).heroes().count()), (Status::Playing, 1));
 }
+
+#[test]
+fn a_stranger_cannot_vouch_for_their_own_second_connection_even_after_a_crash() {
+    let mut bench = Bench::new(CALM);
+    let ada = bench.arrive(hello("Ada"));
+    bench.depart(ada);
+    bench.arrive(hello("Eve"));
+    assert_eq!(bench.knock(claim("Ada")), Some(ErrorCode::NameTaken));
+    bench.crash();
+    bench.arrive(hello("Eve"));
+    assert_eq!(bench.knock(claim("Ada")), Some(ErrorCode::NameTaken));
+}
+
+#[test]
+fn only_those_who_have_played_beside_a_hero_are_asked_and_can_answer() {
+    let (mut bench, ada, bo) = Bench::new("1.2.3").with_party();
+    let hero = bench.id(bo);
+    bench.depart(bo);
+    let (eve, claimant) = (bench.arrive(hello("Eve")), bench.arrive(claim("Bo")));
+    [true, false].into_iter().for_each(|yes| bench.send(eve, ClientMessage::Vouch { hero, yes }));
+    assert_eq!(bench.complaints(eve), [ErrorCode::NotAllowed; 2]);
+    assert!(!bench.clients[&eve].heard.contains(&ServerMessage::Claim(Claim::new(hero, true))));
+    bench.send(ada, ClientMessage::Vouch { hero, yes: true });
+    assert_eq!(bench.id(claimant), hero);
+
+    // Now Eve has played beside Bo.
+    bench.depart(claimant);
+    let claimant = bench.arrive(hello_with("Bo", |hello| hello.claim = true));
+    bench.send(eve, ClientMessage::Vouch { hero, yes: true });
+    assert_eq!(bench.id(claimant), hero);
+}
+
+#[test]
+fn a_name_that_is_drawn_alike_is_taken_for_players_and_spectators() {
+    let mut bench = Bench::new(CALM);
+    bench.arrive(hello("Zoë Lee"));
+    for twin in ["Zoë\u{200b} Lee", "Zoe\u{308} Lee"] {
+        for spectate in [false, true] {
+            assert_eq!(
+                bench.knock(hello_with(twin, |hello| hello.spectate = spectate)),
+                Some(ErrorCode::NameTaken)
+            );
+        }
+    }
+    assert_eq!(bench.knock(hello_with("Zoë Lee", |hello| hello.spectate = true)), None);
+}

@@ -125,14 +125,7 @@ impl Bench {
         let (token, run) = (hello.token.take().unwrap(), RunId(format!("run {}", link.0).into()));
         self.mail(Mail::Arrive(
             link,
-            Box::new(Visitor {
-                hello,
-                token,
-                run,
-                seed: SEED.into(),
-                today: Default::default(),
-                companion_for: None,
-            }),
+            Box::new(Visitor::new(hello, token, run, SEED.into(), Default::default())),
         ));
     }
 

@@ -12,8 +12,6 @@ use tokio_postgres::config::SslMode;
 use tokio_postgres_rustls::MakeRustlsConnect;
 use url::Url;
 
-use crate::install_crypto;
-
 #[derive(Clone)]
 pub struct Database {
     pub(super) config: Config,
@@ -53,7 +51,7 @@ impl FromStr for Database {
             }
             Some(other) => return Err(format!("{other:?} is no sslmode; use disable or verify-full.")),
         };
-        let tls = ClientConfig::builder_with_provider(install_crypto()).with_safe_default_protocol_versions();
+        let tls = ClientConfig::builder_with_provider(tls::provider()).with_safe_default_protocol_versions();
         let tls = tls.map_err(|error| error.to_string())?.with_root_certificates(roots).with_no_client_auth();
         url.set_query(None);
         url.set_password(None).ok();

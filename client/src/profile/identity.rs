@@ -1,0 +1,209 @@
+//! Who the player is on each server, and which servers may be told so.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Place, Profile, SavedRun, random_hex};
+use crate::net::Security;
+
+/// A player's token on one server. Two people who share a machine differ by name.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Identity {
+    pub place: Place,
+    pub name: String,
+    pub token: String,
+    pub password: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub linked: Option<Linked>,
+}
+
+/// Where a token comes from that stands for a player who began on another device.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Linked {
+    /// The hash of that player's first token.
+    pub player: String,
+    /// The hash of the personal link's code.
+    pub link: String,
+}
+
+/// What a `hello` is to carry.
+pub(crate) struct Credentials {
+    pub token: String,
+    pub player: String,
+    pub password: Option<String>,
+    /// The token has just been made, so it must be stored before it is sent.
+    pub is_new: bool,
+}
+
+impl Identity {
+    /// Names the player without giving the token away.
+    pub(crate) fn player(&self) -> String {
+        self.linked.as_ref().map_or_else(|| hash(&self.token), |linked| linked.player.clone())
+    }
+
+    pub(super) fn is_named(&self, name: &str) -> bool {
+        self.name.to_lowercase() == name.to_lowercase()
+    }
+}
+
+pub(crate) fn hash(text: &str) -> String {
+    hex::encode(Sha256::digest(text))
+}
+
+/// A guest's tokens are made from one secret, and so need not be kept.
+pub(crate) fn derived_token(secret: &str, name: &str) -> String {
+    hash(&format!("{secret} {}", name.to_lowercase()))
+}
+
+impl Profile {
+    /// `server` is what the far end has proved. `player` chooses among several identities of one name.
+    /// If there is no identity that this server may be told, a new one is made.
+    pub(crate) fn credentials(&mut self, server: &Place, name: &str, player: Option<&str>) -> Credentials {
+        self.follow_server(server);
+        let known = self.shared_with(server).filter(|it| it.is_named(name));
+        let known =
+            known.max_by_key(|it| (player == Some(&it.player()), it.place.is_same_server(server))).cloned();
+        let (is_new, password) = (known.is_none(), self.password_for(server));
+        let identity = known.unwrap_or_else(|| {
+            let token =
+                self.secret.as_ref().map_or_else(|| random_hex(16), |secret| derived_token(secret, name));
+            Identity { place: server.clone(), name: name.into(), token, password: None, linked: None }
+        });
+        if is_new || !identity.place.is_same_server(server) {
+            self.identities.push(Identity {
+                place: server.clone(),
+                password: password.clone(),
+                ..identity.clone()
+            });
+        }
+        Credentials { player: identity.player(), token: identity.token, password, is_new }
+    }
+
+    /// The server's password, under whichever name it was given.
+    pub(crate) fn password_for(&self, server: &Place) -> Option<String> {
+        let known = self.shared_with(server).filter(|it| it.password.is_some());
+        known.max_by_key(|it| it.place.is_same_server(server))?.password.clone()
+    }
+
+    /// Only for one that the server has accepted.
+    pub(crate) fn remember_password(&mut self, server: &Place, password: &str) {
+        let there = self.identities.iter_mut().filter(|it| it.place.is_same_server(server));
+        there.for_each(|identity| identity.password = Some(password.into()));
+    }
+
+    /// The token with which to open a personal link: the same as last time, so that this stays one device.
+    pub(crate) fn token_for_link(&self, server: &Place, code: &str) -> String {
+        let came_by_it = |it: &&Identity| it.linked.as_ref().is_some_and(|linked| linked.link == hash(code));
+        self.shared_with(server).find(came_by_it).map_or_else(|| random_hex(16), |it| it.token.clone())
+    }
+
+    /// Makes this the identity for new games under its name. Those that were there keep their runs.
+    pub(crate) fn add_linked(&mut self, new: Identity, runs: Vec<SavedRun>) {
+        let is_same = |it: &Identity| it.place.is_same_server(&new.place) && it.player() == new.player();
+        let own = self.identities.extract_if(.., |it| is_same(it)).filter(|it| it.linked.is_none()).last();
+        // The player's first token is better than any that a link gave, since it cannot be revoked.
+        let identity = own.unwrap_or_else(|| new.clone());
+        self.identities.push(identity);
+        new.password.iter().for_each(|password| self.remember_password(&new.place, password));
+        runs.into_iter().rev().for_each(|run| self.remember(run));
+        self.name = Some(new.name);
+    }
+
+    /// Whether this player has a token at this very address that is kept from it for want of TLS.
+    pub(crate) fn withholds_token(&self, server: &Place, name: &str) -> bool {
+        let Place::Remote(plain) = server else { return false };
+        let is_withheld = |it: &Identity| {
+            matches!(&it.place, Place::Remote(at) if at.has_address_of(plain)) && !self.may_tell(it, server)
+        };
+        !plain.is_tls() && self.identities.iter().any(|it| it.is_named(name) && is_withheld(it))
+    }
+
+    fn shared_with<'a>(&'a self, server: &'a Place) -> impl Iterator<Item = &'a Identity> {
+        self.identities.iter().filter(move |identity| self.may_tell(identity, server))
+    }
+
+    /// A token goes only to a server that proves at least as much as the one that it was made for.
+    fn may_tell(&self, identity: &Identity, server: &Place) -> bool {
+        use Security::{Opportunistic, Pinned, Plain, Tls};
+        let (Place::Remote(known), Place::Remote(proved)) = (&identity.place, server) else {
+            return identity.place == *server;
+        };
+        // A token from plain text belongs to the first key that was proved at its address.
+        let belongs_to_another_key = || {
+            let copies = self.identities.iter().filter(|it| it.token == identity.token);
+            copies.filter_map(|it| it.place.key()).any(|key| Some(key) != proved.key())
+        };
+        match (known.security, proved.security) {
+            (Pinned(known), Pinned(proved)) => known == proved,
+            _ if !known.has_address_of(proved) => false,
+            (_, Tls) | (Plain | Opportunistic, Plain) => true,
+            (Plain | Opportunistic, Pinned(_) | Opportunistic) => !belongs_to_another_key(),
+            // Scripts write this machine's address both ways, and nothing crosses a network.
+            (Pinned(_), Plain) => proved.is_loopback(),
+            (Pinned(_), Opportunistic) | (Tls, _) => false,
+        }
+    }
+
+    /// A server that proves a known key is the same server at a new address.
+    fn follow_server(&mut self, server: &Place) {
+        let identities = self.identities.iter_mut().map(|it| &mut it.place);
+        let places =
+            identities.chain(self.runs.iter_mut().map(|run| &mut run.place)).chain(&mut self.servers);
+        places
+            .filter(|place| place.key().is_some() && place.key() == server.key())
+            .for_each(|place| place.clone_from(server));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Address;
+
+    /// A `K` or `X` at the end of the address stands for one of two keys.
+    fn place(address: &str) -> Place {
+        let key = |seed| format!("#k={}", tls::OwnCertificate::from_seed([seed; 32]).key);
+        let address = address.replace(" K", &key(1)).replace(" X", &key(2));
+        Place::Remote(address.parse::<Address>().unwrap().endpoint)
+    }
+
+    #[test]
+    fn a_token_and_a_password_go_only_to_the_server_that_proves_it_is_the_same() {
+        for (visits, is_told) in [
+            (&["a.example K", "b.example K"][..], true),
+            (&["a.example K", "a.example X"], false),
+            (&["a.example K", "b.example X"], false),
+            (&["a.example K", "ws://a.example:4747"], false),
+            (&["a.example K", "wss://a.example:4747"], true),
+            (&["a.example K", "wss://b.example:4747"], false),
+            (&["wss://a.example:4747", "a.example K"], false),
+            (&["wss://a.example:4747", "ws://a.example:4747"], false),
+            (&["ws://a.example:4747", "a.example K", "b.example K"], true),
+            (&["ws://a.example:4747", "a.example K", "a.example X"], false),
+            (&["ws://a.example:4747", "b.example K"], false),
+            (&["ws://127.0.0.1:4747", "ws://localhost:4747"], true),
+            (&["ws://127.0.0.1:4747", "ws://127.0.0.2:4747"], false),
+            (&["localhost K", "ws://127.0.0.1:4747"], true),
+            (&["localhost K", "localhost"], false),
+        ] {
+            let (mut profile, first) = (Profile::default(), place(visits[0]));
+            let token = profile.credentials(&first, "Ada", None).token;
+            profile.remember_password(&first, "mellon");
+            let last = visits.iter().map(|it| profile.credentials(&place(it), "ada", None)).last().unwrap();
+            assert_eq!((last.token == token, last.password.is_some()), (is_told, is_told), "{visits:?}");
+        }
+    }
+
+    #[test]
+    fn a_personal_link_leaves_the_identity_that_was_there_its_runs() {
+        let (mut profile, server) = (Profile::default(), place("a.example K"));
+        let own = profile.credentials(&server, "Ada", None);
+        let linked = Some(Linked { player: "another".into(), link: hash("code") });
+        let new =
+            Identity { place: server.clone(), name: "Ada".into(), token: "t".into(), password: None, linked };
+        profile.add_linked(new, Vec::new());
+        assert_eq!(profile.credentials(&server, "Ada", None).token, "t");
+        assert_eq!(profile.credentials(&server, "Ada", Some(&own.player)).token, own.token);
+        assert_eq!(profile.token_for_link(&server, "code"), "t");
+    }
+}

@@ -1,0 +1,71 @@
+//! Which certificate the server shows in a TLS handshake.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustls::ServerConfig;
+use rustls::pki_types::pem::{self, PemObject};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::server::{ClientHello, ResolvesServerCert};
+use rustls::sign::CertifiedKey;
+use tls::{OWN_KEY_PROTOCOL, OwnCertificate};
+use tokio_rustls::TlsAcceptor;
+
+use crate::secret::Fingerprint;
+
+/// A certificate chain and its key, from the operator's files.
+#[derive(Clone)]
+pub struct Certificate(Arc<CertifiedKey>);
+
+#[derive(Debug, thiserror::Error)]
+pub enum CertificateError {
+    #[error("Cannot read a PEM certificate from {0}: {1}.")]
+    Certificate(PathBuf, pem::Error),
+    #[error("Cannot read a PEM private key from {0}: {1}.")]
+    Key(PathBuf, pem::Error),
+    #[error("The certificate and the key cannot be used together: {0}.")]
+    Mismatch(rustls::Error),
+}
+
+impl Certificate {
+    pub fn load(certificate: &Path, key: &Path) -> Result<Self, CertificateError> {
+        let chain = CertificateDer::pem_file_iter(certificate)
+            .and_then(Iterator::collect)
+            .and_then(
+                |chain: Vec<_>| if chain.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(chain) },
+            )
+            .map_err(|error| CertificateError::Certificate(certificate.into(), error))?;
+        let key =
+            PrivateKeyDer::from_pem_file(key).map_err(|error| CertificateError::Key(key.into(), error))?;
+        let certified = CertifiedKey::from_der(chain, key, &tls::provider());
+        Ok(Self(Arc::new(certified.map_err(CertificateError::Mismatch)?)))
+    }
+}
+
+/// It is made from the store's secret, so it outlasts restarts, goes with a backup, and is the same on every node.
+pub(crate) fn own_certificate(store_secret: &str) -> OwnCertificate {
+    OwnCertificate::from_seed(Fingerprint::derived("tls key", store_secret).to_bytes())
+}
+
+pub(super) fn acceptor(own: &OwnCertificate, operators: Option<&Certificate>) -> TlsAcceptor {
+    let resolver = Resolver { own: own.certified.clone(), operators: operators.map(|it| it.0.clone()) };
+    let config = ServerConfig::builder_with_provider(tls::provider())
+        .with_safe_default_protocol_versions()
+        .expect("the provider supports the default versions")
+        .with_no_client_auth()
+        .with_cert_resolver(Arc::new(resolver));
+    TlsAcceptor::from(Arc::new(config))
+}
+
+#[derive(Debug)]
+struct Resolver {
+    own: Arc<CertifiedKey>,
+    operators: Option<Arc<CertifiedKey>>,
+}
+
+impl ResolvesServerCert for Resolver {
+    fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
+        let asks_for_own = hello.alpn().into_iter().flatten().any(|offer| offer == OWN_KEY_PROTOCOL);
+        Some(self.operators.as_ref().filter(|_| !asks_for_own).unwrap_or(&self.own).clone())
+    }
+}

@@ -1,0 +1,132 @@
+//! A token goes only to the server that proves it is the same one.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
+use serde_json::Value;
+
+use super::*;
+use crate::rig::proxy::Proxy;
+
+/// Everything that an impostor could read of what its clients sent.
+#[derive(Clone, Default)]
+struct Heard(Arc<Mutex<Vec<u8>>>);
+
+impl Heard {
+    fn has(&self, secret: &str) -> bool {
+        // A client's frames are masked, but the server's welcome repeats the token.
+        self.0.lock().unwrap().windows(secret.len()).any(|bytes| bytes == secret.as_bytes())
+    }
+
+    fn copy(&self, mut from: impl Read, mut to: impl Write) {
+        let mut buffer = [0; 4096];
+        while let Ok(count @ 1..) = from.read(&mut buffer) {
+            self.0.lock().unwrap().extend(&buffer[..count]);
+            to.write_all(&buffer[..count]).ok();
+        }
+    }
+}
+
+/// Takes this many connections at most, each on a thread.
+fn listen(serve: impl Fn(TcpStream) + Send + Clone + 'static) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    thread::spawn(move || {
+        for (tcp, serve) in listener.incoming().flatten().take(8).zip(std::iter::repeat(serve)) {
+            thread::spawn(move || serve(tcp));
+        }
+    });
+    address
+}
+
+/// Passes everything on to the real server, and keeps a copy. With `drops_tls`, it takes only plain text.
+fn relay(server: &Served, drops_tls: bool) -> (String, Heard) {
+    let (heard, server) = (Heard::default(), server.address.clone());
+    let copy = heard.clone();
+    let address = listen(move |mut near| {
+        let mut first = [0];
+        if near.peek(&mut first).is_ok() && first == [0x16] && drops_tls {
+            near.write_all(b"HTTP/1.1 400 Bad Request\r\n\r\n").ok();
+            return copy.copy(near, std::io::sink());
+        }
+        let far = TcpStream::connect(&server).unwrap();
+        thread::scope(|scope| {
+            for (from, to) in [(&near, &far), (&far, &near)] {
+                scope.spawn(|| (copy.copy(&*from, &*to), to.shutdown(Shutdown::Write)));
+            }
+        });
+    });
+    (address, heard)
+}
+
+fn token_in(home: &TempDir) -> String {
+    let profile: Value =
+        serde_json::from_slice(&fs::read(home.path().join("data/profile.json")).unwrap()).unwrap();
+    profile["identities"][0]["token"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn the_same_server_is_known_by_another_name_and_at_another_address() {
+    let server = Served::start(Some(ROOM), &[]);
+    let (home, moved) = (take_a_step(&server.address), Proxy::start(&server.address, Default::default()));
+    for address in [
+        server.address.replace("127.0.0.1", "localhost"),
+        format!("ws://{}", server.address),
+        moved.address.clone(),
+        format!("http://{}/join/dungeon#k={}", moved.address, key_of(&server)),
+    ] {
+        join(home.path(), &address).sees(ONE_STEP_ON).keys("Qy").ends();
+    }
+}
+
+#[test]
+fn an_impostor_who_relays_to_the_real_server_gets_no_token() {
+    let server = Served::start(Some(ROOM), &[]);
+    let home = take_a_step(&server.address);
+    let token = token_in(&home);
+
+    let (address, heard) = relay(&server, false);
+    join(home.path(), &format!("wss://{address}")).sees(ONE_STEP_ON).keys("Qy").ends();
+    assert!(!heard.has(&token) && !heard.has("Ada"));
+
+    // The real server's offer of its key passes through, and proves nothing.
+    let (address, heard) = relay(&server, true);
+    for written in [address.clone(), format!("ws://{address}")] {
+        join(home.path(), &written).sees("called Ada already");
+    }
+    assert!(heard.has("called Ada already") && !heard.has(&token));
+}
+
+#[test]
+fn an_impostor_with_a_key_of_their_own_gets_no_token_and_no_password() {
+    let server = Served::start(Some(ROOM), &["--password", "mellon"]);
+    let home = tempdir().unwrap();
+    Pty::run(home.path(), &["join", &server.address, "--name", "Ada", "--password", "mellon"])
+        .sees(AT_THE_START);
+    let impostor = Served::start(Some(ROOM), &["--password", "mellon"]);
+    assert!(
+        refusal_in(join(home.path(), &format!("wss://{}", impostor.address))).contains("needs a password")
+    );
+}
+
+#[test]
+fn an_impostor_who_shows_the_real_certificate_is_sent_nothing() {
+    let real = ::tls::OwnCertificate::from_seed([1; 32]);
+    let private_key = ::tls::OwnCertificate::from_seed([2; 32]).certified.key.clone();
+    let forged = SingleCertAndKey::from(CertifiedKey::new(real.certified.cert.clone(), private_key));
+    let config =
+        ServerConfig::builder_with_provider(::tls::provider()).with_safe_default_protocol_versions().unwrap();
+    let (config, heard) =
+        (Arc::new(config.with_no_client_auth().with_cert_resolver(Arc::new(forged))), Heard::default());
+    let copy = heard.clone();
+    let address = listen(move |tcp| {
+        copy.copy(StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), tcp), std::io::sink());
+    });
+    let said = refusal_in(join(tempdir().unwrap().path(), &format!("{address}#k={}", real.key)));
+    assert!(said.contains("BadSignature") && heard.0.lock().unwrap().is_empty(), "{said}");
+}

@@ -1,0 +1,201 @@
+//! A server and its visitors on two hosts, with default settings.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::net::TcpStream;
+use std::process::{Child, Command, Stdio};
+
+use protocol::ClientMessage;
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::*;
+use crate::rig::browser::Browser;
+use crate::rig::namespaces::{FAR, NEAR, Part, ip, part, run_far};
+use crate::rig::postgres::Postgres;
+use crate::rig::socket::{Socket, hello};
+use crate::rig::tools::until;
+use crate::rig::window::Window;
+
+const PASSWORD: &str = "the-password-of-the-server";
+const ADMIN_TOKEN: &str = "the-token-of-the-operator";
+const SECRETS: [&str; 4] = ["--password", PASSWORD, "--admin-token", ADMIN_TOKEN];
+/// It is sent in plain text on purpose, to show that the capture would find a secret.
+const CANARY: &str = "plain-text-canary";
+
+struct Capture(Child, TempDir);
+
+impl Capture {
+    fn start() -> Self {
+        let (folder, mut command) = (tempdir().unwrap(), Command::new("tcpdump"));
+        command.args(["-i", "wire", "-Z", "root", "-U", "--immediate-mode", "-B", "65536", "-w", "packets"]);
+        let mut tcpdump = command.current_dir(&folder).stderr(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(tcpdump.stderr.as_mut().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().contains("listening on")));
+        Self(tcpdump, folder)
+    }
+
+    fn has(&self, text: &str) -> bool {
+        let packets = fs::read(self.1.path().join("packets")).unwrap();
+        packets.windows(text.len()).any(|bytes| bytes == text.as_bytes())
+    }
+
+    /// A plain socket would show in its handshake, though what a client sends on it is masked.
+    fn shows_nothing_but_the_canary(&self, secrets: &[&str]) {
+        until("the canary is in the capture", || self.has(CANARY));
+        for secret in [PASSWORD, ADMIN_TOKEN, "websocket", "x-torchbound", "Ada"].iter().chain(secrets) {
+            assert!(!self.has(secret), "{secret:?} has crossed in the clear");
+        }
+    }
+}
+
+impl Drop for Capture {
+    fn drop(&mut self) {
+        kill_process(Pid::from_child(&self.0), Signal::TERM).ok();
+        self.0.wait().ok();
+    }
+}
+
+fn order(address: &str, order: &[&str]) -> String {
+    let (home, flags) = (tempdir().unwrap(), ["admin", "--server", address, "--admin-token", ADMIN_TOKEN]);
+    let output = torchbound(home.path()).args(flags).args(order).output().unwrap();
+    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+}
+
+#[test]
+#[ignore = "it needs root, iproute2 and tcpdump"]
+fn a_capture_shows_nothing_of_a_terminal_a_bot_or_admin() {
+    match part() {
+        None => {}
+        Some(Part::Near(far)) => {
+            let (_server, capture) =
+                (Served::start_at(&format!("{NEAR}:4747"), Some(ROOM), &SECRETS), Capture::start());
+            run_far(&far, "players");
+            capture.shows_nothing_but_the_canary(&[
+                "a secret plan",
+                "an announcement",
+                "the-token-of-the-bot",
+            ]);
+        }
+        Some(Part::Far(_)) => {
+            let home = tempdir().unwrap();
+            let mut ada = Pty::run(home.path(), &["join", NEAR, "--name", "Ada", "--password", PASSWORD]);
+            ada.sees(AT_THE_START).keys("ta secret plan\r").sees("Ada: a secret plan").keys("Qy").ends();
+
+            // Release 0.1.0 remembered a bare address as plain text, and no key.
+            let profile = home.path().join("data/profile.json");
+            let (text, pins) =
+                (fs::read_to_string(&profile).unwrap(), home.path().join("data/known_servers"));
+            let key = fs::read_to_string(&pins).unwrap().split_whitespace().nth(1).unwrap().to_owned();
+            fs::write(&profile, text.replace("wss://", "ws://").replace(&format!("#k={key}"), "")).unwrap();
+            let mut ada = Pty::run(home.path(), &[]);
+            ada.sees("Continue").keys("c").sees("off this list").keys("\r").sees(AT_THE_START);
+
+            let bot = [
+                "bot",
+                NEAR,
+                "--name",
+                "Botty",
+                "--password",
+                PASSWORD,
+                "--token",
+                "the-token-of-the-bot-in-full",
+            ];
+            let _bot = Pty::run(home.path(), &bot);
+            ada.sees("Botty");
+            assert!(order(NEAR, &["announce", "an announcement"]).contains("Games told: 1"));
+            ada.sees("an announcement");
+            get(&format!("{NEAR}:4747"), CANARY);
+        }
+    }
+}
+
+#[test]
+#[ignore = "it needs root, iproute2, tcpdump and PostgreSQL"]
+fn a_capture_shows_nothing_of_what_nodes_say_to_each_other() {
+    let greet = |address: &str, name| {
+        let mut hello = hello(name, "crypt");
+        hello.password = Some(PASSWORD.into());
+        Socket::open(address).greet(hello).unwrap()
+    };
+    let node = |host: &str, database: &str| {
+        Served::start_at(
+            &format!("{host}:4747"),
+            Some(ROOM),
+            &[&SECRETS[..], &["--database", database]].concat(),
+        )
+    };
+    match part() {
+        None => {}
+        Some(Part::Near(far)) => {
+            // A socket in the file system reaches both hosts, so only the nodes' own traffic is on the cable.
+            let postgres = Postgres::start().unwrap();
+            let (folder, port) =
+                (postgres.folder().display(), postgres.address().rsplit(':').next().unwrap());
+            let database = format!("postgres://torchbound@/postgres?host={folder}&port={port}");
+            let (near, capture) = (node(NEAR, &database), Capture::start());
+            let mut ada = greet(&near.address, "Ada");
+            run_far(&far, &database);
+            ada.until(|ada| ada.view.heroes().count() == 2);
+            capture.shows_nothing_but_the_canary(&["a secret plan", "an announcement", "the-secret-token"]);
+        }
+        Some(Part::Far(database)) => {
+            let far = node(FAR, &database);
+            let mut bo = greet(&far.address, "Bo");
+            bo.say("a secret plan");
+            assert!(order(&far.address, &["announce", "an announcement"]).contains("Games told: 1"));
+            bo.socket.send(&ClientMessage::Leave);
+            get(&format!("{NEAR}:4747"), CANARY);
+        }
+    }
+}
+
+/// The far host has a second address, which is public and on no link of the server's.
+#[test]
+#[ignore = "it needs root, iproute2 and Chromium"]
+fn a_browser_at_a_public_address_is_sent_to_https_with_its_hero() {
+    const PUBLIC: &str = "203.0.113.9";
+    let address = format!("{NEAR}:4747");
+    match part() {
+        None => {}
+        Some(Part::Near(far)) => {
+            ip(&format!("route add {PUBLIC} dev wire"));
+            let _server = Served::start_at(&address, Some(ROOM), &[]);
+            run_far(&far, "browser");
+        }
+        Some(Part::Far(_)) => {
+            assert!(get(&address, "/metrics").starts_with("HTTP/1.1 403"));
+            let link = format!("http://{address}/join/crypt");
+            let mut ada = Browser::open_with(&["--ignore-certificate-errors"], &link);
+            ada.shows("Your name");
+            ada.types("Ada\r");
+            ada.shows("Make a new game");
+            ada.types("n");
+            ada.shows(AT_THE_START);
+            ada.types("l");
+            ada.shows(ONE_STEP_ON);
+
+            ip(&format!("address add {PUBLIC}/32 dev wire"));
+            ip(&format!("route add {NEAR}/32 dev wire src {PUBLIC}"));
+            // Chromium would otherwise go on using connections from the old address.
+            Command::new("ss").args(["--kill", "dst", NEAR]).output().unwrap();
+            let refused = tokio_tungstenite::tungstenite::client(
+                format!("ws://{address}/screen"),
+                TcpStream::connect(&address).unwrap(),
+            );
+            assert!(refused.is_err_and(|error| error.to_string().contains("403")));
+            until("the page explains", || {
+                let text = ada.go_to(&link).next_screen();
+                text.contains("not encrypted") && text.contains("will warn")
+            });
+            until("the way on is ready", || {
+                ada.evaluate("document.getElementById('again').protocol") == "https:"
+            });
+            ada.evaluate("document.getElementById('again').click()");
+            ada.shows("Your name");
+            ada.types("\r");
+            ada.shows(ONE_STEP_ON);
+            let shown = ada.evaluate("location.href").as_str().unwrap().to_owned();
+            assert!(shown.starts_with(&format!("https://{address}/join/crypt#k=")), "{shown}");
+        }
+    }
+}

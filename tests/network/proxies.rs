@@ -1,0 +1,157 @@
+//! Balancers and proxies on either side, and what is believed of them.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::thread;
+
+use protocol::ErrorCode;
+use socket2::{Domain, Type};
+
+use super::*;
+use crate::rig::browser::Browser;
+use crate::rig::haproxy::Balancer;
+use crate::rig::served::admin;
+use crate::rig::socket::{Socket, hello};
+use crate::rig::window::Window;
+
+const TRUSTING: [&str; 2] = ["--trusted-proxies", "127.0.0.1"];
+
+/// A connection from another of this machine's loopback addresses.
+fn connect_from(own: &str, address: &str) -> TcpStream {
+    let socket = socket2::Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    socket.bind(&SocketAddr::new(own.parse().unwrap(), 0).into()).unwrap();
+    socket.connect(&address.parse::<SocketAddr>().unwrap().into()).unwrap();
+    socket.into()
+}
+
+fn status(answer: &str) -> &str {
+    answer.split(' ').nth(1).unwrap_or_default()
+}
+
+fn exchange(address: &str, request: &str) -> String {
+    let (mut tcp, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
+    write!(tcp, "{request}\r\nconnection: close\r\n\r\n").unwrap();
+    tcp.read_to_string(&mut answer).ok();
+    answer
+}
+
+#[test]
+fn the_example_balancer_passes_tls_and_addresses_and_no_visitors_own_word() {
+    if !(Balancer::is_installed() && cfg!(target_os = "linux")) {
+        return;
+    }
+    let flags = [&TRUSTING[..], &["--admin-token", "local", "--max-connections-per-address", "0"]].concat();
+    let server = Served::start(Some(ROOM), &flags);
+    let balancer = Balancer::as_in_the_example([&server.address; 3]);
+    take_a_step(&format!("{}#k={}", balancer.address, key_of(&server)));
+
+    let forged = [("x-forwarded-for", "192.0.2.66")];
+    let greet =
+        |own, hello| Socket::over(connect_from(own, &balancer.address), &forged).unwrap().greet(hello);
+    let _party = [("127.0.0.1", "Bo"), ("127.0.0.7", "Cy")]
+        .map(|(own, name)| greet(own, hello(name, "dungeon")).unwrap());
+    let list = admin(&server.address, &["list"]).unwrap();
+    assert!(
+        list.contains("Bo: playing from 127.0.0.1\n") && list.contains("Cy: playing from 127.0.0.7\n"),
+        "{list}"
+    );
+
+    let mut guess = hello("Bo", "dungeon");
+    guess.token = None;
+    let answer = |own| greet(own, guess.clone()).err().flatten().unwrap().code;
+    assert_eq!(["127.0.0.8"; 10].map(answer), [ErrorCode::NameTaken; 10]);
+    assert_eq!(["127.0.0.8", "127.0.0.9"].map(answer), [ErrorCode::RateLimited, ErrorCode::NameTaken]);
+}
+
+#[test]
+fn a_proxy_header_names_the_visitor_only_if_its_sender_is_trusted() {
+    for (flags, seen_from) in [(&TRUSTING[..], "192.0.2.66"), (&[], "127.0.0.1")] {
+        let server = Served::start(Some(ROOM), &[flags, &["--admin-token", "local"]].concat());
+        let mut tcp = TcpStream::connect(&server.address).unwrap();
+        tcp.write_all(b"PROXY TCP4 192.0.2.66 192.0.2.1 5000 4747\r\n").unwrap();
+        let _ada = Socket::over(tcp, &[]).unwrap().greet(hello("Ada", "crypt")).unwrap();
+        assert!(admin(&server.address, &["list"]).unwrap().contains(&format!("playing from {seen_from}\n")));
+    }
+}
+
+#[test]
+fn the_compose_file_passes_the_password_on_and_trusts_only_its_balancer() {
+    let value = |key: &str| {
+        let mut lines = include_str!("../../compose.yaml").lines();
+        lines.find_map(|line| line.trim().strip_prefix(key)?.strip_prefix(": ")).unwrap()
+    };
+    assert_eq!(value("TORCHBOUND_PASSWORD"), "${TORCHBOUND_PASSWORD:-}");
+    assert_eq!(value("TORCHBOUND_TRUSTED_PROXIES"), value("ipv4_address"));
+}
+
+#[test]
+fn with_no_credential_metrics_answer_only_this_machine_and_no_proxy() {
+    let server = Served::start(None, &TRUSTING);
+    for (request, wanted) in [
+        ("GET /metrics HTTP/1.1\r\nhost: localhost:4747", "200"),
+        ("GET /metrics HTTP/1.1\r\nhost: [::1]:4747", "200"),
+        ("GET /metrics HTTP/1.1\r\nhost: localhost\r\nx-forwarded-for: 127.0.0.1", "403"),
+        ("GET /metrics HTTP/1.1\r\nhost: localhost\r\nforwarded: for=192.0.2.9", "403"),
+        ("GET /metrics HTTP/1.1\r\nhost: example.org", "403"),
+        ("PROXY TCP4 127.0.0.1 127.0.0.1 5000 4747\r\nGET /metrics HTTP/1.1\r\nhost: localhost", "403"),
+    ] {
+        assert_eq!(status(&exchange(&server.address, request)), wanted, "{request}");
+    }
+}
+
+#[test]
+fn headers_past_the_stated_limit_are_refused() {
+    let server = Served::start(None, &[]);
+    for (bytes, wanted) in [(32_000, "200"), (33_000, "431"), (40_000, "431")] {
+        let request = format!("GET /healthz HTTP/1.1\r\nhost: test\r\nx-filler: {}", "x".repeat(bytes));
+        assert_eq!(status(&exchange(&server.address, &request)), wanted, "{bytes}");
+    }
+    assert_eq!(status(&get_with(&server.address, "/healthz", "")), "200");
+}
+
+#[test]
+fn the_page_loads_under_a_prefix_with_no_last_slash() {
+    if !(Balancer::is_installed() && Browser::is_installed()) {
+        return;
+    }
+    let server = Served::start(Some(ROOM), &[]);
+    let proxy = Balancer::start(&format!(
+        "listen site\n bind :4747\n mode http\n timeout connect 9s\n timeout client 30s\n timeout server 30s\n \
+         http-request return status 404 unless {{ path_beg /torchbound }}\n \
+         http-request replace-path /torchbound/?(.*) /\\1\n server s {}\n",
+        server.address
+    ));
+    Browser::open(&format!("http://{}/torchbound", proxy.address)).shows("New game");
+}
+
+#[test]
+fn a_terminal_goes_through_the_proxy_that_https_proxy_names() {
+    let (server, proxy) = (Served::start(Some(ROOM), &[]), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (address, proxy_address) = (server.address.clone(), proxy.local_addr().unwrap());
+    let tunnel = thread::spawn(move || {
+        let (near, far) = (proxy.accept().unwrap().0, TcpStream::connect(address).unwrap());
+        let request: Vec<_> =
+            BufReader::new(&near).lines().map(Result::unwrap).take_while(|it| !it.is_empty()).collect();
+        (&near).write_all(b"HTTP/1.1 200 OK\r\n\r\n").unwrap();
+        for (from, to) in [(&near, &far), (&far, &near)] {
+            let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
+            thread::spawn(move || io::copy(&mut from, &mut to));
+        }
+        request
+    });
+    let home = tempdir().unwrap();
+    // Only the proxy can find that name.
+    let script =
+        format!("HTTPS_PROXY=http://ada:pw@{proxy_address} exec \"$0\" join game.invalid --name Ada");
+    Pty::run_script(home.path(), &script).sees(AT_THE_START);
+    let request = tunnel.join().unwrap();
+    assert!(
+        request[0].starts_with("CONNECT game.invalid:4747 ") && request.concat().contains("YWRhOnB3"),
+        "{request:?}"
+    );
+    let script = format!(
+        "HTTPS_PROXY={proxy_address} NO_PROXY=127.0.0.1 exec \"$0\" join wss://{} --name Ada",
+        server.address
+    );
+    Pty::run_script(home.path(), &script).sees(AT_THE_START);
+}

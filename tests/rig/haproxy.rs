@@ -1,0 +1,58 @@
+//! A real HAProxy on loopback.
+
+use std::fs;
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command};
+
+use tempfile::{TempDir, tempdir};
+
+use super::served::get;
+use super::tools::{self, until};
+
+pub(crate) struct Balancer {
+    pub address: String,
+    stats: String,
+    process: Child,
+    _folder: TempDir,
+}
+
+impl Balancer {
+    pub(crate) fn is_installed() -> bool {
+        tools::works("haproxy", &["-v"], "HAProxy")
+    }
+
+    /// Set up as in the example, before these three servers.
+    pub(crate) fn as_in_the_example(nodes: [&str; 3]) -> Self {
+        let place = |config: String, (nth, node)| config.replace(&format!("node{nth}:4747"), node);
+        Self::start(&(1..).zip(nodes).fold(include_str!("../../examples/haproxy.cfg").into(), place))
+    }
+
+    /// `bind :4747` is moved to a free port.
+    pub(crate) fn start(config: &str) -> Self {
+        let free = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+        let [address, stats] = free.map(|port| port.local_addr().unwrap().to_string());
+        let config = config.replace("bind :4747", &format!("bind {address}"));
+        let (folder, mut command) = (tempdir().unwrap(), Command::new("haproxy"));
+        let stats_page =
+            format!("frontend stats\n bind {stats}\n mode http\n timeout client 9s\n stats uri /stats\n");
+        fs::write(folder.path().join("haproxy.cfg"), config + &stats_page).unwrap();
+        command.args(["-db", "-q", "-n", "1000", "-f", "haproxy.cfg"]).current_dir(&folder);
+        let balancer = Self { address, stats, process: command.spawn().unwrap(), _folder: folder };
+        until("HAProxy listens", || TcpStream::connect(&balancer.stats).is_ok());
+        balancer
+    }
+
+    pub(crate) fn nodes_in_use(&self) -> usize {
+        get(&self.stats, "/stats;csv")
+            .lines()
+            .filter(|line| line.contains(",node") && line.contains(",UP,"))
+            .count()
+    }
+}
+
+impl Drop for Balancer {
+    fn drop(&mut self) {
+        self.process.kill().ok();
+        self.process.wait().ok();
+    }
+}
