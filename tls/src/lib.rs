@@ -8,6 +8,7 @@ mod own_certificate;
 mod private_address;
 mod server_key;
 mod verifier;
+mod x509;
 
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ pub use own_certificate::{OWN_KEY_PROTOCOL, OwnCertificate};
 pub use private_address::is_private;
 use rustls::crypto::CryptoProvider;
 pub use server_key::{BadKey, KEY_HEADER, ServerKey};
-pub use verifier::{Presented, client_config};
+pub use verifier::{Presented, client_config, client_config_for};
 
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, but it builds with a C compiler alone")]
 pub fn provider() -> Arc<CryptoProvider> {

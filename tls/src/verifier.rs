@@ -4,9 +4,17 @@ use std::fmt;
 use std::sync::Arc;
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature};
+use rustls::crypto::{
+    WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature,
+    verify_tls13_signature_with_raw_key,
+};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::{ClientConfig, DigitallySignedStruct, Error, SignatureScheme};
+use rustls::server::ParsedCertificate;
+use rustls::{
+    CertificateError, ClientConfig, DigitallySignedStruct, Error, SignatureScheme, SupportedProtocolVersion,
+};
+
+use crate::x509::X509;
 
 /// What a server shows in a handshake, and the name by which it was reached.
 pub struct Presented<'a> {
@@ -20,14 +28,18 @@ pub struct Presented<'a> {
 pub fn client_config(
     accepts: impl Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync + 'static,
 ) -> ClientConfig {
+    client_config_for(rustls::DEFAULT_VERSIONS, accepts).expect("the provider supports the default versions")
+}
+
+/// As [`client_config`], for only these versions of TLS. It fails if there are none.
+pub fn client_config_for(
+    versions: &[&'static SupportedProtocolVersion],
+    accepts: impl Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync + 'static,
+) -> Result<ClientConfig, Error> {
     let provider = crate::provider();
     let verifier = Verifier { accepts, algorithms: provider.signature_verification_algorithms };
-    ClientConfig::builder_with_provider(provider)
-        .with_safe_default_protocol_versions()
-        .expect("the provider supports the default versions")
-        .dangerous()
-        .with_custom_certificate_verifier(Arc::new(verifier))
-        .with_no_client_auth()
+    let builder = ClientConfig::builder_with_provider(provider).with_protocol_versions(versions)?;
+    Ok(builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier)).with_no_client_auth())
 }
 
 struct Verifier<F> {
@@ -41,6 +53,7 @@ impl<F> fmt::Debug for Verifier<F> {
     }
 }
 
+/// The functions of rustls cannot read a certificate of version 1, so its key is taken out for them.
 impl<F: Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync> ServerCertVerifier for Verifier<F> {
     fn verify_server_cert(
         &self,
@@ -60,7 +73,17 @@ impl<F: Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync> ServerCertVerifie
         certificate: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        verify_tls12_signature(message, certificate, signature, &self.algorithms)
+        if ParsedCertificate::try_from(certificate).is_ok() {
+            return verify_tls12_signature(message, certificate, signature, &self.algorithms);
+        }
+        let mut schemes = self.algorithms.mapping.iter().filter(|(scheme, _)| *scheme == signature.scheme);
+        let certificate = X509::parse(certificate).ok_or(CertificateError::BadEncoding)?;
+        match schemes
+            .any(|(_, algorithms)| certificate.has_signed(message, signature.signature(), algorithms))
+        {
+            true => Ok(HandshakeSignatureValid::assertion()),
+            false => Err(CertificateError::BadSignature.into()),
+        }
     }
 
     fn verify_tls13_signature(
@@ -69,7 +92,12 @@ impl<F: Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync> ServerCertVerifie
         certificate: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        verify_tls13_signature(message, certificate, signature, &self.algorithms)
+        if ParsedCertificate::try_from(certificate).is_ok() {
+            return verify_tls13_signature(message, certificate, signature, &self.algorithms);
+        }
+        let key =
+            X509::parse(certificate).and_then(|it| it.public_key()).ok_or(CertificateError::BadEncoding)?;
+        verify_tls13_signature_with_raw_key(message, &key, signature, &self.algorithms)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
