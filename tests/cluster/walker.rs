@@ -49,7 +49,8 @@ impl Ledger {
 
 pub(super) async fn walk(address: String, nth: u64, progress: watch::Sender<Progress>) {
     let mut link = Link::patient(hello(&format!("bot {nth}"), &format!("game {}", nth / 4)));
-    let (dialer, endpoint) = (Dialer::new(None), format!("wss://{address}").parse::<Address>().unwrap().endpoint);
+    let (dialer, endpoint) =
+        (Dialer::new(None), format!("wss://{address}").parse::<Address>().unwrap().endpoint);
     let (mut ledger, mut pipe, mut asked_at) = (Ledger::default(), None::<Pipe>, Instant::now());
     loop {
         while let Some(command) = link.poll() {
