@@ -104,3 +104,54 @@ impl<F: Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync> ServerCertVerifie
         self.algorithms.supported_schemes()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rcgen::{CertificateParams, CustomExtension, KeyPair};
+    use rustls::pki_types::PrivatePkcs8KeyDer;
+    use rustls::sign::{CertifiedKey, SingleCertAndKey};
+    use rustls::{ClientConnection, Connection, ServerConfig, ServerConnection};
+
+    use super::*;
+
+    fn handshake(
+        version: &'static SupportedProtocolVersion,
+        certificate: &CertificateDer<'static>,
+        key: &KeyPair,
+    ) -> Result<(), Error> {
+        let key = crate::provider()
+            .key_provider
+            .load_private_key(PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
+        let identity = SingleCertAndKey::from(CertifiedKey::new(vec![certificate.clone()], key));
+        let server =
+            ServerConfig::builder_with_provider(crate::provider()).with_protocol_versions(&[version])?;
+        let server = ServerConnection::new(
+            server.with_no_client_auth().with_cert_resolver(Arc::new(identity)).into(),
+        )?;
+        let client = ClientConnection::new(client_config(|_| Ok(())).into(), "db.test".try_into().unwrap())?;
+        let (mut from, mut to) = (Connection::from(client), Connection::from(server));
+        while from.is_handshaking() || to.is_handshaking() {
+            let mut bytes = Vec::new();
+            from.write_tls(&mut bytes).unwrap();
+            to.read_tls(&mut bytes.as_slice()).unwrap();
+            to.process_new_packets()?;
+            (from, to) = (to, from);
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn a_server_must_hold_the_key_of_a_certificate_that_webpki_cannot_read() {
+        let [own, other] = [(); 2].map(|()| KeyPair::generate().unwrap());
+        let mut unknown = CustomExtension::from_oid_content(&[1, 2, 3, 4], vec![5, 0]);
+        unknown.set_criticality(true);
+        let mut params = CertificateParams::default();
+        params.custom_extensions.push(unknown);
+        let certificate = params.self_signed(&own).unwrap().der().clone();
+        assert!(ParsedCertificate::try_from(&certificate).is_err());
+        for &version in rustls::ALL_VERSIONS {
+            assert_eq!(handshake(version, &certificate, &own), Ok(()));
+            assert_eq!(handshake(version, &certificate, &other), Err(CertificateError::BadSignature.into()));
+        }
+    }
+}
