@@ -9,6 +9,8 @@ mod command_line;
 #[cfg(unix)]
 mod compatibility;
 #[cfg(unix)]
+mod database;
+#[cfg(unix)]
 mod guests;
 #[cfg(unix)]
 mod identity;

@@ -8,10 +8,9 @@ use tokio::task;
 use tokio::time::timeout;
 use tokio_postgres::error::SqlState;
 use tokio_postgres::types::ToSql;
-use tokio_postgres::{Client, Error, Row, Statement};
-use tokio_util::task::AbortOnDropHandle;
+use tokio_postgres::{Error, Row, Statement};
 
-use super::database::{Database, explain};
+use super::database::{Connection, Database, explain};
 use crate::store::StoreError;
 
 /// Under half of the time for which a host waits for its store.
@@ -34,9 +33,8 @@ pub(crate) struct Line {
 }
 
 struct Open {
-    client: Client,
+    connection: Connection,
     statements: HashMap<String, Statement>,
-    _traffic: AbortOnDropHandle<Result<(), Error>>,
 }
 
 impl Line {
@@ -47,8 +45,16 @@ impl Line {
         Self { database, runtime, open: None, failure: None, in_transaction: false, answer_wait: ANSWER_WAIT }
     }
 
+    /// For a start, which no player waits for: the database has as long as its `connect_timeout` allows.
+    pub(super) fn connect_patiently(&mut self) -> Result<(), StoreError> {
+        self.answer_wait = self.database.connect_timeout.unwrap_or(Duration::MAX);
+        let result = self.call(async |_| Ok(()));
+        self.answer_wait = ANSWER_WAIT;
+        result
+    }
+
     pub(super) fn query(&mut self, sql: &str, values: Values<'_>) -> Result<Vec<Row>, StoreError> {
-        self.call(async |Open { client, statements, .. }| {
+        self.call(async |Open { connection: Connection { client, .. }, statements }| {
             if !statements.contains_key(sql) {
                 statements.insert(sql.to_owned(), client.prepare(sql).await?);
             }
@@ -61,7 +67,7 @@ impl Line {
     }
 
     pub(super) fn run(&mut self, script: &str) -> Result<(), StoreError> {
-        self.call(async |open| open.client.batch_execute(script).await)
+        self.call(async |open| open.connection.client.batch_execute(script).await)
     }
 
     /// `work` must pass every error on, or its next statement might run on a new connection.
@@ -104,20 +110,21 @@ impl Line {
                 // Lets the connection notice that it was closed while no one asked anything.
                 task::yield_now().await;
                 task::yield_now().await;
-                open.take_if(|open| open.client.is_closed());
+                open.take_if(|open| open.connection.client.is_closed());
             }
             let open = match open {
                 Some(open) => open,
                 None => open.insert(connect(database).await?),
             };
             sent = true;
-            work(open).await
+            Ok::<_, String>(work(open).await)
         };
         let runtime = runtime.as_ref().expect("it is not being dropped");
         let cause = match runtime.block_on(async { timeout(*answer_wait, attempt).await }) {
-            Ok(Ok(done)) => return Ok(done),
-            Ok(Err(error)) if sent && spares_the_connection(&error) => return Err(error.into()),
-            Ok(Err(error)) => explain(&error),
+            Ok(Ok(Ok(done))) => return Ok(done),
+            Ok(Ok(Err(error))) if spares_the_connection(&error) => return Err(error.into()),
+            Ok(Ok(Err(error))) => explain(&error),
+            Ok(Err(cannot_connect)) => cannot_connect,
             Err(_) => "it does not answer".into(),
         };
         let words = format!("the database cannot be reached ({cause})");
@@ -126,11 +133,10 @@ impl Line {
     }
 }
 
-async fn connect(database: &Database) -> Result<Open, Error> {
-    let (client, traffic) = database.config.connect(database.tls.clone()).await?;
-    let _traffic = AbortOnDropHandle::new(tokio::spawn(traffic));
-    client.batch_execute(SETTINGS).await?;
-    Ok(Open { client, statements: HashMap::new(), _traffic })
+async fn connect(database: &Database) -> Result<Open, String> {
+    let connection = database.connect().await?;
+    connection.client.batch_execute(SETTINGS).await.map_err(|error| explain(&error))?;
+    Ok(Open { connection, statements: HashMap::new() })
 }
 
 /// A server that has become a standby is left, so that the next call can find the primary.

@@ -63,6 +63,7 @@ impl PostgresStore {
     pub fn open(database: &Database) -> Result<Self, StoreError> {
         let node = secret::random();
         let mut line = Line::new(database.clone(), &node);
+        line.connect_patiently()?;
         schema::migrate(&mut line)?;
         Ok(Self { database: database.clone(), line, node, failovers: Counter::default() })
     }

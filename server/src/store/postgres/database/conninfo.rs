@@ -1,0 +1,139 @@
+//! Reads libpq's connection strings: a URL, `key=value` pairs, or a database's name alone.
+//!
+//! A libpq URL is not a web URL. It can have several hosts, and `?` or `#` in its password.
+
+use std::str::Chars;
+
+use percent_encoding::percent_decode_str;
+
+use super::parameters::Parameters;
+
+const FORMS: &str = "give it as postgres://USER:PASSWORD@HOST/NAME, or as \"host=HOST dbname=NAME\"";
+
+pub(super) fn parse(text: &str) -> Result<Parameters, String> {
+    let (text, mut parameters) = (text.trim(), Parameters::default());
+    match after_scheme(text) {
+        Some(url) => read_url(url, &mut parameters)?,
+        None if text.contains('=') => read_pairs(text, &mut parameters)?,
+        None if text.contains([':', '@', '/']) => return Err(FORMS.into()),
+        None => parameters.set("dbname", text)?,
+    }
+    Ok(parameters)
+}
+
+/// Whether this could be a URL whose password has a `/` in it, which ends the host too early.
+pub(super) fn is_ambiguous(text: &str) -> bool {
+    let Some(url) = after_scheme(text.trim()) else { return false };
+    split_credentials(url).1.contains('@')
+        && url.rsplit_once('@').is_some_and(|(before, _)| before.contains(':'))
+}
+
+fn after_scheme(text: &str) -> Option<&str> {
+    let (scheme, rest) = text.split_once("://")?;
+    ["postgres", "postgresql"].iter().any(|known| scheme.eq_ignore_ascii_case(known)).then_some(rest)
+}
+
+/// libpq splits at the first `@`. No host has one in its name, so any more belong to the password.
+fn split_credentials(url: &str) -> (&str, &str) {
+    let Some(first) = url.find(['@', '/']).filter(|&at| url[at..].starts_with('@')) else { return ("", url) };
+    let hosts_end = url[first..].find(['/', '?']).map_or(url.len(), |length| first + length);
+    let last = url[..hosts_end].rfind('@').unwrap_or(first);
+    (&url[..last], &url[last + 1..])
+}
+
+fn read_url(url: &str, parameters: &mut Parameters) -> Result<(), String> {
+    let (credentials, rest) = split_credentials(url);
+    let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
+    let (hosts, name) = rest.split_once('/').unwrap_or((rest, ""));
+    if credentials.contains("password=") && credentials.contains('?') {
+        return Err("write @ in its password as %40".into());
+    }
+    // In USER:/PASSWORD@HOST, the password would be sent to a host that is named like the user.
+    if hosts.ends_with(':') && (name.contains('@') || query.contains('@')) {
+        return Err("write / in its password as %2F".into());
+    }
+    let (user, password) = credentials.split_once(':').unwrap_or((credentials, ""));
+    let (hosts, ports): (Vec<_>, Vec<_>) = hosts.split(',').map(split_port).collect::<Result<_, _>>()?;
+    let (hosts, ports) = (hosts.join(","), ports.join(","));
+    for (key, value) in
+        [("user", user), ("host", &hosts), ("port", &ports), ("dbname", name), ("password", password)]
+    {
+        if !value.is_empty() {
+            parameters.set(key, &decode(value)?)?;
+        }
+    }
+    let mut follows_password = false;
+    for pair in query.split('&').filter(|pair| !pair.is_empty()) {
+        let set = match pair.split_once('=') {
+            Some(("ssl", "true")) => parameters.set("sslmode", "require"),
+            Some((key, value)) => parameters.set(&decode(key)?, &decode(value)?),
+            None => Err("each parameter in its URL needs an = and a value".into()),
+        };
+        set.map_err(
+            |why| if follows_password { after_password("write & in a password as %26") } else { why },
+        )?;
+        follows_password |= pair.contains("password=");
+    }
+    Ok(())
+}
+
+fn split_port(host: &str) -> Result<(&str, &str), String> {
+    let Some(bracketed) = host.strip_prefix('[') else {
+        return Ok(host.split_once(':').unwrap_or((host, "")));
+    };
+    match bracketed.split_once(']') {
+        Some((address, "")) => Ok((address, "")),
+        Some((address, port)) if port.starts_with(':') => Ok((address, &port[1..])),
+        _ => Err("write an IPv6 address as [ADDRESS] or [ADDRESS]:PORT".into()),
+    }
+}
+
+fn decode(text: &str) -> Result<String, String> {
+    let decoded = percent_decode_str(text).decode_utf8().ok().filter(|text| !text.contains('\0'));
+    decoded
+        .map(Into::into)
+        .ok_or_else(|| "a % in its URL stands for no character; write % itself as %25".into())
+}
+
+fn read_pairs(mut text: &str, parameters: &mut Parameters) -> Result<(), String> {
+    let mut follows_password = false;
+    while !text.is_empty() {
+        let pair =
+            read_pair(text).and_then(|(key, value, rest)| parameters.set(key, &value).map(|()| (key, rest)));
+        let (key, rest) = pair.map_err(|why| {
+            if follows_password { after_password("put a password in 'single quotes'") } else { why }
+        })?;
+        follows_password |= key.ends_with("password");
+        text = rest.trim_start();
+    }
+    Ok(())
+}
+
+/// Returns the key, the value and the text that is left.
+fn read_pair(text: &str) -> Result<(&str, String, &str), String> {
+    let (key, rest) = text.split_once('=').ok_or(FORMS)?;
+    let (key, rest) = (key.trim_end(), rest.trim_start());
+    if !key.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_') {
+        return Err(FORMS.into());
+    }
+    let mut letters = rest.strip_prefix('\'').unwrap_or(rest).chars();
+    let value = read_value(&mut letters, rest.starts_with('\'')).ok_or("a quote in it is not closed")?;
+    Ok((key, value, letters.as_str()))
+}
+
+fn read_value(letters: &mut Chars<'_>, is_quoted: bool) -> Option<String> {
+    let mut value = String::new();
+    loop {
+        match letters.next() {
+            Some('\\') => value.extend(letters.next()),
+            Some('\'') if is_quoted => return Some(value),
+            Some(letter) if is_quoted || !letter.is_ascii_whitespace() => value.push(letter),
+            _ => return (!is_quoted).then_some(value),
+        }
+    }
+}
+
+/// What follows a password may be the rest of it, so it is not quoted.
+fn after_password(remedy: &str) -> String {
+    format!("what follows its password is not a known parameter; {remedy}")
+}

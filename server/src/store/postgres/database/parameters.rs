@@ -1,0 +1,168 @@
+//! libpq's parameters. Each comes from the connection string, or else a service file, or else a variable.
+
+use std::collections::BTreeMap;
+use std::env;
+
+use super::files;
+
+/// Those that a variable can give.
+const VARIABLES: &[(&str, &str)] = &[
+    ("channel_binding", "PGCHANNELBINDING"),
+    ("connect_timeout", "PGCONNECT_TIMEOUT"),
+    ("dbname", "PGDATABASE"),
+    ("gssencmode", "PGGSSENCMODE"),
+    ("host", "PGHOST"),
+    ("hostaddr", "PGHOSTADDR"),
+    ("load_balance_hosts", "PGLOADBALANCEHOSTS"),
+    ("min_protocol_version", "PGMINPROTOCOLVERSION"),
+    ("options", "PGOPTIONS"),
+    ("passfile", "PGPASSFILE"),
+    ("password", "PGPASSWORD"),
+    ("port", "PGPORT"),
+    ("require_auth", "PGREQUIREAUTH"),
+    ("requirepeer", "PGREQUIREPEER"),
+    ("service", "PGSERVICE"),
+    ("ssl_max_protocol_version", "PGSSLMAXPROTOCOLVERSION"),
+    ("ssl_min_protocol_version", "PGSSLMINPROTOCOLVERSION"),
+    ("sslcert", "PGSSLCERT"),
+    ("sslcertmode", "PGSSLCERTMODE"),
+    ("sslcrl", "PGSSLCRL"),
+    ("sslcrldir", "PGSSLCRLDIR"),
+    ("sslkey", "PGSSLKEY"),
+    ("sslmode", "PGSSLMODE"),
+    ("sslnegotiation", "PGSSLNEGOTIATION"),
+    ("sslrootcert", "PGSSLROOTCERT"),
+    ("sslsni", "PGSSLSNI"),
+    ("target_session_attrs", "PGTARGETSESSIONATTRS"),
+    ("user", "PGUSER"),
+];
+
+const WITHOUT_A_VARIABLE: &[&str] = &[
+    "keepalives",
+    "keepalives_count",
+    "keepalives_idle",
+    "keepalives_interval",
+    "replication",
+    "scram_client_key",
+    "scram_server_key",
+    "tcp_user_timeout",
+];
+
+/// Leaving these out makes no connection less safe. The application's name is how nodes find each other's sessions.
+const IGNORED: &[&str] = &[
+    "application_name",
+    "client_encoding",
+    "fallback_application_name",
+    "gssdelegation",
+    "gsslib",
+    "krbsrvname",
+    "max_protocol_version",
+    "oauth_client_id",
+    "oauth_client_secret",
+    "oauth_issuer",
+    "oauth_scope",
+    "sslcompression",
+    "sslkeylogfile",
+    "sslpassword",
+];
+
+/// A parameter, the values that can be honoured, and what to do about any other.
+const LIMITED: &[(&str, &[&str], &str)] = &[
+    ("gssencmode", &["disable", "prefer"], "use sslmode=verify-full in its place"),
+    ("min_protocol_version", &["3.0"], "leave it out"),
+    ("replication", &["0", "false", "no", "off"], "leave it out"),
+    ("require_auth", &[], "use channel_binding=require, which insists on SCRAM over TLS"),
+    ("requirepeer", &[], "leave it out, and keep the socket in a folder that only the database can write to"),
+    ("scram_client_key", &[], "give a password"),
+    ("scram_server_key", &[], "give a password"),
+    ("sslcertmode", &["allow", "disable"], "leave it out"),
+    ("target_session_attrs", &["any", "primary", "read-write", "prefer-standby"], "games need read-write"),
+];
+
+#[derive(Default)]
+pub(super) struct Parameters(BTreeMap<&'static str, String>);
+
+impl Parameters {
+    /// An empty value counts as not given, though it keeps a variable from being read.
+    pub(super) fn get(&self, key: &str) -> Option<&str> {
+        self.0.get(key).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    pub(super) fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        self.0.extend(entry(key, value)?);
+        Ok(())
+    }
+
+    pub(super) fn set_default(&mut self, key: &str, value: &str) -> Result<(), String> {
+        entry(key, value)?.map(|(key, value)| self.0.entry(key).or_insert(value));
+        Ok(())
+    }
+
+    pub(super) fn fill_from_environment(&mut self) -> Result<(), String> {
+        let variable = |name: &str| env::var(name).ok().filter(|value| !value.is_empty());
+        if let Some(service) = self.get("service").map(str::to_owned).or_else(|| variable("PGSERVICE")) {
+            for (key, value) in files::service(&service)? {
+                self.set_default(&key, &value).map_err(|why| format!("in the service {service:?}, {why}"))?;
+            }
+        }
+        for &(key, name) in VARIABLES.iter().chain(&[("requiressl", "PGREQUIRESSL")]) {
+            variable(name).map_or(Ok(()), |value| self.set_default(key, &value))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn refuse_unsupported(&self) -> Result<(), String> {
+        for (key, supported, remedy) in LIMITED {
+            if self.get(key).is_some_and(|value| !supported.contains(&value)) {
+                let which = if supported.is_empty() { "" } else { "this value of " };
+                return Err(format!("{which}{} is not supported; {remedy}", with_variable(key)));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>, String> {
+        let Some(value) = self.get(key) else { return Ok(None) };
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(value));
+        chosen.map(|&(_, choice)| Some(choice)).ok_or_else(|| {
+            let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
+            format!("{} must be one of {}", with_variable(key), names.join(", "))
+        })
+    }
+
+    /// `Some(None)` for zero or less, which turns a limit off.
+    pub(super) fn number(&self, key: &str) -> Result<Option<Option<u64>>, String> {
+        let number = self.get(key).map(|value| value.trim().parse::<i32>()).transpose();
+        let number = number.map_err(|_| format!("{} must be a whole number", with_variable(key)))?;
+        Ok(number.map(|number| u64::try_from(number).ok().filter(|&number| number > 0)))
+    }
+}
+
+/// `None` for a parameter that is ignored.
+fn entry(key: &str, value: &str) -> Result<Option<(&'static str, String)>, String> {
+    let (key, value) = match key {
+        "requiressl" => ("sslmode", if value.starts_with('1') { "require" } else { "prefer" }),
+        "keepalives_retries" => ("keepalives_count", value),
+        _ if IGNORED.contains(&key) => return Ok(None),
+        _ => (key, value),
+    };
+    let mut known = VARIABLES.iter().map(|(key, _)| key).chain(WITHOUT_A_VARIABLE);
+    let key =
+        *known.find(|known| **known == key).ok_or_else(|| format!("{key:?} is not a parameter of libpq"))?;
+    // Errors and the log show other values, and `user= password=secret` gives the user that name.
+    if key != "password" && (value.contains("password=") || value.contains("://")) {
+        return Err(format!(
+            "{} has a password or a URL in it; look for a missing value or separator",
+            with_variable(key)
+        ));
+    }
+    Ok(Some((key, value.to_owned())))
+}
+
+/// The reader may not know that a variable is set.
+fn with_variable(key: &str) -> String {
+    match VARIABLES.iter().find(|&&(known, name)| known == key && env::var_os(name).is_some()) {
+        Some((_, name)) => format!("{key} (or {name})"),
+        None => key.to_owned(),
+    }
+}
