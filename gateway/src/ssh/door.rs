@@ -5,6 +5,7 @@ use russh::server::{Auth, ChannelOpenHandle, Handler, Msg, Response, Session, Ve
 use russh::{Channel, ChannelId, Error, Pty};
 use tokio::sync::oneshot;
 
+use super::keepalive::Keepalive;
 use super::lag::RoundTrip;
 
 pub(super) struct Caller {
@@ -19,13 +20,20 @@ pub(super) struct Door {
     user: String,
     key: Option<PublicKey>,
     round_trip: RoundTrip,
+    keepalive: Keepalive,
     /// Taken by the first session, so that a connection has only one.
     opened: Option<oneshot::Sender<Caller>>,
 }
 
 impl Door {
-    pub(super) fn new(opened: oneshot::Sender<Caller>) -> Self {
-        Self { user: String::new(), key: None, round_trip: RoundTrip::default(), opened: Some(opened) }
+    pub(super) fn new(opened: oneshot::Sender<Caller>, keepalive: Keepalive) -> Self {
+        Self {
+            user: String::new(),
+            key: None,
+            round_trip: RoundTrip::default(),
+            keepalive,
+            opened: Some(opened),
+        }
     }
 
     fn sign_in(&mut self, user: &str, key: Option<PublicKey>) -> Auth {
@@ -48,6 +56,11 @@ impl Handler for Door {
         _: Option<Response<'a>>,
     ) -> Result<Auth, Error> {
         Ok(self.sign_in(user, None))
+    }
+
+    async fn auth_succeeded(&mut self, _: &mut Session) -> Result<(), Error> {
+        self.keepalive.start();
+        Ok(())
     }
 
     async fn channel_open_session(
@@ -101,6 +114,7 @@ impl Handler for Door {
     }
 
     async fn data(&mut self, _: ChannelId, _: &[u8], session: &mut Session) -> Result<(), Error> {
+        self.keepalive.record_input();
         self.round_trip.measure(session)
     }
 }

@@ -2,6 +2,7 @@
 
 mod ansi;
 mod door;
+mod keepalive;
 mod lag;
 mod terminal;
 
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use door::Door;
+use keepalive::Keepalive;
 use protocol::Failure;
 use russh::keys::ssh_key::private::Ed25519Keypair;
 use russh::keys::{HashAlg, PrivateKey};
@@ -60,7 +62,6 @@ fn config(host_key: PrivateKey) -> Config {
     config.auth_rejection_time = Duration::ZERO;
     (config.max_channels, config.event_buffer_size, config.channel_buffer_size) = (4, 2, 16);
     config.window_size = 64 * 1024;
-    (config.keepalive_interval, config.keepalive_max) = (Some(SILENCE / 4), 3);
     config.inactivity_timeout = Some(SIGN_IN_WAIT);
     config
 }
@@ -74,10 +75,17 @@ async fn serve(service: Arc<Service>, mut tcp: TcpStream, peer: SocketAddr) -> O
     };
     SockRef::from(&tcp).set_send_buffer_size(SEND_BUFFER).ok();
     let (own_address, (opened, caller)) = (tcp.local_addr().ok()?, oneshot::channel());
-    let start = russh::server::start_stream(service.config.clone(), tcp, Door::new(opened));
+    let keepalive = Keepalive::default();
+    let start =
+        russh::server::start_stream(service.config.clone(), tcp, Door::new(opened, keepalive.clone()));
     let (handle, connection) = timeout(SILENCE, start).await.ok()?.ok()?;
 
-    let mut connection = std::pin::pin!(connection);
+    let mut connection = std::pin::pin!(async {
+        tokio::select! {
+            _ = connection => {}
+            () = keepalive.expired(&handle) => {}
+        }
+    });
     let caller = tokio::select! {
         _ = &mut connection => return None,
         () = service.server.stopping().cancelled() => return None,
