@@ -3,8 +3,8 @@
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use futures_util::future::join_all;
-use futures_util::{SinkExt, StreamExt};
+use futures_util::future::{BoxFuture, join_all, ready};
+use futures_util::{FutureExt, SinkExt, StreamExt};
 use protocol::{ErrorCode, Failure, limits, text};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -51,6 +51,9 @@ pub struct GameInPlay {
     pub game: String,
     pub run: String,
     pub depth: u32,
+    /// The run is over, and someone is still connected to it.
+    #[serde(default)]
+    pub ended: bool,
     pub node: Option<String>,
     pub people: Vec<Person>,
 }
@@ -157,16 +160,39 @@ impl Shared {
                 }
             }
             Order::Delete(game) => {
-                let wanted = [Wanted::Named(game.as_str().into()), Wanted::Run(RunId(game.as_str().into()))];
-                let deleted = self.look_up(move |store| {
-                    wanted.iter().find_map(|wanted| store.delete(wanted).transpose()).transpose()
-                });
-                let deleted = deleted.await?;
+                let mut deleted = self.delete(Wanted::Named(game.as_str().into())).await?;
+                if deleted.is_none() {
+                    deleted = self.delete(Wanted::Run(RunId(game.as_str().into()))).await?;
+                }
+                if deleted.is_none() {
+                    deleted = self.delete_ended(game).await?;
+                }
                 *game = deleted
                     .ok_or_else(|| bad(format!("No game goes by {game:?}, and no run has that id.")))?;
             }
         }
         Ok(report)
+    }
+
+    /// Returns the name of the game that was deleted.
+    async fn delete(&self, wanted: Wanted) -> Result<Option<String>, Failure> {
+        self.look_up(move |store| store.delete(&wanted)).await
+    }
+
+    /// The store finds an ended run only by its id. One that is still listed goes by its name too.
+    async fn delete_ended(&self, name: &str) -> Result<Option<String>, Failure> {
+        let listed = Box::pin(self.obey(Order::List, Reach::Everywhere)).await.games;
+        let runs: Vec<_> =
+            listed.into_iter().filter(|it| it.ended && it.game == name).map(|it| it.run).collect();
+        match runs.as_slice() {
+            [] => Ok(None),
+            [run] => self.delete(Wanted::Run(RunId(run.as_str().into()))).await,
+            _ => {
+                let why =
+                    format!("Several ended runs go by {name:?}. Give the id of one: {}.", runs.join(", "));
+                Err(Failure::new(ErrorCode::BadMessage, why))
+            }
+        }
     }
 
     async fn see_to_own_games(&self, order: Order) -> Report {
@@ -176,21 +202,41 @@ impl Shared {
         };
         let node = self.node.as_ref().map(|node| node.url().to_owned());
         let errand = move |desk: &mut Desk| carry_out(&order, desk, node.clone());
-        self.lobby.call_on(only.as_deref(), errand).await.into_iter().fold(Report::default(), Report::and)
+        let reports = self.lobby.call_on(only.as_deref(), errand).await;
+        join_all(reports).await.into_iter().fold(Report::default(), Report::and)
     }
 }
 
-fn carry_out(order: &Order, desk: &mut Desk, node: Option<String>) -> Report {
+/// The report is awaited away from the game, which plays on meanwhile.
+fn carry_out(order: &Order, desk: &mut Desk, node: Option<String>) -> BoxFuture<'static, Report> {
     let mut report = Report { reached: 1, ..Report::default() };
     match order {
         Order::List => report.games.extend(describe(desk, node)),
         Order::Announce(words) => desk.host.announce(words),
-        Order::Remove { player, .. } => report.reached = desk.host.remove(player, Instant::now()).into(),
+        Order::Remove { player, .. } => return remove(desk, player).boxed(),
         Order::Ban(address) => report.reached = desk.expel((*address).into(), &banned()),
         Order::Unban(_) => {}
         Order::Delete(_) => desk.doubt("the game was deleted"),
     }
-    report
+    ready(report).boxed()
+}
+
+/// Reports only once the removal is committed.
+fn remove(desk: &mut Desk, player: &str) -> impl Future<Output = Report> + use<> {
+    let commit = desk.host.remove(player, Instant::now()).map(|found| found.then(|| desk.await_commit()));
+    async move {
+        let outcome = match commit {
+            Ok(None) => return Report::default(),
+            Ok(Some(commit)) => commit.await.unwrap_or_else(|_| Err("the game was closed first".into())),
+            Err(cause) => Err(cause),
+        };
+        match outcome {
+            Ok(()) => Report { reached: 1, ..Report::default() },
+            Err(cause) => Report::of_trouble(format!(
+                "The removal could not be saved: {cause}. If `admin list` still shows the hero, give the order again."
+            )),
+        }
+    }
 }
 
 fn describe(desk: &Desk, node: Option<String>) -> Option<GameInPlay> {
@@ -200,5 +246,12 @@ fn describe(desk: &Desk, node: Option<String>) -> Option<GameInPlay> {
         name: attendee.name,
         state: attendee.state.into(),
     });
-    Some(GameInPlay { game: desk.name.to_string(), run, depth, node, people: people.collect() })
+    Some(GameInPlay {
+        game: desk.name.to_string(),
+        run,
+        depth,
+        ended: desk.host.has_ended(),
+        node,
+        people: people.collect(),
+    })
 }

@@ -10,7 +10,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::task;
 
 use crate::gate::Source;
-use crate::host::{Host, LinkId, Mail, Outgoing, Output, Visitor};
+use crate::host::{CommitState, Host, LinkId, Mail, Outgoing, Output, Visitor};
 use crate::lobby::Listing;
 use crate::service::Shared;
 use crate::store::{Reply, Request};
@@ -48,10 +48,12 @@ pub(crate) struct Desk {
     acts: Vec<Instant>,
     acts_under_way: usize,
     effort: Effort,
+    /// Who waits to hear whether the journal was committed up to a position.
+    commit_waiters: Vec<(u64, oneshot::Sender<Result<(), String>>)>,
 }
 
-pub(crate) async fn run(listing: Listing, mut mail: mpsc::Receiver<Post>) {
-    let (server, name, mut listing) = (listing.server.clone(), listing.name.clone(), Some(listing));
+pub(crate) async fn run(mut listing: Listing, mut mail: mpsc::Receiver<Post>) {
+    let (server, name) = (listing.server.clone(), listing.name.clone());
     // A token of its own, so that hosts do not queue for one lock each time that they look at it.
     let mut stopped = std::pin::pin!(server.stopping.child_token().cancelled_owned());
     let mut alarm = std::pin::pin!(tokio::time::sleep(SOME_DAY));
@@ -63,15 +65,18 @@ pub(crate) async fn run(listing: Listing, mut mail: mpsc::Receiver<Post>) {
         () = &mut stopped => return,
     };
     let host = Host::new(name.clone(), server.rules.clone(), Instant::now());
-    let (lines, answer, acts, acts_under_way, effort) = Default::default();
-    let mut desk = Desk { name, host, server, lines, answer, acts, acts_under_way, effort };
+    let (lines, answer, acts, acts_under_way, effort, commit_waiters) = Default::default();
+    let mut desk = Desk { name, host, server, lines, answer, acts, acts_under_way, effort, commit_waiters };
     first.into_iter().for_each(|post| desk.take(post));
     loop {
         desk.dispatch();
+        desk.answer_commit_waiters();
         if desk.host.is_done() {
             return;
         }
-        listing.take_if(|_| desk.host.name_is_free());
+        if desk.host.name_is_free() {
+            listing.free_name();
+        }
         // Most deadlines only ever move away, and an early wake is cheaper than a reset for each action.
         if let Some(deadline) =
             desk.host.deadline().filter(|&deadline| deadline < alarm.deadline().into_std())
@@ -110,6 +115,23 @@ impl Desk {
 
     pub(crate) fn doubt(&mut self, cause: &str) {
         self.host.doubt(cause, Instant::now());
+    }
+
+    /// Tells whether all that the game has done so far was committed, or why it may not have been.
+    pub(crate) fn await_commit(&mut self) -> oneshot::Receiver<Result<(), String>> {
+        let (waiter, outcome) = oneshot::channel();
+        self.commit_waiters.push((self.host.uncommitted_position(), waiter));
+        outcome
+    }
+
+    fn answer_commit_waiters(&mut self) {
+        for (position, waiter) in std::mem::take(&mut self.commit_waiters) {
+            match self.host.commit_state(position) {
+                CommitState::Pending => self.commit_waiters.push((position, waiter)),
+                CommitState::Committed => drop(waiter.send(Ok(()))),
+                CommitState::InDoubt(cause) => drop(waiter.send(Err(cause))),
+            }
+        }
     }
 
     fn take(&mut self, post: Post) {

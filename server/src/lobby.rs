@@ -16,8 +16,15 @@ pub(crate) const MAILBOX: usize = 64;
 
 pub(crate) struct Lobby {
     most_games: u32,
-    hosts: Mutex<HashMap<Arc<str>, Mailbox>>,
+    hosts: Mutex<Hosts>,
     tasks: TaskTracker,
+}
+
+#[derive(Default)]
+struct Hosts {
+    named: HashMap<Arc<str>, Mailbox>,
+    /// Those whose runs have ended, and whose players have yet to leave. A new game may have the same name.
+    ended: Vec<(Arc<str>, Mailbox)>,
 }
 
 impl Lobby {
@@ -36,7 +43,7 @@ impl Lobby {
         if server.stopping.is_cancelled() {
             return Err(host::shutting_down());
         }
-        if let Some(mailbox) = hosts.get(name) {
+        if let Some(mailbox) = hosts.named.get(name) {
             return Ok(mailbox.clone());
         }
         if self.most_games != 0 && self.games() >= self.most_games as usize {
@@ -47,20 +54,24 @@ impl Lobby {
         may_open()?;
         let (mailbox, mail) = mpsc::channel(MAILBOX);
         let name = Arc::<str>::from(name);
-        hosts.insert(name.clone(), mailbox.clone());
-        self.tasks.spawn(desk::run(Listing { server: server.clone(), name }, mail));
+        hosts.named.insert(name.clone(), mailbox.clone());
+        self.tasks.spawn(desk::run(
+            Listing { server: server.clone(), name, mailbox: mailbox.clone(), has_name: true },
+            mail,
+        ));
         Ok(mailbox)
     }
 
     pub(crate) fn is_hosting(&self, name: &str) -> bool {
-        self.hosts().contains_key(name)
+        self.hosts().named.contains_key(name)
     }
 
     pub(crate) fn games(&self) -> usize {
         self.tasks.len()
     }
 
-    /// Does something at the desk of the named game, or of every game, and gathers what came of it.
+    /// Does something at the desk of each game of this name, or of every game, ended ones too, and gathers
+    /// what came of it.
     pub(crate) async fn call_on<T: Send + 'static>(
         &self,
         only: Option<&str>,
@@ -96,25 +107,45 @@ impl Lobby {
     fn mailboxes(&self, only: Option<&str>) -> Vec<Mailbox> {
         let hosts = self.hosts();
         hosts
+            .named
             .iter()
+            .chain(hosts.ended.iter().map(|(name, mailbox)| (name, mailbox)))
             .filter(|(name, _)| only.is_none_or(|only| only == &***name))
             .map(|it| it.1.clone())
             .collect()
     }
 
-    fn hosts(&self) -> MutexGuard<'_, HashMap<Arc<str>, Mailbox>> {
+    fn hosts(&self) -> MutexGuard<'_, Hosts> {
         self.hosts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// A name leads to its host until this is dropped.
+/// The lobby knows of a host until this is dropped.
 pub(crate) struct Listing {
     pub server: Arc<Shared>,
     pub name: Arc<str>,
+    mailbox: Mailbox,
+    has_name: bool,
+}
+
+impl Listing {
+    /// From now on the name leads to a new host. An operator's orders still reach this one.
+    pub(crate) fn free_name(&mut self) {
+        if std::mem::take(&mut self.has_name) {
+            let mut hosts = self.server.lobby.hosts();
+            let entry = hosts.named.remove_entry(&self.name);
+            hosts.ended.extend(entry);
+        }
+    }
 }
 
 impl Drop for Listing {
     fn drop(&mut self) {
-        self.server.lobby.hosts().remove(&self.name);
+        let mut hosts = self.server.lobby.hosts();
+        if self.has_name {
+            hosts.named.remove(&self.name);
+        } else {
+            hosts.ended.retain(|(_, mailbox)| !mailbox.same_channel(&self.mailbox));
+        }
     }
 }

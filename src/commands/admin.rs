@@ -89,9 +89,10 @@ pub(crate) async fn run(Args { server, admin_token, data, command }: Args) -> Re
 
 fn listing(Report { games, bans, .. }: &Report) -> Vec<String> {
     let mut lines = Vec::new();
-    for GameInPlay { game, run, depth, node, people } in games {
+    for GameInPlay { game, run, depth, ended, node, people } in games {
         let node = node.as_ref().map(|node| format!(", on {node}")).unwrap_or_default();
-        lines.push(format!("{game}: floor {depth}, run {run}{node}"));
+        let ended = if *ended { ", ended" } else { "" };
+        lines.push(format!("{game}: floor {depth}, run {run}{node}{ended}"));
         for person in people {
             let from = person.address.map(|address| format!(" from {address}")).unwrap_or_default();
             lines.push(format!("  {}: {}{from}", person.name, person.state));

@@ -1,6 +1,6 @@
 //! Orders, metrics and logs, on one server with SQLite.
 
-use protocol::{Action, Dir, ErrorCode, ServerMessage};
+use protocol::{Action, Dir, ErrorCode, ServerMessage, Status};
 
 use super::*;
 use crate::rig::served::admin;
@@ -40,6 +40,67 @@ fn an_operator_lists_announces_and_removes() {
     bo.until(|bo| bo.view.heroes().count() == 1 && bo.table.owner == Some(bo.you));
     admin(&server.address, &["remove", "crypt", "Bo"]).unwrap();
     Player::join(&server.address, "Cy", "crypt").act(Action::step(Dir::E));
+}
+
+#[test]
+fn a_removal_is_reported_only_once_it_is_saved() {
+    let mut server = Served::start(Some(ROOM), WITH_A_TOKEN);
+    let [_ada, mut bo] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
+    let store = rusqlite::Connection::open(server.data().join("games.sqlite")).unwrap();
+    store
+        .execute_batch("CREATE TRIGGER fault BEFORE INSERT ON recent BEGIN SELECT RAISE(ABORT, 'no'); END")
+        .unwrap();
+    assert!(admin(&server.address, &["remove", "crypt", "Ada"]).unwrap_err().contains("could not be saved"));
+
+    store.execute_batch("DROP TRIGGER fault").unwrap();
+    while !matches!(bo.hear().unwrap(), ServerMessage::Snapshot(_)) {}
+    assert_eq!(bo.view.heroes().count(), 2);
+    admin(&server.address, &["remove", "crypt", "Ada"]).unwrap();
+    server.restart();
+    assert_eq!(Player::join(&server.address, "Bo", "crypt").view.heroes().count(), 1);
+}
+
+/// Wins a game on a floor of two cells, and stays connected.
+fn win(server: &Served, name: &str, game: &str) -> Player {
+    let mut player = Player::join(&server.address, name, game);
+    player.act(Action::step(Dir::E));
+    player.act(Action::Descend);
+    assert_eq!(player.view.status, Status::Victory);
+    player
+}
+
+#[test]
+fn every_order_reaches_an_ended_game_whose_players_are_still_there() {
+    let server = Served::start(Some("map = '1>'"), WITH_A_TOKEN);
+    let order = |words: &[&str]| admin(&server.address, words);
+    let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| win(&server, name, "crypt"));
+    let mut cy = win(&server, "Cy", "cellar");
+    let list = order(&["list"]).unwrap();
+    assert!(list.matches(", ended\n").count() == 3 && list.contains("  Bo: playing"), "{list}");
+    assert_eq!(order(&["announce", "Back at ten"]).unwrap(), "Games told: 3.\n");
+    while !matches!(ada.hear().unwrap(), ServerMessage::Chat(_)) {}
+
+    assert!(order(&["delete", "crypt"]).unwrap_err().contains("Give the id"));
+    order(&["delete", "cellar"]).unwrap();
+    assert_eq!(cy.next_error().code, ErrorCode::NoGame);
+    order(&["remove", "crypt", "Ada"]).unwrap();
+    assert_eq!(ada.next_error().code, ErrorCode::Removed);
+    order(&["ban", "127.0.0.1"]).unwrap();
+    assert!(bo.next_error().message.contains("banned"));
+}
+
+#[test]
+fn deleting_an_ended_run_spares_the_new_game_of_its_name() {
+    let server = Served::start(Some("map = '1>'"), WITH_A_TOKEN);
+    let mut ada = win(&server, "Ada", "crypt");
+    let list = admin(&server.address, &["list"]).unwrap();
+    let run = list.split_once("run ").unwrap().1.split(',').next().unwrap();
+    let mut bo = Player::join(&server.address, "Bo", "crypt");
+    admin(&server.address, &["delete", run]).unwrap();
+    assert_eq!(ada.next_error().code, ErrorCode::NoGame);
+    while !matches!(bo.hear().unwrap(), ServerMessage::Snapshot(_)) {}
+    bo.act(Action::step(Dir::E));
+    assert!(admin(&server.address, &["list"]).unwrap().contains("  Bo: playing"));
 }
 
 #[test]

@@ -25,6 +25,7 @@ pub use companions::Summons;
 pub use links::LinkId;
 use links::Links;
 pub use outbox::{Frame, Outgoing, Output};
+pub(crate) use oversight::CommitState;
 use protocol::{ClientMessage, ErrorCode, Failure};
 use session::Session;
 pub use visitor::Visitor;

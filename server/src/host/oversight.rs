@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use engine::Input;
-use protocol::{Chat, Failure, RefusalCode, ServerMessage};
+use protocol::{Chat, ErrorCode, Failure, RefusalCode, ServerMessage};
 
 use super::{Host, LinkId, Phase};
 use crate::run::Entry;
@@ -13,6 +13,13 @@ pub(crate) struct Attendee {
     pub name: String,
     pub state: &'static str,
     pub link: Option<LinkId>,
+}
+
+pub(crate) enum CommitState {
+    Pending,
+    Committed,
+    /// With the cause. A commit that went unanswered may have landed all the same.
+    InDoubt(String),
 }
 
 impl Host {
@@ -44,17 +51,54 @@ impl Host {
         self.links.say_to_all(ServerMessage::Chat(chat));
     }
 
-    /// Returns whether there was a hero of this name.
-    pub(crate) fn remove(&mut self, name: &str, now: Instant) -> bool {
+    pub(crate) fn has_ended(&self) -> bool {
+        matches!(&self.phase, Phase::Open(session) if session.is_over())
+    }
+
+    /// Returns whether there was a hero of this name, or why the game is not loaded. An ended run cannot
+    /// change, so there the hero's player is only sent off.
+    pub(crate) fn remove(&mut self, name: &str, now: Instant) -> Result<bool, String> {
+        if let Phase::Reloading { cause, .. } = &self.phase {
+            return Err(cause.clone());
+        }
         let mut removed = false;
         self.guarded(now, |host| {
             if let Phase::Open(session) = &mut host.phase
                 && let Some(hero) = session.namesake(name).map(|hero| hero.id)
             {
-                removed = session.record(&mut host.links, &Entry::Play(Input::Remove { hero }), now).is_ok();
+                if !session.is_over() {
+                    removed =
+                        session.record(&mut host.links, &Entry::Play(Input::Remove { hero }), now).is_ok();
+                } else if let Some(link) = host.links.link_of(hero) {
+                    host.links.dismiss(
+                        link,
+                        Failure::new(ErrorCode::Removed, "You have been removed from this game."),
+                    );
+                    removed = true;
+                }
             }
         });
-        removed
+        Ok(removed)
+    }
+
+    /// The position that the journal must reach for all that has happened to be saved.
+    pub(crate) fn uncommitted_position(&self) -> u64 {
+        match &self.phase {
+            Phase::Open(_) => self.links.outbox.horizon(),
+            // An ended run that has just lost its last player finishes with nothing left to commit.
+            Phase::Done => 0,
+            Phase::Opening | Phase::Reloading { .. } => u64::MAX,
+        }
+    }
+
+    /// To be asked after every event, since a reload gives the positions of a failed commit to new entries.
+    pub(crate) fn commit_state(&self, position: u64) -> CommitState {
+        match &self.phase {
+            _ if self.links.outbox.has_told(position) => CommitState::Committed,
+            Phase::Open(_) => CommitState::Pending,
+            Phase::Reloading { cause, .. } => CommitState::InDoubt(cause.clone()),
+            Phase::Opening | Phase::Done => CommitState::InDoubt("the game was closed first".into()),
+        }
     }
 
     pub(crate) fn expel(&mut self, link: LinkId, farewell: Failure, now: Instant) {
