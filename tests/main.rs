@@ -16,6 +16,8 @@ mod guests;
 mod identity;
 #[cfg(unix)]
 mod network;
+#[cfg(unix)]
+mod operations;
 mod rig;
 mod serving;
 mod simulator;

@@ -1,0 +1,63 @@
+//! SIGHUP, with a terminal and without.
+
+use std::fs;
+
+use protocol::{Action, Dir, ErrorCode};
+use rustix::process::Signal;
+use tempfile::tempdir;
+
+use super::ROOM;
+use crate::rig::pty::Pty;
+use crate::rig::served::Served;
+use crate::rig::socket::Player;
+
+const SERVE: &str = "\"$0\" serve --listen 127.0.0.1:0 --scenario room.toml";
+
+/// Runs a script that ends in the server, and joins it.
+fn play_on(script: &str, then: impl FnOnce(&mut Pty, Player)) {
+    let home = tempdir().unwrap();
+    fs::write(home.path().join("room.toml"), ROOM).unwrap();
+    let mut terminal = Pty::run_script(home.path(), script);
+    let screen = terminal.sees("/ws").text();
+    let address = screen.split_once("listening on ws://").unwrap().1.split('/').next().unwrap();
+    then(&mut terminal, Player::join(address, "Ada", "crypt"));
+}
+
+#[test]
+fn a_hangup_saves_and_stops_a_server_in_a_terminal() {
+    play_on(&format!("exec {SERVE}"), |terminal, mut ada| {
+        terminal.signal(Signal::HUP);
+        assert_eq!(ada.next_error().code, ErrorCode::ShuttingDown);
+        assert!(terminal.ends().success());
+    });
+}
+
+#[test]
+fn a_server_under_nohup_plays_on_after_a_hangup() {
+    // The pipe brings back to the terminal what `nohup` would put in a file.
+    let mut scripts = vec![format!("set +m; mkfifo out; cat out & exec nohup {SERVE} >out")];
+    scripts.extend(cfg!(target_os = "linux").then(|| format!("trap '' HUP; exec {SERVE}")));
+    for script in scripts {
+        play_on(&script, |terminal, mut ada| {
+            terminal.signal(Signal::HUP).sees("SIGHUP changes nothing");
+            ada.act(Action::step(Dir::E));
+            assert!(terminal.signal(Signal::TERM).ends().success());
+        });
+    }
+}
+
+#[test]
+fn a_server_with_no_terminal_plays_on_after_a_hangup() {
+    let mut server = Served::start(Some(ROOM), &[]);
+    server.signal(Signal::HUP);
+    Player::join(&server.address, "Ada", "crypt").act(Action::step(Dir::E));
+    assert!(server.stop_with(Signal::TERM).success());
+}
+
+#[test]
+fn a_hangup_sends_away_the_hero_of_a_bot_in_a_terminal() {
+    let (server, home) = (Served::start(Some(ROOM), &[]), tempdir().unwrap());
+    let mut bot = Pty::run(home.path(), &["bot", &server.address]);
+    bot.sees("floor 1").signal(Signal::HUP).sees("left the game");
+    assert!(bot.ends().success());
+}
