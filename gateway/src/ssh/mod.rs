@@ -67,7 +67,8 @@ fn config(host_key: PrivateKey) -> Config {
 }
 
 async fn serve(service: Arc<Service>, mut tcp: TcpStream, peer: SocketAddr) -> Option<()> {
-    let pass = match service.server.admit_guest(peer.ip()) {
+    let address = service.server.tcp_caller(&mut tcp, peer).await.ok()?;
+    let pass = match service.server.admit_guest(address) {
         Ok(pass) => pass,
         Err(why) => {
             return timeout(LAST_WORDS, tcp.write_all(format!("{why}\r\n").as_bytes())).await.ok()?.ok();
