@@ -12,8 +12,7 @@ fn make_a_private_game(browser: &mut Browser, name: &str, steps: usize) {
     browser.shows("Its name");
     browser.types(&format!("{name}\t\t \r"));
     browser.shows(ON_THE_MAP);
-    browser.types(&"l".repeat(steps));
-    browser.shows(&hero_after(steps));
+    browser.steps_east(steps);
 }
 
 fn hero_after(steps: usize) -> String {

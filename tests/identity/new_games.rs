@@ -1,7 +1,7 @@
 //! Making a game and joining one are different acts.
 
 use std::collections::BTreeSet;
-use std::thread;
+use std::{fs, thread};
 
 use protocol::{Action, Dir, ErrorCode, Status};
 
@@ -53,14 +53,7 @@ fn two_people_with_the_lobby_open_each_get_the_game_that_they_chose() {
         pty
     });
     open.keys("\r").sees(ON_THE_MAP);
-    private
-        .keys("\t \r")
-        .sees(ON_THE_MAP)
-        .keys("l")
-        .sees(ONE_STEP_ON)
-        .keys("\x1b")
-        .sees("Invite a friend")
-        .keys("i");
+    private.keys("\t \r").sees(ON_THE_MAP).steps_east(1).keys("\x1b").sees("Invite a friend").keys("i");
     let link = link_on(&private.sees("Send this link").text());
     assert_eq!(open_games(&server), ["Ada's game"]);
     assert_eq!(refusal(&server.address, hello("Bo", "Ada's game 2")).code, ErrorCode::BadPassword);
@@ -100,21 +93,15 @@ fn the_next_run_is_as_private_as_the_last_whoever_asks_first() {
     let mut bo = enter(&server, new_game("Bo", "crypt", Some("c0de")));
     let link = format!("http://{}/join/crypt", server.address);
     join(home.path(), &[&format!("{link}/c0de")]).sees(ON_THE_MAP).keys("Q").sees("Quit?").keys("y").ends();
-    std::fs::write(home.path().join("data/profile.json"), {
-        std::fs::read_to_string(home.path().join("data/profile.json")).unwrap().replace("\"c0de\"", "null")
-    })
-    .unwrap();
+    let profile = home.path().join("data/profile.json");
+    fs::write(&profile, fs::read_to_string(&profile).unwrap().replace("\"c0de\"", "null")).unwrap();
     let mut ada = join(home.path(), &[&link]);
     ada.sees(ON_THE_MAP).keys("A");
     bo.until(|bo| {
         bo.table.offline.is_empty() && bo.view.heroes().any(|hero| hero.state == protocol::HeroState::Away)
     });
     win(&mut [&mut bo]);
-    ada.until("the end", |text| text.contains("Again,") || text.contains("Esc skip"));
-    while !ada.text().contains("Again,") {
-        ada.keys("\x1b").sees("Again,");
-    }
-    ada.keys("A").until("the next run", |text| text.contains(ON_THE_MAP) && !text.contains("Again,"));
+    ada.clicks("Again,").until("the next run", |text| text.contains(ON_THE_MAP) && !text.contains("Again,"));
 
     assert_eq!(open_games(&server), [""; 0]);
     assert_eq!(refusal(&server.address, hello("Cy", "crypt")).code, ErrorCode::BadPassword);

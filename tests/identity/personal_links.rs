@@ -79,8 +79,8 @@ fn a_terminal_that_opens_a_personal_link_gains_its_heroes_and_keeps_its_own() {
     let play = |home: usize, game| {
         join(homes[home].path(), &[&server.address, "--game", game, "--password", "mellon"])
     };
-    let link = personal_link_in(play(0, "crypt").sees(ON_THE_MAP).keys("l").sees(ONE_STEP_ON));
-    play(1, "cellar").sees(ON_THE_MAP).keys("ll").sees("#··@··#").keys("Qy").ends();
+    let link = personal_link_in(play(0, "crypt").sees(ON_THE_MAP).steps_east(1));
+    play(1, "cellar").sees(ON_THE_MAP).steps_east(2).keys("Qy").ends();
     assert!(complaint(torchbound(homes[1].path()).args(["bot", &link])).contains("not an invitation"));
 
     let mut pty = Pty::run(homes[1].path(), &["join", &link]);

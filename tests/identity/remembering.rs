@@ -40,7 +40,7 @@ fn a_run_continues_once_its_store_is_put_back() {
 fn a_run_continues_after_its_server_has_once_started_with_the_wrong_data() {
     let (mut server, home) = (Served::start(Some(ROOM), &[]), tempdir().unwrap());
     let private = [&server.address.clone(), "--game", "crypt", "--invite", "c0de"].map(str::to_owned);
-    join(home.path(), &private.each_ref().map(String::as_str)).sees(ON_THE_MAP).keys("l").sees(ONE_STEP_ON);
+    join(home.path(), &private.each_ref().map(String::as_str)).sees(ON_THE_MAP).steps_east(1);
     let aside = server.home().join("aside");
     server.kill();
     fs::rename(server.data(), &aside).unwrap();
@@ -87,7 +87,7 @@ fn a_solo_run_continues_from_a_backup_alone_until_the_player_forgets_it() {
 fn a_mistyped_password_or_code_does_not_replace_the_right_one() {
     let (server, home) = (Served::start(Some(ROOM), &["--password", "mellon"]), tempdir().unwrap());
     let play = |more: &[&str]| join(home.path(), &[&[&server.address, "--game", "crypt"], more].concat());
-    play(&["--password", "mellon", "--invite", "c0de"]).sees(ON_THE_MAP).keys("l").sees(ONE_STEP_ON);
+    play(&["--password", "mellon", "--invite", "c0de"]).sees(ON_THE_MAP).steps_east(1);
     assert!(!play(&["--password", "melon"]).sees("not this server's password").ends().success());
     play(&["--invite", "code"]).sees(ONE_STEP_ON).keys("Qy").ends();
     play(&[]).sees(ONE_STEP_ON).keys("Qy").ends();
@@ -102,7 +102,7 @@ fn a_mistyped_password_or_code_does_not_replace_the_right_one() {
 #[test]
 fn a_known_player_joins_from_a_folder_that_cannot_be_written() {
     let (server, home) = (Served::start(Some(ROOM), &[]), tempdir().unwrap());
-    join(home.path(), &[&server.address]).sees(ON_THE_MAP).keys("l").sees(ONE_STEP_ON).keys("Qy").ends();
+    join(home.path(), &[&server.address]).sees(ON_THE_MAP).steps_east(1).keys("Qy").ends();
     // Root ignores permissions, so there the folder is mounted read-only, for this one process.
     let script = r#"
         if [ "$(id -u)" = 0 ]; then exec unshare --mount sh -c 'mount --bind -o ro data data && exec "$@"' sh "$@"; fi

@@ -12,6 +12,7 @@ use tempfile::{TempDir, tempdir};
 
 use crate::rig::pty::Pty;
 use crate::rig::served::{Served, complaint, get, get_with, torchbound};
+use crate::rig::window::Window;
 
 const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''";
 const AT_THE_START: &str = "#@····#";
@@ -29,7 +30,7 @@ fn join(home: &Path, address: &str) -> Pty {
 /// Ada takes one step in the default game, and quits. Returns her folder.
 fn take_a_step(address: &str) -> TempDir {
     let home = tempdir().unwrap();
-    join(home.path(), address).sees(AT_THE_START).keys("l").sees(ONE_STEP_ON).keys("Qy").ends();
+    join(home.path(), address).sees(AT_THE_START).steps_east(1).keys("Qy").ends();
     home
 }
 

@@ -14,7 +14,6 @@ use crate::rig::namespaces::{FAR, NEAR, Part, ip, part, run_far};
 use crate::rig::postgres::Postgres;
 use crate::rig::socket::{Socket, hello};
 use crate::rig::tools::until;
-use crate::rig::window::Window;
 
 const PASSWORD: &str = "the-password-of-the-server";
 const ADMIN_TOKEN: &str = "the-token-of-the-operator";
@@ -171,8 +170,7 @@ fn a_browser_at_a_public_address_is_sent_to_https_with_its_hero() {
             ada.shows("Make a new game");
             ada.types("n");
             ada.shows(AT_THE_START);
-            ada.types("l");
-            ada.shows(ONE_STEP_ON);
+            ada.steps_east(1);
 
             ip(&format!("address add {PUBLIC}/32 dev wire"));
             ip(&format!("route add {NEAR}/32 dev wire src {PUBLIC}"));

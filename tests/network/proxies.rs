@@ -12,7 +12,6 @@ use crate::rig::browser::Browser;
 use crate::rig::haproxy::Balancer;
 use crate::rig::served::admin;
 use crate::rig::socket::{Socket, hello};
-use crate::rig::window::Window;
 
 const TRUSTING: [&str; 2] = ["--trusted-proxies", "127.0.0.1"];
 

@@ -86,7 +86,7 @@ fn a_server_without_tls_is_not_fallen_back_to_and_the_error_names_the_way() {
     let said = refusal_in(join(home.path(), &format!("{}#k={}", plain.address, key_of(&server))));
     assert!(said.contains("does not take TLS") && said.contains(&way), "{said}");
     assert!(!get(&server.address, "/api/games").contains("dungeon"));
-    join(home.path(), &way).sees(AT_THE_START).keys("l").sees(ONE_STEP_ON).keys("Qy").ends();
+    join(home.path(), &way).sees(AT_THE_START).steps_east(1).keys("Qy").ends();
     // A bare address on this machine never promised TLS.
     join(home.path(), &plain.address).sees(ONE_STEP_ON);
 }
@@ -96,7 +96,7 @@ fn a_trusted_certificate_is_checked_by_name_and_never_pinned() {
     let (ours, renewed) = (certificate(), certificate());
     let mut server = serve_with(&ours);
     let address = format!("wss://{}", server.address);
-    join_trusting(&ours, &address).sees(AT_THE_START).keys("l").sees(ONE_STEP_ON);
+    join_trusting(&ours, &address).sees(AT_THE_START).steps_east(1);
     for file in ["cert.pem", "key.pem"] {
         fs::copy(renewed.path().join(file), ours.path().join(file)).unwrap();
     }

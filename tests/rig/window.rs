@@ -22,6 +22,17 @@ pub(crate) trait Window {
     fn shows(&mut self, phrase: &str) -> String {
         self.comes_to(phrase, &|text| text.contains(phrase))
     }
+
+    /// A step is drawn before the server has it, so this waits for the echo of a chat that follows the steps.
+    #[track_caller]
+    fn steps_east(&mut self, steps: usize) -> &mut Self
+    where
+        Self: Sized,
+    {
+        self.types(&format!("{}tstepped\r", "l".repeat(steps)));
+        self.comes_to("the echo", &|text| text.contains(": stepped") && text.contains("move, attack"));
+        self
+    }
 }
 
 impl Window for Pty {
