@@ -130,7 +130,7 @@ function copy(button, text, done) {
 }
 
 function copyPersonalLink() {
-  copy("personal", personalLink, "Copied. Save it, and never share it");
+  copy("personal", personalLink, "Your personal link is copied. Save it, and never share it");
   memory.set("copied", "true");
   part("personal").classList.remove("due");
 }
