@@ -37,7 +37,7 @@ mod world;
 #[cfg(test)]
 mod tests;
 
-pub use content::Content;
+pub use content::{Content, Sources};
 pub use game::{Game, Setup};
 pub use herald::Herald;
 pub use input::{Input, Order};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use protocol::{Kind, Look, TileMap};
 
-use super::{Content, File, references};
+use super::{Content, File, Sources, references};
 use crate::document::{Document, Mistake};
 
 /// An entry in an extra file replaces the built-in one with the same id.
@@ -21,7 +21,7 @@ pub(super) fn load(built_in: &[Document], extra: &[Document]) -> Result<Content,
     if !mistakes.is_empty() {
         return Err(mistakes);
     }
-    let mut content = Content::default();
+    let mut content = Content { sources: Sources::of(built_in, extra), ..Content::default() };
     files.iter().for_each(|(_, file)| content.take_in(file));
     let (built_in, extra) = files.split_at(built_in.len());
     find_homes(built_in, &mut mistakes);

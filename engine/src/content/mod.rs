@@ -3,6 +3,7 @@
 mod defs;
 mod load;
 mod references;
+mod sources;
 mod summary;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 pub(crate) use defs::*;
 use include_dir::{Dir, include_dir};
 use protocol::{Kind, Legend, Role};
+pub use sources::Sources;
 
 use crate::document::{Document, Mistake};
 
@@ -24,6 +26,7 @@ macro_rules! sections {
         /// It is checked when loaded, so every id in it leads somewhere.
         #[derive(Debug, Default)]
         pub struct Content {
+            sources: Sources,
             $(pub(crate) $table: Table<$def>,)*
             /// The legend's entry for all that the party can meet.
             pub(crate) looks: Legend,
