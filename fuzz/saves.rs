@@ -33,7 +33,7 @@ fuzz_target!(init: rig::plant(seeds()), |bytes: &[u8]| {
 });
 
 fn audit(snapshot: Vec<u8>, journal: Vec<Row>) {
-    let saved = Saved { snapshot, journal, lease: SAVED.lease.clone() };
+    let saved = Saved { snapshot, journal, ..SAVED.clone() };
     let Ok(mut audit) = server::audit(&CONTENT, &saved) else { return };
     for input in &audit.inputs {
         audit.game.step(input).ok();

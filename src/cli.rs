@@ -2,7 +2,9 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{admin, backup, bot, check, completions, join, migrate, play, replay, serve, simulate};
+use crate::commands::{
+    admin, backup, bot, check, completions, join, migrate, play, replay, restore, serve, simulate,
+};
 
 /// A co-operative, turn-based roguelike for the terminal. With no command, it opens the title screen.
 #[derive(Parser)]
@@ -52,6 +54,11 @@ pub(crate) enum Command {
     #[command(after_help = "Examples:
   torchbound backup monday.sqlite --data /var/lib/torchbound")]
     Backup(backup::Args),
+    /// Put a backup in the place of the saved games, and keep what it replaces
+    #[command(after_help = "Examples:
+  torchbound restore                 # the latest automatic backup
+  torchbound restore monday.sqlite --data /var/lib/torchbound")]
+    Restore(restore::Args),
     /// Copy every saved game into a PostgreSQL database, and check the copy
     #[command(after_help = "Examples:
   torchbound migrate --database postgres://torchbound@db.example.org/torchbound")]

@@ -43,8 +43,8 @@ impl HomeServer {
         if let Some(server) = &self.server {
             return Ok(server.clone());
         }
-        let store =
-            SqliteStore::open(&self.data, Durability::EverySecond).map_err(|error| error.to_string())?;
+        let store = SqliteStore::open_or_read_only(&self.data, Durability::EverySecond)
+            .map_err(|error| error.to_string())?;
         let content = self.content.get_or_insert_with(Content::built_in).clone();
         let settings = Settings { only_local_games: true, ..Settings::new(content) };
         Ok(self.server.insert(Server::start(settings, Box::new(store), companions::start)).clone())

@@ -15,7 +15,9 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use cli::{Cli, Command};
-use commands::{admin, backup, bot, check, completions, join, man, migrate, play, replay, serve, simulate};
+use commands::{
+    admin, backup, bot, check, completions, join, man, migrate, play, replay, restore, serve, simulate,
+};
 use files::DataFolder;
 
 fn main() -> ExitCode {
@@ -39,6 +41,7 @@ fn run(matches: &ArgMatches) -> anyhow::Result<()> {
             Some(Command::Bot(args)) => bot::run(args).await,
             Some(Command::Simulate(args)) => simulate::run(&args),
             Some(Command::Backup(args)) => backup::run(args),
+            Some(Command::Restore(args)) => restore::run(args),
             Some(Command::Migrate(args)) => tokio::task::block_in_place(|| migrate::run(args)),
             Some(Command::Admin(args)) => admin::run(args).await,
             Some(Command::Check(args)) => check::run(args),

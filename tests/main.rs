@@ -22,4 +22,6 @@ mod rig;
 mod serving;
 mod simulator;
 #[cfg(unix)]
+mod storage;
+#[cfg(unix)]
 mod terminal;

@@ -48,10 +48,18 @@ impl Clerk {
         &self,
         work: impl FnOnce(&mut dyn Store) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
+        let answer = tokio::time::timeout(LOOK_UP_WAIT, self.submit(work)).await.ok().and_then(Result::ok);
+        answer.unwrap_or_else(|| Err(StoreError::Failed("the store does not answer".into())))
+    }
+
+    /// Queues the work before it returns. With a full queue, the receiver fails.
+    pub(crate) fn submit<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut dyn Store) -> T + Send + 'static,
+    ) -> oneshot::Receiver<T> {
         let (reply, answer) = oneshot::channel();
         self.errands.try_send(Some(Errand::LookUp(Box::new(|store| drop(reply.send(work(store))))))).ok();
-        let answer = tokio::time::timeout(LOOK_UP_WAIT, answer).await.ok().and_then(Result::ok);
-        answer.unwrap_or_else(|| Err(StoreError::Failed("the store does not answer".into())))
+        answer
     }
 
     /// Returns once all that was asked is done and the store is closed.

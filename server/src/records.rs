@@ -84,8 +84,12 @@ impl Shared {
         self.gate.fetch_replay(source)?;
         let chunks = self.replay_chunks(id).await?;
         let file = replay::replay_file(card, &chunks);
-        file.map(Answer::ReplayFile)
-            .map_err(|error| Failure::new(ErrorCode::BadSave, format!("On the server, {error}.")))
+        file.map(Answer::ReplayFile).map_err(|error| {
+            Failure::new(
+                ErrorCode::BadSave,
+                format!("On the server, {error}; {}.", crate::store::RESTORE_ADVICE),
+            )
+        })
     }
 
     /// A part at a time, so that other games' commits go in between.

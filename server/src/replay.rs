@@ -54,6 +54,12 @@ impl Camera {
         frame
     }
 
+    /// Goes on from a new snapshot, because the game has changed without a step.
+    pub(crate) fn restart(&mut self, run: &Run) {
+        self.herald = Herald::new(&run.game);
+        self.record(&self.snapshot());
+    }
+
     /// The chunk so far, ready to be stored. A new one begins.
     pub(crate) fn cut(&mut self) -> Vec<u8> {
         self.compress();

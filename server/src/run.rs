@@ -81,6 +81,19 @@ pub enum OpenError {
     Game(#[from] LoadError),
 }
 
+impl OpenError {
+    /// Whether a backup would help, rather than another release or other content.
+    pub(crate) fn is_damage(&self) -> bool {
+        matches!(
+            self,
+            Self::Snapshot(SealError::Damaged)
+                | Self::Journal(_, SealError::Damaged)
+                | Self::Gap(_)
+                | Self::Game(LoadError::Damaged(_))
+        )
+    }
+}
+
 pub(crate) struct Recovered {
     pub run: Run,
     pub camera: Camera,

@@ -22,7 +22,7 @@ use crate::net::{self, Listener};
 use crate::secret::{self, Fingerprint};
 use crate::store::{Store, StoreError};
 use crate::wire::Pipe;
-use crate::{HouseRules, Settings, strain};
+use crate::{HouseRules, Settings, maintenance, strain};
 
 /// How long a stopping server waits for its last words to be read.
 const LAST_WORDS: Duration = Duration::from_secs(1);
@@ -112,6 +112,7 @@ impl Server {
             links: AtomicU64::new(0),
             start_companion,
         });
+        maintenance::start(&shared, settings.prune_after);
         cluster::keep_the_lease(&shared);
         Self(shared)
     }

@@ -22,6 +22,8 @@ pub struct Settings {
     pub trusted_proxies: Vec<IpNet>,
     /// Pages that may open a socket, besides the server's own.
     pub allowed_origins: Vec<String>,
+    /// Runs that no one has played or opened for this long are deleted.
+    pub prune_after: Option<Duration>,
 }
 
 impl Settings {
@@ -35,6 +37,7 @@ impl Settings {
             only_local_games: false,
             trusted_proxies: Vec::new(),
             allowed_origins: Vec::new(),
+            prune_after: None,
         }
     }
 }

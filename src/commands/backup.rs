@@ -9,7 +9,7 @@ use crate::output::print;
 #[derive(clap::Args)]
 #[command(mut_arg("database", |flag| flag.hide(true)))]
 pub(crate) struct Args {
-    /// The file to make. To restore it, put it in an empty data folder as games.sqlite
+    /// The file to make. `torchbound restore FILE` brings it back
     to: PathBuf,
     #[command(flatten)]
     storage: Storage,

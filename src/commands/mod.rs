@@ -8,5 +8,6 @@ pub(crate) mod man;
 pub(crate) mod migrate;
 pub(crate) mod play;
 pub(crate) mod replay;
+pub(crate) mod restore;
 pub(crate) mod serve;
 pub(crate) mod simulate;

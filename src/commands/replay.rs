@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use client::Recording;
 use protocol::limits;
-use server::store::{Audience, Durability, RunId, Shelf, SqliteStore, Store};
+use server::store::{Audience, RESTORE_ADVICE, RunId, Shelf, SqliteStore, Store};
 
 use super::play;
 use crate::files::{self, DataFolder};
@@ -59,7 +59,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// What to call the run whose id starts so, and its file. With an empty start, it is the latest.
 fn stored(folder: &Path, start: &str) -> Result<(String, Vec<u8>)> {
-    let mut store = SqliteStore::open(folder, Durability::EverySecond)?;
+    let mut store = SqliteStore::open_read_only(folder)?;
     let unreadable = || format!("Cannot read the runs in {}", folder.display());
     let cards =
         store.cards(&Shelf::StartingWith(start.to_owned()), Audience::Owner).with_context(unreadable)?;
@@ -75,6 +75,7 @@ fn stored(folder: &Path, start: &str) -> Result<(String, Vec<u8>)> {
     };
     let name = format!("Run {}", card.run);
     let chunks = store.replay(&RunId(card.run.as_str().into())).with_context(unreadable)?;
-    let file = server::replay_file(card, &chunks).with_context(|| format!("{name} is damaged"))?;
+    let file = server::replay_file(card, &chunks)
+        .map_err(|error| anyhow!("{name} is damaged: {error}; {RESTORE_ADVICE}."))?;
     Ok((name, file))
 }

@@ -215,6 +215,7 @@ impl Config {
             new_games_per_minute: self.max_new_games_per_minute.unwrap_or_default(),
             games: self.max_games.unwrap_or_default(),
         };
+        settings.prune_after = self.prune_after();
         settings.password.clone_from(&self.password);
         settings.admin_token.clone_from(&self.admin_token);
         settings.trusted_proxies = self.trusted_proxies.iter().flatten().map(|proxy| proxy.0).collect();

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Error, Result, anyhow};
 use client::Address;
-use server::store::{Database, Durability, PostgresStore, SqliteStore, Store, StoreError};
+use server::store::{Database, Durability, PostgresStore, SqliteStore, Store};
 use server::{Listener, Node};
 
 use super::Config;
@@ -43,26 +43,19 @@ impl Config {
             let folder = self.data.as_deref().unwrap_or(Path::new("."));
             let every_commit = self.sync_every_commit == Some(true);
             let durability = if every_commit { Durability::EveryCommit } else { Durability::EverySecond };
-            let mut store = SqliteStore::open(folder, durability)?;
-            self.prune(|age| store.prune(age))?;
-            return Ok((Box::new(store), None));
+            return Ok((Box::new(SqliteStore::open(folder, durability)?), None));
         };
         let database: Database = url.parse().map_err(Error::msg)?;
         let own_url = self.advertised(listener, &database)?;
         let unusable = |error| anyhow!("Cannot use {database}: {error}.");
         let mut store = PostgresStore::open(&database).map_err(unusable)?;
-        self.prune(|age| store.prune(age))?;
         let node = store.join(own_url.clone()).map_err(unusable)?;
         tracing::info!(%database, advertised = %own_url, "joined the cluster");
         Ok((Box::new(store), Some(node)))
     }
 
-    fn prune(&self, prune: impl FnOnce(Duration) -> Result<usize, StoreError>) -> Result<()> {
-        if let Some(days @ 1..) = self.prune_after_days {
-            let pruned = prune(Duration::from_hours(24 * u64::from(days)))?;
-            tracing::info!(pruned, days, "deleted the runs that no one has played lately");
-        }
-        Ok(())
+    pub(super) fn prune_after(&self) -> Option<Duration> {
+        self.prune_after_days.filter(|&days| days > 0).map(|days| Duration::from_hours(24 * u64::from(days)))
     }
 
     fn advertised(&self, listener: &Listener, database: &Database) -> Result<String> {

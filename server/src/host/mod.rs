@@ -31,8 +31,11 @@ use session::Session;
 pub use visitor::Visitor;
 
 use crate::HouseRules;
-use crate::run::Run;
-use crate::store::{Lease, Reply, Request, Row, Saved, StoreError, Ticket, Wanted};
+use crate::recovery::Recovery;
+use crate::run::OpenError;
+use crate::store::{
+    JournalContent, Lease, RESTORE_ADVICE, Reply, Request, Row, Saved, StoreError, Ticket, Wanted,
+};
 
 /// A store that has not answered by now is taken to have failed.
 const STORE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -223,7 +226,8 @@ impl Host {
 
     fn recover(&self, saved: &Saved, now: Instant) -> Result<Session, Failure> {
         let name = &self.name;
-        let recovered = Run::recover(&self.rules.content, saved).map_err(|error| set_aside(name, &error))?;
+        let recovered = Recovery::new(self.rules.content.clone()).resume(saved);
+        let recovered = recovered.map_err(|error| set_aside(name, &with_remedy(&error)))?;
         let lost = recovered.disputed;
         if lost > 0 && !door::accepts_rewind(&self.links, &recovered.run.roster) {
             let actions = if lost == 1 { "action" } else { "actions" };
@@ -233,7 +237,12 @@ impl Host {
             );
             return Err(Failure::new(ErrorCode::NeedsRewind, message));
         }
-        Ok(Session::resumed(saved, recovered, &self.rules, now))
+        let mut session = Session::resumed(saved, recovered, &self.rules, now);
+        // All the rows of a journal must be written under one content.
+        if saved.content != JournalContent::Current {
+            session.journal.want_fold();
+        }
+        Ok(session)
     }
 
     fn answer_the_door(&mut self, now: Instant) {
@@ -292,7 +301,11 @@ fn unavailable(cause: &str) -> Failure {
     Failure::new(ErrorCode::Unavailable, format!("The server cannot open the game just now: {cause}."))
 }
 
-fn set_aside(name: &str, cause: &dyn std::error::Error) -> Failure {
+fn with_remedy(error: &OpenError) -> String {
+    if error.is_damage() { format!("{error}; {RESTORE_ADVICE}") } else { error.to_string() }
+}
+
+fn set_aside(name: &str, cause: &dyn std::fmt::Display) -> Failure {
     tracing::error!(game = ?name, cause = ?cause.to_string(), "a saved game is set aside");
     Failure::new(ErrorCode::BadSave, format!("The saved game {name:?} is set aside untouched: {cause}."))
 }

@@ -3,8 +3,8 @@
 use protocol::{Day, Status, limits};
 
 use super::{
-    Audience, Card, Change, Commit, Credential, Fold, Lease, Peeked, Row, RunId, Saved, Shelf, Store,
-    StoreError, Wanted,
+    Audience, Card, Change, Commit, Credential, Fold, JournalContent, Lease, Peeked, Row, RunId, Saved,
+    Shelf, Store, StoreError, Wanted,
 };
 
 /// Takes a function that makes an empty store, with whatever must outlive it. None skips the test.
@@ -64,7 +64,7 @@ pub(super) fn append(lease: Lease, positions: &[u64]) -> Commit {
     Commit { lease, change: Change::Append(rows(positions)), card: None }
 }
 
-fn folded(run: &str, mark: u8, status: Status) -> Commit {
+pub(super) fn folded(run: &str, mark: u8, status: Status) -> Commit {
     Commit { lease: lease(run, 0), change: Change::Fold(fold(mark, status)), card: None }
 }
 
@@ -104,7 +104,12 @@ pub(super) fn a_game_is_its_snapshot_and_the_journal_since(store: &mut impl Stor
     land(store, folded("a", 7, Status::Playing));
     land(store, append(lease("a", 0), &[3]));
     land(store, append(lease("a", 0), &[4, 5]));
-    let expected = Saved { lease: lease("a", 1), snapshot: vec![7], journal: rows(&[3, 4, 5]) };
+    let expected = Saved {
+        lease: lease("a", 1),
+        snapshot: vec![7],
+        journal: rows(&[3, 4, 5]),
+        content: JournalContent::Current,
+    };
     assert_eq!(store.claim(&named(name)), Ok(Some(expected)));
 }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use protocol::{Day, Ranking, RunCard, Status, limits};
 
 use super::{
-    Audience, Card, Change, Commit, Credential, Fold, Lease, Peeked, Row, RunId, Saved, Shelf, Store,
-    StoreError, Wanted,
+    Audience, Card, Change, Commit, Credential, Fold, JournalContent, Lease, Peeked, Row, RunId, Saved,
+    Shelf, Store, StoreError, Wanted,
 };
 
 /// Keeps games for as long as the process lives.
@@ -38,7 +38,8 @@ impl MemoryStore {
     pub fn saved(&self, run: &RunId) -> Option<Saved> {
         let kept = self.runs.get(run)?;
         let lease = Lease { run: run.clone(), epoch: kept.epoch };
-        Some(Saved { lease, snapshot: kept.snapshot.clone(), journal: kept.journal.clone() })
+        let (snapshot, journal) = (kept.snapshot.clone(), kept.journal.clone());
+        Some(Saved { lease, snapshot, journal, content: JournalContent::Current })
     }
 
     fn find(&self, wanted: &Wanted) -> Option<RunId> {

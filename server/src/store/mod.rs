@@ -3,6 +3,7 @@
 mod cards;
 #[cfg(test)]
 mod conformance;
+mod maintenance;
 mod memory;
 mod postgres;
 mod sqlite;
@@ -12,13 +13,17 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 pub use cards::{Audience, Card, Shelf};
+pub use maintenance::Maintenance;
 pub use memory::MemoryStore;
 pub(crate) use postgres::Membership;
 pub use postgres::{Database, PostgresStore, Progress};
 use protocol::{RunCard, Status};
-pub use sqlite::{Durability, OpenStoreError, SqliteStore};
+pub use sqlite::{Durability, OpenStoreError, RestoreError, Restored, SqliteStore};
 
 const CHUNKS_IN_A_PART: usize = 32;
+
+/// Ends every message about damaged data.
+pub const RESTORE_ADVICE: &str = "`torchbound restore` brings back a backup";
 
 /// Calls block, so a server makes them from one thread of its own.
 pub trait Store: Send {
@@ -85,6 +90,15 @@ pub trait Store: Send {
     fn other_owner(&mut self, _name: &str) -> Result<Option<Peer>, StoreError> {
         Ok(None)
     }
+
+    /// Names the content that this process plays under. A store that outlives the process keeps it with
+    /// each run that the process writes to.
+    fn use_content(&mut self, _content: StoredContent) {}
+
+    /// None if the store is read-only, or ends with its process.
+    fn maintenance(&mut self) -> Option<&mut dyn Maintenance> {
+        None
+    }
 }
 
 /// A node of a cluster, from its start to its end.
@@ -134,6 +148,24 @@ pub struct Saved {
     pub lease: Lease,
     pub snapshot: Vec<u8>,
     pub journal: Vec<Row>,
+    pub content: JournalContent,
+}
+
+/// The content that a journal was written under.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum JournalContent {
+    /// That of this process. An empty journal always has it.
+    Current,
+    /// The blob of a [`StoredContent`].
+    Other(Vec<u8>),
+    /// Release 0.1.0 wrote the journal.
+    Unrecorded,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoredContent {
+    pub hash: String,
+    pub blob: Vec<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -202,7 +234,7 @@ pub enum StoreError {
     Full,
     #[error("another process has this game open")]
     Taken,
-    #[error("its data is damaged ({0})")]
+    #[error("its data is damaged ({0}); {RESTORE_ADVICE}")]
     Damaged(String),
     /// Nothing was sent to the store.
     #[error("{0}")]

@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::cards;
+use protocol::Status;
+
 use super::line::Line;
-use crate::store::{Change, Commit, Fold, StoreError};
+use super::{cards, contents};
+use crate::store::{Change, Commit, Fold, StoreError, StoredContent};
 
 const FENCE_AND_APPEND: &str = "
     WITH held AS (
@@ -20,20 +22,25 @@ const FENCE_AND_APPEND: &str = "
     SELECT id, epoch, key FROM held";
 
 const FOLD: &str = "
-    WITH status AS (UPDATE runs SET status = $2 WHERE key = $1),
+    WITH status AS (UPDATE runs SET status = $2, content = CASE WHEN $2 = 'playing' THEN content END WHERE key = $1),
          journal AS (DELETE FROM journal WHERE run = $1),
          replay AS (INSERT INTO replays (run, chunk) VALUES ($1, $4))
     INSERT INTO snapshots VALUES ($1, $3) ON CONFLICT (run) DO UPDATE SET blob = excluded.blob";
 
 /// Plain appends, which nearly all commits are, go together as one statement.
-pub(super) fn commit(line: &mut Line, node: &str, batch: &[Commit]) -> Vec<Result<(), StoreError>> {
+pub(super) fn commit(
+    line: &mut Line,
+    node: &str,
+    content: Option<&StoredContent>,
+    batch: &[Commit],
+) -> Vec<Result<(), StoreError>> {
     let is_plain = |commit: &Commit| matches!(commit, Commit { change: Change::Append(_), card: None, .. });
     let outcome = |key: Option<i64>| key.map(drop).ok_or(StoreError::Taken);
     let mut results = Vec::new();
     for group in batch.chunk_by(|one, next| is_plain(one) && is_plain(next)) {
         let keys = match group {
             [other] if !is_plain(other) => {
-                line.transaction(|line| apply(line, node, other)).map(|key| vec![key])
+                line.transaction(|line| apply(line, node, content, other)).map(|key| vec![key])
             }
             appends => fence_and_append(line, appends),
         };
@@ -41,7 +48,7 @@ pub(super) fn commit(line: &mut Line, node: &str, batch: &[Commit]) -> Vec<Resul
             Ok(keys) => results.extend(keys.into_iter().map(outcome)),
             // One game's stray row must not fail the others.
             Err(StoreError::Damaged(_)) if group.len() > 1 => {
-                results.extend(group.chunks(1).flat_map(|one| commit(line, node, one)));
+                results.extend(group.chunks(1).flat_map(|one| commit(line, node, content, one)));
             }
             Err(error) => results.extend(vec![Err(error); group.len()]),
         }
@@ -66,7 +73,12 @@ fn fence_and_append(line: &mut Line, commits: &[Commit]) -> Result<Vec<Option<i6
     Ok(leases.iter().map(|lease| held.get(lease).copied()).collect())
 }
 
-fn apply(line: &mut Line, node: &str, commit: &Commit) -> Result<Option<i64>, StoreError> {
+fn apply(
+    line: &mut Line,
+    node: &str,
+    content: Option<&StoredContent>,
+    commit: &Commit,
+) -> Result<Option<i64>, StoreError> {
     if let Change::Create { name, .. } = &commit.change {
         let create =
             "INSERT INTO runs (id, name, owner) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING key";
@@ -77,10 +89,14 @@ fn apply(line: &mut Line, node: &str, commit: &Commit) -> Result<Option<i64>, St
     let Some(key) = fence_and_append(line, std::slice::from_ref(commit))?.pop().flatten() else {
         return Ok(None);
     };
-    if let Change::Create { first: fold, .. } | Change::Fold(fold) = &commit.change {
-        let Fold { snapshot, replay_chunk, .. } = fold;
-        line.query(FOLD, &[&key, &fold.status_name(), snapshot, replay_chunk])?;
+    if let Change::Create { first: folded, .. } | Change::Fold(folded) = &commit.change {
+        fold(line, key, folded)?;
+        contents::record(line, &commit.lease, content.filter(|_| folded.status == Status::Playing))?;
     }
     commit.card.iter().try_for_each(|card| cards::write(line, card))?;
     Ok(Some(key))
+}
+
+pub(super) fn fold(line: &mut Line, key: i64, fold: &Fold) -> Result<(), StoreError> {
+    line.query(FOLD, &[&key, &fold.status_name(), &fold.snapshot, &fold.replay_chunk]).map(drop)
 }

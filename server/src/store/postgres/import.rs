@@ -9,8 +9,9 @@ use super::line::Line;
 use crate::store::sqlite::journal::ALL_ROWS;
 use crate::store::{SqliteStore, StoreError};
 
-/// Each with the columns that order its rows.
-const TABLES: [(&str, &str); 11] = [
+/// Each with the columns that order its rows. `runs` refers to `contents`, so that comes first.
+const TABLES: [(&str, &str); 12] = [
+    ("contents", "hash"),
     ("runs", "key"),
     ("snapshots", "run"),
     ("journal", "run, position"),
@@ -79,7 +80,8 @@ fn make_way(to: &mut Line) -> Result<(), StoreError> {
         }
     }
     // A node that was only tried out has left these.
-    to.run("DELETE FROM server; DELETE FROM guests; DELETE FROM bans; DELETE FROM tries; DELETE FROM credentials")
+    to.run("DELETE FROM server; DELETE FROM guests; DELETE FROM bans; DELETE FROM tries; DELETE FROM credentials;
+         DELETE FROM contents")
 }
 
 fn copy(

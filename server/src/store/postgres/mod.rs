@@ -2,16 +2,17 @@
 
 mod cards;
 mod commits;
+mod contents;
 mod database;
 mod import;
 mod line;
+mod maintenance;
 mod membership;
 mod schema;
 #[cfg(test)]
 mod tests;
 
 use std::net::IpAddr;
-use std::time::Duration;
 
 pub use database::Database;
 pub use import::Progress;
@@ -21,8 +22,8 @@ use prometheus_client::metrics::counter::Counter;
 use protocol::RunCard;
 
 use super::{
-    Audience, CHUNKS_IN_A_PART, Commit, Credential, Lease, Peeked, Peer, Row, RunId, Saved, Shelf, Store,
-    StoreError, Wanted,
+    Audience, CHUNKS_IN_A_PART, Commit, Credential, JournalContent, Lease, Maintenance, Peeked, Peer, Row,
+    RunId, Saved, Shelf, Store, StoreError, StoredContent, Wanted,
 };
 use crate::{Node, secret};
 
@@ -40,9 +41,10 @@ const CLAIM: &str = "
 /// One statement, so that the snapshot and the journal are of one moment.
 const LOAD: &str = "
     SELECT blob,
-        ARRAY (SELECT position FROM journal WHERE run = $1 ORDER BY position),
-        ARRAY (SELECT blob FROM journal WHERE run = $1 ORDER BY position)
-    FROM snapshots WHERE run = $1";
+        ARRAY (SELECT position FROM journal WHERE run = key ORDER BY position),
+        ARRAY (SELECT blob FROM journal WHERE run = key ORDER BY position),
+        epoch, content
+    FROM runs JOIN snapshots ON run = key WHERE id = $1";
 
 /// Follows a `WITH gone AS (…)` that deletes runs.
 const DELETE_THEIR_DATA: &str = "
@@ -57,6 +59,7 @@ pub struct PostgresStore {
     line: Line,
     node: String,
     failovers: Counter,
+    content: Option<StoredContent>,
 }
 
 impl PostgresStore {
@@ -65,7 +68,7 @@ impl PostgresStore {
         let mut line = Line::new(database.clone(), &node);
         line.connect_patiently()?;
         schema::migrate(&mut line)?;
-        Ok(Self { database: database.clone(), line, node, failovers: Counter::default() })
+        Ok(Self { database: database.clone(), line, node, failovers: Counter::default(), content: None })
     }
 
     /// Takes a lease, as the node whose socket the others find at `url`. A server renews it.
@@ -76,19 +79,16 @@ impl PostgresStore {
         Ok(Node::new(membership, peers, &self.secret(&secret::random())?, self.failovers.clone()))
     }
 
-    /// Deletes the runs that no node has open and no one has played for so long. Their scores stay.
-    pub fn prune(&mut self, unplayed_for: Duration) -> Result<usize, StoreError> {
-        let prune = format!(
-            "WITH gone AS (
-                DELETE FROM runs WHERE played_at < extract(epoch FROM now()) - $1::bigint
-                    AND NOT EXISTS (SELECT FROM nodes WHERE nodes.id = owner AND expires > now())
-                RETURNING key, id
-            ), {DELETE_THEIR_DATA},
-            unscored AS (DELETE FROM cards WHERE run IN (SELECT id FROM gone) AND points IS NULL),
-            scored AS (UPDATE cards SET kept = FALSE WHERE run IN (SELECT id FROM gone) AND points IS NOT NULL)
-            SELECT FROM gone"
-        );
-        self.line.long_transaction(|line| Ok(line.query(&prune, &[&(unplayed_for.as_secs() as i64)])?.len()))
+    fn load(&mut self, run: &RunId) -> Result<Option<Saved>, StoreError> {
+        let Some(saved) = self.line.first(LOAD, &[&&*run.0])? else { return Ok(None) };
+        let rows = saved.get::<_, Vec<i64>>(1).into_iter().zip(saved.get::<_, Vec<Vec<u8>>>(2));
+        let journal = Vec::from_iter(rows.map(|(position, blob)| Row { position: position as u64, blob }));
+        let content = match journal[..] {
+            [] => JournalContent::Current,
+            _ => contents::of_journal(&mut self.line, saved.get(4), self.content.as_ref())?,
+        };
+        let lease = Lease { run: run.clone(), epoch: saved.get::<_, i64>(3) as u64 };
+        Ok(Some(Saved { lease, snapshot: saved.get(0), journal, content }))
     }
 }
 
@@ -99,11 +99,11 @@ impl Store for PostgresStore {
         let epoch = found.get::<_, Option<i64>>(2).ok_or(StoreError::Taken)?;
         self.failovers.inc_by(found.get::<_, bool>(3).into());
         let lease = Lease { run: RunId(found.get::<_, &str>(1).into()), epoch: epoch as u64 };
-        let saved = self.line.first(LOAD, &[&found.get::<_, i64>(0)])?;
-        let saved = saved.ok_or_else(|| StoreError::Damaged("it has no snapshot".into()))?;
-        let rows = saved.get::<_, Vec<i64>>(1).into_iter().zip(saved.get::<_, Vec<Vec<u8>>>(2));
-        let journal = rows.map(|(position, blob)| Row { position: position as u64, blob }).collect();
-        Ok(Some(Saved { lease, snapshot: saved.get(0), journal }))
+        let saved = self.load(&lease.run)?.ok_or_else(|| StoreError::Damaged("it has no snapshot".into()))?;
+        if saved.journal.is_empty() {
+            contents::record(&mut self.line, &lease, self.content.as_ref())?;
+        }
+        Ok(Some(Saved { lease, ..saved }))
     }
 
     fn peek(&mut self, wanted: &Wanted) -> Result<Option<Peeked>, StoreError> {
@@ -119,7 +119,7 @@ impl Store for PostgresStore {
     }
 
     fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>> {
-        commits::commit(&mut self.line, &self.node, batch)
+        commits::commit(&mut self.line, &self.node, self.content.as_ref(), batch)
     }
 
     fn release(&mut self, Lease { run, epoch }: &Lease) -> Result<(), StoreError> {
@@ -203,6 +203,14 @@ impl Store for PostgresStore {
     fn bans(&mut self) -> Result<Vec<IpAddr>, StoreError> {
         let rows = self.line.query("SELECT address FROM bans", &[])?;
         Ok(rows.iter().filter_map(|row| row.get::<_, &str>(0).parse().ok()).collect())
+    }
+
+    fn use_content(&mut self, content: StoredContent) {
+        self.content = Some(content);
+    }
+
+    fn maintenance(&mut self) -> Option<&mut dyn Maintenance> {
+        Some(self)
     }
 
     /// It fails while this node has no lease, since the games in its memory may then be out of date.

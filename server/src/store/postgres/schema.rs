@@ -50,6 +50,8 @@ const MIGRATIONS: &[&str] = &[
     CREATE INDEX runs_by_player ON players (player);
     CREATE TABLE credentials (hash text COLLATE "C" PRIMARY KEY, player text NOT NULL, name text NOT NULL, salt text);
     CREATE INDEX credentials_by_player ON credentials (player);
+    CREATE TABLE contents (hash text COLLATE "C" PRIMARY KEY, blob bytea NOT NULL);
+    ALTER TABLE runs ADD COLUMN content text COLLATE "C" REFERENCES contents;
 "#,
 ];
 

@@ -1,6 +1,7 @@
 //! These need the database that `scripts/cluster` starts. Each has a schema of its own in it.
 
 use std::io::Write;
+use std::time::Duration;
 use std::{env, io, thread};
 
 use super::*;
@@ -75,9 +76,9 @@ fn pruning_spares_the_open_and_leaves_scores() {
     carded(&mut store, "open", r#""depth":1"#, |_| {});
     carded(&mut store, "over", &scored("ranked", 1), |_| {});
     store.release(&lease("over", 0)).unwrap();
-    assert_eq!(store.prune(Duration::from_secs(500)), Ok(0));
+    assert_eq!(store.prune(Duration::from_secs(500), 10), Ok(0));
     store.line.run("UPDATE runs SET played_at = played_at - 1000").unwrap();
-    assert_eq!(store.prune(Duration::from_secs(500)), Ok(1));
+    assert_eq!(store.prune(Duration::from_secs(500), 10), Ok(1));
     assert_eq!(
         [Shelf::Kept, Shelf::Best].map(|it| shelved(&mut store, it, Audience::Owner)),
         [["open"], ["over"]]
@@ -91,6 +92,7 @@ fn an_import_brings_every_table_and_is_done_only_once() {
     let mut old = SqliteStore::open(folder.path(), Durability::EverySecond).unwrap();
     carded(&mut old, "a'é", &scored("daily", 3), |card| card.tries = vec!["Zed".into(), "ada".into()]);
     carded(&mut old, "seated", r#""depth":1"#, |card| card.players = vec!["ada".into()]);
+    old.use_content(StoredContent { hash: "hash".into(), blob: vec![7] });
     old.add_credential(&credential("link", "ada", Some("salt"))).unwrap();
     land(&mut old, create("b", "crypt"));
     land(&mut old, append(lease("b", 0), &(1..450).collect::<Vec<_>>()));
@@ -102,7 +104,11 @@ fn an_import_brings_every_table_and_is_done_only_once() {
     let (mut new, mut last) = (PostgresStore::open(&database).unwrap(), None);
     assert_eq!(new.import(&mut old, |progress| last = Some(progress)), Ok(3));
     assert!(last.is_some_and(|progress| progress.done == progress.total));
-    assert_eq!(new.claim(&named("crypt")), old.claim(&named("crypt")));
+    let other = JournalContent::Other(vec![7]);
+    assert_eq!(
+        new.claim(&named("crypt")).unwrap(),
+        old.claim(&named("crypt")).unwrap().map(|it| Saved { content: other, ..it })
+    );
     assert_eq!(new.cards(&Shelf::Kept, Audience::Anyone), old.cards(&Shelf::Kept, Audience::Anyone));
     assert_eq!((new.secret("new"), new.keepsake("ada")), (Ok("old".into()), Ok(Some("kept".into()))));
     assert_eq!(shelved(&mut new, Shelf::PlayedBy("ada".into()), Audience::Anyone), ["seated"]);
@@ -121,4 +127,11 @@ fn an_import_that_reads_back_differently_leaves_nothing() {
     new.line.run("CREATE RULE lose AS ON INSERT TO replays DO INSTEAD NOTHING").unwrap();
     assert!(new.import(&mut old, |_| {}).is_err_and(|error| error.to_string().contains("replays differs")));
     assert_eq!(new.claim(&named("crypt")), Ok(None));
+}
+
+#[test]
+fn a_repair_lands_only_on_a_closed_run_that_is_as_it_was_read() {
+    let Some(database) = fresh_database() else { return };
+    let rule = crate::store::maintenance::a_repair_lands_only_on_a_closed_run_that_is_as_it_was_read;
+    rule(node(&database), node(&database), |mut crashing| let_lapse(&mut crashing));
 }

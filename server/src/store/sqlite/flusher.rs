@@ -3,12 +3,13 @@
 //! It also does the bulk of each checkpoint, which would hold every game up for two more syncs.
 
 use std::fs::{self, OpenOptions};
-use std::path::Path;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, OpenFlags};
+
+use super::files::{FileIds, log_of};
 
 /// Half of the promised second; the other half is for the disk.
 const GATHER: Duration = Duration::from_millis(500);
@@ -21,9 +22,8 @@ pub(super) struct Flusher {
 }
 
 impl Flusher {
-    pub(super) fn start(database: &Path) -> Self {
-        let (mut log, database) = (database.as_os_str().to_owned(), database.to_owned());
-        log.push("-wal");
+    pub(super) fn start(files: FileIds) -> Self {
+        let log = log_of(&files.database);
         let (written, writes) = mpsc::sync_channel(1);
         thread::spawn(move || {
             for () in writes {
@@ -35,9 +35,9 @@ impl Flusher {
                     }
                     _ => {}
                 }
-                if fs::metadata(&log).is_ok_and(|log| log.len() > LONG_LOG) {
+                if fs::metadata(&log).is_ok_and(|log| log.len() > LONG_LOG) && files.are_in_place() {
                     // If it fails, the store's own checkpoint does the work later.
-                    let db = Connection::open_with_flags(&database, OpenFlags::SQLITE_OPEN_READ_WRITE);
+                    let db = Connection::open_with_flags(&files.database, OpenFlags::SQLITE_OPEN_READ_WRITE);
                     db.and_then(|db| {
                         db.execute_batch("PRAGMA fullfsync = ON; PRAGMA wal_checkpoint(PASSIVE)")
                     })

@@ -8,6 +8,8 @@ use crate::store::Row;
 
 /// Rows in `recent`. Loading a game after a crash reads through this many at most.
 pub(super) const RECENT: i64 = 64 * 1024;
+/// The usual number takes megabytes, mostly of rows that have been folded.
+pub(super) const RECENT_ON_A_SMALL_DISK: i64 = 1024;
 const MOVE_EVERY: i64 = 256;
 
 /// Every row that counts, of every game.
@@ -15,12 +17,15 @@ pub(in crate::store) const ALL_ROWS: &str = "(
     SELECT run, position, blob FROM journal
     UNION ALL SELECT run, position, blob FROM recent JOIN marks USING (run) WHERE number > since)";
 
-pub(super) fn append(db: &Connection, run: i64, rows: &[Row]) -> Result<()> {
+/// `recent` is how many rows that table may keep.
+pub(super) fn append(db: &Connection, run: i64, rows: &[Row], recent: i64) -> Result<()> {
     let mut append = db.prepare_cached("INSERT INTO recent (run, position, blob) VALUES (?, ?, ?)")?;
     for row in rows {
         let number = append.insert(params![run, row.position, row.blob])?;
         if number % MOVE_EVERY == 0 {
-            move_up_to(db, number - RECENT)?;
+            // When `recent` has just been lowered, the surplus goes a little at a time.
+            let oldest: i64 = db.query_row("SELECT min(number) FROM recent", [], |row| row.get(0))?;
+            move_up_to(db, (number - recent).min(oldest + 4 * MOVE_EVERY))?;
         }
     }
     Ok(())
@@ -34,10 +39,14 @@ fn move_up_to(db: &Connection, number: i64) -> Result<()> {
     db.prepare_cached("DELETE FROM recent WHERE number <= ?")?.execute([number]).map(drop)
 }
 
-/// Also readies the game for appending.
-pub(super) fn open(db: &Connection, run: i64) -> Result<Vec<Row>> {
+/// Readies the game for appending.
+pub(super) fn open(db: &Connection, run: i64) -> Result<()> {
     db.prepare_cached("INSERT OR IGNORE INTO marks SELECT ?, coalesce(max(number), 0) FROM recent")?
-        .execute([run])?;
+        .execute([run])
+        .map(drop)
+}
+
+pub(super) fn read(db: &Connection, run: i64) -> Result<Vec<Row>> {
     let mut query = db.prepare_cached(
         "SELECT position, blob FROM journal WHERE run = ?1
          UNION ALL SELECT position, blob FROM recent WHERE number > (SELECT since FROM marks WHERE run = ?1) AND +run = ?1

@@ -1,34 +1,41 @@
 //! The default store: one SQLite file in WAL mode, which several processes may share.
 
+mod backups;
 mod cards;
+mod contents;
 mod credentials;
+mod error;
+mod files;
 mod flusher;
 pub(super) mod journal;
+mod maintenance;
 mod owners;
 mod reader;
+mod runs;
 mod schema;
+mod space;
 #[cfg(test)]
 mod tests;
-mod upkeep;
 #[cfg(test)]
 mod wal_reset_tests;
+mod writer;
 
-use std::fs::File;
-use std::io;
 use std::net::IpAddr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use flusher::Flusher;
-use owners::Owner;
+use backups::BackupThread;
+pub use backups::{RestoreError, Restored};
+pub use error::OpenStoreError;
+use files::FILE;
 use protocol::RunCard;
-use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior, params};
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OptionalExtension, params};
+use writer::{Write, Writer};
 
 use super::{
-    Audience, CHUNKS_IN_A_PART, Change, Commit, Credential, Fold, Lease, Peeked, RunId, Saved, Shelf, Store,
-    StoreError, Wanted,
+    Audience, CHUNKS_IN_A_PART, Change, Commit, Credential, Lease, Maintenance, Peeked, RunId, Saved, Shelf,
+    Store, StoreError, StoredContent, Wanted,
 };
-
-const FILE: &str = "games.sqlite";
 
 /// What a power cut may cost. A crash of the process costs nothing either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,109 +44,109 @@ pub enum Durability {
     EveryCommit,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum OpenStoreError {
-    #[error("Cannot use {0}: {1}.")]
-    Io(PathBuf, io::Error),
-    #[error("Cannot use {0}: {1}. It is left as it is.")]
-    Sqlite(PathBuf, rusqlite::Error),
-    #[error(
-        "{0} is from a newer release of Torchbound, and is left as it is. Update, or choose another --data."
-    )]
-    Newer(PathBuf),
-}
-
+/// The fields are dropped in this order, and the writer's lock says that the store is open, so it is last.
 pub struct SqliteStore {
-    flusher: Option<Flusher>,
+    _backups: Option<BackupThread>,
     db: Connection,
-    owner: Owner,
+    /// None if the store is read-only.
+    writer: Option<Writer>,
 }
 
 impl SqliteStore {
+    /// Makes or migrates the store if need be, and backs it up for as long as it is open.
     pub fn open(folder: &Path, durability: Durability) -> Result<Self, OpenStoreError> {
+        let (writer, db) = Writer::open(folder, durability)?;
+        Ok(Self { _backups: Some(BackupThread::start(folder, writer.file_ids())), db, writer: Some(writer) })
+    }
+
+    /// Changes nothing in the folder, and refuses every write. A missing store reads as an empty one.
+    pub fn open_read_only(folder: &Path) -> Result<Self, OpenStoreError> {
         let path = folder.join(FILE);
-        let io_error = |error| OpenStoreError::Io(folder.to_owned(), error);
-        let _alone = owners::opening_lock(folder).map_err(io_error)?;
-        create_privately(&path).map_err(io_error)?;
-        let db = schema::open(&path, durability)?;
-        let owner = Owner::register(folder).map_err(io_error)?;
-        let flusher = (durability == Durability::EverySecond).then(|| Flusher::start(&path));
-        Ok(Self { flusher, db, owner })
+        let failed = |error| OpenStoreError::sqlite(&path, error);
+        let (db, version) = match path.try_exists() {
+            Ok(false) => (Connection::open_in_memory().map_err(failed)?, 0),
+            _ => reader::open(&path)?,
+        };
+        if version < schema::MIGRATIONS.len() {
+            schema::add_missing_tables_in_memory(&db).map_err(failed)?;
+        }
+        Ok(Self { _backups: None, db, writer: None })
+    }
+
+    /// As [`Self::open`], but a folder that cannot be written is opened read-only.
+    pub fn open_or_read_only(folder: &Path, durability: Durability) -> Result<Self, OpenStoreError> {
+        match Self::open(folder, durability) {
+            Err(OpenStoreError::ReadOnly(..)) => Self::open_read_only(folder),
+            opened => opened,
+        }
+    }
+
+    pub fn exists(folder: &Path) -> bool {
+        folder.join(FILE).exists()
     }
 
     /// The cards of all the private runs that go on, the latest played first. It only reads.
     pub fn private_runs(folder: &Path) -> Result<Vec<RunCard>, OpenStoreError> {
-        if !Self::exists(folder) {
-            return Ok(Vec::new());
-        }
-        let path = folder.join(FILE);
-        match reader::open(&path)? {
-            (_, 0) => Ok(Vec::new()),
-            (db, _) => {
-                cards::private_and_unfinished(&db).map_err(|error| OpenStoreError::Sqlite(path, error))
+        let cards = cards::private_and_unfinished(&Self::open_read_only(folder)?.db);
+        cards.map_err(|error| OpenStoreError::sqlite(&folder.join(FILE), error))
+    }
+
+    /// For reading it whole, in one transaction. It is refused while another process has a game open.
+    pub(in crate::store) fn read_at_rest<T>(
+        &mut self,
+        work: impl FnOnce(&Connection) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        self.write(Write::NoGrowth, |db, writer| {
+            let mut query = db.prepare("SELECT DISTINCT owner FROM runs WHERE owner IS NOT NULL")?;
+            let holders: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            if holders.iter().any(|holder| writer.owner.is_another_and_alive(holder)) {
+                return Err(StoreError::Failed("a server is playing its games; stop that first".into()));
             }
-        }
+            work(db)
+        })
+    }
+
+    fn writer(&self) -> Result<&Writer, StoreError> {
+        self.writer.as_ref().ok_or_else(read_only)
     }
 
     fn write<T>(
         &mut self,
-        work: impl FnOnce(&Connection, &Owner) -> Result<T, StoreError>,
+        write: Write,
+        work: impl FnOnce(&Connection, &Writer) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        let attempt = || {
-            let transaction = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let result = work(&transaction, &self.owner)?;
-            transaction.commit()?;
-            Ok(result)
-        };
-        let result = attempt();
-        self.flusher.iter().for_each(Flusher::note_write);
-        result
+        self.writer.as_mut().ok_or_else(read_only)?.transact(&mut self.db, write, work)
+    }
+}
+
+fn read_only() -> StoreError {
+    StoreError::OutOfReach("its data folder is read-only".into())
+}
+
+impl Drop for SqliteStore {
+    fn drop(&mut self) {
+        // Closing would write the log into whatever has taken the database's place.
+        if self.writer.as_mut().is_some_and(Writer::has_lost_its_files) {
+            self.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).ok();
+        }
     }
 }
 
 impl Store for SqliteStore {
     fn claim(&mut self, wanted: &Wanted) -> Result<Option<Saved>, StoreError> {
-        self.write(|db, owner| {
-            let (query, key) = match wanted {
-                Wanted::Named(name) => {
-                    ("SELECT key, id, epoch, owner FROM runs WHERE name = ? AND status = 'playing'", name)
-                }
-                Wanted::Run(run) => ("SELECT key, id, epoch, owner FROM runs WHERE id = ?", &run.0),
-            };
-            let found = db
-                .prepare_cached(query)?
-                .query_row([&**key], |row| <(i64, String, u64, Option<String>)>::try_from(row));
-            let Some((key, id, epoch, holder)) = found.optional()? else { return Ok(None) };
-            if holder.is_some_and(|holder| owner.is_another_and_alive(&holder)) {
-                return Err(StoreError::Taken);
-            }
-            let lease = Lease { run: RunId(id.into()), epoch: epoch + 1 };
-            // Opening counts as playing: after a crash, no fold is left to say so, and pruning would strike.
-            db.execute(
-                "UPDATE runs SET epoch = ?, owner = ?, played_at = unixepoch() WHERE key = ?",
-                params![lease.epoch, owner.id(), key],
-            )?;
-            load(db, key, lease).map(Some)
-        })
+        self.write(Write::Change, |db, writer| runs::claim(db, writer, wanted))
     }
 
     fn peek(&mut self, wanted: &Wanted) -> Result<Option<Peeked>, StoreError> {
-        let mut query = self.db.prepare_cached(
-            "SELECT id, name, status <> 'playing', blob FROM runs LEFT JOIN snapshots ON run = key
-             WHERE name = ? AND status = 'playing' OR id = ?",
-        )?;
-        let found = query.query_row(wanted.keys(), |row| <(String, _, _, _)>::try_from(row)).optional()?;
-        Ok(found.map(|(id, name, is_over, snapshot)| Peeked {
-            run: RunId(id.into()),
-            name,
-            is_over,
-            snapshot,
-        }))
+        Ok(runs::peek(&self.db, wanted)?)
     }
 
     fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>> {
-        let together = self.write(|db, owner| batch.iter().map(|commit| apply(db, owner, commit)).collect());
-        match together {
+        let only_appends = batch.iter().all(|commit| matches!(commit.change, Change::Append(_)));
+        let write = if only_appends { Write::Append } else { Write::Change };
+        match self
+            .write(write, |db, writer| batch.iter().map(|commit| runs::apply(db, writer, commit)).collect())
+        {
             Ok(results) => results,
             // One game's damaged page must not fail the others.
             Err(StoreError::Damaged(_)) if batch.len() > 1 => {
@@ -150,12 +157,7 @@ impl Store for SqliteStore {
     }
 
     fn release(&mut self, lease: &Lease) -> Result<(), StoreError> {
-        let release = "UPDATE runs SET owner = NULL WHERE id = ? AND epoch = ? RETURNING key";
-        self.write(|db, _| {
-            let key =
-                db.query_row(release, params![&*lease.run.0, lease.epoch], |row| row.get(0)).optional()?;
-            Ok(key.map_or(Ok(()), |key| journal::close(db, key))?)
-        })
+        self.write(Write::NoGrowth, |db, _| Ok(runs::release(db, lease)?))
     }
 
     fn replay_part(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
@@ -171,7 +173,10 @@ impl Store for SqliteStore {
     }
 
     fn secret(&mut self, fresh: &str) -> Result<String, StoreError> {
-        self.write(|db, _| {
+        if let Some(kept) = self.db.query_row("SELECT secret FROM server", [], |row| row.get(0)).optional()? {
+            return Ok(kept);
+        }
+        self.write(Write::Change, |db, _| {
             db.execute("INSERT INTO server SELECT ? WHERE NOT EXISTS (SELECT * FROM server)", [fresh])?;
             Ok(db.query_row("SELECT secret FROM server", [], |row| row.get(0))?)
         })
@@ -185,7 +190,7 @@ impl Store for SqliteStore {
     }
 
     fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
-        self.write(|db, _| {
+        self.write(Write::Change, |db, _| {
             Ok(db.execute("REPLACE INTO guests VALUES (?, ?)", [guest, keepsake]).map(drop)?)
         })
     }
@@ -199,20 +204,18 @@ impl Store for SqliteStore {
     }
 
     fn add_credential(&mut self, credential: &Credential) -> Result<(), StoreError> {
-        self.write(|db, _| Ok(credentials::add(db, credential)?))
+        self.write(Write::Change, |db, _| Ok(credentials::add(db, credential)?))
     }
 
     fn revoke_credentials(&mut self, player: &str, except_hash: &str) -> Result<(), StoreError> {
-        self.write(|db, _| Ok(credentials::revoke(db, player, except_hash)?))
+        self.write(Write::NoGrowth, |db, _| Ok(credentials::revoke(db, player, except_hash)?))
     }
 
     fn delete(&mut self, wanted: &Wanted) -> Result<Option<String>, StoreError> {
-        self.write(|db, _| {
-            let query = "SELECT key, name FROM runs WHERE name = ? AND status = 'playing' OR id = ?";
-            let found = db.query_row(query, wanted.keys(), |row| <(i64, String)>::try_from(row));
-            let Some((key, name)) = found.optional()? else { return Ok(None) };
-            db.execute("DELETE FROM cards WHERE run = ?", [upkeep::delete_run(db, key)?])?;
-            Ok(Some(name))
+        self.write(Write::NoGrowth, |db, _| {
+            let Some(found) = runs::find(db, wanted)? else { return Ok(None) };
+            db.execute("DELETE FROM cards WHERE run = ?", [runs::delete(db, found.key)?])?;
+            Ok(Some(found.name))
         })
     }
 
@@ -222,7 +225,7 @@ impl Store for SqliteStore {
         } else {
             "DELETE FROM bans WHERE address = ?"
         };
-        self.write(|db, _| Ok(db.execute(change, [address.to_string()])? > 0))
+        self.write(Write::Change, |db, _| Ok(db.execute(change, [address.to_string()])? > 0))
     }
 
     fn is_banned(&mut self, address: IpAddr) -> Result<bool, StoreError> {
@@ -234,81 +237,14 @@ impl Store for SqliteStore {
         let texts: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
         Ok(texts.iter().filter_map(|text| text.parse().ok()).collect())
     }
-}
 
-/// Where SQLite keeps the write-ahead log of a database.
-fn log_of(database: &Path) -> PathBuf {
-    let mut log = database.as_os_str().to_owned();
-    log.push("-wal");
-    log.into()
-}
-
-/// It will hold the secret behind the ssh host key. SQLite gives its other files the same mode.
-fn create_privately(path: &Path) -> io::Result<()> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    // Closing a descriptor of a store that this process has open would take SQLite's locks away.
-    match options.write(true).create_new(true).open(path) {
-        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
-        _ => Ok(()),
-    }
-}
-
-fn load(db: &Connection, key: i64, lease: Lease) -> Result<Saved, StoreError> {
-    let snapshot = db.query_row("SELECT blob FROM snapshots WHERE run = ?", [key], |row| row.get(0))?;
-    Ok(Saved { lease, snapshot, journal: journal::open(db, key)? })
-}
-
-/// The outer error ends the whole transaction. The inner one is this commit's alone, and wrote nothing.
-fn apply(db: &Connection, owner: &Owner, commit: &Commit) -> Result<Result<(), StoreError>, StoreError> {
-    let Commit { lease, change, card } = commit;
-    if let Change::Create { name, .. } = change {
-        let create = "INSERT INTO runs (id, name, owner) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
-        if db.prepare_cached(create)?.execute([&*lease.run.0, name, owner.id()])? == 0 {
-            return Ok(Err(StoreError::Taken));
+    fn use_content(&mut self, content: StoredContent) {
+        if let Some(writer) = &mut self.writer {
+            writer.content = Some(content);
         }
     }
-    let mut held =
-        db.prepare_cached("SELECT key FROM runs WHERE id = ? AND epoch = ? AND owner IS NOT NULL")?;
-    let Some(key) =
-        held.query_row(params![&*lease.run.0, lease.epoch], |row| row.get::<_, i64>(0)).optional()?
-    else {
-        return Ok(Err(StoreError::Taken));
-    };
-    match change {
-        Change::Append(rows) => journal::append(db, key, rows)?,
-        Change::Create { first, .. } | Change::Fold(first) => fold(db, key, first)?,
-    }
-    card.iter().try_for_each(|card| cards::write(db, card))?;
-    Ok(Ok(()))
-}
 
-fn fold(db: &Connection, key: i64, fold: &Fold) -> rusqlite::Result<()> {
-    db.prepare_cached("UPDATE runs SET status = ?, played_at = unixepoch() WHERE key = ?")?
-        .execute(params![fold.status_name(), key])?;
-    db.prepare_cached("REPLACE INTO snapshots (run, blob) VALUES (?, ?)")?
-        .execute(params![key, fold.snapshot])?;
-    journal::empty(db, key)?;
-    db.prepare_cached("INSERT INTO replays (run, chunk) VALUES (?, ?)")?
-        .execute(params![key, fold.replay_chunk])?;
-    Ok(())
-}
-
-impl From<rusqlite::Error> for StoreError {
-    fn from(error: rusqlite::Error) -> Self {
-        use rusqlite::Error::*;
-        match (error.sqlite_error_code(), &error) {
-            (Some(ErrorCode::DiskFull), _) => Self::Full,
-            (Some(ErrorCode::DatabaseCorrupt | ErrorCode::ConstraintViolation), _)
-            | (
-                None,
-                QueryReturnedNoRows
-                | InvalidColumnType(..)
-                | IntegralValueOutOfRange(..)
-                | FromSqlConversionFailure(..),
-            ) => Self::Damaged(error.to_string()),
-            _ => Self::Failed(error.to_string()),
-        }
+    fn maintenance(&mut self) -> Option<&mut dyn Maintenance> {
+        self.writer.is_some().then_some(self)
     }
 }

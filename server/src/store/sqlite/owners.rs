@@ -5,9 +5,11 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::files;
 use crate::secret;
 
-const FOLDER: &str = "owners";
+pub(super) const FOLDER: &str = "owners";
+pub(super) const OPENING_LOCK: &str = "games.lock";
 
 pub(super) struct Owner {
     folder: PathBuf,
@@ -17,12 +19,14 @@ pub(super) struct Owner {
 
 /// Keeps processes that start together from migrating, or tidying up after, each other.
 pub(super) fn opening_lock(data: &Path) -> io::Result<File> {
-    let mut folders = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-    folders.recursive(true).create(data.join(FOLDER))?;
-    let lock = File::create(data.join("games.lock"))?;
+    files::private_folder().recursive(true).create(data.join(FOLDER))?;
+    let lock = File::create(data.join(OPENING_LOCK))?;
     lock.lock().map(|()| lock)
+}
+
+/// Whether any process has the store open for writing. The answer holds while the opening lock is held.
+pub(super) fn any_is_alive(data: &Path) -> io::Result<bool> {
+    Ok(fs::read_dir(data.join(FOLDER))?.flatten().any(|entry| is_locked(&entry.path())))
 }
 
 impl Owner {
@@ -38,6 +42,11 @@ impl Owner {
 
     pub(super) fn id(&self) -> &str {
         &self.id
+    }
+
+    /// Whether a run with this owner is open in any process, this one included.
+    pub(super) fn is_alive(&self, id: &str) -> bool {
+        id == self.id || self.is_another_and_alive(id)
     }
 
     pub(super) fn is_another_and_alive(&self, id: &str) -> bool {

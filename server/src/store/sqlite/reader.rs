@@ -8,7 +8,8 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use url::Url;
 
-use super::{OpenStoreError, log_of, schema};
+use super::files::log_of;
+use super::{OpenStoreError, schema};
 
 /// A reader waits only while another connection recovers or removes the write-ahead log.
 const BUSY_WAIT: Duration = Duration::from_secs(1);
@@ -28,7 +29,7 @@ pub(super) fn open(path: &Path) -> Result<(Connection, usize), OpenStoreError> {
         }
         other => other,
     };
-    let db = db.map_err(|error| OpenStoreError::Sqlite(path.to_owned(), error))?;
+    let db = db.map_err(|error| OpenStoreError::sqlite(path, error))?;
     let version = schema::checked_version(&db, path)?;
     Ok((db, version))
 }

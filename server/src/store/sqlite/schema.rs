@@ -1,13 +1,9 @@
 use std::path::Path;
-use std::time::Duration;
 
 use rusqlite::Connection;
 use rusqlite::config::DbConfig;
 
-use super::{Durability, OpenStoreError};
-
-/// Another process's transaction is waited for this long.
-const BUSY_WAIT: Duration = Duration::from_secs(5);
+use super::OpenStoreError;
 
 /// Step n takes the schema from version n to n + 1. A released step is never changed.
 pub(super) const MIGRATIONS: &[&str] = &[
@@ -67,30 +63,17 @@ pub(super) const MIGRATIONS: &[&str] = &[
     CREATE INDEX runs_by_player ON players (player);
     CREATE TABLE credentials (hash TEXT PRIMARY KEY, player TEXT NOT NULL, name TEXT NOT NULL, salt TEXT);
     CREATE INDEX credentials_by_player ON credentials (player);
+    CREATE TABLE contents (hash TEXT PRIMARY KEY, blob BLOB NOT NULL);
+    ALTER TABLE runs ADD COLUMN content TEXT;
+    CREATE TABLE identity (id TEXT NOT NULL, created_at INTEGER NOT NULL, revision INTEGER NOT NULL);
+    INSERT INTO identity SELECT hex(randomblob(16)), iif(EXISTS (SELECT 1 FROM runs), 0, unixepoch()), random();
 ",
 ];
-
-pub(super) fn open(path: &Path, durability: Durability) -> Result<Connection, OpenStoreError> {
-    let failed = |error| OpenStoreError::Sqlite(path.to_owned(), error);
-    let mut db = Connection::open(path).map_err(failed)?;
-    db.busy_timeout(BUSY_WAIT).map_err(failed)?;
-    db.set_prepared_statement_cache_capacity(32);
-    let version = checked_version(&db, path)?;
-    // Where there is a flusher, a checkpoint here finds little left to do, and only starts the log afresh.
-    let (synchronous, pages) =
-        if durability == Durability::EveryCommit { ("FULL", 1000) } else { ("NORMAL", 8000) };
-    let settings = format!(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = {synchronous}; PRAGMA fullfsync = ON;
-         PRAGMA wal_autocheckpoint = {pages};"
-    );
-    db.execute_batch(&settings).and_then(|()| migrate(&mut db, version, MIGRATIONS)).map_err(failed)?;
-    Ok(db)
-}
 
 /// Only reads, so that a newer store is refused untouched.
 pub(super) fn checked_version(db: &Connection, path: &Path) -> Result<usize, OpenStoreError> {
     let version = db.pragma_query_value(None, "user_version", |row| row.get(0));
-    let version = version.map_err(|error| OpenStoreError::Sqlite(path.to_owned(), error))?;
+    let version = version.map_err(|error| OpenStoreError::sqlite(path, error))?;
     if version > MIGRATIONS.len() {
         // Closing would otherwise move the log that a crash left into the main file.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).ok();
@@ -108,4 +91,18 @@ pub(super) fn migrate(db: &mut Connection, from: usize, steps: &[&str]) -> rusql
     steps[from..].iter().try_for_each(|step| transaction.execute_batch(step))?;
     transaction.pragma_update(None, "user_version", steps.len())?;
     transaction.commit()
+}
+
+/// For an older store that cannot be migrated: each table that it lacks reads as empty.
+pub(super) fn add_missing_tables_in_memory(db: &Connection) -> rusqlite::Result<()> {
+    let mut current = Connection::open_in_memory()?;
+    migrate(&mut current, 0, MIGRATIONS)?;
+    let mut tables = current.prepare("SELECT name, sql FROM sqlite_schema WHERE type = 'table'")?;
+    for table in tables.query_map([], |row| <(String, String)>::try_from(row))? {
+        let (name, sql) = table?;
+        if !db.table_exists(None, name.as_str())? {
+            db.execute_batch(&sql.replacen("CREATE TABLE", "CREATE TEMP TABLE", 1))?;
+        }
+    }
+    Ok(())
 }

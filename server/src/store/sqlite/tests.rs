@@ -85,10 +85,13 @@ fn pruning_spares_the_recent_and_the_open() {
     let (mut store, folder) = empty();
     let mut other = open(&folder);
     land(&mut store, create("old", "old"));
+    store.release(&lease("old", 0)).unwrap();
+    land(&mut store, create("open here", "open here"));
     land(&mut other, create("open", "open"));
     store.db.execute("UPDATE runs SET played_at = played_at - 1000", []).unwrap();
     land(&mut store, create("new", "new"));
-    assert_eq!(store.prune(Duration::from_secs(500)), Ok(1));
+    store.release(&lease("new", 0)).unwrap();
+    assert_eq!(store.prune(Duration::from_secs(500), 10), Ok(1));
     assert_eq!((store.claim(&named("old")), store.replay(&RunId("old".into()))), (Ok(None), Ok(vec![])));
     assert!(store.claim(&named("new")).unwrap().is_some() && other.claim(&named("open")).unwrap().is_some());
 }
@@ -101,7 +104,7 @@ fn pruning_spares_an_old_game_that_was_played_just_before_a_crash() {
     store.claim(&named("crypt")).unwrap();
     land(&mut store, append(lease("a", 1), &[1]));
     drop(store);
-    assert_eq!(open(&folder).prune(Duration::from_secs(500)), Ok(0));
+    assert_eq!(open(&folder).prune(Duration::from_secs(500), 10), Ok(0));
 }
 
 #[test]
@@ -138,8 +141,9 @@ fn pruning_takes_a_run_out_of_the_lobby_and_the_replays_and_leaves_its_score() {
     let (mut store, _folder) = empty();
     carded(&mut store, "open", r#""depth":1"#, |_| {});
     carded(&mut store, "over", &scored("ranked", 1), |_| {});
+    ["open", "over"].into_iter().for_each(|run| store.release(&lease(run, 0)).unwrap());
     store.db.execute("UPDATE runs SET played_at = played_at - 1000", []).unwrap();
-    assert_eq!(store.prune(Duration::from_secs(500)), Ok(2));
+    assert_eq!(store.prune(Duration::from_secs(500), 10), Ok(2));
     let left =
         [Shelf::Open, Shelf::Kept, Shelf::Best].map(|shelf| shelved(&mut store, shelf, Audience::Owner));
     assert_eq!(left, [vec![], vec![], vec!["over"]]);
@@ -163,4 +167,14 @@ fn private_runs_are_listed_without_a_change_to_the_folder() {
     let files = || (fs::read_dir(&folder).unwrap().count(), fs::read(folder.path().join(FILE)).unwrap());
     let before = files();
     assert!(listed() == many && files() == before);
+}
+
+#[test]
+fn a_repair_lands_only_on_a_closed_run_that_is_as_it_was_read() {
+    let (store, folder) = empty();
+    crate::store::maintenance::a_repair_lands_only_on_a_closed_run_that_is_as_it_was_read(
+        open(&folder),
+        store,
+        drop,
+    );
 }

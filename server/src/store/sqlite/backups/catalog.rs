@@ -1,0 +1,226 @@
+//! The automatic backups that a data folder has: which to keep, and which to restore.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use rusqlite::Connection;
+
+use super::FOLDER;
+use crate::store::sqlite::{files, reader};
+
+/// Of one store, this many of the latest backups are kept.
+const LATEST_KEPT: usize = 3;
+/// So is the last backup of this many earlier days, so that one busy evening cannot replace them all.
+const DAYS_KEPT: usize = 3;
+/// A store that is younger than this may only stand in for one that was lost.
+const YOUNG: Duration = Duration::from_hours(7 * 24);
+/// A backup that is dated further ahead was taken while the clock was wrong, and counts as the oldest.
+const CLOCK_SLACK: Duration = Duration::from_hours(1);
+const DAY_IN_NAME: usize = "games-2026-12-25".len();
+
+/// What a store, or a backup of one, says of itself.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Summary {
+    /// None in a store of release 0.1.0.
+    identity: Option<Identity>,
+    schema: usize,
+    pub runs: u64,
+    /// About what a copy takes.
+    pub bytes: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Identity {
+    /// The same in a store and all its backups.
+    id: String,
+    created_at: SystemTime,
+    /// Differs after any change.
+    revision: (i64, i64),
+}
+
+impl Summary {
+    pub(super) fn of(db: &Connection) -> rusqlite::Result<Self> {
+        let number = |query: &str| db.query_row(query, [], |row| row.get::<_, u64>(0));
+        let identity =
+            "SELECT id, created_at, revision, (SELECT coalesce(max(number), 0) FROM recent) FROM identity";
+        let read_identity = || {
+            let (id, created_at, changed, appended) =
+                db.query_row(identity, [], |row| <(_, u32, _, _)>::try_from(row))?;
+            let created_at = SystemTime::UNIX_EPOCH + Duration::from_secs(created_at.into());
+            Ok::<_, rusqlite::Error>(Identity { id, created_at, revision: (changed, appended) })
+        };
+        let runs = number("SELECT count(*) FROM runs")?;
+        let pages = number("PRAGMA page_count")?.saturating_sub(number("PRAGMA freelist_count")?);
+        Ok(Self {
+            identity: db.table_exists(None, "identity")?.then(read_identity).transpose()?,
+            schema: number("PRAGMA user_version")? as usize,
+            runs,
+            bytes: pages * number("PRAGMA page_size")?,
+        })
+    }
+
+    fn is_same_store(&self, other: &Self) -> bool {
+        self.identity.as_ref().map(|it| &it.id) == other.identity.as_ref().map(|it| &it.id)
+    }
+}
+
+struct Backup {
+    path: PathBuf,
+    name: String,
+    /// None if it cannot be read.
+    summary: Option<Summary>,
+}
+
+/// The latest first.
+pub(super) struct Catalog(Vec<Backup>);
+
+impl Catalog {
+    pub(super) fn read(data: &Path) -> Self {
+        let read = |entry: fs::DirEntry| {
+            let (path, name) =
+                (entry.path(), entry.file_name().into_string().ok().filter(|it| is_backup(it))?);
+            let summary = reader::open(&path).ok().and_then(|(db, _)| Summary::of(&db).ok());
+            Some(Backup { path, name, summary })
+        };
+        let entries = fs::read_dir(data.join(FOLDER)).into_iter().flatten().flatten();
+        Self::sorted(entries.filter_map(read).collect(), SystemTime::now())
+    }
+
+    fn sorted(mut backups: Vec<Backup>, now: SystemTime) -> Self {
+        let horizon = name_at(now + CLOCK_SLACK);
+        backups.sort_by_cached_key(|backup| std::cmp::Reverse((backup.name <= horizon, backup.name.clone())));
+        Self(backups)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Backups of any other store are never touched: that store may have been lost by accident.
+    fn of<'a>(&'a self, store: &'a Summary) -> impl Iterator<Item = (&'a Backup, &'a Summary)> {
+        let readable = self.0.iter().filter_map(|backup| Some((backup, backup.summary.as_ref()?)));
+        readable.filter(|(_, summary)| summary.is_same_store(store))
+    }
+
+    pub(super) fn backups_of<'a>(&'a self, store: &'a Summary) -> impl Iterator<Item = &'a Path> {
+        self.of(store).map(|(backup, _)| &*backup.path)
+    }
+
+    pub(super) fn has_backed_up(&self, store: &Summary) -> bool {
+        let latest = self.of(store).next().map(|(_, latest)| (&latest.identity, latest.schema));
+        store.identity.is_some() && latest == Some((&store.identity, store.schema))
+    }
+
+    pub(super) fn has_one_since(&self, store: &Summary, since: SystemTime, now: SystemTime) -> bool {
+        let recent = name_at(since)..=name_at(now + CLOCK_SLACK);
+        self.of(store).any(|(backup, _)| recent.contains(&backup.name))
+    }
+
+    /// It sorts after the others, even if one was taken in the same second.
+    pub(super) fn next_name(&self, now: SystemTime) -> String {
+        let latest = self.0.first().map(|backup| &backup.name);
+        let mut names = (0..CLOCK_SLACK.as_secs()).map(|seconds| name_at(now + Duration::from_secs(seconds)));
+        names.find(|name| Some(name) > latest).unwrap_or_else(|| name_at(now))
+    }
+
+    /// The store's backups that are no longer needed. The last of each earlier schema stays.
+    pub(super) fn surplus(&self, store: &Summary) -> Vec<PathBuf> {
+        let (mut days, mut schemas, mut surplus) = (Vec::new(), Vec::new(), Vec::new());
+        for (nth, (backup, summary)) in self.of(store).enumerate() {
+            let ends_a_day = add_new(&mut days, &backup.name[..DAY_IN_NAME]) && days.len() <= 1 + DAYS_KEPT;
+            let ends_a_schema = add_new(&mut schemas, summary.schema);
+            if nth >= LATEST_KEPT && !ends_a_day && !ends_a_schema {
+                surplus.push(backup.path.clone());
+            }
+        }
+        surplus
+    }
+
+    /// The order in which `restore` tries them: the latest first, but those of a stand-in last.
+    pub(super) fn in_order_of_preference(&self) -> Vec<PathBuf> {
+        let mut backups = Vec::from_iter(self.0.iter().enumerate());
+        backups.sort_by_key(|&(nth, backup)| is_of_a_stand_in(backup, &self.0[nth..]));
+        backups.into_iter().map(|(_, backup)| backup.path.clone()).collect()
+    }
+}
+
+/// Whether the backup is of a young store that has taken the place of one with at least as many runs.
+fn is_of_a_stand_in(backup: &Backup, earlier: &[Backup]) -> bool {
+    let Some(own @ Summary { identity: Some(identity), .. }) = &backup.summary else { return false };
+    let mut earlier = earlier.iter().filter_map(|backup| backup.summary.as_ref());
+    backup.name < name_at(identity.created_at + YOUNG)
+        && earlier.any(|other| !other.is_same_store(own) && other.runs >= own.runs)
+}
+
+/// Returns whether the item was new.
+fn add_new<T: PartialEq>(seen: &mut Vec<T>, item: T) -> bool {
+    let is_new = !seen.contains(&item);
+    seen.extend(is_new.then_some(item));
+    is_new
+}
+
+fn name_at(moment: SystemTime) -> String {
+    format!("games-{}.sqlite", files::timestamp(moment))
+}
+
+/// Any other file in the folder is someone else's.
+fn is_backup(name: &str) -> bool {
+    let shape = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "0");
+    shape(name) == shape(&name_at(SystemTime::UNIX_EPOCH))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn at(day: u64, hour: u64) -> SystemTime {
+        SystemTime::UNIX_EPOCH + Duration::from_hours(24 * day + hour)
+    }
+
+    fn store(id: &str, created_on: u64, runs: u64) -> Summary {
+        let identity = Identity { id: id.into(), created_at: at(created_on, 0), revision: (0, 0) };
+        Summary { identity: Some(identity), schema: 5, runs, ..Summary::default() }
+    }
+
+    /// Each backup's path is its day and hour, as `day.hour`. Today is day 100.
+    fn catalog(backups: &[(u64, u64, &Summary)]) -> Catalog {
+        let backup = |&(day, hour, summary): &(u64, u64, &Summary)| Backup {
+            path: format!("{day}.{hour}").into(),
+            name: name_at(at(day, hour)),
+            summary: Some(summary.clone()),
+        };
+        Catalog::sorted(backups.iter().map(backup).collect(), at(100, 23))
+    }
+
+    #[test]
+    fn the_latest_three_stay_with_the_last_of_three_earlier_days_and_of_each_schema() {
+        let (own, other) = (&store("own", 0, 1), &store("other", 0, 1));
+        let old = &Summary { schema: 4, ..own.clone() };
+        let mut backups = vec![(1, 0, other), (2, 0, old), (3, 0, old), (60, 0, own), (70, 0, own)];
+        backups.extend([(80, 1, own), (80, 2, own), (90, 0, own)]);
+        backups.extend((18..23).map(|hour| (100, hour, own)));
+        assert_eq!(
+            catalog(&backups).surplus(own),
+            ["100.19", "100.18", "80.1", "60.0", "2.0"].map(PathBuf::from)
+        );
+    }
+
+    #[test]
+    fn a_new_store_comes_first_only_once_it_is_a_week_old_or_has_more_runs() {
+        let lost = &store("lost", 0, 3);
+        for (created_on, runs, first) in [(99, 1, "90.0"), (99, 4, "100.0"), (92, 1, "100.0")] {
+            let catalog = catalog(&[(90, 0, lost), (100, 0, &store("new", created_on, runs))]);
+            assert_eq!(catalog.in_order_of_preference()[0], Path::new(first));
+        }
+    }
+
+    #[test]
+    fn a_backup_that_is_dated_in_the_future_is_not_the_latest() {
+        let own = &store("own", 0, 1);
+        let catalog = catalog(&[(90, 0, own), (900, 0, own)]);
+        assert_eq!(catalog.in_order_of_preference()[0], Path::new("90.0"));
+        assert!(!catalog.has_one_since(own, at(99, 0), at(100, 0)));
+        assert!(catalog.next_name(at(90, 0)) > name_at(at(90, 0)));
+    }
+}

@@ -1,0 +1,129 @@
+//! Claims, loads, commits to and deletes one run.
+
+use protocol::Status;
+use rusqlite::{Connection, OptionalExtension, params};
+
+use super::writer::Writer;
+use super::{cards, contents, journal};
+use crate::store::{
+    Change, Commit, Fold, JournalContent, Lease, Peeked, RunId, Saved, StoreError, StoredContent, Wanted,
+};
+
+/// Takes the two values of [`Wanted::keys`].
+const IS_WANTED: &str = "name = ? AND status = 'playing' OR id = ?";
+
+pub(super) struct Found {
+    pub key: i64,
+    pub lease: Lease,
+    pub name: String,
+    pub owner: Option<String>,
+}
+
+pub(super) fn find(db: &Connection, wanted: &Wanted) -> rusqlite::Result<Option<Found>> {
+    let mut query =
+        db.prepare_cached(&format!("SELECT key, id, epoch, name, owner FROM runs WHERE {IS_WANTED}"))?;
+    let found = query.query_row(wanted.keys(), |row| <(_, String, _, _, _)>::try_from(row)).optional()?;
+    Ok(found.map(|(key, id, epoch, name, owner)| Found {
+        key,
+        lease: Lease { run: RunId(id.into()), epoch },
+        name,
+        owner,
+    }))
+}
+
+pub(super) fn peek(db: &Connection, wanted: &Wanted) -> rusqlite::Result<Option<Peeked>> {
+    let mut query = db.prepare_cached(&format!(
+        "SELECT id, name, status <> 'playing', blob FROM runs LEFT JOIN snapshots ON run = key WHERE {IS_WANTED}"
+    ))?;
+    let found = query.query_row(wanted.keys(), |row| <(String, _, _, _)>::try_from(row)).optional()?;
+    Ok(found.map(|(id, name, is_over, snapshot)| Peeked { run: RunId(id.into()), name, is_over, snapshot }))
+}
+
+pub(super) fn claim(db: &Connection, writer: &Writer, wanted: &Wanted) -> Result<Option<Saved>, StoreError> {
+    let Some(Found { key, mut lease, owner, .. }) = find(db, wanted)? else { return Ok(None) };
+    if owner.is_some_and(|owner| writer.owner.is_another_and_alive(&owner)) {
+        return Err(StoreError::Taken);
+    }
+    lease.epoch += 1;
+    // Opening counts as playing: after a crash, no fold is left to say so, and pruning would strike.
+    db.execute(
+        "UPDATE runs SET epoch = ?, owner = ?, played_at = unixepoch() WHERE key = ?",
+        params![lease.epoch, writer.owner.id(), key],
+    )?;
+    journal::open(db, key)?;
+    let saved = load(db, key, lease, writer.content.as_ref())?;
+    if saved.journal.is_empty() {
+        contents::record(db, key, writer.content.as_ref())?;
+    }
+    Ok(Some(saved))
+}
+
+pub(super) fn load(
+    db: &Connection,
+    key: i64,
+    lease: Lease,
+    own: Option<&StoredContent>,
+) -> rusqlite::Result<Saved> {
+    let snapshot = db.query_row("SELECT blob FROM snapshots WHERE run = ?", [key], |row| row.get(0))?;
+    let journal = journal::read(db, key)?;
+    let content =
+        if journal.is_empty() { JournalContent::Current } else { contents::of_journal(db, key, own)? };
+    Ok(Saved { lease, snapshot, journal, content })
+}
+
+pub(super) fn release(db: &Connection, lease: &Lease) -> rusqlite::Result<()> {
+    let release = "UPDATE runs SET owner = NULL WHERE id = ? AND epoch = ? RETURNING key";
+    let key = db.query_row(release, params![&*lease.run.0, lease.epoch], |row| row.get(0)).optional()?;
+    key.map_or(Ok(()), |key| journal::close(db, key))
+}
+
+/// The outer error ends the whole transaction. The inner one is this commit's alone, and wrote nothing.
+pub(super) fn apply(
+    db: &Connection,
+    writer: &Writer,
+    commit: &Commit,
+) -> Result<Result<(), StoreError>, StoreError> {
+    let Commit { lease, change, card } = commit;
+    if let Change::Create { name, .. } = change {
+        let create = "INSERT INTO runs (id, name, owner) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
+        if db.prepare_cached(create)?.execute([&*lease.run.0, name, writer.owner.id()])? == 0 {
+            return Ok(Err(StoreError::Taken));
+        }
+    }
+    let mut held =
+        db.prepare_cached("SELECT key FROM runs WHERE id = ? AND epoch = ? AND owner IS NOT NULL")?;
+    let Some(key) =
+        held.query_row(params![&*lease.run.0, lease.epoch], |row| row.get::<_, i64>(0)).optional()?
+    else {
+        return Ok(Err(StoreError::Taken));
+    };
+    match change {
+        Change::Append(rows) => journal::append(db, key, rows, writer.recent_rows())?,
+        Change::Create { first: folded, .. } | Change::Fold(folded) => {
+            db.prepare_cached("UPDATE runs SET status = ?, played_at = unixepoch() WHERE key = ?")?
+                .execute(params![folded.status_name(), key])?;
+            fold(db, key, folded)?;
+            contents::record(db, key, writer.content.as_ref().filter(|_| folded.status == Status::Playing))?;
+        }
+    }
+    card.iter().try_for_each(|card| cards::write(db, card))?;
+    Ok(Ok(()))
+}
+
+pub(super) fn fold(db: &Connection, key: i64, fold: &Fold) -> rusqlite::Result<()> {
+    db.prepare_cached("REPLACE INTO snapshots (run, blob) VALUES (?, ?)")?
+        .execute(params![key, fold.snapshot])?;
+    journal::empty(db, key)?;
+    db.prepare_cached("INSERT INTO replays (run, chunk) VALUES (?, ?)")?
+        .execute(params![key, fold.replay_chunk])?;
+    Ok(())
+}
+
+/// All but its card. Returns its id.
+pub(super) fn delete(db: &Connection, key: i64) -> rusqlite::Result<String> {
+    for table in ["snapshots", "journal", "marks", "replays"] {
+        db.execute(&format!("DELETE FROM {table} WHERE run = ?"), [key])?;
+    }
+    db.execute("DELETE FROM players WHERE run = (SELECT id FROM runs WHERE key = ?)", [key])?;
+    db.query_row("DELETE FROM runs WHERE key = ? RETURNING id", [key], |row| row.get(0))
+}

@@ -1,0 +1,36 @@
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use server::store::{Restored, SqliteStore};
+
+use crate::config::Storage;
+use crate::output::print;
+
+#[derive(clap::Args)]
+#[command(mut_arg("database", |flag| flag.hide(true)))]
+pub(crate) struct Args {
+    /// A backup [default: the latest automatic one]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    storage: Storage,
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let (folder, database) = args.storage.resolve()?;
+    ensure!(
+        database.is_none(),
+        "The settings name a database, so the games are there. Restore it with psql or pg_restore."
+    );
+    let Restored { from, runs, replaced, passed_over } = SqliteStore::restore(&folder, args.file.as_deref())?;
+    let mut report = String::new();
+    for (backup, why) in passed_over {
+        writeln!(report, "Passed over {}: {why}.", backup.display())?;
+    }
+    let plural = if runs == 1 { "" } else { "s" };
+    writeln!(report, "Restored {runs} run{plural} from {}.", from.display())?;
+    if let Some(replaced) = replaced {
+        writeln!(report, "The store that it replaced is kept in {}.", replaced.display())?;
+    }
+    print(report)
+}

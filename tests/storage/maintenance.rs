@@ -1,0 +1,155 @@
+//! Pruning, folding and stored content, with SQLite and with PostgreSQL.
+
+use protocol::Listing;
+
+use super::*;
+use crate::rig::postgres::Postgres;
+use crate::rig::served::get;
+
+const FIGHT: &str =
+    "map = '#1T.#'\nhero_hp = 500\n[legend]\nT = { monster = 'troll', awake = true, hp = 500 }";
+
+enum Backend {
+    Sqlite(tempfile::TempDir),
+    Postgres(Postgres),
+}
+
+impl Backend {
+    fn each() -> impl Iterator<Item = Self> {
+        let postgres = std::iter::once_with(Postgres::start).flatten().map(Self::Postgres);
+        [Self::Sqlite(tempfile::tempdir().unwrap())].into_iter().chain(postgres)
+    }
+
+    fn serve(&self, scenario: &str, flags: &[&str]) -> Served {
+        let place = match self {
+            Self::Sqlite(folder) => ["--data", folder.path().to_str().unwrap()],
+            Self::Postgres(postgres) => ["--database", &postgres.url],
+        };
+        Served::start(Some(scenario), &[&place, flags].concat())
+    }
+
+    /// The number in the first row, or 0 if there is none.
+    fn sql(&self, statement: &str) -> i64 {
+        match self {
+            Self::Sqlite(folder) => {
+                let db = Connection::open(folder.path().join(STORE)).unwrap();
+                let first = db.query_row(statement, [], |row| row.get(0));
+                rusqlite::OptionalExtension::optional(first).unwrap().unwrap_or(0)
+            }
+            Self::Postgres(postgres) => {
+                let rows = succeed(Command::new("psql").args([&postgres.url, "-qAtc", statement]));
+                rows.lines().next().map_or(0, |row| row.parse().unwrap())
+            }
+        }
+    }
+
+    /// Makes a killed node's lease lapse at once.
+    fn kill(&self, mut server: Served) {
+        server.kill();
+        if let Self::Postgres(_) = self {
+            self.sql(&format!("DELETE FROM nodes WHERE url LIKE '%{}%'", server.address));
+        }
+    }
+}
+
+/// A content pack in which trolls hit this hard.
+fn pack(damage: u32) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let look = "{ name = 'troll', glyph = 'T', color = '#40b890' }";
+    let troll =
+        format!("[monster.troll]\nlook = {look}\nhp = 20\ndamage = [{damage}, {damage}]\naccuracy = 100");
+    fs::write(folder.path().join("troll.toml"), troll).unwrap();
+    folder
+}
+
+fn fight(server: &Served, blows: u32) -> Player {
+    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    (0..blows).for_each(|_| ada.act(Action::step(Dir::E)));
+    ada
+}
+
+fn lobby(server: &Served) -> Vec<String> {
+    let listing: Listing =
+        serde_json::from_str(get(&server.address, "/api/games").lines().last().unwrap()).unwrap();
+    listing.runs.into_iter().map(|run| run.game).collect()
+}
+
+#[test]
+fn a_running_server_prunes_old_runs_and_spares_those_that_it_has_open() {
+    for backend in Backend::each() {
+        let mut earlier = backend.serve(&field(), &[]);
+        ["old", "recent"].into_iter().for_each(|game| _ = walk(&earlier, game, 1));
+        earlier.stop_with(Signal::TERM);
+        let server = backend.serve(&field(), &["--prune-after-days", "1"]);
+        let mut ada = walk(&server, "open", 1);
+        backend.sql("UPDATE runs SET played_at = played_at - 90000 WHERE name <> 'recent'");
+        until("the old run is pruned", || server.log().contains("pruned=1"));
+        assert_eq!(lobby(&server), ["open", "recent"]);
+        ada.act(Action::Wait);
+    }
+}
+
+#[test]
+fn a_start_folds_what_a_crash_left_and_no_run_looks_played() {
+    for backend in Backend::each() {
+        let mut server = backend.serve(&field(), &[]);
+        let _playing = [walk(&server, "first", 3), walk(&server, "second", 2)];
+        let _bo = Player::join(&server.address, "Bo", "second");
+        server.kill();
+        backend.sql("UPDATE runs SET played_at = 1000");
+        backend.sql("DELETE FROM players");
+
+        let server = backend.serve(&field(), &[]);
+        until("both are folded", || server.log().matches("folded a journal").count() == 2);
+        assert_eq!(lobby(&server), ["second", "first"]);
+        let counts = ["max(played_at) FROM runs", "count(*) FROM players", "count(*) FROM replays"];
+        assert_eq!(counts.map(|count| backend.sql(&format!("SELECT {count}"))), [1000, 3, 4]);
+        // Whatever is left of the journals is no longer needed.
+        backend.sql(if let Backend::Sqlite(_) = backend {
+            "DELETE FROM recent"
+        } else {
+            "DELETE FROM journal"
+        });
+        assert_eq!([steps_in(&server, "first"), steps_in(&server, "second")], [3, 2]);
+    }
+}
+
+#[test]
+fn a_start_folds_a_journal_under_the_content_that_wrote_it() {
+    for backend in Backend::each() {
+        let serve =
+            |pack: &tempfile::TempDir| backend.serve(FIGHT, &["--content", pack.path().to_str().unwrap()]);
+        // The snapshot is written under other content than the journal after it.
+        let mut server = serve(&pack(5));
+        fight(&server, 2);
+        server.stop_with(Signal::TERM);
+        let server = serve(&pack(10));
+        let ada = fight(&server, 6);
+        backend.kill(server);
+
+        let server = serve(&pack(30));
+        until("the journal is folded", || server.log().contains("folded a journal"));
+        until("the old content is deleted", || backend.sql("SELECT count(*) FROM contents") == 0);
+        let back = fight(&server, 0);
+        assert_eq!((back.seq, back.hero().hp), (8, ada.hero().hp));
+    }
+}
+
+#[test]
+fn a_game_that_is_taken_over_after_a_crash_goes_on_under_the_new_content() {
+    for backend in Backend::each() {
+        let (mild, harsh) = (pack(10), pack(30));
+        let serve =
+            |pack: &tempfile::TempDir| backend.serve(FIGHT, &["--content", pack.path().to_str().unwrap()]);
+        let (first, second) = (serve(&mild), serve(&harsh));
+        let ada = fight(&first, 6);
+        let mild_loss = 500 - ada.hero().hp;
+        backend.kill(first);
+
+        assert_eq!(fight(&second, 0).hero().hp, ada.hero().hp);
+        let later = fight(&second, 6);
+        assert!(ada.hero().hp - later.hero().hp > mild_loss);
+        backend.kill(second);
+        assert_eq!(fight(&serve(&mild), 0).hero().hp, later.hero().hp);
+    }
+}

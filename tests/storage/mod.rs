@@ -1,0 +1,103 @@
+//! The store looks after itself: the real binary, on real disks and databases.
+
+mod backups;
+mod maintenance;
+mod mount;
+mod read_only;
+mod restore;
+mod small_disk;
+mod tampering;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use protocol::{Action, Dir, ErrorCode, RefusalCode, Refused, ServerMessage};
+use rusqlite::Connection;
+use rustix::process::Signal;
+
+use crate::rig::ring::{field, step_after};
+use crate::rig::served::{Served, complaint, torchbound};
+use crate::rig::socket::{Player, hello, refusal};
+
+const STORE: &str = "games.sqlite";
+const FIRST_RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/releases/0.1.0");
+const REMEDY: &str = "`torchbound restore`";
+
+fn serve(flags: &[&str]) -> Served {
+    let unlimited = ["--max-actions-per-second", "0", "--max-connections-per-address", "0"];
+    Served::start(Some(&field()), &[&unlimited, flags, &["--admin-token", "local"]].concat())
+}
+
+fn serve_from(data: &Path) -> Served {
+    serve(&["--data", data.to_str().unwrap()])
+}
+
+/// Ada joins the game, and takes this many more steps.
+fn walk(server: &Served, game: &str, steps: u64) -> Player {
+    let mut ada = Player::join(&server.address, "Ada", game);
+    (0..steps).for_each(|_| ada.act(Action::step(step_after(ada.seq))));
+    ada
+}
+
+fn steps_in(server: &Served, game: &str) -> u64 {
+    walk(server, game, 0).seq
+}
+
+fn try_to_act(player: &mut Player) -> Result<(), Refused> {
+    player.ask(Action::Wait);
+    while player.hero().last_seq < player.seq {
+        if let ServerMessage::Refused(refused) = player.hear().expect("the connection ended") {
+            return Err(refused);
+        }
+    }
+    Ok(())
+}
+
+/// The automatic backups, the oldest first.
+fn backups(data: &Path) -> Vec<PathBuf> {
+    let files = fs::read_dir(data.join("backups")).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let mut backups = Vec::from_iter(files.filter(|path| path.extension().is_some_and(|it| it == "sqlite")));
+    backups.sort();
+    backups
+}
+
+/// Makes the latest backup look as if it had been taken on this day.
+fn backdate_latest(data: &Path, day: &str) -> PathBuf {
+    let dated = data.join(format!("backups/games-{day}-120000.sqlite"));
+    fs::rename(backups(data).last().unwrap(), &dated).unwrap();
+    dated
+}
+
+/// Overwrites the first page of a table or an index.
+fn ruin_page(database: &Path, name: &str) {
+    let query = "SELECT rootpage FROM sqlite_schema WHERE name = ?";
+    let page: usize = Connection::open(database).unwrap().query_row(query, [name], |row| row.get(0)).unwrap();
+    overwrite(database, (page - 1) * 4096, 4096);
+}
+
+fn overwrite(file: &Path, start: usize, length: usize) {
+    let mut bytes = fs::read(file).unwrap();
+    bytes[start..start + length].fill(0x55);
+    fs::write(file, bytes).unwrap();
+}
+
+/// What a command prints.
+#[track_caller]
+fn succeed(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// For what a server does in the background.
+#[track_caller]
+pub(crate) fn until(what: &str, mut holds: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !holds() {
+        assert!(began.elapsed() < Duration::from_secs(90), "it is still not so that {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}

@@ -1,0 +1,40 @@
+//! A data folder that cannot be written blocks only writing.
+
+use server::store::SqliteStore;
+
+use super::mount::Mount;
+use super::*;
+use crate::rig::pty::Pty;
+
+#[test]
+fn backup_and_export_read_a_store_however_it_was_left() {
+    for (signal, keeps_its_index) in [(Signal::TERM, true), (Signal::KILL, true), (Signal::KILL, false)] {
+        let mut server = serve(&[]);
+        let _playing = walk(&server, "crypt", 3);
+        server.stop_with(signal);
+        if !keeps_its_index {
+            fs::remove_file(server.data().join("games.sqlite-shm")).unwrap();
+        }
+        let Some(view) = Mount::read_only_view(&server.data()) else { return };
+        let run = |words: &[&str]| {
+            let mut command = torchbound(server.home());
+            command.env("TORCHBOUND_DATA", view.path()).args(words);
+            command
+        };
+        succeed(&mut run(&["replay", "--export", "run"]));
+        succeed(&mut run(&["backup", "copy"]));
+        succeed(&mut run(&["restore", "copy", "--data", "restored"]));
+        assert_eq!(steps_in(&serve_from(&server.home().join("restored")), "crypt"), 3);
+        assert!(complaint(&mut run(&["serve", "--listen", "127.0.0.1:0"])).contains("Make it writable"));
+    }
+}
+
+#[test]
+fn the_title_screen_lists_and_plays_the_replays_of_a_store_that_it_cannot_migrate() {
+    let (folder, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    fs::copy(Path::new(FIRST_RELEASE).join(STORE), folder.path().join(STORE)).unwrap();
+    let Some(view) = Mount::read_only_view(folder.path()) else { return };
+    assert_eq!(SqliteStore::private_runs(view.path()).unwrap()[0].heroes[0].name, "Zoë");
+    let mut pty = Pty::run(home.path(), &["--data", view.path().to_str().unwrap()]);
+    pty.sees("Replays").keys("r").sees("At the hearth").keys("\r").sees("e export");
+}
