@@ -5,6 +5,7 @@
 #[rustfmt::skip]
 #[path = "releases/0.1.0/program.rs"]
 mod program_0_1_0;
+mod mid_fight;
 mod recorder;
 mod stores;
 

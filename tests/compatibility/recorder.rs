@@ -48,7 +48,8 @@ fn record_a_release() {
     let data = data_of(home.path());
 
     let mut server = Served::start(None, &["--data", &data, "--max-actions-per-second", "0"]);
-    let mut games = DEPTHS.map(|depth| stop_in_mid_fight(&server.address, depth)).to_vec();
+    let mut games =
+        DEPTHS.map(|depth| stop_in_mid_fight(&server.address, depth, |view| view.rev > 20).0).to_vec();
     let (run, points) = lose_a_run(&server.address);
     write("defeat.replay", &replay(&server.address, &run));
     write("points.txt", format!("{points}\n").as_bytes());
@@ -57,17 +58,23 @@ fn record_a_release() {
     play_alone(home.path());
     fs::copy(home.path().join("data/profile.json"), release.path("profile.json")).unwrap();
     succeed(torchbound(home.path()).args(["backup", &release.path("games.sqlite")]));
-    write("games.sql", dump_to_postgres(home.path()).as_bytes());
+    write("games.sql", dump_to_postgres(torchbound(home.path())).as_bytes());
 
     server.restart();
-    let lines =
-        games.iter().map(|game| format!("{}\n", json!([game, lasting(snapshot(&server.address, game))])));
+    let lines = games
+        .iter()
+        .map(|game| format!("{}\n", json!([game, lasting(snapshot(&server.address, game), &[])])));
     write("games.jsonl", lines.collect::<String>().as_bytes());
     write("commands.txt", commands(home.path(), &[]).as_bytes());
     write("ids.txt", built_in_ids().into_iter().map(|id| id + "\n").collect::<String>().as_bytes());
 }
 
-fn stop_in_mid_fight(address: &str, depth: u32) -> String {
+/// Plays until `is_enough` holds in a fight. Returns the game's name, and its players.
+pub(super) fn stop_in_mid_fight(
+    address: &str,
+    depth: u32,
+    is_enough: fn(&View) -> bool,
+) -> (String, [Player; 2]) {
     let game = format!("depth {depth}");
     let mut party = PARTY.map(|name| {
         let mut hello = hello(name, &game);
@@ -76,12 +83,12 @@ fn stop_in_mid_fight(address: &str, depth: u32) -> String {
     });
     play(&mut party, Style::Careful, |view| {
         let is_fighting = |it: &Entity| matches!(it, Entity::Monster(foe) if foe.mood == Mood::Hunting && foe.hp < foe.max_hp);
-        view.rev > 20
+        is_enough(view)
             && view.entities.iter().any(is_fighting)
             && view.heroes().all(|it| it.state == HeroState::Standing)
     });
     assert_eq!(party[0].view.depth, depth);
-    game
+    (game, party)
 }
 
 fn lose_a_run(address: &str) -> (String, u32) {
@@ -134,9 +141,9 @@ fn play_alone(home: &Path) {
     pty.sees("move, attack").keys("P").sees("Paused by Zoë").keys("Q").sees("Quit?").keys("y").ends();
 }
 
-fn dump_to_postgres(home: &Path) -> String {
+pub(super) fn dump_to_postgres(mut torchbound: Command) -> String {
     let postgres = Postgres::start().unwrap();
-    succeed(torchbound(home).args(["migrate", "--database", &postgres.url]));
+    succeed(torchbound.args(["migrate", "--database", &postgres.url]));
     let dump = succeed(Command::new("pg_dump").args([&postgres.url, "--no-owner", "--inserts"]));
     // The rest is remarks, and orders that an older `psql` does not know.
     dump.lines()
@@ -145,13 +152,15 @@ fn dump_to_postgres(home: &Path) -> String {
         .collect()
 }
 
-fn lasting(value: Value) -> Value {
+/// Without what a rebalance may change, except for the keys in `kept`.
+pub(super) fn lasting(value: Value, kept: &[&str]) -> Value {
     match value {
         Value::Object(fields) => {
-            let kept = fields.into_iter().filter(|(key, _)| !BALANCE.contains(&key.as_str()));
-            kept.map(|(key, field)| (key, lasting(field))).collect()
+            let lasts = |key: &str| kept.contains(&key) || !BALANCE.contains(&key);
+            let fields = fields.into_iter().filter(|(key, _)| lasts(key));
+            fields.map(|(key, field)| (key, lasting(field, kept))).collect()
         }
-        Value::Array(values) => values.into_iter().map(lasting).collect(),
+        Value::Array(values) => values.into_iter().map(|value| lasting(value, kept)).collect(),
         plain => plain,
     }
 }
@@ -189,7 +198,7 @@ pub(super) fn built_in_ids() -> BTreeSet<String> {
     ids
 }
 
-fn succeed(command: &mut Command) -> String {
+pub(super) fn succeed(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()

@@ -23,26 +23,34 @@ fn an_old_sqlite_store_opens_whole() {
 fn an_old_postgres_database_opens_whole() {
     for release in Release::all() {
         let Some(postgres) = Postgres::start() else { return };
-        let mut restore = Command::new("psql");
-        restore.args([
-            &postgres.url,
-            "--quiet",
-            "--set=ON_ERROR_STOP=1",
-            "--file",
-            &release.path("games.sql"),
-        ]);
-        assert!(restore.output().unwrap().status.success());
+        load_dump(&postgres, &release.path("games.sql"));
         check(&release, &Served::start(None, &["--database", &postgres.url]));
     }
 }
 
+pub(super) fn load_dump(postgres: &Postgres, dump: &str) {
+    recorder::succeed(Command::new("psql").args([
+        &postgres.url,
+        "--quiet",
+        "--set=ON_ERROR_STOP=1",
+        "--file",
+        dump,
+    ]));
+}
+
+/// The line has a game's name, which is returned, and what the game must open as.
+pub(super) fn check_opens(line: &str, server: &Served) -> String {
+    let (game, stored): (String, Value) = serde_json::from_str(line).unwrap();
+    let opened = snapshot(&server.address, &game);
+    for (key, part) in stored.as_object().unwrap() {
+        assert!(fits(&opened[key], part), "{game} had {key} {part}, and has {}", opened[key]);
+    }
+    game
+}
+
 fn check(release: &Release, server: &Served) {
     for line in release.text("games.jsonl").lines() {
-        let (game, stored): (String, Value) = serde_json::from_str(line).unwrap();
-        let opened = snapshot(&server.address, &game);
-        for (key, part) in stored.as_object().unwrap() {
-            assert!(fits(&opened[key], part), "{game} had {key} {part}, and has {}", opened[key]);
-        }
+        let game = check_opens(line, server);
         let mut party = recorder::PARTY.map(|name| Player::join(&server.address, name, &game));
         assert_eq!(party[1].view.heroes().count(), party.len(), "a token has lost its hero");
         party.iter_mut().for_each(|player| player.ask(Action::Wait));
@@ -86,5 +94,19 @@ pub(super) fn replay(address: &str, run: &str) -> Vec<u8> {
         if file.len() == part.size {
             return file;
         }
+    }
+}
+
+#[test]
+fn the_players_of_an_old_store_are_indexed_at_its_first_start() {
+    for release in Release::all() {
+        let home = release.home();
+        let _server = Served::start(None, &["--data", &data_of(home.path())]);
+        let db = rusqlite::Connection::open(home.path().join("data/games.sqlite")).unwrap();
+        let seats = "SELECT count(*) FROM players";
+        let all = 2 * release.text("games.jsonl").lines().count() + 1;
+        crate::storage::until("every seat is indexed", || {
+            db.query_row(seats, [], |row| row.get(0)) == Ok(all)
+        });
     }
 }

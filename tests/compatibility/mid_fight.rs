@@ -1,0 +1,142 @@
+//! Games that crashed in mid-fight. Their journals lead where they did only under their release's content.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use engine::{Content, Input};
+use protocol::{Action, ErrorCode, View};
+use serde_json::{Value, json};
+use server::store::{Durability, SqliteStore, Store, Wanted};
+
+use super::recorder::{dump_to_postgres, lasting, stop_in_mid_fight, succeed};
+use super::stores::{check_opens, load_dump, snapshot};
+use super::*;
+use crate::rig::postgres::Postgres;
+use crate::rig::socket::{Player, hello, refusal};
+
+/// A floor of each act.
+const DEPTHS: [u32; 4] = [2, 5, 8, 11];
+
+impl Release {
+    fn crashed_folder(&self) -> TempDir {
+        let data = tempdir().unwrap();
+        fs::copy(self.path("mid-fight.sqlite"), data.path().join("games.sqlite")).unwrap();
+        data
+    }
+
+    fn check_crashed_games(&self, server: &Served) {
+        for line in self.text("mid-fight.jsonl").lines() {
+            let game = check_opens(line, server);
+            assert_eq!(Player::join(&server.address, "Bo", &game).view.heroes().count(), 2);
+        }
+    }
+
+    fn crashed_games(&self) -> Vec<String> {
+        let name = |line| serde_json::from_str::<(String, Value)>(line).unwrap().0;
+        self.text("mid-fight.jsonl").lines().map(name).collect()
+    }
+}
+
+/// A pack in which every built-in monster hits harder, and never misses.
+fn rebalance() -> TempDir {
+    let (folder, mut monsters) = (tempdir().unwrap(), toml::Table::new());
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/engine/content/monsters")).unwrap() {
+        let file: toml::Table = fs::read_to_string(file.unwrap().path()).unwrap().parse().unwrap();
+        monsters.extend(file["monster"].as_table().unwrap().clone());
+    }
+    for (_, monster) in &mut monsters {
+        let monster = monster.as_table_mut().unwrap();
+        monster.extend([("damage".into(), vec![21, 23].into()), ("accuracy".into(), 100.into())]);
+    }
+    let pack = toml::Table::from_iter([("monster".into(), monsters.into())]);
+    fs::write(folder.path().join("monsters.toml"), pack.to_string()).unwrap();
+    folder
+}
+
+fn text(folder: &TempDir) -> &str {
+    folder.path().to_str().unwrap()
+}
+
+#[test]
+fn a_crash_in_mid_fight_opens_whole_whatever_the_content_is_now() {
+    let pack = rebalance();
+    for release in Release::all() {
+        for content in [&[][..], &["--content", text(&pack)]] {
+            let data = release.crashed_folder();
+            let server = Served::start(None, &[&["--data", text(&data)], content].concat());
+            release.check_crashed_games(&server);
+        }
+        let Some(postgres) = Postgres::start() else { continue };
+        load_dump(&postgres, &release.path("mid-fight.sql"));
+        let server = Served::start(None, &["--database", &postgres.url, "--content", text(&pack)]);
+        release.check_crashed_games(&server);
+    }
+}
+
+#[test]
+fn without_the_content_that_wrote_them_those_journals_need_a_rewind() {
+    let pack = rebalance();
+    for release in Release::all() {
+        let data = release.crashed_folder();
+        drop(SqliteStore::open(data.path(), Durability::EverySecond).unwrap());
+        let lose = "INSERT INTO contents VALUES ('lost', x'00'); UPDATE runs SET content = 'lost'";
+        rusqlite::Connection::open(data.path().join("games.sqlite")).unwrap().execute_batch(lose).unwrap();
+        let server = Served::start(None, &["--data", text(&data), "--content", text(&pack)]);
+        for game in release.crashed_games() {
+            assert_eq!(refusal(&server.address, hello("Ada", &game)).code, ErrorCode::NeedsRewind, "{game}");
+        }
+    }
+}
+
+#[test]
+fn those_journals_are_long_and_have_abilities_in_them() {
+    for release in Release::all() {
+        let data = release.crashed_folder();
+        let mut store = SqliteStore::open(data.path(), Durability::EverySecond).unwrap();
+        for game in release.crashed_games() {
+            let saved = store.claim(&Wanted::Named(game.as_str().into())).unwrap().unwrap();
+            let inputs = server::audit(&Content::built_in(), &saved).unwrap().inputs;
+            let is_ability = |it: &Input| matches!(it, Input::Act(order) if matches!(order.action, Action::Ability { .. }));
+            assert!(inputs.len() > 60 && inputs.iter().any(is_ability), "{game}");
+        }
+    }
+}
+
+struct KilledOnDrop(Child);
+
+impl Drop for KilledOnDrop {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+#[test]
+#[ignore = "writes a release's crashed fixtures, if RELEASE names it; RELEASED_BINARY may name its binary"]
+fn record_a_release_in_mid_fight() {
+    let Ok(version) = std::env::var("RELEASE") else { return };
+    let (release, data) = (Release(Path::new(RELEASES).join(version)), tempdir().unwrap());
+    assert!(!release.0.join("mid-fight.sqlite").exists(), "a release is recorded once");
+    fs::create_dir_all(&release.0).unwrap();
+    let released = || {
+        let binary = std::env::var("RELEASED_BINARY").unwrap_or(env!("CARGO_BIN_EXE_torchbound").into());
+        let mut command = Command::new(binary);
+        command.env_clear().env("TORCHBOUND_DATA", data.path());
+        command
+    };
+    let serve = ["serve", "--listen", "127.0.0.1:0", "--max-actions-per-second", "0"];
+    let mut server = KilledOnDrop(released().args(serve).stdout(Stdio::piped()).spawn().unwrap());
+    let listening = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    let address = listening.split('/').nth(2).unwrap();
+    let is_enough = |view: &View| view.rev > 70 && view.heroes().any(|hero| hero.hp < hero.max_hp);
+    let games = DEPTHS.map(|depth| stop_in_mid_fight(address, depth, is_enough));
+    let lines = games
+        .iter()
+        .map(|(game, _)| format!("{}\n", json!([game, lasting(snapshot(address, game), &["hp"])])));
+    let lines: String = lines.collect();
+    drop(server);
+
+    fs::write(release.path("mid-fight.jsonl"), lines).unwrap();
+    succeed(released().args(["backup", &release.path("mid-fight.sqlite")]));
+    fs::write(release.path("mid-fight.sql"), dump_to_postgres(released())).unwrap();
+}
