@@ -1,5 +1,6 @@
 //! Where things are on this machine.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use engine::Content;
 use engine::document::{Document, Mistake};
 
 const LARGEST_CONTENT_FILE: usize = 4 * 1024 * 1024;
-/// Also ends a loop of links.
+const LARGEST_CONTENT_FOLDER: u64 = 32 * 1024 * 1024;
 const DEEPEST_FOLDER: usize = 8;
 
 #[derive(clap::Args)]
@@ -72,8 +73,15 @@ pub(crate) fn load_content(folder: Option<&Path>) -> Result<Arc<Content>> {
 /// Every `.toml` file in a folder and those below it, in order of name, and those that are not text.
 pub(crate) fn read_content_folder(folder: &Path) -> Result<(Vec<Document>, Vec<Mistake>)> {
     let mut paths = Vec::new();
-    find_toml(folder, DEEPEST_FOLDER, &mut paths)?;
+    find_toml(folder, DEEPEST_FOLDER, &mut BTreeSet::new(), &mut paths)?;
     ensure!(!paths.is_empty(), "There are no .toml files in {}.", folder.display());
+    let bytes: u64 = paths.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum();
+    ensure!(
+        bytes <= LARGEST_CONTENT_FOLDER,
+        "{} is too large: its .toml files can have {} MiB in all.",
+        folder.display(),
+        LARGEST_CONTENT_FOLDER >> 20
+    );
     paths.sort();
     let (mut documents, mut mistakes) = (Vec::new(), Vec::new());
     for path in paths {
@@ -85,14 +93,23 @@ pub(crate) fn read_content_folder(folder: &Path) -> Result<(Vec<Document>, Vec<M
     Ok((documents, mistakes))
 }
 
-fn find_toml(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<()> {
+fn find_toml(
+    folder: &Path,
+    depth: usize,
+    visited: &mut BTreeSet<PathBuf>,
+    found: &mut Vec<PathBuf>,
+) -> Result<()> {
     let unreadable = || format!("Cannot read the folder {}", folder.display());
+    // Links can make a loop, or lead to one folder by many ways.
+    if !visited.insert(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())) {
+        return Ok(());
+    }
     // Editors and file systems leave hidden files about.
     let hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     for entry in fs::read_dir(folder).with_context(unreadable)? {
         match entry.with_context(unreadable)?.path() {
             path if hidden(&path) => {}
-            path if path.is_dir() && depth > 0 => find_toml(&path, depth - 1, found)?,
+            path if path.is_dir() && depth > 0 => find_toml(&path, depth - 1, visited, found)?,
             path if path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("toml")) => {
                 found.push(path)
             }

@@ -9,7 +9,7 @@ use crate::party::{falling, grit, growth, odds};
 use crate::powers::{self, Source};
 use crate::traits::{self, Flag};
 use crate::world::Location;
-use crate::{Game, bosses, loot, minds, sight, teams, time};
+use crate::{Game, bosses, capacity, loot, minds, percent, sight, teams, time};
 
 /// Each wound takes this share of a hero's full health, in percent.
 const WOUND_COST: u64 = 15;
@@ -137,7 +137,7 @@ fn strike(game: &mut Game, by: Id, target: Id, percent: u32, sure: bool) {
     let percent = if attacker.cramped && manner == Manner::Melee { percent * CRAMPED / 100 } else { percent };
     let chance = attacker.accuracy.saturating_add_signed(-traits::sum(game, target, |traits| traits.evasion));
     let hits = sure || traits::has(game, target, Flag::Stunned) || game.rng.percent(chance);
-    let rolled = (game.rng.roll(attacker.damage) * percent).div_ceil(100);
+    let rolled = percent::rounded_up(game.rng.roll(attacker.damage), percent);
     // Armour takes half of a blow at most, so that weak monsters still matter.
     let damage = if hits { rolled.saturating_sub(armour).max(rolled.div_ceil(2)).max(1) } else { 0 };
     let source = Source::power(game, by, game.world.name(by));
@@ -168,8 +168,10 @@ pub(crate) fn hurt(game: &mut Game, target: Id, mut blow: Blow) -> u32 {
         None => 100,
     };
     let odds = odds * 100 / grit::hardness(game, target);
-    let scaled = (u64::from(blow.damage) * u64::from(frailty * odds) + 5_000) / 10_000;
-    blow.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { scaled as u32 };
+    let scaled =
+        u64::from(blow.damage).saturating_mul(u64::from(frailty) * u64::from(odds)).saturating_add(5_000)
+            / 10_000;
+    blow.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { percent::saturate(scaled) };
     minds::guard(game, target, &mut blow);
     blow.damage = bosses::limit_blow(game, target, blow.damage);
     let damage = blow.damage;
@@ -251,13 +253,11 @@ pub(crate) fn slay(game: &mut Game, monster: Id, by: Option<Id>) {
 
     let conjured = game.world.minds.get(monster).is_some_and(|mind| mind.conjured);
     let mut spoils: Vec<Id> = game.world.items_at(Location::Pack(monster)).collect();
-    spoils.extend(
-        breed
-            .drops
-            .iter()
-            .filter(|_| !conjured)
-            .map(|kind| floor::spawn(game, &Spawn::new(kind.clone(), pos))),
-    );
+    for kind in breed.drops.iter().filter(|_| !conjured) {
+        if capacity::has_room_for_a_thing(game) {
+            spoils.push(floor::spawn(game, &Spawn::new(kind.clone(), pos)));
+        }
+    }
     spoils.into_iter().for_each(|item| loot::put_down(game, item, pos));
     if !conjured && !game.floor.terrain.tile(pos).harmful {
         let corpse = floor::spawn(game, &Spawn::new("corpse".into(), pos));

@@ -6,7 +6,7 @@ use crate::powers::{self, Source};
 use crate::time::Turn;
 use crate::traits::{self, Flag};
 use crate::world::Condition;
-use crate::{Game, ground, sight, teams};
+use crate::{Game, capacity, ground, sight, teams};
 
 pub(crate) fn has(game: &Game, actor: Id, kind: &Kind) -> bool {
     game.world.conditions.get(actor).is_some_and(|all| all.iter().any(|on| on.kind == *kind))
@@ -17,7 +17,11 @@ pub(crate) fn afflict(game: &mut Game, target: Id, kind: &Kind, rounds: u32, by:
     if traits::of(game, target).any(|traits| traits.immune.contains(kind)) {
         return;
     }
-    if !has(game, target, kind) && game.is_seen(target) {
+    let is_new = !has(game, target, kind);
+    if is_new && !has_room(game, target) {
+        return;
+    }
+    if is_new && game.is_seen(target) {
         sight::meet(game, kind);
         let quiet = game.content.statuses.get(kind).is_some_and(|status| status.quiet);
         if !quiet || by.is_some_and(|by| by != target) {
@@ -36,6 +40,14 @@ pub(crate) fn afflict(game: &mut Game, target: Id, kind: &Kind, rounds: u32, by:
     if traits::has(game, target, Flag::Stunned) {
         game.world.marks.remove(target);
     }
+}
+
+fn has_room(game: &Game, target: Id) -> bool {
+    let conditions = &game.world.conditions;
+    game.budget.scan(conditions.len());
+    let on_the_floor = || conditions.iter().map(|(_, all)| all.len()).sum::<usize>();
+    conditions.get(target).map_or(0, Vec::len) < capacity::STATUSES_PER_ACTOR
+        && (game.world.heroes.has(target) || on_the_floor() < capacity::STATUSES)
 }
 
 /// How long a status lasts when it comes of someone's own power. What hinders a boss lasts half as long,

@@ -29,6 +29,8 @@ impl fmt::Display for Mistake {
 pub struct Document {
     name: String,
     text: String,
+    /// The offset of each line break, so that a line is found without reading the text again.
+    breaks: Vec<usize>,
 }
 
 impl Document {
@@ -54,7 +56,8 @@ impl Document {
 
     pub fn new(name: &str, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Self { name: name.to_owned(), text }
+        let breaks = text.match_indices('\n').map(|(at, _)| at).collect();
+        Self { name: name.to_owned(), text, breaks }
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
@@ -91,7 +94,7 @@ impl Document {
 
     /// A mistake on the line that holds this byte.
     pub fn mistake(&self, offset: usize, problem: impl Into<String>) -> Mistake {
-        let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        let line = 1 + self.breaks.partition_point(|&at| at < offset);
         Mistake { file: self.name.clone(), line, problem: problem.into() }
     }
 

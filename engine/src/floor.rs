@@ -12,7 +12,7 @@ use crate::ground::clouds::Cloud;
 use crate::party::odds;
 use crate::terrain::Terrain;
 use crate::world::{Boss, Health, Item, Location, Mind};
-use crate::{Game, ground, loot};
+use crate::{Game, capacity, ground, loot};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Floor {
@@ -102,9 +102,9 @@ pub(crate) fn call_up_reserves(game: &mut Game) {
     for mut due in due {
         let is_monster = game.content.breeds.contains_key(&due.kind);
         let fits = |&pos: &Pos| !game.sight.shows(pos) && (!is_monster || ground::is_free(game, pos));
-        let Some(pos) = [due.pos].into_iter().chain(ground::safe_cells_near(game, due.pos)).find(fits) else {
-            continue;
-        };
+        let nearby = ground::safe_cells_near(game, due.pos).take_while(|_| !game.budget.is_spent());
+        let pos = [due.pos].into_iter().chain(nearby).find(fits);
+        let Some(pos) = pos.filter(|_| capacity::has_room_for_a_thing(game)) else { continue };
         due.pos = pos;
         due.awake |= game.floor.role == Role::Flight;
         spawn(game, &due);

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use protocol::{Difficulty, Event, Id, Role, Status};
 use serde::{Deserialize, Serialize};
 
+use crate::budget::Budget;
 use crate::content::{Breed, Content, ItemDef, Stage};
 use crate::floor::{self, Floor};
 use crate::party::{Odds, Party, growth, stairs};
@@ -35,6 +36,8 @@ pub struct Game {
     pub(crate) events: Vec<Event>,
     #[serde(skip)]
     pub(crate) chain: Chain,
+    #[serde(skip)]
+    pub(crate) budget: Budget,
     /// Kept only while a referee watches.
     #[serde(skip)]
     pub(crate) trace: Option<Trace>,
@@ -95,7 +98,7 @@ impl Game {
             }
         };
         party.level = party.level.clamp(1, growth::TOP_LEVEL);
-        let (world, sight, turn, events, chain, trace) = Default::default();
+        let (world, sight, turn, events, chain, budget, trace) = Default::default();
         let (status, seed) = (Status::Playing, setup.seed.clone());
         let mut game = Self {
             rev: 0,
@@ -111,6 +114,7 @@ impl Game {
             turn,
             events,
             chain,
+            budget,
             trace,
         };
         sight::rebuild(&mut game);
@@ -148,6 +152,11 @@ impl Game {
         } else {
             format!("The {name}")
         }
+    }
+
+    /// Charges for one pass over the entities.
+    pub(crate) fn charge_for_scan(&self) {
+        self.budget.scan(self.world.names.len());
     }
 
     pub(crate) fn breed(&self, monster: Id) -> Option<Arc<Breed>> {

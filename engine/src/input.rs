@@ -5,10 +5,11 @@ use std::sync::Arc;
 use protocol::{Action, Event, Id, Kind, Pos, Status};
 use serde::{Deserialize, Serialize};
 
+use crate::budget::{Account, Budget};
 use crate::ground::mechanisms;
 use crate::party::{falling, flight, joining, odds, presence, stairs};
 use crate::powers::Chain;
-use crate::{Game, Refusal, actions, sight, time};
+use crate::{Game, Refusal, actions, capacity, sight, time};
 
 /// One change to a game. The server's clocks reach the rules only as these.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,7 +82,7 @@ impl Game {
         if self.status != Status::Playing {
             return Err(Refusal::Over);
         }
-        self.chain = Chain::default();
+        (self.chain, self.budget) = (Chain::default(), Budget::default());
         match *input {
             Input::Join { ref name, ref class } => joining::join(self, name, class.as_ref())?,
             Input::Act(ref order) => actions::obey(self, order)?,
@@ -95,6 +96,7 @@ impl Game {
         }
         self.settle();
         self.rev += 1;
+        capacity::trim_events(&mut self.events);
         Ok(std::mem::take(&mut self.events))
     }
 
@@ -103,6 +105,7 @@ impl Game {
         mechanisms::work(self);
         time::notice(self);
         while self.status == Status::Playing && self.party.paused_by.is_none() {
+            self.budget.switch_to(Account::Input);
             stairs::review_call(self);
             falling::review_party(self);
             flight::review_bearer(self);

@@ -5,6 +5,8 @@
 
 mod actions;
 mod bosses;
+mod budget;
+mod capacity;
 mod combat;
 mod conditions;
 mod content;
@@ -20,6 +22,7 @@ mod mapgen;
 mod marks;
 mod minds;
 mod party;
+mod percent;
 mod powers;
 mod referee;
 mod refusal;

@@ -8,7 +8,7 @@ use crate::content::{Content, ItemDef};
 use crate::floor::{self, Spawn};
 use crate::rng::Rng;
 use crate::world::Location;
-use crate::{Game, ground, sight, teams};
+use crate::{Game, capacity, ground, percent, sight, teams};
 
 /// Picks beyond one for each hero, so that the last to choose still has a choice.
 const SPARE_PICKS: usize = 2;
@@ -44,12 +44,13 @@ pub(crate) fn is_enchantable(group: ItemGroup) -> bool {
 /// A wand is worth a share for each charge, and one more for the stick.
 pub(crate) fn price(def: &ItemDef, plus: u32, charges: Option<u32>) -> u32 {
     let shares = |charges: Option<u32>| charges.unwrap_or(0) + 1;
-    def.price * shares(charges.min(def.charges)) / shares(def.charges) + plus * PRICE_OF_PLUS
+    (def.price * shares(charges.min(def.charges)) / shares(def.charges))
+        .saturating_add(plus.saturating_mul(PRICE_OF_PLUS))
 }
 
 pub(crate) fn resale(game: &Game, id: Id) -> u32 {
     let item = game.item(id).zip(game.world.items.get(id));
-    item.map_or(0, |(def, item)| price(&def, item.plus, item.charges) * RESALE / 100)
+    item.map_or(0, |(def, item)| percent::rounded_down(price(&def, item.plus, item.charges), RESALE))
 }
 
 /// Lays out loot of which each hero may take one. It has its own dice, so that it is part of the floor.
@@ -61,6 +62,10 @@ pub(crate) fn spill_picks(game: &mut Game, from: Id, pos: Pos, worth: Worth) {
     let mut taken: Vec<Kind> = Vec::new();
     let mut groups: Vec<ItemGroup> = Vec::new();
     for cell in cells {
+        if !capacity::has_room_for_a_thing(game) {
+            return;
+        }
+        game.budget.spend(game.content.items.len());
         let fine = |kind: &Kind, item: &ItemDef| {
             (item.group.is_gear() || item.group == ItemGroup::Wand) && !taken.contains(kind)
         };
@@ -81,8 +86,12 @@ pub(crate) fn spill_picks(game: &mut Game, from: Id, pos: Pos, worth: Worth) {
 /// Puts an item on the nearest ground where it can be picked up again.
 pub(crate) fn put_down(game: &mut Game, item: Id, near: Pos) {
     let stood_on = |pos: Pos| game.world.places.occupant(pos).is_some_and(|id| teams::is_bystander(game, id));
-    let pos = ground::safe_cells_near(game, near).find(|&pos| !stood_on(pos)).unwrap_or(near);
-    game.world.locations.set(item, Location::Ground(pos));
+    let pos = if game.budget.is_spent() {
+        None
+    } else {
+        ground::safe_cells_near(game, near).find(|&pos| !stood_on(pos))
+    };
+    game.world.locations.set(item, Location::Ground(pos.unwrap_or(near)));
 }
 
 /// Gives each unknown potion and scroll a look for this run. Any left over are known.

@@ -3,28 +3,43 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use protocol::{Alarm, Event, Id, Pos};
+use protocol::{Alarm, CellSet, Event, Id, Pos};
 
 use crate::powers::{self, Power, Source};
 use crate::time::{Fight, Turn};
 use crate::traits::{self, Flag};
 use crate::world::Mark;
-use crate::{Game, ground, minds, sight};
+use crate::{Game, capacity, ground, minds, sight};
 
 pub(crate) fn lay(game: &mut Game, by: Id, name: Arc<str>, cells: Vec<Pos>, power: &Power) {
-    game.witness(&[by], Event::Marked { by, name: name.clone() });
-    let mark = Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path: Vec::new() };
+    place(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path: Vec::new() });
+}
+
+/// An attack along a path, which may cross itself. The monster ends on the last cell that is free.
+pub(crate) fn lay_path(game: &mut Game, by: Id, name: Arc<str>, path: Vec<Pos>, power: &Power) {
+    let cells = path.iter().copied().collect::<BTreeSet<Pos>>().into_iter().collect();
+    place(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path });
+}
+
+/// A mark that the floor has no capacity for is not made.
+fn place(game: &mut Game, by: Id, mark: Mark) {
+    let all: usize = game.world.marks.iter().map(|(_, other)| size(other)).sum::<usize>() + size(&mark);
+    game.budget.spend(game.world.marks.len() + size(&mark));
+    game.budget.scan(all);
+    if all > capacity::MARKS {
+        return;
+    }
+    game.witness(&[by], Event::Marked { by, name: mark.name.clone() });
     game.world.marks.set(by, mark);
     for hero in game.world.heroes.ids() {
         warn(game, hero, |monster| monster == by);
     }
 }
 
-/// An attack along a path, which may cross itself. The monster ends on the last cell that is free.
-pub(crate) fn lay_path(game: &mut Game, by: Id, name: Arc<str>, path: Vec<Pos>, power: &Power) {
-    let cells: BTreeSet<Pos> = path.iter().copied().collect();
-    lay(game, by, name, cells.into_iter().collect(), power);
-    game.world.marks.edit(by, |mark| mark.path = path);
+/// In cells, or in as much of a message or a save as a cell takes.
+fn size(mark: &Mark) -> usize {
+    const FIELDS: usize = 6;
+    FIELDS + mark.name.len() + mark.cells.len() + mark.path.len() + mark.power.size()
 }
 
 /// One step must always be enough to dodge a boss. Once everything has moved, each hero whom walls,
@@ -59,6 +74,7 @@ pub(crate) fn hero_moved(game: &mut Game, hero: Id) {
 
 fn warn(game: &mut Game, hero: Id, of: impl Fn(Id) -> bool) {
     let Some(pos) = game.world.places.get(hero) else { return };
+    charge_for_search(game);
     let covering = game.world.marks.iter_mut().filter(|(by, mark)| of(*by) && mark.cells.contains(&pos));
     if covering.map(|(_, mark)| mark.spared.insert(hero)).count() > 0 {
         sight::alarm(game, hero, Alarm::Mark);
@@ -70,7 +86,20 @@ pub(crate) fn hero_acted(game: &mut Game, hero: Id) {
 }
 
 pub(crate) fn covers(game: &Game, pos: Pos) -> bool {
+    charge_for_search(game);
     game.world.marks.iter().any(|(_, mark)| mark.cells.contains(&pos))
+}
+
+/// For asking of many cells whether a mark covers them.
+pub(crate) fn all_cells(game: &Game) -> CellSet {
+    let mut cells = CellSet::new(game.floor.terrain.size());
+    let marked = game.world.marks.iter().flat_map(|(_, mark)| &mark.cells);
+    game.budget.meter(marked).for_each(|&pos| cells.insert(pos));
+    cells
+}
+
+fn charge_for_search(game: &Game) {
+    game.budget.scan(game.world.marks.iter().map(|(_, mark)| 1 + mark.cells.len()).sum());
 }
 
 /// Lands the monster's marked attack. False if it has none.

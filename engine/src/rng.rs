@@ -40,7 +40,7 @@ impl Rng {
     }
 
     pub(crate) fn weighted<T>(&mut self, mut choices: impl Iterator<Item = (T, u32)> + Clone) -> Option<T> {
-        let mut left = self.below(choices.clone().map(|(_, weight)| weight).sum());
+        let mut left = self.below(choices.clone().map(|(_, weight)| weight).fold(0, u32::saturating_add));
         choices.find_map(|(choice, weight)| match left.checked_sub(weight) {
             Some(rest) => {
                 left = rest;

@@ -1,11 +1,13 @@
 //! One drawn floor, for custom levels, puzzles, bug reports and tests.
 
+use protocol::Role;
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::content::Content;
+use crate::content::playable::{self, NAME_CHARS, Passage};
 use crate::document::{Document, Mistake};
-use crate::drawing::{self, Hp, Symbols};
+use crate::drawing::{self, Dice, Hp, Sketch, Symbols};
 use crate::floor::Floor;
 
 /// A checked scenario, from which any number of games can start.
@@ -21,7 +23,7 @@ pub struct Scenario {
 #[serde(deny_unknown_fields)]
 struct File {
     map: Spanned<String>,
-    name: Option<String>,
+    name: Option<Spanned<String>>,
     hero_hp: Option<Hp>,
     embers: Option<u16>,
     level: Option<u8>,
@@ -40,9 +42,18 @@ impl Scenario {
             );
         }
         let file: File = document.parse()?;
-        let mut sketch = drawing::checked(&file.map, &file.legend, content, document)?;
+        let mut sketch = drawing::checked(&file.map, &file.legend, &mut Dice::fixed(content), document)?;
+        if let Some(problem) = playable::overflow(content, sketch.terrain.size()) {
+            let remedy = "draw a smaller map, or use less content";
+            return Err(document.mistake(file.map.span().start, format!("{problem}; {remedy}")));
+        }
+        if let Some(name) = file.name.as_ref().filter(|name| name.get_ref().chars().count() > NAME_CHARS) {
+            return Err(
+                document.mistake(name.span().start, format!("a name has {NAME_CHARS} characters at most"))
+            );
+        }
         sketch.spawns.iter_mut().for_each(|spawn| spawn.party_size = 0);
-        let name = protocol::text::printable(file.name.as_deref().unwrap_or("Scenario"));
+        let name = protocol::text::printable(file.name.as_ref().map_or("Scenario", |name| name.get_ref()));
         let (embers, level) = (file.embers.map(u32::from), file.level.map(u32::from));
         Ok(Self {
             floor: Floor::new(1, name.into(), sketch),
@@ -50,5 +61,18 @@ impl Scenario {
             embers,
             level,
         })
+    }
+
+    /// As [`Self::parse`], but a scenario that eight heroes cannot win is a mistake too. Such a one can
+    /// still be served, since a test or a bug report needs no stairs.
+    pub fn check(document: &Document, content: &Content) -> Result<(), Mistake> {
+        let Floor { terrain, starts, reserves: spawns, .. } = Self::parse(document, content)?.floor;
+        let (passage, sketch) = (Passage::new(content), Sketch { terrain, starts, spawns });
+        let Some(problem) =
+            passage.lack_of_room(&sketch, 0).or_else(|| passage.obstacle(&sketch, Role::Floor))
+        else {
+            return Ok(());
+        };
+        Err(document.mistake(document.parse::<File>()?.map.span().start, problem))
     }
 }

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use protocol::limits::SIGHT_RADIUS;
-use protocol::{Alarm, CellSet, Event, Habit, Id, Kind, Legend, Pos, Size, Team, cast_sight};
+use protocol::{Alarm, CellSet, Event, Habit, Id, Kind, Legend, Look, Pos, Size, Team, cast_sight};
 
 use crate::referee::{Beat, record};
 use crate::traits::{self, Flag};
 use crate::world::{Location, Spotted, Store};
 use crate::{Game, ground, loot, teams};
+
+/// From one cell, at most.
+pub(crate) const CELLS_IN_SIGHT: usize = (2 * SIGHT_RADIUS as usize + 1).pow(2);
 
 /// Derived from the terrain and the heroes' places, and kept because it is asked for so often.
 #[derive(Clone, Debug)]
@@ -93,6 +96,7 @@ fn memorise(game: &mut Game, pos: Pos) {
 /// The party learns every cell that is open or next to one that is.
 pub(crate) fn reveal_floor(game: &mut Game) {
     record(game, || Beat::Revealed);
+    game.budget.spend(game.floor.terrain.size().area());
     for pos in game.floor.terrain.size().cells() {
         if pos.neighbours().any(|next| game.floor.terrain.walkable(next)) {
             memorise(game, pos);
@@ -118,6 +122,7 @@ pub(crate) fn visible_monsters(game: &Game) -> impl Iterator<Item = (Id, Pos)> {
 fn recast(game: &mut Game) -> bool {
     let terrain = &game.floor.terrain;
     let mut changed = false;
+    game.budget.spend(game.world.allies.len());
     for hero in game.sight.eyes.ids() {
         if game.world.places.get(hero).is_none() {
             changed |= game.sight.eyes.remove(hero).is_some();
@@ -126,6 +131,7 @@ fn recast(game: &mut Game) -> bool {
     for hero in game.world.heroes.iter().map(|(id, _)| id).chain(game.world.allies.iter().map(|(id, _)| id)) {
         let Some(pos) = game.world.places.get(hero) else { continue };
         if game.sight.eyes.get(hero).is_none_or(|eyes| eyes.from != Some(pos)) {
+            game.budget.spend(CELLS_IN_SIGHT);
             let mut cells = CellSet::new(terrain.size());
             cast_sight(pos, SIGHT_RADIUS, |cell| terrain.tile(cell).transparent, &mut cells);
             game.sight.eyes.set(hero, Eyes { from: Some(pos), cells });
@@ -192,13 +198,21 @@ pub(crate) fn meet(game: &mut Game, kind: &Kind) {
     if game.party.met.contains(kind) {
         return;
     }
-    let Some(look) = game.content.looks.get(kind).cloned() else { return };
-    game.party.met.insert(kind.clone());
-    Arc::make_mut(&mut game.sight.legend).insert(kind.clone(), look.clone());
+    // Not by recursion: content can make a chain of entries that is longer than the stack is deep.
+    let mut pending = vec![kind];
+    while let Some(kind) = pending.pop() {
+        if let Some(look) = game.content.looks.get(kind).filter(|_| game.party.met.insert(kind.clone())) {
+            Arc::make_mut(&mut game.sight.legend).insert(kind.clone(), look.clone());
+            pending.extend(kinds_named_by(look));
+        }
+    }
+}
+
+fn kinds_named_by(look: &Look) -> impl Iterator<Item = &Kind> {
     let named = look.outcomes.iter().filter_map(|outcome| outcome.effect.look());
     let habits = look.monster.iter().flat_map(|monster| &monster.habits).filter_map(|habit| match habit {
         Habit::Parries { look } | Habit::Rolls { look } => Some(look),
         _ => None,
     });
-    named.chain(&look.traits.abilities).chain(habits).for_each(|other| meet(game, other));
+    named.chain(&look.traits.abilities).chain(habits)
 }

@@ -1,4 +1,5 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use protocol::{CellSet, Grid, Kind, Pos, Size, line};
@@ -21,13 +22,22 @@ pub(crate) struct Terrain {
     /// The tiles that shine, which mechanisms ask about.
     #[serde(skip)]
     lamps: BTreeSet<Pos>,
+    /// How many cells each kind in the palette has.
+    #[serde(skip)]
+    counts: Vec<u32>,
 }
 
 impl Terrain {
     pub(crate) fn solid(size: Size, content: &Content) -> Self {
-        let (tiles, mechanisms, lamps) = Default::default();
-        let mut terrain =
-            Self { palette: vec!["wall".into()], cells: Grid::filled(size, 0), tiles, mechanisms, lamps };
+        let (tiles, mechanisms, lamps, counts) = Default::default();
+        let mut terrain = Self {
+            palette: vec!["wall".into()],
+            cells: Grid::filled(size, 0),
+            tiles,
+            mechanisms,
+            lamps,
+            counts,
+        };
         terrain.link(content);
         terrain
     }
@@ -36,14 +46,16 @@ impl Terrain {
     pub(crate) fn link(&mut self, content: &Content) {
         self.tiles =
             self.palette.iter().map(|kind| content.tiles.get(kind).cloned().unwrap_or_default()).collect();
+        self.counts = vec![0; self.palette.len()];
+        self.cells.rows().flatten().for_each(|&code| self.counts[usize::from(code)] += 1);
         let mechanisms = self.cells_where(|tile| !tile.shifts.is_empty());
         self.mechanisms = mechanisms.into_iter().map(|pos| (pos.y, pos.x)).collect();
         self.lamps = self.cells_where(|tile| tile.look.light > 0).into_iter().collect();
     }
 
-    /// Each with how far it shines.
-    pub(crate) fn lamps(&self) -> impl Iterator<Item = (Pos, u32)> {
-        self.lamps.iter().map(|&pos| (pos, self.tile(pos).look.light))
+    /// Those in this span of the order of cells, each with how far it shines.
+    pub(crate) fn lamps(&self, span: RangeInclusive<Pos>) -> impl Iterator<Item = (Pos, u32)> {
+        self.lamps.range(span).map(|&pos| (pos, self.tile(pos).look.light))
     }
 
     /// The cells whose tile shifts, in reading order.
@@ -83,11 +95,7 @@ impl Terrain {
     /// Whether any cell is of this kind.
     pub(crate) fn has(&self, kind: &Kind) -> bool {
         // Repainting can leave a kind in the palette twice.
-        let mut codes = (0..self.palette.len()).filter(|&code| self.palette[code] == *kind);
-        codes.any(|code| match self.tiles[code].shifts[..] {
-            [] => self.cells.rows().any(|row| row.contains(&(code as u8))),
-            _ => self.mechanisms().any(|pos| self.code(pos) == code),
-        })
+        self.palette.iter().zip(&self.counts).any(|(known, &count)| count > 0 && known == kind)
     }
 
     /// The cells whose tile is wanted. It costs next to nothing on a floor that has never had one.
@@ -102,10 +110,15 @@ impl Terrain {
     pub(crate) fn set(&mut self, pos: Pos, kind: &str, content: &Content) {
         let code = self.palette.iter().position(|known| known.as_str() == kind).unwrap_or_else(|| {
             self.palette.push(kind.into());
-            self.link(content);
+            self.tiles.push(content.tiles.get(kind).cloned().unwrap_or_default());
+            self.counts.push(0);
             self.palette.len() - 1
         });
-        self.cells.set(pos, code as u8);
+        // A code is one byte, which only a palette with many kinds in it twice can outgrow.
+        let (Some(old), Ok(new)) = (self.cells.get(pos), u8::try_from(code)) else { return };
+        self.counts[usize::from(old)] -= 1;
+        self.counts[code] += 1;
+        self.cells.set(pos, new);
         if self.tile(pos).look.light == 0 {
             self.lamps.remove(&pos);
         } else {
@@ -141,12 +154,6 @@ impl Terrain {
         let clear =
             |from: Pos, to| line(from, to).take_while(|&pos| pos != to).all(|pos| self.tile(pos).transparent);
         clear(a, b) || clear(b, a)
-    }
-
-    /// Whether one cell can be walked to from another without going far out of the way.
-    pub(crate) fn is_short_walk(&self, from: Pos, to: Pos) -> bool {
-        let near = |pos: Pos| pos.steps_to(from) + pos.steps_to(to) <= from.steps_to(to) + 2;
-        self.flood(from, |pos| self.walkable(pos) && near(pos)).any(|pos| pos == to)
     }
 
     /// `start`, then every cell that is joined to it by `open` ones, nearest first.

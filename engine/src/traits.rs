@@ -95,6 +95,7 @@ pub(crate) fn of(game: &Game, actor: Id) -> impl Iterator<Item = &Traits> {
         .chain(perks.map(|perk| &perk.traits))
         .chain(gear.map(|item| &item.traits))
         .chain(conditions.map(|status| &status.traits))
+        .inspect(|traits| game.budget.scan(traits.flags.len() + traits.immune.len()))
 }
 
 pub(crate) fn sum(game: &Game, actor: Id, number: fn(&Traits) -> i32) -> i32 {
@@ -107,7 +108,7 @@ pub(crate) fn has(game: &Game, actor: Id, flag: Flag) -> bool {
 
 /// A copy, so that the caller may change the game while going through it.
 pub(crate) fn effects(game: &Game, actor: Id, list: impl Fn(&Traits) -> &[Effect]) -> Vec<Effect> {
-    of(game, actor).flat_map(list).cloned().collect()
+    of(game, actor).flat_map(list).take_while(|effect| game.budget.afford(effect.size())).cloned().collect()
 }
 
 /// Does to the actor what its traits do on some occasion.

@@ -7,7 +7,7 @@ use crate::game::Course;
 use crate::party::{falling, grit, growth, odds, outfit};
 use crate::rng::Digest;
 use crate::world::{self, Location, Mind, Presence};
-use crate::{Game, combat, loot, powers, sight, time};
+use crate::{Game, combat, loot, percent, powers, sight, time};
 
 /// A view that keeps up with one game. Most steps change no item and no sheet, and those are the bulk
 /// of a view, so they are made again only when something that they are made from has changed.
@@ -191,7 +191,8 @@ impl Game {
         for (by, mark) in self.world.marks.iter() {
             let mut shown = protocol::Mark::default();
             (shown.by, shown.name) = (by, mark.name.clone());
-            shown.damage = mark.power.most_damage() * odds::ferocity(self, Manner::Effect) / 100;
+            shown.damage =
+                percent::rounded_down(mark.power.most_damage(), odds::ferocity(self, Manner::Effect));
             shown.cells = mark
                 .cells
                 .iter()

@@ -1,29 +1,46 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use engine::Content;
+use engine::document::Mistake;
+use engine::{Content, Scenario};
 
-use crate::files::read_content_folder;
+use crate::files::{read_content_folder, read_document};
 use crate::output::print;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A folder of TOML files, as for --content
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    #[arg(value_name = "DIR", required_unless_present = "scenario")]
+    folder: Option<PathBuf>,
+    /// Also check this scenario, and that eight heroes can win it
+    #[arg(long, value_name = "FILE")]
+    scenario: Option<PathBuf>,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let (documents, mut mistakes) = read_content_folder(&args.folder)?;
-    if mistakes.is_empty() {
-        mistakes = Content::with(&documents).err().unwrap_or_default();
-    }
-    for mistake in &mistakes {
-        print(format!("{mistake}\n"))?;
-    }
+    let mistakes = find_mistakes(&args)?;
+    print(mistakes.iter().map(|mistake| format!("{mistake}\n")).collect::<String>())?;
+    let checked: Vec<_> =
+        args.folder.iter().chain(&args.scenario).map(|path| path.display().to_string()).collect();
     match mistakes.len() {
-        0 => print(format!("No mistakes in {}.\n", args.folder.display())),
+        0 => print(format!("No mistakes in {}.\n", checked.join(" or "))),
         1 => bail!("There is 1 mistake."),
         count => bail!("There are {count} mistakes."),
     }
+}
+
+fn find_mistakes(args: &Args) -> Result<Vec<Mistake>> {
+    let (documents, unreadable) =
+        args.folder.as_deref().map(read_content_folder).transpose()?.unwrap_or_default();
+    if !unreadable.is_empty() {
+        return Ok(unreadable);
+    }
+    let (content, path) = match (Content::with(&documents), &args.scenario) {
+        (Ok(content), Some(path)) => (content, path),
+        (content, _) => return Ok(content.err().unwrap_or_default()),
+    };
+    Ok(match read_document(path, Scenario::MOST_BYTES) {
+        Ok(scenario) => Scenario::check(&scenario, &content).err().into_iter().collect(),
+        Err(error) => vec![error.downcast()?],
+    })
 }

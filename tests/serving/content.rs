@@ -39,6 +39,54 @@ fn check_passes_the_manuals_example_and_names_every_mistake_in_a_broken_one() {
 }
 
 #[test]
+fn check_names_the_line_of_what_could_not_be_played() {
+    let cellar = "[stage.cellar]\norder = 11\ndepth = 1\nname = 'Cellar'\nmap = '1.......#>'\n";
+    let (sound, report) =
+        check(&pack(&format!("{cellar}{}", example().replace("bog hag", &"a".repeat(1 << 20)))));
+    let lines: Vec<_> = report.lines().map(|line| line.split_once("hag.toml, ").unwrap().1).collect();
+    assert!(!sound && lines.len() == 2, "{lines:?}");
+    assert!(lines[0].starts_with("line 1: no way leads to the stairs"), "{lines:?}");
+    assert_eq!(lines[1], "line 7: this text has 1048576 characters; shorten it to 200");
+}
+
+#[test]
+fn check_takes_a_scenario_with_or_without_content() {
+    let (folder, home) = (pack(example()), tempdir().unwrap());
+    let check = |map: &str, folder: Option<&TempDir>| {
+        fs::write(home.path().join("den.toml"), DEN.replace("1....b", map)).unwrap();
+        let mut command = torchbound(home.path());
+        command.args(["check", "--scenario", "den.toml"]).args(folder.map(TempDir::path));
+        let output = command.output().unwrap();
+        (output.status.success(), String::from_utf8(output.stdout).unwrap())
+    };
+    assert!(check("1.......b>", Some(&folder)).0);
+    let (sound, report) = check("1.......b>", None);
+    assert!(!sound && report.starts_with("den.toml, line 3: there is no monster `bog_hag`"), "{report}");
+    let (sound, report) = check("1.......b#>", Some(&folder));
+    assert!(!sound && report.starts_with("den.toml, line 1: no way leads to the stairs"), "{report}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_is_read_once_however_many_links_lead_to_it() {
+    let folder = pack(example());
+    for link in 0..20 {
+        std::os::unix::fs::symlink(folder.path(), folder.path().join(format!("loop {link}"))).unwrap();
+    }
+    assert!(check(&folder).0);
+}
+
+#[test]
+fn a_folder_that_is_too_large_is_refused_unread() {
+    let folder = tempdir().unwrap();
+    for nth in 0..9 {
+        fs::File::create(folder.path().join(format!("{nth}.toml"))).unwrap().set_len(4 << 20).unwrap();
+    }
+    let output = torchbound(folder.path()).args(["check", "."]).output().unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("32 MiB in all"));
+}
+
+#[test]
 fn a_new_monster_needs_no_new_client_and_its_game_waits_whole_while_it_is_missing() {
     let folder = pack(example());
     let mut server = Served::start(Some(DEN), &["--content", folder.path().to_str().unwrap()]);

@@ -85,7 +85,9 @@ pub(super) fn gather(game: &mut Game, hero: Id) {
             .items
             .get(id)
             .is_some_and(|item| !item.dropped && item.price.is_none() && item.pick_from.is_none());
+        game.charge_for_scan();
         if loose
+            && !game.budget.is_spent()
             && game.item(id).is_some_and(|def| !def.group.is_gear())
             && plan_pick_up(game, hero, Some(id)).is_ok()
         {
@@ -191,7 +193,7 @@ pub(super) fn sell(game: &mut Game, hero: Id, item: Id) {
     let gold = loot::resale(game, item);
     loot::identify(game, &game.world.kind(item));
     game.note(hero, format!("{} sells the {} for {gold} gold.", game.called(hero), game.world.name(item)));
-    game.party.gold += gold;
+    game.party.gold = game.party.gold.saturating_add(gold);
     take_off(game, hero, item);
     game.world.despawn(item);
 }

@@ -8,7 +8,7 @@ mod walk;
 
 use std::sync::Arc;
 
-use protocol::{Action, Difficulty, Id, Kind, Pos, Role};
+use protocol::{Action, Difficulty, Id, Kind, Pos};
 
 use crate::content::Ability;
 use crate::party::{falling, flight, growth, outfit, stairs};
@@ -110,7 +110,7 @@ fn plan(game: &Game, order: &Order) -> Result<Deed, Refusal> {
             outfit::can_become(game, hero, class).map(|()| Deed::Become(class.clone()))
         }
         Action::SetDifficulty { difficulty } => {
-            require(game.floor.role == Role::Hearth, "That is settled at the hearth.")
+            require(stairs::is_gathering(game), "That is settled at the hearth, before the run begins.")
                 .map(|()| Deed::SetDifficulty(difficulty))
         }
         Action::Drop { item } => items::parting_with(game, hero, item).map(|_| Deed::Drop(item)),

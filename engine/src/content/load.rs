@@ -27,10 +27,11 @@ pub(super) fn load(built_in: &[Document], extra: &[Document]) -> Result<Content,
     find_homes(built_in, &mut mistakes);
     let replaced = find_homes(extra, &mut mistakes);
 
-    let mut claims = Claims::default();
+    let (mut claims, mut suggestions) = (Claims::default(), references::Suggestions::default());
+    let has_a_floor = content.deepest() > 0;
     for (nth, (document, file)) in files.iter().enumerate() {
         let first = mistakes.len();
-        mistakes.extend(references::check(document, &content));
+        mistakes.extend(references::check(document, &content, &mut suggestions));
         for (id, section, def) in file.entries() {
             let (at, id) = (id.span().start, id.get_ref());
             if nth < built_in.len() && replaced.contains_key(&(section, id)) {
@@ -43,6 +44,9 @@ pub(super) fn load(built_in: &[Document], extra: &[Document]) -> Result<Content,
             }
             let stage = content.stages.get(id).filter(|_| section == "stage");
             problems.extend(stage.and_then(|stage| claims.order(id, stage.order)));
+            if stage.is_some() && !has_a_floor {
+                problems.push("a run needs a stage that is no hearth, with a `depth` of 1 or more".into());
+            }
             mistakes.extend(problems.into_iter().map(|problem| document.mistake(at, problem)));
             mistakes.extend(def.check(&content, document, at).err());
         }

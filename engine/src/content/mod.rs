@@ -2,6 +2,7 @@
 
 mod defs;
 mod load;
+pub(crate) mod playable;
 mod references;
 mod sources;
 mod summary;
@@ -18,7 +19,7 @@ use crate::document::{Document, Mistake};
 
 pub(crate) type Table<T> = BTreeMap<Kind, Arc<T>>;
 
-static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
+pub(crate) static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
 
 /// Declares each section of a content file, and the table that it fills.
 macro_rules! sections {
@@ -30,6 +31,8 @@ macro_rules! sections {
             $(pub(crate) $table: Table<$def>,)*
             /// The legend's entry for all that the party can meet.
             pub(crate) looks: Legend,
+            /// The most that a message holds besides tiles, kept since every scenario asks.
+            message_bytes: std::sync::OnceLock<usize>,
         }
 
         #[derive(Default, serde::Deserialize)]
@@ -43,7 +46,14 @@ macro_rules! sections {
                 $(self.$table.extend(file.$section.iter().map(|(id, def)| (id.get_ref().clone(), def.clone())));)*
             }
 
-            fn ids_in(&self, section: &str) -> Vec<&Kind> {
+            pub(crate) fn has_id(&self, section: &str, id: &str) -> bool {
+                match section {
+                    $(stringify!($section) => self.$table.contains_key(id),)*
+                    _ => false,
+                }
+            }
+
+            pub(crate) fn ids_in(&self, section: &str) -> Vec<&Kind> {
                 match section {
                     $(stringify!($section) => self.$table.keys().collect(),)*
                     _ => Vec::new(),
@@ -88,7 +98,9 @@ impl Content {
     pub fn with(extra: &[Document]) -> Result<Arc<Self>, Vec<Mistake>> {
         let mut documents = Vec::new();
         gather(&BUILT_IN, &mut documents);
-        load::load(&documents, extra).map(Arc::new)
+        let content = load::load(&documents, extra)?;
+        let mistakes = playable::check(&content, extra);
+        if mistakes.is_empty() { Ok(Arc::new(content)) } else { Err(mistakes) }
     }
 
     /// The stages in the order in which they are played.
@@ -105,7 +117,7 @@ impl Content {
     }
 }
 
-fn gather(folder: &Dir<'_>, documents: &mut Vec<Document>) {
+pub(crate) fn gather(folder: &Dir<'_>, documents: &mut Vec<Document>) {
     for file in folder.files() {
         let name = format!("the built-in {}", file.path().display());
         documents.push(Document::new(&name, file.contents_utf8().unwrap_or_default()));

@@ -1,7 +1,8 @@
 //! Checks the ids and numbers in a content file by the keys that they stand under, so that a new
 //! effect or behaviour needs no checking code of its own.
 
-use protocol::Kind;
+use std::collections::BTreeMap;
+
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -40,8 +41,30 @@ fn whole_number(value: &Spanned<DeValue<'_>>) -> Option<i64> {
     i64::from_str_radix(number.as_str(), number.radix()).ok()
 }
 
-pub(super) fn check(document: &Document, content: &Content) -> Vec<Mistake> {
-    let mut checker = Checker { document, content, mistakes: Vec::new() };
+/// Words the mistake of an unknown id. Finding the nearest id takes a pass over its whole section, so
+/// past a point it is left out, or the time would grow with the product of mistakes and entries.
+#[derive(Default)]
+pub(super) struct Suggestions {
+    comparisons: usize,
+    made: BTreeMap<(&'static str, String), String>,
+}
+
+impl Suggestions {
+    const MOST_COMPARISONS: usize = 20_000;
+
+    fn explain(&mut self, content: &Content, section: &'static str, id: &str) -> String {
+        let explain = || {
+            let known =
+                if self.comparisons < Self::MOST_COMPARISONS { content.ids_in(section) } else { Vec::new() };
+            self.comparisons += known.len();
+            unknown(section, id, known.into_iter().map(|known| known.as_str()))
+        };
+        self.made.entry((section, id.to_owned())).or_insert_with(explain).clone()
+    }
+}
+
+pub(super) fn check(document: &Document, content: &Content, suggestions: &mut Suggestions) -> Vec<Mistake> {
+    let mut checker = Checker { document, content, suggestions, mistakes: Vec::new() };
     let Ok(file) = DeTable::parse(document.text()) else { return Vec::new() };
     let sections = file.get_ref().values().filter_map(|section| section.get_ref().as_table());
     sections.flat_map(DeTable::values).for_each(|entry| checker.visit(entry, None));
@@ -51,12 +74,13 @@ pub(super) fn check(document: &Document, content: &Content) -> Vec<Mistake> {
 struct Checker<'a> {
     document: &'a Document,
     content: &'a Content,
+    suggestions: &'a mut Suggestions,
     mistakes: Vec<Mistake>,
 }
 
 impl Checker<'_> {
     /// Under a key that names a section, strings are ids, and so are the keys of a table of weights.
-    fn visit(&mut self, value: &Spanned<DeValue<'_>>, section: Option<&str>) {
+    fn visit(&mut self, value: &Spanned<DeValue<'_>>, section: Option<&'static str>) {
         let at = value.span().start;
         match value.get_ref() {
             DeValue::String(id) => self.look_up(section, id, at),
@@ -87,12 +111,10 @@ impl Checker<'_> {
         }
     }
 
-    fn look_up(&mut self, section: Option<&str>, id: &str, at: usize) {
-        let Some(section) = section else { return };
-        let known = self.content.ids_in(section);
-        if !known.iter().any(|known| known.as_str() == id) {
-            self.mistakes
-                .push(self.document.mistake(at, unknown(section, id, known.into_iter().map(Kind::as_str))));
+    fn look_up(&mut self, section: Option<&'static str>, id: &str, at: usize) {
+        if let Some(section) = section.filter(|section| !self.content.has_id(section, id)) {
+            let problem = self.suggestions.explain(self.content, section, id);
+            self.mistakes.push(self.document.mistake(at, problem));
         }
     }
 }

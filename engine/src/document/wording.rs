@@ -6,18 +6,22 @@ const PAIR: &str = "two values in [brackets]";
 
 /// Says that a name is unknown, and which known one is nearest.
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let name: String = name.chars().take(60).collect();
+    let name = shortened(name);
     let lower = name.to_lowercase();
     // Past two slips it is another word, and then the one that starts alike is the best guess.
     let remoteness = |known: &&str| {
-        let slips = strsim::damerau_levenshtein(&lower, known);
+        let slips = strsim::damerau_levenshtein(&lower, &shortened(known));
         let same_start = lower.chars().zip(known.chars()).take_while(|(a, b)| a == b).count();
         (!known.contains(&lower), slips.min(3), Reverse(if same_start > 2 { same_start } else { 0 }), slips)
     };
-    match known.min_by_key(remoteness) {
+    match known.min_by_key(remoteness).map(shortened) {
         Some(nearest) => format!("there is no {what} `{name}`; the nearest is `{nearest}`"),
         None => format!("there is no {what} `{name}`"),
     }
+}
+
+fn shortened(name: &str) -> String {
+    name.chars().take(60).collect()
 }
 
 pub(super) fn explain(message: &str) -> String {

@@ -3,6 +3,7 @@
 use protocol::{ItemGroup, Kind, Pos, Team};
 use serde::Deserialize;
 
+use crate::budget::Budget;
 use crate::content::{Content, ItemDef};
 use crate::floor::Spawn;
 use crate::loot;
@@ -28,12 +29,26 @@ pub(crate) struct Dice<'a> {
     pub content: &'a Content,
     pub rng: Rng,
     pub depth: u32,
+    /// For making the floor. Once it is spent, nothing more is rolled.
+    pub budget: Budget,
 }
 
 impl<'a> Dice<'a> {
     /// For a map that is read outside any run: the same rolls each time, at the first depth.
     pub(crate) fn fixed(content: &'a Content) -> Self {
-        Self { content, rng: Rng::new("", 0), depth: 1 }
+        Self { content, rng: Rng::new("", 0), depth: 1, budget: Budget::default() }
+    }
+
+    /// For a map that is only checked: nothing is rolled, since each roll goes through a whole table.
+    pub(crate) fn none(content: &'a Content) -> Self {
+        let dice = Self::fixed(content);
+        dice.budget.spend(usize::MAX);
+        dice
+    }
+
+    /// Charges for a roll on a table of this length.
+    fn afford(&self, entries: usize) -> Option<()> {
+        self.budget.afford(1 + entries / 4).then_some(())
     }
 
     /// None if nothing of the sort is found at this depth.
@@ -45,9 +60,12 @@ impl<'a> Dice<'a> {
                 .filter_map(|_| self.breed(Team::Foe))
                 .max_by_key(|&kind| content.breeds.get(kind).map(|breed| breed.hp)),
             Random::Captive => self.breed(Team::Captive),
-            Random::Shrine => self
-                .rng
-                .weighted(content.props.iter().map(|(kind, prop)| (kind, prop.found.weight_at(self.depth)))),
+            Random::Shrine => {
+                self.afford(content.props.len())?;
+                self.rng.weighted(
+                    content.props.iter().map(|(kind, prop)| (kind, prop.found.weight_at(self.depth))),
+                )
+            }
             Random::Item => return self.item(pos, |_| true),
             Random::Gear => return self.item_or_any(pos, ItemGroup::is_gear),
             Random::Potion => return self.item_or_any(pos, |group| group == ItemGroup::Potion),
@@ -58,11 +76,13 @@ impl<'a> Dice<'a> {
     }
 
     pub(crate) fn breed(&mut self, team: Team) -> Option<&'a Kind> {
+        self.afford(self.content.breeds.len())?;
         let breeds = self.content.breeds.iter().filter(|(_, breed)| breed.team == team);
         self.rng.weighted(breeds.map(|(kind, breed)| (kind, breed.found.weight_at(self.depth))))
     }
 
     fn item(&mut self, pos: Pos, wanted: fn(ItemGroup) -> bool) -> Option<Spawn> {
+        self.afford(self.content.items.len())?;
         loot::roll(self.content, &mut self.rng, self.depth, pos, |_, item: &ItemDef| wanted(item.group))
     }
 

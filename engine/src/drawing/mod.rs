@@ -9,13 +9,13 @@ use protocol::{Kind, Pos, Size, Team, limits};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::content::{Content, Table};
+use crate::content::Content;
 use crate::document::{Document, Mistake, unknown};
 use crate::floor::Spawn;
 use crate::terrain::Terrain;
 
 const MOST_HP: u32 = 1_000_000_000;
-const MOST_THINGS: usize = 2_000;
+pub(crate) const MOST_THINGS: usize = 2_000;
 
 pub(crate) type Symbols = BTreeMap<char, Spanned<Symbol>>;
 
@@ -54,18 +54,19 @@ impl TryFrom<u32> for Hp {
 }
 
 impl Symbol {
+    /// The first id in it that the content lacks, with its section.
+    fn unknown_id(&self, content: &Content) -> Option<(&'static str, &str)> {
+        let ids =
+            [("tile", &self.tile), ("item", &self.item), ("prop", &self.prop), ("monster", &self.monster)];
+        let mut ids = ids.into_iter().filter_map(|(section, id)| Some((section, id.as_ref()?.as_str())));
+        ids.find(|(section, id)| !content.has_id(section, id))
+    }
+
     fn check(&self, content: &Content) -> Result<(), String> {
-        fn known<T>(what: &str, name: &Option<Kind>, table: &Table<T>) -> Result<(), String> {
-            let missing = name.as_ref().filter(|name| !table.contains_key(*name));
-            missing.map_or(Ok(()), |name| Err(unknown(what, name.as_str(), table.keys().map(Kind::as_str))))
+        if let Some((section, id)) = self.unknown_id(content) {
+            return Err(unknown(section, id, content.ids_in(section).into_iter().map(Kind::as_str)));
         }
-        known("tile", &self.tile, &content.tiles)?;
-        known("item", &self.item, &content.items)?;
-        known("prop", &self.prop, &content.props)?;
-        known("monster", &self.monster, &content.breeds)?;
-        if self.monster.is_some()
-            && matches!(self.random, Some(Random::Monster | Random::Champion | Random::Captive))
-        {
+        if self.monster.is_some() && self.rolls_a_monster() {
             return Err("a cell holds one monster; leave out `monster` or `random`".into());
         }
         let solid =
@@ -75,6 +76,15 @@ impl Symbol {
             (Some(tile), true) if solid => Err(format!("nothing can be put on `{tile}`")),
             _ => Ok(()),
         }
+    }
+
+    pub(crate) fn rolls_a_monster(&self) -> bool {
+        matches!(self.random, Some(Random::Monster | Random::Champion | Random::Captive))
+    }
+
+    /// How many things it puts on its cell, if its roll gives one.
+    pub(crate) fn most_things(&self) -> usize {
+        self.named().count() + usize::from(self.random.is_some())
     }
 
     fn named(&self) -> impl Iterator<Item = &Kind> {
@@ -102,18 +112,31 @@ pub(crate) struct Sketch {
     pub spawns: Vec<Spawn>,
 }
 
-/// Reads a whole floor, and says on which line of its file it is wrong.
-pub(crate) fn checked(
+/// As [`checked`], for a map in a content file. None if it names an unknown id, which the check of that
+/// file's references reports.
+pub(crate) fn proofread(
     map: &Spanned<String>,
     legend: &Symbols,
     content: &Content,
     document: &Document,
+) -> Result<Option<Sketch>, Mistake> {
+    let is_known = legend.values().all(|symbol| symbol.get_ref().unknown_id(content).is_none());
+    is_known.then(|| checked(map, legend, &mut Dice::none(content), document)).transpose()
+}
+
+/// Reads a whole floor, and says on which line of its file it is wrong.
+pub(crate) fn checked(
+    map: &Spanned<String>,
+    legend: &Symbols,
+    dice: &mut Dice,
+    document: &Document,
 ) -> Result<Sketch, Mistake> {
+    let content = dice.content;
     for symbol in legend.values() {
         symbol.get_ref().check(content).map_err(|problem| document.mistake(symbol.span().start, problem))?;
     }
     let no_start = (0, "the map has no start; draw a `1` where the first hero stands".to_owned());
-    let sketch = read(map.get_ref(), legend, &mut Dice::fixed(content))
+    let sketch = read(map.get_ref(), legend, dice)
         .and_then(|sketch| if sketch.starts.is_empty() { Err(no_start) } else { Ok(sketch) });
     sketch.map_err(|(row, problem)| {
         // TOML drops the line break that follows the opening quotes.
@@ -124,17 +147,34 @@ pub(crate) fn checked(
     })
 }
 
-/// A mistake comes with the row of the map that it is on.
-pub(crate) fn read(map: &str, legend: &Symbols, dice: &mut Dice) -> Result<Sketch, (usize, String)> {
-    let content = dice.content;
+/// Sums a number over the cells that the legend describes.
+pub(crate) fn count(map: &str, legend: &Symbols, number: fn(&Symbol) -> usize) -> usize {
+    let symbols = rows(map).0.into_iter().flat_map(str::chars).filter_map(|glyph| legend.get(&glyph));
+    symbols.map(|symbol| number(symbol.get_ref())).sum()
+}
+
+/// None if the map is empty or too large.
+pub(crate) fn size(map: &str) -> Option<Size> {
+    let (rows, _) = rows(map);
+    let width = rows.iter().map(|row| row.chars().count()).max()?;
+    Size::new(width.try_into().ok()?, rows.len().try_into().ok()?)
+}
+
+/// The rows, and whether a blank line was dropped before them.
+fn rows(map: &str) -> (Vec<&str>, bool) {
     let mut rows: Vec<&str> = map.trim_end().lines().map(str::trim_end).collect();
     // An editor may leave spaces after the opening quotes, which would push the map down a row.
     let padded = map.starts_with([' ', '\t']) && rows.first() == Some(&"");
     rows.drain(..usize::from(padded));
-    let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+    (rows, padded)
+}
+
+/// A mistake comes with the row of the map that it is on.
+pub(crate) fn read(map: &str, legend: &Symbols, dice: &mut Dice) -> Result<Sketch, (usize, String)> {
+    let content = dice.content;
+    let (rows, padded) = rows(map);
     let size =
-        i16::try_from(width).ok().zip(i16::try_from(rows.len()).ok()).and_then(|(w, h)| Size::new(w, h));
-    let size = size.ok_or((0, format!("a map has from 1 to {} rows and columns", limits::FLOOR_SIDE)))?;
+        size(map).ok_or((0, format!("a map has from 1 to {} rows and columns", limits::FLOOR_SIDE)))?;
 
     let mut terrain = Terrain::solid(size, content);
     // A start stands on whatever `.` has been made to mean.

@@ -15,6 +15,8 @@ use crate::time::{self, Fight};
 const DRIFT: u32 = 45;
 /// The same for a fire's heat.
 const SPREAD: u32 = 70;
+/// What spreading from one cell costs the budget.
+const SPREADING: usize = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Cloud {
@@ -69,6 +71,9 @@ fn advance_cell(game: &mut Game, pos: Pos, Cloud { kind, rounds }: Cloud) {
         0 | 1 => game.floor.clouds.remove(&pos),
         _ => game.floor.clouds.insert(pos, Cloud { kind: kind.clone(), rounds: rounds - 1 }),
     };
+    if !game.budget.afford(SPREADING) {
+        return;
+    }
     let source = Source::lingering(None, cloud.look.name.clone());
     cloud.element.into_iter().for_each(|element| touch_cell(game, &source, pos, element));
     for next in pos.neighbours() {

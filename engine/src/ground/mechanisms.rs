@@ -7,6 +7,7 @@ use std::sync::Arc;
 use protocol::{Kind, Pos, Team};
 
 use super::{arrive, change_tile, is_free, is_lit};
+use crate::budget::Account;
 use crate::content::{Load, Shift, Tile};
 use crate::powers::Element;
 use crate::time::{self, Fight};
@@ -27,15 +28,16 @@ pub(crate) enum Prod {
 
 /// Makes every shift that is due, and those that follow from them.
 pub(crate) fn work(game: &mut Game) {
-    let mut told = BTreeSet::new();
+    let (mut told, account) = (BTreeSet::new(), game.budget.switch_to(Account::Mechanisms));
     for _ in 0..LONGEST_CHAIN {
         // All are judged before any is made, so that the way a vault is turned makes no difference.
         let cells = game.floor.terrain.mechanisms();
         let shifts: Vec<_> = cells.filter_map(|pos| Some((pos, due(game, pos, None)?))).collect();
         if shifts.into_iter().filter(|(pos, shift)| make(game, *pos, shift, &mut told)).count() == 0 {
-            return;
+            break;
         }
     }
+    game.budget.switch_to(account);
 }
 
 pub(crate) fn prod(game: &mut Game, pos: Pos, prod: Prod) {
@@ -46,9 +48,14 @@ pub(crate) fn prod(game: &mut Game, pos: Pos, prod: Prod) {
 
 /// A round passes for the mechanisms that are nearest to this fight.
 pub(crate) fn advance(game: &mut Game, fight: &Fight) {
+    game.budget.switch_to(Account::Mechanisms);
     let terrain = &game.floor.terrain;
-    let counting =
-        terrain.mechanisms().filter(|&pos| terrain.tile(pos).shifts.iter().any(|shift| shift.after > 0));
+    let counting = terrain.mechanisms().filter(|&pos| {
+        game.budget
+            .meter(terrain.tile(pos).shifts.iter())
+            .take_while(|_| !game.budget.is_spent())
+            .any(|shift| shift.after > 0)
+    });
     for pos in counting.collect::<Vec<_>>() {
         if time::nearest_hero(game, pos).is_some_and(|hero| fight.contains(&hero)) {
             let age = game.floor.ages.entry(pos).or_default();
@@ -75,11 +82,17 @@ pub(crate) fn roll(game: &mut Game, pos: Pos, to: Pos) {
 fn due(game: &Game, pos: Pos, prod: Option<Prod>) -> Option<Arc<Shift>> {
     let wanted = |shift: &Shift| shift.touched.map(Prod::Touch).or(shift.bumped.then_some(Prod::Bump));
     let shifts = &game.floor.terrain.tile(pos).shifts;
-    shifts.iter().find(|shift| wanted(shift) == prod && holds(game, pos, shift)).cloned()
+    shifts
+        .iter()
+        .take_while(|_| game.budget.afford(1))
+        .find(|shift| wanted(shift) == prod && holds(game, pos, shift))
+        .cloned()
 }
 
 fn holds(game: &Game, pos: Pos, shift: &Shift) -> bool {
     let terrain = &game.floor.terrain;
+    game.budget
+        .scan(shift.next_to.len() * 8 + (shift.with.len() + shift.without.len()) * terrain.kinds().len());
     let on_floor = |kinds: &[Kind]| kinds.iter().any(|kind| terrain.has(kind));
     let attended =
         || game.world.standing().any(|hero| game.world.pos(hero).is_some_and(|at| at.steps_to(pos) <= 1));
@@ -131,13 +144,14 @@ fn is_safe(game: &Game, pos: Pos, shift: &Shift, new: &Tile) -> bool {
     if !game.floor.terrain.walkable(pos) {
         true
     } else if new.walkable {
-        !new.harmful || shift.load == Some(Load::Foe) || is_clear(game, pos)
+        !new.harmful || shift.load == Some(Load::Foe) || !game.budget.is_spent() && is_clear(game, pos)
     } else {
-        is_clear(game, pos) && !shuts_in(game, pos, None)
+        !game.budget.is_spent() && is_clear(game, pos) && !shuts_in(game, pos, None)
     }
 }
 
 fn has_items(game: &Game, pos: Pos) -> bool {
+    game.charge_for_scan();
     game.world.items_at(Location::Ground(pos)).next().is_some()
 }
 
@@ -156,5 +170,6 @@ fn shuts_in(game: &Game, closed: Pos, opened: Option<Pos>) -> bool {
     let cells: Vec<Pos> = cells.collect();
     let after = terrain.flood(home, |pos| pos != closed && (terrain.walkable(pos) || Some(pos) == opened));
     let before = terrain.walk_from(home);
+    let (after, before) = (game.budget.meter(after), game.budget.meter(before));
     after.filter(|pos| cells.contains(pos)).count() < before.filter(|pos| cells.contains(pos)).count()
 }

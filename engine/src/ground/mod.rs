@@ -30,13 +30,27 @@ pub(crate) fn is_refuge(game: &Game, pos: Pos) -> bool {
 /// Harmless ground, nearest by walking first. It may have someone on it.
 pub(crate) fn safe_cells_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos> {
     let terrain = &game.floor.terrain;
-    terrain.walk_from(pos).filter(|&cell| terrain.walkable(cell) && !terrain.tile(cell).harmful)
+    let walk = game.budget.meter(terrain.walk_from(pos));
+    walk.filter(|&cell| terrain.walkable(cell) && !terrain.tile(cell).harmful)
+}
+
+/// Every [refuge](is_refuge) that can be walked to, nearest first.
+pub(crate) fn refuges_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos> {
+    let marked = marks::all_cells(game);
+    safe_cells_near(game, pos)
+        .filter(move |&cell| is_free(game, cell) && !clouds::is_harmful(game, cell) && !marked.contains(cell))
+}
+
+/// Every cell with this tile, in reading order.
+pub(crate) fn cells_of(game: &Game, kind: &Kind) -> impl Iterator<Item = Pos> {
+    game.budget.spend(game.floor.terrain.size().area() / 4);
+    game.floor.terrain.cells_of(kind)
 }
 
 /// The free and harmless cell that is nearest by walking, `pos` itself included. Only a full floor has none.
 pub(crate) fn room_near(game: &Game, pos: Pos) -> Option<Pos> {
-    let anywhere = || game.floor.terrain.size().cells().find(|&cell| is_free(game, cell));
-    safe_cells_near(game, pos).find(|&cell| is_refuge(game, cell)).or_else(anywhere)
+    let anywhere = || game.budget.meter(game.floor.terrain.size().cells()).find(|&cell| is_free(game, cell));
+    refuges_near(game, pos).next().or_else(anywhere)
 }
 
 /// Whether a fire, a lamp or a glowing creature shines there. The party's torch does not count.
@@ -49,16 +63,25 @@ pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
         let kinds = [&actor].into_iter().chain(gear).filter_map(|&id| world.kinds.get(id)).chain(conditions);
         kinds.filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light).max().unwrap_or(0)
     };
-    let actors =
-        world.places.iter().filter(|&(_, cell)| is_near(cell)).map(|(actor, cell)| (cell, carried(actor)));
-    let clouds = game.floor.clouds.keys().copied().filter(|&cell| is_near(cell));
+    // Cells are ordered line by line, so this span holds every near cell, and few others.
+    let span = || pos.offset(-BRIGHTEST, -BRIGHTEST)..=pos.offset(BRIGHTEST, BRIGHTEST);
+    let actors = game.budget.meter(world.places.between(span())).filter(|&(_, cell)| is_near(cell));
+    let actors = actors.map(|(actor, cell)| (cell, carried(actor)));
+    let clouds = game.budget.meter(game.floor.clouds.range(span())).map(|(&cell, _)| cell);
+    let clouds = clouds.filter(|&cell| is_near(cell));
     let clouds = clouds.filter_map(|cell| Some((cell, clouds::at(game, cell)?.look.light)));
     let reaches =
         |(cell, light): (Pos, u32)| light >= cell.steps_to(pos).max(1) && terrain.is_clear_between(cell, pos);
-    terrain.lamps().filter(|&(cell, _)| is_near(cell)).chain(clouds).chain(actors).any(reaches)
+    game.budget
+        .meter(terrain.lamps(span()))
+        .filter(|&(cell, _)| is_near(cell))
+        .chain(clouds)
+        .chain(actors)
+        .any(reaches)
 }
 
 pub(crate) fn change_tile(game: &mut Game, pos: Pos, kind: &Kind) {
+    game.budget.scan(game.floor.terrain.kinds().len());
     let was_transparent = game.floor.terrain.tile(pos).transparent;
     game.floor.terrain.set(pos, kind.as_str(), &game.content);
     game.floor.ages.remove(&pos);

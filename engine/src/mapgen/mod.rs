@@ -17,6 +17,7 @@ pub(crate) mod vaults;
 
 use protocol::Kind;
 
+use crate::budget::Budget;
 use crate::content::{Content, Maker, Stage};
 use crate::drawing::{self, Dice, Sketch};
 use crate::floor::Floor;
@@ -39,7 +40,7 @@ pub(crate) fn make_floor(content: &Content, seed: &str, id: &Kind) -> Option<Flo
 /// The floor, and the vaults that were set into it.
 pub(crate) fn sketch(content: &Content, seed: &str, stage: &Stage) -> Option<(Sketch, Vec<Site>)> {
     let rng = Rng::new(&format!("{seed} floor"), stage.order);
-    let dice = &mut Dice { content, rng, depth: stage.depth };
+    let dice = &mut Dice { content, rng, depth: stage.depth, budget: Budget::default() };
     let (mut sketch, sites) = match &stage.map {
         Some(map) => (drawing::read(map.get_ref(), &stage.legend, dice).ok()?, Vec::new()),
         None => {
@@ -64,6 +65,8 @@ fn make(stage: &Stage, sites: &[Site], dice: &mut Dice) -> Option<Sketch> {
 
     let mut layout = Layout::new(&plan, sites, dice)?;
     stage.patches.iter().for_each(|patch| patches::lay(&mut layout, patch, dice));
+    // Or too many patches would leave the floor empty.
+    dice.budget = Budget::default();
     let spawns = population::populate(&layout, stage, sites, dice);
     Some(Sketch { terrain: layout.terrain, starts: vec![layout.start], spawns })
 }

@@ -15,10 +15,13 @@ pub(super) fn lay(layout: &mut Layout, patch: &Patch, dice: &mut Dice) {
     let Some(tile) = dice.content.tiles.get(&patch.tile) else { return };
     let is_obstacle = tile.harmful || !tile.walkable;
     for _ in 0..dice.rng.roll(patch.count) {
-        let mut tries = (0..TRIES).map(|_| INTERIOR.any_cell(&mut dice.rng));
-        let seed = tries.find(|&pos| layout.spare.contains(pos) && layout.is_roomy(pos));
+        if dice.budget.is_spent() {
+            return;
+        }
+        let tries = (0..TRIES).map(|_| INTERIOR.any_cell(&mut dice.rng));
+        let seed = dice.budget.meter(tries).find(|&pos| layout.spare.contains(pos) && layout.is_roomy(pos));
         let (mut edge, mut left) = (Vec::from_iter(seed), dice.rng.roll(patch.size));
-        while left > 0 && !edge.is_empty() {
+        while left > 0 && !edge.is_empty() && dice.budget.afford(1) {
             // The older half of the edge goes first, which keeps a patch round and free of holes.
             let pos = edge.remove(dice.rng.below(edge.len().div_ceil(2) as u32) as usize);
             let is_new = layout.spare.contains(pos) && layout.terrain.kind(pos) != &patch.tile;

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use protocol::{CellSet, Kind, Pos, Team, limits};
 
 use super::layout::{Layout, QUIET};
-use super::plan::Rect;
+use super::plan::{Rect, SIZE};
 use super::plots::Plot;
 use super::vaults::Site;
 use crate::content::{Breed, Stage};
@@ -27,9 +27,8 @@ pub(super) fn populate(layout: &Layout, stage: &Stage, sites: &[Site], dice: &mu
     let puzzle = |site: &Site| census.dice.content.vaults.get(&site.id).is_some_and(|vault| vault.puzzle);
     let locks: usize = sites.iter().filter(|site| !puzzle(site)).map(Site::locks).sum();
     (0..locks).for_each(|_| census.leave(&"key".into(), 1));
-    for _ in 0..census.dice.rng.roll(stage.shrines) {
-        census.leave_any(Random::Shrine, 1);
-    }
+    let shrines = census.dice.rng.roll(stage.shrines);
+    census.repeat(shrines, |census| census.leave_any(Random::Shrine, 1));
     for party_size in 1..=limits::HEROES {
         let friends = party_size as u32 - 1;
         census.garrison(
@@ -37,10 +36,10 @@ pub(super) fn populate(layout: &Layout, stage: &Stage, sites: &[Site], dice: &mu
             stage.per_room,
             party_size,
         );
-        (0..stage.loot).for_each(|_| census.leave_any(Random::Item, party_size));
+        census.repeat(stage.loot, |census| census.leave_any(Random::Item, party_size));
         for (item, &count) in &stage.supplies {
             let count = if friends == 0 { census.dice.rng.roll(count) } else { count.0.min(1) };
-            (0..count).for_each(|_| census.leave(item, party_size));
+            census.repeat(count, |census| census.leave(item, party_size));
         }
     }
     census.spawns
@@ -88,6 +87,16 @@ impl<'a, 'c> Census<'a, 'c> {
         }
     }
 
+    /// Does something so many times, or until the budget is spent.
+    fn repeat(&mut self, times: u32, action: impl Fn(&mut Self)) {
+        for _ in 0..times {
+            if !self.dice.budget.afford(1) {
+                return;
+            }
+            action(self);
+        }
+    }
+
     fn add(&mut self, spawn: Spawn) {
         self.free.remove(spawn.pos);
         self.spawns.push(spawn);
@@ -106,7 +115,10 @@ impl<'a, 'c> Census<'a, 'c> {
     fn free_cell(&mut self) -> Option<Pos> {
         let first = self.dice.rng.below(self.rooms.len() as u32) as usize;
         let rooms = self.rooms[first..].iter().chain(&self.rooms[..first]);
-        rooms.flat_map(|room| &room.cells).copied().find(|&pos| self.free.contains(pos))
+        let mut cells = rooms.flat_map(|room| &room.cells).copied().enumerate();
+        let found = cells.find(|&(_, pos)| self.free.contains(pos));
+        self.dice.budget.scan(found.map_or(SIZE.area(), |(passed, _)| passed));
+        found.map(|(_, pos)| pos)
     }
 
     fn leave(&mut self, item: &Kind, party_size: usize) {
@@ -169,8 +181,12 @@ impl<'a, 'c> Census<'a, 'c> {
     fn beside_a_lair(&mut self, ground: Option<&Kind>) -> Option<Pos> {
         let (layout, lair) = (self.layout, self.lairs.pop_front()?);
         self.lairs.push_back(lair);
-        let near =
-            || layout.terrain.flood(lair, |pos| layout.open.contains(pos)).filter(|&pos| self.is_lair(pos));
+        let near = || {
+            self.dice
+                .budget
+                .meter(layout.terrain.flood(lair, |pos| layout.open.contains(pos)))
+                .filter(|&pos| self.is_lair(pos))
+        };
         ground.and_then(|tile| near().find(|&pos| layout.terrain.kind(pos) == tile)).or_else(|| near().next())
     }
 }

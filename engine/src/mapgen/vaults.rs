@@ -4,6 +4,7 @@ use protocol::{Kind, Pos};
 
 use super::plan::{INTERIOR, Rect, sides, transposed};
 use super::plots::Plot;
+use crate::budget::Budget;
 use crate::content::{Content, Stage, Vault};
 use crate::drawing::{self, Dice, Sketch};
 use crate::floor::Spawn;
@@ -91,17 +92,19 @@ pub(super) fn deal<'a>(content: &'a Content, seed: &str, last: &Stage) -> Vec<&'
     let whole_deck = || -> Vec<_> { content.vaults.iter().map(|(id, vault)| (id, &**vault)).collect() };
     let (mut deck, mut hand) = (whole_deck(), Vec::new());
     let rng = &mut Rng::new(&format!("{seed} vaults"), 0);
+    let budget = Budget::default();
+    let can_draw = || budget.afford(1 + content.vaults.len() / 4);
     for (_, stage) in content.route().into_iter().filter(|(_, stage)| stage.order <= last.order) {
         hand = stage.landmarks.iter().collect();
         let wanted = rng.roll(stage.vaults) as usize;
         let has_puzzle = hand.iter().any(|&id| content.vaults.get(id).is_some_and(|vault| vault.puzzle));
-        if hand.len() < wanted && !has_puzzle && rng.percent(PUZZLE) {
+        if hand.len() < wanted && !has_puzzle && rng.percent(PUZZLE) && can_draw() {
             hand.extend(draw(&mut deck, stage.depth, |vault| vault.puzzle, rng));
         }
-        for _ in hand.len()..wanted {
+        for _ in (hand.len()..wanted).take_while(|_| can_draw()) {
             hand.extend(draw(&mut deck, stage.depth, |vault| !vault.puzzle, rng));
         }
-        if hand.is_empty() && wanted > 0 {
+        if hand.is_empty() && wanted > 0 && can_draw() {
             hand.extend(draw(&mut whole_deck(), stage.depth, |vault| !vault.puzzle, rng));
         }
     }

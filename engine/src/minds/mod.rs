@@ -9,13 +9,13 @@ use std::sync::Arc;
 
 pub(crate) use behaviours::Behaviour;
 use behaviours::Conduct;
-use protocol::{Event, Id, Pos, Team};
+use protocol::{Event, Id, Kind, Pos, Team};
 
 use crate::combat::{self, Blow};
 use crate::content::{Breed, Phase};
 use crate::traits::{self, Flag};
-use crate::world::{Hunt, Mark};
-use crate::{Game, bosses, sight, teams, time};
+use crate::world::{Hunt, Mark, Mind};
+use crate::{Game, bosses, capacity, sight, teams, time};
 
 /// Turns for which a monster follows a quarry that it has lost sight of.
 const SCENT: u32 = 12;
@@ -44,10 +44,11 @@ pub(crate) fn act(game: &mut Game, me: Id) {
     if steps::is_hovering(game, me) && (bump(game, me) || steps::chase(game, me)) {
         return;
     }
-    if !any_conduct(game, me, |conduct, game| conduct.turn(game, me))
-        && !bump(game, me)
-        && !steps::chase(game, me)
-    {
+    let take_turn = |conduct: &dyn Conduct, game: &mut Game| {
+        game.charge_for_scan();
+        conduct.turn(game, me)
+    };
+    if !any_conduct(game, me, take_turn) && !bump(game, me) && !steps::chase(game, me) {
         steps::idle(game, me);
     }
 }
@@ -100,7 +101,10 @@ fn any_conduct(game: &mut Game, me: Id, mut ask: impl FnMut(&dyn Conduct, &mut G
     let Some(breed): Option<Arc<Breed>> = game.breed(me) else { return false };
     let phase: Option<&Phase> = game.world.bosses.get(me).and_then(|boss| breed.phases.get(boss.phase?));
     let mut behaviours = phase.into_iter().flat_map(|phase| &phase.behaviours).chain(&breed.behaviours);
-    behaviours.any(|behaviour| !game.world.minds.has(me) || ask(behaviour.conduct(), game))
+    game.budget.spend(1);
+    behaviours.any(|behaviour| {
+        !game.world.minds.has(me) || !game.budget.afford(1) || ask(behaviour.conduct(), game)
+    })
 }
 
 /// A number that a behaviour keeps from turn to turn; 0 until it is set.
@@ -109,7 +113,13 @@ pub(crate) fn recall(game: &Game, me: Id, key: &str) -> i32 {
 }
 
 pub(crate) fn remember(game: &mut Game, me: Id, key: &str, value: i32) {
-    game.world.minds.edit(me, |mind| _ = mind.notes.insert(key.into(), value));
+    let Some(Mind { notes, .. }) = game.world.minds.get_mut(me) else { return };
+    let bytes = |key: &Kind| key.as_str().len() + size_of::<i32>();
+    if let Some(known) = notes.get_mut(key) {
+        *known = value;
+    } else if notes.keys().map(bytes).sum::<usize>() < capacity::NOTE_BYTES {
+        notes.insert(key.into(), value);
+    }
 }
 
 /// Takes one off a remembered number. False if it had run out.

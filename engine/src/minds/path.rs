@@ -39,6 +39,7 @@ pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
     if estimate > 1 && from.neighbours().all(is_crowded) {
         return None;
     }
+    game.budget.scan(game.floor.terrain.size().area() / 32);
     let mut cheapest = Grid::filled(game.floor.terrain.size(), u8::MAX);
     cheapest.set(from, 0);
     let mut open =
@@ -46,6 +47,10 @@ pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
     while let Some(Reverse(here)) = open.pop() {
         if cheapest.get(here.pos).is_some_and(|best| here.cost > best.into()) {
             continue;
+        }
+        // Each neighbour is measured against every goal.
+        if !game.budget.afford(2 + goals.len() / 4) {
+            break;
         }
         for pos in here.pos.neighbours() {
             let first_step = here.first_step.unwrap_or(pos);

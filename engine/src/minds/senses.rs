@@ -94,5 +94,6 @@ pub(super) fn friends(game: &Game, me: Id, steps: u32) -> Vec<Id> {
 fn within(game: &Game, me: Id, steps: u32) -> impl Iterator<Item = (Id, Pos)> {
     let here = game.world.places.get(me);
     let is_near = move |there| here.is_some_and(|here| (1..=steps).contains(&here.steps_to(there)));
-    game.world.places.iter().filter(move |&(_, there)| is_near(there))
+    game.charge_for_scan();
+    game.budget.meter(game.world.places.iter().filter(move |&(_, there)| is_near(there)))
 }

@@ -18,7 +18,7 @@ pub(super) fn count_heads(game: &mut Game) {
 
 /// After a boss: one more, or the party's due if that is more.
 pub(crate) fn flare(game: &mut Game) {
-    game.party.embers = (game.party.embers + 1).max(due(game));
+    game.party.embers = game.party.embers.saturating_add(1).max(due(game));
     game.note_all("The torch flares with new embers.");
 }
 

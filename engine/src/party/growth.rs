@@ -7,7 +7,7 @@ use crate::content::Perk;
 use crate::game::Course;
 use crate::refusal::require;
 use crate::rng::Rng;
-use crate::{Game, Refusal, combat, sight, teams, traits};
+use crate::{Game, Refusal, capacity, combat, sight, teams, traits};
 
 pub(crate) const TOP_LEVEL: u32 = 15;
 /// Experience is kept in hundredths of a common monster.
@@ -40,7 +40,7 @@ pub(crate) fn change_sparks(game: &mut Game, hero: Id, change: i32) {
 pub(crate) fn abilities(game: &Game, hero: Id) -> Vec<Kind> {
     let mut known: Vec<Kind> = Vec::new();
     for ability in traits::of(game, hero).flat_map(|traits| &traits.abilities) {
-        if !known.contains(ability) {
+        if known.len() < capacity::ABILITIES_PER_HERO && !known.contains(ability) {
             known.push(ability.clone());
         }
     }
@@ -74,7 +74,7 @@ fn level_up(game: &mut Game) {
     for id in game.world.heroes.ids() {
         let class = game.world.heroes.get(id).and_then(|hero| game.content.classes.get(&hero.class));
         let growth = class.map_or(0, |class| class.hp_per_level);
-        game.world.health.edit(id, |health| health.max += growth);
+        game.world.health.edit(id, |health| health.max = health.max.saturating_add(growth));
         if !game.world.is_down(id) {
             combat::restore(game, id, growth + combat::share(game, id, SECOND_WIND));
         }

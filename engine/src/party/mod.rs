@@ -30,7 +30,7 @@ pub(crate) struct Party {
     /// Towards the next level.
     pub xp: u32,
     pub embers: u32,
-    /// Someone has acted beyond the hearth.
+    /// Someone has acted beyond the hearth, or the party has left a floor.
     pub under_way: bool,
     pub gold: u32,
     pub keys: u32,

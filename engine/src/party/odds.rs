@@ -6,10 +6,10 @@
 
 use protocol::{Difficulty, Role, Team};
 
-use crate::Game;
 use crate::combat::Manner;
 use crate::game::Course;
 use crate::world::{Health, Hero, Presence};
+use crate::{Game, percent};
 
 /// What each hero after the first adds to the number of monsters, in percent.
 pub(crate) const MONSTERS_PER_FRIEND: u32 = 100;
@@ -72,7 +72,11 @@ pub(crate) fn rescale(game: &mut Game) {
     let (was, is) = (u64::from(toughness(game, before)), u64::from(toughness(game, friends)));
     // Rounding up one way and down the other, so that going and coming again wears nothing off.
     let scale = |hp: u32| {
-        (if is < was { (u64::from(hp) * is).div_ceil(was) } else { u64::from(hp) * is / was }) as u32
+        percent::saturate(if is < was {
+            (u64::from(hp) * is).div_ceil(was)
+        } else {
+            u64::from(hp) * is / was
+        })
     };
     for (id, _) in game.world.minds.iter().filter(|(_, mind)| was != is && mind.team == Team::Foe) {
         game.world

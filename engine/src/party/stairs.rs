@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use protocol::{Alarm, Event, Id, Kind, Role, Status, Tally};
+use protocol::{Alarm, Event, Id, Kind, Role, Status, Tally, Team};
 use serde::{Deserialize, Serialize};
 
 use super::{embers, flight, grit, growth};
@@ -10,11 +10,11 @@ use crate::content::Content;
 use crate::floor::Floor;
 use crate::refusal::require;
 use crate::world::{Location, Presence};
-use crate::{Game, Refusal, combat, floor, ground, mapgen, sight, time};
+use crate::{Game, Refusal, combat, floor, ground, mapgen, sight, teams, time};
 
 /// A hero in danger this close to the stairs can flee down them. Without that, a monster that
 /// cannot be reached would bar the way for good.
-const WITHIN_A_LEAP: i16 = 2;
+pub(crate) const WITHIN_A_LEAP: i16 = 2;
 /// Health that the stairs restore, in percent. After a boss it is all.
 const REST: u32 = 40;
 
@@ -30,8 +30,19 @@ pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {
         on_stairs || game.party.call.is_some() || game.floor.role == Role::Hearth,
         "There are no stairs here.",
     )?;
-    require(game.world.bosses.len() == 0, "The stairs are sealed while their keeper lives.")?;
+    require(!is_sealed(game), "The stairs are sealed while their keeper lives.")?;
     stranded(game).map_or(Ok(()), |hero| Err(Refusal::InDanger(game.world.name(hero))))
+}
+
+/// Only a boss whom the party can fight seals the stairs. A lone bearer of the fire can fight no one.
+fn is_sealed(game: &Game) -> bool {
+    let helpless = game.party.bearer.is_some() && game.world.standing().count() == 1;
+    !helpless && game.world.bosses.iter().any(|(boss, _)| teams::team(game, boss) == Team::Foe)
+}
+
+/// Whether the party is at the hearth that its run starts from, and not at one on the way.
+pub(crate) fn is_gathering(game: &Game) -> bool {
+    game.floor.role == Role::Hearth && !game.party.under_way
 }
 
 /// Makes the call, or answers it.
@@ -94,8 +105,9 @@ pub(crate) fn first_stage(content: &Content, depth: u32) -> Option<&Kind> {
 
 fn depart(game: &mut Game) {
     game.party.call = None;
+    game.party.under_way |= game.floor.role != Role::Hearth;
     let next = match game.stage() {
-        Some(stage) if stage.role == Role::Hearth => first_stage(&game.content, game.party.start_depth),
+        Some(_) if is_gathering(game) => first_stage(&game.content, game.party.start_depth),
         Some(stage) => {
             game.content.route().into_iter().find(|(_, next)| next.order > stage.order).map(|(id, _)| id)
         }
@@ -121,10 +133,11 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
             game.world.despawn(id);
         }
     }
-    if game.floor.role == Role::Hearth {
+    if is_gathering(game) {
         forget_the_rehearsal(game);
     }
     game.floor = floor;
+    game.party.bearer.take_if(|_| game.floor.role != Role::Flight);
     game.events.push(Event::Arrived { depth: game.floor.depth });
     sight::rebuild(game);
     // Neither leaves time to explore.
@@ -136,11 +149,10 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     for (nth, actor) in game.world.heroes.ids().into_iter().chain(game.world.allies.ids()).enumerate() {
         refresh(game, actor, rest);
         let start = game.floor.starts[nth % game.floor.starts.len()];
-        let here = game.world.is_standing(actor) || game.world.allies.has(actor);
-        ground::room_near(game, start)
-            .filter(|_| here)
-            .into_iter()
-            .for_each(|pos| ground::enter(game, actor, pos));
+        let here = game.world.is_standing(actor) || game.world.allies.has(actor) && !game.budget.is_spent();
+        if here && let Some(pos) = ground::room_near(game, start) {
+            ground::enter(game, actor, pos);
+        }
     }
     game.world.heroes.ids().into_iter().for_each(|hero| sight::alarm(game, hero, Alarm::Floor));
     flight::review_bearer(game);

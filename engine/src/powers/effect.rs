@@ -6,13 +6,13 @@ use std::sync::Arc;
 use protocol::{Event, Id, ItemGroup, Kind, Pos};
 use serde::{Deserialize, Serialize};
 
-use super::{Power, Source, apply, apply_to, motion, spread, summons};
+use super::{Power, Source, apply, apply_to, cells_reached, motion, spread, summons};
 use crate::combat::{self, Blow};
 use crate::ground::{self, clouds};
 use crate::party::{falling, growth};
 use crate::traits::{self, Flag};
 use crate::world::Location;
-use crate::{Game, conditions, loot, minds, sight, teams, time};
+use crate::{Game, conditions, loot, minds, percent, sight, teams, time};
 
 /// What tiles, clouds and actors react to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -132,6 +132,18 @@ impl Effect {
         }
     }
 
+    /// About how much there is to copy or to save: 1 for each effect in it, and more for a text.
+    pub(crate) fn size(&self) -> usize {
+        let of = |effects: &[Self]| effects.iter().map(Self::size).sum::<usize>();
+        1 + match self {
+            Self::Say(text) | Self::Note(text) => text.len() / 64,
+            Self::Chance { then: effects, .. } | Self::User(effects) => of(effects),
+            Self::If { then, otherwise, .. } => of(then) + of(otherwise),
+            Self::Around(power) | Self::Beside(power) => power.size(),
+            _ => 0,
+        }
+    }
+
     fn is_harm(&self, game: &Game, source: &Source, target: Id) -> bool {
         match self {
             Self::Damage(..) | Self::Sting(_) | Self::Strike(_) | Self::Sleep | Self::Charm(_) => true,
@@ -160,21 +172,15 @@ impl Effect {
             Self::Summon(kind, rounds) => _ = summons::conjure(game, source.by, kind, pos, *rounds),
             Self::Reveal => sight::reveal_floor(game),
             Self::Identify => identify_all(game),
-            Self::Embers(count) => game.party.embers += count,
+            Self::Embers(count) => game.party.embers = game.party.embers.saturating_add(*count),
             Self::Gold(change) => game.party.gold = game.party.gold.saturating_add_signed(*change),
-            Self::Keys(count) => game.party.keys += count,
+            Self::Keys(count) => game.party.keys = game.party.keys.saturating_add(*count),
             Self::Note(text) if game.sight.shows(pos) => game.note_all(text),
             Self::Chance { percent, then } if game.rng.percent(*percent) => {
                 apply(game, source, pos, victim, then)
             }
             Self::Around(power) | Self::Beside(power) => {
-                let terrain = &game.floor.terrain;
-                let mut cells = power.aim().cells(
-                    terrain.size(),
-                    (pos, pos),
-                    |cell| terrain.tile(cell).transparent,
-                    |_| false,
-                );
+                let mut cells = cells_reached(game, power, (pos, pos), |_| false);
                 cells.retain(|&cell| cell != pos || matches!(self, Self::Around(_)));
                 spread(game, source, power, &cells, &BTreeSet::new());
             }
@@ -202,7 +208,7 @@ impl Effect {
     }
 
     fn befall(&self, game: &mut Game, source: &Source, pos: Pos, target: Id) {
-        let potent = |amount: u32| (amount * source.potency).div_ceil(100);
+        let potent = |amount: u32| percent::rounded_up(amount, source.potency);
         match self {
             Self::Damage(least, most) => {
                 let damage = potent(game.rng.roll((*least, *most)));
@@ -240,14 +246,16 @@ impl Effect {
             Self::Teleport => motion::teleport(game, source, target),
             Self::Fall => motion::fall(game, source, target),
             Self::Sparks(change) => growth::change_sparks(game, target, *change),
-            Self::Vigour(amount) => game
-                .world
-                .health
-                .edit(target, |health| (health.hp, health.max) = (health.hp + amount, health.max + amount)),
+            Self::Vigour(amount) => game.world.health.edit(target, |health| {
+                (health.hp, health.max) =
+                    (health.hp.saturating_add(*amount), health.max.saturating_add(*amount))
+            }),
             Self::Enchant(group) => enchant(game, target, *group),
             Self::Recharge(count) => {
                 for item in game.world.items_at(Location::Pack(target)).collect::<Vec<_>>() {
-                    game.world.items.edit(item, |item| item.charges = item.charges.map(|left| left + count));
+                    game.world.items.edit(item, |item| {
+                        item.charges = item.charges.map(|left| left.saturating_add(*count))
+                    });
                 }
             }
             // A boss is heard all over its arena.
@@ -294,14 +302,14 @@ fn is_bare(game: &Game, pos: Pos) -> bool {
 
 fn identify_all(game: &mut Game) {
     let carried = game.world.locations.iter().filter(|(_, at)| matches!(at, Location::Pack(_)));
-    for kind in carried.map(|(item, _)| game.world.kind(item)).collect::<Vec<_>>() {
+    for kind in game.budget.meter(carried).map(|(item, _)| game.world.kind(item)).collect::<Vec<_>>() {
         loot::identify(game, &kind);
     }
 }
 
 fn enchant(game: &mut Game, hero: Id, group: ItemGroup) {
     if let Some(item) = combat::worn(game, hero, group) {
-        game.world.items.edit(item, |item| item.plus += 1);
+        game.world.items.edit(item, |item| item.plus = item.plus.saturating_add(1));
         game.note(hero, format!("{}'s {} gleams.", game.called(hero), game.world.name(item)));
     }
 }

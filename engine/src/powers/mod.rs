@@ -58,6 +58,11 @@ impl Power {
         self.effects.iter().map(|effect| if let Effect::Damage(_, most) = effect { *most } else { 0 }).sum()
     }
 
+    /// See [`Effect::size`].
+    pub(crate) fn size(&self) -> usize {
+        self.effects.iter().chain(&self.then).map(Effect::size).sum()
+    }
+
     pub(crate) fn is_attack(&self) -> bool {
         self.effects.iter().any(Effect::wounds)
     }
@@ -102,13 +107,16 @@ pub(crate) fn reach(game: &Game, by: Id, power: &Power, at: Pos) -> Vec<Pos> {
             .occupant(pos)
             .is_some_and(|other| teams::are_hostile(game, by, other) && !game.world.is_down(other))
     };
+    cells_reached(game, power, (from, if power.range == 0 { from } else { at }), foe)
+}
+
+fn cells_reached(game: &Game, power: &Power, aim: (Pos, Pos), stops: impl Fn(Pos) -> bool) -> Vec<Pos> {
     let terrain = &game.floor.terrain;
-    power.aim().cells(
-        terrain.size(),
-        (from, if power.range == 0 { from } else { at }),
-        |pos| terrain.tile(pos).transparent,
-        foe,
-    )
+    let cells = power.aim().cells(terrain.size(), aim, |pos| terrain.tile(pos).transparent, stops);
+    game.budget.spend(cells.len());
+    // Finding them takes a set with a bit for each cell of the floor.
+    game.budget.scan(terrain.size().area() / 64);
+    cells
 }
 
 pub(crate) fn cast(game: &mut Game, by: Id, name: Arc<str>, power: &Power, at: Pos) {
@@ -145,6 +153,9 @@ fn spread(game: &mut Game, source: &Source, power: &Power, cells: &[Pos], spared
         };
         fits && !spared.contains(other)
     };
+    if !game.budget.afford(cells.len()) {
+        return;
+    }
     let mut targets: Vec<_> =
         cells.iter().map(|&pos| (pos, game.world.places.occupant(pos).filter(affected))).collect();
     // The furthest go first, so that a push does not pile a crowd up on itself.
@@ -171,8 +182,12 @@ pub(crate) fn apply_at(game: &mut Game, source: &Source, pos: Pos, effects: &[Ef
 pub(crate) fn apply(game: &mut Game, source: &Source, pos: Pos, victim: Option<Id>, effects: &[Effect]) {
     game.chain.depth += 1;
     for effect in effects {
+        if game.chain.length >= MOST_EFFECTS || game.budget.is_spent() {
+            break;
+        }
         game.chain.length += 1;
-        if game.chain.depth <= DEEPEST && game.chain.length <= MOST_EFFECTS {
+        if game.chain.depth <= DEEPEST {
+            game.charge_for_scan();
             let victim =
                 victim.filter(|&id| game.world.places.get(id).is_some() && !teams::is_bystander(game, id));
             effect.happen(game, source, pos, victim);

@@ -5,7 +5,7 @@ use protocol::{Id, Pos, line};
 use super::Source;
 use crate::combat::{self, Blow};
 use crate::traits::{self, Flag};
-use crate::{Game, ground, time};
+use crate::{Game, ground, percent, time};
 
 /// Damage for each cell of a push that a wall or a body cuts short.
 const IMPACT: u32 = 2;
@@ -19,8 +19,16 @@ fn can_be_put(game: &Game, actor: Id, pos: Pos) -> bool {
     game.floor.terrain.walkable(pos) && !(sheltered && ground::is_harmful(game, pos))
 }
 
+/// Whether one cell can be walked to from another without going far out of the way.
+fn is_short_walk(game: &Game, from: Pos, to: Pos) -> bool {
+    let terrain = &game.floor.terrain;
+    let near = |pos: Pos| pos.steps_to(from) + pos.steps_to(to) <= from.steps_to(to) + 2;
+    game.budget.meter(terrain.flood(from, |pos| terrain.walkable(pos) && near(pos))).any(|pos| pos == to)
+}
+
 /// Returns how many of the cells were left when something stopped it.
 fn slide(game: &mut Game, actor: Id, path: Vec<Pos>) -> usize {
+    game.budget.spend(path.len());
     for (nth, &pos) in path.iter().enumerate() {
         if !ground::is_free(game, pos) || !can_be_put(game, actor, pos) {
             return path.len() - nth;
@@ -43,7 +51,11 @@ pub(super) fn push(game: &mut Game, source: &Source, actor: Id, cells: u32) {
     let path = line(from, at).skip(from.steps_to(at) as usize).take(cells as usize).collect();
     let short = slide(game, actor, path) as u32;
     if short > 0 {
-        combat::hurt(game, actor, Blow::of_effect(source, IMPACT * short * source.potency / 100));
+        combat::hurt(
+            game,
+            actor,
+            Blow::of_effect(source, percent::rounded_down(IMPACT * short, source.potency)),
+        );
     }
 }
 
@@ -54,9 +66,7 @@ pub(super) fn pull(game: &mut Game, by: Id, actor: Id, cells: u32) {
 }
 
 pub(super) fn swap(game: &mut Game, by: Id, actor: Id) {
-    let open = |&(from, at): &(Pos, Pos)| {
-        game.floor.terrain.is_short_walk(from, at) && can_be_put(game, actor, from)
-    };
+    let open = |&(from, at): &(Pos, Pos)| is_short_walk(game, from, at) && can_be_put(game, actor, from);
     if movable(game, Some(by), actor).filter(open).is_some() {
         ground::swap(game, by, actor);
     }
@@ -74,7 +84,7 @@ pub(super) fn leap(game: &mut Game, by: Id, at: Pos) {
     } else {
         beside.min_by_key(|&pos| pos.distance_squared(from))
     };
-    if let Some(to) = landing.filter(|&to| to != from && game.floor.terrain.is_short_walk(from, to)) {
+    if let Some(to) = landing.filter(|&to| to != from && is_short_walk(game, from, to)) {
         ground::enter(game, by, to);
     }
 }
@@ -82,8 +92,7 @@ pub(super) fn leap(game: &mut Game, by: Id, at: Pos) {
 pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
     let movable = source.by == Some(actor) || !traits::has(game, actor, Flag::Anchored);
     let Some(from) = game.world.places.get(actor).filter(|_| movable) else { return };
-    let free = ground::safe_cells_near(game, from).filter(|&pos| ground::is_refuge(game, pos));
-    let mut cells: Vec<Pos> = free.collect();
+    let mut cells: Vec<Pos> = ground::refuges_near(game, from).collect();
     // On a small floor, the furthest will have to do.
     let near = cells
         .iter()
@@ -103,8 +112,10 @@ pub(super) fn fall(game: &mut Game, source: &Source, actor: Id) {
         game.note(actor, format!("{} falls into the dark.", game.called(actor)));
         return combat::slay(game, actor, time::acting_hero(game));
     }
-    let home_side =
-        game.floor.terrain.walk_safely_from(game.floor.starts[0]).filter(|&pos| ground::is_free(game, pos));
+    let home_side = game
+        .budget
+        .meter(game.floor.terrain.walk_safely_from(game.floor.starts[0]))
+        .filter(|&pos| ground::is_free(game, pos));
     if let Some(ledge) = home_side.min_by_key(|pos| pos.distance_squared(at)) {
         game.note(actor, format!("{} tumbles in, and climbs back out.", game.called(actor)));
         ground::enter(game, actor, ledge);

@@ -19,6 +19,7 @@ mod items;
 mod legend;
 mod monsters;
 mod odds;
+mod packs;
 mod promises;
 mod puzzles;
 mod random_play;

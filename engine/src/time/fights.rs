@@ -119,6 +119,7 @@ fn heroes_it_minds(game: &Game, monster: Id) -> Vec<Id> {
         return Vec::new();
     };
     let relentless = game.world.bosses.has(monster) || matches!(game.floor.role, Role::Arena | Role::Flight);
+    game.budget.scan(game.world.allies.len() * game.world.heroes.len());
     let by_proxy =
         |hero| game.world.allies.iter().any(|(id, ally)| ally.owner == hero && game.sight.sees(id, pos));
     game.world.standing().filter(|&hero| relentless || game.sight.sees(hero, pos) || by_proxy(hero)).collect()

@@ -6,6 +6,7 @@ use protocol::{Id, Role};
 
 pub(crate) use fights::{Fight, fight_of, help, in_danger, nearest_hero, notice, provoke};
 
+use crate::budget::Account;
 use crate::ground::{clouds, mechanisms};
 use crate::party::flight;
 use crate::referee::{Beat, record};
@@ -67,10 +68,12 @@ pub(crate) fn complete_fight(game: &Game) -> Option<Fight> {
 pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     let monsters = fights::monsters_of(game, &fight);
     begin(game, Turn::Round(fight.clone()));
+    game.budget.switch_to(Account::Monsters);
     for &monster in &monsters {
         record(game, || Beat::Included(monster));
         take_monster_turns(game, monster);
     }
+    game.budget.switch_to(Account::Upkeep);
     let in_play = |game: &Game, actor: Id| !game.world.heroes.has(actor) || game.world.is_standing(actor);
     for &actor in monsters.iter().chain(&fight) {
         if in_play(game, actor) {
@@ -100,6 +103,9 @@ fn take_monster_turns(game: &mut Game, monster: Id) {
     gain(game, monster);
     let mut laid_a_mark = false;
     while spend(game, monster) {
+        if game.budget.is_spent() {
+            continue;
+        }
         record(game, || Beat::Acted(monster));
         if !laid_a_mark && !marks::land(game, monster) {
             minds::act(game, monster);

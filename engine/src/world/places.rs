@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use protocol::{Id, Pos};
 use serde::{Deserialize, Serialize};
@@ -33,6 +34,11 @@ impl Places {
         let pos = self.cells.remove(actor)?;
         self.occupants.remove(&pos);
         Some(pos)
+    }
+
+    /// The actors in this span of the order of cells.
+    pub(crate) fn between(&self, span: RangeInclusive<Pos>) -> impl Iterator<Item = (Id, Pos)> {
+        self.occupants.range(span).map(|(&pos, &actor)| (actor, pos))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Id, Pos)> {

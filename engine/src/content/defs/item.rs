@@ -42,8 +42,9 @@ impl Def for ItemDef {
         let mut look = self.look.with_traits(&self.traits);
         let facts = look.item.insert(ItemFacts::default());
         let effects = self.power.iter().filter(|power| power.range == 0).flat_map(|power| &power.effects);
-        facts.heals =
-            effects.map(|effect| if let Effect::Heal(percent) = effect { *percent } else { 0 }).sum();
+        facts.heals = effects
+            .map(|effect| if let Effect::Heal(percent) = effect { *percent } else { 0 })
+            .fold(0, u32::saturating_add);
         facts.group = self.group;
         facts.aim = self.power.as_ref().map(Power::aim);
         facts.thrown = self.thrown.as_ref().map(Power::aim);

@@ -9,6 +9,9 @@ use crate::powers::Effect;
 use crate::time::NORMAL_SPEED;
 use crate::traits::Traits;
 
+/// Each is compared with all those before it.
+const MOST_HABITS: usize = 1_000;
+
 /// A kind of monster.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -83,7 +86,7 @@ impl Def for Breed {
         facts.boss = !self.phases.is_empty();
         facts.buys = self.buys;
         let behaviours = self.behaviours.iter().chain(self.phases.iter().flat_map(|phase| &phase.behaviours));
-        for habit in behaviours.filter_map(Behaviour::habit) {
+        for habit in behaviours.filter_map(Behaviour::habit).take(MOST_HABITS) {
             if !facts.habits.contains(&habit) {
                 facts.habits.push(habit);
             }

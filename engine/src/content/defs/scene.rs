@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -65,11 +66,11 @@ impl Def for SceneDef {
     }
 
     fn check(&self, _: &Content, document: &Document, _: usize) -> Result<(), Mistake> {
-        let mut cast = Vec::new();
+        let mut cast = BTreeSet::new();
         for cue in &self.cues {
             match &cue.get_ref().0 {
-                Cue::Show { actor, .. } => cast.push(actor.as_str()),
-                Cue::Party { .. } => cast.push("party"),
+                Cue::Show { actor, .. } => _ = cast.insert(actor.as_str()),
+                Cue::Party { .. } => _ = cast.insert("party"),
                 Cue::Hide { actor, .. } | Cue::Move { actor, .. } | Cue::Flash { actor, .. }
                     if !cast.contains(&&**actor) =>
                 {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{Content, Def, Document, Mistake};
-use crate::drawing::{self, Symbols};
+use crate::drawing::{self, Sketch, Symbols};
 
 /// The recipe for one floor.
 #[derive(Debug, Deserialize)]
@@ -102,9 +102,6 @@ impl Stage {
     const MOST_LANDMARKS: usize = 2;
 
     fn flaw(&self, content: &Content) -> Option<String> {
-        if content.deepest() == 0 {
-            return Some("a run needs a stage that is no hearth, with a `depth` of 1 or more".into());
-        }
         let footing = |id: &Kind| {
             content
                 .tiles
@@ -140,7 +137,9 @@ impl Def for Stage {
             return Err(document.mistake(at, problem));
         }
         let Some(map) = &self.map else { return Ok(()) };
-        let terrain = drawing::checked(map, &self.legend, content, document)?.terrain;
+        let Some(Sketch { terrain, .. }) = drawing::proofread(map, &self.legend, content, document)? else {
+            return Ok(());
+        };
         if self.role != Role::Hearth && terrain.cells_where(|tile| tile.stairs).is_empty() {
             return Err(
                 document.mistake(map.span().start, "the map has no way on; draw a `>` for the stairs")

@@ -33,7 +33,9 @@ impl Def for Vault {
     }
 
     fn check(&self, content: &Content, document: &Document, at: usize) -> Result<(), Mistake> {
-        let sketch = drawing::checked(&self.map, &self.legend, content, document)?;
+        let Some(sketch) = drawing::proofread(&self.map, &self.legend, content, document)? else {
+            return Ok(());
+        };
         let (width, height) = (sketch.terrain.size().width(), sketch.terrain.size().height());
         let inside = Rect::sized(Pos::default(), width, height).grown(-1);
         let problem = if width > Self::WIDEST || height > Self::TALLEST {

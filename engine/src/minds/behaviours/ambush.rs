@@ -21,6 +21,8 @@ pub(crate) struct Ambush {
     power: Power,
 }
 
+/// The nearest cells, among which it looks for cover.
+const LOOKS_AT: usize = 50;
 const WAITED: &str = "waited";
 
 impl Conduct for Ambush {
@@ -34,7 +36,8 @@ impl Conduct for Ambush {
             return cover(&from);
         };
         if !cover(&from) {
-            let near: Vec<Pos> = game.floor.terrain.walk_safely_from(from).take(50).filter(cover).collect();
+            game.budget.scan(LOOKS_AT * self.tile.len());
+            let near: Vec<Pos> = game.floor.terrain.walk_safely_from(from).take(LOOKS_AT).filter(cover).collect();
             count_up(game, me, WAITED);
             return from.steps_to(at) > 1 && steps::approach(game, me, &near);
         }

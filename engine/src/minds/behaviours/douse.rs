@@ -23,7 +23,7 @@ impl Conduct for Douse {
         let engaged = senses::target(game, me).is_some_and(|enemy| senses::is_beside(game, me, enemy));
         let free = !engaged && teams::team(game, me) == Team::Foe;
         let Some(from) = game.world.places.get(me).filter(|_| free) else { return false };
-        let goals: Vec<Pos> = game.floor.terrain.cells_of(&self.tile).collect();
+        let goals: Vec<Pos> = ground::cells_of(game, &self.tile).collect();
         let Some(&beside) = goals.iter().find(|goal| goal.steps_to(from) == 1) else {
             return steps::approach(game, me, &goals);
         };

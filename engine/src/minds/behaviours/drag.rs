@@ -76,7 +76,8 @@ impl Drag {
         if !count_down(game, me, TURNS_LEFT) || heaves && !steps::retreat(game, me) {
             return false;
         }
-        if ground::is_free(game, from) {
+        // What the step back set off may have killed the victim.
+        if ground::is_free(game, from) && game.world.places.get(victim).is_some() {
             ground::enter(game, victim, from);
         }
         let damage = game.rng.roll(self.damage);

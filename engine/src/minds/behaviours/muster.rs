@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use super::Conduct;
 use crate::minds::{recall, remember};
-use crate::{Game, powers};
+use crate::{Game, ground, powers};
 
 /// Servants come in at tiles of one kind, one for each standing hero. It costs no turn.
 #[derive(Debug, Deserialize)]
@@ -24,7 +24,7 @@ impl Conduct for Muster {
         if wait <= 0 {
             let heroes = game.world.standing().count();
             let present = game.world.kinds.iter().filter(|&(_, kind)| *kind == self.monster).count();
-            let mut gates: Vec<Pos> = game.floor.terrain.cells_of(&self.tile).collect();
+            let mut gates: Vec<Pos> = ground::cells_of(game, &self.tile).collect();
             game.rng.shuffle(&mut gates);
             for &gate in gates.iter().cycle().take(heroes.min((self.most * heroes).saturating_sub(present))) {
                 powers::conjure(game, Some(me), &self.monster, gate, 0);

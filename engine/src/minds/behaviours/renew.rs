@@ -2,6 +2,7 @@ use protocol::{Id, Kind};
 use serde::Deserialize;
 
 use super::Conduct;
+use crate::budget::Account;
 use crate::minds::{recall, remember};
 use crate::{Game, ground, mapgen};
 
@@ -23,7 +24,12 @@ impl Conduct for Renew {
             return false;
         };
         remember(game, me, RENEWED, phase);
+        // Making a floor has a budget of its own, so only a few monsters may do it in one step.
+        game.budget.spend(Account::Monsters.allowance() / 8);
         for kind in &self.tile {
+            if !game.budget.afford(drawn.terrain.size().area() / 4) {
+                break;
+            }
             for pos in drawn.terrain.cells_of(kind) {
                 if drawn.terrain.walkable(pos) || !game.floor.terrain.walkable(pos) {
                     // Or what is left of the last fire would burn it all again.

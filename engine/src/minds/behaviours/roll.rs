@@ -69,7 +69,7 @@ impl Roll {
         let terrain = &game.floor.terrain;
         let open = |pos: Pos| terrain.walkable(pos) && !terrain.tile(pos).harmful;
         let (mut heading, mut path) = (dir.delta(), Vec::new());
-        while path.len() < self.length {
+        while path.len() < self.length && game.budget.afford(1) {
             let (dx, dy) = heading;
             if *terrain.kind(at.offset(dx, dy)) == self.tile {
                 return Course { path, crashes: true };

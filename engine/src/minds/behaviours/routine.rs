@@ -8,7 +8,7 @@ use super::Conduct;
 use crate::minds::{recall, remember, senses};
 use crate::powers::{Effect, Power};
 use crate::traits::{self, Flag};
-use crate::{Game, marks};
+use crate::{Game, ground, marks};
 
 /// Marked attacks in a fixed order, so that they can be learnt. Each is aimed at every enemy at once.
 #[derive(Debug, Deserialize)]
@@ -61,8 +61,9 @@ impl Conduct for Routine {
         let next = recall(game, me, NEXT).unsigned_abs() as usize % self.attacks.len().max(1);
         let in_order = self.attacks.iter().enumerate().cycle().skip(next).take(self.attacks.len());
         let Some((nth, attack, cells)) = in_order
+            .take_while(|_| !game.budget.is_spent())
             .map(|(nth, attack)| (nth, attack, attack.pattern.cells(game, from, &enemies)))
-            .find(|(.., cells)| enemies.iter().any(|enemy| cells.contains(enemy)))
+            .find(|(.., cells)| enemies.iter().any(|enemy| cells.binary_search(enemy).is_ok()))
         else {
             return false;
         };
@@ -74,9 +75,13 @@ impl Conduct for Routine {
 }
 
 impl Pattern {
+    /// Sorted.
     fn cells(&self, game: &Game, from: Pos, enemies: &[Pos]) -> Vec<Pos> {
         let terrain = &game.floor.terrain;
         let around = |centres: &[Pos], reach: u8, fits: &dyn Fn(i16, i16) -> bool| -> BTreeSet<Pos> {
+            if !game.budget.afford((2 * usize::from(reach) + 1).pow(2) * centres.len().max(1)) {
+                return BTreeSet::new();
+            }
             let span = || -i16::from(reach)..=i16::from(reach);
             let offsets =
                 span().flat_map(|dy| span().map(move |dx| (dx, dy))).filter(|&(dx, dy)| fits(dx, dy));
@@ -87,13 +92,13 @@ impl Pattern {
                 let lash = |&enemy: &Pos| {
                     line(from, enemy).take(length.into()).take_while(|&pos| terrain.tile(pos).transparent)
                 };
-                enemies.iter().flat_map(lash).collect()
+                game.budget.meter(enemies.iter().flat_map(lash)).collect()
             }
             Self::Ring(steps) => around(&[from], steps, &|dx, dy| dx.abs().max(dy.abs()) == i16::from(steps)),
             Self::Cross(arm) => around(enemies, arm, &|dx, dy| dx == 0 || dy == 0),
             Self::Saltire(arm) => around(enemies, arm, &|dx, dy| dx.abs() == dy.abs()),
             Self::Chequer(reach) => around(enemies, reach, &|dx, dy| (dx + dy) % 2 == 0),
-            Self::Tile(ref kind) => terrain.cells_of(kind).collect(),
+            Self::Tile(ref kind) => game.budget.meter(ground::cells_of(game, kind)).collect(),
         };
         cells.into_iter().filter(|&pos| pos != from && terrain.walkable(pos)).collect()
     }

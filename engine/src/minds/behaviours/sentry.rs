@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use super::Conduct;
 use crate::minds::{senses, steps};
-use crate::{Game, combat};
+use crate::{Game, combat, ground};
 
 /// Keeps to its post, and leaves it only for those who tread on the ground that it guards.
 #[derive(Debug, Deserialize)]
@@ -22,9 +22,8 @@ impl Conduct for Sentry {
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let terrain = &game.floor.terrain;
         let Some(at) = game.world.places.get(me) else { return false };
-        let posts = terrain.cells_of(&self.tile);
         let at_post = (*terrain.kind(at) == self.tile).then_some(at);
-        let Some(post) = at_post.or_else(|| posts.min_by_key(|pos| pos.distance_squared(at))) else {
+        let Some(post) = at_post.or_else(|| ground::cells_of(game, &self.tile).min_by_key(|pos| pos.distance_squared(at))) else {
             return false;
         };
         let enemies = senses::enemies(game, me).into_iter().filter_map(|id| Some((id, game.world.pos(id)?)));

@@ -5,7 +5,7 @@ use super::Conduct;
 use crate::combat::Blow;
 use crate::minds::senses;
 use crate::powers::{self, Effect, Source};
-use crate::{Game, ground};
+use crate::{Game, ground, percent};
 
 /// The dark is on its side: it softens blows against it, and may bite those who stand unlit.
 #[derive(Debug, Deserialize)]
@@ -38,7 +38,7 @@ impl Conduct for Shroud {
 
     fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
         if blow.damage > 0 && is_in_the_dark(game, me) {
-            blow.damage = (blow.damage * self.percent).div_ceil(100);
+            blow.damage = percent::rounded_up(blow.damage, self.percent);
             game.note(me, "The dark drinks most of the blow.".into());
         }
     }

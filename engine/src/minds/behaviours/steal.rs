@@ -70,7 +70,7 @@ impl Conduct for Steal {
     fn died(&self, game: &mut Game, me: Id, _: Pos) {
         let gold = recall(game, me, PURSE).unsigned_abs();
         if gold > 0 {
-            game.party.gold += gold;
+            game.party.gold = game.party.gold.saturating_add(gold);
             game.note_all(&format!("The party has its {gold} gold back."));
         }
     }
