@@ -3,7 +3,8 @@
 //! Every search is charged here, and every loop that content can lengthen stops when the budget is spent.
 //! Work is counted, never timed, so the same inputs stop at the same place on every machine.
 
-use std::cell::Cell;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Each part of a step has an allowance of its own, so that a costly part cannot starve the others.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,11 +28,31 @@ impl Account {
     }
 }
 
-/// One unit is about the work of searching one cell. Searches only read the game, hence the `Cell`s.
+/// One unit is about the work of searching one cell.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Budget {
     account: Account,
-    spent: [Cell<usize>; 4],
+    spent: [Counter; 4],
+}
+
+/// A `Cell` that leaves a game `Sync`. Searches only read the game, and yet must be charged.
+#[derive(Debug, Default)]
+struct Counter(AtomicUsize);
+
+impl Counter {
+    fn get(&self) -> usize {
+        self.0.load(Relaxed)
+    }
+
+    fn add(&self, units: usize) {
+        self.0.store(self.get().saturating_add(units), Relaxed);
+    }
+}
+
+impl Clone for Counter {
+    fn clone(&self) -> Self {
+        Self(self.get().into())
+    }
 }
 
 impl Budget {
@@ -44,8 +65,7 @@ impl Budget {
     }
 
     pub(crate) fn spend(&self, units: usize) {
-        let spent = &self.spent[self.account as usize];
-        spent.set(spent.get().saturating_add(units));
+        self.spent[self.account as usize].add(units);
     }
 
     /// Charges for one pass over a list.

@@ -284,9 +284,8 @@ fn is_sheltered(game: &Game, actor: Id) -> bool {
 fn lay_tile(game: &mut Game, pos: Pos, kind: &Kind) {
     let Some(new) = game.content.tiles.get(kind) else { return };
     let old = game.floor.terrain.tile(pos);
-    let changeable = old.walkable || !old.reacts.is_empty() || !old.on_bump.is_empty();
     let idle = game.world.places.occupant(pos).is_some_and(|actor| is_sheltered(game, actor));
-    if changeable && !old.is_fixed() && !(new.harmful && idle) && (new.walkable || !old.walkable) {
+    if old.is_replaceable() && !old.is_fixed() && !(new.harmful && idle) && (new.walkable || !old.walkable) {
         ground::change_tile(game, pos, kind);
         if let Some(actor) = game.world.places.occupant(pos) {
             ground::tread(game, actor, pos);

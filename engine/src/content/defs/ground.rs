@@ -97,6 +97,11 @@ impl Tile {
             || self.shifts.iter().any(|shift| shift.bumped)
     }
 
+    /// Whether a power may lay another tile in its place, unless it is fixed. A plain wall is not.
+    pub(crate) fn is_replaceable(&self) -> bool {
+        self.walkable || !self.reacts.is_empty() || !self.on_bump.is_empty()
+    }
+
     pub(crate) fn is_fixed(&self) -> bool {
         self.fixed || self.stairs || !self.shifts.is_empty()
     }

@@ -27,7 +27,7 @@ pub(crate) struct Passage<'a> {
 
 impl<'a> Passage<'a> {
     pub(crate) fn new(content: &'a Content) -> Self {
-        let yields = |tile: &Tile| !tile.is_fixed() && !(tile.reacts.is_empty() && tile.on_bump.is_empty());
+        let yields = |tile: &Tile| tile.is_replaceable() && !tile.is_fixed();
         let open = leading_to(content, |tile| tile.walkable || tile.rolls_on.is_some() || yields(tile));
         let stairs = leading_to(content, |tile| tile.stairs && tile.walkable);
         let mut outcomes = content.looks.values().flat_map(|look| &look.outcomes);

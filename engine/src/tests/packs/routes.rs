@@ -144,7 +144,10 @@ fn a_replaced_tile_that_spoils_built_in_floors_is_named_once() {
         "line 2: the ways across made floors lead over `door`",
     );
     is_refused(&solid_tile("stairs", "stairs = true"), "line 1: made floors end at `stairs`");
-    is_refused(&solid_tile("mould_floor", ""), "line 1: this spoils the built-in stage `flight_rift`: ");
+    is_refused(
+        &solid_tile("flight_stairs", "stairs = true"),
+        "line 1: this spoils the built-in stage `flight_causeway`: no way leads to the stairs",
+    );
     assert_eq!(load(&solid_tile("door", "on_bump = [{ tile = 'open_door' }]")).err(), None);
 }
 
