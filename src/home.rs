@@ -32,11 +32,12 @@ pub(crate) struct HomeServer {
 impl HomeServer {
     pub(crate) fn new(
         data: PathBuf,
+        dialer: Dialer,
         port: Option<u16>,
         ssh: Option<SocketAddr>,
         content: Option<Arc<Content>>,
     ) -> Self {
-        Self { dialer: Dialer::new(Some(&data)), data, port, ssh, content, server: None, open_at: None }
+        Self { data, dialer, port, ssh, content, server: None, open_at: None }
     }
 
     fn server(&mut self) -> Result<Server, String> {

@@ -128,6 +128,11 @@ impl App {
         &self.default_name
     }
 
+    /// The servers that the player knows by a certificate from an authority.
+    pub fn certified_servers(&self) -> Vec<Endpoint> {
+        self.profile().certified().cloned().collect()
+    }
+
     pub fn practise(&mut self, start_depth: Option<u32>, seed: Option<String>) {
         (self.start_depth, self.seed) = (start_depth, seed);
     }

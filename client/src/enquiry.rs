@@ -16,12 +16,9 @@ pub(crate) struct Venue {
 }
 
 impl Venue {
-    /// Takes what the server has proved, and the password that it may be told if none was typed.
-    pub(crate) fn settle(&mut self, proved: Option<Endpoint>, profile: &Profile) {
-        if let Some(endpoint) = proved {
-            self.place = Place::Remote(endpoint);
-        }
-        self.password = self.password.take().or_else(|| profile.password_for(&self.place));
+    /// Takes what the server has proved.
+    pub(crate) fn settle(&mut self, proved: Option<Endpoint>) {
+        proved.into_iter().for_each(|endpoint| self.place = Place::Remote(endpoint));
     }
 }
 
@@ -48,9 +45,9 @@ impl Enquiry {
         self.effect.take()
     }
 
-    /// For when the connection is up.
-    pub(crate) fn send(&mut self, venue: &Venue) {
-        self.ask.password.clone_from(&venue.password);
+    /// For when the connection is up. A remembered password is looked up for each, by what it has proved.
+    pub(crate) fn send(&mut self, venue: &Venue, profile: &Profile) {
+        self.ask.password = venue.password.clone().or_else(|| profile.password_for(&venue.place));
         self.effect = Some(Effect::Send(ClientMessage::Ask(self.ask.clone()).encode()));
     }
 

@@ -44,8 +44,7 @@ export function set(name, value) {
  * @returns {string}
  */
 export function secret() {
-  const fresh = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
-  const secret = get("secret") ?? fresh.join("");
+  const secret = get("secret") ?? randomHex();
   set("secret", secret);
   return secret;
 }
@@ -58,10 +57,27 @@ export function keepsake() {
 }
 
 /**
+ * A cookie is the one thing that the plain page and the HTTPS one share. Its value goes along with a moved
+ * identity, to show that this browser sent it. A stranger's link could otherwise plant a secret that they know.
+ * @returns {string}
+ */
+export function moveProof() {
+  const proof = document.cookie.match(/(?:^|; )torchbound-move=(\w+)/)?.[1] ?? randomHex();
+  document.cookie = `torchbound-move=${proof}; path=/; samesite=lax`;
+  return proof;
+}
+
+/** @returns {string} */
+function randomHex() {
+  return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
  * Takes in what this browser kept for the same server over plain HTTP. Nothing that is here is replaced.
- * @param {{secret: string, keepsake: Record<string, string>}} moved
+ * @param {{proof: string, secret: string, keepsake: Record<string, string>}} moved
  */
 export function takeIn(moved) {
+  if (moved.proof !== moveProof()) return;
   const own = get("secret");
   if (own === null) {
     for (const [name, value] of Object.entries(moved.keepsake)) set(name, value);

@@ -6,7 +6,7 @@ const secret = memory.get("secret");
 const address = new URL(`https://${location.hostname}:${location.port || 80}${location.pathname}${location.hash}`);
 // A fragment never leaves the browser.
 if (secret !== null) {
-  const moved = { secret, keepsake: memory.keepsake(), hash: location.hash };
+  const moved = { proof: memory.moveProof(), secret, keepsake: memory.keepsake(), hash: location.hash };
   address.hash = `moved=${encodeURIComponent(JSON.stringify(moved))}`;
 }
 

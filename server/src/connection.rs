@@ -22,6 +22,8 @@ pub(crate) const HELLO_WAIT: Duration = Duration::from_secs(10);
 /// How long a visitor waits for a game to pass from one node to another. It outlasts a lease.
 const MOVE_WAIT: Duration = Duration::from_secs(8);
 const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(250);
+/// A visitor is sent back when their game moves, or a name is taken at the same moment.
+const MOST_TRIES: usize = 100;
 const FAREWELL_WAIT: Duration = Duration::from_secs(1);
 /// Bytes of a replay in one frame: few enough for a slow line to bring before it is taken for dead.
 const REPLAY_PART: usize = 48 * 1024;
@@ -68,7 +70,7 @@ async fn converse(server: &Arc<Shared>, wire: &mut impl Wire, caller: Caller) ->
     let visitor = Box::pin(admit(server, wire, caller)).await?;
     let (mut visit, give_up_at) = (Visit::new(server, wire, link, source), Instant::now() + MOVE_WAIT);
     let follows_the_game = server.node.is_some() && !caller.comes_from_within();
-    loop {
+    for _ in 0..MOST_TRIES {
         let mut visitor = visitor.clone();
         visitor.hello.game = Box::pin(naming::game_for(server, &visitor)).await?;
         let mailbox = Box::pin(find_host(server, &visitor.hello, caller)).await?;
@@ -83,6 +85,7 @@ async fn converse(server: &Arc<Shared>, wire: &mut impl Wire, caller: Caller) ->
             end => return Err(end),
         }
     }
+    Err(Failure::new(ErrorCode::Unavailable, "The game cannot be found just now. Try again.").into())
 }
 
 async fn admit(server: &Shared, wire: &mut impl Wire, caller: Caller) -> Result<Box<Visitor>, End> {

@@ -17,6 +17,8 @@ pub(crate) struct Roster {
     pub seats: BTreeMap<Id, Fingerprint>,
     /// The hero of whoever made the game, or the oldest once an operator has removed that one.
     pub owner: Option<Id>,
+    /// The token that made the game. It never changes, so a snapshot agrees with the game in memory.
+    pub founder: Option<Fingerprint>,
     pub invite: Option<Fingerprint>,
     pub locked: bool,
     pub removed: Vec<Fingerprint>,
@@ -95,8 +97,7 @@ impl Roster {
 
     /// Whether this run goes on from `last`: it is just as private, and was made by one of its players.
     pub(crate) fn follows(&self, last: &Self) -> bool {
-        let founder = self.owner.and_then(|owner| self.seats.get(&owner));
-        self.invite == last.invite && founder.is_some_and(|&founder| last.hero_of(founder).is_some())
+        self.invite == last.invite && self.founder.is_some_and(|founder| last.hero_of(founder).is_some())
     }
 }
 

@@ -120,6 +120,7 @@ impl Run {
             Entry::Seat(_, token) => {
                 for hero in joined {
                     roster.seats.insert(hero, token);
+                    roster.founder = roster.founder.or((self.position == 0).then_some(token));
                     roster.owner.get_or_insert(hero);
                 }
             }

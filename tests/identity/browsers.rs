@@ -172,10 +172,15 @@ fn an_old_browsers_heroes_are_kept_and_can_move_in_beside_others() {
         json!({"torchbound  secret": own, "torchbound  keepsake": stored(&own, "crypt", 1)})
     );
     crate::rig::tools::until("the old entries are stored", || browser.evaluate(&store) == true);
-    let fragment =
-        json!({"secret": moved, "keepsake": {"keepsake": stored(&moved, "cellar", 2)}, "hash": ""});
+    let keepsake = json!({"keepsake": stored(&moved, "cellar", 2)});
+    let fragment = json!({"proof": "0f", "secret": moved, "keepsake": keepsake, "hash": ""});
     let fragment = browser.evaluate(&format!("encodeURIComponent(JSON.stringify({fragment}))"));
-    browser.go_to(&format!("{front_page}#moved={}", fragment.as_str().unwrap())).shows("New game");
+    let link = format!("{front_page}#moved={}", fragment.as_str().unwrap());
+    // Without the plain page's cookie, it is a stranger's link.
+    browser.go_to(&link).shows("New game");
+    assert_eq!(browser.evaluate("JSON.stringify(localStorage).includes('cellar')"), false);
+    browser.evaluate("document.cookie = 'torchbound-move=0f; path=/'");
+    browser.go_to("about:blank").go_to(&link).shows("New game");
     assert_eq!(browser.evaluate("location.hash"), "");
     for steps in [2, 1] {
         continue_with(&mut browser, &front_page, 'b');

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::{fs, thread};
 
-use protocol::{Action, Dir, ErrorCode, Status};
+use protocol::{Action, ClientMessage, Dir, ErrorCode, ServerMessage, Status};
 
 use super::*;
 use crate::rig::served::{complaint, torchbound};
@@ -133,4 +133,23 @@ fn a_member_who_came_without_the_code_is_given_one_that_opens_the_game() {
         ErrorCode::BadPassword
     );
     enter(&server, hello_with("Bo", "crypt", |hello| hello.invite = spare));
+}
+
+#[test]
+fn a_late_friend_finds_the_next_run_after_its_maker_has_changed_token() {
+    let server = Served::start(Some(SHORT), &[]);
+    let [mut ada, mut bo, mut cy] = ["Ada", "Bo", "Cy"].map(|name| enter(&server, hello(name, "crypt")));
+    win(&mut [&mut ada, &mut bo, &mut cy]);
+    let (maker, mut friend) = (enter(&server, again("Ada", &ada)), enter(&server, again("Bo", &bo)));
+    let hero = maker.you;
+    drop(maker);
+    friend.until(|friend| friend.table.offline == [hero]);
+    let mut claimant = Socket::open(&server.address);
+    claimant.send(&ClientMessage::Hello(Box::new(hello_with("Ada", "crypt", |it| {
+        (it.token, it.claim) = (None, true)
+    }))));
+    while !matches!(friend.hear(), Some(ServerMessage::Claim(_))) {}
+    friend.socket.send(&ClientMessage::Vouch { hero, yes: true });
+    assert!(matches!(claimant.hear(), Some(ServerMessage::Welcome(_))));
+    assert_eq!(enter(&server, again("Cy", &cy)).welcome.run, friend.welcome.run);
 }

@@ -63,6 +63,26 @@ fn the_example_balancer_passes_tls_and_addresses_and_no_visitors_own_word() {
 }
 
 #[test]
+fn a_public_browser_is_sent_to_https_by_the_example_balancer_and_not_by_one_that_may_hold_a_certificate() {
+    if !Balancer::is_installed() {
+        return;
+    }
+    let server = Served::start(None, &TRUSTING);
+    let example =
+        include_str!("../../examples/haproxy.cfg").lines().filter(|line| !line.contains("server node"));
+    let example = example.collect::<Vec<_>>().join("\n");
+    let config = format!(
+        "{example}\n tcp-request connection set-src ipv4(203.0.113.9)\n server s {}\n",
+        server.address
+    );
+    for (config, is_sent) in
+        [(config.clone(), true), (config.replace("send-proxy-v2-ssl", "send-proxy-v2"), false)]
+    {
+        assert_eq!(get(&Balancer::start(&config).address, "/").contains("Go on to HTTPS"), is_sent);
+    }
+}
+
+#[test]
 fn a_proxy_header_names_the_visitor_only_if_its_sender_is_trusted() {
     for (flags, seen_from) in [(&TRUSTING[..], "192.0.2.66"), (&[], "127.0.0.1")] {
         let server = Served::start(Some(ROOM), &[flags, &["--admin-token", "local"]].concat());

@@ -141,3 +141,38 @@ fn the_self_signed_certificate_of_openssl_is_accepted_where_it_is_trusted() {
     join_trusting(&folder, &format!("wss://{}", server.address.replace("127.0.0.1", "localhost")))
         .sees(AT_THE_START);
 }
+
+#[test]
+fn a_trusted_certificate_does_not_stand_in_for_a_key() {
+    if !Balancer::is_installed() {
+        return;
+    }
+    let (folder, server) = (certificate(), Served::start(Some(ROOM), &["--password", "mellon"]));
+    let pem = ["cert.pem", "key.pem"].map(|file| fs::read_to_string(folder.path().join(file)).unwrap());
+    fs::write(folder.path().join("both.pem"), pem.concat()).unwrap();
+    let impostor = Balancer::start(&format!(
+        "listen impostor\n bind :4747 ssl crt {}/both.pem\n timeout connect 9s\n timeout client 30s\n \
+         timeout server 30s\n server s {}\n",
+        folder.path().display(),
+        server.address
+    ));
+    Pty::run(folder.path(), &["join", &server.address, "--name", "Ada", "--password", "mellon"])
+        .sees(AT_THE_START)
+        .keys("Qy")
+        .ends();
+    let link = format!("{}#k={}", impostor.address, key_of(&server));
+    assert!(refusal_in(join_trusting(&folder, &link)).contains("has not proved the key"));
+    assert!(
+        refusal_in(join_trusting(&folder, &format!("wss://{}", impostor.address)))
+            .contains("needs a password")
+    );
+}
+
+#[test]
+fn a_player_whom_0_1_0_knew_by_a_certificate_keeps_their_hero_through_a_link_with_a_key() {
+    let folder = certificate();
+    let server = serve_with(&folder);
+    join_trusting(&folder, &format!("wss://{}", server.address)).sees(AT_THE_START).steps_east(1);
+    fs::remove_file(folder.path().join("data/known_servers")).unwrap();
+    join_trusting(&folder, &format!("{}#k={}", server.address, key_of(&server))).sees(ONE_STEP_ON);
+}

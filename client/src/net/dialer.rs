@@ -55,6 +55,11 @@ impl Dialer {
         Self { known: KnownServers::new(folder) }
     }
 
+    /// For addresses that have no line in the file: release 0.1.0 kept none, but its profile shows these.
+    pub fn expect_certificates(&self, endpoints: &[Endpoint]) {
+        self.known.assume_authority(endpoints.iter().map(Endpoint::host_and_port));
+    }
+
     pub fn dial(&self, endpoint: Endpoint) -> BoxFuture<'static, Result<Dialled, String>> {
         let dialer = self.clone();
         Box::pin(async move {
@@ -133,7 +138,8 @@ impl Dialer {
                 Some(_) => Ok(()),
                 None => AUTHORITIES.verify(presented),
             });
-        if known.map_or(endpoint.key().is_some(), |known| known != Proof::Authority) {
+        let expects_own_key = known.map_or(endpoint.key().is_some(), |known| known != Proof::Authority);
+        if expects_own_key {
             config.alpn_protocols = vec![b"http/1.1".to_vec(), OWN_KEY_PROTOCOL.to_vec()];
         }
         let name = ServerName::try_from(endpoint.bare_host())
@@ -146,6 +152,12 @@ impl Dialer {
         let (proof, security) = match certificate.and_then(ServerKey::in_certificate) {
             Some(key) => {
                 check_pin(endpoint, known, key).map(|()| (Proof::Key(key), Security::Pinned(key)))?
+            }
+            None if expects_own_key && endpoint.key().is_some() => {
+                let why = format!(
+                    "{endpoint} has not proved the key that was expected, so nothing was sent. Ask its host for a new link."
+                );
+                return Err(why.into());
             }
             None => (Proof::Authority, Security::Tls),
         };

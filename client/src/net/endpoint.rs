@@ -22,7 +22,7 @@ pub(crate) enum Security {
     Opportunistic,
     /// TLS, with a certificate from a trusted authority or else the key that was first seen there.
     Tls,
-    /// TLS, with a certificate from a trusted authority or else this key.
+    /// TLS with this key.
     Pinned(ServerKey),
 }
 

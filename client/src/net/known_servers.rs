@@ -53,6 +53,12 @@ impl KnownServers {
         }
     }
 
+    pub(super) fn assume_authority(&self, addresses: impl Iterator<Item = String>) {
+        for address in addresses.filter(|address| self.get(address) == Ok(None)) {
+            self.learnt().insert(address, Proof::Authority);
+        }
+    }
+
     pub(super) fn set(&self, address: String, proof: Proof) {
         let line = match proof {
             Proof::Key(key) => format!("{address} {key}"),

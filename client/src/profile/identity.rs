@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Place, Profile, SavedRun, random_hex};
-use crate::net::Security;
+use crate::net::{Endpoint, Security};
 
 /// A player's token on one server. Two people who share a machine differ by name.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -100,13 +100,28 @@ impl Profile {
     /// Makes this the identity for new games under its name. Those that were there keep their runs.
     pub(crate) fn add_linked(&mut self, new: Identity, runs: Vec<SavedRun>) {
         let is_same = |it: &Identity| it.place.is_same_server(&new.place) && it.player() == new.player();
-        let own = self.identities.extract_if(.., |it| is_same(it)).filter(|it| it.linked.is_none()).last();
+        let earlier: Vec<_> = self.identities.extract_if(.., |it| is_same(it)).collect();
+        let (own, linked): (Vec<_>, Vec<_>) = earlier.into_iter().partition(|it| it.linked.is_none());
+        // A token whose link was revoked stands for no one else, and may have made heroes of its own since.
+        for old in linked.into_iter().filter(|old| old.token != new.token) {
+            let its_runs = self.runs.iter_mut().filter(|run| run.player == Some(new.player()));
+            its_runs.for_each(|run| run.player = Some(hash(&old.token)));
+            self.identities.push(Identity { linked: None, ..old });
+        }
         // The player's first token is better than any that a link gave, since it cannot be revoked.
-        let identity = own.unwrap_or_else(|| new.clone());
+        let identity = own.last().unwrap_or(&new).clone();
         self.identities.push(identity);
         new.password.iter().for_each(|password| self.remember_password(&new.place, password));
         runs.into_iter().rev().for_each(|run| self.remember(run));
         self.name = Some(new.name);
+    }
+
+    /// The addresses at which a certificate from an authority was last seen.
+    pub(crate) fn certified(&self) -> impl Iterator<Item = &Endpoint> {
+        self.identities.iter().filter_map(|identity| match &identity.place {
+            Place::Remote(endpoint) if endpoint.security == Security::Tls => Some(endpoint),
+            _ => None,
+        })
     }
 
     /// Whether this player has a token at this very address that is kept from it for want of TLS.
@@ -128,19 +143,25 @@ impl Profile {
         let (Place::Remote(known), Place::Remote(proved)) = (&identity.place, server) else {
             return identity.place == *server;
         };
-        // A token from plain text belongs to the first key that was proved at its address.
-        let belongs_to_another_key = || {
+        // A token from plain text belongs to the first key that was proved at its address. That may have been
+        // a server with the wrong data, so it stays free for as long as one of its runs has not been found.
+        let is_free = || {
             let copies = self.identities.iter().filter(|it| it.token == identity.token);
-            copies.filter_map(|it| it.place.key()).any(|key| Some(key) != proved.key())
+            let waits_here = |run: &SavedRun| {
+                run.player == Some(identity.player()) && run.place.is_same_server(&identity.place)
+            };
+            self.runs.iter().any(waits_here)
+                || copies.filter_map(|it| it.place.key()).all(|key| Some(key) == proved.key())
         };
         match (known.security, proved.security) {
             (Pinned(known), Pinned(proved)) => known == proved,
             _ if !known.has_address_of(proved) => false,
-            (_, Tls) | (Plain | Opportunistic, Plain) => true,
-            (Plain | Opportunistic, Pinned(_) | Opportunistic) => !belongs_to_another_key(),
+            (Tls, Tls) | (Plain | Opportunistic, Plain | Tls) => true,
+            (Plain | Opportunistic, Pinned(_) | Opportunistic) => is_free(),
             // Scripts write this machine's address both ways, and nothing crosses a network.
             (Pinned(_), Plain) => proved.is_loopback(),
-            (Pinned(_), Opportunistic) | (Tls, _) => false,
+            // A relay can prove a key at its own address, and then show a certificate for that address.
+            (Pinned(_), Opportunistic | Tls) | (Tls, _) => false,
         }
     }
 
@@ -174,7 +195,8 @@ mod tests {
             (&["a.example K", "a.example X"], false),
             (&["a.example K", "b.example X"], false),
             (&["a.example K", "ws://a.example:4747"], false),
-            (&["a.example K", "wss://a.example:4747"], true),
+            (&["a.example K", "wss://a.example:4747"], false),
+            (&["a.example K", "b.example K", "wss://b.example:4747"], false),
             (&["a.example K", "wss://b.example:4747"], false),
             (&["wss://a.example:4747", "a.example K"], false),
             (&["wss://a.example:4747", "ws://a.example:4747"], false),
@@ -205,5 +227,39 @@ mod tests {
         assert_eq!(profile.credentials(&server, "Ada", None).token, "t");
         assert_eq!(profile.credentials(&server, "Ada", Some(&own.player)).token, own.token);
         assert_eq!(profile.token_for_link(&server, "code"), "t");
+    }
+
+    fn run_of(player: &str, place: &Place, id: &str) -> SavedRun {
+        let run = SavedRun::of_card(&Default::default(), place, "Ada");
+        SavedRun { run: id.into(), player: Some(player.into()), ..run }
+    }
+
+    #[test]
+    fn a_server_with_the_wrong_data_does_not_keep_an_old_token_from_the_right_one() {
+        let (mut profile, plain) = (Profile::default(), place("ws://localhost:4747"));
+        let old = profile.credentials(&plain, "Ada", None);
+        profile.remember(run_of(&old.player, &plain, "crypt"));
+        profile.credentials(&place("localhost X"), "Ada", Some(&old.player));
+        assert_eq!(profile.credentials(&place("localhost K"), "Ada", Some(&old.player)).token, old.token);
+    }
+
+    #[test]
+    fn a_new_personal_link_leaves_a_revoked_token_the_heroes_that_it_has_made_since() {
+        let (mut profile, server) = (Profile::default(), place("a.example K"));
+        let linked = |token: &str| {
+            let linked = Some(Linked { player: "ada".into(), link: hash(token) });
+            Identity {
+                place: server.clone(),
+                name: "Ada".into(),
+                token: token.into(),
+                password: None,
+                linked,
+            }
+        };
+        profile.add_linked(linked("old"), vec![run_of("ada", &server, "first")]);
+        profile.remember(run_of("ada", &server, "made since"));
+        profile.add_linked(linked("new"), vec![run_of("ada", &server, "first")]);
+        let token = |run: &SavedRun| profile.clone().credentials(&server, "Ada", run.player.as_deref()).token;
+        assert_eq!(profile.runs.iter().map(token).collect::<Vec<_>>(), ["new", "old"]);
     }
 }

@@ -51,11 +51,11 @@ impl SignIn {
 
     pub(super) fn connected(&mut self, proved: Option<Endpoint>, profile: &Profile) {
         let PersonalLink { venue, code } = &mut self.link;
-        venue.settle(proved, profile);
+        venue.settle(proved);
         self.token = profile.token_for_link(&venue.place, code);
         self.enquiry =
             Enquiry::new(venue, Question::SignIn(protocol::SignIn::new(code.clone(), self.token.clone())));
-        self.enquiry.send(venue);
+        self.enquiry.send(venue, profile);
     }
 
     pub(super) fn hear(&mut self, event: Event) -> Option<Result<SignedIn, Failure>> {

@@ -21,13 +21,21 @@ pub struct PeerInfo {
     pub address: IpAddr,
     pub is_encrypted: bool,
     own_address: IpAddr,
-    is_balanced: bool,
+    balancer: Balancer,
+}
+
+/// What a PROXY header has told.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Balancer {
+    None,
+    MayEndTls,
+    PassesTlsThrough,
 }
 
 impl PeerInfo {
     pub(crate) fn new(tcp: &TcpStream, peer: SocketAddr) -> io::Result<Self> {
         let (address, own_address) = (peer.ip().to_canonical(), tcp.local_addr()?.ip().to_canonical());
-        Ok(Self { address, own_address, is_encrypted: false, is_balanced: false })
+        Ok(Self { address, own_address, is_encrypted: false, balancer: Balancer::None })
     }
 
     /// Takes a PROXY header off the stream if there is one, and believes it if its sender is trusted.
@@ -38,7 +46,9 @@ impl PeerInfo {
     ) -> io::Result<()> {
         if let Some(header) = proxy_protocol::read(tcp).await? {
             let source = header.source.filter(|_| is_proxy(proxies, self.address));
-            (self.address, self.is_balanced) = (source.unwrap_or(self.address).to_canonical(), true);
+            self.address = source.unwrap_or(self.address).to_canonical();
+            self.balancer =
+                if header.is_passed_through { Balancer::PassesTlsThrough } else { Balancer::MayEndTls };
         }
         Ok(())
     }
@@ -49,7 +59,7 @@ impl PeerInfo {
         let lines = headers.get_all("x-forwarded-for").iter().map(|line| line.to_str().unwrap_or_default());
         let mut hops = lines.flat_map(|line| line.split(',')).rev().map(str::trim);
         let mut address = self.address;
-        while !self.is_balanced
+        while self.balancer == Balancer::None
             && is_proxy(proxies, address)
             && let Some(hop) = hops.next().and_then(address_in)
         {
@@ -63,10 +73,6 @@ impl PeerInfo {
         FORWARDING_HEADERS.iter().any(|name| headers.contains_key(*name))
     }
 
-    fn is_proxied(&self, headers: &HeaderMap) -> bool {
-        self.is_balanced || Self::is_behind_http_proxy(headers)
-    }
-
     pub(super) fn is_on_this_machine(&self) -> bool {
         self.address.is_loopback() || self.address == self.own_address
     }
@@ -78,12 +84,15 @@ impl PeerInfo {
             Some(address) => address.is_loopback() || address.is_unspecified() || address == self.own_address,
             None => !host.host().contains('.'),
         });
-        self.is_on_this_machine() && !self.is_proxied(headers) && names_this_machine
+        let is_direct = self.balancer == Balancer::None && !Self::is_behind_http_proxy(headers);
+        self.is_on_this_machine() && is_direct && names_this_machine
     }
 
     /// Whether the request has crossed the internet unencrypted, with no proxy that could have encrypted it.
     pub(crate) fn is_exposed(&self, headers: &HeaderMap, proxies: &[IpNet]) -> bool {
-        let is_direct = !self.is_proxied(headers) && !is_proxy(proxies, self.address);
+        let is_direct = self.balancer != Balancer::MayEndTls
+            && !Self::is_behind_http_proxy(headers)
+            && !is_proxy(proxies, self.address);
         !self.is_encrypted && is_direct && !tls::is_private(self.address) && !is_on_link(self.address)
     }
 }
@@ -115,7 +124,7 @@ mod tests {
 
     fn peer(address: &str) -> PeerInfo {
         let (address, own_address) = (address.parse().unwrap(), "192.0.2.1".parse().unwrap());
-        PeerInfo { address, is_encrypted: false, own_address, is_balanced: false }
+        PeerInfo { address, is_encrypted: false, own_address, balancer: Balancer::None }
     }
 
     fn headers(name: &'static str, value: &str) -> HeaderMap {
@@ -130,7 +139,7 @@ mod tests {
         assert_eq!(visitor(peer("127.0.0.1")), "203.0.113.9");
         assert_eq!(visitor(peer("::ffff:127.0.0.1")), "203.0.113.9");
         assert_eq!(visitor(peer("127.0.0.9")), "127.0.0.9");
-        assert_eq!(visitor(PeerInfo { is_balanced: true, ..peer("127.0.0.1") }), "127.0.0.1");
+        assert_eq!(visitor(PeerInfo { balancer: Balancer::MayEndTls, ..peer("127.0.0.1") }), "127.0.0.1");
     }
 
     #[test]
@@ -150,7 +159,7 @@ mod tests {
             assert!(!peer(private).is_exposed(&none, &[]), "{private}");
         }
         assert!(!PeerInfo { is_encrypted: true, ..public }.is_exposed(&none, &[]));
-        assert!(!PeerInfo { is_balanced: true, ..public }.is_exposed(&none, &[]));
+        assert!(!PeerInfo { balancer: Balancer::MayEndTls, ..public }.is_exposed(&none, &[]));
         assert!(!public.is_exposed(&headers("via", "1.1 proxy"), &[]));
         assert!(!public.is_exposed(&none, &["203.0.113.0/24".parse().unwrap()]));
     }

@@ -84,8 +84,8 @@ impl Board {
     }
 
     pub(super) fn connected(&mut self, proved: Option<Endpoint>, profile: &Profile) {
-        self.venue.settle(proved, profile);
-        self.enquiry.iter_mut().for_each(|enquiry| enquiry.send(&self.venue));
+        self.venue.settle(proved);
+        self.enquiry.iter_mut().for_each(|enquiry| enquiry.send(&self.venue, profile));
     }
 
     pub(super) fn is_asking(&self) -> bool {
