@@ -57,6 +57,21 @@ fn a_backup_that_is_put_over_a_live_store_is_not_ruined_by_its_log() {
 }
 
 #[test]
+fn a_store_that_is_moved_back_over_a_live_one_is_not_ruined_by_its_log() {
+    let mut server = serve(&[]);
+    walk(&server, "crypt", 3);
+    server.stop_with(Signal::TERM);
+    let (store, aside) = (server.data().join(STORE), server.home().join("aside"));
+    fs::rename(&store, &aside).unwrap();
+    server.restart();
+    let _playing = walk(&server, "cellar", 1);
+    fs::rename(&aside, &store).unwrap();
+    server.stop_with(Signal::TERM);
+    server.restart();
+    assert_eq!(steps_in(&server, "crypt"), 3);
+}
+
+#[test]
 fn a_lock_that_another_program_holds_is_answered_within_seconds() {
     let server = serve(&[]);
     let mut players = ["a", "b", "c"].map(|game| walk(&server, game, 1));

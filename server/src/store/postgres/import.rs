@@ -132,7 +132,7 @@ fn in_batches(
     mut take: impl FnMut(Vec<Value>) -> Result<(), StoreError>,
 ) -> Result<(), StoreError> {
     let mut query = from.prepare(&format!("SELECT * FROM {} ORDER BY {order}", in_sqlite(table)))?;
-    let columns: Vec<String> = query.column_names().into_iter().map(Into::into).collect();
+    let columns: Vec<String> = query.column_names().map(Into::into).collect();
     let mut rows = query.query_map([], |row| {
         let field = |(nth, column): (usize, &String)| Ok((column.clone(), to_json(row.get_ref(nth)?)));
         columns.iter().enumerate().map(field).collect::<Result<_, rusqlite::Error>>().map(Value::Object)

@@ -125,6 +125,12 @@ impl FileIds {
     pub(super) fn are_in_place(&self) -> bool {
         self.ids.iter().all(|(path, id)| id_of(path) == *id)
     }
+
+    /// Whether another file has taken the database's name, and so would be opened with this store's log.
+    pub(super) fn log_has_another_database(&self) -> bool {
+        let [(database, database_id), (log, log_id), _] = &self.ids;
+        id_of(database).is_some_and(|id| Some(id) != *database_id) && id_of(log) == *log_id
+    }
 }
 
 #[cfg(unix)]

@@ -126,7 +126,7 @@ fn read_only() -> StoreError {
 impl Drop for SqliteStore {
     fn drop(&mut self) {
         // Closing would write the log into whatever has taken the database's place.
-        if self.writer.as_mut().is_some_and(Writer::has_lost_its_files) {
+        if self.writer.as_mut().is_some_and(|writer| writer.has_lost_its_files(&self.db)) {
             self.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).ok();
         }
     }

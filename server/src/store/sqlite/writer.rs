@@ -76,8 +76,14 @@ impl Writer {
         self.watch.ids.clone()
     }
 
-    pub(super) fn has_lost_its_files(&mut self) -> bool {
-        self.watch.is_lost()
+    /// Also keeps the write-ahead log from ruining a file that has replaced the database.
+    pub(super) fn has_lost_its_files(&mut self, db: &Connection) -> bool {
+        let is_lost = self.watch.is_lost();
+        if is_lost && self.watch.ids.log_has_another_database() {
+            // This empties the log into the file that the connection has open, wherever that is now.
+            db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").ok();
+        }
+        is_lost
     }
 
     /// How many rows the journals' shared table may keep.
@@ -91,7 +97,7 @@ impl Writer {
         write: Write,
         work: impl FnOnce(&Connection, &Self) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        if self.watch.is_lost() {
+        if self.has_lost_its_files(db) {
             return Err(StoreError::OutOfReach(FILES_LOST.into()));
         }
         match write {
@@ -105,7 +111,7 @@ impl Writer {
             transaction.prepare_cached("UPDATE identity SET revision = random()")?.execute([])?;
         }
         transaction.commit()?;
-        if self.watch.is_lost() {
+        if self.has_lost_its_files(db) {
             return Err(StoreError::Failed(FILES_LOST.into()));
         }
         self.flusher.iter().for_each(Flusher::note_write);
