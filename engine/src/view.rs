@@ -155,6 +155,7 @@ impl Game {
         view.difficulty = party.difficulty;
         view.ferocity = odds::ferocity(self, Manner::Melee).cast_signed() - 100;
         view.practice = party.start_depth > 1;
+        view.resting = view.role == protocol::Role::Hearth && party.under_way;
         (view.level, view.progress) = (party.level, growth::progress(self));
         (view.embers, view.gold, view.keys) = (party.embers, party.gold, party.keys);
         view.bearer = party.bearer;

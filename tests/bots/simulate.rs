@@ -80,3 +80,18 @@ fn parties_get_out_of_the_tightest_corners_that_are_known() {
         assert_ne!(game["outcome"], "stuck", "{game}");
     }
 }
+
+#[test]
+fn bots_go_on_from_a_hearth_in_the_middle_of_a_run() {
+    let pack = tempfile::tempdir().unwrap();
+    let stages = "[stage.cellar]\norder = 1\ndepth = 1\nname = 'Cellar'\nmap = '''\n1....\n2...>\n'''\n\
+        [stage.inn]\norder = 2\ndepth = 1\nname = 'Inn'\nrole = 'hearth'\nmap = '''\n1....\n2....\n'''\n";
+    std::fs::write(pack.path().join("inn.toml"), stages).unwrap();
+    let mut command = torchbound(pack.path());
+    command.args(
+        "simulate --json --heroes 2 --seeds 0..1 --style reckless,selfish --difficulty hard --content ."
+            .split(' '),
+    );
+    let game = &games(&mut command)[0];
+    assert!(["victory", "defeat"].contains(&game["outcome"].as_str().unwrap()), "{game}");
+}

@@ -60,6 +60,9 @@ pub struct Party {
     /// The run started deeper than the first floor, and does not count.
     #[serde(skip_serializing_if = "is_default")]
     pub practice: bool,
+    /// The party is at a hearth in the middle of its run, and not at the one that it sets out from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub resting: bool,
     /// Every hero has this level.
     pub level: u32,
     /// How far it is to the next level, in percent.

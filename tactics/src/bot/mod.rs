@@ -167,6 +167,10 @@ impl Floor {
         if now.has_flag(Flag::Stunned) {
             return Some(Action::Wait);
         }
+        // Not at the first hearth, where people may still be coming.
+        if now.view.party.resting && (now.is_called() || now.may_call() && now.view.party.call.is_none()) {
+            return Some(Action::Descend);
+        }
         if now.style == Style::Reckless {
             return reckless::choose(self, now);
         }

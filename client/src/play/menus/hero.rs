@@ -59,9 +59,16 @@ pub(in crate::play) fn classes(play: &Play) -> Menu<Choice> {
     let (class_key, ready_key) = (play.key(Command::Class), play.key(Command::Descend));
     let later =
         format!("Esc lets you try the keys first. Then {class_key} comes back, and {ready_key} says ready.");
-    menu.choice('D', format!("Difficulty: {name}"), Choice::Act(Action::SetDifficulty { difficulty }))
-        .explained(vec![(meaning.into(), TEXT), ("Choose this to change it for everyone.".into(), FAINT)])
-        .choice('+', "Companions", Choice::Open(companions::companions))
+    let menu = match view.party.resting {
+        true => menu,
+        false => menu
+            .choice('D', format!("Difficulty: {name}"), Choice::Act(Action::SetDifficulty { difficulty }))
+            .explained(vec![
+                (meaning.into(), TEXT),
+                ("Choose this to change it for everyone.".into(), FAINT),
+            ]),
+    };
+    menu.choice('+', "Companions", Choice::Open(companions::companions))
         .explained(vec![("Add a hero whom the computer plays at your side, or dismiss one.".into(), TEXT)])
         .choice('>', "I am ready", Choice::Act(Action::Descend))
         .explained(vec![("The party sets out when everyone is ready.".into(), TEXT), (later, FAINT)])
