@@ -105,7 +105,7 @@ fn the_players_of_an_old_store_are_indexed_at_its_first_start() {
         let db = rusqlite::Connection::open(home.path().join("data/games.sqlite")).unwrap();
         let seats = "SELECT count(*) FROM players";
         let all = 2 * release.text("games.jsonl").lines().count() + 1;
-        crate::storage::until("every seat is indexed", || {
+        crate::rig::tools::until("every seat is indexed", || {
             db.query_row(seats, [], |row| row.get(0)) == Ok(all)
         });
     }

@@ -11,8 +11,6 @@ mod tampering;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::thread;
-use std::time::{Duration, Instant};
 
 use protocol::{Action, Dir, ErrorCode, RefusalCode, Refused, ServerMessage};
 use rusqlite::Connection;
@@ -21,6 +19,7 @@ use rustix::process::Signal;
 use crate::rig::ring::{field, step_after};
 use crate::rig::served::{Served, complaint, torchbound};
 use crate::rig::socket::{Player, hello, refusal};
+use crate::rig::tools::until;
 
 const STORE: &str = "games.sqlite";
 const FIRST_RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/releases/0.1.0");
@@ -90,14 +89,4 @@ fn succeed(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
-}
-
-/// For what a server does in the background.
-#[track_caller]
-pub(crate) fn until(what: &str, mut holds: impl FnMut() -> bool) {
-    let began = Instant::now();
-    while !holds() {
-        assert!(began.elapsed() < Duration::from_secs(90), "it is still not so that {what}");
-        thread::sleep(Duration::from_millis(20));
-    }
 }

@@ -1,5 +1,7 @@
 //! Other programs take the store's files away, or lock them, during play.
 
+use std::time::{Duration, Instant};
+
 use super::*;
 
 fn refused_as_unavailable(player: &mut Player) -> String {

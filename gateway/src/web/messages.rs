@@ -76,7 +76,7 @@ impl FromPage {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum ToPage<'a> {
-    Frame(Frame),
+    Frame(Box<Frame>),
     /// A page cannot see pings, and would take a quiet line for a dead one.
     Pulse,
     /// The last message. With `retry`, the page dials again by itself.
@@ -142,7 +142,8 @@ impl Encoder {
             let (cleared, cursor) =
                 (picture.cleared.map(|it| (it.width, it.height)), picture.cursor.map(Into::into));
             let runs = picture.runs.into_iter().map(Cells::from).collect();
-            ToPage::Frame(Frame { rev, cleared, runs, cursor, sounds, whereabouts, keepsake }).encode()
+            ToPage::Frame(Box::new(Frame { rev, cleared, runs, cursor, sounds, whereabouts, keepsake }))
+                .encode()
         })
     }
 }
