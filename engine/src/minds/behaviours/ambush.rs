@@ -37,7 +37,8 @@ impl Conduct for Ambush {
         };
         if !cover(&from) {
             game.budget.scan(LOOKS_AT * self.tile.len());
-            let near: Vec<Pos> = game.floor.terrain.walk_safely_from(from).take(LOOKS_AT).filter(cover).collect();
+            let near: Vec<Pos> =
+                game.floor.terrain.walk_safely_from(from).take(LOOKS_AT).filter(cover).collect();
             count_up(game, me, WAITED);
             return from.steps_to(at) > 1 && steps::approach(game, me, &near);
         }

@@ -36,7 +36,9 @@ impl Conduct for HealPack {
             max - hp
         };
         let worst = senses::friends(game, me, self.cells).into_iter().max_by_key(lost);
-        let Some(patient) = worst.filter(|friend| lost(friend).saturating_mul(2) >= self.mend) else { return false };
+        let Some(patient) = worst.filter(|friend| lost(friend).saturating_mul(2) >= self.mend) else {
+            return false;
+        };
         game.note(me, format!("{} tends a friend's wounds.", game.called(me)));
         combat::heal(game, Some(me), patient, self.mend);
         count_up(game, me, HEALINGS);

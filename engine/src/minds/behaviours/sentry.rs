@@ -23,7 +23,9 @@ impl Conduct for Sentry {
         let terrain = &game.floor.terrain;
         let Some(at) = game.world.places.get(me) else { return false };
         let at_post = (*terrain.kind(at) == self.tile).then_some(at);
-        let Some(post) = at_post.or_else(|| ground::cells_of(game, &self.tile).min_by_key(|pos| pos.distance_squared(at))) else {
+        let Some(post) =
+            at_post.or_else(|| ground::cells_of(game, &self.tile).min_by_key(|pos| pos.distance_squared(at)))
+        else {
             return false;
         };
         let enemies = senses::enemies(game, me).into_iter().filter_map(|id| Some((id, game.world.pos(id)?)));

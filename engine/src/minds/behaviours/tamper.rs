@@ -51,7 +51,9 @@ impl Tamper {
         let span = || -i16::from(self.cells)..=self.cells.into();
         let around = span().flat_map(|dy| span().map(move |dx| from.offset(dx, dy)));
         (game.budget.meter(around).filter(|&pos| *terrain.kind(pos) == self.tile))
-            .filter(|&pos| game.budget.afford(from.steps_to(pos) as usize) && terrain.is_clear_between(from, pos))
+            .filter(|&pos| {
+                game.budget.afford(from.steps_to(pos) as usize) && terrain.is_clear_between(from, pos)
+            })
             .min_by_key(|pos| pos.distance_squared(target))
     }
 }
