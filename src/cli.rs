@@ -96,7 +96,7 @@ mod tests {
         let commands =
             text.lines().map(str::trim).filter(|line| line.split(' ').next() == Some("torchbound"));
         let check = |line: &&str| {
-            let words = line.split_whitespace().take_while(|word| !["#", ">", "|"].contains(word));
+            let words = shlex::split(line).unwrap().into_iter().take_while(|word| word != ">" && word != "|");
             assert_eq!(Cli::try_parse_from(words).err().map(|error| error.to_string()), None, "{line}");
         };
         commands.inspect(check).count()

@@ -9,6 +9,7 @@ use crate::files::DataFolder;
 use crate::output::print;
 
 #[derive(clap::Args)]
+#[command(mut_arg("data", |flag| flag.global(true)))]
 pub(crate) struct Args {
     /// The server, or any node of a cluster
     #[arg(
