@@ -1,6 +1,8 @@
 //! What ssh gives, and all that it does not.
 
 use super::*;
+use crate::rig::haproxy::Balancer;
+use crate::rig::served::admin;
 use crate::rig::socket::{Socket, hello};
 
 #[test]
@@ -87,4 +89,20 @@ fn a_guest_counts_against_their_own_address() {
         let failure = crate::rig::socket::refusal(&server.address, hello("Ada", "dungeon"));
         assert_eq!(failure.code, protocol::ErrorCode::RateLimited);
     }
+}
+
+#[test]
+fn a_guest_behind_a_tcp_balancer_keeps_their_own_address() {
+    if !(Laptop::has_ssh() && Balancer::is_installed()) {
+        return;
+    }
+    let flags = [&WITH_SSH[..], &["--trusted-proxies", "127.0.0.1", "--admin-token", "local"]].concat();
+    let (server, laptop) = (Served::start(Some(LANES), &flags), Laptop::new());
+    let balancer = Balancer::start(&format!(
+        "listen ssh\n bind :4747\n timeout connect 9s\n timeout client 30s\n timeout server 30s\n \
+         tcp-request connection set-src ipv4(203.0.113.9)\n server s {} send-proxy\n",
+        server.ssh_address()
+    ));
+    let _bo = found(laptop.ssh(&balancer.address, "dungeon", &[]), "Bo");
+    assert!(admin(&server.address, &["list"]).unwrap().contains("Bo: playing from 203.0.113.9"));
 }

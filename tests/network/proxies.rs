@@ -174,3 +174,13 @@ fn a_terminal_goes_through_the_proxy_that_https_proxy_names() {
     );
     Pty::run_script(home.path(), &script).sees(AT_THE_START);
 }
+
+#[test]
+fn a_game_that_is_hosted_from_the_title_screen_keeps_its_metrics_from_a_tunnel() {
+    let home = tempdir().unwrap();
+    let mut host = Pty::run(home.path(), &["--port", "0"]);
+    let screen = host.sees("Play alone").keys("hAda\r").sees("torchbound join").text();
+    let port = screen.split("/join/").next().unwrap().rsplit(':').next().unwrap();
+    let answer = |headers| get_with(&format!("127.0.0.1:{port}"), "/metrics", headers);
+    assert_eq!([status(&answer("")), status(&answer("x-forwarded-for: 192.0.2.9\r\n"))], ["200", "403"]);
+}

@@ -184,3 +184,47 @@ fn parse<T: DeserializeOwned>(text: &str) -> Option<T> {
 fn encode(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("a keepsake has no fallible fields")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ROW_OF_0_1_0: &str = r#"{"name":"Ada","password":null,"tips_seen":["fight"],"options":{"bell":"false"},"runs":[
+        {"run":"new","place":"home","game":"a","name":"Ada","invite":null,"port":null,"depth":1,"party":[]},
+        {"run":"old","place":"home","game":"b","name":"Ada","invite":null,"port":null,"depth":1,"party":[]}]}"#;
+
+    /// What a window that opened on this row writes, after this change.
+    fn changes_by(row: &str, change: impl FnOnce(&mut Keepsake)) -> Changes {
+        let entries = entries_in_row(Some(row.into()));
+        let mut kept = Keepsake::from_entries(&entries);
+        change(&mut kept);
+        changes(&entries, &kept.to_entries(&entries))
+    }
+
+    fn runs_in(row: &str) -> Vec<String> {
+        Keepsake::from_entries(&entries_in_row(Some(row.into()))).runs.into_iter().map(|it| it.run).collect()
+    }
+
+    #[test]
+    fn a_row_of_0_1_0_opens_whole_and_is_the_same_once_it_is_written_as_entries() {
+        let old = Keepsake::from_entries(&entries_in_row(Some(ROW_OF_0_1_0.into())));
+        let row = changed_row(Some(ROW_OF_0_1_0.into()), &changes_by(ROW_OF_0_1_0, |_| {}));
+        assert!(old.is_of_a_player() && old.tips_seen.contains("fight") && old.options["bell"] == "false");
+        assert!(Keepsake::from_entries(&entries_in_row(Some(row.clone()))) == old);
+        assert_eq!(
+            (runs_in(&row), changes_by(&row, |_| {})),
+            (vec!["new".into(), "old".into()], Changes::new())
+        );
+    }
+
+    #[test]
+    fn two_windows_keep_each_others_changes() {
+        let row = changed_row(Some(ROW_OF_0_1_0.into()), &changes_by(ROW_OF_0_1_0, |_| {}));
+        let one = changes_by(&row, |kept| {
+            kept.runs.insert(0, SavedRun { run: "newest".into(), ..kept.runs[0].clone() })
+        });
+        let other = changes_by(&row, |kept| _ = kept.runs.pop());
+        let row = changed_row(Some(changed_row(Some(row), &one)), &other);
+        assert_eq!(runs_in(&row), ["newest", "new"]);
+    }
+}
