@@ -40,7 +40,7 @@ impl KnownServers {
             read => read.map_err(|error| format!("Cannot read {}: {error}.", path.display()))?,
         };
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let lines = text.lines().map(str::split_whitespace).zip(1..);
+        let lines = text.lines().flat_map(|line| line.split('\r')).map(str::split_whitespace).zip(1..);
         let found = lines.filter_map(|(mut words, number)| {
             words.next()?.eq_ignore_ascii_case(address).then(|| (words.next().unwrap_or_default(), number))
         });
@@ -90,7 +90,7 @@ mod tests {
     fn a_pin_outlasts_an_editor_and_a_damaged_one_is_an_error() {
         let (folder, key) = (tempfile::tempdir().unwrap(), tls::OwnCertificate::from_seed([1; 32]).key);
         let known = || KnownServers::new(Some(folder.path()));
-        fs::write(folder.path().join(FILE), format!("\u{feff}A:1\t{key} \r\n\r\nb:1 cut")).unwrap();
+        fs::write(folder.path().join(FILE), format!("\u{feff}A:1\t{key} \r\n\rb:1 cut")).unwrap();
         known().set("c:1".into(), Proof::Authority);
         assert_eq!((known().get("a:1"), known().get("d:1")), (Ok(Some(Proof::Key(key))), Ok(None)));
         assert_eq!(known().get("c:1"), Ok(Some(Proof::Authority)));
