@@ -8,7 +8,7 @@ use protocol::DEFAULT_PORT;
 use tls::ServerKey;
 use url::Url;
 
-use crate::net::{Endpoint, KEY_MARK, Security};
+use crate::net::{Endpoint, HTTP_PORT, HTTPS_PORT, KEY_MARK, Security};
 
 pub(crate) const LONGEST_ADDRESS: usize = 1024;
 /// Leaves a link with nothing in it that a shell would touch.
@@ -82,8 +82,8 @@ fn parse_server(text: &str) -> Result<Endpoint, String> {
     let (scheme, rest) = text.split_once("://").map_or((None, text), |(scheme, rest)| (Some(scheme), rest));
     let (written, usual_port) = match scheme.map(str::to_ascii_lowercase).as_deref() {
         None => (None, DEFAULT_PORT),
-        Some("ws" | "http") => (Some(Security::Plain), 80),
-        Some("wss" | "https") => (Some(Security::Tls), 443),
+        Some("ws" | "http") => (Some(Security::Plain), HTTP_PORT),
+        Some("wss" | "https") => (Some(Security::Tls), HTTPS_PORT),
         Some(other) => return Err(format!("{other:?} is not ws, wss, http or https")),
     };
     let rest = rest.parse::<Ipv6Addr>().map_or(rest.to_owned(), |bare| format!("[{bare}]"));

@@ -80,21 +80,19 @@ impl Visit {
     /// A new, private game on the player's own machine.
     pub(crate) fn at_home(name: &str, with_friends: bool) -> Self {
         let mut hello = Hello::new(name.trim(), random_hex(HOME_NAME_BYTES));
-        (hello.new, hello.invite) = (true, Some(random_hex(5)));
+        (hello.new, hello.invite) = (true, Some(new_invite_code()));
         Self { place: Place::Home, hello, port: with_friends.then_some(DEFAULT_PORT), player: None }
     }
 
     /// A game from a lobby. If it has ended meanwhile, no empty one is made in its place.
     pub(crate) fn listed(venue: &Venue, game: &str) -> Self {
-        let mut visit = Self::founding(venue, game, Door::Open);
-        (visit.hello.new, visit.hello.create) = (false, Some(false));
-        visit
+        Self::founding(venue, game, Door::Open).by_name()
     }
 
     pub(crate) fn founding(venue: &Venue, game: &str, door: Door) -> Self {
         let mut hello = Hello::new(&venue.name, game);
         (hello.password, hello.invite) =
-            (venue.password.clone(), (door == Door::Private).then(|| random_hex(5)));
+            (venue.password.clone(), (door == Door::Private).then(new_invite_code));
         hello.new = true;
         Self { place: venue.place.clone(), hello, port: None, player: None }
     }
@@ -123,7 +121,7 @@ impl Visit {
     /// To a new game in place of one that was not found. It is private if that one was, with a code of its own.
     pub(crate) fn into_new(mut self) -> Self {
         (self.hello.new, self.hello.create) = (true, None);
-        self.hello.invite = self.hello.invite.map(|_| random_hex(5));
+        self.hello.invite = self.hello.invite.map(|_| new_invite_code());
         self
     }
 
@@ -133,4 +131,8 @@ impl Visit {
         (visit.hello.create, visit.hello.again) = (None, Some(last_run.into()));
         visit
     }
+}
+
+fn new_invite_code() -> String {
+    random_hex(5)
 }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use server::store::SqliteStore;
 
 use crate::config::Storage;
@@ -16,11 +16,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let (folder, database) = args.storage.resolve()?;
-    ensure!(
-        database.is_none(),
-        "The settings name a database, so the games are there. Back it up with pg_dump."
-    );
+    let folder = args.storage.sqlite_folder("Back it up with pg_dump.")?;
     let runs = SqliteStore::back_up(&folder, &args.to)?;
     print(format!("Copied {runs} {} to {}.\n", if runs == 1 { "run" } else { "runs" }, args.to.display()))
 }

@@ -1,7 +1,7 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use server::store::{Restored, SqliteStore};
 
 use crate::config::Storage;
@@ -17,11 +17,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let (folder, database) = args.storage.resolve()?;
-    ensure!(
-        database.is_none(),
-        "The settings name a database, so the games are there. Restore it with psql or pg_restore."
-    );
+    let folder = args.storage.sqlite_folder("Restore it with psql or pg_restore.")?;
     let Restored { from, runs, replaced, passed_over } = SqliteStore::restore(&folder, args.file.as_deref())?;
     let mut report = String::new();
     for (backup, why) in passed_over {

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow, ensure};
 use client::Address;
 use server::store::{Database, Durability, PostgresStore, SqliteStore, Store};
 use server::{Listener, Node};
@@ -33,6 +33,13 @@ impl Storage {
         let given = Config { data: self.data, database: self.database, ..Config::default() };
         let Config { data, database, .. } = given.resolve(self.config.as_deref())?;
         Ok((data.map_or_else(default_data_folder, Ok)?, database))
+    }
+
+    /// For a command that has no use for a database. `remedy` says what to do with one.
+    pub(crate) fn sqlite_folder(self, remedy: &str) -> Result<PathBuf> {
+        let (folder, database) = self.resolve()?;
+        ensure!(database.is_none(), "The settings name a database, so the games are there. {remedy}");
+        Ok(folder)
     }
 }
 

@@ -13,6 +13,15 @@ fn play_alone(home: &Path) {
     assert!(pty.keys("Q").sees("Quit?").keys("y").ends().success());
 }
 
+fn continues_with_its_invite_code(home: &Path) {
+    continue_in(home)
+        .sees(ONE_STEP_ON)
+        .keys("\x1b")
+        .sees("Invite a friend")
+        .keys("i")
+        .sees("/join/crypt/c0de");
+}
+
 fn move_the_store(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from).unwrap().flatten() {
@@ -60,12 +69,7 @@ fn a_run_continues_after_its_server_has_once_started_with_the_wrong_data() {
     fs::remove_dir_all(server.data()).unwrap();
     fs::rename(&aside, server.data()).unwrap();
     server.restart();
-    continue_in(home.path())
-        .sees(ONE_STEP_ON)
-        .keys("\x1b")
-        .sees("Invite a friend")
-        .keys("i")
-        .sees("/join/crypt/c0de");
+    continues_with_its_invite_code(home.path());
 }
 
 #[test]
@@ -91,12 +95,7 @@ fn a_mistyped_password_or_code_does_not_replace_the_right_one() {
     assert!(!play(&["--password", "melon"]).sees("not this server's password").ends().success());
     play(&["--invite", "code"]).sees(ONE_STEP_ON).keys("Qy").ends();
     play(&[]).sees(ONE_STEP_ON).keys("Qy").ends();
-    continue_in(home.path())
-        .sees(ONE_STEP_ON)
-        .keys("\x1b")
-        .sees("Invite a friend")
-        .keys("i")
-        .sees("/join/crypt/c0de");
+    continues_with_its_invite_code(home.path());
 }
 
 #[test]

@@ -385,7 +385,7 @@ impl App {
         if let (Place::Remote(endpoint), ErrorCode::NameTaken) = (&visit.place, failure.code)
             && self.profile().withholds_token(&visit.place, &visit.hello.name)
         {
-            let encrypted = format!("{}{}", endpoint.host_and_port(), endpoint.prefix);
+            let encrypted = endpoint.bare_address();
             failure.message += &format!(
                 " If that is you, choose Continue or join {encrypted}: this way is not encrypted, so your token was not sent."
             );

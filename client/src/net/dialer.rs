@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
@@ -20,7 +20,7 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 use url::Host;
 
 use super::known_servers::{KnownServers, Proof};
-use super::{Endpoint, KEY_MARK, Security, socket, tcp};
+use super::{Endpoint, HTTPS_PORT, KEY_MARK, Security, socket, tcp};
 use crate::line::Dialled;
 
 const DIAL_WAIT: Duration = Duration::from_secs(8);
@@ -69,11 +69,7 @@ impl Dialer {
     }
 
     /// The socket on which a server takes an operator's order.
-    pub async fn dial_admin(
-        &self,
-        endpoint: &Endpoint,
-        token: &str,
-    ) -> Result<WebSocketStream<Box<dyn Stream>>, String> {
+    pub async fn dial_admin(&self, endpoint: &Endpoint, token: &str) -> Result<Socket, String> {
         let token = HeaderValue::from_bytes(format!("Bearer {token}").as_bytes());
         let token = token.map_err(|_| "The admin token has control characters in it.")?;
         let headers = HeaderMap::from_iter([(header::AUTHORIZATION, token)]);
@@ -144,8 +140,7 @@ impl Dialer {
         }
         let name = ServerName::try_from(endpoint.bare_host())
             .map_err(|error| format!("Cannot reach {endpoint}: {error}."))?;
-        let handshake =
-            TlsConnector::from(std::sync::Arc::new(config)).connect(name, tcp::connect(endpoint).await?);
+        let handshake = TlsConnector::from(Arc::new(config)).connect(name, tcp::connect(endpoint).await?);
         let stream = handshake.await.map_err(|error| explain_tls(endpoint, &error))?;
 
         let certificate = stream.get_ref().1.peer_certificates().and_then(<[_]>::first);
@@ -170,7 +165,7 @@ impl Dialer {
 
 fn check_pin(endpoint: &Endpoint, known: Option<Proof>, key: ServerKey) -> Result<(), String> {
     // The usual https address of a web site is not trusted on first use.
-    let is_a_web_site = matches!(endpoint.host, Host::Domain(_)) && endpoint.port == 443;
+    let is_a_web_site = matches!(endpoint.host, Host::Domain(_)) && endpoint.port == HTTPS_PORT;
     let trouble = match (endpoint.key().map(Proof::Key).or(known), is_a_web_site) {
         (Some(Proof::Key(pinned)), _) if pinned == key => return Ok(()),
         (None, false) => return Ok(()),
@@ -181,9 +176,8 @@ fn check_pin(endpoint: &Endpoint, known: Option<Proof>, key: ServerKey) -> Resul
     };
     Err(format!(
         "{trouble}, so nothing was sent. It may be an impostor, or the server may have lost its data. Ask its host \
-         for a new link. If they confirm the key {key}, you can also use the address {}{}{KEY_MARK}{key}",
-        endpoint.host_and_port(),
-        endpoint.prefix,
+         for a new link. If they confirm the key {key}, you can also use the address {}{KEY_MARK}{key}",
+        endpoint.bare_address(),
     ))
 }
 
@@ -201,8 +195,7 @@ async fn within_time<T>(
 }
 
 fn explain_tls(endpoint: &Endpoint, error: &io::Error) -> DialError {
-    let plain =
-        format!("To send everything unencrypted, use ws://{}{}", endpoint.host_and_port(), endpoint.prefix);
+    let plain = format!("To send everything unencrypted, use ws://{}", endpoint.bare_address());
     match error.get_ref().and_then(|inner| inner.downcast_ref()) {
         Some(rustls::Error::InvalidMessage(_)) => {
             DialError::NoTls(format!("{endpoint} does not take TLS; it may run release 0.1.0. {plain}"))

@@ -11,8 +11,8 @@ use crate::{Address, AddressError};
 
 /// A link's key is in its fragment, which browsers and older clients ignore.
 pub(crate) const KEY_MARK: &str = "#k=";
-const HTTP_PORT: u16 = 80;
-const HTTPS_PORT: u16 = 443;
+pub(crate) const HTTP_PORT: u16 = 80;
+pub(crate) const HTTPS_PORT: u16 = 443;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Security {
@@ -109,6 +109,11 @@ impl Endpoint {
 
     pub(crate) fn host_and_port(&self) -> String {
         format!("{}:{}", self.host, self.port)
+    }
+
+    /// As a player would type it, with no scheme or key.
+    pub(crate) fn bare_address(&self) -> String {
+        self.host_and_port() + &self.prefix
     }
 
     /// The URL of one of the server's sockets, such as `ws`.

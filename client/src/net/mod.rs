@@ -8,4 +8,4 @@ mod tcp;
 
 pub use dialer::Dialer;
 pub use endpoint::Endpoint;
-pub(crate) use endpoint::{KEY_MARK, Security};
+pub(crate) use endpoint::{HTTP_PORT, HTTPS_PORT, KEY_MARK, Security};

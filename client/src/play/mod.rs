@@ -194,7 +194,8 @@ impl Play {
                 }
             }
             Event::Terminate => return self.choose(Choice::Close(Ending::Quit)),
-            Event::Connected(_) => self.link.connected(),
+            // The app answers this, since it chooses the token by what the server has proved.
+            Event::Connected(_) => {}
             Event::Heard(frame) => self.hear(&frame, now),
             Event::Dropped(why) => self.link.dropped(why, now),
             Event::Wake => self.link.wake(now),

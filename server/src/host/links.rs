@@ -199,6 +199,10 @@ impl Links {
         }
     }
 
+    pub(super) fn dismiss_removed(&mut self, link: LinkId) {
+        self.dismiss(link, Failure::new(ErrorCode::Removed, "You have been removed from this game."));
+    }
+
     /// Sends something that holds whether or not the commits before it land.
     pub(super) fn say(&mut self, link: LinkId, message: ServerMessage) {
         self.outbox.post(link, message.into(), Standing::Sound);

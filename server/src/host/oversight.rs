@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use engine::Input;
-use protocol::{Chat, ErrorCode, Failure, RefusalCode, ServerMessage};
+use protocol::{Chat, Failure, RefusalCode, ServerMessage};
 
 use super::{Host, LinkId, Phase};
 use crate::run::Entry;
@@ -70,10 +70,7 @@ impl Host {
                     removed =
                         session.record(&mut host.links, &Entry::Play(Input::Remove { hero }), now).is_ok();
                 } else if let Some(link) = host.links.link_of(hero) {
-                    host.links.dismiss(
-                        link,
-                        Failure::new(ErrorCode::Removed, "You have been removed from this game."),
-                    );
+                    host.links.dismiss_removed(link);
                     removed = true;
                 }
             }

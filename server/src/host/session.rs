@@ -226,7 +226,7 @@ impl Session {
             (!player.is_companion && !self.run.roster.seats.contains_key(&player.hero)).then_some(link)
         };
         while let Some(link) = links.players.iter().find_map(unseated) {
-            links.dismiss(link, Failure::new(ErrorCode::Removed, "You have been removed from this game."));
+            links.dismiss_removed(link);
         }
         self.review_claims(links, now);
         self.review_gallery(links);
