@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 use std::{env, fs, path::Path};
 
-use engine::document::Document;
+use engine::toml_file::TomlFile;
 use engine::{Content, Game, Input, Scenario, Setup};
 use protocol::{ClientMessage, Event, Hello, Id, View};
 use server::HouseRules;
@@ -70,7 +70,7 @@ pub fn plant(seeds: Vec<Vec<u8>>) {
 }
 
 pub fn cellar() -> Arc<Scenario> {
-    Arc::new(Scenario::parse(&Document::new("cellar.toml", SCENARIO), &CONTENT).expect("it is sound"))
+    Arc::new(Scenario::parse(&TomlFile::new("cellar.toml", SCENARIO), &CONTENT).expect("it is sound"))
 }
 
 /// A game that one client watches, whose view must stay the game's own.

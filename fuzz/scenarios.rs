@@ -4,14 +4,14 @@
 
 use std::sync::Arc;
 
-use engine::document::Document;
+use engine::toml_file::TomlFile;
 use engine::{Game, Input, Scenario};
 use libfuzzer_sys::fuzz_target;
 use protocol::{Action, Dir};
 use rig::{CONTENT, SCENARIO, Watched};
 
 fuzz_target!(init: rig::plant(seeds()), |bytes: &[u8]| {
-    match Document::decode("fuzz.toml", bytes).and_then(|document| Scenario::parse(&document, &CONTENT)) {
+    match TomlFile::decode("fuzz.toml", bytes).and_then(|document| Scenario::parse(&document, &CONTENT)) {
         Ok(scenario) => play(scenario),
         Err(mistake) => assert!(!mistake.to_string().contains(char::is_control)),
     }

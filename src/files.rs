@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use directories::ProjectDirs;
 use engine::Content;
-use engine::document::{Document, Mistake};
+use engine::toml_file::{Diagnostic, TomlFile};
 
 const LARGEST_CONTENT_FILE: usize = 4 * 1024 * 1024;
 const LARGEST_CONTENT_FOLDER: u64 = 32 * 1024 * 1024;
@@ -39,7 +39,7 @@ pub(crate) fn default_data_folder() -> Result<PathBuf> {
     Ok(folders.data_local_dir().to_owned())
 }
 
-pub(crate) fn read_document(path: &Path, most_bytes: usize) -> Result<Document> {
+pub(crate) fn read_document(path: &Path, most_bytes: usize) -> Result<TomlFile> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(most_bytes as u64 + 1).read_to_end(&mut bytes));
     read.with_context(|| format!("Cannot read {}", path.display()))?;
@@ -48,7 +48,7 @@ pub(crate) fn read_document(path: &Path, most_bytes: usize) -> Result<Document> 
         "{} is too large: it can have {most_bytes} bytes at most.",
         path.display()
     );
-    Ok(Document::decode(&path.display().to_string(), &bytes)?)
+    Ok(TomlFile::decode(&path.display().to_string(), &bytes)?)
 }
 
 /// Never replaces a file, and leaves no half of one.
@@ -61,7 +61,7 @@ pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub(crate) fn load_content(folder: Option<&Path>) -> Result<Arc<Content>> {
     let Some(folder) = folder else { return Ok(Content::built_in()) };
     let (documents, unreadable) = read_content_folder(folder)?;
-    let content = if unreadable.is_empty() { Content::with(&documents) } else { Err(unreadable) };
+    let content = if unreadable.is_empty() { Content::with_pack(&documents) } else { Err(unreadable) };
     content.map_err(|mistakes| match &mistakes[..] {
         [only] => anyhow!("{only}"),
         all => {
@@ -71,7 +71,7 @@ pub(crate) fn load_content(folder: Option<&Path>) -> Result<Arc<Content>> {
 }
 
 /// Every `.toml` file in a folder and those below it, in order of name, and those that are not text.
-pub(crate) fn read_content_folder(folder: &Path) -> Result<(Vec<Document>, Vec<Mistake>)> {
+pub(crate) fn read_content_folder(folder: &Path) -> Result<(Vec<TomlFile>, Vec<Diagnostic>)> {
     let mut paths = Vec::new();
     find_toml(folder, DEEPEST_FOLDER, &mut BTreeSet::new(), &mut paths)?;
     ensure!(!paths.is_empty(), "There are no .toml files in {}.", folder.display());

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use engine::document::Document;
+use engine::toml_file::TomlFile;
 use engine::{Game, Herald, Input, Scenario, Setup};
 use futures_util::{SinkExt, StreamExt};
 use protocol::{Action, Hello};
@@ -62,7 +62,7 @@ fn horde(orcs: usize, awake: bool) -> String {
 }
 
 fn round_us(orcs: usize) -> f64 {
-    let scenario = Scenario::parse(&Document::new("horde", &horde(orcs, true)), &CONTENT).unwrap();
+    let scenario = Scenario::parse(&TomlFile::new("horde", &horde(orcs, true)), &CONTENT).unwrap();
     let mut game = Game::new(CONTENT.clone(), &Setup { scenario: Some(scenario.into()), ..Setup::default() });
     (0..5).for_each(|seat| drop(game.step(&Input::Join { name: seat.to_string().into(), class: None })));
     let (mut herald, hero) = (Herald::new(&game), game.view().heroes().last().unwrap().id);

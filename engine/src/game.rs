@@ -72,7 +72,7 @@ impl Game {
             .start_depth
             .filter(|_| setup.scenario.is_none())
             .unwrap_or(1)
-            .clamp(1, content.deepest().max(1));
+            .clamp(1, content.max_depth().max(1));
         let embers = Odds::at(setup.difficulty).embers;
         let mut party = Party {
             difficulty: setup.difficulty,
@@ -90,8 +90,10 @@ impl Game {
             }
             None => {
                 party.disguises = loot::deal_disguises(&content, &mut rng);
-                let hearth =
-                    content.route().into_iter().find(|(_, stage)| setup.hearth && stage.role == Role::Hearth);
+                let hearth = content
+                    .stages_in_order()
+                    .into_iter()
+                    .find(|(_, stage)| setup.hearth && stage.role == Role::Hearth);
                 let first = hearth.map(|(id, _)| id).or(stairs::first_stage(&content, start_depth));
                 let floor = first.and_then(|first| mapgen::make_floor(&content, &setup.seed, first));
                 (Course::Dungeon, floor.expect("the built-in stages can be replaced, but not taken away"))

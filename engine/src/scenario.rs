@@ -5,10 +5,11 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::content::Content;
-use crate::content::playable::{self, NAME_CHARS, Passage};
-use crate::document::{Document, Mistake};
+use crate::content::playability;
+use crate::content::playability::{MAX_NAME_CHARS, Reachability};
 use crate::drawing::{self, Dice, Hp, Sketch, Symbols};
 use crate::floor::Floor;
+use crate::toml_file::{Diagnostic, TomlFile};
 
 /// A checked scenario, from which any number of games can start.
 #[derive(Debug)]
@@ -35,22 +36,22 @@ impl Scenario {
     /// The largest file that is read, in bytes.
     pub const MOST_BYTES: usize = 256 * 1024;
 
-    pub fn parse(document: &Document, content: &Content) -> Result<Self, Mistake> {
+    pub fn parse(document: &TomlFile, content: &Content) -> Result<Self, Diagnostic> {
         if document.text().len() > Self::MOST_BYTES {
             return Err(
-                document.mistake(0, format!("a scenario can have {} bytes at most", Self::MOST_BYTES))
+                document.error_at(0, format!("a scenario can have {} bytes at most", Self::MOST_BYTES))
             );
         }
         let file: File = document.parse()?;
         let mut sketch = drawing::checked(&file.map, &file.legend, &mut Dice::fixed(content), document)?;
-        if let Some(problem) = playable::overflow(content, sketch.terrain.size()) {
+        if let Some(problem) = playability::message_size_error(content, sketch.terrain.size()) {
             let remedy = "draw a smaller map, or use less content";
-            return Err(document.mistake(file.map.span().start, format!("{problem}; {remedy}")));
+            return Err(document.error_at(file.map.span().start, format!("{problem}; {remedy}")));
         }
-        if let Some(name) = file.name.as_ref().filter(|name| name.get_ref().chars().count() > NAME_CHARS) {
-            return Err(
-                document.mistake(name.span().start, format!("a name has {NAME_CHARS} characters at most"))
-            );
+        if let Some(name) = file.name.as_ref().filter(|name| name.get_ref().chars().count() > MAX_NAME_CHARS)
+        {
+            return Err(document
+                .error_at(name.span().start, format!("a name has {MAX_NAME_CHARS} characters at most")));
         }
         sketch.spawns.iter_mut().for_each(|spawn| spawn.party_size = 0);
         let name = protocol::text::printable(file.name.as_ref().map_or("Scenario", |name| name.get_ref()));
@@ -65,14 +66,14 @@ impl Scenario {
 
     /// As [`Self::parse`], but a scenario that eight heroes cannot win is a mistake too. Such a one can
     /// still be served, since a test or a bug report needs no stairs.
-    pub fn check(document: &Document, content: &Content) -> Result<(), Mistake> {
+    pub fn check(document: &TomlFile, content: &Content) -> Result<(), Diagnostic> {
         let Floor { terrain, starts, reserves: spawns, .. } = Self::parse(document, content)?.floor;
-        let (passage, sketch) = (Passage::new(content), Sketch { terrain, starts, spawns });
+        let (passage, sketch) = (Reachability::new(content), Sketch { terrain, starts, spawns });
         let Some(problem) =
-            passage.lack_of_room(&sketch, 0).or_else(|| passage.obstacle(&sketch, Role::Floor))
+            passage.room_error(&sketch, 0).or_else(|| passage.exit_error(&sketch, Role::Floor))
         else {
             return Ok(());
         };
-        Err(document.mistake(document.parse::<File>()?.map.span().start, problem))
+        Err(document.error_at(document.parse::<File>()?.map.span().start, problem))
     }
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use engine::document::Mistake;
+use engine::toml_file::Diagnostic;
 use engine::{Content, Scenario};
 
 use crate::files::{read_content_folder, read_document};
@@ -29,13 +29,13 @@ pub(crate) fn run(args: Args) -> Result<()> {
     }
 }
 
-fn find_mistakes(args: &Args) -> Result<Vec<Mistake>> {
+fn find_mistakes(args: &Args) -> Result<Vec<Diagnostic>> {
     let (documents, unreadable) =
         args.folder.as_deref().map(read_content_folder).transpose()?.unwrap_or_default();
     if !unreadable.is_empty() {
         return Ok(unreadable);
     }
-    let (content, path) = match (Content::with(&documents), &args.scenario) {
+    let (content, path) = match (Content::with_pack(&documents), &args.scenario) {
         (Ok(content), Some(path)) => (content, path),
         (content, _) => return Ok(content.err().unwrap_or_default()),
     };

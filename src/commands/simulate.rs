@@ -117,7 +117,7 @@ fn plan(args: &Args) -> Result<Plan> {
             known.join(", ")
         );
     }
-    let deepest = content.deepest();
+    let deepest = content.max_depth();
     ensure!(args.start_depth.is_none_or(|depth| depth <= deepest), "The deepest floor is {deepest}.");
     let heroes = args.heroes.map_or(args.style.len().max(args.class.len()), usize::from);
     ensure!(heroes <= limits::HEROES, "A party has {} heroes at most.", limits::HEROES);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use client::{Command, News};
-use engine::document::Document;
+use engine::toml_file::TomlFile;
 use engine::{Content, Game, Scenario, Setup};
 use protocol::{ClientMessage, ErrorCode};
 use server::HouseRules;
@@ -298,5 +298,5 @@ T = {{ monster = "troll" }}
 "!" = {{ item = "healing" }}
 "#
     );
-    Arc::new(Scenario::parse(&Document::new("arena", &text), content).unwrap())
+    Arc::new(Scenario::parse(&TomlFile::new("arena", &text), content).unwrap())
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use protocol::{Kind, Look, TileMap};
 
 use super::{Content, File, Sources, references};
-use crate::document::{Document, Mistake};
+use crate::toml_file::{Diagnostic, TomlFile};
 
 /// An entry in an extra file replaces the built-in one with the same id.
-pub(super) fn load(built_in: &[Document], extra: &[Document]) -> Result<Content, Vec<Mistake>> {
+pub(super) fn load(built_in: &[TomlFile], extra: &[TomlFile]) -> Result<Content, Vec<Diagnostic>> {
     let (mut files, mut mistakes) = (Vec::new(), Vec::new());
     for document in built_in.iter().chain(extra) {
         match document.parse::<File>() {
@@ -28,7 +28,7 @@ pub(super) fn load(built_in: &[Document], extra: &[Document]) -> Result<Content,
     let replaced = find_homes(extra, &mut mistakes);
 
     let (mut claims, mut suggestions) = (Claims::default(), references::Suggestions::default());
-    let has_a_floor = content.deepest() > 0;
+    let has_a_floor = content.max_depth() > 0;
     for (nth, (document, file)) in files.iter().enumerate() {
         let first = mistakes.len();
         mistakes.extend(references::check(document, &content, &mut suggestions));
@@ -47,7 +47,7 @@ pub(super) fn load(built_in: &[Document], extra: &[Document]) -> Result<Content,
             if stage.is_some() && !has_a_floor {
                 problems.push("a run needs a stage that is no hearth, with a `depth` of 1 or more".into());
             }
-            mistakes.extend(problems.into_iter().map(|problem| document.mistake(at, problem)));
+            mistakes.extend(problems.into_iter().map(|problem| document.error_at(at, problem)));
             mistakes.extend(def.check(&content, document, at).err());
         }
         mistakes[first..].sort_by_key(|mistake| mistake.line);
@@ -57,15 +57,15 @@ pub(super) fn load(built_in: &[Document], extra: &[Document]) -> Result<Content,
 
 /// The file of each entry, by section and id. Of two that are the same, one would be lost without a word.
 fn find_homes<'a>(
-    files: &'a [(&Document, File)],
-    mistakes: &mut Vec<Mistake>,
+    files: &'a [(&TomlFile, File)],
+    mistakes: &mut Vec<Diagnostic>,
 ) -> BTreeMap<(&'static str, &'a Kind), &'a str> {
     let mut homes = BTreeMap::new();
     for (document, file) in files {
         for (id, section, _) in file.entries() {
             if let Some(other) = homes.insert((section, id.get_ref()), document.name()) {
                 let problem = format!("the {section} `{id}` is defined in {other} too");
-                mistakes.push(document.mistake(id.span().start, problem));
+                mistakes.push(document.error_at(id.span().start, problem));
             }
         }
     }

@@ -1,11 +1,11 @@
 //! Everything that a game is made of, as data. `docs/content.md` describes the files.
 
 mod defs;
+mod legend;
 mod load;
-pub(crate) mod playable;
+pub(crate) mod playability;
 mod references;
 mod sources;
-mod summary;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use include_dir::{Dir, include_dir};
 use protocol::{Kind, Legend, Role};
 pub use sources::Sources;
 
-use crate::document::{Document, Mistake};
+use crate::toml_file::{Diagnostic, TomlFile};
 
 pub(crate) type Table<T> = BTreeMap<Kind, Arc<T>>;
 
@@ -91,36 +91,37 @@ sections! {
 impl Content {
     /// The content that is embedded in the binary.
     pub fn built_in() -> Arc<Self> {
-        Self::with(&[]).unwrap_or_else(|mistakes| panic!("the built-in content is unsound: {mistakes:#?}"))
+        Self::with_pack(&[])
+            .unwrap_or_else(|mistakes| panic!("the built-in content is unsound: {mistakes:#?}"))
     }
 
     /// The built-in content and these files, whose entries add to it or replace those of the same id.
-    pub fn with(extra: &[Document]) -> Result<Arc<Self>, Vec<Mistake>> {
+    pub fn with_pack(extra: &[TomlFile]) -> Result<Arc<Self>, Vec<Diagnostic>> {
         let mut documents = Vec::new();
         gather(&BUILT_IN, &mut documents);
         let content = load::load(&documents, extra)?;
-        let mistakes = playable::check(&content, extra);
+        let mistakes = playability::check(&content, extra);
         if mistakes.is_empty() { Ok(Arc::new(content)) } else { Err(mistakes) }
     }
 
     /// The stages in the order in which they are played.
-    pub(crate) fn route(&self) -> Vec<(&Kind, &Arc<Stage>)> {
+    pub(crate) fn stages_in_order(&self) -> Vec<(&Kind, &Arc<Stage>)> {
         let mut stages: Vec<_> = self.stages.iter().collect();
         stages.sort_by_key(|(_, stage)| stage.order);
         stages
     }
 
     /// The deepest floor that a run can start on. A hearth is none.
-    pub fn deepest(&self) -> u32 {
+    pub fn max_depth(&self) -> u32 {
         let floors = self.stages.values().filter(|stage| stage.role != Role::Hearth);
         floors.map(|stage| stage.depth).max().unwrap_or(0)
     }
 }
 
-pub(crate) fn gather(folder: &Dir<'_>, documents: &mut Vec<Document>) {
+pub(crate) fn gather(folder: &Dir<'_>, documents: &mut Vec<TomlFile>) {
     for file in folder.files() {
         let name = format!("the built-in {}", file.path().display());
-        documents.push(Document::new(&name, file.contents_utf8().unwrap_or_default()));
+        documents.push(TomlFile::new(&name, file.contents_utf8().unwrap_or_default()));
     }
     folder.dirs().for_each(|inner| gather(inner, documents));
 }

@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::Content;
-use crate::document::{Document, Mistake, unknown};
+use crate::toml_file::{Diagnostic, TomlFile, unknown};
 
 /// Far above any sensible number, and far enough below the limits of the arithmetic.
 const LARGEST: i64 = 30_000;
@@ -63,7 +63,11 @@ impl Suggestions {
     }
 }
 
-pub(super) fn check(document: &Document, content: &Content, suggestions: &mut Suggestions) -> Vec<Mistake> {
+pub(super) fn check(
+    document: &TomlFile,
+    content: &Content,
+    suggestions: &mut Suggestions,
+) -> Vec<Diagnostic> {
     let mut checker = Checker { document, content, suggestions, mistakes: Vec::new() };
     let Ok(file) = DeTable::parse(document.text()) else { return Vec::new() };
     let sections = file.get_ref().values().filter_map(|section| section.get_ref().as_table());
@@ -72,10 +76,10 @@ pub(super) fn check(document: &Document, content: &Content, suggestions: &mut Su
 }
 
 struct Checker<'a> {
-    document: &'a Document,
+    document: &'a TomlFile,
     content: &'a Content,
     suggestions: &'a mut Suggestions,
-    mistakes: Vec<Mistake>,
+    mistakes: Vec<Diagnostic>,
 }
 
 impl Checker<'_> {
@@ -87,7 +91,7 @@ impl Checker<'_> {
             DeValue::Integer(_)
                 if !whole_number(value).is_some_and(|n| (-LARGEST..=LARGEST).contains(&n)) =>
             {
-                self.mistakes.push(self.document.mistake(at, format!("numbers go up to {LARGEST}")));
+                self.mistakes.push(self.document.error_at(at, format!("numbers go up to {LARGEST}")));
             }
             DeValue::Array(items) => items.iter().for_each(|item| self.visit(item, section)),
             DeValue::Table(table) => {
@@ -107,14 +111,14 @@ impl Checker<'_> {
         let Some(ends) = value.get_ref().as_array() else { return };
         if ends.len() != 2 || !ends.iter().map(whole_number).is_sorted() {
             let problem = format!("`{key}` is two numbers: the least, and then the most");
-            self.mistakes.push(self.document.mistake(value.span().start, problem));
+            self.mistakes.push(self.document.error_at(value.span().start, problem));
         }
     }
 
     fn look_up(&mut self, section: Option<&'static str>, id: &str, at: usize) {
         if let Some(section) = section.filter(|section| !self.content.has_id(section, id)) {
             let problem = self.suggestions.explain(self.content, section, id);
-            self.mistakes.push(self.document.mistake(at, problem));
+            self.mistakes.push(self.document.error_at(at, problem));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Content, File};
-use crate::document::{Document, Mistake};
+use crate::toml_file::{Diagnostic, TomlFile};
 
 /// The text of each file. Names are left out: a pack is the same content wherever it lies.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,8 +16,8 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub(super) fn of(built_in: &[Document], pack: &[Document]) -> Self {
-        let texts = |documents: &[Document]| documents.iter().map(|it| it.text().to_owned()).collect();
+    pub(super) fn of(built_in: &[TomlFile], pack: &[TomlFile]) -> Self {
+        let texts = |documents: &[TomlFile]| documents.iter().map(|it| it.text().to_owned()).collect();
         Self { built_in: texts(built_in), pack: texts(pack) }
     }
 }
@@ -29,10 +29,10 @@ impl Content {
 
     /// Loads content that has been played before. It is only parsed, since today's checks may be stricter
     /// than those that it passed.
-    pub fn from_sources(sources: Sources) -> Result<Arc<Self>, Mistake> {
+    pub fn from_sources(sources: Sources) -> Result<Arc<Self>, Diagnostic> {
         let mut content = Self::default();
         for text in sources.built_in.iter().chain(&sources.pack) {
-            let file: File = Document::new("stored content", text).parse()?;
+            let file: File = TomlFile::new("stored content", text).parse()?;
             content.take_in(&file);
             for (id, _, def) in file.entries() {
                 content.looks.extend(def.look().map(|look| (id.get_ref().clone(), Arc::new(look))));

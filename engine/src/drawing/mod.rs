@@ -10,9 +10,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::content::Content;
-use crate::document::{Document, Mistake, unknown};
 use crate::floor::Spawn;
 use crate::terrain::Terrain;
+use crate::toml_file::{Diagnostic, TomlFile, unknown};
 
 const MOST_HP: u32 = 1_000_000_000;
 pub(crate) const MOST_THINGS: usize = 2_000;
@@ -118,8 +118,8 @@ pub(crate) fn proofread(
     map: &Spanned<String>,
     legend: &Symbols,
     content: &Content,
-    document: &Document,
-) -> Result<Option<Sketch>, Mistake> {
+    document: &TomlFile,
+) -> Result<Option<Sketch>, Diagnostic> {
     let is_known = legend.values().all(|symbol| symbol.get_ref().unknown_id(content).is_none());
     is_known.then(|| checked(map, legend, &mut Dice::none(content), document)).transpose()
 }
@@ -129,11 +129,11 @@ pub(crate) fn checked(
     map: &Spanned<String>,
     legend: &Symbols,
     dice: &mut Dice,
-    document: &Document,
-) -> Result<Sketch, Mistake> {
+    document: &TomlFile,
+) -> Result<Sketch, Diagnostic> {
     let content = dice.content;
     for symbol in legend.values() {
-        symbol.get_ref().check(content).map_err(|problem| document.mistake(symbol.span().start, problem))?;
+        symbol.get_ref().check(content).map_err(|problem| document.error_at(symbol.span().start, problem))?;
     }
     let no_start = (0, "the map has no start; draw a `1` where the first hero stands".to_owned());
     let sketch = read(map.get_ref(), legend, dice)
@@ -141,7 +141,7 @@ pub(crate) fn checked(
     sketch.map_err(|(row, problem)| {
         // TOML drops the line break that follows the opening quotes.
         let opening = document.text().get(map.span().start + 3..);
-        let mut mistake = document.mistake(map.span().start, problem);
+        let mut mistake = document.error_at(map.span().start, problem);
         mistake.line += row + usize::from(opening.is_some_and(|rest| rest.starts_with('\n')));
         mistake
     })

@@ -10,7 +10,7 @@ const WORTH_A_TUNNEL: usize = 20;
 
 pub(super) fn join(plan: &mut Plan, sites: &[Site]) {
     let doorsteps: Vec<Pos> = sites.iter().flat_map(Site::doorsteps).collect();
-    doorsteps.iter().for_each(|&pos| plan.set(pos, Cell::Passage));
+    doorsteps.iter().for_each(|&pos| plan.set(pos, Cell::Reachability));
     let mut seen = CellSet::new(SIZE);
     let mut regions: Vec<Vec<Pos>> =
         INTERIOR.cells().map(|pos| claim(plan, pos, &mut seen)).filter(|region| !region.is_empty()).collect();
@@ -67,7 +67,7 @@ fn tunnel(plan: &mut Plan, region: &[Pos], joined: &CellSet) -> Vec<Pos> {
     let way: Vec<Pos> = std::iter::successors(frontier.get(next).copied(), back).skip(1).collect();
     for pos in way.iter().flat_map(|&pos| Rect::sized(pos, 2, 2).cells()) {
         if !plan.at(pos).is_open() {
-            plan.set(pos, Cell::Passage);
+            plan.set(pos, Cell::Reachability);
         }
     }
     way
@@ -84,5 +84,5 @@ fn unhang_loose_doors(plan: &mut Plan) {
     };
     let is_loose = |&pos: &Pos| plan.at(pos) == Cell::Door && !is_hung(pos, (1, 0)) && !is_hung(pos, (0, 1));
     let loose: Vec<Pos> = INTERIOR.cells().filter(is_loose).collect();
-    loose.into_iter().for_each(|pos| plan.set(pos, Cell::Passage));
+    loose.into_iter().for_each(|pos| plan.set(pos, Cell::Reachability));
 }

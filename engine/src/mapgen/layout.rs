@@ -31,7 +31,7 @@ impl Layout {
             if cell.is_open() {
                 open.insert(pos);
             }
-            if cell.is_open() && !matches!(cell, Cell::Passage | Cell::Door) {
+            if cell.is_open() && !matches!(cell, Cell::Reachability | Cell::Door) {
                 spare.insert(pos);
             }
         }

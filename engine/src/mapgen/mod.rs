@@ -18,7 +18,7 @@ pub(crate) mod vaults;
 use protocol::Kind;
 
 use crate::budget::Budget;
-use crate::content::{Content, Maker, Stage};
+use crate::content::{Content, Generator, Stage};
 use crate::drawing::{self, Dice, Sketch};
 use crate::floor::Floor;
 use crate::rng::Rng;
@@ -54,11 +54,11 @@ pub(crate) fn sketch(content: &Content, seed: &str, stage: &Stage) -> Option<(Sk
 
 fn make(stage: &Stage, sites: &[Site], dice: &mut Dice) -> Option<Sketch> {
     let mut plan = Plan::around(sites);
-    let dig = match stage.maker {
-        Maker::Rooms => rooms::dig,
-        Maker::Caves => caves::dig,
-        Maker::Ruins => ruins::dig,
-        Maker::Hall => hall::dig,
+    let dig = match stage.generator {
+        Generator::Rooms => rooms::dig,
+        Generator::Caves => caves::dig,
+        Generator::Ruins => ruins::dig,
+        Generator::Hall => hall::dig,
     };
     dig(&mut plan, &mut dice.rng);
     joining::join(&mut plan, sites);

@@ -18,7 +18,7 @@ pub(super) enum Cell {
     Drawn,
     Floor,
     /// Floor on which nothing is put.
-    Passage,
+    Reachability,
     Door,
     Water,
     Carpet,
@@ -35,7 +35,7 @@ impl Cell {
         match self {
             Self::Rock | Self::Drawn => "wall",
             Self::Pillar => "pillar",
-            Self::Floor | Self::Passage => "floor",
+            Self::Floor | Self::Reachability => "floor",
             Self::Door => "door",
             Self::Water => "water",
             Self::Carpet => "carpet",

@@ -47,15 +47,15 @@ fn passage(west: Rect, east: Rect, border: i16, rng: &mut Rng, mut set: impl FnM
     let lanes = if rng.percent(85) { 2 } else { 1 };
     let mut doorway = |room: Rect| {
         let y = rng.between(room.near.y + 1, room.far.y - lanes);
-        (y, if rng.percent(55) { Cell::Door } else { Cell::Passage })
+        (y, if rng.percent(55) { Cell::Door } else { Cell::Reachability })
     };
     let ((from_y, first_door), (to_y, last_door)) = (doorway(west), doorway(east));
     let (from_x, bend, to_x) = (west.far.x + 1, border - 1, east.near.x - 1);
     for lane in 0..lanes {
-        (from_x..=bend).for_each(|x| set(Pos::new(x, from_y + lane), Cell::Passage));
+        (from_x..=bend).for_each(|x| set(Pos::new(x, from_y + lane), Cell::Reachability));
         (from_y.min(to_y)..from_y.max(to_y) + lanes)
-            .for_each(|y| set(Pos::new(bend + lane, y), Cell::Passage));
-        (bend..=to_x).for_each(|x| set(Pos::new(x, to_y + lane), Cell::Passage));
+            .for_each(|y| set(Pos::new(bend + lane, y), Cell::Reachability));
+        (bend..=to_x).for_each(|x| set(Pos::new(x, to_y + lane), Cell::Reachability));
         set(Pos::new(from_x, from_y + lane), first_door);
         set(Pos::new(to_x, to_y + lane), last_door);
     }

@@ -35,7 +35,7 @@ struct Turn {
 impl Site {
     fn new(id: &Kind, Sketch { terrain, starts, spawns }: Sketch, plot: Plot, rng: &mut Rng) -> Self {
         let drawn = Rect::sized(Pos::default(), terrain.size().width(), terrain.size().height());
-        let transpose = drawn.width() <= Vault::TALLEST && rng.percent(50);
+        let transpose = drawn.width() <= Vault::MAX_HEIGHT && rng.percent(50);
         let turn = Turn { transpose, mirror: rng.percent(50), upend: rng.percent(50) };
         let shape = if transpose { drawn.transposed() } else { drawn };
         let (width, height) = (shape.width(), shape.height());
@@ -94,7 +94,7 @@ pub(super) fn deal<'a>(content: &'a Content, seed: &str, last: &Stage) -> Vec<&'
     let rng = &mut Rng::new(&format!("{seed} vaults"), 0);
     let budget = Budget::default();
     let can_draw = || budget.afford(1 + content.vaults.len() / 4);
-    for (_, stage) in content.route().into_iter().filter(|(_, stage)| stage.order <= last.order) {
+    for (_, stage) in content.stages_in_order().into_iter().filter(|(_, stage)| stage.order <= last.order) {
         hand = stage.landmarks.iter().collect();
         let wanted = rng.roll(stage.vaults) as usize;
         let has_puzzle = hand.iter().any(|&id| content.vaults.get(id).is_some_and(|vault| vault.puzzle));

@@ -97,7 +97,7 @@ fn stranded(game: &Game) -> Option<Id> {
 /// Where a run that starts at this depth begins.
 pub(crate) fn first_stage(content: &Content, depth: u32) -> Option<&Kind> {
     content
-        .route()
+        .stages_in_order()
         .into_iter()
         .find(|(_, stage)| stage.role != Role::Hearth && stage.depth >= depth)
         .map(|(id, _)| id)
@@ -108,9 +108,12 @@ fn depart(game: &mut Game) {
     game.party.under_way |= game.floor.role != Role::Hearth;
     let next = match game.stage() {
         Some(_) if is_gathering(game) => first_stage(&game.content, game.party.start_depth),
-        Some(stage) => {
-            game.content.route().into_iter().find(|(_, next)| next.order > stage.order).map(|(id, _)| id)
-        }
+        Some(stage) => game
+            .content
+            .stages_in_order()
+            .into_iter()
+            .find(|(_, next)| next.order > stage.order)
+            .map(|(id, _)| id),
         None => None,
     };
     match next.and_then(|next| mapgen::make_floor(&game.content, &game.seed, next)) {

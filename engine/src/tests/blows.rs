@@ -94,7 +94,7 @@ fn a_conjured_monster_drops_nothing() {
         damage = [1, 2]
         accuracy = 70
         drops = ['healing']";
-    let content = Content::with(&[Document::new("pack.toml", rat)]).unwrap();
+    let content = Content::with_pack(&[TomlFile::new("pack.toml", rat)]).unwrap();
     for (conjured, potions) in [(false, 1), (true, 0)] {
         let setup = Setup { scenario: Some(scenario("1.", "")), ..Setup::default() };
         let mut play = Play { game: Game::new(content.clone(), &setup), events: Vec::new() };

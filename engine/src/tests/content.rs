@@ -15,7 +15,7 @@ const STAGE: &str = "[stage.fen]\norder = 45\ndepth = 4\nname = 'The Fen'\n";
 
 fn with(text: &str) -> Result<Arc<Content>, Vec<String>> {
     let mistakes = |all: Vec<_>| all.iter().map(ToString::to_string).collect();
-    Content::with(&[Document::new("pack.toml", text)]).map_err(mistakes)
+    Content::with_pack(&[TomlFile::new("pack.toml", text)]).map_err(mistakes)
 }
 
 #[test]
@@ -32,7 +32,8 @@ fn a_replaced_stage_keeps_its_order_under_a_new_name() {
 
 #[test]
 fn two_files_of_a_folder_cannot_define_the_same_entry() {
-    let mistakes = Content::with(&["a.toml", "b.toml"].map(|name| Document::new(name, RAT))).unwrap_err();
+    let mistakes =
+        Content::with_pack(&["a.toml", "b.toml"].map(|name| TomlFile::new(name, RAT))).unwrap_err();
     let mistakes: Vec<_> = mistakes.iter().map(ToString::to_string).collect();
     assert_eq!(mistakes, ["b.toml, line 1: the monster `test_rat` is defined in a.toml too"]);
 }
@@ -106,7 +107,7 @@ fn each_mistake_is_named_with_its_file_and_line() {
 #[test]
 fn a_save_whose_content_is_missing_says_which() {
     let content = with(RAT).unwrap();
-    let file = Document::new("a.toml", "map = '1r'\nlegend.r.monster = 'test_rat'");
+    let file = TomlFile::new("a.toml", "map = '1r'\nlegend.r.monster = 'test_rat'");
     let scenario = Some(Arc::new(Scenario::parse(&file, &content).unwrap()));
     let save = Game::new(content.clone(), &Setup { scenario, ..Setup::default() }).save();
     assert!(
@@ -159,7 +160,7 @@ fn no_scene_hides_an_actor_before_it_can_have_been_seen() {
 fn a_hearth_below_the_last_floor_is_no_place_to_start() {
     let content = with("[stage.camp]\norder = 999\ndepth = 99\nname = 'Camp'\nrole = 'hearth'").unwrap();
     let game = Game::new(content, &Setup { start_depth: Some(99), ..Setup::default() });
-    assert_eq!(game.view().depth, CONTENT.deepest());
+    assert_eq!(game.view().depth, CONTENT.max_depth());
 }
 
 #[test]

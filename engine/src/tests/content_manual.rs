@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 
 use super::*;
 use crate::content::{
-    Ability, Appearance, Breed, Class, CloudDef, Disguise, Habitat, ItemDef, Load, Maker, Patch, Perk, Phase,
-    PropDef, SceneDef, Shift, Stage, StatusDef, Tile, Vault,
+    Ability, Appearance, Breed, Class, CloudDef, Disguise, Generator, ItemDef, Load, Patch, Perk, Phase,
+    PropDef, Rarity, SceneDef, Shift, Stage, StatusDef, Tile, Vault,
 };
 use crate::drawing::{Random, Symbol};
 use crate::minds::Behaviour;
@@ -16,9 +16,9 @@ use crate::traits::{Flag, Traits};
 
 const MANUAL: &str = include_str!("../../../docs/content.md");
 
-fn examples() -> Vec<Document> {
+fn examples() -> Vec<TomlFile> {
     let blocks = MANUAL.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap());
-    (1..).zip(blocks).map(|(nth, text)| Document::new(&format!("example {nth}"), text)).collect()
+    (1..).zip(blocks).map(|(nth, text)| TomlFile::new(&format!("example {nth}"), text)).collect()
 }
 
 /// The names that the parser offers in place of the `?` in this text.
@@ -48,13 +48,13 @@ fn each_example_loads_alone_and_with_the_others() {
     let examples = examples();
     assert!(examples.len() > 1);
     for pack in examples.chunks(1).chain([&examples[..]]) {
-        assert_eq!(Content::with(pack).err(), None);
+        assert_eq!(Content::with_pack(pack).err(), None);
     }
 }
 
 #[test]
 fn the_new_monster_turns_up_by_chance_where_she_lives_and_uses_her_trick() {
-    let content = Content::with(&examples()[..1]).unwrap();
+    let content = Content::with_pack(&examples()[..1]).unwrap();
     let floor_with_a_hag = |depth, seed: u32| {
         let setup = Setup { seed: seed.to_string(), start_depth: Some(depth), ..Setup::default() };
         let mut play = Play { game: Game::new(content.clone(), &setup), events: Vec::new() };
@@ -93,7 +93,7 @@ fn each_behaviour_has_a_row_with_exactly_its_keys() {
 #[test]
 fn every_effect_key_and_choice_is_named_under_its_heading() {
     for (heading, lists) in [
-        ("Files", vec![names::<Appearance>(), names::<Habitat>()]),
+        ("Files", vec![names::<Appearance>(), names::<Rarity>()]),
         ("Monsters", vec![names::<Breed>()]),
         ("Bosses", vec![names::<Phase>()]),
         ("Powers", vec![names::<Power>(), names::<protocol::Shape>(), names::<protocol::Affects>()]),
@@ -106,7 +106,7 @@ fn every_effect_key_and_choice_is_named_under_its_heading() {
         ("Tiles", vec![names::<Tile>()]),
         ("Mechanisms", vec![names::<Shift>(), names::<Load>()]),
         ("Clouds", vec![names::<CloudDef>()]),
-        ("Stages", vec![names::<Stage>(), names::<Maker>(), names::<Patch>(), names::<protocol::Role>()]),
+        ("Stages", vec![names::<Stage>(), names::<Generator>(), names::<Patch>(), names::<protocol::Role>()]),
         ("Vaults", vec![names::<Vault>(), names::<Symbol>(), names::<Random>()]),
         ("Scenes", vec![names::<SceneDef>()]),
     ] {

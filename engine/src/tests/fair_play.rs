@@ -23,7 +23,7 @@ power = { effects = [{ gold = 1 }] }
 impl Play {
     fn with_oddities(map: &str) -> (Self, [Id; 1]) {
         let (mut play, heroes) = Self::new(map);
-        play.game.content = Content::with(&[Document::new("oddities", ODDITIES)]).unwrap();
+        play.game.content = Content::with_pack(&[TomlFile::new("oddities", ODDITIES)]).unwrap();
         (play, heroes)
     }
 

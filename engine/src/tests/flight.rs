@@ -62,7 +62,7 @@ fn run_home(play: &mut Play) {
 
 #[test]
 fn the_flight_follows_the_king_and_is_three_short_stages() {
-    let route = CONTENT.route();
+    let route = CONTENT.stages_in_order();
     let last: Vec<_> =
         route[route.len() - 4..].iter().map(|(id, stage)| (id.as_str(), stage.depth)).collect();
     assert_eq!(last, [("hollow_throne", 12), (STAGES[0], 9), (STAGES[1], 5), (STAGES[2], 1)]);

@@ -19,7 +19,7 @@ pub(super) struct Made {
 
 /// The floors of one run that are made rather than drawn.
 pub(super) fn run(seed: &str) -> impl Iterator<Item = Made> {
-    CONTENT.route().into_iter().filter(|(_, stage)| stage.map.is_none()).map(move |(id, stage)| {
+    CONTENT.stages_in_order().into_iter().filter(|(_, stage)| stage.map.is_none()).map(move |(id, stage)| {
         let (sketch, sites) = mapgen::sketch(&CONTENT, seed, stage).unwrap();
         Made { label: format!("{id} of seed {seed}"), stage, sketch, sites }
     })

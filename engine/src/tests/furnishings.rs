@@ -123,7 +123,7 @@ fn a_stage_or_a_vault_that_would_spoil_a_floor_is_refused() {
         ("[vault.box]\nmap = \"###\\n#1#\\n###\"".into(), "needs a digit on its rim"),
         (format!("[vault.long]\nmap = '1{}'", ".".repeat(21)), "21 columns and 13 rows at most"),
     ] {
-        let mistakes = Content::with(&[Document::new("pack.toml", &text)]).unwrap_err();
-        assert!(mistakes[0].problem.contains(expected), "{mistakes:?}");
+        let mistakes = Content::with_pack(&[TomlFile::new("pack.toml", &text)]).unwrap_err();
+        assert!(mistakes[0].message.contains(expected), "{mistakes:?}");
     }
 }

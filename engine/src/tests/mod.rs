@@ -30,7 +30,7 @@ use std::sync::{Arc, LazyLock};
 
 use protocol::{Action, Dir, Event, Hero, Id, Monster, Pos, View};
 
-use crate::document::Document;
+use crate::toml_file::TomlFile;
 use crate::{Content, Game, Input, Refusal, Scenario, Setup};
 
 static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
@@ -50,7 +50,7 @@ fn scenario(map: &str, settings: &str) -> Arc<Scenario> {
     let mut legend: toml::Table = LEGEND.parse().unwrap();
     legend.extend(file.get("legend").and_then(toml::Value::as_table).cloned().unwrap_or_default());
     file.extend([("legend".into(), legend.into()), ("map".into(), rows.join("\n").into())]);
-    Arc::new(Scenario::parse(&Document::new("test", &file.to_string()), &CONTENT).unwrap())
+    Arc::new(Scenario::parse(&TomlFile::new("test", &file.to_string()), &CONTENT).unwrap())
 }
 
 struct Play {

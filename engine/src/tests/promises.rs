@@ -48,7 +48,7 @@ fn t3_holds_even_if_every_ability_is_a_blast_that_spares_no_one() {
 cost = 0
 power = { range = 8, radius = 4, affects = 'all', effects = [{ damage = [1, 2] }, { push = 2 }, { cloud = ['fire', 1] }] }";
     let blasts: Vec<_> = CONTENT.abilities.keys().map(|id| format!("[ability.{id}]\n{BLAST}")).collect();
-    let content = Content::with(&[Document::new("blasts", &blasts.join("\n"))]).unwrap();
+    let content = Content::with_pack(&[TomlFile::new("blasts", &blasts.join("\n"))]).unwrap();
     is_kept_with(&content, Promise::OneRoundOfHarm, 2..=8_usize);
 }
 

@@ -1,7 +1,7 @@
 use super::*;
 
 fn mistake(text: &str) -> String {
-    Scenario::parse(&Document::new("a.toml", text), &CONTENT).unwrap_err().to_string()
+    Scenario::parse(&TomlFile::new("a.toml", text), &CONTENT).unwrap_err().to_string()
 }
 
 #[test]
@@ -13,7 +13,7 @@ fn heroes_start_on_their_digits_and_the_rest_beside_them() {
 #[test]
 fn a_map_is_the_same_however_an_editor_saved_it() {
     let floor = |text: &str| {
-        let scenario = Scenario::parse(&Document::new("a.toml", text), &CONTENT).unwrap();
+        let scenario = Scenario::parse(&TomlFile::new("a.toml", text), &CONTENT).unwrap();
         rmp_serde::to_vec(&scenario.floor).unwrap()
     };
     let tidy = floor("map = \"\"\"\n####\n#1>#\n###\n\"\"\"\n");

@@ -37,7 +37,7 @@ pub(super) fn found(
             links.dismiss(link, no_game(visitor));
             continue;
         }
-        let deepest = rules.content.deepest();
+        let deepest = rules.content.max_depth();
         if visitor.hello.start_depth.is_some_and(|depth| !(1..=deepest).contains(&depth)) {
             links.dismiss(
                 link,

@@ -86,7 +86,7 @@ impl Recovery {
 
 #[cfg(test)]
 mod tests {
-    use engine::document::Document;
+    use engine::toml_file::TomlFile;
 
     use super::*;
 
@@ -94,7 +94,7 @@ mod tests {
     fn stored_content_loads_as_it_was() {
         let pack = "[monster.orc]\nlook = { name = 'ork', glyph = 'o', color = '#ffffff' }\n\
                     hp = 99\ndamage = [1, 2]\naccuracy = 70";
-        let content = Content::with(&[Document::new("pack", pack)]).unwrap();
+        let content = Content::with_pack(&[TomlFile::new("pack", pack)]).unwrap();
         let stored = encode(&content);
         let loaded = Content::from_sources(decode(&stored.blob).unwrap()).unwrap();
         let view = |content| Game::new(content, &engine::Setup::default()).view();
@@ -105,6 +105,6 @@ mod tests {
 
     #[test]
     fn the_content_of_the_first_release_still_parses() {
-        assert_eq!(Content::from_sources(decode(FIRST_RELEASE).unwrap()).unwrap().deepest(), 12);
+        assert_eq!(Content::from_sources(decode(FIRST_RELEASE).unwrap()).unwrap().max_depth(), 12);
     }
 }

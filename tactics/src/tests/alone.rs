@@ -91,7 +91,7 @@ fn a_crowd_on_its_way_does_not_keep_a_bot_in_a_marked_attack() {
 
 #[test]
 fn a_bot_plays_a_hero_with_the_most_health_that_a_scenario_allows() {
-    let file = engine::document::Document::new("test", "hero_hp = 1_000_000_000\nmap = '1..>'");
+    let file = engine::toml_file::TomlFile::new("test", "hero_hp = 1_000_000_000\nmap = '1..>'");
     let scenario = engine::Scenario::parse(&file, &super::CONTENT).unwrap();
     let setup = engine::Setup { scenario: Some(scenario.into()), ..Default::default() };
     let (mut table, [hero]) = Table::start(engine::Game::new(super::CONTENT.clone(), &setup), ["plain"]);

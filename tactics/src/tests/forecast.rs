@@ -43,7 +43,7 @@ static DUELLISTS: LazyLock<Arc<Content>> = LazyLock::new(|| {
         hp_per_level = 1
         kit = ["sling"]
     "##;
-    Content::with(&[Document::new("content.toml", content)]).unwrap()
+    Content::with_pack(&[TomlFile::new("content.toml", content)]).unwrap()
 });
 
 /// A hero with this much health, and east of them a bruiser: `B` is awake and `b` asleep.
@@ -53,7 +53,7 @@ fn duel(class: &str, hp: u32, row: &str, seed: u32) -> (Table, Id) {
         "hero_hp = {hp}\nembers = 0\nmap = '''\n{walls}\n#{row}>#\n{walls}'''\n[legend]\n\
          B = {{ monster = 'bruiser', awake = true }}\nb = {{ monster = 'bruiser' }}"
     );
-    let scenario = Scenario::parse(&Document::new("test", &file), &DUELLISTS).unwrap();
+    let scenario = Scenario::parse(&TomlFile::new("test", &file), &DUELLISTS).unwrap();
     let setup = Setup { scenario: Some(Arc::new(scenario)), seed: seed.to_string(), ..Setup::default() };
     let (table, [hero]) = Table::start(Game::new(DUELLISTS.clone(), &setup), [class]);
     (table, hero)

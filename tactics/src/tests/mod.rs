@@ -11,14 +11,15 @@ mod paths;
 
 use std::sync::{Arc, LazyLock};
 
-use engine::document::Document;
+use engine::toml_file::TomlFile;
 use engine::{Content, Game, Input, Lookout, Scenario, Setup};
 use protocol::{Action, Dir, Event, Hero, Id, Status, View};
 
 use crate::{Bot, Style};
 
-static CONTENT: LazyLock<Arc<Content>> =
-    LazyLock::new(|| Content::with(&[Document::new("content.toml", include_str!("content.toml"))]).unwrap());
+static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| {
+    Content::with_pack(&[TomlFile::new("content.toml", include_str!("content.toml"))]).unwrap()
+});
 
 /// Capitals are awake. Stepping on `x` fells a hero, and `t` takes 60 of their 100 hit points.
 const LEGEND: &str = r#"
@@ -59,7 +60,7 @@ impl Table {
     ) -> (Self, [Id; HEROES]) {
         let map = map.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n");
         let file = format!("hero_hp = 100\nembers = {embers}\nmap = '''\n{map}'''\n[legend]{LEGEND}");
-        let scenario = Scenario::parse(&Document::new("test", &file), &CONTENT).unwrap();
+        let scenario = Scenario::parse(&TomlFile::new("test", &file), &CONTENT).unwrap();
         let setup = Setup { scenario: Some(Arc::new(scenario)), ..Setup::default() };
         Self::start(Game::new(CONTENT.clone(), &setup), classes)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use protocol::{Kind, Look, Occasion, Rgb, TileFacts};
 use serde::Deserialize;
 
-use super::{Appearance, Content, Def, Document, Mistake, summary};
+use super::{Appearance, Content, Def, Diagnostic, TomlFile, legend};
 use crate::powers::{Effect, Element};
 
 /// What happens to a tile, a cloud or an actor that an element touches.
@@ -119,16 +119,16 @@ impl Def for Tile {
         facts.background = self.background;
         facts.remembered = self.remembered;
         (facts.locked, facts.slippery) = (self.unlocks.is_some(), self.slippery);
-        summary::tell_effects(&mut look, Occasion::Entered, &self.on_enter);
-        summary::tell_effects(&mut look, Occasion::Bumped, &self.on_bump);
-        summary::tell_reactions(&mut look, &self.reacts);
+        legend::tell_effects(&mut look, Occasion::Entered, &self.on_enter);
+        legend::tell_effects(&mut look, Occasion::Bumped, &self.on_bump);
+        legend::tell_reactions(&mut look, &self.reacts);
         Some(look)
     }
 
-    fn check(&self, _: &Content, document: &Document, at: usize) -> Result<(), Mistake> {
+    fn check(&self, _: &Content, document: &TomlFile, at: usize) -> Result<(), Diagnostic> {
         let endless = |shift: &Arc<Shift>| shift.tile.is_none() && !shift.bumped && shift.touched.is_none();
         if self.shifts.iter().any(endless) {
-            return Err(document.mistake(at, "a shift needs a `tile`, unless it is `bumped` or `touched`"));
+            return Err(document.error_at(at, "a shift needs a `tile`, unless it is `bumped` or `touched`"));
         }
         Ok(())
     }
@@ -161,9 +161,9 @@ impl Def for CloudDef {
         (facts.walkable, facts.transparent) = (true, true);
         facts.harmful = self.harmful;
         facts.background = self.background;
-        summary::tell_effects(&mut look, Occasion::Round, &self.each_round);
-        summary::tell_effects(&mut look, Occasion::Round, self.element.map(Effect::Element).as_slice());
-        summary::tell_reactions(&mut look, &self.reacts);
+        legend::tell_effects(&mut look, Occasion::Round, &self.each_round);
+        legend::tell_effects(&mut look, Occasion::Round, self.element.map(Effect::Element).as_slice());
+        legend::tell_reactions(&mut look, &self.reacts);
         Some(look)
     }
 }
@@ -181,7 +181,7 @@ pub(crate) struct PropDef {
     pub chest: bool,
     /// With a weight, it turns up as a shrine.
     #[serde(default)]
-    pub found: super::Habitat,
+    pub found: super::Rarity,
 }
 
 impl PropDef {
@@ -193,7 +193,7 @@ impl PropDef {
 impl Def for PropDef {
     fn look(&self) -> Option<Look> {
         let mut look = self.look.to_look();
-        summary::tell_effects(&mut look, Occasion::Used, &self.on_use);
+        legend::tell_effects(&mut look, Occasion::Used, &self.on_use);
         Some(look)
     }
 }

@@ -1,7 +1,7 @@
 use protocol::{AbilityFacts, ClassFacts, Kind, Look, Occasion};
 use serde::Deserialize;
 
-use super::{Appearance, Content, Def, Document, Mistake, summary};
+use super::{Appearance, Content, Def, Diagnostic, TomlFile, legend};
 use crate::powers::{Effect, Power};
 use crate::traits::Traits;
 
@@ -32,8 +32,8 @@ impl Def for Class {
         Some(look)
     }
 
-    fn check(&self, _: &Content, document: &Document, at: usize) -> Result<(), Mistake> {
-        if self.hp == 0 { Err(document.mistake(at, "a class needs at least 1 `hp`")) } else { Ok(()) }
+    fn check(&self, _: &Content, document: &TomlFile, at: usize) -> Result<(), Diagnostic> {
+        if self.hp == 0 { Err(document.error_at(at, "a class needs at least 1 `hp`")) } else { Ok(()) }
     }
 }
 
@@ -51,7 +51,7 @@ impl Def for Ability {
         let mut look = self.look.to_look();
         let facts = look.ability.insert(AbilityFacts::default());
         (facts.cost, facts.aim) = (self.cost, self.power.aim());
-        summary::tell_power(&mut look, Occasion::Used, &self.power);
+        legend::tell_power(&mut look, Occasion::Used, &self.power);
         Some(look)
     }
 }
@@ -94,7 +94,7 @@ pub(crate) struct StatusDef {
 impl Def for StatusDef {
     fn look(&self) -> Option<Look> {
         let mut look = self.look.with_traits(&self.traits);
-        summary::tell_effects(&mut look, Occasion::Round, &self.each_round);
+        legend::tell_effects(&mut look, Occasion::Round, &self.each_round);
         Some(look)
     }
 }

@@ -1,7 +1,7 @@
 use protocol::{ItemFacts, ItemGroup, Look, Occasion};
 use serde::Deserialize;
 
-use super::{Appearance, Content, Def, Document, Habitat, Mistake, summary};
+use super::{Appearance, Content, Def, Diagnostic, Rarity, TomlFile, legend};
 use crate::powers::{Effect, Power};
 use crate::traits::Traits;
 
@@ -11,7 +11,7 @@ pub(crate) struct ItemDef {
     pub look: Appearance,
     pub group: ItemGroup,
     #[serde(default)]
-    pub found: Habitat,
+    pub found: Rarity,
     /// What a merchant asks.
     #[serde(default)]
     pub price: u32,
@@ -51,12 +51,12 @@ impl Def for ItemDef {
         facts.damage = self.damage;
         facts.range = self.damage.map_or(0, |_| self.range);
         facts.armour = self.traits.armour;
-        self.power.iter().for_each(|power| summary::tell_power(&mut look, Occasion::Used, power));
-        self.thrown.iter().for_each(|power| summary::tell_power(&mut look, Occasion::Thrown, power));
+        self.power.iter().for_each(|power| legend::tell_power(&mut look, Occasion::Used, power));
+        self.thrown.iter().for_each(|power| legend::tell_power(&mut look, Occasion::Thrown, power));
         Some(look)
     }
 
-    fn check(&self, _: &Content, document: &Document, at: usize) -> Result<(), Mistake> {
+    fn check(&self, _: &Content, document: &TomlFile, at: usize) -> Result<(), Diagnostic> {
         let problem = match self.group {
             ItemGroup::Weapon if self.damage.is_none() => "a weapon needs `damage`",
             ItemGroup::Wand if self.charges.is_none_or(|charges| charges == 0) => "a wand needs `charges`",
@@ -70,7 +70,7 @@ impl Def for ItemDef {
             }
             _ => return Ok(()),
         };
-        Err(document.mistake(at, problem))
+        Err(document.error_at(at, problem))
     }
 }
 

@@ -17,11 +17,11 @@ pub(crate) use monster::{Breed, Phase};
 use protocol::{Look, Rgb};
 pub(crate) use scene::SceneDef;
 use serde::Deserialize;
-pub(crate) use stage::{Maker, Patch, Stage};
+pub(crate) use stage::{Generator, Patch, Stage};
 pub(crate) use vault::Vault;
 
-use super::{Content, summary};
-use crate::document::{Document, Mistake};
+use super::{Content, legend};
+use crate::toml_file::{Diagnostic, TomlFile};
 use crate::traits::Traits;
 
 pub(super) trait Def {
@@ -29,7 +29,7 @@ pub(super) trait Def {
     fn look(&self) -> Option<Look>;
 
     /// Finds what its types and ids alone do not rule out. The entry starts at byte `at`.
-    fn check(&self, _content: &Content, _document: &Document, _at: usize) -> Result<(), Mistake> {
+    fn check(&self, _content: &Content, _document: &TomlFile, _at: usize) -> Result<(), Diagnostic> {
         Ok(())
     }
 }
@@ -51,7 +51,7 @@ pub(crate) struct Appearance {
 impl Appearance {
     fn with_traits(&self, traits: &Traits) -> Look {
         let mut look = self.to_look();
-        summary::tell_traits(&mut look, traits);
+        legend::tell_traits(&mut look, traits);
         look
     }
 
@@ -70,12 +70,12 @@ impl Appearance {
 /// The floors on which something turns up by chance, and how often beside the others there.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Habitat {
+pub(crate) struct Rarity {
     pub depths: (u32, u32),
     pub weight: u32,
 }
 
-impl Habitat {
+impl Rarity {
     pub(crate) fn weight_at(self, depth: u32) -> u32 {
         if (self.depths.0..=self.depths.1).contains(&depth) { self.weight } else { 0 }
     }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use protocol::{Kind, Look, MonsterFacts, Team};
 use serde::Deserialize;
 
-use super::{Appearance, Content, Def, Document, Habitat, Mistake};
+use super::{Appearance, Content, Def, Diagnostic, Rarity, TomlFile};
 use crate::minds::Behaviour;
 use crate::powers::Effect;
 use crate::time::NORMAL_SPEED;
@@ -21,7 +21,7 @@ pub(crate) struct Breed {
     pub damage: (u32, u32),
     pub accuracy: u32,
     #[serde(default)]
-    pub found: Habitat,
+    pub found: Rarity,
     /// A tile that it starts on, where there is one to be had.
     pub ground: Option<Kind>,
     /// Those that come with it.
@@ -94,7 +94,7 @@ impl Def for Breed {
         Some(look)
     }
 
-    fn check(&self, _: &Content, document: &Document, at: usize) -> Result<(), Mistake> {
+    fn check(&self, _: &Content, document: &TomlFile, at: usize) -> Result<(), Diagnostic> {
         let falling = self.phases.first().is_none_or(|first| first.at == 100)
             && self.phases.is_sorted_by(|a, b| a.at > b.at);
         let problem = match self.team {
@@ -103,6 +103,6 @@ impl Def for Breed {
             Team::Ally => "an ally needs a hero to follow; make it a `captive`, or summon it",
             _ => return Ok(()),
         };
-        Err(document.mistake(at, problem))
+        Err(document.error_at(at, problem))
     }
 }

@@ -8,8 +8,8 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Table};
 
-use super::{Content, Def, Document, Mistake};
-use crate::document::unknown;
+use super::{Content, Def, Diagnostic, TomlFile};
+use crate::toml_file::unknown;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -65,7 +65,7 @@ impl Def for SceneDef {
         Some(look)
     }
 
-    fn check(&self, _: &Content, document: &Document, _: usize) -> Result<(), Mistake> {
+    fn check(&self, _: &Content, document: &TomlFile, _: usize) -> Result<(), Diagnostic> {
         let mut cast = BTreeSet::new();
         for cue in &self.cues {
             match &cue.get_ref().0 {
@@ -74,9 +74,8 @@ impl Def for SceneDef {
                 Cue::Hide { actor, .. } | Cue::Move { actor, .. } | Cue::Flash { actor, .. }
                     if !cast.contains(&&**actor) =>
                 {
-                    return Err(
-                        document.mistake(cue.span().start, format!("the actor `{actor}` has not been shown"))
-                    );
+                    return Err(document
+                        .error_at(cue.span().start, format!("the actor `{actor}` has not been shown")));
                 }
                 _ => {}
             }

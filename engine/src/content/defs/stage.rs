@@ -5,7 +5,7 @@ use protocol::{Kind, Look, Role};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Content, Def, Document, Mistake};
+use super::{Content, Def, Diagnostic, TomlFile};
 use crate::drawing::{self, Sketch, Symbols};
 
 /// The recipe for one floor.
@@ -27,8 +27,8 @@ pub(crate) struct Stage {
     /// Tiles that take the place of others, in its map and its vaults too.
     #[serde(default)]
     pub palette: BTreeMap<Kind, Kind>,
-    #[serde(default)]
-    pub maker: Maker,
+    #[serde(default, rename = "maker")]
+    pub generator: Generator,
     /// Laid in this order, each over the last.
     #[serde(default)]
     pub patches: Vec<Patch>,
@@ -64,7 +64,7 @@ fn usual_crowd() -> u32 {
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Maker {
+pub(crate) enum Generator {
     #[default]
     Rooms,
     Caves,
@@ -132,9 +132,9 @@ impl Def for Stage {
         None
     }
 
-    fn check(&self, content: &Content, document: &Document, at: usize) -> Result<(), Mistake> {
+    fn check(&self, content: &Content, document: &TomlFile, at: usize) -> Result<(), Diagnostic> {
         if let Some(problem) = self.flaw(content) {
-            return Err(document.mistake(at, problem));
+            return Err(document.error_at(at, problem));
         }
         let Some(map) = &self.map else { return Ok(()) };
         let Some(Sketch { terrain, .. }) = drawing::proofread(map, &self.legend, content, document)? else {
@@ -142,7 +142,7 @@ impl Def for Stage {
         };
         if self.role != Role::Hearth && terrain.cells_where(|tile| tile.stairs).is_empty() {
             return Err(
-                document.mistake(map.span().start, "the map has no way on; draw a `>` for the stairs")
+                document.error_at(map.span().start, "the map has no way on; draw a `>` for the stairs")
             );
         }
         Ok(())

@@ -2,7 +2,7 @@ use protocol::{Look, Pos};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Content, Def, Document, Habitat, Mistake};
+use super::{Content, Def, Diagnostic, Rarity, TomlFile};
 use crate::drawing::{self, Symbols};
 use crate::mapgen::Rect;
 
@@ -16,15 +16,15 @@ pub(crate) struct Vault {
     pub legend: Symbols,
     /// Without it, the vault is only ever some stage's landmark.
     #[serde(default)]
-    pub found: Habitat,
+    pub found: Rarity,
     /// A floor has one puzzle at most, since all of a floor's mechanisms work together.
     #[serde(default)]
     pub puzzle: bool,
 }
 
 impl Vault {
-    const WIDEST: i16 = 21;
-    pub(crate) const TALLEST: i16 = 13;
+    const MAX_WIDTH: i16 = 21;
+    pub(crate) const MAX_HEIGHT: i16 = 13;
 }
 
 impl Def for Vault {
@@ -32,19 +32,19 @@ impl Def for Vault {
         None
     }
 
-    fn check(&self, content: &Content, document: &Document, at: usize) -> Result<(), Mistake> {
+    fn check(&self, content: &Content, document: &TomlFile, at: usize) -> Result<(), Diagnostic> {
         let Some(sketch) = drawing::proofread(&self.map, &self.legend, content, document)? else {
             return Ok(());
         };
         let (width, height) = (sketch.terrain.size().width(), sketch.terrain.size().height());
         let inside = Rect::sized(Pos::default(), width, height).grown(-1);
-        let problem = if width > Self::WIDEST || height > Self::TALLEST {
-            format!("a vault has {} columns and {} rows at most", Self::WIDEST, Self::TALLEST)
+        let problem = if width > Self::MAX_WIDTH || height > Self::MAX_HEIGHT {
+            format!("a vault has {} columns and {} rows at most", Self::MAX_WIDTH, Self::MAX_HEIGHT)
         } else if sketch.starts.iter().all(|&pos| inside.contains(pos)) {
             "a vault needs a digit on its rim, for a passage to join".into()
         } else {
             return Ok(());
         };
-        Err(document.mistake(at, problem))
+        Err(document.error_at(at, problem))
     }
 }

@@ -103,7 +103,7 @@ fn all_of(play: &Play, kind: &str) -> Vec<Id> {
 
 #[test]
 fn every_arena_fits_a_small_screen_and_has_eight_starts_and_stairs() {
-    let arenas = CONTENT.route().into_iter().filter(|(_, stage)| stage.role == Role::Arena);
+    let arenas = CONTENT.stages_in_order().into_iter().filter(|(_, stage)| stage.role == Role::Arena);
     assert!(arenas.map(|(id, _)| id.as_str()).eq(ARENAS));
     for arena in ARENAS {
         let (play, [_], boss) = enter(arena);

@@ -35,8 +35,8 @@ fn disguise(play: &mut Play, kind: &str, look: &str) {
 
 /// A scenario with content of its own.
 fn modded<const HEROES: usize>(content: &str, scenario: &str) -> (Play, [Id; HEROES]) {
-    let content = Content::with(&[Document::new("content", content)]).unwrap();
-    let scenario = Arc::new(Scenario::parse(&Document::new("test", scenario), &content).unwrap());
+    let content = Content::with_pack(&[TomlFile::new("content", content)]).unwrap();
+    let scenario = Arc::new(Scenario::parse(&TomlFile::new("test", scenario), &content).unwrap());
     let game = Game::new(content, &Setup { scenario: Some(scenario), ..Setup::default() });
     let mut play = Play { game, events: Vec::new() };
     let heroes = std::array::from_fn(|_| play.join().unwrap());

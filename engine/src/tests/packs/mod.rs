@@ -12,7 +12,7 @@ const LOOK: &str = "look = { name = 'thing', glyph = 'x', color = '#808080' }";
 
 fn load(pack: &str) -> Result<Arc<Content>, Vec<String>> {
     let mistakes = |all: Vec<_>| all.iter().map(ToString::to_string).collect();
-    Content::with(&[Document::new("pack.toml", pack)]).map_err(mistakes)
+    Content::with_pack(&[TomlFile::new("pack.toml", pack)]).map_err(mistakes)
 }
 
 /// Asserts that the pack has one mistake, which starts so.
@@ -54,7 +54,7 @@ fn square(side: usize, draw: impl Fn(usize, usize) -> char) -> String {
 impl Play {
     fn with_pack<const HEROES: usize>(pack: &str, scenario: &str) -> (Self, [Id; HEROES]) {
         let content = load(pack).unwrap();
-        let scenario = Arc::new(Scenario::parse(&Document::new("test", scenario), &content).unwrap());
+        let scenario = Arc::new(Scenario::parse(&TomlFile::new("test", scenario), &content).unwrap());
         Self::with_content(content, &Setup { scenario: Some(scenario), ..Setup::default() })
     }
 

@@ -36,9 +36,9 @@ fn exaggerated_content(seed: u32) -> Arc<Content> {
         let mut file: Table = document.text().parse().unwrap();
         file.retain(|section, _| !["stage", "vault", "scene"].contains(&section));
         file.iter_mut().for_each(|(section, entries)| exaggerate(section, entries, &mut rng));
-        Document::new(document.name(), &file.to_string())
+        TomlFile::new(document.name(), &file.to_string())
     });
-    Content::with(&pack.collect::<Vec<_>>()).unwrap()
+    Content::with_pack(&pack.collect::<Vec<_>>()).unwrap()
 }
 
 #[test]

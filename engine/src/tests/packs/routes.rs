@@ -1,7 +1,7 @@
 use protocol::{Difficulty, Role, Status};
 
 use super::*;
-use crate::content::playable::Passage;
+use crate::content::playability::Reachability;
 use crate::mapgen;
 
 const ROLES: [&str; 4] = ["hearth", "floor", "arena", "flight"];
@@ -175,17 +175,17 @@ fn a_map_that_its_rolls_could_overfill_is_refused() {
 
 #[test]
 fn every_built_in_floor_passes_the_same_checks() {
-    let passage = Passage::new(&CONTENT);
+    let passage = Reachability::new(&CONTENT);
     for (id, stage) in &CONTENT.stages {
         let (sketch, _) = mapgen::sketch(&CONTENT, "", stage).unwrap();
-        assert_eq!(passage.lack_of_room(&sketch, 0).or(passage.obstacle(&sketch, stage.role)), None, "{id}");
+        assert_eq!(passage.room_error(&sketch, 0).or(passage.exit_error(&sketch, stage.role)), None, "{id}");
     }
 }
 
 #[test]
 fn a_scenario_that_cannot_be_won_is_served_but_fails_its_check() {
     let check = |map: &str| {
-        let file = Document::new("a.toml", &format!("name = 'x'\nmap = '{map}'"));
+        let file = TomlFile::new("a.toml", &format!("name = 'x'\nmap = '{map}'"));
         Scenario::parse(&file, &CONTENT).unwrap();
         Scenario::check(&file, &CONTENT).map_err(|mistake| mistake.to_string())
     };

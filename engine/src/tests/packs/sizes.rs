@@ -3,7 +3,7 @@ use protocol::{Alarm, ServerMessage};
 
 use super::*;
 use crate::capacity;
-use crate::content::playable::most_bytes;
+use crate::content::playability::most_bytes;
 
 #[test]
 fn an_id_a_text_or_a_list_that_is_too_long_is_refused_at_its_line() {
@@ -25,7 +25,7 @@ fn an_id_a_text_or_a_list_that_is_too_long_is_refused_at_its_line() {
     ] {
         is_refused(&pack, expected);
     }
-    let scenario = Document::new("a.toml", &format!("map = '1'\nname = '{}'", long(201)));
+    let scenario = TomlFile::new("a.toml", &format!("map = '1'\nname = '{}'", long(201)));
     let mistake = Scenario::parse(&scenario, &CONTENT).unwrap_err();
     assert_eq!(mistake.to_string(), "a.toml, line 2: a name has 200 characters at most");
 }
@@ -47,7 +47,7 @@ fn texts_that_together_would_not_fit_in_a_message_are_refused_at_the_longest() {
 fn a_large_map_leaves_less_room_for_texts_in_a_stage_or_a_scenario() {
     let map = square(256, |x, y| if y > 0 { '.' } else { ['1', '>'].get(x).copied().unwrap_or('.') });
     let content = load(&wordy(180)).unwrap();
-    let mistake = Scenario::parse(&Document::new("a.toml", &map), &content).unwrap_err().to_string();
+    let mistake = Scenario::parse(&TomlFile::new("a.toml", &map), &content).unwrap_err().to_string();
     assert!(mistake.starts_with("a.toml, line 1: what players are sent could pass"), "{mistake}");
     let stage = format!("[stage.plain]\norder = 11\ndepth = 1\nname = 'x'\n{map}");
     is_refused(&(stage + &wordy(180)), "line 1: what players are sent could pass");

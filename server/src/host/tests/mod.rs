@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use engine::document::Document;
+use engine::toml_file::TomlFile;
 use engine::{Content, Scenario};
 use protocol::{
     Act, Action, ClientMessage, Dir, ErrorCode, Failure, Hello, Hero, HeroState, Id, RefusalCode,
@@ -85,7 +85,7 @@ impl Bench {
             "map = '''\n{map}'''\nhero_hp = 900\n[legend]\nO = {{ monster = 'orc', awake = true, hp = 9000 }}"
         );
         let mut rules = HouseRules::new(CONTENT.clone());
-        rules.scenario = Some(Arc::new(Scenario::parse(&Document::new("test", &text), &CONTENT).unwrap()));
+        rules.scenario = Some(Arc::new(Scenario::parse(&TomlFile::new("test", &text), &CONTENT).unwrap()));
         let (host, store, unserved, served, clients) = Default::default();
         Self {
             rules,

@@ -3,24 +3,24 @@
 //! This is a pass of its own, after loading, so that content which a stored game was played under can be
 //! loaded again without it.
 
-mod lengths;
-mod message;
-mod routes;
+mod length_limits;
+mod message_size;
+mod reachability;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use lengths::NAME_CHARS;
+pub(crate) use length_limits::MAX_NAME_CHARS;
+pub(crate) use message_size::message_size_error;
 #[cfg(test)]
-pub(crate) use message::most_bytes;
-pub(crate) use message::overflow;
+pub(crate) use message_size::most_bytes;
 use protocol::{Kind, Team};
-pub(crate) use routes::Passage;
+pub(crate) use reachability::Reachability;
 use toml::de::DeTable;
 
 use super::{Breed, Class, Content, Stage};
-use crate::document::{Document, Mistake};
 use crate::drawing::{self, Dice, Symbol};
 use crate::minds::Behaviour;
+use crate::toml_file::{Diagnostic, TomlFile};
 use crate::traits::{Flag, Traits};
 
 /// An entry's section and id.
@@ -28,7 +28,7 @@ type Key<'a> = (&'a str, &'a str);
 
 /// Where each entry of a pack is written: the number of its file, and its first byte.
 struct Pack<'a> {
-    documents: &'a [Document],
+    documents: &'a [TomlFile],
     places: BTreeMap<Key<'a>, (usize, usize)>,
 }
 
@@ -38,20 +38,20 @@ impl Pack<'_> {
     }
 
     /// None for a built-in entry.
-    fn mistake(&self, key: Key<'_>, problem: String) -> Option<Mistake> {
-        self.places.get(&key).map(|&(file, at)| self.documents[file].mistake(at, problem))
+    fn error_at(&self, key: Key<'_>, problem: String) -> Option<Diagnostic> {
+        self.places.get(&key).map(|&(file, at)| self.documents[file].error_at(at, problem))
     }
 }
 
 /// `content` must have been loaded from these documents.
-pub(super) fn check(content: &Content, documents: &[Document]) -> Vec<Mistake> {
+pub(super) fn check(content: &Content, documents: &[TomlFile]) -> Vec<Diagnostic> {
     let files: Vec<_> = documents.iter().map(|document| DeTable::parse(document.text())).collect();
     let (mut pack, mut mistakes) = (Pack { documents, places: BTreeMap::new() }, Vec::new());
     for (nth, file) in files.iter().enumerate() {
         for (section, entries) in file.iter().flat_map(|file| file.get_ref()) {
             for (id, entry) in entries.get_ref().as_table().into_iter().flatten() {
                 pack.places.insert((section.get_ref(), id.get_ref()), (nth, id.span().start));
-                lengths::check(&documents[nth], id, entry, &mut mistakes);
+                length_limits::check(&documents[nth], id, entry, &mut mistakes);
             }
         }
     }
@@ -59,12 +59,12 @@ pub(super) fn check(content: &Content, documents: &[Document]) -> Vec<Mistake> {
         return mistakes;
     }
     if mistakes.is_empty() {
-        mistakes.extend(message::check(content, &pack));
+        mistakes.extend(message_size::check(content, &pack));
     }
     for (id, _) in content.breeds.iter().filter(|(_, breed)| is_deathless_boss(breed)) {
         let problem = "this boss is `invulnerable`, so it would seal the stairs for good; \
                        give that flag to a status that ends";
-        mistakes.extend(pack.mistake(("monster", id.as_str()), problem.into()));
+        mistakes.extend(pack.error_at(("monster", id.as_str()), problem.into()));
     }
     for (id, class) in &content.classes {
         mistakes.extend(check_class(content, &pack, id, class));
@@ -74,12 +74,12 @@ pub(super) fn check(content: &Content, documents: &[Document]) -> Vec<Mistake> {
     mistakes
 }
 
-fn check_floors(content: &Content, pack: &Pack<'_>) -> Vec<Mistake> {
-    let passage = Passage::new(content);
+fn check_floors(content: &Content, pack: &Pack<'_>) -> Vec<Diagnostic> {
+    let passage = Reachability::new(content);
     let stages = content.stages.iter().map(|(id, stage)| check_stage(content, pack, &passage, id, stage));
     let vaults = content.vaults.iter().map(|(id, vault)| {
         let sketch = drawing::read(vault.map.get_ref(), &vault.legend, &mut Dice::none(content)).ok()?;
-        blame(pack, ("vault", id.as_str()), passage.walled_in_boss(&sketch)?, routes::parts(&sketch))
+        blame(pack, ("vault", id.as_str()), passage.walled_in_boss(&sketch)?, reachability::parts(&sketch))
     });
     // One tile can spoil many stages, and is named once.
     let mut named = BTreeSet::new();
@@ -102,7 +102,7 @@ fn is_deathless_boss(breed: &Breed) -> bool {
 }
 
 /// A hero who is rooted by their gear can take it off, but one who is stunned cannot.
-fn check_class(content: &Content, pack: &Pack<'_>, id: &Kind, class: &Class) -> Option<Mistake> {
+fn check_class(content: &Content, pack: &Pack<'_>, id: &Kind, class: &Class) -> Option<Diagnostic> {
     let stuns = |item: &&Kind| {
         content
             .items
@@ -121,28 +121,28 @@ fn check_class(content: &Content, pack: &Pack<'_>, id: &Kind, class: &Class) -> 
 fn check_stage(
     content: &Content,
     pack: &Pack<'_>,
-    passage: &Passage<'_>,
+    passage: &Reachability<'_>,
     id: &Kind,
     stage: &Stage,
-) -> Option<Mistake> {
+) -> Option<Diagnostic> {
     let key = ("stage", id.as_str());
     let Some(map) = &stage.map else {
         let (tile, problem) = passage.unfit_ground(stage)?;
         let problem = format!("{problem}; give the new tile an id of its own");
-        return pack.mistake(("tile", tile), problem.clone()).or_else(|| blame(pack, key, problem, None));
+        return pack.error_at(("tile", tile), problem.clone()).or_else(|| blame(pack, key, problem, None));
     };
     if drawing::count(map.get_ref(), &stage.legend, Symbol::most_things) > drawing::MOST_THINGS {
         let problem = format!("a map holds {} things at most, `random` ones included", drawing::MOST_THINGS);
-        return pack.mistake(key, problem);
+        return pack.error_at(key, problem);
     }
     let mut sketch = drawing::read(map.get_ref(), &stage.legend, &mut Dice::none(content)).ok()?;
     sketch.terrain.repaint(&stage.palette, content);
     let unrolled = drawing::count(map.get_ref(), &stage.legend, |symbol| symbol.rolls_a_monster().into());
     let problem =
-        passage.lack_of_room(&sketch, unrolled).or_else(|| passage.obstacle(&sketch, stage.role))?;
-    let walls =
-        routes::parts(&sketch).filter(|(_, id)| content.tiles.get(*id).is_none_or(|tile| !tile.walkable));
-    blame(pack, key, problem, walls.chain(routes::parts(&sketch)))
+        passage.room_error(&sketch, unrolled).or_else(|| passage.exit_error(&sketch, stage.role))?;
+    let walls = reachability::parts(&sketch)
+        .filter(|(_, id)| content.tiles.get(*id).is_none_or(|tile| !tile.walkable));
+    blame(pack, key, problem, walls.chain(reachability::parts(&sketch)))
 }
 
 /// The fault of a built-in entry is reported at the first of its parts that the pack has replaced.
@@ -151,10 +151,10 @@ fn blame<'a>(
     key: Key<'_>,
     problem: String,
     parts: impl IntoIterator<Item = Key<'a>>,
-) -> Option<Mistake> {
+) -> Option<Diagnostic> {
     if pack.has(key) {
-        return pack.mistake(key, problem);
+        return pack.error_at(key, problem);
     }
     let part = parts.into_iter().find(|&part| pack.has(part))?;
-    pack.mistake(part, format!("this spoils the built-in {} `{}`: {problem}", key.0, key.1))
+    pack.error_at(part, format!("this spoils the built-in {} `{}`: {problem}", key.0, key.1))
 }

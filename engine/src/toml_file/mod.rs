@@ -11,44 +11,44 @@ pub(crate) use wording::unknown;
 
 /// Something wrong in a file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub struct Mistake {
+pub struct Diagnostic {
     pub file: String,
     pub line: usize,
-    pub problem: String,
+    pub message: String,
 }
 
-impl fmt::Display for Mistake {
+impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sentence = format!("{}, line {}: {}", self.file, self.line, self.problem);
+        let sentence = format!("{}, line {}: {}", self.file, self.line, self.message);
         f.write_str(&protocol::text::printable(&sentence))
     }
 }
 
 /// The text of a file, with no byte-order mark and with plain line ends.
 #[derive(Clone, Debug)]
-pub struct Document {
+pub struct TomlFile {
     name: String,
     text: String,
     /// The offset of each line break, so that a line is found without reading the text again.
     breaks: Vec<usize>,
 }
 
-impl Document {
+impl TomlFile {
     /// Takes UTF-8, or UTF-16 with a byte-order mark.
-    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Mistake> {
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
             String::from_utf16_lossy(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
         };
         let text = match bytes {
             [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
             [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            _ => String::from_utf8(bytes.to_vec()).map_err(|error| Mistake {
+            _ => String::from_utf8(bytes.to_vec()).map_err(|error| Diagnostic {
                 file: name.to_owned(),
                 line: 1 + bytes[..error.utf8_error().valid_up_to()]
                     .iter()
                     .filter(|&&byte| byte == b'\n')
                     .count(),
-                problem: "this is not UTF-8 text; save the file again as UTF-8".to_owned(),
+                message: "this is not UTF-8 text; save the file again as UTF-8".to_owned(),
             })?,
         };
         Ok(Self::new(name, &text))
@@ -60,30 +60,30 @@ impl Document {
         Self { name: name.to_owned(), text, breaks }
     }
 
-    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         toml::from_str(&self.text).map_err(|error| {
             // An open quote is reported after the confusion that it causes on later lines.
             let start = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
             let error =
                 DeTable::parse_recoverable(&self.text).1.into_iter().min_by_key(start).unwrap_or(error);
-            let mut mistake = self.mistake(start(&error), explain(error.message()));
+            let mut mistake = self.error_at(start(&error), explain(error.message()));
             let spanned = error.span().and_then(|span| self.text.get(span)).unwrap_or_default();
             // What a paste from a web page leaves behind is hard to see, and is then the likelier cause.
             match self.text.lines().nth(mistake.line - 1).unwrap_or_default() {
-                line if line.starts_with("```") => mistake.problem = "take out this Markdown fence".into(),
-                line if line.contains('\u{a0}') => mistake.problem += "; the line has a no-break space in it",
+                line if line.starts_with("```") => mistake.message = "take out this Markdown fence".into(),
+                line if line.contains('\u{a0}') => mistake.message += "; the line has a no-break space in it",
                 line if line.contains(['“', '”']) => {
-                    mistake.problem += "; the line has curly quotes in it"
+                    mistake.message += "; the line has curly quotes in it"
                 }
                 line if line.starts_with('[') && error.message() == "duplicate key" => {
-                    mistake.problem += "; only a heading in [[double brackets]] can come twice"
+                    mistake.message += "; only a heading in [[double brackets]] can come twice"
                 }
                 // A table with no heading of its own is one that a longer heading has brought about.
                 line if line.starts_with('[')
                     && !spanned.starts_with('[')
                     && error.message().starts_with("missing field") =>
                 {
-                    mistake.problem +=
+                    mistake.message +=
                         &format!(" from `{spanned}`; is this heading spelt like the one above it?")
                 }
                 _ => {}
@@ -93,9 +93,9 @@ impl Document {
     }
 
     /// A mistake on the line that holds this byte.
-    pub fn mistake(&self, offset: usize, problem: impl Into<String>) -> Mistake {
+    pub fn error_at(&self, offset: usize, problem: impl Into<String>) -> Diagnostic {
         let line = 1 + self.breaks.partition_point(|&at| at < offset);
-        Mistake { file: self.name.clone(), line, problem: problem.into() }
+        Diagnostic { file: self.name.clone(), line, message: problem.into() }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -121,7 +121,7 @@ mod tests {
     }
 
     fn read(bytes: &[u8]) -> Result<Sample, String> {
-        Document::decode("a.toml", bytes).and_then(|file| file.parse()).map_err(|mistake| mistake.to_string())
+        TomlFile::decode("a.toml", bytes).and_then(|file| file.parse()).map_err(|mistake| mistake.to_string())
     }
 
     #[test]

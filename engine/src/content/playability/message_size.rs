@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use super::{Key, Pack};
 use crate::content::{Content, Stage};
-use crate::document::Mistake;
 use crate::party::growth::TOP_LEVEL;
 use crate::sight::CELLS_IN_SIGHT;
+use crate::toml_file::Diagnostic;
 use crate::{capacity, drawing};
 
 /// The JSON of each, in bytes, less its id and name.
@@ -30,7 +30,7 @@ const CLOUDS: usize = HEROES * CELLS_IN_SIGHT;
 const ON_SHEETS: usize = HEROES * (capacity::ABILITIES_PER_HERO + TOP_LEVEL as usize + 3);
 
 /// Says by how much a message could pass its limit, on a floor of this size.
-pub(crate) fn overflow(content: &Content, floor: Size) -> Option<String> {
+pub(crate) fn message_size_error(content: &Content, floor: Size) -> Option<String> {
     let bytes = most_bytes(content, floor);
     (bytes > SERVER_MESSAGE_BYTES).then(|| {
         let (excess, limit) = ((bytes - SERVER_MESSAGE_BYTES).div_ceil(1024), SERVER_MESSAGE_BYTES >> 20);
@@ -39,9 +39,9 @@ pub(crate) fn overflow(content: &Content, floor: Size) -> Option<String> {
 }
 
 /// The mistake is put on the entry that adds most.
-pub(super) fn check(content: &Content, pack: &Pack<'_>) -> Option<Mistake> {
+pub(super) fn check(content: &Content, pack: &Pack<'_>) -> Option<Diagnostic> {
     let floor = content.stages.values().map(|stage| size_of_floor(stage)).max_by_key(|size| size.area())?;
-    let problem = overflow(content, floor)?;
+    let problem = message_size_error(content, floor)?;
     let share = |&(section, id): &Key<'_>| match (section, content.looks.get(id)) {
         ("stage", _) => content.stages.get(id).map_or(0, |stage| size_of_floor(stage).area() * TILE_RUN),
         ("vault", _) | (_, None) => 0,
@@ -52,7 +52,7 @@ pub(super) fn check(content: &Content, pack: &Pack<'_>) -> Option<Mistake> {
         (_, Some(look)) => in_legend(id, look),
     };
     let remedy = "shorten texts, names and ids, or take entries out. This entry adds most";
-    pack.mistake(pack.places.keys().copied().max_by_key(share)?, format!("{problem}; {remedy}"))
+    pack.error_at(pack.places.keys().copied().max_by_key(share)?, format!("{problem}; {remedy}"))
 }
 
 pub(crate) fn most_bytes(content: &Content, floor: Size) -> usize {

@@ -9,7 +9,7 @@ use protocol::limits::HEROES;
 use protocol::{CellSet, Effect as Told, Kind, Pos, Role, Team};
 
 use super::Key;
-use crate::content::{Content, Maker, Stage, Tile};
+use crate::content::{Content, Generator, Stage, Tile};
 use crate::drawing::Sketch;
 use crate::floor::Spawn;
 use crate::party::stairs::WITHIN_A_LEAP;
@@ -17,7 +17,7 @@ use crate::powers::Effect;
 use crate::terrain::Terrain;
 
 /// What each tile of some content is, or can become.
-pub(crate) struct Passage<'a> {
+pub(crate) struct Reachability<'a> {
     content: &'a Content,
     open: BTreeSet<&'a Kind>,
     stairs: BTreeSet<&'a Kind>,
@@ -25,7 +25,7 @@ pub(crate) struct Passage<'a> {
     stairs_can_appear: bool,
 }
 
-impl<'a> Passage<'a> {
+impl<'a> Reachability<'a> {
     pub(crate) fn new(content: &'a Content) -> Self {
         let yields = |tile: &Tile| tile.is_replaceable() && !tile.is_fixed();
         let open = leading_to(content, |tile| tile.walkable || tile.rolls_on.is_some() || yields(tile));
@@ -37,7 +37,7 @@ impl<'a> Passage<'a> {
     }
 
     /// What keeps a full party from arriving on a drawn floor, on which so many monsters are yet to be rolled.
-    pub(crate) fn lack_of_room(
+    pub(crate) fn room_error(
         &self,
         Sketch { terrain, spawns, .. }: &Sketch,
         unrolled: usize,
@@ -49,7 +49,7 @@ impl<'a> Passage<'a> {
     }
 
     /// What keeps a full party from leaving a drawn floor.
-    pub(crate) fn obstacle(&self, sketch: &Sketch, role: Role) -> Option<String> {
+    pub(crate) fn exit_error(&self, sketch: &Sketch, role: Role) -> Option<String> {
         // Elsewhere, whoever calls from the stairs takes the others along.
         let runners = match role {
             Role::Hearth => 0,
@@ -109,11 +109,11 @@ impl<'a> Passage<'a> {
 
     /// A tile that a maker counts on and that will not serve, and why.
     pub(super) fn unfit_ground(&self, stage: &'a Stage) -> Option<(&'a str, String)> {
-        let ways: &[&str] = match stage.maker {
-            Maker::Rooms => &["floor", "door"],
-            Maker::Caves => &["floor"],
-            Maker::Ruins => &["floor", "door", "water", "rubble"],
-            Maker::Hall => &["floor", "carpet"],
+        let ways: &[&str] = match stage.generator {
+            Generator::Rooms => &["floor", "door"],
+            Generator::Caves => &["floor"],
+            Generator::Ruins => &["floor", "door", "water", "rubble"],
+            Generator::Hall => &["floor", "carpet"],
         };
         let painted = |tile: &'a str| stage.palette.get(tile).map_or(tile, Kind::as_str);
         let has = |kinds: &BTreeSet<&Kind>, tile: &str| kinds.contains(&Kind::from(tile));

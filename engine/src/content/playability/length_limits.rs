@@ -4,15 +4,15 @@ use toml::Spanned;
 use toml::de::{DeString, DeValue};
 
 use crate::capacity;
-use crate::document::{Document, Mistake};
+use crate::toml_file::{Diagnostic, TomlFile};
 
 const ID_BYTES: usize = 100;
-pub(crate) const NAME_CHARS: usize = 200;
+pub(crate) const MAX_NAME_CHARS: usize = 200;
 const TEXT_CHARS: usize = 20_000;
 
 fn most_chars(key: &str) -> usize {
     match key {
-        "name" => NAME_CHARS,
+        "name" => MAX_NAME_CHARS,
         // Its rows and columns have limits of their own.
         "map" => usize::MAX,
         _ => TEXT_CHARS,
@@ -30,15 +30,15 @@ fn most_entries(key: &str) -> usize {
 }
 
 pub(super) fn check(
-    document: &Document,
+    document: &TomlFile,
     id: &Spanned<DeString<'_>>,
     entry: &Spanned<DeValue<'_>>,
-    mistakes: &mut Vec<Mistake>,
+    mistakes: &mut Vec<Diagnostic>,
 ) {
     if id.get_ref().len() > ID_BYTES {
-        mistakes.push(document.mistake(id.span().start, format!("an id has {ID_BYTES} bytes at most")));
+        mistakes.push(document.error_at(id.span().start, format!("an id has {ID_BYTES} bytes at most")));
     }
-    visit("", entry, &mut |at, problem| mistakes.push(document.mistake(at, problem)));
+    visit("", entry, &mut |at, problem| mistakes.push(document.error_at(at, problem)));
 }
 
 fn visit(key: &str, value: &Spanned<DeValue<'_>>, report: &mut impl FnMut(usize, String)) {
