@@ -6,8 +6,8 @@ use protocol::{ErrorCode, Failure, Hello, Id, VERSION, limits, text};
 
 use crate::gate::Source;
 use crate::host::Visitor;
-use crate::roster::Roster;
-use crate::run::Run;
+use crate::save::roster::Roster;
+use crate::save::run::Run;
 use crate::secret::{self, Fingerprint};
 use crate::service::Shared;
 use crate::store::{RunId, Wanted};

@@ -5,7 +5,7 @@
 use protocol::{ErrorCode, Failure, limits};
 
 use crate::host::Visitor;
-use crate::run::Run;
+use crate::save::run::Run;
 use crate::secret::Fingerprint;
 use crate::service::Shared;
 use crate::store::{Store, StoreError, Wanted};

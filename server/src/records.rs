@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use protocol::{Day, ErrorCode, Failure, Identity, Listing, Question, Ranking, RunCard, Status, limits};
 
 use crate::gate::Source;
-use crate::replay;
+use crate::save::replay;
 use crate::service::Shared;
 use crate::store::{Audience, RunId, Shelf};
 

@@ -11,7 +11,6 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::admission::Caller;
-use crate::clerk::Clerk;
 use crate::cluster::{self, Node};
 use crate::connection;
 use crate::gate::{Gate, Source};
@@ -19,10 +18,12 @@ use crate::host::{LinkId, Summons};
 use crate::lobby::Lobby;
 use crate::metrics::Metrics;
 use crate::net::{self, Listener};
+use crate::save::maintenance;
 use crate::secret::{self, Fingerprint};
+use crate::store::worker::Clerk;
 use crate::store::{Store, StoreError};
 use crate::wire::Pipe;
-use crate::{HouseRules, Settings, maintenance, strain};
+use crate::{HouseRules, Settings, strain};
 
 /// How long a stopping server waits for its last words to be read.
 const LAST_WORDS: Duration = Duration::from_secs(1);

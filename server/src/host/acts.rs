@@ -8,7 +8,7 @@ use protocol::{Act, Held, HeroState, Id, RefusalCode, ServerMessage};
 
 use super::links::{LinkId, Links};
 use super::session::Session;
-use crate::run::Entry;
+use crate::save::run::Entry;
 
 impl Session {
     pub(super) fn act(&mut self, links: &mut Links, link: LinkId, hero: Id, act: Act, now: Instant) {

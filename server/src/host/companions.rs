@@ -9,7 +9,7 @@ use protocol::{Action, ErrorCode, Failure, Hello, HeroState, Id, Kind, RefusalCo
 
 use super::links::{LinkId, Links};
 use super::session::Session;
-use crate::run::Entry;
+use crate::save::run::Entry;
 
 /// As many as a party has heroes, so that one is always free.
 const NAMES: [&str; limits::HEROES] =

@@ -11,9 +11,9 @@ use super::outbox::Outgoing;
 use super::session::Session;
 use super::{Visitor, names};
 use crate::HouseRules;
-use crate::roster::Roster;
-use crate::run::{Entry, Run};
-use crate::score::Record;
+use crate::save::roster::Roster;
+use crate::save::run::{Entry, Run};
+use crate::save::score::Record;
 use crate::store::Lease;
 
 const RUN_IS_GONE: &str = "That run has ended, or is not on this server.";

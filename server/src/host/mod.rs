@@ -31,8 +31,8 @@ use session::Session;
 pub use visitor::Visitor;
 
 use crate::HouseRules;
-use crate::recovery::Recovery;
-use crate::run::OpenError;
+use crate::save::recovery::Recovery;
+use crate::save::run::OpenError;
 use crate::store::{
     JournalContent, Lease, RESTORE_ADVICE, Reply, Request, Row, Saved, StoreError, Ticket, Wanted,
 };

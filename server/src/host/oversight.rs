@@ -6,7 +6,7 @@ use engine::Input;
 use protocol::{Chat, Failure, RefusalCode, ServerMessage};
 
 use super::{Host, LinkId, Phase};
-use crate::run::Entry;
+use crate::save::run::Entry;
 use crate::store::StoreError;
 
 pub(crate) struct Attendee {

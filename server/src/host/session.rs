@@ -14,10 +14,11 @@ use super::clocks::Clocks;
 use super::journal::Journal;
 use super::links::{LinkId, Links, Player};
 use super::outbox::Outgoing;
-use crate::replay::{self, Camera};
-use crate::roster::Patience;
-use crate::run::{Entry, Recovered, Run};
-use crate::score;
+use crate::save::replay;
+use crate::save::replay::Camera;
+use crate::save::roster::Patience;
+use crate::save::run::{Entry, Recovered, Run};
+use crate::save::score;
 use crate::store::{Change, Commit, Fold, Lease, Saved};
 use crate::{HouseRules, WaysIn};
 

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use protocol::{Day, Hello, Id};
 
-use crate::roster::Roster;
+use crate::save::roster::Roster;
 use crate::secret::Fingerprint;
 use crate::store::RunId;
 

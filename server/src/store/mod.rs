@@ -3,10 +3,12 @@
 mod cards;
 #[cfg(test)]
 mod conformance;
+pub(crate) mod envelope;
 mod maintenance;
 mod memory;
 mod postgres;
 mod sqlite;
+pub(crate) mod worker;
 
 use std::fmt;
 use std::net::IpAddr;

@@ -194,7 +194,7 @@ fn companions_and_stand_ins_come_back_after_a_crash_or_a_stop() {
 #[test]
 fn a_roster_that_was_stored_with_no_word_of_companions_has_none() {
     let stored = rmp_serde::to_vec_named(&BTreeMap::from([("locked", true)])).unwrap();
-    let roster: crate::roster::Roster = rmp_serde::from_slice(&stored).unwrap();
+    let roster: crate::save::roster::Roster = rmp_serde::from_slice(&stored).unwrap();
     assert!(roster.locked && roster.played_by_companions().is_empty());
 }
 

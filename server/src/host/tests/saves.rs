@@ -1,6 +1,7 @@
 use super::*;
+use crate::read_replay;
 use crate::store::Store;
-use crate::{read_replay, seal};
+use crate::store::envelope;
 
 /// A game whose journal holds entries 2 to 5: Bo's joining, and three of Ada's acts.
 fn crashed(tamper: fn(&mut Saved)) -> Bench {
@@ -25,9 +26,9 @@ fn is_refused_untouched(bench: &mut Bench, hello: Hello, code: ErrorCode, words:
 /// Makes the second of Ada's acts lead somewhere other than it did, as a change of rules would.
 fn change_the_rules(saved: &mut Saved) {
     if let Some(row) = saved.journal.get_mut(2) {
-        let mut line = seal::unseal(&row.blob).unwrap().to_vec();
+        let mut line = envelope::unseal(&row.blob).unwrap().to_vec();
         *line.last_mut().unwrap() ^= 1;
-        row.blob = seal::seal(&line);
+        row.blob = envelope::seal(&line);
     }
 }
 
@@ -80,10 +81,10 @@ fn a_save_from_a_newer_release_is_refused() {
 #[test]
 fn a_save_under_newer_rules_is_refused() {
     let mut bench = crashed(|saved| {
-        let mut bytes = seal::unpack(&saved.snapshot).unwrap();
+        let mut bytes = envelope::unpack(&saved.snapshot).unwrap();
         let key = bytes.windows(5).position(|it| it == b"rules").unwrap();
         bytes[key + 5] += 1;
-        saved.snapshot = seal::pack(&bytes);
+        saved.snapshot = envelope::pack(&bytes);
     });
     is_refused_untouched(&mut bench, hello("Ada"), ErrorCode::BadSave, "rules of a newer release");
 }
@@ -98,7 +99,7 @@ fn a_journal_that_leads_elsewhere_needs_a_rewind_which_no_stranger_can_accept() 
 
 #[test]
 fn an_undamaged_entry_that_these_rules_cannot_read_needs_a_rewind() {
-    let mut bench = crashed(|saved| saved.journal[3].blob = seal::seal(b"an input that is no more"));
+    let mut bench = crashed(|saved| saved.journal[3].blob = envelope::seal(b"an input that is no more"));
     is_refused_untouched(&mut bench, hello("Ada"), ErrorCode::NeedsRewind, "going back 1 action.");
 }
 

@@ -20,7 +20,7 @@ impl Bench {
         let ada = bench.arrive(hello("Ada"));
         let Some(Host { phase: super::super::Phase::Open(session), .. }) = &mut bench.host else { panic!() };
         session.run.record.ranking = ranking;
-        session.camera = crate::replay::Camera::new(&session.run);
+        session.camera = crate::save::replay::Camera::new(&session.run);
         bench.act(ada, Action::step(Dir::E));
         (bench, ada)
     }

@@ -3,8 +3,8 @@
 use protocol::{Day, Difficulty, Event, HeroCard, Ranking, Role, RunCard, Status, View, limits};
 use serde::{Deserialize, Serialize};
 
-use crate::roster::Roster;
-use crate::run::Run;
+use super::roster::Roster;
+use super::run::Run;
 use crate::store::{Card, RunId};
 
 const PER_FLOOR: u32 = 100;

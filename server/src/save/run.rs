@@ -6,11 +6,13 @@ use engine::{Content, Game, Input, LoadError, RULES_VERSION, Refusal};
 use protocol::{Event, Id};
 use serde::{Deserialize, Serialize};
 
-use crate::replay::{self, Camera};
-use crate::roster::{Patience, Roster};
-use crate::score::Record;
-use crate::seal::{self, SealError};
+use super::replay;
+use super::replay::Camera;
+use super::roster::{Patience, Roster};
+use super::score::Record;
 use crate::secret::Fingerprint;
+use crate::store::envelope;
+use crate::store::envelope::SealError;
 use crate::store::{Row, Saved};
 
 pub(crate) struct Run {
@@ -141,7 +143,7 @@ impl Run {
     /// The row for the entry that was applied last.
     pub(crate) fn row(&self, entry: &Entry) -> Row {
         let line = rmp_serde::to_vec_named(&Line { entry, check: self.game.check_value() });
-        Row { position: self.position, blob: seal::seal(&line.expect("an entry has no fallible fields")) }
+        Row { position: self.position, blob: envelope::seal(&line.expect("an entry has no fallible fields")) }
     }
 
     pub(crate) fn snapshot(&self) -> Vec<u8> {
@@ -149,7 +151,7 @@ impl Run {
         let cover = Cover { rules: RULES_VERSION, position: self.position, roster, record };
         let mut bytes = rmp_serde::to_vec_named(&cover).expect("a cover has no fallible fields");
         bytes.extend(self.game.save());
-        seal::pack(&bytes)
+        envelope::pack(&bytes)
     }
 
     pub(crate) fn recover(content: &Arc<Content>, saved: &Saved) -> Result<Recovered, OpenError> {
@@ -170,12 +172,12 @@ impl Run {
 
     /// The roster as a snapshot has it. The game is not decoded, so no content is needed.
     pub(crate) fn roster_in(snapshot: &[u8]) -> Result<Roster, OpenError> {
-        let bytes = seal::unpack(snapshot).map_err(OpenError::Snapshot)?;
+        let bytes = envelope::unpack(snapshot).map_err(OpenError::Snapshot)?;
         Ok(Cover::read(&mut &bytes[..])?.roster)
     }
 
     fn from_snapshot(content: &Arc<Content>, snapshot: &[u8]) -> Result<Self, OpenError> {
-        let bytes = seal::unpack(snapshot).map_err(OpenError::Snapshot)?;
+        let bytes = envelope::unpack(snapshot).map_err(OpenError::Snapshot)?;
         let mut rest = &bytes[..];
         let Cover { rules, position, roster, record } = Cover::read(&mut rest)?;
         if rules > RULES_VERSION {
@@ -210,7 +212,7 @@ fn read_journal(after: u64, rows: &[Row]) -> Result<Vec<Option<Line<Entry>>>, Op
         if row.position != position {
             return Err(OpenError::Gap(position));
         }
-        let bytes = seal::unseal(&row.blob).map_err(|error| OpenError::Journal(position, error))?;
+        let bytes = envelope::unseal(&row.blob).map_err(|error| OpenError::Journal(position, error))?;
         Ok(rmp_serde::from_slice(bytes).ok())
     };
     (1..).zip(rows).map(read).collect()

@@ -4,9 +4,9 @@
 use engine::Herald;
 use protocol::{Event, Ranking, ReplayFile, RunCard, ServerMessage, View};
 
+use super::run::Run;
 use crate::host::Frame;
-use crate::run::Run;
-use crate::seal;
+use crate::store::envelope;
 
 /// Lines are compressed whenever this much has gathered, so that a game keeps little of them in memory.
 const MOST_LOOSE: usize = 16 * 1024;
@@ -63,7 +63,7 @@ impl Camera {
     /// The chunk so far, ready to be stored. A new one begins.
     pub(crate) fn cut(&mut self) -> Vec<u8> {
         self.compress();
-        let chunk = seal::seal(&std::mem::take(&mut self.compressed));
+        let chunk = envelope::seal(&std::mem::take(&mut self.compressed));
         self.record(&self.snapshot());
         chunk
     }
@@ -92,7 +92,7 @@ impl Camera {
     /// Frames of zstd that follow each other unpack as one.
     fn compress(&mut self) {
         if !self.loose.is_empty() {
-            let frame = seal::compress(std::mem::take(&mut self.loose).as_bytes());
+            let frame = envelope::compress(std::mem::take(&mut self.loose).as_bytes());
             self.compressed.reserve_exact(frame.len());
             self.compressed.extend(frame);
         }
@@ -113,7 +113,7 @@ pub struct ReplayError {
 /// A stored replay as one file. The chunks go in as they are, with no unpacking.
 pub fn replay_file(card: RunCard, chunks: &[Vec<u8>]) -> Result<Vec<u8>, ReplayError> {
     let unsealed = (1..).zip(chunks).map(|(chunk, blob)| {
-        seal::unseal(blob).map_err(|cause| ReplayError { chunk, problem: cause.to_string() })
+        envelope::unseal(blob).map_err(|cause| ReplayError { chunk, problem: cause.to_string() })
     });
     Ok(ReplayFile::new(card, unsealed.collect::<Result<_, _>>()?).encode())
 }
@@ -123,7 +123,7 @@ pub fn read_replay(chunks: &[Vec<u8>]) -> Result<Vec<ServerMessage>, ReplayError
     let mut messages = Vec::new();
     for (nth, chunk) in chunks.iter().enumerate() {
         let error = |problem: String| ReplayError { chunk: nth + 1, problem };
-        let bytes = seal::unpack(chunk).map_err(|cause| error(cause.to_string()))?;
+        let bytes = envelope::unpack(chunk).map_err(|cause| error(cause.to_string()))?;
         for line in String::from_utf8_lossy(&bytes).lines() {
             messages
                 .push(ServerMessage::parse(line).map_err(|cause| error(format!("is unreadable: {cause}")))?);

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use engine::{Content, Game, Sources};
 use sha2::{Digest, Sha256};
 
-use crate::run::{OpenError, Recovered, Run};
-use crate::seal;
+use super::run::{OpenError, Recovered, Run};
+use crate::store::envelope;
 use crate::store::{JournalContent, Saved, StoredContent};
 
 /// The built-in content of release 0.1.0, whose stores keep none. It has the form of a stored blob.
@@ -15,11 +15,11 @@ const FIRST_RELEASE: &[u8] = include_bytes!("content-0.1.0.bin");
 
 pub(crate) fn encode(content: &Content) -> StoredContent {
     let bytes = rmp_serde::to_vec_named(content.sources()).expect("sources have no fallible fields");
-    StoredContent { hash: hex::encode(Sha256::digest(&bytes)), blob: seal::pack(&bytes) }
+    StoredContent { hash: hex::encode(Sha256::digest(&bytes)), blob: envelope::pack(&bytes) }
 }
 
 fn decode(blob: &[u8]) -> Option<Sources> {
-    rmp_serde::from_slice(&seal::unpack(blob).ok()?).ok()
+    rmp_serde::from_slice(&envelope::unpack(blob).ok()?).ok()
 }
 
 pub(crate) struct Recovery {

@@ -10,9 +10,10 @@ use std::time::{Duration, Instant};
 use engine::Content;
 use protocol::Status;
 
-use crate::recovery::{self, Recovery};
-use crate::run::{Recovered, Run};
-use crate::score;
+use super::recovery;
+use super::recovery::Recovery;
+use super::run::{Recovered, Run};
+use super::score;
 use crate::service::Shared;
 use crate::store::{Fold, Maintenance, RunId, Saved, Store, StoreError};
 
