@@ -113,7 +113,12 @@ impl Server {
             links: AtomicU64::new(0),
             start_companion,
         });
-        maintenance::start(&shared, settings.prune_after);
+        maintenance::start(
+            shared.clerk.clone(),
+            shared.rules.content.clone(),
+            settings.prune_after,
+            shared.stopping.clone(),
+        );
         cluster::keep_the_lease(&shared);
         Self(shared)
     }

@@ -56,7 +56,7 @@ impl Config {
         let own_url = self.advertised(listener, &database)?;
         let unusable = |error| anyhow!("Cannot use {database}: {error}.");
         let mut store = PostgresStore::open(&database).map_err(unusable)?;
-        let node = store.join(own_url.clone()).map_err(unusable)?;
+        let node = Node::join(&mut store, own_url.clone()).map_err(unusable)?;
         tracing::info!(%database, advertised = %own_url, "joined the cluster");
         Ok((Box::new(store), Some(node)))
     }

@@ -17,8 +17,8 @@ use tokio::sync::watch;
 
 use crate::gate::Source;
 use crate::net::{self, PeerInfo};
-use crate::secret::Fingerprint;
-use crate::store::{Membership, Peer};
+use crate::secret::{self, Fingerprint};
+use crate::store::{Membership, Peer, PostgresStore, Store, StoreError};
 
 const SECRET: HeaderName = HeaderName::from_static("x-torchbound-node");
 const VISITOR: HeaderName = HeaderName::from_static("x-torchbound-visitor");
@@ -41,17 +41,14 @@ struct State {
 }
 
 impl Node {
-    /// It holds its lease already.
-    pub(crate) fn new(
-        membership: Membership,
-        peers: Vec<Peer>,
-        store_secret: &str,
-        failovers: Counter,
-    ) -> Self {
+    /// Takes a lease, as the node whose socket the other nodes reach at `url`. Blocks.
+    pub fn join(store: &mut PostgresStore, url: String) -> Result<Self, StoreError> {
+        let (membership, peers) = store.join(url)?;
+        let (store_secret, failovers) = (&store.secret(&secret::random())?, store.failovers.clone());
         let secret = Fingerprint::derived("node credential", store_secret).to_hex();
         let tls = dial::tls_config(net::own_certificate(store_secret).key);
         let peers = watch::Sender::new(Some(peers));
-        Self(Arc::new(State { membership, has_left: Mutex::new(false), secret, tls, failovers, peers }))
+        Ok(Self(Arc::new(State { membership, has_left: Mutex::new(false), secret, tls, failovers, peers })))
     }
 
     pub(crate) fn url(&self) -> &str {

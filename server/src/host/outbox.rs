@@ -5,10 +5,8 @@ use std::collections::VecDeque;
 use protocol::{Failure, ServerMessage};
 
 use super::{LinkId, Summons};
+pub use crate::save::replay::Frame;
 use crate::store::Request;
-
-/// An encoded message. Clones share their bytes.
-pub type Frame = tokio_tungstenite::tungstenite::Utf8Bytes;
 
 /// With this many letters waiting for the store, the host takes no more mail.
 const BACKLOG: usize = 256;

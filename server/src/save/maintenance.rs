@@ -9,12 +9,13 @@ use std::time::{Duration, Instant};
 
 use engine::Content;
 use protocol::Status;
+use tokio_util::sync::CancellationToken;
 
 use super::recovery;
 use super::recovery::Recovery;
 use super::run::{Recovered, Run};
 use super::score;
-use crate::service::Shared;
+use crate::store::worker::Clerk;
 use crate::store::{Fold, Maintenance, RunId, Saved, Store, StoreError};
 
 /// The first pass may take this long before anyone is served. That is enough for all but a large crash.
@@ -26,12 +27,16 @@ const LONGEST_PAUSE: Duration = Duration::from_mins(5);
 const PRUNED_AT_ONCE: usize = 10;
 
 /// Must come before any other use of the store.
-pub(crate) fn start(server: &Arc<Shared>, prune_after: Option<Duration>) {
-    let content = recovery::encode(&server.rules.content);
-    drop(server.clerk.submit(|store| store.use_content(content)));
+pub(crate) fn start(
+    clerk: Clerk,
+    content: Arc<Content>,
+    prune_after: Option<Duration>,
+    stopping: CancellationToken,
+) {
+    let stored = recovery::encode(&content);
+    drop(clerk.submit(|store| store.use_content(stored)));
 
-    let worker = Arc::new(Mutex::new(Worker::new(server.rules.content.clone(), prune_after)));
-    let (clerk, stopping) = (server.clerk.clone(), server.stopping.clone());
+    let worker = Arc::new(Mutex::new(Worker::new(content, prune_after)));
     let work_for = move |time| {
         let worker = worker.clone();
         clerk.submit(move |store| worker.lock().unwrap_or_else(PoisonError::into_inner).work_for(store, time))
@@ -135,7 +140,7 @@ enum RepairError {
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
-    Open(#[from] crate::OpenError),
+    Open(#[from] super::run::OpenError),
     #[error("its journal does not lead where it did")]
     Disputed,
 }

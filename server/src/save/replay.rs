@@ -5,8 +5,10 @@ use engine::Herald;
 use protocol::{Event, Ranking, ReplayFile, RunCard, ServerMessage, View};
 
 use super::run::Run;
-use crate::host::Frame;
 use crate::store::envelope;
+
+/// An encoded message. Clones share their bytes.
+pub type Frame = tokio_tungstenite::tungstenite::Utf8Bytes;
 
 /// Lines are compressed whenever this much has gathered, so that a game keeps little of them in memory.
 const MOST_LOOSE: usize = 16 * 1024;

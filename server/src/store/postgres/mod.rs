@@ -25,7 +25,7 @@ use super::{
     Audience, CHUNKS_IN_A_PART, Commit, Credential, JournalContent, Lease, Maintenance, Peeked, Peer, Row,
     RunId, Saved, Shelf, Store, StoreError, StoredContent, Wanted,
 };
-use crate::{Node, secret};
+use crate::secret;
 
 const CLAIM: &str = "
     WITH found AS (
@@ -58,7 +58,7 @@ pub struct PostgresStore {
     database: Database,
     line: Line,
     node: String,
-    failovers: Counter,
+    pub(crate) failovers: Counter,
     content: Option<StoredContent>,
 }
 
@@ -72,11 +72,11 @@ impl PostgresStore {
     }
 
     /// Takes a lease, as the node whose socket the others find at `url`. A server renews it.
-    pub fn join(&mut self, url: String) -> Result<Node, StoreError> {
+    pub(crate) fn join(&mut self, url: String) -> Result<(Membership, Vec<Peer>), StoreError> {
         let membership =
             Membership { database: self.database.clone(), own: Peer { id: self.node.clone(), url } };
         let peers = membership.renew(&mut self.line, || {})?;
-        Ok(Node::new(membership, peers, &self.secret(&secret::random())?, self.failovers.clone()))
+        Ok((membership, peers))
     }
 
     fn load(&mut self, run: &RunId) -> Result<Option<Saved>, StoreError> {
