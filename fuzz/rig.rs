@@ -10,7 +10,7 @@ use engine::{Content, Game, Input, Scenario, Setup};
 use protocol::{ClientMessage, Event, Hello, Id, View};
 use server::HouseRules;
 use server::host::{Host, LinkId, Mail, Outgoing, Output, Visitor};
-use server::store::{MemoryStore, RunId, Saved, Store};
+use server::store::{MemoryStore, RunId, SavedRun, Store};
 
 pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
 
@@ -114,9 +114,9 @@ pub struct Recording {
     /// As the first player heard them.
     pub frames: Vec<String>,
     /// Before the host stopped, so with a journal.
-    pub saved: Saved,
+    pub saved: SavedRun,
     /// After it stopped, so folded.
-    pub folded: Saved,
+    pub folded: SavedRun,
     pub replay: Vec<Vec<u8>>,
 }
 
@@ -152,7 +152,7 @@ fn settle(host: &mut Host, store: &mut MemoryStore, now: Instant) -> Vec<String>
     while let Some(output) = host.poll() {
         match output {
             Output::Store(request) => {
-                request.serve(store).into_iter().for_each(|reply| host.hear_from_store(reply, now))
+                request.execute(store).into_iter().for_each(|reply| host.hear_from_store(reply, now))
             }
             Output::Send(LinkId(0), Outgoing::Frame(frame)) => frames.push(frame.to_string()),
             Output::Send(..) | Output::Summon(_) => {}

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use engine::Game;
 use libfuzzer_sys::fuzz_target;
 use rig::CONTENT;
-use server::store::{Row, Saved};
+use server::store::{JournalRow, SavedRun};
 
 const GAME: u8 = b'g';
 const SNAPSHOT: u8 = b's';
@@ -17,7 +17,7 @@ const REPLAY: u8 = b'r';
 /// A snapshot whose compression is the fuzzer's too.
 const PACKED: u8 = b'p';
 
-static SAVED: LazyLock<Saved> = LazyLock::new(|| rig::record(Some(rig::cellar())).saved);
+static SAVED: LazyLock<SavedRun> = LazyLock::new(|| rig::record(Some(rig::cellar())).saved);
 
 fuzz_target!(init: rig::plant(seeds()), |bytes: &[u8]| {
     match *bytes {
@@ -25,15 +25,15 @@ fuzz_target!(init: rig::plant(seeds()), |bytes: &[u8]| {
         [SNAPSHOT, ref payload @ ..] => audit(pack(payload), Vec::new()),
         [PACKED, ref payload @ ..] => audit(seal(payload), Vec::new()),
         [JOURNAL, ref payload @ ..] => {
-            audit(SAVED.snapshot.clone(), vec![Row { blob: seal(payload), ..SAVED.journal[0] }])
+            audit(SAVED.snapshot.clone(), vec![JournalRow { blob: seal(payload), ..SAVED.journal[0] }])
         }
         [REPLAY, ref payload @ ..] => drop(server::read_replay(&[pack(payload)])),
         _ => audit(bytes.to_vec(), Vec::new()),
     }
 });
 
-fn audit(snapshot: Vec<u8>, journal: Vec<Row>) {
-    let saved = Saved { snapshot, journal, ..SAVED.clone() };
+fn audit(snapshot: Vec<u8>, journal: Vec<JournalRow>) {
+    let saved = SavedRun { snapshot, journal, ..SAVED.clone() };
     let Ok(mut audit) = server::audit(&CONTENT, &saved) else { return };
     for input in &audit.inputs {
         audit.game.step(input).ok();

@@ -16,7 +16,7 @@ use crate::cluster::Node;
 use crate::desk::Desk;
 use crate::gate::Source;
 use crate::service::Shared;
-use crate::store::{RunId, Wanted};
+use crate::store::{RunId, RunSelector};
 
 const REPORT_WAIT: Duration = Duration::from_secs(30);
 const NODE_REPORT_WAIT: Duration = Duration::from_secs(12);
@@ -160,9 +160,9 @@ impl Shared {
                 }
             }
             Order::Delete(game) => {
-                let mut deleted = self.delete(Wanted::Named(game.as_str().into())).await?;
+                let mut deleted = self.delete(RunSelector::ByName(game.as_str().into())).await?;
                 if deleted.is_none() {
-                    deleted = self.delete(Wanted::Run(RunId(game.as_str().into()))).await?;
+                    deleted = self.delete(RunSelector::ById(RunId(game.as_str().into()))).await?;
                 }
                 if deleted.is_none() {
                     deleted = self.delete_ended(game).await?;
@@ -175,7 +175,7 @@ impl Shared {
     }
 
     /// Returns the name of the game that was deleted.
-    async fn delete(&self, wanted: Wanted) -> Result<Option<String>, Failure> {
+    async fn delete(&self, wanted: RunSelector) -> Result<Option<String>, Failure> {
         self.look_up(move |store| store.delete(&wanted)).await
     }
 
@@ -186,7 +186,7 @@ impl Shared {
             listed.into_iter().filter(|it| it.ended && it.game == name).map(|it| it.run).collect();
         match runs.as_slice() {
             [] => Ok(None),
-            [run] => self.delete(Wanted::Run(RunId(run.as_str().into()))).await,
+            [run] => self.delete(RunSelector::ById(RunId(run.as_str().into()))).await,
             _ => {
                 let why =
                     format!("Several ended runs go by {name:?}. Give the id of one: {}.", runs.join(", "));

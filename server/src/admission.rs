@@ -10,7 +10,7 @@ use crate::save::roster::Roster;
 use crate::save::run::Run;
 use crate::secret::{self, Fingerprint};
 use crate::service::Shared;
-use crate::store::{RunId, Wanted};
+use crate::store::{RunId, RunSelector};
 use crate::{admin, personal_link, records};
 
 /// Who is at the other end of a wire.
@@ -72,8 +72,8 @@ impl Shared {
     }
 
     async fn roster_of(&self, run: RunId) -> Result<Roster, Failure> {
-        let found = self.look_up(move |store| store.peek(&Wanted::Run(run))).await?;
-        let roster = found.and_then(|found| Run::roster_in(&found.snapshot).ok());
+        let found = self.look_up(move |store| store.peek(&RunSelector::ById(run))).await?;
+        let roster = found.and_then(|found| Run::read_roster(&found.snapshot).ok());
         let why = "The last run is no longer on this server, so make a new game.";
         roster.ok_or_else(|| Failure::new(ErrorCode::NotAllowed, why))
     }

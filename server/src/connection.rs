@@ -97,7 +97,7 @@ async fn admit(server: &Shared, wire: &mut impl Wire, caller: Caller) -> Result<
 async fn find_host(server: &Arc<Shared>, hello: &Hello, caller: Caller) -> Result<Mailbox, Failure> {
     if let Some(node) = server.node.as_ref().filter(|_| !server.stopping.is_cancelled()) {
         let game = hello.game.clone();
-        match server.look_up(move |store| store.other_owner(&game)).await? {
+        match server.look_up(move |store| store.remote_owner(&game)).await? {
             // Two nodes that disagree must not pass a visitor back and forth.
             Some(_) if caller.comes_from_within() => return Err(cluster::moving()),
             Some(owner) => return Ok(cluster::relay_to(server, node, owner)),

@@ -172,10 +172,12 @@ impl Desk {
     fn dispatch(&mut self) {
         while let Some(output) = self.host.poll() {
             match output {
-                Output::Store(release @ Request::Release(_)) => drop(self.server.clerk.ask(release)),
+                Output::Store(release @ Request::Release(_)) => {
+                    drop(self.server.store_worker.request(release))
+                }
                 Output::Store(request) => {
                     (self.answer, self.acts_under_way) =
-                        (Some(self.server.clerk.ask(request)), self.acts.len());
+                        (Some(self.server.store_worker.request(request)), self.acts.len());
                 }
                 Output::Summon(summons) => self.server.clone().summon(*summons),
                 Output::Send(link, outgoing) => self.send(link, outgoing),

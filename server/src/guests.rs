@@ -100,7 +100,7 @@ impl Server {
     }
 
     pub async fn keepsake(&self, guest: String) -> Result<Option<String>, Failure> {
-        self.0.look_up(move |store| store.keepsake(&guest)).await
+        self.0.look_up(move |store| store.guest_prefs(&guest)).await
     }
 
     /// Reads and writes in one turn at the store, so that two windows of one guest keep each other's changes.
@@ -111,8 +111,8 @@ impl Server {
     ) -> Result<(), Failure> {
         self.0
             .look_up(move |store| {
-                let keepsake = update(store.keepsake(&guest)?);
-                store.keep(&guest, &keepsake)
+                let keepsake = update(store.guest_prefs(&guest)?);
+                store.set_guest_prefs(&guest, &keepsake)
             })
             .await
     }

@@ -34,7 +34,7 @@ pub use cluster::Node;
 pub use guests::GuestPass;
 pub use net::{Certificate, CertificateError, Listener, PeerInfo, socket};
 pub use save::replay::{ReplayError, read_replay, replay_file};
-pub use save::run::{Audit, OpenError, audit};
+pub use save::run::{Audit, OpenRunError, audit};
 pub use service::{Server, StartCompanion};
 pub use settings::{HouseRules, Limits, Settings, WaysIn};
 pub use wire::Pipe;

@@ -8,7 +8,7 @@ use crate::host::Visitor;
 use crate::save::run::Run;
 use crate::secret::Fingerprint;
 use crate::service::Shared;
-use crate::store::{Store, StoreError, Wanted};
+use crate::store::{RunSelector, Store, StoreError};
 
 /// How many names with a long number are tried.
 const LONG_NUMBERS: usize = 8;
@@ -56,9 +56,9 @@ fn candidates(Visitor { hello, run, .. }: &Visitor) -> impl Iterator<Item = Stri
 }
 
 fn look_at(store: &mut dyn Store, name: &str, visitor: &Visitor) -> Result<Name, StoreError> {
-    match store.peek(&Wanted::Named(name.into())) {
+    match store.peek(&RunSelector::ByName(name.into())) {
         Ok(None) => Ok(Name::Free),
-        Ok(Some(game)) if Run::roster_in(&game.snapshot).is_ok_and(|it| visitor.means(&game.run, &it)) => {
+        Ok(Some(game)) if Run::read_roster(&game.snapshot).is_ok_and(|it| visitor.means(&game.run, &it)) => {
             Ok(Name::Meant)
         }
         Ok(Some(_)) | Err(StoreError::Damaged(_)) => Ok(Name::Taken),

@@ -13,7 +13,7 @@ use crate::gate::Source;
 use crate::host::Visitor;
 use crate::secret::{self, Fingerprint};
 use crate::service::Shared;
-use crate::store::{Audience, Credential, Shelf, Store, StoreError};
+use crate::store::{Audience, Credential, RunQuery, Store, StoreError};
 
 /// Of base 32, so 100 bits.
 const CODE_CHARS: usize = 20;
@@ -52,7 +52,7 @@ impl Player {
             loop {
                 tokio::time::sleep(CHECK_EVERY).await;
                 let player = self.clone();
-                if server.clerk.look_up(move |store| player.is_revoked(store)).await == Ok(true) {
+                if server.store_worker.call(move |store| player.is_revoked(store)).await == Ok(true) {
                     return revoked();
                 }
             }
@@ -132,7 +132,7 @@ fn register(
         }
         store.add_credential(&device)?;
     }
-    let runs = store.cards(&Shelf::PlayedBy(device.player.clone()), Audience::Owner)?;
+    let runs = store.cards(&RunQuery::PlayedBy(device.player.clone()), Audience::Local)?;
     Ok(Ok(Identity::new(device.name, device.player, runs)))
 }
 

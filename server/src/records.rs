@@ -7,7 +7,7 @@ use protocol::{Day, ErrorCode, Failure, Identity, Listing, Question, Ranking, Ru
 use crate::gate::Source;
 use crate::save::replay;
 use crate::service::Shared;
-use crate::store::{Audience, RunId, Shelf};
+use crate::store::{Audience, RunId, RunQuery};
 
 pub(crate) enum Answer {
     Listing(Listing),
@@ -30,12 +30,12 @@ impl Shared {
         self.check_password(source, password)?;
         self.gate.ask(source)?;
         let at_home = self.only_local_games && source == Source::Local;
-        let (audience, today) = (if at_home { Audience::Owner } else { Audience::Anyone }, today());
+        let (audience, today) = (if at_home { Audience::Local } else { Audience::Public }, today());
         let shelf = match &question {
-            Question::Games => Shelf::Open,
-            Question::Scores => Shelf::Best,
-            Question::Daily { day } => Shelf::Daily(day.unwrap_or(today)),
-            Question::Replays => Shelf::Kept,
+            Question::Games => RunQuery::Open,
+            Question::Scores => RunQuery::Best,
+            Question::Daily { day } => RunQuery::Daily(day.unwrap_or(today)),
+            Question::Replays => RunQuery::WithReplay,
             Question::SignIn(request) => return self.sign_in(request.clone()).await.map(Answer::Identity),
             Question::Replay { run } => return self.replay(source, run.clone(), audience, today).await,
             _ => return Err(Failure::new(ErrorCode::BadMessage, "This server cannot answer that.")),
@@ -73,7 +73,7 @@ impl Shared {
         audience: Audience,
         today: Day,
     ) -> Result<Answer, Failure> {
-        let (id, shelf) = (RunId(run.as_str().into()), Shelf::StartingWith(run.clone()));
+        let (id, shelf) = (RunId(run.as_str().into()), RunQuery::IdPrefix(run.clone()));
         let cards = self.look_up(move |store| store.cards(&shelf, audience)).await?;
         let card = cards.into_iter().find(|card| card.run == run);
         let card =
@@ -97,7 +97,7 @@ impl Shared {
         let mut chunks = Vec::new();
         while chunks.iter().map(Vec::len).sum::<usize>() <= limits::REPLAY_BYTES {
             let (run, skip) = (run.clone(), chunks.len());
-            match self.look_up(move |store| store.replay_part(&run, skip)).await? {
+            match self.look_up(move |store| store.replay_page(&run, skip)).await? {
                 part if part.is_empty() => return Ok(chunks),
                 part => chunks.extend(part),
             }
@@ -111,12 +111,12 @@ impl Shared {
 /// Why a run cannot be watched yet, if it cannot.
 fn withheld(run: &RunCard, audience: Audience, today: Day) -> Option<&'static str> {
     match audience {
-        Audience::Owner => None,
+        Audience::Local => None,
         _ if run.status == Status::Playing => Some("That run goes on. It can be watched once it is over."),
         _ if run.ranking == Ranking::Daily && run.day >= today => {
             Some("That would give today's dungeon away. It can be watched after midnight, UTC.")
         }
-        Audience::Anyone => None,
+        Audience::Public => None,
     }
 }
 
@@ -128,8 +128,8 @@ mod tests {
     fn a_daily_run_can_be_watched_from_the_next_day_or_by_the_servers_owner() {
         let mut run = RunCard::default();
         (run.status, run.ranking, run.day) = (Status::Defeat, Ranking::Daily, today());
-        assert!(withheld(&run, Audience::Anyone, run.day).is_some());
-        assert_eq!(withheld(&run, Audience::Anyone, run.day.next()), None);
-        assert_eq!(withheld(&run, Audience::Owner, run.day), None);
+        assert!(withheld(&run, Audience::Public, run.day).is_some());
+        assert_eq!(withheld(&run, Audience::Public, run.day.next()), None);
+        assert_eq!(withheld(&run, Audience::Local, run.day), None);
     }
 }

@@ -20,7 +20,7 @@ use crate::metrics::Metrics;
 use crate::net::{self, Listener};
 use crate::save::maintenance;
 use crate::secret::{self, Fingerprint};
-use crate::store::worker::Clerk;
+use crate::store::worker::StoreWorker;
 use crate::store::{Store, StoreError};
 use crate::wire::Pipe;
 use crate::{HouseRules, Settings, strain};
@@ -42,7 +42,7 @@ pub(crate) struct Shared {
     pub metrics: Metrics,
     pub strained: AtomicBool,
     pub admin_token: Option<Fingerprint>,
-    pub clerk: Clerk,
+    pub store_worker: StoreWorker,
     pub gate: Gate,
     pub has_daily: bool,
     pub password: Option<Fingerprint>,
@@ -66,7 +66,7 @@ impl Shared {
         &self,
         work: impl FnOnce(&mut dyn Store) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, Failure> {
-        self.clerk.look_up(work).await.map_err(|error| {
+        self.store_worker.call(work).await.map_err(|error| {
             tracing::warn!(%error, "the records cannot be read");
             Failure::new(ErrorCode::Unavailable, format!("The server cannot read its records: {error}."))
         })
@@ -98,7 +98,7 @@ impl Server {
             lobby: Lobby::new(settings.limits.games),
             rules: Arc::new(settings.rules),
             node: settings.node,
-            clerk: Clerk::start(store, metrics.commit_seconds.clone()),
+            store_worker: StoreWorker::start(store, metrics.commit_seconds.clone()),
             metrics,
             strained: AtomicBool::new(false),
             admin_token: settings.admin_token.as_deref().map(Fingerprint::of),
@@ -114,7 +114,7 @@ impl Server {
             start_companion,
         });
         maintenance::start(
-            shared.clerk.clone(),
+            shared.store_worker.clone(),
             shared.rules.content.clone(),
             settings.prune_after,
             shared.stopping.clone(),
@@ -146,7 +146,7 @@ impl Server {
     pub async fn stop(&self) {
         self.0.stopping.cancel();
         self.0.lobby.close().await;
-        self.0.clerk.dismiss().await;
+        self.0.store_worker.shutdown().await;
         self.0.connections.close();
         let leaving = OptionFuture::from(self.0.node.clone().map(cluster::give_up_the_lease));
         tokio::time::timeout(LAST_WORDS, join(leaving, self.0.connections.wait())).await.ok();

@@ -1,6 +1,6 @@
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use indicatif::ProgressBar;
-use server::store::{Database, Durability, PostgresStore, Progress, SqliteStore};
+use server::store::{DatabaseConfig, Durability, PostgresStore, Progress, SqliteStore};
 
 use crate::config::Storage;
 use crate::output::print;
@@ -14,7 +14,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<()> {
     let (folder, url) = args.storage.resolve()?;
     let url = url.context("Name the database to copy into with --database. It must have no games.")?;
-    let database: Database = url.parse().map_err(Error::msg)?;
+    let database: DatabaseConfig = url.parse().map_err(Error::msg)?;
     ensure!(SqliteStore::exists(&folder), "There are no games in {}.", folder.display());
     let (mut source, bar) = (SqliteStore::open(&folder, Durability::EverySecond)?, ProgressBar::no_length());
     let show = |Progress { done, total }| {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use client::Recording;
 use protocol::limits;
-use server::store::{Audience, RESTORE_ADVICE, RunId, Shelf, SqliteStore, Store};
+use server::store::{Audience, RESTORE_ADVICE, RunId, RunQuery, SqliteStore, Store};
 
 use super::play;
 use crate::files::{self, DataFolder};
@@ -62,7 +62,7 @@ fn stored(folder: &Path, start: &str) -> Result<(String, Vec<u8>)> {
     let mut store = SqliteStore::open_read_only(folder)?;
     let unreadable = || format!("Cannot read the runs in {}", folder.display());
     let cards =
-        store.cards(&Shelf::StartingWith(start.to_owned()), Audience::Owner).with_context(unreadable)?;
+        store.cards(&RunQuery::IdPrefix(start.to_owned()), Audience::Local).with_context(unreadable)?;
     let card = match &cards[..] {
         [] if start.is_empty() => bail!("No run has been played in {} yet.", folder.display()),
         [] => {

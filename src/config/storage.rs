@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Error, Result, anyhow, ensure};
 use client::Address;
-use server::store::{Database, Durability, PostgresStore, SqliteStore, Store};
+use server::store::{DatabaseConfig, Durability, PostgresStore, SqliteStore, Store};
 use server::{Listener, Node};
 
 use super::Config;
@@ -52,7 +52,7 @@ impl Config {
             let durability = if every_commit { Durability::EveryCommit } else { Durability::EverySecond };
             return Ok((Box::new(SqliteStore::open(folder, durability)?), None));
         };
-        let database: Database = url.parse().map_err(Error::msg)?;
+        let database: DatabaseConfig = url.parse().map_err(Error::msg)?;
         let own_url = self.advertised(listener, &database)?;
         let unusable = |error| anyhow!("Cannot use {database}: {error}.");
         let mut store = PostgresStore::open(&database).map_err(unusable)?;
@@ -65,7 +65,7 @@ impl Config {
         self.prune_after_days.filter(|&days| days > 0).map(|days| Duration::from_hours(24 * u64::from(days)))
     }
 
-    fn advertised(&self, listener: &Listener, database: &Database) -> Result<String> {
+    fn advertised(&self, listener: &Listener, database: &DatabaseConfig) -> Result<String> {
         let bound = listener.address();
         let address = match &self.advertise {
             Some(address) => address.clone(),

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use engine::{Content, Input};
 use protocol::{Action, ErrorCode, View};
 use serde_json::{Value, json};
-use server::store::{Durability, SqliteStore, Store, Wanted};
+use server::store::{Durability, RunSelector, SqliteStore, Store};
 
 use super::recorder::{dump_to_postgres, lasting, stop_in_mid_fight, succeed};
 use super::stores::{check_opens, load_dump, snapshot};
@@ -94,7 +94,7 @@ fn those_journals_are_long_and_have_abilities_in_them() {
         let data = release.crashed_folder();
         let mut store = SqliteStore::open(data.path(), Durability::EverySecond).unwrap();
         for game in release.crashed_games() {
-            let saved = store.claim(&Wanted::Named(game.as_str().into())).unwrap().unwrap();
+            let saved = store.claim(&RunSelector::ByName(game.as_str().into())).unwrap().unwrap();
             let inputs = server::audit(&Content::built_in(), &saved).unwrap().inputs;
             let is_ability = |it: &Input| matches!(it, Input::Act(order) if matches!(order.action, Action::Ability { .. }));
             assert!(inputs.len() > 60 && inputs.iter().any(is_ability), "{game}");

@@ -93,13 +93,13 @@ impl Disk {
         let (ticket, commit) = match &request {
             Request::Commit(ticket, commit) => (*ticket, Some(commit)),
             Request::Claim(ticket, _) => (*ticket, None),
-            Request::Release(_) => return request.serve(&mut self.store),
+            Request::Release(_) => return request.execute(&mut self.store),
         };
         let is_commit = commit.is_some();
         let is_fold = commit.is_some_and(|commit| !matches!(commit.change, Change::Append(_)));
         let mut reply = None;
         if !matches!(fate, Fate::Full | Fate::FailedAndLost | Fate::Never) {
-            reply = request.serve(&mut self.store);
+            reply = request.execute(&mut self.store);
         }
         let landed = matches!(reply, Some(Reply::Committed(_, Ok(()))));
         if landed {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use protocol::{ClientMessage, ErrorCode, Failure, ServerMessage};
 use server::host::{Host, LinkId, Mail, Outgoing, Output, Visitor};
-use server::store::{Change, Request, Wanted};
+use server::store::{Change, Request, RunSelector};
 use server::{Audit, HouseRules};
 
 use super::disk::Errand;
@@ -172,7 +172,7 @@ impl World {
                 Change::Append(rows) => rows,
                 _ => self.machine.host.as_ref().unwrap().folded_rows(),
             },
-            Request::Claim(_, Wanted::Run(_)) => {
+            Request::Claim(_, RunSelector::ById(_)) => {
                 // A host survives its own panics by reloading, which must not hide them.
                 assert!(self.disk.at_fault, "the host reloaded, though the store did no wrong");
                 self.tally.note(Sight::Reload);

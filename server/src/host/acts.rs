@@ -8,7 +8,7 @@ use protocol::{Act, Held, HeroState, Id, RefusalCode, ServerMessage};
 
 use super::links::{LinkId, Links};
 use super::session::Session;
-use crate::save::run::Entry;
+use crate::save::journal::Entry;
 
 impl Session {
     pub(super) fn act(&mut self, links: &mut Links, link: LinkId, hero: Id, act: Act, now: Instant) {
@@ -50,7 +50,7 @@ impl Session {
     fn release(&mut self, links: &mut Links, link: LinkId, now: Instant) -> bool {
         let Some(order) = take_held(links, link) else { return false };
         // The rules alone would keep it through a pause, and let a down hero hand things over.
-        let outcome = match self.camera.view().hero(order.hero).map(|hero| hero.state) {
+        let outcome = match self.recorder.view().hero(order.hero).map(|hero| hero.state) {
             Some(HeroState::Away) => Err(Refusal::Away),
             Some(HeroState::Down) => Err(Refusal::Down),
             _ => self.carry_out(links, link, &order, now),

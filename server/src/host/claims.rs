@@ -7,7 +7,7 @@ use protocol::{Claim, ErrorCode, Failure, Id, ServerMessage};
 use super::Visitor;
 use super::links::{Claimant, LinkId, Links};
 use super::session::Session;
-use crate::save::run::Entry;
+use crate::save::journal::Entry;
 
 /// How long the party has to vouch for someone.
 const CLAIM_WAIT: Duration = Duration::from_secs(60);

@@ -9,7 +9,7 @@ use protocol::{Action, ErrorCode, Failure, Hello, HeroState, Id, Kind, RefusalCo
 
 use super::links::{LinkId, Links};
 use super::session::Session;
-use crate::save::run::Entry;
+use crate::save::journal::Entry;
 
 /// As many as a party has heroes, so that one is always free.
 const NAMES: [&str; limits::HEROES] =
@@ -36,7 +36,7 @@ impl Session {
             return Err("This game is locked. Only whoever made it can add a companion.");
         }
         // Otherwise a spent hero could be traded for one with full health, sparks and kit.
-        if roster.dismissed_here && self.camera.view().party.role != Role::Hearth {
+        if roster.dismissed_on_floor && self.recorder.view().party.role != Role::Hearth {
             return Err("A companion was dismissed on this floor. Another can join on the next.");
         }
         let name =
@@ -61,7 +61,7 @@ impl Session {
             return false;
         }
         links.companion_of(hero).into_iter().for_each(|link| links.dismiss(link, not_needed()));
-        links.skip_to(hero, self.camera.view().hero(hero).map_or(0, |hero| hero.last_seq));
+        links.skip_to(hero, self.recorder.view().hero(hero).map_or(0, |hero| hero.last_seq));
         true
     }
 
@@ -77,13 +77,13 @@ impl Session {
             return lent.then_some((RefusalCode::Away, "A companion plays your hero until you come back."));
         }
         // Its answer to a call can cross with a `stay`, and must not become a call of its own.
-        let calls = *action == Action::Descend && self.camera.view().party.call.is_none();
+        let calls = *action == Action::Descend && self.recorder.view().party.call.is_none();
         (calls && !self.only_companions_can_flee()).then_some((RefusalCode::Stale, "No one is calling."))
     }
 
     /// In the flight home with no person standing, a companion's call hurries no one, and saves the run.
     fn only_companions_can_flee(&self) -> bool {
-        let (view, companions) = (self.camera.view(), self.run.roster.played_by_companions());
+        let (view, companions) = (self.recorder.view(), self.run.roster.played_by_companions());
         let mut standing = view.heroes().filter(|hero| hero.state == HeroState::Standing);
         view.party.role == Role::Flight && standing.all(|hero| companions.contains(&hero.id))
     }
@@ -100,7 +100,7 @@ impl Session {
             links.dismiss(link, not_needed());
         }
         self.summoned.retain(|hero, _| needy.contains(hero));
-        for hero in self.camera.view().heroes().filter(|hero| needy.contains(&hero.id)) {
+        for hero in self.recorder.view().heroes().filter(|hero| needy.contains(&hero.id)) {
             if links.companion_of(hero.id).is_none()
                 && self.summoned.get(&hero.id).is_none_or(|&at| at <= now)
             {

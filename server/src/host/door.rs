@@ -11,9 +11,10 @@ use super::outbox::Outgoing;
 use super::session::Session;
 use super::{Visitor, names};
 use crate::HouseRules;
+use crate::save::journal::Entry;
 use crate::save::roster::Roster;
-use crate::save::run::{Entry, Run};
-use crate::save::score::Record;
+use crate::save::run::Run;
+use crate::save::score::ScoreState;
 use crate::store::Lease;
 
 const RUN_IS_GONE: &str = "That run has ended, or is not on this server.";
@@ -52,7 +53,7 @@ pub(super) fn found(
             hearth: visitor.hello.hearth,
             start_depth: visitor.hello.start_depth,
         };
-        let record = Record::new(ranking(&visitor.hello, rules), visitor.today);
+        let record = ScoreState::new(ranking(&visitor.hello, rules), visitor.today);
         let run = Run::new(Game::new(rules.content.clone(), &setup), visitor.invite(), record);
         return Ok(Session::founded(run, Lease { run: visitor.run.clone(), epoch: 0 }, rules, now));
     }
@@ -188,7 +189,7 @@ impl Session {
         if !is_companion && !visitor.hello.stay_away {
             self.take_back(links, hero, now);
         }
-        let Hero { state, last_seq, .. } = self.camera.view().hero(hero).cloned().unwrap_or_default();
+        let Hero { state, last_seq, .. } = self.recorder.view().hero(hero).cloned().unwrap_or_default();
         if state == HeroState::Away && !visitor.hello.stay_away {
             self.record(links, &Entry::Play(Input::Resume { hero }), now).ok();
         }
@@ -206,13 +207,13 @@ impl Session {
             visitor.hello.invite.filter(|code| roster.accepts_code(code) && code.contains(|c| c != '.'));
         welcome.invite = Some(given.or_else(|| roster.spare_code()).unwrap_or_default());
         links.tell(link, ServerMessage::Welcome(welcome));
-        links.tell(link, Outgoing::Frame(self.camera.snapshot()));
+        links.tell(link, Outgoing::Frame(self.recorder.snapshot()));
         self.forget_table();
     }
 
     /// The hero of this very name, or else of one that would be mistaken for it.
     pub(super) fn namesake(&self, name: &str) -> Option<&Hero> {
-        let heroes = || self.camera.view().heroes();
+        let heroes = || self.recorder.view().heroes();
         heroes()
             .find(|hero| *hero.name == *name)
             .or_else(|| heroes().find(|hero| names::look_alike(&hero.name, name)))
@@ -220,7 +221,8 @@ impl Session {
 
     fn with_absent_heroes(&self, links: &Links, code: ErrorCode, why: String) -> Failure {
         let mut failure = Failure::new(code, why);
-        let seated = self.camera.view().heroes().filter(|hero| self.run.roster.seats.contains_key(&hero.id));
+        let seated =
+            self.recorder.view().heroes().filter(|hero| self.run.roster.seats.contains_key(&hero.id));
         let absent = seated.filter(|hero| links.link_of(hero.id).is_none());
         failure.absent = absent.map(|hero| hero.name.to_string()).collect();
         failure

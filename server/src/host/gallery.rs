@@ -53,7 +53,7 @@ impl Session {
         link: LinkId,
         visitor: Visitor,
     ) -> Result<(), Failure> {
-        let (roster, record) = (&self.run.roster, &self.run.record);
+        let (roster, record) = (&self.run.roster, &self.run.score);
         if roster.locked {
             return Err(locked());
         }
@@ -75,7 +75,7 @@ impl Session {
     pub(super) fn hear_spectator(&mut self, links: &mut Links, link: LinkId, message: ClientMessage) {
         let Some(Spectator { name, .. }) = links.spectators.get(&link) else { return };
         let ClientMessage::Chat { text } = message else {
-            return links.tell(link, Outgoing::Frame(self.camera.snapshot()));
+            return links.tell(link, Outgoing::Frame(self.recorder.snapshot()));
         };
         match line_of_chat(name, &text) {
             Ok(mut chat) => {

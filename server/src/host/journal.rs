@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::outbox::Outbox;
-use crate::store::{Change, Commit, Fold, Lease, Row};
+use crate::store::{Change, Checkpoint, Commit, JournalRow, Lease};
 
 const FOLD_EVERY: usize = 200;
 const QUIET: Duration = Duration::from_secs(60);
@@ -13,9 +13,9 @@ const QUIET: Duration = Duration::from_secs(60);
 pub(super) struct Journal {
     lease: Lease,
     in_store: bool,
-    unsent: Vec<Row>,
+    unsent: Vec<JournalRow>,
     /// The rows that the last fold took in before the store had them.
-    folded: Vec<Row>,
+    folded: Vec<JournalRow>,
     /// The last position of the commit that is under way.
     in_flight: Option<u64>,
     since_fold: usize,
@@ -46,11 +46,11 @@ impl Journal {
         &self.lease
     }
 
-    pub(super) fn folded(&self) -> &[Row] {
+    pub(super) fn folded(&self) -> &[JournalRow] {
         &self.folded
     }
 
-    pub(super) fn write(&mut self, row: Row, outbox: &mut Outbox, now: Instant) {
+    pub(super) fn write(&mut self, row: JournalRow, outbox: &mut Outbox, now: Instant) {
         outbox.wrote(row.position);
         self.unsent.push(row);
         self.since_fold += 1;
@@ -76,7 +76,7 @@ impl Journal {
         name: &Arc<str>,
         position: u64,
         now: Instant,
-        fold: impl FnOnce() -> Fold,
+        fold: impl FnOnce() -> Checkpoint,
     ) -> Option<Commit> {
         let due =
             self.fold_wanted || self.since_fold >= FOLD_EVERY || self.quiet_at().is_some_and(|at| at <= now);
@@ -84,7 +84,7 @@ impl Journal {
             self.folded = std::mem::take(&mut self.unsent);
             (self.since_fold, self.fold_wanted) = (0, false);
             if self.in_store {
-                Change::Fold(fold())
+                Change::Checkpoint(fold())
             } else {
                 Change::Create { name: name.clone(), first: fold() }
             }

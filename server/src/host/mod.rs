@@ -32,9 +32,10 @@ pub use visitor::Visitor;
 
 use crate::HouseRules;
 use crate::save::recovery::Recovery;
-use crate::save::run::OpenError;
+use crate::save::run::OpenRunError;
 use crate::store::{
-    JournalContent, Lease, RESTORE_ADVICE, Reply, Request, Row, Saved, StoreError, Ticket, Wanted,
+    JournalContent, JournalRow, Lease, RESTORE_ADVICE, Reply, Request, RunSelector, SavedRun, StoreError,
+    Ticket,
 };
 
 /// A store that has not answered by now is taken to have failed.
@@ -77,7 +78,7 @@ impl Host {
         let links = Links::new(rules.actions_per_second);
         let mut host =
             Self { name, rules, links, phase: Phase::Opening, awaited: None, tickets: 0, stopping: false };
-        let wanted = Wanted::Named(host.name.clone());
+        let wanted = RunSelector::ByName(host.name.clone());
         host.ask(now, |ticket| Request::Claim(ticket, wanted));
         host
     }
@@ -123,7 +124,7 @@ impl Host {
             }
             match &host.phase {
                 Phase::Reloading { lease, retry_at, .. } if *retry_at <= now && host.awaited.is_none() => {
-                    let wanted = Wanted::Run(lease.run.clone());
+                    let wanted = RunSelector::ById(lease.run.clone());
                     host.ask(now, |ticket| Request::Claim(ticket, wanted));
                 }
                 _ => {}
@@ -166,7 +167,7 @@ impl Host {
 
     /// The rows that the latest fold took in without the store ever seeing them. An audit of every
     /// input needs these too.
-    pub fn folded_rows(&self) -> &[Row] {
+    pub fn folded_rows(&self) -> &[JournalRow] {
         if let Phase::Open(session) = &self.phase { session.journal.folded() } else { &[] }
     }
 
@@ -205,7 +206,7 @@ impl Host {
         }
     }
 
-    fn open(&mut self, saved: Option<Saved>, now: Instant) {
+    fn open(&mut self, saved: Option<SavedRun>, now: Instant) {
         let opened = match saved {
             Some(saved) => self.recover(&saved, now).inspect_err(|_| {
                 // This claim has replaced any that the host held before.
@@ -216,7 +217,7 @@ impl Host {
         };
         match opened {
             Ok(session) => {
-                self.links.catch_up(session.camera.view(), &session.camera.snapshot());
+                self.links.catch_up(session.recorder.view(), &session.recorder.snapshot());
                 self.phase = Phase::Open(Box::new(session));
                 self.answer_the_door(now);
             }
@@ -224,11 +225,11 @@ impl Host {
         }
     }
 
-    fn recover(&self, saved: &Saved, now: Instant) -> Result<Session, Failure> {
+    fn recover(&self, saved: &SavedRun, now: Instant) -> Result<Session, Failure> {
         let name = &self.name;
         let recovered = Recovery::new(self.rules.content.clone()).resume(saved);
         let recovered = recovered.map_err(|error| set_aside(name, &with_remedy(&error)))?;
-        let lost = recovered.disputed;
+        let lost = recovered.diverged;
         if lost > 0 && !door::accepts_rewind(&self.links, &recovered.run.roster) {
             let actions = if lost == 1 { "action" } else { "actions" };
             let message = format!(
@@ -259,7 +260,7 @@ impl Host {
         self.awaited = None;
         let cause = error.to_string();
         // Only these prove that a commit did not land.
-        let surely_lost = matches!(error, StoreError::Full | StoreError::OutOfReach(_))
+        let surely_lost = matches!(error, StoreError::Full | StoreError::Unreachable(_))
             && matches!(self.phase, Phase::Open(_));
         self.links.abandon_uncommitted(surely_lost, &cause, &unavailable(&cause));
         let (lease, retry_at) = match &self.phase {
@@ -301,7 +302,7 @@ fn unavailable(cause: &str) -> Failure {
     Failure::new(ErrorCode::Unavailable, format!("The server cannot open the game just now: {cause}."))
 }
 
-fn with_remedy(error: &OpenError) -> String {
+fn with_remedy(error: &OpenRunError) -> String {
     if error.is_damage() { format!("{error}; {RESTORE_ADVICE}") } else { error.to_string() }
 }
 

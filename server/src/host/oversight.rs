@@ -6,7 +6,7 @@ use engine::Input;
 use protocol::{Chat, Failure, RefusalCode, ServerMessage};
 
 use super::{Host, LinkId, Phase};
-use crate::save::run::Entry;
+use crate::save::journal::Entry;
 use crate::store::StoreError;
 
 pub(crate) struct Attendee {
@@ -26,7 +26,7 @@ impl Host {
     /// The run's id, its floor, and its heroes and spectators. None while it is being loaded.
     pub(crate) fn attendance(&self) -> Option<(String, u32, Vec<Attendee>)> {
         let Phase::Open(session) = &self.phase else { return None };
-        let view = session.camera.view();
+        let view = session.recorder.view();
         let heroes = view.heroes().map(|hero| {
             let link = self.links.link_of(hero.id);
             let state = match link {

@@ -14,12 +14,13 @@ use super::clocks::Clocks;
 use super::journal::Journal;
 use super::links::{LinkId, Links, Player};
 use super::outbox::Outgoing;
+use crate::save::journal::Entry;
 use crate::save::replay;
-use crate::save::replay::Camera;
+use crate::save::replay::ReplayRecorder;
 use crate::save::roster::Patience;
-use crate::save::run::{Entry, Recovered, Run};
+use crate::save::run::{Recovered, Run};
 use crate::save::score;
-use crate::store::{Change, Commit, Fold, Lease, Saved};
+use crate::store::{Change, Checkpoint, Commit, Lease, SavedRun};
 use crate::{HouseRules, WaysIn};
 
 /// A game that no one is connected to leaves memory after this long.
@@ -27,7 +28,7 @@ const IDLE: Duration = Duration::from_secs(60);
 
 pub(super) struct Session {
     pub run: Run,
-    pub camera: Camera,
+    pub recorder: ReplayRecorder,
     pub journal: Journal,
     pub clocks: Clocks,
     pub ways_in: WaysIn,
@@ -42,23 +43,23 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn founded(run: Run, lease: Lease, rules: &HouseRules, now: Instant) -> Self {
-        let camera = Camera::new(&run);
-        Self::new(run, camera, Journal::founded(lease, now), rules, now)
+        let recorder = ReplayRecorder::new(&run);
+        Self::new(run, recorder, Journal::founded(lease, now), rules, now)
     }
 
-    pub(super) fn resumed(saved: &Saved, recovered: Recovered, rules: &HouseRules, now: Instant) -> Self {
+    pub(super) fn resumed(saved: &SavedRun, recovered: Recovered, rules: &HouseRules, now: Instant) -> Self {
         let mut journal = Journal::resumed(saved.lease.clone(), saved.journal.len(), now);
-        if recovered.disputed > 0 {
+        if recovered.diverged > 0 {
             journal.want_fold();
         }
-        Self::new(recovered.run, recovered.camera, journal, rules, now)
+        Self::new(recovered.run, recovered.recorder, journal, rules, now)
     }
 
-    fn new(run: Run, camera: Camera, journal: Journal, rules: &HouseRules, now: Instant) -> Self {
-        let clocks = Clocks::new(run.roster.patience.map_or(rules.patience, Patience::length));
+    fn new(run: Run, recorder: ReplayRecorder, journal: Journal, rules: &HouseRules, now: Instant) -> Self {
+        let clocks = Clocks::new(run.roster.patience.map_or(rules.patience, Patience::duration));
         Self {
             run,
-            camera,
+            recorder,
             journal,
             clocks,
             ways_in: rules.ways_in.clone(),
@@ -76,7 +77,7 @@ impl Session {
         let comings_and_goings =
             matches!(message, ClientMessage::Leave | ClientMessage::Resume | ClientMessage::Regroup);
         if comings_and_goings && !is_companion && self.take_back(links, hero, now) {
-            let away = self.camera.view().hero(hero).is_some_and(|hero| hero.state == HeroState::Away);
+            let away = self.recorder.view().hero(hero).is_some_and(|hero| hero.state == HeroState::Away);
             if away == (message == ClientMessage::Leave) {
                 return;
             }
@@ -85,14 +86,14 @@ impl Session {
             ClientMessage::Act(act) => return self.act(links, link, hero, act, now),
             ClientMessage::Cancel => return self.cancel(links, link),
             ClientMessage::Chat { text } => return self.chat(links, link, hero, &text, now),
-            ClientMessage::Ping { at } if self.camera.view().size().contains(at) => {
+            ClientMessage::Ping { at } if self.recorder.view().size().contains(at) => {
                 self.clocks.stretch(hero, now);
                 return links.say_to_all(ServerMessage::Ping(Ping::new(hero, at)));
             }
             ClientMessage::Ping { .. } => {
                 return links.complain(link, ErrorCode::BadMessage, "That cell is not on this floor.");
             }
-            ClientMessage::Sync => return links.tell(link, Outgoing::Frame(self.camera.snapshot())),
+            ClientMessage::Sync => return links.tell(link, Outgoing::Frame(self.recorder.snapshot())),
             ClientMessage::Alive => return self.clocks.stretch(hero, now),
             ClientMessage::Resume => Entry::Play(Input::Resume { hero }),
             _ if is_companion => {
@@ -154,13 +155,13 @@ impl Session {
             return links.complain(link, ErrorCode::BadMessage, why);
         }
         match self.record(links, &Entry::Patience(patience), now) {
-            Ok(()) => self.clocks.set_patience(patience.length()),
+            Ok(()) => self.clocks.set_patience(patience.duration()),
             Err(refusal) => links.complain(link, ErrorCode::NotAllowed, refusal.to_string()),
         }
     }
 
     fn chat(&mut self, links: &mut Links, link: LinkId, hero: Id, said: &str, now: Instant) {
-        match line_of_chat(self.camera.view().hero(hero).map_or("", |hero| &hero.name), said) {
+        match line_of_chat(self.recorder.view().hero(hero).map_or("", |hero| &hero.name), said) {
             Ok(chat) => {
                 self.clocks.stretch(hero, now);
                 links.say_to_all(ServerMessage::Chat(chat));
@@ -186,14 +187,14 @@ impl Session {
             return Err(Refusal::Over);
         }
         let events = self.run.apply(entry)?;
-        self.journal.write(self.run.row(entry), &mut links.outbox, now);
+        self.journal.write(self.run.journal_row(entry), &mut links.outbox, now);
         // At the hearth, an act can change a class or the difficulty.
         self.card_is_stale |=
-            !matches!(entry, Entry::Play(Input::Act(_))) || self.camera.view().party.role == Role::Hearth;
+            !matches!(entry, Entry::Play(Input::Act(_))) || self.recorder.view().party.role == Role::Hearth;
         first(links);
         if let Some(events) = events {
-            let new_floor = replay::reaches_a_floor(&events);
-            links.tell_all(&self.camera.shoot(&self.run, events));
+            let new_floor = replay::enters_floor(&events);
+            links.tell_all(&self.recorder.record_step(&self.run, events));
             if self.is_over() || new_floor {
                 self.journal.want_fold();
             }
@@ -208,7 +209,7 @@ impl Session {
             self.release_held(links, now);
             let in_good_hands = self.run.roster.played_by_companions();
             let is_lost = |hero| links.link_of(hero).is_none() && !in_good_hands.contains(&hero);
-            self.clocks.wind(self.camera.view(), is_lost, &self.awaited(links), now);
+            self.clocks.wind(self.recorder.view(), is_lost, &self.awaited(links), now);
             let Some(input) = self.clocks.ring(now) else { break };
             if self.record(links, &Entry::Play(input), now).is_err() {
                 break;
@@ -243,7 +244,7 @@ impl Session {
         table.owner = self.run.roster.owner;
         table.locked = self.run.roster.locked;
         table.spectators = links.spectators.len() as u32;
-        table.ranking = self.run.record.ranking;
+        table.ranking = self.run.score.ranking;
         table.offline =
             self.run.roster.seats.keys().copied().filter(|&hero| links.link_of(hero).is_none()).collect();
         table.companions = self.run.roster.played_by_companions().into_iter().collect();
@@ -258,12 +259,16 @@ impl Session {
         if leaving {
             self.journal.want_fold();
         }
-        let (run, camera) = (&self.run, &mut self.camera);
-        let fold =
-            || Fold { snapshot: run.snapshot(), status: camera.view().status, replay_chunk: camera.cut() };
+        let (run, recorder) = (&self.run, &mut self.recorder);
+        let fold = || Checkpoint {
+            snapshot: run.snapshot(),
+            status: recorder.view().status,
+            replay_chunk: recorder.take_chunk(),
+        };
         let mut commit = self.journal.next_commit(name, run.position, now, fold)?;
         if std::mem::take(&mut self.card_is_stale) || !matches!(commit.change, Change::Append(_)) {
-            commit.card = Some(Box::new(score::card(&commit.lease.run, name, run, self.camera.view())));
+            commit.card =
+                Some(Box::new(score::build_card(&commit.lease.run, name, run, self.recorder.view())));
         }
         Some(commit)
     }
@@ -276,7 +281,7 @@ impl Session {
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.camera.view().status != Status::Playing
+        self.recorder.view().status != Status::Playing
     }
 
     pub(super) fn is_abandoned(&self, links: &Links, now: Instant) -> bool {

@@ -46,7 +46,7 @@ impl Visitor {
     pub(crate) fn means(&self, run: &RunId, roster: &Roster) -> bool {
         match &self.last_run {
             _ if *run == self.run => true,
-            Some(last) => roster.follows(last),
+            Some(last) => roster.is_sequel_to(last),
             None => !self.hello.new,
         }
     }

@@ -15,8 +15,8 @@ use super::recovery;
 use super::recovery::Recovery;
 use super::run::{Recovered, Run};
 use super::score;
-use crate::store::worker::Clerk;
-use crate::store::{Fold, Maintenance, RunId, Saved, Store, StoreError};
+use crate::store::worker::StoreWorker;
+use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, Store, StoreError};
 
 /// The first pass may take this long before anyone is served. That is enough for all but a large crash.
 const HEAD_START: Duration = Duration::from_secs(2);
@@ -28,18 +28,19 @@ const PRUNED_AT_ONCE: usize = 10;
 
 /// Must come before any other use of the store.
 pub(crate) fn start(
-    clerk: Clerk,
+    store_worker: StoreWorker,
     content: Arc<Content>,
     prune_after: Option<Duration>,
     stopping: CancellationToken,
 ) {
     let stored = recovery::encode(&content);
-    drop(clerk.submit(|store| store.use_content(stored)));
+    drop(store_worker.submit(|store| store.set_content(stored)));
 
     let worker = Arc::new(Mutex::new(Worker::new(content, prune_after)));
     let work_for = move |time| {
         let worker = worker.clone();
-        clerk.submit(move |store| worker.lock().unwrap_or_else(PoisonError::into_inner).work_for(store, time))
+        store_worker
+            .submit(move |store| worker.lock().unwrap_or_else(PoisonError::into_inner).work_for(store, time))
     };
     let mut working = work_for(HEAD_START);
     tokio::spawn(stopping.run_until_cancelled_owned(async move {
@@ -140,7 +141,7 @@ enum RepairError {
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
-    Open(#[from] super::run::OpenError),
+    Open(#[from] super::run::OpenRunError),
     #[error("its journal does not lead where it did")]
     Disputed,
 }
@@ -149,7 +150,7 @@ enum RepairError {
 fn repair(store: &mut dyn Maintenance, recovery: &mut Recovery, run: &RunId) -> Result<(), RepairError> {
     let Some(saved) = store.read(run)? else { return Ok(()) };
     if saved.journal.is_empty() {
-        return Ok(store.repair(&saved, None, &score::players(&Run::roster_in(&saved.snapshot)?))?);
+        return Ok(store.repair(&saved, None, &score::players(&Run::read_roster(&saved.snapshot)?))?);
     }
     // A panic would end the store's thread, and every game with it.
     let folded = catch_unwind(AssertUnwindSafe(|| fold(recovery, &saved)));
@@ -159,12 +160,13 @@ fn repair(store: &mut dyn Maintenance, recovery: &mut Recovery, run: &RunId) -> 
     Ok(())
 }
 
-fn fold(recovery: &mut Recovery, saved: &Saved) -> Result<(Fold, Vec<String>), RepairError> {
-    let Recovered { run, mut camera, disputed } = recovery.replay(saved)?;
+fn fold(recovery: &mut Recovery, saved: &SavedRun) -> Result<(Checkpoint, Vec<String>), RepairError> {
+    let Recovered { run, mut recorder, diverged } = recovery.replay(saved)?;
     // The entry that ends a run is committed in a fold, so no journal leads there.
-    if disputed > 0 || camera.view().status != Status::Playing {
+    if diverged > 0 || recorder.view().status != Status::Playing {
         return Err(RepairError::Disputed);
     }
-    let fold = Fold { snapshot: run.snapshot(), replay_chunk: camera.cut(), status: Status::Playing };
+    let fold =
+        Checkpoint { snapshot: run.snapshot(), replay_chunk: recorder.take_chunk(), status: Status::Playing };
     Ok((fold, score::players(&run.roster)))
 }

@@ -1,3 +1,4 @@
+pub(crate) mod journal;
 pub(crate) mod maintenance;
 pub(crate) mod recovery;
 pub(crate) mod replay;

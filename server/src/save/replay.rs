@@ -14,7 +14,7 @@ pub type Frame = tokio_tungstenite::tungstenite::Utf8Bytes;
 const MOST_LOOSE: usize = 16 * 1024;
 
 /// Keeps the party's view, turns each step into the one frame that everyone is sent, and records it.
-pub(crate) struct Camera {
+pub(crate) struct ReplayRecorder {
     herald: Herald,
     /// The seed of a daily run is never shown: other parties have yet to play it.
     hides_seed: bool,
@@ -22,16 +22,16 @@ pub(crate) struct Camera {
     loose: String,
 }
 
-impl Camera {
+impl ReplayRecorder {
     pub(crate) fn new(run: &Run) -> Self {
-        let mut camera = Self {
+        let mut recorder = Self {
             herald: Herald::new(&run.game),
-            hides_seed: run.record.ranking == Ranking::Daily,
+            hides_seed: run.score.ranking == Ranking::Daily,
             compressed: Vec::new(),
             loose: String::new(),
         };
-        camera.record(&camera.snapshot());
-        camera
+        recorder.record(&recorder.snapshot());
+        recorder
     }
 
     pub(crate) fn view(&self) -> &View {
@@ -42,8 +42,8 @@ impl Camera {
         self.snapshot_with(Vec::new())
     }
 
-    pub(crate) fn shoot(&mut self, run: &Run, events: Vec<Event>) -> Frame {
-        let frame = if reaches_a_floor(&events) {
+    pub(crate) fn record_step(&mut self, run: &Run, events: Vec<Event>) -> Frame {
+        let frame = if enters_floor(&events) {
             self.herald = Herald::new(&run.game);
             self.snapshot_with(events)
         } else {
@@ -57,15 +57,15 @@ impl Camera {
     }
 
     /// Goes on from a new snapshot, because the game has changed without a step.
-    pub(crate) fn restart(&mut self, run: &Run) {
+    pub(crate) fn reset(&mut self, run: &Run) {
         self.herald = Herald::new(&run.game);
         self.record(&self.snapshot());
     }
 
     /// The chunk so far, ready to be stored. A new one begins.
-    pub(crate) fn cut(&mut self) -> Vec<u8> {
+    pub(crate) fn take_chunk(&mut self) -> Vec<u8> {
         self.compress();
-        let chunk = envelope::seal(&std::mem::take(&mut self.compressed));
+        let chunk = envelope::wrap(&std::mem::take(&mut self.compressed));
         self.record(&self.snapshot());
         chunk
     }
@@ -101,7 +101,7 @@ impl Camera {
     }
 }
 
-pub(crate) fn reaches_a_floor(events: &[Event]) -> bool {
+pub(crate) fn enters_floor(events: &[Event]) -> bool {
     events.iter().any(|event| matches!(event, Event::Arrived { .. }))
 }
 
@@ -115,7 +115,7 @@ pub struct ReplayError {
 /// A stored replay as one file. The chunks go in as they are, with no unpacking.
 pub fn replay_file(card: RunCard, chunks: &[Vec<u8>]) -> Result<Vec<u8>, ReplayError> {
     let unsealed = (1..).zip(chunks).map(|(chunk, blob)| {
-        envelope::unseal(blob).map_err(|cause| ReplayError { chunk, problem: cause.to_string() })
+        envelope::unwrap(blob).map_err(|cause| ReplayError { chunk, problem: cause.to_string() })
     });
     Ok(ReplayFile::new(card, unsealed.collect::<Result<_, _>>()?).encode())
 }

@@ -27,7 +27,8 @@ pub(crate) struct Roster {
     /// Seated heroes whom companions play until their players come back.
     pub lent: BTreeSet<Id>,
     /// Whether a companion's hero has been dismissed on this floor.
-    pub dismissed_here: bool,
+    #[serde(rename = "dismissed_here")]
+    pub dismissed_on_floor: bool,
     /// Once a player has set it, it comes before the server's.
     pub patience: Option<Patience>,
     /// Pairs of heroes, the older first, whose players have never been connected at the same time.
@@ -41,7 +42,7 @@ pub(crate) struct Patience {
 }
 
 impl Patience {
-    pub(crate) fn length(self) -> Option<Duration> {
+    pub(crate) fn duration(self) -> Option<Duration> {
         self.ms.map(Duration::from_millis)
     }
 }
@@ -92,11 +93,11 @@ impl Roster {
         }
         self.lent.remove(&hero);
         self.strangers.retain(|&(one, other)| one != hero && other != hero);
-        self.dismissed_here |= self.companions.remove(&hero);
+        self.dismissed_on_floor |= self.companions.remove(&hero);
     }
 
     /// Whether this run goes on from `last`: it is just as private, and was made by one of its players.
-    pub(crate) fn follows(&self, last: &Self) -> bool {
+    pub(crate) fn is_sequel_to(&self, last: &Self) -> bool {
         self.invite == last.invite && self.founder.is_some_and(|founder| last.hero_of(founder).is_some())
     }
 }

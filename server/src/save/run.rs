@@ -3,43 +3,25 @@
 use std::sync::Arc;
 
 use engine::{Content, Game, Input, LoadError, RULES_VERSION, Refusal};
-use protocol::{Event, Id};
+use protocol::Event;
 use serde::{Deserialize, Serialize};
 
+use super::journal::Entry;
 use super::replay;
-use super::replay::Camera;
-use super::roster::{Patience, Roster};
-use super::score::Record;
+use super::replay::ReplayRecorder;
+use super::roster::Roster;
+use super::score::ScoreState;
 use crate::secret::Fingerprint;
 use crate::store::envelope;
-use crate::store::envelope::SealError;
-use crate::store::{Row, Saved};
+use crate::store::envelope::EnvelopeError;
+use crate::store::{JournalRow, SavedRun};
 
 pub(crate) struct Run {
     pub game: Game,
     pub roster: Roster,
-    pub record: Record,
+    pub score: ScoreState,
     /// How many entries have ever been applied.
     pub position: u64,
-}
-
-/// One line of the journal.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Entry {
-    Play(Input),
-    /// An input that adds a hero, and whose hero it is.
-    Seat(Input, Fingerprint),
-    /// The party gave a hero to a new token.
-    Reseat(Id, Fingerprint),
-    Lock(bool),
-    /// An input that adds a companion's hero.
-    Recruit(Input),
-    /// Whether a companion stands in for a hero's player.
-    Lend(Id, bool),
-    Patience(Patience),
-    /// Whether a hero's player has been connected at the same time as those of these others.
-    Met(Id, Vec<Id>, bool),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,15 +33,15 @@ struct Line<E> {
 
 /// Comes before the game's own bytes in a snapshot.
 #[derive(Serialize, Deserialize)]
-struct Cover {
+struct Header {
     rules: u32,
     position: u64,
     roster: Roster,
-    #[serde(default)]
-    record: Record,
+    #[serde(default, rename = "record")]
+    score: ScoreState,
 }
 
-impl Cover {
+impl Header {
     /// Leaves `bytes` at the start of the game.
     fn read(bytes: &mut &[u8]) -> Result<Self, LoadError> {
         rmp_serde::from_read(bytes).map_err(|error| LoadError::Damaged(error.to_string()))
@@ -68,13 +50,13 @@ impl Cover {
 
 /// Why a saved game does not open. It is left as it is.
 #[derive(Debug, thiserror::Error)]
-pub enum OpenError {
+pub enum OpenRunError {
     #[error("its snapshot {0}")]
-    Snapshot(SealError),
+    Snapshot(EnvelopeError),
     #[error("it was saved under the rules of a newer release")]
     NewerRules,
     #[error("entry {0} of its journal {1}")]
-    Journal(u64, SealError),
+    Journal(u64, EnvelopeError),
     #[error("entry {0} of its journal was written under other rules")]
     Foreign(u64),
     #[error("entry {0} of its journal is missing")]
@@ -83,13 +65,13 @@ pub enum OpenError {
     Game(#[from] LoadError),
 }
 
-impl OpenError {
+impl OpenRunError {
     /// Whether a backup would help, rather than another release or other content.
     pub(crate) fn is_damage(&self) -> bool {
         matches!(
             self,
-            Self::Snapshot(SealError::Damaged)
-                | Self::Journal(_, SealError::Damaged)
+            Self::Snapshot(EnvelopeError::Damaged)
+                | Self::Journal(_, EnvelopeError::Damaged)
                 | Self::Gap(_)
                 | Self::Game(LoadError::Damaged(_))
         )
@@ -98,14 +80,14 @@ impl OpenError {
 
 pub(crate) struct Recovered {
     pub run: Run,
-    pub camera: Camera,
+    pub recorder: ReplayRecorder,
     /// Entries at the end of the journal that no longer lead where they did, and are left out.
-    pub disputed: usize,
+    pub diverged: usize,
 }
 
 impl Run {
-    pub(crate) fn new(game: Game, invite: Option<Fingerprint>, record: Record) -> Self {
-        Self { game, roster: Roster::new(invite), record, position: 0 }
+    pub(crate) fn new(game: Game, invite: Option<Fingerprint>, score: ScoreState) -> Self {
+        Self { game, roster: Roster::new(invite), score, position: 0 }
     }
 
     /// Returns the events if the entry was a step of the game.
@@ -134,85 +116,82 @@ impl Run {
             Entry::Lock(locked) => roster.locked = locked,
             Entry::Patience(patience) => roster.patience = Some(patience),
         }
-        roster.dismissed_here &= !events.as_deref().is_some_and(replay::reaches_a_floor);
-        self.record.follow(roster, events.as_deref().unwrap_or_default());
+        roster.dismissed_on_floor &= !events.as_deref().is_some_and(replay::enters_floor);
+        self.score.follow(roster, events.as_deref().unwrap_or_default());
         self.position += 1;
         Ok(events)
     }
 
     /// The row for the entry that was applied last.
-    pub(crate) fn row(&self, entry: &Entry) -> Row {
+    pub(crate) fn journal_row(&self, entry: &Entry) -> JournalRow {
         let line = rmp_serde::to_vec_named(&Line { entry, check: self.game.check_value() });
-        Row { position: self.position, blob: envelope::seal(&line.expect("an entry has no fallible fields")) }
+        JournalRow {
+            position: self.position,
+            blob: envelope::wrap(&line.expect("an entry has no fallible fields")),
+        }
     }
 
     pub(crate) fn snapshot(&self) -> Vec<u8> {
-        let (roster, record) = (self.roster.clone(), self.record.clone());
-        let cover = Cover { rules: RULES_VERSION, position: self.position, roster, record };
+        let (roster, score) = (self.roster.clone(), self.score.clone());
+        let cover = Header { rules: RULES_VERSION, position: self.position, roster, score };
         let mut bytes = rmp_serde::to_vec_named(&cover).expect("a cover has no fallible fields");
         bytes.extend(self.game.save());
         envelope::pack(&bytes)
     }
 
-    pub(crate) fn recover(content: &Arc<Content>, saved: &Saved) -> Result<Recovered, OpenError> {
+    pub(crate) fn recover(content: &Arc<Content>, saved: &SavedRun) -> Result<Recovered, OpenRunError> {
         let mut journal = &saved.journal[..];
         loop {
             let mut run = Self::from_snapshot(content, &saved.snapshot)?;
-            let mut camera = Camera::new(&run);
+            let mut recorder = ReplayRecorder::new(&run);
             let lines = read_journal(run.position, journal)?;
-            let disagreement =
-                lines.iter().position(|line| !line.as_ref().is_some_and(|line| run.redo(line, &mut camera)));
+            let disagreement = lines
+                .iter()
+                .position(|line| !line.as_ref().is_some_and(|line| run.redo(line, &mut recorder)));
             match disagreement {
                 // The entry that disagrees has left its mark, so start again without it.
                 Some(agreed) => journal = &journal[..agreed],
-                None => return Ok(Recovered { run, camera, disputed: saved.journal.len() - journal.len() }),
+                None => {
+                    return Ok(Recovered { run, recorder, diverged: saved.journal.len() - journal.len() });
+                }
             }
         }
     }
 
     /// The roster as a snapshot has it. The game is not decoded, so no content is needed.
-    pub(crate) fn roster_in(snapshot: &[u8]) -> Result<Roster, OpenError> {
-        let bytes = envelope::unpack(snapshot).map_err(OpenError::Snapshot)?;
-        Ok(Cover::read(&mut &bytes[..])?.roster)
+    pub(crate) fn read_roster(snapshot: &[u8]) -> Result<Roster, OpenRunError> {
+        let bytes = envelope::unpack(snapshot).map_err(OpenRunError::Snapshot)?;
+        Ok(Header::read(&mut &bytes[..])?.roster)
     }
 
-    fn from_snapshot(content: &Arc<Content>, snapshot: &[u8]) -> Result<Self, OpenError> {
-        let bytes = envelope::unpack(snapshot).map_err(OpenError::Snapshot)?;
+    fn from_snapshot(content: &Arc<Content>, snapshot: &[u8]) -> Result<Self, OpenRunError> {
+        let bytes = envelope::unpack(snapshot).map_err(OpenRunError::Snapshot)?;
         let mut rest = &bytes[..];
-        let Cover { rules, position, roster, record } = Cover::read(&mut rest)?;
+        let Header { rules, position, roster, score } = Header::read(&mut rest)?;
         if rules > RULES_VERSION {
-            return Err(OpenError::NewerRules);
+            return Err(OpenRunError::NewerRules);
         }
-        Ok(Self { game: Game::load(content.clone(), rest)?, roster, record, position })
+        Ok(Self { game: Game::load(content.clone(), rest)?, roster, score, position })
     }
 
     /// Whether the line leads where it did when it was written.
-    fn redo(&mut self, line: &Line<Entry>, camera: &mut Camera) -> bool {
+    fn redo(&mut self, line: &Line<Entry>, recorder: &mut ReplayRecorder) -> bool {
         let Ok(events) = self.apply(&line.entry) else { return false };
         if let Some(events) = events {
-            camera.shoot(self, events);
+            recorder.record_step(self, events);
         }
         self.game.check_value() == line.check
     }
 }
 
-impl Entry {
-    fn input(&self) -> Option<&Input> {
-        match self {
-            Self::Play(input) | Self::Seat(input, _) | Self::Recruit(input) => Some(input),
-            Self::Reseat(..) | Self::Lock(_) | Self::Lend(..) | Self::Patience(_) | Self::Met(..) => None,
-        }
-    }
-}
-
 /// A row that is undamaged and yet unreadable comes from other rules, and is None.
-fn read_journal(after: u64, rows: &[Row]) -> Result<Vec<Option<Line<Entry>>>, OpenError> {
-    let read = |(nth, row): (u64, &Row)| {
+fn read_journal(after: u64, rows: &[JournalRow]) -> Result<Vec<Option<Line<Entry>>>, OpenRunError> {
+    let read = |(nth, row): (u64, &JournalRow)| {
         let position = after.saturating_add(nth);
         if row.position != position {
-            return Err(OpenError::Gap(position));
+            return Err(OpenRunError::Gap(position));
         }
-        let bytes = envelope::unseal(&row.blob).map_err(|error| OpenError::Journal(position, error))?;
+        let bytes = envelope::unwrap(&row.blob).map_err(|error| OpenRunError::Journal(position, error))?;
         Ok(rmp_serde::from_slice(bytes).ok())
     };
     (1..).zip(rows).map(read).collect()
@@ -226,22 +205,22 @@ pub struct Audit {
     pub inputs: Vec<Input>,
 }
 
-pub fn audit(content: &Arc<Content>, saved: &Saved) -> Result<Audit, OpenError> {
+pub fn audit(content: &Arc<Content>, saved: &SavedRun) -> Result<Audit, OpenRunError> {
     let run = Run::from_snapshot(content, &saved.snapshot)?;
     Ok(Audit { inputs: read_inputs(run.position, &saved.journal)?, game: run.game })
 }
 
 impl Audit {
     /// The inputs in any unbroken stretch of a journal.
-    pub fn inputs_in(rows: &[Row]) -> Result<Vec<Input>, OpenError> {
+    pub fn inputs_in(rows: &[JournalRow]) -> Result<Vec<Input>, OpenRunError> {
         read_inputs(rows.first().map_or(0, |row| row.position.saturating_sub(1)), rows)
     }
 }
 
-fn read_inputs(after: u64, rows: &[Row]) -> Result<Vec<Input>, OpenError> {
+fn read_inputs(after: u64, rows: &[JournalRow]) -> Result<Vec<Input>, OpenRunError> {
     let mut inputs = Vec::new();
     for (line, row) in read_journal(after, rows)?.iter().zip(rows) {
-        inputs.extend(line.as_ref().ok_or(OpenError::Foreign(row.position))?.entry.input().cloned());
+        inputs.extend(line.as_ref().ok_or(OpenRunError::Foreign(row.position))?.entry.input().cloned());
     }
     Ok(inputs)
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::roster::Roster;
 use super::run::Run;
-use crate::store::{Card, RunId};
+use crate::store::{RunId, StoredCard};
 
 const PER_FLOOR: u32 = 100;
 const PER_LEVEL: u32 = 10;
@@ -18,7 +18,7 @@ const ASSISTED_PERCENT: u32 = 75;
 /// What a score needs, and the game itself does not keep.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Record {
+pub(crate) struct ScoreState {
     pub ranking: Ranking,
     pub began: Day,
     /// The flight home counts the floors down again.
@@ -26,7 +26,7 @@ pub(crate) struct Record {
     assisted: bool,
 }
 
-impl Record {
+impl ScoreState {
     pub(crate) fn new(ranking: Ranking, began: Day) -> Self {
         Self { ranking, began, ..Self::default() }
     }
@@ -41,7 +41,12 @@ impl Record {
     }
 }
 
-pub(crate) fn card(id: &RunId, name: &str, Run { roster, record, .. }: &Run, view: &View) -> Card {
+pub(crate) fn build_card(
+    id: &RunId,
+    name: &str,
+    Run { roster, score: record, .. }: &Run,
+    view: &View,
+) -> StoredCard {
     let mut face = RunCard::default();
     (face.run, face.game, face.status) = (id.to_string(), name.to_owned(), view.status);
     (face.depth, face.level) = (record.deepest.max(view.depth), view.party.level);
@@ -62,7 +67,7 @@ pub(crate) fn card(id: &RunId, name: &str, Run { roster, record, .. }: &Run, vie
     }
     let tries = roster.seats.values().chain(&roster.removed).filter(|_| record.ranking == Ranking::Daily);
     let tries = tries.map(|token| token.to_hex()).collect();
-    Card { face, private: roster.invite.is_some(), tries, players: players(roster) }
+    StoredCard { face, private: roster.invite.is_some(), tries, players: players(roster) }
 }
 
 /// Those who have a seat, as the store indexes them.

@@ -3,7 +3,7 @@
 use protocol::{Day, Ranking, RunCard, Status};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Card {
+pub struct StoredCard {
     /// The store works out `retry`.
     pub face: RunCard,
     pub private: bool,
@@ -13,7 +13,7 @@ pub struct Card {
     pub players: Vec<String>,
 }
 
-impl Card {
+impl StoredCard {
     /// Those who can continue the run, which is no one once it has ended.
     pub(super) fn current_players(&self) -> &[String] {
         if self.face.status == Status::Playing { &self.players } else { &[] }
@@ -22,7 +22,7 @@ impl Card {
 
 /// Which cards, and in which order.
 #[derive(Clone, Debug)]
-pub enum Shelf {
+pub enum RunQuery {
     /// Runs that go on, the latest played first.
     Open,
     /// Finished, ranked runs, by points. Of two with the same, the first to finish leads.
@@ -30,9 +30,9 @@ pub enum Shelf {
     /// The same for one day's daily runs, with retries after all the first tries.
     Daily(Day),
     /// Runs whose replay is kept, the latest played first.
-    Kept,
+    WithReplay,
     /// Those of them whose id starts with this.
-    StartingWith(String),
+    IdPrefix(String),
     /// Runs that go on and in which this player has a seat, the latest played first.
     PlayedBy(String),
 }
@@ -40,34 +40,34 @@ pub enum Shelf {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Audience {
     /// Is shown no private run.
-    Anyone,
+    Public,
     /// Whose data folder it is.
-    Owner,
+    Local,
 }
 
-impl Shelf {
+impl RunQuery {
     /// What the tables look its cards up by: their board, the start of their id, or a player.
     pub(super) fn key(&self) -> String {
         match self {
             Self::Open => "open".into(),
             Self::Best => "best".into(),
             Self::Daily(day) => day.to_string(),
-            Self::Kept => String::new(),
-            Self::StartingWith(key) | Self::PlayedBy(key) => key.clone(),
+            Self::WithReplay => String::new(),
+            Self::IdPrefix(key) | Self::PlayedBy(key) => key.clone(),
         }
     }
 
     /// A player always sees their own private runs.
     pub(super) fn shows_private(&self, audience: Audience) -> bool {
-        audience == Audience::Owner || matches!(self, Self::PlayedBy(_))
+        audience == Audience::Local || matches!(self, Self::PlayedBy(_))
     }
 }
 
 pub(super) fn board_of(face: &RunCard) -> Option<String> {
     let shelf = match (face.status, face.ranking) {
-        (Status::Playing, _) => Shelf::Open,
-        (_, Ranking::Ranked) => Shelf::Best,
-        (_, Ranking::Daily) => Shelf::Daily(face.day),
+        (Status::Playing, _) => RunQuery::Open,
+        (_, Ranking::Ranked) => RunQuery::Best,
+        (_, Ranking::Daily) => RunQuery::Daily(face.day),
         _ => return None,
     };
     Some(shelf.key())

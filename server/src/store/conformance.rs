@@ -3,8 +3,8 @@
 use protocol::{Day, Status, limits};
 
 use super::{
-    Audience, Card, Change, Commit, Credential, Fold, JournalContent, Lease, Peeked, Row, RunId, Saved,
-    Shelf, Store, StoreError, Wanted,
+    Audience, Change, Checkpoint, Commit, Credential, JournalContent, JournalRow, Lease, PeekedRun, RunId,
+    RunQuery, RunSelector, SavedRun, Store, StoreError, StoredCard,
 };
 
 /// Takes a function that makes an empty store, with whatever must outlive it. None skips the test.
@@ -44,8 +44,8 @@ pub(super) fn lease(run: &str, epoch: u64) -> Lease {
     Lease { run: RunId(run.into()), epoch }
 }
 
-pub(super) fn fold(mark: u8, status: Status) -> Fold {
-    Fold { snapshot: vec![mark], replay_chunk: vec![mark, mark], status }
+pub(super) fn fold(mark: u8, status: Status) -> Checkpoint {
+    Checkpoint { snapshot: vec![mark], replay_chunk: vec![mark, mark], status }
 }
 
 pub(super) fn create(run: &str, name: &str) -> Commit {
@@ -56,8 +56,8 @@ pub(super) fn create(run: &str, name: &str) -> Commit {
     }
 }
 
-fn rows(positions: &[u64]) -> Vec<Row> {
-    positions.iter().map(|&position| Row { position, blob: vec![position as u8] }).collect()
+fn rows(positions: &[u64]) -> Vec<JournalRow> {
+    positions.iter().map(|&position| JournalRow { position, blob: vec![position as u8] }).collect()
 }
 
 pub(super) fn append(lease: Lease, positions: &[u64]) -> Commit {
@@ -65,18 +65,18 @@ pub(super) fn append(lease: Lease, positions: &[u64]) -> Commit {
 }
 
 pub(super) fn folded(run: &str, mark: u8, status: Status) -> Commit {
-    Commit { lease: lease(run, 0), change: Change::Fold(fold(mark, status)), card: None }
+    Commit { lease: lease(run, 0), change: Change::Checkpoint(fold(mark, status)), card: None }
 }
 
 /// Makes a run, with a card that has these fields.
-pub(super) fn carded(store: &mut impl Store, run: &str, fields: &str, change: impl FnOnce(&mut Card)) {
+pub(super) fn carded(store: &mut impl Store, run: &str, fields: &str, change: impl FnOnce(&mut StoredCard)) {
     let face = serde_json::from_str(&format!(r#"{{"run":"{run}",{fields}}}"#)).unwrap();
-    let mut card = Box::new(Card { face, private: false, tries: Vec::new(), players: Vec::new() });
+    let mut card = Box::new(StoredCard { face, private: false, tries: Vec::new(), players: Vec::new() });
     change(&mut card);
     land(store, Commit { card: Some(card), ..create(run, run) });
 }
 
-pub(super) fn shelved(store: &mut impl Store, shelf: Shelf, audience: Audience) -> Vec<String> {
+pub(super) fn shelved(store: &mut impl Store, shelf: RunQuery, audience: Audience) -> Vec<String> {
     store.cards(&shelf, audience).unwrap().into_iter().map(|card| card.run).collect()
 }
 
@@ -84,8 +84,8 @@ pub(super) fn scored(ranking: &str, points: u32) -> String {
     format!(r#""status":"defeat","ranking":"{ranking}","points":{points}"#)
 }
 
-pub(super) fn named(name: &str) -> Wanted {
-    Wanted::Named(name.into())
+pub(super) fn named(name: &str) -> RunSelector {
+    RunSelector::ByName(name.into())
 }
 
 pub(super) fn credential(hash: &str, player: &str, salt: Option<&str>) -> Credential {
@@ -104,7 +104,7 @@ pub(super) fn a_game_is_its_snapshot_and_the_journal_since(store: &mut impl Stor
     land(store, folded("a", 7, Status::Playing));
     land(store, append(lease("a", 0), &[3]));
     land(store, append(lease("a", 0), &[4, 5]));
-    let expected = Saved {
+    let expected = SavedRun {
         lease: lease("a", 1),
         snapshot: vec![7],
         journal: rows(&[3, 4, 5]),
@@ -115,7 +115,7 @@ pub(super) fn a_game_is_its_snapshot_and_the_journal_since(store: &mut impl Stor
 
 pub(super) fn a_claim_shuts_out_the_lease_before_it(store: &mut impl Store) {
     land(store, create("a", "crypt"));
-    store.claim(&Wanted::Run(RunId("a".into()))).unwrap();
+    store.claim(&RunSelector::ById(RunId("a".into()))).unwrap();
     let late = [append(lease("a", 0), &[1]), folded("a", 9, Status::Defeat)];
     assert_eq!(store.commit(&late), [Err(StoreError::Taken), Err(StoreError::Taken)]);
     let saved = store.claim(&named("crypt")).unwrap().unwrap();
@@ -134,7 +134,7 @@ pub(super) fn a_name_is_taken_until_its_run_ends(store: &mut impl Store) {
     land(store, folded("a", 1, Status::Victory));
     assert_eq!(store.claim(&named("crypt")), Ok(None));
     land(store, create("b", "crypt"));
-    assert_eq!(store.claim(&Wanted::Run(RunId("a".into()))).unwrap().unwrap().snapshot, [1]);
+    assert_eq!(store.claim(&RunSelector::ById(RunId("a".into()))).unwrap().unwrap().snapshot, [1]);
     assert_eq!(store.claim(&named("crypt")).unwrap().unwrap().lease, lease("b", 1));
 }
 
@@ -143,7 +143,7 @@ pub(super) fn a_replay_has_one_chunk_for_each_fold(store: &mut impl Store) {
     land(store, create("b", "cellar"));
     (1..70).for_each(|mark| land(store, folded("a", mark, Status::Playing)));
     assert_eq!(store.replay(&RunId("a".into())), Ok((0..70).map(|mark| vec![mark, mark]).collect()));
-    assert!(store.replay_part(&RunId("a".into()), 0).unwrap().len() < 70);
+    assert!(store.replay_page(&RunId("a".into()), 0).unwrap().len() < 70);
 }
 
 pub(super) fn a_board_has_the_finished_ranked_runs_by_points_and_then_by_age(store: &mut impl Store) {
@@ -154,11 +154,14 @@ pub(super) fn a_board_has_the_finished_ranked_runs_by_points_and_then_by_age(sto
     }
     carded(store, "unranked", r#""status":"victory""#, |_| {});
     carded(store, "open", r#""ranking":"ranked""#, |_| {});
-    assert_eq!(shelved(store, Shelf::Best, Audience::Anyone), ["b", "d", "a"]);
-    assert_eq!(shelved(store, Shelf::Open, Audience::Anyone), ["open"]);
-    assert_eq!(shelved(store, Shelf::Kept, Audience::Anyone), ["open", "unranked", "d", "c", "b", "a"]);
+    assert_eq!(shelved(store, RunQuery::Best, Audience::Public), ["b", "d", "a"]);
+    assert_eq!(shelved(store, RunQuery::Open, Audience::Public), ["open"]);
+    assert_eq!(
+        shelved(store, RunQuery::WithReplay, Audience::Public),
+        ["open", "unranked", "d", "c", "b", "a"]
+    );
     (0..limits::LISTED_RUNS).for_each(|nth| carded(store, &nth.to_string(), &scored("ranked", 2), |_| {}));
-    assert_eq!(shelved(store, Shelf::Best, Audience::Anyone).len(), limits::LISTED_RUNS);
+    assert_eq!(shelved(store, RunQuery::Best, Audience::Public).len(), limits::LISTED_RUNS);
 }
 
 pub(super) fn a_private_run_is_shown_only_to_the_owner(store: &mut impl Store) {
@@ -166,38 +169,46 @@ pub(super) fn a_private_run_is_shown_only_to_the_owner(store: &mut impl Store) {
     {
         carded(store, run, &fields, |card| card.private = true);
     }
-    for shelf in
-        [Shelf::Open, Shelf::Best, Shelf::Daily(Day::default()), Shelf::Kept, Shelf::StartingWith("b".into())]
-    {
-        assert!(shelved(store, shelf.clone(), Audience::Anyone).is_empty(), "{shelf:?}");
-        assert!(!shelved(store, shelf.clone(), Audience::Owner).is_empty(), "{shelf:?}");
+    for shelf in [
+        RunQuery::Open,
+        RunQuery::Best,
+        RunQuery::Daily(Day::default()),
+        RunQuery::WithReplay,
+        RunQuery::IdPrefix("b".into()),
+    ] {
+        assert!(shelved(store, shelf.clone(), Audience::Public).is_empty(), "{shelf:?}");
+        assert!(!shelved(store, shelf.clone(), Audience::Local).is_empty(), "{shelf:?}");
     }
 }
 
 pub(super) fn a_card_lands_only_with_its_commit_and_replaces_the_last(store: &mut impl Store) {
     carded(store, "a", r#""ranking":"ranked""#, |_| {});
-    let mut face = store.cards(&Shelf::Open, Audience::Anyone).unwrap().remove(0);
+    let mut face = store.cards(&RunQuery::Open, Audience::Public).unwrap().remove(0);
     (face.status, face.points) = (Status::Victory, Some(5));
-    let card =
-        Some(Box::new(Card { face: face.clone(), private: false, tries: Vec::new(), players: Vec::new() }));
+    let card = Some(Box::new(StoredCard {
+        face: face.clone(),
+        private: false,
+        tries: Vec::new(),
+        players: Vec::new(),
+    }));
     let last = Commit { card, ..folded("a", 1, Status::Victory) };
     assert_eq!(store.commit(&[Commit { lease: lease("a", 7), ..last.clone() }]), [Err(StoreError::Taken)]);
-    assert_eq!(store.cards(&Shelf::Best, Audience::Anyone), Ok(vec![]));
+    assert_eq!(store.cards(&RunQuery::Best, Audience::Public), Ok(vec![]));
     land(store, last);
-    assert_eq!(store.cards(&Shelf::Best, Audience::Anyone), Ok(vec![face]));
-    assert_eq!(store.cards(&Shelf::Open, Audience::Anyone), Ok(vec![]));
+    assert_eq!(store.cards(&RunQuery::Best, Audience::Public), Ok(vec![face]));
+    assert_eq!(store.cards(&RunQuery::Open, Audience::Public), Ok(vec![]));
 }
 
 pub(super) fn a_second_try_at_a_daily_run_comes_after_every_first(store: &mut impl Store) {
     let by = |players: &'static str| {
-        move |card: &mut Card| card.tries = players.split(' ').map(Into::into).collect()
+        move |card: &mut StoredCard| card.tries = players.split(' ').map(Into::into).collect()
     };
     carded(store, "given up", r#""ranking":"daily""#, by("ada"));
     carded(store, "again", &scored("daily", 9), by("bo ada"));
     carded(store, "first", &scored("daily", 1), by("cy"));
     carded(store, "next day", &(scored("daily", 5) + r#","day":"1970-01-02""#), by("ada"));
     let mut board = |day| {
-        let cards = store.cards(&Shelf::Daily(day), Audience::Anyone).unwrap();
+        let cards = store.cards(&RunQuery::Daily(day), Audience::Public).unwrap();
         cards.into_iter().map(|card| (card.run, card.retry)).collect::<Vec<_>>()
     };
     assert_eq!(board(Day::default()), [("first".into(), false), ("again".into(), true)]);
@@ -206,9 +217,9 @@ pub(super) fn a_second_try_at_a_daily_run_comes_after_every_first(store: &mut im
 
 pub(super) fn a_run_is_found_by_the_start_of_its_id(store: &mut impl Store) {
     ["ab", "abc", "b"].into_iter().for_each(|run| carded(store, run, r#""depth":1"#, |_| {}));
-    assert_eq!(shelved(store, Shelf::StartingWith("ab".into()), Audience::Owner), ["abc", "ab"]);
+    assert_eq!(shelved(store, RunQuery::IdPrefix("ab".into()), Audience::Local), ["abc", "ab"]);
     for stray in ["%", "_", "\0"] {
-        assert!(shelved(store, Shelf::StartingWith(stray.into()), Audience::Owner).is_empty());
+        assert!(shelved(store, RunQuery::IdPrefix(stray.into()), Audience::Local).is_empty());
     }
 }
 
@@ -218,9 +229,9 @@ pub(super) fn the_first_secret_is_kept(store: &mut impl Store) {
 
 pub(super) fn each_guest_has_their_latest_keepsake(store: &mut impl Store) {
     for (guest, keepsake) in [("ada", "old"), ("bo", "';--"), ("ada", "new")] {
-        store.keep(guest, keepsake).unwrap();
+        store.set_guest_prefs(guest, keepsake).unwrap();
     }
-    let kept = ["ada", "bo", "cy"].map(|guest| store.keepsake(guest).unwrap());
+    let kept = ["ada", "bo", "cy"].map(|guest| store.guest_prefs(guest).unwrap());
     assert_eq!(kept, [Some("new".into()), Some("';--".into()), None]);
 }
 
@@ -230,8 +241,8 @@ pub(super) fn a_deleted_run_leaves_nothing_and_takes_no_commit(store: &mut impl 
     assert_eq!([store.delete(&named("a")), store.delete(&named("a"))], [Ok(Some("a".into())), Ok(None)]);
     assert_eq!(store.commit(&[append(lease("a", 0), &[1])]), [Err(StoreError::Taken)]);
     assert_eq!((store.claim(&named("a")), store.replay(&RunId("a".into()))), (Ok(None), Ok(vec![])));
-    assert_eq!(shelved(store, Shelf::Best, Audience::Anyone), ["b"]);
-    assert_eq!(store.delete(&Wanted::Run(RunId("b".into()))), Ok(Some("b".into())));
+    assert_eq!(shelved(store, RunQuery::Best, Audience::Public), ["b"]);
+    assert_eq!(store.delete(&RunSelector::ById(RunId("b".into()))), Ok(Some("b".into())));
 }
 
 pub(super) fn a_ban_lasts_until_it_is_lifted(store: &mut impl Store) {
@@ -244,13 +255,14 @@ pub(super) fn a_ban_lasts_until_it_is_lifted(store: &mut impl Store) {
 
 pub(super) fn a_peek_reads_a_run_and_leaves_its_lease_alone(store: &mut impl Store) {
     land(store, create("a", "crypt"));
-    let peeked = Peeked { run: RunId("a".into()), name: "crypt".into(), is_over: false, snapshot: vec![0] };
+    let peeked =
+        PeekedRun { run: RunId("a".into()), name: "crypt".into(), is_over: false, snapshot: vec![0] };
     assert_eq!([store.peek(&named("crypt")), store.peek(&named("a"))], [Ok(Some(peeked.clone())), Ok(None)]);
     land(store, folded("a", 1, Status::Defeat));
     assert_eq!(store.peek(&named("crypt")), Ok(None));
     land(store, create("b", "crypt"));
-    let ended = Peeked { is_over: true, snapshot: vec![1], ..peeked };
-    assert_eq!(store.peek(&Wanted::Run(RunId("a".into()))), Ok(Some(ended)));
+    let ended = PeekedRun { is_over: true, snapshot: vec![1], ..peeked };
+    assert_eq!(store.peek(&RunSelector::ById(RunId("a".into()))), Ok(Some(ended)));
 }
 
 pub(super) fn a_player_is_shown_the_unfinished_runs_in_which_they_have_a_seat(store: &mut impl Store) {
@@ -261,14 +273,14 @@ pub(super) fn a_player_is_shown_the_unfinished_runs_in_which_they_have_a_seat(st
         });
     }
     for (run, status, players) in [("left", Status::Playing, "bo cy"), ("ended", Status::Defeat, "ada bo")] {
-        let mut face = store.cards(&Shelf::StartingWith(run.into()), Audience::Owner).unwrap().remove(0);
+        let mut face = store.cards(&RunQuery::IdPrefix(run.into()), Audience::Local).unwrap().remove(0);
         face.status = status;
-        let card = Card { face, private: false, tries: Vec::new(), players: seat(players) };
+        let card = StoredCard { face, private: false, tries: Vec::new(), players: seat(players) };
         land(store, Commit { card: Some(Box::new(card)), ..folded(run, 1, status) });
     }
     store.delete(&named("deleted")).unwrap();
     let shown =
-        ["ada", "bo", "cy", "di"].map(|it| shelved(store, Shelf::PlayedBy(it.into()), Audience::Anyone));
+        ["ada", "bo", "cy", "di"].map(|it| shelved(store, RunQuery::PlayedBy(it.into()), Audience::Public));
     assert_eq!(shown, [vec!["latest", "private"], vec!["left", "latest", "private"], vec!["left"], vec![]]);
 }
 

@@ -9,14 +9,14 @@ const MOST_BYTES: u64 = 64 * 1024 * 1024;
 const COMPRESSION_LEVEL: i32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SealError {
+pub enum EnvelopeError {
     #[error("does not match its checksum")]
     Damaged,
     #[error("has save format {0}, from a newer release")]
     Newer(u8),
 }
 
-pub(crate) fn seal(payload: &[u8]) -> Vec<u8> {
+pub(crate) fn wrap(payload: &[u8]) -> Vec<u8> {
     let mut blob = Vec::with_capacity(payload.len() + 5);
     blob.push(FORMAT);
     blob.extend(payload);
@@ -24,30 +24,30 @@ pub(crate) fn seal(payload: &[u8]) -> Vec<u8> {
     blob
 }
 
-pub(crate) fn unseal(blob: &[u8]) -> Result<&[u8], SealError> {
+pub(crate) fn unwrap(blob: &[u8]) -> Result<&[u8], EnvelopeError> {
     let sound =
         blob.split_last_chunk().filter(|(body, sum)| crc32fast::hash(body) == u32::from_le_bytes(**sum));
     match sound.and_then(|(body, _)| body.split_first()) {
         Some((&FORMAT, payload)) => Ok(payload),
-        Some((&format, _)) if format > FORMAT => Err(SealError::Newer(format)),
-        _ => Err(SealError::Damaged),
+        Some((&format, _)) if format > FORMAT => Err(EnvelopeError::Newer(format)),
+        _ => Err(EnvelopeError::Damaged),
     }
 }
 
 pub(crate) fn pack(payload: &[u8]) -> Vec<u8> {
-    seal(&compress(payload))
+    wrap(&compress(payload))
 }
 
 pub(crate) fn compress(payload: &[u8]) -> Vec<u8> {
     zstd::bulk::compress(payload, COMPRESSION_LEVEL).expect("compressing into memory cannot fail")
 }
 
-pub(crate) fn unpack(blob: &[u8]) -> Result<Vec<u8>, SealError> {
+pub(crate) fn unpack(blob: &[u8]) -> Result<Vec<u8>, EnvelopeError> {
     let mut payload = Vec::new();
-    let decoder = zstd::Decoder::with_buffer(unseal(blob)?).map_err(|_| SealError::Damaged)?;
+    let decoder = zstd::Decoder::with_buffer(unwrap(blob)?).map_err(|_| EnvelopeError::Damaged)?;
     match decoder.take(MOST_BYTES).read_to_end(&mut payload) {
         Ok(length) if (length as u64) < MOST_BYTES => Ok(payload),
-        _ => Err(SealError::Damaged),
+        _ => Err(EnvelopeError::Damaged),
     }
 }
 
@@ -64,7 +64,7 @@ mod tests {
         {
             let mut damaged = blob.clone();
             damaged[start..end].fill(0);
-            assert!(damaged == blob || unpack(&damaged) == Err(SealError::Damaged), "{start}..{end}");
+            assert!(damaged == blob || unpack(&damaged) == Err(EnvelopeError::Damaged), "{start}..{end}");
         }
     }
 
@@ -72,6 +72,6 @@ mod tests {
     fn a_later_format_is_told_from_damage() {
         let mut blob = vec![FORMAT + 1, 7];
         blob.extend(crc32fast::hash(&blob).to_le_bytes());
-        assert_eq!(unseal(&blob), Err(SealError::Newer(FORMAT + 1)));
+        assert_eq!(unwrap(&blob), Err(EnvelopeError::Newer(FORMAT + 1)));
     }
 }

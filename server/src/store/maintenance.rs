@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Fold, RunId, Saved, StoreError};
+use super::{Checkpoint, RunId, SavedRun, StoreError};
 
 /// None of this touches a run that a live process has open, this one included, or counts as playing it.
 pub trait Maintenance {
@@ -14,11 +14,16 @@ pub trait Maintenance {
     fn runs_to_repair(&mut self) -> Result<Vec<RunId>, StoreError>;
 
     /// Loads a run without claiming it.
-    fn read(&mut self, run: &RunId) -> Result<Option<Saved>, StoreError>;
+    fn read(&mut self, run: &RunId) -> Result<Option<SavedRun>, StoreError>;
 
     /// Indexes a run's players, and folds it if a fold is given. It fails as `Taken` if the run is open, or
     /// has changed since it was read.
-    fn repair(&mut self, read: &Saved, fold: Option<&Fold>, players: &[String]) -> Result<(), StoreError>;
+    fn repair(
+        &mut self,
+        read: &SavedRun,
+        fold: Option<&Checkpoint>,
+        players: &[String],
+    ) -> Result<(), StoreError>;
 
     /// Deletes the stored content that no run refers to.
     fn delete_unused_content(&mut self) -> Result<(), StoreError>;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use protocol::{Day, Ranking, RunCard, Status, limits};
 
 use super::{
-    Audience, Card, Change, Commit, Credential, Fold, JournalContent, Lease, Peeked, Row, RunId, Saved,
-    Shelf, Store, StoreError, Wanted,
+    Audience, Change, Checkpoint, Commit, Credential, JournalContent, JournalRow, Lease, PeekedRun, RunId,
+    RunQuery, RunSelector, SavedRun, Store, StoreError, StoredCard,
 };
 
 /// Keeps games for as long as the process lives.
@@ -16,7 +16,7 @@ pub struct MemoryStore {
     runs: BTreeMap<RunId, Kept>,
     playing: BTreeMap<Arc<str>, RunId>,
     /// The latest played last.
-    cards: Vec<Card>,
+    cards: Vec<StoredCard>,
     first_tries: BTreeMap<(Day, String), String>,
     secret: Option<String>,
     keepsakes: BTreeMap<String, String>,
@@ -29,23 +29,23 @@ struct Kept {
     name: Arc<str>,
     epoch: u64,
     snapshot: Vec<u8>,
-    journal: Vec<Row>,
+    journal: Vec<JournalRow>,
     replay: Vec<Vec<u8>>,
 }
 
 impl MemoryStore {
     /// Loads a run without claiming it.
-    pub fn saved(&self, run: &RunId) -> Option<Saved> {
+    pub fn saved(&self, run: &RunId) -> Option<SavedRun> {
         let kept = self.runs.get(run)?;
         let lease = Lease { run: run.clone(), epoch: kept.epoch };
         let (snapshot, journal) = (kept.snapshot.clone(), kept.journal.clone());
-        Some(Saved { lease, snapshot, journal, content: JournalContent::Current })
+        Some(SavedRun { lease, snapshot, journal, content: JournalContent::Current })
     }
 
-    fn find(&self, wanted: &Wanted) -> Option<RunId> {
+    fn find(&self, wanted: &RunSelector) -> Option<RunId> {
         match wanted {
-            Wanted::Named(name) => self.playing.get(name).cloned(),
-            Wanted::Run(run) => Some(run.clone()),
+            RunSelector::ByName(name) => self.playing.get(name).cloned(),
+            RunSelector::ById(run) => Some(run.clone()),
         }
     }
 
@@ -64,8 +64,8 @@ impl MemoryStore {
             .ok_or(StoreError::Taken)?;
         match change {
             Change::Append(rows) => kept.journal.extend_from_slice(rows),
-            Change::Create { first: fold, .. } | Change::Fold(fold) => {
-                let Fold { snapshot, replay_chunk, status } = fold.clone();
+            Change::Create { first: fold, .. } | Change::Checkpoint(fold) => {
+                let Checkpoint { snapshot, replay_chunk, status } = fold.clone();
                 (kept.snapshot, kept.journal) = (snapshot, Vec::new());
                 kept.replay.push(replay_chunk);
                 if status != Status::Playing && self.playing.get(&kept.name) == Some(&lease.run) {
@@ -73,11 +73,11 @@ impl MemoryStore {
                 }
             }
         }
-        card.iter().for_each(|card| self.keep_card(Card::clone(card)));
+        card.iter().for_each(|card| self.keep_card(StoredCard::clone(card)));
         Ok(())
     }
 
-    fn keep_card(&mut self, mut card: Card) {
+    fn keep_card(&mut self, mut card: StoredCard) {
         let face = &mut card.face;
         for player in &card.tries {
             let first = self.first_tries.entry((face.day, player.clone())).or_insert(face.run.clone());
@@ -89,18 +89,18 @@ impl MemoryStore {
 }
 
 impl Store for MemoryStore {
-    fn claim(&mut self, wanted: &Wanted) -> Result<Option<Saved>, StoreError> {
+    fn claim(&mut self, wanted: &RunSelector) -> Result<Option<SavedRun>, StoreError> {
         Ok(self.find(wanted).and_then(|run| {
             self.runs.get_mut(&run)?.epoch += 1;
             self.saved(&run)
         }))
     }
 
-    fn peek(&mut self, wanted: &Wanted) -> Result<Option<Peeked>, StoreError> {
+    fn peek(&mut self, wanted: &RunSelector) -> Result<Option<PeekedRun>, StoreError> {
         Ok(self.find(wanted).and_then(|run| {
             let Kept { name, snapshot, .. } = self.runs.get(&run)?;
             let is_over = self.playing.get(name) != Some(&run);
-            Some(Peeked { run, name: name.to_string(), is_over, snapshot: snapshot.clone() })
+            Some(PeekedRun { run, name: name.to_string(), is_over, snapshot: snapshot.clone() })
         }))
     }
 
@@ -112,26 +112,28 @@ impl Store for MemoryStore {
         Ok(())
     }
 
-    fn replay_part(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
+    fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
         let chunks = self.runs.get(run).into_iter().flat_map(|kept| &kept.replay);
-        Ok(chunks.skip(skip).take(super::CHUNKS_IN_A_PART).cloned().collect())
+        Ok(chunks.skip(skip).take(super::CHUNKS_PER_PAGE).cloned().collect())
     }
 
-    fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
-        let shelved = |&card @ Card { face, .. }: &&Card| match shelf {
-            Shelf::Open => face.status == Status::Playing,
-            Shelf::Best => face.status != Status::Playing && face.ranking == Ranking::Ranked,
-            Shelf::Daily(day) => {
+    fn cards(&mut self, shelf: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
+        let shelved = |&card @ StoredCard { face, .. }: &&StoredCard| match shelf {
+            RunQuery::Open => face.status == Status::Playing,
+            RunQuery::Best => face.status != Status::Playing && face.ranking == Ranking::Ranked,
+            RunQuery::Daily(day) => {
                 face.status != Status::Playing && face.ranking == Ranking::Daily && face.day == *day
             }
-            Shelf::Kept => true,
-            Shelf::StartingWith(start) => face.run.starts_with(start),
-            Shelf::PlayedBy(player) => card.current_players().contains(player),
+            RunQuery::WithReplay => true,
+            RunQuery::IdPrefix(start) => face.run.starts_with(start),
+            RunQuery::PlayedBy(player) => card.current_players().contains(player),
         };
         let shown = self.cards.iter().filter(|card| !card.private || shelf.shows_private(audience));
         let mut faces: Vec<_> = shown.filter(shelved).map(|card| &card.face).collect();
         match shelf {
-            Shelf::Best | Shelf::Daily(_) => faces.sort_by_key(|face| (face.retry, Reverse(face.points))),
+            RunQuery::Best | RunQuery::Daily(_) => {
+                faces.sort_by_key(|face| (face.retry, Reverse(face.points)))
+            }
             _ => faces.reverse(),
         }
         Ok(faces.into_iter().take(limits::LISTED_RUNS).cloned().collect())
@@ -141,11 +143,11 @@ impl Store for MemoryStore {
         Ok(self.secret.get_or_insert_with(|| fresh.to_owned()).clone())
     }
 
-    fn keepsake(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
+    fn guest_prefs(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
         Ok(self.keepsakes.get(guest).cloned())
     }
 
-    fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
+    fn set_guest_prefs(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
         self.keepsakes.insert(guest.to_owned(), keepsake.to_owned());
         Ok(())
     }
@@ -168,7 +170,7 @@ impl Store for MemoryStore {
         Ok(())
     }
 
-    fn delete(&mut self, wanted: &Wanted) -> Result<Option<String>, StoreError> {
+    fn delete(&mut self, wanted: &RunSelector) -> Result<Option<String>, StoreError> {
         Ok(self.find(wanted).and_then(|run| {
             self.playing.retain(|_, playing| *playing != run);
             self.cards.retain(|card| card.face.run != *run.0);

@@ -14,15 +14,15 @@ use std::fmt;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-pub use cards::{Audience, Card, Shelf};
+pub use cards::{Audience, RunQuery, StoredCard};
 pub use maintenance::Maintenance;
 pub use memory::MemoryStore;
 pub(crate) use postgres::Membership;
-pub use postgres::{Database, PostgresStore, Progress};
+pub use postgres::{DatabaseConfig, PostgresStore, Progress};
 use protocol::{RunCard, Status};
 pub use sqlite::{Durability, OpenStoreError, RestoreError, Restored, SqliteStore};
 
-const CHUNKS_IN_A_PART: usize = 32;
+const CHUNKS_PER_PAGE: usize = 32;
 
 /// Ends every message about damaged data.
 pub const RESTORE_ADVICE: &str = "`torchbound restore` brings back a backup";
@@ -31,10 +31,10 @@ pub const RESTORE_ADVICE: &str = "`torchbound restore` brings back a backup";
 pub trait Store: Send {
     /// Takes a game for this process and loads it. Its epoch goes up, so that no commit made under
     /// an earlier claim can land afterwards.
-    fn claim(&mut self, wanted: &Wanted) -> Result<Option<Saved>, StoreError>;
+    fn claim(&mut self, wanted: &RunSelector) -> Result<Option<SavedRun>, StoreError>;
 
     /// Reads a run's latest snapshot without claiming it. Its journal may have moved on since.
-    fn peek(&mut self, wanted: &Wanted) -> Result<Option<Peeked>, StoreError>;
+    fn peek(&mut self, wanted: &RunSelector) -> Result<Option<PeekedRun>, StoreError>;
 
     /// One result for each commit, in order. A commit lands whole or not at all.
     fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>>;
@@ -43,13 +43,13 @@ pub trait Store: Send {
     fn release(&mut self, lease: &Lease) -> Result<(), StoreError>;
 
     /// The next few chunks of a run's replay, oldest first. None are left once it is empty.
-    fn replay_part(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError>;
+    fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError>;
 
     /// All of them at once, which a store that games are waiting for has no time to do.
     fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError> {
         let mut chunks = Vec::new();
         loop {
-            match self.replay_part(run, chunks.len())? {
+            match self.replay_page(run, chunks.len())? {
                 part if part.is_empty() => return Ok(chunks),
                 part => chunks.extend(part),
             }
@@ -57,15 +57,15 @@ pub trait Store: Send {
     }
 
     /// The first [`LISTED_RUNS`](protocol::limits::LISTED_RUNS) cards of a shelf.
-    fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError>;
+    fn cards(&mut self, shelf: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError>;
 
     /// What daily seeds and the ssh host key are made from. The first that is offered is kept for good.
     fn secret(&mut self, fresh: &str) -> Result<String, StoreError>;
 
     /// What was last kept for a guest who has no disk of their own to keep it on.
-    fn keepsake(&mut self, guest: &str) -> Result<Option<String>, StoreError>;
+    fn guest_prefs(&mut self, guest: &str) -> Result<Option<String>, StoreError>;
 
-    fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError>;
+    fn set_guest_prefs(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError>;
 
     fn credential(&mut self, hash: &str) -> Result<Option<Credential>, StoreError>;
 
@@ -79,7 +79,7 @@ pub trait Store: Send {
     fn revoke_credentials(&mut self, player: &str, except_hash: &str) -> Result<(), StoreError>;
 
     /// Deletes a run with its replay and its score, whoever has it. Returns its game's name.
-    fn delete(&mut self, wanted: &Wanted) -> Result<Option<String>, StoreError>;
+    fn delete(&mut self, wanted: &RunSelector) -> Result<Option<String>, StoreError>;
 
     /// Returns whether that was a change.
     fn set_ban(&mut self, address: IpAddr, banned: bool) -> Result<bool, StoreError>;
@@ -89,13 +89,13 @@ pub trait Store: Send {
     fn bans(&mut self) -> Result<Vec<IpAddr>, StoreError>;
 
     /// The other node that has the game of this name, in a store that several machines share.
-    fn other_owner(&mut self, _name: &str) -> Result<Option<Peer>, StoreError> {
+    fn remote_owner(&mut self, _name: &str) -> Result<Option<Peer>, StoreError> {
         Ok(None)
     }
 
     /// Names the content that this process plays under. A store that outlives the process keeps it with
     /// each run that the process writes to.
-    fn use_content(&mut self, _content: StoredContent) {}
+    fn set_content(&mut self, _content: StoredContent) {}
 
     /// None if the store is read-only, or ends with its process.
     fn maintenance(&mut self) -> Option<&mut dyn Maintenance> {
@@ -122,18 +122,18 @@ impl fmt::Display for RunId {
 }
 
 #[derive(Clone, Debug)]
-pub enum Wanted {
+pub enum RunSelector {
     /// The run of this name that has not ended.
-    Named(Arc<str>),
-    Run(RunId),
+    ByName(Arc<str>),
+    ById(RunId),
 }
 
-impl Wanted {
+impl RunSelector {
     /// A name and an id, of which one is given.
     fn keys(&self) -> (Option<&str>, Option<&str>) {
         match self {
-            Self::Named(name) => (Some(name), None),
-            Self::Run(run) => (None, Some(&run.0)),
+            Self::ByName(name) => (Some(name), None),
+            Self::ById(run) => (None, Some(&run.0)),
         }
     }
 }
@@ -146,10 +146,10 @@ pub struct Lease {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Saved {
+pub struct SavedRun {
     pub lease: Lease,
     pub snapshot: Vec<u8>,
-    pub journal: Vec<Row>,
+    pub journal: Vec<JournalRow>,
     pub content: JournalContent,
 }
 
@@ -171,7 +171,7 @@ pub struct StoredContent {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Peeked {
+pub struct PeekedRun {
     pub run: RunId,
     /// Of its game.
     pub name: String,
@@ -190,7 +190,7 @@ pub struct Credential {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row {
+pub struct JournalRow {
     pub position: u64,
     pub blob: Vec<u8>,
 }
@@ -200,26 +200,26 @@ pub struct Commit {
     pub lease: Lease,
     pub change: Change,
     /// Replaces the run's card, so that a score lands with the last fold or not at all.
-    pub card: Option<Box<Card>>,
+    pub card: Option<Box<StoredCard>>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Change {
-    Create { name: Arc<str>, first: Fold },
-    Append(Vec<Row>),
-    Fold(Fold),
+    Create { name: Arc<str>, first: Checkpoint },
+    Append(Vec<JournalRow>),
+    Checkpoint(Checkpoint),
 }
 
 /// Replaces the snapshot, empties the journal and adds a chunk to the replay.
 #[derive(Clone, Debug)]
-pub struct Fold {
+pub struct Checkpoint {
     pub snapshot: Vec<u8>,
     pub replay_chunk: Vec<u8>,
     /// Once a run has ended, its name is free.
     pub status: Status,
 }
 
-impl Fold {
+impl Checkpoint {
     /// As the tables have it.
     fn status_name(&self) -> &'static str {
         match self.status {
@@ -240,7 +240,7 @@ pub enum StoreError {
     Damaged(String),
     /// Nothing was sent to the store.
     #[error("{0}")]
-    OutOfReach(String),
+    Unreachable(String),
     /// After this one, a commit may or may not have landed.
     #[error("{0}")]
     Failed(String),
@@ -252,20 +252,20 @@ pub struct Ticket(pub(crate) u64);
 
 #[derive(Clone, Debug)]
 pub enum Request {
-    Claim(Ticket, Wanted),
+    Claim(Ticket, RunSelector),
     Commit(Ticket, Commit),
     Release(Lease),
 }
 
 #[derive(Clone, Debug)]
 pub enum Reply {
-    Claimed(Ticket, Result<Option<Saved>, StoreError>),
+    Claimed(Ticket, Result<Option<SavedRun>, StoreError>),
     Committed(Ticket, Result<(), StoreError>),
 }
 
 impl Request {
     /// Carries the request out by itself, in no batch.
-    pub fn serve(self, store: &mut dyn Store) -> Option<Reply> {
+    pub fn execute(self, store: &mut dyn Store) -> Option<Reply> {
         match self {
             Self::Claim(ticket, wanted) => Some(Reply::Claimed(ticket, store.claim(&wanted))),
             Self::Commit(ticket, commit) => {

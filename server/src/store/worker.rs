@@ -24,11 +24,11 @@ enum Errand {
 }
 
 #[derive(Clone)]
-pub(crate) struct Clerk {
+pub(crate) struct StoreWorker {
     errands: mpsc::Sender<Option<Errand>>,
 }
 
-impl Clerk {
+impl StoreWorker {
     pub(crate) fn start(store: Box<dyn Store>, commit_seconds: Histogram) -> Self {
         let (errands, queue) = mpsc::channel(QUEUE);
         let runtime = Handle::current();
@@ -37,14 +37,14 @@ impl Clerk {
     }
 
     /// With a full queue no answer comes, and the host deals with it as with any other silence.
-    pub(crate) fn ask(&self, request: Request) -> oneshot::Receiver<Reply> {
+    pub(crate) fn request(&self, request: Request) -> oneshot::Receiver<Reply> {
         let (reply, answer) = oneshot::channel();
         self.errands.try_send(Some(Errand::ForHost(request, reply))).ok();
         answer
     }
 
     /// Does some work that belongs to no game, after the commits that are waiting.
-    pub(crate) async fn look_up<T: Send + 'static>(
+    pub(crate) async fn call<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut dyn Store) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
@@ -63,7 +63,7 @@ impl Clerk {
     }
 
     /// Returns once all that was asked is done and the store is closed.
-    pub(crate) async fn dismiss(&self) {
+    pub(crate) async fn shutdown(&self) {
         self.errands.send(None).await.ok();
         self.errands.closed().await;
     }
@@ -103,7 +103,7 @@ fn work(
         }
         for errand in others {
             match errand {
-                Errand::ForHost(request, reply) => _ = request.serve(&mut *store).map(|it| reply.send(it)),
+                Errand::ForHost(request, reply) => _ = request.execute(&mut *store).map(|it| reply.send(it)),
                 Errand::LookUp(work) => work(&mut *store),
             }
         }

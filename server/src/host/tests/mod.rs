@@ -22,7 +22,7 @@ use protocol::{
 
 use super::{Host, LinkId, Mail, Outgoing, Output, Summons, Visitor};
 use crate::HouseRules;
-use crate::store::{MemoryStore, Reply, Request, RunId, Saved, StoreError};
+use crate::store::{MemoryStore, Reply, Request, RunId, SavedRun, StoreError};
 
 static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
 
@@ -39,7 +39,7 @@ struct Bench {
     store: MemoryStore,
     disk: Disk,
     /// Changes each game as it is loaded.
-    tamper: fn(&mut Saved),
+    tamper: fn(&mut SavedRun),
     unserved: VecDeque<Request>,
     served: Vec<Request>,
     /// Companions that have yet to come.
@@ -209,7 +209,7 @@ impl Bench {
             (Disk::Failing(error), Request::Commit(ticket, _)) => {
                 Some(Reply::Committed(ticket, Err(error.clone())))
             }
-            (_, request) => request.serve(&mut self.store),
+            (_, request) => request.execute(&mut self.store),
         };
         if let Some(Reply::Claimed(_, Ok(Some(saved)))) = &mut reply {
             (self.tamper)(saved);
@@ -220,7 +220,7 @@ impl Bench {
     }
 
     /// The first run, as the store has it.
-    fn saved(&self) -> Saved {
+    fn saved(&self) -> SavedRun {
         self.store.saved(&RunId("run 0".into())).unwrap()
     }
 

@@ -4,7 +4,7 @@ use crate::store::Store;
 use crate::store::envelope;
 
 /// A game whose journal holds entries 2 to 5: Bo's joining, and three of Ada's acts.
-fn crashed(tamper: fn(&mut Saved)) -> Bench {
+fn crashed(tamper: fn(&mut SavedRun)) -> Bench {
     let (mut bench, ada, _) = Bench::new(CALM).with_party();
     (0..3).for_each(|_| _ = bench.act(ada, Action::Wait));
     bench.crash();
@@ -24,11 +24,11 @@ fn is_refused_untouched(bench: &mut Bench, hello: Hello, code: ErrorCode, words:
 }
 
 /// Makes the second of Ada's acts lead somewhere other than it did, as a change of rules would.
-fn change_the_rules(saved: &mut Saved) {
+fn change_the_rules(saved: &mut SavedRun) {
     if let Some(row) = saved.journal.get_mut(2) {
-        let mut line = envelope::unseal(&row.blob).unwrap().to_vec();
+        let mut line = envelope::unwrap(&row.blob).unwrap().to_vec();
         *line.last_mut().unwrap() ^= 1;
-        row.blob = envelope::seal(&line);
+        row.blob = envelope::wrap(&line);
     }
 }
 
@@ -99,7 +99,7 @@ fn a_journal_that_leads_elsewhere_needs_a_rewind_which_no_stranger_can_accept() 
 
 #[test]
 fn an_undamaged_entry_that_these_rules_cannot_read_needs_a_rewind() {
-    let mut bench = crashed(|saved| saved.journal[3].blob = envelope::seal(b"an input that is no more"));
+    let mut bench = crashed(|saved| saved.journal[3].blob = envelope::wrap(b"an input that is no more"));
     is_refused_untouched(&mut bench, hello("Ada"), ErrorCode::NeedsRewind, "going back 1 action.");
 }
 

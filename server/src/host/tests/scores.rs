@@ -1,7 +1,7 @@
 use protocol::{Ranking, RunCard, limits};
 
 use super::*;
-use crate::store::{Audience, Change, Shelf, Store};
+use crate::store::{Audience, Change, RunQuery, Store};
 
 impl Bench {
     fn in_the_dungeon() -> Self {
@@ -11,7 +11,7 @@ impl Bench {
     }
 
     fn card(&mut self) -> RunCard {
-        self.store.cards(&Shelf::Kept, Audience::Owner).unwrap().remove(0)
+        self.store.cards(&RunQuery::WithReplay, Audience::Local).unwrap().remove(0)
     }
 
     /// Makes the run count as if it were no scenario, so that it can be won in two acts.
@@ -19,8 +19,8 @@ impl Bench {
         let mut bench = Self::new("1>");
         let ada = bench.arrive(hello("Ada"));
         let Some(Host { phase: super::super::Phase::Open(session), .. }) = &mut bench.host else { panic!() };
-        session.run.record.ranking = ranking;
-        session.camera = crate::save::replay::Camera::new(&session.run);
+        session.run.score.ranking = ranking;
+        session.recorder = crate::save::replay::ReplayRecorder::new(&session.run);
         bench.act(ada, Action::step(Dir::E));
         (bench, ada)
     }
@@ -65,7 +65,7 @@ fn the_score_goes_to_the_store_with_the_last_fold() {
     let (mut bench, ada) = Bench::about_to_win(Ranking::Ranked);
     bench.act(ada, Action::Descend);
     let Some(Request::Commit(_, last)) = bench.served.last() else { panic!("nothing was committed") };
-    assert!(matches!(&last.change, Change::Fold(fold) if fold.status == Status::Victory));
+    assert!(matches!(&last.change, Change::Checkpoint(fold) if fold.status == Status::Victory));
     assert!(last.card.as_ref().unwrap().face.points.is_some_and(|points| points > 1000));
 }
 

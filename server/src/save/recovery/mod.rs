@@ -6,9 +6,9 @@ use std::sync::Arc;
 use engine::{Content, Game, Sources};
 use sha2::{Digest, Sha256};
 
-use super::run::{OpenError, Recovered, Run};
+use super::run::{OpenRunError, Recovered, Run};
 use crate::store::envelope;
-use crate::store::{JournalContent, Saved, StoredContent};
+use crate::store::{JournalContent, SavedRun, StoredContent};
 
 /// The built-in content of release 0.1.0, whose stores keep none. It has the form of a stored blob.
 const FIRST_RELEASE: &[u8] = include_bytes!("content-0.1.0.bin");
@@ -34,21 +34,21 @@ impl Recovery {
     }
 
     /// The run as it was at its last entry, ready to go on under the current content.
-    pub(crate) fn resume(&mut self, saved: &Saved) -> Result<Recovered, OpenError> {
+    pub(crate) fn resume(&mut self, saved: &SavedRun) -> Result<Recovered, OpenRunError> {
         let mut recovered = self.replay(saved)?;
         if saved.content != JournalContent::Current {
             recovered.run.game = Game::load(self.current.clone(), &recovered.run.game.save())?;
-            recovered.camera.restart(&recovered.run);
+            recovered.recorder.reset(&recovered.run);
         }
         Ok(recovered)
     }
 
     /// The run as it was at its last entry, under whichever content takes its journal furthest.
-    pub(crate) fn replay(&mut self, saved: &Saved) -> Result<Recovered, OpenError> {
+    pub(crate) fn replay(&mut self, saved: &SavedRun) -> Result<Recovered, OpenRunError> {
         let mut attempts = Vec::new();
         for sources in self.candidates(&saved.content) {
             match self.replay_under(sources, saved) {
-                Some(whole) if whole.disputed == 0 => return Ok(whole),
+                Some(whole) if whole.diverged == 0 => return Ok(whole),
                 partial => attempts.extend(partial),
             }
         }
@@ -56,7 +56,7 @@ impl Recovery {
             Err(error) if attempts.is_empty() => return Err(error),
             attempt => attempts.extend(attempt),
         }
-        Ok(attempts.into_iter().min_by_key(|attempt| attempt.disputed).expect("there is an attempt"))
+        Ok(attempts.into_iter().min_by_key(|attempt| attempt.diverged).expect("there is an attempt"))
     }
 
     /// The earlier content that may have written a journal, the likeliest first.
@@ -74,7 +74,7 @@ impl Recovery {
         }
     }
 
-    fn replay_under(&mut self, sources: Sources, saved: &Saved) -> Option<Recovered> {
+    fn replay_under(&mut self, sources: Sources, saved: &SavedRun) -> Option<Recovered> {
         if !self.parsed.iter().any(|content| *content.sources() == sources) {
             self.parsed.push(Content::from_sources(sources.clone()).ok()?);
         }

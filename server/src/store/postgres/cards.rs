@@ -4,10 +4,10 @@ use protocol::{RunCard, limits};
 
 use super::line::Line;
 use crate::store::cards::{board_of, decode, encode};
-use crate::store::{Audience, Card, Shelf, StoreError};
+use crate::store::{Audience, RunQuery, StoreError, StoredCard};
 
-pub(super) fn write(line: &mut Line, card: &Card) -> Result<(), StoreError> {
-    let Card { face, private, tries, .. } = card;
+pub(super) fn write(line: &mut Line, card: &StoredCard) -> Result<(), StoreError> {
+    let StoredCard { face, private, tries, .. } = card;
     index_players(line, &face.run, card.current_players())?;
     let (mut face, day) = (face.clone(), face.day.to_string());
     // The update changes nothing, and is there so that an earlier try is returned.
@@ -30,16 +30,20 @@ pub(super) fn index_players(line: &mut Line, run: &str, players: &[String]) -> R
     line.query(index, &[&run, &players]).map(drop)
 }
 
-pub(super) fn read(line: &mut Line, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
+pub(super) fn read(
+    line: &mut Line,
+    shelf: &RunQuery,
+    audience: Audience,
+) -> Result<Vec<RunCard>, StoreError> {
     let rest = match shelf {
-        Shelf::Open => "board = $3 ORDER BY number DESC",
-        Shelf::Best | Shelf::Daily(_) => "board = $3 ORDER BY retry, points DESC, number",
-        Shelf::Kept => "kept AND $3 = '' ORDER BY number DESC",
+        RunQuery::Open => "board = $3 ORDER BY number DESC",
+        RunQuery::Best | RunQuery::Daily(_) => "board = $3 ORDER BY retry, points DESC, number",
+        RunQuery::WithReplay => "kept AND $3 = '' ORDER BY number DESC",
         // No text in the database can hold one.
-        Shelf::StartingWith(start) if start.contains('\0') => return Ok(Vec::new()),
-        Shelf::StartingWith(_) => "kept AND run >= $3 AND run < $3 || chr(127) ORDER BY number DESC",
+        RunQuery::IdPrefix(start) if start.contains('\0') => return Ok(Vec::new()),
+        RunQuery::IdPrefix(_) => "kept AND run >= $3 AND run < $3 || chr(127) ORDER BY number DESC",
         // A node of release 0.1.0 ends a run without touching `players`.
-        Shelf::PlayedBy(_) => {
+        RunQuery::PlayedBy(_) => {
             "board = 'open' AND run IN (SELECT run FROM players WHERE player = $3) ORDER BY number DESC"
         }
     };
@@ -50,7 +54,7 @@ pub(super) fn read(line: &mut Line, shelf: &Shelf, audience: Audience) -> Result
         line.query(&query, &[&shelf.shows_private(audience), &(limits::LISTED_RUNS as i64), &shelf.key()])?;
     let card = |row: &tokio_postgres::Row| {
         let mut card = decode(row.get(0))?;
-        card.active |= matches!(shelf, Shelf::Open | Shelf::PlayedBy(_)) && row.get::<_, bool>(1);
+        card.active |= matches!(shelf, RunQuery::Open | RunQuery::PlayedBy(_)) && row.get::<_, bool>(1);
         Some(card)
     };
     Ok(rows.iter().filter_map(card).collect())

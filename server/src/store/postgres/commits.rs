@@ -6,7 +6,7 @@ use protocol::Status;
 
 use super::line::Line;
 use super::{cards, contents};
-use crate::store::{Change, Commit, Fold, StoreError, StoredContent};
+use crate::store::{Change, Checkpoint, Commit, StoreError, StoredContent};
 
 const FENCE_AND_APPEND: &str = "
     WITH held AS (
@@ -89,7 +89,7 @@ fn apply(
     let Some(key) = fence_and_append(line, std::slice::from_ref(commit))?.pop().flatten() else {
         return Ok(None);
     };
-    if let Change::Create { first: folded, .. } | Change::Fold(folded) = &commit.change {
+    if let Change::Create { first: folded, .. } | Change::Checkpoint(folded) = &commit.change {
         fold(line, key, folded)?;
         contents::record(line, &commit.lease, content.filter(|_| folded.status == Status::Playing))?;
     }
@@ -97,6 +97,6 @@ fn apply(
     Ok(Some(key))
 }
 
-pub(super) fn fold(line: &mut Line, key: i64, fold: &Fold) -> Result<(), StoreError> {
+pub(super) fn fold(line: &mut Line, key: i64, fold: &Checkpoint) -> Result<(), StoreError> {
     line.query(FOLD, &[&key, &fold.status_name(), &fold.snapshot, &fold.replay_chunk]).map(drop)
 }

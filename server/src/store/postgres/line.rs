@@ -10,7 +10,7 @@ use tokio_postgres::error::SqlState;
 use tokio_postgres::types::ToSql;
 use tokio_postgres::{Error, Row, Statement};
 
-use super::database::{Connection, Database, explain};
+use super::database::{Connection, DatabaseConfig, explain};
 use crate::store::StoreError;
 
 /// Under half of the time for which a host waits for its store.
@@ -23,7 +23,7 @@ const SETTINGS: &str = "SET idle_in_transaction_session_timeout = '3s'; SET lock
 pub(super) type Values<'a> = &'a [&'a (dyn ToSql + Sync)];
 
 pub(crate) struct Line {
-    database: Database,
+    database: DatabaseConfig,
     /// None only while it is dropped.
     runtime: Option<Runtime>,
     open: Option<Open>,
@@ -38,7 +38,7 @@ struct Open {
 }
 
 impl Line {
-    pub(super) fn new(mut database: Database, node: &str) -> Self {
+    pub(super) fn new(mut database: DatabaseConfig, node: &str) -> Self {
         database.config.application_name(format!("torchbound {node}"));
         let runtime = runtime::Builder::new_current_thread().enable_all().build();
         let runtime = Some(runtime.expect("the operating system gives a thread its poller"));
@@ -101,7 +101,7 @@ impl Line {
 
     fn call<T>(&mut self, work: impl AsyncFnOnce(&mut Open) -> Result<T, Error>) -> Result<T, StoreError> {
         if let Some((words, _)) = self.failure.as_ref().filter(|(_, at)| at.elapsed() < REST_AFTER_FAILURE) {
-            return Err(StoreError::OutOfReach(words.clone()));
+            return Err(StoreError::Unreachable(words.clone()));
         }
         let Self { database, runtime, open, answer_wait, in_transaction, .. } = self;
         let mut sent = false;
@@ -129,11 +129,11 @@ impl Line {
         };
         let words = format!("the database cannot be reached ({cause})");
         (self.open, self.failure) = (None, Some((words.clone(), Instant::now())));
-        Err(if sent { StoreError::Failed(words) } else { StoreError::OutOfReach(words) })
+        Err(if sent { StoreError::Failed(words) } else { StoreError::Unreachable(words) })
     }
 }
 
-async fn connect(database: &Database) -> Result<Open, String> {
+async fn connect(database: &DatabaseConfig) -> Result<Open, String> {
     let connection = database.connect().await?;
     connection.client.batch_execute(SETTINGS).await.map_err(|error| explain(&error))?;
     Ok(Open { connection, statements: HashMap::new() })

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::{DELETE_THEIR_DATA, PostgresStore, cards, commits, contents};
-use crate::store::{Fold, Maintenance, RunId, Saved, StoreError};
+use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, StoreError};
 
 /// Of a row of `runs`, with this node's id as `$1`. Its own games count as open even if its lease has lapsed.
 const IS_CLOSED: &str =
@@ -36,11 +36,16 @@ impl Maintenance for PostgresStore {
             .collect())
     }
 
-    fn read(&mut self, run: &RunId) -> Result<Option<Saved>, StoreError> {
+    fn read(&mut self, run: &RunId) -> Result<Option<SavedRun>, StoreError> {
         self.load(run)
     }
 
-    fn repair(&mut self, read: &Saved, fold: Option<&Fold>, players: &[String]) -> Result<(), StoreError> {
+    fn repair(
+        &mut self,
+        read: &SavedRun,
+        fold: Option<&Checkpoint>,
+        players: &[String],
+    ) -> Result<(), StoreError> {
         let (run, epoch) = (&*read.lease.run.0, read.lease.epoch as i64);
         let lock = format!("SELECT key FROM runs WHERE id = $2 AND epoch = $3 AND {IS_CLOSED} FOR UPDATE");
         self.line.transaction(|line| {

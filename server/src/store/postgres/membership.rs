@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::Database;
+use super::DatabaseConfig;
 use super::line::Line;
 use crate::store::{Peer, StoreError};
 
 pub(crate) struct Membership {
-    pub(super) database: Database,
+    pub(super) database: DatabaseConfig,
     pub own: Peer,
 }
 

@@ -14,7 +14,7 @@ mod tests;
 
 use std::net::IpAddr;
 
-pub use database::Database;
+pub use database::DatabaseConfig;
 pub use import::Progress;
 use line::Line;
 pub(crate) use membership::Membership;
@@ -22,8 +22,8 @@ use prometheus_client::metrics::counter::Counter;
 use protocol::RunCard;
 
 use super::{
-    Audience, CHUNKS_IN_A_PART, Commit, Credential, JournalContent, Lease, Maintenance, Peeked, Peer, Row,
-    RunId, Saved, Shelf, Store, StoreError, StoredContent, Wanted,
+    Audience, CHUNKS_PER_PAGE, Commit, Credential, JournalContent, JournalRow, Lease, Maintenance, PeekedRun,
+    Peer, RunId, RunQuery, RunSelector, SavedRun, Store, StoreError, StoredContent,
 };
 use crate::secret;
 
@@ -55,7 +55,7 @@ const DELETE_THEIR_DATA: &str = "
 
 /// Its calls block, so it is opened off the threads that run async code.
 pub struct PostgresStore {
-    database: Database,
+    database: DatabaseConfig,
     line: Line,
     node: String,
     pub(crate) failovers: Counter,
@@ -63,7 +63,7 @@ pub struct PostgresStore {
 }
 
 impl PostgresStore {
-    pub fn open(database: &Database) -> Result<Self, StoreError> {
+    pub fn open(database: &DatabaseConfig) -> Result<Self, StoreError> {
         let node = secret::random();
         let mut line = Line::new(database.clone(), &node);
         line.connect_patiently()?;
@@ -79,21 +79,22 @@ impl PostgresStore {
         Ok((membership, peers))
     }
 
-    fn load(&mut self, run: &RunId) -> Result<Option<Saved>, StoreError> {
+    fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>, StoreError> {
         let Some(saved) = self.line.first(LOAD, &[&&*run.0])? else { return Ok(None) };
         let rows = saved.get::<_, Vec<i64>>(1).into_iter().zip(saved.get::<_, Vec<Vec<u8>>>(2));
-        let journal = Vec::from_iter(rows.map(|(position, blob)| Row { position: position as u64, blob }));
+        let journal =
+            Vec::from_iter(rows.map(|(position, blob)| JournalRow { position: position as u64, blob }));
         let content = match journal[..] {
             [] => JournalContent::Current,
             _ => contents::of_journal(&mut self.line, saved.get(4), self.content.as_ref())?,
         };
         let lease = Lease { run: run.clone(), epoch: saved.get::<_, i64>(3) as u64 };
-        Ok(Some(Saved { lease, snapshot: saved.get(0), journal, content }))
+        Ok(Some(SavedRun { lease, snapshot: saved.get(0), journal, content }))
     }
 }
 
 impl Store for PostgresStore {
-    fn claim(&mut self, wanted: &Wanted) -> Result<Option<Saved>, StoreError> {
+    fn claim(&mut self, wanted: &RunSelector) -> Result<Option<SavedRun>, StoreError> {
         let (name, id) = wanted.keys();
         let Some(found) = self.line.first(CLAIM, &[&name, &id, &self.node])? else { return Ok(None) };
         let epoch = found.get::<_, Option<i64>>(2).ok_or(StoreError::Taken)?;
@@ -103,14 +104,14 @@ impl Store for PostgresStore {
         if saved.journal.is_empty() {
             contents::record(&mut self.line, &lease, self.content.as_ref())?;
         }
-        Ok(Some(Saved { lease, ..saved }))
+        Ok(Some(SavedRun { lease, ..saved }))
     }
 
-    fn peek(&mut self, wanted: &Wanted) -> Result<Option<Peeked>, StoreError> {
+    fn peek(&mut self, wanted: &RunSelector) -> Result<Option<PeekedRun>, StoreError> {
         let (name, id) = wanted.keys();
         let query = "SELECT id, name, status <> 'playing', blob FROM runs JOIN snapshots ON run = key
                      WHERE name = $1 AND status = 'playing' OR id = $2";
-        Ok(self.line.first(query, &[&name, &id])?.map(|row| Peeked {
+        Ok(self.line.first(query, &[&name, &id])?.map(|row| PeekedRun {
             run: RunId(row.get::<_, &str>(0).into()),
             name: row.get(1),
             is_over: row.get(2),
@@ -127,13 +128,13 @@ impl Store for PostgresStore {
         self.line.query(release, &[&&*run.0, &(*epoch as i64)]).map(drop)
     }
 
-    fn replay_part(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
+    fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
         let query = "SELECT chunk FROM replays JOIN runs ON run = key WHERE id = $1 ORDER BY number LIMIT $2 OFFSET $3";
-        let rows = self.line.query(query, &[&&*run.0, &(CHUNKS_IN_A_PART as i64), &(skip as i64)])?;
+        let rows = self.line.query(query, &[&&*run.0, &(CHUNKS_PER_PAGE as i64), &(skip as i64)])?;
         Ok(rows.iter().map(|row| row.get(0)).collect())
     }
 
-    fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
+    fn cards(&mut self, shelf: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
         cards::read(&mut self.line, shelf, audience)
     }
 
@@ -143,11 +144,11 @@ impl Store for PostgresStore {
         kept.map(|row| row.get(0)).ok_or_else(|| StoreError::Damaged("it keeps no secret".into()))
     }
 
-    fn keepsake(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
+    fn guest_prefs(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
         Ok(self.line.first("SELECT keepsake FROM guests WHERE id = $1", &[&guest])?.map(|row| row.get(0)))
     }
 
-    fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
+    fn set_guest_prefs(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
         let keep = "INSERT INTO guests VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET keepsake = $2";
         self.line.query(keep, &[&guest, &keepsake]).map(drop)
     }
@@ -173,7 +174,7 @@ impl Store for PostgresStore {
         self.line.query(revoke, &[&player, &except_hash]).map(drop)
     }
 
-    fn delete(&mut self, wanted: &Wanted) -> Result<Option<String>, StoreError> {
+    fn delete(&mut self, wanted: &RunSelector) -> Result<Option<String>, StoreError> {
         let (name, id) = wanted.keys();
         // The lock comes first, so that the rows of a commit that is under way are seen and deleted too.
         let lock = "SELECT key FROM runs WHERE name = $1 AND status = 'playing' OR id = $2 FOR UPDATE";
@@ -205,7 +206,7 @@ impl Store for PostgresStore {
         Ok(rows.iter().filter_map(|row| row.get::<_, &str>(0).parse().ok()).collect())
     }
 
-    fn use_content(&mut self, content: StoredContent) {
+    fn set_content(&mut self, content: StoredContent) {
         self.content = Some(content);
     }
 
@@ -214,7 +215,7 @@ impl Store for PostgresStore {
     }
 
     /// It fails while this node has no lease, since the games in its memory may then be out of date.
-    fn other_owner(&mut self, name: &str) -> Result<Option<Peer>, StoreError> {
+    fn remote_owner(&mut self, name: &str) -> Result<Option<Peer>, StoreError> {
         let query = "SELECT owner.id, owner.url FROM nodes own
                      LEFT JOIN runs ON name = $1 AND status = 'playing'
                      LEFT JOIN nodes owner ON owner.id = runs.owner AND owner.id <> $2 AND owner.expires > now()

@@ -10,20 +10,21 @@ use crate::store::conformance::{
 };
 use crate::store::{Durability, SqliteStore};
 
-fn fresh_database() -> Option<Database> {
+fn fresh_database() -> Option<DatabaseConfig> {
     let Ok(url) = env::var("CLUSTER_DATABASE") else {
         assert!(env::var_os("SKIP_NO_TESTS").is_none(), "this test needs scripts/cluster");
         // The harness would hide what `eprintln!` says in a test that passes.
         writeln!(io::stderr(), "SKIPPED {}: it needs scripts/cluster", thread::current().name()?).ok();
         return None;
     };
-    let (mut database, schema): (Database, _) = (url.parse().unwrap(), format!("test_{}", secret::random()));
+    let (mut database, schema): (DatabaseConfig, _) =
+        (url.parse().unwrap(), format!("test_{}", secret::random()));
     Line::new(database.clone(), "test").run(&format!("CREATE SCHEMA {schema}")).unwrap();
     database.config.options(format!("-c search_path={schema}"));
     Some(database)
 }
 
-fn node(database: &Database) -> PostgresStore {
+fn node(database: &DatabaseConfig) -> PostgresStore {
     let mut store = PostgresStore::open(database).unwrap();
     store.join(format!("ws://{}/ws", store.node)).unwrap();
     store.line.run("UPDATE nodes SET expires = expires + interval '1 hour' WHERE expires > now()").unwrap();
@@ -42,13 +43,13 @@ fn a_game_passes_to_another_node_only_when_it_is_released_or_its_lease_lapses() 
     let (mut first, mut second) = (node(&database), node(&database));
     land(&mut first, create("a", "crypt"));
     assert_eq!(second.claim(&named("crypt")), Err(StoreError::Taken));
-    assert_eq!(second.other_owner("crypt").unwrap().unwrap().id, first.node);
-    assert_eq!([first.other_owner("crypt"), first.other_owner("cellar")], [Ok(None), Ok(None)]);
+    assert_eq!(second.remote_owner("crypt").unwrap().unwrap().id, first.node);
+    assert_eq!([first.remote_owner("crypt"), first.remote_owner("cellar")], [Ok(None), Ok(None)]);
 
     first.release(&lease("a", 0)).unwrap();
     assert!(second.claim(&named("crypt")).unwrap().is_some());
     let_lapse(&mut second);
-    assert!(second.other_owner("crypt").is_err());
+    assert!(second.remote_owner("crypt").is_err());
     assert!(first.claim(&named("crypt")).unwrap().is_some());
     assert_eq!(second.commit(&[append(lease("a", 1), &[1])]), [Err(StoreError::Taken)]);
     assert_eq!((first.failovers.get(), second.failovers.get()), (1, 0));
@@ -80,7 +81,7 @@ fn pruning_spares_the_open_and_leaves_scores() {
     store.line.run("UPDATE runs SET played_at = played_at - 1000").unwrap();
     assert_eq!(store.prune(Duration::from_secs(500), 10), Ok(1));
     assert_eq!(
-        [Shelf::Kept, Shelf::Best].map(|it| shelved(&mut store, it, Audience::Owner)),
+        [RunQuery::WithReplay, RunQuery::Best].map(|it| shelved(&mut store, it, Audience::Local)),
         [["open"], ["over"]]
     );
 }
@@ -92,13 +93,15 @@ fn an_import_brings_every_table_and_is_done_only_once() {
     let mut old = SqliteStore::open(folder.path(), Durability::EverySecond).unwrap();
     carded(&mut old, "a'é", &scored("daily", 3), |card| card.tries = vec!["Zed".into(), "ada".into()]);
     carded(&mut old, "seated", r#""depth":1"#, |card| card.players = vec!["ada".into()]);
-    old.use_content(StoredContent { hash: "hash".into(), blob: vec![7] });
+    old.set_content(StoredContent { hash: "hash".into(), blob: vec![7] });
     old.add_credential(&credential("link", "ada", Some("salt"))).unwrap();
     land(&mut old, create("b", "crypt"));
     land(&mut old, append(lease("b", 0), &(1..450).collect::<Vec<_>>()));
     let address = "203.0.113.9".parse().unwrap();
     assert!(
-        old.secret("old").is_ok() && old.keep("ada", "kept").is_ok() && old.set_ban(address, true).is_ok()
+        old.secret("old").is_ok()
+            && old.set_guest_prefs("ada", "kept").is_ok()
+            && old.set_ban(address, true).is_ok()
     );
 
     let (mut new, mut last) = (PostgresStore::open(&database).unwrap(), None);
@@ -107,11 +110,14 @@ fn an_import_brings_every_table_and_is_done_only_once() {
     let other = JournalContent::Other(vec![7]);
     assert_eq!(
         new.claim(&named("crypt")).unwrap(),
-        old.claim(&named("crypt")).unwrap().map(|it| Saved { content: other, ..it })
+        old.claim(&named("crypt")).unwrap().map(|it| SavedRun { content: other, ..it })
     );
-    assert_eq!(new.cards(&Shelf::Kept, Audience::Anyone), old.cards(&Shelf::Kept, Audience::Anyone));
-    assert_eq!((new.secret("new"), new.keepsake("ada")), (Ok("old".into()), Ok(Some("kept".into()))));
-    assert_eq!(shelved(&mut new, Shelf::PlayedBy("ada".into()), Audience::Anyone), ["seated"]);
+    assert_eq!(
+        new.cards(&RunQuery::WithReplay, Audience::Public),
+        old.cards(&RunQuery::WithReplay, Audience::Public)
+    );
+    assert_eq!((new.secret("new"), new.guest_prefs("ada")), (Ok("old".into()), Ok(Some("kept".into()))));
+    assert_eq!(shelved(&mut new, RunQuery::PlayedBy("ada".into()), Audience::Public), ["seated"]);
     assert_eq!(new.credentials_of("ada"), Ok(vec![credential("link", "ada", Some("salt"))]));
     assert_eq!(new.bans(), Ok(vec![address]));
     carded(&mut new, "c", &scored("ranked", 1), |_| {});

@@ -4,10 +4,10 @@ use protocol::{RunCard, limits};
 use rusqlite::{Connection, params};
 
 use crate::store::cards::{board_of, decode, encode};
-use crate::store::{Audience, Card, Shelf, StoreError};
+use crate::store::{Audience, RunQuery, StoreError, StoredCard};
 
-pub(super) fn write(db: &Connection, card: &Card) -> rusqlite::Result<()> {
-    let Card { face, private, tries, .. } = card;
+pub(super) fn write(db: &Connection, card: &StoredCard) -> rusqlite::Result<()> {
+    let StoredCard { face, private, tries, .. } = card;
     index_players(db, &face.run, card.current_players())?;
     let (mut face, day) = (face.clone(), face.day.to_string());
     // The update changes nothing, and is there so that an earlier try is returned.
@@ -39,13 +39,17 @@ pub(super) fn index_players(db: &Connection, run: &str, players: &[String]) -> r
     Ok(())
 }
 
-pub(super) fn read(db: &Connection, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
+pub(super) fn read(
+    db: &Connection,
+    shelf: &RunQuery,
+    audience: Audience,
+) -> Result<Vec<RunCard>, StoreError> {
     let rest = match shelf {
-        Shelf::Open => "board = ?3 ORDER BY number DESC",
-        Shelf::Best | Shelf::Daily(_) => "board = ?3 ORDER BY retry, points DESC, number",
-        Shelf::Kept => "kept AND ?3 = '' ORDER BY number DESC",
-        Shelf::StartingWith(_) => "kept AND run >= ?3 AND run < ?3 || char(1114111) ORDER BY number DESC",
-        Shelf::PlayedBy(_) => "run IN (SELECT run FROM players WHERE player = ?3) ORDER BY number DESC",
+        RunQuery::Open => "board = ?3 ORDER BY number DESC",
+        RunQuery::Best | RunQuery::Daily(_) => "board = ?3 ORDER BY retry, points DESC, number",
+        RunQuery::WithReplay => "kept AND ?3 = '' ORDER BY number DESC",
+        RunQuery::IdPrefix(_) => "kept AND run >= ?3 AND run < ?3 || char(1114111) ORDER BY number DESC",
+        RunQuery::PlayedBy(_) => "run IN (SELECT run FROM players WHERE player = ?3) ORDER BY number DESC",
     };
     let mut query =
         db.prepare_cached(&format!("SELECT face FROM cards WHERE private <= ?1 AND {rest} LIMIT ?2"))?;
@@ -57,7 +61,7 @@ pub(super) fn read(db: &Connection, shelf: &Shelf, audience: Audience) -> Result
 pub(super) fn private_and_unfinished(db: &Connection) -> rusqlite::Result<Vec<RunCard>> {
     let mut query = db.prepare("SELECT face FROM cards WHERE private AND board = ? ORDER BY number DESC")?;
     let faces =
-        query.query_map([Shelf::Open.key()], |row| row.get(0))?.collect::<Result<Vec<String>, _>>()?;
+        query.query_map([RunQuery::Open.key()], |row| row.get(0))?.collect::<Result<Vec<String>, _>>()?;
     Ok(faces.iter().filter_map(|face| decode(face)).collect())
 }
 

@@ -4,7 +4,7 @@
 
 use rusqlite::{Connection, Result, params};
 
-use crate::store::Row;
+use crate::store::JournalRow;
 
 /// Rows in `recent`. Loading a game after a crash reads through this many at most.
 pub(super) const RECENT: i64 = 64 * 1024;
@@ -18,7 +18,7 @@ pub(in crate::store) const ALL_ROWS: &str = "(
     UNION ALL SELECT run, position, blob FROM recent JOIN marks USING (run) WHERE number > since)";
 
 /// `recent` is how many rows that table may keep.
-pub(super) fn append(db: &Connection, run: i64, rows: &[Row], recent: i64) -> Result<()> {
+pub(super) fn append(db: &Connection, run: i64, rows: &[JournalRow], recent: i64) -> Result<()> {
     let mut append = db.prepare_cached("INSERT INTO recent (run, position, blob) VALUES (?, ?, ?)")?;
     for row in rows {
         let number = append.insert(params![run, row.position, row.blob])?;
@@ -46,13 +46,13 @@ pub(super) fn open(db: &Connection, run: i64) -> Result<()> {
         .map(drop)
 }
 
-pub(super) fn read(db: &Connection, run: i64) -> Result<Vec<Row>> {
+pub(super) fn read(db: &Connection, run: i64) -> Result<Vec<JournalRow>> {
     let mut query = db.prepare_cached(
         "SELECT position, blob FROM journal WHERE run = ?1
          UNION ALL SELECT position, blob FROM recent WHERE number > (SELECT since FROM marks WHERE run = ?1) AND +run = ?1
          ORDER BY position",
     )?;
-    query.query_map([run], |row| Ok(Row { position: row.get(0)?, blob: row.get(1)? }))?.collect()
+    query.query_map([run], |row| Ok(JournalRow { position: row.get(0)?, blob: row.get(1)? }))?.collect()
 }
 
 pub(super) fn empty(db: &Connection, run: i64) -> Result<()> {

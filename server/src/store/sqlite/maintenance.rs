@@ -5,7 +5,7 @@ use rusqlite::{Connection, Params};
 use super::owners::Owner;
 use super::writer::Write;
 use super::{SqliteStore, cards, contents, journal, runs};
-use crate::store::{Fold, Maintenance, RunId, Saved, StoreError, Wanted};
+use crate::store::{Checkpoint, Maintenance, RunId, RunSelector, SavedRun, StoreError};
 
 const UNPLAYED: &str = "SELECT key, owner FROM runs WHERE played_at < unixepoch() - ?";
 
@@ -33,15 +33,20 @@ impl Maintenance for SqliteStore {
         Ok(ids.into_iter().map(|id| RunId(id.into())).collect())
     }
 
-    fn read(&mut self, run: &RunId) -> Result<Option<Saved>, StoreError> {
+    fn read(&mut self, run: &RunId) -> Result<Option<SavedRun>, StoreError> {
         let (db, content) = (self.db.unchecked_transaction()?, self.writer()?.content.as_ref());
-        let found = runs::find(&db, &Wanted::Run(run.clone()))?;
+        let found = runs::find(&db, &RunSelector::ById(run.clone()))?;
         Ok(found.map(|found| runs::load(&db, found.key, found.lease, content)).transpose()?)
     }
 
-    fn repair(&mut self, read: &Saved, fold: Option<&Fold>, players: &[String]) -> Result<(), StoreError> {
+    fn repair(
+        &mut self,
+        read: &SavedRun,
+        fold: Option<&Checkpoint>,
+        players: &[String],
+    ) -> Result<(), StoreError> {
         self.write(Write::Change, |db, writer| {
-            let found = runs::find(db, &Wanted::Run(read.lease.run.clone()))?;
+            let found = runs::find(db, &RunSelector::ById(read.lease.run.clone()))?;
             let runs::Found { key, owner, .. } =
                 found.filter(|found| found.lease == read.lease).ok_or(StoreError::Taken)?;
             if owner.is_some_and(|owner| writer.owner.is_alive(&owner))

@@ -33,8 +33,8 @@ use rusqlite::{Connection, OptionalExtension, params};
 use writer::{Write, Writer};
 
 use super::{
-    Audience, CHUNKS_IN_A_PART, Change, Commit, Credential, Lease, Maintenance, Peeked, RunId, Saved, Shelf,
-    Store, StoreError, StoredContent, Wanted,
+    Audience, CHUNKS_PER_PAGE, Change, Commit, Credential, Lease, Maintenance, PeekedRun, RunId, RunQuery,
+    RunSelector, SavedRun, Store, StoreError, StoredContent,
 };
 
 /// What a power cut may cost. A crash of the process costs nothing either way.
@@ -120,7 +120,7 @@ impl SqliteStore {
 }
 
 fn read_only() -> StoreError {
-    StoreError::OutOfReach("its data folder is read-only".into())
+    StoreError::Unreachable("its data folder is read-only".into())
 }
 
 impl Drop for SqliteStore {
@@ -133,11 +133,11 @@ impl Drop for SqliteStore {
 }
 
 impl Store for SqliteStore {
-    fn claim(&mut self, wanted: &Wanted) -> Result<Option<Saved>, StoreError> {
+    fn claim(&mut self, wanted: &RunSelector) -> Result<Option<SavedRun>, StoreError> {
         self.write(Write::Change, |db, writer| runs::claim(db, writer, wanted))
     }
 
-    fn peek(&mut self, wanted: &Wanted) -> Result<Option<Peeked>, StoreError> {
+    fn peek(&mut self, wanted: &RunSelector) -> Result<Option<PeekedRun>, StoreError> {
         Ok(runs::peek(&self.db, wanted)?)
     }
 
@@ -160,15 +160,15 @@ impl Store for SqliteStore {
         self.write(Write::NoGrowth, |db, _| Ok(runs::release(db, lease)?))
     }
 
-    fn replay_part(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
+    fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
         let mut query = self.db.prepare_cached(
             "SELECT chunk FROM replays JOIN runs ON run = key WHERE id = ? ORDER BY number LIMIT ? OFFSET ?",
         )?;
-        let chunks = query.query_map(params![&*run.0, CHUNKS_IN_A_PART, skip], |row| row.get(0))?;
+        let chunks = query.query_map(params![&*run.0, CHUNKS_PER_PAGE, skip], |row| row.get(0))?;
         Ok(chunks.collect::<Result<_, _>>()?)
     }
 
-    fn cards(&mut self, shelf: &Shelf, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
+    fn cards(&mut self, shelf: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
         cards::read(&self.db, shelf, audience)
     }
 
@@ -182,14 +182,14 @@ impl Store for SqliteStore {
         })
     }
 
-    fn keepsake(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
+    fn guest_prefs(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
         Ok(self
             .db
             .query_row("SELECT keepsake FROM guests WHERE id = ?", [guest], |row| row.get(0))
             .optional()?)
     }
 
-    fn keep(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
+    fn set_guest_prefs(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
         self.write(Write::Change, |db, _| {
             Ok(db.execute("REPLACE INTO guests VALUES (?, ?)", [guest, keepsake]).map(drop)?)
         })
@@ -211,7 +211,7 @@ impl Store for SqliteStore {
         self.write(Write::NoGrowth, |db, _| Ok(credentials::revoke(db, player, except_hash)?))
     }
 
-    fn delete(&mut self, wanted: &Wanted) -> Result<Option<String>, StoreError> {
+    fn delete(&mut self, wanted: &RunSelector) -> Result<Option<String>, StoreError> {
         self.write(Write::NoGrowth, |db, _| {
             let Some(found) = runs::find(db, wanted)? else { return Ok(None) };
             db.execute("DELETE FROM cards WHERE run = ?", [runs::delete(db, found.key)?])?;
@@ -238,7 +238,7 @@ impl Store for SqliteStore {
         Ok(texts.iter().filter_map(|text| text.parse().ok()).collect())
     }
 
-    fn use_content(&mut self, content: StoredContent) {
+    fn set_content(&mut self, content: StoredContent) {
         if let Some(writer) = &mut self.writer {
             writer.content = Some(content);
         }

@@ -6,10 +6,11 @@ use rusqlite::{Connection, OptionalExtension, params};
 use super::writer::Writer;
 use super::{cards, contents, journal};
 use crate::store::{
-    Change, Commit, Fold, JournalContent, Lease, Peeked, RunId, Saved, StoreError, StoredContent, Wanted,
+    Change, Checkpoint, Commit, JournalContent, Lease, PeekedRun, RunId, RunSelector, SavedRun, StoreError,
+    StoredContent,
 };
 
-/// Takes the two values of [`Wanted::keys`].
+/// Takes the two values of [`RunSelector::keys`].
 const IS_WANTED: &str = "name = ? AND status = 'playing' OR id = ?";
 
 pub(super) struct Found {
@@ -19,7 +20,7 @@ pub(super) struct Found {
     pub owner: Option<String>,
 }
 
-pub(super) fn find(db: &Connection, wanted: &Wanted) -> rusqlite::Result<Option<Found>> {
+pub(super) fn find(db: &Connection, wanted: &RunSelector) -> rusqlite::Result<Option<Found>> {
     let mut query =
         db.prepare_cached(&format!("SELECT key, id, epoch, name, owner FROM runs WHERE {IS_WANTED}"))?;
     let found = query.query_row(wanted.keys(), |row| <(_, String, _, _, _)>::try_from(row)).optional()?;
@@ -31,15 +32,24 @@ pub(super) fn find(db: &Connection, wanted: &Wanted) -> rusqlite::Result<Option<
     }))
 }
 
-pub(super) fn peek(db: &Connection, wanted: &Wanted) -> rusqlite::Result<Option<Peeked>> {
+pub(super) fn peek(db: &Connection, wanted: &RunSelector) -> rusqlite::Result<Option<PeekedRun>> {
     let mut query = db.prepare_cached(&format!(
         "SELECT id, name, status <> 'playing', blob FROM runs LEFT JOIN snapshots ON run = key WHERE {IS_WANTED}"
     ))?;
     let found = query.query_row(wanted.keys(), |row| <(String, _, _, _)>::try_from(row)).optional()?;
-    Ok(found.map(|(id, name, is_over, snapshot)| Peeked { run: RunId(id.into()), name, is_over, snapshot }))
+    Ok(found.map(|(id, name, is_over, snapshot)| PeekedRun {
+        run: RunId(id.into()),
+        name,
+        is_over,
+        snapshot,
+    }))
 }
 
-pub(super) fn claim(db: &Connection, writer: &Writer, wanted: &Wanted) -> Result<Option<Saved>, StoreError> {
+pub(super) fn claim(
+    db: &Connection,
+    writer: &Writer,
+    wanted: &RunSelector,
+) -> Result<Option<SavedRun>, StoreError> {
     let Some(Found { key, mut lease, owner, .. }) = find(db, wanted)? else { return Ok(None) };
     if owner.is_some_and(|owner| writer.owner.is_another_and_alive(&owner)) {
         return Err(StoreError::Taken);
@@ -63,12 +73,12 @@ pub(super) fn load(
     key: i64,
     lease: Lease,
     own: Option<&StoredContent>,
-) -> rusqlite::Result<Saved> {
+) -> rusqlite::Result<SavedRun> {
     let snapshot = db.query_row("SELECT blob FROM snapshots WHERE run = ?", [key], |row| row.get(0))?;
     let journal = journal::read(db, key)?;
     let content =
         if journal.is_empty() { JournalContent::Current } else { contents::of_journal(db, key, own)? };
-    Ok(Saved { lease, snapshot, journal, content })
+    Ok(SavedRun { lease, snapshot, journal, content })
 }
 
 pub(super) fn release(db: &Connection, lease: &Lease) -> rusqlite::Result<()> {
@@ -99,7 +109,7 @@ pub(super) fn apply(
     };
     match change {
         Change::Append(rows) => journal::append(db, key, rows, writer.recent_rows())?,
-        Change::Create { first: folded, .. } | Change::Fold(folded) => {
+        Change::Create { first: folded, .. } | Change::Checkpoint(folded) => {
             db.prepare_cached("UPDATE runs SET status = ?, played_at = unixepoch() WHERE key = ?")?
                 .execute(params![folded.status_name(), key])?;
             fold(db, key, folded)?;
@@ -110,7 +120,7 @@ pub(super) fn apply(
     Ok(Ok(()))
 }
 
-pub(super) fn fold(db: &Connection, key: i64, fold: &Fold) -> rusqlite::Result<()> {
+pub(super) fn fold(db: &Connection, key: i64, fold: &Checkpoint) -> rusqlite::Result<()> {
     db.prepare_cached("REPLACE INTO snapshots (run, blob) VALUES (?, ?)")?
         .execute(params![key, fold.snapshot])?;
     journal::empty(db, key)?;

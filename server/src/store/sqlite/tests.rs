@@ -133,7 +133,7 @@ fn a_store_of_the_first_schema_gains_boards_and_keeps_its_games() {
     let mut store = open(&folder);
     assert_eq!(store.claim(&named("crypt")).unwrap().unwrap().snapshot, [7]);
     carded(&mut store, "b", &scored("ranked", 1), |_| {});
-    assert_eq!(shelved(&mut store, Shelf::Best, Audience::Anyone), ["b"]);
+    assert_eq!(shelved(&mut store, RunQuery::Best, Audience::Public), ["b"]);
 }
 
 #[test]
@@ -144,8 +144,8 @@ fn pruning_takes_a_run_out_of_the_lobby_and_the_replays_and_leaves_its_score() {
     ["open", "over"].into_iter().for_each(|run| store.release(&lease(run, 0)).unwrap());
     store.db.execute("UPDATE runs SET played_at = played_at - 1000", []).unwrap();
     assert_eq!(store.prune(Duration::from_secs(500), 10), Ok(2));
-    let left =
-        [Shelf::Open, Shelf::Kept, Shelf::Best].map(|shelf| shelved(&mut store, shelf, Audience::Owner));
+    let left = [RunQuery::Open, RunQuery::WithReplay, RunQuery::Best]
+        .map(|shelf| shelved(&mut store, shelf, Audience::Local));
     assert_eq!(left, [vec![], vec![], vec!["over"]]);
 }
 

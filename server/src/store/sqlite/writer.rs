@@ -98,7 +98,7 @@ impl Writer {
         work: impl FnOnce(&Connection, &Self) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
         if self.has_lost_its_files(db) {
-            return Err(StoreError::OutOfReach(FILES_LOST.into()));
+            return Err(StoreError::Unreachable(FILES_LOST.into()));
         }
         match write {
             Write::NoGrowth => self.space.allow_reserve(db)?,
@@ -127,7 +127,7 @@ impl Writer {
                 return error.into();
             }
             self.found_busy = Some(Instant::now());
-            StoreError::OutOfReach("another program has its store locked".into())
+            StoreError::Unreachable("another program has its store locked".into())
         })
     }
 }

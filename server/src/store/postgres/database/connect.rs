@@ -15,7 +15,7 @@ use tokio_postgres::{Client, Config, Error, SimpleQueryMessage};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::endpoint::Endpoint;
-use super::{Database, WITHHELD, encryption, explain, files};
+use super::{DatabaseConfig, WITHHELD, encryption, explain, files};
 
 /// A host that has not answered by now is no longer waited for alone. A commit cannot wait out `connect_timeout`.
 const HEAD_START: Duration = Duration::from_millis(500);
@@ -25,7 +25,7 @@ pub(in crate::store::postgres) struct Connection {
     _traffic: AbortOnDropHandle<Result<(), Error>>,
 }
 
-impl Database {
+impl DatabaseConfig {
     /// It has no time limit. The error is a clause.
     pub(in crate::store::postgres) async fn connect(&self) -> Result<Connection, String> {
         let mut endpoints: Vec<_> = self.endpoints.iter().collect();

@@ -29,7 +29,7 @@ const WITHHELD: &str = "its URL has an @ after the host, so the cause could show
                         write / in a password as %2F, and @ there or after the host as %40";
 
 #[derive(Clone)]
-pub struct Database {
+pub struct DatabaseConfig {
     /// What all hosts share.
     pub(super) config: Config,
     /// `None` waits for ever.
@@ -43,7 +43,7 @@ pub struct Database {
 }
 
 /// No error repeats the text, which may hold a password.
-impl FromStr for Database {
+impl FromStr for DatabaseConfig {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -55,7 +55,7 @@ impl FromStr for Database {
     }
 }
 
-impl Database {
+impl DatabaseConfig {
     fn new(mut parameters: Parameters, is_ambiguous: bool) -> Result<Self, String> {
         // Without this, a URL that names a root certificate would lose its check, and say nothing.
         let names_a_root = parameters.get("sslrootcert").is_some();
@@ -127,7 +127,7 @@ fn shared_config(parameters: &Parameters) -> Result<Config, String> {
 }
 
 /// With no password.
-impl fmt::Display for Database {
+impl fmt::Display for DatabaseConfig {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.is_ambiguous {
             return f.write_str("the database");

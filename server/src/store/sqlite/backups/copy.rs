@@ -7,7 +7,7 @@ use rusqlite::Connection;
 
 use crate::store::StoreError;
 use crate::store::envelope;
-use crate::store::envelope::SealError;
+use crate::store::envelope::EnvelopeError;
 use crate::store::sqlite::journal::ALL_ROWS;
 use crate::store::sqlite::{OpenStoreError, files};
 
@@ -69,7 +69,7 @@ pub(super) fn check(db: &Connection) -> Result<(), CopyError> {
             db.prepare(&format!("SELECT id, name, {column} FROM {table} JOIN runs ON run = key"))?;
         let mut rows = query.query([])?;
         while let Some(row) = rows.next()? {
-            if envelope::unseal(&row.get::<_, Vec<u8>>(2)?) == Err(SealError::Damaged) {
+            if envelope::unwrap(&row.get::<_, Vec<u8>>(2)?) == Err(EnvelopeError::Damaged) {
                 let (run, game): (String, String) = (row.get(0)?, row.get(1)?);
                 return Err(CopyError::Damaged(format!("run {run} of the game {game:?} fails its checksum")));
             }
