@@ -162,7 +162,7 @@ impl Desk {
     }
 
     fn hear_from_store(&mut self, reply: Reply) {
-        let (now, landed) = (Instant::now(), matches!(reply, Reply::Committed(_, Ok(()))));
+        let (now, landed) = (Instant::now(), matches!(reply, Reply::Committed(Ok(()))));
         for came in self.acts.drain(..std::mem::take(&mut self.acts_under_way)).filter(|_| landed) {
             self.server.metrics.action_seconds.observe((now - came).as_secs_f64());
         }

@@ -16,7 +16,7 @@ pub(super) enum Event {
     AtServer(LinkId, Option<String>),
     AtClient(LinkId, Option<String>),
     AtDisk(Box<Errand>, Fate),
-    /// For the host with this number.
+    /// The reply to the request with this number.
     FromDisk(u64, Reply),
     Mishap,
 }

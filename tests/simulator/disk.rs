@@ -30,7 +30,7 @@ pub(super) enum Fate {
 }
 
 pub(super) struct Errand {
-    pub host: u64,
+    pub number: u64,
     pub request: Request,
     /// What a commit adds to the game.
     pub inputs: Vec<Input>,
@@ -69,8 +69,8 @@ impl Disk {
         } else {
             Fate::Sound
         };
-        if let (Honesty::SaysYesBeforeWriting, Request::Commit(ticket, _)) = (self.honesty, &errand.request) {
-            agenda.at(agenda.now, Event::FromDisk(errand.host, Reply::Committed(*ticket, Ok(()))));
+        if let (Honesty::SaysYesBeforeWriting, Request::Commit(_)) = (self.honesty, &errand.request) {
+            agenda.at(agenda.now, Event::FromDisk(errand.number, Reply::Committed(Ok(()))));
         }
         self.at_fault = fate != Fate::Sound;
         // Some late ones race with the reload that follows the host's ten seconds.
@@ -90,9 +90,9 @@ impl Disk {
         tally: &mut Tally,
     ) -> Option<Reply> {
         let Errand { request, inputs, .. } = errand;
-        let (ticket, commit) = match &request {
-            Request::Commit(ticket, commit) => (*ticket, Some(commit)),
-            Request::Claim(ticket, _) => (*ticket, None),
+        let commit = match &request {
+            Request::Commit(commit) => Some(commit),
+            Request::Claim(_) => None,
             Request::Release(_) => return request.execute(&mut self.store),
         };
         let is_commit = commit.is_some();
@@ -101,7 +101,7 @@ impl Disk {
         if !matches!(fate, Fate::Full | Fate::FailedAndLost | Fate::Never) {
             reply = request.execute(&mut self.store);
         }
-        let landed = matches!(reply, Some(Reply::Committed(_, Ok(()))));
+        let landed = matches!(reply, Some(Reply::Committed(Ok(()))));
         if landed {
             inputs.iter().for_each(|input| ledger.land(input, tally));
         }
@@ -128,10 +128,6 @@ impl Disk {
             Fate::Full => StoreError::Full,
             Fate::FailedButLanded | Fate::FailedAndLost => StoreError::Failed("the disk stumbled".into()),
         };
-        Some(if is_commit {
-            Reply::Committed(ticket, Err(error))
-        } else {
-            Reply::Claimed(ticket, Err(error))
-        })
+        Some(if is_commit { Reply::Committed(Err(error)) } else { Reply::Claimed(Err(error)) })
     }
 }

@@ -18,8 +18,8 @@ pub(super) struct Machine {
     rules: Arc<HouseRules>,
     seed: String,
     pub host: Option<Host>,
-    /// Goes up with each host, so that none hears the answers to another.
-    pub host_number: u64,
+    /// Goes up with each request and each host. Only the reply to the latest request is delivered.
+    pub request_number: u64,
     pub down_until: Instant,
     stopping: bool,
     /// The connections that are open at this end.
@@ -35,7 +35,7 @@ impl Machine {
             rules: Arc::new(rules),
             seed,
             host: None,
-            host_number: 0,
+            request_number: 0,
             down_until: now,
             stopping: false,
             lines: BTreeSet::new(),
@@ -133,7 +133,7 @@ impl World {
             }
         }
         let machine = &mut self.machine;
-        (machine.host, machine.host_number, machine.stopping) = (None, machine.host_number + 1, false);
+        (machine.host, machine.request_number, machine.stopping) = (None, machine.request_number + 1, false);
     }
 
     fn pass_on(&mut self, line: LinkId, outgoing: Outgoing) {
@@ -168,11 +168,11 @@ impl World {
 
     fn ask_disk(&mut self, request: Request, by_the_clock: bool) {
         let rows = match &request {
-            Request::Commit(_, commit) => match &commit.change {
+            Request::Commit(commit) => match &commit.change {
                 Change::Append(rows) => rows,
                 _ => self.machine.host.as_ref().unwrap().folded_rows(),
             },
-            Request::Claim(_, RunSelector::ById(_)) => {
+            Request::Claim(RunSelector::ById(_)) => {
                 // A host survives its own panics by reloading, which must not hide them.
                 assert!(self.disk.at_fault, "the host reloaded, though the store did no wrong");
                 self.tally.note(Sight::Reload);
@@ -184,7 +184,8 @@ impl World {
         if by_the_clock && inputs.iter().any(|input| self.ledger.ends_a_wait(input)) {
             self.tally.note(Sight::PatienceRanOut);
         }
-        let errand = Errand { host: self.machine.host_number, request, inputs };
+        self.machine.request_number += 1;
+        let errand = Errand { number: self.machine.request_number, request, inputs };
         self.disk.ask(errand, &mut self.agenda, &mut self.dice);
     }
 }

@@ -116,13 +116,14 @@ impl World {
             Event::AtServer(line, frame) => self.reach_server(line, frame),
             Event::AtClient(line, frame) => self.reach_client(line, frame),
             Event::AtDisk(errand, fate) => {
-                let host = errand.host;
+                let number = errand.number;
                 if let Some(reply) = self.disk.serve(*errand, fate, &mut self.ledger, &mut self.tally) {
-                    self.agenda.after(self.dice.millis(0..20), Event::FromDisk(host, reply));
+                    self.agenda.after(self.dice.millis(0..20), Event::FromDisk(number, reply));
                 }
             }
             Event::FromDisk(number, reply) => {
-                if let Some(host) = self.machine.host.as_mut().filter(|_| number == self.machine.host_number)
+                if let Some(host) =
+                    self.machine.host.as_mut().filter(|_| number == self.machine.request_number)
                 {
                     host.hear_from_store(reply, self.agenda.now);
                 }

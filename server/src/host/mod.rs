@@ -35,7 +35,6 @@ use crate::save::recovery::Recovery;
 use crate::save::run::OpenRunError;
 use crate::store::{
     JournalContent, JournalRow, Lease, RESTORE_ADVICE, Reply, Request, RunSelector, SavedRun, StoreError,
-    Ticket,
 };
 
 /// A store that has not answered by now is taken to have failed.
@@ -54,9 +53,8 @@ pub struct Host {
     rules: Arc<HouseRules>,
     links: Links,
     phase: Phase,
-    /// The request whose answer is awaited, and when to give up on it.
-    awaited: Option<(Ticket, Instant)>,
-    tickets: u64,
+    /// When to give up on the pending store request, if there is one.
+    awaited: Option<Instant>,
     stopping: bool,
 }
 
@@ -76,10 +74,9 @@ enum Phase {
 impl Host {
     pub fn new(name: Arc<str>, rules: Arc<HouseRules>, now: Instant) -> Self {
         let links = Links::new(rules.actions_per_second);
-        let mut host =
-            Self { name, rules, links, phase: Phase::Opening, awaited: None, tickets: 0, stopping: false };
+        let mut host = Self { name, rules, links, phase: Phase::Opening, awaited: None, stopping: false };
         let wanted = RunSelector::ByName(host.name.clone());
-        host.ask(now, |ticket| Request::Claim(ticket, wanted));
+        host.ask(now, Request::Claim(wanted));
         host
     }
 
@@ -98,20 +95,20 @@ impl Host {
         });
     }
 
+    /// Takes the reply to the latest request. The caller must drop replies to earlier ones.
     pub fn hear_from_store(&mut self, reply: Reply, now: Instant) {
-        let (Reply::Claimed(ticket, _) | Reply::Committed(ticket, _)) = reply;
-        if self.awaited.take_if(|(awaited, _)| *awaited == ticket).is_none() {
+        if self.awaited.take().is_none() {
             return;
         }
         self.guarded(now, |host| match (reply, &mut host.phase) {
-            (Reply::Claimed(_, Ok(saved)), _) => host.open(saved, now),
-            (Reply::Committed(_, Ok(())), Phase::Open(session)) => {
+            (Reply::Claimed(Ok(saved)), _) => host.open(saved, now),
+            (Reply::Committed(Ok(())), Phase::Open(session)) => {
                 session.journal.confirm(&mut host.links.outbox)
             }
-            (Reply::Claimed(_, Err(damage @ StoreError::Damaged(_))), _) => {
+            (Reply::Claimed(Err(damage @ StoreError::Damaged(_))), _) => {
                 host.finish(&set_aside(&host.name, &damage))
             }
-            (Reply::Claimed(_, Err(error)) | Reply::Committed(_, Err(error)), _) => host.fail(&error, now),
+            (Reply::Claimed(Err(error)) | Reply::Committed(Err(error)), _) => host.fail(&error, now),
             (Reply::Committed(..), _) => {}
         });
     }
@@ -119,13 +116,13 @@ impl Host {
     /// To be called at the deadline. Early or extra calls do no harm.
     pub fn wake(&mut self, now: Instant) {
         self.guarded(now, |host| {
-            if host.awaited.is_some_and(|(_, give_up_at)| give_up_at <= now) {
+            if host.awaited.is_some_and(|give_up_at| give_up_at <= now) {
                 host.fail(&StoreError::Failed("the store does not answer".into()), now);
             }
             match &host.phase {
                 Phase::Reloading { lease, retry_at, .. } if *retry_at <= now && host.awaited.is_none() => {
                     let wanted = RunSelector::ById(lease.run.clone());
-                    host.ask(now, |ticket| Request::Claim(ticket, wanted));
+                    host.ask(now, Request::Claim(wanted));
                 }
                 _ => {}
             }
@@ -147,7 +144,7 @@ impl Host {
             Phase::Reloading { retry_at, .. } if self.awaited.is_none() => Some(*retry_at),
             _ => None,
         };
-        own.into_iter().chain(self.awaited.map(|(_, give_up_at)| give_up_at)).min()
+        own.into_iter().chain(self.awaited).min()
     }
 
     /// False while so much waits for the store that no more should be taken in.
@@ -198,7 +195,7 @@ impl Host {
             return;
         }
         if let Some(commit) = session.next_commit(&self.name, leaving, now) {
-            self.ask(now, |ticket| Request::Commit(ticket, commit));
+            self.ask(now, Request::Commit(commit));
         } else if leaving {
             self.finish(&shutting_down());
         } else if self.name_is_free() {
@@ -274,10 +271,9 @@ impl Host {
         self.phase = Phase::Reloading { lease, cause, retry_at };
     }
 
-    fn ask(&mut self, now: Instant, request: impl FnOnce(Ticket) -> Request) {
-        self.tickets += 1;
-        self.awaited = Some((Ticket(self.tickets), now + STORE_TIMEOUT));
-        self.links.outbox.ask(request(Ticket(self.tickets)));
+    fn ask(&mut self, now: Instant, request: Request) {
+        self.awaited = Some(now + STORE_TIMEOUT);
+        self.links.outbox.ask(request);
     }
 
     fn finish(&mut self, farewell: &Failure) {

@@ -246,31 +246,26 @@ pub enum StoreError {
     Failed(String),
 }
 
-/// Tells a host's requests apart, so that it can ignore the answer to one that it gave up on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Ticket(pub(crate) u64);
-
+/// A host has at most one claim or commit pending. A new request abandons the one before it.
 #[derive(Clone, Debug)]
 pub enum Request {
-    Claim(Ticket, RunSelector),
-    Commit(Ticket, Commit),
+    Claim(RunSelector),
+    Commit(Commit),
     Release(Lease),
 }
 
 #[derive(Clone, Debug)]
 pub enum Reply {
-    Claimed(Ticket, Result<Option<SavedRun>, StoreError>),
-    Committed(Ticket, Result<(), StoreError>),
+    Claimed(Result<Option<SavedRun>, StoreError>),
+    Committed(Result<(), StoreError>),
 }
 
 impl Request {
     /// Carries the request out by itself, in no batch.
     pub fn execute(self, store: &mut dyn Store) -> Option<Reply> {
         match self {
-            Self::Claim(ticket, wanted) => Some(Reply::Claimed(ticket, store.claim(&wanted))),
-            Self::Commit(ticket, commit) => {
-                store.commit(&[commit]).pop().map(|done| Reply::Committed(ticket, done))
-            }
+            Self::Claim(wanted) => Some(Reply::Claimed(store.claim(&wanted))),
+            Self::Commit(commit) => store.commit(&[commit]).pop().map(|done| Reply::Committed(done)),
             Self::Release(lease) => {
                 if let Err(error) = store.release(&lease) {
                     tracing::warn!(run = %lease.run, %error, "a game stays claimed until this process ends");

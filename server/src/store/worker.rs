@@ -1,5 +1,4 @@
-//! The thread that owns the store. Whatever queued up during one transaction goes into the next, so
-//! commits are batched across games exactly when that is needed.
+//! The thread that owns the store. Commits that queue up during one transaction share the next.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -8,108 +7,103 @@ use prometheus_client::metrics::histogram::Histogram;
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::store::{Reply, Request, Store, StoreError};
+use super::{Commit, Reply, Request, Store, StoreError};
 
-const QUEUE: usize = 16 * 1024;
-const LARGEST_BATCH: usize = 256;
-/// While games are committing together, transactions begin no closer than this. One costs far more than a row in it.
-const GATHER: Duration = Duration::from_millis(2);
-const LOOK_UP_WAIT: Duration = Duration::from_secs(10);
+const QUEUE_CAPACITY: usize = 16 * 1024;
+const MAX_BATCH: usize = 256;
+/// Applies while several games are committing, since a transaction costs far more than a row in it.
+const MIN_BATCH_INTERVAL: Duration = Duration::from_millis(2);
+const CALL_TIMEOUT: Duration = Duration::from_secs(10);
 
-type LookUp = Box<dyn FnOnce(&mut dyn Store) + Send>;
+type Call = Box<dyn FnOnce(&mut dyn Store) + Send>;
 
-enum Errand {
-    ForHost(Request, oneshot::Sender<Reply>),
-    LookUp(LookUp),
+enum Job {
+    Commit(Commit, oneshot::Sender<Reply>),
+    Call(Call),
+    Stop,
 }
 
 #[derive(Clone)]
 pub(crate) struct StoreWorker {
-    errands: mpsc::Sender<Option<Errand>>,
+    jobs: mpsc::Sender<Job>,
 }
 
 impl StoreWorker {
     pub(crate) fn start(store: Box<dyn Store>, commit_seconds: Histogram) -> Self {
-        let (errands, queue) = mpsc::channel(QUEUE);
+        let (jobs, queue) = mpsc::channel(QUEUE_CAPACITY);
         let runtime = Handle::current();
-        thread::spawn(move || work(store, queue, &runtime, &commit_seconds));
-        Self { errands }
+        thread::spawn(move || run(store, queue, &runtime, &commit_seconds));
+        Self { jobs }
     }
 
-    /// With a full queue no answer comes, and the host deals with it as with any other silence.
+    /// If the queue is full, the request is dropped, and the host's timeout handles the missing reply.
     pub(crate) fn request(&self, request: Request) -> oneshot::Receiver<Reply> {
-        let (reply, answer) = oneshot::channel();
-        self.errands.try_send(Some(Errand::ForHost(request, reply))).ok();
-        answer
+        let (sender, receiver) = oneshot::channel();
+        let job = match request {
+            Request::Commit(commit) => Job::Commit(commit, sender),
+            other => Job::Call(Box::new(|store| _ = other.execute(store).map(|reply| sender.send(reply)))),
+        };
+        self.jobs.try_send(job).ok();
+        receiver
     }
 
-    /// Does some work that belongs to no game, after the commits that are waiting.
+    /// Runs `work` after the commits that are queued, and waits for its result or a timeout.
     pub(crate) async fn call<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut dyn Store) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
-        let answer = tokio::time::timeout(LOOK_UP_WAIT, self.submit(work)).await.ok().and_then(Result::ok);
-        answer.unwrap_or_else(|| Err(StoreError::Failed("the store does not answer".into())))
+        let result = tokio::time::timeout(CALL_TIMEOUT, self.submit(work)).await.ok().and_then(Result::ok);
+        result.unwrap_or_else(|| Err(StoreError::Failed("the store does not answer".into())))
     }
 
-    /// Queues the work before it returns. With a full queue, the receiver fails.
+    /// Queues `work` without waiting. If the queue is full, the receiver returns an error.
     pub(crate) fn submit<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut dyn Store) -> T + Send + 'static,
     ) -> oneshot::Receiver<T> {
-        let (reply, answer) = oneshot::channel();
-        self.errands.try_send(Some(Errand::LookUp(Box::new(|store| drop(reply.send(work(store))))))).ok();
-        answer
+        let (sender, receiver) = oneshot::channel();
+        self.jobs.try_send(Job::Call(Box::new(|store| drop(sender.send(work(store)))))).ok();
+        receiver
     }
 
-    /// Returns once all that was asked is done and the store is closed.
+    /// Returns once the queued jobs are done and the store is closed.
     pub(crate) async fn shutdown(&self) {
-        self.errands.send(None).await.ok();
-        self.errands.closed().await;
+        self.jobs.send(Job::Stop).await.ok();
+        self.jobs.closed().await;
     }
 }
 
-fn work(
-    mut store: Box<dyn Store>,
-    mut queue: mpsc::Receiver<Option<Errand>>,
-    runtime: &Handle,
-    commit_seconds: &Histogram,
-) {
-    let mut errands = Vec::new();
-    let mut dismissed = false;
-    while !dismissed && queue.blocking_recv_many(&mut errands, LARGEST_BATCH) > 0 {
-        dismissed = errands.iter().any(Option::is_none);
-        let (mut commits, mut waiting, mut others) = (Vec::new(), Vec::new(), Vec::new());
-        for errand in errands.drain(..).flatten() {
-            match errand {
-                Errand::ForHost(Request::Commit(ticket, commit), reply) => {
+fn run(mut store: Box<dyn Store>, mut queue: mpsc::Receiver<Job>, runtime: &Handle, seconds: &Histogram) {
+    let (mut jobs, mut stopping) = (Vec::new(), false);
+    while !stopping && queue.blocking_recv_many(&mut jobs, MAX_BATCH) > 0 {
+        let (mut commits, mut senders, mut calls) = (Vec::new(), Vec::new(), Vec::new());
+        for job in jobs.drain(..) {
+            match job {
+                Job::Commit(commit, sender) => {
                     commits.push(commit);
-                    waiting.push((ticket, reply));
+                    senders.push(sender);
                 }
-                other => others.push(other),
+                Job::Call(call) => calls.push(call),
+                Job::Stop => stopping = true,
             }
         }
-        // A host commits only after its claim is answered, so no commit can overtake its own claim.
-        let began = Instant::now();
+        // Commits may run before calls: a host commits only after the reply to its claim.
+        let started = Instant::now();
         if !commits.is_empty() {
             let results = store.commit(&commits);
-            commit_seconds.observe(began.elapsed().as_secs_f64());
-            // From here, each reply would wake the runtime by itself.
+            seconds.observe(started.elapsed().as_secs_f64());
+            // Replying from a task wakes the runtime once. From this thread, each reply would wake it.
             runtime.spawn(async {
-                for ((ticket, reply), result) in waiting.into_iter().zip(results) {
-                    reply.send(Reply::Committed(ticket, result)).ok();
+                for (sender, result) in senders.into_iter().zip(results) {
+                    sender.send(Reply::Committed(result)).ok();
                 }
             });
         }
-        for errand in others {
-            match errand {
-                Errand::ForHost(request, reply) => _ = request.execute(&mut *store).map(|it| reply.send(it)),
-                Errand::LookUp(work) => work(&mut *store),
-            }
-        }
+        calls.into_iter().for_each(|call| call(&mut *store));
         if commits.len() > 1 {
-            thread::sleep(GATHER.saturating_sub(began.elapsed()));
+            thread::sleep(MIN_BATCH_INTERVAL.saturating_sub(started.elapsed()));
         }
     }
+    // `shutdown` returns when `queue` is dropped, so the store must close first.
     drop(store);
 }

@@ -206,15 +206,13 @@ impl Bench {
         let request = self.unserved.pop_front().unwrap();
         self.served.push(request.clone());
         let mut reply = match (&self.disk, request) {
-            (Disk::Failing(error), Request::Commit(ticket, _)) => {
-                Some(Reply::Committed(ticket, Err(error.clone())))
-            }
+            (Disk::Failing(error), Request::Commit(_)) => Some(Reply::Committed(Err(error.clone()))),
             (_, request) => request.execute(&mut self.store),
         };
-        if let Some(Reply::Claimed(_, Ok(Some(saved)))) = &mut reply {
+        if let Some(Reply::Claimed(Ok(Some(saved)))) = &mut reply {
             (self.tamper)(saved);
         }
-        if let Some((host, reply)) = self.host.as_mut().zip(reply) {
+        if let Some((host, reply)) = self.host.as_mut().zip(reply.filter(|_| self.unserved.is_empty())) {
             host.hear_from_store(reply, self.now);
         }
     }

@@ -64,7 +64,7 @@ fn a_companion_marks_the_run_for_good() {
 fn the_score_goes_to_the_store_with_the_last_fold() {
     let (mut bench, ada) = Bench::about_to_win(Ranking::Ranked);
     bench.act(ada, Action::Descend);
-    let Some(Request::Commit(_, last)) = bench.served.last() else { panic!("nothing was committed") };
+    let Some(Request::Commit(last)) = bench.served.last() else { panic!("nothing was committed") };
     assert!(matches!(&last.change, Change::Checkpoint(fold) if fold.status == Status::Victory));
     assert!(last.card.as_ref().unwrap().face.points.is_some_and(|points| points > 1000));
 }
@@ -87,7 +87,7 @@ fn a_player_who_was_removed_from_a_daily_run_has_still_had_their_try() {
     let ada = bench.arrive(hello_with("Ada", |hello| hello.daily = true));
     let bo = bench.arrive(hello("Bo"));
     bench.send(ada, ClientMessage::Remove { hero: bench.id(bo) });
-    let Some(Request::Commit(_, last)) = bench.served.last() else { panic!("nothing was committed") };
+    let Some(Request::Commit(last)) = bench.served.last() else { panic!("nothing was committed") };
     let card = last.card.as_ref().unwrap();
     assert_eq!((card.face.heroes.len(), card.tries.len()), (1, 2));
 }
