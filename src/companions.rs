@@ -2,7 +2,8 @@
 
 use client::Pilot;
 use protocol::Hello;
+use transport::Pipe;
 
-pub(crate) fn start(server::Pipe { outgoing, incoming }: server::Pipe, hello: Hello) {
-    tokio::spawn(Pilot::keep_company(client::Pipe { outgoing, incoming }, hello));
+pub(crate) fn start(pipe: Pipe, hello: Hello) {
+    tokio::spawn(Pilot::keep_company(pipe, hello));
 }

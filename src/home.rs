@@ -4,10 +4,11 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use client::{Dialer, Home, Hosting, Pipe};
+use client::{Dialer, Home, Hosting};
 use engine::Content;
 use server::store::{Durability, SqliteStore};
 use server::{Listener, Server, Settings};
+use transport::Pipe;
 
 use crate::commands::serve;
 use crate::{companions, files};
@@ -54,8 +55,7 @@ impl HomeServer {
 
 impl Home for HomeServer {
     fn connect(&mut self) -> Result<Pipe, String> {
-        let server::Pipe { outgoing, incoming } = self.server()?.connect();
-        Ok(Pipe { outgoing, incoming })
+        Ok(self.server()?.connect())
     }
 
     fn dialer(&self) -> Option<&Dialer> {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use protocol::DEFAULT_PORT;
-use tls::ServerKey;
+use transport::tls::ServerKey;
 use url::Url;
 
 use crate::net::{Endpoint, HTTP_PORT, HTTPS_PORT, KEY_MARK, Security};
@@ -151,7 +151,7 @@ mod tests {
     }
 
     fn key() -> ServerKey {
-        tls::OwnCertificate::from_seed([1; 32]).key
+        transport::tls::SelfSignedCertificate::from_seed([1; 32]).key
     }
 
     #[test]

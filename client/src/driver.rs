@@ -3,11 +3,12 @@
 use std::net::SocketAddr;
 use std::time::Instant;
 
-use tls::ServerKey;
 use tokio::time::sleep_until;
+use transport::Pipe;
+use transport::tls::ServerKey;
 
 use crate::app::{App, Effect, Event};
-use crate::line::{Line, Pipe};
+use crate::line::Line;
 use crate::{Dialer, Place};
 
 /// Frames from the server that are taken in before the screen is drawn again.

@@ -55,7 +55,7 @@ impl Reach {
         let name = endpoint.bare_host();
         match endpoint.ip() {
             _ if endpoint.is_loopback() || name.ends_with(".localhost") => Self::Machine,
-            Some(address) if tls::is_private(address) => Self::Network,
+            Some(address) if transport::tls::is_private_address(address) => Self::Network,
             None if !name.contains('.') || LOCAL_NAMES.iter().any(|end| name.ends_with(end)) => Self::Network,
             _ => Self::Anyone,
         }

@@ -35,7 +35,7 @@ pub use app::{App, Exit};
 pub use decoder::Decoder;
 pub use driver::{Home, Hosting};
 pub use key::{Gesture, Key, Moment, Typed};
-pub use line::{Dialled, Pipe};
+pub use line::Dialled;
 pub use link::{Command, Link, News};
 pub use net::{Dialer, Endpoint};
 pub use pilot::{Milestone, Pace, Pilot};

@@ -4,28 +4,14 @@ use std::future::{pending, ready};
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
-use tokio::sync::mpsc;
 use tokio::sync::mpsc::error::TrySendError;
 use tokio::time::timeout;
+use transport::Pipe;
 
 use crate::app::Event;
 use crate::net::Endpoint;
 
-const PIPE: usize = 64;
 const LAST_WORDS: Duration = Duration::from_millis(500);
-
-/// One end of a connection, as text frames.
-pub struct Pipe {
-    pub outgoing: mpsc::Sender<String>,
-    pub incoming: mpsc::Receiver<String>,
-}
-
-impl Pipe {
-    pub(crate) fn pair() -> (Self, Self) {
-        let ((a_out, b_in), (b_out, a_in)) = (mpsc::channel(PIPE), mpsc::channel(PIPE));
-        (Self { outgoing: a_out, incoming: a_in }, Self { outgoing: b_out, incoming: b_in })
-    }
-}
 
 pub struct Dialled {
     pub pipe: Pipe,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use client::guest::{Arrival, Guest};
-use client::{Exit, Moment, Pipe, Typed};
+use client::{Exit, Moment, Typed};
 use ratatui::layout::Size;
 use server::{GuestPass, Server};
 use tokio::sync::mpsc;
@@ -41,10 +41,7 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) fn new(server: &Server, pass: &GuestPass, arrival: Arrival, size: Size) -> Self {
         let pass = pass.clone();
-        let guest = Guest::new(arrival, move || {
-            let server::Pipe { outgoing, incoming } = pass.connect();
-            Pipe { outgoing, incoming }
-        });
+        let guest = Guest::new(arrival, move || pass.connect());
         Self { guest, easel: Easel::new(size), server: server.clone() }
     }
 

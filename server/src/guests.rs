@@ -7,17 +7,18 @@ use std::time::Duration;
 
 use axum::http::{HeaderMap, StatusCode};
 use protocol::Failure;
-use tls::ServerKey;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::task_tracker::TaskTrackerToken;
+use transport::Pipe;
+use transport::tls::ServerKey;
 
 use crate::admission::Caller;
 use crate::connection;
 use crate::gate::{Pass, Source, Stage};
 use crate::service::Shared;
-use crate::{PeerInfo, Pipe, Server, WaysIn, net};
+use crate::{PeerInfo, Server, WaysIn, net};
 
 /// A balancer sends its header at once, while an ssh client may wait for the server to speak first.
 const PROXY_HEADER_WAIT: Duration = Duration::from_secs(1);

@@ -37,4 +37,3 @@ pub use save::replay::{ReplayError, read_replay, replay_file};
 pub use save::run::{Audit, OpenRunError, audit};
 pub use service::{Server, StartCompanion};
 pub use settings::{HouseRules, Limits, Settings, WaysIn};
-pub use wire::Pipe;

@@ -6,9 +6,10 @@ use axum::Router;
 use futures_util::future::{OptionFuture, join};
 use ipnet::IpNet;
 use protocol::{ErrorCode, Failure, Hello};
-use tls::ServerKey;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+use transport::Pipe;
+use transport::tls::ServerKey;
 
 use crate::admission::Caller;
 use crate::cluster::{self, Node};
@@ -22,7 +23,6 @@ use crate::save::maintenance;
 use crate::secret::{self, Fingerprint};
 use crate::store::worker::StoreWorker;
 use crate::store::{Store, StoreError};
-use crate::wire::Pipe;
 use crate::{HouseRules, Settings, strain};
 
 /// How long a stopping server waits for its last words to be read.

@@ -3,14 +3,13 @@
 use std::time::Duration;
 
 use protocol::{ClientMessage, Failure, limits};
-use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use transport::Pipe;
 
 use crate::host::Frame;
 
 /// A peer that has said nothing, or taken nothing, for this long is gone.
 pub(crate) const SILENCE: Duration = Duration::from_secs(20);
-const PIPE: usize = 64;
 
 /// What carries frames. Each method says whether the other side is still there.
 pub(crate) trait Wire: Send {
@@ -74,19 +73,6 @@ pub(crate) fn read(heard: Heard) -> Result<Option<Result<ClientMessage, String>>
         Heard::Closed => return Err(End::Close(CloseCode::Normal)),
         Heard::Gone => return Err(End::Gone),
     }))
-}
-
-/// One end of a connection in memory.
-pub struct Pipe {
-    pub outgoing: mpsc::Sender<String>,
-    pub incoming: mpsc::Receiver<String>,
-}
-
-impl Pipe {
-    pub(crate) fn pair() -> (Self, Self) {
-        let ((a_out, b_in), (b_out, a_in)) = (mpsc::channel(PIPE), mpsc::channel(PIPE));
-        (Self { outgoing: a_out, incoming: a_in }, Self { outgoing: b_out, incoming: b_in })
-    }
 }
 
 impl Wire for Pipe {

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use client::{Address, Command, Dialer, Link, News, Pipe};
+use client::{Address, Command, Dialer, Link, News};
 use protocol::{Action, ClientMessage, HeroState, Pos};
 use tokio::sync::watch;
 use tokio::time::sleep_until;
+use transport::Pipe;
 
 use crate::rig::ring::{place_after, step_after};
 use crate::rig::socket::hello;

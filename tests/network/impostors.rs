@@ -116,11 +116,12 @@ fn an_impostor_with_a_key_of_their_own_gets_no_token_and_no_password() {
 
 #[test]
 fn an_impostor_who_shows_the_real_certificate_is_sent_nothing() {
-    let real = ::tls::OwnCertificate::from_seed([1; 32]);
-    let private_key = ::tls::OwnCertificate::from_seed([2; 32]).certified.key.clone();
+    let real = transport::tls::SelfSignedCertificate::from_seed([1; 32]);
+    let private_key = transport::tls::SelfSignedCertificate::from_seed([2; 32]).certified.key.clone();
     let forged = SingleCertAndKey::from(CertifiedKey::new(real.certified.cert.clone(), private_key));
-    let config =
-        ServerConfig::builder_with_provider(::tls::provider()).with_safe_default_protocol_versions().unwrap();
+    let config = ServerConfig::builder_with_provider(transport::tls::provider())
+        .with_safe_default_protocol_versions()
+        .unwrap();
     let (config, heard) =
         (Arc::new(config.with_no_client_auth().with_cert_resolver(Arc::new(forged))), Heard::default());
     let copy = heard.clone();

@@ -12,13 +12,12 @@ pub use keepsake::{Changes, Entries, changed_row, entries_in_row};
 use protocol::ReplayFile;
 use ratatui::Frame;
 use serde::{Deserialize, Serialize};
+use transport::Pipe;
 
 use crate::address::invite_link;
 use crate::app::Event;
 use crate::driver::Driver;
-use crate::{
-    Address, App, Dialer, Exit, Home, Hosting, Moment, Pipe, Place, Settings, Sound, Theme, Typed, Visit,
-};
+use crate::{Address, App, Dialer, Exit, Home, Hosting, Moment, Place, Settings, Sound, Theme, Typed, Visit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Front {

@@ -8,7 +8,6 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 use protocol::{Failure, limits};
 use rustls::pki_types::ServerName;
-use tls::{Authorities, KEY_HEADER, OWN_KEY_PROTOCOL, ServerKey};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
@@ -17,6 +16,7 @@ use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::http::{HeaderMap, HeaderValue, header};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
+use transport::tls::{KEY_HEADER, PINNED_KEY_ALPN, ServerKey, TrustStore};
 use url::Host;
 
 use super::known_servers::{KnownServers, Proof};
@@ -25,7 +25,7 @@ use crate::line::Dialled;
 
 const DIAL_WAIT: Duration = Duration::from_secs(8);
 
-static AUTHORITIES: LazyLock<Authorities> = LazyLock::new(Authorities::of_system);
+static AUTHORITIES: LazyLock<TrustStore> = LazyLock::new(TrustStore::system);
 
 pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
@@ -129,14 +129,15 @@ impl Dialer {
         let address = endpoint.host_and_port();
         let known = self.known.get(&address)?;
         // A server's own key is judged below, where the error can name it.
-        let mut config =
-            tls::client_config(|presented| match ServerKey::in_certificate(presented.certificate) {
+        let mut config = transport::tls::client_config(|presented| {
+            match ServerKey::from_certificate(presented.certificate) {
                 Some(_) => Ok(()),
                 None => AUTHORITIES.verify(presented),
-            });
+            }
+        });
         let expects_own_key = known.map_or(endpoint.key().is_some(), |known| known != Proof::Authority);
         if expects_own_key {
-            config.alpn_protocols = vec![b"http/1.1".to_vec(), OWN_KEY_PROTOCOL.to_vec()];
+            config.alpn_protocols = vec![b"http/1.1".to_vec(), PINNED_KEY_ALPN.to_vec()];
         }
         let name = ServerName::try_from(endpoint.bare_host())
             .map_err(|error| format!("Cannot reach {endpoint}: {error}."))?;
@@ -144,7 +145,7 @@ impl Dialer {
         let stream = handshake.await.map_err(|error| explain_tls(endpoint, &error))?;
 
         let certificate = stream.get_ref().1.peer_certificates().and_then(<[_]>::first);
-        let (proof, security) = match certificate.and_then(ServerKey::in_certificate) {
+        let (proof, security) = match certificate.and_then(ServerKey::from_certificate) {
             Some(key) => {
                 check_pin(endpoint, known, key).map(|()| (Proof::Key(key), Security::Pinned(key)))?
             }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use serde::{Deserialize, Serialize};
-use tls::ServerKey;
+use transport::tls::ServerKey;
 use url::Host;
 
 use crate::{Address, AddressError};

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tls::ServerKey;
+use transport::tls::ServerKey;
 
 const FILE: &str = "known_servers";
 const AUTHORITY: &str = "authority";
@@ -88,7 +88,8 @@ mod tests {
 
     #[test]
     fn a_pin_outlasts_an_editor_and_a_damaged_one_is_an_error() {
-        let (folder, key) = (tempfile::tempdir().unwrap(), tls::OwnCertificate::from_seed([1; 32]).key);
+        let (folder, key) =
+            (tempfile::tempdir().unwrap(), transport::tls::SelfSignedCertificate::from_seed([1; 32]).key);
         let known = || KnownServers::new(Some(folder.path()));
         fs::write(folder.path().join(FILE), format!("\u{feff}A:1\t{key} \r\n\rb:1 cut")).unwrap();
         known().set("c:1".into(), Proof::Authority);

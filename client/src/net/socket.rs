@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout};
-use tokio_tungstenite::tungstenite::error::ProtocolError;
+use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use tokio_tungstenite::tungstenite::{Error, Message};
+use transport::Pipe;
+use transport::websocket::close_code;
 
 use super::dialer::Socket;
-use crate::line::Pipe;
 
 const PING_EVERY: Duration = Duration::from_secs(2);
 /// A server that has said nothing for this long, not even a pong, is gone.
@@ -56,10 +56,7 @@ async fn pump(socket: &mut Socket, pipe: &mut Pipe) -> Option<CloseCode> {
                 match heard? {
                     Ok(Message::Text(text)) => _ = pipe.outgoing.send(text.as_str().to_owned()).await,
                     Ok(_) => {}
-                    Err(Error::Capacity(_)) => return Some(CloseCode::Size),
-                    Err(Error::Utf8(_)) => return Some(CloseCode::Invalid),
-                    Err(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => return None,
-                    Err(error) => return matches!(error, Error::Protocol(_)).then_some(CloseCode::Protocol),
+                    Err(error) => return close_code(&error),
                 }
                 continue;
             }

@@ -8,10 +8,11 @@ use std::time::Instant;
 use protocol::{ErrorCode, Failure, Hello, Status};
 use tactics::Style;
 use tokio::time::sleep_until;
+use transport::Pipe;
 
 use super::{Pace, Pilot};
 use crate::app::Event;
-use crate::line::{Line, Pipe};
+use crate::line::Line;
 use crate::{Command, Dialer, Place, Visit};
 
 /// What a bot on the network has to tell.

@@ -183,7 +183,7 @@ mod tests {
 
     /// A `K` or `X` at the end of the address stands for one of two keys.
     fn place(address: &str) -> Place {
-        let key = |seed| format!("#k={}", tls::OwnCertificate::from_seed([seed; 32]).key);
+        let key = |seed| format!("#k={}", transport::tls::SelfSignedCertificate::from_seed([seed; 32]).key);
         let address = address.replace(" K", &key(1)).replace(" X", &key(2));
         Place::Remote(address.parse::<Address>().unwrap().endpoint)
     }

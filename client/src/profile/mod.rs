@@ -9,7 +9,7 @@ pub use file::{ProfileError, ProfileFile};
 pub(crate) use identity::{Identity, Linked, derived_token, hash};
 use protocol::{DEFAULT_PORT, RunCard};
 use serde::{Deserialize, Serialize};
-use tls::ServerKey;
+use transport::tls::ServerKey;
 
 use crate::Endpoint;
 

@@ -184,8 +184,8 @@ fn text_of(picture: &Buffer) -> String {
     text
 }
 
-fn key() -> tls::ServerKey {
-    tls::OwnCertificate::from_seed([1; 32]).key
+fn key() -> transport::tls::ServerKey {
+    transport::tls::SelfSignedCertificate::from_seed([1; 32]).key
 }
 
 fn hero(id: u32, name: &str) -> Value {

@@ -9,10 +9,11 @@ use futures_util::{SinkExt, StreamExt};
 use protocol::limits::{SECRET_CHARS, TOKEN_MIN_CHARS};
 use ratatui::layout::Size;
 use server::Server;
-use server::socket::{CloseCode, Message, Socket, close, close_code};
-use tls::ServerKey;
+use server::socket::{CloseCode, Message, Socket, close};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
+use transport::tls::ServerKey;
+use transport::websocket::close_code;
 
 use super::messages::{Encoder, FromPage, Opening, ToPage};
 use crate::easel;

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use protocol::{Failure, limits};
 use rustls::{CertificateError, ClientConfig};
-use tls::{OWN_KEY_PROTOCOL, ServerKey};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Error;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, connect_async_tls_with_config};
+use transport::tls::{PINNED_KEY_ALPN, ServerKey};
 
 use super::Node;
 use crate::gate::Source;
@@ -21,11 +21,11 @@ const DIAL_WAIT: Duration = Duration::from_secs(2);
 pub(crate) type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 pub(super) fn tls_config(key: ServerKey) -> Arc<ClientConfig> {
-    let mut config = tls::client_config(move |presented| {
-        let is_a_node = ServerKey::in_certificate(presented.certificate) == Some(key);
+    let mut config = transport::tls::client_config(move |presented| {
+        let is_a_node = ServerKey::from_certificate(presented.certificate) == Some(key);
         if is_a_node { Ok(()) } else { Err(CertificateError::UnknownIssuer.into()) }
     });
-    config.alpn_protocols = vec![OWN_KEY_PROTOCOL.to_vec()];
+    config.alpn_protocols = vec![PINNED_KEY_ALPN.to_vec()];
     Arc::new(config)
 }
 

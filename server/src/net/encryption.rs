@@ -8,8 +8,8 @@ use rustls::pki_types::pem::{self, PemObject};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
-use tls::{OWN_KEY_PROTOCOL, OwnCertificate};
 use tokio_rustls::TlsAcceptor;
+use transport::tls::{PINNED_KEY_ALPN, SelfSignedCertificate};
 
 use crate::secret::Fingerprint;
 
@@ -37,19 +37,19 @@ impl Certificate {
             .map_err(|error| CertificateError::Certificate(certificate.into(), error))?;
         let key =
             PrivateKeyDer::from_pem_file(key).map_err(|error| CertificateError::Key(key.into(), error))?;
-        let certified = CertifiedKey::from_der(chain, key, &tls::provider());
+        let certified = CertifiedKey::from_der(chain, key, &transport::tls::provider());
         Ok(Self(Arc::new(certified.map_err(CertificateError::Mismatch)?)))
     }
 }
 
 /// It is made from the store's secret, so it outlasts restarts, goes with a backup, and is the same on every node.
-pub(crate) fn own_certificate(store_secret: &str) -> OwnCertificate {
-    OwnCertificate::from_seed(Fingerprint::derived("tls key", store_secret).to_bytes())
+pub(crate) fn own_certificate(store_secret: &str) -> SelfSignedCertificate {
+    SelfSignedCertificate::from_seed(Fingerprint::derived("tls key", store_secret).to_bytes())
 }
 
-pub(super) fn acceptor(own: &OwnCertificate, operators: Option<&Certificate>) -> TlsAcceptor {
+pub(super) fn acceptor(own: &SelfSignedCertificate, operators: Option<&Certificate>) -> TlsAcceptor {
     let resolver = Resolver { own: own.certified.clone(), operators: operators.map(|it| it.0.clone()) };
-    let config = ServerConfig::builder_with_provider(tls::provider())
+    let config = ServerConfig::builder_with_provider(transport::tls::provider())
         .with_safe_default_protocol_versions()
         .expect("the provider supports the default versions")
         .with_no_client_auth()
@@ -65,7 +65,7 @@ struct Resolver {
 
 impl ResolvesServerCert for Resolver {
     fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
-        let asks_for_own = hello.alpn().into_iter().flatten().any(|offer| offer == OWN_KEY_PROTOCOL);
+        let asks_for_own = hello.alpn().into_iter().flatten().any(|offer| offer == PINNED_KEY_ALPN);
         Some(self.operators.as_ref().filter(|_| !asks_for_own).unwrap_or(&self.own).clone())
     }
 }

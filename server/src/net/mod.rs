@@ -24,11 +24,11 @@ pub use peer::PeerInfo;
 pub(crate) use peer::is_proxy;
 use protocol::Failure;
 pub(crate) use routes::socket_caller;
-use tls::OwnCertificate;
 use tokio::io::{self, AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
+use transport::tls::SelfSignedCertificate;
 
 use crate::connection::HELLO_WAIT;
 use crate::gate::{Source, Stage};
@@ -41,7 +41,12 @@ const LONGEST_HEADERS: usize = 32 * 1024;
 /// The first byte of a TLS handshake. No HTTP request starts with it.
 const TLS_HANDSHAKE: u8 = 0x16;
 
-pub(crate) async fn accept(server: Arc<Shared>, listener: Listener, own: OwnCertificate, pages: Router) {
+pub(crate) async fn accept(
+    server: Arc<Shared>,
+    listener: Listener,
+    own: SelfSignedCertificate,
+    pages: Router,
+) {
     let acceptor = encryption::acceptor(&own, listener.certificate.as_ref());
     let mut router = routes::router(server.clone()).merge(pages);
     if listener.certificate.is_some() {

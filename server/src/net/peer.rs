@@ -93,7 +93,10 @@ impl PeerInfo {
         let is_direct = self.balancer != Balancer::MayEndTls
             && !Self::is_behind_http_proxy(headers)
             && !is_proxy(proxies, self.address);
-        !self.is_encrypted && is_direct && !tls::is_private(self.address) && !is_on_link(self.address)
+        !self.is_encrypted
+            && is_direct
+            && !transport::tls::is_private_address(self.address)
+            && !is_on_link(self.address)
     }
 }
 

@@ -47,7 +47,7 @@ async fn upgrade(
     });
     response.headers_mut().extend(
         key.and_then(|key| HeaderValue::try_from(key).ok())
-            .map(|key| (header::HeaderName::from_static(tls::KEY_HEADER), key)),
+            .map(|key| (header::HeaderName::from_static(transport::tls::KEY_HEADER), key)),
     );
     Ok(response)
 }

@@ -8,9 +8,9 @@ use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::version::{TLS12, TLS13};
 use rustls::{CertificateError, SupportedProtocolVersion};
-use tls::{Authorities, Presented};
 use tokio_postgres::config::{SslMode, SslNegotiation};
 use tokio_postgres_rustls::MakeRustlsConnect;
+use transport::tls::{Presented, TrustStore};
 
 use super::endpoint::Endpoint;
 use super::files::default_tls_file;
@@ -65,7 +65,7 @@ impl Encryption {
         if endpoints.iter().all(|endpoint| endpoint.socket_folder().is_some()) {
             mode = Mode::Disable;
         }
-        let mut config = tls::client_config_for(&versions(parameters)?, check(mode, parameters)?)
+        let mut config = transport::tls::client_config_for(&versions(parameters)?, check(mode, parameters)?)
             .map_err(|_| "only TLSv1.2 and TLSv1.3 are supported; see ssl_max_protocol_version")?;
         config.enable_sni = parameters.get("sslsni") != Some("0");
         config.alpn_protocols = vec![b"postgresql".to_vec()];
@@ -106,10 +106,10 @@ fn check(mode: Mode, parameters: &Parameters) -> Result<Check, String> {
     };
     let Some(roots) = roots else {
         // Anyone can get a certificate from one of these, so the name is checked even under verify-ca.
-        let authorities = Authorities::of_system();
+        let authorities = TrustStore::system();
         return Ok(Box::new(move |presented| authorities.verify(presented)));
     };
-    let authorities = Authorities::new(certificates("sslrootcert", &roots)?);
+    let authorities = TrustStore::new(certificates("sslrootcert", &roots)?);
     Ok(match mode {
         Mode::VerifyCa => Box::new(move |presented| authorities.verify_for_any_name(presented)),
         _ => Box::new(move |presented| authorities.verify(presented)),
@@ -138,8 +138,9 @@ fn client_identity(parameters: &Parameters) -> Result<Option<CertifiedKey>, Stri
     let bytes = std::fs::read(&path)
         .map_err(|error| format!("cannot read the sslkey {}: {error}", path.display()))?;
     let key = PrivateKeyDer::from_pem_slice(&bytes).ok().or_else(|| PrivateKeyDer::try_from(bytes).ok());
-    let key =
-        key.and_then(|key| tls::provider().key_provider.load_private_key(key).ok()).ok_or_else(|| {
+    let key = key
+        .and_then(|key| transport::tls::provider().key_provider.load_private_key(key).ok())
+        .ok_or_else(|| {
             format!(
                 "the sslkey {} is encrypted, or is no key; decrypt it with `openssl pkey`",
                 path.display()

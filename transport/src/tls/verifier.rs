@@ -14,7 +14,8 @@ use rustls::{
     CertificateError, ClientConfig, DigitallySignedStruct, Error, SignatureScheme, SupportedProtocolVersion,
 };
 
-use crate::x509::X509;
+use super::provider::provider;
+use super::x509::X509;
 
 /// What a server shows in a handshake, and the name by which it was reached.
 pub struct Presented<'a> {
@@ -36,7 +37,7 @@ pub fn client_config_for(
     versions: &[&'static SupportedProtocolVersion],
     accepts: impl Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync + 'static,
 ) -> Result<ClientConfig, Error> {
-    let provider = crate::provider();
+    let provider = provider();
     let verifier = Verifier { accepts, algorithms: provider.signature_verification_algorithms };
     let builder = ClientConfig::builder_with_provider(provider).with_protocol_versions(versions)?;
     Ok(builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier)).with_no_client_auth())
@@ -119,12 +120,10 @@ mod tests {
         certificate: &CertificateDer<'static>,
         key: &KeyPair,
     ) -> Result<(), Error> {
-        let key = crate::provider()
-            .key_provider
-            .load_private_key(PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
+        let key =
+            provider().key_provider.load_private_key(PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
         let identity = SingleCertAndKey::from(CertifiedKey::new(vec![certificate.clone()], key));
-        let server =
-            ServerConfig::builder_with_provider(crate::provider()).with_protocol_versions(&[version])?;
+        let server = ServerConfig::builder_with_provider(provider()).with_protocol_versions(&[version])?;
         let server = ServerConnection::new(
             server.with_no_client_auth().with_cert_resolver(Arc::new(identity)).into(),
         )?;

@@ -7,8 +7,8 @@ use rustls::pki_types::{CertificateDer, ServerName};
 use rustls::server::ParsedCertificate;
 use sha2::{Digest, Sha256};
 
-use crate::own_certificate::OWN_NAME;
-
+/// No authority signs for this name, so it identifies a certificate that a server signed itself.
+pub(super) const SELF_SIGNED_NAME: &str = "torchbound.invalid";
 /// A server that is reached in plain text names its key in this header, to say that the same port takes TLS.
 pub const KEY_HEADER: &str = "torchbound-key";
 
@@ -19,13 +19,13 @@ pub struct ServerKey([u8; 14]);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("its key is cut short or mistyped")]
-pub struct BadKey;
+pub struct ParseKeyError;
 
 impl ServerKey {
     /// `None` unless it is a certificate that a server made for itself.
-    pub fn in_certificate(certificate: &CertificateDer<'_>) -> Option<Self> {
+    pub fn from_certificate(certificate: &CertificateDer<'_>) -> Option<Self> {
         let certificate = ParsedCertificate::try_from(certificate).ok()?;
-        verify_server_name(&certificate, &ServerName::try_from(OWN_NAME).ok()?).ok()?;
+        verify_server_name(&certificate, &ServerName::try_from(SELF_SIGNED_NAME).ok()?).ok()?;
         Sha256::digest(certificate.subject_public_key_info()).first_chunk().copied().map(Self)
     }
 }
@@ -37,10 +37,10 @@ impl fmt::Display for ServerKey {
 }
 
 impl FromStr for ServerKey {
-    type Err = BadKey;
+    type Err = ParseKeyError;
 
-    fn from_str(text: &str) -> Result<Self, BadKey> {
-        let bytes = BASE32_NOPAD.decode(text.to_ascii_uppercase().as_bytes()).map_err(|_| BadKey)?;
-        bytes.try_into().map(Self).map_err(|_| BadKey)
+    fn from_str(text: &str) -> Result<Self, ParseKeyError> {
+        let bytes = BASE32_NOPAD.decode(text.to_ascii_uppercase().as_bytes()).map_err(|_| ParseKeyError)?;
+        bytes.try_into().map(Self).map_err(|_| ParseKeyError)
     }
 }

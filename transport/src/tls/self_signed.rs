@@ -10,21 +10,20 @@ use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::sign::CertifiedKey;
 use sha2::{Digest, Sha256};
 
-use crate::ServerKey;
+use super::provider::provider;
+use super::server_key::{SELF_SIGNED_NAME, ServerKey};
 
 /// A client that has pinned a key offers this by ALPN. It then gets that key even from a server that
 /// has a certificate from an authority too.
-pub const OWN_KEY_PROTOCOL: &[u8] = b"torchbound-own-key";
-/// No authority signs for this name, so it tells an own certificate from one that has expired or is misnamed.
-pub(crate) const OWN_NAME: &str = "torchbound.invalid";
+pub const PINNED_KEY_ALPN: &[u8] = b"torchbound-own-key";
 
 #[derive(Clone)]
-pub struct OwnCertificate {
+pub struct SelfSignedCertificate {
     pub key: ServerKey,
     pub certified: Arc<CertifiedKey>,
 }
 
-impl OwnCertificate {
+impl SelfSignedCertificate {
     /// One seed always gives the same bytes. A browser remembers the certificate that its user accepted, and
     /// would warn again after a restart or on another node. The curve is P-256 since browsers take no Ed25519.
     pub fn from_seed(seed: [u8; 32]) -> Self {
@@ -35,14 +34,14 @@ impl OwnCertificate {
     }
 
     fn sign(private: SigningKey) -> Option<Self> {
-        let mut params = CertificateParams::new([OWN_NAME.to_owned()]).ok()?;
+        let mut params = CertificateParams::new([SELF_SIGNED_NAME.to_owned()]).ok()?;
         params.distinguished_name.push(DnType::CommonName, "Torchbound server");
         params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
         let pkcs8 = PrivatePkcs8KeyDer::from(private.to_pkcs8_der().ok()?.as_bytes().to_vec());
         let public = private.verifying_key().to_sec1_point(false).as_bytes().to_vec();
         let certificate = params.self_signed(&DeterministicSigner { private, public }).ok()?.der().clone();
-        let key = ServerKey::in_certificate(&certificate)?;
-        let certified = CertifiedKey::from_der(vec![certificate], pkcs8.into(), &crate::provider()).ok()?;
+        let key = ServerKey::from_certificate(&certificate)?;
+        let certified = CertifiedKey::from_der(vec![certificate], pkcs8.into(), &provider()).ok()?;
         Some(Self { key, certified: Arc::new(certified) })
     }
 }
@@ -76,7 +75,7 @@ mod tests {
 
     #[test]
     fn a_seed_always_gives_the_same_certificate() {
-        let [first, again, other] = [[7; 32], [7; 32], [0xff; 32]].map(OwnCertificate::from_seed);
+        let [first, again, other] = [[7; 32], [7; 32], [0xff; 32]].map(SelfSignedCertificate::from_seed);
         assert_eq!(first.certified.cert, again.certified.cert);
         assert_ne!(first.key, other.key);
         assert_eq!(first.key.to_string().parse(), Ok(first.key));

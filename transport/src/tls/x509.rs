@@ -15,21 +15,23 @@ use x509_cert::ext::pkix::name::GeneralName;
 use x509_cert::ext::pkix::{BasicConstraints, ExtendedKeyUsage, KeyUsage, NameConstraints, SubjectAltName};
 use x509_cert::{Certificate, TbsCertificate, Version};
 
+use super::provider::provider;
+
 const MOST_INTERMEDIATES: u8 = 6;
 
-pub(crate) struct X509(Certificate);
+pub(super) struct X509(Certificate);
 
 impl X509 {
-    pub(crate) fn parse(der: &CertificateDer<'_>) -> Option<Self> {
+    pub(super) fn parse(der: &CertificateDer<'_>) -> Option<Self> {
         Certificate::from_der(der).ok().map(Self)
     }
 
-    pub(crate) fn public_key(&self) -> Option<SubjectPublicKeyInfoDer<'static>> {
+    pub(super) fn public_key(&self) -> Option<SubjectPublicKeyInfoDer<'static>> {
         self.fields().subject_public_key_info.to_der().ok().map(Into::into)
     }
 
     /// Whether this certificate's key made the signature, by one of the algorithms.
-    pub(crate) fn has_signed(
+    pub(super) fn has_signed(
         &self,
         message: &[u8],
         signature: &[u8],
@@ -41,7 +43,7 @@ impl X509 {
     }
 
     /// Whether one of the roots signed it, directly or through intermediates.
-    pub(crate) fn chains_to(
+    pub(super) fn chains_to(
         &self,
         roots: &[Self],
         intermediates: &[CertificateDer<'_>],
@@ -68,7 +70,7 @@ impl X509 {
         false
     }
 
-    pub(crate) fn check_dates_and_purpose(&self, now: UnixTime) -> Result<(), CertificateError> {
+    pub(super) fn check_dates_and_purpose(&self, now: UnixTime) -> Result<(), CertificateError> {
         let TbsCertificate { validity, extensions, .. } = self.fields();
         let understood = [BasicConstraints::OID, KeyUsage::OID, ExtendedKeyUsage::OID, SubjectAltName::OID];
         let is_for_servers = self.fields().get::<ExtendedKeyUsage>().is_ok_and(|usage| {
@@ -88,7 +90,7 @@ impl X509 {
     }
 
     /// As in libpq, the common name counts only if no alternative name is of the wanted kind.
-    pub(crate) fn is_for(&self, name: &ServerName<'_>) -> bool {
+    pub(super) fn is_for(&self, name: &ServerName<'_>) -> bool {
         let Ok(alternatives) = self.fields().get::<SubjectAltName>() else { return false };
         let (host, mut has_wanted_kind) = (name.to_str(), false);
         for alternative in alternatives.map(|(_, names)| names.0).unwrap_or_default() {
@@ -119,7 +121,7 @@ impl X509 {
     }
 
     fn has_issued(&self, Self(subject): &Self) -> bool {
-        let algorithms = crate::provider().signature_verification_algorithms.all;
+        let algorithms = provider().signature_verification_algorithms.all;
         let is_signed = |signed: Vec<u8>| self.has_signed(&signed, subject.signature.raw_bytes(), algorithms);
         self.fields().subject == subject.tbs_certificate.issuer
             && subject.tbs_certificate.to_der().is_ok_and(is_signed)

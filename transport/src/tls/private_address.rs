@@ -1,7 +1,7 @@
 use std::net::IpAddr;
 
 /// Whether the internet does not route to this address, so that plain text to it stays on one machine or network.
-pub fn is_private(address: IpAddr) -> bool {
+pub fn is_private_address(address: IpAddr) -> bool {
     match address.to_canonical() {
         // Carriers and VPNs use 100.64.0.0/10.
         IpAddr::V4(v4) => {

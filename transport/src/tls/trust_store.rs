@@ -5,10 +5,11 @@ use rustls::pki_types::{CertificateDer, ServerName};
 use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, Error, RootCertStore};
 
-use crate::Presented;
-use crate::x509::X509;
+use super::provider::provider;
+use super::verifier::Presented;
+use super::x509::X509;
 
-pub struct Authorities {
+pub struct TrustStore {
     roots: RootCertStore,
     /// A server may present one of these itself.
     trusted: Vec<CertificateDer<'static>>,
@@ -16,7 +17,7 @@ pub struct Authorities {
     private: Vec<X509>,
 }
 
-impl Authorities {
+impl TrustStore {
     /// Those that the user has named for one purpose.
     pub fn new(certificates: Vec<CertificateDer<'static>>) -> Self {
         let private = certificates.iter().filter_map(X509::parse).collect();
@@ -24,7 +25,7 @@ impl Authorities {
     }
 
     /// The system's, or those that `SSL_CERT_FILE` or `SSL_CERT_DIR` names.
-    pub fn of_system() -> Self {
+    pub fn system() -> Self {
         Self::public(rustls_native_certs::load_native_certs().certs)
     }
 
@@ -70,7 +71,7 @@ impl Authorities {
         name: Option<&ServerName<'_>>,
     ) -> Result<(), Error> {
         let certificate = ParsedCertificate::try_from(presented.certificate)?;
-        let algorithms = crate::provider().signature_verification_algorithms.all;
+        let algorithms = provider().signature_verification_algorithms.all;
         let Presented { intermediates, now, .. } = *presented;
         verify_server_cert_signed_by_trust_anchor(&certificate, &self.roots, intermediates, now, algorithms)?;
         name.map_or(Ok(()), |name| verify_server_name(&certificate, name))
