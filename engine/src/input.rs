@@ -5,11 +5,14 @@ use std::sync::Arc;
 use protocol::{Action, Event, Id, Kind, Pos, Status};
 use serde::{Deserialize, Serialize};
 
-use crate::budget::{Account, Budget};
-use crate::ground::mechanisms;
-use crate::party::{falling, flight, joining, odds, presence, stairs};
-use crate::powers::Chain;
-use crate::{Game, Refusal, actions, capacity, sight, time};
+use crate::party::{joining, presence, stairs};
+use crate::refusal::Refusal;
+use crate::rules::ground::mechanisms;
+use crate::rules::powers::Chain;
+use crate::rules::{downed, flight_home, scaling, sight, time};
+use crate::work_budget::{Account, Budget};
+use crate::world::Game;
+use crate::{actions, size_limits};
 
 /// One change to a game. The server's clocks reach the rules only as these.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,7 +99,7 @@ impl Game {
         }
         self.settle();
         self.rev += 1;
-        capacity::trim_events(&mut self.events);
+        size_limits::trim_events(&mut self.events);
         Ok(std::mem::take(&mut self.events))
     }
 
@@ -107,9 +110,9 @@ impl Game {
         while self.status == Status::Playing && self.party.paused_by.is_none() {
             self.budget.switch_to(Account::Input);
             stairs::review_call(self);
-            falling::review_party(self);
-            flight::review_bearer(self);
-            odds::rescale(self);
+            downed::review_party(self);
+            flight_home::review_bearer(self);
+            scaling::rescale(self);
             let Some(fight) = time::complete_fight(self) else { break };
             time::run_round(self, fight);
         }

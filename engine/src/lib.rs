@@ -4,48 +4,33 @@
 //! [`Input`], and is seen only through [`Game::view`]. There is no I/O, clock, thread or float here.
 
 mod actions;
-mod bosses;
-mod budget;
-mod capacity;
-mod combat;
-mod conditions;
+mod ai;
 mod content;
-mod drawing;
-mod floor;
-mod game;
-mod ground;
-mod herald;
 mod input;
-mod loot;
+mod invariant_checker;
 mod mapgen;
-mod marks;
-mod minds;
 mod party;
 mod percent;
-mod powers;
-mod referee;
 mod refusal;
 mod rng;
+mod rules;
 mod save;
 mod scenario;
-mod sight;
-mod teams;
-mod terrain;
-mod time;
+mod size_limits;
 pub mod toml_file;
-mod traits;
 mod view;
+mod work_budget;
 mod world;
 
 #[cfg(test)]
 mod tests;
 
 pub use content::{Content, Sources};
-pub use game::{Game, Setup};
-pub use herald::Herald;
 pub use input::{Input, Order};
-pub use referee::{Foul, Promise, Referee};
+pub use invariant_checker::{Foul, Promise, Referee};
 pub use refusal::Refusal;
 pub use save::{LoadError, RULES_VERSION};
 pub use scenario::Scenario;
 pub use view::Lookout;
+pub use view::differ::Herald;
+pub use world::{Game, Setup};

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use protocol::Kind;
 
-use crate::party::growth;
+use crate::Content;
 use crate::rng::Digest;
-use crate::{Content, Game, sight};
+use crate::rules::{levelling, sight};
+use crate::world::Game;
 
 /// Goes up when the same inputs would give another game. Saves open under any rules; only the
 /// journal since the last snapshot depends on them.
@@ -34,7 +35,7 @@ impl Game {
         {
             return Err(LoadError::Damaged("the floor does not hold together".into()));
         }
-        if !growth::is_sound(game.party.level, game.party.xp) {
+        if !levelling::is_sound(game.party.level, game.party.xp) {
             return Err(LoadError::Damaged("the party's level is out of range".into()));
         }
         let missing = game.content_missing_from(&content);

@@ -5,11 +5,11 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::content::Content;
-use crate::content::playability;
-use crate::content::playability::{MAX_NAME_CHARS, Reachability};
-use crate::drawing::{self, Dice, Hp, Sketch, Symbols};
-use crate::floor::Floor;
+use crate::content::playability::{self, MAX_NAME_CHARS, Reachability};
+use crate::mapgen::ascii_map::{self, Hp, Sketch, Symbols};
+use crate::mapgen::spawn_roller::Dice;
 use crate::toml_file::{Diagnostic, TomlFile};
+use crate::world::Floor;
 
 /// A checked scenario, from which any number of games can start.
 #[derive(Debug)]
@@ -43,7 +43,7 @@ impl Scenario {
             );
         }
         let file: File = document.parse()?;
-        let mut sketch = drawing::checked(&file.map, &file.legend, &mut Dice::fixed(content), document)?;
+        let mut sketch = ascii_map::checked(&file.map, &file.legend, &mut Dice::fixed(content), document)?;
         if let Some(problem) = playability::message_size_error(content, sketch.terrain.size()) {
             let remedy = "draw a smaller map, or use less content";
             return Err(document.error_at(file.map.span().start, format!("{problem}; {remedy}")));

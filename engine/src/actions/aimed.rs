@@ -6,11 +6,12 @@ use protocol::{Affects, Event, Id, ItemGroup, Kind, Pos, Shape, line};
 
 use super::{Deed, items};
 use crate::content::Ability;
-use crate::party::growth;
-use crate::powers::{self, Effect, Power};
-use crate::refusal::require;
-use crate::traits::{self, Flag};
-use crate::{Game, Order, Refusal, combat, loot, teams};
+use crate::input::Order;
+use crate::refusal::{Refusal, require};
+use crate::rules::powers::{self, Effect, Power};
+use crate::rules::traits::{self, Flag};
+use crate::rules::{combat, levelling, loot, teams};
+use crate::world::Game;
 
 const HANDS_FULL: &str = "You cannot attack while you carry the fire. Throw it to a friend, or run.";
 
@@ -65,7 +66,7 @@ pub(super) fn plan_ability(
     at: Option<Pos>,
 ) -> Result<Deed, Refusal> {
     let known =
-        game.content.abilities.get(kind).filter(|_| growth::abilities(game, order.hero).contains(kind));
+        game.content.abilities.get(kind).filter(|_| levelling::abilities(game, order.hero).contains(kind));
     let ability = known.ok_or(Refusal::Impossible("You have no such ability."))?;
     require(!traits::has(game, order.hero, Flag::Silenced), "You are silenced.")?;
     let sparks = game.world.heroes.get(order.hero).map_or(0, |hero| hero.sparks);

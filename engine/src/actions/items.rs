@@ -6,12 +6,12 @@ use protocol::{Event, Id, ItemGroup, Pos};
 
 use super::{Deed, aimed};
 use crate::content::ItemDef;
-use crate::party::growth;
-use crate::powers::{self, Effect};
-use crate::refusal::require;
-use crate::traits::{self, Flag};
-use crate::world::Location;
-use crate::{Game, Order, Refusal, combat, ground, loot, sight, time};
+use crate::input::Order;
+use crate::refusal::{Refusal, require};
+use crate::rules::powers::{self, Effect};
+use crate::rules::traits::{self, Flag};
+use crate::rules::{combat, ground, levelling, loot, sight, time};
+use crate::world::{Game, Location};
 
 const PACK_SIZE: usize = 20;
 
@@ -165,7 +165,7 @@ fn put_down(game: &mut Game, hero: Id, item: Id, pos: Pos) {
 fn take_off(game: &mut Game, hero: Id, item: Id) {
     let flew = traits::has(game, hero, Flag::Flying);
     game.world.heroes.edit(hero, |hero| hero.worn.retain(|&worn| worn != item));
-    growth::change_sparks(game, hero, 0);
+    levelling::change_sparks(game, hero, 0);
     if flew {
         ground::alight(game, hero);
     }

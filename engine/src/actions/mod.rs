@@ -2,7 +2,7 @@
 //! refusal changes nothing, and only then performed.
 
 mod aimed;
-mod fixtures;
+mod interact;
 mod items;
 mod walk;
 
@@ -11,11 +11,12 @@ use std::sync::Arc;
 use protocol::{Action, Difficulty, Id, Kind, Pos};
 
 use crate::content::Ability;
-use crate::party::{falling, flight, growth, outfit, stairs};
-use crate::refusal::require;
-use crate::traits::{self, Flag};
-use crate::world::Presence;
-use crate::{Game, Order, Refusal, combat, time};
+use crate::input::Order;
+use crate::party::{classes, stairs};
+use crate::refusal::{Refusal, require};
+use crate::rules::traits::{self, Flag};
+use crate::rules::{combat, downed, flight_home, levelling, time};
+use crate::world::{Game, Presence};
 
 pub(crate) use items::drop_all;
 
@@ -98,16 +99,18 @@ fn plan(game: &Game, order: &Order) -> Result<Deed, Refusal> {
         Action::Wait => Ok(Deed::Wait),
         Action::PickUp { item } => items::plan_pick_up(game, hero, item),
         Action::Use { item } => {
-            fixtures::plan_use(game, hero, item).unwrap_or_else(|| items::plan_use(game, order, item, None))
+            interact::plan_use(game, hero, item).unwrap_or_else(|| items::plan_use(game, order, item, None))
         }
         Action::UseAt { item, at, .. } => items::plan_use(game, order, item, Some(at)),
         Action::Throw { item, at, .. } => aimed::plan_throw(game, order, item, at),
         Action::Shoot { at, .. } => aimed::plan_shoot(game, order, at),
         Action::Ability { ref ability, at, .. } => aimed::plan_ability(game, order, ability, at),
-        Action::PassFire { to } => flight::can_pass(game, hero, to).map(|()| Deed::PassFire(to)),
-        Action::Learn { ref perk } => growth::can_learn(game, hero, perk).map(|()| Deed::Learn(perk.clone())),
+        Action::PassFire { to } => flight_home::can_pass(game, hero, to).map(|()| Deed::PassFire(to)),
+        Action::Learn { ref perk } => {
+            levelling::can_learn(game, hero, perk).map(|()| Deed::Learn(perk.clone()))
+        }
         Action::Become { ref class } => {
-            outfit::can_become(game, hero, class).map(|()| Deed::Become(class.clone()))
+            classes::can_become(game, hero, class).map(|()| Deed::Become(class.clone()))
         }
         Action::SetDifficulty { difficulty } => {
             require(stairs::is_gathering(game), "That is settled at the hearth, before the run begins.")
@@ -115,10 +118,10 @@ fn plan(game: &Game, order: &Order) -> Result<Deed, Refusal> {
         }
         Action::Drop { item } => items::parting_with(game, hero, item).map(|_| Deed::Drop(item)),
         Action::Give { item, to } => items::plan_give(game, hero, item, to),
-        Action::Lift { target } => falling::can_lift(game, hero, target).map(|()| Deed::Lift(target)),
+        Action::Lift { target } => downed::can_lift(game, hero, target).map(|()| Deed::Lift(target)),
         Action::Descend => stairs::can_descend(game, hero).map(|()| Deed::Descend),
         Action::Stay => require(game.party.call.is_some(), "No one has called.").map(|()| Deed::Stay),
-        Action::GiveUp => require(falling::keeps_vigil(game), "There is hope yet.").map(|()| Deed::GiveUp),
+        Action::GiveUp => require(downed::keeps_vigil(game), "There is hope yet.").map(|()| Deed::GiveUp),
         _ => Err(Refusal::Impossible("That action cannot be understood.")),
     }
 }
@@ -130,24 +133,24 @@ fn perform(game: &mut Game, hero: Id, deed: Deed) {
         Deed::Swap(friend) => walk::swap(game, hero, friend),
         Deed::Attack(monster) => combat::attack(game, hero, monster),
         Deed::PickUp(item) => items::pick_up(game, hero, item),
-        Deed::Greet(person) => fixtures::greet(game, hero, person),
-        Deed::Bump(pos) => fixtures::bump(game, hero, pos),
-        Deed::Roll { from, to } => fixtures::roll(game, hero, from, to),
+        Deed::Greet(person) => interact::greet(game, hero, person),
+        Deed::Bump(pos) => interact::bump(game, hero, pos),
+        Deed::Roll { from, to } => interact::roll(game, hero, from, to),
         Deed::Ability(ability, at) => aimed::use_ability(game, hero, &ability, at),
         Deed::Use(item, at) => items::use_item(game, hero, item, at),
-        Deed::UseProp(prop) => fixtures::use_prop(game, hero, prop),
+        Deed::UseProp(prop) => interact::use_prop(game, hero, prop),
         Deed::Wear(item) => items::wear(game, hero, item),
         Deed::Throw(item, at) => aimed::throw(game, hero, item, at),
         Deed::Sell(item) => items::sell(game, hero, item),
-        Deed::PassFire(to) => flight::hand_to(game, to),
-        Deed::Learn(perk) => growth::learn(game, hero, perk),
-        Deed::Become(class) => outfit::equip(game, hero, class),
-        Deed::SetDifficulty(difficulty) => outfit::set_difficulty(game, difficulty),
+        Deed::PassFire(to) => flight_home::hand_to(game, to),
+        Deed::Learn(perk) => levelling::learn(game, hero, perk),
+        Deed::Become(class) => classes::equip(game, hero, class),
+        Deed::SetDifficulty(difficulty) => classes::set_difficulty(game, difficulty),
         Deed::Drop(item) => items::drop_item(game, hero, item),
         Deed::Give { item, to } => items::give(game, hero, item, to),
-        Deed::Lift(friend) => falling::lift(game, hero, friend),
+        Deed::Lift(friend) => downed::lift(game, hero, friend),
         Deed::Descend => stairs::accept(game, hero),
         Deed::Stay => stairs::stay(game, hero),
-        Deed::GiveUp => falling::give_up(game),
+        Deed::GiveUp => downed::give_up(game),
     }
 }

@@ -2,10 +2,12 @@
 
 use protocol::{Dir, Event, Id, Pos, Team};
 
-use super::{Deed, fixtures, items};
-use crate::refusal::require;
-use crate::traits::{self, Flag};
-use crate::{Game, Order, Refusal, combat, ground, teams, time};
+use super::{Deed, interact, items};
+use crate::input::Order;
+use crate::refusal::{Refusal, require};
+use crate::rules::traits::{self, Flag};
+use crate::rules::{combat, ground, teams, time};
+use crate::world::Game;
 
 pub(super) fn plan(game: &Game, order: &Order, dir: Dir) -> Result<Deed, Refusal> {
     let (world, hero) = (&game.world, order.hero);
@@ -26,7 +28,7 @@ pub(super) fn plan(game: &Game, order: &Order, dir: Dir) -> Result<Deed, Refusal
         Some((foe, Team::Foe)) => Ok(Deed::Attack(foe)),
         Some((person, _)) => Ok(Deed::Greet(person)),
         None if game.floor.terrain.walkable(to) => free_to_move().map(|()| Deed::Step(to)),
-        None => fixtures::plan_bump(game, from, to),
+        None => interact::plan_bump(game, from, to),
     }
 }
 

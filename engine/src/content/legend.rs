@@ -3,8 +3,8 @@
 use protocol::{Effect as Told, Look, Occasion, Outcome};
 
 use super::Reactions;
-use crate::powers::{Effect, Element, Power};
-use crate::traits::{Flag, Traits};
+use crate::rules::powers::{Effect, Element, Power};
+use crate::rules::traits::{Flag, Traits};
 
 pub(super) fn tell_power(look: &mut Look, when: Occasion, power: &Power) {
     tell_effects(look, when, &power.effects);

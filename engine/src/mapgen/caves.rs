@@ -2,8 +2,8 @@
 
 use protocol::Pos;
 
-use super::plan::{Cell, INTERIOR, Plan, Rect, SIZE};
-use super::plots;
+use super::blueprint::{Cell, INTERIOR, Plan, SIZE};
+use super::{Rect, plots};
 use crate::rng::Rng;
 
 /// The chance, in percent, that a cell starts open: in a cavern, and elsewhere. Wear drives whatever is

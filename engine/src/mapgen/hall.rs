@@ -1,6 +1,7 @@
 //! One great walled hall: a carpeted nave, bays along its sides, and pillars strewn over the rest.
 
-use super::plan::{Cell, INTERIOR, Plan, Rect, sides};
+use super::Rect;
+use super::blueprint::{Cell, INTERIOR, Plan, sides};
 use crate::rng::Rng;
 
 /// Tries at each; one that would crowd another is left out.

@@ -2,10 +2,11 @@
 
 use protocol::{CellSet, Pos};
 
-use super::plan::{Cell, INTERIOR, Plan, Rect, SIZE};
+use super::Rect;
+use super::blueprint::{Cell, INTERIOR, Plan, SIZE};
+use super::spawn_roller::Dice;
 use super::vaults::Site;
-use crate::drawing::Dice;
-use crate::terrain::Terrain;
+use crate::world::Terrain;
 
 /// No monster is put this close to the start, which is as far as the torch shows.
 pub(super) const QUIET: u32 = 10;

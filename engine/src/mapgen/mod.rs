@@ -3,29 +3,33 @@
 //! Vaults take their plots first. A maker digs round them, tunnels join up whatever is left apart,
 //! patches of grass, water and traps are laid without cutting any way, and then the floor is peopled.
 
+pub(crate) mod ascii_map;
+mod blueprint;
 mod caves;
+mod connectivity;
 mod hall;
-mod joining;
 mod layout;
-mod patches;
-mod plan;
 mod plots;
 mod population;
 mod rooms;
 mod ruins;
+pub(crate) mod spawn_roller;
+mod tile_patches;
 pub(crate) mod vaults;
 
 use protocol::Kind;
 
-use crate::budget::Budget;
 use crate::content::{Content, Generator, Stage};
-use crate::drawing::{self, Dice, Sketch};
-use crate::floor::Floor;
 use crate::rng::Rng;
+use crate::work_budget::Budget;
+use crate::world::Floor;
+use ascii_map::Sketch;
+use blueprint::Plan;
 use layout::Layout;
-use plan::Plan;
-pub(crate) use plan::Rect;
+use spawn_roller::Dice;
 use vaults::Site;
+
+pub(crate) use blueprint::Rect;
 
 pub(crate) fn make_floor(content: &Content, seed: &str, id: &Kind) -> Option<Floor> {
     let stage = content.stages.get(id)?;
@@ -42,7 +46,7 @@ pub(crate) fn sketch(content: &Content, seed: &str, stage: &Stage) -> Option<(Sk
     let rng = Rng::new(&format!("{seed} floor"), stage.order);
     let dice = &mut Dice { content, rng, depth: stage.depth, budget: Budget::default() };
     let (mut sketch, sites) = match &stage.map {
-        Some(map) => (drawing::read(map.get_ref(), &stage.legend, dice).ok()?, Vec::new()),
+        Some(map) => (ascii_map::read(map.get_ref(), &stage.legend, dice).ok()?, Vec::new()),
         None => {
             let sites = vaults::site(&vaults::deal(content, seed, stage), dice);
             (make(stage, &sites, dice)?, sites)
@@ -61,10 +65,10 @@ fn make(stage: &Stage, sites: &[Site], dice: &mut Dice) -> Option<Sketch> {
         Generator::Hall => hall::dig,
     };
     dig(&mut plan, &mut dice.rng);
-    joining::join(&mut plan, sites);
+    connectivity::join(&mut plan, sites);
 
     let mut layout = Layout::new(&plan, sites, dice)?;
-    stage.patches.iter().for_each(|patch| patches::lay(&mut layout, patch, dice));
+    stage.patches.iter().for_each(|patch| tile_patches::lay(&mut layout, patch, dice));
     // Or too many patches would leave the floor empty.
     dice.budget = Budget::default();
     let spawns = population::populate(&layout, stage, sites, dice);

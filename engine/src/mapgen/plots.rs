@@ -2,7 +2,7 @@
 
 use protocol::Pos;
 
-use super::plan::Rect;
+use super::Rect;
 use crate::rng::Rng;
 
 const COLUMNS: i16 = 4;

@@ -5,14 +5,15 @@ use std::collections::VecDeque;
 
 use protocol::{CellSet, Kind, Pos, Team, limits};
 
+use super::Rect;
+use super::blueprint::SIZE;
 use super::layout::{Layout, QUIET};
-use super::plan::{Rect, SIZE};
 use super::plots::Plot;
+use super::spawn_roller::{Dice, Random};
 use super::vaults::Site;
 use crate::content::{Breed, Stage};
-use crate::drawing::{Dice, Random};
-use crate::floor::Spawn;
-use crate::party::odds::MONSTERS_PER_FRIEND;
+use crate::rules::scaling::MONSTERS_PER_FRIEND;
+use crate::world::Spawn;
 
 /// The chance, in percent, that a band is awake.
 const AWAKE: u32 = 10;

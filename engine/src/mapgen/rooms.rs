@@ -2,8 +2,8 @@
 
 use protocol::Pos;
 
-use super::plan::{Cell, Plan, Rect, transposed};
-use super::plots;
+use super::blueprint::{Cell, Plan, transposed};
+use super::{Rect, plots};
 use crate::rng::Rng;
 
 /// Rock around each room: its wall, and half of a wide passage.

@@ -2,8 +2,8 @@
 
 use protocol::Pos;
 
-use super::plan::{Cell, INTERIOR, Plan, Rect, SIZE, sides};
-use super::plots;
+use super::blueprint::{Cell, INTERIOR, Plan, SIZE, sides};
+use super::{Rect, plots};
 use crate::rng::Rng;
 
 /// Half of a street.

@@ -2,14 +2,15 @@
 
 use protocol::{Kind, Pos};
 
-use super::plan::{INTERIOR, Rect, sides, transposed};
+use super::Rect;
+use super::ascii_map::{self, Sketch};
+use super::blueprint::{INTERIOR, sides, transposed};
 use super::plots::Plot;
-use crate::budget::Budget;
+use super::spawn_roller::Dice;
 use crate::content::{Content, Stage, Vault};
-use crate::drawing::{self, Dice, Sketch};
-use crate::floor::Spawn;
 use crate::rng::Rng;
-use crate::terrain::Terrain;
+use crate::work_budget::Budget;
+use crate::world::{Spawn, Terrain};
 
 /// The chance, in percent, that one of a floor's vaults is a puzzle.
 const PUZZLE: u32 = 50;
@@ -133,7 +134,7 @@ pub(super) fn site(ids: &[&Kind], dice: &mut Dice) -> Vec<Site> {
         let vault = dice.content.vaults.get(id)?;
         let plot = plots.iter().copied().find(|plot| plot.can_be_spared(&taken))?;
         taken.push(plot);
-        let sketch = drawing::read(vault.map.get_ref(), &vault.legend, dice).ok()?;
+        let sketch = ascii_map::read(vault.map.get_ref(), &vault.legend, dice).ok()?;
         Some(Site::new(id, sketch, plot, &mut dice.rng))
     });
     sites.collect()

@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use protocol::{Event, Id, Kind, Pos, limits};
 
-use super::{embers, outfit, rally_point};
-use crate::floor::{self, Spawn};
-use crate::game::Course;
-use crate::world::{Hero, Location, Presence};
-use crate::{Game, Refusal, actions, ground, sight, teams, time};
+use super::{classes, rally_point};
+use crate::actions;
+use crate::refusal::Refusal;
+use crate::rules::{embers, ground, sight, teams, time};
+use crate::world::{Course, Game, Hero, Location, Presence, Spawn, floor};
 
 /// A practice run skips the floors on which these would have been found.
 const PRACTICE_POTIONS: usize = 3;
@@ -15,7 +15,7 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     let taken = |seat: &u8| game.world.heroes.iter().any(|(_, hero)| hero.seat == *seat);
     let seat = (0..limits::HEROES as u8).find(|seat| !taken(seat)).ok_or(Refusal::PartyFull)?;
     let pos = ground::room_near(game, start(game)).ok_or(Refusal::PartyFull)?;
-    let class = outfit::choose_class(game, class).ok_or(Refusal::Impossible("There is no class."))?;
+    let class = classes::choose_class(game, class).ok_or(Refusal::Impossible("There is no class."))?;
     // A fresh hero must not be a way round the price of lifting a fallen one.
     let presence = if game.world.down().next().is_some() { Presence::Down } else { Presence::Standing };
 
@@ -23,7 +23,7 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     let had = game.floor.shares.remove(&seat).unwrap_or_default();
     game.world.heroes.set(id, Hero { seat, presence, had, ..Hero::default() });
     game.world.energy.set(id, time::ACTION);
-    outfit::equip(game, id, class);
+    classes::equip(game, id, class);
     // Once for each seat, or joining and being removed would mint them.
     let provisioned = game.party.start_depth > 1 && game.party.provisioned.insert(seat);
     for _ in 0..if provisioned { PRACTICE_POTIONS } else { 0 } {
@@ -51,7 +51,7 @@ pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     game.floor.shares.insert(leaver.seat, leaver.had.clone());
     game.events.push(Event::Removed { name: game.world.name(hero) });
     let pos = game.world.places.get(hero).unwrap_or_else(|| rally_point(game));
-    outfit::discard_kit(game, hero);
+    classes::discard_kit(game, hero);
     actions::drop_all(game, hero, pos);
     let allies = game.world.allies.iter().filter(|(_, ally)| ally.owner == hero).map(|(id, _)| id);
     allies.collect::<Vec<_>>().into_iter().for_each(|ally| teams::dismiss(game, ally));

@@ -1,23 +1,16 @@
 //! Playing together: joining, leaving, falling, growing and taking the stairs.
 
-pub(crate) mod embers;
-pub(crate) mod falling;
-pub(crate) mod flight;
-pub(crate) mod grit;
-pub(crate) mod growth;
+pub(crate) mod classes;
 pub(crate) mod joining;
-pub(crate) mod odds;
-pub(crate) mod outfit;
 pub(crate) mod presence;
 pub(crate) mod stairs;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use odds::Odds;
 use protocol::{Difficulty, Id, Kind, Pos};
 use serde::{Deserialize, Serialize};
 
-use crate::Game;
+use crate::world::Game;
 
 /// What the heroes have in common.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -2,14 +2,14 @@
 
 use protocol::{Event, Id, Pos};
 
-use super::{falling, rally_point};
-use crate::refusal::require;
-use crate::world::{Absence, Presence};
-use crate::{Game, Refusal, ground};
+use super::rally_point;
+use crate::refusal::{Refusal, require};
+use crate::rules::{downed, ground};
+use crate::world::{Absence, Game, Presence};
 
 pub(crate) fn leave(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     require(game.world.is_standing(hero), "Only a standing hero can step away.")?;
-    let missed = falling::in_trouble(game);
+    let missed = downed::in_trouble(game);
     let cell = game.world.places.remove(hero).unwrap_or_default();
     let absence = Absence { cell, same_floor: true, missed };
     game.world.heroes.edit(hero, |hero| hero.presence = Presence::Away(absence));
@@ -25,7 +25,7 @@ pub(crate) fn resume(game: &mut Game, hero: Id) -> Result<(), Refusal> {
 
 pub(crate) fn regroup(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     // A hero who left in mid-fight may be sent no further than one who stayed could have walked.
-    let calm = !absence(game, hero)?.missed && !falling::in_trouble(game);
+    let calm = !absence(game, hero)?.missed && !downed::in_trouble(game);
     if calm && game.world.standing().next().is_some() {
         come_back(game, hero, rally_point(game))
     } else {

@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use protocol::{Alarm, Event, Id, Kind, Role, Status, Tally, Team};
 use serde::{Deserialize, Serialize};
 
-use super::{embers, flight, grit, growth};
 use crate::content::Content;
-use crate::floor::Floor;
-use crate::refusal::require;
-use crate::world::{Location, Presence};
-use crate::{Game, Refusal, combat, floor, ground, mapgen, sight, teams, time};
+use crate::mapgen;
+use crate::refusal::{Refusal, require};
+use crate::rules::{combat, embers, flight_home, grit, ground, levelling, sight, teams, time};
+use crate::world::{Floor, Game, Location, Presence, floor};
 
 /// A hero in danger this close to the stairs can flee down them. Without that, a monster that
 /// cannot be reached would bar the way for good.
@@ -158,7 +157,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
         }
     }
     game.world.heroes.ids().into_iter().for_each(|hero| sight::alarm(game, hero, Alarm::Floor));
-    flight::review_bearer(game);
+    flight_home::review_bearer(game);
     time::notice(game);
 }
 
@@ -180,6 +179,6 @@ fn refresh(game: &mut Game, actor: Id, rest: u32) {
     game.world.conditions.remove(actor);
     game.world.marks.remove(actor);
     game.world.energy.set(actor, if game.world.heroes.has(actor) { time::ACTION } else { 0 });
-    growth::change_sparks(game, actor, i32::MAX);
+    levelling::change_sparks(game, actor, i32::MAX);
     combat::restore(game, actor, combat::share(game, actor, rest));
 }

@@ -1,12 +1,11 @@
 //! The edges of hurting, healing and killing.
 
 use super::*;
-use crate::combat::{self, Blow};
-use crate::conditions;
-use crate::floor::{self, Spawn};
-use crate::party::growth;
-use crate::powers::Source;
-use crate::time::Turn;
+use crate::rules::combat::{self, Blow};
+use crate::rules::powers::Source;
+use crate::rules::time::Turn;
+use crate::rules::{conditions, levelling};
+use crate::world::floor::{self, Spawn};
 
 impl Play {
     /// What the party is told of something that happens on a hero's time.
@@ -40,7 +39,7 @@ fn a_riposte_answers_a_blow_from_the_next_cell_and_no_shot() {
     for (map, answered) in [("1O", true), ("1.O", false)] {
         let (mut play, [ada]) = Play::new(map);
         let orc = play.monster().id;
-        growth::learn(&mut play.game, ada, "riposte".into());
+        levelling::learn(&mut play.game, ada, "riposte".into());
         let (hers, its) = (play.hp(ada), play.hp(orc));
         play.during(ada, |game| (0..20).for_each(|_| combat::attack(game, orc, ada)));
         assert_eq!((play.hp(ada) < hers, play.hp(orc) < its), (true, answered), "{map}");
@@ -69,7 +68,7 @@ fn a_last_stand_comes_with_a_grave_wound_and_not_with_a_fall() {
     for (damage, burns) in [(800, true), (9000, false)] {
         let (mut play, [ada, _]) = Play::new("21O");
         let orc = play.monster().id;
-        growth::learn(&mut play.game, ada, "backdraught".into());
+        levelling::learn(&mut play.game, ada, "backdraught".into());
         play.zap(ada, damage);
         assert_eq!(play.has(orc, "burning"), burns, "after {damage} damage");
     }

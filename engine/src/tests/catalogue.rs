@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::floors::{Made, run};
 use super::*;
-use crate::floor::Spawn;
+use crate::world::Spawn;
 
 #[test]
 fn the_catalogue_of_seeds_is_as_it_was() {

@@ -5,14 +5,14 @@ use std::fmt::Debug;
 use serde::de::DeserializeOwned;
 
 use super::*;
+use crate::ai::Behaviour;
 use crate::content::{
     Ability, Appearance, Breed, Class, CloudDef, Disguise, Generator, ItemDef, Load, Patch, Perk, Phase,
     PropDef, Rarity, SceneDef, Shift, Stage, StatusDef, Tile, Vault,
 };
-use crate::drawing::{Random, Symbol};
-use crate::minds::Behaviour;
-use crate::powers::{Effect, Element, Power};
-use crate::traits::{Flag, Traits};
+use crate::mapgen::ascii_map::{Random, Symbol};
+use crate::rules::powers::{Effect, Element, Power};
+use crate::rules::traits::{Flag, Traits};
 
 const MANUAL: &str = include_str!("../../../docs/content.md");
 
@@ -67,7 +67,7 @@ fn the_new_monster_turns_up_by_chance_where_she_lives_and_uses_her_trick() {
     assert!(floors.len() >= 5, "she is on {} floors of 10", floors.len());
 
     let (mut play, hero, hag) = floors.into_iter().next().unwrap();
-    let beside_her = crate::ground::room_near(&play.game, play.at(hag).into()).unwrap();
+    let beside_her = crate::rules::ground::room_near(&play.game, play.at(hag).into()).unwrap();
     play.game.world.places.set(hero, beside_her);
     play.game.world.health.set(hero, crate::world::Health::full(900));
     play.wait(hero, 20);

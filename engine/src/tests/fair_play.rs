@@ -3,9 +3,9 @@
 use protocol::Team;
 
 use super::*;
-use crate::conditions;
-use crate::powers::{self, Effect, Source};
-use crate::time::Turn;
+use crate::rules::conditions;
+use crate::rules::powers::{self, Effect, Source};
+use crate::rules::time::Turn;
 
 const ODDITIES: &str = r##"
 [status.second_life]
@@ -95,7 +95,13 @@ fn a_status_enters_the_legend_when_its_bearer_is_seen() {
 fn a_change_of_ground_under_a_monster_does_not_cancel_its_marked_attack() {
     let (mut play, [_]) = Play::new("1.O");
     let orc = play.only_monster();
-    crate::marks::lay(&mut play.game, orc, "smash".into(), vec![Pos::new(0, 0)], &powers::Power::default());
+    crate::rules::marks::lay(
+        &mut play.game,
+        orc,
+        "smash".into(),
+        vec![Pos::new(0, 0)],
+        &powers::Power::default(),
+    );
     play.told_of(orc, Effect::Tile("water".into()));
     assert!(play.has(orc, "wet") && play.game.world.marks.has(orc));
 }
@@ -106,13 +112,16 @@ fn a_hero_who_falls_and_rises_within_a_round_gains_no_extra_action() {
     conditions::afflict(&mut play.game, ada, &"second_life".into(), 1, Some(ada));
     play.wait(ada, 1);
     assert!(play.events.contains(&Event::Fell { hero: ada }));
-    assert_eq!(play.game.world.energy.get(ada), Some(&crate::time::ACTION));
+    assert_eq!(play.game.world.energy.get(ada), Some(&crate::rules::time::ACTION));
 }
 
 #[test]
 fn treasure_with_no_charges_can_be_picked_up() {
     let (mut play, [ada]) = Play::with_oddities("1.");
-    crate::floor::spawn(&mut play.game, &crate::floor::Spawn::new("spent_coin".into(), Pos::new(1, 0)));
+    crate::world::floor::spawn(
+        &mut play.game,
+        &crate::world::Spawn::new("spent_coin".into(), Pos::new(1, 0)),
+    );
     play.walk(ada, Dir::E, 1);
     assert_eq!(play.view().party.gold, 1);
 }

@@ -4,8 +4,9 @@ use protocol::{Action, Dir, Grid, Id, Pos, Role, Status};
 
 use super::bosses::seeds;
 use super::{CONTENT, Play};
-use crate::floor::{self, Spawn};
-use crate::{Input, ground, time};
+use crate::Input;
+use crate::rules::{ground, time};
+use crate::world::floor::{self, Spawn};
 
 const STAGES: [&str; 3] = ["flight_causeway", "flight_rift", "flight_gate"];
 const LEVEL: u32 = 12;

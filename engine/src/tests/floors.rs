@@ -6,9 +6,10 @@ use protocol::{CellSet, Kind, limits};
 
 use super::*;
 use crate::content::Stage;
-use crate::drawing::{self, Dice, Sketch};
-use crate::floor::Spawn;
-use crate::mapgen::{self, vaults::Site};
+use crate::mapgen;
+use crate::mapgen::ascii_map::{self, Dice, Sketch};
+use crate::mapgen::vaults::Site;
+use crate::world::Spawn;
 
 pub(super) struct Made {
     pub label: String,
@@ -114,7 +115,7 @@ fn a_vault_is_as_it_was_drawn_and_is_joined_at_its_digits(made: &Made) {
     for site in &made.sites {
         let vault = &CONTENT.vaults[&site.id];
         let mut drawn =
-            drawing::read(vault.map.get_ref(), &vault.legend, &mut Dice::fixed(&CONTENT)).unwrap();
+            ascii_map::read(vault.map.get_ref(), &vault.legend, &mut Dice::fixed(&CONTENT)).unwrap();
         drawn.terrain.repaint(&made.stage.palette, &CONTENT);
         let is_same = |pos| drawn.terrain.kind(pos) == made.sketch.terrain.kind(site.place(pos));
         assert!(drawn.terrain.size().cells().all(is_same), "{} in {}", site.id, made.label);

@@ -3,7 +3,7 @@
 use protocol::Team;
 
 use super::*;
-use crate::powers::{self, Effect, Element, Source};
+use crate::rules::powers::{self, Effect, Element, Source};
 
 /// `x` is the thing on trial, and `q` sleeps soundly.
 fn with_x(map: &str, x: &str) -> (Play, Id) {
@@ -13,10 +13,10 @@ fn with_x(map: &str, x: &str) -> (Play, Id) {
 }
 
 fn touch(play: &mut Play, by: Id, x: i16, element: Element) {
-    play.game.turn = crate::time::Turn::Action(by);
+    play.game.turn = crate::rules::time::Turn::Action(by);
     let source = Source::power(&play.game, by, "test".into());
     powers::apply_at(&mut play.game, &source, Pos::new(x, 0), &[Effect::Element(element)]);
-    play.game.turn = crate::time::Turn::Nobody;
+    play.game.turn = crate::rules::time::Turn::Nobody;
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn every_shrine_changes_a_hero_and_only_once() {
         play.game.world.heroes.edit(ada, |hero| hero.sparks = 1);
         let lot = |play: &Play| {
             let sparks = play.game.world.heroes.get(ada).unwrap().sparks;
-            (crate::combat::health(&play.game, ada), sparks, play.view().tiles)
+            (crate::rules::combat::health(&play.game, ada), sparks, play.view().tiles)
         };
         let before = lot(&play);
         play.act(ada, Action::Use { item: shrine });
@@ -97,7 +97,7 @@ fn a_captive_joins_whoever_frees_them_and_fights() {
         let (mut play, ada) = with_x("1x..O", &format!("monster = '{id}'"));
         let [captive, orc] = play.game.world.minds.ids()[..] else { panic!() };
         play.walk(ada, Dir::E, 1);
-        assert_eq!(crate::teams::patron(&play.game, captive), Some(ada));
+        assert_eq!(crate::rules::teams::patron(&play.game, captive), Some(ada));
         play.wait(ada, 10);
         assert!(play.hp(orc) < 9000, "{id}");
     }

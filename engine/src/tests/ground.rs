@@ -1,6 +1,6 @@
 use super::*;
-use crate::ground::clouds;
-use crate::powers::{self, Effect, Source};
+use crate::rules::ground::clouds;
+use crate::rules::powers::{self, Effect, Source};
 
 const GROUND: &str = r#"
 hero_hp = 900
@@ -25,10 +25,10 @@ impl Play {
 
     /// As if it were `by`'s own action.
     fn inflict(&mut self, by: Id, target: Id, effect: Effect) {
-        self.game.turn = crate::time::Turn::Action(by);
+        self.game.turn = crate::rules::time::Turn::Action(by);
         let source = Source::power(&self.game, by, "test".into());
         powers::apply_to(&mut self.game, &source, target, &[effect]);
-        self.game.turn = crate::time::Turn::Nobody;
+        self.game.turn = crate::rules::time::Turn::Nobody;
     }
 }
 
@@ -57,7 +57,7 @@ fn gas_drifts_and_goes_up_in_flames_all_at_once() {
     play.raise("poison_gas", 5, 20);
     play.wait(ada, 6);
     let gas = play.game.floor.clouds.len();
-    crate::ground::touch_cell(
+    crate::rules::ground::touch_cell(
         &mut play.game,
         &Source::lingering(None, "".into()),
         Pos::new(5, 0),
@@ -80,7 +80,7 @@ fn fire_runs_on_the_nearest_heros_time_and_harms_only_in_their_own_round() {
 #[test]
 fn a_trap_does_the_same_to_whoever_is_pushed_onto_it_as_to_whoever_walks() {
     let (mut play, [ada]) = Play::with("O1^", GROUND);
-    play.game.turn = crate::time::Turn::Round([ada].into());
+    play.game.turn = crate::rules::time::Turn::Round([ada].into());
     let source = Source::power(&play.game, play.monster().id, "shove".into());
     powers::apply_to(&mut play.game, &source, ada, &[Effect::Push(1)]);
     assert!(play.at(ada) == (2, 0) && (891..=895).contains(&play.hp(ada)));
@@ -121,7 +121,7 @@ fn a_key_that_one_hero_finds_opens_a_door_for_another() {
 fn the_light_of_a_brazier_shows_what_is_invisible() {
     let (mut play, [ada]) = Play::with("1Y.o", GROUND);
     let orc = play.monster().id;
-    crate::conditions::afflict(&mut play.game, orc, &"unseen".into(), 99, None);
+    crate::rules::conditions::afflict(&mut play.game, orc, &"unseen".into(), 99, None);
     assert_eq!(play.view().monsters().count(), 0);
     play.walk(ada, Dir::E, 1);
     assert_eq!(play.view().monsters().count(), 1);
@@ -144,13 +144,13 @@ fn wading_wets_without_a_line_in_the_log_but_a_soaking_has_one() {
     play.walk(ada, Dir::E, 1);
     assert!(play.has(ada, "wet") && !told(&play.events));
     let orc = play.monster().id;
-    crate::conditions::afflict(&mut play.game, orc, &"wet".into(), 3, Some(ada));
+    crate::rules::conditions::afflict(&mut play.game, orc, &"wet".into(), 3, Some(ada));
     assert!(told(&play.game.events));
 }
 
 #[test]
 fn a_kind_is_found_on_a_floor_whichever_tile_was_repainted_as_it() {
-    let mut terrain = crate::terrain::Terrain::solid(protocol::Size::STANDARD, &CONTENT);
+    let mut terrain = crate::world::Terrain::solid(protocol::Size::STANDARD, &CONTENT);
     for kind in ["water", "floor"] {
         terrain.set(Pos::new(1, 1), kind, &CONTENT);
     }

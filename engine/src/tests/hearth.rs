@@ -3,8 +3,9 @@
 use protocol::{Action, Difficulty, Dir, Event, Id, ItemGroup, Role, Tally};
 
 use super::{CONTENT, Play};
-use crate::floor::{self, Spawn};
-use crate::{Input, Setup, combat, ground, time};
+use crate::rules::{combat, ground, time};
+use crate::world::floor::{self, Spawn};
+use crate::{Input, Setup};
 
 fn gather<const HEROES: usize>() -> (Play, [Id; HEROES]) {
     Play::start(&Setup { hearth: true, ..Setup::default() })

@@ -95,10 +95,12 @@ impl Play {
     /// Puts a new item in a hero's pack.
     fn grant(&mut self, hero: Id, kind: &str) -> Id {
         assert!(CONTENT.items.contains_key(kind), "there is no item {kind}");
-        let item =
-            crate::floor::spawn(&mut self.game, &crate::floor::Spawn::new(kind.into(), Pos::default()));
+        let item = crate::world::floor::spawn(
+            &mut self.game,
+            &crate::world::Spawn::new(kind.into(), Pos::default()),
+        );
         self.game.world.locations.set(item, crate::world::Location::Pack(hero));
-        crate::sight::spot(&mut self.game, item);
+        crate::rules::sight::spot(&mut self.game, item);
         item
     }
 
@@ -174,16 +176,16 @@ impl Play {
 
     /// 0 for a monster that is dead.
     fn hp(&self, actor: Id) -> u32 {
-        crate::combat::health(&self.game, actor).0
+        crate::rules::combat::health(&self.game, actor).0
     }
 
     fn has(&self, actor: Id, status: &str) -> bool {
-        crate::conditions::has(&self.game, actor, &status.into())
+        crate::rules::conditions::has(&self.game, actor, &status.into())
     }
 
     fn knock_down(&mut self, hero: Id) {
         self.set_hp(hero, 0);
-        crate::party::falling::fall(&mut self.game, hero);
+        crate::rules::downed::fall(&mut self.game, hero);
     }
 
     fn put_on_stairs(&mut self, hero: Id) {

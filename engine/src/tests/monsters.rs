@@ -41,7 +41,7 @@ fn monsters_path_round_each_other() {
 fn a_monster_goes_for_the_foe_that_it_can_reach() {
     let (mut play, [ada, bo]) = Play::new("1#O.....2");
     let orc = play.monster().id;
-    crate::time::provoke(&mut play.game, orc, ada);
+    crate::rules::time::provoke(&mut play.game, orc, ada);
     for _ in 0..7 {
         play.attempt(ada, Action::Wait).ok();
         play.wait(bo, 1);
@@ -91,10 +91,10 @@ fn an_ally_steps_out_of_a_marked_attack() {
     let (mut play, ada, ally) = with_an_ally(".......\n1c...F.\n.......", "spitcap");
     let spitcap = play.game.world.minds.ids().into_iter().find(|&id| id != ally).unwrap();
     // It would walk off the mark anyway if it had anywhere to go.
-    crate::conditions::afflict(&mut play.game, spitcap, &"invulnerable".into(), 9, None);
-    crate::conditions::afflict(&mut play.game, spitcap, &"stunned".into(), 9, None);
+    crate::rules::conditions::afflict(&mut play.game, spitcap, &"invulnerable".into(), 9, None);
+    crate::rules::conditions::afflict(&mut play.game, spitcap, &"stunned".into(), 9, None);
     let cell = play.game.world.places.get(ally).unwrap();
-    crate::marks::lay(&mut play.game, spitcap, "a spit".into(), vec![cell], &Default::default());
+    crate::rules::marks::lay(&mut play.game, spitcap, "a spit".into(), vec![cell], &Default::default());
     play.wait(ada, 1);
     assert_ne!(play.at(ally), cell.into());
 }

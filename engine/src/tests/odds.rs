@@ -3,13 +3,14 @@
 use protocol::HeroState;
 
 use super::*;
-use crate::combat::{self, Blow};
-use crate::floor::{self, Spawn};
-use crate::party::{embers, stairs};
-use crate::powers::Source;
-use crate::time::Turn;
+use crate::mapgen;
+use crate::party::stairs;
+use crate::rules::combat::{self, Blow};
+use crate::rules::powers::Source;
+use crate::rules::time::Turn;
+use crate::rules::{embers, ground};
 use crate::world::Location;
-use crate::{ground, mapgen};
+use crate::world::floor::{self, Spawn};
 
 /// The first floor, with no one on it but the party and a sleeping troll.
 fn with_a_troll<const HEROES: usize>() -> (Play, [Id; HEROES], Id) {

@@ -5,9 +5,10 @@ use protocol::{CellSet, Diff, Entity, Snapshot, cast_sight, limits};
 
 use super::random_play::for_all_scripts;
 use super::*;
-use crate::referee::Beat;
-use crate::traits::{self, Flag};
-use crate::{Promise, Referee, conditions, ground};
+use crate::invariant_checker::Beat;
+use crate::rules::traits::{self, Flag};
+use crate::rules::{conditions, ground};
+use crate::{Promise, Referee};
 
 fn is_kept(promise: Promise, heroes: impl Strategy<Value = usize>) {
     is_kept_with(&CONTENT, promise, heroes);

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::*;
-use crate::drawing::{self, Dice};
-use crate::floor::Floor;
-use crate::powers::{self, Effect, Source};
-use crate::referee::Referee;
+use crate::invariant_checker::Referee;
+use crate::mapgen::ascii_map::{self, Dice};
+use crate::rules::powers::{self, Effect, Source};
+use crate::world::floor::Floor;
 
 type Cell = (i16, i16);
 
@@ -18,7 +18,7 @@ struct Visit {
 impl Visit {
     fn new<const HEROES: usize>(vault: &str, class: Option<&str>) -> (Self, [Id; HEROES]) {
         let vault = &CONTENT.vaults[vault];
-        let sketch = drawing::read(vault.map.get_ref(), &vault.legend, &mut Dice::fixed(&CONTENT)).unwrap();
+        let sketch = ascii_map::read(vault.map.get_ref(), &vault.legend, &mut Dice::fixed(&CONTENT)).unwrap();
         let (floor, level) = (Floor::new(1, "Vault".into(), sketch), Some(vault.found.depths.0));
         let scenario = Arc::new(Scenario { floor, hero_hp: None, embers: Some(0), level });
         let (mut play, heroes) = Play::start(&Setup { scenario: Some(scenario), ..Setup::default() });
@@ -42,7 +42,7 @@ impl Visit {
 
     /// Friends who share the hero's fight stand still meanwhile.
     fn attempt(&mut self, hero: Id, action: Action) -> Result<(), Refusal> {
-        while !crate::time::is_ready(self.game(), hero)
+        while !crate::rules::time::is_ready(self.game(), hero)
             && let Some(&friend) = self.game().waiting_for(hero).first()
         {
             self.input(Input::Act(self.game().order(friend, 0, None, Action::Wait)))?;
@@ -91,7 +91,9 @@ impl Visit {
     fn go(&mut self, hero: Id, goal: Cell) {
         while self.at(hero) != goal.into() {
             let game = self.game();
-            let safe = |pos| crate::ground::is_free(game, pos) && !crate::ground::is_harmful(game, pos);
+            let safe = |pos| {
+                crate::rules::ground::is_free(game, pos) && !crate::rules::ground::is_harmful(game, pos)
+            };
             let dir = self.way(hero, goal.into(), safe).expect("there is no safe way");
             self.steps(hero, &[dir]);
         }

@@ -5,8 +5,10 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use protocol::Kind;
 
 use super::*;
+use crate::mapgen;
 use crate::rng::Rng;
-use crate::{floor, mapgen, sight};
+use crate::rules::sight;
+use crate::world::floor;
 
 /// Each urge becomes an input that is likely to make sense in the game as it then is.
 #[derive(Clone, Debug)]

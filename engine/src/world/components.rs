@@ -4,7 +4,7 @@ use std::sync::Arc;
 use protocol::{Id, Kind, Pos, Tally, Team};
 use serde::{Deserialize, Serialize};
 
-use crate::powers::Power;
+use crate::rules::powers::Power;
 
 /// Played by a person.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -1,16 +1,25 @@
 //! Entities: ids with components. What an entity is follows from which components it has.
 
+mod component_store;
 mod components;
-mod places;
-mod store;
+pub(crate) mod floor;
+mod game;
+mod positions;
+mod terrain;
 
 use std::sync::Arc;
 
-pub(crate) use components::*;
-use places::Places;
 use protocol::{Id, Kind, Pos};
 use serde::{Deserialize, Serialize};
-pub(crate) use store::Store;
+
+use positions::Places;
+
+pub(crate) use component_store::Store;
+pub(crate) use components::*;
+pub(crate) use floor::{Floor, Spawn};
+pub(crate) use game::Course;
+pub use game::{Game, Setup};
+pub(crate) use terrain::Terrain;
 
 macro_rules! world {
     ($($(#[$doc:meta])* $store:ident: $type:ty,)*) => {

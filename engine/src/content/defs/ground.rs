@@ -5,7 +5,7 @@ use protocol::{Kind, Look, Occasion, Rgb, TileFacts};
 use serde::Deserialize;
 
 use super::{Appearance, Content, Def, Diagnostic, TomlFile, legend};
-use crate::powers::{Effect, Element};
+use crate::rules::powers::{Effect, Element};
 
 /// What happens to a tile, a cloud or an actor that an element touches.
 pub(crate) type Reactions = BTreeMap<Element, Vec<Effect>>;

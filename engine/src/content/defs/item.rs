@@ -2,8 +2,8 @@ use protocol::{ItemFacts, ItemGroup, Look, Occasion};
 use serde::Deserialize;
 
 use super::{Appearance, Content, Def, Diagnostic, Rarity, TomlFile, legend};
-use crate::powers::{Effect, Power};
-use crate::traits::Traits;
+use crate::rules::powers::{Effect, Power};
+use crate::rules::traits::Traits;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

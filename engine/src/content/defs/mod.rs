@@ -10,19 +10,20 @@ mod vault;
 
 use std::sync::Arc;
 
+use protocol::{Look, Rgb};
+use serde::Deserialize;
+
+use super::{Content, legend};
+use crate::rules::traits::Traits;
+use crate::toml_file::{Diagnostic, TomlFile};
+
 pub(crate) use ground::{CloudDef, Load, PropDef, Reactions, Shift, Tile};
 pub(crate) use hero::{Ability, Class, Perk, StatusDef};
 pub(crate) use item::{Disguise, ItemDef};
 pub(crate) use monster::{Breed, Phase};
-use protocol::{Look, Rgb};
 pub(crate) use scene::SceneDef;
-use serde::Deserialize;
 pub(crate) use stage::{Generator, Patch, Stage};
 pub(crate) use vault::Vault;
-
-use super::{Content, legend};
-use crate::toml_file::{Diagnostic, TomlFile};
-use crate::traits::Traits;
 
 pub(super) trait Def {
     /// Its entry in the legend, if the party can meet it.

@@ -4,10 +4,10 @@ use protocol::{Kind, Look, MonsterFacts, Team};
 use serde::Deserialize;
 
 use super::{Appearance, Content, Def, Diagnostic, Rarity, TomlFile};
-use crate::minds::Behaviour;
-use crate::powers::Effect;
-use crate::time::NORMAL_SPEED;
-use crate::traits::Traits;
+use crate::ai::Behaviour;
+use crate::rules::powers::Effect;
+use crate::rules::time::NORMAL_SPEED;
+use crate::rules::traits::Traits;
 
 /// Each is compared with all those before it.
 const MOST_HABITS: usize = 1_000;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{Content, Def, Diagnostic, TomlFile};
-use crate::drawing::{self, Sketch, Symbols};
+use crate::mapgen::ascii_map::{self, Sketch, Symbols};
 
 /// The recipe for one floor.
 #[derive(Debug, Deserialize)]
@@ -137,7 +137,7 @@ impl Def for Stage {
             return Err(document.error_at(at, problem));
         }
         let Some(map) = &self.map else { return Ok(()) };
-        let Some(Sketch { terrain, .. }) = drawing::proofread(map, &self.legend, content, document)? else {
+        let Some(Sketch { terrain, .. }) = ascii_map::proofread(map, &self.legend, content, document)? else {
             return Ok(());
         };
         if self.role != Role::Hearth && terrain.cells_where(|tile| tile.stairs).is_empty() {

@@ -3,8 +3,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{Content, Def, Diagnostic, Rarity, TomlFile};
-use crate::drawing::{self, Symbols};
 use crate::mapgen::Rect;
+use crate::mapgen::ascii_map::{self, Symbols};
 
 /// A drawn room that is set into a floor. It is a scenario too: its digits are on its rim, where
 /// passages join it.
@@ -33,7 +33,7 @@ impl Def for Vault {
     }
 
     fn check(&self, content: &Content, document: &TomlFile, at: usize) -> Result<(), Diagnostic> {
-        let Some(sketch) = drawing::proofread(&self.map, &self.legend, content, document)? else {
+        let Some(sketch) = ascii_map::proofread(&self.map, &self.legend, content, document)? else {
             return Ok(());
         };
         let (width, height) = (sketch.terrain.size().width(), sketch.terrain.size().height());

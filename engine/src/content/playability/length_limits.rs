@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeString, DeValue};
 
-use crate::capacity;
+use crate::size_limits;
 use crate::toml_file::{Diagnostic, TomlFile};
 
 const ID_BYTES: usize = 100;
@@ -21,7 +21,7 @@ fn most_chars(key: &str) -> usize {
 
 fn most_entries(key: &str) -> usize {
     match key {
-        "kit" => capacity::KIT,
+        "kit" => size_limits::KIT,
         // These are searched whenever anything is asked about an actor.
         "flags" => 100,
         "cues" | "says" | "perks" => 10_000,

@@ -9,10 +9,11 @@ use serde::Serialize;
 
 use super::{Key, Pack};
 use crate::content::{Content, Stage};
-use crate::party::growth::TOP_LEVEL;
-use crate::sight::CELLS_IN_SIGHT;
+use crate::mapgen::ascii_map;
+use crate::rules::levelling::TOP_LEVEL;
+use crate::rules::sight::CELLS_IN_SIGHT;
+use crate::size_limits;
 use crate::toml_file::Diagnostic;
-use crate::{capacity, drawing};
 
 /// The JSON of each, in bytes, less its id and name.
 const TILE_RUN: usize = 14;
@@ -23,11 +24,11 @@ const CLOUD: usize = 13;
 const THE_REST: usize = 192 * 1024;
 
 /// Beyond the floor's capacity come kits, a practice run's potions and conjured monsters.
-const ENTITIES: usize = capacity::THINGS + HEROES * (capacity::KIT + 10);
-const STATUSES: usize = capacity::STATUSES + HEROES * capacity::STATUSES_PER_ACTOR;
+const ENTITIES: usize = size_limits::THINGS + HEROES * (size_limits::KIT + 10);
+const STATUSES: usize = size_limits::STATUSES + HEROES * size_limits::STATUSES_PER_ACTOR;
 const CLOUDS: usize = HEROES * CELLS_IN_SIGHT;
 /// Abilities, and perks that are learnt or on offer.
-const ON_SHEETS: usize = HEROES * (capacity::ABILITIES_PER_HERO + TOP_LEVEL as usize + 3);
+const ON_SHEETS: usize = HEROES * (size_limits::ABILITIES_PER_HERO + TOP_LEVEL as usize + 3);
 
 /// Says by how much a message could pass its limit, on a floor of this size.
 pub(crate) fn message_size_error(content: &Content, floor: Size) -> Option<String> {
@@ -70,8 +71,8 @@ fn most_bytes_besides_tiles(content: &Content) -> usize {
         + STATUSES * (STATUS + longest(content.statuses.keys()))
         + CLOUDS * (CLOUD + longest(content.clouds.keys()))
         + ON_SHEETS * (1 + longest(content.abilities.keys().chain(content.perks.keys())))
-        + capacity::MARKS * capacity::CELL_BYTES
-        + capacity::EVENT_BYTES
+        + size_limits::MARKS * size_limits::CELL_BYTES
+        + size_limits::EVENT_BYTES
         + THE_REST
 }
 
@@ -80,7 +81,7 @@ fn longest<'a>(ids: impl Iterator<Item = &'a Kind>) -> usize {
 }
 
 fn size_of_floor(stage: &Stage) -> Size {
-    stage.map.as_ref().and_then(|map| drawing::size(map.get_ref())).unwrap_or(Size::STANDARD)
+    stage.map.as_ref().and_then(|map| ascii_map::size(map.get_ref())).unwrap_or(Size::STANDARD)
 }
 
 fn in_legend(id: &str, look: &Look) -> usize {

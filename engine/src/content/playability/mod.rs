@@ -9,19 +9,20 @@ mod reachability;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use protocol::{Kind, Team};
+use toml::de::DeTable;
+
+use super::{Breed, Class, Content, Stage};
+use crate::ai::Behaviour;
+use crate::mapgen::ascii_map::{self, Dice, Symbol};
+use crate::rules::traits::{Flag, Traits};
+use crate::toml_file::{Diagnostic, TomlFile};
+
 pub(crate) use length_limits::MAX_NAME_CHARS;
 pub(crate) use message_size::message_size_error;
 #[cfg(test)]
 pub(crate) use message_size::most_bytes;
-use protocol::{Kind, Team};
 pub(crate) use reachability::Reachability;
-use toml::de::DeTable;
-
-use super::{Breed, Class, Content, Stage};
-use crate::drawing::{self, Dice, Symbol};
-use crate::minds::Behaviour;
-use crate::toml_file::{Diagnostic, TomlFile};
-use crate::traits::{Flag, Traits};
 
 /// An entry's section and id.
 type Key<'a> = (&'a str, &'a str);
@@ -78,7 +79,7 @@ fn check_floors(content: &Content, pack: &Pack<'_>) -> Vec<Diagnostic> {
     let passage = Reachability::new(content);
     let stages = content.stages.iter().map(|(id, stage)| check_stage(content, pack, &passage, id, stage));
     let vaults = content.vaults.iter().map(|(id, vault)| {
-        let sketch = drawing::read(vault.map.get_ref(), &vault.legend, &mut Dice::none(content)).ok()?;
+        let sketch = ascii_map::read(vault.map.get_ref(), &vault.legend, &mut Dice::none(content)).ok()?;
         blame(pack, ("vault", id.as_str()), passage.walled_in_boss(&sketch)?, reachability::parts(&sketch))
     });
     // One tile can spoil many stages, and is named once.
@@ -131,13 +132,14 @@ fn check_stage(
         let problem = format!("{problem}; give the new tile an id of its own");
         return pack.error_at(("tile", tile), problem.clone()).or_else(|| blame(pack, key, problem, None));
     };
-    if drawing::count(map.get_ref(), &stage.legend, Symbol::most_things) > drawing::MOST_THINGS {
-        let problem = format!("a map holds {} things at most, `random` ones included", drawing::MOST_THINGS);
+    if ascii_map::count(map.get_ref(), &stage.legend, Symbol::most_things) > ascii_map::MOST_THINGS {
+        let problem =
+            format!("a map holds {} things at most, `random` ones included", ascii_map::MOST_THINGS);
         return pack.error_at(key, problem);
     }
-    let mut sketch = drawing::read(map.get_ref(), &stage.legend, &mut Dice::none(content)).ok()?;
+    let mut sketch = ascii_map::read(map.get_ref(), &stage.legend, &mut Dice::none(content)).ok()?;
     sketch.terrain.repaint(&stage.palette, content);
-    let unrolled = drawing::count(map.get_ref(), &stage.legend, |symbol| symbol.rolls_a_monster().into());
+    let unrolled = ascii_map::count(map.get_ref(), &stage.legend, |symbol| symbol.rolls_a_monster().into());
     let problem =
         passage.room_error(&sketch, unrolled).or_else(|| passage.exit_error(&sketch, stage.role))?;
     let walls = reachability::parts(&sketch)

@@ -10,11 +10,10 @@ use protocol::{CellSet, Effect as Told, Kind, Pos, Role, Team};
 
 use super::Key;
 use crate::content::{Content, Generator, Stage, Tile};
-use crate::drawing::Sketch;
-use crate::floor::Spawn;
+use crate::mapgen::ascii_map::Sketch;
 use crate::party::stairs::WITHIN_A_LEAP;
-use crate::powers::Effect;
-use crate::terrain::Terrain;
+use crate::rules::powers::Effect;
+use crate::world::{Spawn, Terrain};
 
 /// What each tile of some content is, or can become.
 pub(crate) struct Reachability<'a> {

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::ai::Behaviour;
 use crate::content::Breed;
-use crate::minds::Behaviour;
-use crate::referee::Referee;
+use crate::invariant_checker::Referee;
 
 /// Something of everything that a monster might use.
 const WILDS: &str = r#"

@@ -37,7 +37,7 @@ fn a_summoner_runs_dry_and_its_servants_die_with_it() {
     let (mut play, ada, mother) = alone(bout(&["brood_spider"], "1.....\n.....A\n......"));
     play.wait(ada, 40);
     assert_eq!(play.waking_foes().len(), 1 + 8);
-    crate::combat::slay(&mut play.game, mother, Some(ada));
+    crate::rules::combat::slay(&mut play.game, mother, Some(ada));
     assert_eq!(play.waking_foes(), []);
 }
 

@@ -9,7 +9,8 @@ mod tactics;
 use protocol::Team;
 
 use super::*;
-use crate::{minds, teams};
+use crate::ai;
+use crate::rules::teams;
 use tactics::Tactic;
 
 const SEEDS: u32 = 10;
@@ -83,14 +84,14 @@ impl Play {
     fn round(&mut self, tactic: &Tactic) {
         for hero in self.game.world.heroes.ids() {
             let action = tactic(self, hero).unwrap_or_else(|| tactics::attack_nearest(self, hero));
-            if self.attempt(hero, action).is_err() && crate::time::is_ready(&self.game, hero) {
+            if self.attempt(hero, action).is_err() && crate::rules::time::is_ready(&self.game, hero) {
                 self.act(hero, Action::Wait);
             }
         }
     }
 
     fn waking_foes(&self) -> Vec<Id> {
-        let is_foe = |&id: &Id| minds::is_awake(&self.game, id) && teams::team(&self.game, id) == Team::Foe;
+        let is_foe = |&id: &Id| ai::is_awake(&self.game, id) && teams::team(&self.game, id) == Team::Foe;
         self.game.world.minds.ids().into_iter().filter(is_foe).collect()
     }
 

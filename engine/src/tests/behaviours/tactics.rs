@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::*;
-use crate::{combat, ground, marks};
+use crate::rules::{combat, ground, marks};
 
 /// What a hero does now, if it is anything other than attacking the nearest monster.
 pub(super) type Tactic = Box<dyn Fn(&Play, Id) -> Option<Action>>;

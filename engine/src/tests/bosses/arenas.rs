@@ -3,10 +3,10 @@
 use protocol::{Dir, Event, Id, Pos};
 
 use super::{all_of, bring_to_phase, enter, place, smite};
-use crate::combat::{self, Blow};
-use crate::powers::Source;
+use crate::rules::combat::{self, Blow};
+use crate::rules::powers::Source;
+use crate::rules::{conditions, ground};
 use crate::tests::Play;
-use crate::{conditions, ground};
 
 /// How much of a blow of 20 gets through, with no phase near enough to stop it.
 fn yield_to_a_blow(play: &Play, boss: Id) -> u32 {

@@ -4,8 +4,9 @@ use protocol::Dir;
 
 use super::player::{self, Style};
 use super::{PADDING, all_of, bring_to_phase, phase, place};
+use crate::Input;
+use crate::rules::{conditions, ground};
 use crate::tests::{CONTENT, Play};
-use crate::{Input, conditions, ground};
 
 const SEEDS: u32 = 6;
 /// A phase that lasts longer is lost.

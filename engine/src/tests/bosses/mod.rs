@@ -6,13 +6,14 @@ mod player;
 
 use std::collections::BTreeSet;
 
-use player::Style;
 use protocol::{Action, Dir, Event, Id, Pos, Role};
 
 use super::{CONTENT, Play};
+use crate::invariant_checker::Referee;
 use crate::party::stairs;
-use crate::referee::Referee;
-use crate::{Input, Setup, combat, conditions, mapgen, marks, time};
+use crate::rules::{combat, conditions, marks, time};
+use crate::{Input, Setup, mapgen};
+use player::Style;
 
 const ARENAS: [&str; 4] = ["toll_hall", "mothers_bed", "belfry", "hollow_throne"];
 /// Added to a hero's health, so that a fight can be played out and its whole cost counted.
@@ -33,8 +34,8 @@ impl Play {
             play.act(hero, Action::Become { class: class.into() });
         }
         stairs::arrive(&mut play.game, mapgen::make_floor(&CONTENT, "", &stage.into()).unwrap());
-        crate::party::odds::rescale(&mut play.game);
-        crate::sight::take_in(&mut play.game);
+        crate::rules::scaling::rescale(&mut play.game);
+        crate::rules::sight::take_in(&mut play.game);
         play.game.rev += 1;
         play.game.events.clear();
         play.events.clear();
@@ -93,7 +94,7 @@ fn place(play: &mut Play, actor: Id, (x, y): (i16, i16)) {
 }
 
 fn smite(play: &mut Play, boss: Id) {
-    let source = crate::powers::Source::lingering(None, "test".into());
+    let source = crate::rules::powers::Source::lingering(None, "test".into());
     combat::hurt(&mut play.game, boss, combat::Blow::of_effect(&source, 9_000));
 }
 
@@ -334,7 +335,7 @@ fn all_heroes_are_foes_throughout_even_out_of_sight() {
     let (mut play, [ann, bob], boss) = enter("mothers_bed");
     place(&mut play, bob, (2, 10));
     for _ in 0..5 {
-        assert!(!crate::minds::senses::sees(&play.game, boss, bob));
+        assert!(!crate::ai::perception::sees(&play.game, boss, bob));
         play.wait(ann, 1);
         assert_eq!(play.game.waiting_for(ann), [bob]);
         play.wait(bob, 1);

@@ -2,8 +2,9 @@
 
 use protocol::{Action, Dir, Id, Pos};
 
+use crate::Game;
+use crate::rules::{combat, ground, marks};
 use crate::tests::Play;
-use crate::{Game, combat, ground, marks};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Style {
@@ -63,7 +64,7 @@ pub(super) fn keep_at(play: &mut Play, hero: Id, boss: Id, steps: u32) {
 fn errand(game: &Game, hero: Id, boss: Id) -> Option<Pos> {
     let (terrain, at, lair) = (&game.floor.terrain, place(game, hero), place(game, boss));
     let nearest = |kind: &str| terrain.cells_of(&kind.into()).min_by_key(|pos| pos.distance_squared(at));
-    let has = |status: &str| crate::conditions::has(game, boss, &status.into());
+    let has = |status: &str| crate::rules::conditions::has(game, boss, &status.into());
     match game.world.kind(boss).as_str() {
         "grund" => nearest("toll_winch").filter(|winch| winch.steps_to(at) == 1 && winch.steps_to(lair) <= 2),
         "mother_of_mould" => {

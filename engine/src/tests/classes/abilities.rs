@@ -100,7 +100,7 @@ fn every_class_helps_from_the_second_rank_with_no_sparks() {
         let fight = |deed: Step, seed| {
             let mut trial = Trial::new([class, "warden"], "12O", seed);
             let me = trial.id(Me);
-            growth::change_sparks(&mut trial.play.game, me, -99);
+            levelling::change_sparks(&mut trial.play.game, me, -99);
             let trial = trial.run([deed; 6]).run([Wait(1)]);
             trial.read(Harm) + trial.read(Hp(Friend))
         };

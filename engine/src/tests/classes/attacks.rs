@@ -108,8 +108,13 @@ fn a_summon_and_a_shove_into_a_wall_grow_with_the_party() {
         let trial = trial.run([Use(Me, "shove", Foe)]);
         let harm = trial.read(Harm) as u32;
         let mut play = trial.play;
-        let dog =
-            crate::powers::conjure(&mut play.game, trial.cast[0], &"fold_sheepdog".into(), Pos::new(0, 0), 9);
+        let dog = crate::rules::powers::conjure(
+            &mut play.game,
+            trial.cast[0],
+            &"fold_sheepdog".into(),
+            Pos::new(0, 0),
+            9,
+        );
         [harm, play.hp(dog.unwrap()), combat::prowess(&play.game, dog.unwrap()).damage.1]
     };
     assert_eq!([at_level(1), at_level(11)], [[6, 24, 6], [12, 48, 9]]);

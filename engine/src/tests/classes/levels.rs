@@ -1,7 +1,7 @@
 use protocol::{ItemGroup, Sheet};
 
 use super::*;
-use crate::game::Course;
+use crate::world::Course;
 
 fn sheet(play: &Play, hero: Id) -> Sheet {
     play.view().party.sheets.into_iter().find(|sheet| sheet.hero == hero).unwrap()
@@ -90,7 +90,7 @@ fn a_late_joiner_has_a_level_a_kit_and_choices_to_match() {
 #[test]
 fn a_kill_gives_a_spark_to_all_in_the_fight_and_to_no_one_else() {
     let (mut play, heroes @ [ada, ..]) = Play::new::<3>("21W#3");
-    heroes.into_iter().for_each(|hero| growth::change_sparks(&mut play.game, hero, -4));
+    heroes.into_iter().for_each(|hero| levelling::change_sparks(&mut play.game, hero, -4));
     kill(&mut play, ada);
     assert_eq!(heroes.map(|hero| play.hero(hero).sparks), [1, 1, 0]);
 }
@@ -98,10 +98,10 @@ fn a_kill_gives_a_spark_to_all_in_the_fight_and_to_no_one_else() {
 #[test]
 fn a_summoned_monster_gives_no_experience_no_spark_and_no_healing() {
     let (mut play, [ada]) = on_the_brink("1.");
-    growth::learn(&mut play.game, ada, "second_breath".into());
-    growth::change_sparks(&mut play.game, ada, -4);
+    levelling::learn(&mut play.game, ada, "second_breath".into());
+    levelling::change_sparks(&mut play.game, ada, -4);
     play.set_hp(ada, 9);
-    crate::powers::conjure(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
+    crate::rules::powers::conjure(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
     kill(&mut play, ada);
     assert_eq!((play.game.party.xp, gauges(&play, ada)), (1_499, (9, 0)));
 }
@@ -127,11 +127,11 @@ fn no_round_of_changes_of_class_heals_or_refills() {
     for (hp, sparks) in [(1, 0), (10, 1), (25, 3), (29, 2)] {
         let (mut play, [ada]) = Play::with("1.", "");
         play.set_hp(ada, hp);
-        growth::change_sparks(&mut play.game, ada, sparks as i32 - 4);
+        levelling::change_sparks(&mut play.game, ada, sparks as i32 - 4);
         for class in class_names().chain(class_names()) {
             ["hardy", "deep_reserves"]
                 .into_iter()
-                .for_each(|perk| growth::learn(&mut play.game, ada, perk.into()));
+                .for_each(|perk| levelling::learn(&mut play.game, ada, perk.into()));
             turn_into(&mut play, ada, class);
             let now = gauges(&play, ada);
             assert!((1..=hp).contains(&now.0) && now.1 <= sparks, "{class}: {now:?} from {hp} and {sparks}");

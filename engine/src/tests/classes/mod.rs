@@ -12,13 +12,15 @@ mod summary;
 
 use std::collections::BTreeSet;
 
+use self::Change::*;
+use self::Measure::*;
+use self::Step::*;
+use self::Who::*;
 use protocol::Kind;
 
-use self::{Change::*, Measure::*, Step::*, Who::*};
 use super::*;
 use crate::content::Class;
-use crate::party::growth;
-use crate::{combat, conditions, time};
+use crate::rules::{combat, conditions, levelling, time};
 
 const SEEDS: u32 = 6;
 const SETTINGS: &str = r#"
@@ -106,7 +108,7 @@ impl Trial {
 
     fn learn(&mut self, perk: &Kind) {
         let me = self.id(Me);
-        growth::learn(&mut self.play.game, me, perk.clone());
+        levelling::learn(&mut self.play.game, me, perk.clone());
     }
 
     fn run(mut self, script: impl IntoIterator<Item = Step>) -> Self {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::powers::{self, Effect, Source};
+use crate::rules::powers::{self, Effect, Source};
 use crate::world::Boss;
 
 /// The script's first step gives the status, and is left out of the play without it.

@@ -19,7 +19,7 @@ fn the_summary_says_who_slew_mended_and_lifted() {
     let trial = trial.run([SetHp(Foe, 2), Use(Me, "forked_bolt", Foe), Use(Me, "undertow", Me)]);
     let mut trial = trial.run([SetHp(Friend, 9), Use(Me, "undertow", Friend), KnockDown(Friend)]);
     let me = trial.id(Me);
-    growth::change_sparks(&mut trial.play.game, me, 4);
+    levelling::change_sparks(&mut trial.play.game, me, 4);
     let tallies = at_the_end(trial.run([Use(Me, "buoy_up", Friend)]));
     let parts =
         tallies.iter().map(|tally| (tally.kills, tally.dealt, tally.healed, tally.lifts, tally.falls));

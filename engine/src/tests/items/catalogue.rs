@@ -7,7 +7,7 @@ use super::gear::{ARMOUR, CHARMS, WEAPONS};
 use super::trial::Step;
 use super::*;
 use crate::content::ItemDef;
-use crate::referee::Referee;
+use crate::invariant_checker::Referee;
 use crate::rng::Rng;
 
 fn found() -> impl Iterator<Item = (&'static Kind, &'static Arc<ItemDef>)> {
@@ -54,12 +54,12 @@ fn every_depth_has_every_group_and_few_chance_finds_are_healing() {
 
 #[test]
 fn every_unknown_item_is_dealt_a_look_of_its_own_that_reads_after_a() {
-    let dealt = crate::loot::deal_disguises(&CONTENT, &mut Rng::new("seed", 0));
+    let dealt = crate::rules::loot::deal_disguises(&CONTENT, &mut Rng::new("seed", 0));
     let unknown = |item: &ItemDef| matches!(item.group, ItemGroup::Potion | ItemGroup::Scroll) && !item.known;
     assert!(found().all(|(kind, item)| dealt.contains_key(kind) == unknown(item)));
     assert_eq!(dealt.values().collect::<std::collections::BTreeSet<_>>().len(), dealt.len());
     assert!(CONTENT.disguises.values().all(|look| !look.look.name.starts_with(['a', 'e', 'i', 'o', 'u'])));
-    assert_ne!(dealt, crate::loot::deal_disguises(&CONTENT, &mut Rng::new("another", 0)));
+    assert_ne!(dealt, crate::rules::loot::deal_disguises(&CONTENT, &mut Rng::new("another", 0)));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn no_gear_gives_health_or_sparks_for_blows_that_kill_nothing() {
         let item = play.grant(ada, kind.as_str());
         for hero in [ada, bo] {
             play.set_hp(hero, 250);
-            crate::party::growth::change_sparks(&mut play.game, hero, -99);
+            crate::rules::levelling::change_sparks(&mut play.game, hero, -99);
         }
         for action in [Action::Use { item }].into_iter().chain(vec![Action::step(Dir::E); 8]) {
             _ = play.attempt(ada, action);

@@ -80,7 +80,7 @@ fn what_gear_held_up_goes_when_it_comes_off() {
     let [locket, brooch] = ["tinder_locket", "thistledown"].map(|kind| play.grant(ada, kind));
     let sparks = play.hero(ada).max_sparks;
     play.act(ada, Action::Use { item: locket });
-    crate::party::growth::change_sparks(&mut play.game, ada, 99);
+    crate::rules::levelling::change_sparks(&mut play.game, ada, 99);
     play.act(ada, Action::Use { item: brooch });
     assert_eq!(play.hero(ada).sparks, sparks);
     play.walk(ada, Dir::E, 1);

@@ -3,9 +3,9 @@
 use protocol::{ItemGroup, Team};
 
 use super::*;
-use crate::party::growth;
+use crate::ai;
+use crate::rules::{combat, conditions, ground, levelling, teams, time};
 use crate::world::Location;
-use crate::{combat, conditions, ground, minds, teams, time};
 
 /// The item, the map, the script, and what must have come of it.
 pub(super) type Trial = (&'static str, &'static str, &'static [Step], &'static [(Measure, Verdict)]);
@@ -168,7 +168,7 @@ impl Run {
             Step::Fell(who) => self.play.knock_down(self.id(who)),
             Step::Drain(who) => {
                 let hero = self.id(who);
-                growth::change_sparks(&mut self.play.game, hero, -99);
+                levelling::change_sparks(&mut self.play.game, hero, -99);
             }
         }
     }
@@ -215,7 +215,7 @@ impl Run {
             Measure::Had(who, status) => {
                 play.events.contains(&Event::Afflicted { target: self.id(who), look: status.into() }).into()
             }
-            Measure::Asleep(who) => (!minds::is_awake(game, self.id(who))).into(),
+            Measure::Asleep(who) => (!ai::is_awake(game, self.id(who))).into(),
             Measure::Struck(who) => self.blows(who).count() as u32,
             Measure::WorstBlow(who) => self.blows(who).max().unwrap_or(0),
             Measure::Harm(who) => play.events.iter().map(|event| harm(event, who)).sum(),

@@ -2,10 +2,10 @@ use proptest::strategy::Just;
 use protocol::limits::FLOOR_SIDE;
 
 use super::*;
-use crate::budget::Account;
-use crate::referee::{Beat, Trace};
+use crate::invariant_checker::{Beat, Trace};
 use crate::tests::random_play::for_all_scripts;
-use crate::{capacity, mapgen};
+use crate::work_budget::Account;
+use crate::{mapgen, size_limits};
 
 const SIDE: usize = FLOOR_SIDE as usize;
 
@@ -82,7 +82,7 @@ fn monsters_that_spend_their_budget_do_not_stop_mechanisms_or_statuses() {
         + &tile("fuse", "shifts = [{ after = 1, tile = 'grass' }]");
     let legend = "legend.x.tile = 'fuse'\nlegend.m = { monster = 'pest', awake = true }";
     let (mut play, [ada]) = Play::with_pack(&pack, &vast(legend));
-    crate::conditions::afflict(&mut play.game, ada, &"burning".into(), 3, None);
+    crate::rules::conditions::afflict(&mut play.game, ada, &"burning".into(), 3, None);
     play.act(ada, Action::Wait);
     is_cut_short(&play, "the monsters");
     assert_eq!(play.game.floor.terrain.kind(Pos::new(255, 255)).as_str(), "grass");
@@ -123,17 +123,17 @@ fn marks_statuses_and_drops_stop_at_the_floors_capacity() {
     play.act(ada, Action::Wait);
     let world = &play.game.world;
     let marked: usize = world.marks.iter().map(|(_, mark)| mark.cells.len()).sum();
-    assert!((capacity::MARKS - 3_700..=capacity::MARKS).contains(&marked), "{marked}");
+    assert!((size_limits::MARKS - 3_700..=size_limits::MARKS).contains(&marked), "{marked}");
     let statuses = || world.conditions.iter().map(|(_, all)| all.len());
     assert_eq!(
         (statuses().max(), statuses().sum()),
-        (Some(capacity::STATUSES_PER_ACTOR), capacity::STATUSES)
+        (Some(size_limits::STATUSES_PER_ACTOR), size_limits::STATUSES)
     );
 
     for pest in play.game.world.minds.ids().into_iter().take(8) {
-        crate::combat::slay(&mut play.game, pest, None);
+        crate::rules::combat::slay(&mut play.game, pest, None);
     }
-    assert_eq!(play.game.world.names.len(), capacity::THINGS);
+    assert_eq!(play.game.world.names.len(), size_limits::THINGS);
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn a_chain_of_entries_of_any_length_enters_the_legend() {
     let pack = (0..3_000).map(link).collect::<String>() + &status("s3000", "");
     let (mut play, [_]) = Play::with_pack(&pack, "map = '1'");
     let on_a_small_stack = std::thread::Builder::new().stack_size(64 * 1024).spawn(move || {
-        crate::sight::meet(&mut play.game, &"s0".into());
+        crate::rules::sight::meet(&mut play.game, &"s0".into());
         play
     });
     assert!(on_a_small_stack.unwrap().join().unwrap().view().legend.contains_key("s3000"));

@@ -2,8 +2,8 @@ use protocol::limits::SERVER_MESSAGE_BYTES;
 use protocol::{Alarm, ServerMessage};
 
 use super::*;
-use crate::capacity;
 use crate::content::playability::most_bytes;
+use crate::size_limits;
 
 #[test]
 fn an_id_a_text_or_a_list_that_is_too_long_is_refused_at_its_line() {
@@ -62,12 +62,12 @@ fn a_snapshot_of_the_worst_floor_is_within_the_bound_that_check_works_out() {
     let (mut play, [_]) =
         Play::with_pack(&pack, &format!("{map}legend.a.tile = '{a}'\nlegend.b.tile = '{b}'"));
     let game = &mut play.game;
-    crate::sight::reveal_floor(game);
-    game.content.clone().looks.keys().for_each(|kind| crate::sight::meet(game, kind));
-    while capacity::has_room_for_a_thing(game) {
-        let spawn = crate::floor::Spawn::new(junk.as_str().into(), Pos::new(255, 255));
-        let item = crate::floor::spawn(game, &spawn);
-        crate::sight::spot(game, item);
+    crate::rules::sight::reveal_floor(game);
+    game.content.clone().looks.keys().for_each(|kind| crate::rules::sight::meet(game, kind));
+    while size_limits::has_room_for_a_thing(game) {
+        let spawn = crate::world::Spawn::new(junk.as_str().into(), Pos::new(255, 255));
+        let item = crate::world::floor::spawn(game, &spawn);
+        crate::rules::sight::spot(game, item);
     }
     let bytes = ServerMessage::Snapshot(game.view().snapshot().into()).encode().len();
     let bound = most_bytes(&game.content, game.floor.terrain.size());
@@ -89,7 +89,7 @@ fn a_flood_of_events_is_cut_but_an_alarm_after_it_is_still_told() {
         Play::with_pack(&pack, &(map + "legend.s.tile = 'sign'\nlegend.o.monster = 'orc'"));
     play.act(ada, Action::step(Dir::E));
     assert!(
-        play.events.len() > 50 && serde_json::to_vec(&play.events).unwrap().len() < capacity::EVENT_BYTES
+        play.events.len() > 50 && serde_json::to_vec(&play.events).unwrap().len() < size_limits::EVENT_BYTES
     );
     assert_eq!(play.events.last(), Some(&Event::Alarm { hero: ada, cause: Alarm::Monster }));
 }
@@ -112,6 +112,6 @@ fn a_monsters_notes_and_a_heros_abilities_stop_at_their_capacity() {
     play.act(ada, Action::Become { class: "sage".into() });
     play.act(ada, Action::Wait);
     let notes = play.game.world.minds.get(play.only_monster()).unwrap().notes.len();
-    assert_eq!(notes, capacity::NOTE_BYTES.div_ceil(204));
-    assert_eq!(play.view().sheet(ada).unwrap().abilities.len(), capacity::ABILITIES_PER_HERO);
+    assert_eq!(notes, size_limits::NOTE_BYTES.div_ceil(204));
+    assert_eq!(play.view().sheet(ada).unwrap().abilities.len(), size_limits::ABILITIES_PER_HERO);
 }

@@ -1,0 +1,90 @@
+//! Things that stay where they are: shrines, chests, locks, levers, and people to talk to.
+
+use protocol::{Event, Id, Pos, Team};
+
+use super::{Deed, walk};
+use crate::ai;
+use crate::refusal::{Refusal, require};
+use crate::rules::ground;
+use crate::rules::ground::mechanisms::{self, Prod};
+use crate::rules::powers::{self, Source};
+use crate::rules::traits::{self, Flag};
+use crate::rules::{loot, teams};
+use crate::world::{Ally, Game};
+
+const LINES_SAID: &str = "lines said";
+
+/// None if it is no prop.
+pub(super) fn plan_use(game: &Game, hero: Id, prop: Id) -> Option<Result<Deed, Refusal>> {
+    let def = game.content.props.get(game.world.kinds.get(prop)?)?;
+    let near = game.world.steps_between(hero, prop).is_some_and(|steps| steps <= 1);
+    let had = game.world.heroes.get(hero)?.had.contains(&prop);
+    let checks = require(near && def.is_usable(), "There is nothing here to use.")
+        .and(require(!had, "It has no more for you."));
+    Some(checks.map(|()| Deed::UseProp(prop)))
+}
+
+pub(super) fn use_prop(game: &mut Game, hero: Id, prop: Id) {
+    let (Some(def), Some(pos)) =
+        (game.content.props.get(&game.world.kind(prop)).cloned(), game.world.pos(prop))
+    else {
+        return;
+    };
+    game.events.push(Event::Used { by: hero, look: game.world.kind(prop) });
+    powers::apply_to(game, &Source::lingering(Some(hero), def.look.name.clone()), hero, &def.on_use);
+    if def.chest {
+        game.world.despawn(prop);
+        game.note_all("Each hero may take one thing from it.");
+        loot::spill_picks(game, prop, pos, loot::Worth::Chest);
+    } else {
+        game.world.heroes.edit(hero, |hero| _ = hero.had.insert(prop));
+    }
+}
+
+pub(super) fn plan_bump(game: &Game, from: Pos, pos: Pos) -> Result<Deed, Refusal> {
+    let tile = game.floor.terrain.tile(pos);
+    match tile.unlocks {
+        Some(_) => {
+            require(game.party.keys > 0, "It is locked, and the party has no key.").map(|()| Deed::Bump(pos))
+        }
+        None if tile.rolls_on.is_some() => mechanisms::rolls_to(game, from, pos)
+            .map(|to| Deed::Roll { from: pos, to })
+            .ok_or(Refusal::Impossible("It will not roll that way.")),
+        None if !tile.is_usable() => Err(Refusal::Blocked(tile.look.name.clone())),
+        None => Ok(Deed::Bump(pos)),
+    }
+}
+
+pub(super) fn bump(game: &mut Game, hero: Id, pos: Pos) {
+    let tile = game.floor.terrain.tile(pos).clone();
+    if let Some(unlocked) = &tile.unlocks {
+        game.party.keys -= 1;
+        game.note(hero, format!("{} unlocks the {}.", game.called(hero), tile.look.name));
+        ground::change_tile(game, pos, unlocked);
+    }
+    powers::apply_at(game, &Source::lingering(Some(hero), tile.look.name.clone()), pos, &tile.on_bump);
+    mechanisms::prod(game, pos, Prod::Bump);
+}
+
+/// The hero follows what they push, unless they are held fast.
+pub(super) fn roll(game: &mut Game, hero: Id, from: Pos, to: Pos) {
+    mechanisms::roll(game, from, to);
+    if ground::is_free(game, from) && !traits::has(game, hero, Flag::Rooted) {
+        walk::step(game, hero, from);
+    }
+}
+
+/// Talks to a neutral, or frees a captive.
+pub(super) fn greet(game: &mut Game, hero: Id, person: Id) {
+    let said = ai::recall(game, person, LINES_SAID);
+    ai::remember(game, person, LINES_SAID, said + 1);
+    if teams::team(game, person) == Team::Captive {
+        teams::enlist(game, person, Ally { owner: hero, rounds: None, charmed: false });
+        game.note(person, format!("{} is free, and follows {}.", game.called(person), game.world.name(hero)));
+    }
+    if let Some(text) =
+        game.breed(person).and_then(|breed| breed.says.iter().cycle().nth(said as usize).cloned())
+    {
+        game.events.push(Event::Said { by: person, text });
+    }
+}

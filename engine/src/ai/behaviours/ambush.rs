@@ -1,0 +1,58 @@
+use std::sync::Arc;
+
+use protocol::{Id, Kind, Pos};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{count_up, movement, perception, recall, remember};
+use crate::rules::combat::Blow;
+use crate::rules::powers::{self, Power};
+use crate::world::Game;
+
+/// Lies in wait on its own ground, and springs once on whoever comes near. Left waiting, it comes out.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ambush {
+    /// Reads after "uses".
+    name: Arc<str>,
+    tile: Vec<Kind>,
+    /// The turns that it waits with an enemy in sight.
+    patience: i32,
+    power: Power,
+}
+
+/// The nearest cells, among which it looks for cover.
+const LOOKS_AT: usize = 50;
+const WAITED: &str = "waited";
+
+impl Conduct for Ambush {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let Some(from) = game.world.places.get(me).filter(|_| recall(game, me, WAITED) < self.patience)
+        else {
+            return false;
+        };
+        let cover = |pos: &Pos| self.tile.contains(game.floor.terrain.kind(*pos));
+        let Some(at) = perception::target(game, me).and_then(|target| game.world.places.get(target)) else {
+            return cover(&from);
+        };
+        if !cover(&from) {
+            game.budget.scan(LOOKS_AT * self.tile.len());
+            let near: Vec<Pos> =
+                game.floor.terrain.walk_safely_from(from).take(LOOKS_AT).filter(cover).collect();
+            count_up(game, me, WAITED);
+            return from.steps_to(at) > 1 && movement::approach(game, me, &near);
+        }
+        if from.steps_to(at) <= self.power.range {
+            remember(game, me, WAITED, self.patience);
+            powers::cast(game, me, self.name.clone(), &self.power, at);
+        } else if count_up(game, me, WAITED) == self.patience {
+            game.note(me, format!("{} tires of waiting.", game.called(me)));
+        }
+        true
+    }
+
+    /// It does not lie still to be shot at.
+    fn was_hurt(&self, game: &mut Game, me: Id, _: &Blow) {
+        remember(game, me, WAITED, self.patience);
+    }
+}

@@ -1,0 +1,30 @@
+use protocol::{Habit, Id, Pos};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai;
+use crate::rules::powers::{self, Effect, Source};
+use crate::world::Game;
+
+/// Is changed by each death of a friend that it sees.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Avenge {
+    cells: u32,
+    /// Done to itself.
+    effects: Vec<Effect>,
+}
+
+impl Conduct for Avenge {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
+    fn lost_a_friend(&self, game: &mut Game, me: Id, at: Pos) {
+        let saw =
+            |from: Pos| from.steps_to(at) <= self.cells && game.floor.terrain.is_clear_between(from, at);
+        if ai::is_awake(game, me) && game.world.places.get(me).is_some_and(saw) {
+            powers::apply_to(game, &Source::power(game, me, game.world.name(me)), me, &self.effects);
+        }
+    }
+}

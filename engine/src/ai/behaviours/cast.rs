@@ -1,0 +1,58 @@
+use std::sync::Arc;
+
+use protocol::{Habit, Id, Pos};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{count_down, perception, remember};
+use crate::rules::marks;
+use crate::rules::powers::{self, Power};
+use crate::world::Game;
+
+/// Uses a power on its target, at once or as a marked attack.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Cast {
+    /// Reads after "uses". With none, only what it does is told.
+    #[serde(default)]
+    name: Arc<str>,
+    /// Its turns between one use and the next.
+    #[serde(default)]
+    rest: i32,
+    #[serde(default)]
+    marked: bool,
+    /// It does not use it on a target nearer than this.
+    #[serde(default)]
+    from: u32,
+    power: Power,
+}
+
+impl Conduct for Cast {
+    fn habit(&self) -> Option<Habit> {
+        (!self.marked && self.power.range > 1).then_some(Habit::Shoots { range: self.power.range })
+    }
+
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        if count_down(game, me, &self.name) {
+            return false;
+        }
+        let Some(at) = self.aim(game, me) else { return false };
+        remember(game, me, &self.name, self.rest);
+        if self.marked {
+            marks::lay(game, me, self.name.clone(), powers::reach(game, me, &self.power, at), &self.power);
+        } else {
+            powers::cast(game, me, self.name.clone(), &self.power, at);
+        }
+        true
+    }
+}
+
+impl Cast {
+    /// A power that is only for itself is used whenever an enemy is in sight.
+    fn aim(&self, game: &Game, me: Id) -> Option<Pos> {
+        let target = perception::target_for_a_trick(game, me)?;
+        let reach = [self.power.range, self.power.radius, u32::MAX].into_iter().find(|&cells| cells > 0)?;
+        let steps = game.world.steps_between(me, target)?;
+        game.world.places.get(target).filter(|_| (self.from..=reach).contains(&steps))
+    }
+}

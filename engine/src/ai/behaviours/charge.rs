@@ -1,0 +1,65 @@
+use std::sync::Arc;
+
+use protocol::{Id, Pos, line};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{count_down, movement, perception, remember};
+use crate::rules::powers::{self, Effect, Power, Source};
+use crate::rules::traits::{self, Flag};
+use crate::rules::{ground, marks};
+use crate::world::{Game, Mark};
+
+/// Marks a line through its target, and then runs down it, whatever lies at the end.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Charge {
+    /// Reads after "uses".
+    name: Arc<str>,
+    range: u32,
+    /// Its turns between one charge and the next.
+    rest: i32,
+    /// Done to the line, and to the enemies on it.
+    effects: Vec<Effect>,
+    /// Done to itself if it runs into no one.
+    #[serde(default)]
+    on_miss: Vec<Effect>,
+}
+
+/// How far it runs on past its target's cell.
+const OVERRUN: u32 = 1;
+
+impl Conduct for Charge {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        if count_down(game, me, &self.name) {
+            return false;
+        }
+        let Some(cells) = self.run(game, me) else { return false };
+        remember(game, me, &self.name, self.rest);
+        let power = Power { range: self.range, effects: self.effects.clone(), ..Power::default() };
+        marks::lay(game, me, self.name.clone(), cells, &power);
+        true
+    }
+
+    fn landed_a_mark(&self, game: &mut Game, me: Id, mark: &Mark) {
+        let mut stride = |&pos: &Pos| {
+            ground::is_free(game, pos) && game.world.places.get(me).is_some() && movement::step(game, me, pos)
+        };
+        if mark.name == self.name && mark.cells.iter().all(&mut stride) {
+            powers::apply_to(game, &Source::lingering(None, self.name.clone()), me, &self.on_miss);
+        }
+    }
+}
+
+impl Charge {
+    /// It needs a run-up, over clear and solid ground.
+    fn run(&self, game: &Game, me: Id) -> Option<Vec<Pos>> {
+        let from = game.world.places.get(me).filter(|_| !traits::has(game, me, Flag::Rooted))?;
+        let at = game.world.places.get(perception::target(game, me)?)?;
+        let steps = Some(from.steps_to(at)).filter(|steps| (2..=self.range).contains(steps))?;
+        let mut run_up = line(from, at).take_while(|&pos| pos != at);
+        let clear = run_up.all(|pos| ground::is_free(game, pos) && !game.floor.terrain.tile(pos).harmful);
+        let cells = line(from, at).take((steps + OVERRUN) as usize);
+        clear.then(|| cells.take_while(|&pos| game.floor.terrain.walkable(pos)).collect())
+    }
+}

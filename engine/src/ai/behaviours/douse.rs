@@ -1,0 +1,39 @@
+use protocol::{Habit, Id, Kind, Pos, Team};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{movement, perception};
+use crate::rules::powers::{Element, Source};
+use crate::rules::{ground, teams};
+use crate::world::Game;
+
+/// Goes to the nearest tile of one kind and touches it with an element, unless someone stands up to it.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Douse {
+    tile: Kind,
+    element: Element,
+}
+
+impl Conduct for Douse {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let engaged =
+            perception::target(game, me).is_some_and(|enemy| perception::is_beside(game, me, enemy));
+        let free = !engaged && teams::team(game, me) == Team::Foe;
+        let Some(from) = game.world.places.get(me).filter(|_| free) else { return false };
+        let goals: Vec<Pos> = ground::cells_of(game, &self.tile).collect();
+        let Some(&beside) = goals.iter().find(|goal| goal.steps_to(from) == 1) else {
+            return movement::approach(game, me, &goals);
+        };
+        game.note(
+            me,
+            format!("{} puts out the {}.", game.called(me), game.floor.terrain.tile(beside).look.name),
+        );
+        ground::touch_cell(game, &Source::lingering(Some(me), game.world.name(me)), beside, self.element);
+        true
+    }
+}

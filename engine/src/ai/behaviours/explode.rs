@@ -1,0 +1,35 @@
+use std::sync::Arc;
+
+use protocol::Id;
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::perception;
+use crate::rules::powers::{self, Power};
+use crate::rules::{combat, marks};
+use crate::world::{Game, Mark};
+
+/// Next to an enemy, it marks the cells around it. Then it bursts, and is gone.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Explode {
+    /// Reads after "uses".
+    name: Arc<str>,
+    power: Power,
+}
+
+impl Conduct for Explode {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let close =
+            perception::target(game, me).is_some_and(|target| perception::is_beside(game, me, target));
+        let Some(at) = game.world.places.get(me).filter(|_| close) else { return false };
+        marks::lay(game, me, self.name.clone(), powers::reach(game, me, &self.power, at), &self.power);
+        true
+    }
+
+    fn landed_a_mark(&self, game: &mut Game, me: Id, mark: &Mark) {
+        if mark.name == self.name {
+            combat::slay(game, me, None);
+        }
+    }
+}

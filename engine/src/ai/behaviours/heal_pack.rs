@@ -1,0 +1,49 @@
+use protocol::{Habit, Id};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{count_down, count_up, perception, recall, remember};
+use crate::rules::combat;
+use crate::world::Game;
+
+/// Heals the friend in sight who has lost most, but never itself.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct HealPack {
+    cells: u32,
+    mend: u32,
+    /// Its turns between one healing and the next.
+    #[serde(default)]
+    rest: i32,
+    /// In its life, so that no fight is endless.
+    times: i32,
+}
+
+const RESTING: &str = "rest from healing";
+const HEALINGS: &str = "healings";
+
+impl Conduct for HealPack {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let spent = count_down(game, me, RESTING) || recall(game, me, HEALINGS) >= self.times;
+        if spent || perception::target_for_a_trick(game, me).is_none() {
+            return false;
+        }
+        let lost = |&friend: &Id| {
+            let (hp, max) = combat::health(game, friend);
+            max - hp
+        };
+        let worst = perception::friends(game, me, self.cells).into_iter().max_by_key(lost);
+        let Some(patient) = worst.filter(|friend| lost(friend).saturating_mul(2) >= self.mend) else {
+            return false;
+        };
+        game.note(me, format!("{} tends a friend's wounds.", game.called(me)));
+        combat::heal(game, Some(me), patient, self.mend);
+        count_up(game, me, HEALINGS);
+        remember(game, me, RESTING, self.rest);
+        true
+    }
+}

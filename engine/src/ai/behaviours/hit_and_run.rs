@@ -1,0 +1,26 @@
+use protocol::Id;
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{self, count_up, movement, remember};
+use crate::world::Game;
+
+/// Strikes and steps back in one turn. Whoever follows is struck again; whoever stands still gets the first blow.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct HitAndRun {
+    /// After so many in a row it stays put for a turn, so that even a pursuer gets a swing.
+    times: i32,
+}
+
+const DARTS: &str = "darts";
+
+impl Conduct for HitAndRun {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let struck = ai::bump(game, me);
+        if !struck || count_up(game, me, DARTS) > self.times || !movement::retreat(game, me) {
+            remember(game, me, DARTS, 0);
+        }
+        struck
+    }
+}

@@ -1,0 +1,34 @@
+use protocol::{Habit, Id};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{movement, perception, recall, remember};
+use crate::world::Game;
+
+/// Backs away from whoever comes close, but never twice running, so that it can be caught.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct KeepDistance {
+    cells: u32,
+}
+
+const BACKED_OFF: &str = "backed off";
+
+impl Conduct for KeepDistance {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Aloof)
+    }
+
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let nearest = perception::enemies(game, me)
+            .into_iter()
+            .filter_map(|enemy| game.world.steps_between(me, enemy))
+            .min();
+        // A turn out of sight is no pause, or it would dither at a corner for ever.
+        let Some(steps) = nearest else { return false };
+        let backs_off =
+            steps < self.cells && recall(game, me, BACKED_OFF) == 0 && movement::retreat(game, me);
+        remember(game, me, BACKED_OFF, backs_off.into());
+        backs_off
+    }
+}

@@ -1,0 +1,54 @@
+use protocol::{Habit, Id, Kind, Pos};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{count_down, perception, remember};
+use crate::rules::{ground, powers};
+use crate::world::Game;
+
+/// Turns a corpse that no one stands on into a monster. That one leaves no corpse, so each rises once.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RaiseDead {
+    monster: Kind,
+    cells: u32,
+    /// Its turns between one raising and the next.
+    rest: i32,
+}
+
+const RESTING: &str = "rest from raising";
+/// How long the risen last if it has been charmed.
+const ROUNDS: u32 = 10;
+
+impl Conduct for RaiseDead {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        if count_down(game, me, RESTING) || perception::target_for_a_trick(game, me).is_none() {
+            return false;
+        }
+        let Some((corpse, at)) = self.corpse(game, me) else { return false };
+        remember(game, me, RESTING, self.rest);
+        game.note(me, format!("{} calls to the dead.", game.called(me)));
+        if powers::conjure(game, Some(me), &self.monster, at, ROUNDS).is_some() {
+            game.world.despawn(corpse);
+        }
+        true
+    }
+}
+
+impl RaiseDead {
+    /// Only one in the party's sight, since a remembered corpse that vanished would tell of the unseen.
+    fn corpse(&self, game: &Game, me: Id) -> Option<(Id, Pos)> {
+        let from = game.world.places.get(me)?;
+        let corpses = game.world.kinds.iter().filter(|(_, kind)| kind.as_str() == "corpse");
+        corpses.filter_map(|(id, _)| Some((id, game.world.pos(id)?))).find(|&(_, at)| {
+            from.steps_to(at) <= self.cells
+                && game.sight.shows(at)
+                && ground::is_free(game, at)
+                && game.floor.terrain.is_clear_between(from, at)
+        })
+    }
+}

@@ -1,0 +1,32 @@
+use protocol::{Habit, Id, Kind};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{self, perception};
+use crate::rules::conditions;
+use crate::world::Game;
+
+/// Keeps a status on every waking friend near it, but not on itself.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Rally {
+    status: Kind,
+    cells: u32,
+}
+
+impl Conduct for Rally {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        if perception::target_for_a_trick(game, me).is_some() {
+            for friend in perception::friends(game, me, self.cells) {
+                if ai::is_awake(game, friend) {
+                    conditions::afflict(game, friend, &self.status, 1, Some(me));
+                }
+            }
+        }
+        false
+    }
+}

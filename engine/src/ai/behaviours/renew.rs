@@ -1,0 +1,45 @@
+use protocol::{Id, Kind};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{recall, remember};
+use crate::mapgen;
+use crate::rules::ground;
+use crate::work_budget::Account;
+use crate::world::Game;
+
+/// With each new phase, tiles of these kinds are back where the stage drew them. It goes by phases
+/// rather than rounds, so that there is nothing to wait for.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Renew {
+    tile: Vec<Kind>,
+}
+
+const RENEWED: &str = "renewed in phase";
+
+impl Conduct for Renew {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let phase = game.world.bosses.get(me).and_then(|boss| boss.phase).unwrap_or(0) as i32;
+        let stage = game.floor.stage.as_ref().filter(|_| recall(game, me, RENEWED) != phase);
+        let Some(drawn) = stage.and_then(|stage| mapgen::make_floor(&game.content, &game.seed, stage)) else {
+            return false;
+        };
+        remember(game, me, RENEWED, phase);
+        // Making a floor has a budget of its own, so only a few monsters may do it in one step.
+        game.budget.spend(Account::Monsters.allowance() / 8);
+        for kind in &self.tile {
+            if !game.budget.afford(drawn.terrain.size().area() / 4) {
+                break;
+            }
+            for pos in drawn.terrain.cells_of(kind) {
+                if drawn.terrain.walkable(pos) || !game.floor.terrain.walkable(pos) {
+                    // Or what is left of the last fire would burn it all again.
+                    game.floor.clouds.remove(&pos);
+                    ground::change_tile(game, pos, kind);
+                }
+            }
+        }
+        false
+    }
+}

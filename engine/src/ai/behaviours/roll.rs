@@ -1,0 +1,91 @@
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use protocol::{Affects, Dir, Habit, Id, Kind, Pos};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{count_down, remember};
+use crate::rules::marks;
+use crate::rules::powers::{Effect, Power};
+use crate::world::Game;
+
+/// Marks a path that bounces off the walls, and then rolls along it over friend and foe.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Roll {
+    name: Arc<str>,
+    /// In cells.
+    length: usize,
+    /// Its turns between one roll and the next.
+    rest: i32,
+    effects: Vec<Effect>,
+    /// It does not bounce off a tile of this kind, but stops, and suffers `crash`.
+    tile: Kind,
+    crash: Vec<Effect>,
+}
+
+struct Course {
+    path: Vec<Pos>,
+    crashes: bool,
+}
+
+impl Conduct for Roll {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Rolls { look: self.tile.clone() })
+    }
+
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        if count_down(game, me, &self.name) {
+            return false;
+        }
+        let Some(from) = game.world.places.get(me) else { return false };
+        let Some(Course { path, crashes }) = self.choose(game, me, from) else { return false };
+        remember(game, me, &self.name, self.rest);
+        let then = if crashes { self.crash.clone() } else { Vec::new() };
+        let power = Power { affects: Some(Affects::All), then, ..Power::on_foes(&self.effects) };
+        marks::lay_path(game, me, self.name.clone(), path, &power);
+        true
+    }
+}
+
+impl Roll {
+    /// It runs down as many as it can, and soonest, whatever lies behind them: so it can be lured.
+    /// Failing that, it ends as near to one as it can.
+    fn choose(&self, game: &Game, me: Id, from: Pos) -> Option<Course> {
+        let foes = &game.world.minds.get(me)?.foes;
+        let standing = foes.iter().filter(|&&hero| game.world.is_standing(hero));
+        let prey: Vec<Pos> = standing.filter_map(|&hero| game.world.places.get(hero)).collect();
+        let courses = Dir::ALL.into_iter().map(|dir| self.course(game, from, dir));
+        courses.filter(|course| !course.path.is_empty() && !prey.is_empty()).min_by_key(
+            |Course { path, .. }| {
+                let crushed = prey.iter().filter(|pos| path.contains(pos)).count();
+                let gap = path.last().and_then(|end| prey.iter().map(|pos| pos.steps_to(*end)).min());
+                (Reverse(crushed), path.iter().position(|pos| prey.contains(pos)), gap)
+            },
+        )
+    }
+
+    fn course(&self, game: &Game, mut at: Pos, dir: Dir) -> Course {
+        let terrain = &game.floor.terrain;
+        let open = |pos: Pos| terrain.walkable(pos) && !terrain.tile(pos).harmful;
+        let (mut heading, mut path) = (dir.delta(), Vec::new());
+        while path.len() < self.length && game.budget.afford(1) {
+            let (dx, dy) = heading;
+            if *terrain.kind(at.offset(dx, dy)) == self.tile {
+                return Course { path, crashes: true };
+            }
+            // A glancing blow turns it along one axis; a square one, or a corner, sends it back.
+            let rebound = match (open(at.offset(dx, 0)), open(at.offset(0, dy))) {
+                (true, false) => (dx, -dy),
+                (false, true) => (-dx, dy),
+                _ => (-dx, -dy),
+            };
+            let ways = [heading, rebound, (-dx, -dy)];
+            let Some(way) = ways.into_iter().find(|&(dx, dy)| open(at.offset(dx, dy))) else { break };
+            (heading, at) = (way, at.offset(way.0, way.1));
+            path.push(at);
+        }
+        Course { path, crashes: false }
+    }
+}

@@ -1,0 +1,108 @@
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use protocol::{Id, Kind, Pos, line};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{perception, recall, remember};
+use crate::rules::powers::{Effect, Power};
+use crate::rules::traits::{self, Flag};
+use crate::rules::{ground, marks};
+use crate::world::Game;
+
+/// Marked attacks in a fixed order, so that they can be learnt. Each is aimed at every enemy at once.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Routine {
+    /// Its turns between one attack's landing and the next one's marking.
+    #[serde(default)]
+    rest: i32,
+    attacks: Vec<Attack>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Attack {
+    name: Arc<str>,
+    pattern: Pattern,
+    effects: Vec<Effect>,
+}
+
+/// Each asks for a different step.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Pattern {
+    /// A line of this length from the monster through each enemy. Step aside.
+    Lash(u8),
+    /// Every cell that is so many steps from the monster. Step in or out.
+    Ring(u8),
+    /// A `+` on each enemy, with arms of this length. Step diagonally.
+    Cross(u8),
+    /// An `x` on each enemy. Step straight.
+    Saltire(u8),
+    /// Every other cell within so many steps of each enemy. Step straight.
+    Chequer(u8),
+    /// Every tile of this kind. Get off it.
+    Tile(Kind),
+}
+
+const RESTING: &str = "routine rest";
+const NEXT: &str = "routine step";
+
+impl Conduct for Routine {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let resting = recall(game, me, RESTING);
+        remember(game, me, RESTING, (resting - 1).max(0));
+        let able = resting == 0 && !traits::has(game, me, Flag::Silenced);
+        let Some(from) = game.world.places.get(me).filter(|_| able) else { return false };
+        let enemies: Vec<Pos> = perception::enemies(game, me)
+            .into_iter()
+            .filter_map(|enemy| game.world.places.get(enemy))
+            .collect();
+        // An attack that would threaten no one is passed over.
+        let next = recall(game, me, NEXT).unsigned_abs() as usize % self.attacks.len().max(1);
+        let in_order = self.attacks.iter().enumerate().cycle().skip(next).take(self.attacks.len());
+        let Some((nth, attack, cells)) = in_order
+            .take_while(|_| !game.budget.is_spent())
+            .map(|(nth, attack)| (nth, attack, attack.pattern.cells(game, from, &enemies)))
+            .find(|(.., cells)| enemies.iter().any(|enemy| cells.binary_search(enemy).is_ok()))
+        else {
+            return false;
+        };
+        remember(game, me, NEXT, nth as i32 + 1);
+        remember(game, me, RESTING, self.rest);
+        marks::lay(game, me, attack.name.clone(), cells, &Power::on_foes(&attack.effects));
+        true
+    }
+}
+
+impl Pattern {
+    /// Sorted.
+    fn cells(&self, game: &Game, from: Pos, enemies: &[Pos]) -> Vec<Pos> {
+        let terrain = &game.floor.terrain;
+        let around = |centres: &[Pos], reach: u8, fits: &dyn Fn(i16, i16) -> bool| -> BTreeSet<Pos> {
+            if !game.budget.afford((2 * usize::from(reach) + 1).pow(2) * centres.len().max(1)) {
+                return BTreeSet::new();
+            }
+            let span = || -i16::from(reach)..=i16::from(reach);
+            let offsets =
+                span().flat_map(|dy| span().map(move |dx| (dx, dy))).filter(|&(dx, dy)| fits(dx, dy));
+            offsets.flat_map(|(dx, dy)| centres.iter().map(move |centre| centre.offset(dx, dy))).collect()
+        };
+        let cells = match *self {
+            Self::Lash(length) => {
+                let lash = |&enemy: &Pos| {
+                    line(from, enemy).take(length.into()).take_while(|&pos| terrain.tile(pos).transparent)
+                };
+                game.budget.meter(enemies.iter().flat_map(lash)).collect()
+            }
+            Self::Ring(steps) => around(&[from], steps, &|dx, dy| dx.abs().max(dy.abs()) == i16::from(steps)),
+            Self::Cross(arm) => around(enemies, arm, &|dx, dy| dx == 0 || dy == 0),
+            Self::Saltire(arm) => around(enemies, arm, &|dx, dy| dx.abs() == dy.abs()),
+            Self::Chequer(reach) => around(enemies, reach, &|dx, dy| (dx + dy) % 2 == 0),
+            Self::Tile(ref kind) => game.budget.meter(ground::cells_of(game, kind)).collect(),
+        };
+        cells.into_iter().filter(|&pos| pos != from && terrain.walkable(pos)).collect()
+    }
+}

@@ -1,0 +1,44 @@
+use protocol::{Habit, Id, Kind};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{movement, perception};
+use crate::rules::{combat, ground};
+use crate::world::Game;
+
+/// Keeps to its post, and leaves it only for those who tread on the ground that it guards.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sentry {
+    /// Its post.
+    tile: Kind,
+    ground: Kind,
+}
+
+impl Conduct for Sentry {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Aloof)
+    }
+
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let terrain = &game.floor.terrain;
+        let Some(at) = game.world.places.get(me) else { return false };
+        let at_post = (*terrain.kind(at) == self.tile).then_some(at);
+        let Some(post) =
+            at_post.or_else(|| ground::cells_of(game, &self.tile).min_by_key(|pos| pos.distance_squared(at)))
+        else {
+            return false;
+        };
+        let enemies =
+            perception::enemies(game, me).into_iter().filter_map(|id| Some((id, game.world.pos(id)?)));
+        let trespassers = enemies.filter(|&(_, pos)| *terrain.kind(pos) == self.ground);
+        // The furthest, so that whoever draws it off keeps it while a friend slips by.
+        match trespassers.max_by_key(|(_, pos)| pos.distance_squared(post)) {
+            Some((enemy, pos)) if pos.steps_to(at) == 1 => combat::attack(game, me, enemy),
+            Some((_, pos)) => _ = movement::approach(game, me, &[pos]),
+            None if at != post => _ = movement::approach(game, me, &[post]),
+            None => {}
+        }
+        true
+    }
+}

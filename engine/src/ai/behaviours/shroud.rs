@@ -1,0 +1,47 @@
+use protocol::{Habit, Id};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::perception;
+use crate::percent;
+use crate::rules::combat::Blow;
+use crate::rules::ground;
+use crate::rules::powers::{self, Effect, Source};
+use crate::world::Game;
+
+/// The dark is on its side: it softens blows against it, and may bite those who stand unlit.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Shroud {
+    /// How much of a blow gets through while it is unlit.
+    percent: u32,
+    /// Done on each of its turns to the unlit enemies that it sees.
+    #[serde(default)]
+    unlit: Vec<Effect>,
+}
+
+fn is_in_the_dark(game: &Game, actor: Id) -> bool {
+    game.world.places.get(actor).is_some_and(|pos| !ground::is_lit(game, pos))
+}
+
+impl Conduct for Shroud {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Shrouded { percent: self.percent })
+    }
+
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        for enemy in perception::enemies(game, me) {
+            if is_in_the_dark(game, enemy) {
+                powers::apply_to(game, &Source::lingering(Some(me), "the dark".into()), enemy, &self.unlit);
+            }
+        }
+        false
+    }
+
+    fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
+        if blow.damage > 0 && is_in_the_dark(game, me) {
+            blow.damage = percent::rounded_up(blow.damage, self.percent);
+            game.note(me, "The dark drinks most of the blow.".into());
+        }
+    }
+}

@@ -1,0 +1,51 @@
+use std::sync::Arc;
+
+use protocol::{Habit, Id, Kind};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{count_up, perception, remember};
+use crate::rules::conditions;
+use crate::rules::powers::{self, Power};
+use crate::world::Game;
+
+/// Holds a distant target in its gaze for some turns, and then uses a power on them. Leaving its sight
+/// breaks the gaze, and so does coming next to it.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Stare {
+    /// Reads after "uses".
+    name: Arc<str>,
+    /// What its target is meanwhile.
+    status: Kind,
+    turns: i32,
+    power: Power,
+}
+
+const STARED: &str = "stared";
+
+impl Conduct for Stare {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Shoots { range: self.power.range })
+    }
+
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let in_range = |&target: &Id| {
+            game.world.steps_between(me, target).is_some_and(|steps| (2..=self.power.range).contains(&steps))
+        };
+        let target = perception::target_for_a_trick(game, me).filter(in_range);
+        if !target.is_some_and(|target| conditions::has(game, target, &self.status)) {
+            remember(game, me, STARED, 0);
+        }
+        let Some((target, at)) = target.and_then(|id| Some((id, game.world.places.get(id)?))) else {
+            return false;
+        };
+        if count_up(game, me, STARED) <= self.turns {
+            conditions::afflict(game, target, &self.status, 1, Some(me));
+        } else {
+            conditions::end(game, target, &self.status);
+            powers::cast(game, me, self.name.clone(), &self.power, at);
+        }
+        true
+    }
+}

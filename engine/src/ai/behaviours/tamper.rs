@@ -1,0 +1,59 @@
+use std::sync::Arc;
+
+use protocol::{Habit, Id, Kind, Pos};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{count_up, perception, remember};
+use crate::rules::powers::{self, Effect, Power, Source};
+use crate::world::Game;
+
+/// Does something to a tile in its sight, such as a lit brazier. It picks the one nearest to its target.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tamper {
+    /// Reads after "uses".
+    name: Arc<str>,
+    tile: Kind,
+    cells: u8,
+    /// The turns for which it has such a tile in sight before each use.
+    delay: i32,
+    effects: Vec<Effect>,
+}
+
+impl Conduct for Tamper {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let Some(at) = self.pick(game, me) else { return false };
+        if count_up(game, me, &self.name) <= self.delay {
+            return false;
+        }
+        remember(game, me, &self.name, 0);
+        let power = Power { effects: self.effects.clone(), ..Power::default() };
+        powers::release(
+            game,
+            &Source::power(game, me, self.name.clone()),
+            &power,
+            &[at],
+            &Default::default(),
+        );
+        true
+    }
+}
+
+impl Tamper {
+    fn pick(&self, game: &Game, me: Id) -> Option<Pos> {
+        let (from, terrain) = (game.world.places.get(me)?, &game.floor.terrain);
+        let target = game.world.places.get(perception::target_for_a_trick(game, me)?)?;
+        let span = || -i16::from(self.cells)..=self.cells.into();
+        let around = span().flat_map(|dy| span().map(move |dx| from.offset(dx, dy)));
+        (game.budget.meter(around).filter(|&pos| *terrain.kind(pos) == self.tile))
+            .filter(|&pos| {
+                game.budget.afford(from.steps_to(pos) as usize) && terrain.is_clear_between(from, pos)
+            })
+            .min_by_key(|pos| pos.distance_squared(target))
+    }
+}

@@ -1,0 +1,24 @@
+use protocol::{Id, Kind};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::rules::powers::{self, Effect, Source};
+use crate::world::Game;
+
+/// Gains something on each turn that it starts on its own ground.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Thrive {
+    tile: Vec<Kind>,
+    /// Done to itself.
+    effects: Vec<Effect>,
+}
+
+impl Conduct for Thrive {
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        if game.world.places.get(me).is_some_and(|pos| self.tile.contains(game.floor.terrain.kind(pos))) {
+            powers::apply_to(game, &Source::power(game, me, game.world.name(me)), me, &self.effects);
+        }
+        false
+    }
+}

@@ -1,0 +1,31 @@
+use protocol::{Id, Pos};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai;
+use crate::rules::ground;
+use crate::rules::powers::{self, Effect, Source};
+use crate::world::Game;
+
+/// Leaves something in its wake in a fight: on each cell that a pursuer could keep up from.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Trail {
+    effects: Vec<Effect>,
+}
+
+impl Conduct for Trail {
+    fn stepped(&self, game: &mut Game, me: Id, from: Pos) {
+        let Some(to) = game.world.places.get(me).filter(|_| ai::current_hunt(game, me).is_some()) else {
+            return;
+        };
+        let source = Source::lingering(None, game.world.name(me));
+        for pos in to.neighbours().filter(|pos| pos.steps_to(from) <= 1) {
+            // Traps, plates and doors are left as they are.
+            let tile = game.floor.terrain.tile(pos);
+            if ground::is_free(game, pos) && tile.transparent && tile.on_enter.is_empty() {
+                powers::apply_at(game, &source, pos, &self.effects);
+            }
+        }
+    }
+}

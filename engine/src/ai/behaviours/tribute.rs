@@ -1,0 +1,35 @@
+use protocol::{Habit, Id, Team};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{movement, perception};
+use crate::rules::{combat, teams};
+use crate::world::Game;
+
+/// Makes for the boss, heedless of the heroes, and is spent in healing it.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tribute {
+    mend: u32,
+    /// What the log says when it gets there.
+    note: String,
+}
+
+impl Conduct for Tribute {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
+    fn turn(&self, game: &mut Game, me: Id) -> bool {
+        let boss = game.world.bosses.iter().find_map(|(boss, _)| Some((boss, game.world.places.get(boss)?)));
+        let Some((boss, pos)) = boss.filter(|_| teams::team(game, me) == Team::Foe) else { return false };
+        if perception::is_beside(game, me, boss) {
+            game.note(me, self.note.clone());
+            combat::heal(game, None, boss, self.mend);
+            game.world.despawn(me);
+        } else {
+            movement::approach(game, me, &[pos]);
+        }
+        true
+    }
+}

@@ -1,0 +1,42 @@
+use protocol::{Habit, Id, line};
+use serde::Deserialize;
+
+use super::Conduct;
+use crate::ai::{recall, remember};
+use crate::rules::combat::{Blow, Manner};
+use crate::rules::traits::{self, Flag};
+use crate::world::Game;
+
+/// Turns to face each swing, and blocks the next if it comes from the same side. Two heroes strike from
+/// two sides; one alone steps round it between blows.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TwoSides {
+    /// The share of a blocked swing that it takes, in percent.
+    blocked: u32,
+}
+
+const FACING: &str = "facing";
+
+impl Conduct for TwoSides {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Blocks)
+    }
+
+    fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
+        let swinger = blow.by.filter(|_| blow.manner != Manner::Effect);
+        let Some(side) = swinger.and_then(|by| side_of(game, me, by)) else { return };
+        if recall(game, me, FACING) == side && blow.damage > 0 && !traits::has(game, me, Flag::Stunned) {
+            blow.damage = blow.damage.saturating_mul(self.blocked).div_ceil(100);
+            game.note(me, format!("{} blocks on that side.", game.called(me)));
+        }
+        remember(game, me, FACING, side);
+    }
+}
+
+/// From 1 to 8.
+fn side_of(game: &Game, me: Id, other: Id) -> Option<i32> {
+    let from = game.world.places.get(me)?;
+    let towards = line(from, game.world.places.get(other)?).next()?;
+    (1..).zip(from.neighbours()).find(|&(_, pos)| pos == towards).map(|(side, _)| side)
+}

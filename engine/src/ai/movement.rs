@@ -1,0 +1,128 @@
+//! How a monster gets about. Each returns whether that used its turn.
+
+use protocol::{Dir, Id, Pos, Team};
+
+use super::{current_hunt, hunt, pathfinding, perception, stepped};
+use crate::rules::traits::{self, Flag};
+use crate::rules::{conditions, ground, teams};
+use crate::world::{Game, Hunt};
+
+/// An ally keeps this close to its owner.
+const HEEL: u32 = 2;
+
+/// Steps towards the enemy that is nearest by a real path, or along the scent.
+pub(super) fn chase(game: &mut Game, me: Id) -> bool {
+    let Some(mind) = game.world.minds.get(me).filter(|_| !traits::has(game, me, Flag::Blind)) else {
+        return false;
+    };
+    let seen = perception::enemies(game, me);
+    let findable = |hero: &Id| game.world.is_standing(*hero) && !traits::has(game, *hero, Flag::Invisible);
+    let mut prey: Vec<Id> = mind.foes.iter().copied().filter(findable).chain(seen).collect();
+    let wanted = [conditions::giver(game, me, Flag::Taunted), game.party.bearer]
+        .into_iter()
+        .flatten()
+        .find(|id| prey.contains(id));
+    prey.retain(|&id| wanted.is_none_or(|wanted| wanted == id));
+
+    let trail =
+        current_hunt(game, me).and_then(|hunt| Some(Hunt { scent: hunt.scent.checked_sub(1)?, ..hunt }));
+    let on_the_scent = prey.is_empty();
+    prey.extend(trail.map(|hunt| hunt.quarry).filter(|quarry| on_the_scent && findable(quarry)));
+    game.world.minds.edit(me, |mind| mind.hunt = trail);
+
+    let goals: Vec<Pos> = prey.iter().filter_map(|&id| game.world.places.get(id)).collect();
+    let Some(route) = pathfinding::route(game, me, &goals) else {
+        lash_out(game, me);
+        return !prey.is_empty();
+    };
+    if let Some(hero) =
+        game.world.places.occupant(route.goal).filter(|&id| !on_the_scent && game.world.heroes.has(id))
+    {
+        hunt(game, me, hero);
+    }
+    if !step(game, me, route.first_step) {
+        lash_out(game, me);
+    }
+    true
+}
+
+/// Kept from the one it wants, it hits whoever is next to it. Or a taunt from behind a friend would disarm it for good.
+fn lash_out(game: &mut Game, me: Id) {
+    let next_to = |enemy: &Id| perception::is_beside(game, me, *enemy);
+    if let Some(enemy) = perception::enemies(game, me).into_iter().find(next_to) {
+        crate::rules::combat::attack(game, me, enemy);
+    }
+}
+
+pub(super) fn approach(game: &mut Game, me: Id, goals: &[Pos]) -> bool {
+    pathfinding::route(game, me, goals).is_some_and(|route| step(game, me, route.first_step))
+}
+
+/// Steps away from its enemies. False if it sees none, or is cornered. Even a flier keeps to
+/// ground that a hero can follow it over.
+pub(super) fn retreat(game: &mut Game, me: Id) -> bool {
+    let threats: Vec<Pos> =
+        perception::enemies(game, me).into_iter().filter_map(|enemy| game.world.places.get(enemy)).collect();
+    let safety =
+        |pos: Pos| threats.iter().map(|&threat| (threat.steps_to(pos), threat.distance_squared(pos))).min();
+    let Some(from) = game.world.places.get(me) else { return false };
+    let open = from.neighbours().filter(|&pos| ground::is_refuge(game, pos));
+    let best = open.max_by_key(|&pos| safety(pos)).filter(|&pos| safety(pos) > safety(from));
+    best.is_some_and(|to| step(game, me, to))
+}
+
+/// Steps out of a marked attack, fire or gas. False if it is in none, or cannot.
+pub(super) fn dodge(game: &mut Game, me: Id) -> bool {
+    let Some(from) = game.world.places.get(me).filter(|&pos| ground::is_harmful(game, pos)) else {
+        return false;
+    };
+    let refuge = from.neighbours().find(|&pos| ground::is_refuge(game, pos));
+    refuge.is_some_and(|to| step(game, me, to))
+}
+
+/// With no one to fight, an ally follows its owner and a monster wanders.
+pub(super) fn idle(game: &mut Game, me: Id) {
+    let owner = game.world.allies.get(me).and_then(|ally| game.world.places.get(ally.owner));
+    let Some(from) = game.world.places.get(me) else { return };
+    match (owner, game.rng.pick(&Dir::ALL).map(|&dir| from.step(dir))) {
+        (Some(owner), _) if from.steps_to(owner) > HEEL => _ = approach(game, me, &[owner]),
+        // Doors stay shut until someone has a reason to open them.
+        (None, Some(to)) if game.floor.terrain.tile(to).transparent && !shuns(game, me, to) => {
+            _ = step(game, me, to)
+        }
+        _ => {}
+    }
+}
+
+/// A step in any direction, whatever lies there.
+pub(super) fn stagger(game: &mut Game, me: Id) {
+    if let (Some(from), Some(&dir)) = (game.world.places.get(me), game.rng.pick(&Dir::ALL)) {
+        step(game, me, from.step(dir));
+    }
+}
+
+/// Whether it would rather not be there.
+pub(super) fn shuns(game: &Game, me: Id, pos: Pos) -> bool {
+    let cloud = ground::clouds::is_harmful(game, pos);
+    cloud || game.floor.terrain.tile(pos).harmful && !traits::has(game, me, Flag::Flying)
+}
+
+pub(super) fn is_hovering(game: &Game, me: Id) -> bool {
+    game.world.places.get(me).is_some_and(|pos| game.floor.terrain.tile(pos).harmful)
+        && traits::has(game, me, Flag::Flying)
+}
+
+pub(super) fn step(game: &mut Game, me: Id, to: Pos) -> bool {
+    let Some(from) = game.world.places.get(me) else { return false };
+    let hovering = game.floor.terrain.tile(from).harmful;
+    match game.world.places.occupant(to) {
+        _ if traits::has(game, me, Flag::Rooted) => return false,
+        Some(hero) if game.world.is_down(hero) && !hovering && teams::team(game, me) == Team::Foe => {
+            ground::swap(game, me, hero)
+        }
+        None if game.floor.terrain.walkable(to) => ground::enter(game, me, to),
+        _ => return false,
+    }
+    stepped(game, me, from);
+    true
+}

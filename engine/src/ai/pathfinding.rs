@@ -1,0 +1,83 @@
+//! A* from a monster to the nearest of several goals.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use protocol::{Grid, Id, Pos};
+
+use super::movement;
+use crate::rules::traits::{self, Flag};
+use crate::world::Game;
+
+/// No monster follows a longer way than this, which also bounds the search.
+const LONGEST: u32 = 60;
+/// What it costs to count on another actor moving on, or to wade through fire or gas. A way round is taken if it is shorter than this.
+const CROWDED: u32 = 7;
+
+pub(super) struct Route {
+    pub first_step: Pos,
+    pub goal: Pos,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    estimate: u32,
+    /// Breaks ties in favour of the straight line.
+    beeline: u64,
+    cost: u32,
+    pos: Pos,
+    first_step: Option<Pos>,
+}
+
+pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
+    let from = game.world.places.get(me)?;
+    let flies = traits::has(game, me, Flag::Flying);
+    let nearest = |pos: Pos| goals.iter().map(|&goal| (pos.steps_to(goal), pos.distance_squared(goal))).min();
+    let (estimate, beeline) = nearest(from)?;
+    let is_crowded = |pos| game.world.places.occupant(pos).is_some_and(|other| !game.world.is_down(other));
+    // In the thick of a crowd no step can be taken, and the search would be at its longest.
+    if estimate > 1 && from.neighbours().all(is_crowded) {
+        return None;
+    }
+    game.budget.scan(game.floor.terrain.size().area() / 32);
+    let mut cheapest = Grid::filled(game.floor.terrain.size(), u8::MAX);
+    cheapest.set(from, 0);
+    let mut open =
+        BinaryHeap::from([Reverse(Candidate { estimate, beeline, cost: 0, pos: from, first_step: None })]);
+    while let Some(Reverse(here)) = open.pop() {
+        if cheapest.get(here.pos).is_some_and(|best| here.cost > best.into()) {
+            continue;
+        }
+        // Each neighbour is measured against every goal.
+        if !game.budget.afford(2 + goals.len() / 4) {
+            break;
+        }
+        for pos in here.pos.neighbours() {
+            let first_step = here.first_step.unwrap_or(pos);
+            if goals.contains(&pos) {
+                return Some(Route { first_step, goal: pos });
+            }
+            let best = u32::from(cheapest.get(pos).unwrap_or(0));
+            if best <= here.cost + 1 {
+                continue;
+            }
+            if !game.floor.terrain.walkable(pos) || game.floor.terrain.tile(pos).harmful && !flies {
+                continue;
+            }
+            let cost =
+                here.cost + if is_crowded(pos) || movement::shuns(game, me, pos) { CROWDED } else { 1 };
+            let (left, beeline) = nearest(pos)?;
+            if cost + left <= LONGEST && cost < best {
+                cheapest.set(pos, cost as u8);
+                open.push(Reverse(Candidate {
+                    estimate: cost + left,
+                    beeline,
+                    cost,
+                    pos,
+                    first_step: Some(first_step),
+                }));
+            }
+        }
+    }
+    None
+}

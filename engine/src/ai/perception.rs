@@ -1,0 +1,100 @@
+//! Whom a monster knows of.
+
+use protocol::limits::SIGHT_RADIUS;
+use protocol::{Id, Pos, Team};
+
+use super::{current_hunt, is_awake};
+use crate::rules::traits::{self, Flag};
+use crate::rules::{combat, conditions, teams, time};
+use crate::world::Game;
+
+/// Line of sight between two actors. With a hero or an ally in the pair, it is that one's own.
+pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
+    let (Some(mine), Some(theirs)) = (game.world.places.get(me), game.world.places.get(other)) else {
+        return false;
+    };
+    match (teams::team(game, me), teams::team(game, other)) {
+        (Team::Ally, _) => game.sight.sees(me, theirs),
+        (_, Team::Ally) => game.sight.sees(other, mine),
+        _ => {
+            mine.steps_to(theirs) <= SIGHT_RADIUS as u32 && game.floor.terrain.is_clear_between(mine, theirs)
+        }
+    }
+}
+
+/// Those that it sees and may attack in this round.
+pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
+    let blind = traits::has(game, me, Flag::Blind);
+    let berserk = traits::has(game, me, Flag::Berserk);
+    let (here, is_ally) = (game.world.places.get(me), teams::team(game, me) == Team::Ally);
+    let noticed = |other: Id, there: Pos| {
+        let next_to = here.is_some_and(|here| here.steps_to(there) == 1);
+        // Allies let sleepers lie and the unhurtable be. Monsters turn on a berserk one only when it is upon them.
+        let fair_game = match teams::patron(game, other) {
+            Some(hero) => time::is_exposed(game, hero),
+            None if is_ally => is_awake(game, other) && !traits::has(game, other, Flag::Invulnerable),
+            None => berserk || next_to,
+        };
+        fair_game
+            && teams::are_hostile(game, me, other)
+            && sees(game, me, other)
+            && (next_to || !blind && !traits::has(game, other, Flag::Invisible))
+    };
+    within(game, me, SIGHT_RADIUS as u32)
+        .filter(|&(other, there)| noticed(other, there))
+        .map(|(id, _)| id)
+        .collect()
+}
+
+/// The enemy that it wants most. One that taunted it comes first; then whoever is in reach; the
+/// fire's bearer; its quarry, so that players can tell whom it will hit; the nearest; the weakest.
+pub(super) fn target(game: &Game, me: Id) -> Option<Id> {
+    let taunter = conditions::giver(game, me, Flag::Taunted);
+    let quarry =
+        current_hunt(game, me).map(|hunt| hunt.quarry).filter(|_| !traits::has(game, me, Flag::Berserk));
+    enemies(game, me).into_iter().min_by_key(|&enemy| {
+        let steps = game.world.steps_between(me, enemy);
+        let is = |wanted: Option<Id>| Some(enemy) == wanted;
+        (
+            !is(taunter),
+            steps != Some(1),
+            !is(game.party.bearer),
+            !is(quarry),
+            steps,
+            combat::health(game, enemy).0,
+        )
+    })
+}
+
+/// Its target, unless it is silenced. No trick is used without one, so none runs while the party is elsewhere.
+pub(super) fn target_for_a_trick(game: &Game, me: Id) -> Option<Id> {
+    target(game, me).filter(|_| !traits::has(game, me, Flag::Silenced))
+}
+
+/// Whether any enemy stands next to it, whoever's time it is.
+pub(super) fn is_engaged(game: &Game, me: Id) -> bool {
+    combat::is_flanked(game, me, None)
+}
+
+pub(super) fn is_beside(game: &Game, me: Id, other: Id) -> bool {
+    game.world.steps_between(me, other) == Some(1)
+}
+
+/// The others on its side that it sees within so many steps, asleep or awake.
+pub(super) fn friends(game: &Game, me: Id, steps: u32) -> Vec<Id> {
+    let friend = |other: Id| {
+        teams::team(game, other) == teams::team(game, me)
+            && !teams::are_hostile(game, me, other)
+            && !game.world.is_down(other)
+            && sees(game, me, other)
+    };
+    within(game, me, steps).map(|(id, _)| id).filter(|&other| friend(other)).collect()
+}
+
+/// The other actors who are at most so many steps away, walls or no walls.
+fn within(game: &Game, me: Id, steps: u32) -> impl Iterator<Item = (Id, Pos)> {
+    let here = game.world.places.get(me);
+    let is_near = move |there| here.is_some_and(|here| (1..=steps).contains(&here.steps_to(there)));
+    game.charge_for_scan();
+    game.budget.meter(game.world.places.iter().filter(move |&(_, there)| is_near(there)))
+}

@@ -1,0 +1,207 @@
+//! Maps drawn as text: scenarios, arenas and vaults.
+
+use std::collections::BTreeMap;
+
+use protocol::{Kind, Pos, Size, Team, limits};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::content::Content;
+use crate::toml_file::{Diagnostic, TomlFile, unknown};
+use crate::world::{Spawn, Terrain};
+
+pub(crate) use super::spawn_roller::{Dice, Random};
+
+const MOST_HP: u32 = 1_000_000_000;
+pub(crate) const MOST_THINGS: usize = 2_000;
+
+pub(crate) type Symbols = BTreeMap<char, Spanned<Symbol>>;
+
+/// What a character of a map stands for.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Symbol {
+    tile: Option<Kind>,
+    item: Option<Kind>,
+    prop: Option<Kind>,
+    monster: Option<Kind>,
+    random: Option<Random>,
+    #[serde(default)]
+    awake: bool,
+    hp: Option<Hp>,
+    /// The monster is in chains, and joins whoever frees it.
+    #[serde(default)]
+    captive: bool,
+    #[serde(default)]
+    for_sale: bool,
+    /// It is there only for a party of at least this many.
+    #[serde(default)]
+    party_size: usize,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "u32")]
+pub(crate) struct Hp(pub u32);
+
+impl TryFrom<u32> for Hp {
+    type Error = String;
+
+    fn try_from(hp: u32) -> Result<Self, String> {
+        (1..=MOST_HP).contains(&hp).then_some(Self(hp)).ok_or(format!("hit points go from 1 to {MOST_HP}"))
+    }
+}
+
+impl Symbol {
+    /// The first id in it that the content lacks, with its section.
+    fn unknown_id(&self, content: &Content) -> Option<(&'static str, &str)> {
+        let ids =
+            [("tile", &self.tile), ("item", &self.item), ("prop", &self.prop), ("monster", &self.monster)];
+        let mut ids = ids.into_iter().filter_map(|(section, id)| Some((section, id.as_ref()?.as_str())));
+        ids.find(|(section, id)| !content.has_id(section, id))
+    }
+
+    fn check(&self, content: &Content) -> Result<(), String> {
+        if let Some((section, id)) = self.unknown_id(content) {
+            return Err(unknown(section, id, content.ids_in(section).into_iter().map(Kind::as_str)));
+        }
+        if self.monster.is_some() && self.rolls_a_monster() {
+            return Err("a cell holds one monster; leave out `monster` or `random`".into());
+        }
+        let solid =
+            self.tile.as_ref().and_then(|tile| content.tiles.get(tile)).is_some_and(|tile| !tile.walkable);
+        match (&self.tile, self.named().next().is_some() || self.random.is_some()) {
+            (None, false) => Err("a legend entry needs a `monster`, an `item`, a `prop` or a `tile`".into()),
+            (Some(tile), true) if solid => Err(format!("nothing can be put on `{tile}`")),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn rolls_a_monster(&self) -> bool {
+        matches!(self.random, Some(Random::Monster | Random::Champion | Random::Captive))
+    }
+
+    /// How many things it puts on its cell, if its roll gives one.
+    pub(crate) fn most_things(&self) -> usize {
+        self.named().count() + usize::from(self.random.is_some())
+    }
+
+    fn named(&self) -> impl Iterator<Item = &Kind> {
+        [&self.item, &self.prop, &self.monster].into_iter().flatten()
+    }
+
+    fn spawns(&self, pos: Pos, rolled: Option<Spawn>) -> impl Iterator<Item = Spawn> {
+        self.named().map(move |kind| Spawn::new(kind.clone(), pos)).chain(rolled).map(|spawn| Spawn {
+            party_size: self.party_size,
+            awake: self.awake,
+            hp: self.hp.map(|hp| hp.0),
+            team: self.captive.then_some(Team::Captive),
+            for_sale: self.for_sale,
+            ..spawn
+        })
+    }
+}
+
+/// A map that has been read.
+#[derive(Clone, Debug)]
+pub(crate) struct Sketch {
+    pub terrain: Terrain,
+    /// In the order of their digits.
+    pub starts: Vec<Pos>,
+    pub spawns: Vec<Spawn>,
+}
+
+/// As [`checked`], for a map in a content file. None if it names an unknown id, which the check of that
+/// file's references reports.
+pub(crate) fn proofread(
+    map: &Spanned<String>,
+    legend: &Symbols,
+    content: &Content,
+    document: &TomlFile,
+) -> Result<Option<Sketch>, Diagnostic> {
+    let is_known = legend.values().all(|symbol| symbol.get_ref().unknown_id(content).is_none());
+    is_known.then(|| checked(map, legend, &mut Dice::none(content), document)).transpose()
+}
+
+/// Reads a whole floor, and says on which line of its file it is wrong.
+pub(crate) fn checked(
+    map: &Spanned<String>,
+    legend: &Symbols,
+    dice: &mut Dice,
+    document: &TomlFile,
+) -> Result<Sketch, Diagnostic> {
+    let content = dice.content;
+    for symbol in legend.values() {
+        symbol.get_ref().check(content).map_err(|problem| document.error_at(symbol.span().start, problem))?;
+    }
+    let no_start = (0, "the map has no start; draw a `1` where the first hero stands".to_owned());
+    let sketch = read(map.get_ref(), legend, dice)
+        .and_then(|sketch| if sketch.starts.is_empty() { Err(no_start) } else { Ok(sketch) });
+    sketch.map_err(|(row, problem)| {
+        // TOML drops the line break that follows the opening quotes.
+        let opening = document.text().get(map.span().start + 3..);
+        let mut mistake = document.error_at(map.span().start, problem);
+        mistake.line += row + usize::from(opening.is_some_and(|rest| rest.starts_with('\n')));
+        mistake
+    })
+}
+
+/// Sums a number over the cells that the legend describes.
+pub(crate) fn count(map: &str, legend: &Symbols, number: fn(&Symbol) -> usize) -> usize {
+    let symbols = rows(map).0.into_iter().flat_map(str::chars).filter_map(|glyph| legend.get(&glyph));
+    symbols.map(|symbol| number(symbol.get_ref())).sum()
+}
+
+/// None if the map is empty or too large.
+pub(crate) fn size(map: &str) -> Option<Size> {
+    let (rows, _) = rows(map);
+    let width = rows.iter().map(|row| row.chars().count()).max()?;
+    Size::new(width.try_into().ok()?, rows.len().try_into().ok()?)
+}
+
+/// The rows, and whether a blank line was dropped before them.
+fn rows(map: &str) -> (Vec<&str>, bool) {
+    let mut rows: Vec<&str> = map.trim_end().lines().map(str::trim_end).collect();
+    // An editor may leave spaces after the opening quotes, which would push the map down a row.
+    let padded = map.starts_with([' ', '\t']) && rows.first() == Some(&"");
+    rows.drain(..usize::from(padded));
+    (rows, padded)
+}
+
+/// A mistake comes with the row of the map that it is on.
+pub(crate) fn read(map: &str, legend: &Symbols, dice: &mut Dice) -> Result<Sketch, (usize, String)> {
+    let content = dice.content;
+    let (rows, padded) = rows(map);
+    let size =
+        size(map).ok_or((0, format!("a map has from 1 to {} rows and columns", limits::FLOOR_SIDE)))?;
+
+    let mut terrain = Terrain::solid(size, content);
+    // A start stands on whatever `.` has been made to mean.
+    let ground = legend.get(&'.').and_then(|dot| dot.get_ref().tile.as_ref()).map_or("floor", Kind::as_str);
+    let (mut starts, mut spawns) = (BTreeMap::new(), Vec::new());
+    for (pos, glyph) in
+        (0..).zip(rows).flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, c)| (Pos::new(x, y), c)))
+    {
+        let mistake = |problem: String| (pos.y as usize + usize::from(padded), problem);
+        let tile = match (legend.get(&glyph).map(Spanned::get_ref), glyph) {
+            (Some(symbol), _) => {
+                spawns.extend(symbol.spawns(pos, symbol.random.and_then(|what| dice.roll(what, pos))));
+                symbol.tile.as_ref().map_or("floor", Kind::as_str)
+            }
+            (None, '#' | ' ') => "wall",
+            (None, '.') => "floor",
+            (None, '+') => "door",
+            (None, '>') => "stairs",
+            (None, '0'..='9') if starts.insert(glyph, pos).is_none() => ground,
+            (None, '0'..='9') => return Err(mistake(format!("the start `{glyph}` is drawn twice"))),
+            (None, '\t') => return Err(mistake("the map has a tab in it; use spaces".into())),
+            (None, _) => {
+                return Err(mistake(format!("{glyph:?} in column {} is not in the legend", pos.x + 1)));
+            }
+        };
+        if spawns.len() > MOST_THINGS {
+            return Err(mistake(format!("a map holds {MOST_THINGS} monsters and items at most")));
+        }
+        terrain.set(pos, tile, content);
+    }
+    Ok(Sketch { terrain, starts: starts.into_values().collect(), spawns })
+}

@@ -1,0 +1,93 @@
+//! What a map leaves to chance: a monster, an item or a shrine that suits its depth.
+
+use protocol::{ItemGroup, Kind, Pos, Team};
+use serde::Deserialize;
+
+use crate::content::{Content, ItemDef};
+use crate::rng::Rng;
+use crate::rules::loot;
+use crate::work_budget::Budget;
+use crate::world::Spawn;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Random {
+    Monster,
+    /// The toughest of four monsters.
+    Champion,
+    Captive,
+    Item,
+    /// A weapon, armour or a charm.
+    Gear,
+    Potion,
+    Scroll,
+    Wand,
+    Shrine,
+}
+
+pub(crate) struct Dice<'a> {
+    pub content: &'a Content,
+    pub rng: Rng,
+    pub depth: u32,
+    /// For making the floor. Once it is spent, nothing more is rolled.
+    pub budget: Budget,
+}
+
+impl<'a> Dice<'a> {
+    /// For a map that is read outside any run: the same rolls each time, at the first depth.
+    pub(crate) fn fixed(content: &'a Content) -> Self {
+        Self { content, rng: Rng::new("", 0), depth: 1, budget: Budget::default() }
+    }
+
+    /// For a map that is only checked: nothing is rolled, since each roll goes through a whole table.
+    pub(crate) fn none(content: &'a Content) -> Self {
+        let dice = Self::fixed(content);
+        dice.budget.spend(usize::MAX);
+        dice
+    }
+
+    /// Charges for a roll on a table of this length.
+    fn afford(&self, entries: usize) -> Option<()> {
+        self.budget.afford(1 + entries / 4).then_some(())
+    }
+
+    /// None if nothing of the sort is found at this depth.
+    pub(crate) fn roll(&mut self, what: Random, pos: Pos) -> Option<Spawn> {
+        let content = self.content;
+        let kind = match what {
+            Random::Monster => self.breed(Team::Foe),
+            Random::Champion => (0..4)
+                .filter_map(|_| self.breed(Team::Foe))
+                .max_by_key(|&kind| content.breeds.get(kind).map(|breed| breed.hp)),
+            Random::Captive => self.breed(Team::Captive),
+            Random::Shrine => {
+                self.afford(content.props.len())?;
+                self.rng.weighted(
+                    content.props.iter().map(|(kind, prop)| (kind, prop.found.weight_at(self.depth))),
+                )
+            }
+            Random::Item => return self.item(pos, |_| true),
+            Random::Gear => return self.item_or_any(pos, ItemGroup::is_gear),
+            Random::Potion => return self.item_or_any(pos, |group| group == ItemGroup::Potion),
+            Random::Scroll => return self.item_or_any(pos, |group| group == ItemGroup::Scroll),
+            Random::Wand => return self.item_or_any(pos, |group| group == ItemGroup::Wand),
+        };
+        kind.map(|kind| Spawn::new(kind.clone(), pos))
+    }
+
+    pub(crate) fn breed(&mut self, team: Team) -> Option<&'a Kind> {
+        self.afford(self.content.breeds.len())?;
+        let breeds = self.content.breeds.iter().filter(|(_, breed)| breed.team == team);
+        self.rng.weighted(breeds.map(|(kind, breed)| (kind, breed.found.weight_at(self.depth))))
+    }
+
+    fn item(&mut self, pos: Pos, wanted: fn(ItemGroup) -> bool) -> Option<Spawn> {
+        self.afford(self.content.items.len())?;
+        loot::roll(self.content, &mut self.rng, self.depth, pos, |_, item: &ItemDef| wanted(item.group))
+    }
+
+    /// A prize is never left out because its sort is not found here.
+    fn item_or_any(&mut self, pos: Pos, wanted: fn(ItemGroup) -> bool) -> Option<Spawn> {
+        self.item(pos, wanted).or_else(|| self.item(pos, |group| group != ItemGroup::Treasure))
+    }
+}

@@ -1,0 +1,46 @@
+//! Grass, pools, chasms, braziers and traps, grown over a floor without cutting any way across it.
+
+use protocol::Pos;
+
+use super::blueprint::{INTERIOR, sides};
+use super::layout::Layout;
+use super::spawn_roller::Dice;
+use crate::content::Patch;
+
+const TRIES: usize = 200;
+/// The cells around one, in order.
+const RING: [(i16, i16); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+
+pub(super) fn lay(layout: &mut Layout, patch: &Patch, dice: &mut Dice) {
+    let Some(tile) = dice.content.tiles.get(&patch.tile) else { return };
+    let is_obstacle = tile.harmful || !tile.walkable;
+    for _ in 0..dice.rng.roll(patch.count) {
+        if dice.budget.is_spent() {
+            return;
+        }
+        let tries = (0..TRIES).map(|_| INTERIOR.any_cell(&mut dice.rng));
+        let seed = dice.budget.meter(tries).find(|&pos| layout.spare.contains(pos) && layout.is_roomy(pos));
+        let (mut edge, mut left) = (Vec::from_iter(seed), dice.rng.roll(patch.size));
+        while left > 0 && !edge.is_empty() && dice.budget.afford(1) {
+            // The older half of the edge goes first, which keeps a patch round and free of holes.
+            let pos = edge.remove(dice.rng.below(edge.len().div_ceil(2) as u32) as usize);
+            let is_new = layout.spare.contains(pos) && layout.terrain.kind(pos) != &patch.tile;
+            if !is_new || is_obstacle && !can_be_walked_round(layout, pos) {
+                continue;
+            }
+            layout.terrain.set(pos, patch.tile.as_str(), dice.content);
+            if is_obstacle {
+                layout.open.remove(pos);
+                layout.spare.remove(pos);
+            }
+            edge.extend(sides(pos));
+            left -= 1;
+        }
+    }
+}
+
+/// The open cells around it are one unbroken arc, so any way through it can bend round it.
+fn can_be_walked_round(layout: &Layout, pos: Pos) -> bool {
+    let open = RING.map(|(dx, dy)| layout.open.contains(pos.offset(dx, dy)));
+    (0..RING.len()).filter(|&nth| open[nth] && !open[(nth + 1) % RING.len()]).count() <= 1
+}

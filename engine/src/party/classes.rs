@@ -1,0 +1,107 @@
+//! A hero's class, with a level and kit to match the party's.
+
+use protocol::{Difficulty, Id, Kind, Role};
+
+use crate::refusal::{Refusal, require};
+use crate::rules::traits::Traits;
+use crate::rules::{combat, embers, levelling, sight};
+use crate::world::{Course, Game, Health, Location, Spawn, floor};
+
+/// A kit is one better for every so many levels of the party.
+const LEVELS_PER_PLUS: u32 = 3;
+
+/// The one asked for; else the first that the party has least of. In a scenario, simply the first.
+pub(super) fn choose_class(game: &Game, wanted: Option<&Kind>) -> Option<Kind> {
+    let taken = |class: &Kind| game.world.heroes.iter().filter(|(_, hero)| hero.class == *class).count();
+    let rank =
+        |class: &Kind| (Some(class) != wanted, if game.course == Course::Dungeon { taken(class) } else { 0 });
+    game.content
+        .classes
+        .iter()
+        .min_by_key(|(kind, class)| (rank(kind), class.order))
+        .map(|(kind, _)| kind.clone())
+}
+
+pub(crate) fn may_change_class(game: &Game, hero: Id) -> bool {
+    game.floor.role == Role::Hearth || game.world.heroes.get(hero).is_some_and(|hero| !hero.has_acted)
+}
+
+pub(crate) fn can_become(game: &Game, hero: Id, class: &Kind) -> Result<(), Refusal> {
+    require(game.content.classes.contains_key(class), "There is no such class.")?;
+    require(may_change_class(game, hero), "It is too late to change your class.")
+}
+
+/// The kit is made of keepsakes, so that joining or changing class mints nothing for anyone else.
+pub(crate) fn equip(game: &mut Game, id: Id, kind: Kind) {
+    let Some(class) = game.content.classes.get(&kind).cloned() else { return };
+    let (health, sparks) = (Gauge::health(game, id), Gauge::sparks(game, id));
+    discard_kit(game, id);
+    let (plus, mut worn) = (game.party.level / LEVELS_PER_PLUS, Vec::new());
+    for kind in &class.kit {
+        let item = floor::spawn(game, &Spawn { plus, ..Spawn::new(kind.clone(), game.floor.starts[0]) });
+        game.world.locations.set(item, Location::Pack(id));
+        game.world.items.edit(item, |item| item.keepsake = true);
+        sight::spot(game, item);
+        worn.extend(game.item(item).filter(|def| def.group.is_gear()).map(|_| item));
+    }
+    game.world.heroes.edit(id, |hero| {
+        (hero.class, hero.worn, hero.perks, hero.offer) = (kind, worn, Vec::new(), Vec::new())
+    });
+    let max = match game.course {
+        Course::Scenario { hero_hp: Some(hp) } => hp,
+        _ => (class.hp + class.hp_per_level * (game.party.level - 1)).max(1),
+    };
+    game.world.health.set(id, Health { hp: 0, max });
+    if !game.world.is_down(id) {
+        combat::restore(game, id, health.carried_over(combat::health(game, id).1).max(1));
+    }
+    let sparks = sparks.carried_over(levelling::max_sparks(game, id));
+    game.world.heroes.edit(id, |hero| hero.sparks = sparks);
+    levelling::make_offer(game, id);
+}
+
+/// A hero's health or sparks before a change of class.
+struct Gauge {
+    /// Not counting what came with perks, which will be chosen again.
+    left: u32,
+    spent: u32,
+}
+
+impl Gauge {
+    fn health(game: &Game, hero: Id) -> Self {
+        Self::new(game, hero, combat::health(game, hero), |traits| traits.max_hp)
+    }
+
+    /// A newcomer has no class yet, and has spent nothing.
+    fn sparks(game: &Game, id: Id) -> Self {
+        let hero = game.world.heroes.get(id).filter(|hero| game.content.classes.contains_key(&hero.class));
+        let reading = hero.map_or((0, 0), |hero| (hero.sparks, levelling::max_sparks(game, id)));
+        Self::new(game, id, reading, |traits| traits.sparks)
+    }
+
+    fn new(game: &Game, hero: Id, (now, most): (u32, u32), number: fn(&Traits) -> i32) -> Self {
+        let perks = game.world.heroes.get(hero).into_iter().flat_map(|hero| &hero.perks);
+        let gifts = perks.filter_map(|kind| game.content.perks.get(kind)).map(|perk| number(&perk.traits));
+        let given: u32 = gifts.map(|gift| gift.max(0).unsigned_abs()).sum();
+        Self { left: now.saturating_sub(given), spent: most.saturating_sub(now) }
+    }
+
+    /// A full one stays full. Any other ends no higher and no nearer to full, so no round of changes refills it.
+    fn carried_over(&self, most: u32) -> u32 {
+        if self.spent == 0 { most } else { self.left.min(most.saturating_sub(self.spent)) }
+    }
+}
+
+pub(super) fn discard_kit(game: &mut Game, hero: Id) {
+    let keepsake = |item: &Id| game.world.items.get(*item).is_some_and(|item| item.keepsake);
+    for item in game.world.items_at(Location::Pack(hero)).filter(keepsake).collect::<Vec<_>>() {
+        game.world.despawn(item);
+    }
+}
+
+pub(crate) fn set_difficulty(game: &mut Game, difficulty: Difficulty) {
+    game.party.difficulty = difficulty;
+    embers::kindle(game);
+    // Those who said that they were ready did not agree to this.
+    game.party.call = None;
+}

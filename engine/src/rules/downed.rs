@@ -1,0 +1,119 @@
+//! Down and lifted, embers, and the end of a run.
+
+use protocol::{Event, Id, Status};
+
+use super::time::{self, Turn};
+use super::{combat, embers, grit, levelling, marks};
+use crate::refusal::{Refusal, require};
+use crate::world::{Game, Presence};
+
+/// Health after a lift with an ember, in percent.
+const EMBER_HEALTH: u32 = 100;
+/// After everyone was down.
+const LAST_GASP: u32 = 60;
+/// After a lift without one.
+const WOUNDED_HEALTH: u32 = 25;
+
+pub(crate) fn fall(game: &mut Game, hero: Id) {
+    game.world
+        .heroes
+        .edit(hero, |hero| (hero.presence, hero.tally.falls) = (Presence::Down, hero.tally.falls + 1));
+    game.world.conditions.remove(hero);
+    // One who falls by their own action still owes the monsters a round, or rising would be a free hit.
+    if game.turn != Turn::Action(hero) {
+        game.world.energy.set(hero, time::ACTION);
+    }
+    game.events.push(Event::Fell { hero });
+    grit::note_fall(game, hero);
+}
+
+pub(crate) fn can_lift(game: &Game, by: Id, hero: Id) -> Result<(), Refusal> {
+    let beside = game.world.is_down(hero) && game.world.steps_between(by, hero) == Some(1);
+    require(beside, "Stand next to a fallen friend to lift them.")?;
+    require(game.party.embers > 0 || !time::in_danger(game, by), "No ember is left. Get out of danger first.")
+}
+
+pub(crate) fn lift(game: &mut Game, by: Id, hero: Id) {
+    let ember = time::in_danger(game, by);
+    if ember {
+        game.party.embers -= 1;
+        levelling::change_sparks(game, hero, i32::MAX);
+    } else {
+        game.world.heroes.edit(hero, |hero| hero.wounds += 1);
+    }
+    game.events.push(Event::Lifted { hero, by, ember });
+    raise(game, hero, if ember { EMBER_HEALTH } else { WOUNDED_HEALTH });
+    combat::tally(game, Some(by), |tally| tally.lifts += 1);
+    time::help(game, by, hero);
+}
+
+/// A lift by a power, which costs no ember but always leaves a wound.
+pub(crate) fn revive(game: &mut Game, by: Id, hero: Id, percent: u32) {
+    if game.world.is_down(hero) {
+        game.world.heroes.edit(hero, |hero| hero.wounds += 1);
+        game.events.push(Event::Lifted { hero, by, ember: false });
+        raise(game, hero, percent.max(1));
+        combat::tally(game, Some(by), |tally| tally.lifts += 1);
+    }
+}
+
+fn raise(game: &mut Game, hero: Id, percent: u32) {
+    game.world.heroes.edit(hero, |hero| hero.presence = Presence::Standing);
+    combat::restore(game, hero, combat::share(game, hero, percent));
+    marks::hero_moved(game, hero);
+}
+
+/// Whether anyone is down or in danger.
+pub(crate) fn in_trouble(game: &Game) -> bool {
+    game.world.down().next().is_some() || game.world.standing().any(|hero| time::in_danger(game, hero))
+}
+
+fn all_present_are_down(game: &Game) -> bool {
+    game.world.standing().next().is_none() && game.world.down().next().is_some()
+}
+
+fn someone_is_missed(game: &Game) -> bool {
+    game.world
+        .heroes
+        .iter()
+        .any(|(_, hero)| matches!(hero.presence, Presence::Away(absence) if absence.missed))
+}
+
+/// Whether the fallen are waiting for a friend who went away during this fight.
+pub(crate) fn keeps_vigil(game: &Game) -> bool {
+    game.status == Status::Playing
+        && all_present_are_down(game)
+        && game.party.embers == 0
+        && someone_is_missed(game)
+}
+
+pub(crate) fn give_up(game: &mut Game) {
+    game.status = Status::Defeat;
+}
+
+/// Raises a party that is all down, or ends its run.
+pub(crate) fn review_party(game: &mut Game) {
+    if !all_present_are_down(game) {
+        if someone_is_missed(game) && game.world.standing().next().is_some() && !in_trouble(game) {
+            stop_missing(game);
+        }
+    } else if game.party.embers > 0 {
+        let fallen: Vec<Id> = game.world.down().collect();
+        embers::raise_all(game, fallen.len() as u32);
+        game.events.push(Event::Rekindled);
+        for &hero in &fallen {
+            raise(game, hero, LAST_GASP);
+        }
+        time::notice(game);
+    } else if !someone_is_missed(game) {
+        give_up(game);
+    }
+}
+
+fn stop_missing(game: &mut Game) {
+    for (_, hero) in game.world.heroes.iter_mut() {
+        if let Presence::Away(absence) = &mut hero.presence {
+            absence.missed = false;
+        }
+    }
+}

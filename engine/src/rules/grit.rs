@@ -1,0 +1,35 @@
+//! A hero who keeps falling while their friends stand grows harder, and the dungeon counts them for less
+//! (see `odds`), so that one player who is new to the game does not doom the rest. It does nothing for a
+//! party that is evenly matched, or for a lone hero.
+
+use protocol::Id;
+
+use crate::world::{Course, Game};
+
+/// Each point multiplies a hero's damage, and divides the damage that they take, by this much more, in percent.
+const GRIT: u32 = 30;
+const MOST_GRIT: u32 = 6;
+/// It is earned by a fall that leaves a hero at least this many ahead of every friend.
+const BEHIND: u32 = 2;
+
+/// In percent; 100 for anyone without grit.
+pub(crate) fn hardness(game: &Game, actor: Id) -> u32 {
+    100 + GRIT * game.world.heroes.get(actor).map_or(0, |hero| hero.grit.min(MOST_GRIT))
+}
+
+pub(super) fn note_fall(game: &mut Game, id: Id) {
+    let heroes = &game.world.heroes;
+    let next_most = heroes.iter().filter(|&(other, _)| other != id).map(|(_, hero)| hero.tally.falls).max();
+    let earned = heroes.get(id).zip(next_most).is_some_and(|(hero, next_most)| {
+        hero.tally.falls.saturating_sub(next_most) >= BEHIND && hero.grit < MOST_GRIT
+    });
+    if earned && game.course == Course::Dungeon {
+        game.world.heroes.edit(id, |hero| hero.grit += 1);
+        game.note(id, format!("{} will rise the harder for it.", game.called(id)));
+    }
+}
+
+/// It wears off by one with each floor, so it lasts only while it is needed.
+pub(crate) fn fade(game: &mut Game) {
+    game.world.heroes.iter_mut().for_each(|(_, hero)| hero.grit = hero.grit.saturating_sub(1));
+}

@@ -1,0 +1,88 @@
+//! Fire and gas. Each cell of them runs on the time of the nearest standing hero.
+
+use std::sync::Arc;
+
+use protocol::{Kind, Pos};
+use serde::{Deserialize, Serialize};
+
+use super::{disturb, touch_cell};
+use crate::content::CloudDef;
+use crate::rules::powers::Source;
+use crate::rules::time::{self, Fight};
+use crate::world::Game;
+
+/// The chance, in percent, that gas reaches a given neighbouring cell in a round.
+const DRIFT: u32 = 45;
+/// The same for a fire's heat.
+const SPREAD: u32 = 70;
+/// What spreading from one cell costs the budget.
+const SPREADING: usize = 20;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Cloud {
+    pub kind: Kind,
+    pub rounds: u32,
+}
+
+pub(super) fn at(game: &Game, pos: Pos) -> Option<&Arc<CloudDef>> {
+    game.content.clouds.get(&game.floor.clouds.get(&pos)?.kind)
+}
+
+pub(crate) fn is_harmful(game: &Game, pos: Pos) -> bool {
+    at(game, pos).is_some_and(|cloud| cloud.harmful)
+}
+
+/// Puts a cloud on a cell, in place of any other. The ground has its say at once: water puts out fire.
+pub(crate) fn raise(game: &mut Game, pos: Pos, kind: &Kind, rounds: u32) {
+    let (Some(cloud), true) = (game.content.clouds.get(kind).cloned(), game.floor.terrain.walkable(pos))
+    else {
+        return;
+    };
+    let before = game.floor.clouds.insert(pos, Cloud { kind: kind.clone(), rounds });
+    if cloud.harmful {
+        disturb(game, pos);
+    }
+    let source = Source::lingering(None, cloud.look.name.clone());
+    // Gas that is let loose in a fire meets it just as if the fire had come to the gas.
+    let displaced = before
+        .and_then(|before| game.content.clouds.get(&before.kind)?.element)
+        .filter(|&old| Some(old) != cloud.element);
+    for element in displaced.into_iter().chain(game.floor.terrain.tile(pos).element) {
+        touch_cell(game, &source, pos, element);
+    }
+}
+
+pub(crate) fn advance(game: &mut Game, fight: &Fight) {
+    let theirs = game
+        .floor
+        .clouds
+        .iter()
+        .filter(|&(&pos, _)| time::nearest_hero(game, pos).is_some_and(|hero| fight.contains(&hero)));
+    for (pos, cloud) in theirs.map(|(&pos, cloud)| (pos, cloud.clone())).collect::<Vec<_>>() {
+        if game.floor.clouds.get(&pos).is_some_and(|now| now.kind == cloud.kind) {
+            advance_cell(game, pos, cloud);
+        }
+    }
+}
+
+fn advance_cell(game: &mut Game, pos: Pos, Cloud { kind, rounds }: Cloud) {
+    let Some(cloud) = game.content.clouds.get(&kind).cloned() else { return };
+    match rounds {
+        0 | 1 => game.floor.clouds.remove(&pos),
+        _ => game.floor.clouds.insert(pos, Cloud { kind: kind.clone(), rounds: rounds - 1 }),
+    };
+    if !game.budget.afford(SPREADING) {
+        return;
+    }
+    let source = Source::lingering(None, cloud.look.name.clone());
+    cloud.element.into_iter().for_each(|element| touch_cell(game, &source, pos, element));
+    for next in pos.neighbours() {
+        if let Some(element) = cloud.element.filter(|_| game.rng.percent(SPREAD)) {
+            touch_cell(game, &source, next, element);
+        }
+        let open = game.floor.terrain.tile(next).transparent && !game.floor.clouds.contains_key(&next);
+        if cloud.drifts && rounds > 3 && open && game.rng.percent(DRIFT) {
+            raise(game, next, &kind, rounds - 3);
+        }
+    }
+}

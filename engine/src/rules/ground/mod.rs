@@ -1,0 +1,194 @@
+//! What the ground does to those on it, and what the elements do to the ground.
+
+pub(crate) mod clouds;
+pub(crate) mod mechanisms;
+
+use protocol::{Dir, Id, Kind, Pos};
+
+use super::powers::{self, Element, Source};
+use super::traits::{self, Flag};
+use super::{marks, teams};
+use crate::ai;
+use crate::invariant_checker::{Beat, record};
+use crate::world::Game;
+
+/// No light carries further than this.
+const BRIGHTEST: i16 = 5;
+
+/// Whether an actor could be put there.
+pub(crate) fn is_free(game: &Game, pos: Pos) -> bool {
+    game.floor.terrain.walkable(pos) && game.world.places.occupant(pos).is_none()
+}
+
+pub(crate) fn is_harmful(game: &Game, pos: Pos) -> bool {
+    game.floor.terrain.tile(pos).harmful || clouds::is_harmful(game, pos) || marks::covers(game, pos)
+}
+
+/// Whether an actor could be put there, and come to no harm.
+pub(crate) fn is_refuge(game: &Game, pos: Pos) -> bool {
+    is_free(game, pos) && !is_harmful(game, pos)
+}
+
+/// Harmless ground, nearest by walking first. It may have someone on it.
+pub(crate) fn safe_cells_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos> {
+    let terrain = &game.floor.terrain;
+    let walk = game.budget.meter(terrain.walk_from(pos));
+    walk.filter(|&cell| terrain.walkable(cell) && !terrain.tile(cell).harmful)
+}
+
+/// Every [refuge](is_refuge) that can be walked to, nearest first.
+pub(crate) fn refuges_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos> {
+    let marked = marks::all_cells(game);
+    safe_cells_near(game, pos)
+        .filter(move |&cell| is_free(game, cell) && !clouds::is_harmful(game, cell) && !marked.contains(cell))
+}
+
+/// Every cell with this tile, in reading order.
+pub(crate) fn cells_of(game: &Game, kind: &Kind) -> impl Iterator<Item = Pos> {
+    game.budget.spend(game.floor.terrain.size().area() / 4);
+    game.floor.terrain.cells_of(kind)
+}
+
+/// The free and harmless cell that is nearest by walking, `pos` itself included. Only a full floor has none.
+pub(crate) fn room_near(game: &Game, pos: Pos) -> Option<Pos> {
+    let anywhere = || game.budget.meter(game.floor.terrain.size().cells()).find(|&cell| is_free(game, cell));
+    refuges_near(game, pos).next().or_else(anywhere)
+}
+
+/// Whether a fire, a lamp or a glowing creature shines there. The party's torch does not count.
+pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
+    let (world, terrain) = (&game.world, &game.floor.terrain);
+    let is_near = |cell: Pos| cell.steps_to(pos) <= BRIGHTEST as u32;
+    let carried = |actor: Id| {
+        let conditions = world.conditions.get(actor).into_iter().flatten().map(|on| &on.kind);
+        let gear = world.heroes.get(actor).into_iter().flat_map(|hero| &hero.worn);
+        let kinds = [&actor].into_iter().chain(gear).filter_map(|&id| world.kinds.get(id)).chain(conditions);
+        kinds.filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light).max().unwrap_or(0)
+    };
+    // Cells are ordered line by line, so this span holds every near cell, and few others.
+    let span = || pos.offset(-BRIGHTEST, -BRIGHTEST)..=pos.offset(BRIGHTEST, BRIGHTEST);
+    let actors = game.budget.meter(world.places.between(span())).filter(|&(_, cell)| is_near(cell));
+    let actors = actors.map(|(actor, cell)| (cell, carried(actor)));
+    let clouds = game.budget.meter(game.floor.clouds.range(span())).map(|(&cell, _)| cell);
+    let clouds = clouds.filter(|&cell| is_near(cell));
+    let clouds = clouds.filter_map(|cell| Some((cell, clouds::at(game, cell)?.look.light)));
+    let reaches =
+        |(cell, light): (Pos, u32)| light >= cell.steps_to(pos).max(1) && terrain.is_clear_between(cell, pos);
+    game.budget
+        .meter(terrain.lamps(span()))
+        .filter(|&(cell, _)| is_near(cell))
+        .chain(clouds)
+        .chain(actors)
+        .any(reaches)
+}
+
+pub(crate) fn change_tile(game: &mut Game, pos: Pos, kind: &Kind) {
+    game.budget.scan(game.floor.terrain.kinds().len());
+    let was_transparent = game.floor.terrain.tile(pos).transparent;
+    game.floor.terrain.set(pos, kind.as_str(), &game.content);
+    game.floor.ages.remove(&pos);
+    game.sight.tile_changed(pos, was_transparent != game.floor.terrain.tile(pos).transparent);
+}
+
+/// Puts an actor on a free cell. Every way of getting somewhere ends here, so that a cell does the
+/// same to whoever walks, is pushed or appears there.
+pub(crate) fn enter(game: &mut Game, actor: Id, pos: Pos) {
+    game.world.places.set(actor, pos);
+    arrive(game, actor, pos);
+}
+
+/// A hero who has stepped onto slippery ground goes on that way, until it ends or something stops them.
+pub(crate) fn skid(game: &mut Game, hero: Id, dir: Dir) {
+    while let Some(pos) = game.world.places.get(hero).filter(|_| !traits::has(game, hero, Flag::Flying))
+        && game.floor.terrain.tile(pos).slippery
+        && is_free(game, pos.step(dir))
+    {
+        enter(game, hero, pos.step(dir));
+        if game.world.places.get(hero) != Some(pos.step(dir)) {
+            return;
+        }
+    }
+}
+
+pub(crate) fn swap(game: &mut Game, a: Id, b: Id) {
+    let (Some(from_a), Some(from_b)) = (game.world.places.get(a), game.world.places.get(b)) else { return };
+    game.world.places.remove(b);
+    game.world.places.set(a, from_b);
+    game.world.places.set(b, from_a);
+    arrive(game, a, from_b);
+    arrive(game, b, from_a);
+}
+
+/// An actor who no longer flies comes down on whatever is there.
+pub(crate) fn alight(game: &mut Game, actor: Id) {
+    if let Some(pos) = game.world.places.get(actor).filter(|_| !traits::has(game, actor, Flag::Flying)) {
+        arrive(game, actor, pos);
+    }
+}
+
+fn arrive(game: &mut Game, actor: Id, pos: Pos) {
+    if game.world.places.get(actor) != Some(pos) {
+        return;
+    }
+    game.world.marks.remove(actor);
+    if game.world.heroes.has(actor) {
+        record(game, || Beat::HeroEntered(pos));
+        marks::hero_moved(game, actor);
+    }
+    tread(game, actor, pos);
+}
+
+/// What a tile does to whoever comes onto it, or is on it when it is laid.
+pub(crate) fn tread(game: &mut Game, actor: Id, pos: Pos) {
+    let tile = game.floor.terrain.tile(pos).clone();
+    let plain = tile.trodden.is_none() && tile.on_enter.is_empty() && tile.element.is_none();
+    // Even a flier must open a door.
+    if plain || tile.transparent && traits::has(game, actor, Flag::Flying) {
+        return;
+    }
+    tile.trodden.iter().for_each(|trodden| change_tile(game, pos, trodden));
+    let source = Source::lingering(None, tile.look.name.clone());
+    tile.element.into_iter().for_each(|element| touch_actor(game, &source, actor, element));
+    powers::apply_to(game, &source, actor, &tile.on_enter);
+}
+
+/// In the actor's own round, what it stands in takes its toll.
+pub(crate) fn endure(game: &mut Game, actor: Id) {
+    let Some(pos) = game.world.places.get(actor) else { return };
+    let tile = game.floor.terrain.tile(pos).clone();
+    if let Some(element) = tile.element.filter(|_| !traits::has(game, actor, Flag::Flying)) {
+        touch_actor(game, &Source::lingering(None, tile.look.name.clone()), actor, element);
+    }
+    if let Some(cloud) = clouds::at(game, pos).cloned() {
+        let source = Source::lingering(None, cloud.look.name.clone());
+        powers::apply_to(game, &source, actor, &cloud.each_round);
+        cloud.element.into_iter().for_each(|element| touch_actor(game, &source, actor, element));
+    }
+}
+
+pub(crate) fn touch_actor(game: &mut Game, source: &Source, actor: Id, element: Element) {
+    let reactions =
+        traits::effects(game, actor, |traits| traits.reacts.get(&element).map_or(&[], Vec::as_slice));
+    powers::apply_to(game, source, actor, &reactions);
+}
+
+/// An element touches the tile and the cloud on a cell.
+pub(crate) fn touch_cell(game: &mut Game, source: &Source, pos: Pos, element: Element) {
+    if let Some(cloud) = clouds::at(game, pos).cloned() {
+        cloud
+            .reacts
+            .get(&element)
+            .into_iter()
+            .for_each(|effects| powers::apply_at(game, source, pos, effects));
+    }
+    let tile = game.floor.terrain.tile(pos).clone();
+    tile.reacts.get(&element).into_iter().for_each(|effects| powers::apply_at(game, source, pos, effects));
+    mechanisms::prod(game, pos, mechanisms::Prod::Touch(element));
+}
+
+/// Sleepers have no rounds to be harmed in, so harm on their cell wakes them.
+fn disturb(game: &mut Game, pos: Pos) {
+    if let Some(sleeper) = game.world.places.occupant(pos).filter(|&id| !teams::is_bystander(game, id)) {
+        ai::wake(game, sleeper);
+    }
+}

@@ -1,0 +1,140 @@
+//! Levels, which the party shares; and perks, abilities and sparks, which are each hero's own.
+
+use protocol::{Event, Id, Kind};
+
+use super::scaling::MONSTERS_PER_FRIEND;
+use super::{combat, sight, teams, traits};
+use crate::content::Perk;
+use crate::refusal::{Refusal, require};
+use crate::rng::Rng;
+use crate::size_limits;
+use crate::world::{Course, Game};
+
+pub(crate) const TOP_LEVEL: u32 = 15;
+/// Experience is kept in hundredths of a common monster.
+const XP_PER_LEVEL: u32 = 1_500;
+const SPARKS: u32 = 4;
+const PERKS_ON_OFFER: usize = 3;
+/// A client has this many keys for them.
+const MOST_ABILITIES: usize = 4;
+/// Health that a new level restores, in percent.
+const SECOND_WIND: u32 = 20;
+
+/// Whether play can lead to this level and experience, which a damaged save need not show.
+pub(crate) fn is_sound(level: u32, xp: u32) -> bool {
+    (1..=TOP_LEVEL).contains(&level) && xp <= XP_PER_LEVEL
+}
+
+pub(crate) fn progress(game: &Game) -> u32 {
+    game.party.xp * 100 / XP_PER_LEVEL
+}
+
+pub(crate) fn max_sparks(game: &Game, hero: Id) -> u32 {
+    SPARKS.saturating_add_signed(traits::sum(game, hero, |traits| traits.sparks))
+}
+
+pub(crate) fn change_sparks(game: &mut Game, hero: Id, change: i32) {
+    let most = max_sparks(game, hero);
+    game.world.heroes.edit(hero, |hero| hero.sparks = hero.sparks.saturating_add_signed(change).min(most));
+}
+
+pub(crate) fn abilities(game: &Game, hero: Id) -> Vec<Kind> {
+    let mut known: Vec<Kind> = Vec::new();
+    for ability in traits::of(game, hero).flat_map(|traits| &traits.abilities) {
+        if known.len() < size_limits::ABILITIES_PER_HERO && !known.contains(ability) {
+            known.push(ability.clone());
+        }
+    }
+    known
+}
+
+/// A spark for everyone who was in the fight, so that no one need steal the kill; and experience for all.
+pub(crate) fn reward_kill(game: &mut Game, monster: Id, by: Option<Id>) {
+    let (Some(mind), Some(breed)) = (game.world.minds.get(monster), game.breed(monster)) else { return };
+    if mind.conjured {
+        return;
+    }
+    let mut heroes = mind.foes.clone();
+    heroes.extend(by.and_then(|by| teams::patron(game, by)));
+    heroes.into_iter().for_each(|hero| change_sparks(game, hero, 1));
+    if game.course == Course::Dungeon {
+        let friends = if breed.phases.is_empty() { game.floor.throng } else { 0 };
+        game.party.xp += breed.xp * 100 * 100 / (100 + MONSTERS_PER_FRIEND * friends);
+    }
+    while game.party.xp >= XP_PER_LEVEL && game.party.level < TOP_LEVEL {
+        game.party.xp -= XP_PER_LEVEL;
+        level_up(game);
+    }
+    game.party.xp = game.party.xp.min(XP_PER_LEVEL);
+}
+
+/// Those who are down or away keep up too.
+fn level_up(game: &mut Game) {
+    game.party.level += 1;
+    game.events.push(Event::LevelUp { level: game.party.level });
+    for id in game.world.heroes.ids() {
+        let class = game.world.heroes.get(id).and_then(|hero| game.content.classes.get(&hero.class));
+        let growth = class.map_or(0, |class| class.hp_per_level);
+        game.world.health.edit(id, |health| health.max = health.max.saturating_add(growth));
+        if !game.world.is_down(id) {
+            combat::restore(game, id, growth + combat::share(game, id, SECOND_WIND));
+        }
+        change_sparks(game, id, i32::MAX);
+        make_offer(game, id);
+    }
+}
+
+/// Offers a choice if the hero is owed one. It has its own dice, so that asking again changes nothing.
+pub(crate) fn make_offer(game: &mut Game, id: Id) {
+    let Some(hero) = game.world.heroes.get(id).filter(|hero| hero.offer.is_empty()) else { return };
+    let level = hero.perks.len() as u32 + 2;
+    let Some(class) = game.content.classes.get(&hero.class).filter(|_| level <= game.party.level) else {
+        return;
+    };
+    let learnt = hero.perks.iter().filter_map(|kind| game.content.perks.get(kind));
+    let known = class.traits.abilities.len() + learnt.map(|perk| perk.traits.abilities.len()).sum::<usize>();
+    let perks = class.perks.iter().filter_map(|kind| Some((kind, &**game.content.perks.get(kind)?)));
+    let mut open: Vec<(&Kind, &Perk)> = perks
+        .filter(|(kind, perk)| perk.level <= level && (perk.repeats || !hero.perks.contains(kind)))
+        .filter(|(_, perk)| perk.traits.abilities.len() <= MOST_ABILITIES.saturating_sub(known))
+        .collect();
+    Rng::new(&format!("{} perks {}", game.seed, hero.seat), level).shuffle(&mut open);
+    let offer = deal(open);
+    offer.iter().for_each(|perk| sight::meet(game, perk));
+    game.world.heroes.edit(id, |hero| hero.offer = offer);
+}
+
+/// A new ability while there is one, then something else that is new, then anything: never three dull ones.
+fn deal(mut open: Vec<(&Kind, &Perk)>) -> Vec<Kind> {
+    let wishes: [fn(&Perk) -> bool; PERKS_ON_OFFER] = [
+        |perk| !perk.traits.abilities.is_empty(),
+        |perk| perk.traits.abilities.is_empty() && !perk.repeats,
+        |_| true,
+    ];
+    let draw = |wish: fn(&Perk) -> bool| {
+        let nth = open.iter().position(|(_, perk)| wish(perk)).unwrap_or(0);
+        (nth < open.len()).then(|| open.remove(nth).0.clone())
+    };
+    wishes.into_iter().filter_map(draw).collect()
+}
+
+pub(crate) fn can_learn(game: &Game, hero: Id, perk: &Kind) -> Result<(), Refusal> {
+    require(
+        game.world.heroes.get(hero).is_some_and(|hero| hero.offer.contains(perk)),
+        "That is not on offer.",
+    )
+}
+
+pub(crate) fn learn(game: &mut Game, id: Id, perk: Kind) {
+    let Some(def) = game.content.perks.get(&perk).cloned() else { return };
+    game.world.heroes.edit(id, |hero| {
+        hero.perks.push(perk);
+        hero.offer.clear();
+    });
+    if !game.world.is_down(id) {
+        combat::restore(game, id, def.traits.max_hp.max(0).unsigned_abs());
+    }
+    change_sparks(game, id, def.traits.sparks.max(0));
+    game.note(id, format!("{} learns {}.", game.called(id), def.look.name));
+    make_offer(game, id);
+}

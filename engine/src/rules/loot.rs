@@ -1,0 +1,128 @@
+//! What is found, and what the party knows of it.
+
+use std::collections::BTreeMap;
+
+use protocol::{Event, Id, ItemGroup, Kind, Pos};
+
+use super::{ground, sight, teams};
+use crate::content::{Content, ItemDef};
+use crate::rng::Rng;
+use crate::world::{Game, Location, Spawn, floor};
+use crate::{percent, size_limits};
+
+/// Picks beyond one for each hero, so that the last to choose still has a choice.
+const SPARE_PICKS: usize = 2;
+/// What each point of an item's plus adds to its price.
+const PRICE_OF_PLUS: u32 = 25;
+/// A merchant pays this share of an item's price, in percent.
+const RESALE: u32 = 35;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Worth {
+    Chest,
+    Boss,
+}
+
+/// An item for this depth, of those that `wanted` allows.
+pub(crate) fn roll(
+    content: &Content,
+    rng: &mut Rng,
+    depth: u32,
+    pos: Pos,
+    wanted: impl Fn(&Kind, &ItemDef) -> bool,
+) -> Option<Spawn> {
+    let table = content.items.iter().filter(|(kind, item)| wanted(kind, item));
+    let (kind, item) = rng.weighted(table.map(|entry| (entry, entry.1.found.weight_at(depth))))?;
+    let plus = if is_enchantable(item.group) { rng.roll((depth / 5, (depth + 1) / 3)) } else { 0 };
+    Some(Spawn { plus, ..Spawn::new(kind.clone(), pos) })
+}
+
+pub(crate) fn is_enchantable(group: ItemGroup) -> bool {
+    matches!(group, ItemGroup::Weapon | ItemGroup::Armour)
+}
+
+/// A wand is worth a share for each charge, and one more for the stick.
+pub(crate) fn price(def: &ItemDef, plus: u32, charges: Option<u32>) -> u32 {
+    let shares = |charges: Option<u32>| charges.unwrap_or(0) + 1;
+    (def.price * shares(charges.min(def.charges)) / shares(def.charges))
+        .saturating_add(plus.saturating_mul(PRICE_OF_PLUS))
+}
+
+pub(crate) fn resale(game: &Game, id: Id) -> u32 {
+    let item = game.item(id).zip(game.world.items.get(id));
+    item.map_or(0, |(def, item)| percent::rounded_down(price(&def, item.plus, item.charges), RESALE))
+}
+
+/// Lays out loot of which each hero may take one. It has its own dice, so that it is part of the floor.
+pub(crate) fn spill_picks(game: &mut Game, from: Id, pos: Pos, worth: Worth) {
+    let heap = if worth == Worth::Boss { 0 } else { i32::from(pos.x) * 256 + i32::from(pos.y) };
+    let mut rng = Rng::new(&format!("{} {heap}", game.seed), game.floor.depth);
+    let cells: Vec<Pos> =
+        ground::safe_cells_near(game, pos).take(game.world.heroes.len() + SPARE_PICKS).collect();
+    let mut taken: Vec<Kind> = Vec::new();
+    let mut groups: Vec<ItemGroup> = Vec::new();
+    for cell in cells {
+        if !size_limits::has_room_for_a_thing(game) {
+            return;
+        }
+        game.budget.spend(game.content.items.len());
+        let fine = |kind: &Kind, item: &ItemDef| {
+            (item.group.is_gear() || item.group == ItemGroup::Wand) && !taken.contains(kind)
+        };
+        // One of each sort before a second of any, so that every class has something to want.
+        let fresh = |kind: &Kind, item: &ItemDef| fine(kind, item) && !groups.contains(&item.group);
+        let (content, depth) = (&game.content, game.floor.depth + 1);
+        let spawn = roll(content, &mut rng, depth, cell, fresh)
+            .or_else(|| roll(content, &mut rng, depth, cell, fine));
+        let Some(mut spawn) = spawn else { return };
+        groups.extend(content.items.get(&spawn.kind).map(|item| item.group));
+        spawn.plus += u32::from(worth == Worth::Boss);
+        taken.push(spawn.kind.clone());
+        let item = floor::spawn(game, &spawn);
+        game.world.items.edit(item, |item| item.pick_from = Some(from));
+    }
+}
+
+/// Puts an item on the nearest ground where it can be picked up again.
+pub(crate) fn put_down(game: &mut Game, item: Id, near: Pos) {
+    let stood_on = |pos: Pos| game.world.places.occupant(pos).is_some_and(|id| teams::is_bystander(game, id));
+    let pos = if game.budget.is_spent() {
+        None
+    } else {
+        ground::safe_cells_near(game, near).find(|&pos| !stood_on(pos))
+    };
+    game.world.locations.set(item, Location::Ground(pos.unwrap_or(near)));
+}
+
+/// Gives each unknown potion and scroll a look for this run. Any left over are known.
+pub(crate) fn deal_disguises(content: &Content, rng: &mut Rng) -> BTreeMap<Kind, Kind> {
+    let mut dealt = BTreeMap::new();
+    for group in [ItemGroup::Potion, ItemGroup::Scroll] {
+        let mut looks: Vec<&Kind> =
+            content.disguises.iter().filter(|(_, look)| look.group == group).map(|(id, _)| id).collect();
+        rng.shuffle(&mut looks);
+        let items = content.items.iter().filter(|(_, item)| item.group == group && !item.known);
+        dealt.extend(items.map(|(id, _)| id.clone()).zip(looks.into_iter().cloned()));
+    }
+    dealt
+}
+
+/// A merchant's wares are labelled, since their prices would name them anyway.
+pub(crate) fn is_unknown(game: &Game, thing: Id) -> bool {
+    let for_sale = game.world.items.get(thing).is_some_and(|item| item.price.is_some());
+    !for_sale && game.party.disguises.contains_key(&game.world.kind(thing))
+}
+
+/// The key in the legend that the party knows a thing by.
+pub(crate) fn look(game: &Game, thing: Id) -> Kind {
+    let kind = game.world.kind(thing);
+    game.party.disguises.get(&kind).filter(|_| is_unknown(game, thing)).cloned().unwrap_or(kind)
+}
+
+/// What one hero learns, all know.
+pub(crate) fn identify(game: &mut Game, kind: &Kind) {
+    if let Some(was) = game.party.disguises.remove(kind) {
+        sight::meet(game, kind);
+        game.events.push(Event::Identified { was, look: kind.clone() });
+    }
+}

@@ -1,0 +1,17 @@
+pub(crate) mod bosses;
+pub(crate) mod combat;
+pub(crate) mod conditions;
+pub(crate) mod downed;
+pub(crate) mod embers;
+pub(crate) mod flight_home;
+pub(crate) mod grit;
+pub(crate) mod ground;
+pub(crate) mod levelling;
+pub(crate) mod loot;
+pub(crate) mod marks;
+pub(crate) mod powers;
+pub(crate) mod scaling;
+pub(crate) mod sight;
+pub(crate) mod teams;
+pub(crate) mod time;
+pub(crate) mod traits;

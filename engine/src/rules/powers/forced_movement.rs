@@ -1,0 +1,127 @@
+//! Being moved by something other than your own feet. Nothing here crosses a wall or a gate.
+
+use protocol::{Id, Pos, line};
+
+use super::Source;
+use crate::percent;
+use crate::rules::combat::{self, Blow};
+use crate::rules::traits::{self, Flag};
+use crate::rules::{ground, time};
+use crate::world::Game;
+
+/// Damage for each cell of a push that a wall or a body cuts short.
+const IMPACT: u32 = 2;
+/// What a fall costs a hero, in percent of full health.
+const FALL: u32 = 25;
+const FAR_OFF: u32 = 14;
+
+/// A hero on someone else's time is not put anywhere that hurts.
+fn can_be_put(game: &Game, actor: Id, pos: Pos) -> bool {
+    let sheltered = game.world.heroes.has(actor) && !time::is_exposed(game, actor);
+    game.floor.terrain.walkable(pos) && !(sheltered && ground::is_harmful(game, pos))
+}
+
+/// Whether one cell can be walked to from another without going far out of the way.
+fn is_short_walk(game: &Game, from: Pos, to: Pos) -> bool {
+    let terrain = &game.floor.terrain;
+    let near = |pos: Pos| pos.steps_to(from) + pos.steps_to(to) <= from.steps_to(to) + 2;
+    game.budget.meter(terrain.flood(from, |pos| terrain.walkable(pos) && near(pos))).any(|pos| pos == to)
+}
+
+/// Returns how many of the cells were left when something stopped it.
+fn slide(game: &mut Game, actor: Id, path: Vec<Pos>) -> usize {
+    game.budget.spend(path.len());
+    for (nth, &pos) in path.iter().enumerate() {
+        if !ground::is_free(game, pos) || !can_be_put(game, actor, pos) {
+            return path.len() - nth;
+        }
+        ground::enter(game, actor, pos);
+        if game.world.places.get(actor) != Some(pos) {
+            break;
+        }
+    }
+    0
+}
+
+fn movable(game: &Game, by: Option<Id>, actor: Id) -> Option<(Pos, Pos)> {
+    let places = game.world.places.get(by?).zip(game.world.places.get(actor));
+    places.filter(|(from, at)| from != at && !traits::has(game, actor, Flag::Anchored))
+}
+
+pub(super) fn push(game: &mut Game, source: &Source, actor: Id, cells: u32) {
+    let Some((from, at)) = movable(game, source.by, actor) else { return };
+    let path = line(from, at).skip(from.steps_to(at) as usize).take(cells as usize).collect();
+    let short = slide(game, actor, path) as u32;
+    if short > 0 {
+        combat::hurt(
+            game,
+            actor,
+            Blow::of_effect(source, percent::rounded_down(IMPACT * short, source.potency)),
+        );
+    }
+}
+
+pub(super) fn pull(game: &mut Game, by: Id, actor: Id, cells: u32) {
+    if let Some((to, at)) = movable(game, Some(by), actor) {
+        slide(game, actor, line(at, to).take(cells.min(at.steps_to(to) - 1) as usize).collect());
+    }
+}
+
+pub(super) fn swap(game: &mut Game, by: Id, actor: Id) {
+    let open = |&(from, at): &(Pos, Pos)| is_short_walk(game, from, at) && can_be_put(game, actor, from);
+    if movable(game, Some(by), actor).filter(open).is_some() {
+        ground::swap(game, by, actor);
+    }
+}
+
+pub(super) fn leap(game: &mut Game, by: Id, at: Pos) {
+    let Some(from) = game.world.places.get(by).filter(|_| !traits::has(game, by, Flag::Rooted)) else {
+        return;
+    };
+    let beside = at
+        .neighbours()
+        .filter(|&pos| pos == from || ground::is_free(game, pos) && !game.floor.terrain.tile(pos).harmful);
+    let landing = if ground::is_free(game, at) {
+        Some(at)
+    } else {
+        beside.min_by_key(|&pos| pos.distance_squared(from))
+    };
+    if let Some(to) = landing.filter(|&to| to != from && is_short_walk(game, from, to)) {
+        ground::enter(game, by, to);
+    }
+}
+
+pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
+    let movable = source.by == Some(actor) || !traits::has(game, actor, Flag::Anchored);
+    let Some(from) = game.world.places.get(actor).filter(|_| movable) else { return };
+    let mut cells: Vec<Pos> = ground::refuges_near(game, from).collect();
+    // On a small floor, the furthest will have to do.
+    let near = cells
+        .iter()
+        .take_while(|pos| pos.steps_to(from) < FAR_OFF)
+        .count()
+        .min(cells.len().saturating_sub(1));
+    cells.drain(..near);
+    if let Some(&to) = game.rng.pick(&cells) {
+        ground::enter(game, actor, to);
+    }
+}
+
+/// A hero always climbs out towards the way that the party came, so that a chasm is no way across and no trap.
+pub(super) fn fall(game: &mut Game, source: &Source, actor: Id) {
+    let Some(at) = game.world.places.get(actor) else { return };
+    if !game.world.heroes.has(actor) && !game.world.bosses.has(actor) {
+        game.note(actor, format!("{} falls into the dark.", game.called(actor)));
+        return combat::slay(game, actor, time::acting_hero(game));
+    }
+    let home_side = game
+        .budget
+        .meter(game.floor.terrain.walk_safely_from(game.floor.starts[0]))
+        .filter(|&pos| ground::is_free(game, pos));
+    if let Some(ledge) = home_side.min_by_key(|pos| pos.distance_squared(at)) {
+        game.note(actor, format!("{} tumbles in, and climbs back out.", game.called(actor)));
+        ground::enter(game, actor, ledge);
+    }
+    let percent = if game.world.bosses.has(actor) { 0 } else { FALL };
+    combat::hurt(game, actor, Blow::of_effect(source, combat::share(game, actor, percent)));
+}

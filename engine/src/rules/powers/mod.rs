@@ -1,0 +1,206 @@
+//! Abilities, items, traps and monsters' tricks are all powers: an aim, and effects that combine.
+
+mod effect;
+mod forced_movement;
+mod summons;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use protocol::{Affects, Aim, Event, Id, Pos, Shape};
+use serde::{Deserialize, Serialize};
+
+use super::{teams, traits};
+use crate::world::Game;
+
+pub(crate) use effect::{Effect, Element};
+pub(crate) use summons::conjure;
+
+/// Effects set each other off, and content may well make a loop of them. These bound it for one step.
+const DEEPEST: u32 = 12;
+const MOST_EFFECTS: u32 = 20_000;
+/// A hero's powers grow with each level, in percent.
+const POTENCY_PER_LEVEL: i32 = 10;
+const THROWING_RANGE: u32 = 6;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Power {
+    pub range: u32,
+    pub shape: Shape,
+    pub radius: u32,
+    /// Left out, it is foes; but a power with neither range nor radius is for its user.
+    pub affects: Option<Affects>,
+    /// Done to each cell that it reaches, and to whoever it affects there.
+    pub effects: Vec<Effect>,
+    /// Then done once to its user.
+    pub then: Vec<Effect>,
+}
+
+impl Power {
+    /// A thrown potion that does nothing but break.
+    pub(crate) fn splash() -> Self {
+        Self { range: THROWING_RANGE, shape: Shape::Bolt, ..Self::default() }
+    }
+
+    /// For cells that are chosen by something other than its aim.
+    pub(crate) fn on_foes(effects: &[Effect]) -> Self {
+        Self { affects: Some(Affects::Foes), effects: effects.to_vec(), ..Self::default() }
+    }
+
+    pub(crate) fn aim(&self) -> Aim {
+        let mut aim = Aim::new(self.range, self.shape, self.radius);
+        aim.affects =
+            self.affects.unwrap_or(if self.range + self.radius == 0 { Affects::All } else { Affects::Foes });
+        aim
+    }
+
+    /// Not counting what it does only sometimes.
+    pub(crate) fn most_damage(&self) -> u32 {
+        self.effects.iter().map(|effect| if let Effect::Damage(_, most) = effect { *most } else { 0 }).sum()
+    }
+
+    /// See [`Effect::size`].
+    pub(crate) fn size(&self) -> usize {
+        self.effects.iter().chain(&self.then).map(Effect::size).sum()
+    }
+
+    pub(crate) fn is_attack(&self) -> bool {
+        self.effects.iter().any(Effect::wounds)
+    }
+}
+
+/// Where effects come from.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    /// Who gets the credit.
+    pub by: Option<Id>,
+    pub name: Arc<str>,
+    /// Scales damage and healing, in percent.
+    potency: u32,
+    /// Whether `by` is doing this now, and so provokes those whom it harms.
+    deliberate: bool,
+}
+
+impl Source {
+    pub(crate) fn power(game: &Game, by: Id, name: Arc<str>) -> Self {
+        Self { by: Some(by), name, potency: potency(game, by), deliberate: true }
+    }
+
+    /// The ground, a cloud or a condition.
+    pub(crate) fn lingering(by: Option<Id>, name: Arc<str>) -> Self {
+        Self { by, name, potency: 100, deliberate: false }
+    }
+}
+
+/// How many effects are under way, and how many this step has had.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Chain {
+    depth: u32,
+    length: u32,
+}
+
+/// The cells that a power reaches if its user aims it there.
+pub(crate) fn reach(game: &Game, by: Id, power: &Power, at: Pos) -> Vec<Pos> {
+    let Some(from) = game.world.places.get(by) else { return Vec::new() };
+    let foe = |pos| {
+        game.world
+            .places
+            .occupant(pos)
+            .is_some_and(|other| teams::are_hostile(game, by, other) && !game.world.is_down(other))
+    };
+    cells_reached(game, power, (from, if power.range == 0 { from } else { at }), foe)
+}
+
+fn cells_reached(game: &Game, power: &Power, aim: (Pos, Pos), stops: impl Fn(Pos) -> bool) -> Vec<Pos> {
+    let terrain = &game.floor.terrain;
+    let cells = power.aim().cells(terrain.size(), aim, |pos| terrain.tile(pos).transparent, stops);
+    game.budget.spend(cells.len());
+    // Finding them takes a set with a bit for each cell of the floor.
+    game.budget.scan(terrain.size().area() / 64);
+    cells
+}
+
+pub(crate) fn cast(game: &mut Game, by: Id, name: Arc<str>, power: &Power, at: Pos) {
+    let cells = reach(game, by, power, at);
+    release(game, &Source::power(game, by, name), power, &cells, &BTreeSet::new());
+}
+
+/// For an item, whose use has been told already.
+pub(crate) fn cast_quietly(game: &mut Game, by: Id, name: Arc<str>, power: &Power, at: Pos) {
+    let (cells, source) = (reach(game, by, power, at), Source::power(game, by, name));
+    spread(game, &source, power, &cells, &BTreeSet::new());
+    apply_to(game, &source, by, &power.then);
+}
+
+/// Lets a power loose on these cells, and on all in them but the spared.
+pub(crate) fn release(game: &mut Game, source: &Source, power: &Power, cells: &[Pos], spared: &BTreeSet<Id>) {
+    let shown: Vec<Pos> = cells.iter().copied().filter(|&pos| game.sight.shows(pos)).collect();
+    if let Some(by) = source.by.filter(|_| !shown.is_empty() && !source.name.is_empty()) {
+        game.events.push(Event::Cast { by, name: source.name.clone(), cells: shown });
+    }
+    spread(game, source, power, cells, spared);
+    if let Some(by) = source.by {
+        apply_to(game, source, by, &power.then);
+    }
+}
+
+fn spread(game: &mut Game, source: &Source, power: &Power, cells: &[Pos], spared: &BTreeSet<Id>) {
+    let affected = |other: &Id| {
+        let hostile = source.by.is_some_and(|by| teams::are_hostile(game, by, *other));
+        let fits = match power.aim().affects {
+            Affects::Foes => hostile || source.by.is_none(),
+            Affects::Friends => !hostile,
+            _ => true,
+        };
+        fits && !spared.contains(other)
+    };
+    if !game.budget.afford(cells.len()) {
+        return;
+    }
+    let mut targets: Vec<_> =
+        cells.iter().map(|&pos| (pos, game.world.places.occupant(pos).filter(affected))).collect();
+    // The furthest go first, so that a push does not pile a crowd up on itself.
+    let origin = source.by.and_then(|by| game.world.places.get(by)).unwrap_or_default();
+    targets.sort_by_key(|(pos, _)| std::cmp::Reverse(pos.distance_squared(origin)));
+    for (pos, victim) in targets {
+        apply(game, source, pos, victim, &power.effects);
+    }
+}
+
+/// Does effects to an actor and its cell.
+pub(crate) fn apply_to(game: &mut Game, source: &Source, actor: Id, effects: &[Effect]) {
+    if let Some(pos) = game.world.places.get(actor) {
+        apply(game, source, pos, Some(actor), effects);
+    }
+}
+
+/// Does effects to a cell, and to no one on it.
+pub(crate) fn apply_at(game: &mut Game, source: &Source, pos: Pos, effects: &[Effect]) {
+    apply(game, source, pos, None, effects);
+}
+
+/// Does effects to a cell, and to the victim if it still lives.
+pub(crate) fn apply(game: &mut Game, source: &Source, pos: Pos, victim: Option<Id>, effects: &[Effect]) {
+    game.chain.depth += 1;
+    for effect in effects {
+        if game.chain.length >= MOST_EFFECTS || game.budget.is_spent() {
+            break;
+        }
+        game.chain.length += 1;
+        if game.chain.depth <= DEEPEST {
+            game.charge_for_scan();
+            let victim =
+                victim.filter(|&id| game.world.places.get(id).is_some() && !teams::is_bystander(game, id));
+            effect.happen(game, source, pos, victim);
+        }
+    }
+    game.chain.depth -= 1;
+}
+
+/// Scales the damage and healing of an actor's powers, in percent.
+pub(crate) fn potency(game: &Game, actor: Id) -> u32 {
+    let levels = if game.world.heroes.has(actor) { game.party.level as i32 - 1 } else { 0 };
+    100_u32
+        .saturating_add_signed(levels * POTENCY_PER_LEVEL + traits::sum(game, actor, |traits| traits.potency))
+}

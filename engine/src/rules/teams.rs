@@ -1,0 +1,65 @@
+//! Who is on whose side.
+
+use protocol::{Id, Team};
+
+use super::traits::{self, Flag};
+use crate::world::{Ally, Game};
+
+/// Heroes are on the team of their allies.
+pub(crate) fn team(game: &Game, actor: Id) -> Team {
+    game.world.minds.get(actor).map_or(Team::Ally, |mind| mind.team)
+}
+
+pub(crate) fn are_hostile(game: &Game, a: Id, b: Id) -> bool {
+    match (team(game, a), team(game, b)) {
+        (Team::Foe, Team::Ally) | (Team::Ally, Team::Foe) => true,
+        (Team::Foe, Team::Foe) => a != b && [a, b].into_iter().any(|id| traits::has(game, id, Flag::Berserk)),
+        _ => false,
+    }
+}
+
+/// Neutral people and captives are out of every fight, and nothing touches them.
+pub(crate) fn is_bystander(game: &Game, actor: Id) -> bool {
+    matches!(team(game, actor), Team::Neutral | Team::Captive)
+}
+
+/// The hero who answers for an actor: themself, or an ally's owner.
+pub(crate) fn patron(game: &Game, actor: Id) -> Option<Id> {
+    if game.world.heroes.has(actor) {
+        Some(actor)
+    } else {
+        game.world.allies.get(actor).map(|ally| ally.owner)
+    }
+}
+
+pub(crate) fn enlist(game: &mut Game, monster: Id, ally: Ally) {
+    game.world.marks.remove(monster);
+    game.world.allies.set(monster, ally);
+    game.world.minds.edit(monster, |mind| {
+        (mind.team, mind.awake, mind.hunt) = (Team::Ally, true, None);
+        mind.foes.clear();
+        mind.attackers.clear();
+    });
+}
+
+/// Counts down a charm or a summons.
+pub(crate) fn tick(game: &mut Game, monster: Id) {
+    let Some(rounds) = game.world.allies.get_mut(monster).and_then(|ally| ally.rounds.as_mut()) else {
+        return;
+    };
+    *rounds = rounds.saturating_sub(1);
+    if *rounds == 0 {
+        dismiss(game, monster);
+    }
+}
+
+/// A charmed monster turns back, and any other ally fades.
+pub(crate) fn dismiss(game: &mut Game, monster: Id) {
+    if game.world.allies.remove(monster).is_some_and(|ally| ally.charmed) {
+        game.world.minds.edit(monster, |mind| mind.team = Team::Foe);
+        game.note(monster, format!("{} shakes off the charm.", game.called(monster)));
+    } else {
+        game.note(monster, format!("{} fades away.", game.called(monster)));
+        game.world.despawn(monster);
+    }
+}

@@ -1,0 +1,120 @@
+//! What is always true of an actor. Its breed or class, gear, perks and conditions each add some.
+
+use protocol::{Id, Kind};
+use serde::Deserialize;
+
+use super::powers::{self, Effect, Source};
+use crate::content::Reactions;
+use crate::world::Game;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Traits {
+    pub max_hp: i32,
+    pub damage: i32,
+    /// In points of the chance to hit.
+    pub accuracy: i32,
+    /// Taken off each swing, down to half of it.
+    pub armour: i32,
+    /// Taken off an attacker's chance to hit.
+    pub evasion: i32,
+    /// Added to the normal 100.
+    pub speed: i32,
+    /// Added to a weapon's reach.
+    pub range: i32,
+    pub sparks: i32,
+    /// More damage and healing from powers, in percent.
+    pub potency: i32,
+    /// More damage taken, in percent.
+    pub frailty: i32,
+    pub flags: Vec<Flag>,
+    pub immune: Vec<Kind>,
+    pub abilities: Vec<Kind>,
+    /// Done to whoever its swing hits.
+    pub on_hit: Vec<Effect>,
+    /// Done to whoever hits it from the next cell.
+    pub when_hit: Vec<Effect>,
+    /// Done to itself.
+    pub on_kill: Vec<Effect>,
+    /// Done to itself, when harm takes its health below a third.
+    pub when_badly_hurt: Vec<Effect>,
+    /// Done to a hero who has just spent sparks on an ability.
+    pub on_ability: Vec<Effect>,
+    /// Done to the cell that it dies on.
+    pub on_death: Vec<Effect>,
+    pub reacts: Reactions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Flag {
+    /// Cannot be pushed, pulled, teleported, charmed or put to sleep.
+    Anchored,
+    /// A monster runs from its enemies.
+    Afraid,
+    /// A monster attacks whoever is nearest, and its own side fights back.
+    Berserk,
+    /// Aims at nothing beyond the next cell.
+    Blind,
+    /// A monster staggers at random.
+    Confused,
+    /// The ground does nothing to it.
+    Flying,
+    /// A monster is not shown unless it is lit; a hero is attacked only from the next cell.
+    Invisible,
+    Invulnerable,
+    /// Its missile weapon is at full strength against a foe next to it.
+    PointBlank,
+    /// Sleepers are a third as likely to wake.
+    Quiet,
+    /// Cannot leave its cell by itself.
+    Rooted,
+    /// Can use no ability or power.
+    Silenced,
+    /// Can only wait.
+    Stunned,
+    /// A monster goes for whoever did this to it.
+    Taunted,
+}
+
+/// Every set of traits that the actor has.
+pub(crate) fn of(game: &Game, actor: Id) -> impl Iterator<Item = &Traits> {
+    let (world, content) = (&game.world, &*game.content);
+    let hero = world.heroes.get(actor);
+    let class = hero.and_then(|hero| content.classes.get(&hero.class)).map(|class| &class.traits);
+    let perks = hero.into_iter().flat_map(|hero| &hero.perks).filter_map(|perk| content.perks.get(perk));
+    let gear = hero
+        .into_iter()
+        .flat_map(|hero| &hero.worn)
+        .filter_map(|&item| content.items.get(world.kinds.get(item)?));
+    let breed = world.kinds.get(actor).and_then(|kind| content.breeds.get(kind));
+    let phase = breed.zip(world.bosses.get(actor)).and_then(|(breed, boss)| breed.phases.get(boss.phase?));
+    let conditions =
+        world.conditions.get(actor).into_iter().flatten().filter_map(|on| content.statuses.get(&on.kind));
+    (class.into_iter().chain(breed.map(|breed| &breed.traits)).chain(phase.map(|phase| &phase.traits)))
+        .chain(perks.map(|perk| &perk.traits))
+        .chain(gear.map(|item| &item.traits))
+        .chain(conditions.map(|status| &status.traits))
+        .inspect(|traits| game.budget.scan(traits.flags.len() + traits.immune.len()))
+}
+
+pub(crate) fn sum(game: &Game, actor: Id, number: fn(&Traits) -> i32) -> i32 {
+    of(game, actor).map(number).sum()
+}
+
+pub(crate) fn has(game: &Game, actor: Id, flag: Flag) -> bool {
+    of(game, actor).any(|traits| traits.flags.contains(&flag))
+}
+
+/// A copy, so that the caller may change the game while going through it.
+pub(crate) fn effects(game: &Game, actor: Id, list: impl Fn(&Traits) -> &[Effect]) -> Vec<Effect> {
+    of(game, actor).flat_map(list).take_while(|effect| game.budget.afford(effect.size())).cloned().collect()
+}
+
+/// Does to the actor what its traits do on some occasion.
+pub(crate) fn trigger(game: &mut Game, actor: Id, list: impl Fn(&Traits) -> &[Effect]) {
+    let effects = effects(game, actor, list);
+    if !effects.is_empty() {
+        powers::apply_to(game, &Source::power(game, actor, game.world.name(actor)), actor, &effects);
+    }
+}
