@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Instant;
 use std::{env, fs};
 
-use engine::{Herald, Input};
+use engine::{Input, ViewDiffer};
 use protocol::Event;
 
 use crate::crowd::{Crowd, LONGEST_HEAD_START, Sample};
@@ -62,13 +62,13 @@ fn step_and_diff_us() -> f64 {
     let runs: Vec<_> = (0..WHOLE_RUNS).map(|seed| Recording::new(seed, None, usize::MAX)).collect();
     let steps = runs.iter().map(|run| run.orders.len()).sum::<usize>() as f64;
     let replay = |run: &Recording| {
-        let (mut game, mut herald) = (run.start.clone(), Herald::new(&run.start));
+        let (mut game, mut differ) = (run.start.clone(), ViewDiffer::new(&run.start));
         for (_, order) in &run.orders {
             let events = game.step(&Input::Act(order.clone())).unwrap();
             if events.iter().any(|event| matches!(event, Event::Arrived { .. })) {
-                herald = Herald::new(&game);
+                differ = ViewDiffer::new(&game);
             } else {
-                black_box(herald.tell(&game));
+                black_box(differ.next_diff(&game));
             }
         }
     };

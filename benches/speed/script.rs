@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-use engine::{Content, Game, Input, Lookout, Setup};
+use engine::{Content, Game, Input, Setup, ViewCache};
 use protocol::{Act, Action, ClientMessage, Dir, Hello, Kind, Status};
 use tactics::{Bot, Style};
 
@@ -70,22 +70,23 @@ impl Recording {
             game.step(&Input::Join { name: format!("p{seat}").into(), class: Some(Kind::from(class)) })
                 .unwrap();
         }
-        let (start, mut lookout, mut orders, mut lull) = (game.clone(), Lookout::new(&game), Vec::new(), 0);
+        let (start, mut view_cache, mut orders, mut lull) =
+            (game.clone(), ViewCache::new(&game), Vec::new(), 0);
         let mut bots: Vec<_> =
-            lookout.view().heroes().map(|it| (it.id, Bot::new(it.id, Style::Careful))).collect();
-        while orders.len() < longest && lull < LONGEST_LULL && lookout.view().status == Status::Playing {
+            view_cache.view().heroes().map(|it| (it.id, Bot::new(it.id, Style::Careful))).collect();
+        while orders.len() < longest && lull < LONGEST_LULL && view_cache.view().status == Status::Playing {
             lull += 1;
             for (seat, (hero, bot)) in bots.iter_mut().enumerate() {
                 if lull > LONGEST_LULL / 2 {
                     bot.nudge();
                 }
-                let Some(action) = bot.choose(lookout.view()) else { continue };
+                let Some(action) = bot.choose(view_cache.view()) else { continue };
                 let order = game.order(*hero, orders.len() as u64 + 1, None, action);
                 if game.step(&Input::Act(order.clone())).is_err() {
                     bot.refused();
                     continue;
                 }
-                lookout.follow(&game);
+                view_cache.update(&game);
                 orders.push((seat, order));
                 lull = 0;
             }

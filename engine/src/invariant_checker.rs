@@ -30,7 +30,7 @@ pub enum Promise {
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{promise:?} is broken at revision {rev}: {how}")]
-pub struct Foul {
+pub struct Violation {
     pub promise: Promise,
     rev: u64,
     how: String,
@@ -82,9 +82,9 @@ impl Stretch {
     }
 }
 
-pub struct Referee {
+pub struct InvariantChecker {
     game: Game,
-    fouls: Vec<Foul>,
+    violations: Vec<Violation>,
     rounds_since_acting: BTreeMap<Id, u32>,
     /// Actors whose speed has not always been normal. Their counts may be off by a factor of two.
     odd_speeds: BTreeSet<Id>,
@@ -92,11 +92,11 @@ pub struct Referee {
     unanswered: BTreeMap<(Id, Id), u32>,
 }
 
-impl Referee {
+impl InvariantChecker {
     pub fn new(game: Game) -> Self {
         Self {
             game,
-            fouls: Vec::new(),
+            violations: Vec::new(),
             rounds_since_acting: BTreeMap::new(),
             odd_speeds: BTreeSet::new(),
             unanswered: BTreeMap::new(),
@@ -107,8 +107,8 @@ impl Referee {
         &self.game
     }
 
-    pub fn fouls(&self) -> &[Foul] {
-        &self.fouls
+    pub fn violations(&self) -> &[Violation] {
+        &self.violations
     }
 
     pub fn step(&mut self, input: &Input) -> Result<Vec<Event>, Refusal> {
@@ -146,7 +146,7 @@ impl Referee {
 
     fn demand(&mut self, promise: Promise, kept: bool, how: impl FnOnce() -> String) {
         if !kept {
-            self.fouls.push(Foul { promise, rev: self.game.rev, how: how() });
+            self.violations.push(Violation { promise, rev: self.game.rev, how: how() });
         }
     }
 

@@ -27,10 +27,10 @@ mod tests;
 
 pub use content::{Content, Sources};
 pub use input::{Input, Order};
-pub use invariant_checker::{Foul, Promise, Referee};
+pub use invariant_checker::{InvariantChecker, Promise, Violation};
 pub use refusal::Refusal;
 pub use save::{LoadError, RULES_VERSION};
 pub use scenario::Scenario;
-pub use view::Lookout;
-pub use view::differ::Herald;
+pub use view::ViewCache;
+pub use view::differ::ViewDiffer;
 pub use world::{Game, Setup};

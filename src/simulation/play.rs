@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use engine::{Content, Game, Input, Lookout, Setup};
+use engine::{Content, Game, Input, Setup, ViewCache};
 use protocol::{Action, Difficulty, Event, HeroState, Id, ItemGroup, Kind, Look, Status, View};
 use serde::Serialize;
 use tactics::{Bot, Style};
@@ -77,7 +77,7 @@ pub(crate) struct Counts {
 
 struct Table {
     game: Game,
-    lookout: Lookout,
+    view_cache: ViewCache,
     bots: Vec<(Id, Bot)>,
     actions: u64,
     counts: Counts,
@@ -87,15 +87,15 @@ struct Table {
 
 pub(crate) fn play(plan: &Plan, seed: u64) -> Record {
     let mut table = Table::new(plan, seed);
-    let (mut place, mut passes, mut lull) = (table.lookout.view().party.place.clone(), 0, 0);
-    while table.lookout.view().status == Status::Playing && passes < LONGEST_FLOOR && lull < LONGEST_LULL {
+    let (mut place, mut passes, mut lull) = (table.view_cache.view().party.place.clone(), 0, 0);
+    while table.view_cache.view().status == Status::Playing && passes < LONGEST_FLOOR && lull < LONGEST_LULL {
         lull = if table.pass() { 0 } else { lull + 1 };
         if lull > LONGEST_LULL / 2 {
             table.let_the_clocks_run();
         }
         passes += 1;
-        if place != table.lookout.view().party.place {
-            (place, passes) = (table.lookout.view().party.place.clone(), 0);
+        if place != table.view_cache.view().party.place {
+            (place, passes) = (table.view_cache.view().party.place.clone(), 0);
         }
     }
     table.into_record(seed)
@@ -119,8 +119,8 @@ impl Table {
         for (nth, &(_, class)) in (1..).zip(&party) {
             game.step(&Input::Join { name: format!("Bot {nth}").into(), class: Some(class.clone()) }).ok();
         }
-        let lookout = Lookout::new(&game);
-        let bots = lookout
+        let view_cache = ViewCache::new(&game);
+        let bots = view_cache
             .view()
             .heroes()
             .zip(party)
@@ -128,7 +128,7 @@ impl Table {
             .collect();
         Self {
             game,
-            lookout,
+            view_cache,
             bots,
             actions: 0,
             counts: Counts::default(),
@@ -143,7 +143,7 @@ impl Table {
         (0..self.bots.len()).for_each(|nth| self.take_turn(nth));
         if self.actions > actions {
             let ms = if self.counts.actions_in_danger > in_danger { ROUND_MS } else { STEP_MS };
-            let down = self.lookout.view().heroes().filter(|hero| hero.state == HeroState::Down).count();
+            let down = self.view_cache.view().heroes().filter(|hero| hero.state == HeroState::Down).count();
             self.counts.play_ms += ms;
             self.counts.down_ms += ms * down as u64 / self.bots.len() as u64;
         }
@@ -152,11 +152,12 @@ impl Table {
 
     fn take_turn(&mut self, nth: usize) {
         let (id, bot) = &mut self.bots[nth];
-        let (Some(action), Some(hero)) = (bot.choose(self.lookout.view()), self.lookout.view().hero(*id))
+        let (Some(action), Some(hero)) =
+            (bot.choose(self.view_cache.view()), self.view_cache.view().hero(*id))
         else {
             return;
         };
-        let (used, takes_time) = (name_of_means(self.lookout.view(), &action), action.takes_time());
+        let (used, takes_time) = (name_of_means(self.view_cache.view(), &action), action.takes_time());
         self.actions += 1;
         let order = self.game.order(*id, self.actions, None, action);
         let Ok(events) = self.game.step(&Input::Act(order)) else {
@@ -168,20 +169,20 @@ impl Table {
         self.used.extend(used);
         let fell = |event: &Event| if let Event::Fell { hero } = event { Some(*hero) } else { None };
         self.last_fallen = events.iter().rev().find_map(fell).or(self.last_fallen);
-        self.lookout.follow(&self.game);
+        self.view_cache.update(&self.game);
     }
 
     /// What a server's clocks, and a player's thinning patience, would bring about.
     fn let_the_clocks_run(&mut self) {
         self.bots.iter_mut().for_each(|(_, bot)| bot.nudge());
         if self.game.step(&Input::Depart).is_ok() {
-            self.lookout.follow(&self.game);
+            self.view_cache.update(&self.game);
         }
     }
 
     fn into_record(self, seed: u64) -> Record {
-        let Self { game, lookout, actions, counts, mut used, last_fallen, .. } = self;
-        let view = lookout.view();
+        let Self { game, view_cache, actions, counts, mut used, last_fallen, .. } = self;
+        let view = view_cache.view();
         debug_assert!(*view == game.view(), "the kept view fell behind");
         let outcome = match view.status {
             Status::Victory => Outcome::Victory,

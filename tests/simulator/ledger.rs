@@ -1,10 +1,10 @@
-//! The truth: every input that landed in the store, played straight through under a referee, with
+//! The truth: every input that landed in the store, played straight through under an invariant checker, with
 //! no fold, crash or reload. All that anyone is told is checked against it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use engine::{Content, Game, Input, Referee};
+use engine::{Content, Game, Input, InvariantChecker};
 use protocol::{Act, Action, ErrorCode, Id, RefusalCode, ServerMessage, Snapshot, Status, View};
 use server::host::LinkId;
 use server::store::{MemoryStore, RunId, Store};
@@ -21,7 +21,7 @@ enum Outcome {
 pub(super) struct Ledger {
     pub run: RunId,
     content: Arc<Content>,
-    referee: Referee,
+    checker: InvariantChecker,
     /// The view at each revision.
     history: Vec<Snapshot>,
     pub view: View,
@@ -41,7 +41,7 @@ impl Ledger {
             content: content.clone(),
             history: vec![game.view().snapshot()],
             view: game.view(),
-            referee: Referee::new(game),
+            checker: InvariantChecker::new(game),
             acts: BTreeMap::new(),
             heroes: BTreeMap::new(),
             seats: BTreeMap::new(),
@@ -70,11 +70,11 @@ impl Ledger {
             );
             *outcome = Outcome::Landed;
         }
-        self.referee.step(input).unwrap_or_else(|refusal| panic!("{input:?} was stored, but: {refusal}"));
-        if let Some(foul) = self.referee.fouls().first() {
-            panic!("{foul}");
+        self.checker.step(input).unwrap_or_else(|refusal| panic!("{input:?} was stored, but: {refusal}"));
+        if let Some(violation) = self.checker.violations().first() {
+            panic!("{violation}");
         }
-        self.view = self.referee.game().view();
+        self.view = self.checker.game().view();
         self.history.push(self.view.snapshot());
         match self.view.status {
             Status::Victory => tally.note(Sight::Victory),
@@ -150,7 +150,7 @@ impl Ledger {
     pub(super) fn check_save(&self, store: &MemoryStore) {
         let mut audit = server::audit(&self.content, &store.saved(&self.run).unwrap()).unwrap();
         audit.inputs.iter().for_each(|input| _ = audit.game.step(input).unwrap());
-        assert!(audit.game.save() == self.referee.game().save(), "T7: the stored game is another game");
+        assert!(audit.game.save() == self.checker.game().save(), "T7: the stored game is another game");
     }
 
     /// Once the game is folded, its replay shows every revision, once and in order.

@@ -8,7 +8,7 @@ use super::*;
 use crate::invariant_checker::Beat;
 use crate::rules::traits::{self, Flag};
 use crate::rules::{conditions, ground};
-use crate::{Promise, Referee};
+use crate::{InvariantChecker, Promise};
 
 fn is_kept(promise: Promise, heroes: impl Strategy<Value = usize>) {
     is_kept_with(&CONTENT, promise, heroes);
@@ -16,13 +16,13 @@ fn is_kept(promise: Promise, heroes: impl Strategy<Value = usize>) {
 
 fn is_kept_with(content: &Arc<Content>, promise: Promise, heroes: impl Strategy<Value = usize>) {
     for_all_scripts(heroes, 48, |script| {
-        let mut referee = Referee::new(Game { content: content.clone(), ..script.new_game() });
+        let mut checker = InvariantChecker::new(Game { content: content.clone(), ..script.new_game() });
         script.play(|input| {
-            referee.step(input).ok();
-            referee.game().clone()
+            checker.step(input).ok();
+            checker.game().clone()
         });
-        if let Some(foul) = referee.fouls().iter().find(|foul| foul.promise == promise) {
-            panic!("{foul}");
+        if let Some(violation) = checker.violations().iter().find(|violation| violation.promise == promise) {
+            panic!("{violation}");
         }
     });
 }
@@ -106,14 +106,14 @@ fn diffs_add_up_to_the_snapshot_and_hold_nothing_unseen() {
             conditions::afflict(&mut game, monster, &"unseen".into(), 20, None);
         }
         let (mut sent, mut received) = (game.view(), game.view());
-        let (mut ever_seen, mut lookout) = (CellSet::new(sent.size()), crate::Lookout::new(&game));
+        let (mut ever_seen, mut view_cache) = (CellSet::new(sent.size()), crate::ViewCache::new(&game));
         script.play(|input| {
             let before = game.clone();
             game.trace = Some(Vec::new());
             let Ok(events) = game.step(input) else { return game.clone() };
             let view = game.view();
-            lookout.follow(&game);
-            assert!(*lookout.view() == view, "a kept view fell behind after {input:?}");
+            view_cache.update(&game);
+            assert!(*view_cache.view() == view, "a kept view fell behind after {input:?}");
             if !events.iter().any(|event| matches!(event, Event::Arrived { .. })) {
                 let diff: Diff = serde_json::from_value(serde_json::json!(view.diff_since(&sent))).unwrap();
                 received.apply(&diff).unwrap();

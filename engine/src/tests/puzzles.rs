@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::*;
-use crate::invariant_checker::Referee;
+use crate::invariant_checker::InvariantChecker;
 use crate::mapgen::ascii_map::{self, Dice};
 use crate::rules::powers::{self, Effect, Source};
 use crate::world::floor::Floor;
 
 type Cell = (i16, i16);
 
-/// A vault in play. Every input is refereed, and some are given to a saved and loaded copy too.
+/// A vault in play. Every input is checked, and some are given to a saved and loaded copy too.
 struct Visit {
-    referee: Referee,
+    checker: InvariantChecker,
 }
 
 impl Visit {
@@ -23,20 +23,20 @@ impl Visit {
         let scenario = Arc::new(Scenario { floor, hero_hp: None, embers: Some(0), level });
         let (mut play, heroes) = Play::start(&Setup { scenario: Some(scenario), ..Setup::default() });
         class.into_iter().for_each(|class| play.act(heroes[0], Action::Become { class: class.into() }));
-        (Self { referee: Referee::new(play.game) }, heroes)
+        (Self { checker: InvariantChecker::new(play.game) }, heroes)
     }
 
     fn game(&self) -> &Game {
-        self.referee.game()
+        self.checker.game()
     }
 
     fn input(&mut self, input: Input) -> Result<(), Refusal> {
         let save = self.game().rev.is_multiple_of(7).then(|| self.game().save());
-        let result = self.referee.step(&input);
+        let result = self.checker.step(&input);
         if let Some(mut loaded) = save.map(|save| Game::load(CONTENT.clone(), &save).unwrap()) {
             assert_eq!((&loaded.step(&input), &loaded.floor.ages), (&result, &self.game().floor.ages));
         }
-        assert!(self.referee.fouls().is_empty(), "{:?}", self.referee.fouls());
+        assert!(self.checker.violations().is_empty(), "{:?}", self.checker.violations());
         result.map(drop)
     }
 
@@ -201,7 +201,7 @@ fn every_puzzle_can_be_passed_by_unsolved_and_has_an_inscription_to_read() {
         let from = terrain.walk_safely_from(visit.at(ada)).find(|pos| pos.steps_to(words) == 1).unwrap();
         visit.go(ada, from.into());
         let read = Input::Act(visit.game().order(ada, 0, None, Action::step(from.dir_to(words).unwrap())));
-        let events = visit.referee.step(&read).unwrap();
+        let events = visit.checker.step(&read).unwrap();
         assert!(events.iter().any(|e| matches!(e, Event::Note { text } if text.starts_with("It reads"))));
     }
 }
@@ -222,7 +222,7 @@ fn a_known_gate_is_heard_to_rise_from_where_it_cannot_be_seen() {
     visit.go(bo, (9, 5));
     visit.go(bo, (8, 4));
     let last_step = Input::Act(visit.game().order(bo, 0, None, Action::step(Dir::E)));
-    let events = visit.referee.step(&last_step).unwrap();
+    let events = visit.checker.step(&last_step).unwrap();
     assert!(!visit.game().sight.shows(Pos::new(5, 3)));
     assert!(format!("{events:?}").contains("the portcullis rattles up"), "{events:?}");
 }

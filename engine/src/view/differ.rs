@@ -2,29 +2,29 @@
 
 use protocol::{Diff, View};
 
-use super::Lookout;
+use super::ViewCache;
 use crate::world::Game;
 
-pub struct Herald {
-    lookout: Lookout,
+pub struct ViewDiffer {
+    view_cache: ViewCache,
     told: View,
 }
 
-impl Herald {
-    /// A new floor needs a new herald.
+impl ViewDiffer {
+    /// A new floor needs a new differ.
     pub fn new(game: &Game) -> Self {
-        let lookout = Lookout::new(game);
-        Self { told: lookout.view().clone(), lookout }
+        let view_cache = ViewCache::new(game);
+        Self { told: view_cache.view().clone(), view_cache }
     }
 
     pub fn view(&self) -> &View {
-        self.lookout.view()
+        self.view_cache.view()
     }
 
     /// To be called once after each step.
-    pub fn tell(&mut self, game: &Game) -> Diff {
-        self.lookout.follow(game);
-        let (now, told) = (self.lookout.view(), &mut self.told);
+    pub fn next_diff(&mut self, game: &Game) -> Diff {
+        self.view_cache.update(game);
+        let (now, told) = (self.view_cache.view(), &mut self.told);
         debug_assert!(*now == game.view(), "the kept view fell behind");
         let diff = now.diff_since(told);
         told.apply(&diff).expect("a diff fits the view that it was made from");

@@ -13,7 +13,7 @@ use crate::world::{self, Course, Game, Location, Mind, Presence};
 
 /// A view that keeps up with one game. Most steps change no item and no sheet, and those are the bulk
 /// of a view, so they are made again only when something that they are made from has changed.
-pub struct Lookout {
+pub struct ViewCache {
     view: View,
     things: Option<u64>,
     builds: Option<u64>,
@@ -21,23 +21,23 @@ pub struct Lookout {
     limits: Vec<(u32, u32)>,
 }
 
-impl Lookout {
+impl ViewCache {
     pub fn new(game: &Game) -> Self {
-        let mut lookout = Self {
+        let mut view_cache = Self {
             view: View::new(game.floor.memory.clone()),
             things: None,
             builds: None,
             limits: Vec::new(),
         };
-        lookout.follow(game);
-        lookout
+        view_cache.update(game);
+        view_cache
     }
 
     pub fn view(&self) -> &View {
         &self.view
     }
 
-    pub fn follow(&mut self, game: &Game) {
+    pub fn update(&mut self, game: &Game) {
         let (view, market) = (&mut self.view, game.is_at_market());
         (view.rev, view.status, view.depth) = (game.rev, game.status, game.floor.depth);
         view.tiles.clone_from(&game.floor.memory);
@@ -87,7 +87,7 @@ impl Lookout {
 
 impl Game {
     pub fn view(&self) -> View {
-        Lookout::new(self).view
+        ViewCache::new(self).view
     }
 
     /// Whether a merchant is in sight.

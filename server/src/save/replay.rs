@@ -1,7 +1,7 @@
 //! A replay is what the party saw: snapshots and diffs, one to a line, without chat. It needs no
 //! rules to play. Each chunk starts with a snapshot, so it can be read without the ones before it.
 
-use engine::Herald;
+use engine::ViewDiffer;
 use protocol::{Event, Ranking, ReplayFile, RunCard, ServerMessage, View};
 
 use super::run::Run;
@@ -15,7 +15,7 @@ const MOST_LOOSE: usize = 16 * 1024;
 
 /// Keeps the party's view, turns each step into the one frame that everyone is sent, and records it.
 pub(crate) struct ReplayRecorder {
-    herald: Herald,
+    differ: ViewDiffer,
     /// The seed of a daily run is never shown: other parties have yet to play it.
     hides_seed: bool,
     compressed: Vec<u8>,
@@ -25,7 +25,7 @@ pub(crate) struct ReplayRecorder {
 impl ReplayRecorder {
     pub(crate) fn new(run: &Run) -> Self {
         let mut recorder = Self {
-            herald: Herald::new(&run.game),
+            differ: ViewDiffer::new(&run.game),
             hides_seed: run.score.ranking == Ranking::Daily,
             compressed: Vec::new(),
             loose: String::new(),
@@ -35,7 +35,7 @@ impl ReplayRecorder {
     }
 
     pub(crate) fn view(&self) -> &View {
-        self.herald.view()
+        self.differ.view()
     }
 
     pub(crate) fn snapshot(&self) -> Frame {
@@ -44,10 +44,10 @@ impl ReplayRecorder {
 
     pub(crate) fn record_step(&mut self, run: &Run, events: Vec<Event>) -> Frame {
         let frame = if enters_floor(&events) {
-            self.herald = Herald::new(&run.game);
+            self.differ = ViewDiffer::new(&run.game);
             self.snapshot_with(events)
         } else {
-            let mut diff = self.herald.tell(&run.game);
+            let mut diff = self.differ.next_diff(&run.game);
             diff.events = events;
             diff.party.iter_mut().filter(|_| self.hides_seed).for_each(|party| party.seed = None);
             ServerMessage::Diff(Box::new(diff)).encode().into()
@@ -58,7 +58,7 @@ impl ReplayRecorder {
 
     /// Goes on from a new snapshot, because the game has changed without a step.
     pub(crate) fn reset(&mut self, run: &Run) {
-        self.herald = Herald::new(&run.game);
+        self.differ = ViewDiffer::new(&run.game);
         self.record(&self.snapshot());
     }
 

@@ -36,7 +36,7 @@ fn play_through(table: &mut Table, role: Role) {
         if lull > 6 {
             table.bots.iter_mut().for_each(|(_, bot)| bot.nudge());
             table.game.step(&Input::Depart).ok();
-            table.lookout.follow(&table.game);
+            table.view_cache.update(&table.game);
         }
     }
     panic!("stuck at {}", table.view().party.place);

@@ -39,7 +39,7 @@ fn a_companion_lets_a_sleeper_lie_until_it_is_pinged() {
     let sleeper = table.view().monsters().next().unwrap().clone();
     assert_eq!((sleeper.mood, table.deeds.len()), (Mood::Asleep, 0));
 
-    table.bots[0].1.pinged(table.lookout.view(), sleeper.pos());
+    table.bots[0].1.pinged(table.view_cache.view(), sleeper.pos());
     for _ in 0..20 {
         table.play(1);
         table.attempt(person, Action::Wait);

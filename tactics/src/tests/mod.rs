@@ -12,7 +12,7 @@ mod paths;
 use std::sync::{Arc, LazyLock};
 
 use engine::toml_file::TomlFile;
-use engine::{Content, Game, Input, Lookout, Scenario, Setup};
+use engine::{Content, Game, Input, Scenario, Setup, ViewCache};
 use protocol::{Action, Dir, Event, Hero, Id, Status, View};
 
 use crate::{Bot, Style};
@@ -40,7 +40,7 @@ const PASSES: u32 = 300;
 
 struct Table {
     game: Game,
-    lookout: Lookout,
+    view_cache: ViewCache,
     bots: Vec<(Id, Bot)>,
     /// All that the bots have done.
     deeds: Vec<(Id, Action)>,
@@ -71,8 +71,8 @@ impl Table {
             game.step(&join).unwrap();
             game.view().heroes().last().unwrap().id
         });
-        let lookout = Lookout::new(&game);
-        (Self { game, lookout, bots: Vec::new(), deeds: Vec::new(), events: Vec::new() }, heroes)
+        let view_cache = ViewCache::new(&game);
+        (Self { game, view_cache, bots: Vec::new(), deeds: Vec::new(), events: Vec::new() }, heroes)
     }
 
     fn seat(&mut self, hero: Id, style: Style) -> &mut Self {
@@ -81,7 +81,7 @@ impl Table {
     }
 
     fn view(&self) -> &View {
-        self.lookout.view()
+        self.view_cache.view()
     }
 
     fn hero(&self, hero: Id) -> &Hero {
@@ -93,7 +93,7 @@ impl Table {
         let order = self.game.order(hero, self.hero(hero).last_seq + 1, None, action);
         let Ok(events) = self.game.step(&Input::Act(order)) else { return false };
         self.events.extend(events);
-        self.lookout.follow(&self.game);
+        self.view_cache.update(&self.game);
         true
     }
 
@@ -106,7 +106,7 @@ impl Table {
     fn pass(&mut self) {
         for nth in 0..self.bots.len() {
             let (id, bot) = &mut self.bots[nth];
-            let (id, view) = (*id, self.lookout.view());
+            let (id, view) = (*id, self.view_cache.view());
             let (me, choice) = (view.hero(id).unwrap(), bot.choose(view));
             let Some(action) = choice else {
                 let awaited = view.status == Status::Playing && me.ready && me.fight.is_some();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::ai::Behaviour;
 use crate::content::Breed;
-use crate::invariant_checker::Referee;
+use crate::invariant_checker::InvariantChecker;
 
 /// Something of everything that a monster might use.
 const WILDS: &str = r#"
@@ -70,15 +70,15 @@ fn every_monster_keeps_the_promises_of_time() {
     let map = WILDS.replace("...Y", ".2.Y");
     for (seed, (kind, _)) in (0..).zip(roamers()) {
         let mut play = bout(&[kind, "troll"], &map).begin(seed);
-        let mut referee = Referee::new(play.game.clone());
+        let mut checker = InvariantChecker::new(play.game.clone());
         for hero in play.game.world.heroes.ids().into_iter().cycle().take(24) {
             let attack = play.order(hero, tactics::attack_nearest(&play, hero));
-            if referee.step(&attack).is_err() {
-                referee.step(&play.order(hero, Action::Wait)).ok();
+            if checker.step(&attack).is_err() {
+                checker.step(&play.order(hero, Action::Wait)).ok();
             }
-            play.game = referee.game().clone();
+            play.game = checker.game().clone();
         }
-        assert!(referee.fouls().is_empty(), "{kind}: {:?}", referee.fouls());
+        assert!(checker.violations().is_empty(), "{kind}: {:?}", checker.violations());
         assert!(
             play.game.world.heroes.iter().any(|(_, hero)| hero.tally.dealt > 0),
             "no one fought the {kind}"

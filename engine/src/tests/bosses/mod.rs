@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use protocol::{Action, Dir, Event, Id, Pos, Role};
 
 use super::{CONTENT, Play};
-use crate::invariant_checker::Referee;
+use crate::invariant_checker::InvariantChecker;
 use crate::party::stairs;
 use crate::rules::{combat, conditions, marks, time};
 use crate::{Input, Setup, mapgen};
@@ -288,16 +288,16 @@ fn a_party_wins_each_fight_and_no_promise_is_broken() {
     for arena in ARENAS {
         let (play, _) =
             Play::on_stage(arena, ["warden", "ranger", "kindler"], CONTENT.stages[arena].depth, 0);
-        let (boss, mut referee) = (play.game.world.bosses.ids()[0], Referee::new(play.game));
+        let (boss, mut checker) = (play.game.world.bosses.ids()[0], InvariantChecker::new(play.game));
         for seq in 100..1_000 {
-            let game = referee.game();
+            let game = checker.game();
             let ready = game.world.standing().find(|&hero| time::is_ready(game, hero));
             let Some(hero) = ready.filter(|_| game.world.bosses.has(boss)) else { break };
             let order = game.order(hero, seq, None, player::fight(game, hero, boss, Style::SENSIBLE));
-            referee.step(&Input::Act(order)).unwrap();
+            checker.step(&Input::Act(order)).unwrap();
         }
-        assert!(!referee.game().world.bosses.has(boss), "{arena}");
-        assert!(referee.fouls().is_empty(), "{arena}: {:?}", referee.fouls());
+        assert!(!checker.game().world.bosses.has(boss), "{arena}");
+        assert!(checker.violations().is_empty(), "{arena}: {:?}", checker.violations());
     }
 }
 

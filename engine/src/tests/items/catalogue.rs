@@ -7,7 +7,7 @@ use super::gear::{ARMOUR, CHARMS, WEAPONS};
 use super::trial::Step;
 use super::*;
 use crate::content::ItemDef;
-use crate::invariant_checker::Referee;
+use crate::invariant_checker::InvariantChecker;
 use crate::rng::Rng;
 
 fn found() -> impl Iterator<Item = (&'static Kind, &'static Arc<ItemDef>)> {
@@ -89,16 +89,16 @@ fn no_item_breaks_a_promise_of_time_or_is_lost_on_a_save() {
         let at_friend = if def.thrown.is_some() { throw(first, 3) } else { zap(first, 3) };
         let mut script = vec![(ada, at_friend), (bo, zap(third, 4)), (ada, throw(second, 4))];
         script.extend([(ada, Action::step(Dir::W)), (bo, Action::step(Dir::E))].into_iter().cycle().take(8));
-        let mut referee = Referee::new(play.game);
-        let mut twin = Game::load(CONTENT.clone(), &referee.game().save()).unwrap();
+        let mut checker = InvariantChecker::new(play.game);
+        let mut twin = Game::load(CONTENT.clone(), &checker.game().save()).unwrap();
         for (seq, (hero, action)) in (1..).zip(script) {
-            let input = Input::Act(referee.game().order(hero, seq, None, action));
-            assert_eq!(referee.step(&input), twin.step(&input), "{kind}");
+            let input = Input::Act(checker.game().order(hero, seq, None, action));
+            assert_eq!(checker.step(&input), twin.step(&input), "{kind}");
             if seq == 2 {
                 twin = Game::load(CONTENT.clone(), &twin.save()).unwrap();
             }
         }
-        assert!(referee.fouls().is_empty(), "{kind}: {:?}", referee.fouls());
-        assert_eq!(referee.game().check_value(), twin.check_value(), "{kind}");
+        assert!(checker.violations().is_empty(), "{kind}: {:?}", checker.violations());
+        assert_eq!(checker.game().check_value(), twin.check_value(), "{kind}");
     }
 }
