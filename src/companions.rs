@@ -1,9 +1,9 @@
 //! The server's way to start a companion, which is the client's business.
 
-use client::Pilot;
+use client::BotClient;
 use protocol::Hello;
 use transport::Pipe;
 
 pub(crate) fn start(pipe: Pipe, hello: Hello) {
-    tokio::spawn(Pilot::keep_company(pipe, hello));
+    tokio::spawn(BotClient::keep_company(pipe, hello));
 }

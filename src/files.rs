@@ -24,8 +24,8 @@ pub(crate) struct DataFolder {
 
 impl DataFolder {
     /// For a command that only keeps servers' keys there, and can do without a folder.
-    pub(crate) fn dialer(self) -> client::Dialer {
-        client::Dialer::new(self.path().ok().as_deref())
+    pub(crate) fn dialer(self) -> client::Connector {
+        client::Connector::new(self.path().ok().as_deref())
     }
 
     pub(crate) fn path(self) -> Result<PathBuf> {

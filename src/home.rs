@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use client::{Dialer, Home, Hosting};
+use client::{Connector, HostingInfo, Platform};
 use engine::Content;
 use server::store::{Durability, SqliteStore};
 use server::{Listener, Server, Settings};
@@ -19,7 +19,7 @@ const SPARE_NAMES: u32 = 99;
 
 pub(crate) struct HomeServer {
     data: PathBuf,
-    dialer: Dialer,
+    dialer: Connector,
     /// Comes before the port that the client asks for.
     port: Option<u16>,
     /// None is the built-in content, which is loaded only if a game is played here.
@@ -27,13 +27,13 @@ pub(crate) struct HomeServer {
     server: Option<Server>,
     /// Where to take ssh, while friends are let in.
     ssh: Option<SocketAddr>,
-    open_at: Option<Hosting>,
+    open_at: Option<HostingInfo>,
 }
 
 impl HomeServer {
     pub(crate) fn new(
         data: PathBuf,
-        dialer: Dialer,
+        dialer: Connector,
         port: Option<u16>,
         ssh: Option<SocketAddr>,
         content: Option<Arc<Content>>,
@@ -53,16 +53,16 @@ impl HomeServer {
     }
 }
 
-impl Home for HomeServer {
+impl Platform for HomeServer {
     fn connect(&mut self) -> Result<Pipe, String> {
         Ok(self.server()?.connect())
     }
 
-    fn dialer(&self) -> Option<&Dialer> {
+    fn dialer(&self) -> Option<&Connector> {
         Some(&self.dialer)
     }
 
-    async fn open_to_friends(&mut self, port: u16) -> Result<Hosting, String> {
+    async fn open_to_friends(&mut self, port: u16) -> Result<HostingInfo, String> {
         if let Some(hosting) = self.open_at {
             return Ok(hosting);
         }
@@ -86,7 +86,7 @@ impl Home for HomeServer {
         if let Some(ssh) = ssh {
             gateway::serve_ssh(server.clone(), ssh, url).await.map_err(|failure| failure.message)?;
         }
-        Ok(*self.open_at.insert(Hosting { address, ssh: ssh_address, key }))
+        Ok(*self.open_at.insert(HostingInfo { address, ssh: ssh_address, key }))
     }
 
     /// Into the working folder. If the name is taken, it gets a number.
@@ -110,7 +110,7 @@ impl Home for HomeServer {
     }
 }
 
-/// This machine's address on its network. Home routers hand out 192.168; containers and VPNs seldom do.
+/// This machine's address on its network. Platform routers hand out 192.168; containers and VPNs seldom do.
 pub(crate) fn own_address() -> IpAddr {
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
     let usable = interfaces.filter(|interface| !interface.is_loopback() && !interface.is_link_local());

@@ -1,38 +1,30 @@
 //! Carries out an [`App`]'s effects, and brings it what the network and the clock have to say.
 
-use std::net::SocketAddr;
 use std::time::Instant;
 
 use tokio::time::sleep_until;
 use transport::Pipe;
-use transport::tls::ServerKey;
 
-use crate::app::{App, Effect, Event};
-use crate::line::Line;
-use crate::{Dialer, Place};
+use crate::address::ServerLocation;
+use crate::app::App;
+use crate::event::{Effect, Event, HostingInfo};
+use crate::net::Connector;
+use crate::net::connection::Line;
 
 /// Frames from the server that are taken in before the screen is drawn again.
 const BURST: usize = 64;
 
-/// Where friends can reach the player's own machine.
-#[derive(Clone, Copy, Debug)]
-pub struct Hosting {
-    pub address: SocketAddr,
-    pub ssh: Option<SocketAddr>,
-    pub key: ServerKey,
-}
-
 /// The machine that the client runs on: a server in this process, the network, and files. Errors are
 /// sentences for the player.
-pub trait Home {
+pub trait Platform {
     /// Starts the server, if need be.
     fn connect(&mut self) -> Result<Pipe, String>;
 
     /// `None` if every address leads to the server in this process.
-    fn dialer(&self) -> Option<&Dialer>;
+    fn dialer(&self) -> Option<&Connector>;
 
     /// Lets friends in, on this port if it is free, and returns where they can reach it.
-    fn open_to_friends(&mut self, port: u16) -> impl Future<Output = Result<Hosting, String>>;
+    fn open_to_friends(&mut self, port: u16) -> impl Future<Output = Result<HostingInfo, String>>;
 
     /// Keeps a replay as a new file of about this name, and returns where it is.
     fn export(&mut self, name: &str, file: &[u8]) -> Result<String, String>;
@@ -46,7 +38,7 @@ pub(crate) struct Driver<H> {
     line: Line,
 }
 
-impl<H: Home> Driver<H> {
+impl<H: Platform> Driver<H> {
     pub(crate) fn new(app: App, home: H) -> Self {
         Self { app, home, line: Line::Down }
     }
@@ -56,7 +48,7 @@ impl<H: Home> Driver<H> {
         let deadline = self.app.deadline();
         tokio::select! {
             event = self.line.next_event() => event,
-            () = sleep_until(deadline.unwrap_or_else(Instant::now).into()), if deadline.is_some() => Event::Wake,
+            () = sleep_until(deadline.unwrap_or_else(Instant::now).into()), if deadline.is_some() => Event::Tick,
         }
     }
 
@@ -74,9 +66,11 @@ impl<H: Home> Driver<H> {
     pub(crate) async fn perform_effects(&mut self) {
         while let Some(effect) = self.app.poll() {
             match effect {
-                Effect::Dial(place) => {
+                Effect::Connect(place) => {
                     self.line = match (place, self.home.dialer()) {
-                        (Place::Remote(endpoint), Some(dialer)) => Line::Dialling(dialer.dial(endpoint)),
+                        (ServerLocation::Remote(endpoint), Some(dialer)) => {
+                            Line::Dialling(dialer.dial(endpoint))
+                        }
                         _ => Line::in_process(self.home.connect()),
                     }
                 }
@@ -85,7 +79,7 @@ impl<H: Home> Driver<H> {
                         self.app.update(stuck, Instant::now());
                     }
                 }
-                Effect::HangUp => self.line = Line::Down,
+                Effect::Disconnect => self.line = Line::Down,
                 Effect::OpenToFriends(port) => {
                     let hosting = self.home.open_to_friends(port).await;
                     self.app.update(Event::Hosting(hosting), Instant::now())

@@ -1,47 +1,44 @@
 //! The player's side of Torchbound. Internal to the project: nothing here is a stable API.
 //!
-//! An [`App`] is a model: events go in, and effects and a picture come out. It does no I/O. A
-//! [`Link`] is its connection, and has no socket either. [`terminal`] runs both in a real terminal,
-//! and [`guest`] inside a server, for someone who has come by browser or ssh.
-//! A [`Pilot`] puts a bot on a link, in place of a person.
+//! An [`App`] takes events and gives back effects and a drawn frame, with no I/O. [`terminal`] runs it in a
+//! real terminal, and [`guest`] runs it inside a server for a player who came by browser or ssh.
+//! A [`BotClient`] plays over the same [`GameSession`] as the app does.
+//!
+//! A module imports only from the layers to its right: `terminal`, `guest`, `bot_client` → `driver` → `net`,
+//! `app` → `screens` → `render` → `scene` → `session` → `event`, `profile`, `settings` → `ui` → `input`,
+//! `address`, `sound`.
 
 mod address;
 mod app;
-mod decoder;
+mod bot_client;
 mod driver;
-mod enquiry;
+mod event;
 pub mod guest;
-mod invitation;
-mod key;
-mod line;
-mod link;
+mod input;
 mod net;
-mod pilot;
-mod play;
 mod profile;
-mod replay;
 mod screens;
+mod session;
 mod settings;
 mod sound;
-mod story;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
 mod ui;
-mod visit;
 
-pub use address::{Address, AddressError};
+pub use address::{Address, AddressError, Endpoint};
 pub use app::{App, Exit};
-pub use decoder::Decoder;
-pub use driver::{Home, Hosting};
-pub use key::{Gesture, Key, Moment, Typed};
-pub use line::Dialled;
-pub use link::{Command, Link, News};
-pub use net::{Dialer, Endpoint};
-pub use pilot::{Milestone, Pace, Pilot};
-pub use profile::{Place, ProfileError, ProfileFile};
-pub use replay::{Recording, RecordingError};
+pub use bot_client::{BotClient, Milestone, Pace};
+pub use driver::Platform;
+pub use event::HostingInfo;
+pub use input::Decoder;
+pub use input::{Gesture, InputContext, Key, UserInput};
+pub use net::Connector;
+pub use net::connection::Dialled;
+pub use profile::{ProfileError, ProfileFile};
+pub use screens::replay::{Recording, RecordingError};
+pub use session::JoinTarget;
+pub use session::{GameSession, SessionCommand, SessionEvent};
 pub use settings::{Settings, SettingsError, SettingsFile};
 pub use sound::Sound;
 pub use ui::Theme;
-pub use visit::Visit;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use client::guest::{Arrival, Guest};
-use client::{Exit, Moment, Typed};
+use client::{Exit, InputContext, UserInput};
 use ratatui::layout::Size;
 use server::{GuestPass, Server};
 use tokio::sync::mpsc;
@@ -20,7 +20,7 @@ const INPUT_BURST: Duration = Duration::from_secs(2);
 pub(crate) const INPUT_QUEUE: usize = 32;
 
 pub(crate) enum Input {
-    Typed(Typed, Moment),
+    Typed(UserInput, InputContext),
     Resized(Size),
     /// On purpose. A line that only goes dead ends the input with no word.
     Closed,

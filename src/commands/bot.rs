@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, anyhow, ensure};
-use client::{Address, Milestone, Pace, Pilot, Visit};
+use client::{Address, BotClient, JoinTarget, Milestone, Pace};
 use protocol::{ErrorCode, text};
 
 use super::simulate::Style;
@@ -50,10 +50,10 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         address.personal_code.is_none(),
         "That is a personal link, not an invitation. Give the bot an invite link."
     );
-    let name = args.name.unwrap_or_else(Visit::bot_name);
+    let name = args.name.unwrap_or_else(JoinTarget::bot_name);
     let name = text::player_name(&name).map_err(|why| anyhow!("The bot's name {why}."))?;
     args.game.as_deref().map(text::game_name).transpose().map_err(|why| anyhow!("The game's name {why}."))?;
-    let visit = Visit::remote(address, name, args.game, args.password)
+    let visit = JoinTarget::remote(address, name, args.game, args.password)
         .with_invite(args.invite)
         .with_hero(args.class, args.token)
         .with_seed(args.seed);
@@ -61,14 +61,14 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     // It plays on if no one reads this.
     let tell =
         |milestone: &Milestone| _ = writeln!(io::stdout(), "{name}: {}", text::printable(&words(milestone)));
-    Pilot::play(visit, args.data.dialer(), manner, stop_signal()?, tell).await.map_err(
-        |failure| match failure.code {
+    BotClient::play(visit, args.data.dialer(), manner, stop_signal()?, tell).await.map_err(|failure| {
+        match failure.code {
             ErrorCode::NameTaken => {
                 anyhow!("{}; choose another name with --name.", failure.message.trim_end_matches('.'))
             }
             _ => failure.into(),
-        },
-    )
+        }
+    })
 }
 
 fn words(milestone: &Milestone) -> String {

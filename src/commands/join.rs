@@ -1,5 +1,5 @@
 use anyhow::{Result, anyhow};
-use client::{Address, Visit};
+use client::{Address, JoinTarget};
 use protocol::text;
 
 use super::play;
@@ -36,7 +36,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         if address.personal_code.is_some() {
             return app.open_personal_link(address, args.password);
         }
-        let visit = Visit::remote(address, name.unwrap_or(app.default_name()), args.game, args.password);
+        let visit = JoinTarget::remote(address, name.unwrap_or(app.default_name()), args.game, args.password);
         app.go_straight_to(visit.with_invite(args.invite).spectating(args.watch));
     })
     .await

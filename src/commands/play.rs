@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use client::{App, Dialer, Exit, ProfileFile, SettingsFile, Theme};
+use client::{App, Connector, Exit, ProfileFile, SettingsFile, Theme};
 use directories::ProjectDirs;
 use server::store::SqliteStore;
 
@@ -69,7 +69,7 @@ pub(crate) async fn in_terminal(
     // A store that cannot be read says why once the player opens a game in it.
     app.offer_stored_runs(&SqliteStore::private_runs(&folder).unwrap_or_default());
     prepare(&mut app);
-    let dialer = Dialer::new(Some(&folder));
+    let dialer = Connector::new(Some(&folder));
     dialer.expect_certificates(&app.certified_servers());
     let home = HomeServer::new(folder, dialer, hosting.port, hosting.ssh.map(|address| address.0), content);
     match client::terminal::run(app, settings, home).await {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use client::{Address, Command, Dialer, Link, News};
+use client::{Address, Connector, GameSession, SessionCommand, SessionEvent};
 use protocol::{Action, ClientMessage, HeroState, Pos};
 use tokio::sync::watch;
 use tokio::time::sleep_until;
@@ -32,7 +32,7 @@ struct Ledger {
 
 impl Ledger {
     /// Only one act is ever on its way, so a higher `last_seq` is exactly one more step.
-    fn check(&mut self, link: &Link) -> bool {
+    fn check(&mut self, link: &GameSession) -> bool {
         let (rev, me) = (link.view().unwrap().rev, link.me().unwrap());
         assert!(
             rev >= self.rev && me.last_seq >= self.last_seq,
@@ -49,36 +49,36 @@ impl Ledger {
 }
 
 pub(super) async fn walk(address: String, nth: u64, progress: watch::Sender<Progress>) {
-    let mut link = Link::patient(hello(&format!("bot {nth}"), &format!("game {}", nth / 4)));
+    let mut link = GameSession::waiting_for_game(hello(&format!("bot {nth}"), &format!("game {}", nth / 4)));
     let (dialer, endpoint) =
-        (Dialer::new(None), format!("wss://{address}").parse::<Address>().unwrap().endpoint);
+        (Connector::new(None), format!("wss://{address}").parse::<Address>().unwrap().endpoint);
     let (mut ledger, mut pipe, mut asked_at) = (Ledger::default(), None::<Pipe>, Instant::now());
     loop {
-        while let Some(command) = link.poll() {
+        while let Some(command) = link.poll_command() {
             match command {
-                Command::Dial => match dialer.dial(endpoint.clone()).await {
+                SessionCommand::Connect => match dialer.dial(endpoint.clone()).await {
                     Ok(open) => {
                         pipe = Some(open.pipe);
-                        link.connected();
+                        link.handle_connected();
                     }
-                    Err(why) => link.dropped(why, Instant::now()),
+                    Err(why) => link.handle_disconnected(why, Instant::now()),
                 },
-                Command::Send(frame) => {
+                SessionCommand::Send(frame) => {
                     pipe.iter().for_each(|pipe| drop(pipe.outgoing.try_send(frame.clone())))
                 }
-                Command::HangUp => pipe = None,
+                SessionCommand::Disconnect => pipe = None,
             }
         }
         assert_eq!(link.failure(), None, "bot {nth} has given up");
-        let may_step = link.is_live() && link.unanswered().next().is_none();
+        let may_step = link.is_live() && link.pending_acts().next().is_none();
         let due = link.deadline().or(may_step.then(|| asked_at + STEP_EVERY));
         tokio::select! {
             Some(heard) = async { Some(pipe.as_mut()?.incoming.recv().await) } => match heard {
-                None => link.dropped("closed".into(), Instant::now()),
-                Some(frame) => for news in link.hear(&frame, Instant::now()) {
+                None => link.handle_disconnected("closed".into(), Instant::now()),
+                Some(frame) => for news in link.handle_frame(&frame, Instant::now()) {
                     match news {
-                        News::Refused(refused) => _ = ledger.refused.insert(refused.seq),
-                        News::Changed { .. } if ledger.check(&link) => {
+                        SessionEvent::Refused(refused) => _ = ledger.refused.insert(refused.seq),
+                        SessionEvent::ViewChanged { .. } if ledger.check(&link) => {
                             progress.send_replace(Progress { steps: ledger.steps, asked_at: Some(asked_at) });
                         }
                         _ => {}
@@ -86,12 +86,12 @@ pub(super) async fn walk(address: String, nth: u64, progress: watch::Sender<Prog
                 },
             },
             () = sleep_until(due.unwrap_or(asked_at).into()), if due.is_some() => {
-                link.wake(Instant::now());
+                link.tick(Instant::now());
                 if may_step {
                     asked_at = Instant::now();
                     match link.me().unwrap().state {
                         HeroState::Away => _ = link.send(&ClientMessage::Resume),
-                        _ => _ = link.act(Action::step(step_after(ledger.steps))),
+                        _ => _ = link.send_act(Action::step(step_after(ledger.steps))),
                     }
                 }
             }

@@ -1,6 +1,6 @@
-//! Someone at a real `Link`, pressing keys that mostly make sense.
+//! Someone at a real `GameSession`, pressing keys that mostly make sense.
 
-use client::Link;
+use client::GameSession;
 use protocol::{Action, ClientMessage, Dir, Hello, HeroState, Monster, Pos, View};
 use server::host::LinkId;
 
@@ -12,7 +12,7 @@ pub(super) const STAIRS: Pos = Pos::new(3, 1);
 pub(super) struct Player {
     /// Two players with one number share a token, as on two devices.
     pub person: u32,
-    pub link: Link,
+    pub link: GameSession,
     pub line: Option<LinkId>,
     /// Wants the stairs more than a fight.
     homesick: bool,
@@ -22,7 +22,7 @@ impl Player {
     pub(super) fn new(person: u32, homesick: bool) -> Self {
         let mut hello = Hello::new(format!("Hero {person}"), GAME);
         hello.token = Some(format!("the secret token of person {person}"));
-        Self { person, link: Link::new(hello), line: None, homesick }
+        Self { person, link: GameSession::new(hello), line: None, homesick }
     }
 
     pub(super) fn twin(&self) -> Self {
@@ -44,7 +44,7 @@ impl Player {
             24 => ClientMessage::Remove { hero: dice.pick(view.heroes()).unwrap().id },
             _ => {
                 let action = self.choose(view, dice);
-                self.link.act(action);
+                self.link.send_act(action);
                 return;
             }
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use client::{Command, News};
+use client::{SessionCommand, SessionEvent};
 use engine::toml_file::TomlFile;
 use engine::{Content, Game, Scenario, Setup};
 use protocol::{ClientMessage, ErrorCode};
@@ -93,7 +93,7 @@ impl World {
                 None if self.agenda.now >= end => return,
                 None => {
                     self.wake_host();
-                    self.players.iter_mut().for_each(|player| player.link.wake(self.agenda.now));
+                    self.players.iter_mut().for_each(|player| player.link.tick(self.agenda.now));
                 }
             }
         }
@@ -107,7 +107,7 @@ impl World {
             Event::Dialled(line) if self.machine.is_up(self.agenda.now) => {
                 if let Some(player) = self.player_on(line) {
                     self.machine.lines.insert(line);
-                    self.players[player].link.connected();
+                    self.players[player].link.handle_connected();
                 }
             }
             Event::Dialled(line) => self.reach_client(line, None),
@@ -209,8 +209,8 @@ impl World {
 
     fn run_link(&mut self, index: usize) {
         let (player, agenda, dice) = (&mut self.players[index], &mut self.agenda, &mut self.dice);
-        while let Some(command) = player.link.poll() {
-            if let Command::Send(frame) = command {
+        while let Some(command) = player.link.poll_command() {
+            if let SessionCommand::Send(frame) = command {
                 let line = player.line.expect("a link sends only while it has a connection");
                 if let ClientMessage::Act(act) = ClientMessage::parse(&frame).unwrap() {
                     self.ledger.sent(line, &act);
@@ -221,7 +221,8 @@ impl World {
             if let Some(line) = player.line.take() {
                 self.network.send_up(line, None, agenda, dice);
             }
-            player.line = (command == Command::Dial).then(|| self.network.dial(index, agenda, dice));
+            player.line =
+                (command == SessionCommand::Connect).then(|| self.network.dial(index, agenda, dice));
         }
     }
 
@@ -229,13 +230,13 @@ impl World {
         let Some(player) = self.player_on(line) else { return };
         let link = &mut self.players[player].link;
         let Some(frame) = frame else {
-            return link.dropped("The connection was lost.".into(), self.agenda.now);
+            return link.handle_disconnected("The connection was lost.".into(), self.agenda.now);
         };
         let (was_live, had_view) = (link.is_live(), link.view().is_some());
-        for news in link.hear(&frame, self.agenda.now) {
+        for news in link.handle_frame(&frame, self.agenda.now) {
             match news {
-                News::Changed { .. } => self.ledger.check_view(link.view().unwrap()),
-                News::Done(seq) => {
+                SessionEvent::ViewChanged { .. } => self.ledger.check_view(link.view().unwrap()),
+                SessionEvent::ActDone(seq) => {
                     self.tally.note(Sight::ActDone);
                     self.ledger.check_done(line, seq);
                 }
@@ -261,7 +262,7 @@ impl World {
             let (link, name) = (&player.link, format!("Hero {}", player.person));
             if link.is_live() {
                 assert_eq!(link.view().unwrap().rev, self.ledger.view.rev, "{name}'s view does not catch up");
-                assert_eq!(link.unanswered().next(), None, "{name} still waits for an answer");
+                assert_eq!(link.pending_acts().next(), None, "{name} still waits for an answer");
                 self.ledger.check_all_answered(player.line.unwrap());
             } else {
                 assert!(link.failure().is_some(), "{name} never got back in");

@@ -9,44 +9,20 @@ use std::time::Instant;
 use protocol::{ErrorCode, Failure, Hello, RunCard, text};
 use ratatui::Frame;
 
-use crate::enquiry::Venue;
+use crate::address::{Address, Endpoint, ServerLocation};
+use crate::event::{Effect, Event};
 use crate::guest::{Front, Lodging};
-use crate::key::{Key, Moment, Typed};
-use crate::play::{Ending, Play, Rematch};
-use crate::profile::{Profile, ProfileStore, SavedRun};
-use crate::replay::{self, Recording, Viewer};
-use crate::screens::{Known, Outcome, PersonalLink, Title};
-use crate::story::Story;
+use crate::input::{InputContext, Key, UserInput};
+use crate::profile::{Profile, ProfileError, ProfileFile, ProfileStore, SavedRun};
+use crate::screens::cutscene::Story;
+use crate::screens::game::{Ending, GameScreen, Rematch};
+use crate::screens::replay;
+use crate::screens::replay::{Recording, Viewer};
+use crate::screens::title::{Known, Outcome, PersonalLink, Title};
+use crate::session::{GameSession, JoinTarget, ServerLogin, SessionCommand};
+use crate::settings::Settings;
+use crate::sound::Sound;
 use crate::ui;
-use crate::{
-    Address, Command, Endpoint, Hosting, Link, Place, ProfileError, ProfileFile, Settings, Sound, Visit,
-};
-
-pub(crate) enum Event {
-    Typed(Typed),
-    /// With what the server has proved, unless it is in this process.
-    Connected(Option<Endpoint>),
-    Heard(String),
-    Dropped(String),
-    Hosting(Result<Hosting, String>),
-    Wake,
-    /// The window is closed, or the process is told to end.
-    Terminate,
-}
-
-#[derive(Debug, PartialEq)]
-pub(crate) enum Effect {
-    Dial(Place),
-    Send(String),
-    HangUp,
-    OpenToFriends(u16),
-    Export {
-        name: String,
-        file: Vec<u8>,
-    },
-    /// Send what is queued, hang up, and stop the server at home.
-    Finish,
-}
 
 /// How the client ended, with a sentence to leave on the terminal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,7 +33,7 @@ pub enum Exit {
 
 enum Screen {
     Title(Box<Title>),
-    Play(Box<Play>),
+    Game(Box<GameScreen>),
     /// With the screen that it was chosen on, if there was one.
     Replay(Box<Viewer>, Option<Box<Title>>),
 }
@@ -148,16 +124,19 @@ impl App {
     /// Opens on the question whether this personal link is the player's own. Other addresses do nothing.
     pub fn open_personal_link(&mut self, address: Address, password: Option<String>) {
         if let (Screen::Title(title), Some(code)) = (&mut self.screen, address.personal_code) {
-            let venue =
-                Venue { place: Place::Remote(address.endpoint), name: self.default_name.clone(), password };
+            let venue = ServerLogin {
+                place: ServerLocation::Remote(address.endpoint),
+                name: self.default_name.clone(),
+                password,
+            };
             title.offer_sign_in(PersonalLink { venue, code });
         }
     }
 
     /// Skips the title screen.
-    pub fn go_straight_to(&mut self, visit: Visit) {
+    pub fn go_straight_to(&mut self, visit: JoinTarget) {
         self.sent_here = true;
-        self.start(visit, Link::new);
+        self.start(visit, GameSession::new);
     }
 
     /// Skips the title screen, and ends with the replay.
@@ -174,7 +153,7 @@ impl App {
     }
 
     /// Makes this a guest's client, which opens on the form for this visit, or else on the lobby.
-    pub(crate) fn lodge(&mut self, lodging: Lodging, visit: Option<Visit>) {
+    pub(crate) fn lodge(&mut self, lodging: Lodging, visit: Option<JoinTarget>) {
         (self.default_name, self.lodging) = (self.profile().name.unwrap_or_default(), Some(lodging));
         let mut title = Box::new(self.title());
         title.greet(visit);
@@ -183,18 +162,18 @@ impl App {
     }
 
     /// Goes back into a game, with the title screen to fall back on.
-    pub(crate) fn resume(&mut self, visit: Visit) {
-        self.start(visit, Link::new);
+    pub(crate) fn resume(&mut self, visit: JoinTarget) {
+        self.start(visit, GameSession::new);
     }
 
-    pub(crate) fn update_late(&mut self, typed: Typed, moment: Moment, now: Instant) {
+    pub(crate) fn update_late(&mut self, typed: UserInput, moment: InputContext, now: Instant) {
         let note = |app: &mut Self, moment| {
-            if let Screen::Play(play) = &mut app.screen {
+            if let Screen::Game(play) = &mut app.screen {
                 play.hindsight.moment = moment;
             }
         };
         note(self, Some(moment));
-        self.update(Event::Typed(typed), now);
+        self.update(Event::Input(typed), now);
         note(self, None);
     }
 
@@ -203,13 +182,13 @@ impl App {
         match (&mut self.screen, event) {
             (
                 Screen::Title(_) | Screen::Replay(..),
-                Event::Terminate | Event::Typed(Typed::Key(Key::Ctrl('c'))),
+                Event::Terminate | Event::Input(UserInput::Key(Key::Ctrl('c'))),
             ) => self.quit(None),
             (Screen::Title(title), Event::Connected(proved)) => {
                 title.connected(proved, &self.profiles.load().unwrap_or_default());
                 self.follow_title(None);
             }
-            (Screen::Play(_), Event::Connected(proved)) => {
+            (Screen::Game(_), Event::Connected(proved)) => {
                 let failure = self
                     .say_hello(proved)
                     .err()
@@ -220,7 +199,7 @@ impl App {
                 let outcome = title.update(event, &mut self.settings);
                 self.follow_title(outcome);
             }
-            (Screen::Replay(viewer, title), Event::Typed(typed)) => match viewer.take(&typed, now) {
+            (Screen::Replay(viewer, title), Event::Input(typed)) => match viewer.take(&typed, now) {
                 replay::Outcome::Stay => {}
                 replay::Outcome::Export { name, file } => {
                     self.effects.push_back(Effect::Export { name, file })
@@ -231,12 +210,12 @@ impl App {
                 },
             },
             (Screen::Replay(viewer, _), _) => viewer.wake(now),
-            (Screen::Play(play), event) => {
-                let watching = matches!(&event, Event::Typed(typed) if self.story.take(typed, now));
+            (Screen::Game(play), event) => {
+                let watching = matches!(&event, Event::Input(typed) if self.story.take(typed, now));
                 let ending = if watching { None } else { play.update(event, now) };
                 // A scene would swallow the rest of the sentence.
                 if !play.is_chatting() {
-                    self.story.follow(&play.link, now);
+                    self.story.follow(&play.session, now);
                 }
                 self.sounds.extend(self.story.is_typing(now).then_some(Sound::Typewriter));
                 self.follow_play(ending);
@@ -249,8 +228,9 @@ impl App {
             match &self.screen {
                 Screen::Title(title) => title.draw(frame, &self.settings),
                 Screen::Replay(viewer, _) => viewer.draw(frame, self.now),
-                Screen::Play(play) if self.story.draw(frame, &play.link, self.settings.theme, self.now) => {}
-                Screen::Play(play) => play.draw(frame, self.now),
+                Screen::Game(play)
+                    if self.story.draw(frame, &play.session, self.settings.theme, self.now) => {}
+                Screen::Game(play) => play.draw(frame, self.now),
             }
         }
         self.settings.theme.finish(frame.buffer_mut(), &mut self.converted.borrow_mut());
@@ -264,8 +244,8 @@ impl App {
         std::mem::take(&mut self.sounds)
     }
 
-    pub(crate) fn play(&self) -> Option<&Play> {
-        if let Screen::Play(play) = &self.screen { Some(play) } else { None }
+    pub(crate) fn play(&self) -> Option<&GameScreen> {
+        if let Screen::Game(play) = &self.screen { Some(play) } else { None }
     }
 
     pub(crate) fn is_at_the_title(&self) -> bool {
@@ -284,7 +264,7 @@ impl App {
     pub(crate) fn deadline(&self) -> Option<Instant> {
         match &self.screen {
             Screen::Title(_) => None,
-            Screen::Play(play) => {
+            Screen::Game(play) => {
                 play.deadline(self.now).into_iter().chain(self.story.deadline(self.now)).min()
             }
             Screen::Replay(viewer, _) => viewer.deadline(self.now),
@@ -307,7 +287,7 @@ impl App {
         self.effects.extend(title.poll());
         match outcome {
             None => {}
-            Some(Outcome::Go(visit)) => self.start(*visit, Link::new),
+            Some(Outcome::Go(visit)) => self.start(*visit, GameSession::new),
             Some(Outcome::SignedIn(signed_in)) => self.sign_in(*signed_in),
             Some(Outcome::Watch(recording)) => {
                 let viewer = Box::new(Viewer::new(*recording, self.settings.clone(), self.now));
@@ -319,7 +299,7 @@ impl App {
             Some(Outcome::Forget(run)) => {
                 self.change_profile(|profile| {
                     profile.forget(&run.run, &run.name);
-                    profile.hidden_runs.extend((run.place == Place::Home).then(|| run.run.clone()));
+                    profile.hidden_runs.extend((run.place == ServerLocation::Local).then(|| run.run.clone()));
                 });
                 self.show_title();
             }
@@ -327,7 +307,7 @@ impl App {
         }
     }
 
-    fn start(&mut self, mut visit: Visit, link: fn(Hello) -> Link) {
+    fn start(&mut self, mut visit: JoinTarget, session: fn(Hello) -> GameSession) {
         self.remembered = None;
         (visit.hello.hearth, self.story) = (true, Story::default());
         if !visit.hello.daily {
@@ -335,33 +315,33 @@ impl App {
         }
         self.default_name.clone_from(&visit.hello.name);
         self.effects.extend(visit.port.map(Effect::OpenToFriends));
-        let mut play = Play::new(link(visit.hello.clone()), visit, self.settings.clone());
+        let mut play = GameScreen::new(session(visit.hello.clone()), visit, self.settings.clone());
         (play.tips_seen, play.public_url) = (self.tips_seen.clone(), self.public_url.clone());
         play.offers_personal_link = self.lodging.as_ref().is_some_and(|it| it.front != Front::SshWithKey);
-        self.screen = Screen::Play(Box::new(play));
+        self.screen = Screen::Game(Box::new(play));
         self.follow_play(None);
     }
 
     fn follow_play(&mut self, ending: Option<Ending>) {
-        let Screen::Play(play) = &mut self.screen else { return };
-        while let Some(command) = play.link.poll() {
+        let Screen::Game(play) = &mut self.screen else { return };
+        while let Some(command) = play.session.poll_command() {
             self.effects.push_back(match command {
-                Command::Dial => Effect::Dial(play.visit.place.clone()),
-                Command::Send(frame) => Effect::Send(frame),
-                Command::HangUp => Effect::HangUp,
+                SessionCommand::Connect => Effect::Connect(play.target.place.clone()),
+                SessionCommand::Send(frame) => Effect::Send(frame),
+                SessionCommand::Disconnect => Effect::Disconnect,
             });
         }
         self.sounds.append(&mut play.sounds);
         if play.settings != self.settings {
             self.settings.clone_from(&play.settings);
         }
-        let way_back = match play.visit.place {
+        let way_back = match play.target.place {
             _ if self.lodging.is_some() => "come back the same way",
             // Its --ssh and --content are not kept with the run.
-            Place::Home => "run the same command and choose Continue",
-            Place::Remote(_) => "run torchbound and choose Continue",
+            ServerLocation::Local => "run the same command and choose Continue",
+            ServerLocation::Remote(_) => "run torchbound and choose Continue",
         };
-        let run = play.link.run().unwrap_or_default().to_owned();
+        let run = play.session.run_id().unwrap_or_default().to_owned();
         let (visit, parting_words, rematch) = match &ending {
             Some(_) => (play.settled_visit(), play.parting_words(way_back), Rematch::of(play)),
             None => return self.keep_profile_current(),
@@ -370,19 +350,19 @@ impl App {
         match ending {
             Some(Ending::TurnedAway(failure)) => self.turned_away(visit, failure),
             Some(Ending::Again) => {
-                self.start(visit.again(&run), Link::patient);
-                if let Screen::Play(play) = &mut self.screen {
+                self.start(visit.again(&run), GameSession::waiting_for_game);
+                if let Screen::Game(play) = &mut self.screen {
                     play.rematch = rematch;
                 }
             }
-            Some(Ending::TakePart) => self.start(visit.by_name().spectating(false), Link::new),
+            Some(Ending::TakePart) => self.start(visit.by_name().spectating(false), GameSession::new),
             Some(Ending::Title) => self.show_title(),
             Some(Ending::Quit) | None => self.quit(parting_words),
         }
     }
 
-    fn turned_away(&mut self, visit: Visit, mut failure: Failure) {
-        if let (Place::Remote(endpoint), ErrorCode::NameTaken) = (&visit.place, failure.code)
+    fn turned_away(&mut self, visit: JoinTarget, mut failure: Failure) {
+        if let (ServerLocation::Remote(endpoint), ErrorCode::NameTaken) = (&visit.place, failure.code)
             && self.profile().withholds_token(&visit.place, &visit.hello.name)
         {
             let encrypted = endpoint.bare_address();

@@ -3,9 +3,10 @@
 use protocol::Status;
 
 use super::{App, Screen};
-use crate::profile::Profile;
-use crate::screens::SignedIn;
-use crate::{Endpoint, Place, ProfileError, Visit};
+use crate::address::{Endpoint, ServerLocation};
+use crate::profile::{Profile, ProfileError};
+use crate::screens::title::SignedIn;
+use crate::session::JoinTarget;
 
 impl App {
     pub(super) fn sign_in(&mut self, SignedIn { identity, runs }: SignedIn) {
@@ -19,11 +20,11 @@ impl App {
 
     /// Only now that the server has proved who it is can the token and the password be chosen.
     pub(super) fn say_hello(&mut self, proved: Option<Endpoint>) -> Result<(), ProfileError> {
-        let Screen::Play(play) = &mut self.screen else { return Ok(()) };
-        let Visit { place, hello, player, .. } = &mut play.visit;
-        let proved = proved.map_or_else(|| place.clone(), Place::Remote);
+        let Screen::Game(play) = &mut self.screen else { return Ok(()) };
+        let JoinTarget { place, hello, player, .. } = &mut play.target;
+        let proved = proved.map_or_else(|| place.clone(), ServerLocation::Remote);
         if std::mem::replace(place, proved).is_same_server(place) && play.is_admitted {
-            play.link.connected();
+            play.session.handle_connected();
             return Ok(());
         }
         let mut found = None;
@@ -35,13 +36,13 @@ impl App {
         // A new token is stored before it is ever sent, so that no hero is made who cannot be found again.
         let Some(credentials) = found.filter(|it| stored.is_ok() || !it.is_new) else { return stored };
         *player = Some(credentials.player);
-        play.link.set_secrets(credentials.token, hello.password.clone().or(credentials.password));
-        play.link.connected();
+        play.session.set_secrets(credentials.token, hello.password.clone().or(credentials.password));
+        play.session.handle_connected();
         Ok(())
     }
 
     pub(super) fn keep_profile_current(&mut self) {
-        if let Screen::Play(play) = &self.screen
+        if let Screen::Game(play) = &self.screen
             && play.tips_seen != self.tips_seen
         {
             let seen = play.tips_seen.clone();
@@ -54,15 +55,15 @@ impl App {
             self.change_profile(|profile| profile.public_url.clone_from(&url));
             self.public_url = url;
         }
-        let Screen::Play(play) = &mut self.screen else { return };
-        let Some(status) = play.link.view().map(|view| view.status) else { return };
+        let Screen::Game(play) = &mut self.screen else { return };
+        let Some(status) = play.session.view().map(|view| view.status) else { return };
         if !std::mem::replace(&mut play.is_admitted, true) {
-            let (place, password) = (play.visit.place.clone(), play.visit.hello.password.clone());
+            let (place, password) = (play.target.place.clone(), play.target.hello.password.clone());
             password.inspect(|password| {
                 self.change_profile(|profile| profile.remember_password(&place, password))
             });
         }
-        let Screen::Play(play) = &self.screen else { return };
+        let Screen::Game(play) = &self.screen else { return };
         let Some(saved) = play.as_saved() else { return };
         self.sent_here = false;
         // Only its end takes a run off the list. An error may come from a server with the wrong data.
@@ -73,8 +74,8 @@ impl App {
             }
         } else if self.remembered.as_ref() != Some(&saved) {
             // A friend's own machine has only private games, and lets no visitor make one.
-            let on_a_server =
-                saved.place != Place::Home && (saved.invite.is_none() || play.visit.founds_a_private_game());
+            let on_a_server = saved.place != ServerLocation::Local
+                && (saved.invite.is_none() || play.target.founds_a_private_game());
             self.change_profile(|profile| {
                 profile.remember(saved.clone());
                 if on_a_server {
@@ -86,7 +87,7 @@ impl App {
     }
 
     pub(super) fn change_profile(&mut self, mut change: impl FnMut(&mut Profile)) {
-        if let (Err(error), Screen::Play(play)) = (self.profiles.update(&mut change), &mut self.screen) {
+        if let (Err(error), Screen::Game(play)) = (self.profiles.update(&mut change), &mut self.screen) {
             play.warn(error.to_string());
         }
     }

@@ -2,22 +2,28 @@
 //!
 //! It is the same [`App`]. Whatever it dials leads to that one server, and it has no files.
 
-mod keepsake;
+mod prefs;
 
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use keepsake::Keepsake;
-pub use keepsake::{Changes, Entries, changed_row, entries_in_row};
+use prefs::Keepsake;
+pub use prefs::{Changes, Entries, changed_row, entries_in_row};
 use protocol::ReplayFile;
 use ratatui::Frame;
 use serde::{Deserialize, Serialize};
 use transport::Pipe;
 
-use crate::address::invite_link;
-use crate::app::Event;
-use crate::driver::Driver;
-use crate::{Address, App, Dialer, Exit, Home, Hosting, Moment, Place, Settings, Sound, Theme, Typed, Visit};
+use crate::address::{Address, ServerLocation, invite_link};
+use crate::app::{App, Exit};
+use crate::driver::{Driver, Platform};
+use crate::event::{Event, HostingInfo};
+use crate::input::{InputContext, UserInput};
+use crate::net::Connector;
+use crate::session::JoinTarget;
+use crate::settings::Settings;
+use crate::sound::Sound;
+use crate::ui::Theme;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Front {
@@ -58,7 +64,7 @@ pub struct Seat {
 /// The server that a guest's client runs in.
 #[derive(Clone)]
 pub(crate) struct Lodging {
-    pub place: Place,
+    pub place: ServerLocation,
     pub front: Front,
     pub needs_password: bool,
     /// As the guest last gave it.
@@ -77,8 +83,12 @@ pub struct Guest {
 impl Guest {
     pub fn new(arrival: Arrival, connect: impl FnMut() -> Pipe + Send + 'static) -> Self {
         let (address, front, needs_password) = (arrival.address, arrival.front, arrival.needs_password);
-        let lodging =
-            Lodging { place: Place::Remote(address.endpoint.clone()), front, needs_password, password: None };
+        let lodging = Lodging {
+            place: ServerLocation::Remote(address.endpoint.clone()),
+            front,
+            needs_password,
+            password: None,
+        };
         let kept = Keepsake::from_entries(&arrival.keepsake);
         let profile = kept.to_profile(arrival.secret, &lodging);
         let settings =
@@ -91,7 +101,8 @@ impl Guest {
             .cloned();
         let name = run.as_ref().map(|run| &run.name).or(profile.name.as_ref()).cloned().unwrap_or_default();
         let password = profile.password_for(&lodging.place);
-        let visit = address.game.is_some().then(|| Visit::remote(address.clone(), &name, None, password));
+        let visit =
+            address.game.is_some().then(|| JoinTarget::remote(address.clone(), &name, None, password));
         // A browser is often shared, so only the tab that had a seat goes straight back to it.
         let player = |run: &str, name: &str| {
             profile.runs.iter().find(|it| it.run == run && it.name == name)?.player.clone()
@@ -108,14 +119,14 @@ impl Guest {
         if let Some((mut visit, (run, name, spectating))) = visit.zip(seat) {
             (visit.hello.run, visit.hello.name, visit.hello.stay_away) =
                 (Some(run), name, arrival.unattended);
-            app.resume(Visit { player, ..visit.spectating(spectating) });
+            app.resume(JoinTarget { player, ..visit.spectating(spectating) });
         }
         app.open_personal_link(address.clone(), None);
         let lodge = Lodge { front_page: address.endpoint.front_page(), connect: Box::new(connect) };
         Self { driver: Driver::new(app, lodge), lodging, entries: arrival.keepsake, kept: None }
     }
 
-    pub fn take(&mut self, typed: Typed, moment: Moment) {
+    pub fn take(&mut self, typed: UserInput, moment: InputContext) {
         if self.exit().is_none() {
             self.driver.app.update_late(typed, moment, Instant::now());
         }
@@ -144,7 +155,7 @@ impl Guest {
 
     /// Of the game that would be drawn now.
     pub fn revision(&self) -> u64 {
-        self.driver.app.play().and_then(|play| play.link.view()).map_or(0, |view| view.rev)
+        self.driver.app.play().and_then(|play| play.session.view()).map_or(0, |view| view.rev)
     }
 
     pub fn take_sounds(&mut self) -> BTreeSet<Sound> {
@@ -161,11 +172,12 @@ impl Guest {
 
     pub fn seat(&self) -> Option<Seat> {
         let play = self.driver.app.play()?;
-        let (Place::Remote(endpoint), hello) = (&self.lodging.place, play.settled_visit().hello) else {
+        let (ServerLocation::Remote(endpoint), hello) = (&self.lodging.place, play.settled_visit().hello)
+        else {
             return None;
         };
         Some(Seat {
-            run: play.link.run()?.to_owned(),
+            run: play.session.run_id()?.to_owned(),
             name: hello.name.clone(),
             spectating: hello.spectate,
             link: invite_link(endpoint, &hello.game, hello.invite.as_deref()),
@@ -187,7 +199,7 @@ impl Guest {
             return Changes::new();
         }
         let entries = self.kept.insert(keepsake).to_entries(&self.entries);
-        keepsake::changes(&std::mem::replace(&mut self.entries, entries), &self.entries)
+        prefs::changes(&std::mem::replace(&mut self.entries, entries), &self.entries)
     }
 
     pub fn exit(&self) -> Option<&Exit> {
@@ -200,16 +212,16 @@ struct Lodge {
     connect: Box<dyn FnMut() -> Pipe + Send>,
 }
 
-impl Home for Lodge {
+impl Platform for Lodge {
     fn connect(&mut self) -> Result<Pipe, String> {
         Ok((self.connect)())
     }
 
-    fn dialer(&self) -> Option<&Dialer> {
+    fn dialer(&self) -> Option<&Connector> {
         None
     }
 
-    async fn open_to_friends(&mut self, _: u16) -> Result<Hosting, String> {
+    async fn open_to_friends(&mut self, _: u16) -> Result<HostingInfo, String> {
         Err("A guest cannot host.".into())
     }
 

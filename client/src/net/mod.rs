@@ -1,11 +1,9 @@
 //! Reaching a server over the network, and knowing that it is the right one.
 
-mod dialer;
-mod endpoint;
+pub(crate) mod connection;
+mod connector;
 mod known_servers;
 mod socket;
 mod tcp;
 
-pub use dialer::Dialer;
-pub use endpoint::Endpoint;
-pub(crate) use endpoint::{HTTP_PORT, HTTPS_PORT, KEY_MARK, Security};
+pub use connector::Connector;

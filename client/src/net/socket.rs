@@ -10,7 +10,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use transport::Pipe;
 use transport::websocket::close_code;
 
-use super::dialer::Socket;
+use super::connector::Socket;
 
 const PING_EVERY: Duration = Duration::from_secs(2);
 /// A server that has said nothing for this long, not even a pong, is gone.

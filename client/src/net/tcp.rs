@@ -10,7 +10,7 @@ use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::http::Uri;
 use tower_service::Service;
 
-use super::Endpoint;
+use crate::address::Endpoint;
 
 /// The error is a sentence.
 pub(super) async fn connect(endpoint: &Endpoint) -> Result<TcpStream, String> {

@@ -95,13 +95,13 @@ impl ProfileStore for ProfileFile {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Place;
+    use crate::address::ServerLocation;
 
     /// Players have files like this one, so it must never be edited.
     const FIRST_RELEASE: &str = include_str!("first-release.json");
 
-    fn remote(address: &str) -> Place {
-        Place::Remote(address.parse::<crate::Address>().unwrap().endpoint)
+    fn remote(address: &str) -> ServerLocation {
+        ServerLocation::Remote(address.parse::<crate::Address>().unwrap().endpoint)
     }
 
     fn load(bytes: impl AsRef<[u8]>) -> Result<Profile, ProfileError> {
@@ -150,7 +150,7 @@ mod tests {
     #[test]
     fn a_profile_from_the_first_release_still_opens() {
         let (mut profile, server) = (load(FIRST_RELEASE).unwrap(), remote("wss://example.org/ws"));
-        assert_eq!(profile.credentials(&Place::Home, "Zoë", None).token, "aa");
+        assert_eq!(profile.credentials(&ServerLocation::Local, "Zoë", None).token, "aa");
         assert_eq!(profile.credentials(&server, "zoë", None).token, "bb");
         assert_eq!(profile.password_for(&server).as_deref(), Some("mellon"));
         let run = &profile.runs[0];

@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Place, Profile, SavedRun, random_hex};
-use crate::net::{Endpoint, Security};
+use super::{Profile, SavedRun, ServerLocation, random_hex};
+use crate::address::{Endpoint, Security};
 
 /// A player's token on one server. Two people who share a machine differ by name.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Identity {
-    pub place: Place,
+    pub place: ServerLocation,
     pub name: String,
     pub token: String,
     pub password: Option<String>,
@@ -58,7 +58,12 @@ pub(crate) fn derived_token(secret: &str, name: &str) -> String {
 impl Profile {
     /// `server` is what the far end has proved. `player` chooses among several identities of one name.
     /// If there is no identity that this server may be told, a new one is made.
-    pub(crate) fn credentials(&mut self, server: &Place, name: &str, player: Option<&str>) -> Credentials {
+    pub(crate) fn credentials(
+        &mut self,
+        server: &ServerLocation,
+        name: &str,
+        player: Option<&str>,
+    ) -> Credentials {
         self.follow_server(server);
         let known = self.shared_with(server).filter(|it| it.is_named(name));
         let known =
@@ -80,19 +85,19 @@ impl Profile {
     }
 
     /// The server's password, under whichever name it was given.
-    pub(crate) fn password_for(&self, server: &Place) -> Option<String> {
+    pub(crate) fn password_for(&self, server: &ServerLocation) -> Option<String> {
         let known = self.shared_with(server).filter(|it| it.password.is_some());
         known.max_by_key(|it| it.place.is_same_server(server))?.password.clone()
     }
 
     /// Only for one that the server has accepted.
-    pub(crate) fn remember_password(&mut self, server: &Place, password: &str) {
+    pub(crate) fn remember_password(&mut self, server: &ServerLocation, password: &str) {
         let there = self.identities.iter_mut().filter(|it| it.place.is_same_server(server));
         there.for_each(|identity| identity.password = Some(password.into()));
     }
 
     /// The token with which to open a personal link: the same as last time, so that this stays one device.
-    pub(crate) fn token_for_link(&self, server: &Place, code: &str) -> String {
+    pub(crate) fn token_for_link(&self, server: &ServerLocation, code: &str) -> String {
         let came_by_it = |it: &&Identity| it.linked.as_ref().is_some_and(|linked| linked.link == hash(code));
         self.shared_with(server).find(came_by_it).map_or_else(|| random_hex(16), |it| it.token.clone())
     }
@@ -119,28 +124,30 @@ impl Profile {
     /// The addresses at which a certificate from an authority was last seen.
     pub(crate) fn certified(&self) -> impl Iterator<Item = &Endpoint> {
         self.identities.iter().filter_map(|identity| match &identity.place {
-            Place::Remote(endpoint) if endpoint.security == Security::Tls => Some(endpoint),
+            ServerLocation::Remote(endpoint) if endpoint.security == Security::Tls => Some(endpoint),
             _ => None,
         })
     }
 
     /// Whether this player has a token at this very address that is kept from it for want of TLS.
-    pub(crate) fn withholds_token(&self, server: &Place, name: &str) -> bool {
-        let Place::Remote(plain) = server else { return false };
+    pub(crate) fn withholds_token(&self, server: &ServerLocation, name: &str) -> bool {
+        let ServerLocation::Remote(plain) = server else { return false };
         let is_withheld = |it: &Identity| {
-            matches!(&it.place, Place::Remote(at) if at.has_address_of(plain)) && !self.may_tell(it, server)
+            matches!(&it.place, ServerLocation::Remote(at) if at.has_address_of(plain))
+                && !self.may_tell(it, server)
         };
         !plain.is_tls() && self.identities.iter().any(|it| it.is_named(name) && is_withheld(it))
     }
 
-    fn shared_with<'a>(&'a self, server: &'a Place) -> impl Iterator<Item = &'a Identity> {
+    fn shared_with<'a>(&'a self, server: &'a ServerLocation) -> impl Iterator<Item = &'a Identity> {
         self.identities.iter().filter(move |identity| self.may_tell(identity, server))
     }
 
     /// A token goes only to a server that proves at least as much as the one that it was made for.
-    fn may_tell(&self, identity: &Identity, server: &Place) -> bool {
+    fn may_tell(&self, identity: &Identity, server: &ServerLocation) -> bool {
         use Security::{Opportunistic, Pinned, Plain, Tls};
-        let (Place::Remote(known), Place::Remote(proved)) = (&identity.place, server) else {
+        let (ServerLocation::Remote(known), ServerLocation::Remote(proved)) = (&identity.place, server)
+        else {
             return identity.place == *server;
         };
         // A token from plain text belongs to the first key that was proved at its address. That may have been
@@ -166,7 +173,7 @@ impl Profile {
     }
 
     /// A server that proves a known key is the same server at a new address.
-    fn follow_server(&mut self, server: &Place) {
+    fn follow_server(&mut self, server: &ServerLocation) {
         let identities = self.identities.iter_mut().map(|it| &mut it.place);
         let places =
             identities.chain(self.runs.iter_mut().map(|run| &mut run.place)).chain(&mut self.servers);
@@ -179,13 +186,13 @@ impl Profile {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Address;
+    use crate::address::Address;
 
     /// A `K` or `X` at the end of the address stands for one of two keys.
-    fn place(address: &str) -> Place {
+    fn place(address: &str) -> ServerLocation {
         let key = |seed| format!("#k={}", transport::tls::SelfSignedCertificate::from_seed([seed; 32]).key);
         let address = address.replace(" K", &key(1)).replace(" X", &key(2));
-        Place::Remote(address.parse::<Address>().unwrap().endpoint)
+        ServerLocation::Remote(address.parse::<Address>().unwrap().endpoint)
     }
 
     #[test]
@@ -229,7 +236,7 @@ mod tests {
         assert_eq!(profile.token_for_link(&server, "code"), "t");
     }
 
-    fn run_of(player: &str, place: &Place, id: &str) -> SavedRun {
+    fn run_of(player: &str, place: &ServerLocation, id: &str) -> SavedRun {
         let run = SavedRun::of_card(&Default::default(), place, "Ada");
         SavedRun { run: id.into(), player: Some(player.into()), ..run }
     }

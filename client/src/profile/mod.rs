@@ -9,38 +9,12 @@ pub use file::{ProfileError, ProfileFile};
 pub(crate) use identity::{Identity, Linked, derived_token, hash};
 use protocol::{DEFAULT_PORT, RunCard};
 use serde::{Deserialize, Serialize};
-use transport::tls::ServerKey;
 
-use crate::Endpoint;
+use crate::address::ServerLocation;
 
 const REMEMBERED_SERVERS: usize = 5;
 /// A game on the player's own machine is named with this many random bytes, in hex.
 pub(crate) const HOME_NAME_BYTES: usize = 3;
-
-/// Where a game is played.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Place {
-    /// On the server in the player's own process.
-    Home,
-    Remote(Endpoint),
-}
-
-impl Place {
-    pub(crate) fn key(&self) -> Option<ServerKey> {
-        if let Self::Remote(endpoint) = self { endpoint.key() } else { None }
-    }
-
-    /// Whether both prove the same key, or else have the same address and prove as much there.
-    pub(crate) fn is_same_server(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Remote(one), Self::Remote(other)) if one.key().or(other.key()).is_none() => {
-                one.has_address_of(other) && one.is_tls() == other.is_tls()
-            }
-            _ => self == other || self.key().is_some() && self.key() == other.key(),
-        }
-    }
-}
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -55,7 +29,7 @@ pub(crate) struct Profile {
     pub hidden_runs: BTreeSet<String>,
     pub tips_seen: BTreeSet<String>,
     /// Servers on which the player can make a game, the latest first.
-    pub servers: Vec<Place>,
+    pub servers: Vec<ServerLocation>,
     /// Where friends reach this machine from outside.
     pub public_url: Option<String>,
     /// With one, tokens are made from it and the name, and so need not be kept.
@@ -66,7 +40,7 @@ pub(crate) struct Profile {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedRun {
     pub run: String,
-    pub place: Place,
+    pub place: ServerLocation,
     pub game: String,
     pub name: String,
     pub invite: Option<String>,
@@ -80,7 +54,7 @@ pub(crate) struct SavedRun {
 }
 
 impl SavedRun {
-    pub(crate) fn of_card(card: &RunCard, place: &Place, name: &str) -> Self {
+    pub(crate) fn of_card(card: &RunCard, place: &ServerLocation, name: &str) -> Self {
         Self {
             run: card.run.clone(),
             place: place.clone(),
@@ -100,7 +74,7 @@ impl SavedRun {
         let is_made_here =
             card.game.len() == 2 * HOME_NAME_BYTES && card.game.bytes().all(|it| it.is_ascii_hexdigit());
         let mut people = card.heroes.iter().filter(|hero| is_made_here && !hero.companion);
-        let run = Self::of_card(card, &Place::Home, &people.next()?.name);
+        let run = Self::of_card(card, &ServerLocation::Local, &people.next()?.name);
         Some(Self { port: people.next().map(|_| DEFAULT_PORT), ..run })
     }
 }
@@ -154,7 +128,7 @@ impl Profile {
         self.runs.iter().find(is_it)?.player.clone()
     }
 
-    pub(crate) fn remember_server(&mut self, place: &Place) {
+    pub(crate) fn remember_server(&mut self, place: &ServerLocation) {
         self.servers.retain(|known| !known.is_same_server(place));
         self.servers.insert(0, place.clone());
         self.servers.truncate(REMEMBERED_SERVERS);

@@ -2,7 +2,8 @@
 
 use protocol::Dir;
 
-use crate::key::Key::{self, *};
+use crate::input::Key;
+use crate::input::Key::*;
 
 /// How many abilities have a key. The sheet reaches any more.
 pub(crate) const ABILITY_KEYS: usize = 4;

@@ -10,7 +10,7 @@ use toml_edit::{DocumentMut, Item, Value};
 use super::Settings;
 use super::dials::DIALS;
 use super::reading::{self, Mistake};
-use crate::Theme;
+use crate::ui::Theme;
 
 /// What a new file starts from.
 const TEMPLATE: &str = include_str!("template.toml");

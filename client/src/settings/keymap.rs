@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::commands::Binding;
 pub(crate) use super::commands::{ABILITY_KEYS, BINDINGS, Command, QUICK_SLOTS};
-use crate::key::Key;
+use crate::input::Key;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Preset {

@@ -17,8 +17,7 @@ pub(crate) use help::Help;
 use keymap::Keymap;
 pub(crate) use options::Options;
 
-use crate::Theme;
-use crate::ui::Wishes;
+use crate::ui::{Theme, Wishes};
 
 const PHRASES: [&str; 8] = [
     "Hold on, I'm coming!",

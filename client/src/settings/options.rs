@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 use super::Settings;
 use super::dials::Dial;
 use super::keymap::Clash;
-use crate::key::{Key, Typed};
+use crate::input::{Key, UserInput};
 use crate::ui::{FAINT, HARM, Menu, Pick, TEXT};
 
 pub(crate) struct Options(Menu<&'static Dial>);
@@ -17,10 +17,10 @@ impl Options {
     }
 
     /// Returns whether it stays open.
-    pub(crate) fn take(&mut self, typed: &Typed, settings: &mut Settings) -> bool {
+    pub(crate) fn take(&mut self, typed: &UserInput, settings: &mut Settings) -> bool {
         let (dial, steps) = match (typed, self.0.current()) {
-            (Typed::Key(Key::Left | Key::Char('h' | '4')), Some(&dial)) => (dial, dial.stops.len() - 1),
-            (Typed::Key(Key::Right | Key::Char('l' | '6' | ' ')), Some(&dial)) => (dial, 1),
+            (UserInput::Key(Key::Left | Key::Char('h' | '4')), Some(&dial)) => (dial, dial.stops.len() - 1),
+            (UserInput::Key(Key::Right | Key::Char('l' | '6' | ' ')), Some(&dial)) => (dial, 1),
             _ => match self.0.take(typed) {
                 Pick::Chosen(dial) => (dial, 1),
                 Pick::Undecided => return true,

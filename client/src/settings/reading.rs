@@ -9,7 +9,7 @@ use super::Settings;
 use super::commands::{BINDINGS, Command};
 use super::dials::{DIALS, Dial, Stop};
 use super::keymap::{Clash, Keymap};
-use crate::key::Key;
+use crate::input::Key;
 
 const KEYS: &str = "keys";
 const PHRASES: &str = "phrases";
@@ -57,7 +57,7 @@ pub(super) fn parse(text: &str) -> Result<Document<&str>, Mistake> {
 }
 
 /// Where something is in the text.
-type Place = Option<Range<usize>>;
+type Span = Option<Range<usize>>;
 
 struct Reader<'a> {
     text: &'a str,
@@ -75,7 +75,7 @@ impl Reader<'_> {
         })
     }
 
-    fn phrases(&self, item: &Item, place: Place) -> Result<Vec<String>, Mistake> {
+    fn phrases(&self, item: &Item, place: Span) -> Result<Vec<String>, Mistake> {
         let form = format!("`phrases` is a list of 1 to {MOST_PHRASES} texts, as in [\"Help!\", \"Ready.\"]");
         let list = item.as_array().filter(|list| (1..=MOST_PHRASES).contains(&list.len()));
         let phrase = |value: &Value| {
@@ -178,20 +178,20 @@ impl Reader<'_> {
         self.mistake(error.span(), problem)
     }
 
-    fn mistake(&self, place: Place, problem: impl ToString) -> Mistake {
+    fn mistake(&self, place: Span, problem: impl ToString) -> Mistake {
         Mistake { line: self.line(place), problem: text::printable(&problem.to_string()) }
     }
 
-    fn line(&self, place: Place) -> usize {
+    fn line(&self, place: Span) -> usize {
         1 + self.text.bytes().take(place.map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count()
     }
 
-    fn written(&self, place: Place) -> &str {
+    fn written(&self, place: Span) -> &str {
         place.and_then(|span| self.text.get(span)?.lines().next()).unwrap_or("a table")
     }
 }
 
-fn entries(table: &dyn TableLike) -> impl Iterator<Item = (&str, &Item, Place)> {
+fn entries(table: &dyn TableLike) -> impl Iterator<Item = (&str, &Item, Span)> {
     table.iter().map(|(name, item)| (name, item, table.key(name).and_then(toml_edit::Key::span)))
 }
 

@@ -8,7 +8,7 @@ use super::commands::{BINDINGS, Command};
 use super::dials::DIALS;
 use super::keymap::Preset;
 use super::*;
-use crate::key::Key;
+use crate::input::Key;
 
 const MANUAL: &str = include_str!("../../../docs/settings.md");
 const SAMPLE: &str =

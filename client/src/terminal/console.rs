@@ -2,13 +2,13 @@
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
-use crate::key::{Gesture, Key, Typed};
+use crate::input::{Gesture, Key, UserInput};
 
-pub(super) fn translate(event: Event) -> Option<Typed> {
+pub(super) fn translate(event: Event) -> Option<UserInput> {
     match event {
-        Event::Key(event) => key(event).map(Typed::Key),
-        Event::Mouse(event) => Some(Typed::Mouse(gesture(event.kind)?, (event.column, event.row).into())),
-        Event::Paste(text) => Some(Typed::Paste(text)),
+        Event::Key(event) => key(event).map(UserInput::Key),
+        Event::Mouse(event) => Some(UserInput::Mouse(gesture(event.kind)?, (event.column, event.row).into())),
+        Event::Paste(text) => Some(UserInput::Paste(text)),
         Event::FocusGained | Event::FocusLost | Event::Resize(..) => None,
     }
 }
@@ -85,7 +85,7 @@ mod tests {
         };
         assert_eq!(
             mouse(MouseEventKind::Down(MouseButton::Left)),
-            Some(Typed::Mouse(Gesture::Click, (3, 4).into()))
+            Some(UserInput::Mouse(Gesture::Click, (3, 4).into()))
         );
         assert_eq!(mouse(MouseEventKind::Up(MouseButton::Left)), None);
     }

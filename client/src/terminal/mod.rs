@@ -1,8 +1,8 @@
 //! Runs the client in the terminal that the process was started in.
 
+mod autosave;
 #[cfg(any(not(unix), test))]
 mod console;
-mod keeper;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod platform;
@@ -15,17 +15,19 @@ use std::io::{self, IsTerminal};
 use std::iter;
 use std::time::Instant;
 
-use keeper::Keeper;
+use autosave::Keeper;
 use screen::Screen;
 
-use crate::app::Event;
-use crate::driver::Driver;
-use crate::key::{Gesture, Key, Typed};
-use crate::{App, Exit, Home, SettingsFile, Sound};
+use crate::app::{App, Exit};
+use crate::driver::{Driver, Platform};
+use crate::event::Event;
+use crate::input::{Gesture, Key, UserInput};
+use crate::settings::SettingsFile;
+use crate::sound::Sound;
 
 /// What the operating system has to say.
 enum Happening {
-    Typed(Vec<Typed>),
+    Input(Vec<UserInput>),
     Resized,
     /// Back from being suspended, when the terminal may be in any state.
     #[cfg_attr(not(unix), expect(dead_code))]
@@ -34,7 +36,7 @@ enum Happening {
 }
 
 /// Keeps any change of settings in their file, and returns with the terminal as it was found.
-pub async fn run(app: App, settings: SettingsFile, home: impl Home) -> Exit {
+pub async fn run(app: App, settings: SettingsFile, home: impl Platform) -> Exit {
     if !io::stdin().is_terminal()
         || !io::stdout().is_terminal()
         || std::env::var_os("TERM").is_some_and(|term| term == "dumb")
@@ -56,7 +58,7 @@ pub async fn run(app: App, settings: SettingsFile, home: impl Home) -> Exit {
     keeper.finish(driver.app.settings(), exit)
 }
 
-async fn interact(driver: &mut Driver<impl Home>, keeper: &mut Keeper) -> io::Result<()> {
+async fn interact(driver: &mut Driver<impl Platform>, keeper: &mut Keeper) -> io::Result<()> {
     let mut system = platform::System::listen()?;
     let mut screen = Screen::take_over()?;
     while driver.app.exit().is_none() {
@@ -74,15 +76,15 @@ async fn interact(driver: &mut Driver<impl Home>, keeper: &mut Keeper) -> io::Re
             // Keys come first, so that an act never claims to have seen what was not yet drawn.
             biased;
             happening = system.next() => match happening {
-                Happening::Typed(burst) => {
+                Happening::Input(burst) => {
                     for typed in worth_hearing(burst, driver.app.settings().mouse) {
-                        if !matches!(typed, Typed::Mouse(Gesture::Hover, _)) {
+                        if !matches!(typed, UserInput::Mouse(Gesture::Hover, _)) {
                             keeper.dismiss_complaint();
                         }
-                        if typed == Typed::Key(Key::Ctrl('z')) {
+                        if typed == UserInput::Key(Key::Ctrl('z')) {
                             screen.while_restored(platform::suspend)?;
                         } else if driver.app.exit().is_none() {
-                            driver.app.update(Event::Typed(typed), Instant::now());
+                            driver.app.update(Event::Input(typed), Instant::now());
                         }
                     }
                 }
@@ -97,10 +99,10 @@ async fn interact(driver: &mut Driver<impl Home>, keeper: &mut Keeper) -> io::Re
 }
 
 /// Of hovers in a row only the last matters, and reports may still come after the mouse is turned off.
-fn worth_hearing(burst: Vec<Typed>, mouse: bool) -> impl Iterator<Item = Typed> {
-    let hovers = |typed: &Typed| matches!(typed, Typed::Mouse(Gesture::Hover, _));
+fn worth_hearing(burst: Vec<UserInput>, mouse: bool) -> impl Iterator<Item = UserInput> {
+    let hovers = |typed: &UserInput| matches!(typed, UserInput::Mouse(Gesture::Hover, _));
     let mut burst =
-        burst.into_iter().filter(move |typed| mouse || !matches!(typed, Typed::Mouse(..))).peekable();
+        burst.into_iter().filter(move |typed| mouse || !matches!(typed, UserInput::Mouse(..))).peekable();
     iter::from_fn(move || {
         let mut typed = burst.next()?;
         while let Some(later) = burst.next_if(|later| hovers(&typed) && hovers(later)) {
@@ -116,9 +118,9 @@ mod tests {
 
     #[test]
     fn a_burst_keeps_its_keys_its_clicks_and_the_last_hover_before_each() {
-        let at = |gesture, x| Typed::Mouse(gesture, (x, 0).into());
+        let at = |gesture, x| UserInput::Mouse(gesture, (x, 0).into());
         let (hover, click, tab) =
-            (|x| at(Gesture::Hover, x), || at(Gesture::Click, 2), || Typed::Key(Key::Tab));
+            (|x| at(Gesture::Hover, x), || at(Gesture::Click, 2), || UserInput::Key(Key::Tab));
         let burst = vec![hover(1), hover(2), click(), click(), tab(), hover(3), hover(4), hover(5)];
         let heard = |mouse| worth_hearing(burst.clone(), mouse).collect::<Vec<_>>();
         assert_eq!(heard(true), [hover(2), click(), click(), tab(), hover(5)]);

@@ -14,8 +14,8 @@ use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 
-use super::keeper::Keeper;
-use crate::App;
+use super::autosave::Keeper;
+use crate::app::App;
 
 pub(super) struct Screen {
     terminal: Terminal<CrosstermBackend<Draft>>,
@@ -133,7 +133,8 @@ mod tests {
 
     use super::*;
     use crate::profile::Profile;
-    use crate::{SettingsFile, Theme};
+    use crate::settings::SettingsFile;
+    use crate::ui::Theme;
 
     const IN_TERMINAL: &str = "TORCHBOUND_TEST_IN_TERMINAL";
 

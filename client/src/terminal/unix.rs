@@ -7,7 +7,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
 use super::Happening;
-use crate::Decoder;
+use crate::input::Decoder;
 
 pub(super) struct System {
     bytes: mpsc::Receiver<Vec<u8>>,
@@ -55,10 +55,10 @@ impl System {
                 // All that came while the last frame was drawn is one burst.
                 bytes.extend((0..self.bytes.len()).map_while(|_| self.bytes.try_recv().ok()).flatten());
                 self.last_bytes_at = Instant::now();
-                Happening::Typed(self.decoder.feed(&bytes))
+                Happening::Input(self.decoder.feed(&bytes))
             }
             () = sleep_until(self.last_bytes_at + Decoder::ESCAPE_WAIT), if self.decoder.may_be_esc() => {
-                Happening::Typed(self.decoder.give_up_waiting())
+                Happening::Input(self.decoder.give_up_waiting())
             }
         }
     }

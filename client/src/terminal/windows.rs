@@ -25,7 +25,7 @@ impl System {
         let waiting = (0..self.events.len()).map_while(|_| self.events.try_recv().ok());
         match iter::once(first).chain(waiting).filter_map(console::translate).collect::<Vec<_>>() {
             typed if typed.is_empty() => Happening::Resized,
-            typed => Happening::Typed(typed),
+            typed => Happening::Input(typed),
         }
     }
 }

@@ -58,7 +58,8 @@ fn neither_a_reconnection_nor_quitting_ends_a_stand_in() {
         client
     };
     assert_eq!(lent().keys("Qy").sent(), []);
-    let sent = lent().take(Event::Dropped("Lost.".into())).after(1000).take(Event::Connected(None)).sent();
+    let sent =
+        lent().take(Event::Disconnected("Lost.".into())).after(1000).take(Event::Connected(None)).sent();
     assert!(matches!(&sent[..], [ClientMessage::Hello(hello)] if hello.stay_away));
 }
 

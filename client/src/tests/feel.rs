@@ -26,7 +26,7 @@ impl Client {
         let mut settings = client.app.settings().clone();
         settings.reduced_motion = true;
         client.app = App::with_store(Box::new(Profile::default()), settings, "Ada").unwrap();
-        client.app.go_straight_to(Visit::remote("example.org".parse().unwrap(), "Ada", None, None));
+        client.app.go_straight_to(JoinTarget::remote("example.org".parse().unwrap(), "Ada", None, None));
         let welcome = json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": ADA, "token": "t"});
         client.take(Event::Connected(None)).hear(welcome).hear(hall());
         client
@@ -56,7 +56,7 @@ impl Client {
         while let Some(deadline) = self.app.deadline() {
             assert!(deadline > self.now && deadline < start + Duration::from_secs(2), "it never rests");
             self.now = deadline;
-            frames.push(shoot(self.take(Event::Wake)));
+            frames.push(shoot(self.take(Event::Tick)));
         }
         frames.dedup();
         frames

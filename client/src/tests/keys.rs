@@ -1,7 +1,8 @@
 //! What keys and pastes do, and what they must not.
 
 use super::*;
-use crate::{Exit, Hosting};
+use crate::app::Exit;
+use crate::event::HostingInfo;
 
 #[test]
 fn drinking_with_no_potions_says_so_and_opens_nothing_that_wants_a_slot_key() {
@@ -88,7 +89,7 @@ fn a_claim_can_be_answered_over_a_menu_but_not_by_chatting() {
 #[test]
 fn typing_a_public_url_answers_no_claim() {
     let mut client = Client::in_room();
-    client.take(Event::Hosting(Ok(Hosting {
+    client.take(Event::Hosting(Ok(HostingInfo {
         address: ([192, 168, 1, 2], 4747).into(),
         ssh: None,
         key: key(),
@@ -104,7 +105,7 @@ fn the_invite_gives_the_address_at_which_ssh_listens() {
         let mut client = Client::at_title(TRUE_COLOUR);
         client.keys("h").press(Key::Enter).take(Event::Connected(None)).welcome(room());
         let (address, ssh) = (([192, 168, 1, 2], 4747).into(), Some((listens, 2222).into()));
-        client.take(Event::Hosting(Ok(Hosting { address, ssh, key: key() })));
+        client.take(Event::Hosting(Ok(HostingInfo { address, ssh, key: key() })));
         assert!(client.press(Key::Esc).keys("i").screen().contains(shown), "{}", client.screen());
     }
 }

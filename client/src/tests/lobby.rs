@@ -3,7 +3,7 @@
 use protocol::{Ask, Hello, Question};
 
 use super::*;
-use crate::Place;
+use crate::address::ServerLocation;
 
 pub(super) fn card(run: &str, names: &[&str], rest: Value) -> Value {
     let hero = |name: &&str| json!({"name": name, "class": "warden", "companion": *name == "Wick"});
@@ -110,10 +110,12 @@ fn a_bare_address_asks_for_the_games_and_hangs_up_on_the_answer() {
     let mut client = Client::approaching(TRUE_COLOUR);
     assert_eq!(
         client.effects(),
-        [Effect::Dial(Place::Remote("wss://example.org:4747".parse::<crate::Address>().unwrap().endpoint))]
+        [Effect::Connect(ServerLocation::Remote(
+            "wss://example.org:4747".parse::<crate::Address>().unwrap().endpoint
+        ))]
     );
     assert_eq!(client.asks().question, Question::Games);
-    assert_eq!((client.hear(games()).effects(), client.app.deadline()), (vec![Effect::HangUp], None));
+    assert_eq!((client.hear(games()).effects(), client.app.deadline()), (vec![Effect::Disconnect], None));
 }
 
 #[test]

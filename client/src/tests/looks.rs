@@ -3,7 +3,7 @@
 use ratatui::style::{Color, Modifier};
 
 use super::*;
-use crate::Exit;
+use crate::app::Exit;
 
 const HOSTILE: &str = "x\x1b[2J\x1b]0;t\x07\u{9b}1m\r\n\u{202e}y";
 

@@ -1,6 +1,7 @@
 //! The client as a model: keys and canned frames go in, and effects and a picture come out.
 
 mod aiming;
+mod bot_client;
 mod climax;
 mod companions;
 mod feel;
@@ -11,7 +12,6 @@ mod mouse;
 mod outfit;
 mod outings;
 mod party;
-mod pilot;
 mod replays;
 mod screens;
 mod seeing;
@@ -31,10 +31,13 @@ use ratatui::buffer::Buffer;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use crate::app::{Effect, Event};
-use crate::key::{Gesture, Key, Typed};
+use crate::app::App;
+use crate::event::{Effect, Event};
+use crate::input::{Gesture, Key, UserInput};
 use crate::profile::Profile;
-use crate::{App, Settings, Theme, Visit};
+use crate::session::JoinTarget;
+use crate::settings::Settings;
+use crate::ui::Theme;
 
 const ADA: u32 = 1;
 const BO: u32 = 2;
@@ -69,7 +72,7 @@ impl Client {
     }
 
     fn dialled(mut self) -> Self {
-        self.app.go_straight_to(Visit::remote("example.org".parse().unwrap(), "Ada", None, None));
+        self.app.go_straight_to(JoinTarget::remote("example.org".parse().unwrap(), "Ada", None, None));
         self.take(Event::Connected(None));
         self
     }
@@ -103,7 +106,7 @@ impl Client {
     }
 
     fn hear(&mut self, frame: Value) -> &mut Self {
-        self.take(Event::Heard(frame.to_string()))
+        self.take(Event::Received(frame.to_string()))
     }
 
     fn hear_diff(&mut self, mut diff: Value) -> &mut Self {
@@ -113,7 +116,7 @@ impl Client {
     }
 
     fn press(&mut self, key: Key) -> &mut Self {
-        self.take(Event::Typed(Typed::Key(key)))
+        self.take(Event::Input(UserInput::Key(key)))
     }
 
     fn keys(&mut self, keys: &str) -> &mut Self {
@@ -122,7 +125,7 @@ impl Client {
 
     fn point(&mut self, gesture: Gesture, x: u16, y: u16) -> &mut Self {
         self.picture(80, 24);
-        self.take(Event::Typed(Typed::Mouse(gesture, (x, y).into())))
+        self.take(Event::Input(UserInput::Mouse(gesture, (x, y).into())))
     }
 
     /// Clicks where the screen says this.
@@ -136,12 +139,12 @@ impl Client {
     }
 
     fn paste(&mut self, text: &str) -> &mut Self {
-        self.take(Event::Typed(Typed::Paste(text.into())))
+        self.take(Event::Input(UserInput::Paste(text.into())))
     }
 
     fn after(&mut self, milliseconds: u64) -> &mut Self {
         self.now += Duration::from_millis(milliseconds);
-        self.take(Event::Wake)
+        self.take(Event::Tick)
     }
 
     /// What has gone to the server since the last call.
@@ -247,7 +250,7 @@ fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static str, Clien
         reach("invite", play(), |client| client.press(Key::Esc).keys("i")),
         reach("quit", play(), |client| client.keys("Q")),
         reach("reconnecting", play(), |client| {
-            client.take(Event::Dropped("The connection was lost.".into()))
+            client.take(Event::Disconnected("The connection was lost.".into()))
         }),
         reach("victory", play(), |client| client.hear_diff(json!({"status": "victory"}))),
         reach("game over", play(), |client| client.hear_diff(json!({"status": "defeat"}))),

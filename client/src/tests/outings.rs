@@ -29,7 +29,7 @@ impl Client {
         let end = self.now + Duration::from_millis(milliseconds);
         while let Some(due) = self.app.deadline().filter(|&due| due <= end) {
             self.now = self.now.max(due);
-            self.take(Event::Wake);
+            self.take(Event::Tick);
         }
         self.now = end;
         self

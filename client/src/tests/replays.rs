@@ -4,7 +4,7 @@ use protocol::{Question, ReplayFile, ReplayPart, ServerMessage};
 
 use super::lobby::{card, scores};
 use super::*;
-use crate::Recording;
+use crate::screens::replay::Recording;
 
 const FOLD: usize = 200;
 const FLOOR: usize = 1000;
@@ -48,7 +48,7 @@ fn file_of(chunks: &[String]) -> Vec<u8> {
 impl Client {
     fn watching(environment: &str, chunks: &[String]) -> Self {
         let mut client = Self::at_title(environment);
-        client.take(Event::Wake).app.watch(Recording::open(&file_of(chunks)).unwrap());
+        client.take(Event::Tick).app.watch(Recording::open(&file_of(chunks)).unwrap());
         client
     }
 
@@ -155,10 +155,10 @@ fn a_row_of_the_scoreboard_plays_and_closing_leads_back_to_it() {
     assert_eq!(asked, Question::Replay { run: "77b2e40d13".into() });
     let file = file_of(&chunks(50));
     let part = |bytes: &[u8]| {
-        Event::Heard(ServerMessage::Replay(ReplayPart::new(file.len(), bytes.into())).encode())
+        Event::Received(ServerMessage::Replay(ReplayPart::new(file.len(), bytes.into())).encode())
     };
     let (first, second) = file.split_at(file.len().div_ceil(2));
     assert!(client.take(part(first)).screen().contains("Fetching the replay… 50%"));
-    assert_eq!((client.take(part(second)).step(), client.effects()), (1, vec![Effect::HangUp]));
+    assert_eq!((client.take(part(second)).step(), client.effects()), (1, vec![Effect::Disconnect]));
     assert!(client.press(Key::Esc).screen().contains("Cy the warden"));
 }

@@ -3,7 +3,7 @@
 use protocol::Dir;
 
 use super::*;
-use crate::SettingsFile;
+use crate::settings::SettingsFile;
 
 const PAGES: usize = 6;
 
@@ -15,7 +15,7 @@ fn with_file(text: &str) -> Client {
     let settings = SettingsFile::open(file.path().to_owned(), theme).unwrap().settings().clone();
     let app = App::with_store(Box::new(Profile::default()), settings, "Ada").unwrap();
     let mut client = Client { app, ..Client::at_title(TRUE_COLOUR) };
-    client.app.go_straight_to(Visit::remote("example.org".parse().unwrap(), "Ada", None, None));
+    client.app.go_straight_to(JoinTarget::remote("example.org".parse().unwrap(), "Ada", None, None));
     client.take(Event::Connected(None));
     client.hear(
         json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": ADA, "token": "t"}),

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use super::*;
-use crate::Moment;
+use crate::input::InputContext;
 
 fn watching(environment: &str) -> Client {
     let mut client = Client::at_title(environment);
-    client
-        .app
-        .go_straight_to(Visit::remote("example.org".parse().unwrap(), "Cy", None, None).spectating(true));
+    client.app.go_straight_to(
+        JoinTarget::remote("example.org".parse().unwrap(), "Cy", None, None).spectating(true),
+    );
     let welcome =
         json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": 0, "token": "t"});
     client.take(Event::Connected(None)).hear(welcome).hear(room()).sent();
@@ -45,7 +45,7 @@ fn a_key_from_before_an_alarm_is_dropped_and_one_from_after_it_is_not() {
     let mut client = Client::in_room();
     client.hear_diff(json!({"events": [{"kind": "alarm", "hero": ADA, "cause": "monster"}]}));
     for (key, seen, acts) in [('h', 1, 0), ('k', 2, 1)] {
-        client.app.update_late(Typed::Key(Key::Char(key)), Moment::seeing(seen), client.now);
+        client.app.update_late(UserInput::Key(Key::Char(key)), InputContext::seeing(seen), client.now);
         assert_eq!(client.acts().len(), acts, "{key}");
     }
 }
@@ -53,12 +53,16 @@ fn a_key_from_before_an_alarm_is_dropped_and_one_from_after_it_is_not() {
 #[test]
 fn a_gap_in_the_line_is_no_pause_of_a_key_that_is_still_held() {
     let mut client = Client::in_room();
-    let (key, start) = (Typed::Key(Key::Char('h')), client.now);
-    client.app.update_late(key.clone(), Moment::seeing(1), start);
+    let (key, start) = (UserInput::Key(Key::Char('h')), client.now);
+    client.app.update_late(key.clone(), InputContext::seeing(1), start);
     client.sent();
     client.hear_diff(json!({"events": [{"kind": "alarm", "hero": ADA, "cause": "monster"}]}));
     for (second, held, acts) in [(1, true, 0), (2, true, 0), (3, false, 1)] {
-        client.app.update_late(key.clone(), Moment { seen: 2, held }, start + Duration::from_secs(second));
+        client.app.update_late(
+            key.clone(),
+            InputContext { seen: 2, held },
+            start + Duration::from_secs(second),
+        );
         assert_eq!(client.acts().len(), acts, "after {second} s");
     }
 }
@@ -67,8 +71,8 @@ fn a_gap_in_the_line_is_no_pause_of_a_key_that_is_still_held() {
 fn a_late_blow_at_a_foe_who_is_gone_is_no_step() {
     let mut client = Client::in_room();
     client.hear_diff(json!({"gone": [ORC]})).app.update_late(
-        Typed::Key(Key::Char('l')),
-        Moment::seeing(1),
+        UserInput::Key(Key::Char('l')),
+        InputContext::seeing(1),
         Instant::now(),
     );
     assert_eq!(client.acts(), []);

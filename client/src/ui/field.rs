@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::widgets::Paragraph;
 use tui_input::{Input, InputRequest};
 
-use crate::key::{Key, Typed};
+use crate::input::{Key, UserInput};
 
 /// One line of text being edited.
 pub(crate) struct Field {
@@ -28,20 +28,20 @@ impl Field {
         self.input.value()
     }
 
-    pub(crate) fn edit(&mut self, typed: &Typed) {
+    pub(crate) fn edit(&mut self, typed: &UserInput) {
         let request = match *typed {
-            Typed::Paste(ref pasted) => return self.insert(pasted),
-            Typed::Key(Key::Char(c)) => return self.insert(&c.to_string()),
-            Typed::Key(Key::Backspace) => InputRequest::DeletePrevChar,
-            Typed::Key(Key::Delete) => InputRequest::DeleteNextChar,
-            Typed::Key(Key::Left) => InputRequest::GoToPrevChar,
-            Typed::Key(Key::Right) => InputRequest::GoToNextChar,
-            Typed::Key(Key::Home | Key::Ctrl('a')) => InputRequest::GoToStart,
-            Typed::Key(Key::End | Key::Ctrl('e')) => InputRequest::GoToEnd,
-            Typed::Key(Key::Ctrl('w')) => InputRequest::DeletePrevWord,
-            Typed::Key(Key::Ctrl('u')) => InputRequest::DeleteLine,
-            Typed::Key(Key::Ctrl('k')) => InputRequest::DeleteTillEnd,
-            Typed::Key(_) | Typed::Mouse(..) => return,
+            UserInput::Paste(ref pasted) => return self.insert(pasted),
+            UserInput::Key(Key::Char(c)) => return self.insert(&c.to_string()),
+            UserInput::Key(Key::Backspace) => InputRequest::DeletePrevChar,
+            UserInput::Key(Key::Delete) => InputRequest::DeleteNextChar,
+            UserInput::Key(Key::Left) => InputRequest::GoToPrevChar,
+            UserInput::Key(Key::Right) => InputRequest::GoToNextChar,
+            UserInput::Key(Key::Home | Key::Ctrl('a')) => InputRequest::GoToStart,
+            UserInput::Key(Key::End | Key::Ctrl('e')) => InputRequest::GoToEnd,
+            UserInput::Key(Key::Ctrl('w')) => InputRequest::DeletePrevWord,
+            UserInput::Key(Key::Ctrl('u')) => InputRequest::DeleteLine,
+            UserInput::Key(Key::Ctrl('k')) => InputRequest::DeleteTillEnd,
+            UserInput::Key(_) | UserInput::Mouse(..) => return,
         };
         self.suggested = false;
         self.input.handle(request);

@@ -7,8 +7,8 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::{FAINT, FLAME, Hint, NIGHT, Prose, Spots, TEXT, fit, paragraphs, popup};
-use crate::key::{Gesture, Key, Typed};
+use super::{FAINT, FLAME, Hint, HitMap, NIGHT, Prose, TEXT, fit, paragraphs, popup};
+use crate::input::{Gesture, Key, UserInput};
 
 /// Prose is wrapped to this many columns, unless a choice is wider.
 const PROSE_WIDTH: usize = 52;
@@ -34,7 +34,7 @@ pub(crate) struct Menu<T> {
     side_by_side: bool,
     /// The first choice on the screen, which moves only when the cursor leaves it.
     top: Cell<usize>,
-    spots: Spots<Spot>,
+    spots: HitMap<Spot>,
 }
 
 #[derive(Clone, Copy)]
@@ -164,11 +164,11 @@ impl<T: Clone> Menu<T> {
         self.choices.get(self.cursor).map(|choice| &choice.value)
     }
 
-    pub(crate) fn take(&mut self, typed: &Typed) -> Pick<T> {
+    pub(crate) fn take(&mut self, typed: &UserInput) -> Pick<T> {
         match *typed {
-            Typed::Key(key) => self.press(key),
-            Typed::Mouse(gesture, place) => self.point(gesture, place),
-            Typed::Paste(_) => Pick::Undecided,
+            UserInput::Key(key) => self.press(key),
+            UserInput::Mouse(gesture, place) => self.point(gesture, place),
+            UserInput::Paste(_) => Pick::Undecided,
         }
     }
 

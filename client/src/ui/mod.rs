@@ -1,12 +1,13 @@
 //! Pieces that every screen is built from.
 
 mod field;
+mod hit_map;
 mod menu;
 mod rows;
-mod spots;
 mod theme;
 
 pub(crate) use field::Field;
+pub(crate) use hit_map::{Hint, HitMap};
 pub(crate) use menu::{Menu, Pick};
 use protocol::Rgb;
 use protocol::text::printable;
@@ -17,7 +18,6 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget, Wrap};
 pub(crate) use rows::Rows;
-pub(crate) use spots::{Hint, Spots};
 pub use theme::Theme;
 #[cfg(test)]
 pub(crate) use theme::shade;

@@ -5,8 +5,8 @@ use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthStr;
 
-use super::{FAINT, FLAME, Field, HARM, Hint, Pick, Spots, clip, popup, wrap};
-use crate::key::{Gesture, Key, Typed};
+use super::{FAINT, FLAME, Field, HARM, Hint, HitMap, Pick, clip, popup, wrap};
+use crate::input::{Gesture, Key, UserInput};
 
 const WIDTH: u16 = 56;
 
@@ -17,7 +17,7 @@ pub(crate) struct Rows {
     focus: usize,
     /// It shows in place of the advice.
     pub error: Option<String>,
-    spots: Spots<Spot>,
+    spots: HitMap<Spot>,
 }
 
 enum Row {
@@ -69,15 +69,15 @@ impl Rows {
         self.position(label).is_some_and(|nth| std::mem::replace(&mut self.focus, nth) != nth)
     }
 
-    pub(crate) fn take(&mut self, typed: &Typed) -> Pick<()> {
+    pub(crate) fn take(&mut self, typed: &UserInput) -> Pick<()> {
         let count = self.rows.len();
         match (typed, &mut self.rows[self.focus].1) {
-            (Typed::Key(Key::Esc) | Typed::Mouse(Gesture::RightClick, _), _) => return Pick::Closed,
-            (Typed::Key(Key::Enter), _) => return Pick::Chosen(()),
-            (Typed::Key(Key::Tab | Key::Down), _) => self.focus = (self.focus + 1) % count,
-            (Typed::Key(Key::Up), _) => self.focus = (self.focus + count - 1) % count,
-            (Typed::Mouse(Gesture::Click, place), _) => match self.spots.at(*place) {
-                Some(Spot::Key(key)) => return self.take(&Typed::Key(key)),
+            (UserInput::Key(Key::Esc) | UserInput::Mouse(Gesture::RightClick, _), _) => return Pick::Closed,
+            (UserInput::Key(Key::Enter), _) => return Pick::Chosen(()),
+            (UserInput::Key(Key::Tab | Key::Down), _) => self.focus = (self.focus + 1) % count,
+            (UserInput::Key(Key::Up), _) => self.focus = (self.focus + count - 1) % count,
+            (UserInput::Mouse(Gesture::Click, place), _) => match self.spots.at(*place) {
+                Some(Spot::Key(key)) => return self.take(&UserInput::Key(key)),
                 Some(Spot::Row(nth)) => {
                     self.focus = nth;
                     self.rows[nth].1.turn(1);
@@ -85,8 +85,8 @@ impl Rows {
                 None => {}
             },
             (_, Row::Text(field)) => field.edit(typed),
-            (Typed::Key(Key::Char(' ') | Key::Right), switch) => switch.turn(1),
-            (Typed::Key(Key::Left), switch) => switch.turn(-1),
+            (UserInput::Key(Key::Char(' ') | Key::Right), switch) => switch.turn(1),
+            (UserInput::Key(Key::Left), switch) => switch.turn(-1),
             _ => {}
         }
         Pick::Undecided

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use client::guest::{Arrival, Changes, Front, Guest, changed_row, entries_in_row};
-use client::{Address, Decoder, Exit, Moment, Sound, Theme};
+use client::{Address, Decoder, Exit, InputContext, Sound, Theme};
 use ratatui::layout::Size;
 use russh::keys::{HashAlg, PublicKey};
 use russh::server::Msg;
@@ -177,7 +177,7 @@ async fn read(
         let seen =
             showings.lock().unwrap_or_else(PoisonError::into_inner).seen(round_trip.get(), Instant::now());
         for typed in typed {
-            inputs.send(Input::Typed(typed, Moment::seeing(seen))).await.ok()?;
+            inputs.send(Input::Typed(typed, InputContext::seeing(seen))).await.ok()?;
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use client::guest::{Changes, Entries, Guest, Seat};
-use client::{Gesture, Key, Moment, Sound, Typed};
+use client::{Gesture, InputContext, Key, Sound, UserInput};
 use ratatui::layout::Position;
 use ratatui::style::Color;
 use serde::{Deserialize, Serialize};
@@ -61,11 +61,11 @@ impl FromPage {
     pub(super) fn into_input(self) -> Option<Input> {
         Some(match self {
             Self::Key { name, seen, held } => {
-                Input::Typed(Typed::Key(Key::named(&name)?), Moment { seen, held })
+                Input::Typed(UserInput::Key(Key::named(&name)?), InputContext { seen, held })
             }
-            Self::Paste { text, seen } => Input::Typed(Typed::Paste(text), Moment::seeing(seen)),
+            Self::Paste { text, seen } => Input::Typed(UserInput::Paste(text), InputContext::seeing(seen)),
             Self::Point { gesture, x, y, seen } => {
-                Input::Typed(Typed::Mouse(gesture, Position::new(x, y)), Moment::seeing(seen))
+                Input::Typed(UserInput::Mouse(gesture, Position::new(x, y)), InputContext::seeing(seen))
             }
             Self::Resize { columns, rows } => Input::Resized(easel::size(columns, rows)),
             Self::Painted { .. } => return None,

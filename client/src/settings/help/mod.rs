@@ -13,8 +13,8 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 
 use super::keymap::Keymap;
-use crate::key::{Gesture, Key, Typed};
-use crate::ui::{self, FAINT, FLAME, Hint, NIGHT, Spots};
+use crate::input::{Gesture, Key, UserInput};
+use crate::ui::{self, FAINT, FLAME, Hint, HitMap, NIGHT};
 
 const WIDTH: u16 = 76;
 const HEIGHT: u16 = 20;
@@ -26,7 +26,7 @@ pub(crate) struct Help {
     top: usize,
     /// How far the page could scroll when it was last drawn.
     lowest: Cell<usize>,
-    spots: Spots<Spot>,
+    spots: HitMap<Spot>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,11 +45,11 @@ impl From<Key> for Spot {
 
 impl Help {
     /// Returns whether it stays open.
-    pub(crate) fn take(&mut self, typed: &Typed) -> bool {
+    pub(crate) fn take(&mut self, typed: &UserInput) -> bool {
         match *typed {
-            Typed::Key(key) => self.press(key),
-            Typed::Mouse(gesture, place) => self.point(gesture, place),
-            Typed::Paste(_) => true,
+            UserInput::Key(key) => self.press(key),
+            UserInput::Mouse(gesture, place) => self.point(gesture, place),
+            UserInput::Paste(_) => true,
         }
     }
 

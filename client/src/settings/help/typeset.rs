@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::pages::{Entry, Page};
-use crate::key::Key;
+use crate::input::Key;
 use crate::settings::keymap::{Command, Keymap};
 use crate::ui::{self, FLAME};
 

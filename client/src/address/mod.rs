@@ -1,0 +1,254 @@
+//! Where a server is, in any of the ways that people write it.
+
+mod endpoint;
+pub(crate) mod invitation;
+mod location;
+
+use std::net::Ipv6Addr;
+use std::str::FromStr;
+
+pub use endpoint::Endpoint;
+use endpoint::HTTP_PORT;
+pub(crate) use endpoint::{HTTPS_PORT, KEY_MARK, Security};
+pub(crate) use location::ServerLocation;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use protocol::DEFAULT_PORT;
+use transport::tls::ServerKey;
+use url::Url;
+
+pub(crate) const MAX_ADDRESS_LEN: usize = 1024;
+/// Leaves a link with nothing in it that a shell would touch.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+
+/// What a sentence or a chat may leave around a link. No link of ours ends in one of these.
+const PUNCTUATION: &[char] = &['.', ',', ';', '!', '?', '(', ')', '<', '>', '"', '\''];
+/// The path of a personal link. Its code is in the fragment, which no proxy logs.
+const PERSONAL: &str = "/secret";
+
+/// A server, and what a link to it leads to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Address {
+    pub endpoint: Endpoint,
+    /// From an invite link: `http://HOST/join/GAME/CODE#k=KEY`.
+    pub game: Option<String>,
+    pub invite: Option<String>,
+    /// From a personal link: `http://HOST/secret#CODE.KEY`.
+    pub personal_code: Option<String>,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{text:?} is not an address ({cause}). Write host, host:port, or the link that you were sent.")]
+pub struct AddressError {
+    text: String,
+    cause: String,
+}
+
+impl FromStr for Address {
+    type Err = AddressError;
+
+    fn from_str(text: &str) -> Result<Self, AddressError> {
+        // A personal link's code must not reach a log.
+        let shown = || text.split('#').next().unwrap_or_default().to_owned();
+        parse(text).map_err(|cause| AddressError { text: shown(), cause })
+    }
+}
+
+fn parse(text: &str) -> Result<Address, String> {
+    // People paste the whole command that they were sent.
+    let text = text.trim().trim_start_matches("torchbound join ").trim().trim_matches(PUNCTUATION);
+    let (text, fragment) = text.split_at(text.find('#').unwrap_or(text.len()));
+    let text = text.split('?').next().unwrap_or_default();
+    // The path is split by hand, since a URL parser would drop a game named "." or "..".
+    let (server, invitation) =
+        text.split_once("/join/").map_or((text, None), |(server, rest)| (server, Some(rest)));
+    let mut parts = invitation.unwrap_or_default().split('/').filter(|part| !part.is_empty());
+    let mut next = || parts.next().map(|part| percent_decode_str(part).decode_utf8_lossy().into_owned());
+    let (game, invite) = (next(), next());
+    if invitation.is_some() && game.is_none() {
+        return Err("the link names no game".into());
+    }
+
+    let mut endpoint = parse_server(server)?;
+    let (personal_code, key) = match endpoint.prefix.strip_suffix(PERSONAL).zip(fragment.strip_prefix('#')) {
+        Some((prefix, secrets)) if game.is_none() => {
+            endpoint.prefix = prefix.to_owned();
+            let (code, key) =
+                secrets.split_once('.').map_or((secrets, None), |(code, key)| (code, Some(key)));
+            (Some(code.to_ascii_lowercase()), key)
+        }
+        _ => (None, fragment.strip_prefix(KEY_MARK)),
+    };
+    if let Some(key) = key {
+        endpoint = endpoint.with_key(key.parse::<ServerKey>().map_err(|why| why.to_string())?);
+    }
+    Ok(Address { endpoint, game, invite, personal_code })
+}
+
+fn parse_server(text: &str) -> Result<Endpoint, String> {
+    let (scheme, rest) = text.split_once("://").map_or((None, text), |(scheme, rest)| (Some(scheme), rest));
+    let (written, usual_port) = match scheme.map(str::to_ascii_lowercase).as_deref() {
+        None => (None, DEFAULT_PORT),
+        Some("ws" | "http") => (Some(Security::Plain), HTTP_PORT),
+        Some("wss" | "https") => (Some(Security::Tls), HTTPS_PORT),
+        Some(other) => return Err(format!("{other:?} is not ws, wss, http or https")),
+    };
+    let rest = rest.parse::<Ipv6Addr>().map_or(rest.to_owned(), |bare| format!("[{bare}]"));
+    // A URL forgets the port that is usual for its scheme, so each of the two schemes shows the other's.
+    let [plain, secure] = ["ws", "wss"].map(|scheme| Url::parse(&format!("{scheme}://{rest}")));
+    let url = plain.map_err(|cause| cause.to_string())?;
+    let endpoint = Endpoint {
+        host: url.host().ok_or("it has no host")?.to_owned(),
+        port: url.port().or(secure.ok().and_then(|url| url.port())).unwrap_or(usual_port),
+        prefix: url.path().trim_end_matches('/').trim_end_matches("/ws").to_owned(),
+        security: Security::Tls,
+    };
+    let bare = if endpoint.is_loopback() { Security::Opportunistic } else { Security::Tls };
+    Ok(endpoint.with(written.unwrap_or(bare)))
+}
+
+impl Address {
+    /// Reads `GAME` or `GAME+CODE`, as [`ssh_user`] writes them, on the same server.
+    pub fn with_ssh_user(self, user: &str) -> Self {
+        let read = |part: &str| {
+            let escaped = part.replace('%', "%25").replace('=', "%");
+            percent_decode_str(&escaped).decode_utf8_lossy().into_owned()
+        };
+        let (game, invite) = user.split_once('+').map_or((user, None), |(game, code)| (game, Some(code)));
+        Self { game: Some(read(game)), invite: invite.map(read), ..self }
+    }
+
+    /// Reads an address that is meant for browsers, to which a bare one means plain HTTP.
+    pub fn of_page(text: &str) -> Result<Self, AddressError> {
+        let mut address: Self = text.parse()?;
+        if !text.contains("://") {
+            address.endpoint = address.endpoint.with(Security::Plain);
+        }
+        Ok(address)
+    }
+}
+
+/// OpenSSH gives `%` a meaning of its own, and takes a leading `-` for a flag.
+pub(crate) fn ssh_user(game: &str, invite: Option<&str>) -> String {
+    let parts = [game].into_iter().chain(invite).map(|part| utf8_percent_encode(part, ESCAPED).to_string());
+    let user = parts.collect::<Vec<_>>().join("+").replace('%', "=");
+    user.strip_prefix('-').map_or(user.clone(), |rest| format!("=2D{rest}"))
+}
+
+/// The link that brings a friend into a game.
+pub(crate) fn invite_link(endpoint: &Endpoint, game: &str, invite: Option<&str>) -> String {
+    // A browser drops "." and ".." from a path, escaped or not. The server trims the space.
+    let game = if matches!(game, "." | "..") { format!(" {game}") } else { game.to_owned() };
+    let parts =
+        [&*game].into_iter().chain(invite).map(|part| format!("/{}", utf8_percent_encode(part, ESCAPED)));
+    format!("{}/join{}{}", endpoint.front_page(), parts.collect::<String>(), endpoint.key_fragment())
+}
+
+pub(crate) fn personal_link(endpoint: &Endpoint, code: &str) -> String {
+    let key = endpoint.key().map(|key| format!(".{key}")).unwrap_or_default();
+    format!("{}{PERSONAL}#{}{key}", endpoint.front_page(), utf8_percent_encode(code, ESCAPED))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn address(text: &str) -> Address {
+        text.parse().unwrap()
+    }
+
+    fn key() -> ServerKey {
+        transport::tls::SelfSignedCertificate::from_seed([1; 32]).key
+    }
+
+    #[test]
+    fn an_address_can_be_written_in_any_usual_way() {
+        for (text, url) in [
+            ("Example.org", "wss://example.org:4747/ws"),
+            (" example.org:80 ", "wss://example.org:80/ws"),
+            ("example.org:443", "wss://example.org/ws"),
+            ("192.168.1.20", "wss://192.168.1.20:4747/ws"),
+            ("localhost", "ws://localhost:4747/ws"),
+            ("127.0.0.1:9", "ws://127.0.0.1:9/ws"),
+            ("[::1]:9", "ws://[::1]:9/ws"),
+            ("[::1]", "ws://[::1]:4747/ws"),
+            ("::1", "ws://[::1]:4747/ws"),
+            ("ws://example.org:9/ws", "ws://example.org:9/ws"),
+            ("HTTPS://example.org/games/", "wss://example.org/games/ws"),
+            ("https://example.org/?utm_source=chat#top", "wss://example.org/ws"),
+            ("torchbound join http://example.org:9", "ws://example.org:9/ws"),
+            ("torchbound join \"http://[::1]:9\"", "ws://[::1]:9/ws"),
+            (&format!("http://example.org#k={}", key()), "wss://example.org:80/ws"),
+        ] {
+            let Address { endpoint, game, invite, personal_code } = address(text);
+            assert_eq!(
+                (&*endpoint.socket_url("ws"), game.or(invite).or(personal_code)),
+                (url, None),
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_invite_link_names_the_game_and_is_safe_to_type_in_a_shell() {
+        let endpoint = address("wss://example.org/games/ws").endpoint;
+        let link = invite_link(&endpoint, "Zoë's $crypt/2", Some("a1"));
+        assert_eq!(link, "https://example.org/games/join/Zo%C3%AB%27s%20%24crypt%2F2/a1");
+        let (game, invite) = (Some("Zoë's $crypt/2".into()), Some("a1".into()));
+        assert_eq!(link.parse(), Ok(Address { endpoint, game, invite, personal_code: None }));
+    }
+
+    #[test]
+    fn a_link_reads_the_same_inside_a_sentence() {
+        let endpoint = address("192.168.1.20").endpoint;
+        let (plain, pinned) = (endpoint.clone().with(Security::Plain), endpoint.with_key(key()));
+        for game in ["crypt", "Mr. T.", ".", ".."] {
+            for (endpoint, invite) in [(&plain, None), (&plain, Some("a1")), (&pinned, None)] {
+                let link = invite_link(endpoint, game, invite);
+                for text in [link.clone(), format!("{link}."), format!("({link}),"), format!("<{link}>")] {
+                    let read = address(&text);
+                    let found = (&read.endpoint, read.game.as_deref().map(str::trim), read.invite.as_deref());
+                    assert_eq!(found, (endpoint, Some(game), invite), "{text}");
+                }
+            }
+        }
+        assert_eq!(address("http://example.org/join/%2E%2E").game.unwrap(), "..");
+    }
+
+    #[test]
+    fn a_personal_link_names_no_game() {
+        for endpoint in [address("https://example.org/games").endpoint, address("a").endpoint.with_key(key())]
+        {
+            let read = address(&format!("{}.", personal_link(&endpoint, "c0de")));
+            assert_eq!(
+                read,
+                Address { endpoint, game: None, invite: None, personal_code: Some("c0de".into()) }
+            );
+        }
+    }
+
+    #[test]
+    fn an_ssh_user_names_the_game_and_its_invite_code() {
+        let server: Address = "example.org".parse().unwrap();
+        for (game, invite, user) in
+            [("crypt", None, "crypt"), ("-Zoë's 100%+=", Some("a1"), "=2DZo=C3=AB=27s=20100=25=2B=3D+a1")]
+        {
+            assert_eq!(ssh_user(game, invite), user);
+            let read = server.clone().with_ssh_user(user);
+            assert_eq!((read.game.as_deref(), read.invite.as_deref()), (Some(game), invite));
+        }
+    }
+
+    #[test]
+    fn a_mistyped_address_says_what_is_wrong() {
+        for (text, cause) in [
+            ("host:47x7", "invalid port"),
+            ("", "empty host"),
+            ("ftp://host", "is not ws"),
+            ("a b", "invalid"),
+            ("http://host/join/", "names no game"),
+            ("http://host/join/crypt#k=abc", "cut short"),
+        ] {
+            assert!(text.parse::<Address>().unwrap_err().to_string().contains(cause), "{text}");
+        }
+    }
+}

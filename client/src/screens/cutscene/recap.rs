@@ -1,0 +1,43 @@
+//! Where the story stands, and a roll call.
+
+use protocol::{Hero, HeroState, View};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+use ratatui::widgets::{Paragraph, Widget};
+
+use crate::session::GameSession;
+use crate::ui::{self, FAINT, FLAME, TEXT};
+
+const WIDTH: u16 = 54;
+
+pub(super) fn draw(buffer: &mut Buffer, area: Rect, view: &View, session: &GameSession) {
+    let party = &view.party;
+    let chapter = party.chapter.as_ref().and_then(|scene| view.look(scene)).map_or("", |look| &look.about);
+    let standing = format!("Floor {}: {}. Level {}.", view.depth, party.place, party.level);
+    let mut lines = Vec::new();
+    for (paragraph, color) in [(chapter, TEXT), (&standing, FLAME)] {
+        lines.extend(
+            ui::wrap(paragraph, WIDTH)
+                .into_iter()
+                .chain([String::new()])
+                .map(|line| Line::from(line).fg(color)),
+        );
+    }
+    lines.extend(view.heroes().map(|hero| roll_call(hero, view, session)));
+    lines.extend([Line::default(), Line::from("Any key goes on.").fg(FAINT)]);
+    let inner = ui::popup(buffer, area, "The story so far", (WIDTH, lines.len() as u16));
+    Paragraph::new(lines).render(inner, buffer);
+}
+
+fn roll_call(hero: &Hero, view: &View, session: &GameSession) -> Line<'static> {
+    let class = view.sheet(hero.id).and_then(|sheet| view.look(&sheet.class)).map_or("", |look| &look.name);
+    let presence = match hero.state {
+        _ if session.table().is_some_and(|(table, _)| table.offline.contains(&hero.id)) => "not back yet",
+        HeroState::Down => "here, and down",
+        _ => "here",
+    };
+    let rest = format!(" {} {:>3}/{:<3}  {presence}", ui::fit(class, 11), hero.hp, hero.max_hp);
+    Line::from(vec![ui::fit(&hero.name, 16).fg(ui::hero_color(hero.seat)), rest.into()])
+}

@@ -1,0 +1,111 @@
+//! The play screen. The map gets the full height, so that all of a hero's sight fits at 80x24.
+
+mod advice;
+mod arrows;
+mod banner;
+mod brush;
+mod camera;
+mod effects;
+mod guidance;
+mod highlights;
+mod hints;
+mod history;
+mod light;
+mod map;
+mod overview;
+mod roster;
+mod sidebar;
+
+use std::time::Instant;
+
+use protocol::{Hero, Pos, View};
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout};
+
+use super::cursor::Cursor;
+use super::mouse::Spot;
+use super::{GameScreen, Overlay, steps};
+use crate::input::Key;
+use crate::settings::keymap::Command;
+use crate::ui::{FAINT, Menu, Theme};
+
+/// All that one frame is drawn from.
+#[derive(Clone, Copy)]
+struct Scene<'a> {
+    play: &'a GameScreen,
+    view: &'a View,
+    me: &'a Hero,
+    theme: Theme,
+    now: Instant,
+}
+
+impl<'a> Scene<'a> {
+    fn key(self, command: Command) -> Key {
+        self.play.key(command)
+    }
+
+    fn hovered(self) -> Option<Pos> {
+        self.play.hover.filter(|_| self.play.overlay.is_none())?.cell(self.view)
+    }
+
+    fn cursor(self) -> Option<&'a Cursor> {
+        if let Some(Overlay::Cursor(cursor)) = &self.play.overlay { Some(cursor) } else { None }
+    }
+}
+
+impl GameScreen {
+    pub(crate) fn draw(&self, frame: &mut Frame<'_>, now: Instant) {
+        let area = frame.area();
+        self.spots.clear();
+        let Some(view) = self.session.view() else { return self.draw_joining(frame) };
+        let predicted = self.session.me().and_then(|me| steps::predicted(self, view, me));
+        let view = predicted.as_ref().unwrap_or(view);
+        // A removed hero is in no view, but their player still gets to read why.
+        let nobody = Hero::default();
+        let me = self.session.me().and_then(|me| view.hero(me.id)).unwrap_or(&nobody);
+        let scene = Scene { play: self, view, me, theme: self.settings.theme, now };
+
+        let [top, middle, bottom] =
+            Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)]).areas(area);
+        let sidebar_width = (area.width * 3 / 10).clamp(34, 56);
+        let [left, right] =
+            Layout::horizontal([Constraint::Fill(1), Constraint::Length(sidebar_width)]).areas(middle);
+        banner::draw(scene, frame.buffer_mut(), top);
+        let camera = map::draw(scene, frame, left);
+        for place in camera.area().positions() {
+            self.spots.add_cell(place, Spot::Cell(camera.cell_at(place)));
+        }
+        guidance::draw_way(scene, frame.buffer_mut(), camera);
+        sidebar::draw(scene, frame.buffer_mut(), right);
+        match &self.overlay {
+            None | Some(Overlay::Chat) => guidance::draw_tip(scene, frame.buffer_mut(), camera),
+            Some(Overlay::Cursor(_)) => {}
+            Some(Overlay::Overview) => overview::draw(scene, frame, middle),
+            Some(Overlay::History(back)) => history::draw(scene, back, frame.buffer_mut(), middle),
+            Some(Overlay::Help(help)) => help.draw(&self.settings.keys, frame.buffer_mut(), area),
+            Some(Overlay::PublicUrl(prompt)) => prompt.draw(frame, middle),
+            Some(Overlay::Options(options)) => options.draw(frame.buffer_mut(), middle),
+            Some(Overlay::Menu(menu) | Overlay::Hearth(menu)) => menu.draw(frame.buffer_mut(), middle),
+        }
+        hints::draw(scene, frame, bottom);
+    }
+
+    fn draw_joining(&self, frame: &mut Frame<'_>) {
+        let waiting = if self.target.hello.claim && self.target.place != crate::address::ServerLocation::Local
+        {
+            "Asking the party to hand your hero back…"
+        } else if self.session.disconnect_reason().is_some() {
+            "Waiting for the host to start again…"
+        } else {
+            "Joining…"
+        };
+        let area = frame.area();
+        Menu::<()>::new("Torchbound").say_in(FAINT, waiting).draw(frame.buffer_mut(), area);
+    }
+}
+
+/// The command that the banner asks for or advises first.
+pub(super) fn most_pressing(play: &GameScreen) -> Option<Command> {
+    let (view, me) = play.seat()?;
+    hints::pressing(Scene { play, view, me, theme: play.settings.theme, now: play.now }).first().copied()
+}

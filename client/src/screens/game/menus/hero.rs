@@ -1,0 +1,126 @@
+//! Who a hero is: their class, their perks and their sheet.
+
+use std::cmp::Reverse;
+
+use protocol::{Action, Difficulty, Kind, Look, Role, View};
+
+use super::{Choice, companions};
+use crate::screens::game::{GameScreen, describe};
+use crate::settings::keymap::Command;
+use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT};
+
+pub(in crate::screens::game) fn all_classes(view: &View) -> impl Iterator<Item = (&Kind, &Look)> {
+    view.legend.iter().filter(|(_, look)| look.class.is_some()).map(|(kind, look)| (kind, &**look))
+}
+
+/// The toughest is the easiest to begin with.
+pub(super) fn toughest_first(view: &View) -> Vec<(&Kind, &Look)> {
+    let mut classes: Vec<_> = all_classes(view).collect();
+    classes.sort_by_key(|(_, look)| Reverse(health(view, look)));
+    classes
+}
+
+/// At the hearth it also sets the difficulty, and says who is ready.
+pub(in crate::screens::game) fn classes(play: &GameScreen) -> Menu<Choice> {
+    let Some((view, me)) = play.seat() else { return Menu::new("Class") };
+    let hearth = view.party.role == Role::Hearth;
+    let title = match (hearth, view.party.practice) {
+        (true, true) => "The hearth: a practice run",
+        (true, false) => "The hearth: choose your class",
+        (false, _) => "Choose your class, before your first move",
+    };
+    let ready = |hero| view.party.call.as_ref().is_some_and(|call| call.accepted.contains(&hero));
+    let mut menu = Menu::new(title);
+    for (kind, look) in toughest_first(view) {
+        let players = view.heroes().filter(|hero| view.sheet(hero.id).is_some_and(|its| its.class == *kind));
+        let players: Vec<String> = players
+            .map(|hero| {
+                let name = if hero.id == me.id { "you".into() } else { ui::clip(&hero.name, 12) };
+                if hearth && ready(hero.id) { format!("{name} (ready)") } else { name }
+            })
+            .collect();
+        let hp = health(view, look);
+        let label = format!("{} {hp:>3} health   {}", ui::fit(&look.name, 12), players.join(", "));
+        menu = menu
+            .list([(label, Choice::Act(Action::Become { class: kind.clone() }))])
+            .explained(class(view, look));
+        if view.sheet(me.id).is_some_and(|sheet| sheet.class == *kind) {
+            menu = menu.starting_here();
+        }
+    }
+    if !hearth {
+        return menu;
+    }
+    let (name, meaning, difficulty) = match view.party.difficulty {
+        Difficulty::Easy => ("easy", "Weaker monsters, and more embers.", Difficulty::Hard),
+        Difficulty::Hard => ("hard", "Stronger monsters, and fewer embers.", Difficulty::Normal),
+        _ => ("normal (new here? try easy)", "Careful play wins about half of its runs.", Difficulty::Easy),
+    };
+    let (class_key, ready_key) = (play.key(Command::Class), play.key(Command::Descend));
+    let later =
+        format!("Esc lets you try the keys first. Then {class_key} comes back, and {ready_key} says ready.");
+    let menu = match view.party.resting {
+        true => menu,
+        false => menu
+            .choice('D', format!("Difficulty: {name}"), Choice::Act(Action::SetDifficulty { difficulty }))
+            .explained(vec![
+                (meaning.into(), TEXT),
+                ("Choose this to change it for everyone.".into(), FAINT),
+            ]),
+    };
+    menu.choice('+', "Companions", Choice::Open(companions::companions))
+        .explained(vec![("Add a hero whom the computer plays at your side, or dismiss one.".into(), TEXT)])
+        .choice('>', "I am ready", Choice::Act(Action::Descend))
+        .explained(vec![("The party sets out when everyone is ready.".into(), TEXT), (later, FAINT)])
+}
+
+/// At the party's level.
+fn health(view: &View, class: &Look) -> u32 {
+    let gained = view.party.level.saturating_sub(1);
+    class.class.as_ref().map_or(0, |class| class.hp.saturating_add(class.hp_per_level.saturating_mul(gained)))
+}
+
+pub(super) fn class(view: &View, look: &Look) -> Prose {
+    let abilities = look.class.iter().flat_map(|class| &class.abilities).filter_map(|kind| view.look(kind));
+    let abilities = abilities.map(|ability| (format!("{}: {}", ability.name, ability.about), TEXT));
+    [(look.about.to_string(), FLAME)].into_iter().chain(abilities).collect()
+}
+
+pub(in crate::screens::game) fn perks(play: &GameScreen) -> Menu<Choice> {
+    let menu = Menu::new("Choose a perk").say_in(FAINT, "It costs no time, and it can wait.").side_by_side();
+    let Some((view, me)) = play.seat() else { return menu };
+    view.sheet(me.id).into_iter().flat_map(|sheet| &sheet.offer).fold(menu, |menu, perk| {
+        menu.list([(describe::name(view, perk).into(), Choice::Act(Action::Learn { perk: perk.clone() }))])
+            .explained(describe::about(view.look(perk)).into_iter().collect())
+    })
+}
+
+pub(in crate::screens::game) fn sheet(play: &GameScreen) -> Menu<Choice> {
+    let known = play.seat().and_then(|(view, me)| Some((view, me, view.sheet(me.id)?)));
+    let Some((view, me, sheet)) = known else { return Menu::new("Hero").say("Nothing is known of you.") };
+    let party = &view.party;
+    let wounds =
+        if me.wounds > 0 { format!(", {}", describe::counted(me.wounds, "wound")) } else { String::new() };
+    let numbers = [
+        format!("Level {}, and {}% of the way to the next.", party.level, party.progress),
+        format!("Health {}/{}, sparks {}/{}{wounds}.", me.hp, me.max_hp, me.sparks, me.max_sparks),
+        describe::prowess(sheet),
+    ];
+    let about = |kind| describe::about(view.look(kind)).into_iter().collect();
+    let mut menu = Menu::new(format!("{}, {}", me.name, describe::name(view, &sheet.class)))
+        .tell(numbers.map(|line| (line, TEXT)).into_iter().chain(describe::grit(me)).collect())
+        .choice_if(!sheet.offer.is_empty(), '+', "Choose a perk", Choice::Open(perks));
+    for (slot, kind) in sheet.abilities.iter().enumerate() {
+        let numbers = view.look(kind).map(describe::ability_numbers).unwrap_or_default();
+        let label = format!("{} {numbers}", ui::fit(describe::name(view, kind), 20));
+        let command = Command::Ability(slot);
+        menu = menu.entry(play.key(command).char(), label, Choice::Command(command)).explained(about(kind));
+    }
+    let perks = sheet.perks.iter().map(|perk| (perk, "perk".to_owned()));
+    let conditions = me.conditions.iter().map(|on| (&on.look, describe::counted(on.rounds, "round")));
+    for (kind, note) in conditions.chain(perks) {
+        let label = format!("{} {note}", ui::fit(describe::name(view, kind), 20));
+        menu = menu.entry(None, label, Choice::Nothing).explained(about(kind));
+    }
+    menu
+}

@@ -1,0 +1,121 @@
+//! The viewer's own two lines, painted over those of the play screen.
+
+use std::time::Instant;
+
+use protocol::{Role, Status};
+use ratatui::Frame;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::Span;
+use ratatui::widgets::{Clear, Widget};
+
+use super::{NORMAL_SPEED, SPEEDS, Spot, Viewer};
+use crate::input::Key;
+use crate::ui::{self, BANNER, FAINT, FLAME, GOOD, HARM, Hint, Menu, NIGHT, TEXT};
+
+const STATE_WIDTH: u16 = 9;
+
+pub(super) fn keys() -> Menu<()> {
+    let keys = [
+        ("Space", "Pause, or play"),
+        (", .", "One step back, or on"),
+        ("← →", "Ten seconds, or a minute with Shift"),
+        ("[ ]", "A floor back, or on"),
+        ("0-9 Home End", "To a tenth of the run, its start or its end"),
+        ("+ -", "Faster, or slower"),
+        ("Tab", "Follow the next hero"),
+        ("e", "Export a file for a friend"),
+        ("Mouse", "Click the bar, or turn the wheel, to seek"),
+    ];
+    Menu::new("Watching a replay").table(keys.map(|(key, what)| (format!("{key:14}{what}"), TEXT)).into())
+}
+
+impl Viewer {
+    pub(crate) fn draw(&self, frame: &mut Frame<'_>, now: Instant) {
+        self.head.play.draw(frame, now);
+        let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
+        let [top, middle, bottom] = Layout::vertical(rows).areas(frame.area());
+        let buffer = frame.buffer_mut();
+        for (row, background) in [(top, BANNER), (bottom, NIGHT)] {
+            Clear.render(row, buffer);
+            buffer.set_style(row, Style::new().fg(TEXT).bg(background));
+        }
+        self.spots.clear();
+        self.draw_progress(buffer, top);
+        match &self.notice {
+            Some(notice) => notice.draw(buffer, middle),
+            None => self.spots.hint(buffer, bottom, self.hints(bottom.width)),
+        }
+    }
+
+    fn draw_progress(&self, buffer: &mut Buffer, row: Rect) {
+        let (now, all) = (self.clock(self.head.step), self.clock(self.head.recording.last_step()));
+        let clock = format!(" {now:>0$}/{all} ", all.len());
+        let widths = [STATE_WIDTH, (row.width / 3).min(40)].map(Constraint::Length);
+        let widths = [widths[0], widths[1], Constraint::Fill(1), Constraint::Length(clock.len() as u16)];
+        let [state, place, bar, time] = Layout::horizontal(widths).areas(row);
+
+        let speed = f64::from(SPEEDS[self.speed]) / f64::from(SPEEDS[NORMAL_SPEED]);
+        let sign = if self.playing_since.is_some() { "▸" } else { "||" };
+        format!(" {sign:2} {:4}", format!("{speed}×")).fg(FLAME).bold().render(state, buffer);
+        self.spots.add(state, Key::Char(' ').into());
+        let (words, color) = self.whereabouts();
+        ui::clip(&words, place.width.saturating_sub(1).into()).fg(color).render(place, buffer);
+        self.draw_bar(buffer, bar);
+        Span::from(clock).render(time, buffer);
+    }
+
+    /// A notch marks each floor, and a click on it goes to that floor's first step.
+    fn draw_bar(&self, buffer: &mut Buffer, bar: Rect) {
+        let (last, span) = (self.head.recording.last_step(), usize::from(bar.width.max(2) - 1));
+        let column_of = |step: usize| (step.saturating_sub(1) * span).checked_div(last - 1).unwrap_or(span);
+        let head = column_of(self.head.step);
+        for (column, cell) in bar.columns().enumerate() {
+            let floor =
+                self.head.recording.floors().iter().copied().find(|&start| column_of(start) == column);
+            let sign = match floor {
+                _ if column == head => "●".fg(TEXT).bold(),
+                Some(_) => "│".fg(if column < head { FLAME } else { FAINT }),
+                None if column < head => "■".fg(FLAME),
+                None => "─".fg(FAINT),
+            };
+            sign.render(cell, buffer);
+            self.spots.add(cell, Spot::Step(floor.unwrap_or(1 + (column * (last - 1)).div_ceil(span))));
+        }
+    }
+
+    fn whereabouts(&self) -> (String, Color) {
+        let Some(view) = self.head.view() else { return (String::new(), TEXT) };
+        match (view.status, view.party.role) {
+            (Status::Victory, _) => ("Victory".into(), GOOD),
+            (Status::Defeat, _) => (format!("Defeat on floor {}", view.depth), HARM),
+            _ if self.is_at_the_end() => ("To be continued".into(), FAINT),
+            (_, Role::Hearth) => (view.party.place.to_string(), TEXT),
+            _ => (format!("Floor {} · {}", view.depth, view.party.place), TEXT),
+        }
+    }
+
+    fn clock(&self, step: usize) -> String {
+        let seconds = (self.normal_beat() * step as u32).as_secs();
+        format!("{}:{:02}", seconds / 60, seconds % 60)
+    }
+
+    /// In a narrow window the first and the last stay, since they lead to all the rest.
+    fn hints(&self, width: u16) -> Vec<Hint<'static>> {
+        let (space, pace) = match self.playing_since {
+            Some(_) => ("pause", Hint::of_many("+-", "speed")),
+            None => (if self.is_at_the_end() { "again" } else { "play" }, Hint::of_many(",.", "step")),
+        };
+        let mut hints = vec![Hint::new(Key::Char(' '), space), Hint::of_many("←→", "seek")];
+        hints.extend([Hint::of_many("[]", "floor"), pace]);
+        let has_company = self.head.view().is_some_and(|view| view.heroes().count() > 1);
+        hints.extend(has_company.then(|| Hint::new(Key::Tab, "hero")));
+        hints.extend([Hint::new(Key::Char('e'), "export"), Hint::new(Key::Char('?'), "keys")]);
+        hints.push(Hint::new(Key::Esc, "close"));
+        while hints.len() > 3 && hints.iter().map(Hint::width).sum::<usize>() > usize::from(width) + 2 {
+            hints.remove(hints.len() - 3);
+        }
+        hints
+    }
+}

@@ -1,0 +1,156 @@
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::{Color, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Paragraph, Widget};
+
+use super::words::{self, Column};
+use super::{Board, Row, Spot, Topic};
+use crate::address::ServerLocation;
+use crate::input::Key;
+use crate::session::{Dungeon, Query};
+use crate::ui::{self, FAINT, FLAME, HARM, Hint, NIGHT, Prose, TEXT};
+
+const LARGEST: (u16, u16) = (100, 28);
+/// With fewer columns than this, the spare ones go.
+const NARROW: u16 = 70;
+const GAP: &str = "  ";
+
+impl Board {
+    pub(in crate::screens::title) fn draw(&self, buffer: &mut Buffer, within: Rect) {
+        let title = match &self.venue.place {
+            ServerLocation::Remote(endpoint) => format!("Games at {endpoint}"),
+            ServerLocation::Local => "Runs on this machine".into(),
+        };
+        let size =
+            (LARGEST.0.min(within.width.saturating_sub(4)), LARGEST.1.min(within.height.saturating_sub(2)));
+        let inner = ui::popup(buffer, within, &title, size);
+        let founding: Vec<_> =
+            self.rows().into_iter().take_while(|row| matches!(row, Row::Found(_))).collect();
+        let above = if founding.is_empty() { 1 } else { founding.len() as u16 + 2 };
+        let heights =
+            [Constraint::Length(above), Constraint::Fill(1), Constraint::Length(2), Constraint::Length(1)];
+        let [above, table, details, hints] = Layout::vertical(heights).spacing(1).areas(inner);
+
+        self.spots.clear();
+        self.draw_tabs(buffer, Rect { height: above.height.min(1), ..above });
+        for (nth, (row, area)) in founding.iter().zip(above.rows().skip(2)).enumerate() {
+            let (key, label) = match row {
+                Row::Found(Dungeon::Daily) => ("d", "Today's daily run"),
+                _ => ("n", "New game"),
+            };
+            self.draw_row(buffer, area, nth, vec![(key.into(), FLAME), (label.into(), TEXT)]);
+        }
+        self.draw_table(buffer, table, founding.len());
+        Paragraph::new(self.details(details.width)).render(details, buffer);
+        self.spots.hint(buffer, hints, self.hints());
+    }
+
+    fn draw_tabs(&self, buffer: &mut Buffer, mut row: Rect) {
+        for &tab in self.tabs() {
+            let (label, open) = match (tab, self.topic) {
+                (Topic::Daily(_), Topic::Daily(Some(day))) => (format!(" Daily: {day} "), true),
+                (Topic::Daily(_), topic) => (" Daily: today ".into(), topic == tab),
+                (Topic::Games, topic) => (" Games ".into(), topic == tab),
+                (Topic::Best, topic) => (" Best of all time ".into(), topic == tab),
+                (_, topic) => (" Replays ".into(), topic == tab),
+            };
+            let area = Rect { width: row.width.min(label.len() as u16), ..row };
+            if open { label.fg(FLAME).bold().underlined() } else { label.fg(FAINT) }.render(area, buffer);
+            self.spots.add(area, Spot::Tab(tab));
+            let taken = row.width.min(area.width + 1);
+            (row.x, row.width) = (row.x + taken, row.width - taken);
+        }
+    }
+
+    /// `first` is the number of its first row among all that the cursor can be on.
+    fn draw_table(&self, buffer: &mut Buffer, area: Rect, first: usize) {
+        let Some(runs) = self.listing.as_ref().map(|listing| &listing.runs) else { return };
+        if runs.is_empty() {
+            let words = ui::paragraphs(&[(words::emptiness(self.topic).into(), FAINT)], area.width);
+            return Paragraph::new(words)
+                .centered()
+                .render(area.centered_vertically(Constraint::Length(2)), buffer);
+        }
+        let columns = fitted(words::columns(self.topic), area.width);
+        let mut lines = area.rows();
+        if let Some(line) = lines.next() {
+            let headings: Vec<_> =
+                columns.iter().map(|(column, width)| ui::fit(column.heading, *width)).collect();
+            format!(" {}", headings.join(GAP)).fg(FAINT).render(line, buffer);
+        }
+        let (room, cursor) = (usize::from(area.height.max(2) - 1), self.cursor.saturating_sub(first));
+        let top = self.top.get().min(runs.len().saturating_sub(room));
+        self.top.set(top.clamp((cursor + 1).saturating_sub(room), cursor));
+        for ((nth, run), line) in runs.iter().enumerate().skip(self.top.get()).zip(lines) {
+            let cells = columns.iter().map(|(column, width)| {
+                let (text, color) = (column.cell)(nth + 1, run);
+                (ui::fit(&text, *width), color)
+            });
+            self.draw_row(buffer, line, first + nth, cells.collect());
+        }
+        if runs.len() > room {
+            let count = Line::from(format!("{} of {}", cursor + 1, runs.len())).fg(FAINT).right_aligned();
+            count.render(Rect { y: area.bottom(), height: 1, ..area }, buffer);
+        }
+    }
+
+    fn draw_row(&self, buffer: &mut Buffer, area: Rect, nth: usize, cells: Prose) {
+        let chosen = nth == self.cursor;
+        let cell = |(text, color): (String, Color)| (text + GAP).fg(if chosen { NIGHT } else { color });
+        let line: Line<'_> = [Span::from(" ")].into_iter().chain(cells.into_iter().map(cell)).collect();
+        if chosen { line.fg(NIGHT).bg(FLAME) } else { line }.render(area, buffer);
+        self.spots.add(area, Spot::Row(nth));
+    }
+
+    fn details(&self, width: u16) -> Vec<Line<'static>> {
+        let (words, color) = match (&self.trouble, self.enquiry.as_ref().map(Query::progress)) {
+            (Some(trouble), _) => (trouble.clone(), HARM),
+            (_, Some(Some(percent))) => (format!("Fetching the replay… {percent}%"), FLAME),
+            (_, Some(None)) => ("Asking…".into(), FAINT),
+            (None, None) => match self.rows().get(self.cursor) {
+                Some(Row::Run(run)) => {
+                    let line =
+                        |(text, color): (String, Color)| Line::from(ui::clip(&text, width.into())).fg(color);
+                    return words::details(run).into_iter().zip([TEXT, FAINT]).map(line).collect();
+                }
+                Some(Row::Found(Dungeon::Fresh)) => {
+                    ("A dungeon that no one has seen. Friends can join at any time.".into(), FAINT)
+                }
+                Some(Row::Found(Dungeon::Daily)) => (
+                    "The same dungeon for every party here today. Only your first try is ranked.".into(),
+                    FAINT,
+                ),
+                None => return Vec::new(),
+            },
+        };
+        ui::paragraphs(&[(words, color)], width)
+    }
+
+    fn hints(&self) -> impl Iterator<Item = Hint<'static>> {
+        let enter = self.rows().get(self.cursor).map(|row| match (row, self.topic) {
+            (Row::Found(_), _) => Hint::new(Key::Enter, "start"),
+            (_, Topic::Games) => Hint::new(Key::Enter, "join"),
+            _ => Hint::new(Key::Enter, "watch"),
+        });
+        let on_a_game =
+            self.topic == Topic::Games && matches!(self.rows().get(self.cursor), Some(Row::Run(_)));
+        let watch = on_a_game.then(|| Hint::new(Key::Char('w'), "watch"));
+        let days = matches!(self.topic, Topic::Daily(_)).then(|| Hint::of_many("←→", "day"));
+        let moving = (self.rows().len() > 1).then(|| Hint::of_many("↑↓", "move"));
+        let hints = enter
+            .into_iter()
+            .chain(watch)
+            .chain([Hint::new(Key::Esc, "back"), Hint::new(Key::Tab, "next list")]);
+        hints.chain(days).chain(moving).chain([Hint::new(Key::Char('r'), "refresh")])
+    }
+}
+
+/// The columns that there is room for, each with its width.
+fn fitted(columns: &[Column], room: u16) -> Vec<(&Column, usize)> {
+    let shown = || columns.iter().filter(|column| !column.spare || room >= NARROW);
+    let fixed: usize = shown().map(|column| column.width.unwrap_or(0) + GAP.len()).sum();
+    let sharing = shown().filter(|column| column.width.is_none()).count().max(1);
+    let share = usize::from(room).saturating_sub(fixed) / sharing;
+    shown().map(|column| (column, column.width.unwrap_or(share))).collect()
+}

@@ -1,0 +1,354 @@
+//! A connection to one game, with no socket and no clock of its own. It says hello, keeps the view,
+//! numbers acts, and comes back by itself when the line drops. It never sends an act twice.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use protocol::{
+    Act, Action, Chat, Claim, ClientMessage, ErrorCode, Event, Failure, Hello, Hero, HeroState, Id, Ping,
+    RefusalCode, Refused, ServerMessage, Status, Table, View, Welcome,
+};
+
+const FIRST_RETRY: Duration = Duration::from_millis(250);
+const SLOWEST_RETRY: Duration = Duration::from_secs(5);
+/// Acts that may be on their way at once. More would only be keys pressed blind.
+const MOST_UNANSWERED: usize = 16;
+pub(crate) const NOT_A_SERVER: &str = "What answers there is not a Torchbound server that this client knows.";
+
+/// What a link asks of whoever has the socket.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SessionCommand {
+    /// Drop any connection, and make a new one.
+    Connect,
+    Send(String),
+    Disconnect,
+}
+
+#[derive(Debug)]
+pub enum SessionEvent {
+    /// The view has moved on. `before` is None after a fresh start.
+    ViewChanged {
+        before: Option<Box<View>>,
+        events: Vec<Event>,
+    },
+    ActDone(u64),
+    Refused(Refused),
+    Chat(Chat),
+    Ping(Ping),
+    Claim(Claim),
+    /// The code in the player's personal link.
+    PersonalCode(String),
+    /// An error that the connection survived.
+    Error(Failure),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum State {
+    /// Dialling, or waiting for the welcome.
+    Joining,
+    Live,
+    Retrying {
+        at: Instant,
+    },
+    Closed(Failure),
+}
+
+pub struct GameSession {
+    hello: Hello,
+    state: State,
+    /// Keep trying until the game exists.
+    patient: bool,
+    backoff: Duration,
+    /// Why the line is down, while it is.
+    trouble: Option<String>,
+    /// A spectator's is the hero whom they follow.
+    you: Option<Id>,
+    welcome: Option<Welcome>,
+    view: Option<View>,
+    table: Option<(Table, Instant)>,
+    seq: u64,
+    unanswered: VecDeque<Act>,
+    held: Option<u64>,
+    /// Whether a companion stands in for the player. Unlike the table, it outlasts the connection.
+    lent: bool,
+    commands: VecDeque<SessionCommand>,
+}
+
+impl GameSession {
+    pub fn new(hello: Hello) -> Self {
+        Self {
+            hello,
+            state: State::Joining,
+            patient: false,
+            backoff: FIRST_RETRY,
+            trouble: None,
+            you: None,
+            welcome: None,
+            view: None,
+            table: None,
+            seq: 0,
+            unanswered: VecDeque::new(),
+            held: None,
+            lent: false,
+            commands: [SessionCommand::Connect].into(),
+        }
+    }
+
+    /// A link that keeps trying until someone else has made the game, or the server is there.
+    pub fn waiting_for_game(hello: Hello) -> Self {
+        Self { patient: true, ..Self::new(hello) }
+    }
+
+    pub fn poll_command(&mut self) -> Option<SessionCommand> {
+        self.commands.pop_front()
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        if let State::Retrying { at } = self.state { Some(at) } else { None }
+    }
+
+    pub fn tick(&mut self, now: Instant) {
+        if self.deadline().is_some_and(|at| at <= now) {
+            self.state = State::Joining;
+            self.commands.push_back(SessionCommand::Connect);
+        }
+    }
+
+    /// For the next hello. They depend on what the server has proved on this connection.
+    pub(crate) fn set_secrets(&mut self, token: String, password: Option<String>) {
+        (self.hello.token, self.hello.password) = (Some(token), password);
+    }
+
+    pub fn handle_connected(&mut self) {
+        self.hello.stay_away =
+            self.me().map_or(self.hello.stay_away, |me| me.state == HeroState::Away || self.lent);
+        self.commands
+            .push_back(SessionCommand::Send(ClientMessage::Hello(Box::new(self.hello.clone())).encode()));
+    }
+
+    /// The connection could not be made, or is gone.
+    pub fn handle_disconnected(&mut self, why: String, now: Instant) {
+        if self.is_on_the_line() {
+            self.retry_or_close(Failure::new(ErrorCode::Unavailable, why), now);
+        }
+    }
+
+    pub fn handle_frame(&mut self, frame: &str, now: Instant) -> Vec<SessionEvent> {
+        // The rest of a burst can come in after the link has hung up, and must not revive it.
+        if !self.is_on_the_line() {
+            return Vec::new();
+        }
+        match ServerMessage::parse(frame) {
+            Ok(ServerMessage::Welcome(welcome)) => self.welcomed(welcome),
+            Ok(ServerMessage::Snapshot(snapshot)) => match View::from_snapshot(&snapshot) {
+                Ok(view) => return self.take_view(view, snapshot.events),
+                Err(error) => {
+                    self.handle_disconnected(format!("The server's map makes no sense: {error}."), now)
+                }
+            },
+            Ok(ServerMessage::Diff(diff)) => {
+                match self.view.clone().map(|mut view| view.apply(&diff).map(|()| view)) {
+                    Some(Ok(view)) => return self.take_view(view, diff.events),
+                    _ => self.handle_disconnected("The server's news came out of order.".into(), now),
+                }
+            }
+            Ok(ServerMessage::Held(held)) => self.held = Some(held.seq),
+            Ok(ServerMessage::Refused(refused)) if refused.code != RefusalCode::Duplicate => {
+                self.unanswered.retain(|act| act.seq != refused.seq);
+                return vec![SessionEvent::Refused(refused)];
+            }
+            Ok(ServerMessage::Table(table)) => {
+                self.lent = !self.hello.spectate && self.you.is_some_and(|you| table.lent.contains(&you));
+                self.table = Some((table, now));
+            }
+            Ok(ServerMessage::Chat(chat)) => return vec![SessionEvent::Chat(chat)],
+            Ok(ServerMessage::Ping(ping)) => return vec![SessionEvent::Ping(ping)],
+            Ok(ServerMessage::Claim(claim)) => return vec![SessionEvent::Claim(claim)],
+            Ok(ServerMessage::PersonalLink(link)) => return vec![SessionEvent::PersonalCode(link.code)],
+            Ok(ServerMessage::Error(failure)) => return self.failed(failure, now).into_iter().collect(),
+            Ok(_) => {}
+            Err(_) => self.handle_disconnected(NOT_A_SERVER.into(), now),
+        }
+        Vec::new()
+    }
+
+    /// Returns the act's `seq`, or None if it could not be sent.
+    pub fn send_act(&mut self, action: Action) -> Option<u64> {
+        let rev =
+            self.view.as_ref().filter(|_| self.is_live() && self.unanswered.len() < MOST_UNANSWERED)?.rev;
+        self.seq = self.seq.checked_add(1)?;
+        let mut act = Act::new(self.seq, action);
+        act.seen = Some(rev);
+        self.unanswered.push_back(act.clone());
+        self.send(&ClientMessage::Act(act)).then_some(self.seq)
+    }
+
+    /// Returns whether the line is up.
+    pub fn send(&mut self, message: &ClientMessage) -> bool {
+        if self.is_live() {
+            self.commands.push_back(SessionCommand::Send(message.encode()));
+        }
+        self.is_live()
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.state == State::Live
+    }
+
+    pub fn view(&self) -> Option<&View> {
+        self.view.as_ref()
+    }
+
+    pub fn me(&self) -> Option<&Hero> {
+        self.view.as_ref()?.hero(self.you?)
+    }
+
+    /// Why the link has given up, if it has.
+    pub fn failure(&self) -> Option<&Failure> {
+        if let State::Closed(failure) = &self.state { Some(failure) } else { None }
+    }
+
+    /// The acts that have no answer yet, oldest first.
+    pub fn pending_acts(&self) -> impl Iterator<Item = &Act> {
+        self.unanswered.iter()
+    }
+
+    pub(crate) fn held_act(&self) -> Option<&Act> {
+        self.unanswered.iter().find(|act| Some(act.seq) == self.held)
+    }
+
+    pub(crate) fn has_stand_in(&self) -> bool {
+        self.lent
+    }
+
+    pub(crate) fn is_companion(&self, hero: Id) -> bool {
+        self.table.as_ref().is_some_and(|(table, _)| table.companions.contains(&hero))
+    }
+
+    pub(crate) fn companions(&self) -> impl Iterator<Item = &Hero> {
+        self.view.iter().flat_map(View::heroes).filter(|hero| self.is_companion(hero.id))
+    }
+
+    /// Whether a hero is a companion's own, and so no player's.
+    pub(crate) fn is_recruit(&self, hero: Id) -> bool {
+        self.is_companion(hero) && self.table.as_ref().is_some_and(|(table, _)| !table.lent.contains(&hero))
+    }
+
+    /// The heroes whose own players are connected and have no stand-in.
+    pub(crate) fn human_heroes(&self) -> impl Iterator<Item = &Hero> {
+        let offline = |hero| self.table.as_ref().is_some_and(|(table, _)| table.offline.contains(&hero));
+        let heroes = self.view.iter().flat_map(View::heroes);
+        heroes.filter(move |hero| !self.is_companion(hero.id) && !offline(hero.id))
+    }
+
+    /// For a spectator.
+    pub(crate) fn follow(&mut self, hero: Id) {
+        self.you = Some(hero);
+    }
+
+    pub(crate) fn welcome(&self) -> Option<&Welcome> {
+        self.welcome.as_ref()
+    }
+
+    pub(crate) fn run_id(&self) -> Option<&str> {
+        self.hello.run.as_deref()
+    }
+
+    pub(crate) fn disconnect_reason(&self) -> Option<&str> {
+        self.trouble.as_deref()
+    }
+
+    /// With the time at which it came.
+    pub(crate) fn table(&self) -> Option<&(Table, Instant)> {
+        self.table.as_ref()
+    }
+
+    fn is_on_the_line(&self) -> bool {
+        matches!(self.state, State::Joining | State::Live)
+    }
+
+    fn welcomed(&mut self, welcome: Welcome) {
+        self.you = if self.hello.spectate { self.you } else { Some(welcome.you) };
+        self.welcome = Some(welcome.clone());
+        self.hello.token = Some(welcome.token);
+        // From now on, only this run will do: its name may come to mean another.
+        (self.hello.run, self.hello.game) = (Some(welcome.run), welcome.game);
+        (self.hello.new, self.hello.again) = (false, None);
+        (self.hello.claim, self.hello.rewind, self.patient) = (false, false, false);
+    }
+
+    fn take_view(&mut self, view: View, events: Vec<Event>) -> Vec<SessionEvent> {
+        if self.hello.spectate && self.you.is_none_or(|hero| view.hero(hero).is_none()) {
+            self.you = view.heroes().next().map(|hero| hero.id);
+        }
+        let before = self.view.replace(view).filter(|_| self.is_live()).map(Box::new);
+        let last_seq = self.me().map_or(0, |me| me.last_seq);
+        let mut news = vec![SessionEvent::ViewChanged { before, events }];
+        if self.is_live() {
+            while let Some(act) = self.unanswered.pop_front_if(|act| act.seq <= last_seq) {
+                news.push(SessionEvent::ActDone(act.seq));
+            }
+        } else {
+            // What was on its way when the line dropped has happened or never will; the view shows which.
+            self.unanswered.clear();
+            (self.state, self.backoff, self.trouble) = (State::Live, FIRST_RETRY, None);
+        }
+        // A stand-in's acts use the same numbers.
+        self.seq = self.seq.max(last_seq);
+        news
+    }
+
+    fn failed(&mut self, failure: Failure, now: Instant) -> Option<SessionEvent> {
+        use ErrorCode::{BadMessage, NoGame, NotAllowed, RateLimited, ShuttingDown, Unavailable, Unknown};
+        match failure.code {
+            BadMessage | NotAllowed | RateLimited | Unavailable | Unknown if self.is_live() => {
+                return Some(SessionEvent::Error(failure));
+            }
+            RateLimited | Unavailable | ShuttingDown => self.retry_or_close(failure, now),
+            NoGame if self.patient => self.retry_or_close(failure, now),
+            _ => self.close(failure),
+        }
+        None
+    }
+
+    fn retry_or_close(&mut self, failure: Failure, now: Instant) {
+        let playing = self.view.as_ref().is_some_and(|view| view.status == Status::Playing);
+        if !playing && !self.patient {
+            return self.close(failure);
+        }
+        // The first cause is the one worth showing: after it, each try only fails to connect.
+        self.trouble.get_or_insert(failure.message);
+        self.state = State::Retrying { at: now + self.backoff };
+        self.backoff = SLOWEST_RETRY.min(self.backoff * 2);
+        self.hang_up();
+    }
+
+    fn close(&mut self, failure: Failure) {
+        self.state = State::Closed(failure);
+        self.hang_up();
+    }
+
+    fn hang_up(&mut self) {
+        (self.table, self.held) = (None, None);
+        self.commands = [SessionCommand::Disconnect].into();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SNAPSHOT: &str = r#"{"type":"snapshot","rev":7,"status":"playing","depth":1,"width":9,"height":3}"#;
+
+    #[test]
+    fn frames_that_trail_a_hang_up_do_not_revive_the_link() {
+        let (mut session, now) = (GameSession::new(Hello::new("Ada", "crypt")), Instant::now());
+        for frame in [SNAPSHOT, r#"{"type":"diff","rev":9}"#, SNAPSHOT] {
+            session.handle_frame(frame, now);
+        }
+        assert_eq!(
+            (session.poll_command(), session.deadline()),
+            (Some(SessionCommand::Disconnect), Some(now + FIRST_RETRY))
+        );
+    }
+}

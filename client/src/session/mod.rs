@@ -1,0 +1,10 @@
+//! The client's side of the protocol, as state machines with no socket and no clock.
+
+mod game_session;
+mod join_target;
+mod query;
+
+pub use game_session::{GameSession, SessionCommand, SessionEvent};
+pub use join_target::JoinTarget;
+pub(crate) use join_target::{Door, Dungeon};
+pub(crate) use query::{Answer, Query, ServerLogin};

@@ -1,0 +1,86 @@
+//! One question to a server, on a connection of its own. Like a link, it has no socket.
+
+use protocol::{Ask, ClientMessage, ErrorCode, Failure, Identity, Listing, Question, ServerMessage, limits};
+
+use super::game_session::NOT_A_SERVER;
+use crate::address::{Endpoint, ServerLocation};
+use crate::event::{Effect, Event};
+use crate::profile::Profile;
+
+/// A server, and who the player is to it.
+#[derive(Clone)]
+pub(crate) struct ServerLogin {
+    pub place: ServerLocation,
+    pub name: String,
+    pub password: Option<String>,
+}
+
+impl ServerLogin {
+    /// Takes what the server has proved.
+    pub(crate) fn settle(&mut self, proved: Option<Endpoint>) {
+        proved.into_iter().for_each(|endpoint| self.place = ServerLocation::Remote(endpoint));
+    }
+}
+
+pub(crate) enum Answer {
+    Identity(Identity),
+    Listing(Listing),
+    ReplayFile(Vec<u8>),
+}
+
+pub(crate) struct Query {
+    ask: Ask,
+    file: Vec<u8>,
+    size: usize,
+    effect: Option<Effect>,
+}
+
+impl Query {
+    pub(crate) fn new(venue: &ServerLogin, question: Question) -> Self {
+        let (ask, dial) = (Ask::new(question, venue.password.clone()), Effect::Connect(venue.place.clone()));
+        Self { ask, file: Vec::new(), size: 0, effect: Some(dial) }
+    }
+
+    pub(crate) fn poll(&mut self) -> Option<Effect> {
+        self.effect.take()
+    }
+
+    /// For when the connection is up. A remembered password is looked up for each, by what it has proved.
+    pub(crate) fn send(&mut self, venue: &ServerLogin, profile: &Profile) {
+        self.ask.password = venue.password.clone().or_else(|| profile.password_for(&venue.place));
+        self.effect = Some(Effect::Send(ClientMessage::Ask(self.ask.clone()).encode()));
+    }
+
+    /// Returns the result once there is one. The caller then hangs up.
+    pub(crate) fn update(&mut self, event: Event) -> Option<Result<Answer, Failure>> {
+        match event {
+            Event::Received(frame) => self.hear(&frame),
+            Event::Disconnected(why) => Some(Err(Failure::new(ErrorCode::Unavailable, why))),
+            _ => None,
+        }
+    }
+
+    /// How much of a replay has come, in percent. None if something else was asked for.
+    pub(crate) fn progress(&self) -> Option<usize> {
+        matches!(self.ask.question, Question::Replay { .. }).then(|| self.file.len() * 100 / self.size.max(1))
+    }
+
+    fn hear(&mut self, frame: &str) -> Option<Result<Answer, Failure>> {
+        match (ServerMessage::parse(frame), self.progress()) {
+            (Ok(ServerMessage::Listing(listing)), None) => Some(Ok(Answer::Listing(listing))),
+            (Ok(ServerMessage::Identity(identity)), None)
+                if matches!(self.ask.question, Question::SignIn(_)) =>
+            {
+                Some(Ok(Answer::Identity(identity)))
+            }
+            (Ok(ServerMessage::Replay(part)), Some(_)) if part.size <= limits::REPLAY_BYTES => {
+                self.size = part.size;
+                self.file.extend(part.bytes);
+                (self.file.len() >= self.size).then(|| Ok(Answer::ReplayFile(std::mem::take(&mut self.file))))
+            }
+            (Ok(ServerMessage::Error(failure)), _) => Some(Err(failure)),
+            (Ok(ServerMessage::Unknown), _) => None,
+            _ => Some(Err(Failure::new(ErrorCode::BadMessage, NOT_A_SERVER))),
+        }
+    }
+}
