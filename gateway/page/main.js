@@ -1,8 +1,8 @@
 /** Joins the page's parts. The game's client runs on the server: this only shows its cells and sends it keys. */
 
 import { listenToKeys, listenToPointer } from "./input.js";
-import { Line } from "./line.js";
-import * as memory from "./memory.js";
+import { Line } from "./connection.js";
+import * as memory from "./storage.js";
 import { Screen } from "./screen.js";
 import { Sound } from "./sound.js";
 
@@ -54,12 +54,12 @@ function takePersonalLink() {
   return link || null;
 }
 
-/** @returns {import("./line.js").Seat | null} */
+/** @returns {import("./connection.js").Seat | null} */
 function seat() {
   return JSON.parse(memory.get("seat") ?? "null");
 }
 
-/** @param {import("./line.js").Frame} frame */
+/** @param {import("./connection.js").Frame} frame */
 function paint(frame) {
   screen.paint(frame);
   if (!part("notice").hidden) {
@@ -76,7 +76,7 @@ function paint(frame) {
 
 /**
  * Keeps the address on the game that is shown, so that a reload comes back to it.
- * @param {import("./line.js").Whereabouts} whereabouts
+ * @param {import("./connection.js").Whereabouts} whereabouts
  */
 function follow(whereabouts) {
   sound.theme(whereabouts.at_the_title);

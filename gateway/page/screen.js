@@ -1,6 +1,6 @@
 /** The grid of cells: on a canvas for the eye, and as plain text for a screen reader. */
 
-import { drawShape } from "./glyphs.js";
+import { drawShape } from "./box-drawing.js";
 
 /** @typedef {{text: string, fore: number, back: number, modifiers: number, columns: number}} Cell */
 
@@ -49,7 +49,7 @@ export class Screen {
     return { columns: Math.floor(width / this.#cell.width), rows: Math.floor(height / this.#cell.height) };
   }
 
-  /** @param {import("./line.js").Frame} frame */
+  /** @param {import("./connection.js").Frame} frame */
   paint({ cleared, runs }) {
     if (cleared) {
       const [columns, rows] = cleared;

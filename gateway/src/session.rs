@@ -9,7 +9,7 @@ use server::{GuestPass, Server};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
-use crate::easel::{Easel, Picture};
+use crate::screen_diff::{Easel, Picture};
 
 /// Whatever changes faster than this is drawn together.
 const SHORTEST_FRAME: Duration = Duration::from_millis(16);

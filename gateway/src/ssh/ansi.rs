@@ -5,7 +5,7 @@ use std::fmt::Write;
 use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
 
-use crate::easel::{Look, Picture};
+use crate::screen_diff::{Look, Picture};
 
 /// The other screen, and bracketed paste.
 pub(super) const ENTER: &str = "\x1b[?1049h\x1b[?2004h";
@@ -131,7 +131,7 @@ mod tests {
     use vt100::Color::{Default, Idx, Rgb};
 
     use super::*;
-    use crate::easel::{Easel, size};
+    use crate::screen_diff::{Easel, size};
 
     #[test]
     fn a_terminal_shows_what_was_drawn_and_an_idle_one_gets_nothing() {

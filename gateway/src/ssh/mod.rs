@@ -1,16 +1,16 @@
 //! The game over ssh. There is nothing else there: no shell, command, subsystem or forwarding.
 
 mod ansi;
-mod door;
+mod channel;
+mod handler;
 mod keepalive;
-mod lag;
-mod terminal;
+mod latency;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use door::Door;
+use handler::Door;
 use keepalive::Keepalive;
 use protocol::Failure;
 use russh::keys::ssh_key::private::Ed25519Keypair;
@@ -92,7 +92,7 @@ async fn serve(service: Arc<Service>, mut tcp: TcpStream, peer: SocketAddr) -> O
         () = service.server.stopping().cancelled() => return None,
         caller = timeout(SIGN_IN_WAIT, caller) => caller.ok()?.ok()?,
     };
-    let mut playing = std::pin::pin!(terminal::serve(&service, &pass, caller, own_address));
+    let mut playing = std::pin::pin!(channel::serve(&service, &pass, caller, own_address));
     tokio::select! {
         // The channel has closed with it, which ends the game's side at once.
         _ = &mut connection => drop(timeout(LAST_WORDS, playing).await),

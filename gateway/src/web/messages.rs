@@ -8,7 +8,8 @@ use ratatui::layout::Position;
 use ratatui::style::Color;
 use serde::{Deserialize, Serialize};
 
-use crate::easel::{self, Picture, Run};
+use crate::screen_diff;
+use crate::screen_diff::{Picture, Run};
 use crate::session::Input;
 
 /// The page's first message.
@@ -67,7 +68,7 @@ impl FromPage {
             Self::Point { gesture, x, y, seen } => {
                 Input::Typed(UserInput::Mouse(gesture, Position::new(x, y)), InputContext::seeing(seen))
             }
-            Self::Resize { columns, rows } => Input::Resized(easel::size(columns, rows)),
+            Self::Resize { columns, rows } => Input::Resized(screen_diff::size(columns, rows)),
             Self::Painted { .. } => return None,
         })
     }

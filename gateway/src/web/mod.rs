@@ -1,6 +1,6 @@
 //! The page, and the socket over which it gets its cells.
 
-mod files;
+mod assets;
 mod messages;
 mod socket;
 
@@ -14,7 +14,7 @@ use server::{PeerInfo, Server};
 /// For [`Server::listen`].
 pub fn pages(server: Server) -> Router {
     let file = get(async |Path(name): Path<String>| {
-        files::named(&name).unwrap_or_else(|| StatusCode::NOT_FOUND.into_response())
+        assets::named(&name).unwrap_or_else(|| StatusCode::NOT_FOUND.into_response())
     });
     Router::new()
         .route("/", get(page))
@@ -34,11 +34,11 @@ async fn page(
 ) -> Response {
     let path = request.uri().path();
     let mut last = path.rsplit('/');
-    let file = last.next().filter(|_| last.next() == Some("page")).and_then(files::named);
+    let file = last.next().filter(|_| last.next() == Some("page")).and_then(assets::named);
     file.unwrap_or_else(|| match path {
-        _ if server.is_exposed(peer, request.headers()) => files::way_to_https(),
-        "/" => files::front_page(),
-        _ => files::game_page(),
+        _ if server.is_exposed(peer, request.headers()) => assets::way_to_https(),
+        "/" => assets::front_page(),
+        _ => assets::game_page(),
     })
 }
 

@@ -16,7 +16,7 @@ use transport::tls::ServerKey;
 use transport::websocket::close_code;
 
 use super::messages::{Encoder, FromPage, Opening, ToPage};
-use crate::easel;
+use crate::screen_diff;
 use crate::session::{INPUT_QUEUE, Input, Parting, Session};
 
 pub(super) const LONGEST_MESSAGE: usize = 256 * 1024;
@@ -94,7 +94,7 @@ fn read_opening(server: &Server, visitor: &Visitor, text: &str) -> Option<(Arriv
         seat,
         unattended,
     };
-    is_sound.then(|| (arrival, easel::size(columns, rows)))
+    is_sound.then(|| (arrival, screen_diff::size(columns, rows)))
 }
 
 /// Returns when the page is gone, with the code for a Close if it has sent one or broken the protocol.

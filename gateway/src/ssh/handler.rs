@@ -6,7 +6,7 @@ use russh::{Channel, ChannelId, Error, Pty};
 use tokio::sync::oneshot;
 
 use super::keepalive::Keepalive;
-use super::lag::RoundTrip;
+use super::latency::RoundTrip;
 
 pub(super) struct Caller {
     /// It names the game.

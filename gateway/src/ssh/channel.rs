@@ -17,10 +17,11 @@ use tokio::sync::mpsc;
 use tokio::time::{Duration, sleep, timeout};
 
 use super::ansi::{self, Pen};
-use super::door::Caller;
-use super::lag::{RoundTrip, Showings};
+use super::handler::Caller;
+use super::latency::{RoundTrip, Showings};
 use super::{LAST_WORDS, SILENCE, Service};
-use crate::easel::{self, Picture};
+use crate::screen_diff;
+use crate::screen_diff::Picture;
 use crate::session::{INPUT_QUEUE, Input, Parting, Session};
 
 /// Those that tell what a terminal can show.
@@ -104,7 +105,8 @@ async fn hear_requests(reader: &mut ChannelReadHalf) -> Option<(Theme, Size)> {
         match reader.wait().await? {
             ChannelMsg::RequestPty { term, col_width, row_height, .. } if term != "dumb" => {
                 variables.insert("TERM".into(), term);
-                size = Some(if col_width == 0 { USUAL_SIZE } else { easel::size(col_width, row_height) });
+                size =
+                    Some(if col_width == 0 { USUAL_SIZE } else { screen_diff::size(col_width, row_height) });
             }
             ChannelMsg::SetEnv { variable_name: name, variable_value: value, .. }
                 if VARIABLES.contains(&&*name) =>
@@ -166,7 +168,7 @@ async fn read(
             message = reader.wait() => match message {
                 Some(ChannelMsg::Data { data }) => decoder.feed(&data),
                 Some(ChannelMsg::WindowChange { col_width, row_height, .. }) => {
-                    inputs.send(Input::Resized(easel::size(col_width, row_height))).await.ok()?;
+                    inputs.send(Input::Resized(screen_diff::size(col_width, row_height))).await.ok()?;
                     continue;
                 }
                 Some(ChannelMsg::Eof | ChannelMsg::Close) | None => return inputs.send(Input::Closed).await.ok(),

@@ -1,6 +1,6 @@
 /** Sends a visitor from plain HTTP to HTTPS. A browser keeps storage by origin, so their identity goes along. */
 
-import * as memory from "./memory.js";
+import * as memory from "./storage.js";
 
 const secret = memory.get("secret");
 const address = new URL(`https://${location.hostname}:${location.port || 80}${location.pathname}${location.hash}`);

@@ -17,19 +17,19 @@ macro_rules! file {
 }
 
 const INDEX: &str = include_str!("../../page/index.html");
-const SECURE: &str = include_str!("../../page/secure.html");
+const SECURE: &str = include_str!("../../page/use-https.html");
 /// It is put inside the front page, since it runs where no file can be found.
-const ADD_SLASH: &str = include_str!("../../page/slash.js");
+const ADD_SLASH: &str = include_str!("../../page/add-slash.js");
 const FILES: &[(&str, &str, &str)] = &[
     file!("style.css", "text/css; charset=utf-8"),
     file!("icon.svg", "image/svg+xml"),
     file!("main.js", SCRIPT),
-    file!("glyphs.js", SCRIPT),
+    file!("box-drawing.js", SCRIPT),
     file!("input.js", SCRIPT),
-    file!("line.js", SCRIPT),
-    file!("memory.js", SCRIPT),
+    file!("connection.js", SCRIPT),
+    file!("storage.js", SCRIPT),
     file!("screen.js", SCRIPT),
-    file!("secure.js", SCRIPT),
+    file!("use-https.js", SCRIPT),
     file!("sound.js", SCRIPT),
 ];
 
