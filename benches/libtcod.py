@@ -1,4 +1,4 @@
-"""Times libtcod's own C functions on the floor and the cells that speed/grids.rs uses, in microseconds."""
+"""Times libtcod's own C functions on the floor and the cells that speed/sight_and_paths.rs uses, in microseconds."""
 
 import statistics
 import time

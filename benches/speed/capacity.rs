@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use tokio::time::{interval, sleep};
 
-use crate::crowd::Crowd;
+use crate::load::Crowd;
 use crate::script::Script;
-use crate::subject::{HALL, Subject};
+use crate::server_process::{HALL, Subject};
 use crate::{figure, row};
 
 const LONGEST_P99_MS: f64 = 50.0;

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::pty::Pty;
-use crate::subject::{HALL, Subject};
+use crate::server_process::{HALL, Subject};
 use crate::{figure, median, quantile};
 
 const STEPS: usize = 200;

@@ -11,10 +11,10 @@ use tokio::task::JoinSet;
 use tokio::time::{interval, sleep};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::cost::LENGTH;
-use crate::crowd::{Crowd, dial};
+use crate::action_cost::LENGTH;
+use crate::load::{Crowd, dial};
 use crate::script::Script;
-use crate::subject::{HALL, Subject};
+use crate::server_process::{HALL, Subject};
 use crate::{median, row};
 
 /// Few enough that guests do not fill the core, which would hide what they cost.

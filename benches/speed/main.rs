@@ -4,20 +4,20 @@
 
 #![expect(clippy::unwrap_used, reason = "in a benchmark, a failure is the report")]
 
+mod action_cost;
+mod baseline_relay;
 mod capacity;
 mod client;
-mod cost;
-mod crowd;
-mod grids;
-mod growth;
 mod guests;
+mod load;
 mod memory;
 #[path = "../../tests/rig/pty.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod pty;
-mod relay;
+mod scaling;
 mod script;
-mod subject;
+mod server_process;
+mod sight_and_paths;
 
 use std::process::{self, Command};
 
@@ -30,7 +30,7 @@ const USUAL: [&str; 7] = ["cost", "memory", "grids", "guests", "client", "growth
 fn main() {
     let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     if named == ["relay"] {
-        return runtime::Runtime::new().unwrap().block_on(relay::serve());
+        return runtime::Runtime::new().unwrap().block_on(baseline_relay::serve());
     }
     let files = getrlimit(Resource::Nofile).maximum;
     setrlimit(Resource::Nofile, Rlimit { current: files, maximum: files }).unwrap();
@@ -42,17 +42,17 @@ fn main() {
         println!("\n{part}");
         LocalSet::new().block_on(&runtime, async {
             match part.as_str() {
-                "cost" => cost::run().await,
+                "cost" => action_cost::run().await,
                 "memory" => memory::run().await,
-                "grids" => grids::run(),
+                "grids" => sight_and_paths::run(),
                 "guests" => guests::run().await,
                 "client" => client::run(),
-                "growth" => growth::run().await,
+                "growth" => scaling::run().await,
                 "capacity" => capacity::run().await,
                 "soak" => capacity::soak().await,
-                "hall" => cost::hold(Some(subject::HALL)).await,
-                "dungeon" => cost::hold(None).await,
-                "database" => cost::on_a_database().await,
+                "hall" => action_cost::hold(Some(server_process::HALL)).await,
+                "dungeon" => action_cost::hold(None).await,
+                "database" => action_cost::on_a_database().await,
                 _ => panic!("the parts are {USUAL:?}, soak, hall, dungeon and database"),
             }
         });

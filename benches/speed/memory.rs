@@ -6,10 +6,10 @@ use protocol::Hello;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
-use crate::cost::{LENGTH, PLAYERS};
-use crate::crowd::{Crowd, dial, idle, join};
+use crate::action_cost::{LENGTH, PLAYERS};
+use crate::load::{Crowd, dial, idle, join};
 use crate::script::Script;
-use crate::subject::{HALL, Subject};
+use crate::server_process::{HALL, Subject};
 use crate::{figure, row};
 
 const CONNECTIONS: usize = 10_000;

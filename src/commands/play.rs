@@ -8,8 +8,8 @@ use directories::ProjectDirs;
 use server::store::SqliteStore;
 
 use crate::config::Listen;
+use crate::embedded_server::HomeServer;
 use crate::files::{DataFolder, load_content};
-use crate::home::HomeServer;
 
 #[derive(clap::Args)]
 #[group(skip)]

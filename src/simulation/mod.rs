@@ -1,7 +1,7 @@
 //! Bots play whole games, with no server and no network.
 
-mod play;
+mod game;
 mod report;
 
-pub(crate) use play::{Plan, Record, play};
+pub(crate) use game::{Plan, Record, play};
 pub(crate) use report::Report;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::play::{Counts, Outcome, Record};
+use super::game::{Counts, Outcome, Record};
 
 /// Only so many places and killers are listed.
 const COMMONEST: usize = 6;

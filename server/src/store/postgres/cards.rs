@@ -2,7 +2,7 @@
 
 use protocol::{RunCard, limits};
 
-use super::line::Line;
+use super::connection::Line;
 use crate::store::cards::{board_of, decode, encode};
 use crate::store::{Audience, RunQuery, StoreError, StoredCard};
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use protocol::Status;
 
-use super::line::Line;
-use super::{cards, contents};
+use super::connection::Line;
+use super::{cards, journal_content};
 use crate::store::{Change, Checkpoint, Commit, StoreError, StoredContent};
 
 const FENCE_AND_APPEND: &str = "
@@ -91,7 +91,7 @@ fn apply(
     };
     if let Change::Create { first: folded, .. } | Change::Checkpoint(folded) = &commit.change {
         fold(line, key, folded)?;
-        contents::record(line, &commit.lease, content.filter(|_| folded.status == Status::Playing))?;
+        journal_content::record(line, &commit.lease, content.filter(|_| folded.status == Status::Playing))?;
     }
     commit.card.iter().try_for_each(|card| cards::write(line, card))?;
     Ok(Some(key))

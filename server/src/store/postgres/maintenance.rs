@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::{DELETE_THEIR_DATA, PostgresStore, cards, commits, contents};
+use super::{DELETE_THEIR_DATA, PostgresStore, cards, commits, journal_content};
 use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, StoreError};
 
 /// Of a row of `runs`, with this node's id as `$1`. Its own games count as open even if its lease has lapsed.
@@ -65,6 +65,6 @@ impl Maintenance for PostgresStore {
     }
 
     fn delete_unused_content(&mut self) -> Result<(), StoreError> {
-        contents::delete_unused(&mut self.line, self.content.as_ref())
+        journal_content::delete_unused(&mut self.line, self.content.as_ref())
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::DatabaseConfig;
-use super::line::Line;
+use super::connection::Line;
 use crate::store::{Peer, StoreError};
 
 pub(crate) struct Membership {

@@ -2,24 +2,24 @@
 
 mod cards;
 mod commits;
-mod contents;
-mod database;
-mod import;
-mod line;
+mod config;
+mod connection;
+mod journal_content;
 mod maintenance;
 mod membership;
 mod schema;
+mod sqlite_import;
 #[cfg(test)]
 mod tests;
 
 use std::net::IpAddr;
 
-pub use database::DatabaseConfig;
-pub use import::Progress;
-use line::Line;
+pub use config::DatabaseConfig;
+use connection::Line;
 pub(crate) use membership::Membership;
 use prometheus_client::metrics::counter::Counter;
 use protocol::RunCard;
+pub use sqlite_import::Progress;
 
 use super::{
     Audience, CHUNKS_PER_PAGE, Commit, Credential, JournalContent, JournalRow, Lease, Maintenance, PeekedRun,
@@ -86,7 +86,7 @@ impl PostgresStore {
             Vec::from_iter(rows.map(|(position, blob)| JournalRow { position: position as u64, blob }));
         let content = match journal[..] {
             [] => JournalContent::Current,
-            _ => contents::of_journal(&mut self.line, saved.get(4), self.content.as_ref())?,
+            _ => journal_content::of_journal(&mut self.line, saved.get(4), self.content.as_ref())?,
         };
         let lease = Lease { run: run.clone(), epoch: saved.get::<_, i64>(3) as u64 };
         Ok(Some(SavedRun { lease, snapshot: saved.get(0), journal, content }))
@@ -102,7 +102,7 @@ impl Store for PostgresStore {
         let lease = Lease { run: RunId(found.get::<_, &str>(1).into()), epoch: epoch as u64 };
         let saved = self.load(&lease.run)?.ok_or_else(|| StoreError::Damaged("it has no snapshot".into()))?;
         if saved.journal.is_empty() {
-            contents::record(&mut self.line, &lease, self.content.as_ref())?;
+            journal_content::record(&mut self.line, &lease, self.content.as_ref())?;
         }
         Ok(Some(SavedRun { lease, ..saved }))
     }

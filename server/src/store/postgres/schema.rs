@@ -1,4 +1,4 @@
-use super::line::Line;
+use super::connection::Line;
 use crate::store::StoreError;
 
 /// Any number that no other program on the database locks. It spells "torch".

@@ -2,9 +2,9 @@ use std::time::Duration;
 
 use rusqlite::{Connection, Params};
 
-use super::owners::Owner;
+use super::process_lock::Owner;
 use super::writer::Write;
-use super::{SqliteStore, cards, contents, journal, runs};
+use super::{SqliteStore, cards, journal, journal_content, runs};
 use crate::store::{Checkpoint, Maintenance, RunId, RunSelector, SavedRun, StoreError};
 
 const UNPLAYED: &str = "SELECT key, owner FROM runs WHERE played_at < unixepoch() - ?";
@@ -67,10 +67,12 @@ impl Maintenance for SqliteStore {
     }
 
     fn delete_unused_content(&mut self) -> Result<(), StoreError> {
-        if !contents::any_unused(&self.db, self.writer()?.content.as_ref())? {
+        if !journal_content::any_unused(&self.db, self.writer()?.content.as_ref())? {
             return Ok(());
         }
-        self.write(Write::NoGrowth, |db, writer| Ok(contents::delete_unused(db, writer.content.as_ref())?))
+        self.write(Write::NoGrowth, |db, writer| {
+            Ok(journal_content::delete_unused(db, writer.content.as_ref())?)
+        })
     }
 }
 

@@ -2,20 +2,20 @@
 
 mod backups;
 mod cards;
-mod contents;
 mod credentials;
+mod disk_space;
 mod error;
 mod files;
-mod flusher;
 pub(super) mod journal;
+mod journal_content;
 mod maintenance;
-mod owners;
-mod reader;
+mod process_lock;
+mod read_only;
 mod runs;
 mod schema;
-mod space;
 #[cfg(test)]
 mod tests;
+mod wal_flusher;
 #[cfg(test)]
 mod wal_reset_tests;
 mod writer;
@@ -65,7 +65,7 @@ impl SqliteStore {
         let failed = |error| OpenStoreError::sqlite(&path, error);
         let (db, version) = match path.try_exists() {
             Ok(false) => (Connection::open_in_memory().map_err(failed)?, 0),
-            _ => reader::open(&path)?,
+            _ => read_only::open(&path)?,
         };
         if version < schema::MIGRATIONS.len() {
             schema::add_missing_tables_in_memory(&db).map_err(failed)?;

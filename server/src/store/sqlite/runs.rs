@@ -4,7 +4,7 @@ use protocol::Status;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::writer::Writer;
-use super::{cards, contents, journal};
+use super::{cards, journal, journal_content};
 use crate::store::{
     Change, Checkpoint, Commit, JournalContent, Lease, PeekedRun, RunId, RunSelector, SavedRun, StoreError,
     StoredContent,
@@ -63,7 +63,7 @@ pub(super) fn claim(
     journal::open(db, key)?;
     let saved = load(db, key, lease, writer.content.as_ref())?;
     if saved.journal.is_empty() {
-        contents::record(db, key, writer.content.as_ref())?;
+        journal_content::record(db, key, writer.content.as_ref())?;
     }
     Ok(Some(saved))
 }
@@ -77,7 +77,7 @@ pub(super) fn load(
     let snapshot = db.query_row("SELECT blob FROM snapshots WHERE run = ?", [key], |row| row.get(0))?;
     let journal = journal::read(db, key)?;
     let content =
-        if journal.is_empty() { JournalContent::Current } else { contents::of_journal(db, key, own)? };
+        if journal.is_empty() { JournalContent::Current } else { journal_content::of_journal(db, key, own)? };
     Ok(SavedRun { lease, snapshot, journal, content })
 }
 
@@ -113,7 +113,11 @@ pub(super) fn apply(
             db.prepare_cached("UPDATE runs SET status = ?, played_at = unixepoch() WHERE key = ?")?
                 .execute(params![folded.status_name(), key])?;
             fold(db, key, folded)?;
-            contents::record(db, key, writer.content.as_ref().filter(|_| folded.status == Status::Playing))?;
+            journal_content::record(
+                db,
+                key,
+                writer.content.as_ref().filter(|_| folded.status == Status::Playing),
+            )?;
         }
     }
     card.iter().try_for_each(|card| cards::write(db, card))?;

@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
+use super::disk_space::Space;
 use super::files::{self, FILE, FileIds, FileWatch};
-use super::flusher::Flusher;
-use super::owners::{self, Owner};
-use super::space::Space;
+use super::process_lock;
+use super::process_lock::Owner;
+use super::wal_flusher::Flusher;
 use super::{Durability, OpenStoreError, backups, journal, schema};
 use crate::store::{StoreError, StoredContent};
 
@@ -43,7 +44,7 @@ impl Writer {
         let path = folder.join(FILE);
         let io_error = |error| OpenStoreError::writing(folder, error);
         let failed = |error| OpenStoreError::sqlite(&path, error);
-        let _alone = owners::opening_lock(folder).map_err(io_error)?;
+        let _alone = process_lock::opening_lock(folder).map_err(io_error)?;
         files::move_stray_log(&path).map_err(io_error)?;
         if !path.exists() {
             files::create_private_file(&path).map_err(io_error)?;

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use rusqlite::Connection;
 
 use super::FOLDER;
-use crate::store::sqlite::{files, reader};
+use crate::store::sqlite::{files, read_only};
 
 /// Of one store, this many of the latest backups are kept.
 const LATEST_KEPT: usize = 3;
@@ -80,7 +80,7 @@ impl Catalog {
         let read = |entry: fs::DirEntry| {
             let (path, name) =
                 (entry.path(), entry.file_name().into_string().ok().filter(|it| is_backup(it))?);
-            let summary = reader::open(&path).ok().and_then(|(db, _)| Summary::of(&db).ok());
+            let summary = read_only::open(&path).ok().and_then(|(db, _)| Summary::of(&db).ok());
             Some(Backup { path, name, summary })
         };
         let entries = fs::read_dir(data.join(FOLDER)).into_iter().flatten().flatten();

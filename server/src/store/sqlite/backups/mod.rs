@@ -3,7 +3,7 @@
 mod catalog;
 mod copy;
 mod restore;
-mod thread;
+mod scheduler;
 
 use std::fs::{self, File};
 use std::io;
@@ -14,10 +14,10 @@ use catalog::{Catalog, Summary};
 use copy::CopyError;
 pub use restore::{RestoreError, Restored};
 use rusqlite::Connection;
-pub(super) use thread::BackupThread;
+pub(super) use scheduler::BackupThread;
 
 use super::files::{self, FILE};
-use super::{OpenStoreError, SqliteStore, reader, space};
+use super::{OpenStoreError, SqliteStore, disk_space, read_only};
 use crate::store::RESTORE_ADVICE;
 
 const FOLDER: &str = "backups";
@@ -34,7 +34,7 @@ impl SqliteStore {
     /// Copies the store as it is at one moment, while games go on. Returns how many runs it holds.
     pub fn back_up(folder: &Path, to: &Path) -> Result<u64, OpenStoreError> {
         let path = folder.join(FILE);
-        let (db, _) = reader::open(&path)?;
+        let (db, _) = read_only::open(&path)?;
         let runs = copy::write(&db, to).and_then(|copy| Ok(Summary::of(&copy)?.runs));
         runs.map_err(|error| match error {
             CopyError::Damaged(how) => OpenStoreError::Damaged(path, how),
@@ -104,16 +104,16 @@ fn take_if_changed(db: &Connection, folder: &Path) -> Result<(), CopyError> {
 /// Deletes the store's oldest backups if that makes enough room, but never its latest.
 fn make_room(db: &Connection, store: &Summary, catalog: &Catalog, backups: &Path) -> Result<(), CopyError> {
     let needed = store.bytes + SPARE_ROOM;
-    if space::available(backups) >= needed {
+    if disk_space::available(backups) >= needed {
         return Ok(());
     }
     let older = Vec::from_iter(catalog.backups_of(store).skip(1));
-    if space::available(backups) + older.iter().map(|path| files::size_of(path)).sum::<u64>() < needed {
+    if disk_space::available(backups) + older.iter().map(|path| files::size_of(path)).sum::<u64>() < needed {
         let why = format!("it needs {} MiB free on the disk", needed.div_ceil(1 << 20));
         return Err(io::Error::new(io::ErrorKind::StorageFull, why).into());
     }
     copy::check(db)?;
-    for oldest in older.iter().rev().take_while(|_| space::available(backups) < needed) {
+    for oldest in older.iter().rev().take_while(|_| disk_space::available(backups) < needed) {
         fs::remove_file(oldest)?;
     }
     Ok(())

@@ -9,7 +9,7 @@ use super::FOLDER;
 use super::catalog::{Catalog, Summary};
 use super::copy::{self, CopyError};
 use crate::store::sqlite::files::{self, FILE};
-use crate::store::sqlite::{SqliteStore, owners, reader};
+use crate::store::sqlite::{SqliteStore, process_lock, read_only};
 
 /// The backup has this name in the data folder until it is whole.
 const INCOMING: &str = "restoring.tmp";
@@ -60,7 +60,7 @@ impl SqliteStore {
 
 /// Also returns how many runs it holds.
 fn open_checked(file: &Path) -> Result<(Connection, u64), CopyError> {
-    let (db, version) = reader::open(file)?;
+    let (db, version) = read_only::open(file)?;
     if version == 0 || !db.table_exists(None, "snapshots")? {
         return Err(io::Error::other("it is not a backup of Torchbound's").into());
     }
@@ -72,15 +72,15 @@ fn open_checked(file: &Path) -> Result<(Connection, u64), CopyError> {
 /// The store is touched only once the copy is whole. Returns where its files went.
 fn install(backup: Connection, folder: &Path) -> Result<Option<PathBuf>, RestoreError> {
     let io_error = |error| RestoreError::Io(folder.to_owned(), error);
-    let _alone = owners::opening_lock(folder).map_err(io_error)?;
-    if owners::any_is_alive(folder).map_err(io_error)? {
+    let _alone = process_lock::opening_lock(folder).map_err(io_error)?;
+    if process_lock::any_is_alive(folder).map_err(io_error)? {
         return Err(RestoreError::InUse(folder.to_owned()));
     }
     let incoming = folder.join(INCOMING);
     fs::remove_file(&incoming).ok();
     copy::write(&backup, &incoming).map_err(|error| io_error(io::Error::other(error)))?;
     drop(backup);
-    give_to_folders_owner(folder, &[INCOMING, owners::FOLDER, owners::OPENING_LOCK]);
+    give_to_folders_owner(folder, &[INCOMING, process_lock::FOLDER, process_lock::OPENING_LOCK]);
     let replaced = files::move_aside(folder).map_err(io_error)?;
     fs::rename(&incoming, folder.join(FILE)).map_err(io_error)?;
     files::sync_folder(folder);

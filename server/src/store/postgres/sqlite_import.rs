@@ -5,7 +5,7 @@ use rusqlite::types::ValueRef;
 use serde_json::{Map, Value};
 
 use super::PostgresStore;
-use super::line::Line;
+use super::connection::Line;
 use crate::store::sqlite::journal::ALL_ROWS;
 use crate::store::{SqliteStore, StoreError};
 

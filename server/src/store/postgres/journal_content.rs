@@ -1,6 +1,6 @@
 //! The content that each run's journal is written under.
 
-use super::line::Line;
+use super::connection::Line;
 use crate::store::{JournalContent, Lease, StoreError, StoredContent};
 
 /// Only for a run whose journal is empty. The blob is sent only if the database does not have it.

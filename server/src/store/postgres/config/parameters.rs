@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::env;
 
-use super::files;
+use super::libpq_files;
 
 /// Those that a variable can give.
 const VARIABLES: &[(&str, &str)] = &[
@@ -101,7 +101,7 @@ impl Parameters {
     pub(super) fn fill_from_environment(&mut self) -> Result<(), String> {
         let variable = |name: &str| env::var(name).ok().filter(|value| !value.is_empty());
         if let Some(service) = self.get("service").map(str::to_owned).or_else(|| variable("PGSERVICE")) {
-            for (key, value) in files::service(&service)? {
+            for (key, value) in libpq_files::service(&service)? {
                 self.set_default(&key, &value).map_err(|why| format!("in the service {service:?}, {why}"))?;
             }
         }

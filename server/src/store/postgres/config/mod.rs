@@ -3,10 +3,10 @@
 //! The parser of tokio-postgres reads no variables or files, and refuses half of libpq's parameters.
 
 mod connect;
-mod conninfo;
+mod connection_string;
 mod encryption;
 mod endpoint;
-mod files;
+mod libpq_files;
 mod parameters;
 
 use std::fmt;
@@ -47,8 +47,8 @@ impl FromStr for DatabaseConfig {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let is_ambiguous = conninfo::is_ambiguous(text);
-        let database = conninfo::parse(text).and_then(|given| Self::new(given, is_ambiguous));
+        let is_ambiguous = connection_string::is_ambiguous(text);
+        let database = connection_string::parse(text).and_then(|given| Self::new(given, is_ambiguous));
         database.map_err(|why| {
             format!("Cannot use the database: {}.", if is_ambiguous { WITHHELD } else { &why })
         })
@@ -83,7 +83,7 @@ impl DatabaseConfig {
             password_file: parameters
                 .get("passfile")
                 .map(PathBuf::from)
-                .or_else(files::default_password_file),
+                .or_else(libpq_files::default_password_file),
             is_ambiguous,
         })
     }

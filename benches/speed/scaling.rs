@@ -10,10 +10,10 @@ use tokio::task::{JoinSet, spawn_local};
 use tokio::time::{interval, sleep};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::cost::LENGTH;
-use crate::crowd::{Crowd, idle, join};
+use crate::action_cost::LENGTH;
+use crate::load::{Crowd, idle, join};
 use crate::script::{CONTENT, Script, frame};
-use crate::subject::{HALL, Subject};
+use crate::server_process::{HALL, Subject};
 use crate::{median, row};
 
 pub(crate) async fn run() {

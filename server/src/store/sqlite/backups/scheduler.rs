@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use super::catalog::{Catalog, Summary};
 use super::copy::CopyError;
 use crate::store::sqlite::files::FileIds;
-use crate::store::sqlite::reader;
+use crate::store::sqlite::read_only;
 
 const DAY: Duration = Duration::from_hours(24);
 /// Pauses between looks double from the first to the longest, so that a new store's first game is
@@ -76,7 +76,7 @@ impl Job {
         if !self.files.are_in_place() {
             return Ok(());
         }
-        let (db, _) = reader::open(&self.files.database)?;
+        let (db, _) = read_only::open(&self.files.database)?;
         let (store, now) = (Summary::of(&db)?, SystemTime::now());
         let is_due = match occasion {
             Occasion::Start => true,

@@ -19,7 +19,7 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 use crate::quantile;
 use crate::script::{CLASSES, Script};
-use crate::subject::Subject;
+use crate::server_process::Subject;
 
 /// Four players at five actions a second.
 const SLOT: Duration = Duration::from_millis(50);

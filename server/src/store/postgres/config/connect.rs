@@ -15,7 +15,7 @@ use tokio_postgres::{Client, Config, Error, SimpleQueryMessage};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::endpoint::Endpoint;
-use super::{DatabaseConfig, WITHHELD, encryption, explain, files};
+use super::{DatabaseConfig, WITHHELD, encryption, explain, libpq_files};
 
 /// A host that has not answered by now is no longer waited for alone. A commit cannot wait out `connect_timeout`.
 const HEAD_START: Duration = Duration::from_millis(500);
@@ -46,7 +46,7 @@ impl DatabaseConfig {
         if let (None, Some(file)) = (config.get_password(), &self.password_file) {
             let wanted =
                 [endpoint.name_in_password_file(), &endpoint.port.to_string(), self.name(), self.user()];
-            files::password(file, wanted).map(|password| config.password(password));
+            libpq_files::password(file, wanted).map(|password| config.password(password));
         }
         #[cfg(unix)]
         if let Some(folder) = endpoint.socket_folder() {

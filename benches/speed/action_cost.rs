@@ -8,9 +8,9 @@ use std::{env, fs};
 use engine::{Input, ViewDiffer};
 use protocol::Event;
 
-use crate::crowd::{Crowd, LONGEST_HEAD_START, Sample};
+use crate::load::{Crowd, LONGEST_HEAD_START, Sample};
 use crate::script::{Recording, Script};
-use crate::subject::{HALL, Subject, number_after};
+use crate::server_process::{HALL, Subject, number_after};
 use crate::{figure, median, row};
 
 pub(crate) const PLAYERS: usize = 1000;

@@ -10,7 +10,7 @@ use tokio_postgres::error::SqlState;
 use tokio_postgres::types::ToSql;
 use tokio_postgres::{Error, Row, Statement};
 
-use super::database::{Connection, DatabaseConfig, explain};
+use super::config::{Connection, DatabaseConfig, explain};
 use crate::store::StoreError;
 
 /// Under half of the time for which a host waits for its store.

@@ -96,11 +96,11 @@ impl fmt::Display for Endpoint {
 
 #[cfg(test)]
 mod tests {
-    use super::super::conninfo;
     use super::*;
+    use crate::store::postgres::config::connection_string;
 
     fn endpoints(text: &str) -> Vec<Endpoint> {
-        Endpoint::list(&conninfo::parse(text).unwrap()).unwrap()
+        Endpoint::list(&connection_string::parse(text).unwrap()).unwrap()
     }
 
     #[test]

@@ -8,7 +8,7 @@ use bracket_pathfinding::prelude::{Algorithm2D, BaseMap, DijkstraMap, Point, Sma
 use protocol::{CellSet, Grid, Pos, Size, cast_sight};
 use tactics::Distances;
 
-use crate::subject::number_after;
+use crate::server_process::number_after;
 use crate::{median, row};
 
 const SIZE: Size = Size::STANDARD;

@@ -13,7 +13,7 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 use transport::tls::{Presented, TrustStore};
 
 use super::endpoint::Endpoint;
-use super::files::default_tls_file;
+use super::libpq_files::default_tls_file;
 use super::parameters::Parameters;
 
 #[derive(Clone, Copy, PartialEq)]
