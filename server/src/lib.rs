@@ -33,7 +33,9 @@ mod wire;
 pub use cluster::Node;
 pub use guests::GuestPass;
 pub use net::{Certificate, CertificateError, Listener, PeerInfo, socket};
-pub use save::replay::{ReplayError, read_replay, replay_file};
-pub use save::run::{Audit, OpenRunError, audit};
+#[cfg(any(test, feature = "test-support"))]
+pub use save::audit::{Audit, audit, read_replay};
+pub use save::error::OpenRunError;
+pub use save::replay::{ReplayError, replay_file};
 pub use service::{Server, StartCompanion};
 pub use settings::{HouseRules, Limits, Settings, WaysIn};

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use server::store::SqliteStore;
+use server::store;
 
 use crate::config::Storage;
 use crate::output::print;
@@ -17,6 +17,6 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let folder = args.storage.sqlite_folder("Back it up with pg_dump.")?;
-    let runs = SqliteStore::back_up(&folder, &args.to)?;
+    let runs = store::back_up(&folder, &args.to)?;
     print(format!("Copied {runs} {} to {}.\n", if runs == 1 { "run" } else { "runs" }, args.to.display()))
 }

@@ -2,7 +2,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use server::store::{Restored, SqliteStore};
+use server::store::{self, Restored};
 
 use crate::config::Storage;
 use crate::output::print;
@@ -18,7 +18,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let folder = args.storage.sqlite_folder("Restore it with psql or pg_restore.")?;
-    let Restored { from, runs, replaced, passed_over } = SqliteStore::restore(&folder, args.file.as_deref())?;
+    let Restored { from, runs, replaced, passed_over } = store::restore(&folder, args.file.as_deref())?;
     let mut report = String::new();
     for (backup, why) in passed_over {
         writeln!(report, "Passed over {}: {why}.", backup.display())?;

@@ -31,8 +31,8 @@ use session::Session;
 pub use visitor::Visitor;
 
 use crate::HouseRules;
+use crate::save::error::OpenRunError;
 use crate::save::recovery::Recovery;
-use crate::save::run::OpenRunError;
 use crate::store::{
     JournalContent, JournalRow, Lease, RESTORE_ADVICE, Reply, Request, RunSelector, SavedRun, StoreError,
 };

@@ -14,12 +14,13 @@ use super::clocks::Clocks;
 use super::journal::Journal;
 use super::links::{LinkId, Links, Player};
 use super::outbox::Outgoing;
+use crate::save::card::build_card;
 use crate::save::journal::Entry;
-use crate::save::replay;
+use crate::save::recovery::Recovered;
 use crate::save::replay::ReplayRecorder;
 use crate::save::roster::Patience;
-use crate::save::run::{Recovered, Run};
-use crate::save::score;
+use crate::save::run::Run;
+use crate::save::run::enters_floor;
 use crate::store::{Change, Checkpoint, Commit, Lease, SavedRun};
 use crate::{HouseRules, WaysIn};
 
@@ -193,7 +194,7 @@ impl Session {
             !matches!(entry, Entry::Play(Input::Act(_))) || self.recorder.view().party.role == Role::Hearth;
         first(links);
         if let Some(events) = events {
-            let new_floor = replay::enters_floor(&events);
+            let new_floor = enters_floor(&events);
             links.tell_all(&self.recorder.record_step(&self.run, events));
             if self.is_over() || new_floor {
                 self.journal.want_fold();
@@ -267,8 +268,7 @@ impl Session {
         };
         let mut commit = self.journal.next_commit(name, run.position, now, fold)?;
         if std::mem::take(&mut self.card_is_stale) || !matches!(commit.change, Change::Append(_)) {
-            commit.card =
-                Some(Box::new(score::build_card(&commit.lease.run, name, run, self.recorder.view())));
+            commit.card = Some(Box::new(build_card(&commit.lease.run, name, run, self.recorder.view())));
         }
         Some(commit)
     }

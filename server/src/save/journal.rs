@@ -2,8 +2,10 @@ use engine::Input;
 use protocol::Id;
 use serde::{Deserialize, Serialize};
 
+use super::error::OpenRunError;
 use super::roster::Patience;
 use crate::secret::Fingerprint;
+use crate::store::{JournalRow, envelope};
 
 /// One line of the journal.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,4 +33,26 @@ impl Entry {
             Self::Reseat(..) | Self::Lock(_) | Self::Lend(..) | Self::Patience(_) | Self::Met(..) => None,
         }
     }
+}
+
+/// What a journal row holds.
+#[derive(Serialize, Deserialize)]
+pub(super) struct CheckedEntry<E = Entry> {
+    pub entry: E,
+    /// The game's check value after the entry.
+    pub check: u32,
+}
+
+/// Decodes the rows that follow position `after`. An intact row that does not parse was written under other
+/// rules, and gives `None`.
+pub(super) fn decode(after: u64, rows: &[JournalRow]) -> Result<Vec<Option<CheckedEntry>>, OpenRunError> {
+    let decode_row = |(offset, row): (u64, &JournalRow)| {
+        let position = after.saturating_add(offset);
+        if row.position != position {
+            return Err(OpenRunError::Gap(position));
+        }
+        let bytes = envelope::unwrap(&row.blob).map_err(|error| OpenRunError::Journal(position, error))?;
+        Ok(rmp_serde::from_slice(bytes).ok())
+    };
+    (1..).zip(rows).map(decode_row).collect()
 }

@@ -11,10 +11,9 @@ use engine::Content;
 use protocol::Status;
 use tokio_util::sync::CancellationToken;
 
-use super::recovery;
-use super::recovery::Recovery;
-use super::run::{Recovered, Run};
-use super::score;
+use super::error::OpenRunError;
+use super::recovery::{self, Recovered, Recovery};
+use super::run::Run;
 use crate::store::worker::StoreWorker;
 use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, Store, StoreError};
 
@@ -141,7 +140,7 @@ enum RepairError {
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
-    Open(#[from] super::run::OpenRunError),
+    Open(#[from] OpenRunError),
     #[error("its journal does not lead where it did")]
     Disputed,
 }
@@ -150,7 +149,7 @@ enum RepairError {
 fn repair(store: &mut dyn Maintenance, recovery: &mut Recovery, run: &RunId) -> Result<(), RepairError> {
     let Some(saved) = store.read(run)? else { return Ok(()) };
     if saved.journal.is_empty() {
-        return Ok(store.repair(&saved, None, &score::players(&Run::read_roster(&saved.snapshot)?))?);
+        return Ok(store.repair(&saved, None, &Run::read_roster(&saved.snapshot)?.player_ids())?);
     }
     // A panic would end the store's thread, and every game with it.
     let folded = catch_unwind(AssertUnwindSafe(|| fold(recovery, &saved)));
@@ -168,5 +167,5 @@ fn fold(recovery: &mut Recovery, saved: &SavedRun) -> Result<(Checkpoint, Vec<St
     }
     let fold =
         Checkpoint { snapshot: run.snapshot(), replay_chunk: recorder.take_chunk(), status: Status::Playing };
-    Ok((fold, score::players(&run.roster)))
+    Ok((fold, run.roster.player_ids()))
 }

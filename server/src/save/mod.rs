@@ -1,3 +1,9 @@
+//! What a run stores, and how it is loaded again.
+
+#[cfg(any(test, feature = "test-support"))]
+pub(crate) mod audit;
+pub(crate) mod card;
+pub(crate) mod error;
 pub(crate) mod journal;
 pub(crate) mod maintenance;
 pub(crate) mod recovery;

@@ -4,7 +4,7 @@
 use engine::ViewDiffer;
 use protocol::{Event, Ranking, ReplayFile, RunCard, ServerMessage, View};
 
-use super::run::Run;
+use super::run::{Run, enters_floor};
 use crate::store::envelope;
 
 /// An encoded message. Clones share their bytes.
@@ -101,15 +101,11 @@ impl ReplayRecorder {
     }
 }
 
-pub(crate) fn enters_floor(events: &[Event]) -> bool {
-    events.iter().any(|event| matches!(event, Event::Arrived { .. }))
-}
-
 #[derive(Debug, thiserror::Error)]
 #[error("chunk {chunk} of the replay {problem}")]
 pub struct ReplayError {
-    chunk: usize,
-    problem: String,
+    pub(super) chunk: usize,
+    pub(super) problem: String,
 }
 
 /// A stored replay as one file. The chunks go in as they are, with no unpacking.
@@ -118,18 +114,4 @@ pub fn replay_file(card: RunCard, chunks: &[Vec<u8>]) -> Result<Vec<u8>, ReplayE
         envelope::unwrap(blob).map_err(|cause| ReplayError { chunk, problem: cause.to_string() })
     });
     Ok(ReplayFile::new(card, unsealed.collect::<Result<_, _>>()?).encode())
-}
-
-/// The messages of a stored replay, in order.
-pub fn read_replay(chunks: &[Vec<u8>]) -> Result<Vec<ServerMessage>, ReplayError> {
-    let mut messages = Vec::new();
-    for (nth, chunk) in chunks.iter().enumerate() {
-        let error = |problem: String| ReplayError { chunk: nth + 1, problem };
-        let bytes = envelope::unpack(chunk).map_err(|cause| error(cause.to_string()))?;
-        for line in String::from_utf8_lossy(&bytes).lines() {
-            messages
-                .push(ServerMessage::parse(line).map_err(|cause| error(format!("is unreadable: {cause}")))?);
-        }
-    }
-    Ok(messages)
 }

@@ -56,6 +56,11 @@ impl Roster {
         &self.companions | &self.lent
     }
 
+    /// The key under which the store indexes each seated player.
+    pub(super) fn player_ids(&self) -> Vec<String> {
+        self.seats.values().map(|token| token.to_hex()).collect()
+    }
+
     pub(crate) fn hero_of(&self, token: Fingerprint) -> Option<Id> {
         self.seats.iter().find(|(_, seated)| **seated == token).map(|(&hero, _)| hero)
     }

@@ -1,11 +1,9 @@
 //! What a run counts for, and the card that shows it to those outside.
 
-use protocol::{Day, Difficulty, Event, HeroCard, Ranking, Role, RunCard, Status, View, limits};
+use protocol::{Day, Difficulty, Event, Ranking, Role, RunCard, Status};
 use serde::{Deserialize, Serialize};
 
 use super::roster::Roster;
-use super::run::Run;
-use crate::store::{RunId, StoredCard};
 
 const PER_FLOOR: u32 = 100;
 const PER_LEVEL: u32 = 10;
@@ -22,8 +20,8 @@ pub(crate) struct ScoreState {
     pub ranking: Ranking,
     pub began: Day,
     /// The flight home counts the floors down again.
-    deepest: u32,
-    assisted: bool,
+    pub deepest: u32,
+    pub assisted: bool,
 }
 
 impl ScoreState {
@@ -41,41 +39,7 @@ impl ScoreState {
     }
 }
 
-pub(crate) fn build_card(
-    id: &RunId,
-    name: &str,
-    Run { roster, score: record, .. }: &Run,
-    view: &View,
-) -> StoredCard {
-    let mut face = RunCard::default();
-    (face.run, face.game, face.status) = (id.to_string(), name.to_owned(), view.status);
-    (face.depth, face.level) = (record.deepest.max(view.depth), view.party.level);
-    (face.place, face.role) = (view.party.place.to_string(), view.party.role);
-    (face.difficulty, face.ranking) = (view.party.difficulty, record.ranking);
-    (face.day, face.assisted) = (record.began, record.assisted);
-    for hero in view.heroes() {
-        let class = view.sheet(hero.id).and_then(|sheet| view.look(&sheet.class));
-        let mut card = HeroCard::default();
-        (card.name, card.companion) = (hero.name.to_string(), roster.companions.contains(&hero.id));
-        card.class = class.map(|look| look.name.to_string()).unwrap_or_default();
-        face.heroes.push(card);
-    }
-    if view.status != Status::Playing {
-        face.points = (record.ranking != Ranking::Unranked).then(|| points(&face, view.party.embers));
-    } else if !roster.locked {
-        face.room = limits::HEROES.saturating_sub(face.heroes.len()) as u32;
-    }
-    let tries = roster.seats.values().chain(&roster.removed).filter(|_| record.ranking == Ranking::Daily);
-    let tries = tries.map(|token| token.to_hex()).collect();
-    StoredCard { face, private: roster.invite.is_some(), tries, players: players(roster) }
-}
-
-/// Those who have a seat, as the store indexes them.
-pub(crate) fn players(roster: &Roster) -> Vec<String> {
-    roster.seats.values().map(|token| token.to_hex()).collect()
-}
-
-fn points(run: &RunCard, embers: u32) -> u32 {
+pub(super) fn points(run: &RunCard, embers: u32) -> u32 {
     let fire = if run.role == Role::Flight { FOR_THE_FIRE } else { 0 };
     let victory = if run.status == Status::Victory { FOR_VICTORY + PER_EMBER * embers } else { 0 };
     let difficulty_percent = match run.difficulty {

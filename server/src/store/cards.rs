@@ -5,10 +5,10 @@ use protocol::{Day, Ranking, RunCard, Status};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredCard {
     /// The store works out `retry`.
-    pub face: RunCard,
+    pub summary: RunCard,
     pub private: bool,
     /// In a daily run, a mark for each player. Their first run of a day is their only real try.
-    pub tries: Vec<String>,
+    pub daily_entrants: Vec<String>,
     /// The fingerprint of each seated player's token, in hex.
     pub players: Vec<String>,
 }
@@ -16,7 +16,7 @@ pub struct StoredCard {
 impl StoredCard {
     /// Those who can continue the run, which is no one once it has ended.
     pub(super) fn current_players(&self) -> &[String] {
-        if self.face.status == Status::Playing { &self.players } else { &[] }
+        if self.summary.status == Status::Playing { &self.players } else { &[] }
     }
 }
 
@@ -63,21 +63,21 @@ impl RunQuery {
     }
 }
 
-pub(super) fn board_of(face: &RunCard) -> Option<String> {
-    let shelf = match (face.status, face.ranking) {
+pub(super) fn board_of(summary: &RunCard) -> Option<String> {
+    let shelf = match (summary.status, summary.ranking) {
         (Status::Playing, _) => RunQuery::Open,
         (_, Ranking::Ranked) => RunQuery::Best,
-        (_, Ranking::Daily) => RunQuery::Daily(face.day),
+        (_, Ranking::Daily) => RunQuery::Daily(summary.day),
         _ => return None,
     };
     Some(shelf.key())
 }
 
-pub(super) fn encode(face: &RunCard) -> String {
-    serde_json::to_string(face).expect("a card has no fallible fields")
+pub(super) fn encode(summary: &RunCard) -> String {
+    serde_json::to_string(summary).expect("a card has no fallible fields")
 }
 
 /// One damaged card must not take a whole board with it.
-pub(super) fn decode(face: &str) -> Option<RunCard> {
-    serde_json::from_str(face).inspect_err(|error| tracing::warn!(%error, "a run's card is damaged")).ok()
+pub(super) fn decode(summary: &str) -> Option<RunCard> {
+    serde_json::from_str(summary).inspect_err(|error| tracing::warn!(%error, "a run's card is damaged")).ok()
 }

@@ -2,10 +2,7 @@
 
 use protocol::{Day, Status, limits};
 
-use super::{
-    Audience, Change, Checkpoint, Commit, Credential, JournalContent, JournalRow, Lease, PeekedRun, RunId,
-    RunQuery, RunSelector, SavedRun, Store, StoreError, StoredCard,
-};
+use super::*;
 
 /// Takes a function that makes an empty store, with whatever must outlive it. None skips the test.
 macro_rules! suite {
@@ -70,8 +67,9 @@ pub(super) fn folded(run: &str, mark: u8, status: Status) -> Commit {
 
 /// Makes a run, with a card that has these fields.
 pub(super) fn carded(store: &mut impl Store, run: &str, fields: &str, change: impl FnOnce(&mut StoredCard)) {
-    let face = serde_json::from_str(&format!(r#"{{"run":"{run}",{fields}}}"#)).unwrap();
-    let mut card = Box::new(StoredCard { face, private: false, tries: Vec::new(), players: Vec::new() });
+    let summary = serde_json::from_str(&format!(r#"{{"run":"{run}",{fields}}}"#)).unwrap();
+    let mut card =
+        Box::new(StoredCard { summary, private: false, daily_entrants: Vec::new(), players: Vec::new() });
     change(&mut card);
     land(store, Commit { card: Some(card), ..create(run, run) });
 }
@@ -183,25 +181,25 @@ pub(super) fn a_private_run_is_shown_only_to_the_owner(store: &mut impl Store) {
 
 pub(super) fn a_card_lands_only_with_its_commit_and_replaces_the_last(store: &mut impl Store) {
     carded(store, "a", r#""ranking":"ranked""#, |_| {});
-    let mut face = store.cards(&RunQuery::Open, Audience::Public).unwrap().remove(0);
-    (face.status, face.points) = (Status::Victory, Some(5));
+    let mut summary = store.cards(&RunQuery::Open, Audience::Public).unwrap().remove(0);
+    (summary.status, summary.points) = (Status::Victory, Some(5));
     let card = Some(Box::new(StoredCard {
-        face: face.clone(),
+        summary: summary.clone(),
         private: false,
-        tries: Vec::new(),
+        daily_entrants: Vec::new(),
         players: Vec::new(),
     }));
     let last = Commit { card, ..folded("a", 1, Status::Victory) };
     assert_eq!(store.commit(&[Commit { lease: lease("a", 7), ..last.clone() }]), [Err(StoreError::Taken)]);
     assert_eq!(store.cards(&RunQuery::Best, Audience::Public), Ok(vec![]));
     land(store, last);
-    assert_eq!(store.cards(&RunQuery::Best, Audience::Public), Ok(vec![face]));
+    assert_eq!(store.cards(&RunQuery::Best, Audience::Public), Ok(vec![summary]));
     assert_eq!(store.cards(&RunQuery::Open, Audience::Public), Ok(vec![]));
 }
 
 pub(super) fn a_second_try_at_a_daily_run_comes_after_every_first(store: &mut impl Store) {
     let by = |players: &'static str| {
-        move |card: &mut StoredCard| card.tries = players.split(' ').map(Into::into).collect()
+        move |card: &mut StoredCard| card.daily_entrants = players.split(' ').map(Into::into).collect()
     };
     carded(store, "given up", r#""ranking":"daily""#, by("ada"));
     carded(store, "again", &scored("daily", 9), by("bo ada"));
@@ -273,9 +271,9 @@ pub(super) fn a_player_is_shown_the_unfinished_runs_in_which_they_have_a_seat(st
         });
     }
     for (run, status, players) in [("left", Status::Playing, "bo cy"), ("ended", Status::Defeat, "ada bo")] {
-        let mut face = store.cards(&RunQuery::IdPrefix(run.into()), Audience::Local).unwrap().remove(0);
-        face.status = status;
-        let card = StoredCard { face, private: false, tries: Vec::new(), players: seat(players) };
+        let mut summary = store.cards(&RunQuery::IdPrefix(run.into()), Audience::Local).unwrap().remove(0);
+        summary.status = status;
+        let card = StoredCard { summary, private: false, daily_entrants: Vec::new(), players: seat(players) };
         land(store, Commit { card: Some(Box::new(card)), ..folded(run, 1, status) });
     }
     store.delete(&named("deleted")).unwrap();
@@ -297,4 +295,31 @@ pub(super) fn a_credential_is_added_once_and_revoked_with_its_players_others(sto
     assert_eq!(store.credentials_of("ada"), Ok(vec![link, phone.clone()]));
     store.revoke_credentials("ada", "phone").unwrap();
     assert_eq!([store.credentials_of("ada"), store.credentials_of("bo")], [Ok(vec![phone]), Ok(vec![other])]);
+}
+
+/// `crash` must make the first store's process count as dead.
+pub(super) fn a_repair_applies_only_to_a_closed_run_that_is_unchanged<S: Store + Maintenance>(
+    mut crashing: S,
+    mut store: S,
+    crash: impl FnOnce(S),
+) {
+    let (run, fold) = (RunId("a".into()), Some(&fold(7, Status::Playing)));
+    land(&mut crashing, create("a", "crypt"));
+    land(&mut crashing, append(lease("a", 0), &[1]));
+    let early = store.read(&run).unwrap().unwrap();
+    for either in [&mut crashing, &mut store] {
+        assert_eq!(either.runs_to_repair(), Ok(vec![]));
+        assert_eq!(either.repair(&early, fold, &[]), Err(StoreError::Taken));
+    }
+    land(&mut crashing, append(lease("a", 0), &[2]));
+    crash(crashing);
+
+    assert_eq!(store.runs_to_repair(), Ok(vec![run.clone()]));
+    assert_eq!(store.repair(&early, fold, &[]), Err(StoreError::Taken));
+    let late = store.read(&run).unwrap().unwrap();
+    assert_eq!(store.repair(&late, fold, &["ada".into()]), Ok(()));
+    assert_eq!(store.runs_to_repair(), Ok(vec![]));
+    assert_eq!(store.commit(&[append(lease("a", 0), &[3])]), [Err(StoreError::Taken)]);
+    let saved = store.claim(&named("crypt")).unwrap().unwrap();
+    assert_eq!((saved.snapshot, saved.journal), (vec![7], vec![]));
 }

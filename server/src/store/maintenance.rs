@@ -28,35 +28,3 @@ pub trait Maintenance {
     /// Deletes the stored content that no run refers to.
     fn delete_unused_content(&mut self) -> Result<(), StoreError>;
 }
-
-/// What every store with maintenance must do. `crash` ends the process that has the first store.
-#[cfg(test)]
-pub(super) fn a_repair_lands_only_on_a_closed_run_that_is_as_it_was_read<S: super::Store + Maintenance>(
-    mut crashing: S,
-    mut store: S,
-    crash: impl FnOnce(S),
-) {
-    use protocol::Status;
-
-    use super::conformance::{append, create, fold, land, lease, named};
-
-    let (run, fold) = (RunId("a".into()), Some(&fold(7, Status::Playing)));
-    land(&mut crashing, create("a", "crypt"));
-    land(&mut crashing, append(lease("a", 0), &[1]));
-    let early = store.read(&run).unwrap().unwrap();
-    for either in [&mut crashing, &mut store] {
-        assert_eq!(either.runs_to_repair(), Ok(vec![]));
-        assert_eq!(either.repair(&early, fold, &[]), Err(StoreError::Taken));
-    }
-    land(&mut crashing, append(lease("a", 0), &[2]));
-    crash(crashing);
-
-    assert_eq!(store.runs_to_repair(), Ok(vec![run.clone()]));
-    assert_eq!(store.repair(&early, fold, &[]), Err(StoreError::Taken));
-    let late = store.read(&run).unwrap().unwrap();
-    assert_eq!(store.repair(&late, fold, &["ada".into()]), Ok(()));
-    assert_eq!(store.runs_to_repair(), Ok(vec![]));
-    assert_eq!(store.commit(&[append(lease("a", 0), &[3])]), [Err(StoreError::Taken)]);
-    let saved = store.claim(&named("crypt")).unwrap().unwrap();
-    assert_eq!((saved.snapshot, saved.journal), (vec![7], vec![]));
-}

@@ -78,12 +78,12 @@ impl MemoryStore {
     }
 
     fn keep_card(&mut self, mut card: StoredCard) {
-        let face = &mut card.face;
-        for player in &card.tries {
-            let first = self.first_tries.entry((face.day, player.clone())).or_insert(face.run.clone());
-            face.retry |= *first != face.run;
+        let summary = &mut card.summary;
+        for player in &card.daily_entrants {
+            let first = self.first_tries.entry((summary.day, player.clone())).or_insert(summary.run.clone());
+            summary.retry |= *first != summary.run;
         }
-        self.cards.retain(|kept| kept.face.run != face.run);
+        self.cards.retain(|kept| kept.summary.run != summary.run);
         self.cards.push(card);
     }
 }
@@ -118,21 +118,21 @@ impl Store for MemoryStore {
     }
 
     fn cards(&mut self, shelf: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
-        let shelved = |&card @ StoredCard { face, .. }: &&StoredCard| match shelf {
-            RunQuery::Open => face.status == Status::Playing,
-            RunQuery::Best => face.status != Status::Playing && face.ranking == Ranking::Ranked,
+        let shelved = |&card @ StoredCard { summary, .. }: &&StoredCard| match shelf {
+            RunQuery::Open => summary.status == Status::Playing,
+            RunQuery::Best => summary.status != Status::Playing && summary.ranking == Ranking::Ranked,
             RunQuery::Daily(day) => {
-                face.status != Status::Playing && face.ranking == Ranking::Daily && face.day == *day
+                summary.status != Status::Playing && summary.ranking == Ranking::Daily && summary.day == *day
             }
             RunQuery::WithReplay => true,
-            RunQuery::IdPrefix(start) => face.run.starts_with(start),
+            RunQuery::IdPrefix(start) => summary.run.starts_with(start),
             RunQuery::PlayedBy(player) => card.current_players().contains(player),
         };
         let shown = self.cards.iter().filter(|card| !card.private || shelf.shows_private(audience));
-        let mut faces: Vec<_> = shown.filter(shelved).map(|card| &card.face).collect();
+        let mut faces: Vec<_> = shown.filter(shelved).map(|card| &card.summary).collect();
         match shelf {
             RunQuery::Best | RunQuery::Daily(_) => {
-                faces.sort_by_key(|face| (face.retry, Reverse(face.points)))
+                faces.sort_by_key(|summary| (summary.retry, Reverse(summary.points)))
             }
             _ => faces.reverse(),
         }
@@ -173,7 +173,7 @@ impl Store for MemoryStore {
     fn delete(&mut self, wanted: &RunSelector) -> Result<Option<String>, StoreError> {
         Ok(self.find(wanted).and_then(|run| {
             self.playing.retain(|_, playing| *playing != run);
-            self.cards.retain(|card| card.face.run != *run.0);
+            self.cards.retain(|card| card.summary.run != *run.0);
             Some(self.runs.remove(&run)?.name.to_string())
         }))
     }

@@ -5,22 +5,26 @@ mod cards;
 mod conformance;
 pub(crate) mod envelope;
 mod maintenance;
+#[cfg(any(test, feature = "test-support"))]
 mod memory;
 mod postgres;
+mod request;
+mod run_data;
 mod sqlite;
 pub(crate) mod worker;
 
-use std::fmt;
 use std::net::IpAddr;
-use std::sync::Arc;
 
 pub use cards::{Audience, RunQuery, StoredCard};
 pub use maintenance::Maintenance;
+#[cfg(any(test, feature = "test-support"))]
 pub use memory::MemoryStore;
 pub(crate) use postgres::Membership;
 pub use postgres::{DatabaseConfig, PostgresStore, Progress};
-use protocol::{RunCard, Status};
-pub use sqlite::{Durability, OpenStoreError, RestoreError, Restored, SqliteStore};
+use protocol::RunCard;
+pub use request::{Reply, Request};
+pub use run_data::*;
+pub use sqlite::{Durability, OpenStoreError, RestoreError, Restored, SqliteStore, back_up, restore};
 
 const CHUNKS_PER_PAGE: usize = 32;
 
@@ -111,74 +115,6 @@ pub struct Peer {
     pub url: String,
 }
 
-/// The permanent id of a run.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct RunId(pub Arc<str>);
-
-impl fmt::Display for RunId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum RunSelector {
-    /// The run of this name that has not ended.
-    ByName(Arc<str>),
-    ById(RunId),
-}
-
-impl RunSelector {
-    /// A name and an id, of which one is given.
-    fn keys(&self) -> (Option<&str>, Option<&str>) {
-        match self {
-            Self::ByName(name) => (Some(name), None),
-            Self::ById(run) => (None, Some(&run.0)),
-        }
-    }
-}
-
-/// The right to write to one run. A run is made with epoch 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Lease {
-    pub run: RunId,
-    pub epoch: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SavedRun {
-    pub lease: Lease,
-    pub snapshot: Vec<u8>,
-    pub journal: Vec<JournalRow>,
-    pub content: JournalContent,
-}
-
-/// The content that a journal was written under.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum JournalContent {
-    /// That of this process. An empty journal always has it.
-    Current,
-    /// The blob of a [`StoredContent`].
-    Other(Vec<u8>),
-    /// Release 0.1.0 wrote the journal.
-    Unrecorded,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StoredContent {
-    pub hash: String,
-    pub blob: Vec<u8>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PeekedRun {
-    pub run: RunId,
-    /// Of its game.
-    pub name: String,
-    pub is_over: bool,
-    pub snapshot: Vec<u8>,
-}
-
 /// A secret that stands for a player, known by its hash.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Credential {
@@ -187,47 +123,6 @@ pub struct Credential {
     pub name: String,
     /// A personal link has one. A device that came by a link has none.
     pub salt: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct JournalRow {
-    pub position: u64,
-    pub blob: Vec<u8>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Commit {
-    pub lease: Lease,
-    pub change: Change,
-    /// Replaces the run's card, so that a score lands with the last fold or not at all.
-    pub card: Option<Box<StoredCard>>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Change {
-    Create { name: Arc<str>, first: Checkpoint },
-    Append(Vec<JournalRow>),
-    Checkpoint(Checkpoint),
-}
-
-/// Replaces the snapshot, empties the journal and adds a chunk to the replay.
-#[derive(Clone, Debug)]
-pub struct Checkpoint {
-    pub snapshot: Vec<u8>,
-    pub replay_chunk: Vec<u8>,
-    /// Once a run has ended, its name is free.
-    pub status: Status,
-}
-
-impl Checkpoint {
-    /// As the tables have it.
-    fn status_name(&self) -> &'static str {
-        match self.status {
-            Status::Playing => "playing",
-            Status::Victory => "victory",
-            _ => "defeat",
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -244,34 +139,4 @@ pub enum StoreError {
     /// After this one, a commit may or may not have landed.
     #[error("{0}")]
     Failed(String),
-}
-
-/// A host has at most one claim or commit pending. A new request abandons the one before it.
-#[derive(Clone, Debug)]
-pub enum Request {
-    Claim(RunSelector),
-    Commit(Commit),
-    Release(Lease),
-}
-
-#[derive(Clone, Debug)]
-pub enum Reply {
-    Claimed(Result<Option<SavedRun>, StoreError>),
-    Committed(Result<(), StoreError>),
-}
-
-impl Request {
-    /// Carries the request out by itself, in no batch.
-    pub fn execute(self, store: &mut dyn Store) -> Option<Reply> {
-        match self {
-            Self::Claim(wanted) => Some(Reply::Claimed(store.claim(&wanted))),
-            Self::Commit(commit) => store.commit(&[commit]).pop().map(|done| Reply::Committed(done)),
-            Self::Release(lease) => {
-                if let Err(error) = store.release(&lease) {
-                    tracing::warn!(run = %lease.run, %error, "a game stays claimed until this process ends");
-                }
-                None
-            }
-        }
-    }
 }

@@ -66,7 +66,7 @@ fn the_score_goes_to_the_store_with_the_last_fold() {
     bench.act(ada, Action::Descend);
     let Some(Request::Commit(last)) = bench.served.last() else { panic!("nothing was committed") };
     assert!(matches!(&last.change, Change::Checkpoint(fold) if fold.status == Status::Victory));
-    assert!(last.card.as_ref().unwrap().face.points.is_some_and(|points| points > 1000));
+    assert!(last.card.as_ref().unwrap().summary.points.is_some_and(|points| points > 1000));
 }
 
 #[test]
@@ -89,5 +89,5 @@ fn a_player_who_was_removed_from_a_daily_run_has_still_had_their_try() {
     bench.send(ada, ClientMessage::Remove { hero: bench.id(bo) });
     let Some(Request::Commit(last)) = bench.served.last() else { panic!("nothing was committed") };
     let card = last.card.as_ref().unwrap();
-    assert_eq!((card.face.heroes.len(), card.tries.len()), (1, 2));
+    assert_eq!((card.summary.heroes.len(), card.daily_entrants.len()), (1, 2));
 }

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use engine::{Content, Game, Sources};
 use sha2::{Digest, Sha256};
 
-use super::run::{OpenRunError, Recovered, Run};
-use crate::store::envelope;
-use crate::store::{JournalContent, SavedRun, StoredContent};
+use super::error::OpenRunError;
+use super::journal::{self, CheckedEntry};
+use super::replay::ReplayRecorder;
+use super::run::Run;
+use crate::store::{JournalContent, SavedRun, StoredContent, envelope};
 
 /// The built-in content of release 0.1.0, whose stores keep none. It has the form of a stored blob.
 const FIRST_RELEASE: &[u8] = include_bytes!("content-0.1.0.bin");
@@ -20,6 +22,13 @@ pub(crate) fn encode(content: &Content) -> StoredContent {
 
 fn decode(blob: &[u8]) -> Option<Sources> {
     rmp_serde::from_slice(&envelope::unpack(blob).ok()?).ok()
+}
+
+pub(crate) struct Recovered {
+    pub run: Run,
+    pub recorder: ReplayRecorder,
+    /// How many entries were dropped from the end of the journal, because they now give a different state.
+    pub diverged: usize,
 }
 
 pub(crate) struct Recovery {
@@ -52,7 +61,7 @@ impl Recovery {
                 partial => attempts.extend(partial),
             }
         }
-        match Run::recover(&self.current, saved) {
+        match apply_journal(&self.current, saved) {
             Err(error) if attempts.is_empty() => return Err(error),
             attempt => attempts.extend(attempt),
         }
@@ -80,7 +89,26 @@ impl Recovery {
         }
         let content = self.parsed.iter().find(|content| *content.sources() == sources)?;
         // This content is unchecked: today's pack may name an id that the first release did not have.
-        catch_unwind(AssertUnwindSafe(|| Run::recover(content, saved))).ok()?.ok()
+        catch_unwind(AssertUnwindSafe(|| apply_journal(content, saved))).ok()?.ok()
+    }
+}
+
+/// Loads the snapshot and applies the journal, up to the first entry that diverges.
+fn apply_journal(content: &Arc<Content>, saved: &SavedRun) -> Result<Recovered, OpenRunError> {
+    let mut rows = &saved.journal[..];
+    loop {
+        let mut run = Run::from_snapshot(content, &saved.snapshot)?;
+        let (mut recorder, entries) = (ReplayRecorder::new(&run), journal::decode(run.position, rows)?);
+        let mut reproduces = |CheckedEntry { entry, check }| {
+            let Ok(events) = run.apply(&entry) else { return false };
+            events.map(|events| recorder.record_step(&run, events));
+            run.game.check_value() == check
+        };
+        match entries.into_iter().position(|entry| !entry.is_some_and(&mut reproduces)) {
+            // The diverging entry has already changed the run, so start again without it.
+            Some(matching) => rows = &rows[..matching],
+            None => return Ok(Recovered { run, recorder, diverged: saved.journal.len() - rows.len() }),
+        }
     }
 }
 

@@ -7,21 +7,25 @@ use crate::store::cards::{board_of, decode, encode};
 use crate::store::{Audience, RunQuery, StoreError, StoredCard};
 
 pub(super) fn write(line: &mut Line, card: &StoredCard) -> Result<(), StoreError> {
-    let StoredCard { face, private, tries, .. } = card;
-    index_players(line, &face.run, card.current_players())?;
-    let (mut face, day) = (face.clone(), face.day.to_string());
+    let StoredCard { summary, private, daily_entrants, .. } = card;
+    index_players(line, &summary.run, card.current_players())?;
+    let (mut summary, day) = (summary.clone(), summary.day.to_string());
     // The update changes nothing, and is there so that an earlier try is returned.
     let first_try = "INSERT INTO tries VALUES ($1, $2, $3)
                      ON CONFLICT (day, player) DO UPDATE SET run = tries.run RETURNING run <> $3";
-    for player in tries {
-        face.retry |= line.first(first_try, &[&day, player, &face.run])?.is_some_and(|row| row.get(0));
+    for player in daily_entrants {
+        summary.retry |= line.first(first_try, &[&day, player, &summary.run])?.is_some_and(|row| row.get(0));
     }
     // A new number each time keeps them in order of last play.
     let write = "INSERT INTO cards (run, board, private, retry, points, face) VALUES ($1, $2, $3, $4, $5, $6)
                  ON CONFLICT (run) DO UPDATE SET (number, board, private, retry, points, face) =
                      (excluded.number, $2, $3, $4, $5, $6)";
-    let points = face.points.map(i64::from);
-    line.query(write, &[&face.run, &board_of(&face), private, &face.retry, &points, &encode(&face)]).map(drop)
+    let points = summary.points.map(i64::from);
+    line.query(
+        write,
+        &[&summary.run, &board_of(&summary), private, &summary.retry, &points, &encode(&summary)],
+    )
+    .map(drop)
 }
 
 pub(super) fn index_players(line: &mut Line, run: &str, players: &[String]) -> Result<(), StoreError> {

@@ -6,7 +6,7 @@ use std::{env, io, thread};
 
 use super::*;
 use crate::store::conformance::{
-    append, carded, create, credential, land, lease, named, scored, shelved, suite,
+    self, append, carded, create, credential, land, lease, named, scored, shelved, suite,
 };
 use crate::store::{Durability, SqliteStore};
 
@@ -91,7 +91,9 @@ fn an_import_brings_every_table_and_is_done_only_once() {
     let Some(database) = fresh_database() else { return };
     let folder = tempfile::tempdir().unwrap();
     let mut old = SqliteStore::open(folder.path(), Durability::EverySecond).unwrap();
-    carded(&mut old, "a'é", &scored("daily", 3), |card| card.tries = vec!["Zed".into(), "ada".into()]);
+    carded(&mut old, "a'é", &scored("daily", 3), |card| {
+        card.daily_entrants = vec!["Zed".into(), "ada".into()]
+    });
     carded(&mut old, "seated", r#""depth":1"#, |card| card.players = vec!["ada".into()]);
     old.set_content(StoredContent { hash: "hash".into(), blob: vec![7] });
     old.add_credential(&credential("link", "ada", Some("salt"))).unwrap();
@@ -136,8 +138,8 @@ fn an_import_that_reads_back_differently_leaves_nothing() {
 }
 
 #[test]
-fn a_repair_lands_only_on_a_closed_run_that_is_as_it_was_read() {
+fn a_repair_applies_only_to_a_closed_run_that_is_unchanged() {
     let Some(database) = fresh_database() else { return };
-    let rule = crate::store::maintenance::a_repair_lands_only_on_a_closed_run_that_is_as_it_was_read;
+    let rule = conformance::a_repair_applies_only_to_a_closed_run_that_is_unchanged;
     rule(node(&database), node(&database), |mut crashing| let_lapse(&mut crashing));
 }

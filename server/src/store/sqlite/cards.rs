@@ -7,23 +7,30 @@ use crate::store::cards::{board_of, decode, encode};
 use crate::store::{Audience, RunQuery, StoreError, StoredCard};
 
 pub(super) fn write(db: &Connection, card: &StoredCard) -> rusqlite::Result<()> {
-    let StoredCard { face, private, tries, .. } = card;
-    index_players(db, &face.run, card.current_players())?;
-    let (mut face, day) = (face.clone(), face.day.to_string());
+    let StoredCard { summary, private, daily_entrants, .. } = card;
+    index_players(db, &summary.run, card.current_players())?;
+    let (mut summary, day) = (summary.clone(), summary.day.to_string());
     // The update changes nothing, and is there so that an earlier try is returned.
     let mut first_try = db.prepare_cached(
         "INSERT INTO tries (day, player, run) VALUES (?, ?, ?)
          ON CONFLICT DO UPDATE SET run = run RETURNING run",
     )?;
-    for player in tries {
-        face.retry |=
-            first_try.query_row([&day, player, &face.run], |row| row.get::<_, String>(0))? != face.run;
+    for player in daily_entrants {
+        summary.retry |=
+            first_try.query_row([&day, player, &summary.run], |row| row.get::<_, String>(0))? != summary.run;
     }
     // Replacing the row gives it the highest number, so numbers are in order of last play.
     db.prepare_cached(
         "REPLACE INTO cards (run, board, private, retry, points, face) VALUES (?, ?, ?, ?, ?, ?)",
     )?
-    .execute(params![face.run, board_of(&face), private, face.retry, face.points, encode(&face)])
+    .execute(params![
+        summary.run,
+        board_of(&summary),
+        private,
+        summary.retry,
+        summary.points,
+        encode(&summary)
+    ])
     .map(drop)
 }
 
@@ -55,14 +62,14 @@ pub(super) fn read(
         db.prepare_cached(&format!("SELECT face FROM cards WHERE private <= ?1 AND {rest} LIMIT ?2"))?;
     let asked = params![shelf.shows_private(audience), limits::LISTED_RUNS, shelf.key()];
     let faces = query.query_map(asked, |row| row.get(0))?.collect::<Result<Vec<String>, _>>()?;
-    Ok(faces.iter().filter_map(|face| decode(face)).collect())
+    Ok(faces.iter().filter_map(|summary| decode(summary)).collect())
 }
 
 pub(super) fn private_and_unfinished(db: &Connection) -> rusqlite::Result<Vec<RunCard>> {
     let mut query = db.prepare("SELECT face FROM cards WHERE private AND board = ? ORDER BY number DESC")?;
     let faces =
         query.query_map([RunQuery::Open.key()], |row| row.get(0))?.collect::<Result<Vec<String>, _>>()?;
-    Ok(faces.iter().filter_map(|face| decode(face)).collect())
+    Ok(faces.iter().filter_map(|summary| decode(summary)).collect())
 }
 
 /// A score outlasts its run. Any other card goes with it.

@@ -5,6 +5,7 @@ mod cards;
 mod credentials;
 mod disk_space;
 mod error;
+mod file_watch;
 mod files;
 pub(super) mod journal;
 mod journal_content;
@@ -24,7 +25,7 @@ use std::net::IpAddr;
 use std::path::Path;
 
 use backups::BackupThread;
-pub use backups::{RestoreError, Restored};
+pub use backups::{RestoreError, Restored, back_up, restore};
 pub use error::OpenStoreError;
 use files::FILE;
 use protocol::RunCard;

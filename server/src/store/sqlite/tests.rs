@@ -4,7 +4,7 @@ use std::time::Duration;
 use tempfile::{TempDir, tempdir};
 
 use super::*;
-use crate::store::conformance::{append, carded, create, land, lease, named, scored, shelved, suite};
+use crate::store::conformance::{self, append, carded, create, land, lease, named, scored, shelved, suite};
 
 fn open(folder: &TempDir) -> SqliteStore {
     SqliteStore::open(folder.path(), Durability::EverySecond).unwrap()
@@ -74,7 +74,7 @@ fn a_backup_of_a_live_store_opens_and_never_overwrites() {
     let ((mut live, folder), restored) = (empty(), tempdir().unwrap());
     land(&mut live, create("a", "crypt"));
     land(&mut live, append(lease("a", 0), &[1, 2]));
-    let back_up = || SqliteStore::back_up(folder.path(), &restored.path().join(FILE));
+    let back_up = || back_up(folder.path(), &restored.path().join(FILE));
     assert_eq!(back_up().unwrap(), 1);
     assert!(back_up().is_err());
     assert_eq!(open(&restored).claim(&named("crypt")).unwrap().unwrap().journal.len(), 2);
@@ -170,11 +170,7 @@ fn private_runs_are_listed_without_a_change_to_the_folder() {
 }
 
 #[test]
-fn a_repair_lands_only_on_a_closed_run_that_is_as_it_was_read() {
+fn a_repair_applies_only_to_a_closed_run_that_is_unchanged() {
     let (store, folder) = empty();
-    crate::store::maintenance::a_repair_lands_only_on_a_closed_run_that_is_as_it_was_read(
-        open(&folder),
-        store,
-        drop,
-    );
+    conformance::a_repair_applies_only_to_a_closed_run_that_is_unchanged(open(&folder), store, drop);
 }

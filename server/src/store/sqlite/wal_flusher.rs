@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, OpenFlags};
 
-use super::files::{FileIds, log_of};
+use super::file_watch::FileIds;
+use super::files::log_of;
 
 /// Half of the promised second; the other half is for the disk.
 const GATHER: Duration = Duration::from_millis(500);

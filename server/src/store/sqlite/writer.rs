@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
 use super::disk_space::Space;
-use super::files::{self, FILE, FileIds, FileWatch};
+use super::file_watch::{FileIds, FileWatch};
+use super::files::{self, FILE};
 use super::process_lock;
 use super::process_lock::Owner;
 use super::wal_flusher::Flusher;

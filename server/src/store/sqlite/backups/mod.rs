@@ -12,12 +12,12 @@ use std::time::SystemTime;
 
 use catalog::{Catalog, Summary};
 use copy::CopyError;
-pub use restore::{RestoreError, Restored};
+pub use restore::{RestoreError, Restored, restore};
 use rusqlite::Connection;
 pub(super) use scheduler::BackupThread;
 
 use super::files::{self, FILE};
-use super::{OpenStoreError, SqliteStore, disk_space, read_only};
+use super::{OpenStoreError, disk_space, read_only};
 use crate::store::RESTORE_ADVICE;
 
 const FOLDER: &str = "backups";
@@ -30,17 +30,15 @@ const DAMAGED: &str = "damaged.copy";
 /// A backup is taken only if it leaves this much of the disk free.
 const SPARE_ROOM: u64 = 32 << 20;
 
-impl SqliteStore {
-    /// Copies the store as it is at one moment, while games go on. Returns how many runs it holds.
-    pub fn back_up(folder: &Path, to: &Path) -> Result<u64, OpenStoreError> {
-        let path = folder.join(FILE);
-        let (db, _) = read_only::open(&path)?;
-        let runs = copy::write(&db, to).and_then(|copy| Ok(Summary::of(&copy)?.runs));
-        runs.map_err(|error| match error {
-            CopyError::Damaged(how) => OpenStoreError::Damaged(path, how),
-            CopyError::Io(error) => OpenStoreError::Io(to.to_owned(), error),
-        })
-    }
+/// Copies the store as it is at one moment, while games go on. Returns how many runs it holds.
+pub fn back_up(folder: &Path, to: &Path) -> Result<u64, OpenStoreError> {
+    let path = folder.join(FILE);
+    let (db, _) = read_only::open(&path)?;
+    let runs = copy::write(&db, to).and_then(|copy| Ok(Summary::of(&copy)?.runs));
+    runs.map_err(|error| match error {
+        CopyError::Damaged(how) => OpenStoreError::Damaged(path, how),
+        CopyError::Io(error) => OpenStoreError::Io(to.to_owned(), error),
+    })
 }
 
 /// A migration is one transaction, so it goes ahead even if this fails.

@@ -9,7 +9,7 @@ use super::FOLDER;
 use super::catalog::{Catalog, Summary};
 use super::copy::{self, CopyError};
 use crate::store::sqlite::files::{self, FILE};
-use crate::store::sqlite::{SqliteStore, process_lock, read_only};
+use crate::store::sqlite::{process_lock, read_only};
 
 /// The backup has this name in the data folder until it is whole.
 const INCOMING: &str = "restoring.tmp";
@@ -35,27 +35,25 @@ pub enum RestoreError {
     Io(PathBuf, io::Error),
 }
 
-impl SqliteStore {
-    /// Restores this file, or else the latest automatic backup that passes its check.
-    pub fn restore(folder: &Path, file: Option<&Path>) -> Result<Restored, RestoreError> {
-        let candidates = match file {
-            Some(file) => vec![file.to_owned()],
-            None => Catalog::read(folder).in_order_of_preference(),
-        };
-        let mut passed_over = Vec::new();
-        for from in candidates {
-            match open_checked(&from) {
-                Ok((backup, runs)) => {
-                    return Ok(Restored { replaced: install(backup, folder)?, from, runs, passed_over });
-                }
-                Err(error) => passed_over.push((from, error.to_string())),
+/// Restores this file, or else the latest automatic backup that passes its check.
+pub fn restore(folder: &Path, file: Option<&Path>) -> Result<Restored, RestoreError> {
+    let candidates = match file {
+        Some(file) => vec![file.to_owned()],
+        None => Catalog::read(folder).in_order_of_preference(),
+    };
+    let mut passed_over = Vec::new();
+    for from in candidates {
+        match open_checked(&from) {
+            Ok((backup, runs)) => {
+                return Ok(Restored { replaced: install(backup, folder)?, from, runs, passed_over });
             }
+            Err(error) => passed_over.push((from, error.to_string())),
         }
-        Err(match passed_over.into_iter().next() {
-            Some((file, why)) => RestoreError::BadBackup(file, why),
-            None => RestoreError::NoBackup(folder.join(FOLDER)),
-        })
     }
+    Err(match passed_over.into_iter().next() {
+        Some((file, why)) => RestoreError::BadBackup(file, why),
+        None => RestoreError::NoBackup(folder.join(FOLDER)),
+    })
 }
 
 /// Also returns how many runs it holds.

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use super::catalog::{Catalog, Summary};
 use super::copy::CopyError;
-use crate::store::sqlite::files::FileIds;
+use crate::store::sqlite::file_watch::FileIds;
 use crate::store::sqlite::read_only;
 
 const DAY: Duration = Duration::from_hours(24);

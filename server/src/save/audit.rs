@@ -1,0 +1,51 @@
+//! Lets tests and fuzz targets look inside stored runs.
+
+use std::sync::Arc;
+
+use engine::{Content, Game, Input};
+use protocol::ServerMessage;
+
+use super::error::OpenRunError;
+use super::journal;
+use super::replay::ReplayError;
+use super::run::Run;
+use crate::store::{JournalRow, SavedRun, envelope};
+
+pub struct Audit {
+    /// The game in the snapshot, before any of `inputs`.
+    pub game: Game,
+    pub inputs: Vec<Input>,
+}
+
+pub fn audit(content: &Arc<Content>, saved: &SavedRun) -> Result<Audit, OpenRunError> {
+    let run = Run::from_snapshot(content, &saved.snapshot)?;
+    Ok(Audit { inputs: read_inputs(run.position, &saved.journal)?, game: run.game })
+}
+
+impl Audit {
+    /// `rows` must be consecutive.
+    pub fn inputs_in(rows: &[JournalRow]) -> Result<Vec<Input>, OpenRunError> {
+        read_inputs(rows.first().map_or(0, |row| row.position.saturating_sub(1)), rows)
+    }
+}
+
+fn read_inputs(after: u64, rows: &[JournalRow]) -> Result<Vec<Input>, OpenRunError> {
+    let mut inputs = Vec::new();
+    for (checked, row) in journal::decode(after, rows)?.into_iter().zip(rows) {
+        inputs.extend(checked.ok_or(OpenRunError::OtherRules(row.position))?.entry.input().cloned());
+    }
+    Ok(inputs)
+}
+
+pub fn read_replay(chunks: &[Vec<u8>]) -> Result<Vec<ServerMessage>, ReplayError> {
+    let mut messages = Vec::new();
+    for (chunk, blob) in (1..).zip(chunks) {
+        let error = |problem| ReplayError { chunk, problem };
+        let bytes = envelope::unpack(blob).map_err(|cause| error(cause.to_string()))?;
+        for line in String::from_utf8_lossy(&bytes).lines() {
+            let message = ServerMessage::parse(line);
+            messages.push(message.map_err(|cause| error(format!("is unreadable: {cause}")))?);
+        }
+    }
+    Ok(messages)
+}

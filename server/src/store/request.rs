@@ -1,0 +1,33 @@
+//! What a host asks of the store, as data, so that the host itself does no I/O.
+
+use super::{Commit, Lease, RunSelector, SavedRun, Store, StoreError};
+
+/// A host has at most one claim or commit pending. A new request abandons the one before it.
+#[derive(Clone, Debug)]
+pub enum Request {
+    Claim(RunSelector),
+    Commit(Commit),
+    Release(Lease),
+}
+
+#[derive(Clone, Debug)]
+pub enum Reply {
+    Claimed(Result<Option<SavedRun>, StoreError>),
+    Committed(Result<(), StoreError>),
+}
+
+impl Request {
+    /// Carries the request out by itself, in no batch.
+    pub fn execute(self, store: &mut dyn Store) -> Option<Reply> {
+        match self {
+            Self::Claim(wanted) => Some(Reply::Claimed(store.claim(&wanted))),
+            Self::Commit(commit) => store.commit(&[commit]).pop().map(|done| Reply::Committed(done)),
+            Self::Release(lease) => {
+                if let Err(error) = store.release(&lease) {
+                    tracing::warn!(run = %lease.run, %error, "a game stays claimed until this process ends");
+                }
+                None
+            }
+        }
+    }
+}
