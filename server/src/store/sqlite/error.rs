@@ -23,6 +23,8 @@ pub enum OpenStoreError {
         "{0} is from a newer release of Torchbound, and is left as it is. Update, or choose another --data."
     )]
     Newer(PathBuf),
+    #[error("{0} is from a build of Torchbound before 0.1.0, and is left as it is. Choose another --data.")]
+    Unreleased(PathBuf),
 }
 
 impl OpenStoreError {

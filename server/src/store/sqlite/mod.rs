@@ -68,7 +68,7 @@ impl SqliteStore {
             Ok(false) => (Connection::open_in_memory().map_err(failed)?, 0),
             _ => read_only::open(&path)?,
         };
-        if version < schema::MIGRATIONS.len() {
+        if version < schema::VERSION {
             schema::add_missing_tables_in_memory(&db).map_err(failed)?;
         }
         Ok(Self { _backups: None, db, writer: None })

@@ -5,7 +5,11 @@ use rusqlite::config::DbConfig;
 
 use super::OpenStoreError;
 
-/// Step n takes the schema from version n to n + 1. A released step is never changed.
+/// The first migration creates this version, which release 0.1.0 shipped. No earlier version was released.
+const BASELINE_VERSION: usize = 4;
+pub(super) const VERSION: usize = BASELINE_VERSION + MIGRATIONS.len() - 1;
+
+/// Each migration after the first raises the version by one. Never change a released migration.
 pub(super) const MIGRATIONS: &[&str] = &[
     "
     CREATE TABLE runs (
@@ -27,8 +31,6 @@ pub(super) const MIGRATIONS: &[&str] = &[
     ) WITHOUT ROWID;
     CREATE TABLE replays (number INTEGER PRIMARY KEY, run INTEGER NOT NULL, chunk BLOB NOT NULL);
     CREATE INDEX replays_by_run ON replays (run);
-",
-    "
     CREATE TABLE cards (
         number INTEGER PRIMARY KEY,
         run TEXT NOT NULL UNIQUE,
@@ -47,13 +49,8 @@ pub(super) const MIGRATIONS: &[&str] = &[
         run TEXT NOT NULL,
         PRIMARY KEY (day, player)
     ) WITHOUT ROWID;
-    CREATE TABLE daily (secret TEXT NOT NULL);
-",
-    "
-    ALTER TABLE daily RENAME TO server;
+    CREATE TABLE \"server\" (secret TEXT NOT NULL);
     CREATE TABLE guests (id TEXT PRIMARY KEY, keepsake TEXT NOT NULL);
-",
-    "
     CREATE TABLE bans (address TEXT PRIMARY KEY);
     CREATE TABLE recent (number INTEGER PRIMARY KEY, run INTEGER NOT NULL, position INTEGER NOT NULL, blob BLOB NOT NULL);
     CREATE TABLE marks (run INTEGER PRIMARY KEY, since INTEGER NOT NULL);
@@ -74,22 +71,26 @@ pub(super) const MIGRATIONS: &[&str] = &[
 pub(super) fn checked_version(db: &Connection, path: &Path) -> Result<usize, OpenStoreError> {
     let version = db.pragma_query_value(None, "user_version", |row| row.get(0));
     let version = version.map_err(|error| OpenStoreError::sqlite(path, error))?;
-    if version > MIGRATIONS.len() {
-        // Closing would otherwise move the log that a crash left into the main file.
-        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).ok();
-        return Err(OpenStoreError::Newer(path.to_owned()));
-    }
-    Ok(version)
+    let error = match version {
+        0 | BASELINE_VERSION..=VERSION => return Ok(version),
+        1..BASELINE_VERSION => OpenStoreError::Unreleased,
+        _ => OpenStoreError::Newer,
+    };
+    // Otherwise closing the connection would copy a leftover WAL into the main file.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).ok();
+    Err(error(path.to_owned()))
 }
 
 /// All the steps land together, or none does.
 pub(super) fn migrate(db: &mut Connection, from: usize, steps: &[&str]) -> rusqlite::Result<()> {
-    if from == steps.len() {
+    let target = BASELINE_VERSION + steps.len() - 1;
+    if from == target {
         return Ok(());
     }
     let transaction = db.transaction()?;
-    steps[from..].iter().try_for_each(|step| transaction.execute_batch(step))?;
-    transaction.pragma_update(None, "user_version", steps.len())?;
+    let applied = (from + 1).saturating_sub(BASELINE_VERSION);
+    steps[applied..].iter().try_for_each(|step| transaction.execute_batch(step))?;
+    transaction.pragma_update(None, "user_version", target)?;
     transaction.commit()
 }
 

@@ -33,23 +33,23 @@ fn two_processes_share_a_folder_and_never_a_game() {
 }
 
 #[test]
-fn a_newer_store_is_refused_untouched() {
-    let folder = tempdir().unwrap();
-    let path = folder.path().join(FILE);
-    Connection::open(&path).unwrap().pragma_update(None, "user_version", 999).unwrap();
-    let before = fs::read(&path).unwrap();
-    assert!(matches!(
-        SqliteStore::open(folder.path(), Durability::EverySecond),
-        Err(OpenStoreError::Newer(_))
-    ));
-    assert!(fs::read(&path).unwrap() == before);
+fn a_newer_or_unreleased_schema_is_rejected_untouched() {
+    for (version, expected) in [(999, "newer release"), (1, "before 0.1.0"), (3, "before 0.1.0")] {
+        let folder = tempdir().unwrap();
+        let path = folder.path().join(FILE);
+        Connection::open(&path).unwrap().pragma_update(None, "user_version", version).unwrap();
+        let before = fs::read(&path).unwrap();
+        let opened = SqliteStore::open(folder.path(), Durability::EverySecond);
+        assert!(opened.is_err_and(|error| error.to_string().contains(expected)));
+        assert!(fs::read(&path).unwrap() == before);
+    }
 }
 
 #[test]
 fn a_migration_keeps_the_games_or_else_changes_nothing() {
     let (mut store, _folder) = empty();
     land(&mut store, create("a", "crypt"));
-    let (now, step) = (schema::MIGRATIONS.len(), "ALTER TABLE runs ADD COLUMN score INTEGER");
+    let (now, step) = (schema::VERSION, "ALTER TABLE runs ADD COLUMN score INTEGER");
     assert!(
         schema::migrate(&mut store.db, now, &[schema::MIGRATIONS, &[step, "nonsense"]].concat()).is_err()
     );
@@ -124,7 +124,7 @@ fn a_journal_is_whole_after_other_games_have_pushed_it_out_of_the_recent_rows() 
 }
 
 #[test]
-fn a_store_of_the_first_schema_gains_boards_and_keeps_its_games() {
+fn a_store_of_the_baseline_schema_is_migrated_and_keeps_its_games() {
     let folder = tempdir().unwrap();
     let mut old = Connection::open(folder.path().join(FILE)).unwrap();
     schema::migrate(&mut old, 0, &schema::MIGRATIONS[..1]).unwrap();

@@ -61,7 +61,7 @@ impl Writer {
         db.busy_timeout(BUSY_WAIT).map_err(failed)?;
         match version {
             0 => backups::warn_if_any(folder),
-            old if old < schema::MIGRATIONS.len() => backups::take_before_migration(&db, folder),
+            old if old < schema::VERSION => backups::take_before_migration(&db, folder),
             _ => {}
         }
         schema::migrate(&mut db, version, schema::MIGRATIONS).map_err(failed)?;

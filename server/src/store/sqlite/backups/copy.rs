@@ -36,6 +36,9 @@ impl From<OpenStoreError> for CopyError {
             OpenStoreError::ReadOnly(_, why) => Self::Io(io::Error::other(why)),
             OpenStoreError::Full(_) => Self::Io(io::ErrorKind::StorageFull.into()),
             OpenStoreError::Sqlite(_, error) => error.into(),
+            OpenStoreError::Unreleased(_) => {
+                Self::Io(io::Error::other("it is not from any release of Torchbound"))
+            }
             OpenStoreError::Newer(_) => {
                 Self::Io(io::Error::other("it is from a newer release of Torchbound"))
             }
@@ -63,8 +66,7 @@ pub(super) fn check(db: &Connection) -> Result<(), CopyError> {
     if verdict != "ok" {
         return Err(CopyError::Damaged(verdict.replace('\n', " ")));
     }
-    let journal = if db.table_exists(None, "recent")? { ALL_ROWS } else { "journal" };
-    for (table, column) in [("snapshots", "blob"), (journal, "blob"), ("replays", "chunk")] {
+    for (table, column) in [("snapshots", "blob"), (ALL_ROWS, "blob"), ("replays", "chunk")] {
         let mut query =
             db.prepare(&format!("SELECT id, name, {column} FROM {table} JOIN runs ON run = key"))?;
         let mut rows = query.query([])?;
