@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use engine::{Content, Game, Input, Setup, ViewCache};
 use protocol::{Act, Action, ClientMessage, Dir, Hello, Kind, Status};
-use tactics::{Bot, Style};
+use tactics::{Bot, PlayStyle};
 
 pub(crate) const CLASSES: [&str; 4] = ["warden", "ranger", "kindler", "tidecaller"];
 pub(crate) static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
@@ -73,17 +73,17 @@ impl Recording {
         let (start, mut view_cache, mut orders, mut lull) =
             (game.clone(), ViewCache::new(&game), Vec::new(), 0);
         let mut bots: Vec<_> =
-            view_cache.view().heroes().map(|it| (it.id, Bot::new(it.id, Style::Careful))).collect();
+            view_cache.view().heroes().map(|it| (it.id, Bot::new(it.id, PlayStyle::Careful))).collect();
         while orders.len() < longest && lull < LONGEST_LULL && view_cache.view().status == Status::Playing {
             lull += 1;
             for (seat, (hero, bot)) in bots.iter_mut().enumerate() {
                 if lull > LONGEST_LULL / 2 {
-                    bot.nudge();
+                    bot.stop_waiting();
                 }
                 let Some(action) = bot.choose(view_cache.view()) else { continue };
                 let order = game.order(*hero, orders.len() as u64 + 1, None, action);
                 if game.step(&Input::Act(order.clone())).is_err() {
-                    bot.refused();
+                    bot.handle_refusal();
                     continue;
                 }
                 view_cache.update(&game);

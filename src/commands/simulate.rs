@@ -62,7 +62,7 @@ enum Difficulty {
     Hard,
 }
 
-impl From<Style> for tactics::Style {
+impl From<Style> for tactics::PlayStyle {
     fn from(style: Style) -> Self {
         match style {
             Style::Careful => Self::Careful,

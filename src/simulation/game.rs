@@ -7,7 +7,7 @@ use std::sync::Arc;
 use engine::{Content, Game, Input, Setup, ViewCache};
 use protocol::{Action, Difficulty, Event, HeroState, Id, ItemGroup, Kind, Look, Status, View};
 use serde::Serialize;
-use tactics::{Bot, Style};
+use tactics::{Bot, PlayStyle};
 
 /// How long people are taken to need for a round in danger, and for any other step.
 const ROUND_MS: u64 = 2_000;
@@ -23,7 +23,7 @@ pub(crate) struct Plan {
     pub difficulty: Difficulty,
     pub start_depth: Option<u32>,
     /// One for each hero.
-    pub styles: Vec<Style>,
+    pub styles: Vec<PlayStyle>,
     /// With none, each seed starts at another class and goes round them.
     pub classes: Vec<Kind>,
 }
@@ -111,11 +111,11 @@ impl Table {
         let all: Vec<Kind> = all.cloned().collect();
         let (classes, first) =
             if plan.classes.is_empty() { (&all, seed as usize % all.len()) } else { (&plan.classes, 0) };
-        let mut party: Vec<(Style, &Kind)> =
+        let mut party: Vec<(PlayStyle, &Kind)> =
             plan.styles.iter().copied().zip(classes.iter().cycle().skip(first)).collect();
         // The first to join leads, and friends would put the sturdiest of the sensible in front.
         let build = |class| legend.get(class).and_then(|look| look.class.as_ref()).map(|class| class.hp);
-        party.sort_by_key(|&(style, class)| (style == Style::Reckless, Reverse(build(class))));
+        party.sort_by_key(|&(style, class)| (style == PlayStyle::Reckless, Reverse(build(class))));
         for (nth, &(_, class)) in (1..).zip(&party) {
             game.step(&Input::Join { name: format!("Bot {nth}").into(), class: Some(class.clone()) }).ok();
         }
@@ -162,7 +162,7 @@ impl Table {
         let order = self.game.order(*id, self.actions, None, action);
         let Ok(events) = self.game.step(&Input::Act(order)) else {
             self.counts.refusals += 1;
-            return bot.refused();
+            return bot.handle_refusal();
         };
         self.counts.actions_in_danger += u64::from(takes_time && hero.danger);
         self.counts.actions_shared += u64::from(takes_time && hero.fight.is_some());
@@ -174,7 +174,7 @@ impl Table {
 
     /// What a server's clocks, and a player's thinning patience, would bring about.
     fn let_the_clocks_run(&mut self) {
-        self.bots.iter_mut().for_each(|(_, bot)| bot.nudge());
+        self.bots.iter_mut().for_each(|(_, bot)| bot.stop_waiting());
         if self.game.step(&Input::Depart).is_ok() {
             self.view_cache.update(&self.game);
         }

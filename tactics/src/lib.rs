@@ -1,22 +1,17 @@
-//! What can be worked out from a [`View`](protocol::View) alone. Internal to the project: nothing here is
-//! a stable API.
+//! What can be worked out from a [`View`](protocol::View) alone. Internal: nothing here is a stable API.
 //!
-//! [`Ground`] and [`Distances`] find ways, a [`Fighter`] weighs blows, an [`Outing`] takes a person's
-//! steps for them, and a [`Bot`] plays a hero. None of it knows a content id: what things do is read from the legend.
+//! [`KnownMap`] and [`Distances`] find paths, a [`Forecast`] predicts a fight, an [`AutoMove`] moves a
+//! person's hero for them, and a [`Bot`] plays a hero. No content id is named here: what each thing does is
+//! read from the legend.
 
+mod auto_move;
 mod bot;
-mod fighter;
 mod forecast;
-mod ground;
-mod merit;
-mod outing;
 mod paths;
 #[cfg(test)]
 mod tests;
 
-pub use bot::{Bot, Style};
-pub use fighter::Fighter;
-pub use forecast::{Blows, Caveat, Forecast, Needed, Verdict};
-pub use ground::{Footing, Ground};
-pub use outing::{Halt, Next, Outing, Purpose, Survey, way_to};
-pub use paths::Distances;
+pub use auto_move::{AutoMove, AutoMoveKind, ExploreMemory, NextStep, StopReason, travel_path};
+pub use bot::{Bot, PlayStyle};
+pub use forecast::{AttackForecast, AttacksToKill, Caveat, Fighter, Forecast, Verdict};
+pub use paths::{Distances, Footing, KnownMap};

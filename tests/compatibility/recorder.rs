@@ -6,7 +6,7 @@ use std::process::Command;
 use protocol::{Action, Difficulty, Dir, Entity, HeroState, Listing, Mood, ServerMessage, Status, View};
 use rustix::process::Signal;
 use serde_json::{Value, json};
-use tactics::{Bot, Style};
+use tactics::{Bot, PlayStyle};
 
 use super::stores::{replay, snapshot};
 use super::*;
@@ -81,7 +81,7 @@ pub(super) fn stop_in_mid_fight(
         (hello.seed, hello.start_depth) = (Some("fixture".into()), Some(depth));
         Socket::open(address).greet(hello).unwrap()
     });
-    play(&mut party, Style::Careful, |view| {
+    play(&mut party, PlayStyle::Careful, |view| {
         let is_fighting = |it: &Entity| matches!(it, Entity::Monster(foe) if foe.mood == Mood::Hunting && foe.hp < foe.max_hp);
         is_enough(view)
             && view.entities.iter().any(is_fighting)
@@ -94,7 +94,7 @@ pub(super) fn stop_in_mid_fight(
 fn lose_a_run(address: &str) -> (String, u32) {
     let mut hello = hello("Cy", "doomed");
     hello.difficulty = Some(Difficulty::Hard);
-    play(&mut [Socket::open(address).greet(hello).unwrap()], Style::Reckless, |view| {
+    play(&mut [Socket::open(address).greet(hello).unwrap()], PlayStyle::Reckless, |view| {
         view.status == Status::Defeat
     });
     let scores: Listing = serde_json::from_str(get(address, "/api/scores").lines().last().unwrap()).unwrap();
@@ -102,7 +102,7 @@ fn lose_a_run(address: &str) -> (String, u32) {
 }
 
 /// One act at a time, so that none is held.
-fn play(party: &mut [Player], style: Style, is_enough: impl Fn(&View) -> bool) {
+fn play(party: &mut [Player], style: PlayStyle, is_enough: impl Fn(&View) -> bool) {
     let mut bots: Vec<_> = party.iter().map(|player| Bot::new(player.you, style)).collect();
     for seat in (0..party.len()).cycle().take(100_000) {
         let rev = party.iter().map(|player| player.view.rev).max().unwrap();
@@ -112,13 +112,13 @@ fn play(party: &mut [Player], style: Style, is_enough: impl Fn(&View) -> bool) {
             return;
         }
         let Some(action) = bot.choose(&player.view) else {
-            bot.nudge();
+            bot.stop_waiting();
             continue;
         };
         player.ask(action);
         while player.hero().last_seq < player.seq {
             if let ServerMessage::Refused(_) = player.hear().unwrap() {
-                bot.refused();
+                bot.handle_refusal();
                 break;
             }
         }

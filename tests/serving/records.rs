@@ -4,7 +4,7 @@ use protocol::{
     Action, Ask, ClientMessage, Difficulty, Dir, ErrorCode, Hello, Listing, Question, Ranking, ReplayFile,
     ServerMessage, Status,
 };
-use tactics::{Bot, Style};
+use tactics::{Bot, PlayStyle};
 
 use super::{NO_LIMITS, ROOM, get, get_with};
 use crate::rig::served::Served;
@@ -51,17 +51,17 @@ fn enter(server: &Served, name: &str, game: &str, change: impl FnOnce(&mut Hello
 
 /// A reckless hero, alone in a hard dungeon, does not last long.
 fn rush_to_the_end(mut player: Player) -> Player {
-    let mut bot = Bot::new(player.you, Style::Reckless);
+    let mut bot = Bot::new(player.you, PlayStyle::Reckless);
     while player.view.status == Status::Playing {
         assert!(player.seq < 50_000, "the run does not end");
         let action = bot.choose(&player.view);
         player.ask(action.unwrap_or_else(|| {
-            bot.nudge();
+            bot.stop_waiting();
             Action::Wait
         }));
         while player.hero().last_seq < player.seq {
             if let ServerMessage::Refused(_) = player.hear().unwrap() {
-                bot.refused();
+                bot.handle_refusal();
                 break;
             }
         }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 pub use pace::Pace;
 use protocol::{Action, ClientMessage, Hello, Hero, HeroState, Id, Ping, RefusalCode, Status, View};
 pub use running::Milestone;
-use tactics::{Bot, Style};
+use tactics::{Bot, PlayStyle};
 
 use crate::event::Event;
 use crate::session::{GameSession, SessionEvent};
@@ -24,7 +24,7 @@ const BREATH: Duration = Duration::from_millis(500);
 
 pub struct BotClient {
     pub(crate) session: GameSession,
-    style: Style,
+    style: PlayStyle,
     pace: Pace,
     is_companion: bool,
     /// Made when it learns which hero is its own.
@@ -50,7 +50,7 @@ impl Lull {
 
 impl BotClient {
     /// A player like any other.
-    pub(crate) fn new(hello: Hello, style: Style, pace: Pace) -> Self {
+    pub(crate) fn new(hello: Hello, style: PlayStyle, pace: Pace) -> Self {
         let (bot, lull, last_act, last_words) = Default::default();
         Self {
             session: GameSession::new(hello),
@@ -65,7 +65,10 @@ impl BotClient {
     }
 
     pub(crate) fn companion(hello: Hello) -> Self {
-        Self { is_companion: true, ..Self::new(hello, Style::Careful, Pace::steps_a_second(Pace::WATCHABLE)) }
+        Self {
+            is_companion: true,
+            ..Self::new(hello, PlayStyle::Careful, Pace::steps_a_second(Pace::WATCHABLE))
+        }
     }
 
     /// It acts only on `Wake`, so that a burst of news gets one answer.
@@ -124,7 +127,7 @@ impl BotClient {
                 RefusalCode::Stale | RefusalCode::Paused | RefusalCode::Cancelled => {}
                 RefusalCode::RateLimited => self.pace.slow_down(),
                 RefusalCode::Unavailable => start += BREATH,
-                _ => self.bot.iter_mut().for_each(Bot::refused),
+                _ => self.bot.iter_mut().for_each(Bot::handle_refusal),
             },
             SessionEvent::Ping(ping) => self.heed(&ping, now),
             SessionEvent::ActDone(_)
@@ -146,7 +149,7 @@ impl BotClient {
         if ping.by == me.id {
             return;
         }
-        bot.pinged(view, ping.at);
+        bot.handle_ping(view, ping.at);
         // All companions heed it, and the nearest who can speaks for them.
         let companions = self.session.companions();
         let speaker = companions
@@ -199,10 +202,10 @@ impl BotClient {
             self.last_act = Some(now);
             return;
         }
-        people.into_iter().for_each(|people| bot.accompany(people));
-        bot.know_as_companions(companions);
+        people.into_iter().for_each(|people| bot.become_companion_of(people));
+        bot.set_companions(companions);
         if !lull.nudged && lull.since + QUIET <= now {
-            bot.nudge();
+            bot.stop_waiting();
             (lull.nudged, lull.asks) = (true, 0);
         }
         // Saying yes costs no time, so a companion does it even when it is not its move.

@@ -1,7 +1,7 @@
 //! What a companion says to a ping.
 
 use protocol::{Entity, Hero, HeroState, Ping, Pos, Team, View};
-use tactics::{Distances, Footing, Ground};
+use tactics::{Distances, Footing, KnownMap};
 
 use crate::screens::game::the;
 
@@ -29,7 +29,7 @@ pub(super) fn to_ping(view: &View, me: &Hero, ping: &Ping) -> String {
 }
 
 fn has_a_way(view: &View, me: &Hero, to: Pos, reach: u32) -> bool {
-    let ground = Ground::new(view);
+    let ground = KnownMap::new(view);
     let (open, there) = (|pos| ground.footing(pos) == Footing::Safe, |pos: Pos| pos.steps_to(to) <= reach);
     Distances::search(ground.size(), [me.pos()], u32::MAX, open, there).1.is_some()
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use protocol::{ErrorCode, Failure, Hello, Status};
-use tactics::Style;
+use tactics::PlayStyle;
 use tokio::time::sleep_until;
 use transport::Pipe;
 
@@ -40,7 +40,7 @@ impl BotClient {
     pub async fn play(
         visit: JoinTarget,
         dialer: Connector,
-        (style, pace): (Style, Pace),
+        (style, pace): (PlayStyle, Pace),
         stop: impl Future<Output = ()>,
         mut tell: impl FnMut(&Milestone),
     ) -> Result<(), Failure> {

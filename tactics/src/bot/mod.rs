@@ -1,20 +1,20 @@
 //! A player that sees only the view.
 
-mod errands;
 mod fight;
-mod journey;
-mod pack;
+mod gear_value;
+mod inventory;
 mod reckless;
-mod ways;
+mod travel;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fight::Wariness;
-use journey::Journey;
 use protocol::{Action, Flag, Hero, HeroState, Id, Pos, Role, Status, View};
+use travel::goals;
+use travel::navigator::{self, Journey};
 
-use crate::Ground;
+use crate::paths::KnownMap;
 
 /// How many times running it will sit still for friends who lag, before it goes on without them.
 const PATIENCE: u32 = 30;
@@ -22,7 +22,7 @@ const PATIENCE: u32 = 30;
 const SPENT: u64 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
+pub enum PlayStyle {
     /// Plays as well as it can.
     Careful,
     /// As careful, but it makes no combination, spends nothing on a friend, and lifts no one in danger.
@@ -34,7 +34,7 @@ pub enum Style {
 /// Call [`Bot::choose`] whenever the view has changed and no act of the bot's is unanswered.
 pub struct Bot {
     hero: Id,
-    style: Style,
+    style: PlayStyle,
     /// For a companion: the heroes that people play.
     people: Option<Vec<Id>>,
     /// The heroes that companions play. They only follow, so none is worth following.
@@ -63,29 +63,29 @@ struct Floor {
 /// What every choice starts from.
 struct Moment<'v> {
     view: &'v View,
-    ground: Ground<'v>,
+    ground: KnownMap<'v>,
     me: &'v Hero,
     /// The heroes who stand, oldest first.
     standing: Vec<&'v Hero>,
     /// Changes whenever the errands, or what is best done with the pack, might.
     fingerprint: u64,
-    style: Style,
+    style: PlayStyle,
     people: Option<&'v [Id]>,
     companions: &'v [Id],
 }
 
 impl Bot {
     /// It leads if its hero is the oldest that stands, and else follows that one.
-    pub fn new(hero: Id, style: Style) -> Self {
+    pub fn new(hero: Id, style: PlayStyle) -> Self {
         Self { hero, style, people: None, companions: Vec::new(), floor: None }
     }
 
     /// Makes it a companion of these heroes: it follows them, and leaves them the loot and the decisions.
-    pub fn accompany(&mut self, people: Vec<Id>) {
+    pub fn become_companion_of(&mut self, people: Vec<Id>) {
         self.people = Some(people);
     }
 
-    pub fn know_as_companions(&mut self, heroes: Vec<Id>) {
+    pub fn set_companions(&mut self, heroes: Vec<Id>) {
         self.companions = heroes;
     }
 
@@ -94,14 +94,14 @@ impl Bot {
         let live = view.status == Status::Playing && view.party.paused_by.is_none();
         let me = view.hero(self.hero).filter(|me| live && me.state == HeroState::Standing && me.ready)?;
         let floor = Floor::current(&mut self.floor, view, me);
-        let mut ground = Ground::new(view);
+        let mut ground = KnownMap::new(view);
         floor.journey.recall_obstacles(&mut ground);
         let now = Moment {
             view,
             ground,
             me,
             standing: view.heroes().filter(|hero| hero.state == HeroState::Standing).collect(),
-            fingerprint: errands::fingerprint(view),
+            fingerprint: goals::fingerprint(view),
             style: self.style,
             people: self.people.as_deref(),
             companions: &self.companions,
@@ -114,17 +114,17 @@ impl Bot {
     }
 
     /// Its last act was refused, for any reason but that the view had moved on.
-    pub fn refused(&mut self) {
+    pub fn handle_refusal(&mut self) {
         self.floor.iter_mut().for_each(|floor| floor.refused = true);
     }
 
     /// Nothing has happened for a while, so whoever it waits for is not coming.
-    pub fn nudge(&mut self) {
+    pub fn stop_waiting(&mut self) {
         self.floor.iter_mut().for_each(|floor| floor.idled = PATIENCE);
     }
 
     /// A friend points at a cell: it goes for the foe or the item there, or else stands there.
-    pub fn pinged(&mut self, view: &View, at: Pos) {
+    pub fn handle_ping(&mut self, view: &View, at: Pos) {
         let Some(me) = view.hero(self.hero) else { return };
         let floor = Floor::current(&mut self.floor, view, me);
         match view.monsters().find(|monster| monster.pos() == at && monster.team == protocol::Team::Foe) {
@@ -171,10 +171,10 @@ impl Floor {
         if now.view.party.resting && (now.is_called() || now.may_call() && now.view.party.call.is_none()) {
             return Some(Action::Descend);
         }
-        if now.style == Style::Reckless {
+        if now.style == PlayStyle::Reckless {
             return reckless::choose(self, now);
         }
-        if let Some(perk) = pack::perk(now) {
+        if let Some(perk) = inventory::perk(now) {
             return Some(perk);
         }
         if now.view.party.role == Role::Hearth {
@@ -201,7 +201,7 @@ impl Floor {
 
     fn tidy(&mut self, now: &Moment<'_>) -> Option<Action> {
         let fingerprint = Some(now.fingerprint);
-        let action = if self.tidy_at == fingerprint { None } else { pack::tidy(now) };
+        let action = if self.tidy_at == fingerprint { None } else { inventory::tidy(now) };
         self.tidy_at = fingerprint.filter(|_| action.is_none());
         action
     }
@@ -232,7 +232,7 @@ impl Floor {
             self.has_asked_to_stay |= stays;
             return if stays { Some(Action::Stay) } else { now.answer_call(&mut self.journey) };
         }
-        let lags = |friend: &&Hero| journey::lags(friend, now.me) && !self.strays.contains(&friend.id);
+        let lags = |friend: &&Hero| navigator::lags(friend, now.me) && !self.strays.contains(&friend.id);
         let laggards: Vec<Id> = now.friends().filter(lags).map(|friend| friend.id).collect();
         if !laggards.is_empty() && self.idled < PATIENCE {
             return None;
@@ -269,7 +269,7 @@ impl<'v> Moment<'v> {
                 .sum::<u64>()
         };
         let (hp, full) = (sum(&|hero| hero.hp), sum(&|hero| hero.max_hp));
-        hp * 100 < full * SPENT && sum(&|hero| pack::potions_of_healing(self.view, hero) as u32) == 0
+        hp * 100 < full * SPENT && sum(&|hero| inventory::potions_of_healing(self.view, hero) as u32) == 0
     }
 
     /// A friend who goes on fighting with perks unchosen would not use a gift or a rescue well either.
@@ -297,7 +297,7 @@ impl<'v> Moment<'v> {
     /// Whether the stairs would refuse the party on this hero's account.
     fn is_stranded(&self, hero: &Hero) -> bool {
         let in_peril = hero.danger || self.view.party.role == Role::Flight;
-        in_peril && !self.ground.stairs().iter().any(|stairs| stairs.steps_to(hero.pos()) <= journey::LEAP)
+        in_peril && !self.ground.stairs().iter().any(|stairs| stairs.steps_to(hero.pos()) <= navigator::LEAP)
     }
 
     /// A companion leaves that to people, unless it is the flight home and none of them stands.

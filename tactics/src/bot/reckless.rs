@@ -3,7 +3,7 @@
 use protocol::{Action, Mood, Role, Team};
 
 use super::{Floor, Moment};
-use crate::Footing;
+use crate::paths::Footing;
 
 /// It goes for no monster that is further off than this.
 const SHORT_SIGHT: u32 = 7;
@@ -11,7 +11,7 @@ const SHORT_SIGHT: u32 = 7;
 pub(super) fn choose(floor: &mut Floor, now: &Moment<'_>) -> Option<Action> {
     let (here, role) = (now.me.pos(), now.view.party.role);
     let awake = now.view.monsters().filter(|foe| foe.team == Team::Foe && foe.mood != Mood::Asleep);
-    let foes = awake.map(|foe| foe.pos()).filter(|&pos| now.ground.footing(pos) != Footing::Barred);
+    let foes = awake.map(|foe| foe.pos()).filter(|&pos| now.ground.footing(pos) != Footing::Blocked);
     let foes = foes.filter(|pos| role == Role::Arena || pos.steps_to(here) <= SHORT_SIGHT);
     let nearest = foes.min_by_key(|pos| pos.distance_squared(here)).filter(|_| role != Role::Flight);
     if let Some(action) = nearest.and_then(|foe| floor.journey.charge(now, foe)) {

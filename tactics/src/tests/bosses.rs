@@ -4,7 +4,7 @@ use engine::{Content, Game, Input, Setup};
 use protocol::{Difficulty, Role, Status};
 
 use super::Table;
-use crate::Style;
+use crate::PlayStyle;
 
 /// Two careful bots play on easy from this depth, until they have left an arena or the run is over.
 fn past_the_boss(depth: u32) -> Table {
@@ -16,7 +16,7 @@ fn past_the_boss(depth: u32) -> Table {
     };
     let (mut table, [front, rear]) =
         Table::start(Game::new(Content::built_in(), &setup), ["warden", "ranger"]);
-    table.seat(front, Style::Careful).seat(rear, Style::Careful);
+    table.seat(front, PlayStyle::Careful).seat(rear, PlayStyle::Careful);
     play_through(&mut table, Role::Floor);
     play_through(&mut table, Role::Arena);
     table
@@ -34,7 +34,7 @@ fn play_through(table: &mut Table, role: Role) {
         table.pass();
         lull = if table.view().rev == before { lull + 1 } else { 0 };
         if lull > 6 {
-            table.bots.iter_mut().for_each(|(_, bot)| bot.nudge());
+            table.bots.iter_mut().for_each(|(_, bot)| bot.stop_waiting());
             table.game.step(&Input::Depart).ok();
             table.view_cache.update(&table.game);
         }
@@ -61,8 +61,8 @@ fn a_bot_calls_at_the_stairs_of_the_flight_though_a_companion_is_nearer() {
     for (leader, follower) in [(0, 1), (1, 0)] {
         let mut table = past_the_boss(12);
         let (person, companion) = (table.bots[leader].0, table.bots[follower].0);
-        table.bots[follower].1.accompany(vec![person]);
-        table.bots[leader].1.know_as_companions(vec![companion]);
+        table.bots[follower].1.become_companion_of(vec![person]);
+        table.bots[leader].1.set_companions(vec![companion]);
         play_through(&mut table, Role::Flight);
         assert!(table.is_won());
     }

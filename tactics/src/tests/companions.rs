@@ -1,12 +1,12 @@
 use protocol::{Action, Dir, Id, Mood};
 
 use super::Table;
-use crate::Style;
+use crate::PlayStyle;
 
 /// The first hero is a person's, and the second their companion.
 fn accompanied(map: &str) -> (Table, [Id; 2]) {
     let (mut table, [person, companion]) = Table::drawn(["plain"; 2], map);
-    table.seat(companion, Style::Careful).bots[0].1.accompany(vec![person]);
+    table.seat(companion, PlayStyle::Careful).bots[0].1.become_companion_of(vec![person]);
     (table, [person, companion])
 }
 
@@ -39,7 +39,7 @@ fn a_companion_lets_a_sleeper_lie_until_it_is_pinged() {
     let sleeper = table.view().monsters().next().unwrap().clone();
     assert_eq!((sleeper.mood, table.deeds.len()), (Mood::Asleep, 0));
 
-    table.bots[0].1.pinged(table.view_cache.view(), sleeper.pos());
+    table.bots[0].1.handle_ping(table.view_cache.view(), sleeper.pos());
     for _ in 0..20 {
         table.play(1);
         table.attempt(person, Action::Wait);

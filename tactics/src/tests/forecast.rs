@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::{Blows, Caveat, Forecast, Verdict};
+use crate::{AttackForecast, Caveat, Forecast, Verdict};
 
 const DUELS: u32 = 150;
 
@@ -80,15 +80,15 @@ fn swings((table, hero): &(Table, Id), at_hero: bool) -> Vec<u32> {
 }
 
 #[track_caller]
-fn check_count(blows: Blows, fights: &[Vec<u32>]) {
-    let needed = blows.needed.unwrap();
+fn check_count(blows: AttackForecast, fights: &[Vec<u32>]) {
+    let needed = blows.to_kill.unwrap();
     let mean = fights.iter().map(Vec::len).sum::<usize>() as f32 / fights.len() as f32;
-    assert!((mean - needed.usual as f32).abs() < 0.9, "{mean} for {blows:?}");
+    assert!((mean - needed.mean as f32).abs() < 0.9, "{mean} for {blows:?}");
     assert!(fights.iter().all(|fight| fight.len() >= needed.fewest as usize), "{blows:?}");
 }
 
 #[track_caller]
-fn check(blows: Blows, fights: &[Vec<u32>]) {
+fn check(blows: AttackForecast, fights: &[Vec<u32>]) {
     check_count(blows, fights);
     let all = fights.concat();
     let hits: Vec<u32> = all.iter().copied().filter(|&damage| damage > 0).collect();
@@ -110,7 +110,7 @@ fn your_swings(class: &str, row: &str) -> Vec<Vec<u32>> {
 fn the_heros_blows_are_as_forecast_with_a_blade_and_with_a_sling_that_is_too_close() {
     for (class, cramped) in [("fencer", false), ("slinger", true)] {
         let forecast = forecast(&duel(class, 900, "1B", 0));
-        assert_eq!(forecast.cramped, cramped);
+        assert_eq!(forecast.is_too_close, cramped);
         check(forecast.yours, &your_swings(class, "1B"));
     }
 }
@@ -118,7 +118,7 @@ fn the_heros_blows_are_as_forecast_with_a_blade_and_with_a_sling_that_is_too_clo
 #[test]
 fn the_first_blow_on_a_sleeper_is_counted() {
     let [awake, asleep] = ["1B", "1b"].map(|row| forecast(&duel("fencer", 900, row, 0)).yours);
-    assert!(asleep.needed.unwrap().usual < awake.needed.unwrap().usual);
+    assert!(asleep.to_kill.unwrap().mean < awake.to_kill.unwrap().mean);
     check_count(asleep, &your_swings("fencer", "1b"));
 }
 

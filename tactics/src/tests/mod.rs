@@ -1,13 +1,13 @@
 //! Bots are tested by drawing a room, letting them play and looking at what they did.
 
-mod alone;
+mod auto_move;
 mod bosses;
+mod bot_alone;
+mod bot_with_friends;
 mod companions;
+mod distances;
 mod forecast;
-mod friends;
-mod ground;
-mod outings;
-mod paths;
+mod known_map;
 
 use std::sync::{Arc, LazyLock};
 
@@ -15,7 +15,7 @@ use engine::toml_file::TomlFile;
 use engine::{Content, Game, Input, Scenario, Setup, ViewCache};
 use protocol::{Action, Dir, Event, Hero, Id, Status, View};
 
-use crate::{Bot, Style};
+use crate::{Bot, PlayStyle};
 
 static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| {
     Content::with_pack(&[TomlFile::new("content.toml", include_str!("content.toml"))]).unwrap()
@@ -75,7 +75,7 @@ impl Table {
         (Self { game, view_cache, bots: Vec::new(), deeds: Vec::new(), events: Vec::new() }, heroes)
     }
 
-    fn seat(&mut self, hero: Id, style: Style) -> &mut Self {
+    fn seat(&mut self, hero: Id, style: PlayStyle) -> &mut Self {
         self.bots.push((hero, Bot::new(hero, style)));
         self
     }
@@ -117,7 +117,7 @@ impl Table {
             if self.attempt(id, action.clone()) {
                 self.deeds.push((id, action));
             } else {
-                self.bots[nth].1.refused();
+                self.bots[nth].1.handle_refusal();
             }
         }
     }

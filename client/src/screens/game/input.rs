@@ -4,7 +4,7 @@ use std::mem::discriminant;
 use std::time::{Duration, Instant};
 
 use protocol::{Action, ClientMessage, Dir, HeroState, Role, Team};
-use tactics::{Outing, Purpose};
+use tactics::{AutoMove, AutoMoveKind};
 
 use super::cursor::{Cursor, Outcome};
 use super::log::Tone;
@@ -152,7 +152,7 @@ impl GameScreen {
             _ => Ok(Choice::Nothing),
         };
         let choice = choice.unwrap_or_else(|why| Choice::Say(why.into()));
-        let under_way = self.autopilot.outing().map(Outing::purpose);
+        let under_way = self.autopilot.outing().map(AutoMove::kind);
         match (under_way, &choice) {
             // The key that began it is still held down.
             (Some(old), Choice::Go(new))
@@ -161,7 +161,7 @@ impl GameScreen {
                 return None;
             }
             // A follower and a guard are free to talk and look about.
-            (Some(Purpose::Follow(_) | Purpose::Guard), _) if command != Some(Command::Menu) => {}
+            (Some(AutoMoveKind::Follow(_) | AutoMoveKind::Guard), _) if command != Some(Command::Menu) => {}
             _ => _ = self.autopilot.stop(),
         }
         (self.warning, self.notice, self.last_command) = (None, None, command);

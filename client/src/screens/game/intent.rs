@@ -1,7 +1,7 @@
 //! What a command means, given what is on the screen.
 
 use protocol::{Action, ClientMessage, Dir, Hero, HeroState, Id, Role, Team, View};
-use tactics::Purpose;
+use tactics::AutoMoveKind;
 
 use super::aiming::{Aiming, Means};
 use super::menus::{self, Choice, going, hero, pack};
@@ -59,15 +59,15 @@ pub(super) fn choice(play: &GameScreen, command: Command) -> Result<Choice, &'st
             play.claim.map_or(Choice::Nothing, |hero| Choice::Send(ClientMessage::Vouch { hero, yes }))
         }
         Command::Options => Choice::Options,
-        Command::Run(dir) => Choice::Go(Purpose::Run(dir)),
+        Command::Run(dir) => Choice::Go(AutoMoveKind::Run(dir)),
         Command::Explore => {
-            Choice::Go(Purpose::Explore { roam: play.settings.roam || play.autopilot.is_leashed() })
+            Choice::Go(AutoMoveKind::Explore { roam: play.settings.roam || play.autopilot.is_leashed() })
         }
         Command::Fight if bearer => return Err("You bear the fire, and cannot attack."),
-        Command::Fight => Choice::Go(Purpose::Fight(None)),
+        Command::Fight => Choice::Go(AutoMoveKind::Fight(None)),
         Command::Travel => Choice::Open(going::travel),
         Command::Follow => going::follow(play, view, me)?,
-        Command::Guard => Choice::Go(Purpose::Guard),
+        Command::Guard => Choice::Go(AutoMoveKind::Guard),
         Command::Quick(slot) => {
             match pack::quick_use(
                 view,
@@ -110,7 +110,7 @@ fn lift(view: &View, me: &Hero) -> Result<Choice, &'static str> {
     }
     Ok(match friend.pos().steps_to(me.pos()) {
         1 => Choice::Act(Action::Lift { target: friend.id }),
-        _ => Choice::Go(Purpose::Visit(friend.id)),
+        _ => Choice::Go(AutoMoveKind::Approach(friend.id)),
     })
 }
 
@@ -124,7 +124,7 @@ fn descend(play: &GameScreen, view: &View, me: &Hero) -> Result<Choice, &'static
     let stairs = nearby::stairs(view).ok_or("No one has found the stairs yet.")?;
     Ok(match here.dir_to(stairs).filter(|_| here.steps_to(stairs) == 1) {
         Some(dir) if play.autopilot.outing().is_none() => step(play, view, me, dir),
-        _ => Choice::Go(Purpose::Travel(stairs)),
+        _ => Choice::Go(AutoMoveKind::Travel(stairs)),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use protocol::{ClientMessage, Entity, Hero, HeroState, Id, Pos, Team, View};
 use ratatui::layout::Position;
-use tactics::Purpose;
+use tactics::AutoMoveKind;
 
 use super::aiming::Aiming;
 use super::menus::Choice;
@@ -96,13 +96,15 @@ impl GameScreen {
                 attack(view, me, foe.id, cell)
             }
             (Some(Entity::Hero(friend)), _) if friend.state == HeroState::Down => {
-                Choice::Go(Purpose::Visit(friend.id))
+                Choice::Go(AutoMoveKind::Approach(friend.id))
             }
-            (None, Some(thing)) if !view.is_harmful(cell) => Choice::Go(Purpose::Visit(thing.id())),
+            (None, Some(thing)) if !view.is_harmful(cell) => Choice::Go(AutoMoveKind::Approach(thing.id())),
             _ if let Some(step) = step => Choice::Command(step),
-            (Some(Entity::Hero(friend)), _) if friend.id != me.id => Choice::Go(Purpose::Follow(friend.id)),
-            (Some(Entity::Hero(_)) | None, _) => Choice::Go(Purpose::Travel(cell)),
-            (Some(other), _) => Choice::Go(Purpose::Visit(other.id())),
+            (Some(Entity::Hero(friend)), _) if friend.id != me.id => {
+                Choice::Go(AutoMoveKind::Follow(friend.id))
+            }
+            (Some(Entity::Hero(_)) | None, _) => Choice::Go(AutoMoveKind::Travel(cell)),
+            (Some(other), _) => Choice::Go(AutoMoveKind::Approach(other.id())),
         })
     }
 }
@@ -112,6 +114,6 @@ fn attack(view: &View, me: &Hero, foe: Id, cell: Pos) -> Choice {
     let weapon = Aiming::weapon(view.sheet(me.id).map_or(1, |sheet| sheet.range));
     match weapon.fault(view, me, cell) {
         None => Choice::Act(weapon.action(cell, Some(foe))),
-        Some(_) => Choice::Go(Purpose::Visit(foe)),
+        Some(_) => Choice::Go(AutoMoveKind::Approach(foe)),
     }
 }

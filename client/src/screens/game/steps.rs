@@ -1,7 +1,7 @@
 //! Steps that are sent before the last ones have been answered, and steps that would hurt.
 
 use protocol::{Action, Dir, Entity, Flag, Hero, HeroState, Pos, Team, View};
-use tactics::{Fighter, Footing, Ground};
+use tactics::{Fighter, Footing, KnownMap};
 
 use super::GameScreen;
 
@@ -32,10 +32,11 @@ pub(super) fn expected_cell(play: &GameScreen, view: &View, me: &Hero) -> Option
 /// None if there are no such steps. The next view is always the server's own, so there is nothing to undo.
 pub(super) fn predicted(play: &GameScreen, view: &View, me: &Hero) -> Option<View> {
     play.session.pending_acts().next().filter(|_| me.ready && me.state == HeroState::Standing)?;
-    let pinned = Fighter::hero(view, me).is_some_and(|me| me.is(Flag::Rooted) || me.is(Flag::Stunned));
+    let pinned =
+        Fighter::hero(view, me).is_some_and(|me| me.has_flag(Flag::Rooted) || me.has_flag(Flag::Stunned));
     // In danger, only the first is sure to come before the monsters' next round.
     let sure = if me.danger || me.fight.is_some() { 1 } else { usize::MAX };
-    let (ground, mut at) = (Ground::new(view), me.pos());
+    let (ground, mut at) = (KnownMap::new(view), me.pos());
     for act in play.session.pending_acts().take(sure).filter(|_| !pinned && view.party.paused_by.is_none()) {
         let Action::Move { dir, from, .. } = act.action else { break };
         let is_free = view.actor_at(at.step(dir)).is_none_or(|actor| actor.id() == me.id);

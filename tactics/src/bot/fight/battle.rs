@@ -4,8 +4,9 @@ use protocol::limits::SIGHT_RADIUS;
 use protocol::{CellSet, Flag, Habit, Hero, HeroState, Id, Monster, Mood, Pos, Role, Team};
 
 use super::{STALEMATE, Wariness, is_boss};
-use crate::bot::{Moment, Style};
-use crate::{Fighter, Footing};
+use crate::bot::{Moment, PlayStyle};
+use crate::forecast::Fighter;
+use crate::paths::Footing;
 
 /// Friends and foes further off than this have no part in the sums.
 const FIELD: u32 = 10;
@@ -94,7 +95,7 @@ impl<'m, 'v> Battle<'m, 'v> {
     }
 
     pub(super) fn is_selfish(&self) -> bool {
-        self.now.style == Style::Selfish
+        self.now.style == PlayStyle::Selfish
     }
 
     pub(super) fn foe_at(&self, pos: Pos) -> Option<usize> {
@@ -142,7 +143,7 @@ impl<'m, 'v> Battle<'m, 'v> {
         };
         let mut harm = vec![0.0; self.friends.len()];
         for foe in self.foes.iter().filter(|foe| foe.acts()) {
-            let fast = foe.it.speed >= 1.5 && !foe.it.is(Flag::Rooted);
+            let fast = foe.it.speed >= 1.5 && !foe.it.has_flag(Flag::Rooted);
             let in_reach =
                 (0..harm.len()).filter(|&nth| place(nth).steps_to(foe.it.pos) <= 1 + u32::from(fast));
             let was_upon_me = here.steps_to(foe.it.pos) == 1;
@@ -151,7 +152,7 @@ impl<'m, 'v> Battle<'m, 'v> {
                 Some(0) if !was_upon_me && !foe.closes_in() => (0, 0.25),
                 Some(victim) => (victim, 1.0),
                 // To back away only puts a blow off, unless friends can use the time.
-                None if was_upon_me && !foe.it.is(Flag::Rooted) => {
+                None if was_upon_me && !foe.it.has_flag(Flag::Rooted) => {
                     (0, 0.35 + 0.4 * self.friends[0].damage / self.party_damage)
                 }
                 None => continue,
@@ -172,8 +173,8 @@ impl<'m, 'v> Battle<'m, 'v> {
         let marks = hazards.marks.iter().filter(|mark| mark.cells.contains(&cell));
         let marked: f32 = marks.map(|mark| mark.damage.max(5) as f32).sum();
         let underfoot = match ground.footing(cell) {
-            Footing::Treacherous if cell != self.me().pos => 0.4 * self.me().max_hp,
-            _ if hazards.cloud_at(cell).is_some() && ground.footing(cell) == Footing::Troubled => 6.0,
+            Footing::PermanentHazard if cell != self.me().pos => 0.4 * self.me().max_hp,
+            _ if hazards.cloud_at(cell).is_some() && ground.footing(cell) == Footing::TemporaryHazard => 6.0,
             _ if ground.is_flammable(cell) && cell.neighbours().any(|next| ground.is_ablaze(next)) => 4.0,
             _ => 0.0,
         };
@@ -271,13 +272,14 @@ impl<'v> Foe<'v> {
     /// How far off it can do harm without warning.
     pub(super) fn reach(&self) -> u32 {
         let shot = |habit: &Habit| if let Habit::Shoots { range } = habit { Some(*range) } else { None };
-        self.it.habits.iter().find_map(shot).filter(|_| !self.it.is(Flag::Blind)).unwrap_or(1)
+        self.it.habits.iter().find_map(shot).filter(|_| !self.it.has_flag(Flag::Blind)).unwrap_or(1)
     }
 
     /// Whether it will walk up to be hit.
     pub(super) fn closes_in(&self) -> bool {
-        let held =
-            [Flag::Rooted, Flag::Stunned, Flag::Afraid, Flag::Blind].into_iter().any(|flag| self.it.is(flag));
+        let held = [Flag::Rooted, Flag::Stunned, Flag::Afraid, Flag::Blind]
+            .into_iter()
+            .any(|flag| self.it.has_flag(flag));
         self.after.is_some()
             && !self.asleep
             && !held
@@ -286,7 +288,10 @@ impl<'v> Foe<'v> {
     }
 
     fn acts(&self) -> bool {
-        !self.asleep && !self.winding_up && !self.it.is(Flag::Stunned) && !self.it.is(Flag::Afraid)
+        !self.asleep
+            && !self.winding_up
+            && !self.it.has_flag(Flag::Stunned)
+            && !self.it.has_flag(Flag::Afraid)
     }
 
     /// Of those in its reach, it goes for its quarry, or else the weakest.

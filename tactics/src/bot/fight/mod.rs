@@ -1,20 +1,20 @@
 //! Fighting. Each thing that could be done now is given a worth in hit points saved, and the best is done.
 
 mod battle;
-mod deeds;
-mod stance;
-mod status;
-mod worth;
+mod candidates;
+mod positioning;
+mod scoring;
+mod status_scoring;
 
 use std::collections::BTreeMap;
 
 use battle::Battle;
+use positioning::Objective;
 use protocol::{Action, Id, Monster, Mood, Pos, Team};
-use stance::Objective;
 
 use super::Moment;
-use super::journey::Journey;
-use crate::Footing;
+use crate::bot::travel::navigator::Journey;
+use crate::paths::Footing;
 
 /// After so many actions in which no foe was hurt, it leaves those foes alone.
 const STALEMATE: u32 = 40;
@@ -57,7 +57,8 @@ impl Wariness {
         let lurking = self.recall(now);
         let foes: Vec<&Monster> =
             now.view.monsters().chain(&lurking).filter(|foe| self.minds(now, journey, foe)).collect();
-        let in_harms_way = now.ground.footing(now.me.pos()) == Footing::Troubled && !journey.is_desperate();
+        let in_harms_way =
+            now.ground.footing(now.me.pos()) == Footing::TemporaryHazard && !journey.is_desperate();
         if foes.is_empty() && !in_harms_way {
             self.restless = 0;
             return None;
@@ -76,7 +77,7 @@ impl Wariness {
             away.or_else(|| in_harms_way.then(|| Objective::safety(&battle)).flatten())
         })?;
         journey.break_off();
-        Some(self.commit(now, deeds::best(&battle, &objective)))
+        Some(self.commit(now, candidates::best(&battle, &objective)))
     }
 
     /// The flight home: it fights only what is worth stopping for.
@@ -84,7 +85,7 @@ impl Wariness {
         let foes: Vec<&Monster> = now.view.monsters().filter(|foe| foe.team == Team::Foe).collect();
         let battle = Battle::new(now, &foes, self)?;
         let objective = Objective::escape(&battle, journey.way_out(now));
-        Some(self.commit(now, deeds::best(&battle, &objective)))
+        Some(self.commit(now, candidates::best(&battle, &objective)))
     }
 
     /// The foes that have slipped out of sight of late.
@@ -105,7 +106,7 @@ impl Wariness {
     }
 
     fn minds(&self, now: &Moment<'_>, journey: &Journey, foe: &Monster) -> bool {
-        if foe.team != Team::Foe || now.ground.footing(foe.pos()) == Footing::Barred {
+        if foe.team != Team::Foe || now.ground.footing(foe.pos()) == Footing::Blocked {
             return false;
         }
         // An archer steps back to shoot, and must not forget why. Out of danger, so near a foe is behind a wall.

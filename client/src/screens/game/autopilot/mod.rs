@@ -5,7 +5,7 @@ mod reasons;
 use std::time::{Duration, Instant};
 
 use protocol::{Action, ClientMessage, Entity, Event, Hero, HeroState, Id, RefusalCode, Refused, Team, View};
-use tactics::{Halt, Next, Outing, Purpose, Survey};
+use tactics::{AutoMove, AutoMoveKind, ExploreMemory, NextStep, StopReason};
 
 use super::menus::Choice;
 use super::{GameScreen, steps};
@@ -25,15 +25,15 @@ const MOST_AHEAD: usize = 12;
 #[derive(Default)]
 pub(super) struct Autopilot {
     trip: Option<Trip>,
-    survey: Survey,
+    survey: ExploreMemory,
     /// The last act that an outing sent. The refusal of one is nothing that the player did.
     last_seq: u64,
     /// Why the last outing ended. After some reasons, asking again means that the player insists.
-    last_halt: Option<Halt>,
+    last_halt: Option<StopReason>,
 }
 
 struct Trip {
-    outing: Outing,
+    outing: AutoMove,
     /// None while it rests until the view changes.
     due: Option<Instant>,
     earliest: Instant,
@@ -41,7 +41,7 @@ struct Trip {
 }
 
 impl Autopilot {
-    pub(super) fn outing(&self) -> Option<&Outing> {
+    pub(super) fn outing(&self) -> Option<&AutoMove> {
         self.trip.as_ref().map(|trip| &trip.outing)
     }
 
@@ -55,15 +55,15 @@ impl Autopilot {
     }
 
     pub(super) fn is_leashed(&self) -> bool {
-        self.last_halt == Some(Halt::Leashed)
+        self.last_halt == Some(StopReason::TooFarFromFriends)
     }
 }
 
 impl GameScreen {
-    pub(super) fn set_out(&mut self, purpose: Purpose) {
+    pub(super) fn set_out(&mut self, purpose: AutoMoveKind) {
         let Some(me) = self.session.me().filter(|_| self.session.is_live()) else { return };
-        let outing =
-            Outing::new(me, purpose).reckless(self.autopilot.last_halt.take() == Some(Halt::LowHealth));
+        let outing = AutoMove::new(me, purpose)
+            .ignoring_low_health(self.autopilot.last_halt.take() == Some(StopReason::LowHealth));
         self.autopilot.trip =
             Some(Trip { outing, due: Some(self.now), earliest: self.now, yields_until: None });
     }
@@ -88,30 +88,30 @@ impl GameScreen {
             return;
         }
         if trip.yields_until.take_if(|until| *until <= now).is_some() {
-            trip.outing.insist(view);
+            trip.outing.stop_yielding(view);
         }
-        match trip.outing.next(view, here.filter(|_| owed > 0), &people, survey) {
-            Next::Act(action) => {
+        match trip.outing.next_step(view, here.filter(|_| owed > 0), &people, survey) {
+            NextStep::Act(action) => {
                 let watched = people.iter().any(|&id| view.entity(id).and_then(Entity::pos).is_some());
-                trip.earliest = now + pace(trip.outing.purpose(), me, watched);
+                trip.earliest = now + pace(trip.outing.kind(), me, watched);
                 (trip.due, trip.yields_until) = (Some(trip.earliest), None);
                 *last_seq = self.session.send_act(action).unwrap_or(*last_seq);
             }
-            Next::Rest => {}
-            Next::Yield => trip.due = Some(*trip.yields_until.get_or_insert(now + COURTESY)),
-            Next::Stop(halt) => self.halt(halt),
+            NextStep::Idle => {}
+            NextStep::Yield => trip.due = Some(*trip.yields_until.get_or_insert(now + COURTESY)),
+            NextStep::Stop(halt) => self.halt(halt),
         }
     }
 
     pub(super) fn steer_by(&mut self, before: Option<&View>, events: &[Event]) {
         let (Some(view), Some(me)) = (self.session.view(), self.session.me()) else { return };
         if events.iter().any(|event| matches!(event, Event::Arrived { .. })) {
-            self.autopilot.survey = Survey::default();
+            self.autopilot.survey = ExploreMemory::default();
         }
-        self.autopilot.survey.look_around(view, me.id);
+        self.autopilot.survey.observe(view, me.id);
         let Some((trip, before)) = self.autopilot.trip.as_mut().zip(before) else { return };
         trip.due = Some(trip.earliest);
-        if let Some(halt) = trip.outing.notice(before, view, events) {
+        if let Some(halt) = trip.outing.observe(before, view, events) {
             self.halt(halt);
         }
     }
@@ -142,28 +142,33 @@ impl GameScreen {
         }
     }
 
-    fn halt(&mut self, halt: Halt) {
-        let Some(purpose) = self.autopilot.trip.take().map(|trip| trip.outing.purpose()) else { return };
+    fn halt(&mut self, halt: StopReason) {
+        let Some(purpose) = self.autopilot.trip.take().map(|trip| trip.outing.kind()) else { return };
         let Some((view, me)) = self.seat() else { return };
         let deed = match (purpose, halt) {
-            (Purpose::Visit(id), Halt::Arrived) => view.entity(id).map(|it| deed_at(self, me, it)),
+            (AutoMoveKind::Approach(id), StopReason::Arrived) => {
+                view.entity(id).map(|it| deed_at(self, me, it))
+            }
             _ => None,
         };
         self.notice = reasons::reason(self, view, me, (purpose, halt));
         self.autopilot.last_halt = Some(halt);
         // A key that is held down must not set out again before the reason has been read.
-        if !matches!((purpose, halt), (_, Halt::Foe(_)) | (Purpose::Fight(_), Halt::Gone)) {
+        if !matches!(
+            (purpose, halt),
+            (_, StopReason::FoeNear(_)) | (AutoMoveKind::Fight(_), StopReason::TargetGone)
+        ) {
             self.repeat.arm();
         }
         deed.into_iter().for_each(|deed| _ = self.choose(deed));
     }
 }
 
-fn pace(purpose: Purpose, me: &Hero, watched: bool) -> Duration {
+fn pace(purpose: AutoMoveKind, me: &Hero, watched: bool) -> Duration {
     match purpose {
-        Purpose::Fight(_) | Purpose::Guard if me.danger => ROUND,
-        Purpose::Follow(_) if !me.danger => 2 * BRISK,
-        Purpose::Explore { .. } | Purpose::Fight(_) if watched => WATCHABLE,
+        AutoMoveKind::Fight(_) | AutoMoveKind::Guard if me.danger => ROUND,
+        AutoMoveKind::Follow(_) if !me.danger => 2 * BRISK,
+        AutoMoveKind::Explore { .. } | AutoMoveKind::Fight(_) if watched => WATCHABLE,
         _ if me.danger => WATCHABLE,
         _ => BRISK,
     }

@@ -1,7 +1,7 @@
 //! Why an outing has ended, in words.
 
 use protocol::{Alarm, Entity, Hero, Team, View};
-use tactics::{Halt, Purpose};
+use tactics::{AutoMoveKind, StopReason};
 
 use crate::screens::game::describe::{capitalised, the};
 use crate::screens::game::{GameScreen, describe, nearby};
@@ -12,7 +12,7 @@ pub(super) fn reason(
     play: &GameScreen,
     view: &View,
     me: &Hero,
-    (purpose, halt): (Purpose, Halt),
+    (purpose, halt): (AutoMoveKind, StopReason),
 ) -> Option<String> {
     let name = |id| view.entity(id).map_or("something".into(), |it| the(it.name()));
     let ground = |pos| {
@@ -21,15 +21,17 @@ pub(super) fn reason(
     };
     let key = |command| play.key(command);
     Some(capitalised(&match halt {
-        Halt::Arrived => return None,
-        Halt::Gone if matches!(purpose, Purpose::Fight(_) | Purpose::Visit(_)) => return None,
-        Halt::Gone => "There is no one to follow now.".into(),
-        Halt::Found(id) => match view.entity(id)? {
+        StopReason::Arrived => return None,
+        StopReason::TargetGone if matches!(purpose, AutoMoveKind::Fight(_) | AutoMoveKind::Approach(_)) => {
+            return None;
+        }
+        StopReason::TargetGone => "There is no one to follow now.".into(),
+        StopReason::Found(id) => match view.entity(id)? {
             Entity::Item(item) => format!("You find {}.", the(&describe::item_label(view, item))),
             Entity::Monster(_) => format!("{} is held here. Walk into them to free them.", name(id)),
             _ => format!("You find {}.", name(id)),
         },
-        Halt::Alarm(Alarm::Monster) => {
+        StopReason::Alarm(Alarm::Monster) => {
             let foes = nearby::monsters_in_sight(view, me, Team::Foe);
             let who = match foes[..] {
                 [] => "someone".into(),
@@ -38,42 +40,46 @@ pub(super) fn reason(
             };
             format!("Stopped: {who} is in sight.")
         }
-        Halt::Alarm(Alarm::Health) => "Stopped: you are badly hurt.".into(),
-        Halt::Alarm(Alarm::Mark) => "Stopped: an attack is about to land here.".into(),
-        Halt::Alarm(_) => "Stopped: this is a new floor.".into(),
-        Halt::Hurt => "Stopped: you are hurt.".into(),
-        Halt::Noticed => "Stopped: something has noticed you.".into(),
-        Halt::Foe(foe) if purpose == Purpose::Guard => format!("You can attack {} now.", name(foe)),
-        Halt::Foe(foe) if !matches!(purpose, Purpose::Explore { .. }) => {
+        StopReason::Alarm(Alarm::Health) => "Stopped: you are badly hurt.".into(),
+        StopReason::Alarm(Alarm::Mark) => "Stopped: an attack is about to land here.".into(),
+        StopReason::Alarm(_) => "Stopped: this is a new floor.".into(),
+        StopReason::Hurt => "Stopped: you are hurt.".into(),
+        StopReason::Noticed => "Stopped: something has noticed you.".into(),
+        StopReason::FoeNear(foe) if purpose == AutoMoveKind::Guard => {
+            format!("You can attack {} now.", name(foe))
+        }
+        StopReason::FoeNear(foe) if !matches!(purpose, AutoMoveKind::Explore { .. }) => {
             format!("Stopped: {} is upon you.", name(foe))
         }
-        Halt::Foe(foe) => format!("Not with {} so near. {} fights it.", name(foe), key(Command::Fight)),
-        Halt::Fell(hero) if hero == me.id => return None,
-        Halt::Fell(hero) => format!("Stopped: {} has fallen.", name(hero)),
-        Halt::Called(hero) => format!("Stopped: {} calls.", name(hero)),
-        Halt::Unable => "You cannot move now.".into(),
-        Halt::Awaited => "Stopped: you are in a friend's fight.".into(),
-        Halt::Explored if nearby::stairs(view).is_some() => {
+        StopReason::FoeNear(foe) => {
+            format!("Not with {} so near. {} fights it.", name(foe), key(Command::Fight))
+        }
+        StopReason::HeroFell(hero) if hero == me.id => return None,
+        StopReason::HeroFell(hero) => format!("Stopped: {} has fallen.", name(hero)),
+        StopReason::CalledToStairs(hero) => format!("Stopped: {} calls.", name(hero)),
+        StopReason::CannotAct => "You cannot move now.".into(),
+        StopReason::FriendsWaiting => "Stopped: you are in a friend's fight.".into(),
+        StopReason::Explored if nearby::stairs(view).is_some() => {
             format!("All is explored. {} goes to the stairs.", key(Command::Descend))
         }
-        Halt::Explored => "All that you can reach is explored.".into(),
-        Halt::Leashed => {
+        StopReason::Explored => "All that you can reach is explored.".into(),
+        StopReason::TooFarFromFriends => {
             format!("All near your friends is explored. {} again goes on alone.", key(Command::Explore))
         }
-        Halt::Harm(pos) if pos == me.pos() => format!("Get out of {} first.", ground(pos)),
-        Halt::Harm(pos) => format!("The way on is over {}. You must take it by hand.", ground(pos)),
-        Halt::Obstacle(pos) => {
+        StopReason::Hazard(pos) if pos == me.pos() => format!("Get out of {} first.", ground(pos)),
+        StopReason::Hazard(pos) => format!("The way on is over {}. You must take it by hand.", ground(pos)),
+        StopReason::Obstacle(pos) => {
             format!("{} is in the way.", view.actor_at(pos).map_or_else(|| ground(pos), |it| name(it.id())))
         }
-        Halt::NoWay if matches!(purpose, Purpose::Explore { .. }) => "You are boxed in.".into(),
-        Halt::NoWay if matches!(purpose, Purpose::Fight(_)) => {
+        StopReason::NoPath if matches!(purpose, AutoMoveKind::Explore { .. }) => "You are boxed in.".into(),
+        StopReason::NoPath if matches!(purpose, AutoMoveKind::Fight(_)) => {
             format!("You cannot get at it. {} guards until you can.", key(Command::Guard))
         }
-        Halt::NoWay => "No way there is known.".into(),
-        Halt::Wall => "The way ends here.".into(),
-        Halt::Fork => "There is a choice of ways.".into(),
-        Halt::NoFoe => "No foe is in your sight.".into(),
-        Halt::LowHealth => format!("Below half health! {} now acts only once.", key(Command::Fight)),
-        Halt::Futile => "Stopped: this is getting nowhere.".into(),
+        StopReason::NoPath => "No way there is known.".into(),
+        StopReason::Wall => "The way ends here.".into(),
+        StopReason::Fork => "There is a choice of ways.".into(),
+        StopReason::NoFoe => "No foe is in your sight.".into(),
+        StopReason::LowHealth => format!("Below half health! {} now acts only once.", key(Command::Fight)),
+        StopReason::NoProgress => "Stopped: this is getting nowhere.".into(),
     }))
 }

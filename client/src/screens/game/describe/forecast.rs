@@ -1,6 +1,6 @@
 //! How a fight with one foe would go, for someone who has never played.
 
-use tactics::{Blows, Caveat, Forecast, Verdict};
+use tactics::{AttackForecast, Caveat, Forecast, Verdict};
 
 use super::{counted, joined};
 use crate::ui::{FAINT, FLAME, GOOD, HARM, Prose, TEXT};
@@ -20,22 +20,22 @@ pub(super) fn in_words(forecast: &Forecast) -> Prose {
     let lines = [yours(&forecast.yours), theirs(&forecast.theirs)].into_iter().flatten();
     let mut prose = vec![(verdict.to_owned(), color)];
     prose.extend(lines.map(|line| (line, TEXT)));
-    prose.extend(forecast.cramped.then(|| ("Up close your shots are halved.".into(), FAINT)));
+    prose.extend(forecast.is_too_close.then(|| ("Up close your shots are halved.".into(), FAINT)));
     prose.push((left_out(&forecast.caveats), FAINT));
     prose
 }
 
-fn yours(blows: &Blows) -> Option<String> {
-    let usual = blows.needed?.usual;
+fn yours(blows: &AttackForecast) -> Option<String> {
+    let usual = blows.to_kill?.mean;
     let kill = if usual == 1 { "kills" } else { "kill" };
     Some(format!("You hit {}%: {} {kill} it.", blows.chance, counted(usual, "blow")))
 }
 
-fn theirs(blows: &Blows) -> Option<String> {
-    let needed = blows.needed?;
-    let fell = if needed.usual == 1 { "fells" } else { "fell" };
-    let worst = (needed.fewest < needed.usual).then(|| format!(" as a rule, {} at worst", needed.fewest));
-    let usual = counted(needed.usual, "blow");
+fn theirs(blows: &AttackForecast) -> Option<String> {
+    let needed = blows.to_kill?;
+    let fell = if needed.mean == 1 { "fells" } else { "fell" };
+    let worst = (needed.fewest < needed.mean).then(|| format!(" as a rule, {} at worst", needed.fewest));
+    let usual = counted(needed.mean, "blow");
     Some(format!("It hits {}%: {usual} {fell} you{}.", blows.chance, worst.unwrap_or_default()))
 }
 

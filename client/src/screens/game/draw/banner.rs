@@ -6,7 +6,7 @@ use protocol::{Action, Hero, HeroState, Id, Item, Role, Status, View};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
-use tactics::Purpose;
+use tactics::AutoMoveKind;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Scene, advice, hints};
@@ -83,13 +83,13 @@ fn outing(scene: Scene<'_>) -> Option<(Urgency, String)> {
         return Some((Act, format!("{notice}{whose_move}")));
     };
     let name = |id| view.entity(id).map_or("it".into(), |it| the(&ui::clip(it.name(), 2 * NAME_COLUMNS)));
-    let deed = match outing.purpose() {
-        Purpose::Explore { .. } => "Exploring".into(),
-        Purpose::Travel(_) | Purpose::Run(_) => "On your way".into(),
-        Purpose::Visit(id) => format!("Going to {}", name(id)),
-        Purpose::Follow(id) => format!("Following {}", name(id)),
-        Purpose::Guard => "On guard".into(),
-        Purpose::Fight(foe) => match foe.filter(|&foe| view.entity(foe).is_some()) {
+    let deed = match outing.kind() {
+        AutoMoveKind::Explore { .. } => "Exploring".into(),
+        AutoMoveKind::Travel(_) | AutoMoveKind::Run(_) => "On your way".into(),
+        AutoMoveKind::Approach(id) => format!("Going to {}", name(id)),
+        AutoMoveKind::Follow(id) => format!("Following {}", name(id)),
+        AutoMoveKind::Guard => "On guard".into(),
+        AutoMoveKind::Fight(foe) => match foe.filter(|&foe| view.entity(foe).is_some()) {
             Some(foe) => format!("Fighting {}", name(foe)),
             None => "Fighting".into(),
         },

@@ -22,8 +22,8 @@ pub(super) fn draw_way(scene: Scene<'_>, buffer: &mut Buffer, camera: Camera) {
     let looked_at = scene.cursor().filter(|cursor| cursor.aiming.is_none()).map(|cursor| cursor.at);
     let pointed_at = looked_at.or(scene.hovered());
     let way = match (play.autopilot.outing(), pointed_at) {
-        (Some(outing), _) => outing.way().to_vec(),
-        (None, Some(cell)) => tactics::way_to(view, me, cell),
+        (Some(outing), _) => outing.path().to_vec(),
+        (None, Some(cell)) => tactics::travel_path(view, me, cell),
         (None, None) => return,
     };
     let is_plain = |&pos: &Pos| {

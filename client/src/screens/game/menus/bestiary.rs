@@ -1,7 +1,7 @@
 //! Every kind of creature that the party has met.
 
 use protocol::{Hero, Kind, Look, Monster, MonsterFacts, Team, View};
-use tactics::{Blows, Forecast};
+use tactics::{AttackForecast, Forecast};
 
 use super::Choice;
 use crate::screens::game::{GameScreen, describe};
@@ -84,7 +84,8 @@ impl Entry<'_> {
         (specimen.look, specimen.team) = (self.kind.clone(), Team::Foe);
         (specimen.x, specimen.y) = me.pos().offset(2, 0).into();
         let forecast = Forecast::of(view, me, &specimen).filter(|_| self.team() == Team::Foe)?;
-        let words = |Blows { chance, damage: (least, most), .. }| format!("{chance}% for {least}-{most}");
+        let words =
+            |AttackForecast { chance, damage: (least, most), .. }| format!("{chance}% for {least}-{most}");
         Some(format!("Against you, it hits {}. You hit {}.", words(forecast.theirs), words(forecast.yours)))
     }
 }

@@ -1,7 +1,7 @@
 //! Where to go, whom to follow, and what to call out on the way.
 
 use protocol::{ClientMessage, Entity, Hero, HeroState, Pos, Team, View};
-use tactics::Purpose;
+use tactics::AutoMoveKind;
 
 use super::Choice;
 use crate::screens::game::{GameScreen, describe, narrate, nearby};
@@ -36,12 +36,12 @@ pub(in crate::screens::game) fn travel(play: &GameScreen) -> Menu<Choice> {
         Some(pos) => menu.entry(
             play.key(Command::Descend).char(),
             label("the stairs", pos),
-            Choice::Go(Purpose::Travel(pos)),
+            Choice::Go(AutoMoveKind::Travel(pos)),
         ),
         None if places.is_empty() => menu.say("Nothing worth a walk is known on this floor yet."),
         None => menu,
     };
-    menu.list(places.into_iter().map(|(.., label, id)| (label, Choice::Go(Purpose::Visit(id)))))
+    menu.list(places.into_iter().map(|(.., label, id)| (label, Choice::Go(AutoMoveKind::Approach(id)))))
 }
 
 /// With one friend there is nothing to ask.
@@ -52,7 +52,7 @@ pub(in crate::screens::game) fn follow(
 ) -> Result<Choice, &'static str> {
     match leaders(play, view, me)[..] {
         [] => Err("There is no one to follow."),
-        [only] => Ok(Choice::Go(Purpose::Follow(only.id))),
+        [only] => Ok(Choice::Go(AutoMoveKind::Follow(only.id))),
         _ => Ok(Choice::Open(|play| {
             let friends = play.seat().into_iter().flat_map(|(view, me)| {
                 let label = move |it: &Hero| {
@@ -60,7 +60,7 @@ pub(in crate::screens::game) fn follow(
                 };
                 leaders(play, view, me)
                     .into_iter()
-                    .map(move |it| (label(it), Choice::Go(Purpose::Follow(it.id))))
+                    .map(move |it| (label(it), Choice::Go(AutoMoveKind::Follow(it.id))))
             });
             Menu::new("Follow whom?").list(friends)
         })),

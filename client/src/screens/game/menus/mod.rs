@@ -10,7 +10,7 @@ mod personal;
 mod summary;
 
 use protocol::{Action, ClientMessage, Hero, HeroState, Id, Pos, Status};
-use tactics::Purpose;
+use tactics::AutoMoveKind;
 
 use super::aiming::Aiming;
 use super::describe::{capitalised, counted};
@@ -37,7 +37,7 @@ pub(super) enum Choice {
     Say(String),
     /// Ask for the key again before stepping onto this cell, and the harm of this name.
     Warn(Pos, String),
-    Go(Purpose),
+    Go(AutoMoveKind),
     /// Whatever a click on this cell would do.
     Click(Pos),
     /// Puts this item in this quick slot.

@@ -42,15 +42,15 @@ fn a_search_stops_at_the_wanted_cell_that_is_nearest_by_walking() {
 #[test]
 fn the_way_back_goes_round_walls_step_by_step_and_leaves_out_the_source() {
     let (distances, end) = (flood(&[CORNER], u32::MAX, is_past_the_wall), Pos::new(6, 0));
-    let way = distances.way_back(end, CORNER);
+    let way = distances.path_back(end, CORNER);
     assert_eq!((way.len(), way[0], way[7].steps_to(CORNER)), (8, end, 1));
     assert!(way.windows(2).all(|pair| pair[0].steps_to(pair[1]) == 1 && is_past_the_wall(pair[1])));
-    assert_eq!([CORNER, Pos::new(3, 0)].map(|end| distances.way_back(end, CORNER).len()), [0, 0]);
+    assert_eq!([CORNER, Pos::new(3, 0)].map(|end| distances.path_back(end, CORNER).len()), [0, 0]);
 }
 
 #[test]
 fn of_ways_that_are_as_short_the_straight_one_is_taken() {
     let source = Pos::new(0, 2);
-    let way = flood(&[source], u32::MAX, |_| true).way_back(Pos::new(4, 2), source);
+    let way = flood(&[source], u32::MAX, |_| true).path_back(Pos::new(4, 2), source);
     assert_eq!(way, [4, 3, 2, 1].map(|x| Pos::new(x, 2)));
 }

@@ -3,7 +3,8 @@
 use protocol::{Affects, Aim, Effect, Flag, Habit, Kind, Look, Occasion, Outcome, Pos, line};
 
 use super::battle::Battle;
-use crate::{Distances, Fighter, Footing};
+use crate::forecast::Fighter;
+use crate::paths::{Distances, Footing};
 
 /// How likely an outcome is taken to be when it comes only sometimes.
 const SOMETIMES: f32 = 0.35;
@@ -38,7 +39,7 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
     /// A swing of the weapon from a cell, at this share of its strength.
     pub(super) fn swing(&mut self, nth: usize, from: Pos, strength: f32) -> f32 {
         let (battle, me, foe) = (self.battle, self.battle.me(), &self.battle.foes[nth]);
-        let (close, alert) = (from.steps_to(foe.it.pos) <= 1, !foe.asleep && !foe.it.is(Flag::Stunned));
+        let (close, alert) = (from.steps_to(foe.it.pos) <= 1, !foe.asleep && !foe.it.has_flag(Flag::Stunned));
         let engaged = || battle.friends.iter().any(|friend| friend.it.pos.steps_to(foe.it.pos) == 1);
         let on_guard = |habit: &Habit| matches!(habit, Habit::Parries { look } if foe.it.rounds_of(look) > 0);
         if alert
@@ -161,7 +162,7 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
 
     fn on_a_foe(&mut self, effect: &Effect, nth: usize) -> f32 {
         let (battle, foe) = (self.battle, &self.battle.foes[nth]);
-        let movable = !foe.it.is(Flag::Anchored);
+        let movable = !foe.it.has_flag(Flag::Anchored);
         match *effect {
             Effect::Damage { least, most } => {
                 self.wound(nth, (least + most) as f32 / 2.0 * self.potency * foe.it.frailty)
@@ -218,11 +219,11 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
         let (ground, from) = (&battle.now.ground, battle.me().pos);
         let mut flown = 0;
         for pos in line(from, foe.it.pos).skip(from.steps_to(foe.it.pos) as usize).take(cells as usize) {
-            if ground.footing(pos) == Footing::Barred || battle.now.view.actor_at(pos).is_some() {
+            if ground.footing(pos) == Footing::Blocked || battle.now.view.actor_at(pos).is_some() {
                 break;
             }
             flown += 1;
-            if ground.footing(pos) == Footing::Treacherous && !foe.it.is(Flag::Flying) {
+            if ground.footing(pos) == Footing::PermanentHazard && !foe.it.has_flag(Flag::Flying) {
                 let effects = ground.look(pos).into_iter().flat_map(|trap| trap.on(Occasion::Entered));
                 return effects.map(|outcome| self.on_a_foe(&outcome.effect, nth)).sum::<f32>() + foe.threat;
             }
@@ -280,7 +281,7 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
     /// What catches at once, and where the flames would run.
     fn kindle(&mut self, cells: &[Pos]) -> f32 {
         let (battle, ground) = (self.battle, &self.battle.now.ground);
-        let solid = cells.iter().filter(|&&pos| ground.footing(pos) == Footing::Barred);
+        let solid = cells.iter().filter(|&&pos| ground.footing(pos) == Footing::Blocked);
         let solid = solid.filter_map(|&pos| Some((pos, ground.look(pos)?)));
         let at_once: f32 =
             solid.map(|(pos, tile)| self.all(tile.on(Occasion::Fire), &[pos], Affects::All)).sum();
@@ -295,7 +296,7 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
             let soon = 1.0 / (1.0 + spread.get(pos).unwrap_or(0) as f32);
             worth += match target {
                 Target::Friend(nth) => -battle.pain(nth, SCORCHING) * soon * 1.5,
-                Target::Foe(nth) if battle.foes[nth].it.is(Flag::Rooted) && !cells.contains(&pos) => {
+                Target::Foe(nth) if battle.foes[nth].it.has_flag(Flag::Rooted) && !cells.contains(&pos) => {
                     self.wound(nth, SCORCHING)
                         + self.on_a_foe(&Effect::Touch { element: Occasion::Fire }, nth)
                 }

@@ -1,8 +1,10 @@
 //! How a fight between one hero and one monster would go, if they only traded plain blows.
 
+mod fighter;
+
 use protocol::{Habit, Hero, Monster, Mood, Team, Traits, View};
 
-use crate::Fighter;
+pub use fighter::Fighter;
 
 /// A blow on a sleeper, and a missile weapon's on a foe in the next cell, in percent.
 const SNEAK: u64 = 200;
@@ -14,32 +16,32 @@ const MOST_HEALTH: u32 = 1_000;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Forecast {
     /// The hero's, from where they stand.
-    pub yours: Blows,
-    pub theirs: Blows,
+    pub yours: AttackForecast,
+    pub theirs: AttackForecast,
     /// Whether the hero's blows are halved for being too close.
-    pub cramped: bool,
+    pub is_too_close: bool,
     pub verdict: Verdict,
     /// What is known to matter and is not counted. Powers never are.
     pub caveats: Vec<Caveat>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Blows {
+pub struct AttackForecast {
     /// To hit, in percent.
     pub chance: u32,
     /// The least and the most that a hit takes, after armour.
     pub damage: (u32, u32),
     /// None if no number of them would do.
-    pub needed: Option<Needed>,
+    pub to_kill: Option<AttacksToKill>,
 }
 
 /// Blows to bring someone down from the health that they have.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Needed {
+pub struct AttacksToKill {
     /// If each hits as hard as it can.
     pub fewest: u32,
     /// The mean, misses counted.
-    pub usual: u32,
+    pub mean: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +92,7 @@ impl Forecast {
         Some(Self {
             yours: yours.summary(monster.hp, opening),
             theirs: theirs.summary(hero.hp, &theirs),
-            cramped: strength == CRAMPED,
+            is_too_close: strength == CRAMPED,
             verdict,
             caveats: caveats(view, hero, &it.fighter),
         })
@@ -189,12 +191,16 @@ struct Swing {
 }
 
 impl Swing {
-    fn summary(&self, health: u32, opening: &Self) -> Blows {
-        let needed = self.mean_to_deal(health, opening).map(|mean| Needed {
+    fn summary(&self, health: u32, opening: &Self) -> AttackForecast {
+        let needed = self.mean_to_deal(health, opening).map(|mean| AttacksToKill {
             fewest: health.saturating_sub(opening.most()).div_ceil(self.most()).saturating_add(1),
-            usual: mean.round() as u32,
+            mean: mean.round() as u32,
         });
-        Blows { chance: (self.chance * 100.0).round() as u32, damage: (self.hits[0], self.most()), needed }
+        AttackForecast {
+            chance: (self.chance * 100.0).round() as u32,
+            damage: (self.hits[0], self.most()),
+            to_kill: needed,
+        }
     }
 
     fn most(&self) -> u32 {

@@ -67,7 +67,7 @@ impl Distances {
 
     /// `end`, and each cell on the way from it to the nearest source, which is left out. Of ways that are
     /// as short, it keeps nearest to the straight line towards `source`.
-    pub fn way_back(&self, end: Pos, source: Pos) -> Vec<Pos> {
+    pub fn path_back(&self, end: Pos, source: Pos) -> Vec<Pos> {
         let closer = |&pos: &Pos| {
             let wanted = self.get(pos)?.checked_sub(1).filter(|&steps| steps > 0);
             let candidates = pos.neighbours().filter(|&next| wanted.is_some() && self.get(next) == wanted);

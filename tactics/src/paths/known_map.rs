@@ -13,15 +13,15 @@ const BRIGHTEST: i16 = 5;
 pub enum Footing {
     Safe,
     /// Fire, gas or a marked attack, which will pass.
-    Troubled,
+    TemporaryHazard,
     /// A trap, a chasm or a slide.
-    Treacherous,
+    PermanentHazard,
     /// Unknown, solid, or taken by someone who will not make way.
-    Barred,
+    Blocked,
 }
 
 /// A view with its tiles looked up once, so that a search can ask about thousands of cells.
-pub struct Ground<'v> {
+pub struct KnownMap<'v> {
     pub view: &'v View,
     tiles: Vec<Tile<'v>>,
     troubled: CellSet,
@@ -35,17 +35,17 @@ struct Tile<'v> {
     transparent: bool,
 }
 
-const UNKNOWN: Tile<'static> = Tile { look: None, footing: Footing::Barred, transparent: false };
+const UNKNOWN: Tile<'static> = Tile { look: None, footing: Footing::Blocked, transparent: false };
 
-impl<'v> Ground<'v> {
+impl<'v> KnownMap<'v> {
     pub fn new(view: &'v View) -> Self {
         let tile = |kind| {
             let look = view.look(kind)?;
             let facts = look.tile.as_ref()?;
             let footing = match facts.walkable {
-                true if facts.harmful || facts.slippery => Footing::Treacherous,
+                true if facts.harmful || facts.slippery => Footing::PermanentHazard,
                 true => Footing::Safe,
-                false => Footing::Barred,
+                false => Footing::Blocked,
             };
             Some(Tile { look: Some(look), footing, transparent: facts.transparent })
         };
@@ -58,7 +58,7 @@ impl<'v> Ground<'v> {
             .chain(view.hazards.marks.iter().flat_map(|mark| &mark.cells))
             .for_each(|&pos| troubled.insert(pos));
         let immovable = |monster: &&Monster| match monster.team {
-            Team::Foe => is_scenery(view, monster),
+            Team::Foe => is_invulnerable(view, monster),
             team => team != Team::Ally,
         };
         view.monsters().filter(immovable).for_each(|monster| bystanders.insert(monster.pos()));
@@ -66,7 +66,7 @@ impl<'v> Ground<'v> {
     }
 
     /// Counts a cell as taken by someone who is out of sight.
-    pub(crate) fn bar(&mut self, pos: Pos) {
+    pub(crate) fn block(&mut self, pos: Pos) {
         self.bystanders.insert(pos);
     }
 
@@ -77,9 +77,9 @@ impl<'v> Ground<'v> {
     #[inline]
     pub fn footing(&self, pos: Pos) -> Footing {
         match self.tile(pos).footing {
-            Footing::Barred => Footing::Barred,
-            _ if self.bystanders.contains(pos) => Footing::Barred,
-            Footing::Safe if self.troubled.contains(pos) => Footing::Troubled,
+            Footing::Blocked => Footing::Blocked,
+            _ if self.bystanders.contains(pos) => Footing::Blocked,
+            Footing::Safe if self.troubled.contains(pos) => Footing::TemporaryHazard,
             footing => footing,
         }
     }
@@ -120,7 +120,7 @@ impl<'v> Ground<'v> {
     /// Whether a flame would catch there, and spread.
     pub(crate) fn is_flammable(&self, pos: Pos) -> bool {
         let burns = |look: &Look| look.on(Occasion::Fire).any(|it| matches!(it.effect, Effect::Cloud { .. }));
-        self.tile(pos).footing != Footing::Barred && self.look(pos).is_some_and(burns)
+        self.tile(pos).footing != Footing::Blocked && self.look(pos).is_some_and(burns)
     }
 
     /// Whether a flame is there.
@@ -160,7 +160,7 @@ impl<'v> Ground<'v> {
 }
 
 /// Whether nothing ever hurts a monster of its kind.
-pub(crate) fn is_scenery(view: &View, monster: &Monster) -> bool {
+pub(crate) fn is_invulnerable(view: &View, monster: &Monster) -> bool {
     view.look(&monster.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable))
 }
 

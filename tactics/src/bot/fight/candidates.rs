@@ -3,10 +3,10 @@
 use protocol::{Action, Affects, Aim, Effect, Flag, Hero, ItemFacts, ItemGroup, Look, Occasion, Pos, Role};
 
 use super::battle::Battle;
-use super::stance::Objective;
-use super::worth::Reckoning;
-use crate::Footing;
-use crate::bot::pack::{carried, potions_of_healing};
+use super::positioning::Objective;
+use super::scoring::Reckoning;
+use crate::bot::inventory::{carried, potions_of_healing};
+use crate::paths::Footing;
 
 struct Choice<'b, 'm, 'v> {
     battle: &'b Battle<'m, 'v>,
@@ -17,7 +17,7 @@ struct Choice<'b, 'm, 'v> {
 
 pub(super) fn best(battle: &Battle<'_, '_>, objective: &Objective) -> Action {
     let mut choice = Choice { battle, action: Action::Wait, gain: 0.0 };
-    if !battle.me().is(Flag::Rooted) {
+    if !battle.me().has_flag(Flag::Rooted) {
         choice.consider_steps(objective);
     }
     choice.consider_swings();
@@ -59,7 +59,7 @@ impl Choice<'_, '_, '_> {
         let (battle, now, here) = (self.battle, self.battle.now, self.battle.me().pos);
         let standing = |cell| objective.prospects(battle, cell) - battle.risk(cell);
         let (staying, blow) = (standing(here), battle.friends[0].damage * battle.rate);
-        for cell in here.neighbours().filter(|&cell| now.ground.footing(cell) != Footing::Barred) {
+        for cell in here.neighbours().filter(|&cell| now.ground.footing(cell) != Footing::Blocked) {
             let toll = match (battle.friend_at(cell), now.view.actor_at(cell)) {
                 (Some(friend), _) => self.toll_of_swapping(friend),
                 (None, Some(other)) if other.as_monster().is_some() => {
@@ -120,7 +120,7 @@ impl Choice<'_, '_, '_> {
         let (battle, view, hero) = (self.battle, self.battle.now.view, self.battle.now.me);
         let abilities = view
             .sheet(hero.id)
-            .filter(|_| !battle.me().is(Flag::Silenced))
+            .filter(|_| !battle.me().has_flag(Flag::Silenced))
             .into_iter()
             .flat_map(|sheet| &sheet.abilities);
         for (kind, look) in abilities.filter_map(|kind| Some((kind, view.look(kind)?))) {
@@ -215,10 +215,10 @@ impl Choice<'_, '_, '_> {
         let does = |wanted: fn(&Effect) -> bool| look.on(when).any(|outcome| wanted(&outcome.effect));
         let wounds = does(|effect| matches!(effect, Effect::Damage { .. } | Effect::Strike { .. }));
         let leaps = does(|effect| *effect == Effect::Leap);
-        if wounds && self.bears_the_fire() || leaps && me.is(Flag::Rooted) {
+        if wounds && self.bears_the_fire() || leaps && me.has_flag(Flag::Rooted) {
             return;
         }
-        let range = if me.is(Flag::Blind) { aim.range.min(1) } else { aim.range };
+        let range = if me.has_flag(Flag::Blind) { aim.range.min(1) } else { aim.range };
         let foes = battle.foes.iter().map(|foe| foe.it.pos).filter(|_| aim.affects != Affects::Friends);
         let friends = battle
             .friends
@@ -251,7 +251,7 @@ impl Choice<'_, '_, '_> {
         let in_trouble = battle.friends[0].incoming > 0.0 || battle.hazard(here) > 0.0;
         let ends = protocol::Dir::ALL.into_iter().filter(|_| in_trouble).filter_map(|dir| {
             let run = protocol::line(here, here.step(dir)).take(range as usize);
-            run.take_while(|&pos| battle.now.ground.footing(pos) <= Footing::Troubled)
+            run.take_while(|&pos| battle.now.ground.footing(pos) <= Footing::TemporaryHazard)
                 .filter(|&pos| self.is_vacant(pos))
                 .last()
         });
@@ -264,7 +264,7 @@ impl Choice<'_, '_, '_> {
 
     fn consider_mechanisms(&mut self) {
         let (battle, now) = (self.battle, self.battle.now);
-        for at in now.me.pos().neighbours().filter(|&at| now.ground.footing(at) == Footing::Barred) {
+        for at in now.me.pos().neighbours().filter(|&at| now.ground.footing(at) == Footing::Blocked) {
             if let Some(look) = now.ground.look(at).filter(|look| look.on(Occasion::Bumped).next().is_some())
             {
                 self.consider(
@@ -289,7 +289,7 @@ impl Choice<'_, '_, '_> {
             if let Some((potion, ..)) =
                 potion.filter(|_| direr > 0.8 && potions_of_healing(now.view, hero) == 0)
             {
-                let room = now.view.pack(hero.id).count() < crate::bot::pack::ROOMY;
+                let room = now.view.pack(hero.id).count() < crate::bot::inventory::ROOMY;
                 self.consider(direr * 0.15 * friend.it.max_hp, || {
                     room.then_some(Action::Give { item: potion.id, to: hero.id })
                 });

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use protocol::{Entity, Id, Item, Mood, Pos, Team, View};
 
-use super::Halt;
-use super::ways::{Walker, Way};
+use super::StopReason;
+use super::pathfinder::{Walker, Way};
 
 /// Among friends, it goes for nothing that is further than this from all of them.
 const LEASH: u32 = 16;
@@ -16,7 +16,7 @@ const HEAP: u32 = 5;
 
 /// What a hero has been to on one floor. It outlasts an outing, so that exploring shows nothing twice.
 #[derive(Default)]
-pub struct Survey {
+pub struct ExploreMemory {
     visited: BTreeSet<Id>,
     /// Who would not make way, and where. Forgotten when out of sight, they would draw the hero back for ever.
     bystanders: BTreeMap<Id, Pos>,
@@ -24,9 +24,9 @@ pub struct Survey {
     bound_for: Option<Id>,
 }
 
-impl Survey {
+impl ExploreMemory {
     /// To be called with each view of the floor, whether the hero explores or not.
-    pub fn look_around(&mut self, view: &View, hero: Id) {
+    pub fn observe(&mut self, view: &View, hero: Id) {
         let Some(here) = view.entity(hero).and_then(Entity::pos) else { return };
         let underfoot =
             view.items().filter(|item| item.pos() == Some(here) && self.bound_for != Some(item.id));
@@ -40,7 +40,7 @@ impl Survey {
     pub(super) fn way_on(&mut self, walker: &Walker<'_>, friends: &[Id]) -> Way {
         let (view, ahead) = (walker.view(), walker.from != walker.me.pos());
         if let Some(foe) = threat(walker) {
-            return Err(Halt::Foe(foe));
+            return Err(StopReason::FoeNear(foe));
         }
         let sights: Vec<(Id, Pos, u32)> =
             view.entities.iter().filter_map(|it| self.sight(walker, it)).collect();
@@ -59,11 +59,11 @@ impl Survey {
         let open = |pos| walker.is_safe(pos) && !self.bystanders.values().any(|&at| at == pos);
         let end = match walker.search(&open, &|pos| is_new(pos) && is_near(pos)) {
             Some(way) => way.first().copied().unwrap_or(walker.from),
-            None if walker.search(&open, &is_new).is_some() => return Err(Halt::Leashed),
+            None if walker.search(&open, &is_new).is_some() => return Err(StopReason::TooFarFromFriends),
             None => {
                 let boxed_in = !walker.from.neighbours().any(|pos| walker.is_safe(pos));
                 return Err(match walker.hindrance(&is_new) {
-                    Halt::NoWay if !boxed_in => Halt::Explored,
+                    StopReason::NoPath if !boxed_in => StopReason::Explored,
                     hindrance => hindrance,
                 });
             }
@@ -88,7 +88,7 @@ impl Survey {
         (!self.visited.contains(&entity.id())).then_some((entity.id(), pos, reach))
     }
 
-    fn arrive(&mut self, view: &View, id: Id) -> Halt {
+    fn arrive(&mut self, view: &View, id: Id) -> StopReason {
         let pick_at = |item: &Item| item.pos().filter(|_| item.picked_by.is_some());
         if let Some(here) = view.entity(id).and_then(Entity::as_item).and_then(pick_at) {
             let heap =
@@ -96,7 +96,7 @@ impl Survey {
             self.visited.extend(heap.map(|item| item.id));
         }
         self.visited.insert(id);
-        Halt::Found(id)
+        StopReason::Found(id)
     }
 }
 
@@ -104,7 +104,7 @@ impl Survey {
 fn threat(walker: &Walker<'_>) -> Option<Id> {
     let within_reach = |pos: Pos| match walker.way_within(pos, 1) {
         Ok(way) => way.len() <= THREAT,
-        Err(halt) => halt == Halt::Arrived,
+        Err(halt) => halt == StopReason::Arrived,
     };
     walker.foes().find(|foe| foe.mood != Mood::Asleep && within_reach(foe.pos())).map(|foe| foe.id)
 }

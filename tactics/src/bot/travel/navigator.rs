@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 
 use protocol::{Action, CellSet, Entity, Flag, Hero, HeroState, Id, Pos, Role, View};
 
-use super::Moment;
-use super::errands::{self, Errand, Goal};
-use super::ways::{ANY_DISTANCE, find_way, way_towards};
-use crate::{Distances, Footing, Ground};
+use super::goals::{self, Errand, Goal};
+use super::pathfinding::{ANY_DISTANCE, find_way, way_towards};
+use crate::bot::Moment;
+use crate::paths::{Distances, Footing, KnownMap};
 
 /// The stairs take a hero who is in danger from this far off.
-pub(super) const LEAP: u32 = 2;
+pub(in crate::bot) const LEAP: u32 = 2;
 /// A follower keeps this close, and a leader waits for one who is further than `LAG`.
 const HEEL: u32 = 2;
-pub(super) const LAG: u32 = 6;
+pub(in crate::bot) const LAG: u32 = 6;
 /// A follower runs no errand further than this from its leader.
-pub(super) const LEASH: u32 = 12;
+pub(in crate::bot) const LEASH: u32 = 12;
 /// An errand that has been set out on so often is given up.
 const TRIES: u32 = 5;
 /// After so many steps on one floor, something is amiss, and it makes for the stairs.
@@ -25,7 +25,7 @@ const DRAGS_ON: u32 = 3_000;
 /// After so many actions, a way to the fallen is not going to open.
 const LONGEST_RESCUE: u32 = 200;
 
-pub(super) struct Journey {
+pub(in crate::bot) struct Journey {
     arrival: Pos,
     /// A map shows the ground, but not who and what is on it.
     seen: CellSet,
@@ -57,12 +57,12 @@ struct Trip {
     footing: Footing,
 }
 
-pub(super) fn lags(friend: &Hero, leader: &Hero) -> bool {
+pub(in crate::bot) fn lags(friend: &Hero, leader: &Hero) -> bool {
     friend.pos().steps_to(leader.pos()) > LAG
 }
 
 impl Journey {
-    pub(super) fn new(view: &View, me: &Hero) -> Self {
+    pub(in crate::bot) fn new(view: &View, me: &Hero) -> Self {
         Self {
             arrival: me.pos(),
             seen: CellSet::new(view.size()),
@@ -81,21 +81,21 @@ impl Journey {
         }
     }
 
-    pub(super) fn look_around(&mut self, now: &Moment<'_>) {
+    pub(in crate::bot) fn look_around(&mut self, now: &Moment<'_>) {
         self.seen.merge(&now.view.shown);
         self.looks += 1;
     }
 
-    pub(super) fn is_weary(&self) -> bool {
+    pub(in crate::bot) fn is_weary(&self) -> bool {
         self.steps > WEARY
     }
 
     /// Harm that never clears is on every way out, so it is to be walked through.
-    pub(super) fn is_desperate(&self) -> bool {
+    pub(in crate::bot) fn is_desperate(&self) -> bool {
         self.steps > 2 * WEARY
     }
 
-    pub(super) fn send_to(&mut self, view: &View, at: Pos) {
+    pub(in crate::bot) fn send_to(&mut self, view: &View, at: Pos) {
         let item = view.items().find(|item| item.pos() == Some(at));
         let taken = view.actor_at(at).map(|actor| Errand::Show(actor.id()));
         let errand = taken.or(item.map(|item| Errand::Take(item.id))).unwrap_or(Errand::Visit(at));
@@ -104,29 +104,29 @@ impl Journey {
         (self.detour, self.trip, self.idle_near) = (Some(Goal { errand, at }), None, None);
     }
 
-    pub(super) fn stop(&mut self) {
+    pub(in crate::bot) fn stop(&mut self) {
         self.trip = None;
     }
 
     /// A fight has come between.
-    pub(super) fn break_off(&mut self) {
+    pub(in crate::bot) fn break_off(&mut self) {
         (self.trip, self.idle_near, self.last_errand) = (None, None, None);
         self.steps += 1;
     }
 
     /// Whoever would not make way is taken to be where they were first seen, or it would go back to look for ever.
-    pub(super) fn recall_obstacles(&mut self, ground: &mut Ground<'_>) {
+    pub(in crate::bot) fn recall_obstacles(&mut self, ground: &mut KnownMap<'_>) {
         for monster in ground.view.monsters() {
-            if ground.footing(monster.pos()) == Footing::Barred {
+            if ground.footing(monster.pos()) == Footing::Blocked {
                 self.obstacles.entry(monster.id).or_insert(monster.pos());
             } else {
                 self.obstacles.remove(&monster.id);
             }
         }
-        self.obstacles.values().for_each(|&pos| ground.bar(pos));
+        self.obstacles.values().for_each(|&pos| ground.block(pos));
     }
 
-    pub(super) fn give_up(&mut self, refused: Option<&Action>) {
+    pub(in crate::bot) fn give_up(&mut self, refused: Option<&Action>) {
         // Stairs that will not open have a keeper, who must be somewhere.
         if refused == Some(&Action::Descend) {
             self.seen.clear();
@@ -135,11 +135,11 @@ impl Journey {
         self.trip = None;
     }
 
-    pub(super) fn has_more_to_do(&mut self, now: &Moment<'_>) -> bool {
+    pub(in crate::bot) fn has_more_to_do(&mut self, now: &Moment<'_>) -> bool {
         self.plan_the_day(now).is_some()
     }
 
-    pub(super) fn lead(&mut self, now: &Moment<'_>) -> Option<Action> {
+    pub(in crate::bot) fn lead(&mut self, now: &Moment<'_>) -> Option<Action> {
         // A trip can end where it began, with nothing to do there.
         for _ in 0..TRIES {
             if !self.is_on_course(now) {
@@ -161,13 +161,13 @@ impl Journey {
         Some(Action::Wait)
     }
 
-    pub(super) fn run_errands(&mut self, now: &Moment<'_>, leader: Option<&Hero>) -> Option<Action> {
+    pub(in crate::bot) fn run_errands(&mut self, now: &Moment<'_>, leader: Option<&Hero>) -> Option<Action> {
         let centre = leader.unwrap_or(now.me).pos();
         if !self.is_on_course(now) {
             if self.idle_near.is_some_and(|then| then.steps_to(centre) < LAG) {
                 return None;
             }
-            let mut goals = errands::goals(now, false);
+            let mut goals = goals::goals(now, false);
             goals.retain(|goal| goal.at.steps_to(centre) <= LEASH || matches!(goal.errand, Errand::Lift(_)));
             let far =
                 self.detour.is_some() || goals.iter().any(|goal| matches!(goal.errand, Errand::Lift(_)));
@@ -177,13 +177,14 @@ impl Journey {
         self.go_on(now)
     }
 
-    pub(super) fn follow(&mut self, now: &Moment<'_>, leader: &Hero) -> Option<Action> {
+    pub(in crate::bot) fn follow(&mut self, now: &Moment<'_>, leader: &Hero) -> Option<Action> {
         let (here, there) = (now.me.pos(), leader.pos());
         // When a floor drags on, it may be standing in the door that a friend must come through.
         let heel = if self.looks > DRAGS_ON { 1 } else { HEEL };
         let in_touch = here.steps_to(there) <= heel && now.ground.sight_from(here, HEEL + 1).contains(there);
         let posted = now.people.is_some() && self.post == Some(here) && here.steps_to(there) <= LEASH;
-        if self.trip.is_some() || (in_touch || posted) && now.ground.footing(here) != Footing::Troubled {
+        if self.trip.is_some() || (in_touch || posted) && now.ground.footing(here) != Footing::TemporaryHazard
+        {
             return None;
         }
         self.post = None;
@@ -197,7 +198,7 @@ impl Journey {
 
     /// For a companion whose people are down, and who has nothing better to do. Time passes only if it
     /// acts, so it goes to them whatever the danger, or waits for the way to clear.
-    pub(super) fn rescue(&mut self, now: &Moment<'_>) -> Option<Action> {
+    pub(in crate::bot) fn rescue(&mut self, now: &Moment<'_>) -> Option<Action> {
         let fallen = now.view.heroes().filter(|hero| hero.state == HeroState::Down);
         let friend = fallen.min_by_key(|hero| hero.pos().steps_to(now.me.pos()))?;
         self.rescuing += 1;
@@ -213,22 +214,22 @@ impl Journey {
     }
 
     /// Goes straight for a monster, and into it.
-    pub(super) fn charge(&mut self, now: &Moment<'_>, foe: Pos) -> Option<Action> {
+    pub(in crate::bot) fn charge(&mut self, now: &Moment<'_>, foe: Pos) -> Option<Action> {
         self.break_off();
         let here = now.me.pos();
         let first_step = |round_friends: bool| {
             let taken = |pos| round_friends && now.friends().any(|friend| friend.pos() == pos);
-            let open = |pos| now.ground.footing(pos) <= Footing::Troubled && !taken(pos);
+            let open = |pos| now.ground.footing(pos) <= Footing::TemporaryHazard && !taken(pos);
             let (distances, found) =
                 Distances::search(now.ground.size(), [foe], 3 * LEASH, open, |pos| pos == here);
-            Some(distances.way_back(found?, foe).get(1).copied().unwrap_or(foe))
+            Some(distances.path_back(found?, foe).get(1).copied().unwrap_or(foe))
         };
         let next = first_step(true).or_else(|| first_step(false))?;
         if self.is_weary() && next != foe { None } else { self.step(now, next) }
     }
 
     /// Explores only until it knows the way down. None once it is there.
-    pub(super) fn make_for_the_stairs(&mut self, now: &Moment<'_>) -> Option<Action> {
+    pub(in crate::bot) fn make_for_the_stairs(&mut self, now: &Moment<'_>) -> Option<Action> {
         let on_course = self.is_on_course(now);
         if !on_course || self.trip.as_ref().is_some_and(|trip| trip.way.is_empty()) {
             self.trip = self.plan_the_way_down(now).or_else(|| self.fidget(now));
@@ -238,12 +239,12 @@ impl Journey {
     }
 
     /// The stairs, or else the furthest ground that leads on.
-    pub(super) fn way_out(&self, now: &Moment<'_>) -> Vec<Pos> {
+    pub(in crate::bot) fn way_out(&self, now: &Moment<'_>) -> Vec<Pos> {
         let stairs = now.ground.stairs();
         if !stairs.is_empty() {
             return stairs;
         }
-        let open = |pos| now.ground.footing(pos) <= Footing::Troubled;
+        let open = |pos| now.ground.footing(pos) <= Footing::TemporaryHazard;
         let (distances, _) =
             Distances::search(now.ground.size(), [now.me.pos()], ANY_DISTANCE, open, |_| false);
         let leads_on = now
@@ -284,7 +285,7 @@ impl Journey {
         if self.is_weary() && now.view.party.role != Role::Arena {
             return None;
         }
-        self.plan(now, errands::goals(now, true), ANY_DISTANCE, unexplored)
+        self.plan(now, goals::goals(now, true), ANY_DISTANCE, unexplored)
     }
 
     /// To the stairs if there is a safe way, else to wherever one might be found, else over whatever is in the way.
@@ -297,9 +298,10 @@ impl Journey {
             let (way, at) = find_way(now, footing, ANY_DISTANCE, |pos| errand(pos).is_some())?;
             Some(Trip { goal: Goal { errand: errand(at)?, at }, way, footing })
         };
-        let keeper = sealed.then(|| trip(Footing::Troubled, &onward)).flatten();
+        let keeper = sealed.then(|| trip(Footing::TemporaryHazard, &onward)).flatten();
         keeper.or_else(|| {
-            let mut footings = [Footing::Safe, Footing::Troubled, Footing::Treacherous].into_iter();
+            let mut footings =
+                [Footing::Safe, Footing::TemporaryHazard, Footing::PermanentHazard].into_iter();
             footings.find_map(|footing| trip(footing, &stairs).or_else(|| trip(footing, &onward)))
         })
     }

@@ -2,23 +2,23 @@
 
 use protocol::{CellSet, Entity, Hero, HeroState, Id, Monster, Mood, Pos, Team, View};
 
-use super::Halt;
-use crate::ground::is_scenery;
-use crate::{Distances, Footing, Ground};
+use super::StopReason;
+use crate::paths::is_invulnerable;
+use crate::paths::{Distances, Footing, KnownMap};
 
 /// A way round a friend is taken if it is no more than this much longer.
 const DETOUR: usize = 2;
 
 /// The cells from the last to the next, or why there are none.
-pub(super) type Way = Result<Vec<Pos>, Halt>;
+pub(super) type Way = Result<Vec<Pos>, StopReason>;
 
 /// The cells that travelling would pass over, from the last to the next. Empty if there is no safe way.
-pub fn way_to(view: &View, me: &Hero, cell: Pos) -> Vec<Pos> {
+pub fn travel_path(view: &View, me: &Hero, cell: Pos) -> Vec<Pos> {
     Walker::new(view, me, me.pos()).way_to(cell).unwrap_or_default()
 }
 
 pub(super) struct Walker<'v> {
-    pub ground: Ground<'v>,
+    pub ground: KnownMap<'v>,
     pub me: &'v Hero,
     /// Where the hero will be when the next step is taken.
     pub from: Pos,
@@ -27,8 +27,8 @@ pub(super) struct Walker<'v> {
 
 impl<'v> Walker<'v> {
     pub(super) fn new(view: &'v View, me: &'v Hero, from: Pos) -> Self {
-        let mut ground = Ground::new(view);
-        view.monsters().filter(|monster| monster.team == Team::Foe).for_each(|foe| ground.bar(foe.pos()));
+        let mut ground = KnownMap::new(view);
+        view.monsters().filter(|monster| monster.team == Team::Foe).for_each(|foe| ground.block(foe.pos()));
         Self { ground, me, from, sight: view.sight_from(me.pos()) }
     }
 
@@ -39,8 +39,9 @@ impl<'v> Walker<'v> {
     /// Those in the hero's own sight that can be harmed at all.
     pub(super) fn foes(&self) -> impl Iterator<Item = &'v Monster> {
         let view = self.view();
-        view.monsters()
-            .filter(move |it| it.team == Team::Foe && self.sight.contains(it.pos()) && !is_scenery(view, it))
+        view.monsters().filter(move |it| {
+            it.team == Team::Foe && self.sight.contains(it.pos()) && !is_invulnerable(view, it)
+        })
     }
 
     pub(super) fn foe_beside(&self) -> Option<Id> {
@@ -66,13 +67,13 @@ impl<'v> Walker<'v> {
         let nearest = reached.min_by_key(|&(pos, steps)| (pos.steps_to(cell), steps));
         match nearest.map(|(pos, _)| pos).filter(|&pos| pos != self.from) {
             Some(end) => self.way_within(end, self.has_friend_on(end).into()),
-            None if self.from.steps_to(cell) <= 1 => Err(Halt::Arrived),
-            None => Err(Halt::NoWay),
+            None if self.from.steps_to(cell) <= 1 => Err(StopReason::Arrived),
+            None => Err(StopReason::NoPath),
         }
     }
 
     pub(super) fn way_to_entity(&self, entity: &Entity) -> Way {
-        let pos = entity.pos().ok_or(Halt::Gone)?;
+        let pos = entity.pos().ok_or(StopReason::TargetGone)?;
         self.way_within(pos, u32::from(entity.as_item().is_none()))
     }
 
@@ -83,7 +84,7 @@ impl<'v> Walker<'v> {
     /// To the nearest cell that is wanted.
     fn way_where(&self, wanted: &dyn Fn(Pos) -> bool) -> Way {
         if wanted(self.from) {
-            return Err(Halt::Arrived);
+            return Err(StopReason::Arrived);
         }
         let way = self.search(&|pos| self.is_safe(pos), wanted).ok_or_else(|| self.hindrance(wanted))?;
         let barges = way.iter().any(|&pos| self.has_friend_on(pos));
@@ -97,19 +98,19 @@ impl<'v> Walker<'v> {
         wanted: &dyn Fn(Pos) -> bool,
     ) -> Option<Vec<Pos>> {
         let (distances, end) = self.spread(open, wanted);
-        Some(distances.way_back(end?, self.from))
+        Some(distances.path_back(end?, self.from))
     }
 
     /// The first thing in the way, if there would be a way but for creatures, locks and harm.
-    pub(super) fn hindrance(&self, wanted: &dyn Fn(Pos) -> bool) -> Halt {
+    pub(super) fn hindrance(&self, wanted: &dyn Fn(Pos) -> bool) -> StopReason {
         let view = self.view();
         let harmless = |pos| view.tile(pos).is_some_and(|tile| tile.walkable && !tile.harmful || tile.locked);
         let walkable = |pos| view.tile(pos).is_some_and(|tile| tile.walkable || tile.locked);
         let way = self.search(&harmless, wanted).or_else(|| self.search(&walkable, wanted));
         match way.into_iter().flatten().rfind(|&pos| !self.is_safe(pos)) {
-            Some(pos) if self.ground.footing(pos) == Footing::Barred => Halt::Obstacle(pos),
-            Some(pos) => Halt::Harm(pos),
-            None => Halt::NoWay,
+            Some(pos) if self.ground.footing(pos) == Footing::Blocked => StopReason::Obstacle(pos),
+            Some(pos) => StopReason::Hazard(pos),
+            None => StopReason::NoPath,
         }
     }
 

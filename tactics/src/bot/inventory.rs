@@ -2,8 +2,8 @@
 
 use protocol::{Action, Effect, Hero, Item, ItemFacts, ItemGroup, Look, Occasion, Team, View};
 
-use super::{Moment, Style};
-use crate::merit::Appraiser;
+use super::{Moment, PlayStyle};
+use crate::bot::gear_value::Appraiser;
 
 /// With more than this in the pack, junk is dropped to make room.
 pub(super) const ROOMY: usize = 18;
@@ -61,7 +61,7 @@ fn is_due(now: &Moment<'_>, look: &Look, facts: &ItemFacts) -> bool {
 /// Evens out the healing, and passes on gear that a friend would be glad of.
 fn gift(now: &Moment<'_>) -> Option<Action> {
     let (view, me) = (now.view, now.me);
-    let friends = now.friends().filter(|friend| now.style == Style::Careful && !now.is_heedless(friend));
+    let friends = now.friends().filter(|friend| now.style == PlayStyle::Careful && !now.is_heedless(friend));
     let mut friends = friends.filter(|friend| friend.pos().steps_to(me.pos()) <= 3).peekable();
     friends.peek()?;
     let sight = now.ground.sight_from(me.pos(), 5);

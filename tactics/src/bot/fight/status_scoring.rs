@@ -3,7 +3,7 @@
 use protocol::{Effect, Flag, Habit, Hero, Kind, Look, Occasion, Outcome, Pos, line};
 
 use super::battle::Battle;
-use super::worth::Reckoning;
+use super::scoring::Reckoning;
 
 /// A friend may not follow up, so a set-up is worth this share of its combination.
 const FOLLOWED_UP: f32 = 0.5;
@@ -183,7 +183,7 @@ impl Battle<'_, '_> {
         let standoff =
             (shooters.sum::<f32>() / self.party_damage).max(1.0 - self.life_of(nth).recip().max(0.5));
         match flag {
-            _ if foe.it.is(flag) => 0.0,
+            _ if foe.it.has_flag(flag) => 0.0,
             Flag::Stunned => 1.0,
             Flag::Berserk if self.foes.iter().filter(|other| !other.asleep).count() > 1 => 0.8,
             Flag::Confused => 0.6,

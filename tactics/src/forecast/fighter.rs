@@ -41,7 +41,7 @@ impl<'v> Fighter<'v> {
         fighter.frailty /= grit;
         fighter.damage = (sheet.damage.0 as f32 * grit, sheet.damage.1 as f32 * grit);
         (fighter.accuracy, fighter.armour) = (sheet.accuracy as f32, sheet.armour as f32);
-        fighter.range = if fighter.is(Flag::Blind) { 1 } else { sheet.range.max(1) };
+        fighter.range = if fighter.has_flag(Flag::Blind) { 1 } else { sheet.range.max(1) };
         Some(fighter)
     }
 
@@ -91,7 +91,7 @@ impl<'v> Fighter<'v> {
         }
     }
 
-    pub fn is(&self, flag: Flag) -> bool {
+    pub fn has_flag(&self, flag: Flag) -> bool {
         self.looks.iter().any(|look| look.traits.flags.contains(&flag))
     }
 
@@ -111,12 +111,12 @@ impl<'v> Fighter<'v> {
 
     /// Whether its weapon is weak against a foe in the next cell.
     pub(crate) fn is_cramped(&self) -> bool {
-        self.range > LONGEST_HAFT && !self.is(Flag::PointBlank)
+        self.range > LONGEST_HAFT && !self.has_flag(Flag::PointBlank)
     }
 
     /// From 0 to 1.
     pub(crate) fn chance_to_hit(&self, target: &Self) -> f32 {
-        if target.is(Flag::Stunned) {
+        if target.has_flag(Flag::Stunned) {
             1.0
         } else {
             ((self.accuracy - target.evasion) / 100.0).clamp(0.0, 1.0)

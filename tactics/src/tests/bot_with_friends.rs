@@ -1,12 +1,12 @@
 use protocol::{Action, Dir, Event, HeroState};
 
 use super::Table;
-use crate::Style;
+use crate::PlayStyle;
 
 #[test]
 fn an_archer_shoots_from_the_second_rank() {
     let (mut table, [front, archer]) = Table::drawn(["plain", "ranger"], "..21B");
-    table.seat(front, Style::Careful).seat(archer, Style::Careful).play(4);
+    table.seat(front, PlayStyle::Careful).seat(archer, PlayStyle::Careful).play(4);
     let shoots =
         |it: &&(_, Action)| it.0 == archer && matches!(it.1, Action::Shoot { .. } | Action::Ability { .. });
     assert!(table.deeds.iter().filter(shoots).count() >= 3, "{:?}", table.deeds);
@@ -17,7 +17,7 @@ fn an_archer_shoots_from_the_second_rank() {
 
 #[test]
 fn even_a_selfish_bot_lifts_a_friend_after_the_fight() {
-    for style in [Style::Careful, Style::Selfish] {
+    for style in [PlayStyle::Careful, PlayStyle::Selfish] {
         let (mut table, [fallen, hero]) = Table::with_embers(0, ["plain"; 2], "x1...2.W");
         table.walk(fallen, Dir::W);
         assert_eq!(table.hero(fallen).state, HeroState::Down);
@@ -35,14 +35,14 @@ fn only_a_careful_bot_lifts_in_danger_and_never_with_the_last_ember() {
         table.seat(hero, style).play_until(|now| now.view().party.embers < embers);
         table.events.contains(&Event::Lifted { hero: fallen, by: hero, ember: true })
     };
-    assert!(lifts(Style::Careful, 2));
-    assert!(!lifts(Style::Careful, 1));
-    assert!(!lifts(Style::Selfish, 2));
+    assert!(lifts(PlayStyle::Careful, 2));
+    assert!(!lifts(PlayStyle::Careful, 1));
+    assert!(!lifts(PlayStyle::Selfish, 2));
 }
 
 #[test]
 fn a_careful_bot_gives_healing_to_a_hurt_friend_and_a_selfish_one_keeps_it() {
-    for (style, gives) in [(Style::Careful, true), (Style::Selfish, false)] {
+    for (style, gives) in [(PlayStyle::Careful, true), (PlayStyle::Selfish, false)] {
         let (mut table, [hurt, hero]) = Table::drawn(["plain"; 2], "1t.!2");
         table.walk(hurt, Dir::E);
         table.walk(hero, Dir::W);
@@ -53,7 +53,7 @@ fn a_careful_bot_gives_healing_to_a_hurt_friend_and_a_selfish_one_keeps_it() {
 
 #[test]
 fn a_bot_acts_once_in_a_shared_round_and_holds_nothing_while_its_friend_thinks() {
-    for style in [Style::Careful, Style::Selfish, Style::Reckless] {
+    for style in [PlayStyle::Careful, PlayStyle::Selfish, PlayStyle::Reckless] {
         let (mut table, [person, hero]) = Table::drawn(["plain"; 2], "2..1B");
         table.seat(hero, style);
         for round in 1..=4 {

@@ -2,9 +2,9 @@
 
 use protocol::{Action, Aim, Alarm, Id, Monster, Mood, Pos, Shape, Team};
 
-use super::ways::Walker;
-use super::{Halt, Next, Outing, Purpose};
-use crate::Fighter;
+use super::pathfinder::Walker;
+use super::{AutoMove, AutoMoveKind, NextStep, StopReason};
+use crate::forecast::Fighter;
 
 /// In percent of full health.
 const LOW_HEALTH: u64 = 50;
@@ -15,30 +15,30 @@ const MOST_FRUITLESS: u32 = 16;
 const LONGEST_CHASE: usize = 12;
 const LONGEST_RESCUE: usize = 60;
 
-impl Outing {
-    pub(super) fn fight(&mut self, walker: &Walker<'_>, chosen: Option<Id>) -> Next {
+impl AutoMove {
+    pub(super) fn fight(&mut self, walker: &Walker<'_>, chosen: Option<Id>) -> NextStep {
         let (view, me) = (walker.view(), walker.me);
         self.way.clear();
         let foe = match chosen {
-            Some(id) => view.entity(id).and_then(|it| it.as_monster()).ok_or(Halt::Gone),
-            None => best_foe(walker).ok_or(Halt::NoFoe),
+            Some(id) => view.entity(id).and_then(|it| it.as_monster()).ok_or(StopReason::TargetGone),
+            None => best_foe(walker).ok_or(StopReason::NoFoe),
         };
         let is_low = u64::from(me.hp) * 100 < u64::from(me.max_hp) * LOW_HEALTH;
         let foe = match (foe, self.peril(walker)) {
-            (Err(halt), _) | (_, Some(halt)) => return Next::Stop(halt),
+            (Err(halt), _) | (_, Some(halt)) => return NextStep::Stop(halt),
             _ if is_low && !(self.reckless && self.acts == 0) => {
-                return Next::Stop(Halt::LowHealth);
+                return NextStep::Stop(StopReason::LowHealth);
             }
-            (Ok(foe), None) if foe.team != Team::Foe => return Next::Stop(Halt::Gone),
+            (Ok(foe), None) if foe.team != Team::Foe => return NextStep::Stop(StopReason::TargetGone),
             (Ok(foe), None) => foe,
         };
         (self.purpose, self.fruitless) =
-            (Purpose::Fight(Some(foe.id)), self.fruitless + u32::from(me.danger));
+            (AutoMoveKind::Fight(Some(foe.id)), self.fruitless + u32::from(me.danger));
         if let Some(blow) = blow(walker, walker.from, foe) {
-            return Next::Act(blow);
+            return NextStep::Act(blow);
         }
         if let Some(other) = walker.foe_beside().filter(|_| self.acts > 0) {
-            return Next::Stop(Halt::Foe(other));
+            return NextStep::Stop(StopReason::FoeNear(other));
         }
         let open = |pos| walker.is_safe(pos) && !walker.has_friend_on(pos);
         match walker.search(&open, &|pos| blow(walker, pos, foe).is_some()) {
@@ -46,33 +46,33 @@ impl Outing {
                 self.way = way
             }
             // Behind friends in a passage, there is nothing to do but let their round go on.
-            _ if me.fight.is_some() => return Next::Act(Action::Wait),
-            _ => return Next::Stop(Halt::NoWay),
+            _ if me.fight.is_some() => return NextStep::Act(Action::Wait),
+            _ => return NextStep::Stop(StopReason::NoPath),
         }
         self.step(walker, &[])
     }
 
-    pub(super) fn guard(&mut self, walker: &Walker<'_>) -> Next {
+    pub(super) fn guard(&mut self, walker: &Walker<'_>) -> NextStep {
         let within_reach =
             |foe: &&Monster| foe.mood != Mood::Asleep && blow(walker, walker.from, foe).is_some();
         if let Some(halt) =
-            self.peril(walker).or(walker.foes().find(within_reach).map(|foe| Halt::Foe(foe.id)))
+            self.peril(walker).or(walker.foes().find(within_reach).map(|foe| StopReason::FoeNear(foe.id)))
         {
-            return Next::Stop(halt);
+            return NextStep::Stop(halt);
         }
         // Among friends it is their acts that make the rounds pass.
         self.fruitless =
             if walker.me.fight.is_some() { 0 } else { self.fruitless + u32::from(walker.me.danger) };
-        if walker.me.danger { Next::Act(Action::Wait) } else { Next::Rest }
+        if walker.me.danger { NextStep::Act(Action::Wait) } else { NextStep::Idle }
     }
 
     /// Why the hero must not simply stay where they are.
-    fn peril(&self, walker: &Walker<'_>) -> Option<Halt> {
+    fn peril(&self, walker: &Walker<'_>) -> Option<StopReason> {
         let view = walker.view();
         match walker.from {
-            here if view.hazards.mark_at(here).is_some() => Some(Halt::Alarm(Alarm::Mark)),
-            here if view.is_harmful(here) => Some(Halt::Harm(here)),
-            _ => (self.fruitless >= MOST_FRUITLESS).then_some(Halt::Futile),
+            here if view.hazards.mark_at(here).is_some() => Some(StopReason::Alarm(Alarm::Mark)),
+            here if view.is_harmful(here) => Some(StopReason::Hazard(here)),
+            _ => (self.fruitless >= MOST_FRUITLESS).then_some(StopReason::NoProgress),
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use protocol::{Dir, Entity, Pos};
 
-use super::Halt;
-use super::ways::{Walker, Way};
-use crate::Footing;
+use super::StopReason;
+use super::pathfinder::{Walker, Way};
+use crate::paths::Footing;
 
 /// An empty way means that the answers to the steps ahead must come first.
 pub(super) fn way_on(walker: &Walker<'_>, heading: Dir, setting_out: bool) -> Way {
@@ -24,10 +24,10 @@ pub(super) fn way_on(walker: &Walker<'_>, heading: Dir, setting_out: bool) -> Wa
         _ => false,
     };
     if let Some(thing) = view.entities.iter().find(is_notable) {
-        return Err(Halt::Found(thing.id()));
+        return Err(StopReason::Found(thing.id()));
     }
     if view.tile(here).is_some_and(|tile| tile.stairs) {
-        return Err(Halt::Arrived);
+        return Err(StopReason::Arrived);
     }
     let square = [Dir::N, Dir::E, Dir::S, Dir::W].map(|dir| here.step(dir));
     let onward: Vec<Pos> = square.into_iter().filter(|&pos| pos != behind && is_open(pos)).collect();
@@ -38,7 +38,7 @@ pub(super) fn way_on(walker: &Walker<'_>, heading: Dir, setting_out: bool) -> Wa
         .any(|(x, y)| dx * dy == 0 && is_open(here.offset(x, y)) && !is_open(behind.offset(x, y)));
     match onward[..] {
         [only] if dx * dy == 0 && was_narrow => step_to(walker, only),
-        _ if opening => Err(Halt::Fork),
+        _ if opening => Err(StopReason::Fork),
         _ => step_to(walker, straight),
     }
 }
@@ -46,8 +46,8 @@ pub(super) fn way_on(walker: &Walker<'_>, heading: Dir, setting_out: bool) -> Wa
 fn step_to(walker: &Walker<'_>, next: Pos) -> Way {
     match walker.ground.footing(next) {
         Footing::Safe => Ok(vec![next]),
-        Footing::Barred if walker.view().actor_at(next).is_some() => Err(Halt::Obstacle(next)),
-        Footing::Barred => Err(Halt::Wall),
-        Footing::Troubled | Footing::Treacherous => Err(Halt::Harm(next)),
+        Footing::Blocked if walker.view().actor_at(next).is_some() => Err(StopReason::Obstacle(next)),
+        Footing::Blocked => Err(StopReason::Wall),
+        Footing::TemporaryHazard | Footing::PermanentHazard => Err(StopReason::Hazard(next)),
     }
 }

@@ -4,9 +4,9 @@ use protocol::{
     Action, Effect, Entity, Hero, HeroState, Id, Item, ItemGroup, Look, Occasion, Pos, Prop, Team, View,
 };
 
-use super::Moment;
-use super::pack::{ROOMY, TRIFLE};
-use crate::merit::Appraiser;
+use crate::bot::Moment;
+use crate::bot::gear_value::Appraiser;
+use crate::bot::inventory::{ROOMY, TRIFLE};
 
 /// Only friends this near are thought of when loot is shared out.
 const COMPANY: u32 = 12;
@@ -16,7 +16,7 @@ const BARGAIN: f32 = 12.0;
 const WELL_STOCKED: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Errand {
+pub(in crate::bot) enum Errand {
     Take(Id),
     Use(Id),
     /// Leads a friend to what is theirs.
@@ -30,14 +30,14 @@ pub(super) enum Errand {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Goal {
+pub(in crate::bot) struct Goal {
     pub errand: Errand,
     pub at: Pos,
 }
 
 impl Goal {
     /// How near it must come.
-    pub(super) fn reach(&self) -> u32 {
+    pub(in crate::bot) fn reach(&self) -> u32 {
         match self.errand {
             Errand::Take(_) | Errand::Visit(_) | Errand::Explore | Errand::Stairs => 0,
             Errand::Show(_) => 2,
@@ -46,7 +46,7 @@ impl Goal {
     }
 
     /// What to do on arrival, if anything is left to do.
-    pub(super) fn deed(&self, now: &Moment<'_>) -> Option<Action> {
+    pub(in crate::bot) fn deed(&self, now: &Moment<'_>) -> Option<Action> {
         let is_there = |id| now.view.entity(id).is_some_and(|thing| thing.pos() == Some(self.at));
         match self.errand {
             Errand::Take(item) if is_there(item) => Some(Action::PickUp { item: Some(item) }),
@@ -59,7 +59,7 @@ impl Goal {
     }
 }
 
-pub(super) fn fingerprint(view: &View) -> u64 {
+pub(in crate::bot) fn fingerprint(view: &View) -> u64 {
     let facts = view.entities.iter().filter_map(|entity| match entity {
         Entity::Item(item) => Some([item.id.0, item.holder.map_or(0, |hero| hero.0), item.worn.into()]),
         Entity::Prop(prop) => Some([prop.id.0, prop.used_by.as_ref()?.len() as u32, 0]),
@@ -80,7 +80,7 @@ pub(super) fn fingerprint(view: &View) -> u64 {
 }
 
 /// All that this hero would walk to. A leader also sees to locks and captives, and shows friends their share.
-pub(super) fn goals(now: &Moment<'_>, leads: bool) -> Vec<Goal> {
+pub(in crate::bot) fn goals(now: &Moment<'_>, leads: bool) -> Vec<Goal> {
     let (view, me) = (now.view, now.me);
     let near =
         now.friends().filter(|friend| friend.pos().steps_to(me.pos()) <= COMPANY && !now.is_heedless(friend));

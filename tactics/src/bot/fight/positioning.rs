@@ -3,10 +3,10 @@
 use protocol::{Affects, Dir, Flag, Habit, Hero, Id, Occasion, Pos, line};
 
 use super::battle::Battle;
-use super::deeds::ember_lift;
-use super::worth::Reckoning;
-use crate::bot::journey::LEAP;
-use crate::{Distances, Footing};
+use super::candidates::ember_lift;
+use super::scoring::Reckoning;
+use crate::bot::travel::navigator::LEAP;
+use crate::paths::{Distances, Footing};
 
 /// It walks no further than this to reach a foe, and than `SIDE_TRIP` for a trick of the ground.
 const LONGEST_CHARGE: u32 = 45;
@@ -46,8 +46,10 @@ impl Objective {
     /// The nearest ground that does not hurt.
     pub(super) fn safety(battle: &Battle<'_, '_>) -> Option<Self> {
         let ground = &battle.now.ground;
-        let (open, safe) =
-            (|pos| ground.footing(pos) <= Footing::Troubled, |pos| ground.footing(pos) == Footing::Safe);
+        let (open, safe) = (
+            |pos| ground.footing(pos) <= Footing::TemporaryHazard,
+            |pos| ground.footing(pos) == Footing::Safe,
+        );
         let (_, refuge) = Distances::search(ground.size(), [battle.me().pos], SIDE_TRIP, open, safe);
         Self::towards(battle, vec![refuge?], SIDE_TRIP, 1.0, None)
     }
@@ -74,7 +76,7 @@ impl Objective {
             };
             way_out = ground.sight_from(stairs, 2 * LEAP).iter().filter(near).collect();
         }
-        let open = |pos| pos == here || ground.footing(pos) <= Footing::Troubled;
+        let open = |pos| pos == here || ground.footing(pos) <= Footing::TemporaryHazard;
         let (distances, _) = Distances::search(ground.size(), way_out, u32::MAX, open, |pos| pos == here);
         Self { foe: None, distances, step }
     }
@@ -85,7 +87,9 @@ impl Objective {
         let steps = self.distances.get(cell).unwrap_or_else(|| self.distances.get(me.pos).unwrap_or(0) + 1);
         // An archer backs off from a foe only if that one will not simply follow.
         let cramped = self.foe.map(|nth| &battle.foes[nth]).filter(|foe| {
-            me.is_cramped() && foe.it.pos.steps_to(cell) == 1 && (foe.victim != 0 || foe.it.is(Flag::Rooted))
+            me.is_cramped()
+                && foe.it.pos.steps_to(cell) == 1
+                && (foe.victim != 0 || foe.it.has_flag(Flag::Rooted))
         });
         let cramped = cramped.map_or(0.0, |foe| foe.worth * me.round_on(&foe.it) * 0.7);
         -(steps as f32) * self.step - cramped
@@ -99,7 +103,7 @@ impl Objective {
         let sight = ground.sight_from(foe.it.pos, 2 * range);
         let posts = sight.iter().filter(|&pos| (1..=range).contains(&pos.steps_to(foe.it.pos)));
         let posts: Vec<Pos> =
-            posts.filter(|&pos| pos == me.pos || ground.footing(pos) <= Footing::Troubled).collect();
+            posts.filter(|&pos| pos == me.pos || ground.footing(pos) <= Footing::TemporaryHazard).collect();
         let vacant = |pos: &Pos| {
             battle.foe_at(*pos).is_none() && battle.friend_at(*pos).is_none_or(|friend| friend == 0)
         };
@@ -123,7 +127,7 @@ impl Objective {
     /// A foe that is behind others can still be reached, in time.
     fn through_the_crowd(battle: &Battle<'_, '_>, nth: usize) -> Option<Self> {
         let (ground, here) = (&battle.now.ground, battle.me().pos);
-        let open = |pos| pos == here || ground.footing(pos) <= Footing::Troubled;
+        let open = |pos| pos == here || ground.footing(pos) <= Footing::TemporaryHazard;
         let (distances, found) =
             Distances::search(ground.size(), [battle.foes[nth].it.pos], LONGEST_CHARGE, open, |pos| {
                 pos == here
@@ -160,8 +164,9 @@ impl Objective {
         foe: Option<usize>,
     ) -> Option<Self> {
         let (ground, here) = (&battle.now.ground, battle.me().pos);
-        let open =
-            |pos| pos == here || ground.footing(pos) <= Footing::Troubled && battle.foe_at(pos).is_none();
+        let open = |pos| {
+            pos == here || ground.footing(pos) <= Footing::TemporaryHazard && battle.foe_at(pos).is_none()
+        };
         let (distances, found) = Distances::search(ground.size(), posts, limit, open, |pos| pos == here);
         found.map(|_| Self { foe, distances, step })
     }
@@ -195,7 +200,7 @@ fn lure(battle: &Battle<'_, '_>, nth: usize) -> Option<Vec<Pos>> {
         foe.it.habits.iter().find_map(rolls).filter(|_| foe.it.frailty < 1.0 && !foe.winding_up)?;
     let lane = |dir: Dir| {
         let ray = || line(foe.it.pos, foe.it.pos.step(dir)).take(SIDE_TRIP as usize - 2);
-        let end = ray().find(|&pos| ground.footing(pos) == Footing::Barred)?;
+        let end = ray().find(|&pos| ground.footing(pos) == Footing::Blocked)?;
         (ground.view.tiles.kind_at(end) == Some(&buttress)).then(|| ray().take_while(move |&pos| pos != end))
     };
     let lanes: Vec<Pos> = Dir::ALL.into_iter().filter_map(lane).flatten().collect();
@@ -219,7 +224,7 @@ fn lamplight(battle: &Battle<'_, '_>, nth: usize) -> Option<Vec<Pos>> {
 }
 
 fn is_post(battle: &Battle<'_, '_>, pos: Pos) -> bool {
-    battle.now.ground.footing(pos) <= Footing::Troubled
+    battle.now.ground.footing(pos) <= Footing::TemporaryHazard
         && battle.friend_at(pos).is_none_or(|friend| friend == 0)
 }
 

@@ -2,11 +2,11 @@
 
 use protocol::Pos;
 
-use super::Moment;
-use super::journey::{LAG, LEASH};
-use crate::{Distances, Footing};
+use super::navigator::{LAG, LEASH};
+use crate::bot::Moment;
+use crate::paths::{Distances, Footing};
 
-pub(super) const ANY_DISTANCE: u32 = u32::MAX;
+pub(in crate::bot) const ANY_DISTANCE: u32 = u32::MAX;
 
 /// A companion walks round loose loot, which it would otherwise pick up.
 fn is_open(now: &Moment<'_>, pos: Pos, footing: Footing) -> bool {
@@ -19,7 +19,7 @@ fn is_open(now: &Moment<'_>, pos: Pos, footing: Footing) -> bool {
 }
 
 /// The way, from its last step to its first, and where it ends.
-pub(super) fn find_way(
+pub(in crate::bot) fn find_way(
     now: &Moment<'_>,
     footing: Footing,
     limit: u32,
@@ -32,7 +32,7 @@ pub(super) fn find_way(
     };
     let search = |limit, open: &dyn Fn(Pos) -> bool| {
         let (distances, found) = Distances::search(now.ground.size(), [here], limit, open, &wanted);
-        found.map(|end| (distances.way_back(end, here), end))
+        found.map(|end| (distances.path_back(end, here), end))
     };
     let (way, end) = search(limit, &open)?;
     // A companion would rather go round a friend than move them.
@@ -43,7 +43,7 @@ pub(super) fn find_way(
 }
 
 /// The first step. Only from far off, or from a bad place, does it lead over worse than safe ground.
-pub(super) fn way_towards(now: &Moment<'_>, there: Pos) -> Option<Pos> {
+pub(in crate::bot) fn way_towards(now: &Moment<'_>, there: Pos) -> Option<Pos> {
     let here = now.me.pos();
     let search = |footing| {
         let open = |pos| pos == here || is_open(now, pos, footing);
@@ -53,7 +53,7 @@ pub(super) fn way_towards(now: &Moment<'_>, there: Pos) -> Option<Pos> {
         let nearer = here.neighbours().filter(|&pos| distances.get(pos).is_some_and(|next| next < steps));
         nearer.min_by_key(|&pos| (now.view.actor_at(pos).is_some(), pos.distance_squared(there)))
     };
-    let wades = now.ground.footing(here) == Footing::Troubled || here.steps_to(there) > LEASH;
-    let footings = [Footing::Safe, Footing::Troubled, Footing::Treacherous];
+    let wades = now.ground.footing(here) == Footing::TemporaryHazard || here.steps_to(there) > LEASH;
+    let footings = [Footing::Safe, Footing::TemporaryHazard, Footing::PermanentHazard];
     footings.into_iter().take(if wades { 3 } else { 1 }).find_map(search)
 }

@@ -1,24 +1,24 @@
 //! Steps that the game takes for a person: exploring, travelling, following, running, guarding and fighting.
 
-mod exploring;
-mod fighting;
-mod running;
-mod ways;
+mod explore;
+mod fight;
+mod pathfinder;
+mod run;
 
 use std::collections::BTreeSet;
 
-pub use exploring::Survey;
+pub use explore::ExploreMemory;
+use pathfinder::Walker;
+pub use pathfinder::travel_path;
 use protocol::{Action, Alarm, Dir, Entity, Event, Flag, Hero, HeroState, Id, Pos, Status, Team, View};
-use ways::Walker;
-pub use ways::way_to;
 
-use crate::Fighter;
+use crate::forecast::Fighter;
 
 /// A follower rests this close to their leader, unless the leader has a fight to be joined.
 const HEEL: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum AutoMoveKind {
     /// With `roam`, however far from friends it leads.
     Explore {
         roam: bool,
@@ -26,7 +26,7 @@ pub enum Purpose {
     /// To a cell, or as near as the known ground leads.
     Travel(Pos),
     /// Onto an item, or up to anything else.
-    Visit(Id),
+    Approach(Id),
     Follow(Id),
     /// Straight on, and round the bends of a passage.
     Run(Dir),
@@ -37,18 +37,18 @@ pub enum Purpose {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Next {
+pub enum NextStep {
     Act(Action),
     /// Nothing, until the view changes.
-    Rest,
-    /// A friend is in the way, and may be going the same way. See [`Outing::insist`].
+    Idle,
+    /// A friend is in the way, and may be going the same way. See [`AutoMove::insist`].
     Yield,
-    Stop(Halt),
+    Stop(StopReason),
 }
 
 /// Why an outing has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Halt {
+pub enum StopReason {
     Arrived,
     /// It has come to something that is worth a look.
     Found(Id),
@@ -57,37 +57,37 @@ pub enum Halt {
     /// A monster has begun to deal with the hero.
     Noticed,
     /// A foe is too near to go on, or near enough to attack.
-    Foe(Id),
-    Fell(Id),
+    FoeNear(Id),
+    HeroFell(Id),
     /// A friend calls the party to the stairs.
-    Called(Id),
+    CalledToStairs(Id),
     /// The hero is down, away, stunned or held fast, or the game is paused or over.
-    Unable,
+    CannotAct,
     /// Friends share the hero's rounds, and there is no step to take.
-    Awaited,
+    FriendsWaiting,
     Explored,
     /// All that is left to explore is far from friends.
-    Leashed,
+    TooFarFromFriends,
     /// Every way on leads over the harm on this cell.
-    Harm(Pos),
+    Hazard(Pos),
     /// Every way on leads through this creature or this lock.
     Obstacle(Pos),
-    NoWay,
+    NoPath,
     /// A run has met a wall, or a place where there is a choice of ways.
     Wall,
     Fork,
     /// What it went for is dead, taken or out of sight.
-    Gone,
+    TargetGone,
     NoFoe,
     LowHealth,
     /// Many rounds have changed nothing.
-    Futile,
+    NoProgress,
 }
 
-/// Call [`Outing::notice`] with each change of the view, and [`Outing::next`] whenever a step is due.
-pub struct Outing {
+/// Call [`AutoMove::notice`] with each change of the view, and [`AutoMove::next`] whenever a step is due.
+pub struct AutoMove {
     hero: Id,
-    purpose: Purpose,
+    purpose: AutoMoveKind,
     /// Danger that the player knew of does not end it.
     braves_danger: bool,
     /// The player knows that their health is low, and asks for one more blow.
@@ -102,8 +102,8 @@ pub struct Outing {
     passable: BTreeSet<Id>,
 }
 
-impl Outing {
-    pub fn new(me: &Hero, purpose: Purpose) -> Self {
+impl AutoMove {
+    pub fn new(me: &Hero, purpose: AutoMoveKind) -> Self {
         let (way, passable) = Default::default();
         Self {
             hero: me.id,
@@ -119,27 +119,27 @@ impl Outing {
     }
 
     /// Lets a fight take its first act even at low health.
-    pub fn reckless(self, reckless: bool) -> Self {
+    pub fn ignoring_low_health(self, reckless: bool) -> Self {
         Self { reckless, ..self }
     }
 
-    pub fn purpose(&self) -> Purpose {
+    pub fn kind(&self) -> AutoMoveKind {
         self.purpose
     }
 
-    pub fn way(&self) -> &[Pos] {
+    pub fn path(&self) -> &[Pos] {
         &self.way
     }
 
     /// Whoever it yields to is going nowhere.
-    pub fn insist(&mut self, view: &View) {
+    pub fn stop_yielding(&mut self, view: &View) {
         self.passable.extend(view.heroes().map(|hero| hero.id));
     }
 
     /// Returns why it must stop, if the change is one that the player must see.
-    pub fn notice(&mut self, before: &View, after: &View, events: &[Event]) -> Option<Halt> {
+    pub fn observe(&mut self, before: &View, after: &View, events: &[Event]) -> Option<StopReason> {
         let (Some(was), Some(me)) = (before.hero(self.hero), after.hero(self.hero)) else {
-            return Some(Halt::Unable);
+            return Some(StopReason::CannotAct);
         };
         for (then, friend) in
             after.heroes().filter_map(|friend| Some((before.hero(friend.id)?.pos(), friend)))
@@ -153,81 +153,92 @@ impl Outing {
                 _ => _ = self.passable.remove(&friend.id),
             }
         }
-        let fights = matches!(self.purpose, Purpose::Fight(_));
+        let fights = matches!(self.purpose, AutoMoveKind::Fight(_));
         let mut stirring = events.iter().filter_map(|event| match *event {
-            Event::Alarm { hero, cause } if hero == me.id => Some(Halt::Alarm(cause)),
-            Event::Fell { hero } => Some(Halt::Fell(hero)),
-            Event::Called { by } if by != me.id && self.purpose != Purpose::Follow(by) => {
-                Some(Halt::Called(by))
+            Event::Alarm { hero, cause } if hero == me.id => Some(StopReason::Alarm(cause)),
+            Event::Fell { hero } => Some(StopReason::HeroFell(hero)),
+            Event::Called { by } if by != me.id && self.purpose != AutoMoveKind::Follow(by) => {
+                Some(StopReason::CalledToStairs(by))
             }
             _ => None,
         });
-        if let Purpose::Fight(Some(foe)) = self.purpose {
+        if let AutoMoveKind::Fight(Some(foe)) = self.purpose {
             let hp = |view: &View| view.entity(foe).and_then(Entity::as_monster).map(|foe| foe.hp);
             self.fruitless *= u32::from(hp(after) >= hp(before));
         }
         self.braves_danger &= me.danger;
-        let noticed = me.danger && !self.braves_danger && !fights && self.purpose != Purpose::Guard;
+        let noticed = me.danger && !self.braves_danger && !fights && self.purpose != AutoMoveKind::Guard;
         let halt = stirring.next();
-        halt.or((me.hp < was.hp && !fights).then_some(Halt::Hurt)).or(noticed.then_some(Halt::Noticed))
+        halt.or((me.hp < was.hp && !fights).then_some(StopReason::Hurt))
+            .or(noticed.then_some(StopReason::Noticed))
     }
 
     /// `ahead` is where the steps that are on their way to the server lead, if there are any. `people` are
     /// the friends that are worth staying near, and making way for. It never picks an act that would be held.
-    pub fn next(&mut self, view: &View, ahead: Option<Pos>, people: &[Id], survey: &mut Survey) -> Next {
+    pub fn next_step(
+        &mut self,
+        view: &View,
+        ahead: Option<Pos>,
+        people: &[Id],
+        survey: &mut ExploreMemory,
+    ) -> NextStep {
         let live = view.status == Status::Playing && view.party.paused_by.is_none();
         let Some(me) = view.hero(self.hero).filter(|me| live && me.state == HeroState::Standing) else {
-            return Next::Stop(Halt::Unable);
+            return NextStep::Stop(StopReason::CannotAct);
         };
         let walker = Walker::new(view, me, ahead.unwrap_or(me.pos()));
         // With a foe about, a step that is sent blind could be a blow that is taken blind.
         if !me.ready || ahead.is_some() && (me.danger || walker.foes().next().is_some()) {
-            return Next::Rest;
+            return NextStep::Idle;
         }
         let next = match self.choose(&walker, people, survey) {
-            Next::Act(Action::Move { .. }) if ahead.is_none() && self.is_pinned(&walker) => {
-                Next::Stop(Halt::Unable)
+            NextStep::Act(Action::Move { .. }) if ahead.is_none() && self.is_pinned(&walker) => {
+                NextStep::Stop(StopReason::CannotAct)
             }
             // The answers may show a way on, and must come before any word of having arrived.
-            Next::Stop(_) | Next::Yield if ahead.is_some() => Next::Rest,
-            Next::Rest | Next::Yield if me.fight.is_some() => Next::Stop(Halt::Awaited),
+            NextStep::Stop(_) | NextStep::Yield if ahead.is_some() => NextStep::Idle,
+            NextStep::Idle | NextStep::Yield if me.fight.is_some() => {
+                NextStep::Stop(StopReason::FriendsWaiting)
+            }
             next => next,
         };
-        self.acts += u32::from(matches!(next, Next::Act(_)));
+        self.acts += u32::from(matches!(next, NextStep::Act(_)));
         next
     }
 
     fn is_pinned(&self, walker: &Walker<'_>) -> bool {
-        let attacks = self.way.is_empty() && matches!(self.purpose, Purpose::Fight(_));
+        let attacks = self.way.is_empty() && matches!(self.purpose, AutoMoveKind::Fight(_));
         Fighter::hero(walker.view(), walker.me)
-            .is_some_and(|me| me.is(Flag::Stunned) || me.is(Flag::Rooted) && !attacks)
+            .is_some_and(|me| me.has_flag(Flag::Stunned) || me.has_flag(Flag::Rooted) && !attacks)
     }
 
-    fn choose(&mut self, walker: &Walker<'_>, people: &[Id], survey: &mut Survey) -> Next {
+    fn choose(&mut self, walker: &Walker<'_>, people: &[Id], survey: &mut ExploreMemory) -> NextStep {
         let view = walker.view();
         let way = match self.purpose {
-            Purpose::Guard => return self.guard(walker),
-            Purpose::Fight(foe) => return self.fight(walker, foe),
-            Purpose::Explore { roam } => survey.way_on(walker, if roam { &[] } else { people }),
-            Purpose::Run(dir) => running::way_on(walker, dir, self.acts == 0),
-            Purpose::Travel(cell) => walker.way_to(cell),
-            Purpose::Visit(id) => view.entity(id).ok_or(Halt::Gone).and_then(|it| walker.way_to_entity(it)),
-            Purpose::Follow(leader) => match view.entity(leader).and_then(Entity::pos) {
-                None => Err(Halt::Gone),
+            AutoMoveKind::Guard => return self.guard(walker),
+            AutoMoveKind::Fight(foe) => return self.fight(walker, foe),
+            AutoMoveKind::Explore { roam } => survey.way_on(walker, if roam { &[] } else { people }),
+            AutoMoveKind::Run(dir) => run::way_on(walker, dir, self.acts == 0),
+            AutoMoveKind::Travel(cell) => walker.way_to(cell),
+            AutoMoveKind::Approach(id) => {
+                view.entity(id).ok_or(StopReason::TargetGone).and_then(|it| walker.way_to_entity(it))
+            }
+            AutoMoveKind::Follow(leader) => match view.entity(leader).and_then(Entity::pos) {
+                None => Err(StopReason::TargetGone),
                 Some(_) if is_called_by(view, leader, self.hero) && walker.from == walker.me.pos() => {
-                    return Next::Act(Action::Descend);
+                    return NextStep::Act(Action::Descend);
                 }
                 Some(there) => match walker.way_within(there, 1) {
                     Ok(way) if way.len() >= HEEL || view.hero(leader).is_some_and(|it| it.danger) => Ok(way),
-                    Ok(_) | Err(Halt::Arrived) => Ok(Vec::new()),
+                    Ok(_) | Err(StopReason::Arrived) => Ok(Vec::new()),
                     no_way => no_way,
                 },
             },
         };
         // The first step is the player's own choice, even out from under a foe's nose.
         self.way = match (way, walker.foe_beside().filter(|_| self.acts > 0)) {
-            (Err(halt), _) => return Next::Stop(halt),
-            (Ok(_), Some(foe)) => return Next::Stop(Halt::Foe(foe)),
+            (Err(halt), _) => return NextStep::Stop(halt),
+            (Ok(_), Some(foe)) => return NextStep::Stop(StopReason::FoeNear(foe)),
             (Ok(way), None) => self.rather_than_turn_back(walker, &way).unwrap_or(way),
         };
         self.step(walker, people)
@@ -241,27 +252,29 @@ impl Outing {
         (turns_back && rest.iter().all(|&pos| walker.is_safe(pos))).then(|| rest.to_vec())
     }
 
-    fn step(&mut self, walker: &Walker<'_>, people: &[Id]) -> Next {
-        let Some(dir) = self.way.last().and_then(|&next| walker.from.dir_to(next)) else { return Next::Rest };
+    fn step(&mut self, walker: &Walker<'_>, people: &[Id]) -> NextStep {
+        let Some(dir) = self.way.last().and_then(|&next| walker.from.dir_to(next)) else {
+            return NextStep::Idle;
+        };
         let occupant = walker.view().actor_at(walker.from.step(dir));
         let friend = occupant.and_then(Entity::as_hero).filter(|friend| friend.state == HeroState::Standing);
         match friend {
             // A swap would put them out of their place in a fight.
             Some(friend) if friend.danger && !walker.me.danger => {
-                return Next::Stop(Halt::Obstacle(friend.pos()));
+                return NextStep::Stop(StopReason::Obstacle(friend.pos()));
             }
             Some(friend) if people.contains(&friend.id) && !self.passable.remove(&friend.id) => {
-                return Next::Yield;
+                return NextStep::Yield;
             }
             _ => {}
         }
-        if let Purpose::Run(heading) = &mut self.purpose {
+        if let AutoMoveKind::Run(heading) = &mut self.purpose {
             *heading = dir;
         }
         self.came_from = Some(walker.from);
         let target =
             occupant.and_then(Entity::as_monster).filter(|it| it.team == Team::Foe).map(|foe| foe.id);
-        Next::Act(Action::Move { dir, from: Some(walker.from), target })
+        NextStep::Act(Action::Move { dir, from: Some(walker.from), target })
     }
 }
 
