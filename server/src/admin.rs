@@ -13,9 +13,9 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::cluster::Node;
-use crate::desk::Desk;
-use crate::gate::Source;
-use crate::service::Shared;
+use crate::game::task::Desk;
+use crate::limits::address::Source;
+use crate::server::Shared;
 use crate::store::{RunId, RunSelector};
 
 const REPORT_WAIT: Duration = Duration::from_secs(30);

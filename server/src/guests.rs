@@ -14,10 +14,10 @@ use tokio_util::task::task_tracker::TaskTrackerToken;
 use transport::Pipe;
 use transport::tls::ServerKey;
 
-use crate::admission::Caller;
 use crate::connection;
-use crate::gate::{Pass, Source, Stage};
-use crate::service::Shared;
+use crate::connection::hello::Caller;
+use crate::limits::address::{Pass, Source, Stage};
+use crate::server::Shared;
 use crate::{PeerInfo, Server, WaysIn, net};
 
 /// A balancer sends its header at once, while an ssh client may wait for the server to speak first.

@@ -6,36 +6,27 @@
 #![allow(rustdoc::private_intra_doc_links)]
 
 pub mod admin;
-mod admission;
 mod cluster;
 mod connection;
-mod desk;
-mod gate;
+mod game;
 mod guests;
-pub mod host;
-mod lobby;
+mod limits;
 mod metrics;
-mod naming;
 mod net;
-mod personal_link;
-mod rate;
-mod records;
 mod save;
 mod secret;
-mod service;
+mod server;
 mod settings;
 pub mod store;
-mod strain;
-mod usual;
-mod visit;
-mod wire;
 
 pub use cluster::Node;
+pub use connection::transport::Pipe;
+pub use game::host;
 pub use guests::GuestPass;
-pub use net::{Certificate, CertificateError, Listener, PeerInfo, socket};
+pub use net::{Certificate, CertificateError, Listener, PeerInfo, websocket};
 #[cfg(any(test, feature = "test-support"))]
 pub use save::audit::{Audit, audit, read_replay};
 pub use save::error::OpenRunError;
 pub use save::replay::{ReplayError, replay_file};
-pub use service::{Server, StartCompanion};
+pub use server::{Server, StartCompanion};
 pub use settings::{HouseRules, Limits, Settings, WaysIn};

@@ -55,7 +55,7 @@ async fn upgrade(
     }
     let key = server.own_key().filter(|_| !PeerInfo::is_behind_http_proxy(&headers));
     let visitor = socket::Visitor { address, is_encrypted: peer.is_encrypted, key };
-    Ok(server::socket::upgrade(request, socket::LONGEST_MESSAGE, move |socket| {
+    Ok(server::websocket::upgrade(request, socket::LONGEST_MESSAGE, move |socket| {
         socket::serve(server, visitor, socket)
     }))
 }

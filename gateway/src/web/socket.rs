@@ -9,7 +9,7 @@ use futures_util::{SinkExt, StreamExt};
 use protocol::limits::{SECRET_CHARS, TOKEN_MIN_CHARS};
 use ratatui::layout::Size;
 use server::Server;
-use server::socket::{CloseCode, Message, Socket, close};
+use server::websocket::{CloseCode, Message, Socket, close};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use transport::tls::ServerKey;

@@ -9,8 +9,8 @@ use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
 use super::{Node, moving};
-use crate::gate::Source;
-use crate::service::Shared;
+use crate::limits::address::Source;
+use crate::server::Shared;
 use crate::store::{Membership, Peer};
 
 const RENEW_EVERY: Duration = Duration::from_secs(1);

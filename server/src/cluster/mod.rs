@@ -1,6 +1,6 @@
 //! Several servers on one database. Each game is on one node, and the others relay to it.
 
-mod dial;
+mod connect;
 mod lease;
 mod relay;
 
@@ -15,7 +15,7 @@ pub(crate) use relay::relay_to;
 use rustls::ClientConfig;
 use tokio::sync::watch;
 
-use crate::gate::Source;
+use crate::limits::address::Source;
 use crate::net::{self, PeerInfo};
 use crate::secret::{self, Fingerprint};
 use crate::store::{Membership, Peer, PostgresStore, Store, StoreError};
@@ -46,7 +46,7 @@ impl Node {
         let (membership, peers) = store.join(url)?;
         let (store_secret, failovers) = (&store.secret(&secret::random())?, store.failovers.clone());
         let secret = Fingerprint::derived("node credential", store_secret).to_hex();
-        let tls = dial::tls_config(net::own_certificate(store_secret).key);
+        let tls = connect::tls_config(net::own_certificate(store_secret).key);
         let peers = watch::Sender::new(Some(peers));
         Ok(Self(Arc::new(State { membership, has_left: Mutex::new(false), secret, tls, failovers, peers })))
     }

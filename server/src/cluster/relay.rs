@@ -10,15 +10,16 @@ use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 
-use super::dial::Socket;
+use super::connect::Socket;
 use super::{Node, moving};
-use crate::desk::{Line, Mailbox, Post};
-use crate::host::{self, Mail, Outgoing, Visitor};
-use crate::lobby::MAILBOX;
-use crate::net::socket::CloseCode;
-use crate::service::Shared;
+use crate::connection::transport::SILENCE;
+use crate::game::host;
+use crate::game::host::{Mail, Outgoing, Visitor};
+use crate::game::registry::MAILBOX;
+use crate::game::task::{Line, Mailbox, Post};
+use crate::net::websocket::CloseCode;
+use crate::server::Shared;
 use crate::store::Peer;
-use crate::wire::SILENCE;
 
 const CLOSE_WAIT: Duration = Duration::from_secs(1);
 

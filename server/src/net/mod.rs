@@ -1,21 +1,21 @@
 //! From a TCP connection to a WebSocket.
 
-mod api;
-mod encryption;
+mod api_routes;
+mod certificate;
 mod listener;
-mod operator;
+mod operator_routes;
 mod peer;
 mod proxy_protocol;
 mod routes;
-pub mod socket;
+pub mod websocket;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::{Extension, Router};
-pub(crate) use encryption::own_certificate;
-pub use encryption::{Certificate, CertificateError};
+pub(crate) use certificate::own_certificate;
+pub use certificate::{Certificate, CertificateError};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -31,8 +31,8 @@ use tokio_rustls::TlsAcceptor;
 use transport::tls::SelfSignedCertificate;
 
 use crate::connection::HELLO_WAIT;
-use crate::gate::{Source, Stage};
-use crate::service::Shared;
+use crate::limits::address::{Source, Stage};
+use crate::server::Shared;
 
 /// A connection that is not a WebSocket by now is closed, so that unread answers hold nothing for ever.
 const LONGEST_HTTP: Duration = Duration::from_secs(60);
@@ -47,7 +47,7 @@ pub(crate) async fn accept(
     own: SelfSignedCertificate,
     pages: Router,
 ) {
-    let acceptor = encryption::acceptor(&own, listener.certificate.as_ref());
+    let acceptor = certificate::acceptor(&own, listener.certificate.as_ref());
     let mut router = routes::router(server.clone()).merge(pages);
     if listener.certificate.is_some() {
         router = router.layer(axum::middleware::from_fn(routes::require_tls));

@@ -9,11 +9,11 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
 
-use super::{PeerInfo, api, operator, socket};
+use super::{PeerInfo, api_routes, operator_routes, websocket};
 use crate::Node;
-use crate::admission::Caller;
 use crate::connection;
-use crate::service::Shared;
+use crate::connection::hello::Caller;
+use crate::server::Shared;
 
 type Refusal = (StatusCode, &'static str);
 
@@ -21,8 +21,8 @@ pub(super) fn router(server: Arc<Shared>) -> Router {
     Router::new()
         .route("/ws", get(upgrade))
         .route("/healthz", get(async || "ok\n"))
-        .merge(operator::router())
-        .nest("/api", api::router())
+        .merge(operator_routes::router())
+        .nest("/api", api_routes::router())
         .with_state(server)
 }
 
@@ -41,7 +41,7 @@ async fn upgrade(
     let counted = server.connections.token();
     let could_be_encrypted = !peer.is_encrypted && !PeerInfo::is_behind_http_proxy(request.headers());
     let key = server.own_key.get().filter(|_| could_be_encrypted).map(ToString::to_string);
-    let mut response = socket::upgrade(request, socket::FLOOD, move |socket| async move {
+    let mut response = websocket::upgrade(request, websocket::FLOOD, move |socket| async move {
         connection::serve(&server, socket, caller).await;
         drop(counted);
     });

@@ -10,10 +10,10 @@ use protocol::{
     text,
 };
 
-use super::clocks::Clocks;
+use super::connections::{LinkId, Links, Player};
 use super::journal::Journal;
-use super::links::{LinkId, Links, Player};
 use super::outbox::Outgoing;
+use super::timers::Clocks;
 use crate::save::card::build_card;
 use crate::save::journal::Entry;
 use crate::save::recovery::Recovered;

@@ -4,10 +4,10 @@
 
 use protocol::{ErrorCode, Failure, limits};
 
-use crate::host::Visitor;
+use crate::game::host::Visitor;
 use crate::save::run::Run;
 use crate::secret::Fingerprint;
-use crate::service::Shared;
+use crate::server::Shared;
 use crate::store::{RunSelector, Store, StoreError};
 
 /// How many names with a long number are tried.

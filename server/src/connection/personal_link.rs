@@ -8,11 +8,11 @@ use std::time::Duration;
 use data_encoding::BASE32_NOPAD;
 use protocol::{ErrorCode, Failure, Identity, PersonalLink, SignIn, limits};
 
-use crate::admission::check_token;
-use crate::gate::Source;
-use crate::host::Visitor;
+use super::hello::check_token;
+use crate::game::host::Visitor;
+use crate::limits::address::Source;
 use crate::secret::{self, Fingerprint};
-use crate::service::Shared;
+use crate::server::Shared;
 use crate::store::{Audience, Credential, RunQuery, Store, StoreError};
 
 /// Of base 32, so 100 bits.

@@ -14,7 +14,7 @@ use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, connect_asyn
 use transport::tls::{PINNED_KEY_ALPN, ServerKey};
 
 use super::Node;
-use crate::gate::Source;
+use crate::limits::address::Source;
 
 const DIAL_WAIT: Duration = Duration::from_secs(2);
 

@@ -8,9 +8,10 @@ use protocol::{ErrorCode, Failure};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::TaskTracker;
 
-use crate::desk::{self, Desk, Mailbox, Post};
-use crate::host;
-use crate::service::Shared;
+use super::host;
+use super::task;
+use super::task::{Desk, Mailbox, Post};
+use crate::server::Shared;
 
 pub(crate) const MAILBOX: usize = 64;
 
@@ -55,7 +56,7 @@ impl Lobby {
         let (mailbox, mail) = mpsc::channel(MAILBOX);
         let name = Arc::<str>::from(name);
         hosts.named.insert(name.clone(), mailbox.clone());
-        self.tasks.spawn(desk::run(
+        self.tasks.spawn(task::run(
             Listing { server: server.clone(), name, mailbox: mailbox.clone(), has_name: true },
             mail,
         ));

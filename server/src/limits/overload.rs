@@ -7,8 +7,8 @@ use std::time::Duration;
 use protocol::{ErrorCode, Failure};
 use tokio::time::{Instant, sleep_until};
 
-use crate::service::Shared;
-use crate::usual::Usual;
+use super::moving_average::Usual;
+use crate::server::Shared;
 
 /// With fewer games than this, it is the machine that is slow, and turning people away would not help.
 const FEW_GAMES: usize = 100;

@@ -1,22 +1,29 @@
 //! One client, from its `hello` to its end, over a socket or in memory.
 
+pub(crate) mod game_name;
+pub(crate) mod hello;
+pub(crate) mod personal_link;
+pub(crate) mod pump;
+pub(crate) mod queries;
+pub(crate) mod transport;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use protocol::{Ask, ClientMessage, ErrorCode, Failure, Hello, ReplayPart, ServerMessage};
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::admission::Caller;
 use crate::cluster;
-use crate::desk::Mailbox;
-use crate::gate::{Source, Stage};
-use crate::host::{self, Visitor};
-use crate::naming;
-use crate::net::socket::CloseCode;
-use crate::records::Answer;
-use crate::service::Shared;
-use crate::visit::Visit;
-use crate::wire::{End, SILENCE, Wire, read, too_long};
+use crate::connection::hello::Caller;
+use crate::connection::pump::Visit;
+use crate::connection::queries::Answer;
+use crate::connection::transport::{End, SILENCE, Wire, read, too_long};
+use crate::game::host;
+use crate::game::host::Visitor;
+use crate::game::task::Mailbox;
+use crate::limits::address::{Source, Stage};
+use crate::net::websocket::CloseCode;
+use crate::server::Shared;
 
 pub(crate) const HELLO_WAIT: Duration = Duration::from_secs(10);
 /// How long a visitor waits for a game to pass from one node to another. It outlasts a lease.
@@ -72,7 +79,7 @@ async fn converse(server: &Arc<Shared>, wire: &mut impl Wire, caller: Caller) ->
     let follows_the_game = server.node.is_some() && !caller.comes_from_within();
     for _ in 0..MOST_TRIES {
         let mut visitor = visitor.clone();
-        visitor.hello.game = Box::pin(naming::game_for(server, &visitor)).await?;
+        visitor.hello.game = Box::pin(game_name::game_for(server, &visitor)).await?;
         let mailbox = Box::pin(find_host(server, &visitor.hello, caller)).await?;
         let may_try_again = follows_the_game && Instant::now() < give_up_at;
         match visit.pay(&mailbox, visitor).await {

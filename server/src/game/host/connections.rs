@@ -7,9 +7,9 @@ use engine::{Order, Refusal};
 use protocol::{ClientMessage, ErrorCode, Failure, Id, RefusalCode, Refused, ServerMessage, View};
 
 use super::Visitor;
-use super::gallery::Spectator;
 use super::outbox::{Frame, Outbox, Outgoing, Standing};
-use crate::rate::{Meter, Rate};
+use super::spectators::Spectator;
+use crate::limits::rate::{Meter, Rate};
 
 /// Above this, a `seq` may only rise in small steps, so that no act can use up the numbers of its hero.
 const FREELY_CHOSEN_SEQS: u64 = 1 << 63;

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use protocol::{ErrorCode, Failure};
 
+use super::rate::{Meter, Rate};
 use crate::Limits;
-use crate::rate::{Meter, Rate};
 
 const MINUTE: Duration = Duration::from_secs(60);
 const GUESSES: Rate = Rate { count: 10, period: MINUTE };

@@ -6,10 +6,10 @@ use std::time::Instant;
 use engine::{Game, Input, Setup};
 use protocol::{ErrorCode, Failure, Hello, Hero, HeroState, Id, Kind, Ranking, ServerMessage, Welcome};
 
-use super::links::{LinkId, Links};
+use super::connections::{LinkId, Links};
+use super::open_game::Session;
 use super::outbox::Outgoing;
-use super::session::Session;
-use super::{Visitor, names};
+use super::{Visitor, lookalike_names};
 use crate::HouseRules;
 use crate::save::journal::Entry;
 use crate::save::roster::Roster;
@@ -216,7 +216,7 @@ impl Session {
         let heroes = || self.recorder.view().heroes();
         heroes()
             .find(|hero| *hero.name == *name)
-            .or_else(|| heroes().find(|hero| names::look_alike(&hero.name, name)))
+            .or_else(|| heroes().find(|hero| lookalike_names::look_alike(&hero.name, name)))
     }
 
     fn with_absent_heroes(&self, links: &Links, code: ErrorCode, why: String) -> Failure {

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use protocol::{Claim, ErrorCode, Failure, Id, ServerMessage};
 
 use super::Visitor;
-use super::links::{Claimant, LinkId, Links};
-use super::session::Session;
+use super::connections::{Claimant, LinkId, Links};
+use super::open_game::Session;
 use crate::save::journal::Entry;
 
 /// How long the party has to vouch for someone.

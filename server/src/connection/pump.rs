@@ -7,12 +7,12 @@ use protocol::{ClientMessage, ErrorCode, Failure, ServerMessage};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout, timeout_at};
 
-use crate::desk::{Line, Mailbox, Post};
-use crate::gate::Source;
-use crate::host::{LinkId, Mail, Outgoing, Visitor};
-use crate::personal_link::Player;
-use crate::service::Shared;
-use crate::wire::{End, SILENCE, Wire, read};
+use super::personal_link::Player;
+use super::transport::{End, SILENCE, Wire, read};
+use crate::game::host::{LinkId, Mail, Outgoing, Visitor};
+use crate::game::task::{Line, Mailbox, Post};
+use crate::limits::address::Source;
+use crate::server::Shared;
 
 /// Often enough to keep a proxy from closing a quiet connection.
 const PING_EVERY: Duration = Duration::from_secs(5);

@@ -9,12 +9,12 @@ use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task;
 
-use crate::gate::Source;
-use crate::host::{CommitState, Host, LinkId, Mail, Outgoing, Output, Visitor};
-use crate::lobby::Listing;
-use crate::service::Shared;
+use super::host::{CommitState, Host, LinkId, Mail, Outgoing, Output, Visitor};
+use super::registry::Listing;
+use crate::limits::address::Source;
+use crate::limits::moving_average::Usual;
+use crate::server::Shared;
 use crate::store::{Reply, Request};
-use crate::usual::Usual;
 
 /// When a host with no deadline is woken.
 const SOME_DAY: Duration = Duration::from_secs(24 * 60 * 60);

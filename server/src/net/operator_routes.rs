@@ -10,13 +10,14 @@ use axum::routing::get;
 use protocol::{ErrorCode, Failure};
 use tokio::time::timeout;
 
-use super::api::Asker;
-use super::socket::{self, CloseCode, Socket};
+use super::api_routes::Asker;
+use super::websocket;
+use super::websocket::{CloseCode, Socket};
 use crate::admin::{Reach, Report};
 use crate::connection::HELLO_WAIT;
+use crate::connection::transport::{Heard, Wire};
 use crate::secret::Fingerprint;
-use crate::service::Shared;
-use crate::wire::{Heard, Wire};
+use crate::server::Shared;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -55,9 +56,9 @@ async fn admin(asker: Asker, request: Request) -> Response {
         asker.server.node.as_ref().and_then(|node| node.vouches_for(asker.peer, request.headers()));
     match from_a_node.map_or_else(|| check_token(&asker).map(|()| Reach::Everywhere), |_| Ok(Reach::ThisNode))
     {
-        Ok(reach) => {
-            socket::upgrade(request, socket::FLOOD, move |socket| take_an_order(asker.server, socket, reach))
-        }
+        Ok(reach) => websocket::upgrade(request, websocket::FLOOD, move |socket| {
+            take_an_order(asker.server, socket, reach)
+        }),
         Err(failure) => asker.turn_away(&failure),
     }
 }
@@ -65,9 +66,9 @@ async fn admin(asker: Asker, request: Request) -> Response {
 async fn take_an_order(server: Arc<Shared>, mut socket: Socket, reach: Reach) {
     let order = match timeout(HELLO_WAIT, socket.hear()).await {
         Ok(Heard::Text(order)) => order,
-        Ok(Heard::Invalid(code)) => return socket::close(&mut socket, code).await,
-        Ok(Heard::Flood) => return socket::close(&mut socket, CloseCode::Size).await,
-        _ => return socket::close(&mut socket, CloseCode::Policy).await,
+        Ok(Heard::Invalid(code)) => return websocket::close(&mut socket, code).await,
+        Ok(Heard::Flood) => return websocket::close(&mut socket, CloseCode::Size).await,
+        _ => return websocket::close(&mut socket, CloseCode::Policy).await,
     };
     let report = match serde_json::from_str(&order) {
         Ok(order) => server.obey(order, reach).await,
@@ -76,7 +77,7 @@ async fn take_an_order(server: Arc<Shared>, mut socket: Socket, reach: Reach) {
     let report = serde_json::to_string(&report).expect("a report has no fallible fields");
     let answer = async {
         Wire::send(&mut socket, report.into()).await;
-        socket::close(&mut socket, CloseCode::Normal).await;
+        websocket::close(&mut socket, CloseCode::Normal).await;
     };
     timeout(HELLO_WAIT, answer).await.ok();
 }

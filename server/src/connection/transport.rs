@@ -6,7 +6,7 @@ use protocol::{ClientMessage, Failure, limits};
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use transport::Pipe;
 
-use crate::host::Frame;
+use crate::game::host::Frame;
 
 /// A peer that has said nothing, or taken nothing, for this long is gone.
 pub(crate) const SILENCE: Duration = Duration::from_secs(20);

@@ -6,8 +6,8 @@ use std::time::Instant;
 use engine::{Input, Order, Refusal};
 use protocol::{Act, Held, HeroState, Id, RefusalCode, ServerMessage};
 
-use super::links::{LinkId, Links};
-use super::session::Session;
+use super::connections::{LinkId, Links};
+use super::open_game::Session;
 use crate::save::journal::Entry;
 
 impl Session {

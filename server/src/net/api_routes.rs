@@ -12,9 +12,9 @@ use protocol::{ErrorCode, Failure, Question};
 use serde::Serialize;
 
 use super::PeerInfo;
-use crate::gate::Source;
-use crate::records::Answer;
-use crate::service::Shared;
+use crate::connection::queries::Answer;
+use crate::limits::address::Source;
+use crate::server::Shared;
 
 pub(super) fn router() -> Router<Arc<Shared>> {
     Router::new()

@@ -4,9 +4,9 @@ use std::time::SystemTime;
 
 use protocol::{Day, ErrorCode, Failure, Identity, Listing, Question, Ranking, RunCard, Status, limits};
 
-use crate::gate::Source;
+use crate::limits::address::Source;
 use crate::save::replay;
-use crate::service::Shared;
+use crate::server::Shared;
 use crate::store::{Audience, RunId, RunQuery};
 
 pub(crate) enum Answer {
@@ -20,7 +20,7 @@ pub(crate) fn today() -> Day {
 }
 
 impl Shared {
-    /// The caller is to pass a failure on to [`Gate::note_refusal`](crate::gate::Gate::note_refusal).
+    /// The caller is to pass a failure on to [`Gate::note_refusal`](crate::limits::address::Gate::note_refusal).
     pub(crate) async fn answer(
         &self,
         source: Source,

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use protocol::{ClientMessage, ErrorCode, Failure, Id, Ranking, RefusalCode, ServerMessage, limits};
 
 use super::Visitor;
-use super::links::{LinkId, Links};
+use super::connections::{LinkId, Links};
+use super::open_game::{Session, line_of_chat};
 use super::outbox::Outgoing;
-use super::session::{Session, line_of_chat};
-use crate::rate::{Meter, Rate};
+use crate::limits::rate::{Meter, Rate};
 
 /// Far below a player's, since anyone may watch an open game and every line reaches the party.
 const MESSAGES: Rate = Rate { count: 10, period: Duration::from_secs(20) };

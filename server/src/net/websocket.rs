@@ -22,8 +22,8 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use transport::websocket::close_code;
 
-use crate::host::Frame;
-use crate::wire::{Heard, Wire};
+use crate::connection::transport::{Heard, Wire};
+use crate::game::host::Frame;
 
 const BUFFER: usize = 1024;
 /// Up to this size, a message that is too long is answered and the connection goes on.

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use engine::Input;
 use protocol::{Action, ErrorCode, Failure, Hello, HeroState, Id, Kind, RefusalCode, Role, limits};
 
-use super::links::{LinkId, Links};
-use super::session::Session;
+use super::connections::{LinkId, Links};
+use super::open_game::Session;
 use crate::save::journal::Entry;
 
 /// As many as a party has heroes, so that one is always free.

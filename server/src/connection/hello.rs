@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use protocol::{ErrorCode, Failure, Hello, Id, VERSION, limits, text};
 
-use crate::gate::Source;
-use crate::host::Visitor;
+use super::{personal_link, queries};
+use crate::admin;
+use crate::game::host::Visitor;
+use crate::limits::address::Source;
 use crate::save::roster::Roster;
 use crate::save::run::Run;
 use crate::secret::{self, Fingerprint};
-use crate::service::Shared;
+use crate::server::Shared;
 use crate::store::{RunId, RunSelector};
-use crate::{admin, personal_link, records};
 
 /// Who is at the other end of a wire.
 #[derive(Clone, Copy)]
@@ -117,7 +118,7 @@ fn examine(mut hello: Hello, password: Option<Fingerprint>) -> Result<Visitor, F
     }
     hello.invite.take_if(|invite| invite.is_empty());
     let run = RunId(secret::random().into());
-    Ok(Visitor::new(hello, token, run, seed, records::today()))
+    Ok(Visitor::new(hello, token, run, seed, queries::today()))
 }
 
 pub(crate) fn check_token(token: &str) -> Result<(), Failure> {

@@ -1,13 +1,13 @@
 //! A host's rules, on virtual time: draw a room, send messages, and look at what comes back.
 
 mod acts;
-mod clocks;
 mod commits;
 mod companions;
-mod door;
-mod gallery;
-mod saves;
+mod damaged_saves;
+mod join;
 mod scores;
+mod spectators;
+mod timers;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, LazyLock};

@@ -2,33 +2,33 @@
 //! and the time, and is asked what to send. So tests and the simulator run it without sleeping.
 
 mod acts;
+mod admin;
 mod claims;
-mod clocks;
 mod companions;
-mod door;
-mod gallery;
+mod connections;
+mod join;
+mod join_request;
 mod journal;
-mod links;
-mod names;
+mod lookalike_names;
+mod open_game;
 mod outbox;
-mod oversight;
-mod session;
+mod spectators;
 #[cfg(test)]
 mod tests;
-mod visitor;
+mod timers;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub(crate) use admin::CommitState;
 pub use companions::Summons;
-pub use links::LinkId;
-use links::Links;
+pub use connections::LinkId;
+use connections::Links;
+pub use join_request::Visitor;
+use open_game::Session;
 pub use outbox::{Frame, Outgoing, Output};
-pub(crate) use oversight::CommitState;
 use protocol::{ClientMessage, ErrorCode, Failure};
-use session::Session;
-pub use visitor::Visitor;
 
 use crate::HouseRules;
 use crate::save::error::OpenRunError;
@@ -210,7 +210,7 @@ impl Host {
                 self.phase = Phase::Opening;
                 self.links.outbox.ask(Request::Release(saved.lease));
             }),
-            None => door::found(&self.name, &self.rules, &mut self.links, now),
+            None => join::found(&self.name, &self.rules, &mut self.links, now),
         };
         match opened {
             Ok(session) => {
@@ -227,7 +227,7 @@ impl Host {
         let recovered = Recovery::new(self.rules.content.clone()).resume(saved);
         let recovered = recovered.map_err(|error| set_aside(name, &with_remedy(&error)))?;
         let lost = recovered.diverged;
-        if lost > 0 && !door::accepts_rewind(&self.links, &recovered.run.roster) {
+        if lost > 0 && !join::accepts_rewind(&self.links, &recovered.run.roster) {
             let actions = if lost == 1 { "action" } else { "actions" };
             let message = format!(
                 "The game {name:?} stopped suddenly, and the rules or the content have changed since. \

@@ -11,19 +11,21 @@ use tokio_util::task::TaskTracker;
 use transport::Pipe;
 use transport::tls::ServerKey;
 
-use crate::admission::Caller;
 use crate::cluster::{self, Node};
 use crate::connection;
-use crate::gate::{Gate, Source};
-use crate::host::{LinkId, Summons};
-use crate::lobby::Lobby;
+use crate::connection::hello::Caller;
+use crate::connection::transport::Pipe;
+use crate::game::host::{LinkId, Summons};
+use crate::game::registry::Lobby;
+use crate::limits::address::{Gate, Source};
+use crate::limits::overload;
 use crate::metrics::Metrics;
 use crate::net::{self, Listener};
 use crate::save::maintenance;
 use crate::secret::{self, Fingerprint};
 use crate::store::worker::StoreWorker;
 use crate::store::{Store, StoreError};
-use crate::{HouseRules, Settings, strain};
+use crate::{HouseRules, Settings};
 
 /// How long a stopping server waits for its last words to be read.
 const LAST_WORDS: Duration = Duration::from_secs(1);
@@ -128,7 +130,7 @@ impl Server {
     pub async fn listen(&self, listener: Listener, pages: Router) -> Result<ServerKey, Failure> {
         let own = net::own_certificate(&self.0.store_secret().await?);
         let key = *self.0.own_key.get_or_init(|| own.key);
-        tokio::spawn(strain::watch(self.0.clone()));
+        tokio::spawn(overload::watch(self.0.clone()));
         self.0.connections.spawn(net::accept(self.0.clone(), listener, own, pages));
         Ok(key)
     }

@@ -1,0 +1,3 @@
+pub mod host;
+pub(crate) mod registry;
+pub(crate) mod task;
