@@ -8,8 +8,8 @@ use std::{env, fs, path::Path};
 use engine::toml_file::TomlFile;
 use engine::{Content, Game, Input, Scenario, Setup};
 use protocol::{ClientMessage, Event, Hello, Id, View};
-use server::HouseRules;
-use server::host::{Host, LinkId, Mail, Outgoing, Output, Visitor};
+use server::GameSettings;
+use server::host::{Host, ConnectionId, Mail, Outgoing, Output, JoinRequest};
 use server::store::{MemoryStore, RunId, SavedRun, Store};
 
 pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
@@ -122,18 +122,18 @@ pub struct Recording {
 
 pub fn record(scenario: Option<Arc<Scenario>>) -> Recording {
     let (now, run) = (Instant::now(), RunId("run".into()));
-    let mut rules = HouseRules::new(CONTENT.clone());
+    let mut rules = GameSettings::new(CONTENT.clone());
     rules.scenario = scenario;
     let mut host = Host::new("crypt".into(), Arc::new(rules), now);
     let (mut store, mut frames) = (MemoryStore::default(), Vec::new());
 
     let arrivals = (0..).zip(["Ada", "Bo"]).map(|(link, name)| {
         let hello = Hello::new(name, "crypt");
-        let visitor = Visitor::new(hello, name.repeat(11), run.clone(), "1".into(), Default::default());
-        Mail::Arrive(LinkId(link), Box::new(visitor))
+        let visitor = JoinRequest::new(hello, name.repeat(11), run.clone(), "1".into(), Default::default());
+        Mail::Arrive(ConnectionId(link), Box::new(visitor))
     });
     let messages = (0..).zip(SCRIPT).map(|(nth, frame)| {
-        Mail::Message(LinkId(nth % 2), ClientMessage::parse(frame).map_err(|error| error.to_string()))
+        Mail::Message(ConnectionId(nth % 2), ClientMessage::parse(frame).map_err(|error| error.to_string()))
     });
     for mail in arrivals.chain(messages) {
         host.receive(mail, now);
@@ -154,7 +154,7 @@ fn settle(host: &mut Host, store: &mut MemoryStore, now: Instant) -> Vec<String>
             Output::Store(request) => {
                 request.execute(store).into_iter().for_each(|reply| host.hear_from_store(reply, now))
             }
-            Output::Send(LinkId(0), Outgoing::Frame(frame)) => frames.push(frame.to_string()),
+            Output::Send(ConnectionId(0), Outgoing::Frame(frame)) => frames.push(frame.to_string()),
             Output::Send(..) | Output::Summon(_) => {}
         }
     }

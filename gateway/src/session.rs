@@ -5,7 +5,7 @@ use std::time::Duration;
 use client::guest::{Arrival, Guest};
 use client::{Exit, InputContext, UserInput};
 use ratatui::layout::Size;
-use server::{GuestPass, Server};
+use server::{GuestPermit, Server};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
@@ -39,7 +39,7 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(server: &Server, pass: &GuestPass, arrival: Arrival, size: Size) -> Self {
+    pub(crate) fn new(server: &Server, pass: &GuestPermit, arrival: Arrival, size: Size) -> Self {
         let pass = pass.clone();
         let guest = Guest::new(arrival, move || pass.connect());
         Self { guest, easel: Easel::new(size), server: server.clone() }
@@ -54,7 +54,7 @@ impl Session {
         mut encode: impl FnMut(Picture, &mut Guest) -> Option<F>,
     ) -> Parting {
         let Self { guest, easel, server } = &mut self;
-        let mut stopped = std::pin::pin!(server.stopping().cancelled());
+        let mut stopped = std::pin::pin!(server.shutdown_token().cancelled());
         let (mut stale, mut next_frame, mut paid_off_at) = (true, Instant::now(), Instant::now());
         loop {
             // Only before a picture that is due anyway, since it takes in news without a word.

@@ -23,7 +23,7 @@ const NODE_REPORT_WAIT: Duration = Duration::from_secs(12);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Order {
+pub enum AdminCommand {
     List,
     Announce(String),
     Remove {
@@ -38,16 +38,17 @@ pub enum Order {
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Report {
-    pub games: Vec<GameInPlay>,
+pub struct AdminReport {
+    pub games: Vec<GameInfo>,
     pub bans: Vec<IpAddr>,
     /// How many games, heroes or connections the order reached.
     pub reached: usize,
-    pub troubles: Vec<String>,
+    #[serde(rename = "troubles")]
+    pub errors: Vec<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct GameInPlay {
+pub struct GameInfo {
     pub game: String,
     pub run: String,
     pub depth: u32,
@@ -55,11 +56,11 @@ pub struct GameInPlay {
     #[serde(default)]
     pub ended: bool,
     pub node: Option<String>,
-    pub people: Vec<Person>,
+    pub people: Vec<Participant>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Person {
+pub struct Participant {
     pub name: String,
     /// `playing`, `offline`, `companion` or `watching`.
     pub state: String,
@@ -72,24 +73,24 @@ pub(crate) enum Reach {
     ThisNode,
 }
 
-impl Report {
+impl AdminReport {
     pub(crate) fn of_trouble(trouble: impl Into<String>) -> Self {
-        Self { troubles: vec![trouble.into()], ..Self::default() }
+        Self { errors: vec![trouble.into()], ..Self::default() }
     }
 
     fn and(mut self, other: Self) -> Self {
         self.games.extend(other.games);
-        self.troubles.extend(other.troubles);
+        self.errors.extend(other.errors);
         self.reached += other.reached;
         self
     }
 }
 
 /// Gives an order on a socket to a server's `/admin`. `None` if the server does not say what came of it.
-pub async fn give<S: AsyncRead + AsyncWrite + Unpin>(
+pub async fn send_command<S: AsyncRead + AsyncWrite + Unpin>(
     mut socket: WebSocketStream<S>,
-    order: &Order,
-) -> Option<Report> {
+    order: &AdminCommand,
+) -> Option<AdminReport> {
     let exchange = async {
         socket.send(Message::text(serde_json::to_string(order).ok()?)).await.ok()?;
         let report = serde_json::from_str(socket.next().await?.ok()?.to_text().ok()?).ok();
@@ -100,9 +101,9 @@ pub async fn give<S: AsyncRead + AsyncWrite + Unpin>(
     timeout(REPORT_WAIT, exchange).await.ok().flatten()
 }
 
-async fn pass_on(node: &Node, url: &str, order: &Order) -> Result<Report, String> {
+async fn pass_on(node: &Node, url: &str, order: &AdminCommand) -> Result<AdminReport, String> {
     let socket = node.dial(&format!("{}/admin", url.trim_end_matches("/ws")), Source::Local).await?;
-    let report = timeout(NODE_REPORT_WAIT, give(socket, order)).await.ok().flatten();
+    let report = timeout(NODE_REPORT_WAIT, send_command(socket, order)).await.ok().flatten();
     report.ok_or_else(|| format!("{url} took the order, and did not say what came of it."))
 }
 
@@ -111,39 +112,39 @@ pub(crate) fn banned() -> Failure {
 }
 
 impl Shared {
-    pub(crate) async fn obey(&self, mut order: Order, reach: Reach) -> Report {
+    pub(crate) async fn obey(&self, mut order: AdminCommand, reach: Reach) -> AdminReport {
         if reach == Reach::ThisNode {
             return self.see_to_own_games(order).await;
         }
         let mut report = match self.see_to_the_store(&mut order).await {
             Ok(report) => report,
-            Err(failure) => return Report::of_trouble(failure.message),
+            Err(failure) => return AdminReport::of_trouble(failure.message),
         };
         let mut asked = Vec::new();
         if let Some(node) = &self.node {
             if !node.holds_its_lease() {
                 report
-                    .troubles
+                    .errors
                     .push("This node has lost touch with the others, so they were not asked.".into());
             }
             for url in node.other_urls() {
                 let order = &order;
                 asked.push(async move {
                     let report = pass_on(node, &url, order).await;
-                    report.unwrap_or_else(Report::of_trouble)
+                    report.unwrap_or_else(AdminReport::of_trouble)
                 });
             }
         }
         let (own, theirs) = tokio::join!(self.see_to_own_games(order.clone()), join_all(asked));
-        theirs.into_iter().fold(report.and(own), Report::and)
+        theirs.into_iter().fold(report.and(own), AdminReport::and)
     }
 
-    async fn see_to_the_store(&self, order: &mut Order) -> Result<Report, Failure> {
-        let (mut report, banned) = (Report::default(), matches!(order, Order::Ban(_)));
+    async fn see_to_the_store(&self, order: &mut AdminCommand) -> Result<AdminReport, Failure> {
+        let (mut report, banned) = (AdminReport::default(), matches!(order, AdminCommand::Ban(_)));
         let bad = |why: String| Failure::new(ErrorCode::BadMessage, why);
         match order {
-            Order::List => report.bans = self.look_up(|store| store.bans()).await?,
-            Order::Announce(words) => {
+            AdminCommand::List => report.bans = self.look_up(|store| store.bans()).await?,
+            AdminCommand::Announce(words) => {
                 *words = text::printable(words);
                 if words.trim().is_empty() || words.chars().count() > limits::CHAT_CHARS {
                     return Err(bad(format!(
@@ -152,14 +153,14 @@ impl Shared {
                     )));
                 }
             }
-            Order::Remove { .. } => {}
-            Order::Ban(address) | Order::Unban(address) => {
+            AdminCommand::Remove { .. } => {}
+            AdminCommand::Ban(address) | AdminCommand::Unban(address) => {
                 let address = Source::from(*address).address().unwrap_or(*address);
                 if !self.look_up(move |store| store.set_ban(address, banned)).await? && !banned {
                     return Err(bad(format!("{address} is not banned.")));
                 }
             }
-            Order::Delete(game) => {
+            AdminCommand::Delete(game) => {
                 let mut deleted = self.delete(RunSelector::ByName(game.as_str().into())).await?;
                 if deleted.is_none() {
                     deleted = self.delete(RunSelector::ById(RunId(game.as_str().into()))).await?;
@@ -181,7 +182,7 @@ impl Shared {
 
     /// The store finds an ended run only by its id. One that is still listed goes by its name too.
     async fn delete_ended(&self, name: &str) -> Result<Option<String>, Failure> {
-        let listed = Box::pin(self.obey(Order::List, Reach::Everywhere)).await.games;
+        let listed = Box::pin(self.obey(AdminCommand::List, Reach::Everywhere)).await.games;
         let runs: Vec<_> =
             listed.into_iter().filter(|it| it.ended && it.game == name).map(|it| it.run).collect();
         match runs.as_slice() {
@@ -195,58 +196,58 @@ impl Shared {
         }
     }
 
-    async fn see_to_own_games(&self, order: Order) -> Report {
+    async fn see_to_own_games(&self, order: AdminCommand) -> AdminReport {
         let only = match &order {
-            Order::Remove { game, .. } | Order::Delete(game) => Some(game.clone()),
+            AdminCommand::Remove { game, .. } | AdminCommand::Delete(game) => Some(game.clone()),
             _ => None,
         };
         let node = self.node.as_ref().map(|node| node.url().to_owned());
         let errand = move |desk: &mut Desk| carry_out(&order, desk, node.clone());
         let reports = self.lobby.call_on(only.as_deref(), errand).await;
-        join_all(reports).await.into_iter().fold(Report::default(), Report::and)
+        join_all(reports).await.into_iter().fold(AdminReport::default(), AdminReport::and)
     }
 }
 
 /// The report is awaited away from the game, which plays on meanwhile.
-fn carry_out(order: &Order, desk: &mut Desk, node: Option<String>) -> BoxFuture<'static, Report> {
-    let mut report = Report { reached: 1, ..Report::default() };
+fn carry_out(order: &AdminCommand, desk: &mut Desk, node: Option<String>) -> BoxFuture<'static, AdminReport> {
+    let mut report = AdminReport { reached: 1, ..AdminReport::default() };
     match order {
-        Order::List => report.games.extend(describe(desk, node)),
-        Order::Announce(words) => desk.host.announce(words),
-        Order::Remove { player, .. } => return remove(desk, player).boxed(),
-        Order::Ban(address) => report.reached = desk.expel((*address).into(), &banned()),
-        Order::Unban(_) => {}
-        Order::Delete(_) => desk.doubt("the game was deleted"),
+        AdminCommand::List => report.games.extend(describe(desk, node)),
+        AdminCommand::Announce(words) => desk.host.announce(words),
+        AdminCommand::Remove { player, .. } => return remove(desk, player).boxed(),
+        AdminCommand::Ban(address) => report.reached = desk.expel((*address).into(), &banned()),
+        AdminCommand::Unban(_) => {}
+        AdminCommand::Delete(_) => desk.doubt("the game was deleted"),
     }
     ready(report).boxed()
 }
 
 /// Reports only once the removal is committed.
-fn remove(desk: &mut Desk, player: &str) -> impl Future<Output = Report> + use<> {
+fn remove(desk: &mut Desk, player: &str) -> impl Future<Output = AdminReport> + use<> {
     let commit = desk.host.remove(player, Instant::now()).map(|found| found.then(|| desk.await_commit()));
     async move {
         let outcome = match commit {
-            Ok(None) => return Report::default(),
+            Ok(None) => return AdminReport::default(),
             Ok(Some(commit)) => commit.await.unwrap_or_else(|_| Err("the game was closed first".into())),
             Err(cause) => Err(cause),
         };
         match outcome {
-            Ok(()) => Report { reached: 1, ..Report::default() },
-            Err(cause) => Report::of_trouble(format!(
+            Ok(()) => AdminReport { reached: 1, ..AdminReport::default() },
+            Err(cause) => AdminReport::of_trouble(format!(
                 "The removal could not be saved: {cause}. If `admin list` still shows the hero, give the order again."
             )),
         }
     }
 }
 
-fn describe(desk: &Desk, node: Option<String>) -> Option<GameInPlay> {
+fn describe(desk: &Desk, node: Option<String>) -> Option<GameInfo> {
     let (run, depth, attendees) = desk.host.attendance()?;
-    let people = attendees.into_iter().map(|attendee| Person {
+    let people = attendees.into_iter().map(|attendee| Participant {
         address: attendee.link.and_then(|link| desk.source_of(link)?.address()),
         name: attendee.name,
         state: attendee.state.into(),
     });
-    Some(GameInPlay {
+    Some(GameInfo {
         game: desk.name.to_string(),
         run,
         depth,

@@ -18,7 +18,7 @@ use crate::connection;
 use crate::connection::hello::Caller;
 use crate::limits::address::{Pass, Source, Stage};
 use crate::server::Shared;
-use crate::{PeerInfo, Server, WaysIn, net};
+use crate::{PeerInfo, PublicEndpoints, Server, net};
 
 /// A balancer sends its header at once, while an ssh client may wait for the server to speak first.
 const PROXY_HEADER_WAIT: Duration = Duration::from_secs(1);
@@ -26,13 +26,13 @@ const PROXY_HEADER_WAIT: Duration = Duration::from_secs(1);
 /// Counts as one connection from a guest's own address, and holds a stopping server for their last words.
 /// Clones count as the same one.
 #[derive(Clone)]
-pub struct GuestPass {
+pub struct GuestPermit {
     server: Arc<Shared>,
     source: Source,
     _counted: Arc<(Pass, TaskTrackerToken)>,
 }
 
-impl GuestPass {
+impl GuestPermit {
     /// Under all the limits of the guest's address, and through the same admission as a socket.
     pub fn connect(&self) -> Pipe {
         let (server, source, (wire, pipe)) = (self.server.clone(), self.source, Pipe::pair());
@@ -44,23 +44,23 @@ impl GuestPass {
 }
 
 impl Server {
-    pub fn admit_guest(&self, address: IpAddr) -> Result<GuestPass, Failure> {
+    pub fn accept_guest(&self, address: IpAddr) -> Result<GuestPermit, Failure> {
         let (server, source) = (self.0.clone(), address.into());
         let counted = (server.gate.connect(source, Stage::Socket)?, server.connections.token());
-        Ok(GuestPass { server, source, _counted: Arc::new(counted) })
+        Ok(GuestPermit { server, source, _counted: Arc::new(counted) })
     }
 
     /// Who is behind a request for a socket, unless a page that may not connect has made it.
-    pub fn socket_caller(
+    pub fn websocket_client_address(
         &self,
         peer: PeerInfo,
         headers: &HeaderMap,
     ) -> Result<IpAddr, (StatusCode, &'static str)> {
-        net::socket_caller(&self.0, peer, headers)
+        net::websocket_client_address(&self.0, peer, headers)
     }
 
     /// Whose connection this is. It takes a trusted balancer's PROXY header off the stream.
-    pub async fn tcp_caller(&self, tcp: &mut TcpStream, peer: SocketAddr) -> io::Result<IpAddr> {
+    pub async fn tcp_client_address(&self, tcp: &mut TcpStream, peer: SocketAddr) -> io::Result<IpAddr> {
         let (proxies, mut peer) = (&self.0.trusted_proxies, PeerInfo::new(tcp, peer)?);
         if net::is_proxy(proxies, peer.address) {
             timeout(PROXY_HEADER_WAIT, peer.read_proxy_header(tcp, proxies)).await.unwrap_or(Ok(()))?;
@@ -75,37 +75,37 @@ impl Server {
 
     /// The key that the server proves to those who reach it directly, unless it has a certificate instead.
     pub fn own_key(&self) -> Option<ServerKey> {
-        self.0.own_key.get().copied().filter(|_| !self.ways_in().has_certificate)
+        self.0.own_key.get().copied().filter(|_| !self.endpoints().has_certificate)
     }
 
     pub fn needs_password(&self) -> bool {
         self.0.password.is_some()
     }
 
-    pub fn ways_in(&self) -> &WaysIn {
-        &self.0.rules.ways_in
+    pub fn endpoints(&self) -> &PublicEndpoints {
+        &self.0.rules.endpoints
     }
 
     /// Whether other servers carry its games on when it stops.
-    pub fn is_one_of_several(&self) -> bool {
+    pub fn is_clustered(&self) -> bool {
         self.0.node.is_some()
     }
 
-    pub fn stopping(&self) -> &CancellationToken {
+    pub fn shutdown_token(&self) -> &CancellationToken {
         &self.0.stopping
     }
 
     /// The same for as long as the store lasts.
-    pub async fn secret_for(&self, purpose: &str) -> Result<[u8; 32], Failure> {
-        Ok(self.0.secret_for(purpose).await?.to_bytes())
+    pub async fn derive_secret(&self, purpose: &str) -> Result<[u8; 32], Failure> {
+        Ok(self.0.derive_secret(purpose).await?.to_bytes())
     }
 
-    pub async fn keepsake(&self, guest: String) -> Result<Option<String>, Failure> {
+    pub async fn guest_prefs(&self, guest: String) -> Result<Option<String>, Failure> {
         self.0.look_up(move |store| store.guest_prefs(&guest)).await
     }
 
     /// Reads and writes in one turn at the store, so that two windows of one guest keep each other's changes.
-    pub async fn update_keepsake(
+    pub async fn update_guest_prefs(
         &self,
         guest: String,
         update: impl FnOnce(Option<String>) -> String + Send + 'static,

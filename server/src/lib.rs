@@ -20,13 +20,12 @@ mod settings;
 pub mod store;
 
 pub use cluster::Node;
-pub use connection::transport::Pipe;
 pub use game::host;
-pub use guests::GuestPass;
+pub use guests::GuestPermit;
 pub use net::{Certificate, CertificateError, Listener, PeerInfo, websocket};
 #[cfg(any(test, feature = "test-support"))]
 pub use save::audit::{Audit, audit, read_replay};
 pub use save::error::OpenRunError;
 pub use save::replay::{ReplayError, replay_file};
 pub use server::{Server, StartCompanion};
-pub use settings::{HouseRules, Limits, Settings, WaysIn};
+pub use settings::{GameSettings, Limits, PublicEndpoints, Settings};

@@ -14,8 +14,7 @@ use transport::tls::ServerKey;
 use crate::cluster::{self, Node};
 use crate::connection;
 use crate::connection::hello::Caller;
-use crate::connection::transport::Pipe;
-use crate::game::host::{LinkId, Summons};
+use crate::game::host::{ConnectionId, Summons};
 use crate::game::registry::Lobby;
 use crate::limits::address::{Gate, Source};
 use crate::limits::overload;
@@ -25,7 +24,7 @@ use crate::save::maintenance;
 use crate::secret::{self, Fingerprint};
 use crate::store::worker::StoreWorker;
 use crate::store::{Store, StoreError};
-use crate::{HouseRules, Settings};
+use crate::{GameSettings, Settings};
 
 /// How long a stopping server waits for its last words to be read.
 const LAST_WORDS: Duration = Duration::from_secs(1);
@@ -39,7 +38,7 @@ pub struct Server(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
     pub lobby: Lobby,
-    pub rules: Arc<HouseRules>,
+    pub rules: Arc<GameSettings>,
     pub node: Option<Node>,
     pub metrics: Metrics,
     pub strained: AtomicBool,
@@ -60,8 +59,8 @@ pub(crate) struct Shared {
 }
 
 impl Shared {
-    pub(crate) fn next_link(&self) -> LinkId {
-        LinkId(self.links.fetch_add(1, Ordering::Relaxed))
+    pub(crate) fn next_link(&self) -> ConnectionId {
+        ConnectionId(self.links.fetch_add(1, Ordering::Relaxed))
     }
 
     pub(crate) async fn look_up<T: Send + 'static>(
@@ -75,7 +74,7 @@ impl Shared {
     }
 
     /// The same for as long as the store lasts. One purpose's tells nothing of another's.
-    pub(crate) async fn secret_for(&self, purpose: &str) -> Result<Fingerprint, Failure> {
+    pub(crate) async fn derive_secret(&self, purpose: &str) -> Result<Fingerprint, Failure> {
         Ok(Fingerprint::derived(purpose, &self.store_secret().await?))
     }
 
@@ -96,9 +95,9 @@ impl Server {
     pub fn start(settings: Settings, store: Box<dyn Store>, start_companion: StartCompanion) -> Self {
         let metrics = Metrics::new(settings.node.as_ref().map(Node::failovers).unwrap_or_default());
         let shared = Arc::new(Shared {
-            has_daily: settings.rules.scenario.is_none(),
+            has_daily: settings.game.scenario.is_none(),
             lobby: Lobby::new(settings.limits.games),
-            rules: Arc::new(settings.rules),
+            rules: Arc::new(settings.game),
             node: settings.node,
             store_worker: StoreWorker::start(store, metrics.commit_seconds.clone()),
             metrics,

@@ -9,7 +9,7 @@ use crate::cluster::Node;
 /// How a server is set up.
 #[derive(Clone)]
 pub struct Settings {
-    pub rules: HouseRules,
+    pub game: GameSettings,
     pub limits: Limits,
     pub password: Option<String>,
     /// Without one, no one can give orders.
@@ -29,7 +29,7 @@ pub struct Settings {
 impl Settings {
     pub fn new(content: Arc<Content>) -> Self {
         Self {
-            rules: HouseRules::new(content),
+            game: GameSettings::new(content),
             limits: Limits::default(),
             password: None,
             admin_token: None,
@@ -44,36 +44,36 @@ impl Settings {
 
 /// What every host of a server plays by.
 #[derive(Clone)]
-pub struct HouseRules {
+pub struct GameSettings {
     pub content: Arc<Content>,
     pub scenario: Option<Arc<Scenario>>,
     /// None is for ever.
     pub patience: Option<Duration>,
     /// Messages of any type on one connection; 0 lifts the limit.
     pub actions_per_second: u32,
-    pub ways_in: WaysIn,
+    pub endpoints: PublicEndpoints,
 }
 
 /// What a client needs to know to invite a friend, besides the address that it came by.
 #[derive(Clone, Default)]
-pub struct WaysIn {
+pub struct PublicEndpoints {
     pub public_url: Option<String>,
     pub ssh_port: Option<u16>,
     /// Whether the operator has given a certificate, which links then rely on in place of a key.
     pub has_certificate: bool,
 }
 
-impl HouseRules {
-    pub const PATIENCE: Duration = Duration::from_secs(20);
-    pub const ACTIONS_PER_SECOND: u32 = 100;
+impl GameSettings {
+    pub const DEFAULT_PATIENCE: Duration = Duration::from_secs(20);
+    pub const DEFAULT_ACTIONS_PER_SECOND: u32 = 100;
 
     pub fn new(content: Arc<Content>) -> Self {
         Self {
             content,
             scenario: None,
-            patience: Some(Self::PATIENCE),
-            actions_per_second: Self::ACTIONS_PER_SECOND,
-            ways_in: WaysIn::default(),
+            patience: Some(Self::DEFAULT_PATIENCE),
+            actions_per_second: Self::DEFAULT_ACTIONS_PER_SECOND,
+            endpoints: PublicEndpoints::default(),
         }
     }
 }

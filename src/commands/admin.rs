@@ -3,7 +3,7 @@ use std::net::IpAddr;
 use anyhow::{Context, Error, Result, bail, ensure};
 use client::Address;
 use protocol::text::printable;
-use server::admin::{self, GameInPlay, Order, Report};
+use server::admin::{self, AdminCommand, AdminReport, GameInfo};
 
 use crate::files::DataFolder;
 use crate::output::print;
@@ -55,25 +55,27 @@ enum Command {
 pub(crate) async fn run(Args { server, admin_token, data, command }: Args) -> Result<()> {
     let Some(token) = admin_token else { bail!("Give the server's admin token in TORCHBOUND_ADMIN_TOKEN.") };
     let order = match &command {
-        Command::List { .. } => Order::List,
-        Command::Announce { text } => Order::Announce(text.clone()),
-        Command::Remove { game, player } => Order::Remove { game: game.clone(), player: player.clone() },
-        Command::Ban { address } => Order::Ban(*address),
-        Command::Unban { address } => Order::Unban(*address),
-        Command::Delete { game } => Order::Delete(game.clone()),
+        Command::List { .. } => AdminCommand::List,
+        Command::Announce { text } => AdminCommand::Announce(text.clone()),
+        Command::Remove { game, player } => {
+            AdminCommand::Remove { game: game.clone(), player: player.clone() }
+        }
+        Command::Ban { address } => AdminCommand::Ban(*address),
+        Command::Unban { address } => AdminCommand::Unban(*address),
+        Command::Delete { game } => AdminCommand::Delete(game.clone()),
     };
     let endpoint = server.parse::<Address>()?.endpoint.without_upgrade();
     let socket = data.dialer().dial_admin(&endpoint, &token).await.map_err(Error::msg)?;
     let no_answer = || format!("{endpoint} took the order, and did not say what came of it.");
-    let mut report = admin::give(socket, &order).await.with_context(no_answer)?;
+    let mut report = admin::send_command(socket, &order).await.with_context(no_answer)?;
     report.games.sort_by(|one, other| one.game.cmp(&other.game));
-    let Report { reached, troubles, .. } = &report;
+    let AdminReport { reached, errors, .. } = &report;
     let lines = match command {
         Command::List { json: true } => {
             vec![serde_json::json!({"games": report.games, "bans": report.bans}).to_string()]
         }
         Command::List { json: false } => listing(&report),
-        _ if !troubles.is_empty() => Vec::new(),
+        _ if !errors.is_empty() => Vec::new(),
         Command::Announce { .. } => vec![format!("Games told: {reached}.")],
         Command::Remove { game, player } if *reached == 0 => {
             bail!("No game {game:?} with a hero {player:?} is in play.")
@@ -84,13 +86,13 @@ pub(crate) async fn run(Args { server, admin_token, data, command }: Args) -> Re
         Command::Delete { game } => vec![format!("Deleted {game}.")],
     };
     lines.iter().try_for_each(|line| print(format!("{}\n", printable(line))))?;
-    ensure!(troubles.is_empty(), troubles.join(" "));
+    ensure!(errors.is_empty(), errors.join(" "));
     Ok(())
 }
 
-fn listing(Report { games, bans, .. }: &Report) -> Vec<String> {
+fn listing(AdminReport { games, bans, .. }: &AdminReport) -> Vec<String> {
     let mut lines = Vec::new();
-    for GameInPlay { game, run, depth, ended, node, people } in games {
+    for GameInfo { game, run, depth, ended, node, people } in games {
         let node = node.as_ref().map(|node| format!(", on {node}")).unwrap_or_default();
         let ended = if *ended { ", ended" } else { "" };
         lines.push(format!("{game}: floor {depth}, run {run}{node}{ended}"));

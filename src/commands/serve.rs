@@ -37,8 +37,8 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let mut settings = config.settings()?;
     let listener = bind(config.address(), config.certificate()?, "--listen")?;
     let ssh = config.ssh.map(|address| bind(address.0, None, "--ssh")).transpose()?;
-    settings.rules.ways_in.ssh_port = ssh.as_ref().map(|ssh| ssh.address().port());
-    settings.rules.ways_in.has_certificate = listener.has_certificate();
+    settings.game.endpoints.ssh_port = ssh.as_ref().map(|ssh| ssh.address().port());
+    settings.game.endpoints.has_certificate = listener.has_certificate();
     let (store, node) = tokio::task::block_in_place(|| config.store(&listener))?;
     let server = Server::start(Settings { node, ..settings }, store, companions::start);
     let stop = stop_signal()?;

@@ -12,7 +12,7 @@ use clap::builder::BoolishValueParser;
 use engine::Scenario;
 use protocol::limits::SECRET_CHARS;
 use serde::{Deserialize, Serialize};
-use server::{Certificate, HouseRules, Limits, Settings};
+use server::{Certificate, GameSettings, Limits, Settings};
 pub(crate) use storage::Storage;
 pub(crate) use values::{Listen, LogFormat};
 use values::{Patience, Proxy, PublicUrl};
@@ -170,8 +170,8 @@ impl Config {
             sync_every_commit: Some(false),
             prune_after_days: Some(0),
             log_format: Some(LogFormat::Text),
-            patience: Some(Patience(Some(HouseRules::PATIENCE))),
-            max_actions_per_second: Some(HouseRules::ACTIONS_PER_SECOND),
+            patience: Some(Patience(Some(GameSettings::DEFAULT_PATIENCE))),
+            max_actions_per_second: Some(GameSettings::DEFAULT_ACTIONS_PER_SECOND),
             max_connections_per_address: Some(limits.connections_per_address),
             max_new_games_per_minute: Some(limits.new_games_per_minute),
             max_games: Some(limits.games),
@@ -203,7 +203,7 @@ impl Config {
 
     pub(crate) fn settings(&self) -> Result<Settings> {
         let mut settings = Settings::new(load_content(self.content.as_deref())?);
-        let rules = &mut settings.rules;
+        let rules = &mut settings.game;
         if let Some(path) = &self.scenario {
             rules.scenario =
                 Some(Arc::new(Scenario::parse(&read_document(path, Scenario::MOST_BYTES)?, &rules.content)?));
@@ -222,7 +222,7 @@ impl Config {
         settings.allowed_origins = self.allowed_origins.clone().unwrap_or_default();
         // A proxy may not pass the `Host` header on, and the server's own page must connect all the same.
         settings.allowed_origins.extend(self.public_url.as_ref().map(PublicUrl::origin));
-        settings.rules.ways_in.public_url = self.public_url.clone().map(String::from);
+        settings.game.endpoints.public_url = self.public_url.clone().map(String::from);
         Ok(settings)
     }
 }

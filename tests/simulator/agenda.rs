@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use server::host::LinkId;
+use server::host::ConnectionId;
 use server::store::Reply;
 
 use super::disk::{Errand, Fate};
@@ -11,10 +11,10 @@ use super::disk::{Errand, Fate};
 pub(super) enum Event {
     /// The player with this index feels like doing something.
     Urge(usize),
-    Dialled(LinkId),
+    Dialled(ConnectionId),
     /// A frame, or None for the end of the connection.
-    AtServer(LinkId, Option<String>),
-    AtClient(LinkId, Option<String>),
+    AtServer(ConnectionId, Option<String>),
+    AtClient(ConnectionId, Option<String>),
     AtDisk(Box<Errand>, Fate),
     /// The reply to the request with this number.
     FromDisk(u64, Reply),

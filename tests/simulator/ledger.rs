@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use engine::{Content, Game, Input, InvariantChecker};
 use protocol::{Act, Action, ErrorCode, Id, RefusalCode, ServerMessage, Snapshot, Status, View};
-use server::host::LinkId;
+use server::host::ConnectionId;
 use server::store::{MemoryStore, RunId, Store};
 
 use super::tally::{Sight, Tally};
@@ -26,10 +26,10 @@ pub(super) struct Ledger {
     history: Vec<Snapshot>,
     pub view: View,
     /// By connection, since two connections may use the same `seq` for different acts.
-    acts: BTreeMap<(LinkId, u64), (Action, Outcome)>,
-    heroes: BTreeMap<LinkId, Id>,
+    acts: BTreeMap<(ConnectionId, u64), (Action, Outcome)>,
+    heroes: BTreeMap<ConnectionId, Id>,
     /// Each hero's connection that was welcomed last: the only one whose acts may land.
-    seats: BTreeMap<Id, LinkId>,
+    seats: BTreeMap<Id, ConnectionId>,
     /// The heroes whose patience everyone last heard to be running.
     awaited: Vec<Id>,
 }
@@ -53,7 +53,7 @@ impl Ledger {
         self.view.status != Status::Playing
     }
 
-    pub(super) fn sent(&mut self, line: LinkId, act: &Act) {
+    pub(super) fn sent(&mut self, line: ConnectionId, act: &Act) {
         let earlier = self.acts.insert((line, act.seq), (act.action.clone(), Outcome::Open));
         assert_eq!(earlier, None, "act {} was sent twice", act.seq);
     }
@@ -84,7 +84,7 @@ impl Ledger {
     }
 
     /// Checks a message at the moment when it leaves the host.
-    pub(super) fn told(&mut self, line: LinkId, message: &ServerMessage, tally: &mut Tally) {
+    pub(super) fn told(&mut self, line: ConnectionId, message: &ServerMessage, tally: &mut Tally) {
         let stored = match message {
             ServerMessage::Welcome(welcome) => {
                 self.heroes.insert(line, welcome.you);
@@ -128,7 +128,7 @@ impl Ledger {
         matches!(input, Input::Leave { hero } if self.awaited.contains(hero))
     }
 
-    pub(super) fn check_done(&self, line: LinkId, seq: u64) {
+    pub(super) fn check_done(&self, line: ConnectionId, seq: u64) {
         assert_eq!(
             self.acts[&(line, seq)].1,
             Outcome::Landed,
@@ -136,7 +136,7 @@ impl Ledger {
         );
     }
 
-    pub(super) fn check_all_answered(&self, line: LinkId) {
+    pub(super) fn check_all_answered(&self, line: ConnectionId) {
         for ((_, seq), (action, outcome)) in self.acts.range((line, 0)..=(line, u64::MAX)) {
             assert_ne!(*outcome, Outcome::Open, "act {seq}, {action:?}, was never answered");
         }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use protocol::{ClientMessage, ErrorCode, Failure, ServerMessage};
-use server::host::{Host, LinkId, Mail, Outgoing, Output, Visitor};
+use server::host::{ConnectionId, Host, JoinRequest, Mail, Outgoing, Output};
 use server::store::{Change, Request, RunSelector};
-use server::{Audit, HouseRules};
+use server::{Audit, GameSettings};
 
 use super::disk::Errand;
 use super::player::GAME;
@@ -15,7 +15,7 @@ use super::tally::Sight;
 use super::world::World;
 
 pub(super) struct Machine {
-    rules: Arc<HouseRules>,
+    rules: Arc<GameSettings>,
     seed: String,
     pub host: Option<Host>,
     /// Goes up with each request and each host. Only the reply to the latest request is delivered.
@@ -23,14 +23,14 @@ pub(super) struct Machine {
     pub down_until: Instant,
     stopping: bool,
     /// The connections that are open at this end.
-    pub lines: BTreeSet<LinkId>,
+    pub lines: BTreeSet<ConnectionId>,
     mailbox: VecDeque<Mail>,
     /// Friends are sent the same frame, which need be read only once.
     last_frame: (String, ServerMessage),
 }
 
 impl Machine {
-    pub(super) fn new(rules: HouseRules, seed: String, now: Instant) -> Self {
+    pub(super) fn new(rules: GameSettings, seed: String, now: Instant) -> Self {
         Self {
             rules: Arc::new(rules),
             seed,
@@ -50,7 +50,7 @@ impl Machine {
 }
 
 impl World {
-    pub(super) fn reach_server(&mut self, line: LinkId, frame: Option<String>) {
+    pub(super) fn reach_server(&mut self, line: ConnectionId, frame: Option<String>) {
         let machine = &mut self.machine;
         if !machine.lines.contains(&line) {
             return;
@@ -64,7 +64,7 @@ impl World {
                 if machine.host.is_none() {
                     machine.host = Some(Host::new(GAME.into(), machine.rules.clone(), self.agenda.now));
                 }
-                Mail::Arrive(line, Box::new(Visitor::new(*hello, token, run, seed, Default::default())))
+                Mail::Arrive(line, Box::new(JoinRequest::new(*hello, token, run, seed, Default::default())))
             }
             Some(message) => Mail::Message(line, Ok(message)),
             None => {
@@ -136,7 +136,7 @@ impl World {
         (machine.host, machine.request_number, machine.stopping) = (None, machine.request_number + 1, false);
     }
 
-    fn pass_on(&mut self, line: LinkId, outgoing: Outgoing) {
+    fn pass_on(&mut self, line: ConnectionId, outgoing: Outgoing) {
         let (frame, last) = match outgoing {
             Outgoing::Frame(frame) => (frame.to_string(), false),
             Outgoing::Farewell(failure) => (ServerMessage::Error(*failure).encode(), true),
@@ -160,7 +160,7 @@ impl World {
         }
     }
 
-    fn hang_up_on(&mut self, line: LinkId) {
+    fn hang_up_on(&mut self, line: ConnectionId) {
         if self.machine.lines.remove(&line) {
             self.network.send_down(line, None, &mut self.agenda, &mut self.dice);
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use server::host::LinkId;
+use server::host::ConnectionId;
 
 use super::agenda::{Agenda, Event};
 use super::dice::Dice;
@@ -19,7 +19,7 @@ pub(super) struct Line {
 }
 
 pub(super) struct Network {
-    pub lines: BTreeMap<LinkId, Line>,
+    pub lines: BTreeMap<ConnectionId, Line>,
     most_lag_ms: u32,
 }
 
@@ -28,8 +28,8 @@ impl Network {
         Self { lines: BTreeMap::new(), most_lag_ms }
     }
 
-    pub(super) fn dial(&mut self, player: usize, agenda: &mut Agenda, dice: &mut Dice) -> LinkId {
-        let id = LinkId(self.lines.len() as u64);
+    pub(super) fn dial(&mut self, player: usize, agenda: &mut Agenda, dice: &mut Dice) -> ConnectionId {
+        let id = ConnectionId(self.lines.len() as u64);
         let open = agenda.now + dice.millis(0..self.most_lag_ms);
         self.lines.insert(id, Line { player, cut: false, up_free: open, down_free: open });
         agenda.at(open, Event::Dialled(id));
@@ -38,7 +38,7 @@ impl Network {
 
     pub(super) fn send_up(
         &mut self,
-        id: LinkId,
+        id: ConnectionId,
         frame: Option<String>,
         agenda: &mut Agenda,
         dice: &mut Dice,
@@ -52,7 +52,7 @@ impl Network {
 
     pub(super) fn send_down(
         &mut self,
-        id: LinkId,
+        id: ConnectionId,
         frame: Option<String>,
         agenda: &mut Agenda,
         dice: &mut Dice,
@@ -65,7 +65,7 @@ impl Network {
     }
 
     /// Each end finds out in its own time: at once, or only when its pings go unanswered.
-    pub(super) fn cut(&mut self, id: LinkId, agenda: &mut Agenda, dice: &mut Dice) {
+    pub(super) fn cut(&mut self, id: ConnectionId, agenda: &mut Agenda, dice: &mut Dice) {
         self.lines.get_mut(&id).unwrap().cut = true;
         for end in [Event::AtServer(id, None), Event::AtClient(id, None)] {
             let most = if dice.percent(70) { 100 } else { 20_000 };
@@ -74,7 +74,7 @@ impl Network {
     }
 
     /// Holds up one direction.
-    pub(super) fn stall(&mut self, id: LinkId, now: Instant, dice: &mut Dice) {
+    pub(super) fn stall(&mut self, id: ConnectionId, now: Instant, dice: &mut Dice) {
         let line = self.lines.get_mut(&id).unwrap();
         let free = if dice.percent(50) { &mut line.up_free } else { &mut line.down_free };
         *free = (*free).max(now + dice.millis(500..15_000));

@@ -2,7 +2,7 @@
 
 use client::GameSession;
 use protocol::{Action, ClientMessage, Dir, Hello, HeroState, Monster, Pos, View};
-use server::host::LinkId;
+use server::host::ConnectionId;
 
 use super::dice::Dice;
 
@@ -13,7 +13,7 @@ pub(super) struct Player {
     /// Two players with one number share a token, as on two devices.
     pub person: u32,
     pub link: GameSession,
-    pub line: Option<LinkId>,
+    pub line: Option<ConnectionId>,
     /// Wants the stairs more than a fight.
     homesick: bool,
 }

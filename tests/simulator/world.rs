@@ -8,8 +8,8 @@ use client::{SessionCommand, SessionEvent};
 use engine::toml_file::TomlFile;
 use engine::{Content, Game, Scenario, Setup};
 use protocol::{ClientMessage, ErrorCode};
-use server::HouseRules;
-use server::host::LinkId;
+use server::GameSettings;
+use server::host::ConnectionId;
 
 use super::agenda::{Agenda, Event};
 use super::dice::Dice;
@@ -47,7 +47,7 @@ impl World {
             scenario: Some(arena(content, &mut dice)),
             ..Setup::default()
         };
-        let mut rules = HouseRules::new(content.clone());
+        let mut rules = GameSettings::new(content.clone());
         rules.scenario = setup.scenario.clone();
         rules.patience = Some(dice.millis(500..5000));
         let homesick = dice.percent(25);
@@ -226,7 +226,7 @@ impl World {
         }
     }
 
-    fn reach_client(&mut self, line: LinkId, frame: Option<String>) {
+    fn reach_client(&mut self, line: ConnectionId, frame: Option<String>) {
         let Some(player) = self.player_on(line) else { return };
         let link = &mut self.players[player].link;
         let Some(frame) = frame else {
@@ -253,7 +253,7 @@ impl World {
         }
     }
 
-    fn player_on(&self, line: LinkId) -> Option<usize> {
+    fn player_on(&self, line: ConnectionId) -> Option<usize> {
         self.players.iter().position(|player| player.line == Some(line))
     }
 

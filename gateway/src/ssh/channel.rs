@@ -11,7 +11,7 @@ use ratatui::layout::Size;
 use russh::keys::{HashAlg, PublicKey};
 use russh::server::Msg;
 use russh::{ChannelMsg, ChannelReadHalf, ChannelWriteHalf};
-use server::{GuestPass, Server};
+use server::{GuestPermit, Server};
 use sha2::{Digest, Sha256};
 use tokio::sync::mpsc;
 use tokio::time::{Duration, sleep, timeout};
@@ -33,7 +33,7 @@ const ONLY_THE_GAME: &str = "There is only the game here, and it needs a termina
 
 type Writer = ChannelWriteHalf<Msg>;
 
-pub(super) async fn serve(service: &Service, pass: &GuestPass, caller: Caller, own_address: SocketAddr) {
+pub(super) async fn serve(service: &Service, pass: &GuestPermit, caller: Caller, own_address: SocketAddr) {
     let Caller { user, key, channel, round_trip } = caller;
     let (mut reader, writer) = channel.split();
     let Ok(Some((theme, size))) = timeout(SILENCE, hear_requests(&mut reader)).await else {
@@ -41,7 +41,7 @@ pub(super) async fn serve(service: &Service, pass: &GuestPass, caller: Caller, o
     };
     let (server, guest_id) = (&service.server, key.as_ref().map(|key| secret(service, key, "id")));
     let keepsake = match guest_id.clone() {
-        Some(id) => server.keepsake(id).await,
+        Some(id) => server.guest_prefs(id).await,
         None => Ok(None),
     };
     let (keepsake, address) = match (keepsake, address(service, own_address)) {
@@ -86,7 +86,7 @@ pub(super) async fn serve(service: &Service, pass: &GuestPass, caller: Caller, o
     let words = match &parting {
         Parting::Exit(Exit::Goodbye(words)) => Ok(words.as_deref().unwrap_or("Goodbye.")),
         Parting::Exit(Exit::Failed(why)) => Err(why.as_str()),
-        Parting::ServerStops if server.is_one_of_several() => {
+        Parting::ServerStops if server.is_clustered() => {
             Ok("This server is stopping, and your game goes on at another. Connect again.")
         }
         Parting::ServerStops => {
@@ -127,7 +127,7 @@ fn address(service: &Service, own: SocketAddr) -> Option<Address> {
     let (scheme, rest) = service.web_url.split_once("://")?;
     let port = rest.trim_end_matches("/ws").parse::<SocketAddr>().ok()?.port();
     let direct = format!("{scheme}://{}", SocketAddr::new(own.ip().to_canonical(), port));
-    let address: Address = service.server.ways_in().public_url.as_ref().unwrap_or(&direct).parse().ok()?;
+    let address: Address = service.server.endpoints().public_url.as_ref().unwrap_or(&direct).parse().ok()?;
     Some(Address { endpoint: address.endpoint.with_key_if_direct(service.server.own_key()), ..address })
 }
 
@@ -149,7 +149,7 @@ async fn keep(server: Server, guest: String, mut queue: mpsc::UnboundedReceiver<
     while queue.recv_many(&mut received, usize::MAX).await > 0 {
         unsaved.extend(received.drain(..).flatten());
         let changes = unsaved.clone();
-        if server.update_keepsake(guest.clone(), move |row| changed_row(row, &changes)).await.is_ok() {
+        if server.update_guest_prefs(guest.clone(), move |row| changed_row(row, &changes)).await.is_ok() {
             unsaved.clear();
         }
         sleep(KEEP_EVERY).await;

@@ -42,12 +42,14 @@ struct Service {
 
 /// Takes connections until the server stops. `web_url` is its own socket's, from [`Listener::url`].
 pub async fn serve_ssh(server: Server, listener: Listener, web_url: String) -> Result<(), Failure> {
-    let key = PrivateKey::from(Ed25519Keypair::from_seed(&server.secret_for("ssh host key").await?));
+    let key = PrivateKey::from(Ed25519Keypair::from_seed(&server.derive_secret("ssh host key").await?));
     tracing::info!(address = %listener.address(), host_key = %key.fingerprint(HashAlg::Sha256), "open to ssh");
-    let identities = server.secret_for("ssh identities").await?;
+    let identities = server.derive_secret("ssh identities").await?;
     let service = Arc::new(Service { server, config: Arc::new(config(key)), identities, web_url });
     tokio::spawn(async move {
-        while let Some((tcp, peer)) = service.server.stopping().run_until_cancelled(listener.accept()).await {
+        while let Some((tcp, peer)) =
+            service.server.shutdown_token().run_until_cancelled(listener.accept()).await
+        {
             tokio::spawn(serve(service.clone(), tcp, peer));
         }
     });
@@ -67,8 +69,8 @@ fn config(host_key: PrivateKey) -> Config {
 }
 
 async fn serve(service: Arc<Service>, mut tcp: TcpStream, peer: SocketAddr) -> Option<()> {
-    let address = service.server.tcp_caller(&mut tcp, peer).await.ok()?;
-    let pass = match service.server.admit_guest(address) {
+    let address = service.server.tcp_client_address(&mut tcp, peer).await.ok()?;
+    let pass = match service.server.accept_guest(address) {
         Ok(pass) => pass,
         Err(why) => {
             return timeout(LAST_WORDS, tcp.write_all(format!("{why}\r\n").as_bytes())).await.ok()?.ok();
@@ -89,7 +91,7 @@ async fn serve(service: Arc<Service>, mut tcp: TcpStream, peer: SocketAddr) -> O
     });
     let caller = tokio::select! {
         _ = &mut connection => return None,
-        () = service.server.stopping().cancelled() => return None,
+        () = service.server.shutdown_token().cancelled() => return None,
         caller = timeout(SIGN_IN_WAIT, caller) => caller.ok()?.ok()?,
     };
     let mut playing = std::pin::pin!(channel::serve(&service, &pass, caller, own_address));

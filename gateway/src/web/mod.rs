@@ -48,7 +48,7 @@ async fn upgrade(
     headers: HeaderMap,
     request: Request,
 ) -> Result<Response, (StatusCode, &'static str)> {
-    let address = server.socket_caller(peer, &headers)?;
+    let address = server.websocket_client_address(peer, &headers)?;
     // The page's first message holds its secret.
     if server.is_exposed(peer, &headers) {
         return Err((StatusCode::FORBIDDEN, "From a public address, the page needs HTTPS. Reload it.\n"));

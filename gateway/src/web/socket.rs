@@ -35,7 +35,7 @@ pub(super) struct Visitor {
 }
 
 pub(super) async fn serve(server: Server, visitor: Visitor, mut socket: Socket) {
-    let pass = match server.admit_guest(visitor.address) {
+    let pass = match server.accept_guest(visitor.address) {
         Ok(pass) => pass,
         Err(failure) => return end(socket, &failure.message, true).await,
     };
@@ -68,7 +68,7 @@ pub(super) async fn serve(server: Server, visitor: Visitor, mut socket: Socket) 
             end(socket, words.as_deref().unwrap_or("Goodbye."), false).await
         }
         Parting::Exit(Exit::Failed(why)) => end(socket, &why, false).await,
-        Parting::ServerStops if server.is_one_of_several() => end(socket, "", true).await,
+        Parting::ServerStops if server.is_clustered() => end(socket, "", true).await,
         Parting::ServerStops => end(socket, "The host has stopped. The run is saved.", true).await,
         Parting::Gone => close(&mut socket, *closing).await,
     }

@@ -14,7 +14,7 @@ use super::connect::Socket;
 use super::{Node, moving};
 use crate::connection::transport::SILENCE;
 use crate::game::host;
-use crate::game::host::{Mail, Outgoing, Visitor};
+use crate::game::host::{JoinRequest, Mail, Outgoing};
 use crate::game::registry::MAILBOX;
 use crate::game::task::{Line, Mailbox, Post};
 use crate::net::websocket::CloseCode;
@@ -42,7 +42,7 @@ pub(crate) fn relay_to(server: &Arc<Shared>, node: &Node, owner: Peer) -> Mailbo
 async fn carry(
     node: &Node,
     owner: &Peer,
-    Visitor { mut hello, token, .. }: Visitor,
+    JoinRequest { mut hello, token, .. }: JoinRequest,
     line: &Line,
     mail: &mut mpsc::Receiver<Post>,
 ) -> Result<Outgoing, Failure> {

@@ -4,7 +4,7 @@
 
 use protocol::{ErrorCode, Failure, limits};
 
-use crate::game::host::Visitor;
+use crate::game::host::JoinRequest;
 use crate::save::run::Run;
 use crate::secret::Fingerprint;
 use crate::server::Shared;
@@ -20,7 +20,7 @@ enum Name {
     Taken,
 }
 
-pub(crate) async fn game_for(server: &Shared, visitor: &Visitor) -> Result<String, Failure> {
+pub(crate) async fn game_for(server: &Shared, visitor: &JoinRequest) -> Result<String, Failure> {
     if !visitor.hello.new && visitor.last_run.is_none() {
         return Ok(visitor.hello.game.clone());
     }
@@ -29,7 +29,7 @@ pub(crate) async fn game_for(server: &Shared, visitor: &Visitor) -> Result<Strin
     name.ok_or_else(|| Failure::new(ErrorCode::BadName, "Too many games have that name. Choose another."))
 }
 
-fn choose(store: &mut dyn Store, visitor: &Visitor) -> Result<Option<String>, StoreError> {
+fn choose(store: &mut dyn Store, visitor: &JoinRequest) -> Result<Option<String>, StoreError> {
     let mut first_free = None;
     for name in candidates(visitor) {
         match look_at(store, &name, visitor)? {
@@ -44,7 +44,7 @@ fn choose(store: &mut dyn Store, visitor: &Visitor) -> Result<Option<String>, St
 }
 
 /// All who go on from one run get the same list, so that they meet again.
-fn candidates(Visitor { hello, run, .. }: &Visitor) -> impl Iterator<Item = String> {
+fn candidates(JoinRequest { hello, run, .. }: &JoinRequest) -> impl Iterator<Item = String> {
     let seed = Fingerprint::of(hello.again.as_deref().unwrap_or(&run.0)).to_bytes();
     let long = (0..LONG_NUMBERS).map(move |nth| u16::from_be_bytes([seed[2 * nth], seed[2 * nth + 1]]));
     let numbered = (2..10).filter(|_| hello.new).chain(long).map(|number| {
@@ -55,7 +55,7 @@ fn candidates(Visitor { hello, run, .. }: &Visitor) -> impl Iterator<Item = Stri
     [hello.game.clone()].into_iter().chain(numbered)
 }
 
-fn look_at(store: &mut dyn Store, name: &str, visitor: &Visitor) -> Result<Name, StoreError> {
+fn look_at(store: &mut dyn Store, name: &str, visitor: &JoinRequest) -> Result<Name, StoreError> {
     match store.peek(&RunSelector::ByName(name.into())) {
         Ok(None) => Ok(Name::Free),
         Ok(Some(game)) if Run::read_roster(&game.snapshot).is_ok_and(|it| visitor.means(&game.run, &it)) => {

@@ -6,7 +6,7 @@ use protocol::{ErrorCode, Failure, Hello, Id, VERSION, limits, text};
 
 use super::{personal_link, queries};
 use crate::admin;
-use crate::game::host::Visitor;
+use crate::game::host::JoinRequest;
 use crate::limits::address::Source;
 use crate::save::roster::Roster;
 use crate::save::run::Run;
@@ -40,7 +40,7 @@ impl Caller {
 }
 
 impl Shared {
-    pub(crate) async fn admit(&self, hello: Hello, caller: Caller) -> Result<Visitor, Failure> {
+    pub(crate) async fn admit(&self, hello: Hello, caller: Caller) -> Result<JoinRequest, Failure> {
         let source = caller.source();
         self.gate.may_guess(source)?;
         let mut visitor = examine(hello, self.password.filter(|_| !caller.comes_from_within()))?;
@@ -85,7 +85,7 @@ impl Shared {
     }
 }
 
-fn examine(mut hello: Hello, password: Option<Fingerprint>) -> Result<Visitor, Failure> {
+fn examine(mut hello: Hello, password: Option<Fingerprint>) -> Result<JoinRequest, Failure> {
     if hello.protocol != VERSION {
         let why =
             format!("This server speaks protocol {VERSION}, not {}. Update the older side.", hello.protocol);
@@ -118,7 +118,7 @@ fn examine(mut hello: Hello, password: Option<Fingerprint>) -> Result<Visitor, F
     }
     hello.invite.take_if(|invite| invite.is_empty());
     let run = RunId(secret::random().into());
-    Ok(Visitor::new(hello, token, run, seed, queries::today()))
+    Ok(JoinRequest::new(hello, token, run, seed, queries::today()))
 }
 
 pub(crate) fn check_token(token: &str) -> Result<(), Failure> {

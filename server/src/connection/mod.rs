@@ -19,7 +19,7 @@ use crate::connection::pump::Visit;
 use crate::connection::queries::Answer;
 use crate::connection::transport::{End, SILENCE, Wire, read, too_long};
 use crate::game::host;
-use crate::game::host::Visitor;
+use crate::game::host::JoinRequest;
 use crate::game::task::Mailbox;
 use crate::limits::address::{Source, Stage};
 use crate::net::websocket::CloseCode;
@@ -95,7 +95,7 @@ async fn converse(server: &Arc<Shared>, wire: &mut impl Wire, caller: Caller) ->
     Err(Failure::new(ErrorCode::Unavailable, "The game cannot be found just now. Try again.").into())
 }
 
-async fn admit(server: &Shared, wire: &mut impl Wire, caller: Caller) -> Result<Box<Visitor>, End> {
+async fn admit(server: &Shared, wire: &mut impl Wire, caller: Caller) -> Result<Box<JoinRequest>, End> {
     let hello = server.stopping.run_until_cancelled(answer_until_hello(server, wire, caller.source())).await;
     let hello = hello.ok_or_else(host::shutting_down)??;
     Ok(Box::new(server.admit(*hello, caller).await?))

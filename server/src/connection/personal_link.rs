@@ -9,7 +9,7 @@ use data_encoding::BASE32_NOPAD;
 use protocol::{ErrorCode, Failure, Identity, PersonalLink, SignIn, limits};
 
 use super::hello::check_token;
-use crate::game::host::Visitor;
+use crate::game::host::JoinRequest;
 use crate::limits::address::Source;
 use crate::secret::{self, Fingerprint};
 use crate::server::Shared;
@@ -38,7 +38,7 @@ pub(crate) fn player_behind(
 }
 
 impl Player {
-    pub(crate) fn of(visitor: &Visitor) -> Option<Self> {
+    pub(crate) fn of(visitor: &JoinRequest) -> Option<Self> {
         (!visitor.hello.spectate && visitor.companion_for.is_none()).then(|| Self {
             token: visitor.token.clone(),
             fingerprint: visitor.fingerprint(),

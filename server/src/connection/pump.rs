@@ -9,7 +9,7 @@ use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout, timeout_at}
 
 use super::personal_link::Player;
 use super::transport::{End, SILENCE, Wire, read};
-use crate::game::host::{LinkId, Mail, Outgoing, Visitor};
+use crate::game::host::{ConnectionId, JoinRequest, Mail, Outgoing};
 use crate::game::task::{Line, Mailbox, Post};
 use crate::limits::address::Source;
 use crate::server::Shared;
@@ -24,7 +24,7 @@ const QUEUE: usize = 1024;
 pub(crate) struct Visit<'a, W> {
     server: &'a Shared,
     wire: &'a mut W,
-    link: LinkId,
+    link: ConnectionId,
     source: Source,
     welcomed: bool,
     /// A message that came before the welcome. No more is read until it can be passed on.
@@ -32,7 +32,7 @@ pub(crate) struct Visit<'a, W> {
 }
 
 impl<'a, W: Wire> Visit<'a, W> {
-    pub(crate) fn new(server: &'a Shared, wire: &'a mut W, link: LinkId, source: Source) -> Self {
+    pub(crate) fn new(server: &'a Shared, wire: &'a mut W, link: ConnectionId, source: Source) -> Self {
         Self { server, wire, link, source, welcomed: false, early: None }
     }
 
@@ -40,7 +40,7 @@ impl<'a, W: Wire> Visit<'a, W> {
         self.welcomed
     }
 
-    pub(crate) async fn pay(&mut self, mailbox: &Mailbox, visitor: Box<Visitor>) -> End {
+    pub(crate) async fn pay(&mut self, mailbox: &Mailbox, visitor: Box<JoinRequest>) -> End {
         let (server, player) = (self.server, Player::of(&visitor));
         let revocation =
             OptionFuture::from(player.as_ref().and_then(|player| player.revocation(server)).map(Box::pin));
@@ -52,7 +52,7 @@ impl<'a, W: Wire> Visit<'a, W> {
         end
     }
 
-    async fn relay(&mut self, mailbox: &Mailbox, visitor: Box<Visitor>, player: Option<&Player>) -> End {
+    async fn relay(&mut self, mailbox: &Mailbox, visitor: Box<JoinRequest>, player: Option<&Player>) -> End {
         let (queue, mut outgoing) = mpsc::channel(QUEUE);
         mailbox.send(Post::Arrival(self.link, visitor, Line { queue, source: self.source })).await.ok();
         let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);

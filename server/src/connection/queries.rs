@@ -63,7 +63,7 @@ impl Shared {
             ));
         }
         self.gate.ask(source)?;
-        Ok(self.secret_for(&day.to_string()).await?.to_hex())
+        Ok(self.derive_secret(&day.to_string()).await?.to_hex())
     }
 
     async fn replay(

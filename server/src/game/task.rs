@@ -9,7 +9,7 @@ use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task;
 
-use super::host::{CommitState, Host, LinkId, Mail, Outgoing, Output, Visitor};
+use super::host::{CommitState, ConnectionId, Host, JoinRequest, Mail, Outgoing, Output};
 use super::registry::Listing;
 use crate::limits::address::Source;
 use crate::limits::moving_average::Usual;
@@ -27,7 +27,7 @@ type Effort = Usual<HEAVY_MS, 16>;
 pub(crate) type Mailbox = mpsc::Sender<Post>;
 
 pub(crate) enum Post {
-    Arrival(LinkId, Box<Visitor>, Line),
+    Arrival(ConnectionId, Box<JoinRequest>, Line),
     Mail(Mail),
     Errand(Box<dyn FnOnce(&mut Desk) + Send>),
 }
@@ -42,7 +42,7 @@ pub(crate) struct Desk {
     pub name: Arc<str>,
     pub host: Host,
     server: Arc<Shared>,
-    lines: BTreeMap<LinkId, Line>,
+    lines: BTreeMap<ConnectionId, Line>,
     answer: Option<oneshot::Receiver<Reply>>,
     /// When each act came that is not yet committed.
     acts: Vec<Instant>,
@@ -103,7 +103,7 @@ pub(crate) async fn run(mut listing: Listing, mut mail: mpsc::Receiver<Post>) {
 }
 
 impl Desk {
-    pub(crate) fn source_of(&self, link: LinkId) -> Option<Source> {
+    pub(crate) fn source_of(&self, link: ConnectionId) -> Option<Source> {
         self.lines.get(&link).map(|line| line.source)
     }
 
@@ -191,7 +191,7 @@ impl Desk {
     }
 
     /// A reader whose queue is full is dropped, so that it never slows a friend.
-    fn send(&mut self, link: LinkId, outgoing: Outgoing) {
+    fn send(&mut self, link: ConnectionId, outgoing: Outgoing) {
         if let Some(Err(error)) = self.lines.get(&link).map(|line| line.queue.try_send(outgoing)) {
             self.server.metrics.drops.inc_by(matches!(error, mpsc::error::TrySendError::Full(_)).into());
             self.take(Post::Mail(Mail::Depart(link)));
@@ -242,7 +242,9 @@ mod tests {
 
         // On this one thread, the desk finds the pause and the stop waiting together.
         let mailbox = server.0.lobby.find(&server.0, "crypt", || Ok(())).unwrap();
-        assert!(mailbox.try_send(Post::Mail(Mail::Message(LinkId(0), Ok(ClientMessage::Pause)))).is_ok());
+        assert!(
+            mailbox.try_send(Post::Mail(Mail::Message(ConnectionId(0), Ok(ClientMessage::Pause)))).is_ok()
+        );
         server.stop().await;
 
         let mut frames = std::iter::from_fn(|| pipe.incoming.try_recv().ok());

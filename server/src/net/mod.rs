@@ -23,7 +23,7 @@ pub use listener::Listener;
 pub use peer::PeerInfo;
 pub(crate) use peer::is_proxy;
 use protocol::Failure;
-pub(crate) use routes::socket_caller;
+pub(crate) use routes::websocket_client_address;
 use tokio::io::{self, AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::timeout;

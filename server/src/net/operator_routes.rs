@@ -13,7 +13,7 @@ use tokio::time::timeout;
 use super::api_routes::Asker;
 use super::websocket;
 use super::websocket::{CloseCode, Socket};
-use crate::admin::{Reach, Report};
+use crate::admin::{AdminReport, Reach};
 use crate::connection::HELLO_WAIT;
 use crate::connection::transport::{Heard, Wire};
 use crate::secret::Fingerprint;
@@ -72,7 +72,9 @@ async fn take_an_order(server: Arc<Shared>, mut socket: Socket, reach: Reach) {
     };
     let report = match serde_json::from_str(&order) {
         Ok(order) => server.obey(order, reach).await,
-        Err(_) => Report::of_trouble("The server does not know that order. Use the same release as it does."),
+        Err(_) => {
+            AdminReport::of_trouble("The server does not know that order. Use the same release as it does.")
+        }
     };
     let report = serde_json::to_string(&report).expect("a report has no fallible fields");
     let answer = async {

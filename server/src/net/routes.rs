@@ -36,7 +36,7 @@ async fn upgrade(
             return Err((StatusCode::SERVICE_UNAVAILABLE, "This node has lost touch with its database.\n"));
         }
         Some(source) => Caller::Relayed(source),
-        None => Caller::Direct(socket_caller(&server, peer, request.headers())?.into()),
+        None => Caller::Direct(websocket_client_address(&server, peer, request.headers())?.into()),
     };
     let counted = server.connections.token();
     let could_be_encrypted = !peer.is_encrypted && !PeerInfo::is_behind_http_proxy(request.headers());
@@ -71,7 +71,11 @@ pub(super) async fn require_tls(
     }
 }
 
-pub(crate) fn socket_caller(server: &Shared, peer: PeerInfo, headers: &HeaderMap) -> Result<IpAddr, Refusal> {
+pub(crate) fn websocket_client_address(
+    server: &Shared,
+    peer: PeerInfo,
+    headers: &HeaderMap,
+) -> Result<IpAddr, Refusal> {
     if !origin_is_allowed(headers, &server.allowed_origins) {
         let why = "Pages from that origin may not connect. The host can allow it with --allowed-origins.\n";
         return Err((StatusCode::FORBIDDEN, why));

@@ -6,12 +6,12 @@ use std::time::Instant;
 use engine::{Input, Order, Refusal};
 use protocol::{Act, Held, HeroState, Id, RefusalCode, ServerMessage};
 
-use super::connections::{LinkId, Links};
+use super::connections::{ConnectionId, Links};
 use super::open_game::Session;
 use crate::save::journal::Entry;
 
 impl Session {
-    pub(super) fn act(&mut self, links: &mut Links, link: LinkId, hero: Id, act: Act, now: Instant) {
+    pub(super) fn act(&mut self, links: &mut Links, link: ConnectionId, hero: Id, act: Act, now: Instant) {
         let by_companion = links.companion_of(hero) == Some(link);
         if let Some((code, why)) = self.bars(hero, by_companion, &act.action) {
             return links.refuse(link, act.seq, code, why);
@@ -35,7 +35,7 @@ impl Session {
         }
     }
 
-    pub(super) fn cancel(&mut self, links: &mut Links, link: LinkId) {
+    pub(super) fn cancel(&mut self, links: &mut Links, link: ConnectionId) {
         if let Some(order) = take_held(links, link) {
             links.refuse(link, order.seq, RefusalCode::Cancelled, "You took that back.");
         }
@@ -47,7 +47,7 @@ impl Session {
     }
 
     /// Returns whether the act has had its answer.
-    fn release(&mut self, links: &mut Links, link: LinkId, now: Instant) -> bool {
+    fn release(&mut self, links: &mut Links, link: ConnectionId, now: Instant) -> bool {
         let Some(order) = take_held(links, link) else { return false };
         // The rules alone would keep it through a pause, and let a down hero hand things over.
         let outcome = match self.recorder.view().hero(order.hero).map(|hero| hero.state) {
@@ -69,7 +69,7 @@ impl Session {
     fn carry_out(
         &mut self,
         links: &mut Links,
-        link: LinkId,
+        link: ConnectionId,
         order: &Order,
         now: Instant,
     ) -> Result<(), Refusal> {
@@ -96,15 +96,15 @@ impl Session {
     }
 }
 
-fn holders(links: &Links) -> Vec<LinkId> {
+fn holders(links: &Links) -> Vec<ConnectionId> {
     links.players.iter().filter(|(_, player)| player.held.is_some()).map(|(&link, _)| link).collect()
 }
 
-fn take_held(links: &mut Links, link: LinkId) -> Option<Order> {
+fn take_held(links: &mut Links, link: ConnectionId) -> Option<Order> {
     links.players.get_mut(&link)?.held.take()
 }
 
-fn replace_held(links: &mut Links, link: LinkId) {
+fn replace_held(links: &mut Links, link: ConnectionId) {
     if let Some(order) = take_held(links, link) {
         links.refuse(link, order.seq, RefusalCode::Replaced, "You chose something else.");
     }

@@ -5,14 +5,14 @@ use std::time::Instant;
 use engine::Input;
 use protocol::{Chat, Failure, RefusalCode, ServerMessage};
 
-use super::{Host, LinkId, Phase};
+use super::{ConnectionId, Host, Phase};
 use crate::save::journal::Entry;
 use crate::store::StoreError;
 
 pub(crate) struct Attendee {
     pub name: String,
     pub state: &'static str,
-    pub link: Option<LinkId>,
+    pub link: Option<ConnectionId>,
 }
 
 pub(crate) enum CommitState {
@@ -98,7 +98,7 @@ impl Host {
         }
     }
 
-    pub(crate) fn expel(&mut self, link: LinkId, farewell: Failure, now: Instant) {
+    pub(crate) fn expel(&mut self, link: ConnectionId, farewell: Failure, now: Instant) {
         self.guarded(now, |host| host.links.dismiss(link, farewell));
     }
 

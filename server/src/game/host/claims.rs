@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use protocol::{Claim, ErrorCode, Failure, Id, ServerMessage};
 
-use super::Visitor;
-use super::connections::{Claimant, LinkId, Links};
+use super::JoinRequest;
+use super::connections::{Claimant, ConnectionId, Links};
 use super::open_game::Session;
 use crate::save::journal::Entry;
 
@@ -31,8 +31,8 @@ impl Session {
     pub(super) fn open_claim(
         &mut self,
         links: &mut Links,
-        link: LinkId,
-        visitor: Visitor,
+        link: ConnectionId,
+        visitor: JoinRequest,
         hero: Id,
         now: Instant,
     ) -> Result<(), Failure> {
@@ -71,7 +71,14 @@ impl Session {
         }
     }
 
-    fn hand_over(&mut self, links: &mut Links, link: LinkId, visitor: Visitor, hero: Id, now: Instant) {
+    fn hand_over(
+        &mut self,
+        links: &mut Links,
+        link: ConnectionId,
+        visitor: JoinRequest,
+        hero: Id,
+        now: Instant,
+    ) {
         let token = visitor.fingerprint();
         if self.run.roster.hero_of(token).is_none()
             && self.record(links, &Entry::Reseat(hero, token), now).is_ok()

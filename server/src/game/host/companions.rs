@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use engine::Input;
 use protocol::{Action, ErrorCode, Failure, Hello, HeroState, Id, Kind, RefusalCode, Role, limits};
 
-use super::connections::{LinkId, Links};
+use super::connections::{ConnectionId, Links};
 use super::open_game::Session;
 use crate::save::journal::Entry;
 
@@ -44,7 +44,13 @@ impl Session {
         Ok(Entry::Recruit(Input::Join { name: name.into(), class: class.map(Kind::from) }))
     }
 
-    pub(super) fn dismiss_stand_in(&mut self, links: &mut Links, asker: LinkId, hero: Id, now: Instant) {
+    pub(super) fn dismiss_stand_in(
+        &mut self,
+        links: &mut Links,
+        asker: ConnectionId,
+        hero: Id,
+        now: Instant,
+    ) {
         if self.take_back(links, hero, now) {
             // A hero who is down stays where they lie.
             self.record(links, &Entry::Play(Input::Leave { hero }), now).ok();

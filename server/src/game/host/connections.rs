@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use engine::{Order, Refusal};
 use protocol::{ClientMessage, ErrorCode, Failure, Id, RefusalCode, Refused, ServerMessage, View};
 
-use super::Visitor;
+use super::JoinRequest;
 use super::outbox::{Frame, Outbox, Outgoing, Standing};
 use super::spectators::Spectator;
 use crate::limits::rate::{Meter, Rate};
@@ -17,7 +17,7 @@ const SMALL_STEP: u64 = 1024;
 
 /// Tells a server's connections apart. A later one has a higher id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct LinkId(pub u64);
+pub struct ConnectionId(pub u64);
 
 /// A connection that has a hero.
 pub(super) struct Player {
@@ -36,18 +36,18 @@ pub(super) struct Player {
 
 /// A connection that waits for the party to vouch for it.
 pub(super) struct Claimant {
-    pub link: LinkId,
-    pub visitor: Visitor,
+    pub link: ConnectionId,
+    pub visitor: JoinRequest,
     pub until: Instant,
 }
 
 pub(super) struct Links {
     pub outbox: Outbox,
-    pub newcomers: BTreeMap<LinkId, Visitor>,
+    pub newcomers: BTreeMap<ConnectionId, JoinRequest>,
     /// By the hero that they ask for.
     pub claimants: BTreeMap<Id, Claimant>,
-    pub players: BTreeMap<LinkId, Player>,
-    pub spectators: BTreeMap<LinkId, Spectator>,
+    pub players: BTreeMap<ConnectionId, Player>,
+    pub spectators: BTreeMap<ConnectionId, Spectator>,
     pub refusals: Vec<RefusalCode>,
     rate: Rate,
 }
@@ -80,11 +80,11 @@ impl Links {
         self.players.values().any(|player| !player.is_companion)
     }
 
-    pub(super) fn add(&mut self, link: LinkId, visitor: Visitor) {
+    pub(super) fn add(&mut self, link: ConnectionId, visitor: JoinRequest) {
         self.newcomers.insert(link, visitor);
     }
 
-    pub(super) fn seat(&mut self, link: LinkId, hero: Id, is_companion: bool, last_seq: u64) {
+    pub(super) fn seat(&mut self, link: ConnectionId, hero: Id, is_companion: bool, last_seq: u64) {
         let (welcomed, untold, meter) = (self.outbox.horizon(), VecDeque::new(), Meter::default());
         self.newcomers.remove(&link);
         self.players.insert(
@@ -102,7 +102,7 @@ impl Links {
         );
     }
 
-    pub(super) fn forget(&mut self, link: LinkId) {
+    pub(super) fn forget(&mut self, link: ConnectionId) {
         self.newcomers.remove(&link);
         self.players.remove(&link);
         self.spectators.remove(&link);
@@ -118,15 +118,15 @@ impl Links {
     }
 
     /// The connection of the hero's own player.
-    pub(super) fn link_of(&self, hero: Id) -> Option<LinkId> {
+    pub(super) fn link_of(&self, hero: Id) -> Option<ConnectionId> {
         self.find(hero, false)
     }
 
-    pub(super) fn companion_of(&self, hero: Id) -> Option<LinkId> {
+    pub(super) fn companion_of(&self, hero: Id) -> Option<ConnectionId> {
         self.find(hero, true)
     }
 
-    fn find(&self, hero: Id, is_companion: bool) -> Option<LinkId> {
+    fn find(&self, hero: Id, is_companion: bool) -> Option<ConnectionId> {
         let mut players = self.players.iter();
         players.find(|(_, it)| it.hero == hero && it.is_companion == is_companion).map(|(&link, _)| link)
     }
@@ -141,7 +141,7 @@ impl Links {
     /// Answers what is junk, too fast or a duplicate, and passes the rest on.
     pub(super) fn screen(
         &mut self,
-        link: LinkId,
+        link: ConnectionId,
         message: Result<ClientMessage, String>,
         now: Instant,
     ) -> Option<ClientMessage> {
@@ -176,7 +176,7 @@ impl Links {
 
     /// Answers a message that came while there is no game in memory. The snapshot that follows a
     /// reload answers `sync`.
-    pub(super) fn decline(&mut self, link: LinkId, message: &ClientMessage, cause: &str) {
+    pub(super) fn decline(&mut self, link: ConnectionId, message: &ClientMessage, cause: &str) {
         match message {
             ClientMessage::Act(act) => self.refuse_unsaved(link, act.seq, cause),
             ClientMessage::Sync | ClientMessage::Alive | ClientMessage::Cancel => {}
@@ -189,7 +189,7 @@ impl Links {
     }
 
     /// Sends news of the game.
-    pub(super) fn tell(&mut self, link: LinkId, body: impl Into<Outgoing>) {
+    pub(super) fn tell(&mut self, link: ConnectionId, body: impl Into<Outgoing>) {
         self.outbox.post(link, body.into(), Standing::Void);
     }
 
@@ -199,12 +199,12 @@ impl Links {
         }
     }
 
-    pub(super) fn dismiss_removed(&mut self, link: LinkId) {
+    pub(super) fn dismiss_removed(&mut self, link: ConnectionId) {
         self.dismiss(link, Failure::new(ErrorCode::Removed, "You have been removed from this game."));
     }
 
     /// Sends something that holds whether or not the commits before it land.
-    pub(super) fn say(&mut self, link: LinkId, message: ServerMessage) {
+    pub(super) fn say(&mut self, link: ConnectionId, message: ServerMessage) {
         self.outbox.post(link, message.into(), Standing::Sound);
     }
 
@@ -215,23 +215,23 @@ impl Links {
         }
     }
 
-    pub(super) fn refuse(&mut self, link: LinkId, seq: u64, code: RefusalCode, why: impl Into<String>) {
+    pub(super) fn refuse(&mut self, link: ConnectionId, seq: u64, code: RefusalCode, why: impl Into<String>) {
         self.refusals.push(code);
         self.outbox.post(link, ServerMessage::Refused(Refused::new(seq, code, why)).into(), Standing::Sound);
     }
 
     /// Passes on a refusal by the rules.
-    pub(super) fn overrule(&mut self, link: LinkId, seq: u64, refusal: &Refusal) {
+    pub(super) fn overrule(&mut self, link: ConnectionId, seq: u64, refusal: &Refusal) {
         self.refusals.push(refusal.code());
         let refused = Refused::new(seq, refusal.code(), refusal.to_string());
         self.outbox.post(link, ServerMessage::Refused(refused).into(), Standing::Refusal(seq));
     }
 
-    pub(super) fn complain(&mut self, link: LinkId, code: ErrorCode, why: impl Into<String>) {
+    pub(super) fn complain(&mut self, link: ConnectionId, code: ErrorCode, why: impl Into<String>) {
         self.outbox.post(link, ServerMessage::Error(Failure::new(code, why)).into(), Standing::Sound);
     }
 
-    pub(super) fn dismiss(&mut self, link: LinkId, farewell: Failure) {
+    pub(super) fn dismiss(&mut self, link: ConnectionId, farewell: Failure) {
         self.forget(link);
         // A displaced client must not come back, whatever becomes of the commit.
         let standing =
@@ -259,13 +259,13 @@ impl Links {
         }
     }
 
-    pub(super) fn send_elsewhere(&mut self, newcomer: LinkId) {
+    pub(super) fn send_elsewhere(&mut self, newcomer: ConnectionId) {
         self.newcomers.remove(&newcomer);
         self.outbox.post(newcomer, Outgoing::Elsewhere, Standing::Sound);
     }
 
     /// Notes that an act is done, though no one may hear of it yet.
-    pub(super) fn did(&mut self, link: LinkId, seq: u64) {
+    pub(super) fn did(&mut self, link: ConnectionId, seq: u64) {
         if let Some(player) = self.players.get_mut(&link) {
             player.untold.retain(|&(_, horizon)| !self.outbox.has_told(horizon));
             player.untold.push_back((seq, self.outbox.horizon()));
@@ -309,7 +309,7 @@ impl Links {
         self.tell_all(snapshot);
     }
 
-    fn refuse_unsaved(&mut self, link: LinkId, seq: u64, cause: &str) {
+    fn refuse_unsaved(&mut self, link: ConnectionId, seq: u64, cause: &str) {
         self.refusals.push(RefusalCode::Unavailable);
         self.outbox.post(link, unsaved(seq, cause), Standing::Sound);
     }

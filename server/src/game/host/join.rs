@@ -6,11 +6,11 @@ use std::time::Instant;
 use engine::{Game, Input, Setup};
 use protocol::{ErrorCode, Failure, Hello, Hero, HeroState, Id, Kind, Ranking, ServerMessage, Welcome};
 
-use super::connections::{LinkId, Links};
+use super::connections::{ConnectionId, Links};
 use super::open_game::Session;
 use super::outbox::Outgoing;
-use super::{Visitor, lookalike_names};
-use crate::HouseRules;
+use super::{JoinRequest, lookalike_names};
+use crate::GameSettings;
 use crate::save::journal::Entry;
 use crate::save::roster::Roster;
 use crate::save::run::Run;
@@ -22,11 +22,11 @@ const RUN_IS_GONE: &str = "That run has ended, or is not on this server.";
 /// Makes the game for the first newcomer who wants it made.
 pub(super) fn found(
     name: &str,
-    rules: &HouseRules,
+    rules: &GameSettings,
     links: &mut Links,
     now: Instant,
 ) -> Result<Session, Failure> {
-    let no_game = |visitor: &Visitor| match visitor.hello.run {
+    let no_game = |visitor: &JoinRequest| match visitor.hello.run {
         Some(_) => Failure::new(ErrorCode::NoGame, RUN_IS_GONE),
         None => Failure::new(
             ErrorCode::NoGame,
@@ -60,7 +60,7 @@ pub(super) fn found(
     Err(Failure::new(ErrorCode::NoGame, RUN_IS_GONE))
 }
 
-fn ranking(hello: &Hello, rules: &HouseRules) -> Ranking {
+fn ranking(hello: &Hello, rules: &GameSettings) -> Ranking {
     if rules.scenario.is_some() || hello.seed.is_some() || hello.start_depth.is_some_and(|depth| depth > 1) {
         Ranking::Unranked
     } else if hello.daily {
@@ -99,8 +99,8 @@ impl Session {
     fn admit(
         &mut self,
         links: &mut Links,
-        link: LinkId,
-        visitor: Visitor,
+        link: ConnectionId,
+        visitor: JoinRequest,
         now: Instant,
     ) -> Result<(), Failure> {
         let (hello, token, roster) = (&visitor.hello, visitor.fingerprint(), &self.run.roster);
@@ -174,8 +174,8 @@ impl Session {
     pub(super) fn welcome(
         &mut self,
         links: &mut Links,
-        link: LinkId,
-        visitor: Visitor,
+        link: ConnectionId,
+        visitor: JoinRequest,
         hero: Id,
         now: Instant,
     ) {
@@ -197,10 +197,10 @@ impl Session {
         self.greet(links, link, visitor, hero);
     }
 
-    pub(super) fn greet(&mut self, links: &mut Links, link: LinkId, visitor: Visitor, you: Id) {
+    pub(super) fn greet(&mut self, links: &mut Links, link: ConnectionId, visitor: JoinRequest, you: Id) {
         let mut welcome =
             Welcome::new(visitor.hello.game, self.journal.lease().run.to_string(), you, visitor.token);
-        (welcome.public_url, welcome.ssh_port) = (self.ways_in.public_url.clone(), self.ways_in.ssh_port);
+        (welcome.public_url, welcome.ssh_port) = (self.endpoints.public_url.clone(), self.endpoints.ssh_port);
         // A code made of dots would drop out of a link's path.
         let roster = &self.run.roster;
         let given =

@@ -8,7 +8,7 @@ use crate::store::RunId;
 
 /// A `hello` that has passed admission, with all that a host needs and cannot find out itself.
 #[derive(Clone)]
-pub struct Visitor {
+pub struct JoinRequest {
     /// Its names are checked and trimmed.
     pub hello: Hello,
     pub token: String,
@@ -27,7 +27,7 @@ pub struct Visitor {
     pub(crate) owns_the_store: bool,
 }
 
-impl Visitor {
+impl JoinRequest {
     pub fn new(hello: Hello, token: String, run: RunId, seed: String, today: Day) -> Self {
         let (companion_for, linked_player, last_run, owns_the_store) = Default::default();
         Self { hello, token, run, seed, today, companion_for, linked_player, last_run, owns_the_store }

@@ -23,14 +23,14 @@ use std::time::{Duration, Instant};
 
 pub(crate) use admin::CommitState;
 pub use companions::Summons;
-pub use connections::LinkId;
+pub use connections::ConnectionId;
 use connections::Links;
-pub use join_request::Visitor;
+pub use join_request::JoinRequest;
 use open_game::Session;
 pub use outbox::{Frame, Outgoing, Output};
 use protocol::{ClientMessage, ErrorCode, Failure};
 
-use crate::HouseRules;
+use crate::GameSettings;
 use crate::save::error::OpenRunError;
 use crate::save::recovery::Recovery;
 use crate::store::{
@@ -42,15 +42,15 @@ const STORE_TIMEOUT: Duration = Duration::from_secs(10);
 const RETRY_AFTER: Duration = Duration::from_millis(500);
 
 pub enum Mail {
-    Arrive(LinkId, Box<Visitor>),
+    Arrive(ConnectionId, Box<JoinRequest>),
     /// A message, or why it could not be read.
-    Message(LinkId, Result<ClientMessage, String>),
-    Depart(LinkId),
+    Message(ConnectionId, Result<ClientMessage, String>),
+    Depart(ConnectionId),
 }
 
 pub struct Host {
     name: Arc<str>,
-    rules: Arc<HouseRules>,
+    rules: Arc<GameSettings>,
     links: Links,
     phase: Phase,
     /// When to give up on the pending store request, if there is one.
@@ -72,7 +72,7 @@ enum Phase {
 }
 
 impl Host {
-    pub fn new(name: Arc<str>, rules: Arc<HouseRules>, now: Instant) -> Self {
+    pub fn new(name: Arc<str>, rules: Arc<GameSettings>, now: Instant) -> Self {
         let links = Links::new(rules.actions_per_second);
         let mut host = Self { name, rules, links, phase: Phase::Opening, awaited: None, stopping: false };
         let wanted = RunSelector::ByName(host.name.clone());

@@ -10,7 +10,7 @@ use protocol::{
     text,
 };
 
-use super::connections::{LinkId, Links, Player};
+use super::connections::{ConnectionId, Links, Player};
 use super::journal::Journal;
 use super::outbox::Outgoing;
 use super::timers::Clocks;
@@ -22,7 +22,7 @@ use crate::save::roster::Patience;
 use crate::save::run::Run;
 use crate::save::run::enters_floor;
 use crate::store::{Change, Checkpoint, Commit, Lease, SavedRun};
-use crate::{HouseRules, WaysIn};
+use crate::{GameSettings, PublicEndpoints};
 
 /// A game that no one is connected to leaves memory after this long.
 const IDLE: Duration = Duration::from_secs(60);
@@ -32,7 +32,7 @@ pub(super) struct Session {
     pub recorder: ReplayRecorder,
     pub journal: Journal,
     pub clocks: Clocks,
-    pub ways_in: WaysIn,
+    pub endpoints: PublicEndpoints,
     /// For each hero that needs a companion, the earliest that another may be summoned.
     pub summoned: BTreeMap<Id, Instant>,
     /// What everyone was last told, and when.
@@ -43,12 +43,17 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub(super) fn founded(run: Run, lease: Lease, rules: &HouseRules, now: Instant) -> Self {
+    pub(super) fn founded(run: Run, lease: Lease, rules: &GameSettings, now: Instant) -> Self {
         let recorder = ReplayRecorder::new(&run);
         Self::new(run, recorder, Journal::founded(lease, now), rules, now)
     }
 
-    pub(super) fn resumed(saved: &SavedRun, recovered: Recovered, rules: &HouseRules, now: Instant) -> Self {
+    pub(super) fn resumed(
+        saved: &SavedRun,
+        recovered: Recovered,
+        rules: &GameSettings,
+        now: Instant,
+    ) -> Self {
         let mut journal = Journal::resumed(saved.lease.clone(), saved.journal.len(), now);
         if recovered.diverged > 0 {
             journal.want_fold();
@@ -56,14 +61,14 @@ impl Session {
         Self::new(recovered.run, recovered.recorder, journal, rules, now)
     }
 
-    fn new(run: Run, recorder: ReplayRecorder, journal: Journal, rules: &HouseRules, now: Instant) -> Self {
+    fn new(run: Run, recorder: ReplayRecorder, journal: Journal, rules: &GameSettings, now: Instant) -> Self {
         let clocks = Clocks::new(run.roster.patience.map_or(rules.patience, Patience::duration));
         Self {
             run,
             recorder,
             journal,
             clocks,
-            ways_in: rules.ways_in.clone(),
+            endpoints: rules.endpoints.clone(),
             summoned: BTreeMap::new(),
             table: (Table::default(), now),
             empty_since: None,
@@ -71,7 +76,13 @@ impl Session {
         }
     }
 
-    pub(super) fn obey(&mut self, links: &mut Links, link: LinkId, message: ClientMessage, now: Instant) {
+    pub(super) fn obey(
+        &mut self,
+        links: &mut Links,
+        link: ConnectionId,
+        message: ClientMessage,
+        now: Instant,
+    ) {
         let Some(&Player { hero, is_companion, .. }) = links.players.get(&link) else {
             return self.hear_spectator(links, link, message);
         };
@@ -149,7 +160,7 @@ impl Session {
         }
     }
 
-    fn set_patience(&mut self, links: &mut Links, link: LinkId, patience: Patience, now: Instant) {
+    fn set_patience(&mut self, links: &mut Links, link: ConnectionId, patience: Patience, now: Instant) {
         if patience.ms.is_some_and(|ms| !limits::PATIENCE_MS.contains(&ms)) {
             let (least, most) = limits::PATIENCE_MS.into_inner();
             let why = format!("Patience is from {least} to {most} ms. Leave `ms` out to wait for ever.");
@@ -161,7 +172,7 @@ impl Session {
         }
     }
 
-    fn chat(&mut self, links: &mut Links, link: LinkId, hero: Id, said: &str, now: Instant) {
+    fn chat(&mut self, links: &mut Links, link: ConnectionId, hero: Id, said: &str, now: Instant) {
         match line_of_chat(self.recorder.view().hero(hero).map_or("", |hero| &hero.name), said) {
             Ok(chat) => {
                 self.clocks.stretch(hero, now);
@@ -225,7 +236,7 @@ impl Session {
 
     /// Sends off anyone whose hero has been removed.
     fn review_seats(&mut self, links: &mut Links, now: Instant) {
-        let unseated = |(&link, player): (&LinkId, &Player)| {
+        let unseated = |(&link, player): (&ConnectionId, &Player)| {
             (!player.is_companion && !self.run.roster.seats.contains_key(&player.hero)).then_some(link)
         };
         while let Some(link) = links.players.iter().find_map(unseated) {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use protocol::{Failure, ServerMessage};
 
-use super::{LinkId, Summons};
+use super::{ConnectionId, Summons};
 pub use crate::save::replay::Frame;
 use crate::store::Request;
 
@@ -28,7 +28,7 @@ impl From<ServerMessage> for Outgoing {
 
 #[derive(Debug)]
 pub enum Output {
-    Send(LinkId, Outgoing),
+    Send(ConnectionId, Outgoing),
     Store(Request),
     /// A companion is to be started, and to arrive like any visitor.
     Summon(Box<Summons>),
@@ -49,7 +49,7 @@ pub(super) enum Standing {
 
 struct Letter {
     after: u64,
-    to: LinkId,
+    to: ConnectionId,
     body: Outgoing,
     standing: Standing,
 }
@@ -78,7 +78,7 @@ impl Outbox {
         self.ready.push_back(Output::Summon(Box::new(summons)));
     }
 
-    pub(super) fn post(&mut self, to: LinkId, body: Outgoing, standing: Standing) {
+    pub(super) fn post(&mut self, to: ConnectionId, body: Outgoing, standing: Standing) {
         match self.uncommitted {
             Some(after) => self.waiting.push_back(Letter { after, to, body, standing }),
             None => self.ready.push_back(Output::Send(to, body)),

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use protocol::{ClientMessage, ErrorCode, Failure, Id, Ranking, RefusalCode, ServerMessage, limits};
 
-use super::Visitor;
-use super::connections::{LinkId, Links};
+use super::JoinRequest;
+use super::connections::{ConnectionId, Links};
 use super::open_game::{Session, line_of_chat};
 use super::outbox::Outgoing;
 use crate::limits::rate::{Meter, Rate};
@@ -25,7 +25,7 @@ impl Links {
     /// Answers all but what a spectator may do, and passes that on.
     pub(super) fn screen_spectator(
         &mut self,
-        link: LinkId,
+        link: ConnectionId,
         message: Result<ClientMessage, String>,
         now: Instant,
     ) -> Option<ClientMessage> {
@@ -50,8 +50,8 @@ impl Session {
     pub(super) fn admit_spectator(
         &mut self,
         links: &mut Links,
-        link: LinkId,
-        visitor: Visitor,
+        link: ConnectionId,
+        visitor: JoinRequest,
     ) -> Result<(), Failure> {
         let (roster, record) = (&self.run.roster, &self.run.score);
         if roster.locked {
@@ -72,7 +72,7 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn hear_spectator(&mut self, links: &mut Links, link: LinkId, message: ClientMessage) {
+    pub(super) fn hear_spectator(&mut self, links: &mut Links, link: ConnectionId, message: ClientMessage) {
         let Some(Spectator { name, .. }) = links.spectators.get(&link) else { return };
         let ClientMessage::Chat { text } = message else {
             return links.tell(link, Outgoing::Frame(self.recorder.snapshot()));

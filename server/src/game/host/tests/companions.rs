@@ -7,25 +7,25 @@ const WIDE: &str = "1........2";
 
 impl Bench {
     /// Lets in the companion that was summoned first.
-    fn answer_summons(&mut self) -> LinkId {
+    fn answer_summons(&mut self) -> ConnectionId {
         let (Summons { hero, hello }, link) = (self.summoned.pop_front().unwrap(), self.dial());
         let (token, run, seed) = ("made up by admission".into(), RunId("unused".into()), String::new());
         self.mail(Mail::Arrive(
             link,
-            Box::new(Visitor {
+            Box::new(JoinRequest {
                 companion_for: Some(hero),
-                ..Visitor::new(hello, token, run, seed, Default::default())
+                ..JoinRequest::new(hello, token, run, seed, Default::default())
             }),
         ));
         link
     }
 
-    fn ask_for_companion(&mut self, by: LinkId) {
+    fn ask_for_companion(&mut self, by: ConnectionId) {
         self.send(by, ClientMessage::AddCompanion { class: Some("ranger".into()) });
     }
 
     /// Ada makes the game, and adds Wick.
-    fn with_companion(mut self) -> (Self, LinkId, LinkId) {
+    fn with_companion(mut self) -> (Self, ConnectionId, ConnectionId) {
         let ada = self.arrive(hello("Ada"));
         self.ask_for_companion(ada);
         let wick = self.answer_summons();
@@ -33,22 +33,22 @@ impl Bench {
     }
 
     /// Bo hands his hero over. Returns the stand-in too.
-    fn with_stand_in(self) -> (Self, LinkId, LinkId, LinkId) {
+    fn with_stand_in(self) -> (Self, ConnectionId, ConnectionId, ConnectionId) {
         let (mut bench, ada, bo) = self.with_party();
         bench.send(bo, ClientMessage::StandIn);
         let stand_in = bench.answer_summons();
         (bench, ada, bo, stand_in)
     }
 
-    fn dismiss(&mut self, by: LinkId, companion: LinkId) {
+    fn dismiss(&mut self, by: ConnectionId, companion: ConnectionId) {
         self.send(by, ClientMessage::DismissCompanion { hero: self.id(companion) });
     }
 
-    fn table(&self, link: LinkId) -> &Table {
+    fn table(&self, link: ConnectionId) -> &Table {
         &self.clients[&link].table
     }
 
-    fn state_of(&self, hero: LinkId, witness: LinkId) -> HeroState {
+    fn state_of(&self, hero: ConnectionId, witness: ConnectionId) -> HeroState {
         self.view(witness).hero(self.id(hero)).unwrap().state
     }
 }

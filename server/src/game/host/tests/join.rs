@@ -94,7 +94,7 @@ fn a_friend_can_vouch_for_someone_who_lost_their_token() {
 
 #[test]
 fn a_claim_fails_on_a_no_on_silence_and_when_the_hero_comes_back() {
-    let endings: [fn(&mut Bench, LinkId, Id); 3] = [
+    let endings: [fn(&mut Bench, ConnectionId, Id); 3] = [
         |bench, ada, hero| bench.send(ada, ClientMessage::Vouch { hero, yes: false }),
         |bench, _, _| bench.pass(60),
         |bench, _, _| _ = bench.arrive(hello("Bo")),

@@ -20,8 +20,8 @@ use protocol::{
     ServerMessage, Status, Table, View,
 };
 
-use super::{Host, LinkId, Mail, Outgoing, Output, Summons, Visitor};
-use crate::HouseRules;
+use super::{ConnectionId, Host, JoinRequest, Mail, Outgoing, Output, Summons};
+use crate::GameSettings;
 use crate::store::{MemoryStore, Reply, Request, RunId, SavedRun, StoreError};
 
 static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
@@ -33,7 +33,7 @@ const CALM: &str = "1..2";
 
 /// One host at a time, its store, and all that its connections have heard.
 struct Bench {
-    rules: HouseRules,
+    rules: GameSettings,
     host: Option<Host>,
     now: Instant,
     store: MemoryStore,
@@ -44,7 +44,7 @@ struct Bench {
     served: Vec<Request>,
     /// Companions that have yet to come.
     summoned: VecDeque<Summons>,
-    clients: BTreeMap<LinkId, Client>,
+    clients: BTreeMap<ConnectionId, Client>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -84,7 +84,7 @@ impl Bench {
         let text = format!(
             "map = '''\n{map}'''\nhero_hp = 900\n[legend]\nO = {{ monster = 'orc', awake = true, hp = 9000 }}"
         );
-        let mut rules = HouseRules::new(CONTENT.clone());
+        let mut rules = GameSettings::new(CONTENT.clone());
         rules.scenario = Some(Arc::new(Scenario::parse(&TomlFile::new("test", &text), &CONTENT).unwrap()));
         let (host, store, unserved, served, clients) = Default::default();
         Self {
@@ -102,30 +102,30 @@ impl Bench {
     }
 
     /// Ada makes the game, and Bo joins it.
-    fn with_party(mut self) -> (Self, LinkId, LinkId) {
+    fn with_party(mut self) -> (Self, ConnectionId, ConnectionId) {
         let (ada, bo) = (self.arrive(hello("Ada")), self.arrive(hello("Bo")));
         (self, ada, bo)
     }
 
     /// A connection that has yet to say hello.
-    fn dial(&mut self) -> LinkId {
-        let link = LinkId(self.clients.len() as u64);
+    fn dial(&mut self) -> ConnectionId {
+        let link = ConnectionId(self.clients.len() as u64);
         self.clients.insert(link, Client::default());
         link
     }
 
-    fn arrive(&mut self, hello: Hello) -> LinkId {
+    fn arrive(&mut self, hello: Hello) -> ConnectionId {
         let link = self.dial();
         self.greet(link, hello);
         link
     }
 
-    fn greet(&mut self, link: LinkId, mut hello: Hello) {
+    fn greet(&mut self, link: ConnectionId, mut hello: Hello) {
         self.host.get_or_insert_with(|| Host::new("crypt".into(), Arc::new(self.rules.clone()), self.now));
         let (token, run) = (hello.token.take().unwrap(), RunId(format!("run {}", link.0).into()));
         self.mail(Mail::Arrive(
             link,
-            Box::new(Visitor::new(hello, token, run, SEED.into(), Default::default())),
+            Box::new(JoinRequest::new(hello, token, run, SEED.into(), Default::default())),
         ));
     }
 
@@ -135,16 +135,16 @@ impl Bench {
         self.farewell(link)
     }
 
-    fn depart(&mut self, link: LinkId) {
+    fn depart(&mut self, link: ConnectionId) {
         self.mail(Mail::Depart(link));
     }
 
-    fn send(&mut self, link: LinkId, message: ClientMessage) {
+    fn send(&mut self, link: ConnectionId, message: ClientMessage) {
         self.mail(Mail::Message(link, Ok(message)));
     }
 
     /// Returns the act's `seq`.
-    fn act(&mut self, link: LinkId, action: Action) -> u64 {
+    fn act(&mut self, link: ConnectionId, action: Action) -> u64 {
         let client = self.clients.get_mut(&link).unwrap();
         client.seq += 1;
         let seq = client.seq;
@@ -153,7 +153,7 @@ impl Bench {
     }
 
     /// In a fight, spends the hero's turn and leaves another act held. Returns its `seq`.
-    fn hold(&mut self, link: LinkId) -> u64 {
+    fn hold(&mut self, link: ConnectionId) -> u64 {
         self.act(link, Action::Wait);
         self.act(link, Action::Wait)
     }
@@ -222,35 +222,35 @@ impl Bench {
         self.store.saved(&RunId("run 0".into())).unwrap()
     }
 
-    fn view(&self, link: LinkId) -> &View {
+    fn view(&self, link: ConnectionId) -> &View {
         self.clients[&link].view.as_ref().unwrap()
     }
 
-    fn id(&self, link: LinkId) -> Id {
+    fn id(&self, link: ConnectionId) -> Id {
         self.clients[&link].you
     }
 
     /// A connection's own hero, as it last heard.
-    fn me(&self, link: LinkId) -> &Hero {
+    fn me(&self, link: ConnectionId) -> &Hero {
         self.view(link).hero(self.id(link)).unwrap()
     }
 
-    fn farewell(&self, link: LinkId) -> Option<ErrorCode> {
+    fn farewell(&self, link: ConnectionId) -> Option<ErrorCode> {
         self.clients[&link].farewell.as_ref().map(|failure| failure.code)
     }
 
-    fn heard<T>(&self, link: LinkId, pick: impl Fn(&ServerMessage) -> Option<T>) -> Vec<T> {
+    fn heard<T>(&self, link: ConnectionId, pick: impl Fn(&ServerMessage) -> Option<T>) -> Vec<T> {
         self.clients[&link].heard.iter().filter_map(pick).collect()
     }
 
-    fn refusals(&self, link: LinkId) -> Vec<(u64, RefusalCode)> {
+    fn refusals(&self, link: ConnectionId) -> Vec<(u64, RefusalCode)> {
         self.heard(
             link,
             |it| if let ServerMessage::Refused(it) = it { Some((it.seq, it.code)) } else { None },
         )
     }
 
-    fn complaints(&self, link: LinkId) -> Vec<ErrorCode> {
+    fn complaints(&self, link: ConnectionId) -> Vec<ErrorCode> {
         self.heard(link, |it| if let ServerMessage::Error(it) = it { Some(it.code) } else { None })
     }
 }

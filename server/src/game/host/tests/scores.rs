@@ -15,7 +15,7 @@ impl Bench {
     }
 
     /// Makes the run count as if it were no scenario, so that it can be won in two acts.
-    fn about_to_win(ranking: Ranking) -> (Self, LinkId) {
+    fn about_to_win(ranking: Ranking) -> (Self, ConnectionId) {
         let mut bench = Self::new("1>");
         let ada = bench.arrive(hello("Ada"));
         let Some(Host { phase: super::super::Phase::Open(session), .. }) = &mut bench.host else { panic!() };

@@ -2,7 +2,7 @@ use super::*;
 
 /// Passes time, and checks that the hero goes away in its last second.
 #[track_caller]
-fn goes_away_after(seconds: u64, bench: &mut Bench, hero: LinkId, witness: LinkId) {
+fn goes_away_after(seconds: u64, bench: &mut Bench, hero: ConnectionId, witness: ConnectionId) {
     let state = |bench: &Bench| bench.view(witness).hero(bench.id(hero)).unwrap().state;
     bench.pass(seconds - 1);
     assert_eq!(state(bench), HeroState::Standing);
