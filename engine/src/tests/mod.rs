@@ -1,30 +1,27 @@
 //! Rules are tested by drawing a room, giving orders and looking at what the party sees.
 
 mod behaviours;
-mod blows;
 mod bosses;
-mod catalogue;
 mod classes;
+mod combat;
 mod content;
-mod content_manual;
 mod damaged_saves;
-mod fair_play;
+mod exploits;
 mod fights;
-mod flight;
-mod floors;
-mod furnishings;
+mod flight_home;
+mod generated_floors;
 mod ground;
 mod hearth;
+mod invariants;
 mod items;
-mod legend;
-mod monsters;
-mod odds;
-mod packs;
-mod promises;
+mod mapgen_snapshots;
+mod monster_ai;
+mod party;
 mod puzzles;
 mod random_play;
+mod scaling;
 mod scenarios;
-mod together;
+mod traps_and_props;
 
 use std::sync::{Arc, LazyLock};
 

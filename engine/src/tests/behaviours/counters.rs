@@ -1,6 +1,6 @@
 //! For each behaviour, a fight in which the counter that its monster's line states beats plain attacking.
 
-use super::tactics::*;
+use super::strategies::*;
 use super::*;
 
 macro_rules! counters {

@@ -1,17 +1,17 @@
 //! Every behaviour has a counter, and the counter is worth knowing.
 
-mod bestiary;
+mod all_monsters;
 mod counters;
 mod fairness;
-mod immovable;
-mod tactics;
+mod strategies;
+mod unkillable;
 
 use protocol::Team;
 
 use super::*;
 use crate::ai;
 use crate::rules::teams;
-use tactics::Tactic;
+use strategies::Tactic;
 
 const SEEDS: u32 = 10;
 /// A fight that is not won by then is lost.
@@ -83,7 +83,7 @@ impl Play {
 
     fn round(&mut self, tactic: &Tactic) {
         for hero in self.game.world.heroes.ids() {
-            let action = tactic(self, hero).unwrap_or_else(|| tactics::attack_nearest(self, hero));
+            let action = tactic(self, hero).unwrap_or_else(|| strategies::attack_nearest(self, hero));
             if self.attempt(hero, action).is_err() && crate::rules::time::is_ready(&self.game, hero) {
                 self.act(hero, Action::Wait);
             }
@@ -105,7 +105,7 @@ impl Play {
 fn check(behaviour: &str, bout: Bout, tactic: Tactic) {
     let has_it = CONTENT.breeds[bout.monsters[0]].behaviours.iter().any(|has| has.name() == behaviour);
     assert!(has_it, "{} has no `{behaviour}`", bout.monsters[0]);
-    let (plain, (lost, taken)) = (bout.cost(&tactics::plain()), bout.cost(&tactic));
+    let (plain, (lost, taken)) = (bout.cost(&strategies::plain()), bout.cost(&tactic));
     println!("{behaviour}: (lost, taken) is {plain:?} plainly, and {:?} with the counter", (lost, taken));
     assert!(lost == 0 && (plain.0 > 0 || taken * 10 < plain.1 * 9));
 }

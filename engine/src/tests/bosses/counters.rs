@@ -2,7 +2,8 @@
 
 use protocol::Dir;
 
-use super::player::{self, Style};
+use super::scripted_hero;
+use super::scripted_hero::Style;
 use super::{PADDING, all_of, bring_to_phase, phase, place};
 use crate::Input;
 use crate::rules::{conditions, ground};
@@ -92,7 +93,7 @@ fn cost(behaviour: &str, (arena, nth, class): Bout, style: Style, seed: u32) -> 
         if play.hp(boss) == 0 || phase(&play, boss) > Some(nth) {
             return play.taken(hero);
         }
-        let action = player::fight(&play.game, hero, boss, style);
+        let action = scripted_hero::fight(&play.game, hero, boss, style);
         play.game.step(&Input::Act(play.game.order(hero, seq, None, action))).unwrap();
     }
     PADDING

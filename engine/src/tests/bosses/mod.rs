@@ -2,7 +2,7 @@
 
 mod arenas;
 pub(super) mod counters;
-mod player;
+mod scripted_hero;
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ use crate::invariant_checker::InvariantChecker;
 use crate::party::stairs;
 use crate::rules::{combat, conditions, marks, time};
 use crate::{Input, Setup, mapgen};
-use player::Style;
+use scripted_hero::Style;
 
 const ARENAS: [&str; 4] = ["toll_hall", "mothers_bed", "belfry", "hollow_throne"];
 /// Added to a hero's health, so that a fight can be played out and its whole cost counted.
@@ -168,7 +168,7 @@ fn sample_phase(arena: &str, nth: usize) -> BTreeSet<String> {
         play.events.clear();
         let mark = play.game.world.marks.get(boss).map(|mark| mark.name.clone());
         for (hero, steps) in heroes.into_iter().zip([1, 2 + round / 24]) {
-            player::keep_at(&mut play, hero, boss, steps);
+            scripted_hero::keep_at(&mut play, hero, boss, steps);
         }
         let hurt_by = |name| {
             play.events.iter().any(|e| matches!(e, Event::Hurt { target, cause, .. } if heroes.contains(target) && *cause == name))
@@ -259,7 +259,7 @@ fn cost_of_winning(arena: &str, class: &str, style: Style, seed: u32) -> u32 {
         if play.hp(boss) == 0 || play.taken(hero) > 2 * health {
             return play.taken(hero) * 100 / health;
         }
-        let action = player::fight(&play.game, hero, boss, style);
+        let action = scripted_hero::fight(&play.game, hero, boss, style);
         play.game.step(&Input::Act(play.game.order(hero, seq, None, action))).unwrap();
     }
     panic!("a {style:?} {class} never finished {arena} on seed {seed}");
@@ -293,7 +293,7 @@ fn a_party_wins_each_fight_and_no_promise_is_broken() {
             let game = checker.game();
             let ready = game.world.standing().find(|&hero| time::is_ready(game, hero));
             let Some(hero) = ready.filter(|_| game.world.bosses.has(boss)) else { break };
-            let order = game.order(hero, seq, None, player::fight(game, hero, boss, Style::SENSIBLE));
+            let order = game.order(hero, seq, None, scripted_hero::fight(game, hero, boss, Style::SENSIBLE));
             checker.step(&Input::Act(order)).unwrap();
         }
         assert!(!checker.game().world.bosses.has(boss), "{arena}");

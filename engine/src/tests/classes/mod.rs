@@ -3,12 +3,12 @@
 
 mod abilities;
 mod attacks;
-mod duels;
-mod levels;
-mod pairs;
+mod combos;
+mod levelling;
 mod perks;
+mod run_statistics;
+mod solo_balance;
 mod statuses;
-mod summary;
 
 use std::collections::BTreeSet;
 

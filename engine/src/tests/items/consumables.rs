@@ -1,7 +1,11 @@
 //! What each potion, scroll, wand, missile and treasure does.
 
 use super::gear::STILL;
-use super::trial::{Measure::*, Step::*, Verdict::*, Who::*, *};
+use super::script_runner::Measure::*;
+use super::script_runner::Step::*;
+use super::script_runner::Verdict::*;
+use super::script_runner::Who::*;
+use super::script_runner::*;
 
 #[rustfmt::skip]
 pub(super) const DRUNK: &[Trial] = &[

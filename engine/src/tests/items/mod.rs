@@ -1,11 +1,11 @@
-mod catalogue;
+mod all_items;
+mod changing_sides;
 mod consumables;
 mod gear;
-mod packs;
-mod sides;
-mod trade;
-mod trial;
-mod unknown;
+mod inventory;
+mod merchants_and_chests;
+mod script_runner;
+mod unidentified;
 
 use protocol::Item;
 

@@ -4,7 +4,7 @@ use protocol::{ItemGroup, Kind};
 
 use super::consumables::{DRUNK, READ, THROWN, TREASURE, ZAPPED};
 use super::gear::{ARMOUR, CHARMS, WEAPONS};
-use super::trial::Step;
+use super::script_runner::Step;
 use super::*;
 use crate::content::ItemDef;
 use crate::invariant_checker::InvariantChecker;

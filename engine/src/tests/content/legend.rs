@@ -2,7 +2,7 @@
 
 use protocol::{Effect, Habit, Occasion};
 
-use super::*;
+use crate::tests::*;
 
 #[test]
 fn whatever_an_entry_names_is_in_the_legend_too() {

@@ -1,7 +1,7 @@
 use protocol::{Cue, Scene};
 
-use super::*;
 use crate::LoadError;
+use crate::tests::*;
 
 const RAT: &str = "[monster.test_rat]
 look = { name = 'rat', glyph = 'r', color = '#a08060' }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::floors::{Made, run};
+use super::generated_floors::{Made, run};
 use super::*;
 use crate::world::Spawn;
 

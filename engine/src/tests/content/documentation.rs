@@ -4,7 +4,6 @@ use std::fmt::Debug;
 
 use serde::de::DeserializeOwned;
 
-use super::*;
 use crate::ai::Behaviour;
 use crate::content::{
     Ability, Appearance, Breed, Class, CloudDef, Disguise, Generator, ItemDef, Load, Patch, Perk, Phase,
@@ -13,8 +12,9 @@ use crate::content::{
 use crate::mapgen::ascii_map::{Random, Symbol};
 use crate::rules::powers::{Effect, Element, Power};
 use crate::rules::traits::{Flag, Traits};
+use crate::tests::*;
 
-const MANUAL: &str = include_str!("../../../docs/content.md");
+const MANUAL: &str = include_str!("../../../../docs/content.md");
 
 fn examples() -> Vec<TomlFile> {
     let blocks = MANUAL.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap());

@@ -29,7 +29,7 @@ fn every_behaviour_has_a_monster_and_a_tested_counter() {
     let roaming: BTreeSet<&str> = roamers().flat_map(|(_, breed)| names(&breed.behaviours)).collect();
     assert_eq!(roaming, counters::COUNTERED.iter().copied().collect());
 
-    let countered = [counters::COUNTERED, crate::tests::bosses::counters::COUNTERED, immovable::COUNTERED];
+    let countered = [counters::COUNTERED, crate::tests::bosses::counters::COUNTERED, unkillable::COUNTERED];
     assert_eq!(BTreeSet::from_iter(countered.concat()), Behaviour::NAMES.iter().copied().collect());
 
     let phases = CONTENT.breeds.values().flat_map(|breed| &breed.phases).map(|phase| &phase.behaviours);
@@ -60,7 +60,7 @@ fn a_lone_hero_of_any_class_can_catch_and_kill_every_monster() {
     for (kind, _) in roamers() {
         for class in CONTENT.classes.keys() {
             let mut play = Bout { class: class.as_str(), ..bout(&[kind], &map) }.begin(0);
-            assert!(play.fight(&tactics::plain()), "a {class} cannot finish a {kind}");
+            assert!(play.fight(&strategies::plain()), "a {class} cannot finish a {kind}");
         }
     }
 }
@@ -72,7 +72,7 @@ fn every_monster_keeps_the_promises_of_time() {
         let mut play = bout(&[kind, "troll"], &map).begin(seed);
         let mut checker = InvariantChecker::new(play.game.clone());
         for hero in play.game.world.heroes.ids().into_iter().cycle().take(24) {
-            let attack = play.order(hero, tactics::attack_nearest(&play, hero));
+            let attack = play.order(hero, strategies::attack_nearest(&play, hero));
             if checker.step(&attack).is_err() {
                 checker.step(&play.order(hero, Action::Wait)).ok();
             }

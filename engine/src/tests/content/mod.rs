@@ -1,10 +1,13 @@
 //! What `check` accepts can be played to its end by eight heroes, at a bounded cost for each step.
 
-mod checking;
-mod costs;
-mod numbers;
-mod routes;
-mod sizes;
+mod documentation;
+mod extreme_numbers;
+mod large_packs;
+mod legend;
+mod loading;
+mod reachability;
+mod size_limits;
+mod work_budget;
 
 use super::*;
 
