@@ -2,7 +2,7 @@
 
 use protocol::{Effect as Told, Look, Occasion, Outcome};
 
-use super::Reactions;
+use super::{Reactions, Ref};
 use crate::rules::powers::{Effect, Element, Power};
 use crate::rules::traits::{Flag, Traits};
 
@@ -28,8 +28,8 @@ pub(super) fn tell_traits(look: &mut Look, traits: &Traits) {
     (told.range, told.sparks) = (traits.range, traits.sparks);
     (told.potency, told.frailty) = (traits.potency, traits.frailty);
     told.flags = traits.flags.iter().map(|&flag| tell_flag(flag)).collect();
-    told.immune.clone_from(&traits.immune);
-    told.abilities.clone_from(&traits.abilities);
+    told.immune = traits.immune.iter().map(Ref::id).cloned().collect();
+    told.abilities = traits.abilities.iter().map(Ref::id).cloned().collect();
     for (when, effects) in [
         (Occasion::Hit, &traits.on_hit),
         (Occasion::Struck, &traits.when_hit),
@@ -60,8 +60,10 @@ fn flatten(effects: &[Effect], manner: &Outcome, told: &mut Vec<Outcome>) {
             }
             Effect::If { has, below, lit, flanked, then, otherwise } => {
                 inner.sometimes |= below.is_some() || lit.is_some() || flanked.is_some();
+                let has = has.as_deref();
                 let mut failing = inner.clone();
-                (inner.needs, failing.unless) = (has.clone().or(inner.needs), has.clone().or(failing.unless));
+                (inner.needs, failing.unless) =
+                    (has.cloned().or(inner.needs), has.cloned().or(failing.unless));
                 flatten(then, &inner, told);
                 flatten(otherwise, &failing, told);
             }
@@ -88,7 +90,7 @@ fn tell(effect: &Effect) -> Option<Told> {
         Effect::Strike(percent) => Told::Strike { percent },
         Effect::Heal(percent) => Told::Heal { percent },
         Effect::Mend(amount) => Told::Mend { amount },
-        Effect::Status(ref look, rounds) => Told::Status { look: look.clone(), rounds },
+        Effect::Status(ref look, rounds) => Told::Status { look: look.id().clone(), rounds },
         Effect::Cure => Told::Cure,
         Effect::Sleep => Told::Sleep,
         Effect::Charm(rounds) => Told::Charm { rounds },
@@ -103,8 +105,8 @@ fn tell(effect: &Effect) -> Option<Told> {
         Effect::Reveal | Effect::Identify => Told::Insight,
         Effect::Summon(_, rounds) => Told::Summon { rounds },
         Effect::Element(element) => Told::Touch { element: touch_of(element) },
-        Effect::Tile(ref look) | Effect::Cover(ref look) => Told::Tile { look: look.clone() },
-        Effect::Cloud(ref look, rounds) => Told::Cloud { look: look.clone(), rounds },
+        Effect::Tile(ref look) | Effect::Cover(ref look) => Told::Tile { look: look.id().clone() },
+        Effect::Cloud(ref look, rounds) => Told::Cloud { look: look.id().clone(), rounds },
         _ => return None,
     })
 }

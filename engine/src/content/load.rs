@@ -5,14 +5,17 @@ use std::sync::Arc;
 
 use protocol::{Kind, Look, TileMap};
 
-use super::{Content, File, Sources, references};
+use super::reference::{self, RefChecker};
+use super::{Content, File, Sources, number_checks};
 use crate::toml_file::{Diagnostic, TomlFile};
 
 /// An entry in an extra file replaces the built-in one with the same id.
 pub(super) fn load(built_in: &[TomlFile], extra: &[TomlFile]) -> Result<Content, Vec<Diagnostic>> {
-    let (mut files, mut mistakes) = (Vec::new(), Vec::new());
+    let (mut files, mut refs, mut mistakes) = (Vec::new(), Vec::new(), Vec::new());
     for document in built_in.iter().chain(extra) {
-        match document.parse::<File>() {
+        let (parsed, uses) = reference::collect(|| document.parse::<File>());
+        refs.push(uses);
+        match parsed {
             Ok(file) => files.push((document, file)),
             Err(mistake) => mistakes.push(mistake),
         }
@@ -27,11 +30,12 @@ pub(super) fn load(built_in: &[TomlFile], extra: &[TomlFile]) -> Result<Content,
     find_homes(built_in, &mut mistakes);
     let replaced = find_homes(extra, &mut mistakes);
 
-    let (mut claims, mut suggestions) = (Claims::default(), references::Suggestions::default());
+    let (mut claims, mut ref_checker) = (Claims::default(), RefChecker::default());
     let has_a_floor = content.max_depth() > 0;
     for (nth, (document, file)) in files.iter().enumerate() {
         let first = mistakes.len();
-        mistakes.extend(references::check(document, &content, &mut suggestions));
+        mistakes.extend(ref_checker.check(&content, document, &refs[nth]));
+        number_checks::check(document, &mut mistakes);
         for (id, section, def) in file.entries() {
             let (at, id) = (id.span().start, id.get_ref());
             if nth < built_in.len() && replaced.contains_key(&(section, id)) {

@@ -3,8 +3,9 @@
 mod defs;
 mod legend;
 mod load;
+mod number_checks;
 pub(crate) mod playability;
-mod references;
+mod reference;
 mod sources;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 pub(crate) use defs::*;
 use include_dir::{Dir, include_dir};
 use protocol::{Kind, Legend, Role};
+pub(crate) use reference::Ref;
 pub use sources::Sources;
 
 use crate::toml_file::{Diagnostic, TomlFile};
@@ -20,6 +22,13 @@ use crate::toml_file::{Diagnostic, TomlFile};
 pub(crate) type Table<T> = BTreeMap<Kind, Arc<T>>;
 
 pub(crate) static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
+
+/// A type of entry, which has its own section in content files and its own table in [`Content`].
+pub(crate) trait Section: Sized {
+    const NAME: &str;
+
+    fn table(content: &Content) -> &Table<Self>;
+}
 
 /// Declares each section of a content file, and the table that it fills.
 macro_rules! sections {
@@ -60,6 +69,14 @@ macro_rules! sections {
                 }
             }
         }
+
+        $(impl Section for $def {
+            const NAME: &str = stringify!($section);
+
+            fn table(content: &Content) -> &Table<Self> {
+                &content.$table
+            }
+        })*
 
         impl File {
             /// Each entry's place in the file, its section, and the entry.
@@ -102,6 +119,11 @@ impl Content {
         let content = load::load(&documents, extra)?;
         let mistakes = playability::check(&content, extra);
         if mistakes.is_empty() { Ok(Arc::new(content)) } else { Err(mistakes) }
+    }
+
+    /// `None` only if the `Ref` was not checked against this content, as one from a save is not.
+    pub(crate) fn get<T: Section>(&self, entry: &Ref<T>) -> Option<&Arc<T>> {
+        T::table(self).get(entry.id())
     }
 
     /// The stages in the order in which they are played.

@@ -6,7 +6,7 @@ use protocol::{Kind, Pos, Size, Team, limits};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::content::Content;
+use crate::content::{Breed, Content, ItemDef, PropDef, Ref, Tile};
 use crate::toml_file::{Diagnostic, TomlFile, unknown};
 use crate::world::{Spawn, Terrain};
 
@@ -21,10 +21,10 @@ pub(crate) type Symbols = BTreeMap<char, Spanned<Symbol>>;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Symbol {
-    tile: Option<Kind>,
-    item: Option<Kind>,
-    prop: Option<Kind>,
-    monster: Option<Kind>,
+    tile: Option<Ref<Tile>>,
+    item: Option<Ref<ItemDef>>,
+    prop: Option<Ref<PropDef>>,
+    monster: Option<Ref<Breed>>,
     random: Option<Random>,
     #[serde(default)]
     awake: bool,
@@ -54,10 +54,13 @@ impl TryFrom<u32> for Hp {
 impl Symbol {
     /// The first id in it that the content lacks, with its section.
     fn unknown_id(&self, content: &Content) -> Option<(&'static str, &str)> {
-        let ids =
-            [("tile", &self.tile), ("item", &self.item), ("prop", &self.prop), ("monster", &self.monster)];
-        let mut ids = ids.into_iter().filter_map(|(section, id)| Some((section, id.as_ref()?.as_str())));
-        ids.find(|(section, id)| !content.has_id(section, id))
+        let ids = [
+            self.tile.as_ref().map(Ref::key),
+            self.item.as_ref().map(Ref::key),
+            self.prop.as_ref().map(Ref::key),
+            self.monster.as_ref().map(Ref::key),
+        ];
+        ids.into_iter().flatten().find(|(section, id)| !content.has_id(section, id))
     }
 
     fn check(&self, content: &Content) -> Result<(), String> {
@@ -67,11 +70,10 @@ impl Symbol {
         if self.monster.is_some() && self.rolls_a_monster() {
             return Err("a cell holds one monster; leave out `monster` or `random`".into());
         }
-        let solid =
-            self.tile.as_ref().and_then(|tile| content.tiles.get(tile)).is_some_and(|tile| !tile.walkable);
+        let solid = self.tile.as_ref().and_then(|tile| content.get(tile)).is_some_and(|tile| !tile.walkable);
         match (&self.tile, self.named().next().is_some() || self.random.is_some()) {
             (None, false) => Err("a legend entry needs a `monster`, an `item`, a `prop` or a `tile`".into()),
-            (Some(tile), true) if solid => Err(format!("nothing can be put on `{tile}`")),
+            (Some(tile), true) if solid => Err(format!("nothing can be put on `{}`", tile.id())),
             _ => Ok(()),
         }
     }
@@ -86,7 +88,7 @@ impl Symbol {
     }
 
     fn named(&self) -> impl Iterator<Item = &Kind> {
-        [&self.item, &self.prop, &self.monster].into_iter().flatten()
+        [self.item.as_deref(), self.prop.as_deref(), self.monster.as_deref()].into_iter().flatten()
     }
 
     fn spawns(&self, pos: Pos, rolled: Option<Spawn>) -> impl Iterator<Item = Spawn> {
@@ -176,7 +178,7 @@ pub(crate) fn read(map: &str, legend: &Symbols, dice: &mut Dice) -> Result<Sketc
 
     let mut terrain = Terrain::solid(size, content);
     // A start stands on whatever `.` has been made to mean.
-    let ground = legend.get(&'.').and_then(|dot| dot.get_ref().tile.as_ref()).map_or("floor", Kind::as_str);
+    let ground = legend.get(&'.').and_then(|dot| dot.get_ref().tile.as_deref()).map_or("floor", Kind::as_str);
     let (mut starts, mut spawns) = (BTreeMap::new(), Vec::new());
     for (pos, glyph) in
         (0..).zip(rows).flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, c)| (Pos::new(x, y), c)))
@@ -185,7 +187,7 @@ pub(crate) fn read(map: &str, legend: &Symbols, dice: &mut Dice) -> Result<Sketc
         let tile = match (legend.get(&glyph).map(Spanned::get_ref), glyph) {
             (Some(symbol), _) => {
                 spawns.extend(symbol.spawns(pos, symbol.random.and_then(|what| dice.roll(what, pos))));
-                symbol.tile.as_ref().map_or("floor", Kind::as_str)
+                symbol.tile.as_deref().map_or("floor", Kind::as_str)
             }
             (None, '#' | ' ') => "wall",
             (None, '.') => "floor",

@@ -11,7 +11,7 @@ use super::layout::{Layout, QUIET};
 use super::plots::Plot;
 use super::spawn_roller::{Dice, Random};
 use super::vaults::Site;
-use crate::content::{Breed, Stage};
+use crate::content::{Breed, Ref, Stage};
 use crate::rules::scaling::MONSTERS_PER_FRIEND;
 use crate::world::Spawn;
 
@@ -144,15 +144,17 @@ impl<'a, 'c> Census<'a, 'c> {
         let leader = self.dice.breed(Team::Foe)?;
         let Breed { escort, ground, .. } = &**content.breeds.get(leader)?;
         let (room, lair) = match party_size {
-            1 => self.new_lair(ground.as_ref(), most_in_a_room).map(|(room, lair)| (Some(room), lair))?,
-            _ => (None, self.beside_a_lair(ground.as_ref())?),
+            1 => self.new_lair(ground.as_deref(), most_in_a_room).map(|(room, lair)| (Some(room), lair))?,
+            _ => (None, self.beside_a_lair(ground.as_deref())?),
         };
         let near = layout.terrain.flood(lair, |pos| layout.open.contains(pos) && pos.steps_to(lair) <= HEEL);
         let awake = self.dice.rng.percent(AWAKE) && party_size == 1;
-        let band: Vec<Spawn> =
-            ([leader].into_iter().chain(escort).zip(near.filter(|&pos| self.is_lair(pos))))
-                .map(|(kind, pos)| Spawn { party_size, awake, ..Spawn::new(kind.clone(), pos) })
-                .collect();
+        let band: Vec<Spawn> = ([leader]
+            .into_iter()
+            .chain(escort.iter().map(Ref::id))
+            .zip(near.filter(|&pos| self.is_lair(pos))))
+        .map(|(kind, pos)| Spawn { party_size, awake, ..Spawn::new(kind.clone(), pos) })
+        .collect();
         if let Some(room) = room {
             self.rooms[room].monsters += band.len() as u32;
             self.lairs.push_back(lair);

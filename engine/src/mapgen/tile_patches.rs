@@ -12,7 +12,7 @@ const TRIES: usize = 200;
 const RING: [(i16, i16); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
 pub(super) fn lay(layout: &mut Layout, patch: &Patch, dice: &mut Dice) {
-    let Some(tile) = dice.content.tiles.get(&patch.tile) else { return };
+    let Some(tile) = dice.content.get(&patch.tile) else { return };
     let is_obstacle = tile.harmful || !tile.walkable;
     for _ in 0..dice.rng.roll(patch.count) {
         if dice.budget.is_spent() {
@@ -24,7 +24,7 @@ pub(super) fn lay(layout: &mut Layout, patch: &Patch, dice: &mut Dice) {
         while left > 0 && !edge.is_empty() && dice.budget.afford(1) {
             // The older half of the edge goes first, which keeps a patch round and free of holes.
             let pos = edge.remove(dice.rng.below(edge.len().div_ceil(2) as u32) as usize);
-            let is_new = layout.spare.contains(pos) && layout.terrain.kind(pos) != &patch.tile;
+            let is_new = layout.spare.contains(pos) && layout.terrain.kind(pos) != patch.tile.id();
             if !is_new || is_obstacle && !can_be_walked_round(layout, pos) {
                 continue;
             }

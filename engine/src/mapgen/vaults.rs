@@ -7,7 +7,7 @@ use super::ascii_map::{self, Sketch};
 use super::blueprint::{INTERIOR, sides, transposed};
 use super::plots::Plot;
 use super::spawn_roller::Dice;
-use crate::content::{Content, Stage, Vault};
+use crate::content::{Content, Ref, Stage, Vault};
 use crate::rng::Rng;
 use crate::work_budget::Budget;
 use crate::world::{Spawn, Terrain};
@@ -96,7 +96,7 @@ pub(super) fn deal<'a>(content: &'a Content, seed: &str, last: &Stage) -> Vec<&'
     let budget = Budget::default();
     let can_draw = || budget.afford(1 + content.vaults.len() / 4);
     for (_, stage) in content.stages_in_order().into_iter().filter(|(_, stage)| stage.order <= last.order) {
-        hand = stage.landmarks.iter().collect();
+        hand = stage.landmarks.iter().map(Ref::id).collect();
         let wanted = rng.roll(stage.vaults) as usize;
         let has_puzzle = hand.iter().any(|&id| content.vaults.get(id).is_some_and(|vault| vault.puzzle));
         if hand.len() < wanted && !has_puzzle && rng.percent(PUZZLE) && can_draw() {

@@ -38,7 +38,7 @@ pub(crate) fn equip(game: &mut Game, id: Id, kind: Kind) {
     discard_kit(game, id);
     let (plus, mut worn) = (game.party.level / LEVELS_PER_PLUS, Vec::new());
     for kind in &class.kit {
-        let item = floor::spawn(game, &Spawn { plus, ..Spawn::new(kind.clone(), game.floor.starts[0]) });
+        let item = floor::spawn(game, &Spawn { plus, ..Spawn::new(kind.id().clone(), game.floor.starts[0]) });
         game.world.locations.set(item, Location::Pack(id));
         game.world.items.edit(item, |item| item.keepsake = true);
         sight::spot(game, item);

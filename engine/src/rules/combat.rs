@@ -254,7 +254,7 @@ pub(crate) fn slay(game: &mut Game, monster: Id, by: Option<Id>) {
     let mut spoils: Vec<Id> = game.world.items_at(Location::Pack(monster)).collect();
     for kind in breed.drops.iter().filter(|_| !conjured) {
         if size_limits::has_room_for_a_thing(game) {
-            spoils.push(floor::spawn(game, &Spawn::new(kind.clone(), pos)));
+            spoils.push(floor::spawn(game, &Spawn::new(kind.id().clone(), pos)));
         }
     }
     spoils.into_iter().for_each(|item| loot::put_down(game, item, pos));

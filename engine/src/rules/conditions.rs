@@ -15,7 +15,7 @@ pub(crate) fn has(game: &Game, actor: Id, kind: &Kind) -> bool {
 
 /// A second dose does not add up: the longer one stands.
 pub(crate) fn afflict(game: &mut Game, target: Id, kind: &Kind, rounds: u32, by: Option<Id>) {
-    if traits::of(game, target).any(|traits| traits.immune.contains(kind)) {
+    if traits::of(game, target).any(|traits| traits.immune.iter().any(|status| status.id() == kind)) {
         return;
     }
     let is_new = !has(game, target, kind);

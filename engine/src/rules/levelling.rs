@@ -4,7 +4,7 @@ use protocol::{Event, Id, Kind};
 
 use super::scaling::MONSTERS_PER_FRIEND;
 use super::{combat, sight, teams, traits};
-use crate::content::Perk;
+use crate::content::{Perk, Ref};
 use crate::refusal::{Refusal, require};
 use crate::rng::Rng;
 use crate::size_limits;
@@ -40,7 +40,7 @@ pub(crate) fn change_sparks(game: &mut Game, hero: Id, change: i32) {
 
 pub(crate) fn abilities(game: &Game, hero: Id) -> Vec<Kind> {
     let mut known: Vec<Kind> = Vec::new();
-    for ability in traits::of(game, hero).flat_map(|traits| &traits.abilities) {
+    for ability in traits::of(game, hero).flat_map(|traits| &traits.abilities).map(Ref::id) {
         if known.len() < size_limits::ABILITIES_PER_HERO && !known.contains(ability) {
             known.push(ability.clone());
         }
@@ -93,7 +93,7 @@ pub(crate) fn make_offer(game: &mut Game, id: Id) {
     };
     let learnt = hero.perks.iter().filter_map(|kind| game.content.perks.get(kind));
     let known = class.traits.abilities.len() + learnt.map(|perk| perk.traits.abilities.len()).sum::<usize>();
-    let perks = class.perks.iter().filter_map(|kind| Some((kind, &**game.content.perks.get(kind)?)));
+    let perks = class.perks.iter().filter_map(|kind| Some((kind.id(), &**game.content.get(kind)?)));
     let mut open: Vec<(&Kind, &Perk)> = perks
         .filter(|(kind, perk)| perk.level <= level && (perk.repeats || !hero.perks.contains(kind)))
         .filter(|(_, perk)| perk.traits.abilities.len() <= MOST_ABILITIES.saturating_sub(known))

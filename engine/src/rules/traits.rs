@@ -1,10 +1,10 @@
 //! What is always true of an actor. Its breed or class, gear, perks and conditions each add some.
 
-use protocol::{Id, Kind};
+use protocol::Id;
 use serde::Deserialize;
 
 use super::powers::{self, Effect, Source};
-use crate::content::Reactions;
+use crate::content::{Ability, Reactions, Ref, StatusDef};
 use crate::world::Game;
 
 #[derive(Debug, Default, Deserialize)]
@@ -28,8 +28,8 @@ pub(crate) struct Traits {
     /// More damage taken, in percent.
     pub frailty: i32,
     pub flags: Vec<Flag>,
-    pub immune: Vec<Kind>,
-    pub abilities: Vec<Kind>,
+    pub immune: Vec<Ref<StatusDef>>,
+    pub abilities: Vec<Ref<Ability>>,
     /// Done to whoever its swing hits.
     pub on_hit: Vec<Effect>,
     /// Done to whoever hits it from the next cell.

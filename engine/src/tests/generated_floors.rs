@@ -111,7 +111,7 @@ fn everything_outside_a_puzzle_is_reached_unharmed(made: &Made) {
 fn a_vault_is_as_it_was_drawn_and_is_joined_at_its_digits(made: &Made) {
     let reached = made.reach(|pos| made.is_safe(pos));
     assert!((1..=3).contains(&made.sites.len()) && made.puzzles().count() <= 1, "{}", made.label);
-    assert!(made.stage.landmarks.iter().all(|id| made.sites.iter().any(|site| site.id == *id)));
+    assert!(made.stage.landmarks.iter().all(|id| made.sites.iter().any(|site| site.id == **id)));
     for site in &made.sites {
         let vault = &CONTENT.vaults[&site.id];
         let mut drawn =

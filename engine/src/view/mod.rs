@@ -141,7 +141,7 @@ impl Game {
     pub(crate) fn scene(&self) -> Option<Kind> {
         let scene = match self.status {
             _ if self.course != Course::Dungeon => None,
-            Status::Playing => self.stage()?.scene.clone(),
+            Status::Playing => self.stage()?.scene.as_deref().cloned(),
             Status::Victory => Some("ending".into()),
             _ => Some("game_over".into()),
         };

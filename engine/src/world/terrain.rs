@@ -5,7 +5,7 @@ use std::sync::Arc;
 use protocol::{CellSet, Grid, Kind, Pos, Size, line};
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Content, Tile};
+use crate::content::{Content, Ref, Tile};
 
 /// The tiles of a floor as they really are.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -132,9 +132,9 @@ impl Terrain {
     }
 
     /// Puts other tiles in place of some, wherever they are.
-    pub(crate) fn repaint(&mut self, swaps: &BTreeMap<Kind, Kind>, content: &Content) {
+    pub(crate) fn repaint(&mut self, swaps: &BTreeMap<Ref<Tile>, Kind>, content: &Content) {
         for kind in &mut self.palette {
-            *kind = swaps.get(kind).unwrap_or(kind).clone();
+            *kind = swaps.get(kind.as_str()).unwrap_or(kind).clone();
         }
         self.link(content);
     }

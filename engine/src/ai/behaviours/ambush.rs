@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
-use protocol::{Id, Kind, Pos};
+use protocol::{Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{count_up, movement, perception, recall, remember};
+use crate::content::{Ref, Tile};
 use crate::rules::combat::Blow;
 use crate::rules::powers::{self, Power};
 use crate::world::Game;
@@ -15,7 +16,7 @@ use crate::world::Game;
 pub(crate) struct Ambush {
     /// Reads after "uses".
     name: Arc<str>,
-    tile: Vec<Kind>,
+    tile: Vec<Ref<Tile>>,
     /// The turns that it waits with an enemy in sight.
     patience: i32,
     power: Power,
@@ -31,7 +32,7 @@ impl Conduct for Ambush {
         else {
             return false;
         };
-        let cover = |pos: &Pos| self.tile.contains(game.floor.terrain.kind(*pos));
+        let cover = |pos: &Pos| self.tile.iter().any(|tile| tile.id() == game.floor.terrain.kind(*pos));
         let Some(at) = perception::target(game, me).and_then(|target| game.world.places.get(target)) else {
             return cover(&from);
         };

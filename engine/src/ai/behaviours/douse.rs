@@ -1,8 +1,9 @@
-use protocol::{Habit, Id, Kind, Pos, Team};
+use protocol::{Habit, Id, Pos, Team};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{movement, perception};
+use crate::content::{Ref, Tile};
 use crate::rules::powers::{Element, Source};
 use crate::rules::{ground, teams};
 use crate::world::Game;
@@ -11,7 +12,7 @@ use crate::world::Game;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Douse {
-    tile: Kind,
+    tile: Ref<Tile>,
     element: Element,
 }
 

@@ -1,8 +1,9 @@
-use protocol::{Id, Kind, Pos};
+use protocol::{Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{count_down, movement, perception, recall, remember};
+use crate::content::{Ref, StatusDef};
 use crate::rules::combat::{self, Blow};
 use crate::rules::powers::{self, Effect, Source};
 use crate::rules::traits::{self, Flag};
@@ -15,7 +16,7 @@ use crate::world::Game;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Drag {
     /// What its victim is while held.
-    status: Kind,
+    status: Ref<StatusDef>,
     /// It hauls on every other one of them, so that a friend can catch up.
     turns: u32,
     /// On each turn.

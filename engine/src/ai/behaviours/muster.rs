@@ -1,8 +1,9 @@
-use protocol::{Id, Kind, Pos};
+use protocol::{Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{recall, remember};
+use crate::content::{Breed, Ref, Tile};
 use crate::rules::{ground, powers};
 use crate::world::Game;
 
@@ -10,8 +11,8 @@ use crate::world::Game;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Muster {
-    monster: Kind,
-    tile: Kind,
+    monster: Ref<Breed>,
+    tile: Ref<Tile>,
     /// Its turns from one wave to the next.
     every: i32,
     /// How many there may be at once, for each standing hero.
@@ -24,7 +25,7 @@ impl Conduct for Muster {
         remember(game, me, self.monster.as_str(), if wait > 0 { wait } else { self.every } - 1);
         if wait <= 0 {
             let heroes = game.world.standing().count();
-            let present = game.world.kinds.iter().filter(|&(_, kind)| *kind == self.monster).count();
+            let present = game.world.kinds.iter().filter(|&(_, kind)| *kind == *self.monster).count();
             let mut gates: Vec<Pos> = ground::cells_of(game, &self.tile).collect();
             game.rng.shuffle(&mut gates);
             for &gate in gates.iter().cycle().take(heroes.min((self.most * heroes).saturating_sub(present))) {

@@ -1,8 +1,9 @@
-use protocol::{Habit, Id, Kind, Pos};
+use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{count_down, perception, remember};
+use crate::content::{Breed, Ref};
 use crate::rules::{ground, powers};
 use crate::world::Game;
 
@@ -10,7 +11,7 @@ use crate::world::Game;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RaiseDead {
-    monster: Kind,
+    monster: Ref<Breed>,
     cells: u32,
     /// Its turns between one raising and the next.
     rest: i32,

@@ -1,8 +1,9 @@
-use protocol::{Habit, Id, Kind};
+use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{self, perception};
+use crate::content::{Ref, StatusDef};
 use crate::rules::conditions;
 use crate::world::Game;
 
@@ -10,7 +11,7 @@ use crate::world::Game;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Rally {
-    status: Kind,
+    status: Ref<StatusDef>,
     cells: u32,
 }
 

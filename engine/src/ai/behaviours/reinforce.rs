@@ -1,8 +1,9 @@
-use protocol::{Habit, Id, Kind, Pos};
+use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{count_down, count_up, perception, recall, remember};
+use crate::content::{Breed, Ref};
 use crate::rules::{combat, powers};
 use crate::world::Game;
 
@@ -10,7 +11,7 @@ use crate::world::Game;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Reinforce {
-    monster: Kind,
+    monster: Ref<Breed>,
     /// Its turns between one summons and the next.
     rest: i32,
     /// In its life, so that no fight is endless.

@@ -1,8 +1,9 @@
-use protocol::{Id, Kind};
+use protocol::Id;
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{recall, remember};
+use crate::content::{Ref, Tile};
 use crate::mapgen;
 use crate::rules::ground;
 use crate::work_budget::Account;
@@ -13,7 +14,7 @@ use crate::world::Game;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Renew {
-    tile: Vec<Kind>,
+    tile: Vec<Ref<Tile>>,
 }
 
 const RENEWED: &str = "renewed in phase";

@@ -1,8 +1,9 @@
-use protocol::{Habit, Id, Kind};
+use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{count_down, perception, remember};
+use crate::content::{Ref, StatusDef};
 use crate::rules::combat::{self, Blow, Manner};
 use crate::rules::conditions;
 use crate::rules::powers::Source;
@@ -14,7 +15,7 @@ use crate::world::Game;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Riposte {
     /// What it is while on guard.
-    status: Kind,
+    status: Ref<StatusDef>,
     damage: (u32, u32),
     /// Its turns between one guard and the next.
     rest: i32,
@@ -24,7 +25,7 @@ const RESTING: &str = "rest from guarding";
 
 impl Conduct for Riposte {
     fn habit(&self) -> Option<Habit> {
-        Some(Habit::Parries { look: self.status.clone() })
+        Some(Habit::Parries { look: self.status.id().clone() })
     }
 
     fn turn(&self, game: &mut Game, me: Id) -> bool {

@@ -1,11 +1,12 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use protocol::{Affects, Dir, Habit, Id, Kind, Pos};
+use protocol::{Affects, Dir, Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{count_down, remember};
+use crate::content::{Ref, Tile};
 use crate::rules::marks;
 use crate::rules::powers::{Effect, Power};
 use crate::world::Game;
@@ -21,7 +22,7 @@ pub(crate) struct Roll {
     rest: i32,
     effects: Vec<Effect>,
     /// It does not bounce off a tile of this kind, but stops, and suffers `crash`.
-    tile: Kind,
+    tile: Ref<Tile>,
     crash: Vec<Effect>,
 }
 
@@ -32,7 +33,7 @@ struct Course {
 
 impl Conduct for Roll {
     fn habit(&self) -> Option<Habit> {
-        Some(Habit::Rolls { look: self.tile.clone() })
+        Some(Habit::Rolls { look: self.tile.id().clone() })
     }
 
     fn turn(&self, game: &mut Game, me: Id) -> bool {
@@ -72,7 +73,7 @@ impl Roll {
         let (mut heading, mut path) = (dir.delta(), Vec::new());
         while path.len() < self.length && game.budget.afford(1) {
             let (dx, dy) = heading;
-            if *terrain.kind(at.offset(dx, dy)) == self.tile {
+            if *terrain.kind(at.offset(dx, dy)) == *self.tile {
                 return Course { path, crashes: true };
             }
             // A glancing blow turns it along one axis; a square one, or a corner, sends it back.

@@ -1,11 +1,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use protocol::{Id, Kind, Pos, line};
+use protocol::{Id, Pos, line};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{perception, recall, remember};
+use crate::content::{Ref, Tile};
 use crate::rules::powers::{Effect, Power};
 use crate::rules::traits::{self, Flag};
 use crate::rules::{ground, marks};
@@ -44,7 +45,7 @@ enum Pattern {
     /// Every other cell within so many steps of each enemy. Step straight.
     Chequer(u8),
     /// Every tile of this kind. Get off it.
-    Tile(Kind),
+    Tile(Ref<Tile>),
 }
 
 const RESTING: &str = "routine rest";

@@ -1,8 +1,9 @@
-use protocol::{Habit, Id, Kind};
+use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{movement, perception};
+use crate::content::{Ref, Tile};
 use crate::rules::{combat, ground};
 use crate::world::Game;
 
@@ -11,8 +12,8 @@ use crate::world::Game;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Sentry {
     /// Its post.
-    tile: Kind,
-    ground: Kind,
+    tile: Ref<Tile>,
+    ground: Ref<Tile>,
 }
 
 impl Conduct for Sentry {
@@ -23,7 +24,7 @@ impl Conduct for Sentry {
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let terrain = &game.floor.terrain;
         let Some(at) = game.world.places.get(me) else { return false };
-        let at_post = (*terrain.kind(at) == self.tile).then_some(at);
+        let at_post = (*terrain.kind(at) == *self.tile).then_some(at);
         let Some(post) =
             at_post.or_else(|| ground::cells_of(game, &self.tile).min_by_key(|pos| pos.distance_squared(at)))
         else {
@@ -31,7 +32,7 @@ impl Conduct for Sentry {
         };
         let enemies =
             perception::enemies(game, me).into_iter().filter_map(|id| Some((id, game.world.pos(id)?)));
-        let trespassers = enemies.filter(|&(_, pos)| *terrain.kind(pos) == self.ground);
+        let trespassers = enemies.filter(|&(_, pos)| *terrain.kind(pos) == *self.ground);
         // The furthest, so that whoever draws it off keeps it while a friend slips by.
         match trespassers.max_by_key(|(_, pos)| pos.distance_squared(post)) {
             Some((enemy, pos)) if pos.steps_to(at) == 1 => combat::attack(game, me, enemy),

@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
-use protocol::{Habit, Id, Kind};
+use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{count_up, perception, remember};
+use crate::content::{Ref, StatusDef};
 use crate::rules::conditions;
 use crate::rules::powers::{self, Power};
 use crate::world::Game;
@@ -17,7 +18,7 @@ pub(crate) struct Stare {
     /// Reads after "uses".
     name: Arc<str>,
     /// What its target is meanwhile.
-    status: Kind,
+    status: Ref<StatusDef>,
     turns: i32,
     power: Power,
 }

@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
-use protocol::{Habit, Id, Kind, Pos};
+use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{count_up, perception, remember};
+use crate::content::{Ref, Tile};
 use crate::rules::powers::{self, Effect, Power, Source};
 use crate::world::Game;
 
@@ -14,7 +15,7 @@ use crate::world::Game;
 pub(crate) struct Tamper {
     /// Reads after "uses".
     name: Arc<str>,
-    tile: Kind,
+    tile: Ref<Tile>,
     cells: u8,
     /// The turns for which it has such a tile in sight before each use.
     delay: i32,
@@ -50,7 +51,7 @@ impl Tamper {
         let target = game.world.places.get(perception::target_for_a_trick(game, me)?)?;
         let span = || -i16::from(self.cells)..=self.cells.into();
         let around = span().flat_map(|dy| span().map(move |dx| from.offset(dx, dy)));
-        (game.budget.meter(around).filter(|&pos| *terrain.kind(pos) == self.tile))
+        (game.budget.meter(around).filter(|&pos| *terrain.kind(pos) == *self.tile))
             .filter(|&pos| {
                 game.budget.afford(from.steps_to(pos) as usize) && terrain.is_clear_between(from, pos)
             })

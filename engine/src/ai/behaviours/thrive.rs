@@ -1,7 +1,8 @@
-use protocol::{Id, Kind};
+use protocol::Id;
 use serde::Deserialize;
 
 use super::Conduct;
+use crate::content::{Ref, Tile};
 use crate::rules::powers::{self, Effect, Source};
 use crate::world::Game;
 
@@ -9,14 +10,19 @@ use crate::world::Game;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Thrive {
-    tile: Vec<Kind>,
+    tile: Vec<Ref<Tile>>,
     /// Done to itself.
     effects: Vec<Effect>,
 }
 
 impl Conduct for Thrive {
     fn turn(&self, game: &mut Game, me: Id) -> bool {
-        if game.world.places.get(me).is_some_and(|pos| self.tile.contains(game.floor.terrain.kind(pos))) {
+        if game
+            .world
+            .places
+            .get(me)
+            .is_some_and(|pos| self.tile.iter().any(|tile| tile.id() == game.floor.terrain.kind(pos)))
+        {
             powers::apply_to(game, &Source::power(game, me, game.world.name(me)), me, &self.effects);
         }
         false

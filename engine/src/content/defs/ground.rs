@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use protocol::{Kind, Look, Occasion, Rgb, TileFacts};
+use protocol::{Look, Occasion, Rgb, TileFacts};
 use serde::Deserialize;
 
-use super::{Appearance, Content, Def, Diagnostic, TomlFile, legend};
+use super::{Appearance, Content, Def, Diagnostic, Ref, TomlFile, legend};
 use crate::rules::powers::{Effect, Element};
 
 /// What happens to a tile, a cloud or an actor that an element touches.
@@ -26,9 +26,9 @@ pub(crate) struct Tile {
     #[serde(default)]
     pub harmful: bool,
     /// What it becomes when someone steps on it.
-    pub trodden: Option<Kind>,
+    pub trodden: Option<Ref<Tile>>,
     /// What it becomes for one of the party's keys.
-    pub unlocks: Option<Kind>,
+    pub unlocks: Option<Ref<Tile>>,
     /// Touches whoever and whatever is on it.
     pub element: Option<Element>,
     /// Done to whoever comes onto it, unless they fly.
@@ -43,7 +43,7 @@ pub(crate) struct Tile {
     #[serde(default)]
     pub shifts: Vec<Arc<Shift>>,
     /// A hero can push it along tiles of this kind.
-    pub rolls_on: Option<Kind>,
+    pub rolls_on: Option<Ref<Tile>>,
     /// A hero who steps onto it slides on.
     #[serde(default)]
     pub slippery: bool,
@@ -57,7 +57,7 @@ pub(crate) struct Tile {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Shift {
     /// What it turns into. With none, only the note is told.
-    pub tile: Option<Kind>,
+    pub tile: Option<Ref<Tile>>,
     /// A line in the log, if the cell is in sight.
     pub note: Option<Arc<str>>,
     /// Only at the moment when a hero walks into it.
@@ -71,11 +71,11 @@ pub(crate) struct Shift {
     pub attended: Option<bool>,
     pub lit: Option<bool>,
     /// One of these tiles is next to it.
-    pub next_to: Vec<Kind>,
+    pub next_to: Vec<Ref<Tile>>,
     /// One of these tiles is somewhere on the floor.
-    pub with: Vec<Kind>,
+    pub with: Vec<Ref<Tile>>,
     /// None of these is.
-    pub without: Vec<Kind>,
+    pub without: Vec<Ref<Tile>>,
 }
 
 /// What rests on a tile. Fliers do not.

@@ -1,7 +1,7 @@
-use protocol::{AbilityFacts, ClassFacts, Kind, Look, Occasion};
+use protocol::{AbilityFacts, ClassFacts, Look, Occasion};
 use serde::Deserialize;
 
-use super::{Appearance, Content, Def, Diagnostic, TomlFile, legend};
+use super::{Appearance, Content, Def, Diagnostic, ItemDef, Ref, TomlFile, legend};
 use crate::rules::powers::{Effect, Power};
 use crate::rules::traits::Traits;
 
@@ -15,10 +15,10 @@ pub(crate) struct Class {
     pub hp_per_level: u32,
     /// Gear that a hero starts with, and never parts with.
     #[serde(default)]
-    pub kit: Vec<Kind>,
+    pub kit: Vec<Ref<ItemDef>>,
     /// What a new level may offer.
     #[serde(default)]
-    pub perks: Vec<Kind>,
+    pub perks: Vec<Ref<Perk>>,
     #[serde(default)]
     pub traits: Traits,
 }
@@ -26,9 +26,10 @@ pub(crate) struct Class {
 impl Def for Class {
     fn look(&self) -> Option<Look> {
         let mut look = self.look.with_traits(&self.traits);
+        let abilities = look.traits.abilities.clone();
         let facts = look.class.insert(ClassFacts::default());
         (facts.hp, facts.hp_per_level) = (self.hp, self.hp_per_level);
-        facts.abilities.clone_from(&self.traits.abilities);
+        facts.abilities = abilities;
         Some(look)
     }
 

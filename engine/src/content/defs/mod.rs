@@ -13,7 +13,7 @@ use std::sync::Arc;
 use protocol::{Look, Rgb};
 use serde::Deserialize;
 
-use super::{Content, legend};
+use super::{Content, Ref, legend};
 use crate::rules::traits::Traits;
 use crate::toml_file::{Diagnostic, TomlFile};
 

@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use protocol::{Kind, Look, MonsterFacts, Team};
+use protocol::{Look, MonsterFacts, Team};
 use serde::Deserialize;
 
-use super::{Appearance, Content, Def, Diagnostic, Rarity, TomlFile};
+use super::{Appearance, Content, Def, Diagnostic, ItemDef, Rarity, Ref, Tile, TomlFile};
 use crate::ai::Behaviour;
 use crate::rules::powers::Effect;
 use crate::rules::time::NORMAL_SPEED;
@@ -23,10 +23,10 @@ pub(crate) struct Breed {
     #[serde(default)]
     pub found: Rarity,
     /// A tile that it starts on, where there is one to be had.
-    pub ground: Option<Kind>,
+    pub ground: Option<Ref<Tile>>,
     /// Those that come with it.
     #[serde(default)]
-    pub escort: Vec<Kind>,
+    pub escort: Vec<Ref<Breed>>,
     /// The chance, in percent, that it wakes when a hero acts in its sight.
     #[serde(default = "usual_alertness")]
     pub alertness: u32,
@@ -34,7 +34,7 @@ pub(crate) struct Breed {
     #[serde(default = "usual_xp")]
     pub xp: u32,
     #[serde(default)]
-    pub drops: Vec<Kind>,
+    pub drops: Vec<Ref<ItemDef>>,
     #[serde(default)]
     pub team: Team,
     /// What it says, in turn, when talked to or freed.

@@ -5,7 +5,7 @@ use protocol::{Kind, Look, Role};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Content, Def, Diagnostic, TomlFile};
+use super::{Breed, Content, Def, Diagnostic, ItemDef, Ref, SceneDef, Tile, TomlFile, Vault};
 use crate::mapgen::ascii_map::{self, Sketch, Symbols};
 
 /// The recipe for one floor.
@@ -19,14 +19,14 @@ pub(crate) struct Stage {
     #[serde(default)]
     pub role: Role,
     /// Played on arrival.
-    pub scene: Option<Kind>,
+    pub scene: Option<Ref<SceneDef>>,
     /// With a map, the floor is drawn rather than made.
     pub map: Option<Spanned<String>>,
     #[serde(default)]
     pub legend: Symbols,
-    /// Tiles that take the place of others, in its map and its vaults too.
+    /// Tiles to swap for others, in the stage's map and vaults too. The new tiles' ids are not checked.
     #[serde(default)]
-    pub palette: BTreeMap<Kind, Kind>,
+    pub palette: BTreeMap<Ref<Tile>, Kind>,
     #[serde(default, rename = "maker")]
     pub generator: Generator,
     /// Laid in this order, each over the last.
@@ -43,18 +43,18 @@ pub(crate) struct Stage {
     pub loot: u32,
     /// Items that are always there, and how many. Each friend adds one, unless the least is 0.
     #[serde(default)]
-    pub supplies: BTreeMap<Kind, (u32, u32)>,
+    pub supplies: BTreeMap<Ref<ItemDef>, (u32, u32)>,
     #[serde(default)]
     pub shrines: (u32, u32),
     /// They wait near the start.
     #[serde(default)]
-    pub people: Vec<Kind>,
+    pub people: Vec<Ref<Breed>>,
     /// How many, landmarks included.
     #[serde(default)]
     pub vaults: (u32, u32),
     /// Vaults that it always has.
     #[serde(default)]
-    pub landmarks: Vec<Kind>,
+    pub landmarks: Vec<Ref<Vault>>,
     pub pursuit: Option<Pursuit>,
 }
 
@@ -76,7 +76,7 @@ pub(crate) enum Generator {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Patch {
-    pub tile: Kind,
+    pub tile: Ref<Tile>,
     pub count: (u32, u32),
     /// In cells.
     #[serde(default = "one_cell")]
@@ -92,7 +92,7 @@ fn one_cell() -> (u32, u32) {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Pursuit {
     /// Each with its weight.
-    pub monsters: BTreeMap<Kind, u32>,
+    pub monsters: BTreeMap<Ref<Breed>, u32>,
     /// Rounds between waves. A wave has one monster for every two heroes.
     pub every: u32,
 }
@@ -109,18 +109,19 @@ impl Stage {
                 .map(|tile| (tile.walkable, tile.harmful, tile.stairs, tile.unlocks.is_some()))
         };
         let unlike =
-            |&(old, new): &(&Kind, &Kind)| footing(old).zip(footing(new)).is_some_and(|(a, b)| a != b);
+            |&(old, new): &(&Ref<Tile>, &Kind)| footing(old).zip(footing(new)).is_some_and(|(a, b)| a != b);
         if let Some((old, new)) = self.palette.iter().find(unlike) {
             return Some(format!(
-                "`{new}` cannot stand in for `{old}`, since it would change where heroes can go"
+                "`{new}` cannot stand in for `{}`, since it would change where heroes can go",
+                old.id()
             ));
         }
         let is_a_way =
             |patch: &&Patch| footing(&patch.tile).is_some_and(|(_, _, stairs, lock)| stairs || lock);
         if let Some(patch) = self.patches.iter().find(is_a_way) {
-            return Some(format!("`{}` cannot be a patch; draw it in a vault", patch.tile));
+            return Some(format!("`{}` cannot be a patch; draw it in a vault", patch.tile.id()));
         }
-        let is_puzzle = |id: &&Kind| content.vaults.get(*id).is_some_and(|vault| vault.puzzle);
+        let is_puzzle = |vault: &&Ref<Vault>| content.get(vault).is_some_and(|vault| vault.puzzle);
         let puzzles = self.landmarks.iter().filter(is_puzzle).count();
         (self.landmarks.len() > Self::MOST_LANDMARKS || puzzles > 1)
             .then(|| format!("a stage has {} `landmarks` at most, and one puzzle", Self::MOST_LANDMARKS))

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use protocol::{Kind, Team};
 use toml::de::DeTable;
 
-use super::{Breed, Class, Content, Stage};
+use super::{Breed, Class, Content, ItemDef, Ref, Stage};
 use crate::ai::Behaviour;
 use crate::mapgen::ascii_map::{self, Dice, Symbol};
 use crate::rules::traits::{Flag, Traits};
@@ -104,11 +104,8 @@ fn is_deathless_boss(breed: &Breed) -> bool {
 
 /// A hero who is rooted by their gear can take it off, but one who is stunned cannot.
 fn check_class(content: &Content, pack: &Pack<'_>, id: &Kind, class: &Class) -> Option<Diagnostic> {
-    let stuns = |item: &&Kind| {
-        content
-            .items
-            .get(*item)
-            .is_some_and(|it| it.group.is_gear() && it.traits.flags.contains(&Flag::Stunned))
+    let stuns = |item: &&Ref<ItemDef>| {
+        content.get(item).is_some_and(|it| it.group.is_gear() && it.traits.flags.contains(&Flag::Stunned))
     };
     let gear = class.kit.iter().find(stuns);
     let held = [Flag::Stunned, Flag::Rooted].iter().any(|flag| class.traits.flags.contains(flag));

@@ -148,7 +148,9 @@ fn leading_to(content: &Content, wanted: impl Fn(&Tile) -> bool) -> BTreeSet<&Ki
         for (id, tile) in &content.tiles {
             let shifts = tile.shifts.iter().filter_map(|shift| shift.tile.as_ref());
             let trodden = tile.trodden.iter().filter(|_| tile.walkable);
-            if wanted(tile) || shifts.chain(trodden).chain(&tile.unlocks).any(|next| found.contains(next)) {
+            if wanted(tile)
+                || shifts.chain(trodden).chain(&tile.unlocks).any(|next| found.contains(next.id()))
+            {
                 found.insert(id);
             }
         }

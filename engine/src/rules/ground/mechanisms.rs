@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use protocol::{Kind, Pos, Team};
+use protocol::{Pos, Team};
 
 use super::{arrive, change_tile, is_free, is_lit};
-use crate::content::{Load, Shift, Tile};
+use crate::content::{Load, Ref, Shift, Tile};
 use crate::rules::powers::Element;
 use crate::rules::teams;
 use crate::rules::time::{self, Fight};
@@ -67,7 +67,7 @@ pub(crate) fn advance(game: &mut Game, fight: &Fight) {
 
 /// Where the tile on `pos` goes if it is pushed from `from`.
 pub(crate) fn rolls_to(game: &Game, from: Pos, pos: Pos) -> Option<Pos> {
-    let track = game.floor.terrain.tile(pos).rolls_on.as_ref()?;
+    let track = game.floor.terrain.tile(pos).rolls_on.as_deref()?;
     let to = pos.step(from.dir_to(pos)?);
     (game.floor.terrain.kind(to) == track && is_clear(game, to) && !shuts_in(game, to, Some(pos)))
         .then_some(to)
@@ -93,12 +93,12 @@ fn holds(game: &Game, pos: Pos, shift: &Shift) -> bool {
     let terrain = &game.floor.terrain;
     game.budget
         .scan(shift.next_to.len() * 8 + (shift.with.len() + shift.without.len()) * terrain.kinds().len());
-    let on_floor = |kinds: &[Kind]| kinds.iter().any(|kind| terrain.has(kind));
+    let on_floor = |kinds: &[Ref<Tile>]| kinds.iter().any(|kind| terrain.has(kind));
     let attended =
         || game.world.standing().any(|hero| game.world.pos(hero).is_some_and(|at| at.steps_to(pos) <= 1));
     game.floor.ages.get(&pos).copied().unwrap_or(0) >= shift.after
         && (shift.next_to.is_empty()
-            || pos.neighbours().any(|next| shift.next_to.contains(terrain.kind(next))))
+            || pos.neighbours().any(|next| shift.next_to.iter().any(|tile| tile.id() == terrain.kind(next))))
         && shift.load.is_none_or(|load| bears(game, pos, load))
         && shift.attended.is_none_or(|wanted| wanted == attended())
         && (shift.with.is_empty() || on_floor(&shift.with))
@@ -117,7 +117,7 @@ fn bears(game: &Game, pos: Pos, load: Load) -> bool {
 
 /// Returns whether the tile changed. Each note is told once, however many tiles shift with it.
 fn make(game: &mut Game, pos: Pos, shift: &Shift, told: &mut BTreeSet<Arc<str>>) -> bool {
-    let new = shift.tile.as_ref().and_then(|kind| game.content.tiles.get(kind));
+    let new = shift.tile.as_ref().and_then(|kind| game.content.get(kind));
     if new.is_some_and(|new| !is_safe(game, pos, shift, new)) {
         return false;
     }

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use protocol::{Event, Id, ItemGroup, Kind, Pos};
+use protocol::{Event, Id, ItemGroup, Pos};
 use serde::{Deserialize, Serialize};
 
 use super::{Power, Source, apply, apply_to, cells_reached, forced_movement, spread, summons};
+use crate::content::{Breed, CloudDef, Ref, StatusDef, Tile};
 use crate::rules::combat::{self, Blow};
 use crate::rules::ground::{self, clouds};
 use crate::rules::traits::{self, Flag};
@@ -41,8 +42,8 @@ pub(crate) enum Effect {
     /// So many hit points.
     Mend(u32),
     /// For so many rounds.
-    Status(Kind, u32),
-    End(Kind),
+    Status(Ref<StatusDef>, u32),
+    End(Ref<StatusDef>),
     /// Ends every status that is not good.
     Cure,
     Sleep,
@@ -74,16 +75,16 @@ pub(crate) enum Effect {
     /// The user jumps to the cell, or next to whoever is on it.
     Leap,
     /// Replaces open ground, or a tile that reacts to something.
-    Tile(Kind),
+    Tile(Ref<Tile>),
     /// Replaces only bare ground, and so spoils no door, trap or puzzle.
-    Cover(Kind),
+    Cover(Ref<Tile>),
     /// For so many rounds.
-    Cloud(Kind, u32),
+    Cloud(Ref<CloudDef>, u32),
     /// Takes the cloud away.
     Clear,
     Element(Element),
     /// On the user's side. A hero's lasts for so many rounds.
-    Summon(Kind, u32),
+    Summon(Ref<Breed>, u32),
 
     /// Shows the lie of the floor.
     Reveal,
@@ -101,7 +102,7 @@ pub(crate) enum Effect {
     },
     /// Every test that is given must hold.
     If {
-        has: Option<Kind>,
+        has: Option<Ref<StatusDef>>,
         /// Health is below this, in percent.
         below: Option<u32>,
         lit: Option<bool>,
@@ -147,7 +148,7 @@ impl Effect {
     fn is_harm(&self, game: &Game, source: &Source, target: Id) -> bool {
         match self {
             Self::Damage(..) | Self::Sting(_) | Self::Strike(_) | Self::Sleep | Self::Charm(_) => true,
-            Self::Status(kind, _) => !game.content.statuses.get(kind).is_some_and(|status| status.good),
+            Self::Status(kind, _) => !game.content.get(kind).is_some_and(|status| status.good),
             Self::Sparks(change) => *change < 0,
             Self::Fall => is_sheltered(game, target),
             Self::Push(_) | Self::Pull(_) | Self::Swap | Self::Teleport => {
@@ -283,8 +284,8 @@ fn is_sheltered(game: &Game, actor: Id) -> bool {
 }
 
 /// Nothing fixed is built over, walls are never opened, and no one is walled in or undermined while idle.
-fn lay_tile(game: &mut Game, pos: Pos, kind: &Kind) {
-    let Some(new) = game.content.tiles.get(kind) else { return };
+fn lay_tile(game: &mut Game, pos: Pos, kind: &Ref<Tile>) {
+    let Some(new) = game.content.get(kind) else { return };
     let old = game.floor.terrain.tile(pos);
     let idle = game.world.places.occupant(pos).is_some_and(|actor| is_sheltered(game, actor));
     if old.is_replaceable() && !old.is_fixed() && !(new.harmful && idle) && (new.walkable || !old.walkable) {

@@ -2,8 +2,7 @@
 
 use protocol::Dir;
 
-use super::scripted_hero;
-use super::scripted_hero::Style;
+use super::scripted_hero::{self, Style};
 use super::{PADDING, all_of, bring_to_phase, phase, place};
 use crate::Input;
 use crate::rules::{conditions, ground};

@@ -35,7 +35,7 @@ fn class_with(ability: &str) -> &'static str {
 
 fn teacher(ability: &str) -> Option<&'static Kind> {
     let teaches = |perk: &&Kind| CONTENT.perks[*perk].traits.abilities.contains(&ability.into());
-    CONTENT.classes[class_with(ability)].perks.iter().find(teaches)
+    CONTENT.classes[class_with(ability)].perks.iter().map(Ref::id).find(teaches)
 }
 
 #[test]
@@ -104,7 +104,8 @@ fn every_class_helps_from_the_second_rank_with_no_sparks() {
             let trial = trial.run([deed; 6]).run([Wait(1)]);
             trial.read(Harm) + trial.read(Hp(Friend))
         };
-        let free = CONTENT.classes[class].traits.abilities.iter().find(|id| CONTENT.abilities[*id].cost == 0);
+        let free =
+            CONTENT.classes[class].traits.abilities.iter().find(|id| CONTENT.abilities[id.id()].cost == 0);
         let deed = free.map_or(Hit(Me, Foe, 1), |id| Use(Me, id.as_str(), Foe));
         assert!((0..SEEDS).map(|seed| fight(deed, seed) - fight(Wait(1), seed)).sum::<i64>() > 0, "{class}");
     }

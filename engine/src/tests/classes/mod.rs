@@ -4,7 +4,7 @@
 mod abilities;
 mod attacks;
 mod combos;
-mod levelling;
+mod level_ups;
 mod perks;
 mod run_statistics;
 mod solo_balance;
@@ -19,7 +19,7 @@ use self::Who::*;
 use protocol::Kind;
 
 use super::*;
-use crate::content::Class;
+use crate::content::{Class, Ref};
 use crate::rules::{combat, conditions, levelling, time};
 
 const SEEDS: u32 = 6;
@@ -194,8 +194,8 @@ fn assert_covered<'a>(cases: &[Case], all: impl IntoIterator<Item = &'a str>) {
 
 /// Those that it starts with, and those that its perks teach.
 fn abilities_of(class: &Class) -> impl Iterator<Item = &Kind> {
-    let taught = class.perks.iter().flat_map(|perk| &CONTENT.perks[perk].traits.abilities);
-    class.traits.abilities.iter().chain(taught)
+    let taught = class.perks.iter().flat_map(|perk| &CONTENT.perks[perk.id()].traits.abilities);
+    class.traits.abilities.iter().chain(taught).map(Ref::id)
 }
 
 fn first_class(fits: impl Fn(&Class) -> bool) -> &'static str {

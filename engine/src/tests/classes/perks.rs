@@ -66,14 +66,16 @@ fn each_perk_changes_what_it_says() {
 fn every_perk_has_a_case_and_a_class_that_offers_it() {
     let passive = CONTENT.perks.iter().filter(|(_, perk)| perk.traits.abilities.is_empty());
     assert_covered(CASES, passive.map(|(id, _)| id.as_str()));
-    let offered: BTreeSet<&Kind> = CONTENT.classes.values().flat_map(|class| &class.perks).collect();
+    let offered: BTreeSet<&Kind> =
+        CONTENT.classes.values().flat_map(|class| &class.perks).map(Ref::id).collect();
     assert_eq!(offered, CONTENT.perks.keys().collect());
 }
 
 #[test]
 fn every_class_has_seven_perks_of_its_own() {
     for (id, class) in &CONTENT.classes {
-        let own = |perk: &&Kind| CONTENT.classes.values().filter(|any| any.perks.contains(perk)).count() == 1;
+        let own =
+            |perk: &&Ref<_>| CONTENT.classes.values().filter(|any| any.perks.contains(perk)).count() == 1;
         assert!(class.perks.iter().filter(own).count() >= 7, "{id}");
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::Debug;
 
 use serde::de::DeserializeOwned;
 
+use super::*;
 use crate::ai::Behaviour;
 use crate::content::{
     Ability, Appearance, Breed, Class, CloudDef, Disguise, Generator, ItemDef, Load, Patch, Perk, Phase,
@@ -12,7 +13,6 @@ use crate::content::{
 use crate::mapgen::ascii_map::{Random, Symbol};
 use crate::rules::powers::{Effect, Element, Power};
 use crate::rules::traits::{Flag, Traits};
-use crate::tests::*;
 
 const MANUAL: &str = include_str!("../../../../docs/content.md");
 

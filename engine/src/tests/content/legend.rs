@@ -2,7 +2,7 @@
 
 use protocol::{Effect, Habit, Occasion};
 
-use crate::tests::*;
+use super::*;
 
 #[test]
 fn whatever_an_entry_names_is_in_the_legend_too() {

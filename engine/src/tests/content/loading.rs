@@ -1,7 +1,7 @@
 use protocol::{Cue, Scene};
 
+use super::*;
 use crate::LoadError;
-use crate::tests::*;
 
 const RAT: &str = "[monster.test_rat]
 look = { name = 'rat', glyph = 'r', color = '#a08060' }
@@ -105,6 +105,14 @@ fn each_mistake_is_named_with_its_file_and_line() {
 }
 
 #[test]
+fn stored_content_is_parsed_but_not_checked() {
+    let pack = format!("{RAT}drops = ['heeling']\nxp = 99999");
+    assert_eq!(with(&pack).unwrap_err().len(), 2);
+    let stored = Content::from_sources(crate::Sources { pack: vec![pack], ..CONTENT.sources().clone() });
+    assert_eq!(stored.unwrap().breeds["test_rat"].xp, 99_999);
+}
+
+#[test]
 fn a_save_whose_content_is_missing_says_which() {
     let content = with(RAT).unwrap();
     let file = TomlFile::new("a.toml", "map = '1r'\nlegend.r.monster = 'test_rat'");
@@ -130,7 +138,7 @@ fn a_save_needs_the_statuses_of_monsters_that_the_party_has_not_seen() {
 #[test]
 fn every_scene_is_played_somewhere_and_its_lines_fit() {
     for (id, scene) in &CONTENT.scenes {
-        let staged = CONTENT.stages.values().any(|stage| stage.scene.as_ref() == Some(id));
+        let staged = CONTENT.stages.values().any(|stage| stage.scene.as_deref() == Some(id));
         assert!(staged || ["ending", "game_over"].contains(&id.as_str()), "{id} is never played");
         for cue in &scene.cues {
             let too_long = matches!(&cue.get_ref().0, Cue::Say { text, .. } if text.len() > 3 * (Scene::WIDTH as usize - 7));

@@ -1,11 +1,7 @@
 //! What each potion, scroll, wand, missile and treasure does.
 
 use super::gear::STILL;
-use super::script_runner::Measure::*;
-use super::script_runner::Step::*;
-use super::script_runner::Verdict::*;
-use super::script_runner::Who::*;
-use super::script_runner::*;
+use super::script_runner::{Measure::*, Step::*, Verdict::*, Who::*, *};
 
 #[rustfmt::skip]
 pub(super) const DRUNK: &[Trial] = &[

@@ -1,10 +1,6 @@
 //! What each weapon, armour and charm does while it is worn.
 
-use super::script_runner::Measure::*;
-use super::script_runner::Step::*;
-use super::script_runner::Verdict::*;
-use super::script_runner::Who::*;
-use super::script_runner::*;
+use super::script_runner::{Measure::*, Step::*, Verdict::*, Who::*, *};
 
 /// It stays where it is, and every swing at it hits.
 pub(super) const STILL: Step = Make(Foe, "stunned");

@@ -1,0 +1,133 @@
+//! [`Ref`], the id by which one content entry names another, and the check that every such id exists.
+
+use std::borrow::Borrow;
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use protocol::Kind;
+use serde::{Deserialize, Deserializer, Serialize};
+use toml::Spanned;
+
+use super::{Content, Section};
+use crate::toml_file::{Diagnostic, TomlFile, unknown};
+
+/// The id of an entry of type `T`, for [`Content::get`]. Every `Ref` in a pack is checked when it loads.
+#[derive(Debug, Serialize)]
+#[serde(transparent)]
+pub(crate) struct Ref<T>(Kind, #[serde(skip)] PhantomData<fn() -> T>);
+
+impl<T: Section> Ref<T> {
+    /// The section's name, and the id.
+    pub(crate) fn key(&self) -> (&'static str, &str) {
+        (T::NAME, self.as_str())
+    }
+
+    pub(crate) fn id(&self) -> &Kind {
+        &self.0
+    }
+}
+
+impl<T> Deref for Ref<T> {
+    type Target = Kind;
+
+    fn deref(&self) -> &Kind {
+        &self.0
+    }
+}
+
+impl<T> Borrow<str> for Ref<T> {
+    fn borrow(&self) -> &str {
+        self.as_str()
+    }
+}
+
+#[cfg(test)]
+impl<T> From<&str> for Ref<T> {
+    fn from(id: &str) -> Self {
+        Self(id.into(), PhantomData)
+    }
+}
+
+// Deriving these traits would require them of `T` too.
+impl<T> Clone for Ref<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
+}
+
+impl<T> Ord for Ref<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.cmp(&other.0)
+    }
+}
+
+impl<T> PartialOrd for Ref<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T> PartialEq for Ref<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<T> Eq for Ref<T> {}
+
+impl<'de, T: Section> Deserialize<'de> for Ref<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // Saves hold `Ref`s too, and MessagePack has no spans.
+        if COLLECTED.with_borrow(Option::is_none) {
+            return Ok(Self(Kind::deserialize(deserializer)?, PhantomData));
+        }
+        let id = Spanned::<Kind>::deserialize(deserializer)?;
+        COLLECTED.with_borrow_mut(|uses| uses.get_or_insert_default().push((T::NAME, id.clone())));
+        Ok(Self(id.into_inner(), PhantomData))
+    }
+}
+
+/// A `Ref` as written in a file: the section that it refers to, and the id with its position.
+pub(super) type RefUse = (&'static str, Spanned<Kind>);
+
+thread_local! {
+    /// `Some` only during [`collect`]. Serde has no other way to pass state to a `Deserialize` impl.
+    static COLLECTED: RefCell<Option<Vec<RefUse>>> = const { RefCell::new(None) };
+}
+
+/// Runs `parse`, and also returns every `Ref` that it deserialized.
+pub(super) fn collect<T>(parse: impl FnOnce() -> T) -> (T, Vec<RefUse>) {
+    COLLECTED.set(Some(Vec::new()));
+    (parse(), COLLECTED.take().unwrap_or_default())
+}
+
+/// Reports unknown ids, each with the nearest known id.
+#[derive(Default)]
+pub(super) struct RefChecker {
+    comparisons: usize,
+    messages: BTreeMap<(&'static str, Kind), String>,
+}
+
+impl RefChecker {
+    /// Each suggestion scans a whole section, so without a limit the time would be quadratic.
+    const MAX_COMPARISONS: usize = 20_000;
+
+    pub(super) fn check(&mut self, content: &Content, file: &TomlFile, uses: &[RefUse]) -> Vec<Diagnostic> {
+        let unknown = uses.iter().filter(|(section, id)| !content.has_id(section, id.get_ref().as_str()));
+        unknown
+            .map(|(section, id)| file.error_at(id.span().start, self.message(content, section, id.get_ref())))
+            .collect()
+    }
+
+    fn message(&mut self, content: &Content, section: &'static str, id: &Kind) -> &str {
+        self.messages.entry((section, id.clone())).or_insert_with(|| {
+            let known =
+                if self.comparisons < Self::MAX_COMPARISONS { content.ids_in(section) } else { Vec::new() };
+            self.comparisons += known.len();
+            unknown(section, id.as_str(), known.into_iter().map(Kind::as_str))
+        })
+    }
+}
