@@ -17,6 +17,8 @@ pub mod guest;
 mod input;
 mod net;
 mod profile;
+mod render;
+mod scene;
 mod screens;
 mod session;
 mod settings;

@@ -19,7 +19,6 @@ mod news;
 mod quick;
 mod rematch;
 mod repeat;
-mod signals;
 mod spectating;
 mod steps;
 mod summons;
@@ -43,12 +42,12 @@ use protocol::{ErrorCode, Failure, Hero, Id, Pos, Status, View};
 use quick::QuickSlots;
 pub(crate) use rematch::Rematch;
 use repeat::RepeatGuard;
-use signals::Signals;
 use summons::Summons;
 
 use crate::event::{Event, HostingInfo};
 use crate::input::Key;
 use crate::profile::SavedRun;
+use crate::scene::animations::Animations;
 use crate::session::{GameSession, JoinTarget};
 use crate::settings::keymap::Command;
 use crate::settings::{Help, Options, Settings};
@@ -117,7 +116,7 @@ pub(crate) struct GameScreen {
     overlay: Option<Overlay>,
     log: Log,
     repeat: RepeatGuard,
-    signals: Signals,
+    animations: Animations,
     /// The cell that the last key would have stepped onto, and the name of the harm there.
     warning: Option<(Pos, String)>,
     /// Whom the player last aimed at.
@@ -164,7 +163,7 @@ impl GameScreen {
             overlay: None,
             log: Log::default(),
             repeat: RepeatGuard::default(),
-            signals: Signals::default(),
+            animations: Animations::default(),
             warning: None,
             last_foe: None,
             class_offer_due: false,
@@ -249,7 +248,7 @@ impl GameScreen {
         let moving = self
             .session
             .view()
-            .and_then(|view| self.signals.deadline(view, self.settings.reduced_motion, now));
+            .and_then(|view| self.animations.deadline(view, self.settings.reduced_motion, now));
         let slow = self.lag.answer_due().filter(|&due| due > now);
         [
             self.session.deadline(),

@@ -34,7 +34,7 @@ impl GameScreen {
             SessionEvent::ViewChanged { before, events } => {
                 if let Some(view) = self.session.view() {
                     let you = self.session.me().map(|me| me.id).unwrap_or_default();
-                    self.signals.watch(before.as_deref(), view, &events, you, now);
+                    self.animations.add_events(before.as_deref(), view, &events, you, now);
                     self.hindsight.follow(before.as_deref(), view, you, &events);
                     self.sounds.extend(events.iter().filter_map(|event| Sound::of(event, you)));
                 }
@@ -58,7 +58,7 @@ impl GameScreen {
                 let Some((view, me)) = self.seat() else { return };
                 let Some(by) = view.hero(ping.by) else { return };
                 let (seat, text) = (by.seat, narrate::ping(view, me, by, ping.at));
-                self.signals.ping(seat, ping.at, now);
+                self.animations.add_ping(seat, ping.at, now);
                 self.sounds.insert(Sound::Ping);
                 self.log.add(Tone::Voice(seat), text);
             }

@@ -218,16 +218,6 @@ fn reach(aim: &Aim) -> Option<String> {
     }
 }
 
-/// Its own look, and those of its conditions.
-pub(super) fn kinds(entity: &Entity) -> impl Iterator<Item = &Kind> {
-    let conditions = match entity {
-        Entity::Hero(hero) => &hero.conditions[..],
-        Entity::Monster(monster) => &monster.conditions,
-        _ => &[],
-    };
-    entity.look().into_iter().chain(conditions.iter().map(|on| &on.look))
-}
-
 pub(super) fn about(look: Option<&Look>) -> Option<(String, Color)> {
     look.filter(|look| !look.about.is_empty()).map(|look| (look.about.to_string(), TEXT))
 }

@@ -1,18 +1,10 @@
 //! The play screen. The map gets the full height, so that all of a hero's sight fits at 80x24.
 
 mod advice;
-mod arrows;
 mod banner;
-mod brush;
-mod camera;
-mod effects;
 mod guidance;
-mod highlights;
 mod hints;
 mod history;
-mod light;
-mod map;
-mod overview;
 mod roster;
 mod sidebar;
 
@@ -26,6 +18,9 @@ use super::cursor::Cursor;
 use super::mouse::Spot;
 use super::{GameScreen, Overlay, steps};
 use crate::input::Key;
+use crate::render;
+use crate::scene::highlights::{CursorMode, MapCursor};
+use crate::scene::{MapScene, SceneInput};
 use crate::settings::keymap::Command;
 use crate::ui::{FAINT, Menu, Theme};
 
@@ -46,6 +41,29 @@ impl<'a> Scene<'a> {
 
     fn hovered(self) -> Option<Pos> {
         self.play.hover.filter(|_| self.play.overlay.is_none())?.cell(self.view)
+    }
+
+    fn map(self) -> MapScene<'a> {
+        let Self { play, view, me, now, .. } = self;
+        let cursor = self.cursor().map(|cursor| {
+            let mode = match &cursor.aiming {
+                None => CursorMode::Look,
+                Some(aiming) if aiming.fault(view, me, cursor.at).is_some() => CursorMode::InvalidTarget,
+                Some(aiming) => CursorMode::Aim(aiming.aim),
+            };
+            MapCursor { at: cursor.at, mode }
+        });
+        MapScene::new(&SceneInput {
+            view,
+            me,
+            cursor,
+            hover: self.hovered(),
+            route: play.autopilot.outing().map(|outing| outing.path()),
+            warning: play.warning.as_ref().map(|(pos, _)| *pos),
+            animations: &play.animations,
+            reduced_motion: play.settings.reduced_motion,
+            now,
+        })
     }
 
     fn cursor(self) -> Option<&'a Cursor> {
@@ -71,16 +89,22 @@ impl GameScreen {
         let [left, right] =
             Layout::horizontal([Constraint::Fill(1), Constraint::Length(sidebar_width)]).areas(middle);
         banner::draw(scene, frame.buffer_mut(), top);
-        let camera = map::draw(scene, frame, left);
-        for place in camera.area().positions() {
-            self.spots.add_cell(place, Spot::Cell(camera.cell_at(place)));
+        let map = scene.map();
+        let viewport =
+            render::map::draw(&map, scene.theme, roster::boss_panel(view, left.width), frame, left);
+        for point in viewport.area.positions() {
+            self.spots.add_cell(point, Spot::Cell(viewport.to_map(point)));
         }
-        guidance::draw_way(scene, frame.buffer_mut(), camera);
         sidebar::draw(scene, frame.buffer_mut(), right);
         match &self.overlay {
-            None | Some(Overlay::Chat) => guidance::draw_tip(scene, frame.buffer_mut(), camera),
+            None | Some(Overlay::Chat) => guidance::draw_tip(scene, frame.buffer_mut(), viewport),
             Some(Overlay::Cursor(_)) => {}
-            Some(Overlay::Overview) => overview::draw(scene, frame, middle),
+            Some(Overlay::Overview) => {
+                self.spots.clear();
+                for (point, pos) in render::overview::draw(&map, scene.theme, frame.buffer_mut(), middle) {
+                    self.spots.add_cell(point, Spot::Cell(pos));
+                }
+            }
             Some(Overlay::History(back)) => history::draw(scene, back, frame.buffer_mut(), middle),
             Some(Overlay::Help(help)) => help.draw(&self.settings.keys, frame.buffer_mut(), area),
             Some(Overlay::PublicUrl(prompt)) => prompt.draw(frame, middle),

@@ -5,7 +5,8 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Scene, map};
+use super::Scene;
+use crate::render::hero_glyph;
 use crate::screens::game::describe;
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT};
 
@@ -34,7 +35,7 @@ pub(super) fn hero_row(scene: Scene<'_>, hero: &Hero, width: u16) -> Line<'stati
         _ => Span::default(),
     };
     let color = if hero.state == HeroState::Away { FAINT } else { ui::hero_color(hero.seat) };
-    row(map::hero_glyph(hero, scene), &hero.name, color, (hero.hp, hero.max_hp), state, width)
+    row(hero_glyph(hero, scene.me.id, scene.theme), &hero.name, color, (hero.hp, hero.max_hp), state, width)
 }
 
 pub(super) fn monster_row(scene: Scene<'_>, monster: &Monster, width: u16) -> Line<'static> {
@@ -179,20 +180,16 @@ fn notes(notes: impl Iterator<Item = Span<'static>>, width: u16) -> Option<Line<
     (line.width() > 0).then_some(line)
 }
 
-/// Across the top of the map, while a boss is in sight.
-pub(super) fn boss_bar(scene: Scene<'_>, width: u16) -> Option<Line<'static>> {
-    let boss = boss(scene.view)?;
+/// The health bar of a boss in sight, and advice on how to beat it.
+pub(super) fn boss_panel(view: &View, width: u16) -> Option<Vec<Line<'static>>> {
+    let boss = boss(view)?;
     let name = format!(" {} ", ui::clip(&describe::capitalised(&boss.name), usize::from(width) / 2));
     let number = format!(" {}/{} ", boss.hp, boss.max_hp);
     let [full, empty] =
         bar(boss.hp, boss.max_hp, usize::from(width).saturating_sub(name.width() + number.len()), HARM);
-    Some(Line::from(vec![name.fg(FLAME).bold(), full, empty, number.fg(HARM)]))
-}
-
-/// How to beat the boss, which no one should have to ask for.
-pub(super) fn boss_advice(scene: Scene<'_>, width: u16) -> Vec<Line<'static>> {
-    let about = boss(scene.view).and_then(|boss| scene.view.look(&boss.look)).map_or("", |look| &look.about);
-    ui::wrap(about, width.saturating_sub(2)).into_iter().map(|line| Line::from(format!(" {line}"))).collect()
+    let health = Line::from(vec![name.fg(FLAME).bold(), full, empty, number.fg(HARM)]);
+    let advice = ui::wrap(&view.look(&boss.look)?.about, width.saturating_sub(2));
+    Some([health].into_iter().chain(advice.iter().map(|line| Line::from(format!(" {line}")))).collect())
 }
 
 fn boss(view: &View) -> Option<&Monster> {

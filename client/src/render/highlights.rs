@@ -1,0 +1,62 @@
+//! Highlights have bright backgrounds, which a terminal without colour shows in reverse video.
+
+use protocol::Pos;
+use ratatui::style::Color;
+
+use super::canvas::{Canvas, WHITE};
+use super::friend_arrows::arrow;
+use crate::scene::animations::Ping;
+use crate::scene::entities::Figure;
+use crate::scene::highlights::{CursorMode, MapCursor};
+use crate::ui::{self, HARM, NIGHT};
+
+const MARKED: Color = Color::Rgb(205, 20, 50);
+const AIMED: Color = Color::Rgb(90, 160, 230);
+const ROUTE: Color = Color::Rgb(120, 200, 255);
+
+/// Draws the least important highlights first, so that the more important cover them.
+pub(super) fn draw(canvas: &mut Canvas<'_>) {
+    let (scene, highlights) = (canvas.scene, &canvas.scene.highlights);
+    for &pos in highlights.bolt_path.iter().filter(|&&pos| scene.is_clear(pos)) {
+        canvas.set_glyph(pos, '*', AIMED);
+    }
+    highlights.aimed.iter().for_each(|&pos| canvas.fill(pos, '*', NIGHT, AIMED));
+    highlights.pings.iter().for_each(|&ping| draw_ping(canvas, ping));
+    highlights.marked.iter().for_each(|&pos| draw_mark(canvas, pos));
+    if let Some(pos) = highlights.warning {
+        canvas.set_colors(pos, NIGHT, HARM);
+    }
+    if let Some(MapCursor { at, mode }) = highlights.cursor {
+        canvas.set_colors(at, NIGHT, if mode == CursorMode::InvalidTarget { HARM } else { WHITE });
+    }
+}
+
+pub(super) fn draw_route(canvas: &mut Canvas<'_>) {
+    let highlights = &canvas.scene.highlights;
+    highlights.route.iter().for_each(|&pos| canvas.set_glyph(pos, '•', ROUTE));
+    if let Some(pos) = highlights.hover {
+        canvas.set_colors(pos, NIGHT, ROUTE);
+    }
+}
+
+fn draw_mark(canvas: &mut Canvas<'_>, pos: Pos) {
+    match canvas.scene.actor_at(pos) {
+        None => canvas.set(pos, 'X', WHITE, MARKED),
+        // Without colour the hero may be in reverse video already, so the glyph must change.
+        Some(Figure::Hero(..)) if !canvas.theme.has_color() => canvas.set(pos, '!', WHITE, MARKED),
+        Some(Figure::Hero(hero, _)) => canvas.set_colors(pos, ui::hero_color(hero.seat), MARKED),
+        Some(_) => canvas.set_colors(pos, WHITE, MARKED),
+    }
+}
+
+/// A ping outside the viewport is drawn as an arrow on the edge.
+fn draw_ping(canvas: &mut Canvas<'_>, Ping { seat, at, .. }: Ping) {
+    let (me, color) = (canvas.scene.me.pos(), ui::hero_color(seat));
+    let edge = canvas.viewport.to_map(canvas.viewport.edge_towards(me, at));
+    if edge == at {
+        canvas.set_colors(at, NIGHT, color);
+        canvas.bracket(at, ['{', '}'], NIGHT, color);
+    } else {
+        canvas.set(edge, arrow(me, at), NIGHT, color);
+    }
+}

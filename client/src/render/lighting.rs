@@ -1,0 +1,79 @@
+//! The colours of a cell: warm in torchlight, and cold where it is only remembered.
+
+use std::array::from_fn;
+
+use protocol::{Look, Pos, Rgb, TileFacts};
+use ratatui::style::Color;
+
+use crate::scene::light::Light;
+
+/// Red, green and blue. In a light, 1 leaves a surface's colour unchanged.
+type Channels = [f32; 3];
+
+const GROUND_AMBIENT: Channels = [0.62, 0.58, 0.60];
+/// Brighter than the ground's ambient light, so that glyphs are readable at the edge of sight.
+const GLYPH_AMBIENT: Channels = [0.76, 0.72, 0.72];
+const TORCH: Channels = [0.95, 0.60, 0.16];
+const REMEMBERED: Channels = [0.36, 0.40, 0.66];
+/// Added to lit ground, so that even black ground brightens beside a fire.
+const HAZE: f32 = 34.0;
+const TEXTURE_STRENGTH: f32 = 0.11;
+/// A terminal with few colours would show a brighter background as a highlight.
+const MAX_BG: f32 = 127.0;
+/// With 256 colours, brighter plain ground would leave the grey ramp and look blotchy.
+const MAX_PLAIN_BG: f32 = 86.0;
+
+/// The foreground and background of a cell in sight.
+pub(super) fn lit_colors(
+    Light { torch, glow }: Light,
+    pos: Pos,
+    look: &Look,
+    tile: &TileFacts,
+) -> (Color, Color) {
+    // A glow dims the torchlight, which would otherwise wash out the glow's colour.
+    let light: Channels = from_fn(|i| TORCH[i] * torch * (1.0 - peak(glow) / 2.0) + glow[i]);
+    let (fg, bg, texture) = (channels(look.color), channels(tile.background), texture(pos));
+    let bg = from_fn(|i| (bg[i] * (GROUND_AMBIENT[i] + light[i] * 0.45) + HAZE * light[i]) * texture);
+    // Tiles that the player must recognise keep their glyph's colour in any light.
+    let is_special = look.light > 0 || tile.harmful || tile.stairs || tile.usable;
+    let fg = if is_special { fg } else { from_fn(|i| fg[i] * (GLYPH_AMBIENT[i] + light[i] * 0.75)) };
+    (capped(255.0, fg), capped(if is_special { MAX_BG } else { MAX_PLAIN_BG }, bg))
+}
+
+pub(super) fn remembered_colors(pos: Pos, tile: &TileFacts) -> (Color, Color) {
+    let (bg, texture) = (channels(tile.background), texture(pos));
+    let grey = bg.iter().sum::<f32>() / 3.0;
+    let bg = from_fn(|i| 4.0 + (grey * 0.7 + bg[i] * 0.3) * REMEMBERED[i] * texture);
+    (scaled(tile.remembered, 1.1), capped(MAX_BG, bg))
+}
+
+pub(super) fn scaled(color: Rgb, brightness: f32) -> Color {
+    capped(255.0, channels(color).map(|value| value * brightness))
+}
+
+/// The same hue, with its strongest channel at `level`.
+pub(super) fn at_level(color: Rgb, level: f32) -> Color {
+    let color = channels(color).map(|value| value.max(1.0));
+    capped(255.0, color.map(|value| value * level / peak(color)))
+}
+
+/// A brightness factor near 1. It is a hash of the position, so that the ground does not flicker.
+fn texture(pos: Pos) -> f32 {
+    let hash = (pos.x as u32).wrapping_mul(0x9e37_79b1) ^ (pos.y as u32).wrapping_mul(0x85eb_ca6b);
+    let noise = (hash ^ hash >> 15).wrapping_mul(0x2c1b_3c6d) >> 24;
+    1.0 + TEXTURE_STRENGTH * (noise as f32 / 127.5 - 1.0)
+}
+
+/// Scales all channels down together, which keeps the hue.
+fn capped(max: f32, color: Channels) -> Color {
+    let [red, green, blue] = color.map(|value| (value * (max / peak(color)).min(1.0)) as u8);
+    Color::Rgb(red, green, blue)
+}
+
+fn channels(Rgb(red, green, blue): Rgb) -> Channels {
+    [red, green, blue].map(f32::from)
+}
+
+fn peak(color: Channels) -> f32 {
+    color.into_iter().fold(0.0, f32::max)
+}

@@ -1,0 +1,96 @@
+use std::time::Duration;
+
+use protocol::{Id, Kind, Pos, Rgb, View};
+
+use crate::scene::entities::is_invulnerable;
+
+const FLIGHT_TIME_PER_CELL: Duration = Duration::from_millis(30);
+/// A long shot flies faster, so that its hit is never shown late.
+const MAX_FLIGHT_TIME: Duration = Duration::from_millis(200);
+
+pub(crate) enum Animation {
+    /// `path` is never empty, and does not include `from`.
+    Flight {
+        missile: Missile,
+        color: Rgb,
+        from: Pos,
+        path: Vec<Pos>,
+    },
+    Blast {
+        color: Rgb,
+        centre: Pos,
+        cells: Vec<Pos>,
+    },
+    /// Follows the actor, or stays `at` the last cell of an actor who is gone.
+    Health {
+        actor: Id,
+        at: Pos,
+        side: Side,
+        change: HealthChange,
+    },
+    Death {
+        at: Pos,
+        kind: Kind,
+    },
+    Invulnerable(Id),
+    Shake,
+}
+
+pub(crate) enum Missile {
+    Shot,
+    Bolt,
+    Thrown(Kind),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Party,
+    Dungeon,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct HealthChange {
+    pub lost: u32,
+    pub regained: u32,
+    /// A heavy blow shakes the screen.
+    pub is_heavy: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Phase {
+    /// Waiting for the missile that causes the animation to arrive.
+    Pending,
+    /// The progress, in `0.0..1.0`.
+    Running(f32),
+    /// With reduced motion, one still frame stands for the whole animation.
+    Still,
+}
+
+impl Animation {
+    pub(super) fn duration(&self) -> Duration {
+        Duration::from_millis(match self {
+            Self::Flight { path, .. } => {
+                return (FLIGHT_TIME_PER_CELL * path.len() as u32).min(MAX_FLIGHT_TIME);
+            }
+            Self::Blast { .. } => 280,
+            Self::Health { .. } => 600,
+            Self::Death { .. } => 520,
+            Self::Invulnerable(_) => 1_400,
+            Self::Shake => 240,
+        })
+    }
+
+    pub(super) fn replaces(&self, older: &Self) -> bool {
+        match (self, older) {
+            (Self::Health { actor: new, .. }, Self::Health { actor: old, .. })
+            | (Self::Invulnerable(new), Self::Invulnerable(old)) => new == old,
+            (Self::Shake, Self::Shake) => true,
+            _ => false,
+        }
+    }
+
+    pub(super) fn still_applies(&self, view: &View) -> bool {
+        let Self::Invulnerable(actor) = *self else { return true };
+        view.entity(actor).is_some_and(|actor| is_invulnerable(view, actor))
+    }
+}

@@ -1,0 +1,62 @@
+use protocol::{Aim, Pos, Shape, line};
+
+use super::animations::Ping;
+use super::{SceneInput, is_occupied};
+
+/// The cells that are pointed out to the player.
+pub(crate) struct Highlights {
+    pub cursor: Option<MapCursor>,
+    /// The cells that a bolt would cross on its way to `aimed`.
+    pub bolt_path: Vec<Pos>,
+    pub aimed: Vec<Pos>,
+    pub pings: Vec<Ping>,
+    /// The cells that marked attacks will hit.
+    pub marked: Vec<Pos>,
+    pub warning: Option<Pos>,
+    /// Leaves out the cells where it would hide something.
+    pub route: Vec<Pos>,
+    pub hover: Option<Pos>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct MapCursor {
+    pub at: Pos,
+    pub mode: CursorMode,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum CursorMode {
+    Look,
+    Aim(Aim),
+    InvalidTarget,
+}
+
+impl Highlights {
+    pub(super) fn new(input: &SceneInput<'_>) -> Self {
+        let &SceneInput { view, me, cursor, hover, warning, .. } = input;
+        let (mut bolt_path, mut aimed) = Default::default();
+        if let Some(MapCursor { at, mode: CursorMode::Aim(aim) }) = cursor {
+            aimed = view.aimed_cells(&aim, me.pos(), at);
+            if aim.shape == Shape::Bolt {
+                let path = line(me.pos(), at).take(me.pos().steps_to(at) as usize);
+                bolt_path = path.take_while(|pos| !aimed.contains(pos)).collect();
+            }
+        }
+        let pings = input.animations.pings(input.now).collect();
+        let marked = view.hazards.marks.iter().flat_map(|mark| &mark.cells).copied().collect();
+        Self { cursor, bolt_path, aimed, pings, marked, warning, route: route(input), hover }
+    }
+}
+
+/// The route being walked, or else the route to the cell that the player points at.
+fn route(&SceneInput { view, me, cursor, hover, route, .. }: &SceneInput<'_>) -> Vec<Pos> {
+    let pointed_at =
+        cursor.filter(|cursor| cursor.mode == CursorMode::Look).map(|cursor| cursor.at).or(hover);
+    let preview = || pointed_at.map(|goal| tactics::travel_path(view, me, goal)).unwrap_or_default();
+    let mut cells = route.map_or_else(preview, <[Pos]>::to_vec);
+    cells.retain(|&pos| {
+        let is_ground = view.tile(pos).is_some_and(|tile| tile.transparent && !tile.stairs);
+        is_ground && !view.is_harmful(pos) && !is_occupied(view, pos)
+    });
+    cells
+}

@@ -1,0 +1,110 @@
+//! What the map shows at one instant, in map coordinates. It has no glyphs: `render` chooses those.
+
+pub(crate) mod animations;
+pub(crate) mod entities;
+pub(crate) mod highlights;
+pub(crate) mod light;
+pub(crate) mod overview;
+
+use std::time::Instant;
+
+use animations::{Animation, Animations, Phase};
+use entities::{Figure, MapEntity};
+use highlights::{Highlights, MapCursor};
+use light::{Light, LightMap};
+use protocol::{Hero, Id, Kind, Look, Pos, Role, Size, View};
+
+pub(crate) struct SceneInput<'a> {
+    pub view: &'a View,
+    pub me: &'a Hero,
+    pub cursor: Option<MapCursor>,
+    /// The cell under the mouse.
+    pub hover: Option<Pos>,
+    /// The route that the hero is walking automatically.
+    pub route: Option<&'a [Pos]>,
+    /// A harmful cell that the player has just tried to step onto.
+    pub warning: Option<Pos>,
+    pub animations: &'a Animations,
+    pub reduced_motion: bool,
+    pub now: Instant,
+}
+
+pub(crate) struct MapScene<'a> {
+    pub me: &'a Hero,
+    /// From back to front.
+    pub entities: Vec<MapEntity<'a>>,
+    /// Oldest first.
+    pub animations: Vec<(&'a Animation, Phase)>,
+    pub highlights: Highlights,
+    /// Cells are read on demand, so that a frame pays only for the cells on screen.
+    view: &'a View,
+    light: LightMap,
+}
+
+pub(crate) struct MapCell<'a> {
+    /// The kind of the cloud on the cell, or else of its tile.
+    pub kind: &'a Kind,
+    /// `None` for a cell that is remembered but out of sight.
+    pub light: Option<Light>,
+}
+
+impl<'a> MapScene<'a> {
+    pub(crate) fn new(input: &SceneInput<'a>) -> Self {
+        let &SceneInput { view, me, .. } = input;
+        Self {
+            me,
+            entities: entities::back_to_front(view, me.id),
+            animations: input.animations.active(input.reduced_motion, input.now).collect(),
+            highlights: Highlights::new(input),
+            view,
+            light: LightMap::new(view),
+        }
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        self.view.size()
+    }
+
+    pub(crate) fn is_arena(&self) -> bool {
+        self.view.party.role == Role::Arena
+    }
+
+    pub(crate) fn look(&self, kind: &Kind) -> Option<&'a Look> {
+        self.view.look(kind)
+    }
+
+    /// `None` for an unexplored cell.
+    pub(crate) fn cell(&self, pos: Pos) -> Option<MapCell<'a>> {
+        let is_terrain = |kind: &&Kind| self.look(kind).is_some_and(|look| look.tile.is_some());
+        let kind = self.view.hazards.cloud_at(pos).filter(is_terrain).or(self.view.tiles.kind_at(pos))?;
+        Some(MapCell { kind, light: self.is_in_sight(pos).then(|| self.light.at(pos)) })
+    }
+
+    pub(crate) fn is_in_sight(&self, pos: Pos) -> bool {
+        self.view.shown.contains(pos)
+    }
+
+    pub(crate) fn is_walkable(&self, pos: Pos) -> bool {
+        self.view.tile(pos).is_some_and(|tile| tile.walkable)
+    }
+
+    /// Whether drawing over a cell would hide nothing that the player needs to see.
+    pub(crate) fn is_clear(&self, pos: Pos) -> bool {
+        !self.view.is_harmful(pos)
+            && self.view.tile(pos).is_none_or(|tile| !tile.stairs && !tile.usable)
+            && !is_occupied(self.view, pos)
+    }
+
+    pub(crate) fn entity(&self, id: Id) -> Option<&MapEntity<'a>> {
+        self.entities.iter().find(|entity| entity.id == id)
+    }
+
+    /// The hero or monster on a cell.
+    pub(crate) fn actor_at(&self, pos: Pos) -> Option<&Figure<'a>> {
+        Some(&self.entity(self.view.actor_at(pos)?.id())?.figure)
+    }
+}
+
+fn is_occupied(view: &View, pos: Pos) -> bool {
+    view.entities.iter().any(|entity| entity.pos() == Some(pos))
+}
