@@ -24,7 +24,7 @@ fn serve(far: &str) {
     fs::write(home.join("cert.pem"), made.cert.pem()).unwrap();
     fs::write(home.join("key.pem"), made.signing_key.serialize_pem()).unwrap();
 
-    let manual = include_str!("../../docs/hosting.md");
+    let manual = include_str!("../../docs/server.md");
     let recipe = manual.split("```nginx").nth(1).unwrap().split("```").next().unwrap();
     let recipe = recipe.replace("127.0.0.1:4747", &server.address).replace("/etc/torchbound/", "");
     let config =
