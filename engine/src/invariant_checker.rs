@@ -9,8 +9,9 @@ use protocol::{Event, Id, Status};
 
 use crate::input::Input;
 use crate::refusal::Refusal;
-use crate::rules::time::{ACTION, NORMAL_SPEED, Turn};
-use crate::world::{Game, World};
+use crate::rules::time::{ACTION, NORMAL_SPEED};
+use crate::world::trace::TraceEntry;
+use crate::world::{Game, Turn, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Promise {
@@ -36,48 +37,18 @@ pub struct Violation {
     how: String,
 }
 
-/// A moment within a step.
-#[derive(Clone, Debug)]
-pub(crate) enum Beat {
-    Began(Turn),
-    /// This monster has a part in the round.
-    Included(Id),
-    /// This monster takes a turn.
-    Acted(Id),
-    /// This actor gains this much energy for the round.
-    Gained(Id, u32),
-    /// Whoever's turn it is attacks this actor.
-    Attacked(Id),
-    /// For the test that the view holds nothing unseen.
-    #[cfg_attr(not(test), expect(dead_code))]
-    HeroEntered(protocol::Pos),
-    /// The floor was shown by magic.
-    Revealed,
-}
-
-/// Each beat, with the world as it was when a turn began.
-pub(crate) type Trace = Vec<(Beat, Option<World>)>;
-
-pub(crate) fn record(game: &mut Game, beat: impl FnOnce() -> Beat) {
-    if let Some(trace) = &mut game.trace {
-        let beat = beat();
-        let world = matches!(beat, Beat::Began(_)).then(|| game.world.clone());
-        trace.push((beat, world));
-    }
-}
-
 /// One turn of a step: whose it was, the world as it began, and what happened in it.
 struct Stretch {
     turn: Turn,
     world: World,
-    beats: Vec<Beat>,
+    beats: Vec<TraceEntry>,
 }
 
 impl Stretch {
     fn included(&self) -> BTreeSet<Id> {
         self.beats
             .iter()
-            .filter_map(|beat| if let Beat::Included(id) = beat { Some(*id) } else { None })
+            .filter_map(|beat| if let TraceEntry::MonsterInRound(id) = beat { Some(*id) } else { None })
             .collect()
     }
 }
@@ -114,18 +85,17 @@ impl InvariantChecker {
     pub fn step(&mut self, input: &Input) -> Result<Vec<Event>, Refusal> {
         let mut stretches =
             vec![Stretch { turn: Turn::Nobody, world: self.game.world.clone(), beats: Vec::new() }];
-        self.game.trace = Some(Trace::new());
+        self.game.trace = Some(Vec::new());
         let result = self.game.step(input);
         for entry in self.game.trace.take().into_iter().flatten() {
-            match (entry, stretches.last_mut()) {
-                ((Beat::Began(turn), Some(world)), _) => {
-                    stretches.push(Stretch { turn, world, beats: Vec::new() })
+            match entry {
+                TraceEntry::TurnBegan(turn, world) => {
+                    stretches.push(Stretch { turn, world: *world, beats: Vec::new() })
                 }
-                ((Beat::Gained(actor, speed), _), _) => {
+                TraceEntry::EnergyGained(actor, speed) => {
                     self.odd_speeds.extend((speed != NORMAL_SPEED).then_some(actor))
                 }
-                ((beat, _), Some(stretch)) => stretch.beats.push(beat),
-                _ => {}
+                other => stretches.last_mut().expect("there is always a first turn").beats.push(other),
             }
         }
         let end = self.game.world.clone();
@@ -173,8 +143,10 @@ impl InvariantChecker {
 
     fn judge_action(&mut self, hero: Id, stretch: &Stretch) {
         self.rounds_since_acting.remove(&hero);
-        let targets =
-            stretch.beats.iter().filter_map(|b| if let Beat::Attacked(id) = b { Some(*id) } else { None });
+        let targets = stretch
+            .beats
+            .iter()
+            .filter_map(|b| if let TraceEntry::MonsterAttacked(id) = b { Some(*id) } else { None });
         for monster in targets.collect::<BTreeSet<_>>() {
             let hits = *self.unanswered.entry((hero, monster)).and_modify(|hits| *hits += 1).or_insert(1);
             self.demand(Promise::NoFreeHits, hits <= self.allowance(hero), || {
@@ -193,8 +165,11 @@ impl InvariantChecker {
         let included = stretch.included();
         self.unanswered.retain(|(_, monster), _| !included.contains(monster));
         for monster in included {
-            let turns =
-                stretch.beats.iter().filter(|beat| matches!(beat, Beat::Acted(id) if *id == monster)).count();
+            let turns = stretch
+                .beats
+                .iter()
+                .filter(|beat| matches!(beat, TraceEntry::MonsterActed(id) if *id == monster))
+                .count();
             let shared = foes(&stretch.world, monster).is_subset(fight);
             self.demand(Promise::OneTurnARound, turns as u32 <= self.allowance(monster), || {
                 format!("{monster} took {turns} turns")

@@ -7,8 +7,10 @@ mod actions;
 mod ai;
 mod content;
 mod input;
+#[cfg(any(test, feature = "test-support"))]
 mod invariant_checker;
 mod mapgen;
+mod new_game;
 mod party;
 mod percent;
 mod refusal;
@@ -17,6 +19,7 @@ mod rules;
 mod save;
 mod scenario;
 mod size_limits;
+mod step;
 pub mod toml_file;
 mod view;
 mod work_budget;
@@ -27,10 +30,11 @@ mod tests;
 
 pub use content::{Content, Sources};
 pub use input::{Input, Order};
+#[cfg(any(test, feature = "test-support"))]
 pub use invariant_checker::{InvariantChecker, Promise, Violation};
+pub use new_game::Setup;
 pub use refusal::Refusal;
 pub use save::{LoadError, RULES_VERSION};
 pub use scenario::Scenario;
-pub use view::ViewCache;
-pub use view::differ::ViewDiffer;
-pub use world::{Game, Setup};
+pub use view::{ViewCache, ViewDiffer};
+pub use world::Game;

@@ -6,10 +6,10 @@ use toml::Spanned;
 
 use crate::content::Content;
 use crate::content::playability::{self, MAX_NAME_CHARS, Reachability};
-use crate::mapgen::ascii_map::{self, Hp, Sketch, Symbols};
+use crate::mapgen::ascii_map::{self, Hp, Symbols};
 use crate::mapgen::spawn_roller::Dice;
 use crate::toml_file::{Diagnostic, TomlFile};
-use crate::world::Floor;
+use crate::world::{Floor, Sketch};
 
 /// A checked scenario, from which any number of games can start.
 #[derive(Debug)]

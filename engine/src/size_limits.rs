@@ -2,8 +2,6 @@
 
 use protocol::Event;
 
-use crate::world::Game;
-
 /// Monsters, items and props. Past this, nothing more is called up or dropped.
 pub(crate) const THINGS: usize = 5_000;
 /// Items in a class's kit. Heroes get theirs even on a full floor.
@@ -20,10 +18,6 @@ pub(crate) const NOTE_BYTES: usize = 8 * 1024;
 pub(crate) const EVENT_BYTES: usize = 384 * 1024;
 /// `[255,255],`
 pub(crate) const CELL_BYTES: usize = 10;
-
-pub(crate) fn has_room_for_a_thing(game: &Game) -> bool {
-    game.world.names.len() < THINGS
-}
 
 /// Cuts a step's events down to [`EVENT_BYTES`]. Those that programs act on are still told, once each.
 pub(crate) fn trim_events(events: &mut Vec<Event>) {

@@ -95,3 +95,10 @@ impl Budget {
         accounts.map(|it| self.spent[it as usize].get() * 100 / it.allowance()).into_iter().max().unwrap_or(0)
     }
 }
+
+/// How many effects are under way, and how many this step has had.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Chain {
+    pub depth: u32,
+    pub length: u32,
+}

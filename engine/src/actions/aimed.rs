@@ -10,7 +10,7 @@ use crate::input::Order;
 use crate::refusal::{Refusal, require};
 use crate::rules::powers::{self, Effect, Power};
 use crate::rules::traits::{self, Flag};
-use crate::rules::{combat, levelling, loot, teams};
+use crate::rules::{combat, levelling, log, loot, sight, teams};
 use crate::world::Game;
 
 const HANDS_FULL: &str = "You cannot attack while you carry the fire. Throw it to a friend, or run.";
@@ -26,7 +26,7 @@ pub(super) fn aim(game: &Game, order: &Order, power: &Power, at: Option<Pos>) ->
         return Ok(from);
     }
     let at = at.ok_or(Refusal::Impossible("That must be aimed."))?;
-    if order.met.is_some_and(|met| !game.is_seen(met) || game.world.places.get(met) != Some(at)) {
+    if order.met.is_some_and(|met| !sight::is_seen(game, met) || game.world.places.get(met) != Some(at)) {
         return Err(Refusal::Changed);
     }
     require(game.sight.sees(hero, at), "You cannot see that from where you stand.")?;
@@ -52,7 +52,7 @@ pub(super) fn plan_shoot(game: &Game, order: &Order, at: Pos) -> Result<Deed, Re
         game.world
             .places
             .occupant(pos)
-            .is_some_and(|other| game.is_seen(other) && teams::are_hostile(game, order.hero, other))
+            .is_some_and(|other| sight::is_seen(game, other) && teams::are_hostile(game, order.hero, other))
     };
     let from = game.world.places.get(order.hero).unwrap_or_default();
     let foe = foe.filter(|_| line(from, at).take(from.steps_to(at) as usize).any(in_view));
@@ -104,7 +104,7 @@ pub(super) fn throw(game: &mut Game, hero: Id, item: Id, at: Pos) {
     if def.thrown.is_some() {
         loot::identify(game, &game.world.kind(item));
     } else {
-        game.note_all(&format!("The {name} breaks, and nothing comes of it."));
+        log::note(game, &format!("The {name} breaks, and nothing comes of it."));
     }
     if def.group == ItemGroup::Missile {
         loot::put_down(game, item, landing(game, hero, def.thrown.clone().unwrap_or_default(), at));

@@ -3,13 +3,13 @@
 use protocol::{Event, Id, Pos, Team};
 
 use super::{Deed, walk};
-use crate::ai;
+use crate::ai::memory;
 use crate::refusal::{Refusal, require};
 use crate::rules::ground;
 use crate::rules::ground::mechanisms::{self, Prod};
 use crate::rules::powers::{self, Source};
 use crate::rules::traits::{self, Flag};
-use crate::rules::{loot, teams};
+use crate::rules::{log, loot, teams};
 use crate::world::{Ally, Game};
 
 const LINES_SAID: &str = "lines said";
@@ -34,7 +34,7 @@ pub(super) fn use_prop(game: &mut Game, hero: Id, prop: Id) {
     powers::apply_to(game, &Source::lingering(Some(hero), def.look.name.clone()), hero, &def.on_use);
     if def.chest {
         game.world.despawn(prop);
-        game.note_all("Each hero may take one thing from it.");
+        log::note(game, "Each hero may take one thing from it.");
         loot::spill_picks(game, prop, pos, loot::Worth::Chest);
     } else {
         game.world.heroes.edit(hero, |hero| _ = hero.had.insert(prop));
@@ -59,7 +59,7 @@ pub(super) fn bump(game: &mut Game, hero: Id, pos: Pos) {
     let tile = game.floor.terrain.tile(pos).clone();
     if let Some(unlocked) = &tile.unlocks {
         game.party.keys -= 1;
-        game.note(hero, format!("{} unlocks the {}.", game.called(hero), tile.look.name));
+        log::narrate(game, hero, &format!("unlocks the {}.", tile.look.name));
         ground::change_tile(game, pos, unlocked);
     }
     powers::apply_at(game, &Source::lingering(Some(hero), tile.look.name.clone()), pos, &tile.on_bump);
@@ -76,11 +76,11 @@ pub(super) fn roll(game: &mut Game, hero: Id, from: Pos, to: Pos) {
 
 /// Talks to a neutral, or frees a captive.
 pub(super) fn greet(game: &mut Game, hero: Id, person: Id) {
-    let said = ai::recall(game, person, LINES_SAID);
-    ai::remember(game, person, LINES_SAID, said + 1);
+    let said = memory::recall(game, person, LINES_SAID);
+    memory::remember(game, person, LINES_SAID, said + 1);
     if teams::team(game, person) == Team::Captive {
         teams::enlist(game, person, Ally { owner: hero, rounds: None, charmed: false });
-        game.note(person, format!("{} is free, and follows {}.", game.called(person), game.world.name(hero)));
+        log::narrate(game, person, &format!("is free, and follows {}.", game.world.name(hero)));
     }
     if let Some(text) =
         game.breed(person).and_then(|breed| breed.says.iter().cycle().nth(said as usize).cloned())

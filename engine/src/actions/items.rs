@@ -10,7 +10,7 @@ use crate::input::Order;
 use crate::refusal::{Refusal, require};
 use crate::rules::powers::{self, Effect};
 use crate::rules::traits::{self, Flag};
-use crate::rules::{combat, ground, levelling, loot, sight, time};
+use crate::rules::{combat, ground, levelling, log, loot, sight, time};
 use crate::world::{Game, Location};
 
 const PACK_SIZE: usize = 20;
@@ -136,7 +136,7 @@ fn consume(game: &mut Game, hero: Id, item: Id, at: Pos) {
 pub(super) fn wear(game: &mut Game, hero: Id, item: Id) {
     let old = game.item(item).and_then(|def| combat::worn(game, hero, def.group));
     let verb = if old == Some(item) { "puts away" } else { "readies" };
-    game.note(hero, format!("{} {verb} the {}.", game.called(hero), game.world.name(item)));
+    log::narrate(game, hero, &format!("{verb} the {}.", game.world.name(item)));
     game.world.heroes.edit(hero, |hero| hero.worn.extend((old != Some(item)).then_some(item)));
     old.into_iter().for_each(|old| take_off(game, hero, old));
 }
@@ -144,21 +144,9 @@ pub(super) fn wear(game: &mut Game, hero: Id, item: Id) {
 pub(super) fn drop_item(game: &mut Game, hero: Id, item: Id) {
     take_off(game, hero, item);
     if let Some(pos) = game.world.places.get(hero) {
-        put_down(game, hero, item, pos);
+        loot::drop_from_pack(game, hero, item, pos);
         game.events.push(Event::Dropped { by: hero, look: loot::look(game, item) });
     }
-}
-
-pub(crate) fn drop_all(game: &mut Game, hero: Id, pos: Pos) {
-    for item in game.world.items_at(Location::Pack(hero)).collect::<Vec<_>>() {
-        put_down(game, hero, item, pos);
-    }
-}
-
-fn put_down(game: &mut Game, hero: Id, item: Id, pos: Pos) {
-    game.world.heroes.edit(hero, |hero| hero.worn.retain(|&worn| worn != item));
-    loot::put_down(game, item, pos);
-    game.world.items.edit(item, |item| item.dropped = true);
 }
 
 /// What the gear held up goes with it: spare sparks, and a hero in mid-air.
@@ -192,7 +180,7 @@ pub(super) fn give(game: &mut Game, hero: Id, item: Id, to: Id) {
 pub(super) fn sell(game: &mut Game, hero: Id, item: Id) {
     let gold = loot::resale(game, item);
     loot::identify(game, &game.world.kind(item));
-    game.note(hero, format!("{} sells the {} for {gold} gold.", game.called(hero), game.world.name(item)));
+    log::narrate(game, hero, &format!("sells the {} for {gold} gold.", game.world.name(item)));
     game.party.gold = game.party.gold.saturating_add(gold);
     take_off(game, hero, item);
     game.world.despawn(item);

@@ -18,8 +18,6 @@ use crate::rules::traits::{self, Flag};
 use crate::rules::{combat, downed, flight_home, levelling, time};
 use crate::world::{Game, Presence};
 
-pub(crate) use items::drop_all;
-
 /// An action that is known to be possible.
 enum Deed {
     Wait,

@@ -6,7 +6,7 @@ use super::{Deed, interact, items};
 use crate::input::Order;
 use crate::refusal::{Refusal, require};
 use crate::rules::traits::{self, Flag};
-use crate::rules::{combat, ground, teams, time};
+use crate::rules::{combat, ground, sight, teams, time};
 use crate::world::Game;
 
 pub(super) fn plan(game: &Game, order: &Order, dir: Dir) -> Result<Deed, Refusal> {
@@ -37,7 +37,7 @@ fn plan_swap(game: &Game, friend: Id, onto: Pos) -> Result<Deed, Refusal> {
     let beside_a_foe = onto
         .neighbours()
         .filter_map(|pos| world.places.occupant(pos))
-        .any(|id| game.is_seen(id) && teams::team(game, id) == Team::Foe);
+        .any(|id| sight::is_seen(game, id) && teams::team(game, id) == Team::Foe);
     if world.is_standing(friend)
         && (ground::is_harmful(game, onto) || beside_a_foe && combat::is_badly_hurt(game, friend))
     {

@@ -2,7 +2,7 @@
 
 use protocol::{Dir, Id, Pos, Team};
 
-use super::{current_hunt, hunt, pathfinding, perception, stepped};
+use super::{hooks, hunt, pathfinding, perception};
 use crate::rules::traits::{self, Flag};
 use crate::rules::{conditions, ground, teams};
 use crate::world::{Game, Hunt};
@@ -25,7 +25,7 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     prey.retain(|&id| wanted.is_none_or(|wanted| wanted == id));
 
     let trail =
-        current_hunt(game, me).and_then(|hunt| Some(Hunt { scent: hunt.scent.checked_sub(1)?, ..hunt }));
+        hunt::current(game, me).and_then(|hunt| Some(Hunt { scent: hunt.scent.checked_sub(1)?, ..hunt }));
     let on_the_scent = prey.is_empty();
     prey.extend(trail.map(|hunt| hunt.quarry).filter(|quarry| on_the_scent && findable(quarry)));
     game.world.minds.edit(me, |mind| mind.hunt = trail);
@@ -38,7 +38,7 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     if let Some(hero) =
         game.world.places.occupant(route.goal).filter(|&id| !on_the_scent && game.world.heroes.has(id))
     {
-        hunt(game, me, hero);
+        hunt::start(game, me, hero);
     }
     if !step(game, me, route.first_step) {
         lash_out(game, me);
@@ -123,6 +123,6 @@ pub(super) fn step(game: &mut Game, me: Id, to: Pos) -> bool {
         None if game.floor.terrain.walkable(to) => ground::enter(game, me, to),
         _ => return false,
     }
-    stepped(game, me, from);
+    hooks::stepped(game, me, from);
     true
 }

@@ -3,7 +3,7 @@
 use protocol::limits::SIGHT_RADIUS;
 use protocol::{Id, Pos, Team};
 
-use super::{current_hunt, is_awake};
+use super::{hunt, sleep};
 use crate::rules::traits::{self, Flag};
 use crate::rules::{combat, conditions, teams, time};
 use crate::world::Game;
@@ -32,7 +32,7 @@ pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
         // Allies let sleepers lie and the unhurtable be. Monsters turn on a berserk one only when it is upon them.
         let fair_game = match teams::patron(game, other) {
             Some(hero) => time::is_exposed(game, hero),
-            None if is_ally => is_awake(game, other) && !traits::has(game, other, Flag::Invulnerable),
+            None if is_ally => sleep::is_awake(game, other) && !traits::has(game, other, Flag::Invulnerable),
             None => berserk || next_to,
         };
         fair_game
@@ -51,7 +51,7 @@ pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
 pub(super) fn target(game: &Game, me: Id) -> Option<Id> {
     let taunter = conditions::giver(game, me, Flag::Taunted);
     let quarry =
-        current_hunt(game, me).map(|hunt| hunt.quarry).filter(|_| !traits::has(game, me, Flag::Berserk));
+        hunt::current(game, me).map(|hunt| hunt.quarry).filter(|_| !traits::has(game, me, Flag::Berserk));
     enemies(game, me).into_iter().min_by_key(|&enemy| {
         let steps = game.world.steps_between(me, enemy);
         let is = |wanted: Option<Id>| Some(enemy) == wanted;

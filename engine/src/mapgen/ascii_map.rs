@@ -6,11 +6,10 @@ use protocol::{Kind, Pos, Size, Team, limits};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::spawn_roller::{Dice, Random};
 use crate::content::{Breed, Content, ItemDef, PropDef, Ref, Tile};
 use crate::toml_file::{Diagnostic, TomlFile, unknown};
-use crate::world::{Spawn, Terrain};
-
-pub(crate) use super::spawn_roller::{Dice, Random};
+use crate::world::{Sketch, Spawn, Terrain};
 
 const MOST_HP: u32 = 1_000_000_000;
 pub(crate) const MOST_THINGS: usize = 2_000;
@@ -101,15 +100,6 @@ impl Symbol {
             ..spawn
         })
     }
-}
-
-/// A map that has been read.
-#[derive(Clone, Debug)]
-pub(crate) struct Sketch {
-    pub terrain: Terrain,
-    /// In the order of their digits.
-    pub starts: Vec<Pos>,
-    pub spawns: Vec<Spawn>,
 }
 
 /// As [`checked`], for a map in a content file. None if it names an unknown id, which the check of that

@@ -11,6 +11,7 @@ mod hall;
 mod layout;
 mod plots;
 mod population;
+mod rect;
 mod rooms;
 mod ruins;
 pub(crate) mod spawn_roller;
@@ -22,14 +23,13 @@ use protocol::Kind;
 use crate::content::{Content, Generator, Stage};
 use crate::rng::Rng;
 use crate::work_budget::Budget;
-use crate::world::Floor;
-use ascii_map::Sketch;
+use crate::world::{Floor, Sketch};
 use blueprint::Plan;
 use layout::Layout;
 use spawn_roller::Dice;
 use vaults::Site;
 
-pub(crate) use blueprint::Rect;
+pub(crate) use rect::Rect;
 
 pub(crate) fn make_floor(content: &Content, seed: &str, id: &Kind) -> Option<Floor> {
     let stage = content.stages.get(id)?;

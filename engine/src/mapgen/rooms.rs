@@ -2,7 +2,8 @@
 
 use protocol::Pos;
 
-use super::blueprint::{Cell, Plan, transposed};
+use super::blueprint::{Cell, Plan};
+use super::rect::transposed;
 use super::{Rect, plots};
 use crate::rng::Rng;
 

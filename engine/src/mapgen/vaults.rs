@@ -2,15 +2,15 @@
 
 use protocol::{Kind, Pos};
 
-use super::Rect;
-use super::ascii_map::{self, Sketch};
-use super::blueprint::{INTERIOR, sides, transposed};
+use super::blueprint::{INTERIOR, sides};
 use super::plots::Plot;
+use super::rect::transposed;
 use super::spawn_roller::Dice;
+use super::{Rect, ascii_map};
 use crate::content::{Content, Ref, Stage, Vault};
 use crate::rng::Rng;
 use crate::work_budget::Budget;
-use crate::world::{Spawn, Terrain};
+use crate::world::{Sketch, Spawn, Terrain};
 
 /// The chance, in percent, that one of a floor's vaults is a puzzle.
 const PUZZLE: u32 = 50;

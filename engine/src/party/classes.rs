@@ -4,8 +4,8 @@ use protocol::{Difficulty, Id, Kind, Role};
 
 use crate::refusal::{Refusal, require};
 use crate::rules::traits::Traits;
-use crate::rules::{combat, embers, levelling, sight};
-use crate::world::{Course, Game, Health, Location, Spawn, floor};
+use crate::rules::{combat, embers, levelling, sight, spawning};
+use crate::world::{Course, Game, Health, Location, Spawn};
 
 /// A kit is one better for every so many levels of the party.
 const LEVELS_PER_PLUS: u32 = 3;
@@ -38,7 +38,8 @@ pub(crate) fn equip(game: &mut Game, id: Id, kind: Kind) {
     discard_kit(game, id);
     let (plus, mut worn) = (game.party.level / LEVELS_PER_PLUS, Vec::new());
     for kind in &class.kit {
-        let item = floor::spawn(game, &Spawn { plus, ..Spawn::new(kind.id().clone(), game.floor.starts[0]) });
+        let item =
+            spawning::spawn(game, &Spawn { plus, ..Spawn::new(kind.id().clone(), game.floor.starts[0]) });
         game.world.locations.set(item, Location::Pack(id));
         game.world.items.edit(item, |item| item.keepsake = true);
         sight::spot(game, item);

@@ -3,10 +3,9 @@ use std::sync::Arc;
 use protocol::{Event, Id, Kind, Pos, limits};
 
 use super::{classes, rally_point};
-use crate::actions;
 use crate::refusal::Refusal;
-use crate::rules::{embers, ground, sight, teams, time};
-use crate::world::{Course, Game, Hero, Location, Presence, Spawn, floor};
+use crate::rules::{embers, ground, loot, sight, spawning, teams, time};
+use crate::world::{Course, Game, Hero, Location, Presence, Spawn};
 
 /// A practice run skips the floors on which these would have been found.
 const PRACTICE_POTIONS: usize = 3;
@@ -27,7 +26,7 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     // Once for each seat, or joining and being removed would mint them.
     let provisioned = game.party.start_depth > 1 && game.party.provisioned.insert(seat);
     for _ in 0..if provisioned { PRACTICE_POTIONS } else { 0 } {
-        let potion = floor::spawn(game, &Spawn::new("healing".into(), pos));
+        let potion = spawning::spawn(game, &Spawn::new("healing".into(), pos));
         game.world.locations.set(potion, Location::Pack(id));
         sight::spot(game, potion);
     }
@@ -36,7 +35,7 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     game.events.push(Event::Joined { hero: id });
     ground::enter(game, id, pos);
     sight::look_around(game);
-    floor::call_up_reserves(game);
+    spawning::call_up_reserves(game);
     Ok(())
 }
 
@@ -52,7 +51,9 @@ pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     game.events.push(Event::Removed { name: game.world.name(hero) });
     let pos = game.world.places.get(hero).unwrap_or_else(|| rally_point(game));
     classes::discard_kit(game, hero);
-    actions::drop_all(game, hero, pos);
+    for item in game.world.items_at(Location::Pack(hero)).collect::<Vec<_>>() {
+        loot::drop_from_pack(game, hero, item, pos);
+    }
     let allies = game.world.allies.iter().filter(|(_, ally)| ally.owner == hero).map(|(id, _)| id);
     allies.collect::<Vec<_>>().into_iter().for_each(|ally| teams::dismiss(game, ally));
     game.world.despawn(hero);

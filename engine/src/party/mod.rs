@@ -5,42 +5,9 @@ pub(crate) mod joining;
 pub(crate) mod presence;
 pub(crate) mod stairs;
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use protocol::{Difficulty, Id, Kind, Pos};
-use serde::{Deserialize, Serialize};
+use protocol::Pos;
 
 use crate::world::Game;
-
-/// What the heroes have in common.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Party {
-    pub difficulty: Difficulty,
-    /// The floor that the hearth leads to. Deeper than the first, the run is only practice.
-    pub start_depth: u32,
-    pub level: u32,
-    /// Towards the next level.
-    pub xp: u32,
-    pub embers: u32,
-    /// Someone has acted beyond the hearth, or the party has left a floor.
-    pub under_way: bool,
-    pub gold: u32,
-    pub keys: u32,
-    pub bearer: Option<Id>,
-    /// The latest scene so far.
-    pub chapter: Option<Kind>,
-    pub paused_by: Option<Id>,
-    pub call: Option<stairs::Call>,
-    /// How many heroes have ever joined.
-    pub joined: usize,
-    /// The seats that have had a practice run's potions.
-    pub provisioned: BTreeSet<u8>,
-    /// The kinds in its legend.
-    pub met: BTreeSet<Kind>,
-    /// How each kind of item that it has not identified looks.
-    pub disguises: BTreeMap<Kind, Kind>,
-}
 
 /// The cell of the friend that a newcomer should appear beside.
 fn rally_point(game: &Game) -> Pos {

@@ -3,25 +3,15 @@
 use std::collections::BTreeSet;
 
 use protocol::{Alarm, Event, Id, Kind, Role, Status, Tally, Team};
-use serde::{Deserialize, Serialize};
 
 use crate::content::Content;
 use crate::mapgen;
 use crate::refusal::{Refusal, require};
-use crate::rules::{combat, embers, flight_home, grit, ground, levelling, sight, teams, time};
-use crate::world::{Floor, Game, Location, Presence, floor};
+use crate::rules::{combat, embers, flight_home, grit, ground, levelling, sight, spawning, teams, time};
+use crate::world::{Call, Floor, Game, Location, Presence};
 
-/// A hero in danger this close to the stairs can flee down them. Without that, a monster that
-/// cannot be reached would bar the way for good.
-pub(crate) const WITHIN_A_LEAP: i16 = 2;
 /// Health that the stairs restore, in percent. After a boss it is all.
 const REST: u32 = 40;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Call {
-    pub by: Id,
-    pub accepted: BTreeSet<Id>,
-}
 
 pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {
     let on_stairs = game.world.places.get(hero).is_some_and(|pos| game.floor.terrain.tile(pos).stairs);
@@ -81,7 +71,7 @@ pub(crate) fn depart_on_time(game: &mut Game) -> Result<(), Refusal> {
 
 /// A hero who is in danger and too far from the stairs to flee down them.
 fn stranded(game: &Game) -> Option<Id> {
-    let reach = || -WITHIN_A_LEAP..=WITHIN_A_LEAP;
+    let reach = || -Call::FLEE_RANGE..=Call::FLEE_RANGE;
     let in_peril = |&hero: &Id| match game.floor.role {
         Role::Hearth => false,
         Role::Flight => true,
@@ -146,7 +136,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     if matches!(game.floor.role, Role::Arena | Role::Flight) {
         sight::reveal_floor(game);
     }
-    floor::call_up_reserves(game);
+    spawning::call_up_reserves(game);
     grit::fade(game);
     for (nth, actor) in game.world.heroes.ids().into_iter().chain(game.world.allies.ids()).enumerate() {
         refresh(game, actor, rest);

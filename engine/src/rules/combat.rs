@@ -6,9 +6,10 @@ use protocol::{Alarm, Event, Id, ItemGroup, Tally};
 
 use super::powers::{self, Source};
 use super::traits::{self, Flag};
-use super::{bosses, downed, grit, levelling, loot, scaling, sight, teams, time};
-use crate::world::{Game, Location, Spawn, floor};
-use crate::{ai, percent, size_limits};
+use super::{bosses, downed, grit, levelling, log, loot, scaling, sight, spawning, teams, time};
+use crate::ai::hooks;
+use crate::percent;
+use crate::world::{Game, Location, Spawn};
 
 /// Each wound takes this share of a hero's full health, in percent.
 const WOUND_COST: u64 = 15;
@@ -147,7 +148,7 @@ fn strike(game: &mut Game, by: Id, target: Id, percent: u32, sure: bool) {
     }
     let cell = game.world.places.get(target).unwrap_or(struck);
     powers::apply(game, &source, cell, Some(target), &traits::effects(game, by, |traits| &traits.on_hit));
-    ai::landed_a_hit(game, by, target);
+    hooks::landed_a_hit(game, by, target);
     if manner == Manner::Melee && !retort.is_empty() {
         powers::apply_to(game, &Source::lingering(Some(target), game.world.name(target)), by, &retort);
     }
@@ -171,14 +172,16 @@ pub(crate) fn hurt(game: &mut Game, target: Id, mut blow: Blow) -> u32 {
         u64::from(blow.damage).saturating_mul(u64::from(frailty) * u64::from(odds)).saturating_add(5_000)
             / 10_000;
     blow.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { percent::saturate(scaled) };
-    ai::guard(game, target, &mut blow);
+    hooks::guard(game, target, &mut blow);
     blow.damage = bosses::limit_blow(game, target, blow.damage);
     let damage = blow.damage;
     match (blow.manner, blow.by) {
         (Manner::Melee | Manner::Ranged, Some(by)) => {
-            game.witness(&[by, target], Event::Attack { by, target, damage })
+            log::event_if_seen(game, &[by, target], Event::Attack { by, target, damage })
         }
-        _ if damage > 0 => game.witness(&[target], Event::Hurt { target, damage, cause: blow.cause.clone() }),
+        _ if damage > 0 => {
+            log::event_if_seen(game, &[target], Event::Hurt { target, damage, cause: blow.cause.clone() })
+        }
         _ => {}
     }
     if damage > 0 {
@@ -206,7 +209,7 @@ fn wound(game: &mut Game, target: Id, blow: &Blow) {
         }
         (0, None) => slay(game, target, blow.by),
         (_, None) => {
-            ai::was_hurt(game, target, blow);
+            hooks::was_hurt(game, target, blow);
             bosses::review_phase(game, target);
         }
     }
@@ -218,7 +221,7 @@ fn wound(game: &mut Game, target: Id, blow: &Blow) {
 pub(crate) fn heal(game: &mut Game, by: Option<Id>, target: Id, amount: u32) {
     let amount = restore(game, target, amount);
     if amount > 0 {
-        game.witness(&[target], Event::Healed { target, amount });
+        log::event_if_seen(game, &[target], Event::Healed { target, amount });
         tally(game, by.filter(|&by| by != target), |tally| {
             tally.healed = tally.healed.saturating_add(amount)
         });
@@ -236,7 +239,7 @@ pub(crate) fn restore(game: &mut Game, target: Id, amount: u32) -> u32 {
 pub(crate) fn slay(game: &mut Game, monster: Id, by: Option<Id>) {
     let (Some(breed), Some(pos)) = (game.breed(monster), game.world.places.get(monster)) else { return };
     // Even the invisible are seen to die.
-    if game.is_shown(monster) {
+    if sight::is_on_shown_cell(game, monster) {
         game.events.push(Event::Died { target: monster });
     }
     let last_gasp = traits::effects(game, monster, |traits| &traits.on_death);
@@ -248,18 +251,18 @@ pub(crate) fn slay(game: &mut Game, monster: Id, by: Option<Id>) {
         tally(game, by, |tally| tally.kills += 1);
         levelling::reward_kill(game, monster, by);
     }
-    ai::died(game, monster, pos);
+    hooks::died(game, monster, pos);
 
     let conjured = game.world.minds.get(monster).is_some_and(|mind| mind.conjured);
     let mut spoils: Vec<Id> = game.world.items_at(Location::Pack(monster)).collect();
     for kind in breed.drops.iter().filter(|_| !conjured) {
-        if size_limits::has_room_for_a_thing(game) {
-            spoils.push(floor::spawn(game, &Spawn::new(kind.id().clone(), pos)));
+        if !game.world.is_full() {
+            spoils.push(spawning::spawn(game, &Spawn::new(kind.id().clone(), pos)));
         }
     }
     spoils.into_iter().for_each(|item| loot::put_down(game, item, pos));
     if !conjured && !game.floor.terrain.tile(pos).harmful {
-        let corpse = floor::spawn(game, &Spawn::new("corpse".into(), pos));
+        let corpse = spawning::spawn(game, &Spawn::new("corpse".into(), pos));
         game.world.names.set(corpse, format!("{} corpse", breed.look.name).into());
     }
     game.world.despawn(monster);

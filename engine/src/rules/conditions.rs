@@ -3,11 +3,10 @@
 use protocol::{Event, Id, Kind};
 
 use super::powers::{self, Source};
-use super::time::Turn;
 use super::traits::{self, Flag};
 use super::{ground, sight, teams};
 use crate::size_limits;
-use crate::world::{Condition, Game};
+use crate::world::{Condition, Game, Turn};
 
 pub(crate) fn has(game: &Game, actor: Id, kind: &Kind) -> bool {
     game.world.conditions.get(actor).is_some_and(|all| all.iter().any(|on| on.kind == *kind))
@@ -22,7 +21,7 @@ pub(crate) fn afflict(game: &mut Game, target: Id, kind: &Kind, rounds: u32, by:
     if is_new && !has_room(game, target) {
         return;
     }
-    if is_new && game.is_seen(target) {
+    if is_new && sight::is_seen(game, target) {
         sight::meet(game, kind);
         let quiet = game.content.statuses.get(kind).is_some_and(|status| status.quiet);
         if !quiet || by.is_some_and(|by| by != target) {

@@ -2,10 +2,9 @@
 
 use protocol::{Event, Id, Status};
 
-use super::time::{self, Turn};
-use super::{combat, embers, grit, levelling, marks};
+use super::{combat, embers, grit, levelling, marks, time};
 use crate::refusal::{Refusal, require};
-use crate::world::{Game, Presence};
+use crate::world::{Game, Presence, Turn};
 
 /// Health after a lift with an ember, in percent.
 const EMBER_HEALTH: u32 = 100;

@@ -1,5 +1,6 @@
 //! How many embers the torch has, and what raising everyone takes of them.
 
+use super::log;
 use super::scaling::Odds;
 use crate::world::{Course, Game};
 
@@ -18,7 +19,7 @@ pub(crate) fn count_heads(game: &mut Game) {
 /// After a boss: one more, or the party's due if that is more.
 pub(crate) fn flare(game: &mut Game) {
     game.party.embers = game.party.embers.saturating_add(1).max(due(game));
-    game.note_all("The torch flares with new embers.");
+    log::note(game, "The torch flares with new embers.");
 }
 
 /// A lone hero pays one. Friends pay two each, as far as the embers go: if it were cheap, it would

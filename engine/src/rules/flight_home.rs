@@ -2,10 +2,9 @@
 
 use protocol::{Event, Id, Role};
 
-use super::powers;
-use super::time::{self, Fight};
+use super::{powers, time};
 use crate::refusal::{Refusal, require};
-use crate::world::Game;
+use crate::world::{Fight, Game};
 
 pub(crate) fn can_pass(game: &Game, hero: Id, to: Id) -> Result<(), Refusal> {
     require(game.party.bearer == Some(hero), "You do not have the fire.")?;

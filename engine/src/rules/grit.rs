@@ -4,6 +4,7 @@
 
 use protocol::Id;
 
+use super::log;
 use crate::world::{Course, Game};
 
 /// Each point multiplies a hero's damage, and divides the damage that they take, by this much more, in percent.
@@ -25,7 +26,7 @@ pub(super) fn note_fall(game: &mut Game, id: Id) {
     });
     if earned && game.course == Course::Dungeon {
         game.world.heroes.edit(id, |hero| hero.grit += 1);
-        game.note(id, format!("{} will rise the harder for it.", game.called(id)));
+        log::narrate(game, id, "will rise the harder for it.");
     }
 }
 

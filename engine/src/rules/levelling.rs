@@ -3,7 +3,7 @@
 use protocol::{Event, Id, Kind};
 
 use super::scaling::MONSTERS_PER_FRIEND;
-use super::{combat, sight, teams, traits};
+use super::{combat, log, sight, teams, traits};
 use crate::content::{Perk, Ref};
 use crate::refusal::{Refusal, require};
 use crate::rng::Rng;
@@ -135,6 +135,6 @@ pub(crate) fn learn(game: &mut Game, id: Id, perk: Kind) {
         combat::restore(game, id, def.traits.max_hp.max(0).unsigned_abs());
     }
     change_sparks(game, id, def.traits.sparks.max(0));
-    game.note(id, format!("{} learns {}.", game.called(id), def.look.name));
+    log::narrate(game, id, &format!("learns {}.", def.look.name));
     make_offer(game, id);
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use protocol::{Event, Id, ItemGroup, Kind, Pos};
 
-use super::{ground, sight, teams};
+use super::{ground, sight, spawning, teams};
 use crate::content::{Content, ItemDef};
+use crate::percent;
 use crate::rng::Rng;
-use crate::world::{Game, Location, Spawn, floor};
-use crate::{percent, size_limits};
+use crate::world::{Game, Location, Spawn};
 
 /// Picks beyond one for each hero, so that the last to choose still has a choice.
 const SPARE_PICKS: usize = 2;
@@ -62,7 +62,7 @@ pub(crate) fn spill_picks(game: &mut Game, from: Id, pos: Pos, worth: Worth) {
     let mut taken: Vec<Kind> = Vec::new();
     let mut groups: Vec<ItemGroup> = Vec::new();
     for cell in cells {
-        if !size_limits::has_room_for_a_thing(game) {
+        if game.world.is_full() {
             return;
         }
         game.budget.spend(game.content.items.len());
@@ -78,7 +78,7 @@ pub(crate) fn spill_picks(game: &mut Game, from: Id, pos: Pos, worth: Worth) {
         groups.extend(content.items.get(&spawn.kind).map(|item| item.group));
         spawn.plus += u32::from(worth == Worth::Boss);
         taken.push(spawn.kind.clone());
-        let item = floor::spawn(game, &spawn);
+        let item = spawning::spawn(game, &spawn);
         game.world.items.edit(item, |item| item.pick_from = Some(from));
     }
 }
@@ -125,4 +125,10 @@ pub(crate) fn identify(game: &mut Game, kind: &Kind) {
         sight::meet(game, kind);
         game.events.push(Event::Identified { was, look: kind.clone() });
     }
+}
+
+pub(crate) fn drop_from_pack(game: &mut Game, hero: Id, item: Id, pos: Pos) {
+    game.world.heroes.edit(hero, |hero| hero.worn.retain(|&worn| worn != item));
+    put_down(game, item, pos);
+    game.world.items.edit(item, |item| item.dropped = true);
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use protocol::{Alarm, CellSet, Event, Id, Pos};
 
 use super::powers::{self, Power, Source};
-use super::time::{Fight, Turn};
 use super::traits::{self, Flag};
-use super::{ground, sight};
-use crate::world::{Game, Mark};
-use crate::{ai, size_limits};
+use super::{ground, log, sight};
+use crate::ai::hooks;
+use crate::size_limits;
+use crate::world::{Fight, Game, Mark, Turn};
 
 pub(crate) fn lay(game: &mut Game, by: Id, name: Arc<str>, cells: Vec<Pos>, power: &Power) {
     place(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path: Vec::new() });
@@ -30,7 +30,7 @@ fn place(game: &mut Game, by: Id, mark: Mark) {
     if all > size_limits::MARKS {
         return;
     }
-    game.witness(&[by], Event::Marked { by, name: mark.name.clone() });
+    log::event_if_seen(game, &[by], Event::Marked { by, name: mark.name.clone() });
     game.world.marks.set(by, mark);
     for hero in game.world.heroes.ids() {
         warn(game, hero, |monster| monster == by);
@@ -113,6 +113,6 @@ pub(crate) fn land(game: &mut Game, by: Id) -> bool {
     }
     let source = Source::power(game, by, mark.name.clone());
     powers::release(game, &source, &mark.power, &mark.cells, &mark.spared);
-    ai::landed_a_mark(game, by, &mark);
+    hooks::landed_a_mark(game, by, &mark);
     true
 }

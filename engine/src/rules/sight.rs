@@ -3,60 +3,15 @@
 use std::sync::Arc;
 
 use protocol::limits::SIGHT_RADIUS;
-use protocol::{Alarm, CellSet, Event, Habit, Id, Kind, Legend, Look, Pos, Size, Team, cast_sight};
+use protocol::{Alarm, CellSet, Event, Habit, Id, Kind, Look, Pos, Team, cast_sight};
 
 use super::traits::{self, Flag};
 use super::{ground, loot, teams};
-use crate::invariant_checker::{Beat, record};
-use crate::world::{Game, Location, Spotted, Store};
+use crate::world::trace::trace;
+use crate::world::{Eyes, Game, Location, Sight, Spotted};
 
 /// From one cell, at most.
 pub(crate) const CELLS_IN_SIGHT: usize = (2 * SIGHT_RADIUS as usize + 1).pow(2);
-
-/// Derived from the terrain and the heroes' places, and kept because it is asked for so often.
-#[derive(Clone, Debug)]
-pub(crate) struct Sight {
-    /// For each hero and ally on the map.
-    eyes: Store<Eyes>,
-    /// What any hero on the map sees.
-    pub shown: CellSet,
-    /// The party's entries of the legend.
-    pub legend: Arc<Legend>,
-    /// Tiles that changed since the last look.
-    changed: Vec<Pos>,
-}
-
-#[derive(Clone, Debug)]
-struct Eyes {
-    /// None once the terrain has changed what can be seen from there.
-    from: Option<Pos>,
-    cells: CellSet,
-}
-
-impl Default for Sight {
-    fn default() -> Self {
-        let shown = CellSet::new(Size::STANDARD);
-        Self { eyes: Store::default(), shown, legend: Arc::default(), changed: Vec::new() }
-    }
-}
-
-impl Sight {
-    pub(crate) fn shows(&self, pos: Pos) -> bool {
-        self.shown.contains(pos)
-    }
-
-    /// Line of sight, which goes both ways: whatever is on that cell sees the hero too.
-    pub(crate) fn sees(&self, hero: Id, pos: Pos) -> bool {
-        self.eyes.get(hero).is_some_and(|eyes| eyes.cells.contains(pos))
-    }
-
-    pub(crate) fn tile_changed(&mut self, pos: Pos, transparency_too: bool) {
-        self.changed.push(pos);
-        if transparency_too {
-            self.eyes.iter_mut().for_each(|(_, eyes)| eyes.from = None);
-        }
-    }
-}
 
 /// Starts afresh, after a load or on a new floor.
 pub(crate) fn rebuild(game: &mut Game) {
@@ -95,7 +50,7 @@ fn memorise(game: &mut Game, pos: Pos) {
 
 /// The party learns every cell that is open or next to one that is.
 pub(crate) fn reveal_floor(game: &mut Game) {
-    record(game, || Beat::Revealed);
+    trace!(game, FloorRevealed);
     game.budget.spend(game.floor.terrain.size().area());
     for pos in game.floor.terrain.size().cells() {
         if pos.neighbours().any(|next| game.floor.terrain.walkable(next)) {
@@ -104,8 +59,16 @@ pub(crate) fn reveal_floor(game: &mut Game) {
     }
 }
 
+pub(crate) fn is_seen(game: &Game, id: Id) -> bool {
+    game.world.heroes.has(id) || is_on_shown_cell(game, id) && !is_hidden(game, id)
+}
+
+pub(crate) fn is_on_shown_cell(game: &Game, id: Id) -> bool {
+    game.world.pos(id).is_some_and(|pos| game.sight.shows(pos))
+}
+
 /// An invisible monster shows only where it is lit.
-pub(crate) fn is_hidden(game: &Game, id: Id) -> bool {
+fn is_hidden(game: &Game, id: Id) -> bool {
     teams::patron(game, id).is_none()
         && traits::has(game, id, Flag::Invisible)
         && game.world.places.get(id).is_some_and(|pos| !ground::is_lit(game, pos))

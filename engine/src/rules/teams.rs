@@ -2,6 +2,7 @@
 
 use protocol::{Id, Team};
 
+use super::log;
 use super::traits::{self, Flag};
 use crate::world::{Ally, Game};
 
@@ -57,9 +58,9 @@ pub(crate) fn tick(game: &mut Game, monster: Id) {
 pub(crate) fn dismiss(game: &mut Game, monster: Id) {
     if game.world.allies.remove(monster).is_some_and(|ally| ally.charmed) {
         game.world.minds.edit(monster, |mind| mind.team = Team::Foe);
-        game.note(monster, format!("{} shakes off the charm.", game.called(monster)));
+        log::narrate(game, monster, "shakes off the charm.");
     } else {
-        game.note(monster, format!("{} fades away.", game.called(monster)));
+        log::narrate(game, monster, "fades away.");
         game.world.despawn(monster);
     }
 }

@@ -3,9 +3,10 @@
 use super::*;
 use crate::rules::combat::{self, Blow};
 use crate::rules::powers::Source;
-use crate::rules::time::Turn;
+use crate::rules::spawning;
 use crate::rules::{conditions, levelling};
-use crate::world::floor::{self, Spawn};
+use crate::world::Spawn;
+use crate::world::Turn;
 
 impl Play {
     /// What the party is told of something that happens on a hero's time.
@@ -98,7 +99,7 @@ fn a_conjured_monster_drops_nothing() {
         let setup = Setup { scenario: Some(scenario("1.", "")), ..Setup::default() };
         let mut play = Play { game: Game::new(content.clone(), &setup), events: Vec::new() };
         let ada = play.join().unwrap();
-        let rat = floor::spawn(&mut play.game, &Spawn::new("test_rat".into(), Pos::new(1, 0)));
+        let rat = spawning::spawn(&mut play.game, &Spawn::new("test_rat".into(), Pos::new(1, 0)));
         play.game.world.minds.edit(rat, |mind| mind.conjured = conjured);
         play.during(ada, |game| combat::slay(game, rat, Some(ada)));
         play.wait(ada, 1);

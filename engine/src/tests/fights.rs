@@ -1,7 +1,7 @@
 use protocol::Alarm;
 
 use super::*;
-use crate::ai;
+use crate::ai::sleep;
 use crate::rules::{conditions, powers, time};
 
 #[test]
@@ -122,7 +122,7 @@ fn an_attack_from_out_of_sight_wakes_a_monster_and_starts_a_fight() {
     let (mut play, [ada]) = Play::new("1#o");
     let orc = play.only_monster();
     time::provoke(&mut play.game, orc, ada);
-    assert!(ai::is_awake(&play.game, orc) && play.hero(ada).danger);
+    assert!(sleep::is_awake(&play.game, orc) && play.hero(ada).danger);
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn neither_a_sleeper_nor_an_ally_puts_a_hero_in_danger() {
     let (mut play, [ada]) = Play::new("1.......o");
     let ally = powers::conjure(&mut play.game, Some(ada), &"orc".into(), Pos::new(2, 1), 9).unwrap();
     time::notice(&mut play.game);
-    assert!(ai::is_awake(&play.game, ally) && !play.hero(ada).danger);
+    assert!(sleep::is_awake(&play.game, ally) && !play.hero(ada).danger);
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn a_quick_monster_turns_on_a_hero_whom_it_sees_between_two_steps() {
          ####2#",
     );
     let orc = play.only_monster();
-    ai::pick_up_the_scent(&mut play.game, orc, ada);
+    crate::ai::hunt::start_if_idle(&mut play.game, orc, ada);
     conditions::afflict(&mut play.game, orc, &"hasted".into(), 9, None);
     assert!(!play.hero(bo).danger);
     play.wait(ada, 1);

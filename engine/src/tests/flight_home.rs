@@ -5,8 +5,9 @@ use protocol::{Action, Dir, Grid, Id, Pos, Role, Status};
 use super::bosses::seeds;
 use super::{CONTENT, Play};
 use crate::Input;
+use crate::rules::spawning;
 use crate::rules::{ground, time};
-use crate::world::floor::{self, Spawn};
+use crate::world::Spawn;
 
 const STAGES: [&str; 3] = ["flight_causeway", "flight_rift", "flight_gate"];
 const LEVEL: u32 = 12;
@@ -16,7 +17,7 @@ fn flee<const HEROES: usize>() -> (Play, [Id; HEROES]) {
 }
 
 fn add(play: &mut Play, kind: &str, pos: Pos) -> Id {
-    let monster = floor::spawn(&mut play.game, &Spawn { awake: true, ..Spawn::new(kind.into(), pos) });
+    let monster = spawning::spawn(&mut play.game, &Spawn { awake: true, ..Spawn::new(kind.into(), pos) });
     time::notice(&mut play.game);
     monster
 }

@@ -7,8 +7,10 @@ use protocol::{CellSet, Kind, limits};
 use super::*;
 use crate::content::Stage;
 use crate::mapgen;
-use crate::mapgen::ascii_map::{self, Dice, Sketch};
+use crate::mapgen::ascii_map;
+use crate::mapgen::spawn_roller::Dice;
 use crate::mapgen::vaults::Site;
+use crate::world::Sketch;
 use crate::world::Spawn;
 
 pub(super) struct Made {

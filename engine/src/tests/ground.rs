@@ -25,10 +25,10 @@ impl Play {
 
     /// As if it were `by`'s own action.
     fn inflict(&mut self, by: Id, target: Id, effect: Effect) {
-        self.game.turn = crate::rules::time::Turn::Action(by);
+        self.game.turn = crate::world::Turn::Action(by);
         let source = Source::power(&self.game, by, "test".into());
         powers::apply_to(&mut self.game, &source, target, &[effect]);
-        self.game.turn = crate::rules::time::Turn::Nobody;
+        self.game.turn = crate::world::Turn::Nobody;
     }
 }
 
@@ -80,7 +80,7 @@ fn fire_runs_on_the_nearest_heros_time_and_harms_only_in_their_own_round() {
 #[test]
 fn a_trap_does_the_same_to_whoever_is_pushed_onto_it_as_to_whoever_walks() {
     let (mut play, [ada]) = Play::with("O1^", GROUND);
-    play.game.turn = crate::rules::time::Turn::Round([ada].into());
+    play.game.turn = crate::world::Turn::Round([ada].into());
     let source = Source::power(&play.game, play.monster().id, "shove".into());
     powers::apply_to(&mut play.game, &source, ada, &[Effect::Push(1)]);
     assert!(play.at(ada) == (2, 0) && (891..=895).contains(&play.hp(ada)));

@@ -3,8 +3,9 @@
 use protocol::{Action, Difficulty, Dir, Event, Id, ItemGroup, Role, Tally};
 
 use super::{CONTENT, Play};
+use crate::rules::spawning;
 use crate::rules::{combat, ground, time};
-use crate::world::floor::{self, Spawn};
+use crate::world::Spawn;
 use crate::{Input, Setup};
 
 fn gather<const HEROES: usize>() -> (Play, [Id; HEROES]) {
@@ -129,7 +130,7 @@ fn each_harder_difficulty_has_fewer_embers_and_tougher_fiercer_monsters() {
     let odds = [Difficulty::Easy, Difficulty::default(), Difficulty::Hard].map(|difficulty| {
         let (mut play, [_]) = Play::start(&Setup { difficulty, ..Setup::default() });
         let pos = ground::room_near(&play.game, play.game.floor.starts[0]).unwrap();
-        let troll = floor::spawn(&mut play.game, &Spawn::new("troll".into(), pos));
+        let troll = spawning::spawn(&mut play.game, &Spawn::new("troll".into(), pos));
         (play.game.party.embers, play.hp(troll), play.view().party.ferocity)
     });
     assert!(

@@ -5,9 +5,9 @@ use protocol::{CellSet, Diff, Entity, Snapshot, cast_sight, limits};
 
 use super::random_play::for_all_scripts;
 use super::*;
-use crate::invariant_checker::Beat;
 use crate::rules::traits::{self, Flag};
 use crate::rules::{conditions, ground};
+use crate::world::trace::TraceEntry;
 use crate::{InvariantChecker, Promise};
 
 fn is_kept(promise: Promise, heroes: impl Strategy<Value = usize>) {
@@ -171,10 +171,12 @@ fn assert_nothing_unseen(game: &Game, view: &View, ever_seen: &mut CellSet) {
 fn add_glimpses(before: &Game, after: &mut Game, ever_seen: &mut CellSet) {
     let mut places: Vec<Pos> =
         before.world.heroes.iter().filter_map(|(hero, _)| before.world.places.get(hero)).collect();
-    for (beat, _) in after.trace.take().unwrap() {
-        match beat {
-            Beat::HeroEntered(pos) => places.push(pos),
-            Beat::Revealed => after.floor.terrain.size().cells().for_each(|pos| ever_seen.insert(pos)),
+    for entry in after.trace.take().unwrap() {
+        match entry {
+            TraceEntry::HeroEntered(pos) => places.push(pos),
+            TraceEntry::FloorRevealed => {
+                after.floor.terrain.size().cells().for_each(|pos| ever_seen.insert(pos))
+            }
             _ => {}
         }
     }

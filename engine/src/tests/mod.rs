@@ -92,7 +92,7 @@ impl Play {
     /// Puts a new item in a hero's pack.
     fn grant(&mut self, hero: Id, kind: &str) -> Id {
         assert!(CONTENT.items.contains_key(kind), "there is no item {kind}");
-        let item = crate::world::floor::spawn(
+        let item = crate::rules::spawning::spawn(
             &mut self.game,
             &crate::world::Spawn::new(kind.into(), Pos::default()),
         );

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::*;
 use crate::invariant_checker::InvariantChecker;
-use crate::mapgen::ascii_map::{self, Dice};
+use crate::mapgen::ascii_map;
+use crate::mapgen::spawn_roller::Dice;
 use crate::rules::powers::{self, Effect, Source};
-use crate::world::floor::Floor;
+use crate::world::Floor;
 
 type Cell = (i16, i16);
 

@@ -8,7 +8,7 @@ use super::*;
 use crate::mapgen;
 use crate::rng::Rng;
 use crate::rules::sight;
-use crate::world::floor;
+use crate::rules::spawning;
 
 /// Each urge becomes an input that is likely to make sense in the game as it then is.
 #[derive(Clone, Debug)]
@@ -56,7 +56,7 @@ impl Script {
         (game.world, game.floor) =
             (Default::default(), mapgen::make_floor(&CONTENT, &game.seed, &stage).unwrap());
         sight::rebuild(&mut game);
-        floor::call_up_reserves(&mut game);
+        spawning::call_up_reserves(&mut game);
         game
     }
 

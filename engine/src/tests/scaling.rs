@@ -7,10 +7,11 @@ use crate::mapgen;
 use crate::party::stairs;
 use crate::rules::combat::{self, Blow};
 use crate::rules::powers::Source;
-use crate::rules::time::Turn;
+use crate::rules::spawning;
 use crate::rules::{embers, ground};
 use crate::world::Location;
-use crate::world::floor::{self, Spawn};
+use crate::world::Spawn;
+use crate::world::Turn;
 
 /// The first floor, with no one on it but the party and a sleeping troll.
 fn with_a_troll<const HEROES: usize>() -> (Play, [Id; HEROES], Id) {
@@ -18,7 +19,7 @@ fn with_a_troll<const HEROES: usize>() -> (Play, [Id; HEROES], Id) {
     play.game.world.minds.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
     let stairs = play.game.floor.terrain.cells_where(|tile| tile.stairs)[0];
     let far_off = ground::room_near(&play.game, stairs).unwrap();
-    let troll = floor::spawn(&mut play.game, &Spawn::new("troll".into(), far_off));
+    let troll = spawning::spawn(&mut play.game, &Spawn::new("troll".into(), far_off));
     (play, heroes, troll)
 }
 

@@ -13,10 +13,10 @@ fn with_x(map: &str, x: &str) -> (Play, Id) {
 }
 
 fn touch(play: &mut Play, by: Id, x: i16, element: Element) {
-    play.game.turn = crate::rules::time::Turn::Action(by);
+    play.game.turn = crate::world::Turn::Action(by);
     let source = Source::power(&play.game, by, "test".into());
     powers::apply_at(&mut play.game, &source, Pos::new(x, 0), &[Effect::Element(element)]);
-    play.game.turn = crate::rules::time::Turn::Nobody;
+    play.game.turn = crate::world::Turn::Nobody;
 }
 
 #[test]

@@ -6,12 +6,8 @@ use std::sync::Arc;
 use protocol::{Id, Kind, Pos, Role, Team, TileMap};
 use serde::{Deserialize, Serialize};
 
-use super::{Boss, Game, Health, Item, Location, Mind, Terrain};
+use super::Terrain;
 use crate::content::Content;
-use crate::mapgen::ascii_map::Sketch;
-use crate::rules::ground::clouds::Cloud;
-use crate::rules::{ground, loot, scaling};
-use crate::size_limits;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Floor {
@@ -91,48 +87,17 @@ impl Floor {
     }
 }
 
-/// Brings in the reserves that the party's size calls for: where they were rolled if no one has
-/// arrived yet, and else out of sight.
-pub(crate) fn call_up_reserves(game: &mut Game) {
-    let (heroes, crowd, content) = (game.world.heroes.len(), scaling::crowd(game), &game.content);
-    let is_due = |spawn: &mut Spawn| spawn.party_size <= if spawn.is_foe(content) { crowd } else { heroes };
-    let due: Vec<Spawn> = game.floor.reserves.extract_if(.., is_due).collect();
-    game.floor.throng = game.floor.throng.max(crowd as u32 - 1);
-    for mut due in due {
-        let is_monster = game.content.breeds.contains_key(&due.kind);
-        let fits = |&pos: &Pos| !game.sight.shows(pos) && (!is_monster || ground::is_free(game, pos));
-        let nearby = ground::safe_cells_near(game, due.pos).take_while(|_| !game.budget.is_spent());
-        let pos = [due.pos].into_iter().chain(nearby).find(fits);
-        let Some(pos) = pos.filter(|_| size_limits::has_room_for_a_thing(game)) else { continue };
-        due.pos = pos;
-        due.awake |= game.floor.role == Role::Flight;
-        spawn(game, &due);
-    }
+/// A map that has been read.
+#[derive(Clone, Debug)]
+pub(crate) struct Sketch {
+    pub terrain: Terrain,
+    /// In the order of their digits.
+    pub starts: Vec<Pos>,
+    pub spawns: Vec<Spawn>,
 }
 
-pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
-    let name = game.content.looks.get(&spawn.kind).map(|look| look.name.clone()).unwrap_or_default();
-    let breed = game.content.breeds.get(&spawn.kind);
-    let team = spawn.team.or(breed.map(|breed| breed.team)).unwrap_or_default();
-    let hp = breed.map(|breed| spawn.hp.unwrap_or(scaling::health(game, breed.hp, team)));
-    let world = &mut game.world;
-    let id = world.spawn(name);
-    world.kinds.set(id, spawn.kind.clone());
-    if let Some((breed, hp)) = breed.zip(hp) {
-        world.places.set(id, spawn.pos);
-        world.health.set(id, Health::full(hp));
-        world.energy.set(id, 0);
-        world.minds.set(id, Mind { awake: spawn.awake || team != Team::Foe, team, ..Mind::default() });
-        if !breed.phases.is_empty() {
-            world.bosses.set(id, Boss { phase: None });
-        }
-    } else {
-        world.locations.set(id, Location::Ground(spawn.pos));
-    }
-    if let Some(item) = game.content.items.get(&spawn.kind) {
-        let plus = if loot::is_enchantable(item.group) { spawn.plus } else { 0 };
-        let price = spawn.for_sale.then_some(loot::price(item, plus, item.charges));
-        world.items.set(id, Item { plus, charges: item.charges, price, ..Item::default() });
-    }
-    id
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Cloud {
+    pub kind: Kind,
+    pub rounds: u32,
 }

@@ -4,9 +4,11 @@ use protocol::{Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{count_up, movement, perception, recall, remember};
+use crate::ai::memory::{count_up, recall, remember};
+use crate::ai::{movement, perception};
 use crate::content::{Ref, Tile};
 use crate::rules::combat::Blow;
+use crate::rules::log;
 use crate::rules::powers::{self, Power};
 use crate::world::Game;
 
@@ -47,7 +49,7 @@ impl Conduct for Ambush {
             remember(game, me, WAITED, self.patience);
             powers::cast(game, me, self.name.clone(), &self.power, at);
         } else if count_up(game, me, WAITED) == self.patience {
-            game.note(me, format!("{} tires of waiting.", game.called(me)));
+            log::narrate(game, me, "tires of waiting.");
         }
         true
     }

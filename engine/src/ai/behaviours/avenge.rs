@@ -2,7 +2,7 @@ use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai;
+use crate::ai::sleep;
 use crate::rules::powers::{self, Effect, Source};
 use crate::world::Game;
 
@@ -23,7 +23,7 @@ impl Conduct for Avenge {
     fn lost_a_friend(&self, game: &mut Game, me: Id, at: Pos) {
         let saw =
             |from: Pos| from.steps_to(at) <= self.cells && game.floor.terrain.is_clear_between(from, at);
-        if ai::is_awake(game, me) && game.world.places.get(me).is_some_and(saw) {
+        if sleep::is_awake(game, me) && game.world.places.get(me).is_some_and(saw) {
             powers::apply_to(game, &Source::power(game, me, game.world.name(me)), me, &self.effects);
         }
     }

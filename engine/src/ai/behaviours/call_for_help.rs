@@ -2,9 +2,10 @@ use protocol::{Habit, Id, Team};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{self, count_up, perception, recall, remember};
+use crate::ai::memory::{count_up, recall, remember};
+use crate::ai::{perception, sleep};
 use crate::rules::combat::Blow;
-use crate::rules::teams;
+use crate::rules::{log, teams};
 use crate::world::Game;
 
 /// Gathers its breath, and then rouses its side, through walls. A wound stops it for good.
@@ -30,14 +31,14 @@ impl Conduct for CallForHelp {
             return false;
         }
         if count_up(game, me, BREATHS) <= self.breath {
-            game.note(me, format!("{} is about to raise the alarm.", game.called(me)));
+            log::narrate(game, me, "is about to raise the alarm.");
             return true;
         }
-        game.note(me, format!("{} raises the alarm!", game.called(me)));
+        log::narrate(game, me, "raises the alarm!");
         for other in game.world.minds.ids() {
             let hears = game.world.steps_between(me, other).is_some_and(|steps| steps <= self.cells);
             if hears && teams::team(game, other) == Team::Foe {
-                ai::rouse(game, other);
+                sleep::rouse(game, other);
             }
         }
         true

@@ -4,7 +4,8 @@ use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{count_down, perception, remember};
+use crate::ai::memory::{count_down, remember};
+use crate::ai::perception;
 use crate::rules::marks;
 use crate::rules::powers::{self, Power};
 use crate::world::Game;

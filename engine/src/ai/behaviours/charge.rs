@@ -4,7 +4,8 @@ use protocol::{Id, Pos, line};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{count_down, movement, perception, remember};
+use crate::ai::memory::{count_down, remember};
+use crate::ai::{movement, perception};
 use crate::rules::powers::{self, Effect, Power, Source};
 use crate::rules::traits::{self, Flag};
 use crate::rules::{ground, marks};

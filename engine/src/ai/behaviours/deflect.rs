@@ -2,8 +2,9 @@ use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{self, perception};
+use crate::ai::{perception, sleep};
 use crate::rules::combat::{self, Blow, Manner};
+use crate::rules::log;
 use crate::rules::powers::Source;
 use crate::rules::traits::{self, Flag};
 use crate::world::Game;
@@ -24,12 +25,14 @@ impl Conduct for Deflect {
 
     fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
         let Some(by) = blow.by.filter(|_| blow.manner == Manner::Ranged && blow.damage > 0) else { return };
-        if !ai::is_awake(game, me) || traits::has(game, me, Flag::Stunned) || perception::is_engaged(game, me)
+        if !sleep::is_awake(game, me)
+            || traits::has(game, me, Flag::Stunned)
+            || perception::is_engaged(game, me)
         {
             return;
         }
         let returned = std::mem::take(&mut blow.damage).saturating_mul(self.returns) / 100;
-        game.note(me, format!("{} turns the shot aside.", game.called(me)));
+        log::narrate(game, me, "turns the shot aside.");
         let source = Source::lingering(Some(me), game.world.name(me));
         combat::hurt(game, by, Blow::of_effect(&source, returned));
     }

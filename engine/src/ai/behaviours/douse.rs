@@ -5,7 +5,7 @@ use super::Conduct;
 use crate::ai::{movement, perception};
 use crate::content::{Ref, Tile};
 use crate::rules::powers::{Element, Source};
-use crate::rules::{ground, teams};
+use crate::rules::{ground, log, teams};
 use crate::world::Game;
 
 /// Goes to the nearest tile of one kind and touches it with an element, unless someone stands up to it.
@@ -30,10 +30,7 @@ impl Conduct for Douse {
         let Some(&beside) = goals.iter().find(|goal| goal.steps_to(from) == 1) else {
             return movement::approach(game, me, &goals);
         };
-        game.note(
-            me,
-            format!("{} puts out the {}.", game.called(me), game.floor.terrain.tile(beside).look.name),
-        );
+        log::narrate(game, me, &format!("puts out the {}.", game.floor.terrain.tile(beside).look.name));
         ground::touch_cell(game, &Source::lingering(Some(me), game.world.name(me)), beside, self.element);
         true
     }

@@ -2,7 +2,8 @@ use protocol::{Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{count_down, movement, perception, recall, remember};
+use crate::ai::memory::{count_down, recall, remember};
+use crate::ai::{movement, perception};
 use crate::content::{Ref, StatusDef};
 use crate::rules::combat::{self, Blow};
 use crate::rules::powers::{self, Effect, Source};

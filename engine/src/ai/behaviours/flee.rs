@@ -2,8 +2,9 @@ use protocol::Id;
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{count_up, movement, perception, recall};
-use crate::rules::combat;
+use crate::ai::memory::{count_up, recall};
+use crate::ai::{movement, perception};
+use crate::rules::{combat, log};
 use crate::world::Game;
 
 /// Runs when it is hurt, once in its life, and then comes back.
@@ -25,7 +26,7 @@ impl Conduct for Flee {
             return false;
         }
         if count_up(game, me, FLED) == 1 {
-            game.note(me, format!("{} turns tail.", game.called(me)));
+            log::narrate(game, me, "turns tail.");
         }
         movement::retreat(game, me) || !perception::is_engaged(game, me)
     }

@@ -2,8 +2,9 @@ use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{count_down, count_up, perception, recall, remember};
-use crate::rules::combat;
+use crate::ai::memory::{count_down, count_up, recall, remember};
+use crate::ai::perception;
+use crate::rules::{combat, log};
 use crate::world::Game;
 
 /// Heals the friend in sight who has lost most, but never itself.
@@ -40,7 +41,7 @@ impl Conduct for HealPack {
         let Some(patient) = worst.filter(|friend| lost(friend).saturating_mul(2) >= self.mend) else {
             return false;
         };
-        game.note(me, format!("{} tends a friend's wounds.", game.called(me)));
+        log::narrate(game, me, "tends a friend's wounds.");
         combat::heal(game, Some(me), patient, self.mend);
         count_up(game, me, HEALINGS);
         remember(game, me, RESTING, self.rest);

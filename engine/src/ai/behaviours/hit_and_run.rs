@@ -2,7 +2,8 @@ use protocol::Id;
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{self, count_up, movement, remember};
+use crate::ai::memory::{count_up, remember};
+use crate::ai::{self, movement};
 use crate::world::Game;
 
 /// Strikes and steps back in one turn. Whoever follows is struck again; whoever stands still gets the first blow.

@@ -2,7 +2,8 @@ use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{movement, perception, recall, remember};
+use crate::ai::memory::{recall, remember};
+use crate::ai::{movement, perception};
 use crate::world::Game;
 
 /// Backs away from whoever comes close, but never twice running, so that it can be caught.

@@ -2,7 +2,7 @@ use protocol::{Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{recall, remember};
+use crate::ai::memory::{recall, remember};
 use crate::content::{Breed, Ref, Tile};
 use crate::rules::{ground, powers};
 use crate::world::Game;

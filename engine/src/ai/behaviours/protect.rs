@@ -2,7 +2,7 @@ use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{self, perception};
+use crate::ai::{perception, sleep};
 use crate::content::{Ref, StatusDef};
 use crate::rules::{combat, conditions};
 use crate::world::Game;
@@ -23,7 +23,7 @@ impl Conduct for Protect {
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         let friends = perception::friends(game, me, self.cells).into_iter();
         let ward = friends
-            .filter(|&friend| ai::is_awake(game, friend) && game.world.kind(friend) != game.world.kind(me))
+            .filter(|&friend| sleep::is_awake(game, friend) && game.world.kind(friend) != game.world.kind(me))
             .min_by_key(|&friend| (!perception::is_engaged(game, friend), combat::health(game, friend).0));
         if let Some(ward) = ward.filter(|_| perception::target_for_a_trick(game, me).is_some()) {
             conditions::afflict(game, ward, &self.status, 1, Some(me));

@@ -2,9 +2,10 @@ use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{count_down, perception, remember};
+use crate::ai::memory::{count_down, remember};
+use crate::ai::perception;
 use crate::content::{Breed, Ref};
-use crate::rules::{ground, powers};
+use crate::rules::{ground, log, powers};
 use crate::world::Game;
 
 /// Turns a corpse that no one stands on into a monster. That one leaves no corpse, so each rises once.
@@ -32,7 +33,7 @@ impl Conduct for RaiseDead {
         }
         let Some((corpse, at)) = self.corpse(game, me) else { return false };
         remember(game, me, RESTING, self.rest);
-        game.note(me, format!("{} calls to the dead.", game.called(me)));
+        log::narrate(game, me, "calls to the dead.");
         if powers::conjure(game, Some(me), &self.monster, at, ROUNDS).is_some() {
             game.world.despawn(corpse);
         }

@@ -2,7 +2,7 @@ use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{self, perception};
+use crate::ai::{perception, sleep};
 use crate::content::{Ref, StatusDef};
 use crate::rules::conditions;
 use crate::world::Game;
@@ -23,7 +23,7 @@ impl Conduct for Rally {
     fn turn(&self, game: &mut Game, me: Id) -> bool {
         if perception::target_for_a_trick(game, me).is_some() {
             for friend in perception::friends(game, me, self.cells) {
-                if ai::is_awake(game, friend) {
+                if sleep::is_awake(game, friend) {
                     conditions::afflict(game, friend, &self.status, 1, Some(me));
                 }
             }

@@ -2,7 +2,8 @@ use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{count_down, count_up, perception, recall, remember};
+use crate::ai::memory::{count_down, count_up, recall, remember};
+use crate::ai::perception;
 use crate::content::{Breed, Ref};
 use crate::rules::{combat, powers};
 use crate::world::Game;

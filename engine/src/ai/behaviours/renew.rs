@@ -2,7 +2,7 @@ use protocol::Id;
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{recall, remember};
+use crate::ai::memory::{recall, remember};
 use crate::content::{Ref, Tile};
 use crate::mapgen;
 use crate::rules::ground;

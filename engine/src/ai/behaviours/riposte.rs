@@ -2,7 +2,8 @@ use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{count_down, perception, remember};
+use crate::ai::memory::{count_down, remember};
+use crate::ai::perception;
 use crate::content::{Ref, StatusDef};
 use crate::rules::combat::{self, Blow, Manner};
 use crate::rules::conditions;

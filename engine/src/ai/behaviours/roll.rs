@@ -5,7 +5,7 @@ use protocol::{Affects, Dir, Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{count_down, remember};
+use crate::ai::memory::{count_down, remember};
 use crate::content::{Ref, Tile};
 use crate::rules::marks;
 use crate::rules::powers::{Effect, Power};

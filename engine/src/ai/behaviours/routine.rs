@@ -5,7 +5,8 @@ use protocol::{Id, Pos, line};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{perception, recall, remember};
+use crate::ai::memory::{recall, remember};
+use crate::ai::perception;
 use crate::content::{Ref, Tile};
 use crate::rules::powers::{Effect, Power};
 use crate::rules::traits::{self, Flag};

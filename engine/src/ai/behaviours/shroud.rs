@@ -5,8 +5,8 @@ use super::Conduct;
 use crate::ai::perception;
 use crate::percent;
 use crate::rules::combat::Blow;
-use crate::rules::ground;
 use crate::rules::powers::{self, Effect, Source};
+use crate::rules::{ground, log};
 use crate::world::Game;
 
 /// The dark is on its side: it softens blows against it, and may bite those who stand unlit.
@@ -41,7 +41,7 @@ impl Conduct for Shroud {
     fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
         if blow.damage > 0 && is_in_the_dark(game, me) {
             blow.damage = percent::rounded_up(blow.damage, self.percent);
-            game.note(me, "The dark drinks most of the blow.".into());
+            log::note_if_seen(game, me, "The dark drinks most of the blow.".into());
         }
     }
 }

@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use super::Conduct;
 use crate::rules::combat::Blow;
-use crate::rules::ground;
+use crate::rules::{ground, log};
 use crate::world::Game;
 
 /// Most harm passes through it, unless a brazier, a fire or a glowing creature shines on it.
@@ -22,7 +22,7 @@ impl Conduct for SolidInLight {
     fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
         if blow.damage > 0 && !game.world.places.get(me).is_some_and(|pos| ground::is_lit(game, pos)) {
             blow.damage = blow.damage.saturating_mul(self.dark).div_ceil(100);
-            game.note(me, format!("{} is thin as smoke in the dark.", game.called(me)));
+            log::narrate(game, me, "is thin as smoke in the dark.");
         }
     }
 }

@@ -4,7 +4,8 @@ use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{count_up, perception, remember};
+use crate::ai::memory::{count_up, remember};
+use crate::ai::perception;
 use crate::content::{Ref, StatusDef};
 use crate::rules::conditions;
 use crate::rules::powers::{self, Power};

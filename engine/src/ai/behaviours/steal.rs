@@ -2,8 +2,9 @@ use protocol::{Habit, Id, Pos, Team};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{count_up, movement, perception, recall, remember};
-use crate::rules::{loot, teams};
+use crate::ai::memory::{count_up, recall, remember};
+use crate::ai::{movement, perception};
+use crate::rules::{log, loot, teams};
 use crate::world::{Game, Location};
 
 /// Takes one loose thing from the hero that it hits, or else gold, and runs. Its death gives all back.
@@ -42,7 +43,7 @@ impl Conduct for Steal {
                 game.world.locations.set(item, Location::Pack(me));
                 game.world.items.edit(item, |item| item.dropped = false);
                 let look = game.content.looks.get(&loot::look(game, item));
-                format!("{}'s {}", game.called(victim), look.map_or("", |look| &look.name))
+                format!("{}'s {}", log::subject(game, victim), look.map_or("", |look| &look.name))
             }
             None if gold > 0 => {
                 game.party.gold -= gold;
@@ -52,7 +53,7 @@ impl Conduct for Steal {
             None => return,
         };
         remember(game, me, LADEN, 1);
-        game.note(victim, format!("{} snatches {prize}, and runs!", game.called(me)));
+        log::note_if_seen(game, victim, format!("{} snatches {prize}, and runs!", log::subject(game, me)));
     }
 
     /// Out of sight it lies low, so that it is never far to look for.
@@ -71,7 +72,7 @@ impl Conduct for Steal {
         let gold = recall(game, me, PURSE).unsigned_abs();
         if gold > 0 {
             game.party.gold = game.party.gold.saturating_add(gold);
-            game.note_all(&format!("The party has its {gold} gold back."));
+            log::note(game, &format!("The party has its {gold} gold back."));
         }
     }
 }

@@ -4,7 +4,8 @@ use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{count_up, perception, remember};
+use crate::ai::memory::{count_up, remember};
+use crate::ai::perception;
 use crate::content::{Ref, Tile};
 use crate::rules::powers::{self, Effect, Power, Source};
 use crate::world::Game;

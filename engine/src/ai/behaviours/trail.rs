@@ -2,7 +2,7 @@ use protocol::{Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai;
+use crate::ai::hunt;
 use crate::rules::ground;
 use crate::rules::powers::{self, Effect, Source};
 use crate::world::Game;
@@ -16,7 +16,7 @@ pub(crate) struct Trail {
 
 impl Conduct for Trail {
     fn stepped(&self, game: &mut Game, me: Id, from: Pos) {
-        let Some(to) = game.world.places.get(me).filter(|_| ai::current_hunt(game, me).is_some()) else {
+        let Some(to) = game.world.places.get(me).filter(|_| hunt::current(game, me).is_some()) else {
             return;
         };
         let source = Source::lingering(None, game.world.name(me));

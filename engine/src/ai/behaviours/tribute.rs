@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::{movement, perception};
-use crate::rules::{combat, teams};
+use crate::rules::{combat, log, teams};
 use crate::world::Game;
 
 /// Makes for the boss, heedless of the heroes, and is spent in healing it.
@@ -24,7 +24,7 @@ impl Conduct for Tribute {
         let boss = game.world.bosses.iter().find_map(|(boss, _)| Some((boss, game.world.places.get(boss)?)));
         let Some((boss, pos)) = boss.filter(|_| teams::team(game, me) == Team::Foe) else { return false };
         if perception::is_beside(game, me, boss) {
-            game.note(me, self.note.clone());
+            log::note_if_seen(game, me, self.note.clone());
             combat::heal(game, None, boss, self.mend);
             game.world.despawn(me);
         } else {

@@ -2,8 +2,9 @@ use protocol::{Habit, Id, line};
 use serde::Deserialize;
 
 use super::Conduct;
-use crate::ai::{recall, remember};
+use crate::ai::memory::{recall, remember};
 use crate::rules::combat::{Blow, Manner};
+use crate::rules::log;
 use crate::rules::traits::{self, Flag};
 use crate::world::Game;
 
@@ -28,7 +29,7 @@ impl Conduct for TwoSides {
         let Some(side) = swinger.and_then(|by| side_of(game, me, by)) else { return };
         if recall(game, me, FACING) == side && blow.damage > 0 && !traits::has(game, me, Flag::Stunned) {
             blow.damage = blow.damage.saturating_mul(self.blocked).div_ceil(100);
-            game.note(me, format!("{} blocks on that side.", game.called(me)));
+            log::narrate(game, me, "blocks on that side.");
         }
         remember(game, me, FACING, side);
     }

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{Breed, Content, Def, Diagnostic, ItemDef, Ref, SceneDef, Tile, TomlFile, Vault};
-use crate::mapgen::ascii_map::{self, Sketch, Symbols};
+use crate::mapgen::ascii_map::{self, Symbols};
+use crate::world::Sketch;
 
 /// The recipe for one floor.
 #[derive(Debug, Deserialize)]

@@ -14,7 +14,8 @@ use toml::de::DeTable;
 
 use super::{Breed, Class, Content, ItemDef, Ref, Stage};
 use crate::ai::Behaviour;
-use crate::mapgen::ascii_map::{self, Dice, Symbol};
+use crate::mapgen::ascii_map::{self, Symbol};
+use crate::mapgen::spawn_roller::Dice;
 use crate::rules::traits::{Flag, Traits};
 use crate::toml_file::{Diagnostic, TomlFile};
 

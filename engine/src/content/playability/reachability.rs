@@ -10,10 +10,8 @@ use protocol::{CellSet, Effect as Told, Kind, Pos, Role, Team};
 
 use super::Key;
 use crate::content::{Content, Generator, Stage, Tile};
-use crate::mapgen::ascii_map::Sketch;
-use crate::party::stairs::WITHIN_A_LEAP;
 use crate::rules::powers::Effect;
-use crate::world::{Spawn, Terrain};
+use crate::world::{Call, Sketch, Spawn, Terrain};
 
 /// What each tile of some content is, or can become.
 pub(crate) struct Reachability<'a> {
@@ -67,10 +65,13 @@ impl<'a> Reachability<'a> {
         if !reached.iter().any(|&pos| is_stairs(pos)) {
             return Some(format!("no way leads to the stairs from the start {}; open one", place(start)));
         }
-        let leap = || -WITHIN_A_LEAP..=WITHIN_A_LEAP;
+        let leap = || -Call::FLEE_RANGE..=Call::FLEE_RANGE;
         let is_near = |pos: &&Pos| leap().any(|dy| leap().any(|dx| is_stairs(pos.offset(dx, dy))));
         (role == Role::Flight && reached.iter().filter(is_near).nth(HEROES - 1).is_none()).then(|| {
-            format!("a flight ends with all {HEROES} heroes within {WITHIN_A_LEAP} steps of the stairs; draw more floor there")
+            format!(
+                "a flight ends with all {HEROES} heroes within {} steps of the stairs; draw more floor there",
+                Call::FLEE_RANGE
+            )
         })
     }
 

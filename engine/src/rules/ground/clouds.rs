@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use protocol::{Kind, Pos};
-use serde::{Deserialize, Serialize};
 
 use super::{disturb, touch_cell};
 use crate::content::CloudDef;
 use crate::rules::powers::Source;
-use crate::rules::time::{self, Fight};
-use crate::world::Game;
+use crate::rules::time;
+use crate::world::{Cloud, Fight, Game};
 
 /// The chance, in percent, that gas reaches a given neighbouring cell in a round.
 const DRIFT: u32 = 45;
@@ -17,12 +16,6 @@ const DRIFT: u32 = 45;
 const SPREAD: u32 = 70;
 /// What spreading from one cell costs the budget.
 const SPREADING: usize = 20;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Cloud {
-    pub kind: Kind,
-    pub rounds: u32,
-}
 
 pub(super) fn at(game: &Game, pos: Pos) -> Option<&Arc<CloudDef>> {
     game.content.clouds.get(&game.floor.clouds.get(&pos)?.kind)

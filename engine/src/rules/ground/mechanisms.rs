@@ -9,11 +9,10 @@ use protocol::{Pos, Team};
 use super::{arrive, change_tile, is_free, is_lit};
 use crate::content::{Load, Ref, Shift, Tile};
 use crate::rules::powers::Element;
-use crate::rules::teams;
-use crate::rules::time::{self, Fight};
 use crate::rules::traits::{self, Flag};
+use crate::rules::{log, teams, time};
 use crate::work_budget::Account;
-use crate::world::{Game, Location, Presence};
+use crate::world::{Fight, Game, Location, Presence};
 
 /// One shift sets off the next, and content may well make a loop of them.
 const LONGEST_CHAIN: usize = 8;
@@ -123,7 +122,7 @@ fn make(game: &mut Game, pos: Pos, shift: &Shift, told: &mut BTreeSet<Arc<str>>)
     }
     if let Some(note) = shift.note.as_ref().filter(|&note| is_noticed(game, pos) && told.insert(note.clone()))
     {
-        game.note_all(note);
+        log::note(game, note);
     }
     let Some(kind) = &shift.tile else { return false };
     change_tile(game, pos, kind);

@@ -1,19 +1,19 @@
 //! What the ground does to those on it, and what the elements do to the ground.
 
 pub(crate) mod clouds;
+mod light;
 pub(crate) mod mechanisms;
+
+pub(crate) use light::is_lit;
 
 use protocol::{Dir, Id, Kind, Pos};
 
 use super::powers::{self, Element, Source};
 use super::traits::{self, Flag};
 use super::{marks, teams};
-use crate::ai;
-use crate::invariant_checker::{Beat, record};
+use crate::ai::sleep;
 use crate::world::Game;
-
-/// No light carries further than this.
-const BRIGHTEST: i16 = 5;
+use crate::world::trace::trace;
 
 /// Whether an actor could be put there.
 pub(crate) fn is_free(game: &Game, pos: Pos) -> bool {
@@ -53,33 +53,6 @@ pub(crate) fn cells_of(game: &Game, kind: &Kind) -> impl Iterator<Item = Pos> {
 pub(crate) fn room_near(game: &Game, pos: Pos) -> Option<Pos> {
     let anywhere = || game.budget.meter(game.floor.terrain.size().cells()).find(|&cell| is_free(game, cell));
     refuges_near(game, pos).next().or_else(anywhere)
-}
-
-/// Whether a fire, a lamp or a glowing creature shines there. The party's torch does not count.
-pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
-    let (world, terrain) = (&game.world, &game.floor.terrain);
-    let is_near = |cell: Pos| cell.steps_to(pos) <= BRIGHTEST as u32;
-    let carried = |actor: Id| {
-        let conditions = world.conditions.get(actor).into_iter().flatten().map(|on| &on.kind);
-        let gear = world.heroes.get(actor).into_iter().flat_map(|hero| &hero.worn);
-        let kinds = [&actor].into_iter().chain(gear).filter_map(|&id| world.kinds.get(id)).chain(conditions);
-        kinds.filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light).max().unwrap_or(0)
-    };
-    // Cells are ordered line by line, so this span holds every near cell, and few others.
-    let span = || pos.offset(-BRIGHTEST, -BRIGHTEST)..=pos.offset(BRIGHTEST, BRIGHTEST);
-    let actors = game.budget.meter(world.places.between(span())).filter(|&(_, cell)| is_near(cell));
-    let actors = actors.map(|(actor, cell)| (cell, carried(actor)));
-    let clouds = game.budget.meter(game.floor.clouds.range(span())).map(|(&cell, _)| cell);
-    let clouds = clouds.filter(|&cell| is_near(cell));
-    let clouds = clouds.filter_map(|cell| Some((cell, clouds::at(game, cell)?.look.light)));
-    let reaches =
-        |(cell, light): (Pos, u32)| light >= cell.steps_to(pos).max(1) && terrain.is_clear_between(cell, pos);
-    game.budget
-        .meter(terrain.lamps(span()))
-        .filter(|&(cell, _)| is_near(cell))
-        .chain(clouds)
-        .chain(actors)
-        .any(reaches)
 }
 
 pub(crate) fn change_tile(game: &mut Game, pos: Pos, kind: &Kind) {
@@ -132,7 +105,7 @@ fn arrive(game: &mut Game, actor: Id, pos: Pos) {
     }
     game.world.marks.remove(actor);
     if game.world.heroes.has(actor) {
-        record(game, || Beat::HeroEntered(pos));
+        trace!(game, HeroEntered(pos));
         marks::hero_moved(game, actor);
     }
     tread(game, actor, pos);
@@ -189,6 +162,6 @@ pub(crate) fn touch_cell(game: &mut Game, source: &Source, pos: Pos, element: El
 /// Sleepers have no rounds to be harmed in, so harm on their cell wakes them.
 fn disturb(game: &mut Game, pos: Pos) {
     if let Some(sleeper) = game.world.places.occupant(pos).filter(|&id| !teams::is_bystander(game, id)) {
-        ai::wake(game, sleeper);
+        sleep::wake(game, sleeper);
     }
 }

@@ -6,7 +6,7 @@ use super::Source;
 use crate::percent;
 use crate::rules::combat::{self, Blow};
 use crate::rules::traits::{self, Flag};
-use crate::rules::{ground, time};
+use crate::rules::{ground, log, time};
 use crate::world::Game;
 
 /// Damage for each cell of a push that a wall or a body cuts short.
@@ -111,7 +111,7 @@ pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
 pub(super) fn fall(game: &mut Game, source: &Source, actor: Id) {
     let Some(at) = game.world.places.get(actor) else { return };
     if !game.world.heroes.has(actor) && !game.world.bosses.has(actor) {
-        game.note(actor, format!("{} falls into the dark.", game.called(actor)));
+        log::narrate(game, actor, "falls into the dark.");
         return combat::slay(game, actor, time::acting_hero(game));
     }
     let home_side = game
@@ -119,7 +119,7 @@ pub(super) fn fall(game: &mut Game, source: &Source, actor: Id) {
         .meter(game.floor.terrain.walk_safely_from(game.floor.starts[0]))
         .filter(|&pos| ground::is_free(game, pos));
     if let Some(ledge) = home_side.min_by_key(|pos| pos.distance_squared(at)) {
-        game.note(actor, format!("{} tumbles in, and climbs back out.", game.called(actor)));
+        log::narrate(game, actor, "tumbles in, and climbs back out.");
         ground::enter(game, actor, ledge);
     }
     let percent = if game.world.bosses.has(actor) { 0 } else { FALL };

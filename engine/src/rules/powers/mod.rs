@@ -1,5 +1,6 @@
 //! Abilities, items, traps and monsters' tricks are all powers: an aim, and effects that combine.
 
+mod apply_effect;
 mod effect;
 mod forced_movement;
 mod summons;
@@ -91,13 +92,6 @@ impl Source {
     pub(crate) fn lingering(by: Option<Id>, name: Arc<str>) -> Self {
         Self { by, name, potency: 100, deliberate: false }
     }
-}
-
-/// How many effects are under way, and how many this step has had.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Chain {
-    depth: u32,
-    length: u32,
 }
 
 /// The cells that a power reaches if its user aims it there.

@@ -4,8 +4,8 @@ use protocol::{Id, Kind, Pos, Team};
 
 use crate::percent;
 use crate::rules::traits::{self, Flag};
-use crate::rules::{ground, teams};
-use crate::world::{Ally, Game, Health, Spawn, floor};
+use crate::rules::{ground, log, spawning, teams};
+use crate::world::{Ally, Game, Health, Spawn};
 
 /// Conjured monsters on one floor, so that no summoner floods it.
 const MOST_CONJURED: usize = 24;
@@ -17,7 +17,7 @@ pub(crate) fn conjure(game: &mut Game, by: Option<Id>, kind: &Kind, near: Pos, r
         return None;
     }
     let pos = ground::room_near(game, near).filter(|pos| pos.steps_to(near) <= 4)?;
-    let monster = floor::spawn(game, &Spawn { awake: true, ..Spawn::new(kind.clone(), pos) });
+    let monster = spawning::spawn(game, &Spawn { awake: true, ..Spawn::new(kind.clone(), pos) });
     game.world.minds.edit(monster, |mind| mind.conjured = true);
     if let Some(owner) = by.and_then(|by| teams::patron(game, by)) {
         teams::enlist(game, monster, Ally { owner, rounds: Some(rounds), charmed: false });
@@ -27,7 +27,7 @@ pub(crate) fn conjure(game: &mut Game, by: Option<Id>, kind: &Kind, near: Pos, r
             *health = Health::full(percent::rounded_down(health.max, potency).max(1))
         });
     }
-    game.note(monster, format!("{} appears.", game.called(monster)));
+    log::narrate(game, monster, "appears.");
     Some(monster)
 }
 
@@ -35,6 +35,6 @@ pub(super) fn charm(game: &mut Game, by: Id, monster: Id, rounds: u32) {
     let willing = teams::team(game, monster) == Team::Foe && !traits::has(game, monster, Flag::Anchored);
     if let Some(owner) = teams::patron(game, by).filter(|_| willing && !game.world.bosses.has(monster)) {
         teams::enlist(game, monster, Ally { owner, rounds: Some(rounds), charmed: true });
-        game.note(monster, format!("{} changes sides.", game.called(monster)));
+        log::narrate(game, monster, "changes sides.");
     }
 }

@@ -1,16 +1,11 @@
 //! Who is dealing with whom, and so who shares a round.
 
-use std::collections::BTreeSet;
-
 use protocol::{Id, Pos, Role, Team};
 
-use crate::ai;
-use crate::invariant_checker::{Beat, record};
+use crate::ai::{hunt, sleep};
 use crate::rules::{sight, teams};
-use crate::world::{Game, Mind};
-
-/// Standing heroes who are linked by shared monsters.
-pub(crate) type Fight = BTreeSet<Id>;
+use crate::world::trace::trace;
+use crate::world::{Fight, Game, Mind};
 
 pub(crate) fn fight_of(game: &Game, hero: Id) -> Fight {
     let mut fight = Fight::from([hero]);
@@ -76,20 +71,20 @@ fn take_foes(game: &mut Game, monster: Id) {
     let seen = heroes_it_minds(game, monster);
     if let Some(&first) = seen.first() {
         game.world.minds.edit(monster, |mind| mind.foes.extend(seen));
-        ai::pick_up_the_scent(game, monster, first);
+        hunt::start_if_idle(game, monster, first);
     }
 }
 
 /// A hero who attacks a monster, hit or miss, or whose ally does, is its foe until it has had a round to answer.
 pub(crate) fn provoke(game: &mut Game, monster: Id, by: Id) {
-    ai::wake(game, monster);
+    sleep::wake(game, monster);
     if let Some(hero) = teams::patron(game, by).filter(|_| teams::team(game, monster) == Team::Foe) {
-        record(game, || Beat::Attacked(monster));
+        trace!(game, MonsterAttacked(monster));
         game.world.minds.edit(monster, |mind| {
             mind.foes.insert(hero);
             mind.attackers.insert(hero);
         });
-        ai::pick_up_the_scent(game, monster, hero);
+        hunt::start_if_idle(game, monster, hero);
     }
 }
 

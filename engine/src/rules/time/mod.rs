@@ -6,12 +6,12 @@ use protocol::{Id, Role};
 
 use super::ground::{clouds, mechanisms};
 use super::{conditions, flight_home, marks, teams, traits};
-use crate::ai;
-use crate::invariant_checker::{Beat, record};
+use crate::ai::{self, sleep};
 use crate::work_budget::Account;
-use crate::world::Game;
+use crate::world::trace::trace;
+use crate::world::{Fight, Game, Turn};
 
-pub(crate) use fights::{Fight, fight_of, help, in_danger, nearest_hero, notice, provoke};
+pub(crate) use fights::{fight_of, help, in_danger, nearest_hero, notice, provoke};
 
 /// What an action costs.
 pub(crate) const ACTION: u32 = 100;
@@ -19,15 +19,6 @@ pub(crate) const ACTION: u32 = 100;
 pub(crate) const NORMAL_SPEED: u32 = 100;
 const SLOWEST: u32 = 50;
 const FASTEST: u32 = 200;
-
-/// Whose time it is, within one step.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Turn {
-    #[default]
-    Nobody,
-    Action(Id),
-    Round(Fight),
-}
 
 pub(crate) fn is_ready(game: &Game, hero: Id) -> bool {
     game.world.is_standing(hero) && game.world.energy.get(hero).is_some_and(|&energy| energy >= ACTION)
@@ -56,7 +47,7 @@ pub(crate) fn take_turn(game: &mut Game, hero: Id, action: impl FnOnce(&mut Game
     begin(game, Turn::Action(hero));
     action(game);
     begin(game, Turn::Nobody);
-    ai::stir_sleepers(game, hero);
+    sleep::stir_sleepers(game, hero);
 }
 
 /// A fight in which no hero is ready, so that its round is due.
@@ -71,7 +62,7 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     begin(game, Turn::Round(fight.clone()));
     game.budget.switch_to(Account::Monsters);
     for &monster in &monsters {
-        record(game, || Beat::Included(monster));
+        trace!(game, MonsterInRound(monster));
         take_monster_turns(game, monster);
     }
     game.budget.switch_to(Account::Upkeep);
@@ -107,7 +98,7 @@ fn take_monster_turns(game: &mut Game, monster: Id) {
         if game.budget.is_spent() {
             continue;
         }
-        record(game, || Beat::Acted(monster));
+        trace!(game, MonsterActed(monster));
         if !laid_a_mark && !marks::land(game, monster) {
             ai::act(game, monster);
             laid_a_mark = game.world.marks.has(monster);
@@ -117,7 +108,7 @@ fn take_monster_turns(game: &mut Game, monster: Id) {
 }
 
 fn begin(game: &mut Game, turn: Turn) {
-    record(game, || Beat::Began(turn.clone()));
+    trace!(game, TurnBegan(turn.clone(), game.world.clone().into()));
     game.turn = turn;
 }
 
@@ -125,7 +116,7 @@ fn gain(game: &mut Game, actor: Id) {
     let speed = NORMAL_SPEED
         .saturating_add_signed(traits::sum(game, actor, |traits| traits.speed))
         .clamp(SLOWEST, FASTEST);
-    record(game, || Beat::Gained(actor, speed));
+    trace!(game, EnergyGained(actor, speed));
     game.world.energy.edit(actor, |energy| *energy += speed);
 }
 

@@ -9,7 +9,7 @@ mod unkillable;
 use protocol::Team;
 
 use super::*;
-use crate::ai;
+use crate::ai::sleep;
 use crate::rules::teams;
 use strategies::Tactic;
 
@@ -91,7 +91,7 @@ impl Play {
     }
 
     fn waking_foes(&self) -> Vec<Id> {
-        let is_foe = |&id: &Id| ai::is_awake(&self.game, id) && teams::team(&self.game, id) == Team::Foe;
+        let is_foe = |&id: &Id| sleep::is_awake(&self.game, id) && teams::team(&self.game, id) == Team::Foe;
         self.game.world.minds.ids().into_iter().filter(is_foe).collect()
     }
 

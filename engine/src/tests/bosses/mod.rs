@@ -111,7 +111,10 @@ fn every_arena_fits_a_small_screen_and_has_eight_starts_and_stairs() {
         let (floor, terrain) = (&play.game.floor, &play.game.floor.terrain);
         assert!(terrain.size().cells().all(|pos| pos.x < 44 && pos.y < 21), "{arena}");
         assert!(terrain.walk_safely_from(floor.starts[0]).any(|pos| terrain.tile(pos).stairs), "{arena}");
-        assert!(floor.starts.len() == 8 && play.game.is_shown(boss), "{arena}");
+        assert!(
+            floor.starts.len() == 8 && crate::rules::sight::is_on_shown_cell(&play.game, boss),
+            "{arena}"
+        );
     }
 }
 

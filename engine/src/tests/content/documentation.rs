@@ -10,7 +10,8 @@ use crate::content::{
     Ability, Appearance, Breed, Class, CloudDef, Disguise, Generator, ItemDef, Load, Patch, Perk, Phase,
     PropDef, Rarity, SceneDef, Shift, Stage, StatusDef, Tile, Vault,
 };
-use crate::mapgen::ascii_map::{Random, Symbol};
+use crate::mapgen::ascii_map::Symbol;
+use crate::mapgen::spawn_roller::Random;
 use crate::rules::powers::{Effect, Element, Power};
 use crate::rules::traits::{Flag, Traits};
 

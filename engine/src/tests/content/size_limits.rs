@@ -64,9 +64,9 @@ fn a_snapshot_of_the_worst_floor_is_within_the_bound_that_check_works_out() {
     let game = &mut play.game;
     crate::rules::sight::reveal_floor(game);
     game.content.clone().looks.keys().for_each(|kind| crate::rules::sight::meet(game, kind));
-    while size_limits::has_room_for_a_thing(game) {
+    while !game.world.is_full() {
         let spawn = crate::world::Spawn::new(junk.as_str().into(), Pos::new(255, 255));
-        let item = crate::world::floor::spawn(game, &spawn);
+        let item = crate::rules::spawning::spawn(game, &spawn);
         crate::rules::sight::spot(game, item);
     }
     let bytes = ServerMessage::Snapshot(game.view().snapshot().into()).encode().len();

@@ -2,9 +2,9 @@ use proptest::strategy::Just;
 use protocol::limits::FLOOR_SIDE;
 
 use super::*;
-use crate::invariant_checker::{Beat, Trace};
 use crate::tests::random_play::for_all_scripts;
 use crate::work_budget::Account;
+use crate::world::trace::TraceEntry;
 use crate::{mapgen, size_limits};
 
 const SIDE: usize = FLOOR_SIDE as usize;
@@ -20,10 +20,10 @@ fn vast(legend: &str) -> String {
 }
 
 /// Steps east, and returns the beats of that step.
-fn traced_step(play: &mut Play, hero: Id) -> Vec<Beat> {
-    play.game.trace = Some(Trace::new());
+fn traced_step(play: &mut Play, hero: Id) -> Vec<TraceEntry> {
+    play.game.trace = Some(Vec::new());
     play.act(hero, Action::step(Dir::E));
-    play.game.trace.take().unwrap().into_iter().map(|(beat, _)| beat).collect()
+    play.game.trace.take().unwrap()
 }
 
 /// The budget ran out, and the work stopped soon after.
@@ -39,8 +39,10 @@ fn a_floor_of_teleporters_moves_a_hero_only_as_often_as_the_budget_allows() {
     let (mut play, [ada]) = Play::with_pack(&pack, &vast("legend.x.tile = 'warp'"));
     let mut reloaded =
         Play { game: Game::load(play.game.content.clone(), &play.game.save()).unwrap(), events: Vec::new() };
-    let moves =
-        traced_step(&mut play, ada).iter().filter(|beat| matches!(beat, Beat::HeroEntered(_))).count();
+    let moves = traced_step(&mut play, ada)
+        .iter()
+        .filter(|entry| matches!(entry, TraceEntry::HeroEntered(_)))
+        .count();
     assert_eq!(moves, 1 + Account::Input.allowance().div_ceil(SIDE * SIDE));
     reloaded.act(ada, Action::step(Dir::E));
     assert!(reloaded.game.save() == play.game.save(), "the same input stopped elsewhere");
@@ -70,7 +72,10 @@ fn every_behaviour_that_searches_the_floor_is_cut_short() {
         let pack = monster("pest", &format!("behaviours = {}", list(&format!("{{ {behaviour} }}"), 20)));
         let legend = "legend.x.tile = 'water'\nlegend.m = { monster = 'pest', awake = true }";
         let (mut play, [ada]) = Play::with_pack(&pack, &vast(legend));
-        let turns = traced_step(&mut play, ada).iter().filter(|beat| matches!(beat, Beat::Acted(_))).count();
+        let turns = traced_step(&mut play, ada)
+            .iter()
+            .filter(|entry| matches!(entry, TraceEntry::MonsterActed(_)))
+            .count();
         is_cut_short(&play, behaviour);
         assert!((1..200).contains(&turns), "{turns} turns of {behaviour}");
     }
@@ -185,8 +190,9 @@ fn the_most_orcs_that_a_scenario_holds_all_take_their_turns_against_eight_heroes
     };
     let scenario = square(60, draw) + "hero_hp = 1000000\nlegend.O = { monster = 'orc', awake = true }";
     let (mut play, heroes) = Play::with_pack::<8>("", &scenario);
-    play.game.trace = Some(Trace::new());
+    play.game.trace = Some(Vec::new());
     heroes.into_iter().for_each(|hero| play.act(hero, Action::Wait));
-    let turns = play.game.trace.iter().flatten().filter(|(beat, _)| matches!(beat, Beat::Acted(_))).count();
+    let turns =
+        play.game.trace.iter().flatten().filter(|entry| matches!(entry, TraceEntry::MonsterActed(_))).count();
     assert_eq!(turns, play.game.world.minds.len());
 }

@@ -3,7 +3,7 @@
 use protocol::{ItemGroup, Team};
 
 use super::*;
-use crate::ai;
+use crate::ai::sleep;
 use crate::rules::{combat, conditions, ground, levelling, teams, time};
 use crate::world::Location;
 
@@ -215,7 +215,7 @@ impl Run {
             Measure::Had(who, status) => {
                 play.events.contains(&Event::Afflicted { target: self.id(who), look: status.into() }).into()
             }
-            Measure::Asleep(who) => (!ai::is_awake(game, self.id(who))).into(),
+            Measure::Asleep(who) => (!sleep::is_awake(game, self.id(who))).into(),
             Measure::Struck(who) => self.blows(who).count() as u32,
             Measure::WorstBlow(who) => self.blows(who).max().unwrap_or(0),
             Measure::Harm(who) => play.events.iter().map(|event| harm(event, who)).sum(),

@@ -1,0 +1,26 @@
+//! Which hero a monster is chasing.
+
+use protocol::{Id, Team};
+
+use crate::rules::teams;
+use crate::world::{Game, Hunt};
+
+/// Turns for which a monster follows a quarry that it has lost sight of.
+const SCENT: u32 = 12;
+
+pub(super) fn start(game: &mut Game, monster: Id, quarry: Id) {
+    if teams::team(game, monster) == Team::Foe {
+        game.world.minds.edit(monster, |mind| mind.hunt = Some(Hunt { quarry, scent: SCENT }));
+    }
+}
+
+/// A monster that is after no one goes after this hero.
+pub(crate) fn start_if_idle(game: &mut Game, monster: Id, hero: Id) {
+    if current(game, monster).is_none() {
+        start(game, monster, hero);
+    }
+}
+
+pub(super) fn current(game: &Game, monster: Id) -> Option<Hunt> {
+    game.world.minds.get(monster)?.hunt.filter(|hunt| game.world.is_standing(hunt.quarry))
+}

@@ -1,0 +1,37 @@
+//! Named numbers that a monster's behaviours keep from turn to turn. The names are stored in saves.
+
+use protocol::{Id, Kind};
+
+use crate::size_limits;
+use crate::world::{Game, Mind};
+
+/// A number that a behaviour keeps from turn to turn; 0 until it is set.
+pub(crate) fn recall(game: &Game, me: Id, key: &str) -> i32 {
+    game.world.minds.get(me).and_then(|mind| mind.notes.get(key).copied()).unwrap_or(0)
+}
+
+pub(crate) fn remember(game: &mut Game, me: Id, key: &str, value: i32) {
+    let Some(Mind { notes, .. }) = game.world.minds.get_mut(me) else { return };
+    let bytes = |key: &Kind| key.as_str().len() + size_of::<i32>();
+    if let Some(known) = notes.get_mut(key) {
+        *known = value;
+    } else if notes.keys().map(bytes).sum::<usize>() < size_limits::NOTE_BYTES {
+        notes.insert(key.into(), value);
+    }
+}
+
+/// Takes one off a remembered number. False if it had run out.
+pub(super) fn count_down(game: &mut Game, me: Id, key: &str) -> bool {
+    let left = recall(game, me, key);
+    if left > 0 {
+        remember(game, me, key, left - 1);
+    }
+    left > 0
+}
+
+/// Adds one to a remembered number, and returns the sum.
+pub(super) fn count_up(game: &mut Game, me: Id, key: &str) -> i32 {
+    let count = recall(game, me, key).saturating_add(1);
+    remember(game, me, key, count);
+    count
+}

@@ -1,0 +1,52 @@
+//! Creates monsters, items and props.
+
+use protocol::{Id, Pos, Role, Team};
+
+use super::{ground, loot, scaling};
+use crate::world::{Boss, Game, Health, Item, Location, Mind, Spawn};
+
+pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
+    let name = game.content.looks.get(&spawn.kind).map(|look| look.name.clone()).unwrap_or_default();
+    let breed = game.content.breeds.get(&spawn.kind);
+    let team = spawn.team.or(breed.map(|breed| breed.team)).unwrap_or_default();
+    let hp = breed.map(|breed| spawn.hp.unwrap_or(scaling::health(game, breed.hp, team)));
+    let world = &mut game.world;
+    let id = world.spawn(name);
+    world.kinds.set(id, spawn.kind.clone());
+    if let Some((breed, hp)) = breed.zip(hp) {
+        world.places.set(id, spawn.pos);
+        world.health.set(id, Health::full(hp));
+        world.energy.set(id, 0);
+        world.minds.set(id, Mind { awake: spawn.awake || team != Team::Foe, team, ..Mind::default() });
+        if !breed.phases.is_empty() {
+            world.bosses.set(id, Boss { phase: None });
+        }
+    } else {
+        world.locations.set(id, Location::Ground(spawn.pos));
+    }
+    if let Some(item) = game.content.items.get(&spawn.kind) {
+        let plus = if loot::is_enchantable(item.group) { spawn.plus } else { 0 };
+        let price = spawn.for_sale.then_some(loot::price(item, plus, item.charges));
+        world.items.set(id, Item { plus, charges: item.charges, price, ..Item::default() });
+    }
+    id
+}
+
+/// Brings in the reserves that the party's size calls for: where they were rolled if no one has
+/// arrived yet, and else out of sight.
+pub(crate) fn call_up_reserves(game: &mut Game) {
+    let (heroes, crowd, content) = (game.world.heroes.len(), scaling::crowd(game), &game.content);
+    let is_due = |spawn: &mut Spawn| spawn.party_size <= if spawn.is_foe(content) { crowd } else { heroes };
+    let due: Vec<Spawn> = game.floor.reserves.extract_if(.., is_due).collect();
+    game.floor.throng = game.floor.throng.max(crowd as u32 - 1);
+    for mut due in due {
+        let is_monster = game.content.breeds.contains_key(&due.kind);
+        let fits = |&pos: &Pos| !game.sight.shows(pos) && (!is_monster || ground::is_free(game, pos));
+        let nearby = ground::safe_cells_near(game, due.pos).take_while(|_| !game.budget.is_spent());
+        let pos = [due.pos].into_iter().chain(nearby).find(fits);
+        let Some(pos) = pos.filter(|_| !game.world.is_full()) else { continue };
+        due.pos = pos;
+        due.awake |= game.floor.role == Role::Flight;
+        spawn(game, &due);
+    }
+}

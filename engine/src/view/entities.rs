@@ -1,0 +1,92 @@
+use protocol::{Condition, Entity, HeroState, Id, Mood, Pos};
+
+use crate::rules::{combat, grit, loot, time};
+use crate::world::{self, Game, Location, Mind, Presence};
+
+pub(super) fn hero_view(game: &Game, id: Id, hero: &world::Hero, (max_hp, max_sparks): (u32, u32)) -> Entity {
+    let mut view = protocol::Hero::default();
+    let on_map = game.world.places.get(id).unwrap_or_default();
+    let (state, pos) = match hero.presence {
+        Presence::Standing => (HeroState::Standing, on_map),
+        Presence::Down => (HeroState::Down, on_map),
+        Presence::Away(absence) => (HeroState::Away, absence.cell),
+    };
+    view.id = id;
+    view.name = game.world.name(id);
+    (view.x, view.y) = pos.into();
+    (view.hp, view.max_hp) = (game.world.health.get(id).map_or(0, |it| it.hp.min(max_hp)), max_hp);
+    view.state = state;
+    view.ready = time::is_ready(game, id);
+    view.last_seq = hero.last_seq;
+    view.seat = hero.seat;
+    view.danger = time::in_danger(game, id);
+    let fight = view.danger.then(|| time::fight_of(game, id)).filter(|fight| fight.len() > 1);
+    view.fight = fight.and_then(|fight| fight.first().copied());
+    view.wounds = hero.wounds;
+    view.grit = grit::hardness(game, id) - 100;
+    (view.sparks, view.max_sparks) = (hero.sparks, max_sparks);
+    view.conditions = conditions_view(game, id);
+    Entity::Hero(view)
+}
+
+pub(super) fn monster_view(game: &Game, id: Id, pos: Pos, mind: &Mind) -> Entity {
+    let mut view = protocol::Monster::default();
+    view.id = id;
+    view.name = game.world.name(id);
+    view.look = game.world.kind(id);
+    (view.x, view.y) = pos.into();
+    (view.hp, view.max_hp) = combat::health(game, id);
+    view.after = mind.hunt.map(|hunt| hunt.quarry).filter(|&quarry| game.world.is_standing(quarry));
+    view.mood = match (mind.awake, view.after) {
+        (false, _) => Mood::Asleep,
+        (true, Some(_)) => Mood::Hunting,
+        (true, None) => Mood::Wandering,
+    };
+    view.team = mind.team;
+    view.owner = game.world.allies.get(id).map(|ally| ally.owner);
+    view.conditions = conditions_view(game, id);
+    Entity::Monster(view)
+}
+
+pub(super) fn item_view(game: &Game, id: Id, market: bool) -> Option<Entity> {
+    let (item, mut view) = (game.world.items.get(id)?, protocol::Item::default());
+    match *game.world.locations.get(id)? {
+        Location::Ground(pos) => (view.x, view.y) = (Some(pos.x), Some(pos.y)),
+        Location::Pack(holder) => {
+            (view.holder, view.worn) = (Some(holder), game.world.heroes.get(holder)?.worn.contains(&id))
+        }
+    }
+    view.id = id;
+    view.look = loot::look(game, id);
+    view.name = game.content.looks.get(&view.look)?.name.clone();
+    (view.plus, view.charges, view.price, view.keepsake) =
+        (item.plus, item.charges, item.price, item.keepsake);
+    // The price of an unknown thing would name it.
+    let saleable = market && view.holder.is_some() && !item.keepsake && !loot::is_unknown(game, id);
+    view.resale = saleable.then(|| loot::resale(game, id));
+    view.picked_by = item.pick_from.map(|from| heroes_who_had(game, from));
+    Some(Entity::Item(view))
+}
+
+pub(super) fn prop_view(game: &Game, id: Id) -> Option<Entity> {
+    let mut view = protocol::Prop::default();
+    view.id = id;
+    view.name = game.world.name(id);
+    view.look = game.world.kind(id);
+    (view.x, view.y) = game.world.pos(id)?.into();
+    view.used_by = game.content.props.get(&view.look)?.is_usable().then(|| heroes_who_had(game, id));
+    Some(Entity::Prop(view))
+}
+
+fn conditions_view(game: &Game, actor: Id) -> Vec<Condition> {
+    let shown = |on: &world::Condition| {
+        let mut view = Condition::default();
+        (view.look, view.rounds) = (on.kind.clone(), on.rounds);
+        view
+    };
+    game.world.conditions.get(actor).into_iter().flatten().map(shown).collect()
+}
+
+fn heroes_who_had(game: &Game, thing: Id) -> Vec<Id> {
+    game.world.heroes.iter().filter(|(_, hero)| hero.had.contains(&thing)).map(|(id, _)| id).collect()
+}

@@ -1,0 +1,68 @@
+//! The parts of a view that are not entities.
+
+use protocol::{Call, Hazards, Id, Sheet, Status};
+
+use crate::party::classes;
+use crate::percent;
+use crate::rules::combat::{self, Manner};
+use crate::rules::{downed, levelling, powers, scaling};
+use crate::world::{Course, Game, Hero};
+
+pub(super) fn party_view(game: &Game) -> protocol::Party {
+    let (party, mut view) = (&game.party, protocol::Party::default());
+    view.place = game.floor.name.clone();
+    view.role = game.floor.role;
+    view.scene = game.scene();
+    view.chapter.clone_from(&party.chapter);
+    view.difficulty = party.difficulty;
+    view.ferocity = scaling::ferocity(game, Manner::Melee).cast_signed() - 100;
+    view.practice = party.start_depth > 1;
+    view.resting = view.role == protocol::Role::Hearth && party.under_way;
+    (view.level, view.progress) = (party.level, levelling::progress(game));
+    (view.embers, view.gold, view.keys) = (party.embers, party.gold, party.keys);
+    view.bearer = party.bearer;
+    view.paused_by = party.paused_by;
+    view.vigil = downed::keeps_vigil(game);
+    view.seed = (game.status != Status::Playing).then(|| game.seed.as_str().into());
+    if let Some(call) = &party.call {
+        let view = view.call.insert(Call::default());
+        view.by = call.by;
+        view.accepted = call.accepted.iter().copied().collect();
+    }
+    view
+}
+
+pub(super) fn sheet(game: &Game, id: Id, hero: &Hero) -> Sheet {
+    let (prowess, mut sheet) = (combat::prowess(game, id), Sheet::default());
+    sheet.hero = id;
+    sheet.class = hero.class.clone();
+    sheet.may_change_class = game.course == Course::Dungeon && classes::may_change_class(game, id);
+    (sheet.damage, sheet.accuracy, sheet.armour, sheet.range) =
+        (prowess.damage, prowess.accuracy, prowess.armour, prowess.range);
+    sheet.potency = powers::potency(game, id);
+    sheet.abilities = levelling::abilities(game, id);
+    sheet.perks.clone_from(&hero.perks);
+    sheet.offer.clone_from(&hero.offer);
+    sheet.tally = (game.status != Status::Playing).then(|| hero.tally.clone());
+    sheet
+}
+
+pub(super) fn hazards_view(game: &Game) -> Hazards {
+    let mut view = Hazards::default();
+    let clouds = game.floor.clouds.iter().filter(|&(&pos, _)| game.sight.shows(pos));
+    view.clouds = clouds.map(|(&pos, cloud)| (pos, cloud.kind.clone())).collect();
+    for (by, mark) in game.world.marks.iter() {
+        let mut shown = protocol::Mark::default();
+        (shown.by, shown.name) = (by, mark.name.clone());
+        shown.damage =
+            percent::rounded_down(mark.power.most_damage(), scaling::ferocity(game, Manner::Effect));
+        shown.cells = mark
+            .cells
+            .iter()
+            .copied()
+            .filter(|&pos| game.sight.shows(pos) && game.floor.terrain.walkable(pos))
+            .collect();
+        view.marks.extend((!shown.cells.is_empty()).then_some(shown));
+    }
+    view
+}

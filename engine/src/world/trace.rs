@@ -1,0 +1,27 @@
+//! A record of what happens within one step, for the invariant checker and for tests.
+
+/// Records an [`TraceEntry`] if the game is being traced. Compiles to nothing outside tests.
+macro_rules! trace {
+    ($game:ident, $($entry:tt)+) => {
+        #[cfg(any(test, feature = "test-support"))]
+        if let Some(trace) = &mut $game.trace {
+            trace.push($crate::world::trace::TraceEntry::$($entry)+);
+        }
+    };
+}
+pub(crate) use trace;
+
+#[cfg(any(test, feature = "test-support"))]
+#[derive(Clone, Debug)]
+pub(crate) enum TraceEntry {
+    /// Holds a copy of the entities as they were when the turn began.
+    TurnBegan(super::Turn, Box<super::World>),
+    MonsterInRound(protocol::Id),
+    MonsterActed(protocol::Id),
+    EnergyGained(protocol::Id, u32),
+    MonsterAttacked(protocol::Id),
+    #[cfg_attr(not(test), expect(dead_code))]
+    HeroEntered(protocol::Pos),
+    /// The whole floor was added to the party's map.
+    FloorRevealed,
+}
