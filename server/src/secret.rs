@@ -3,8 +3,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-/// The hash of a token, an invite code or a password. Only these are stored or compared, so neither
-/// a stolen store nor the time that a comparison takes gives a secret away.
+/// The SHA-256 of a token, invite code or password. Secrets are only stored and compared in this form, so
+/// neither a stolen store nor a timing attack reveals them.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Fingerprint([u8; 32]);
 
@@ -13,7 +13,7 @@ impl Fingerprint {
         Self(Sha256::digest(secret).into())
     }
 
-    /// What is derived for one purpose tells nothing of the secret, or of another purpose's.
+    /// The result reveals nothing about the secret, or about values derived for other purposes.
     pub(crate) fn derived(purpose: &str, secret: &str) -> Self {
         Self::of(&format!("{purpose} {secret}"))
     }
@@ -37,7 +37,7 @@ impl fmt::Debug for Fingerprint {
     }
 }
 
-/// 128 bits from the operating system, as hex.
+/// 128 random bits, as hex.
 pub(crate) fn random() -> String {
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes).expect("the operating system gives random bytes");

@@ -18,9 +18,9 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let folder = args.storage.sqlite_folder("Restore it with psql or pg_restore.")?;
-    let Restored { from, runs, replaced, passed_over } = store::restore(&folder, args.file.as_deref())?;
+    let Restored { from, runs, replaced, skipped } = store::restore(&folder, args.file.as_deref())?;
     let mut report = String::new();
-    for (backup, why) in passed_over {
+    for (backup, why) in skipped {
         writeln!(report, "Passed over {}: {why}.", backup.display())?;
     }
     let plural = if runs == 1 { "" } else { "s" };

@@ -71,8 +71,8 @@ impl Config {
             Some(address) => address.clone(),
             None if bound.ip().is_unspecified() => {
                 // A listener on IPv4 alone cannot be reached at an IPv6 address.
-                let near = database.near_address().filter(|near| near.is_ipv4() || bound.is_ipv6());
-                SocketAddr::new(near.unwrap_or_else(own_address), bound.port()).to_string()
+                let local = database.local_address().filter(|local| local.is_ipv4() || bound.is_ipv6());
+                SocketAddr::new(local.unwrap_or_else(own_address), bound.port()).to_string()
             }
             None => bound.to_string(),
         };

@@ -22,7 +22,7 @@ pub(crate) fn keep_the_lease(server: &Arc<Shared>) {
     thread::spawn(move || {
         let Node(state) = &node;
         let (mut line, mut renewed_at, mut last_peers) =
-            (state.membership.line(), Instant::now(), node.peers());
+            (state.membership.connect(), Instant::now(), node.peers());
         while let Some(server) = server.upgrade() {
             // Others may have played its games meanwhile. Visitors are let in again only after this.
             let lapsed = || {

@@ -41,7 +41,7 @@ pub fn read_replay(chunks: &[Vec<u8>]) -> Result<Vec<ServerMessage>, ReplayError
     let mut messages = Vec::new();
     for (chunk, blob) in (1..).zip(chunks) {
         let error = |problem| ReplayError { chunk, problem };
-        let bytes = envelope::unpack(blob).map_err(|cause| error(cause.to_string()))?;
+        let bytes = envelope::decode_compressed(blob).map_err(|cause| error(cause.to_string()))?;
         for line in String::from_utf8_lossy(&bytes).lines() {
             let message = ServerMessage::parse(line);
             messages.push(message.map_err(|cause| error(format!("is unreadable: {cause}")))?);

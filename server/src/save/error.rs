@@ -2,7 +2,6 @@ use engine::LoadError;
 
 use crate::store::envelope::EnvelopeError;
 
-/// Why a saved game does not open. It is left as it is.
 #[derive(Debug, thiserror::Error)]
 pub enum OpenRunError {
     #[error("its snapshot {0}")]
@@ -20,7 +19,7 @@ pub enum OpenRunError {
 }
 
 impl OpenRunError {
-    /// Whether a backup would help, rather than another release or other content.
+    /// Whether the data is corrupt, so that restoring a backup would help.
     pub(crate) fn is_damage(&self) -> bool {
         matches!(
             self,

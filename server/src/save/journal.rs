@@ -1,3 +1,5 @@
+//! The journal lists every change to a run since its last snapshot.
+
 use engine::Input;
 use protocol::Id;
 use serde::{Deserialize, Serialize};
@@ -7,22 +9,21 @@ use super::roster::Patience;
 use crate::secret::Fingerprint;
 use crate::store::{JournalRow, envelope};
 
-/// One line of the journal.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Entry {
     Play(Input),
-    /// An input that adds a hero, and whose hero it is.
+    /// An input that adds a hero, with the token of the hero's player.
     Seat(Input, Fingerprint),
-    /// The party gave a hero to a new token.
+    /// Gives a hero to the player with this token.
     Reseat(Id, Fingerprint),
     Lock(bool),
     /// An input that adds a companion's hero.
     Recruit(Input),
-    /// Whether a companion stands in for a hero's player.
+    /// A companion starts (`true`) or stops standing in for the hero's player.
     Lend(Id, bool),
     Patience(Patience),
-    /// Whether a hero's player has been connected at the same time as those of these others.
+    /// Sets whether the hero's player has ever been online together with the players of the listed heroes.
     Met(Id, Vec<Id>, bool),
 }
 
@@ -51,7 +52,7 @@ pub(super) fn decode(after: u64, rows: &[JournalRow]) -> Result<Vec<Option<Check
         if row.position != position {
             return Err(OpenRunError::Gap(position));
         }
-        let bytes = envelope::unwrap(&row.blob).map_err(|error| OpenRunError::Journal(position, error))?;
+        let bytes = envelope::decode(&row.blob).map_err(|error| OpenRunError::Journal(position, error))?;
         Ok(rmp_serde::from_slice(bytes).ok())
     };
     (1..).zip(rows).map(decode_row).collect()

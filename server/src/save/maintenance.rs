@@ -1,6 +1,6 @@
-//! Prunes old runs, and folds the journals that crashes have left, at start and from then on.
+//! A background task that deletes old runs, and checkpoints the journals left by crashes.
 //!
-//! A pass is made of short steps on the store's thread, so that commits go in between.
+//! Each pass is split into short steps on the store's thread, so that commits can run between them.
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,39 +17,40 @@ use super::run::Run;
 use crate::store::worker::StoreWorker;
 use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, Store, StoreError};
 
-/// The first pass may take this long before anyone is served. That is enough for all but a large crash.
-const HEAD_START: Duration = Duration::from_secs(2);
-/// Pauses between passes double from the first to the longest. The early passes find the games of a
-/// crashed cluster node, whose lease outlasts its restart by a few seconds.
-const FIRST_PAUSE: Duration = Duration::from_secs(1);
-const LONGEST_PAUSE: Duration = Duration::from_mins(5);
-const PRUNED_AT_ONCE: usize = 10;
+/// How long the first pass may block the store at startup. Enough for all but a large crash.
+const STARTUP_BUDGET: Duration = Duration::from_secs(2);
+/// The interval between passes doubles from this minimum. Early passes are frequent because a crashed cluster
+/// node's lease expires a few seconds after its restart, and only then can its runs be repaired.
+const MIN_INTERVAL: Duration = Duration::from_secs(1);
+const MAX_INTERVAL: Duration = Duration::from_mins(5);
+const PRUNE_BATCH: usize = 10;
 
-/// Must come before any other use of the store.
+/// Call this before any other use of the store, because it tells the store which content is in use.
 pub(crate) fn start(
-    store_worker: StoreWorker,
+    worker: StoreWorker,
     content: Arc<Content>,
     prune_after: Option<Duration>,
     stopping: CancellationToken,
 ) {
-    let stored = recovery::encode(&content);
-    drop(store_worker.submit(|store| store.set_content(stored)));
+    let stored = recovery::encode_content(&content);
+    drop(worker.submit(|store| store.set_content(stored)));
 
-    let worker = Arc::new(Mutex::new(Worker::new(content, prune_after)));
-    let work_for = move |time| {
-        let worker = worker.clone();
-        store_worker
-            .submit(move |store| worker.lock().unwrap_or_else(PoisonError::into_inner).work_for(store, time))
+    let maintainer = Arc::new(Mutex::new(Maintainer::new(content, prune_after)));
+    let run_for = move |budget| {
+        let maintainer = maintainer.clone();
+        worker.submit(move |store| {
+            maintainer.lock().unwrap_or_else(PoisonError::into_inner).run_for(store, budget)
+        })
     };
-    let mut working = work_for(HEAD_START);
+    let mut pass = run_for(STARTUP_BUDGET);
     tokio::spawn(stopping.run_until_cancelled_owned(async move {
-        let mut pause = FIRST_PAUSE;
+        let mut interval = MIN_INTERVAL;
         loop {
-            if working.await != Ok(Pass::Unfinished) {
-                tokio::time::sleep(pause).await;
-                pause = LONGEST_PAUSE.min(2 * pause);
+            if pass.await != Ok(Pass::Unfinished) {
+                tokio::time::sleep(interval).await;
+                interval = MAX_INTERVAL.min(2 * interval);
             }
-            working = work_for(Duration::ZERO);
+            pass = run_for(Duration::ZERO);
         }
     }));
 }
@@ -61,31 +62,31 @@ enum Pass {
 }
 
 enum Step {
-    Prune { so_far: usize },
+    Prune { pruned_so_far: usize },
     FindRuns,
     Repair { runs: std::vec::IntoIter<RunId>, recovery: Recovery },
 }
 
-struct Worker {
+struct Maintainer {
     content: Arc<Content>,
     prune_after: Option<Duration>,
     next: Step,
-    /// Runs that this process cannot repair. They are left as they are, and not tried again.
+    /// Runs whose repair failed. This process does not try them again.
     skipped: BTreeSet<RunId>,
 }
 
-impl Worker {
+impl Maintainer {
     fn new(content: Arc<Content>, prune_after: Option<Duration>) -> Self {
-        Self { content, prune_after, next: Step::Prune { so_far: 0 }, skipped: BTreeSet::new() }
+        Self { content, prune_after, next: Step::Prune { pruned_so_far: 0 }, skipped: BTreeSet::new() }
     }
 
-    /// Takes at least one step.
-    fn work_for(&mut self, store: &mut dyn Store, time: Duration) -> Pass {
+    /// Runs steps until the pass ends or `budget` is spent, but always at least one.
+    fn run_for(&mut self, store: &mut dyn Store, budget: Duration) -> Pass {
         let Some(store) = store.maintenance() else { return Pass::Finished };
-        let began = Instant::now();
+        let started = Instant::now();
         loop {
             match self.step(store) {
-                Ok(Pass::Unfinished) if began.elapsed() < time => {}
+                Ok(Pass::Unfinished) if started.elapsed() < budget => {}
                 Ok(pass) => return pass,
                 Err(error) => {
                     tracing::warn!(%error, "the store's maintenance is put off");
@@ -96,8 +97,8 @@ impl Worker {
     }
 
     fn step(&mut self, store: &mut dyn Maintenance) -> Result<Pass, StoreError> {
-        self.next = match std::mem::replace(&mut self.next, Step::Prune { so_far: 0 }) {
-            Step::Prune { so_far } => self.prune(store, so_far),
+        self.next = match std::mem::replace(&mut self.next, Step::Prune { pruned_so_far: 0 }) {
+            Step::Prune { pruned_so_far } => self.prune(store, pruned_so_far),
             Step::FindRuns => {
                 let mut runs = store.runs_to_repair()?;
                 runs.retain(|run| !self.skipped.contains(run));
@@ -123,12 +124,12 @@ impl Worker {
         Ok(Pass::Unfinished)
     }
 
-    /// A failure here must not keep journals from being folded.
-    fn prune(&self, store: &mut dyn Maintenance, so_far: usize) -> Step {
-        match self.prune_after.map_or(Ok(0), |age| store.prune(age, PRUNED_AT_ONCE)) {
-            Ok(0) if so_far == 0 => {}
-            Ok(0) => tracing::info!(pruned = so_far, "deleted the runs that no one has played lately"),
-            Ok(pruned) => return Step::Prune { so_far: so_far + pruned },
+    /// Errors are only logged, so that repairs still run.
+    fn prune(&self, store: &mut dyn Maintenance, pruned_so_far: usize) -> Step {
+        match self.prune_after.map_or(Ok(0), |age| store.prune(age, PRUNE_BATCH)) {
+            Ok(0) if pruned_so_far == 0 => {}
+            Ok(0) => tracing::info!(pruned = pruned_so_far, "deleted the runs that no one has played lately"),
+            Ok(pruned) => return Step::Prune { pruned_so_far: pruned_so_far + pruned },
             Err(error) => tracing::warn!(%error, "old runs cannot be deleted just now"),
         }
         Step::FindRuns
@@ -142,30 +143,33 @@ enum RepairError {
     #[error(transparent)]
     Open(#[from] OpenRunError),
     #[error("its journal does not lead where it did")]
-    Disputed,
+    Diverged,
 }
 
-/// The run is never claimed, so a player who opens it meanwhile is not kept out.
+/// Does not claim the run, so that a player can still open it meanwhile.
 fn repair(store: &mut dyn Maintenance, recovery: &mut Recovery, run: &RunId) -> Result<(), RepairError> {
-    let Some(saved) = store.read(run)? else { return Ok(()) };
+    let Some(saved) = store.load(run)? else { return Ok(()) };
     if saved.journal.is_empty() {
         return Ok(store.repair(&saved, None, &Run::read_roster(&saved.snapshot)?.player_ids())?);
     }
-    // A panic would end the store's thread, and every game with it.
-    let folded = catch_unwind(AssertUnwindSafe(|| fold(recovery, &saved)));
-    let (fold, players) = folded.unwrap_or(Err(RepairError::Disputed))?;
-    store.repair(&saved, Some(&fold), &players)?;
+    // An uncaught panic would kill the store's thread, and with it every game.
+    let result = catch_unwind(AssertUnwindSafe(|| build_checkpoint(recovery, &saved)));
+    let (checkpoint, players) = result.unwrap_or(Err(RepairError::Diverged))?;
+    store.repair(&saved, Some(&checkpoint), &players)?;
     tracing::info!(%run, entries = saved.journal.len(), "folded a journal that a crash left");
     Ok(())
 }
 
-fn fold(recovery: &mut Recovery, saved: &SavedRun) -> Result<(Checkpoint, Vec<String>), RepairError> {
-    let Recovered { run, mut recorder, diverged } = recovery.replay(saved)?;
-    // The entry that ends a run is committed in a fold, so no journal leads there.
+fn build_checkpoint(
+    recovery: &mut Recovery,
+    saved: &SavedRun,
+) -> Result<(Checkpoint, Vec<String>), RepairError> {
+    let Recovered { run, mut recorder, diverged } = recovery.rebuild(saved)?;
+    // A run's final entry is always saved as a checkpoint, so a journal that ends the run has diverged.
     if diverged > 0 || recorder.view().status != Status::Playing {
-        return Err(RepairError::Disputed);
+        return Err(RepairError::Diverged);
     }
-    let fold =
+    let checkpoint =
         Checkpoint { snapshot: run.snapshot(), replay_chunk: recorder.take_chunk(), status: Status::Playing };
-    Ok((fold, run.roster.player_ids()))
+    Ok((checkpoint, run.roster.player_ids()))
 }

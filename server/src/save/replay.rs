@@ -1,5 +1,5 @@
-//! A replay is what the party saw: snapshots and diffs, one to a line, without chat. It needs no
-//! rules to play. Each chunk starts with a snapshot, so it can be read without the ones before it.
+//! A replay is the snapshots and diffs that the party saw, one per line, so playing it needs no game rules.
+//! Each chunk starts with a snapshot, and can be read alone.
 
 use engine::ViewDiffer;
 use protocol::{Event, Ranking, ReplayFile, RunCard, ServerMessage, View};
@@ -10,16 +10,16 @@ use crate::store::envelope;
 /// An encoded message. Clones share their bytes.
 pub type Frame = tokio_tungstenite::tungstenite::Utf8Bytes;
 
-/// Lines are compressed whenever this much has gathered, so that a game keeps little of them in memory.
-const MOST_LOOSE: usize = 16 * 1024;
+/// Lines are compressed once this many bytes are buffered, to keep each game's memory small.
+const MAX_BUFFERED_BYTES: usize = 16 * 1024;
 
-/// Keeps the party's view, turns each step into the one frame that everyone is sent, and records it.
+/// Turns each step into the frame that is broadcast to the party, and records that frame.
 pub(crate) struct ReplayRecorder {
     differ: ViewDiffer,
-    /// The seed of a daily run is never shown: other parties have yet to play it.
+    /// True in a daily run, whose dungeon other parties have yet to play.
     hides_seed: bool,
     compressed: Vec<u8>,
-    loose: String,
+    buffer: String,
 }
 
 impl ReplayRecorder {
@@ -28,9 +28,9 @@ impl ReplayRecorder {
             differ: ViewDiffer::new(&run.game),
             hides_seed: run.score.ranking == Ranking::Daily,
             compressed: Vec::new(),
-            loose: String::new(),
+            buffer: String::new(),
         };
-        recorder.record(&recorder.snapshot());
+        recorder.append_line(&recorder.snapshot());
         recorder
     }
 
@@ -52,21 +52,21 @@ impl ReplayRecorder {
             diff.party.iter_mut().filter(|_| self.hides_seed).for_each(|party| party.seed = None);
             ServerMessage::Diff(Box::new(diff)).encode().into()
         };
-        self.record(&frame);
+        self.append_line(&frame);
         frame
     }
 
-    /// Goes on from a new snapshot, because the game has changed without a step.
+    /// Records a fresh snapshot. Needed when the game changed without a step.
     pub(crate) fn reset(&mut self, run: &Run) {
         self.differ = ViewDiffer::new(&run.game);
-        self.record(&self.snapshot());
+        self.append_line(&self.snapshot());
     }
 
-    /// The chunk so far, ready to be stored. A new one begins.
+    /// Returns the recorded chunk, ready to store, and starts the next.
     pub(crate) fn take_chunk(&mut self) -> Vec<u8> {
         self.compress();
-        let chunk = envelope::wrap(&std::mem::take(&mut self.compressed));
-        self.record(&self.snapshot());
+        let chunk = envelope::encode(&std::mem::take(&mut self.compressed));
+        self.append_line(&self.snapshot());
         chunk
     }
 
@@ -77,24 +77,24 @@ impl ReplayRecorder {
         ServerMessage::Snapshot(Box::new(snapshot)).encode().into()
     }
 
-    fn record(&mut self, line: &str) {
-        if self.loose.len() + line.len() >= MOST_LOOSE {
+    fn append_line(&mut self, line: &str) {
+        if self.buffer.len() + line.len() >= MAX_BUFFERED_BYTES {
             self.compress();
         }
-        // Doubling would leave each game with room that it never uses.
-        if self.loose.capacity() - self.loose.len() <= line.len() {
-            self.loose.reserve_exact(line.len().max(MOST_LOOSE / 4) + 1);
+        // Grow in fixed steps: a `String` doubles its capacity, which would waste memory in every game.
+        if self.buffer.capacity() - self.buffer.len() <= line.len() {
+            self.buffer.reserve_exact(line.len().max(MAX_BUFFERED_BYTES / 4) + 1);
         }
-        self.loose.extend([line, "\n"]);
-        if self.loose.len() >= MOST_LOOSE {
+        self.buffer.extend([line, "\n"]);
+        if self.buffer.len() >= MAX_BUFFERED_BYTES {
             self.compress();
         }
     }
 
-    /// Frames of zstd that follow each other unpack as one.
+    /// Concatenated zstd frames decompress as one stream.
     fn compress(&mut self) {
-        if !self.loose.is_empty() {
-            let frame = envelope::compress(std::mem::take(&mut self.loose).as_bytes());
+        if !self.buffer.is_empty() {
+            let frame = envelope::compress(std::mem::take(&mut self.buffer).as_bytes());
             self.compressed.reserve_exact(frame.len());
             self.compressed.extend(frame);
         }
@@ -108,10 +108,10 @@ pub struct ReplayError {
     pub(super) problem: String,
 }
 
-/// A stored replay as one file. The chunks go in as they are, with no unpacking.
+/// Joins a run's stored chunks into a replay file, without decompressing them.
 pub fn replay_file(card: RunCard, chunks: &[Vec<u8>]) -> Result<Vec<u8>, ReplayError> {
-    let unsealed = (1..).zip(chunks).map(|(chunk, blob)| {
-        envelope::unwrap(blob).map_err(|cause| ReplayError { chunk, problem: cause.to_string() })
+    let payloads = (1..).zip(chunks).map(|(chunk, blob)| {
+        envelope::decode(blob).map_err(|cause| ReplayError { chunk, problem: cause.to_string() })
     });
-    Ok(ReplayFile::new(card, unsealed.collect::<Result<_, _>>()?).encode())
+    Ok(ReplayFile::new(card, payloads.collect::<Result<_, _>>()?).encode())
 }

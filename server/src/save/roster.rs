@@ -1,4 +1,4 @@
-//! Who may play in a run, which is none of the rules' business.
+//! Who may play in a run, and which hero is whose. The engine knows nothing of players.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -8,36 +8,37 @@ use serde::{Deserialize, Serialize};
 
 use crate::secret::Fingerprint;
 
-/// As long as the codes that clients make.
+/// The same length as the invite codes that clients generate.
 const SPARE_CODE_CHARS: usize = 10;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Roster {
+    /// The token of each hero's player.
     pub seats: BTreeMap<Id, Fingerprint>,
-    /// The hero of whoever made the game, or the oldest once an operator has removed that one.
+    /// The hero of the game's creator. If an operator removes that hero, the oldest hero takes over.
     pub owner: Option<Id>,
-    /// The token that made the game. It never changes, so a snapshot agrees with the game in memory.
+    /// The creator's token. It never changes, so it can be read from an outdated snapshot.
     pub founder: Option<Fingerprint>,
     pub invite: Option<Fingerprint>,
     pub locked: bool,
+    /// The tokens of players who were removed from the game.
     pub removed: Vec<Fingerprint>,
-    /// Heroes who have no seat, and whom companions play.
+    /// Heroes that belong to companions, and so have no seat.
     pub companions: BTreeSet<Id>,
-    /// Seated heroes whom companions play until their players come back.
+    /// Players' heroes that companions control until the players return.
     pub lent: BTreeSet<Id>,
-    /// Whether a companion's hero has been dismissed on this floor.
     #[serde(rename = "dismissed_here")]
     pub dismissed_on_floor: bool,
-    /// Once a player has set it, it comes before the server's.
+    /// Set by a player, to override the server's setting.
     pub patience: Option<Patience>,
-    /// Pairs of heroes, the older first, whose players have never been connected at the same time.
+    /// Pairs of heroes (lower id first) whose players have never been online together.
     strangers: BTreeSet<(Id, Id)>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Patience {
-    /// None is for ever.
+    /// `None` means no time limit.
     pub ms: Option<u64>,
 }
 
@@ -65,28 +66,29 @@ impl Roster {
         self.seats.iter().find(|(_, seated)| **seated == token).map(|(&hero, _)| hero)
     }
 
-    /// Whether this is a private game, and the code opens it.
+    /// Always false for a public game.
     pub(crate) fn accepts_code(&self, code: &str) -> bool {
         let given = Some(Fingerprint::of(code));
         given == self.invite || given == self.spare_code().as_deref().map(Fingerprint::of)
     }
 
-    /// A second code of a private game, for players who came in without the first. Only the first's hash is stored.
+    /// A second invite code for a private game, for players who joined without the original. The original
+    /// cannot be shown to them, because only its hash is stored.
     pub(crate) fn spare_code(&self) -> Option<String> {
         let code = Fingerprint::derived("spare invite code", &self.invite?.to_hex()).to_hex();
         Some(code.chars().take(SPARE_CODE_CHARS).collect())
     }
 
     pub(crate) fn have_met(&self, one: Id, other: Id) -> bool {
-        !self.strangers.contains(&pair(one, other))
+        !self.strangers.contains(&ordered_pair(one, other))
     }
 
     pub(crate) fn set_met(&mut self, hero: Id, others: &[Id], met: bool) {
         for &other in others {
             _ = if met {
-                self.strangers.remove(&pair(hero, other))
+                self.strangers.remove(&ordered_pair(hero, other))
             } else {
-                self.strangers.insert(pair(hero, other))
+                self.strangers.insert(ordered_pair(hero, other))
             };
         }
     }
@@ -101,12 +103,13 @@ impl Roster {
         self.dismissed_on_floor |= self.companions.remove(&hero);
     }
 
-    /// Whether this run goes on from `last`: it is just as private, and was made by one of its players.
-    pub(crate) fn is_sequel_to(&self, last: &Self) -> bool {
-        self.invite == last.invite && self.founder.is_some_and(|founder| last.hero_of(founder).is_some())
+    /// Whether this run has the same invite code as `previous`, and was created by one of its players.
+    pub(crate) fn is_sequel_to(&self, previous: &Self) -> bool {
+        self.invite == previous.invite
+            && self.founder.is_some_and(|founder| previous.hero_of(founder).is_some())
     }
 }
 
-fn pair(one: Id, other: Id) -> (Id, Id) {
+fn ordered_pair(one: Id, other: Id) -> (Id, Id) {
     (one.min(other), one.max(other))
 }

@@ -1,4 +1,4 @@
-//! All of a game that outlives its host: a snapshot, and the journal of entries since.
+//! The persistent state of one game, and its snapshot format.
 
 use std::sync::Arc;
 
@@ -17,14 +17,15 @@ pub(crate) struct Run {
     pub game: Game,
     pub roster: Roster,
     pub score: ScoreState,
-    /// How many entries have ever been applied.
+    /// The number of journal entries applied since the run began.
     pub position: u64,
 }
 
-/// Comes before the game's own bytes in a snapshot.
+/// A snapshot is this header followed by the engine's own save.
 #[derive(Serialize, Deserialize)]
 struct Header {
-    rules: u32,
+    #[serde(rename = "rules")]
+    rules_version: u32,
     position: u64,
     roster: Roster,
     #[serde(default, rename = "record")]
@@ -32,7 +33,7 @@ struct Header {
 }
 
 impl Header {
-    /// Leaves `bytes` at the start of the game.
+    /// Advances `bytes` past the header.
     fn read(bytes: &mut &[u8]) -> Result<Self, LoadError> {
         rmp_serde::from_read(bytes).map_err(|error| LoadError::Damaged(error.to_string()))
     }
@@ -43,7 +44,7 @@ impl Run {
         Self { game, roster: Roster::new(invite), score, position: 0 }
     }
 
-    /// Returns the events if the entry was a step of the game.
+    /// Returns `None` for an entry that changes only the roster.
     pub(crate) fn apply(&mut self, entry: &Entry) -> Result<Option<Vec<Event>>, Refusal> {
         let events = entry.input().map(|input| self.game.step(input)).transpose()?;
         let roster = &mut self.roster;
@@ -70,37 +71,37 @@ impl Run {
             Entry::Patience(patience) => roster.patience = Some(patience),
         }
         roster.dismissed_on_floor &= !events.as_deref().is_some_and(enters_floor);
-        self.score.follow(roster, events.as_deref().unwrap_or_default());
+        self.score.update(roster, events.as_deref().unwrap_or_default());
         self.position += 1;
         Ok(events)
     }
 
-    /// The row for the entry that was applied last.
+    /// `entry` must be the entry that was applied last.
     pub(crate) fn journal_row(&self, entry: &Entry) -> JournalRow {
         let bytes = rmp_serde::to_vec_named(&CheckedEntry { entry, check: self.game.check_value() });
-        let blob = envelope::wrap(&bytes.expect("an entry has no fallible fields"));
+        let blob = envelope::encode(&bytes.expect("an entry has no fallible fields"));
         JournalRow { position: self.position, blob }
     }
 
     pub(crate) fn snapshot(&self) -> Vec<u8> {
         let (roster, score) = (self.roster.clone(), self.score.clone());
-        let cover = Header { rules: RULES_VERSION, position: self.position, roster, score };
-        let mut bytes = rmp_serde::to_vec_named(&cover).expect("a cover has no fallible fields");
+        let header = Header { rules_version: RULES_VERSION, position: self.position, roster, score };
+        let mut bytes = rmp_serde::to_vec_named(&header).expect("a header has no fallible fields");
         bytes.extend(self.game.save());
-        envelope::pack(&bytes)
+        envelope::encode_compressed(&bytes)
     }
 
-    /// The roster as a snapshot has it. The game is not decoded, so no content is needed.
+    /// Decodes only the snapshot's header, so no content is needed.
     pub(crate) fn read_roster(snapshot: &[u8]) -> Result<Roster, OpenRunError> {
-        let bytes = envelope::unpack(snapshot).map_err(OpenRunError::Snapshot)?;
+        let bytes = envelope::decode_compressed(snapshot).map_err(OpenRunError::Snapshot)?;
         Ok(Header::read(&mut &bytes[..])?.roster)
     }
 
     pub(super) fn from_snapshot(content: &Arc<Content>, snapshot: &[u8]) -> Result<Self, OpenRunError> {
-        let bytes = envelope::unpack(snapshot).map_err(OpenRunError::Snapshot)?;
+        let bytes = envelope::decode_compressed(snapshot).map_err(OpenRunError::Snapshot)?;
         let mut rest = &bytes[..];
-        let Header { rules, position, roster, score } = Header::read(&mut rest)?;
-        if rules > RULES_VERSION {
+        let Header { rules_version, position, roster, score } = Header::read(&mut rest)?;
+        if rules_version > RULES_VERSION {
             return Err(OpenRunError::NewerRules);
         }
         Ok(Self { game: Game::load(content.clone(), rest)?, roster, score, position })

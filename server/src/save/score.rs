@@ -1,4 +1,4 @@
-//! What a run counts for, and the card that shows it to those outside.
+//! Computes the score of a finished run.
 
 use protocol::{Day, Difficulty, Event, Ranking, Role, RunCard, Status};
 use serde::{Deserialize, Serialize};
@@ -7,20 +7,21 @@ use super::roster::Roster;
 
 const PER_FLOOR: u32 = 100;
 const PER_LEVEL: u32 = 10;
-const FOR_THE_FIRE: u32 = 500;
-const FOR_VICTORY: u32 = 1000;
-/// Only in a victory: hoarding embers must not make a defeat worth more.
+const FIRE_BONUS: u32 = 500;
+const VICTORY_BONUS: u32 = 1000;
+/// Awarded only for a victory, so that hoarding embers never improves a defeat.
 const PER_EMBER: u32 = 50;
 const ASSISTED_PERCENT: u32 = 75;
 
-/// What a score needs, and the game itself does not keep.
+/// The facts that the score depends on and the engine does not track.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct ScoreState {
     pub ranking: Ranking,
     pub began: Day,
-    /// The flight home counts the floors down again.
+    /// The deepest floor reached. The current depth falls again during the flight home.
     pub deepest: u32,
+    /// Whether a companion has ever played in the run.
     pub assisted: bool,
 }
 
@@ -29,7 +30,7 @@ impl ScoreState {
         Self { ranking, began, ..Self::default() }
     }
 
-    pub(crate) fn follow(&mut self, roster: &Roster, events: &[Event]) {
+    pub(crate) fn update(&mut self, roster: &Roster, events: &[Event]) {
         self.assisted |= !roster.companions.is_empty() || !roster.lent.is_empty();
         for event in events {
             if let Event::Arrived { depth } = *event {
@@ -40,8 +41,8 @@ impl ScoreState {
 }
 
 pub(super) fn points(run: &RunCard, embers: u32) -> u32 {
-    let fire = if run.role == Role::Flight { FOR_THE_FIRE } else { 0 };
-    let victory = if run.status == Status::Victory { FOR_VICTORY + PER_EMBER * embers } else { 0 };
+    let fire = if run.role == Role::Flight { FIRE_BONUS } else { 0 };
+    let victory = if run.status == Status::Victory { VICTORY_BONUS + PER_EMBER * embers } else { 0 };
     let difficulty_percent = match run.difficulty {
         Difficulty::Easy => 50,
         Difficulty::Hard => 150,
@@ -56,7 +57,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn points_count_depth_level_the_fire_and_victory_by_difficulty_and_help() {
+    fn points_depend_on_depth_level_outcome_difficulty_and_companions() {
         let won = r#""depth":12,"level":10,"role":"flight","status":"victory""#;
         for (card, expected) in [
             (r#""depth":3,"level":2,"status":"defeat""#.to_owned(), 320),

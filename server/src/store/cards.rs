@@ -1,59 +1,59 @@
-//! What a store keeps of each run for those outside it, and the ways in which they can look.
+//! Cards are the summaries of runs that the lobby, the scoreboards and the replay list show.
 
 use protocol::{Day, Ranking, RunCard, Status};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredCard {
-    /// The store works out `retry`.
+    /// The store sets `summary.retry` itself.
     pub summary: RunCard,
     pub private: bool,
-    /// In a daily run, a mark for each player. Their first run of a day is their only real try.
+    /// Everyone who has played in this daily run. A player's later runs that day count as retries.
     pub daily_entrants: Vec<String>,
     /// The fingerprint of each seated player's token, in hex.
     pub players: Vec<String>,
 }
 
 impl StoredCard {
-    /// Those who can continue the run, which is no one once it has ended.
+    /// Empty once the run has ended.
     pub(super) fn current_players(&self) -> &[String] {
         if self.summary.status == Status::Playing { &self.players } else { &[] }
     }
 }
 
-/// Which cards, and in which order.
+/// Unless a variant says otherwise, the most recently played run comes first.
 #[derive(Clone, Debug)]
 pub enum RunQuery {
-    /// Runs that go on, the latest played first.
+    /// Unfinished runs.
     Open,
-    /// Finished, ranked runs, by points. Of two with the same, the first to finish leads.
+    /// Finished, ranked runs, by points. On a tie, the run that finished first wins.
     Best,
-    /// The same for one day's daily runs, with retries after all the first tries.
+    /// One day's finished daily runs, by points, with retries listed after all first tries.
     Daily(Day),
-    /// Runs whose replay is kept, the latest played first.
+    /// Runs that have not been pruned, and so still have a replay.
     WithReplay,
-    /// Those of them whose id starts with this.
+    /// Runs that have a replay, and whose id starts with this text.
     IdPrefix(String),
-    /// Runs that go on and in which this player has a seat, the latest played first.
+    /// Unfinished runs in which this player has a seat.
     PlayedBy(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Audience {
-    /// Is shown no private run.
+    /// Cannot see private runs.
     Public,
-    /// Whose data folder it is.
+    /// The user of the machine that holds the store, who sees every run.
     Local,
 }
 
 impl RunQuery {
-    /// What the tables look its cards up by: their board, the start of their id, or a player.
-    pub(super) fn key(&self) -> String {
+    /// The value that the SQL matches on: a board's name, an id prefix or a player.
+    pub(super) fn sql_param(&self) -> String {
         match self {
             Self::Open => "open".into(),
             Self::Best => "best".into(),
             Self::Daily(day) => day.to_string(),
             Self::WithReplay => String::new(),
-            Self::IdPrefix(key) | Self::PlayedBy(key) => key.clone(),
+            Self::IdPrefix(text) | Self::PlayedBy(text) => text.clone(),
         }
     }
 
@@ -63,21 +63,22 @@ impl RunQuery {
     }
 }
 
+/// The value of the `cards.board` column: the list in which the run appears.
 pub(super) fn board_of(summary: &RunCard) -> Option<String> {
-    let shelf = match (summary.status, summary.ranking) {
+    let run_query = match (summary.status, summary.ranking) {
         (Status::Playing, _) => RunQuery::Open,
         (_, Ranking::Ranked) => RunQuery::Best,
         (_, Ranking::Daily) => RunQuery::Daily(summary.day),
         _ => return None,
     };
-    Some(shelf.key())
+    Some(run_query.sql_param())
 }
 
 pub(super) fn encode(summary: &RunCard) -> String {
     serde_json::to_string(summary).expect("a card has no fallible fields")
 }
 
-/// One damaged card must not take a whole board with it.
+/// Logs and skips a damaged card, so that the rest of the list is still shown.
 pub(super) fn decode(summary: &str) -> Option<RunCard> {
     serde_json::from_str(summary).inspect_err(|error| tracing::warn!(%error, "a run's card is damaged")).ok()
 }

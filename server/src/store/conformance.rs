@@ -1,36 +1,37 @@
-//! What every [`Store`] must do.
+//! Tests that every [`Store`] must pass.
 
 use protocol::{Day, Status, limits};
 
 use super::*;
 
-/// Takes a function that makes an empty store, with whatever must outlive it. None skips the test.
+/// Takes a function that returns an empty store and any guard that must outlive it, or `None` to skip the
+/// tests.
 macro_rules! suite {
     ($make:expr) => {
         $crate::store::conformance::suite!($make =>
             a_game_is_its_snapshot_and_the_journal_since,
-            a_claim_shuts_out_the_lease_before_it,
+            a_claim_invalidates_the_previous_lease,
             a_batch_has_a_result_for_each_commit,
             a_name_is_taken_until_its_run_ends,
-            a_replay_has_one_chunk_for_each_fold,
-            a_board_has_the_finished_ranked_runs_by_points_and_then_by_age,
-            a_private_run_is_shown_only_to_the_owner,
-            a_card_lands_only_with_its_commit_and_replaces_the_last,
-            a_second_try_at_a_daily_run_comes_after_every_first,
+            a_replay_has_one_chunk_per_checkpoint,
+            the_scoreboard_lists_finished_ranked_runs_by_points_then_age,
+            a_private_run_is_listed_only_locally,
+            a_card_is_written_only_with_its_commit_and_replaces_the_previous,
+            daily_retries_rank_below_all_first_tries,
             a_run_is_found_by_the_start_of_its_id,
             the_first_secret_is_kept,
-            each_guest_has_their_latest_keepsake,
-            a_deleted_run_leaves_nothing_and_takes_no_commit,
+            each_guest_has_their_latest_prefs,
+            a_deleted_run_leaves_nothing_and_rejects_commits,
             a_peek_reads_a_run_and_leaves_its_lease_alone,
             a_player_is_shown_the_unfinished_runs_in_which_they_have_a_seat,
-            a_credential_is_added_once_and_revoked_with_its_players_others,
+            a_credential_is_added_once_and_revoking_affects_one_player,
             a_ban_lasts_until_it_is_lifted
         );
     };
     ($make:expr => $($rule:ident),*) => {
         $(#[test]
         fn $rule() {
-            let Some((mut store, _keep)) = $make() else { return };
+            let Some((mut store, _guard)) = $make() else { return };
             $crate::store::conformance::$rule(&mut store);
         })*
     };
@@ -41,14 +42,14 @@ pub(super) fn lease(run: &str, epoch: u64) -> Lease {
     Lease { run: RunId(run.into()), epoch }
 }
 
-pub(super) fn fold(mark: u8, status: Status) -> Checkpoint {
-    Checkpoint { snapshot: vec![mark], replay_chunk: vec![mark, mark], status }
+pub(super) fn checkpoint(marker: u8, status: Status) -> Checkpoint {
+    Checkpoint { snapshot: vec![marker], replay_chunk: vec![marker, marker], status }
 }
 
 pub(super) fn create(run: &str, name: &str) -> Commit {
     Commit {
         lease: lease(run, 0),
-        change: Change::Create { name: name.into(), first: fold(0, Status::Playing) },
+        change: Change::Create { name: name.into(), first: checkpoint(0, Status::Playing) },
         card: None,
     }
 }
@@ -61,28 +62,33 @@ pub(super) fn append(lease: Lease, positions: &[u64]) -> Commit {
     Commit { lease, change: Change::Append(rows(positions)), card: None }
 }
 
-pub(super) fn folded(run: &str, mark: u8, status: Status) -> Commit {
-    Commit { lease: lease(run, 0), change: Change::Checkpoint(fold(mark, status)), card: None }
+pub(super) fn checkpoint_commit(run: &str, marker: u8, status: Status) -> Commit {
+    Commit { lease: lease(run, 0), change: Change::Checkpoint(checkpoint(marker, status)), card: None }
 }
 
-/// Makes a run, with a card that has these fields.
-pub(super) fn carded(store: &mut impl Store, run: &str, fields: &str, change: impl FnOnce(&mut StoredCard)) {
+/// Creates a run whose card has these JSON fields.
+pub(super) fn create_with_card(
+    store: &mut impl Store,
+    run: &str,
+    fields: &str,
+    change: impl FnOnce(&mut StoredCard),
+) {
     let summary = serde_json::from_str(&format!(r#"{{"run":"{run}",{fields}}}"#)).unwrap();
     let mut card =
         Box::new(StoredCard { summary, private: false, daily_entrants: Vec::new(), players: Vec::new() });
     change(&mut card);
-    land(store, Commit { card: Some(card), ..create(run, run) });
+    commit_ok(store, Commit { card: Some(card), ..create(run, run) });
 }
 
-pub(super) fn shelved(store: &mut impl Store, shelf: RunQuery, audience: Audience) -> Vec<String> {
-    store.cards(&shelf, audience).unwrap().into_iter().map(|card| card.run).collect()
+pub(super) fn list_ids(store: &mut impl Store, run_query: RunQuery, audience: Audience) -> Vec<String> {
+    store.cards(&run_query, audience).unwrap().into_iter().map(|card| card.run).collect()
 }
 
-pub(super) fn scored(ranking: &str, points: u32) -> String {
+pub(super) fn scored_fields(ranking: &str, points: u32) -> String {
     format!(r#""status":"defeat","ranking":"{ranking}","points":{points}"#)
 }
 
-pub(super) fn named(name: &str) -> RunSelector {
+pub(super) fn by_name(name: &str) -> RunSelector {
     RunSelector::ByName(name.into())
 }
 
@@ -90,97 +96,99 @@ pub(super) fn credential(hash: &str, player: &str, salt: Option<&str>) -> Creden
     Credential { hash: hash.into(), player: player.into(), name: "Zoë".into(), salt: salt.map(Into::into) }
 }
 
-pub(super) fn land(store: &mut impl Store, commit: Commit) {
+pub(super) fn commit_ok(store: &mut impl Store, commit: Commit) {
     assert_eq!(store.commit(&[commit]), [Ok(())]);
 }
 
 pub(super) fn a_game_is_its_snapshot_and_the_journal_since(store: &mut impl Store) {
     let name = "crypt'); DROP TABLE runs; --";
-    assert_eq!(store.claim(&named(name)), Ok(None));
-    land(store, create("a", name));
-    land(store, append(lease("a", 0), &[1, 2]));
-    land(store, folded("a", 7, Status::Playing));
-    land(store, append(lease("a", 0), &[3]));
-    land(store, append(lease("a", 0), &[4, 5]));
+    assert_eq!(store.claim(&by_name(name)), Ok(None));
+    commit_ok(store, create("a", name));
+    commit_ok(store, append(lease("a", 0), &[1, 2]));
+    commit_ok(store, checkpoint_commit("a", 7, Status::Playing));
+    commit_ok(store, append(lease("a", 0), &[3]));
+    commit_ok(store, append(lease("a", 0), &[4, 5]));
     let expected = SavedRun {
         lease: lease("a", 1),
         snapshot: vec![7],
         journal: rows(&[3, 4, 5]),
         content: JournalContent::Current,
     };
-    assert_eq!(store.claim(&named(name)), Ok(Some(expected)));
+    assert_eq!(store.claim(&by_name(name)), Ok(Some(expected)));
 }
 
-pub(super) fn a_claim_shuts_out_the_lease_before_it(store: &mut impl Store) {
-    land(store, create("a", "crypt"));
+pub(super) fn a_claim_invalidates_the_previous_lease(store: &mut impl Store) {
+    commit_ok(store, create("a", "crypt"));
     store.claim(&RunSelector::ById(RunId("a".into()))).unwrap();
-    let late = [append(lease("a", 0), &[1]), folded("a", 9, Status::Defeat)];
+    let late = [append(lease("a", 0), &[1]), checkpoint_commit("a", 9, Status::Defeat)];
     assert_eq!(store.commit(&late), [Err(StoreError::Taken), Err(StoreError::Taken)]);
-    let saved = store.claim(&named("crypt")).unwrap().unwrap();
+    let saved = store.claim(&by_name("crypt")).unwrap().unwrap();
     assert_eq!((saved.snapshot, saved.journal), (vec![0], vec![]));
 }
 
 pub(super) fn a_batch_has_a_result_for_each_commit(store: &mut impl Store) {
     let batch = [create("a", "crypt"), append(lease("nowhere", 0), &[1]), append(lease("a", 0), &[1])];
     assert_eq!(store.commit(&batch), [Ok(()), Err(StoreError::Taken), Ok(())]);
-    assert_eq!(store.claim(&named("crypt")).unwrap().unwrap().journal, rows(&[1]));
+    assert_eq!(store.claim(&by_name("crypt")).unwrap().unwrap().journal, rows(&[1]));
 }
 
 pub(super) fn a_name_is_taken_until_its_run_ends(store: &mut impl Store) {
-    land(store, create("a", "crypt"));
+    commit_ok(store, create("a", "crypt"));
     assert_eq!(store.commit(&[create("b", "crypt")]), [Err(StoreError::Taken)]);
-    land(store, folded("a", 1, Status::Victory));
-    assert_eq!(store.claim(&named("crypt")), Ok(None));
-    land(store, create("b", "crypt"));
+    commit_ok(store, checkpoint_commit("a", 1, Status::Victory));
+    assert_eq!(store.claim(&by_name("crypt")), Ok(None));
+    commit_ok(store, create("b", "crypt"));
     assert_eq!(store.claim(&RunSelector::ById(RunId("a".into()))).unwrap().unwrap().snapshot, [1]);
-    assert_eq!(store.claim(&named("crypt")).unwrap().unwrap().lease, lease("b", 1));
+    assert_eq!(store.claim(&by_name("crypt")).unwrap().unwrap().lease, lease("b", 1));
 }
 
-pub(super) fn a_replay_has_one_chunk_for_each_fold(store: &mut impl Store) {
-    land(store, create("a", "crypt"));
-    land(store, create("b", "cellar"));
-    (1..70).for_each(|mark| land(store, folded("a", mark, Status::Playing)));
-    assert_eq!(store.replay(&RunId("a".into())), Ok((0..70).map(|mark| vec![mark, mark]).collect()));
+pub(super) fn a_replay_has_one_chunk_per_checkpoint(store: &mut impl Store) {
+    commit_ok(store, create("a", "crypt"));
+    commit_ok(store, create("b", "cellar"));
+    (1..70).for_each(|marker| commit_ok(store, checkpoint_commit("a", marker, Status::Playing)));
+    assert_eq!(store.replay(&RunId("a".into())), Ok((0..70).map(|marker| vec![marker, marker]).collect()));
     assert!(store.replay_page(&RunId("a".into()), 0).unwrap().len() < 70);
 }
 
-pub(super) fn a_board_has_the_finished_ranked_runs_by_points_and_then_by_age(store: &mut impl Store) {
+pub(super) fn the_scoreboard_lists_finished_ranked_runs_by_points_then_age(store: &mut impl Store) {
     for (run, ranking, points) in
         [("a", "ranked", 1), ("b", "ranked", 7), ("c", "daily", 9), ("d", "ranked", 7)]
     {
-        carded(store, run, &scored(ranking, points), |_| {});
+        create_with_card(store, run, &scored_fields(ranking, points), |_| {});
     }
-    carded(store, "unranked", r#""status":"victory""#, |_| {});
-    carded(store, "open", r#""ranking":"ranked""#, |_| {});
-    assert_eq!(shelved(store, RunQuery::Best, Audience::Public), ["b", "d", "a"]);
-    assert_eq!(shelved(store, RunQuery::Open, Audience::Public), ["open"]);
+    create_with_card(store, "unranked", r#""status":"victory""#, |_| {});
+    create_with_card(store, "open", r#""ranking":"ranked""#, |_| {});
+    assert_eq!(list_ids(store, RunQuery::Best, Audience::Public), ["b", "d", "a"]);
+    assert_eq!(list_ids(store, RunQuery::Open, Audience::Public), ["open"]);
     assert_eq!(
-        shelved(store, RunQuery::WithReplay, Audience::Public),
+        list_ids(store, RunQuery::WithReplay, Audience::Public),
         ["open", "unranked", "d", "c", "b", "a"]
     );
-    (0..limits::LISTED_RUNS).for_each(|nth| carded(store, &nth.to_string(), &scored("ranked", 2), |_| {}));
-    assert_eq!(shelved(store, RunQuery::Best, Audience::Public).len(), limits::LISTED_RUNS);
+    (0..limits::LISTED_RUNS)
+        .for_each(|nth| create_with_card(store, &nth.to_string(), &scored_fields("ranked", 2), |_| {}));
+    assert_eq!(list_ids(store, RunQuery::Best, Audience::Public).len(), limits::LISTED_RUNS);
 }
 
-pub(super) fn a_private_run_is_shown_only_to_the_owner(store: &mut impl Store) {
-    for (run, fields) in [("a", r#""depth":1"#.into()), ("b", scored("ranked", 1)), ("c", scored("daily", 1))]
+pub(super) fn a_private_run_is_listed_only_locally(store: &mut impl Store) {
+    for (run, fields) in
+        [("a", r#""depth":1"#.into()), ("b", scored_fields("ranked", 1)), ("c", scored_fields("daily", 1))]
     {
-        carded(store, run, &fields, |card| card.private = true);
+        create_with_card(store, run, &fields, |card| card.private = true);
     }
-    for shelf in [
+    for run_query in [
         RunQuery::Open,
         RunQuery::Best,
         RunQuery::Daily(Day::default()),
         RunQuery::WithReplay,
         RunQuery::IdPrefix("b".into()),
     ] {
-        assert!(shelved(store, shelf.clone(), Audience::Public).is_empty(), "{shelf:?}");
-        assert!(!shelved(store, shelf.clone(), Audience::Local).is_empty(), "{shelf:?}");
+        assert!(list_ids(store, run_query.clone(), Audience::Public).is_empty(), "{run_query:?}");
+        assert!(!list_ids(store, run_query.clone(), Audience::Local).is_empty(), "{run_query:?}");
     }
 }
 
-pub(super) fn a_card_lands_only_with_its_commit_and_replaces_the_last(store: &mut impl Store) {
-    carded(store, "a", r#""ranking":"ranked""#, |_| {});
+pub(super) fn a_card_is_written_only_with_its_commit_and_replaces_the_previous(store: &mut impl Store) {
+    create_with_card(store, "a", r#""ranking":"ranked""#, |_| {});
     let mut summary = store.cards(&RunQuery::Open, Audience::Public).unwrap().remove(0);
     (summary.status, summary.points) = (Status::Victory, Some(5));
     let card = Some(Box::new(StoredCard {
@@ -189,22 +197,22 @@ pub(super) fn a_card_lands_only_with_its_commit_and_replaces_the_last(store: &mu
         daily_entrants: Vec::new(),
         players: Vec::new(),
     }));
-    let last = Commit { card, ..folded("a", 1, Status::Victory) };
+    let last = Commit { card, ..checkpoint_commit("a", 1, Status::Victory) };
     assert_eq!(store.commit(&[Commit { lease: lease("a", 7), ..last.clone() }]), [Err(StoreError::Taken)]);
     assert_eq!(store.cards(&RunQuery::Best, Audience::Public), Ok(vec![]));
-    land(store, last);
+    commit_ok(store, last);
     assert_eq!(store.cards(&RunQuery::Best, Audience::Public), Ok(vec![summary]));
     assert_eq!(store.cards(&RunQuery::Open, Audience::Public), Ok(vec![]));
 }
 
-pub(super) fn a_second_try_at_a_daily_run_comes_after_every_first(store: &mut impl Store) {
+pub(super) fn daily_retries_rank_below_all_first_tries(store: &mut impl Store) {
     let by = |players: &'static str| {
         move |card: &mut StoredCard| card.daily_entrants = players.split(' ').map(Into::into).collect()
     };
-    carded(store, "given up", r#""ranking":"daily""#, by("ada"));
-    carded(store, "again", &scored("daily", 9), by("bo ada"));
-    carded(store, "first", &scored("daily", 1), by("cy"));
-    carded(store, "next day", &(scored("daily", 5) + r#","day":"1970-01-02""#), by("ada"));
+    create_with_card(store, "given up", r#""ranking":"daily""#, by("ada"));
+    create_with_card(store, "again", &scored_fields("daily", 9), by("bo ada"));
+    create_with_card(store, "first", &scored_fields("daily", 1), by("cy"));
+    create_with_card(store, "next day", &(scored_fields("daily", 5) + r#","day":"1970-01-02""#), by("ada"));
     let mut board = |day| {
         let cards = store.cards(&RunQuery::Daily(day), Audience::Public).unwrap();
         cards.into_iter().map(|card| (card.run, card.retry)).collect::<Vec<_>>()
@@ -214,10 +222,10 @@ pub(super) fn a_second_try_at_a_daily_run_comes_after_every_first(store: &mut im
 }
 
 pub(super) fn a_run_is_found_by_the_start_of_its_id(store: &mut impl Store) {
-    ["ab", "abc", "b"].into_iter().for_each(|run| carded(store, run, r#""depth":1"#, |_| {}));
-    assert_eq!(shelved(store, RunQuery::IdPrefix("ab".into()), Audience::Local), ["abc", "ab"]);
-    for stray in ["%", "_", "\0"] {
-        assert!(shelved(store, RunQuery::IdPrefix(stray.into()), Audience::Local).is_empty());
+    ["ab", "abc", "b"].into_iter().for_each(|run| create_with_card(store, run, r#""depth":1"#, |_| {}));
+    assert_eq!(list_ids(store, RunQuery::IdPrefix("ab".into()), Audience::Local), ["abc", "ab"]);
+    for special in ["%", "_", "\0"] {
+        assert!(list_ids(store, RunQuery::IdPrefix(special.into()), Audience::Local).is_empty());
     }
 }
 
@@ -225,40 +233,43 @@ pub(super) fn the_first_secret_is_kept(store: &mut impl Store) {
     assert_eq!([store.secret("one"), store.secret("two")], [Ok("one".into()), Ok("one".into())]);
 }
 
-pub(super) fn each_guest_has_their_latest_keepsake(store: &mut impl Store) {
-    for (guest, keepsake) in [("ada", "old"), ("bo", "';--"), ("ada", "new")] {
-        store.set_guest_prefs(guest, keepsake).unwrap();
+pub(super) fn each_guest_has_their_latest_prefs(store: &mut impl Store) {
+    for (guest, prefs) in [("ada", "old"), ("bo", "';--"), ("ada", "new")] {
+        store.set_guest_prefs(guest, prefs).unwrap();
     }
     let kept = ["ada", "bo", "cy"].map(|guest| store.guest_prefs(guest).unwrap());
     assert_eq!(kept, [Some("new".into()), Some("';--".into()), None]);
 }
 
-pub(super) fn a_deleted_run_leaves_nothing_and_takes_no_commit(store: &mut impl Store) {
-    carded(store, "a", &scored("ranked", 1), |_| {});
-    carded(store, "b", &scored("ranked", 2), |_| {});
-    assert_eq!([store.delete(&named("a")), store.delete(&named("a"))], [Ok(Some("a".into())), Ok(None)]);
+pub(super) fn a_deleted_run_leaves_nothing_and_rejects_commits(store: &mut impl Store) {
+    create_with_card(store, "a", &scored_fields("ranked", 1), |_| {});
+    create_with_card(store, "b", &scored_fields("ranked", 2), |_| {});
+    assert_eq!([store.delete(&by_name("a")), store.delete(&by_name("a"))], [Ok(Some("a".into())), Ok(None)]);
     assert_eq!(store.commit(&[append(lease("a", 0), &[1])]), [Err(StoreError::Taken)]);
-    assert_eq!((store.claim(&named("a")), store.replay(&RunId("a".into()))), (Ok(None), Ok(vec![])));
-    assert_eq!(shelved(store, RunQuery::Best, Audience::Public), ["b"]);
+    assert_eq!((store.claim(&by_name("a")), store.replay(&RunId("a".into()))), (Ok(None), Ok(vec![])));
+    assert_eq!(list_ids(store, RunQuery::Best, Audience::Public), ["b"]);
     assert_eq!(store.delete(&RunSelector::ById(RunId("b".into()))), Ok(Some("b".into())));
 }
 
 pub(super) fn a_ban_lasts_until_it_is_lifted(store: &mut impl Store) {
-    let [rude, other] = ["2001:db8::", "203.0.113.9"].map(|address| address.parse().unwrap());
-    assert_eq!([store.set_ban(rude, true), store.set_ban(rude, true)], [Ok(true), Ok(false)]);
-    assert_eq!([store.is_banned(rude), store.is_banned(other)], [Ok(true), Ok(false)]);
-    assert_eq!(store.bans(), Ok(vec![rude]));
-    assert_eq!([store.set_ban(rude, false), store.is_banned(rude)], [Ok(true), Ok(false)]);
+    let [banned, other] = ["2001:db8::", "203.0.113.9"].map(|address| address.parse().unwrap());
+    assert_eq!([store.set_ban(banned, true), store.set_ban(banned, true)], [Ok(true), Ok(false)]);
+    assert_eq!([store.is_banned(banned), store.is_banned(other)], [Ok(true), Ok(false)]);
+    assert_eq!(store.bans(), Ok(vec![banned]));
+    assert_eq!([store.set_ban(banned, false), store.is_banned(banned)], [Ok(true), Ok(false)]);
 }
 
 pub(super) fn a_peek_reads_a_run_and_leaves_its_lease_alone(store: &mut impl Store) {
-    land(store, create("a", "crypt"));
+    commit_ok(store, create("a", "crypt"));
     let peeked =
         PeekedRun { run: RunId("a".into()), name: "crypt".into(), is_over: false, snapshot: vec![0] };
-    assert_eq!([store.peek(&named("crypt")), store.peek(&named("a"))], [Ok(Some(peeked.clone())), Ok(None)]);
-    land(store, folded("a", 1, Status::Defeat));
-    assert_eq!(store.peek(&named("crypt")), Ok(None));
-    land(store, create("b", "crypt"));
+    assert_eq!(
+        [store.peek(&by_name("crypt")), store.peek(&by_name("a"))],
+        [Ok(Some(peeked.clone())), Ok(None)]
+    );
+    commit_ok(store, checkpoint_commit("a", 1, Status::Defeat));
+    assert_eq!(store.peek(&by_name("crypt")), Ok(None));
+    commit_ok(store, create("b", "crypt"));
     let ended = PeekedRun { is_over: true, snapshot: vec![1], ..peeked };
     assert_eq!(store.peek(&RunSelector::ById(RunId("a".into()))), Ok(Some(ended)));
 }
@@ -266,7 +277,7 @@ pub(super) fn a_peek_reads_a_run_and_leaves_its_lease_alone(store: &mut impl Sto
 pub(super) fn a_player_is_shown_the_unfinished_runs_in_which_they_have_a_seat(store: &mut impl Store) {
     let seat = |players: &str| players.split(' ').map(Into::into).collect();
     for run in ["left", "ended", "deleted", "private", "latest"] {
-        carded(store, run, r#""depth":1"#, |card| {
+        create_with_card(store, run, r#""depth":1"#, |card| {
             (card.players, card.private) = (seat("ada bo"), run == "private")
         });
     }
@@ -274,15 +285,15 @@ pub(super) fn a_player_is_shown_the_unfinished_runs_in_which_they_have_a_seat(st
         let mut summary = store.cards(&RunQuery::IdPrefix(run.into()), Audience::Local).unwrap().remove(0);
         summary.status = status;
         let card = StoredCard { summary, private: false, daily_entrants: Vec::new(), players: seat(players) };
-        land(store, Commit { card: Some(Box::new(card)), ..folded(run, 1, status) });
+        commit_ok(store, Commit { card: Some(Box::new(card)), ..checkpoint_commit(run, 1, status) });
     }
-    store.delete(&named("deleted")).unwrap();
+    store.delete(&by_name("deleted")).unwrap();
     let shown =
-        ["ada", "bo", "cy", "di"].map(|it| shelved(store, RunQuery::PlayedBy(it.into()), Audience::Public));
+        ["ada", "bo", "cy", "di"].map(|it| list_ids(store, RunQuery::PlayedBy(it.into()), Audience::Public));
     assert_eq!(shown, [vec!["latest", "private"], vec!["left", "latest", "private"], vec!["left"], vec![]]);
 }
 
-pub(super) fn a_credential_is_added_once_and_revoked_with_its_players_others(store: &mut impl Store) {
+pub(super) fn a_credential_is_added_once_and_revoking_affects_one_player(store: &mut impl Store) {
     let [link, phone, other] = [
         credential("link", "ada", Some("salt")),
         credential("phone", "ada", None),
@@ -303,23 +314,23 @@ pub(super) fn a_repair_applies_only_to_a_closed_run_that_is_unchanged<S: Store +
     mut store: S,
     crash: impl FnOnce(S),
 ) {
-    let (run, fold) = (RunId("a".into()), Some(&fold(7, Status::Playing)));
-    land(&mut crashing, create("a", "crypt"));
-    land(&mut crashing, append(lease("a", 0), &[1]));
-    let early = store.read(&run).unwrap().unwrap();
+    let (run, checkpoint) = (RunId("a".into()), Some(&checkpoint(7, Status::Playing)));
+    commit_ok(&mut crashing, create("a", "crypt"));
+    commit_ok(&mut crashing, append(lease("a", 0), &[1]));
+    let early = store.load(&run).unwrap().unwrap();
     for either in [&mut crashing, &mut store] {
         assert_eq!(either.runs_to_repair(), Ok(vec![]));
-        assert_eq!(either.repair(&early, fold, &[]), Err(StoreError::Taken));
+        assert_eq!(either.repair(&early, checkpoint, &[]), Err(StoreError::Taken));
     }
-    land(&mut crashing, append(lease("a", 0), &[2]));
+    commit_ok(&mut crashing, append(lease("a", 0), &[2]));
     crash(crashing);
 
     assert_eq!(store.runs_to_repair(), Ok(vec![run.clone()]));
-    assert_eq!(store.repair(&early, fold, &[]), Err(StoreError::Taken));
-    let late = store.read(&run).unwrap().unwrap();
-    assert_eq!(store.repair(&late, fold, &["ada".into()]), Ok(()));
+    assert_eq!(store.repair(&early, checkpoint, &[]), Err(StoreError::Taken));
+    let late = store.load(&run).unwrap().unwrap();
+    assert_eq!(store.repair(&late, checkpoint, &["ada".into()]), Ok(()));
     assert_eq!(store.runs_to_repair(), Ok(vec![]));
     assert_eq!(store.commit(&[append(lease("a", 0), &[3])]), [Err(StoreError::Taken)]);
-    let saved = store.claim(&named("crypt")).unwrap().unwrap();
+    let saved = store.claim(&by_name("crypt")).unwrap().unwrap();
     assert_eq!((saved.snapshot, saved.journal), (vec![7], vec![]));
 }

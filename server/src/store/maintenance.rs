@@ -1,30 +1,28 @@
-//! What a store that outlives its process does for runs that no one has open.
-
 use std::time::Duration;
 
 use super::{Checkpoint, RunId, SavedRun, StoreError};
 
-/// None of this touches a run that a live process has open, this one included, or counts as playing it.
+/// Housekeeping for persistent stores. No method changes a run that a live process has claimed, or updates
+/// the time at which a run was last played.
 pub trait Maintenance {
-    /// Deletes up to `most` runs, ended or not, that no one has played or opened for so long. Their
-    /// scores stay. Returns how many it deleted.
-    fn prune(&mut self, unplayed_for: Duration, most: usize) -> Result<usize, StoreError>;
+    /// Deletes up to `limit` runs that have not been played or opened for `unplayed_for`, but keeps their
+    /// scores. Returns how many runs were deleted.
+    fn prune(&mut self, unplayed_for: Duration, limit: usize) -> Result<usize, StoreError>;
 
-    /// The unfinished runs that have a journal, or whose players are not indexed, the latest played first.
+    /// Unfinished runs that have journal rows or no index of their players, most recently played first.
     fn runs_to_repair(&mut self) -> Result<Vec<RunId>, StoreError>;
 
     /// Loads a run without claiming it.
-    fn read(&mut self, run: &RunId) -> Result<Option<SavedRun>, StoreError>;
+    fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>, StoreError>;
 
-    /// Indexes a run's players, and folds it if a fold is given. It fails as `Taken` if the run is open, or
-    /// has changed since it was read.
+    /// Indexes the run's players, and writes `checkpoint` if given. Fails with `Taken` if the run is claimed,
+    /// or has changed since `loaded` was read.
     fn repair(
         &mut self,
-        read: &SavedRun,
-        fold: Option<&Checkpoint>,
+        loaded: &SavedRun,
+        checkpoint: Option<&Checkpoint>,
         players: &[String],
     ) -> Result<(), StoreError>;
 
-    /// Deletes the stored content that no run refers to.
     fn delete_unused_content(&mut self) -> Result<(), StoreError>;
 }

@@ -10,22 +10,22 @@ use super::{
     RunQuery, RunSelector, SavedRun, Store, StoreError, StoredCard,
 };
 
-/// Keeps games for as long as the process lives.
 #[derive(Clone, Debug, Default)]
 pub struct MemoryStore {
-    runs: BTreeMap<RunId, Kept>,
+    runs: BTreeMap<RunId, StoredRun>,
     playing: BTreeMap<Arc<str>, RunId>,
-    /// The latest played last.
+    /// Ordered by last play, oldest first.
     cards: Vec<StoredCard>,
+    /// The id of each player's first daily run of each day.
     first_tries: BTreeMap<(Day, String), String>,
     secret: Option<String>,
-    keepsakes: BTreeMap<String, String>,
+    guest_prefs: BTreeMap<String, String>,
     credentials: BTreeMap<String, Credential>,
     bans: BTreeSet<IpAddr>,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Kept {
+struct StoredRun {
     name: Arc<str>,
     epoch: u64,
     snapshot: Vec<u8>,
@@ -36,14 +36,14 @@ struct Kept {
 impl MemoryStore {
     /// Loads a run without claiming it.
     pub fn saved(&self, run: &RunId) -> Option<SavedRun> {
-        let kept = self.runs.get(run)?;
-        let lease = Lease { run: run.clone(), epoch: kept.epoch };
-        let (snapshot, journal) = (kept.snapshot.clone(), kept.journal.clone());
+        let stored = self.runs.get(run)?;
+        let lease = Lease { run: run.clone(), epoch: stored.epoch };
+        let (snapshot, journal) = (stored.snapshot.clone(), stored.journal.clone());
         Some(SavedRun { lease, snapshot, journal, content: JournalContent::Current })
     }
 
-    fn find(&self, wanted: &RunSelector) -> Option<RunId> {
-        match wanted {
+    fn find(&self, selector: &RunSelector) -> Option<RunId> {
+        match selector {
             RunSelector::ByName(name) => self.playing.get(name).cloned(),
             RunSelector::ById(run) => Some(run.clone()),
         }
@@ -55,50 +55,50 @@ impl MemoryStore {
                 return Err(StoreError::Taken);
             }
             self.playing.insert(name.clone(), lease.run.clone());
-            self.runs.insert(lease.run.clone(), Kept { name: name.clone(), ..Kept::default() });
+            self.runs.insert(lease.run.clone(), StoredRun { name: name.clone(), ..StoredRun::default() });
         }
-        let kept = self
+        let stored = self
             .runs
             .get_mut(&lease.run)
-            .filter(|kept| kept.epoch == lease.epoch)
+            .filter(|stored| stored.epoch == lease.epoch)
             .ok_or(StoreError::Taken)?;
         match change {
-            Change::Append(rows) => kept.journal.extend_from_slice(rows),
-            Change::Create { first: fold, .. } | Change::Checkpoint(fold) => {
-                let Checkpoint { snapshot, replay_chunk, status } = fold.clone();
-                (kept.snapshot, kept.journal) = (snapshot, Vec::new());
-                kept.replay.push(replay_chunk);
-                if status != Status::Playing && self.playing.get(&kept.name) == Some(&lease.run) {
-                    self.playing.remove(&kept.name);
+            Change::Append(rows) => stored.journal.extend_from_slice(rows),
+            Change::Create { first: checkpoint, .. } | Change::Checkpoint(checkpoint) => {
+                let Checkpoint { snapshot, replay_chunk, status } = checkpoint.clone();
+                (stored.snapshot, stored.journal) = (snapshot, Vec::new());
+                stored.replay.push(replay_chunk);
+                if status != Status::Playing && self.playing.get(&stored.name) == Some(&lease.run) {
+                    self.playing.remove(&stored.name);
                 }
             }
         }
-        card.iter().for_each(|card| self.keep_card(StoredCard::clone(card)));
+        card.iter().for_each(|card| self.write_card(StoredCard::clone(card)));
         Ok(())
     }
 
-    fn keep_card(&mut self, mut card: StoredCard) {
+    fn write_card(&mut self, mut card: StoredCard) {
         let summary = &mut card.summary;
         for player in &card.daily_entrants {
             let first = self.first_tries.entry((summary.day, player.clone())).or_insert(summary.run.clone());
             summary.retry |= *first != summary.run;
         }
-        self.cards.retain(|kept| kept.summary.run != summary.run);
+        self.cards.retain(|stored| stored.summary.run != summary.run);
         self.cards.push(card);
     }
 }
 
 impl Store for MemoryStore {
-    fn claim(&mut self, wanted: &RunSelector) -> Result<Option<SavedRun>, StoreError> {
-        Ok(self.find(wanted).and_then(|run| {
+    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>, StoreError> {
+        Ok(self.find(selector).and_then(|run| {
             self.runs.get_mut(&run)?.epoch += 1;
             self.saved(&run)
         }))
     }
 
-    fn peek(&mut self, wanted: &RunSelector) -> Result<Option<PeekedRun>, StoreError> {
-        Ok(self.find(wanted).and_then(|run| {
-            let Kept { name, snapshot, .. } = self.runs.get(&run)?;
+    fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>, StoreError> {
+        Ok(self.find(selector).and_then(|run| {
+            let StoredRun { name, snapshot, .. } = self.runs.get(&run)?;
             let is_over = self.playing.get(name) != Some(&run);
             Some(PeekedRun { run, name: name.to_string(), is_over, snapshot: snapshot.clone() })
         }))
@@ -113,12 +113,12 @@ impl Store for MemoryStore {
     }
 
     fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
-        let chunks = self.runs.get(run).into_iter().flat_map(|kept| &kept.replay);
+        let chunks = self.runs.get(run).into_iter().flat_map(|stored| &stored.replay);
         Ok(chunks.skip(skip).take(super::CHUNKS_PER_PAGE).cloned().collect())
     }
 
-    fn cards(&mut self, shelf: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
-        let shelved = |&card @ StoredCard { summary, .. }: &&StoredCard| match shelf {
+    fn cards(&mut self, run_query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
+        let matches_query = |&card @ StoredCard { summary, .. }: &&StoredCard| match run_query {
             RunQuery::Open => summary.status == Status::Playing,
             RunQuery::Best => summary.status != Status::Playing && summary.ranking == Ranking::Ranked,
             RunQuery::Daily(day) => {
@@ -128,27 +128,27 @@ impl Store for MemoryStore {
             RunQuery::IdPrefix(start) => summary.run.starts_with(start),
             RunQuery::PlayedBy(player) => card.current_players().contains(player),
         };
-        let shown = self.cards.iter().filter(|card| !card.private || shelf.shows_private(audience));
-        let mut faces: Vec<_> = shown.filter(shelved).map(|card| &card.summary).collect();
-        match shelf {
+        let visible = self.cards.iter().filter(|card| !card.private || run_query.shows_private(audience));
+        let mut summaries: Vec<_> = visible.filter(matches_query).map(|card| &card.summary).collect();
+        match run_query {
             RunQuery::Best | RunQuery::Daily(_) => {
-                faces.sort_by_key(|summary| (summary.retry, Reverse(summary.points)))
+                summaries.sort_by_key(|summary| (summary.retry, Reverse(summary.points)))
             }
-            _ => faces.reverse(),
+            _ => summaries.reverse(),
         }
-        Ok(faces.into_iter().take(limits::LISTED_RUNS).cloned().collect())
+        Ok(summaries.into_iter().take(limits::LISTED_RUNS).cloned().collect())
     }
 
-    fn secret(&mut self, fresh: &str) -> Result<String, StoreError> {
-        Ok(self.secret.get_or_insert_with(|| fresh.to_owned()).clone())
+    fn secret(&mut self, initial: &str) -> Result<String, StoreError> {
+        Ok(self.secret.get_or_insert_with(|| initial.to_owned()).clone())
     }
 
     fn guest_prefs(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
-        Ok(self.keepsakes.get(guest).cloned())
+        Ok(self.guest_prefs.get(guest).cloned())
     }
 
-    fn set_guest_prefs(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
-        self.keepsakes.insert(guest.to_owned(), keepsake.to_owned());
+    fn set_guest_prefs(&mut self, guest: &str, prefs: &str) -> Result<(), StoreError> {
+        self.guest_prefs.insert(guest.to_owned(), prefs.to_owned());
         Ok(())
     }
 
@@ -170,8 +170,8 @@ impl Store for MemoryStore {
         Ok(())
     }
 
-    fn delete(&mut self, wanted: &RunSelector) -> Result<Option<String>, StoreError> {
-        Ok(self.find(wanted).and_then(|run| {
+    fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>, StoreError> {
+        Ok(self.find(selector).and_then(|run| {
             self.playing.retain(|_, playing| *playing != run);
             self.cards.retain(|card| card.summary.run != *run.0);
             Some(self.runs.remove(&run)?.name.to_string())

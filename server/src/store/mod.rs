@@ -1,4 +1,4 @@
-//! Where games are kept. A host knows only the [`Store`] trait, and reaches it by [`Request`]s.
+//! Persistent storage: the [`Store`] trait, its implementations, and the thread that calls it.
 
 mod cards;
 #[cfg(test)]
@@ -28,28 +28,28 @@ pub use sqlite::{Durability, OpenStoreError, RestoreError, Restored, SqliteStore
 
 const CHUNKS_PER_PAGE: usize = 32;
 
-/// Ends every message about damaged data.
+/// Appended to every message about damaged data.
 pub const RESTORE_ADVICE: &str = "`torchbound restore` brings back a backup";
 
-/// Calls block, so a server makes them from one thread of its own.
+/// Every method blocks, so the server calls them only on the worker's thread.
 pub trait Store: Send {
-    /// Takes a game for this process and loads it. Its epoch goes up, so that no commit made under
-    /// an earlier claim can land afterwards.
-    fn claim(&mut self, wanted: &RunSelector) -> Result<Option<SavedRun>, StoreError>;
+    /// Takes ownership of a run and loads it. Raises the run's epoch, so that commits under earlier leases
+    /// fail.
+    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>, StoreError>;
 
-    /// Reads a run's latest snapshot without claiming it. Its journal may have moved on since.
-    fn peek(&mut self, wanted: &RunSelector) -> Result<Option<PeekedRun>, StoreError>;
+    /// Reads a run's snapshot without claiming the run. The journal may hold newer changes.
+    fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>, StoreError>;
 
-    /// One result for each commit, in order. A commit lands whole or not at all.
+    /// Returns one result per commit, in order. Each commit is atomic.
     fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>>;
 
-    /// Lets another process claim the game.
+    /// Lets another process claim the run.
     fn release(&mut self, lease: &Lease) -> Result<(), StoreError>;
 
-    /// The next few chunks of a run's replay, oldest first. None are left once it is empty.
+    /// The next few chunks of a run's replay, oldest first. An empty page marks the end.
     fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError>;
 
-    /// All of them at once, which a store that games are waiting for has no time to do.
+    /// Reads the whole replay in one call. A running server must use pages, so that commits are not held up.
     fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError> {
         let mut chunks = Vec::new();
         loop {
@@ -60,68 +60,65 @@ pub trait Store: Send {
         }
     }
 
-    /// The first [`LISTED_RUNS`](protocol::limits::LISTED_RUNS) cards of a shelf.
-    fn cards(&mut self, shelf: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError>;
+    /// Returns at most [`LISTED_RUNS`](protocol::limits::LISTED_RUNS) cards.
+    fn cards(&mut self, run_query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError>;
 
-    /// What daily seeds and the ssh host key are made from. The first that is offered is kept for good.
-    fn secret(&mut self, fresh: &str) -> Result<String, StoreError>;
+    /// The secret from which daily seeds and server keys are derived. Stores `initial` if there is none yet.
+    fn secret(&mut self, initial: &str) -> Result<String, StoreError>;
 
-    /// What was last kept for a guest who has no disk of their own to keep it on.
     fn guest_prefs(&mut self, guest: &str) -> Result<Option<String>, StoreError>;
 
-    fn set_guest_prefs(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError>;
+    fn set_guest_prefs(&mut self, guest: &str, prefs: &str) -> Result<(), StoreError>;
 
     fn credential(&mut self, hash: &str) -> Result<Option<Credential>, StoreError>;
 
-    /// In order of hash.
+    /// Sorted by hash.
     fn credentials_of(&mut self, player: &str) -> Result<Vec<Credential>, StoreError>;
 
     /// Does nothing if there is a credential with that hash already.
     fn add_credential(&mut self, credential: &Credential) -> Result<(), StoreError>;
 
-    /// Deletes all of a player's credentials but one.
     fn revoke_credentials(&mut self, player: &str, except_hash: &str) -> Result<(), StoreError>;
 
-    /// Deletes a run with its replay and its score, whoever has it. Returns its game's name.
-    fn delete(&mut self, wanted: &RunSelector) -> Result<Option<String>, StoreError>;
+    /// Deletes a run with its replay and score, even if the run is claimed. Returns the game's name.
+    fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>, StoreError>;
 
-    /// Returns whether that was a change.
+    /// Returns whether the ban list changed.
     fn set_ban(&mut self, address: IpAddr, banned: bool) -> Result<bool, StoreError>;
 
     fn is_banned(&mut self, address: IpAddr) -> Result<bool, StoreError>;
 
     fn bans(&mut self) -> Result<Vec<IpAddr>, StoreError>;
 
-    /// The other node that has the game of this name, in a store that several machines share.
+    /// The other cluster node that has claimed the game of this name, if any.
     fn remote_owner(&mut self, _name: &str) -> Result<Option<Peer>, StoreError> {
         Ok(None)
     }
 
-    /// Names the content that this process plays under. A store that outlives the process keeps it with
-    /// each run that the process writes to.
+    /// Sets this process's game content. A persistent store records it with each run that the process writes.
     fn set_content(&mut self, _content: StoredContent) {}
 
-    /// None if the store is read-only, or ends with its process.
+    /// `None` if the store is read-only or in memory.
     fn maintenance(&mut self) -> Option<&mut dyn Maintenance> {
         None
     }
 }
 
-/// A node of a cluster, from its start to its end.
+/// A cluster node. Its id changes each time it restarts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Peer {
     pub id: String,
-    /// Of its socket, for other nodes.
+    /// The WebSocket URL at which other nodes reach this node.
     pub url: String,
 }
 
-/// A secret that stands for a player, known by its hash.
+/// A secret that signs in as `player`. Only its hash is stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Credential {
     pub hash: String,
     pub player: String,
     pub name: String,
-    /// A personal link has one. A device that came by a link has none.
+    /// `Some` for a personal link. `None` for a device that signed in through such a link.
     pub salt: Option<String>,
 }
 
@@ -133,10 +130,10 @@ pub enum StoreError {
     Taken,
     #[error("its data is damaged ({0}); {RESTORE_ADVICE}")]
     Damaged(String),
-    /// Nothing was sent to the store.
+    /// The request was never sent, so the store is unchanged.
     #[error("{0}")]
     Unreachable(String),
-    /// After this one, a commit may or may not have landed.
+    /// A commit that fails with this error may still have been written.
     #[error("{0}")]
     Failed(String),
 }

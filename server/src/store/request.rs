@@ -17,11 +17,11 @@ pub enum Reply {
 }
 
 impl Request {
-    /// Carries the request out by itself, in no batch.
+    /// Runs the request at once, without batching. A release has no reply.
     pub fn execute(self, store: &mut dyn Store) -> Option<Reply> {
         match self {
-            Self::Claim(wanted) => Some(Reply::Claimed(store.claim(&wanted))),
-            Self::Commit(commit) => store.commit(&[commit]).pop().map(|done| Reply::Committed(done)),
+            Self::Claim(selector) => Some(Reply::Claimed(store.claim(&selector))),
+            Self::Commit(commit) => store.commit(&[commit]).pop().map(|result| Reply::Committed(result)),
             Self::Release(lease) => {
                 if let Err(error) = store.release(&lease) {
                     tracing::warn!(run = %lease.run, %error, "a game stays claimed until this process ends");

@@ -1,3 +1,5 @@
+//! The data that is written to and read from a store for one run.
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -5,7 +7,6 @@ use protocol::Status;
 
 use super::StoredCard;
 
-/// The permanent id of a run.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RunId(pub Arc<str>);
 
@@ -17,14 +18,14 @@ impl fmt::Display for RunId {
 
 #[derive(Clone, Debug)]
 pub enum RunSelector {
-    /// The run of this name that has not ended.
+    /// Matches only a run that has not ended.
     ByName(Arc<str>),
     ById(RunId),
 }
 
 impl RunSelector {
-    /// A name and an id, of which one is given.
-    pub(super) fn keys(&self) -> (Option<&str>, Option<&str>) {
+    /// The `(name, id)` pair of SQL parameters, of which exactly one is `Some`.
+    pub(super) fn sql_params(&self) -> (Option<&str>, Option<&str>) {
         match self {
             Self::ByName(name) => (Some(name), None),
             Self::ById(run) => (None, Some(&run.0)),
@@ -32,7 +33,7 @@ impl RunSelector {
     }
 }
 
-/// The right to write to one run. A run is made with epoch 0.
+/// The right to write to one run. The epoch starts at 0, and each claim raises it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lease {
     pub run: RunId,
@@ -47,14 +48,14 @@ pub struct SavedRun {
     pub content: JournalContent,
 }
 
-/// The content that a journal was written under.
+/// Which game content a journal was written with.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum JournalContent {
-    /// That of this process. An empty journal always has it.
+    /// This process's content. Also used for an empty journal.
     Current,
-    /// The blob of a [`StoredContent`].
+    /// Different content, as the blob of a [`StoredContent`].
     Other(Vec<u8>),
-    /// Release 0.1.0 wrote the journal.
+    /// The journal was written by release 0.1.0, which did not record its content.
     Unrecorded,
 }
 
@@ -67,7 +68,6 @@ pub struct StoredContent {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PeekedRun {
     pub run: RunId,
-    /// Of its game.
     pub name: String,
     pub is_over: bool,
     pub snapshot: Vec<u8>,
@@ -83,7 +83,7 @@ pub struct JournalRow {
 pub struct Commit {
     pub lease: Lease,
     pub change: Change,
-    /// Replaces the run's card, so that a score lands with the last fold or not at all.
+    /// A new card for the run, written atomically with the change so that no score is lost.
     pub card: Option<Box<StoredCard>>,
 }
 
@@ -99,13 +99,13 @@ pub enum Change {
 pub struct Checkpoint {
     pub snapshot: Vec<u8>,
     pub replay_chunk: Vec<u8>,
-    /// Once a run has ended, its name is free.
+    /// Any status but `Playing` frees the game's name for a new run.
     pub status: Status,
 }
 
 impl Checkpoint {
-    /// As the tables have it.
-    pub(super) fn status_name(&self) -> &'static str {
+    /// The value of the `runs.status` column.
+    pub(super) fn status_column(&self) -> &'static str {
         match self.status {
             Status::Playing => "playing",
             Status::Victory => "victory",

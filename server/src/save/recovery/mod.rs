@@ -1,4 +1,5 @@
-//! Plays a journal again under the content that wrote it, so that changed content costs no rewind.
+//! Rebuilds a run from its snapshot and journal. The journal is applied under the content that it was written
+//! with, so that a content change after a crash loses no actions.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -12,16 +13,16 @@ use super::replay::ReplayRecorder;
 use super::run::Run;
 use crate::store::{JournalContent, SavedRun, StoredContent, envelope};
 
-/// The built-in content of release 0.1.0, whose stores keep none. It has the form of a stored blob.
-const FIRST_RELEASE: &[u8] = include_bytes!("content-0.1.0.bin");
+/// Release 0.1.0 did not store its built-in content, so a copy is embedded here.
+const CONTENT_0_1_0: &[u8] = include_bytes!("content-0.1.0.bin");
 
-pub(crate) fn encode(content: &Content) -> StoredContent {
+pub(crate) fn encode_content(content: &Content) -> StoredContent {
     let bytes = rmp_serde::to_vec_named(content.sources()).expect("sources have no fallible fields");
-    StoredContent { hash: hex::encode(Sha256::digest(&bytes)), blob: envelope::pack(&bytes) }
+    StoredContent { hash: hex::encode(Sha256::digest(&bytes)), blob: envelope::encode_compressed(&bytes) }
 }
 
-fn decode(blob: &[u8]) -> Option<Sources> {
-    rmp_serde::from_slice(&envelope::unpack(blob).ok()?).ok()
+fn decode_content(blob: &[u8]) -> Option<Sources> {
+    rmp_serde::from_slice(&envelope::decode_compressed(blob).ok()?).ok()
 }
 
 pub(crate) struct Recovered {
@@ -33,18 +34,18 @@ pub(crate) struct Recovered {
 
 pub(crate) struct Recovery {
     current: Arc<Content>,
-    /// Earlier content that has been parsed, since one crash leaves many journals.
-    parsed: Vec<Arc<Content>>,
+    /// A cache of parsed older content, since one crash leaves many journals with the same content.
+    cache: Vec<Arc<Content>>,
 }
 
 impl Recovery {
     pub(crate) fn new(current: Arc<Content>) -> Self {
-        Self { current, parsed: Vec::new() }
+        Self { current, cache: Vec::new() }
     }
 
-    /// The run as it was at its last entry, ready to go on under the current content.
+    /// Rebuilds the run, then converts it to the current content so that play can continue.
     pub(crate) fn resume(&mut self, saved: &SavedRun) -> Result<Recovered, OpenRunError> {
-        let mut recovered = self.replay(saved)?;
+        let mut recovered = self.rebuild(saved)?;
         if saved.content != JournalContent::Current {
             recovered.run.game = Game::load(self.current.clone(), &recovered.run.game.save())?;
             recovered.recorder.reset(&recovered.run);
@@ -52,12 +53,12 @@ impl Recovery {
         Ok(recovered)
     }
 
-    /// The run as it was at its last entry, under whichever content takes its journal furthest.
-    pub(crate) fn replay(&mut self, saved: &SavedRun) -> Result<Recovered, OpenRunError> {
+    /// Rebuilds the run under whichever content reproduces the most journal entries.
+    pub(crate) fn rebuild(&mut self, saved: &SavedRun) -> Result<Recovered, OpenRunError> {
         let mut attempts = Vec::new();
         for sources in self.candidates(&saved.content) {
-            match self.replay_under(sources, saved) {
-                Some(whole) if whole.diverged == 0 => return Ok(whole),
+            match self.rebuild_under(sources, saved) {
+                Some(complete) if complete.diverged == 0 => return Ok(complete),
                 partial => attempts.extend(partial),
             }
         }
@@ -68,27 +69,27 @@ impl Recovery {
         Ok(attempts.into_iter().min_by_key(|attempt| attempt.diverged).expect("there is an attempt"))
     }
 
-    /// The earlier content that may have written a journal, the likeliest first.
+    /// The older content that a journal may have been written with, most likely first.
     fn candidates(&self, content: &JournalContent) -> Vec<Sources> {
         match content {
             JournalContent::Current => Vec::new(),
-            JournalContent::Other(blob) => Vec::from_iter(decode(blob)),
+            JournalContent::Other(blob) => Vec::from_iter(decode_content(blob)),
             JournalContent::Unrecorded => {
-                let alone = decode(FIRST_RELEASE).expect("the embedded content is sound");
-                let with_pack = Sources { pack: self.current.sources().pack.clone(), ..alone.clone() };
-                let mut both = vec![with_pack, alone];
+                let built_in = decode_content(CONTENT_0_1_0).expect("the embedded content is valid");
+                let with_pack = Sources { pack: self.current.sources().pack.clone(), ..built_in.clone() };
+                let mut both = vec![with_pack, built_in];
                 both.dedup();
                 both
             }
         }
     }
 
-    fn replay_under(&mut self, sources: Sources, saved: &SavedRun) -> Option<Recovered> {
-        if !self.parsed.iter().any(|content| *content.sources() == sources) {
-            self.parsed.push(Content::from_sources(sources.clone()).ok()?);
+    fn rebuild_under(&mut self, sources: Sources, saved: &SavedRun) -> Option<Recovered> {
+        if !self.cache.iter().any(|content| *content.sources() == sources) {
+            self.cache.push(Content::from_sources(sources.clone()).ok()?);
         }
-        let content = self.parsed.iter().find(|content| *content.sources() == sources)?;
-        // This content is unchecked: today's pack may name an id that the first release did not have.
+        let content = self.cache.iter().find(|content| *content.sources() == sources)?;
+        // The content is not validated and may panic: the current pack can name ids that 0.1.0 lacks.
         catch_unwind(AssertUnwindSafe(|| apply_journal(content, saved))).ok()?.ok()
     }
 }
@@ -119,20 +120,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn stored_content_loads_as_it_was() {
+    fn stored_content_round_trips() {
         let pack = "[monster.orc]\nlook = { name = 'ork', glyph = 'o', color = '#ffffff' }\n\
                     hp = 99\ndamage = [1, 2]\naccuracy = 70";
         let content = Content::with_pack(&[TomlFile::new("pack", pack)]).unwrap();
-        let stored = encode(&content);
-        let loaded = Content::from_sources(decode(&stored.blob).unwrap()).unwrap();
+        let stored = encode_content(&content);
+        let loaded = Content::from_sources(decode_content(&stored.blob).unwrap()).unwrap();
         let view = |content| Game::new(content, &engine::Setup::default()).view();
-        assert_eq!(encode(&loaded).hash, stored.hash);
-        assert_ne!(encode(&Content::built_in()).hash, stored.hash);
+        assert_eq!(encode_content(&loaded).hash, stored.hash);
+        assert_ne!(encode_content(&Content::built_in()).hash, stored.hash);
         assert_eq!(view(loaded), view(content));
     }
 
     #[test]
-    fn the_content_of_the_first_release_still_parses() {
-        assert_eq!(Content::from_sources(decode(FIRST_RELEASE).unwrap()).unwrap().max_depth(), 12);
+    fn the_content_of_release_0_1_0_still_parses() {
+        assert_eq!(Content::from_sources(decode_content(CONTENT_0_1_0).unwrap()).unwrap().max_depth(), 12);
     }
 }

@@ -2,63 +2,63 @@
 
 use protocol::{RunCard, limits};
 
-use super::connection::Line;
+use super::connection::Connection;
 use crate::store::cards::{board_of, decode, encode};
 use crate::store::{Audience, RunQuery, StoreError, StoredCard};
 
-pub(super) fn write(line: &mut Line, card: &StoredCard) -> Result<(), StoreError> {
+pub(super) fn write(db: &mut Connection, card: &StoredCard) -> Result<(), StoreError> {
     let StoredCard { summary, private, daily_entrants, .. } = card;
-    index_players(line, &summary.run, card.current_players())?;
+    index_players(db, &summary.run, card.current_players())?;
     let (mut summary, day) = (summary.clone(), summary.day.to_string());
-    // The update changes nothing, and is there so that an earlier try is returned.
+    // The no-op update makes `RETURNING` yield a row when the player has an earlier run.
     let first_try = "INSERT INTO tries VALUES ($1, $2, $3)
                      ON CONFLICT (day, player) DO UPDATE SET run = tries.run RETURNING run <> $3";
     for player in daily_entrants {
-        summary.retry |= line.first(first_try, &[&day, player, &summary.run])?.is_some_and(|row| row.get(0));
+        summary.retry |=
+            db.query_opt(first_try, &[&day, player, &summary.run])?.is_some_and(|row| row.get(0));
     }
-    // A new number each time keeps them in order of last play.
+    // Taking a new `number` on each write keeps cards ordered by last play.
     let write = "INSERT INTO cards (run, board, private, retry, points, face) VALUES ($1, $2, $3, $4, $5, $6)
                  ON CONFLICT (run) DO UPDATE SET (number, board, private, retry, points, face) =
                      (excluded.number, $2, $3, $4, $5, $6)";
     let points = summary.points.map(i64::from);
-    line.query(
-        write,
-        &[&summary.run, &board_of(&summary), private, &summary.retry, &points, &encode(&summary)],
-    )
-    .map(drop)
+    db.query(write, &[&summary.run, &board_of(&summary), private, &summary.retry, &points, &encode(&summary)])
+        .map(drop)
 }
 
-pub(super) fn index_players(line: &mut Line, run: &str, players: &[String]) -> Result<(), StoreError> {
+pub(super) fn index_players(db: &mut Connection, run: &str, players: &[String]) -> Result<(), StoreError> {
     let index = "WITH gone AS (DELETE FROM players WHERE run = $1 AND player <> ALL ($2))
                  INSERT INTO players SELECT $1, unnest($2::text[]) ON CONFLICT DO NOTHING";
-    line.query(index, &[&run, &players]).map(drop)
+    db.query(index, &[&run, &players]).map(drop)
 }
 
 pub(super) fn read(
-    line: &mut Line,
-    shelf: &RunQuery,
+    db: &mut Connection,
+    run_query: &RunQuery,
     audience: Audience,
 ) -> Result<Vec<RunCard>, StoreError> {
-    let rest = match shelf {
+    let filter = match run_query {
         RunQuery::Open => "board = $3 ORDER BY number DESC",
         RunQuery::Best | RunQuery::Daily(_) => "board = $3 ORDER BY retry, points DESC, number",
         RunQuery::WithReplay => "kept AND $3 = '' ORDER BY number DESC",
-        // No text in the database can hold one.
+        // PostgreSQL rejects text that contains a NUL, so no id can match.
         RunQuery::IdPrefix(start) if start.contains('\0') => return Ok(Vec::new()),
         RunQuery::IdPrefix(_) => "kept AND run >= $3 AND run < $3 || chr(127) ORDER BY number DESC",
-        // A node of release 0.1.0 ends a run without touching `players`.
+        // Also check `board`, because a 0.1.0 node ends a run without updating `players`.
         RunQuery::PlayedBy(_) => {
             "board = 'open' AND run IN (SELECT run FROM players WHERE player = $3) ORDER BY number DESC"
         }
     };
     let is_active =
         "EXISTS (SELECT FROM runs JOIN nodes ON owner = nodes.id WHERE runs.id = run AND expires > now())";
-    let query = format!("SELECT face, {is_active} FROM cards WHERE private <= $1 AND {rest} LIMIT $2");
-    let rows =
-        line.query(&query, &[&shelf.shows_private(audience), &(limits::LISTED_RUNS as i64), &shelf.key()])?;
+    let query = format!("SELECT face, {is_active} FROM cards WHERE private <= $1 AND {filter} LIMIT $2");
+    let rows = db.query(
+        &query,
+        &[&run_query.shows_private(audience), &(limits::LISTED_RUNS as i64), &run_query.sql_param()],
+    )?;
     let card = |row: &tokio_postgres::Row| {
         let mut card = decode(row.get(0))?;
-        card.active |= matches!(shelf, RunQuery::Open | RunQuery::PlayedBy(_)) && row.get::<_, bool>(1);
+        card.active |= matches!(run_query, RunQuery::Open | RunQuery::PlayedBy(_)) && row.get::<_, bool>(1);
         Some(card)
     };
     Ok(rows.iter().filter_map(card).collect())

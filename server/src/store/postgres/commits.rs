@@ -1,10 +1,11 @@
-//! Every write updates its game's row on condition of the epoch, in the same transaction. That is the fence.
+//! Each commit updates its run's row only if the epoch still matches, in the same transaction. This fences
+//! off writes from a node that has lost the run.
 
 use std::collections::HashMap;
 
 use protocol::Status;
 
-use super::connection::Line;
+use super::connection::Connection;
 use super::{cards, journal_content};
 use crate::store::{Change, Checkpoint, Commit, StoreError, StoredContent};
 
@@ -21,34 +22,35 @@ const FENCE_AND_APPEND: &str = "
     )
     SELECT id, epoch, key FROM held";
 
-const FOLD: &str = "
+const WRITE_CHECKPOINT: &str = "
     WITH status AS (UPDATE runs SET status = $2, content = CASE WHEN $2 = 'playing' THEN content END WHERE key = $1),
          journal AS (DELETE FROM journal WHERE run = $1),
          replay AS (INSERT INTO replays (run, chunk) VALUES ($1, $4))
     INSERT INTO snapshots VALUES ($1, $3) ON CONFLICT (run) DO UPDATE SET blob = excluded.blob";
 
-/// Plain appends, which nearly all commits are, go together as one statement.
+/// Consecutive appends without a card, the most common commits, are sent as one statement.
 pub(super) fn commit(
-    line: &mut Line,
+    db: &mut Connection,
     node: &str,
     content: Option<&StoredContent>,
     batch: &[Commit],
 ) -> Vec<Result<(), StoreError>> {
-    let is_plain = |commit: &Commit| matches!(commit, Commit { change: Change::Append(_), card: None, .. });
+    let is_plain_append =
+        |commit: &Commit| matches!(commit, Commit { change: Change::Append(_), card: None, .. });
     let outcome = |key: Option<i64>| key.map(drop).ok_or(StoreError::Taken);
     let mut results = Vec::new();
-    for group in batch.chunk_by(|one, next| is_plain(one) && is_plain(next)) {
+    for group in batch.chunk_by(|one, next| is_plain_append(one) && is_plain_append(next)) {
         let keys = match group {
-            [other] if !is_plain(other) => {
-                line.transaction(|line| apply(line, node, content, other)).map(|key| vec![key])
+            [other] if !is_plain_append(other) => {
+                db.transaction(|db| apply_commit(db, node, content, other)).map(|key| vec![key])
             }
-            appends => fence_and_append(line, appends),
+            appends => fence_and_append(db, appends),
         };
         match keys {
             Ok(keys) => results.extend(keys.into_iter().map(outcome)),
-            // One game's stray row must not fail the others.
+            // Retry each commit alone, so that one game's duplicate row does not fail the others.
             Err(StoreError::Damaged(_)) if group.len() > 1 => {
-                results.extend(group.chunks(1).flat_map(|one| commit(line, node, content, one)));
+                results.extend(group.chunks(1).flat_map(|one| commit(db, node, content, one)));
             }
             Err(error) => results.extend(vec![Err(error); group.len()]),
         }
@@ -56,8 +58,8 @@ pub(super) fn commit(
     results
 }
 
-/// For each commit, its run's key, or None if its lease is no longer good.
-fn fence_and_append(line: &mut Line, commits: &[Commit]) -> Result<Vec<Option<i64>>, StoreError> {
+/// Returns each commit's run key, or `None` where the commit's lease is stale.
+fn fence_and_append(db: &mut Connection, commits: &[Commit]) -> Result<Vec<Option<i64>>, StoreError> {
     let leases: Vec<(&str, i64)> =
         commits.iter().map(|it| (&*it.lease.run.0, it.lease.epoch as i64)).collect();
     let (ids, epochs): (Vec<_>, Vec<_>) = leases.iter().copied().unzip();
@@ -67,14 +69,14 @@ fn fence_and_append(line: &mut Line, commits: &[Commit]) -> Result<Vec<Option<i6
             rows.extend(appended.iter().map(|row| (id, epoch, row.position as i64, &row.blob[..])));
         }
     }
-    let held = line.query(FENCE_AND_APPEND, &[&ids, &epochs, &rows.0, &rows.1, &rows.2, &rows.3])?;
+    let held = db.query(FENCE_AND_APPEND, &[&ids, &epochs, &rows.0, &rows.1, &rows.2, &rows.3])?;
     let held: HashMap<(&str, i64), i64> =
         held.iter().map(|row| ((row.get(0), row.get(1)), row.get(2))).collect();
     Ok(leases.iter().map(|lease| held.get(lease).copied()).collect())
 }
 
-fn apply(
-    line: &mut Line,
+fn apply_commit(
+    db: &mut Connection,
     node: &str,
     content: Option<&StoredContent>,
     commit: &Commit,
@@ -82,21 +84,29 @@ fn apply(
     if let Change::Create { name, .. } = &commit.change {
         let create =
             "INSERT INTO runs (id, name, owner) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING key";
-        if line.first(create, &[&&*commit.lease.run.0, &&**name, &node])?.is_none() {
+        if db.query_opt(create, &[&&*commit.lease.run.0, &&**name, &node])?.is_none() {
             return Ok(None);
         }
     }
-    let Some(key) = fence_and_append(line, std::slice::from_ref(commit))?.pop().flatten() else {
+    let Some(key) = fence_and_append(db, std::slice::from_ref(commit))?.pop().flatten() else {
         return Ok(None);
     };
-    if let Change::Create { first: folded, .. } | Change::Checkpoint(folded) = &commit.change {
-        fold(line, key, folded)?;
-        journal_content::record(line, &commit.lease, content.filter(|_| folded.status == Status::Playing))?;
+    if let Change::Create { first: checkpoint, .. } | Change::Checkpoint(checkpoint) = &commit.change {
+        write_checkpoint(db, key, checkpoint)?;
+        journal_content::record(db, &commit.lease, content.filter(|_| checkpoint.status == Status::Playing))?;
     }
-    commit.card.iter().try_for_each(|card| cards::write(line, card))?;
+    commit.card.iter().try_for_each(|card| cards::write(db, card))?;
     Ok(Some(key))
 }
 
-pub(super) fn fold(line: &mut Line, key: i64, fold: &Checkpoint) -> Result<(), StoreError> {
-    line.query(FOLD, &[&key, &fold.status_name(), &fold.snapshot, &fold.replay_chunk]).map(drop)
+pub(super) fn write_checkpoint(
+    db: &mut Connection,
+    key: i64,
+    checkpoint: &Checkpoint,
+) -> Result<(), StoreError> {
+    db.query(
+        WRITE_CHECKPOINT,
+        &[&key, &checkpoint.status_column(), &checkpoint.snapshot, &checkpoint.replay_chunk],
+    )
+    .map(drop)
 }

@@ -1,165 +1,173 @@
-//! One connection to the database. Calls block, each for a short while at most, and it dials again by itself.
+//! A blocking connection to the database, with timeouts, that reconnects when needed.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use tokio::runtime::{self, Runtime};
-use tokio::task;
-use tokio::time::timeout;
+use tokio::{task, time};
 use tokio_postgres::error::SqlState;
 use tokio_postgres::types::ToSql;
 use tokio_postgres::{Error, Row, Statement};
 
-use super::config::{Connection, DatabaseConfig, explain};
+use super::config::{DatabaseConfig, Socket, describe_error};
 use crate::store::StoreError;
 
-/// Under half of the time for which a host waits for its store.
-const ANSWER_WAIT: Duration = Duration::from_secs(4);
-/// So that a queue of requests does not wait for a dead database one by one.
-const REST_AFTER_FAILURE: Duration = Duration::from_millis(200);
-/// A node that freezes in mid-transaction must not keep its games' rows locked.
-const SETTINGS: &str = "SET idle_in_transaction_session_timeout = '3s'; SET lock_timeout = '2s'";
+/// Less than half of the time that a host waits for the store.
+const QUERY_TIMEOUT: Duration = Duration::from_secs(4);
+/// Calls fail at once for this long after a failure, so that queued requests do not each wait for a timeout.
+const RETRY_DELAY: Duration = Duration::from_millis(200);
+/// These timeouts stop a node that freezes during a transaction from keeping its games' rows locked.
+const SESSION_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '3s'; SET lock_timeout = '2s'";
 
-pub(super) type Values<'a> = &'a [&'a (dyn ToSql + Sync)];
+pub(super) type Params<'a> = &'a [&'a (dyn ToSql + Sync)];
 
-pub(crate) struct Line {
+pub(crate) struct Connection {
     database: DatabaseConfig,
-    /// None only while it is dropped.
+    /// `None` only during `drop`.
     runtime: Option<Runtime>,
-    open: Option<Open>,
-    failure: Option<(String, Instant)>,
+    session: Option<Session>,
+    last_failure: Option<(String, Instant)>,
     in_transaction: bool,
-    answer_wait: Duration,
+    timeout: Duration,
 }
 
-struct Open {
-    connection: Connection,
+struct Session {
+    socket: Socket,
     statements: HashMap<String, Statement>,
 }
 
-impl Line {
+impl Connection {
     pub(super) fn new(mut database: DatabaseConfig, node: &str) -> Self {
         database.config.application_name(format!("torchbound {node}"));
         let runtime = runtime::Builder::new_current_thread().enable_all().build();
         let runtime = Some(runtime.expect("the operating system gives a thread its poller"));
-        Self { database, runtime, open: None, failure: None, in_transaction: false, answer_wait: ANSWER_WAIT }
+        Self {
+            database,
+            runtime,
+            session: None,
+            last_failure: None,
+            in_transaction: false,
+            timeout: QUERY_TIMEOUT,
+        }
     }
 
-    /// For a start, which no player waits for: the database has as long as its `connect_timeout` allows.
-    pub(super) fn connect_patiently(&mut self) -> Result<(), StoreError> {
-        self.answer_wait = self.database.connect_timeout.unwrap_or(Duration::MAX);
+    /// For startup: waits as long as the URL's `connect_timeout` allows, since no player is waiting yet.
+    pub(super) fn connect_at_startup(&mut self) -> Result<(), StoreError> {
+        self.timeout = self.database.connect_timeout.unwrap_or(Duration::MAX);
         let result = self.call(async |_| Ok(()));
-        self.answer_wait = ANSWER_WAIT;
+        self.timeout = QUERY_TIMEOUT;
         result
     }
 
-    pub(super) fn query(&mut self, sql: &str, values: Values<'_>) -> Result<Vec<Row>, StoreError> {
-        self.call(async |Open { connection: Connection { client, .. }, statements }| {
+    pub(super) fn query(&mut self, sql: &str, params: Params<'_>) -> Result<Vec<Row>, StoreError> {
+        self.call(async |Session { socket: Socket { client, .. }, statements }| {
             if !statements.contains_key(sql) {
                 statements.insert(sql.to_owned(), client.prepare(sql).await?);
             }
-            client.query(&statements[sql], values).await
+            client.query(&statements[sql], params).await
         })
     }
 
-    pub(super) fn first(&mut self, sql: &str, values: Values<'_>) -> Result<Option<Row>, StoreError> {
-        Ok(self.query(sql, values)?.into_iter().next())
+    pub(super) fn query_opt(&mut self, sql: &str, params: Params<'_>) -> Result<Option<Row>, StoreError> {
+        Ok(self.query(sql, params)?.into_iter().next())
     }
 
-    pub(super) fn run(&mut self, script: &str) -> Result<(), StoreError> {
-        self.call(async |open| open.connection.client.batch_execute(script).await)
+    pub(super) fn execute(&mut self, script: &str) -> Result<(), StoreError> {
+        self.call(async |session| session.socket.client.batch_execute(script).await)
     }
 
-    /// `work` must pass every error on, or its next statement might run on a new connection.
+    /// `work` must return on any error, or its next statement could run on a new connection.
     pub(super) fn transaction<T>(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        self.run("BEGIN")?;
+        self.execute("BEGIN")?;
         self.in_transaction = true;
-        let result = work(self).and_then(|done| self.run("COMMIT").map(|()| done));
+        let result = work(self).and_then(|value| self.execute("COMMIT").map(|()| value));
         self.in_transaction = false;
-        if result.is_err() && self.open.is_some() {
-            self.run("ROLLBACK").ok();
+        if result.is_err() && self.session.is_some() {
+            self.execute("ROLLBACK").ok();
         }
         result
     }
 
-    /// For upkeep, which no player waits for.
+    /// A transaction with long timeouts, for migrations and imports.
     pub(super) fn long_transaction<T>(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        self.transaction(|line| {
-            line.run("SET LOCAL idle_in_transaction_session_timeout = '1min'; SET LOCAL lock_timeout = 0")?;
-            line.answer_wait = Duration::from_hours(1);
-            let result = work(line);
-            line.answer_wait = ANSWER_WAIT;
+        self.transaction(|db| {
+            db.execute("SET LOCAL idle_in_transaction_session_timeout = '1min'; SET LOCAL lock_timeout = 0")?;
+            db.timeout = Duration::from_hours(1);
+            let result = work(db);
+            db.timeout = QUERY_TIMEOUT;
             result
         })
     }
 
-    fn call<T>(&mut self, work: impl AsyncFnOnce(&mut Open) -> Result<T, Error>) -> Result<T, StoreError> {
-        if let Some((words, _)) = self.failure.as_ref().filter(|(_, at)| at.elapsed() < REST_AFTER_FAILURE) {
-            return Err(StoreError::Unreachable(words.clone()));
+    fn call<T>(&mut self, work: impl AsyncFnOnce(&mut Session) -> Result<T, Error>) -> Result<T, StoreError> {
+        if let Some((message, _)) = self.last_failure.as_ref().filter(|(_, at)| at.elapsed() < RETRY_DELAY) {
+            return Err(StoreError::Unreachable(message.clone()));
         }
-        let Self { database, runtime, open, answer_wait, in_transaction, .. } = self;
+        let Self { database, runtime, session, timeout, in_transaction, .. } = self;
         let mut sent = false;
         let attempt = async {
             if !*in_transaction {
-                // Lets the connection notice that it was closed while no one asked anything.
+                // Let the connection's task notice whether the socket was closed while idle.
                 task::yield_now().await;
                 task::yield_now().await;
-                open.take_if(|open| open.connection.client.is_closed());
+                session.take_if(|session| session.socket.client.is_closed());
             }
-            let open = match open {
-                Some(open) => open,
-                None => open.insert(connect(database).await?),
+            let session = match session {
+                Some(session) => session,
+                None => session.insert(connect(database).await?),
             };
             sent = true;
-            Ok::<_, String>(work(open).await)
+            Ok::<_, String>(work(session).await)
         };
         let runtime = runtime.as_ref().expect("it is not being dropped");
-        let cause = match runtime.block_on(async { timeout(*answer_wait, attempt).await }) {
-            Ok(Ok(Ok(done))) => return Ok(done),
-            Ok(Ok(Err(error))) if spares_the_connection(&error) => return Err(error.into()),
-            Ok(Ok(Err(error))) => explain(&error),
+        let cause = match runtime.block_on(async { time::timeout(*timeout, attempt).await }) {
+            Ok(Ok(Ok(value))) => return Ok(value),
+            Ok(Ok(Err(error))) if keeps_connection_usable(&error) => return Err(error.into()),
+            Ok(Ok(Err(error))) => describe_error(&error),
             Ok(Err(cannot_connect)) => cannot_connect,
             Err(_) => "it does not answer".into(),
         };
-        let words = format!("the database cannot be reached ({cause})");
-        (self.open, self.failure) = (None, Some((words.clone(), Instant::now())));
-        Err(if sent { StoreError::Failed(words) } else { StoreError::Unreachable(words) })
+        let message = format!("the database cannot be reached ({cause})");
+        (self.session, self.last_failure) = (None, Some((message.clone(), Instant::now())));
+        Err(if sent { StoreError::Failed(message) } else { StoreError::Unreachable(message) })
     }
 }
 
-async fn connect(database: &DatabaseConfig) -> Result<Open, String> {
-    let connection = database.connect().await?;
-    connection.client.batch_execute(SETTINGS).await.map_err(|error| explain(&error))?;
-    Ok(Open { connection, statements: HashMap::new() })
+async fn connect(database: &DatabaseConfig) -> Result<Session, String> {
+    let socket = database.connect().await?;
+    socket.client.batch_execute(SESSION_SETTINGS).await.map_err(|error| describe_error(&error))?;
+    Ok(Session { socket, statements: HashMap::new() })
 }
 
-/// A server that has become a standby is left, so that the next call can find the primary.
-fn spares_the_connection(error: &Error) -> bool {
-    error
-        .as_db_error()
-        .is_some_and(|it| it.severity() == "ERROR" && *it.code() != SqlState::READ_ONLY_SQL_TRANSACTION)
+/// A read-only error means that the server became a standby, so reconnect to find the primary.
+fn keeps_connection_usable(error: &Error) -> bool {
+    error.as_db_error().is_some_and(|error| {
+        error.severity() == "ERROR" && *error.code() != SqlState::READ_ONLY_SQL_TRANSACTION
+    })
 }
 
 impl From<Error> for StoreError {
     fn from(error: Error) -> Self {
         match error.code() {
             Some(&SqlState::DISK_FULL) => Self::Full,
-            Some(&SqlState::UNIQUE_VIOLATION | &SqlState::DATA_CORRUPTED) => Self::Damaged(explain(&error)),
-            _ => Self::Failed(format!("the database says: {}", explain(&error))),
+            Some(&SqlState::UNIQUE_VIOLATION | &SqlState::DATA_CORRUPTED) => {
+                Self::Damaged(describe_error(&error))
+            }
+            _ => Self::Failed(format!("the database says: {}", describe_error(&error))),
         }
     }
 }
 
-/// A plain drop would panic on a thread that runs async code.
-impl Drop for Line {
+/// Dropping a `Runtime` normally would panic on an async thread.
+impl Drop for Connection {
     fn drop(&mut self) {
-        self.open = None;
+        self.session = None;
         self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
     }
 }

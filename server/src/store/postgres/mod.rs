@@ -1,4 +1,4 @@
-//! The store that several machines share.
+//! The PostgreSQL store, which the nodes of a cluster share.
 
 mod cards;
 mod commits;
@@ -15,7 +15,7 @@ mod tests;
 use std::net::IpAddr;
 
 pub use config::DatabaseConfig;
-use connection::Line;
+use connection::Connection;
 pub(crate) use membership::Membership;
 use prometheus_client::metrics::counter::Counter;
 use protocol::RunCard;
@@ -38,7 +38,7 @@ const CLAIM: &str = "
     )
     SELECT key, id, (SELECT epoch FROM claimed), coalesce(owner <> $3, FALSE) FROM found";
 
-/// One statement, so that the snapshot and the journal are of one moment.
+/// A single statement, so that the snapshot and the journal are consistent with each other.
 const LOAD: &str = "
     SELECT blob,
         ARRAY (SELECT position FROM journal WHERE run = key ORDER BY position),
@@ -46,18 +46,19 @@ const LOAD: &str = "
         epoch, content
     FROM runs JOIN snapshots ON run = key WHERE id = $1";
 
-/// Follows a `WITH gone AS (…)` that deletes runs.
-const DELETE_THEIR_DATA: &str = "
+/// Continues a `WITH gone AS (…)` clause that deletes runs, and deletes those runs' other rows.
+const DELETE_RUN_DATA: &str = "
     snapshots AS (DELETE FROM snapshots WHERE run IN (SELECT key FROM gone)),
     journal AS (DELETE FROM journal WHERE run IN (SELECT key FROM gone)),
     players AS (DELETE FROM players WHERE run IN (SELECT id FROM gone)),
     replays AS (DELETE FROM replays WHERE run IN (SELECT key FROM gone))";
 
-/// Its calls block, so it is opened off the threads that run async code.
+/// Opening blocks, so it must not happen on an async runtime's thread.
 pub struct PostgresStore {
     database: DatabaseConfig,
-    line: Line,
+    db: Connection,
     node: String,
+    /// Counts runs claimed from a node that had not released them.
     pub(crate) failovers: Counter,
     content: Option<StoredContent>,
 }
@@ -65,28 +66,28 @@ pub struct PostgresStore {
 impl PostgresStore {
     pub fn open(database: &DatabaseConfig) -> Result<Self, StoreError> {
         let node = secret::random();
-        let mut line = Line::new(database.clone(), &node);
-        line.connect_patiently()?;
-        schema::migrate(&mut line)?;
-        Ok(Self { database: database.clone(), line, node, failovers: Counter::default(), content: None })
+        let mut db = Connection::new(database.clone(), &node);
+        db.connect_at_startup()?;
+        schema::migrate(&mut db)?;
+        Ok(Self { database: database.clone(), db, node, failovers: Counter::default(), content: None })
     }
 
-    /// Takes a lease, as the node whose socket the others find at `url`. A server renews it.
+    /// Takes this node's lease, and returns the other nodes. They reach this node at `url`.
     pub(crate) fn join(&mut self, url: String) -> Result<(Membership, Vec<Peer>), StoreError> {
         let membership =
             Membership { database: self.database.clone(), own: Peer { id: self.node.clone(), url } };
-        let peers = membership.renew(&mut self.line, || {})?;
+        let peers = membership.renew(&mut self.db, || {})?;
         Ok((membership, peers))
     }
 
-    fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>, StoreError> {
-        let Some(saved) = self.line.first(LOAD, &[&&*run.0])? else { return Ok(None) };
+    fn load_run(&mut self, run: &RunId) -> Result<Option<SavedRun>, StoreError> {
+        let Some(saved) = self.db.query_opt(LOAD, &[&&*run.0])? else { return Ok(None) };
         let rows = saved.get::<_, Vec<i64>>(1).into_iter().zip(saved.get::<_, Vec<Vec<u8>>>(2));
         let journal =
             Vec::from_iter(rows.map(|(position, blob)| JournalRow { position: position as u64, blob }));
         let content = match journal[..] {
             [] => JournalContent::Current,
-            _ => journal_content::of_journal(&mut self.line, saved.get(4), self.content.as_ref())?,
+            _ => journal_content::of_journal(&mut self.db, saved.get(4), self.content.as_ref())?,
         };
         let lease = Lease { run: run.clone(), epoch: saved.get::<_, i64>(3) as u64 };
         Ok(Some(SavedRun { lease, snapshot: saved.get(0), journal, content }))
@@ -94,24 +95,25 @@ impl PostgresStore {
 }
 
 impl Store for PostgresStore {
-    fn claim(&mut self, wanted: &RunSelector) -> Result<Option<SavedRun>, StoreError> {
-        let (name, id) = wanted.keys();
-        let Some(found) = self.line.first(CLAIM, &[&name, &id, &self.node])? else { return Ok(None) };
+    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>, StoreError> {
+        let (name, id) = selector.sql_params();
+        let Some(found) = self.db.query_opt(CLAIM, &[&name, &id, &self.node])? else { return Ok(None) };
         let epoch = found.get::<_, Option<i64>>(2).ok_or(StoreError::Taken)?;
         self.failovers.inc_by(found.get::<_, bool>(3).into());
         let lease = Lease { run: RunId(found.get::<_, &str>(1).into()), epoch: epoch as u64 };
-        let saved = self.load(&lease.run)?.ok_or_else(|| StoreError::Damaged("it has no snapshot".into()))?;
+        let saved =
+            self.load_run(&lease.run)?.ok_or_else(|| StoreError::Damaged("it has no snapshot".into()))?;
         if saved.journal.is_empty() {
-            journal_content::record(&mut self.line, &lease, self.content.as_ref())?;
+            journal_content::record(&mut self.db, &lease, self.content.as_ref())?;
         }
         Ok(Some(SavedRun { lease, ..saved }))
     }
 
-    fn peek(&mut self, wanted: &RunSelector) -> Result<Option<PeekedRun>, StoreError> {
-        let (name, id) = wanted.keys();
+    fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>, StoreError> {
+        let (name, id) = selector.sql_params();
         let query = "SELECT id, name, status <> 'playing', blob FROM runs JOIN snapshots ON run = key
                      WHERE name = $1 AND status = 'playing' OR id = $2";
-        Ok(self.line.first(query, &[&name, &id])?.map(|row| PeekedRun {
+        Ok(self.db.query_opt(query, &[&name, &id])?.map(|row| PeekedRun {
             run: RunId(row.get::<_, &str>(0).into()),
             name: row.get(1),
             is_over: row.get(2),
@@ -120,89 +122,89 @@ impl Store for PostgresStore {
     }
 
     fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>> {
-        commits::commit(&mut self.line, &self.node, self.content.as_ref(), batch)
+        commits::commit(&mut self.db, &self.node, self.content.as_ref(), batch)
     }
 
     fn release(&mut self, Lease { run, epoch }: &Lease) -> Result<(), StoreError> {
         let release = "UPDATE runs SET owner = NULL WHERE id = $1 AND epoch = $2";
-        self.line.query(release, &[&&*run.0, &(*epoch as i64)]).map(drop)
+        self.db.query(release, &[&&*run.0, &(*epoch as i64)]).map(drop)
     }
 
     fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
         let query = "SELECT chunk FROM replays JOIN runs ON run = key WHERE id = $1 ORDER BY number LIMIT $2 OFFSET $3";
-        let rows = self.line.query(query, &[&&*run.0, &(CHUNKS_PER_PAGE as i64), &(skip as i64)])?;
+        let rows = self.db.query(query, &[&&*run.0, &(CHUNKS_PER_PAGE as i64), &(skip as i64)])?;
         Ok(rows.iter().map(|row| row.get(0)).collect())
     }
 
-    fn cards(&mut self, shelf: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
-        cards::read(&mut self.line, shelf, audience)
+    fn cards(&mut self, run_query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
+        cards::read(&mut self.db, run_query, audience)
     }
 
-    fn secret(&mut self, fresh: &str) -> Result<String, StoreError> {
-        self.line.query("INSERT INTO server VALUES ($1) ON CONFLICT DO NOTHING", &[&fresh])?;
-        let kept = self.line.first("SELECT secret FROM server", &[])?;
-        kept.map(|row| row.get(0)).ok_or_else(|| StoreError::Damaged("it keeps no secret".into()))
+    fn secret(&mut self, initial: &str) -> Result<String, StoreError> {
+        self.db.query("INSERT INTO server VALUES ($1) ON CONFLICT DO NOTHING", &[&initial])?;
+        let stored = self.db.query_opt("SELECT secret FROM server", &[])?;
+        stored.map(|row| row.get(0)).ok_or_else(|| StoreError::Damaged("it keeps no secret".into()))
     }
 
     fn guest_prefs(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
-        Ok(self.line.first("SELECT keepsake FROM guests WHERE id = $1", &[&guest])?.map(|row| row.get(0)))
+        Ok(self.db.query_opt("SELECT keepsake FROM guests WHERE id = $1", &[&guest])?.map(|row| row.get(0)))
     }
 
-    fn set_guest_prefs(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
-        let keep = "INSERT INTO guests VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET keepsake = $2";
-        self.line.query(keep, &[&guest, &keepsake]).map(drop)
+    fn set_guest_prefs(&mut self, guest: &str, prefs: &str) -> Result<(), StoreError> {
+        let upsert = "INSERT INTO guests VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET keepsake = $2";
+        self.db.query(upsert, &[&guest, &prefs]).map(drop)
     }
 
     fn credential(&mut self, hash: &str) -> Result<Option<Credential>, StoreError> {
         let query = "SELECT hash, player, name, salt FROM credentials WHERE hash = $1";
-        Ok(self.line.first(query, &[&hash])?.as_ref().map(credential_in))
+        Ok(self.db.query_opt(query, &[&hash])?.as_ref().map(credential_from_row))
     }
 
     fn credentials_of(&mut self, player: &str) -> Result<Vec<Credential>, StoreError> {
         let query = "SELECT hash, player, name, salt FROM credentials WHERE player = $1 ORDER BY hash";
-        Ok(self.line.query(query, &[&player])?.iter().map(credential_in).collect())
+        Ok(self.db.query(query, &[&player])?.iter().map(credential_from_row).collect())
     }
 
     fn add_credential(&mut self, credential: &Credential) -> Result<(), StoreError> {
         let Credential { hash, player, name, salt } = credential;
         let add = "INSERT INTO credentials VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
-        self.line.query(add, &[hash, player, name, salt]).map(drop)
+        self.db.query(add, &[hash, player, name, salt]).map(drop)
     }
 
     fn revoke_credentials(&mut self, player: &str, except_hash: &str) -> Result<(), StoreError> {
         let revoke = "DELETE FROM credentials WHERE player = $1 AND hash <> $2";
-        self.line.query(revoke, &[&player, &except_hash]).map(drop)
+        self.db.query(revoke, &[&player, &except_hash]).map(drop)
     }
 
-    fn delete(&mut self, wanted: &RunSelector) -> Result<Option<String>, StoreError> {
-        let (name, id) = wanted.keys();
-        // The lock comes first, so that the rows of a commit that is under way are seen and deleted too.
+    fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>, StoreError> {
+        let (name, id) = selector.sql_params();
+        // Lock the run first, so that rows added by a concurrent commit are also seen and deleted.
         let lock = "SELECT key FROM runs WHERE name = $1 AND status = 'playing' OR id = $2 FOR UPDATE";
         let delete = format!(
-            "WITH gone AS (DELETE FROM runs WHERE key = $1 RETURNING key, id, name), {DELETE_THEIR_DATA},
+            "WITH gone AS (DELETE FROM runs WHERE key = $1 RETURNING key, id, name), {DELETE_RUN_DATA},
              cards AS (DELETE FROM cards WHERE run IN (SELECT id FROM gone))
              SELECT name FROM gone"
         );
-        self.line.transaction(|line| {
-            let Some(found) = line.first(lock, &[&name, &id])? else { return Ok(None) };
-            Ok(line.first(&delete, &[&found.get::<_, i64>(0)])?.map(|row| row.get(0)))
+        self.db.transaction(|db| {
+            let Some(found) = db.query_opt(lock, &[&name, &id])? else { return Ok(None) };
+            Ok(db.query_opt(&delete, &[&found.get::<_, i64>(0)])?.map(|row| row.get(0)))
         })
     }
 
     fn set_ban(&mut self, address: IpAddr, banned: bool) -> Result<bool, StoreError> {
-        let change = match banned {
+        let sql = match banned {
             true => "INSERT INTO bans VALUES ($1) ON CONFLICT DO NOTHING RETURNING address",
             false => "DELETE FROM bans WHERE address = $1 RETURNING address",
         };
-        Ok(self.line.first(change, &[&address.to_string()])?.is_some())
+        Ok(self.db.query_opt(sql, &[&address.to_string()])?.is_some())
     }
 
     fn is_banned(&mut self, address: IpAddr) -> Result<bool, StoreError> {
-        Ok(self.line.first("SELECT FROM bans WHERE address = $1", &[&address.to_string()])?.is_some())
+        Ok(self.db.query_opt("SELECT FROM bans WHERE address = $1", &[&address.to_string()])?.is_some())
     }
 
     fn bans(&mut self) -> Result<Vec<IpAddr>, StoreError> {
-        let rows = self.line.query("SELECT address FROM bans", &[])?;
+        let rows = self.db.query("SELECT address FROM bans", &[])?;
         Ok(rows.iter().filter_map(|row| row.get::<_, &str>(0).parse().ok()).collect())
     }
 
@@ -214,18 +216,18 @@ impl Store for PostgresStore {
         Some(self)
     }
 
-    /// It fails while this node has no lease, since the games in its memory may then be out of date.
+    /// Fails while this node has no lease, since the games in its memory may then be stale.
     fn remote_owner(&mut self, name: &str) -> Result<Option<Peer>, StoreError> {
         let query = "SELECT owner.id, owner.url FROM nodes own
                      LEFT JOIN runs ON name = $1 AND status = 'playing'
                      LEFT JOIN nodes owner ON owner.id = runs.owner AND owner.id <> $2 AND owner.expires > now()
                      WHERE own.id = $2 AND own.expires > now()";
-        let found = self.line.first(query, &[&name, &self.node])?;
+        let found = self.db.query_opt(query, &[&name, &self.node])?;
         let found = found.ok_or_else(|| StoreError::Failed("it has lost touch with its database".into()))?;
         Ok(found.get::<_, Option<String>>(0).map(|id| Peer { id, url: found.get(1) }))
     }
 }
 
-fn credential_in(row: &tokio_postgres::Row) -> Credential {
+fn credential_from_row(row: &tokio_postgres::Row) -> Credential {
     Credential { hash: row.get(0), player: row.get(1), name: row.get(2), salt: row.get(3) }
 }

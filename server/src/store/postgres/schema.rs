@@ -1,11 +1,11 @@
-use super::connection::Line;
+use super::connection::Connection;
 use crate::store::StoreError;
 
-/// Any number that no other program on the database locks. It spells "torch".
+/// An arbitrary advisory lock id that no other program should use. It spells "torch" in ASCII.
 const SCHEMA_LOCK: i64 = 0x74_6f72_6368;
 
-/// Step n takes the schema from version n to n + 1. A released step is never changed, and a new one
-/// must leave nodes of the release before it working, for a rolling upgrade.
+/// Migration n takes the schema from version n to n + 1. Never change a released migration. A new one must
+/// keep nodes of the previous release working, to allow rolling upgrades.
 const MIGRATIONS: &[&str] = &[
     r#"
     CREATE TABLE nodes (id text PRIMARY KEY, url text NOT NULL, expires timestamptz NOT NULL);
@@ -55,17 +55,17 @@ const MIGRATIONS: &[&str] = &[
 "#,
 ];
 
-/// Nodes that start together take turns, and all the steps land or none does.
-pub(super) fn migrate(line: &mut Line) -> Result<(), StoreError> {
-    line.long_transaction(|line| {
-        line.query("SELECT pg_advisory_xact_lock($1)", &[&SCHEMA_LOCK])?;
-        line.run("CREATE TABLE IF NOT EXISTS schema_steps (step bigint PRIMARY KEY)")?;
-        let done = line.query("SELECT step FROM schema_steps", &[])?.len();
+/// Applies the missing migrations in one transaction. Nodes that start together take turns.
+pub(super) fn migrate(db: &mut Connection) -> Result<(), StoreError> {
+    db.long_transaction(|db| {
+        db.query("SELECT pg_advisory_xact_lock($1)", &[&SCHEMA_LOCK])?;
+        db.execute("CREATE TABLE IF NOT EXISTS schema_steps (step bigint PRIMARY KEY)")?;
+        let applied = db.query("SELECT step FROM schema_steps", &[])?.len();
         let newer =
             || StoreError::Failed("it is from a newer release of Torchbound, and is left as it is".into());
-        for (step, script) in (done as i64 + 1..).zip(MIGRATIONS.get(done..).ok_or_else(newer)?) {
-            line.run(script)?;
-            line.query("INSERT INTO schema_steps VALUES ($1)", &[&step])?;
+        for (step, script) in (applied as i64 + 1..).zip(MIGRATIONS.get(applied..).ok_or_else(newer)?) {
+            db.execute(script)?;
+            db.query("INSERT INTO schema_steps VALUES ($1)", &[&step])?;
         }
         Ok(())
     })

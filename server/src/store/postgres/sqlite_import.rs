@@ -1,15 +1,14 @@
-//! Copies a whole SQLite store into an empty database, and reads it back before it commits.
+//! Copies a SQLite store into an empty PostgreSQL database, and verifies the copy before committing.
 
-use rusqlite::Connection;
 use rusqlite::types::ValueRef;
 use serde_json::{Map, Value};
 
 use super::PostgresStore;
-use super::connection::Line;
+use super::connection::Connection;
 use crate::store::sqlite::journal::ALL_ROWS;
 use crate::store::{SqliteStore, StoreError};
 
-/// Each with the columns that order its rows. `runs` refers to `contents`, so that comes first.
+/// Each table with its sort columns. `contents` is first because `runs` has a foreign key to it.
 const TABLES: [(&str, &str); 12] = [
     ("contents", "hash"),
     ("runs", "key"),
@@ -24,10 +23,10 @@ const TABLES: [(&str, &str); 12] = [
     ("players", "run, player"),
     ("credentials", "hash"),
 ];
-const NUMBERED: [(&str, &str); 3] = [("runs", "key"), ("replays", "number"), ("cards", "number")];
-const BATCH: usize = 200;
+const IDENTITY_COLUMNS: [(&str, &str); 3] = [("runs", "key"), ("replays", "number"), ("cards", "number")];
+const BATCH_ROWS: usize = 200;
 
-/// In rows. Each counts twice: as it is copied, and as it is checked.
+/// Counted in rows. Each row counts twice: once when copied and once when verified.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
     pub done: u64,
@@ -35,26 +34,26 @@ pub struct Progress {
 }
 
 impl PostgresStore {
-    /// All of it lands, or none. Returns how many runs there were.
+    /// Atomic. Returns the number of runs copied.
     pub fn import(
         &mut self,
         source: &mut SqliteStore,
-        mut report: impl FnMut(Progress),
+        mut on_progress: impl FnMut(Progress),
     ) -> Result<u64, StoreError> {
-        source.read_at_rest(|from| {
-            let count = |table| from.query_row(&format!("SELECT count(*) FROM {}", in_sqlite(table)), [], |row| row.get::<_, u64>(0));
+        source.read_exclusively(|from| {
+            let count = |table| from.query_row(&format!("SELECT count(*) FROM {}", sqlite_source(table)), [], |row| row.get::<_, u64>(0));
             let rows: u64 = TABLES.iter().map(|&(table, _)| count(table)).sum::<Result<_, _>>()?;
             let mut progress = Progress { done: 0, total: 2 * rows };
             let mut advance = |rows: usize| {
                 progress.done += rows as u64;
-                report(progress);
+                on_progress(progress);
             };
-            self.line.long_transaction(|to| {
-                make_way(to)?;
+            self.db.long_transaction(|to| {
+                prepare_target(to)?;
                 TABLES.iter().try_for_each(|&table| copy(from, to, table, &mut advance))?;
                 TABLES.iter().try_for_each(|&table| verify(from, to, table, &mut advance))?;
-                NUMBERED.iter().try_for_each(|(table, column)| {
-                    to.run(&format!("SELECT setval(pg_get_serial_sequence('{table}', '{column}'), max({column})) FROM {table}"))
+                IDENTITY_COLUMNS.iter().try_for_each(|(table, column)| {
+                    to.execute(&format!("SELECT setval(pg_get_serial_sequence('{table}', '{column}'), max({column})) FROM {table}"))
                 })
             })?;
             Ok(count("runs")?)
@@ -62,62 +61,62 @@ impl PostgresStore {
     }
 }
 
-fn in_sqlite(table: &str) -> &str {
+fn sqlite_source(table: &str) -> &str {
     if table == "journal" { ALL_ROWS } else { table }
 }
 
-fn make_way(to: &mut Line) -> Result<(), StoreError> {
-    to.run("LOCK TABLE nodes, runs")?;
-    for (sign_of_use, why) in [
+fn prepare_target(to: &mut Connection) -> Result<(), StoreError> {
+    to.execute("LOCK TABLE nodes, runs")?;
+    for (query, why) in [
         (
             "SELECT FROM nodes WHERE expires > now()",
             "a node is running on the database; stop it, and wait ten seconds",
         ),
         ("SELECT FROM runs UNION ALL SELECT FROM cards LIMIT 1", "the database has games already"),
     ] {
-        if to.first(sign_of_use, &[])?.is_some() {
+        if to.query_opt(query, &[])?.is_some() {
             return Err(StoreError::Failed(why.into()));
         }
     }
-    // A node that was only tried out has left these.
-    to.run("DELETE FROM server; DELETE FROM guests; DELETE FROM bans; DELETE FROM tries; DELETE FROM credentials;
+    // Clear what is left by a node that was started on the database but never hosted a game.
+    to.execute("DELETE FROM server; DELETE FROM guests; DELETE FROM bans; DELETE FROM tries; DELETE FROM credentials;
          DELETE FROM contents")
 }
 
 fn copy(
-    from: &Connection,
-    to: &mut Line,
+    from: &rusqlite::Connection,
+    to: &mut Connection,
     table: (&str, &str),
     advance: &mut impl FnMut(usize),
 ) -> Result<(), StoreError> {
     let insert =
         format!("INSERT INTO {0} SELECT * FROM json_populate_recordset(NULL::{0}, $1::text::json)", table.0);
-    in_batches(from, table, |rows| {
+    for_each_batch(from, table, |rows| {
         advance(rows.len());
         to.query(&insert, &[&Value::Array(rows).to_string()]).map(drop)
     })
 }
 
 fn verify(
-    from: &Connection,
-    to: &mut Line,
+    from: &rusqlite::Connection,
+    to: &mut Connection,
     (table, order): (&str, &str),
     advance: &mut impl FnMut(usize),
 ) -> Result<(), StoreError> {
-    to.run(&format!(
+    to.execute(&format!(
         "DECLARE {table}_read CURSOR FOR SELECT to_json({table})::text FROM {table} ORDER BY {order}"
     ))?;
-    let mut compare = |wanted: Vec<Value>| {
-        let fetched = to.query(&format!("FETCH {BATCH} FROM {table}_read"), &[])?;
-        advance(wanted.len());
-        let same = fetched.iter().map(|row| as_sqlite_has_it(row.get(0))).eq(wanted);
+    let mut compare = |expected: Vec<Value>| {
+        let fetched = to.query(&format!("FETCH {BATCH_ROWS} FROM {table}_read"), &[])?;
+        advance(expected.len());
+        let same = fetched.iter().map(|row| with_integer_booleans(row.get(0))).eq(expected);
         same.then_some(()).ok_or_else(|| StoreError::Failed(format!("the copy of the table {table} differs")))
     };
-    in_batches(from, (table, order), &mut compare)?;
+    for_each_batch(from, (table, order), &mut compare)?;
     compare(Vec::new())
 }
 
-fn as_sqlite_has_it(row: &str) -> Value {
+fn with_integer_booleans(row: &str) -> Value {
     let mut row: Map<String, Value> = serde_json::from_str(row).unwrap_or_default();
     for value in row.values_mut().filter(|value| value.is_boolean()) {
         *value = u8::from(*value == true).into();
@@ -125,22 +124,22 @@ fn as_sqlite_has_it(row: &str) -> Value {
     row.into()
 }
 
-/// Gives the rows as JSON objects, with bytes as PostgreSQL writes them.
-fn in_batches(
-    from: &Connection,
+/// Passes the rows to `handle` as JSON objects, with blobs in PostgreSQL's hex format.
+fn for_each_batch(
+    from: &rusqlite::Connection,
     (table, order): (&str, &str),
-    mut take: impl FnMut(Vec<Value>) -> Result<(), StoreError>,
+    mut handle: impl FnMut(Vec<Value>) -> Result<(), StoreError>,
 ) -> Result<(), StoreError> {
-    let mut query = from.prepare(&format!("SELECT * FROM {} ORDER BY {order}", in_sqlite(table)))?;
+    let mut query = from.prepare(&format!("SELECT * FROM {} ORDER BY {order}", sqlite_source(table)))?;
     let columns: Vec<String> = query.column_names().map(Into::into).collect();
     let mut rows = query.query_map([], |row| {
-        let field = |(nth, column): (usize, &String)| Ok((column.clone(), to_json(row.get_ref(nth)?)));
+        let field = |(index, column): (usize, &String)| Ok((column.clone(), to_json(row.get_ref(index)?)));
         columns.iter().enumerate().map(field).collect::<Result<_, rusqlite::Error>>().map(Value::Object)
     })?;
     loop {
-        match rows.by_ref().take(BATCH).collect::<Result<Vec<_>, _>>()? {
+        match rows.by_ref().take(BATCH_ROWS).collect::<Result<Vec<_>, _>>()? {
             batch if batch.is_empty() => return Ok(()),
-            batch => take(batch)?,
+            batch => handle(batch)?,
         }
     }
 }

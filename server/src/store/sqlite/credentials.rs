@@ -1,4 +1,4 @@
-//! The table of personal links, and of the devices that came by one.
+//! The table of personal links, and of the devices that signed in through them.
 
 use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 

@@ -1,65 +1,67 @@
-//! Keeps the store usable on a disk that is nearly full.
+//! Keeps the store usable on a nearly full disk.
 //!
-//! A checkpoint may need as much room as the write-ahead log takes. So the log is emptied early, and the
-//! store stops growing while there is still room to delete something.
+//! A WAL checkpoint may need as much free space as the WAL takes. So the WAL is emptied early, and the store
+//! stops growing while there is still enough space to delete runs.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::Connection;
 
-use super::files::{log_of, size_of};
+use super::files::{file_size, wal_path};
 use crate::store::StoreError;
 
-/// With more room than this, the store's size is not limited.
-const AMPLE: u64 = 64 << 20;
-/// Left free for deleting runs, and for the files that a start makes.
-const RESERVE: u64 = 512 << 10;
-const MOST_PAGES: u64 = u32::MAX as u64 - 1;
+/// With at least this much free space, the store's growth is not limited.
+const LOW_SPACE_BYTES: u64 = 64 << 20;
+/// Bytes kept free for deleting runs, and for the files that opening the store creates.
+const RESERVED_BYTES: u64 = 512 << 10;
+const MAX_PAGES: u64 = u32::MAX as u64 - 1;
 
-/// In bytes. A file system that does not say is taken to have room.
+/// Free bytes. A file system that reports no size counts as unlimited.
 pub(super) fn available(path: &Path) -> u64 {
     let stats = fs4::statvfs(path).ok().filter(|stats| stats.total_space() > 0);
     stats.map_or(u64::MAX, |stats| stats.available_space())
 }
 
-pub(super) struct Space {
+pub(super) struct DiskSpace {
     folder: PathBuf,
-    log: PathBuf,
+    wal: PathBuf,
     is_limited: bool,
 }
 
-impl Space {
+impl DiskSpace {
     pub(super) fn new(folder: &Path, database: &Path) -> Self {
-        Self { folder: folder.to_owned(), log: log_of(database), is_limited: false }
+        Self { folder: folder.to_owned(), wal: wal_path(database), is_limited: false }
     }
 
     pub(super) fn is_low(&self) -> bool {
         self.is_limited
     }
 
-    /// Before a write that may make the store larger.
+    /// Call before a write that may enlarge the database.
     pub(super) fn prepare_to_grow(&mut self, db: &Connection) -> Result<(), StoreError> {
-        let (log, free) = self.trim_log(db);
-        if log > free {
+        let (wal, free) = self.trim_wal(db);
+        if wal > free {
             return Err(StoreError::Full);
         }
-        let growth = (free < AMPLE).then(|| free.saturating_sub(RESERVE + log));
+        let growth = (free < LOW_SPACE_BYTES).then(|| free.saturating_sub(RESERVED_BYTES + wal));
         Ok(self.limit_growth(db, growth)?)
     }
 
-    /// Before a write that takes no new room, except in the log.
-    pub(super) fn allow_reserve(&mut self, db: &Connection) -> Result<(), StoreError> {
-        self.trim_log(db);
+    /// Call before a write that enlarges only the WAL.
+    pub(super) fn allow_reserved_space(&mut self, db: &Connection) -> Result<(), StoreError> {
+        self.trim_wal(db);
         Ok(self.limit_growth(db, None)?)
     }
 
-    /// Returns the size of the log afterwards, and the room on the disk. It leaves no busy timeout set.
-    pub(super) fn trim_log(&self, db: &Connection) -> (u64, u64) {
-        let measure = || (size_of(&self.log), available(&self.folder));
+    /// Empties the WAL if it is large for the free space. Returns the WAL's size and the free space, in
+    /// bytes. May leave the busy timeout at zero.
+    pub(super) fn trim_wal(&self, db: &Connection) -> (u64, u64) {
+        let measure = || (file_size(&self.wal), available(&self.folder));
         match measure() {
-            (log, free) if log > free / 4 => {
-                // Games must not wait for a reader. If there is one, the next write tries again.
+            (wal, free) if wal > free / 4 => {
+                // Do not make games wait for a reader. If one blocks the checkpoint, the next write tries
+                // again.
                 db.busy_timeout(Duration::ZERO)
                     .and_then(|()| db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)"))
                     .ok();
@@ -73,7 +75,7 @@ impl Space {
         let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, u64>(0));
         let pages = match bytes {
             Some(bytes) => pragma("page_count")? + bytes / pragma("page_size")?,
-            None if self.is_limited => MOST_PAGES,
+            None if self.is_limited => MAX_PAGES,
             None => return Ok(()),
         };
         self.is_limited = bytes.is_some();

@@ -1,5 +1,3 @@
-//! What SQLite's errors mean for a store.
-
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -28,7 +26,7 @@ pub enum OpenStoreError {
 }
 
 impl OpenStoreError {
-    pub(super) fn sqlite(path: &Path, error: rusqlite::Error) -> Self {
+    pub(super) fn from_sqlite(path: &Path, error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             _ if is_damage(&error) => Self::Damaged(path.to_owned(), error.to_string()),
             Some(ErrorCode::DiskFull) => Self::Full(path.to_owned()),
@@ -37,7 +35,7 @@ impl OpenStoreError {
         }
     }
 
-    pub(super) fn writing(path: &Path, error: io::Error) -> Self {
+    pub(super) fn from_write_error(path: &Path, error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
                 Self::ReadOnly(path.to_owned(), error.to_string())
@@ -69,6 +67,6 @@ fn is_damage(error: &rusqlite::Error) -> bool {
                 | FromSqlConversionFailure(..)
                 | Utf8Error(..)
         )
-        // SQLite has no code of its own for a header whose schema format number is ruined.
+        // SQLite has no error code for a corrupt schema format number in the file header.
         || error.to_string().contains("unsupported file format")
 }

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::files::{WAL_MODE, mode_of, with_suffix};
+use super::files::{WAL_MODE, journal_mode, with_suffix};
 
-/// Which files the store's paths led to when it was opened.
+/// The device and inode numbers of the store's files at the time when the store was opened.
 #[derive(Clone)]
 pub(super) struct FileIds {
     pub database: PathBuf,
@@ -16,39 +16,39 @@ pub(super) struct FileIds {
 impl FileIds {
     pub(super) fn of(database: &Path) -> Self {
         let ids = ["", "-wal", "-shm"].map(|suffix| with_suffix(database, suffix)).map(|path| {
-            let id = id_of(&path);
+            let id = file_id(&path);
             (path, id)
         });
         Self { database: database.to_owned(), ids }
     }
 
     pub(super) fn are_in_place(&self) -> bool {
-        self.ids.iter().all(|(path, id)| id_of(path) == *id)
+        self.ids.iter().all(|(path, id)| file_id(path) == *id)
     }
 
-    /// Whether another file has taken the database's name, and so would be opened with this store's log.
-    pub(super) fn log_has_another_database(&self) -> bool {
-        let [(database, database_id), (log, log_id), _] = &self.ids;
-        id_of(database).is_some_and(|id| Some(id) != *database_id) && id_of(log) == *log_id
+    /// Whether the database file was replaced but the WAL was not, so that SQLite would apply the WAL to the
+    /// wrong database.
+    pub(super) fn wal_is_orphaned(&self) -> bool {
+        let [(database, database_id), (wal, wal_id), _] = &self.ids;
+        file_id(database).is_some_and(|id| Some(id) != *database_id) && file_id(wal) == *wal_id
     }
 }
 
 #[cfg(unix)]
-fn id_of(path: &Path) -> Option<(u64, u64)> {
+fn file_id(path: &Path) -> Option<(u64, u64)> {
     use std::os::unix::fs::MetadataExt;
     std::fs::metadata(path).ok().map(|file| (file.dev(), file.ino()))
 }
 
-/// Windows lets no one delete or move a file that SQLite has open.
+/// Not needed on Windows, where a file that SQLite has open cannot be deleted or moved.
 #[cfg(not(unix))]
-fn id_of(_: &Path) -> Option<(u64, u64)> {
+fn file_id(_: &Path) -> Option<(u64, u64)> {
     None
 }
 
-/// Notices when the store's files are deleted, moved, replaced or overwritten. SQLite would go on writing.
 pub(super) struct FileWatch {
     pub ids: FileIds,
-    /// Must outlive every connection to the database.
+    /// Must outlive every connection, since closing this file would release SQLite's locks.
     database: File,
     was_lost: bool,
 }
@@ -58,9 +58,9 @@ impl FileWatch {
         Ok(Self { ids: FileIds::of(database), database: File::open(database)?, was_lost: false })
     }
 
-    /// Logs each change of the answer.
+    /// Also logs when the files go missing or come back.
     pub(super) fn is_lost(&mut self) -> bool {
-        let is_lost = !self.ids.are_in_place() || mode_of(&self.database) != Some(WAL_MODE);
+        let is_lost = !self.ids.are_in_place() || journal_mode(&self.database) != Some(WAL_MODE);
         let store = &self.ids.database;
         match (std::mem::replace(&mut self.was_lost, is_lost), is_lost) {
             (false, true) => tracing::error!(

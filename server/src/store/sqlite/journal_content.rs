@@ -1,4 +1,4 @@
-//! The content that each run's journal is written under.
+//! Records which game content each run's journal was written with.
 
 use rusqlite::{Connection, Result, params};
 
@@ -7,7 +7,7 @@ use crate::store::{JournalContent, StoredContent};
 const UNUSED: &str =
     "FROM contents WHERE hash IS NOT ? AND hash NOT IN (SELECT content FROM runs WHERE content IS NOT NULL)";
 
-/// Only for a run whose journal is empty.
+/// The run's journal must be empty.
 pub(super) fn record(db: &Connection, run: i64, content: Option<&StoredContent>) -> Result<()> {
     if let Some(StoredContent { hash, blob }) = content
         && !db.prepare_cached("SELECT 1 FROM contents WHERE hash = ?")?.exists([hash])?
@@ -19,21 +19,27 @@ pub(super) fn record(db: &Connection, run: i64, content: Option<&StoredContent>)
         .map(drop)
 }
 
-/// For a journal that has rows.
-pub(super) fn of_journal(db: &Connection, run: i64, own: Option<&StoredContent>) -> Result<JournalContent> {
+/// The run's journal must not be empty.
+pub(super) fn of_journal(
+    db: &Connection,
+    run: i64,
+    current: Option<&StoredContent>,
+) -> Result<JournalContent> {
     let query = "SELECT content IS ?2, blob FROM runs LEFT JOIN contents ON hash = content AND hash IS NOT ?2
                  WHERE key = ?1";
-    Ok(match db.query_row(query, params![run, own.map(|own| &own.hash)], |row| row.try_into())? {
-        (true, _) => JournalContent::Current,
-        (false, Some(blob)) => JournalContent::Other(blob),
-        (false, None) => JournalContent::Unrecorded,
-    })
+    Ok(
+        match db.query_row(query, params![run, current.map(|current| &current.hash)], |row| row.try_into())? {
+            (true, _) => JournalContent::Current,
+            (false, Some(blob)) => JournalContent::Other(blob),
+            (false, None) => JournalContent::Unrecorded,
+        },
+    )
 }
 
-pub(super) fn any_unused(db: &Connection, own: Option<&StoredContent>) -> Result<bool> {
-    db.prepare(&format!("SELECT 1 {UNUSED}"))?.exists([own.map(|own| &own.hash)])
+pub(super) fn any_unused(db: &Connection, current: Option<&StoredContent>) -> Result<bool> {
+    db.prepare(&format!("SELECT 1 {UNUSED}"))?.exists([current.map(|current| &current.hash)])
 }
 
-pub(super) fn delete_unused(db: &Connection, own: Option<&StoredContent>) -> Result<()> {
-    db.execute(&format!("DELETE {UNUSED}"), [own.map(|own| &own.hash)]).map(drop)
+pub(super) fn delete_unused(db: &Connection, current: Option<&StoredContent>) -> Result<()> {
+    db.execute(&format!("DELETE {UNUSED}"), [current.map(|current| &current.hash)]).map(drop)
 }

@@ -24,46 +24,51 @@ mod writer;
 use std::net::IpAddr;
 use std::path::Path;
 
-use backups::BackupThread;
+use backups::BackupScheduler;
 pub use backups::{RestoreError, Restored, back_up, restore};
 pub use error::OpenStoreError;
-use files::FILE;
+use files::DATABASE_FILE;
 use protocol::RunCard;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OptionalExtension, params};
-use writer::{Write, Writer};
+use writer::{WriteKind, Writer};
 
 use super::{
     Audience, CHUNKS_PER_PAGE, Change, Commit, Credential, Lease, Maintenance, PeekedRun, RunId, RunQuery,
     RunSelector, SavedRun, Store, StoreError, StoredContent,
 };
 
-/// What a power cut may cost. A crash of the process costs nothing either way.
+/// How often the store syncs to disk, which bounds what a power cut loses. A process crash loses nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Durability {
     EverySecond,
     EveryCommit,
 }
 
-/// The fields are dropped in this order, and the writer's lock says that the store is open, so it is last.
+/// Fields drop in order. `writer` must be last, because its lock tells other processes that the store is
+/// open.
 pub struct SqliteStore {
-    _backups: Option<BackupThread>,
+    _backups: Option<BackupScheduler>,
     db: Connection,
-    /// None if the store is read-only.
+    /// `None` if the store is read-only.
     writer: Option<Writer>,
 }
 
 impl SqliteStore {
-    /// Makes or migrates the store if need be, and backs it up for as long as it is open.
+    /// Creates or migrates the store if needed, and takes automatic backups while it is open.
     pub fn open(folder: &Path, durability: Durability) -> Result<Self, OpenStoreError> {
         let (writer, db) = Writer::open(folder, durability)?;
-        Ok(Self { _backups: Some(BackupThread::start(folder, writer.file_ids())), db, writer: Some(writer) })
+        Ok(Self {
+            _backups: Some(BackupScheduler::start(folder, writer.file_ids())),
+            db,
+            writer: Some(writer),
+        })
     }
 
-    /// Changes nothing in the folder, and refuses every write. A missing store reads as an empty one.
+    /// Every write fails, and the folder is never changed. A missing store reads as empty.
     pub fn open_read_only(folder: &Path) -> Result<Self, OpenStoreError> {
-        let path = folder.join(FILE);
-        let failed = |error| OpenStoreError::sqlite(&path, error);
+        let path = folder.join(DATABASE_FILE);
+        let failed = |error| OpenStoreError::from_sqlite(&path, error);
         let (db, version) = match path.try_exists() {
             Ok(false) => (Connection::open_in_memory().map_err(failed)?, 0),
             _ => read_only::open(&path)?,
@@ -74,7 +79,6 @@ impl SqliteStore {
         Ok(Self { _backups: None, db, writer: None })
     }
 
-    /// As [`Self::open`], but a folder that cannot be written is opened read-only.
     pub fn open_or_read_only(folder: &Path, durability: Durability) -> Result<Self, OpenStoreError> {
         match Self::open(folder, durability) {
             Err(OpenStoreError::ReadOnly(..)) => Self::open_read_only(folder),
@@ -83,24 +87,24 @@ impl SqliteStore {
     }
 
     pub fn exists(folder: &Path) -> bool {
-        folder.join(FILE).exists()
+        folder.join(DATABASE_FILE).exists()
     }
 
-    /// The cards of all the private runs that go on, the latest played first. It only reads.
+    /// The cards of all unfinished private runs, most recently played first.
     pub fn private_runs(folder: &Path) -> Result<Vec<RunCard>, OpenStoreError> {
         let cards = cards::private_and_unfinished(&Self::open_read_only(folder)?.db);
-        cards.map_err(|error| OpenStoreError::sqlite(&folder.join(FILE), error))
+        cards.map_err(|error| OpenStoreError::from_sqlite(&folder.join(DATABASE_FILE), error))
     }
 
-    /// For reading it whole, in one transaction. It is refused while another process has a game open.
-    pub(in crate::store) fn read_at_rest<T>(
+    /// Runs `work` in one transaction. Fails if another process has a game open.
+    pub(in crate::store) fn read_exclusively<T>(
         &mut self,
         work: impl FnOnce(&Connection) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        self.write(Write::NoGrowth, |db, writer| {
+        self.write(WriteKind::NoGrowth, |db, writer| {
             let mut query = db.prepare("SELECT DISTINCT owner FROM runs WHERE owner IS NOT NULL")?;
-            let holders: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-            if holders.iter().any(|holder| writer.owner.is_another_and_alive(holder)) {
+            let owners: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            if owners.iter().any(|owner| writer.owner.is_other_live_process(owner)) {
                 return Err(StoreError::Failed("a server is playing its games; stop that first".into()));
             }
             work(db)
@@ -108,48 +112,48 @@ impl SqliteStore {
     }
 
     fn writer(&self) -> Result<&Writer, StoreError> {
-        self.writer.as_ref().ok_or_else(read_only)
+        self.writer.as_ref().ok_or_else(read_only_error)
     }
 
     fn write<T>(
         &mut self,
-        write: Write,
+        write: WriteKind,
         work: impl FnOnce(&Connection, &Writer) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        self.writer.as_mut().ok_or_else(read_only)?.transact(&mut self.db, write, work)
+        self.writer.as_mut().ok_or_else(read_only_error)?.transact(&mut self.db, write, work)
     }
 }
 
-fn read_only() -> StoreError {
+fn read_only_error() -> StoreError {
     StoreError::Unreachable("its data folder is read-only".into())
 }
 
 impl Drop for SqliteStore {
     fn drop(&mut self) {
-        // Closing would write the log into whatever has taken the database's place.
-        if self.writer.as_mut().is_some_and(|writer| writer.has_lost_its_files(&self.db)) {
+        // Closing normally checkpoints the WAL, which would corrupt a file that has replaced the database.
+        if self.writer.as_mut().is_some_and(|writer| writer.files_are_lost(&self.db)) {
             self.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).ok();
         }
     }
 }
 
 impl Store for SqliteStore {
-    fn claim(&mut self, wanted: &RunSelector) -> Result<Option<SavedRun>, StoreError> {
-        self.write(Write::Change, |db, writer| runs::claim(db, writer, wanted))
+    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>, StoreError> {
+        self.write(WriteKind::Change, |db, writer| runs::claim(db, writer, selector))
     }
 
-    fn peek(&mut self, wanted: &RunSelector) -> Result<Option<PeekedRun>, StoreError> {
-        Ok(runs::peek(&self.db, wanted)?)
+    fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>, StoreError> {
+        Ok(runs::peek(&self.db, selector)?)
     }
 
     fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>> {
         let only_appends = batch.iter().all(|commit| matches!(commit.change, Change::Append(_)));
-        let write = if only_appends { Write::Append } else { Write::Change };
-        match self
-            .write(write, |db, writer| batch.iter().map(|commit| runs::apply(db, writer, commit)).collect())
-        {
+        let write = if only_appends { WriteKind::Append } else { WriteKind::Change };
+        match self.write(write, |db, writer| {
+            batch.iter().map(|commit| runs::apply_commit(db, writer, commit)).collect()
+        }) {
             Ok(results) => results,
-            // One game's damaged page must not fail the others.
+            // Retry each commit alone, so that one game's corrupt page does not fail the others.
             Err(StoreError::Damaged(_)) if batch.len() > 1 => {
                 batch.chunks(1).flat_map(|one| self.commit(one)).collect()
             }
@@ -158,7 +162,7 @@ impl Store for SqliteStore {
     }
 
     fn release(&mut self, lease: &Lease) -> Result<(), StoreError> {
-        self.write(Write::NoGrowth, |db, _| Ok(runs::release(db, lease)?))
+        self.write(WriteKind::NoGrowth, |db, _| Ok(runs::release(db, lease)?))
     }
 
     fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
@@ -169,16 +173,18 @@ impl Store for SqliteStore {
         Ok(chunks.collect::<Result<_, _>>()?)
     }
 
-    fn cards(&mut self, shelf: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
-        cards::read(&self.db, shelf, audience)
+    fn cards(&mut self, run_query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
+        cards::read(&self.db, run_query, audience)
     }
 
-    fn secret(&mut self, fresh: &str) -> Result<String, StoreError> {
-        if let Some(kept) = self.db.query_row("SELECT secret FROM server", [], |row| row.get(0)).optional()? {
-            return Ok(kept);
+    fn secret(&mut self, initial: &str) -> Result<String, StoreError> {
+        if let Some(existing) =
+            self.db.query_row("SELECT secret FROM server", [], |row| row.get(0)).optional()?
+        {
+            return Ok(existing);
         }
-        self.write(Write::Change, |db, _| {
-            db.execute("INSERT INTO server SELECT ? WHERE NOT EXISTS (SELECT * FROM server)", [fresh])?;
+        self.write(WriteKind::Change, |db, _| {
+            db.execute("INSERT INTO server SELECT ? WHERE NOT EXISTS (SELECT * FROM server)", [initial])?;
             Ok(db.query_row("SELECT secret FROM server", [], |row| row.get(0))?)
         })
     }
@@ -190,9 +196,9 @@ impl Store for SqliteStore {
             .optional()?)
     }
 
-    fn set_guest_prefs(&mut self, guest: &str, keepsake: &str) -> Result<(), StoreError> {
-        self.write(Write::Change, |db, _| {
-            Ok(db.execute("REPLACE INTO guests VALUES (?, ?)", [guest, keepsake]).map(drop)?)
+    fn set_guest_prefs(&mut self, guest: &str, prefs: &str) -> Result<(), StoreError> {
+        self.write(WriteKind::Change, |db, _| {
+            Ok(db.execute("REPLACE INTO guests VALUES (?, ?)", [guest, prefs]).map(drop)?)
         })
     }
 
@@ -205,28 +211,28 @@ impl Store for SqliteStore {
     }
 
     fn add_credential(&mut self, credential: &Credential) -> Result<(), StoreError> {
-        self.write(Write::Change, |db, _| Ok(credentials::add(db, credential)?))
+        self.write(WriteKind::Change, |db, _| Ok(credentials::add(db, credential)?))
     }
 
     fn revoke_credentials(&mut self, player: &str, except_hash: &str) -> Result<(), StoreError> {
-        self.write(Write::NoGrowth, |db, _| Ok(credentials::revoke(db, player, except_hash)?))
+        self.write(WriteKind::NoGrowth, |db, _| Ok(credentials::revoke(db, player, except_hash)?))
     }
 
-    fn delete(&mut self, wanted: &RunSelector) -> Result<Option<String>, StoreError> {
-        self.write(Write::NoGrowth, |db, _| {
-            let Some(found) = runs::find(db, wanted)? else { return Ok(None) };
+    fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>, StoreError> {
+        self.write(WriteKind::NoGrowth, |db, _| {
+            let Some(found) = runs::find(db, selector)? else { return Ok(None) };
             db.execute("DELETE FROM cards WHERE run = ?", [runs::delete(db, found.key)?])?;
             Ok(Some(found.name))
         })
     }
 
     fn set_ban(&mut self, address: IpAddr, banned: bool) -> Result<bool, StoreError> {
-        let change = if banned {
+        let sql = if banned {
             "INSERT OR IGNORE INTO bans VALUES (?)"
         } else {
             "DELETE FROM bans WHERE address = ?"
         };
-        self.write(Write::Change, |db, _| Ok(db.execute(change, [address.to_string()])? > 0))
+        self.write(WriteKind::Change, |db, _| Ok(db.execute(sql, [address.to_string()])? > 0))
     }
 
     fn is_banned(&mut self, address: IpAddr) -> Result<bool, StoreError> {

@@ -1,5 +1,5 @@
-//! Each process holds a lock on a file of its own, and marks its games with that file's name. A
-//! crash frees the lock at once, and with it every game, at the cost of one descriptor in all.
+//! Tracks which processes have the store open. Each process locks a file of its own, and writes that file's
+//! name into `runs.owner`. A crash releases the lock, and so frees all of the process's runs at once.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -11,29 +11,29 @@ use crate::secret;
 pub(super) const FOLDER: &str = "owners";
 pub(super) const OPENING_LOCK: &str = "games.lock";
 
-pub(super) struct Owner {
+pub(super) struct ProcessLock {
     folder: PathBuf,
     id: String,
     _lock: File,
 }
 
-/// Keeps processes that start together from migrating, or tidying up after, each other.
+/// Held while opening the store, so that two processes never migrate or clean up at the same time.
 pub(super) fn opening_lock(data: &Path) -> io::Result<File> {
-    files::private_folder().recursive(true).create(data.join(FOLDER))?;
+    files::private_folder_builder().recursive(true).create(data.join(FOLDER))?;
     let lock = File::create(data.join(OPENING_LOCK))?;
     lock.lock().map(|()| lock)
 }
 
-/// Whether any process has the store open for writing. The answer holds while the opening lock is held.
+/// Whether any process has the store open for writing. Call this while holding the opening lock.
 pub(super) fn any_is_alive(data: &Path) -> io::Result<bool> {
     Ok(fs::read_dir(data.join(FOLDER))?.flatten().any(|entry| is_locked(&entry.path())))
 }
 
-impl Owner {
+impl ProcessLock {
     pub(super) fn register(data: &Path) -> io::Result<Self> {
         let (folder, id) = (data.join(FOLDER), secret::random());
-        for left_by_a_crash in fs::read_dir(&folder)?.flatten().filter(|entry| !is_locked(&entry.path())) {
-            fs::remove_file(left_by_a_crash.path()).ok();
+        for stale in fs::read_dir(&folder)?.flatten().filter(|entry| !is_locked(&entry.path())) {
+            fs::remove_file(stale.path()).ok();
         }
         let lock = File::create_new(folder.join(&id))?;
         lock.lock()?;
@@ -44,23 +44,23 @@ impl Owner {
         &self.id
     }
 
-    /// Whether a run with this owner is open in any process, this one included.
-    pub(super) fn is_alive(&self, id: &str) -> bool {
-        id == self.id || self.is_another_and_alive(id)
+    /// Whether the process with this id is still running. True for this process too.
+    pub(super) fn is_live_process(&self, id: &str) -> bool {
+        id == self.id || self.is_other_live_process(id)
     }
 
-    pub(super) fn is_another_and_alive(&self, id: &str) -> bool {
+    pub(super) fn is_other_live_process(&self, id: &str) -> bool {
         id != self.id && id.bytes().all(|byte| byte.is_ascii_hexdigit()) && is_locked(&self.folder.join(id))
     }
 }
 
-impl Drop for Owner {
+impl Drop for ProcessLock {
     fn drop(&mut self) {
         fs::remove_file(self.folder.join(&self.id)).ok();
     }
 }
 
-/// In doubt it is: a game that stays taken is better than one with two owners.
+/// Errors count as locked: wrongly keeping a run claimed is safer than giving it two owners.
 fn is_locked(path: &Path) -> bool {
     match File::open(path) {
         Ok(file) => matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock | TryLockError::Error(_))),

@@ -10,21 +10,22 @@ use crate::store::{
     StoredContent,
 };
 
-/// Takes the two values of [`RunSelector::keys`].
-const IS_WANTED: &str = "name = ? AND status = 'playing' OR id = ?";
+/// Takes the two parameters from [`RunSelector::sql_params`].
+const MATCHES_SELECTOR: &str = "name = ? AND status = 'playing' OR id = ?";
 
-pub(super) struct Found {
+pub(super) struct RunRow {
     pub key: i64,
     pub lease: Lease,
     pub name: String,
     pub owner: Option<String>,
 }
 
-pub(super) fn find(db: &Connection, wanted: &RunSelector) -> rusqlite::Result<Option<Found>> {
+pub(super) fn find(db: &Connection, selector: &RunSelector) -> rusqlite::Result<Option<RunRow>> {
     let mut query =
-        db.prepare_cached(&format!("SELECT key, id, epoch, name, owner FROM runs WHERE {IS_WANTED}"))?;
-    let found = query.query_row(wanted.keys(), |row| <(_, String, _, _, _)>::try_from(row)).optional()?;
-    Ok(found.map(|(key, id, epoch, name, owner)| Found {
+        db.prepare_cached(&format!("SELECT key, id, epoch, name, owner FROM runs WHERE {MATCHES_SELECTOR}"))?;
+    let found =
+        query.query_row(selector.sql_params(), |row| <(_, String, _, _, _)>::try_from(row)).optional()?;
+    Ok(found.map(|(key, id, epoch, name, owner)| RunRow {
         key,
         lease: Lease { run: RunId(id.into()), epoch },
         name,
@@ -32,11 +33,12 @@ pub(super) fn find(db: &Connection, wanted: &RunSelector) -> rusqlite::Result<Op
     }))
 }
 
-pub(super) fn peek(db: &Connection, wanted: &RunSelector) -> rusqlite::Result<Option<PeekedRun>> {
+pub(super) fn peek(db: &Connection, selector: &RunSelector) -> rusqlite::Result<Option<PeekedRun>> {
     let mut query = db.prepare_cached(&format!(
-        "SELECT id, name, status <> 'playing', blob FROM runs LEFT JOIN snapshots ON run = key WHERE {IS_WANTED}"
+        "SELECT id, name, status <> 'playing', blob FROM runs LEFT JOIN snapshots ON run = key WHERE {MATCHES_SELECTOR}"
     ))?;
-    let found = query.query_row(wanted.keys(), |row| <(String, _, _, _)>::try_from(row)).optional()?;
+    let found =
+        query.query_row(selector.sql_params(), |row| <(String, _, _, _)>::try_from(row)).optional()?;
     Ok(found.map(|(id, name, is_over, snapshot)| PeekedRun {
         run: RunId(id.into()),
         name,
@@ -48,14 +50,15 @@ pub(super) fn peek(db: &Connection, wanted: &RunSelector) -> rusqlite::Result<Op
 pub(super) fn claim(
     db: &Connection,
     writer: &Writer,
-    wanted: &RunSelector,
+    selector: &RunSelector,
 ) -> Result<Option<SavedRun>, StoreError> {
-    let Some(Found { key, mut lease, owner, .. }) = find(db, wanted)? else { return Ok(None) };
-    if owner.is_some_and(|owner| writer.owner.is_another_and_alive(&owner)) {
+    let Some(RunRow { key, mut lease, owner, .. }) = find(db, selector)? else { return Ok(None) };
+    if owner.is_some_and(|owner| writer.owner.is_other_live_process(&owner)) {
         return Err(StoreError::Taken);
     }
     lease.epoch += 1;
-    // Opening counts as playing: after a crash, no fold is left to say so, and pruning would strike.
+    // Update `played_at` now. Otherwise only checkpoints do, and a run that crashed before one could be
+    // pruned.
     db.execute(
         "UPDATE runs SET epoch = ?, owner = ?, played_at = unixepoch() WHERE key = ?",
         params![lease.epoch, writer.owner.id(), key],
@@ -72,12 +75,15 @@ pub(super) fn load(
     db: &Connection,
     key: i64,
     lease: Lease,
-    own: Option<&StoredContent>,
+    content: Option<&StoredContent>,
 ) -> rusqlite::Result<SavedRun> {
     let snapshot = db.query_row("SELECT blob FROM snapshots WHERE run = ?", [key], |row| row.get(0))?;
     let journal = journal::read(db, key)?;
-    let content =
-        if journal.is_empty() { JournalContent::Current } else { journal_content::of_journal(db, key, own)? };
+    let content = if journal.is_empty() {
+        JournalContent::Current
+    } else {
+        journal_content::of_journal(db, key, content)?
+    };
     Ok(SavedRun { lease, snapshot, journal, content })
 }
 
@@ -87,8 +93,8 @@ pub(super) fn release(db: &Connection, lease: &Lease) -> rusqlite::Result<()> {
     key.map_or(Ok(()), |key| journal::close(db, key))
 }
 
-/// The outer error ends the whole transaction. The inner one is this commit's alone, and wrote nothing.
-pub(super) fn apply(
+/// The outer error aborts the whole transaction. The inner error fails only this commit, which wrote nothing.
+pub(super) fn apply_commit(
     db: &Connection,
     writer: &Writer,
     commit: &Commit,
@@ -100,23 +106,23 @@ pub(super) fn apply(
             return Ok(Err(StoreError::Taken));
         }
     }
-    let mut held =
+    let mut find_leased =
         db.prepare_cached("SELECT key FROM runs WHERE id = ? AND epoch = ? AND owner IS NOT NULL")?;
     let Some(key) =
-        held.query_row(params![&*lease.run.0, lease.epoch], |row| row.get::<_, i64>(0)).optional()?
+        find_leased.query_row(params![&*lease.run.0, lease.epoch], |row| row.get::<_, i64>(0)).optional()?
     else {
         return Ok(Err(StoreError::Taken));
     };
     match change {
-        Change::Append(rows) => journal::append(db, key, rows, writer.recent_rows())?,
-        Change::Create { first: folded, .. } | Change::Checkpoint(folded) => {
+        Change::Append(rows) => journal::append(db, key, rows, writer.max_recent_rows())?,
+        Change::Create { first: checkpoint, .. } | Change::Checkpoint(checkpoint) => {
             db.prepare_cached("UPDATE runs SET status = ?, played_at = unixepoch() WHERE key = ?")?
-                .execute(params![folded.status_name(), key])?;
-            fold(db, key, folded)?;
+                .execute(params![checkpoint.status_column(), key])?;
+            write_checkpoint(db, key, checkpoint)?;
             journal_content::record(
                 db,
                 key,
-                writer.content.as_ref().filter(|_| folded.status == Status::Playing),
+                writer.content.as_ref().filter(|_| checkpoint.status == Status::Playing),
             )?;
         }
     }
@@ -124,16 +130,16 @@ pub(super) fn apply(
     Ok(Ok(()))
 }
 
-pub(super) fn fold(db: &Connection, key: i64, fold: &Checkpoint) -> rusqlite::Result<()> {
+pub(super) fn write_checkpoint(db: &Connection, key: i64, checkpoint: &Checkpoint) -> rusqlite::Result<()> {
     db.prepare_cached("REPLACE INTO snapshots (run, blob) VALUES (?, ?)")?
-        .execute(params![key, fold.snapshot])?;
-    journal::empty(db, key)?;
+        .execute(params![key, checkpoint.snapshot])?;
+    journal::clear(db, key)?;
     db.prepare_cached("INSERT INTO replays (run, chunk) VALUES (?, ?)")?
-        .execute(params![key, fold.replay_chunk])?;
+        .execute(params![key, checkpoint.replay_chunk])?;
     Ok(())
 }
 
-/// All but its card. Returns its id.
+/// Deletes everything but the run's card, and returns the run's id.
 pub(super) fn delete(db: &Connection, key: i64) -> rusqlite::Result<String> {
     for table in ["snapshots", "journal", "marks", "replays"] {
         db.execute(&format!("DELETE FROM {table} WHERE run = ?"), [key])?;

@@ -67,10 +67,10 @@ pub(super) const MIGRATIONS: &[&str] = &[
 ",
 ];
 
-/// Only reads, so that a newer store is refused untouched.
+/// Returns 0 for a new store. Never writes, so that a store with an unsupported version stays untouched.
 pub(super) fn checked_version(db: &Connection, path: &Path) -> Result<usize, OpenStoreError> {
     let version = db.pragma_query_value(None, "user_version", |row| row.get(0));
-    let version = version.map_err(|error| OpenStoreError::sqlite(path, error))?;
+    let version = version.map_err(|error| OpenStoreError::from_sqlite(path, error))?;
     let error = match version {
         0 | BASELINE_VERSION..=VERSION => return Ok(version),
         1..BASELINE_VERSION => OpenStoreError::Unreleased,
@@ -81,20 +81,20 @@ pub(super) fn checked_version(db: &Connection, path: &Path) -> Result<usize, Ope
     Err(error(path.to_owned()))
 }
 
-/// All the steps land together, or none does.
-pub(super) fn migrate(db: &mut Connection, from: usize, steps: &[&str]) -> rusqlite::Result<()> {
-    let target = BASELINE_VERSION + steps.len() - 1;
+/// Applies the missing migrations in one transaction.
+pub(super) fn migrate(db: &mut Connection, from: usize, migrations: &[&str]) -> rusqlite::Result<()> {
+    let target = BASELINE_VERSION + migrations.len() - 1;
     if from == target {
         return Ok(());
     }
     let transaction = db.transaction()?;
     let applied = (from + 1).saturating_sub(BASELINE_VERSION);
-    steps[applied..].iter().try_for_each(|step| transaction.execute_batch(step))?;
+    migrations[applied..].iter().try_for_each(|sql| transaction.execute_batch(sql))?;
     transaction.pragma_update(None, "user_version", target)?;
     transaction.commit()
 }
 
-/// For an older store that cannot be migrated: each table that it lacks reads as empty.
+/// For an older store that is opened read-only: adds each missing table as an empty temporary table.
 pub(super) fn add_missing_tables_in_memory(db: &Connection) -> rusqlite::Result<()> {
     let mut current = Connection::open_in_memory()?;
     migrate(&mut current, 0, MIGRATIONS)?;

@@ -4,39 +4,41 @@ use std::time::Duration;
 use tempfile::{TempDir, tempdir};
 
 use super::*;
-use crate::store::conformance::{self, append, carded, create, land, lease, named, scored, shelved, suite};
+use crate::store::conformance::{
+    self, append, by_name, commit_ok, create, create_with_card, lease, list_ids, scored_fields, suite,
+};
 
 fn open(folder: &TempDir) -> SqliteStore {
     SqliteStore::open(folder.path(), Durability::EverySecond).unwrap()
 }
 
-fn empty() -> (SqliteStore, TempDir) {
+fn empty_store() -> (SqliteStore, TempDir) {
     let folder = tempdir().unwrap();
     (open(&folder), folder)
 }
 
-suite!(|| Some(empty()));
+suite!(|| Some(empty_store()));
 
 #[test]
 fn two_processes_share_a_folder_and_never_a_game() {
-    let (mut first, folder) = empty();
+    let (mut first, folder) = empty_store();
     let mut second = open(&folder);
-    land(&mut first, create("a", "crypt"));
-    land(&mut second, create("b", "cellar"));
-    assert_eq!(second.claim(&named("crypt")), Err(StoreError::Taken));
+    commit_ok(&mut first, create("a", "crypt"));
+    commit_ok(&mut second, create("b", "cellar"));
+    assert_eq!(second.claim(&by_name("crypt")), Err(StoreError::Taken));
 
     first.release(&lease("a", 0)).unwrap();
-    assert!(second.claim(&named("crypt")).unwrap().is_some());
-    assert_eq!(first.claim(&named("cellar")), Err(StoreError::Taken));
+    assert!(second.claim(&by_name("crypt")).unwrap().is_some());
+    assert_eq!(first.claim(&by_name("cellar")), Err(StoreError::Taken));
     drop(second);
-    assert!(first.claim(&named("cellar")).unwrap().is_some());
+    assert!(first.claim(&by_name("cellar")).unwrap().is_some());
 }
 
 #[test]
 fn a_newer_or_unreleased_schema_is_rejected_untouched() {
     for (version, expected) in [(999, "newer release"), (1, "before 0.1.0"), (3, "before 0.1.0")] {
         let folder = tempdir().unwrap();
-        let path = folder.path().join(FILE);
+        let path = folder.path().join(DATABASE_FILE);
         Connection::open(&path).unwrap().pragma_update(None, "user_version", version).unwrap();
         let before = fs::read(&path).unwrap();
         let opened = SqliteStore::open(folder.path(), Durability::EverySecond);
@@ -46,131 +48,136 @@ fn a_newer_or_unreleased_schema_is_rejected_untouched() {
 }
 
 #[test]
-fn a_migration_keeps_the_games_or_else_changes_nothing() {
-    let (mut store, _folder) = empty();
-    land(&mut store, create("a", "crypt"));
-    let (now, step) = (schema::VERSION, "ALTER TABLE runs ADD COLUMN score INTEGER");
+fn a_migration_keeps_the_games_and_a_failed_one_changes_nothing() {
+    let (mut store, _folder) = empty_store();
+    commit_ok(&mut store, create("a", "crypt"));
+    let (version, step) = (schema::VERSION, "ALTER TABLE runs ADD COLUMN score INTEGER");
     assert!(
-        schema::migrate(&mut store.db, now, &[schema::MIGRATIONS, &[step, "nonsense"]].concat()).is_err()
+        schema::migrate(&mut store.db, version, &[schema::MIGRATIONS, &[step, "nonsense"]].concat()).is_err()
     );
-    schema::migrate(&mut store.db, now, &[schema::MIGRATIONS, &[step]].concat()).unwrap();
-    assert_eq!(store.db.pragma_query_value(None, "user_version", |row| row.get(0)), Ok(now + 1));
-    assert!(store.claim(&named("crypt")).unwrap().is_some());
+    schema::migrate(&mut store.db, version, &[schema::MIGRATIONS, &[step]].concat()).unwrap();
+    assert_eq!(store.db.pragma_query_value(None, "user_version", |row| row.get(0)), Ok(version + 1));
+    assert!(store.claim(&by_name("crypt")).unwrap().is_some());
 }
 
 #[test]
-fn a_full_disk_lands_nothing_and_is_forgotten_when_there_is_room() {
-    let (mut store, _folder) = empty();
-    land(&mut store, create("a", "crypt"));
+fn a_commit_fails_on_a_full_disk_and_succeeds_once_there_is_space() {
+    let (mut store, _folder) = empty_store();
+    commit_ok(&mut store, create("a", "crypt"));
     let long: Vec<u64> = (1..2000).collect();
     store.db.pragma_update(None, "max_page_count", 1).unwrap();
     assert_eq!(store.commit(&[append(lease("a", 0), &long)]), [Err(StoreError::Full)]);
     store.db.pragma_update(None, "max_page_count", 100_000).unwrap();
-    land(&mut store, append(lease("a", 0), &long));
+    commit_ok(&mut store, append(lease("a", 0), &long));
 }
 
 #[test]
 fn a_backup_of_a_live_store_opens_and_never_overwrites() {
-    let ((mut live, folder), restored) = (empty(), tempdir().unwrap());
-    land(&mut live, create("a", "crypt"));
-    land(&mut live, append(lease("a", 0), &[1, 2]));
-    let back_up = || back_up(folder.path(), &restored.path().join(FILE));
+    let ((mut live, folder), restored) = (empty_store(), tempdir().unwrap());
+    commit_ok(&mut live, create("a", "crypt"));
+    commit_ok(&mut live, append(lease("a", 0), &[1, 2]));
+    let back_up = || back_up(folder.path(), &restored.path().join(DATABASE_FILE));
     assert_eq!(back_up().unwrap(), 1);
     assert!(back_up().is_err());
-    assert_eq!(open(&restored).claim(&named("crypt")).unwrap().unwrap().journal.len(), 2);
+    assert_eq!(open(&restored).claim(&by_name("crypt")).unwrap().unwrap().journal.len(), 2);
 }
 
 #[test]
-fn pruning_spares_the_recent_and_the_open() {
-    let (mut store, folder) = empty();
+fn pruning_spares_recent_and_open_runs() {
+    let (mut store, folder) = empty_store();
     let mut other = open(&folder);
-    land(&mut store, create("old", "old"));
+    commit_ok(&mut store, create("old", "old"));
     store.release(&lease("old", 0)).unwrap();
-    land(&mut store, create("open here", "open here"));
-    land(&mut other, create("open", "open"));
+    commit_ok(&mut store, create("open here", "open here"));
+    commit_ok(&mut other, create("open", "open"));
     store.db.execute("UPDATE runs SET played_at = played_at - 1000", []).unwrap();
-    land(&mut store, create("new", "new"));
+    commit_ok(&mut store, create("new", "new"));
     store.release(&lease("new", 0)).unwrap();
     assert_eq!(store.prune(Duration::from_secs(500), 10), Ok(1));
-    assert_eq!((store.claim(&named("old")), store.replay(&RunId("old".into()))), (Ok(None), Ok(vec![])));
-    assert!(store.claim(&named("new")).unwrap().is_some() && other.claim(&named("open")).unwrap().is_some());
+    assert_eq!((store.claim(&by_name("old")), store.replay(&RunId("old".into()))), (Ok(None), Ok(vec![])));
+    assert!(
+        store.claim(&by_name("new")).unwrap().is_some() && other.claim(&by_name("open")).unwrap().is_some()
+    );
 }
 
 #[test]
 fn pruning_spares_an_old_game_that_was_played_just_before_a_crash() {
-    let (mut store, folder) = empty();
-    land(&mut store, create("a", "crypt"));
+    let (mut store, folder) = empty_store();
+    commit_ok(&mut store, create("a", "crypt"));
     store.db.execute("UPDATE runs SET played_at = played_at - 1000", []).unwrap();
-    store.claim(&named("crypt")).unwrap();
-    land(&mut store, append(lease("a", 1), &[1]));
+    store.claim(&by_name("crypt")).unwrap();
+    commit_ok(&mut store, append(lease("a", 1), &[1]));
     drop(store);
     assert_eq!(open(&folder).prune(Duration::from_secs(500), 10), Ok(0));
 }
 
 #[test]
-fn a_journal_is_whole_after_other_games_have_pushed_it_out_of_the_recent_rows() {
-    let (mut store, _folder) = empty();
+fn a_journal_survives_being_moved_out_of_the_recent_table() {
+    let (mut store, _folder) = empty_store();
     store.commit(&[create("slow", "slow"), create("busy", "busy"), append(lease("slow", 0), &[1, 2])]);
-    let many: Vec<u64> = (1..=journal::RECENT as u64 + 1000).collect();
+    let many: Vec<u64> = (1..=journal::MAX_RECENT_ROWS as u64 + 1000).collect();
     store.commit(&[append(lease("busy", 0), &many), append(lease("slow", 0), &[3])]);
     store.release(&lease("slow", 0)).unwrap();
     assert_eq!(store.commit(&[append(lease("slow", 0), &[4])]), [Err(StoreError::Taken)]);
     let mut positions = |name| {
-        Vec::from_iter(store.claim(&named(name)).unwrap().unwrap().journal.iter().map(|row| row.position))
+        Vec::from_iter(store.claim(&by_name(name)).unwrap().unwrap().journal.iter().map(|row| row.position))
     };
     assert!(positions("slow") == [1, 2, 3] && positions("busy") == many);
     let recent: i64 = store.db.query_row("SELECT count(*) FROM recent", [], |row| row.get(0)).unwrap();
-    assert!(recent < journal::RECENT + 500);
+    assert!(recent < journal::MAX_RECENT_ROWS + 500);
 }
 
 #[test]
 fn a_store_of_the_baseline_schema_is_migrated_and_keeps_its_games() {
     let folder = tempdir().unwrap();
-    let mut old = Connection::open(folder.path().join(FILE)).unwrap();
+    let mut old = Connection::open(folder.path().join(DATABASE_FILE)).unwrap();
     schema::migrate(&mut old, 0, &schema::MIGRATIONS[..1]).unwrap();
     let game = "INSERT INTO runs (id, name) VALUES ('a', 'crypt'); INSERT INTO snapshots VALUES (1, x'07')";
     old.execute_batch(game).unwrap();
     let mut store = open(&folder);
-    assert_eq!(store.claim(&named("crypt")).unwrap().unwrap().snapshot, [7]);
-    carded(&mut store, "b", &scored("ranked", 1), |_| {});
-    assert_eq!(shelved(&mut store, RunQuery::Best, Audience::Public), ["b"]);
+    assert_eq!(store.claim(&by_name("crypt")).unwrap().unwrap().snapshot, [7]);
+    create_with_card(&mut store, "b", &scored_fields("ranked", 1), |_| {});
+    assert_eq!(list_ids(&mut store, RunQuery::Best, Audience::Public), ["b"]);
 }
 
 #[test]
 fn pruning_takes_a_run_out_of_the_lobby_and_the_replays_and_leaves_its_score() {
-    let (mut store, _folder) = empty();
-    carded(&mut store, "open", r#""depth":1"#, |_| {});
-    carded(&mut store, "over", &scored("ranked", 1), |_| {});
+    let (mut store, _folder) = empty_store();
+    create_with_card(&mut store, "open", r#""depth":1"#, |_| {});
+    create_with_card(&mut store, "over", &scored_fields("ranked", 1), |_| {});
     ["open", "over"].into_iter().for_each(|run| store.release(&lease(run, 0)).unwrap());
     store.db.execute("UPDATE runs SET played_at = played_at - 1000", []).unwrap();
     assert_eq!(store.prune(Duration::from_secs(500), 10), Ok(2));
     let left = [RunQuery::Open, RunQuery::WithReplay, RunQuery::Best]
-        .map(|shelf| shelved(&mut store, shelf, Audience::Local));
+        .map(|run_query| list_ids(&mut store, run_query, Audience::Local));
     assert_eq!(left, [vec![], vec![], vec!["over"]]);
 }
 
 #[test]
 fn private_runs_are_listed_without_a_change_to_the_folder() {
-    let nowhere = tempdir().unwrap();
-    assert_eq!(SqliteStore::private_runs(&nowhere.path().join("data")).unwrap(), []);
-    assert_eq!(fs::read_dir(&nowhere).unwrap().count(), 0);
+    let parent = tempdir().unwrap();
+    assert_eq!(SqliteStore::private_runs(&parent.path().join("data")).unwrap(), []);
+    assert_eq!(fs::read_dir(&parent).unwrap().count(), 0);
 
-    let (mut store, folder) = empty();
+    let (mut store, folder) = empty_store();
     let many = Vec::from_iter((0..=protocol::limits::LISTED_RUNS).map(|nth| nth.to_string()));
-    many.iter().rev().for_each(|run| carded(&mut store, run, r#""depth":1"#, |card| card.private = true));
-    carded(&mut store, "public", r#""depth":1"#, |_| {});
-    carded(&mut store, "over", &scored("ranked", 1), |card| card.private = true);
+    many.iter()
+        .rev()
+        .for_each(|run| create_with_card(&mut store, run, r#""depth":1"#, |card| card.private = true));
+    create_with_card(&mut store, "public", r#""depth":1"#, |_| {});
+    create_with_card(&mut store, "over", &scored_fields("ranked", 1), |card| card.private = true);
     let listed =
         || Vec::from_iter(SqliteStore::private_runs(folder.path()).unwrap().into_iter().map(|it| it.run));
     assert_eq!(listed(), many);
     drop(store);
-    let files = || (fs::read_dir(&folder).unwrap().count(), fs::read(folder.path().join(FILE)).unwrap());
+    let files =
+        || (fs::read_dir(&folder).unwrap().count(), fs::read(folder.path().join(DATABASE_FILE)).unwrap());
     let before = files();
     assert!(listed() == many && files() == before);
 }
 
 #[test]
 fn a_repair_applies_only_to_a_closed_run_that_is_unchanged() {
-    let (store, folder) = empty();
+    let (store, folder) = empty_store();
     conformance::a_repair_applies_only_to_a_closed_run_that_is_unchanged(open(&folder), store, drop);
 }

@@ -1,6 +1,7 @@
-//! Without a sync on each commit, SQLite syncs its log only at a checkpoint, which a quiet game may
-//! not reach for hours. This thread syncs it soon after every write, and keeps no commit waiting.
-//! It also does the bulk of each checkpoint, which would hold every game up for two more syncs.
+//! A thread that syncs the write-ahead log (WAL) soon after each write, so that commits need not wait for the
+//! disk. By itself SQLite syncs only at a WAL checkpoint, which can be hours away in a quiet game.
+//!
+//! The thread also does most of each WAL checkpoint, which would otherwise stall every game for two syncs.
 
 use std::fs::{self, OpenOptions};
 use std::sync::mpsc::{self, SyncSender};
@@ -10,47 +11,47 @@ use std::time::{Duration, Instant};
 use rusqlite::{Connection, OpenFlags};
 
 use super::file_watch::FileIds;
-use super::files::log_of;
+use super::files::wal_path;
 
-/// Half of the promised second; the other half is for the disk.
-const GATHER: Duration = Duration::from_millis(500);
+/// Half of the one second that a power cut may lose. The other half is left for the sync itself.
+const MIN_SYNC_INTERVAL: Duration = Duration::from_millis(500);
 
-/// The size of the log from which it is worth moving into the main file.
-const LONG_LOG: u64 = 4 * 1024 * 1024;
+/// A WAL above this size is copied into the main file.
+const CHECKPOINT_BYTES: u64 = 4 * 1024 * 1024;
 
-pub(super) struct Flusher {
+pub(super) struct WalFlusher {
     written: SyncSender<()>,
 }
 
-impl Flusher {
+impl WalFlusher {
     pub(super) fn start(files: FileIds) -> Self {
-        let log = log_of(&files.database);
+        let wal = wal_path(&files.database);
         let (written, writes) = mpsc::sync_channel(1);
         thread::spawn(move || {
             for () in writes {
-                let began = Instant::now();
-                // SQLite holds no lock on the log, so closing this descriptor takes none away.
-                match OpenOptions::new().append(true).open(&log).and_then(|file| file.sync_data()) {
+                let started = Instant::now();
+                // Closing this descriptor is safe, because SQLite holds no lock on the WAL file.
+                match OpenOptions::new().append(true).open(&wal).and_then(|file| file.sync_data()) {
                     Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
                         tracing::warn!(%error, "the store's log could not be synced to disk");
                     }
                     _ => {}
                 }
-                if fs::metadata(&log).is_ok_and(|log| log.len() > LONG_LOG) && files.are_in_place() {
-                    // If it fails, the store's own checkpoint does the work later.
+                if fs::metadata(&wal).is_ok_and(|wal| wal.len() > CHECKPOINT_BYTES) && files.are_in_place() {
+                    // If this checkpoint fails, SQLite's automatic checkpoint does the work later.
                     let db = Connection::open_with_flags(&files.database, OpenFlags::SQLITE_OPEN_READ_WRITE);
                     db.and_then(|db| {
                         db.execute_batch("PRAGMA fullfsync = ON; PRAGMA wal_checkpoint(PASSIVE)")
                     })
                     .ok();
                 }
-                thread::sleep(GATHER.saturating_sub(began.elapsed()));
+                thread::sleep(MIN_SYNC_INTERVAL.saturating_sub(started.elapsed()));
             }
         });
         Self { written }
     }
 
-    pub(super) fn note_write(&self) {
+    pub(super) fn notify_write(&self) {
         self.written.try_send(()).ok();
     }
 }

@@ -1,14 +1,14 @@
-//! SQLite before 3.51.3 loses pages when a commit restarts the write-ahead log just as another connection
-//! begins a checkpoint. The flusher checkpoints from its own connection, so the store depends on the fix.
+//! SQLite before 3.51.3 loses pages when a commit resets the WAL just as another connection starts a
+//! checkpoint. The flusher thread checkpoints from its own connection, so the store depends on the fix.
 
 use std::sync::Barrier;
 use std::thread;
 
 use rusqlite::Connection;
 
-use super::{Durability, FILE, SqliteStore};
+use super::{DATABASE_FILE, Durability, SqliteStore};
 use crate::store::Store;
-use crate::store::conformance::{append, create, land, lease, named};
+use crate::store::conformance::{append, by_name, commit_ok, create, lease};
 
 #[test]
 fn the_bundled_sqlite_has_the_fix() {
@@ -16,24 +16,25 @@ fn the_bundled_sqlite_has_the_fix() {
 }
 
 #[test]
-fn commits_that_race_a_held_up_checkpoint_leave_the_store_whole() {
+fn commits_that_race_a_slow_wal_checkpoint_lose_no_data() {
     let folder = tempfile::tempdir().unwrap();
     let mut store = SqliteStore::open(folder.path(), Durability::EveryCommit).unwrap();
-    land(&mut store, create("a", "crypt"));
+    commit_ok(&mut store, create("a", "crypt"));
     let ballast = "PRAGMA synchronous = OFF; CREATE TABLE ballast AS SELECT zeroblob(64 << 20) AS bytes";
     store.db.execute_batch(ballast).unwrap();
-    let slow = Connection::open(folder.path().join(FILE)).unwrap();
+    let slow = Connection::open(folder.path().join(DATABASE_FILE)).unwrap();
     slow.execute_batch("PRAGMA synchronous = OFF; PRAGMA mmap_size = 1000000000").unwrap();
     let checkpoint = |db: &Connection| db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)").unwrap();
     checkpoint(&store.db);
 
     let (mut rows, mut slow) = (0, slow);
     let mut commit = |store: &mut SqliteStore, count: u64| {
-        land(store, append(lease("a", 0), &Vec::from_iter(rows + 1..=rows + count)));
+        commit_ok(store, append(lease("a", 0), &Vec::from_iter(rows + 1..=rows + count)));
         rows += count;
     };
     for _ in 0..40 {
-        // A checkpoint unmaps the file after it reads the log's header. Mapping much of it holds it up there.
+        // A checkpoint unmaps the file after reading the WAL header. Mapping many pages widens that race
+        // window.
         slow.execute_batch("SELECT substr(bytes, -1) FROM ballast").unwrap();
         (0..4).for_each(|_| commit(&mut store, 1));
         checkpoint(&store.db);
@@ -53,5 +54,5 @@ fn commits_that_race_a_held_up_checkpoint_leave_the_store_whole() {
 
     let mut store = SqliteStore::open(folder.path(), Durability::EveryCommit).unwrap();
     assert_eq!(store.db.pragma_query_value(None, "integrity_check", |row| row.get(0)), Ok("ok".to_owned()));
-    assert_eq!(store.claim(&named("crypt")).unwrap().unwrap().journal.len() as u64, rows);
+    assert_eq!(store.claim(&by_name("crypt")).unwrap().unwrap().journal.len() as u64, rows);
 }

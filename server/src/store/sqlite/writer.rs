@@ -1,134 +1,134 @@
-//! Every write goes through here, and succeeds only once it is in a file that still exists.
+//! Runs every write transaction. A write succeeds only if the store's files are still in place afterwards.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
-use super::disk_space::Space;
+use super::disk_space::DiskSpace;
 use super::file_watch::{FileIds, FileWatch};
-use super::files::{self, FILE};
+use super::files::{self, DATABASE_FILE};
 use super::process_lock;
-use super::process_lock::Owner;
-use super::wal_flusher::Flusher;
+use super::process_lock::ProcessLock;
+use super::wal_flusher::WalFlusher;
 use super::{Durability, OpenStoreError, backups, journal, schema};
 use crate::store::{StoreError, StoredContent};
 
-/// Another program's transaction is waited for this long.
-const BUSY_WAIT: Duration = Duration::from_secs(3);
-/// A log that has grown past its usual size, as it does during a backup, is cut back to this.
-const LONGEST_LOG: u64 = 40 << 20;
+/// How long to wait for another program's transaction.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
+/// A WAL that has grown larger, as happens during a backup, is truncated to this size.
+const MAX_WAL_BYTES: u64 = 40 << 20;
 const FILES_LOST: &str = "its data has been deleted, moved or replaced";
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Write {
-    /// Only journal rows. Backups see those by their numbers, which saves a page in nearly every commit.
+pub(super) enum WriteKind {
+    /// Adds only journal rows. Skips updating `identity.revision`, which saves a page in most commits.
+    /// Backups detect new rows by their numbers instead.
     Append,
     Change,
-    /// It takes no new room, so a disk that is nearly full allows it.
+    /// Does not enlarge the database, and so is allowed on a nearly full disk.
     NoGrowth,
 }
 
 pub(super) struct Writer {
-    flusher: Option<Flusher>,
+    flusher: Option<WalFlusher>,
     watch: FileWatch,
-    space: Space,
+    space: DiskSpace,
     /// When a write last failed because another program had the lock.
-    found_busy: Option<Instant>,
+    last_busy_at: Option<Instant>,
     pub content: Option<StoredContent>,
-    pub owner: Owner,
+    pub owner: ProcessLock,
 }
 
 impl Writer {
-    /// Makes or migrates the store if need be. The connection is to be dropped before the writer.
+    /// Creates or migrates the store if needed. Drop the connection before the writer.
     pub(super) fn open(folder: &Path, durability: Durability) -> Result<(Self, Connection), OpenStoreError> {
-        let path = folder.join(FILE);
-        let io_error = |error| OpenStoreError::writing(folder, error);
-        let failed = |error| OpenStoreError::sqlite(&path, error);
-        let _alone = process_lock::opening_lock(folder).map_err(io_error)?;
-        files::move_stray_log(&path).map_err(io_error)?;
+        let path = folder.join(DATABASE_FILE);
+        let io_error = |error| OpenStoreError::from_write_error(folder, error);
+        let sqlite_error = |error| OpenStoreError::from_sqlite(&path, error);
+        let _opening_lock = process_lock::opening_lock(folder).map_err(io_error)?;
+        files::move_orphaned_wal(&path).map_err(io_error)?;
         if !path.exists() {
             files::create_private_file(&path).map_err(io_error)?;
         }
-        let mut db = Connection::open(&path).map_err(failed)?;
-        if db.is_readonly(rusqlite::MAIN_DB).map_err(failed)? {
+        let mut db = Connection::open(&path).map_err(sqlite_error)?;
+        if db.is_readonly(rusqlite::MAIN_DB).map_err(sqlite_error)? {
             return Err(OpenStoreError::ReadOnly(path, "the file is read-only".into()));
         }
         let version = schema::checked_version(&db, &path)?;
-        configure(&db, durability).map_err(failed)?;
-        let space = Space::new(folder, &path);
-        space.trim_log(&db);
-        db.busy_timeout(BUSY_WAIT).map_err(failed)?;
+        configure(&db, durability).map_err(sqlite_error)?;
+        let space = DiskSpace::new(folder, &path);
+        space.trim_wal(&db);
+        db.busy_timeout(BUSY_TIMEOUT).map_err(sqlite_error)?;
         match version {
-            0 => backups::warn_if_any(folder),
+            0 => backups::warn_if_backups_exist(folder),
             old if old < schema::VERSION => backups::take_before_migration(&db, folder),
             _ => {}
         }
-        schema::migrate(&mut db, version, schema::MIGRATIONS).map_err(failed)?;
-        // The first read in WAL mode opens the log, which must exist before it can be watched.
-        db.execute_batch("PRAGMA schema_version").map_err(failed)?;
+        schema::migrate(&mut db, version, schema::MIGRATIONS).map_err(sqlite_error)?;
+        // The first read creates the WAL file, which must exist before it can be watched.
+        db.execute_batch("PRAGMA schema_version").map_err(sqlite_error)?;
 
-        let owner = Owner::register(folder).map_err(io_error)?;
+        let owner = ProcessLock::register(folder).map_err(io_error)?;
         let watch = FileWatch::new(&path).map_err(io_error)?;
-        let flusher = (durability == Durability::EverySecond).then(|| Flusher::start(watch.ids.clone()));
-        Ok((Self { flusher, watch, space, found_busy: None, content: None, owner }, db))
+        let flusher = (durability == Durability::EverySecond).then(|| WalFlusher::start(watch.ids.clone()));
+        Ok((Self { flusher, watch, space, last_busy_at: None, content: None, owner }, db))
     }
 
     pub(super) fn file_ids(&self) -> FileIds {
         self.watch.ids.clone()
     }
 
-    /// Also keeps the write-ahead log from ruining a file that has replaced the database.
-    pub(super) fn has_lost_its_files(&mut self, db: &Connection) -> bool {
+    /// If another file has replaced the database, also empties the WAL so that it cannot corrupt that file.
+    pub(super) fn files_are_lost(&mut self, db: &Connection) -> bool {
         let is_lost = self.watch.is_lost();
-        if is_lost && self.watch.ids.log_has_another_database() {
-            // This empties the log into the file that the connection has open, wherever that is now.
+        if is_lost && self.watch.ids.wal_is_orphaned() {
+            // The checkpoint writes to the original file, which the connection still has open.
             db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").ok();
         }
         is_lost
     }
 
-    /// How many rows the journals' shared table may keep.
-    pub(super) fn recent_rows(&self) -> i64 {
-        if self.space.is_low() { journal::RECENT_ON_A_SMALL_DISK } else { journal::RECENT }
+    pub(super) fn max_recent_rows(&self) -> i64 {
+        if self.space.is_low() { journal::MAX_RECENT_ROWS_LOW_SPACE } else { journal::MAX_RECENT_ROWS }
     }
 
     pub(super) fn transact<T>(
         &mut self,
         db: &mut Connection,
-        write: Write,
+        write: WriteKind,
         work: impl FnOnce(&Connection, &Self) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        if self.has_lost_its_files(db) {
+        if self.files_are_lost(db) {
             return Err(StoreError::Unreachable(FILES_LOST.into()));
         }
         match write {
-            Write::NoGrowth => self.space.allow_reserve(db)?,
-            Write::Append | Write::Change => self.space.prepare_to_grow(db)?,
+            WriteKind::NoGrowth => self.space.allow_reserved_space(db)?,
+            WriteKind::Append | WriteKind::Change => self.space.prepare_to_grow(db)?,
         }
         let transaction = self.begin(db)?;
         let changes = transaction.total_changes();
         let result = work(&transaction, self)?;
-        if write != Write::Append && transaction.total_changes() != changes {
+        if write != WriteKind::Append && transaction.total_changes() != changes {
             transaction.prepare_cached("UPDATE identity SET revision = random()")?.execute([])?;
         }
         transaction.commit()?;
-        if self.has_lost_its_files(db) {
+        if self.files_are_lost(db) {
             return Err(StoreError::Failed(FILES_LOST.into()));
         }
-        self.flusher.iter().for_each(Flusher::note_write);
+        self.flusher.iter().for_each(WalFlusher::notify_write);
         Ok(result)
     }
 
     fn begin<'db>(&mut self, db: &'db mut Connection) -> Result<rusqlite::Transaction<'db>, StoreError> {
-        // While the lock stays taken, each queued request must not wait for it in turn.
-        let was_busy = self.found_busy.take().is_some_and(|at| at.elapsed() < BUSY_WAIT);
-        db.busy_timeout(if was_busy { Duration::ZERO } else { BUSY_WAIT })?;
+        // After one timeout, fail at once for a while, so that queued requests do not each wait in turn.
+        let was_busy = self.last_busy_at.take().is_some_and(|at| at.elapsed() < BUSY_TIMEOUT);
+        db.busy_timeout(if was_busy { Duration::ZERO } else { BUSY_TIMEOUT })?;
         db.transaction_with_behavior(TransactionBehavior::Immediate).map_err(|error| {
             if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) {
                 return error.into();
             }
-            self.found_busy = Some(Instant::now());
+            self.last_busy_at = Some(Instant::now());
             StoreError::Unreachable("another program has its store locked".into())
         })
     }
@@ -136,11 +136,11 @@ impl Writer {
 
 fn configure(db: &Connection, durability: Durability) -> rusqlite::Result<()> {
     db.set_prepared_statement_cache_capacity(48);
-    // Where there is a flusher, a checkpoint here finds little left to do, and only starts the log afresh.
+    // With a flusher thread, the automatic checkpoint finds little to copy and only resets the WAL.
     let (synchronous, pages) =
         if durability == Durability::EveryCommit { ("FULL", 1000) } else { ("NORMAL", 8000) };
     db.execute_batch(&format!(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = {synchronous}; PRAGMA fullfsync = ON;
-         PRAGMA wal_autocheckpoint = {pages}; PRAGMA journal_size_limit = {LONGEST_LOG};"
+         PRAGMA wal_autocheckpoint = {pages}; PRAGMA journal_size_limit = {MAX_WAL_BYTES};"
     ))
 }

@@ -26,9 +26,9 @@ fn is_refused_untouched(bench: &mut Bench, hello: Hello, code: ErrorCode, words:
 /// Makes the second of Ada's acts lead somewhere other than it did, as a change of rules would.
 fn change_the_rules(saved: &mut SavedRun) {
     if let Some(row) = saved.journal.get_mut(2) {
-        let mut line = envelope::unwrap(&row.blob).unwrap().to_vec();
+        let mut line = envelope::decode(&row.blob).unwrap().to_vec();
         *line.last_mut().unwrap() ^= 1;
-        row.blob = envelope::wrap(&line);
+        row.blob = envelope::encode(&line);
     }
 }
 
@@ -81,10 +81,10 @@ fn a_save_from_a_newer_release_is_refused() {
 #[test]
 fn a_save_under_newer_rules_is_refused() {
     let mut bench = crashed(|saved| {
-        let mut bytes = envelope::unpack(&saved.snapshot).unwrap();
+        let mut bytes = envelope::decode_compressed(&saved.snapshot).unwrap();
         let key = bytes.windows(5).position(|it| it == b"rules").unwrap();
         bytes[key + 5] += 1;
-        saved.snapshot = envelope::pack(&bytes);
+        saved.snapshot = envelope::encode_compressed(&bytes);
     });
     is_refused_untouched(&mut bench, hello("Ada"), ErrorCode::BadSave, "rules of a newer release");
 }
@@ -99,7 +99,7 @@ fn a_journal_that_leads_elsewhere_needs_a_rewind_which_no_stranger_can_accept() 
 
 #[test]
 fn an_undamaged_entry_that_these_rules_cannot_read_needs_a_rewind() {
-    let mut bench = crashed(|saved| saved.journal[3].blob = envelope::wrap(b"an input that is no more"));
+    let mut bench = crashed(|saved| saved.journal[3].blob = envelope::encode(b"an input that is no more"));
     is_refused_untouched(&mut bench, hello("Ada"), ErrorCode::NeedsRewind, "going back 1 action.");
 }
 

@@ -1,4 +1,4 @@
-//! Finds the host that takes writes, and signs in there.
+//! Connects to whichever of the configured hosts accepts writes.
 
 use std::error::Error as _;
 use std::io;
@@ -15,43 +15,44 @@ use tokio_postgres::{Client, Config, Error, SimpleQueryMessage};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::endpoint::Endpoint;
-use super::{DatabaseConfig, WITHHELD, encryption, explain, libpq_files};
+use super::{DatabaseConfig, REDACTED_ERROR, describe_error, encryption, libpq_files};
 
-/// A host that has not answered by now is no longer waited for alone. A commit cannot wait out `connect_timeout`.
-const HEAD_START: Duration = Duration::from_millis(500);
+/// After this delay the next host is tried in parallel, because a commit cannot wait for `connect_timeout`.
+const NEXT_ATTEMPT_DELAY: Duration = Duration::from_millis(500);
 
-pub(in crate::store::postgres) struct Connection {
+pub(in crate::store::postgres) struct Socket {
     pub client: Client,
-    _traffic: AbortOnDropHandle<Result<(), Error>>,
+    _io_task: AbortOnDropHandle<Result<(), Error>>,
 }
 
 impl DatabaseConfig {
-    /// It has no time limit. The error is a clause.
-    pub(in crate::store::postgres) async fn connect(&self) -> Result<Connection, String> {
+    /// Has no timeout. The error is a lower-case phrase, to be embedded in a message.
+    pub(in crate::store::postgres) async fn connect(&self) -> Result<Socket, String> {
         let mut endpoints: Vec<_> = self.endpoints.iter().collect();
-        if self.in_random_order {
+        if self.shuffle_endpoints {
             endpoints.sort_by_cached_key(|_| getrandom::u32().unwrap_or_default());
         }
         let attempts = endpoints.into_iter().map(async |endpoint| {
-            let connection = self.connect_to_host(endpoint).await;
-            connection
-                .map_err(|why| if self.endpoints.len() > 1 { format!("{endpoint}: {why}") } else { why })
+            let socket = self.connect_to_host(endpoint).await;
+            socket.map_err(|why| if self.endpoints.len() > 1 { format!("{endpoint}: {why}") } else { why })
         });
-        first_success(attempts).await.map_err(|why| if self.is_ambiguous { WITHHELD.into() } else { why })
+        first_success(attempts)
+            .await
+            .map_err(|why| if self.is_ambiguous { REDACTED_ERROR.into() } else { why })
     }
 
-    async fn connect_to_host(&self, endpoint: &Endpoint) -> Result<Connection, String> {
+    async fn connect_to_host(&self, endpoint: &Endpoint) -> Result<Socket, String> {
         let mut config = self.config.clone();
         config.port(endpoint.port);
         if let (None, Some(file)) = (config.get_password(), &self.password_file) {
-            let wanted =
+            let key =
                 [endpoint.name_in_password_file(), &endpoint.port.to_string(), self.name(), self.user()];
-            libpq_files::password(file, wanted).map(|password| config.password(password));
+            libpq_files::password(file, key).map(|password| config.password(password));
         }
         #[cfg(unix)]
         if let Some(folder) = endpoint.socket_folder() {
-            let connection = self.sign_in(config.host_path(folder), SslMode::Disable).await;
-            return check_writable(connection.map_err(|error| explain_with_remedy(&error))?).await;
+            let socket = self.authenticate(config.host_path(folder), SslMode::Disable).await;
+            return check_writable(socket.map_err(|error| describe_with_advice(&error))?).await;
         }
         let addresses = match endpoint.address {
             Some(address) => vec![address],
@@ -65,42 +66,42 @@ impl DatabaseConfig {
             .await
     }
 
-    async fn connect_to_address(&self, mut config: Config, address: IpAddr) -> Result<Connection, String> {
+    async fn connect_to_address(&self, mut config: Config, address: IpAddr) -> Result<Socket, String> {
         config.hostaddr(address);
         let (first, fallback) = self.encryption.attempts();
-        let refusal = match self.sign_in(&mut config, first).await {
-            Ok(connection) => return check_writable(connection).await,
-            Err(refusal) => refusal,
+        let error = match self.authenticate(&mut config, first).await {
+            Ok(socket) => return check_writable(socket).await,
+            Err(error) => error,
         };
-        // A wrong password is not sent again, least of all without TLS.
+        // Do not retry after a wrong password, which the fallback might send without TLS.
         let may_depend_on_tls =
-            refusal.code().is_none_or(|code| *code == SqlState::INVALID_AUTHORIZATION_SPECIFICATION);
+            error.code().is_none_or(|code| *code == SqlState::INVALID_AUTHORIZATION_SPECIFICATION);
         let Some(fallback) = fallback.filter(|_| may_depend_on_tls) else {
-            return Err(explain_with_remedy(&refusal));
+            return Err(describe_with_advice(&error));
         };
-        match self.sign_in(&mut config, fallback).await {
-            Ok(connection) => check_writable(connection).await,
-            Err(second) => Err(join_causes([refusal, second].iter().map(explain_with_remedy).collect())),
+        match self.authenticate(&mut config, fallback).await {
+            Ok(socket) => check_writable(socket).await,
+            Err(second) => Err(join_causes([error, second].iter().map(describe_with_advice).collect())),
         }
     }
 
-    async fn sign_in(&self, config: &mut Config, mode: SslMode) -> Result<Connection, Error> {
-        let (client, traffic) = config.ssl_mode(mode).connect(self.encryption.connector.clone()).await?;
-        Ok(Connection { client, _traffic: AbortOnDropHandle::new(tokio::spawn(traffic)) })
+    async fn authenticate(&self, config: &mut Config, mode: SslMode) -> Result<Socket, Error> {
+        let (client, io) = config.ssl_mode(mode).connect(self.encryption.connector.clone()).await?;
+        Ok(Socket { client, _io_task: AbortOnDropHandle::new(tokio::spawn(io)) })
     }
 }
 
-/// A standby is passed over whatever `target_session_attrs` says, since no game could be saved there.
-async fn check_writable(connection: Connection) -> Result<Connection, String> {
-    let answer = connection.client.simple_query("SHOW transaction_read_only").await;
+/// Rejects a standby regardless of `target_session_attrs`, since games cannot be saved there.
+async fn check_writable(socket: Socket) -> Result<Socket, String> {
+    let answer = socket.client.simple_query("SHOW transaction_read_only").await;
     let is_on = |message: &_| matches!(message, SimpleQueryMessage::Row(row) if row.get(0) == Some("on"));
-    if answer.map_err(|error| explain(&error))?.iter().any(is_on) {
+    if answer.map_err(|error| describe_error(&error))?.iter().any(is_on) {
         return Err("it is read-only; name the primary among the hosts".into());
     }
-    Ok(connection)
+    Ok(socket)
 }
 
-/// Starts each attempt when one before it has failed or has had its head start.
+/// Starts the next attempt whenever one fails or `NEXT_ATTEMPT_DELAY` passes.
 async fn first_success<T>(
     mut attempts: impl ExactSizeIterator<Item = impl Future<Output = Result<T, String>>>,
 ) -> Result<T, String> {
@@ -113,7 +114,7 @@ async fn first_success<T>(
                 Some(Err(cause)) => causes.push(cause),
                 None => return Err(join_causes(causes)),
             },
-            () = sleep(HEAD_START), if attempts.len() > 0 => {}
+            () = sleep(NEXT_ATTEMPT_DELAY), if attempts.len() > 0 => {}
         }
     }
 }
@@ -123,13 +124,13 @@ fn join_causes(mut causes: Vec<String>) -> String {
     causes.join("; ")
 }
 
-fn explain_with_remedy(error: &Error) -> String {
+fn describe_with_advice(error: &Error) -> String {
     let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>()?.get_ref()?.downcast_ref());
-    if let Some(rustls::Error::InvalidCertificate(refusal)) = cause {
-        return encryption::explain_refusal(refusal);
+    if let Some(rustls::Error::InvalidCertificate(error)) = cause {
+        return encryption::describe_certificate_error(error);
     }
-    // The library tells these apart only by their words.
-    match explain(error).as_str() {
+    // tokio-postgres distinguishes these errors only by their messages.
+    match describe_error(error).as_str() {
         "password missing" => {
             "it wants a password; give one in the URL, in PGPASSWORD, or in a ~/.pgpass of mode 0600".into()
         }

@@ -1,6 +1,6 @@
-//! Reads libpq's connection strings: a URL, `key=value` pairs, or a database's name alone.
+//! Parses libpq connection strings: a URL, `key=value` pairs, or just a database name.
 //!
-//! A libpq URL is not a web URL. It can have several hosts, and `?` or `#` in its password.
+//! A web URL parser would not do: a libpq URL can have several hosts, and `?` or `#` in its password.
 
 use std::str::Chars;
 
@@ -8,32 +8,32 @@ use percent_encoding::percent_decode_str;
 
 use super::parameters::Parameters;
 
-const FORMS: &str = "give it as postgres://USER:PASSWORD@HOST/NAME, or as \"host=HOST dbname=NAME\"";
+const SYNTAX_HINT: &str = "give it as postgres://USER:PASSWORD@HOST/NAME, or as \"host=HOST dbname=NAME\"";
 
 pub(super) fn parse(text: &str) -> Result<Parameters, String> {
     let (text, mut parameters) = (text.trim(), Parameters::default());
-    match after_scheme(text) {
-        Some(url) => read_url(url, &mut parameters)?,
-        None if text.contains('=') => read_pairs(text, &mut parameters)?,
-        None if text.contains([':', '@', '/']) => return Err(FORMS.into()),
+    match strip_scheme(text) {
+        Some(url) => parse_url(url, &mut parameters)?,
+        None if text.contains('=') => parse_pairs(text, &mut parameters)?,
+        None if text.contains([':', '@', '/']) => return Err(SYNTAX_HINT.into()),
         None => parameters.set("dbname", text)?,
     }
     Ok(parameters)
 }
 
-/// Whether this could be a URL whose password has a `/` in it, which ends the host too early.
+/// Whether the text may be a URL with an unescaped `/` in its password, which would end the host too early.
 pub(super) fn is_ambiguous(text: &str) -> bool {
-    let Some(url) = after_scheme(text.trim()) else { return false };
+    let Some(url) = strip_scheme(text.trim()) else { return false };
     split_credentials(url).1.contains('@')
         && url.rsplit_once('@').is_some_and(|(before, _)| before.contains(':'))
 }
 
-fn after_scheme(text: &str) -> Option<&str> {
+fn strip_scheme(text: &str) -> Option<&str> {
     let (scheme, rest) = text.split_once("://")?;
     ["postgres", "postgresql"].iter().any(|known| scheme.eq_ignore_ascii_case(known)).then_some(rest)
 }
 
-/// libpq splits at the first `@`. No host has one in its name, so any more belong to the password.
+/// Splits at the last `@` before the path. libpq splits at the first, but a host name cannot contain `@`.
 fn split_credentials(url: &str) -> (&str, &str) {
     let Some(first) = url.find(['@', '/']).filter(|&at| url[at..].starts_with('@')) else { return ("", url) };
     let hosts_end = url[first..].find(['/', '?']).map_or(url.len(), |length| first + length);
@@ -41,14 +41,14 @@ fn split_credentials(url: &str) -> (&str, &str) {
     (&url[..last], &url[last + 1..])
 }
 
-fn read_url(url: &str, parameters: &mut Parameters) -> Result<(), String> {
+fn parse_url(url: &str, parameters: &mut Parameters) -> Result<(), String> {
     let (credentials, rest) = split_credentials(url);
     let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
     let (hosts, name) = rest.split_once('/').unwrap_or((rest, ""));
     if credentials.contains("password=") && credentials.contains('?') {
         return Err("write @ in its password as %40".into());
     }
-    // In USER:/PASSWORD@HOST, the password would be sent to a host that is named like the user.
+    // `USER:/PASSWORD@HOST` would parse as a host named USER, and the password would be sent there.
     if hosts.ends_with(':') && (name.contains('@') || query.contains('@')) {
         return Err("write / in its password as %2F".into());
     }
@@ -69,9 +69,9 @@ fn read_url(url: &str, parameters: &mut Parameters) -> Result<(), String> {
             Some((key, value)) => parameters.set(&decode(key)?, &decode(value)?),
             None => Err("each parameter in its URL needs an = and a value".into()),
         };
-        set.map_err(
-            |why| if follows_password { after_password("write & in a password as %26") } else { why },
-        )?;
+        set.map_err(|why| {
+            if follows_password { error_after_password("write & in a password as %26") } else { why }
+        })?;
         follows_password |= pair.contains("password=");
     }
     Ok(())
@@ -95,13 +95,13 @@ fn decode(text: &str) -> Result<String, String> {
         .ok_or_else(|| "a % in its URL stands for no character; write % itself as %25".into())
 }
 
-fn read_pairs(mut text: &str, parameters: &mut Parameters) -> Result<(), String> {
+fn parse_pairs(mut text: &str, parameters: &mut Parameters) -> Result<(), String> {
     let mut follows_password = false;
     while !text.is_empty() {
         let pair =
-            read_pair(text).and_then(|(key, value, rest)| parameters.set(key, &value).map(|()| (key, rest)));
+            parse_pair(text).and_then(|(key, value, rest)| parameters.set(key, &value).map(|()| (key, rest)));
         let (key, rest) = pair.map_err(|why| {
-            if follows_password { after_password("put a password in 'single quotes'") } else { why }
+            if follows_password { error_after_password("put a password in 'single quotes'") } else { why }
         })?;
         follows_password |= key.ends_with("password");
         text = rest.trim_start();
@@ -109,31 +109,31 @@ fn read_pairs(mut text: &str, parameters: &mut Parameters) -> Result<(), String>
     Ok(())
 }
 
-/// Returns the key, the value and the text that is left.
-fn read_pair(text: &str) -> Result<(&str, String, &str), String> {
-    let (key, rest) = text.split_once('=').ok_or(FORMS)?;
+/// Returns the key, the value and the remaining text.
+fn parse_pair(text: &str) -> Result<(&str, String, &str), String> {
+    let (key, rest) = text.split_once('=').ok_or(SYNTAX_HINT)?;
     let (key, rest) = (key.trim_end(), rest.trim_start());
-    if !key.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_') {
-        return Err(FORMS.into());
+    if !key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        return Err(SYNTAX_HINT.into());
     }
-    let mut letters = rest.strip_prefix('\'').unwrap_or(rest).chars();
-    let value = read_value(&mut letters, rest.starts_with('\'')).ok_or("a quote in it is not closed")?;
-    Ok((key, value, letters.as_str()))
+    let mut chars = rest.strip_prefix('\'').unwrap_or(rest).chars();
+    let value = parse_value(&mut chars, rest.starts_with('\'')).ok_or("a quote in it is not closed")?;
+    Ok((key, value, chars.as_str()))
 }
 
-fn read_value(letters: &mut Chars<'_>, is_quoted: bool) -> Option<String> {
+fn parse_value(chars: &mut Chars<'_>, is_quoted: bool) -> Option<String> {
     let mut value = String::new();
     loop {
-        match letters.next() {
-            Some('\\') => value.extend(letters.next()),
+        match chars.next() {
+            Some('\\') => value.extend(chars.next()),
             Some('\'') if is_quoted => return Some(value),
-            Some(letter) if is_quoted || !letter.is_ascii_whitespace() => value.push(letter),
+            Some(c) if is_quoted || !c.is_ascii_whitespace() => value.push(c),
             _ => return (!is_quoted).then_some(value),
         }
     }
 }
 
-/// What follows a password may be the rest of it, so it is not quoted.
-fn after_password(remedy: &str) -> String {
+/// An error that does not quote the text after a password, since that text may be part of the password.
+fn error_after_password(remedy: &str) -> String {
     format!("what follows its password is not a known parameter; {remedy}")
 }

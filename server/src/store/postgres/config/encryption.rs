@@ -26,12 +26,12 @@ enum Mode {
 }
 
 impl Mode {
-    fn checks_the_certificate(self) -> bool {
+    fn verifies_certificate(self) -> bool {
         matches!(self, Self::VerifyCa | Self::VerifyFull)
     }
 }
 
-/// Unlike libpq's, this `require` checks the certificate.
+/// Unlike in libpq, `require` verifies the certificate.
 const MODES: &[(&str, Mode)] = &[
     ("disable", Mode::Disable),
     ("allow", Mode::Allow),
@@ -41,7 +41,7 @@ const MODES: &[(&str, Mode)] = &[
     ("verify-full", Mode::VerifyFull),
 ];
 
-type Check = Box<dyn Fn(&Presented<'_>) -> Result<(), rustls::Error> + Send + Sync>;
+type Verifier = Box<dyn Fn(&Presented<'_>) -> Result<(), rustls::Error> + Send + Sync>;
 
 #[derive(Clone)]
 pub(super) struct Encryption {
@@ -52,21 +52,22 @@ pub(super) struct Encryption {
 
 impl Encryption {
     pub(super) fn new(parameters: &Parameters, endpoints: &[Endpoint]) -> Result<Self, String> {
-        let trusts_the_system = parameters.get("sslrootcert") == Some("system");
-        let default = if trusts_the_system { Mode::VerifyFull } else { Mode::Prefer };
+        let uses_system_roots = parameters.get("sslrootcert") == Some("system");
+        let default = if uses_system_roots { Mode::VerifyFull } else { Mode::Prefer };
         let mut mode = parameters.choice("sslmode", MODES)?.unwrap_or(default);
         let negotiations = [("postgres", SslNegotiation::Postgres), ("direct", SslNegotiation::Direct)];
         let negotiation =
             parameters.choice("sslnegotiation", &negotiations)?.unwrap_or(SslNegotiation::Postgres);
-        if (trusts_the_system || negotiation == SslNegotiation::Direct) && !mode.checks_the_certificate() {
+        if (uses_system_roots || negotiation == SslNegotiation::Direct) && !mode.verifies_certificate() {
             return Err("sslrootcert=system and sslnegotiation=direct need sslmode=verify-full".into());
         }
-        // A socket takes no TLS, so no file of TLS has to be there.
+        // Unix sockets never use TLS, so do not require any certificate files.
         if endpoints.iter().all(|endpoint| endpoint.socket_folder().is_some()) {
             mode = Mode::Disable;
         }
-        let mut config = transport::tls::client_config_for(&versions(parameters)?, check(mode, parameters)?)
-            .map_err(|_| "only TLSv1.2 and TLSv1.3 are supported; see ssl_max_protocol_version")?;
+        let mut config =
+            transport::tls::client_config_for(&versions(parameters)?, verifier(mode, parameters)?)
+                .map_err(|_| "only TLSv1.2 and TLSv1.3 are supported; see ssl_max_protocol_version")?;
         config.enable_sni = parameters.get("sslsni") != Some("0");
         config.alpn_protocols = vec![b"postgresql".to_vec()];
         if mode != Mode::Disable
@@ -77,7 +78,7 @@ impl Encryption {
         Ok(Self { mode, negotiation, connector: MakeRustlsConnect::new(config) })
     }
 
-    /// How to connect over TCP, and how to try again if the database refuses that.
+    /// The mode to try first over TCP, and the mode to fall back to if the database rejects the first.
     pub(super) fn attempts(&self) -> (SslMode, Option<SslMode>) {
         match self.mode {
             Mode::Disable => (SslMode::Disable, None),
@@ -88,8 +89,8 @@ impl Encryption {
     }
 }
 
-fn check(mode: Mode, parameters: &Parameters) -> Result<Check, String> {
-    if !mode.checks_the_certificate() {
+fn verifier(mode: Mode, parameters: &Parameters) -> Result<Verifier, String> {
+    if !mode.verifies_certificate() {
         return Ok(Box::new(|_| Ok(())));
     }
     if parameters.get("sslcrl").or(parameters.get("sslcrldir")).is_some()
@@ -102,10 +103,10 @@ fn check(mode: Mode, parameters: &Parameters) -> Result<Check, String> {
     }
     let roots = match parameters.get("sslrootcert") {
         Some("system") => None,
-        named => named.map(PathBuf::from).or_else(|| default_tls_file("root.crt")),
+        path => path.map(PathBuf::from).or_else(|| default_tls_file("root.crt")),
     };
     let Some(roots) = roots else {
-        // Anyone can get a certificate from one of these, so the name is checked even under verify-ca.
+        // Anyone can get a certificate from a public authority, so check the name even under verify-ca.
         let authorities = TrustStore::system();
         return Ok(Box::new(move |presented| authorities.verify(presented)));
     };
@@ -118,18 +119,18 @@ fn check(mode: Mode, parameters: &Parameters) -> Result<Check, String> {
 
 fn versions(parameters: &Parameters) -> Result<Vec<&'static SupportedProtocolVersion>, String> {
     let names = [("TLSv1", 0), ("TLSv1.1", 1), ("TLSv1.2", 2), ("TLSv1.3", 3)];
-    let least = parameters.choice("ssl_min_protocol_version", &names)?.unwrap_or(0);
-    let most = parameters.choice("ssl_max_protocol_version", &names)?.unwrap_or(3);
-    let allowed = [(3, &TLS13), (2, &TLS12)].into_iter().filter(|(minor, _)| (least..=most).contains(minor));
+    let min = parameters.choice("ssl_min_protocol_version", &names)?.unwrap_or(0);
+    let max = parameters.choice("ssl_max_protocol_version", &names)?.unwrap_or(3);
+    let allowed = [(3, &TLS13), (2, &TLS12)].into_iter().filter(|(minor, _)| (min..=max).contains(minor));
     Ok(allowed.map(|(_, version)| version).collect())
 }
 
-/// As in libpq, a certificate's file that is not there means that none is presented.
+/// As in libpq, a missing certificate file means that no client certificate is presented.
 fn client_identity(parameters: &Parameters) -> Result<Option<CertifiedKey>, String> {
     let file = |key, default| parameters.get(key).map(PathBuf::from).or_else(|| default_tls_file(default));
-    let is_wanted = parameters.get("sslcertmode") != Some("disable");
+    let is_enabled = parameters.get("sslcertmode") != Some("disable");
     let Some(chain) =
-        file("sslcert", "postgresql.crt").filter(|path| is_wanted && path.try_exists().unwrap_or(true))
+        file("sslcert", "postgresql.crt").filter(|path| is_enabled && path.try_exists().unwrap_or(true))
     else {
         return Ok(None);
     };
@@ -159,8 +160,7 @@ fn certificates(parameter: &str, file: &Path) -> Result<Vec<CertificateDer<'stat
     }
 }
 
-/// Why the database's certificate was refused, and what to do about it.
-pub(super) fn explain_refusal(error: &CertificateError) -> String {
+pub(super) fn describe_certificate_error(error: &CertificateError) -> String {
     use CertificateError::*;
     match error {
         NotValidForName | NotValidForNameContext { .. } => {

@@ -1,5 +1,3 @@
-//! One of the hosts at which a database may be found.
-
 use std::fmt;
 use std::net::{IpAddr, ToSocketAddrs, UdpSocket};
 use std::path::Path;
@@ -7,14 +5,15 @@ use std::path::Path;
 use super::parameters::Parameters;
 
 const DEFAULT_PORT: u16 = 5432;
-/// Linux distributions build libpq to look here. PostgreSQL's own default is `/tmp`.
+/// Where the libpq of Linux distributions looks for the socket. PostgreSQL's own default is `/tmp`.
 const SOCKET_FOLDER: &str = "/var/run/postgresql";
 
+/// One of the hosts in a connection string.
 #[derive(Clone)]
 pub(super) struct Endpoint {
-    /// A name, an address, or a socket's folder.
+    /// A host name, an IP address, or the folder of a Unix socket.
     pub host: String,
-    /// If it is given, the host is not looked up, and serves only to check the certificate.
+    /// From `hostaddr`. When set, `host` is not resolved, and is used only to verify the certificate.
     pub address: Option<IpAddr>,
     pub port: u16,
 }
@@ -66,16 +65,16 @@ impl Endpoint {
         if self.host == default_host() { "localhost" } else { &self.host }
     }
 
-    /// This machine's address on the way to it.
-    pub(super) fn near_address(&self) -> Option<IpAddr> {
-        let far = match self.address {
+    /// This machine's address on the route to the endpoint.
+    pub(super) fn local_address(&self) -> Option<IpAddr> {
+        let remote = match self.address {
             Some(address) => (address, self.port).into(),
             None if self.socket_folder().is_some() => return None,
             None => (self.host.as_str(), self.port).to_socket_addrs().ok()?.next()?,
         };
         // Connecting a UDP socket chooses a route, and sends nothing.
-        let socket = UdpSocket::bind(if far.is_ipv4() { "0.0.0.0:0" } else { "[::]:0" }).ok()?;
-        Some(socket.connect(far).and_then(|()| socket.local_addr()).ok()?.ip())
+        let socket = UdpSocket::bind(if remote.is_ipv4() { "0.0.0.0:0" } else { "[::]:0" }).ok()?;
+        Some(socket.connect(remote).and_then(|()| socket.local_addr()).ok()?.ip())
     }
 }
 

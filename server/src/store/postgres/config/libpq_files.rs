@@ -1,4 +1,4 @@
-//! The files that libpq reads: the password file, the service file, and those of TLS.
+//! The files that libpq reads: the password file, the service file and the default TLS files.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -19,18 +19,18 @@ fn in_home(on_unix: &str, on_windows: &str) -> Option<PathBuf> {
     }
 }
 
-/// From the first line of `host:port:database:user:password` that matches. A `*` matches anything.
-pub(super) fn password(file: &Path, wanted: [&str; 4]) -> Option<String> {
+/// The password on the first matching `host:port:database:user:password` line. A `*` matches anything.
+pub(super) fn password(file: &Path, expected: [&str; 4]) -> Option<String> {
     #[cfg(unix)]
     if std::os::unix::fs::MetadataExt::mode(&fs::metadata(file).ok()?) & 0o077 != 0 {
         return None;
     }
     let text = fs::read(file).ok()?;
     String::from_utf8_lossy(&text).lines().filter(|line| !line.starts_with('#')).find_map(|mut line| {
-        for wanted in wanted {
+        for expected in expected {
             line = match (line.strip_prefix("*:"), split_field(line)) {
                 (Some(rest), _) => rest,
-                (None, (field, rest)) if field == wanted => rest?,
+                (None, (field, rest)) if field == expected => rest?,
                 _ => return None,
             };
         }
@@ -38,14 +38,14 @@ pub(super) fn password(file: &Path, wanted: [&str; 4]) -> Option<String> {
     })
 }
 
-/// Splits at the first colon that has no backslash before it.
+/// Splits at the first unescaped colon.
 fn split_field(line: &str) -> (String, Option<&str>) {
-    let (mut field, mut letters) = (String::new(), line.chars());
-    while let Some(letter) = letters.next() {
-        match letter {
-            ':' => return (field, Some(letters.as_str())),
-            '\\' => field.push(letters.next().unwrap_or('\\')),
-            _ => field.push(letter),
+    let (mut field, mut chars) = (String::new(), line.chars());
+    while let Some(c) = chars.next() {
+        match c {
+            ':' => return (field, Some(chars.as_str())),
+            '\\' => field.push(chars.next().unwrap_or('\\')),
+            _ => field.push(c),
         }
     }
     (field, None)
@@ -53,13 +53,13 @@ fn split_field(line: &str) -> (String, Option<&str>) {
 
 /// The parameters under `[name]`, in the user's service file or else the system's.
 pub(super) fn service(name: &str) -> Result<Vec<(String, String)>, String> {
-    let own = env::var_os("PGSERVICEFILE").map(PathBuf::from);
-    let own = own.or_else(|| in_home(".pg_service.conf", ".pg_service.conf"));
-    // The system's folder is chosen when libpq is built. These are Debian's, Red Hat's and Fedora's.
-    let usual = || ["/etc/postgresql-common", "/etc/sysconfig/pgsql", "/etc"].map(PathBuf::from).to_vec();
-    let folders = env::var_os("PGSYSCONFDIR").map_or_else(usual, |folder| vec![folder.into()]);
+    let user_file = env::var_os("PGSERVICEFILE").map(PathBuf::from);
+    let user_file = user_file.or_else(|| in_home(".pg_service.conf", ".pg_service.conf"));
+    // libpq fixes the system folder at build time. These are the folders on Debian, Red Hat and Fedora.
+    let defaults = || ["/etc/postgresql-common", "/etc/sysconfig/pgsql", "/etc"].map(PathBuf::from).to_vec();
+    let folders = env::var_os("PGSYSCONFDIR").map_or_else(defaults, |folder| vec![folder.into()]);
     let heading = format!("[{name}]");
-    for path in own.into_iter().chain(folders.iter().map(|folder| folder.join("pg_service.conf"))) {
+    for path in user_file.into_iter().chain(folders.iter().map(|folder| folder.join("pg_service.conf"))) {
         let Ok(text) = fs::read_to_string(&path) else { continue };
         let mut lines = (1..).zip(text.lines().map(str::trim));
         if lines.any(|(_, line)| line.starts_with(&heading)) {

@@ -1,6 +1,7 @@
-//! Where a database is, and how to connect to it. It is named as for libpq, the library behind `psql`.
+//! Database connection settings, given in the same ways as for libpq, the library behind `psql`.
 //!
-//! The parser of tokio-postgres reads no variables or files, and refuses half of libpq's parameters.
+//! The parser in tokio-postgres is not used: it ignores environment variables and files, and rejects half of
+//! libpq's parameters.
 
 mod connect;
 mod connection_string;
@@ -15,34 +16,35 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-pub(super) use connect::Connection;
+pub(super) use connect::Socket;
 use encryption::Encryption;
 use endpoint::Endpoint;
 use parameters::Parameters;
 use tokio_postgres::Config;
 use tokio_postgres::config::ChannelBinding;
 
-/// For the first connection, where libpq would wait for ever. A database that sleeps can take seconds to wake.
+/// The default for the first connection, where libpq has no limit. A suspended database can take seconds to
+/// wake.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
-/// Stands for any error that could quote a part of the password.
-const WITHHELD: &str = "its URL has an @ after the host, so the cause could show a password and is left out; \
+/// Replaces any error message that could quote part of the password.
+const REDACTED_ERROR: &str = "its URL has an @ after the host, so the cause could show a password and is left out; \
                         write / in a password as %2F, and @ there or after the host as %40";
 
 #[derive(Clone)]
 pub struct DatabaseConfig {
-    /// What all hosts share.
+    /// The settings that apply to every endpoint.
     pub(super) config: Config,
-    /// `None` waits for ever.
+    /// `None` means no limit.
     pub(super) connect_timeout: Option<Duration>,
     endpoints: Vec<Endpoint>,
-    in_random_order: bool,
+    shuffle_endpoints: bool,
     encryption: Encryption,
     password_file: Option<PathBuf>,
-    /// The password may have been read as the host or the database's name, so neither is ever shown.
+    /// Part of the password may have been parsed as the host or database name, so those are never shown.
     is_ambiguous: bool,
 }
 
-/// No error repeats the text, which may hold a password.
+/// Errors never quote the input, which may hold a password.
 impl FromStr for DatabaseConfig {
     type Err = String;
 
@@ -50,25 +52,25 @@ impl FromStr for DatabaseConfig {
         let is_ambiguous = connection_string::is_ambiguous(text);
         let database = connection_string::parse(text).and_then(|given| Self::new(given, is_ambiguous));
         database.map_err(|why| {
-            format!("Cannot use the database: {}.", if is_ambiguous { WITHHELD } else { &why })
+            format!("Cannot use the database: {}.", if is_ambiguous { REDACTED_ERROR } else { &why })
         })
     }
 }
 
 impl DatabaseConfig {
     fn new(mut parameters: Parameters, is_ambiguous: bool) -> Result<Self, String> {
-        // Without this, a URL that names a root certificate would lose its check, and say nothing.
-        let names_a_root = parameters.get("sslrootcert").is_some();
+        // Naming a root certificate implies verifying against it. Otherwise it would be silently ignored.
+        let has_root_cert = parameters.get("sslrootcert").is_some();
         parameters.fill_from_environment()?;
-        if names_a_root {
+        if has_root_cert {
             parameters.set_default("sslmode", "verify-full")?;
         }
         let endpoints = Endpoint::list(&parameters)?;
         if endpoints.iter().all(|endpoint| endpoint.socket_folder().is_none()) {
-            // It applies only to sockets.
+            // `requirepeer` applies only to Unix sockets, so ignore it.
             parameters.set("requirepeer", "")?;
         }
-        parameters.refuse_unsupported()?;
+        parameters.reject_unsupported()?;
         let connect_timeout = match parameters.number("connect_timeout")? {
             None => Some(CONNECT_TIMEOUT),
             Some(seconds) => seconds.map(Duration::from_secs),
@@ -77,7 +79,7 @@ impl DatabaseConfig {
         Ok(Self {
             config: shared_config(&parameters)?,
             connect_timeout,
-            in_random_order: order.unwrap_or_default(),
+            shuffle_endpoints: order.unwrap_or_default(),
             encryption: Encryption::new(&parameters, &endpoints)?,
             endpoints,
             password_file: parameters
@@ -88,9 +90,9 @@ impl DatabaseConfig {
         })
     }
 
-    /// This machine's address on the way to the database, unless that is on this machine too.
-    pub fn near_address(&self) -> Option<IpAddr> {
-        self.endpoints.iter().filter_map(Endpoint::near_address).find(|near| !near.is_loopback())
+    /// This machine's address on the route to the database. `None` if the database is on this machine.
+    pub fn local_address(&self) -> Option<IpAddr> {
+        self.endpoints.iter().filter_map(Endpoint::local_address).find(|local| !local.is_loopback())
     }
 
     fn user(&self) -> &str {
@@ -126,21 +128,22 @@ fn shared_config(parameters: &Parameters) -> Result<Config, String> {
     Ok(config)
 }
 
-/// With no password.
+/// Omits the password.
 impl fmt::Display for DatabaseConfig {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.is_ambiguous {
             return f.write_str("the database");
         }
-        let hosts: Vec<_> = self.endpoints.iter().map(|it| it.to_string().replace('/', "%2F")).collect();
+        let hosts: Vec<_> =
+            self.endpoints.iter().map(|endpoint| endpoint.to_string().replace('/', "%2F")).collect();
         write!(f, "postgres://{}@{}/{}", self.user(), hosts.join(","), self.name())
     }
 }
 
-/// The library's own words leave the cause out.
-pub(super) fn explain(error: &tokio_postgres::Error) -> String {
+/// Gives the error's cause, which the `Display` of tokio-postgres omits.
+pub(super) fn describe_error(error: &tokio_postgres::Error) -> String {
     match (error.as_db_error(), std::error::Error::source(error)) {
-        (Some(said), _) => said.message().to_owned(),
+        (Some(db_error), _) => db_error.message().to_owned(),
         (None, Some(cause)) => cause.to_string(),
         (None, None) => error.to_string(),
     }

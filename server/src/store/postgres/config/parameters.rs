@@ -1,11 +1,11 @@
-//! libpq's parameters. Each comes from the connection string, or else a service file, or else a variable.
+//! libpq's parameters, taken from the connection string, then a service file, then environment variables.
 
 use std::collections::BTreeMap;
 use std::env;
 
 use super::libpq_files;
 
-/// Those that a variable can give.
+/// Parameters that have an environment variable.
 const VARIABLES: &[(&str, &str)] = &[
     ("channel_binding", "PGCHANNELBINDING"),
     ("connect_timeout", "PGCONNECT_TIMEOUT"),
@@ -48,7 +48,8 @@ const WITHOUT_A_VARIABLE: &[&str] = &[
     "tcp_user_timeout",
 ];
 
-/// Leaving these out makes no connection less safe. The application's name is how nodes find each other's sessions.
+/// Parameters that are safe to ignore. The store sets `application_name` itself, to find dead nodes'
+/// sessions.
 const IGNORED: &[&str] = &[
     "application_name",
     "client_encoding",
@@ -66,8 +67,8 @@ const IGNORED: &[&str] = &[
     "sslpassword",
 ];
 
-/// A parameter, the values that can be honoured, and what to do about any other.
-const LIMITED: &[(&str, &[&str], &str)] = &[
+/// Each entry is a parameter, its supported values, and the advice to give for any other value.
+const PARTLY_SUPPORTED: &[(&str, &[&str], &str)] = &[
     ("gssencmode", &["disable", "prefer"], "use sslmode=verify-full in its place"),
     ("min_protocol_version", &["3.0"], "leave it out"),
     ("replication", &["0", "false", "no", "off"], "leave it out"),
@@ -83,18 +84,18 @@ const LIMITED: &[(&str, &[&str], &str)] = &[
 pub(super) struct Parameters(BTreeMap<&'static str, String>);
 
 impl Parameters {
-    /// An empty value counts as not given, though it keeps a variable from being read.
+    /// An empty value gives `None`, but still overrides the environment variable.
     pub(super) fn get(&self, key: &str) -> Option<&str> {
         self.0.get(key).map(String::as_str).filter(|value| !value.is_empty())
     }
 
     pub(super) fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
-        self.0.extend(entry(key, value)?);
+        self.0.extend(normalize(key, value)?);
         Ok(())
     }
 
     pub(super) fn set_default(&mut self, key: &str, value: &str) -> Result<(), String> {
-        entry(key, value)?.map(|(key, value)| self.0.entry(key).or_insert(value));
+        normalize(key, value)?.map(|(key, value)| self.0.entry(key).or_insert(value));
         Ok(())
     }
 
@@ -111,11 +112,11 @@ impl Parameters {
         Ok(())
     }
 
-    pub(super) fn refuse_unsupported(&self) -> Result<(), String> {
-        for (key, supported, remedy) in LIMITED {
+    pub(super) fn reject_unsupported(&self) -> Result<(), String> {
+        for (key, supported, remedy) in PARTLY_SUPPORTED {
             if self.get(key).is_some_and(|value| !supported.contains(&value)) {
                 let which = if supported.is_empty() { "" } else { "this value of " };
-                return Err(format!("{which}{} is not supported; {remedy}", with_variable(key)));
+                return Err(format!("{which}{} is not supported; {remedy}", describe_key(key)));
             }
         }
         Ok(())
@@ -126,20 +127,20 @@ impl Parameters {
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(value));
         chosen.map(|&(_, choice)| Some(choice)).ok_or_else(|| {
             let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
-            format!("{} must be one of {}", with_variable(key), names.join(", "))
+            format!("{} must be one of {}", describe_key(key), names.join(", "))
         })
     }
 
     /// `Some(None)` for zero or less, which turns a limit off.
     pub(super) fn number(&self, key: &str) -> Result<Option<Option<u64>>, String> {
         let number = self.get(key).map(|value| value.trim().parse::<i32>()).transpose();
-        let number = number.map_err(|_| format!("{} must be a whole number", with_variable(key)))?;
+        let number = number.map_err(|_| format!("{} must be a whole number", describe_key(key)))?;
         Ok(number.map(|number| u64::try_from(number).ok().filter(|&number| number > 0)))
     }
 }
 
 /// `None` for a parameter that is ignored.
-fn entry(key: &str, value: &str) -> Result<Option<(&'static str, String)>, String> {
+fn normalize(key: &str, value: &str) -> Result<Option<(&'static str, String)>, String> {
     let (key, value) = match key {
         "requiressl" => ("sslmode", if value.starts_with('1') { "require" } else { "prefer" }),
         "keepalives_retries" => ("keepalives_count", value),
@@ -149,18 +150,18 @@ fn entry(key: &str, value: &str) -> Result<Option<(&'static str, String)>, Strin
     let mut known = VARIABLES.iter().map(|(key, _)| key).chain(WITHOUT_A_VARIABLE);
     let key =
         *known.find(|known| **known == key).ok_or_else(|| format!("{key:?} is not a parameter of libpq"))?;
-    // Errors and the log show other values, and `user= password=secret` gives the user that name.
+    // Other values appear in errors and logs, and `user= password=secret` parses as a user name.
     if key != "password" && (value.contains("password=") || value.contains("://")) {
         return Err(format!(
             "{} has a password or a URL in it; look for a missing value or separator",
-            with_variable(key)
+            describe_key(key)
         ));
     }
     Ok(Some((key, value.to_owned())))
 }
 
-/// The reader may not know that a variable is set.
-fn with_variable(key: &str) -> String {
+/// Also names the parameter's environment variable if that is set, since the user may not know that it is.
+fn describe_key(key: &str) -> String {
     match VARIABLES.iter().find(|&&(known, name)| known == key && env::var_os(name).is_some()) {
         Some((_, name)) => format!("{key} (or {name})"),
         None => key.to_owned(),

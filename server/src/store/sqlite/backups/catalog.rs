@@ -1,4 +1,4 @@
-//! The automatic backups that a data folder has: which to keep, and which to restore.
+//! Lists a data folder's automatic backups, and decides which to keep and which to restore.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,33 +9,32 @@ use rusqlite::Connection;
 use super::FOLDER;
 use crate::store::sqlite::{files, read_only};
 
-/// Of one store, this many of the latest backups are kept.
-const LATEST_KEPT: usize = 3;
-/// So is the last backup of this many earlier days, so that one busy evening cannot replace them all.
-const DAYS_KEPT: usize = 3;
-/// A store that is younger than this may only stand in for one that was lost.
-const YOUNG: Duration = Duration::from_hours(7 * 24);
-/// A backup that is dated further ahead was taken while the clock was wrong, and counts as the oldest.
-const CLOCK_SLACK: Duration = Duration::from_hours(1);
-const DAY_IN_NAME: usize = "games-2026-12-25".len();
+const KEEP_LATEST: usize = 3;
+/// The last backup of this many earlier days is also kept, so that one busy evening cannot replace them all.
+const KEEP_DAYS: usize = 3;
+/// A store younger than this may be an accidental replacement for a lost store.
+const YOUNG_STORE_AGE: Duration = Duration::from_hours(7 * 24);
+/// A backup dated further in the future was taken with a wrong clock, and sorts as the oldest.
+const MAX_CLOCK_SKEW: Duration = Duration::from_hours(1);
+const DATE_PREFIX_LEN: usize = "games-2026-12-25".len();
 
-/// What a store, or a backup of one, says of itself.
+/// Facts read from a store or from a backup.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Summary {
-    /// None in a store of release 0.1.0.
+    /// `None` for a store of release 0.1.0.
     identity: Option<Identity>,
     schema: usize,
     pub runs: u64,
-    /// About what a copy takes.
+    /// The approximate size of a copy.
     pub bytes: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 struct Identity {
-    /// The same in a store and all its backups.
+    /// Shared by a store and all its backups.
     id: String,
     created_at: SystemTime,
-    /// Differs after any change.
+    /// Changes with every write.
     revision: (i64, i64),
 }
 
@@ -68,18 +67,18 @@ impl Summary {
 struct Backup {
     path: PathBuf,
     name: String,
-    /// None if it cannot be read.
+    /// `None` if the file cannot be read.
     summary: Option<Summary>,
 }
 
-/// The latest first.
+/// Sorted newest first.
 pub(super) struct Catalog(Vec<Backup>);
 
 impl Catalog {
     pub(super) fn read(data: &Path) -> Self {
         let read = |entry: fs::DirEntry| {
             let (path, name) =
-                (entry.path(), entry.file_name().into_string().ok().filter(|it| is_backup(it))?);
+                (entry.path(), entry.file_name().into_string().ok().filter(|it| is_backup_name(it))?);
             let summary = read_only::open(&path).ok().and_then(|(db, _)| Summary::of(&db).ok());
             Some(Backup { path, name, summary })
         };
@@ -88,8 +87,9 @@ impl Catalog {
     }
 
     fn sorted(mut backups: Vec<Backup>, now: SystemTime) -> Self {
-        let horizon = name_at(now + CLOCK_SLACK);
-        backups.sort_by_cached_key(|backup| std::cmp::Reverse((backup.name <= horizon, backup.name.clone())));
+        let max_name = file_name_at(now + MAX_CLOCK_SKEW);
+        backups
+            .sort_by_cached_key(|backup| std::cmp::Reverse((backup.name <= max_name, backup.name.clone())));
         Self(backups)
     }
 
@@ -97,77 +97,79 @@ impl Catalog {
         self.0.is_empty()
     }
 
-    /// Backups of any other store are never touched: that store may have been lost by accident.
-    fn of<'a>(&'a self, store: &'a Summary) -> impl Iterator<Item = (&'a Backup, &'a Summary)> {
+    /// The backups of this store only. Those of other stores are never deleted, since such a store may have
+    /// been lost by accident.
+    fn entries_for<'a>(&'a self, store: &'a Summary) -> impl Iterator<Item = (&'a Backup, &'a Summary)> {
         let readable = self.0.iter().filter_map(|backup| Some((backup, backup.summary.as_ref()?)));
         readable.filter(|(_, summary)| summary.is_same_store(store))
     }
 
     pub(super) fn backups_of<'a>(&'a self, store: &'a Summary) -> impl Iterator<Item = &'a Path> {
-        self.of(store).map(|(backup, _)| &*backup.path)
+        self.entries_for(store).map(|(backup, _)| &*backup.path)
     }
 
-    pub(super) fn has_backed_up(&self, store: &Summary) -> bool {
-        let latest = self.of(store).next().map(|(_, latest)| (&latest.identity, latest.schema));
+    pub(super) fn is_up_to_date(&self, store: &Summary) -> bool {
+        let latest = self.entries_for(store).next().map(|(_, latest)| (&latest.identity, latest.schema));
         store.identity.is_some() && latest == Some((&store.identity, store.schema))
     }
 
-    pub(super) fn has_one_since(&self, store: &Summary, since: SystemTime, now: SystemTime) -> bool {
-        let recent = name_at(since)..=name_at(now + CLOCK_SLACK);
-        self.of(store).any(|(backup, _)| recent.contains(&backup.name))
+    pub(super) fn has_backup_since(&self, store: &Summary, since: SystemTime, now: SystemTime) -> bool {
+        let recent = file_name_at(since)..=file_name_at(now + MAX_CLOCK_SKEW);
+        self.entries_for(store).any(|(backup, _)| recent.contains(&backup.name))
     }
 
-    /// It sorts after the others, even if one was taken in the same second.
+    /// A file name that sorts after all existing backups, even those taken in the same second.
     pub(super) fn next_name(&self, now: SystemTime) -> String {
         let latest = self.0.first().map(|backup| &backup.name);
-        let mut names = (0..CLOCK_SLACK.as_secs()).map(|seconds| name_at(now + Duration::from_secs(seconds)));
-        names.find(|name| Some(name) > latest).unwrap_or_else(|| name_at(now))
+        let mut names =
+            (0..MAX_CLOCK_SKEW.as_secs()).map(|seconds| file_name_at(now + Duration::from_secs(seconds)));
+        names.find(|name| Some(name) > latest).unwrap_or_else(|| file_name_at(now))
     }
 
-    /// The store's backups that are no longer needed. The last of each earlier schema stays.
-    pub(super) fn surplus(&self, store: &Summary) -> Vec<PathBuf> {
-        let (mut days, mut schemas, mut surplus) = (Vec::new(), Vec::new(), Vec::new());
-        for (nth, (backup, summary)) in self.of(store).enumerate() {
-            let ends_a_day = add_new(&mut days, &backup.name[..DAY_IN_NAME]) && days.len() <= 1 + DAYS_KEPT;
-            let ends_a_schema = add_new(&mut schemas, summary.schema);
-            if nth >= LATEST_KEPT && !ends_a_day && !ends_a_schema {
-                surplus.push(backup.path.clone());
+    /// The store's backups that can be deleted. The last backup of each schema version is kept.
+    pub(super) fn expired(&self, store: &Summary) -> Vec<PathBuf> {
+        let (mut days, mut schemas, mut expired) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, (backup, summary)) in self.entries_for(store).enumerate() {
+            let is_last_of_day =
+                insert_if_new(&mut days, &backup.name[..DATE_PREFIX_LEN]) && days.len() <= 1 + KEEP_DAYS;
+            let is_last_of_schema = insert_if_new(&mut schemas, summary.schema);
+            if index >= KEEP_LATEST && !is_last_of_day && !is_last_of_schema {
+                expired.push(backup.path.clone());
             }
         }
-        surplus
+        expired
     }
 
-    /// The order in which `restore` tries them: the latest first, but those of a stand-in last.
-    pub(super) fn in_order_of_preference(&self) -> Vec<PathBuf> {
+    /// The order in which `restore` tries backups: newest first, but those of a replacement store last.
+    pub(super) fn restore_order(&self) -> Vec<PathBuf> {
         let mut backups = Vec::from_iter(self.0.iter().enumerate());
-        backups.sort_by_key(|&(nth, backup)| is_of_a_stand_in(backup, &self.0[nth..]));
+        backups.sort_by_key(|&(index, backup)| is_of_replacement_store(backup, &self.0[index..]));
         backups.into_iter().map(|(_, backup)| backup.path.clone()).collect()
     }
 }
 
-/// Whether the backup is of a young store that has taken the place of one with at least as many runs.
-fn is_of_a_stand_in(backup: &Backup, earlier: &[Backup]) -> bool {
+/// Whether the backup is of a young store that replaced a store with at least as many runs.
+fn is_of_replacement_store(backup: &Backup, earlier: &[Backup]) -> bool {
     let Some(own @ Summary { identity: Some(identity), .. }) = &backup.summary else { return false };
     let mut earlier = earlier.iter().filter_map(|backup| backup.summary.as_ref());
-    backup.name < name_at(identity.created_at + YOUNG)
+    backup.name < file_name_at(identity.created_at + YOUNG_STORE_AGE)
         && earlier.any(|other| !other.is_same_store(own) && other.runs >= own.runs)
 }
 
-/// Returns whether the item was new.
-fn add_new<T: PartialEq>(seen: &mut Vec<T>, item: T) -> bool {
+/// Returns whether the item was inserted.
+fn insert_if_new<T: PartialEq>(seen: &mut Vec<T>, item: T) -> bool {
     let is_new = !seen.contains(&item);
     seen.extend(is_new.then_some(item));
     is_new
 }
 
-fn name_at(moment: SystemTime) -> String {
-    format!("games-{}.sqlite", files::timestamp(moment))
+fn file_name_at(time: SystemTime) -> String {
+    format!("games-{}.sqlite", files::timestamp(time))
 }
 
-/// Any other file in the folder is someone else's.
-fn is_backup(name: &str) -> bool {
+fn is_backup_name(name: &str) -> bool {
     let shape = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "0");
-    shape(name) == shape(&name_at(SystemTime::UNIX_EPOCH))
+    shape(name) == shape(&file_name_at(SystemTime::UNIX_EPOCH))
 }
 
 #[cfg(test)]
@@ -187,21 +189,21 @@ mod tests {
     fn catalog(backups: &[(u64, u64, &Summary)]) -> Catalog {
         let backup = |&(day, hour, summary): &(u64, u64, &Summary)| Backup {
             path: format!("{day}.{hour}").into(),
-            name: name_at(at(day, hour)),
+            name: file_name_at(at(day, hour)),
             summary: Some(summary.clone()),
         };
         Catalog::sorted(backups.iter().map(backup).collect(), at(100, 23))
     }
 
     #[test]
-    fn the_latest_three_stay_with_the_last_of_three_earlier_days_and_of_each_schema() {
+    fn rotation_keeps_the_latest_three_and_the_last_of_three_days_and_of_each_schema() {
         let (own, other) = (&store("own", 0, 1), &store("other", 0, 1));
         let old = &Summary { schema: 4, ..own.clone() };
         let mut backups = vec![(1, 0, other), (2, 0, old), (3, 0, old), (60, 0, own), (70, 0, own)];
         backups.extend([(80, 1, own), (80, 2, own), (90, 0, own)]);
         backups.extend((18..23).map(|hour| (100, hour, own)));
         assert_eq!(
-            catalog(&backups).surplus(own),
+            catalog(&backups).expired(own),
             ["100.19", "100.18", "80.1", "60.0", "2.0"].map(PathBuf::from)
         );
     }
@@ -211,7 +213,7 @@ mod tests {
         let lost = &store("lost", 0, 3);
         for (created_on, runs, first) in [(99, 1, "90.0"), (99, 4, "100.0"), (92, 1, "100.0")] {
             let catalog = catalog(&[(90, 0, lost), (100, 0, &store("new", created_on, runs))]);
-            assert_eq!(catalog.in_order_of_preference()[0], Path::new(first));
+            assert_eq!(catalog.restore_order()[0], Path::new(first));
         }
     }
 
@@ -219,8 +221,8 @@ mod tests {
     fn a_backup_that_is_dated_in_the_future_is_not_the_latest() {
         let own = &store("own", 0, 1);
         let catalog = catalog(&[(90, 0, own), (900, 0, own)]);
-        assert_eq!(catalog.in_order_of_preference()[0], Path::new("90.0"));
-        assert!(!catalog.has_one_since(own, at(99, 0), at(100, 0)));
-        assert!(catalog.next_name(at(90, 0)) > name_at(at(90, 0)));
+        assert_eq!(catalog.restore_order()[0], Path::new("90.0"));
+        assert!(!catalog.has_backup_since(own, at(99, 0), at(100, 0)));
+        assert!(catalog.next_name(at(90, 0)) > file_name_at(at(90, 0)));
     }
 }

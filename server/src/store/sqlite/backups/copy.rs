@@ -1,4 +1,4 @@
-//! Makes one copy of a store, and checks one.
+//! Writes and verifies copies of a store.
 
 use std::path::Path;
 use std::{fs, io};
@@ -22,7 +22,7 @@ pub(super) enum CopyError {
 impl From<rusqlite::Error> for CopyError {
     fn from(error: rusqlite::Error) -> Self {
         match StoreError::from(error) {
-            StoreError::Damaged(how) => Self::Damaged(how),
+            StoreError::Damaged(cause) => Self::Damaged(cause),
             other => Self::Io(io::Error::other(other)),
         }
     }
@@ -31,7 +31,7 @@ impl From<rusqlite::Error> for CopyError {
 impl From<OpenStoreError> for CopyError {
     fn from(error: OpenStoreError) -> Self {
         match error {
-            OpenStoreError::Damaged(_, how) => Self::Damaged(how),
+            OpenStoreError::Damaged(_, cause) => Self::Damaged(cause),
             OpenStoreError::Io(_, error) => Self::Io(error),
             OpenStoreError::ReadOnly(_, why) => Self::Io(io::Error::other(why)),
             OpenStoreError::Full(_) => Self::Io(io::ErrorKind::StorageFull.into()),
@@ -46,7 +46,7 @@ impl From<OpenStoreError> for CopyError {
     }
 }
 
-/// Writes a new, private file and syncs it. Returns a connection to the copy.
+/// Writes and syncs a new file that only its owner can read. Returns a connection to the copy.
 pub(super) fn write(db: &Connection, to: &Path) -> Result<Connection, CopyError> {
     let name = std::path::absolute(to)?;
     let name = name.to_str().ok_or_else(|| io::Error::other("its name is not Unicode"))?;
@@ -56,7 +56,7 @@ pub(super) fn write(db: &Connection, to: &Path) -> Result<Connection, CopyError>
         file.sync_all()?;
         Ok(Connection::open(to)?)
     };
-    // Half a backup would pass for a whole one.
+    // Delete a partial copy, which could be mistaken for a complete backup.
     copy().inspect_err(|_| _ = fs::remove_file(to))
 }
 
@@ -71,7 +71,7 @@ pub(super) fn check(db: &Connection) -> Result<(), CopyError> {
             db.prepare(&format!("SELECT id, name, {column} FROM {table} JOIN runs ON run = key"))?;
         let mut rows = query.query([])?;
         while let Some(row) = rows.next()? {
-            if envelope::unwrap(&row.get::<_, Vec<u8>>(2)?) == Err(EnvelopeError::Damaged) {
+            if envelope::decode(&row.get::<_, Vec<u8>>(2)?) == Err(EnvelopeError::Damaged) {
                 let (run, game): (String, String) = (row.get(0)?, row.get(1)?);
                 return Err(CopyError::Damaged(format!("run {run} of the game {game:?} fails its checksum")));
             }

@@ -1,4 +1,4 @@
-//! Backups: those that are taken automatically, and those that are asked for.
+//! Automatic and manual backups of a SQLite store.
 
 mod catalog;
 mod copy;
@@ -14,40 +14,40 @@ use catalog::{Catalog, Summary};
 use copy::CopyError;
 pub use restore::{RestoreError, Restored, restore};
 use rusqlite::Connection;
-pub(super) use scheduler::BackupThread;
+pub(super) use scheduler::BackupScheduler;
 
-use super::files::{self, FILE};
+use super::files::{self, DATABASE_FILE};
 use super::{OpenStoreError, disk_space, read_only};
 use crate::store::RESTORE_ADVICE;
 
 const FOLDER: &str = "backups";
 /// Held while a backup is taken, since several processes may share the store.
-const LOCK: &str = "backups.lock";
-/// A backup has this name until it is whole and checked.
-const PARTIAL: &str = "partial.tmp";
-/// The latest copy that failed its check. It is never restored automatically.
-const DAMAGED: &str = "damaged.copy";
+const LOCK_FILE: &str = "backups.lock";
+/// A backup's file name until it is complete and verified.
+const PARTIAL_FILE: &str = "partial.tmp";
+/// The latest copy that failed verification. It is never restored automatically.
+const DAMAGED_FILE: &str = "damaged.copy";
 /// A backup is taken only if it leaves this much of the disk free.
-const SPARE_ROOM: u64 = 32 << 20;
+const MIN_FREE_BYTES: u64 = 32 << 20;
 
-/// Copies the store as it is at one moment, while games go on. Returns how many runs it holds.
+/// Writes a consistent copy of the store, even while games are played. Returns the number of runs.
 pub fn back_up(folder: &Path, to: &Path) -> Result<u64, OpenStoreError> {
-    let path = folder.join(FILE);
+    let path = folder.join(DATABASE_FILE);
     let (db, _) = read_only::open(&path)?;
     let runs = copy::write(&db, to).and_then(|copy| Ok(Summary::of(&copy)?.runs));
     runs.map_err(|error| match error {
-        CopyError::Damaged(how) => OpenStoreError::Damaged(path, how),
+        CopyError::Damaged(cause) => OpenStoreError::Damaged(path, cause),
         CopyError::Io(error) => OpenStoreError::Io(to.to_owned(), error),
     })
 }
 
-/// A migration is one transaction, so it goes ahead even if this fails.
+/// Failure is only logged: a migration is atomic, so it is safe to run without a backup.
 pub(super) fn take_before_migration(db: &Connection, folder: &Path) {
-    take_if_changed(db, folder).inspect_err(report).ok();
+    take_if_changed(db, folder).inspect_err(log_error).ok();
 }
 
-/// For a store that is about to be made.
-pub(super) fn warn_if_any(folder: &Path) {
+/// Call when creating a store. Existing backups then suggest that an earlier store was lost.
+pub(super) fn warn_if_backups_exist(folder: &Path) {
     if !Catalog::read(folder).is_empty() {
         tracing::warn!(
             ?folder,
@@ -56,10 +56,10 @@ pub(super) fn warn_if_any(folder: &Path) {
     }
 }
 
-fn report(error: &CopyError) {
+fn log_error(error: &CopyError) {
     match error {
-        CopyError::Damaged(how) => tracing::error!(
-            how,
+        CopyError::Damaged(cause) => tracing::error!(
+            how = cause,
             "the store is damaged, so no backup is taken and the earlier ones are kept; {RESTORE_ADVICE}"
         ),
         CopyError::Io(error) => tracing::warn!(%error, "no backup could be taken"),
@@ -68,45 +68,46 @@ fn report(error: &CopyError) {
 
 fn take_if_changed(db: &Connection, folder: &Path) -> Result<(), CopyError> {
     let store = Summary::of(db)?;
-    // An emptied store must not take the place of its backups.
+    // Backups of an emptied store would rotate out the useful ones.
     if store.runs == 0 {
         return Ok(());
     }
-    let lock = File::create(folder.join(LOCK))?;
+    let lock = File::create(folder.join(LOCK_FILE))?;
     if lock.try_lock().is_err() {
         return Ok(());
     }
     let (backups, catalog) = (folder.join(FOLDER), Catalog::read(folder));
-    let partial = backups.join(PARTIAL);
+    let partial = backups.join(PARTIAL_FILE);
     fs::remove_file(&partial).ok();
-    if catalog.has_backed_up(&store) {
+    if catalog.is_up_to_date(&store) {
         return Ok(());
     }
-    // Not recursive: a data folder that has been deleted must not come back.
+    // Not recursive, so that a deleted data folder is not recreated.
     if !backups.is_dir() {
-        files::private_folder().create(&backups)?;
+        files::private_folder_builder().create(&backups)?;
     }
-    make_room(db, &store, &catalog, &backups)?;
+    free_space(db, &store, &catalog, &backups)?;
     let checked = copy::write(db, &partial).and_then(|copy| copy::check(&copy).and(Ok(Summary::of(&copy)?)));
-    let summary = checked.inspect_err(|_| _ = fs::rename(&partial, backups.join(DAMAGED)))?;
+    let summary = checked.inspect_err(|_| _ = fs::rename(&partial, backups.join(DAMAGED_FILE)))?;
     let file = backups.join(catalog.next_name(SystemTime::now()));
     fs::rename(&partial, &file)?;
     files::sync_folder(&backups);
     tracing::info!(?file, runs = summary.runs, "backed up the store");
-    for surplus in Catalog::read(folder).surplus(&summary) {
-        fs::remove_file(surplus)?;
+    for expired in Catalog::read(folder).expired(&summary) {
+        fs::remove_file(expired)?;
     }
     Ok(())
 }
 
-/// Deletes the store's oldest backups if that makes enough room, but never its latest.
-fn make_room(db: &Connection, store: &Summary, catalog: &Catalog, backups: &Path) -> Result<(), CopyError> {
-    let needed = store.bytes + SPARE_ROOM;
+/// Deletes the store's oldest backups if that frees enough space. Always keeps the latest.
+fn free_space(db: &Connection, store: &Summary, catalog: &Catalog, backups: &Path) -> Result<(), CopyError> {
+    let needed = store.bytes + MIN_FREE_BYTES;
     if disk_space::available(backups) >= needed {
         return Ok(());
     }
     let older = Vec::from_iter(catalog.backups_of(store).skip(1));
-    if disk_space::available(backups) + older.iter().map(|path| files::size_of(path)).sum::<u64>() < needed {
+    if disk_space::available(backups) + older.iter().map(|path| files::file_size(path)).sum::<u64>() < needed
+    {
         let why = format!("it needs {} MiB free on the disk", needed.div_ceil(1 << 20));
         return Err(io::Error::new(io::ErrorKind::StorageFull, why).into());
     }

@@ -1,4 +1,4 @@
-//! Puts a backup in the store's place.
+//! Replaces the store with a backup.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -8,19 +8,19 @@ use rusqlite::Connection;
 use super::FOLDER;
 use super::catalog::{Catalog, Summary};
 use super::copy::{self, CopyError};
-use crate::store::sqlite::files::{self, FILE};
+use crate::store::sqlite::files::{self, DATABASE_FILE};
 use crate::store::sqlite::{process_lock, read_only};
 
-/// The backup has this name in the data folder until it is whole.
-const INCOMING: &str = "restoring.tmp";
+/// The restored copy's file name until it is complete.
+const TEMP_FILE: &str = "restoring.tmp";
 
 pub struct Restored {
     pub from: PathBuf,
     pub runs: u64,
-    /// The folder that now has the files that were replaced, if there were any.
+    /// The folder to which the replaced store was moved, if there was a store.
     pub replaced: Option<PathBuf>,
-    /// Automatic backups that were tried first, each with what is wrong with it.
-    pub passed_over: Vec<(PathBuf, String)>,
+    /// Automatic backups that were tried first and rejected, each with the reason.
+    pub skipped: Vec<(PathBuf, String)>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -35,28 +35,28 @@ pub enum RestoreError {
     Io(PathBuf, io::Error),
 }
 
-/// Restores this file, or else the latest automatic backup that passes its check.
+/// Restores `file`, or else the latest automatic backup that passes verification.
 pub fn restore(folder: &Path, file: Option<&Path>) -> Result<Restored, RestoreError> {
     let candidates = match file {
         Some(file) => vec![file.to_owned()],
-        None => Catalog::read(folder).in_order_of_preference(),
+        None => Catalog::read(folder).restore_order(),
     };
-    let mut passed_over = Vec::new();
+    let mut skipped = Vec::new();
     for from in candidates {
         match open_checked(&from) {
             Ok((backup, runs)) => {
-                return Ok(Restored { replaced: install(backup, folder)?, from, runs, passed_over });
+                return Ok(Restored { replaced: install(backup, folder)?, from, runs, skipped });
             }
-            Err(error) => passed_over.push((from, error.to_string())),
+            Err(error) => skipped.push((from, error.to_string())),
         }
     }
-    Err(match passed_over.into_iter().next() {
+    Err(match skipped.into_iter().next() {
         Some((file, why)) => RestoreError::BadBackup(file, why),
         None => RestoreError::NoBackup(folder.join(FOLDER)),
     })
 }
 
-/// Also returns how many runs it holds.
+/// Also returns the number of runs in the backup.
 fn open_checked(file: &Path) -> Result<(Connection, u64), CopyError> {
     let (db, version) = read_only::open(file)?;
     if version == 0 || !db.table_exists(None, "snapshots")? {
@@ -67,27 +67,27 @@ fn open_checked(file: &Path) -> Result<(Connection, u64), CopyError> {
     Ok((db, runs))
 }
 
-/// The store is touched only once the copy is whole. Returns where its files went.
+/// Moves the store aside only once the copy is complete. Returns the folder that it was moved to.
 fn install(backup: Connection, folder: &Path) -> Result<Option<PathBuf>, RestoreError> {
     let io_error = |error| RestoreError::Io(folder.to_owned(), error);
-    let _alone = process_lock::opening_lock(folder).map_err(io_error)?;
+    let _opening_lock = process_lock::opening_lock(folder).map_err(io_error)?;
     if process_lock::any_is_alive(folder).map_err(io_error)? {
         return Err(RestoreError::InUse(folder.to_owned()));
     }
-    let incoming = folder.join(INCOMING);
-    fs::remove_file(&incoming).ok();
-    copy::write(&backup, &incoming).map_err(|error| io_error(io::Error::other(error)))?;
+    let temp_file = folder.join(TEMP_FILE);
+    fs::remove_file(&temp_file).ok();
+    copy::write(&backup, &temp_file).map_err(|error| io_error(io::Error::other(error)))?;
     drop(backup);
-    give_to_folders_owner(folder, &[INCOMING, process_lock::FOLDER, process_lock::OPENING_LOCK]);
+    chown_to_folder_owner(folder, &[TEMP_FILE, process_lock::FOLDER, process_lock::OPENING_LOCK]);
     let replaced = files::move_aside(folder).map_err(io_error)?;
-    fs::rename(&incoming, folder.join(FILE)).map_err(io_error)?;
+    fs::rename(&temp_file, folder.join(DATABASE_FILE)).map_err(io_error)?;
     files::sync_folder(folder);
     Ok(replaced)
 }
 
-/// When root restores for a service, the service must still be able to open its files.
+/// If root restores a service's store, the service must still be able to open the files.
 #[cfg(unix)]
-fn give_to_folders_owner(folder: &Path, names: &[&str]) {
+fn chown_to_folder_owner(folder: &Path, names: &[&str]) {
     use std::os::unix::fs::{MetadataExt, lchown};
     let Ok(owner) = fs::metadata(folder) else { return };
     for name in names {
@@ -96,4 +96,4 @@ fn give_to_folders_owner(folder: &Path, names: &[&str]) {
 }
 
 #[cfg(not(unix))]
-fn give_to_folders_owner(_: &Path, _: &[&str]) {}
+fn chown_to_folder_owner(_: &Path, _: &[&str]) {}

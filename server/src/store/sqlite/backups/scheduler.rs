@@ -1,4 +1,4 @@
-//! Backs an open store up at its start, daily and at its close, on a connection of its own.
+//! A thread that backs up the store when it opens, daily, and when it closes.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -11,77 +11,76 @@ use crate::store::sqlite::file_watch::FileIds;
 use crate::store::sqlite::read_only;
 
 const DAY: Duration = Duration::from_hours(24);
-/// Pauses between looks double from the first to the longest, so that a new store's first game is
-/// backed up soon.
-const FIRST_PAUSE: Duration = Duration::from_secs(1);
-const LONGEST_PAUSE: Duration = Duration::from_mins(5);
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_hours(1);
-/// A larger store is not backed up at its close, which would hold up the stop, but at its next start.
-const LARGEST_AT_CLOSE: u64 = 64 << 20;
-/// A backup that takes longer is abandoned if the process ends.
-const CLOSE_WAIT: Duration = Duration::from_secs(3);
+/// The interval between checks doubles from this minimum, so that a new store's first game is backed up soon.
+const MIN_INTERVAL: Duration = Duration::from_secs(1);
+const MAX_INTERVAL: Duration = Duration::from_mins(5);
+const RETRY_INTERVAL: Duration = Duration::from_hours(1);
+/// A larger store is backed up at its next start instead, so that shutdown is not delayed.
+const MAX_BYTES_AT_CLOSE: u64 = 64 << 20;
+/// How long closing the store waits for a backup in progress.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy)]
-enum Occasion {
+enum Trigger {
     Start,
     Daily,
     Close,
 }
 
-pub(in crate::store::sqlite) struct BackupThread {
+pub(in crate::store::sqlite) struct BackupScheduler {
     close: Sender<()>,
     /// Disconnects when the thread ends.
     ended: Receiver<()>,
 }
 
-impl BackupThread {
+impl BackupScheduler {
     pub(in crate::store::sqlite) fn start(folder: &Path, files: FileIds) -> Self {
         let ((close, closing), (running, ended)) = (mpsc::channel(), mpsc::channel());
-        let job = Job { folder: folder.to_owned(), files };
+        let scheduler = Scheduler { folder: folder.to_owned(), files };
         thread::spawn(move || {
-            job.run(&closing);
+            scheduler.run(&closing);
             drop(running);
         });
         Self { close, ended }
     }
 }
 
-impl Drop for BackupThread {
+impl Drop for BackupScheduler {
     fn drop(&mut self) {
         self.close.send(()).ok();
-        self.ended.recv_timeout(CLOSE_WAIT).ok();
+        self.ended.recv_timeout(CLOSE_TIMEOUT).ok();
     }
 }
 
-struct Job {
+struct Scheduler {
     folder: PathBuf,
     files: FileIds,
 }
 
-impl Job {
+impl Scheduler {
     fn run(&self, closing: &Receiver<()>) {
-        let (mut occasion, mut pause) = (Occasion::Start, FIRST_PAUSE);
+        let (mut trigger, mut interval) = (Trigger::Start, MIN_INTERVAL);
         loop {
-            let outcome = self.back_up(occasion).inspect_err(super::report);
-            let wait = if outcome.is_ok() { pause } else { PAUSE_AFTER_FAILURE };
+            let outcome = self.back_up(trigger).inspect_err(super::log_error);
+            let wait = if outcome.is_ok() { interval } else { RETRY_INTERVAL };
             if closing.recv_timeout(wait) != Err(RecvTimeoutError::Timeout) {
                 break;
             }
-            (occasion, pause) = (Occasion::Daily, LONGEST_PAUSE.min(2 * pause));
+            (trigger, interval) = (Trigger::Daily, MAX_INTERVAL.min(2 * interval));
         }
-        self.back_up(Occasion::Close).inspect_err(super::report).ok();
+        self.back_up(Trigger::Close).inspect_err(super::log_error).ok();
     }
 
-    fn back_up(&self, occasion: Occasion) -> Result<(), CopyError> {
+    fn back_up(&self, trigger: Trigger) -> Result<(), CopyError> {
         if !self.files.are_in_place() {
             return Ok(());
         }
         let (db, _) = read_only::open(&self.files.database)?;
         let (store, now) = (Summary::of(&db)?, SystemTime::now());
-        let is_due = match occasion {
-            Occasion::Start => true,
-            Occasion::Daily => !Catalog::read(&self.folder).has_one_since(&store, now - DAY, now),
-            Occasion::Close => store.bytes <= LARGEST_AT_CLOSE,
+        let is_due = match trigger {
+            Trigger::Start => true,
+            Trigger::Daily => !Catalog::read(&self.folder).has_backup_since(&store, now - DAY, now),
+            Trigger::Close => store.bytes <= MAX_BYTES_AT_CLOSE,
         };
         if is_due { super::take_if_changed(&db, &self.folder) } else { Ok(()) }
     }
