@@ -5,5 +5,5 @@ use protocol::Hello;
 use transport::Pipe;
 
 pub(crate) fn start(pipe: Pipe, hello: Hello) {
-    tokio::spawn(BotClient::keep_company(pipe, hello));
+    tokio::spawn(BotClient::play_as_companion(pipe, hello));
 }

@@ -9,7 +9,7 @@ use crate::address::ServerLocation;
 use crate::app::App;
 use crate::event::{Effect, Event, HostingInfo};
 use crate::net::Connector;
-use crate::net::connection::Line;
+use crate::net::connection::Connection;
 
 /// Frames from the server that are taken in before the screen is drawn again.
 const BURST: usize = 64;
@@ -35,12 +35,12 @@ pub trait Platform {
 pub(crate) struct Driver<H> {
     pub app: App,
     home: H,
-    line: Line,
+    line: Connection,
 }
 
 impl<H: Platform> Driver<H> {
     pub(crate) fn new(app: App, home: H) -> Self {
-        Self { app, home, line: Line::Down }
+        Self { app, home, line: Connection::Down }
     }
 
     /// Waits for the network or the app's deadline. Nothing is lost if it is cancelled.
@@ -64,14 +64,14 @@ impl<H: Platform> Driver<H> {
     }
 
     pub(crate) async fn perform_effects(&mut self) {
-        while let Some(effect) = self.app.poll() {
+        while let Some(effect) = self.app.poll_effect() {
             match effect {
                 Effect::Connect(place) => {
                     self.line = match (place, self.home.dialer()) {
                         (ServerLocation::Remote(endpoint), Some(dialer)) => {
-                            Line::Dialling(dialer.dial(endpoint))
+                            Connection::Dialling(dialer.connect(endpoint))
                         }
-                        _ => Line::in_process(self.home.connect()),
+                        _ => Connection::in_process(self.home.connect()),
                     }
                 }
                 Effect::Send(frame) => {
@@ -79,7 +79,7 @@ impl<H: Platform> Driver<H> {
                         self.app.update(stuck, Instant::now());
                     }
                 }
-                Effect::Disconnect => self.line = Line::Down,
+                Effect::Disconnect => self.line = Connection::Down,
                 Effect::OpenToFriends(port) => {
                     let hosting = self.home.open_to_friends(port).await;
                     self.app.update(Event::Hosting(hosting), Instant::now())

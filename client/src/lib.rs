@@ -36,7 +36,7 @@ pub use event::HostingInfo;
 pub use input::Decoder;
 pub use input::{Gesture, InputContext, Key, UserInput};
 pub use net::Connector;
-pub use net::connection::Dialled;
+pub use net::connection::Established;
 pub use profile::{ProfileError, ProfileFile};
 pub use screens::replay::{Recording, RecordingError};
 pub use session::JoinTarget;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use client::guest::{Arrival, Guest};
+use client::guest::{Guest, GuestConfig};
 use client::{Exit, InputContext, UserInput};
 use ratatui::layout::Size;
 use server::{GuestPermit, Server};
@@ -39,7 +39,7 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(server: &Server, pass: &GuestPermit, arrival: Arrival, size: Size) -> Self {
+    pub(crate) fn new(server: &Server, pass: &GuestPermit, arrival: GuestConfig, size: Size) -> Self {
         let pass = pass.clone();
         let guest = Guest::new(arrival, move || pass.connect());
         Self { guest, easel: Easel::new(size), server: server.clone() }
@@ -59,7 +59,7 @@ impl Session {
         loop {
             // Only before a picture that is due anyway, since it takes in news without a word.
             if stale {
-                guest.catch_up().await;
+                guest.flush().await;
             }
             if let Some(exit) = guest.exit() {
                 return Parting::Exit(exit.clone());
@@ -80,7 +80,7 @@ impl Session {
                 input = not_before(next_input, inputs.recv()) => {
                     paid_off_at = paid_off_at.max(Instant::now()) + INPUT_COST;
                     match input {
-                        Some(Input::Typed(typed, moment)) => guest.take(typed, moment),
+                        Some(Input::Typed(typed, moment)) => guest.handle_input(typed, moment),
                         Some(Input::Resized(size)) => easel.resize(size),
                         Some(Input::Closed) => {
                             guest.leave().await;
@@ -89,7 +89,7 @@ impl Session {
                         None => return Parting::Gone,
                     }
                 }
-                () = guest.hear() => {}
+                () = guest.handle_next_event() => {}
             }
             stale = true;
         }

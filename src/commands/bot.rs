@@ -25,8 +25,8 @@ pub(crate) struct Args {
     #[arg(long)]
     class: Option<String>,
     /// Steps a second. It is quicker when behind or in a friend's round, and slower when it fights alone
-    #[arg(long, value_name = "N", default_value_t = Pace::WATCHABLE)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Pace::MOST)))]
+    #[arg(long, value_name = "N", default_value_t = Pace::DEFAULT_STEPS_PER_SECOND)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Pace::MAX_STEPS_PER_SECOND)))]
     pace: u32,
     /// Decides the dungeon, if the bot makes the game
     #[arg(long)]
@@ -50,14 +50,14 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         address.personal_code.is_none(),
         "That is a personal link, not an invitation. Give the bot an invite link."
     );
-    let name = args.name.unwrap_or_else(JoinTarget::bot_name);
+    let name = args.name.unwrap_or_else(JoinTarget::random_bot_name);
     let name = text::player_name(&name).map_err(|why| anyhow!("The bot's name {why}."))?;
     args.game.as_deref().map(text::game_name).transpose().map_err(|why| anyhow!("The game's name {why}."))?;
     let visit = JoinTarget::remote(address, name, args.game, args.password)
         .with_invite(args.invite)
         .with_hero(args.class, args.token)
         .with_seed(args.seed);
-    let manner = (args.style.into(), Pace::steps_a_second(args.pace));
+    let manner = (args.style.into(), Pace::from_steps_per_second(args.pace));
     // It plays on if no one reads this.
     let tell =
         |milestone: &Milestone| _ = writeln!(io::stdout(), "{name}: {}", text::printable(&words(milestone)));

@@ -37,7 +37,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
             return app.open_personal_link(address, args.password);
         }
         let visit = JoinTarget::remote(address, name.unwrap_or(app.default_name()), args.game, args.password);
-        app.go_straight_to(visit.with_invite(args.invite).spectating(args.watch));
+        app.join_directly(visit.with_invite(args.invite).spectating(args.watch));
     })
     .await
 }

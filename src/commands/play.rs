@@ -65,12 +65,12 @@ pub(crate) async fn in_terminal(
     let login = env::var("USER").or_else(|_| env::var("USERNAME")).unwrap_or_default();
     let settings = SettingsFile::open(settings_path, Theme::detect(|name| env::var(name).ok()))?;
     let mut app = App::new(ProfileFile::in_folder(&folder), settings.settings().clone(), &login)?;
-    app.practise(player.start_depth, player.seed);
+    app.set_practice(player.start_depth, player.seed);
     // A store that cannot be read says why once the player opens a game in it.
     app.offer_stored_runs(&SqliteStore::private_runs(&folder).unwrap_or_default());
     prepare(&mut app);
     let dialer = Connector::new(Some(&folder));
-    dialer.expect_certificates(&app.certified_servers());
+    dialer.expect_certificates(&app.ca_certified_servers());
     let home = HomeServer::new(folder, dialer, hosting.port, hosting.ssh.map(|address| address.0), content);
     match client::terminal::run(app, settings, home).await {
         Exit::Failed(why) => bail!(why),

@@ -34,7 +34,7 @@ pub(crate) async fn run(Args { run, export, player }: Args, data: DataFolder) ->
     };
     let recording = Recording::open(&file).map_err(|error| anyhow!("{name} {error}."))?;
     let Some(path) = export else {
-        return play::in_terminal(player, play::Hosting::default(), |app| app.watch(recording)).await;
+        return play::in_terminal(player, play::Hosting::default(), |app| app.watch_replay(recording)).await;
     };
     files::write_new(&path, &file).map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => anyhow!("{} exists already; choose another name.", path.display()),

@@ -122,7 +122,7 @@ impl FromStr for PublicUrl {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let address = Address::of_page(text)
+        let address = Address::parse_for_browser(text)
             .ok()
             .filter(|it| it.game.is_none() && it.personal_code.is_none() && !text.contains('@'));
         let address = address.ok_or_else(|| {

@@ -56,7 +56,7 @@ pub(super) async fn walk(address: String, nth: u64, progress: watch::Sender<Prog
     loop {
         while let Some(command) = link.poll_command() {
             match command {
-                SessionCommand::Connect => match dialer.dial(endpoint.clone()).await {
+                SessionCommand::Connect => match dialer.connect(endpoint.clone()).await {
                     Ok(open) => {
                         pipe = Some(open.pipe);
                         link.handle_connected();

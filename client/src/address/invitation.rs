@@ -18,7 +18,7 @@ pub(crate) struct Invitation {
 
 /// Where a server takes ssh.
 #[derive(Clone, Copy)]
-pub(crate) struct SshDoor {
+pub(crate) struct SshListener {
     pub port: u16,
     /// None if it is open on the link's host.
     pub only_at: Option<IpAddr>,
@@ -32,9 +32,14 @@ pub(crate) enum Reach {
 }
 
 impl Invitation {
-    pub(crate) fn new(endpoint: &Endpoint, ssh: Option<SshDoor>, game: &str, invite: Option<&str>) -> Self {
+    pub(crate) fn new(
+        endpoint: &Endpoint,
+        ssh: Option<SshListener>,
+        game: &str,
+        invite: Option<&str>,
+    ) -> Self {
         let link = invite_link(endpoint, game, invite);
-        let ssh_command = ssh.map(|SshDoor { port, only_at }| {
+        let ssh_command = ssh.map(|SshListener { port, only_at }| {
             let port = if port == SSH_PORT { String::new() } else { format!("-p {port} ") };
             let host = only_at.map_or_else(|| endpoint.bare_host(), |ip| ip.to_string());
             format!("ssh {port}{}@{host}", ssh_user(game, invite))
@@ -67,7 +72,7 @@ mod tests {
     use super::*;
     use crate::address::Address;
 
-    fn invitation(address: &str, ssh: Option<SshDoor>) -> Invitation {
+    fn invitation(address: &str, ssh: Option<SshListener>) -> Invitation {
         Invitation::new(&address.parse::<Address>().unwrap().endpoint, ssh, "crypt", None)
     }
 
@@ -87,7 +92,7 @@ mod tests {
     #[test]
     fn the_ssh_command_has_the_links_host_and_no_needless_port() {
         let command = |url, port: Option<u16>| {
-            let door = port.map(|port| SshDoor { port, only_at: None });
+            let door = port.map(|port| SshListener { port, only_at: None });
             invitation(url, door).ssh_command
         };
         assert_eq!(command("wss://example.org/games/ws", Some(22)).unwrap(), "ssh crypt@example.org");

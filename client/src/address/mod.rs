@@ -118,7 +118,7 @@ impl Address {
     }
 
     /// Reads an address that is meant for browsers, to which a bare one means plain HTTP.
-    pub fn of_page(text: &str) -> Result<Self, AddressError> {
+    pub fn parse_for_browser(text: &str) -> Result<Self, AddressError> {
         let mut address: Self = text.parse()?;
         if !text.contains("://") {
             address.endpoint = address.endpoint.with(Security::Plain);

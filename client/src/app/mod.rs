@@ -11,13 +11,13 @@ use ratatui::Frame;
 
 use crate::address::{Address, Endpoint, ServerLocation};
 use crate::event::{Effect, Event};
-use crate::guest::{Front, Lodging};
 use crate::input::{InputContext, Key, UserInput};
 use crate::profile::{Profile, ProfileError, ProfileFile, ProfileStore, SavedRun};
 use crate::screens::cutscene::Story;
 use crate::screens::game::{Ending, GameScreen, Rematch};
 use crate::screens::replay;
 use crate::screens::replay::{Recording, Viewer};
+use crate::screens::title::{FrontEnd, GuestServer};
 use crate::screens::title::{Known, Outcome, PersonalLink, Title};
 use crate::session::{GameSession, JoinTarget, ServerLogin, SessionCommand};
 use crate::settings::Settings;
@@ -58,7 +58,7 @@ pub struct App {
     converted: RefCell<ui::Converted>,
     effects: VecDeque<Effect>,
     sounds: BTreeSet<Sound>,
-    lodging: Option<Lodging>,
+    lodging: Option<GuestServer>,
     public_url: Option<String>,
     exit: Option<Exit>,
     now: Instant,
@@ -107,11 +107,11 @@ impl App {
     }
 
     /// The servers that the player knows by a certificate from an authority.
-    pub fn certified_servers(&self) -> Vec<Endpoint> {
+    pub fn ca_certified_servers(&self) -> Vec<Endpoint> {
         self.profile().certified().cloned().collect()
     }
 
-    pub fn practise(&mut self, start_depth: Option<u32>, seed: Option<String>) {
+    pub fn set_practice(&mut self, start_depth: Option<u32>, seed: Option<String>) {
         (self.start_depth, self.seed) = (start_depth, seed);
     }
 
@@ -125,7 +125,7 @@ impl App {
     pub fn open_personal_link(&mut self, address: Address, password: Option<String>) {
         if let (Screen::Title(title), Some(code)) = (&mut self.screen, address.personal_code) {
             let venue = ServerLogin {
-                place: ServerLocation::Remote(address.endpoint),
+                server: ServerLocation::Remote(address.endpoint),
                 name: self.default_name.clone(),
                 password,
             };
@@ -134,13 +134,13 @@ impl App {
     }
 
     /// Skips the title screen.
-    pub fn go_straight_to(&mut self, visit: JoinTarget) {
+    pub fn join_directly(&mut self, visit: JoinTarget) {
         self.sent_here = true;
         self.start(visit, GameSession::new);
     }
 
     /// Skips the title screen, and ends with the replay.
-    pub fn watch(&mut self, recording: Recording) {
+    pub fn watch_replay(&mut self, recording: Recording) {
         self.screen = Screen::Replay(Box::new(Viewer::new(recording, self.settings.clone(), self.now)), None);
     }
 
@@ -153,7 +153,7 @@ impl App {
     }
 
     /// Makes this a guest's client, which opens on the form for this visit, or else on the lobby.
-    pub(crate) fn lodge(&mut self, lodging: Lodging, visit: Option<JoinTarget>) {
+    pub(crate) fn lodge(&mut self, lodging: GuestServer, visit: Option<JoinTarget>) {
         (self.default_name, self.lodging) = (self.profile().name.unwrap_or_default(), Some(lodging));
         let mut title = Box::new(self.title());
         title.greet(visit);
@@ -236,7 +236,7 @@ impl App {
         self.settings.theme.finish(frame.buffer_mut(), &mut self.converted.borrow_mut());
     }
 
-    pub(crate) fn poll(&mut self) -> Option<Effect> {
+    pub(crate) fn poll_effect(&mut self) -> Option<Effect> {
         self.effects.pop_front()
     }
 
@@ -299,7 +299,9 @@ impl App {
             Some(Outcome::Forget(run)) => {
                 self.change_profile(|profile| {
                     profile.forget(&run.run, &run.name);
-                    profile.hidden_runs.extend((run.place == ServerLocation::Local).then(|| run.run.clone()));
+                    profile
+                        .hidden_runs
+                        .extend((run.server == ServerLocation::Local).then(|| run.run.clone()));
                 });
                 self.show_title();
             }
@@ -317,7 +319,7 @@ impl App {
         self.effects.extend(visit.port.map(Effect::OpenToFriends));
         let mut play = GameScreen::new(session(visit.hello.clone()), visit, self.settings.clone());
         (play.tips_seen, play.public_url) = (self.tips_seen.clone(), self.public_url.clone());
-        play.offers_personal_link = self.lodging.as_ref().is_some_and(|it| it.front != Front::SshWithKey);
+        play.offers_personal_link = self.lodging.as_ref().is_some_and(|it| it.front != FrontEnd::SshWithKey);
         self.screen = Screen::Game(Box::new(play));
         self.follow_play(None);
     }
@@ -326,7 +328,7 @@ impl App {
         let Screen::Game(play) = &mut self.screen else { return };
         while let Some(command) = play.session.poll_command() {
             self.effects.push_back(match command {
-                SessionCommand::Connect => Effect::Connect(play.target.place.clone()),
+                SessionCommand::Connect => Effect::Connect(play.target.server.clone()),
                 SessionCommand::Send(frame) => Effect::Send(frame),
                 SessionCommand::Disconnect => Effect::Disconnect,
             });
@@ -335,7 +337,7 @@ impl App {
         if play.settings != self.settings {
             self.settings.clone_from(&play.settings);
         }
-        let way_back = match play.target.place {
+        let way_back = match play.target.server {
             _ if self.lodging.is_some() => "come back the same way",
             // Its --ssh and --content are not kept with the run.
             ServerLocation::Local => "run the same command and choose Continue",
@@ -362,8 +364,8 @@ impl App {
     }
 
     fn turned_away(&mut self, visit: JoinTarget, mut failure: Failure) {
-        if let (ServerLocation::Remote(endpoint), ErrorCode::NameTaken) = (&visit.place, failure.code)
-            && self.profile().withholds_token(&visit.place, &visit.hello.name)
+        if let (ServerLocation::Remote(endpoint), ErrorCode::NameTaken) = (&visit.server, failure.code)
+            && self.profile().withholds_token(&visit.server, &visit.hello.name)
         {
             let encrypted = endpoint.bare_address();
             failure.message += &format!(
@@ -398,7 +400,7 @@ impl App {
         let unlisted: Vec<_> = self.stored_runs.iter().filter(|run| !is_listed(run)).cloned().collect();
         profile.runs.extend(unlisted);
         let lodging =
-            self.lodging.clone().map(|it| Lodging { password: profile.password_for(&it.place), ..it });
+            self.lodging.clone().map(|it| GuestServer { password: profile.password_for(&it.server), ..it });
         Title::new(Known {
             name: self.default_name.clone(),
             runs: profile.runs,

@@ -21,7 +21,7 @@ impl App {
     /// Only now that the server has proved who it is can the token and the password be chosen.
     pub(super) fn say_hello(&mut self, proved: Option<Endpoint>) -> Result<(), ProfileError> {
         let Screen::Game(play) = &mut self.screen else { return Ok(()) };
-        let JoinTarget { place, hello, player, .. } = &mut play.target;
+        let JoinTarget { server: place, hello, player, .. } = &mut play.target;
         let proved = proved.map_or_else(|| place.clone(), ServerLocation::Remote);
         if std::mem::replace(place, proved).is_same_server(place) && play.is_admitted {
             play.session.handle_connected();
@@ -58,7 +58,7 @@ impl App {
         let Screen::Game(play) = &mut self.screen else { return };
         let Some(status) = play.session.view().map(|view| view.status) else { return };
         if !std::mem::replace(&mut play.is_admitted, true) {
-            let (place, password) = (play.target.place.clone(), play.target.hello.password.clone());
+            let (place, password) = (play.target.server.clone(), play.target.hello.password.clone());
             password.inspect(|password| {
                 self.change_profile(|profile| profile.remember_password(&place, password))
             });
@@ -74,12 +74,12 @@ impl App {
             }
         } else if self.remembered.as_ref() != Some(&saved) {
             // A friend's own machine has only private games, and lets no visitor make one.
-            let on_a_server = saved.place != ServerLocation::Local
-                && (saved.invite.is_none() || play.target.founds_a_private_game());
+            let on_a_server = saved.server != ServerLocation::Local
+                && (saved.invite.is_none() || play.target.creates_private_game());
             self.change_profile(|profile| {
                 profile.remember(saved.clone());
                 if on_a_server {
-                    profile.remember_server(&saved.place);
+                    profile.remember_server(&saved.server);
                 }
             });
             self.remembered = Some(saved);

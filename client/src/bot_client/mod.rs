@@ -1,14 +1,14 @@
 //! A bot on a [`GameSession`]. Like the link, it has no socket and no clock of its own.
 
 mod pace;
-mod replies;
-mod running;
+mod ping_replies;
+mod run;
 
 use std::time::{Duration, Instant};
 
 pub use pace::Pace;
 use protocol::{Action, ClientMessage, Hello, Hero, HeroState, Id, Ping, RefusalCode, Status, View};
-pub use running::Milestone;
+pub use run::Milestone;
 use tactics::{Bot, PlayStyle};
 
 use crate::event::Event;
@@ -67,7 +67,11 @@ impl BotClient {
     pub(crate) fn companion(hello: Hello) -> Self {
         Self {
             is_companion: true,
-            ..Self::new(hello, PlayStyle::Careful, Pace::steps_a_second(Pace::WATCHABLE))
+            ..Self::new(
+                hello,
+                PlayStyle::Careful,
+                Pace::from_steps_per_second(Pace::DEFAULT_STEPS_PER_SECOND),
+            )
         }
     }
 
@@ -157,7 +161,7 @@ impl BotClient {
         if speaker.is_some_and(|hero| hero.id == me.id) && self.last_words.is_none_or(|at| at + BREATH <= now)
         {
             let whose = if self.session.has_stand_in() { "(stand-in) " } else { "" };
-            let text = format!("{whose}{}", replies::to_ping(view, me, ping));
+            let text = format!("{whose}{}", ping_replies::to_ping(view, me, ping));
             self.session.send(&ClientMessage::Chat { text });
             self.last_words = Some(now);
         }

@@ -18,10 +18,10 @@ pub struct Pace {
 
 impl Pace {
     /// Slow enough to follow by eye.
-    pub const WATCHABLE: u32 = 8;
-    pub const MOST: u32 = 60;
+    pub const DEFAULT_STEPS_PER_SECOND: u32 = 8;
+    pub const MAX_STEPS_PER_SECOND: u32 = 60;
 
-    pub fn steps_a_second(steps: u32) -> Self {
+    pub fn from_steps_per_second(steps: u32) -> Self {
         Self { step: Duration::from_secs(1) / steps.max(1), limit: FASTEST }
     }
 

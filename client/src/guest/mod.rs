@@ -7,8 +7,8 @@ mod prefs;
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use prefs::Keepsake;
-pub use prefs::{Changes, Entries, changed_row, entries_in_row};
+use prefs::GuestPrefs;
+pub use prefs::{PrefChanges, PrefEntries, parse_prefs_row, update_prefs_row};
 use protocol::ReplayFile;
 use ratatui::Frame;
 use serde::{Deserialize, Serialize};
@@ -20,29 +20,24 @@ use crate::driver::{Driver, Platform};
 use crate::event::{Event, HostingInfo};
 use crate::input::{InputContext, UserInput};
 use crate::net::Connector;
+pub use crate::screens::title::FrontEnd;
+use crate::screens::title::GuestServer;
 use crate::session::JoinTarget;
 use crate::settings::Settings;
 use crate::sound::Sound;
 use crate::ui::Theme;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Front {
-    Browser,
-    SshWithKey,
-    SshWithoutKey,
-}
-
-pub struct Arrival {
+pub struct GuestConfig {
     /// The server as the guest knows it, and the game that they came for.
     pub address: Address,
-    pub front: Front,
+    pub front: FrontEnd,
     /// None is a page's.
-    pub terminal: Option<Theme>,
+    pub terminal_theme: Option<Theme>,
     pub needs_password: bool,
     /// The same for the same guest, and known to no other.
     pub secret: String,
     /// What [`Guest::take_changes`] has added up to.
-    pub keepsake: Entries,
+    pub prefs: PrefEntries,
     /// From [`Guest::seat`].
     pub seat: Option<Seat>,
     /// They have not asked to come back, so a hero who is away stays so.
@@ -61,38 +56,30 @@ pub struct Seat {
     pub invitation: String,
 }
 
-/// The server that a guest's client runs in.
-#[derive(Clone)]
-pub(crate) struct Lodging {
-    pub place: ServerLocation,
-    pub front: Front,
-    pub needs_password: bool,
-    /// As the guest last gave it.
-    pub password: Option<String>,
-}
-
 pub struct Guest {
-    driver: Driver<Lodge>,
-    lodging: Lodging,
+    driver: Driver<GuestPlatform>,
+    lodging: GuestServer,
     /// As the front end has it.
-    entries: Entries,
+    entries: PrefEntries,
     /// What those entries were made from, unless they are the ones that the guest came with.
-    kept: Option<Keepsake>,
+    kept: Option<GuestPrefs>,
 }
 
 impl Guest {
-    pub fn new(arrival: Arrival, connect: impl FnMut() -> Pipe + Send + 'static) -> Self {
+    pub fn new(arrival: GuestConfig, connect: impl FnMut() -> Pipe + Send + 'static) -> Self {
         let (address, front, needs_password) = (arrival.address, arrival.front, arrival.needs_password);
-        let lodging = Lodging {
-            place: ServerLocation::Remote(address.endpoint.clone()),
+        let lodging = GuestServer {
+            server: ServerLocation::Remote(address.endpoint.clone()),
             front,
             needs_password,
             password: None,
         };
-        let kept = Keepsake::from_entries(&arrival.keepsake);
+        let kept = GuestPrefs::from_entries(&arrival.prefs);
         let profile = kept.to_profile(arrival.secret, &lodging);
-        let settings =
-            arrival.terminal.map_or_else(Settings::for_a_page, Settings::new).with_choices(&kept.options);
+        let settings = arrival
+            .terminal_theme
+            .map_or_else(Settings::for_a_page, Settings::new)
+            .with_choices(&kept.options);
 
         let run = profile
             .runs
@@ -100,7 +87,7 @@ impl Guest {
             .find(|run| Some(&*run.game) == address.game.as_deref().map(str::trim))
             .cloned();
         let name = run.as_ref().map(|run| &run.name).or(profile.name.as_ref()).cloned().unwrap_or_default();
-        let password = profile.password_for(&lodging.place);
+        let password = profile.password_for(&lodging.server);
         let visit =
             address.game.is_some().then(|| JoinTarget::remote(address.clone(), &name, None, password));
         // A browser is often shared, so only the tab that had a seat goes straight back to it.
@@ -109,7 +96,7 @@ impl Guest {
         };
         let seat = arrival.seat.map(|seat| (seat.run, seat.name, seat.spectating));
         let seat = seat.or(run
-            .filter(|_| front != Front::Browser && !needs_password)
+            .filter(|_| front != FrontEnd::Browser && !needs_password)
             .map(|it| (it.run, it.name, false)));
         let player = seat.as_ref().and_then(|(run, name, _)| player(run, name));
 
@@ -122,24 +109,25 @@ impl Guest {
             app.resume(JoinTarget { player, ..visit.spectating(spectating) });
         }
         app.open_personal_link(address.clone(), None);
-        let lodge = Lodge { front_page: address.endpoint.front_page(), connect: Box::new(connect) };
-        Self { driver: Driver::new(app, lodge), lodging, entries: arrival.keepsake, kept: None }
+        let lodge =
+            GuestPlatform { front_page_url: address.endpoint.front_page(), connect: Box::new(connect) };
+        Self { driver: Driver::new(app, lodge), lodging, entries: arrival.prefs, kept: None }
     }
 
-    pub fn take(&mut self, typed: UserInput, moment: InputContext) {
+    pub fn handle_input(&mut self, typed: UserInput, moment: InputContext) {
         if self.exit().is_none() {
             self.driver.app.update_late(typed, moment, Instant::now());
         }
     }
 
     /// Waits for the server or the clock. Nothing is lost if it is cancelled.
-    pub async fn hear(&mut self) {
+    pub async fn handle_next_event(&mut self) {
         let event = self.driver.next_event().await;
         self.driver.app.update(event, Instant::now());
     }
 
     /// To be awaited after each of the above.
-    pub async fn catch_up(&mut self) {
+    pub async fn flush(&mut self) {
         self.driver.catch_up().await;
     }
 
@@ -162,7 +150,7 @@ impl Guest {
         self.driver.app.take_sounds()
     }
 
-    pub fn is_at_the_title(&self) -> bool {
+    pub fn is_on_title_screen(&self) -> bool {
         self.driver.app.is_at_the_title()
     }
 
@@ -172,7 +160,7 @@ impl Guest {
 
     pub fn seat(&self) -> Option<Seat> {
         let play = self.driver.app.play()?;
-        let (ServerLocation::Remote(endpoint), hello) = (&self.lodging.place, play.settled_visit().hello)
+        let (ServerLocation::Remote(endpoint), hello) = (&self.lodging.server, play.settled_visit().hello)
         else {
             return None;
         };
@@ -190,13 +178,13 @@ impl Guest {
     }
 
     /// What to change in the keepsake for the guest's next visit. A server keeps nothing of passers-by.
-    pub fn take_changes(&mut self) -> Changes {
+    pub fn take_pref_changes(&mut self) -> PrefChanges {
         let app = &self.driver.app;
-        let keepsake = Keepsake::of(app.profile(), app.settings(), &self.lodging);
+        let keepsake = GuestPrefs::of(app.profile(), app.settings(), &self.lodging);
         if self.kept.as_ref() == Some(&keepsake)
-            || self.lodging.front != Front::Browser && !keepsake.is_of_a_player()
+            || self.lodging.front != FrontEnd::Browser && !keepsake.is_of_a_player()
         {
-            return Changes::new();
+            return PrefChanges::new();
         }
         let entries = self.kept.insert(keepsake).to_entries(&self.entries);
         prefs::changes(&std::mem::replace(&mut self.entries, entries), &self.entries)
@@ -207,12 +195,12 @@ impl Guest {
     }
 }
 
-struct Lodge {
-    front_page: String,
+struct GuestPlatform {
+    front_page_url: String,
     connect: Box<dyn FnMut() -> Pipe + Send>,
 }
 
-impl Platform for Lodge {
+impl Platform for GuestPlatform {
     fn connect(&mut self) -> Result<Pipe, String> {
         Ok((self.connect)())
     }
@@ -227,7 +215,10 @@ impl Platform for Lodge {
 
     fn export(&mut self, _: &str, file: &[u8]) -> Result<String, String> {
         let run = ReplayFile::parse(file).map_err(|error| format!("This replay {error}."))?.card.run;
-        Err(format!("Nothing can be saved from here. Download it from {}/api/replays/{run}", self.front_page))
+        Err(format!(
+            "Nothing can be saved from here. Download it from {}/api/replays/{run}",
+            self.front_page_url
+        ))
     }
 
     async fn stop(&mut self) {}

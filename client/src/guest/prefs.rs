@@ -9,20 +9,20 @@ use protocol::text;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Front, Lodging};
+use super::{FrontEnd, GuestServer};
 use crate::profile::{Identity, Profile, SavedRun, derived_token, hash};
 use crate::settings::Settings;
 
-pub type Entries = BTreeMap<String, String>;
+pub type PrefEntries = BTreeMap<String, String>;
 /// `None` deletes an entry.
-pub type Changes = BTreeMap<String, Option<String>>;
+pub type PrefChanges = BTreeMap<String, Option<String>>;
 
 /// Release 0.1.0 kept everything in this one entry.
 const WHOLE: &str = "keepsake";
 
 #[derive(Default, PartialEq, Deserialize)]
 #[serde(default)]
-pub(super) struct Keepsake {
+pub(super) struct GuestPrefs {
     name: Option<String>,
     password: Option<String>,
     /// The latest first.
@@ -43,16 +43,16 @@ struct Dated<T> {
 /// How the server stores an ssh guest's entries.
 #[derive(Serialize, Deserialize)]
 struct Row {
-    entries: Entries,
+    entries: PrefEntries,
 }
 
-pub fn entries_in_row(row: Option<String>) -> Entries {
-    let whole = |row: String| Entries::from([(WHOLE.into(), row)]);
+pub fn parse_prefs_row(row: Option<String>) -> PrefEntries {
+    let whole = |row: String| PrefEntries::from([(WHOLE.into(), row)]);
     row.map(|row| parse(&row).map_or_else(|| whole(row), |Row { entries }| entries)).unwrap_or_default()
 }
 
-pub fn changed_row(row: Option<String>, changes: &Changes) -> String {
-    let mut entries = entries_in_row(row);
+pub fn update_prefs_row(row: Option<String>, changes: &PrefChanges) -> String {
+    let mut entries = parse_prefs_row(row);
     for (key, value) in changes.clone() {
         _ = match value {
             Some(value) => entries.insert(key, value),
@@ -62,16 +62,16 @@ pub fn changed_row(row: Option<String>, changes: &Changes) -> String {
     encode(&Row { entries })
 }
 
-pub(super) fn changes(old: &Entries, new: &Entries) -> Changes {
+pub(super) fn changes(old: &PrefEntries, new: &PrefEntries) -> PrefChanges {
     let keys = old.keys().chain(new.keys()).filter(|&key| old.get(key) != new.get(key));
     keys.map(|key| (key.clone(), new.get(key).cloned())).collect()
 }
 
-impl Keepsake {
-    pub(super) fn of(profile: Profile, settings: &Settings, lodging: &Lodging) -> Self {
+impl GuestPrefs {
+    pub(super) fn of(profile: Profile, settings: &Settings, lodging: &GuestServer) -> Self {
         // What the server keeps must hold no password or invite code, like the rest of its store.
-        let own_disk = lodging.front == Front::Browser;
-        let password = profile.password_for(&lodging.place).filter(|_| own_disk);
+        let own_disk = lodging.front == FrontEnd::Browser;
+        let password = profile.password_for(&lodging.server).filter(|_| own_disk);
         let identities = profile.underived().map(|it| Identity { password: None, ..it.clone() }).collect();
         let runs = profile.runs.into_iter();
         let runs = runs.map(|run| SavedRun { invite: run.invite.filter(|_| own_disk), ..run }).collect();
@@ -80,18 +80,18 @@ impl Keepsake {
     }
 
     /// Whatever it says, each run is taken to be on this server.
-    pub(super) fn to_profile(&self, secret: String, lodging: &Lodging) -> Profile {
-        let (mut profile, place) = (Profile::with_secret(secret), &lodging.place);
+    pub(super) fn to_profile(&self, secret: String, lodging: &GuestServer) -> Profile {
+        let (mut profile, place) = (Profile::with_secret(secret), &lodging.server);
         profile.name = self.name.as_deref().and_then(|name| text::player_name(name).ok()).map(Into::into);
         profile.credentials(place, &profile.name.clone().unwrap_or_default(), None);
         for run in &self.runs {
             let own = profile.credentials(place, &run.name, None).player;
             let player = run.player.clone().or(Some(own));
-            profile.runs.push(SavedRun { place: place.clone(), port: None, player, ..run.clone() });
+            profile.runs.push(SavedRun { server: place.clone(), port: None, player, ..run.clone() });
         }
         profile
             .identities
-            .extend(self.identities.iter().map(|it| Identity { place: place.clone(), ..it.clone() }));
+            .extend(self.identities.iter().map(|it| Identity { server: place.clone(), ..it.clone() }));
         self.password.iter().for_each(|password| profile.remember_password(place, password));
         profile.tips_seen.clone_from(&self.tips_seen);
         profile
@@ -101,7 +101,7 @@ impl Keepsake {
         self.name.is_some()
     }
 
-    pub(super) fn from_entries(entries: &Entries) -> Self {
+    pub(super) fn from_entries(entries: &PrefEntries) -> Self {
         let mut kept = Self::own_part_of(entries);
         for (secret, moved) in of_kind(entries, "moved") {
             kept.take_in(secret, Self::own_part_of(&parse(moved).unwrap_or_default()));
@@ -110,7 +110,7 @@ impl Keepsake {
     }
 
     /// `old` gives the times of what has not changed.
-    pub(super) fn to_entries(&self, old: &Entries) -> Entries {
+    pub(super) fn to_entries(&self, old: &PrefEntries) -> PrefEntries {
         let single = [("name", &self.name), ("password", &self.password)];
         let single = single.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value.clone()?)));
         let tips = self.tips_seen.iter().map(|tip| (format!("tip {tip}"), String::new()));
@@ -124,7 +124,7 @@ impl Keepsake {
         single.chain(tips).chain(options).chain(runs).chain(identities).chain(moved).collect()
     }
 
-    fn own_part_of(entries: &Entries) -> Self {
+    fn own_part_of(entries: &PrefEntries) -> Self {
         let mut kept: Self = entries.get(WHOLE).and_then(|text| parse(text)).unwrap_or_default();
         kept.name = entries.get("name").cloned().or(kept.name);
         kept.password = entries.get("password").cloned().or(kept.password);
@@ -141,9 +141,9 @@ impl Keepsake {
         let mut identities = other.identities;
         for run in other.runs {
             let token = derived_token(secret, &run.name);
-            let (player, place, name) = (hash(&token), run.place.clone(), run.name.clone());
+            let (player, place, name) = (hash(&token), run.server.clone(), run.name.clone());
             if identities.iter().all(|it| it.player() != player) {
-                identities.push(Identity { place, name, token, password: None, linked: None });
+                identities.push(Identity { server: place, name, token, password: None, linked: None });
             }
             self.runs.retain(|own| (&own.run, &own.name) != (&run.run, &run.name));
             self.runs.push(SavedRun { player: run.player.clone().or(Some(player)), ..run });
@@ -154,19 +154,19 @@ impl Keepsake {
     }
 }
 
-fn of_kind<'a>(entries: &'a Entries, kind: &'a str) -> impl Iterator<Item = (&'a str, &'a String)> {
+fn of_kind<'a>(entries: &'a PrefEntries, kind: &'a str) -> impl Iterator<Item = (&'a str, &'a String)> {
     entries.iter().filter_map(move |(key, value)| Some((key.strip_prefix(kind)?.strip_prefix(' ')?, value)))
 }
 
 /// The oldest first.
-fn by_date<T: DeserializeOwned>(entries: &Entries, kind: &str) -> impl DoubleEndedIterator<Item = T> {
+fn by_date<T: DeserializeOwned>(entries: &PrefEntries, kind: &str) -> impl DoubleEndedIterator<Item = T> {
     let mut list: Vec<Dated<T>> = of_kind(entries, kind).filter_map(|(_, text)| parse(text)).collect();
     list.sort_by_key(|it| it.at);
     list.into_iter().map(|it| it.item)
 }
 
 /// Takes a list with the oldest first. An item keeps its time for as long as that leaves it in its place.
-fn dated<T: Serialize>(list: impl Iterator<Item = (String, T)>, old: &Entries) -> Entries {
+fn dated<T: Serialize>(list: impl Iterator<Item = (String, T)>, old: &PrefEntries) -> PrefEntries {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
     let mut last = 0_u64;
     let date = |(key, item): (String, T)| {
@@ -194,37 +194,41 @@ mod tests {
         {"run":"old","place":"home","game":"b","name":"Ada","invite":null,"port":null,"depth":1,"party":[]}]}"#;
 
     /// What a window that opened on this row writes, after this change.
-    fn changes_by(row: &str, change: impl FnOnce(&mut Keepsake)) -> Changes {
-        let entries = entries_in_row(Some(row.into()));
-        let mut kept = Keepsake::from_entries(&entries);
+    fn changes_by(row: &str, change: impl FnOnce(&mut GuestPrefs)) -> PrefChanges {
+        let entries = parse_prefs_row(Some(row.into()));
+        let mut kept = GuestPrefs::from_entries(&entries);
         change(&mut kept);
         changes(&entries, &kept.to_entries(&entries))
     }
 
     fn runs_in(row: &str) -> Vec<String> {
-        Keepsake::from_entries(&entries_in_row(Some(row.into()))).runs.into_iter().map(|it| it.run).collect()
+        GuestPrefs::from_entries(&parse_prefs_row(Some(row.into())))
+            .runs
+            .into_iter()
+            .map(|it| it.run)
+            .collect()
     }
 
     #[test]
     fn a_row_of_0_1_0_opens_whole_and_is_the_same_once_it_is_written_as_entries() {
-        let old = Keepsake::from_entries(&entries_in_row(Some(ROW_OF_0_1_0.into())));
-        let row = changed_row(Some(ROW_OF_0_1_0.into()), &changes_by(ROW_OF_0_1_0, |_| {}));
+        let old = GuestPrefs::from_entries(&parse_prefs_row(Some(ROW_OF_0_1_0.into())));
+        let row = update_prefs_row(Some(ROW_OF_0_1_0.into()), &changes_by(ROW_OF_0_1_0, |_| {}));
         assert!(old.is_of_a_player() && old.tips_seen.contains("fight") && old.options["bell"] == "false");
-        assert!(Keepsake::from_entries(&entries_in_row(Some(row.clone()))) == old);
+        assert!(GuestPrefs::from_entries(&parse_prefs_row(Some(row.clone()))) == old);
         assert_eq!(
             (runs_in(&row), changes_by(&row, |_| {})),
-            (vec!["new".into(), "old".into()], Changes::new())
+            (vec!["new".into(), "old".into()], PrefChanges::new())
         );
     }
 
     #[test]
     fn two_windows_keep_each_others_changes() {
-        let row = changed_row(Some(ROW_OF_0_1_0.into()), &changes_by(ROW_OF_0_1_0, |_| {}));
+        let row = update_prefs_row(Some(ROW_OF_0_1_0.into()), &changes_by(ROW_OF_0_1_0, |_| {}));
         let one = changes_by(&row, |kept| {
             kept.runs.insert(0, SavedRun { run: "newest".into(), ..kept.runs[0].clone() })
         });
         let other = changes_by(&row, |kept| _ = kept.runs.pop());
-        let row = changed_row(Some(changed_row(Some(row), &one)), &other);
+        let row = update_prefs_row(Some(update_prefs_row(Some(row), &one)), &other);
         assert_eq!(runs_in(&row), ["newest", "new"]);
     }
 }

@@ -33,7 +33,7 @@ impl Key {
     }
 
     /// Reads what `Display` writes, in any case, and the other usual spellings.
-    pub fn named(name: &str) -> Option<Self> {
+    pub fn parse(name: &str) -> Option<Self> {
         if let Ok(c) = name.parse::<char>() {
             return (!c.is_control()).then_some(Self::Char(c));
         }
@@ -42,15 +42,15 @@ impl Key {
         match (name.strip_prefix("ctrl-").map(str::parse), name.strip_prefix("shift-").map(str::parse)) {
             (Some(Ok(c @ 'a'..='z')), _) => Some(Self::Ctrl(c)),
             (_, Some(Ok(c @ 'a'..='z'))) => Some(Self::Char(char::to_ascii_uppercase(&c))),
-            _ => Self::with_names().find(|key| key.to_string().eq_ignore_ascii_case(&name)),
+            _ => Self::named_keys().find(|key| key.to_string().eq_ignore_ascii_case(&name)),
         }
     }
 
     /// The keys that are written as a word.
-    pub(crate) fn with_names() -> impl Iterator<Item = Self> {
+    pub(crate) fn named_keys() -> impl Iterator<Item = Self> {
         let others =
             [Self::Char(' '), Self::Centre, Self::Enter, Self::Tab, Self::Backspace, Self::Delete, Self::Esc];
-        let pointing = Dir::ALL.into_iter().flat_map(|dir| [Self::towards(dir), Self::Shifted(dir)]);
+        let pointing = Dir::ALL.into_iter().flat_map(|dir| [Self::for_dir(dir), Self::Shifted(dir)]);
         others.into_iter().chain(pointing).chain((1..=12).map(Self::Function))
     }
 
@@ -69,11 +69,11 @@ impl Key {
 
     /// The same key with Shift, which only the arrows and the keypad's corners tell apart.
     pub(crate) fn shifted(self) -> Self {
-        Dir::ALL.into_iter().find(|&dir| Self::towards(dir) == self).map_or(self, Self::Shifted)
+        Dir::ALL.into_iter().find(|&dir| Self::for_dir(dir) == self).map_or(self, Self::Shifted)
     }
 
     /// The arrow, or the corner of the keypad, that points this way.
-    pub(crate) fn towards(dir: Dir) -> Self {
+    pub(crate) fn for_dir(dir: Dir) -> Self {
         match dir {
             Dir::N => Self::Up,
             Dir::S => Self::Down,
@@ -94,7 +94,7 @@ impl fmt::Display for Key {
             Self::Char(c) => write!(f, "{c}"),
             Self::Ctrl(c) => write!(f, "Ctrl-{}", c.to_ascii_uppercase()),
             Self::Function(nth) => write!(f, "F{nth}"),
-            Self::Shifted(dir) => write!(f, "Shift-{}", Self::towards(*dir)),
+            Self::Shifted(dir) => write!(f, "Shift-{}", Self::for_dir(*dir)),
             named => write!(f, "{named:?}"),
         }
     }

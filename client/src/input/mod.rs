@@ -35,7 +35,7 @@ pub struct InputContext {
 }
 
 impl InputContext {
-    pub fn seeing(seen: u64) -> Self {
+    pub fn at_revision(seen: u64) -> Self {
         Self { seen, held: false }
     }
 }

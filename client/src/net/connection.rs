@@ -13,21 +13,21 @@ use crate::event::Event;
 
 const LAST_WORDS: Duration = Duration::from_millis(500);
 
-pub struct Dialled {
+pub struct Established {
     pub pipe: Pipe,
     /// What the server has proved. `None` if it is in this process.
     pub(crate) proved: Option<Endpoint>,
 }
 
-pub(crate) enum Line {
+pub(crate) enum Connection {
     Down,
-    Dialling(BoxFuture<'static, Result<Dialled, String>>),
+    Dialling(BoxFuture<'static, Result<Established, String>>),
     Up(Pipe),
 }
 
-impl Line {
+impl Connection {
     pub(crate) fn in_process(pipe: Result<Pipe, String>) -> Self {
-        Self::Dialling(Box::pin(ready(pipe.map(|pipe| Dialled { pipe, proved: None }))))
+        Self::Dialling(Box::pin(ready(pipe.map(|pipe| Established { pipe, proved: None }))))
     }
 
     /// Nothing is lost if it is cancelled.
@@ -35,7 +35,7 @@ impl Line {
         let (line, event) = match self {
             Self::Down => pending().await,
             Self::Dialling(dial) => match dial.await {
-                Ok(Dialled { pipe, proved }) => (Self::Up(pipe), Event::Connected(proved)),
+                Ok(Established { pipe, proved }) => (Self::Up(pipe), Event::Connected(proved)),
                 Err(why) => (Self::Down, Event::Disconnected(why)),
             },
             Self::Up(pipe) => match pipe.incoming.recv().await {

@@ -19,9 +19,9 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 use transport::tls::{KEY_HEADER, PINNED_KEY_ALPN, ServerKey, TrustStore};
 use url::Host;
 
-use super::connection::Dialled;
+use super::connection::Established;
 use super::known_servers::{KnownServers, Proof};
-use super::{socket, tcp};
+use super::{tcp, websocket};
 use crate::address::{Endpoint, HTTPS_PORT, KEY_MARK, Security};
 
 const DIAL_WAIT: Duration = Duration::from_secs(8);
@@ -61,16 +61,16 @@ impl Connector {
         self.known.assume_authority(endpoints.iter().map(Endpoint::host_and_port));
     }
 
-    pub fn dial(&self, endpoint: Endpoint) -> BoxFuture<'static, Result<Dialled, String>> {
+    pub fn connect(&self, endpoint: Endpoint) -> BoxFuture<'static, Result<Established, String>> {
         let dialer = self.clone();
         Box::pin(async move {
             let (socket, proved) = within_time(&endpoint, dialer.open_game(&endpoint)).await?;
-            Ok(Dialled { pipe: socket::into_pipe(socket), proved: Some(proved) })
+            Ok(Established { pipe: websocket::into_pipe(socket), proved: Some(proved) })
         })
     }
 
     /// The socket on which a server takes an operator's order.
-    pub async fn dial_admin(&self, endpoint: &Endpoint, token: &str) -> Result<Socket, String> {
+    pub async fn connect_admin(&self, endpoint: &Endpoint, token: &str) -> Result<Socket, String> {
         let token = HeaderValue::from_bytes(format!("Bearer {token}").as_bytes());
         let token = token.map_err(|_| "The admin token has control characters in it.")?;
         let headers = HeaderMap::from_iter([(header::AUTHORIZATION, token)]);
@@ -92,7 +92,7 @@ impl Connector {
         let Some(key) = offered.filter(|_| proved.security == Security::Opportunistic) else {
             return Ok((socket, proved));
         };
-        socket::close(socket).await;
+        websocket::close(socket).await;
         let (socket, proved, _) = match open(&endpoint.clone().with_key(key)).await {
             // A plain proxy has passed the server's offer on.
             Err(DialError::NoTls(_)) => open(endpoint).await?,

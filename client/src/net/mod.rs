@@ -3,7 +3,7 @@
 pub(crate) mod connection;
 mod connector;
 mod known_servers;
-mod socket;
 mod tcp;
+mod websocket;
 
 pub use connector::Connector;

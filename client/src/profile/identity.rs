@@ -9,7 +9,8 @@ use crate::address::{Endpoint, Security};
 /// A player's token on one server. Two people who share a machine differ by name.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Identity {
-    pub place: ServerLocation,
+    #[serde(rename = "place")]
+    pub server: ServerLocation,
     pub name: String,
     pub token: String,
     pub password: Option<String>,
@@ -67,16 +68,16 @@ impl Profile {
         self.follow_server(server);
         let known = self.shared_with(server).filter(|it| it.is_named(name));
         let known =
-            known.max_by_key(|it| (player == Some(&it.player()), it.place.is_same_server(server))).cloned();
+            known.max_by_key(|it| (player == Some(&it.player()), it.server.is_same_server(server))).cloned();
         let (is_new, password) = (known.is_none(), self.password_for(server));
         let identity = known.unwrap_or_else(|| {
             let token =
                 self.secret.as_ref().map_or_else(|| random_hex(16), |secret| derived_token(secret, name));
-            Identity { place: server.clone(), name: name.into(), token, password: None, linked: None }
+            Identity { server: server.clone(), name: name.into(), token, password: None, linked: None }
         });
-        if is_new || !identity.place.is_same_server(server) {
+        if is_new || !identity.server.is_same_server(server) {
             self.identities.push(Identity {
-                place: server.clone(),
+                server: server.clone(),
                 password: password.clone(),
                 ..identity.clone()
             });
@@ -87,12 +88,12 @@ impl Profile {
     /// The server's password, under whichever name it was given.
     pub(crate) fn password_for(&self, server: &ServerLocation) -> Option<String> {
         let known = self.shared_with(server).filter(|it| it.password.is_some());
-        known.max_by_key(|it| it.place.is_same_server(server))?.password.clone()
+        known.max_by_key(|it| it.server.is_same_server(server))?.password.clone()
     }
 
     /// Only for one that the server has accepted.
     pub(crate) fn remember_password(&mut self, server: &ServerLocation, password: &str) {
-        let there = self.identities.iter_mut().filter(|it| it.place.is_same_server(server));
+        let there = self.identities.iter_mut().filter(|it| it.server.is_same_server(server));
         there.for_each(|identity| identity.password = Some(password.into()));
     }
 
@@ -104,7 +105,7 @@ impl Profile {
 
     /// Makes this the identity for new games under its name. Those that were there keep their runs.
     pub(crate) fn add_linked(&mut self, new: Identity, runs: Vec<SavedRun>) {
-        let is_same = |it: &Identity| it.place.is_same_server(&new.place) && it.player() == new.player();
+        let is_same = |it: &Identity| it.server.is_same_server(&new.server) && it.player() == new.player();
         let earlier: Vec<_> = self.identities.extract_if(.., |it| is_same(it)).collect();
         let (own, linked): (Vec<_>, Vec<_>) = earlier.into_iter().partition(|it| it.linked.is_none());
         // A token whose link was revoked stands for no one else, and may have made heroes of its own since.
@@ -116,14 +117,14 @@ impl Profile {
         // The player's first token is better than any that a link gave, since it cannot be revoked.
         let identity = own.last().unwrap_or(&new).clone();
         self.identities.push(identity);
-        new.password.iter().for_each(|password| self.remember_password(&new.place, password));
+        new.password.iter().for_each(|password| self.remember_password(&new.server, password));
         runs.into_iter().rev().for_each(|run| self.remember(run));
         self.name = Some(new.name);
     }
 
     /// The addresses at which a certificate from an authority was last seen.
     pub(crate) fn certified(&self) -> impl Iterator<Item = &Endpoint> {
-        self.identities.iter().filter_map(|identity| match &identity.place {
+        self.identities.iter().filter_map(|identity| match &identity.server {
             ServerLocation::Remote(endpoint) if endpoint.security == Security::Tls => Some(endpoint),
             _ => None,
         })
@@ -133,7 +134,7 @@ impl Profile {
     pub(crate) fn withholds_token(&self, server: &ServerLocation, name: &str) -> bool {
         let ServerLocation::Remote(plain) = server else { return false };
         let is_withheld = |it: &Identity| {
-            matches!(&it.place, ServerLocation::Remote(at) if at.has_address_of(plain))
+            matches!(&it.server, ServerLocation::Remote(at) if at.has_address_of(plain))
                 && !self.may_tell(it, server)
         };
         !plain.is_tls() && self.identities.iter().any(|it| it.is_named(name) && is_withheld(it))
@@ -146,19 +147,19 @@ impl Profile {
     /// A token goes only to a server that proves at least as much as the one that it was made for.
     fn may_tell(&self, identity: &Identity, server: &ServerLocation) -> bool {
         use Security::{Opportunistic, Pinned, Plain, Tls};
-        let (ServerLocation::Remote(known), ServerLocation::Remote(proved)) = (&identity.place, server)
+        let (ServerLocation::Remote(known), ServerLocation::Remote(proved)) = (&identity.server, server)
         else {
-            return identity.place == *server;
+            return identity.server == *server;
         };
         // A token from plain text belongs to the first key that was proved at its address. That may have been
         // a server with the wrong data, so it stays free for as long as one of its runs has not been found.
         let is_free = || {
             let copies = self.identities.iter().filter(|it| it.token == identity.token);
             let waits_here = |run: &SavedRun| {
-                run.player == Some(identity.player()) && run.place.is_same_server(&identity.place)
+                run.player == Some(identity.player()) && run.server.is_same_server(&identity.server)
             };
             self.runs.iter().any(waits_here)
-                || copies.filter_map(|it| it.place.key()).all(|key| Some(key) == proved.key())
+                || copies.filter_map(|it| it.server.key()).all(|key| Some(key) == proved.key())
         };
         match (known.security, proved.security) {
             (Pinned(known), Pinned(proved)) => known == proved,
@@ -174,9 +175,9 @@ impl Profile {
 
     /// A server that proves a known key is the same server at a new address.
     fn follow_server(&mut self, server: &ServerLocation) {
-        let identities = self.identities.iter_mut().map(|it| &mut it.place);
+        let identities = self.identities.iter_mut().map(|it| &mut it.server);
         let places =
-            identities.chain(self.runs.iter_mut().map(|run| &mut run.place)).chain(&mut self.servers);
+            identities.chain(self.runs.iter_mut().map(|run| &mut run.server)).chain(&mut self.servers);
         places
             .filter(|place| place.key().is_some() && place.key() == server.key())
             .for_each(|place| place.clone_from(server));
@@ -228,8 +229,13 @@ mod tests {
         let (mut profile, server) = (Profile::default(), place("a.example K"));
         let own = profile.credentials(&server, "Ada", None);
         let linked = Some(Linked { player: "another".into(), link: hash("code") });
-        let new =
-            Identity { place: server.clone(), name: "Ada".into(), token: "t".into(), password: None, linked };
+        let new = Identity {
+            server: server.clone(),
+            name: "Ada".into(),
+            token: "t".into(),
+            password: None,
+            linked,
+        };
         profile.add_linked(new, Vec::new());
         assert_eq!(profile.credentials(&server, "Ada", None).token, "t");
         assert_eq!(profile.credentials(&server, "Ada", Some(&own.player)).token, own.token);
@@ -256,7 +262,7 @@ mod tests {
         let linked = |token: &str| {
             let linked = Some(Linked { player: "ada".into(), link: hash(token) });
             Identity {
-                place: server.clone(),
+                server: server.clone(),
                 name: "Ada".into(),
                 token: token.into(),
                 password: None,

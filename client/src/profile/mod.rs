@@ -40,7 +40,8 @@ pub(crate) struct Profile {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedRun {
     pub run: String,
-    pub place: ServerLocation,
+    #[serde(rename = "place")]
+    pub server: ServerLocation,
     pub game: String,
     pub name: String,
     pub invite: Option<String>,
@@ -57,7 +58,7 @@ impl SavedRun {
     pub(crate) fn of_card(card: &RunCard, place: &ServerLocation, name: &str) -> Self {
         Self {
             run: card.run.clone(),
-            place: place.clone(),
+            server: place.clone(),
             game: card.game.clone(),
             name: name.into(),
             invite: None,
@@ -115,7 +116,7 @@ impl Profile {
     /// Release 0.1.0 had one identity for each address and name, so its runs do not say which is theirs.
     fn assign_players(mut self) -> Self {
         for run in self.runs.iter_mut().filter(|run| run.player.is_none()) {
-            let own = self.identities.iter().find(|it| it.place == run.place && it.is_named(&run.name));
+            let own = self.identities.iter().find(|it| it.server == run.server && it.is_named(&run.name));
             run.player = own.map(Identity::player);
         }
         self

@@ -24,7 +24,7 @@ pub(crate) enum Door {
 /// One game to go to, and as whom.
 #[derive(Clone)]
 pub struct JoinTarget {
-    pub(crate) place: ServerLocation,
+    pub(crate) server: ServerLocation,
     pub(crate) hello: Hello,
     /// The port on which to let friends in.
     pub(crate) port: Option<u16>,
@@ -40,7 +40,7 @@ impl JoinTarget {
             Hello::new(name.trim(), game.or(address.game).as_deref().unwrap_or(DEFAULT_GAME).trim());
         hello.create = create;
         (hello.invite, hello.password) = (address.invite, password);
-        Self { place: ServerLocation::Remote(address.endpoint), hello, port: None, player: None }
+        Self { server: ServerLocation::Remote(address.endpoint), hello, port: None, player: None }
     }
 
     /// An invite code that is given by itself may also make the game.
@@ -55,13 +55,13 @@ impl JoinTarget {
     }
 
     /// Whether it makes a game that no one else can find without being invited.
-    pub(crate) fn founds_a_private_game(&self) -> bool {
+    pub(crate) fn creates_private_game(&self) -> bool {
         let Hello { invite, create, run, again, spectate, .. } = &self.hello;
         invite.is_some() && *create != Some(false) && run.is_none() && again.is_none() && !spectate
     }
 
     /// A name for a bot that was given none. Several can join one game with no clash.
-    pub fn bot_name() -> String {
+    pub fn random_bot_name() -> String {
         format!("Bot-{}", random_hex(2))
     }
 
@@ -81,7 +81,12 @@ impl JoinTarget {
     pub(crate) fn at_home(name: &str, with_friends: bool) -> Self {
         let mut hello = Hello::new(name.trim(), random_hex(HOME_NAME_BYTES));
         (hello.new, hello.invite) = (true, Some(new_invite_code()));
-        Self { place: ServerLocation::Local, hello, port: with_friends.then_some(DEFAULT_PORT), player: None }
+        Self {
+            server: ServerLocation::Local,
+            hello,
+            port: with_friends.then_some(DEFAULT_PORT),
+            player: None,
+        }
     }
 
     /// A game from a lobby. If it has ended meanwhile, no empty one is made in its place.
@@ -94,7 +99,7 @@ impl JoinTarget {
         (hello.password, hello.invite) =
             (venue.password.clone(), (door == Door::Private).then(new_invite_code));
         hello.new = true;
-        Self { place: venue.place.clone(), hello, port: None, player: None }
+        Self { server: venue.server.clone(), hello, port: None, player: None }
     }
 
     pub(crate) fn into_the(mut self, dungeon: Dungeon) -> Self {
@@ -106,8 +111,8 @@ impl JoinTarget {
         let mut hello = Hello::new(&saved.name, &saved.game);
         (hello.run, hello.invite) = (Some(saved.run.clone()), saved.invite.clone());
         // A player's own server hands the hero over at once, which it must after a restore without the profile.
-        hello.claim = saved.place == ServerLocation::Local;
-        Self { place: saved.place.clone(), hello, port: saved.port, player: saved.player.clone() }
+        hello.claim = saved.server == ServerLocation::Local;
+        Self { server: saved.server.clone(), hello, port: saved.port, player: saved.player.clone() }
     }
 
     /// To the same game by its name, whichever run has that now. It never makes one.

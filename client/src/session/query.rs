@@ -10,7 +10,7 @@ use crate::profile::Profile;
 /// A server, and who the player is to it.
 #[derive(Clone)]
 pub(crate) struct ServerLogin {
-    pub place: ServerLocation,
+    pub server: ServerLocation,
     pub name: String,
     pub password: Option<String>,
 }
@@ -18,7 +18,7 @@ pub(crate) struct ServerLogin {
 impl ServerLogin {
     /// Takes what the server has proved.
     pub(crate) fn settle(&mut self, proved: Option<Endpoint>) {
-        proved.into_iter().for_each(|endpoint| self.place = ServerLocation::Remote(endpoint));
+        proved.into_iter().for_each(|endpoint| self.server = ServerLocation::Remote(endpoint));
     }
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct Query {
 
 impl Query {
     pub(crate) fn new(venue: &ServerLogin, question: Question) -> Self {
-        let (ask, dial) = (Ask::new(question, venue.password.clone()), Effect::Connect(venue.place.clone()));
+        let (ask, dial) = (Ask::new(question, venue.password.clone()), Effect::Connect(venue.server.clone()));
         Self { ask, file: Vec::new(), size: 0, effect: Some(dial) }
     }
 
@@ -47,7 +47,7 @@ impl Query {
 
     /// For when the connection is up. A remembered password is looked up for each, by what it has proved.
     pub(crate) fn send(&mut self, venue: &ServerLogin, profile: &Profile) {
-        self.ask.password = venue.password.clone().or_else(|| profile.password_for(&venue.place));
+        self.ask.password = venue.password.clone().or_else(|| profile.password_for(&venue.server));
         self.effect = Some(Effect::Send(ClientMessage::Ask(self.ask.clone()).encode()));
     }
 

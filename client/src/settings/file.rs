@@ -8,8 +8,9 @@ use tempfile::NamedTempFile;
 use toml_edit::{DocumentMut, Item, Value};
 
 use super::Settings;
-use super::dials::DIALS;
-use super::reading::{self, Mistake};
+use super::options::DIALS;
+use super::parse;
+use super::parse::Mistake;
 use crate::ui::Theme;
 
 /// What a new file starts from.
@@ -38,7 +39,7 @@ impl SettingsFile {
     /// With no file there, the settings are the defaults, and the first change makes one.
     pub fn open(path: PathBuf, detected: Theme) -> Result<Self, SettingsError> {
         let defaults = Settings { path: Some(path.clone()), ..Settings::new(detected) };
-        match reading::read(&Text::load(&path)?.plain, defaults) {
+        match parse::read(&Text::load(&path)?.plain, defaults) {
             Ok(kept) => Ok(Self { path, kept }),
             Err(mistake) => Err(SettingsError::Wrong(path, mistake)),
         }
@@ -58,11 +59,11 @@ impl SettingsFile {
         // It is read afresh, since an editor or another client may have changed it meanwhile.
         let mut text = Text::load(&self.path)?;
         let wrong = |mistake| SettingsError::Wrong(self.path.clone(), mistake);
-        let mut document = reading::parse(&text.plain).map_err(wrong)?.into_mut();
+        let mut document = parse::parse(&text.plain).map_err(wrong)?.into_mut();
         changes.into_iter().for_each(|(name, word)| set(&mut document, name, word));
         text.plain = document.to_string();
         // A file that the next start would refuse is never written.
-        reading::read(&text.plain, Settings::new(settings.detected)).map_err(wrong)?;
+        parse::read(&text.plain, Settings::new(settings.detected)).map_err(wrong)?;
         replace(&self.path, &text.dressed())
             .map_err(|error| SettingsError::Unwritable(self.path.clone(), error))?;
         self.kept.clone_from(settings);

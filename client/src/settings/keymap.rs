@@ -25,7 +25,7 @@ pub(crate) struct Keymap {
 /// Two commands that want one key. The first is always the player's own choice.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("`{key}` is the key for both `{}` and `{}`", own.name(), other.name())]
-pub(super) struct Clash {
+pub(crate) struct Clash {
     pub key: Key,
     pub own: Command,
     pub other: Command,
@@ -59,7 +59,7 @@ impl Keymap {
         self.keys(command).next().unwrap_or(Key::Esc)
     }
 
-    pub(super) fn keys(&self, command: Command) -> impl Iterator<Item = Key> {
+    pub(crate) fn keys(&self, command: Command) -> impl Iterator<Item = Key> {
         let mut own = self.own.iter().filter(move |(_, its)| *its == command).map(|&(key, _)| key).peekable();
         let keeps_preset = own.peek().is_none();
         let preset = BINDINGS.iter().find(|binding| keeps_preset && binding.command == command);
@@ -67,10 +67,10 @@ impl Keymap {
     }
 
     /// The keys that move, in a few columns: the straight ones, and then the diagonals.
-    pub(crate) fn moves(&self) -> String {
+    pub(crate) fn movement_hint(&self) -> String {
         const STRAIGHT: [Dir; 4] = [Dir::N, Dir::W, Dir::S, Dir::E];
         let arrows_move =
-            STRAIGHT.iter().all(|&dir| self.command(Key::towards(dir)) == Some(Command::Move(dir)));
+            STRAIGHT.iter().all(|&dir| self.command(Key::for_dir(dir)) == Some(Command::Move(dir)));
         let straight = match self.spell(STRAIGHT).as_str() {
             // A newcomer knows the arrows, and whoever knows vi's keys will try them.
             "khjl" | "↑←↓→" if arrows_move => "←↑↓→".to_owned(),
@@ -118,7 +118,7 @@ mod tests {
         let moves = |preset, own: &[(Key, Dir)]| {
             Keymap::new(preset, own.iter().map(|&(key, dir)| (key, Command::Move(dir))).collect())
                 .unwrap()
-                .moves()
+                .movement_hint()
         };
         assert_eq!(moves(Preset::Classic, &[]), "←↑↓→ yubn");
         assert_eq!(moves(Preset::Wasd, &[]), "wasd qezc");

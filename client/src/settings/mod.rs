@@ -1,21 +1,17 @@
 //! What a player can set: keys, colours, motion and the like.
 
 mod commands;
-mod dials;
 mod file;
-mod help;
 pub(crate) mod keymap;
-mod options;
-mod reading;
+pub(crate) mod options;
+mod parse;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
 
 pub use file::{SettingsError, SettingsFile};
-pub(crate) use help::Help;
 use keymap::Keymap;
-pub(crate) use options::Options;
 
 use crate::ui::{Theme, Wishes};
 
@@ -47,7 +43,7 @@ pub struct Settings {
     detected: Theme,
     wishes: Wishes,
     /// Where they are kept, to tell the player.
-    path: Option<PathBuf>,
+    pub(crate) path: Option<PathBuf>,
     /// The dials that mean nothing to this front end.
     fixed: &'static [&'static str],
 }

@@ -1,59 +1,214 @@
-//! The screen on which settings are changed.
+//! The settings that have a few values each. The file and the options screen are both made from these.
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use std::collections::BTreeMap;
 
 use super::Settings;
-use super::dials::Dial;
-use super::keymap::Clash;
-use crate::input::{Key, UserInput};
-use crate::ui::{FAINT, HARM, Menu, Pick, TEXT};
+use super::keymap::{Clash, Preset};
+use crate::ui::{Colors, Ground, Palette};
 
-pub(crate) struct Options(Menu<&'static Dial>);
+pub(crate) struct Dial {
+    /// In the file.
+    pub name: &'static str,
+    /// On the options screen.
+    pub hotkey: char,
+    pub label: &'static str,
+    pub about: &'static str,
+    pub stops: &'static [Stop],
+}
 
-impl Options {
-    pub(crate) fn new(settings: &Settings) -> Self {
-        Self(menu(settings, None))
+/// One position of a dial.
+pub(crate) struct Stop {
+    /// In the file.
+    pub word: &'static str,
+    /// On the options screen.
+    pub label: &'static str,
+    value: Value,
+}
+
+/// None leaves it to what was detected.
+#[derive(Clone, Copy)]
+enum Value {
+    Preset(Preset),
+    Colors(Option<Colors>),
+    Ascii(Option<bool>),
+    Ground(Option<Ground>),
+    Palette(Palette),
+    ReducedMotion(bool),
+    Bell(bool),
+    Tips(bool),
+    Mouse(bool),
+    Roam(bool),
+}
+
+const fn stop(word: &'static str, label: &'static str, value: Value) -> Stop {
+    Stop { word, label, value }
+}
+
+pub(crate) const DIALS: &[Dial] = &[
+    Dial {
+        name: "preset",
+        hotkey: 'p',
+        label: "Key preset",
+        about: "Classic moves with hjklyubn and the digits. WASD has qezc for the diagonals and 1234 for \
+            abilities. The arrows work in both.",
+        stops: &[
+            stop("classic", "classic", Value::Preset(Preset::Classic)),
+            stop("wasd", "WASD", Value::Preset(Preset::Wasd)),
+        ],
+    },
+    Dial {
+        name: "colors",
+        hotkey: 'c',
+        label: "Colours",
+        about: "If the colours look wrong, try fewer. With none, friends are numbers on the map.",
+        stops: &[
+            stop("auto", "auto", Value::Colors(None)),
+            stop("truecolor", "true colour", Value::Colors(Some(Colors::True))),
+            stop("256", "256", Value::Colors(Some(Colors::Indexed))),
+            stop("16", "16", Value::Colors(Some(Colors::Sixteen))),
+            stop("none", "none", Value::Colors(Some(Colors::None))),
+        ],
+    },
+    Dial {
+        name: "background",
+        hotkey: 'g',
+        label: "Background",
+        about: "Light on dark, or dark on light.",
+        stops: &[
+            stop("auto", "auto", Value::Ground(None)),
+            stop("dark", "dark", Value::Ground(Some(Ground::Dark))),
+            stop("light", "light", Value::Ground(Some(Ground::Light))),
+        ],
+    },
+    Dial {
+        name: "palette",
+        hotkey: 'a',
+        label: "Palette",
+        about: "The colour-blind palette never asks you to tell red from green.",
+        stops: &[
+            stop("standard", "standard", Value::Palette(Palette::Standard)),
+            stop("colorblind", "colour-blind", Value::Palette(Palette::ColorBlind)),
+        ],
+    },
+    Dial {
+        name: "signs",
+        hotkey: 's',
+        label: "Signs",
+        about: "Choose ASCII if borders are broken, or if you see boxes in place of signs.",
+        stops: &[
+            stop("auto", "auto", Value::Ascii(None)),
+            stop("unicode", "Unicode", Value::Ascii(Some(false))),
+            stop("ascii", "ASCII", Value::Ascii(Some(true))),
+        ],
+    },
+    Dial {
+        name: "reduced_motion",
+        hotkey: 'm',
+        label: "Motion",
+        about: "With reduced motion, nothing flies, blinks or shakes.",
+        stops: &[
+            stop("false", "full", Value::ReducedMotion(false)),
+            stop("true", "reduced", Value::ReducedMotion(true)),
+        ],
+    },
+    Dial {
+        name: "bell",
+        hotkey: 'b',
+        label: "Bell",
+        about: "The terminal's bell rings when friends begin to wait for you.",
+        stops: &[stop("true", "on", Value::Bell(true)), stop("false", "off", Value::Bell(false))],
+    },
+    Dial {
+        name: "tips",
+        hotkey: 't',
+        label: "Tips",
+        about: "A line of advice, the first time that something happens.",
+        stops: &[stop("true", "on", Value::Tips(true)), stop("false", "off", Value::Tips(false))],
+    },
+    Dial {
+        name: "mouse",
+        hotkey: 'u',
+        label: "Mouse",
+        about: "While it is on, most terminals select text only with Shift held down.",
+        stops: &[stop("true", "on", Value::Mouse(true)), stop("false", "off", Value::Mouse(false))],
+    },
+    Dial {
+        name: "roam",
+        hotkey: 'r',
+        label: "Exploring",
+        about: "Whether exploring may leave your friends behind.",
+        stops: &[stop("false", "near friends", Value::Roam(false)), stop("true", "roam", Value::Roam(true))],
+    },
+];
+
+impl Dial {
+    pub(crate) fn position(&self, settings: &Settings) -> usize {
+        self.stops.iter().position(|stop| settings.holds(stop.value)).unwrap_or(0)
     }
 
-    /// Returns whether it stays open.
-    pub(crate) fn take(&mut self, typed: &UserInput, settings: &mut Settings) -> bool {
-        let (dial, steps) = match (typed, self.0.current()) {
-            (UserInput::Key(Key::Left | Key::Char('h' | '4')), Some(&dial)) => (dial, dial.stops.len() - 1),
-            (UserInput::Key(Key::Right | Key::Char('l' | '6' | ' ')), Some(&dial)) => (dial, 1),
-            _ => match self.0.take(typed) {
-                Pick::Chosen(dial) => (dial, 1),
-                Pick::Undecided => return true,
-                Pick::Closed => return false,
-            },
-        };
-        let next = &dial.stops[(dial.position(settings) + steps) % dial.stops.len()];
-        let refusal = settings.turn_to(next).err().map(|clash| (dial, clash));
-        self.0 = menu(settings, refusal).in_place_of(&self.0);
-        true
+    pub(crate) fn stop(&self, settings: &Settings) -> &'static Stop {
+        &self.stops[self.position(settings)]
     }
 
-    pub(crate) fn draw(&self, buffer: &mut Buffer, within: Rect) {
-        self.0.draw(buffer, within);
+    /// What `auto` comes to in this terminal, if the dial is there.
+    pub(crate) fn detected(&self, settings: &Settings) -> Option<&'static Stop> {
+        let explicit = Settings { wishes: settings.detected.into(), ..settings.clone() };
+        (self.stop(settings).word == "auto").then(|| self.stop(&explicit))
     }
 }
 
-fn menu(settings: &Settings, refusal: Option<(&Dial, Clash)>) -> Menu<&'static Dial> {
-    let mut menu = Menu::new("Options");
-    if let Some(path) = &settings.path {
-        let lead = "Kept in this file, with single keys and phrases:".to_owned();
-        menu = menu.tell(vec![(lead, FAINT), (path.display().to_string(), TEXT)]);
+impl Settings {
+    pub(crate) fn dials(&self) -> impl Iterator<Item = &'static Dial> + use<> {
+        let fixed = self.fixed;
+        DIALS.iter().filter(move |dial| !fixed.contains(&dial.name))
     }
-    for dial in settings.dials() {
-        let detected = dial.detected(settings).map(|stop| format!(" ({})", stop.label)).unwrap_or_default();
-        let row = format!("{:<14}{}{detected}", dial.label, dial.stop(settings).label);
-        let detail = match refusal {
-            Some((refused, clash)) if refused.name == dial.name => {
-                (format!("In the other preset, {clash}. Change your own key in the file first."), HARM)
-            }
-            _ => (dial.about.to_owned(), FAINT),
-        };
-        menu = menu.choice(dial.hotkey, row, dial).explained(vec![detail]);
+
+    /// The dials that have been turned, in the words of the file.
+    pub(crate) fn choices(&self) -> BTreeMap<String, String> {
+        let turned = self.dials().filter(|dial| dial.position(self) > 0);
+        turned.map(|dial| (dial.name.to_owned(), dial.stop(self).word.to_owned())).collect()
     }
-    menu
+
+    /// What is not understood is left as it is.
+    pub(crate) fn with_choices(mut self, choices: &BTreeMap<String, String>) -> Self {
+        for dial in self.dials() {
+            let stop =
+                dial.stops.iter().find(|stop| choices.get(dial.name).is_some_and(|it| it == stop.word));
+            stop.map(|stop| self.turn_to(stop));
+        }
+        self
+    }
+
+    /// Nothing changes if it fails.
+    pub(crate) fn turn_to(&mut self, stop: &Stop) -> Result<(), Clash> {
+        match stop.value {
+            Value::Preset(preset) => self.keys = self.keys.with_preset(preset)?,
+            Value::Colors(colors) => self.wishes.colors = colors,
+            Value::Ascii(ascii) => self.wishes.ascii = ascii,
+            Value::Ground(ground) => self.wishes.ground = ground,
+            Value::Palette(palette) => self.wishes.palette = palette,
+            Value::ReducedMotion(on) => self.reduced_motion = on,
+            Value::Bell(on) => self.bell = on,
+            Value::Tips(on) => self.tips = on,
+            Value::Mouse(on) => self.mouse = on,
+            Value::Roam(on) => self.roam = on,
+        }
+        self.theme = self.detected.granting(self.wishes);
+        Ok(())
+    }
+
+    fn holds(&self, value: Value) -> bool {
+        match value {
+            Value::Preset(preset) => self.keys.preset() == preset,
+            Value::Colors(colors) => self.wishes.colors == colors,
+            Value::Ascii(ascii) => self.wishes.ascii == ascii,
+            Value::Ground(ground) => self.wishes.ground == ground,
+            Value::Palette(palette) => self.wishes.palette == palette,
+            Value::ReducedMotion(on) => self.reduced_motion == on,
+            Value::Bell(on) => self.bell == on,
+            Value::Tips(on) => self.tips == on,
+            Value::Mouse(on) => self.mouse == on,
+            Value::Roam(on) => self.roam == on,
+        }
+    }
 }

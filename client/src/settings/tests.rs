@@ -5,8 +5,8 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::commands::{BINDINGS, Command};
-use super::dials::DIALS;
 use super::keymap::Preset;
+use super::options::DIALS;
 use super::*;
 use crate::input::Key;
 
@@ -19,7 +19,7 @@ fn theme() -> Theme {
 }
 
 fn read(text: &str) -> Result<Settings, String> {
-    reading::read(text, Settings::new(theme())).map_err(|mistake| mistake.to_string())
+    parse::read(text, Settings::new(theme())).map_err(|mistake| mistake.to_string())
 }
 
 struct Folder(TempDir);
@@ -58,10 +58,10 @@ fn own_keys_replace_a_commands_keys_and_can_be_swapped() {
 
 #[test]
 fn every_key_is_read_as_it_is_written() {
-    for key in Key::with_names().chain([Key::Char('é'), Key::Char('+'), Key::Ctrl('x')]) {
-        assert_eq!(Key::named(&key.to_string()), Some(key));
+    for key in Key::named_keys().chain([Key::Char('é'), Key::Char('+'), Key::Ctrl('x')]) {
+        assert_eq!(Key::parse(&key.to_string()), Some(key));
     }
-    assert_eq!(Key::named("shift+PgUp"), Some(Key::PageUp.shifted()));
+    assert_eq!(Key::parse("shift+PgUp"), Some(Key::PageUp.shifted()));
 }
 
 #[test]

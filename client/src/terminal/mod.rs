@@ -2,7 +2,7 @@
 
 mod autosave;
 #[cfg(any(not(unix), test))]
-mod console;
+mod console_events;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod platform;

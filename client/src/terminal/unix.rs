@@ -57,8 +57,8 @@ impl System {
                 self.last_bytes_at = Instant::now();
                 Happening::Input(self.decoder.feed(&bytes))
             }
-            () = sleep_until(self.last_bytes_at + Decoder::ESCAPE_WAIT), if self.decoder.may_be_esc() => {
-                Happening::Input(self.decoder.give_up_waiting())
+            () = sleep_until(self.last_bytes_at + Decoder::ESC_TIMEOUT), if self.decoder.has_pending_esc() => {
+                Happening::Input(self.decoder.flush_esc())
             }
         }
     }

@@ -3,7 +3,7 @@ use std::{io, iter, thread};
 use crossterm::event::{self, Event};
 use tokio::sync::mpsc;
 
-use super::{Happening, console};
+use super::{Happening, console_events};
 
 pub(super) struct System {
     events: mpsc::Receiver<Event>,
@@ -23,7 +23,7 @@ impl System {
     pub(super) async fn next(&mut self) -> Happening {
         let Some(first) = self.events.recv().await else { return Happening::Closed };
         let waiting = (0..self.events.len()).map_while(|_| self.events.try_recv().ok());
-        match iter::once(first).chain(waiting).filter_map(console::translate).collect::<Vec<_>>() {
+        match iter::once(first).chain(waiting).filter_map(console_events::translate).collect::<Vec<_>>() {
             typed if typed.is_empty() => Happening::Resized,
             typed => Happening::Input(typed),
         }

@@ -26,14 +26,14 @@ fn tab_moves_to_the_next_foe_and_the_next_shot_keeps_to_it() {
 #[test]
 fn the_aim_follows_a_target_that_moves() {
     let mut client = Client::in_hall(|_| {});
-    client.keys("f").hear_diff(json!({"entities": [monster(ORC, "orc", (6, 3), "foe")]}));
+    client.keys("f").receive_diff(json!({"entities": [monster(ORC, "orc", (6, 3), "foe")]}));
     assert_eq!(client.keys("f").did(), shot([6, 3], ORC));
 }
 
 #[test]
 fn nothing_is_let_loose_at_a_target_that_has_just_died() {
     let mut client = Client::in_hall(|_| {});
-    assert_eq!(client.keys("a").hear_diff(json!({"gone": [ORC]})).keys("a").acts(), []);
+    assert_eq!(client.keys("a").receive_diff(json!({"gone": [ORC]})).keys("a").acts(), []);
     assert_eq!(client.keys("a").did()[0]["target"], ARCHER);
 }
 
@@ -60,7 +60,7 @@ fn a_key_pressed_twice_with_no_foe_in_reach_says_why_and_gives_the_move_keys_bac
     let mut client = Client::in_hall(|hall| hall["legend"]["flare"]["ability"]["aim"]["range"] = 2.into());
     assert_eq!(client.keys("aal").did()[0]["kind"], "move");
     assert!(client.sidebar().contains("out of range"));
-    client.hear_diff(json!({"gone": [ORC, ARCHER]}));
+    client.receive_diff(json!({"gone": [ORC, ARCHER]}));
     assert!(client.keys("aa").sidebar().contains("nothing to aim at"));
 }
 
@@ -99,7 +99,7 @@ fn a_hero_who_is_down_can_look_and_ping_but_not_aim() {
 #[test]
 fn a_ping_shows_for_a_few_seconds_and_the_log_says_which_way() {
     let mut client = Client::in_hall(|_| {});
-    client.hear(json!({"type": "ping", "by": BO, "at": [7, 2]}));
+    client.receive(json!({"type": "ping", "by": BO, "at": [7, 2]}));
     assert!(client.sidebar().contains("Bo: Look, the orc! (3 steps east)"));
     assert!(client.after(3_900).screen().contains("{o}"));
     assert_eq!(client.app.deadline(), Some(client.now + Duration::from_millis(100)));
@@ -109,13 +109,13 @@ fn a_ping_shows_for_a_few_seconds_and_the_log_says_which_way() {
 #[test]
 fn a_ping_beyond_the_screen_is_an_arrow_on_its_edge() {
     let mut client = Client::in_hall(|hall| hall["width"] = 80.into());
-    assert!(client.hear(json!({"type": "ping", "by": BO, "at": [70, 2]})).screen().contains("→│"));
+    assert!(client.receive(json!({"type": "ping", "by": BO, "at": [70, 2]})).screen().contains("→│"));
 }
 
 #[test]
 fn a_cast_flashes_its_cells_for_a_moment() {
     let mut client = Client::in_hall(|_| {});
-    client.hear_diff(
+    client.receive_diff(
         json!({"events": [{"kind": "cast", "by": ADA, "name": "Flare", "cells": [[5, 2], [6, 2]]}]}),
     );
     assert!(client.screen().contains("@**o"));

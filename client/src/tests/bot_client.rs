@@ -117,7 +117,7 @@ fn it_runs_when_far_behind_walks_when_near_and_then_goes_wholly_idle() {
 #[test]
 fn a_bot_follows_an_older_person_and_leads_their_stand_in() {
     for (companions, leads) in [(json!([]), false), (json!([ADA]), true)] {
-        let bot = BotClient::new(Hello::new("Bo", "g"), PlayStyle::Careful, Pace::steps_a_second(8));
+        let bot = BotClient::new(Hello::new("Bo", "g"), PlayStyle::Careful, Pace::from_steps_per_second(8));
         let mut flight = Flight::new(bot, BO_STARTS - 1, json!({"type": "table", "companions": companions}));
         let stairs =
             json!({"name": "stairs", "tile": {"walkable": true, "transparent": true, "stairs": true}});
@@ -129,7 +129,7 @@ fn a_bot_follows_an_older_person_and_leads_their_stand_in() {
 
 #[test]
 fn an_idle_bot_takes_the_lead_when_its_leader_hands_over_to_a_stand_in() {
-    let bot = BotClient::new(Hello::new("Bo", "g"), PlayStyle::Careful, Pace::steps_a_second(8));
+    let bot = BotClient::new(Hello::new("Bo", "g"), PlayStyle::Careful, Pace::from_steps_per_second(8));
     let mut flight = Flight::new(bot, BO_STARTS - 1, json!({"type": "table"}));
     let stairs = json!({"name": "stairs", "tile": {"walkable": true, "transparent": true, "stairs": true}});
     flight.hear_diff(json!({"legend": {"stairs": stairs}, "tiles": [[30, 1, 1, "stairs"]]}));
@@ -201,7 +201,7 @@ fn a_companion_does_nothing_while_no_person_is_in_the_game() {
 
 #[test]
 fn a_leader_goes_on_after_a_few_quiet_seconds_without_a_friend_who_lags() {
-    let pilot = BotClient::new(Hello::new("Bo", "g"), PlayStyle::Careful, Pace::steps_a_second(8));
+    let pilot = BotClient::new(Hello::new("Bo", "g"), PlayStyle::Careful, Pace::from_steps_per_second(8));
     let mut flight = Flight::new(pilot, 1, json!({"type": "table"}));
     let stairs = json!({"name": "stairs", "tile": {"walkable": true, "transparent": true, "stairs": true}});
     flight.hear_diff(json!({"gone": [ADA], "entities": [calm(9, "Cy", 1)],

@@ -9,7 +9,7 @@ fn add(class: &str) -> ClientMessage {
 /// Bo's hero is a companion's.
 fn beside_a_companion(change: fn(&mut Value)) -> Client {
     let mut client = Client::in_hall(change);
-    client.hear(json!({"type": "table", "owner": ADA, "companions": [BO]}));
+    client.receive(json!({"type": "table", "owner": ADA, "companions": [BO]}));
     client
 }
 
@@ -42,11 +42,11 @@ fn any_key_takes_a_hero_back_from_a_stand_in_and_acts_go_on_from_its_last() {
     let mut ada = hero(ADA, "Ada");
     ada["last_seq"] = 40.into();
     client
-        .hear(json!({"type": "table", "companions": [ADA], "lent": [ADA]}))
-        .hear_diff(json!({"entities": [ada]}));
+        .receive(json!({"type": "table", "companions": [ADA], "lent": [ADA]}))
+        .receive_diff(json!({"entities": [ada]}));
     assert!(client.banner().contains("A companion plays for you") && client.sidebar().contains("stand-in"));
     assert_eq!(client.keys("l").sent(), [ClientMessage::Resume]);
-    let sent = client.hear(json!({"type": "table"})).keys(".").sent();
+    let sent = client.receive(json!({"type": "table"})).keys(".").sent();
     assert!(matches!(&sent[..], [ClientMessage::Act(act)] if act.seq == 41), "{sent:?}");
 }
 
@@ -54,36 +54,46 @@ fn any_key_takes_a_hero_back_from_a_stand_in_and_acts_go_on_from_its_last() {
 fn neither_a_reconnection_nor_quitting_ends_a_stand_in() {
     let lent = || {
         let mut client = Client::in_room();
-        client.hear(json!({"type": "table", "companions": [ADA], "lent": [ADA]}));
+        client.receive(json!({"type": "table", "companions": [ADA], "lent": [ADA]}));
         client
     };
     assert_eq!(lent().keys("Qy").sent(), []);
     let sent =
-        lent().take(Event::Disconnected("Lost.".into())).after(1000).take(Event::Connected(None)).sent();
+        lent().handle(Event::Disconnected("Lost.".into())).after(1000).handle(Event::Connected(None)).sent();
     assert!(matches!(&sent[..], [ClientMessage::Hello(hello)] if hello.stay_away));
 }
 
 #[test]
 fn the_same_party_again_has_the_same_companions() {
     let mut client = beside_a_companion(|_| {});
-    client.hear_diff(json!({"status": "defeat"})).after(1000).keys("A").take(Event::Connected(None)).sent();
-    client.hear(
+    client
+        .receive_diff(json!({"status": "defeat"}))
+        .after(1000)
+        .keys("A")
+        .handle(Event::Connected(None))
+        .sent();
+    client.receive(
         json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "s", "you": ADA, "token": "t"}),
     );
-    assert_eq!(client.hear(room()).sent(), [add("warden")]);
+    assert_eq!(client.receive(room()).sent(), [add("warden")]);
 }
 
 #[test]
 fn the_same_party_again_has_the_same_difficulty() {
     let mut client = beside_a_companion(|hall| hall["party"]["difficulty"] = "easy".into());
-    client.hear_diff(json!({"status": "defeat"})).after(1000).keys("A").take(Event::Connected(None)).sent();
-    client.hear(
+    client
+        .receive_diff(json!({"status": "defeat"}))
+        .after(1000)
+        .keys("A")
+        .handle(Event::Connected(None))
+        .sent();
+    client.receive(
         json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "s", "you": ADA, "token": "t"}),
     );
     let mut hearth = room();
     hearth["party"]["role"] = "hearth".into();
     assert_eq!(
-        client.hear(hearth).acts(),
+        client.receive(hearth).acts(),
         [Action::SetDifficulty { difficulty: protocol::Difficulty::Easy }]
     );
 }

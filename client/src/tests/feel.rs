@@ -26,23 +26,23 @@ impl Client {
         let mut settings = client.app.settings().clone();
         settings.reduced_motion = true;
         client.app = App::with_store(Box::new(Profile::default()), settings, "Ada").unwrap();
-        client.app.go_straight_to(JoinTarget::remote("example.org".parse().unwrap(), "Ada", None, None));
+        client.app.join_directly(JoinTarget::remote("example.org".parse().unwrap(), "Ada", None, None));
         let welcome = json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": ADA, "token": "t"});
-        client.take(Event::Connected(None)).hear(welcome).hear(hall());
+        client.handle(Event::Connected(None)).receive(welcome).receive(hall());
         client
     }
 
     fn witness(&mut self, events: Value) -> &mut Self {
-        self.hear_diff(json!({"events": events}))
+        self.receive_diff(json!({"events": events}))
     }
 
     fn hall_cell(&self, x: u16, y: u16) -> Cell {
         let (left, top) = *CORNER;
-        self.picture(80, 24)[(left + x, top + y)].clone()
+        self.render(80, 24)[(left + x, top + y)].clone()
     }
 
     fn hall_row(&self, y: u16) -> String {
-        let ((left, top), picture) = (*CORNER, self.picture(80, 24));
+        let ((left, top), picture) = (*CORNER, self.render(80, 24));
         (0..13).map(|x| picture[(left + x, top + y)].symbol()).collect()
     }
 
@@ -56,7 +56,7 @@ impl Client {
         while let Some(deadline) = self.app.deadline() {
             assert!(deadline > self.now && deadline < start + Duration::from_secs(2), "it never rests");
             self.now = deadline;
-            frames.push(shoot(self.take(Event::Tick)));
+            frames.push(shoot(self.handle(Event::Tick)));
         }
         frames.dedup();
         frames
@@ -84,7 +84,7 @@ fn a_shot_flies_from_cell_to_cell_and_a_swing_does_not() {
     let mut stepped_back = hall()["entities"][2].clone();
     stepped_back["x"] = 6.into();
     let swing = json!({"events": [attack(ADA, ORC, 0)], "entities": [stepped_back]});
-    assert_eq!(Client::playing(NO_COLOUR, room()).hear_diff(swing).app.deadline(), None);
+    assert_eq!(Client::playing(NO_COLOUR, room()).receive_diff(swing).app.deadline(), None);
 }
 
 #[test]
@@ -121,18 +121,18 @@ fn without_colour_a_hero_who_is_in_reverse_flashes_dark() {
 #[test]
 fn a_death_plays_out_but_never_over_whoever_has_taken_the_cell() {
     let sign = |client: &Client| client.hall_cell(7, 2).symbol().to_owned();
-    assert_eq!(Client::without_colour().hear_diff(orc_dies()).film(sign), ["o", "*", "†", "·"]);
+    assert_eq!(Client::without_colour().receive_diff(orc_dies()).film(sign), ["o", "*", "†", "·"]);
     let (mut diff, mut bo) = (orc_dies(), hero(BO, "Bo"));
     (bo["x"], bo["y"]) = (7.into(), 2.into());
     diff["entities"] = json!([bo]);
-    assert_eq!(Client::without_colour().hear_diff(diff).film(sign), ["2"]);
+    assert_eq!(Client::without_colour().receive_diff(diff).film(sign), ["2"]);
 }
 
 #[test]
 fn no_effect_hides_a_marked_cell() {
     let mut diff = orc_dies();
     diff["hazards"] = json!({"marks": [{"by": ARCHER, "name": "volley", "cells": [[5, 2], [6, 2], [7, 2]]}]});
-    assert_eq!(Client::without_colour().hear_diff(diff).film(|it| it.hall_row(2)), ["#···@XXX····#"]);
+    assert_eq!(Client::without_colour().receive_diff(diff).film(|it| it.hall_row(2)), ["#···@XXX····#"]);
 }
 
 #[test]
@@ -150,16 +150,16 @@ fn only_a_heavy_blow_on_you_or_a_bosss_blow_shakes_the_map() {
 #[test]
 fn invulnerability_strobes_and_settles_into_a_steady_sign() {
     let mut client = Client::without_colour();
-    let film = client.hear_diff(bo_is_warded()).film(|it| it.is_reversed(4, 3));
+    let film = client.receive_diff(bo_is_warded()).film(|it| it.is_reversed(4, 3));
     assert_eq!(film, [true, false].repeat(4));
     assert_eq!(client.hall_row(3), "#··(2)······#");
-    assert_eq!(client.hear_diff(json!({"entities": [hero(BO, "Bo")]})).hall_row(3), "#···2·······#");
+    assert_eq!(client.receive_diff(json!({"entities": [hero(BO, "Bo")]})).hall_row(3), "#···2·······#");
 }
 
 #[test]
 fn with_reduced_motion_one_still_picture_tells_it_all() {
     let rows = |client: &Client| [2, 3, 6].map(|y| client.hall_row(y)).join(" ");
-    let film = |diff| Client::keeping_still().hear_diff(diff).film(rows);
+    let film = |diff| Client::keeping_still().receive_diff(diff).film(rows);
     assert_eq!(
         film(orc_dies()),
         ["#···@--†····# #···2·······# #############", "#···@·······# #···2·······# #############"]
@@ -168,13 +168,13 @@ fn with_reduced_motion_one_still_picture_tells_it_all() {
         film(json!({"events": [{"kind": "hurt", "target": ADA, "damage": 9, "cause": "fire"}]})),
         ["#-9!@··o····# #···2·······# #############", "#···@··o····# #···2·······# #############"]
     );
-    assert_eq!(Client::keeping_still().hear_diff(bo_is_warded()).film(|it| it.hall_cell(4, 3)).len(), 1);
+    assert_eq!(Client::keeping_still().receive_diff(bo_is_warded()).film(|it| it.hall_cell(4, 3)).len(), 1);
 }
 
 #[test]
 fn a_key_is_sent_at_once_while_effects_play() {
     let mut client = Client::without_colour();
-    assert_eq!(client.hear_diff(orc_dies()).keys(".").acts(), [Action::Wait]);
+    assert_eq!(client.receive_diff(orc_dies()).keys(".").acts(), [Action::Wait]);
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn a_paste_does_nothing_where_there_is_no_field() {
         let before = client.screen();
         client.paste("hjkl Qy\rpq\r");
         assert_eq!(client.screen() != before, name == "chat" || name.ends_with("form"), "{name}");
-        assert_eq!((client.app.poll(), client.app.exit()), (None, None), "{name}");
+        assert_eq!((client.app.poll_effect(), client.app.exit()), (None, None), "{name}");
     }
 }
 
@@ -38,7 +38,7 @@ fn a_paste_does_nothing_where_there_is_no_field() {
 fn alarmed_while_walking(hero: u32) -> Client {
     let mut client = Client::in_room();
     assert_eq!(client.keys("h").after(30).keys("h").acts().len(), 2);
-    client.hear_diff(json!({"events": [{"kind": "alarm", "hero": hero, "cause": "health"}]}));
+    client.receive_diff(json!({"events": [{"kind": "alarm", "hero": hero, "cause": "health"}]}));
     client
 }
 
@@ -64,7 +64,7 @@ fn a_friends_alarm_stops_no_key() {
 #[test]
 fn the_end_of_the_run_waits_for_a_sentence_to_be_finished() {
     let mut client = Client::in_room();
-    client.keys("tno! ").hear_diff(json!({"status": "defeat"})).keys("Quick, Again").press(Key::Enter);
+    client.keys("tno! ").receive_diff(json!({"status": "defeat"})).keys("Quick, Again").press(Key::Enter);
     assert_eq!(client.sent(), [ClientMessage::Chat { text: "no! Quick, Again".into() }]);
     assert!(client.screen().contains("Game over"));
 }
@@ -81,7 +81,7 @@ fn ctrl_c_twice_ends_the_program_from_any_screen() {
 #[test]
 fn a_claim_can_be_answered_over_a_menu_but_not_by_chatting() {
     let mut client = Client::in_room();
-    client.hear(json!({"type": "claim", "hero": BO, "open": true}));
+    client.receive(json!({"type": "claim", "hero": BO, "open": true}));
     assert_eq!(client.keys("tVes").press(Key::Esc).sent(), []);
     assert!(matches!(client.keys("iV").sent()[..], [ClientMessage::Vouch { yes: true, .. }]));
 }
@@ -89,12 +89,12 @@ fn a_claim_can_be_answered_over_a_menu_but_not_by_chatting() {
 #[test]
 fn typing_a_public_url_answers_no_claim() {
     let mut client = Client::in_room();
-    client.take(Event::Hosting(Ok(HostingInfo {
+    client.handle(Event::Hosting(Ok(HostingInfo {
         address: ([192, 168, 1, 2], 4747).into(),
         ssh: None,
         key: key(),
     })));
-    client.press(Key::Esc).keys("iu").hear(json!({"type": "claim", "hero": BO, "open": true}));
+    client.press(Key::Esc).keys("iu").receive(json!({"type": "claim", "hero": BO, "open": true}));
     assert_eq!(client.keys("VR.example").sent(), []);
     assert!(client.screen().contains("VR.example"), "{}", client.screen());
 }
@@ -103,9 +103,9 @@ fn typing_a_public_url_answers_no_claim() {
 fn the_invite_gives_the_address_at_which_ssh_listens() {
     for (listens, shown) in [([0, 0, 0, 0], "@192.168.1.2"), ([127, 0, 0, 1], "@127.0.0.1")] {
         let mut client = Client::at_title(TRUE_COLOUR);
-        client.keys("h").press(Key::Enter).take(Event::Connected(None)).welcome(room());
+        client.keys("h").press(Key::Enter).handle(Event::Connected(None)).welcome(room());
         let (address, ssh) = (([192, 168, 1, 2], 4747).into(), Some((listens, 2222).into()));
-        client.take(Event::Hosting(Ok(HostingInfo { address, ssh, key: key() })));
+        client.handle(Event::Hosting(Ok(HostingInfo { address, ssh, key: key() })));
         assert!(client.press(Key::Esc).keys("i").screen().contains(shown), "{}", client.screen());
     }
 }

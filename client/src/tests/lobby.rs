@@ -50,14 +50,14 @@ impl Client {
     }
 
     pub(super) fn answer(&mut self, frame: Value) -> &mut Self {
-        self.take(Event::Connected(None)).hear(frame).sent();
+        self.handle(Event::Connected(None)).receive(frame).sent();
         self
     }
 
     /// What it asks, once the line is up.
     #[track_caller]
     pub(super) fn asks(&mut self) -> Ask {
-        let Some(ClientMessage::Ask(ask)) = self.take(Event::Connected(None)).sent().pop() else {
+        let Some(ClientMessage::Ask(ask)) = self.handle(Event::Connected(None)).sent().pop() else {
             panic!("no ask")
         };
         ask
@@ -65,14 +65,14 @@ impl Client {
 
     #[track_caller]
     fn greets(&mut self) -> Hello {
-        let Some(ClientMessage::Hello(hello)) = self.take(Event::Connected(None)).sent().pop() else {
+        let Some(ClientMessage::Hello(hello)) = self.handle(Event::Connected(None)).sent().pop() else {
             panic!("no hello")
         };
         *hello
     }
 
     pub(super) fn effects(&mut self) -> Vec<Effect> {
-        std::iter::from_fn(|| self.app.poll()).collect()
+        std::iter::from_fn(|| self.app.poll_effect()).collect()
     }
 }
 
@@ -115,7 +115,7 @@ fn a_bare_address_asks_for_the_games_and_hangs_up_on_the_answer() {
         ))]
     );
     assert_eq!(client.asks().question, Question::Games);
-    assert_eq!((client.hear(games()).effects(), client.app.deadline()), (vec![Effect::Disconnect], None));
+    assert_eq!((client.receive(games()).effects(), client.app.deadline()), (vec![Effect::Disconnect], None));
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_new_game_is_new_even_with_the_name_of_a_listed_one() {
 #[test]
 fn the_daily_run_is_asked_for_at_home_and_in_a_lobby_and_is_never_practice() {
     let mut at_home = Client::at_title(TRUE_COLOUR);
-    at_home.app.practise(Some(5), None);
+    at_home.app.set_practice(Some(5), None);
     let hello = at_home.keys("dp").press(Key::Enter).greets();
     assert!(hello.daily && hello.start_depth.is_none());
     let hello = Client::in_lobby(TRUE_COLOUR).keys("d").press(Key::Enter).greets();
@@ -168,7 +168,7 @@ fn a_missing_password_leads_back_to_its_field_and_the_right_one_goes_with_the_he
         .answer(json!({"type": "error", "code": "bad_password", "message": "This server needs a password."}));
     assert!(client.screen().contains("▸ Password") && client.screen().contains("needs a password"));
     assert_eq!(client.keys("sesame").press(Key::Enter).asks().password.as_deref(), Some("sesame"));
-    assert_eq!(client.hear(games()).click_on("crypt").greets().password.as_deref(), Some("sesame"));
+    assert_eq!(client.receive(games()).click_on("crypt").greets().password.as_deref(), Some("sesame"));
 }
 
 #[test]

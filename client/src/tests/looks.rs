@@ -42,7 +42,7 @@ fn a_terminal_gets_only_the_colours_that_it_has() {
     snapshot["party"]["place"] = "龍門".into();
     let check = |environment, allowed: fn(Color) -> bool| {
         for (name, client) in every_screen(environment, &snapshot) {
-            for cell in client.picture(80, 24).content {
+            for cell in client.render(80, 24).content {
                 assert!(allowed(cell.fg) && allowed(cell.bg), "{environment}, {name}: {cell:?}");
                 let legible = cell.symbol() == " " || cell.fg != cell.bg || cell.fg == Color::Reset;
                 assert!(legible, "{environment}, {name}: {cell:?}");
@@ -72,7 +72,7 @@ fn without_unicode_every_sign_has_an_ascii_stand_in() {
 fn without_colour_friends_have_numbers_and_the_chosen_row_is_reversed() {
     let mut client = Client::playing("NO_COLOR=1", room());
     assert!(client.screen().contains("2 Bo"));
-    let picture = client.keys("i").picture(80, 24);
+    let picture = client.keys("i").render(80, 24);
     let reversed = picture.content.iter().filter(|cell| cell.modifier.contains(Modifier::REVERSED));
     assert!(reversed.map(|cell| cell.symbol()).collect::<String>().contains("healing potion"));
 }
@@ -81,7 +81,7 @@ fn without_colour_friends_have_numbers_and_the_chosen_row_is_reversed() {
 fn without_colour_marked_and_aimed_cells_have_signs_and_are_reversed() {
     let mut snapshot = worlds::hall();
     snapshot["hazards"] = json!({"marks": [{"by": ORC, "name": "slam", "cells": [[1, 4], [2, 4]]}]});
-    let picture = Client::playing("NO_COLOR=1", snapshot).keys("z").picture(80, 24);
+    let picture = Client::playing("NO_COLOR=1", snapshot).keys("z").render(80, 24);
     let reversed = picture.content[80..].iter().filter(|cell| cell.modifier.contains(Modifier::REVERSED));
     assert_eq!(reversed.map(|cell| cell.symbol()).collect::<String>(), "@**o***XX");
 }
@@ -99,8 +99,8 @@ fn gear_sheds_its_light_only_while_it_is_worn() {
     let ground = |light: u32, worn: bool| {
         let mut client = Client::in_hall(|_| {});
         let axe = worlds::item(worlds::AXE, "axe", json!({"holder": ADA, "worn": worn}));
-        client.hear_diff(json!({"entities": [axe], "legend": {"axe": {"name": "axe", "color": "#ff9040", "light": light}}}));
-        client.picture(80, 24).content.iter().map(|cell| cell.bg).collect::<Vec<_>>()
+        client.receive_diff(json!({"entities": [axe], "legend": {"axe": {"name": "axe", "color": "#ff9040", "light": light}}}));
+        client.render(80, 24).content.iter().map(|cell| cell.bg).collect::<Vec<_>>()
     };
     assert!(ground(3, true) != ground(0, true) && ground(3, false) == ground(0, false));
 }
@@ -123,9 +123,10 @@ fn wide_characters_under_a_popup_leave_its_borders_straight() {
         snapshot["party"]["place"] = "龍".repeat(40).into();
         let mut client = Client::playing(TRUE_COLOUR, snapshot);
         for lead in ["", "a"] {
-            client.hear(json!({"type": "chat", "from": "Bo", "text": lead.to_owned() + &"火".repeat(200)}));
+            client
+                .receive(json!({"type": "chat", "from": "Bo", "text": lead.to_owned() + &"火".repeat(200)}));
         }
-        check_borders(&client.keys(key).picture(width, 24));
+        check_borders(&client.keys(key).render(width, 24));
     }
 }
 
@@ -164,12 +165,11 @@ fn escape_codes_from_a_server_reach_no_screen() {
     snapshot["legend"]["orc"]["glyph"] = "\x1b".into();
     snapshot["legend"]["wall"]["glyph"] = "\u{9b}".into();
     for (name, mut client) in every_screen(TRUE_COLOUR, &snapshot) {
-        let clean =
-            |client: &Client| !client.picture(80, 24).content.iter().any(|cell| steers(cell.symbol()));
+        let clean = |client: &Client| !client.render(80, 24).content.iter().any(|cell| steers(cell.symbol()));
         assert!(clean(&client), "{name}");
-        assert!(clean(client.hear(json!({"type": "chat", "from": HOSTILE, "text": HOSTILE}))), "{name}");
+        assert!(clean(client.receive(json!({"type": "chat", "from": HOSTILE, "text": HOSTILE}))), "{name}");
         assert!(
-            clean(client.hear(json!({"type": "error", "code": "displaced", "message": HOSTILE}))),
+            clean(client.receive(json!({"type": "error", "code": "displaced", "message": HOSTILE}))),
             "{name}"
         );
     }
@@ -178,7 +178,7 @@ fn escape_codes_from_a_server_reach_no_screen() {
 #[test]
 fn escape_codes_from_a_server_never_reach_the_exit_line() {
     for mut client in [Client::joining(TRUE_COLOUR), Client::in_room()] {
-        client.hear(json!({"type": "error", "code": "displaced", "message": HOSTILE}));
+        client.receive(json!({"type": "error", "code": "displaced", "message": HOSTILE}));
         if client.app.exit().is_none() {
             client.keys("Q");
         }

@@ -68,12 +68,12 @@ impl Client {
     }
 
     fn joining(environment: &str) -> Self {
-        Self::at_title(environment).dialled()
+        Self::at_title(environment).connected()
     }
 
-    fn dialled(mut self) -> Self {
-        self.app.go_straight_to(JoinTarget::remote("example.org".parse().unwrap(), "Ada", None, None));
-        self.take(Event::Connected(None));
+    fn connected(mut self) -> Self {
+        self.app.join_directly(JoinTarget::remote("example.org".parse().unwrap(), "Ada", None, None));
+        self.handle(Event::Connected(None));
         self
     }
 
@@ -84,48 +84,48 @@ impl Client {
     }
 
     fn newcomer(environment: &str, snapshot: Value) -> Self {
-        let mut client = Self::with_tips(true, environment).dialled();
+        let mut client = Self::with_tips(true, environment).connected();
         client.welcome(snapshot);
         client
     }
 
     fn welcome(&mut self, snapshot: Value) {
-        self.hear(
+        self.receive(
             json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": ADA, "token": "t"}),
         );
-        self.hear(snapshot).sent();
+        self.receive(snapshot).sent();
     }
 
     fn in_room() -> Self {
         Self::playing(TRUE_COLOUR, room())
     }
 
-    fn take(&mut self, event: Event) -> &mut Self {
+    fn handle(&mut self, event: Event) -> &mut Self {
         self.app.update(event, self.now);
         self
     }
 
-    fn hear(&mut self, frame: Value) -> &mut Self {
-        self.take(Event::Received(frame.to_string()))
+    fn receive(&mut self, frame: Value) -> &mut Self {
+        self.handle(Event::Received(frame.to_string()))
     }
 
-    fn hear_diff(&mut self, mut diff: Value) -> &mut Self {
+    fn receive_diff(&mut self, mut diff: Value) -> &mut Self {
         self.rev += 1;
         (diff["type"], diff["rev"]) = ("diff".into(), self.rev.into());
-        self.hear(diff)
+        self.receive(diff)
     }
 
     fn press(&mut self, key: Key) -> &mut Self {
-        self.take(Event::Input(UserInput::Key(key)))
+        self.handle(Event::Input(UserInput::Key(key)))
     }
 
     fn keys(&mut self, keys: &str) -> &mut Self {
         keys.chars().fold(self, |client, key| client.press(Key::Char(key)))
     }
 
-    fn point(&mut self, gesture: Gesture, x: u16, y: u16) -> &mut Self {
-        self.picture(80, 24);
-        self.take(Event::Input(UserInput::Mouse(gesture, (x, y).into())))
+    fn mouse(&mut self, gesture: Gesture, x: u16, y: u16) -> &mut Self {
+        self.render(80, 24);
+        self.handle(Event::Input(UserInput::Mouse(gesture, (x, y).into())))
     }
 
     /// Clicks where the screen says this.
@@ -135,16 +135,16 @@ impl Client {
         let found =
             screen.lines().zip(0..).find_map(|(line, y)| Some((line[..line.find(words)?].width(), y)));
         let (x, y) = found.unwrap_or_else(|| panic!("no {words:?} on\n{screen}"));
-        self.point(Gesture::Click, x as u16, y)
+        self.mouse(Gesture::Click, x as u16, y)
     }
 
     fn paste(&mut self, text: &str) -> &mut Self {
-        self.take(Event::Input(UserInput::Paste(text.into())))
+        self.handle(Event::Input(UserInput::Paste(text.into())))
     }
 
     fn after(&mut self, milliseconds: u64) -> &mut Self {
         self.now += Duration::from_millis(milliseconds);
-        self.take(Event::Tick)
+        self.handle(Event::Tick)
     }
 
     /// What has gone to the server since the last call.
@@ -153,7 +153,7 @@ impl Client {
             Effect::Send(frame) => Some(ClientMessage::parse(&frame).unwrap()),
             _ => None,
         };
-        std::iter::from_fn(|| self.app.poll()).filter_map(message).collect()
+        std::iter::from_fn(|| self.app.poll_effect()).filter_map(message).collect()
     }
 
     fn acts(&mut self) -> Vec<Action> {
@@ -161,13 +161,13 @@ impl Client {
         self.sent().into_iter().filter_map(action).collect()
     }
 
-    fn picture(&self, width: u16, height: u16) -> Buffer {
+    fn render(&self, width: u16, height: u16) -> Buffer {
         let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
         terminal.draw(|frame| self.app.draw(frame)).unwrap().buffer.clone()
     }
 
     fn screen(&self) -> String {
-        text_of(&self.picture(80, 24))
+        text_of(&self.render(80, 24))
     }
 }
 
@@ -250,10 +250,10 @@ fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static str, Clien
         reach("invite", play(), |client| client.press(Key::Esc).keys("i")),
         reach("quit", play(), |client| client.keys("Q")),
         reach("reconnecting", play(), |client| {
-            client.take(Event::Disconnected("The connection was lost.".into()))
+            client.handle(Event::Disconnected("The connection was lost.".into()))
         }),
-        reach("victory", play(), |client| client.hear_diff(json!({"status": "victory"}))),
-        reach("game over", play(), |client| client.hear_diff(json!({"status": "defeat"}))),
+        reach("victory", play(), |client| client.receive_diff(json!({"status": "victory"}))),
+        reach("game over", play(), |client| client.receive_diff(json!({"status": "defeat"}))),
     ];
     screens.extend(worlds::screens_of_the_hall(environment));
     for more in [party::screens, seeing::screens, lobby::screens, replays::screens, watching::screens] {

@@ -8,9 +8,9 @@ use super::*;
 impl Client {
     /// The map is smaller than its part of the screen, so its top left wall is the first that is drawn.
     fn on_cell(&mut self, gesture: Gesture, (x, y): (u16, u16)) -> &mut Self {
-        let picture = self.picture(80, 24);
+        let picture = self.render(80, 24);
         let corner = picture.area.positions().find(|&place| picture[place].symbol() == "#").unwrap();
-        self.point(gesture, corner.x + x, corner.y + y)
+        self.mouse(gesture, corner.x + x, corner.y + y)
     }
 }
 
@@ -79,7 +79,7 @@ fn hints_menus_and_the_banner_take_clicks() {
 #[test]
 fn a_click_outside_a_menu_only_closes_it() {
     let mut client = Client::in_hall(|_| {});
-    assert_eq!(client.keys("i").point(Gesture::Click, 1, 2).sent(), []);
+    assert_eq!(client.keys("i").mouse(Gesture::Click, 1, 2).sent(), []);
     assert!(client.screen().contains("move, attack"));
 }
 
@@ -87,10 +87,10 @@ fn a_click_outside_a_menu_only_closes_it() {
 fn the_wheel_opens_the_log_and_scrolls_it_no_further_than_its_ends() {
     let mut client = Client::in_room();
     for nth in 0..40 {
-        client.hear(json!({"type": "chat", "from": "Bo", "text": format!("line {nth}.")}));
+        client.receive(json!({"type": "chat", "from": "Bo", "text": format!("line {nth}.")}));
     }
-    assert!(client.point(Gesture::WheelUp, 5, 5).screen().contains("line 39."));
-    (0..30).for_each(|_| _ = client.point(Gesture::WheelUp, 5, 5));
+    assert!(client.mouse(Gesture::WheelUp, 5, 5).screen().contains("line 39."));
+    (0..30).for_each(|_| _ = client.mouse(Gesture::WheelUp, 5, 5));
     assert!(client.screen().contains("The Gatehouse.") && !client.screen().contains("line 39."));
-    assert!(!client.point(Gesture::WheelDown, 5, 5).screen().contains("The Gatehouse."));
+    assert!(!client.mouse(Gesture::WheelDown, 5, 5).screen().contains("The Gatehouse."));
 }

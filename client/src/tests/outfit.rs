@@ -60,7 +60,7 @@ fn a_shrine_says_what_it_does_before_it_is_used_from_next_to_it() {
 #[test]
 fn a_sale_names_its_price_first() {
     let mut client = Client::in_hall(|_| {});
-    client.hear_diff(json!({"entities": [item(AXE, "axe", json!({"holder": ADA, "resale": 22}))]}));
+    client.receive_diff(json!({"entities": [item(AXE, "axe", json!({"holder": ADA, "resale": 22}))]}));
     assert!(client.keys("ib").screen().contains("Sell to the pedlar for 22 gold"));
 }
 
@@ -77,7 +77,7 @@ fn a_class_is_offered_with_its_health_at_the_level_of_the_party() {
 fn a_perk_waits_to_be_asked_for() {
     let (mut client, mut party) = (Client::in_hall(|_| {}), hall()["party"].take());
     party["sheets"][0]["offer"] = json!(["keen", "tough"]);
-    assert_eq!(client.hear_diff(json!({"party": party})).keys("b").did()[0]["kind"], "move");
+    assert_eq!(client.receive_diff(json!({"party": party})).keys("b").did()[0]["kind"], "move");
     assert!(client.banner().contains("+ chooses a perk"));
     assert_eq!(client.keys("+b").did(), json!([{"kind": "learn", "perk": "tough"}]));
 }
@@ -87,7 +87,7 @@ fn the_hearth_stays_open_and_current_until_the_player_is_ready() {
     let (mut client, mut later) = (Client::in_hall(at_the_hearth), hall());
     at_the_hearth(&mut later);
     later["party"]["sheets"][1]["class"] = "ranger".into();
-    assert!(client.hear_diff(json!({"party": later["party"]})).screen().contains("you, Bo"));
+    assert!(client.receive_diff(json!({"party": later["party"]})).screen().contains("you, Bo"));
     let expected = json!([
         {"kind": "become", "class": "warden"},
         {"kind": "set_difficulty", "difficulty": "easy"},
@@ -101,6 +101,6 @@ fn the_hearth_stays_open_and_current_until_the_player_is_ready() {
 fn a_late_joiner_is_offered_a_class_once() {
     let mut client = Client::in_hall(|hall| hall["party"]["sheets"][0]["may_change_class"] = true.into());
     assert!(client.screen().contains("Choose your class"));
-    assert!(!client.press(Key::Esc).hear_diff(json!({})).screen().contains("Choose your class"));
+    assert!(!client.press(Key::Esc).receive_diff(json!({})).screen().contains("Choose your class"));
     assert!(!Client::in_hall(|_| {}).screen().contains("Choose your class"));
 }

@@ -29,7 +29,7 @@ impl Client {
         let end = self.now + Duration::from_millis(milliseconds);
         while let Some(due) = self.app.deadline().filter(|&due| due <= end) {
             self.now = self.now.max(due);
-            self.take(Event::Tick);
+            self.handle(Event::Tick);
         }
         self.now = end;
         self
@@ -46,9 +46,9 @@ impl Client {
 fn a_plain_step_is_drawn_before_its_answer_and_taken_back_if_it_is_refused() {
     let mut client = Client::in_long_hall();
     assert_eq!(client.keys("ll").drawn_x(), 3);
-    assert_eq!(client.hear_diff(json!({"entities": [ada_at(2, 1)]})).drawn_x(), 3);
+    assert_eq!(client.receive_diff(json!({"entities": [ada_at(2, 1)]})).drawn_x(), 3);
     assert_eq!(
-        client.hear(json!({"type": "refused", "seq": 2, "code": "stale", "message": "Look!"})).drawn_x(),
+        client.receive(json!({"type": "refused", "seq": 2, "code": "stale", "message": "Look!"})).drawn_x(),
         2
     );
 }
@@ -56,12 +56,12 @@ fn a_plain_step_is_drawn_before_its_answer_and_taken_back_if_it_is_refused() {
 #[test]
 fn a_step_onto_harm_or_by_a_hero_who_is_held_fast_waits_for_its_answer() {
     let mut client = Client::in_long_hall();
-    client.hear_diff(json!({"tiles": [[2, 2, 1, "trap"]]})).keys("l").after(400).keys("l");
+    client.receive_diff(json!({"tiles": [[2, 2, 1, "trap"]]})).keys("l").after(400).keys("l");
     assert_eq!((client.acts().len(), client.drawn_x()), (1, 1));
 
     let (mut client, mut ada) = (Client::in_long_hall(), ada_at(1, 0));
     ada["conditions"] = json!([{"look": "netted", "rounds": 2}]);
-    client.hear_diff(json!({"entities": [ada], "legend": {"netted": {"traits": {"flags": ["rooted"]}}}}));
+    client.receive_diff(json!({"entities": [ada], "legend": {"netted": {"traits": {"flags": ["rooted"]}}}}));
     assert_eq!(client.keys("l").drawn_x(), 1);
 }
 
@@ -83,11 +83,11 @@ fn an_alarm_stops_it_and_says_why_and_neither_a_held_key_nor_the_stale_steps_are
     let mut client = Client::in_long_hall();
     client.keys(">").for_a_while(60).keys(">").sent();
     let alarm = json!([{"kind": "alarm", "hero": ADA, "cause": "monster"}]);
-    client.hear_diff(
+    client.receive_diff(
         json!({"entities": [ada_at(2, 1), worlds::monster(ORC, "orc", (11, 2), "foe")], "events": alarm}),
     );
     for seq in 2..=3 {
-        client.hear(json!({"type": "refused", "seq": seq, "code": "stale", "message": "Look again."}));
+        client.receive(json!({"type": "refused", "seq": seq, "code": "stale", "message": "Look again."}));
     }
     assert_eq!(client.for_a_while(30).keys(">").for_a_while(500).acts(), []);
     assert!(client.banner().contains("Stopped: the orc is in sight."), "{}", client.banner());
@@ -99,7 +99,7 @@ fn no_step_claims_to_have_seen_a_view_that_has_not_been_drawn() {
     let mut client = Client::in_long_hall();
     client.keys(">").sent();
     client.now += Duration::from_millis(100);
-    assert_eq!(client.hear_diff(json!({"entities": [ada_at(2, 1)]})).acts(), []);
+    assert_eq!(client.receive_diff(json!({"entities": [ada_at(2, 1)]})).acts(), []);
     assert_eq!(client.for_a_while(0).acts().len(), 1);
 }
 
@@ -117,7 +117,7 @@ fn a_step_that_arrives_in_a_friends_fight_is_taken_back() {
     let mut client = Client::in_long_hall();
     client.keys(">").sent();
     assert_eq!(
-        client.hear(json!({"type": "held", "seq": 1, "waiting_for": [BO]})).sent(),
+        client.receive(json!({"type": "held", "seq": 1, "waiting_for": [BO]})).sent(),
         [ClientMessage::Cancel]
     );
 }
@@ -127,10 +127,10 @@ fn a_fight_holds_nothing_while_friends_have_yet_to_move() {
     let (mut client, mut ada) = (Client::in_room(), hero(ADA, "Ada"));
     assert_eq!(client.press(Key::Tab).for_a_while(1_000).acts().len(), 1);
     (ada["ready"], ada["last_seq"]) = (false.into(), 1.into());
-    assert_eq!(client.hear_diff(json!({"entities": [ada.clone()]})).for_a_while(1_000).acts(), []);
+    assert_eq!(client.receive_diff(json!({"entities": [ada.clone()]})).for_a_while(1_000).acts(), []);
     assert!(client.banner().contains("Fighting the orc, and waiting for Bo"), "{}", client.banner());
     ada["ready"] = true.into();
-    assert_eq!(client.hear_diff(json!({"entities": [ada]})).for_a_while(0).acts().len(), 1);
+    assert_eq!(client.receive_diff(json!({"entities": [ada]})).for_a_while(0).acts().len(), 1);
 }
 
 #[test]
@@ -150,18 +150,18 @@ fn exploring_while_boxed_in_says_so() {
 fn a_follower_can_talk_and_rests_with_no_deadline() {
     let bo = |x| json!({"kind": "hero", "id": BO, "name": "Bo", "x": x, "y": 2, "hp": 9, "ready": true, "seat": 1});
     let mut client = Client::in_long_hall();
-    assert_eq!(client.hear_diff(json!({"entities": [bo(3)]})).keys("ethm").acts(), []);
+    assert_eq!(client.receive_diff(json!({"entities": [bo(3)]})).keys("ethm").acts(), []);
     assert_eq!(client.app.deadline(), None);
-    assert_eq!(client.hear_diff(json!({"entities": [bo(4)]})).for_a_while(200).acts().len(), 1);
+    assert_eq!(client.receive_diff(json!({"entities": [bo(4)]})).for_a_while(200).acts().len(), 1);
 }
 
 #[test]
 fn the_lift_key_walks_to_a_fallen_friend_and_raises_them() {
     let mut client = Client::in_long_hall();
-    client.hear_diff(
+    client.receive_diff(
         json!({"entities": [{"kind": "hero", "id": BO, "name": "Bo", "x": 3, "y": 2, "state": "down"}]}),
     );
-    client.keys("r").hear_diff(json!({"entities": [ada_at(2, 1)]})).for_a_while(100);
+    client.keys("r").receive_diff(json!({"entities": [ada_at(2, 1)]})).for_a_while(100);
     assert_eq!(client.did()[1], json!({"kind": "lift", "target": BO}));
 }
 
@@ -169,7 +169,7 @@ fn the_lift_key_walks_to_a_fallen_friend_and_raises_them() {
 fn the_round_trip_is_shown_only_when_it_is_poor() {
     for (milliseconds, shown) in [(40, false), (230, true)] {
         let mut client = Client::in_long_hall();
-        client.keys("l").after(milliseconds).hear_diff(json!({"entities": [ada_at(2, 1)]}));
+        client.keys("l").after(milliseconds).receive_diff(json!({"entities": [ada_at(2, 1)]}));
         assert_eq!(client.banner().ends_with(&format!("lag {milliseconds} ms")), shown);
     }
 }

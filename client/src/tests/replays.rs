@@ -48,7 +48,7 @@ fn file_of(chunks: &[String]) -> Vec<u8> {
 impl Client {
     fn watching(environment: &str, chunks: &[String]) -> Self {
         let mut client = Self::at_title(environment);
-        client.take(Event::Tick).app.watch(Recording::open(&file_of(chunks)).unwrap());
+        client.handle(Event::Tick).app.watch_replay(Recording::open(&file_of(chunks)).unwrap());
         client
     }
 
@@ -59,7 +59,7 @@ impl Client {
 
     #[track_caller]
     fn step(&self) -> usize {
-        let screen = text_of(&self.picture(160, 50));
+        let screen = text_of(&self.render(160, 50));
         let (before, _) = screen.split_once("/99999").unwrap_or_else(|| panic!("no health on\n{screen}"));
         before.rsplit(|c: char| !c.is_ascii_digit()).next().unwrap().parse().unwrap()
     }
@@ -107,7 +107,7 @@ fn any_hero_can_be_followed_through_a_seek() {
     let mut client = Client::watching(TRUE_COLOUR, &chunks(400));
     // On the map, Bo stands below Ada, and whoever is followed is in reverse.
     let row_followed = |client: &mut Client| {
-        let picture = client.picture(80, 24);
+        let picture = client.render(80, 24);
         picture.content.iter().position(|cell| cell.symbol() == "@" && cell.fg == crate::ui::NIGHT).unwrap()
             / 80
     };
@@ -158,7 +158,7 @@ fn a_row_of_the_scoreboard_plays_and_closing_leads_back_to_it() {
         Event::Received(ServerMessage::Replay(ReplayPart::new(file.len(), bytes.into())).encode())
     };
     let (first, second) = file.split_at(file.len().div_ceil(2));
-    assert!(client.take(part(first)).screen().contains("Fetching the replay… 50%"));
-    assert_eq!((client.take(part(second)).step(), client.effects()), (1, vec![Effect::Disconnect]));
+    assert!(client.handle(part(first)).screen().contains("Fetching the replay… 50%"));
+    assert_eq!((client.handle(part(second)).step(), client.effects()), (1, vec![Effect::Disconnect]));
     assert!(client.press(Key::Esc).screen().contains("Cy the warden"));
 }

@@ -20,7 +20,7 @@ fn a_busy_round_takes_a_line_for_each_thing_that_happened() {
     };
     let mut client = Client::in_hall(|_| {});
     let events = [ORC, BO, ADA].map(burnt).concat();
-    let log = client.hear_diff(json!({"events": events})).sidebar();
+    let log = client.receive_diff(json!({"events": events})).sidebar();
     assert!(log.contains("Fire: you 3, Bo 3 and the orc 3. You, Bo and the orc are burning."), "{log}");
 }
 
@@ -29,9 +29,9 @@ fn the_first_of_each_kind_of_foe_is_introduced_once() {
     let bat = |id| json!({"kind": "monster", "id": id, "name": "bat", "look": "bat", "x": 6, "y": 4});
     let legend = json!({"bat": {"name": "bat", "glyph": "v", "about": "Stand still."}});
     let mut client = Client::in_room();
-    client.hear_diff(json!({"legend": legend, "entities": [bat(20), bat(21)]})).keys("+");
+    client.receive_diff(json!({"legend": legend, "entities": [bat(20), bat(21)]})).keys("+");
     assert_eq!(
-        client.hear_diff(json!({"entities": [bat(22)]})).sidebar().matches("Bat: Stand still.").count(),
+        client.receive_diff(json!({"entities": [bat(22)]})).sidebar().matches("Bat: Stand still.").count(),
         1
     );
 }
@@ -43,7 +43,7 @@ fn the_log_says_who_did_the_harm_and_nothing_of_what_ails_the_dead() {
         {"kind": "afflicted", "target": ORC, "look": "burning"},
         {"kind": "died", "target": ORC},
     ]);
-    let log = Client::in_hall(|_| {}).hear_diff(json!({"events": events, "gone": [ORC]})).sidebar();
+    let log = Client::in_hall(|_| {}).receive_diff(json!({"events": events, "gone": [ORC]})).sidebar();
     assert!(log.contains("The orc takes 9 from you. The orc dies."), "{log}");
 }
 
@@ -94,7 +94,7 @@ fn a_full_party_in_a_crowd_leaves_room_for_the_log() {
         }
     });
     for nth in 0..5 {
-        client.hear(json!({"type": "chat", "from": "Bo", "text": format!("line {nth}")}));
+        client.receive(json!({"type": "chat", "from": "Bo", "text": format!("line {nth}")}));
     }
     assert_eq!(client.screen().matches("Bo: line").count(), 5);
 }
@@ -105,10 +105,11 @@ fn a_held_act_shows_whom_it_waits_for_and_counts_down() {
     let mut ada = hero(ADA, "Ada");
     (ada["ready"], ada["last_seq"]) = (false.into(), 1.into());
     let blow = json!({"kind": "attack", "by": ADA, "target": ORC, "damage": 4});
-    client.keys("l").hear_diff(json!({"entities": [ada], "events": [blow]}));
-    client.hear(json!({"type": "chat", "from": "Bo", "text": "One moment, there is someone at the door."}));
-    client.keys("l").hear(json!({"type": "held", "seq": 2, "waiting_for": [BO]}));
-    client.hear(json!({"type": "table", "holding": [ADA], "awaited": [{"hero": BO, "ms": 20_000}]}));
+    client.keys("l").receive_diff(json!({"entities": [ada], "events": [blow]}));
+    client
+        .receive(json!({"type": "chat", "from": "Bo", "text": "One moment, there is someone at the door."}));
+    client.keys("l").receive(json!({"type": "held", "seq": 2, "waiting_for": [BO]}));
+    client.receive(json!({"type": "table", "holding": [ADA], "awaited": [{"hero": BO, "ms": 20_000}]}));
     insta::assert_snapshot!("fight", client.after(3_000).screen());
     assert!(client.app.deadline().is_some());
 }
@@ -121,7 +122,7 @@ fn a_server_that_owes_an_answer_is_named_long_before_the_line_counts_as_dead() {
     assert_eq!(client.app.deadline(), Some(client.now + Duration::from_millis(100)));
     assert!(client.after(100).screen().contains("Waiting for the server"));
     assert_eq!(client.app.deadline(), None);
-    client.hear(json!({"type": "held", "seq": 1, "waiting_for": [BO]}));
+    client.receive(json!({"type": "held", "seq": 1, "waiting_for": [BO]}));
     assert!(!client.after(9_000).screen().contains("Waiting for the server"));
 }
 
@@ -132,12 +133,14 @@ fn a_long_name_does_not_push_the_keys_off_the_banner() {
     snapshot["party"]["call"] = json!({"by": BO, "accepted": [BO]});
     let mut client = Client::playing(TRUE_COLOUR, snapshot);
     assert!(client.screen().contains("> go, < stay"));
-    assert!(client.hear(json!({"type": "claim", "hero": BO, "open": true})).screen().contains("R refuses"));
+    assert!(
+        client.receive(json!({"type": "claim", "hero": BO, "open": true})).screen().contains("R refuses")
+    );
 }
 
 #[test]
 fn help_keeps_its_sentences_whole_in_the_smallest_window() {
-    let text = text_of(&Client::in_room().keys("?").picture(60, 18));
+    let text = text_of(&Client::in_room().keys("?").render(60, 18));
     assert!(text.contains("to swap places.") && text.contains("them together."), "{text}");
 }
 

@@ -69,26 +69,26 @@ pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
 #[test]
 fn the_overview_reads_in_ascii_without_colour_and_shows_pings() {
     let mut client = Client::playing("NO_COLOR=1 LANG=C", floor());
-    client.hear(json!({"type": "ping", "by": BO, "at": [64, 22]}));
+    client.receive(json!({"type": "ping", "by": BO, "at": [64, 22]}));
     insta::assert_snapshot!("plain_overview", client.keys("m").screen());
 }
 
 #[test]
 fn the_overview_is_full_size_where_there_is_room() {
-    let text = text_of(&Client::playing(TRUE_COLOUR, floor()).keys("m").picture(160, 50));
+    let text = text_of(&Client::playing(TRUE_COLOUR, floor()).keys("m").render(160, 50));
     assert_eq!(text.matches(&"#".repeat(80)).count(), 2, "{text}");
 }
 
 #[test]
 fn the_overview_keeps_its_landmarks_in_the_smallest_window() {
-    let text = text_of(&Client::playing("NO_COLOR=1 LANG=C.UTF-8", floor()).keys("m").picture(60, 18));
+    let text = text_of(&Client::playing("NO_COLOR=1 LANG=C.UTF-8", floor()).keys("m").render(60, 18));
     let chart: String = text.lines().filter(|line| line.contains('░')).collect();
     assert!("@2&o>_)".chars().all(|sign| chart.contains(sign)), "{text}");
 }
 
 #[test]
 fn torchlight_is_warm_and_falls_off_and_memory_is_cool() {
-    let picture = Client::playing(TRUE_COLOUR, floor()).picture(80, 24);
+    let picture = Client::playing(TRUE_COLOUR, floor()).render(80, 24);
     let ada =
         picture.area.positions().find(|&at| at.x < 40 && at.y > 0 && picture[at].symbol() == "@").unwrap();
     let warmth = |east: u16| match picture[(ada.x + east, ada.y)].bg {

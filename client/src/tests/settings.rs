@@ -15,12 +15,12 @@ fn with_file(text: &str) -> Client {
     let settings = SettingsFile::open(file.path().to_owned(), theme).unwrap().settings().clone();
     let app = App::with_store(Box::new(Profile::default()), settings, "Ada").unwrap();
     let mut client = Client { app, ..Client::at_title(TRUE_COLOUR) };
-    client.app.go_straight_to(JoinTarget::remote("example.org".parse().unwrap(), "Ada", None, None));
-    client.take(Event::Connected(None));
-    client.hear(
+    client.app.join_directly(JoinTarget::remote("example.org".parse().unwrap(), "Ada", None, None));
+    client.handle(Event::Connected(None));
+    client.receive(
         json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": ADA, "token": "t"}),
     );
-    client.hear(room()).sent();
+    client.receive(room()).sent();
     client
 }
 
@@ -39,7 +39,7 @@ fn popup(screen: &str) -> String {
 fn every_page(client: &mut Client, width: u16, height: u16) -> String {
     client.keys("?");
     let page = |_| {
-        let page = popup(&text_of(&client.picture(width, height)));
+        let page = popup(&text_of(&client.render(width, height)));
         client.press(Key::Tab);
         page
     };
@@ -61,7 +61,7 @@ fn help_fits_the_smallest_window_with_the_wasd_keys() {
 #[test]
 fn help_names_the_players_own_keys_and_scrolls_when_they_are_long() {
     let mut client = with_file("[keys]\nmove_nw = 'Backspace'\nexplore = 'Ctrl-E'\nability_2 = 'Delete'");
-    let small = |client: &Client| text_of(&client.picture(60, 18));
+    let small = |client: &Client| text_of(&client.render(60, 18));
     let top = small(client.keys("?"));
     assert!(
         ["Backspace k u", "Ctrl-E  Explore", "a Delete d w", "more below"].iter().all(|it| top.contains(it)),
@@ -74,7 +74,7 @@ fn help_names_the_players_own_keys_and_scrolls_when_they_are_long() {
 #[test]
 fn help_turns_its_pages_by_wheel_and_click_and_nothing_in_it_is_a_move() {
     let mut client = Client::in_room();
-    assert!(client.keys("?").point(Gesture::WheelDown, 9, 9).screen().contains("Aim a wand."));
+    assert!(client.keys("?").mouse(Gesture::WheelDown, 9, 9).screen().contains("Aim a wand."));
     assert!(client.click_on("Signs").screen().contains("Wall, floor and scenery."));
     assert!(client.keys("h").screen().contains("Pause for all."));
     assert!(!client.click_on("Esc close").screen().contains("next page"));
@@ -87,7 +87,7 @@ fn the_options_are_complete_at_80x24() {
     let area = picture.area;
     let theme = Client::at_title(TRUE_COLOUR).app.settings().theme;
     let file = SettingsFile::open("nowhere/torchbound/settings.toml".into(), theme).unwrap();
-    crate::settings::Options::new(file.settings()).draw(&mut picture, area);
+    crate::screens::options::OptionsScreen::new(file.settings()).draw(&mut picture, area);
     insta::assert_snapshot!("options", popup(&text_of(&picture)));
 }
 

@@ -49,7 +49,7 @@ fn taps_that_outlast_a_scene_spend_no_round_and_open_no_chat() {
 #[test]
 fn a_player_who_comes_back_gets_a_recap_and_a_roll_call_instead() {
     let mut client = Client::playing(TRUE_COLOUR, with_a_scene(7));
-    insta::assert_snapshot!(client.hear(json!({"type": "table", "offline": [BO]})).screen());
+    insta::assert_snapshot!(client.receive(json!({"type": "table", "offline": [BO]})).screen());
     assert!(client.keys("l").screen().contains("Party") && client.sent().is_empty());
 }
 
@@ -59,7 +59,7 @@ fn a_scene_and_a_recap_fit_any_window() {
         [0, 7].into_iter().flat_map(|seq| [(0, 0), (60, 18), (300, 99)].map(|size| (seq, size)))
     {
         let picture =
-            text_of(&Client::playing("LANG=C", with_a_scene(last_seq)).after(900).picture(width, height));
+            text_of(&Client::playing("LANG=C", with_a_scene(last_seq)).after(900).render(width, height));
         assert!(
             picture.is_ascii() && (width == 0 || picture.contains("Esc") || picture.contains("Any key")),
             "{picture}"
@@ -70,7 +70,7 @@ fn a_scene_and_a_recap_fit_any_window() {
 #[test]
 fn a_scene_waits_for_a_sentence_to_be_finished() {
     let (mut client, tale) = (Client::in_room(), with_a_scene(0));
-    client.keys("tsee you ").hear_diff(json!({"legend": tale["legend"], "party": tale["party"]}));
+    client.keys("tsee you ").receive_diff(json!({"legend": tale["legend"], "party": tale["party"]}));
     assert_eq!(
         client.keys("below").press(Key::Enter).sent(),
         [ClientMessage::Chat { text: "see you below".into() }]

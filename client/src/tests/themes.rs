@@ -116,7 +116,7 @@ fn on_every_screen_what_was_drawn_readable_stays_so() {
     let themes =
         themes(&[Colors::True, Colors::Indexed, Colors::Sixteen], &[Palette::Standard, Palette::ColorBlind]);
     for (name, client) in every_screen(TRUE_COLOUR, &room()) {
-        let drawn = client.picture(80, 24);
+        let drawn = client.render(80, 24);
         for theme in &themes {
             let mut finished = drawn.clone();
             theme.finish(&mut finished, &mut Default::default());

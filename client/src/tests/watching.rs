@@ -7,12 +7,12 @@ use crate::input::InputContext;
 
 fn watching(environment: &str) -> Client {
     let mut client = Client::at_title(environment);
-    client.app.go_straight_to(
-        JoinTarget::remote("example.org".parse().unwrap(), "Cy", None, None).spectating(true),
-    );
+    client
+        .app
+        .join_directly(JoinTarget::remote("example.org".parse().unwrap(), "Cy", None, None).spectating(true));
     let welcome =
         json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": 0, "token": "t"});
-    client.take(Event::Connected(None)).hear(welcome).hear(room()).sent();
+    client.handle(Event::Connected(None)).receive(welcome).receive(room()).sent();
     client
 }
 
@@ -30,22 +30,22 @@ fn a_player_can_mute_spectators_and_still_hears_friends() {
     let mut client = Client::in_room();
     assert!(
         client
-            .hear(json!({"type": "table", "spectators": 1}))
-            .hear(said("boo", true))
+            .receive(json!({"type": "table", "spectators": 1}))
+            .receive(said("boo", true))
             .screen()
             .contains("boo")
     );
     client.press(Key::Esc).click_on("Mute");
-    let screen = client.hear(said("hiss", true)).hear(said("behind you", false)).screen();
+    let screen = client.receive(said("hiss", true)).receive(said("behind you", false)).screen();
     assert!(!screen.contains("hiss") && screen.contains("behind you"), "{screen}");
 }
 
 #[test]
 fn a_key_from_before_an_alarm_is_dropped_and_one_from_after_it_is_not() {
     let mut client = Client::in_room();
-    client.hear_diff(json!({"events": [{"kind": "alarm", "hero": ADA, "cause": "monster"}]}));
+    client.receive_diff(json!({"events": [{"kind": "alarm", "hero": ADA, "cause": "monster"}]}));
     for (key, seen, acts) in [('h', 1, 0), ('k', 2, 1)] {
-        client.app.update_late(UserInput::Key(Key::Char(key)), InputContext::seeing(seen), client.now);
+        client.app.update_late(UserInput::Key(Key::Char(key)), InputContext::at_revision(seen), client.now);
         assert_eq!(client.acts().len(), acts, "{key}");
     }
 }
@@ -54,9 +54,9 @@ fn a_key_from_before_an_alarm_is_dropped_and_one_from_after_it_is_not() {
 fn a_gap_in_the_line_is_no_pause_of_a_key_that_is_still_held() {
     let mut client = Client::in_room();
     let (key, start) = (UserInput::Key(Key::Char('h')), client.now);
-    client.app.update_late(key.clone(), InputContext::seeing(1), start);
+    client.app.update_late(key.clone(), InputContext::at_revision(1), start);
     client.sent();
-    client.hear_diff(json!({"events": [{"kind": "alarm", "hero": ADA, "cause": "monster"}]}));
+    client.receive_diff(json!({"events": [{"kind": "alarm", "hero": ADA, "cause": "monster"}]}));
     for (second, held, acts) in [(1, true, 0), (2, true, 0), (3, false, 1)] {
         client.app.update_late(
             key.clone(),
@@ -70,9 +70,9 @@ fn a_gap_in_the_line_is_no_pause_of_a_key_that_is_still_held() {
 #[test]
 fn a_late_blow_at_a_foe_who_is_gone_is_no_step() {
     let mut client = Client::in_room();
-    client.hear_diff(json!({"gone": [ORC]})).app.update_late(
+    client.receive_diff(json!({"gone": [ORC]})).app.update_late(
         UserInput::Key(Key::Char('l')),
-        InputContext::seeing(1),
+        InputContext::at_revision(1),
         Instant::now(),
     );
     assert_eq!(client.acts(), []);

@@ -88,7 +88,7 @@ impl Client {
 
     /// The sidebar, as one line.
     pub(super) fn sidebar(&self) -> String {
-        let screen = text_of(&self.picture(80, 40));
+        let screen = text_of(&self.render(80, 40));
         screen.lines().filter_map(|line| Some(line.rsplit_once('│')?.1.trim())).collect::<Vec<_>>().join(" ")
     }
 

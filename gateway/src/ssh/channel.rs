@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use client::guest::{Arrival, Changes, Front, Guest, changed_row, entries_in_row};
+use client::guest::{FrontEnd, Guest, GuestConfig, PrefChanges, parse_prefs_row, update_prefs_row};
 use client::{Address, Decoder, Exit, InputContext, Sound, Theme};
 use ratatui::layout::Size;
 use russh::keys::{HashAlg, PublicKey};
@@ -45,16 +45,16 @@ pub(super) async fn serve(service: &Service, pass: &GuestPermit, caller: Caller,
         None => Ok(None),
     };
     let (keepsake, address) = match (keepsake, address(service, own_address)) {
-        (Ok(keepsake), Some(address)) => (entries_in_row(keepsake), address.with_ssh_user(&user)),
+        (Ok(keepsake), Some(address)) => (parse_prefs_row(keepsake), address.with_ssh_user(&user)),
         _ => return end(&writer, "", Err("The server cannot read its records just now. Try again.")).await,
     };
-    let arrival = Arrival {
+    let arrival = GuestConfig {
         address,
-        front: if key.is_some() { Front::SshWithKey } else { Front::SshWithoutKey },
-        terminal: Some(theme),
+        front: if key.is_some() { FrontEnd::SshWithKey } else { FrontEnd::SshWithoutKey },
+        terminal_theme: Some(theme),
         needs_password: server.needs_password(),
         secret: key.map_or_else(random_secret, |key| secret(service, &key, "tokens")),
-        keepsake,
+        prefs: keepsake,
         seat: None,
         unattended: false,
     };
@@ -64,7 +64,7 @@ pub(super) async fn serve(service: &Service, pass: &GuestPermit, caller: Caller,
     let ((keys, inputs), (frames, to_send)) = (mpsc::channel(INPUT_QUEUE), mpsc::channel(1));
     let (mut pen, showings) = (Pen::default(), Mutex::new(Showings::default()));
     let encode = |picture: Picture, guest: &mut Guest| {
-        Some(guest.take_changes())
+        Some(guest.take_pref_changes())
             .filter(|changes| !changes.is_empty())
             .map(|changes| keepsakes.send(changes));
         showings.lock().unwrap_or_else(PoisonError::into_inner).add(guest.revision(), Instant::now());
@@ -144,12 +144,13 @@ fn random_secret() -> String {
 }
 
 /// Changes that the store has not taken are tried again with the next.
-async fn keep(server: Server, guest: String, mut queue: mpsc::UnboundedReceiver<Changes>) {
-    let (mut received, mut unsaved) = (Vec::new(), Changes::new());
+async fn keep(server: Server, guest: String, mut queue: mpsc::UnboundedReceiver<PrefChanges>) {
+    let (mut received, mut unsaved) = (Vec::new(), PrefChanges::new());
     while queue.recv_many(&mut received, usize::MAX).await > 0 {
         unsaved.extend(received.drain(..).flatten());
         let changes = unsaved.clone();
-        if server.update_guest_prefs(guest.clone(), move |row| changed_row(row, &changes)).await.is_ok() {
+        if server.update_guest_prefs(guest.clone(), move |row| update_prefs_row(row, &changes)).await.is_ok()
+        {
             unsaved.clear();
         }
         sleep(KEEP_EVERY).await;
@@ -174,12 +175,12 @@ async fn read(
                 Some(ChannelMsg::Eof | ChannelMsg::Close) | None => return inputs.send(Input::Closed).await.ok(),
                 Some(_) => continue,
             },
-            () = sleep(Decoder::ESCAPE_WAIT), if decoder.may_be_esc() => decoder.give_up_waiting(),
+            () = sleep(Decoder::ESC_TIMEOUT), if decoder.has_pending_esc() => decoder.flush_esc(),
         };
         let seen =
             showings.lock().unwrap_or_else(PoisonError::into_inner).seen(round_trip.get(), Instant::now());
         for typed in typed {
-            inputs.send(Input::Typed(typed, InputContext::seeing(seen))).await.ok()?;
+            inputs.send(Input::Typed(typed, InputContext::at_revision(seen))).await.ok()?;
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use client::guest::{Changes, Entries, Guest, Seat};
+use client::guest::{Guest, PrefChanges, PrefEntries, Seat};
 use client::{Gesture, InputContext, Key, Sound, UserInput};
 use ratatui::layout::Position;
 use ratatui::style::Color;
@@ -19,7 +19,7 @@ pub(super) struct Opening {
     pub link: String,
     pub secret: String,
     #[serde(default)]
-    pub keepsake: Entries,
+    pub keepsake: PrefEntries,
     pub seat: Option<Seat>,
     /// The page has dialled again by itself.
     #[serde(default)]
@@ -62,11 +62,13 @@ impl FromPage {
     pub(super) fn into_input(self) -> Option<Input> {
         Some(match self {
             Self::Key { name, seen, held } => {
-                Input::Typed(UserInput::Key(Key::named(&name)?), InputContext { seen, held })
+                Input::Typed(UserInput::Key(Key::parse(&name)?), InputContext { seen, held })
             }
-            Self::Paste { text, seen } => Input::Typed(UserInput::Paste(text), InputContext::seeing(seen)),
+            Self::Paste { text, seen } => {
+                Input::Typed(UserInput::Paste(text), InputContext::at_revision(seen))
+            }
             Self::Point { gesture, x, y, seen } => {
-                Input::Typed(UserInput::Mouse(gesture, Position::new(x, y)), InputContext::seeing(seen))
+                Input::Typed(UserInput::Mouse(gesture, Position::new(x, y)), InputContext::at_revision(seen))
             }
             Self::Resize { columns, rows } => Input::Resized(screen_diff::size(columns, rows)),
             Self::Painted { .. } => return None,
@@ -105,8 +107,8 @@ pub(super) struct Frame {
     sounds: BTreeSet<Sound>,
     #[serde(skip_serializing_if = "Option::is_none")]
     whereabouts: Option<Whereabouts>,
-    #[serde(skip_serializing_if = "Changes::is_empty")]
-    keepsake: Changes,
+    #[serde(skip_serializing_if = "PrefChanges::is_empty")]
+    keepsake: PrefChanges,
 }
 
 /// Column, row, both colours, ratatui's modifier bits, the text, and 0 or else the width of its one glyph.
@@ -129,9 +131,9 @@ pub(super) struct Encoder {
 
 impl Encoder {
     pub(super) fn encode(&mut self, picture: Picture, guest: &mut Guest) -> Option<String> {
-        let (rev, sounds, keepsake) = (guest.revision(), guest.take_sounds(), guest.take_changes());
+        let (rev, sounds, keepsake) = (guest.revision(), guest.take_sounds(), guest.take_pref_changes());
         let now = Some(Whereabouts {
-            at_the_title: guest.is_at_the_title(),
+            at_the_title: guest.is_on_title_screen(),
             seat: guest.seat(),
             personal_link: guest.personal_link(),
         });

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use client::guest::{Arrival, Front};
+use client::guest::{FrontEnd, GuestConfig};
 use client::{Address, Exit};
 use futures_util::{SinkExt, StreamExt};
 use protocol::limits::{SECRET_CHARS, TOKEN_MIN_CHARS};
@@ -74,7 +74,7 @@ pub(super) async fn serve(server: Server, visitor: Visitor, mut socket: Socket) 
     }
 }
 
-fn read_opening(server: &Server, visitor: &Visitor, text: &str) -> Option<(Arrival, Size)> {
+fn read_opening(server: &Server, visitor: &Visitor, text: &str) -> Option<(GuestConfig, Size)> {
     let Opening { link, secret, keepsake, seat, unattended, columns, rows } =
         serde_json::from_str(text).ok()?;
     let (mut address, needs_password) = (link.parse::<Address>().ok()?, server.needs_password());
@@ -84,13 +84,13 @@ fn read_opening(server: &Server, visitor: &Visitor, text: &str) -> Option<(Arriv
         key => address.endpoint.with_key_if_direct(key),
     };
     let is_sound = (TOKEN_MIN_CHARS..=SECRET_CHARS).contains(&secret.len());
-    let arrival = Arrival {
+    let arrival = GuestConfig {
         address,
-        front: Front::Browser,
-        terminal: None,
+        front: FrontEnd::Browser,
+        terminal_theme: None,
         needs_password,
         secret,
-        keepsake,
+        prefs: keepsake,
         seat,
         unattended,
     };

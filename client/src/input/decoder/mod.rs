@@ -21,7 +21,7 @@ pub struct Decoder {
 
 impl Decoder {
     /// How long the rest of an escape sequence may take before its first byte counts as the Esc key.
-    pub const ESCAPE_WAIT: Duration = Duration::from_millis(120);
+    pub const ESC_TIMEOUT: Duration = Duration::from_millis(120);
 
     pub fn feed(&mut self, bytes: &[u8]) -> Vec<UserInput> {
         let mut typed = Vec::new();
@@ -31,8 +31,8 @@ impl Decoder {
                 continue;
             }
             // Esc and then a key, typed quickly, must not swallow either.
-            if self.may_be_esc() && !matches!(byte, b'[' | b'O') {
-                typed.extend(self.give_up_waiting());
+            if self.has_pending_esc() && !matches!(byte, b'[' | b'O') {
+                typed.extend(self.flush_esc());
             } else if byte == ESC
                 || self.pending.first().is_some_and(|first| !first.is_ascii() && byte.is_ascii())
             {
@@ -51,11 +51,11 @@ impl Decoder {
     }
 
     /// Whether only time can tell the Esc key from the start of a sequence.
-    pub fn may_be_esc(&self) -> bool {
+    pub fn has_pending_esc(&self) -> bool {
         self.paste.is_none() && self.pending == [ESC]
     }
 
-    pub fn give_up_waiting(&mut self) -> Vec<UserInput> {
+    pub fn flush_esc(&mut self) -> Vec<UserInput> {
         self.pending.clear();
         vec![UserInput::Key(Key::Esc)]
     }

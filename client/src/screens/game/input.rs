@@ -14,8 +14,9 @@ use super::mouse::Spot;
 use super::{Ending, GameScreen, Overlay, Part, intent, spectating};
 use crate::address::ServerLocation;
 use crate::input::{Gesture, Key, UserInput};
+use crate::screens::help::HelpScreen;
+use crate::screens::options::OptionsScreen;
 use crate::settings::keymap::Command;
-use crate::settings::{Help, Options};
 use crate::ui::{Menu, Pick};
 
 const SIGN_OF_LIFE_EVERY: Duration = Duration::from_secs(2);
@@ -87,7 +88,8 @@ impl GameScreen {
                 return self.obey(command);
             }
             (Some(Overlay::Options(mut options)), _) => {
-                self.overlay = options.take(&typed, &mut self.settings).then_some(Overlay::Options(options))
+                self.overlay =
+                    options.handle_input(&typed, &mut self.settings).then_some(Overlay::Options(options))
             }
             (Some(Overlay::Menu(mut menu)), _) => match menu.take(&typed) {
                 Pick::Undecided => self.overlay = Some(Overlay::Menu(menu)),
@@ -97,7 +99,7 @@ impl GameScreen {
             (Some(Overlay::Hearth(menu)), _) => return self.press_at_hearth(menu, &typed),
             (Some(Overlay::Cursor(cursor)), Some(key)) => return self.steer(cursor, key),
             (Some(Overlay::Help(mut help)), _) => {
-                self.overlay = help.take(&typed).then_some(Overlay::Help(help))
+                self.overlay = help.handle_input(&typed).then_some(Overlay::Help(help))
             }
             (Some(Overlay::History(back)), _) => {
                 let scrolled = scroll(&typed, command).map(|by| back.get().saturating_add_signed(by));
@@ -212,9 +214,9 @@ impl GameScreen {
                 self.overlay = Some(if hearth { Overlay::Hearth(menu) } else { Overlay::Menu(menu) });
             }
             Choice::Chat => self.overlay = Some(Overlay::Chat),
-            Choice::Help => self.overlay = Some(Overlay::Help(Help::default())),
+            Choice::Help => self.overlay = Some(Overlay::Help(HelpScreen::default())),
             Choice::Overview => self.overlay = Some(Overlay::Overview),
-            Choice::Options => self.overlay = Some(Overlay::Options(Options::new(&self.settings))),
+            Choice::Options => self.overlay = Some(Overlay::Options(OptionsScreen::new(&self.settings))),
             Choice::AskPublicUrl => self.overlay = Some(Overlay::PublicUrl(UrlPrompt::new(self))),
             Choice::PersonalLink { revoke } => self.ask_for_personal_link(revoke),
             Choice::Watch(hero) => self.session.follow(hero),
@@ -229,7 +231,7 @@ impl GameScreen {
             }
             Choice::Close(ending) => {
                 // At home the server stops too, and everyone is to carry on from the same swing.
-                if self.target.place != ServerLocation::Local
+                if self.target.server != ServerLocation::Local
                     && !self.session.has_stand_in()
                     && self.part == Part::Player
                 {

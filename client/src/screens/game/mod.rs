@@ -48,9 +48,11 @@ use crate::event::{Event, HostingInfo};
 use crate::input::Key;
 use crate::profile::SavedRun;
 use crate::scene::animations::Animations;
+use crate::screens::help::HelpScreen;
+use crate::screens::options::OptionsScreen;
 use crate::session::{GameSession, JoinTarget};
+use crate::settings::Settings;
 use crate::settings::keymap::Command;
-use crate::settings::{Help, Options, Settings};
 use crate::sound::Sound;
 use crate::ui::{HitMap, Menu};
 
@@ -81,9 +83,9 @@ enum Overlay {
     Chat,
     /// Scrolled back by so many lines.
     History(Cell<usize>),
-    Help(Help),
+    Help(HelpScreen),
     Overview,
-    Options(Options),
+    Options(OptionsScreen),
     Menu(Menu<Choice>),
     /// Unlike other menus, it follows the view.
     Hearth(Menu<Choice>),
@@ -284,10 +286,10 @@ impl GameScreen {
 
     pub(crate) fn as_saved(&self) -> Option<SavedRun> {
         let view = self.session.view().filter(|_| self.part == Part::Player)?;
-        let JoinTarget { place, hello, port, player } = self.settled_visit();
+        let JoinTarget { server: place, hello, port, player } = self.settled_visit();
         Some(SavedRun {
             run: self.session.run_id()?.to_owned(),
-            place,
+            server: place,
             game: hello.game,
             name: hello.name,
             invite: hello.invite,

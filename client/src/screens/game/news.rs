@@ -117,8 +117,8 @@ impl GameScreen {
         let may_choose = view.sheet(self.you()).is_some_and(|sheet| sheet.may_change_class)
             && menus::hero::all_classes(view).count() > 1;
         self.class_offer_due = may_choose && (first_sight || self.class_offer_due);
-        let founded = self.target.place != ServerLocation::Local
-            && self.target.founds_a_private_game()
+        let founded = self.target.server != ServerLocation::Local
+            && self.target.creates_private_game()
             && view.heroes().count() == 1;
         if first_sight && (self.hosting.is_some() || founded && view.party.role == Role::Hearth) {
             self.overlay = Some(Overlay::Menu(invite(self)));

@@ -4,9 +4,9 @@ use protocol::{ErrorCode, Failure, limits, text};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
+use super::FrontEnd;
 use super::{Known, PersonalLink};
 use crate::address::{Address, MAX_ADDRESS_LEN, Security, ServerLocation, invite_link};
-use crate::guest::Front;
 use crate::input::UserInput;
 use crate::session::{Door, Dungeon, JoinTarget, ServerLogin};
 use crate::ui::{self, Field, Pick, Rows};
@@ -87,13 +87,13 @@ impl Form {
                 Rows::default().field(PASSWORD, password(&venue.password))
             }
         };
-        let is_anonymous = known.lodging.as_ref().is_some_and(|it| it.front == Front::SshWithoutKey);
+        let is_anonymous = known.lodging.as_ref().is_some_and(|it| it.front == FrontEnd::SshWithoutKey);
         Self { purpose, rows, servers: known.servers.clone(), is_anonymous }
     }
 
     pub(super) fn to_retry(visit: &JoinTarget, error: &str, known: &Known) -> Self {
         let is_by_link = known.lodging.is_none() && !visit.hello.new && visit.hello.run.is_none();
-        let form = match &visit.place {
+        let form = match &visit.server {
             ServerLocation::Local => Self::new(Purpose::Join, known),
             ServerLocation::Remote(endpoint) if is_by_link => {
                 let link = invite_link(endpoint, &visit.hello.game, visit.hello.invite.as_deref());
@@ -147,7 +147,7 @@ impl Form {
             Purpose::Host(dungeon) => match self.server() {
                 None => JoinTarget::at_home(&name()?, true).into_the(*dungeon),
                 Some(place) => {
-                    let venue = ServerLogin { place: place.clone(), name: name()?, password };
+                    let venue = ServerLogin { server: place.clone(), name: name()?, password };
                     JoinTarget::founding(&venue, &free_name(&venue.name, *dungeon, &[]), Door::Private)
                         .into_the(*dungeon)
                 }
@@ -163,7 +163,7 @@ impl Form {
                     (name()?, typed(ADDRESS).parse::<Address>().map_err(|it| it.to_string())?);
                 if address.game.is_none() {
                     let venue =
-                        ServerLogin { place: ServerLocation::Remote(address.endpoint), name, password };
+                        ServerLogin { server: ServerLocation::Remote(address.endpoint), name, password };
                     return Ok(match address.personal_code {
                         Some(code) => Destination::PersonalLink(PersonalLink { venue, code }),
                         None => Destination::Lobby(venue),

@@ -2,8 +2,8 @@
 
 use protocol::{ErrorCode, Failure, Hello};
 
-use super::board::Topic;
 use super::form::Purpose;
+use super::run_list::Topic;
 use super::{Known, PersonalLink};
 use crate::address::ServerLocation;
 use crate::profile::SavedRun;
@@ -68,7 +68,7 @@ pub(super) fn turned_away(mut visit: JoinTarget, failure: &Failure, known: &Know
     }
     if failure.absent.is_empty() {
         let resumed = visit.hello.run.is_some() && failure.code != ErrorCode::BadPassword;
-        return (visit.place == ServerLocation::Local || resumed || visit.hello.daily).then_some(menu);
+        return (visit.server == ServerLocation::Local || resumed || visit.hello.daily).then_some(menu);
     }
     let claim = |name: &String| {
         let mut visit = visit.clone();
@@ -84,7 +84,7 @@ pub(super) fn turned_away(mut visit: JoinTarget, failure: &Failure, known: &Know
 fn no_game(menu: Menu<Choice>, visit: JoinTarget, known: &Known) -> Menu<Choice> {
     let remembered =
         known.runs.iter().find(|it| Some(&it.run) == visit.hello.run.as_ref() && it.name == visit.hello.name);
-    let may_have_successor = visit.hello.run.is_some() && visit.place != ServerLocation::Local;
+    let may_have_successor = visit.hello.run.is_some() && visit.server != ServerLocation::Local;
     let Hello { run, new, spectate, .. } = &visit.hello;
     let may_found = run.is_none() && !new && !spectate;
     let menu = menu
@@ -131,7 +131,7 @@ pub(super) fn forget(run: &SavedRun) -> Menu<Choice> {
 fn describe(run: &SavedRun) -> String {
     let friends: Vec<&str> = run.party.iter().map(String::as_str).filter(|&name| name != run.name).collect();
     let company = if friends.is_empty() { "alone".into() } else { format!("with {}", friends.join(", ")) };
-    let place = match (&run.place, run.port) {
+    let place = match (&run.server, run.port) {
         (ServerLocation::Remote(endpoint), _) => format!("at {endpoint}"),
         (ServerLocation::Local, Some(_)) => "hosted here".into(),
         (ServerLocation::Local, None) => "here".into(),

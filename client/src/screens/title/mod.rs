@@ -1,27 +1,30 @@
 //! The title screen, and the forms and lists that lead from it to a game or a replay.
 
-mod board;
+mod context;
 mod form;
 mod logo;
 mod menus;
+mod run_list;
 mod sign_in;
 
-use board::{Board, Topic, Wish};
+pub use context::FrontEnd;
+pub(crate) use context::{GuestServer, Known};
 use form::{Destination, Form, Purpose};
 use menus::Choice;
 use protocol::{ErrorCode, Failure};
 use ratatui::Frame;
+use run_list::{Board, Topic, Wish};
 use sign_in::SignIn;
 pub(crate) use sign_in::{PersonalLink, SignedIn};
 
 use super::replay::Recording;
-use crate::address::{Endpoint, ServerLocation};
+use crate::address::Endpoint;
 use crate::event::{Effect, Event};
-use crate::guest::Lodging;
 use crate::input::{Key, UserInput};
 use crate::profile::{Profile, SavedRun};
+use crate::screens::options::OptionsScreen;
 use crate::session::{JoinTarget, ServerLogin};
-use crate::settings::{Options, Settings};
+use crate::settings::Settings;
 use crate::ui::{Menu, Pick};
 
 const MENU_ROWS: u16 = 14;
@@ -41,30 +44,8 @@ enum Page {
     Menu(Menu<Choice>),
     Form(Box<Form>),
     Board(Box<Board>),
-    Options(Box<Options>),
+    Options(Box<OptionsScreen>),
     SignIn(Box<SignIn>),
-}
-
-/// What the title screen knows of the player.
-#[derive(Clone)]
-pub(crate) struct Known {
-    pub name: String,
-    pub runs: Vec<SavedRun>,
-    pub servers: Vec<ServerLocation>,
-    pub lodging: Option<Lodging>,
-}
-
-impl Known {
-    fn needs_password(&self) -> bool {
-        self.lodging.as_ref().is_some_and(|lodging| lodging.needs_password)
-    }
-
-    /// Whose scores and replays the main menu leads to.
-    fn venue(&self) -> ServerLogin {
-        let (place, password) =
-            self.lodging.clone().map_or((ServerLocation::Local, None), |it| (it.place, it.password));
-        ServerLogin { place, name: self.name.clone(), password }
-    }
 }
 
 pub(crate) struct Title {
@@ -107,7 +88,7 @@ impl Title {
                 Pick::Undecided => None,
             },
             (Page::Options(options), Event::Input(typed)) => {
-                if options.take(&typed, settings) {
+                if options.handle_input(&typed, settings) {
                     None
                 } else {
                     self.go_back()
@@ -250,7 +231,7 @@ impl Title {
             Choice::Browse(topic) => self.browse(topic),
             Choice::ListRuns => self.open(Page::Menu(menus::runs(&self.known.runs))),
             Choice::Daily => self.open(Page::Menu(menus::daily())),
-            Choice::Options => self.open(Page::Options(Box::new(Options::new(settings)))),
+            Choice::Options => self.open(Page::Options(Box::new(OptionsScreen::new(settings)))),
             Choice::SignIn(link) => self.open(Page::SignIn(Box::new(SignIn::new(*link)))),
             Choice::ConfirmForget(run) => self.open(Page::Menu(menus::forget(&run))),
             Choice::Ask(purpose) => self.ask(purpose),

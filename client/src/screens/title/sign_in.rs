@@ -52,7 +52,7 @@ impl SignIn {
     pub(super) fn connected(&mut self, proved: Option<Endpoint>, profile: &Profile) {
         let PersonalLink { venue, code } = &mut self.link;
         venue.settle(proved);
-        self.token = profile.token_for_link(&venue.place, code);
+        self.token = profile.token_for_link(&venue.server, code);
         self.enquiry =
             Query::new(venue, Question::SignIn(protocol::SignIn::new(code.clone(), self.token.clone())));
         self.enquiry.send(venue, profile);
@@ -64,13 +64,13 @@ impl SignIn {
             Ok(_) => return None,
             Err(failure) => return Some(Err(failure)),
         };
-        let ServerLogin { place, password, .. } = self.link.venue.clone();
+        let ServerLogin { server: place, password, .. } = self.link.venue.clone();
         let saved =
             |card| SavedRun { player: Some(player.clone()), ..SavedRun::of_card(card, &place, &name) };
         let runs = runs.iter().map(saved).collect();
         let linked = Some(Linked { player, link: hash(&self.link.code) });
         Some(Ok(SignedIn {
-            identity: Identity { place, name, token: self.token.clone(), password, linked },
+            identity: Identity { server: place, name, token: self.token.clone(), password, linked },
             runs,
         }))
     }

@@ -65,7 +65,8 @@ fn in_play(scene: Scene<'_>, width: u16) -> Vec<Hint<'static>> {
         _ if threatened => &[Fight, Heal, Wait, Pack, Look, Guard, Ping, Throw, Chat],
         _ => &[Explore, Pack, Overview, Chat, Look, Travel, Follow, Sheet, Bestiary, History],
     };
-    let mut hints = vec![Hint::of_many(play.settings.keys.moves(), "move, attack"), hint(Help), hint(Menu)];
+    let mut hints =
+        vec![Hint::of_many(play.settings.keys.movement_hint(), "move, attack"), hint(Help), hint(Menu)];
     let mut listed = Vec::new();
     let usual =
         usual.iter().copied().filter(|&command| command != Heal || nearby::healing(view, me).is_some());
@@ -115,7 +116,7 @@ fn at_the_cursor(scene: Scene<'_>, cursor: &Cursor) -> Vec<Hint<'static>> {
     };
     let steering = [
         Hint::new(Key::Tab, "next"),
-        Hint::of_many(scene.play.settings.keys.moves(), "cursor"),
+        Hint::of_many(scene.play.settings.keys.movement_hint(), "cursor"),
         Hint::new(scene.key(Command::Ping), "ping"),
     ];
     let steering = steering.into_iter().filter(|_| !cursor.is_fixed());

@@ -115,14 +115,14 @@ impl GameScreen {
     }
 
     fn draw_joining(&self, frame: &mut Frame<'_>) {
-        let waiting = if self.target.hello.claim && self.target.place != crate::address::ServerLocation::Local
-        {
-            "Asking the party to hand your hero back…"
-        } else if self.session.disconnect_reason().is_some() {
-            "Waiting for the host to start again…"
-        } else {
-            "Joining…"
-        };
+        let waiting =
+            if self.target.hello.claim && self.target.server != crate::address::ServerLocation::Local {
+                "Asking the party to hand your hero back…"
+            } else if self.session.disconnect_reason().is_some() {
+                "Waiting for the host to start again…"
+            } else {
+                "Joining…"
+            };
         let area = frame.area();
         Menu::<()>::new("Torchbound").say_in(FAINT, waiting).draw(frame.buffer_mut(), area);
     }

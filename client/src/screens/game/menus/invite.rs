@@ -6,7 +6,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::Choice;
-use crate::address::invitation::{Invitation, Reach, SshDoor};
+use crate::address::invitation::{Invitation, Reach, SshListener};
 use crate::address::{Address, Endpoint, MAX_ADDRESS_LEN, ServerLocation};
 use crate::input::UserInput;
 use crate::screens::game::GameScreen;
@@ -21,9 +21,9 @@ impl GameScreen {
             Some(hosting) => {
                 // A public URL means a tunnel, which may lead to any address.
                 let is_sole = |ip: &IpAddr| !ip.is_unspecified() && self.public_url.is_none();
-                hosting.ssh.map(|at| SshDoor { port: at.port(), only_at: Some(at.ip()).filter(is_sole) })
+                hosting.ssh.map(|at| SshListener { port: at.port(), only_at: Some(at.ip()).filter(is_sole) })
             }
-            None => self.session.welcome()?.ssh_port.map(|port| SshDoor { port, only_at: None }),
+            None => self.session.welcome()?.ssh_port.map(|port| SshListener { port, only_at: None }),
         };
         let hello = self.settled_visit().hello;
         Some(Invitation::new(&self.shared_endpoint()?, ssh, &hello.game, hello.invite.as_deref()))
@@ -31,7 +31,7 @@ impl GameScreen {
 
     /// The server, by the address that is best for other machines.
     pub(super) fn shared_endpoint(&self) -> Option<Endpoint> {
-        let (own, public) = match (&self.target.place, self.hosting) {
+        let (own, public) = match (&self.target.server, self.hosting) {
             (ServerLocation::Local, hosting) => {
                 (Endpoint::pinned(hosting?.address, hosting?.key), &self.public_url)
             }
@@ -83,7 +83,7 @@ impl UrlPrompt {
             (Pick::Closed, _) => return Pick::Closed,
             (Pick::Undecided, _) => {}
             (Pick::Chosen(()), "") => return Pick::Chosen(None),
-            (Pick::Chosen(()), text) => match Address::of_page(text) {
+            (Pick::Chosen(()), text) => match Address::parse_for_browser(text) {
                 Ok(address) => return Pick::Chosen(Some(address.endpoint.front_page())),
                 Err(error) => self.rows.error = Some(error.to_string()),
             },

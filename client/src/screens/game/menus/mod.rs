@@ -90,7 +90,7 @@ pub(super) fn game(play: &GameScreen) -> Menu<Choice> {
         return ways_out(spectating::menu());
     }
     let table = play.session.table().map(|(table, _)| table.clone()).unwrap_or_default();
-    let shared = play.target.place != ServerLocation::Local || play.hosting.is_some();
+    let shared = play.target.server != ServerLocation::Local || play.hosting.is_some();
     let owner = shared && table.owner.is_some() && table.owner == play.session.me().map(|me| me.id);
     let lock = if table.locked { "Unlock the game" } else { "Lock the game to newcomers" };
     let (muted, watched) = (play.mutes_spectators, table.spectators > 0);
@@ -184,7 +184,7 @@ fn removal(play: &GameScreen, hero: Id) -> Menu<Choice> {
 
 pub(super) fn quit(play: &GameScreen) -> Menu<Choice> {
     let company = play.session.is_live() && other_players(play).next().is_some();
-    let stand_in = play.target.place != ServerLocation::Local && companions::may_have_stand_in(play);
+    let stand_in = play.target.server != ServerLocation::Local && companions::may_have_stand_in(play);
     let consequence = match (company, play.hosting) {
         (false, _) => "The run is saved. Continue picks it up.",
         (true, None) if play.session.has_stand_in() => {

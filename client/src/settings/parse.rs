@@ -7,8 +7,8 @@ use toml_edit::{Document, Item, TableLike, TomlError, Value};
 
 use super::Settings;
 use super::commands::{BINDINGS, Command};
-use super::dials::{DIALS, Dial, Stop};
 use super::keymap::{Clash, Keymap};
+use super::options::{DIALS, Dial, Stop};
 use crate::input::Key;
 
 const KEYS: &str = "keys";
@@ -123,14 +123,14 @@ impl Reader<'_> {
 
     fn key(&self, value: &Value) -> Result<Key, Mistake> {
         let name = word(value).unwrap_or_else(|| self.written(value.span()).to_owned());
-        let problem = match Key::named(&name) {
+        let problem = match Key::parse(&name) {
             Some(key @ Key::Ctrl('c' | 'z')) => format!("{key} always stops the program; choose another key"),
             Some(key @ Key::Ctrl('h' | 'i' | 'j' | 'm')) => {
                 format!("terminals send {key} as Backspace, Tab or Enter; choose another key")
             }
             Some(key) => return Ok(key),
             None => {
-                let names: Vec<_> = Key::with_names().map(|key| key.to_string()).collect();
+                let names: Vec<_> = Key::named_keys().map(|key| key.to_string()).collect();
                 match guess(&name, names.iter().map(String::as_str)) {
                     guess if guess.is_empty() => format!(
                         "there is no key `{name}`; write one character, a name such as \"F5\" or \"Ctrl-X\", or a [list]"

@@ -183,7 +183,7 @@ pub(super) const PAGES: &[Page] = &[
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::settings::commands::BINDINGS;
+    use crate::settings::keymap::BINDINGS;
 
     #[test]
     fn every_command_is_explained() {
@@ -196,7 +196,7 @@ mod tests {
         let entries = PAGES.iter().flat_map(|page| page.sections).copied().flatten();
         let explained: Vec<_> = entries.flat_map(commands).collect();
         for binding in BINDINGS {
-            assert!(explained.contains(&binding.command), "{}", binding.name);
+            assert!(explained.contains(&binding.command), "{:?}", binding.command);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The help screen: a few pages, each of which scrolls if the window is too small for it.
 
+mod layout;
 mod pages;
-mod typeset;
 
 use std::cell::Cell;
 
@@ -12,15 +12,15 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 
-use super::keymap::Keymap;
 use crate::input::{Gesture, Key, UserInput};
+use crate::settings::keymap::Keymap;
 use crate::ui::{self, FAINT, FLAME, Hint, HitMap, NIGHT};
 
 const WIDTH: u16 = 76;
 const HEIGHT: u16 = 20;
 
 #[derive(Default)]
-pub(crate) struct Help {
+pub(crate) struct HelpScreen {
     page: usize,
     /// How many lines are scrolled off the top.
     top: usize,
@@ -43,9 +43,9 @@ impl From<Key> for Spot {
     }
 }
 
-impl Help {
+impl HelpScreen {
     /// Returns whether it stays open.
-    pub(crate) fn take(&mut self, typed: &UserInput) -> bool {
+    pub(crate) fn handle_input(&mut self, typed: &UserInput) -> bool {
         match *typed {
             UserInput::Key(key) => self.press(key),
             UserInput::Mouse(gesture, place) => self.point(gesture, place),
@@ -100,7 +100,7 @@ impl Help {
                 .areas(inner);
         self.draw_tabs(buffer, tabs);
 
-        let lines = typeset::page(&PAGES[self.page], keymap, body.as_size());
+        let lines = layout::page(&PAGES[self.page], keymap, body.as_size());
         self.lowest.set(lines.len().saturating_sub(body.height.into()));
         let top = self.top.min(self.lowest.get());
         Paragraph::new(lines).scroll((top as u16, 0)).render(body, buffer);

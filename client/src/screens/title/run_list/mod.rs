@@ -1,7 +1,7 @@
 //! A list of a server's runs: its lobby, a scoreboard, or the replays that it keeps.
 
+mod columns;
 mod draw;
-mod words;
 
 use std::cell::Cell;
 
@@ -195,7 +195,7 @@ impl Board {
 
     /// The games on one's own machine are under Continue.
     fn tabs(&self) -> &'static [Topic] {
-        if self.venue.place == ServerLocation::Local { &TABS[1..] } else { &TABS }
+        if self.venue.server == ServerLocation::Local { &TABS[1..] } else { &TABS }
     }
 
     fn rows(&self) -> Vec<Row<'_>> {

@@ -14,7 +14,7 @@ use super::{BotClient, Pace};
 use crate::address::ServerLocation;
 use crate::event::Event;
 use crate::net::Connector;
-use crate::net::connection::Line;
+use crate::net::connection::Connection;
 use crate::session::{JoinTarget, SessionCommand};
 
 /// What a bot on the network has to tell.
@@ -44,11 +44,12 @@ impl BotClient {
         stop: impl Future<Output = ()>,
         mut tell: impl FnMut(&Milestone),
     ) -> Result<(), Failure> {
-        let ServerLocation::Remote(endpoint) = visit.place else {
+        let ServerLocation::Remote(endpoint) = visit.server else {
             return Err(Failure::new(ErrorCode::Unavailable, "A bot needs a server's address."));
         };
-        let (mut pilot, mut line, mut stop) = (Self::new(visit.hello, style, pace), Line::Down, pin!(stop));
-        let mut dial = || Line::Dialling(dialer.dial(endpoint.clone().without_upgrade()));
+        let (mut pilot, mut line, mut stop) =
+            (Self::new(visit.hello, style, pace), Connection::Down, pin!(stop));
+        let mut dial = || Connection::Dialling(dialer.connect(endpoint.clone().without_upgrade()));
         let mut told = None;
         let ending = loop {
             tokio::select! {
@@ -75,16 +76,16 @@ impl BotClient {
     }
 
     /// Plays as a companion for as long as this one connection lasts. The server summons another if need be.
-    pub async fn keep_company(pipe: Pipe, hello: Hello) {
-        let (mut pilot, mut line, mut pipe) = (Self::companion(hello), Line::Down, Some(pipe));
-        let mut dial = || pipe.take().map_or(Line::Down, |pipe| Line::in_process(Ok(pipe)));
+    pub async fn play_as_companion(pipe: Pipe, hello: Hello) {
+        let (mut pilot, mut line, mut pipe) = (Self::companion(hello), Connection::Down, Some(pipe));
+        let mut dial = || pipe.take().map_or(Connection::Down, |pipe| Connection::in_process(Ok(pipe)));
         while pilot.session.failure().is_none() && pilot.session.disconnect_reason().is_none() {
             pilot.turn(&mut line, &mut dial).await;
         }
     }
 
     /// Waits for one thing to happen. Nothing is lost if it is cancelled.
-    async fn turn(&mut self, line: &mut Line, dial: &mut impl FnMut() -> Line) {
+    async fn turn(&mut self, line: &mut Connection, dial: &mut impl FnMut() -> Connection) {
         self.obey_the_link(line, dial);
         let deadline = self.deadline();
         let alarm = async {
@@ -101,14 +102,14 @@ impl BotClient {
         self.update(event, Instant::now());
     }
 
-    fn obey_the_link(&mut self, line: &mut Line, dial: &mut impl FnMut() -> Line) {
+    fn obey_the_link(&mut self, line: &mut Connection, dial: &mut impl FnMut() -> Connection) {
         while let Some(command) = self.session.poll_command() {
             match command {
                 SessionCommand::Connect => *line = dial(),
                 SessionCommand::Send(frame) => {
                     line.send(frame).into_iter().for_each(|stuck| self.update(stuck, Instant::now()))
                 }
-                SessionCommand::Disconnect => *line = Line::Down,
+                SessionCommand::Disconnect => *line = Connection::Down,
             }
         }
     }

@@ -4,7 +4,8 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 
-use super::words::{self, Column};
+use super::columns;
+use super::columns::Column;
 use super::{Board, Row, Spot, Topic};
 use crate::address::ServerLocation;
 use crate::input::Key;
@@ -18,7 +19,7 @@ const GAP: &str = "  ";
 
 impl Board {
     pub(in crate::screens::title) fn draw(&self, buffer: &mut Buffer, within: Rect) {
-        let title = match &self.venue.place {
+        let title = match &self.venue.server {
             ServerLocation::Remote(endpoint) => format!("Games at {endpoint}"),
             ServerLocation::Local => "Runs on this machine".into(),
         };
@@ -67,12 +68,12 @@ impl Board {
     fn draw_table(&self, buffer: &mut Buffer, area: Rect, first: usize) {
         let Some(runs) = self.listing.as_ref().map(|listing| &listing.runs) else { return };
         if runs.is_empty() {
-            let words = ui::paragraphs(&[(words::emptiness(self.topic).into(), FAINT)], area.width);
+            let words = ui::paragraphs(&[(columns::emptiness(self.topic).into(), FAINT)], area.width);
             return Paragraph::new(words)
                 .centered()
                 .render(area.centered_vertically(Constraint::Length(2)), buffer);
         }
-        let columns = fitted(words::columns(self.topic), area.width);
+        let columns = fitted(columns::columns(self.topic), area.width);
         let mut lines = area.rows();
         if let Some(line) = lines.next() {
             let headings: Vec<_> =
@@ -112,7 +113,7 @@ impl Board {
                 Some(Row::Run(run)) => {
                     let line =
                         |(text, color): (String, Color)| Line::from(ui::clip(&text, width.into())).fg(color);
-                    return words::details(run).into_iter().zip([TEXT, FAINT]).map(line).collect();
+                    return columns::details(run).into_iter().zip([TEXT, FAINT]).map(line).collect();
                 }
                 Some(Row::Found(Dungeon::Fresh)) => {
                     ("A dungeon that no one has seen. Friends can join at any time.".into(), FAINT)
