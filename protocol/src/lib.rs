@@ -35,6 +35,8 @@ mod later;
 pub mod limits;
 mod message;
 mod records;
+#[doc(hidden)]
+pub mod rules;
 #[cfg(test)]
 mod schema;
 mod space;

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use protocol::{Affects, Event, Id, ItemGroup, Kind, Pos, Shape, line};
+use protocol::{Affects, Event, Flag, Id, ItemGroup, Kind, Pos, Shape, line};
 
 use super::{Deed, items};
 use crate::content::Ability;
 use crate::input::Order;
 use crate::refusal::{Refusal, require};
 use crate::rules::powers::{self, Effect, Power};
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{combat, levelling, log, loot, sight, teams};
 use crate::world::Game;
 

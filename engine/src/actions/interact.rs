@@ -1,6 +1,6 @@
 //! Things that stay where they are: shrines, chests, locks, levers, and people to talk to.
 
-use protocol::{Event, Id, Pos, Team};
+use protocol::{Event, Flag, Id, Pos, Team};
 
 use super::{Deed, walk};
 use crate::ai::memory;
@@ -8,7 +8,7 @@ use crate::refusal::{Refusal, require};
 use crate::rules::ground;
 use crate::rules::ground::mechanisms::{self, Prod};
 use crate::rules::powers::{self, Source};
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{log, loot, teams};
 use crate::world::{Ally, Game};
 

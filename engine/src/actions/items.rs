@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
-use protocol::{Event, Id, ItemGroup, Pos};
+use protocol::rules::PACK_SIZE;
+use protocol::{Event, Flag, Id, ItemGroup, Pos};
 
 use super::{Deed, aimed};
 use crate::content::ItemDef;
 use crate::input::Order;
 use crate::refusal::{Refusal, require};
 use crate::rules::powers::{self, Effect};
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{combat, ground, levelling, log, loot, sight, time};
 use crate::world::{Game, Location};
-
-const PACK_SIZE: usize = 20;
 
 fn carried(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal> {
     let def = game.item(item).filter(|_| game.world.locations.get(item) == Some(&Location::Pack(hero)));

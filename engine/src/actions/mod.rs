@@ -8,13 +8,13 @@ mod walk;
 
 use std::sync::Arc;
 
-use protocol::{Action, Difficulty, Id, Kind, Pos};
+use protocol::{Action, Difficulty, Flag, Id, Kind, Pos};
 
 use crate::content::Ability;
 use crate::input::Order;
 use crate::party::{classes, stairs};
 use crate::refusal::{Refusal, require};
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{combat, downed, flight_home, levelling, time};
 use crate::world::{Game, Presence};
 

@@ -1,11 +1,12 @@
 //! One key, many meanings: step, attack, swap, talk or unlock.
 
-use protocol::{Dir, Event, Id, Pos, Team};
+use protocol::rules::Contact;
+use protocol::{Dir, Event, Flag, Id, Pos, Team};
 
 use super::{Deed, interact, items};
 use crate::input::Order;
 use crate::refusal::{Refusal, require};
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{combat, ground, sight, teams, time};
 use crate::world::Game;
 
@@ -21,12 +22,12 @@ pub(super) fn plan(game: &Game, order: &Order, dir: Dir) -> Result<Deed, Refusal
         return Err(Refusal::Changed);
     }
     let free_to_move = || require(!traits::has(game, hero, Flag::Rooted), "You are held fast.");
-    match occupant.map(|other| (other, teams::team(game, other))) {
-        Some((friend, Team::Ally)) => free_to_move().and_then(|()| plan_swap(game, friend, from)),
-        // The fire's bearer cannot fight a way through, and so barges past.
-        Some((foe, Team::Foe)) if game.party.bearer == Some(hero) => free_to_move().map(|()| Deed::Swap(foe)),
-        Some((foe, Team::Foe)) => Ok(Deed::Attack(foe)),
-        Some((person, _)) => Ok(Deed::Greet(person)),
+    let contact = |other| Contact::with(teams::team(game, other), game.party.bearer == Some(hero));
+    match occupant.map(|other| (other, contact(other))) {
+        Some((friend, Contact::Swap)) => free_to_move().and_then(|()| plan_swap(game, friend, from)),
+        Some((foe, Contact::PushPast)) => free_to_move().map(|()| Deed::Swap(foe)),
+        Some((foe, Contact::Attack)) => Ok(Deed::Attack(foe)),
+        Some((person, Contact::Greet)) => Ok(Deed::Greet(person)),
         None if game.floor.terrain.walkable(to) => free_to_move().map(|()| Deed::Step(to)),
         None => interact::plan_bump(game, from, to),
     }

@@ -9,9 +9,9 @@ mod pathfinding;
 pub(crate) mod perception;
 pub(crate) mod sleep;
 
-use protocol::Id;
+use protocol::{Flag, Id};
 
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{bosses, combat, teams};
 use crate::world::Game;
 use behaviours::Conduct;

@@ -1,9 +1,9 @@
 //! How a monster gets about. Each returns whether that used its turn.
 
-use protocol::{Dir, Id, Pos, Team};
+use protocol::{Dir, Flag, Id, Pos, Team};
 
 use super::{hooks, hunt, pathfinding, perception};
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{conditions, ground, teams};
 use crate::world::{Game, Hunt};
 

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use protocol::{Grid, Id, Pos};
+use protocol::{Flag, Grid, Id, Pos};
 
 use super::movement;
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::world::Game;
 
 /// No monster follows a longer way than this, which also bounds the search.

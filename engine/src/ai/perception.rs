@@ -1,10 +1,10 @@
 //! Whom a monster knows of.
 
 use protocol::limits::SIGHT_RADIUS;
-use protocol::{Id, Pos, Team};
+use protocol::{Flag, Id, Pos, Team};
 
 use super::{hunt, sleep};
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{combat, conditions, teams, time};
 use crate::world::Game;
 

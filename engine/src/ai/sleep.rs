@@ -1,7 +1,7 @@
-use protocol::{Event, Id, Team};
+use protocol::{Event, Flag, Id, Team};
 
 use super::hunt;
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{log, sight, teams, time};
 use crate::world::Game;
 

@@ -4,7 +4,7 @@ use protocol::{Effect as Told, Look, Occasion, Outcome};
 
 use super::{Reactions, Ref};
 use crate::rules::powers::{Effect, Element, Power};
-use crate::rules::traits::{Flag, Traits};
+use crate::rules::traits::Traits;
 
 pub(super) fn tell_power(look: &mut Look, when: Occasion, power: &Power) {
     tell_effects(look, when, &power.effects);
@@ -27,7 +27,7 @@ pub(super) fn tell_traits(look: &mut Look, traits: &Traits) {
     (told.armour, told.evasion, told.speed) = (traits.armour, traits.evasion, traits.speed);
     (told.range, told.sparks) = (traits.range, traits.sparks);
     (told.potency, told.frailty) = (traits.potency, traits.frailty);
-    told.flags = traits.flags.iter().map(|&flag| tell_flag(flag)).collect();
+    told.flags.clone_from(&traits.flags);
     told.immune = traits.immune.iter().map(Ref::id).cloned().collect();
     told.abilities = traits.abilities.iter().map(Ref::id).cloned().collect();
     for (when, effects) in [
@@ -119,15 +119,4 @@ fn touch_of(element: Element) -> Occasion {
         Element::Shock => Occasion::Shock,
         Element::Force => Occasion::Force,
     }
-}
-
-/// The wire's own enum takes any name, which content must not.
-fn tell_flag(flag: Flag) -> protocol::Flag {
-    macro_rules! by_name {
-        ($($name:ident)*) => { match flag { $(Flag::$name => protocol::Flag::$name,)* } };
-    }
-    by_name!(
-        Anchored Afraid Berserk Blind Confused Flying Invisible Invulnerable PointBlank Quiet Rooted Silenced
-        Stunned Taunted
-    )
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use protocol::rules::STAIRS_REACH;
 use protocol::{Alarm, Event, Id, Kind, Role, Status, Tally, Team};
 
 use crate::content::Content;
@@ -71,7 +72,7 @@ pub(crate) fn depart_on_time(game: &mut Game) -> Result<(), Refusal> {
 
 /// A hero who is in danger and too far from the stairs to flee down them.
 fn stranded(game: &Game) -> Option<Id> {
-    let reach = || -Call::FLEE_RANGE..=Call::FLEE_RANGE;
+    let reach = || -STAIRS_REACH..=STAIRS_REACH;
     let in_peril = |&hero: &Id| match game.floor.role {
         Role::Hearth => false,
         Role::Flight => true,

@@ -2,26 +2,20 @@
 
 use std::sync::Arc;
 
-use protocol::{Alarm, Event, Id, ItemGroup, Tally};
+use protocol::rules::{self, LEVELS_PER_DAMAGE, SNEAK_ATTACK_PERCENT, TOO_CLOSE_PERCENT, UNARMED_DAMAGE};
+use protocol::{Alarm, Event, Flag, Id, ItemGroup, Tally};
 
 use super::powers::{self, Source};
-use super::traits::{self, Flag};
+use super::traits;
 use super::{bosses, downed, grit, levelling, log, loot, scaling, sight, spawning, teams, time};
 use crate::ai::hooks;
-use crate::percent;
 use crate::world::{Game, Location, Spawn};
 
 /// Each wound takes this share of a hero's full health, in percent.
 const WOUND_COST: u64 = 15;
 /// More wounds than this cost nothing further, so that a hero can always go on.
 const WORST_WOUNDS: u32 = 4;
-const FISTS: (u32, u32) = (1, 3);
 const HERO_ACCURACY: u32 = 88;
-/// A hero, or a companion of one, hits one harder for every so many levels.
-const LEVELS_PER_DAMAGE: u32 = 3;
-/// A blow on a sleeper, and a missile weapon's on a foe in the next cell, in percent.
-const SNEAK: u32 = 200;
-const CRAMPED: u32 = 50;
 
 /// An actor's numbers, with everything counted in.
 pub(crate) struct Prowess {
@@ -74,7 +68,7 @@ pub(crate) fn prowess(game: &Game, actor: Id) -> Prowess {
     let weapon = worn(game, actor, ItemGroup::Weapon).and_then(|item| game.item(item));
     let ((least, most), accuracy) = match game.breed(actor) {
         Some(breed) => (breed.damage, breed.accuracy),
-        None => (weapon.as_ref().and_then(|w| w.damage).unwrap_or(FISTS), HERO_ACCURACY),
+        None => (weapon.as_ref().and_then(|w| w.damage).unwrap_or(UNARMED_DAMAGE), HERO_ACCURACY),
     };
     let learns =
         game.world.heroes.has(actor) || game.world.allies.get(actor).is_some_and(|ally| !ally.charmed);
@@ -89,7 +83,7 @@ pub(crate) fn prowess(game: &Game, actor: Id) -> Prowess {
         // Half of its plus, or fine armour would soon make a hero untouchable.
         armour: with(plus(ItemGroup::Armour).div_ceil(2), |traits| traits.armour),
         range: with(range, |traits| traits.range).max(1),
-        cramped: range > 2 && !traits::has(game, actor, Flag::PointBlank),
+        cramped: rules::is_missile_range(range) && !traits::has(game, actor, Flag::PointBlank),
     }
 }
 
@@ -109,7 +103,7 @@ pub(crate) fn share(game: &Game, actor: Id, percent: u32) -> u32 {
 
 pub(crate) fn is_badly_hurt(game: &Game, actor: Id) -> bool {
     let (hp, max) = health(game, actor);
-    u64::from(hp) * 3 < u64::from(max)
+    rules::is_badly_hurt(hp, max)
 }
 
 /// Whether an enemy other than this one stands next to the actor.
@@ -123,7 +117,7 @@ pub(crate) fn is_flanked(game: &Game, actor: Id, besides: Option<Id>) -> bool {
 pub(crate) fn attack(game: &mut Game, by: Id, target: Id) {
     let asleep = game.world.minds.get(target).is_some_and(|mind| !mind.awake);
     time::provoke(game, target, by);
-    strike(game, by, target, if asleep { SNEAK } else { 100 }, asleep);
+    strike(game, by, target, if asleep { SNEAK_ATTACK_PERCENT } else { 100 }, asleep);
 }
 
 /// A swing that is part of a power, which has provoked its target already.
@@ -134,12 +128,12 @@ pub(crate) fn swing(game: &mut Game, by: Id, target: Id, percent: u32) {
 fn strike(game: &mut Game, by: Id, target: Id, percent: u32, sure: bool) {
     let (attacker, armour) = (prowess(game, by), prowess(game, target).armour);
     let manner = if game.world.steps_between(by, target) == Some(1) { Manner::Melee } else { Manner::Ranged };
-    let percent = if attacker.cramped && manner == Manner::Melee { percent * CRAMPED / 100 } else { percent };
+    let percent =
+        if attacker.cramped && manner == Manner::Melee { percent * TOO_CLOSE_PERCENT / 100 } else { percent };
     let chance = attacker.accuracy.saturating_add_signed(-traits::sum(game, target, |traits| traits.evasion));
     let hits = sure || traits::has(game, target, Flag::Stunned) || game.rng.percent(chance);
-    let rolled = percent::rounded_up(game.rng.roll(attacker.damage), percent);
-    // Armour takes half of a blow at most, so that weak monsters still matter.
-    let damage = if hits { rolled.saturating_sub(armour).max(rolled.div_ceil(2)).max(1) } else { 0 };
+    let roll = game.rng.roll(attacker.damage);
+    let damage = if hits { rules::hit_damage(roll, percent, armour) } else { 0 };
     let source = Source::power(game, by, game.world.name(by));
     let Some(struck) = game.world.places.get(target) else { return };
     let retort = traits::effects(game, target, |traits| &traits.when_hit);
@@ -167,11 +161,8 @@ pub(crate) fn hurt(game: &mut Game, target: Id, mut blow: Blow) -> u32 {
         Some(Some(_)) => blow.by.map_or(100, |by| grit::hardness(game, by)),
         None => 100,
     };
-    let odds = odds * 100 / grit::hardness(game, target);
-    let scaled =
-        u64::from(blow.damage).saturating_mul(u64::from(frailty) * u64::from(odds)).saturating_add(5_000)
-            / 10_000;
-    blow.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { percent::saturate(scaled) };
+    let scaled = rules::scale_damage(blow.damage, odds, frailty, grit::hardness(game, target));
+    blow.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { scaled };
     hooks::guard(game, target, &mut blow);
     blow.damage = bosses::limit_blow(game, target, blow.damage);
     let damage = blow.damage;

@@ -1,9 +1,10 @@
 //! Status effects, which count down in their bearer's own rounds.
 
-use protocol::{Event, Id, Kind};
+use protocol::rules::boss_status_rounds;
+use protocol::{Event, Flag, Id, Kind};
 
 use super::powers::{self, Source};
-use super::traits::{self, Flag};
+use super::traits;
 use super::{ground, sight, teams};
 use crate::size_limits;
 use crate::world::{Condition, Game, Turn};
@@ -50,15 +51,14 @@ fn has_room(game: &Game, target: Id) -> bool {
         && (game.world.heroes.has(target) || on_the_floor() < size_limits::STATUSES)
 }
 
-/// How long a status lasts when it comes of someone's own power. What hinders a boss lasts half as long,
-/// or the party's sparks would buy a fight with no answer.
+/// How long a status lasts when it comes of someone's own power.
 pub(crate) fn dose(game: &Game, target: Id, kind: &Kind, rounds: u32, by: Option<Id>) -> u32 {
     let hindrances = [Flag::Stunned, Flag::Rooted, Flag::Blind, Flag::Silenced];
     let hinders = game.content.statuses.get(kind).is_some_and(|status| {
         status.traits.speed < 0 || status.traits.flags.iter().any(|flag| hindrances.contains(flag))
     });
     let by_the_party = by.is_some_and(|by| teams::patron(game, by).is_some());
-    if hinders && by_the_party && game.world.bosses.has(target) { (rounds / 2).max(1) } else { rounds }
+    if hinders && by_the_party && game.world.bosses.has(target) { boss_status_rounds(rounds) } else { rounds }
 }
 
 pub(crate) fn end(game: &mut Game, target: Id, kind: &Kind) {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use protocol::{Alarm, CellSet, Event, Id, Pos};
+use protocol::{Alarm, CellSet, Event, Flag, Id, Pos};
 
 use super::powers::{self, Power, Source};
-use super::traits::{self, Flag};
+use super::traits;
 use super::{ground, log, sight};
 use crate::ai::hooks;
 use crate::size_limits;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use protocol::limits::SIGHT_RADIUS;
-use protocol::{Alarm, CellSet, Event, Habit, Id, Kind, Look, Pos, Team, cast_sight};
+use protocol::{Alarm, CellSet, Event, Flag, Habit, Id, Kind, Look, Pos, Team, cast_sight};
 
-use super::traits::{self, Flag};
+use super::traits;
 use super::{ground, loot, teams};
 use crate::world::trace::trace;
 use crate::world::{Eyes, Game, Location, Sight, Spotted};

@@ -1,9 +1,9 @@
 //! Who is on whose side.
 
-use protocol::{Id, Team};
+use protocol::{Flag, Id, Team};
 
 use super::log;
-use super::traits::{self, Flag};
+use super::traits;
 use crate::world::{Ally, Game};
 
 /// Heroes are on the team of their allies.

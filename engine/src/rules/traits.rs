@@ -1,6 +1,6 @@
 //! What is always true of an actor. Its breed or class, gear, perks and conditions each add some.
 
-use protocol::Id;
+use protocol::{Flag, Id};
 use serde::Deserialize;
 
 use super::powers::{self, Effect, Source};
@@ -27,6 +27,7 @@ pub(crate) struct Traits {
     pub potency: i32,
     /// More damage taken, in percent.
     pub frailty: i32,
+    #[serde(deserialize_with = "Flag::deserialize_known")]
     pub flags: Vec<Flag>,
     pub immune: Vec<Ref<StatusDef>>,
     pub abilities: Vec<Ref<Ability>>,
@@ -43,38 +44,6 @@ pub(crate) struct Traits {
     /// Done to the cell that it dies on.
     pub on_death: Vec<Effect>,
     pub reacts: Reactions,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Flag {
-    /// Cannot be pushed, pulled, teleported, charmed or put to sleep.
-    Anchored,
-    /// A monster runs from its enemies.
-    Afraid,
-    /// A monster attacks whoever is nearest, and its own side fights back.
-    Berserk,
-    /// Aims at nothing beyond the next cell.
-    Blind,
-    /// A monster staggers at random.
-    Confused,
-    /// The ground does nothing to it.
-    Flying,
-    /// A monster is not shown unless it is lit; a hero is attacked only from the next cell.
-    Invisible,
-    Invulnerable,
-    /// Its missile weapon is at full strength against a foe next to it.
-    PointBlank,
-    /// Sleepers are a third as likely to wake.
-    Quiet,
-    /// Cannot leave its cell by itself.
-    Rooted,
-    /// Can use no ability or power.
-    Silenced,
-    /// Can only wait.
-    Stunned,
-    /// A monster goes for whoever did this to it.
-    Taunted,
 }
 
 /// Every set of traits that the actor has.

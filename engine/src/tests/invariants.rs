@@ -1,11 +1,11 @@
 //! T1 to T7 and the view's own promises, over random parties, maps and orders of input.
 
 use proptest::prelude::*;
-use protocol::{CellSet, Diff, Entity, Snapshot, cast_sight, limits};
+use protocol::{CellSet, Diff, Entity, Flag, Snapshot, cast_sight, limits};
 
 use super::random_play::for_all_scripts;
 use super::*;
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{conditions, ground};
 use crate::world::trace::TraceEntry;
 use crate::{InvariantChecker, Promise};

@@ -38,9 +38,3 @@ pub(crate) struct Call {
     pub by: Id,
     pub accepted: BTreeSet<Id>,
 }
-
-impl Call {
-    /// A hero in danger can still leave with the party from this many steps off the stairs. Otherwise a
-    /// monster that cannot be reached would block the stairs for good.
-    pub(crate) const FLEE_RANGE: i16 = 2;
-}

@@ -1,4 +1,4 @@
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Kind, is_default};
 
@@ -49,12 +49,38 @@ pub struct Traits {
     pub abilities: Vec<Kind>,
 }
 
-/// Something that is true of an actor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Flag {
+/// Declares [`Flag`], and from the same list a parser that has no fallback for unknown names.
+macro_rules! flags {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// Something that is true of an actor.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
+        #[serde(rename_all = "snake_case")]
+        #[non_exhaustive]
+        pub enum Flag {
+            $($(#[$doc])* $name,)*
+            /// A flag from a later version.
+            #[serde(other)]
+            Unknown,
+        }
+
+        impl Flag {
+            /// Reads a list of flags, and fails on an unknown name. Hidden because only the engine needs it,
+            /// for content files.
+            #[doc(hidden)]
+            pub fn deserialize_known<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Self>, D::Error> {
+                #[derive(Deserialize)]
+                #[serde(rename = "Flag", rename_all = "snake_case")]
+                enum Known { $($name,)* }
+
+                let known = Vec::<Known>::deserialize(input)?.into_iter();
+                Ok(known.map(|flag| match flag { $(Known::$name => Self::$name,)* }).collect())
+            }
+        }
+    };
+}
+
+flags! {
     /// Cannot be pushed, pulled, teleported, charmed or put to sleep.
     Anchored,
     /// A monster runs from its enemies.
@@ -83,9 +109,6 @@ pub enum Flag {
     Stunned,
     /// A monster goes for whoever did this to it.
     Taunted,
-    /// A flag from a later version.
-    #[serde(other)]
-    Unknown,
 }
 
 /// How a kind of monster differs from one that walks up and hits.

@@ -1,11 +1,12 @@
 //! How much gear and perks are worth in the long run, in percent of a plain hero's strength.
 
+use protocol::rules::{LEVELS_PER_DAMAGE, UNARMED_DAMAGE};
 use protocol::{
     Effect, Flag, Hero, Item, ItemFacts, ItemGroup, Look, Occasion, Outcome, Sheet, Traits, View,
 };
 
 /// The mean damage of bare hands.
-const FISTS: f32 = 2.0;
+const FISTS: f32 = (UNARMED_DAMAGE.0 + UNARMED_DAMAGE.1) as f32 / 2.0;
 const NEW_ABILITY: f32 = 16.0;
 
 pub(crate) struct Appraiser<'v> {
@@ -76,7 +77,8 @@ impl<'v> Appraiser<'v> {
             let plus = if facts.group == ItemGroup::Armour { item.plus as f32 / 2.0 } else { 0.0 };
             return self.lasting(look) + lamp + plus * self.point_of_armour();
         };
-        let hit = (least + most) as f32 / 2.0 + (item.plus + self.view.party.level / 3) as f32;
+        let hit =
+            (least + most) as f32 / 2.0 + (item.plus + self.view.party.level / LEVELS_PER_DAMAGE) as f32;
         // A class that came with a sword has abilities for close quarters, and is where it is needed.
         let far_kit =
             self.pack.iter().any(|kit| kit.keepsake && self.facts(kit).is_some_and(|facts| facts.range > 1));

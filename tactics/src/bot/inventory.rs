@@ -1,12 +1,13 @@
 //! Perks, and what is done with the pack between fights.
 
+use protocol::rules::PACK_SIZE;
 use protocol::{Action, Effect, Hero, Item, ItemFacts, ItemGroup, Look, Occasion, Team, View};
 
 use super::{Moment, PlayStyle};
 use crate::bot::gear_value::Appraiser;
 
 /// With more than this in the pack, junk is dropped to make room.
-pub(super) const ROOMY: usize = 18;
+pub(super) const ROOMY: usize = PACK_SIZE - 2;
 /// Gear that is better by less than this is not worth the trouble.
 pub(super) const TRIFLE: f32 = 2.0;
 /// Between fights it drinks below this share of health. Any sooner, and a level or the stairs might have done it.

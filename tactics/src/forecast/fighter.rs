@@ -1,11 +1,9 @@
 //! A hero's or a monster's numbers, with all that the view tells of them counted in.
 
+use protocol::rules::{self, MAX_SPEED, MIN_SPEED};
 use protocol::{
     Condition, Flag, Habit, Hero, Id, Kind, Look, Monster, Occasion, Outcome, Pos, Team, Traits, View,
 };
-
-/// A weapon that reaches further than this is a missile weapon, at half strength in the next cell.
-const LONGEST_HAFT: u32 = 2;
 
 #[derive(Clone)]
 pub struct Fighter<'v> {
@@ -79,7 +77,8 @@ impl<'v> Fighter<'v> {
             hp: hp as f32,
             max_hp: max_hp.max(1) as f32,
             damage: (0.0, 0.0),
-            speed: (1.0 + sum(|traits| traits.speed) / 100.0).clamp(0.5, 2.0),
+            speed: (1.0 + sum(|traits| traits.speed) / 100.0)
+                .clamp(MIN_SPEED as f32 / 100.0, MAX_SPEED as f32 / 100.0),
             range: 1,
             frailty: if untouchable { 0.0 } else { (1.0 + sum(|traits| traits.frailty) / 100.0).max(0.0) },
             habits: &[],
@@ -111,7 +110,7 @@ impl<'v> Fighter<'v> {
 
     /// Whether its weapon is weak against a foe in the next cell.
     pub(crate) fn is_cramped(&self) -> bool {
-        self.range > LONGEST_HAFT && !self.has_flag(Flag::PointBlank)
+        rules::is_missile_range(self.range) && !self.has_flag(Flag::PointBlank)
     }
 
     /// From 0 to 1.
@@ -125,8 +124,8 @@ impl<'v> Fighter<'v> {
 
     /// The mean damage of a hit, if the swing is at this share of full strength.
     pub(crate) fn hit_on(&self, target: &Self, strength: f32) -> f32 {
-        let rolled = (self.damage.0 + self.damage.1) / 2.0 * strength;
-        (rolled - target.armour).max(rolled / 2.0).max(1.0) * target.frailty
+        rules::mean_hit_damage((self.damage.0 + self.damage.1) / 2.0, strength, target.armour)
+            * target.frailty
     }
 
     /// The mean damage of a round of full swings, misses counted.

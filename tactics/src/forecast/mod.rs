@@ -2,13 +2,11 @@
 
 mod fighter;
 
+use protocol::rules::{self, SNEAK_ATTACK_PERCENT, TOO_CLOSE_PERCENT};
 use protocol::{Habit, Hero, Monster, Mood, Team, Traits, View};
 
 pub use fighter::Fighter;
 
-/// A blow on a sleeper, and a missile weapon's on a foe in the next cell, in percent.
-const SNEAK: u64 = 200;
-const CRAMPED: u64 = 50;
 /// Beyond these, a die is sampled and health is extrapolated, so that no numbers make the sums slow.
 const MOST_FACES: u64 = 32;
 const MOST_HEALTH: u32 = 1_000;
@@ -72,11 +70,11 @@ impl Forecast {
     pub fn of(view: &View, hero: &Hero, monster: &Monster) -> Option<Self> {
         let (you, it) = (Duellist::hero(view, hero)?, Duellist::monster(view, monster)?);
         let distance = hero.pos().steps_to(monster.pos());
-        let up_close = if you.fighter.is_cramped() { CRAMPED } else { 100 };
+        let up_close = if you.fighter.is_cramped() { TOO_CLOSE_PERCENT } else { 100 };
         let strength = if distance <= 1 { up_close } else { 100 };
         let (yours, theirs) = (you.swing(&it, strength), it.swing(&you, 100));
         let sneak = (monster.mood == Mood::Asleep)
-            .then(|| Swing { chance: 1.0, ..you.swing(&it, strength * SNEAK / 100) });
+            .then(|| Swing { chance: 1.0, ..you.swing(&it, strength * SNEAK_ATTACK_PERCENT / 100) });
         let opening = sneak.as_ref().unwrap_or(&yours);
 
         let verdict = match (yours.mean_to_deal(monster.hp, opening), theirs.mean_to_deal(hero.hp, &theirs)) {
@@ -92,7 +90,7 @@ impl Forecast {
         Some(Self {
             yours: yours.summary(monster.hp, opening),
             theirs: theirs.summary(hero.hp, &theirs),
-            is_too_close: strength == CRAMPED,
+            is_too_close: strength == TOO_CLOSE_PERCENT,
             verdict,
             caveats: caveats(view, hero, &it.fighter),
         })
@@ -167,13 +165,11 @@ impl<'v> Duellist<'v> {
     }
 
     /// At this `strength`, in percent.
-    fn swing(&self, target: &Self, strength: u64) -> Swing {
-        let frailty = (target.fighter.frailty * target.grit as f32).round() as u64;
-        let scale = frailty.saturating_mul(u64::from(self.might) * 100 / u64::from(target.grit));
-        let taken = |face: u64| {
-            let rolled = (face * strength).div_ceil(100);
-            let through = rolled.saturating_sub(target.armour.into()).max(rolled.div_ceil(2)).max(1);
-            u32::try_from(through.saturating_mul(scale).saturating_add(5_000) / 10_000).unwrap_or(u32::MAX)
+    fn swing(&self, target: &Self, strength: u32) -> Swing {
+        let frailty = (target.fighter.frailty * target.grit as f32).round() as u32;
+        let taken = |roll: u64| {
+            let damage = rules::hit_damage(roll as u32, strength, target.armour);
+            rules::scale_damage(damage, self.might, frailty, target.grit)
         };
         let (least, span) = (u64::from(self.die.0), u64::from(self.die.1.saturating_sub(self.die.0)));
         let steps = span.min(MOST_FACES - 1);

@@ -1,12 +1,10 @@
 //! The known floor, as a walker sees it.
 
 use protocol::limits::SIGHT_RADIUS;
+use protocol::rules::MAX_LIGHT_RADIUS;
 use protocol::{
     Aim, CellSet, Effect, Entity, Flag, Kind, Look, Monster, Occasion, Pos, Size, Team, View, cast_sight,
 };
-
-/// No light that matters to the rules carries further than this.
-const BRIGHTEST: i16 = 5;
 
 /// What it is to step on a cell, from the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -133,15 +131,15 @@ impl<'v> KnownMap<'v> {
     /// Whether a fire, a lamp or a glowing creature shines there. The party's torch does not count.
     pub(crate) fn is_lit(&self, pos: Pos) -> bool {
         let view = self.view;
-        let around = || -BRIGHTEST..=BRIGHTEST;
+        let around = || -MAX_LIGHT_RADIUS..=MAX_LIGHT_RADIUS;
         let cells = around().flat_map(|dy| around().map(move |dx| pos.offset(dx, dy)));
         let tiles = cells.filter_map(|cell| Some((cell, self.look(cell)?.light)));
         let clouds = view.hazards.clouds.iter().map(|(cell, kind)| (*cell, kind));
         let carried = view.entities.iter().filter_map(|entity| Some((self.shines_at(entity)?, entity)));
         let carried = carried.flat_map(|(cell, entity)| looks_of(entity).map(move |kind| (cell, kind)));
-        let near = clouds.chain(carried).filter(|(cell, _)| cell.steps_to(pos) <= BRIGHTEST as u32);
+        let near = clouds.chain(carried).filter(|(cell, _)| cell.steps_to(pos) <= MAX_LIGHT_RADIUS as u32);
         let others = near.filter_map(|(cell, kind)| Some((cell, view.look(kind)?.light)));
-        let sight = std::cell::LazyCell::new(|| self.sight_from(pos, 2 * BRIGHTEST as u32));
+        let sight = std::cell::LazyCell::new(|| self.sight_from(pos, 2 * MAX_LIGHT_RADIUS as u32));
         tiles.chain(others).any(|(cell, light)| light >= cell.steps_to(pos).max(1) && sight.contains(cell))
     }
 

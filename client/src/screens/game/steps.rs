@@ -1,5 +1,6 @@
 //! Steps that are sent before the last ones have been answered, and steps that would hurt.
 
+use protocol::rules::Contact;
 use protocol::{Action, Dir, Entity, Flag, Hero, HeroState, Pos, Team, View};
 use tactics::{Fighter, Footing, KnownMap};
 
@@ -14,12 +15,11 @@ pub(super) fn expected_cell(play: &GameScreen, view: &View, me: &Hero) -> Option
         let Action::Move { dir, .. } = act.action else { continue };
         let to = at.step(dir);
         let tile = view.tile(to)?;
-        match view.actor_at(to).and_then(Entity::as_monster).map(|monster| monster.team) {
+        match contact_at(view, me, to) {
             // A lock or a captive may let the second step through.
             _ if changed.contains(&to) => return None,
-            Some(Team::Ally) => at = to,
-            Some(Team::Foe) if view.party.bearer == Some(me.id) => at = to,
-            Some(Team::Captive) => changed.push(to),
+            Some((_, contact)) if contact.moves_hero() => at = to,
+            Some((Team::Captive, _)) => changed.push(to),
             Some(_) => {}
             None if tile.walkable => at = to,
             None => changed.extend(tile.usable.then_some(to)),
@@ -60,12 +60,7 @@ pub(super) fn step(view: &View, from: Pos, dir: Dir) -> Action {
 
 /// The name of what a step would walk into. The way out of a cloud or a mark may lead through more of it.
 pub(super) fn new_harm<'a>(view: &'a View, me: &Hero, from: Pos, to: Pos) -> Option<&'a str> {
-    let stays_put =
-        view.actor_at(to).and_then(Entity::as_monster).is_some_and(|monster| match monster.team {
-            Team::Ally => false,
-            Team::Foe => view.party.bearer != Some(me.id),
-            _ => true,
-        });
+    let stays_put = contact_at(view, me, to).is_some_and(|(_, contact)| !contact.moves_hero());
     let tile = view.tile(to).filter(|tile| tile.walkable && !stays_put)?;
     let hazards = &view.hazards;
     let ground = view.tile_look(to).filter(|_| tile.harmful);
@@ -74,4 +69,9 @@ pub(super) fn new_harm<'a>(view: &'a View, me: &Hero, from: Pos, to: Pos) -> Opt
     let cloud = cloud.filter(|look| look.tile.as_ref().is_some_and(|cloud| cloud.harmful));
     let mark = hazards.mark_at(to).filter(|_| hazards.mark_at(from).is_none());
     ground.or(cloud).map(|look| &*look.name).or(mark.map(|mark| &*mark.name))
+}
+
+fn contact_at(view: &View, me: &Hero, cell: Pos) -> Option<(Team, Contact)> {
+    let team = view.actor_at(cell)?.as_monster()?.team;
+    Some((team, Contact::with(team, view.party.bearer == Some(me.id))))
 }

@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
-use protocol::{Id, Pos, line};
+use protocol::{Flag, Id, Pos, line};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::memory::{count_down, remember};
 use crate::ai::{movement, perception};
 use crate::rules::powers::{self, Effect, Power, Source};
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{ground, marks};
 use crate::world::{Game, Mark};
 

@@ -1,4 +1,4 @@
-use protocol::{Habit, Id};
+use protocol::{Flag, Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -6,7 +6,7 @@ use crate::ai::{perception, sleep};
 use crate::rules::combat::{self, Blow, Manner};
 use crate::rules::log;
 use crate::rules::powers::Source;
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::world::Game;
 
 /// Stops shots until an enemy is next to it, and may send them back.

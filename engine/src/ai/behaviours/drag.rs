@@ -1,4 +1,4 @@
-use protocol::{Id, Pos};
+use protocol::{Flag, Id, Pos};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -7,7 +7,7 @@ use crate::ai::{movement, perception};
 use crate::content::{Ref, StatusDef};
 use crate::rules::combat::{self, Blow};
 use crate::rules::powers::{self, Effect, Source};
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{conditions, ground};
 use crate::world::Game;
 

@@ -1,4 +1,4 @@
-use protocol::{Habit, Id};
+use protocol::{Flag, Habit, Id};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -8,7 +8,7 @@ use crate::content::{Ref, StatusDef};
 use crate::rules::combat::{self, Blow, Manner};
 use crate::rules::conditions;
 use crate::rules::powers::Source;
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::world::Game;
 
 /// Spends a turn on guard. Until its next, it stops every blow from the next cell and answers it.

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use protocol::{Id, Pos, line};
+use protocol::{Flag, Id, Pos, line};
 use serde::Deserialize;
 
 use super::Conduct;
@@ -9,7 +9,7 @@ use crate::ai::memory::{recall, remember};
 use crate::ai::perception;
 use crate::content::{Ref, Tile};
 use crate::rules::powers::{Effect, Power};
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{ground, marks};
 use crate::world::Game;
 

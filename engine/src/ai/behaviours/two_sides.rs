@@ -1,11 +1,11 @@
-use protocol::{Habit, Id, line};
+use protocol::{Flag, Habit, Id, line};
 use serde::Deserialize;
 
 use super::Conduct;
 use crate::ai::memory::{recall, remember};
 use crate::rules::combat::{Blow, Manner};
 use crate::rules::log;
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::world::Game;
 
 /// Turns to face each swing, and blocks the next if it comes from the same side. Two heroes strike from

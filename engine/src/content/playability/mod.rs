@@ -9,14 +9,14 @@ mod reachability;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use protocol::{Kind, Team};
+use protocol::{Flag, Kind, Team};
 use toml::de::DeTable;
 
 use super::{Breed, Class, Content, ItemDef, Ref, Stage};
 use crate::ai::Behaviour;
 use crate::mapgen::ascii_map::{self, Symbol};
 use crate::mapgen::spawn_roller::Dice;
-use crate::rules::traits::{Flag, Traits};
+use crate::rules::traits::Traits;
 use crate::toml_file::{Diagnostic, TomlFile};
 
 pub(crate) use length_limits::MAX_NAME_CHARS;

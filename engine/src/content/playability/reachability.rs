@@ -6,12 +6,13 @@
 use std::collections::BTreeSet;
 
 use protocol::limits::HEROES;
+use protocol::rules::STAIRS_REACH;
 use protocol::{CellSet, Effect as Told, Kind, Pos, Role, Team};
 
 use super::Key;
 use crate::content::{Content, Generator, Stage, Tile};
 use crate::rules::powers::Effect;
-use crate::world::{Call, Sketch, Spawn, Terrain};
+use crate::world::{Sketch, Spawn, Terrain};
 
 /// What each tile of some content is, or can become.
 pub(crate) struct Reachability<'a> {
@@ -65,12 +66,12 @@ impl<'a> Reachability<'a> {
         if !reached.iter().any(|&pos| is_stairs(pos)) {
             return Some(format!("no way leads to the stairs from the start {}; open one", place(start)));
         }
-        let leap = || -Call::FLEE_RANGE..=Call::FLEE_RANGE;
+        let leap = || -STAIRS_REACH..=STAIRS_REACH;
         let is_near = |pos: &&Pos| leap().any(|dy| leap().any(|dx| is_stairs(pos.offset(dx, dy))));
         (role == Role::Flight && reached.iter().filter(is_near).nth(HEROES - 1).is_none()).then(|| {
             format!(
                 "a flight ends with all {HEROES} heroes within {} steps of the stairs; draw more floor there",
-                Call::FLEE_RANGE
+                STAIRS_REACH
             )
         })
     }

@@ -1,15 +1,13 @@
+use protocol::rules::MAX_LIGHT_RADIUS;
 use protocol::{Id, Pos};
 
 use super::clouds;
 use crate::world::Game;
 
-/// No light carries further than this.
-const BRIGHTEST: i16 = 5;
-
 /// Whether a fire, a lamp or a glowing creature shines there. The party's torch does not count.
 pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
     let (world, terrain) = (&game.world, &game.floor.terrain);
-    let is_near = |cell: Pos| cell.steps_to(pos) <= BRIGHTEST as u32;
+    let is_near = |cell: Pos| cell.steps_to(pos) <= MAX_LIGHT_RADIUS as u32;
     let carried = |actor: Id| {
         let conditions = world.conditions.get(actor).into_iter().flatten().map(|on| &on.kind);
         let gear = world.heroes.get(actor).into_iter().flat_map(|hero| &hero.worn);
@@ -17,7 +15,8 @@ pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
         kinds.filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light).max().unwrap_or(0)
     };
     // Cells are ordered line by line, so this span holds every near cell, and few others.
-    let span = || pos.offset(-BRIGHTEST, -BRIGHTEST)..=pos.offset(BRIGHTEST, BRIGHTEST);
+    let span =
+        || pos.offset(-MAX_LIGHT_RADIUS, -MAX_LIGHT_RADIUS)..=pos.offset(MAX_LIGHT_RADIUS, MAX_LIGHT_RADIUS);
     let actors = game.budget.meter(world.places.between(span())).filter(|&(_, cell)| is_near(cell));
     let actors = actors.map(|(actor, cell)| (cell, carried(actor)));
     let clouds = game.budget.meter(game.floor.clouds.range(span())).map(|(&cell, _)| cell);

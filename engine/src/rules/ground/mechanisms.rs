@@ -4,12 +4,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use protocol::{Pos, Team};
+use protocol::{Flag, Pos, Team};
 
 use super::{arrive, change_tile, is_free, is_lit};
 use crate::content::{Load, Ref, Shift, Tile};
 use crate::rules::powers::Element;
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{log, teams, time};
 use crate::work_budget::Account;
 use crate::world::{Fight, Game, Location, Presence};

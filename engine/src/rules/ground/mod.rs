@@ -6,10 +6,10 @@ pub(crate) mod mechanisms;
 
 pub(crate) use light::is_lit;
 
-use protocol::{Dir, Id, Kind, Pos};
+use protocol::{Dir, Flag, Id, Kind, Pos};
 
 use super::powers::{self, Element, Source};
-use super::traits::{self, Flag};
+use super::traits;
 use super::{marks, teams};
 use crate::ai::sleep;
 use crate::world::Game;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use protocol::{Event, Id, ItemGroup, Pos};
+use protocol::{Event, Flag, Id, ItemGroup, Pos};
 
 use super::{Effect, Source, apply, apply_to, cells_reached, forced_movement, spread, summons};
 use crate::ai::sleep;
@@ -10,7 +10,7 @@ use crate::content::{Ref, Tile};
 use crate::percent;
 use crate::rules::combat::{self, Blow};
 use crate::rules::ground::{self, clouds};
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{conditions, downed, levelling, log, loot, sight, teams, time};
 use crate::world::{Game, Location};
 

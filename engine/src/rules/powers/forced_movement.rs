@@ -1,16 +1,15 @@
 //! Being moved by something other than your own feet. Nothing here crosses a wall or a gate.
 
-use protocol::{Id, Pos, line};
+use protocol::rules::PUSH_IMPACT_DAMAGE;
+use protocol::{Flag, Id, Pos, line};
 
 use super::Source;
 use crate::percent;
 use crate::rules::combat::{self, Blow};
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{ground, log, time};
 use crate::world::Game;
 
-/// Damage for each cell of a push that a wall or a body cuts short.
-const IMPACT: u32 = 2;
 /// What a fall costs a hero, in percent of full health.
 const FALL: u32 = 25;
 const FAR_OFF: u32 = 14;
@@ -56,7 +55,7 @@ pub(super) fn push(game: &mut Game, source: &Source, actor: Id, cells: u32) {
         combat::hurt(
             game,
             actor,
-            Blow::of_effect(source, percent::rounded_down(IMPACT * short, source.potency)),
+            Blow::of_effect(source, percent::rounded_down(PUSH_IMPACT_DAMAGE * short, source.potency)),
         );
     }
 }

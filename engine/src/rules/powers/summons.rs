@@ -1,9 +1,9 @@
 //! Bringing monsters in, and bringing them over.
 
-use protocol::{Id, Kind, Pos, Team};
+use protocol::{Flag, Id, Kind, Pos, Team};
 
 use crate::percent;
-use crate::rules::traits::{self, Flag};
+use crate::rules::traits;
 use crate::rules::{ground, log, spawning, teams};
 use crate::world::{Ally, Game, Health, Spawn};
 

@@ -2,6 +2,7 @@
 
 mod fights;
 
+use protocol::rules::{MAX_SPEED, MIN_SPEED};
 use protocol::{Id, Role};
 
 use super::ground::{clouds, mechanisms};
@@ -17,8 +18,6 @@ pub(crate) use fights::{fight_of, help, in_danger, nearest_hero, notice, provoke
 pub(crate) const ACTION: u32 = 100;
 /// What a round gives, at normal speed.
 pub(crate) const NORMAL_SPEED: u32 = 100;
-const SLOWEST: u32 = 50;
-const FASTEST: u32 = 200;
 
 pub(crate) fn is_ready(game: &Game, hero: Id) -> bool {
     game.world.is_standing(hero) && game.world.energy.get(hero).is_some_and(|&energy| energy >= ACTION)
@@ -115,7 +114,7 @@ fn begin(game: &mut Game, turn: Turn) {
 fn gain(game: &mut Game, actor: Id) {
     let speed = NORMAL_SPEED
         .saturating_add_signed(traits::sum(game, actor, |traits| traits.speed))
-        .clamp(SLOWEST, FASTEST);
+        .clamp(MIN_SPEED, MAX_SPEED);
     trace!(game, EnergyGained(actor, speed));
     game.world.energy.edit(actor, |energy| *energy += speed);
 }

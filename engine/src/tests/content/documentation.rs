@@ -13,7 +13,7 @@ use crate::content::{
 use crate::mapgen::ascii_map::Symbol;
 use crate::mapgen::spawn_roller::Random;
 use crate::rules::powers::{Effect, Element, Power};
-use crate::rules::traits::{Flag, Traits};
+use crate::rules::traits::Traits;
 
 const MANUAL: &str = include_str!("../../../../docs/content.md");
 
@@ -99,7 +99,7 @@ fn every_effect_key_and_choice_is_named_under_its_heading() {
         ("Bosses", vec![names::<Phase>()]),
         ("Powers", vec![names::<Power>(), names::<protocol::Shape>(), names::<protocol::Affects>()]),
         ("Effects", vec![names::<Effect>(), names::<Element>()]),
-        ("Traits", vec![names::<Traits>(), names::<Flag>()]),
+        ("Traits", vec![names::<Traits>(), offered::<Traits>("flags = ['?']")]),
         ("Statuses", vec![names::<StatusDef>()]),
         ("Classes", vec![names::<Class>(), names::<Ability>(), names::<Perk>()]),
         ("Items", vec![names::<ItemDef>(), names::<Disguise>(), names::<protocol::ItemGroup>()]),

@@ -1,5 +1,6 @@
 //! Everything that could be done in this round, and its price.
 
+use protocol::rules::is_badly_hurt;
 use protocol::{Action, Affects, Aim, Effect, Flag, Hero, ItemFacts, ItemGroup, Look, Occasion, Pos, Role};
 
 use super::battle::Battle;
@@ -81,7 +82,7 @@ impl Choice<'_, '_, '_> {
         let friend = &battle.friends[nth];
         let near = |pos: Pos, steps| battle.foes.iter().any(|foe| foe.it.pos.steps_to(pos) <= steps);
         let unsafe_for_them = battle.now.ground.footing(here) != Footing::Safe
-            || near(here, 1) && friend.it.hp * 3.0 < friend.it.max_hp;
+            || near(here, 1) && is_badly_hurt(friend.it.hp as u32, friend.it.max_hp as u32);
         let loses_a_blow = near(friend.it.pos, friend.it.range) && !near(here, friend.it.range);
         // A friend who is going the same way would only swap back.
         let share = if loses_a_blow {

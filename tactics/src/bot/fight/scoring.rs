@@ -1,5 +1,6 @@
 //! What a swing or a power would be worth, read from the legend's outcomes.
 
+use protocol::rules::{self, PUSH_IMPACT_DAMAGE, SNEAK_ATTACK_PERCENT, TOO_CLOSE_PERCENT};
 use protocol::{Affects, Aim, Effect, Flag, Habit, Kind, Look, Occasion, Outcome, Pos, line};
 
 use super::battle::Battle;
@@ -12,8 +13,6 @@ const SOMETIMES: f32 = 0.35;
 const DEEPEST: u32 = 2;
 /// What being caught in a fire comes to.
 const SCORCHING: f32 = 6.0;
-/// Damage for each cell of a push that is cut short.
-const IMPACT: f32 = 2.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Target {
@@ -49,8 +48,9 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
             return -battle.pain(0, foe.it.hit_on(me, 1.0));
         }
         let sneak = foe.asleep && strength == 1.0;
-        let strength =
-            strength * if sneak { 2.0 } else { 1.0 } * if close && me.is_cramped() { 0.5 } else { 1.0 };
+        let strength = strength
+            * if sneak { SNEAK_ATTACK_PERCENT as f32 / 100.0 } else { 1.0 }
+            * if close && me.is_cramped() { TOO_CLOSE_PERCENT as f32 / 100.0 } else { 1.0 };
         let chance = if sneak { 1.0 } else { me.chance_to_hit(&foe.it) };
         let blocked = if alert && battle.is_blocked(nth, from) { 0.15 } else { 1.0 };
         let hit = self.wound(nth, me.hit_on(&foe.it, strength) * blocked);
@@ -229,9 +229,14 @@ impl<'b, 'm, 'v> Reckoning<'b, 'm, 'v> {
             }
         }
         // It loses the rounds that it takes to come back, but so do those who must follow it to hit it.
-        let shooters = battle.friends.iter().filter(|friend| friend.it.range > 2).map(|friend| friend.damage);
+        let shooters = battle
+            .friends
+            .iter()
+            .filter(|friend| rules::is_missile_range(friend.it.range))
+            .map(|friend| friend.damage);
         let respite = (shooters.sum::<f32>() / battle.party_damage + 0.2) * flown as f32 * foe.threat * 0.5;
-        let impact = self.wound(nth, IMPACT * (cells - flown) as f32 * self.potency * foe.it.frailty);
+        let impact = self
+            .wound(nth, PUSH_IMPACT_DAMAGE as f32 * (cells - flown) as f32 * self.potency * foe.it.frailty);
         impact + if foe.closes_in() && !self.has_slain(nth) { respite } else { 0.0 }
     }
 

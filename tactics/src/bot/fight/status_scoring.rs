@@ -1,5 +1,6 @@
 //! What statuses, light and lifting are worth: things that pay over the rounds to come.
 
+use protocol::rules::boss_status_rounds;
 use protocol::{Effect, Flag, Habit, Hero, Kind, Look, Occasion, Outcome, Pos, line};
 
 use super::battle::Battle;
@@ -16,7 +17,7 @@ impl Reckoning<'_, '_, '_> {
         };
         let (traits, had) = (&status.traits, foe.it.rounds_of(kind));
         let hinders = traits.speed < 0 || !traits.flags.is_empty();
-        let given = if foe.boss && hinders { (rounds / 2).max(1) } else { rounds };
+        let given = if foe.boss && hinders { boss_status_rounds(rounds) } else { rounds };
         let lasts = ((given as f32).min(battle.life_of(nth)) - had as f32).max(0.0);
         let smart: f32 = status.on(Occasion::Round).map(mean_damage).sum();
         let burn = if smart > 0.0 { self.wound(nth, smart * lasts * foe.it.frailty) * 0.8 } else { 0.0 };

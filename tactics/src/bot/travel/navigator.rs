@@ -10,7 +10,7 @@ use crate::bot::Moment;
 use crate::paths::{Distances, Footing, KnownMap};
 
 /// The stairs take a hero who is in danger from this far off.
-pub(in crate::bot) const LEAP: u32 = 2;
+pub(in crate::bot) const LEAP: u32 = protocol::rules::STAIRS_REACH as u32;
 /// A follower keeps this close, and a leader waits for one who is further than `LAG`.
 const HEEL: u32 = 2;
 pub(in crate::bot) const LAG: u32 = 6;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use protocol::rules::is_missile_range;
 use protocol::{Action, Hero, HeroState, Id, Item, Role, Status, View};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -253,7 +254,7 @@ fn pointing(scene: Scene<'_>) -> Option<(Urgency, String)> {
     let aiming = cursor.aiming.as_ref()?;
     let what = aiming.kind(view).map_or("", |kind| describe::name(view, kind));
     let deed = match aiming.means {
-        Means::Weapon if aiming.aim.range > 2 => "Shoot".into(),
+        Means::Weapon if is_missile_range(aiming.aim.range) => "Shoot".into(),
         Means::Weapon => "Strike".into(),
         Means::Thrown(_) => format!("Throw {}", the(what)),
         Means::Fire => "Throw the fire".into(),
