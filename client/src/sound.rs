@@ -19,7 +19,7 @@ pub enum Sound {
 }
 
 impl Sound {
-    pub(crate) fn of(event: &Event, you: Id) -> Option<Self> {
+    pub(crate) fn for_event(event: &Event, you: Id) -> Option<Self> {
         Some(match *event {
             Event::Attack { target, damage: 1.., .. } | Event::Hurt { target, .. } if target == you => {
                 Self::Hurt

@@ -13,7 +13,7 @@ use crate::address::{Address, Endpoint, ServerLocation};
 use crate::event::{Effect, Event};
 use crate::input::{InputContext, Key, UserInput};
 use crate::profile::{Profile, ProfileError, ProfileFile, ProfileStore, SavedRun};
-use crate::screens::cutscene::Story;
+use crate::screens::cutscene::Cutscenes;
 use crate::screens::game::{Ending, GameScreen, Rematch};
 use crate::screens::replay;
 use crate::screens::replay::{Recording, Viewer};
@@ -40,7 +40,7 @@ enum Screen {
 
 pub struct App {
     screen: Screen,
-    story: Story,
+    story: Cutscenes,
     /// New runs are practice, and start on this floor.
     start_depth: Option<u32>,
     /// New runs are in this dungeon, and unranked.
@@ -55,7 +55,7 @@ pub struct App {
     /// Started by `join`, so that failing to get in ends the program.
     sent_here: bool,
     settings: Settings,
-    converted: RefCell<ui::Converted>,
+    converted: RefCell<ui::ColorCache>,
     effects: VecDeque<Effect>,
     sounds: BTreeSet<Sound>,
     lodging: Option<GuestServer>,
@@ -82,7 +82,7 @@ impl App {
             Known { name: default_name.clone(), runs: profile.runs, servers: profile.servers, lodging: None };
         Ok(Self {
             screen: Screen::Title(Box::new(Title::new(known))),
-            story: Story::default(),
+            story: Cutscenes::default(),
             start_depth: None,
             seed: None,
             profiles,
@@ -211,11 +211,11 @@ impl App {
             },
             (Screen::Replay(viewer, _), _) => viewer.wake(now),
             (Screen::Game(play), event) => {
-                let watching = matches!(&event, Event::Input(typed) if self.story.take(typed, now));
+                let watching = matches!(&event, Event::Input(typed) if self.story.handle_input(typed, now));
                 let ending = if watching { None } else { play.update(event, now) };
                 // A scene would swallow the rest of the sentence.
                 if !play.is_chatting() {
-                    self.story.follow(&play.session, now);
+                    self.story.update(&play.session, now);
                 }
                 self.sounds.extend(self.story.is_typing(now).then_some(Sound::Typewriter));
                 self.follow_play(ending);
@@ -224,7 +224,7 @@ impl App {
     }
 
     pub(crate) fn draw(&self, frame: &mut Frame<'_>) {
-        if ui::fits(frame) {
+        if ui::begin_frame(frame) {
             match &self.screen {
                 Screen::Title(title) => title.draw(frame, &self.settings),
                 Screen::Replay(viewer, _) => viewer.draw(frame, self.now),
@@ -233,7 +233,7 @@ impl App {
                 Screen::Game(play) => play.draw(frame, self.now),
             }
         }
-        self.settings.theme.finish(frame.buffer_mut(), &mut self.converted.borrow_mut());
+        self.settings.theme.apply(frame.buffer_mut(), &mut self.converted.borrow_mut());
     }
 
     pub(crate) fn poll_effect(&mut self) -> Option<Effect> {
@@ -311,7 +311,7 @@ impl App {
 
     fn start(&mut self, mut visit: JoinTarget, session: fn(Hello) -> GameSession) {
         self.remembered = None;
-        (visit.hello.hearth, self.story) = (true, Story::default());
+        (visit.hello.hearth, self.story) = (true, Cutscenes::default());
         if !visit.hello.daily {
             (visit.hello.start_depth, visit.hello.seed) = (self.start_depth, self.seed.clone());
         }

@@ -18,10 +18,10 @@ impl OptionsScreen {
 
     /// Returns whether it stays open.
     pub(crate) fn handle_input(&mut self, typed: &UserInput, settings: &mut Settings) -> bool {
-        let (dial, steps) = match (typed, self.0.current()) {
+        let (dial, steps) = match (typed, self.0.selected()) {
             (UserInput::Key(Key::Left | Key::Char('h' | '4')), Some(&dial)) => (dial, dial.stops.len() - 1),
             (UserInput::Key(Key::Right | Key::Char('l' | '6' | ' ')), Some(&dial)) => (dial, 1),
-            _ => match self.0.take(typed) {
+            _ => match self.0.handle_input(typed) {
                 Pick::Chosen(dial) => (dial, 1),
                 Pick::Undecided => return true,
                 Pick::Closed => return false,
@@ -29,7 +29,7 @@ impl OptionsScreen {
         };
         let next = &dial.stops[(dial.position(settings) + steps) % dial.stops.len()];
         let refusal = settings.turn_to(next).err().map(|clash| (dial, clash));
-        self.0 = menu(settings, refusal).in_place_of(&self.0);
+        self.0 = menu(settings, refusal).with_position_of(&self.0);
         true
     }
 
@@ -42,7 +42,7 @@ fn menu(settings: &Settings, refusal: Option<(&Dial, Clash)>) -> Menu<&'static D
     let mut menu = Menu::new("Options");
     if let Some(path) = &settings.path {
         let lead = "Kept in this file, with single keys and phrases:".to_owned();
-        menu = menu.tell(vec![(lead, FAINT), (path.display().to_string(), TEXT)]);
+        menu = menu.prose(vec![(lead, FAINT), (path.display().to_string(), TEXT)]);
     }
     for dial in settings.dials() {
         let detected = dial.detected(settings).map(|stop| format!(" ({})", stop.label)).unwrap_or_default();
@@ -53,7 +53,7 @@ fn menu(settings: &Settings, refusal: Option<(&Dial, Clash)>) -> Menu<&'static D
             }
             _ => (dial.about.to_owned(), FAINT),
         };
-        menu = menu.choice(dial.hotkey, row, dial).explained(vec![detail]);
+        menu = menu.choice(dial.hotkey, row, dial).detail(vec![detail]);
     }
     menu
 }

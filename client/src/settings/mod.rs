@@ -13,7 +13,7 @@ use std::path::PathBuf;
 pub use file::{SettingsError, SettingsFile};
 use keymap::Keymap;
 
-use crate::ui::{Theme, Wishes};
+use crate::ui::{Theme, ThemeOverrides};
 
 const PHRASES: [&str; 8] = [
     "Hold on, I'm coming!",
@@ -41,7 +41,7 @@ pub struct Settings {
     pub(crate) roam: bool,
     pub(crate) phrases: Vec<String>,
     detected: Theme,
-    wishes: Wishes,
+    wishes: ThemeOverrides,
     /// Where they are kept, to tell the player.
     pub(crate) path: Option<PathBuf>,
     /// The dials that mean nothing to this front end.
@@ -61,7 +61,7 @@ impl Settings {
             roam: false,
             phrases: PHRASES.map(String::from).into(),
             detected: theme,
-            wishes: Wishes::default(),
+            wishes: ThemeOverrides::default(),
             path: None,
             fixed: &[],
         }
@@ -69,6 +69,6 @@ impl Settings {
 
     /// A page has every colour and sign, and always a mouse.
     pub(crate) fn for_a_page() -> Self {
-        Self { fixed: &["colors", "signs", "mouse"], ..Self::new(Theme::RICHEST) }
+        Self { fixed: &["colors", "signs", "mouse"], ..Self::new(Theme::TRUE_COLOR) }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Settings;
 use super::keymap::{Clash, Preset};
-use crate::ui::{Colors, Ground, Palette};
+use crate::ui::{Background, ColorDepth, Palette};
 
 pub(crate) struct Dial {
     /// In the file.
@@ -29,9 +29,9 @@ pub(crate) struct Stop {
 #[derive(Clone, Copy)]
 enum Value {
     Preset(Preset),
-    Colors(Option<Colors>),
+    Colors(Option<ColorDepth>),
     Ascii(Option<bool>),
-    Ground(Option<Ground>),
+    Ground(Option<Background>),
     Palette(Palette),
     ReducedMotion(bool),
     Bell(bool),
@@ -63,10 +63,10 @@ pub(crate) const DIALS: &[Dial] = &[
         about: "If the colours look wrong, try fewer. With none, friends are numbers on the map.",
         stops: &[
             stop("auto", "auto", Value::Colors(None)),
-            stop("truecolor", "true colour", Value::Colors(Some(Colors::True))),
-            stop("256", "256", Value::Colors(Some(Colors::Indexed))),
-            stop("16", "16", Value::Colors(Some(Colors::Sixteen))),
-            stop("none", "none", Value::Colors(Some(Colors::None))),
+            stop("truecolor", "true colour", Value::Colors(Some(ColorDepth::True))),
+            stop("256", "256", Value::Colors(Some(ColorDepth::Indexed))),
+            stop("16", "16", Value::Colors(Some(ColorDepth::Sixteen))),
+            stop("none", "none", Value::Colors(Some(ColorDepth::None))),
         ],
     },
     Dial {
@@ -76,8 +76,8 @@ pub(crate) const DIALS: &[Dial] = &[
         about: "Light on dark, or dark on light.",
         stops: &[
             stop("auto", "auto", Value::Ground(None)),
-            stop("dark", "dark", Value::Ground(Some(Ground::Dark))),
-            stop("light", "light", Value::Ground(Some(Ground::Light))),
+            stop("dark", "dark", Value::Ground(Some(Background::Dark))),
+            stop("light", "light", Value::Ground(Some(Background::Light))),
         ],
     },
     Dial {
@@ -185,7 +185,7 @@ impl Settings {
             Value::Preset(preset) => self.keys = self.keys.with_preset(preset)?,
             Value::Colors(colors) => self.wishes.colors = colors,
             Value::Ascii(ascii) => self.wishes.ascii = ascii,
-            Value::Ground(ground) => self.wishes.ground = ground,
+            Value::Ground(ground) => self.wishes.background = ground,
             Value::Palette(palette) => self.wishes.palette = palette,
             Value::ReducedMotion(on) => self.reduced_motion = on,
             Value::Bell(on) => self.bell = on,
@@ -193,7 +193,7 @@ impl Settings {
             Value::Mouse(on) => self.mouse = on,
             Value::Roam(on) => self.roam = on,
         }
-        self.theme = self.detected.granting(self.wishes);
+        self.theme = self.detected.with_overrides(self.wishes);
         Ok(())
     }
 
@@ -202,7 +202,7 @@ impl Settings {
             Value::Preset(preset) => self.keys.preset() == preset,
             Value::Colors(colors) => self.wishes.colors == colors,
             Value::Ascii(ascii) => self.wishes.ascii == ascii,
-            Value::Ground(ground) => self.wishes.ground == ground,
+            Value::Ground(ground) => self.wishes.background == ground,
             Value::Palette(palette) => self.wishes.palette == palette,
             Value::ReducedMotion(on) => self.reduced_motion == on,
             Value::Bell(on) => self.bell == on,

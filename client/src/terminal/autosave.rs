@@ -41,7 +41,7 @@ impl Keeper {
         let height = window.height.min(lines.len() as u16);
         let mut strip = Buffer::empty(Rect { y: window.bottom() - height, height, ..window });
         Paragraph::new(lines).fg(NIGHT).bg(HARM).render(strip.area, &mut strip);
-        self.offered.theme.finish(&mut strip, &mut Default::default());
+        self.offered.theme.apply(&mut strip, &mut Default::default());
         frame.buffer_mut().merge(&strip);
     }
 

@@ -4,8 +4,10 @@ use oklab::{Oklab, linear_srgb_to_oklab};
 use ratatui::style::Color;
 
 use super::*;
-use crate::ui::shade::{self, Shade, contrast};
-use crate::ui::{Colors, FAINT, FLAME, GOOD, Ground, HARM, HERO_COLORS, NIGHT, Palette, TEXT, Wishes};
+use crate::ui::color_math::{self, Shade, contrast};
+use crate::ui::{
+    Background, ColorDepth, FAINT, FLAME, GOOD, HARM, HERO_COLORS, NIGHT, Palette, TEXT, ThemeOverrides,
+};
 
 type Eyes = [[f32; 3]; 3];
 
@@ -16,14 +18,15 @@ const PROTANOPIA: Eyes = [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004
 /// In Oklab, where about 0.02 can just be noticed.
 const APART: f32 = 0.08;
 
-fn themes(colors: &[Colors], palettes: &[Palette]) -> Vec<Theme> {
+fn themes(colors: &[ColorDepth], palettes: &[Palette]) -> Vec<Theme> {
     let mut themes = Vec::new();
-    for ground in [Ground::Dark, Ground::Light].map(Some) {
+    for ground in [Background::Dark, Background::Light].map(Some) {
         for (&colors, &palette) in
             colors.iter().flat_map(|colors| palettes.iter().map(move |it| (colors, it)))
         {
-            let wishes = Wishes { colors: Some(colors), ascii: Some(false), ground, palette };
-            themes.push(Theme::detect(|_| None).granting(wishes));
+            let wishes =
+                ThemeOverrides { colors: Some(colors), ascii: Some(false), background: ground, palette };
+            themes.push(Theme::detect(|_| None).with_overrides(wishes));
         }
     }
     themes
@@ -52,21 +55,21 @@ fn seen(color: Color) -> Shade {
         Color::LightMagenta => [255, 0, 255],
         Color::LightCyan => [0, 255, 255],
         Color::White => [255, 255, 255],
-        other => shade::of(other).unwrap(),
+        other => color_math::of(other).unwrap(),
     }
 }
 
 fn shown(theme: Theme, fore: Color, back: Color) -> (Shade, Shade) {
     let mut picture = Buffer::with_lines(["a"]);
     picture.content[0].set_fg(fore).set_bg(back);
-    theme.finish(&mut picture, &mut Default::default());
+    theme.apply(&mut picture, &mut Default::default());
     (seen(picture.content[0].fg), seen(picture.content[0].bg))
 }
 
 /// The least distance between any two of harm, good and the heroes.
 fn nearest_pair(theme: Theme, eyes: Eyes) -> f32 {
     let through = |color| -> Oklab {
-        let light = shade::linear(shown(theme, color, NIGHT).0);
+        let light = color_math::linear(shown(theme, color, NIGHT).0);
         linear_srgb_to_oklab(
             eyes.map(|row| (0..3).map(|i| row[i] * light[i]).sum::<f32>().clamp(0.0, 1.0)).into(),
         )
@@ -81,17 +84,17 @@ fn nearest_pair(theme: Theme, eyes: Eyes) -> f32 {
 
 #[test]
 fn the_colour_blind_palette_keeps_harm_good_and_eight_heroes_apart() {
-    for theme in themes(&[Colors::True, Colors::Indexed], &[Palette::ColorBlind]) {
+    for theme in themes(&[ColorDepth::True, ColorDepth::Indexed], &[Palette::ColorBlind]) {
         for eyes in [USUAL, DEUTERANOPIA, PROTANOPIA] {
             assert!(nearest_pair(theme, eyes) >= APART, "{theme:?}, {eyes:?}: {}", nearest_pair(theme, eyes));
         }
     }
-    assert!(nearest_pair(themes(&[Colors::True], &[Palette::Standard])[0], DEUTERANOPIA) < APART);
+    assert!(nearest_pair(themes(&[ColorDepth::True], &[Palette::Standard])[0], DEUTERANOPIA) < APART);
 }
 
 #[test]
 fn with_16_colours_the_colour_blind_palette_has_no_green() {
-    for theme in themes(&[Colors::Sixteen], &[Palette::ColorBlind]) {
+    for theme in themes(&[ColorDepth::Sixteen], &[Palette::ColorBlind]) {
         let ([.., good_blue], [.., harm_blue]) = (shown(theme, GOOD, NIGHT).0, shown(theme, HARM, NIGHT).0);
         assert!(good_blue > 200 && harm_blue == 0, "{theme:?}");
     }
@@ -100,9 +103,9 @@ fn with_16_colours_the_colour_blind_palette_has_no_green() {
 #[test]
 fn text_and_highlights_can_be_read_in_every_theme() {
     let palettes = [Palette::Standard, Palette::ColorBlind];
-    for theme in themes(&[Colors::True, Colors::Indexed, Colors::Sixteen], &palettes) {
+    for theme in themes(&[ColorDepth::True, ColorDepth::Indexed, ColorDepth::Sixteen], &palettes) {
         // The 16 are the terminal's own, and its red and its grey fall short of more.
-        let least = if theme.colors == Colors::Sixteen { 3.5 } else { 4.5 };
+        let least = if theme.colors == ColorDepth::Sixteen { 3.5 } else { 4.5 };
         for color in [TEXT, FAINT, FLAME, HARM, GOOD].into_iter().chain(HERO_COLORS) {
             for (fore, back) in [shown(theme, color, NIGHT), shown(theme, NIGHT, color)] {
                 assert!(contrast(fore, back) >= least, "{theme:?}, {color}: {fore:?} on {back:?}");
@@ -113,13 +116,15 @@ fn text_and_highlights_can_be_read_in_every_theme() {
 
 #[test]
 fn on_every_screen_what_was_drawn_readable_stays_so() {
-    let themes =
-        themes(&[Colors::True, Colors::Indexed, Colors::Sixteen], &[Palette::Standard, Palette::ColorBlind]);
+    let themes = themes(
+        &[ColorDepth::True, ColorDepth::Indexed, ColorDepth::Sixteen],
+        &[Palette::Standard, Palette::ColorBlind],
+    );
     for (name, client) in every_screen(TRUE_COLOUR, &room()) {
         let drawn = client.render(80, 24);
         for theme in &themes {
             let mut finished = drawn.clone();
-            theme.finish(&mut finished, &mut Default::default());
+            theme.apply(&mut finished, &mut Default::default());
             for (before, after) in
                 drawn.content.iter().zip(&finished.content).filter(|(cell, _)| cell.symbol() != " ")
             {
@@ -132,7 +137,9 @@ fn on_every_screen_what_was_drawn_readable_stays_so() {
 
 #[test]
 fn a_light_ground_is_light() {
-    for theme in &themes(&[Colors::True, Colors::Indexed, Colors::Sixteen], &[Palette::Standard])[3..] {
+    for theme in
+        &themes(&[ColorDepth::True, ColorDepth::Indexed, ColorDepth::Sixteen], &[Palette::Standard])[3..]
+    {
         assert!(shown(*theme, TEXT, NIGHT).1.iter().all(|&value| value > 235), "{theme:?}");
     }
 }
@@ -141,7 +148,7 @@ fn a_light_ground_is_light() {
 fn each_sign_has_a_stand_in() {
     let mut picture = Buffer::with_lines(["↖↗↘↙▀▄█▌▐▁▂▃▅▆▇▲▼◂▸◀▶‖━▒▓•∙✦†★–≈"]);
     Theme::detect(|_| None)
-        .granting(Wishes { ascii: Some(true), ..Wishes::default() })
-        .finish(&mut picture, &mut Default::default());
+        .with_overrides(ThemeOverrides { ascii: Some(true), ..ThemeOverrides::default() })
+        .apply(&mut picture, &mut Default::default());
     assert_eq!(text_of(&picture), "\\/\\/###||_-=###^v<><>|=%#*.*+*-~\n");
 }

@@ -36,8 +36,12 @@ impl<T: Clone> HitMap<T> {
     }
 
     /// Draws as many hints as fit whole. A click on one stands for its key.
-    pub(crate) fn hint<'a>(&self, buffer: &mut Buffer, mut row: Rect, all: impl IntoIterator<Item = Hint<'a>>)
-    where
+    pub(crate) fn draw_hints<'a>(
+        &self,
+        buffer: &mut Buffer,
+        mut row: Rect,
+        all: impl IntoIterator<Item = Hint<'a>>,
+    ) where
         T: From<Key>,
     {
         for Hint { label, what, key } in all {
@@ -71,7 +75,7 @@ impl<'a> Hint<'a> {
     }
 
     /// For several keys at once, which no click can stand for.
-    pub(crate) fn of_many(label: impl Into<String>, what: &'a str) -> Self {
+    pub(crate) fn unclickable(label: impl Into<String>, what: &'a str) -> Self {
         Self { label: label.into(), what, key: None }
     }
 }

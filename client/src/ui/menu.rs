@@ -85,24 +85,24 @@ impl<T: Clone> Menu<T> {
     }
 
     /// For a few choices that are weighed against each other.
-    pub(crate) fn side_by_side(self) -> Self {
+    pub(crate) fn show_all_details(self) -> Self {
         Self { side_by_side: true, ..self }
     }
 
-    pub(crate) fn permanent(self) -> Self {
+    pub(crate) fn without_close_hint(self) -> Self {
         Self { closable: false, ..self }
     }
 
-    pub(crate) fn say(self, paragraph: impl Into<String>) -> Self {
-        self.say_in(TEXT, paragraph)
+    pub(crate) fn text(self, paragraph: impl Into<String>) -> Self {
+        self.colored_text(TEXT, paragraph)
     }
 
-    pub(crate) fn say_in(self, color: Color, paragraph: impl Into<String>) -> Self {
-        self.tell(vec![(paragraph.into(), color)])
+    pub(crate) fn colored_text(self, color: Color, paragraph: impl Into<String>) -> Self {
+        self.prose(vec![(paragraph.into(), color)])
     }
 
     /// Adds paragraphs with no gap between them.
-    pub(crate) fn tell(mut self, prose: Prose) -> Self {
+    pub(crate) fn prose(mut self, prose: Prose) -> Self {
         self.prose.extend((!prose.is_empty()).then_some(prose));
         self
     }
@@ -121,7 +121,7 @@ impl<T: Clone> Menu<T> {
     }
 
     /// Explains the last choice.
-    pub(crate) fn explained(mut self, detail: Prose) -> Self {
+    pub(crate) fn detail(mut self, detail: Prose) -> Self {
         if let Some(choice) = self.choices.last_mut() {
             choice.detail = detail;
         }
@@ -129,12 +129,12 @@ impl<T: Clone> Menu<T> {
     }
 
     /// Puts the cursor on the last choice.
-    pub(crate) fn starting_here(self) -> Self {
+    pub(crate) fn select_last(self) -> Self {
         Self { cursor: self.choices.len().saturating_sub(1), ..self }
     }
 
     /// Keeps the cursor where it was in the menu that this one brings up to date.
-    pub(crate) fn in_place_of(self, old: &Self) -> Self {
+    pub(crate) fn with_position_of(self, old: &Self) -> Self {
         Self {
             cursor: old.cursor.min(self.choices.len().saturating_sub(1)),
             top: old.top.clone(),
@@ -160,11 +160,11 @@ impl<T: Clone> Menu<T> {
         &self.title
     }
 
-    pub(crate) fn current(&self) -> Option<&T> {
+    pub(crate) fn selected(&self) -> Option<&T> {
         self.choices.get(self.cursor).map(|choice| &choice.value)
     }
 
-    pub(crate) fn take(&mut self, typed: &UserInput) -> Pick<T> {
+    pub(crate) fn handle_input(&mut self, typed: &UserInput) -> Pick<T> {
         match *typed {
             UserInput::Key(key) => self.press(key),
             UserInput::Mouse(gesture, place) => self.point(gesture, place),
@@ -198,7 +198,7 @@ impl<T: Clone> Menu<T> {
         match key {
             Key::Up | Key::Char('k' | '8') => self.cursor = (self.cursor + count - 1) % count,
             Key::Down | Key::Tab | Key::Char('j' | '2') => self.cursor = (self.cursor + 1) % count,
-            Key::Enter => return self.current().cloned().map_or(Pick::Closed, Pick::Chosen),
+            Key::Enter => return self.selected().cloned().map_or(Pick::Closed, Pick::Chosen),
             Key::Esc => return Pick::Closed,
             _ => {}
         }
@@ -236,7 +236,11 @@ impl<T: Clone> Menu<T> {
         for (row, nth) in inner.rows().skip(first_row).zip(owners) {
             nth.into_iter().for_each(|nth| self.spots.add(row, Spot::Choice(nth)));
         }
-        inner.rows().next_back().into_iter().for_each(|row| self.spots.hint(buffer, row, self.footer()));
+        inner
+            .rows()
+            .next_back()
+            .into_iter()
+            .for_each(|row| self.spots.draw_hints(buffer, row, self.footer()));
     }
 
     fn rows_explained(&self, width: u16) -> Vec<Row<'_>> {
@@ -299,7 +303,7 @@ impl<T: Clone> Menu<T> {
     }
 
     fn footer(&self) -> impl Iterator<Item = Hint<'static>> {
-        let choosing = [Hint::of_many("↑↓", "move"), Hint::new(Key::Enter, "choose")];
+        let choosing = [Hint::unclickable("↑↓", "move"), Hint::new(Key::Enter, "choose")];
         let choosing = choosing.into_iter().filter(|_| !self.choices.is_empty());
         choosing.chain(self.closable.then(|| Hint::new(Key::Esc, "close")))
     }

@@ -1,12 +1,12 @@
 //! Pieces that every screen is built from.
 
-mod field;
+mod form;
 mod hit_map;
 mod menu;
-mod rows;
+mod text_field;
 mod theme;
 
-pub(crate) use field::Field;
+pub(crate) use form::FormWidget;
 pub(crate) use hit_map::{Hint, HitMap};
 pub(crate) use menu::{Menu, Pick};
 use protocol::Rgb;
@@ -17,11 +17,11 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget, Wrap};
-pub(crate) use rows::Rows;
+pub(crate) use text_field::TextField;
 pub use theme::Theme;
 #[cfg(test)]
-pub(crate) use theme::shade;
-pub(crate) use theme::{Colors, Converted, Ground, Palette, Wishes};
+pub(crate) use theme::color_math;
+pub(crate) use theme::{Background, ColorCache, ColorDepth, Palette, ThemeOverrides};
 use unicode_width::UnicodeWidthStr;
 
 pub(crate) const NIGHT: Color = Color::Rgb(12, 10, 10);
@@ -57,7 +57,7 @@ pub(crate) fn hero_color(seat: u8) -> Color {
 }
 
 /// Paints the background, and says so if the window is too small for anything else.
-pub(crate) fn fits(frame: &mut Frame<'_>) -> bool {
+pub(crate) fn begin_frame(frame: &mut Frame<'_>) -> bool {
     let area = frame.area();
     frame.buffer_mut().set_style(area, Style::new().fg(TEXT).bg(NIGHT));
     let fits = area.width >= SMALLEST.0 && area.height >= SMALLEST.1;

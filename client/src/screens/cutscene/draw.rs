@@ -6,7 +6,7 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 use unicode_width::UnicodeWidthChar;
 
-use super::stage::{Actor, Moment};
+use super::script::{Actor, Moment};
 use crate::ui::{self, FLAME, HARM, Theme};
 
 const TEXT_ROWS: u16 = 3;

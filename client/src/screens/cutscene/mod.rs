@@ -3,13 +3,13 @@
 
 mod draw;
 mod recap;
-mod stage;
+mod script;
 
 use std::time::{Duration, Instant};
 
 use protocol::{Kind, Role, View};
 use ratatui::Frame;
-use stage::Script;
+use script::Script;
 
 use crate::input::{Gesture, Key, UserInput};
 use crate::session::GameSession;
@@ -27,16 +27,16 @@ enum Showing {
 }
 
 #[derive(Default)]
-pub(crate) struct Story {
+pub(crate) struct Cutscenes {
     showing: Option<Showing>,
     /// None until the first view has come.
     last_scene: Option<Option<Kind>>,
     overrun_until: Option<Instant>,
 }
 
-impl Story {
+impl Cutscenes {
     /// Starts a scene when the view names a new one, and ends it when it has played.
-    pub(crate) fn follow(&mut self, session: &GameSession, now: Instant) {
+    pub(crate) fn update(&mut self, session: &GameSession, now: Instant) {
         let (Some(view), Some(me)) = (session.view(), session.me()) else { return };
         let before = self.last_scene.replace(view.party.scene.clone());
         if before.is_none() && me.last_seq > 0 {
@@ -55,7 +55,7 @@ impl Story {
     }
 
     /// Returns whether the story took the key, which it does with all but Ctrl-C while it is showing.
-    pub(crate) fn take(&mut self, typed: &UserInput, now: Instant) -> bool {
+    pub(crate) fn handle_input(&mut self, typed: &UserInput, now: Instant) -> bool {
         let Some(showing) = &mut self.showing else { return self.overruns(typed, now) };
         match (showing, typed) {
             (_, UserInput::Key(Key::Ctrl('c'))) => {

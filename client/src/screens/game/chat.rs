@@ -4,16 +4,16 @@ use protocol::{ClientMessage, limits};
 
 use crate::input::{Key, UserInput};
 use crate::session::GameSession;
-use crate::ui::Field;
+use crate::ui::TextField;
 
 pub(super) struct Chat {
-    pub field: Field,
+    pub field: TextField,
     last_said: String,
 }
 
 impl Default for Chat {
     fn default() -> Self {
-        Self { field: Field::new("", limits::CHAT_CHARS), last_said: String::new() }
+        Self { field: TextField::new("", limits::CHAT_CHARS), last_said: String::new() }
     }
 }
 
@@ -30,9 +30,9 @@ impl Chat {
                 return false;
             }
             UserInput::Key(Key::Up) if text.is_empty() => {
-                self.field.edit(&UserInput::Paste(self.last_said.clone()))
+                self.field.handle_input(&UserInput::Paste(self.last_said.clone()))
             }
-            _ => self.field.edit(typed),
+            _ => self.field.handle_input(typed),
         }
         true
     }

@@ -91,7 +91,7 @@ impl GameScreen {
                 self.overlay =
                     options.handle_input(&typed, &mut self.settings).then_some(Overlay::Options(options))
             }
-            (Some(Overlay::Menu(mut menu)), _) => match menu.take(&typed) {
+            (Some(Overlay::Menu(mut menu)), _) => match menu.handle_input(&typed) {
                 Pick::Undecided => self.overlay = Some(Overlay::Menu(menu)),
                 Pick::Chosen(choice) => return self.choose(choice),
                 Pick::Closed => {}
@@ -114,7 +114,7 @@ impl GameScreen {
 
     /// The hearth's menu stays open until the player is ready, so that they see what friends choose.
     fn press_at_hearth(&mut self, mut menu: Menu<Choice>, typed: &UserInput) -> Option<Ending> {
-        let choice = match menu.take(typed) {
+        let choice = match menu.handle_input(typed) {
             Pick::Undecided => Choice::Nothing,
             Pick::Chosen(ready @ Choice::Act(Action::Descend)) => return self.choose(ready),
             Pick::Chosen(choice) => choice,

@@ -36,7 +36,7 @@ impl GameScreen {
                     let you = self.session.me().map(|me| me.id).unwrap_or_default();
                     self.animations.add_events(before.as_deref(), view, &events, you, now);
                     self.hindsight.follow(before.as_deref(), view, you, &events);
-                    self.sounds.extend(events.iter().filter_map(|event| Sound::of(event, you)));
+                    self.sounds.extend(events.iter().filter_map(|event| Sound::for_event(event, you)));
                 }
                 let is_first = self.log.is_empty();
                 self.take_change(before.as_deref(), &events);
@@ -143,7 +143,7 @@ impl GameScreen {
                 (able && !arrived).then_some(Overlay::Cursor(cursor))
             }
             (Some(Overlay::Hearth(old)), Some((view, _))) => (view.party.role == Role::Hearth)
-                .then(|| Overlay::Hearth(menus::hero::classes(self).in_place_of(&old))),
+                .then(|| Overlay::Hearth(menus::hero::classes(self).with_position_of(&old))),
             (other, _) => other,
         };
     }

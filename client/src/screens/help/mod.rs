@@ -107,7 +107,7 @@ impl HelpScreen {
 
         let more = (top < self.lowest.get()).then(|| Hint::new(Key::Char(' '), "more below"));
         let hints = [Hint::new(Key::Tab, "next page"), Hint::new(Key::Esc, "close")];
-        self.spots.hint(buffer, footer, more.into_iter().chain(hints));
+        self.spots.draw_hints(buffer, footer, more.into_iter().chain(hints));
     }
 
     fn draw_tabs(&self, buffer: &mut Buffer, mut row: Rect) {

@@ -45,7 +45,7 @@ impl Viewer {
         self.draw_progress(buffer, top);
         match &self.notice {
             Some(notice) => notice.draw(buffer, middle),
-            None => self.spots.hint(buffer, bottom, self.hints(bottom.width)),
+            None => self.spots.draw_hints(buffer, bottom, self.hints(bottom.width)),
         }
     }
 
@@ -104,11 +104,11 @@ impl Viewer {
     /// In a narrow window the first and the last stay, since they lead to all the rest.
     fn hints(&self, width: u16) -> Vec<Hint<'static>> {
         let (space, pace) = match self.playing_since {
-            Some(_) => ("pause", Hint::of_many("+-", "speed")),
-            None => (if self.is_at_the_end() { "again" } else { "play" }, Hint::of_many(",.", "step")),
+            Some(_) => ("pause", Hint::unclickable("+-", "speed")),
+            None => (if self.is_at_the_end() { "again" } else { "play" }, Hint::unclickable(",.", "step")),
         };
-        let mut hints = vec![Hint::new(Key::Char(' '), space), Hint::of_many("←→", "seek")];
-        hints.extend([Hint::of_many("[]", "floor"), pace]);
+        let mut hints = vec![Hint::new(Key::Char(' '), space), Hint::unclickable("←→", "seek")];
+        hints.extend([Hint::unclickable("[]", "floor"), pace]);
         let has_company = self.head.view().is_some_and(|view| view.heroes().count() > 1);
         hints.extend(has_company.then(|| Hint::new(Key::Tab, "hero")));
         hints.extend([Hint::new(Key::Char('e'), "export"), Hint::new(Key::Char('?'), "keys")]);

@@ -72,7 +72,7 @@ impl Viewer {
 
     pub(crate) fn take(&mut self, typed: &UserInput, now: Instant) -> Outcome {
         if let Some(notice) = &mut self.notice {
-            if !matches!(notice.take(typed), Pick::Undecided) {
+            if !matches!(notice.handle_input(typed), Pick::Undecided) {
                 self.notice = None;
             }
             return Outcome::Stay;
@@ -113,9 +113,9 @@ impl Viewer {
     pub(crate) fn exported(&mut self, result: Result<String, String>) {
         self.pause_for(match result {
             Ok(path) => Menu::new("Exported")
-                .say_in(GOOD, format!("Saved as {path}"))
-                .say("A friend opens it with: torchbound replay FILE"),
-            Err(why) => Menu::new("Not exported").say_in(HARM, why),
+                .colored_text(GOOD, format!("Saved as {path}"))
+                .text("A friend opens it with: torchbound replay FILE"),
+            Err(why) => Menu::new("Not exported").colored_text(HARM, why),
         });
     }
 
@@ -189,7 +189,7 @@ impl Viewer {
     fn report(&mut self, result: Result<(), RecordingError>) {
         if let Err(error) = result {
             let why = format!("This replay {error}. You can seek past the damage.");
-            self.pause_for(Menu::new("Damaged").say_in(HARM, why));
+            self.pause_for(Menu::new("Damaged").colored_text(HARM, why));
         }
     }
 

@@ -9,7 +9,7 @@ use super::{Known, PersonalLink};
 use crate::address::{Address, MAX_ADDRESS_LEN, Security, ServerLocation, invite_link};
 use crate::input::UserInput;
 use crate::session::{Door, Dungeon, JoinTarget, ServerLogin};
-use crate::ui::{self, Field, Pick, Rows};
+use crate::ui::{self, FormWidget, Pick, TextField};
 
 const NAME: &str = "Your name";
 const ADDRESS: &str = "Address";
@@ -48,7 +48,7 @@ pub(super) enum Destination {
 
 pub(super) struct Form {
     purpose: Purpose,
-    rows: Rows,
+    rows: FormWidget,
     /// The choices of where to host, after this machine.
     servers: Vec<ServerLocation>,
     is_anonymous: bool,
@@ -56,9 +56,10 @@ pub(super) struct Form {
 
 impl Form {
     pub(super) fn new(purpose: Purpose, known: &Known) -> Self {
-        let named = |name: &str| Rows::default().field(NAME, Field::new(name, limits::NAME_CHARS));
-        let password =
-            |given: &Option<String>| Field::secret(given.as_deref().unwrap_or(""), limits::SECRET_CHARS);
+        let named = |name: &str| FormWidget::default().field(NAME, TextField::new(name, limits::NAME_CHARS));
+        let password = |given: &Option<String>| {
+            TextField::password(given.as_deref().unwrap_or(""), limits::SECRET_CHARS)
+        };
         let choices = |words: [&str; 2]| words.map(String::from).into();
         let rows = match &purpose {
             Purpose::Alone(_) => named(&known.name),
@@ -72,8 +73,8 @@ impl Form {
             }
             Purpose::Join => joining(&known.name, ""),
             Purpose::Found { venue, dungeon, taken } => {
-                let game = Field::new(&free_name(&venue.name, *dungeon, taken), limits::GAME_CHARS);
-                let rows = if known.lodging.is_some() { named(&venue.name) } else { Rows::default() };
+                let game = TextField::new(&free_name(&venue.name, *dungeon, taken), limits::GAME_CHARS);
+                let rows = if known.lodging.is_some() { named(&venue.name) } else { FormWidget::default() };
                 rows.field(GAME, game).switch(DOOR, choices(["anyone here", "those I invite"]), 0)
             }
             Purpose::Enter(visit) => named(&visit.hello.name)
@@ -84,7 +85,7 @@ impl Form {
                 )
                 .switch(PART, choices(["play", "watch"]), visit.hello.spectate.into()),
             Purpose::Unlock(venue) | Purpose::SignIn(PersonalLink { venue, .. }) => {
-                Rows::default().field(PASSWORD, password(&venue.password))
+                FormWidget::default().field(PASSWORD, password(&venue.password))
             }
         };
         let is_anonymous = known.lodging.as_ref().is_some_and(|it| it.front == FrontEnd::SshWithoutKey);
@@ -122,7 +123,7 @@ impl Form {
     }
 
     pub(super) fn update(&mut self, typed: &UserInput) -> Pick<Destination> {
-        match self.rows.take(typed) {
+        match self.rows.handle_input(typed) {
             Pick::Undecided => return Pick::Undecided,
             Pick::Closed => return Pick::Closed,
             Pick::Chosen(()) => {}
@@ -239,11 +240,11 @@ impl Form {
     }
 }
 
-fn joining(name: &str, address: &str) -> Rows {
-    Rows::default()
-        .field(NAME, Field::new(name, limits::NAME_CHARS))
-        .field(ADDRESS, Field::new(address, MAX_ADDRESS_LEN))
-        .field(PASSWORD, Field::secret("", limits::SECRET_CHARS))
+fn joining(name: &str, address: &str) -> FormWidget {
+    FormWidget::default()
+        .field(NAME, TextField::new(name, limits::NAME_CHARS))
+        .field(ADDRESS, TextField::new(address, MAX_ADDRESS_LEN))
+        .field(PASSWORD, TextField::password("", limits::SECRET_CHARS))
 }
 
 fn free_name(player: &str, dungeon: Dungeon, taken: &[String]) -> String {

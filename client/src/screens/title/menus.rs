@@ -28,7 +28,12 @@ pub(super) enum Choice {
 }
 
 pub(super) fn main(known: &Known) -> Menu<Choice> {
-    let menu = Menu::new("").permanent().choice_if(!known.runs.is_empty(), 'c', "Continue", Choice::ListRuns);
+    let menu = Menu::new("").without_close_hint().choice_if(
+        !known.runs.is_empty(),
+        'c',
+        "Continue",
+        Choice::ListRuns,
+    );
     let menu = match known.lodging {
         Some(_) => menu.choice('g', "Games: join, watch or start one", Choice::Browse(Topic::Games)),
         None => menu
@@ -45,15 +50,15 @@ pub(super) fn main(known: &Known) -> Menu<Choice> {
 
 pub(super) fn daily() -> Menu<Choice> {
     Menu::new("Daily run")
-        .say("One dungeon a day, with a board of its own. Only your first try is ranked. The next opens at midnight, UTC.")
-        .say_in(FAINT, "Each machine has its own. To race other parties, join the same server.")
+        .text("One dungeon a day, with a board of its own. Only your first try is ranked. The next opens at midnight, UTC.")
+        .colored_text(FAINT, "Each machine has its own. To race other parties, join the same server.")
         .choice('p', "Play it alone", Choice::Ask(Purpose::Alone(Dungeon::Daily)))
         .choice('h', "Host it for friends", Choice::Ask(Purpose::Host(Dungeon::Daily)))
         .choice('s', "Today's scores", Choice::Browse(Topic::Daily(None)))
 }
 
 pub(super) fn not_yet(failure: &Failure) -> Menu<Choice> {
-    Menu::new("Not yet").say_in(HARM, &failure.message)
+    Menu::new("Not yet").colored_text(HARM, &failure.message)
 }
 
 /// Says why the player did not get in. None if the remedy is in the form for joining.
@@ -75,7 +80,7 @@ pub(super) fn turned_away(mut visit: JoinTarget, failure: &Failure, known: &Know
         (visit.hello.name, visit.hello.claim) = (name.clone(), true);
         (format!("I am {name}"), Choice::Go(Box::new(visit)))
     };
-    let menu = menu.say("If one of these heroes is yours, the party can hand it back.");
+    let menu = menu.text("If one of these heroes is yours, the party can hand it back.");
     let (menu, taken) = (menu.list(failure.absent.iter().map(claim)), failure.code == ErrorCode::NameTaken);
     Some(menu.choice_if(taken, 'n', "Join under another name", Choice::Rename(Box::new(visit))))
 }
@@ -112,18 +117,18 @@ fn no_game(menu: Menu<Choice>, visit: JoinTarget, known: &Known) -> Menu<Choice>
 pub(super) fn signed_in(name: &str, runs: &[SavedRun]) -> Menu<Choice> {
     let menu = Menu::new(format!("Welcome back, {name}"));
     let menu =
-        menu.say(if runs.is_empty() { "No run of yours is under way." } else { "Your heroes are here." });
+        menu.text(if runs.is_empty() { "No run of yours is under way." } else { "Your heroes are here." });
     menu.list(runs.iter().map(|run| (describe(run), Choice::Resume(Box::new(run.clone())))))
 }
 
 pub(super) fn runs(runs: &[SavedRun]) -> Menu<Choice> {
-    let menu = Menu::new("Continue").say_in(FAINT, "Delete takes a run off this list.");
+    let menu = Menu::new("Continue").colored_text(FAINT, "Delete takes a run off this list.");
     menu.list(runs.iter().map(|run| (describe(run), Choice::Resume(Box::new(run.clone())))))
 }
 
 pub(super) fn forget(run: &SavedRun) -> Menu<Choice> {
     Menu::new("Take this run off the list?")
-        .say(describe(run))
+        .text(describe(run))
         .choice('n', "No, keep it", Choice::Back)
         .choice('y', "Yes, forget it", Choice::Forget(Box::new(run.clone())))
 }

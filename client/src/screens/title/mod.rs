@@ -63,12 +63,12 @@ impl Title {
 
     pub(crate) fn update(&mut self, event: Event, settings: &mut Settings) -> Option<Outcome> {
         match (self.pages.last_mut()?, event) {
-            (Page::Menu(menu), Event::Input(typed)) => match (&typed, menu.current()) {
+            (Page::Menu(menu), Event::Input(typed)) => match (&typed, menu.selected()) {
                 (UserInput::Key(Key::Delete), Some(Choice::Resume(run))) => {
                     let question = menus::forget(run);
                     self.open(Page::Menu(question))
                 }
-                _ => match menu.take(&typed) {
+                _ => match menu.handle_input(&typed) {
                     Pick::Chosen(choice) => self.choose(choice, settings),
                     Pick::Closed => self.go_back(),
                     Pick::Undecided => None,
@@ -189,7 +189,7 @@ impl Title {
     pub(crate) fn turned_away(&mut self, visit: JoinTarget, failure: &Failure) {
         let menu = menus::turned_away(visit.clone(), failure, &self.known);
         // A guest cannot start again from a command line, so each dead end leads back to the form.
-        let menu = menu.filter(|menu| self.known.lodging.is_none() || menu.current().is_some());
+        let menu = menu.filter(|menu| self.known.lodging.is_none() || menu.selected().is_some());
         let retry = || Page::Form(Box::new(Form::to_retry(&visit, &failure.message, &self.known)));
         self.open(menu.map_or_else(retry, Page::Menu));
     }
@@ -215,7 +215,7 @@ impl Title {
             Some(Page::Options(options)) => options.draw(frame.buffer_mut(), area),
             Some(Page::SignIn(_)) => {
                 let below = below_the_logo(frame);
-                Menu::<()>::new("A personal link").say("Asking the server…").draw(frame.buffer_mut(), below);
+                Menu::<()>::new("A personal link").text("Asking the server…").draw(frame.buffer_mut(), below);
             }
             None => {}
         }

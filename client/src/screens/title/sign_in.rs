@@ -29,8 +29,8 @@ pub(super) struct SignIn {
 
 pub(super) fn question(link: PersonalLink) -> Menu<Choice> {
     Menu::new("A personal link")
-        .say("This is not an invitation. It is one player's key to their heroes, and lets you play as them.")
-        .say_in(
+        .text("This is not an invitation. It is one player's key to their heroes, and lets you play as them.")
+        .colored_text(
             FAINT,
             "If a friend sent it, ask for their invite link instead, and tell them to revoke this one.",
         )

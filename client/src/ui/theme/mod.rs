@@ -1,17 +1,17 @@
 //! Screens draw in true colour and Unicode on a dark ground. A last pass turns that into what the
 //! terminal has and the player wants.
 
-mod few;
+mod ascii;
+pub(crate) mod color_math;
 mod palettes;
-pub(crate) mod shade;
-mod signs;
+mod quantize;
 
 use std::collections::HashMap;
 
+use color_math::{Shade, brightest, contrast, set_off};
 use protocol::{Look, text};
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};
-use shade::{Shade, brightest, contrast, set_off};
 use unicode_width::UnicodeWidthChar;
 
 use super::{NIGHT, TEXT};
@@ -23,14 +23,14 @@ const TRUE_COLOR_TERMS: [&str; 6] = ["direct", "kitty", "alacritty", "foot", "we
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Theme {
-    pub(crate) colors: Colors,
+    pub(crate) colors: ColorDepth,
     pub(crate) ascii: bool,
-    ground: Ground,
+    ground: Background,
     palette: Palette,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Colors {
+pub(crate) enum ColorDepth {
     True,
     Indexed,
     Sixteen,
@@ -38,7 +38,7 @@ pub(crate) enum Colors {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ground {
+pub(crate) enum Background {
     Dark,
     Light,
 }
@@ -52,12 +52,12 @@ pub(crate) enum Palette {
 
 /// Pairs of colours that a theme has converted already. One frame has mostly those of the last.
 #[derive(Default)]
-pub(crate) struct Converted {
+pub(crate) struct ColorCache {
     theme: Option<Theme>,
     pairs: HashMap<(Shade, Shade), (Color, Color)>,
 }
 
-impl Converted {
+impl ColorCache {
     const MOST: usize = 6000;
 
     fn keep_for(&mut self, theme: Theme) {
@@ -69,22 +69,22 @@ impl Converted {
 
 /// What a player has set. The rest is detected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Wishes {
-    pub colors: Option<Colors>,
+pub(crate) struct ThemeOverrides {
+    pub colors: Option<ColorDepth>,
     pub ascii: Option<bool>,
-    pub ground: Option<Ground>,
+    pub background: Option<Background>,
     pub palette: Palette,
 }
 
-impl From<Theme> for Wishes {
+impl From<Theme> for ThemeOverrides {
     fn from(Theme { colors, ascii, ground, palette }: Theme) -> Self {
-        Self { colors: Some(colors), ascii: Some(ascii), ground: Some(ground), palette }
+        Self { colors: Some(colors), ascii: Some(ascii), background: Some(ground), palette }
     }
 }
 
 impl Theme {
-    pub(crate) const RICHEST: Self =
-        Self { colors: Colors::True, ascii: false, ground: Ground::Dark, palette: Palette::Standard };
+    pub(crate) const TRUE_COLOR: Self =
+        Self { colors: ColorDepth::True, ascii: false, ground: Background::Dark, palette: Palette::Standard };
 
     /// `variable` reads the environment.
     pub fn detect(variable: impl Fn(&str) -> Option<String>) -> Self {
@@ -94,16 +94,16 @@ impl Theme {
         // Not `cfg!(windows)`: an ssh guest's terminal is not that of the machine that hosts them.
         let windows = variable("OS").is_some_and(|system| system == "windows_nt");
         let colors = if variable("NO_COLOR").is_some() || term.starts_with("vt") && !term.starts_with("vte") {
-            Colors::None
+            ColorDepth::None
         } else if windows
             || matches!(variable("COLORTERM").as_deref(), Some("truecolor" | "24bit"))
             || TRUE_COLOR_TERMS.iter().any(|name| term.contains(name))
         {
-            Colors::True
+            ColorDepth::True
         } else if term.contains("256") {
-            Colors::Indexed
+            ColorDepth::Indexed
         } else {
-            Colors::Sixteen
+            ColorDepth::Sixteen
         };
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(variable);
         let ascii = !windows && !locale.is_some_and(|locale| locale.contains("utf"));
@@ -112,22 +112,22 @@ impl Theme {
         Self {
             colors,
             ascii,
-            ground: if white { Ground::Light } else { Ground::Dark },
+            ground: if white { Background::Light } else { Background::Dark },
             palette: Palette::Standard,
         }
     }
 
-    pub(crate) fn granting(self, wishes: Wishes) -> Self {
+    pub(crate) fn with_overrides(self, wishes: ThemeOverrides) -> Self {
         Self {
             colors: wishes.colors.unwrap_or(self.colors),
             ascii: wishes.ascii.unwrap_or(self.ascii),
-            ground: wishes.ground.unwrap_or(self.ground),
+            ground: wishes.background.unwrap_or(self.ground),
             palette: wishes.palette,
         }
     }
 
     pub(crate) fn has_color(self) -> bool {
-        self.colors != Colors::None
+        self.colors != ColorDepth::None
     }
 
     /// It is always one column wide.
@@ -136,9 +136,9 @@ impl Theme {
         if wanted.width() == Some(1) { wanted } else { '?' }
     }
 
-    pub(crate) fn finish(self, buffer: &mut Buffer, converted: &mut Converted) {
+    pub(crate) fn apply(self, buffer: &mut Buffer, converted: &mut ColorCache) {
         let mut background = NIGHT;
-        let as_drawn = Self { ascii: false, ..self } == Self::RICHEST;
+        let as_drawn = Self { ascii: false, ..self } == Self::TRUE_COLOR;
         converted.keep_for(self);
         let mut last = None;
         for cell in &mut buffer.content {
@@ -146,14 +146,16 @@ impl Theme {
             let symbol = cell.symbol();
             let usual = matches!(symbol.as_bytes(), [b' '..=b'~']);
             if !usual && (self.ascii || !text::is_printable(symbol)) {
-                cell.set_char(signs::plain(symbol));
+                cell.set_char(ascii::plain(symbol));
             }
             // The second half of a wide character has no colours, and shows once the first is replaced.
             if cell.bg == Color::Reset {
                 cell.set_fg(TEXT).set_bg(background);
             }
             background = cell.bg;
-            let (Some(fore), Some(back), false) = (shade::of(cell.fg), shade::of(cell.bg), as_drawn) else {
+            let (Some(fore), Some(back), false) =
+                (color_math::of(cell.fg), color_math::of(cell.bg), as_drawn)
+            else {
                 continue;
             };
             if !self.has_color() {
@@ -176,17 +178,19 @@ impl Theme {
         // What was drawn faint may stay so, but nothing gets much harder to see than it was drawn.
         let wanted = (1.0 + (contrast(fore, back) - 1.0) * 0.9).min(READABLE);
         match self.colors {
-            Colors::True => (rgb(set_off(adapt(fore), adapt(back), wanted, |shade| shade)), rgb(adapt(back))),
-            Colors::Indexed => {
-                let (ground, back) = few::indexed(adapt(back));
-                let fore = set_off(adapt(fore), back, wanted, |shade| few::indexed(shade).1);
-                (Color::Indexed(few::indexed(fore).0), Color::Indexed(ground))
+            ColorDepth::True => {
+                (rgb(set_off(adapt(fore), adapt(back), wanted, |shade| shade)), rgb(adapt(back)))
             }
-            Colors::Sixteen => {
+            ColorDepth::Indexed => {
+                let (ground, back) = quantize::indexed(adapt(back));
+                let fore = set_off(adapt(fore), back, wanted, |shade| quantize::indexed(shade).1);
+                (Color::Indexed(quantize::indexed(fore).0), Color::Indexed(ground))
+            }
+            ColorDepth::Sixteen => {
                 let adapt = |shade| palettes::adapt_hue(shade, self.palette);
-                few::sixteen(adapt(fore), adapt(back), self.ground)
+                quantize::sixteen(adapt(fore), adapt(back), self.ground)
             }
-            Colors::None => (Color::Reset, Color::Reset),
+            ColorDepth::None => (Color::Reset, Color::Reset),
         }
     }
 }
@@ -208,15 +212,20 @@ mod tests {
     #[test]
     fn the_environment_decides_colours_glyphs_and_ground() {
         for (environment, colors, ascii, ground) in [
-            ("COLORTERM=truecolor LANG=en_GB.UTF-8", Colors::True, false, Ground::Dark),
-            ("TERM=xterm-kitty COLORFGBG=0;15", Colors::True, true, Ground::Light),
-            ("TERM=tmux-256color LANG=C.utf8 COLORFGBG=15;0", Colors::Indexed, false, Ground::Dark),
-            ("TERM=vte-256color COLORFGBG=0;default;7", Colors::Indexed, true, Ground::Light),
-            ("TERM=xterm LANG=C", Colors::Sixteen, true, Ground::Dark),
-            ("NO_COLOR=1 COLORTERM=truecolor LC_ALL=C LANG=C.UTF-8", Colors::None, true, Ground::Dark),
-            ("OS=Windows_NT", Colors::True, false, Ground::Dark),
-            ("OS=Windows_NT NO_COLOR=1", Colors::None, false, Ground::Dark),
-            ("NO_COLOR= TERM=xterm", Colors::Sixteen, true, Ground::Dark),
+            ("COLORTERM=truecolor LANG=en_GB.UTF-8", ColorDepth::True, false, Background::Dark),
+            ("TERM=xterm-kitty COLORFGBG=0;15", ColorDepth::True, true, Background::Light),
+            ("TERM=tmux-256color LANG=C.utf8 COLORFGBG=15;0", ColorDepth::Indexed, false, Background::Dark),
+            ("TERM=vte-256color COLORFGBG=0;default;7", ColorDepth::Indexed, true, Background::Light),
+            ("TERM=xterm LANG=C", ColorDepth::Sixteen, true, Background::Dark),
+            (
+                "NO_COLOR=1 COLORTERM=truecolor LC_ALL=C LANG=C.UTF-8",
+                ColorDepth::None,
+                true,
+                Background::Dark,
+            ),
+            ("OS=Windows_NT", ColorDepth::True, false, Background::Dark),
+            ("OS=Windows_NT NO_COLOR=1", ColorDepth::None, false, Background::Dark),
+            ("NO_COLOR= TERM=xterm", ColorDepth::Sixteen, true, Background::Dark),
         ] {
             let read = |name: &str| {
                 environment.split(' ').find_map(|pair| pair.strip_prefix(&format!("{name}="))).map(Into::into)

@@ -2,8 +2,9 @@
 
 use oklab::Oklab;
 
-use super::shade::{self, Shade, from_perceived, perceived};
-use super::{Ground, Palette};
+use super::color_math;
+use super::color_math::{Shade, from_perceived, perceived};
+use super::{Background, Palette};
 use crate::ui::{GOOD, HARM, HERO_COLORS};
 
 /// Harm, good and the eight heroes, as far apart as lightness and blue against yellow can put them.
@@ -34,14 +35,14 @@ const DAYLIGHT: [(f32, f32, f32); 6] = [
 /// The chroma from which a colour counts as wholly vivid.
 const VIVID: f32 = 0.11;
 
-pub(super) fn adapt(shade: Shade, palette: Palette, ground: Ground) -> Shade {
+pub(super) fn adapt(shade: Shade, palette: Palette, ground: Background) -> Shade {
     match (palette, ground) {
-        (Palette::Standard, Ground::Dark) => shade,
-        (Palette::Standard, Ground::Light) => by_day(shade),
-        (Palette::ColorBlind, Ground::Dark) => {
+        (Palette::Standard, Background::Dark) => shade,
+        (Palette::Standard, Background::Light) => by_day(shade),
+        (Palette::ColorBlind, Background::Dark) => {
             safe(shade, SAFE_ON_DARK).unwrap_or_else(|| without_green(shade))
         }
-        (Palette::ColorBlind, Ground::Light) => {
+        (Palette::ColorBlind, Background::Light) => {
             safe(shade, SAFE_ON_LIGHT).unwrap_or_else(|| by_day(without_green(shade)))
         }
     }
@@ -49,7 +50,7 @@ pub(super) fn adapt(shade: Shade, palette: Palette, ground: Ground) -> Shade {
 
 fn safe(shade: Shade, stand_ins: [Shade; 10]) -> Option<Shade> {
     let meaningful = [HARM, GOOD].into_iter().chain(HERO_COLORS);
-    meaningful.zip(stand_ins).find(|&(color, _)| shade::of(color) == Some(shade)).map(|(_, safe)| safe)
+    meaningful.zip(stand_ins).find(|&(color, _)| color_math::of(color) == Some(shade)).map(|(_, safe)| safe)
 }
 
 /// The greener a colour, the further it goes towards blue, where no red or yellow can be taken for it.

@@ -19,11 +19,15 @@ pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, mut row: Rect) {
         None => in_play(scene, row.width),
         Some(Overlay::Cursor(cursor)) => at_the_cursor(scene, cursor),
         Some(Overlay::Overview) => {
-            vec![Hint::of_many("Click", "go there"), Hint::new(scene.key(Command::Travel), "travel"), close()]
+            vec![
+                Hint::unclickable("Click", "go there"),
+                Hint::new(scene.key(Command::Travel), "travel"),
+                close(),
+            ]
         }
         Some(Overlay::History(_)) => {
             vec![
-                Hint::of_many("↑↓", "scroll"),
+                Hint::unclickable("↑↓", "scroll"),
                 Hint::new(Key::PageUp, "older"),
                 Hint::new(Key::PageDown, "newer"),
                 close(),
@@ -40,7 +44,7 @@ pub(super) fn draw(scene: Scene<'_>, frame: &mut Frame<'_>, mut row: Rect) {
         }
         Some(_) => return,
     };
-    scene.play.spots.hint(frame.buffer_mut(), row, hints);
+    scene.play.spots.draw_hints(frame.buffer_mut(), row, hints);
 }
 
 fn spectating(scene: Scene<'_>) -> Vec<Hint<'static>> {
@@ -66,7 +70,7 @@ fn in_play(scene: Scene<'_>, width: u16) -> Vec<Hint<'static>> {
         _ => &[Explore, Pack, Overview, Chat, Look, Travel, Follow, Sheet, Bestiary, History],
     };
     let mut hints =
-        vec![Hint::of_many(play.settings.keys.movement_hint(), "move, attack"), hint(Help), hint(Menu)];
+        vec![Hint::unclickable(play.settings.keys.movement_hint(), "move, attack"), hint(Help), hint(Menu)];
     let mut listed = Vec::new();
     let usual =
         usual.iter().copied().filter(|&command| command != Heal || nearby::healing(view, me).is_some());
@@ -116,7 +120,7 @@ fn at_the_cursor(scene: Scene<'_>, cursor: &Cursor) -> Vec<Hint<'static>> {
     };
     let steering = [
         Hint::new(Key::Tab, "next"),
-        Hint::of_many(scene.play.settings.keys.movement_hint(), "cursor"),
+        Hint::unclickable(scene.play.settings.keys.movement_hint(), "cursor"),
         Hint::new(scene.key(Command::Ping), "ping"),
     ];
     let steering = steering.into_iter().filter(|_| !cursor.is_fixed());

@@ -124,7 +124,7 @@ impl GameScreen {
                 "Joining…"
             };
         let area = frame.area();
-        Menu::<()>::new("Torchbound").say_in(FAINT, waiting).draw(frame.buffer_mut(), area);
+        Menu::<()>::new("Torchbound").colored_text(FAINT, waiting).draw(frame.buffer_mut(), area);
     }
 }
 

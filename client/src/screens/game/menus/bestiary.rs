@@ -21,10 +21,10 @@ pub(in crate::screens::game) fn bestiary(play: &GameScreen) -> Menu<Choice> {
     let Some((view, me)) = play.seat() else { return menu };
     let entries = entries(view);
     if entries.is_empty() {
-        return menu.say("The party has met no creature yet.");
+        return menu.text("The party has met no creature yet.");
     }
     entries.iter().fold(menu, |menu, entry| {
-        menu.entry(None, entry.label(play.settings.theme), Choice::Nothing).explained(entry.page(view, me))
+        menu.entry(None, entry.label(play.settings.theme), Choice::Nothing).detail(entry.page(view, me))
     })
 }
 

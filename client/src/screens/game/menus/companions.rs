@@ -10,15 +10,14 @@ pub(in crate::screens::game) fn companions(play: &GameScreen) -> Menu<Choice> {
     let menu = Menu::new("Companions");
     let Some(view) = play.session.view() else { return menu };
     let room = view.heroes().count() < limits::HEROES;
-    let mut menu = menu.say_in(
+    let mut menu = menu.colored_text(
         FAINT,
         if room { "A companion follows your lead, and heeds your pings." } else { "The party is full." },
     );
     for (kind, look) in hero::toughest_first(view).into_iter().filter(|_| room) {
         let add = ClientMessage::AddCompanion { class: Some(kind.as_str().into()) };
-        menu = menu
-            .list([(format!("Add: {}", look.name), Choice::Muster(add))])
-            .explained(hero::class(view, look));
+        menu =
+            menu.list([(format!("Add: {}", look.name), Choice::Muster(add))]).detail(hero::class(view, look));
     }
     let me = play.session.me().map(|me| me.id);
     let played = play.session.companions().filter(|hero| Some(hero.id) != me);
@@ -35,7 +34,9 @@ pub(in crate::screens::game) fn companions(play: &GameScreen) -> Menu<Choice> {
 fn dismissal(play: &GameScreen, hero: Id) -> Menu<Choice> {
     let name = play.session.view().and_then(|view| view.hero(hero)).map_or("them", |hero| &hero.name);
     Menu::new(format!("Dismiss {name}?"))
-        .say("They go for good, and leave what they found. No other companion can join until the next floor.")
+        .text(
+            "They go for good, and leave what they found. No other companion can join until the next floor.",
+        )
         .choice('n', "No", Choice::Nothing)
         .choice('y', "Yes, dismiss them", Choice::Muster(ClientMessage::DismissCompanion { hero }))
 }

@@ -38,7 +38,7 @@ pub(in crate::screens::game) fn travel(play: &GameScreen) -> Menu<Choice> {
             label("the stairs", pos),
             Choice::Go(AutoMoveKind::Travel(pos)),
         ),
-        None if places.is_empty() => menu.say("Nothing worth a walk is known on this floor yet."),
+        None if places.is_empty() => menu.text("Nothing worth a walk is known on this floor yet."),
         None => menu,
     };
     menu.list(places.into_iter().map(|(.., label, id)| (label, Choice::Go(AutoMoveKind::Approach(id)))))

@@ -43,9 +43,9 @@ pub(in crate::screens::game) fn classes(play: &GameScreen) -> Menu<Choice> {
         let label = format!("{} {hp:>3} health   {}", ui::fit(&look.name, 12), players.join(", "));
         menu = menu
             .list([(label, Choice::Act(Action::Become { class: kind.clone() }))])
-            .explained(class(view, look));
+            .detail(class(view, look));
         if view.sheet(me.id).is_some_and(|sheet| sheet.class == *kind) {
-            menu = menu.starting_here();
+            menu = menu.select_last();
         }
     }
     if !hearth {
@@ -63,15 +63,12 @@ pub(in crate::screens::game) fn classes(play: &GameScreen) -> Menu<Choice> {
         true => menu,
         false => menu
             .choice('D', format!("Difficulty: {name}"), Choice::Act(Action::SetDifficulty { difficulty }))
-            .explained(vec![
-                (meaning.into(), TEXT),
-                ("Choose this to change it for everyone.".into(), FAINT),
-            ]),
+            .detail(vec![(meaning.into(), TEXT), ("Choose this to change it for everyone.".into(), FAINT)]),
     };
     menu.choice('+', "Companions", Choice::Open(companions::companions))
-        .explained(vec![("Add a hero whom the computer plays at your side, or dismiss one.".into(), TEXT)])
+        .detail(vec![("Add a hero whom the computer plays at your side, or dismiss one.".into(), TEXT)])
         .choice('>', "I am ready", Choice::Act(Action::Descend))
-        .explained(vec![("The party sets out when everyone is ready.".into(), TEXT), (later, FAINT)])
+        .detail(vec![("The party sets out when everyone is ready.".into(), TEXT), (later, FAINT)])
 }
 
 /// At the party's level.
@@ -87,17 +84,19 @@ pub(super) fn class(view: &View, look: &Look) -> Prose {
 }
 
 pub(in crate::screens::game) fn perks(play: &GameScreen) -> Menu<Choice> {
-    let menu = Menu::new("Choose a perk").say_in(FAINT, "It costs no time, and it can wait.").side_by_side();
+    let menu = Menu::new("Choose a perk")
+        .colored_text(FAINT, "It costs no time, and it can wait.")
+        .show_all_details();
     let Some((view, me)) = play.seat() else { return menu };
     view.sheet(me.id).into_iter().flat_map(|sheet| &sheet.offer).fold(menu, |menu, perk| {
         menu.list([(describe::name(view, perk).into(), Choice::Act(Action::Learn { perk: perk.clone() }))])
-            .explained(describe::about(view.look(perk)).into_iter().collect())
+            .detail(describe::about(view.look(perk)).into_iter().collect())
     })
 }
 
 pub(in crate::screens::game) fn sheet(play: &GameScreen) -> Menu<Choice> {
     let known = play.seat().and_then(|(view, me)| Some((view, me, view.sheet(me.id)?)));
-    let Some((view, me, sheet)) = known else { return Menu::new("Hero").say("Nothing is known of you.") };
+    let Some((view, me, sheet)) = known else { return Menu::new("Hero").text("Nothing is known of you.") };
     let party = &view.party;
     let wounds =
         if me.wounds > 0 { format!(", {}", describe::counted(me.wounds, "wound")) } else { String::new() };
@@ -108,19 +107,19 @@ pub(in crate::screens::game) fn sheet(play: &GameScreen) -> Menu<Choice> {
     ];
     let about = |kind| describe::about(view.look(kind)).into_iter().collect();
     let mut menu = Menu::new(format!("{}, {}", me.name, describe::name(view, &sheet.class)))
-        .tell(numbers.map(|line| (line, TEXT)).into_iter().chain(describe::grit(me)).collect())
+        .prose(numbers.map(|line| (line, TEXT)).into_iter().chain(describe::grit(me)).collect())
         .choice_if(!sheet.offer.is_empty(), '+', "Choose a perk", Choice::Open(perks));
     for (slot, kind) in sheet.abilities.iter().enumerate() {
         let numbers = view.look(kind).map(describe::ability_numbers).unwrap_or_default();
         let label = format!("{} {numbers}", ui::fit(describe::name(view, kind), 20));
         let command = Command::Ability(slot);
-        menu = menu.entry(play.key(command).char(), label, Choice::Command(command)).explained(about(kind));
+        menu = menu.entry(play.key(command).char(), label, Choice::Command(command)).detail(about(kind));
     }
     let perks = sheet.perks.iter().map(|perk| (perk, "perk".to_owned()));
     let conditions = me.conditions.iter().map(|on| (&on.look, describe::counted(on.rounds, "round")));
     for (kind, note) in conditions.chain(perks) {
         let label = format!("{} {note}", ui::fit(describe::name(view, kind), 20));
-        menu = menu.entry(None, label, Choice::Nothing).explained(about(kind));
+        menu = menu.entry(None, label, Choice::Nothing).detail(about(kind));
     }
     menu
 }

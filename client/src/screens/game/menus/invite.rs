@@ -10,7 +10,7 @@ use crate::address::invitation::{Invitation, Reach, SshListener};
 use crate::address::{Address, Endpoint, MAX_ADDRESS_LEN, ServerLocation};
 use crate::input::UserInput;
 use crate::screens::game::GameScreen;
-use crate::ui::{FAINT, FLAME, Field, Menu, Pick, Rows, TEXT};
+use crate::ui::{FAINT, FLAME, FormWidget, Menu, Pick, TEXT, TextField};
 
 const URL: &str = "Public URL";
 
@@ -60,26 +60,26 @@ pub(in crate::screens::game) fn invite(play: &GameScreen) -> Menu<Choice> {
         ),
     };
     let public = if play.public_url.is_some() { "Change the public URL" } else { "Give a public URL" };
-    menu.tell(vec![("Send this link. It opens in any browser:".into(), TEXT), (link, FLAME)])
-        .tell([("Or, in a terminal:".into(), TEXT)].into_iter().chain(commands).collect())
-        .tell(vec![(who.into(), TEXT), (remedy.into(), FAINT)])
+    menu.prose(vec![("Send this link. It opens in any browser:".into(), TEXT), (link, FLAME)])
+        .prose([("Or, in a terminal:".into(), TEXT)].into_iter().chain(commands).collect())
+        .prose(vec![(who.into(), TEXT), (remedy.into(), FAINT)])
         .choice('r', "Return to the game", Choice::Nothing)
         .choice_if(play.hosting.is_some(), 'u', public, Choice::AskPublicUrl)
 }
 
 pub(in crate::screens::game) struct UrlPrompt {
-    rows: Rows,
+    rows: FormWidget,
     port: u16,
 }
 
 impl UrlPrompt {
     pub(in crate::screens::game) fn new(play: &GameScreen) -> Self {
-        let field = Field::new(play.public_url.as_deref().unwrap_or(""), MAX_ADDRESS_LEN);
-        Self { rows: Rows::default().field(URL, field), port: play.target.port.unwrap_or_default() }
+        let field = TextField::new(play.public_url.as_deref().unwrap_or(""), MAX_ADDRESS_LEN);
+        Self { rows: FormWidget::default().field(URL, field), port: play.target.port.unwrap_or_default() }
     }
 
     pub(in crate::screens::game) fn take(&mut self, typed: &UserInput) -> Pick<Option<String>> {
-        match (self.rows.take(typed), self.rows.text(URL).unwrap_or_default().trim()) {
+        match (self.rows.handle_input(typed), self.rows.text(URL).unwrap_or_default().trim()) {
             (Pick::Closed, _) => return Pick::Closed,
             (Pick::Undecided, _) => {}
             (Pick::Chosen(()), "") => return Pick::Chosen(None),

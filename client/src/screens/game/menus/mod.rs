@@ -84,7 +84,7 @@ pub(super) fn game(play: &GameScreen) -> Menu<Choice> {
         );
     }
     if let Some(failure) = play.session.failure() {
-        return ways_out(Menu::new("Disconnected").say_in(HARM, &failure.message));
+        return ways_out(Menu::new("Disconnected").colored_text(HARM, &failure.message));
     }
     if play.part == Part::Spectator {
         return ways_out(spectating::menu());
@@ -142,14 +142,14 @@ fn actions(play: &GameScreen) -> Menu<Choice> {
 
 fn patience(play: &GameScreen) -> Menu<Choice> {
     let now = play.session.table().and_then(|(table, _)| table.patience_ms);
-    let menu = Menu::new("Patience").say(
+    let menu = Menu::new("Patience").text(
         "Once a friend has chosen their next move, a hero has this long to make theirs. Then they step away, safe, \
         and the fight goes on. It holds for everyone.",
     );
     [Some(10), Some(20), Some(60), Some(300), None].into_iter().fold(menu, |menu, seconds| {
         let ms = seconds.map(|seconds: u64| seconds * 1000);
         let menu = menu.list([(capitalised(&duration(ms)), Choice::Send(ClientMessage::Patience { ms }))]);
-        if ms == now { menu.starting_here() } else { menu }
+        if ms == now { menu.select_last() } else { menu }
     })
 }
 
@@ -177,7 +177,7 @@ fn players(play: &GameScreen) -> Menu<Choice> {
 fn removal(play: &GameScreen, hero: Id) -> Menu<Choice> {
     let name = play.session.view().and_then(|view| view.hero(hero)).map_or("them", |hero| &hero.name);
     Menu::new(format!("Remove {name}?"))
-        .say("Their hero is gone for good, and leaves their things behind.")
+        .text("Their hero is gone for good, and leaves their things behind.")
         .choice('n', "No", Choice::Nothing)
         .choice('y', "Yes, remove them", Choice::Send(ClientMessage::Remove { hero }))
 }
@@ -196,7 +196,7 @@ pub(super) fn quit(play: &GameScreen) -> Menu<Choice> {
         }
     };
     Menu::new(QUIT)
-        .say(consequence)
+        .text(consequence)
         .choice('n', "No, keep playing", Choice::Nothing)
         .choice('y', "Yes, quit", Choice::Close(Ending::Quit))
         .choice_if(stand_in, 'c', "Quit, and let a companion play for me", Choice::QuitWithStandIn)

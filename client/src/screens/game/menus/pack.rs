@@ -42,7 +42,7 @@ fn heaps<'a>(view: &View, items: impl Iterator<Item = &'a Item>) -> Vec<Heap<'a>
 pub(in crate::screens::game) fn pack(play: &GameScreen) -> Menu<Choice> {
     let mut menu = Menu::new("Pack");
     let carrying = play.seat().filter(|(view, me)| view.pack(me.id).next().is_some());
-    let Some((view, me)) = carrying else { return menu.say("You carry nothing.") };
+    let Some((view, me)) = carrying else { return menu.text("You carry nothing.") };
     let mut last = None;
     for Heap { item, group, label } in heaps(view, view.pack(me.id)) {
         let heading = if last.replace(group) == Some(group) { "" } else { heading(group) };
@@ -50,9 +50,9 @@ pub(in crate::screens::game) fn pack(play: &GameScreen) -> Menu<Choice> {
         let label = label + &slot.unwrap_or_default();
         menu = menu
             .list([(format!("{heading:<9} {label}"), Choice::OpenFor(uses, item.id))])
-            .explained(describe::item(view, me, item));
+            .detail(describe::item(view, me, item));
         if nearby::spare_armour(view, me).is_some_and(|spare| spare.look == item.look) {
-            menu = menu.starting_here();
+            menu = menu.select_last();
         }
     }
     menu
@@ -86,14 +86,14 @@ fn uses(play: &GameScreen, id: Id) -> Menu<Choice> {
     };
     let usable = facts.group.is_gear() || facts.aim.is_some() || facts.thrown.is_none();
     let using = zapping(view, item).map_or(Choice::Act(Action::Use { item: id }), Choice::Aim);
-    let menu = Menu::new(describe::item_label(view, item)).tell(describe::item(view, me, item)).choice_if(
+    let menu = Menu::new(describe::item_label(view, item)).prose(describe::item(view, me, item)).choice_if(
         usable && item.charges != Some(0),
         'u',
         verb,
         using,
     );
     if item.keepsake {
-        return menu.say_in(FAINT, "It came with you from home, and stays with you.");
+        return menu.colored_text(FAINT, "It came with you from home, and stays with you.");
     }
     let hand_over = |label: String, to| (label, Choice::Act(Action::Give { item: id, to }));
     let friends = nearby::friends_in_sight(view, me).into_iter();
@@ -165,7 +165,7 @@ fn aimable(play: &GameScreen, title: &str, aimer: Aimer) -> Menu<Choice> {
     heaps(view, view.pack(me.id)).into_iter().fold(Menu::new(title), |menu, heap| {
         match aimer(view, heap.item) {
             Some(aiming) => {
-                menu.list([(heap.label, Choice::Aim(aiming))]).explained(describe::item(view, me, heap.item))
+                menu.list([(heap.label, Choice::Aim(aiming))]).detail(describe::item(view, me, heap.item))
             }
             None => menu,
         }
@@ -185,12 +185,12 @@ pub(in crate::screens::game) fn take(play: &GameScreen, view: &View, me: &Hero) 
         _ => Choice::Open(|play| {
             let things = play.seat().map(|(view, me)| at_hand(play, view, me)).unwrap_or_default();
             let only = play.key(Command::PickUp).char().filter(|_| things.len() == 1);
-            things.into_iter().fold(Menu::new("Here").side_by_side(), |menu, (label, action, prose)| {
+            things.into_iter().fold(Menu::new("Here").show_all_details(), |menu, (label, action, prose)| {
                 match only {
                     Some(key) => menu.choice(key, label, Choice::Act(action)),
                     None => menu.list([(label, Choice::Act(action))]),
                 }
-                .explained(prose)
+                .detail(prose)
             })
         }),
     }

@@ -17,7 +17,7 @@ impl GameScreen {
     pub(in crate::screens::game) fn ask_for_personal_link(&mut self, revoke: bool) {
         self.personal_code = None;
         self.session.send(&protocol::ClientMessage::PersonalLink { revoke });
-        self.overlay = Some(Overlay::Menu(Menu::new(TITLE).say("Asking the server…")));
+        self.overlay = Some(Overlay::Menu(Menu::new(TITLE).text("Asking the server…")));
     }
 
     pub(in crate::screens::game) fn take_personal_code(&mut self, code: String) {
@@ -38,16 +38,16 @@ fn menu(play: &GameScreen) -> Menu<Choice> {
         "Save it somewhere safe. It brings every hero of {name}'s on this server to any browser or terminal:"
     );
     Menu::new(TITLE)
-        .tell(vec![(what, TEXT), (play.personal_link().unwrap_or_default(), FLAME)])
-        .say_in(HARM, "It is not an invitation. Whoever has it can play as you.")
+        .prose(vec![(what, TEXT), (play.personal_link().unwrap_or_default(), FLAME)])
+        .colored_text(HARM, "It is not an invitation. Whoever has it can play as you.")
         .choice('r', "Return to the game", Choice::Nothing)
         .choice('x', "Revoke it, and make a new one", Choice::Open(revocation))
 }
 
 fn revocation(_: &GameScreen) -> Menu<Choice> {
     Menu::new("Revoke your personal link?")
-        .say("It stops working, and every other browser or terminal that came by it loses your heroes.")
-        .say_in(FAINT, "You keep them here, and where you first played.")
+        .text("It stops working, and every other browser or terminal that came by it loses your heroes.")
+        .colored_text(FAINT, "You keep them here, and where you first played.")
         .choice('n', "No", Choice::Nothing)
         .choice('y', "Yes, revoke it", Choice::PersonalLink { revoke: true })
 }

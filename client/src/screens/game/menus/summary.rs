@@ -46,7 +46,7 @@ pub(super) fn summary(view: &View, ranking: Ranking) -> Menu<Choice> {
         rows.push((row, ui::hero_color(hero.seat)));
     }
     Menu::new(title)
-        .tell(vec![
+        .prose(vec![
             verdict,
             (format!("{} {deed} at level {}.", describe::joined(names), party.level), TEXT),
             (format!("{difficulty}{standing}.{seed}"), FAINT),

@@ -44,7 +44,7 @@ impl Board {
         }
         self.draw_table(buffer, table, founding.len());
         Paragraph::new(self.details(details.width)).render(details, buffer);
-        self.spots.hint(buffer, hints, self.hints());
+        self.spots.draw_hints(buffer, hints, self.hints());
     }
 
     fn draw_tabs(&self, buffer: &mut Buffer, mut row: Rect) {
@@ -137,8 +137,8 @@ impl Board {
         let on_a_game =
             self.topic == Topic::Games && matches!(self.rows().get(self.cursor), Some(Row::Run(_)));
         let watch = on_a_game.then(|| Hint::new(Key::Char('w'), "watch"));
-        let days = matches!(self.topic, Topic::Daily(_)).then(|| Hint::of_many("←→", "day"));
-        let moving = (self.rows().len() > 1).then(|| Hint::of_many("↑↓", "move"));
+        let days = matches!(self.topic, Topic::Daily(_)).then(|| Hint::unclickable("←→", "day"));
+        let moving = (self.rows().len() > 1).then(|| Hint::unclickable("↑↓", "move"));
         let hints = enter
             .into_iter()
             .chain(watch)

@@ -5,14 +5,14 @@ use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthStr;
 
-use super::{FAINT, FLAME, Field, HARM, Hint, HitMap, Pick, clip, popup, wrap};
+use super::{FAINT, FLAME, HARM, Hint, HitMap, Pick, TextField, clip, popup, wrap};
 use crate::input::{Gesture, Key, UserInput};
 
 const WIDTH: u16 = 56;
 
 /// Lines to fill in and switches to set, in a box. Each is known by its label.
 #[derive(Default)]
-pub(crate) struct Rows {
+pub(crate) struct FormWidget {
     rows: Vec<(&'static str, Row)>,
     focus: usize,
     /// It shows in place of the advice.
@@ -21,7 +21,7 @@ pub(crate) struct Rows {
 }
 
 enum Row {
-    Text(Field),
+    Text(TextField),
     Switch { choices: Vec<String>, chosen: usize },
 }
 
@@ -37,13 +37,13 @@ impl From<Key> for Spot {
     }
 }
 
-impl Rows {
-    pub(crate) fn field(mut self, label: &'static str, field: Field) -> Self {
+impl FormWidget {
+    pub(crate) fn field(mut self, label: &'static str, field: TextField) -> Self {
         self.rows.push((label, Row::Text(field)));
         self
     }
 
-    pub(crate) fn field_if(self, wanted: bool, label: &'static str, field: Field) -> Self {
+    pub(crate) fn field_if(self, wanted: bool, label: &'static str, field: TextField) -> Self {
         if wanted { self.field(label, field) } else { self }
     }
 
@@ -69,7 +69,7 @@ impl Rows {
         self.position(label).is_some_and(|nth| std::mem::replace(&mut self.focus, nth) != nth)
     }
 
-    pub(crate) fn take(&mut self, typed: &UserInput) -> Pick<()> {
+    pub(crate) fn handle_input(&mut self, typed: &UserInput) -> Pick<()> {
         let count = self.rows.len();
         match (typed, &mut self.rows[self.focus].1) {
             (UserInput::Key(Key::Esc) | UserInput::Mouse(Gesture::RightClick, _), _) => return Pick::Closed,
@@ -77,14 +77,14 @@ impl Rows {
             (UserInput::Key(Key::Tab | Key::Down), _) => self.focus = (self.focus + 1) % count,
             (UserInput::Key(Key::Up), _) => self.focus = (self.focus + count - 1) % count,
             (UserInput::Mouse(Gesture::Click, place), _) => match self.spots.at(*place) {
-                Some(Spot::Key(key)) => return self.take(&UserInput::Key(key)),
+                Some(Spot::Key(key)) => return self.handle_input(&UserInput::Key(key)),
                 Some(Spot::Row(nth)) => {
                     self.focus = nth;
                     self.rows[nth].1.turn(1);
                 }
                 None => {}
             },
-            (_, Row::Text(field)) => field.edit(typed),
+            (_, Row::Text(field)) => field.handle_input(typed),
             (UserInput::Key(Key::Char(' ') | Key::Right), switch) => switch.turn(1),
             (UserInput::Key(Key::Left), switch) => switch.turn(-1),
             _ => {}
@@ -120,7 +120,7 @@ impl Rows {
         let hints = hints.chain((self.rows.len() > 1).then(|| Hint::new(Key::Tab, "next field")));
         let hints = hints.chain(on_a_switch.then(|| Hint::new(Key::Char(' '), "switch")));
         if let Some(row) = inner.rows().next_back() {
-            self.spots.hint(frame.buffer_mut(), row, hints);
+            self.spots.draw_hints(frame.buffer_mut(), row, hints);
         }
     }
 

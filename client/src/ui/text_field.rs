@@ -7,7 +7,7 @@ use tui_input::{Input, InputRequest};
 use crate::input::{Key, UserInput};
 
 /// One line of text being edited.
-pub(crate) struct Field {
+pub(crate) struct TextField {
     input: Input,
     longest: usize,
     secret: bool,
@@ -15,12 +15,12 @@ pub(crate) struct Field {
     suggested: bool,
 }
 
-impl Field {
+impl TextField {
     pub(crate) fn new(suggestion: &str, longest: usize) -> Self {
         Self { input: Input::new(suggestion.to_owned()), longest, secret: false, suggested: true }
     }
 
-    pub(crate) fn secret(suggestion: &str, longest: usize) -> Self {
+    pub(crate) fn password(suggestion: &str, longest: usize) -> Self {
         Self { secret: true, ..Self::new(suggestion, longest) }
     }
 
@@ -28,7 +28,7 @@ impl Field {
         self.input.value()
     }
 
-    pub(crate) fn edit(&mut self, typed: &UserInput) {
+    pub(crate) fn handle_input(&mut self, typed: &UserInput) {
         let request = match *typed {
             UserInput::Paste(ref pasted) => return self.insert(pasted),
             UserInput::Key(Key::Char(c)) => return self.insert(&c.to_string()),

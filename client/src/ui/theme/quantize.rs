@@ -2,8 +2,8 @@
 
 use ratatui::style::Color::{self, *};
 
-use super::shade::{Shade, brightest};
-use super::{Ground, is_highlight};
+use super::color_math::{Shade, brightest};
+use super::{Background, is_highlight};
 
 const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
 
@@ -20,7 +20,7 @@ pub(super) fn indexed(shade: Shade) -> (u8, Shade) {
 }
 
 /// Only hues that can be read on their ground are used, and only a highlight keeps a ground of its own.
-pub(super) fn sixteen(fore: Shade, back: Shade, ground: Ground) -> (Color, Color) {
+pub(super) fn sixteen(fore: Shade, back: Shade, ground: Background) -> (Color, Color) {
     const DIM: [Color; 8] = [DarkGray, Red, Green, Yellow, LightBlue, Magenta, Cyan, Gray];
     const BRIGHT: [Color; 8] =
         [DarkGray, LightRed, LightGreen, LightYellow, LightBlue, LightMagenta, LightCyan, White];
@@ -28,10 +28,10 @@ pub(super) fn sixteen(fore: Shade, back: Shade, ground: Ground) -> (Color, Color
     const ON_WHITE: [Color; 8] = [DarkGray, Red, Blue, Magenta, Blue, Magenta, LightBlue, Black];
     let on_black = |shade| if brightest(shade) < 210 { DIM[hue(shade)] } else { BRIGHT[hue(shade)] };
     match (ground, is_highlight(back)) {
-        (Ground::Dark, false) => (on_black(fore), Black),
-        (Ground::Light, false) if hue(fore) == GREY && brightest(fore) < 160 => (DarkGray, White),
-        (Ground::Light, false) => (ON_WHITE[hue(fore)], White),
-        (Ground::Light, true) if hue(back) == GREY => (White, Black),
+        (Background::Dark, false) => (on_black(fore), Black),
+        (Background::Light, false) if hue(fore) == GREY && brightest(fore) < 160 => (DarkGray, White),
+        (Background::Light, false) => (ON_WHITE[hue(fore)], White),
+        (Background::Light, true) if hue(back) == GREY => (White, Black),
         (_, true) if on_black(back) == Red => (White, Red),
         (_, true) => (Black, on_black(back)),
     }
