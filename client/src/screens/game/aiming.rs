@@ -6,7 +6,7 @@ use super::nearby;
 use crate::settings::keymap::Command;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Means {
+pub(crate) enum Means {
     Weapon,
     Ability(Kind),
     Wand(Id),
@@ -15,7 +15,7 @@ pub(super) enum Means {
 }
 
 #[derive(Clone)]
-pub(super) struct Aiming {
+pub(crate) struct Aiming {
     pub means: Means,
     pub aim: Aim,
     /// Its key confirms, as Enter does.
@@ -23,18 +23,18 @@ pub(super) struct Aiming {
 }
 
 impl Aiming {
-    pub(super) fn weapon(range: u32) -> Self {
+    pub(crate) fn weapon(range: u32) -> Self {
         Self { means: Means::Weapon, aim: Aim::new(range.max(1), Shape::Bolt, 0), command: Command::Shoot }
     }
 
-    pub(super) fn fire() -> Self {
+    pub(crate) fn fire() -> Self {
         let mut aim = Aim::new(limits::SIGHT_RADIUS.unsigned_abs(), Shape::Spot, 0);
         aim.affects = Affects::Friends;
         Self { means: Means::Fire, aim, command: Command::Shoot }
     }
 
     /// Those whom it can reach from here, best first.
-    pub(super) fn targets(&self, view: &View, me: &Hero) -> Vec<Id> {
+    pub(crate) fn targets(&self, view: &View, me: &Hero) -> Vec<Id> {
         let mut ids = match self.aim.affects {
             _ if self.aim.range == 0 => Vec::new(),
             _ if self.means == Means::Fire => nearby::catchers(view, me).iter().map(|hero| hero.id).collect(),
@@ -57,7 +57,7 @@ impl Aiming {
     }
 
     /// Why it cannot be aimed at this cell.
-    pub(super) fn fault(&self, view: &View, me: &Hero, at: Pos) -> Option<&'static str> {
+    pub(crate) fn fault(&self, view: &View, me: &Hero, at: Pos) -> Option<&'static str> {
         let lands_on_self = self.aim.shape == Shape::Spot && self.aim.affects != Affects::Foes;
         let foe_at = |&pos: &Pos| view.monsters().any(|foe| foe.pos() == pos && foe.team == Team::Foe);
         Some(match self.means {
@@ -75,7 +75,7 @@ impl Aiming {
         })
     }
 
-    pub(super) fn action(&self, at: Pos, target: Option<Id>) -> Action {
+    pub(crate) fn action(&self, at: Pos, target: Option<Id>) -> Action {
         match self.means.clone() {
             Means::Weapon => Action::Shoot { at, target },
             Means::Ability(ability) if self.aim.range == 0 => {
@@ -89,7 +89,7 @@ impl Aiming {
     }
 
     /// Its entry in the legend.
-    pub(super) fn kind<'a>(&'a self, view: &'a View) -> Option<&'a Kind> {
+    pub(crate) fn kind<'a>(&'a self, view: &'a View) -> Option<&'a Kind> {
         match &self.means {
             Means::Ability(kind) => Some(kind),
             Means::Wand(item) | Means::Thrown(item) => view.entity(*item)?.look(),

@@ -1,48 +1,42 @@
 //! The screen on which the game is played.
 
 mod aiming;
-mod autopilot;
-mod chat;
-mod cursor;
-mod describe;
-mod draw;
-mod hindsight;
-mod input;
-mod intent;
+mod auto_move;
+mod controls;
+mod dispatch;
 mod lag;
 mod log;
 mod menus;
-mod mouse;
-mod narrate;
 mod nearby;
-mod news;
-mod quick;
+mod overlay;
+mod panels;
+mod prediction;
+mod quick_slots;
 mod rematch;
-mod repeat;
-mod spectating;
-mod steps;
-mod summons;
+mod server_events;
+mod text;
 mod tips;
+mod turn_alert;
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use autopilot::Autopilot;
-use chat::Chat;
-use cursor::Cursor;
-pub(crate) use describe::the;
-use hindsight::Hindsight;
+use auto_move::Autopilot;
+use controls::mouse::Spot;
+use controls::repeat_guard::RepeatGuard;
+use controls::stale_input::Hindsight;
 use lag::Lag;
 use log::{Log, Tone};
 use menus::Choice;
 use menus::invite::UrlPrompt;
-use mouse::Spot;
+use overlay::chat::Chat;
+use overlay::cursor::Cursor;
 use protocol::{ErrorCode, Failure, Hero, Id, Pos, Status, View};
-use quick::QuickSlots;
+use quick_slots::QuickSlots;
 pub(crate) use rematch::Rematch;
-use repeat::RepeatGuard;
-use summons::Summons;
+pub(crate) use text::describe::the;
+use turn_alert::Summons;
 
 use crate::event::{Event, HostingInfo};
 use crate::input::Key;

@@ -4,7 +4,8 @@ use protocol::{Hero, Kind, Look, Monster, MonsterFacts, Team, View};
 use tactics::{AttackForecast, Forecast};
 
 use super::Choice;
-use crate::screens::game::{GameScreen, describe};
+use crate::screens::game::GameScreen;
+use crate::screens::game::text::describe;
 use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT, Theme};
 
 const NAME_COLUMNS: usize = 28;
@@ -16,7 +17,7 @@ struct Entry<'a> {
     in_sight: Vec<&'a Monster>,
 }
 
-pub(in crate::screens::game) fn bestiary(play: &GameScreen) -> Menu<Choice> {
+pub(crate) fn bestiary(play: &GameScreen) -> Menu<Choice> {
     let menu = Menu::new("Bestiary");
     let Some((view, me)) = play.seat() else { return menu };
     let entries = entries(view);

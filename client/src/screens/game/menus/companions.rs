@@ -6,7 +6,7 @@ use super::{Choice, hero};
 use crate::screens::game::GameScreen;
 use crate::ui::{FAINT, Menu};
 
-pub(in crate::screens::game) fn companions(play: &GameScreen) -> Menu<Choice> {
+pub(crate) fn companions(play: &GameScreen) -> Menu<Choice> {
     let menu = Menu::new("Companions");
     let Some(view) = play.session.view() else { return menu };
     let room = view.heroes().count() < limits::HEROES;

@@ -5,11 +5,12 @@ use std::cmp::Reverse;
 use protocol::{Action, Difficulty, Kind, Look, Role, View};
 
 use super::{Choice, companions};
-use crate::screens::game::{GameScreen, describe};
+use crate::screens::game::GameScreen;
+use crate::screens::game::text::describe;
 use crate::settings::keymap::Command;
 use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT};
 
-pub(in crate::screens::game) fn all_classes(view: &View) -> impl Iterator<Item = (&Kind, &Look)> {
+pub(crate) fn all_classes(view: &View) -> impl Iterator<Item = (&Kind, &Look)> {
     view.legend.iter().filter(|(_, look)| look.class.is_some()).map(|(kind, look)| (kind, &**look))
 }
 
@@ -21,7 +22,7 @@ pub(super) fn toughest_first(view: &View) -> Vec<(&Kind, &Look)> {
 }
 
 /// At the hearth it also sets the difficulty, and says who is ready.
-pub(in crate::screens::game) fn classes(play: &GameScreen) -> Menu<Choice> {
+pub(crate) fn classes(play: &GameScreen) -> Menu<Choice> {
     let Some((view, me)) = play.seat() else { return Menu::new("Class") };
     let hearth = view.party.role == Role::Hearth;
     let title = match (hearth, view.party.practice) {
@@ -83,7 +84,7 @@ pub(super) fn class(view: &View, look: &Look) -> Prose {
     [(look.about.to_string(), FLAME)].into_iter().chain(abilities).collect()
 }
 
-pub(in crate::screens::game) fn perks(play: &GameScreen) -> Menu<Choice> {
+pub(crate) fn perks(play: &GameScreen) -> Menu<Choice> {
     let menu = Menu::new("Choose a perk")
         .colored_text(FAINT, "It costs no time, and it can wait.")
         .show_all_details();
@@ -94,7 +95,7 @@ pub(in crate::screens::game) fn perks(play: &GameScreen) -> Menu<Choice> {
     })
 }
 
-pub(in crate::screens::game) fn sheet(play: &GameScreen) -> Menu<Choice> {
+pub(crate) fn sheet(play: &GameScreen) -> Menu<Choice> {
     let known = play.seat().and_then(|(view, me)| Some((view, me, view.sheet(me.id)?)));
     let Some((view, me, sheet)) = known else { return Menu::new("Hero").text("Nothing is known of you.") };
     let party = &view.party;

@@ -42,7 +42,7 @@ impl GameScreen {
     }
 }
 
-pub(in crate::screens::game) fn invite(play: &GameScreen) -> Menu<Choice> {
+pub(crate) fn invite(play: &GameScreen) -> Menu<Choice> {
     let menu = Menu::new("Invite a friend");
     let Some(Invitation { link, join_command, ssh_command, reach }) = play.invitation() else { return menu };
     let commands = [join_command].into_iter().chain(ssh_command).map(|command| (command, FLAME));
@@ -67,18 +67,18 @@ pub(in crate::screens::game) fn invite(play: &GameScreen) -> Menu<Choice> {
         .choice_if(play.hosting.is_some(), 'u', public, Choice::AskPublicUrl)
 }
 
-pub(in crate::screens::game) struct UrlPrompt {
+pub(crate) struct UrlPrompt {
     rows: FormWidget,
     port: u16,
 }
 
 impl UrlPrompt {
-    pub(in crate::screens::game) fn new(play: &GameScreen) -> Self {
+    pub(crate) fn new(play: &GameScreen) -> Self {
         let field = TextField::new(play.public_url.as_deref().unwrap_or(""), MAX_ADDRESS_LEN);
         Self { rows: FormWidget::default().field(URL, field), port: play.target.port.unwrap_or_default() }
     }
 
-    pub(in crate::screens::game) fn take(&mut self, typed: &UserInput) -> Pick<Option<String>> {
+    pub(crate) fn take(&mut self, typed: &UserInput) -> Pick<Option<String>> {
         match (self.rows.handle_input(typed), self.rows.text(URL).unwrap_or_default().trim()) {
             (Pick::Closed, _) => return Pick::Closed,
             (Pick::Undecided, _) => {}
@@ -91,7 +91,7 @@ impl UrlPrompt {
         Pick::Undecided
     }
 
-    pub(in crate::screens::game) fn draw(&self, frame: &mut Frame<'_>, within: Rect) {
+    pub(crate) fn draw(&self, frame: &mut Frame<'_>, within: Rect) {
         let advice = format!(
             "Where a tunnel, or your router, leads to port {} of this machine. It is remembered. Leave it empty for none.",
             self.port

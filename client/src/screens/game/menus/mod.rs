@@ -2,19 +2,20 @@
 
 pub(super) mod bestiary;
 pub(super) mod companions;
-pub(super) mod going;
 pub(super) mod hero;
 pub(super) mod invite;
 pub(super) mod pack;
-mod personal;
+mod personal_link;
 mod summary;
+pub(super) mod travel;
 
 use protocol::{Action, ClientMessage, Hero, HeroState, Id, Pos, Status};
 use tactics::AutoMoveKind;
 
 use super::aiming::Aiming;
-use super::describe::{capitalised, counted};
-use super::{Ending, GameScreen, Part, spectating};
+use super::controls::spectator;
+use super::text::describe::{capitalised, counted};
+use super::{Ending, GameScreen, Part};
 use crate::address::ServerLocation;
 use crate::settings::keymap::{BINDINGS, Command};
 use crate::ui::{HARM, Menu};
@@ -23,7 +24,7 @@ const QUIT: &str = "Quit?";
 
 /// Whatever a key or a menu can lead to.
 #[derive(Clone)]
-pub(super) enum Choice {
+pub(crate) enum Choice {
     Nothing,
     Act(Action),
     Send(ClientMessage),
@@ -87,7 +88,7 @@ pub(super) fn game(play: &GameScreen) -> Menu<Choice> {
         return ways_out(Menu::new("Disconnected").colored_text(HARM, &failure.message));
     }
     if play.part == Part::Spectator {
-        return ways_out(spectating::menu());
+        return ways_out(spectator::menu());
     }
     let table = play.session.table().map(|(table, _)| table.clone()).unwrap_or_default();
     let shared = play.target.server != ServerLocation::Local || play.hosting.is_some();

@@ -4,7 +4,8 @@ use protocol::{Action, Entity, Hero, Id, Item, ItemGroup, Team, View};
 
 use super::Choice;
 use crate::screens::game::aiming::{Aiming, Means};
-use crate::screens::game::{GameScreen, describe, nearby, steps};
+use crate::screens::game::text::describe;
+use crate::screens::game::{GameScreen, nearby, prediction};
 use crate::settings::keymap::{Command, QUICK_SLOTS};
 use crate::ui::{FAINT, Menu, Prose};
 
@@ -39,7 +40,7 @@ fn heaps<'a>(view: &View, items: impl Iterator<Item = &'a Item>) -> Vec<Heap<'a>
     counted.into_iter().map(labelled).collect()
 }
 
-pub(in crate::screens::game) fn pack(play: &GameScreen) -> Menu<Choice> {
+pub(crate) fn pack(play: &GameScreen) -> Menu<Choice> {
     let mut menu = Menu::new("Pack");
     let carrying = play.seat().filter(|(view, me)| view.pack(me.id).next().is_some());
     let Some((view, me)) = carrying else { return menu.text("You carry nothing.") };
@@ -121,25 +122,25 @@ fn slots(play: &GameScreen, item: Id) -> Menu<Choice> {
 }
 
 /// The first thing that the pack would offer for it.
-pub(in crate::screens::game) fn quick_use(view: &View, item: &Item) -> Choice {
+pub(crate) fn quick_use(view: &View, item: &Item) -> Choice {
     let only_thrown =
         nearby::facts(view, item).is_some_and(|facts| facts.aim.is_none() && !facts.group.is_gear());
     let aiming = zapping(view, item).or_else(|| throwing(view, item).filter(|_| only_thrown));
     aiming.map_or(Choice::Act(Action::Use { item: item.id }), Choice::Aim)
 }
 
-pub(in crate::screens::game) fn zapping(view: &View, item: &Item) -> Option<Aiming> {
+pub(crate) fn zapping(view: &View, item: &Item) -> Option<Aiming> {
     let aim = nearby::facts(view, item)?.aim.filter(|aim| aim.range > 0 && item.charges != Some(0))?;
     Some(Aiming { means: Means::Wand(item.id), aim, command: Command::Zap })
 }
 
-pub(in crate::screens::game) fn throwing(view: &View, item: &Item) -> Option<Aiming> {
+pub(crate) fn throwing(view: &View, item: &Item) -> Option<Aiming> {
     let aim = nearby::facts(view, item)?.thrown.filter(|_| !item.keepsake)?;
     Some(Aiming { means: Means::Thrown(item.id), aim, command: Command::Throw })
 }
 
 /// Aims the only item that can be aimed this way, or opens the menu of them.
-pub(in crate::screens::game) fn aim_one(
+pub(crate) fn aim_one(
     view: &View,
     me: &Hero,
     aimer: Aimer,
@@ -152,11 +153,11 @@ pub(in crate::screens::game) fn aim_one(
     }
 }
 
-pub(in crate::screens::game) fn wands(play: &GameScreen) -> Menu<Choice> {
+pub(crate) fn wands(play: &GameScreen) -> Menu<Choice> {
     aimable(play, "Aim what?", zapping)
 }
 
-pub(in crate::screens::game) fn missiles(play: &GameScreen) -> Menu<Choice> {
+pub(crate) fn missiles(play: &GameScreen) -> Menu<Choice> {
     aimable(play, "Throw what?", throwing)
 }
 
@@ -173,7 +174,7 @@ fn aimable(play: &GameScreen, title: &str, aimer: Aimer) -> Menu<Choice> {
 }
 
 /// Takes the one loose thing at hand. All else has a price or works only once, and is shown first.
-pub(in crate::screens::game) fn take(play: &GameScreen, view: &View, me: &Hero) -> Choice {
+pub(crate) fn take(play: &GameScreen, view: &View, me: &Hero) -> Choice {
     let is_loose = |id| {
         view.entity(id)
             .and_then(Entity::as_item)
@@ -197,13 +198,13 @@ pub(in crate::screens::game) fn take(play: &GameScreen, view: &View, me: &Hero) 
 }
 
 impl GameScreen {
-    pub(in crate::screens::game) fn has_something_at_hand(&self) -> bool {
+    pub(crate) fn has_something_at_hand(&self) -> bool {
         self.seat().is_some_and(|(view, me)| !at_hand(self, view, me).is_empty())
     }
 }
 
 fn at_hand(play: &GameScreen, view: &View, me: &Hero) -> Vec<(String, Action, Prose)> {
-    let Some(here) = steps::expected_cell(play, view, me) else { return Vec::new() };
+    let Some(here) = prediction::expected_cell(play, view, me) else { return Vec::new() };
     let items = heaps(view, nearby::items_on(view, here)).into_iter().map(|Heap { item, label, .. }| {
         let verb = if item.price.is_some() { "Buy" } else { "Take" };
         (format!("{verb} {label}"), Action::PickUp { item: Some(item.id) }, describe::item(view, me, item))

@@ -3,7 +3,7 @@
 use protocol::{Difficulty, Ranking, Role, Status, View};
 
 use super::Choice;
-use crate::screens::game::describe;
+use crate::screens::game::text::describe;
 use crate::ui::{self, FAINT, GOOD, HARM, Menu, TEXT};
 
 const COLUMNS: [&str; 7] = ["slain", "dealt", "taken", "healed", "lifts", "gifts", "falls"];

@@ -14,20 +14,20 @@ impl GameScreen {
     }
 
     /// The server is asked each time, since another device may have revoked the link.
-    pub(in crate::screens::game) fn ask_for_personal_link(&mut self, revoke: bool) {
+    pub(crate) fn ask_for_personal_link(&mut self, revoke: bool) {
         self.personal_code = None;
         self.session.send(&protocol::ClientMessage::PersonalLink { revoke });
         self.overlay = Some(Overlay::Menu(Menu::new(TITLE).text("Asking the server…")));
     }
 
-    pub(in crate::screens::game) fn take_personal_code(&mut self, code: String) {
+    pub(crate) fn take_personal_code(&mut self, code: String) {
         self.personal_code = Some(code);
         if self.shows_personal_link() {
             self.overlay = Some(Overlay::Menu(menu(self)));
         }
     }
 
-    pub(in crate::screens::game) fn shows_personal_link(&self) -> bool {
+    pub(crate) fn shows_personal_link(&self) -> bool {
         matches!(&self.overlay, Some(Overlay::Menu(menu)) if menu.title() == TITLE)
     }
 }

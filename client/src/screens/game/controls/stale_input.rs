@@ -5,8 +5,8 @@
 
 use protocol::{Action, Dir, Event, Id, Team, View};
 
-use super::menus::Choice;
 use crate::input::InputContext;
+use crate::screens::game::menus::Choice;
 
 #[derive(Default)]
 pub(crate) struct Hindsight {
@@ -18,7 +18,7 @@ pub(crate) struct Hindsight {
 }
 
 impl Hindsight {
-    pub(super) fn follow(&mut self, before: Option<&View>, view: &View, you: Id, events: &[Event]) {
+    pub(crate) fn follow(&mut self, before: Option<&View>, view: &View, you: Id, events: &[Event]) {
         if events.iter().any(|event| matches!(event, Event::Alarm { hero, .. } if *hero == you)) {
             self.alarm = view.rev;
         }
@@ -37,7 +37,7 @@ impl Hindsight {
     }
 
     /// Whether it was chosen blind to an alarm, or would be a step that was meant as an attack.
-    pub(super) fn overtakes(&self, choice: &Choice) -> bool {
+    pub(crate) fn overtakes(&self, choice: &Choice) -> bool {
         let Some(InputContext { seen, .. }) = self.moment else { return false };
         let meant_as_attack =
             |dir| self.vacated.iter().zip(Dir::ALL).any(|(&rev, way)| way == dir && seen < rev);

@@ -2,25 +2,27 @@
 
 use protocol::{Dir, Hero, Pos};
 
-use super::menus::{self, Choice};
-use super::{Ending, GameScreen, intent};
+use super::commands;
+use crate::screens::game::menus;
+use crate::screens::game::menus::Choice;
+use crate::screens::game::{Ending, GameScreen};
 use crate::settings::keymap::Command;
 use crate::ui::Menu;
 
-pub(super) fn choice(play: &GameScreen, command: Command) -> Result<Choice, &'static str> {
+pub(crate) fn choice(play: &GameScreen, command: Command) -> Result<Choice, &'static str> {
     use Command::*;
     match command {
         Fight | Follow | Move(Dir::E | Dir::S) => Ok(turn(play, 1)),
         Move(Dir::W | Dir::N) => Ok(turn(play, -1)),
         Menu | Quit => Ok(Choice::Open(menus::game)),
         Chat | Phrases | Look | Overview | History | Bestiary | Sheet | Help | Options => {
-            intent::choice(play, command)
+            commands::choice(play, command)
         }
         _ => Err("You are only watching. The menu lets you join."),
     }
 }
 
-pub(super) fn click(play: &GameScreen, cell: Pos) -> Option<Choice> {
+pub(crate) fn click(play: &GameScreen, cell: Pos) -> Option<Choice> {
     play.session.view()?.heroes().find(|hero| hero.pos() == cell).map(|hero| Choice::Watch(hero.id))
 }
 
@@ -31,7 +33,7 @@ fn turn(play: &GameScreen, by: isize) -> Choice {
     Choice::Watch(heroes[(current + heroes.len()).saturating_add_signed(by) % heroes.len()].id)
 }
 
-pub(super) fn menu() -> Menu<Choice> {
+pub(crate) fn menu() -> Menu<Choice> {
     Menu::new("Watching")
         .choice('r', "Return to the game", Choice::Nothing)
         .choice('j', "Join the party", Choice::Close(Ending::TakePart))

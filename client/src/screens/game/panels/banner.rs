@@ -11,11 +11,12 @@ use tactics::AutoMoveKind;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Scene, advice, hints};
+use crate::screens::game::Part;
 use crate::screens::game::aiming::Means;
-use crate::screens::game::describe::{capitalised, the};
-use crate::screens::game::mouse::Spot;
-use crate::screens::game::summons::Summons;
-use crate::screens::game::{Part, describe, narrate};
+use crate::screens::game::controls::mouse::Spot;
+use crate::screens::game::text::describe::{capitalised, the};
+use crate::screens::game::text::{describe, narrate};
+use crate::screens::game::turn_alert::Summons;
 use crate::settings::keymap::Command;
 use crate::ui::{self, BANNER, FLAME, HARM, NIGHT, TEXT};
 

@@ -7,7 +7,7 @@ use ratatui::style::Stylize;
 
 use super::{Scene, advice};
 use crate::input::Key;
-use crate::screens::game::cursor::Cursor;
+use crate::screens::game::overlay::cursor::Cursor;
 use crate::screens::game::{Overlay, Part, nearby};
 use crate::settings::keymap::Command;
 use crate::ui::{FLAME, Hint, NIGHT};

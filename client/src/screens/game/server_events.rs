@@ -6,7 +6,8 @@ use protocol::{ClientMessage, Event, HeroState, RefusalCode, Role, View};
 
 use super::log::Tone;
 use super::menus::invite::invite;
-use super::{GameScreen, Overlay, Part, menus, narrate};
+use super::text::narrate;
+use super::{GameScreen, Overlay, Part, menus};
 use crate::address::ServerLocation;
 use crate::session::SessionEvent;
 use crate::settings::keymap::Command;

@@ -4,15 +4,16 @@ use protocol::{ClientMessage, Entity, Hero, HeroState, Id, Pos, Team, View};
 use ratatui::layout::Position;
 use tactics::AutoMoveKind;
 
-use super::aiming::Aiming;
-use super::menus::Choice;
-use super::{Ending, GameScreen, Overlay, Part, draw, spectating, steps};
+use super::spectator;
 use crate::input::{Gesture, Key, UserInput};
+use crate::screens::game::aiming::Aiming;
+use crate::screens::game::menus::Choice;
+use crate::screens::game::{Ending, GameScreen, Overlay, Part, panels, prediction};
 use crate::settings::keymap::Command;
 
 /// What was drawn at a place on the screen.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Spot {
+pub(crate) enum Spot {
     Key(Key),
     Command(Command),
     Cell(Pos),
@@ -29,7 +30,7 @@ impl From<Key> for Spot {
 }
 
 impl Spot {
-    pub(super) fn cell(self, view: &View) -> Option<Pos> {
+    pub(crate) fn cell(self, view: &View) -> Option<Pos> {
         match self {
             Self::Cell(pos) => Some(pos).filter(|&pos| view.size().contains(pos)),
             Self::Entity(id) => view.entity(id)?.pos(),
@@ -40,7 +41,7 @@ impl Spot {
 
 impl GameScreen {
     /// With nothing open but the cursor, the chat or the overview. Menus see to their own mouse.
-    pub(super) fn point(&mut self, gesture: Gesture, place: Position) -> Option<Ending> {
+    pub(crate) fn point(&mut self, gesture: Gesture, place: Position) -> Option<Ending> {
         let spot = self.spots.at(place);
         let cell = spot.zip(self.session.view()).and_then(|(spot, view)| spot.cell(view));
         self.hover = spot.filter(|_| gesture == Gesture::Hover && cell.is_some());
@@ -64,8 +65,11 @@ impl GameScreen {
             (Gesture::RightClick, ..) => return self.choose(Choice::Send(ClientMessage::Ping { at: cell? })),
             (Gesture::Click, ..) => {
                 self.overlay = None;
-                let choice =
-                    if self.is_away() { super::menus::coming_back(self) } else { self.click(cell?)? };
+                let choice = if self.is_away() {
+                    crate::screens::game::menus::coming_back(self)
+                } else {
+                    self.click(cell?)?
+                };
                 return self.choose(choice);
             }
             _ => return None,
@@ -74,13 +78,13 @@ impl GameScreen {
     }
 
     /// What a click on a cell does, which is also what Enter does with the look cursor there.
-    pub(super) fn click(&self, cell: Pos) -> Option<Choice> {
+    pub(crate) fn click(&self, cell: Pos) -> Option<Choice> {
         if self.part == Part::Spectator {
-            return spectating::click(self, cell);
+            return spectator::click(self, cell);
         }
         let (view, me) = self.seat()?;
         // A second click that comes before the first is answered must not walk on past the cell.
-        let here = steps::expected_cell(self, view, me)?;
+        let here = prediction::expected_cell(self, view, me)?;
         if here == cell && here != me.pos() {
             return None;
         }
@@ -91,7 +95,7 @@ impl GameScreen {
         };
         let thing = view.entities.iter().filter(|it| it.pos() == Some(cell)).find(is_usable);
         Some(match (view.actor_at(cell), thing) {
-            _ if cell == here => Choice::Command(draw::most_pressing(self).unwrap_or(Command::Wait)),
+            _ if cell == here => Choice::Command(panels::most_pressing(self).unwrap_or(Command::Wait)),
             (Some(Entity::Monster(foe)), _) if foe.team == Team::Foe && step.is_none() => {
                 attack(view, me, foe.id, cell)
             }

@@ -3,13 +3,14 @@
 use protocol::{Action, ClientMessage, Dir, Hero, HeroState, Id, Role, Team, View};
 use tactics::AutoMoveKind;
 
-use super::aiming::{Aiming, Means};
-use super::menus::{self, Choice, going, hero, pack};
-use super::{GameScreen, nearby, steps};
+use crate::screens::game::aiming::{Aiming, Means};
+use crate::screens::game::menus;
+use crate::screens::game::menus::{Choice, hero, pack, travel};
+use crate::screens::game::{GameScreen, nearby, prediction};
 use crate::settings::keymap::Command;
 
 /// An error is a sentence for the log.
-pub(super) fn choice(play: &GameScreen, command: Command) -> Result<Choice, &'static str> {
+pub(crate) fn choice(play: &GameScreen, command: Command) -> Result<Choice, &'static str> {
     let (Some(view), Some(me)) = (play.session.view(), play.session.me()) else {
         return Ok(Choice::Open(menus::game));
     };
@@ -65,8 +66,8 @@ pub(super) fn choice(play: &GameScreen, command: Command) -> Result<Choice, &'st
         }
         Command::Fight if bearer => return Err("You bear the fire, and cannot attack."),
         Command::Fight => Choice::Go(AutoMoveKind::Fight(None)),
-        Command::Travel => Choice::Open(going::travel),
-        Command::Follow => going::follow(play, view, me)?,
+        Command::Travel => Choice::Open(travel::travel),
+        Command::Follow => travel::follow(play, view, me)?,
         Command::Guard => Choice::Go(AutoMoveKind::Guard),
         Command::Quick(slot) => {
             match pack::quick_use(
@@ -78,7 +79,7 @@ pub(super) fn choice(play: &GameScreen, command: Command) -> Result<Choice, &'st
             }
         }
         Command::History => Choice::History,
-        Command::Phrases => Choice::Open(going::phrases),
+        Command::Phrases => Choice::Open(travel::phrases),
         Command::Overview => Choice::Overview,
         Command::Bestiary => Choice::Open(menus::bestiary::bestiary),
         Command::Help => Choice::Help,
@@ -92,13 +93,13 @@ pub(super) fn choice(play: &GameScreen, command: Command) -> Result<Choice, &'st
 /// No step is sent ahead onto ground that has not been seen: it could be anything.
 fn step(play: &GameScreen, view: &View, me: &Hero, dir: Dir) -> Choice {
     let known = |from: &protocol::Pos| *from == me.pos() || view.tile(from.step(dir)).is_some();
-    let Some(from) = steps::expected_cell(play, view, me).filter(known) else { return Choice::Nothing };
+    let Some(from) = prediction::expected_cell(play, view, me).filter(known) else { return Choice::Nothing };
     let to = from.step(dir);
-    match steps::new_harm(view, me, from, to) {
+    match prediction::new_harm(view, me, from, to) {
         Some(harm) if play.warning.as_ref().is_none_or(|(cell, _)| *cell != to) => {
             Choice::Warn(to, harm.to_owned())
         }
-        _ => Choice::Act(steps::step(view, from, dir)),
+        _ => Choice::Act(prediction::step(view, from, dir)),
     }
 }
 
@@ -116,7 +117,7 @@ fn lift(view: &View, me: &Hero) -> Result<Choice, &'static str> {
 
 /// Away from the stairs, it goes to them.
 fn descend(play: &GameScreen, view: &View, me: &Hero) -> Result<Choice, &'static str> {
-    let here = steps::expected_cell(play, view, me).unwrap_or(me.pos());
+    let here = prediction::expected_cell(play, view, me).unwrap_or(me.pos());
     let on_stairs = view.tile(here).is_some_and(|tile| tile.stairs);
     if on_stairs || view.party.call.is_some() || view.party.role == Role::Hearth {
         return Ok(Choice::Act(Action::Descend));

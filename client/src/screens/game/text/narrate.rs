@@ -5,19 +5,19 @@ use std::collections::BTreeSet;
 use protocol::{Alarm, Entity, Event, Hero, Id, ItemGroup, Kind, Pos, Role, Team, View};
 
 use super::describe::{self, capitalised, the};
-use super::log::Tone;
+use crate::screens::game::log::Tone;
 
 /// More names than this are counted instead.
 const MOST_NAMES: usize = 3;
 
-pub(super) fn arrival(view: &View) -> String {
+pub(crate) fn arrival(view: &View) -> String {
     match view.party.role {
         Role::Hearth | Role::Flight => format!("{}.", view.party.place),
         _ => format!("Floor {}: {}.", view.depth, view.party.place),
     }
 }
 
-pub(super) fn ping(view: &View, me: &Hero, by: &Hero, at: Pos) -> String {
+pub(crate) fn ping(view: &View, me: &Hero, by: &Hero, at: Pos) -> String {
     let thing = view.actor_at(at).or(view.entities.iter().find(|entity| entity.pos() == Some(at)));
     let what = match (thing, view.tile_look(at).filter(|look| !look.about.is_empty())) {
         (Some(thing), _) if thing.id() == by.id => "Over here".into(),
@@ -34,7 +34,7 @@ pub(super) fn ping(view: &View, me: &Hero, by: &Hero, at: Pos) -> String {
     }
 }
 
-pub(super) fn bearing(from: Pos, to: Pos) -> String {
+pub(crate) fn bearing(from: Pos, to: Pos) -> String {
     let (dx, dy) = (i32::from(to.x) - i32::from(from.x), i32::from(to.y) - i32::from(from.y));
     let parts = [
         (dy.abs() * 2 > dx.abs()).then_some(if dy < 0 { "north" } else { "south" }),
@@ -43,7 +43,7 @@ pub(super) fn bearing(from: Pos, to: Pos) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join("-")
 }
 
-pub(super) fn narrate(before: &View, after: &View, you: Id, events: &[Event]) -> Vec<(Tone, String)> {
+pub(crate) fn narrate(before: &View, after: &View, you: Id, events: &[Event]) -> Vec<(Tone, String)> {
     let narrator = Narrator { before, after, you };
     let died = |id: &Id| events.iter().any(|event| matches!(event, Event::Died { target } if target == id));
     let moot = |event: &Event| matches!(event, Event::Afflicted { target, .. } if died(target));

@@ -10,9 +10,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::roster::{self, RULE};
 use super::{Scene, history};
-use crate::screens::game::cursor::Cursor;
-use crate::screens::game::describe;
-use crate::screens::game::mouse::Spot;
+use crate::screens::game::controls::mouse::Spot;
+use crate::screens::game::overlay::cursor::Cursor;
+use crate::screens::game::text::describe;
 use crate::settings::keymap::{ABILITY_KEYS, Command, QUICK_SLOTS};
 use crate::ui::{self, FAINT, FLAME, GOOD, TEXT};
 

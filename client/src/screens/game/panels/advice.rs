@@ -3,8 +3,9 @@
 use protocol::{HeroState, Item, Role};
 
 use super::Scene;
-use crate::screens::game::describe::the;
-use crate::screens::game::{describe, narrate, nearby};
+use crate::screens::game::nearby;
+use crate::screens::game::text::describe::the;
+use crate::screens::game::text::{describe, narrate};
 use crate::settings::keymap::Command;
 use crate::ui;
 

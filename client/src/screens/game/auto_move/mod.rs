@@ -1,6 +1,6 @@
 //! Paces an outing: sends its steps ahead of their answers, and says why it ends.
 
-mod reasons;
+mod stop_reasons;
 
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ use protocol::{Action, ClientMessage, Entity, Event, Hero, HeroState, Id, Refusa
 use tactics::{AutoMove, AutoMoveKind, ExploreMemory, NextStep, StopReason};
 
 use super::menus::Choice;
-use super::{GameScreen, steps};
+use super::{GameScreen, prediction};
 use crate::settings::keymap::Command;
 
 /// Well inside a server's default limit of 100 messages a second.
@@ -74,7 +74,7 @@ impl GameScreen {
             self.autopilot.stop();
         }
         let (Some(view), Some(me), now) = (self.session.view(), self.session.me(), self.now) else { return };
-        let (here, owed) = (steps::expected_cell(self, view, me), self.session.pending_acts().count());
+        let (here, owed) = (prediction::expected_cell(self, view, me), self.session.pending_acts().count());
         let only_steps =
             self.session.pending_acts().all(|act| matches!(act.action, Action::Move { target: None, .. }));
         let people: Vec<Id> =
@@ -151,7 +151,7 @@ impl GameScreen {
             }
             _ => None,
         };
-        self.notice = reasons::reason(self, view, me, (purpose, halt));
+        self.notice = stop_reasons::reason(self, view, me, (purpose, halt));
         self.autopilot.last_halt = Some(halt);
         // A key that is held down must not set out again before the reason has been read.
         if !matches!(

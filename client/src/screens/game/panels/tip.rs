@@ -9,7 +9,7 @@ use ratatui::widgets::{Clear, Paragraph, Widget};
 
 use super::Scene;
 use crate::render::viewport::Viewport;
-use crate::screens::game::mouse::Spot;
+use crate::screens::game::controls::mouse::Spot;
 use crate::ui::{self, FLAME, TEXT};
 
 const PARCHMENT: Color = Color::Rgb(34, 44, 66);

@@ -2,9 +2,9 @@
 
 use protocol::{Effect, Flag, Habit, Look, Occasion, Outcome, View};
 
-use super::{counted, joined, name};
+use super::describe::{counted, joined, name};
 
-pub(in crate::screens::game) fn nature(view: &View, look: &Look) -> Vec<String> {
+pub(crate) fn nature(view: &View, look: &Look) -> Vec<String> {
     let habits = look.monster.iter().flat_map(|facts| &facts.habits).filter_map(|it| habit(view, it));
     let flags = look.traits.flags.iter().filter_map(|&it| flag(it)).map(String::from);
     let evasion = (look.traits.evasion > 0).then(|| "It is hard to hit.".into());

@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 use protocol::{Action, ClientMessage, Dir, HeroState, Role, Team};
 use tactics::{AutoMove, AutoMoveKind};
 
-use super::cursor::{Cursor, Outcome};
+use super::controls::mouse::Spot;
+use super::controls::{commands, spectator};
 use super::log::Tone;
 use super::menus::invite::{UrlPrompt, invite};
 use super::menus::{self, Choice};
-use super::mouse::Spot;
-use super::{Ending, GameScreen, Overlay, Part, intent, spectating};
+use super::overlay::cursor::{Cursor, Outcome};
+use super::{Ending, GameScreen, Overlay, Part};
 use crate::address::ServerLocation;
 use crate::input::{Gesture, Key, UserInput};
 use crate::screens::help::HelpScreen;
@@ -148,8 +149,8 @@ impl GameScreen {
 
     fn obey(&mut self, command: Option<Command>) -> Option<Ending> {
         let choice = match command {
-            Some(command) if self.part == Part::Spectator => spectating::choice(self, command),
-            Some(command) if command.works_while_away() || !self.is_away() => intent::choice(self, command),
+            Some(command) if self.part == Part::Spectator => spectator::choice(self, command),
+            Some(command) if command.works_while_away() || !self.is_away() => commands::choice(self, command),
             _ if self.is_away() => Ok(menus::coming_back(self)),
             _ => Ok(Choice::Nothing),
         };

@@ -2,15 +2,15 @@
 
 use protocol::{Affects, ClientMessage, Entity, Hero, Id, Pos, Team, View, limits};
 
-use super::aiming::Aiming;
-use super::menus::Choice;
 use crate::input::Key;
+use crate::screens::game::aiming::Aiming;
+use crate::screens::game::menus::Choice;
 use crate::settings::keymap::{Command, Keymap};
 
 /// How many cells a running key moves it.
 const STRIDE: usize = 5;
 
-pub(super) struct Cursor {
+pub(crate) struct Cursor {
     pub at: Pos,
     /// What it follows about the map.
     pub target: Option<Id>,
@@ -19,7 +19,7 @@ pub(super) struct Cursor {
     steered: bool,
 }
 
-pub(super) enum Outcome {
+pub(crate) enum Outcome {
     Stay,
     /// It stays, and this is done.
     Also(Choice),
@@ -29,7 +29,7 @@ pub(super) enum Outcome {
 
 impl Cursor {
     /// Starts on `last` if that is still a target, so that a volley keeps to one foe.
-    pub(super) fn new(view: &View, me: &Hero, aiming: Option<Aiming>, last: Option<Id>) -> Self {
+    pub(crate) fn new(view: &View, me: &Hero, aiming: Option<Aiming>, last: Option<Id>) -> Self {
         let mut cursor = Self { at: me.pos(), target: None, aiming, steered: false };
         let targets = cursor.targets(view, me);
         cursor.target = last.filter(|last| targets.contains(last)).or(targets.first().copied());
@@ -43,17 +43,17 @@ impl Cursor {
         cursor
     }
 
-    pub(super) fn follow(&mut self, view: &View, me: &Hero) {
+    pub(crate) fn follow(&mut self, view: &View, me: &Hero) {
         let followed = self.target.and_then(|id| view.entity(id)?.pos());
         self.at = if self.is_fixed() { me.pos() } else { followed.unwrap_or(self.at) };
     }
 
     /// What has no range is only previewed.
-    pub(super) fn is_fixed(&self) -> bool {
+    pub(crate) fn is_fixed(&self) -> bool {
         self.aiming.as_ref().is_some_and(|aiming| aiming.aim.range == 0)
     }
 
-    pub(super) fn press(&mut self, key: Key, keys: &Keymap, view: &View, me: &Hero) -> Outcome {
+    pub(crate) fn press(&mut self, key: Key, keys: &Keymap, view: &View, me: &Hero) -> Outcome {
         let own = self.aiming.as_ref().map_or(Command::Look, |aiming| aiming.command);
         match (key, keys.command(key)) {
             (Key::Esc, _) => return Outcome::Done(Choice::Nothing),
@@ -77,7 +77,7 @@ impl Cursor {
         Outcome::Stay
     }
 
-    pub(super) fn point_at(&mut self, view: &View, cell: Pos) {
+    pub(crate) fn point_at(&mut self, view: &View, cell: Pos) {
         if !self.is_fixed() && view.size().contains(cell) {
             (self.at, self.steered) = (cell, true);
             self.target = view.actor_at(cell).map(Entity::id);

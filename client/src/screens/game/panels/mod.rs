@@ -2,11 +2,11 @@
 
 mod advice;
 mod banner;
-mod guidance;
 mod hints;
 mod history;
 mod roster;
 mod sidebar;
+mod tip;
 
 use std::time::Instant;
 
@@ -14,9 +14,9 @@ use protocol::{Hero, Pos, View};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 
-use super::cursor::Cursor;
-use super::mouse::Spot;
-use super::{GameScreen, Overlay, steps};
+use super::controls::mouse::Spot;
+use super::overlay::cursor::Cursor;
+use super::{GameScreen, Overlay, prediction};
 use crate::input::Key;
 use crate::render;
 use crate::scene::highlights::{CursorMode, MapCursor};
@@ -76,7 +76,7 @@ impl GameScreen {
         let area = frame.area();
         self.spots.clear();
         let Some(view) = self.session.view() else { return self.draw_joining(frame) };
-        let predicted = self.session.me().and_then(|me| steps::predicted(self, view, me));
+        let predicted = self.session.me().and_then(|me| prediction::predicted(self, view, me));
         let view = predicted.as_ref().unwrap_or(view);
         // A removed hero is in no view, but their player still gets to read why.
         let nobody = Hero::default();
@@ -97,7 +97,7 @@ impl GameScreen {
         }
         sidebar::draw(scene, frame.buffer_mut(), right);
         match &self.overlay {
-            None | Some(Overlay::Chat) => guidance::draw_tip(scene, frame.buffer_mut(), viewport),
+            None | Some(Overlay::Chat) => tip::draw_tip(scene, frame.buffer_mut(), viewport),
             Some(Overlay::Cursor(_)) => {}
             Some(Overlay::Overview) => {
                 self.spots.clear();

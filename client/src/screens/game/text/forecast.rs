@@ -2,10 +2,10 @@
 
 use tactics::{AttackForecast, Caveat, Forecast, Verdict};
 
-use super::{counted, joined};
+use super::describe::{counted, joined};
 use crate::ui::{FAINT, FLAME, GOOD, HARM, Prose, TEXT};
 
-pub(super) fn in_words(forecast: &Forecast) -> Prose {
+pub(crate) fn in_words(forecast: &Forecast) -> Prose {
     let outnumbered = forecast.caveats.iter().any(|caveat| matches!(caveat, Caveat::OtherFoes(_)));
     let (verdict, color) = match forecast.verdict {
         Verdict::Futile => ("Your blows cannot hurt it.", HARM),

@@ -4,14 +4,15 @@ use protocol::{ClientMessage, Entity, Hero, HeroState, Pos, Team, View};
 use tactics::AutoMoveKind;
 
 use super::Choice;
-use crate::screens::game::{GameScreen, describe, narrate, nearby};
+use crate::screens::game::text::{describe, narrate};
+use crate::screens::game::{GameScreen, nearby};
 use crate::settings::keymap::Command;
 use crate::ui::{self, Menu};
 
 const NAME_COLUMNS: usize = 30;
 
 /// The stairs, friends, and then all else that is known on the floor, the nearest first.
-pub(in crate::screens::game) fn travel(play: &GameScreen) -> Menu<Choice> {
+pub(crate) fn travel(play: &GameScreen) -> Menu<Choice> {
     let menu = Menu::new("Go to");
     let Some((view, me)) = play.seat() else { return menu };
     let label = |name: &str, pos: Pos| format!("{} {}", ui::fit(name, NAME_COLUMNS), whereabouts(me, pos));
@@ -45,11 +46,7 @@ pub(in crate::screens::game) fn travel(play: &GameScreen) -> Menu<Choice> {
 }
 
 /// With one friend there is nothing to ask.
-pub(in crate::screens::game) fn follow(
-    play: &GameScreen,
-    view: &View,
-    me: &Hero,
-) -> Result<Choice, &'static str> {
+pub(crate) fn follow(play: &GameScreen, view: &View, me: &Hero) -> Result<Choice, &'static str> {
     match leaders(play, view, me)[..] {
         [] => Err("There is no one to follow."),
         [only] => Ok(Choice::Go(AutoMoveKind::Follow(only.id))),
@@ -81,7 +78,7 @@ fn whereabouts(me: &Hero, pos: Pos) -> String {
     }
 }
 
-pub(in crate::screens::game) fn phrases(play: &GameScreen) -> Menu<Choice> {
+pub(crate) fn phrases(play: &GameScreen) -> Menu<Choice> {
     let say = |text: &String| (text.clone(), Choice::Send(ClientMessage::Chat { text: text.clone() }));
     Menu::new("Say").list(play.settings.phrases.iter().map(say))
 }

@@ -3,8 +3,9 @@
 use protocol::{Alarm, Entity, Hero, Team, View};
 use tactics::{AutoMoveKind, StopReason};
 
-use crate::screens::game::describe::{capitalised, the};
-use crate::screens::game::{GameScreen, describe, nearby};
+use crate::screens::game::text::describe;
+use crate::screens::game::text::describe::{capitalised, the};
+use crate::screens::game::{GameScreen, nearby};
 use crate::settings::keymap::Command;
 
 /// None if the screen says it all: the hero is where they meant to be, or the foe is dead.

@@ -6,7 +6,7 @@ use crate::input::{Key, UserInput};
 use crate::session::GameSession;
 use crate::ui::TextField;
 
-pub(super) struct Chat {
+pub(crate) struct Chat {
     pub field: TextField,
     last_said: String,
 }
@@ -19,7 +19,7 @@ impl Default for Chat {
 
 impl Chat {
     /// Returns whether it stays open. While it does, every key is its own.
-    pub(super) fn take(&mut self, typed: &UserInput, session: &mut GameSession) -> bool {
+    pub(crate) fn take(&mut self, typed: &UserInput, session: &mut GameSession) -> bool {
         let text = self.field.text().to_owned();
         match typed {
             UserInput::Key(Key::Esc) => return false,

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Scene;
 use crate::render::hero_glyph;
-use crate::screens::game::describe;
+use crate::screens::game::text::describe;
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT};
 
 pub(super) const RULE: Color = Color::Rgb(84, 68, 52);

@@ -1,9 +1,6 @@
 //! Things in words and numbers, for the look cursor and the menus.
 
-mod forecast;
-mod nature;
-
-pub(super) use nature::nature;
+pub(crate) use super::creature_traits::nature;
 use protocol::{
     Aim, Condition, Entity, Hero, Item, ItemGroup, Kind, Look, Monster, MonsterFacts, Mood, Pos, Shape,
     Sheet, Team, View,
@@ -11,11 +8,11 @@ use protocol::{
 use ratatui::style::Color;
 use tactics::Forecast;
 
-use super::nearby;
+use crate::screens::game::nearby;
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, Prose, TEXT};
 
 /// All that is known of a cell, the most pressing first.
-pub(super) fn cell(view: &View, me: &Hero, pos: Pos) -> Prose {
+pub(crate) fn cell(view: &View, me: &Hero, pos: Pos) -> Prose {
     let mut prose = Prose::new();
     if let Some(mark) = view.hazards.mark_at(pos) {
         prose.push((format!("Marked: {} lands here next round.", mark.name), HARM));
@@ -87,13 +84,13 @@ fn monster(view: &View, me: &Hero, monster: &Monster) -> Prose {
         prose
             .push((fighting(damage(view, facts, monster.team), accuracy, facts.armour) + pace(facts), FAINT));
     }
-    prose.extend(forecast.iter().flat_map(forecast::in_words));
+    prose.extend(forecast.iter().flat_map(super::forecast::in_words));
     prose.extend(conditions(view, &monster.conditions));
     prose
 }
 
 /// The numbers of a kind of creature, as this party feels them.
-pub(super) fn breed_numbers(view: &View, facts: &MonsterFacts, team: Team) -> String {
+pub(crate) fn breed_numbers(view: &View, facts: &MonsterFacts, team: Team) -> String {
     fighting(damage(view, facts, team), Some(facts.accuracy), facts.armour) + pace(facts)
 }
 
@@ -116,13 +113,13 @@ fn fiercer(damage: u32, ferocity: i32) -> u32 {
     damage.saturating_mul(100_u32.saturating_add_signed(ferocity)).saturating_add(50) / 100
 }
 
-pub(super) fn grit(hero: &Hero) -> Option<(String, Color)> {
+pub(crate) fn grit(hero: &Hero) -> Option<(String, Color)> {
     let spared = 100 - 10_000 / hero.grit.saturating_add(100);
     (hero.grit > 0)
         .then(|| (format!("Grit: deals {}% more damage, and takes {spared}% less.", hero.grit), GOOD))
 }
 
-pub(super) fn conditions(view: &View, conditions: &[Condition]) -> Prose {
+pub(crate) fn conditions(view: &View, conditions: &[Condition]) -> Prose {
     let explain = |on: &Condition| {
         let look = view.look(&on.look)?;
         Some((format!("{} ({}): {}", look.name, on.rounds, look.about), ui::color(look.color)))
@@ -130,7 +127,7 @@ pub(super) fn conditions(view: &View, conditions: &[Condition]) -> Prose {
     conditions.iter().filter_map(explain).collect()
 }
 
-pub(super) fn prowess(sheet: &Sheet) -> String {
+pub(crate) fn prowess(sheet: &Sheet) -> String {
     let reach = if sheet.range > 1 { format!(" Reach {}.", sheet.range) } else { String::new() };
     fighting(sheet.damage, Some(sheet.accuracy), sheet.armour) + &reach
 }
@@ -141,7 +138,7 @@ fn fighting((least, most): (u32, u32), accuracy: Option<u32>, armour: u32) -> St
 }
 
 /// Its name, with whatever sets it apart from others of that name.
-pub(super) fn item_label(view: &View, item: &Item) -> String {
+pub(crate) fn item_label(view: &View, item: &Item) -> String {
     let weapon = nearby::facts(view, item).is_some_and(|facts| facts.group == ItemGroup::Weapon);
     let notes = [
         (item.plus > 0).then(|| format!(" +{}", item.plus)),
@@ -152,7 +149,7 @@ pub(super) fn item_label(view: &View, item: &Item) -> String {
     notes.into_iter().flatten().fold(item.name.to_string(), |label, note| label + &note)
 }
 
-pub(super) fn item(view: &View, me: &Hero, item: &Item) -> Prose {
+pub(crate) fn item(view: &View, me: &Hero, item: &Item) -> Prose {
     let mut prose = Prose::from_iter(about(view.look(&item.look)));
     let Some(facts) = nearby::facts(view, item) else { return prose };
     prose.extend(gear_numbers(view, item).map(|(numbers, _)| (format!("{}.", capitalised(&numbers)), FAINT)));
@@ -197,7 +194,7 @@ fn gear_numbers(view: &View, item: &Item) -> Option<(String, i64)> {
 }
 
 /// Such as "1 spark, bolt, range 6".
-pub(super) fn ability_numbers(look: &Look) -> String {
+pub(crate) fn ability_numbers(look: &Look) -> String {
     let Some(facts) = &look.ability else { return String::new() };
     let cost = if facts.cost == 0 { "free".into() } else { counted(facts.cost, "spark") };
     reach(&facts.aim).map_or(cost.clone(), |reach| format!("{cost}, {reach}"))
@@ -218,11 +215,11 @@ fn reach(aim: &Aim) -> Option<String> {
     }
 }
 
-pub(super) fn about(look: Option<&Look>) -> Option<(String, Color)> {
+pub(crate) fn about(look: Option<&Look>) -> Option<(String, Color)> {
     look.filter(|look| !look.about.is_empty()).map(|look| (look.about.to_string(), TEXT))
 }
 
-pub(super) fn name<'a>(view: &'a View, kind: &Kind) -> &'a str {
+pub(crate) fn name<'a>(view: &'a View, kind: &Kind) -> &'a str {
     view.look(kind).map_or("something", |look| &look.name)
 }
 
@@ -233,16 +230,16 @@ pub(crate) fn the(name: &str) -> String {
     if bare { name.into() } else { format!("the {name}") }
 }
 
-pub(super) fn joined(mut names: Vec<String>) -> String {
+pub(crate) fn joined(mut names: Vec<String>) -> String {
     let last = names.pop().unwrap_or_default();
     if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
 }
 
-pub(super) fn counted(count: u32, noun: &str) -> String {
+pub(crate) fn counted(count: u32, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-pub(super) fn capitalised(text: &str) -> String {
+pub(crate) fn capitalised(text: &str) -> String {
     let mut chars = text.chars();
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }
