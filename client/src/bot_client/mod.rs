@@ -84,7 +84,7 @@ impl BotClient {
                 let company = (self.people(), self.companions());
                 self.session.handle_frame(&frame, now).into_iter().for_each(|news| self.take_news(news, now));
                 // An act is held only if it crossed with news that cost the hero their move.
-                if self.session.held_act().is_some() {
+                if self.session.state().held_act().is_some() {
                     self.session.send(&ClientMessage::Cancel);
                 }
                 if (self.people(), self.companions()) != company {
@@ -112,12 +112,13 @@ impl BotClient {
     /// For a companion, the heroes whose lead it follows. With none, it does nothing.
     fn people(&self) -> Option<Vec<Id>> {
         // Until the table comes, other companions would pass for people.
-        let present = |hero: &&Hero| hero.state != HeroState::Away && self.session.table().is_some();
-        self.is_companion.then(|| self.session.human_heroes().filter(present).map(|hero| hero.id).collect())
+        let present = |hero: &&Hero| hero.state != HeroState::Away && self.session.state().table().is_some();
+        self.is_companion
+            .then(|| self.session.state().human_heroes().filter(present).map(|hero| hero.id).collect())
     }
 
     fn companions(&self) -> Vec<Id> {
-        self.session.companions().map(|hero| hero.id).collect()
+        self.session.state().companions().map(|hero| hero.id).collect()
     }
 
     fn take_news(&mut self, news: SessionEvent, now: Instant) {
@@ -136,7 +137,8 @@ impl BotClient {
             SessionEvent::Ping(ping) => self.heed(&ping, now),
             SessionEvent::ActDone(_)
             | SessionEvent::Chat(_)
-            | SessionEvent::Claim(_)
+            | SessionEvent::ActHeld(_)
+            | SessionEvent::PatienceChanged(_)
             | SessionEvent::PersonalCode(_)
             | SessionEvent::Error(_) => {
                 return;
@@ -155,12 +157,12 @@ impl BotClient {
         }
         bot.handle_ping(view, ping.at);
         // All companions heed it, and the nearest who can speaks for them.
-        let companions = self.session.companions();
+        let companions = self.session.state().companions();
         let speaker = companions
             .min_by_key(|hero| (hero.state != HeroState::Standing, hero.pos().distance_squared(ping.at)));
         if speaker.is_some_and(|hero| hero.id == me.id) && self.last_words.is_none_or(|at| at + BREATH <= now)
         {
-            let whose = if self.session.has_stand_in() { "(stand-in) " } else { "" };
+            let whose = if self.session.state().has_stand_in { "(stand-in) " } else { "" };
             let text = format!("{whose}{}", ping_replies::to_ping(view, me, ping));
             self.session.send(&ClientMessage::Chat { text });
             self.last_words = Some(now);
@@ -180,7 +182,10 @@ impl BotClient {
     /// The least time from one act to the next, as things stand.
     fn gap(&self, view: &View, me: &Hero) -> Duration {
         let friends = || {
-            self.session.human_heroes().filter(|hero| hero.id != me.id && hero.state == HeroState::Standing)
+            self.session
+                .state()
+                .human_heroes()
+                .filter(|hero| hero.id != me.id && hero.state == HeroState::Standing)
         };
         if owes_an_answer(view, me) || me.fight.is_some() && friends().any(|friend| friend.fight == me.fight)
         {

@@ -79,7 +79,7 @@ impl BotClient {
     pub async fn play_as_companion(pipe: Pipe, hello: Hello) {
         let (mut pilot, mut line, mut pipe) = (Self::companion(hello), Connection::Down, Some(pipe));
         let mut dial = || pipe.take().map_or(Connection::Down, |pipe| Connection::in_process(Ok(pipe)));
-        while pilot.session.failure().is_none() && pilot.session.disconnect_reason().is_none() {
+        while pilot.session.failure().is_none() && pilot.session.state().disconnect_reason.is_none() {
             pilot.turn(&mut line, &mut dial).await;
         }
     }
@@ -118,13 +118,15 @@ impl BotClient {
         let Some(view) = self.session.view() else {
             return self.session.failure().cloned().map_or(Ok(None), Err);
         };
-        Ok(Some(match (view.status, self.session.failure(), self.session.disconnect_reason()) {
-            (Status::Victory, ..) => Milestone::Victory,
-            (Status::Defeat, ..) => Milestone::Defeat { depth: view.depth },
-            (_, Some(failure), _) if failure.code == ErrorCode::NoGame => Milestone::Missed,
-            (_, Some(failure), _) => return Err(failure.clone()),
-            (_, None, Some(why)) => Milestone::Reconnecting(why.to_owned()),
-            (_, None, None) => Milestone::Floor { depth: view.depth, place: view.party.place.clone() },
-        }))
+        Ok(Some(
+            match (view.status, self.session.failure(), self.session.state().disconnect_reason.as_deref()) {
+                (Status::Victory, ..) => Milestone::Victory,
+                (Status::Defeat, ..) => Milestone::Defeat { depth: view.depth },
+                (_, Some(failure), _) if failure.code == ErrorCode::NoGame => Milestone::Missed,
+                (_, Some(failure), _) => return Err(failure.clone()),
+                (_, None, Some(why)) => Milestone::Reconnecting(why.to_owned()),
+                (_, None, None) => Milestone::Floor { depth: view.depth, place: view.party.place.clone() },
+            },
+        ))
     }
 }

@@ -5,14 +5,14 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use protocol::{
-    Act, Action, Chat, Claim, ClientMessage, ErrorCode, Event, Failure, Hello, Hero, HeroState, Id, Ping,
-    RefusalCode, Refused, ServerMessage, Status, Table, View, Welcome,
+    Act, Action, Chat, ClientMessage, ErrorCode, Event, Failure, Hello, Hero, HeroState, Id, Ping,
+    RefusalCode, Refused, ServerMessage, Status, View, Welcome,
 };
+
+use super::game_state::{GameState, Phase};
 
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 const SLOWEST_RETRY: Duration = Duration::from_secs(5);
-/// Acts that may be on their way at once. More would only be keys pressed blind.
-const MOST_UNANSWERED: usize = 16;
 pub(crate) const NOT_A_SERVER: &str = "What answers there is not a Torchbound server that this client knows.";
 
 /// What a link asks of whoever has the socket.
@@ -32,64 +32,37 @@ pub enum SessionEvent {
         events: Vec<Event>,
     },
     ActDone(u64),
+    /// The server has begun to hold this act until other heroes have moved.
+    ActHeld(u64),
+    /// The new limit in milliseconds, or `None` for no limit.
+    PatienceChanged(Option<u64>),
     Refused(Refused),
     Chat(Chat),
     Ping(Ping),
-    Claim(Claim),
     /// The code in the player's personal link.
     PersonalCode(String),
     /// An error that the connection survived.
     Error(Failure),
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum State {
-    /// Dialling, or waiting for the welcome.
-    Joining,
-    Live,
-    Retrying {
-        at: Instant,
-    },
-    Closed(Failure),
-}
-
 pub struct GameSession {
     hello: Hello,
-    state: State,
+    state: GameState,
     /// Keep trying until the game exists.
     patient: bool,
     backoff: Duration,
-    /// Why the line is down, while it is.
-    trouble: Option<String>,
-    /// A spectator's is the hero whom they follow.
-    you: Option<Id>,
     welcome: Option<Welcome>,
-    view: Option<View>,
-    table: Option<(Table, Instant)>,
-    seq: u64,
-    unanswered: VecDeque<Act>,
-    held: Option<u64>,
-    /// Whether a companion stands in for the player. Unlike the table, it outlasts the connection.
-    lent: bool,
     commands: VecDeque<SessionCommand>,
 }
 
 impl GameSession {
     pub fn new(hello: Hello) -> Self {
         Self {
+            state: GameState::new(hello.spectate),
             hello,
-            state: State::Joining,
             patient: false,
             backoff: FIRST_RETRY,
-            trouble: None,
-            you: None,
             welcome: None,
-            view: None,
-            table: None,
-            seq: 0,
-            unanswered: VecDeque::new(),
-            held: None,
-            lent: false,
             commands: [SessionCommand::Connect].into(),
         }
     }
@@ -104,12 +77,12 @@ impl GameSession {
     }
 
     pub fn deadline(&self) -> Option<Instant> {
-        if let State::Retrying { at } = self.state { Some(at) } else { None }
+        if let Phase::Retrying { at } = self.state.phase { Some(at) } else { None }
     }
 
     pub fn tick(&mut self, now: Instant) {
         if self.deadline().is_some_and(|at| at <= now) {
-            self.state = State::Joining;
+            self.state.phase = Phase::Joining;
             self.commands.push_back(SessionCommand::Connect);
         }
     }
@@ -120,8 +93,9 @@ impl GameSession {
     }
 
     pub fn handle_connected(&mut self) {
-        self.hello.stay_away =
-            self.me().map_or(self.hello.stay_away, |me| me.state == HeroState::Away || self.lent);
+        self.hello.stay_away = self
+            .me()
+            .map_or(self.hello.stay_away, |me| me.state == HeroState::Away || self.state.has_stand_in);
         self.commands
             .push_back(SessionCommand::Send(ClientMessage::Hello(Box::new(self.hello.clone())).encode()));
     }
@@ -147,23 +121,36 @@ impl GameSession {
                 }
             },
             Ok(ServerMessage::Diff(diff)) => {
-                match self.view.clone().map(|mut view| view.apply(&diff).map(|()| view)) {
+                match self.state.view.clone().map(|mut view| view.apply(&diff).map(|()| view)) {
                     Some(Ok(view)) => return self.take_view(view, diff.events),
                     _ => self.handle_disconnected("The server's news came out of order.".into(), now),
                 }
             }
-            Ok(ServerMessage::Held(held)) => self.held = Some(held.seq),
+            Ok(ServerMessage::Held(held)) => {
+                let was_holding = self.state.held_act().is_some();
+                self.state.held_seq = Some(held.seq);
+                if !was_holding && self.state.held_act().is_some() {
+                    return vec![SessionEvent::ActHeld(held.seq)];
+                }
+            }
             Ok(ServerMessage::Refused(refused)) if refused.code != RefusalCode::Duplicate => {
-                self.unanswered.retain(|act| act.seq != refused.seq);
+                self.state.pending_acts.retain(|act| act.seq != refused.seq);
                 return vec![SessionEvent::Refused(refused)];
             }
             Ok(ServerMessage::Table(table)) => {
-                self.lent = !self.hello.spectate && self.you.is_some_and(|you| table.lent.contains(&you));
-                self.table = Some((table, now));
+                self.state.has_stand_in =
+                    !self.hello.spectate && self.state.hero.is_some_and(|you| table.lent.contains(&you));
+                let patience = table.patience_ms;
+                if self.state.table.replace((table, now)).is_some_and(|(old, _)| old.patience_ms != patience)
+                {
+                    return vec![SessionEvent::PatienceChanged(patience)];
+                }
             }
             Ok(ServerMessage::Chat(chat)) => return vec![SessionEvent::Chat(chat)],
             Ok(ServerMessage::Ping(ping)) => return vec![SessionEvent::Ping(ping)],
-            Ok(ServerMessage::Claim(claim)) => return vec![SessionEvent::Claim(claim)],
+            Ok(ServerMessage::Claim(claim)) => {
+                self.state.claim = (claim.open && !self.hello.spectate).then_some(claim.hero)
+            }
             Ok(ServerMessage::PersonalLink(link)) => return vec![SessionEvent::PersonalCode(link.code)],
             Ok(ServerMessage::Error(failure)) => return self.failed(failure, now).into_iter().collect(),
             Ok(_) => {}
@@ -174,13 +161,12 @@ impl GameSession {
 
     /// Returns the act's `seq`, or None if it could not be sent.
     pub fn send_act(&mut self, action: Action) -> Option<u64> {
-        let rev =
-            self.view.as_ref().filter(|_| self.is_live() && self.unanswered.len() < MOST_UNANSWERED)?.rev;
-        self.seq = self.seq.checked_add(1)?;
-        let mut act = Act::new(self.seq, action);
+        let (seq, rev) = (self.state.next_seq()?, self.view()?.rev);
+        self.state.last_seq = seq;
+        let mut act = Act::new(seq, action);
         act.seen = Some(rev);
-        self.unanswered.push_back(act.clone());
-        self.send(&ClientMessage::Act(act)).then_some(self.seq)
+        self.state.pending_acts.push_back(act.clone());
+        self.send(&ClientMessage::Act(act)).then_some(seq)
     }
 
     /// Returns whether the line is up.
@@ -191,59 +177,35 @@ impl GameSession {
         self.is_live()
     }
 
+    pub(crate) fn state(&self) -> &GameState {
+        &self.state
+    }
+
     pub fn is_live(&self) -> bool {
-        self.state == State::Live
+        self.state.is_live()
     }
 
     pub fn view(&self) -> Option<&View> {
-        self.view.as_ref()
+        self.state.view.as_ref()
     }
 
     pub fn me(&self) -> Option<&Hero> {
-        self.view.as_ref()?.hero(self.you?)
+        self.state.me()
     }
 
     /// Why the link has given up, if it has.
     pub fn failure(&self) -> Option<&Failure> {
-        if let State::Closed(failure) = &self.state { Some(failure) } else { None }
+        self.state.failure()
     }
 
     /// The acts that have no answer yet, oldest first.
     pub fn pending_acts(&self) -> impl Iterator<Item = &Act> {
-        self.unanswered.iter()
-    }
-
-    pub(crate) fn held_act(&self) -> Option<&Act> {
-        self.unanswered.iter().find(|act| Some(act.seq) == self.held)
-    }
-
-    pub(crate) fn has_stand_in(&self) -> bool {
-        self.lent
-    }
-
-    pub(crate) fn is_companion(&self, hero: Id) -> bool {
-        self.table.as_ref().is_some_and(|(table, _)| table.companions.contains(&hero))
-    }
-
-    pub(crate) fn companions(&self) -> impl Iterator<Item = &Hero> {
-        self.view.iter().flat_map(View::heroes).filter(|hero| self.is_companion(hero.id))
-    }
-
-    /// Whether a hero is a companion's own, and so no player's.
-    pub(crate) fn is_recruit(&self, hero: Id) -> bool {
-        self.is_companion(hero) && self.table.as_ref().is_some_and(|(table, _)| !table.lent.contains(&hero))
-    }
-
-    /// The heroes whose own players are connected and have no stand-in.
-    pub(crate) fn human_heroes(&self) -> impl Iterator<Item = &Hero> {
-        let offline = |hero| self.table.as_ref().is_some_and(|(table, _)| table.offline.contains(&hero));
-        let heroes = self.view.iter().flat_map(View::heroes);
-        heroes.filter(move |hero| !self.is_companion(hero.id) && !offline(hero.id))
+        self.state.pending_acts.iter()
     }
 
     /// For a spectator.
     pub(crate) fn follow(&mut self, hero: Id) {
-        self.you = Some(hero);
+        self.state.hero = Some(hero);
     }
 
     pub(crate) fn welcome(&self) -> Option<&Welcome> {
@@ -254,21 +216,12 @@ impl GameSession {
         self.hello.run.as_deref()
     }
 
-    pub(crate) fn disconnect_reason(&self) -> Option<&str> {
-        self.trouble.as_deref()
-    }
-
-    /// With the time at which it came.
-    pub(crate) fn table(&self) -> Option<&(Table, Instant)> {
-        self.table.as_ref()
-    }
-
     fn is_on_the_line(&self) -> bool {
-        matches!(self.state, State::Joining | State::Live)
+        matches!(self.state.phase, Phase::Joining | Phase::Live)
     }
 
     fn welcomed(&mut self, welcome: Welcome) {
-        self.you = if self.hello.spectate { self.you } else { Some(welcome.you) };
+        self.state.hero = if self.hello.spectate { self.state.hero } else { Some(welcome.you) };
         self.welcome = Some(welcome.clone());
         self.hello.token = Some(welcome.token);
         // From now on, only this run will do: its name may come to mean another.
@@ -278,23 +231,24 @@ impl GameSession {
     }
 
     fn take_view(&mut self, view: View, events: Vec<Event>) -> Vec<SessionEvent> {
-        if self.hello.spectate && self.you.is_none_or(|hero| view.hero(hero).is_none()) {
-            self.you = view.heroes().next().map(|hero| hero.id);
+        if self.hello.spectate && self.state.hero.is_none_or(|hero| view.hero(hero).is_none()) {
+            self.state.hero = view.heroes().next().map(|hero| hero.id);
         }
-        let before = self.view.replace(view).filter(|_| self.is_live()).map(Box::new);
+        let before = self.state.view.replace(view).filter(|_| self.is_live()).map(Box::new);
         let last_seq = self.me().map_or(0, |me| me.last_seq);
         let mut news = vec![SessionEvent::ViewChanged { before, events }];
         if self.is_live() {
-            while let Some(act) = self.unanswered.pop_front_if(|act| act.seq <= last_seq) {
+            while let Some(act) = self.state.pending_acts.pop_front_if(|act| act.seq <= last_seq) {
                 news.push(SessionEvent::ActDone(act.seq));
             }
         } else {
             // What was on its way when the line dropped has happened or never will; the view shows which.
-            self.unanswered.clear();
-            (self.state, self.backoff, self.trouble) = (State::Live, FIRST_RETRY, None);
+            self.state.pending_acts.clear();
+            self.state.claim = None;
+            (self.state.phase, self.backoff, self.state.disconnect_reason) = (Phase::Live, FIRST_RETRY, None);
         }
         // A stand-in's acts use the same numbers.
-        self.seq = self.seq.max(last_seq);
+        self.state.last_seq = self.state.last_seq.max(last_seq);
         news
     }
 
@@ -312,24 +266,24 @@ impl GameSession {
     }
 
     fn retry_or_close(&mut self, failure: Failure, now: Instant) {
-        let playing = self.view.as_ref().is_some_and(|view| view.status == Status::Playing);
+        let playing = self.state.view.as_ref().is_some_and(|view| view.status == Status::Playing);
         if !playing && !self.patient {
             return self.close(failure);
         }
         // The first cause is the one worth showing: after it, each try only fails to connect.
-        self.trouble.get_or_insert(failure.message);
-        self.state = State::Retrying { at: now + self.backoff };
+        self.state.disconnect_reason.get_or_insert(failure.message);
+        self.state.phase = Phase::Retrying { at: now + self.backoff };
         self.backoff = SLOWEST_RETRY.min(self.backoff * 2);
         self.hang_up();
     }
 
     fn close(&mut self, failure: Failure) {
-        self.state = State::Closed(failure);
+        self.state.phase = Phase::Closed(failure);
         self.hang_up();
     }
 
     fn hang_up(&mut self) {
-        (self.table, self.held) = (None, None);
+        (self.state.table, self.state.held_seq) = (None, None);
         self.commands = [SessionCommand::Disconnect].into();
     }
 }

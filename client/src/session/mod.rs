@@ -1,10 +1,12 @@
 //! The client's side of the protocol, as state machines with no socket and no clock.
 
 mod game_session;
+mod game_state;
 mod join_target;
 mod query;
 
 pub use game_session::{GameSession, SessionCommand, SessionEvent};
+pub(crate) use game_state::GameState;
 pub use join_target::JoinTarget;
 pub(crate) use join_target::{Door, Dungeon};
 pub(crate) use query::{Answer, Query, ServerLogin};

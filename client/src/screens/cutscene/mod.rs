@@ -120,5 +120,5 @@ fn has_a_past(view: &View) -> bool {
 
 fn is_awaited(session: &GameSession) -> bool {
     let me = session.me().map(|me| me.id);
-    session.table().is_some_and(|(table, _)| table.awaited.iter().any(|clock| Some(clock.hero) == me))
+    session.state().table().is_some_and(|table| table.awaited.iter().any(|clock| Some(clock.hero) == me))
 }

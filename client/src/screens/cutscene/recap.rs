@@ -34,7 +34,7 @@ pub(super) fn draw(buffer: &mut Buffer, area: Rect, view: &View, session: &GameS
 fn roll_call(hero: &Hero, view: &View, session: &GameSession) -> Line<'static> {
     let class = view.sheet(hero.id).and_then(|sheet| view.look(&sheet.class)).map_or("", |look| &look.name);
     let presence = match hero.state {
-        _ if session.table().is_some_and(|(table, _)| table.offline.contains(&hero.id)) => "not back yet",
+        _ if session.state().table().is_some_and(|table| table.offline.contains(&hero.id)) => "not back yet",
         HeroState::Down => "here, and down",
         _ => "here",
     };

@@ -84,7 +84,9 @@ impl GameScreen {
                 self.overlay = self.overlay.take().or_else(|| Some(Overlay::Menu(invite(self))));
             }
             // The banner offers these keys whatever is open below it, unless that takes text.
-            (overlay, _) if self.claim.is_some() && matches!(command, Some(Command::Vouch(_))) => {
+            (overlay, _)
+                if self.session.state().claim.is_some() && matches!(command, Some(Command::Vouch(_))) =>
+            {
                 self.overlay = overlay;
                 return self.obey(command);
             }
@@ -143,7 +145,7 @@ impl GameScreen {
     }
 
     pub(super) fn is_away(&self) -> bool {
-        self.session.has_stand_in()
+        self.session.state().has_stand_in
             || self.session.me().is_some_and(|me| me.id == self.you() && me.state == HeroState::Away)
     }
 
@@ -233,7 +235,7 @@ impl GameScreen {
             Choice::Close(ending) => {
                 // At home the server stops too, and everyone is to carry on from the same swing.
                 if self.target.server != ServerLocation::Local
-                    && !self.session.has_stand_in()
+                    && !self.session.state().has_stand_in
                     && self.part == Part::Player
                 {
                     self.session.send(&ClientMessage::Leave);
@@ -247,7 +249,9 @@ impl GameScreen {
     fn show_sign_of_life(&mut self, now: Instant) {
         let awaited = self
             .session
-            .table()
+            .state()
+            .table
+            .as_ref()
             .is_some_and(|(table, _)| table.awaited.iter().any(|clock| clock.hero == self.you()));
         if awaited && self.last_sign_of_life.is_none_or(|last| now - last >= SIGN_OF_LIFE_EVERY) {
             self.last_sign_of_life = Some(now);

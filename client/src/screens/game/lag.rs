@@ -23,7 +23,7 @@ pub(super) struct Lag {
 impl Lag {
     /// To be called after each event. `heard` says that it was a frame from the server.
     pub(super) fn follow(&mut self, session: &GameSession, heard: bool, now: Instant) {
-        let held = session.held_act().map(|act| act.seq);
+        let held = session.state().held_act().map(|act| act.seq);
         let owed: Vec<u64> =
             session.pending_acts().map(|act| act.seq).filter(|&seq| Some(seq) != held).collect();
         if !session.is_live() {

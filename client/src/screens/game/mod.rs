@@ -119,8 +119,6 @@ pub(crate) struct GameScreen {
     last_foe: Option<Id>,
     /// The choice of class opens by itself once, as soon as nothing else is open.
     class_offer_due: bool,
-    /// A hero that someone without a token asks for.
-    claim: Option<Id>,
     last_sign_of_life: Option<Instant>,
     autopilot: Autopilot,
     /// Why an outing has stopped. It stays in the banner until the next key.
@@ -163,7 +161,6 @@ impl GameScreen {
             warning: None,
             last_foe: None,
             class_offer_due: false,
-            claim: None,
             last_sign_of_life: None,
             autopilot: Autopilot::default(),
             notice: None,
@@ -238,7 +235,7 @@ impl GameScreen {
     }
 
     pub(crate) fn deadline(&self, now: Instant) -> Option<Instant> {
-        let counting = self.session.table().is_some_and(|(table, _)| {
+        let counting = self.session.state().table.as_ref().is_some_and(|(table, _)| {
             table.stairs_ms.is_some() || table.awaited.iter().any(|clock| clock.ms.is_some())
         });
         let moving = self

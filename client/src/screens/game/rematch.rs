@@ -13,8 +13,8 @@ pub(crate) struct Rematch {
 
 impl Rematch {
     pub(crate) fn of(play: &GameScreen) -> Option<Self> {
-        let (party, (table, _)) = (&play.session.view()?.party, play.session.table()?);
-        let recruits = party.sheets.iter().filter(|sheet| play.session.is_recruit(sheet.hero));
+        let (party, (table, _)) = (&play.session.view()?.party, play.session.state().table.as_ref()?);
+        let recruits = party.sheets.iter().filter(|sheet| play.session.state().is_recruit(sheet.hero));
         (table.owner == Some(play.you())).then(|| Self {
             difficulty: party.difficulty,
             companions: recruits.map(|sheet| sheet.class.as_str().into()).collect(),

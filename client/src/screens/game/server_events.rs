@@ -15,19 +15,7 @@ use crate::sound::Sound;
 
 impl GameScreen {
     pub(super) fn hear(&mut self, frame: &str, now: Instant) {
-        let (was_holding, patience) = (self.session.held_act().is_some(), self.patience());
         self.session.handle_frame(frame, now).into_iter().for_each(|news| self.take_news(news, now));
-        if !was_holding {
-            self.take_back_held_step();
-        }
-        if let Some((_, new)) = patience.zip(self.patience()).filter(|(old, new)| old != new) {
-            self.log.add(Tone::Notable, format!("Patience is now {}.", menus::duration(new)));
-        }
-    }
-
-    /// None until the server has said.
-    fn patience(&self) -> Option<Option<u64>> {
-        self.session.table().map(|(table, _)| table.patience_ms)
     }
 
     fn take_news(&mut self, news: SessionEvent, now: Instant) {
@@ -84,15 +72,16 @@ impl GameScreen {
                     format!("{}: {}", chat.from, chat.text),
                 );
             }
-            SessionEvent::Claim(claim) => {
-                self.claim = (claim.open && self.part == Part::Player).then_some(claim.hero)
-            }
             SessionEvent::PersonalCode(code) => self.take_personal_code(code),
             SessionEvent::Error(failure) => {
                 if self.shows_personal_link() && self.personal_code.is_none() {
                     self.overlay = None;
                 }
                 self.warn(failure.message);
+            }
+            SessionEvent::ActHeld(_) => self.take_back_held_step(),
+            SessionEvent::PatienceChanged(ms) => {
+                self.log.add(Tone::Notable, format!("Patience is now {}.", menus::duration(ms)))
             }
             SessionEvent::ActDone(_) => {}
         }
@@ -106,7 +95,6 @@ impl GameScreen {
         }
         let first_sight = self.log.is_empty();
         if before.is_none() {
-            self.claim = None;
             self.log.add(
                 Tone::Notable,
                 if first_sight { narrate::arrival(view) } else { "You are connected again.".into() },

@@ -47,7 +47,8 @@ fn is_awaited(session: &GameSession) -> bool {
     let (Some(view), Some(me)) = (session.view(), session.me()) else { return false };
     let call = view.party.call.as_ref().filter(|_| view.party.role != Role::Hearth);
     let called = call.is_some_and(|call| !call.accepted.contains(&me.id));
-    let in_my_fight = || session.human_heroes().any(|friend| friend.fight == me.fight && !friend.ready);
-    let able = session.is_live() && !session.has_stand_in() && me.state == HeroState::Standing;
+    let in_my_fight =
+        || session.state().human_heroes().any(|friend| friend.fight == me.fight && !friend.ready);
+    let able = session.is_live() && !session.state().has_stand_in && me.state == HeroState::Standing;
     able && view.party.paused_by.is_none() && (called || me.ready && me.fight.is_some() && in_my_fight())
 }

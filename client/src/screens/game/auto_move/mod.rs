@@ -78,7 +78,7 @@ impl GameScreen {
         let only_steps =
             self.session.pending_acts().all(|act| matches!(act.action, Action::Move { target: None, .. }));
         let people: Vec<Id> =
-            self.session.human_heroes().filter(|it| it.id != me.id).map(|friend| friend.id).collect();
+            self.session.state().human_heroes().filter(|it| it.id != me.id).map(|friend| friend.id).collect();
         let Autopilot { trip: Some(trip), survey, last_seq, .. } = &mut self.autopilot else { return };
         if trip.due.take_if(|due| *due <= now).is_none() {
             return;
@@ -137,7 +137,7 @@ impl GameScreen {
 
     /// A step that was sent ahead may arrive in a fight that has begun meanwhile. It must hurry no one.
     pub(super) fn take_back_held_step(&mut self) {
-        if self.session.held_act().is_some_and(|act| act.seq <= self.autopilot.last_seq) {
+        if self.session.state().held_act().is_some_and(|act| act.seq <= self.autopilot.last_seq) {
             self.session.send(&ClientMessage::Cancel);
         }
     }

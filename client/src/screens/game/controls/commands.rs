@@ -56,9 +56,11 @@ pub(crate) fn choice(play: &GameScreen, command: Command) -> Result<Choice, &'st
         Command::BackSoon => Choice::Send(ClientMessage::Leave),
         Command::Pause if view.party.paused_by.is_some() => Choice::Send(ClientMessage::Unpause),
         Command::Pause => Choice::Send(ClientMessage::Pause),
-        Command::Vouch(yes) => {
-            play.claim.map_or(Choice::Nothing, |hero| Choice::Send(ClientMessage::Vouch { hero, yes }))
-        }
+        Command::Vouch(yes) => play
+            .session
+            .state()
+            .claim
+            .map_or(Choice::Nothing, |hero| Choice::Send(ClientMessage::Vouch { hero, yes })),
         Command::Options => Choice::Options,
         Command::Run(dir) => Choice::Go(AutoMoveKind::Run(dir)),
         Command::Explore => {
@@ -84,7 +86,7 @@ pub(crate) fn choice(play: &GameScreen, command: Command) -> Result<Choice, &'st
         Command::Bestiary => Choice::Open(menus::bestiary::bestiary),
         Command::Help => Choice::Help,
         Command::Menu if play.warning.is_some() || play.autopilot.outing().is_some() => Choice::Nothing,
-        Command::Menu if play.session.held_act().is_some() => Choice::Send(ClientMessage::Cancel),
+        Command::Menu if play.session.state().held_act().is_some() => Choice::Send(ClientMessage::Cancel),
         Command::Menu => Choice::Open(menus::game),
         Command::Quit => Choice::Open(menus::quit),
     })

@@ -20,10 +20,10 @@ pub(crate) fn companions(play: &GameScreen) -> Menu<Choice> {
             menu.list([(format!("Add: {}", look.name), Choice::Muster(add))]).detail(hero::class(view, look));
     }
     let me = play.session.me().map(|me| me.id);
-    let played = play.session.companions().filter(|hero| Some(hero.id) != me);
+    let played = play.session.state().companions().filter(|hero| Some(hero.id) != me);
     menu.list(played.map(|hero| {
         let dismiss = Choice::Muster(ClientMessage::DismissCompanion { hero: hero.id });
-        match (play.session.is_recruit(hero.id), view.party.role) {
+        match (play.session.state().is_recruit(hero.id), view.party.role) {
             (false, _) => (format!("Dismiss the stand-in for {}", hero.name), dismiss),
             (true, Role::Hearth) => (format!("Dismiss {}", hero.name), dismiss),
             (true, _) => (format!("Dismiss {}", hero.name), Choice::OpenFor(dismissal, hero.id)),
@@ -45,6 +45,6 @@ fn dismissal(play: &GameScreen, hero: Id) -> Menu<Choice> {
 pub(super) fn may_have_stand_in(play: &GameScreen) -> bool {
     let me = play.session.me().map(|me| me.id);
     play.session.is_live()
-        && !play.session.has_stand_in()
-        && play.session.human_heroes().any(|hero| Some(hero.id) != me)
+        && !play.session.state().has_stand_in
+        && play.session.state().human_heroes().any(|hero| Some(hero.id) != me)
 }

@@ -79,9 +79,12 @@ pub(super) fn game(play: &GameScreen) -> Menu<Choice> {
             _ => "Watch their next run",
         };
         return ways_out(
-            summary::summary(view, play.session.table().map(|(table, _)| table.ranking).unwrap_or_default())
-                .choice('t', "Talk", Choice::Chat)
-                .choice('A', again, Choice::Close(Ending::Again)),
+            summary::summary(
+                view,
+                play.session.state().table.as_ref().map(|(table, _)| table.ranking).unwrap_or_default(),
+            )
+            .choice('t', "Talk", Choice::Chat)
+            .choice('A', again, Choice::Close(Ending::Again)),
         );
     }
     if let Some(failure) = play.session.failure() {
@@ -90,7 +93,7 @@ pub(super) fn game(play: &GameScreen) -> Menu<Choice> {
     if play.part == Part::Spectator {
         return ways_out(spectator::menu());
     }
-    let table = play.session.table().map(|(table, _)| table.clone()).unwrap_or_default();
+    let table = play.session.state().table.as_ref().map(|(table, _)| table.clone()).unwrap_or_default();
     let shared = play.target.server != ServerLocation::Local || play.hosting.is_some();
     let owner = shared && table.owner.is_some() && table.owner == play.session.me().map(|me| me.id);
     let lock = if table.locked { "Unlock the game" } else { "Lock the game to newcomers" };
@@ -142,7 +145,7 @@ fn actions(play: &GameScreen) -> Menu<Choice> {
 }
 
 fn patience(play: &GameScreen) -> Menu<Choice> {
-    let now = play.session.table().and_then(|(table, _)| table.patience_ms);
+    let now = play.session.state().table.as_ref().and_then(|(table, _)| table.patience_ms);
     let menu = Menu::new("Patience").text(
         "Once a friend has chosen their next move, a hero has this long to make theirs. Then they step away, safe, \
         and the fight goes on. It holds for everyone.",
@@ -166,7 +169,7 @@ pub(super) fn duration(ms: Option<u64>) -> String {
 fn other_players(play: &GameScreen) -> impl Iterator<Item = &Hero> {
     let me = play.session.me().map(|me| me.id);
     let heroes = play.session.view().into_iter().flat_map(|view| view.heroes());
-    heroes.filter(move |hero| Some(hero.id) != me && !play.session.is_recruit(hero.id))
+    heroes.filter(move |hero| Some(hero.id) != me && !play.session.state().is_recruit(hero.id))
 }
 
 fn players(play: &GameScreen) -> Menu<Choice> {
@@ -188,7 +191,7 @@ pub(super) fn quit(play: &GameScreen) -> Menu<Choice> {
     let stand_in = play.target.server != ServerLocation::Local && companions::may_have_stand_in(play);
     let consequence = match (company, play.hosting) {
         (false, _) => "The run is saved. Continue picks it up.",
-        (true, None) if play.session.has_stand_in() => {
+        (true, None) if play.session.state().has_stand_in => {
             "The run is saved. A companion goes on playing for you."
         }
         (true, None) => "The run is saved. Your hero steps away, safe, and your friends can play on.",
@@ -215,7 +218,7 @@ pub(super) fn coming_back(play: &GameScreen) -> Choice {
     let (Some(view), Some(me)) = (play.session.view(), play.session.me()) else { return Choice::Nothing };
     let friends: Vec<_> = view.heroes().filter(|hero| hero.state != HeroState::Away).collect();
     let far_and_calm = |hero: &&Hero| !hero.danger && hero.hp > 0 && hero.pos().steps_to(me.pos()) > FAR;
-    if play.session.has_stand_in() || friends.is_empty() || !friends.iter().all(far_and_calm) {
+    if play.session.state().has_stand_in || friends.is_empty() || !friends.iter().all(far_and_calm) {
         return Choice::Send(ClientMessage::Resume);
     }
     Choice::Open(|_| {

@@ -66,8 +66,9 @@ pub(crate) fn follow(play: &GameScreen, view: &View, me: &Hero) -> Result<Choice
 
 /// Companions follow people, and so lead nowhere.
 fn leaders<'v>(play: &GameScreen, view: &'v View, me: &Hero) -> Vec<&'v Hero> {
-    let leads =
-        |it: &&Hero| it.id != me.id && it.state == HeroState::Standing && !play.session.is_companion(it.id);
+    let leads = |it: &&Hero| {
+        it.id != me.id && it.state == HeroState::Standing && !play.session.state().is_companion(it.id)
+    };
     view.heroes().filter(leads).collect()
 }
 

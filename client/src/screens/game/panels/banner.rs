@@ -31,7 +31,7 @@ use Urgency::*;
 
 pub(super) fn draw(scene: Scene<'_>, buffer: &mut Buffer, area: Rect) {
     let lag = scene.play.lag.poor_round_trip().map(|time| format!(" lag {} ms ", time.as_millis()));
-    let spectators = scene.play.session.table().map_or(0, |(table, _)| table.spectators);
+    let spectators = scene.play.session.state().table.as_ref().map_or(0, |(table, _)| table.spectators);
     let aside = lag.or((spectators > 0).then(|| format!(" {spectators} watching "))).unwrap_or_default();
     let width = usize::from(area.width).saturating_sub(1 + aside.width());
     let advice: Vec<String> = advice::advice(scene).into_iter().map(|advice| advice.text).collect();
@@ -116,7 +116,7 @@ fn connection(scene: Scene<'_>) -> Option<(Urgency, String)> {
             Some((Calm, format!("The run is over. {} opens the menu.", scene.key(Command::Menu))))
         }
         Some(_) => Some((Trouble, format!("Disconnected. {} opens the menu.", scene.key(Command::Menu)))),
-        None if session.disconnect_reason().is_some() => {
+        None if session.state().disconnect_reason.as_deref().is_some() => {
             Some((Trouble, "Reconnecting… The run is saved.".into()))
         }
         None => scene
@@ -131,12 +131,12 @@ fn connection(scene: Scene<'_>) -> Option<(Urgency, String)> {
 /// Whatever keeps the hero from playing at all.
 fn standstill(scene: Scene<'_>) -> Option<(Urgency, String)> {
     let party = &scene.view.party;
-    Some(if let Some(hero) = scene.play.claim {
+    Some(if let Some(hero) = scene.play.session.state().claim {
         let (yes, no) = (scene.key(Command::Vouch(true)), scene.key(Command::Vouch(false)));
         (Act, format!("Someone asks to play {}. {yes} allows it, {no} refuses.", scene.name(hero)))
     } else if let Some(by) = party.paused_by {
         (Act, format!("Paused by {}. {} resumes.", scene.name(by), scene.key(Command::Pause)))
-    } else if scene.play.session.has_stand_in() {
+    } else if scene.play.session.state().has_stand_in {
         (Act, "A companion plays for you. Press any key to come back.".into())
     } else if scene.me.state == HeroState::Away {
         (Act, "You are away, and safe. Press any key to come back.".into())
@@ -162,7 +162,7 @@ fn standstill(scene: Scene<'_>) -> Option<(Urgency, String)> {
 
 fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
     let Scene { view, me, play, .. } = scene;
-    let table = play.session.table().map(|(table, _)| table);
+    let table = play.session.state().table.as_ref().map(|(table, _)| table);
     if let Some(call) = &view.party.call {
         let seconds = scene.countdown(table.and_then(|table| table.stairs_ms));
         let left_behind = view.items().filter(|item| item.pos().is_some() && is_free_to(me, item)).count();
@@ -182,14 +182,15 @@ fn turn(scene: Scene<'_>) -> Option<(Urgency, String)> {
     }
     let in_my_fight = |hero: &&Hero| hero.id != me.id && hero.fight.is_some() && hero.fight == me.fight;
     // A companion that has moved is in no hurry.
-    let is_named = |hero: &Hero, ready| hero.ready == ready && (ready || !play.session.is_companion(hero.id));
+    let is_named =
+        |hero: &Hero, ready| hero.ready == ready && (ready || !play.session.state().is_companion(hero.id));
     let names = |ready: bool| {
         let friends = view.heroes().filter(in_my_fight).filter(|hero| is_named(hero, ready));
         describe::joined(
             friends.map(|hero| format!("{}{}", scene.name(hero.id), scene.patience(hero.id))).collect(),
         )
     };
-    Some(match (me.ready, play.session.held_act()) {
+    Some(match (me.ready, play.session.state().held_act()) {
         (false, Some(held)) => (
             Calm,
             format!(
@@ -331,14 +332,18 @@ impl Scene<'_> {
         let clock = self
             .play
             .session
-            .table()
+            .state()
+            .table
+            .as_ref()
             .and_then(|(table, _)| table.awaited.iter().find(|clock| clock.hero == hero));
         self.countdown(clock.and_then(|clock| clock.ms))
     }
 
     /// What is left now of a time in the table, in brackets.
     fn countdown(&self, ms: Option<u64>) -> String {
-        let Some((ms, (_, heard_at))) = ms.zip(self.play.session.table()) else { return String::new() };
+        let Some((ms, (_, heard_at))) = ms.zip(self.play.session.state().table.as_ref()) else {
+            return String::new();
+        };
         let left = Duration::from_millis(ms).saturating_sub(self.now - *heard_at);
         format!(" ({}s)", left.as_millis().div_ceil(1000))
     }

@@ -89,7 +89,7 @@ pub(super) fn pressing(scene: Scene<'_>) -> Vec<Command> {
     let Scene { view, me, play, .. } = scene;
     let asked: &[Command] = match &view.party.call {
         _ if play.part == Part::Spectator => return Vec::new(),
-        _ if play.claim.is_some() => &[Command::Vouch(true), Command::Vouch(false)],
+        _ if play.session.state().claim.is_some() => &[Command::Vouch(true), Command::Vouch(false)],
         _ if view.party.paused_by.is_some() => &[Command::Pause],
         Some(call) if call.accepted.contains(&me.id) => &[Command::Stay],
         Some(_) => &[Command::Descend, Command::Stay],

@@ -32,7 +32,9 @@ pub(super) fn draw(scene: Scene<'_>, back: &Cell<usize>, buffer: &mut Buffer, wi
 pub(super) fn newest_first(scene: Scene<'_>, width: u16) -> impl Iterator<Item = Line<'static>> {
     let session = &scene.play.session;
     let trouble = session
-        .disconnect_reason()
+        .state()
+        .disconnect_reason
+        .as_deref()
         .filter(|_| session.failure().is_none())
         .map(|why| (Tone::Bad, why.to_owned()));
     let entries = scene.play.log.newest_first().map(|entry| match entry.times {

@@ -118,7 +118,7 @@ impl GameScreen {
         let waiting =
             if self.target.hello.claim && self.target.server != crate::address::ServerLocation::Local {
                 "Asking the party to hand your hero back…"
-            } else if self.session.disconnect_reason().is_some() {
+            } else if self.session.state().disconnect_reason.is_some() {
                 "Waiting for the host to start again…"
             } else {
                 "Joining…"

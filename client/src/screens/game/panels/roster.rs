@@ -17,7 +17,7 @@ const STATE: usize = 8;
 const ROOMY: u16 = 40;
 
 pub(super) fn hero_row(scene: Scene<'_>, hero: &Hero, width: u16) -> Line<'static> {
-    let table = scene.play.session.table().map(|(table, _)| table);
+    let table = scene.play.session.state().table.as_ref().map(|(table, _)| table);
     let state = match hero.state {
         HeroState::Down => "DOWN".fg(HARM).bold(),
         _ if scene.view.status != Status::Playing => Span::default(),
@@ -142,7 +142,7 @@ pub(super) fn hero_notes(
     hero: &Hero,
     width: u16,
 ) -> Option<Line<'static>> {
-    let companion = play.session.is_recruit(hero.id).then(|| "companion".fg(FAINT));
+    let companion = play.session.state().is_recruit(hero.id).then(|| "companion".fg(FAINT));
     let class = view.sheet(hero.id).filter(|_| view.party.role == Role::Hearth);
     let class = class.map(|sheet| describe::name(view, &sheet.class).to_owned().fg(FAINT));
     let fire = (view.party.bearer == Some(hero.id)).then(|| "bears the fire".fg(FLAME).bold());

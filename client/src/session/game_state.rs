@@ -1,0 +1,95 @@
+//! What the client knows of one game. A `GameSession` or a replay updates it, and screens read it.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use protocol::{Act, Failure, Hero, Id, Table, View};
+
+/// Further acts are dropped: the player cannot have seen where so many acts lead.
+const MAX_PENDING_ACTS: usize = 16;
+
+#[derive(Default, PartialEq)]
+pub(super) enum Phase {
+    /// Connecting, or waiting for the first snapshot.
+    #[default]
+    Joining,
+    Live,
+    Retrying {
+        at: Instant,
+    },
+    Closed(Failure),
+}
+
+#[derive(Default)]
+pub(crate) struct GameState {
+    pub(super) phase: Phase,
+    /// Why the connection dropped, until it is live again.
+    pub disconnect_reason: Option<String>,
+    pub is_spectator: bool,
+    /// The player's hero, or the hero whom a spectator follows.
+    pub hero: Option<Id>,
+    pub view: Option<View>,
+    /// The server's latest `Table`, and when it arrived.
+    pub table: Option<(Table, Instant)>,
+    /// The hero that someone without a token asks to play.
+    pub claim: Option<Id>,
+    /// Whether a companion plays the player's hero. Unlike `table`, it survives a disconnect.
+    pub has_stand_in: bool,
+    /// Acts that the server has not answered yet, oldest first.
+    pub pending_acts: VecDeque<Act>,
+    pub(super) held_seq: Option<u64>,
+    pub(super) last_seq: u64,
+}
+
+impl GameState {
+    pub(crate) fn new(is_spectator: bool) -> Self {
+        Self { is_spectator, ..Self::default() }
+    }
+
+    pub(crate) fn is_live(&self) -> bool {
+        self.phase == Phase::Live
+    }
+
+    /// Why the session has stopped reconnecting.
+    pub(crate) fn failure(&self) -> Option<&Failure> {
+        if let Phase::Closed(failure) = &self.phase { Some(failure) } else { None }
+    }
+
+    pub(crate) fn me(&self) -> Option<&Hero> {
+        self.view.as_ref()?.hero(self.hero?)
+    }
+
+    pub(crate) fn table(&self) -> Option<&Table> {
+        self.table.as_ref().map(|(table, _)| table)
+    }
+
+    /// The `seq` that the next act will get, or `None` if no act can be sent now.
+    pub(crate) fn next_seq(&self) -> Option<u64> {
+        self.last_seq.checked_add(1).filter(|_| self.is_live() && self.pending_acts.len() < MAX_PENDING_ACTS)
+    }
+
+    /// The act that the server holds until other heroes have moved.
+    pub(crate) fn held_act(&self) -> Option<&Act> {
+        self.pending_acts.iter().find(|act| Some(act.seq) == self.held_seq)
+    }
+
+    pub(crate) fn is_companion(&self, hero: Id) -> bool {
+        self.table().is_some_and(|table| table.companions.contains(&hero))
+    }
+
+    pub(crate) fn companions(&self) -> impl Iterator<Item = &Hero> {
+        self.view.iter().flat_map(View::heroes).filter(|hero| self.is_companion(hero.id))
+    }
+
+    /// Whether the hero was made for a companion, as opposed to a player's hero with a stand-in.
+    pub(crate) fn is_recruit(&self, hero: Id) -> bool {
+        self.is_companion(hero) && self.table().is_some_and(|table| !table.lent.contains(&hero))
+    }
+
+    /// The heroes whose own players are connected and have no stand-in.
+    pub(crate) fn human_heroes(&self) -> impl Iterator<Item = &Hero> {
+        let is_offline = |hero| self.table().is_some_and(|table| table.offline.contains(&hero));
+        let heroes = self.view.iter().flat_map(View::heroes);
+        heroes.filter(move |hero| !self.is_companion(hero.id) && !is_offline(hero.id))
+    }
+}
