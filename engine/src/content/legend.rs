@@ -1,35 +1,36 @@
-//! Tells effects and traits in the legend's terms, so that a client can weigh content that it has never met.
+//! Describes effects and traits in the legend, so that clients and bots can judge content that is new to
+//! them.
 
-use protocol::{Effect as Told, Look, Occasion, Outcome};
+use protocol::{Effect as WireEffect, Look, Occasion, Outcome};
 
 use super::{Reactions, Ref};
 use crate::rules::powers::{Effect, Element, Power};
 use crate::rules::traits::Traits;
 
-pub(super) fn tell_power(look: &mut Look, when: Occasion, power: &Power) {
-    tell_effects(look, when, &power.effects);
-    let mut manner = on(when);
-    manner.to_user = true;
-    flatten(&power.then, &manner, &mut look.outcomes);
+pub(super) fn add_power(look: &mut Look, when: Occasion, power: &Power) {
+    add_effects(look, when, &power.effects);
+    let mut template = outcome_on(when);
+    template.to_user = true;
+    flatten(&power.then, &template, &mut look.outcomes);
 }
 
-pub(super) fn tell_effects(look: &mut Look, when: Occasion, effects: &[Effect]) {
-    flatten(effects, &on(when), &mut look.outcomes);
+pub(super) fn add_effects(look: &mut Look, when: Occasion, effects: &[Effect]) {
+    flatten(effects, &outcome_on(when), &mut look.outcomes);
 }
 
-pub(super) fn tell_reactions(look: &mut Look, reactions: &Reactions) {
-    reactions.iter().for_each(|(&element, effects)| tell_effects(look, touch_of(element), effects));
+pub(super) fn add_reactions(look: &mut Look, reactions: &Reactions) {
+    reactions.iter().for_each(|(&element, effects)| add_effects(look, element_occasion(element), effects));
 }
 
-pub(super) fn tell_traits(look: &mut Look, traits: &Traits) {
-    let told = &mut look.traits;
-    (told.max_hp, told.damage, told.accuracy) = (traits.max_hp, traits.damage, traits.accuracy);
-    (told.armour, told.evasion, told.speed) = (traits.armour, traits.evasion, traits.speed);
-    (told.range, told.sparks) = (traits.range, traits.sparks);
-    (told.potency, told.frailty) = (traits.potency, traits.frailty);
-    told.flags.clone_from(&traits.flags);
-    told.immune = traits.immune.iter().map(Ref::id).cloned().collect();
-    told.abilities = traits.abilities.iter().map(Ref::id).cloned().collect();
+pub(super) fn add_traits(look: &mut Look, traits: &Traits) {
+    let wire = &mut look.traits;
+    (wire.max_hp, wire.damage, wire.accuracy) = (traits.max_hp, traits.damage, traits.accuracy);
+    (wire.armour, wire.evasion, wire.speed) = (traits.armour, traits.evasion, traits.speed);
+    (wire.range, wire.sparks) = (traits.range, traits.sparks);
+    (wire.potency, wire.frailty) = (traits.potency, traits.frailty);
+    wire.flags.clone_from(&traits.flags);
+    wire.immune = traits.immune.iter().map(Ref::id).cloned().collect();
+    wire.abilities = traits.abilities.iter().map(Ref::id).cloned().collect();
     for (when, effects) in [
         (Occasion::Hit, &traits.on_hit),
         (Occasion::Struck, &traits.when_hit),
@@ -38,44 +39,45 @@ pub(super) fn tell_traits(look: &mut Look, traits: &Traits) {
         (Occasion::Ability, &traits.on_ability),
         (Occasion::Death, &traits.on_death),
     ] {
-        tell_effects(look, when, effects);
+        add_effects(look, when, effects);
     }
-    tell_reactions(look, &traits.reacts);
+    add_reactions(look, &traits.reacts);
 }
 
-fn on(when: Occasion) -> Outcome {
-    let mut manner = Outcome::default();
-    manner.when = when;
-    manner
+fn outcome_on(when: Occasion) -> Outcome {
+    let mut template = Outcome::default();
+    template.when = when;
+    template
 }
 
-/// `manner` has what the enclosing effects have said of when and to whom.
-fn flatten(effects: &[Effect], manner: &Outcome, told: &mut Vec<Outcome>) {
+/// Appends one outcome for each innermost effect. `template` holds the conditions set by the enclosing
+/// effects.
+fn flatten(effects: &[Effect], template: &Outcome, outcomes: &mut Vec<Outcome>) {
     for effect in effects {
-        let mut inner = manner.clone();
+        let mut inner = template.clone();
         match effect {
             Effect::Chance { then, .. } => {
                 inner.sometimes = true;
-                flatten(then, &inner, told);
+                flatten(then, &inner, outcomes);
             }
             Effect::If { has, below, lit, flanked, then, otherwise } => {
                 inner.sometimes |= below.is_some() || lit.is_some() || flanked.is_some();
                 let has = has.as_deref();
-                let mut failing = inner.clone();
-                (inner.needs, failing.unless) =
-                    (has.cloned().or(inner.needs), has.cloned().or(failing.unless));
-                flatten(then, &inner, told);
-                flatten(otherwise, &failing, told);
+                let mut inner_else = inner.clone();
+                (inner.needs, inner_else.unless) =
+                    (has.cloned().or(inner.needs), has.cloned().or(inner_else.unless));
+                flatten(then, &inner, outcomes);
+                flatten(otherwise, &inner_else, outcomes);
             }
             Effect::User(effects) => {
                 inner.to_user = true;
-                flatten(effects, &inner, told);
+                flatten(effects, &inner, outcomes);
             }
             Effect::Around(power) | Effect::Beside(power) => {
                 inner.around = Some(power.aim());
-                flatten(&power.effects, &inner, told);
+                flatten(&power.effects, &inner, outcomes);
             }
-            plain => told.extend(tell(plain).map(|effect| {
+            plain => outcomes.extend(wire_effect(plain).map(|effect| {
                 inner.effect = effect;
                 inner
             })),
@@ -83,35 +85,35 @@ fn flatten(effects: &[Effect], manner: &Outcome, told: &mut Vec<Outcome>) {
     }
 }
 
-/// None for what a player would not plan by.
-fn tell(effect: &Effect) -> Option<Told> {
+/// `None` for an effect that the legend leaves out, because it would not change a player's plan.
+fn wire_effect(effect: &Effect) -> Option<WireEffect> {
     Some(match *effect {
-        Effect::Damage(least, most) => Told::Damage { least, most },
-        Effect::Strike(percent) => Told::Strike { percent },
-        Effect::Heal(percent) => Told::Heal { percent },
-        Effect::Mend(amount) => Told::Mend { amount },
-        Effect::Status(ref look, rounds) => Told::Status { look: look.id().clone(), rounds },
-        Effect::Cure => Told::Cure,
-        Effect::Sleep => Told::Sleep,
-        Effect::Charm(rounds) => Told::Charm { rounds },
-        Effect::Lift(percent) => Told::Lift { percent },
-        Effect::Push(cells) => Told::Push { cells },
-        Effect::Pull(cells) => Told::Pull { cells },
-        Effect::Leap => Told::Leap,
-        Effect::Teleport => Told::Teleport,
-        Effect::Fall => Told::Fall,
-        Effect::Sparks(change) => Told::Sparks { change },
-        Effect::Vigour(_) | Effect::Enchant(_) | Effect::Embers(_) => Told::Boon,
-        Effect::Reveal | Effect::Identify => Told::Insight,
-        Effect::Summon(_, rounds) => Told::Summon { rounds },
-        Effect::Element(element) => Told::Touch { element: touch_of(element) },
-        Effect::Tile(ref look) | Effect::Cover(ref look) => Told::Tile { look: look.id().clone() },
-        Effect::Cloud(ref look, rounds) => Told::Cloud { look: look.id().clone(), rounds },
+        Effect::Damage(least, most) => WireEffect::Damage { least, most },
+        Effect::Strike(percent) => WireEffect::Strike { percent },
+        Effect::Heal(percent) => WireEffect::Heal { percent },
+        Effect::Mend(amount) => WireEffect::Mend { amount },
+        Effect::Status(ref look, rounds) => WireEffect::Status { look: look.id().clone(), rounds },
+        Effect::Cure => WireEffect::Cure,
+        Effect::Sleep => WireEffect::Sleep,
+        Effect::Charm(rounds) => WireEffect::Charm { rounds },
+        Effect::Lift(percent) => WireEffect::Lift { percent },
+        Effect::Push(cells) => WireEffect::Push { cells },
+        Effect::Pull(cells) => WireEffect::Pull { cells },
+        Effect::Leap => WireEffect::Leap,
+        Effect::Teleport => WireEffect::Teleport,
+        Effect::Fall => WireEffect::Fall,
+        Effect::Sparks(change) => WireEffect::Sparks { change },
+        Effect::Vigour(_) | Effect::Enchant(_) | Effect::Embers(_) => WireEffect::Boon,
+        Effect::Reveal | Effect::Identify => WireEffect::Insight,
+        Effect::Summon(_, rounds) => WireEffect::Summon { rounds },
+        Effect::Element(element) => WireEffect::Touch { element: element_occasion(element) },
+        Effect::Tile(ref look) | Effect::Cover(ref look) => WireEffect::Tile { look: look.id().clone() },
+        Effect::Cloud(ref look, rounds) => WireEffect::Cloud { look: look.id().clone(), rounds },
         _ => return None,
     })
 }
 
-fn touch_of(element: Element) -> Occasion {
+fn element_occasion(element: Element) -> Occasion {
     match element {
         Element::Fire => Occasion::Fire,
         Element::Water => Occasion::Water,

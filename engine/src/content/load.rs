@@ -1,82 +1,84 @@
-//! Turns content files into [`Content`], and finds every mistake in them.
+//! Parses content files into [`Content`], and reports every error in them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use protocol::{Kind, Look, TileMap};
 
-use super::reference::{self, RefChecker};
-use super::{Content, File, Sources, number_checks};
+use super::reference::{self, RefChecker, RefUse};
+use super::{Content, ContentFile, EntryContext, Sources, number_checks};
 use crate::toml_file::{Diagnostic, TomlFile};
 
-/// An entry in an extra file replaces the built-in one with the same id.
-pub(super) fn load(built_in: &[TomlFile], extra: &[TomlFile]) -> Result<Content, Vec<Diagnostic>> {
-    let (mut files, mut refs, mut mistakes) = (Vec::new(), Vec::new(), Vec::new());
-    for document in built_in.iter().chain(extra) {
-        let (parsed, uses) = reference::collect(|| document.parse::<File>());
-        refs.push(uses);
-        match parsed {
-            Ok(file) => files.push((document, file)),
-            Err(mistake) => mistakes.push(mistake),
+struct ParsedFile<'a> {
+    file: &'a TomlFile,
+    sections: ContentFile,
+    refs: Vec<RefUse>,
+}
+
+pub(super) fn load(built_in: &[TomlFile], pack: &[TomlFile]) -> Result<Content, Vec<Diagnostic>> {
+    let (mut files, mut errors) = (Vec::new(), Vec::new());
+    for file in built_in.iter().chain(pack) {
+        match reference::collect(|| file.parse()) {
+            (Ok(sections), refs) => files.push(ParsedFile { file, sections, refs }),
+            (Err(error), _) => errors.push(error),
         }
     }
-    // Every id in a file that did not parse would be reported as missing.
-    if !mistakes.is_empty() {
-        return Err(mistakes);
+    // Stop here, or every id defined in a file that failed to parse would be reported as unknown.
+    if !errors.is_empty() {
+        return Err(errors);
     }
-    let mut content = Content { sources: Sources::of(built_in, extra), ..Content::default() };
-    files.iter().for_each(|(_, file)| content.take_in(file));
-    let (built_in, extra) = files.split_at(built_in.len());
-    find_homes(built_in, &mut mistakes);
-    let replaced = find_homes(extra, &mut mistakes);
+    let mut content = Content { sources: Sources::new(built_in, pack), ..Content::default() };
+    files.iter().for_each(|parsed| content.add_entries(&parsed.sections));
+    index_entries(&files[..built_in.len()], &mut errors);
+    let pack_entries = index_entries(&files[built_in.len()..], &mut errors);
 
     let (mut claims, mut ref_checker) = (Claims::default(), RefChecker::default());
     let has_a_floor = content.max_depth() > 0;
-    for (nth, (document, file)) in files.iter().enumerate() {
-        let first = mistakes.len();
-        mistakes.extend(ref_checker.check(&content, document, &refs[nth]));
-        number_checks::check(document, &mut mistakes);
-        for (id, section, def) in file.entries() {
-            let (at, id) = (id.span().start, id.get_ref());
-            if nth < built_in.len() && replaced.contains_key(&(section, id)) {
+    for (index, ParsedFile { file, sections, refs }) in files.iter().enumerate() {
+        let mut file_errors = ref_checker.check(&content, file, refs);
+        number_checks::check(file, &mut file_errors);
+        for (id, section, def) in sections.entries() {
+            let (offset, id) = (id.span().start, id.get_ref());
+            if index < built_in.len() && pack_entries.contains_key(&(section, id)) {
                 continue;
             }
-            let mut problems = Vec::new();
-            if let Some(look) = def.look() {
-                problems.extend(claims.legend_entry(id, section).into_iter().chain(unprintable(id, &look)));
+            let mut messages = Vec::new();
+            if let Some(look) = def.legend_entry() {
+                messages.extend(claims.claim_id(id, section).into_iter().chain(glyph_error(id, &look)));
                 content.looks.insert(id.clone(), Arc::new(look));
             }
             let stage = content.stages.get(id).filter(|_| section == "stage");
-            problems.extend(stage.and_then(|stage| claims.order(id, stage.order)));
+            messages.extend(stage.and_then(|stage| claims.claim_order(id, stage.order)));
             if stage.is_some() && !has_a_floor {
-                problems.push("a run needs a stage that is no hearth, with a `depth` of 1 or more".into());
+                messages.push("a run needs a stage that is no hearth, with a `depth` of 1 or more".into());
             }
-            mistakes.extend(problems.into_iter().map(|problem| document.error_at(at, problem)));
-            mistakes.extend(def.check(&content, document, at).err());
+            file_errors.extend(messages.into_iter().map(|message| file.error_at(offset, message)));
+            file_errors.extend(def.validate(&EntryContext { content: &content, file, offset }).err());
         }
-        mistakes[first..].sort_by_key(|mistake| mistake.line);
+        file_errors.sort_by_key(|error| error.line);
+        errors.append(&mut file_errors);
     }
-    if mistakes.is_empty() { Ok(content) } else { Err(mistakes) }
+    if errors.is_empty() { Ok(content) } else { Err(errors) }
 }
 
-/// The file of each entry, by section and id. Of two that are the same, one would be lost without a word.
-fn find_homes<'a>(
-    files: &'a [(&TomlFile, File)],
-    mistakes: &mut Vec<Diagnostic>,
+/// Maps each `(section, id)` to the name of the file that defines it, and reports duplicates.
+fn index_entries<'a>(
+    files: &'a [ParsedFile],
+    errors: &mut Vec<Diagnostic>,
 ) -> BTreeMap<(&'static str, &'a Kind), &'a str> {
-    let mut homes = BTreeMap::new();
-    for (document, file) in files {
-        for (id, section, _) in file.entries() {
-            if let Some(other) = homes.insert((section, id.get_ref()), document.name()) {
-                let problem = format!("the {section} `{id}` is defined in {other} too");
-                mistakes.push(document.error_at(id.span().start, problem));
+    let mut index = BTreeMap::new();
+    for ParsedFile { file, sections, .. } in files {
+        for (id, section, _) in sections.entries() {
+            if let Some(other) = index.insert((section, id.get_ref()), file.name()) {
+                let message = format!("the {section} `{id}` is defined in {other} too");
+                errors.push(file.error_at(id.span().start, message));
             }
         }
     }
-    homes
+    index
 }
 
-fn unprintable(id: &Kind, look: &Look) -> Option<String> {
+fn glyph_error(id: &Kind, look: &Look) -> Option<String> {
     let ascii = look.ascii.unwrap_or(look.glyph);
     if look.glyph.is_control() || ascii.is_control() {
         return Some(format!("the glyph of `{id}` is a control character"));
@@ -85,7 +87,8 @@ fn unprintable(id: &Kind, look: &Look) -> Option<String> {
         .then(|| format!("`{id}` needs an `ascii` glyph, for terminals that cannot show {:?}", look.glyph))
 }
 
-/// What only one entry may have. Built-in entries claim first, so a clash is laid at an extra file's door.
+/// The legend ids and stage orders in use. A `claim_` method returns an error message on a clash.
+/// Built-in entries claim first, so the error is reported in the pack.
 #[derive(Default)]
 struct Claims<'a> {
     sections: BTreeMap<&'a Kind, &'static str>,
@@ -94,7 +97,7 @@ struct Claims<'a> {
 }
 
 impl<'a> Claims<'a> {
-    fn legend_entry(&mut self, id: &'a Kind, section: &'static str) -> Option<String> {
+    fn claim_id(&mut self, id: &'a Kind, section: &'static str) -> Option<String> {
         self.tiles += usize::from(section == "tile");
         match self.sections.insert(id, section) {
             Some(other) if other != section => Some(format!(
@@ -105,7 +108,7 @@ impl<'a> Claims<'a> {
         }
     }
 
-    fn order(&mut self, stage: &'a Kind, order: u32) -> Option<String> {
+    fn claim_order(&mut self, stage: &'a Kind, order: u32) -> Option<String> {
         let other = *self.orders.entry(order).or_insert(stage);
         (other != stage).then(|| format!("the stage `{other}` has the order {order} already"))
     }

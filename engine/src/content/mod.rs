@@ -1,4 +1,4 @@
-//! Everything that a game is made of, as data. `docs/content.md` describes the files.
+//! Monsters, items, floors and the rest of the game's data, loaded from TOML as `docs/content.md` describes.
 
 mod defs;
 mod legend;
@@ -21,7 +21,7 @@ use crate::toml_file::{Diagnostic, TomlFile};
 
 pub(crate) type Table<T> = BTreeMap<Kind, Arc<T>>;
 
-pub(crate) static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
+static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
 
 /// A type of entry, which has its own section in content files and its own table in [`Content`].
 pub(crate) trait Section: Sized {
@@ -30,28 +30,28 @@ pub(crate) trait Section: Sized {
     fn table(content: &Content) -> &Table<Self>;
 }
 
-/// Declares each section of a content file, and the table that it fills.
+/// Declares each section of a content file, with its entry type and its table in [`Content`].
 macro_rules! sections {
     ($($section:ident => $table:ident: $def:ty,)*) => {
-        /// It is checked when loaded, so every id in it leads somewhere.
+        /// All the loaded entries, in one table for each section.
         #[derive(Debug, Default)]
         pub struct Content {
             sources: Sources,
             $(pub(crate) $table: Table<$def>,)*
-            /// The legend's entry for all that the party can meet.
+            /// The legend entry of everything that the party can meet.
             pub(crate) looks: Legend,
-            /// The most that a message holds besides tiles, kept since every scenario asks.
+            /// Caches the largest message size apart from tiles, which every scenario is checked against.
             message_bytes: std::sync::OnceLock<usize>,
         }
 
         #[derive(Default, serde::Deserialize)]
         #[serde(default, deny_unknown_fields)]
-        struct File {
+        struct ContentFile {
             $($section: BTreeMap<toml::Spanned<Kind>, Arc<$def>>,)*
         }
 
         impl Content {
-            fn take_in(&mut self, file: &File) {
+            fn add_entries(&mut self, file: &ContentFile) {
                 $(self.$table.extend(file.$section.iter().map(|(id, def)| (id.get_ref().clone(), def.clone())));)*
             }
 
@@ -78,8 +78,8 @@ macro_rules! sections {
             }
         })*
 
-        impl File {
-            /// Each entry's place in the file, its section, and the entry.
+        impl ContentFile {
+            /// Each entry as `(id, section, definition)`.
             fn entries(&self) -> Vec<(&toml::Spanned<Kind>, &'static str, &dyn Def)> {
                 let mut all: Vec<(_, _, &dyn Def)> = Vec::new();
                 $(self.$section.iter().for_each(|(id, def)| all.push((id, stringify!($section), &**def)));)*
@@ -106,44 +106,43 @@ sections! {
 }
 
 impl Content {
-    /// The content that is embedded in the binary.
     pub fn built_in() -> Arc<Self> {
-        Self::with_pack(&[])
-            .unwrap_or_else(|mistakes| panic!("the built-in content is unsound: {mistakes:#?}"))
+        Self::with_pack(&[]).unwrap_or_else(|errors| panic!("the built-in content is unsound: {errors:#?}"))
     }
 
-    /// The built-in content and these files, whose entries add to it or replace those of the same id.
-    pub fn with_pack(extra: &[TomlFile]) -> Result<Arc<Self>, Vec<Diagnostic>> {
-        let mut documents = Vec::new();
-        gather(&BUILT_IN, &mut documents);
-        let content = load::load(&documents, extra)?;
-        let mistakes = playability::check(&content, extra);
-        if mistakes.is_empty() { Ok(Arc::new(content)) } else { Err(mistakes) }
+    /// Loads and checks the built-in content plus a pack, whose entries replace built-in ones with the same
+    /// id.
+    pub fn with_pack(pack: &[TomlFile]) -> Result<Arc<Self>, Vec<Diagnostic>> {
+        let content = load::load(&built_in_files(), pack)?;
+        let errors = playability::check(&content, pack);
+        if errors.is_empty() { Ok(Arc::new(content)) } else { Err(errors) }
     }
 
-    /// `None` only if the `Ref` was not checked against this content, as one from a save is not.
+    /// Can be `None` for a `Ref` that was not checked, such as one from a save.
     pub(crate) fn get<T: Section>(&self, entry: &Ref<T>) -> Option<&Arc<T>> {
         T::table(self).get(entry.id())
     }
 
-    /// The stages in the order in which they are played.
     pub(crate) fn stages_in_order(&self) -> Vec<(&Kind, &Arc<Stage>)> {
         let mut stages: Vec<_> = self.stages.iter().collect();
         stages.sort_by_key(|(_, stage)| stage.order);
         stages
     }
 
-    /// The deepest floor that a run can start on. A hearth is none.
+    /// The deepest depth at which a run can start. Hearths do not count.
     pub fn max_depth(&self) -> u32 {
         let floors = self.stages.values().filter(|stage| stage.role != Role::Hearth);
         floors.map(|stage| stage.depth).max().unwrap_or(0)
     }
 }
 
-pub(crate) fn gather(folder: &Dir<'_>, documents: &mut Vec<TomlFile>) {
-    for file in folder.files() {
-        let name = format!("the built-in {}", file.path().display());
-        documents.push(TomlFile::new(&name, file.contents_utf8().unwrap_or_default()));
+pub(crate) fn built_in_files() -> Vec<TomlFile> {
+    fn files_in(folder: &Dir<'_>) -> Vec<TomlFile> {
+        let files = folder.files().map(|file| {
+            let name = format!("the built-in {}", file.path().display());
+            TomlFile::new(&name, file.contents_utf8().unwrap_or_default())
+        });
+        files.chain(folder.dirs().flat_map(files_in)).collect()
     }
-    folder.dirs().for_each(|inner| gather(inner, documents));
+    files_in(&BUILT_IN)
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use toml::Spanned;
 
 use super::{Content, Section};
-use crate::toml_file::{Diagnostic, TomlFile, unknown};
+use crate::toml_file::{Diagnostic, TomlFile, unknown_name};
 
 /// The id of an entry of type `T`, for [`Content::get`]. Every `Ref` in a pack is checked when it loads.
 #[derive(Debug, Serialize)]
@@ -127,7 +127,7 @@ impl RefChecker {
             let known =
                 if self.comparisons < Self::MAX_COMPARISONS { content.ids_in(section) } else { Vec::new() };
             self.comparisons += known.len();
-            unknown(section, id.as_str(), known.into_iter().map(Kind::as_str))
+            unknown_name(section, id.as_str(), known.into_iter().map(Kind::as_str))
         })
     }
 }

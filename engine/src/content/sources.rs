@@ -4,20 +4,19 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Content, File};
+use super::{Content, ContentFile};
 use crate::toml_file::{Diagnostic, TomlFile};
 
-/// The text of each file. Names are left out: a pack is the same content wherever it lies.
+/// The text of each file. Names are left out, so that moving a pack does not make it different content.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sources {
     pub built_in: Vec<String>,
-    /// Their entries add to the built-in ones, or replace them.
     pub pack: Vec<String>,
 }
 
 impl Sources {
-    pub(super) fn of(built_in: &[TomlFile], pack: &[TomlFile]) -> Self {
-        let texts = |documents: &[TomlFile]| documents.iter().map(|it| it.text().to_owned()).collect();
+    pub(super) fn new(built_in: &[TomlFile], pack: &[TomlFile]) -> Self {
+        let texts = |files: &[TomlFile]| files.iter().map(|file| file.text().to_owned()).collect();
         Self { built_in: texts(built_in), pack: texts(pack) }
     }
 }
@@ -27,15 +26,14 @@ impl Content {
         &self.sources
     }
 
-    /// Loads content that has been played before. It is only parsed, since today's checks may be stricter
-    /// than those that it passed.
+    /// Loads stored content without checking it, because today's checks may be stricter than those it passed.
     pub fn from_sources(sources: Sources) -> Result<Arc<Self>, Diagnostic> {
         let mut content = Self::default();
         for text in sources.built_in.iter().chain(&sources.pack) {
-            let file: File = TomlFile::new("stored content", text).parse()?;
-            content.take_in(&file);
-            for (id, _, def) in file.entries() {
-                content.looks.extend(def.look().map(|look| (id.get_ref().clone(), Arc::new(look))));
+            let parsed: ContentFile = TomlFile::new("stored content", text).parse()?;
+            content.add_entries(&parsed);
+            for (id, _, def) in parsed.entries() {
+                content.looks.extend(def.legend_entry().map(|look| (id.get_ref().clone(), Arc::new(look))));
             }
         }
         content.sources = sources;

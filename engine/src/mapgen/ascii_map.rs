@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::spawn_roller::{Dice, Random};
 use crate::content::{Breed, Content, ItemDef, PropDef, Ref, Tile};
-use crate::toml_file::{Diagnostic, TomlFile, unknown};
+use crate::toml_file::{Diagnostic, TomlFile, unknown_name};
 use crate::world::{Sketch, Spawn, Terrain};
 
 const MOST_HP: u32 = 1_000_000_000;
@@ -64,7 +64,7 @@ impl Symbol {
 
     fn check(&self, content: &Content) -> Result<(), String> {
         if let Some((section, id)) = self.unknown_id(content) {
-            return Err(unknown(section, id, content.ids_in(section).into_iter().map(Kind::as_str)));
+            return Err(unknown_name(section, id, content.ids_in(section).into_iter().map(Kind::as_str)));
         }
         if self.monster.is_some() && self.rolls_a_monster() {
             return Err("a cell holds one monster; leave out `monster` or `random`".into());

@@ -1,15 +1,15 @@
-//! Reads the TOML files that people write, however an editor saved them, and says where they are wrong.
+//! Decodes and parses hand-written TOML files, and reports errors with their line.
 
-mod wording;
+mod plain_errors;
 
 use std::fmt;
 
+use plain_errors::explain;
+pub(crate) use plain_errors::unknown_name;
 use serde::de::DeserializeOwned;
 use toml::de::DeTable;
-use wording::explain;
-pub(crate) use wording::unknown;
 
-/// Something wrong in a file.
+/// An error in a user's file, with its position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Diagnostic {
     pub file: String,
@@ -19,22 +19,22 @@ pub struct Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sentence = format!("{}, line {}: {}", self.file, self.line, self.message);
-        f.write_str(&protocol::text::printable(&sentence))
+        let text = format!("{}, line {}: {}", self.file, self.line, self.message);
+        f.write_str(&protocol::text::printable(&text))
     }
 }
 
-/// The text of a file, with no byte-order mark and with plain line ends.
+/// A file's name and text. The text has no byte-order mark, and its lines end in `\n`.
 #[derive(Clone, Debug)]
 pub struct TomlFile {
     name: String,
     text: String,
-    /// The offset of each line break, so that a line is found without reading the text again.
-    breaks: Vec<usize>,
+    /// The offset of each `\n`, so that finding a line does not scan the text.
+    line_ends: Vec<usize>,
 }
 
 impl TomlFile {
-    /// Takes UTF-8, or UTF-16 with a byte-order mark.
+    /// Accepts UTF-8, or UTF-16 with a byte-order mark.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
             String::from_utf16_lossy(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
@@ -56,46 +56,49 @@ impl TomlFile {
 
     pub fn new(name: &str, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let breaks = text.match_indices('\n').map(|(at, _)| at).collect();
-        Self { name: name.to_owned(), text, breaks }
+        let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
+        Self { name: name.to_owned(), text, line_ends }
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         toml::from_str(&self.text).map_err(|error| {
-            // An open quote is reported after the confusion that it causes on later lines.
+            // toml may report an unclosed quote after the errors that it causes, so take the earliest error.
             let start = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
             let error =
                 DeTable::parse_recoverable(&self.text).1.into_iter().min_by_key(start).unwrap_or(error);
-            let mut mistake = self.error_at(start(&error), explain(error.message()));
+            let mut diagnostic = self.error_at(start(&error), explain(error.message()));
             let spanned = error.span().and_then(|span| self.text.get(span)).unwrap_or_default();
-            // What a paste from a web page leaves behind is hard to see, and is then the likelier cause.
-            match self.text.lines().nth(mistake.line - 1).unwrap_or_default() {
-                line if line.starts_with("```") => mistake.message = "take out this Markdown fence".into(),
-                line if line.contains('\u{a0}') => mistake.message += "; the line has a no-break space in it",
+            // Text pasted from a web page leaves characters that are hard to see, and likely caused the
+            // error.
+            match self.text.lines().nth(diagnostic.line - 1).unwrap_or_default() {
+                line if line.starts_with("```") => diagnostic.message = "take out this Markdown fence".into(),
+                line if line.contains('\u{a0}') => {
+                    diagnostic.message += "; the line has a no-break space in it"
+                }
                 line if line.contains(['“', '”']) => {
-                    mistake.message += "; the line has curly quotes in it"
+                    diagnostic.message += "; the line has curly quotes in it"
                 }
                 line if line.starts_with('[') && error.message() == "duplicate key" => {
-                    mistake.message += "; only a heading in [[double brackets]] can come twice"
+                    diagnostic.message += "; only a heading in [[double brackets]] can come twice"
                 }
-                // A table with no heading of its own is one that a longer heading has brought about.
+                // A misspelt `[[a.b.c]]` heading silently creates a new entry `a.b`, which lacks its keys.
                 line if line.starts_with('[')
                     && !spanned.starts_with('[')
                     && error.message().starts_with("missing field") =>
                 {
-                    mistake.message +=
+                    diagnostic.message +=
                         &format!(" from `{spanned}`; is this heading spelt like the one above it?")
                 }
                 _ => {}
             }
-            mistake
+            diagnostic
         })
     }
 
-    /// A mistake on the line that holds this byte.
-    pub fn error_at(&self, offset: usize, problem: impl Into<String>) -> Diagnostic {
-        let line = 1 + self.breaks.partition_point(|&at| at < offset);
-        Diagnostic { file: self.name.clone(), line, message: problem.into() }
+    /// A diagnostic for the line that contains the byte at `offset`.
+    pub fn error_at(&self, offset: usize, message: impl Into<String>) -> Diagnostic {
+        let line = 1 + self.line_ends.partition_point(|&at| at < offset);
+        Diagnostic { file: self.name.clone(), line, message: message.into() }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -121,7 +124,9 @@ mod tests {
     }
 
     fn read(bytes: &[u8]) -> Result<Sample, String> {
-        TomlFile::decode("a.toml", bytes).and_then(|file| file.parse()).map_err(|mistake| mistake.to_string())
+        TomlFile::decode("a.toml", bytes)
+            .and_then(|file| file.parse())
+            .map_err(|diagnostic| diagnostic.to_string())
     }
 
     #[test]
@@ -135,7 +140,7 @@ mod tests {
     }
 
     #[test]
-    fn a_mistake_names_its_line_and_its_remedy() {
+    fn a_diagnostic_names_its_line_and_its_remedy() {
         let error = |bytes| read(bytes).unwrap_err();
         assert_eq!(
             error(b"name = 'a'\npatiense = 3"),

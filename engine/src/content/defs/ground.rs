@@ -1,13 +1,15 @@
+//! Tiles, and the clouds that lie over them.
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use protocol::{Look, Occasion, Rgb, TileFacts};
 use serde::Deserialize;
 
-use super::{Appearance, Content, Def, Diagnostic, Ref, TomlFile, legend};
+use super::{Appearance, Def, Diagnostic, EntryContext, Ref, legend};
 use crate::rules::powers::{Effect, Element};
 
-/// What happens to a tile, a cloud or an actor that an element touches.
+/// The effects on a tile, a cloud or an actor when each element touches it.
 pub(crate) type Reactions = BTreeMap<Element, Vec<Effect>>;
 
 #[derive(Debug, Default, Deserialize)]
@@ -22,63 +24,63 @@ pub(crate) struct Tile {
     pub transparent: bool,
     #[serde(default)]
     pub stairs: bool,
-    /// Monsters path round it, friends are not swapped onto it, and clients warn of it.
+    /// Monsters path round the tile, friends are not swapped onto it, and clients warn of it.
     #[serde(default)]
     pub harmful: bool,
-    /// What it becomes when someone steps on it.
+    /// The tile that replaces this one when an actor steps on it.
     pub trodden: Option<Ref<Tile>>,
-    /// What it becomes for one of the party's keys.
+    /// The tile that replaces this one when a hero spends a key on it.
     pub unlocks: Option<Ref<Tile>>,
-    /// Touches whoever and whatever is on it.
+    /// The element that touches any actor or cloud on the tile.
     pub element: Option<Element>,
-    /// Done to whoever comes onto it, unless they fly.
+    /// Applied to an actor who enters the tile, unless the actor flies.
     #[serde(default)]
     pub on_enter: Vec<Effect>,
-    /// Done to it when a hero walks into it, if it is not walkable.
+    /// Applied to the cell when a hero walks into the tile, if the tile is not walkable.
     #[serde(default)]
     pub on_bump: Vec<Effect>,
     #[serde(default)]
     pub reacts: Reactions,
-    /// The first of these whose tests all hold is made.
+    /// A tile with shifts is a mechanism. Only the first shift whose conditions all hold is applied.
     #[serde(default)]
     pub shifts: Vec<Arc<Shift>>,
-    /// A hero can push it along tiles of this kind.
+    /// The track along which a hero can push this tile, as with a cart.
     pub rolls_on: Option<Ref<Tile>>,
-    /// A hero who steps onto it slides on.
+    /// A hero who steps onto the tile keeps sliding in the same direction.
     #[serde(default)]
     pub slippery: bool,
-    /// No power lays another tile over it. One with `shifts` is so anyway.
+    /// No power can replace the tile.
     #[serde(default)]
     pub fixed: bool,
 }
 
-/// A way in which a mechanism's tile turns into another.
+/// A rule by which a mechanism's tile turns into another. The fields from `bumped` on are its conditions.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Shift {
-    /// What it turns into. With none, only the note is told.
+    /// The new tile. With `None`, the shift only logs its `note`.
     pub tile: Option<Ref<Tile>>,
     /// A line in the log, if the cell is in sight.
     pub note: Option<Arc<str>>,
-    /// Only at the moment when a hero walks into it.
+    /// A hero has just walked into the tile.
     pub bumped: bool,
-    /// Only at the moment when this touches it.
+    /// This element has just touched the tile.
     pub touched: Option<Element>,
-    /// It has been as it is for so many rounds.
+    /// The tile has been unchanged for at least this many rounds.
     pub after: u32,
     pub load: Option<Load>,
-    /// A standing hero is on it or next to it.
+    /// Whether a standing hero must be on or next to the tile.
     pub attended: Option<bool>,
     pub lit: Option<bool>,
-    /// One of these tiles is next to it.
+    /// One of these tiles is adjacent.
     pub next_to: Vec<Ref<Tile>>,
     /// One of these tiles is somewhere on the floor.
     pub with: Vec<Ref<Tile>>,
-    /// None of these is.
+    /// None of these tiles is on the floor.
     pub without: Vec<Ref<Tile>>,
 }
 
-/// What rests on a tile. Fliers do not.
+/// What weighs on a tile such as a pressure plate. Flying actors do not count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Load {
@@ -89,7 +91,7 @@ pub(crate) enum Load {
 }
 
 impl Tile {
-    /// Whether walking into it does something.
+    /// Whether anything happens when a hero walks into the tile.
     pub(crate) fn is_usable(&self) -> bool {
         self.unlocks.is_some()
             || self.rolls_on.is_some()
@@ -97,7 +99,7 @@ impl Tile {
             || self.shifts.iter().any(|shift| shift.bumped)
     }
 
-    /// Whether a power may lay another tile in its place, unless it is fixed. A plain wall is not.
+    /// Whether a power may replace the tile, provided that it is not fixed. False for a plain wall.
     pub(crate) fn is_replaceable(&self) -> bool {
         self.walkable || !self.reacts.is_empty() || !self.on_bump.is_empty()
     }
@@ -108,7 +110,7 @@ impl Tile {
 }
 
 impl Def for Tile {
-    fn look(&self) -> Option<Look> {
+    fn legend_entry(&self) -> Option<Look> {
         let mut look = self.look.to_look();
         let facts = look.tile.insert(TileFacts::default());
         facts.walkable = self.walkable;
@@ -119,22 +121,23 @@ impl Def for Tile {
         facts.background = self.background;
         facts.remembered = self.remembered;
         (facts.locked, facts.slippery) = (self.unlocks.is_some(), self.slippery);
-        legend::tell_effects(&mut look, Occasion::Entered, &self.on_enter);
-        legend::tell_effects(&mut look, Occasion::Bumped, &self.on_bump);
-        legend::tell_reactions(&mut look, &self.reacts);
+        legend::add_effects(&mut look, Occasion::Entered, &self.on_enter);
+        legend::add_effects(&mut look, Occasion::Bumped, &self.on_bump);
+        legend::add_reactions(&mut look, &self.reacts);
         Some(look)
     }
 
-    fn check(&self, _: &Content, document: &TomlFile, at: usize) -> Result<(), Diagnostic> {
-        let endless = |shift: &Arc<Shift>| shift.tile.is_none() && !shift.bumped && shift.touched.is_none();
-        if self.shifts.iter().any(endless) {
-            return Err(document.error_at(at, "a shift needs a `tile`, unless it is `bumped` or `touched`"));
+    fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
+        let fires_forever =
+            |shift: &Arc<Shift>| shift.tile.is_none() && !shift.bumped && shift.touched.is_none();
+        if self.shifts.iter().any(fires_forever) {
+            return Err(context.error("a shift needs a `tile`, unless it is `bumped` or `touched`"));
         }
         Ok(())
     }
 }
 
-/// Fire or gas: something that lies over a tile for some rounds.
+/// Fire or gas, which lies over a tile for some rounds.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CloudDef {
@@ -142,12 +145,12 @@ pub(crate) struct CloudDef {
     pub background: Rgb,
     #[serde(default)]
     pub harmful: bool,
-    /// It spreads through the air, thinning as it goes.
+    /// The cloud spreads to nearby cells, thinning as it goes.
     #[serde(default)]
     pub drifts: bool,
-    /// Touches the tiles and clouds around it each round, and whoever is in it.
+    /// Each round, this element touches any actor in the cloud, and the tiles and clouds around it.
     pub element: Option<Element>,
-    /// Done to whoever is in it, in their own round.
+    /// Applied to an actor in the cloud, during that actor's round.
     #[serde(default)]
     pub each_round: Vec<Effect>,
     #[serde(default)]
@@ -155,45 +158,15 @@ pub(crate) struct CloudDef {
 }
 
 impl Def for CloudDef {
-    fn look(&self) -> Option<Look> {
+    fn legend_entry(&self) -> Option<Look> {
         let mut look = self.look.to_look();
         let facts = look.tile.insert(TileFacts::default());
         (facts.walkable, facts.transparent) = (true, true);
         facts.harmful = self.harmful;
         facts.background = self.background;
-        legend::tell_effects(&mut look, Occasion::Round, &self.each_round);
-        legend::tell_effects(&mut look, Occasion::Round, self.element.map(Effect::Element).as_slice());
-        legend::tell_reactions(&mut look, &self.reacts);
-        Some(look)
-    }
-}
-
-/// A corpse, a shrine or a chest.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct PropDef {
-    pub look: Appearance,
-    /// Done to each hero who uses it, once.
-    #[serde(default)]
-    pub on_use: Vec<Effect>,
-    /// Using it turns it into a heap of loot, of which each hero picks one.
-    #[serde(default)]
-    pub chest: bool,
-    /// With a weight, it turns up as a shrine.
-    #[serde(default)]
-    pub found: super::Rarity,
-}
-
-impl PropDef {
-    pub(crate) fn is_usable(&self) -> bool {
-        self.chest || !self.on_use.is_empty()
-    }
-}
-
-impl Def for PropDef {
-    fn look(&self) -> Option<Look> {
-        let mut look = self.look.to_look();
-        legend::tell_effects(&mut look, Occasion::Used, &self.on_use);
+        legend::add_effects(&mut look, Occasion::Round, &self.each_round);
+        legend::add_effects(&mut look, Occasion::Round, self.element.map(Effect::Element).as_slice());
+        legend::add_reactions(&mut look, &self.reacts);
         Some(look)
     }
 }

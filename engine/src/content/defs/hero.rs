@@ -1,22 +1,24 @@
+//! Classes, abilities and perks.
+
 use protocol::{AbilityFacts, ClassFacts, Look, Occasion};
 use serde::Deserialize;
 
-use super::{Appearance, Content, Def, Diagnostic, ItemDef, Ref, TomlFile, legend};
-use crate::rules::powers::{Effect, Power};
+use super::{Appearance, Def, Diagnostic, EntryContext, ItemDef, Ref, legend};
+use crate::rules::powers::Power;
 use crate::rules::traits::Traits;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Class {
     pub look: Appearance,
-    /// Newcomers who do not choose get the lowest of those that the party has least of.
+    /// A new hero who picks no class gets the rarest in the party. Ties go to the lowest `order`.
     pub order: u32,
     pub hp: u32,
     pub hp_per_level: u32,
-    /// Gear that a hero starts with, and never parts with.
+    /// Starting gear, which the hero cannot drop, sell or give away.
     #[serde(default)]
     pub kit: Vec<Ref<ItemDef>>,
-    /// What a new level may offer.
+    /// The perks that a level-up may offer.
     #[serde(default)]
     pub perks: Vec<Ref<Perk>>,
     #[serde(default)]
@@ -24,8 +26,8 @@ pub(crate) struct Class {
 }
 
 impl Def for Class {
-    fn look(&self) -> Option<Look> {
-        let mut look = self.look.with_traits(&self.traits);
+    fn legend_entry(&self) -> Option<Look> {
+        let mut look = self.look.to_look_with(&self.traits);
         let abilities = look.traits.abilities.clone();
         let facts = look.class.insert(ClassFacts::default());
         (facts.hp, facts.hp_per_level) = (self.hp, self.hp_per_level);
@@ -33,8 +35,8 @@ impl Def for Class {
         Some(look)
     }
 
-    fn check(&self, _: &Content, document: &TomlFile, at: usize) -> Result<(), Diagnostic> {
-        if self.hp == 0 { Err(document.error_at(at, "a class needs at least 1 `hp`")) } else { Ok(()) }
+    fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
+        if self.hp == 0 { Err(context.error("a class needs at least 1 `hp`")) } else { Ok(()) }
     }
 }
 
@@ -48,11 +50,11 @@ pub(crate) struct Ability {
 }
 
 impl Def for Ability {
-    fn look(&self) -> Option<Look> {
+    fn legend_entry(&self) -> Option<Look> {
         let mut look = self.look.to_look();
         let facts = look.ability.insert(AbilityFacts::default());
         (facts.cost, facts.aim) = (self.cost, self.power.aim());
-        legend::tell_power(&mut look, Occasion::Used, &self.power);
+        legend::add_power(&mut look, Occasion::Used, &self.power);
         Some(look)
     }
 }
@@ -61,7 +63,7 @@ impl Def for Ability {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Perk {
     pub look: Appearance,
-    /// It is not offered before this level.
+    /// The lowest level at which the perk is offered.
     #[serde(default)]
     pub level: u32,
     #[serde(default)]
@@ -70,32 +72,7 @@ pub(crate) struct Perk {
 }
 
 impl Def for Perk {
-    fn look(&self) -> Option<Look> {
-        Some(self.look.with_traits(&self.traits))
-    }
-}
-
-/// A status effect. Its name reads after "is": burning, slowed.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct StatusDef {
-    pub look: Appearance,
-    /// A good one can be given to a friend at any time, and is not cured.
-    #[serde(default)]
-    pub good: bool,
-    /// It comes and goes so often by itself that there is an event only when someone inflicts it.
-    #[serde(default)]
-    pub quiet: bool,
-    #[serde(default)]
-    pub traits: Traits,
-    #[serde(default)]
-    pub each_round: Vec<Effect>,
-}
-
-impl Def for StatusDef {
-    fn look(&self) -> Option<Look> {
-        let mut look = self.look.with_traits(&self.traits);
-        legend::tell_effects(&mut look, Occasion::Round, &self.each_round);
-        Some(look)
+    fn legend_entry(&self) -> Option<Look> {
+        Some(self.look.to_look_with(&self.traits))
     }
 }

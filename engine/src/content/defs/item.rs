@@ -1,7 +1,9 @@
+//! Items, their disguises, and props.
+
 use protocol::{ItemFacts, ItemGroup, Look, Occasion};
 use serde::Deserialize;
 
-use super::{Appearance, Content, Def, Diagnostic, Rarity, TomlFile, legend};
+use super::{Appearance, Def, Diagnostic, EntryContext, Rarity, legend};
 use crate::rules::powers::{Effect, Power};
 use crate::rules::traits::Traits;
 
@@ -12,34 +14,34 @@ pub(crate) struct ItemDef {
     pub group: ItemGroup,
     #[serde(default)]
     pub found: Rarity,
-    /// What a merchant asks.
+    /// In gold.
     #[serde(default)]
     pub price: u32,
     /// A potion or a scroll that needs no identifying.
     #[serde(default)]
     pub known: bool,
-    /// For a weapon.
+    /// A weapon's `(min, max)` damage.
     pub damage: Option<(u32, u32)>,
-    /// For a weapon: 2 is reach, and more is a missile weapon, which is weak against a foe next to it.
-    #[serde(default = "one")]
+    /// A weapon's range in cells. Above 2 it is a missile weapon, which is weak against an adjacent foe.
+    #[serde(default = "default_range")]
     pub range: u32,
-    /// While it is wielded or worn.
+    /// Active while the item is wielded or worn.
     #[serde(default)]
     pub traits: Traits,
-    /// What using it does. That uses it up, or one of its charges. Treasure is used when picked up.
+    /// Cast when the item is used, which spends the item or one charge. Treasure is used on pickup.
     pub power: Option<Power>,
-    /// What throwing it does. A missile lands and can be picked up again; anything else breaks.
+    /// Cast when the item is thrown. A missile can be picked up again; any other item breaks.
     pub thrown: Option<Power>,
     pub charges: Option<u32>,
 }
 
-fn one() -> u32 {
+fn default_range() -> u32 {
     1
 }
 
 impl Def for ItemDef {
-    fn look(&self) -> Option<Look> {
-        let mut look = self.look.with_traits(&self.traits);
+    fn legend_entry(&self) -> Option<Look> {
+        let mut look = self.look.to_look_with(&self.traits);
         let facts = look.item.insert(ItemFacts::default());
         let effects = self.power.iter().filter(|power| power.range == 0).flat_map(|power| &power.effects);
         facts.heals = effects
@@ -51,13 +53,13 @@ impl Def for ItemDef {
         facts.damage = self.damage;
         facts.range = self.damage.map_or(0, |_| self.range);
         facts.armour = self.traits.armour;
-        self.power.iter().for_each(|power| legend::tell_power(&mut look, Occasion::Used, power));
-        self.thrown.iter().for_each(|power| legend::tell_power(&mut look, Occasion::Thrown, power));
+        self.power.iter().for_each(|power| legend::add_power(&mut look, Occasion::Used, power));
+        self.thrown.iter().for_each(|power| legend::add_power(&mut look, Occasion::Thrown, power));
         Some(look)
     }
 
-    fn check(&self, _: &Content, document: &TomlFile, at: usize) -> Result<(), Diagnostic> {
-        let problem = match self.group {
+    fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
+        let message = match self.group {
             ItemGroup::Weapon if self.damage.is_none() => "a weapon needs `damage`",
             ItemGroup::Wand if self.charges.is_none_or(|charges| charges == 0) => "a wand needs `charges`",
             ItemGroup::Potion | ItemGroup::Scroll
@@ -70,11 +72,11 @@ impl Def for ItemDef {
             }
             _ => return Ok(()),
         };
-        Err(document.error_at(at, problem))
+        Err(context.error(message))
     }
 }
 
-/// How a potion or a scroll looks until the party has tried one. Each run deals them out afresh.
+/// How an unidentified potion or scroll looks. Each run assigns disguises to items at random.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Disguise {
@@ -83,12 +85,42 @@ pub(crate) struct Disguise {
 }
 
 impl Def for Disguise {
-    fn look(&self) -> Option<Look> {
+    fn legend_entry(&self) -> Option<Look> {
         let mut look = self.look.to_look();
         let facts = look.item.insert(ItemFacts::default());
         (facts.group, facts.unknown) = (self.group, true);
         facts.aim = Some(Power::default().aim());
         facts.thrown = (self.group == ItemGroup::Potion).then(|| Power::splash().aim());
+        Some(look)
+    }
+}
+
+/// A corpse, a shrine or a chest.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PropDef {
+    pub look: Appearance,
+    /// Applied to a hero who uses the prop. Each hero can use it once.
+    #[serde(default)]
+    pub on_use: Vec<Effect>,
+    /// Using the prop replaces it with loot, of which each hero may pick one item.
+    #[serde(default)]
+    pub chest: bool,
+    /// Where the prop spawns at random, as a shrine.
+    #[serde(default)]
+    pub found: Rarity,
+}
+
+impl PropDef {
+    pub(crate) fn is_usable(&self) -> bool {
+        self.chest || !self.on_use.is_empty()
+    }
+}
+
+impl Def for PropDef {
+    fn legend_entry(&self) -> Option<Look> {
+        let mut look = self.look.to_look();
+        legend::add_effects(&mut look, Occasion::Used, &self.on_use);
         Some(look)
     }
 }

@@ -1,4 +1,4 @@
-//! The shape of each entry in a content file.
+//! The types that content entries are parsed into. Their fields are the TOML keys.
 
 mod ground;
 mod hero;
@@ -6,6 +6,7 @@ mod item;
 mod monster;
 mod scene;
 mod stage;
+mod status;
 mod vault;
 
 use std::sync::Arc;
@@ -17,21 +18,37 @@ use super::{Content, Ref, legend};
 use crate::rules::traits::Traits;
 use crate::toml_file::{Diagnostic, TomlFile};
 
-pub(crate) use ground::{CloudDef, Load, PropDef, Reactions, Shift, Tile};
-pub(crate) use hero::{Ability, Class, Perk, StatusDef};
-pub(crate) use item::{Disguise, ItemDef};
+pub(crate) use ground::{CloudDef, Load, Reactions, Shift, Tile};
+pub(crate) use hero::{Ability, Class, Perk};
+pub(crate) use item::{Disguise, ItemDef, PropDef};
 pub(crate) use monster::{Breed, Phase};
 pub(crate) use scene::SceneDef;
 pub(crate) use stage::{Generator, Patch, Stage};
+pub(crate) use status::StatusDef;
 pub(crate) use vault::Vault;
 
 pub(super) trait Def {
-    /// Its entry in the legend, if the party can meet it.
-    fn look(&self) -> Option<Look>;
+    /// What clients are sent about the entry. `None` for an entry that they never see, such as a stage.
+    fn legend_entry(&self) -> Option<Look> {
+        None
+    }
 
-    /// Finds what its types and ids alone do not rule out. The entry starts at byte `at`.
-    fn check(&self, _content: &Content, _document: &TomlFile, _at: usize) -> Result<(), Diagnostic> {
+    /// Checks what the entry's types and `Ref`s do not already guarantee.
+    fn validate(&self, _context: &EntryContext) -> Result<(), Diagnostic> {
         Ok(())
+    }
+}
+
+pub(super) struct EntryContext<'a> {
+    pub content: &'a Content,
+    pub file: &'a TomlFile,
+    /// The byte at which the entry's id starts in `file`.
+    pub offset: usize,
+}
+
+impl EntryContext<'_> {
+    pub(super) fn error(&self, message: impl Into<String>) -> Diagnostic {
+        self.file.error_at(self.offset, message)
     }
 }
 
@@ -44,15 +61,15 @@ pub(crate) struct Appearance {
     pub color: Rgb,
     #[serde(default)]
     pub about: Arc<str>,
-    /// How many cells around it are lit.
+    /// The radius of the light that it gives, in cells.
     #[serde(default)]
     pub light: u32,
 }
 
 impl Appearance {
-    fn with_traits(&self, traits: &Traits) -> Look {
+    fn to_look_with(&self, traits: &Traits) -> Look {
         let mut look = self.to_look();
-        legend::tell_traits(&mut look, traits);
+        legend::add_traits(&mut look, traits);
         look
     }
 
@@ -68,7 +85,7 @@ impl Appearance {
     }
 }
 
-/// The floors on which something turns up by chance, and how often beside the others there.
+/// The depths at which an entry spawns at random, and its weight against the other entries there.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Rarity {

@@ -8,56 +8,57 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Table};
 
-use super::{Content, Def, Diagnostic, TomlFile};
-use crate::toml_file::unknown;
+use super::{Def, Diagnostic, EntryContext};
+use crate::toml_file::unknown_name;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SceneDef {
     pub name: Arc<str>,
-    /// What has happened so far, in a sentence or two, for a party that comes back another night.
+    /// A short summary of the story so far, shown to a party that resumes its game.
     #[serde(default)]
     pub recap: Arc<str>,
-    pub cues: Vec<Spanned<WrittenCue>>,
+    pub cues: Vec<Spanned<StrictCue>>,
 }
 
-/// A client overlooks what it does not know in a cue, but in a file that is a mistake.
+/// A [`Cue`] that rejects unknown keys and kinds. `Cue` itself ignores them, so that old clients keep
+/// working.
 #[derive(Debug)]
-pub(crate) struct WrittenCue(pub Cue);
+pub(crate) struct StrictCue(pub Cue);
 
-impl<'de> Deserialize<'de> for WrittenCue {
+impl<'de> Deserialize<'de> for StrictCue {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(CueReader)
+        deserializer.deserialize_map(StrictCueVisitor)
     }
 }
 
-/// Only an error from within a visitor is given the line of the cue, rather than that of the list.
-struct CueReader;
+/// Inside a visitor, toml gives an error the line of the cue. Outside, it gives the line of the whole list.
+struct StrictCueVisitor;
 
-impl<'de> Visitor<'de> for CueReader {
-    type Value = WrittenCue;
+impl<'de> Visitor<'de> for StrictCueVisitor {
+    type Value = StrictCue;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a table of keys")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<WrittenCue, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<StrictCue, A::Error> {
         let written = Table::deserialize(MapAccessDeserializer::new(keys))?;
         let cue: Cue = written.clone().try_into().map_err(|error| A::Error::custom(error.message()))?;
-        let understood = Table::try_from(&cue).map_err(A::Error::custom)?;
-        let problem = match written.keys().find(|key| !understood.contains_key(*key)) {
+        let known_keys = Table::try_from(&cue).map_err(A::Error::custom)?;
+        let message = match written.keys().find(|key| !known_keys.contains_key(*key)) {
             _ if cue == Cue::Unknown => {
                 "`do` is one of show, party, hide, move, flash, say, sound and wait".into()
             }
-            Some(key) => unknown("key", key, understood.keys().map(String::as_str)),
-            None => return Ok(WrittenCue(cue)),
+            Some(key) => unknown_name("key", key, known_keys.keys().map(String::as_str)),
+            None => return Ok(StrictCue(cue)),
         };
-        Err(A::Error::custom(problem))
+        Err(A::Error::custom(message))
     }
 }
 
 impl Def for SceneDef {
-    fn look(&self) -> Option<Look> {
+    fn legend_entry(&self) -> Option<Look> {
         let mut look = Look::default();
         (look.name, look.about, look.glyph) = (self.name.clone(), self.recap.clone(), '*');
         look.scene.insert(Scene::default()).cues =
@@ -65,16 +66,17 @@ impl Def for SceneDef {
         Some(look)
     }
 
-    fn check(&self, _: &Content, document: &TomlFile, _: usize) -> Result<(), Diagnostic> {
-        let mut cast = BTreeSet::new();
+    fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
+        let mut shown = BTreeSet::new();
         for cue in &self.cues {
             match &cue.get_ref().0 {
-                Cue::Show { actor, .. } => _ = cast.insert(actor.as_str()),
-                Cue::Party { .. } => _ = cast.insert("party"),
+                Cue::Show { actor, .. } => _ = shown.insert(actor.as_str()),
+                Cue::Party { .. } => _ = shown.insert("party"),
                 Cue::Hide { actor, .. } | Cue::Move { actor, .. } | Cue::Flash { actor, .. }
-                    if !cast.contains(&&**actor) =>
+                    if !shown.contains(&&**actor) =>
                 {
-                    return Err(document
+                    return Err(context
+                        .file
                         .error_at(cue.span().start, format!("the actor `{actor}` has not been shown")));
                 }
                 _ => {}

@@ -1,7 +1,4 @@
-//! Finds what would keep eight heroes from playing well-formed content to its end.
-//!
-//! This is a pass of its own, after loading, so that content which a stored game was played under can be
-//! loaded again without it.
+//! Rejects a well-formed pack that eight heroes could not play to the end.
 
 mod length_limits;
 mod message_size;
@@ -18,143 +15,159 @@ use crate::mapgen::ascii_map::{self, Symbol};
 use crate::mapgen::spawn_roller::Dice;
 use crate::rules::traits::Traits;
 use crate::toml_file::{Diagnostic, TomlFile};
+use crate::world::Sketch;
 
 pub(crate) use length_limits::MAX_NAME_CHARS;
-pub(crate) use message_size::message_size_error;
 #[cfg(test)]
-pub(crate) use message_size::most_bytes;
+pub(crate) use message_size::max_message_bytes;
+pub(crate) use message_size::message_size_error;
 pub(crate) use reachability::Reachability;
 
 /// An entry's section and id.
-type Key<'a> = (&'a str, &'a str);
+type EntryKey<'a> = (&'a str, &'a str);
 
-/// Where each entry of a pack is written: the number of its file, and its first byte.
-struct Pack<'a> {
-    documents: &'a [TomlFile],
-    places: BTreeMap<Key<'a>, (usize, usize)>,
+/// Finds where each entry of a pack is written.
+struct PackIndex<'a> {
+    files: &'a [TomlFile],
+    /// The index into `files`, and the byte offset in that file.
+    positions: BTreeMap<EntryKey<'a>, (usize, usize)>,
 }
 
-impl Pack<'_> {
-    fn has(&self, key: Key<'_>) -> bool {
-        self.places.contains_key(&key)
+impl PackIndex<'_> {
+    fn has(&self, key: EntryKey<'_>) -> bool {
+        self.positions.contains_key(&key)
     }
 
-    /// None for a built-in entry.
-    fn error_at(&self, key: Key<'_>, problem: String) -> Option<Diagnostic> {
-        self.places.get(&key).map(|&(file, at)| self.documents[file].error_at(at, problem))
+    /// `None` if the entry is not in the pack.
+    fn error_at(&self, key: EntryKey<'_>, message: String) -> Option<Diagnostic> {
+        self.positions.get(&key).map(|&(file, offset)| self.files[file].error_at(offset, message))
     }
 }
 
-/// `content` must have been loaded from these documents.
-pub(super) fn check(content: &Content, documents: &[TomlFile]) -> Vec<Diagnostic> {
-    let files: Vec<_> = documents.iter().map(|document| DeTable::parse(document.text())).collect();
-    let (mut pack, mut mistakes) = (Pack { documents, places: BTreeMap::new() }, Vec::new());
-    for (nth, file) in files.iter().enumerate() {
-        for (section, entries) in file.iter().flat_map(|file| file.get_ref()) {
+/// `content` must have been loaded with `files` as its pack.
+pub(super) fn check(content: &Content, files: &[TomlFile]) -> Vec<Diagnostic> {
+    let tables: Vec<_> = files.iter().map(|file| DeTable::parse(file.text())).collect();
+    let (mut pack, mut errors) = (PackIndex { files, positions: BTreeMap::new() }, Vec::new());
+    for (index, table) in tables.iter().enumerate() {
+        for (section, entries) in table.iter().flat_map(|table| table.get_ref()) {
             for (id, entry) in entries.get_ref().as_table().into_iter().flatten() {
-                pack.places.insert((section.get_ref(), id.get_ref()), (nth, id.span().start));
-                length_limits::check(&documents[nth], id, entry, &mut mistakes);
+                pack.positions.insert((section.get_ref(), id.get_ref()), (index, id.span().start));
+                length_limits::check(&files[index], id, entry, &mut errors);
             }
         }
     }
-    if pack.places.is_empty() {
-        return mistakes;
+    if pack.positions.is_empty() {
+        return errors;
     }
-    if mistakes.is_empty() {
-        mistakes.extend(message_size::check(content, &pack));
+    if errors.is_empty() {
+        errors.extend(message_size::check(content, &pack));
     }
-    for (id, _) in content.breeds.iter().filter(|(_, breed)| is_deathless_boss(breed)) {
-        let problem = "this boss is `invulnerable`, so it would seal the stairs for good; \
+    for (id, _) in content.breeds.iter().filter(|(_, breed)| is_unkillable_boss(breed)) {
+        let message = "this boss is `invulnerable`, so it would seal the stairs for good; \
                        give that flag to a status that ends";
-        mistakes.extend(pack.error_at(("monster", id.as_str()), problem.into()));
+        errors.extend(pack.error_at(("monster", id.as_str()), message.into()));
     }
     for (id, class) in &content.classes {
-        mistakes.extend(check_class(content, &pack, id, class));
+        errors.extend(check_class(content, &pack, id, class));
     }
-    mistakes.extend(check_floors(content, &pack));
-    mistakes.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-    mistakes
+    errors.extend(check_floors(content, &pack));
+    errors.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    errors
 }
 
-fn check_floors(content: &Content, pack: &Pack<'_>) -> Vec<Diagnostic> {
-    let passage = Reachability::new(content);
-    let stages = content.stages.iter().map(|(id, stage)| check_stage(content, pack, &passage, id, stage));
+fn check_floors(content: &Content, pack: &PackIndex<'_>) -> Vec<Diagnostic> {
+    let reachability = Reachability::new(content);
+    let stages =
+        content.stages.iter().map(|(id, stage)| check_stage(content, pack, &reachability, id, stage));
     let vaults = content.vaults.iter().map(|(id, vault)| {
         let sketch = ascii_map::read(vault.map.get_ref(), &vault.legend, &mut Dice::none(content)).ok()?;
-        blame(pack, ("vault", id.as_str()), passage.walled_in_boss(&sketch)?, reachability::parts(&sketch))
+        blame(
+            pack,
+            ("vault", id.as_str()),
+            reachability.walled_in_boss_error(&sketch)?,
+            entries_used(&sketch),
+        )
     });
-    // One tile can spoil many stages, and is named once.
-    let mut named = BTreeSet::new();
-    stages
-        .chain(vaults)
-        .flatten()
-        .filter(|mistake| named.insert((mistake.file.clone(), mistake.line)))
-        .collect()
+    // One replaced tile can break many stages. Report it only once.
+    let mut reported = BTreeSet::new();
+    stages.chain(vaults).flatten().filter(|error| reported.insert((error.file.clone(), error.line))).collect()
 }
 
-fn is_deathless_boss(breed: &Breed) -> bool {
-    let shields = |traits: &Traits| traits.flags.contains(&Flag::Invulnerable);
-    let leaves = |all: &[Behaviour]| all.iter().any(|one| matches!(one, Behaviour::Explode(_)));
+fn entries_used(sketch: &Sketch) -> impl Iterator<Item = EntryKey<'_>> {
+    let tiles = sketch.terrain.kinds().iter().map(|tile| ("tile", tile.as_str()));
+    tiles.chain(sketch.spawns.iter().map(|spawn| ("monster", spawn.kind.as_str())))
+}
+
+fn is_unkillable_boss(breed: &Breed) -> bool {
+    let is_invulnerable = |traits: &Traits| traits.flags.contains(&Flag::Invulnerable);
+    let explodes =
+        |list: &[Behaviour]| list.iter().any(|behaviour| matches!(behaviour, Behaviour::Explode(_)));
     // A phase at 0 never begins.
     let mut phases = breed.phases.iter().filter(|phase| phase.at > 0);
     breed.team == Team::Foe
-        && !leaves(&breed.behaviours)
-        && phases
-            .any(|phase| (shields(&breed.traits) || shields(&phase.traits)) && !leaves(&phase.behaviours))
+        && !explodes(&breed.behaviours)
+        && phases.any(|phase| {
+            (is_invulnerable(&breed.traits) || is_invulnerable(&phase.traits)) && !explodes(&phase.behaviours)
+        })
 }
 
-/// A hero who is rooted by their gear can take it off, but one who is stunned cannot.
-fn check_class(content: &Content, pack: &Pack<'_>, id: &Kind, class: &Class) -> Option<Diagnostic> {
+/// Gear that roots is allowed, because a rooted hero can take it off. A stunned hero cannot.
+fn check_class(content: &Content, pack: &PackIndex<'_>, id: &Kind, class: &Class) -> Option<Diagnostic> {
     let stuns = |item: &&Ref<ItemDef>| {
-        content.get(item).is_some_and(|it| it.group.is_gear() && it.traits.flags.contains(&Flag::Stunned))
+        content
+            .get(item)
+            .is_some_and(|item| item.group.is_gear() && item.traits.flags.contains(&Flag::Stunned))
     };
-    let gear = class.kit.iter().find(stuns);
-    let held = [Flag::Stunned, Flag::Rooted].iter().any(|flag| class.traits.flags.contains(flag));
-    if !held && gear.is_none() {
+    let stunning_gear = class.kit.iter().find(stuns);
+    let is_immobile = [Flag::Stunned, Flag::Rooted].iter().any(|flag| class.traits.flags.contains(flag));
+    if !is_immobile && stunning_gear.is_none() {
         return None;
     }
-    let problem = "its heroes could never move; take `stunned` and `rooted` out of its traits and its kit";
-    blame(pack, ("class", id.as_str()), problem.into(), gear.map(|item| ("item", item.as_str())))
+    let message = "its heroes could never move; take `stunned` and `rooted` out of its traits and its kit";
+    blame(pack, ("class", id.as_str()), message.into(), stunning_gear.map(|item| ("item", item.as_str())))
 }
 
 fn check_stage(
     content: &Content,
-    pack: &Pack<'_>,
-    passage: &Reachability<'_>,
+    pack: &PackIndex<'_>,
+    reachability: &Reachability<'_>,
     id: &Kind,
     stage: &Stage,
 ) -> Option<Diagnostic> {
     let key = ("stage", id.as_str());
     let Some(map) = &stage.map else {
-        let (tile, problem) = passage.unfit_ground(stage)?;
-        let problem = format!("{problem}; give the new tile an id of its own");
-        return pack.error_at(("tile", tile), problem.clone()).or_else(|| blame(pack, key, problem, None));
+        let (tile, message) = reachability.unusable_tile(stage)?;
+        let message = format!("{message}; give the new tile an id of its own");
+        return pack.error_at(("tile", tile), message.clone()).or_else(|| blame(pack, key, message, None));
     };
     if ascii_map::count(map.get_ref(), &stage.legend, Symbol::most_things) > ascii_map::MOST_THINGS {
-        let problem =
+        let message =
             format!("a map holds {} things at most, `random` ones included", ascii_map::MOST_THINGS);
-        return pack.error_at(key, problem);
+        return pack.error_at(key, message);
     }
     let mut sketch = ascii_map::read(map.get_ref(), &stage.legend, &mut Dice::none(content)).ok()?;
     sketch.terrain.repaint(&stage.palette, content);
-    let unrolled = ascii_map::count(map.get_ref(), &stage.legend, |symbol| symbol.rolls_a_monster().into());
-    let problem =
-        passage.room_error(&sketch, unrolled).or_else(|| passage.exit_error(&sketch, stage.role))?;
-    let walls = reachability::parts(&sketch)
-        .filter(|(_, id)| content.tiles.get(*id).is_none_or(|tile| !tile.walkable));
-    blame(pack, key, problem, walls.chain(reachability::parts(&sketch)))
+    let random_monsters =
+        ascii_map::count(map.get_ref(), &stage.legend, |symbol| symbol.rolls_a_monster().into());
+    let message = reachability
+        .room_error(&sketch, random_monsters)
+        .or_else(|| reachability.exit_error(&sketch, stage.role))?;
+    let walls =
+        entries_used(&sketch).filter(|(_, id)| content.tiles.get(*id).is_none_or(|tile| !tile.walkable));
+    blame(pack, key, message, walls.chain(entries_used(&sketch)))
 }
 
-/// The fault of a built-in entry is reported at the first of its parts that the pack has replaced.
+/// Reports an error at the entry `key`. If that entry is built in, the pack broke it by replacing one of its
+/// `parts`, so the error goes on the first such part.
 fn blame<'a>(
-    pack: &Pack<'_>,
-    key: Key<'_>,
-    problem: String,
-    parts: impl IntoIterator<Item = Key<'a>>,
+    pack: &PackIndex<'_>,
+    key: EntryKey<'_>,
+    message: String,
+    parts: impl IntoIterator<Item = EntryKey<'a>>,
 ) -> Option<Diagnostic> {
     if pack.has(key) {
-        return pack.error_at(key, problem);
+        return pack.error_at(key, message);
     }
     let part = parts.into_iter().find(|&part| pack.has(part))?;
-    pack.error_at(part, format!("this spoils the built-in {} `{}`: {problem}", key.0, key.1))
+    pack.error_at(part, format!("this spoils the built-in {} `{}`: {message}", key.0, key.1))
 }

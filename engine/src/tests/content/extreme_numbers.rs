@@ -30,13 +30,12 @@ fn exaggerate(key: &str, value: &mut Value, rng: &mut Rng) {
 }
 
 fn exaggerated_content(seed: u32) -> Arc<Content> {
-    let (mut rng, mut documents) = (Rng::new("numbers", seed), Vec::new());
-    crate::content::gather(&crate::content::BUILT_IN, &mut documents);
-    let pack = documents.iter().map(|document| {
-        let mut file: Table = document.text().parse().unwrap();
+    let mut rng = Rng::new("numbers", seed);
+    let pack = crate::content::built_in_files().into_iter().map(|original| {
+        let mut file: Table = original.text().parse().unwrap();
         file.retain(|section, _| !["stage", "vault", "scene"].contains(&section));
         file.iter_mut().for_each(|(section, entries)| exaggerate(section, entries, &mut rng));
-        TomlFile::new(document.name(), &file.to_string())
+        TomlFile::new(original.name(), &file.to_string())
     });
     Content::with_pack(&pack.collect::<Vec<_>>()).unwrap()
 }

@@ -2,7 +2,7 @@ use protocol::limits::SERVER_MESSAGE_BYTES;
 use protocol::{Alarm, ServerMessage};
 
 use super::*;
-use crate::content::playability::most_bytes;
+use crate::content::playability::max_message_bytes;
 use crate::size_limits;
 
 #[test]
@@ -70,7 +70,7 @@ fn a_snapshot_of_the_worst_floor_is_within_the_bound_that_check_works_out() {
         crate::rules::sight::spot(game, item);
     }
     let bytes = ServerMessage::Snapshot(game.view().snapshot().into()).encode().len();
-    let bound = most_bytes(&game.content, game.floor.terrain.size());
+    let bound = max_message_bytes(&game.content, game.floor.terrain.size());
     assert!(bound / 2 < bytes && bytes < bound && bound <= SERVER_MESSAGE_BYTES, "{bytes} of {bound}");
 }
 

@@ -1,26 +1,26 @@
-//! Puts the parser's complaints, which speak of Rust's types, in the words of someone who writes TOML.
+//! Rewrites the error messages of toml and serde, which name Rust types, for someone who only knows TOML.
 
 use std::cmp::Reverse;
 
 const PAIR: &str = "two values in [brackets]";
 
-/// Says that a name is unknown, and which known one is nearest.
-pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let name = shortened(name);
+/// The message for an unknown name, which suggests the nearest known one.
+pub(crate) fn unknown_name<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let name = truncate(name);
     let lower = name.to_lowercase();
-    // Past two slips it is another word, and then the one that starts alike is the best guess.
-    let remoteness = |known: &&str| {
-        let slips = strsim::damerau_levenshtein(&lower, &shortened(known));
+    // A name more than two edits away is not a typo, so prefer the name with the longest common prefix.
+    let distance = |known: &&str| {
+        let edits = strsim::damerau_levenshtein(&lower, &truncate(known));
         let same_start = lower.chars().zip(known.chars()).take_while(|(a, b)| a == b).count();
-        (!known.contains(&lower), slips.min(3), Reverse(if same_start > 2 { same_start } else { 0 }), slips)
+        (!known.contains(&lower), edits.min(3), Reverse(if same_start > 2 { same_start } else { 0 }), edits)
     };
-    match known.min_by_key(remoteness).map(shortened) {
+    match known.min_by_key(distance).map(truncate) {
         Some(nearest) => format!("there is no {what} `{name}`; the nearest is `{nearest}`"),
         None => format!("there is no {what} `{name}`"),
     }
 }
 
-fn shortened(name: &str) -> String {
+fn truncate(name: &str) -> String {
     name.chars().take(60).collect()
 }
 
@@ -28,18 +28,18 @@ pub(super) fn explain(message: &str) -> String {
     let message = message.trim();
     explain_name(message)
         .or_else(|| explain_value(message))
-        .unwrap_or_else(|| explain_form(message).to_owned())
+        .unwrap_or_else(|| explain_syntax(message).to_owned())
 }
 
 fn explain_name(message: &str) -> Option<String> {
     if let Some(keys) = message.strip_prefix("unexpected keys in table: ") {
-        let (strange, known) = keys.rsplit_once(", available keys: ")?;
-        return Some(unknown("key", strange.split(", ").next()?, known.split(", ")));
+        let (unexpected, known) = keys.rsplit_once(", available keys: ")?;
+        return Some(unknown_name("key", unexpected.split(", ").next()?, known.split(", ")));
     }
     let mut quoted = message.split('`').skip(1).step_by(2);
     match (message.split_once(" `")?.0, quoted.next()?) {
-        ("unknown field", name) => Some(unknown("key", name, quoted)),
-        ("unknown variant", name) => Some(unknown("choice", name, quoted)),
+        ("unknown field", name) => Some(unknown_name("key", name, quoted)),
+        ("unknown variant", name) => Some(unknown_name("choice", name, quoted)),
         ("missing field", name) => Some(format!("the key `{name}` is missing")),
         _ => None,
     }
@@ -70,7 +70,7 @@ fn explain_value(message: &str) -> Option<String> {
     Some(format!("expected {wanted}, but found {found}"))
 }
 
-fn explain_form(message: &str) -> &str {
+fn explain_syntax(message: &str) -> &str {
     let plainer = [
         (
             "wanted exactly 1 element",

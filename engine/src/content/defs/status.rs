@@ -1,0 +1,32 @@
+use protocol::{Look, Occasion};
+use serde::Deserialize;
+
+use super::{Appearance, Def, legend};
+use crate::rules::powers::Effect;
+use crate::rules::traits::Traits;
+
+/// A status effect. Its name must make sense after "is", as "burning" does.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StatusDef {
+    pub look: Appearance,
+    /// A good status can be given to a friend at any time, and cures do not remove it.
+    #[serde(default)]
+    pub good: bool,
+    /// The status is logged only when an actor inflicts it. This keeps wading from logging "wet" at each
+    /// step.
+    #[serde(default)]
+    pub quiet: bool,
+    #[serde(default)]
+    pub traits: Traits,
+    #[serde(default)]
+    pub each_round: Vec<Effect>,
+}
+
+impl Def for StatusDef {
+    fn legend_entry(&self) -> Option<Look> {
+        let mut look = self.look.to_look_with(&self.traits);
+        legend::add_effects(&mut look, Occasion::Round, &self.each_round);
+        Some(look)
+    }
+}
