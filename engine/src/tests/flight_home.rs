@@ -1,9 +1,7 @@
-//! The flight home.
-
 use protocol::{Action, Dir, Grid, Id, Pos, Role, Status};
 
 use super::bosses::seeds;
-use super::{CONTENT, Play};
+use super::{CONTENT, TestGame};
 use crate::Input;
 use crate::rules::spawning;
 use crate::rules::{ground, time};
@@ -12,18 +10,17 @@ use crate::world::Spawn;
 const STAGES: [&str; 3] = ["flight_causeway", "flight_rift", "flight_gate"];
 const LEVEL: u32 = 12;
 
-fn flee<const HEROES: usize>() -> (Play, [Id; HEROES]) {
-    Play::on_stage(STAGES[0], ["warden"; HEROES], LEVEL, 0)
+fn start_flight<const HEROES: usize>() -> (TestGame, [Id; HEROES]) {
+    TestGame::on_stage(STAGES[0], ["warden"; HEROES], LEVEL, 0)
 }
 
-fn add(play: &mut Play, kind: &str, pos: Pos) -> Id {
+fn spawn_awake(play: &mut TestGame, kind: &str, pos: Pos) -> Id {
     let monster = spawning::spawn(&mut play.game, &Spawn { awake: true, ..Spawn::new(kind.into(), pos) });
     time::notice(&mut play.game);
     monster
 }
 
-/// How far each cell is from the stairs.
-fn survey(play: &Play) -> Grid<u8> {
+fn steps_to_stairs(play: &TestGame) -> Grid<u8> {
     let terrain = &play.game.floor.terrain;
     let stairs = terrain.size().cells().find(|&pos| terrain.tile(pos).stairs).unwrap();
     let mut steps = Grid::filled(terrain.size(), u8::MAX);
@@ -34,8 +31,8 @@ fn survey(play: &Play) -> Grid<u8> {
     steps
 }
 
-/// The next cell on the way to the stairs. The safest is liked best.
-fn onward(play: &Play, steps: &Grid<u8>, from: Pos) -> Option<Pos> {
+/// The safest adjacent cell that is nearer to the stairs.
+fn next_cell(play: &TestGame, steps: &Grid<u8>, from: Pos) -> Option<Pos> {
     let (game, terrain) = (&play.game, &play.game.floor.terrain);
     let nearer = from.neighbours().filter(|&pos| terrain.walkable(pos) && steps.get(pos) < steps.get(from));
     let is_foe = |pos: &Pos| game.world.places.occupant(*pos).is_some_and(|id| game.world.minds.has(id));
@@ -43,20 +40,20 @@ fn onward(play: &Play, steps: &Grid<u8>, from: Pos) -> Option<Pos> {
     nearer.min_by_key(|&pos| (ground::is_harmful(game, pos), !ground::is_free(game, pos), foes_beside(pos)))
 }
 
-/// Everyone runs for the stairs, through whatever is in the way, until the run is over.
-fn run_home(play: &mut Play) {
-    let mut steps = survey(play);
+/// Moves every hero towards the stairs, stage after stage, until the run ends.
+fn run_home(play: &mut TestGame) {
+    let mut steps = steps_to_stairs(play);
     for _ in 0..1_000 {
         let ready = play.game.world.standing().find(|&hero| time::is_ready(&play.game, hero));
         let Some(hero) = ready.filter(|_| play.game.status == Status::Playing) else { return };
-        if play.attempt(hero, Action::Descend).is_ok() {
+        if play.try_act(hero, Action::Descend).is_ok() {
             _ = play.input(Input::Depart);
-            steps = survey(play);
+            steps = steps_to_stairs(play);
             continue;
         }
-        let from: Pos = play.at(hero).into();
-        let step = onward(play, &steps, from).and_then(|to| from.dir_to(to));
-        if step.is_none_or(|dir| play.attempt(hero, Action::step(dir)).is_err()) {
+        let from: Pos = play.pos(hero).into();
+        let step = next_cell(play, &steps, from).and_then(|to| from.dir_to(to));
+        if step.is_none_or(|dir| play.try_act(hero, Action::step(dir)).is_err()) {
             play.wait(hero, 1);
         }
     }
@@ -69,25 +66,25 @@ fn the_flight_follows_the_king_and_is_three_short_stages() {
         route[route.len() - 4..].iter().map(|(id, stage)| (id.as_str(), stage.depth)).collect();
     assert_eq!(last, [("hollow_throne", 12), (STAGES[0], 9), (STAGES[1], 5), (STAGES[2], 1)]);
     for stage in STAGES {
-        let (play, [ann]) = Play::on_stage(stage, ["warden"], LEVEL, 0);
-        let steps = survey(&play).get(play.at(ann).into()).unwrap();
+        let (play, [ada]) = TestGame::on_stage(stage, ["warden"], LEVEL, 0);
+        let steps = steps_to_stairs(&play).get(play.pos(ada).into()).unwrap();
         assert!((40..=60).contains(&steps), "{stage} takes {steps} steps");
         assert_eq!((play.game.floor.role, play.game.floor.starts.len()), (Role::Flight, 8));
     }
 }
 
 #[test]
-fn the_way_home_is_known_from_the_start() {
+fn the_stairs_are_mapped_on_arrival() {
     for stage in STAGES {
-        let view = Play::on_stage(stage, ["warden"], LEVEL, 0).0.view();
+        let view = TestGame::on_stage(stage, ["warden"], LEVEL, 0).0.view();
         assert!(view.size().cells().any(|pos| view.tile(pos).is_some_and(|tile| tile.stairs)), "{stage}");
     }
 }
 
 #[test]
-fn the_way_home_always_has_room_to_swerve() {
+fn no_flight_stage_has_a_long_one_cell_corridor() {
     for stage in STAGES {
-        let (play, _) = Play::on_stage(stage, ["warden"], LEVEL, 0);
+        let (play, _) = TestGame::on_stage(stage, ["warden"], LEVEL, 0);
         let terrain = &play.game.floor.terrain;
         let is_tunnel = |&pos: &Pos| {
             terrain.walkable(pos) && [Dir::N, Dir::S].iter().all(|&dir| !terrain.walkable(pos.step(dir)))
@@ -99,61 +96,61 @@ fn the_way_home_always_has_room_to_swerve() {
 
 #[test]
 fn the_bearer_cannot_attack_but_barges_past() {
-    let (mut play, [ann]) = flee();
-    let ahead = Pos::from(play.at(ann)).step(Dir::E);
-    let huntsman = add(&mut play, "rime_huntsman", ahead);
-    assert!(play.attempt(ann, Action::Shoot { at: ahead, target: None }).is_err());
-    play.walk(ann, Dir::E, 1);
-    assert_eq!((play.at(ann), play.attacks_on(huntsman)), (ahead.into(), 0));
+    let (mut play, [ada]) = start_flight();
+    let ahead = Pos::from(play.pos(ada)).step(Dir::E);
+    let huntsman = spawn_awake(&mut play, "rime_huntsman", ahead);
+    assert!(play.try_act(ada, Action::Shoot { at: ahead, target: None }).is_err());
+    play.walk(ada, Dir::E, 1);
+    assert_eq!((play.pos(ada), play.attacks_on(huntsman)), (ahead.into(), 0));
 }
 
 #[test]
 fn only_the_bearer_throws_the_fire_and_only_to_a_standing_friend_in_sight() {
-    let (mut play, [ann, bob, far, down]) = flee();
+    let (mut play, [ada, bo, far, down]) = start_flight();
     play.game.world.places.set(far, Pos::new(40, 2));
     play.knock_down(down);
-    assert!(play.attempt(bob, Action::PassFire { to: ann }).is_err());
-    for to in [ann, far, down] {
-        assert!(play.attempt(ann, Action::PassFire { to }).is_err());
+    assert!(play.try_act(bo, Action::PassFire { to: ada }).is_err());
+    for to in [ada, far, down] {
+        assert!(play.try_act(ada, Action::PassFire { to }).is_err());
     }
-    play.act(ann, Action::PassFire { to: bob });
-    assert_eq!(play.view().party.bearer, Some(bob));
+    play.act(ada, Action::PassFire { to: bo });
+    assert_eq!(play.view().party.bearer, Some(bo));
 }
 
 #[test]
 fn the_fire_leaps_from_a_bearer_who_falls_or_goes_away() {
-    let (mut play, [ann, bob]) = flee();
-    play.input(Input::Leave { hero: ann }).unwrap();
-    assert_eq!(play.view().party.bearer, Some(bob));
-    play.input(Input::Resume { hero: ann }).unwrap();
-    play.knock_down(bob);
-    play.wait(ann, 1);
-    assert_eq!(play.view().party.bearer, Some(ann));
+    let (mut play, [ada, bo]) = start_flight();
+    play.input(Input::Leave { hero: ada }).unwrap();
+    assert_eq!(play.view().party.bearer, Some(bo));
+    play.input(Input::Resume { hero: ada }).unwrap();
+    play.knock_down(bo);
+    play.wait(ada, 1);
+    assert_eq!(play.view().party.bearer, Some(ada));
 }
 
 #[test]
 fn throwing_the_fire_over_the_railing_turns_the_hounds_away() {
     let bites = |throw: bool| {
-        let (mut play, [ann, bob]) = flee();
+        let (mut play, [ada, bo]) = start_flight();
         play.game.world.minds.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
-        play.game.world.places.set(ann, Pos::new(27, 3));
-        play.game.world.places.set(bob, Pos::new(27, 5));
-        add(&mut play, "rime_hound", Pos::new(25, 3));
+        play.game.world.places.set(ada, Pos::new(27, 3));
+        play.game.world.places.set(bo, Pos::new(27, 5));
+        spawn_awake(&mut play, "rime_hound", Pos::new(25, 3));
         for round in 0..6 {
             play.act(
-                ann,
-                if throw && round == 0 { Action::PassFire { to: bob } } else { Action::step(Dir::E) },
+                ada,
+                if throw && round == 0 { Action::PassFire { to: bo } } else { Action::step(Dir::E) },
             );
-            play.walk(bob, Dir::E, 1);
+            play.walk(bo, Dir::E, 1);
         }
-        play.attacks_on(ann) + play.attacks_on(bob)
+        play.attacks_on(ada) + play.attacks_on(bo)
     };
     assert!(bites(true) == 0 && bites(false) > 0, "{} and {}", bites(true), bites(false));
 }
 
 #[test]
 fn waves_come_on_the_bearers_time_with_one_pursuer_for_every_two_heroes() {
-    let (mut play, heroes) = flee::<4>();
+    let (mut play, heroes) = start_flight::<4>();
     let every = play.game.stage().unwrap().pursuit.as_ref().unwrap().every;
     for round in 1..=2 * every {
         heroes.into_iter().for_each(|hero| play.wait(hero, 1));
@@ -164,42 +161,42 @@ fn waves_come_on_the_bearers_time_with_one_pursuer_for_every_two_heroes() {
 
 #[test]
 fn the_stairs_wait_for_everyone_who_stands() {
-    let (mut play, [ann, bob]) = flee();
-    play.put_on_stairs(ann);
-    assert!(play.attempt(ann, Action::Descend).is_err());
-    play.knock_down(bob);
-    play.act(ann, Action::Descend);
-    assert!(play.view().depth == 5 && play.game.world.is_standing(bob));
+    let (mut play, [ada, bo]) = start_flight();
+    play.put_on_stairs(ada);
+    assert!(play.try_act(ada, Action::Descend).is_err());
+    play.knock_down(bo);
+    play.act(ada, Action::Descend);
+    assert!(play.view().depth == 5 && play.game.world.is_standing(bo));
 }
 
 #[test]
 fn a_lone_bearer_of_any_class_who_keeps_running_gets_home_without_an_ember() {
     for (class, seed) in CONTENT.classes.keys().flat_map(|class| (0..seeds(1)).map(move |seed| (class, seed)))
     {
-        let (mut play, [ann]) = Play::on_stage(STAGES[0], [class.as_str()], LEVEL, seed);
-        play.take_first_perks(ann);
+        let (mut play, [ada]) = TestGame::on_stage(STAGES[0], [class.as_str()], LEVEL, seed);
+        play.learn_first_offered_perks(ada);
         play.game.party.embers = 0;
-        let health = play.hp(ann);
+        let health = play.hp(ada);
         run_home(&mut play);
-        println!("{class} lost {} of {health}", play.taken(ann));
+        println!("{class} lost {} of {health}", play.damage_taken_by(ada));
         assert_eq!(play.game.status, Status::Victory, "{class} on seed {seed}");
-        assert!(play.taken(ann) > 0);
+        assert!(play.damage_taken_by(ada) > 0);
     }
 }
 
 #[test]
 fn two_heroes_get_home_together() {
     for seed in 0..seeds(1) {
-        let (mut play, heroes) = Play::on_stage(STAGES[0], ["warden"; 2], LEVEL, seed);
+        let (mut play, heroes) = TestGame::on_stage(STAGES[0], ["warden"; 2], LEVEL, seed);
         run_home(&mut play);
-        println!("two lost {:?}", heroes.map(|hero| play.taken(hero)));
+        println!("two lost {:?}", heroes.map(|hero| play.damage_taken_by(hero)));
         assert_eq!((play.game.status, play.view().depth), (Status::Victory, 1));
     }
 }
 
 #[test]
-fn a_bearer_who_dawdles_is_overrun() {
-    let (mut play, [ann]) = flee();
-    (0..150).for_each(|_| _ = play.attempt(ann, Action::Wait));
+fn a_bearer_who_only_waits_is_defeated() {
+    let (mut play, [ada]) = start_flight();
+    (0..150).for_each(|_| _ = play.try_act(ada, Action::Wait));
     assert_eq!(play.game.status, Status::Defeat);
 }

@@ -1,4 +1,4 @@
-//! T1 to T7 and the view's own promises, over random parties, maps and orders of input.
+//! Property tests over random parties, maps and inputs. T1 to T7 are the promises in `docs/time.md`.
 
 use proptest::prelude::*;
 use protocol::{CellSet, Diff, Entity, Flag, Snapshot, cast_sight, limits};
@@ -10,11 +10,11 @@ use crate::rules::{conditions, ground};
 use crate::world::trace::TraceEntry;
 use crate::{InvariantChecker, Promise};
 
-fn is_kept(promise: Promise, heroes: impl Strategy<Value = usize>) {
-    is_kept_with(&CONTENT, promise, heroes);
+fn assert_holds(promise: Promise, heroes: impl Strategy<Value = usize>) {
+    assert_holds_with_content(&CONTENT, promise, heroes);
 }
 
-fn is_kept_with(content: &Arc<Content>, promise: Promise, heroes: impl Strategy<Value = usize>) {
+fn assert_holds_with_content(content: &Arc<Content>, promise: Promise, heroes: impl Strategy<Value = usize>) {
     for_all_scripts(heroes, 48, |script| {
         let mut checker = InvariantChecker::new(Game { content: content.clone(), ..script.new_game() });
         script.play(|input| {
@@ -29,43 +29,43 @@ fn is_kept_with(content: &Arc<Content>, promise: Promise, heroes: impl Strategy<
 
 #[test]
 fn t1_alone_you_act_and_then_one_round_runs_for_the_whole_floor() {
-    is_kept(Promise::Classic, Just(1));
+    assert_holds(Promise::Classic, Just(1));
 }
 
 #[test]
 fn t2_you_never_wait_for_a_friend_who_is_not_in_your_fight() {
-    is_kept(Promise::OwnPace, 2..=8_usize);
+    assert_holds(Promise::OwnPace, 2..=8_usize);
 }
 
 #[test]
 fn t3_between_two_of_your_actions_at_most_one_round_can_harm_you() {
-    is_kept(Promise::OneRoundOfHarm, 1..=8_usize);
+    assert_holds(Promise::OneRoundOfHarm, 1..=8_usize);
 }
 
-/// The built-in content seldom puts a hero in the way of a friend's harm.
+/// With the built-in abilities, a hero is rarely caught in a friend's attack, so this test replaces them.
 #[test]
 fn t3_holds_even_if_every_ability_is_a_blast_that_spares_no_one() {
     const BLAST: &str = "look = { name = 'blast', glyph = '*', color = '#ff0000' }
 cost = 0
 power = { range = 8, radius = 4, affects = 'all', effects = [{ damage = [1, 2] }, { push = 2 }, { cloud = ['fire', 1] }] }";
     let blasts: Vec<_> = CONTENT.abilities.keys().map(|id| format!("[ability.{id}]\n{BLAST}")).collect();
-    let content = Content::with_pack(&[TomlFile::new("blasts", &blasts.join("\n"))]).unwrap();
-    is_kept_with(&content, Promise::OneRoundOfHarm, 2..=8_usize);
+    let content = load_pack(&blasts.join("\n")).unwrap();
+    assert_holds_with_content(&content, Promise::OneRoundOfHarm, 2..=8_usize);
 }
 
 #[test]
 fn t4_a_monster_gets_one_turn_a_round_however_many_it_faces() {
-    is_kept(Promise::OneTurnARound, 1..=8_usize);
+    assert_holds(Promise::OneTurnARound, 1..=8_usize);
 }
 
 #[test]
 fn t5_between_two_of_your_attacks_a_monster_gets_a_round() {
-    is_kept(Promise::NoFreeHits, 1..=8_usize);
+    assert_holds(Promise::NoFreeHits, 1..=8_usize);
 }
 
 #[test]
 fn t6_every_fight_has_a_hero_who_may_act() {
-    is_kept(Promise::NoDeadlock, 1..=8_usize);
+    assert_holds(Promise::NoDeadlock, 1..=8_usize);
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_refusal_changes_nothing() {
 fn diffs_add_up_to_the_snapshot_and_hold_nothing_unseen() {
     for_all_scripts(1..=8_usize, 24, |script| {
         let mut game = script.new_game();
-        // No monster is invisible by nature.
+        // No built-in monster starts invisible, so make every fourth one invisible.
         for monster in game.world.minds.ids().into_iter().step_by(4) {
             conditions::afflict(&mut game, monster, &"unseen".into(), 20, None);
         }
@@ -167,7 +167,8 @@ fn assert_nothing_unseen(game: &Game, view: &View, ever_seen: &mut CellSet) {
     assert!(view.party.seed.is_none() || view.status != protocol::Status::Playing, "the seed is shown");
 }
 
-/// Within one step a hero may see from a cell that they are then thrown out of, or read a map.
+/// Adds the cells seen only briefly during a step: from a cell that a hero passed through, or by a reveal
+/// effect.
 fn add_glimpses(before: &Game, after: &mut Game, ever_seen: &mut CellSet) {
     let mut places: Vec<Pos> =
         before.world.heroes.iter().filter_map(|(hero, _)| before.world.places.get(hero)).collect();

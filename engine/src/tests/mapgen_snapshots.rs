@@ -1,41 +1,41 @@
-//! What a few seeds hold, so that a change to the dungeon shows in review.
+//! Snapshots of the floors for a few seeds, so that any change to generation shows up in review.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::generated_floors::{Made, run};
+use super::generated_floors::{GeneratedFloor, floors_of_run};
 use super::*;
 use crate::world::Spawn;
 
 #[test]
-fn the_catalogue_of_seeds_is_as_it_was() {
+fn the_contents_of_known_seeds_are_unchanged() {
     let mut page = String::new();
-    for made in ["ember", "harrow", "winter"].into_iter().flat_map(run) {
-        let vaults: Vec<&str> = made.sites.iter().map(|site| site.id.as_str()).collect();
+    for floor in ["ember", "harrow", "winter"].into_iter().flat_map(floors_of_run) {
+        let vaults: Vec<&str> = floor.sites.iter().map(|site| site.id.as_str()).collect();
         let is_item = |spawn: &Spawn| CONTENT.items.contains_key(&spawn.kind);
-        writeln!(page, "{}", made.label).unwrap();
+        writeln!(page, "{}", floor.label).unwrap();
         writeln!(page, "  vaults: {}", vaults.join(", ")).unwrap();
-        writeln!(page, "  foes:   {}", list(&made, |spawn| spawn.is_foe(&CONTENT))).unwrap();
-        writeln!(page, "  items:  {}", list(&made, is_item)).unwrap();
-        writeln!(page, "  others: {}", list(&made, |spawn| !spawn.is_foe(&CONTENT) && !is_item(spawn)))
+        writeln!(page, "  foes:   {}", list(&floor, |spawn| spawn.is_foe(&CONTENT))).unwrap();
+        writeln!(page, "  items:  {}", list(&floor, is_item)).unwrap();
+        writeln!(page, "  others: {}", list(&floor, |spawn| !spawn.is_foe(&CONTENT) && !is_item(spawn)))
             .unwrap();
     }
     insta::assert_snapshot!("seeds", page);
 }
 
 #[test]
-fn each_maker_draws_as_it_did() {
-    let second_of_each_act = run("ember").skip(1).step_by(3);
-    insta::assert_snapshot!("makers", second_of_each_act.map(|made| picture(&made)).collect::<String>());
+fn each_generators_layout_is_unchanged() {
+    let second_of_each_act = floors_of_run("ember").skip(1).step_by(3);
+    insta::assert_snapshot!("makers", second_of_each_act.map(|floor| picture(&floor)).collect::<String>());
 }
 
-fn for_a_lone_hero(made: &Made) -> impl Iterator<Item = &Spawn> {
-    made.sketch.spawns.iter().filter(|spawn| spawn.party_size <= 1)
+fn for_a_lone_hero(floor: &GeneratedFloor) -> impl Iterator<Item = &Spawn> {
+    floor.sketch.spawns.iter().filter(|spawn| spawn.party_size <= 1)
 }
 
-fn list(made: &Made, wanted: impl Fn(&Spawn) -> bool) -> String {
+fn list(floor: &GeneratedFloor, wanted: impl Fn(&Spawn) -> bool) -> String {
     let mut counts: BTreeMap<String, u32> = BTreeMap::new();
-    for spawn in for_a_lone_hero(made).filter(|spawn| wanted(spawn)) {
+    for spawn in for_a_lone_hero(floor).filter(|spawn| wanted(spawn)) {
         let plus = if spawn.plus > 0 { format!(" +{}", spawn.plus) } else { String::new() };
         let sale = if spawn.for_sale { " (for sale)" } else { "" };
         *counts.entry(format!("{}{plus}{sale}", spawn.kind)).or_default() += 1;
@@ -45,19 +45,19 @@ fn list(made: &Made, wanted: impl Fn(&Spawn) -> bool) -> String {
     entries.collect::<Vec<_>>().join(", ")
 }
 
-/// Rock that no one can see is left blank.
-fn picture(made: &Made) -> String {
-    let terrain = &made.sketch.terrain;
+/// Draws the floor as ASCII. Walls with no walkable neighbour are left blank.
+fn picture(floor: &GeneratedFloor) -> String {
+    let terrain = &floor.sketch.terrain;
     let glyph = |pos: Pos| {
-        let thing = for_a_lone_hero(made).find(|spawn| spawn.pos == pos).map(|spawn| &spawn.kind);
+        let thing = for_a_lone_hero(floor).find(|spawn| spawn.pos == pos).map(|spawn| &spawn.kind);
         let look = &CONTENT.looks[thing.unwrap_or(terrain.kind(pos))];
         match pos.neighbours().any(|next| terrain.walkable(next)) {
-            _ if made.sketch.starts.contains(&pos) => '1',
+            _ if floor.sketch.starts.contains(&pos) => '1',
             true => look.ascii.unwrap_or(look.glyph),
             false => ' ',
         }
     };
     let row = |y| (0..terrain.size().width()).map(|x| glyph(Pos::new(x, y))).collect::<String>();
     let rows = (0..terrain.size().height()).map(|y| row(y).trim_end().to_owned() + "\n");
-    format!("{}\n{}\n", made.label, rows.collect::<String>())
+    format!("{}\n{}\n", floor.label, rows.collect::<String>())
 }

@@ -1,4 +1,4 @@
-//! Rules are tested by drawing a room, giving orders and looking at what the party sees.
+//! The engine's tests. Most draw a small map, play some actions on a [`TestGame`], and check the result.
 
 mod behaviours;
 mod bosses;
@@ -32,7 +32,8 @@ use crate::{Content, Game, Input, Refusal, Scenario, Setup};
 
 static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
 
-/// Capitals are awake. `O` outlasts any test, and `W` falls to one hit.
+/// Symbols that every test map can use. `O` is an awake orc that outlasts any test, `W` an awake orc that
+/// dies in one hit, and `o` a sleeping orc.
 const LEGEND: &str = r#"
 O = { monster = "orc", awake = true, hp = 9000 }
 W = { monster = "orc", awake = true, hp = 1 }
@@ -40,7 +41,7 @@ o = { monster = "orc", hp = 9000 }
 "!" = { item = "healing" }
 "#;
 
-/// `settings` may end in a `[legend]` of its own, whose characters come before the usual ones.
+/// `settings` is scenario TOML. Its `legend` adds to [`LEGEND`], and overrides it.
 fn scenario(map: &str, settings: &str) -> Arc<Scenario> {
     let rows: Vec<&str> = map.trim().lines().map(str::trim).collect();
     let mut file: toml::Table = settings.parse().unwrap();
@@ -50,31 +51,45 @@ fn scenario(map: &str, settings: &str) -> Arc<Scenario> {
     Arc::new(Scenario::parse(&TomlFile::new("test", &file.to_string()), &CONTENT).unwrap())
 }
 
-struct Play {
+fn load_pack(pack: &str) -> Result<Arc<Content>, Vec<String>> {
+    let to_strings = |errors: Vec<_>| errors.iter().map(ToString::to_string).collect();
+    Content::with_pack(&[TomlFile::new("pack.toml", pack)]).map_err(to_strings)
+}
+
+struct TestGame {
     game: Game,
-    /// Everything since the heroes joined.
+    /// All events since the heroes joined.
     events: Vec<Event>,
 }
 
-impl Play {
-    /// One hero joins for each digit on the map.
+impl TestGame {
+    /// The heroes start on the map's digits, in order.
     fn new<const HEROES: usize>(map: &str) -> (Self, [Id; HEROES]) {
-        Self::with(map, "hero_hp = 900")
+        Self::with_settings(map, "hero_hp = 900")
     }
 
-    fn with<const HEROES: usize>(map: &str, settings: &str) -> (Self, [Id; HEROES]) {
+    fn with_settings<const HEROES: usize>(map: &str, settings: &str) -> (Self, [Id; HEROES]) {
         Self::start(&Setup { scenario: Some(scenario(map, settings)), ..Setup::default() })
     }
 
     fn start<const HEROES: usize>(setup: &Setup) -> (Self, [Id; HEROES]) {
-        let mut play = Self { game: Game::new(CONTENT.clone(), setup), events: Vec::new() };
+        Self::start_with_content(CONTENT.clone(), setup)
+    }
+
+    fn with_pack<const HEROES: usize>(pack: &str, scenario: &str) -> (Self, [Id; HEROES]) {
+        let content = load_pack(pack).unwrap();
+        let scenario = Arc::new(Scenario::parse(&TomlFile::new("test", scenario), &content).unwrap());
+        Self::start_with_content(content, &Setup { scenario: Some(scenario), ..Setup::default() })
+    }
+
+    fn start_with_content<const HEROES: usize>(content: Arc<Content>, setup: &Setup) -> (Self, [Id; HEROES]) {
+        let mut play = Self { game: Game::new(content, setup), events: Vec::new() };
         let heroes = std::array::from_fn(|_| play.join().unwrap());
         play.events.clear();
         (play, heroes)
     }
 
-    /// One hero of each class joins. The seed decides the dice.
-    fn of_classes<const HEROES: usize>(
+    fn with_classes<const HEROES: usize>(
         classes: [&str; HEROES],
         map: &str,
         settings: &str,
@@ -89,8 +104,7 @@ impl Play {
         (play, heroes)
     }
 
-    /// Puts a new item in a hero's pack.
-    fn grant(&mut self, hero: Id, kind: &str) -> Id {
+    fn give_item(&mut self, hero: Id, kind: &str) -> Id {
         assert!(CONTENT.items.contains_key(kind), "there is no item {kind}");
         let item = crate::rules::spawning::spawn(
             &mut self.game,
@@ -115,13 +129,13 @@ impl Play {
         Input::Act(self.game.order(hero, self.hero(hero).last_seq + 1, None, action))
     }
 
-    fn attempt(&mut self, hero: Id, action: Action) -> Result<(), Refusal> {
+    fn try_act(&mut self, hero: Id, action: Action) -> Result<(), Refusal> {
         self.input(self.order(hero, action))
     }
 
     #[track_caller]
     fn act(&mut self, hero: Id, action: Action) {
-        self.attempt(hero, action).unwrap();
+        self.try_act(hero, action).unwrap();
     }
 
     #[track_caller]
@@ -146,17 +160,16 @@ impl Play {
         self.view().hero(id).unwrap().clone()
     }
 
-    fn at(&self, id: Id) -> (i16, i16) {
+    fn pos(&self, id: Id) -> (i16, i16) {
         self.game.world.places.get(id).unwrap().into()
     }
 
-    /// In sight or not.
-    fn only_monster(&self) -> Id {
+    /// Works for a monster that is out of sight, unlike [`Self::visible_monster`].
+    fn first_monster(&self) -> Id {
         self.game.world.minds.ids()[0]
     }
 
-    /// The first one in sight.
-    fn monster(&self) -> Monster {
+    fn visible_monster(&self) -> Monster {
         self.view().monsters().next().unwrap().clone()
     }
 
@@ -176,7 +189,7 @@ impl Play {
         crate::rules::combat::health(&self.game, actor).0
     }
 
-    fn has(&self, actor: Id, status: &str) -> bool {
+    fn has_status(&self, actor: Id, status: &str) -> bool {
         crate::rules::conditions::has(&self.game, actor, &status.into())
     }
 

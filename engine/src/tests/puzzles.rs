@@ -1,4 +1,4 @@
-//! Each puzzle is played on its own drawing, by a party and by a lone hero of every class.
+//! Each puzzle vault is solved as a floor of its own: by two heroes, and by a lone hero of every class.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -11,18 +11,19 @@ use crate::world::Floor;
 
 type Cell = (i16, i16);
 
-/// A vault in play. Every input is checked, and some are given to a saved and loaded copy too.
-struct Visit {
+/// A game in one vault. Every input is checked for invariants, and every seventh is repeated on a reloaded
+/// save.
+struct PuzzleGame {
     checker: InvariantChecker,
 }
 
-impl Visit {
+impl PuzzleGame {
     fn new<const HEROES: usize>(vault: &str, class: Option<&str>) -> (Self, [Id; HEROES]) {
         let vault = &CONTENT.vaults[vault];
         let sketch = ascii_map::read(vault.map.get_ref(), &vault.legend, &mut Dice::fixed(&CONTENT)).unwrap();
         let (floor, level) = (Floor::new(1, "Vault".into(), sketch), Some(vault.found.depths.0));
         let scenario = Arc::new(Scenario { floor, hero_hp: None, embers: Some(0), level });
-        let (mut play, heroes) = Play::start(&Setup { scenario: Some(scenario), ..Setup::default() });
+        let (mut play, heroes) = TestGame::start(&Setup { scenario: Some(scenario), ..Setup::default() });
         class.into_iter().for_each(|class| play.act(heroes[0], Action::Become { class: class.into() }));
         (Self { checker: InvariantChecker::new(play.game) }, heroes)
     }
@@ -41,8 +42,8 @@ impl Visit {
         result.map(drop)
     }
 
-    /// Friends who share the hero's fight stand still meanwhile.
-    fn attempt(&mut self, hero: Id, action: Action) -> Result<(), Refusal> {
+    /// Has the other heroes in the fight wait until `hero` is ready, and then tries `action`.
+    fn try_act(&mut self, hero: Id, action: Action) -> Result<(), Refusal> {
         while !crate::rules::time::is_ready(self.game(), hero)
             && let Some(&friend) = self.game().waiting_for(hero).first()
         {
@@ -54,15 +55,15 @@ impl Visit {
     #[track_caller]
     fn steps(&mut self, hero: Id, dirs: &[Dir]) {
         for &dir in dirs {
-            self.attempt(hero, Action::step(dir)).unwrap();
+            self.try_act(hero, Action::step(dir)).unwrap();
         }
     }
 
     fn wait(&mut self, hero: Id, rounds: usize) {
-        (0..rounds).for_each(|_| self.attempt(hero, Action::Wait).unwrap());
+        (0..rounds).for_each(|_| self.try_act(hero, Action::Wait).unwrap());
     }
 
-    fn at(&self, id: Id) -> Pos {
+    fn pos(&self, id: Id) -> Pos {
         self.game().world.pos(id).unwrap()
     }
 
@@ -70,63 +71,63 @@ impl Visit {
         self.game().floor.terrain.kind(cell.into()).as_str()
     }
 
-    fn the(&self, kind: &str) -> Option<Id> {
+    fn find(&self, kind: &str) -> Option<Id> {
         self.game().world.kinds.iter().find(|(_, of)| of.as_str() == kind).map(|(id, _)| id)
     }
 
-    /// The first step of a shortest way over `open` cells.
-    fn way(&self, hero: Id, goal: Pos, open: impl Fn(Pos) -> bool) -> Option<Dir> {
+    /// The first step of a shortest path over `open` cells.
+    fn first_step(&self, hero: Id, goal: Pos, open: impl Fn(Pos) -> bool) -> Option<Dir> {
         let (mut towards, mut frontier) = (BTreeMap::from([(goal, goal)]), VecDeque::from([goal]));
         while let Some(pos) = frontier.pop_front() {
-            for next in pos.neighbours().filter(|&next| next == self.at(hero) || open(next)) {
+            for next in pos.neighbours().filter(|&next| next == self.pos(hero) || open(next)) {
                 towards.entry(next).or_insert_with(|| {
                     frontier.push_back(next);
                     pos
                 });
             }
         }
-        self.at(hero).dir_to(*towards.get(&self.at(hero))?)
+        self.pos(hero).dir_to(*towards.get(&self.pos(hero))?)
     }
 
     #[track_caller]
-    fn go(&mut self, hero: Id, goal: Cell) {
-        while self.at(hero) != goal.into() {
+    fn walk_to(&mut self, hero: Id, goal: Cell) {
+        while self.pos(hero) != goal.into() {
             let game = self.game();
             let safe = |pos| {
                 crate::rules::ground::is_free(game, pos) && !crate::rules::ground::is_harmful(game, pos)
             };
-            let dir = self.way(hero, goal.into(), safe).expect("there is no safe way");
+            let dir = self.first_step(hero, goal.into(), safe).expect("there is no safe way");
             self.steps(hero, &[dir]);
         }
     }
 
-    /// Goes to a cell, and walks into what is next to it.
+    /// Walks to `from`, and then steps towards `dir`, to work a lever or the like.
     #[track_caller]
-    fn work(&mut self, hero: Id, from: Cell, dir: Dir) {
-        self.go(hero, from);
+    fn operate(&mut self, hero: Id, from: Cell, dir: Dir) {
+        self.walk_to(hero, from);
         self.steps(hero, &[dir]);
     }
 
     #[track_caller]
     fn loot(&mut self, hero: Id) {
-        let item = self.the("chest").unwrap();
-        self.go(hero, self.at(item).into());
-        self.attempt(hero, Action::Use { item }).unwrap();
-        assert_eq!(self.the("chest"), None);
+        let item = self.find("chest").unwrap();
+        self.walk_to(hero, self.pos(item).into());
+        self.try_act(hero, Action::Use { item }).unwrap();
+        assert_eq!(self.find("chest"), None);
     }
 
     #[track_caller]
     fn loot_and_leave(&mut self, hero: Id) {
         self.loot(hero);
         self.wait(hero, 8);
-        self.go(hero, self.game().floor.starts[0].into());
+        self.walk_to(hero, self.game().floor.starts[0].into());
     }
 }
 
-fn alone(vault: &str, script: impl Fn(&mut Visit, Id)) {
+fn for_each_class_alone(vault: &str, script: impl Fn(&mut PuzzleGame, Id)) {
     for class in CONTENT.classes.keys() {
-        let (mut visit, [hero]) = Visit::new(vault, Some(class.as_str()));
-        script(&mut visit, hero);
+        let (mut puzzle, [hero]) = PuzzleGame::new(vault, Some(class.as_str()));
+        script(&mut puzzle, hero);
     }
 }
 
@@ -175,19 +176,21 @@ fn every_puzzle_has_a_test_for_a_party_and_one_for_a_lone_hero() {
 }
 
 #[test]
-fn making_straight_for_the_chest_never_gets_it() {
+fn walking_straight_to_the_chest_never_reaches_it() {
     assert!(puzzles().count() >= 8);
     for vault in puzzles() {
-        let (mut visit, [ada]) = Visit::new(vault, None);
-        let chest = visit.at(visit.the("chest").unwrap());
+        let (mut puzzle, [ada]) = PuzzleGame::new(vault, None);
+        let chest = puzzle.pos(puzzle.find("chest").unwrap());
         for _ in 0..30 {
-            let terrain = &visit.game().floor.terrain;
-            let on_foot = visit.way(ada, chest, |pos| terrain.walkable(pos));
-            let dir = on_foot.or_else(|| visit.way(ada, chest, |pos| terrain.tile(pos).transparent)).unwrap();
-            if visit.attempt(ada, Action::step(dir)).is_err() {
+            let terrain = &puzzle.game().floor.terrain;
+            let on_foot = puzzle.first_step(ada, chest, |pos| terrain.walkable(pos));
+            let dir = on_foot
+                .or_else(|| puzzle.first_step(ada, chest, |pos| terrain.tile(pos).transparent))
+                .unwrap();
+            if puzzle.try_act(ada, Action::step(dir)).is_err() {
                 break;
             }
-            assert!(visit.at(ada).steps_to(chest) > 1, "{vault}");
+            assert!(puzzle.pos(ada).steps_to(chest) > 1, "{vault}");
         }
     }
 }
@@ -195,234 +198,234 @@ fn making_straight_for_the_chest_never_gets_it() {
 #[test]
 fn every_puzzle_can_be_passed_by_unsolved_and_has_an_inscription_to_read() {
     for vault in puzzles() {
-        let (mut visit, [ada]) = Visit::new(vault, None);
-        visit.go(ada, visit.game().floor.starts[1].into());
-        let terrain = &visit.game().floor.terrain;
+        let (mut puzzle, [ada]) = PuzzleGame::new(vault, None);
+        puzzle.walk_to(ada, puzzle.game().floor.starts[1].into());
+        let terrain = &puzzle.game().floor.terrain;
         let words = terrain.cells_where(|tile| &*tile.look.name == "inscription")[0];
-        let from = terrain.walk_safely_from(visit.at(ada)).find(|pos| pos.steps_to(words) == 1).unwrap();
-        visit.go(ada, from.into());
-        let read = Input::Act(visit.game().order(ada, 0, None, Action::step(from.dir_to(words).unwrap())));
-        let events = visit.checker.step(&read).unwrap();
+        let from = terrain.walk_safely_from(puzzle.pos(ada)).find(|pos| pos.steps_to(words) == 1).unwrap();
+        puzzle.walk_to(ada, from.into());
+        let read = Input::Act(puzzle.game().order(ada, 0, None, Action::step(from.dir_to(words).unwrap())));
+        let events = puzzle.checker.step(&read).unwrap();
         assert!(events.iter().any(|e| matches!(e, Event::Note { text } if text.starts_with("It reads"))));
     }
 }
 
 #[test]
 fn friends_take_a_scale_pan_each() {
-    let (mut visit, [ada, bo]) = Visit::new("toll_scales", None);
-    visit.go(ada, (1, 4));
-    visit.go(bo, (9, 4));
-    visit.loot_and_leave(ada);
+    let (mut puzzle, [ada, bo]) = PuzzleGame::new("toll_scales", None);
+    puzzle.walk_to(ada, (1, 4));
+    puzzle.walk_to(bo, (9, 4));
+    puzzle.loot_and_leave(ada);
 }
 
 #[test]
 fn a_known_gate_is_heard_to_rise_from_where_it_cannot_be_seen() {
-    let (mut visit, [ada, bo]) = Visit::new("toll_scales", None);
-    visit.go(ada, (5, 5));
-    visit.go(ada, (1, 4));
-    visit.go(bo, (9, 5));
-    visit.go(bo, (8, 4));
-    let last_step = Input::Act(visit.game().order(bo, 0, None, Action::step(Dir::E)));
-    let events = visit.checker.step(&last_step).unwrap();
-    assert!(!visit.game().sight.shows(Pos::new(5, 3)));
+    let (mut puzzle, [ada, bo]) = PuzzleGame::new("toll_scales", None);
+    puzzle.walk_to(ada, (5, 5));
+    puzzle.walk_to(ada, (1, 4));
+    puzzle.walk_to(bo, (9, 5));
+    puzzle.walk_to(bo, (8, 4));
+    let last_step = Input::Act(puzzle.game().order(bo, 0, None, Action::step(Dir::E)));
+    let events = puzzle.checker.step(&last_step).unwrap();
+    assert!(!puzzle.game().sight.shows(Pos::new(5, 3)));
     assert!(format!("{events:?}").contains("the portcullis rattles up"), "{events:?}");
 }
 
 #[test]
 fn a_lone_hero_leaves_the_weight_on_one_pan() {
-    alone("toll_scales", |visit, ada| {
-        visit.go(ada, (9, 4));
-        visit.go(ada, (5, 6));
-        visit.go(ada, (1, 4));
-        assert_eq!(visit.tile((5, 3)), "scales_gate");
-        visit.attempt(ada, Action::Drop { item: visit.the("toll_weight").unwrap() }).unwrap();
-        visit.go(ada, (9, 4));
-        visit.loot_and_leave(ada);
+    for_each_class_alone("toll_scales", |puzzle, ada| {
+        puzzle.walk_to(ada, (9, 4));
+        puzzle.walk_to(ada, (5, 6));
+        puzzle.walk_to(ada, (1, 4));
+        assert_eq!(puzzle.tile((5, 3)), "scales_gate");
+        puzzle.try_act(ada, Action::Drop { item: puzzle.find("toll_weight").unwrap() }).unwrap();
+        puzzle.walk_to(ada, (9, 4));
+        puzzle.loot_and_leave(ada);
     });
 }
 
 #[test]
 fn a_friend_holds_the_winch_for_as_long_as_it_takes() {
-    let (mut visit, [ada, bo]) = Visit::new("winch_room", None);
-    visit.work(ada, (2, 1), Dir::W);
-    visit.wait(ada, 9);
-    visit.loot_and_leave(bo);
+    let (mut puzzle, [ada, bo]) = PuzzleGame::new("winch_room", None);
+    puzzle.operate(ada, (2, 1), Dir::W);
+    puzzle.wait(ada, 9);
+    puzzle.loot_and_leave(bo);
 }
 
 #[test]
 fn a_lone_hero_outruns_the_winch_only_over_the_spikes() {
-    alone("winch_room", |visit, ada| {
-        visit.work(ada, (2, 2), Dir::NW);
-        visit.go(ada, (7, 1));
-        assert_eq!(visit.tile((8, 1)), "winch_gate");
-        visit.work(ada, (2, 1), Dir::W);
-        visit.steps(ada, &[Dir::E; 6]);
-        visit.loot_and_leave(ada);
-        assert_eq!(visit.tile((8, 1)), "winch_gate");
+    for_each_class_alone("winch_room", |puzzle, ada| {
+        puzzle.operate(ada, (2, 2), Dir::NW);
+        puzzle.walk_to(ada, (7, 1));
+        assert_eq!(puzzle.tile((8, 1)), "winch_gate");
+        puzzle.operate(ada, (2, 1), Dir::W);
+        puzzle.steps(ada, &[Dir::E; 6]);
+        puzzle.loot_and_leave(ada);
+        assert_eq!(puzzle.tile((8, 1)), "winch_gate");
     });
 }
 
 #[test]
 fn a_gate_never_falls_on_a_hero_or_shuts_in_one_who_is_away() {
     for cell in [(8, 1), (10, 2)] {
-        let (mut visit, [ada, bo]) = Visit::new("winch_room", None);
-        visit.work(ada, (2, 1), Dir::W);
-        visit.go(bo, cell);
-        visit.go(ada, (1, 5));
-        visit.wait(bo, 7);
-        visit.input(Input::Leave { hero: bo }).unwrap();
-        visit.wait(ada, 7);
-        visit.input(Input::Resume { hero: bo }).unwrap();
-        visit.go(bo, (6, 3));
-        assert_eq!(visit.tile((8, 1)), "winch_gate");
+        let (mut puzzle, [ada, bo]) = PuzzleGame::new("winch_room", None);
+        puzzle.operate(ada, (2, 1), Dir::W);
+        puzzle.walk_to(bo, cell);
+        puzzle.walk_to(ada, (1, 5));
+        puzzle.wait(bo, 7);
+        puzzle.input(Input::Leave { hero: bo }).unwrap();
+        puzzle.wait(ada, 7);
+        puzzle.input(Input::Resume { hero: bo }).unwrap();
+        puzzle.walk_to(bo, (6, 3));
+        assert_eq!(puzzle.tile((8, 1)), "winch_gate");
     }
 }
 
 #[test]
 fn a_beacon_burns_on_the_time_of_the_friend_who_stands_by_it() {
-    let (mut visit, [ada, bo]) = Visit::new("twin_beacons", None);
-    visit.work(ada, (1, 4), Dir::S);
-    visit.wait(bo, 9);
-    visit.work(bo, (13, 4), Dir::S);
-    visit.loot_and_leave(ada);
+    let (mut puzzle, [ada, bo]) = PuzzleGame::new("twin_beacons", None);
+    puzzle.operate(ada, (1, 4), Dir::S);
+    puzzle.wait(bo, 9);
+    puzzle.operate(bo, (13, 4), Dir::S);
+    puzzle.loot_and_leave(ada);
 }
 
 #[test]
 fn a_lone_hero_lights_the_vine_at_its_middle_and_may_try_again() {
-    alone("twin_beacons", |visit, ada| {
-        visit.work(ada, (7, 8), Dir::S);
-        visit.wait(ada, 17);
-        assert_eq!(visit.tile((7, 3)), "beacon_gate");
-        visit.steps(ada, &[Dir::SW]);
-        visit.wait(ada, 9);
-        visit.loot_and_leave(ada);
+    for_each_class_alone("twin_beacons", |puzzle, ada| {
+        puzzle.operate(ada, (7, 8), Dir::S);
+        puzzle.wait(ada, 17);
+        assert_eq!(puzzle.tile((7, 3)), "beacon_gate");
+        puzzle.steps(ada, &[Dir::SW]);
+        puzzle.wait(ada, 9);
+        puzzle.loot_and_leave(ada);
     });
 }
 
 #[test]
 fn a_friend_fires_the_touch_hole_while_another_waits_at_the_adit() {
-    let (mut visit, [ada, bo]) = Visit::new("firedamp_adit", None);
-    visit.go(bo, (12, 6));
-    visit.work(ada, (2, 6), Dir::W);
-    visit.wait(ada, 9);
-    visit.wait(bo, 1);
-    visit.loot_and_leave(bo);
+    let (mut puzzle, [ada, bo]) = PuzzleGame::new("firedamp_adit", None);
+    puzzle.walk_to(bo, (12, 6));
+    puzzle.operate(ada, (2, 6), Dir::W);
+    puzzle.wait(ada, 9);
+    puzzle.wait(bo, 1);
+    puzzle.loot_and_leave(bo);
 }
 
 #[test]
 fn a_lone_hero_is_too_slow_for_the_touch_hole_and_pushes_the_cart() {
-    alone("firedamp_adit", |visit, ada| {
-        visit.work(ada, (2, 6), Dir::W);
-        visit.go(ada, (12, 6));
-        assert_eq!(visit.tile((12, 5)), "firedamp");
-        visit.go(ada, (4, 8));
-        visit.steps(ada, &[Dir::E; 6]);
-        assert!(visit.attempt(ada, Action::step(Dir::E)).is_err());
-        visit.steps(ada, &[Dir::SE, Dir::N, Dir::N, Dir::NE]);
-        visit.loot_and_leave(ada);
+    for_each_class_alone("firedamp_adit", |puzzle, ada| {
+        puzzle.operate(ada, (2, 6), Dir::W);
+        puzzle.walk_to(ada, (12, 6));
+        assert_eq!(puzzle.tile((12, 5)), "firedamp");
+        puzzle.walk_to(ada, (4, 8));
+        puzzle.steps(ada, &[Dir::E; 6]);
+        assert!(puzzle.try_act(ada, Action::step(Dir::E)).is_err());
+        puzzle.steps(ada, &[Dir::SE, Dir::N, Dir::N, Dir::NE]);
+        puzzle.loot_and_leave(ada);
     });
 }
 
 #[test]
 fn a_friend_throws_the_sluice_while_another_waits_on_the_pier() {
-    let (mut visit, [ada, bo]) = Visit::new("sluice_house", None);
-    visit.work(ada, (2, 1), Dir::W);
-    visit.go(bo, (7, 2));
-    visit.steps(ada, &[Dir::W]);
-    visit.work(bo, (12, 3), Dir::E);
-    visit.loot_and_leave(ada);
+    let (mut puzzle, [ada, bo]) = PuzzleGame::new("sluice_house", None);
+    puzzle.operate(ada, (2, 1), Dir::W);
+    puzzle.walk_to(bo, (7, 2));
+    puzzle.steps(ada, &[Dir::W]);
+    puzzle.operate(bo, (12, 3), Dir::E);
+    puzzle.loot_and_leave(ada);
 }
 
 #[test]
 fn a_lone_hero_has_the_clock_throw_the_sluice() {
-    alone("sluice_house", |visit, ada| {
-        visit.work(ada, (2, 2), Dir::NW);
-        visit.steps(ada, &[Dir::SW]);
-        visit.go(ada, (7, 2));
-        assert_eq!(visit.tile((8, 2)), "far_race");
-        visit.wait(ada, 2);
-        visit.work(ada, (12, 3), Dir::E);
-        visit.loot_and_leave(ada);
+    for_each_class_alone("sluice_house", |puzzle, ada| {
+        puzzle.operate(ada, (2, 2), Dir::NW);
+        puzzle.steps(ada, &[Dir::SW]);
+        puzzle.walk_to(ada, (7, 2));
+        assert_eq!(puzzle.tile((8, 2)), "far_race");
+        puzzle.wait(ada, 2);
+        puzzle.operate(ada, (12, 3), Dir::E);
+        puzzle.loot_and_leave(ada);
     });
 }
 
 #[test]
 fn a_friend_draws_the_verger_off_while_another_slips_in() {
-    let (mut visit, [ada, bo]) = Visit::new("vergers_door", None);
-    visit.go(bo, (9, 1));
-    visit.go(ada, (2, 5));
-    visit.wait(bo, 1);
-    visit.loot(bo);
-    visit.go(bo, (8, 6));
+    let (mut puzzle, [ada, bo]) = PuzzleGame::new("vergers_door", None);
+    puzzle.walk_to(bo, (9, 1));
+    puzzle.walk_to(ada, (2, 5));
+    puzzle.wait(bo, 1);
+    puzzle.loot(bo);
+    puzzle.walk_to(bo, (8, 6));
 }
 
 #[test]
 fn a_lone_hero_is_too_slow_for_the_verger_and_drops_it_through_the_trapdoor() {
-    alone("vergers_door", |visit, ada| {
-        let verger = visit.the("bronze_verger").unwrap();
-        visit.go(ada, (2, 5));
-        visit.wait(ada, 2);
-        visit.go(ada, (8, 5));
-        assert_eq!(visit.at(verger), Pos::new(10, 3));
-        visit.go(ada, (3, 3));
-        visit.steps(ada, &[Dir::W]);
-        visit.wait(ada, 3);
-        visit.steps(ada, &[Dir::W]);
-        assert_eq!(visit.the("bronze_verger"), None);
-        visit.loot_and_leave(ada);
+    for_each_class_alone("vergers_door", |puzzle, ada| {
+        let verger = puzzle.find("bronze_verger").unwrap();
+        puzzle.walk_to(ada, (2, 5));
+        puzzle.wait(ada, 2);
+        puzzle.walk_to(ada, (8, 5));
+        assert_eq!(puzzle.pos(verger), Pos::new(10, 3));
+        puzzle.walk_to(ada, (3, 3));
+        puzzle.steps(ada, &[Dir::W]);
+        puzzle.wait(ada, 3);
+        puzzle.steps(ada, &[Dir::W]);
+        assert_eq!(puzzle.find("bronze_verger"), None);
+        puzzle.loot_and_leave(ada);
     });
 }
 
 #[test]
 fn a_friend_holds_the_mirror_while_another_crosses() {
-    let (mut visit, [ada, bo]) = Visit::new("moon_bridge", None);
-    visit.work(ada, (7, 6), Dir::N);
-    visit.work(bo, (12, 1), Dir::E);
-    visit.loot_and_leave(ada);
+    let (mut puzzle, [ada, bo]) = PuzzleGame::new("moon_bridge", None);
+    puzzle.operate(ada, (7, 6), Dir::N);
+    puzzle.operate(bo, (12, 1), Dir::E);
+    puzzle.loot_and_leave(ada);
 }
 
 #[test]
 fn a_lone_hero_feels_the_way_over_by_witchfire() {
-    alone("moon_bridge", |visit, ada| {
-        visit.work(ada, (7, 6), Dir::N);
-        visit.go(ada, (3, 2));
-        assert_eq!(visit.tile((4, 2)), "moon_gap");
-        visit.go(ada, (1, 3));
-        visit.go(ada, (3, 2));
-        assert_eq!((visit.tile((4, 2)), visit.tile((5, 1))), ("moon_span", "moon_gap"));
+    for_each_class_alone("moon_bridge", |puzzle, ada| {
+        puzzle.operate(ada, (7, 6), Dir::N);
+        puzzle.walk_to(ada, (3, 2));
+        assert_eq!(puzzle.tile((4, 2)), "moon_gap");
+        puzzle.walk_to(ada, (1, 3));
+        puzzle.walk_to(ada, (3, 2));
+        assert_eq!((puzzle.tile((4, 2)), puzzle.tile((5, 1))), ("moon_span", "moon_gap"));
         for cell in [(4, 2), (5, 1), (6, 1), (7, 2), (8, 3), (9, 3), (10, 2)] {
-            visit.go(ada, cell);
+            puzzle.walk_to(ada, cell);
         }
-        visit.work(ada, (12, 1), Dir::E);
-        visit.loot_and_leave(ada);
+        puzzle.operate(ada, (12, 1), Dir::E);
+        puzzle.loot_and_leave(ada);
     });
 }
 
 #[test]
 fn one_dancer_stops_another_in_line_with_the_door() {
-    let (mut visit, [ada, bo]) = Visit::new("dancing_floor", None);
-    visit.work(ada, (1, 6), Dir::E);
-    visit.work(bo, (1, 6), Dir::E);
-    visit.steps(bo, &[Dir::N]);
-    visit.loot(bo);
+    let (mut puzzle, [ada, bo]) = PuzzleGame::new("dancing_floor", None);
+    puzzle.operate(ada, (1, 6), Dir::E);
+    puzzle.operate(bo, (1, 6), Dir::E);
+    puzzle.steps(bo, &[Dir::N]);
+    puzzle.loot(bo);
 }
 
 #[test]
 fn a_lone_dancer_goes_by_the_pillars() {
-    alone("dancing_floor", |visit, ada| {
-        visit.go(ada, (1, 3));
-        visit.steps(ada, &[Dir::E, Dir::S, Dir::NE, Dir::N]);
-        visit.loot(ada);
-        visit.go(ada, (9, 2));
-        visit.steps(ada, &[Dir::S, Dir::SW, Dir::W]);
-        visit.go(ada, (0, 4));
+    for_each_class_alone("dancing_floor", |puzzle, ada| {
+        puzzle.walk_to(ada, (1, 3));
+        puzzle.steps(ada, &[Dir::E, Dir::S, Dir::NE, Dir::N]);
+        puzzle.loot(ada);
+        puzzle.walk_to(ada, (9, 2));
+        puzzle.steps(ada, &[Dir::S, Dir::SW, Dir::W]);
+        puzzle.walk_to(ada, (0, 4));
     });
 }
 
 #[test]
-fn no_power_builds_over_a_mechanism() {
-    let (visit, []) = Visit::new("vergers_door", None);
-    let mut game = visit.game().clone();
+fn no_power_replaces_a_mechanism() {
+    let (puzzle, []) = PuzzleGame::new("vergers_door", None);
+    let mut game = puzzle.game().clone();
     for cell in [(1, 3), (2, 3), (3, 3), (10, 3), (10, 4)] {
         let grass = [Effect::Tile("grass".into())];
         powers::apply_at(&mut game, &Source::lingering(None, "".into()), cell.into(), &grass);

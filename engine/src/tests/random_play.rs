@@ -1,4 +1,4 @@
-//! Random parties, maps and orders of input, drawn from all of the content.
+//! Generates random games and inputs from all of the built-in content, for property tests.
 
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
@@ -10,15 +10,16 @@ use crate::rng::Rng;
 use crate::rules::sight;
 use crate::rules::spawning;
 
-/// Each urge becomes an input that is likely to make sense in the game as it then is.
+/// One random game. Each of `input_seeds` picks an input that is likely to be valid at that point of the
+/// game.
 #[derive(Clone, Debug)]
 pub(super) struct Script {
     seed: u32,
     heroes: usize,
-    urges: Vec<u32>,
+    input_seeds: Vec<u32>,
 }
 
-/// `PROMISE_EFFORT` multiplies the number of cases, for a soak.
+/// `PROMISE_EFFORT` multiplies the number of cases, for long runs.
 pub(super) fn for_all_scripts(heroes: impl Strategy<Value = usize>, cases: u32, check: impl Fn(&Script)) {
     let effort = std::env::var("PROMISE_EFFORT").map_or(1, |effort| effort.parse().unwrap());
     let config = ProptestConfig {
@@ -29,28 +30,29 @@ pub(super) fn for_all_scripts(heroes: impl Strategy<Value = usize>, cases: u32, 
         ..ProptestConfig::default()
     };
     let scripts = (any::<u32>(), heroes, prop::collection::vec(any::<u32>(), 0..400));
-    let outcome = TestRunner::new(config).run(&scripts, |(seed, heroes, urges)| {
-        check(&Script { seed, heroes, urges });
+    let outcome = TestRunner::new(config).run(&scripts, |(seed, heroes, input_seeds)| {
+        check(&Script { seed, heroes, input_seeds });
         Ok(())
     });
     outcome.unwrap();
 }
 
-fn any_of<T>(table: &crate::content::Table<T>, rng: &mut Rng) -> Kind {
+fn random_id<T>(table: &crate::content::Table<T>, rng: &mut Rng) -> Kind {
     (*rng.pick(&table.keys().collect::<Vec<_>>()).unwrap()).clone()
 }
 
 impl Script {
-    /// Most are cramped arenas, where fights merge and split all the time; the rest are real stages.
+    /// Three games in four use a small random map, where fights often merge and split. The rest use a real
+    /// stage.
     pub(super) fn new_game(&self) -> Game {
         let (seed, mut rng) = (self.seed.to_string(), Rng::new("game", self.seed));
         if !self.seed.is_multiple_of(4) {
             return Game::new(
                 CONTENT.clone(),
-                &Setup { seed, scenario: Some(arena(&mut rng)), ..Setup::default() },
+                &Setup { seed, scenario: Some(random_scenario(&mut rng)), ..Setup::default() },
             );
         }
-        let stage = any_of(&CONTENT.stages, &mut rng);
+        let stage = random_id(&CONTENT.stages, &mut rng);
         let start_depth = Some(CONTENT.stages[&stage].depth);
         let mut game = Game::new(CONTENT.clone(), &Setup { seed, start_depth, ..Setup::default() });
         (game.world, game.floor) =
@@ -60,36 +62,38 @@ impl Script {
         game
     }
 
-    /// `step` applies each input in its own way, and returns the game that it leads to.
+    /// Passes each input to `step`, which must apply it and return the resulting game.
     pub(super) fn play(&self, mut step: impl FnMut(&Input) -> Game) {
-        let join =
-            |rng: &mut Rng| Input::Join { name: "hero".into(), class: Some(any_of(&CONTENT.classes, rng)) };
+        let join = |rng: &mut Rng| Input::Join {
+            name: "hero".into(),
+            class: Some(random_id(&CONTENT.classes, rng)),
+        };
         let mut game = step(&join(&mut Rng::new("first", self.seed)));
-        for (nth, urge) in self.urges.iter().enumerate() {
-            let mut rng = Rng::new("urge", *urge);
-            let wants_company = game.party.joined < self.heroes && (nth < 2 || rng.percent(10));
-            game = step(&if wants_company { join(&mut rng) } else { choose(&game, &mut rng) });
+        for (nth, seed) in self.input_seeds.iter().enumerate() {
+            let mut rng = Rng::new("urge", *seed);
+            let should_join = game.party.joined < self.heroes && (nth < 2 || rng.percent(10));
+            game = step(&if should_join { join(&mut rng) } else { random_input(&game, &mut rng) });
         }
     }
 }
 
-fn arena(rng: &mut Rng) -> Arc<Scenario> {
+fn random_scenario(rng: &mut Rng) -> Arc<Scenario> {
     let (monsters, items, tiles) = ("ABCDEF", "ghijklmnpqrs", "tuvw");
     let mut settings =
         format!("hero_hp = {}\nembers = 4\nlevel = {}\n[legend]\n", rng.roll((10, 160)), rng.roll((1, 9)));
     for glyph in monsters.chars() {
         settings += &format!(
             "{glyph} = {{ monster = '{}', awake = {} }}\n",
-            any_of(&CONTENT.breeds, rng),
+            random_id(&CONTENT.breeds, rng),
             rng.percent(60)
         );
     }
-    items
-        .chars()
-        .for_each(|glyph| settings += &format!("{glyph} = {{ item = '{}' }}\n", any_of(&CONTENT.items, rng)));
-    tiles
-        .chars()
-        .for_each(|glyph| settings += &format!("{glyph} = {{ tile = '{}' }}\n", any_of(&CONTENT.tiles, rng)));
+    items.chars().for_each(|glyph| {
+        settings += &format!("{glyph} = {{ item = '{}' }}\n", random_id(&CONTENT.items, rng))
+    });
+    tiles.chars().for_each(|glyph| {
+        settings += &format!("{glyph} = {{ tile = '{}' }}\n", random_id(&CONTENT.tiles, rng))
+    });
     let ground = [('.', 130), ('#', 50), ('+', 8), ('O', 2), ('W', 2), ('>', 1)].into_iter();
     let ground = ground
         .chain(monsters.chars().map(|c| (c, 2)))
@@ -100,19 +104,20 @@ fn arena(rng: &mut Rng) -> Arc<Scenario> {
     scenario(&cells.chunks(24).map(String::from_iter).collect::<Vec<_>>().join("\n"), &settings)
 }
 
-fn choose(game: &Game, rng: &mut Rng) -> Input {
+fn random_input(game: &Game, rng: &mut Rng) -> Input {
     let view = game.view();
     let heroes: Vec<&Hero> = view.heroes().collect();
     let (hero, friend) = (*rng.pick(&heroes).unwrap(), *rng.pick(&heroes).unwrap());
     let sheet = view.sheet(hero.id).unwrap();
     let carried: Vec<Id> = view.pack(hero.id).filter(|item| !item.keepsake).map(|item| item.id).collect();
     let item = rng.pick(&carried).copied().unwrap_or_default();
-    let prey = view.monsters().map(Monster::pos).min_by_key(|&pos| hero.pos().distance_squared(pos));
-    let any_way = *rng.pick(&Dir::ALL).unwrap();
-    let at = prey.filter(|_| rng.percent(70)).unwrap_or(if rng.percent(50) {
+    let nearest_monster =
+        view.monsters().map(Monster::pos).min_by_key(|&pos| hero.pos().distance_squared(pos));
+    let random_dir = *rng.pick(&Dir::ALL).unwrap();
+    let at = nearest_monster.filter(|_| rng.percent(70)).unwrap_or(if rng.percent(50) {
         friend.pos()
     } else {
-        hero.pos().step(any_way)
+        hero.pos().step(random_dir)
     });
     let action = match rng.below(130) {
         0..3 => return Input::Leave { hero: hero.id },
@@ -137,8 +142,12 @@ fn choose(game: &Game, rng: &mut Rng) -> Input {
         },
         64..70 => Action::Shoot { at, target: None },
         70..75 => Action::Wait,
-        75..102 => Action::step(any_way),
-        _ => Action::step(prey.and_then(|prey| hero.pos().dir_to(prey)).unwrap_or(any_way)),
+        75..102 => Action::step(random_dir),
+        _ => Action::step(
+            nearest_monster
+                .and_then(|nearest_monster| hero.pos().dir_to(nearest_monster))
+                .unwrap_or(random_dir),
+        ),
     };
     Input::Act(game.order(hero.id, hero.last_seq + 1, None, action))
 }

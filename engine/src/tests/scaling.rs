@@ -1,4 +1,4 @@
-//! How the dungeon and the torch measure up to the party.
+//! How monsters, embers and grit scale with the size of the party.
 
 use protocol::HeroState;
 
@@ -13,9 +13,9 @@ use crate::world::Location;
 use crate::world::Spawn;
 use crate::world::Turn;
 
-/// The first floor, with no one on it but the party and a sleeping troll.
-fn with_a_troll<const HEROES: usize>() -> (Play, [Id; HEROES], Id) {
-    let (mut play, heroes) = Play::start(&Setup::default());
+/// The first floor, with its monsters replaced by one sleeping troll.
+fn with_a_troll<const HEROES: usize>() -> (TestGame, [Id; HEROES], Id) {
+    let (mut play, heroes) = TestGame::start(&Setup::default());
     play.game.world.minds.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
     let stairs = play.game.floor.terrain.cells_where(|tile| tile.stairs)[0];
     let far_off = ground::room_near(&play.game, stairs).unwrap();
@@ -23,8 +23,8 @@ fn with_a_troll<const HEROES: usize>() -> (Play, [Id; HEROES], Id) {
     (play, heroes, troll)
 }
 
-/// What comes of 10 damage by a spell.
-fn zap(play: &mut Play, by: Id, target: Id) -> u32 {
+/// Hits `target` with an effect of 10 damage, and returns the damage after scaling.
+fn hurt_by_10(play: &mut TestGame, by: Id, target: Id) -> u32 {
     play.game.turn = Turn::Action(if play.game.world.heroes.has(target) { target } else { by });
     let damage = combat::hurt(
         &mut play.game,
@@ -40,11 +40,11 @@ fn a_party_meets_tougher_monsters_with_harder_swings_but_no_worse_spells() {
     let ((alone, _, troll), (mut party, [ada, ..], tougher)) = (with_a_troll::<1>(), with_a_troll::<4>());
     assert_eq!((alone.hp(troll), alone.view().party.ferocity), (20, 0));
     assert_eq!((party.hp(tougher), party.view().party.ferocity), (41, 180));
-    assert_eq!(zap(&mut party, tougher, ada), 10);
+    assert_eq!(hurt_by_10(&mut party, tougher, ada), 10);
 }
 
 #[test]
-fn monsters_ease_while_a_friend_is_away_and_no_coming_and_going_wears_them_down() {
+fn monsters_scale_down_while_a_hero_is_away_and_lose_no_health_by_it() {
     let (mut play, [_, bo], troll) = with_a_troll();
     for hp in 1..=27 {
         play.set_hp(troll, hp);
@@ -100,7 +100,7 @@ fn a_hero_who_keeps_falling_while_friends_stand_gains_grit_which_fades_by_the_fl
     });
     assert_eq!((grit, play.hero(ada).grit), ([0, 30, 60], 0));
     play.set_hp(bo, 10);
-    assert_eq!((zap(&mut play, bo, troll), zap(&mut play, troll, bo)), (16, 6));
+    assert_eq!((hurt_by_10(&mut play, bo, troll), hurt_by_10(&mut play, troll, bo)), (16, 6));
     stairs::arrive(&mut play.game, mapgen::make_floor(&CONTENT, "", &"barracks".into()).unwrap());
     assert_eq!(play.hero(bo).grit, 30);
 }
@@ -122,8 +122,8 @@ fn a_hero_with_grit_brings_loot_but_no_monsters_and_adds_to_their_health_but_not
 }
 
 #[test]
-fn a_practice_run_provisions_each_seat_once() {
-    let (mut play, [_]) = Play::start(&Setup { start_depth: Some(4), ..Setup::default() });
+fn a_practice_run_gives_potions_to_each_seat_only_once() {
+    let (mut play, [_]) = TestGame::start(&Setup { start_depth: Some(4), ..Setup::default() });
     let potions = [(); 2].map(|()| {
         let bo = play.join().unwrap();
         let potions = play.view().pack(bo).filter(|item| !item.keepsake).count();

@@ -1,13 +1,13 @@
 use super::*;
 
-fn mistake(text: &str) -> String {
+fn parse_error(text: &str) -> String {
     Scenario::parse(&TomlFile::new("a.toml", text), &CONTENT).unwrap_err().to_string()
 }
 
 #[test]
 fn heroes_start_on_their_digits_and_the_rest_beside_them() {
-    let (play, [ada, bo, cy]) = Play::new("2...1.");
-    assert_eq!([ada, bo, cy].map(|hero| play.at(hero)), [(4, 0), (0, 0), (5, 0)]);
+    let (play, [ada, bo, cy]) = TestGame::new("2...1.");
+    assert_eq!([ada, bo, cy].map(|hero| play.pos(hero)), [(4, 0), (0, 0), (5, 0)]);
 }
 
 #[test]
@@ -21,7 +21,7 @@ fn a_map_is_the_same_however_an_editor_saved_it() {
 }
 
 #[test]
-fn a_broken_scenario_says_the_line() {
+fn an_error_in_a_scenario_names_its_line() {
     for (text, expected) in [
         ("map = '''\n###\n#1x\n'''", "line 3: 'x' in column 3 is not in the legend"),
         ("\nmap = '''\n1\n\t1\n'''", "line 4: the map has a tab in it; use spaces"),
@@ -35,6 +35,6 @@ fn a_broken_scenario_says_the_line() {
             "line 3: there is no monster `ork`; the nearest is `orc`",
         ),
     ] {
-        assert_eq!(mistake(text), format!("a.toml, {expected}"));
+        assert_eq!(parse_error(text), format!("a.toml, {expected}"));
     }
 }

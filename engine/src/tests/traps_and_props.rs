@@ -1,18 +1,18 @@
-//! Traps, shrines, captives, and what a drawing or a stage may ask for.
+//! Traps, shrines, captives, random map symbols, and the limits on stages and vaults.
 
 use protocol::Team;
 
 use super::*;
 use crate::rules::powers::{self, Effect, Element, Source};
 
-/// `x` is the thing on trial, and `q` sleeps soundly.
-fn with_x(map: &str, x: &str) -> (Play, Id) {
+/// `x` is the TOML that defines the map symbol `x`, the thing under test. `q` is a sleeping troll.
+fn with_x(map: &str, x: &str) -> (TestGame, Id) {
     let legend = format!("x = {{ {x} }}\nq = {{ monster = 'troll', hp = 900 }}\n'~' = {{ tile = 'water' }}");
-    let (play, [ada]) = Play::with(map, &format!("hero_hp = 900\n[legend]\n{legend}"));
+    let (play, [ada]) = TestGame::with_settings(map, &format!("hero_hp = 900\n[legend]\n{legend}"));
     (play, ada)
 }
 
-fn touch(play: &mut Play, by: Id, x: i16, element: Element) {
+fn touch(play: &mut TestGame, by: Id, x: i16, element: Element) {
     play.game.turn = crate::world::Turn::Action(by);
     let source = Source::power(&play.game, by, "test".into());
     powers::apply_at(&mut play.game, &source, Pos::new(x, 0), &[Effect::Element(element)]);
@@ -26,7 +26,7 @@ fn a_trap_goes_off_once_under_foot() {
     {
         let (mut play, ada) = with_x("1x.", &format!("tile = '{trap}'"));
         play.walk(ada, Dir::E, 1);
-        assert!(play.has(ada, status), "{trap}");
+        assert!(play.has_status(ada, status), "{trap}");
         assert!(!play.game.floor.terrain.tile(Pos::new(1, 0)).harmful, "{trap}");
     }
 }
@@ -35,13 +35,13 @@ fn a_trap_goes_off_once_under_foot() {
 fn a_blast_springs_a_trap_on_those_beside_it() {
     let (mut play, ada) = with_x("1...xq", "tile = 'net_trap'");
     touch(&mut play, ada, 4, Element::Force);
-    assert!(play.has(play.only_monster(), "rooted") && !play.has(ada, "rooted"));
+    assert!(play.has_status(play.first_monster(), "rooted") && !play.has_status(ada, "rooted"));
 }
 
 #[test]
 fn an_alarm_wakes_the_sleepers_in_sight_of_it() {
     let (mut play, ada) = with_x("1+..x......q", "tile = 'alarm_trap'");
-    let is_awake = |play: &Play| play.game.world.minds.get(play.only_monster()).unwrap().awake;
+    let is_awake = |play: &TestGame| play.game.world.minds.get(play.first_monster()).unwrap().awake;
     assert!(!is_awake(&play));
     touch(&mut play, ada, 4, Element::Force);
     assert!(is_awake(&play));
@@ -61,7 +61,7 @@ fn a_storm_trap_hurts_the_wet_more() {
 fn powder_kegs_set_each_other_off() {
     let (mut play, ada) = with_x("1...x.x.q", "tile = 'powder_keg'");
     touch(&mut play, ada, 4, Element::Fire);
-    assert_eq!((play.hp(play.only_monster()) < 900, play.hp(ada)), (true, 900));
+    assert_eq!((play.hp(play.first_monster()) < 900, play.hp(ada)), (true, 900));
 }
 
 #[test]
@@ -80,14 +80,14 @@ fn every_shrine_changes_a_hero_and_only_once() {
         let shrine = play.game.world.kinds.iter().find(|(_, kind)| *kind == id).unwrap().0;
         play.set_hp(ada, 50);
         play.game.world.heroes.edit(ada, |hero| hero.sparks = 1);
-        let lot = |play: &Play| {
+        let state = |play: &TestGame| {
             let sparks = play.game.world.heroes.get(ada).unwrap().sparks;
             (crate::rules::combat::health(&play.game, ada), sparks, play.view().tiles)
         };
-        let before = lot(&play);
+        let before = state(&play);
         play.act(ada, Action::Use { item: shrine });
-        assert!(lot(&play) != before, "{id}");
-        assert!(play.attempt(ada, Action::Use { item: shrine }).is_err(), "{id}");
+        assert!(state(&play) != before, "{id}");
+        assert!(play.try_act(ada, Action::Use { item: shrine }).is_err(), "{id}");
     }
 }
 
@@ -104,16 +104,16 @@ fn a_captive_joins_whoever_frees_them_and_fights() {
 }
 
 #[test]
-fn a_drawing_can_leave_a_monster_or_an_item_to_chance() {
+fn a_map_symbol_can_spawn_a_random_monster_or_item() {
     let (play, _) = with_x("1x", "random = 'champion'");
-    assert!(CONTENT.breeds[&play.game.world.kind(play.only_monster())].found.weight_at(1) > 0);
+    assert!(CONTENT.breeds[&play.game.world.kind(play.first_monster())].found.weight_at(1) > 0);
     let (play, _) = with_x("1x", "random = 'gear', for_sale = true");
     let (ware, _) = play.game.world.items.iter().find(|(_, item)| item.price.is_some()).unwrap();
     assert!(CONTENT.items[&play.game.world.kind(ware)].group.is_gear());
 }
 
 #[test]
-fn a_stage_or_a_vault_that_would_spoil_a_floor_is_refused() {
+fn a_stage_or_a_vault_that_would_break_a_floor_is_rejected() {
     let stage = "[stage.attic]\norder = 11\ndepth = 1\nname = 'Attic'\n";
     for (text, expected) in [
         (format!("{stage}palette = {{ floor = 'chasm' }}"), "`chasm` cannot stand in for `floor`"),
@@ -123,7 +123,7 @@ fn a_stage_or_a_vault_that_would_spoil_a_floor_is_refused() {
         ("[vault.box]\nmap = \"###\\n#1#\\n###\"".into(), "needs a digit on its rim"),
         (format!("[vault.long]\nmap = '1{}'", ".".repeat(21)), "21 columns and 13 rows at most"),
     ] {
-        let mistakes = Content::with_pack(&[TomlFile::new("pack.toml", &text)]).unwrap_err();
-        assert!(mistakes[0].message.contains(expected), "{mistakes:?}");
+        let errors = Content::with_pack(&[TomlFile::new("pack.toml", &text)]).unwrap_err();
+        assert!(errors[0].message.contains(expected), "{errors:?}");
     }
 }

@@ -1,5 +1,3 @@
-//! What holds for every monster.
-
 use std::collections::BTreeSet;
 
 use super::*;
@@ -7,27 +5,28 @@ use crate::ai::Behaviour;
 use crate::content::Breed;
 use crate::invariant_checker::InvariantChecker;
 
-/// Something of everything that a monster might use.
-const WILDS: &str = r#"
+/// A map with every kind of tile that a behaviour might use.
+const MIXED_TERRAIN: &str = r#"
     ::...."""..
     :1..."".A..
     ...Y...~~B.
     .......~~~."#;
 
-/// Those that turn up by chance, and those that they bring in.
-fn roamers() -> impl Iterator<Item = (&'static str, &'static Breed)> {
-    let brought = ["spiderling", "risen_husk", "frozen_footman"];
+/// The foes that spawn at random, plus the monsters that those foes summon.
+fn ordinary_monsters() -> impl Iterator<Item = (&'static str, &'static Breed)> {
+    let summoned = ["spiderling", "risen_husk", "frozen_footman"];
     let all = CONTENT.breeds.iter().map(|(kind, breed)| (kind.as_str(), &**breed));
     all.filter(move |(kind, breed)| {
-        breed.team == Team::Foe && breed.found.weight > 0 || brought.contains(kind)
+        breed.team == Team::Foe && breed.found.weight > 0 || summoned.contains(kind)
     })
 }
 
 #[test]
 fn every_behaviour_has_a_monster_and_a_tested_counter() {
     let names = |list: &'static [Behaviour]| list.iter().map(Behaviour::name);
-    let roaming: BTreeSet<&str> = roamers().flat_map(|(_, breed)| names(&breed.behaviours)).collect();
-    assert_eq!(roaming, counters::COUNTERED.iter().copied().collect());
+    let ordinary: BTreeSet<&str> =
+        ordinary_monsters().flat_map(|(_, breed)| names(&breed.behaviours)).collect();
+    assert_eq!(ordinary, counters::COUNTERED.iter().copied().collect());
 
     let countered = [counters::COUNTERED, crate::tests::bosses::counters::COUNTERED, unkillable::COUNTERED];
     assert_eq!(BTreeSet::from_iter(countered.concat()), Behaviour::NAMES.iter().copied().collect());
@@ -41,35 +40,35 @@ fn every_behaviour_has_a_monster_and_a_tested_counter() {
 #[test]
 fn the_first_floor_has_only_orcs_and_trolls_and_each_later_one_brings_something_new() {
     let new_at = |depth| -> Vec<&str> {
-        roamers().filter(|(_, breed)| breed.found.depths.0 == depth).map(|(kind, _)| kind).collect()
+        ordinary_monsters().filter(|(_, breed)| breed.found.depths.0 == depth).map(|(kind, _)| kind).collect()
     };
     assert_eq!(new_at(1), ["orc", "troll"]);
     assert_eq!((2..=12).find(|&depth| new_at(depth).is_empty()), None);
 }
 
 #[test]
-fn every_monster_says_how_to_beat_it_in_one_line() {
-    for (kind, breed) in roamers() {
+fn every_monsters_description_fits_on_one_line() {
+    for (kind, breed) in ordinary_monsters() {
         assert!((20..110).contains(&breed.look.about.chars().count()), "{kind}");
     }
 }
 
 #[test]
 fn a_lone_hero_of_any_class_can_catch_and_kill_every_monster() {
-    let map = WILDS.replace('B', ".");
-    for (kind, _) in roamers() {
+    let map = MIXED_TERRAIN.replace('B', ".");
+    for (kind, _) in ordinary_monsters() {
         for class in CONTENT.classes.keys() {
-            let mut play = Bout { class: class.as_str(), ..bout(&[kind], &map) }.begin(0);
-            assert!(play.fight(&strategies::plain()), "a {class} cannot finish a {kind}");
+            let mut play = Encounter { class: class.as_str(), ..encounter(&[kind], &map) }.start(0);
+            assert!(play.fight(&strategies::just_attack()), "a {class} cannot finish a {kind}");
         }
     }
 }
 
 #[test]
 fn every_monster_keeps_the_promises_of_time() {
-    let map = WILDS.replace("...Y", ".2.Y");
-    for (seed, (kind, _)) in (0..).zip(roamers()) {
-        let mut play = bout(&[kind, "troll"], &map).begin(seed);
+    let map = MIXED_TERRAIN.replace("...Y", ".2.Y");
+    for (seed, (kind, _)) in (0..).zip(ordinary_monsters()) {
+        let mut play = encounter(&[kind, "troll"], &map).start(seed);
         let mut checker = InvariantChecker::new(play.game.clone());
         for hero in play.game.world.heroes.ids().into_iter().cycle().take(24) {
             let attack = play.order(hero, strategies::attack_nearest(&play, hero));

@@ -1,15 +1,15 @@
-//! For each behaviour, a fight in which the counter that its monster's line states beats plain attacking.
+//! For each behaviour, a fight in which the advice in the monster's description beats just attacking.
 
 use super::strategies::*;
 use super::*;
 
 macro_rules! counters {
-    ($($behaviour:ident: $rule:ident($bout:expr, $tactic:expr);)*) => {
+    ($($behaviour:ident: $rule:ident($encounter:expr, $strategy:expr);)*) => {
         pub(super) const COUNTERED: &[&str] = &[$(stringify!($behaviour),)*];
 
         $(#[test]
         fn $rule() {
-            check(stringify!($behaviour), $bout, $tactic);
+            assert_counter_works(stringify!($behaviour), $encounter, $strategy);
         })*
     };
 }
@@ -21,7 +21,7 @@ const HALL: &str = "
     ............
     ............";
 
-/// `B` is upon the hero, and `A` is just behind it.
+/// `B` is next to the hero, and `A` is two steps away.
 const ESCORTED: &str = "
     .......
     ...B...
@@ -53,88 +53,88 @@ const SHORE: &str = "
 
 counters! {
     ambush: an_eel_that_is_left_waiting_comes_ashore(
-        Bout { ground: "water", ..bout(&["canal_eel"], SHORE) },
+        Encounter { ground: "water", ..encounter(&["canal_eel"], SHORE) },
         stand_ground()
     );
     avenge: a_zealot_is_best_killed_before_its_friends(
-        bout(&["bell_zealot", "risen_husk"], "B1A"),
+        encounter(&["bell_zealot", "risen_husk"], "B1A"),
         kill_first("bell_zealot")
     );
     call_for_help: a_wounded_lookout_wakes_no_one(
-        bout(&["goblin_lookout", "orc", "troll"], "
+        encounter(&["goblin_lookout", "orc", "troll"], "
             ..B....#cc
             .1.A...+..
             .......#.."),
         kill_first("goblin_lookout")
     );
-    cast: a_marked_swing_can_be_stepped_out_of(bout(&["troll_mauler"], HALL), tread_carefully());
-    charge: a_charge_can_be_sidestepped(bout(&["cave_boar"], HALL), tread_carefully());
+    cast: a_marked_swing_can_be_stepped_out_of(encounter(&["troll_mauler"], HALL), avoid_harm());
+    charge: a_charge_can_be_sidestepped(encounter(&["cave_boar"], HALL), avoid_harm());
     deflect: a_mirror_guard_is_not_to_be_shot_from_afar(
-        Bout { class: "ranger", ..bout(&["mirror_guard"], HALL) },
+        Encounter { class: "ranger", ..encounter(&["mirror_guard"], HALL) },
         stand_ground()
     );
     drag: a_spider_cannot_drag_off_a_hero_with_a_friend_at_hand(
-        bout(&["trapdoor_spider"], "
+        encounter(&["trapdoor_spider"], "
             2.....1...A......
             ................."),
         keep_together()
     );
-    explode: a_lit_keg_can_be_walked_away_from(bout(&["goblin_sapper"], "...1A.."), tread_carefully());
+    explode: a_lit_keg_can_be_walked_away_from(encounter(&["goblin_sapper"], "...1A.."), avoid_harm());
     flee: a_runner_that_is_not_followed_comes_back_alone(
-        bout(&["goblin_runner", "war_hound"], "
+        encounter(&["goblin_runner", "war_hound"], "
             1A....####
             #####.#bbb
             #####....."),
         stand_ground()
     );
     heal_pack: a_bonesetter_is_best_killed_first(
-        bout(&["orc_bonesetter", "troll"], ESCORTED),
+        encounter(&["orc_bonesetter", "troll"], ESCORTED),
         kill_first("orc_bonesetter")
     );
-    hit_and_run: a_bat_is_better_awaited_than_chased(bout(&["razor_bat"], HALL), stand_ground());
-    keep_distance: an_archer_must_follow_round_a_corner(bout(&["goblin_archer"], CORNER), hide_at(0, 0));
-    pack: hounds_are_weak_in_a_doorway(bout(&["war_hound", "war_hound"], DOORWAY), fall_back_to(1, 2));
+    hit_and_run: a_bat_is_better_awaited_than_chased(encounter(&["razor_bat"], HALL), stand_ground());
+    keep_distance: an_archer_must_follow_round_a_corner(encounter(&["goblin_archer"], CORNER), hide_at(0, 0));
+    pack: hounds_are_weak_in_a_doorway(encounter(&["war_hound", "war_hound"], DOORWAY), fall_back_to(1, 2));
     protect: an_acolyte_is_best_killed_before_its_ward(
-        bout(&["bell_acolyte", "drowned_citizen"], ESCORTED),
+        encounter(&["bell_acolyte", "drowned_citizen"], ESCORTED),
         kill_first("bell_acolyte")
     );
     raise_dead: a_priest_is_best_killed_before_there_are_corpses(
-        bout(&["tide_priest", "canal_eel"], "B1A"),
+        encounter(&["tide_priest", "canal_eel"], "B1A"),
         kill_first("tide_priest")
     );
     rally: a_drummer_is_best_killed_first(
-        bout(&["orc_drummer", "troll"], SURROUNDED),
+        encounter(&["orc_drummer", "troll"], SURROUNDED),
         kill_first("orc_drummer")
     );
-    riposte: a_knight_on_guard_is_not_to_be_struck(bout(&["frost_knight"], HALL), hold_while("on_guard"));
+    riposte: a_knight_on_guard_is_not_to_be_struck(encounter(&["frost_knight"], HALL), wait_while("on_guard"));
     solid_in_light: a_shade_is_best_fought_by_a_brazier(
-        bout(&["shade"], "Y.....1......A"),
+        encounter(&["shade"], "Y.....1......A"),
         fall_back_to(2, 0)
     );
     split: a_jelly_cannot_surround_a_hero_in_a_passage(
-        bout(&["cave_jelly"], &DOORWAY.replace('B', ".")),
+        encounter(&["cave_jelly"], &DOORWAY.replace('B', ".")),
         fall_back_to(0, 2)
     );
     stand_still: a_sentinel_cannot_turn_its_ray_on_a_hero_who_has_left_the_line(
-        bout(&["ice_sentinel"], HALL),
-        tread_carefully()
+        encounter(&["ice_sentinel"], HALL),
+        avoid_harm()
     );
-    stare: a_gaze_is_broken_by_a_corner(bout(&["pale_lady"], CORNER), hide_at(0, 0));
-    steal: a_cutpurse_that_is_awaited_is_struck_first(bout(&["goblin_cutpurse"], "1.A......"), stand_ground());
+    stare: a_gaze_is_broken_by_a_corner(encounter(&["pale_lady"], CORNER), hide_at(0, 0));
+    steal: a_cutpurse_that_is_awaited_is_struck_first(encounter(&["goblin_cutpurse"], "1.A......"), stand_ground());
     reinforce: a_brood_spider_is_best_killed_before_her_young(
-        bout(&["brood_spider", "cave_boar"], ESCORTED),
+        encounter(&["brood_spider", "cave_boar"], ESCORTED),
         kill_first("brood_spider")
     );
     tamper: a_snuffer_is_best_killed_before_its_shade(
-        bout(&["candle_snuffer", "shade"], "
+        encounter(&["candle_snuffer", "shade"], "
             .BB
             Y1A"),
-        and_relight(kill_first("candle_snuffer"))
+        then_relight(kill_first("candle_snuffer"))
     );
     thrive: the_drowned_are_weak_on_dry_stone(
-        Bout { ground: "water", ..bout(&["drowned_citizen"], "....1~A~") },
+        Encounter { ground: "water", ..encounter(&["drowned_citizen"], "....1~A~") },
         fall_back_to(2, 0)
     );
-    trail: a_slug_is_not_to_be_followed_through_its_bile(bout(&["bile_slug"], HALL), stand_ground());
-    two_sides: a_lone_hero_can_step_round_a_beetle(bout(&["shieldback_beetle"], HALL), circle());
+    trail: a_slug_is_not_to_be_followed_through_its_bile(encounter(&["bile_slug"], HALL), stand_ground());
+    two_sides: a_lone_hero_can_step_round_a_beetle(encounter(&["shieldback_beetle"], HALL), circle());
 }

@@ -1,4 +1,4 @@
-//! Every behaviour has a counter, and the counter is worth knowing.
+//! Monster behaviours. Each must have a counter: a way of playing that does better than just attacking.
 
 mod all_monsters;
 mod counters;
@@ -11,10 +11,10 @@ use protocol::Team;
 use super::*;
 use crate::ai::sleep;
 use crate::rules::teams;
-use strategies::Tactic;
+use strategies::Strategy;
 
 const SEEDS: u32 = 10;
-/// A fight that is not won by then is lost.
+/// A fight that is not won within this many rounds counts as lost.
 const ROUNDS: u32 = 80;
 
 const GROUND: &str = r#"
@@ -24,22 +24,24 @@ const GROUND: &str = r#"
 Y = { tile = "lit_brazier" }
 "#;
 
-/// A drawn fight. `A`, `B` and `C` on the map are the monsters in that order, awake; in lower case they sleep.
+/// A fight on a drawn map. `A`, `B` and `C` are `monsters`, in order and awake. In lower case they are
+/// asleep.
 #[derive(Clone, Copy)]
-struct Bout<'a> {
+struct Encounter<'a> {
     monsters: &'a [&'a str],
     map: &'a str,
-    /// What `A` stands on.
+    /// The tile under `A`.
     ground: &'a str,
     class: &'a str,
 }
 
-fn bout<'a>(monsters: &'a [&'a str], map: &'a str) -> Bout<'a> {
-    Bout { monsters, map, ground: "floor", class: "warden" }
+fn encounter<'a>(monsters: &'a [&'a str], map: &'a str) -> Encounter<'a> {
+    Encounter { monsters, map, ground: "floor", class: "warden" }
 }
 
-impl Bout<'_> {
-    /// The heroes are of the level at which `A` is first met, and outlast any fight.
+impl Encounter<'_> {
+    /// The heroes' level is the depth at which `A` first spawns. They have enough health to outlast any
+    /// fight.
     fn scenario(&self) -> Arc<Scenario> {
         let level = CONTENT.breeds[self.monsters[0]].found.depths.0.max(1);
         let mut settings = format!("hero_hp = 900\nlevel = {level}\n[legend]{GROUND}");
@@ -51,9 +53,9 @@ impl Bout<'_> {
         scenario(self.map, &settings)
     }
 
-    fn begin(&self, seed: u32) -> Play {
+    fn start(&self, seed: u32) -> TestGame {
         let setup = Setup { scenario: Some(self.scenario()), seed: seed.to_string(), ..Setup::default() };
-        let (mut play, []) = Play::start(&setup);
+        let (mut play, []) = TestGame::start(&setup);
         for _ in self.map.matches(char::is_numeric) {
             let class = Some(self.class.into());
             play.input(Input::Join { name: format!("hero {}", play.game.party.joined).into(), class })
@@ -62,35 +64,35 @@ impl Bout<'_> {
         play
     }
 
-    /// Fights lost, and then damage taken, over all the seeds.
-    fn cost(&self, tactic: &Tactic) -> (u32, u32) {
+    /// The totals over all seeds: `(fights lost, damage taken)`.
+    fn cost(&self, strategy: &Strategy) -> (u32, u32) {
         (0..SEEDS).fold((0, 0), |(lost, taken), seed| {
-            let mut play = self.begin(seed);
-            let won = play.fight(tactic);
+            let mut play = self.start(seed);
+            let won = play.fight(strategy);
             (lost + u32::from(!won), taken + play.damage_taken())
         })
     }
 }
 
-impl Play {
-    /// Plays until no monster is left awake. Wherever the tactic has nothing to say, the heroes just attack.
-    fn fight(&mut self, tactic: &Tactic) -> bool {
+impl TestGame {
+    /// Plays until no foe is awake. Returns false if that takes more than [`ROUNDS`].
+    fn fight(&mut self, strategy: &Strategy) -> bool {
         (0..ROUNDS).any(|_| {
-            self.round(tactic);
-            self.waking_foes().is_empty()
+            self.round(strategy);
+            self.awake_foes().is_empty()
         })
     }
 
-    fn round(&mut self, tactic: &Tactic) {
+    fn round(&mut self, strategy: &Strategy) {
         for hero in self.game.world.heroes.ids() {
-            let action = tactic(self, hero).unwrap_or_else(|| strategies::attack_nearest(self, hero));
-            if self.attempt(hero, action).is_err() && crate::rules::time::is_ready(&self.game, hero) {
+            let action = strategy(self, hero).unwrap_or_else(|| strategies::attack_nearest(self, hero));
+            if self.try_act(hero, action).is_err() && crate::rules::time::is_ready(&self.game, hero) {
                 self.act(hero, Action::Wait);
             }
         }
     }
 
-    fn waking_foes(&self) -> Vec<Id> {
+    fn awake_foes(&self) -> Vec<Id> {
         let is_foe = |&id: &Id| sleep::is_awake(&self.game, id) && teams::team(&self.game, id) == Team::Foe;
         self.game.world.minds.ids().into_iter().filter(is_foe).collect()
     }
@@ -100,12 +102,12 @@ impl Play {
     }
 }
 
-/// The tactic must win every time, and cost a tenth less than plain attacking does unless that loses.
+/// The strategy must win on every seed. Unless just attacking loses, it must also take a tenth less damage.
 #[track_caller]
-fn check(behaviour: &str, bout: Bout, tactic: Tactic) {
-    let has_it = CONTENT.breeds[bout.monsters[0]].behaviours.iter().any(|has| has.name() == behaviour);
-    assert!(has_it, "{} has no `{behaviour}`", bout.monsters[0]);
-    let (plain, (lost, taken)) = (bout.cost(&strategies::plain()), bout.cost(&tactic));
+fn assert_counter_works(behaviour: &str, encounter: Encounter, strategy: Strategy) {
+    let has_it = CONTENT.breeds[encounter.monsters[0]].behaviours.iter().any(|has| has.name() == behaviour);
+    assert!(has_it, "{} has no `{behaviour}`", encounter.monsters[0]);
+    let (plain, (lost, taken)) = (encounter.cost(&strategies::just_attack()), encounter.cost(&strategy));
     println!("{behaviour}: (lost, taken) is {plain:?} plainly, and {:?} with the counter", (lost, taken));
     assert!(lost == 0 && (plain.0 > 0 || taken * 10 < plain.1 * 9));
 }

@@ -1,32 +1,32 @@
-//! Ways to fight, made of the actions that a player has.
+//! Scripted ways to fight, which use only the actions that a player has.
 
 use std::cell::Cell;
 
 use super::*;
 use crate::rules::{combat, ground, marks};
 
-/// What a hero does now, if it is anything other than attacking the nearest monster.
-pub(super) type Tactic = Box<dyn Fn(&Play, Id) -> Option<Action>>;
+/// Chooses a hero's next action. `None` means attack the nearest monster.
+pub(super) type Strategy = Box<dyn Fn(&TestGame, Id) -> Option<Action>>;
 
-pub(super) fn plain() -> Tactic {
+pub(super) fn just_attack() -> Strategy {
     Box::new(|_, _| None)
 }
 
-pub(super) fn attack_nearest(play: &Play, hero: Id) -> Action {
+pub(super) fn attack_nearest(play: &TestGame, hero: Id) -> Action {
     nearest(play, hero).map_or(Action::Wait, |foe| attack(play, hero, foe))
 }
 
-pub(super) fn kill_first(kind: &'static str) -> Tactic {
+pub(super) fn kill_first(kind: &'static str) -> Strategy {
     Box::new(move |play, hero| {
-        let foe = play.waking_foes().into_iter().find(|&foe| play.game.world.kind(foe).as_str() == kind)?;
+        let foe = play.awake_foes().into_iter().find(|&foe| play.game.world.kind(foe).as_str() == kind)?;
         Some(attack(play, hero, foe))
     })
 }
 
-/// Steps off marked cells, and never onto them or into anything else that harms.
-pub(super) fn tread_carefully() -> Tactic {
+/// Steps off marked cells, and never onto a harmful cell.
+pub(super) fn avoid_harm() -> Strategy {
     Box::new(|play, hero| {
-        let (from, foe) = (place(play, hero), place(play, nearest(play, hero)?));
+        let (from, foe) = (pos_of(play, hero), pos_of(play, nearest(play, hero)?));
         if !marks::covers(&play.game, from) && from.steps_to(foe) == 1 {
             return None;
         }
@@ -37,49 +37,49 @@ pub(super) fn tread_carefully() -> Tactic {
     })
 }
 
-/// Waits until a monster is in the next cell.
-pub(super) fn stand_ground() -> Tactic {
+/// Waits until a monster is adjacent.
+pub(super) fn stand_ground() -> Strategy {
     Box::new(|play, hero| (!combat::is_flanked(&play.game, hero, None)).then_some(Action::Wait))
 }
 
 /// Goes to a cell, and fights from there.
-pub(super) fn fall_back_to(x: i16, y: i16) -> Tactic {
+pub(super) fn fall_back_to(x: i16, y: i16) -> Strategy {
     Box::new(move |play, hero| walk(play, hero, Pos::new(x, y)).or_else(|| stand_ground()(play, hero)))
 }
 
-/// Hides on a cell until a monster comes into sight of it.
-pub(super) fn hide_at(x: i16, y: i16) -> Tactic {
-    let sprung = Cell::new(false);
+/// Waits on a cell until a monster comes into sight, and then attacks.
+pub(super) fn hide_at(x: i16, y: i16) -> Strategy {
+    let has_seen_foe = Cell::new(false);
     Box::new(move |play, hero| {
         if play.game.world.heroes.get(hero).is_some_and(|hero| !hero.has_acted) {
-            sprung.set(false);
+            has_seen_foe.set(false);
         }
         let way = walk(play, hero, Pos::new(x, y));
-        let seen = play.game.sight.sees(hero, place(play, nearest(play, hero)?));
-        sprung.set(sprung.get() || way.is_none() && seen);
-        (!sprung.get()).then(|| way.unwrap_or(Action::Wait))
+        let seen = play.game.sight.sees(hero, pos_of(play, nearest(play, hero)?));
+        has_seen_foe.set(has_seen_foe.get() || way.is_none() && seen);
+        (!has_seen_foe.get()).then(|| way.unwrap_or(Action::Wait))
     })
 }
 
-/// Once the other tactic has nothing to say, lights a cold brazier that is at hand.
-pub(super) fn and_relight(first: Tactic) -> Tactic {
+/// Follows `first`. When `first` returns `None`, lights an adjacent unlit brazier.
+pub(super) fn then_relight(first: Strategy) -> Strategy {
     Box::new(move |play, hero| {
-        let from = place(play, hero);
+        let from = pos_of(play, hero);
         let cold = from.neighbours().find(|&pos| play.game.floor.terrain.kind(pos).as_str() == "brazier");
         first(play, hero).or(cold.map(|to| step(from, to)))
     })
 }
 
 /// Waits while the nearest monster has this status.
-pub(super) fn hold_while(status: &'static str) -> Tactic {
-    Box::new(move |play, hero| play.has(nearest(play, hero)?, status).then_some(Action::Wait))
+pub(super) fn wait_while(status: &'static str) -> Strategy {
+    Box::new(move |play, hero| play.has_status(nearest(play, hero)?, status).then_some(Action::Wait))
 }
 
 /// Takes a step round the nearest monster after each swing.
-pub(super) fn circle() -> Tactic {
+pub(super) fn circle() -> Strategy {
     let swung = Cell::new(false);
     Box::new(move |play, hero| {
-        let (from, foe) = (place(play, hero), place(play, nearest(play, hero)?));
+        let (from, foe) = (pos_of(play, hero), pos_of(play, nearest(play, hero)?));
         if from.steps_to(foe) > 1 || !swung.replace(!swung.get()) {
             return None;
         }
@@ -88,8 +88,8 @@ pub(super) fn circle() -> Tactic {
     })
 }
 
-/// Joins a friend and waits, until a monster is about to reach one of them.
-pub(super) fn keep_together() -> Tactic {
+/// Walks to a friend and waits there, until a monster is next to either hero.
+pub(super) fn keep_together() -> Strategy {
     Box::new(|play, hero| {
         let (world, foe) = (&play.game.world, nearest(play, hero)?);
         let friend = world.standing().find(|&friend| friend != hero)?;
@@ -98,13 +98,13 @@ pub(super) fn keep_together() -> Tactic {
         } else if world.steps_between(hero, friend) == Some(1) {
             Some(Action::Wait)
         } else {
-            walk(play, hero, place(play, friend))
+            walk(play, hero, pos_of(play, friend))
         }
     })
 }
 
-fn attack(play: &Play, hero: Id, foe: Id) -> Action {
-    let (from, at) = (place(play, hero), place(play, foe));
+fn attack(play: &TestGame, hero: Id, foe: Id) -> Action {
+    let (from, at) = (pos_of(play, hero), pos_of(play, foe));
     let in_range = (2..=combat::prowess(&play.game, hero).range).contains(&from.steps_to(at));
     if in_range && play.game.sight.sees(hero, at) {
         Action::Shoot { at, target: None }
@@ -113,9 +113,10 @@ fn attack(play: &Play, hero: Id, foe: Id) -> Action {
     }
 }
 
-/// A step straight there, or on the shortest way: round others if there is room and else into them. None on arrival.
-fn walk(play: &Play, hero: Id, goal: Pos) -> Option<Action> {
-    let (from, terrain) = (Some(place(play, hero)).filter(|&from| from != goal)?, &play.game.floor.terrain);
+/// One step towards `goal`: straight if the line is clear, else round other actors, else into them. `None` at
+/// `goal`.
+fn walk(play: &TestGame, hero: Id, goal: Pos) -> Option<Action> {
+    let (from, terrain) = (Some(pos_of(play, hero)).filter(|&from| from != goal)?, &play.game.floor.terrain);
     let beside = |pos: &Pos| pos.steps_to(from) == 1;
     let clear = |pos| ground::is_free(&play.game, pos) && !terrain.tile(pos).harmful;
     let straight = from.dir_to(goal).map(|dir| from.step(dir)).filter(|&to| clear(to));
@@ -133,10 +134,10 @@ fn step(from: Pos, to: Pos) -> Action {
     Action::step(from.dir_to(to).unwrap())
 }
 
-fn nearest(play: &Play, hero: Id) -> Option<Id> {
-    play.waking_foes().into_iter().min_by_key(|&foe| play.game.world.steps_between(hero, foe))
+fn nearest(play: &TestGame, hero: Id) -> Option<Id> {
+    play.awake_foes().into_iter().min_by_key(|&foe| play.game.world.steps_between(hero, foe))
 }
 
-fn place(play: &Play, actor: Id) -> Pos {
-    play.at(actor).into()
+fn pos_of(play: &TestGame, actor: Id) -> Pos {
+    play.pos(actor).into()
 }

@@ -1,4 +1,4 @@
-//! The two behaviours that no blow answers. Their counter gets a hero what bumping never does.
+//! The two behaviours whose monsters cannot be killed by attacking. Their counters get a hero past instead.
 
 use super::*;
 
@@ -7,7 +7,7 @@ pub(super) const COUNTERED: &[&str] = &["sentry", "dummy"];
 #[test]
 fn a_sentry_that_blows_cannot_shift_is_drawn_off_by_a_trespasser() {
     let gets_past = |friends_step: Action| {
-        let (mut play, [ada, bo]) = Play::with(
+        let (mut play, [ada, bo]) = TestGame::with_settings(
             "c2.....#.
              .......#.
              ......1V.
@@ -19,7 +19,7 @@ fn a_sentry_that_blows_cannot_shift_is_drawn_off_by_a_trespasser() {
         (0..ROUNDS).any(|_| {
             play.walk(ada, Dir::E, 1);
             play.wait(bo, 1);
-            play.at(ada) == (8, 2)
+            play.pos(ada) == (8, 2)
         })
     };
     assert!(gets_past(Action::step(Dir::W)) && !gets_past(Action::Wait));
@@ -29,11 +29,11 @@ fn a_sentry_that_blows_cannot_shift_is_drawn_off_by_a_trespasser() {
 fn a_dummy_outlasts_any_blows_and_can_simply_be_walked_round() {
     let gets_past = |first_step: Dir| {
         let legend = "[legend]\nD = { monster = 'practice_dummy', awake = true, hp = 20 }";
-        let (mut play, [ada]) = Play::with("1D.\n...", legend);
+        let (mut play, [ada]) = TestGame::with_settings("1D.\n...", legend);
         play.walk(ada, first_step, 1);
         (0..ROUNDS).any(|_| {
             play.walk(ada, Dir::E, 1);
-            play.at(ada).0 == 2
+            play.pos(ada).0 == 2
         })
     };
     assert!(gets_past(Dir::SE) && !gets_past(Dir::E));

@@ -1,12 +1,12 @@
 use super::*;
 
-/// The first class sets up, and the second makes use of it in the same round.
+/// A hero of the first class plays `set_up`, and a hero of the second uses `pay_off` in the same round.
 struct Combination {
     classes: [&'static str; 2],
     map: &'static str,
     set_up: Step,
     pay_off: &'static str,
-    /// What the second ability's `about` says of it.
+    /// A word that the description of `pay_off` must contain.
     hint: &'static str,
 }
 
@@ -20,17 +20,20 @@ const COMBINATIONS: &[Combination] = &[
     Combination { classes: ["tidecaller", "kindler"], map: "12..O", set_up: Use(Me, "undertow", Foe), pay_off: "fireburst", hint: "wet" },
 ];
 
-/// The harm that comes of these steps within three rounds.
+/// The damage to monsters from `steps` and the three rounds after them, summed over the seeds.
 fn harm(combination: &Combination, steps: &[Step]) -> i64 {
-    let play =
-        |seed| Trial::new(combination.classes, combination.map, seed).run(steps.to_vec()).run([Wait(3)]);
-    let trials: Vec<Trial> = (0..SEEDS * 2).map(play).collect();
-    assert_eq!(total(&trials, Refusals), 0, "{steps:?}");
-    total(&trials, Harm)
+    let play = |seed| {
+        ScriptRun::new(combination.classes, combination.map, seed)
+            .play_script(steps.to_vec())
+            .play_script([Wait(3)])
+    };
+    let runs: Vec<ScriptRun> = (0..SEEDS * 2).map(play).collect();
+    assert_eq!(total(&runs, Refusals), 0, "{steps:?}");
+    total(&runs, MonsterHpLost)
 }
 
 #[test]
-fn each_combination_does_a_third_more_than_its_parts_apart() {
+fn each_combination_deals_a_third_more_damage_than_its_parts_separately() {
     let weak = COMBINATIONS.iter().filter_map(|combination| {
         let (first, second) = (combination.set_up, Use(Friend, combination.pay_off, Foe));
         let apart = harm(combination, &[first]) + harm(combination, &[second]);

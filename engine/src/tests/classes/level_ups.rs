@@ -3,27 +3,27 @@ use protocol::{ItemGroup, Sheet};
 use super::*;
 use crate::world::Course;
 
-fn sheet(play: &Play, hero: Id) -> Sheet {
+fn sheet(play: &TestGame, hero: Id) -> Sheet {
     play.view().party.sheets.into_iter().find(|sheet| sheet.hero == hero).unwrap()
 }
 
-fn gauges(play: &Play, hero: Id) -> (u32, u32) {
+fn hp_and_sparks(play: &TestGame, hero: Id) -> (u32, u32) {
     (play.hero(hero).hp, play.hero(hero).sparks)
 }
 
-fn turn_into(play: &mut Play, hero: Id, class: &str) {
+fn change_class(play: &mut TestGame, hero: Id, class: &str) {
     play.act(hero, Action::Become { class: class.into() });
 }
 
-/// A drawn floor on which kills count as in the dungeon, with the party one kill short of a level.
-fn on_the_brink<const HEROES: usize>(map: &str) -> (Play, [Id; HEROES]) {
-    let (mut play, heroes) = Play::with(map, "");
+/// A drawn floor on which kills give experience, with the party one kill short of level 2.
+fn one_kill_from_a_level<const HEROES: usize>(map: &str) -> (TestGame, [Id; HEROES]) {
+    let (mut play, heroes) = TestGame::with_settings(map, "");
     (play.game.course, play.game.party.xp) = (Course::Dungeon, 1_499);
     (play, heroes)
 }
 
-fn kill(play: &mut Play, hero: Id) {
-    let foe = play.monster().id;
+fn kill(play: &mut TestGame, hero: Id) {
+    let foe = play.visible_monster().id;
     conditions::afflict(&mut play.game, foe, &"stunned".into(), 1, None);
     play.set_hp(foe, 1);
     play.walk(hero, Dir::E, 1);
@@ -31,8 +31,8 @@ fn kill(play: &mut Play, hero: Id) {
 }
 
 #[test]
-fn a_level_is_shared_and_the_away_and_the_down_keep_up() {
-    let (mut play, [ada, bo, cy]) = on_the_brink("1W#2#3");
+fn away_and_downed_heroes_level_up_with_the_party() {
+    let (mut play, [ada, bo, cy]) = one_kill_from_a_level("1W#2#3");
     play.input(Input::Leave { hero: bo }).unwrap();
     play.knock_down(cy);
     kill(&mut play, ada);
@@ -46,21 +46,21 @@ fn a_level_is_shared_and_the_away_and_the_down_keep_up() {
 
 #[test]
 fn a_level_gives_one_choice_and_only_of_what_is_on_offer() {
-    let (mut play, [ada]) = on_the_brink("1W");
-    assert!(play.attempt(ada, Action::Learn { perk: "hardy".into() }).is_err());
+    let (mut play, [ada]) = one_kill_from_a_level("1W");
+    assert!(play.try_act(ada, Action::Learn { perk: "hardy".into() }).is_err());
     kill(&mut play, ada);
     let offer = sheet(&play, ada).offer;
     assert!(offer.iter().all(|perk| play.view().legend.contains_key(perk)));
-    assert!(play.attempt(ada, Action::Learn { perk: "brine".into() }).is_err());
+    assert!(play.try_act(ada, Action::Learn { perk: "brine".into() }).is_err());
     play.act(ada, Action::Learn { perk: offer[0].clone() });
-    assert!(play.attempt(ada, Action::Learn { perk: offer[1].clone() }).is_err());
+    assert!(play.try_act(ada, Action::Learn { perk: offer[1].clone() }).is_err());
     assert_eq!((sheet(&play, ada).perks, sheet(&play, ada).abilities.len()), (offer[..1].to_vec(), 3));
 }
 
 #[test]
 fn every_class_has_three_choices_at_every_level_and_four_abilities_at_most() {
     for (class, seed) in class_names().flat_map(|class| (0..8).map(move |seed| (class, seed))) {
-        let (mut play, [ada]) = Play::of_classes([class], "1.", "level = 15", seed);
+        let (mut play, [ada]) = TestGame::with_classes([class], "1.", "level = 15", seed);
         assert_eq!(sheet(&play, ada).abilities.len(), 2);
         for level in 2..=15 {
             let offer = sheet(&play, ada).offer;
@@ -77,7 +77,7 @@ fn every_class_has_three_choices_at_every_level_and_four_abilities_at_most() {
 
 #[test]
 fn a_late_joiner_has_a_level_a_kit_and_choices_to_match() {
-    let (mut play, [_]) = Play::with("1..", "level = 7");
+    let (mut play, [_]) = TestGame::with_settings("1..", "level = 7");
     let bo = play.join().unwrap();
     let sword = combat::worn(&play.game, bo, ItemGroup::Weapon).unwrap();
     assert_eq!((play.hero(bo).hp, play.game.world.items.get(sword).unwrap().plus), (68, 2));
@@ -89,7 +89,7 @@ fn a_late_joiner_has_a_level_a_kit_and_choices_to_match() {
 
 #[test]
 fn a_kill_gives_a_spark_to_all_in_the_fight_and_to_no_one_else() {
-    let (mut play, heroes @ [ada, ..]) = Play::new::<3>("21W#3");
+    let (mut play, heroes @ [ada, ..]) = TestGame::new::<3>("21W#3");
     heroes.into_iter().for_each(|hero| levelling::change_sparks(&mut play.game, hero, -4));
     kill(&mut play, ada);
     assert_eq!(heroes.map(|hero| play.hero(hero).sparks), [1, 1, 0]);
@@ -97,43 +97,43 @@ fn a_kill_gives_a_spark_to_all_in_the_fight_and_to_no_one_else() {
 
 #[test]
 fn a_summoned_monster_gives_no_experience_no_spark_and_no_healing() {
-    let (mut play, [ada]) = on_the_brink("1.");
+    let (mut play, [ada]) = one_kill_from_a_level("1.");
     levelling::learn(&mut play.game, ada, "second_breath".into());
     levelling::change_sparks(&mut play.game, ada, -4);
     play.set_hp(ada, 9);
     crate::rules::powers::conjure(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
     kill(&mut play, ada);
-    assert_eq!((play.game.party.xp, gauges(&play, ada)), (1_499, (9, 0)));
+    assert_eq!((play.game.party.xp, hp_and_sparks(&play, ada)), (1_499, (9, 0)));
 }
 
 #[test]
-fn changing_class_swaps_the_kit_and_mints_nothing() {
-    let (mut play, [ada]) = Play::with("1.", "level = 4");
-    let state = |play: &Play| (sheet(play, ada), gauges(play, ada), play.game.world.items.len());
+fn changing_class_swaps_the_kit_and_gains_nothing() {
+    let (mut play, [ada]) = TestGame::with_settings("1.", "level = 4");
+    let state = |play: &TestGame| (sheet(play, ada), hp_and_sparks(play, ada), play.game.world.items.len());
     let before = state(&play);
     for class in class_names().chain(["warden"]) {
         let perk = sheet(&play, ada).offer[0].clone();
         play.act(ada, Action::Learn { perk });
-        turn_into(&mut play, ada, class);
+        change_class(&mut play, ada, class);
         assert_eq!(play.hero(ada).hp, play.hero(ada).max_hp);
     }
     assert_eq!(state(&play), before);
     play.wait(ada, 1);
-    assert!(play.attempt(ada, Action::Become { class: "ranger".into() }).is_err());
+    assert!(play.try_act(ada, Action::Become { class: "ranger".into() }).is_err());
 }
 
 #[test]
-fn no_round_of_changes_of_class_heals_or_refills() {
+fn cycling_through_classes_restores_no_health_or_sparks() {
     for (hp, sparks) in [(1, 0), (10, 1), (25, 3), (29, 2)] {
-        let (mut play, [ada]) = Play::with("1.", "");
+        let (mut play, [ada]) = TestGame::with_settings("1.", "");
         play.set_hp(ada, hp);
         levelling::change_sparks(&mut play.game, ada, sparks as i32 - 4);
         for class in class_names().chain(class_names()) {
             ["hardy", "deep_reserves"]
                 .into_iter()
                 .for_each(|perk| levelling::learn(&mut play.game, ada, perk.into()));
-            turn_into(&mut play, ada, class);
-            let now = gauges(&play, ada);
+            change_class(&mut play, ada, class);
+            let now = hp_and_sparks(&play, ada);
             assert!((1..=hp).contains(&now.0) && now.1 <= sparks, "{class}: {now:?} from {hp} and {sparks}");
         }
     }
@@ -141,8 +141,8 @@ fn no_round_of_changes_of_class_heals_or_refills() {
 
 #[test]
 fn changing_class_does_not_raise_the_fallen() {
-    let (mut play, [_, bo]) = Play::with("12", "");
+    let (mut play, [_, bo]) = TestGame::with_settings("12", "");
     play.knock_down(bo);
-    turn_into(&mut play, bo, "ranger");
+    change_class(&mut play, bo, "ranger");
     assert_eq!((play.game.world.is_down(bo), play.hero(bo).hp), (true, 0));
 }

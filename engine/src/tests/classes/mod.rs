@@ -1,5 +1,5 @@
-//! Classes, and all that they are made of. Most tests here play a short script twice, with a thing and
-//! without it, on the same dice, and say what must differ.
+//! Classes, with their abilities, perks and statuses. Most tests play a short script twice on the same seeds,
+//! with and without the feature under test, and state what must differ.
 
 mod abilities;
 mod attacks;
@@ -36,21 +36,21 @@ enum Who {
     Me,
     Friend,
     Foe,
-    Other,
+    OtherFoe,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Step {
-    /// Uses an ability on someone.
+    /// `(user, ability, target)`
     Use(Who, &'static str, Who),
-    /// I use an ability on a cell.
+    /// `Me` uses the ability on the cell `(x, y)`.
     UseAt(&'static str, i16, i16),
-    /// Attacks with a weapon, so many times.
+    /// `(attacker, target, number of weapon attacks)`
     Hit(Who, Who, usize),
     Walk(Dir),
-    /// Every hero waits so many rounds.
+    /// Every hero waits for this many rounds.
     Wait(usize),
-    Afflict(Who, &'static str),
+    Inflict(Who, &'static str),
     SetHp(Who, u32),
     KnockDown(Who),
 }
@@ -59,14 +59,13 @@ enum Step {
 enum Measure {
     Hp(Who),
     Has(Who, &'static str),
-    Column(Who),
+    X(Who),
     SwingsAt(Who),
-    /// What all the monsters have lost.
-    Harm,
+    MonsterHpLost,
     Sparks,
     Clouds,
     Allies,
-    Wakings,
+    WakeUps,
     Refusals,
 }
 
@@ -76,30 +75,31 @@ enum Change {
     Less(Measure),
 }
 
-/// An id, a map, a script, and what the thing of that id changes.
+/// `(id of the feature, map, script, expected changes)`
 type Case = (&'static str, &'static str, &'static [Step], &'static [Change]);
 
-struct Trial {
-    play: Play,
-    cast: [Option<Id>; 4],
+struct ScriptRun {
+    play: TestGame,
+    /// Indexed by [`Who`].
+    actors: [Option<Id>; 4],
     refusals: u32,
 }
 
-impl Trial {
+impl ScriptRun {
     fn new([mine, friends]: [&str; 2], map: &str, seed: u32) -> Self {
         let (play, me, friend) = if map.contains('2') {
-            let (play, [me, friend]) = Play::of_classes([mine, friends], map, SETTINGS, seed);
+            let (play, [me, friend]) = TestGame::with_classes([mine, friends], map, SETTINGS, seed);
             (play, me, Some(friend))
         } else {
-            let (play, [me]) = Play::of_classes([mine], map, SETTINGS, seed);
+            let (play, [me]) = TestGame::with_classes([mine], map, SETTINGS, seed);
             (play, me, None)
         };
         let foes = play.game.world.minds.ids();
-        Self { play, cast: [Some(me), friend, foes.first().copied(), foes.get(1).copied()], refusals: 0 }
+        Self { play, actors: [Some(me), friend, foes.first().copied(), foes.get(1).copied()], refusals: 0 }
     }
 
     fn id(&self, who: Who) -> Id {
-        self.cast[who as usize].unwrap()
+        self.actors[who as usize].unwrap()
     }
 
     fn pos(&self, who: Who) -> Pos {
@@ -111,21 +111,22 @@ impl Trial {
         levelling::learn(&mut self.play.game, me, perk.clone());
     }
 
-    fn run(mut self, script: impl IntoIterator<Item = Step>) -> Self {
-        script.into_iter().for_each(|step| self.take(step));
+    fn play_script(mut self, script: impl IntoIterator<Item = Step>) -> Self {
+        script.into_iter().for_each(|step| self.play_step(step));
         self
     }
 
-    fn take(&mut self, step: Step) {
+    fn play_step(&mut self, step: Step) {
         let ability = |kind: &str, at| Action::Ability { ability: kind.into(), at: Some(at), target: None };
         match step {
-            Use(who, kind, on) => self.act(who, |trial| ability(kind, trial.pos(on))),
+            Use(who, kind, on) => self.act(who, |run| ability(kind, run.pos(on))),
             UseAt(kind, x, y) => self.act(Me, |_| ability(kind, Pos::new(x, y))),
-            Hit(who, foe, times) => (0..times)
-                .for_each(|_| self.act(who, |trial| Action::Shoot { at: trial.pos(foe), target: None })),
+            Hit(who, foe, times) => {
+                (0..times).for_each(|_| self.act(who, |run| Action::Shoot { at: run.pos(foe), target: None }))
+            }
             Walk(dir) => self.act(Me, |_| Action::step(dir)),
-            Wait(rounds) => (0..rounds).for_each(|_| self.let_the_ready_wait()),
-            Afflict(who, status) => {
+            Wait(rounds) => (0..rounds).for_each(|_| self.wait_with_ready_heroes()),
+            Inflict(who, status) => {
                 let (target, by) = (self.id(who), self.id(Me));
                 conditions::afflict(&mut self.play.game, target, &status.into(), 9, Some(by));
             }
@@ -136,54 +137,55 @@ impl Trial {
 
     fn act(&mut self, who: Who, action: impl Fn(&Self) -> Action) {
         if !time::is_ready(&self.play.game, self.id(who)) {
-            self.let_the_ready_wait();
+            self.wait_with_ready_heroes();
         }
-        self.refusals += u32::from(self.play.attempt(self.id(who), action(self)).is_err());
+        self.refusals += u32::from(self.play.try_act(self.id(who), action(self)).is_err());
     }
 
-    fn let_the_ready_wait(&mut self) {
+    fn wait_with_ready_heroes(&mut self) {
         let mut heroes = self.play.game.world.heroes.ids();
         heroes.retain(|&hero| time::is_ready(&self.play.game, hero));
         heroes.into_iter().for_each(|hero| self.play.wait(hero, 1));
     }
 
-    fn read(&self, measure: Measure) -> i64 {
+    fn measure(&self, measure: Measure) -> i64 {
         let (play, world) = (&self.play, &self.play.game.world);
         let lost = |(id, _)| combat::health(&play.game, id).1 - play.hp(id);
         match measure {
             Hp(who) => play.hp(self.id(who)).into(),
-            Has(who, status) => play.has(self.id(who), status).into(),
-            Column(who) => self.pos(who).x.into(),
+            Has(who, status) => play.has_status(self.id(who), status).into(),
+            X(who) => self.pos(who).x.into(),
             SwingsAt(who) => play.attacks_on(self.id(who)) as i64,
-            Harm => world.minds.iter().map(lost).sum::<u32>().into(),
+            MonsterHpLost => world.minds.iter().map(lost).sum::<u32>().into(),
             Sparks => play.hero(self.id(Me)).sparks.into(),
             Clouds => play.game.floor.clouds.len() as i64,
             Allies => world.allies.len() as i64,
-            Wakings => play.events.iter().filter(|event| matches!(event, Event::Woke { .. })).count() as i64,
+            WakeUps => play.events.iter().filter(|event| matches!(event, Event::Woke { .. })).count() as i64,
             Refusals => self.refusals.into(),
         }
     }
 }
 
-/// Plays each case with its thing and without, and lists every change that did not come about.
+/// Plays each case with and without its feature. `play` takes the case, whether to use the feature, and the
+/// seed.
 #[track_caller]
-fn check(cases: &[Case], play: impl Fn(&Case, bool, u32) -> Trial) {
-    let mut faults = Vec::new();
+fn assert_cases(cases: &[Case], play: impl Fn(&Case, bool, u32) -> ScriptRun) {
+    let mut failures = Vec::new();
     for case @ (id, .., changes) in cases {
         let [with, without] =
             [true, false].map(|given| Vec::from_iter((0..SEEDS).map(|n| play(case, given, n))));
         for change @ (More(measure) | Less(measure)) in *changes {
-            let [with, without] = [&with, &without].map(|trials| total(trials, *measure));
+            let [with, without] = [&with, &without].map(|runs| total(runs, *measure));
             if !if matches!(change, More(_)) { with > without } else { with < without } {
-                faults.push(format!("{id}: {change:?}, but it is {with} with and {without} without"));
+                failures.push(format!("{id}: {change:?}, but it is {with} with and {without} without"));
             }
         }
     }
-    assert!(faults.is_empty(), "{faults:#?}");
+    assert!(failures.is_empty(), "{failures:#?}");
 }
 
-fn total(trials: &[Trial], measure: Measure) -> i64 {
-    trials.iter().map(|trial| trial.read(measure)).sum()
+fn total(runs: &[ScriptRun], measure: Measure) -> i64 {
+    runs.iter().map(|run| run.measure(measure)).sum()
 }
 
 #[track_caller]
@@ -192,7 +194,7 @@ fn assert_covered<'a>(cases: &[Case], all: impl IntoIterator<Item = &'a str>) {
     assert!(untested.is_empty(), "no case for {untested:?}");
 }
 
-/// Those that it starts with, and those that its perks teach.
+/// A class's starting abilities, plus the abilities that its perks teach.
 fn abilities_of(class: &Class) -> impl Iterator<Item = &Kind> {
     let taught = class.perks.iter().flat_map(|perk| &CONTENT.perks[perk.id()].traits.abilities);
     class.traits.abilities.iter().chain(taught).map(Ref::id)

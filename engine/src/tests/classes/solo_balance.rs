@@ -1,4 +1,5 @@
-//! No class is helpless alone, and none has it free: each fights floor 1's worst room, without stepping back.
+//! Each class, alone and standing still, fights the hardest room of floor 1. It must usually win, and must
+//! get hurt.
 
 use super::*;
 
@@ -11,39 +12,40 @@ T = { monster = "troll", awake = true }
 "#;
 const FIGHTS: u32 = 20;
 
-/// A class, the ability that it uses on the troll, and the status that says not to use it again yet.
-type Habit = (&'static str, &'static str, &'static str);
+/// `(class, ability to use on the troll, status during which the ability is not used again)`
+type Plan = (&'static str, &'static str, &'static str);
 
-const HABITS: [Habit; 4] = [
+const PLANS: [Plan; 4] = [
     ("warden", "shove", "weakened"),
     ("ranger", "pinning_shot", "rooted"),
     ("kindler", "fireburst", "burning"),
     ("tidecaller", "forked_bolt", "stunned"),
 ];
 
-/// Otherwise it attacks the nearest. Returns the health left, in percent.
-fn duel((class, ability, done): Habit, seed: u32) -> u32 {
-    let (mut play, [hero]) = Play::of_classes([class], ROOM, BAND, seed);
+/// Uses the ability when possible, and otherwise attacks the nearest foe. Returns the health left, in
+/// percent.
+fn duel((class, ability, done): Plan, seed: u32) -> u32 {
+    let (mut play, [hero]) = TestGame::with_classes([class], ROOM, BAND, seed);
     let troll = play.game.world.minds.ids()[1];
     while play.game.world.is_standing(hero) {
         let world = &play.game.world;
         let foes = world.minds.ids().into_iter();
         let nearest = foes.min_by_key(|&foe| (world.steps_between(hero, foe), play.hp(foe)));
         let Some(at) = nearest.and_then(|foe| world.places.get(foe)) else { break };
-        let mark = world.places.get(troll).filter(|_| !play.has(troll, done));
+        let mark = world.places.get(troll).filter(|_| !play.has_status(troll, done));
         let cast = Action::Ability { ability: ability.into(), at: mark, target: None };
-        let mut wishes = [cast, Action::Shoot { at, target: None }, Action::Wait].into_iter();
-        assert!(wishes.any(|action| play.attempt(hero, action).is_ok()));
+        let mut choices = [cast, Action::Shoot { at, target: None }, Action::Wait].into_iter();
+        assert!(choices.any(|action| play.try_act(hero, action).is_ok()));
     }
     play.hp(hero) * 100 / play.hero(hero).max_hp
 }
 
 #[test]
 fn every_class_alone_wins_most_fights_with_a_troll_and_two_orcs_and_is_hurt_by_them() {
-    assert_eq!(BTreeSet::from(HABITS.map(|habit| habit.0)), class_names().collect());
-    let results = HABITS.map(|habit| {
-        let left = Vec::from_iter((0..FIGHTS).map(|seed| duel(habit, seed)));
-        (habit.0, left.iter().filter(|&&hp| hp > 0).count() as u32, left.iter().sum::<u32>() / FIGHTS)
+    assert_eq!(BTreeSet::from(PLANS.map(|plan| plan.0)), class_names().collect());
+    let results = PLANS.map(|plan| {
+        let left = Vec::from_iter((0..FIGHTS).map(|seed| duel(plan, seed)));
+        (plan.0, left.iter().filter(|&&hp| hp > 0).count() as u32, left.iter().sum::<u32>() / FIGHTS)
     });
     assert!(results.iter().all(|&(_, wins, left)| wins * 2 > FIGHTS && left < 90), "{results:?}");
 }

@@ -1,4 +1,4 @@
-//! `docs/content.md`, held against the code.
+//! Checks `docs/content.md` against the code.
 
 use std::fmt::Debug;
 
@@ -22,18 +22,18 @@ fn examples() -> Vec<TomlFile> {
     (1..).zip(blocks).map(|(nth, text)| TomlFile::new(&format!("example {nth}"), text)).collect()
 }
 
-/// The names that the parser offers in place of the `?` in this text.
-fn offered<T: DeserializeOwned + Debug>(text: &str) -> Vec<String> {
+/// The valid keys or variants that serde lists when it rejects the unknown name `?` in `text`.
+fn valid_names<T: DeserializeOwned + Debug>(text: &str) -> Vec<String> {
     let error = toml::from_str::<T>(text).unwrap_err();
     assert!(error.message().contains(" `?`, "), "{error}");
     error.message().split('`').skip(3).step_by(2).map(str::to_owned).collect()
 }
 
 fn names<T: DeserializeOwned + Debug>() -> Vec<String> {
-    offered::<T>("'?' = 0")
+    valid_names::<T>("'?' = 0")
 }
 
-/// The words that are set as code, under one heading.
+/// The words inside `inline code` in the manual's section with this heading.
 fn code_words(heading: &str) -> Vec<&'static str> {
     let section = MANUAL.split(&format!("# {heading}\n")).nth(1).unwrap().split("\n##").next().unwrap();
     let prose = section.split("```").step_by(2);
@@ -54,12 +54,11 @@ fn each_example_loads_alone_and_with_the_others() {
 }
 
 #[test]
-fn the_new_monster_turns_up_by_chance_where_she_lives_and_uses_her_trick() {
+fn the_example_monster_spawns_at_its_depths_and_uses_its_power() {
     let content = Content::with_pack(&examples()[..1]).unwrap();
     let floor_with_a_hag = |depth, seed: u32| {
         let setup = Setup { seed: seed.to_string(), start_depth: Some(depth), ..Setup::default() };
-        let mut play = Play { game: Game::new(content.clone(), &setup), events: Vec::new() };
-        let hero = play.join().unwrap();
+        let (play, [hero]) = TestGame::start_with_content(content.clone(), &setup);
         let hag = play.game.world.kinds.iter().find(|(_, kind)| kind.as_str() == "bog_hag")?.0;
         Some((play, hero, hag))
     };
@@ -68,7 +67,7 @@ fn the_new_monster_turns_up_by_chance_where_she_lives_and_uses_her_trick() {
     assert!(floors.len() >= 5, "she is on {} floors of 10", floors.len());
 
     let (mut play, hero, hag) = floors.into_iter().next().unwrap();
-    let beside_her = crate::rules::ground::room_near(&play.game, play.at(hag).into()).unwrap();
+    let beside_her = crate::rules::ground::room_near(&play.game, play.pos(hag).into()).unwrap();
     play.game.world.places.set(hero, beside_her);
     play.game.world.health.set(hero, crate::world::Health::full(900));
     play.wait(hero, 20);
@@ -84,7 +83,7 @@ fn each_behaviour_has_a_row_with_exactly_its_keys() {
         let row = MANUAL.split("### Behaviours").nth(1).unwrap().split(&format!("\n| `{name}` |")).nth(1);
         let cell = row.unwrap_or_else(|| panic!("{name} has no row")).split('|').next().unwrap();
         let mut listed: Vec<_> = cell.split('`').skip(1).step_by(2).collect();
-        let mut keys = offered::<Behaviour>(&format!("{name}.'?' = 0"));
+        let mut keys = valid_names::<Behaviour>(&format!("{name}.'?' = 0"));
         listed.sort_unstable();
         keys.sort_unstable();
         assert_eq!(listed, keys, "{name}");
@@ -99,7 +98,7 @@ fn every_effect_key_and_choice_is_named_under_its_heading() {
         ("Bosses", vec![names::<Phase>()]),
         ("Powers", vec![names::<Power>(), names::<protocol::Shape>(), names::<protocol::Affects>()]),
         ("Effects", vec![names::<Effect>(), names::<Element>()]),
-        ("Traits", vec![names::<Traits>(), offered::<Traits>("flags = ['?']")]),
+        ("Traits", vec![names::<Traits>(), valid_names::<Traits>("flags = ['?']")]),
         ("Statuses", vec![names::<StatusDef>()]),
         ("Classes", vec![names::<Class>(), names::<Ability>(), names::<Perk>()]),
         ("Items", vec![names::<ItemDef>(), names::<Disguise>(), names::<protocol::ItemGroup>()]),
@@ -112,7 +111,7 @@ fn every_effect_key_and_choice_is_named_under_its_heading() {
         ("Scenes", vec![names::<SceneDef>()]),
     ] {
         let named = code_words(heading);
-        // The look, which nearly every entry has, is described once.
+        // The manual describes `look` once, not under each heading.
         let missing: Vec<_> =
             lists.concat().into_iter().filter(|name| name != "look" && !named.contains(&&**name)).collect();
         assert!(missing.is_empty(), "{heading} does not name {missing:?}");

@@ -1,4 +1,5 @@
-//! Tests are built with overflow checks, so here an overflow is a panic.
+//! Packs with the largest allowed numbers must not overflow. Tests are built with overflow checks, so an
+//! overflow panics.
 
 use toml::{Table, Value};
 
@@ -7,7 +8,7 @@ use crate::rng::Rng;
 use crate::tests::random_play::for_all_scripts;
 use crate::world::Health;
 
-/// Sets about half of the numbers under a value to the largest that is allowed, or to the smallest.
+/// Recursively sets about half of the numbers in `value` to the largest or smallest allowed.
 fn exaggerate(key: &str, value: &mut Value, rng: &mut Rng) {
     match value {
         Value::Integer(_) if ["at", "order"].contains(&key) || rng.percent(50) => {}
@@ -55,10 +56,10 @@ fn the_built_in_content_with_extreme_numbers_plays_saves_and_loads() {
 }
 
 #[test]
-fn what_a_tile_gives_again_and_again_stops_at_the_largest_number() {
+fn repeated_gains_saturate_at_the_largest_number() {
     let gifts = "{ embers = 30000 }, { keys = 30000 }, { gold = 30000 }, { vigour = 30000 }";
-    let pack = tile("font", &format!("on_enter = {}", list(gifts, 250)));
-    let (mut play, [ada]) = Play::with_pack(&pack, "map = '1f'\nlegend.f.tile = 'font'");
+    let pack = tile("font", &format!("on_enter = {}", toml_list(gifts, 250)));
+    let (mut play, [ada]) = TestGame::with_pack(&pack, "map = '1f'\nlegend.f.tile = 'font'");
     let nearly = u32::MAX - 1;
     (play.game.party.embers, play.game.party.keys, play.game.party.gold) = (nearly, nearly, nearly);
     play.game.world.health.set(ada, Health::full(nearly));
@@ -68,7 +69,7 @@ fn what_a_tile_gives_again_and_again_stops_at_the_largest_number() {
 }
 
 #[test]
-fn a_blow_too_large_to_count_is_the_largest_and_not_a_small_one() {
+fn damage_saturates_instead_of_wrapping() {
     let rage = |id| status(id, "good = true\ntraits = { potency = 30000, frailty = 30000 }");
     let doses = ["a", "b", "c", "d", "e"].map(|id| format!("{{ status = ['{id}', 9] }}")).join(", ");
     let spell =
@@ -76,7 +77,7 @@ fn a_blow_too_large_to_count_is_the_largest_and_not_a_small_one() {
     let pack = ["a", "b", "c", "d", "e"].map(rage).concat()
         + &format!("[ability.doom]\n{LOOK}\ncost = 0\npower = {{ {spell} }}\n")
         + &format!("[class.sage]\n{LOOK}\norder = 0\nhp = 9\nhp_per_level = 1\ntraits.abilities = ['doom']");
-    let (mut play, [ada]) = Play::with_pack(&pack, "map = '1'\nhero_hp = 1000000000");
+    let (mut play, [ada]) = TestGame::with_pack(&pack, "map = '1'\nhero_hp = 1000000000");
     play.act(ada, Action::Become { class: "sage".into() });
     for _ in 0..2 {
         play.act(ada, Action::Ability { ability: "doom".into(), at: None, target: None });

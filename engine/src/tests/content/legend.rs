@@ -1,4 +1,4 @@
-//! The legend tells a program what things do.
+//! The legend describes what things do, for clients and bots.
 
 use protocol::{Effect, Habit, Occasion};
 
@@ -6,8 +6,8 @@ use super::*;
 
 #[test]
 fn whatever_an_entry_names_is_in_the_legend_too() {
-    let (mut play, [ada]) = Play::new("1");
-    CONTENT.items.keys().for_each(|kind| _ = play.grant(ada, kind.as_str()));
+    let (mut play, [ada]) = TestGame::new("1");
+    CONTENT.items.keys().for_each(|kind| _ = play.give_item(ada, kind.as_str()));
     let legend = play.view().legend;
     for (kind, look) in legend.iter() {
         let named =
@@ -18,7 +18,7 @@ fn whatever_an_entry_names_is_in_the_legend_too() {
 }
 
 #[test]
-fn a_combination_is_told_with_what_it_needs() {
+fn a_conditional_effect_lists_the_status_that_it_needs() {
     let outcomes = &CONTENT.looks["pinning_shot"].outcomes;
     assert_eq!(
         serde_json::json!(outcomes),
@@ -31,7 +31,7 @@ fn a_combination_is_told_with_what_it_needs() {
 }
 
 #[test]
-fn a_boss_is_told_with_its_weakness() {
+fn a_boss_entry_describes_its_weakness() {
     let habits = |boss: &str| CONTENT.looks[boss].monster.as_ref().unwrap().habits.clone();
     assert_eq!(habits("drowned_bell"), [Habit::Rolls { look: "belfry_buttress".into() }]);
     assert_eq!(habits("hollow_king"), [Habit::Shrouded { percent: 25 }]);
@@ -41,12 +41,12 @@ fn a_boss_is_told_with_its_weakness() {
 
 #[test]
 fn what_a_habit_names_is_in_the_legend_too() {
-    let (play, [_]) = Play::with("1.B", "legend.B = { monster = 'drowned_bell' }");
+    let (play, [_]) = TestGame::with_settings("1.B", "legend.B = { monster = 'drowned_bell' }");
     assert!(play.view().legend.contains_key("belfry_buttress"));
 }
 
 #[test]
-fn an_unknown_potion_tells_nothing() {
+fn a_disguise_reveals_no_effects() {
     let disguises = CONTENT.disguises.keys().map(|kind| &CONTENT.looks[kind]);
     assert!(disguises.clone().count() > 0 && disguises.into_iter().all(|look| look.outcomes.is_empty()));
 }

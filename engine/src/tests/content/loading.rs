@@ -13,33 +13,27 @@ accuracy = 70
 const SCENE: &str = "[scene.x]\nname = 'x'\ncues = [\n";
 const STAGE: &str = "[stage.fen]\norder = 45\ndepth = 4\nname = 'The Fen'\n";
 
-fn with(text: &str) -> Result<Arc<Content>, Vec<String>> {
-    let mistakes = |all: Vec<_>| all.iter().map(ToString::to_string).collect();
-    Content::with_pack(&[TomlFile::new("pack.toml", text)]).map_err(mistakes)
-}
-
 #[test]
 fn an_entry_adds_to_the_content_or_replaces_the_one_with_its_id() {
-    let content = with(&format!("{RAT}{}", RAT.replace("test_rat", "orc"))).unwrap();
+    let content = load_pack(&format!("{RAT}{}", RAT.replace("test_rat", "orc"))).unwrap();
     assert_eq!((content.breeds.len(), content.breeds["orc"].hp), (CONTENT.breeds.len() + 1, 4));
 }
 
 #[test]
 fn a_replaced_stage_keeps_its_order_under_a_new_name() {
-    let content = with(&STAGE.replace("fen", "gatehouse").replace("45", "10")).unwrap();
+    let content = load_pack(&STAGE.replace("fen", "gatehouse").replace("45", "10")).unwrap();
     assert_eq!(&*content.stages["gatehouse"].name, "The Fen");
 }
 
 #[test]
 fn two_files_of_a_folder_cannot_define_the_same_entry() {
-    let mistakes =
-        Content::with_pack(&["a.toml", "b.toml"].map(|name| TomlFile::new(name, RAT))).unwrap_err();
-    let mistakes: Vec<_> = mistakes.iter().map(ToString::to_string).collect();
-    assert_eq!(mistakes, ["b.toml, line 1: the monster `test_rat` is defined in a.toml too"]);
+    let errors = Content::with_pack(&["a.toml", "b.toml"].map(|name| TomlFile::new(name, RAT))).unwrap_err();
+    let errors: Vec<_> = errors.iter().map(ToString::to_string).collect();
+    assert_eq!(errors, ["b.toml, line 1: the monster `test_rat` is defined in a.toml too"]);
 }
 
 #[test]
-fn each_mistake_is_named_with_its_file_and_line() {
+fn each_error_names_its_file_and_line() {
     for (text, expected) in [
         (format!("{RAT}hpp = 3"), "line 6: there is no key `hpp`; the nearest is `hp`"),
         (format!("{RAT}DROPS = []"), "line 6: there is no key `DROPS`; the nearest is `drops`"),
@@ -96,25 +90,21 @@ fn each_mistake_is_named_with_its_file_and_line() {
         (RAT.replace("test_rat", "water"), "line 1: `water` is an id in the section `tile` already"),
         (format!("{SCENE}{{ do = 'hide', actor = 'a' }}]"), "line 4: the actor `a` has not been shown"),
     ] {
-        let mistakes = with(&text).unwrap_err();
-        assert!(
-            mistakes.len() == 1 && mistakes[0].starts_with(&format!("pack.toml, {expected}")),
-            "{mistakes:?}"
-        );
+        assert_rejected(&text, expected);
     }
 }
 
 #[test]
 fn stored_content_is_parsed_but_not_checked() {
     let pack = format!("{RAT}drops = ['heeling']\nxp = 99999");
-    assert_eq!(with(&pack).unwrap_err().len(), 2);
+    assert_eq!(load_pack(&pack).unwrap_err().len(), 2);
     let stored = Content::from_sources(crate::Sources { pack: vec![pack], ..CONTENT.sources().clone() });
     assert_eq!(stored.unwrap().breeds["test_rat"].xp, 99_999);
 }
 
 #[test]
-fn a_save_whose_content_is_missing_says_which() {
-    let content = with(RAT).unwrap();
+fn loading_a_save_lists_the_content_that_is_missing() {
+    let content = load_pack(RAT).unwrap();
     let file = TomlFile::new("a.toml", "map = '1r'\nlegend.r.monster = 'test_rat'");
     let scenario = Some(Arc::new(Scenario::parse(&file, &content).unwrap()));
     let save = Game::new(content.clone(), &Setup { scenario, ..Setup::default() }).save();
@@ -126,10 +116,10 @@ fn a_save_whose_content_is_missing_says_which() {
 
 #[test]
 fn a_save_needs_the_statuses_of_monsters_that_the_party_has_not_seen() {
-    let (mut play, [_]) = Play::new("1#o");
-    let orc = play.only_monster();
+    let (mut play, [_]) = TestGame::new("1#o");
+    let orc = play.first_monster();
     play.game.content =
-        with("[status.mired]\nlook = { name = 'mired', glyph = 'm', color = '#807040' }").unwrap();
+        load_pack("[status.mired]\nlook = { name = 'mired', glyph = 'm', color = '#807040' }").unwrap();
     crate::rules::conditions::afflict(&mut play.game, orc, &"mired".into(), 5, None);
     let loaded = Game::load(CONTENT.clone(), &play.game.save());
     assert!(matches!(loaded, Err(LoadError::MissingContent(ids)) if ids == ["mired"]));
@@ -149,7 +139,6 @@ fn every_scene_is_played_somewhere_and_its_lines_fit() {
 
 #[test]
 fn no_scene_hides_an_actor_before_it_can_have_been_seen() {
-    use protocol::Cue;
     for (id, scene) in CONTENT.looks.iter().filter_map(|(id, look)| Some((id, look.scene.as_ref()?))) {
         for instant in scene.cues.split(|cue| matches!(cue, Cue::Say { .. } | Cue::Wait { .. })) {
             let mut shown = Vec::new();
@@ -165,15 +154,15 @@ fn no_scene_hides_an_actor_before_it_can_have_been_seen() {
 }
 
 #[test]
-fn a_hearth_below_the_last_floor_is_no_place_to_start() {
-    let content = with("[stage.camp]\norder = 999\ndepth = 99\nname = 'Camp'\nrole = 'hearth'").unwrap();
+fn a_run_cannot_start_on_a_hearth_below_the_last_floor() {
+    let content = load_pack("[stage.camp]\norder = 999\ndepth = 99\nname = 'Camp'\nrole = 'hearth'").unwrap();
     let game = Game::new(content, &Setup { start_depth: Some(99), ..Setup::default() });
     assert_eq!(game.view().depth, CONTENT.max_depth());
 }
 
 #[test]
-fn content_with_no_floor_to_start_on_is_a_mistake() {
+fn content_with_no_floor_to_start_on_is_rejected() {
     let stage = |(order, id)| format!("[stage.{id}]\norder = {order}\ndepth = 0\nname = 'Nowhere'\n");
     let stages: String = CONTENT.stages.keys().enumerate().map(stage).collect();
-    assert!(with(&stages).unwrap_err()[0].contains("a run needs a stage"));
+    assert!(load_pack(&stages).unwrap_err()[0].contains("a run needs a stage"));
 }

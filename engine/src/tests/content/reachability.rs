@@ -5,29 +5,29 @@ use crate::content::playability::Reachability;
 use crate::mapgen;
 
 const ROLES: [&str; 4] = ["hearth", "floor", "arena", "flight"];
-/// Every cell is within two steps of the stairs.
+/// A map on which every cell is within two steps of the stairs.
 const LANDING: &str = "map = '''\n.2345\n.1>6.\n..78.\n'''";
 
 fn stage(id: &str, order: usize, role: &str, more: &str) -> String {
     format!("[stage.{id}]\norder = {order}\ndepth = 1\nname = '{id}'\nrole = '{role}'\n{more}\n")
 }
 
-/// Content whose run is only these stages, which are named for their place in it.
-fn run_of(roles: &[&str], more: &str, entries: &str) -> Arc<Content> {
+/// Content with one stage for each role, named `s0`, `s1` and so on, and no built-in stages.
+fn content_with_roles(roles: &[&str], more: &str, entries: &str) -> Arc<Content> {
     let stages = (0..).zip(roles).map(|(nth, role)| stage(&format!("s{nth}"), 200 + nth, role, more));
-    let mut content = Arc::into_inner(load(&(stages.collect::<String>() + entries)).unwrap()).unwrap();
+    let mut content = Arc::into_inner(load_pack(&(stages.collect::<String>() + entries)).unwrap()).unwrap();
     content.stages.retain(|_, stage| stage.order >= 200);
     content.into()
 }
 
-/// Whoever has arrived on the stairs of [`LANDING`], or else this hero, who is put there.
-fn hero_on_the_stairs(play: &mut Play, otherwise: Id) -> Id {
+/// The hero who stands on the stairs of [`LANDING`]. If there is none, moves `otherwise` there.
+fn hero_on_the_stairs(play: &mut TestGame, otherwise: Id) -> Id {
     let hero = play.game.world.places.occupant(Pos::new(2, 1)).unwrap_or(otherwise);
     play.put_on_stairs(hero);
     hero
 }
 
-fn take_the_stairs(play: &mut Play, heroes: &[Id]) {
+fn take_the_stairs(play: &mut TestGame, heroes: &[Id]) {
     let caller = hero_on_the_stairs(play, heroes[0]);
     play.act(caller, Action::Descend);
     heroes.iter().filter(|&&hero| hero != caller).for_each(|&hero| play.act(hero, Action::Descend));
@@ -36,9 +36,9 @@ fn take_the_stairs(play: &mut Play, heroes: &[Id]) {
 #[test]
 fn eight_heroes_play_each_stage_once_whatever_the_order_of_roles() {
     let all: String = (0..16).map(|n| stage(&format!("s{n}"), 200 + n, ROLES[n % 4], LANDING)).collect();
-    let all = load(&all).unwrap();
+    let all = load_pack(&all).unwrap();
     for choice in 0..4_usize.pow(4) {
-        // The stage in each of four places, of the four that could be there.
+        // Each base-4 digit of `choice` picks the role of one of the route's four stages.
         let mut route: Vec<String> =
             (0..4).map(|at| format!("s{}", at * 4 + (choice >> (2 * at) & 3))).collect();
         let is_hearth = |id: &String| all.stages[id.as_str()].role == Role::Hearth;
@@ -49,14 +49,15 @@ fn eight_heroes_play_each_stage_once_whatever_the_order_of_roles() {
         (content.tiles, content.classes) = (all.tiles.clone(), all.classes.clone());
 
         let (mut play, heroes) =
-            Play::with_content::<8>(content.into(), &Setup { hearth: true, ..Setup::default() });
+            TestGame::start_with_content::<8>(content.into(), &Setup { hearth: true, ..Setup::default() });
         let mut played = Vec::new();
         while play.game.status == Status::Playing && played.len() < 9 {
             played.push(play.view().party.place.to_string());
             assert_eq!(play.game.party.bearer.is_some(), play.game.floor.role == Role::Flight, "{route:?}");
             take_the_stairs(&mut play, &heroes);
         }
-        // The party gathers at the first hearth, wherever it is, and sets out for the first floor.
+        // The party starts at the first hearth, wherever it is in the order, and then goes to the first
+        // floor.
         let gathering = route.iter().find(|id| is_hearth(id)).cloned();
         route.splice(..first_floor, gathering);
         assert_eq!(played, route);
@@ -65,12 +66,12 @@ fn eight_heroes_play_each_stage_once_whatever_the_order_of_roles() {
 
 #[test]
 fn a_hearth_on_the_way_keeps_the_runs_embers_tally_and_difficulty() {
-    let content = run_of(&["floor", "hearth", "floor"], LANDING, "");
-    let (mut play, [ada]) = Play::with_content(content, &Setup::default());
+    let content = content_with_roles(&["floor", "hearth", "floor"], LANDING, "");
+    let (mut play, [ada]) = TestGame::start_with_content(content, &Setup::default());
     play.game.party.embers = 0;
     play.game.world.heroes.edit(ada, |hero| hero.tally.kills = 7);
     take_the_stairs(&mut play, &[ada]);
-    assert!(play.attempt(ada, Action::SetDifficulty { difficulty: Difficulty::Easy }).is_err());
+    assert!(play.try_act(ada, Action::SetDifficulty { difficulty: Difficulty::Easy }).is_err());
     play.act(ada, Action::Descend);
     let kills = play.game.world.heroes.get(ada).unwrap().tally.kills;
     assert_eq!((&*play.view().party.place, play.game.party.embers, kills), ("s2", 0, 7));
@@ -78,10 +79,11 @@ fn a_hearth_on_the_way_keeps_the_runs_embers_tally_and_difficulty() {
 
 fn can_leave<const HEROES: usize>(role: &str, legend: &str, boss: &str) -> bool {
     let map = format!("{}\nlegend.K = {{ monster = 'king'{legend} }}", LANDING.replace("..78.", "..78K"));
-    let content = run_of(&[role], &map, &monster("king", &format!("phases = [{{ at = 100 }}]\n{boss}")));
-    let (mut play, heroes) = Play::with_content::<HEROES>(content, &Setup::default());
+    let content =
+        content_with_roles(&[role], &map, &monster("king", &format!("phases = [{{ at = 100 }}]\n{boss}")));
+    let (mut play, heroes) = TestGame::start_with_content::<HEROES>(content, &Setup::default());
     let caller = hero_on_the_stairs(&mut play, heroes[0]);
-    play.attempt(caller, Action::Descend).is_ok()
+    play.try_act(caller, Action::Descend).is_ok()
 }
 
 #[test]
@@ -93,14 +95,14 @@ fn only_a_boss_whom_the_party_can_fight_seals_the_stairs() {
     assert!(!can_leave::<2>("flight", "", ""));
 }
 
-fn drawn(role: &str, map: &str) -> String {
+fn drawn_stage(role: &str, map: &str) -> String {
     let legend = "legend.K.monster = 'grund'\nlegend.p.monster = 'wren'\nlegend.m.random = 'monster'\n\
                   legend.L.tile = 'gate'\nlegend.'='.tile = 'flight_railing'";
     stage("cellar", 11, role, &format!("map = '''\n{map}\n'''\n{legend}"))
 }
 
 #[test]
-fn a_drawn_floor_that_eight_heroes_cannot_leave_is_refused() {
+fn a_drawn_floor_that_eight_heroes_cannot_leave_is_rejected() {
     let gate = solid_tile("gate", "shifts = [{ after = 1, tile = 'wall' }]");
     for (role, map, expected) in [
         ("floor", "1.....>", "the map has room for 7 of 8 heroes"),
@@ -114,9 +116,9 @@ fn a_drawn_floor_that_eight_heroes_cannot_leave_is_refused() {
         ("arena", "1......>#K", "the boss in row 1, column 10 is walled in"),
         ("hearth", "1.......#K", "the boss in row 1, column 10 is walled in"),
     ] {
-        is_refused(&(drawn(role, map) + &gate), &format!("line 1: {expected}"));
+        assert_rejected(&(drawn_stage(role, map) + &gate), &format!("line 1: {expected}"));
     }
-    is_refused(
+    assert_rejected(
         "[vault.tomb]\nmap = '1#K'\nlegend.K.monster = 'grund'",
         "line 1: the boss in row 1, column 3",
     );
@@ -133,41 +135,45 @@ fn a_floor_that_can_be_opened_is_accepted() {
         ("1......>=K", ""),
         ("1......>#2", ""),
     ] {
-        assert_eq!(load(&(drawn("arena", map) + &solid_tile("gate", gate))).err(), None, "{map} {gate}");
+        assert_eq!(
+            load_pack(&(drawn_stage("arena", map) + &solid_tile("gate", gate))).err(),
+            None,
+            "{map} {gate}"
+        );
     }
 }
 
 #[test]
-fn a_replaced_tile_that_spoils_built_in_floors_is_named_once() {
-    is_refused(
+fn a_replaced_tile_that_breaks_built_in_floors_is_reported_once() {
+    assert_rejected(
         &format!("\n{}", solid_tile("door", "")),
         "line 2: the ways across made floors lead over `door`",
     );
-    is_refused(&solid_tile("stairs", "stairs = true"), "line 1: made floors end at `stairs`");
-    is_refused(
+    assert_rejected(&solid_tile("stairs", "stairs = true"), "line 1: made floors end at `stairs`");
+    assert_rejected(
         &solid_tile("flight_stairs", "stairs = true"),
         "line 1: this spoils the built-in stage `flight_causeway`: no way leads to the stairs",
     );
-    assert_eq!(load(&solid_tile("door", "on_bump = [{ tile = 'open_door' }]")).err(), None);
+    assert_eq!(load_pack(&solid_tile("door", "on_bump = [{ tile = 'open_door' }]")).err(), None);
 }
 
 #[test]
-fn a_boss_who_cannot_die_and_a_hero_who_cannot_move_are_refused() {
+fn a_boss_who_cannot_die_and_a_hero_who_cannot_move_are_rejected() {
     let shielded = "phases = [{ at = 100 }, { at = 50, traits.flags = ['invulnerable'] }]";
-    is_refused(&monster("king", shielded), "line 1: this boss is `invulnerable`");
-    assert_eq!(load(&monster("statue", "traits.flags = ['invulnerable']")).err(), None);
+    assert_rejected(&monster("king", shielded), "line 1: this boss is `invulnerable`");
+    assert_eq!(load_pack(&monster("statue", "traits.flags = ['invulnerable']")).err(), None);
     let class =
         format!("[class.tree]\n{LOOK}\norder = 9\nhp = 9\nhp_per_level = 1\ntraits.flags = ['rooted']");
-    is_refused(&class, "line 1: its heroes could never move");
+    assert_rejected(&class, "line 1: its heroes could never move");
     let sword =
         format!("[item.sword]\n{LOOK}\ngroup = 'weapon'\ndamage = [1, 2]\ntraits.flags = ['stunned']");
-    is_refused(&sword, "line 1: this spoils the built-in class `warden`");
+    assert_rejected(&sword, "line 1: this spoils the built-in class `warden`");
 }
 
 #[test]
-fn a_map_that_its_rolls_could_overfill_is_refused() {
+fn a_map_that_random_spawns_could_overfill_is_rejected() {
     let map = square(46, |x, y| if y > 0 { 'c' } else { ['1', '>'].get(x).copied().unwrap_or('.') });
-    is_refused(
+    assert_rejected(
         &stage("gaol", 11, "floor", &format!("{map}legend.c.random = 'captive'")),
         "line 1: a map holds 2000",
     );
@@ -175,10 +181,14 @@ fn a_map_that_its_rolls_could_overfill_is_refused() {
 
 #[test]
 fn every_built_in_floor_passes_the_same_checks() {
-    let passage = Reachability::new(&CONTENT);
+    let reachability = Reachability::new(&CONTENT);
     for (id, stage) in &CONTENT.stages {
         let (sketch, _) = mapgen::sketch(&CONTENT, "", stage).unwrap();
-        assert_eq!(passage.room_error(&sketch, 0).or(passage.exit_error(&sketch, stage.role)), None, "{id}");
+        assert_eq!(
+            reachability.room_error(&sketch, 0).or(reachability.exit_error(&sketch, stage.role)),
+            None,
+            "{id}"
+        );
     }
 }
 
@@ -187,7 +197,7 @@ fn a_scenario_that_cannot_be_won_is_served_but_fails_its_check() {
     let check = |map: &str| {
         let file = TomlFile::new("a.toml", &format!("name = 'x'\nmap = '{map}'"));
         Scenario::parse(&file, &CONTENT).unwrap();
-        Scenario::check(&file, &CONTENT).map_err(|mistake| mistake.to_string())
+        Scenario::check(&file, &CONTENT).map_err(|error| error.to_string())
     };
     assert_eq!(check("1......>"), Ok(()));
     assert!(check("1.......").unwrap_err().starts_with("a.toml, line 2: no way leads to the stairs"));

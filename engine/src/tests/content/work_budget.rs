@@ -9,8 +9,9 @@ use crate::{mapgen, size_limits};
 
 const SIDE: usize = FLOOR_SIDE as usize;
 
-/// The largest floor, all of `x` but for a hero in the middle and `m`s in the first rows, as many as may be.
-fn vast(legend: &str) -> String {
+/// The largest possible map, filled with `x`, with a hero in the middle. If `legend` defines `m`, the first
+/// seven rows are `m`.
+fn largest_map(legend: &str) -> String {
     let draw = |x, y| match (x, y) {
         (128, 128) => '1',
         (_, ..7) if legend.contains("legend.m") => 'm',
@@ -19,16 +20,16 @@ fn vast(legend: &str) -> String {
     format!("{}hero_hp = 1000000\n{legend}", square(SIDE, draw))
 }
 
-/// Steps east, and returns the beats of that step.
-fn traced_step(play: &mut Play, hero: Id) -> Vec<TraceEntry> {
+/// Steps east, and returns the trace of that step.
+fn traced_step(play: &mut TestGame, hero: Id) -> Vec<TraceEntry> {
     play.game.trace = Some(Vec::new());
     play.act(hero, Action::step(Dir::E));
     play.game.trace.take().unwrap()
 }
 
-/// The budget ran out, and the work stopped soon after.
+/// Asserts that the budget ran out, and that the work stopped soon after.
 #[track_caller]
-fn is_cut_short(play: &Play, case: &str) {
+fn assert_cut_short(play: &TestGame, case: &str) {
     let peak = play.game.budget.peak();
     assert!((100..120).contains(&peak), "{case} cost {peak}% of the budget");
 }
@@ -36,9 +37,11 @@ fn is_cut_short(play: &Play, case: &str) {
 #[test]
 fn a_floor_of_teleporters_moves_a_hero_only_as_often_as_the_budget_allows() {
     let pack = tile("warp", "on_enter = ['teleport', 'teleport']");
-    let (mut play, [ada]) = Play::with_pack(&pack, &vast("legend.x.tile = 'warp'"));
-    let mut reloaded =
-        Play { game: Game::load(play.game.content.clone(), &play.game.save()).unwrap(), events: Vec::new() };
+    let (mut play, [ada]) = TestGame::with_pack(&pack, &largest_map("legend.x.tile = 'warp'"));
+    let mut reloaded = TestGame {
+        game: Game::load(play.game.content.clone(), &play.game.save()).unwrap(),
+        events: Vec::new(),
+    };
     let moves = traced_step(&mut play, ada)
         .iter()
         .filter(|entry| matches!(entry, TraceEntry::HeroEntered(_)))
@@ -52,11 +55,11 @@ fn a_floor_of_teleporters_moves_a_hero_only_as_often_as_the_budget_allows() {
 fn every_effect_that_searches_the_floor_is_cut_short() {
     let nested = "{ around = { radius = 30000, effects = [{ around = { radius = 30000 } }] } }";
     for (effect, copies) in [("'reveal'", 1_000), ("'fall'", 2), (nested, 1)] {
-        let pack = tile("trap", &format!("on_enter = {}", list(effect, copies)));
+        let pack = tile("trap", &format!("on_enter = {}", toml_list(effect, copies)));
         let (mut play, [ada]) =
-            Play::with_pack(&pack, &vast("legend.x.tile = 'trap'\nlegend.'.'.tile = 'trap'"));
+            TestGame::with_pack(&pack, &largest_map("legend.x.tile = 'trap'\nlegend.'.'.tile = 'trap'"));
         play.act(ada, Action::step(Dir::E));
-        is_cut_short(&play, effect);
+        assert_cut_short(&play, effect);
     }
 }
 
@@ -69,14 +72,14 @@ fn every_behaviour_that_searches_the_floor_is_cut_short() {
         "routine.attacks = [{ name = 'a', pattern.ring = 255, effects = [] }]",
         "roll = { name = 'a', length = 30000, rest = 0, effects = [], tile = 'ice', crash = [] }",
     ] {
-        let pack = monster("pest", &format!("behaviours = {}", list(&format!("{{ {behaviour} }}"), 20)));
+        let pack = monster("pest", &format!("behaviours = {}", toml_list(&format!("{{ {behaviour} }}"), 20)));
         let legend = "legend.x.tile = 'water'\nlegend.m = { monster = 'pest', awake = true }";
-        let (mut play, [ada]) = Play::with_pack(&pack, &vast(legend));
+        let (mut play, [ada]) = TestGame::with_pack(&pack, &largest_map(legend));
         let turns = traced_step(&mut play, ada)
             .iter()
             .filter(|entry| matches!(entry, TraceEntry::MonsterActed(_)))
             .count();
-        is_cut_short(&play, behaviour);
+        assert_cut_short(&play, behaviour);
         assert!((1..200).contains(&turns), "{turns} turns of {behaviour}");
     }
 }
@@ -86,10 +89,10 @@ fn monsters_that_spend_their_budget_do_not_stop_mechanisms_or_statuses() {
     let pack = monster("pest", "behaviours = [{ sentry = { tile = 'ice', ground = 'ice' } }]")
         + &tile("fuse", "shifts = [{ after = 1, tile = 'grass' }]");
     let legend = "legend.x.tile = 'fuse'\nlegend.m = { monster = 'pest', awake = true }";
-    let (mut play, [ada]) = Play::with_pack(&pack, &vast(legend));
+    let (mut play, [ada]) = TestGame::with_pack(&pack, &largest_map(legend));
     crate::rules::conditions::afflict(&mut play.game, ada, &"burning".into(), 3, None);
     play.act(ada, Action::Wait);
-    is_cut_short(&play, "the monsters");
+    assert_cut_short(&play, "the monsters");
     assert_eq!(play.game.floor.terrain.kind(Pos::new(255, 255)).as_str(), "grass");
     assert!(play.hp(ada) < 1_000_000);
 }
@@ -97,8 +100,8 @@ fn monsters_that_spend_their_budget_do_not_stop_mechanisms_or_statuses() {
 #[test]
 fn gates_that_each_search_the_floor_close_a_few_at_a_step() {
     let pack = tile("gate", "shifts = [{ without = ['ice'], tile = 'wall' }]");
-    let (mut play, [ada]) = Play::with_pack(&pack, &vast("legend.x.tile = 'gate'"));
-    let walls = |play: &Play| play.game.floor.terrain.cells_of(&"wall".into()).count();
+    let (mut play, [ada]) = TestGame::with_pack(&pack, &largest_map("legend.x.tile = 'gate'"));
+    let walls = |play: &TestGame| play.game.floor.terrain.cells_of(&"wall".into()).count();
     let before = walls(&play);
     play.act(ada, Action::Wait);
     assert!((1..50).contains(&(walls(&play) - before)), "{before}, then {}", walls(&play));
@@ -111,7 +114,7 @@ fn marks_statuses_and_drops_stop_at_the_floors_capacity() {
     let pest = format!(
         "drops = {}\nbehaviours = [{{ thrive = {{ tile = ['floor'], effects = [{}] }} }}, \
          {{ routine.attacks = [{{ name = 'a', pattern.tile = 'floor', effects = [] }}] }}]",
-        list("'healing'", 1_000),
+        toml_list("'healing'", 1_000),
         doses.join(", ")
     );
     let map = square(60, |x, y| {
@@ -124,7 +127,7 @@ fn marks_statuses_and_drops_stop_at_the_floors_capacity() {
         }
     });
     let scenario = map + "hero_hp = 1000000\nlegend.m = { monster = 'pest', awake = true }";
-    let (mut play, [ada]) = Play::with_pack(&(statuses + &monster("pest", &pest)), &scenario);
+    let (mut play, [ada]) = TestGame::with_pack(&(statuses + &monster("pest", &pest)), &scenario);
     play.act(ada, Action::Wait);
     let world = &play.game.world;
     let marked: usize = world.marks.iter().map(|(_, mark)| mark.cells.len()).sum();
@@ -147,7 +150,7 @@ fn a_chain_of_entries_of_any_length_enters_the_legend() {
         status(&format!("s{nth}"), &format!("each_round = [{{ status = ['s{}', 1] }}]", nth + 1))
     };
     let pack = (0..3_000).map(link).collect::<String>() + &status("s3000", "");
-    let (mut play, [_]) = Play::with_pack(&pack, "map = '1'");
+    let (mut play, [_]) = TestGame::with_pack(&pack, "map = '1'");
     let on_a_small_stack = std::thread::Builder::new().stack_size(64 * 1024).spawn(move || {
         crate::rules::sight::meet(&mut play.game, &"s0".into());
         play
@@ -158,9 +161,9 @@ fn a_chain_of_entries_of_any_length_enters_the_legend() {
 #[test]
 fn a_floor_is_made_with_bounded_work_whatever_its_stage_asks_for() {
     let most = "[30000, 30000]";
-    let patches = list(&format!("{{ tile = 'grass', count = {most}, size = {most} }}"), 1_000);
+    let patches = toml_list(&format!("{{ tile = 'grass', count = {most}, size = {most} }}"), 1_000);
     let supplies: String = CONTENT.items.keys().map(|item| format!("supplies.{item} = {most}\n")).collect();
-    let content = load(&format!(
+    let content = load_pack(&format!(
         "[stage.glut]\norder = 11\ndepth = 1\nname = 'x'\npopulation = 30000\nper_room = 30000\nloot = 30000\n\
          vaults = {most}\npatches = {patches}\n{supplies}"
     ));
@@ -189,7 +192,7 @@ fn the_most_orcs_that_a_scenario_holds_all_take_their_turns_against_eight_heroes
         _ => '.',
     };
     let scenario = square(60, draw) + "hero_hp = 1000000\nlegend.O = { monster = 'orc', awake = true }";
-    let (mut play, heroes) = Play::with_pack::<8>("", &scenario);
+    let (mut play, heroes) = TestGame::with_pack::<8>("", &scenario);
     play.game.trace = Some(Vec::new());
     heroes.into_iter().for_each(|hero| play.act(hero, Action::Wait));
     let turns =

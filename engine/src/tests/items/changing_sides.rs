@@ -1,4 +1,4 @@
-//! Monsters brought in, brought over or turned on each other; and effects that feed themselves.
+//! Items that summon, charm or enrage monsters, and effects that trigger each other in a loop.
 
 use protocol::Team;
 
@@ -6,31 +6,31 @@ use super::*;
 
 #[test]
 fn a_charmed_monster_fights_its_own_side_until_the_charm_wears_off() {
-    let (mut play, [ada]) = Play::new("1..OO");
-    let (item, orc) = (play.grant(ada, "beguiling_wand"), play.monster().id);
-    play.act(ada, zap(item, 3));
+    let (mut play, [ada]) = TestGame::new("1..OO");
+    let (item, orc) = (play.give_item(ada, "beguiling_wand"), play.visible_monster().id);
+    play.act(ada, use_at(item, 3));
     play.wait(ada, 10);
-    assert_eq!((play.monster().team, play.attacks_on(ada)), (Team::Ally, 0));
+    assert_eq!((play.visible_monster().team, play.attacks_on(ada)), (Team::Ally, 0));
     assert!(play.events.iter().any(|event| matches!(event, Event::Attack { by, .. } if *by == orc)));
     assert!(play.attacks_on(orc) > 0);
     play.wait(ada, 6);
-    assert_eq!(play.monster().team, Team::Foe);
+    assert_eq!(play.visible_monster().team, Team::Foe);
     assert!(play.attacks_on(ada) > 0);
 }
 
 #[test]
 fn a_berserk_monster_attacks_its_neighbour_which_fights_back() {
-    let (mut play, [ada]) = Play::new("1.....OO");
-    let (item, orcs) = (play.grant(ada, "fury_potion"), play.game.world.minds.ids());
+    let (mut play, [ada]) = TestGame::new("1.....OO");
+    let (item, orcs) = (play.give_item(ada, "fury_potion"), play.game.world.minds.ids());
     play.act(ada, throw(item, 5));
-    assert_eq!((play.has(orcs[0], "berserk"), play.has(orcs[1], "berserk")), (true, false));
+    assert_eq!((play.has_status(orcs[0], "berserk"), play.has_status(orcs[1], "berserk")), (true, false));
     assert_eq!((play.attacks_on(orcs[0]), play.attacks_on(orcs[1])), (1, 1));
 }
 
 #[test]
 fn killing_what_was_summoned_gives_no_health_and_no_sparks() {
-    let (mut play, [ada]) = Play::new("1.");
-    let item = play.grant(ada, "leech_tooth");
+    let (mut play, [ada]) = TestGame::new("1.");
+    let item = play.give_item(ada, "leech_tooth");
     play.act(ada, Action::Use { item });
     let orc = crate::rules::powers::conjure(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
     crate::rules::conditions::afflict(&mut play.game, orc, &"stunned".into(), 9, None);
@@ -62,10 +62,10 @@ traits = { on_hit = [{ strike = 100 }, { strike = 100 }], when_hit = [{ strike =
 fn effects_that_set_each_other_off_come_to_an_end_and_the_next_action_works() {
     let scenario = "hero_hp = 900000\nmap = 'D1eeeeee'\n\
         legend = { e = { tile = 'test_echo' }, D = { monster = 'test_duellist', awake = true } }";
-    let (mut play, [ada]) = modded(ECHOES, scenario);
+    let (mut play, [ada]) = TestGame::with_pack(ECHOES, scenario);
     let [wand, rapier, potion] =
-        ["ram_wand", "duelling_rapier", "life_potion"].map(|kind| play.grant(ada, kind));
-    play.act(ada, zap(wand, 4));
+        ["ram_wand", "duelling_rapier", "life_potion"].map(|kind| play.give_item(ada, kind));
+    play.act(ada, use_at(wand, 4));
     play.act(ada, Action::Use { item: rapier });
     assert!(play.attacks_on(ada) > 12);
     play.act(ada, Action::Use { item: potion });

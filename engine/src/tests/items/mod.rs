@@ -11,12 +11,12 @@ use protocol::Item;
 
 use super::*;
 
-/// What a hero carries, besides their kit.
-fn pack(play: &Play, hero: Id) -> Vec<Id> {
+/// The items in a hero's pack, apart from the starting kit.
+fn carried(play: &TestGame, hero: Id) -> Vec<Id> {
     play.view().pack(hero).filter(|item| !item.keepsake).map(|item| item.id).collect()
 }
 
-fn on_the_ground(play: &Play) -> Vec<Item> {
+fn on_the_ground(play: &TestGame) -> Vec<Item> {
     play.view().items().filter(|item| item.pos().is_some()).cloned().collect()
 }
 
@@ -24,21 +24,11 @@ fn throw(item: Id, x: i16) -> Action {
     Action::Throw { item, at: Pos::new(x, 0), target: None }
 }
 
-fn zap(item: Id, x: i16) -> Action {
+fn use_at(item: Id, x: i16) -> Action {
     Action::UseAt { item, at: Pos::new(x, 0), target: None }
 }
 
-/// As if the run had dealt this look to the item.
-fn disguise(play: &mut Play, kind: &str, look: &str) {
+/// Makes items of `kind` unidentified, with the disguise `look`.
+fn disguise(play: &mut TestGame, kind: &str, look: &str) {
     play.game.party.disguises.insert(kind.into(), look.into());
-}
-
-/// A scenario with content of its own.
-fn modded<const HEROES: usize>(content: &str, scenario: &str) -> (Play, [Id; HEROES]) {
-    let content = Content::with_pack(&[TomlFile::new("content", content)]).unwrap();
-    let scenario = Arc::new(Scenario::parse(&TomlFile::new("test", scenario), &content).unwrap());
-    let game = Game::new(content, &Setup { scenario: Some(scenario), ..Setup::default() });
-    let mut play = Play { game, events: Vec::new() };
-    let heroes = std::array::from_fn(|_| play.join().unwrap());
-    (play, heroes)
 }
