@@ -4,6 +4,7 @@ mod plain_errors;
 
 use std::fmt;
 
+use encoding_rs::UTF_8;
 use plain_errors::explain;
 pub(crate) use plain_errors::unknown_name;
 use serde::de::DeserializeOwned;
@@ -36,22 +37,13 @@ pub struct TomlFile {
 impl TomlFile {
     /// Accepts UTF-8, or UTF-16 with a byte-order mark.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-            String::from_utf16_lossy(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-        };
-        let text = match bytes {
-            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            _ => String::from_utf8(bytes.to_vec()).map_err(|error| Diagnostic {
-                file: name.to_owned(),
-                line: 1 + bytes[..error.utf8_error().valid_up_to()]
-                    .iter()
-                    .filter(|&&byte| byte == b'\n')
-                    .count(),
-                message: "this is not UTF-8 text; save the file again as UTF-8".to_owned(),
-            })?,
-        };
-        Ok(Self::new(name, &text))
+        let (text, encoding, malformed) = UTF_8.decode(bytes);
+        let file = Self::new(name, &text);
+        if malformed && encoding == UTF_8 {
+            let offset = file.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            return Err(file.error_at(offset, "this is not UTF-8 text; save the file again as UTF-8"));
+        }
+        Ok(file)
     }
 
     pub fn new(name: &str, text: &str) -> Self {
