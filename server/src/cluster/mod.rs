@@ -18,7 +18,7 @@ use tokio::sync::watch;
 use crate::limits::address::Source;
 use crate::net::{self, PeerInfo};
 use crate::secret::{self, Fingerprint};
-use crate::store::{Membership, Peer, PostgresStore, Store, StoreError};
+use crate::store::{Membership, Peer, PostgresStore, StoreError, TextTables};
 
 const SECRET: HeaderName = HeaderName::from_static("x-torchbound-node");
 const VISITOR: HeaderName = HeaderName::from_static("x-torchbound-visitor");

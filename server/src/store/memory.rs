@@ -1,16 +1,12 @@
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
-use std::net::IpAddr;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use protocol::{Day, Ranking, RunCard, Status, limits};
+use protocol::{Day, Ranking, Status, limits};
 
-use super::{
-    Audience, Change, Checkpoint, Commit, Credential, JournalContent, JournalRow, Lease, PeekedRun, RunId,
-    RunQuery, RunSelector, SavedRun, Store, StoreError, StoredCard,
-};
+use super::*;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub struct MemoryStore {
     runs: BTreeMap<RunId, StoredRun>,
     playing: BTreeMap<Arc<str>, RunId>,
@@ -18,13 +14,11 @@ pub struct MemoryStore {
     cards: Vec<StoredCard>,
     /// The id of each player's first daily run of each day.
     first_tries: BTreeMap<(Day, String), String>,
-    secret: Option<String>,
-    guest_prefs: BTreeMap<String, String>,
-    credentials: BTreeMap<String, Credential>,
-    bans: BTreeSet<IpAddr>,
+    /// An in-memory SQLite database, opened on first use.
+    text_tables: Option<rusqlite::Connection>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 struct StoredRun {
     name: Arc<str>,
     epoch: u64,
@@ -114,7 +108,7 @@ impl Store for MemoryStore {
 
     fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
         let chunks = self.runs.get(run).into_iter().flat_map(|stored| &stored.replay);
-        Ok(chunks.skip(skip).take(super::CHUNKS_PER_PAGE).cloned().collect())
+        Ok(chunks.skip(skip).take(CHUNKS_PER_PAGE).cloned().collect())
     }
 
     fn cards(&mut self, run_query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
@@ -139,37 +133,6 @@ impl Store for MemoryStore {
         Ok(summaries.into_iter().take(limits::LISTED_RUNS).cloned().collect())
     }
 
-    fn secret(&mut self, initial: &str) -> Result<String, StoreError> {
-        Ok(self.secret.get_or_insert_with(|| initial.to_owned()).clone())
-    }
-
-    fn guest_prefs(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
-        Ok(self.guest_prefs.get(guest).cloned())
-    }
-
-    fn set_guest_prefs(&mut self, guest: &str, prefs: &str) -> Result<(), StoreError> {
-        self.guest_prefs.insert(guest.to_owned(), prefs.to_owned());
-        Ok(())
-    }
-
-    fn credential(&mut self, hash: &str) -> Result<Option<Credential>, StoreError> {
-        Ok(self.credentials.get(hash).cloned())
-    }
-
-    fn credentials_of(&mut self, player: &str) -> Result<Vec<Credential>, StoreError> {
-        Ok(self.credentials.values().filter(|credential| credential.player == player).cloned().collect())
-    }
-
-    fn add_credential(&mut self, credential: &Credential) -> Result<(), StoreError> {
-        self.credentials.entry(credential.hash.clone()).or_insert_with(|| credential.clone());
-        Ok(())
-    }
-
-    fn revoke_credentials(&mut self, player: &str, except_hash: &str) -> Result<(), StoreError> {
-        self.credentials.retain(|hash, credential| credential.player != player || hash == except_hash);
-        Ok(())
-    }
-
     fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>, StoreError> {
         Ok(self.find(selector).and_then(|run| {
             self.playing.retain(|_, playing| *playing != run);
@@ -177,17 +140,13 @@ impl Store for MemoryStore {
             Some(self.runs.remove(&run)?.name.to_string())
         }))
     }
+}
 
-    fn set_ban(&mut self, address: IpAddr, banned: bool) -> Result<bool, StoreError> {
-        Ok(if banned { self.bans.insert(address) } else { self.bans.remove(&address) })
-    }
-
-    fn is_banned(&mut self, address: IpAddr) -> Result<bool, StoreError> {
-        Ok(self.bans.contains(&address))
-    }
-
-    fn bans(&mut self) -> Result<Vec<IpAddr>, StoreError> {
-        Ok(self.bans.iter().copied().collect())
+impl TextTables for MemoryStore {
+    fn run_sql(&mut self, _: Access, sql: &str, params: &[Option<&str>]) -> Result<Vec<TextRow>> {
+        let db =
+            self.text_tables.get_or_insert_with(|| sqlite::schema::in_memory().expect("the schema is valid"));
+        sqlite::run_sql(db, sql, params)
     }
 }
 

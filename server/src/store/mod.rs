@@ -11,9 +11,8 @@ mod postgres;
 mod request;
 mod run_data;
 mod sqlite;
+mod text_tables;
 pub(crate) mod worker;
-
-use std::net::IpAddr;
 
 pub use cards::{Audience, RunQuery, StoredCard};
 pub use maintenance::Maintenance;
@@ -25,6 +24,9 @@ use protocol::RunCard;
 pub use request::{Reply, Request};
 pub use run_data::*;
 pub use sqlite::{Durability, OpenStoreError, RestoreError, Restored, SqliteStore, back_up, restore};
+pub use text_tables::{Access, Credential, TextRow, TextTables};
+
+type Result<T, E = StoreError> = std::result::Result<T, E>;
 
 const CHUNKS_PER_PAGE: usize = 32;
 
@@ -32,7 +34,7 @@ const CHUNKS_PER_PAGE: usize = 32;
 pub const RESTORE_ADVICE: &str = "`torchbound restore` brings back a backup";
 
 /// Every method blocks, so the server calls them only on the worker's thread.
-pub trait Store: Send {
+pub trait Store: TextTables + Send {
     /// Takes ownership of a run and loads it. Raises the run's epoch, so that commits under earlier leases
     /// fail.
     fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>, StoreError>;
@@ -63,32 +65,8 @@ pub trait Store: Send {
     /// Returns at most [`LISTED_RUNS`](protocol::limits::LISTED_RUNS) cards.
     fn cards(&mut self, run_query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError>;
 
-    /// The secret from which daily seeds and server keys are derived. Stores `initial` if there is none yet.
-    fn secret(&mut self, initial: &str) -> Result<String, StoreError>;
-
-    fn guest_prefs(&mut self, guest: &str) -> Result<Option<String>, StoreError>;
-
-    fn set_guest_prefs(&mut self, guest: &str, prefs: &str) -> Result<(), StoreError>;
-
-    fn credential(&mut self, hash: &str) -> Result<Option<Credential>, StoreError>;
-
-    /// Sorted by hash.
-    fn credentials_of(&mut self, player: &str) -> Result<Vec<Credential>, StoreError>;
-
-    /// Does nothing if there is a credential with that hash already.
-    fn add_credential(&mut self, credential: &Credential) -> Result<(), StoreError>;
-
-    fn revoke_credentials(&mut self, player: &str, except_hash: &str) -> Result<(), StoreError>;
-
     /// Deletes a run with its replay and score, even if the run is claimed. Returns the game's name.
     fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>, StoreError>;
-
-    /// Returns whether the ban list changed.
-    fn set_ban(&mut self, address: IpAddr, banned: bool) -> Result<bool, StoreError>;
-
-    fn is_banned(&mut self, address: IpAddr) -> Result<bool, StoreError>;
-
-    fn bans(&mut self) -> Result<Vec<IpAddr>, StoreError>;
 
     /// The other cluster node that has claimed the game of this name, if any.
     fn remote_owner(&mut self, _name: &str) -> Result<Option<Peer>, StoreError> {
@@ -110,16 +88,6 @@ pub struct Peer {
     pub id: String,
     /// The WebSocket URL at which other nodes reach this node.
     pub url: String,
-}
-
-/// A secret that signs in as `player`. Only its hash is stored.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Credential {
-    pub hash: String,
-    pub player: String,
-    pub name: String,
-    /// `Some` for a personal link. `None` for a device that signed in through such a link.
-    pub salt: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -12,8 +12,6 @@ mod sqlite_import;
 #[cfg(test)]
 mod tests;
 
-use std::net::IpAddr;
-
 pub use config::DatabaseConfig;
 use connection::Connection;
 pub(crate) use membership::Membership;
@@ -22,8 +20,8 @@ use protocol::RunCard;
 pub use sqlite_import::Progress;
 
 use super::{
-    Audience, CHUNKS_PER_PAGE, Commit, Credential, JournalContent, JournalRow, Lease, Maintenance, PeekedRun,
-    Peer, RunId, RunQuery, RunSelector, SavedRun, Store, StoreError, StoredContent,
+    Access, Audience, CHUNKS_PER_PAGE, Commit, JournalContent, JournalRow, Lease, Maintenance, PeekedRun,
+    Peer, RunId, RunQuery, RunSelector, SavedRun, Store, StoreError, StoredContent, TextRow, TextTables,
 };
 use crate::secret;
 
@@ -140,42 +138,6 @@ impl Store for PostgresStore {
         cards::read(&mut self.db, run_query, audience)
     }
 
-    fn secret(&mut self, initial: &str) -> Result<String, StoreError> {
-        self.db.query("INSERT INTO server VALUES ($1) ON CONFLICT DO NOTHING", &[&initial])?;
-        let stored = self.db.query_opt("SELECT secret FROM server", &[])?;
-        stored.map(|row| row.get(0)).ok_or_else(|| StoreError::Damaged("it keeps no secret".into()))
-    }
-
-    fn guest_prefs(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
-        Ok(self.db.query_opt("SELECT keepsake FROM guests WHERE id = $1", &[&guest])?.map(|row| row.get(0)))
-    }
-
-    fn set_guest_prefs(&mut self, guest: &str, prefs: &str) -> Result<(), StoreError> {
-        let upsert = "INSERT INTO guests VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET keepsake = $2";
-        self.db.query(upsert, &[&guest, &prefs]).map(drop)
-    }
-
-    fn credential(&mut self, hash: &str) -> Result<Option<Credential>, StoreError> {
-        let query = "SELECT hash, player, name, salt FROM credentials WHERE hash = $1";
-        Ok(self.db.query_opt(query, &[&hash])?.as_ref().map(credential_from_row))
-    }
-
-    fn credentials_of(&mut self, player: &str) -> Result<Vec<Credential>, StoreError> {
-        let query = "SELECT hash, player, name, salt FROM credentials WHERE player = $1 ORDER BY hash";
-        Ok(self.db.query(query, &[&player])?.iter().map(credential_from_row).collect())
-    }
-
-    fn add_credential(&mut self, credential: &Credential) -> Result<(), StoreError> {
-        let Credential { hash, player, name, salt } = credential;
-        let add = "INSERT INTO credentials VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
-        self.db.query(add, &[hash, player, name, salt]).map(drop)
-    }
-
-    fn revoke_credentials(&mut self, player: &str, except_hash: &str) -> Result<(), StoreError> {
-        let revoke = "DELETE FROM credentials WHERE player = $1 AND hash <> $2";
-        self.db.query(revoke, &[&player, &except_hash]).map(drop)
-    }
-
     fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>, StoreError> {
         let (name, id) = selector.sql_params();
         // Lock the run first, so that rows added by a concurrent commit are also seen and deleted.
@@ -189,23 +151,6 @@ impl Store for PostgresStore {
             let Some(found) = db.query_opt(lock, &[&name, &id])? else { return Ok(None) };
             Ok(db.query_opt(&delete, &[&found.get::<_, i64>(0)])?.map(|row| row.get(0)))
         })
-    }
-
-    fn set_ban(&mut self, address: IpAddr, banned: bool) -> Result<bool, StoreError> {
-        let sql = match banned {
-            true => "INSERT INTO bans VALUES ($1) ON CONFLICT DO NOTHING RETURNING address",
-            false => "DELETE FROM bans WHERE address = $1 RETURNING address",
-        };
-        Ok(self.db.query_opt(sql, &[&address.to_string()])?.is_some())
-    }
-
-    fn is_banned(&mut self, address: IpAddr) -> Result<bool, StoreError> {
-        Ok(self.db.query_opt("SELECT FROM bans WHERE address = $1", &[&address.to_string()])?.is_some())
-    }
-
-    fn bans(&mut self) -> Result<Vec<IpAddr>, StoreError> {
-        let rows = self.db.query("SELECT address FROM bans", &[])?;
-        Ok(rows.iter().filter_map(|row| row.get::<_, &str>(0).parse().ok()).collect())
     }
 
     fn set_content(&mut self, content: StoredContent) {
@@ -228,6 +173,9 @@ impl Store for PostgresStore {
     }
 }
 
-fn credential_from_row(row: &tokio_postgres::Row) -> Credential {
-    Credential { hash: row.get(0), player: row.get(1), name: row.get(2), salt: row.get(3) }
+impl TextTables for PostgresStore {
+    fn run_sql(&mut self, _: Access, sql: &str, params: &[Option<&str>]) -> Result<Vec<TextRow>> {
+        let rows = self.db.query(sql, &Vec::from_iter(params.iter().map(|param| param as _)))?;
+        Ok(rows.iter().map(|row| (0..row.len()).map(|i| row.get(i)).collect()).collect())
+    }
 }

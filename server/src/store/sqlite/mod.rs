@@ -2,7 +2,6 @@
 
 mod backups;
 mod cards;
-mod credentials;
 mod disk_space;
 mod error;
 mod file_watch;
@@ -13,7 +12,7 @@ mod maintenance;
 mod process_lock;
 mod read_only;
 mod runs;
-mod schema;
+pub(super) mod schema;
 #[cfg(test)]
 mod tests;
 mod wal_flusher;
@@ -21,7 +20,6 @@ mod wal_flusher;
 mod wal_reset_tests;
 mod writer;
 
-use std::net::IpAddr;
 use std::path::Path;
 
 use backups::BackupScheduler;
@@ -30,12 +28,12 @@ pub use error::OpenStoreError;
 use files::DATABASE_FILE;
 use protocol::RunCard;
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, params, params_from_iter};
 use writer::{WriteKind, Writer};
 
 use super::{
-    Audience, CHUNKS_PER_PAGE, Change, Commit, Credential, Lease, Maintenance, PeekedRun, RunId, RunQuery,
-    RunSelector, SavedRun, Store, StoreError, StoredContent,
+    Access, Audience, CHUNKS_PER_PAGE, Change, Commit, Lease, Maintenance, PeekedRun, RunId, RunQuery,
+    RunSelector, SavedRun, Store, StoreError, StoredContent, TextRow, TextTables,
 };
 
 /// How often the store syncs to disk, which bounds what a power cut loses. A process crash loses nothing.
@@ -177,72 +175,12 @@ impl Store for SqliteStore {
         cards::read(&self.db, run_query, audience)
     }
 
-    fn secret(&mut self, initial: &str) -> Result<String, StoreError> {
-        if let Some(existing) =
-            self.db.query_row("SELECT secret FROM server", [], |row| row.get(0)).optional()?
-        {
-            return Ok(existing);
-        }
-        self.write(WriteKind::Change, |db, _| {
-            db.execute("INSERT INTO server SELECT ? WHERE NOT EXISTS (SELECT * FROM server)", [initial])?;
-            Ok(db.query_row("SELECT secret FROM server", [], |row| row.get(0))?)
-        })
-    }
-
-    fn guest_prefs(&mut self, guest: &str) -> Result<Option<String>, StoreError> {
-        Ok(self
-            .db
-            .query_row("SELECT keepsake FROM guests WHERE id = ?", [guest], |row| row.get(0))
-            .optional()?)
-    }
-
-    fn set_guest_prefs(&mut self, guest: &str, prefs: &str) -> Result<(), StoreError> {
-        self.write(WriteKind::Change, |db, _| {
-            Ok(db.execute("REPLACE INTO guests VALUES (?, ?)", [guest, prefs]).map(drop)?)
-        })
-    }
-
-    fn credential(&mut self, hash: &str) -> Result<Option<Credential>, StoreError> {
-        Ok(credentials::find(&self.db, hash)?)
-    }
-
-    fn credentials_of(&mut self, player: &str) -> Result<Vec<Credential>, StoreError> {
-        Ok(credentials::of_player(&self.db, player)?)
-    }
-
-    fn add_credential(&mut self, credential: &Credential) -> Result<(), StoreError> {
-        self.write(WriteKind::Change, |db, _| Ok(credentials::add(db, credential)?))
-    }
-
-    fn revoke_credentials(&mut self, player: &str, except_hash: &str) -> Result<(), StoreError> {
-        self.write(WriteKind::NoGrowth, |db, _| Ok(credentials::revoke(db, player, except_hash)?))
-    }
-
     fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>, StoreError> {
         self.write(WriteKind::NoGrowth, |db, _| {
             let Some(found) = runs::find(db, selector)? else { return Ok(None) };
             db.execute("DELETE FROM cards WHERE run = ?", [runs::delete(db, found.key)?])?;
             Ok(Some(found.name))
         })
-    }
-
-    fn set_ban(&mut self, address: IpAddr, banned: bool) -> Result<bool, StoreError> {
-        let sql = if banned {
-            "INSERT OR IGNORE INTO bans VALUES (?)"
-        } else {
-            "DELETE FROM bans WHERE address = ?"
-        };
-        self.write(WriteKind::Change, |db, _| Ok(db.execute(sql, [address.to_string()])? > 0))
-    }
-
-    fn is_banned(&mut self, address: IpAddr) -> Result<bool, StoreError> {
-        Ok(self.db.prepare_cached("SELECT 1 FROM bans WHERE address = ?")?.exists([address.to_string()])?)
-    }
-
-    fn bans(&mut self) -> Result<Vec<IpAddr>, StoreError> {
-        let mut query = self.db.prepare("SELECT address FROM bans")?;
-        let texts: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-        Ok(texts.iter().filter_map(|text| text.parse().ok()).collect())
     }
 
     fn set_content(&mut self, content: StoredContent) {
@@ -254,4 +192,22 @@ impl Store for SqliteStore {
     fn maintenance(&mut self) -> Option<&mut dyn Maintenance> {
         self.writer.is_some().then_some(self)
     }
+}
+
+impl TextTables for SqliteStore {
+    fn run_sql(&mut self, access: Access, sql: &str, params: &[Option<&str>]) -> Result<Vec<TextRow>> {
+        let kind = match access {
+            Access::Read => return run_sql(&self.db, sql, params),
+            Access::Write => WriteKind::Change,
+            Access::UrgentWrite => WriteKind::NoGrowth,
+        };
+        self.write(kind, |db, _| run_sql(db, sql, params))
+    }
+}
+
+pub(super) fn run_sql(db: &Connection, sql: &str, params: &[Option<&str>]) -> Result<Vec<TextRow>> {
+    let mut query = db.prepare_cached(sql)?;
+    let columns = query.column_count();
+    let rows = query.query_map(params_from_iter(params), |row| (0..columns).map(|i| row.get(i)).collect())?;
+    Ok(rows.collect::<Result<_, _>>()?)
 }

@@ -94,10 +94,14 @@ pub(super) fn migrate(db: &mut Connection, from: usize, migrations: &[&str]) -> 
     transaction.commit()
 }
 
+pub(in crate::store) fn in_memory() -> rusqlite::Result<Connection> {
+    let mut db = Connection::open_in_memory()?;
+    migrate(&mut db, 0, MIGRATIONS).map(|()| db)
+}
+
 /// For an older store that is opened read-only: adds each missing table as an empty temporary table.
 pub(super) fn add_missing_tables_in_memory(db: &Connection) -> rusqlite::Result<()> {
-    let mut current = Connection::open_in_memory()?;
-    migrate(&mut current, 0, MIGRATIONS)?;
+    let current = in_memory()?;
     let mut tables = current.prepare("SELECT name, sql FROM sqlite_schema WHERE type = 'table'")?;
     for table in tables.query_map([], |row| <(String, String)>::try_from(row))? {
         let (name, sql) = table?;
