@@ -36,7 +36,6 @@ impl Entry {
     }
 }
 
-/// What a journal row holds.
 #[derive(Serialize, Deserialize)]
 pub(super) struct CheckedEntry<E = Entry> {
     pub entry: E,

@@ -62,7 +62,7 @@ enum Pass {
 }
 
 enum Step {
-    Prune { pruned_so_far: usize },
+    Prune { total: usize },
     FindRuns,
     Repair { runs: std::vec::IntoIter<RunId>, recovery: Recovery },
 }
@@ -77,7 +77,7 @@ struct Maintainer {
 
 impl Maintainer {
     fn new(content: Arc<Content>, prune_after: Option<Duration>) -> Self {
-        Self { content, prune_after, next: Step::Prune { pruned_so_far: 0 }, skipped: BTreeSet::new() }
+        Self { content, prune_after, next: Step::Prune { total: 0 }, skipped: BTreeSet::new() }
     }
 
     /// Runs steps until the pass ends or `budget` is spent, but always at least one.
@@ -97,8 +97,8 @@ impl Maintainer {
     }
 
     fn step(&mut self, store: &mut dyn Maintenance) -> Result<Pass, StoreError> {
-        self.next = match std::mem::replace(&mut self.next, Step::Prune { pruned_so_far: 0 }) {
-            Step::Prune { pruned_so_far } => self.prune(store, pruned_so_far),
+        self.next = match std::mem::replace(&mut self.next, Step::Prune { total: 0 }) {
+            Step::Prune { total } => self.prune(store, total),
             Step::FindRuns => {
                 let mut runs = store.runs_to_repair()?;
                 runs.retain(|run| !self.skipped.contains(run));
@@ -125,11 +125,11 @@ impl Maintainer {
     }
 
     /// Errors are only logged, so that repairs still run.
-    fn prune(&self, store: &mut dyn Maintenance, pruned_so_far: usize) -> Step {
+    fn prune(&self, store: &mut dyn Maintenance, total: usize) -> Step {
         match self.prune_after.map_or(Ok(0), |age| store.prune(age, PRUNE_BATCH)) {
-            Ok(0) if pruned_so_far == 0 => {}
-            Ok(0) => tracing::info!(pruned = pruned_so_far, "deleted the runs that no one has played lately"),
-            Ok(pruned) => return Step::Prune { pruned_so_far: pruned_so_far + pruned },
+            Ok(0) if total == 0 => {}
+            Ok(0) => tracing::info!(pruned = total, "deleted the runs that no one has played lately"),
+            Ok(pruned) => return Step::Prune { total: total + pruned },
             Err(error) => tracing::warn!(%error, "old runs cannot be deleted just now"),
         }
         Step::FindRuns

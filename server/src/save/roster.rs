@@ -14,7 +14,7 @@ const SPARE_CODE_CHARS: usize = 10;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Roster {
-    /// The token of each hero's player.
+    /// Each player's hero, with that player's token.
     pub seats: BTreeMap<Id, Fingerprint>,
     /// The hero of the game's creator. If an operator removes that hero, the oldest hero takes over.
     pub owner: Option<Id>,
@@ -80,15 +80,15 @@ impl Roster {
     }
 
     pub(crate) fn have_met(&self, one: Id, other: Id) -> bool {
-        !self.strangers.contains(&ordered_pair(one, other))
+        !self.strangers.contains(&pair(one, other))
     }
 
     pub(crate) fn set_met(&mut self, hero: Id, others: &[Id], met: bool) {
         for &other in others {
             _ = if met {
-                self.strangers.remove(&ordered_pair(hero, other))
+                self.strangers.remove(&pair(hero, other))
             } else {
-                self.strangers.insert(ordered_pair(hero, other))
+                self.strangers.insert(pair(hero, other))
             };
         }
     }
@@ -110,6 +110,6 @@ impl Roster {
     }
 }
 
-fn ordered_pair(one: Id, other: Id) -> (Id, Id) {
+fn pair(one: Id, other: Id) -> (Id, Id) {
     (one.min(other), one.max(other))
 }

@@ -64,21 +64,21 @@ impl RunQuery {
 }
 
 /// The value of the `cards.board` column: the list in which the run appears.
-pub(super) fn board_of(summary: &RunCard) -> Option<String> {
-    let run_query = match (summary.status, summary.ranking) {
+pub(super) fn board_of(card: &RunCard) -> Option<String> {
+    let query = match (card.status, card.ranking) {
         (Status::Playing, _) => RunQuery::Open,
         (_, Ranking::Ranked) => RunQuery::Best,
-        (_, Ranking::Daily) => RunQuery::Daily(summary.day),
+        (_, Ranking::Daily) => RunQuery::Daily(card.day),
         _ => return None,
     };
-    Some(run_query.sql_param())
+    Some(query.sql_param())
 }
 
-pub(super) fn encode(summary: &RunCard) -> String {
-    serde_json::to_string(summary).expect("a card has no fallible fields")
+pub(super) fn encode(card: &RunCard) -> String {
+    serde_json::to_string(card).expect("a card has no fallible fields")
 }
 
 /// Logs and skips a damaged card, so that the rest of the list is still shown.
-pub(super) fn decode(summary: &str) -> Option<RunCard> {
-    serde_json::from_str(summary).inspect_err(|error| tracing::warn!(%error, "a run's card is damaged")).ok()
+pub(super) fn decode(card: &str) -> Option<RunCard> {
+    serde_json::from_str(card).inspect_err(|error| tracing::warn!(%error, "a run's card is damaged")).ok()
 }

@@ -25,9 +25,8 @@ pub(crate) fn encode(payload: &[u8]) -> Vec<u8> {
 }
 
 pub(crate) fn decode(blob: &[u8]) -> Result<&[u8], EnvelopeError> {
-    let verified = blob
-        .split_last_chunk()
-        .filter(|(body, checksum)| crc32fast::hash(body) == u32::from_le_bytes(**checksum));
+    let verified =
+        blob.split_last_chunk().filter(|(body, crc)| crc32fast::hash(body) == u32::from_le_bytes(**crc));
     match verified.and_then(|(body, _)| body.split_first()) {
         Some((&VERSION, payload)) => Ok(payload),
         Some((&version, _)) if version > VERSION => Err(EnvelopeError::Newer(version)),

@@ -43,7 +43,7 @@ impl MemoryStore {
         }
     }
 
-    fn commit_one(&mut self, Commit { lease, change, card }: &Commit) -> Result<(), StoreError> {
+    fn commit_one(&mut self, Commit { lease, change, card }: &Commit) -> Result<()> {
         if let Change::Create { name, .. } = change {
             if self.playing.contains_key(name) || self.runs.contains_key(&lease.run) {
                 return Err(StoreError::Taken);
@@ -83,14 +83,14 @@ impl MemoryStore {
 }
 
 impl Store for MemoryStore {
-    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>, StoreError> {
+    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>> {
         Ok(self.find(selector).and_then(|run| {
             self.runs.get_mut(&run)?.epoch += 1;
             self.saved(&run)
         }))
     }
 
-    fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>, StoreError> {
+    fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>> {
         Ok(self.find(selector).and_then(|run| {
             let StoredRun { name, snapshot, .. } = self.runs.get(&run)?;
             let is_over = self.playing.get(name) != Some(&run);
@@ -98,21 +98,21 @@ impl Store for MemoryStore {
         }))
     }
 
-    fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>> {
+    fn commit(&mut self, batch: &[Commit]) -> Vec<Result<()>> {
         batch.iter().map(|commit| self.commit_one(commit)).collect()
     }
 
-    fn release(&mut self, _: &Lease) -> Result<(), StoreError> {
+    fn release(&mut self, _: &Lease) -> Result<()> {
         Ok(())
     }
 
-    fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
+    fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>> {
         let chunks = self.runs.get(run).into_iter().flat_map(|stored| &stored.replay);
         Ok(chunks.skip(skip).take(CHUNKS_PER_PAGE).cloned().collect())
     }
 
-    fn cards(&mut self, run_query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
-        let matches_query = |&card @ StoredCard { summary, .. }: &&StoredCard| match run_query {
+    fn cards(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
+        let matches_query = |&card @ StoredCard { summary, .. }: &&StoredCard| match query {
             RunQuery::Open => summary.status == Status::Playing,
             RunQuery::Best => summary.status != Status::Playing && summary.ranking == Ranking::Ranked,
             RunQuery::Daily(day) => {
@@ -122,9 +122,9 @@ impl Store for MemoryStore {
             RunQuery::IdPrefix(start) => summary.run.starts_with(start),
             RunQuery::PlayedBy(player) => card.current_players().contains(player),
         };
-        let visible = self.cards.iter().filter(|card| !card.private || run_query.shows_private(audience));
+        let visible = self.cards.iter().filter(|card| !card.private || query.shows_private(audience));
         let mut summaries: Vec<_> = visible.filter(matches_query).map(|card| &card.summary).collect();
-        match run_query {
+        match query {
             RunQuery::Best | RunQuery::Daily(_) => {
                 summaries.sort_by_key(|summary| (summary.retry, Reverse(summary.points)))
             }
@@ -133,7 +133,7 @@ impl Store for MemoryStore {
         Ok(summaries.into_iter().take(limits::LISTED_RUNS).cloned().collect())
     }
 
-    fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>, StoreError> {
+    fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>> {
         Ok(self.find(selector).and_then(|run| {
             self.playing.retain(|_, playing| *playing != run);
             self.cards.retain(|card| card.summary.run != *run.0);
@@ -151,4 +151,4 @@ impl TextTables for MemoryStore {
 }
 
 #[cfg(test)]
-super::conformance::suite!(|| Some((MemoryStore::default(), ())));
+super::conformance_tests::suite!(|| Some((MemoryStore::default(), ())));

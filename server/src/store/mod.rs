@@ -2,7 +2,7 @@
 
 mod cards;
 #[cfg(test)]
-mod conformance;
+mod conformance_tests;
 pub(crate) mod envelope;
 mod maintenance;
 #[cfg(any(test, feature = "test-support"))]
@@ -35,41 +35,40 @@ pub const RESTORE_ADVICE: &str = "`torchbound restore` brings back a backup";
 
 /// Every method blocks, so the server calls them only on the worker's thread.
 pub trait Store: TextTables + Send {
-    /// Takes ownership of a run and loads it. Raises the run's epoch, so that commits under earlier leases
-    /// fail.
-    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>, StoreError>;
+    /// Takes ownership of a run and loads it. Raises the epoch, so that commits under earlier leases fail.
+    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>>;
 
     /// Reads a run's snapshot without claiming the run. The journal may hold newer changes.
-    fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>, StoreError>;
+    fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>>;
 
     /// Returns one result per commit, in order. Each commit is atomic.
-    fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>>;
+    fn commit(&mut self, batch: &[Commit]) -> Vec<Result<()>>;
 
     /// Lets another process claim the run.
-    fn release(&mut self, lease: &Lease) -> Result<(), StoreError>;
+    fn release(&mut self, lease: &Lease) -> Result<()>;
 
     /// The next few chunks of a run's replay, oldest first. An empty page marks the end.
-    fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError>;
+    fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>>;
 
     /// Reads the whole replay in one call. A running server must use pages, so that commits are not held up.
-    fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>, StoreError> {
+    fn replay(&mut self, run: &RunId) -> Result<Vec<Vec<u8>>> {
         let mut chunks = Vec::new();
         loop {
             match self.replay_page(run, chunks.len())? {
-                part if part.is_empty() => return Ok(chunks),
-                part => chunks.extend(part),
+                page if page.is_empty() => return Ok(chunks),
+                page => chunks.extend(page),
             }
         }
     }
 
     /// Returns at most [`LISTED_RUNS`](protocol::limits::LISTED_RUNS) cards.
-    fn cards(&mut self, run_query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError>;
+    fn cards(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>>;
 
     /// Deletes a run with its replay and score, even if the run is claimed. Returns the game's name.
-    fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>, StoreError>;
+    fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>>;
 
     /// The other cluster node that has claimed the game of this name, if any.
-    fn remote_owner(&mut self, _name: &str) -> Result<Option<Peer>, StoreError> {
+    fn remote_owner(&mut self, _name: &str) -> Result<Option<Peer>> {
         Ok(None)
     }
 

@@ -1,6 +1,6 @@
 //! What a host asks of the store, as data, so that the host itself does no I/O.
 
-use super::{Commit, Lease, RunSelector, SavedRun, Store, StoreError};
+use super::{Commit, Lease, Result, RunSelector, SavedRun, Store};
 
 /// A host has at most one claim or commit pending. A new request abandons the one before it.
 #[derive(Clone, Debug)]
@@ -12,8 +12,8 @@ pub enum Request {
 
 #[derive(Clone, Debug)]
 pub enum Reply {
-    Claimed(Result<Option<SavedRun>, StoreError>),
-    Committed(Result<(), StoreError>),
+    Claimed(Result<Option<SavedRun>>),
+    Committed(Result<()>),
 }
 
 impl Request {
@@ -21,7 +21,7 @@ impl Request {
     pub fn execute(self, store: &mut dyn Store) -> Option<Reply> {
         match self {
             Self::Claim(selector) => Some(Reply::Claimed(store.claim(&selector))),
-            Self::Commit(commit) => store.commit(&[commit]).pop().map(|result| Reply::Committed(result)),
+            Self::Commit(commit) => store.commit(&[commit]).pop().map(Reply::Committed),
             Self::Release(lease) => {
                 if let Err(error) = store.release(&lease) {
                     tracing::warn!(run = %lease.run, %error, "a game stays claimed until this process ends");

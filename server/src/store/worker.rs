@@ -7,7 +7,7 @@ use prometheus_client::metrics::histogram::Histogram;
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Commit, Reply, Request, Store, StoreError};
+use super::{Commit, Reply, Request, Result, Store, StoreError};
 
 const QUEUE_CAPACITY: usize = 16 * 1024;
 const MAX_BATCH: usize = 256;
@@ -50,8 +50,8 @@ impl StoreWorker {
     /// Runs `work` after the commits that are queued, and waits for its result or a timeout.
     pub(crate) async fn call<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut dyn Store) -> Result<T, StoreError> + Send + 'static,
-    ) -> Result<T, StoreError> {
+        work: impl FnOnce(&mut dyn Store) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let result = tokio::time::timeout(CALL_TIMEOUT, self.submit(work)).await.ok().and_then(Result::ok);
         result.unwrap_or_else(|| Err(StoreError::Failed("the store does not answer".into())))
     }

@@ -1,43 +1,35 @@
-//! The tables behind the lobby, the scoreboards and the daily run.
-
 use protocol::{RunCard, limits};
 
 use super::connection::Connection;
 use crate::store::cards::{board_of, decode, encode};
-use crate::store::{Audience, RunQuery, StoreError, StoredCard};
+use crate::store::{Audience, Result, RunQuery, StoredCard};
 
-pub(super) fn write(db: &mut Connection, card: &StoredCard) -> Result<(), StoreError> {
-    let StoredCard { summary, private, daily_entrants, .. } = card;
-    index_players(db, &summary.run, card.current_players())?;
-    let (mut summary, day) = (summary.clone(), summary.day.to_string());
+pub(super) fn write(db: &mut Connection, stored: &StoredCard) -> Result<()> {
+    let (mut card, day) = (stored.summary.clone(), stored.summary.day.to_string());
+    index_players(db, &card.run, stored.current_players())?;
     // The no-op update makes `RETURNING` yield a row when the player has an earlier run.
     let first_try = "INSERT INTO tries VALUES ($1, $2, $3)
                      ON CONFLICT (day, player) DO UPDATE SET run = tries.run RETURNING run <> $3";
-    for player in daily_entrants {
-        summary.retry |=
-            db.query_opt(first_try, &[&day, player, &summary.run])?.is_some_and(|row| row.get(0));
+    for player in &stored.daily_entrants {
+        card.retry |= db.query_opt(first_try, &[&day, player, &card.run])?.is_some_and(|row| row.get(0));
     }
     // Taking a new `number` on each write keeps cards ordered by last play.
     let write = "INSERT INTO cards (run, board, private, retry, points, face) VALUES ($1, $2, $3, $4, $5, $6)
                  ON CONFLICT (run) DO UPDATE SET (number, board, private, retry, points, face) =
                      (excluded.number, $2, $3, $4, $5, $6)";
-    let points = summary.points.map(i64::from);
-    db.query(write, &[&summary.run, &board_of(&summary), private, &summary.retry, &points, &encode(&summary)])
+    let points = card.points.map(i64::from);
+    db.query(write, &[&card.run, &board_of(&card), &stored.private, &card.retry, &points, &encode(&card)])
         .map(drop)
 }
 
-pub(super) fn index_players(db: &mut Connection, run: &str, players: &[String]) -> Result<(), StoreError> {
+pub(super) fn index_players(db: &mut Connection, run: &str, players: &[String]) -> Result<()> {
     let index = "WITH gone AS (DELETE FROM players WHERE run = $1 AND player <> ALL ($2))
                  INSERT INTO players SELECT $1, unnest($2::text[]) ON CONFLICT DO NOTHING";
     db.query(index, &[&run, &players]).map(drop)
 }
 
-pub(super) fn read(
-    db: &mut Connection,
-    run_query: &RunQuery,
-    audience: Audience,
-) -> Result<Vec<RunCard>, StoreError> {
-    let filter = match run_query {
+pub(super) fn read(db: &mut Connection, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
+    let filter = match query {
         RunQuery::Open => "board = $3 ORDER BY number DESC",
         RunQuery::Best | RunQuery::Daily(_) => "board = $3 ORDER BY retry, points DESC, number",
         RunQuery::WithReplay => "kept AND $3 = '' ORDER BY number DESC",
@@ -51,14 +43,12 @@ pub(super) fn read(
     };
     let is_active =
         "EXISTS (SELECT FROM runs JOIN nodes ON owner = nodes.id WHERE runs.id = run AND expires > now())";
-    let query = format!("SELECT face, {is_active} FROM cards WHERE private <= $1 AND {filter} LIMIT $2");
-    let rows = db.query(
-        &query,
-        &[&run_query.shows_private(audience), &(limits::LISTED_RUNS as i64), &run_query.sql_param()],
-    )?;
+    let sql = format!("SELECT face, {is_active} FROM cards WHERE private <= $1 AND {filter} LIMIT $2");
+    let rows =
+        db.query(&sql, &[&query.shows_private(audience), &(limits::LISTED_RUNS as i64), &query.sql_param()])?;
     let card = |row: &tokio_postgres::Row| {
         let mut card = decode(row.get(0))?;
-        card.active |= matches!(run_query, RunQuery::Open | RunQuery::PlayedBy(_)) && row.get::<_, bool>(1);
+        card.active |= matches!(query, RunQuery::Open | RunQuery::PlayedBy(_)) && row.get::<_, bool>(1);
         Some(card)
     };
     Ok(rows.iter().filter_map(card).collect())

@@ -7,7 +7,7 @@ use protocol::Status;
 
 use super::connection::Connection;
 use super::{cards, journal_content};
-use crate::store::{Change, Checkpoint, Commit, StoreError, StoredContent};
+use crate::store::{Change, Checkpoint, Commit, Result, StoreError, StoredContent};
 
 const FENCE_AND_APPEND: &str = "
     WITH held AS (
@@ -34,14 +34,13 @@ pub(super) fn commit(
     node: &str,
     content: Option<&StoredContent>,
     batch: &[Commit],
-) -> Vec<Result<(), StoreError>> {
-    let is_plain_append =
-        |commit: &Commit| matches!(commit, Commit { change: Change::Append(_), card: None, .. });
+) -> Vec<Result<()>> {
+    let is_append = |commit: &Commit| matches!(commit, Commit { change: Change::Append(_), card: None, .. });
     let outcome = |key: Option<i64>| key.map(drop).ok_or(StoreError::Taken);
     let mut results = Vec::new();
-    for group in batch.chunk_by(|one, next| is_plain_append(one) && is_plain_append(next)) {
+    for group in batch.chunk_by(|one, next| is_append(one) && is_append(next)) {
         let keys = match group {
-            [other] if !is_plain_append(other) => {
+            [other] if !is_append(other) => {
                 db.transaction(|db| apply_commit(db, node, content, other)).map(|key| vec![key])
             }
             appends => fence_and_append(db, appends),
@@ -59,7 +58,7 @@ pub(super) fn commit(
 }
 
 /// Returns each commit's run key, or `None` where the commit's lease is stale.
-fn fence_and_append(db: &mut Connection, commits: &[Commit]) -> Result<Vec<Option<i64>>, StoreError> {
+fn fence_and_append(db: &mut Connection, commits: &[Commit]) -> Result<Vec<Option<i64>>> {
     let leases: Vec<(&str, i64)> =
         commits.iter().map(|it| (&*it.lease.run.0, it.lease.epoch as i64)).collect();
     let (ids, epochs): (Vec<_>, Vec<_>) = leases.iter().copied().unzip();
@@ -80,7 +79,7 @@ fn apply_commit(
     node: &str,
     content: Option<&StoredContent>,
     commit: &Commit,
-) -> Result<Option<i64>, StoreError> {
+) -> Result<Option<i64>> {
     if let Change::Create { name, .. } = &commit.change {
         let create =
             "INSERT INTO runs (id, name, owner) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING key";
@@ -99,14 +98,7 @@ fn apply_commit(
     Ok(Some(key))
 }
 
-pub(super) fn write_checkpoint(
-    db: &mut Connection,
-    key: i64,
-    checkpoint: &Checkpoint,
-) -> Result<(), StoreError> {
-    db.query(
-        WRITE_CHECKPOINT,
-        &[&key, &checkpoint.status_column(), &checkpoint.snapshot, &checkpoint.replay_chunk],
-    )
-    .map(drop)
+pub(super) fn write_checkpoint(db: &mut Connection, key: i64, checkpoint: &Checkpoint) -> Result<()> {
+    let Checkpoint { snapshot, replay_chunk, .. } = checkpoint;
+    db.query(WRITE_CHECKPOINT, &[&key, &checkpoint.status_column(), snapshot, replay_chunk]).map(drop)
 }

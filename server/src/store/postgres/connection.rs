@@ -10,7 +10,7 @@ use tokio_postgres::types::ToSql;
 use tokio_postgres::{Error, Row, Statement};
 
 use super::config::{DatabaseConfig, Socket, describe_error};
-use crate::store::StoreError;
+use crate::store::{Result, StoreError};
 
 /// Less than half of the time that a host waits for the store.
 const QUERY_TIMEOUT: Duration = Duration::from_secs(4);
@@ -26,7 +26,7 @@ pub(crate) struct Connection {
     /// `None` only during `drop`.
     runtime: Option<Runtime>,
     session: Option<Session>,
-    last_failure: Option<(String, Instant)>,
+    failure: Option<(String, Instant)>,
     in_transaction: bool,
     timeout: Duration,
 }
@@ -45,21 +45,21 @@ impl Connection {
             database,
             runtime,
             session: None,
-            last_failure: None,
+            failure: None,
             in_transaction: false,
             timeout: QUERY_TIMEOUT,
         }
     }
 
     /// For startup: waits as long as the URL's `connect_timeout` allows, since no player is waiting yet.
-    pub(super) fn connect_at_startup(&mut self) -> Result<(), StoreError> {
+    pub(super) fn connect_at_startup(&mut self) -> Result<()> {
         self.timeout = self.database.connect_timeout.unwrap_or(Duration::MAX);
         let result = self.call(async |_| Ok(()));
         self.timeout = QUERY_TIMEOUT;
         result
     }
 
-    pub(super) fn query(&mut self, sql: &str, params: Params<'_>) -> Result<Vec<Row>, StoreError> {
+    pub(super) fn query(&mut self, sql: &str, params: Params<'_>) -> Result<Vec<Row>> {
         self.call(async |Session { socket: Socket { client, .. }, statements }| {
             if !statements.contains_key(sql) {
                 statements.insert(sql.to_owned(), client.prepare(sql).await?);
@@ -68,19 +68,16 @@ impl Connection {
         })
     }
 
-    pub(super) fn query_opt(&mut self, sql: &str, params: Params<'_>) -> Result<Option<Row>, StoreError> {
+    pub(super) fn query_opt(&mut self, sql: &str, params: Params<'_>) -> Result<Option<Row>> {
         Ok(self.query(sql, params)?.into_iter().next())
     }
 
-    pub(super) fn execute(&mut self, script: &str) -> Result<(), StoreError> {
+    pub(super) fn execute(&mut self, script: &str) -> Result<()> {
         self.call(async |session| session.socket.client.batch_execute(script).await)
     }
 
     /// `work` must return on any error, or its next statement could run on a new connection.
-    pub(super) fn transaction<T>(
-        &mut self,
-        work: impl FnOnce(&mut Self) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
+    pub(super) fn transaction<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.execute("BEGIN")?;
         self.in_transaction = true;
         let result = work(self).and_then(|value| self.execute("COMMIT").map(|()| value));
@@ -92,10 +89,7 @@ impl Connection {
     }
 
     /// A transaction with long timeouts, for migrations and imports.
-    pub(super) fn long_transaction<T>(
-        &mut self,
-        work: impl FnOnce(&mut Self) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
+    pub(super) fn long_transaction<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.transaction(|db| {
             db.execute("SET LOCAL idle_in_transaction_session_timeout = '1min'; SET LOCAL lock_timeout = 0")?;
             db.timeout = Duration::from_hours(1);
@@ -105,8 +99,8 @@ impl Connection {
         })
     }
 
-    fn call<T>(&mut self, work: impl AsyncFnOnce(&mut Session) -> Result<T, Error>) -> Result<T, StoreError> {
-        if let Some((message, _)) = self.last_failure.as_ref().filter(|(_, at)| at.elapsed() < RETRY_DELAY) {
+    fn call<T>(&mut self, work: impl AsyncFnOnce(&mut Session) -> Result<T, Error>) -> Result<T> {
+        if let Some((message, _)) = self.failure.as_ref().filter(|(_, at)| at.elapsed() < RETRY_DELAY) {
             return Err(StoreError::Unreachable(message.clone()));
         }
         let Self { database, runtime, session, timeout, in_transaction, .. } = self;
@@ -134,7 +128,7 @@ impl Connection {
             Err(_) => "it does not answer".into(),
         };
         let message = format!("the database cannot be reached ({cause})");
-        (self.session, self.last_failure) = (None, Some((message.clone(), Instant::now())));
+        (self.session, self.failure) = (None, Some((message.clone(), Instant::now())));
         Err(if sent { StoreError::Failed(message) } else { StoreError::Unreachable(message) })
     }
 }

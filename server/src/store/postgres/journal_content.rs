@@ -1,18 +1,14 @@
 //! Records which game content each run's journal was written with.
 
 use super::connection::Connection;
-use crate::store::{JournalContent, Lease, StoreError, StoredContent};
+use crate::store::{JournalContent, Lease, Result, StoredContent};
 
 /// The run's journal must be empty. The blob is sent only if the database lacks it.
-pub(super) fn record(
-    db: &mut Connection,
-    lease: &Lease,
-    current: Option<&StoredContent>,
-) -> Result<(), StoreError> {
+pub(super) fn record(db: &mut Connection, lease: &Lease, current: Option<&StoredContent>) -> Result<()> {
     let Some(StoredContent { hash, blob }) = current else { return Ok(()) };
     let (run, epoch) = (&*lease.run.0, lease.epoch as i64);
-    let link_existing = "UPDATE runs SET content = hash FROM contents WHERE id = $1 AND epoch = $2 AND hash = $3 RETURNING key";
-    if db.query_opt(link_existing, &[&run, &epoch, hash])?.is_none() {
+    let update = "UPDATE runs SET content = hash FROM contents WHERE id = $1 AND epoch = $2 AND hash = $3 RETURNING key";
+    if db.query_opt(update, &[&run, &epoch, hash])?.is_none() {
         let add = "WITH added AS (INSERT INTO contents VALUES ($3, $4) ON CONFLICT DO NOTHING)
                    UPDATE runs SET content = $3 WHERE id = $1 AND epoch = $2";
         db.query(add, &[&run, &epoch, hash, blob])?;
@@ -21,11 +17,11 @@ pub(super) fn record(
 }
 
 /// `hash` is the run's `content` column. The run's journal must not be empty.
-pub(super) fn of_journal(
+pub(super) fn load(
     db: &mut Connection,
     hash: Option<&str>,
     current: Option<&StoredContent>,
-) -> Result<JournalContent, StoreError> {
+) -> Result<JournalContent> {
     if hash == current.map(|current| &*current.hash) {
         return Ok(JournalContent::Current);
     }
@@ -33,7 +29,7 @@ pub(super) fn of_journal(
     Ok(found.map_or(JournalContent::Unrecorded, |row| JournalContent::Other(row.get(0))))
 }
 
-pub(super) fn delete_unused(db: &mut Connection, current: Option<&StoredContent>) -> Result<(), StoreError> {
+pub(super) fn delete_unused(db: &mut Connection, current: Option<&StoredContent>) -> Result<()> {
     let delete = "DELETE FROM contents WHERE hash IS DISTINCT FROM $1
                   AND NOT EXISTS (SELECT FROM runs WHERE content = hash)";
     db.query(delete, &[&current.map(|current| &current.hash)]).map(drop)

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::{DELETE_RUN_DATA, PostgresStore, cards, commits, journal_content};
-use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, StoreError};
+use crate::store::{Checkpoint, Maintenance, Result, RunId, SavedRun, StoreError};
 
 /// A SQL condition: no live node has claimed the run. `$1` is this node's id, whose own runs count as claimed
 /// even after its lease expires.
@@ -9,7 +9,7 @@ const IS_CLOSED: &str =
     "owner IS DISTINCT FROM $1 AND NOT EXISTS (SELECT FROM nodes WHERE nodes.id = owner AND expires > now())";
 
 impl Maintenance for PostgresStore {
-    fn prune(&mut self, unplayed_for: Duration, limit: usize) -> Result<usize, StoreError> {
+    fn prune(&mut self, unplayed_for: Duration, limit: usize) -> Result<usize> {
         let prune = format!(
             "WITH old AS (
                 SELECT key FROM runs WHERE played_at < extract(epoch FROM now()) - $2::bigint AND {IS_CLOSED}
@@ -23,22 +23,17 @@ impl Maintenance for PostgresStore {
         Ok(self.db.query(&prune, &[&self.node, &(unplayed_for.as_secs() as i64), &(limit as i64)])?.len())
     }
 
-    fn runs_to_repair(&mut self) -> Result<Vec<RunId>, StoreError> {
+    fn runs_to_repair(&mut self) -> Result<Vec<RunId>> {
         let query = format!(
             "SELECT id FROM runs WHERE status = 'playing' AND {IS_CLOSED} AND (
                 EXISTS (SELECT FROM journal WHERE run = key) OR NOT EXISTS (SELECT FROM players WHERE run = id)
             ) ORDER BY played_at DESC"
         );
-        Ok(self
-            .db
-            .query(&query, &[&self.node])?
-            .iter()
-            .map(|row| RunId(row.get::<_, &str>(0).into()))
-            .collect())
+        Ok(self.db.query(&query, &[&self.node])?.iter().map(|row| String::into(row.get(0))).collect())
     }
 
-    fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>, StoreError> {
-        self.load_run(run)
+    fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>> {
+        PostgresStore::load(self, run)
     }
 
     fn repair(
@@ -46,7 +41,7 @@ impl Maintenance for PostgresStore {
         loaded: &SavedRun,
         checkpoint: Option<&Checkpoint>,
         players: &[String],
-    ) -> Result<(), StoreError> {
+    ) -> Result<()> {
         let (run, epoch) = (&*loaded.lease.run.0, loaded.lease.epoch as i64);
         let lock = format!("SELECT key FROM runs WHERE id = $2 AND epoch = $3 AND {IS_CLOSED} FOR UPDATE");
         self.db.transaction(|db| {
@@ -65,7 +60,7 @@ impl Maintenance for PostgresStore {
         })
     }
 
-    fn delete_unused_content(&mut self) -> Result<(), StoreError> {
+    fn delete_unused_content(&mut self) -> Result<()> {
         journal_content::delete_unused(&mut self.db, self.content.as_ref())
     }
 }

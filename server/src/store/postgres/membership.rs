@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::DatabaseConfig;
 use super::connection::Connection;
-use crate::store::{Peer, StoreError};
+use crate::store::{Peer, Result};
 
 pub(crate) struct Membership {
     pub(super) database: DatabaseConfig,
@@ -18,16 +18,12 @@ impl Membership {
         Connection::new(self.database.clone(), &self.own.id)
     }
 
-    pub(crate) fn leave(&self) -> Result<(), StoreError> {
+    pub(crate) fn leave(&self) -> Result<()> {
         self.connect().query("DELETE FROM nodes WHERE id = $1", &[&self.own.id]).map(drop)
     }
 
     /// Returns the other live nodes. If the lease had expired, calls `on_expired` before taking a new one.
-    pub(crate) fn renew(
-        &self,
-        db: &mut Connection,
-        on_expired: impl FnOnce(),
-    ) -> Result<Vec<Peer>, StoreError> {
+    pub(crate) fn renew(&self, db: &mut Connection, on_expired: impl FnOnce()) -> Result<Vec<Peer>> {
         let (Peer { id, url }, seconds) = (&self.own, Self::LEASE.as_secs_f64());
         let renew = "UPDATE nodes SET expires = now() + make_interval(secs => $2)
                      WHERE id = $1 AND expires > clock_timestamp() RETURNING id";
@@ -37,12 +33,11 @@ impl Membership {
                         ON CONFLICT (id) DO UPDATE SET expires = excluded.expires";
             db.query(join, &[id, url, &seconds])?;
         }
-        // End the sessions of dead nodes: one that froze while sending a statement holds locks that never
-        // time out.
-        let evict_dead = "WITH dead AS (DELETE FROM nodes WHERE expires < now() RETURNING id)
+        // A node that froze while sending a statement holds locks that never time out, so end its sessions.
+        let reap = "WITH dead AS (DELETE FROM nodes WHERE expires < now() RETURNING id)
                     SELECT pg_terminate_backend(pid) FROM pg_stat_activity, dead
                     WHERE application_name = 'torchbound ' || dead.id AND xact_start < now() - interval '2 s'";
-        db.query(evict_dead, &[])?;
+        db.query(reap, &[])?;
         let others = db.query("SELECT id, url FROM nodes WHERE id <> $1 AND expires > now()", &[id])?;
         Ok(others.iter().map(|row| Peer { id: row.get(0), url: row.get(1) }).collect())
     }

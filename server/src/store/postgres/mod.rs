@@ -21,7 +21,8 @@ pub use sqlite_import::Progress;
 
 use super::{
     Access, Audience, CHUNKS_PER_PAGE, Commit, JournalContent, JournalRow, Lease, Maintenance, PeekedRun,
-    Peer, RunId, RunQuery, RunSelector, SavedRun, Store, StoreError, StoredContent, TextRow, TextTables,
+    Peer, Result, RunId, RunQuery, RunSelector, SavedRun, Store, StoreError, StoredContent, TextRow,
+    TextTables,
 };
 use crate::secret;
 
@@ -62,7 +63,7 @@ pub struct PostgresStore {
 }
 
 impl PostgresStore {
-    pub fn open(database: &DatabaseConfig) -> Result<Self, StoreError> {
+    pub fn open(database: &DatabaseConfig) -> Result<Self> {
         let node = secret::random();
         let mut db = Connection::new(database.clone(), &node);
         db.connect_at_startup()?;
@@ -71,21 +72,21 @@ impl PostgresStore {
     }
 
     /// Takes this node's lease, and returns the other nodes. They reach this node at `url`.
-    pub(crate) fn join(&mut self, url: String) -> Result<(Membership, Vec<Peer>), StoreError> {
+    pub(crate) fn join(&mut self, url: String) -> Result<(Membership, Vec<Peer>)> {
         let membership =
             Membership { database: self.database.clone(), own: Peer { id: self.node.clone(), url } };
         let peers = membership.renew(&mut self.db, || {})?;
         Ok((membership, peers))
     }
 
-    fn load_run(&mut self, run: &RunId) -> Result<Option<SavedRun>, StoreError> {
+    fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>> {
         let Some(saved) = self.db.query_opt(LOAD, &[&&*run.0])? else { return Ok(None) };
         let rows = saved.get::<_, Vec<i64>>(1).into_iter().zip(saved.get::<_, Vec<Vec<u8>>>(2));
         let journal =
             Vec::from_iter(rows.map(|(position, blob)| JournalRow { position: position as u64, blob }));
         let content = match journal[..] {
             [] => JournalContent::Current,
-            _ => journal_content::of_journal(&mut self.db, saved.get(4), self.content.as_ref())?,
+            _ => journal_content::load(&mut self.db, saved.get(4), self.content.as_ref())?,
         };
         let lease = Lease { run: run.clone(), epoch: saved.get::<_, i64>(3) as u64 };
         Ok(Some(SavedRun { lease, snapshot: saved.get(0), journal, content }))
@@ -93,52 +94,51 @@ impl PostgresStore {
 }
 
 impl Store for PostgresStore {
-    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>, StoreError> {
+    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>> {
         let (name, id) = selector.sql_params();
         let Some(found) = self.db.query_opt(CLAIM, &[&name, &id, &self.node])? else { return Ok(None) };
         let epoch = found.get::<_, Option<i64>>(2).ok_or(StoreError::Taken)?;
         self.failovers.inc_by(found.get::<_, bool>(3).into());
-        let lease = Lease { run: RunId(found.get::<_, &str>(1).into()), epoch: epoch as u64 };
-        let saved =
-            self.load_run(&lease.run)?.ok_or_else(|| StoreError::Damaged("it has no snapshot".into()))?;
+        let lease = Lease { run: String::into(found.get(1)), epoch: epoch as u64 };
+        let saved = self.load(&lease.run)?.ok_or_else(|| StoreError::Damaged("it has no snapshot".into()))?;
         if saved.journal.is_empty() {
             journal_content::record(&mut self.db, &lease, self.content.as_ref())?;
         }
         Ok(Some(SavedRun { lease, ..saved }))
     }
 
-    fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>, StoreError> {
+    fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>> {
         let (name, id) = selector.sql_params();
         let query = "SELECT id, name, status <> 'playing', blob FROM runs JOIN snapshots ON run = key
                      WHERE name = $1 AND status = 'playing' OR id = $2";
         Ok(self.db.query_opt(query, &[&name, &id])?.map(|row| PeekedRun {
-            run: RunId(row.get::<_, &str>(0).into()),
+            run: String::into(row.get(0)),
             name: row.get(1),
             is_over: row.get(2),
             snapshot: row.get(3),
         }))
     }
 
-    fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>> {
+    fn commit(&mut self, batch: &[Commit]) -> Vec<Result<()>> {
         commits::commit(&mut self.db, &self.node, self.content.as_ref(), batch)
     }
 
-    fn release(&mut self, Lease { run, epoch }: &Lease) -> Result<(), StoreError> {
+    fn release(&mut self, Lease { run, epoch }: &Lease) -> Result<()> {
         let release = "UPDATE runs SET owner = NULL WHERE id = $1 AND epoch = $2";
         self.db.query(release, &[&&*run.0, &(*epoch as i64)]).map(drop)
     }
 
-    fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
+    fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>> {
         let query = "SELECT chunk FROM replays JOIN runs ON run = key WHERE id = $1 ORDER BY number LIMIT $2 OFFSET $3";
         let rows = self.db.query(query, &[&&*run.0, &(CHUNKS_PER_PAGE as i64), &(skip as i64)])?;
         Ok(rows.iter().map(|row| row.get(0)).collect())
     }
 
-    fn cards(&mut self, run_query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
-        cards::read(&mut self.db, run_query, audience)
+    fn cards(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
+        cards::read(&mut self.db, query, audience)
     }
 
-    fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>, StoreError> {
+    fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>> {
         let (name, id) = selector.sql_params();
         // Lock the run first, so that rows added by a concurrent commit are also seen and deleted.
         let lock = "SELECT key FROM runs WHERE name = $1 AND status = 'playing' OR id = $2 FOR UPDATE";
@@ -162,7 +162,7 @@ impl Store for PostgresStore {
     }
 
     /// Fails while this node has no lease, since the games in its memory may then be stale.
-    fn remote_owner(&mut self, name: &str) -> Result<Option<Peer>, StoreError> {
+    fn remote_owner(&mut self, name: &str) -> Result<Option<Peer>> {
         let query = "SELECT owner.id, owner.url FROM nodes own
                      LEFT JOIN runs ON name = $1 AND status = 'playing'
                      LEFT JOIN nodes owner ON owner.id = runs.owner AND owner.id <> $2 AND owner.expires > now()

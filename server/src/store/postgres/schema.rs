@@ -1,5 +1,5 @@
 use super::connection::Connection;
-use crate::store::StoreError;
+use crate::store::{Result, StoreError};
 
 /// An arbitrary advisory lock id that no other program should use. It spells "torch" in ASCII.
 const SCHEMA_LOCK: i64 = 0x74_6f72_6368;
@@ -56,7 +56,7 @@ const MIGRATIONS: &[&str] = &[
 ];
 
 /// Applies the missing migrations in one transaction. Nodes that start together take turns.
-pub(super) fn migrate(db: &mut Connection) -> Result<(), StoreError> {
+pub(super) fn migrate(db: &mut Connection) -> Result<()> {
     db.long_transaction(|db| {
         db.query("SELECT pg_advisory_xact_lock($1)", &[&SCHEMA_LOCK])?;
         db.execute("CREATE TABLE IF NOT EXISTS schema_steps (step bigint PRIMARY KEY)")?;

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::PostgresStore;
 use super::connection::Connection;
 use crate::store::sqlite::journal::ALL_ROWS;
-use crate::store::{SqliteStore, StoreError};
+use crate::store::{Result, SqliteStore, StoreError};
 
 /// Each table with its sort columns. `contents` is first because `runs` has a foreign key to it.
 const TABLES: [(&str, &str); 12] = [
@@ -35,11 +35,7 @@ pub struct Progress {
 
 impl PostgresStore {
     /// Atomic. Returns the number of runs copied.
-    pub fn import(
-        &mut self,
-        source: &mut SqliteStore,
-        mut on_progress: impl FnMut(Progress),
-    ) -> Result<u64, StoreError> {
+    pub fn import(&mut self, source: &mut SqliteStore, mut on_progress: impl FnMut(Progress)) -> Result<u64> {
         source.read_exclusively(|from| {
             let count = |table| from.query_row(&format!("SELECT count(*) FROM {}", sqlite_source(table)), [], |row| row.get::<_, u64>(0));
             let rows: u64 = TABLES.iter().map(|&(table, _)| count(table)).sum::<Result<_, _>>()?;
@@ -65,7 +61,7 @@ fn sqlite_source(table: &str) -> &str {
     if table == "journal" { ALL_ROWS } else { table }
 }
 
-fn prepare_target(to: &mut Connection) -> Result<(), StoreError> {
+fn prepare_target(to: &mut Connection) -> Result<()> {
     to.execute("LOCK TABLE nodes, runs")?;
     for (query, why) in [
         (
@@ -88,7 +84,7 @@ fn copy(
     to: &mut Connection,
     table: (&str, &str),
     advance: &mut impl FnMut(usize),
-) -> Result<(), StoreError> {
+) -> Result<()> {
     let insert =
         format!("INSERT INTO {0} SELECT * FROM json_populate_recordset(NULL::{0}, $1::text::json)", table.0);
     for_each_batch(from, table, |rows| {
@@ -102,7 +98,7 @@ fn verify(
     to: &mut Connection,
     (table, order): (&str, &str),
     advance: &mut impl FnMut(usize),
-) -> Result<(), StoreError> {
+) -> Result<()> {
     to.execute(&format!(
         "DECLARE {table}_read CURSOR FOR SELECT to_json({table})::text FROM {table} ORDER BY {order}"
     ))?;
@@ -128,8 +124,8 @@ fn with_integer_booleans(row: &str) -> Value {
 fn for_each_batch(
     from: &rusqlite::Connection,
     (table, order): (&str, &str),
-    mut handle: impl FnMut(Vec<Value>) -> Result<(), StoreError>,
-) -> Result<(), StoreError> {
+    mut handle: impl FnMut(Vec<Value>) -> Result<()>,
+) -> Result<()> {
     let mut query = from.prepare(&format!("SELECT * FROM {} ORDER BY {order}", sqlite_source(table)))?;
     let columns: Vec<String> = query.column_names().map(Into::into).collect();
     let mut rows = query.query_map([], |row| {

@@ -5,10 +5,7 @@ use std::time::Duration;
 use std::{env, io, thread};
 
 use super::*;
-use crate::store::conformance::{
-    self, append, by_name, commit_ok, create, create_with_card, credential, lease, list_ids, scored_fields,
-    suite,
-};
+use crate::store::conformance_tests::*;
 use crate::store::{Durability, SqliteStore};
 
 fn fresh_database() -> Option<DatabaseConfig> {
@@ -75,8 +72,8 @@ fn a_duplicate_journal_row_fails_no_other_game_in_the_batch() {
 #[test]
 fn pruning_spares_open_runs_and_keeps_scores() {
     let Some(mut store) = fresh_database().as_ref().map(start_node) else { return };
-    create_with_card(&mut store, "open", r#""depth":1"#, |_| {});
-    create_with_card(&mut store, "over", &scored_fields("ranked", 1), |_| {});
+    add_run(&mut store, "open", r#""depth":1"#, |_| {});
+    add_run(&mut store, "over", &scored("ranked", 1), |_| {});
     store.release(&lease("over", 0)).unwrap();
     assert_eq!(store.prune(Duration::from_secs(500), 10), Ok(0));
     store.db.execute("UPDATE runs SET played_at = played_at - 1000").unwrap();
@@ -92,10 +89,10 @@ fn an_import_copies_every_table_and_cannot_be_repeated() {
     let Some(database) = fresh_database() else { return };
     let folder = tempfile::tempdir().unwrap();
     let mut old = SqliteStore::open(folder.path(), Durability::EverySecond).unwrap();
-    create_with_card(&mut old, "a'é", &scored_fields("daily", 3), |card| {
+    add_run(&mut old, "a'é", &scored("daily", 3), |card| {
         card.daily_entrants = vec!["Zed".into(), "ada".into()]
     });
-    create_with_card(&mut old, "seated", r#""depth":1"#, |card| card.players = vec!["ada".into()]);
+    add_run(&mut old, "seated", r#""depth":1"#, |card| card.players = vec!["ada".into()]);
     old.set_content(StoredContent { hash: "hash".into(), blob: vec![7] });
     old.add_credential(&credential("link", "ada", Some("salt"))).unwrap();
     commit_ok(&mut old, create("b", "crypt"));
@@ -123,7 +120,7 @@ fn an_import_copies_every_table_and_cannot_be_repeated() {
     assert_eq!(list_ids(&mut new, RunQuery::PlayedBy("ada".into()), Audience::Public), ["seated"]);
     assert_eq!(new.credentials_of("ada"), Ok(vec![credential("link", "ada", Some("salt"))]));
     assert_eq!(new.bans(), Ok(vec![address]));
-    create_with_card(&mut new, "c", &scored_fields("ranked", 1), |_| {});
+    add_run(&mut new, "c", &scored("ranked", 1), |_| {});
     assert!(new.import(&mut old, |_| {}).is_err());
 }
 
@@ -141,6 +138,5 @@ fn an_import_that_fails_verification_is_rolled_back() {
 #[test]
 fn a_repair_applies_only_to_a_closed_run_that_is_unchanged() {
     let Some(database) = fresh_database() else { return };
-    let rule = conformance::a_repair_applies_only_to_a_closed_run_that_is_unchanged;
-    rule(start_node(&database), start_node(&database), |mut crashing| expire_lease(&mut crashing));
+    check_repair(start_node(&database), start_node(&database), |mut crashing| expire_lease(&mut crashing));
 }

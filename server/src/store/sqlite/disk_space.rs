@@ -9,9 +9,8 @@ use std::time::Duration;
 use rusqlite::Connection;
 
 use super::files::{file_size, wal_path};
-use crate::store::StoreError;
+use crate::store::{Result, StoreError};
 
-/// With at least this much free space, the store's growth is not limited.
 const LOW_SPACE_BYTES: u64 = 64 << 20;
 /// Bytes kept free for deleting runs, and for the files that opening the store creates.
 const RESERVED_BYTES: u64 = 512 << 10;
@@ -26,20 +25,16 @@ pub(super) fn available(path: &Path) -> u64 {
 pub(super) struct DiskSpace {
     folder: PathBuf,
     wal: PathBuf,
-    is_limited: bool,
+    pub is_low: bool,
 }
 
 impl DiskSpace {
     pub(super) fn new(folder: &Path, database: &Path) -> Self {
-        Self { folder: folder.to_owned(), wal: wal_path(database), is_limited: false }
-    }
-
-    pub(super) fn is_low(&self) -> bool {
-        self.is_limited
+        Self { folder: folder.to_owned(), wal: wal_path(database), is_low: false }
     }
 
     /// Call before a write that may enlarge the database.
-    pub(super) fn prepare_to_grow(&mut self, db: &Connection) -> Result<(), StoreError> {
+    pub(super) fn prepare_to_grow(&mut self, db: &Connection) -> Result<()> {
         let (wal, free) = self.trim_wal(db);
         if wal > free {
             return Err(StoreError::Full);
@@ -49,7 +44,7 @@ impl DiskSpace {
     }
 
     /// Call before a write that enlarges only the WAL.
-    pub(super) fn allow_reserved_space(&mut self, db: &Connection) -> Result<(), StoreError> {
+    pub(super) fn allow_reserve(&mut self, db: &Connection) -> Result<()> {
         self.trim_wal(db);
         Ok(self.limit_growth(db, None)?)
     }
@@ -60,8 +55,7 @@ impl DiskSpace {
         let measure = || (file_size(&self.wal), available(&self.folder));
         match measure() {
             (wal, free) if wal > free / 4 => {
-                // Do not make games wait for a reader. If one blocks the checkpoint, the next write tries
-                // again.
+                // Games must not wait for a reader. If a reader blocks this, the next write retries.
                 db.busy_timeout(Duration::ZERO)
                     .and_then(|()| db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)"))
                     .ok();
@@ -75,10 +69,10 @@ impl DiskSpace {
         let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, u64>(0));
         let pages = match bytes {
             Some(bytes) => pragma("page_count")? + bytes / pragma("page_size")?,
-            None if self.is_limited => MAX_PAGES,
+            None if self.is_low => MAX_PAGES,
             None => return Ok(()),
         };
-        self.is_limited = bytes.is_some();
+        self.is_low = bytes.is_some();
         db.pragma_update(None, "max_page_count", pages)
     }
 }

@@ -15,10 +15,8 @@ pub(super) struct FileIds {
 
 impl FileIds {
     pub(super) fn of(database: &Path) -> Self {
-        let ids = ["", "-wal", "-shm"].map(|suffix| with_suffix(database, suffix)).map(|path| {
-            let id = file_id(&path);
-            (path, id)
-        });
+        let paths = ["", "-wal", "-shm"].map(|suffix| with_suffix(database, suffix));
+        let ids = paths.map(|path| (path.clone(), file_id(&path)));
         Self { database: database.to_owned(), ids }
     }
 
@@ -26,8 +24,7 @@ impl FileIds {
         self.ids.iter().all(|(path, id)| file_id(path) == *id)
     }
 
-    /// Whether the database file was replaced but the WAL was not, so that SQLite would apply the WAL to the
-    /// wrong database.
+    /// Whether the database file was replaced and the WAL was not.
     pub(super) fn wal_is_orphaned(&self) -> bool {
         let [(database, database_id), (wal, wal_id), _] = &self.ids;
         file_id(database).is_some_and(|id| Some(id) != *database_id) && file_id(wal) == *wal_id

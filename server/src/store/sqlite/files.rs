@@ -29,13 +29,12 @@ pub(super) fn with_suffix(database: &Path, suffix: &str) -> PathBuf {
     path.into()
 }
 
-/// 0 if there is no such file.
+/// Returns 0 for a missing file.
 pub(super) fn file_size(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |file| file.len())
 }
 
-/// Only the owner may read the file, because a store holds the server's secret. SQLite gives the WAL the same
-/// permissions.
+/// Mode 0600, because a store holds the server's secret. SQLite gives the WAL the same mode.
 pub(super) fn create_private_file(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
@@ -43,7 +42,7 @@ pub(super) fn create_private_file(path: &Path) -> io::Result<File> {
     options.write(true).create_new(true).open(path)
 }
 
-pub(super) fn private_folder_builder() -> fs::DirBuilder {
+pub(super) fn private_folder() -> fs::DirBuilder {
     #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
@@ -70,18 +69,10 @@ pub(super) fn move_aside(folder: &Path) -> io::Result<Option<PathBuf>> {
         return Ok(None);
     }
     let name = format!("replaced-{}", timestamp(SystemTime::now()));
-    let mut aside = folder.join(&name);
-    for attempt in 2.. {
-        match private_folder_builder().create(&aside) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                aside.set_file_name(format!("{name}-{attempt}"))
-            }
-            created => {
-                created?;
-                break;
-            }
-        }
-    }
+    let numbered = (2..).map(|number| folder.join(format!("{name}-{number}")));
+    let aside =
+        [folder.join(&name)].into_iter().chain(numbered).find(|path| !path.exists()).unwrap_or_default();
+    private_folder().create(&aside)?;
     names.iter().try_for_each(|name| fs::rename(folder.join(name), aside.join(name)))?;
     sync_folder(&aside);
     Ok(Some(aside))

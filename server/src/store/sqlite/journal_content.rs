@@ -14,32 +14,29 @@ pub(super) fn record(db: &Connection, run: i64, content: Option<&StoredContent>)
     {
         db.execute("INSERT INTO contents VALUES (?, ?)", params![hash, blob])?;
     }
-    db.prepare_cached("UPDATE runs SET content = ?2 WHERE key = ?1 AND content IS NOT ?2")?
-        .execute(params![run, content.map(|content| &content.hash)])
-        .map(drop)
+    let sql = "UPDATE runs SET content = ?2 WHERE key = ?1 AND content IS NOT ?2";
+    db.prepare_cached(sql)?.execute((run, hash(content))).map(drop)
 }
 
 /// The run's journal must not be empty.
-pub(super) fn of_journal(
-    db: &Connection,
-    run: i64,
-    current: Option<&StoredContent>,
-) -> Result<JournalContent> {
+pub(super) fn load(db: &Connection, run: i64, current: Option<&StoredContent>) -> Result<JournalContent> {
     let query = "SELECT content IS ?2, blob FROM runs LEFT JOIN contents ON hash = content AND hash IS NOT ?2
                  WHERE key = ?1";
-    Ok(
-        match db.query_row(query, params![run, current.map(|current| &current.hash)], |row| row.try_into())? {
-            (true, _) => JournalContent::Current,
-            (false, Some(blob)) => JournalContent::Other(blob),
-            (false, None) => JournalContent::Unrecorded,
-        },
-    )
+    Ok(match db.query_row(query, (run, hash(current)), |row| row.try_into())? {
+        (true, _) => JournalContent::Current,
+        (false, Some(blob)) => JournalContent::Other(blob),
+        (false, None) => JournalContent::Unrecorded,
+    })
+}
+
+fn hash(content: Option<&StoredContent>) -> Option<&str> {
+    content.map(|content| &*content.hash)
 }
 
 pub(super) fn any_unused(db: &Connection, current: Option<&StoredContent>) -> Result<bool> {
-    db.prepare(&format!("SELECT 1 {UNUSED}"))?.exists([current.map(|current| &current.hash)])
+    db.prepare(&format!("SELECT 1 {UNUSED}"))?.exists([hash(current)])
 }
 
 pub(super) fn delete_unused(db: &Connection, current: Option<&StoredContent>) -> Result<()> {
-    db.execute(&format!("DELETE {UNUSED}"), [current.map(|current| &current.hash)]).map(drop)
+    db.execute(&format!("DELETE {UNUSED}"), [hash(current)]).map(drop)
 }

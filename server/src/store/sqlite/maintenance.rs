@@ -5,13 +5,13 @@ use rusqlite::{Connection, Params};
 use super::process_lock::ProcessLock;
 use super::writer::WriteKind;
 use super::{SqliteStore, cards, journal, journal_content, runs};
-use crate::store::{Checkpoint, Maintenance, RunId, RunSelector, SavedRun, StoreError};
+use crate::store::{Checkpoint, Maintenance, Result, RunId, RunSelector, SavedRun, StoreError};
 
 const UNPLAYED: &str = "SELECT key, owner FROM runs WHERE played_at < unixepoch() - ?";
 
 /// Methods read before they write, so that a pass with nothing to do takes no write lock.
 impl Maintenance for SqliteStore {
-    fn prune(&mut self, unplayed_for: Duration, limit: usize) -> Result<usize, StoreError> {
+    fn prune(&mut self, unplayed_for: Duration, limit: usize) -> Result<usize> {
         let age = [unplayed_for.as_secs()];
         if closed_runs::<i64>(&self.db, &self.writer()?.owner, UNPLAYED, age, 1)?.is_empty() {
             return Ok(0);
@@ -23,17 +23,17 @@ impl Maintenance for SqliteStore {
         })
     }
 
-    fn runs_to_repair(&mut self) -> Result<Vec<RunId>, StoreError> {
+    fn runs_to_repair(&mut self) -> Result<Vec<RunId>> {
         // A run has a row in `marks` while it is open, and afterwards only if it has live rows in `recent`.
         let query = "SELECT id, owner FROM runs WHERE status = 'playing' AND (
                          key IN (SELECT run FROM marks) OR EXISTS (SELECT 1 FROM journal WHERE run = key)
                          OR NOT EXISTS (SELECT 1 FROM players WHERE run = id)
                      ) ORDER BY played_at DESC";
         let ids: Vec<String> = closed_runs(&self.db, &self.writer()?.owner, query, [], usize::MAX)?;
-        Ok(ids.into_iter().map(|id| RunId(id.into())).collect())
+        Ok(ids.into_iter().map(RunId::from).collect())
     }
 
-    fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>, StoreError> {
+    fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>> {
         let (db, content) = (self.db.unchecked_transaction()?, self.writer()?.content.as_ref());
         let found = runs::find(&db, &RunSelector::ById(run.clone()))?;
         Ok(found.map(|found| runs::load(&db, found.key, found.lease, content)).transpose()?)
@@ -44,21 +44,19 @@ impl Maintenance for SqliteStore {
         loaded: &SavedRun,
         checkpoint: Option<&Checkpoint>,
         players: &[String],
-    ) -> Result<(), StoreError> {
+    ) -> Result<()> {
         self.write(WriteKind::Change, |db, writer| {
             let found = runs::find(db, &RunSelector::ById(loaded.lease.run.clone()))?;
             let runs::RunRow { key, owner, .. } =
                 found.filter(|found| found.lease == loaded.lease).ok_or(StoreError::Taken)?;
-            if owner.is_some_and(|owner| writer.owner.is_live_process(&owner))
+            if owner.is_some_and(|owner| writer.owner.is_alive(&owner))
                 || journal::read(db, key)? != loaded.journal
             {
                 return Err(StoreError::Taken);
             }
             if let Some(checkpoint) = checkpoint {
-                db.execute(
-                    "UPDATE runs SET epoch = epoch + 1, owner = NULL, content = NULL WHERE key = ?",
-                    [key],
-                )?;
+                let sql = "UPDATE runs SET epoch = epoch + 1, owner = NULL, content = NULL WHERE key = ?";
+                db.execute(sql, [key])?;
                 runs::write_checkpoint(db, key, checkpoint)?;
             }
             journal::close(db, key)?;
@@ -66,7 +64,7 @@ impl Maintenance for SqliteStore {
         })
     }
 
-    fn delete_unused_content(&mut self) -> Result<(), StoreError> {
+    fn delete_unused_content(&mut self) -> Result<()> {
         if !journal_content::any_unused(&self.db, self.writer()?.content.as_ref())? {
             return Ok(());
         }
@@ -79,14 +77,13 @@ impl Maintenance for SqliteStore {
 /// `query` must select a value and the run's owner. Returns up to `limit` values of runs with no live owner.
 fn closed_runs<T: rusqlite::types::FromSql>(
     db: &Connection,
-    this_process: &ProcessLock,
+    lock: &ProcessLock,
     query: &str,
     values: impl Params,
     limit: usize,
 ) -> rusqlite::Result<Vec<T>> {
     let mut query = db.prepare(query)?;
     let rows = query.query_map(values, |row| <(T, Option<String>)>::try_from(row))?;
-    let closed =
-        rows.filter(|row| !matches!(row, Ok((_, Some(owner))) if this_process.is_live_process(owner)));
+    let closed = rows.filter(|row| !matches!(row, Ok((_, Some(owner))) if lock.is_alive(owner)));
     closed.take(limit).map(|row| row.map(|(value, _)| value)).collect()
 }

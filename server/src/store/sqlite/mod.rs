@@ -22,7 +22,7 @@ mod writer;
 
 use std::path::Path;
 
-use backups::BackupScheduler;
+use backups::BackupThread;
 pub use backups::{RestoreError, Restored, back_up, restore};
 pub use error::OpenStoreError;
 use files::DATABASE_FILE;
@@ -32,8 +32,8 @@ use rusqlite::{Connection, params, params_from_iter};
 use writer::{WriteKind, Writer};
 
 use super::{
-    Access, Audience, CHUNKS_PER_PAGE, Change, Commit, Lease, Maintenance, PeekedRun, RunId, RunQuery,
-    RunSelector, SavedRun, Store, StoreError, StoredContent, TextRow, TextTables,
+    Access, Audience, CHUNKS_PER_PAGE, Change, Commit, Lease, Maintenance, PeekedRun, Result, RunId,
+    RunQuery, RunSelector, SavedRun, Store, StoreError, StoredContent, TextRow, TextTables,
 };
 
 /// How often the store syncs to disk, which bounds what a power cut loses. A process crash loses nothing.
@@ -43,10 +43,9 @@ pub enum Durability {
     EveryCommit,
 }
 
-/// Fields drop in order. `writer` must be last, because its lock tells other processes that the store is
-/// open.
+/// `writer` must drop last, because its lock tells other processes that the store is open.
 pub struct SqliteStore {
-    _backups: Option<BackupScheduler>,
+    _backups: Option<BackupThread>,
     db: Connection,
     /// `None` if the store is read-only.
     writer: Option<Writer>,
@@ -56,11 +55,7 @@ impl SqliteStore {
     /// Creates or migrates the store if needed, and takes automatic backups while it is open.
     pub fn open(folder: &Path, durability: Durability) -> Result<Self, OpenStoreError> {
         let (writer, db) = Writer::open(folder, durability)?;
-        Ok(Self {
-            _backups: Some(BackupScheduler::start(folder, writer.file_ids())),
-            db,
-            writer: Some(writer),
-        })
+        Ok(Self { _backups: Some(BackupThread::start(folder, writer.file_ids())), db, writer: Some(writer) })
     }
 
     /// Every write fails, and the folder is never changed. A missing store reads as empty.
@@ -97,28 +92,28 @@ impl SqliteStore {
     /// Runs `work` in one transaction. Fails if another process has a game open.
     pub(in crate::store) fn read_exclusively<T>(
         &mut self,
-        work: impl FnOnce(&Connection) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
+        work: impl FnOnce(&Connection) -> Result<T>,
+    ) -> Result<T> {
         self.write(WriteKind::NoGrowth, |db, writer| {
             let mut query = db.prepare("SELECT DISTINCT owner FROM runs WHERE owner IS NOT NULL")?;
             let owners: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-            if owners.iter().any(|owner| writer.owner.is_other_live_process(owner)) {
+            if owners.iter().any(|owner| writer.owner.is_other_alive(owner)) {
                 return Err(StoreError::Failed("a server is playing its games; stop that first".into()));
             }
             work(db)
         })
     }
 
-    fn writer(&self) -> Result<&Writer, StoreError> {
+    fn writer(&self) -> Result<&Writer> {
         self.writer.as_ref().ok_or_else(read_only_error)
     }
 
     fn write<T>(
         &mut self,
-        write: WriteKind,
-        work: impl FnOnce(&Connection, &Writer) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
-        self.writer.as_mut().ok_or_else(read_only_error)?.transact(&mut self.db, write, work)
+        kind: WriteKind,
+        work: impl FnOnce(&Connection, &Writer) -> Result<T>,
+    ) -> Result<T> {
+        self.writer.as_mut().ok_or_else(read_only_error)?.transact(&mut self.db, kind, work)
     }
 }
 
@@ -136,20 +131,21 @@ impl Drop for SqliteStore {
 }
 
 impl Store for SqliteStore {
-    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>, StoreError> {
+    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>> {
         self.write(WriteKind::Change, |db, writer| runs::claim(db, writer, selector))
     }
 
-    fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>, StoreError> {
+    fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>> {
         Ok(runs::peek(&self.db, selector)?)
     }
 
-    fn commit(&mut self, batch: &[Commit]) -> Vec<Result<(), StoreError>> {
+    fn commit(&mut self, batch: &[Commit]) -> Vec<Result<()>> {
         let only_appends = batch.iter().all(|commit| matches!(commit.change, Change::Append(_)));
-        let write = if only_appends { WriteKind::Append } else { WriteKind::Change };
-        match self.write(write, |db, writer| {
+        let kind = if only_appends { WriteKind::Append } else { WriteKind::Change };
+        let results = self.write(kind, |db, writer| {
             batch.iter().map(|commit| runs::apply_commit(db, writer, commit)).collect()
-        }) {
+        });
+        match results {
             Ok(results) => results,
             // Retry each commit alone, so that one game's corrupt page does not fail the others.
             Err(StoreError::Damaged(_)) if batch.len() > 1 => {
@@ -159,11 +155,11 @@ impl Store for SqliteStore {
         }
     }
 
-    fn release(&mut self, lease: &Lease) -> Result<(), StoreError> {
+    fn release(&mut self, lease: &Lease) -> Result<()> {
         self.write(WriteKind::NoGrowth, |db, _| Ok(runs::release(db, lease)?))
     }
 
-    fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>, StoreError> {
+    fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>> {
         let mut query = self.db.prepare_cached(
             "SELECT chunk FROM replays JOIN runs ON run = key WHERE id = ? ORDER BY number LIMIT ? OFFSET ?",
         )?;
@@ -171,11 +167,11 @@ impl Store for SqliteStore {
         Ok(chunks.collect::<Result<_, _>>()?)
     }
 
-    fn cards(&mut self, run_query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>, StoreError> {
-        cards::read(&self.db, run_query, audience)
+    fn cards(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
+        cards::read(&self.db, query, audience)
     }
 
-    fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>, StoreError> {
+    fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>> {
         self.write(WriteKind::NoGrowth, |db, _| {
             let Some(found) = runs::find(db, selector)? else { return Ok(None) };
             db.execute("DELETE FROM cards WHERE run = ?", [runs::delete(db, found.key)?])?;

@@ -19,7 +19,7 @@ pub(super) struct ProcessLock {
 
 /// Held while opening the store, so that two processes never migrate or clean up at the same time.
 pub(super) fn opening_lock(data: &Path) -> io::Result<File> {
-    files::private_folder_builder().recursive(true).create(data.join(FOLDER))?;
+    files::private_folder().recursive(true).create(data.join(FOLDER))?;
     let lock = File::create(data.join(OPENING_LOCK))?;
     lock.lock().map(|()| lock)
 }
@@ -45,11 +45,11 @@ impl ProcessLock {
     }
 
     /// Whether the process with this id is still running. True for this process too.
-    pub(super) fn is_live_process(&self, id: &str) -> bool {
-        id == self.id || self.is_other_live_process(id)
+    pub(super) fn is_alive(&self, id: &str) -> bool {
+        id == self.id || self.is_other_alive(id)
     }
 
-    pub(super) fn is_other_live_process(&self, id: &str) -> bool {
+    pub(super) fn is_other_alive(&self, id: &str) -> bool {
         id != self.id && id.bytes().all(|byte| byte.is_ascii_hexdigit()) && is_locked(&self.folder.join(id))
     }
 }

@@ -1,12 +1,10 @@
-//! Claims, loads, commits to and deletes one run.
-
 use protocol::Status;
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::writer::Writer;
 use super::{cards, journal, journal_content};
 use crate::store::{
-    Change, Checkpoint, Commit, JournalContent, Lease, PeekedRun, RunId, RunSelector, SavedRun, StoreError,
+    Change, Checkpoint, Commit, JournalContent, Lease, PeekedRun, Result, RunSelector, SavedRun, StoreError,
     StoredContent,
 };
 
@@ -23,42 +21,31 @@ pub(super) struct RunRow {
 pub(super) fn find(db: &Connection, selector: &RunSelector) -> rusqlite::Result<Option<RunRow>> {
     let mut query =
         db.prepare_cached(&format!("SELECT key, id, epoch, name, owner FROM runs WHERE {MATCHES_SELECTOR}"))?;
-    let found =
-        query.query_row(selector.sql_params(), |row| <(_, String, _, _, _)>::try_from(row)).optional()?;
-    Ok(found.map(|(key, id, epoch, name, owner)| RunRow {
-        key,
-        lease: Lease { run: RunId(id.into()), epoch },
-        name,
-        owner,
-    }))
+    let parse = |row: &Row<'_>| {
+        let (key, id, epoch, name, owner) = row.try_into()?;
+        Ok(RunRow { key, lease: Lease { run: String::into(id), epoch }, name, owner })
+    };
+    query.query_row(selector.sql_params(), parse).optional()
 }
 
 pub(super) fn peek(db: &Connection, selector: &RunSelector) -> rusqlite::Result<Option<PeekedRun>> {
     let mut query = db.prepare_cached(&format!(
         "SELECT id, name, status <> 'playing', blob FROM runs LEFT JOIN snapshots ON run = key WHERE {MATCHES_SELECTOR}"
     ))?;
-    let found =
-        query.query_row(selector.sql_params(), |row| <(String, _, _, _)>::try_from(row)).optional()?;
-    Ok(found.map(|(id, name, is_over, snapshot)| PeekedRun {
-        run: RunId(id.into()),
-        name,
-        is_over,
-        snapshot,
-    }))
+    let parse = |row: &Row<'_>| {
+        let (id, name, is_over, snapshot) = row.try_into()?;
+        Ok(PeekedRun { run: String::into(id), name, is_over, snapshot })
+    };
+    query.query_row(selector.sql_params(), parse).optional()
 }
 
-pub(super) fn claim(
-    db: &Connection,
-    writer: &Writer,
-    selector: &RunSelector,
-) -> Result<Option<SavedRun>, StoreError> {
+pub(super) fn claim(db: &Connection, writer: &Writer, selector: &RunSelector) -> Result<Option<SavedRun>> {
     let Some(RunRow { key, mut lease, owner, .. }) = find(db, selector)? else { return Ok(None) };
-    if owner.is_some_and(|owner| writer.owner.is_other_live_process(&owner)) {
+    if owner.is_some_and(|owner| writer.owner.is_other_alive(&owner)) {
         return Err(StoreError::Taken);
     }
     lease.epoch += 1;
-    // Update `played_at` now. Otherwise only checkpoints do, and a run that crashed before one could be
-    // pruned.
+    // Set `played_at`, or a run that crashes before its next checkpoint could be pruned as unplayed.
     db.execute(
         "UPDATE runs SET epoch = ?, owner = ?, played_at = unixepoch() WHERE key = ?",
         params![lease.epoch, writer.owner.id(), key],
@@ -79,11 +66,8 @@ pub(super) fn load(
 ) -> rusqlite::Result<SavedRun> {
     let snapshot = db.query_row("SELECT blob FROM snapshots WHERE run = ?", [key], |row| row.get(0))?;
     let journal = journal::read(db, key)?;
-    let content = if journal.is_empty() {
-        JournalContent::Current
-    } else {
-        journal_content::of_journal(db, key, content)?
-    };
+    let content =
+        if journal.is_empty() { JournalContent::Current } else { journal_content::load(db, key, content)? };
     Ok(SavedRun { lease, snapshot, journal, content })
 }
 
@@ -94,11 +78,7 @@ pub(super) fn release(db: &Connection, lease: &Lease) -> rusqlite::Result<()> {
 }
 
 /// The outer error aborts the whole transaction. The inner error fails only this commit, which wrote nothing.
-pub(super) fn apply_commit(
-    db: &Connection,
-    writer: &Writer,
-    commit: &Commit,
-) -> Result<Result<(), StoreError>, StoreError> {
+pub(super) fn apply_commit(db: &Connection, writer: &Writer, commit: &Commit) -> Result<Result<()>> {
     let Commit { lease, change, card } = commit;
     if let Change::Create { name, .. } = change {
         let create = "INSERT INTO runs (id, name, owner) VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
@@ -106,10 +86,10 @@ pub(super) fn apply_commit(
             return Ok(Err(StoreError::Taken));
         }
     }
-    let mut find_leased =
+    let mut query =
         db.prepare_cached("SELECT key FROM runs WHERE id = ? AND epoch = ? AND owner IS NOT NULL")?;
     let Some(key) =
-        find_leased.query_row(params![&*lease.run.0, lease.epoch], |row| row.get::<_, i64>(0)).optional()?
+        query.query_row(params![&*lease.run.0, lease.epoch], |row| row.get::<_, i64>(0)).optional()?
     else {
         return Ok(Err(StoreError::Taken));
     };
@@ -119,11 +99,8 @@ pub(super) fn apply_commit(
             db.prepare_cached("UPDATE runs SET status = ?, played_at = unixepoch() WHERE key = ?")?
                 .execute(params![checkpoint.status_column(), key])?;
             write_checkpoint(db, key, checkpoint)?;
-            journal_content::record(
-                db,
-                key,
-                writer.content.as_ref().filter(|_| checkpoint.status == Status::Playing),
-            )?;
+            let content = writer.content.as_ref().filter(|_| checkpoint.status == Status::Playing);
+            journal_content::record(db, key, content)?;
         }
     }
     card.iter().try_for_each(|card| cards::write(db, card))?;

@@ -4,24 +4,22 @@ use std::time::Duration;
 use tempfile::{TempDir, tempdir};
 
 use super::*;
-use crate::store::conformance::{
-    self, append, by_name, commit_ok, create, create_with_card, lease, list_ids, scored_fields, suite,
-};
+use crate::store::conformance_tests::*;
 
 fn open(folder: &TempDir) -> SqliteStore {
     SqliteStore::open(folder.path(), Durability::EverySecond).unwrap()
 }
 
-fn empty_store() -> (SqliteStore, TempDir) {
+fn new_store() -> (SqliteStore, TempDir) {
     let folder = tempdir().unwrap();
     (open(&folder), folder)
 }
 
-suite!(|| Some(empty_store()));
+suite!(|| Some(new_store()));
 
 #[test]
 fn two_processes_share_a_folder_and_never_a_game() {
-    let (mut first, folder) = empty_store();
+    let (mut first, folder) = new_store();
     let mut second = open(&folder);
     commit_ok(&mut first, create("a", "crypt"));
     commit_ok(&mut second, create("b", "cellar"));
@@ -49,7 +47,7 @@ fn a_newer_or_unreleased_schema_is_rejected_untouched() {
 
 #[test]
 fn a_migration_keeps_the_games_and_a_failed_one_changes_nothing() {
-    let (mut store, _folder) = empty_store();
+    let (mut store, _folder) = new_store();
     commit_ok(&mut store, create("a", "crypt"));
     let (version, step) = (schema::VERSION, "ALTER TABLE runs ADD COLUMN score INTEGER");
     assert!(
@@ -62,7 +60,7 @@ fn a_migration_keeps_the_games_and_a_failed_one_changes_nothing() {
 
 #[test]
 fn a_commit_fails_on_a_full_disk_and_succeeds_once_there_is_space() {
-    let (mut store, _folder) = empty_store();
+    let (mut store, _folder) = new_store();
     commit_ok(&mut store, create("a", "crypt"));
     let long: Vec<u64> = (1..2000).collect();
     store.db.pragma_update(None, "max_page_count", 1).unwrap();
@@ -73,7 +71,7 @@ fn a_commit_fails_on_a_full_disk_and_succeeds_once_there_is_space() {
 
 #[test]
 fn a_backup_of_a_live_store_opens_and_never_overwrites() {
-    let ((mut live, folder), restored) = (empty_store(), tempdir().unwrap());
+    let ((mut live, folder), restored) = (new_store(), tempdir().unwrap());
     commit_ok(&mut live, create("a", "crypt"));
     commit_ok(&mut live, append(lease("a", 0), &[1, 2]));
     let back_up = || back_up(folder.path(), &restored.path().join(DATABASE_FILE));
@@ -84,7 +82,7 @@ fn a_backup_of_a_live_store_opens_and_never_overwrites() {
 
 #[test]
 fn pruning_spares_recent_and_open_runs() {
-    let (mut store, folder) = empty_store();
+    let (mut store, folder) = new_store();
     let mut other = open(&folder);
     commit_ok(&mut store, create("old", "old"));
     store.release(&lease("old", 0)).unwrap();
@@ -102,7 +100,7 @@ fn pruning_spares_recent_and_open_runs() {
 
 #[test]
 fn pruning_spares_an_old_game_that_was_played_just_before_a_crash() {
-    let (mut store, folder) = empty_store();
+    let (mut store, folder) = new_store();
     commit_ok(&mut store, create("a", "crypt"));
     store.db.execute("UPDATE runs SET played_at = played_at - 1000", []).unwrap();
     store.claim(&by_name("crypt")).unwrap();
@@ -113,15 +111,13 @@ fn pruning_spares_an_old_game_that_was_played_just_before_a_crash() {
 
 #[test]
 fn a_journal_survives_being_moved_out_of_the_recent_table() {
-    let (mut store, _folder) = empty_store();
+    let (mut store, _folder) = new_store();
     store.commit(&[create("slow", "slow"), create("busy", "busy"), append(lease("slow", 0), &[1, 2])]);
     let many: Vec<u64> = (1..=journal::MAX_RECENT_ROWS as u64 + 1000).collect();
     store.commit(&[append(lease("busy", 0), &many), append(lease("slow", 0), &[3])]);
     store.release(&lease("slow", 0)).unwrap();
     assert_eq!(store.commit(&[append(lease("slow", 0), &[4])]), [Err(StoreError::Taken)]);
-    let mut positions = |name| {
-        Vec::from_iter(store.claim(&by_name(name)).unwrap().unwrap().journal.iter().map(|row| row.position))
-    };
+    let mut positions = |name| Vec::from_iter(claim(&mut store, name).journal.iter().map(|row| row.position));
     assert!(positions("slow") == [1, 2, 3] && positions("busy") == many);
     let recent: i64 = store.db.query_row("SELECT count(*) FROM recent", [], |row| row.get(0)).unwrap();
     assert!(recent < journal::MAX_RECENT_ROWS + 500);
@@ -135,21 +131,21 @@ fn a_store_of_the_baseline_schema_is_migrated_and_keeps_its_games() {
     let game = "INSERT INTO runs (id, name) VALUES ('a', 'crypt'); INSERT INTO snapshots VALUES (1, x'07')";
     old.execute_batch(game).unwrap();
     let mut store = open(&folder);
-    assert_eq!(store.claim(&by_name("crypt")).unwrap().unwrap().snapshot, [7]);
-    create_with_card(&mut store, "b", &scored_fields("ranked", 1), |_| {});
+    assert_eq!(claim(&mut store, "crypt").snapshot, [7]);
+    add_run(&mut store, "b", &scored("ranked", 1), |_| {});
     assert_eq!(list_ids(&mut store, RunQuery::Best, Audience::Public), ["b"]);
 }
 
 #[test]
 fn pruning_takes_a_run_out_of_the_lobby_and_the_replays_and_leaves_its_score() {
-    let (mut store, _folder) = empty_store();
-    create_with_card(&mut store, "open", r#""depth":1"#, |_| {});
-    create_with_card(&mut store, "over", &scored_fields("ranked", 1), |_| {});
+    let (mut store, _folder) = new_store();
+    add_run(&mut store, "open", r#""depth":1"#, |_| {});
+    add_run(&mut store, "over", &scored("ranked", 1), |_| {});
     ["open", "over"].into_iter().for_each(|run| store.release(&lease(run, 0)).unwrap());
     store.db.execute("UPDATE runs SET played_at = played_at - 1000", []).unwrap();
     assert_eq!(store.prune(Duration::from_secs(500), 10), Ok(2));
     let left = [RunQuery::Open, RunQuery::WithReplay, RunQuery::Best]
-        .map(|run_query| list_ids(&mut store, run_query, Audience::Local));
+        .map(|query| list_ids(&mut store, query, Audience::Local));
     assert_eq!(left, [vec![], vec![], vec!["over"]]);
 }
 
@@ -159,13 +155,11 @@ fn private_runs_are_listed_without_a_change_to_the_folder() {
     assert_eq!(SqliteStore::private_runs(&parent.path().join("data")).unwrap(), []);
     assert_eq!(fs::read_dir(&parent).unwrap().count(), 0);
 
-    let (mut store, folder) = empty_store();
+    let (mut store, folder) = new_store();
     let many = Vec::from_iter((0..=protocol::limits::LISTED_RUNS).map(|nth| nth.to_string()));
-    many.iter()
-        .rev()
-        .for_each(|run| create_with_card(&mut store, run, r#""depth":1"#, |card| card.private = true));
-    create_with_card(&mut store, "public", r#""depth":1"#, |_| {});
-    create_with_card(&mut store, "over", &scored_fields("ranked", 1), |card| card.private = true);
+    many.iter().rev().for_each(|run| add_run(&mut store, run, r#""depth":1"#, |card| card.private = true));
+    add_run(&mut store, "public", r#""depth":1"#, |_| {});
+    add_run(&mut store, "over", &scored("ranked", 1), |card| card.private = true);
     let listed =
         || Vec::from_iter(SqliteStore::private_runs(folder.path()).unwrap().into_iter().map(|it| it.run));
     assert_eq!(listed(), many);
@@ -178,6 +172,6 @@ fn private_runs_are_listed_without_a_change_to_the_folder() {
 
 #[test]
 fn a_repair_applies_only_to_a_closed_run_that_is_unchanged() {
-    let (store, folder) = empty_store();
-    conformance::a_repair_applies_only_to_a_closed_run_that_is_unchanged(open(&folder), store, drop);
+    let (store, folder) = new_store();
+    check_repair(open(&folder), store, drop);
 }

@@ -7,8 +7,7 @@ use std::thread;
 use rusqlite::Connection;
 
 use super::{DATABASE_FILE, Durability, SqliteStore};
-use crate::store::Store;
-use crate::store::conformance::{append, by_name, commit_ok, create, lease};
+use crate::store::conformance_tests::*;
 
 #[test]
 fn the_bundled_sqlite_has_the_fix() {
@@ -33,8 +32,7 @@ fn commits_that_race_a_slow_wal_checkpoint_lose_no_data() {
         rows += count;
     };
     for _ in 0..40 {
-        // A checkpoint unmaps the file after reading the WAL header. Mapping many pages widens that race
-        // window.
+        // A checkpoint unmaps the file after reading the WAL header, so mapping many pages slows it there.
         slow.execute_batch("SELECT substr(bytes, -1) FROM ballast").unwrap();
         (0..4).for_each(|_| commit(&mut store, 1));
         checkpoint(&store.db);
@@ -54,5 +52,5 @@ fn commits_that_race_a_slow_wal_checkpoint_lose_no_data() {
 
     let mut store = SqliteStore::open(folder.path(), Durability::EveryCommit).unwrap();
     assert_eq!(store.db.pragma_query_value(None, "integrity_check", |row| row.get(0)), Ok("ok".to_owned()));
-    assert_eq!(store.claim(&by_name("crypt")).unwrap().unwrap().journal.len() as u64, rows);
+    assert_eq!(claim(&mut store, "crypt").journal.len() as u64, rows);
 }

@@ -8,13 +8,11 @@ use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use super::disk_space::DiskSpace;
 use super::file_watch::{FileIds, FileWatch};
 use super::files::{self, DATABASE_FILE};
-use super::process_lock;
-use super::process_lock::ProcessLock;
+use super::process_lock::{self, ProcessLock};
 use super::wal_flusher::WalFlusher;
 use super::{Durability, OpenStoreError, backups, journal, schema};
-use crate::store::{StoreError, StoredContent};
+use crate::store::{Result, StoreError, StoredContent};
 
-/// How long to wait for another program's transaction.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
 /// A WAL that has grown larger, as happens during a backup, is truncated to this size.
 const MAX_WAL_BYTES: u64 = 40 << 20;
@@ -45,29 +43,29 @@ impl Writer {
     pub(super) fn open(folder: &Path, durability: Durability) -> Result<(Self, Connection), OpenStoreError> {
         let path = folder.join(DATABASE_FILE);
         let io_error = |error| OpenStoreError::from_write_error(folder, error);
-        let sqlite_error = |error| OpenStoreError::from_sqlite(&path, error);
+        let db_error = |error| OpenStoreError::from_sqlite(&path, error);
         let _opening_lock = process_lock::opening_lock(folder).map_err(io_error)?;
         files::move_orphaned_wal(&path).map_err(io_error)?;
         if !path.exists() {
             files::create_private_file(&path).map_err(io_error)?;
         }
-        let mut db = Connection::open(&path).map_err(sqlite_error)?;
-        if db.is_readonly(rusqlite::MAIN_DB).map_err(sqlite_error)? {
+        let mut db = Connection::open(&path).map_err(db_error)?;
+        if db.is_readonly(rusqlite::MAIN_DB).map_err(db_error)? {
             return Err(OpenStoreError::ReadOnly(path, "the file is read-only".into()));
         }
         let version = schema::checked_version(&db, &path)?;
-        configure(&db, durability).map_err(sqlite_error)?;
+        configure(&db, durability).map_err(db_error)?;
         let space = DiskSpace::new(folder, &path);
         space.trim_wal(&db);
-        db.busy_timeout(BUSY_TIMEOUT).map_err(sqlite_error)?;
+        db.busy_timeout(BUSY_TIMEOUT).map_err(db_error)?;
         match version {
             0 => backups::warn_if_backups_exist(folder),
             old if old < schema::VERSION => backups::take_before_migration(&db, folder),
             _ => {}
         }
-        schema::migrate(&mut db, version, schema::MIGRATIONS).map_err(sqlite_error)?;
+        schema::migrate(&mut db, version, schema::MIGRATIONS).map_err(db_error)?;
         // The first read creates the WAL file, which must exist before it can be watched.
-        db.execute_batch("PRAGMA schema_version").map_err(sqlite_error)?;
+        db.execute_batch("PRAGMA schema_version").map_err(db_error)?;
 
         let owner = ProcessLock::register(folder).map_err(io_error)?;
         let watch = FileWatch::new(&path).map_err(io_error)?;
@@ -90,26 +88,26 @@ impl Writer {
     }
 
     pub(super) fn max_recent_rows(&self) -> i64 {
-        if self.space.is_low() { journal::MAX_RECENT_ROWS_LOW_SPACE } else { journal::MAX_RECENT_ROWS }
+        if self.space.is_low { journal::MAX_RECENT_ROWS_LOW_SPACE } else { journal::MAX_RECENT_ROWS }
     }
 
     pub(super) fn transact<T>(
         &mut self,
         db: &mut Connection,
-        write: WriteKind,
-        work: impl FnOnce(&Connection, &Self) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
+        kind: WriteKind,
+        work: impl FnOnce(&Connection, &Self) -> Result<T>,
+    ) -> Result<T> {
         if self.files_are_lost(db) {
             return Err(StoreError::Unreachable(FILES_LOST.into()));
         }
-        match write {
-            WriteKind::NoGrowth => self.space.allow_reserved_space(db)?,
+        match kind {
+            WriteKind::NoGrowth => self.space.allow_reserve(db)?,
             WriteKind::Append | WriteKind::Change => self.space.prepare_to_grow(db)?,
         }
         let transaction = self.begin(db)?;
         let changes = transaction.total_changes();
         let result = work(&transaction, self)?;
-        if write != WriteKind::Append && transaction.total_changes() != changes {
+        if kind != WriteKind::Append && transaction.total_changes() != changes {
             transaction.prepare_cached("UPDATE identity SET revision = random()")?.execute([])?;
         }
         transaction.commit()?;
@@ -120,7 +118,7 @@ impl Writer {
         Ok(result)
     }
 
-    fn begin<'db>(&mut self, db: &'db mut Connection) -> Result<rusqlite::Transaction<'db>, StoreError> {
+    fn begin<'db>(&mut self, db: &'db mut Connection) -> Result<rusqlite::Transaction<'db>> {
         // After one timeout, fail at once for a while, so that queued requests do not each wait in turn.
         let was_busy = self.last_busy_at.take().is_some_and(|at| at.elapsed() < BUSY_TIMEOUT);
         db.busy_timeout(if was_busy { Duration::ZERO } else { BUSY_TIMEOUT })?;

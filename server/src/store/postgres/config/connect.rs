@@ -15,7 +15,7 @@ use tokio_postgres::{Client, Config, Error, SimpleQueryMessage};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::endpoint::Endpoint;
-use super::{DatabaseConfig, REDACTED_ERROR, describe_error, encryption, libpq_files};
+use super::{DatabaseConfig, REDACTED, describe_error, encryption, libpq_files};
 
 /// After this delay the next host is tried in parallel, because a commit cannot wait for `connect_timeout`.
 const NEXT_ATTEMPT_DELAY: Duration = Duration::from_millis(500);
@@ -36,9 +36,7 @@ impl DatabaseConfig {
             let socket = self.connect_to_host(endpoint).await;
             socket.map_err(|why| if self.endpoints.len() > 1 { format!("{endpoint}: {why}") } else { why })
         });
-        first_success(attempts)
-            .await
-            .map_err(|why| if self.is_ambiguous { REDACTED_ERROR.into() } else { why })
+        first_success(attempts).await.map_err(|why| if self.is_ambiguous { REDACTED.into() } else { why })
     }
 
     async fn connect_to_host(&self, endpoint: &Endpoint) -> Result<Socket, String> {

@@ -69,9 +69,11 @@ fn parse_url(url: &str, parameters: &mut Parameters) -> Result<(), String> {
             Some((key, value)) => parameters.set(&decode(key)?, &decode(value)?),
             None => Err("each parameter in its URL needs an = and a value".into()),
         };
-        set.map_err(|why| {
-            if follows_password { error_after_password("write & in a password as %26") } else { why }
-        })?;
+        set.map_err(
+            |why| {
+                if follows_password { redacted_error("write & in a password as %26") } else { why }
+            },
+        )?;
         follows_password |= pair.contains("password=");
     }
     Ok(())
@@ -101,7 +103,7 @@ fn parse_pairs(mut text: &str, parameters: &mut Parameters) -> Result<(), String
         let pair =
             parse_pair(text).and_then(|(key, value, rest)| parameters.set(key, &value).map(|()| (key, rest)));
         let (key, rest) = pair.map_err(|why| {
-            if follows_password { error_after_password("put a password in 'single quotes'") } else { why }
+            if follows_password { redacted_error("put a password in 'single quotes'") } else { why }
         })?;
         follows_password |= key.ends_with("password");
         text = rest.trim_start();
@@ -134,6 +136,6 @@ fn parse_value(chars: &mut Chars<'_>, is_quoted: bool) -> Option<String> {
 }
 
 /// An error that does not quote the text after a password, since that text may be part of the password.
-fn error_after_password(remedy: &str) -> String {
+fn redacted_error(remedy: &str) -> String {
     format!("what follows its password is not a known parameter; {remedy}")
 }

@@ -10,7 +10,7 @@ use rustls::version::{TLS12, TLS13};
 use rustls::{CertificateError, SupportedProtocolVersion};
 use tokio_postgres::config::{SslMode, SslNegotiation};
 use tokio_postgres_rustls::MakeRustlsConnect;
-use transport::tls::{Presented, TrustStore};
+use transport::tls::{self, Presented, TrustStore};
 
 use super::endpoint::Endpoint;
 use super::libpq_files::default_tls_file;
@@ -65,9 +65,8 @@ impl Encryption {
         if endpoints.iter().all(|endpoint| endpoint.socket_folder().is_some()) {
             mode = Mode::Disable;
         }
-        let mut config =
-            transport::tls::client_config_for(&versions(parameters)?, verifier(mode, parameters)?)
-                .map_err(|_| "only TLSv1.2 and TLSv1.3 are supported; see ssl_max_protocol_version")?;
+        let mut config = tls::client_config_for(&versions(parameters)?, verifier(mode, parameters)?)
+            .map_err(|_| "only TLSv1.2 and TLSv1.3 are supported; see ssl_max_protocol_version")?;
         config.enable_sni = parameters.get("sslsni") != Some("0");
         config.alpn_protocols = vec![b"postgresql".to_vec()];
         if mode != Mode::Disable
@@ -139,9 +138,8 @@ fn client_identity(parameters: &Parameters) -> Result<Option<CertifiedKey>, Stri
     let bytes = std::fs::read(&path)
         .map_err(|error| format!("cannot read the sslkey {}: {error}", path.display()))?;
     let key = PrivateKeyDer::from_pem_slice(&bytes).ok().or_else(|| PrivateKeyDer::try_from(bytes).ok());
-    let key = key
-        .and_then(|key| transport::tls::provider().key_provider.load_private_key(key).ok())
-        .ok_or_else(|| {
+    let key =
+        key.and_then(|key| tls::provider().key_provider.load_private_key(key).ok()).ok_or_else(|| {
             format!(
                 "the sslkey {} is encrypted, or is no key; decrypt it with `openssl pkey`",
                 path.display()

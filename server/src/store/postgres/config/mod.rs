@@ -23,11 +23,10 @@ use parameters::Parameters;
 use tokio_postgres::Config;
 use tokio_postgres::config::ChannelBinding;
 
-/// The default for the first connection, where libpq has no limit. A suspended database can take seconds to
-/// wake.
+/// The default for the first connection. A suspended database can take seconds to wake.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Replaces any error message that could quote part of the password.
-const REDACTED_ERROR: &str = "its URL has an @ after the host, so the cause could show a password and is left out; \
+const REDACTED: &str = "its URL has an @ after the host, so the cause could show a password and is left out; \
                         write / in a password as %2F, and @ there or after the host as %40";
 
 #[derive(Clone)]
@@ -52,7 +51,7 @@ impl FromStr for DatabaseConfig {
         let is_ambiguous = connection_string::is_ambiguous(text);
         let database = connection_string::parse(text).and_then(|given| Self::new(given, is_ambiguous));
         database.map_err(|why| {
-            format!("Cannot use the database: {}.", if is_ambiguous { REDACTED_ERROR } else { &why })
+            format!("Cannot use the database: {}.", if is_ambiguous { REDACTED } else { &why })
         })
     }
 }
@@ -134,8 +133,7 @@ impl fmt::Display for DatabaseConfig {
         if self.is_ambiguous {
             return f.write_str("the database");
         }
-        let hosts: Vec<_> =
-            self.endpoints.iter().map(|endpoint| endpoint.to_string().replace('/', "%2F")).collect();
+        let hosts: Vec<_> = self.endpoints.iter().map(|host| host.to_string().replace('/', "%2F")).collect();
         write!(f, "postgres://{}@{}/{}", self.user(), hosts.join(","), self.name())
     }
 }

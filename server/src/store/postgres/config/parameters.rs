@@ -5,7 +5,6 @@ use std::env;
 
 use super::libpq_files;
 
-/// Parameters that have an environment variable.
 const VARIABLES: &[(&str, &str)] = &[
     ("channel_binding", "PGCHANNELBINDING"),
     ("connect_timeout", "PGCONNECT_TIMEOUT"),
@@ -48,8 +47,7 @@ const WITHOUT_A_VARIABLE: &[&str] = &[
     "tcp_user_timeout",
 ];
 
-/// Parameters that are safe to ignore. The store sets `application_name` itself, to find dead nodes'
-/// sessions.
+/// Safe to ignore. The store sets `application_name` itself, to find the sessions of dead nodes.
 const IGNORED: &[&str] = &[
     "application_name",
     "client_encoding",

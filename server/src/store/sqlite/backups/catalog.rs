@@ -1,5 +1,6 @@
 //! Lists a data folder's automatic backups, and decides which to keep and which to restore.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -18,7 +19,6 @@ const YOUNG_STORE_AGE: Duration = Duration::from_hours(7 * 24);
 const MAX_CLOCK_SKEW: Duration = Duration::from_hours(1);
 const DATE_PREFIX_LEN: usize = "games-2026-12-25".len();
 
-/// Facts read from a store or from a backup.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Summary {
     /// `None` for a store of release 0.1.0.
@@ -71,7 +71,7 @@ struct Backup {
     summary: Option<Summary>,
 }
 
-/// Sorted newest first.
+/// The backups, newest first.
 pub(super) struct Catalog(Vec<Backup>);
 
 impl Catalog {
@@ -87,7 +87,7 @@ impl Catalog {
     }
 
     fn sorted(mut backups: Vec<Backup>, now: SystemTime) -> Self {
-        let max_name = file_name_at(now + MAX_CLOCK_SKEW);
+        let max_name = name_at(now + MAX_CLOCK_SKEW);
         backups
             .sort_by_cached_key(|backup| std::cmp::Reverse((backup.name <= max_name, backup.name.clone())));
         Self(backups)
@@ -114,7 +114,7 @@ impl Catalog {
     }
 
     pub(super) fn has_backup_since(&self, store: &Summary, since: SystemTime, now: SystemTime) -> bool {
-        let recent = file_name_at(since)..=file_name_at(now + MAX_CLOCK_SKEW);
+        let recent = name_at(since)..=name_at(now + MAX_CLOCK_SKEW);
         self.entries_for(store).any(|(backup, _)| recent.contains(&backup.name))
     }
 
@@ -122,17 +122,16 @@ impl Catalog {
     pub(super) fn next_name(&self, now: SystemTime) -> String {
         let latest = self.0.first().map(|backup| &backup.name);
         let mut names =
-            (0..MAX_CLOCK_SKEW.as_secs()).map(|seconds| file_name_at(now + Duration::from_secs(seconds)));
-        names.find(|name| Some(name) > latest).unwrap_or_else(|| file_name_at(now))
+            (0..MAX_CLOCK_SKEW.as_secs()).map(|seconds| name_at(now + Duration::from_secs(seconds)));
+        names.find(|name| Some(name) > latest).unwrap_or_else(|| name_at(now))
     }
 
     /// The store's backups that can be deleted. The last backup of each schema version is kept.
     pub(super) fn expired(&self, store: &Summary) -> Vec<PathBuf> {
-        let (mut days, mut schemas, mut expired) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut days, mut schemas, mut expired) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
         for (index, (backup, summary)) in self.entries_for(store).enumerate() {
-            let is_last_of_day =
-                insert_if_new(&mut days, &backup.name[..DATE_PREFIX_LEN]) && days.len() <= 1 + KEEP_DAYS;
-            let is_last_of_schema = insert_if_new(&mut schemas, summary.schema);
+            let is_last_of_day = days.insert(&backup.name[..DATE_PREFIX_LEN]) && days.len() <= 1 + KEEP_DAYS;
+            let is_last_of_schema = schemas.insert(summary.schema);
             if index >= KEEP_LATEST && !is_last_of_day && !is_last_of_schema {
                 expired.push(backup.path.clone());
             }
@@ -152,24 +151,17 @@ impl Catalog {
 fn is_of_replacement_store(backup: &Backup, earlier: &[Backup]) -> bool {
     let Some(own @ Summary { identity: Some(identity), .. }) = &backup.summary else { return false };
     let mut earlier = earlier.iter().filter_map(|backup| backup.summary.as_ref());
-    backup.name < file_name_at(identity.created_at + YOUNG_STORE_AGE)
+    backup.name < name_at(identity.created_at + YOUNG_STORE_AGE)
         && earlier.any(|other| !other.is_same_store(own) && other.runs >= own.runs)
 }
 
-/// Returns whether the item was inserted.
-fn insert_if_new<T: PartialEq>(seen: &mut Vec<T>, item: T) -> bool {
-    let is_new = !seen.contains(&item);
-    seen.extend(is_new.then_some(item));
-    is_new
-}
-
-fn file_name_at(time: SystemTime) -> String {
+fn name_at(time: SystemTime) -> String {
     format!("games-{}.sqlite", files::timestamp(time))
 }
 
 fn is_backup_name(name: &str) -> bool {
     let shape = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "0");
-    shape(name) == shape(&file_name_at(SystemTime::UNIX_EPOCH))
+    shape(name) == shape(&name_at(SystemTime::UNIX_EPOCH))
 }
 
 #[cfg(test)]
@@ -189,7 +181,7 @@ mod tests {
     fn catalog(backups: &[(u64, u64, &Summary)]) -> Catalog {
         let backup = |&(day, hour, summary): &(u64, u64, &Summary)| Backup {
             path: format!("{day}.{hour}").into(),
-            name: file_name_at(at(day, hour)),
+            name: name_at(at(day, hour)),
             summary: Some(summary.clone()),
         };
         Catalog::sorted(backups.iter().map(backup).collect(), at(100, 23))
@@ -223,6 +215,6 @@ mod tests {
         let catalog = catalog(&[(90, 0, own), (900, 0, own)]);
         assert_eq!(catalog.restore_order()[0], Path::new("90.0"));
         assert!(!catalog.has_backup_since(own, at(99, 0), at(100, 0)));
-        assert!(catalog.next_name(at(90, 0)) > file_name_at(at(90, 0)));
+        assert!(catalog.next_name(at(90, 0)) > name_at(at(90, 0)));
     }
 }

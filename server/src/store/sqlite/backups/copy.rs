@@ -6,8 +6,7 @@ use std::{fs, io};
 use rusqlite::Connection;
 
 use crate::store::StoreError;
-use crate::store::envelope;
-use crate::store::envelope::EnvelopeError;
+use crate::store::envelope::{self, EnvelopeError};
 use crate::store::sqlite::journal::ALL_ROWS;
 use crate::store::sqlite::{OpenStoreError, files};
 

@@ -1,5 +1,3 @@
-//! Automatic and manual backups of a SQLite store.
-
 mod catalog;
 mod copy;
 mod restore;
@@ -14,7 +12,7 @@ use catalog::{Catalog, Summary};
 use copy::CopyError;
 pub use restore::{RestoreError, Restored, restore};
 use rusqlite::Connection;
-pub(super) use scheduler::BackupScheduler;
+pub(super) use scheduler::BackupThread;
 
 use super::files::{self, DATABASE_FILE};
 use super::{OpenStoreError, disk_space, read_only};
@@ -84,9 +82,9 @@ fn take_if_changed(db: &Connection, folder: &Path) -> Result<(), CopyError> {
     }
     // Not recursive, so that a deleted data folder is not recreated.
     if !backups.is_dir() {
-        files::private_folder_builder().create(&backups)?;
+        files::private_folder().create(&backups)?;
     }
-    free_space(db, &store, &catalog, &backups)?;
+    make_space(db, &store, &catalog, &backups)?;
     let checked = copy::write(db, &partial).and_then(|copy| copy::check(&copy).and(Ok(Summary::of(&copy)?)));
     let summary = checked.inspect_err(|_| _ = fs::rename(&partial, backups.join(DAMAGED_FILE)))?;
     let file = backups.join(catalog.next_name(SystemTime::now()));
@@ -100,7 +98,7 @@ fn take_if_changed(db: &Connection, folder: &Path) -> Result<(), CopyError> {
 }
 
 /// Deletes the store's oldest backups if that frees enough space. Always keeps the latest.
-fn free_space(db: &Connection, store: &Summary, catalog: &Catalog, backups: &Path) -> Result<(), CopyError> {
+fn make_space(db: &Connection, store: &Summary, catalog: &Catalog, backups: &Path) -> Result<(), CopyError> {
     let needed = store.bytes + MIN_FREE_BYTES;
     if disk_space::available(backups) >= needed {
         return Ok(());

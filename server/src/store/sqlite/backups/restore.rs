@@ -1,5 +1,3 @@
-//! Replaces the store with a backup.
-
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 

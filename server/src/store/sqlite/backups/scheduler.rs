@@ -1,6 +1,6 @@
 //! A thread that backs up the store when it opens, daily, and when it closes.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, SystemTime};
@@ -27,61 +27,54 @@ enum Trigger {
     Close,
 }
 
-pub(in crate::store::sqlite) struct BackupScheduler {
+pub(crate) struct BackupThread {
     close: Sender<()>,
     /// Disconnects when the thread ends.
     ended: Receiver<()>,
 }
 
-impl BackupScheduler {
-    pub(in crate::store::sqlite) fn start(folder: &Path, files: FileIds) -> Self {
+impl BackupThread {
+    pub(crate) fn start(folder: &Path, files: FileIds) -> Self {
         let ((close, closing), (running, ended)) = (mpsc::channel(), mpsc::channel());
-        let scheduler = Scheduler { folder: folder.to_owned(), files };
+        let folder = folder.to_owned();
         thread::spawn(move || {
-            scheduler.run(&closing);
+            run(&folder, &files, &closing);
             drop(running);
         });
         Self { close, ended }
     }
 }
 
-impl Drop for BackupScheduler {
+impl Drop for BackupThread {
     fn drop(&mut self) {
         self.close.send(()).ok();
         self.ended.recv_timeout(CLOSE_TIMEOUT).ok();
     }
 }
 
-struct Scheduler {
-    folder: PathBuf,
-    files: FileIds,
+fn run(folder: &Path, files: &FileIds, closing: &Receiver<()>) {
+    let (mut trigger, mut interval) = (Trigger::Start, MIN_INTERVAL);
+    loop {
+        let outcome = back_up(folder, files, trigger).inspect_err(super::log_error);
+        let wait = if outcome.is_ok() { interval } else { RETRY_INTERVAL };
+        if closing.recv_timeout(wait) != Err(RecvTimeoutError::Timeout) {
+            break;
+        }
+        (trigger, interval) = (Trigger::Daily, MAX_INTERVAL.min(2 * interval));
+    }
+    back_up(folder, files, Trigger::Close).inspect_err(super::log_error).ok();
 }
 
-impl Scheduler {
-    fn run(&self, closing: &Receiver<()>) {
-        let (mut trigger, mut interval) = (Trigger::Start, MIN_INTERVAL);
-        loop {
-            let outcome = self.back_up(trigger).inspect_err(super::log_error);
-            let wait = if outcome.is_ok() { interval } else { RETRY_INTERVAL };
-            if closing.recv_timeout(wait) != Err(RecvTimeoutError::Timeout) {
-                break;
-            }
-            (trigger, interval) = (Trigger::Daily, MAX_INTERVAL.min(2 * interval));
-        }
-        self.back_up(Trigger::Close).inspect_err(super::log_error).ok();
+fn back_up(folder: &Path, files: &FileIds, trigger: Trigger) -> Result<(), CopyError> {
+    if !files.are_in_place() {
+        return Ok(());
     }
-
-    fn back_up(&self, trigger: Trigger) -> Result<(), CopyError> {
-        if !self.files.are_in_place() {
-            return Ok(());
-        }
-        let (db, _) = read_only::open(&self.files.database)?;
-        let (store, now) = (Summary::of(&db)?, SystemTime::now());
-        let is_due = match trigger {
-            Trigger::Start => true,
-            Trigger::Daily => !Catalog::read(&self.folder).has_backup_since(&store, now - DAY, now),
-            Trigger::Close => store.bytes <= MAX_BYTES_AT_CLOSE,
-        };
-        if is_due { super::take_if_changed(&db, &self.folder) } else { Ok(()) }
-    }
+    let (db, _) = read_only::open(&files.database)?;
+    let (store, now) = (Summary::of(&db)?, SystemTime::now());
+    let is_due = match trigger {
+        Trigger::Start => true,
+        Trigger::Daily => !Catalog::read(folder).has_backup_since(&store, now - DAY, now),
+        Trigger::Close => store.bytes <= MAX_BYTES_AT_CLOSE,
+    };
+    if is_due { super::take_if_changed(&db, folder) } else { Ok(()) }
 }

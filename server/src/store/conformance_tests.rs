@@ -4,11 +4,10 @@ use protocol::{Day, Status, limits};
 
 use super::*;
 
-/// Takes a function that returns an empty store and any guard that must outlive it, or `None` to skip the
-/// tests.
+/// `$make` returns an empty store and a guard that must outlive it, or `None` to skip the tests.
 macro_rules! suite {
     ($make:expr) => {
-        $crate::store::conformance::suite!($make =>
+        $crate::store::conformance_tests::suite!($make =>
             a_game_is_its_snapshot_and_the_journal_since,
             a_claim_invalidates_the_previous_lease,
             a_batch_has_a_result_for_each_commit,
@@ -32,7 +31,7 @@ macro_rules! suite {
         $(#[test]
         fn $rule() {
             let Some((mut store, _guard)) = $make() else { return };
-            $crate::store::conformance::$rule(&mut store);
+            $crate::store::conformance_tests::$rule(&mut store);
         })*
     };
 }
@@ -67,29 +66,35 @@ pub(super) fn checkpoint_commit(run: &str, marker: u8, status: Status) -> Commit
 }
 
 /// Creates a run whose card has these JSON fields.
-pub(super) fn create_with_card(
-    store: &mut impl Store,
-    run: &str,
-    fields: &str,
-    change: impl FnOnce(&mut StoredCard),
-) {
+pub(super) fn add_run(store: &mut impl Store, run: &str, fields: &str, change: impl FnOnce(&mut StoredCard)) {
     let summary = serde_json::from_str(&format!(r#"{{"run":"{run}",{fields}}}"#)).unwrap();
-    let mut card =
-        Box::new(StoredCard { summary, private: false, daily_entrants: Vec::new(), players: Vec::new() });
+    let mut card = Box::new(public_card(summary));
     change(&mut card);
     commit_ok(store, Commit { card: Some(card), ..create(run, run) });
 }
 
-pub(super) fn list_ids(store: &mut impl Store, run_query: RunQuery, audience: Audience) -> Vec<String> {
-    store.cards(&run_query, audience).unwrap().into_iter().map(|card| card.run).collect()
+pub(super) fn list_ids(store: &mut impl Store, query: RunQuery, audience: Audience) -> Vec<String> {
+    store.cards(&query, audience).unwrap().into_iter().map(|card| card.run).collect()
 }
 
-pub(super) fn scored_fields(ranking: &str, points: u32) -> String {
+pub(super) fn scored(ranking: &str, points: u32) -> String {
     format!(r#""status":"defeat","ranking":"{ranking}","points":{points}"#)
 }
 
 pub(super) fn by_name(name: &str) -> RunSelector {
     RunSelector::ByName(name.into())
+}
+
+fn by_id(run: &str) -> RunSelector {
+    RunSelector::ById(RunId(run.into()))
+}
+
+pub(super) fn claim(store: &mut impl Store, name: &str) -> SavedRun {
+    store.claim(&by_name(name)).unwrap().unwrap()
+}
+
+fn public_card(summary: RunCard) -> StoredCard {
+    StoredCard { summary, private: false, daily_entrants: Vec::new(), players: Vec::new() }
 }
 
 pub(super) fn credential(hash: &str, player: &str, salt: Option<&str>) -> Credential {
@@ -119,17 +124,17 @@ pub(super) fn a_game_is_its_snapshot_and_the_journal_since(store: &mut impl Stor
 
 pub(super) fn a_claim_invalidates_the_previous_lease(store: &mut impl Store) {
     commit_ok(store, create("a", "crypt"));
-    store.claim(&RunSelector::ById(RunId("a".into()))).unwrap();
+    store.claim(&by_id("a")).unwrap();
     let late = [append(lease("a", 0), &[1]), checkpoint_commit("a", 9, Status::Defeat)];
     assert_eq!(store.commit(&late), [Err(StoreError::Taken), Err(StoreError::Taken)]);
-    let saved = store.claim(&by_name("crypt")).unwrap().unwrap();
+    let saved = claim(store, "crypt");
     assert_eq!((saved.snapshot, saved.journal), (vec![0], vec![]));
 }
 
 pub(super) fn a_batch_has_a_result_for_each_commit(store: &mut impl Store) {
     let batch = [create("a", "crypt"), append(lease("nowhere", 0), &[1]), append(lease("a", 0), &[1])];
     assert_eq!(store.commit(&batch), [Ok(()), Err(StoreError::Taken), Ok(())]);
-    assert_eq!(store.claim(&by_name("crypt")).unwrap().unwrap().journal, rows(&[1]));
+    assert_eq!(claim(store, "crypt").journal, rows(&[1]));
 }
 
 pub(super) fn a_name_is_taken_until_its_run_ends(store: &mut impl Store) {
@@ -138,8 +143,8 @@ pub(super) fn a_name_is_taken_until_its_run_ends(store: &mut impl Store) {
     commit_ok(store, checkpoint_commit("a", 1, Status::Victory));
     assert_eq!(store.claim(&by_name("crypt")), Ok(None));
     commit_ok(store, create("b", "crypt"));
-    assert_eq!(store.claim(&RunSelector::ById(RunId("a".into()))).unwrap().unwrap().snapshot, [1]);
-    assert_eq!(store.claim(&by_name("crypt")).unwrap().unwrap().lease, lease("b", 1));
+    assert_eq!(store.claim(&by_id("a")).unwrap().unwrap().snapshot, [1]);
+    assert_eq!(claim(store, "crypt").lease, lease("b", 1));
 }
 
 pub(super) fn a_replay_has_one_chunk_per_checkpoint(store: &mut impl Store) {
@@ -154,49 +159,42 @@ pub(super) fn the_scoreboard_lists_finished_ranked_runs_by_points_then_age(store
     for (run, ranking, points) in
         [("a", "ranked", 1), ("b", "ranked", 7), ("c", "daily", 9), ("d", "ranked", 7)]
     {
-        create_with_card(store, run, &scored_fields(ranking, points), |_| {});
+        add_run(store, run, &scored(ranking, points), |_| {});
     }
-    create_with_card(store, "unranked", r#""status":"victory""#, |_| {});
-    create_with_card(store, "open", r#""ranking":"ranked""#, |_| {});
+    add_run(store, "unranked", r#""status":"victory""#, |_| {});
+    add_run(store, "open", r#""ranking":"ranked""#, |_| {});
     assert_eq!(list_ids(store, RunQuery::Best, Audience::Public), ["b", "d", "a"]);
     assert_eq!(list_ids(store, RunQuery::Open, Audience::Public), ["open"]);
     assert_eq!(
         list_ids(store, RunQuery::WithReplay, Audience::Public),
         ["open", "unranked", "d", "c", "b", "a"]
     );
-    (0..limits::LISTED_RUNS)
-        .for_each(|nth| create_with_card(store, &nth.to_string(), &scored_fields("ranked", 2), |_| {}));
+    (0..limits::LISTED_RUNS).for_each(|nth| add_run(store, &nth.to_string(), &scored("ranked", 2), |_| {}));
     assert_eq!(list_ids(store, RunQuery::Best, Audience::Public).len(), limits::LISTED_RUNS);
 }
 
 pub(super) fn a_private_run_is_listed_only_locally(store: &mut impl Store) {
-    for (run, fields) in
-        [("a", r#""depth":1"#.into()), ("b", scored_fields("ranked", 1)), ("c", scored_fields("daily", 1))]
+    for (run, fields) in [("a", r#""depth":1"#.into()), ("b", scored("ranked", 1)), ("c", scored("daily", 1))]
     {
-        create_with_card(store, run, &fields, |card| card.private = true);
+        add_run(store, run, &fields, |card| card.private = true);
     }
-    for run_query in [
+    for query in [
         RunQuery::Open,
         RunQuery::Best,
         RunQuery::Daily(Day::default()),
         RunQuery::WithReplay,
         RunQuery::IdPrefix("b".into()),
     ] {
-        assert!(list_ids(store, run_query.clone(), Audience::Public).is_empty(), "{run_query:?}");
-        assert!(!list_ids(store, run_query.clone(), Audience::Local).is_empty(), "{run_query:?}");
+        assert!(list_ids(store, query.clone(), Audience::Public).is_empty(), "{query:?}");
+        assert!(!list_ids(store, query.clone(), Audience::Local).is_empty(), "{query:?}");
     }
 }
 
 pub(super) fn a_card_is_written_only_with_its_commit_and_replaces_the_previous(store: &mut impl Store) {
-    create_with_card(store, "a", r#""ranking":"ranked""#, |_| {});
+    add_run(store, "a", r#""ranking":"ranked""#, |_| {});
     let mut summary = store.cards(&RunQuery::Open, Audience::Public).unwrap().remove(0);
     (summary.status, summary.points) = (Status::Victory, Some(5));
-    let card = Some(Box::new(StoredCard {
-        summary: summary.clone(),
-        private: false,
-        daily_entrants: Vec::new(),
-        players: Vec::new(),
-    }));
+    let card = Some(Box::new(public_card(summary.clone())));
     let last = Commit { card, ..checkpoint_commit("a", 1, Status::Victory) };
     assert_eq!(store.commit(&[Commit { lease: lease("a", 7), ..last.clone() }]), [Err(StoreError::Taken)]);
     assert_eq!(store.cards(&RunQuery::Best, Audience::Public), Ok(vec![]));
@@ -209,10 +207,10 @@ pub(super) fn daily_retries_rank_below_all_first_tries(store: &mut impl Store) {
     let by = |players: &'static str| {
         move |card: &mut StoredCard| card.daily_entrants = players.split(' ').map(Into::into).collect()
     };
-    create_with_card(store, "given up", r#""ranking":"daily""#, by("ada"));
-    create_with_card(store, "again", &scored_fields("daily", 9), by("bo ada"));
-    create_with_card(store, "first", &scored_fields("daily", 1), by("cy"));
-    create_with_card(store, "next day", &(scored_fields("daily", 5) + r#","day":"1970-01-02""#), by("ada"));
+    add_run(store, "given up", r#""ranking":"daily""#, by("ada"));
+    add_run(store, "again", &scored("daily", 9), by("bo ada"));
+    add_run(store, "first", &scored("daily", 1), by("cy"));
+    add_run(store, "next day", &(scored("daily", 5) + r#","day":"1970-01-02""#), by("ada"));
     let mut board = |day| {
         let cards = store.cards(&RunQuery::Daily(day), Audience::Public).unwrap();
         cards.into_iter().map(|card| (card.run, card.retry)).collect::<Vec<_>>()
@@ -222,7 +220,7 @@ pub(super) fn daily_retries_rank_below_all_first_tries(store: &mut impl Store) {
 }
 
 pub(super) fn a_run_is_found_by_the_start_of_its_id(store: &mut impl Store) {
-    ["ab", "abc", "b"].into_iter().for_each(|run| create_with_card(store, run, r#""depth":1"#, |_| {}));
+    ["ab", "abc", "b"].into_iter().for_each(|run| add_run(store, run, r#""depth":1"#, |_| {}));
     assert_eq!(list_ids(store, RunQuery::IdPrefix("ab".into()), Audience::Local), ["abc", "ab"]);
     for special in ["%", "_", "\0"] {
         assert!(list_ids(store, RunQuery::IdPrefix(special.into()), Audience::Local).is_empty());
@@ -242,13 +240,13 @@ pub(super) fn each_guest_has_their_latest_prefs(store: &mut impl Store) {
 }
 
 pub(super) fn a_deleted_run_leaves_nothing_and_rejects_commits(store: &mut impl Store) {
-    create_with_card(store, "a", &scored_fields("ranked", 1), |_| {});
-    create_with_card(store, "b", &scored_fields("ranked", 2), |_| {});
+    add_run(store, "a", &scored("ranked", 1), |_| {});
+    add_run(store, "b", &scored("ranked", 2), |_| {});
     assert_eq!([store.delete(&by_name("a")), store.delete(&by_name("a"))], [Ok(Some("a".into())), Ok(None)]);
     assert_eq!(store.commit(&[append(lease("a", 0), &[1])]), [Err(StoreError::Taken)]);
     assert_eq!((store.claim(&by_name("a")), store.replay(&RunId("a".into()))), (Ok(None), Ok(vec![])));
     assert_eq!(list_ids(store, RunQuery::Best, Audience::Public), ["b"]);
-    assert_eq!(store.delete(&RunSelector::ById(RunId("b".into()))), Ok(Some("b".into())));
+    assert_eq!(store.delete(&by_id("b")), Ok(Some("b".into())));
 }
 
 pub(super) fn a_ban_lasts_until_it_is_lifted(store: &mut impl Store) {
@@ -271,20 +269,20 @@ pub(super) fn a_peek_reads_a_run_and_leaves_its_lease_alone(store: &mut impl Sto
     assert_eq!(store.peek(&by_name("crypt")), Ok(None));
     commit_ok(store, create("b", "crypt"));
     let ended = PeekedRun { is_over: true, snapshot: vec![1], ..peeked };
-    assert_eq!(store.peek(&RunSelector::ById(RunId("a".into()))), Ok(Some(ended)));
+    assert_eq!(store.peek(&by_id("a")), Ok(Some(ended)));
 }
 
 pub(super) fn a_player_is_shown_the_unfinished_runs_in_which_they_have_a_seat(store: &mut impl Store) {
     let seat = |players: &str| players.split(' ').map(Into::into).collect();
     for run in ["left", "ended", "deleted", "private", "latest"] {
-        create_with_card(store, run, r#""depth":1"#, |card| {
+        add_run(store, run, r#""depth":1"#, |card| {
             (card.players, card.private) = (seat("ada bo"), run == "private")
         });
     }
     for (run, status, players) in [("left", Status::Playing, "bo cy"), ("ended", Status::Defeat, "ada bo")] {
         let mut summary = store.cards(&RunQuery::IdPrefix(run.into()), Audience::Local).unwrap().remove(0);
         summary.status = status;
-        let card = StoredCard { summary, private: false, daily_entrants: Vec::new(), players: seat(players) };
+        let card = StoredCard { players: seat(players), ..public_card(summary) };
         commit_ok(store, Commit { card: Some(Box::new(card)), ..checkpoint_commit(run, 1, status) });
     }
     store.delete(&by_name("deleted")).unwrap();
@@ -309,11 +307,7 @@ pub(super) fn a_credential_is_added_once_and_revoking_affects_one_player(store: 
 }
 
 /// `crash` must make the first store's process count as dead.
-pub(super) fn a_repair_applies_only_to_a_closed_run_that_is_unchanged<S: Store + Maintenance>(
-    mut crashing: S,
-    mut store: S,
-    crash: impl FnOnce(S),
-) {
+pub(super) fn check_repair<S: Store + Maintenance>(mut crashing: S, mut store: S, crash: impl FnOnce(S)) {
     let (run, checkpoint) = (RunId("a".into()), Some(&checkpoint(7, Status::Playing)));
     commit_ok(&mut crashing, create("a", "crypt"));
     commit_ok(&mut crashing, append(lease("a", 0), &[1]));
@@ -331,6 +325,6 @@ pub(super) fn a_repair_applies_only_to_a_closed_run_that_is_unchanged<S: Store +
     assert_eq!(store.repair(&late, checkpoint, &["ada".into()]), Ok(()));
     assert_eq!(store.runs_to_repair(), Ok(vec![]));
     assert_eq!(store.commit(&[append(lease("a", 0), &[3])]), [Err(StoreError::Taken)]);
-    let saved = store.claim(&by_name("crypt")).unwrap().unwrap();
+    let saved = claim(&mut store, "crypt");
     assert_eq!((saved.snapshot, saved.journal), (vec![7], vec![]));
 }
