@@ -80,7 +80,7 @@ impl Platform for HomeServer {
         let (server, ssh_address) = (self.server()?, ssh.as_ref().map(Listener::address));
         let url = listener.url();
         let key = server
-            .listen(listener, gateway::pages(server.clone()))
+            .listen(listener, gateway::routes(server.clone()))
             .await
             .map_err(|failure| failure.message)?;
         if let Some(ssh) = ssh {

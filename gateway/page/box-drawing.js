@@ -1,10 +1,10 @@
-/** Lines and blocks are drawn, since a font's would leave gaps between cells. */
+/** Draws box and block characters as shapes, because a font's glyphs leave gaps between cells. */
 
-/** The arms of each sign, in the order left, right, up, down. */
+/** The arms of each line character: left, right, up, down. */
 const ARMS = new Map(
   Object.entries({ "─": "lr", "│": "ud", "├": "rud", "┤": "lud", "┬": "lrd", "┴": "lru", "┼": "lrud" }),
 );
-/** Which way each corner's arms go. */
+/** The x and y directions of each corner's arms. */
 const CORNERS = new Map(Object.entries({ "╭": [1, 1], "╮": [-1, 1], "╰": [1, -1], "╯": [-1, -1] }));
 /** Left, top, right and bottom, in eighths of a cell. */
 const BLOCKS = new Map(
@@ -13,38 +13,38 @@ const BLOCKS = new Map(
     "▀": [0, 0, 8, 4],
     "▌": [0, 0, 4, 8],
     "▐": [4, 0, 8, 8],
-    ...Object.fromEntries([..."▁▂▃▄▅▆▇"].map((sign, nth) => [sign, [0, 7 - nth, 8, 8]])),
+    ...Object.fromEntries([..."▁▂▃▄▅▆▇"].map((char, i) => [char, [0, 7 - i, 8, 8]])),
   }),
 );
 
 /**
- * Draws in the pen's fill colour.
- * @param {CanvasRenderingContext2D} pen
- * @param {string} sign
+ * Draws in the context's fill colour.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {string} char
  * @param {{x: number, y: number, width: number, height: number}} cell
- * @returns {boolean} False if it is for the font to draw.
+ * @returns {boolean} False if the character is not a box or block.
  */
-export function drawShape(pen, sign, { x, y, width, height }) {
+export function drawShape(ctx, char, { x, y, width, height }) {
   const thickness = Math.max(1, Math.round(width / 9));
   const [midX, midY] = [x + Math.floor((width - thickness) / 2), y + Math.floor((height - thickness) / 2)];
-  const [arms, corner, block] = [ARMS.get(sign), CORNERS.get(sign), BLOCKS.get(sign)];
+  const [arms, corner, block] = [ARMS.get(char), CORNERS.get(char), BLOCKS.get(char)];
   if (arms) {
-    if (arms.includes("l")) pen.fillRect(x, midY, midX - x + thickness, thickness);
-    if (arms.includes("r")) pen.fillRect(midX, midY, x + width - midX, thickness);
-    if (arms.includes("u")) pen.fillRect(midX, y, thickness, midY - y + thickness);
-    if (arms.includes("d")) pen.fillRect(midX, midY, thickness, y + height - midY);
+    if (arms.includes("l")) ctx.fillRect(x, midY, midX - x + thickness, thickness);
+    if (arms.includes("r")) ctx.fillRect(midX, midY, x + width - midX, thickness);
+    if (arms.includes("u")) ctx.fillRect(midX, y, thickness, midY - y + thickness);
+    if (arms.includes("d")) ctx.fillRect(midX, midY, thickness, y + height - midY);
   } else if (corner) {
     const [bendX, bendY] = [midX + thickness / 2, midY + thickness / 2];
     const endX = corner[0] > 0 ? x + width : x;
-    pen.beginPath();
-    pen.moveTo(bendX, corner[1] > 0 ? y + height : y);
-    pen.arcTo(bendX, bendY, endX, bendY, Math.abs(endX - bendX));
-    pen.lineWidth = thickness;
-    pen.strokeStyle = pen.fillStyle;
-    pen.stroke();
+    ctx.beginPath();
+    ctx.moveTo(bendX, corner[1] > 0 ? y + height : y);
+    ctx.arcTo(bendX, bendY, endX, bendY, Math.abs(endX - bendX));
+    ctx.lineWidth = thickness;
+    ctx.strokeStyle = ctx.fillStyle;
+    ctx.stroke();
   } else if (block) {
-    const [left, top, right, bottom] = block.map((eighths, nth) => Math.round(((nth % 2 ? height : width) * eighths) / 8));
-    pen.fillRect(x + left, y + top, right - left, bottom - top);
+    const [left, top, right, bottom] = block.map((eighths, i) => Math.round(((i % 2 ? height : width) * eighths) / 8));
+    ctx.fillRect(x + left, y + top, right - left, bottom - top);
   }
   return Boolean(arms ?? corner ?? block);
 }

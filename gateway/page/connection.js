@@ -1,9 +1,9 @@
-/** The socket to the gateway, which dials again by itself. */
+/** The WebSocket to the gateway. It reconnects automatically. */
 
 /**
- * @typedef {[x: number, y: number, fore: number, back: number, modifiers: number, text: string, width: number]} Run
+ * @typedef {[x: number, y: number, fg: number, bg: number, modifiers: number, text: string, width: number]} Run
  * @typedef {{run: string, name: string, spectating: boolean, link: string, invitation: string}} Seat
- * @typedef {{at_the_title: boolean, seat: Seat | null, personal_link: string | null}} Whereabouts
+ * @typedef {{at_the_title: boolean, seat: Seat | null, personal_link: string | null}} GuestStatus
  * @typedef {object} Frame
  * @property {"frame"} type
  * @property {number} rev
@@ -11,23 +11,23 @@
  * @property {Run[]} runs
  * @property {[number, number]} [cursor]
  * @property {string[]} [sounds]
- * @property {Whereabouts} [whereabouts]
+ * @property {GuestStatus} [whereabouts]
  * @property {Record<string, string | null>} [keepsake]
  * @typedef {Frame | {type: "pulse"} | {type: "end", words: string, retry: boolean}} Message
  * @typedef {object} Listener
- * @property {(unattended: boolean) => object} opening
- * @property {(frame: Frame) => void} paint
- * @property {(words: string, retries: boolean) => void} down
+ * @property {(unattended: boolean) => object} hello
+ * @property {(frame: Frame) => void} onFrame
+ * @property {(message: string, willRetry: boolean) => void} onClose
  */
 
 const FIRST_RETRY_MS = 250;
-const SLOWEST_RETRY_MS = 4000;
-/** The gateway sends a pulse every five seconds. */
-const SILENCE_MS = 12000;
-/** The gateway holds frames back while twelve are unreported. */
-const REPORT_EVERY = 4;
+const MAX_RETRY_MS = 4000;
+/** The gateway sends a heartbeat every five seconds. */
+const TIMEOUT_MS = 12000;
+/** The gateway stops sending while twelve frames are unacknowledged. */
+const ACK_EVERY = 4;
 
-export class Line {
+export class Connection {
   #url;
   #listener;
   /** @type {WebSocket | null} */
@@ -36,7 +36,7 @@ export class Line {
   #timer = 0;
   #painted = 0;
   #seen = 0;
-  #trouble = "";
+  #closeReason = "";
 
   /**
    * @param {string} url
@@ -47,20 +47,20 @@ export class Line {
     this.#listener = listener;
   }
 
-  /** @param {boolean} unattended Whether no one has asked for it. */
-  dial(unattended) {
-    this.#drop();
+  /** @param {boolean} unattended True for an automatic reconnect. */
+  connect(unattended) {
+    this.#close();
     const socket = new WebSocket(this.#url);
-    socket.onopen = () => socket.send(JSON.stringify(this.#listener.opening(unattended)));
-    socket.onmessage = (event) => this.#hear(JSON.parse(event.data));
+    socket.onopen = () => socket.send(JSON.stringify(this.#listener.hello(unattended)));
+    socket.onmessage = (event) => this.#handle(JSON.parse(event.data));
     socket.onclose = () => this.#retry();
     this.#socket = socket;
     this.#painted = 0;
-    this.#after(SILENCE_MS, () => this.#retry());
+    this.#setTimer(TIMEOUT_MS, () => this.#retry());
   }
 
   /**
-   * A key that is pressed while the line is down is dropped, never saved up.
+   * Input is dropped while disconnected, so that old keys are not played later.
    * @param {object} message
    */
   send(message) {
@@ -70,31 +70,31 @@ export class Line {
   }
 
   /** @param {Message} message */
-  #hear(message) {
-    this.#after(SILENCE_MS, () => this.#retry());
+  #handle(message) {
+    this.#setTimer(TIMEOUT_MS, () => this.#retry());
     if (message.type === "frame") {
-      this.#listener.paint(message);
+      this.#listener.onFrame(message);
       this.#seen = message.rev;
       this.#retryMs = FIRST_RETRY_MS;
-      this.#trouble = "";
-      if (++this.#painted % REPORT_EVERY === 0) this.send({ type: "painted", count: this.#painted });
+      this.#closeReason = "";
+      if (++this.#painted % ACK_EVERY === 0) this.send({ type: "painted", count: this.#painted });
     } else if (message.type === "end" && message.retry) {
-      this.#trouble = message.words;
+      this.#closeReason = message.words;
       this.#retry();
     } else if (message.type === "end") {
-      this.#drop();
-      this.#listener.down(message.words, false);
+      this.#close();
+      this.#listener.onClose(message.words, false);
     }
   }
 
   #retry() {
-    this.#drop();
-    this.#listener.down(`${this.#trouble} Reconnecting…`.trim(), true);
-    this.#after(this.#retryMs, () => this.dial(true));
-    this.#retryMs = Math.min(2 * this.#retryMs, SLOWEST_RETRY_MS);
+    this.#close();
+    this.#listener.onClose(`${this.#closeReason} Reconnecting…`.trim(), true);
+    this.#setTimer(this.#retryMs, () => this.connect(true));
+    this.#retryMs = Math.min(2 * this.#retryMs, MAX_RETRY_MS);
   }
 
-  #drop() {
+  #close() {
     clearTimeout(this.#timer);
     if (this.#socket) {
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
@@ -105,10 +105,10 @@ export class Line {
 
   /**
    * @param {number} ms
-   * @param {() => void} work
+   * @param {() => void} callback
    */
-  #after(ms, work) {
+  #setTimer(ms, callback) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(work, ms);
+    this.#timer = setTimeout(callback, ms);
   }
 }

@@ -1,18 +1,18 @@
-/** The keyboard, the mouse and fingers, as messages for the gateway. */
+/** Turns keyboard, mouse and touch events into messages for the gateway. */
 
 /** @typedef {(message: object) => void} Send */
 
 const MUTE_KEY = "F8";
-/** The rest are the browser's own. */
-const EDITING_KEYS = "aeuk";
-const NAMED = /^(Arrow.*|Home|End|PageUp|PageDown|Clear|Enter|Tab|Backspace|Delete|Escape|F[1-4])$/;
-const POINTING = /^(Arrow.*|Home|End|PageUp|PageDown)$/;
-const LONGEST_PASTE = 4096;
-/** How far a wheel or a finger goes for one notch. */
+/** The Ctrl shortcuts that go to the game. The browser keeps all others. */
+const CTRL_KEYS = "aeuk";
+const NAMED_KEYS = /^(Arrow.*|Home|End|PageUp|PageDown|Clear|Enter|Tab|Backspace|Delete|Escape|F[1-4])$/;
+const MOVE_KEYS = /^(Arrow.*|Home|End|PageUp|PageDown)$/;
+const MAX_PASTE_CHARS = 4096;
+/** The scroll distance that counts as one wheel notch. */
 const NOTCH_PX = 40;
 
 /**
- * Text comes through a field, so that dead keys, input methods and phones' keyboards all work.
+ * Text is read from a textarea, so that dead keys, input methods and phone keyboards work.
  * @param {HTMLTextAreaElement} field
  * @param {Send} send
  * @param {() => void} toggleSound
@@ -25,43 +25,43 @@ export function listenToKeys(field, send, toggleSound) {
     else return;
     event.preventDefault();
   });
-  const takeText = () => {
+  const flushText = () => {
     const text = field.value;
     field.value = "";
     if ([...text].length === 1) send({ type: "key", name: text === "\n" ? "Enter" : text });
-    // A word from an input method is text for the chat, and never a string of moves.
-    else if (text) send({ type: "paste", text: text.slice(0, LONGEST_PASTE) });
+    // A word from an input method is sent as a paste, so that its letters are not taken for moves.
+    else if (text) send({ type: "paste", text: text.slice(0, MAX_PASTE_CHARS) });
   };
   field.addEventListener("input", (event) => {
-    if (!(event instanceof InputEvent && event.isComposing)) takeText();
+    if (!(event instanceof InputEvent && event.isComposing)) flushText();
   });
   field.addEventListener("compositionstart", () => field.classList.add("composing"));
   field.addEventListener("compositionend", () => {
     field.classList.remove("composing");
-    takeText();
+    flushText();
   });
   field.addEventListener("paste", (event) => {
     event.preventDefault();
-    send({ type: "paste", text: (event.clipboardData?.getData("text") ?? "").slice(0, LONGEST_PASTE) });
+    send({ type: "paste", text: (event.clipboardData?.getData("text") ?? "").slice(0, MAX_PASTE_CHARS) });
   });
 }
 
 /**
  * @param {KeyboardEvent} event
- * @returns {string | null} None for what is left to the field, or to the browser.
+ * @returns {string | null} Null for a key that the textarea or the browser should handle.
  */
 function keyName({ key, ctrlKey, altKey, metaKey, shiftKey, isComposing }) {
   if (isComposing || metaKey || altKey) return null;
-  if (ctrlKey) return key.length === 1 && EDITING_KEYS.includes(key) ? `Ctrl-${key}` : null;
-  // A key that is held down must repeat, and not open a menu of accents.
+  if (ctrlKey) return key.length === 1 && CTRL_KEYS.includes(key) ? `Ctrl-${key}` : null;
+  // Letters are handled here, so that holding one repeats it instead of opening an accent menu.
   if ([...key].length === 1) return key;
-  // Shift and Tab is the way out of the game, for someone with no mouse.
-  if (!NAMED.test(key) || (key === "Tab" && shiftKey)) return null;
-  return (shiftKey && POINTING.test(key) ? "Shift-" : "") + key.replace("Arrow", "").replace("Clear", "Centre");
+  // Shift-Tab is left to the browser, so that keyboard users can move the focus out of the game.
+  if (!NAMED_KEYS.test(key) || (key === "Tab" && shiftKey)) return null;
+  return (shiftKey && MOVE_KEYS.test(key) ? "Shift-" : "") + key.replace("Arrow", "").replace("Clear", "Centre");
 }
 
 /**
- * A tap is a click, a long press a right click, and a swipe turns the wheel.
+ * On a touch screen, a tap clicks, a long press right-clicks, and a swipe scrolls.
  * @param {HTMLCanvasElement} canvas
  * @param {import("./screen.js").Screen} screen
  * @param {Send} send
@@ -69,27 +69,27 @@ function keyName({ key, ctrlKey, altKey, metaKey, shiftKey, isComposing }) {
 export function listenToPointer(canvas, screen, send) {
   let [hovered, scrolled, fingerY] = ["", 0, 0];
   /** @type {(gesture: string, event: MouseEvent) => void} */
-  const point = (gesture, event) => send({ type: "point", gesture, ...screen.cellAt(event) });
+  const sendGesture = (gesture, event) => send({ type: "point", gesture, ...screen.cellAt(event) });
   /** @type {(pixels: number, event: MouseEvent) => void} */
   const scroll = (pixels, event) => {
     scrolled += pixels;
     if (Math.abs(scrolled) < NOTCH_PX) return;
-    point(scrolled < 0 ? "wheel_up" : "wheel_down", event);
+    sendGesture(scrolled < 0 ? "wheel_up" : "wheel_down", event);
     scrolled = 0;
   };
-  // The keys must stay with the field.
+  // Keeps the keyboard focus on the textarea.
   canvas.addEventListener("mousedown", (event) => event.preventDefault());
-  canvas.addEventListener("click", (event) => point("click", event));
+  canvas.addEventListener("click", (event) => sendGesture("click", event));
   canvas.addEventListener("contextmenu", (event) => {
     event.preventDefault();
-    point("right_click", event);
+    sendGesture("right_click", event);
   });
   canvas.addEventListener("wheel", (event) => scroll(event.deltaY * (event.deltaMode ? NOTCH_PX : 1), event), { passive: true });
   canvas.addEventListener("pointerdown", (event) => (fingerY = event.clientY));
   canvas.addEventListener("pointermove", (event) => {
     const cell = JSON.stringify(screen.cellAt(event));
     if (event.pointerType === "touch") scroll(fingerY - event.clientY, event);
-    else if (cell !== hovered) point("hover", event);
+    else if (cell !== hovered) sendGesture("hover", event);
     [hovered, fingerY] = [cell, event.clientY];
   });
 }

@@ -1,48 +1,48 @@
-/** Joins the page's parts. The game's client runs on the server: this only shows its cells and sends it keys. */
+/** The page's entry point. The client runs on the server: the page only paints cells and sends input. */
 
+import { Connection } from "./connection.js";
 import { listenToKeys, listenToPointer } from "./input.js";
-import { Line } from "./connection.js";
-import * as memory from "./storage.js";
 import { Screen } from "./screen.js";
 import { Sound } from "./sound.js";
+import * as storage from "./storage.js";
 
 /** @type {(id: string) => HTMLElement} */
-const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const canvas = /** @type {HTMLCanvasElement} */ (part("canvas"));
-const keys = /** @type {HTMLTextAreaElement} */ (part("keys"));
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
+const keys = /** @type {HTMLTextAreaElement} */ (byId("keys"));
 
-const { root } = memory;
-takeInMovedIdentity();
-/** A personal link is opened once, and does not stay in the address bar. */
+const { root } = storage;
+importMovedIdentity();
+/** A personal link is a secret, so it is removed from the address bar at once. */
 let linkToOpen = takePersonalLink();
 let personalLink = "";
-const screen = new Screen(canvas, part("text"));
-const sound = new Sound(memory.get("muted") === "true");
-const line = new Line(`${location.origin.replace("http", "ws")}${root}/screen`, { opening, paint, down });
+const screen = new Screen(canvas, byId("text"));
+const sound = new Sound(storage.get("muted") === "true");
+const connection = new Connection(`${location.origin.replace("http", "ws")}${root}/screen`, { hello, onFrame, onClose });
 /** @type {(message: object) => void} */
-const send = (message) => line.send(message);
+const send = (message) => connection.send(message);
 
 /**
  * @param {boolean} unattended
  * @returns {object}
  */
-function opening(unattended) {
+function hello(unattended) {
   const link = linkToOpen ?? location.origin + location.pathname;
-  const [secret, keepsake] = [memory.secret(), memory.keepsake()];
-  return { link, secret, keepsake, seat: seat()?.link === link ? seat() : null, unattended, ...screen.fit() };
+  const seat = savedSeat()?.link === link ? savedSeat() : null;
+  return { link, secret: storage.secret(), keepsake: storage.prefs(), seat, unattended, ...screen.fit() };
 }
 
-/** The plain page sends a visitor here with their identity in the fragment. */
-function takeInMovedIdentity() {
+/** The plain HTTP page links here with the guest's identity in the URL fragment. */
+function importMovedIdentity() {
   const [, text] = location.hash.split("#moved=");
   if (text === undefined) return;
   history.replaceState(null, "", location.pathname);
   try {
     const moved = JSON.parse(decodeURIComponent(text));
-    memory.takeIn(moved);
+    storage.importIdentity(moved);
     history.replaceState(null, "", location.pathname + moved.hash);
   } catch {
-    // It was cut short. The plain page still has the identity, and sends it again.
+    // The fragment was truncated. The HTTP page still has the identity, and can send it again.
   }
 }
 
@@ -55,105 +55,105 @@ function takePersonalLink() {
 }
 
 /** @returns {import("./connection.js").Seat | null} */
-function seat() {
-  return JSON.parse(memory.get("seat") ?? "null");
+function savedSeat() {
+  return JSON.parse(storage.get("seat") ?? "null");
 }
 
 /** @param {import("./connection.js").Frame} frame */
-function paint(frame) {
+function onFrame(frame) {
   screen.paint(frame);
-  if (!part("notice").hidden) {
-    part("notice").hidden = true;
+  if (!byId("notice").hidden) {
+    byId("notice").hidden = true;
     keys.focus();
   }
-  part("cursor").hidden = !frame.cursor;
-  if (frame.cursor) for (const element of [part("cursor"), keys]) screen.place(element, frame.cursor);
-  for (const [name, value] of Object.entries(frame.keepsake ?? {})) memory.set(name, value);
-  if (frame.whereabouts) follow(frame.whereabouts);
+  byId("cursor").hidden = !frame.cursor;
+  if (frame.cursor) for (const overlay of [byId("cursor"), keys]) screen.place(overlay, frame.cursor);
+  for (const [name, value] of Object.entries(frame.keepsake ?? {})) storage.set(name, value);
+  if (frame.whereabouts) showStatus(frame.whereabouts);
   for (const cue of frame.sounds ?? []) sound.play(cue);
   if (frame.sounds?.includes("bell") && document.hidden) document.title = "Your move · Torchbound";
 }
 
 /**
- * Keeps the address on the game that is shown, so that a reload comes back to it.
- * @param {import("./connection.js").Whereabouts} whereabouts
+ * Updates the buttons, and points the URL at the current game so that a reload returns to it.
+ * @param {import("./connection.js").GuestStatus} status
  */
-function follow(whereabouts) {
-  sound.theme(whereabouts.at_the_title);
-  part("copy").hidden = !whereabouts.seat;
-  personalLink = whereabouts.personal_link ?? "";
-  part("personal").hidden = !personalLink;
-  part("personal").classList.toggle("due", memory.get("copied") === null);
-  if (whereabouts.seat) {
-    const { pathname, hash } = new URL(whereabouts.seat.link);
+function showStatus(status) {
+  sound.setMusic(status.at_the_title);
+  byId("copy").hidden = !status.seat;
+  personalLink = status.personal_link ?? "";
+  byId("personal").hidden = !personalLink;
+  byId("personal").classList.toggle("attention", storage.get("copied") === null);
+  if (status.seat) {
+    const { pathname, hash } = new URL(status.seat.link);
     history.replaceState(null, "", pathname + hash);
     linkToOpen = null;
-    memory.set("seat", JSON.stringify({ ...whereabouts.seat, link: location.origin + location.pathname }));
-  } else if (whereabouts.at_the_title) {
-    if (seat()?.link === location.origin + location.pathname) history.replaceState(null, "", `${root}/`);
-    memory.set("seat", "null");
+    storage.set("seat", JSON.stringify({ ...status.seat, link: location.origin + location.pathname }));
+  } else if (status.at_the_title) {
+    if (savedSeat()?.link === location.origin + location.pathname) history.replaceState(null, "", `${root}/`);
+    storage.set("seat", "null");
   }
 }
 
 /**
- * @param {string} words
- * @param {boolean} retries
+ * @param {string} message
+ * @param {boolean} willRetry
  */
-function down(words, retries) {
-  part("words").textContent = words;
-  part("again").hidden = retries;
-  part("notice").hidden = false;
-  sound.theme(false);
-  if (!retries) part("again").focus();
+function onClose(message, willRetry) {
+  byId("message").textContent = message;
+  byId("continue").hidden = willRetry;
+  byId("notice").hidden = false;
+  sound.setMusic(false);
+  if (!willRetry) byId("continue").focus();
 }
 
 /** @param {boolean} muted */
-function mute(muted) {
+function setMuted(muted) {
   sound.muted = muted;
-  memory.set("muted", String(muted));
-  part("sound").textContent = `Sound is ${muted ? "off" : "on"} (F8)`;
+  storage.set("muted", String(muted));
+  byId("sound").textContent = `Sound is ${muted ? "off" : "on"} (F8)`;
 }
 
 /**
- * The clipboard's own interface is only for pages under TLS.
+ * Uses `execCommand`, because `navigator.clipboard` needs HTTPS.
  * @param {string} button
  * @param {string} text
- * @param {string} done What the button says for a moment.
+ * @param {string} done The button's label for a few seconds afterwards.
  */
 function copy(button, text, done) {
-  const label = (part(button).dataset.label ??= part(button).textContent ?? "");
+  const label = (byId(button).dataset.label ??= byId(button).textContent ?? "");
   keys.value = text;
   keys.select();
-  part(button).textContent = document.execCommand("copy") ? done : "It could not be copied: see the menu";
+  byId(button).textContent = document.execCommand("copy") ? done : "It could not be copied: see the menu";
   keys.value = "";
-  setTimeout(() => (part(button).textContent = label), 4000);
+  setTimeout(() => (byId(button).textContent = label), 4000);
 }
 
 function copyPersonalLink() {
   copy("personal", personalLink, "Your personal link is copied. Save it, and never share it");
-  memory.set("copied", "true");
-  part("personal").classList.remove("due");
+  storage.set("copied", "true");
+  byId("personal").classList.remove("attention");
 }
 
-/** A phone raises or lowers its keyboard only when the focus comes anew. */
+/** A phone shows or hides its keyboard only on a new focus, which the document's click handler gives. */
 function toggleKeyboard() {
   keys.inputMode = keys.inputMode === "none" ? "text" : "none";
   keys.blur();
 }
 
-listenToKeys(keys, send, () => mute(!sound.muted));
+listenToKeys(keys, send, () => setMuted(!sound.muted));
 listenToPointer(canvas, screen, send);
-part("again").addEventListener("click", () => line.dial(false));
-part("copy").addEventListener("click", () => copy("copy", seat()?.invitation ?? location.href, "Copied"));
-part("personal").addEventListener("click", copyPersonalLink);
-part("keyboard").addEventListener("click", toggleKeyboard);
-part("escape").addEventListener("click", () => send({ type: "key", name: "Esc" }));
-part("sound").addEventListener("click", () => mute(!sound.muted));
+byId("continue").addEventListener("click", () => connection.connect(false));
+byId("copy").addEventListener("click", () => copy("copy", savedSeat()?.invitation ?? location.href, "Copied"));
+byId("personal").addEventListener("click", copyPersonalLink);
+byId("keyboard").addEventListener("click", toggleKeyboard);
+byId("escape").addEventListener("click", () => send({ type: "key", name: "Esc" }));
+byId("sound").addEventListener("click", () => setMuted(!sound.muted));
 document.addEventListener("click", () => keys.focus());
 document.addEventListener("visibilitychange", () => (document.title = "Torchbound"));
-for (const event of ["keydown", "click"]) document.addEventListener(event, () => sound.wake());
-new ResizeObserver(() => send({ type: "resize", ...screen.fit() })).observe(part("stage"));
+for (const event of ["keydown", "click"]) document.addEventListener(event, () => sound.unlock());
+new ResizeObserver(() => send({ type: "resize", ...screen.fit() })).observe(byId("terminal"));
 
-mute(sound.muted);
+setMuted(sound.muted);
 keys.focus();
-line.dial(false);
+connection.connect(false);

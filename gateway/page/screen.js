@@ -1,25 +1,25 @@
-/** The grid of cells: on a canvas for the eye, and as plain text for a screen reader. */
+/** Paints the grid of cells on a canvas, and mirrors it as plain text for screen readers. */
 
 import { drawShape } from "./box-drawing.js";
 
-/** @typedef {{text: string, fore: number, back: number, modifiers: number, columns: number}} Cell */
+/** @typedef {{text: string, fg: number, bg: number, modifiers: number, columns: number}} Cell */
 
 const FONT = 'ui-monospace, "Cascadia Mono", "DejaVu Sans Mono", Menlo, Consolas, monospace';
 const [BOLD, DIM, ITALIC, UNDERLINED, REVERSED] = [1, 2, 4, 8, 64];
-/** Glyphs are as large as leaves room for this many cells. */
-const WANTED = { columns: 104, rows: 34 };
-/** In a small window, they shrink below a comfortable size only to hold this many. */
-const NEEDED = { columns: 60, rows: 20 };
+/** The font is the largest that fits this many cells. */
+const IDEAL_GRID = { columns: 104, rows: 34 };
+/** The font shrinks below `COMFORTABLE_PX` only to fit this many cells. */
+const MIN_GRID = { columns: 60, rows: 20 };
 const COMFORTABLE_PX = 14;
-const LARGEST_PX = 24;
-/** A cell's sides, for each pixel of the font's size. */
-const SHAPE = { width: 0.62, height: 1.22 };
+const MAX_PX = 24;
+/** A cell's size, as multiples of the font size. */
+const CELL_EMS = { width: 0.62, height: 1.22 };
 
 export class Screen {
   #canvas;
-  #pen;
+  #ctx;
   #text;
-  /** In the device's own pixels, so that no cell has a blurred edge. */
+  /** In device pixels, so that no cell has a blurred edge. */
   #cell = { width: 1, height: 1, font: 1 };
   /** @type {Cell[][]} */
   #rows = [];
@@ -30,21 +30,21 @@ export class Screen {
    */
   constructor(canvas, text) {
     this.#canvas = canvas;
-    this.#pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+    this.#ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
     this.#text = text;
   }
 
   /**
-   * Chooses the size of a cell for the room that there is now.
-   * @returns {{columns: number, rows: number}} How many fit.
+   * Chooses the cell size for the space available.
+   * @returns {{columns: number, rows: number}} The number of cells that fit.
    */
   fit() {
-    const { width, height } = this.#room();
+    const { width, height } = this.#space();
     /** @param {{columns: number, rows: number}} grid */
-    const holding = ({ columns, rows }) => Math.min(width / columns / SHAPE.width, height / rows / SHAPE.height);
-    const [comfortable, largest] = [COMFORTABLE_PX * devicePixelRatio, LARGEST_PX * devicePixelRatio];
-    const font = Math.max(4, Math.floor(Math.min(Math.max(holding(WANTED), comfortable), holding(NEEDED), largest)));
-    this.#cell = { width: Math.floor(font * SHAPE.width), height: Math.floor(font * SHAPE.height), font };
+    const fontToFit = ({ columns, rows }) => Math.min(width / columns / CELL_EMS.width, height / rows / CELL_EMS.height);
+    const [comfortable, largest] = [COMFORTABLE_PX * devicePixelRatio, MAX_PX * devicePixelRatio];
+    const font = Math.max(4, Math.floor(Math.min(Math.max(fontToFit(IDEAL_GRID), comfortable), fontToFit(MIN_GRID), largest)));
+    this.#cell = { width: Math.floor(font * CELL_EMS.width), height: Math.floor(font * CELL_EMS.height), font };
     this.#repaint();
     return { columns: Math.floor(width / this.#cell.width), rows: Math.floor(height / this.#cell.height) };
   }
@@ -53,19 +53,19 @@ export class Screen {
   paint({ cleared, runs }) {
     if (cleared) {
       const [columns, rows] = cleared;
-      const blank = { text: " ", fore: 0, back: 0, modifiers: 0, columns: 1 };
+      const blank = { text: " ", fg: 0, bg: 0, modifiers: 0, columns: 1 };
       this.#rows = Array.from({ length: rows }, () => Array(columns).fill(blank));
       this.#text.replaceChildren(...this.#rows.map(() => document.createElement("div")));
     }
-    for (const [x, y, fore, back, modifiers, text, width] of runs) {
-      (width ? [text] : [...text]).forEach((glyph, nth) => {
-        this.#rows[y][x + nth] = { text: glyph, fore, back, modifiers, columns: width || 1 };
-        if (!cleared) this.#draw(x + nth, y);
+    for (const [x, y, fg, bg, modifiers, text, width] of runs) {
+      (width ? [text] : [...text]).forEach((glyph, i) => {
+        this.#rows[y][x + i] = { text: glyph, fg, bg, modifiers, columns: width || 1 };
+        if (!cleared) this.#draw(x + i, y);
       });
     }
     if (cleared) this.#repaint();
     for (const y of new Set(runs.map((run) => run[1]))) {
-      this.#text.children[y].textContent = this.#showing(y).map((x) => this.#rows[y][x].text).join("");
+      this.#text.children[y].textContent = this.#glyphColumns(y).map((x) => this.#rows[y][x].text).join("");
     }
   }
 
@@ -81,7 +81,7 @@ export class Screen {
   }
 
   /**
-   * Puts an element of the stage over a cell.
+   * Positions an element over a cell.
    * @param {HTMLElement} element
    * @param {[number, number]} cell
    */
@@ -92,30 +92,30 @@ export class Screen {
   }
 
   /** @returns {{width: number, height: number}} */
-  #room() {
-    const stage = /** @type {HTMLElement} */ (this.#canvas.parentElement);
-    return { width: stage.clientWidth * devicePixelRatio, height: stage.clientHeight * devicePixelRatio };
+  #space() {
+    const parent = /** @type {HTMLElement} */ (this.#canvas.parentElement);
+    return { width: parent.clientWidth * devicePixelRatio, height: parent.clientHeight * devicePixelRatio };
   }
 
   /**
    * @param {number} y
    * @returns {number[]} The columns of a row that no wide glyph covers.
    */
-  #showing(y) {
+  #glyphColumns(y) {
     const columns = [];
     for (let x = 0; x < this.#rows[y].length; x += this.#rows[y][x].columns) columns.push(x);
     return columns;
   }
 
   #repaint() {
-    const [canvas, room] = [this.#canvas, this.#room()];
+    const [canvas, space] = [this.#canvas, this.#space()];
     canvas.width = (this.#rows[0]?.length ?? 0) * this.#cell.width;
     canvas.height = this.#rows.length * this.#cell.height;
     canvas.style.width = `${canvas.width / devicePixelRatio}px`;
     canvas.style.height = `${canvas.height / devicePixelRatio}px`;
-    canvas.style.left = `${Math.max(0, Math.floor((room.width - canvas.width) / 2)) / devicePixelRatio}px`;
-    this.#pen.textAlign = "center";
-    this.#rows.forEach((_, y) => this.#showing(y).forEach((x) => this.#draw(x, y)));
+    canvas.style.left = `${Math.max(0, Math.floor((space.width - canvas.width) / 2)) / devicePixelRatio}px`;
+    this.#ctx.textAlign = "center";
+    this.#rows.forEach((_, y) => this.#glyphColumns(y).forEach((x) => this.#draw(x, y)));
   }
 
   /**
@@ -123,23 +123,23 @@ export class Screen {
    * @param {number} row
    */
   #draw(column, row) {
-    const [pen, { font, height }] = [this.#pen, this.#cell];
-    const { text, fore, back, modifiers, columns } = this.#rows[row][column];
+    const [ctx, { font, height }] = [this.#ctx, this.#cell];
+    const { text, fg, bg, modifiers, columns } = this.#rows[row][column];
     const cell = { x: column * this.#cell.width, y: row * height, width: columns * this.#cell.width, height };
-    const [ink, paper] = modifiers & REVERSED ? [back, fore] : [fore, back];
-    pen.fillStyle = colour(paper);
-    pen.fillRect(cell.x, cell.y, cell.width, height);
-    pen.fillStyle = colour(ink) + (modifiers & DIM ? "99" : "");
-    if (modifiers & UNDERLINED) pen.fillRect(cell.x, cell.y + height - 2, cell.width, Math.ceil(font / 16));
-    if (text === " " || drawShape(pen, text, cell)) return;
-    // Whatever font has the glyph, it is squeezed and cut to its own cell.
-    pen.save();
-    pen.beginPath();
-    pen.rect(cell.x, cell.y, cell.width, height);
-    pen.clip();
-    pen.font = `${modifiers & ITALIC ? "italic " : ""}${modifiers & BOLD ? "bold " : ""}${font}px ${FONT}`;
-    pen.fillText(text, cell.x + cell.width / 2, cell.y + Math.round(height * 0.78), cell.width + 1);
-    pen.restore();
+    const [textColor, cellColor] = modifiers & REVERSED ? [bg, fg] : [fg, bg];
+    ctx.fillStyle = cssColor(cellColor);
+    ctx.fillRect(cell.x, cell.y, cell.width, height);
+    ctx.fillStyle = cssColor(textColor) + (modifiers & DIM ? "99" : "");
+    if (modifiers & UNDERLINED) ctx.fillRect(cell.x, cell.y + height - 2, cell.width, Math.ceil(font / 16));
+    if (text === " " || drawShape(ctx, text, cell)) return;
+    // A fallback font's glyph may be too large, so every glyph is squeezed and clipped to its cell.
+    ctx.save();
+    ctx.beginPath();
+    ctx.rect(cell.x, cell.y, cell.width, height);
+    ctx.clip();
+    ctx.font = `${modifiers & ITALIC ? "italic " : ""}${modifiers & BOLD ? "bold " : ""}${font}px ${FONT}`;
+    ctx.fillText(text, cell.x + cell.width / 2, cell.y + Math.round(height * 0.78), cell.width + 1);
+    ctx.restore();
   }
 }
 
@@ -147,6 +147,6 @@ export class Screen {
  * @param {number} rgb
  * @returns {string}
  */
-function colour(rgb) {
+function cssColor(rgb) {
   return `#${rgb.toString(16).padStart(6, "0")}`;
 }

@@ -1,7 +1,7 @@
-/** The game's cues and its title theme, made from oscillators and noise. */
+/** Synthesises the sound effects and the title music. */
 
 /**
- * A tone slides from one pitch to another. Noise is filtered at those pitches.
+ * `from` and `to` are in hertz: the pitch of a tone, or the filter frequency of noise.
  * @typedef {[wave: OscillatorType | "noise", from: number, to: number, seconds: number, volume: number, delay?: number]} Note
  */
 
@@ -20,7 +20,7 @@ const CUES = {
 const BEAT_SECONDS = 0.42;
 /** Four beats to a bar, in semitones from the D above middle C. A null holds the note before. */
 const TUNE = [0, null, 3, 5, 7, null, 10, 7, 5, null, 3, 5, 2, null, null, -2, 0, null, 3, 7, 12, null, 10, 9, 7, 5, 2, 3, 0];
-/** One for each bar. */
+/** One note for each bar. */
 const BASS = [-12, -9, -16, -14, -12, -7, -14, -12];
 
 export class Sound {
@@ -29,8 +29,8 @@ export class Sound {
   /** @type {AudioBuffer | null} */
   #noise = null;
   /** @type {GainNode | null} */
-  #theme = null;
-  #wantsTheme = false;
+  #music = null;
+  #wantsMusic = false;
   #muted;
 
   /** @param {boolean} muted */
@@ -46,16 +46,16 @@ export class Sound {
   /** @param {boolean} muted */
   set muted(muted) {
     this.#muted = muted;
-    this.theme(this.#wantsTheme);
+    this.setMusic(this.#wantsMusic);
   }
 
-  /** A browser allows sound only from a key or a click on. */
-  wake() {
+  /** Call on a key or click: browsers allow no sound before one. */
+  unlock() {
     if (!this.#context) {
       this.#context = new AudioContext();
       this.#noise = this.#context.createBuffer(1, this.#context.sampleRate / 2, this.#context.sampleRate);
       this.#noise.copyToChannel(Float32Array.from({ length: this.#noise.length }, () => 2 * Math.random() - 1), 0);
-      this.theme(this.#wantsTheme);
+      this.setMusic(this.#wantsMusic);
     }
     if (this.#context.state !== "running") void this.#context.resume();
   }
@@ -63,27 +63,27 @@ export class Sound {
   /** @param {string} cue */
   play(cue) {
     if (this.#muted || this.#context?.state !== "running") return;
-    for (const note of CUES[cue] ?? []) this.#sound(this.#context, note, this.#context.destination);
+    for (const note of CUES[cue] ?? []) this.#playNote(this.#context, note, this.#context.destination);
   }
 
   /**
-   * The theme plays once each time that it becomes wanted.
+   * The music plays through once each time it is turned on.
    * @param {boolean} wanted
    */
-  theme(wanted) {
+  setMusic(wanted) {
     const context = this.#context;
-    this.#wantsTheme = wanted;
+    this.#wantsMusic = wanted;
     if (!context) return;
     if (!wanted || this.#muted) {
-      this.#theme?.gain.setTargetAtTime(0, context.currentTime, 0.15);
-      this.#theme = null;
-    } else if (!this.#theme) {
-      const theme = (this.#theme = context.createGain());
-      theme.connect(context.destination);
+      this.#music?.gain.setTargetAtTime(0, context.currentTime, 0.15);
+      this.#music = null;
+    } else if (!this.#music) {
+      const music = (this.#music = context.createGain());
+      music.connect(context.destination);
       /** @type {(wave: OscillatorType, semitones: number, beat: number, beats: number) => void} */
       const pluck = (wave, semitones, beat, beats) => {
         const pitch = 293.66 * 2 ** (semitones / 12);
-        this.#sound(context, [wave, pitch, pitch, beats * BEAT_SECONDS, 0.11, beat * BEAT_SECONDS], theme);
+        this.#playNote(context, [wave, pitch, pitch, beats * BEAT_SECONDS, 0.11, beat * BEAT_SECONDS], music);
       };
       TUNE.forEach((semitones, beat) => semitones === null || pluck("triangle", semitones, beat, 4));
       BASS.forEach((semitones, bar) => pluck("sine", semitones, 4 * bar, 9));
@@ -95,7 +95,7 @@ export class Sound {
    * @param {Note} note
    * @param {AudioNode} output
    */
-  #sound(context, [wave, from, to, seconds, volume, delay = 0], output) {
+  #playNote(context, [wave, from, to, seconds, volume, delay = 0], output) {
     const [start, end] = [context.currentTime + delay, context.currentTime + delay + seconds];
     const voice = wave === "noise" ? new BiquadFilterNode(context, { type: "bandpass" }) : new OscillatorNode(context, { type: wave });
     const source = voice instanceof OscillatorNode ? voice : new AudioBufferSourceNode(context, { buffer: this.#noise });

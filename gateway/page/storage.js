@@ -1,17 +1,17 @@
-/** What the page keeps. A browser that forbids storage still plays, until it is reloaded. */
+/** Saves entries in browser storage. Where storage is forbidden, they last until the page is reloaded. */
 
-/** The server's own place on this site, which a proxy may have put under a prefix. */
+/** The path prefix that a proxy serves the game under, or the empty string. */
 export const root = location.pathname.replace(/\/join\/.*|\/secret$|\/$/, "");
 
-/** Tells apart servers that share a host name. */
+/** Separates the entries of servers that share a host name. */
 const PREFIX = `torchbound ${root} `;
-/** All other entries make up the keepsake, which the gateway reads and changes. */
-const OWN_ENTRIES = ["secret", "muted", "seat", "copied"];
-/** The gateway takes a first message of up to 256 KiB. */
-const MOST_ENTRIES = 400;
+/** All other entries are the guest's preferences, which the gateway reads and changes. */
+const PAGE_ENTRIES = ["secret", "muted", "seat", "copied"];
+/** Keeps the page's first message under the gateway's limit of 256 KiB. */
+const MAX_ENTRIES = 400;
 
 /** @type {Map<string, string>} */
-const unstored = new Map();
+const fallback = new Map();
 
 /**
  * @param {string} name
@@ -19,7 +19,7 @@ const unstored = new Map();
  */
 export function get(name) {
   try {
-    return unstored.get(name) ?? storageFor(name).getItem(PREFIX + name);
+    return fallback.get(name) ?? storageFor(name).getItem(PREFIX + name);
   } catch {
     return null;
   }
@@ -30,17 +30,17 @@ export function get(name) {
  * @param {string | null} value Null deletes the entry.
  */
 export function set(name, value) {
-  unstored.delete(name);
+  fallback.delete(name);
   try {
     if (value === null) storageFor(name).removeItem(PREFIX + name);
     else storageFor(name).setItem(PREFIX + name, value);
   } catch {
-    if (value !== null) unstored.set(name, value);
+    if (value !== null) fallback.set(name, value);
   }
 }
 
 /**
- * Every token of this browser's heroes is made from it.
+ * The secret that the tokens of this browser's heroes are derived from.
  * @returns {string}
  */
 export function secret() {
@@ -50,15 +50,15 @@ export function secret() {
 }
 
 /** @returns {Record<string, string>} */
-export function keepsake() {
-  const names = [...storedNames(), ...unstored.keys()].filter((name) => !OWN_ENTRIES.includes(name));
-  names.sort((one, other) => Number(one.startsWith("run ")) - Number(other.startsWith("run ")));
-  return Object.fromEntries(names.slice(0, MOST_ENTRIES).map((name) => [name, get(name) ?? ""]));
+export function prefs() {
+  const names = [...storedNames(), ...fallback.keys()].filter((name) => !PAGE_ENTRIES.includes(name));
+  names.sort((a, b) => Number(a.startsWith("run ")) - Number(b.startsWith("run ")));
+  return Object.fromEntries(names.slice(0, MAX_ENTRIES).map((name) => [name, get(name) ?? ""]));
 }
 
 /**
- * A cookie is the one thing that the plain page and the HTTPS one share. Its value goes along with a moved
- * identity, to show that this browser sent it. A stranger's link could otherwise plant a secret that they know.
+ * A random cookie, which the HTTP and HTTPS pages share. It proves that a moved identity came from this
+ * browser. Without the proof, a stranger's link could plant a secret that the stranger knows.
  * @returns {string}
  */
 export function moveProof() {
@@ -73,10 +73,10 @@ function randomHex() {
 }
 
 /**
- * Takes in what this browser kept for the same server over plain HTTP. Nothing that is here is replaced.
+ * Imports what this browser stored for the same server over plain HTTP. An existing identity is kept.
  * @param {{proof: string, secret: string, keepsake: Record<string, string>}} moved
  */
-export function takeIn(moved) {
+export function importIdentity(moved) {
   if (moved.proof !== moveProof()) return;
   const own = get("secret");
   if (own === null) {
@@ -97,7 +97,7 @@ function storedNames() {
 }
 
 /**
- * A seat belongs to one tab, so that two tabs can be two players.
+ * The seat is stored per tab, so that two tabs can be two players.
  * @param {string} name
  * @returns {Storage}
  */

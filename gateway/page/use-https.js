@@ -1,15 +1,15 @@
-/** Sends a visitor from plain HTTP to HTTPS. A browser keeps storage by origin, so their identity goes along. */
+/** Links from plain HTTP to HTTPS. Browser storage is per origin, so the link carries the guest's identity. */
 
-import * as memory from "./storage.js";
+import * as storage from "./storage.js";
 
-const secret = memory.get("secret");
-const address = new URL(`https://${location.hostname}:${location.port || 80}${location.pathname}${location.hash}`);
-// A fragment never leaves the browser.
+const secret = storage.get("secret");
+const url = new URL(`https://${location.hostname}:${location.port || 80}${location.pathname}${location.hash}`);
+// The identity goes in the fragment, which is never sent over the network.
 if (secret !== null) {
-  const moved = { proof: memory.moveProof(), secret, keepsake: memory.keepsake(), hash: location.hash };
-  address.hash = `moved=${encodeURIComponent(JSON.stringify(moved))}`;
+  const moved = { proof: storage.moveProof(), secret, keepsake: storage.prefs(), hash: location.hash };
+  url.hash = `moved=${encodeURIComponent(JSON.stringify(moved))}`;
 }
 
-const link = /** @type {HTMLAnchorElement} */ (document.getElementById("again"));
-link.href = address.href;
+const link = /** @type {HTMLAnchorElement} */ (document.getElementById("continue"));
+link.href = url.href;
 link.focus();

@@ -1,9 +1,7 @@
-//! Runs the client for those who come by browser or ssh. Internal to the project: nothing here is a stable API.
+//! Runs the client on the server, for guests who play by browser or ssh. Internal: not a stable API.
 //!
-//! Each guest has a [`session`], which gives their keys to a client and puts its picture on an [`screen_diff`].
-//! [`web`] and [`ssh`] only carry the keys in and the changed cells out.
-
-#![allow(rustdoc::private_intra_doc_links)]
+//! `web` and `ssh` carry keys in and changed cells out. Both run a `session`, which draws on a
+//! `screen_diff::VirtualScreen`.
 
 mod screen_diff;
 mod session;
@@ -11,4 +9,4 @@ mod ssh;
 mod web;
 
 pub use ssh::serve_ssh;
-pub use web::pages;
+pub use web::routes;

@@ -1,4 +1,4 @@
-//! A screen in memory, which tells what each picture has changed.
+//! An in-memory screen that reports which cells each frame changes.
 
 use std::convert::Infallible;
 
@@ -9,90 +9,93 @@ use ratatui::style::{Color, Modifier};
 use ratatui::{Frame, Terminal};
 use unicode_width::UnicodeWidthStr;
 
-/// Every cell costs the server time and memory. This holds a whole floor with room to spare.
-const LARGEST: Size = Size::new(240, 80);
+/// Large enough for a whole floor. Every cell costs the server time and memory.
+const MAX_SIZE: Size = Size::new(240, 80);
 
-pub(crate) struct Easel(Terminal<Changes>);
+pub(crate) struct VirtualScreen(Terminal<DiffBackend>);
 
 #[derive(Default)]
-pub(crate) struct Picture {
-    /// The screen is now blank and of this size, before the runs are drawn.
+pub(crate) struct ScreenDiff {
+    /// If set, the screen is cleared and resized before the runs are drawn.
     pub cleared: Option<Size>,
     pub runs: Vec<Run>,
     pub cursor: Option<Position>,
 }
 
-/// Cells in a row that look alike.
+/// Adjacent cells in one row that share a style.
 pub(crate) struct Run {
     pub at: Position,
-    pub look: Look,
+    pub style: CellStyle,
     pub text: String,
     pub columns: u16,
-    /// Whether each character is one cell. If not, the text is a single glyph.
-    pub is_plain: bool,
+    /// Whether each `char` is one column. Otherwise `text` is a single wide or combined glyph.
+    pub is_narrow: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Look {
-    pub fore: Color,
-    pub back: Color,
+pub(crate) struct CellStyle {
+    pub fg: Color,
+    pub bg: Color,
     pub modifier: Modifier,
 }
 
-impl Easel {
+impl VirtualScreen {
     pub(crate) fn new(size: Size) -> Self {
-        let Ok(terminal) = Terminal::new(Changes::default());
-        let mut easel = Self(terminal);
-        easel.resize(size);
-        easel
+        let Ok(terminal) = Terminal::new(DiffBackend::default());
+        let mut screen = Self(terminal);
+        screen.resize(size);
+        screen
     }
 
     pub(crate) fn resize(&mut self, Size { width, height }: Size) {
-        self.0.backend_mut().size = Size::new(width.clamp(1, LARGEST.width), height.clamp(1, LARGEST.height));
+        self.0.backend_mut().size =
+            Size::new(width.clamp(1, MAX_SIZE.width), height.clamp(1, MAX_SIZE.height));
     }
 
-    pub(crate) fn paint(&mut self, draw: impl FnOnce(&mut Frame<'_>)) -> Picture {
-        let Ok(_) = self.0.draw(draw);
-        std::mem::take(&mut self.0.backend_mut().picture)
+    pub(crate) fn draw(&mut self, render: impl FnOnce(&mut Frame<'_>)) -> ScreenDiff {
+        let Ok(_) = self.0.draw(render);
+        std::mem::take(&mut self.0.backend_mut().diff)
     }
 }
 
-/// What a peer says of its window, however absurd.
-pub(crate) fn size(columns: u32, rows: u32) -> Size {
+pub(crate) fn saturating_size(columns: u32, rows: u32) -> Size {
     Size::new(columns.try_into().unwrap_or(u16::MAX), rows.try_into().unwrap_or(u16::MAX))
 }
 
 #[derive(Default)]
-struct Changes {
+struct DiffBackend {
     size: Size,
-    picture: Picture,
+    diff: ScreenDiff,
 }
 
-impl Backend for Changes {
+impl Backend for DiffBackend {
     type Error = Infallible;
 
     fn draw<'a, I: Iterator<Item = (u16, u16, &'a Cell)>>(&mut self, cells: I) -> Result<(), Infallible> {
         for (x, y, cell) in cells {
             let (at, text) = (Position::new(x, y), cell.symbol());
-            let look = Look { fore: cell.fg, back: cell.bg, modifier: cell.modifier };
+            let style = CellStyle { fg: cell.fg, bg: cell.bg, modifier: cell.modifier };
             let columns = if text.len() == 1 { 1 } else { text.width().max(1) as u16 };
-            let is_plain = columns == 1 && text.chars().count() == 1;
-            let goes_on = |run: &&mut Run| {
-                is_plain && run.is_plain && run.look == look && (run.at.x + run.columns, run.at.y) == (x, y)
+            let is_narrow = columns == 1 && text.chars().count() == 1;
+            let continues = |run: &&mut Run| {
+                is_narrow
+                    && run.is_narrow
+                    && run.style == style
+                    && (run.at.x + run.columns, run.at.y) == (x, y)
             };
-            match self.picture.runs.last_mut().filter(goes_on) {
+            match self.diff.runs.last_mut().filter(continues) {
                 Some(run) => {
                     run.text.push_str(text);
                     run.columns += 1;
                 }
-                None => self.picture.runs.push(Run { at, look, text: text.to_owned(), columns, is_plain }),
+                None => self.diff.runs.push(Run { at, style, text: text.to_owned(), columns, is_narrow }),
             }
         }
         Ok(())
     }
 
     fn hide_cursor(&mut self) -> Result<(), Infallible> {
-        self.picture.cursor = None;
+        self.diff.cursor = None;
         Ok(())
     }
 
@@ -105,12 +108,12 @@ impl Backend for Changes {
     }
 
     fn set_cursor_position<P: Into<Position>>(&mut self, position: P) -> Result<(), Infallible> {
-        self.picture.cursor = Some(position.into());
+        self.diff.cursor = Some(position.into());
         Ok(())
     }
 
     fn clear(&mut self) -> Result<(), Infallible> {
-        self.picture.cleared = Some(self.size);
+        self.diff.cleared = Some(self.size);
         Ok(())
     }
 
@@ -135,23 +138,25 @@ impl Backend for Changes {
 mod tests {
     use super::*;
 
-    fn written(easel: &mut Easel, text: &str) -> Vec<(u16, String)> {
-        let picture = easel.paint(|frame| frame.render_widget(text, frame.area()));
-        picture.runs.into_iter().map(|run| (run.at.x, run.text)).collect()
+    fn changed(screen: &mut VirtualScreen, text: &str) -> Vec<(u16, String)> {
+        let diff = screen.draw(|frame| frame.render_widget(text, frame.area()));
+        diff.runs.into_iter().map(|run| (run.at.x, run.text)).collect()
     }
 
     #[test]
-    fn only_changed_cells_are_told_and_a_wide_glyph_stands_alone() {
-        let mut easel = Easel::new(size(20, 1));
-        assert_eq!(written(&mut easel, "ab火cd"), [(0, "ab".into()), (2, "火".into()), (4, "cd".into())]);
-        assert_eq!(written(&mut easel, "ab火xy"), [(4, "xy".into())]);
-        assert_eq!(written(&mut easel, "ab火xy"), []);
+    fn only_changed_cells_are_reported_and_a_wide_glyph_stands_alone() {
+        let mut screen = VirtualScreen::new(saturating_size(20, 1));
+        assert_eq!(changed(&mut screen, "ab火cd"), [(0, "ab".into()), (2, "火".into()), (4, "cd".into())]);
+        assert_eq!(changed(&mut screen, "ab火xy"), [(4, "xy".into())]);
+        assert_eq!(changed(&mut screen, "ab火xy"), []);
     }
 
     #[test]
     fn a_window_of_any_size_is_clamped() {
-        for (claimed, granted) in [(size(0, 0), Size::new(1, 1)), (size(u32::MAX, 70_000), LARGEST)] {
-            assert_eq!(Easel::new(claimed).paint(|_| {}).cleared, Some(granted));
+        for (claimed, granted) in
+            [(saturating_size(0, 0), Size::new(1, 1)), (saturating_size(u32::MAX, 70_000), MAX_SIZE)]
+        {
+            assert_eq!(VirtualScreen::new(claimed).draw(|_| {}).cleared, Some(granted));
         }
     }
 }

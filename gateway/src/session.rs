@@ -1,4 +1,4 @@
-//! One guest's client, from their first picture to their last.
+//! Runs one guest's client: feeds it their input, and draws its frames.
 
 use std::time::Duration;
 
@@ -6,98 +6,109 @@ use client::guest::{Guest, GuestConfig};
 use client::{Exit, InputContext, UserInput};
 use ratatui::layout::Size;
 use server::{GuestPermit, Server};
-use tokio::sync::mpsc;
+use tokio::sync::mpsc::{self, Receiver, Sender};
 use tokio::time::{Instant, sleep_until};
 
-use crate::screen_diff::{Easel, Picture};
+use crate::screen_diff::{ScreenDiff, VirtualScreen};
 
-/// Whatever changes faster than this is drawn together.
-const SHORTEST_FRAME: Duration = Duration::from_millis(16);
-/// Keys cost the server's time whether or not they become acts, so a flood is taken at this pace.
-const INPUT_COST: Duration = Duration::from_millis(4);
-/// So much of that may be used at once, as a paste without brackets needs.
+/// A peer that is silent, or takes no data, for this long is disconnected.
+pub(crate) const PEER_TIMEOUT: Duration = Duration::from_secs(20);
+pub(crate) const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
+const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(16);
+/// Input is rate-limited, because every key costs the server CPU time.
+const INPUT_INTERVAL: Duration = Duration::from_millis(4);
+/// How far input may run ahead of the limit. Some terminals send a paste as a burst of keys.
 const INPUT_BURST: Duration = Duration::from_secs(2);
-pub(crate) const INPUT_QUEUE: usize = 32;
+const INPUT_QUEUE_SIZE: usize = 32;
 
 pub(crate) enum Input {
-    Typed(UserInput, InputContext),
+    User(UserInput, InputContext),
     Resized(Size),
-    /// On purpose. A line that only goes dead ends the input with no word.
+    /// The guest left on purpose. A broken connection drops the sender instead.
     Closed,
 }
 
-pub(crate) enum Parting {
+pub(crate) enum EndReason {
     Exit(Exit),
-    ServerStops,
-    Gone,
+    ServerShutdown,
+    Disconnected,
 }
 
-pub(crate) struct Session {
-    guest: Guest,
-    easel: Easel,
-    server: Server,
-}
-
-impl Session {
-    pub(crate) fn new(server: &Server, pass: &GuestPermit, arrival: GuestConfig, size: Size) -> Self {
-        let pass = pass.clone();
-        let guest = Guest::new(arrival, move || pass.connect());
-        Self { guest, easel: Easel::new(size), server: server.clone() }
+/// `encode` turns a diff into a frame, or gives `None` if there is nothing to send. `transfer` moves input
+/// from the peer and frames to it, and returns when the connection ends.
+pub(crate) async fn run<F: Future>(
+    server: &Server,
+    permit: &GuestPermit,
+    config: GuestConfig,
+    size: Size,
+    encode: impl FnMut(ScreenDiff, &mut Guest) -> Option<String>,
+    transfer: impl FnOnce(Sender<Input>, Receiver<String>) -> F,
+) -> EndReason {
+    let ((input_tx, input_rx), (frame_tx, frame_rx)) = (mpsc::channel(INPUT_QUEUE_SIZE), mpsc::channel(1));
+    let permit = permit.clone();
+    let guest = Guest::new(config, move || permit.connect());
+    // The client outlives the connection, so that it handles the input that is still queued.
+    let transfer = async {
+        transfer(input_tx, frame_rx).await;
+        std::future::pending().await
+    };
+    tokio::select! {
+        reason = event_loop(server, guest, VirtualScreen::new(size), input_rx, frame_tx, encode) => reason,
+        never = transfer => never,
     }
+}
 
-    /// It draws only when `frames` has room, so a slow viewer skips pictures while their client keeps up.
-    /// `encode` gives None for a picture that is not worth sending.
-    pub(crate) async fn run<F>(
-        mut self,
-        mut inputs: mpsc::Receiver<Input>,
-        frames: mpsc::Sender<F>,
-        mut encode: impl FnMut(Picture, &mut Guest) -> Option<F>,
-    ) -> Parting {
-        let Self { guest, easel, server } = &mut self;
-        let mut stopped = std::pin::pin!(server.shutdown_token().cancelled());
-        let (mut stale, mut next_frame, mut paid_off_at) = (true, Instant::now(), Instant::now());
-        loop {
-            // Only before a picture that is due anyway, since it takes in news without a word.
-            if stale {
-                guest.flush().await;
-            }
-            if let Some(exit) = guest.exit() {
-                return Parting::Exit(exit.clone());
-            }
-            let next_input = paid_off_at.checked_sub(INPUT_BURST).unwrap_or_else(Instant::now);
-            tokio::select! {
-                biased;
-                () = &mut stopped => return Parting::ServerStops,
-                room = not_before(next_frame, frames.reserve()), if stale => {
-                    let Ok(room) = room else { return Parting::Gone };
-                    let picture = easel.paint(|frame| guest.draw(frame));
-                    if let Some(frame) = encode(picture, guest) {
-                        room.send(frame);
-                    }
-                    (stale, next_frame) = (false, Instant::now() + SHORTEST_FRAME);
-                    continue;
-                }
-                input = not_before(next_input, inputs.recv()) => {
-                    paid_off_at = paid_off_at.max(Instant::now()) + INPUT_COST;
-                    match input {
-                        Some(Input::Typed(typed, moment)) => guest.handle_input(typed, moment),
-                        Some(Input::Resized(size)) => easel.resize(size),
-                        Some(Input::Closed) => {
-                            guest.leave().await;
-                            return Parting::Gone;
-                        }
-                        None => return Parting::Gone,
-                    }
-                }
-                () = guest.handle_next_event() => {}
-            }
-            stale = true;
+/// Draws only when `frames` has room, so a slow connection skips frames while the client keeps up.
+async fn event_loop(
+    server: &Server,
+    mut guest: Guest,
+    mut screen: VirtualScreen,
+    mut inputs: Receiver<Input>,
+    frames: Sender<String>,
+    mut encode: impl FnMut(ScreenDiff, &mut Guest) -> Option<String>,
+) -> EndReason {
+    let mut shutdown = std::pin::pin!(server.shutdown_token().cancelled());
+    let (mut needs_redraw, mut next_frame, mut input_clock) = (true, Instant::now(), Instant::now());
+    loop {
+        // `flush` may change the screen, so it runs only when a redraw is due anyway.
+        if needs_redraw {
+            guest.flush().await;
         }
+        if let Some(exit) = guest.exit() {
+            return EndReason::Exit(exit.clone());
+        }
+        let next_input = input_clock.checked_sub(INPUT_BURST).unwrap_or_else(Instant::now);
+        tokio::select! {
+            biased;
+            () = &mut shutdown => return EndReason::ServerShutdown,
+            slot = not_before(next_frame, frames.reserve()), if needs_redraw => {
+                let Ok(slot) = slot else { return EndReason::Disconnected };
+                if let Some(frame) = encode(screen.draw(|frame| guest.draw(frame)), &mut guest) {
+                    slot.send(frame);
+                }
+                (needs_redraw, next_frame) = (false, Instant::now() + MIN_FRAME_INTERVAL);
+                continue;
+            }
+            input = not_before(next_input, inputs.recv()) => {
+                input_clock = input_clock.max(Instant::now()) + INPUT_INTERVAL;
+                match input {
+                    Some(Input::User(input, context)) => guest.handle_input(input, context),
+                    Some(Input::Resized(size)) => screen.resize(size),
+                    Some(Input::Closed) => {
+                        guest.leave().await;
+                        return EndReason::Disconnected;
+                    }
+                    None => return EndReason::Disconnected,
+                }
+            }
+            () = guest.handle_next_event() => {}
+        }
+        needs_redraw = true;
     }
 }
 
 async fn not_before<T>(time: Instant, work: impl Future<Output = T>) -> T {
-    // A timer that is already due would still wait for the next millisecond.
+    // Tokio would delay even an expired sleep until the next millisecond.
     if time > Instant::now() {
         sleep_until(time).await;
     }

@@ -46,7 +46,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let data = config.data.filter(|_| config.database.is_none()).map(tracing::field::debug);
     tracing::info!(data, "open to {open_to}");
     let url = listener.url();
-    let key = server.listen(listener, gateway::pages(server.clone())).await?;
+    let key = server.listen(listener, gateway::routes(server.clone())).await?;
     tracing::info!(%key, "taking TLS on the same port");
     if let Some(ssh) = ssh {
         gateway::serve_ssh(server.clone(), ssh, url.clone()).await?;

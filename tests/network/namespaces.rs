@@ -186,9 +186,9 @@ fn a_browser_at_a_public_address_is_sent_to_https_with_its_hero() {
                 text.contains("not encrypted") && text.contains("will warn")
             });
             until("the way on is ready", || {
-                ada.evaluate("document.getElementById('again').protocol") == "https:"
+                ada.evaluate("document.getElementById('continue').protocol") == "https:"
             });
-            ada.evaluate("document.getElementById('again').click()");
+            ada.evaluate("document.getElementById('continue').click()");
             ada.shows("Your name");
             ada.types("\r");
             ada.shows(ONE_STEP_ON);

@@ -1,4 +1,4 @@
-//! Lets anyone sign in, notes their key, and answers what they ask for. What is not named here is refused.
+//! Accepts any ssh user and records their key. russh rejects every request that is not handled here.
 
 use russh::keys::PublicKey;
 use russh::server::{Auth, ChannelOpenHandle, Handler, Msg, Response, Session, VerifiedPublicKey};
@@ -8,32 +8,27 @@ use tokio::sync::oneshot;
 use super::keepalive::Keepalive;
 use super::latency::RoundTrip;
 
-pub(super) struct Caller {
-    /// It names the game.
+pub(super) struct OpenChannel {
+    /// The ssh user name chooses the game.
     pub user: String,
     pub key: Option<PublicKey>,
     pub channel: Channel<Msg>,
     pub round_trip: RoundTrip,
 }
 
-pub(super) struct Door {
+pub(super) struct SshHandler {
     user: String,
     key: Option<PublicKey>,
     round_trip: RoundTrip,
     keepalive: Keepalive,
-    /// Taken by the first session, so that a connection has only one.
-    opened: Option<oneshot::Sender<Caller>>,
+    /// Taken by the first session channel, so that a connection cannot open a second.
+    opened: Option<oneshot::Sender<OpenChannel>>,
 }
 
-impl Door {
-    pub(super) fn new(opened: oneshot::Sender<Caller>, keepalive: Keepalive) -> Self {
-        Self {
-            user: String::new(),
-            key: None,
-            round_trip: RoundTrip::default(),
-            keepalive,
-            opened: Some(opened),
-        }
+impl SshHandler {
+    pub(super) fn new(opened: oneshot::Sender<OpenChannel>, keepalive: Keepalive) -> Self {
+        let (user, key, round_trip) = Default::default();
+        Self { user, key, round_trip, keepalive, opened: Some(opened) }
     }
 
     fn sign_in(&mut self, user: &str, key: Option<PublicKey>) -> Auth {
@@ -42,7 +37,7 @@ impl Door {
     }
 }
 
-impl Handler for Door {
+impl Handler for SshHandler {
     type Error = Error;
 
     async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Result<Auth, Error> {
@@ -72,7 +67,7 @@ impl Handler for Door {
         let Some(opened) = self.opened.take() else { return Ok(()) };
         reply.accept().await;
         let (user, key, round_trip) = (self.user.clone(), self.key.take(), self.round_trip.clone());
-        opened.send(Caller { user, key, channel, round_trip }).ok();
+        opened.send(OpenChannel { user, key, channel, round_trip }).ok();
         self.round_trip.measure(session)
     }
 
@@ -94,7 +89,7 @@ impl Handler for Door {
         session.channel_success(channel)
     }
 
-    /// Nothing is run. It is answered as if it were, since ssh would not show why after a refusal.
+    /// Runs nothing, but reports success: after a failure, ssh would not show our explanation.
     async fn exec_request(
         &mut self,
         channel: ChannelId,

@@ -1,6 +1,6 @@
-//! Notices a client that has stopped answering.
+//! Detects an ssh client that has stopped answering.
 //!
-//! The keepalives of russh start before sign-in, where OpenSSH takes one for a protocol error and exits.
+//! russh's own keepalives start before sign-in, which OpenSSH treats as a fatal protocol error.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,9 +9,9 @@ use russh::server::Handle;
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
-use super::SILENCE;
+use crate::session::PEER_TIMEOUT;
 
-const PROBE_EVERY: Duration = Duration::from_secs(5);
+const PROBE_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Clones watch the same connection.
 #[derive(Clone, Default)]
@@ -25,24 +25,24 @@ impl Keepalive {
         self.signed_in.notify_one();
     }
 
-    /// On a slow line, a probe waits behind the screen's bytes, and keys may come before its answer.
+    /// Input counts as a reply, because on a slow connection a probe queues behind screen data.
     pub(super) fn record_input(&self) {
         self.input.notify_waiters();
     }
 
-    /// Returns once a client that has signed in has been silent for [`SILENCE`].
+    /// Returns once a client that has signed in has been silent for [`PEER_TIMEOUT`].
     pub(super) async fn expired(&self, connection: &Handle) {
         self.signed_in.notified().await;
         loop {
-            sleep(PROBE_EVERY).await;
-            let sign_of_life = async {
-                // A handle cannot send a keepalive. A client refuses this request in the same way (RFC 4254, 7.1).
+            sleep(PROBE_INTERVAL).await;
+            let reply = async {
+                // `Handle` has no keepalive, so the probe is a request that clients reject (RFC 4254, 7.1).
                 tokio::select! {
                     _ = connection.cancel_forward_tcpip(String::new(), 0) => {}
                     () = self.input.notified() => {}
                 }
             };
-            if timeout(SILENCE - PROBE_EVERY, sign_of_life).await.is_err() {
+            if timeout(PEER_TIMEOUT - PROBE_INTERVAL, reply).await.is_err() {
                 return;
             }
         }

@@ -1,4 +1,4 @@
-//! A key over ssh cannot say what was on the screen. It is taken to be what was sent one round trip before.
+//! Estimates which revision an ssh guest saw when they pressed a key: the one sent a round trip earlier.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -8,31 +8,31 @@ use std::time::{Duration, Instant};
 use russh::server::Session;
 use tokio::sync::oneshot;
 
-const MEASURE_EVERY: Duration = Duration::from_secs(1);
-/// One slow answer must not leave the keys dead for long.
-const LONGEST: Duration = Duration::from_secs(1);
+const PING_INTERVAL: Duration = Duration::from_secs(1);
+/// Caps the estimate, so that one slow pong does not get keys dropped as stale for long.
+const MAX_ROUND_TRIP: Duration = Duration::from_secs(1);
 
-/// Clones share the latest measure.
+/// Clones share the latest measurement.
 #[derive(Clone, Default)]
 pub(super) struct RoundTrip {
     micros: Arc<AtomicU64>,
-    asked_at: Option<Instant>,
+    pinged_at: Option<Instant>,
 }
 
 impl RoundTrip {
-    /// Sends a ping, unless one went lately.
+    /// Sends a ping, unless one was sent recently.
     pub(super) fn measure(&mut self, session: &mut Session) -> Result<(), russh::Error> {
         let now = Instant::now();
-        if self.asked_at.is_some_and(|at| now - at < MEASURE_EVERY) {
+        if self.pinged_at.is_some_and(|at| now - at < PING_INTERVAL) {
             return Ok(());
         }
-        self.asked_at = Some(now);
-        let (micros, (pong, answer)) = (self.micros.clone(), oneshot::channel());
+        self.pinged_at = Some(now);
+        let (micros, (pong_tx, pong_rx)) = (self.micros.clone(), oneshot::channel());
         tokio::spawn(async move {
-            tokio::time::timeout(LONGEST, answer).await.ok();
-            micros.store(now.elapsed().min(LONGEST).as_micros() as u64, Ordering::Relaxed);
+            tokio::time::timeout(MAX_ROUND_TRIP, pong_rx).await.ok();
+            micros.store(now.elapsed().min(MAX_ROUND_TRIP).as_micros() as u64, Ordering::Relaxed);
         });
-        session.send_ping(pong)
+        session.send_ping(pong_tx)
     }
 
     pub(super) fn get(&self) -> Duration {
@@ -42,11 +42,11 @@ impl RoundTrip {
 
 /// When each recent revision was sent, oldest first.
 #[derive(Default)]
-pub(super) struct Showings(VecDeque<(Instant, u64)>);
+pub(super) struct SentRevisions(VecDeque<(Instant, u64)>);
 
-impl Showings {
+impl SentRevisions {
     pub(super) fn add(&mut self, rev: u64, now: Instant) {
-        while self.0.get(1).is_some_and(|&(at, _)| now - at > LONGEST) {
+        while self.0.get(1).is_some_and(|&(at, _)| now - at > MAX_ROUND_TRIP) {
             self.0.pop_front();
         }
         self.0.push_back((now, rev));
@@ -63,12 +63,12 @@ mod tests {
 
     #[test]
     fn a_key_has_seen_what_was_sent_a_round_trip_before_it_came() {
-        let (start, mut showings) = (Instant::now(), Showings::default());
+        let (start, mut sent) = (Instant::now(), SentRevisions::default());
         let at = |ms| start + Duration::from_millis(ms);
         for (rev, ms) in [(6, 0), (7, 10), (8, 5000), (9, 5100)] {
-            showings.add(rev, at(ms));
+            sent.add(rev, at(ms));
         }
-        let seen = [5199, 5200, 5300].map(|ms| showings.seen(Duration::from_millis(200), at(ms)));
+        let seen = [5199, 5200, 5300].map(|ms| sent.seen(Duration::from_millis(200), at(ms)));
         assert_eq!(seen, [7, 8, 9]);
     }
 }

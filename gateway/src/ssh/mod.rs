@@ -1,4 +1,4 @@
-//! The game over ssh. There is nothing else there: no shell, command, subsystem or forwarding.
+//! The ssh server. It offers only the game: no shell, command, subsystem or forwarding.
 
 mod ansi;
 mod channel;
@@ -10,7 +10,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use handler::Door;
+use handler::SshHandler;
 use keepalive::Keepalive;
 use protocol::Failure;
 use russh::keys::ssh_key::private::Ed25519Keypair;
@@ -24,32 +24,30 @@ use tokio::net::TcpStream;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
+use crate::session::{CLOSE_TIMEOUT, PEER_TIMEOUT};
+
 /// Long enough to read a new host key's fingerprint, and type a passphrase.
-const SIGN_IN_WAIT: Duration = Duration::from_secs(120);
-const SILENCE: Duration = Duration::from_secs(20);
-const LAST_WORDS: Duration = Duration::from_millis(500);
-/// What a slow line has yet to carry is a picture that is already old, so little is let pile up.
-const SEND_BUFFER: usize = 32 * 1024;
+const SIGN_IN_TIMEOUT: Duration = Duration::from_secs(120);
+/// Kept small, so that stale frames do not pile up on a slow connection.
+const SEND_BUFFER_BYTES: usize = 32 * 1024;
 
 struct Service {
     server: Server,
     config: Arc<Config>,
-    /// With a public key, it makes a guest's secret.
-    identities: [u8; 32],
-    /// Of the server's pages and sockets.
+    /// Hashed with a guest's public key to derive that guest's secrets.
+    identity_secret: [u8; 32],
     web_url: String,
 }
 
-/// Takes connections until the server stops. `web_url` is its own socket's, from [`Listener::url`].
+/// Accepts ssh connections until the server stops. `web_url` is the [`Listener::url`] of the web listener.
 pub async fn serve_ssh(server: Server, listener: Listener, web_url: String) -> Result<(), Failure> {
     let key = PrivateKey::from(Ed25519Keypair::from_seed(&server.derive_secret("ssh host key").await?));
     tracing::info!(address = %listener.address(), host_key = %key.fingerprint(HashAlg::Sha256), "open to ssh");
-    let identities = server.derive_secret("ssh identities").await?;
-    let service = Arc::new(Service { server, config: Arc::new(config(key)), identities, web_url });
+    let identity_secret = server.derive_secret("ssh identities").await?;
+    let service = Arc::new(Service { server, config: Arc::new(config(key)), identity_secret, web_url });
     tokio::spawn(async move {
-        while let Some((tcp, peer)) =
-            service.server.shutdown_token().run_until_cancelled(listener.accept()).await
-        {
+        let shutdown = service.server.shutdown_token();
+        while let Some((tcp, peer)) = shutdown.run_until_cancelled(listener.accept()).await {
             tokio::spawn(serve(service.clone(), tcp, peer));
         }
     });
@@ -59,29 +57,35 @@ pub async fn serve_ssh(server: Server, listener: Listener, web_url: String) -> R
 fn config(host_key: PrivateKey) -> Config {
     let mut config = Config::default();
     config.keys = vec![host_key];
-    // A client tries its keys first. The second way lets in whoever has none, and asks them nothing.
+    // Keyboard-interactive accepts a client that has no key, without any prompt.
     config.methods = MethodSet::from(&[MethodKind::PublicKey, MethodKind::KeyboardInteractive][..]);
     config.auth_rejection_time = Duration::ZERO;
     (config.max_channels, config.event_buffer_size, config.channel_buffer_size) = (4, 2, 16);
     config.window_size = 64 * 1024;
-    config.inactivity_timeout = Some(SIGN_IN_WAIT);
+    config.inactivity_timeout = Some(SIGN_IN_TIMEOUT);
     config
 }
 
 async fn serve(service: Arc<Service>, mut tcp: TcpStream, peer: SocketAddr) -> Option<()> {
     let address = service.server.tcp_client_address(&mut tcp, peer).await.ok()?;
-    let pass = match service.server.accept_guest(address) {
-        Ok(pass) => pass,
-        Err(why) => {
-            return timeout(LAST_WORDS, tcp.write_all(format!("{why}\r\n").as_bytes())).await.ok()?.ok();
+    let permit = match service.server.accept_guest(address) {
+        Ok(permit) => permit,
+        Err(failure) => {
+            return timeout(CLOSE_TIMEOUT, tcp.write_all(format!("{failure}\r\n").as_bytes()))
+                .await
+                .ok()?
+                .ok();
         }
     };
-    SockRef::from(&tcp).set_send_buffer_size(SEND_BUFFER).ok();
-    let (own_address, (opened, caller)) = (tcp.local_addr().ok()?, oneshot::channel());
+    SockRef::from(&tcp).set_send_buffer_size(SEND_BUFFER_BYTES).ok();
+    let (local_address, (opened_tx, opened_rx)) = (tcp.local_addr().ok()?, oneshot::channel());
     let keepalive = Keepalive::default();
-    let start =
-        russh::server::start_stream(service.config.clone(), tcp, Door::new(opened, keepalive.clone()));
-    let (handle, connection) = timeout(SILENCE, start).await.ok()?.ok()?;
+    let start = russh::server::start_stream(
+        service.config.clone(),
+        tcp,
+        SshHandler::new(opened_tx, keepalive.clone()),
+    );
+    let (handle, connection) = timeout(PEER_TIMEOUT, start).await.ok()?.ok()?;
 
     let mut connection = std::pin::pin!(async {
         tokio::select! {
@@ -89,19 +93,19 @@ async fn serve(service: Arc<Service>, mut tcp: TcpStream, peer: SocketAddr) -> O
             () = keepalive.expired(&handle) => {}
         }
     });
-    let caller = tokio::select! {
+    let opened = tokio::select! {
         _ = &mut connection => return None,
         () = service.server.shutdown_token().cancelled() => return None,
-        caller = timeout(SIGN_IN_WAIT, caller) => caller.ok()?.ok()?,
+        opened = timeout(SIGN_IN_TIMEOUT, opened_rx) => opened.ok()?.ok()?,
     };
-    let mut playing = std::pin::pin!(channel::serve(&service, &pass, caller, own_address));
+    let mut playing = std::pin::pin!(channel::serve(&service, &permit, opened, local_address));
     tokio::select! {
-        // The channel has closed with it, which ends the game's side at once.
-        _ = &mut connection => drop(timeout(LAST_WORDS, playing).await),
+        // The channel closed with the connection, so the guest's session is about to end.
+        _ = &mut connection => drop(timeout(CLOSE_TIMEOUT, playing).await),
         () = &mut playing => {
-            if timeout(LAST_WORDS, &mut connection).await.is_err() {
-                let goodbye = handle.disconnect(Disconnect::ByApplication, String::new(), String::new());
-                timeout(LAST_WORDS, async { tokio::join!(goodbye, connection) }).await.ok();
+            if timeout(CLOSE_TIMEOUT, &mut connection).await.is_err() {
+                let disconnect = handle.disconnect(Disconnect::ByApplication, String::new(), String::new());
+                timeout(CLOSE_TIMEOUT, async { tokio::join!(disconnect, connection) }).await.ok();
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The page's files, which are in the binary, and the headers that they are sent with.
+//! The page's files, embedded in the binary, and their response headers.
 
 use std::sync::LazyLock;
 
@@ -11,14 +11,14 @@ const HTML: &str = "text/html; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 macro_rules! file {
-    ($name:literal, $kind:expr) => {
-        ($name, $kind, include_str!(concat!("../../page/", $name)))
+    ($name:literal, $mime:expr) => {
+        ($name, $mime, include_str!(concat!("../../page/", $name)))
     };
 }
 
-const INDEX: &str = include_str!("../../page/index.html");
-const SECURE: &str = include_str!("../../page/use-https.html");
-/// It is put inside the front page, since it runs where no file can be found.
+pub(super) const INDEX: &str = include_str!("../../page/index.html");
+pub(super) const USE_HTTPS: &str = include_str!("../../page/use-https.html");
+/// Inlined in the front page, because it runs when relative URLs do not resolve yet.
 const ADD_SLASH: &str = include_str!("../../page/add-slash.js");
 const FILES: &[(&str, &str, &str)] = &[
     file!("style.css", "text/css; charset=utf-8"),
@@ -33,10 +33,10 @@ const FILES: &[(&str, &str, &str)] = &[
     file!("sound.js", SCRIPT),
 ];
 
-static FRONT_PAGE: LazyLock<String> =
+pub(super) static FRONT_PAGE: LazyLock<String> =
     LazyLock::new(|| INDEX.replacen("<title>", &format!("<script>{ADD_SLASH}</script>\n    <title>"), 1));
 
-/// The one inline script is allowed by its hash.
+/// The Content-Security-Policy. It allows the inline script by its hash.
 static POLICY: LazyLock<String> = LazyLock::new(|| {
     format!(
         "default-src 'none'; script-src 'self'; script-src-elem 'self' 'sha256-{}'; style-src 'self'; \
@@ -46,31 +46,23 @@ static POLICY: LazyLock<String> = LazyLock::new(|| {
     )
 });
 
-pub(super) fn front_page() -> Response {
-    send(HTML, &FRONT_PAGE)
+pub(super) fn html(page: &'static str) -> Response {
+    respond(HTML, page)
 }
 
-pub(super) fn game_page() -> Response {
-    send(HTML, INDEX)
+pub(super) fn file(name: &str) -> Option<Response> {
+    FILES.iter().find(|(file, ..)| *file == name).map(|(_, mime, body)| respond(mime, body))
 }
 
-pub(super) fn way_to_https() -> Response {
-    send(HTML, SECURE)
-}
-
-pub(super) fn named(name: &str) -> Option<Response> {
-    FILES.iter().find(|(its, ..)| *its == name).map(|(_, kind, text)| send(kind, text))
-}
-
-fn send(kind: &'static str, text: &'static str) -> Response {
+fn respond(mime: &'static str, body: &'static str) -> Response {
     let headers = [
-        (header::CONTENT_TYPE, kind),
+        (header::CONTENT_TYPE, mime),
         (header::CONTENT_SECURITY_POLICY, POLICY.as_str()),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        // The address holds an invite code.
+        // The page's URL contains an invite code.
         (header::REFERRER_POLICY, "no-referrer"),
-        // A page from before an update would not understand the server after it.
+        // A cached page might not understand an updated server.
         (header::CACHE_CONTROL, "no-cache"),
     ];
-    (headers, text).into_response()
+    (headers, body).into_response()
 }

@@ -1,4 +1,4 @@
-//! What the page and the gateway say to each other. It is no public protocol: both come from one binary.
+//! The JSON messages between the page and the gateway. They are not a public protocol.
 
 use std::collections::BTreeSet;
 
@@ -8,71 +8,46 @@ use ratatui::layout::Position;
 use ratatui::style::Color;
 use serde::{Deserialize, Serialize};
 
-use crate::screen_diff;
-use crate::screen_diff::{Picture, Run};
+use crate::screen_diff::{Run, ScreenDiff, saturating_size};
 use crate::session::Input;
 
 /// The page's first message.
 #[derive(Deserialize)]
-pub(super) struct Opening {
-    /// The page's own address.
+pub(super) struct PageHello {
+    /// The page's URL.
     pub link: String,
     pub secret: String,
-    #[serde(default)]
-    pub keepsake: PrefEntries,
+    #[serde(default, rename = "keepsake")]
+    pub prefs: PrefEntries,
     pub seat: Option<Seat>,
-    /// The page has dialled again by itself.
+    /// The page reconnected automatically, and not on a click.
     #[serde(default)]
     pub unattended: bool,
     pub columns: u32,
     pub rows: u32,
 }
 
-/// `seen` is the revision that was last painted.
+/// `seen` is the last revision painted. `count` is the total number of frames painted.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum FromPage {
-    Key {
-        name: String,
-        seen: u64,
-        #[serde(default)]
-        held: bool,
-    },
-    Paste {
-        text: String,
-        seen: u64,
-    },
-    Point {
-        gesture: Gesture,
-        x: u16,
-        y: u16,
-        seen: u64,
-    },
-    Resize {
-        columns: u32,
-        rows: u32,
-    },
-    /// It has had this many frames in all.
-    Painted {
-        count: u64,
-    },
+    Key { name: String, seen: u64, held: Option<bool> },
+    Paste { text: String, seen: u64 },
+    Point { gesture: Gesture, x: u16, y: u16, seen: u64 },
+    Resize { columns: u32, rows: u32 },
+    Painted { count: u64 },
 }
 
 impl FromPage {
     pub(super) fn into_input(self) -> Option<Input> {
-        Some(match self {
-            Self::Key { name, seen, held } => {
-                Input::Typed(UserInput::Key(Key::parse(&name)?), InputContext { seen, held })
-            }
-            Self::Paste { text, seen } => {
-                Input::Typed(UserInput::Paste(text), InputContext::at_revision(seen))
-            }
-            Self::Point { gesture, x, y, seen } => {
-                Input::Typed(UserInput::Mouse(gesture, Position::new(x, y)), InputContext::at_revision(seen))
-            }
-            Self::Resize { columns, rows } => Input::Resized(screen_diff::size(columns, rows)),
+        let (input, seen, held) = match self {
+            Self::Key { name, seen, held } => (UserInput::Key(Key::parse(&name)?), seen, held == Some(true)),
+            Self::Paste { text, seen } => (UserInput::Paste(text), seen, false),
+            Self::Point { gesture, x, y, seen } => (UserInput::Mouse(gesture, (x, y).into()), seen, false),
+            Self::Resize { columns, rows } => return Some(Input::Resized(saturating_size(columns, rows))),
             Self::Painted { .. } => return None,
-        })
+        };
+        Some(Input::User(input, InputContext { seen, held }))
     }
 }
 
@@ -80,11 +55,13 @@ impl FromPage {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum ToPage<'a> {
     Frame(Box<Frame>),
-    /// A page cannot see pings, and would take a quiet line for a dead one.
-    Pulse,
-    /// The last message. With `retry`, the page dials again by itself.
+    /// Shows that an idle connection is alive, since JavaScript cannot see WebSocket pings.
+    #[serde(rename = "pulse")]
+    Heartbeat,
+    /// The last message. With `retry`, the page reconnects automatically.
     End {
-        words: &'a str,
+        #[serde(rename = "words")]
+        message: &'a str,
         retry: bool,
     },
 }
@@ -100,67 +77,60 @@ pub(super) struct Frame {
     rev: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     cleared: Option<(u16, u16)>,
-    runs: Vec<Cells>,
+    runs: Vec<EncodedRun>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<(u16, u16)>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     sounds: BTreeSet<Sound>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    whereabouts: Option<Whereabouts>,
-    #[serde(skip_serializing_if = "PrefChanges::is_empty")]
-    keepsake: PrefChanges,
+    #[serde(rename = "whereabouts", skip_serializing_if = "Option::is_none")]
+    status: Option<GuestStatus>,
+    #[serde(rename = "keepsake", skip_serializing_if = "PrefChanges::is_empty")]
+    prefs: PrefChanges,
 }
 
-/// Column, row, both colours, ratatui's modifier bits, the text, and 0 or else the width of its one glyph.
+/// x, y, foreground, background, ratatui's modifier bits, text, and the width of a wide glyph (or 0).
 #[derive(Serialize)]
-struct Cells(u16, u16, u32, u32, u16, String, u16);
+struct EncodedRun(u16, u16, u32, u32, u16, String, u16);
 
 #[derive(Clone, PartialEq, Serialize)]
-struct Whereabouts {
-    at_the_title: bool,
+struct GuestStatus {
+    #[serde(rename = "at_the_title")]
+    on_title_screen: bool,
     seat: Option<Seat>,
     personal_link: Option<String>,
 }
 
-/// Remembers what the page has been told, so that nothing is said twice.
+/// Remembers what the page was sent, so that only changes are sent.
 #[derive(Default)]
 pub(super) struct Encoder {
-    shown: (u64, Option<Position>),
-    whereabouts: Option<Whereabouts>,
+    rev_and_cursor: (u64, Option<Position>),
+    status: Option<GuestStatus>,
 }
 
 impl Encoder {
-    pub(super) fn encode(&mut self, picture: Picture, guest: &mut Guest) -> Option<String> {
-        let (rev, sounds, keepsake) = (guest.revision(), guest.take_sounds(), guest.take_pref_changes());
-        let now = Some(Whereabouts {
-            at_the_title: guest.is_on_title_screen(),
-            seat: guest.seat(),
-            personal_link: guest.personal_link(),
-        });
-        let whereabouts = if now == self.whereabouts { None } else { now.clone() };
-        let moved_on = std::mem::replace(&mut self.shown, (rev, picture.cursor)) != self.shown;
-        self.whereabouts = now;
-        let has_news = moved_on || whereabouts.is_some() || !keepsake.is_empty() || !sounds.is_empty();
-        (has_news || !picture.runs.is_empty()).then(|| {
-            let (cleared, cursor) =
-                (picture.cleared.map(|it| (it.width, it.height)), picture.cursor.map(Into::into));
-            let runs = picture.runs.into_iter().map(Cells::from).collect();
-            ToPage::Frame(Box::new(Frame { rev, cleared, runs, cursor, sounds, whereabouts, keepsake }))
-                .encode()
-        })
+    pub(super) fn encode(&mut self, diff: ScreenDiff, guest: &mut Guest) -> Option<String> {
+        let ScreenDiff { cleared, runs, cursor } = diff;
+        let (rev, sounds, prefs) = (guest.revision(), guest.take_sounds(), guest.take_pref_changes());
+        let (on_title_screen, seat) = (guest.is_on_title_screen(), guest.seat());
+        let status = GuestStatus { on_title_screen, seat, personal_link: guest.personal_link() };
+        let status = (self.status.replace(status.clone()).as_ref() != Some(&status)).then_some(status);
+        let is_same = std::mem::replace(&mut self.rev_and_cursor, (rev, cursor)) == (rev, cursor);
+        if is_same && runs.is_empty() && status.is_none() && prefs.is_empty() && sounds.is_empty() {
+            return None;
+        }
+        let (cleared, cursor) = (cleared.map(|size| (size.width, size.height)), cursor.map(Into::into));
+        let runs = runs.into_iter().map(EncodedRun::from).collect();
+        Some(ToPage::Frame(Box::new(Frame { rev, cleared, runs, cursor, sounds, status, prefs })).encode())
     }
 }
 
-impl From<Run> for Cells {
-    fn from(Run { at, look, text, columns, is_plain }: Run) -> Self {
-        let number = |color| {
-            if let Color::Rgb(red, green, blue) = color {
-                u32::from_be_bytes([0, red, green, blue])
-            } else {
-                0
-            }
+impl From<Run> for EncodedRun {
+    fn from(Run { at, style, text, columns, is_narrow }: Run) -> Self {
+        let number = |color| match color {
+            Color::Rgb(red, green, blue) => u32::from_be_bytes([0, red, green, blue]),
+            _ => 0,
         };
-        let width = if is_plain { 0 } else { columns };
-        Self(at.x, at.y, number(look.fore), number(look.back), look.modifier.bits(), text, width)
+        let width = if is_narrow { 0 } else { columns };
+        Self(at.x, at.y, number(style.fg), number(style.bg), style.modifier.bits(), text, width)
     }
 }

@@ -1,4 +1,4 @@
-//! The page, and the socket over which it gets its cells.
+//! The HTTP routes for the page and its WebSocket.
 
 mod assets;
 mod messages;
@@ -11,10 +11,10 @@ use axum::routing::get;
 use axum::{Extension, Router};
 use server::{PeerInfo, Server};
 
-/// For [`Server::listen`].
-pub fn pages(server: Server) -> Router {
+/// The routes to pass to [`Server::listen`].
+pub fn routes(server: Server) -> Router {
     let file = get(async |Path(name): Path<String>| {
-        assets::named(&name).unwrap_or_else(|| StatusCode::NOT_FOUND.into_response())
+        assets::file(&name).unwrap_or_else(|| StatusCode::NOT_FOUND.into_response())
     });
     Router::new()
         .route("/", get(page))
@@ -26,19 +26,19 @@ pub fn pages(server: Server) -> Router {
         .with_state(server)
 }
 
-/// The page asks for its files beside itself, wherever that is, and so need not know a proxy's prefix.
+/// Also serves `…/page/NAME`: the page uses relative URLs, so that it works under a proxy's prefix.
 async fn page(
     State(server): State<Server>,
     Extension(peer): Extension<PeerInfo>,
     request: Request,
 ) -> Response {
     let path = request.uri().path();
-    let mut last = path.rsplit('/');
-    let file = last.next().filter(|_| last.next() == Some("page")).and_then(assets::named);
+    let mut segments = path.rsplit('/');
+    let file = segments.next().filter(|_| segments.next() == Some("page")).and_then(assets::file);
     file.unwrap_or_else(|| match path {
-        _ if server.is_exposed(peer, request.headers()) => assets::way_to_https(),
-        "/" => assets::front_page(),
-        _ => assets::game_page(),
+        _ if server.is_exposed(peer, request.headers()) => assets::html(assets::USE_HTTPS),
+        "/" => assets::html(&assets::FRONT_PAGE),
+        _ => assets::html(assets::INDEX),
     })
 }
 
@@ -49,13 +49,13 @@ async fn upgrade(
     request: Request,
 ) -> Result<Response, (StatusCode, &'static str)> {
     let address = server.websocket_client_address(peer, &headers)?;
-    // The page's first message holds its secret.
+    // The page's first message contains the guest's secret, so it must be encrypted.
     if server.is_exposed(peer, &headers) {
         return Err((StatusCode::FORBIDDEN, "From a public address, the page needs HTTPS. Reload it.\n"));
     }
     let key = server.own_key().filter(|_| !PeerInfo::is_behind_http_proxy(&headers));
-    let visitor = socket::Visitor { address, is_encrypted: peer.is_encrypted, key };
-    Ok(server::websocket::upgrade(request, socket::LONGEST_MESSAGE, move |socket| {
-        socket::serve(server, visitor, socket)
+    let browser = socket::Browser { address, is_encrypted: peer.is_encrypted, key };
+    Ok(server::websocket::upgrade(request, socket::MAX_MESSAGE_BYTES, move |socket| {
+        socket::serve(server, browser, socket)
     }))
 }
