@@ -19,7 +19,7 @@ const SPARE_NAMES: u32 = 99;
 
 pub(crate) struct HomeServer {
     data: PathBuf,
-    dialer: Connector,
+    connector: Connector,
     /// Comes before the port that the client asks for.
     port: Option<u16>,
     /// None is the built-in content, which is loaded only if a game is played here.
@@ -33,12 +33,12 @@ pub(crate) struct HomeServer {
 impl HomeServer {
     pub(crate) fn new(
         data: PathBuf,
-        dialer: Connector,
+        connector: Connector,
         port: Option<u16>,
         ssh: Option<SocketAddr>,
         content: Option<Arc<Content>>,
     ) -> Self {
-        Self { data, dialer, port, ssh, content, server: None, open_at: None }
+        Self { data, connector, port, ssh, content, server: None, open_at: None }
     }
 
     fn server(&mut self) -> Result<Server, String> {
@@ -58,11 +58,11 @@ impl Platform for HomeServer {
         Ok(self.server()?.connect())
     }
 
-    fn dialer(&self) -> Option<&Connector> {
-        Some(&self.dialer)
+    fn connector(&self) -> Option<&Connector> {
+        Some(&self.connector)
     }
 
-    async fn open_to_friends(&mut self, port: u16) -> Result<HostingInfo, String> {
+    async fn start_hosting(&mut self, port: u16) -> Result<HostingInfo, String> {
         if let Some(hosting) = self.open_at {
             return Ok(hosting);
         }

@@ -24,7 +24,7 @@ pub(crate) struct DataFolder {
 
 impl DataFolder {
     /// For a command that only keeps servers' keys there, and can do without a folder.
-    pub(crate) fn dialer(self) -> client::Connector {
+    pub(crate) fn connector(self) -> client::Connector {
         client::Connector::new(self.path().ok().as_deref())
     }
 

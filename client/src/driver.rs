@@ -21,10 +21,10 @@ pub trait Platform {
     fn connect(&mut self) -> Result<Pipe, String>;
 
     /// `None` if every address leads to the server in this process.
-    fn dialer(&self) -> Option<&Connector>;
+    fn connector(&self) -> Option<&Connector>;
 
     /// Lets friends in, on this port if it is free, and returns where they can reach it.
-    fn open_to_friends(&mut self, port: u16) -> impl Future<Output = Result<HostingInfo, String>>;
+    fn start_hosting(&mut self, port: u16) -> impl Future<Output = Result<HostingInfo, String>>;
 
     /// Keeps a replay as a new file of about this name, and returns where it is.
     fn export(&mut self, name: &str, file: &[u8]) -> Result<String, String>;
@@ -67,9 +67,9 @@ impl<H: Platform> Driver<H> {
         while let Some(effect) = self.app.poll_effect() {
             match effect {
                 Effect::Connect(place) => {
-                    self.line = match (place, self.home.dialer()) {
-                        (ServerLocation::Remote(endpoint), Some(dialer)) => {
-                            Connection::Dialling(dialer.connect(endpoint))
+                    self.line = match (place, self.home.connector()) {
+                        (ServerLocation::Remote(endpoint), Some(connector)) => {
+                            Connection::Dialling(connector.connect(endpoint))
                         }
                         _ => Connection::in_process(self.home.connect()),
                     }
@@ -80,12 +80,12 @@ impl<H: Platform> Driver<H> {
                     }
                 }
                 Effect::Disconnect => self.line = Connection::Down,
-                Effect::OpenToFriends(port) => {
-                    let hosting = self.home.open_to_friends(port).await;
+                Effect::StartHosting(port) => {
+                    let hosting = self.home.start_hosting(port).await;
                     self.app.update(Event::Hosting(hosting), Instant::now())
                 }
-                Effect::Export { name, file } => self.app.exported(self.home.export(&name, &file)),
-                Effect::Finish => self.finish().await,
+                Effect::Export { name, file } => self.app.handle_exported(self.home.export(&name, &file)),
+                Effect::Shutdown => self.finish().await,
             }
         }
     }

@@ -24,13 +24,13 @@ pub(crate) enum Effect {
     Connect(ServerLocation),
     Send(String),
     Disconnect,
-    OpenToFriends(u16),
+    StartHosting(u16),
     Export {
         name: String,
         file: Vec<u8>,
     },
     /// Send what is queued, hang up, and stop the server at home.
-    Finish,
+    Shutdown,
 }
 
 /// Where friends can reach the player's own machine.

@@ -65,7 +65,7 @@ pub(crate) async fn run(Args { server, admin_token, data, command }: Args) -> Re
         Command::Delete { game } => AdminCommand::Delete(game.clone()),
     };
     let endpoint = server.parse::<Address>()?.endpoint.without_upgrade();
-    let socket = data.dialer().connect_admin(&endpoint, &token).await.map_err(Error::msg)?;
+    let socket = data.connector().connect_admin(&endpoint, &token).await.map_err(Error::msg)?;
     let no_answer = || format!("{endpoint} took the order, and did not say what came of it.");
     let mut report = admin::send_command(socket, &order).await.with_context(no_answer)?;
     report.games.sort_by(|one, other| one.game.cmp(&other.game));

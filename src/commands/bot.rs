@@ -61,7 +61,7 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     // It plays on if no one reads this.
     let tell =
         |milestone: &Milestone| _ = writeln!(io::stdout(), "{name}: {}", text::printable(&words(milestone)));
-    BotClient::play(visit, args.data.dialer(), manner, stop_signal()?, tell).await.map_err(|failure| {
+    BotClient::play(visit, args.data.connector(), manner, stop_signal()?, tell).await.map_err(|failure| {
         match failure.code {
             ErrorCode::NameTaken => {
                 anyhow!("{}; choose another name with --name.", failure.message.trim_end_matches('.'))

@@ -69,9 +69,10 @@ pub(crate) async fn in_terminal(
     // A store that cannot be read says why once the player opens a game in it.
     app.offer_stored_runs(&SqliteStore::private_runs(&folder).unwrap_or_default());
     prepare(&mut app);
-    let dialer = Connector::new(Some(&folder));
-    dialer.expect_certificates(&app.ca_certified_servers());
-    let home = HomeServer::new(folder, dialer, hosting.port, hosting.ssh.map(|address| address.0), content);
+    let connector = Connector::new(Some(&folder));
+    connector.expect_certificates(&app.ca_certified_servers());
+    let home =
+        HomeServer::new(folder, connector, hosting.port, hosting.ssh.map(|address| address.0), content);
     match client::terminal::run(app, settings, home).await {
         Exit::Failed(why) => bail!(why),
         Exit::Goodbye(words) => _ = words.map(|words| writeln!(io::stdout(), "{words}")),

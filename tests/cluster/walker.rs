@@ -50,13 +50,13 @@ impl Ledger {
 
 pub(super) async fn walk(address: String, nth: u64, progress: watch::Sender<Progress>) {
     let mut link = GameSession::waiting_for_game(hello(&format!("bot {nth}"), &format!("game {}", nth / 4)));
-    let (dialer, endpoint) =
+    let (connector, endpoint) =
         (Connector::new(None), format!("wss://{address}").parse::<Address>().unwrap().endpoint);
     let (mut ledger, mut pipe, mut asked_at) = (Ledger::default(), None::<Pipe>, Instant::now());
     loop {
         while let Some(command) = link.poll_command() {
             match command {
-                SessionCommand::Connect => match dialer.connect(endpoint.clone()).await {
+                SessionCommand::Connect => match connector.connect(endpoint.clone()).await {
                     Ok(open) => {
                         pipe = Some(open.pipe);
                         link.handle_connected();

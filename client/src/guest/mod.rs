@@ -30,7 +30,7 @@ use crate::ui::Theme;
 pub struct GuestConfig {
     /// The server as the guest knows it, and the game that they came for.
     pub address: Address,
-    pub front: FrontEnd,
+    pub front_end: FrontEnd,
     /// None is a page's.
     pub terminal_theme: Option<Theme>,
     pub needs_password: bool,
@@ -58,7 +58,7 @@ pub struct Seat {
 
 pub struct Guest {
     driver: Driver<GuestPlatform>,
-    lodging: GuestServer,
+    guest_server: GuestServer,
     /// As the front end has it.
     entries: PrefEntries,
     /// What those entries were made from, unless they are the ones that the guest came with.
@@ -66,17 +66,17 @@ pub struct Guest {
 }
 
 impl Guest {
-    pub fn new(arrival: GuestConfig, connect: impl FnMut() -> Pipe + Send + 'static) -> Self {
-        let (address, front, needs_password) = (arrival.address, arrival.front, arrival.needs_password);
-        let lodging = GuestServer {
+    pub fn new(config: GuestConfig, connect: impl FnMut() -> Pipe + Send + 'static) -> Self {
+        let (address, front_end, needs_password) = (config.address, config.front_end, config.needs_password);
+        let guest_server = GuestServer {
             server: ServerLocation::Remote(address.endpoint.clone()),
-            front,
+            front_end,
             needs_password,
             password: None,
         };
-        let kept = GuestPrefs::from_entries(&arrival.prefs);
-        let profile = kept.to_profile(arrival.secret, &lodging);
-        let settings = arrival
+        let kept = GuestPrefs::from_entries(&config.prefs);
+        let profile = kept.to_profile(config.secret, &guest_server);
+        let settings = config
             .terminal_theme
             .map_or_else(Settings::for_a_page, Settings::new)
             .with_choices(&kept.options);
@@ -87,36 +87,36 @@ impl Guest {
             .find(|run| Some(&*run.game) == address.game.as_deref().map(str::trim))
             .cloned();
         let name = run.as_ref().map(|run| &run.name).or(profile.name.as_ref()).cloned().unwrap_or_default();
-        let password = profile.password_for(&lodging.server);
-        let visit =
+        let password = profile.password_for(&guest_server.server);
+        let target =
             address.game.is_some().then(|| JoinTarget::remote(address.clone(), &name, None, password));
         // A browser is often shared, so only the tab that had a seat goes straight back to it.
-        let player = |run: &str, name: &str| {
-            profile.runs.iter().find(|it| it.run == run && it.name == name)?.player.clone()
+        let player_id = |run: &str, name: &str| {
+            profile.runs.iter().find(|it| it.run == run && it.name == name)?.player_id.clone()
         };
-        let seat = arrival.seat.map(|seat| (seat.run, seat.name, seat.spectating));
+        let seat = config.seat.map(|seat| (seat.run, seat.name, seat.spectating));
         let seat = seat.or(run
-            .filter(|_| front != FrontEnd::Browser && !needs_password)
+            .filter(|_| front_end != FrontEnd::Browser && !needs_password)
             .map(|it| (it.run, it.name, false)));
-        let player = seat.as_ref().and_then(|(run, name, _)| player(run, name));
+        let player_id = seat.as_ref().and_then(|(run, name, _)| player_id(run, name));
 
         let mut app =
             App::with_store(Box::new(profile), settings, "").expect("a profile in memory always loads");
-        app.lodge(lodging.clone(), visit.clone());
-        if let Some((mut visit, (run, name, spectating))) = visit.zip(seat) {
-            (visit.hello.run, visit.hello.name, visit.hello.stay_away) =
-                (Some(run), name, arrival.unattended);
-            app.resume(JoinTarget { player, ..visit.spectating(spectating) });
+        app.start_as_guest(guest_server.clone(), target.clone());
+        if let Some((mut target, (run, name, spectating))) = target.zip(seat) {
+            (target.hello.run, target.hello.name, target.hello.stay_away) =
+                (Some(run), name, config.unattended);
+            app.join(JoinTarget { player_id, ..target.spectating(spectating) });
         }
         app.open_personal_link(address.clone(), None);
-        let lodge =
+        let platform =
             GuestPlatform { front_page_url: address.endpoint.front_page(), connect: Box::new(connect) };
-        Self { driver: Driver::new(app, lodge), lodging, entries: arrival.prefs, kept: None }
+        Self { driver: Driver::new(app, platform), guest_server, entries: config.prefs, kept: None }
     }
 
-    pub fn handle_input(&mut self, typed: UserInput, moment: InputContext) {
+    pub fn handle_input(&mut self, input: UserInput, context: InputContext) {
         if self.exit().is_none() {
-            self.driver.app.update_late(typed, moment, Instant::now());
+            self.driver.app.handle_guest_input(input, context, Instant::now());
         }
     }
 
@@ -143,7 +143,7 @@ impl Guest {
 
     /// Of the game that would be drawn now.
     pub fn revision(&self) -> u64 {
-        self.driver.app.play().and_then(|play| play.session.view()).map_or(0, |view| view.rev)
+        self.driver.app.game_screen().and_then(|play| play.session.view()).map_or(0, |view| view.rev)
     }
 
     pub fn take_sounds(&mut self) -> BTreeSet<Sound> {
@@ -151,7 +151,7 @@ impl Guest {
     }
 
     pub fn is_on_title_screen(&self) -> bool {
-        self.driver.app.is_at_the_title()
+        self.driver.app.is_on_title_screen()
     }
 
     pub fn wants_mouse(&self) -> bool {
@@ -159,8 +159,9 @@ impl Guest {
     }
 
     pub fn seat(&self) -> Option<Seat> {
-        let play = self.driver.app.play()?;
-        let (ServerLocation::Remote(endpoint), hello) = (&self.lodging.server, play.settled_visit().hello)
+        let play = self.driver.app.game_screen()?;
+        let (ServerLocation::Remote(endpoint), hello) =
+            (&self.guest_server.server, play.settled_visit().hello)
         else {
             return None;
         };
@@ -174,15 +175,15 @@ impl Guest {
     }
 
     pub fn personal_link(&self) -> Option<String> {
-        self.driver.app.play()?.personal_link()
+        self.driver.app.game_screen()?.personal_link()
     }
 
     /// What to change in the keepsake for the guest's next visit. A server keeps nothing of passers-by.
     pub fn take_pref_changes(&mut self) -> PrefChanges {
         let app = &self.driver.app;
-        let keepsake = GuestPrefs::of(app.profile(), app.settings(), &self.lodging);
+        let keepsake = GuestPrefs::of(app.profile(), app.settings(), &self.guest_server);
         if self.kept.as_ref() == Some(&keepsake)
-            || self.lodging.front != FrontEnd::Browser && !keepsake.is_of_a_player()
+            || self.guest_server.front_end != FrontEnd::Browser && !keepsake.is_of_a_player()
         {
             return PrefChanges::new();
         }
@@ -205,11 +206,11 @@ impl Platform for GuestPlatform {
         Ok((self.connect)())
     }
 
-    fn dialer(&self) -> Option<&Connector> {
+    fn connector(&self) -> Option<&Connector> {
         None
     }
 
-    async fn open_to_friends(&mut self, _: u16) -> Result<HostingInfo, String> {
+    async fn start_hosting(&mut self, _: u16) -> Result<HostingInfo, String> {
         Err("A guest cannot host.".into())
     }
 

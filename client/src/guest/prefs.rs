@@ -68,10 +68,10 @@ pub(super) fn changes(old: &PrefEntries, new: &PrefEntries) -> PrefChanges {
 }
 
 impl GuestPrefs {
-    pub(super) fn of(profile: Profile, settings: &Settings, lodging: &GuestServer) -> Self {
+    pub(super) fn of(profile: Profile, settings: &Settings, guest_server: &GuestServer) -> Self {
         // What the server keeps must hold no password or invite code, like the rest of its store.
-        let own_disk = lodging.front == FrontEnd::Browser;
-        let password = profile.password_for(&lodging.server).filter(|_| own_disk);
+        let own_disk = guest_server.front_end == FrontEnd::Browser;
+        let password = profile.password_for(&guest_server.server).filter(|_| own_disk);
         let identities = profile.underived().map(|it| Identity { password: None, ..it.clone() }).collect();
         let runs = profile.runs.into_iter();
         let runs = runs.map(|run| SavedRun { invite: run.invite.filter(|_| own_disk), ..run }).collect();
@@ -80,14 +80,14 @@ impl GuestPrefs {
     }
 
     /// Whatever it says, each run is taken to be on this server.
-    pub(super) fn to_profile(&self, secret: String, lodging: &GuestServer) -> Profile {
-        let (mut profile, place) = (Profile::with_secret(secret), &lodging.server);
+    pub(super) fn to_profile(&self, secret: String, guest_server: &GuestServer) -> Profile {
+        let (mut profile, place) = (Profile::with_secret(secret), &guest_server.server);
         profile.name = self.name.as_deref().and_then(|name| text::player_name(name).ok()).map(Into::into);
         profile.credentials(place, &profile.name.clone().unwrap_or_default(), None);
         for run in &self.runs {
-            let own = profile.credentials(place, &run.name, None).player;
-            let player = run.player.clone().or(Some(own));
-            profile.runs.push(SavedRun { server: place.clone(), port: None, player, ..run.clone() });
+            let own = profile.credentials(place, &run.name, None).player_id;
+            let player_id = run.player_id.clone().or(Some(own));
+            profile.runs.push(SavedRun { server: place.clone(), port: None, player_id, ..run.clone() });
         }
         profile
             .identities
@@ -118,7 +118,7 @@ impl GuestPrefs {
         let runs =
             dated(self.runs.iter().rev().map(|run| (format!("run {} {}", run.run, run.name), run)), old);
         let identities =
-            dated(self.identities.iter().map(|it| (format!("identity {}", it.player()), it)), old);
+            dated(self.identities.iter().map(|it| (format!("identity {}", it.player_id()), it)), old);
         // An empty entry tells the page that these have been taken in.
         let moved = of_kind(old, "moved").map(|(secret, _)| (format!("moved {secret}"), String::new()));
         single.chain(tips).chain(options).chain(runs).chain(identities).chain(moved).collect()
@@ -141,12 +141,12 @@ impl GuestPrefs {
         let mut identities = other.identities;
         for run in other.runs {
             let token = derived_token(secret, &run.name);
-            let (player, place, name) = (hash(&token), run.server.clone(), run.name.clone());
-            if identities.iter().all(|it| it.player() != player) {
+            let (player_id, place, name) = (hash(&token), run.server.clone(), run.name.clone());
+            if identities.iter().all(|it| it.player_id() != player_id) {
                 identities.push(Identity { server: place, name, token, password: None, linked: None });
             }
             self.runs.retain(|own| (&own.run, &own.name) != (&run.run, &run.name));
-            self.runs.push(SavedRun { player: run.player.clone().or(Some(player)), ..run });
+            self.runs.push(SavedRun { player_id: run.player_id.clone().or(Some(player_id)), ..run });
         }
         self.identities.splice(..0, identities);
         self.name = self.name.take().or(other.name);

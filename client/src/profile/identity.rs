@@ -15,22 +15,23 @@ pub(crate) struct Identity {
     pub token: String,
     pub password: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub linked: Option<Linked>,
+    pub linked: Option<LinkOrigin>,
 }
 
 /// Where a token comes from that stands for a player who began on another device.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Linked {
+pub(crate) struct LinkOrigin {
     /// The hash of that player's first token.
-    pub player: String,
-    /// The hash of the personal link's code.
-    pub link: String,
+    #[serde(rename = "player")]
+    pub player_id: String,
+    #[serde(rename = "link")]
+    pub code_hash: String,
 }
 
 /// What a `hello` is to carry.
 pub(crate) struct Credentials {
     pub token: String,
-    pub player: String,
+    pub player_id: String,
     pub password: Option<String>,
     /// The token has just been made, so it must be stored before it is sent.
     pub is_new: bool,
@@ -38,8 +39,8 @@ pub(crate) struct Credentials {
 
 impl Identity {
     /// Names the player without giving the token away.
-    pub(crate) fn player(&self) -> String {
-        self.linked.as_ref().map_or_else(|| hash(&self.token), |linked| linked.player.clone())
+    pub(crate) fn player_id(&self) -> String {
+        self.linked.as_ref().map_or_else(|| hash(&self.token), |linked| linked.player_id.clone())
     }
 
     pub(super) fn is_named(&self, name: &str) -> bool {
@@ -57,18 +58,19 @@ pub(crate) fn derived_token(secret: &str, name: &str) -> String {
 }
 
 impl Profile {
-    /// `server` is what the far end has proved. `player` chooses among several identities of one name.
+    /// `server` is what the far end has proved. `player_id` chooses among several identities of one name.
     /// If there is no identity that this server may be told, a new one is made.
     pub(crate) fn credentials(
         &mut self,
         server: &ServerLocation,
         name: &str,
-        player: Option<&str>,
+        player_id: Option<&str>,
     ) -> Credentials {
         self.follow_server(server);
         let known = self.shared_with(server).filter(|it| it.is_named(name));
-        let known =
-            known.max_by_key(|it| (player == Some(&it.player()), it.server.is_same_server(server))).cloned();
+        let known = known
+            .max_by_key(|it| (player_id == Some(&it.player_id()), it.server.is_same_server(server)))
+            .cloned();
         let (is_new, password) = (known.is_none(), self.password_for(server));
         let identity = known.unwrap_or_else(|| {
             let token =
@@ -82,7 +84,7 @@ impl Profile {
                 ..identity.clone()
             });
         }
-        Credentials { player: identity.player(), token: identity.token, password, is_new }
+        Credentials { player_id: identity.player_id(), token: identity.token, password, is_new }
     }
 
     /// The server's password, under whichever name it was given.
@@ -99,31 +101,33 @@ impl Profile {
 
     /// The token with which to open a personal link: the same as last time, so that this stays one device.
     pub(crate) fn token_for_link(&self, server: &ServerLocation, code: &str) -> String {
-        let came_by_it = |it: &&Identity| it.linked.as_ref().is_some_and(|linked| linked.link == hash(code));
+        let came_by_it =
+            |it: &&Identity| it.linked.as_ref().is_some_and(|linked| linked.code_hash == hash(code));
         self.shared_with(server).find(came_by_it).map_or_else(|| random_hex(16), |it| it.token.clone())
     }
 
     /// Makes this the identity for new games under its name. Those that were there keep their runs.
-    pub(crate) fn add_linked(&mut self, new: Identity, runs: Vec<SavedRun>) {
-        let is_same = |it: &Identity| it.server.is_same_server(&new.server) && it.player() == new.player();
+    pub(crate) fn add_linked_identity(&mut self, new: Identity, runs: Vec<SavedRun>) {
+        let is_same =
+            |it: &Identity| it.server.is_same_server(&new.server) && it.player_id() == new.player_id();
         let earlier: Vec<_> = self.identities.extract_if(.., |it| is_same(it)).collect();
         let (own, linked): (Vec<_>, Vec<_>) = earlier.into_iter().partition(|it| it.linked.is_none());
         // A token whose link was revoked stands for no one else, and may have made heroes of its own since.
         for old in linked.into_iter().filter(|old| old.token != new.token) {
-            let its_runs = self.runs.iter_mut().filter(|run| run.player == Some(new.player()));
-            its_runs.for_each(|run| run.player = Some(hash(&old.token)));
+            let its_runs = self.runs.iter_mut().filter(|run| run.player_id == Some(new.player_id()));
+            its_runs.for_each(|run| run.player_id = Some(hash(&old.token)));
             self.identities.push(Identity { linked: None, ..old });
         }
         // The player's first token is better than any that a link gave, since it cannot be revoked.
         let identity = own.last().unwrap_or(&new).clone();
         self.identities.push(identity);
         new.password.iter().for_each(|password| self.remember_password(&new.server, password));
-        runs.into_iter().rev().for_each(|run| self.remember(run));
+        runs.into_iter().rev().for_each(|run| self.remember_run(run));
         self.name = Some(new.name);
     }
 
     /// The addresses at which a certificate from an authority was last seen.
-    pub(crate) fn certified(&self) -> impl Iterator<Item = &Endpoint> {
+    pub(crate) fn ca_certified_servers(&self) -> impl Iterator<Item = &Endpoint> {
         self.identities.iter().filter_map(|identity| match &identity.server {
             ServerLocation::Remote(endpoint) if endpoint.security == Security::Tls => Some(endpoint),
             _ => None,
@@ -156,7 +160,7 @@ impl Profile {
         let is_free = || {
             let copies = self.identities.iter().filter(|it| it.token == identity.token);
             let waits_here = |run: &SavedRun| {
-                run.player == Some(identity.player()) && run.server.is_same_server(&identity.server)
+                run.player_id == Some(identity.player_id()) && run.server.is_same_server(&identity.server)
             };
             self.runs.iter().any(waits_here)
                 || copies.filter_map(|it| it.server.key()).all(|key| Some(key) == proved.key())
@@ -228,7 +232,7 @@ mod tests {
     fn a_personal_link_leaves_the_identity_that_was_there_its_runs() {
         let (mut profile, server) = (Profile::default(), place("a.example K"));
         let own = profile.credentials(&server, "Ada", None);
-        let linked = Some(Linked { player: "another".into(), link: hash("code") });
+        let linked = Some(LinkOrigin { player_id: "another".into(), code_hash: hash("code") });
         let new = Identity {
             server: server.clone(),
             name: "Ada".into(),
@@ -236,31 +240,31 @@ mod tests {
             password: None,
             linked,
         };
-        profile.add_linked(new, Vec::new());
+        profile.add_linked_identity(new, Vec::new());
         assert_eq!(profile.credentials(&server, "Ada", None).token, "t");
-        assert_eq!(profile.credentials(&server, "Ada", Some(&own.player)).token, own.token);
+        assert_eq!(profile.credentials(&server, "Ada", Some(&own.player_id)).token, own.token);
         assert_eq!(profile.token_for_link(&server, "code"), "t");
     }
 
-    fn run_of(player: &str, place: &ServerLocation, id: &str) -> SavedRun {
-        let run = SavedRun::of_card(&Default::default(), place, "Ada");
-        SavedRun { run: id.into(), player: Some(player.into()), ..run }
+    fn run_of(player_id: &str, place: &ServerLocation, id: &str) -> SavedRun {
+        let run = SavedRun::from_card(&Default::default(), place, "Ada");
+        SavedRun { run: id.into(), player_id: Some(player_id.into()), ..run }
     }
 
     #[test]
     fn a_server_with_the_wrong_data_does_not_keep_an_old_token_from_the_right_one() {
         let (mut profile, plain) = (Profile::default(), place("ws://localhost:4747"));
         let old = profile.credentials(&plain, "Ada", None);
-        profile.remember(run_of(&old.player, &plain, "crypt"));
-        profile.credentials(&place("localhost X"), "Ada", Some(&old.player));
-        assert_eq!(profile.credentials(&place("localhost K"), "Ada", Some(&old.player)).token, old.token);
+        profile.remember_run(run_of(&old.player_id, &plain, "crypt"));
+        profile.credentials(&place("localhost X"), "Ada", Some(&old.player_id));
+        assert_eq!(profile.credentials(&place("localhost K"), "Ada", Some(&old.player_id)).token, old.token);
     }
 
     #[test]
     fn a_new_personal_link_leaves_a_revoked_token_the_heroes_that_it_has_made_since() {
         let (mut profile, server) = (Profile::default(), place("a.example K"));
         let linked = |token: &str| {
-            let linked = Some(Linked { player: "ada".into(), link: hash(token) });
+            let linked = Some(LinkOrigin { player_id: "ada".into(), code_hash: hash(token) });
             Identity {
                 server: server.clone(),
                 name: "Ada".into(),
@@ -269,10 +273,11 @@ mod tests {
                 linked,
             }
         };
-        profile.add_linked(linked("old"), vec![run_of("ada", &server, "first")]);
-        profile.remember(run_of("ada", &server, "made since"));
-        profile.add_linked(linked("new"), vec![run_of("ada", &server, "first")]);
-        let token = |run: &SavedRun| profile.clone().credentials(&server, "Ada", run.player.as_deref()).token;
+        profile.add_linked_identity(linked("old"), vec![run_of("ada", &server, "first")]);
+        profile.remember_run(run_of("ada", &server, "made since"));
+        profile.add_linked_identity(linked("new"), vec![run_of("ada", &server, "first")]);
+        let token =
+            |run: &SavedRun| profile.clone().credentials(&server, "Ada", run.player_id.as_deref()).token;
         assert_eq!(profile.runs.iter().map(token).collect::<Vec<_>>(), ["new", "old"]);
     }
 }

@@ -6,15 +6,15 @@ mod identity;
 use std::collections::BTreeSet;
 
 pub use file::{ProfileError, ProfileFile};
-pub(crate) use identity::{Identity, Linked, derived_token, hash};
+pub(crate) use identity::{Identity, LinkOrigin, derived_token, hash};
 use protocol::{DEFAULT_PORT, RunCard};
 use serde::{Deserialize, Serialize};
 
 use crate::address::ServerLocation;
 
-const REMEMBERED_SERVERS: usize = 5;
+const MAX_RECENT_SERVERS: usize = 5;
 /// A game on the player's own machine is named with this many random bytes, in hex.
-pub(crate) const HOME_NAME_BYTES: usize = 3;
+pub(crate) const LOCAL_GAME_NAME_BYTES: usize = 3;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -50,12 +50,12 @@ pub(crate) struct SavedRun {
     pub depth: u32,
     pub party: Vec<String>,
     /// Which [`Identity::player`] has the hero.
-    #[serde(default)]
-    pub player: Option<String>,
+    #[serde(default, rename = "player")]
+    pub player_id: Option<String>,
 }
 
 impl SavedRun {
-    pub(crate) fn of_card(card: &RunCard, place: &ServerLocation, name: &str) -> Self {
+    pub(crate) fn from_card(card: &RunCard, place: &ServerLocation, name: &str) -> Self {
         Self {
             run: card.run.clone(),
             server: place.clone(),
@@ -65,17 +65,17 @@ impl SavedRun {
             port: None,
             depth: card.depth,
             party: card.heroes.iter().map(|hero| hero.name.clone()).collect(),
-            player: None,
+            player_id: None,
         }
     }
 
     /// A run in this machine's own store, for whoever made it. `None` unless it was made from the title
     /// screen: a dedicated server may have kept other people's games in the same folder.
-    pub(crate) fn found_at_home(card: &RunCard) -> Option<Self> {
-        let is_made_here =
-            card.game.len() == 2 * HOME_NAME_BYTES && card.game.bytes().all(|it| it.is_ascii_hexdigit());
+    pub(crate) fn from_local_store(card: &RunCard) -> Option<Self> {
+        let is_made_here = card.game.len() == 2 * LOCAL_GAME_NAME_BYTES
+            && card.game.bytes().all(|it| it.is_ascii_hexdigit());
         let mut people = card.heroes.iter().filter(|hero| is_made_here && !hero.companion);
-        let run = Self::of_card(card, &ServerLocation::Local, &people.next()?.name);
+        let run = Self::from_card(card, &ServerLocation::Local, &people.next()?.name);
         Some(Self { port: people.next().map(|_| DEFAULT_PORT), ..run })
     }
 }
@@ -115,36 +115,36 @@ impl Profile {
 
     /// Release 0.1.0 had one identity for each address and name, so its runs do not say which is theirs.
     fn assign_players(mut self) -> Self {
-        for run in self.runs.iter_mut().filter(|run| run.player.is_none()) {
+        for run in self.runs.iter_mut().filter(|run| run.player_id.is_none()) {
             let own = self.identities.iter().find(|it| it.server == run.server && it.is_named(&run.name));
-            run.player = own.map(Identity::player);
+            run.player_id = own.map(Identity::player_id);
         }
         self
     }
 
     /// Who has the hero of this name in the latest remembered game of this name.
-    pub(crate) fn player_in(&self, game: &str, name: &str) -> Option<String> {
+    pub(crate) fn player_id_in(&self, game: &str, name: &str) -> Option<String> {
         let is_it =
             |run: &&SavedRun| run.game == game.trim() && run.name.to_lowercase() == name.to_lowercase();
-        self.runs.iter().find(is_it)?.player.clone()
+        self.runs.iter().find(is_it)?.player_id.clone()
     }
 
     pub(crate) fn remember_server(&mut self, place: &ServerLocation) {
         self.servers.retain(|known| !known.is_same_server(place));
         self.servers.insert(0, place.clone());
-        self.servers.truncate(REMEMBERED_SERVERS);
+        self.servers.truncate(MAX_RECENT_SERVERS);
     }
 
     /// An invite code that is remembered for the run stays.
-    pub(crate) fn remember(&mut self, run: SavedRun) {
+    pub(crate) fn remember_run(&mut self, run: SavedRun) {
         let known =
             self.runs.iter().find(|known| known.run == run.run).and_then(|known| known.invite.clone());
-        self.forget(&run.run, &run.name);
+        self.forget_run(&run.run, &run.name);
         self.name = Some(run.name.clone());
         self.runs.insert(0, SavedRun { invite: known.or(run.invite), ..run });
     }
 
-    pub(crate) fn forget(&mut self, run: &str, name: &str) {
+    pub(crate) fn forget_run(&mut self, run: &str, name: &str) {
         self.runs.retain(|saved| saved.run != run || saved.name != name);
     }
 }

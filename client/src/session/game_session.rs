@@ -88,7 +88,7 @@ impl GameSession {
     }
 
     /// For the next hello. They depend on what the server has proved on this connection.
-    pub(crate) fn set_secrets(&mut self, token: String, password: Option<String>) {
+    pub(crate) fn set_credentials(&mut self, token: String, password: Option<String>) {
         (self.hello.token, self.hello.password) = (Some(token), password);
     }
 

@@ -2,7 +2,7 @@ use protocol::{DEFAULT_PORT, Hello};
 
 use super::ServerLogin;
 use crate::address::{Address, ServerLocation};
-use crate::profile::{HOME_NAME_BYTES, SavedRun, random_hex};
+use crate::profile::{LOCAL_GAME_NAME_BYTES, SavedRun, random_hex};
 
 /// The game that `join` means when it names none.
 const DEFAULT_GAME: &str = "dungeon";
@@ -10,14 +10,14 @@ const DEFAULT_GAME: &str = "dungeon";
 /// What a new game is played in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dungeon {
-    Fresh,
+    Random,
     Daily,
 }
 
 /// Who can come into a new game.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Door {
-    Open,
+pub(crate) enum Visibility {
+    Public,
     Private,
 }
 
@@ -29,7 +29,7 @@ pub struct JoinTarget {
     /// The port on which to let friends in.
     pub(crate) port: Option<u16>,
     /// Which of the identities of this name is meant, if that is known.
-    pub(crate) player: Option<String>,
+    pub(crate) player_id: Option<String>,
 }
 
 impl JoinTarget {
@@ -40,7 +40,7 @@ impl JoinTarget {
             Hello::new(name.trim(), game.or(address.game).as_deref().unwrap_or(DEFAULT_GAME).trim());
         hello.create = create;
         (hello.invite, hello.password) = (address.invite, password);
-        Self { server: ServerLocation::Remote(address.endpoint), hello, port: None, player: None }
+        Self { server: ServerLocation::Remote(address.endpoint), hello, port: None, player_id: None }
     }
 
     /// An invite code that is given by itself may also make the game.
@@ -49,8 +49,8 @@ impl JoinTarget {
         self
     }
 
-    pub fn spectating(mut self, only_watching: bool) -> Self {
-        self.hello.spectate = only_watching;
+    pub fn spectating(mut self, spectate: bool) -> Self {
+        self.hello.spectate = spectate;
         self
     }
 
@@ -78,31 +78,31 @@ impl JoinTarget {
     }
 
     /// A new, private game on the player's own machine.
-    pub(crate) fn at_home(name: &str, with_friends: bool) -> Self {
-        let mut hello = Hello::new(name.trim(), random_hex(HOME_NAME_BYTES));
+    pub(crate) fn new_local_game(name: &str, with_friends: bool) -> Self {
+        let mut hello = Hello::new(name.trim(), random_hex(LOCAL_GAME_NAME_BYTES));
         (hello.new, hello.invite) = (true, Some(new_invite_code()));
         Self {
             server: ServerLocation::Local,
             hello,
             port: with_friends.then_some(DEFAULT_PORT),
-            player: None,
+            player_id: None,
         }
     }
 
     /// A game from a lobby. If it has ended meanwhile, no empty one is made in its place.
-    pub(crate) fn listed(venue: &ServerLogin, game: &str) -> Self {
-        Self::founding(venue, game, Door::Open).by_name()
+    pub(crate) fn from_lobby(login: &ServerLogin, game: &str) -> Self {
+        Self::new_game(login, game, Visibility::Public).by_name()
     }
 
-    pub(crate) fn founding(venue: &ServerLogin, game: &str, door: Door) -> Self {
-        let mut hello = Hello::new(&venue.name, game);
+    pub(crate) fn new_game(login: &ServerLogin, game: &str, visibility: Visibility) -> Self {
+        let mut hello = Hello::new(&login.name, game);
         (hello.password, hello.invite) =
-            (venue.password.clone(), (door == Door::Private).then(new_invite_code));
+            (login.password.clone(), (visibility == Visibility::Private).then(new_invite_code));
         hello.new = true;
-        Self { server: venue.server.clone(), hello, port: None, player: None }
+        Self { server: login.server.clone(), hello, port: None, player_id: None }
     }
 
-    pub(crate) fn into_the(mut self, dungeon: Dungeon) -> Self {
+    pub(crate) fn in_dungeon(mut self, dungeon: Dungeon) -> Self {
         self.hello.daily = dungeon == Dungeon::Daily;
         self
     }
@@ -112,7 +112,7 @@ impl JoinTarget {
         (hello.run, hello.invite) = (Some(saved.run.clone()), saved.invite.clone());
         // A player's own server hands the hero over at once, which it must after a restore without the profile.
         hello.claim = saved.server == ServerLocation::Local;
-        Self { server: saved.server.clone(), hello, port: saved.port, player: saved.player.clone() }
+        Self { server: saved.server.clone(), hello, port: saved.port, player_id: saved.player_id.clone() }
     }
 
     /// To the same game by its name, whichever run has that now. It never makes one.
@@ -124,17 +124,17 @@ impl JoinTarget {
     }
 
     /// To a new game in place of one that was not found. It is private if that one was, with a code of its own.
-    pub(crate) fn into_new(mut self) -> Self {
+    pub(crate) fn recreated(mut self) -> Self {
         (self.hello.new, self.hello.create) = (true, None);
         self.hello.invite = self.hello.invite.map(|_| new_invite_code());
         self
     }
 
     /// To the party's next run. It is never the daily one, since a second try would have no rank.
-    pub(crate) fn again(self, last_run: &str) -> Self {
-        let mut visit = self.by_name().into_the(Dungeon::Fresh);
-        (visit.hello.create, visit.hello.again) = (None, Some(last_run.into()));
-        visit
+    pub(crate) fn next_run(self, last_run: &str) -> Self {
+        let mut target = self.by_name().in_dungeon(Dungeon::Random);
+        (target.hello.create, target.hello.again) = (None, Some(last_run.into()));
+        target
     }
 }
 

@@ -16,9 +16,13 @@ pub(crate) struct ServerLogin {
 }
 
 impl ServerLogin {
+    pub(crate) fn remote(endpoint: Endpoint, name: String, password: Option<String>) -> Self {
+        Self { server: ServerLocation::Remote(endpoint), name, password }
+    }
+
     /// Takes what the server has proved.
-    pub(crate) fn settle(&mut self, proved: Option<Endpoint>) {
-        proved.into_iter().for_each(|endpoint| self.server = ServerLocation::Remote(endpoint));
+    pub(crate) fn set_verified(&mut self, verified: Option<Endpoint>) {
+        verified.into_iter().for_each(|endpoint| self.server = ServerLocation::Remote(endpoint));
     }
 }
 
@@ -36,25 +40,26 @@ pub(crate) struct Query {
 }
 
 impl Query {
-    pub(crate) fn new(venue: &ServerLogin, question: Question) -> Self {
-        let (ask, dial) = (Ask::new(question, venue.password.clone()), Effect::Connect(venue.server.clone()));
-        Self { ask, file: Vec::new(), size: 0, effect: Some(dial) }
+    pub(crate) fn new(login: &ServerLogin, question: Question) -> Self {
+        let (ask, connect) =
+            (Ask::new(question, login.password.clone()), Effect::Connect(login.server.clone()));
+        Self { ask, file: Vec::new(), size: 0, effect: Some(connect) }
     }
 
-    pub(crate) fn poll(&mut self) -> Option<Effect> {
+    pub(crate) fn poll_effect(&mut self) -> Option<Effect> {
         self.effect.take()
     }
 
     /// For when the connection is up. A remembered password is looked up for each, by what it has proved.
-    pub(crate) fn send(&mut self, venue: &ServerLogin, profile: &Profile) {
-        self.ask.password = venue.password.clone().or_else(|| profile.password_for(&venue.server));
+    pub(crate) fn send(&mut self, login: &ServerLogin, profile: &Profile) {
+        self.ask.password = login.password.clone().or_else(|| profile.password_for(&login.server));
         self.effect = Some(Effect::Send(ClientMessage::Ask(self.ask.clone()).encode()));
     }
 
     /// Returns the result once there is one. The caller then hangs up.
     pub(crate) fn update(&mut self, event: Event) -> Option<Result<Answer, Failure>> {
         match event {
-            Event::Received(frame) => self.hear(&frame),
+            Event::Received(frame) => self.handle_frame(&frame),
             Event::Disconnected(why) => Some(Err(Failure::new(ErrorCode::Unavailable, why))),
             _ => None,
         }
@@ -65,7 +70,7 @@ impl Query {
         matches!(self.ask.question, Question::Replay { .. }).then(|| self.file.len() * 100 / self.size.max(1))
     }
 
-    fn hear(&mut self, frame: &str) -> Option<Result<Answer, Failure>> {
+    fn handle_frame(&mut self, frame: &str) -> Option<Result<Answer, Failure>> {
         match (ServerMessage::parse(frame), self.progress()) {
             (Ok(ServerMessage::Listing(listing)), None) => Some(Ok(Answer::Listing(listing))),
             (Ok(ServerMessage::Identity(identity)), None)

@@ -144,7 +144,7 @@ fn export_hands_over_the_same_file_under_a_safe_name_and_says_where_it_went() {
     let mut client = Client::watching_steps(300);
     let (name, file) = ("torchbound-5f0c11aa.replay".into(), file_of(&chunks(300)));
     assert_eq!(client.keys("e").effects(), [Effect::Export { name, file }]);
-    client.app.exported(Ok("here.replay".into()));
+    client.app.handle_exported(Ok("here.replay".into()));
     assert!(client.screen().contains("Saved as here.replay"));
 }
 

@@ -53,7 +53,7 @@ pub(super) async fn serve(
     };
     let config = GuestConfig {
         address,
-        front: if key.is_some() { FrontEnd::SshWithKey } else { FrontEnd::SshWithoutKey },
+        front_end: if key.is_some() { FrontEnd::SshWithKey } else { FrontEnd::SshWithoutKey },
         terminal_theme: Some(theme),
         needs_password: server.needs_password(),
         secret: key.map_or_else(random_secret, |key| derive_secret(service, &key, "tokens")),

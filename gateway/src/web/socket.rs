@@ -73,7 +73,7 @@ fn parse_hello(server: &Server, browser: &Browser, text: &str) -> Option<(GuestC
     let is_valid = (TOKEN_MIN_CHARS..=SECRET_CHARS).contains(&secret.len());
     let config = GuestConfig {
         address,
-        front: FrontEnd::Browser,
+        front_end: FrontEnd::Browser,
         terminal_theme: None,
         needs_password,
         secret,

@@ -99,8 +99,6 @@ pub(crate) struct GameScreen {
     pub hindsight: Hindsight,
     /// Where friends reach this machine from outside.
     pub public_url: Option<String>,
-    /// Whether the app has dealt with the first welcome.
-    pub is_admitted: bool,
     /// The player has no file of their own that keeps their token, so they are told of their personal link.
     pub offers_personal_link: bool,
     personal_code: Option<String>,
@@ -148,7 +146,6 @@ impl GameScreen {
             sounds: BTreeSet::new(),
             hindsight: Hindsight::default(),
             public_url: None,
-            is_admitted: false,
             offers_personal_link: false,
             personal_code: None,
             mutes_spectators: false,
@@ -277,7 +274,7 @@ impl GameScreen {
 
     pub(crate) fn as_saved(&self) -> Option<SavedRun> {
         let view = self.session.view().filter(|_| self.part == Part::Player)?;
-        let JoinTarget { server: place, hello, port, player } = self.settled_visit();
+        let JoinTarget { server: place, hello, port, player_id } = self.settled_visit();
         Some(SavedRun {
             run: self.session.run_id()?.to_owned(),
             server: place,
@@ -285,7 +282,7 @@ impl GameScreen {
             name: hello.name,
             invite: hello.invite,
             port,
-            player,
+            player_id,
             depth: view.depth,
             party: view.heroes().map(|hero| hero.name.to_string()).collect(),
         })

@@ -85,7 +85,7 @@ impl Playhead {
 
 /// Nothing polls its link, so it never dials.
 fn blank_screen(settings: Settings) -> GameScreen {
-    let visit = JoinTarget::at_home("", false);
+    let visit = JoinTarget::new_local_game("", false);
     let mut play = GameScreen::new(GameSession::new(visit.hello.clone()), visit, settings);
     play.part = Part::Viewer;
     play

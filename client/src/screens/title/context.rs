@@ -4,22 +4,22 @@ use crate::session::ServerLogin;
 
 /// What the title screen knows of the player.
 #[derive(Clone)]
-pub(crate) struct Known {
+pub(crate) struct TitleContext {
     pub name: String,
     pub runs: Vec<SavedRun>,
     pub servers: Vec<ServerLocation>,
-    pub lodging: Option<GuestServer>,
+    pub guest_server: Option<GuestServer>,
 }
 
-impl Known {
+impl TitleContext {
     pub(super) fn needs_password(&self) -> bool {
-        self.lodging.as_ref().is_some_and(|lodging| lodging.needs_password)
+        self.guest_server.as_ref().is_some_and(|guest_server| guest_server.needs_password)
     }
 
     /// Whose scores and replays the main menu leads to.
-    pub(super) fn venue(&self) -> ServerLogin {
+    pub(super) fn login(&self) -> ServerLogin {
         let (place, password) =
-            self.lodging.clone().map_or((ServerLocation::Local, None), |it| (it.server, it.password));
+            self.guest_server.clone().map_or((ServerLocation::Local, None), |it| (it.server, it.password));
         ServerLogin { server: place, name: self.name.clone(), password }
     }
 }
@@ -28,7 +28,7 @@ impl Known {
 #[derive(Clone)]
 pub(crate) struct GuestServer {
     pub server: ServerLocation,
-    pub front: FrontEnd,
+    pub front_end: FrontEnd,
     pub needs_password: bool,
     /// As the guest last gave it.
     pub password: Option<String>,

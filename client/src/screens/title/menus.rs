@@ -2,9 +2,9 @@
 
 use protocol::{ErrorCode, Failure, Hello};
 
-use super::form::Purpose;
-use super::run_list::Topic;
-use super::{Known, PersonalLink};
+use super::form::FormKind;
+use super::run_list::ListKind;
+use super::{PersonalLink, TitleContext};
 use crate::address::ServerLocation;
 use crate::profile::SavedRun;
 use crate::session::{Dungeon, JoinTarget};
@@ -17,33 +17,33 @@ pub(super) enum Choice {
     ConfirmForget(Box<SavedRun>),
     Forget(Box<SavedRun>),
     SignIn(Box<PersonalLink>),
-    Ask(Purpose),
+    OpenForm(FormKind),
     Rename(Box<JoinTarget>),
-    Go(Box<JoinTarget>),
+    Join(Box<JoinTarget>),
     Daily,
-    Browse(Topic),
+    Browse(ListKind),
     Options,
     Back,
     Quit,
 }
 
-pub(super) fn main(known: &Known) -> Menu<Choice> {
+pub(super) fn main(context: &TitleContext) -> Menu<Choice> {
     let menu = Menu::new("").without_close_hint().choice_if(
-        !known.runs.is_empty(),
+        !context.runs.is_empty(),
         'c',
         "Continue",
         Choice::ListRuns,
     );
-    let menu = match known.lodging {
-        Some(_) => menu.choice('g', "Games: join, watch or start one", Choice::Browse(Topic::Games)),
+    let menu = match context.guest_server {
+        Some(_) => menu.choice('g', "Games: join, watch or start one", Choice::Browse(ListKind::Games)),
         None => menu
-            .choice('p', "Play alone", Choice::Ask(Purpose::Alone(Dungeon::Fresh)))
-            .choice('h', "Host a game for friends", Choice::Ask(Purpose::Host(Dungeon::Fresh)))
-            .choice('j', "Join a friend's game", Choice::Ask(Purpose::Join))
+            .choice('p', "Play alone", Choice::OpenForm(FormKind::Solo(Dungeon::Random)))
+            .choice('h', "Host a game for friends", Choice::OpenForm(FormKind::Host(Dungeon::Random)))
+            .choice('j', "Join a friend's game", Choice::OpenForm(FormKind::Join))
             .choice('d', "Daily run", Choice::Daily),
     };
-    menu.choice('s', "Scores", Choice::Browse(Topic::Best))
-        .choice('r', "Replays", Choice::Browse(Topic::Replays))
+    menu.choice('s', "Scores", Choice::Browse(ListKind::Best))
+        .choice('r', "Replays", Choice::Browse(ListKind::Replays))
         .choice('o', "Options", Choice::Options)
         .choice('q', "Quit", Choice::Quit)
 }
@@ -52,61 +52,68 @@ pub(super) fn daily() -> Menu<Choice> {
     Menu::new("Daily run")
         .text("One dungeon a day, with a board of its own. Only your first try is ranked. The next opens at midnight, UTC.")
         .colored_text(FAINT, "Each machine has its own. To race other parties, join the same server.")
-        .choice('p', "Play it alone", Choice::Ask(Purpose::Alone(Dungeon::Daily)))
-        .choice('h', "Host it for friends", Choice::Ask(Purpose::Host(Dungeon::Daily)))
-        .choice('s', "Today's scores", Choice::Browse(Topic::Daily(None)))
+        .choice('p', "Play it alone", Choice::OpenForm(FormKind::Solo(Dungeon::Daily)))
+        .choice('h', "Host it for friends", Choice::OpenForm(FormKind::Host(Dungeon::Daily)))
+        .choice('s', "Today's scores", Choice::Browse(ListKind::Daily(None)))
 }
 
-pub(super) fn not_yet(failure: &Failure) -> Menu<Choice> {
+pub(super) fn failure_notice(failure: &Failure) -> Menu<Choice> {
     Menu::new("Not yet").colored_text(HARM, &failure.message)
 }
 
 /// Says why the player did not get in. None if the remedy is in the form for joining.
-pub(super) fn turned_away(mut visit: JoinTarget, failure: &Failure, known: &Known) -> Option<Menu<Choice>> {
-    let menu = not_yet(failure);
-    if failure.code == ErrorCode::NoGame && (known.lodging.is_some() || visit.hello.run.is_some()) {
-        return Some(no_game(menu, visit, known));
+pub(super) fn rejection(
+    mut target: JoinTarget,
+    failure: &Failure,
+    context: &TitleContext,
+) -> Option<Menu<Choice>> {
+    let menu = failure_notice(failure);
+    if failure.code == ErrorCode::NoGame && (context.guest_server.is_some() || target.hello.run.is_some()) {
+        return Some(no_game(menu, target, context));
     }
     if failure.code == ErrorCode::NeedsRewind {
-        visit.hello.rewind = true;
-        return Some(menu.choice('y', "Go back that far, and play on", Choice::Go(Box::new(visit))));
+        target.hello.rewind = true;
+        return Some(menu.choice('y', "Go back that far, and play on", Choice::Join(Box::new(target))));
     }
     if failure.absent.is_empty() {
-        let resumed = visit.hello.run.is_some() && failure.code != ErrorCode::BadPassword;
-        return (visit.server == ServerLocation::Local || resumed || visit.hello.daily).then_some(menu);
+        let resumed = target.hello.run.is_some() && failure.code != ErrorCode::BadPassword;
+        return (target.server == ServerLocation::Local || resumed || target.hello.daily).then_some(menu);
     }
     let claim = |name: &String| {
-        let mut visit = visit.clone();
-        (visit.hello.name, visit.hello.claim) = (name.clone(), true);
-        (format!("I am {name}"), Choice::Go(Box::new(visit)))
+        let mut target = target.clone();
+        (target.hello.name, target.hello.claim) = (name.clone(), true);
+        (format!("I am {name}"), Choice::Join(Box::new(target)))
     };
     let menu = menu.text("If one of these heroes is yours, the party can hand it back.");
-    let (menu, taken) = (menu.list(failure.absent.iter().map(claim)), failure.code == ErrorCode::NameTaken);
-    Some(menu.choice_if(taken, 'n', "Join under another name", Choice::Rename(Box::new(visit))))
+    let (menu, name_taken) =
+        (menu.list(failure.absent.iter().map(claim)), failure.code == ErrorCode::NameTaken);
+    Some(menu.choice_if(name_taken, 'n', "Join under another name", Choice::Rename(Box::new(target))))
 }
 
 /// The run stays on the list until the player says otherwise, since the server may only have the wrong data.
-fn no_game(menu: Menu<Choice>, visit: JoinTarget, known: &Known) -> Menu<Choice> {
-    let remembered =
-        known.runs.iter().find(|it| Some(&it.run) == visit.hello.run.as_ref() && it.name == visit.hello.name);
-    let may_have_successor = visit.hello.run.is_some() && visit.server != ServerLocation::Local;
-    let Hello { run, new, spectate, .. } = &visit.hello;
-    let may_found = run.is_none() && !new && !spectate;
+fn no_game(menu: Menu<Choice>, target: JoinTarget, context: &TitleContext) -> Menu<Choice> {
+    let saved = context
+        .runs
+        .iter()
+        .find(|it| Some(&it.run) == target.hello.run.as_ref() && it.name == target.hello.name);
+    let may_have_successor = target.hello.run.is_some() && target.server != ServerLocation::Local;
+    let Hello { run, new, spectate, .. } = &target.hello;
+    let may_create = run.is_none() && !new && !spectate;
     let menu = menu
-        .choice_if(known.lodging.is_some(), 'g', "See the games here", Choice::Browse(Topic::Games))
+        .choice_if(context.guest_server.is_some(), 'g', "See the games here", Choice::Browse(ListKind::Games))
         .choice_if(
-            may_found,
+            may_create,
             'n',
             "Make a new game of that name",
-            Choice::Go(Box::new(visit.clone().into_new())),
+            Choice::Join(Box::new(target.clone().recreated())),
         )
         .choice_if(
             may_have_successor,
             'j',
             "Join the next game of that name",
-            Choice::Go(Box::new(visit.by_name())),
+            Choice::Join(Box::new(target.by_name())),
         );
-    let Some(run) = remembered else { return menu };
+    let Some(run) = saved else { return menu };
     menu.choice('k', "Keep it on the list", Choice::Back).choice(
         'f',
         "Take it off the list",
@@ -136,10 +143,10 @@ pub(super) fn forget(run: &SavedRun) -> Menu<Choice> {
 fn describe(run: &SavedRun) -> String {
     let friends: Vec<&str> = run.party.iter().map(String::as_str).filter(|&name| name != run.name).collect();
     let company = if friends.is_empty() { "alone".into() } else { format!("with {}", friends.join(", ")) };
-    let place = match (&run.server, run.port) {
+    let location = match (&run.server, run.port) {
         (ServerLocation::Remote(endpoint), _) => format!("at {endpoint}"),
         (ServerLocation::Local, Some(_)) => "hosted here".into(),
         (ServerLocation::Local, None) => "here".into(),
     };
-    format!("{} {company} · floor {} · {place}", run.name, run.depth)
+    format!("{} {company} · floor {} · {location}", run.name, run.depth)
 }

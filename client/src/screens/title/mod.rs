@@ -8,12 +8,12 @@ mod run_list;
 mod sign_in;
 
 pub use context::FrontEnd;
-pub(crate) use context::{GuestServer, Known};
-use form::{Destination, Form, Purpose};
+pub(crate) use context::{GuestServer, TitleContext};
+use form::{Form, FormKind, Submission};
 use menus::Choice;
 use protocol::{ErrorCode, Failure};
 use ratatui::Frame;
-use run_list::{Board, Topic, Wish};
+use run_list::{ListKind, ListOutcome, RunList};
 use sign_in::SignIn;
 pub(crate) use sign_in::{PersonalLink, SignedIn};
 
@@ -21,19 +21,19 @@ use super::replay::Recording;
 use crate::address::Endpoint;
 use crate::event::{Effect, Event};
 use crate::input::{Key, UserInput};
-use crate::profile::{Profile, SavedRun};
+use crate::profile::{Profile, ProfileError, SavedRun};
 use crate::screens::options::OptionsScreen;
 use crate::session::{JoinTarget, ServerLogin};
 use crate::settings::Settings;
 use crate::ui::{Menu, Pick};
 
 const MENU_ROWS: u16 = 14;
-const BOARD_ROWS: u16 = 22;
+const LIST_ROWS: u16 = 22;
 /// From this height, a server's front page has the logo over its lists.
-const FRONT_PAGE_ROWS: u16 = 30;
+const MIN_HEIGHT_FOR_LOGO_OVER_LIST: u16 = 30;
 
-pub(crate) enum Outcome {
-    Go(Box<JoinTarget>),
+pub(crate) enum TitleOutcome {
+    Join(Box<JoinTarget>),
     SignedIn(Box<SignedIn>),
     Watch(Box<Recording>),
     Forget(Box<SavedRun>),
@@ -43,86 +43,86 @@ pub(crate) enum Outcome {
 enum Page {
     Menu(Menu<Choice>),
     Form(Box<Form>),
-    Board(Box<Board>),
+    RunList(Box<RunList>),
     Options(Box<OptionsScreen>),
     SignIn(Box<SignIn>),
 }
 
-pub(crate) struct Title {
-    known: Known,
+pub(crate) struct TitleScreen {
+    context: TitleContext,
     /// Each was opened from the one before. The first is the main menu, and stays.
     pages: Vec<Page>,
     /// Whether a board has a line to a server.
-    on_the_line: bool,
+    is_connected: bool,
 }
 
-impl Title {
-    pub(crate) fn new(known: Known) -> Self {
-        Self { pages: vec![Page::Menu(menus::main(&known))], known, on_the_line: false }
+impl TitleScreen {
+    pub(crate) fn new(context: TitleContext) -> Self {
+        Self { pages: vec![Page::Menu(menus::main(&context))], context, is_connected: false }
     }
 
-    pub(crate) fn update(&mut self, event: Event, settings: &mut Settings) -> Option<Outcome> {
+    pub(crate) fn update(&mut self, event: Event, settings: &mut Settings) -> Option<TitleOutcome> {
         match (self.pages.last_mut()?, event) {
-            (Page::Menu(menu), Event::Input(typed)) => match (&typed, menu.selected()) {
+            (Page::Menu(menu), Event::Input(input)) => match (&input, menu.selected()) {
                 (UserInput::Key(Key::Delete), Some(Choice::Resume(run))) => {
                     let question = menus::forget(run);
                     self.open(Page::Menu(question))
                 }
-                _ => match menu.handle_input(&typed) {
+                _ => match menu.handle_input(&input) {
                     Pick::Chosen(choice) => self.choose(choice, settings),
                     Pick::Closed => self.go_back(),
                     Pick::Undecided => None,
                 },
             },
-            (Page::Form(form), Event::Input(typed)) => match form.update(&typed) {
-                Pick::Chosen(Destination::Game(visit)) => Some(Outcome::Go(visit)),
-                Pick::Chosen(Destination::Lobby(venue)) => self.show_lobby(venue),
-                Pick::Chosen(Destination::PersonalLink(link)) => {
-                    self.open(Page::Menu(sign_in::question(link)))
+            (Page::Form(form), Event::Input(input)) => match form.update(&input) {
+                Pick::Chosen(Submission::Game(target)) => Some(TitleOutcome::Join(target)),
+                Pick::Chosen(Submission::Lobby(login)) => self.show_lobby(login),
+                Pick::Chosen(Submission::PersonalLink(link)) => {
+                    self.open(Page::Menu(sign_in::confirmation(link)))
                 }
-                Pick::Chosen(Destination::SignIn(link)) => {
+                Pick::Chosen(Submission::SignIn(link)) => {
                     self.go_back();
                     self.open(Page::SignIn(Box::new(SignIn::new(link))))
                 }
                 Pick::Closed => self.go_back(),
                 Pick::Undecided => None,
             },
-            (Page::Options(options), Event::Input(typed)) => {
-                if options.handle_input(&typed, settings) {
+            (Page::Options(options), Event::Input(input)) => {
+                if options.handle_input(&input, settings) {
                     None
                 } else {
                     self.go_back()
                 }
             }
-            (Page::Board(board), Event::Input(typed)) => {
-                let wish = board.take(&typed)?;
-                self.grant(wish)
+            (Page::RunList(list), Event::Input(input)) => {
+                let outcome = list.handle_input(&input)?;
+                self.handle_list_outcome(outcome)
             }
-            (Page::Board(board), event) => match board.hear(event) {
-                Ok(wish) => self.grant(wish?),
+            (Page::RunList(list), event) => match list.handle_event(event) {
+                Ok(outcome) => self.handle_list_outcome(outcome?),
                 Err(failure) => {
                     self.go_back();
                     if let Some(Page::Form(form)) = self.pages.last_mut() {
-                        form.turned_away(failure);
+                        form.show_failure(failure);
                     } else if failure.code == ErrorCode::BadPassword {
-                        self.ask(Purpose::Unlock(self.known.venue()));
+                        self.open_form(FormKind::LobbyPassword(self.context.login()));
                     } else {
-                        self.open(Page::Menu(menus::not_yet(&failure)));
+                        self.open(Page::Menu(menus::failure_notice(&failure)));
                     }
                     None
                 }
             },
             (Page::SignIn(_), Event::Input(UserInput::Key(Key::Esc))) => self.go_back(),
-            (Page::SignIn(sign_in), event) => match sign_in.hear(event)? {
-                Ok(signed_in) => Some(Outcome::SignedIn(Box::new(signed_in))),
+            (Page::SignIn(sign_in), event) => match sign_in.handle_event(event)? {
+                Ok(signed_in) => Some(TitleOutcome::SignedIn(Box::new(signed_in))),
                 Err(failure) => {
                     let link = sign_in.link.clone();
                     self.go_back();
                     self.open(match failure.code {
                         ErrorCode::BadPassword => Page::Form(Box::new(
-                            Form::new(Purpose::SignIn(link), &self.known).saying(&failure.message),
+                            Form::new(FormKind::SignIn(link), &self.context).with_error(&failure.message),
                         )),
-                        _ => Page::Menu(menus::not_yet(&failure)),
+                        _ => Page::Menu(menus::failure_notice(&failure)),
                     })
                 }
             },
@@ -130,150 +130,158 @@ impl Title {
         }
     }
 
-    pub(crate) fn connected(&mut self, proved: Option<Endpoint>, profile: &Profile) {
+    pub(crate) fn handle_connected(&mut self, verified: Option<Endpoint>, profile: &Profile) {
         match self.pages.last_mut() {
-            Some(Page::Board(board)) => board.connected(proved, profile),
-            Some(Page::SignIn(sign_in)) => sign_in.connected(proved, profile),
+            Some(Page::RunList(list)) => list.handle_connected(verified, profile),
+            Some(Page::SignIn(sign_in)) => sign_in.handle_connected(verified, profile),
             _ => {}
         }
     }
 
-    pub(crate) fn offer_sign_in(&mut self, link: PersonalLink) {
+    pub(crate) fn close_pages(&mut self) {
         self.pages.truncate(1);
-        self.open(Page::Menu(sign_in::question(link)));
     }
 
-    /// `trouble` is why the identity could not be stored, if it could not.
-    pub(crate) fn signed_in(&mut self, name: &str, trouble: Option<String>) {
-        self.open(Page::Menu(match trouble {
-            Some(why) => menus::not_yet(&Failure::new(ErrorCode::Unavailable, why)),
-            None => menus::signed_in(name, &self.known.runs),
+    pub(crate) fn confirm_sign_in(&mut self, link: PersonalLink) {
+        self.close_pages();
+        self.open(Page::Menu(sign_in::confirmation(link)));
+    }
+
+    /// `error` is why the identity could not be stored, if it could not.
+    pub(crate) fn show_signed_in(&mut self, saved: Result<(), ProfileError>) {
+        self.open(Page::Menu(match saved {
+            Ok(()) => menus::signed_in(&self.context.name, &self.context.runs),
+            Err(error) => menus::failure_notice(&Failure::new(ErrorCode::Unavailable, error.to_string())),
         }));
     }
 
     /// What the board on top needs done. The line is hung up as soon as no board waits on it.
-    pub(crate) fn poll(&mut self) -> Option<Effect> {
+    pub(crate) fn poll_effect(&mut self) -> Option<Effect> {
         match self.pages.last_mut() {
-            Some(Page::Board(board)) if board.is_asking() => {
-                self.on_the_line = true;
-                board.poll()
+            Some(Page::RunList(list)) if list.is_loading() => {
+                self.is_connected = true;
+                list.poll_effect()
             }
             Some(Page::SignIn(sign_in)) => {
-                self.on_the_line = true;
-                sign_in.poll()
+                self.is_connected = true;
+                sign_in.poll_effect()
             }
-            _ => std::mem::take(&mut self.on_the_line).then_some(Effect::Disconnect),
+            _ => std::mem::take(&mut self.is_connected).then_some(Effect::Disconnect),
         }
     }
 
-    fn show_lobby(&mut self, venue: ServerLogin) -> Option<Outcome> {
-        if let Some(lodging) = &mut self.known.lodging {
-            lodging.password.clone_from(&venue.password);
+    fn show_lobby(&mut self, login: ServerLogin) -> Option<TitleOutcome> {
+        if let Some(guest_server) = &mut self.context.guest_server {
+            guest_server.password.clone_from(&login.password);
         }
-        self.open(Page::Board(Box::new(Board::new(venue, Topic::Games))))
+        self.open(Page::RunList(Box::new(RunList::new(login, ListKind::Games))))
     }
 
     /// The first thing that a guest sees: the way into the game that they came for, or else the lobby.
-    pub(crate) fn greet(&mut self, visit: Option<JoinTarget>) {
-        _ = match visit {
-            Some(visit) => self.ask(Purpose::Enter(Box::new(visit))),
-            None => self.browse(Topic::Games),
+    pub(crate) fn show_guest_start(&mut self, target: Option<JoinTarget>) {
+        _ = match target {
+            Some(target) => self.open_form(FormKind::JoinKnownGame(Box::new(target))),
+            None => self.browse(ListKind::Games),
         };
     }
 
     pub(crate) fn show_replays(&mut self) {
-        self.browse(Topic::Replays);
+        self.browse(ListKind::Replays);
     }
 
     /// Says why the player did not get in, and offers what can be done about it.
-    pub(crate) fn turned_away(&mut self, visit: JoinTarget, failure: &Failure) {
-        let menu = menus::turned_away(visit.clone(), failure, &self.known);
+    pub(crate) fn show_rejection(&mut self, target: JoinTarget, failure: &Failure) {
+        let menu = menus::rejection(target.clone(), failure, &self.context);
         // A guest cannot start again from a command line, so each dead end leads back to the form.
-        let menu = menu.filter(|menu| self.known.lodging.is_none() || menu.selected().is_some());
-        let retry = || Page::Form(Box::new(Form::to_retry(&visit, &failure.message, &self.known)));
+        let menu = menu.filter(|menu| self.context.guest_server.is_none() || menu.selected().is_some());
+        let retry = || Page::Form(Box::new(Form::for_retry(&target, &failure.message, &self.context)));
         self.open(menu.map_or_else(retry, Page::Menu));
     }
 
     pub(crate) fn draw(&self, frame: &mut Frame<'_>, settings: &Settings) {
         let area = frame.area();
-        let below_the_logo =
+        let draw_logo =
             |frame: &mut Frame<'_>| logo::draw(frame.buffer_mut(), area, settings.theme.ascii, MENU_ROWS);
         match self.pages.last() {
             Some(Page::Menu(menu)) => {
-                let below = below_the_logo(frame);
+                let below = draw_logo(frame);
                 menu.draw(frame.buffer_mut(), below);
             }
             Some(Page::Form(form)) => {
-                let below = below_the_logo(frame);
+                let below = draw_logo(frame);
                 form.draw(frame, below);
             }
-            Some(Page::Board(board)) if self.known.lodging.is_some() && area.height >= FRONT_PAGE_ROWS => {
-                let below = logo::draw(frame.buffer_mut(), area, settings.theme.ascii, BOARD_ROWS);
-                board.draw(frame.buffer_mut(), below);
+            Some(Page::RunList(list))
+                if self.context.guest_server.is_some() && area.height >= MIN_HEIGHT_FOR_LOGO_OVER_LIST =>
+            {
+                let below = logo::draw(frame.buffer_mut(), area, settings.theme.ascii, LIST_ROWS);
+                list.draw(frame.buffer_mut(), below);
             }
-            Some(Page::Board(board)) => board.draw(frame.buffer_mut(), area),
+            Some(Page::RunList(list)) => list.draw(frame.buffer_mut(), area),
             Some(Page::Options(options)) => options.draw(frame.buffer_mut(), area),
             Some(Page::SignIn(_)) => {
-                let below = below_the_logo(frame);
+                let below = draw_logo(frame);
                 Menu::<()>::new("A personal link").text("Asking the server…").draw(frame.buffer_mut(), below);
             }
             None => {}
         }
     }
 
-    fn choose(&mut self, choice: Choice, settings: &Settings) -> Option<Outcome> {
+    fn choose(&mut self, choice: Choice, settings: &Settings) -> Option<TitleOutcome> {
         match choice {
-            Choice::Go(visit) => Some(Outcome::Go(visit)),
-            Choice::Resume(run) => Some(Outcome::Go(Box::new(JoinTarget::resumed(&run)))),
-            Choice::Forget(run) => Some(Outcome::Forget(run)),
-            Choice::Quit => Some(Outcome::Quit),
+            Choice::Join(target) => Some(TitleOutcome::Join(target)),
+            Choice::Resume(run) => Some(TitleOutcome::Join(Box::new(JoinTarget::resumed(&run)))),
+            Choice::Forget(run) => Some(TitleOutcome::Forget(run)),
+            Choice::Quit => Some(TitleOutcome::Quit),
             Choice::Back => self.go_back(),
-            Choice::Browse(topic) => self.browse(topic),
-            Choice::ListRuns => self.open(Page::Menu(menus::runs(&self.known.runs))),
+            Choice::Browse(kind) => self.browse(kind),
+            Choice::ListRuns => self.open(Page::Menu(menus::runs(&self.context.runs))),
             Choice::Daily => self.open(Page::Menu(menus::daily())),
             Choice::Options => self.open(Page::Options(Box::new(OptionsScreen::new(settings)))),
             Choice::SignIn(link) => self.open(Page::SignIn(Box::new(SignIn::new(*link)))),
             Choice::ConfirmForget(run) => self.open(Page::Menu(menus::forget(&run))),
-            Choice::Ask(purpose) => self.ask(purpose),
-            Choice::Rename(visit) => self.open(Page::Form(Box::new(Form::to_retry(
-                &visit,
+            Choice::OpenForm(kind) => self.open_form(kind),
+            Choice::Rename(target) => self.open(Page::Form(Box::new(Form::for_retry(
+                &target,
                 "Type a name that no one in the game has.",
-                &self.known,
+                &self.context,
             )))),
         }
     }
 
-    fn grant(&mut self, wish: Wish) -> Option<Outcome> {
-        match wish {
-            Wish::Back => self.go_back(),
-            Wish::Join(visit) if self.known.lodging.is_some() => self.ask(Purpose::Enter(visit)),
-            Wish::Join(visit) => Some(Outcome::Go(visit)),
-            Wish::Watch(recording) => Some(Outcome::Watch(recording)),
-            Wish::Fill(purpose) => self.ask(purpose),
+    fn handle_list_outcome(&mut self, outcome: ListOutcome) -> Option<TitleOutcome> {
+        match outcome {
+            ListOutcome::Back => self.go_back(),
+            ListOutcome::Join(target) if self.context.guest_server.is_some() => {
+                self.open_form(FormKind::JoinKnownGame(target))
+            }
+            ListOutcome::Join(target) => Some(TitleOutcome::Join(target)),
+            ListOutcome::Watch(recording) => Some(TitleOutcome::Watch(recording)),
+            ListOutcome::OpenForm(kind) => self.open_form(kind),
         }
     }
 
-    fn browse(&mut self, topic: Topic) -> Option<Outcome> {
-        let venue = self.known.venue();
-        if self.known.needs_password() && venue.password.is_none() {
-            return self.ask(Purpose::Unlock(venue));
+    fn browse(&mut self, kind: ListKind) -> Option<TitleOutcome> {
+        let login = self.context.login();
+        if self.context.needs_password() && login.password.is_none() {
+            return self.open_form(FormKind::LobbyPassword(login));
         }
-        self.open(Page::Board(Box::new(Board::new(venue, topic))))
+        self.open(Page::RunList(Box::new(RunList::new(login, kind))))
     }
 
-    fn ask(&mut self, purpose: Purpose) -> Option<Outcome> {
-        self.open(Page::Form(Box::new(Form::new(purpose, &self.known))))
+    fn open_form(&mut self, kind: FormKind) -> Option<TitleOutcome> {
+        self.open(Page::Form(Box::new(Form::new(kind, &self.context))))
     }
 
-    fn open(&mut self, page: Page) -> Option<Outcome> {
-        if let Some(Page::Board(covered)) = self.pages.last_mut() {
-            covered.stop_asking();
+    fn open(&mut self, page: Page) -> Option<TitleOutcome> {
+        if let Some(Page::RunList(covered)) = self.pages.last_mut() {
+            covered.cancel_query();
         }
         self.pages.push(page);
         None
     }
 
-    fn go_back(&mut self) -> Option<Outcome> {
+    fn go_back(&mut self) -> Option<TitleOutcome> {
         self.pages.truncate(self.pages.len().max(2) - 1);
         None
     }

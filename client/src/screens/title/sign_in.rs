@@ -5,13 +5,13 @@ use protocol::{Failure, Question};
 use super::menus::Choice;
 use crate::address::Endpoint;
 use crate::event::{Effect, Event};
-use crate::profile::{Identity, Linked, Profile, SavedRun, hash};
+use crate::profile::{Identity, LinkOrigin, Profile, SavedRun, hash};
 use crate::session::{Answer, Query, ServerLogin};
 use crate::ui::{FAINT, Menu};
 
 #[derive(Clone)]
 pub(crate) struct PersonalLink {
-    pub venue: ServerLogin,
+    pub login: ServerLogin,
     pub code: String,
 }
 
@@ -24,10 +24,10 @@ pub(crate) struct SignedIn {
 pub(super) struct SignIn {
     pub link: PersonalLink,
     token: String,
-    enquiry: Query,
+    query: Query,
 }
 
-pub(super) fn question(link: PersonalLink) -> Menu<Choice> {
+pub(super) fn confirmation(link: PersonalLink) -> Menu<Choice> {
     Menu::new("A personal link")
         .text("This is not an invitation. It is one player's key to their heroes, and lets you play as them.")
         .colored_text(
@@ -42,35 +42,35 @@ impl SignIn {
     pub(super) fn new(link: PersonalLink) -> Self {
         // The token is not known until the server has proved who it is.
         let question = Question::SignIn(protocol::SignIn::new(link.code.clone(), String::new()));
-        Self { enquiry: Query::new(&link.venue, question), token: String::new(), link }
+        Self { query: Query::new(&link.login, question), token: String::new(), link }
     }
 
-    pub(super) fn poll(&mut self) -> Option<Effect> {
-        self.enquiry.poll()
+    pub(super) fn poll_effect(&mut self) -> Option<Effect> {
+        self.query.poll_effect()
     }
 
-    pub(super) fn connected(&mut self, proved: Option<Endpoint>, profile: &Profile) {
-        let PersonalLink { venue, code } = &mut self.link;
-        venue.settle(proved);
-        self.token = profile.token_for_link(&venue.server, code);
-        self.enquiry =
-            Query::new(venue, Question::SignIn(protocol::SignIn::new(code.clone(), self.token.clone())));
-        self.enquiry.send(venue, profile);
+    pub(super) fn handle_connected(&mut self, verified: Option<Endpoint>, profile: &Profile) {
+        let PersonalLink { login, code } = &mut self.link;
+        login.set_verified(verified);
+        self.token = profile.token_for_link(&login.server, code);
+        self.query =
+            Query::new(login, Question::SignIn(protocol::SignIn::new(code.clone(), self.token.clone())));
+        self.query.send(login, profile);
     }
 
-    pub(super) fn hear(&mut self, event: Event) -> Option<Result<SignedIn, Failure>> {
-        let protocol::Identity { name, player, runs, .. } = match self.enquiry.update(event)? {
+    pub(super) fn handle_event(&mut self, event: Event) -> Option<Result<SignedIn, Failure>> {
+        let protocol::Identity { name, player, runs, .. } = match self.query.update(event)? {
             Ok(Answer::Identity(identity)) => identity,
             Ok(_) => return None,
             Err(failure) => return Some(Err(failure)),
         };
-        let ServerLogin { server: place, password, .. } = self.link.venue.clone();
+        let ServerLogin { server, password, .. } = self.link.login.clone();
         let saved =
-            |card| SavedRun { player: Some(player.clone()), ..SavedRun::of_card(card, &place, &name) };
+            |card| SavedRun { player_id: Some(player.clone()), ..SavedRun::from_card(card, &server, &name) };
         let runs = runs.iter().map(saved).collect();
-        let linked = Some(Linked { player, link: hash(&self.link.code) });
+        let linked = Some(LinkOrigin { player_id: player, code_hash: hash(&self.link.code) });
         Some(Ok(SignedIn {
-            identity: Identity { server: place, name, token: self.token.clone(), password, linked },
+            identity: Identity { server, name, token: self.token.clone(), password, linked },
             runs,
         }))
     }

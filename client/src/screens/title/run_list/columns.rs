@@ -3,7 +3,7 @@
 use protocol::{Difficulty, Ranking, Role, RunCard, Status};
 use ratatui::style::Color;
 
-use super::Topic;
+use super::ListKind;
 use crate::ui::{FAINT, FLAME, GOOD, TEXT};
 
 pub(super) struct Column {
@@ -11,19 +11,19 @@ pub(super) struct Column {
     /// None shares the room that the others leave.
     pub width: Option<usize>,
     /// It is left out of a narrow window.
-    pub spare: bool,
+    pub optional: bool,
     /// Takes the run's place in the list, from 1.
     pub cell: fn(usize, &RunCard) -> (String, Color),
 }
 
 const fn column(heading: &'static str, width: usize, cell: fn(usize, &RunCard) -> (String, Color)) -> Column {
-    Column { heading, width: Some(width), spare: false, cell }
+    Column { heading, width: Some(width), optional: false, cell }
 }
 
-const RANK: Column = column("  #", 3, |place, run| match place {
+const RANK: Column = column("  #", 3, |position, run| match position {
     _ if run.retry => ("  -".into(), FAINT),
-    ..=3 => (format!("{place:3}"), FLAME),
-    _ => (format!("{place:3}"), FAINT),
+    ..=3 => (format!("{position:3}"), FLAME),
+    _ => (format!("{position:3}"), FAINT),
 });
 const POINTS: Column = column("Points", 6, |_, run| {
     (format!("{:6}", run.points.unwrap_or(0)), if run.retry { FAINT } else { TEXT })
@@ -37,7 +37,7 @@ const FLOOR: Column = column("Floor", 6, |_, run| match run.role {
 });
 const RESULT: Column = column("Result", 16, |_, run| result(run));
 const DIFFICULTY: Column = Column {
-    spare: true,
+    optional: true,
     ..column("Mode", 6, |_, run| match run.ranking {
         Ranking::Daily => ("daily".into(), FLAME),
         _ => (difficulty(run).into(), FAINT),
@@ -50,25 +50,25 @@ const ROOM: Column = column("Room", 4, |_, run| match run.room {
 const NOW: Column =
     column("Now", 7, |_, run| if run.active { ("playing".into(), GOOD) } else { ("resting".into(), FAINT) });
 const TRY: Column = column("Try", 5, |_, run| (if run.retry { "again" } else { "first" }.into(), FAINT));
-const DAY: Column = Column { spare: true, ..column("Began", 10, |_, run| (run.day.to_string(), FAINT)) };
+const DAY: Column = Column { optional: true, ..column("Began", 10, |_, run| (run.day.to_string(), FAINT)) };
 const ID: Column = column("Run", 8, |_, run| (run.run.chars().take(8).collect(), FAINT));
 
-pub(super) fn columns(topic: Topic) -> &'static [Column] {
-    match topic {
-        Topic::Games => &[GAME, PARTY, FLOOR, DIFFICULTY, ROOM, NOW],
-        Topic::Best => &[RANK, POINTS, PARTY, RESULT, DIFFICULTY, DAY],
-        Topic::Daily(_) => &[RANK, POINTS, PARTY, RESULT, TRY],
-        Topic::Replays => &[ID, PARTY, RESULT, DIFFICULTY, DAY],
+pub(super) fn columns(kind: ListKind) -> &'static [Column] {
+    match kind {
+        ListKind::Games => &[GAME, PARTY, FLOOR, DIFFICULTY, ROOM, NOW],
+        ListKind::Best => &[RANK, POINTS, PARTY, RESULT, DIFFICULTY, DAY],
+        ListKind::Daily(_) => &[RANK, POINTS, PARTY, RESULT, TRY],
+        ListKind::Replays => &[ID, PARTY, RESULT, DIFFICULTY, DAY],
     }
 }
 
-pub(super) fn emptiness(topic: Topic) -> &'static str {
-    match topic {
-        Topic::Games => "No game is open here. A private one needs its link.",
-        Topic::Best => "No run has been finished yet. The first, won or lost, takes first place.",
-        Topic::Daily(None) => "No one has finished today's run yet.",
-        Topic::Daily(Some(_)) => "No one finished that day's run.",
-        Topic::Replays => "There is nothing to watch yet. Every run is recorded.",
+pub(super) fn empty_message(kind: ListKind) -> &'static str {
+    match kind {
+        ListKind::Games => "No game is open here. A private one needs its link.",
+        ListKind::Best => "No run has been finished yet. The first, won or lost, takes first place.",
+        ListKind::Daily(None) => "No one has finished today's run yet.",
+        ListKind::Daily(Some(_)) => "No one finished that day's run.",
+        ListKind::Replays => "There is nothing to watch yet. Every run is recorded.",
     }
 }
 

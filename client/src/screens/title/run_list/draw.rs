@@ -6,61 +6,61 @@ use ratatui::widgets::{Paragraph, Widget};
 
 use super::columns;
 use super::columns::Column;
-use super::{Board, Row, Spot, Topic};
+use super::{Hit, ListKind, Row, RunList};
 use crate::address::ServerLocation;
 use crate::input::Key;
 use crate::session::{Dungeon, Query};
 use crate::ui::{self, FAINT, FLAME, HARM, Hint, NIGHT, Prose, TEXT};
 
-const LARGEST: (u16, u16) = (100, 28);
+const MAX_SIZE: (u16, u16) = (100, 28);
 /// With fewer columns than this, the spare ones go.
-const NARROW: u16 = 70;
+const MIN_WIDTH_FOR_OPTIONAL_COLUMNS: u16 = 70;
 const GAP: &str = "  ";
 
-impl Board {
+impl RunList {
     pub(in crate::screens::title) fn draw(&self, buffer: &mut Buffer, within: Rect) {
-        let title = match &self.venue.server {
+        let title = match &self.login.server {
             ServerLocation::Remote(endpoint) => format!("Games at {endpoint}"),
             ServerLocation::Local => "Runs on this machine".into(),
         };
         let size =
-            (LARGEST.0.min(within.width.saturating_sub(4)), LARGEST.1.min(within.height.saturating_sub(2)));
+            (MAX_SIZE.0.min(within.width.saturating_sub(4)), MAX_SIZE.1.min(within.height.saturating_sub(2)));
         let inner = ui::popup(buffer, within, &title, size);
-        let founding: Vec<_> =
-            self.rows().into_iter().take_while(|row| matches!(row, Row::Found(_))).collect();
-        let above = if founding.is_empty() { 1 } else { founding.len() as u16 + 2 };
+        let new_game_rows: Vec<_> =
+            self.rows().into_iter().take_while(|row| matches!(row, Row::NewGame(_))).collect();
+        let above = if new_game_rows.is_empty() { 1 } else { new_game_rows.len() as u16 + 2 };
         let heights =
             [Constraint::Length(above), Constraint::Fill(1), Constraint::Length(2), Constraint::Length(1)];
         let [above, table, details, hints] = Layout::vertical(heights).spacing(1).areas(inner);
 
-        self.spots.clear();
+        self.hit_map.clear();
         self.draw_tabs(buffer, Rect { height: above.height.min(1), ..above });
-        for (nth, (row, area)) in founding.iter().zip(above.rows().skip(2)).enumerate() {
+        for (index, (row, area)) in new_game_rows.iter().zip(above.rows().skip(2)).enumerate() {
             let (key, label) = match row {
-                Row::Found(Dungeon::Daily) => ("d", "Today's daily run"),
+                Row::NewGame(Dungeon::Daily) => ("d", "Today's daily run"),
                 _ => ("n", "New game"),
             };
-            self.draw_row(buffer, area, nth, vec![(key.into(), FLAME), (label.into(), TEXT)]);
+            self.draw_row(buffer, area, index, vec![(key.into(), FLAME), (label.into(), TEXT)]);
         }
-        self.draw_table(buffer, table, founding.len());
+        self.draw_table(buffer, table, new_game_rows.len());
         Paragraph::new(self.details(details.width)).render(details, buffer);
-        self.spots.draw_hints(buffer, hints, self.hints());
+        self.hit_map.draw_hints(buffer, hints, self.hints());
     }
 
     fn draw_tabs(&self, buffer: &mut Buffer, mut row: Rect) {
         for &tab in self.tabs() {
-            let (label, open) = match (tab, self.topic) {
-                (Topic::Daily(_), Topic::Daily(Some(day))) => (format!(" Daily: {day} "), true),
-                (Topic::Daily(_), topic) => (" Daily: today ".into(), topic == tab),
-                (Topic::Games, topic) => (" Games ".into(), topic == tab),
-                (Topic::Best, topic) => (" Best of all time ".into(), topic == tab),
-                (_, topic) => (" Replays ".into(), topic == tab),
+            let (label, open) = match (tab, self.kind) {
+                (ListKind::Daily(_), ListKind::Daily(Some(day))) => (format!(" Daily: {day} "), true),
+                (ListKind::Daily(_), kind) => (" Daily: today ".into(), kind == tab),
+                (ListKind::Games, kind) => (" Games ".into(), kind == tab),
+                (ListKind::Best, kind) => (" Best of all time ".into(), kind == tab),
+                (_, kind) => (" Replays ".into(), kind == tab),
             };
             let area = Rect { width: row.width.min(label.len() as u16), ..row };
             if open { label.fg(FLAME).bold().underlined() } else { label.fg(FAINT) }.render(area, buffer);
-            self.spots.add(area, Spot::Tab(tab));
-            let taken = row.width.min(area.width + 1);
-            (row.x, row.width) = (row.x + taken, row.width - taken);
+            self.hit_map.add(area, Hit::Tab(tab));
+            let used = row.width.min(area.width + 1);
+            (row.x, row.width) = (row.x + used, row.width - used);
         }
     }
 
@@ -68,12 +68,12 @@ impl Board {
     fn draw_table(&self, buffer: &mut Buffer, area: Rect, first: usize) {
         let Some(runs) = self.listing.as_ref().map(|listing| &listing.runs) else { return };
         if runs.is_empty() {
-            let words = ui::paragraphs(&[(columns::emptiness(self.topic).into(), FAINT)], area.width);
+            let words = ui::paragraphs(&[(columns::empty_message(self.kind).into(), FAINT)], area.width);
             return Paragraph::new(words)
                 .centered()
                 .render(area.centered_vertically(Constraint::Length(2)), buffer);
         }
-        let columns = fitted(columns::columns(self.topic), area.width);
+        let columns = fit_columns(columns::columns(self.kind), area.width);
         let mut lines = area.rows();
         if let Some(line) = lines.next() {
             let headings: Vec<_> =
@@ -83,12 +83,12 @@ impl Board {
         let (room, cursor) = (usize::from(area.height.max(2) - 1), self.cursor.saturating_sub(first));
         let top = self.top.get().min(runs.len().saturating_sub(room));
         self.top.set(top.clamp((cursor + 1).saturating_sub(room), cursor));
-        for ((nth, run), line) in runs.iter().enumerate().skip(self.top.get()).zip(lines) {
+        for ((index, run), line) in runs.iter().enumerate().skip(self.top.get()).zip(lines) {
             let cells = columns.iter().map(|(column, width)| {
-                let (text, color) = (column.cell)(nth + 1, run);
+                let (text, color) = (column.cell)(index + 1, run);
                 (ui::fit(&text, *width), color)
             });
-            self.draw_row(buffer, line, first + nth, cells.collect());
+            self.draw_row(buffer, line, first + index, cells.collect());
         }
         if runs.len() > room {
             let count = Line::from(format!("{} of {}", cursor + 1, runs.len())).fg(FAINT).right_aligned();
@@ -96,17 +96,17 @@ impl Board {
         }
     }
 
-    fn draw_row(&self, buffer: &mut Buffer, area: Rect, nth: usize, cells: Prose) {
-        let chosen = nth == self.cursor;
+    fn draw_row(&self, buffer: &mut Buffer, area: Rect, index: usize, cells: Prose) {
+        let chosen = index == self.cursor;
         let cell = |(text, color): (String, Color)| (text + GAP).fg(if chosen { NIGHT } else { color });
         let line: Line<'_> = [Span::from(" ")].into_iter().chain(cells.into_iter().map(cell)).collect();
         if chosen { line.fg(NIGHT).bg(FLAME) } else { line }.render(area, buffer);
-        self.spots.add(area, Spot::Row(nth));
+        self.hit_map.add(area, Hit::Row(index));
     }
 
     fn details(&self, width: u16) -> Vec<Line<'static>> {
-        let (words, color) = match (&self.trouble, self.enquiry.as_ref().map(Query::progress)) {
-            (Some(trouble), _) => (trouble.clone(), HARM),
+        let (words, color) = match (&self.error, self.query.as_ref().map(Query::progress)) {
+            (Some(error), _) => (error.clone(), HARM),
             (_, Some(Some(percent))) => (format!("Fetching the replay… {percent}%"), FLAME),
             (_, Some(None)) => ("Asking…".into(), FAINT),
             (None, None) => match self.rows().get(self.cursor) {
@@ -115,10 +115,10 @@ impl Board {
                         |(text, color): (String, Color)| Line::from(ui::clip(&text, width.into())).fg(color);
                     return columns::details(run).into_iter().zip([TEXT, FAINT]).map(line).collect();
                 }
-                Some(Row::Found(Dungeon::Fresh)) => {
+                Some(Row::NewGame(Dungeon::Random)) => {
                     ("A dungeon that no one has seen. Friends can join at any time.".into(), FAINT)
                 }
-                Some(Row::Found(Dungeon::Daily)) => (
+                Some(Row::NewGame(Dungeon::Daily)) => (
                     "The same dungeon for every party here today. Only your first try is ranked.".into(),
                     FAINT,
                 ),
@@ -129,15 +129,15 @@ impl Board {
     }
 
     fn hints(&self) -> impl Iterator<Item = Hint<'static>> {
-        let enter = self.rows().get(self.cursor).map(|row| match (row, self.topic) {
-            (Row::Found(_), _) => Hint::new(Key::Enter, "start"),
-            (_, Topic::Games) => Hint::new(Key::Enter, "join"),
+        let enter = self.rows().get(self.cursor).map(|row| match (row, self.kind) {
+            (Row::NewGame(_), _) => Hint::new(Key::Enter, "start"),
+            (_, ListKind::Games) => Hint::new(Key::Enter, "join"),
             _ => Hint::new(Key::Enter, "watch"),
         });
         let on_a_game =
-            self.topic == Topic::Games && matches!(self.rows().get(self.cursor), Some(Row::Run(_)));
+            self.kind == ListKind::Games && matches!(self.rows().get(self.cursor), Some(Row::Run(_)));
         let watch = on_a_game.then(|| Hint::new(Key::Char('w'), "watch"));
-        let days = matches!(self.topic, Topic::Daily(_)).then(|| Hint::unclickable("←→", "day"));
+        let days = matches!(self.kind, ListKind::Daily(_)).then(|| Hint::unclickable("←→", "day"));
         let moving = (self.rows().len() > 1).then(|| Hint::unclickable("↑↓", "move"));
         let hints = enter
             .into_iter()
@@ -148,8 +148,8 @@ impl Board {
 }
 
 /// The columns that there is room for, each with its width.
-fn fitted(columns: &[Column], room: u16) -> Vec<(&Column, usize)> {
-    let shown = || columns.iter().filter(|column| !column.spare || room >= NARROW);
+fn fit_columns(columns: &[Column], room: u16) -> Vec<(&Column, usize)> {
+    let shown = || columns.iter().filter(|column| !column.optional || room >= MIN_WIDTH_FOR_OPTIONAL_COLUMNS);
     let fixed: usize = shown().map(|column| column.width.unwrap_or(0) + GAP.len()).sum();
     let sharing = shown().filter(|column| column.width.is_none()).count().max(1);
     let share = usize::from(room).saturating_sub(fixed) / sharing;

@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use protocol::{Day, Failure, Listing, Question, RunCard};
 
-use super::form::Purpose;
+use super::form::FormKind;
 use crate::address::{Endpoint, ServerLocation};
 use crate::event::{Effect, Event};
 use crate::input::{Gesture, Key, UserInput};
@@ -16,10 +16,10 @@ use crate::screens::replay::Recording;
 use crate::session::{Answer, Dungeon, JoinTarget, Query, ServerLogin};
 use crate::ui::HitMap;
 
-const PAGE: usize = 10;
+const PAGE_ROWS: usize = 10;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Topic {
+pub(super) enum ListKind {
     Games,
     Best,
     /// None is the server's today.
@@ -27,80 +27,80 @@ pub(super) enum Topic {
     Replays,
 }
 
-const TABS: [Topic; 4] = [Topic::Games, Topic::Best, Topic::Daily(None), Topic::Replays];
+const TABS: [ListKind; 4] = [ListKind::Games, ListKind::Best, ListKind::Daily(None), ListKind::Replays];
 
 /// What the player wants of a board that it cannot do by itself.
-pub(super) enum Wish {
+pub(super) enum ListOutcome {
     Back,
     Join(Box<JoinTarget>),
-    Fill(Purpose),
+    OpenForm(FormKind),
     Watch(Box<Recording>),
 }
 
 #[derive(Clone, Copy)]
 enum Row<'a> {
-    Found(Dungeon),
+    NewGame(Dungeon),
     Run(&'a RunCard),
 }
 
 #[derive(Clone, Copy)]
-enum Spot {
+enum Hit {
     Key(Key),
     Row(usize),
-    Tab(Topic),
+    Tab(ListKind),
 }
 
-impl From<Key> for Spot {
+impl From<Key> for Hit {
     fn from(key: Key) -> Self {
         Self::Key(key)
     }
 }
 
-pub(super) struct Board {
-    venue: ServerLogin,
-    topic: Topic,
+pub(super) struct RunList {
+    login: ServerLogin,
+    kind: ListKind,
     /// None until the first answer on this topic.
     listing: Option<Listing>,
     today: Option<Day>,
-    enquiry: Option<Query>,
-    trouble: Option<String>,
+    query: Option<Query>,
+    error: Option<String>,
     cursor: usize,
     /// The first row on the screen, which moves only when the cursor leaves it.
     top: Cell<usize>,
-    spots: HitMap<Spot>,
+    hit_map: HitMap<Hit>,
 }
 
-impl Board {
-    pub(super) fn new(venue: ServerLogin, topic: Topic) -> Self {
-        let (listing, today, enquiry, trouble, cursor, top, spots) = Default::default();
-        let mut board = Self { venue, topic, listing, today, enquiry, trouble, cursor, top, spots };
-        board.refresh();
-        board
+impl RunList {
+    pub(super) fn new(login: ServerLogin, kind: ListKind) -> Self {
+        let (listing, today, query, error, cursor, top, hit_map) = Default::default();
+        let mut list = Self { login, kind, listing, today, query, error, cursor, top, hit_map };
+        list.refresh();
+        list
     }
 
-    pub(super) fn poll(&mut self) -> Option<Effect> {
-        self.enquiry.as_mut()?.poll()
+    pub(super) fn poll_effect(&mut self) -> Option<Effect> {
+        self.query.as_mut()?.poll_effect()
     }
 
-    pub(super) fn connected(&mut self, proved: Option<Endpoint>, profile: &Profile) {
-        self.venue.settle(proved);
-        self.enquiry.iter_mut().for_each(|enquiry| enquiry.send(&self.venue, profile));
+    pub(super) fn handle_connected(&mut self, verified: Option<Endpoint>, profile: &Profile) {
+        self.login.set_verified(verified);
+        self.query.iter_mut().for_each(|query| query.send(&self.login, profile));
     }
 
-    pub(super) fn is_asking(&self) -> bool {
-        self.enquiry.is_some()
+    pub(super) fn is_loading(&self) -> bool {
+        self.query.is_some()
     }
 
-    pub(super) fn stop_asking(&mut self) {
-        self.enquiry = None;
+    pub(super) fn cancel_query(&mut self) {
+        self.query = None;
     }
 
     /// A lobby that was never reached passes the failure on, since the remedy is in the form before it.
-    pub(super) fn hear(&mut self, event: Event) -> Result<Option<Wish>, Failure> {
-        let Some(result) = self.enquiry.as_mut().and_then(|enquiry| enquiry.update(event)) else {
+    pub(super) fn handle_event(&mut self, event: Event) -> Result<Option<ListOutcome>, Failure> {
+        let Some(result) = self.query.as_mut().and_then(|query| query.update(event)) else {
             return Ok(None);
         };
-        self.enquiry = None;
+        self.query = None;
         match result {
             Ok(Answer::Listing(listing)) => {
                 (self.today, self.listing) = (Some(listing.today), Some(listing));
@@ -108,30 +108,30 @@ impl Board {
             }
             Ok(Answer::Identity(_)) => {}
             Ok(Answer::ReplayFile(file)) => match Recording::open(&file) {
-                Ok(recording) => return Ok(Some(Wish::Watch(Box::new(recording)))),
-                Err(error) => self.trouble = Some(format!("That replay {error}.")),
+                Ok(recording) => return Ok(Some(ListOutcome::Watch(Box::new(recording)))),
+                Err(error) => self.error = Some(format!("That replay {error}.")),
             },
-            Err(failure) if self.topic == Topic::Games && self.today.is_none() => return Err(failure),
-            Err(failure) => self.trouble = Some(failure.message),
+            Err(failure) if self.kind == ListKind::Games && self.today.is_none() => return Err(failure),
+            Err(failure) => self.error = Some(failure.message),
         }
         Ok(None)
     }
 
-    pub(super) fn take(&mut self, typed: &UserInput) -> Option<Wish> {
-        let (gesture, spot) = match *typed {
+    pub(super) fn handle_input(&mut self, input: &UserInput) -> Option<ListOutcome> {
+        let (gesture, hit) = match *input {
             UserInput::Key(key) => return self.press(key),
-            UserInput::Mouse(gesture, place) => (gesture, self.spots.at(place)),
+            UserInput::Mouse(gesture, position) => (gesture, self.hit_map.at(position)),
             UserInput::Paste(_) => return None,
         };
-        match (gesture, spot) {
+        match (gesture, hit) {
             (Gesture::WheelUp, _) => return self.press(Key::Up),
             (Gesture::WheelDown, _) => return self.press(Key::Down),
             (Gesture::RightClick, _) => return self.press(Key::Esc),
-            (Gesture::Click, Some(Spot::Key(key))) => return self.press(key),
-            (Gesture::Click, Some(Spot::Tab(topic))) => self.turn_to(topic),
-            (Gesture::Hover, Some(Spot::Row(nth))) => self.move_to(nth),
-            (Gesture::Click, Some(Spot::Row(nth))) => {
-                self.move_to(nth);
+            (Gesture::Click, Some(Hit::Key(key))) => return self.press(key),
+            (Gesture::Click, Some(Hit::Tab(kind))) => self.switch_to(kind),
+            (Gesture::Hover, Some(Hit::Row(index))) => self.move_to(index),
+            (Gesture::Click, Some(Hit::Row(index))) => {
+                self.move_to(index);
                 return self.press(Key::Enter);
             }
             _ => {}
@@ -139,95 +139,97 @@ impl Board {
         None
     }
 
-    fn press(&mut self, key: Key) -> Option<Wish> {
-        match (key, self.topic) {
-            (Key::Esc, _) if self.listing.is_some() && self.is_asking() => self.stop_asking(),
-            (Key::Esc, _) => return Some(Wish::Back),
+    fn press(&mut self, key: Key) -> Option<ListOutcome> {
+        match (key, self.kind) {
+            (Key::Esc, _) if self.listing.is_some() && self.is_loading() => self.cancel_query(),
+            (Key::Esc, _) => return Some(ListOutcome::Back),
             (Key::Enter, _) => return self.choose(),
             (Key::Up | Key::Char('k'), _) => self.move_to(self.cursor.saturating_sub(1)),
             (Key::Down | Key::Char('j'), _) => self.move_to(self.cursor + 1),
-            (Key::PageUp, _) => self.move_to(self.cursor.saturating_sub(PAGE)),
-            (Key::PageDown, _) => self.move_to(self.cursor + PAGE),
+            (Key::PageUp, _) => self.move_to(self.cursor.saturating_sub(PAGE_ROWS)),
+            (Key::PageDown, _) => self.move_to(self.cursor + PAGE_ROWS),
             (Key::Home, _) => self.move_to(0),
             (Key::End, _) => self.move_to(usize::MAX),
             (Key::Char('r'), _) => self.refresh(),
-            (Key::Char('n'), Topic::Games) => return self.found(Dungeon::Fresh),
-            (Key::Char('d'), Topic::Games) => return self.found(Dungeon::Daily),
-            (Key::Char('w'), Topic::Games) => {
+            (Key::Char('n'), ListKind::Games) => return self.new_game(Dungeon::Random),
+            (Key::Char('d'), ListKind::Games) => return self.new_game(Dungeon::Daily),
+            (Key::Char('w'), ListKind::Games) => {
                 let Row::Run(run) = self.rows().get(self.cursor).copied()? else { return None };
-                return Some(Wish::Join(Box::new(
-                    JoinTarget::listed(&self.venue, &run.game).spectating(true),
+                return Some(ListOutcome::Join(Box::new(
+                    JoinTarget::from_lobby(&self.login, &run.game).spectating(true),
                 )));
             }
-            (Key::Tab, Topic::Games) if self.listing.is_some() => self.turn_to(Topic::Best),
-            (Key::Tab, Topic::Best) => self.turn_to(Topic::Daily(None)),
-            (Key::Tab, Topic::Daily(_)) => self.turn_to(Topic::Replays),
-            (Key::Tab, Topic::Replays) => self.turn_to(self.tabs()[0]),
-            (Key::Left | Key::Char('h'), Topic::Daily(day)) => {
-                self.turn_to(Topic::Daily(Some(day.or(self.today)?.previous()?)));
+            (Key::Tab, ListKind::Games) if self.listing.is_some() => self.switch_to(ListKind::Best),
+            (Key::Tab, ListKind::Best) => self.switch_to(ListKind::Daily(None)),
+            (Key::Tab, ListKind::Daily(_)) => self.switch_to(ListKind::Replays),
+            (Key::Tab, ListKind::Replays) => self.switch_to(self.tabs()[0]),
+            (Key::Left | Key::Char('h'), ListKind::Daily(day)) => {
+                self.switch_to(ListKind::Daily(Some(day.or(self.today)?.previous()?)));
             }
-            (Key::Right | Key::Char('l'), Topic::Daily(Some(day))) => {
-                self.turn_to(Topic::Daily(Some(day.next()).filter(|&next| Some(next) < self.today)));
+            (Key::Right | Key::Char('l'), ListKind::Daily(Some(day))) => {
+                self.switch_to(ListKind::Daily(Some(day.next()).filter(|&next| Some(next) < self.today)));
             }
             _ => {}
         }
         None
     }
 
-    fn choose(&mut self) -> Option<Wish> {
+    fn choose(&mut self) -> Option<ListOutcome> {
         match *self.rows().get(self.cursor)? {
-            Row::Found(dungeon) => self.found(dungeon),
-            Row::Run(run) if self.topic == Topic::Games => {
-                Some(Wish::Join(Box::new(JoinTarget::listed(&self.venue, &run.game))))
+            Row::NewGame(dungeon) => self.new_game(dungeon),
+            Row::Run(run) if self.kind == ListKind::Games => {
+                Some(ListOutcome::Join(Box::new(JoinTarget::from_lobby(&self.login, &run.game))))
             }
             Row::Run(run) => {
-                self.ask(Question::Replay { run: run.run.clone() });
+                self.start_query(Question::Replay { run: run.run.clone() });
                 None
             }
         }
     }
 
-    fn found(&self, dungeon: Dungeon) -> Option<Wish> {
-        self.rows().iter().find(|row| matches!(row, Row::Found(offered) if *offered == dungeon))?;
-        let taken = self.listing.iter().flat_map(|it| &it.runs).map(|run| run.game.clone()).collect();
-        Some(Wish::Fill(Purpose::Found { venue: self.venue.clone(), dungeon, taken }))
+    fn new_game(&self, dungeon: Dungeon) -> Option<ListOutcome> {
+        self.rows().iter().find(|row| matches!(row, Row::NewGame(offered) if *offered == dungeon))?;
+        let used = self.listing.iter().flat_map(|it| &it.runs).map(|run| run.game.clone()).collect();
+        Some(ListOutcome::OpenForm(FormKind::NewGame { login: self.login.clone(), dungeon, used }))
     }
 
     /// The games on one's own machine are under Continue.
-    fn tabs(&self) -> &'static [Topic] {
-        if self.venue.server == ServerLocation::Local { &TABS[1..] } else { &TABS }
+    fn tabs(&self) -> &'static [ListKind] {
+        if self.login.server == ServerLocation::Local { &TABS[1..] } else { &TABS }
     }
 
     fn rows(&self) -> Vec<Row<'_>> {
         let Some(listing) = &self.listing else { return Vec::new() };
-        let founding = self.topic == Topic::Games && listing.may_create;
-        let offers =
-            [founding.then_some(Dungeon::Fresh), (founding && listing.has_daily).then_some(Dungeon::Daily)];
-        offers.into_iter().flatten().map(Row::Found).chain(listing.runs.iter().map(Row::Run)).collect()
+        let may_create = self.kind == ListKind::Games && listing.may_create;
+        let offers = [
+            may_create.then_some(Dungeon::Random),
+            (may_create && listing.has_daily).then_some(Dungeon::Daily),
+        ];
+        offers.into_iter().flatten().map(Row::NewGame).chain(listing.runs.iter().map(Row::Run)).collect()
     }
 
     fn move_to(&mut self, row: usize) {
         let row = row.min(self.rows().len().saturating_sub(1));
         if std::mem::replace(&mut self.cursor, row) != row {
-            self.trouble = None;
+            self.error = None;
         }
     }
 
-    fn turn_to(&mut self, topic: Topic) {
-        (self.topic, self.listing, self.cursor) = (topic, None, 0);
+    fn switch_to(&mut self, kind: ListKind) {
+        (self.kind, self.listing, self.cursor) = (kind, None, 0);
         self.refresh();
     }
 
     fn refresh(&mut self) {
-        self.ask(match self.topic {
-            Topic::Games => Question::Games,
-            Topic::Best => Question::Scores,
-            Topic::Daily(day) => Question::Daily { day },
-            Topic::Replays => Question::Replays,
+        self.start_query(match self.kind {
+            ListKind::Games => Question::Games,
+            ListKind::Best => Question::Scores,
+            ListKind::Daily(day) => Question::Daily { day },
+            ListKind::Replays => Question::Replays,
         });
     }
 
-    fn ask(&mut self, question: Question) {
-        (self.enquiry, self.trouble) = (Some(Query::new(&self.venue, question)), None);
+    fn start_query(&mut self, question: Question) {
+        (self.query, self.error) = (Some(Query::new(&self.login, question)), None);
     }
 }

@@ -1,0 +1,146 @@
+//! A game being played or watched: its screen and cutscenes, and its record in the player's profile.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::time::Instant;
+
+use protocol::{ErrorCode, Failure, Status};
+use ratatui::Frame;
+
+use super::Player;
+use crate::address::{Endpoint, ServerLocation};
+use crate::event::{Effect, Event};
+use crate::profile::{Profile, ProfileError, SavedRun};
+use crate::screens::cutscene::Cutscenes;
+use crate::screens::game::{Ending, GameScreen};
+use crate::screens::title::FrontEnd;
+use crate::session::{JoinTarget, SessionCommand};
+use crate::sound::Sound;
+
+pub(super) struct ActiveGame {
+    pub screen: GameScreen,
+    cutscenes: Cutscenes,
+    /// The server has sent a view, so it has accepted the token and the password.
+    is_accepted: bool,
+    /// The run as it was last written to the profile.
+    saved_run: Option<SavedRun>,
+}
+
+impl ActiveGame {
+    pub(super) fn new(mut screen: GameScreen, player: &Player) -> Self {
+        (screen.tips_seen, screen.public_url) = (player.tips_seen.clone(), player.public_url.clone());
+        screen.offers_personal_link =
+            player.guest_server.as_ref().is_some_and(|it| it.front_end != FrontEnd::SshWithKey);
+        Self { screen, cutscenes: Cutscenes::default(), is_accepted: false, saved_run: None }
+    }
+
+    pub(super) fn update(&mut self, event: Event, player: &mut Player, now: Instant) -> Option<Ending> {
+        let ending = match event {
+            Event::Connected(verified) => {
+                let error = self.send_hello(verified, player).err()?;
+                return Some(Ending::TurnedAway(Failure::new(ErrorCode::Unavailable, error.to_string())));
+            }
+            Event::Input(input) if self.cutscenes.handle_input(&input, now) => None,
+            event => self.screen.update(event, now),
+        };
+        // A cutscene would swallow the rest of a chat message.
+        if !self.screen.is_chatting() {
+            self.cutscenes.update(&self.screen.session, now);
+        }
+        self.screen.sounds.extend(self.cutscenes.is_typing(now).then_some(Sound::Typewriter));
+        ending
+    }
+
+    pub(super) fn drain_output(&mut self, effects: &mut VecDeque<Effect>, sounds: &mut BTreeSet<Sound>) {
+        while let Some(command) = self.screen.session.poll_command() {
+            effects.push_back(match command {
+                SessionCommand::Connect => Effect::Connect(self.screen.target.server.clone()),
+                SessionCommand::Send(frame) => Effect::Send(frame),
+                SessionCommand::Disconnect => Effect::Disconnect,
+            });
+        }
+        sounds.append(&mut self.screen.sounds);
+    }
+
+    pub(super) fn draw(&self, frame: &mut Frame<'_>, now: Instant) {
+        if !self.cutscenes.draw(frame, &self.screen.session, self.screen.settings.theme, now) {
+            self.screen.draw(frame, now);
+        }
+    }
+
+    pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
+        self.screen.deadline(now).into_iter().chain(self.cutscenes.deadline(now)).min()
+    }
+
+    /// Whether the server has let the player in with a hero, rather than as a spectator.
+    pub(super) fn has_played(&self) -> bool {
+        self.is_accepted && !self.screen.target.hello.spectate
+    }
+
+    /// Chooses the token and the password by what the server has proved about itself, and sends them.
+    fn send_hello(&mut self, verified: Option<Endpoint>, player: &mut Player) -> Result<(), ProfileError> {
+        let JoinTarget { server, hello, player_id, .. } = &mut self.screen.target;
+        let verified = verified.map_or_else(|| server.clone(), ServerLocation::Remote);
+        let is_reconnect = std::mem::replace(server, verified).is_same_server(server) && self.is_accepted;
+        if !is_reconnect {
+            let mut chosen = None;
+            let saved = player.store.update(&mut |profile| {
+                let last_used = || profile.player_id_in(&hello.game, &hello.name).filter(|_| !hello.new);
+                let id = player_id.clone().or_else(last_used);
+                chosen = Some(profile.credentials(server, &hello.name, id.as_deref()));
+            });
+            // A new token is never sent unless it was saved: the hero that it creates would be lost.
+            let Some(credentials) = chosen.filter(|it| saved.is_ok() || !it.is_new) else { return saved };
+            *player_id = Some(credentials.player_id);
+            let password = hello.password.clone().or(credentials.password);
+            self.screen.session.set_credentials(credentials.token, password);
+        }
+        self.screen.session.handle_connected();
+        Ok(())
+    }
+
+    /// Writes to the profile whatever has changed since the last call.
+    pub(super) fn update_profile(&mut self, player: &mut Player) {
+        if self.screen.tips_seen != player.tips_seen {
+            let seen = self.screen.tips_seen.clone();
+            self.save(player, |profile| profile.tips_seen.extend(seen.clone()));
+            player.tips_seen = seen;
+        }
+        if self.screen.public_url != player.public_url {
+            let url = self.screen.public_url.clone();
+            self.save(player, |profile| profile.public_url.clone_from(&url));
+            player.public_url = url;
+        }
+        let Some(status) = self.screen.session.view().map(|view| view.status) else { return };
+        if !std::mem::replace(&mut self.is_accepted, true)
+            && let Some(password) = self.screen.target.hello.password.clone()
+        {
+            let server = self.screen.target.server.clone();
+            self.save(player, |profile| profile.remember_password(&server, &password));
+        }
+        let Some(run) = self.screen.as_saved() else { return };
+        // Only the end of a run removes it. An error might come from a server with the wrong database.
+        if status != Status::Playing {
+            if self.saved_run.take().is_some() {
+                player.stored_runs.retain(|stored| stored.run != run.run);
+                self.save(player, |profile| profile.forget_run(&run.run, &run.name));
+            }
+        } else if self.saved_run.as_ref() != Some(&run) {
+            // Someone else's private game may be on a friend's machine, where no one else can create games.
+            let can_create_games = run.server != ServerLocation::Local
+                && (run.invite.is_none() || self.screen.target.creates_private_game());
+            self.save(player, |profile| {
+                profile.remember_run(run.clone());
+                if can_create_games {
+                    profile.remember_server(&run.server);
+                }
+            });
+            self.saved_run = Some(run);
+        }
+    }
+
+    fn save(&mut self, player: &mut Player, mut change: impl FnMut(&mut Profile)) {
+        if let Err(error) = player.store.update(&mut change) {
+            self.screen.warn(error.to_string());
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Creates the [`App`] and chooses its first screen.
+
+use std::time::Instant;
+
+use protocol::RunCard;
+
+use super::{App, Player, Screen};
+use crate::address::{Address, Endpoint};
+use crate::profile::{ProfileError, ProfileFile, ProfileStore, SavedRun};
+use crate::screens::replay::Recording;
+use crate::screens::title::{GuestServer, PersonalLink, TitleScreen};
+use crate::session::{JoinTarget, ServerLogin};
+use crate::settings::Settings;
+
+impl App {
+    /// `os_user` is the default name for a player whose profile has none.
+    pub fn new(store: ProfileFile, settings: Settings, os_user: &str) -> Result<Self, ProfileError> {
+        Self::with_store(Box::new(store), settings, os_user)
+    }
+
+    pub(crate) fn with_store(
+        store: Box<dyn ProfileStore>,
+        settings: Settings,
+        os_user: &str,
+    ) -> Result<Self, ProfileError> {
+        let player = Player::load(store, os_user)?;
+        Ok(Self {
+            screen: Screen::Title,
+            title: TitleScreen::new(player.title_context()),
+            player,
+            settings,
+            start_depth: None,
+            seed: None,
+            skipped_title: false,
+            color_cache: Default::default(),
+            effects: Default::default(),
+            sounds: Default::default(),
+            exit: None,
+            now: Instant::now(),
+        })
+    }
+
+    pub fn default_name(&self) -> &str {
+        &self.player.name
+    }
+
+    pub fn ca_certified_servers(&self) -> Vec<Endpoint> {
+        self.profile().ca_certified_servers().cloned().collect()
+    }
+
+    pub fn set_practice(&mut self, start_depth: Option<u32>, seed: Option<String>) {
+        (self.start_depth, self.seed) = (start_depth, seed);
+    }
+
+    /// Lists the local database's runs under Continue, so that a restored backup needs no profile.
+    pub fn offer_stored_runs(&mut self, private_runs: &[RunCard]) {
+        self.player.stored_runs = private_runs.iter().filter_map(SavedRun::from_local_store).collect();
+        self.title = TitleScreen::new(self.player.title_context());
+    }
+
+    /// Asks the player to confirm a sign-in. Does nothing unless `address` is a personal link.
+    pub fn open_personal_link(&mut self, address: Address, password: Option<String>) {
+        if let Some(code) = address.personal_code {
+            let login = ServerLogin::remote(address.endpoint, self.player.name.clone(), password);
+            self.title.confirm_sign_in(PersonalLink { login, code });
+        }
+    }
+
+    pub fn join_directly(&mut self, target: JoinTarget) {
+        self.skipped_title = true;
+        self.join(target);
+    }
+
+    pub fn watch_replay(&mut self, recording: Recording) {
+        self.skipped_title = true;
+        self.show_replay(recording);
+    }
+
+    pub fn browse_replays(&mut self) {
+        self.title.show_replays();
+        self.after_title_update(None);
+    }
+
+    /// Opens the form for joining `target`, or the lobby if there is no target.
+    pub(crate) fn start_as_guest(&mut self, server: GuestServer, target: Option<JoinTarget>) {
+        self.player.name = self.profile().name.unwrap_or_default();
+        self.player.guest_server = Some(server);
+        self.title = TitleScreen::new(self.player.title_context());
+        self.title.show_guest_start(target);
+        self.after_title_update(None);
+    }
+}

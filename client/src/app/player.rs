@@ -1,0 +1,76 @@
+//! What the app knows about the person at the keyboard, backed by their profile.
+
+use std::collections::BTreeSet;
+
+use protocol::text;
+
+use crate::address::ServerLocation;
+use crate::profile::{Profile, ProfileError, ProfileStore, SavedRun};
+use crate::screens::title::{GuestServer, SignedIn, TitleContext};
+use crate::session::JoinTarget;
+
+pub(super) struct Player {
+    pub store: Box<dyn ProfileStore>,
+    pub name: String,
+    /// The runs that the local database held at startup, including any that the profile lacks.
+    pub stored_runs: Vec<SavedRun>,
+    /// `None` unless the player is a guest.
+    pub guest_server: Option<GuestServer>,
+    /// Cached from the profile, as is `public_url`, so that the file is written only on a change.
+    pub tips_seen: BTreeSet<String>,
+    pub public_url: Option<String>,
+}
+
+impl Player {
+    pub(super) fn load(store: Box<dyn ProfileStore>, os_user: &str) -> Result<Self, ProfileError> {
+        let Profile { name, tips_seen, public_url, .. } = store.load()?;
+        let name = name.unwrap_or_else(|| text::player_name(os_user).unwrap_or("Hero").to_owned());
+        Ok(Self { store, name, stored_runs: Vec::new(), guest_server: None, tips_seen, public_url })
+    }
+
+    pub(super) fn profile(&self) -> Profile {
+        self.store.load().unwrap_or_default()
+    }
+
+    pub(super) fn title_context(&self) -> TitleContext {
+        let profile = self.profile();
+        let is_known = |id| profile.hidden_runs.contains(id) || profile.runs.iter().any(|it| it.run == *id);
+        let unknown = self.stored_runs.iter().filter(|stored| !is_known(&stored.run));
+        let runs = profile.runs.iter().chain(unknown).cloned().collect();
+        let with_password =
+            |it: GuestServer| GuestServer { password: profile.password_for(&it.server), ..it };
+        let guest_server = self.guest_server.clone().map(with_password);
+        TitleContext { name: self.name.clone(), runs, servers: profile.servers, guest_server }
+    }
+
+    pub(super) fn sign_in(&mut self, SignedIn { identity, runs }: &SignedIn) -> Result<(), ProfileError> {
+        self.name.clone_from(&identity.name);
+        self.store.update(&mut |profile| profile.add_linked_identity(identity.clone(), runs.clone()))
+    }
+
+    /// Removes a run from the Continue list.
+    pub(super) fn hide_run(&mut self, saved: &SavedRun) {
+        _ = self.store.update(&mut |profile| {
+            profile.forget_run(&saved.run, &saved.name);
+            profile.hidden_runs.extend((saved.server == ServerLocation::Local).then(|| saved.run.clone()));
+        });
+    }
+
+    pub(super) fn how_to_resume(&self, server: &ServerLocation) -> &'static str {
+        match server {
+            _ if self.guest_server.is_some() => "come back the same way",
+            // The --ssh and --content flags are not saved with the run.
+            ServerLocation::Local => "run the same command and choose Continue",
+            ServerLocation::Remote(_) => "run torchbound and choose Continue",
+        }
+    }
+
+    /// A sentence to add to a "name taken" error if the player's token was not sent for lack of TLS.
+    pub(super) fn withheld_token_advice(&self, target: &JoinTarget) -> Option<String> {
+        let ServerLocation::Remote(endpoint) = &target.server else { return None };
+        self.profile().withholds_token(&target.server, &target.hello.name).then(|| format!(
+            " If that is you, choose Continue or join {}: this way is not encrypted, so your token was not sent.",
+            endpoint.bare_address()
+        ))
+    }
+}
