@@ -1,15 +1,12 @@
-//! Games as services. Internal to the project: nothing here is a stable API.
+//! The game server. Internal to the project: nothing here is a stable API.
 //!
-//! A connection passes [`admission`], is sent by the [`lobby`] to its game's [`host`], and hears
-//! from it only what the [`store`] has committed.
-
-#![allow(rustdoc::private_intra_doc_links)]
+//! `server` builds the parts. Each layer imports only from the layers to its right:
+//! `net` → `admin`, `connection` → `cluster` → `game` → `save` → `store`, `limits`, `metrics`.
 
 pub mod admin;
 mod cluster;
 mod connection;
 mod game;
-mod guests;
 mod limits;
 mod metrics;
 mod net;
@@ -20,12 +17,15 @@ mod settings;
 pub mod store;
 
 pub use cluster::Node;
+pub use connection::{GuestPermit, StartCompanion};
+#[cfg(feature = "test-support")]
 pub use game::host;
-pub use guests::GuestPermit;
+pub use game::settings::{GameSettings, PublicEndpoints};
+pub use limits::Limits;
 pub use net::{Certificate, CertificateError, Listener, PeerInfo, websocket};
 #[cfg(any(test, feature = "test-support"))]
 pub use save::audit::{Audit, audit, read_replay};
 pub use save::error::OpenRunError;
 pub use save::replay::{ReplayError, replay_file};
-pub use server::{Server, StartCompanion};
-pub use settings::{GameSettings, Limits, PublicEndpoints, Settings};
+pub use server::Server;
+pub use settings::Settings;

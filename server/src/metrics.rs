@@ -1,4 +1,4 @@
-//! What Prometheus is told. None of it names a game or a player.
+//! Prometheus metrics. No metric names a game or a player.
 
 use prometheus_client::encoding::text;
 use prometheus_client::metrics::counter::Counter;
@@ -18,7 +18,7 @@ pub(crate) struct Metrics {
     pub drops: Counter,
     games: Gauge,
     refusals: ByCode,
-    farewells: ByCode,
+    error_closes: ByCode,
     registry: Registry,
 }
 
@@ -49,17 +49,17 @@ impl Metrics {
                 "Connections dropped for reading too slowly or for silence",
                 Counter::default(),
             ),
-            farewells: add(all, "farewells", "Connections ended with an error", by_code()),
+            error_closes: add(all, "farewells", "Connections ended with an error", by_code()),
             registry,
         }
     }
 
-    pub(crate) fn note_refusal(&self, code: RefusalCode) {
+    pub(crate) fn count_refusal(&self, code: RefusalCode) {
         count(&self.refusals, code);
     }
 
-    pub(crate) fn note_farewell(&self, code: ErrorCode) {
-        count(&self.farewells, code);
+    pub(crate) fn count_error_close(&self, code: ErrorCode) {
+        count(&self.error_closes, code);
     }
 
     pub(crate) fn render(&self, games: usize) -> String {
@@ -70,7 +70,7 @@ impl Metrics {
     }
 }
 
-/// The code that calls for an alert is there from the start, so that its first rise shows.
+/// Creates the `unavailable` series at zero, so that an alert on its increase sees the first error.
 fn by_code() -> ByCode {
     let family = ByCode::default();
     drop(family.get_or_create(&[("code", "unavailable".into())]));

@@ -2,6 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use transport::tls::SelfSignedCertificate;
 
 /// The SHA-256 of a token, invite code or password. Secrets are only stored and compared in this form, so
 /// neither a stolen store nor a timing attack reveals them.
@@ -35,6 +36,11 @@ impl fmt::Debug for Fingerprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Fingerprint")
     }
+}
+
+/// Derived from the store's secret, so that the key survives restarts and is the same on every node.
+pub(crate) fn tls_certificate(store_secret: &str) -> SelfSignedCertificate {
+    SelfSignedCertificate::from_seed(Fingerprint::derived("tls key", store_secret).to_bytes())
 }
 
 /// 128 random bits, as hex.

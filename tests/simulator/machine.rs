@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use protocol::{ClientMessage, ErrorCode, Failure, ServerMessage};
-use server::host::{ConnectionId, Host, JoinRequest, Mail, Outgoing, Output};
+use server::host::{ConnectionId, Host, JoinRequest, Outgoing};
 use server::store::{Change, Request, RunSelector};
 use server::{Audit, GameSettings};
 
@@ -13,6 +13,12 @@ use super::disk::Errand;
 use super::player::GAME;
 use super::tally::Sight;
 use super::world::World;
+
+enum GameMsg {
+    Join(Box<JoinRequest>),
+    FromClient(ConnectionId, ClientMessage),
+    Disconnect(ConnectionId),
+}
 
 pub(super) struct Machine {
     rules: Arc<GameSettings>,
@@ -24,7 +30,7 @@ pub(super) struct Machine {
     stopping: bool,
     /// The connections that are open at this end.
     pub lines: BTreeSet<ConnectionId>,
-    mailbox: VecDeque<Mail>,
+    mailbox: VecDeque<GameMsg>,
     /// Friends are sent the same frame, which need be read only once.
     last_frame: (String, ServerMessage),
 }
@@ -64,12 +70,12 @@ impl World {
                 if machine.host.is_none() {
                     machine.host = Some(Host::new(GAME.into(), machine.rules.clone(), self.agenda.now));
                 }
-                Mail::Arrive(line, Box::new(JoinRequest::new(*hello, token, run, seed, Default::default())))
+                GameMsg::Join(Box::new(JoinRequest::new(line, *hello, token, run, seed, Default::default())))
             }
-            Some(message) => Mail::Message(line, Ok(message)),
+            Some(message) => GameMsg::FromClient(line, message),
             None => {
                 machine.lines.remove(&line);
-                Mail::Depart(line)
+                GameMsg::Disconnect(line)
             }
         };
         if machine.host.is_some() {
@@ -89,19 +95,24 @@ impl World {
     /// Carries out all that the host asks, and hands it what mail it will take.
     pub(super) fn run_host(&mut self, mut by_the_clock: bool) {
         while let Some(host) = &mut self.machine.host {
-            if let Some(output) = host.poll() {
-                match output {
-                    Output::Send(line, outgoing) => self.pass_on(line, outgoing),
-                    Output::Store(request) => self.ask_disk(request, by_the_clock),
-                    Output::Summon(_) => unreachable!("no player here asks for a companion"),
-                }
+            assert!(host.poll_companion_request().is_none(), "no player here asks for a companion");
+            if let Some((line, outgoing)) = host.poll_outgoing() {
+                self.pass_on(line, outgoing);
+            } else if let Some(request) = host.poll_store_request() {
+                self.ask_disk(request, by_the_clock);
             } else if host.is_done() {
                 if !self.machine.stopping {
                     self.tally.note(Sight::LeftMemory);
                 }
                 self.drop_host();
-            } else if let Some(mail) = self.machine.mailbox.pop_front_if(|_| host.wants_mail()) {
-                host.receive(mail, self.agenda.now);
+            } else if let Some(mail) = self.machine.mailbox.pop_front_if(|_| host.accepts_input()) {
+                match mail {
+                    GameMsg::Join(request) => host.join(*request, self.agenda.now),
+                    GameMsg::FromClient(line, message) => {
+                        host.handle_message(line, Ok(message), self.agenda.now)
+                    }
+                    GameMsg::Disconnect(line) => host.disconnect(line, self.agenda.now),
+                }
                 by_the_clock = false;
             } else {
                 return;
@@ -128,8 +139,8 @@ impl World {
 
     fn drop_host(&mut self) {
         for mail in std::mem::take(&mut self.machine.mailbox) {
-            if let Mail::Arrive(line, _) = mail {
-                self.hang_up_on(line);
+            if let GameMsg::Join(request) = mail {
+                self.hang_up_on(request.conn);
             }
         }
         let machine = &mut self.machine;
@@ -139,8 +150,8 @@ impl World {
     fn pass_on(&mut self, line: ConnectionId, outgoing: Outgoing) {
         let (frame, last) = match outgoing {
             Outgoing::Frame(frame) => (frame.to_string(), false),
-            Outgoing::Farewell(failure) => (ServerMessage::Error(*failure).encode(), true),
-            Outgoing::Elsewhere => {
+            Outgoing::Close(failure) => (ServerMessage::Error(*failure).encode(), true),
+            Outgoing::Redirect => {
                 assert!(self.ledger.is_over(), "the name was given up while its run goes on");
                 (ServerMessage::Error(Failure::new(ErrorCode::NoGame, "That run has ended.")).encode(), true)
             }
@@ -170,7 +181,7 @@ impl World {
         let rows = match &request {
             Request::Commit(commit) => match &commit.change {
                 Change::Append(rows) => rows,
-                _ => self.machine.host.as_ref().unwrap().folded_rows(),
+                _ => self.machine.host.as_ref().unwrap().checkpointed_rows(),
             },
             Request::Claim(RunSelector::ById(_)) => {
                 // A host survives its own panics by reloading, which must not hide them.

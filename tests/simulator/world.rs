@@ -125,7 +125,7 @@ impl World {
                 if let Some(host) =
                     self.machine.host.as_mut().filter(|_| number == self.machine.request_number)
                 {
-                    host.hear_from_store(reply, self.agenda.now);
+                    host.handle_store_reply(reply, self.agenda.now);
                 }
             }
             Event::Mishap if self.agenda.now < self.calm_from => {

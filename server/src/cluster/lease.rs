@@ -1,4 +1,4 @@
-//! Renews a node's lease, and deals with losing it.
+//! Renews this node's lease, which is its right to run games, and handles the loss of the lease.
 
 use std::sync::Arc;
 use std::thread;
@@ -8,64 +8,63 @@ use futures_util::future::join_all;
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
-use super::{Node, moving};
-use crate::limits::address::Source;
-use crate::server::Shared;
+use super::{Node, game_is_moving};
+use crate::game::registry::GameRegistry;
+use crate::limits::Source;
 use crate::store::{Membership, Peer};
 
-const RENEW_EVERY: Duration = Duration::from_secs(1);
+const RENEW_INTERVAL: Duration = Duration::from_secs(1);
 
-/// On a thread and a connection of its own, so that no queue of commits can cost a node its games.
-pub(crate) fn keep_the_lease(server: &Arc<Shared>) {
-    let Some(node) = server.node.clone() else { return };
-    let (server, runtime) = (Arc::downgrade(server), Handle::current());
+/// Uses its own thread and database connection, so that a backlog of commits cannot make the lease expire.
+pub(crate) fn spawn_lease_renewal(node: Node, games: Arc<GameRegistry>) {
+    let runtime = Handle::current();
     thread::spawn(move || {
         let Node(state) = &node;
-        let (mut line, mut renewed_at, mut last_peers) =
+        let (mut database, mut renewed_at, mut last_peers) =
             (state.membership.connect(), Instant::now(), node.peers());
-        while let Some(server) = server.upgrade() {
-            // Others may have played its games meanwhile. Visitors are let in again only after this.
-            let lapsed = || {
+        loop {
+            // While the lease was expired, other nodes may have changed the games that this node has in memory.
+            let on_expired = || {
                 tracing::warn!("this node's lease has lapsed, so its games are loaded again");
-                server.lobby.doubt_all("this server lost touch with its database");
+                games.reload_all("this server lost touch with its database");
             };
             let renewal = match state.has_left.lock() {
-                Ok(has_left) if !*has_left => state.membership.renew(&mut line, lapsed),
+                Ok(has_left) if !*has_left => state.membership.renew(&mut database, on_expired),
                 _ => return,
             };
             match &renewal {
                 Ok(peers) => (renewed_at, last_peers) = (Instant::now(), peers.clone()),
-                Err(error) if node.holds_its_lease() => {
+                Err(error) if node.has_lease() => {
                     tracing::warn!(%error, "this node's lease cannot be renewed")
                 }
                 Err(_) => {}
             }
             state.peers.send_replace(renewal.ok());
-            if renewed_at.elapsed() > Membership::LEASE && server.lobby.games() > 0 {
-                runtime.spawn(send_players_on(server, node.clone(), last_peers.clone()));
+            if renewed_at.elapsed() > Membership::LEASE && games.count() > 0 {
+                runtime.spawn(hand_off_games(games.clone(), node.clone(), last_peers.clone()));
             }
-            thread::sleep(RENEW_EVERY);
+            thread::sleep(RENEW_INTERVAL);
         }
     });
 }
 
-/// For a node that will commit no more. The others then take it for gone at once.
-pub(crate) async fn give_up_the_lease(Node(state): Node) {
+/// Lets other nodes take over this node's games at once. Call this after the last commit.
+pub(crate) async fn release_lease(Node(state): Node) {
     let (done, wait) = oneshot::channel();
     thread::spawn(move || {
         if let Ok(mut has_left) = state.has_left.lock() {
             *has_left = true;
-            // If this fails, the lease runs out by itself.
+            // If `leave` fails, the lease still expires a few seconds later.
             done.send(state.membership.leave()).ok();
         }
     });
     wait.await.ok();
 }
 
-/// Only if another node still has the database. Otherwise they may as well wait here.
-async fn send_players_on(server: Arc<Shared>, node: Node, peers: Vec<Peer>) {
-    let knocks = peers.iter().map(|peer| node.dial(&peer.url, Source::Local));
-    if join_all(knocks).await.iter().any(Result::is_ok) && !node.holds_its_lease() {
-        server.lobby.call_on(None, |desk| desk.host.give_up(&moving(), Instant::now())).await;
+/// Disconnects the players so that they reconnect elsewhere, but only if some other node is healthy.
+async fn hand_off_games(games: Arc<GameRegistry>, node: Node, peers: Vec<Peer>) {
+    let probes = peers.iter().map(|peer| node.connector().connect(&peer.url, Source::Local));
+    if join_all(probes).await.iter().any(Result::is_ok) && !node.has_lease() {
+        games.run_on_games(None, |task| task.host.abort(&game_is_moving(), Instant::now())).await;
     }
 }

@@ -1,105 +1,98 @@
-//! Stands in for the host of a game that is on another node, for one visitor.
+//! Forwards one client's messages to the node that runs its game. To the client's connection, a relay behaves
+//! like a game's task.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use protocol::{ClientMessage, ErrorCode, Failure, Hello, ServerMessage};
-use tokio::sync::mpsc;
+use protocol::{ClientMessage, ErrorCode, Failure, ServerMessage};
+use tokio::sync::mpsc::{Receiver, Sender};
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_util::sync::CancellationToken;
 
-use super::connect::Socket;
-use super::{Node, moving};
-use crate::connection::transport::SILENCE;
-use crate::game::host;
-use crate::game::host::{JoinRequest, Mail, Outgoing};
-use crate::game::registry::MAILBOX;
-use crate::game::task::{Line, Mailbox, Post};
-use crate::net::websocket::CloseCode;
-use crate::server::Shared;
+use super::connector::Socket;
+use super::{Node, game_is_moving};
+use crate::game::host::{JoinRequest, Outgoing, shutting_down};
+use crate::game::task::GameMsg;
+use crate::limits::PEER_TIMEOUT;
 use crate::store::Peer;
 
-const CLOSE_WAIT: Duration = Duration::from_secs(1);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
-pub(crate) fn relay_to(server: &Arc<Shared>, node: &Node, owner: Peer) -> Mailbox {
-    let ((mailbox, mut mail), node, stopping) =
-        (mpsc::channel(MAILBOX), node.clone(), server.stopping.clone());
-    server.connections.spawn(async move {
-        let Some(Post::Arrival(_, visitor, line)) = mail.recv().await else { return };
-        let farewell = |failure| Outgoing::Farewell(Box::new(failure));
-        let last = tokio::select! {
-            last = carry(&node, &owner, *visitor, &line, &mut mail) => last.unwrap_or_else(farewell),
-            () = node.outlives(&owner) => farewell(moving()),
-            () = stopping.cancelled() => farewell(host::shutting_down()),
-        };
-        line.queue.try_send(last).ok();
-    });
-    mailbox
+pub(crate) async fn relay(
+    node: Node,
+    owner: Peer,
+    mut inbox: Receiver<GameMsg>,
+    shutdown: CancellationToken,
+) {
+    let Some(GameMsg::Join(request, client)) = inbox.recv().await else { return };
+    let result = tokio::select! {
+        result = forward(&node, &owner, *request, &client, &mut inbox) => result,
+        () = node.wait_until_gone(&owner) => Err(game_is_moving()),
+        () = shutdown.cancelled() => Err(shutting_down()),
+    };
+    client
+        .try_send(result.map_or_else(|error| Outgoing::Close(Box::new(error)), |()| Outgoing::Redirect))
+        .ok();
 }
 
-async fn carry(
+/// Returns `Ok` when the client or the other node disconnects.
+async fn forward(
     node: &Node,
     owner: &Peer,
-    JoinRequest { mut hello, token, .. }: JoinRequest,
-    line: &Line,
-    mail: &mut mpsc::Receiver<Post>,
-) -> Result<Outgoing, Failure> {
-    let mut socket = node.dial(&owner.url, line.source).await.map_err(|why| {
+    JoinRequest { mut hello, token, source, .. }: JoinRequest,
+    client: &Sender<Outgoing>,
+    inbox: &mut Receiver<GameMsg>,
+) -> Result<(), Failure> {
+    let mut socket = node.connector().connect(&owner.url, source).await.map_err(|why| {
         tracing::debug!(%why, "another node cannot be reached");
         Failure::new(ErrorCode::Unavailable, "The server that has this game cannot be reached. Try again.")
     })?;
     hello.token = Some(token);
-    let welcome = greet(&mut socket, hello, mail).await?;
-    let mut next = Some(welcome);
-    loop {
-        if next.take().is_some_and(|outgoing| line.queue.try_send(outgoing).is_err()) {
-            return Ok(Outgoing::Elsewhere);
-        }
+    send(&mut socket, &ClientMessage::Hello(Box::new(hello))).await?;
+    let mut next = Some(recv_welcome(&mut socket, inbox).await?);
+    while next.take().is_none_or(|outgoing| client.try_send(outgoing).is_ok()) {
         tokio::select! {
-            heard = timeout(SILENCE, socket.next()) => match heard {
+            received = timeout(PEER_TIMEOUT, socket.next()) => match received {
                 Ok(Some(Ok(Message::Text(frame)))) => next = Some(Outgoing::Frame(frame)),
                 Ok(Some(Ok(_))) => {}
-                _ => return Ok(Outgoing::Elsewhere),
+                _ => break,
             },
-            post = mail.recv() => match post {
-                Some(Post::Mail(Mail::Message(_, Ok(message)))) => send(&mut socket, &message).await?,
-                Some(Post::Mail(Mail::Message(_, Err(why)))) => {
+            message = inbox.recv() => match message {
+                Some(GameMsg::FromClient(_, Ok(message))) => send(&mut socket, &message).await?,
+                Some(GameMsg::FromClient(_, Err(why))) => {
                     next = Some(ServerMessage::Error(Failure::new(ErrorCode::BadMessage, why)).into());
                 }
                 _ => {
                     let close = CloseFrame { code: CloseCode::Normal, reason: "".into() };
-                    timeout(CLOSE_WAIT, socket.close(Some(close))).await.ok();
-                    return Ok(Outgoing::Elsewhere);
+                    timeout(CLOSE_TIMEOUT, socket.close(Some(close))).await.ok();
+                    break;
                 }
             },
         }
     }
+    Ok(())
 }
 
-/// Returns the welcome. Until then, the only mail is that the visitor has gone.
-async fn greet(
-    socket: &mut Socket,
-    hello: Hello,
-    mail: &mut mpsc::Receiver<Post>,
-) -> Result<Outgoing, Failure> {
-    send(socket, &ClientMessage::Hello(Box::new(hello))).await?;
+async fn recv_welcome(socket: &mut Socket, inbox: &mut Receiver<GameMsg>) -> Result<Outgoing, Failure> {
     loop {
-        let heard = tokio::select! {
-            heard = timeout(SILENCE, socket.next()) => heard.ok().flatten().and_then(Result::ok),
-            _ = mail.recv() => None,
+        let received = tokio::select! {
+            received = timeout(PEER_TIMEOUT, socket.next()) => received.ok().flatten().and_then(Result::ok),
+            // Before the `welcome`, a connection can send only `GameMsg::Disconnect`.
+            _ = inbox.recv() => None,
         };
-        let Message::Text(frame) = heard.ok_or_else(moving)? else { continue };
+        let Message::Text(frame) = received.ok_or_else(game_is_moving)? else { continue };
         return match ServerMessage::parse(&frame) {
-            Ok(ServerMessage::Error(failure)) if failure.code == ErrorCode::ShuttingDown => Err(moving()),
-            Ok(ServerMessage::Error(failure)) => Err(failure),
+            Ok(ServerMessage::Error(error)) if error.code == ErrorCode::ShuttingDown => Err(game_is_moving()),
+            Ok(ServerMessage::Error(error)) => Err(error),
             _ => Ok(Outgoing::Frame(frame)),
         };
     }
 }
 
 async fn send(socket: &mut Socket, message: &ClientMessage) -> Result<(), Failure> {
-    let sent = timeout(SILENCE, socket.send(Message::text(message.encode()))).await;
-    sent.ok().and_then(Result::ok).ok_or_else(moving)
+    let sent = timeout(PEER_TIMEOUT, socket.send(Message::text(message.encode()))).await;
+    sent.ok().and_then(Result::ok).ok_or_else(game_is_moving)
 }

@@ -1,67 +1,52 @@
-//! Finds the name of the game that a visitor is to enter or make.
-//!
-//! Another visitor may take a free name at the same moment. The game's host then sends the later one back here.
+//! Picks a free name for a new game, or for a party's next run, by adding a number if the name is taken.
+//! If two clients pick the same name at once, the game's host redirects the second, which then picks again.
 
 use protocol::{ErrorCode, Failure, limits};
 
 use crate::game::host::JoinRequest;
 use crate::save::run::Run;
 use crate::secret::Fingerprint;
-use crate::server::Shared;
+use crate::store::worker::StoreWorker;
 use crate::store::{RunSelector, Store, StoreError};
 
-/// How many names with a long number are tried.
-const LONG_NUMBERS: usize = 8;
+const RANDOM_SUFFIXES: usize = 8;
 
-enum Name {
-    Free,
-    /// The visitor's own new game has it, or the one that their party has gone on to.
-    Meant,
-    Taken,
-}
-
-pub(crate) async fn game_for(server: &Shared, visitor: &JoinRequest) -> Result<String, Failure> {
-    if !visitor.hello.new && visitor.last_run.is_none() {
-        return Ok(visitor.hello.game.clone());
+pub(super) async fn resolve(store: &StoreWorker, request: &JoinRequest) -> Result<String, Failure> {
+    if !request.hello.new && request.previous_roster.is_none() {
+        return Ok(request.hello.game.clone());
     }
-    let visitor = visitor.clone();
-    let name = server.look_up(move |store| choose(store, &visitor)).await?;
+    let request = request.clone();
+    let name = store.call_for_client(move |store| choose(store, &request)).await?;
     name.ok_or_else(|| Failure::new(ErrorCode::BadName, "Too many games have that name. Choose another."))
 }
 
-fn choose(store: &mut dyn Store, visitor: &JoinRequest) -> Result<Option<String>, StoreError> {
+fn choose(store: &mut dyn Store, request: &JoinRequest) -> Result<Option<String>, StoreError> {
     let mut first_free = None;
-    for name in candidates(visitor) {
-        match look_at(store, &name, visitor)? {
-            Name::Meant => return Ok(Some(name)),
-            Name::Free if visitor.hello.new => return Ok(Some(name)),
-            // A friend may have gone on to a later name, while this one was still taken.
-            Name::Free => _ = first_free.get_or_insert(name),
-            Name::Taken => {}
+    for name in candidates(request) {
+        match store.peek(&RunSelector::ByName(name.as_str().into())) {
+            Ok(None) if request.hello.new => return Ok(Some(name)),
+            // Keep looking: a friend may have started the party's next run under a later candidate.
+            Ok(None) => _ = first_free.get_or_insert(name),
+            Ok(Some(game))
+                if Run::read_roster(&game.snapshot).is_ok_and(|it| request.targets(&game.run, &it)) =>
+            {
+                return Ok(Some(name));
+            }
+            Ok(Some(_)) | Err(StoreError::Damaged(_)) => {}
+            Err(error) => return Err(error),
         }
     }
     Ok(first_free)
 }
 
-/// All who go on from one run get the same list, so that they meet again.
-fn candidates(JoinRequest { hello, run, .. }: &JoinRequest) -> impl Iterator<Item = String> {
-    let seed = Fingerprint::of(hello.again.as_deref().unwrap_or(&run.0)).to_bytes();
-    let long = (0..LONG_NUMBERS).map(move |nth| u16::from_be_bytes([seed[2 * nth], seed[2 * nth + 1]]));
-    let numbered = (2..10).filter(|_| hello.new).chain(long).map(|number| {
+/// The random suffixes are seeded by the previous run's id, so that a whole party gets the same candidates.
+fn candidates(JoinRequest { hello, new_run, .. }: &JoinRequest) -> impl Iterator<Item = String> {
+    let seed = Fingerprint::of(hello.again.as_deref().unwrap_or(&new_run.0)).to_bytes();
+    let random = (0..RANDOM_SUFFIXES).map(move |n| u16::from_be_bytes([seed[2 * n], seed[2 * n + 1]]));
+    let numbered = (2..10).filter(|_| hello.new).chain(random).map(|number| {
         let suffix = format!(" {number}");
         let stem: String = hello.game.chars().take(limits::GAME_CHARS - suffix.len()).collect();
         stem + &suffix
     });
     [hello.game.clone()].into_iter().chain(numbered)
-}
-
-fn look_at(store: &mut dyn Store, name: &str, visitor: &JoinRequest) -> Result<Name, StoreError> {
-    match store.peek(&RunSelector::ByName(name.into())) {
-        Ok(None) => Ok(Name::Free),
-        Ok(Some(game)) if Run::read_roster(&game.snapshot).is_ok_and(|it| visitor.means(&game.run, &it)) => {
-            Ok(Name::Meant)
-        }
-        Ok(Some(_)) | Err(StoreError::Damaged(_)) => Ok(Name::Taken),
-        Err(error) => Err(error),
-    }
 }

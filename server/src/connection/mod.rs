@@ -1,168 +1,170 @@
-//! One client, from its `hello` to its end, over a socket or in memory.
+//! Serves one client, over a WebSocket or a pipe: answers its queries, validates its `hello`, finds its game,
+//! and then pumps messages until the connection closes.
 
-pub(crate) mod game_name;
-pub(crate) mod hello;
-pub(crate) mod personal_link;
-pub(crate) mod pump;
+mod access;
+mod game_name;
+mod guest;
+pub(crate) mod handshake;
+mod hello;
+mod personal_link;
+mod pump;
 pub(crate) mod queries;
+mod router;
 pub(crate) mod transport;
 
+use std::convert::Infallible;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use protocol::{Ask, ClientMessage, ErrorCode, Failure, Hello, ReplayPart, ServerMessage};
+use ::transport::Pipe;
+pub(crate) use access::{AccessPolicy, PeerKind, banned};
+pub use guest::GuestPermit;
+use protocol::{ErrorCode, Failure, Hello, ServerMessage};
+use pump::Pump;
+use queries::QueryService;
+pub(crate) use router::GameRouter;
+use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use transport::{CloseCode, CloseReason, Transport};
 
-use crate::cluster;
-use crate::connection::hello::Caller;
-use crate::connection::pump::Visit;
-use crate::connection::queries::Answer;
-use crate::connection::transport::{End, SILENCE, Wire, read, too_long};
-use crate::game::host;
-use crate::game::host::JoinRequest;
-use crate::game::task::Mailbox;
-use crate::limits::address::{Source, Stage};
-use crate::net::websocket::CloseCode;
-use crate::server::Shared;
+use crate::game::host::{CompanionRequest, ConnectionId, JoinRequest, shutting_down};
+use crate::limits::Stage;
+use crate::metrics::Metrics;
+use crate::store::worker::StoreWorker;
 
-pub(crate) const HELLO_WAIT: Duration = Duration::from_secs(10);
-/// How long a visitor waits for a game to pass from one node to another. It outlasts a lease.
-const MOVE_WAIT: Duration = Duration::from_secs(8);
-const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(250);
-/// A visitor is sent back when their game moves, or a name is taken at the same moment.
-const MOST_TRIES: usize = 100;
-const FAREWELL_WAIT: Duration = Duration::from_secs(1);
-/// Bytes of a replay in one frame: few enough for a slow line to bring before it is taken for dead.
-const REPLAY_PART: usize = 48 * 1024;
+/// How long a client waits for its game to move to another node. This is longer than a node's lease.
+const FAILOVER_TIMEOUT: Duration = Duration::from_secs(8);
+const FAILOVER_RETRY_DELAY: Duration = Duration::from_millis(250);
+/// A join is repeated when the game moves, or when another client takes a new game's name first.
+const MAX_JOIN_ATTEMPTS: usize = 100;
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
-pub(crate) async fn serve(server: &Arc<Shared>, mut wire: impl Wire, caller: Caller) {
-    let Err(end) = converse(server, &mut wire, caller).await else { return };
-    let (mut failure, code) = match end {
-        End::Farewell(failure) if failure.code == ErrorCode::ShuttingDown => (Some(failure), CloseCode::Away),
-        // The error says why, and many libraries raise an exception for any other code.
-        End::Farewell(failure) => (Some(failure), CloseCode::Normal),
-        End::TooLong => (Some(Failure::new(ErrorCode::BadMessage, too_long())), CloseCode::Size),
-        End::Close(code) => (None, code),
-        End::Moved => (None, CloseCode::Away),
-        End::Silent => {
-            server.metrics.drops.inc();
-            (None, CloseCode::Away)
-        }
-        End::Gone | End::AskAgain => return,
-    };
-    if let Some(failure) = &mut failure {
-        server.gate.note_refusal(caller.source(), failure.code);
-        server.metrics.note_farewell(failure.code);
-        if failure.code == ErrorCode::ShuttingDown && server.node.is_some() {
-            failure.message = "The game is moving to another server.".into();
-        }
-    }
-    let farewell = async {
-        if let Some(failure) = failure {
-            wire.send(ServerMessage::Error(failure).encode().into()).await;
-        }
-        wire.close(code).await;
-    };
-    Box::pin(timeout(FAREWELL_WAIT, farewell)).await.ok();
+/// Starts a bot that sends the `hello` over the pipe, and plays until the pipe closes.
+pub type StartCompanion = fn(Pipe, Hello);
+
+pub(crate) struct ConnectionService {
+    pub access: AccessPolicy,
+    pub router: GameRouter,
+    pub queries: QueryService,
+    pub metrics: Arc<Metrics>,
+    pub shutdown: CancellationToken,
+    /// The tasks that a stopping server waits for.
+    pub tasks: TaskTracker,
+    store: StoreWorker,
+    next_id: AtomicU64,
 }
 
-/// What is done only once is boxed, so that it takes no room for as long as the connection lasts.
-async fn converse(server: &Arc<Shared>, wire: &mut impl Wire, caller: Caller) -> Result<(), End> {
-    let source = caller.source();
-    let _pass = matches!(caller, Caller::Direct(_))
-        .then(|| server.gate.connect(source, Stage::Socket))
-        .transpose()?;
-    // Numbered before its hello, which may be held up until the client has dialled again.
-    let link = server.next_link();
-    let visitor = Box::pin(admit(server, wire, caller)).await?;
-    let (mut visit, give_up_at) = (Visit::new(server, wire, link, source), Instant::now() + MOVE_WAIT);
-    let follows_the_game = server.node.is_some() && !caller.comes_from_within();
-    for _ in 0..MOST_TRIES {
-        let mut visitor = visitor.clone();
-        visitor.hello.game = Box::pin(game_name::game_for(server, &visitor)).await?;
-        let mailbox = Box::pin(find_host(server, &visitor.hello, caller)).await?;
-        let may_try_again = follows_the_game && Instant::now() < give_up_at;
-        match visit.pay(&mailbox, visitor).await {
-            End::AskAgain => {}
-            End::Farewell(failure)
-                if may_try_again && !visit.was_welcomed() && failure.code == ErrorCode::Unavailable =>
-            {
-                Box::pin(sleep(LOOK_AGAIN_AFTER)).await;
+impl ConnectionService {
+    pub(crate) fn new(
+        access: AccessPolicy,
+        router: GameRouter,
+        store: StoreWorker,
+        metrics: Arc<Metrics>,
+        shutdown: CancellationToken,
+    ) -> Self {
+        let queries =
+            QueryService { access: access.clone(), store: store.clone(), games: router.games.clone() };
+        let tasks = router.tasks.clone();
+        Self { access, router, queries, metrics, shutdown, tasks, store, next_id: AtomicU64::new(0) }
+    }
+
+    /// Serves a client in this process, and returns the client's end of the pipe.
+    pub(crate) fn open_pipe(self: &Arc<Self>, peer: PeerKind) -> Pipe {
+        let (service, (server_end, client_end)) = (self.clone(), Pipe::pair());
+        self.tasks.spawn(async move { service.serve(server_end, peer).await });
+        client_end
+    }
+
+    pub(crate) fn spawn_companions(
+        self: &Arc<Self>,
+        mut requests: mpsc::Receiver<CompanionRequest>,
+        start: StartCompanion,
+    ) {
+        let service = self.clone();
+        tokio::spawn(self.shutdown.clone().run_until_cancelled_owned(async move {
+            while let Some(CompanionRequest { hero, hello }) = requests.recv().await {
+                start(service.open_pipe(PeerKind::Companion(hero)), hello);
             }
-            end => return Err(end),
-        }
+        }));
     }
-    Err(Failure::new(ErrorCode::Unavailable, "The game cannot be found just now. Try again.").into())
-}
 
-async fn admit(server: &Shared, wire: &mut impl Wire, caller: Caller) -> Result<Box<JoinRequest>, End> {
-    let hello = server.stopping.run_until_cancelled(answer_until_hello(server, wire, caller.source())).await;
-    let hello = hello.ok_or_else(host::shutting_down)??;
-    Ok(Box::new(server.admit(*hello, caller).await?))
-}
-
-async fn find_host(server: &Arc<Shared>, hello: &Hello, caller: Caller) -> Result<Mailbox, Failure> {
-    if let Some(node) = server.node.as_ref().filter(|_| !server.stopping.is_cancelled()) {
-        let game = hello.game.clone();
-        match server.look_up(move |store| store.remote_owner(&game)).await? {
-            // Two nodes that disagree must not pass a visitor back and forth.
-            Some(_) if caller.comes_from_within() => return Err(cluster::moving()),
-            Some(owner) => return Ok(cluster::relay_to(server, node, owner)),
-            None => {}
-        }
-    }
-    server.lobby.find(server, &hello.game, || {
-        // Those who come back to a run are no newcomers.
-        if hello.run.is_none() {
-            server.has_strength_for_a_game()?;
-        }
-        server.gate.open_game(caller.source())
-    })
-}
-
-async fn answer_until_hello(
-    server: &Shared,
-    wire: &mut impl Wire,
-    source: Source,
-) -> Result<Box<Hello>, End> {
-    let too_slow = || Failure::new(ErrorCode::BadMessage, format!("No hello came within {HELLO_WAIT:?}."));
-    loop {
-        let ask = match timeout(HELLO_WAIT, hear_opening(wire)).await.map_err(|_| too_slow())?? {
-            Opening::Hello(hello) => return Ok(hello),
-            Opening::Ask(ask) => ask,
+    pub(crate) async fn serve(&self, mut transport: impl Transport, peer: PeerKind) {
+        let Err(reason) = self.join_and_pump(&mut transport, peer).await;
+        let (mut error, code) = match reason {
+            CloseReason::Error(error) if error.code == ErrorCode::ShuttingDown => {
+                (Some(error), CloseCode::Away)
+            }
+            // The error message gives the reason. Many client libraries throw on any other close code.
+            CloseReason::Error(error) => (Some(error), CloseCode::Normal),
+            CloseReason::Oversized => {
+                (Some(Failure::new(ErrorCode::BadMessage, transport::too_long())), CloseCode::Size)
+            }
+            CloseReason::Code(code) => (None, code),
+            CloseReason::TimedOut => {
+                self.metrics.drops.inc();
+                (None, CloseCode::Away)
+            }
+            CloseReason::Disconnected => return,
         };
-        match server.answer(source, ask.question, ask.password.as_deref()).await? {
-            Answer::Listing(listing) => tell(wire, ServerMessage::Listing(listing)).await?,
-            Answer::Identity(identity) => tell(wire, ServerMessage::Identity(identity)).await?,
-            Answer::ReplayFile(file) => {
-                for part in file.chunks(REPLAY_PART) {
-                    tell(wire, ServerMessage::Replay(ReplayPart::new(file.len(), part.to_vec()))).await?;
+        if let Some(error) = &mut error {
+            self.access.limiter.record_rejection(peer.source(), error.code);
+            self.metrics.count_error_close(error.code);
+            if error.code == ErrorCode::ShuttingDown && self.router.node.is_some() {
+                error.message = "The game is moving to another server.".into();
+            }
+        }
+        let close = async {
+            if let Some(error) = error {
+                transport.send(ServerMessage::Error(error).encode().into()).await;
+            }
+            transport.close(code).await;
+        };
+        Box::pin(timeout(CLOSE_TIMEOUT, close)).await.ok();
+    }
+
+    /// The setup futures are boxed, so that a long-lived connection does not keep memory for them.
+    async fn join_and_pump(
+        &self,
+        transport: &mut impl Transport,
+        peer: PeerKind,
+    ) -> Result<Infallible, CloseReason> {
+        let (limiter, is_direct) = (&self.access.limiter, matches!(peer, PeerKind::Direct(_)));
+        let _permit = is_direct.then(|| limiter.acquire(peer.source(), Stage::WebSocket)).transpose()?;
+        // Assigned before the `hello`, so that a delayed `hello` cannot displace the client's newer connection.
+        let conn = ConnectionId(self.next_id.fetch_add(1, Ordering::Relaxed));
+        let request = Box::pin(self.handshake(transport, conn, peer)).await?;
+        let (mut pump, retry_until) =
+            (Pump::new(transport, &self.store, limiter), Instant::now() + FAILOVER_TIMEOUT);
+        for _ in 0..MAX_JOIN_ATTEMPTS {
+            let mut request = request.clone();
+            request.hello.game = Box::pin(game_name::resolve(&self.store, &request)).await?;
+            let mailbox = Box::pin(self.router.find_game(&request.hello, peer, limiter)).await?;
+            let may_retry = self.router.node.is_some() && !peer.is_internal() && Instant::now() < retry_until;
+            match pump.run(&mailbox, request).await {
+                None => {}
+                Some(CloseReason::Error(error))
+                    if may_retry && !pump.welcomed && error.code == ErrorCode::Unavailable =>
+                {
+                    Box::pin(sleep(FAILOVER_RETRY_DELAY)).await;
                 }
+                Some(reason) => return Err(reason),
             }
         }
+        Err(Failure::new(ErrorCode::Unavailable, "The game cannot be found just now. Try again.").into())
     }
-}
 
-async fn tell(wire: &mut impl Wire, message: ServerMessage) -> Result<(), End> {
-    let taken = timeout(SILENCE, wire.send(message.encode().into())).await == Ok(true);
-    if taken { Ok(()) } else { Err(End::Gone) }
-}
-
-/// What can be said by someone who is in no game.
-enum Opening {
-    Hello(Box<Hello>),
-    Ask(Ask),
-}
-
-async fn hear_opening(wire: &mut impl Wire) -> Result<Opening, End> {
-    loop {
-        let why = match read(wire.hear().await)? {
-            Some(Ok(ClientMessage::Hello(hello))) => return Ok(Opening::Hello(hello)),
-            Some(Ok(ClientMessage::Ask(ask))) => return Ok(Opening::Ask(ask)),
-            Some(Ok(_)) => "Say hello first.".to_owned(),
-            Some(Err(why)) => why,
-            None => continue,
-        };
-        wire.send(ServerMessage::Error(Failure::new(ErrorCode::BadMessage, why)).encode().into()).await;
+    async fn handshake(
+        &self,
+        transport: &mut impl Transport,
+        conn: ConnectionId,
+        peer: PeerKind,
+    ) -> Result<Box<JoinRequest>, CloseReason> {
+        let hello =
+            self.shutdown.run_until_cancelled(handshake::recv_hello(&self.queries, transport, peer.source()));
+        let hello = hello.await.ok_or_else(shutting_down)??;
+        Ok(Box::new(hello::validate(&self.access, &self.store, conn, peer, *hello).await?))
     }
 }

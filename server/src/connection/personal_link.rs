@@ -1,35 +1,38 @@
 //! Personal links, which let another browser or terminal play a player's heroes.
 //!
-//! A link's code is never a token. Whoever opens it registers a token of their own, which then stands for the
-//! player until the link is revoked. The store holds only hashes of codes and tokens.
+//! A device that opens a link registers its own token, which acts for the player until the link is revoked.
+//! The link's code is not itself a token. The store holds only hashes of codes and tokens.
 
 use std::time::Duration;
 
 use data_encoding::BASE32_NOPAD;
 use protocol::{ErrorCode, Failure, Identity, PersonalLink, SignIn, limits};
 
-use super::hello::check_token;
 use crate::game::host::JoinRequest;
-use crate::limits::address::Source;
+use crate::limits::{AddressLimiter, Source};
 use crate::secret::{self, Fingerprint};
-use crate::server::Shared;
+use crate::store::worker::StoreWorker;
 use crate::store::{Audience, Credential, RunQuery, Store, StoreError};
 
-/// Of base 32, so 100 bits.
+/// In base 32, this is 100 bits.
 const CODE_CHARS: usize = 20;
-/// How often a connection that came by a link looks whether the link is revoked, which any node may have done.
-const CHECK_EVERY: Duration = Duration::from_secs(5);
+/// Linked devices poll the store, because the link may be revoked on any node.
+const REVOCATION_POLL_INTERVAL: Duration = Duration::from_secs(5);
 
-/// The person on a connection that plays a hero.
+/// The outer error is the store's. The inner error rejects the client's request.
+type StoreResult<T> = Result<Result<T, Failure>, StoreError>;
+
+/// The browser or terminal of a connected human player.
 #[derive(Clone)]
-pub(crate) struct Player {
+pub(super) struct Device {
     token: String,
-    fingerprint: Fingerprint,
+    player: Fingerprint,
     name: String,
+    source: Source,
 }
 
-/// The player for whom a token stands, if it came by a personal link.
-pub(crate) fn player_behind(
+/// The player that a token acts for, if the token was registered through a personal link.
+pub(super) fn linked_player(
     store: &mut dyn Store,
     token: Fingerprint,
 ) -> Result<Option<Fingerprint>, StoreError> {
@@ -37,52 +40,53 @@ pub(crate) fn player_behind(
     Ok(device.and_then(|device| Fingerprint::from_hex(&device.player)))
 }
 
-impl Player {
-    pub(crate) fn of(visitor: &JoinRequest) -> Option<Self> {
-        (!visitor.hello.spectate && visitor.companion_for.is_none()).then(|| Self {
-            token: visitor.token.clone(),
-            fingerprint: visitor.fingerprint(),
-            name: visitor.hello.name.clone(),
+impl Device {
+    pub(super) fn of(request: &JoinRequest) -> Option<Self> {
+        (!request.hello.spectate && request.companion_for.is_none()).then(|| Self {
+            token: request.token.clone(),
+            player: request.player(),
+            name: request.hello.name.clone(),
+            source: request.source,
         })
     }
 
-    /// Completes when the link by which the player came is revoked. `None` if they came by none.
-    pub(crate) fn revocation(&self, server: &Shared) -> Option<impl Future<Output = Failure>> {
-        (Fingerprint::of(&self.token) != self.fingerprint).then_some(async move {
+    /// The future resolves when this device's link is revoked. `None` if the device did not use a link.
+    pub(super) fn watch_for_revocation(&self, store: &StoreWorker) -> Option<impl Future<Output = Failure>> {
+        (Fingerprint::of(&self.token) != self.player).then_some(async move {
             loop {
-                tokio::time::sleep(CHECK_EVERY).await;
-                let player = self.clone();
-                if server.store_worker.call(move |store| player.is_revoked(store)).await == Ok(true) {
+                tokio::time::sleep(REVOCATION_POLL_INTERVAL).await;
+                let device = self.clone();
+                if store.call(move |store| device.is_revoked(store)).await == Ok(true) {
                     return revoked();
                 }
             }
         })
     }
 
-    pub(crate) async fn personal_link(
+    pub(super) async fn personal_link(
         &self,
-        server: &Shared,
-        source: Source,
+        store: &StoreWorker,
+        limiter: &AddressLimiter,
         revoke: bool,
     ) -> Result<PersonalLink, Failure> {
-        server.gate.ask(source)?;
-        let player = self.clone();
-        server.look_up(move |store| player.code(store, revoke)).await?.map(PersonalLink::new)
+        limiter.charge_query(self.source)?;
+        let device = self.clone();
+        store.call_for_client(move |store| device.link_code(store, revoke)).await?.map(PersonalLink::new)
     }
 
     fn is_revoked(&self, store: &mut dyn Store) -> Result<bool, StoreError> {
         let token = Fingerprint::of(&self.token);
-        Ok(player_behind(store, token)?.unwrap_or(token) != self.fingerprint)
+        Ok(linked_player(store, token)?.unwrap_or(token) != self.player)
     }
 
-    /// A code is made from the token and a stored salt, so the same device is shown the same link again.
-    fn code(&self, store: &mut dyn Store, revoke: bool) -> Result<Result<String, Failure>, StoreError> {
+    /// The code is derived from the token and a stored salt, so that a device gets the same link each time.
+    fn link_code(&self, store: &mut dyn Store, revoke: bool) -> StoreResult<String> {
         if self.is_revoked(store)? {
             return Ok(Err(revoked()));
         }
-        let player = self.fingerprint.to_hex();
+        let player = self.player.to_hex();
         if revoke {
-            store.revoke_credentials(&player, &Fingerprint::of(&self.token).to_hex())?;
+            store.revoke_credentials(&player, &hash_of(&self.token))?;
         }
         let code_with = |salt: &str| {
             let code = BASE32_NOPAD.encode(&Fingerprint::derived(salt, &self.token).to_bytes());
@@ -94,33 +98,19 @@ impl Player {
             return Ok(Ok(code));
         }
         let salt = secret::random();
-        let code = code_with(&salt);
-        store.add_credential(&Credential {
-            hash: hash_of(&code),
-            player,
-            name: self.name.clone(),
-            salt: Some(salt),
-        })?;
+        let (code, name) = (code_with(&salt), self.name.clone());
+        store.add_credential(&Credential { hash: hash_of(&code), player, name, salt: Some(salt) })?;
         Ok(Ok(code))
     }
 }
 
-impl Shared {
-    pub(crate) async fn sign_in(&self, request: SignIn) -> Result<Identity, Failure> {
-        check_token(&request.token)?;
-        self.look_up(move |store| register(store, &request)).await?
-    }
-}
-
-fn register(
-    store: &mut dyn Store,
-    SignIn { code, token, .. }: &SignIn,
-) -> Result<Result<Identity, Failure>, StoreError> {
+/// Registers the token of a device that has opened a personal link.
+pub(super) fn sign_in(store: &mut dyn Store, SignIn { code, token, .. }: &SignIn) -> StoreResult<Identity> {
     let Some(link) = store.credential(&hash_of(code))?.filter(|it| it.salt.is_some()) else {
         let why = "This personal link has been revoked, is mistyped, or is for another server.";
         return Ok(Err(Failure::new(ErrorCode::BadToken, why)));
     };
-    let device = Credential { hash: Fingerprint::of(token).to_hex(), salt: None, ..link };
+    let device = Credential { hash: hash_of(token), salt: None, ..link };
     let known = store.credentials_of(&device.player)?;
     if known.iter().all(|it| it.hash != device.hash) {
         if known.iter().filter(|it| it.salt.is_none()).count() >= limits::LINKED_DEVICES {
@@ -136,8 +126,8 @@ fn register(
     Ok(Ok(Identity::new(device.name, device.player, runs)))
 }
 
-fn hash_of(code: &str) -> String {
-    Fingerprint::of(code).to_hex()
+fn hash_of(secret: &str) -> String {
+    Fingerprint::of(secret).to_hex()
 }
 
 fn revoked() -> Failure {

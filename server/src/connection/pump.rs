@@ -1,4 +1,4 @@
-//! Carries messages between a connection and its game, and gives up on a peer who has gone silent.
+//! Moves messages between a connection and its game's mailbox, and pings the client.
 
 use std::time::Duration;
 
@@ -7,116 +7,120 @@ use protocol::{ClientMessage, ErrorCode, Failure, ServerMessage};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout, timeout_at};
 
-use super::personal_link::Player;
-use super::transport::{End, SILENCE, Wire, read};
-use crate::game::host::{ConnectionId, JoinRequest, Mail, Outgoing};
-use crate::game::task::{Line, Mailbox, Post};
-use crate::limits::address::Source;
-use crate::server::Shared;
+use super::personal_link::Device;
+use super::transport::{CloseCode, CloseReason, Incoming, Transport};
+use crate::game::host::{JoinRequest, Outgoing, ParseResult};
+use crate::game::task::{GameMsg, Mailbox};
+use crate::limits::{AddressLimiter, PEER_TIMEOUT};
+use crate::store::worker::StoreWorker;
 
-/// Often enough to keep a proxy from closing a quiet connection.
-const PING_EVERY: Duration = Duration::from_secs(5);
-/// The least time that a peer gets to take a frame, however long ago it was heard.
-const LEAST_SEND_WAIT: Duration = Duration::from_secs(3);
-/// Frames that may wait for one reader.
-const QUEUE: usize = 1024;
+/// Often enough to keep a proxy from closing an idle connection.
+const PING_INTERVAL: Duration = Duration::from_secs(5);
+const MIN_SEND_TIMEOUT: Duration = Duration::from_secs(3);
+/// A client that falls further behind than this is disconnected.
+const MAX_QUEUED_FRAMES: usize = 1024;
 
-pub(crate) struct Visit<'a, W> {
-    server: &'a Shared,
-    wire: &'a mut W,
-    link: ConnectionId,
-    source: Source,
-    welcomed: bool,
-    /// A message that came before the welcome. No more is read until it can be passed on.
-    early: Option<Result<ClientMessage, String>>,
+pub(super) struct Pump<'a, T> {
+    /// Whether the game has accepted the connection, and sent its first frame.
+    pub welcomed: bool,
+    transport: &'a mut T,
+    store: &'a StoreWorker,
+    limiter: &'a AddressLimiter,
+    /// A message that has not been forwarded yet. Forwarding starts after the `welcome`.
+    received: Option<ParseResult>,
 }
 
-impl<'a, W: Wire> Visit<'a, W> {
-    pub(crate) fn new(server: &'a Shared, wire: &'a mut W, link: ConnectionId, source: Source) -> Self {
-        Self { server, wire, link, source, welcomed: false, early: None }
+impl<'a, T: Transport> Pump<'a, T> {
+    pub(super) fn new(transport: &'a mut T, store: &'a StoreWorker, limiter: &'a AddressLimiter) -> Self {
+        Self { welcomed: false, transport, store, limiter, received: None }
     }
 
-    pub(crate) fn was_welcomed(&self) -> bool {
-        self.welcomed
-    }
-
-    pub(crate) async fn pay(&mut self, mailbox: &Mailbox, visitor: Box<JoinRequest>) -> End {
-        let (server, player) = (self.server, Player::of(&visitor));
-        let revocation =
-            OptionFuture::from(player.as_ref().and_then(|player| player.revocation(server)).map(Box::pin));
-        let end = tokio::select! {
-            end = self.relay(mailbox, visitor, player.as_ref()) => end,
-            Some(failure) = revocation => End::Farewell(failure),
+    /// Returns `None` if the game did not take the request, and the caller must look the game up again.
+    pub(super) async fn run(&mut self, mailbox: &Mailbox, request: Box<JoinRequest>) -> Option<CloseReason> {
+        let (store, conn, device) = (self.store, request.conn, Device::of(&request));
+        let revoked = device.as_ref().and_then(|device| device.watch_for_revocation(store)).map(Box::pin);
+        let reason = tokio::select! {
+            reason = self.forward(mailbox, request, device.as_ref()) => reason,
+            Some(error) = OptionFuture::from(revoked) => Some(error.into()),
         };
-        mailbox.send(Post::Mail(Mail::Depart(self.link))).await.ok();
-        end
+        mailbox.send(GameMsg::Disconnect(conn)).await.ok();
+        reason
     }
 
-    async fn relay(&mut self, mailbox: &Mailbox, visitor: Box<JoinRequest>, player: Option<&Player>) -> End {
-        let (queue, mut outgoing) = mpsc::channel(QUEUE);
-        mailbox.send(Post::Arrival(self.link, visitor, Line { queue, source: self.source })).await.ok();
-        let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
+    async fn forward(
+        &mut self,
+        mailbox: &Mailbox,
+        request: Box<JoinRequest>,
+        device: Option<&Device>,
+    ) -> Option<CloseReason> {
+        let (conn, (sender, mut outgoing)) = (request.conn, mpsc::channel(MAX_QUEUED_FRAMES));
+        mailbox.send(GameMsg::Join(request, sender)).await.ok();
+        let mut pings = interval_at(Instant::now() + PING_INTERVAL, PING_INTERVAL);
         pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let mut last_heard = Instant::now();
+        let mut last_recv = Instant::now();
         loop {
-            if let Some(message) = self.early.take_if(|_| self.welcomed) {
-                match (message, player) {
-                    (Ok(ClientMessage::PersonalLink { revoke }), Some(player)) => {
-                        Box::pin(self.send_personal_link(player, revoke)).await;
+            if let Some(message) = self.received.take_if(|_| self.welcomed) {
+                match (message, device) {
+                    (Ok(ClientMessage::PersonalLink { revoke }), Some(device)) => {
+                        Box::pin(self.send_personal_link(device, revoke)).await;
                     }
-                    (message, _) => _ = mailbox.send(Post::Mail(Mail::Message(self.link, message))).await,
+                    (message, _) => _ = mailbox.send(GameMsg::FromClient(conn, message)).await,
                 }
-                last_heard = Instant::now();
+                last_recv = Instant::now();
             }
-            // A write that blocks must not put off the moment at which a silent peer is given up.
-            let send_by = || match W::CAN_GO_SILENT {
-                true => (last_heard + SILENCE).max(Instant::now() + LEAST_SEND_WAIT),
-                false => Instant::now() + SILENCE,
+            // Counted from the last receive, so that a blocked write does not delay a silent peer's timeout.
+            let send_deadline = || match T::NEEDS_PINGS {
+                true => (last_recv + PEER_TIMEOUT).max(Instant::now() + MIN_SEND_TIMEOUT),
+                false => Instant::now() + PEER_TIMEOUT,
             };
-            // Writing comes first, so a client that does not read its answers is not read either.
+            // Writing has priority, so a client that stops reading cannot send more messages.
             let alive = tokio::select! {
                 biased;
                 next = outgoing.recv() => match next {
                     Some(Outgoing::Frame(frame)) => {
                         self.welcomed = true;
-                        timeout_at(send_by(), self.wire.send(frame)).await == Ok(true)
+                        timeout_at(send_deadline(), self.transport.send(frame)).await == Ok(true)
                     }
-                    Some(Outgoing::Farewell(failure)) => return End::Farewell(*failure),
-                    Some(Outgoing::Elsewhere) | None if !self.welcomed => return End::AskAgain,
-                    Some(Outgoing::Elsewhere) => return End::Moved,
-                    None => return Failure::new(ErrorCode::Unavailable, "You fell too far behind. Join again.").into(),
+                    Some(Outgoing::Close(error)) => return Some(CloseReason::Error(*error)),
+                    Some(Outgoing::Redirect) | None if !self.welcomed => return None,
+                    Some(Outgoing::Redirect) => return Some(CloseReason::Code(CloseCode::Away)),
+                    None => {
+                        return Some(Failure::new(ErrorCode::Unavailable, "You fell too far behind. Join again.").into());
+                    }
                 },
-                // An arrival that was posted just as the host finished is neither read nor dropped.
+                // A `Join` that is sent just as the game's task ends can stay in the mailbox, unanswered.
                 () = mailbox.closed(), if !self.welcomed => {
                     if outgoing.is_empty() {
-                        return End::AskAgain;
+                        return None;
                     }
                     true
                 }
-                heard = self.wire.hear(), if self.early.is_none() => {
-                    last_heard = Instant::now();
-                    match read(heard) {
-                        Ok(message) => self.early = message,
-                        Err(end) => return end,
+                incoming = self.transport.recv(), if self.received.is_none() => {
+                    last_recv = Instant::now();
+                    match incoming {
+                        Incoming::Message(message) => self.received = Some(message),
+                        Incoming::Heartbeat => {}
+                        Incoming::Closed(reason) => return Some(reason),
                     }
                     true
                 }
-                _ = pings.tick(), if W::CAN_GO_SILENT => {
-                    // While an early message waits, the silence is ours.
-                    let answers = self.early.is_some() || last_heard.elapsed() < SILENCE;
-                    answers && timeout_at(send_by(), self.wire.ping()).await == Ok(true)
+                _ = pings.tick(), if T::NEEDS_PINGS => {
+                    // We stop reading while a message is queued, so a missing pong is not the peer's fault.
+                    let responsive = self.received.is_some() || last_recv.elapsed() < PEER_TIMEOUT;
+                    responsive && timeout_at(send_deadline(), self.transport.ping()).await == Ok(true)
                 }
             };
             if !alive {
-                return if last_heard.elapsed() < SILENCE { End::Gone } else { End::Silent };
+                let timed_out = last_recv.elapsed() >= PEER_TIMEOUT;
+                return Some(if timed_out { CloseReason::TimedOut } else { CloseReason::Disconnected });
             }
         }
     }
 
-    /// A personal link belongs to no game, so the game's host never hears of it.
-    async fn send_personal_link(&mut self, player: &Player, revoke: bool) {
-        let link = player.personal_link(self.server, self.source, revoke).await;
+    /// Answered here and not by the game, because a personal link covers all of a player's games.
+    async fn send_personal_link(&mut self, device: &Device, revoke: bool) {
+        let link = device.personal_link(self.store, self.limiter, revoke).await;
         let answer = link.map_or_else(ServerMessage::Error, ServerMessage::PersonalLink);
-        timeout(SILENCE, self.wire.send(answer.encode().into())).await.ok();
+        timeout(PEER_TIMEOUT, self.transport.send(answer.encode().into())).await.ok();
     }
 }

@@ -1,13 +1,17 @@
-//! Answers those who are in no game, over a socket or HTTP: the lobby, the scoreboards and replays.
+//! Answers requests from outside a game, over a WebSocket or HTTP: the lobby, scores, replays and sign-in.
 
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use protocol::{Day, ErrorCode, Failure, Identity, Listing, Question, Ranking, RunCard, Status, limits};
 
-use crate::limits::address::Source;
-use crate::save::replay;
-use crate::server::Shared;
-use crate::store::{Audience, RunId, RunQuery};
+use super::access::{AccessPolicy, check_token_length};
+use super::personal_link::sign_in;
+use crate::game::registry::GameRegistry;
+use crate::limits::Source;
+use crate::save::replay::replay_file;
+use crate::store::worker::StoreWorker;
+use crate::store::{Audience, RESTORE_ADVICE, RunId, RunQuery};
 
 pub(crate) enum Answer {
     Listing(Listing),
@@ -15,55 +19,56 @@ pub(crate) enum Answer {
     Identity(Identity),
 }
 
-pub(crate) fn today() -> Day {
-    Day::of(SystemTime::now())
+#[derive(Clone)]
+pub(crate) struct QueryService {
+    pub access: AccessPolicy,
+    pub store: StoreWorker,
+    pub games: Arc<GameRegistry>,
 }
 
-impl Shared {
-    /// The caller is to pass a failure on to [`Gate::note_refusal`](crate::limits::address::Gate::note_refusal).
+impl QueryService {
+    /// The caller must pass an error to `AddressLimiter::record_rejection`, which throttles password guesses.
     pub(crate) async fn answer(
         &self,
         source: Source,
         question: Question,
         password: Option<&str>,
     ) -> Result<Answer, Failure> {
-        self.check_password(source, password)?;
-        self.gate.ask(source)?;
-        let at_home = self.only_local_games && source == Source::Local;
-        let (audience, today) = (if at_home { Audience::Local } else { Audience::Public }, today());
-        let shelf = match &question {
+        self.access.check_password(source, password)?;
+        self.access.limiter.charge_query(source)?;
+        let audience = if self.access.is_server_owner(source) { Audience::Local } else { Audience::Public };
+        let today = Day::of(SystemTime::now());
+        let query = match question.clone() {
             Question::Games => RunQuery::Open,
             Question::Scores => RunQuery::Best,
             Question::Daily { day } => RunQuery::Daily(day.unwrap_or(today)),
             Question::Replays => RunQuery::WithReplay,
-            Question::SignIn(request) => return self.sign_in(request.clone()).await.map(Answer::Identity),
-            Question::Replay { run } => return self.replay(source, run.clone(), audience, today).await,
+            Question::Replay { run } => return self.replay(source, run, audience, today).await,
+            Question::SignIn(request) => {
+                check_token_length(&request.token)?;
+                return self
+                    .store
+                    .call_for_client(move |store| sign_in(store, &request))
+                    .await?
+                    .map(Answer::Identity);
+            }
             _ => return Err(Failure::new(ErrorCode::BadMessage, "This server cannot answer that.")),
         };
         let mut listing = Listing::default();
-        listing.runs = self.look_up(move |store| store.cards(&shelf, audience)).await?;
+        listing.runs = self.store.call_for_client(move |store| store.cards(&query, audience)).await?;
         match question {
             Question::Games => {
-                listing.runs.iter_mut().for_each(|run| run.active |= self.lobby.is_hosting(&run.game));
+                listing.runs.iter_mut().for_each(|run| run.active |= self.games.contains(&run.game));
                 listing.runs.sort_by_key(|run| !run.active);
             }
-            Question::Replays => listing.runs.retain(|run| withheld(run, audience, today).is_none()),
+            Question::Replays => {
+                listing.runs.retain(|run| why_replay_is_hidden(run, audience, today).is_none())
+            }
             _ => {}
         }
-        (listing.today, listing.may_create) = (today, at_home || !self.only_local_games);
-        listing.has_daily = self.has_daily;
+        (listing.today, listing.has_daily) = (today, self.access.has_daily);
+        listing.may_create = self.access.may_create_games(source);
         Ok(Answer::Listing(listing))
-    }
-
-    pub(crate) async fn daily_seed(&self, source: Source, day: Day) -> Result<String, Failure> {
-        if !self.has_daily {
-            return Err(Failure::new(
-                ErrorCode::NoGame,
-                "This server plays a scenario, and has no daily run.",
-            ));
-        }
-        self.gate.ask(source)?;
-        Ok(self.derive_secret(&day.to_string()).await?.to_hex())
     }
 
     async fn replay(
@@ -73,33 +78,29 @@ impl Shared {
         audience: Audience,
         today: Day,
     ) -> Result<Answer, Failure> {
-        let (id, shelf) = (RunId(run.as_str().into()), RunQuery::IdPrefix(run.clone()));
-        let cards = self.look_up(move |store| store.cards(&shelf, audience)).await?;
-        let card = cards.into_iter().find(|card| card.run == run);
-        let card =
-            card.ok_or_else(|| Failure::new(ErrorCode::NoGame, "No replay of that run is kept here."))?;
-        if let Some(why) = withheld(&card, audience, today) {
+        let query = RunQuery::IdPrefix(run.clone());
+        let cards = self.store.call_for_client(move |store| store.cards(&query, audience)).await?;
+        let Some(card) = cards.into_iter().find(|card| card.run == run) else {
+            return Err(Failure::new(ErrorCode::NoGame, "No replay of that run is kept here."));
+        };
+        if let Some(why) = why_replay_is_hidden(&card, audience, today) {
             return Err(Failure::new(ErrorCode::NotAllowed, why));
         }
-        self.gate.fetch_replay(source)?;
-        let chunks = self.replay_chunks(id).await?;
-        let file = replay::replay_file(card, &chunks);
-        file.map(Answer::ReplayFile).map_err(|error| {
-            Failure::new(
-                ErrorCode::BadSave,
-                format!("On the server, {error}; {}.", crate::store::RESTORE_ADVICE),
-            )
-        })
+        self.access.limiter.charge_replay(source)?;
+        let file = replay_file(card, &self.replay_chunks(RunId(run.into())).await?);
+        let bad_save =
+            |error| Failure::new(ErrorCode::BadSave, format!("On the server, {error}; {RESTORE_ADVICE}."));
+        file.map(Answer::ReplayFile).map_err(bad_save)
     }
 
-    /// A part at a time, so that other games' commits go in between.
+    /// Reads one page in each store call, so that a long replay does not block the games' commits.
     async fn replay_chunks(&self, run: RunId) -> Result<Vec<Vec<u8>>, Failure> {
         let mut chunks = Vec::new();
         while chunks.iter().map(Vec::len).sum::<usize>() <= limits::REPLAY_BYTES {
             let (run, skip) = (run.clone(), chunks.len());
-            match self.look_up(move |store| store.replay_page(&run, skip)).await? {
-                part if part.is_empty() => return Ok(chunks),
-                part => chunks.extend(part),
+            match self.store.call_for_client(move |store| store.replay_page(&run, skip)).await? {
+                page if page.is_empty() => return Ok(chunks),
+                page => chunks.extend(page),
             }
         }
         let why =
@@ -108,8 +109,7 @@ impl Shared {
     }
 }
 
-/// Why a run cannot be watched yet, if it cannot.
-fn withheld(run: &RunCard, audience: Audience, today: Day) -> Option<&'static str> {
+fn why_replay_is_hidden(run: &RunCard, audience: Audience, today: Day) -> Option<&'static str> {
     match audience {
         Audience::Local => None,
         _ if run.status == Status::Playing => Some("That run goes on. It can be watched once it is over."),
@@ -127,9 +127,9 @@ mod tests {
     #[test]
     fn a_daily_run_can_be_watched_from_the_next_day_or_by_the_servers_owner() {
         let mut run = RunCard::default();
-        (run.status, run.ranking, run.day) = (Status::Defeat, Ranking::Daily, today());
-        assert!(withheld(&run, Audience::Public, run.day).is_some());
-        assert_eq!(withheld(&run, Audience::Public, run.day.next()), None);
-        assert_eq!(withheld(&run, Audience::Local, run.day), None);
+        (run.status, run.ranking, run.day) = (Status::Defeat, Ranking::Daily, Day::of(SystemTime::now()));
+        assert!(why_replay_is_hidden(&run, Audience::Public, run.day).is_some());
+        assert_eq!(why_replay_is_hidden(&run, Audience::Public, run.day.next()), None);
+        assert_eq!(why_replay_is_hidden(&run, Audience::Local, run.day), None);
     }
 }

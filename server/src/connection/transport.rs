@@ -1,85 +1,68 @@
-//! What carries a connection's frames, and the ways in which it can end.
-
-use std::time::Duration;
+//! The trait for what carries a connection's frames, and the reasons why a connection closes.
 
 use protocol::{ClientMessage, Failure, limits};
-use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+pub(super) use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use transport::Pipe;
 
-use crate::game::host::Frame;
+use crate::game::host::ParseResult;
+use crate::save::replay::Frame;
 
-/// A peer that has said nothing, or taken nothing, for this long is gone.
-pub(crate) const SILENCE: Duration = Duration::from_secs(20);
+/// `send` and `ping` return false if the peer has disconnected.
+pub(crate) trait Transport: Send {
+    /// Whether the peer can disappear without closing the connection.
+    const NEEDS_PINGS: bool;
 
-/// What carries frames. Each method says whether the other side is still there.
-pub(crate) trait Wire: Send {
-    /// Whether the other side can vanish without a word, and so must answer pings.
-    const CAN_GO_SILENT: bool;
-
-    fn hear(&mut self) -> impl Future<Output = Heard> + Send;
+    fn recv(&mut self) -> impl Future<Output = Incoming> + Send;
     fn send(&mut self, frame: Frame) -> impl Future<Output = bool> + Send;
     fn ping(&mut self) -> impl Future<Output = bool> + Send;
     fn close(&mut self, code: CloseCode) -> impl Future<Output = ()> + Send;
 }
 
-pub(crate) enum Heard {
-    Text(Frame),
-    Binary,
+pub(crate) enum Incoming {
+    Message(ParseResult),
     Heartbeat,
-    /// Too long even to be skipped.
-    Flood,
-    /// It breaks the rules of WebSockets.
-    Invalid(CloseCode),
-    Closed,
-    Gone,
+    Closed(CloseReason),
 }
 
-/// Why a connection ends.
-pub(crate) enum End {
-    Gone,
-    Silent,
-    /// The peer has sent a Close, or something that must be answered with this one.
-    Close(CloseCode),
-    TooLong,
-    /// The node that had the game has hung up.
-    Moved,
-    Farewell(Failure),
-    /// The host was finishing just as the visitor came.
-    AskAgain,
-}
-
-impl From<Failure> for End {
-    fn from(failure: Failure) -> Self {
-        Self::Farewell(failure)
+impl Incoming {
+    pub(crate) fn parse(frame: &str) -> Self {
+        if frame.len() > limits::CLIENT_MESSAGE_BYTES {
+            return Self::Message(Err(too_long()));
+        }
+        Self::Message(ClientMessage::parse(frame).map_err(|error| {
+            let cause: String = protocol::text::printable(&error.to_string()).chars().take(300).collect();
+            format!("That message cannot be understood: {cause}.")
+        }))
     }
 }
 
-pub(crate) fn too_long() -> String {
+pub(crate) enum CloseReason {
+    /// The peer is gone, so nothing more can be sent.
+    Disconnected,
+    TimedOut,
+    /// The peer sent a frame that is too large to read.
+    Oversized,
+    /// Close with this WebSocket code, and no error message.
+    Code(CloseCode),
+    Error(Failure),
+}
+
+impl From<Failure> for CloseReason {
+    fn from(error: Failure) -> Self {
+        Self::Error(error)
+    }
+}
+
+pub(super) fn too_long() -> String {
     format!("A message can have {} bytes at most.", limits::CLIENT_MESSAGE_BYTES)
 }
 
-/// A message, or why it cannot be understood. None for a heartbeat.
-pub(crate) fn read(heard: Heard) -> Result<Option<Result<ClientMessage, String>>, End> {
-    Ok(Some(match heard {
-        Heard::Text(frame) if frame.len() > limits::CLIENT_MESSAGE_BYTES => Err(too_long()),
-        Heard::Text(frame) => ClientMessage::parse(&frame).map_err(|error| {
-            let cause: String = protocol::text::printable(&error.to_string()).chars().take(300).collect();
-            format!("That message cannot be understood: {cause}.")
-        }),
-        Heard::Binary => Err("Messages are JSON text frames, not binary ones.".to_owned()),
-        Heard::Heartbeat => return Ok(None),
-        Heard::Flood => return Err(End::TooLong),
-        Heard::Invalid(code) => return Err(End::Close(code)),
-        Heard::Closed => return Err(End::Close(CloseCode::Normal)),
-        Heard::Gone => return Err(End::Gone),
-    }))
-}
+impl Transport for Pipe {
+    const NEEDS_PINGS: bool = false;
 
-impl Wire for Pipe {
-    const CAN_GO_SILENT: bool = false;
-
-    async fn hear(&mut self) -> Heard {
-        self.incoming.recv().await.map_or(Heard::Gone, |text| Heard::Text(text.into()))
+    async fn recv(&mut self) -> Incoming {
+        let frame = self.incoming.recv().await;
+        frame.map_or(Incoming::Closed(CloseReason::Disconnected), |frame| Incoming::parse(&frame))
     }
 
     async fn send(&mut self, frame: Frame) -> bool {

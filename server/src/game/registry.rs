@@ -1,4 +1,4 @@
-//! Finds the host for a game's name, and starts one if need be.
+//! Finds the task of a game by the game's name, or starts one.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,145 +8,128 @@ use protocol::{ErrorCode, Failure};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::TaskTracker;
 
-use super::host;
-use super::task;
-use super::task::{Desk, Mailbox, Post};
-use crate::server::Shared;
+use super::host::shutting_down;
+use super::task::{self, GameMsg, GameTask, MAILBOX_CAPACITY, Mailbox, TaskContext};
 
-pub(crate) const MAILBOX: usize = 64;
-
-pub(crate) struct Lobby {
-    most_games: u32,
-    hosts: Mutex<Hosts>,
+pub(crate) struct GameRegistry {
+    context: Arc<TaskContext>,
+    max_games: u32,
+    mailboxes: Mutex<Mailboxes>,
     tasks: TaskTracker,
 }
 
 #[derive(Default)]
-struct Hosts {
-    named: HashMap<Arc<str>, Mailbox>,
-    /// Those whose runs have ended, and whose players have yet to leave. A new game may have the same name.
+struct Mailboxes {
+    by_name: HashMap<Arc<str>, Mailbox>,
+    /// Ended games that still have connections. A new game may reuse their names.
     ended: Vec<(Arc<str>, Mailbox)>,
 }
 
-impl Lobby {
-    pub(crate) fn new(most_games: u32) -> Self {
-        Self { most_games, hosts: Mutex::default(), tasks: TaskTracker::new() }
+impl GameRegistry {
+    pub(crate) fn new(context: TaskContext, max_games: u32) -> Self {
+        Self { context: Arc::new(context), max_games, mailboxes: Mutex::default(), tasks: TaskTracker::new() }
     }
 
-    /// `may_open` is asked only if the game is not in memory.
-    pub(crate) fn find(
-        &self,
-        server: &Arc<Shared>,
+    /// `may_start` is called only if the game is not in memory.
+    pub(crate) fn find_or_start(
+        self: &Arc<Self>,
         name: &str,
-        may_open: impl FnOnce() -> Result<(), Failure>,
+        may_start: impl FnOnce() -> Result<(), Failure>,
     ) -> Result<Mailbox, Failure> {
-        let mut hosts = self.hosts();
-        if server.stopping.is_cancelled() {
-            return Err(host::shutting_down());
+        let (mut mailboxes, max) = (self.lock(), self.max_games);
+        if self.context.shutdown.is_cancelled() {
+            return Err(shutting_down());
         }
-        if let Some(mailbox) = hosts.named.get(name) {
+        if let Some(mailbox) = mailboxes.by_name.get(name) {
             return Ok(mailbox.clone());
         }
-        if self.most_games != 0 && self.games() >= self.most_games as usize {
-            let why =
-                format!("This server is full: it hosts {} games at most. Try again later.", self.most_games);
+        if max != 0 && self.count() >= max as usize {
+            let why = format!("This server is full: it hosts {max} games at most. Try again later.");
             return Err(Failure::new(ErrorCode::RateLimited, why));
         }
-        may_open()?;
-        let (mailbox, mail) = mpsc::channel(MAILBOX);
-        let name = Arc::<str>::from(name);
-        hosts.named.insert(name.clone(), mailbox.clone());
-        self.tasks.spawn(task::run(
-            Listing { server: server.clone(), name, mailbox: mailbox.clone(), has_name: true },
-            mail,
-        ));
+        may_start()?;
+        let (name, (mailbox, inbox)) = (Arc::<str>::from(name), mpsc::channel(MAILBOX_CAPACITY));
+        mailboxes.by_name.insert(name.clone(), mailbox.clone());
+        let mut registration =
+            Registration { registry: self.clone(), name: Some(name.clone()), mailbox: mailbox.clone() };
+        self.tasks.spawn(task::run(self.context.clone(), name, move || registration.free_name(), inbox));
         Ok(mailbox)
     }
 
-    pub(crate) fn is_hosting(&self, name: &str) -> bool {
-        self.hosts().named.contains_key(name)
+    pub(crate) fn contains(&self, name: &str) -> bool {
+        self.lock().by_name.contains_key(name)
     }
 
-    pub(crate) fn games(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.tasks.len()
     }
 
-    /// Does something at the desk of each game of this name, or of every game, ended ones too, and gathers
-    /// what came of it.
-    pub(crate) async fn call_on<T: Send + 'static>(
+    /// Runs `work` on the task of each game with this name, or of every game if `name` is `None`.
+    pub(crate) async fn run_on_games<T: Send + 'static>(
         &self,
-        only: Option<&str>,
-        errand: impl Fn(&mut Desk) -> T + Clone + Send + 'static,
+        name: Option<&str>,
+        work: impl Fn(&mut GameTask) -> T + Clone + Send + 'static,
     ) -> Vec<T> {
-        let call = |mailbox: Mailbox| {
-            let ((reply, answer), errand) = (oneshot::channel(), errand.clone());
+        let calls = self.mailboxes(name).into_iter().map(|mailbox| {
+            let ((sender, result), work) = (oneshot::channel(), work.clone());
+            let message = GameMsg::Admin(Box::new(move |task| drop(sender.send(work(task)))));
             async move {
-                mailbox
-                    .send(Post::Errand(Box::new(move |desk| drop(reply.send(errand(desk))))))
-                    .await
-                    .ok()?;
-                answer.await.ok()
+                mailbox.send(message).await.ok()?;
+                result.await.ok()
             }
-        };
-        let calls: Vec<_> = self.mailboxes(only).into_iter().map(call).collect();
-        join_all(calls).await.into_iter().flatten().collect()
+        });
+        join_all(calls.collect::<Vec<_>>()).await.into_iter().flatten().collect()
     }
 
-    /// Has every game loaded again. A host with no room for that is committing, and finds out by itself.
-    pub(crate) fn doubt_all(&self, cause: &'static str) {
+    /// Skips a game whose mailbox is full: that game is committing, and reloads if the commit fails.
+    pub(crate) fn reload_all(&self, cause: &'static str) {
         for mailbox in self.mailboxes(None) {
-            mailbox.try_send(Post::Errand(Box::new(move |desk| desk.doubt(cause)))).ok();
+            mailbox.try_send(GameMsg::Admin(Box::new(move |task| task.reload(cause)))).ok();
         }
     }
 
-    /// Returns once every game is folded.
-    pub(crate) async fn close(&self) {
+    /// After the shutdown signal, waits until every game has written its last checkpoint.
+    pub(crate) async fn wait_for_tasks(&self) {
         self.tasks.close();
         self.tasks.wait().await;
     }
 
-    fn mailboxes(&self, only: Option<&str>) -> Vec<Mailbox> {
-        let hosts = self.hosts();
-        hosts
-            .named
-            .iter()
-            .chain(hosts.ended.iter().map(|(name, mailbox)| (name, mailbox)))
-            .filter(|(name, _)| only.is_none_or(|only| only == &***name))
-            .map(|it| it.1.clone())
-            .collect()
+    fn mailboxes(&self, wanted: Option<&str>) -> Vec<Mailbox> {
+        let Mailboxes { by_name, ended } = &*self.lock();
+        let all = by_name.iter().chain(ended.iter().map(|(name, mailbox)| (name, mailbox)));
+        let matching = all.filter(|(name, _)| wanted.is_none_or(|wanted| wanted == &***name));
+        matching.map(|(_, mailbox)| mailbox.clone()).collect()
     }
 
-    fn hosts(&self) -> MutexGuard<'_, Hosts> {
-        self.hosts.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, Mailboxes> {
+        self.mailboxes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// The lobby knows of a host until this is dropped.
-pub(crate) struct Listing {
-    pub server: Arc<Shared>,
-    pub name: Arc<str>,
+/// Removes a game from the registry when dropped.
+struct Registration {
+    registry: Arc<GameRegistry>,
+    /// `None` once the game has moved to the `ended` list.
+    name: Option<Arc<str>>,
     mailbox: Mailbox,
-    has_name: bool,
 }
 
-impl Listing {
-    /// From now on the name leads to a new host. An operator's orders still reach this one.
-    pub(crate) fn free_name(&mut self) {
-        if std::mem::take(&mut self.has_name) {
-            let mut hosts = self.server.lobby.hosts();
-            let entry = hosts.named.remove_entry(&self.name);
-            hosts.ended.extend(entry);
+impl Registration {
+    fn free_name(&mut self) {
+        if let Some(name) = self.name.take() {
+            let mut mailboxes = self.registry.lock();
+            let entry = mailboxes.by_name.remove_entry(&name);
+            mailboxes.ended.extend(entry);
         }
     }
 }
 
-impl Drop for Listing {
+impl Drop for Registration {
     fn drop(&mut self) {
-        let mut hosts = self.server.lobby.hosts();
-        if self.has_name {
-            hosts.named.remove(&self.name);
-        } else {
-            hosts.ended.retain(|(_, mailbox)| !mailbox.same_channel(&self.mailbox));
+        let mut mailboxes = self.registry.lock();
+        match &self.name {
+            Some(name) => _ = mailboxes.by_name.remove(name),
+            None => mailboxes.ended.retain(|(_, mailbox)| !mailbox.same_channel(&self.mailbox)),
         }
     }
 }

@@ -1,253 +1,246 @@
-//! Runs one host on a task, and carries things between it and the world.
+//! The async task that runs one game's `Host`, and does the I/O for it.
 
 use std::collections::BTreeMap;
+use std::net::IpAddr;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use protocol::{ClientMessage, Failure};
 use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::{mpsc, oneshot};
-use tokio::task;
+use tokio_util::sync::CancellationToken;
 
-use super::host::{CommitState, ConnectionId, Host, JoinRequest, Mail, Outgoing, Output};
-use super::registry::Listing;
-use crate::limits::address::Source;
-use crate::limits::moving_average::Usual;
-use crate::server::Shared;
+use super::host::{CompanionRequest, ConnectionId, Host, JoinRequest, Outgoing, ParseResult};
+use super::settings::GameSettings;
+use crate::limits::{MovingAverage, Source};
+use crate::metrics::Metrics;
+use crate::store::worker::StoreWorker;
 use crate::store::{Reply, Request};
 
-/// When a host with no deadline is woken.
-const SOME_DAY: Duration = Duration::from_secs(24 * 60 * 60);
-/// A game whose acts usually take longer is played on a thread of its own, so that it holds up no other.
-const HEAVY_MS: u64 = 1;
+pub(crate) const MAILBOX_CAPACITY: usize = 64;
+/// A game whose acts take longer on average gets its own thread, so that it does not delay other games.
+const SLOW_ACT_MS: u64 = 1;
 
-/// Slow to rise, since a false alarm is dear: the other games move to a new thread, and glibc keeps the old
-/// thread's memory.
-type Effort = Usual<HEAVY_MS, 16>;
-pub(crate) type Mailbox = mpsc::Sender<Post>;
+/// Averaged over 16 acts, so that a few slow acts do not cost a thread, whose memory glibc never returns.
+type ActDuration = MovingAverage<SLOW_ACT_MS, 16>;
+pub(crate) type Mailbox = mpsc::Sender<GameMsg>;
 
-pub(crate) enum Post {
-    Arrival(ConnectionId, Box<JoinRequest>, Line),
-    Mail(Mail),
-    Errand(Box<dyn FnOnce(&mut Desk) + Send>),
+pub(crate) enum GameMsg {
+    Join(Box<JoinRequest>, mpsc::Sender<Outgoing>),
+    FromClient(ConnectionId, ParseResult),
+    Disconnect(ConnectionId),
+    Admin(Box<dyn FnOnce(&mut GameTask) + Send>),
 }
 
-/// The way back to a connection.
-pub(crate) struct Line {
-    pub queue: mpsc::Sender<Outgoing>,
-    pub source: Source,
+/// What all game tasks share.
+pub(crate) struct TaskContext {
+    pub settings: Arc<GameSettings>,
+    pub store: StoreWorker,
+    pub metrics: Arc<Metrics>,
+    pub companions: mpsc::Sender<CompanionRequest>,
+    pub shutdown: CancellationToken,
 }
 
-pub(crate) struct Desk {
-    pub name: Arc<str>,
+pub(crate) struct GameTask {
     pub host: Host,
-    server: Arc<Shared>,
-    lines: BTreeMap<ConnectionId, Line>,
-    answer: Option<oneshot::Receiver<Reply>>,
-    /// When each act came that is not yet committed.
-    acts: Vec<Instant>,
-    acts_under_way: usize,
-    effort: Effort,
-    /// Who waits to hear whether the journal was committed up to a position.
+    context: Arc<TaskContext>,
+    clients: BTreeMap<ConnectionId, (Source, mpsc::Sender<Outgoing>)>,
+    pending_reply: Option<oneshot::Receiver<Reply>>,
+    /// When each uncommitted act arrived, for the latency metric.
+    act_arrivals: Vec<Instant>,
+    /// How many of `act_arrivals` the pending commit contains.
+    acts_in_commit: usize,
+    act_duration: ActDuration,
+    /// Admin commands that wait for a journal position to be committed.
     commit_waiters: Vec<(u64, oneshot::Sender<Result<(), String>>)>,
 }
 
-pub(crate) async fn run(mut listing: Listing, mut mail: mpsc::Receiver<Post>) {
-    let (server, name) = (listing.server.clone(), listing.name.clone());
-    // A token of its own, so that hosts do not queue for one lock each time that they look at it.
-    let mut stopped = std::pin::pin!(server.stopping.child_token().cancelled_owned());
-    let mut alarm = std::pin::pin!(tokio::time::sleep(SOME_DAY));
-    let mut stopping = false;
+pub(super) async fn run(
+    context: Arc<TaskContext>,
+    name: Arc<str>,
+    mut free_name: impl FnMut(),
+    mut inbox: mpsc::Receiver<GameMsg>,
+) {
+    // Polling a token takes its lock, so each game polls its own child token.
+    let mut shutdown = pin!(context.shutdown.child_token().cancelled_owned());
+    let mut timer = pin!(tokio::time::sleep(Duration::ZERO));
+    let (mut wake_at, mut stopping) = (None, false);
 
-    // Without its first visitor, a host would find nothing to do and finish at once.
+    // A host with no connections finishes at once, so wait for the first message.
     let first = tokio::select! {
-        first = mail.recv() => first,
-        () = &mut stopped => return,
+        Some(first) = inbox.recv() => first,
+        () = &mut shutdown => return,
     };
-    let host = Host::new(name.clone(), server.rules.clone(), Instant::now());
-    let (lines, answer, acts, acts_under_way, effort, commit_waiters) = Default::default();
-    let mut desk = Desk { name, host, server, lines, answer, acts, acts_under_way, effort, commit_waiters };
-    first.into_iter().for_each(|post| desk.take(post));
+    let mut task = GameTask::new(context, name);
+    task.handle(first);
     loop {
-        desk.dispatch();
-        desk.answer_commit_waiters();
-        if desk.host.is_done() {
+        task.flush();
+        task.notify_commit_waiters();
+        if task.host.is_done() {
             return;
         }
-        if desk.host.name_is_free() {
-            listing.free_name();
+        if task.host.name_is_free() {
+            free_name();
         }
-        // Most deadlines only ever move away, and an early wake is cheaper than a reset for each action.
-        if let Some(deadline) =
-            desk.host.deadline().filter(|&deadline| deadline < alarm.deadline().into_std())
-        {
-            alarm.as_mut().reset(deadline.into());
+        // Most actions move the deadline later. Waking too early is cheaper than resetting for each action.
+        if let Some(deadline) = task.host.deadline().filter(|&new| wake_at.is_none_or(|old| new < old)) {
+            timer.as_mut().reset(deadline.into());
+            wake_at = Some(deadline);
         }
-        let wants_mail = desk.host.wants_mail();
+        let accepts_input = task.host.accepts_input();
         tokio::select! {
             biased;
-            Some(reply) = desk.store_reply() => desk.hear_from_store(reply),
-            () = &mut stopped, if !stopping => {
+            Some(reply) = task.recv_store_reply() => task.handle_store_reply(reply),
+            () = &mut shutdown, if !stopping => {
                 stopping = true;
-                // One who hosts stops the server straight after their last words, such as a pause for the night.
-                (0..mail.len()).map_while(|_| mail.try_recv().ok()).for_each(|post| desk.take(post));
-                desk.host.stop(Instant::now());
+                // A player who hosts may pause and quit at once. The queued pause must still be saved.
+                (0..inbox.len()).map_while(|_| inbox.try_recv().ok()).for_each(|message| task.handle(message));
+                task.host.stop(Instant::now());
             }
-            () = &mut alarm => {
-                alarm.as_mut().reset((Instant::now() + SOME_DAY).into());
-                desk.host.wake(Instant::now());
+            () = &mut timer, if wake_at.is_some() => {
+                wake_at = None;
+                task.host.wake(Instant::now());
             }
-            Some(post) = mail.recv(), if wants_mail => desk.take(post),
+            Some(message) = inbox.recv(), if accepts_input => task.handle(message),
         }
     }
 }
 
-impl Desk {
-    pub(crate) fn source_of(&self, link: ConnectionId) -> Option<Source> {
-        self.lines.get(&link).map(|line| line.source)
+impl GameTask {
+    fn new(context: Arc<TaskContext>, name: Arc<str>) -> Self {
+        let host = Host::new(name, context.settings.clone(), Instant::now());
+        let (clients, pending_reply, act_arrivals, act_duration, commit_waiters) = Default::default();
+        Self {
+            host,
+            context,
+            clients,
+            pending_reply,
+            act_arrivals,
+            acts_in_commit: 0,
+            act_duration,
+            commit_waiters,
+        }
     }
 
-    /// Returns how many connections there were from this address.
-    pub(crate) fn expel(&mut self, source: Source, farewell: &Failure) -> usize {
-        let theirs = self.lines.iter().filter(|(_, line)| line.source == source);
-        theirs.map(|(&link, _)| self.host.expel(link, farewell.clone(), Instant::now())).count()
+    pub(crate) fn address_of(&self, conn: ConnectionId) -> Option<IpAddr> {
+        self.clients.get(&conn)?.0.address()
     }
 
-    pub(crate) fn doubt(&mut self, cause: &str) {
-        self.host.doubt(cause, Instant::now());
+    /// Returns how many connections were closed.
+    pub(crate) fn close_all_from(&mut self, source: Source, error: &Failure) -> usize {
+        let matching = self.clients.iter().filter(|(_, client)| client.0 == source);
+        matching.map(|(&conn, _)| self.host.close(conn, error.clone(), Instant::now())).count()
     }
 
-    /// Tells whether all that the game has done so far was committed, or why it may not have been.
-    pub(crate) fn await_commit(&mut self) -> oneshot::Receiver<Result<(), String>> {
+    pub(crate) fn reload(&mut self, cause: &str) {
+        self.host.reload(cause, Instant::now());
+    }
+
+    /// Resolves when every change so far is committed, or with the cause of a failed commit.
+    pub(crate) fn wait_for_commit(&mut self) -> oneshot::Receiver<Result<(), String>> {
         let (waiter, outcome) = oneshot::channel();
         self.commit_waiters.push((self.host.uncommitted_position(), waiter));
         outcome
     }
 
-    fn answer_commit_waiters(&mut self) {
+    fn notify_commit_waiters(&mut self) {
         for (position, waiter) in std::mem::take(&mut self.commit_waiters) {
-            match self.host.commit_state(position) {
-                CommitState::Pending => self.commit_waiters.push((position, waiter)),
-                CommitState::Committed => drop(waiter.send(Ok(()))),
-                CommitState::InDoubt(cause) => drop(waiter.send(Err(cause))),
+            match self.host.commit_outcome(position) {
+                Some(outcome) => _ = waiter.send(outcome),
+                None => self.commit_waiters.push((position, waiter)),
             }
         }
     }
 
-    fn take(&mut self, post: Post) {
-        let now = Instant::now();
-        match post {
-            Post::Arrival(link, visitor, line) => {
-                self.server.metrics.players.inc_by(self.lines.insert(link, line).is_none().into());
-                self.host.receive(Mail::Arrive(link, visitor), now);
+    fn handle(&mut self, message: GameMsg) {
+        let (now, players) = (Instant::now(), &self.context.metrics.players);
+        match message {
+            GameMsg::Join(request, sender) => {
+                players.inc_by(self.clients.insert(request.conn, (request.source, sender)).is_none().into());
+                self.host.join(*request, now);
             }
-            Post::Mail(Mail::Depart(link)) => {
-                self.server.metrics.players.dec_by(self.lines.remove(&link).is_some().into());
-                self.host.receive(Mail::Depart(link), now);
+            GameMsg::Disconnect(conn) => {
+                players.dec_by(self.clients.remove(&conn).is_some().into());
+                self.host.disconnect(conn, now);
             }
-            Post::Mail(act @ Mail::Message(_, Ok(ClientMessage::Act(_)))) => self.play(act, now),
-            Post::Mail(mail) => self.host.receive(mail, now),
-            Post::Errand(errand) => errand(self),
+            GameMsg::FromClient(conn, act @ Ok(ClientMessage::Act(_))) => self.handle_act(conn, act, now),
+            GameMsg::FromClient(conn, message) => self.host.handle_message(conn, message, now),
+            GameMsg::Admin(work) => work(self),
         }
     }
 
-    fn play(&mut self, act: Mail, now: Instant) {
-        self.acts.push(now);
-        if self.effort.is_too_long() && Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread {
-            task::block_in_place(|| self.host.receive(act, now));
+    fn handle_act(&mut self, conn: ConnectionId, act: ParseResult, now: Instant) {
+        self.act_arrivals.push(now);
+        if self.act_duration.exceeds_limit()
+            && Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread
+        {
+            tokio::task::block_in_place(|| self.host.handle_message(conn, act, now));
         } else {
-            self.host.receive(act, now);
+            self.host.handle_message(conn, act, now);
         }
-        self.effort.note(now.elapsed());
+        self.act_duration.record(now.elapsed());
     }
 
-    fn hear_from_store(&mut self, reply: Reply) {
-        let (now, landed) = (Instant::now(), matches!(reply, Reply::Committed(Ok(()))));
-        for came in self.acts.drain(..std::mem::take(&mut self.acts_under_way)).filter(|_| landed) {
-            self.server.metrics.action_seconds.observe((now - came).as_secs_f64());
-        }
-        self.host.hear_from_store(reply, now);
+    async fn recv_store_reply(&mut self) -> Option<Reply> {
+        let reply = self.pending_reply.as_mut()?.await.ok();
+        self.pending_reply = None;
+        reply
     }
 
-    fn dispatch(&mut self) {
-        while let Some(output) = self.host.poll() {
-            match output {
-                Output::Store(release @ Request::Release(_)) => {
-                    drop(self.server.store_worker.request(release))
-                }
-                Output::Store(request) => {
-                    (self.answer, self.acts_under_way) =
-                        (Some(self.server.store_worker.request(request)), self.acts.len());
-                }
-                Output::Summon(summons) => self.server.clone().summon(*summons),
-                Output::Send(link, outgoing) => self.send(link, outgoing),
+    fn handle_store_reply(&mut self, reply: Reply) {
+        let (now, committed) = (Instant::now(), matches!(reply, Reply::Committed(Ok(()))));
+        let arrivals = self.act_arrivals.drain(..std::mem::take(&mut self.acts_in_commit));
+        for arrival in arrivals.filter(|_| committed) {
+            self.context.metrics.action_seconds.observe((now - arrival).as_secs_f64());
+        }
+        self.host.handle_store_reply(reply, now);
+    }
+
+    /// Delivers everything that the host has queued.
+    fn flush(&mut self) {
+        while let Some((conn, outgoing)) = self.host.poll_outgoing() {
+            // A client whose queue is full is disconnected, so that it cannot slow the other players.
+            if let Some(Err(error)) = self.clients.get(&conn).map(|(_, sender)| sender.try_send(outgoing)) {
+                self.context.metrics.drops.inc_by(matches!(error, mpsc::error::TrySendError::Full(_)).into());
+                self.handle(GameMsg::Disconnect(conn));
             }
         }
-        if self.answer.is_none() {
-            self.acts_under_way = 0;
-            self.acts.clear();
+        while let Some(request) = self.host.poll_store_request() {
+            let expects_reply = !matches!(request, Request::Release(_));
+            let reply = self.context.store.request(request);
+            if expects_reply {
+                (self.pending_reply, self.acts_in_commit) = (Some(reply), self.act_arrivals.len());
+            }
         }
-        self.host.take_refusals().into_iter().for_each(|code| self.server.metrics.note_refusal(code));
-    }
-
-    /// A reader whose queue is full is dropped, so that it never slows a friend.
-    fn send(&mut self, link: ConnectionId, outgoing: Outgoing) {
-        if let Some(Err(error)) = self.lines.get(&link).map(|line| line.queue.try_send(outgoing)) {
-            self.server.metrics.drops.inc_by(matches!(error, mpsc::error::TrySendError::Full(_)).into());
-            self.take(Post::Mail(Mail::Depart(link)));
+        while let Some(request) = self.host.poll_companion_request() {
+            // If the queue is full, the host repeats the request later.
+            self.context.companions.try_send(request).ok();
         }
-    }
-
-    async fn store_reply(&mut self) -> Option<Reply> {
-        let reply = self.answer.as_mut()?.await.ok();
-        self.answer = None;
-        reply
+        if self.pending_reply.is_none() {
+            self.acts_in_commit = 0;
+            self.act_arrivals.clear();
+        }
+        self.host.take_refusals().into_iter().for_each(|code| self.context.metrics.count_refusal(code));
     }
 }
 
-impl Drop for Desk {
+impl Drop for GameTask {
     fn drop(&mut self) {
-        self.server.metrics.players.dec_by(self.lines.len() as i64);
+        self.context.metrics.players.dec_by(self.clients.len() as i64);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use engine::Content;
-    use protocol::Hello;
-
     use super::*;
-    use crate::store::MemoryStore;
-    use crate::{Server, Settings};
 
     #[test]
-    fn a_game_is_heavy_after_many_slow_acts_and_not_after_a_few() {
-        for (slow_acts, heavy) in [(5, false), (10, true)] {
-            let mut effort = Effort::default();
-            (0..slow_acts).for_each(|_| effort.note(Duration::from_secs(1)));
-            assert_eq!(effort.is_too_long(), heavy, "after {slow_acts}");
+    fn a_game_counts_as_slow_after_many_slow_acts_and_not_after_a_few() {
+        for (slow_acts, is_slow) in [(5, false), (10, true)] {
+            let mut average = ActDuration::default();
+            (0..slow_acts).for_each(|_| average.record(Duration::from_secs(1)));
+            assert_eq!(average.exceeds_limit(), is_slow, "after {slow_acts}");
         }
-    }
-
-    #[tokio::test]
-    async fn what_was_posted_before_a_stop_is_played_and_saved() {
-        let settings = Settings::new(Content::built_in());
-        let server = Server::start(settings, Box::new(MemoryStore::default()), |_, _| {});
-        let mut pipe = server.connect();
-        pipe.outgoing
-            .send(ClientMessage::Hello(Box::new(Hello::new("Ada", "crypt"))).encode())
-            .await
-            .unwrap();
-        pipe.incoming.recv().await.unwrap();
-
-        // On this one thread, the desk finds the pause and the stop waiting together.
-        let mailbox = server.0.lobby.find(&server.0, "crypt", || Ok(())).unwrap();
-        assert!(
-            mailbox.try_send(Post::Mail(Mail::Message(ConnectionId(0), Ok(ClientMessage::Pause)))).is_ok()
-        );
-        server.stop().await;
-
-        let mut frames = std::iter::from_fn(|| pipe.incoming.try_recv().ok());
-        assert!(frames.any(|frame| frame.contains(r#""kind":"paused""#)));
     }
 }

@@ -1,4 +1,4 @@
-//! The limits on one address: connections, new games, questions and wrong guesses.
+//! The limits for each client address: connections, new games, queries, replays and wrong guesses.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
@@ -7,18 +7,34 @@ use std::time::{Duration, Instant};
 
 use protocol::{ErrorCode, Failure};
 
-use super::rate::{Meter, Rate};
-use crate::Limits;
+use super::{Rate, RateLimiter};
 
 const MINUTE: Duration = Duration::from_secs(60);
-const GUESSES: Rate = Rate { count: 10, period: MINUTE };
-const QUESTIONS: Rate = Rate { count: 120, period: MINUTE };
-const REPLAYS: Rate = Rate { count: 10, period: MINUTE };
+const GUESS_RATE: Rate = Rate { count: 10, period: MINUTE };
+const QUERY_RATE: Rate = Rate { count: 120, period: MINUTE };
+const REPLAY_RATE: Rate = Rate { count: 10, period: MINUTE };
+
+/// 0 disables a limit.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// 0 disables all limits for an address, except the limit on wrong guesses.
+    pub connections_per_address: u32,
+    /// Counts the games that one address creates or loads.
+    pub new_games_per_minute: u32,
+    /// Counts the games in memory.
+    pub games: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { connections_per_address: 64, new_games_per_minute: 30, games: 10_000 }
+    }
+}
 
 /// Where a connection comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
-    /// The process that the server runs in, which no limit applies to.
+    /// The server's own process, which has no limits.
     Local,
     Network(IpAddr),
 }
@@ -30,7 +46,7 @@ impl Source {
 }
 
 impl From<IpAddr> for Source {
-    /// One IPv6 subscriber has a whole /64.
+    /// IPv6 addresses are grouped by /64, because one subscriber usually has the whole prefix.
     fn from(address: IpAddr) -> Self {
         Self::Network(match address.to_canonical() {
             IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),
@@ -39,97 +55,101 @@ impl From<IpAddr> for Source {
     }
 }
 
-/// Connections are counted apart before and after the upgrade, since only then is it known whom a proxy forwards.
+/// The stages are counted separately, because behind an HTTP proxy only a request names the real client.
 #[derive(Clone, Copy)]
 pub(crate) enum Stage {
     Http,
-    Socket,
+    WebSocket,
 }
 
 #[derive(Default)]
-struct Account {
+struct Usage {
+    /// Open connections, indexed by `Stage`.
     open: [u32; 2],
-    games: Meter,
-    guesses: Meter,
-    questions: Meter,
-    replays: Meter,
+    games: RateLimiter,
+    guesses: RateLimiter,
+    queries: RateLimiter,
+    replays: RateLimiter,
 }
 
 #[derive(Default)]
-struct Accounts {
-    by_source: HashMap<Source, Account>,
+struct UsageTable {
+    by_source: HashMap<Source, Usage>,
+    /// Idle entries are removed when the map reaches this size.
     sweep_at: usize,
 }
 
 #[derive(Clone)]
-pub(crate) struct Gate {
+pub(crate) struct AddressLimiter {
     limits: Limits,
-    accounts: Arc<Mutex<Accounts>>,
+    table: Arc<Mutex<UsageTable>>,
 }
 
 /// Counts as one connection until it is dropped.
-pub(crate) struct Pass {
-    gate: Gate,
+pub(crate) struct ConnectionPermit {
+    limiter: AddressLimiter,
     source: Source,
     stage: Stage,
 }
 
-impl Drop for Pass {
+impl Drop for ConnectionPermit {
     fn drop(&mut self) {
-        let source = self.gate.limited(self.source);
-        self.gate.with_account(source, |account, _| account.open[self.stage as usize] -= 1);
+        let source = self.limiter.effective_source(self.source);
+        self.limiter.with_usage(source, |usage, _| usage.open[self.stage as usize] -= 1);
     }
 }
 
-impl Gate {
+impl AddressLimiter {
     pub(crate) fn new(limits: Limits) -> Self {
-        Self { limits, accounts: Arc::default() }
+        Self { limits, table: Arc::default() }
     }
 
-    pub(crate) fn connect(&self, source: Source, stage: Stage) -> Result<Pass, Failure> {
-        let most = self.limits.connections_per_address;
+    pub(crate) fn acquire(&self, source: Source, stage: Stage) -> Result<ConnectionPermit, Failure> {
+        let max = self.limits.connections_per_address;
         self.check(
-            self.limited(source),
-            format_args!("Your address has {most} connections open already."),
-            |account, _| {
-                let room = account.open[stage as usize] < most;
-                account.open[stage as usize] += u32::from(room);
-                room
+            self.effective_source(source),
+            format_args!("Your address has {max} connections open already."),
+            |usage, _| {
+                let has_room = usage.open[stage as usize] < max;
+                usage.open[stage as usize] += u32::from(has_room);
+                has_room
             },
         )?;
-        Ok(Pass { gate: self.clone(), source, stage })
+        Ok(ConnectionPermit { limiter: self.clone(), source, stage })
     }
 
-    pub(crate) fn open_game(&self, source: Source) -> Result<(), Failure> {
+    pub(crate) fn charge_new_game(&self, source: Source) -> Result<(), Failure> {
         let rate = Rate { count: self.limits.new_games_per_minute, period: MINUTE };
         let why = format_args!("Your address has opened too many games. Wait a minute.");
-        self.check(self.limited(source), why, |account, now| account.games.try_charge(rate, now))
+        self.check(self.effective_source(source), why, |usage, now| usage.games.try_charge(rate, now))
     }
 
-    pub(crate) fn ask(&self, source: Source) -> Result<(), Failure> {
+    pub(crate) fn charge_query(&self, source: Source) -> Result<(), Failure> {
         let why = format_args!("Too many questions have come from your address. Wait a minute.");
-        self.check(self.limited(source), why, |account, now| account.questions.try_charge(QUESTIONS, now))
+        self.check(self.effective_source(source), why, |usage, now| usage.queries.try_charge(QUERY_RATE, now))
     }
 
-    pub(crate) fn fetch_replay(&self, source: Source) -> Result<(), Failure> {
+    pub(crate) fn charge_replay(&self, source: Source) -> Result<(), Failure> {
         let why = format_args!("Your address has fetched too many replays. Wait a minute.");
-        self.check(self.limited(source), why, |account, now| account.replays.try_charge(REPLAYS, now))
+        self.check(self.effective_source(source), why, |usage, now| {
+            usage.replays.try_charge(REPLAY_RATE, now)
+        })
     }
 
-    pub(crate) fn may_guess(&self, source: Source) -> Result<(), Failure> {
+    pub(crate) fn check_guesses(&self, source: Source) -> Result<(), Failure> {
         let why = format_args!("Too many wrong guesses have come from your address. Wait a minute.");
-        self.check(source, why, |account, now| account.guesses.has_room(GUESSES, now))
+        self.check(source, why, |usage, now| usage.guesses.has_room(GUESS_RATE, now))
     }
 
-    /// A wrong token looks like a taken name, so that counts too.
-    pub(crate) fn note_refusal(&self, source: Source, code: ErrorCode) {
+    /// `NameTaken` counts as a wrong guess, because that is the answer to a wrong token for an existing hero.
+    pub(crate) fn record_rejection(&self, source: Source, code: ErrorCode) {
         if matches!(code, ErrorCode::BadPassword | ErrorCode::BadToken | ErrorCode::NameTaken) {
-            self.with_account(source, |account, now| account.guesses.charge(GUESSES, now));
+            self.with_usage(source, |usage, now| usage.guesses.charge(GUESS_RATE, now));
         }
     }
 
-    /// With the limits on an address lifted, everyone counts as local. Guesses are throttled all the same.
-    fn limited(&self, source: Source) -> Source {
+    /// Returns `Local` for everyone if the limits for each address are disabled.
+    fn effective_source(&self, source: Source) -> Source {
         if self.limits.connections_per_address == 0 { Source::Local } else { source }
     }
 
@@ -137,30 +157,32 @@ impl Gate {
         &self,
         source: Source,
         why: std::fmt::Arguments<'_>,
-        allowed: impl FnOnce(&mut Account, Instant) -> bool,
+        allowed: impl FnOnce(&mut Usage, Instant) -> bool,
     ) -> Result<(), Failure> {
-        match self.with_account(source, allowed) {
+        match self.with_usage(source, allowed) {
             Some(false) => Err(Failure::new(ErrorCode::RateLimited, why.to_string())),
             _ => Ok(()),
         }
     }
 
-    /// None if no limit applies.
-    fn with_account<T>(&self, source: Source, work: impl FnOnce(&mut Account, Instant) -> T) -> Option<T> {
+    /// Returns `None` for `Source::Local`.
+    fn with_usage<T>(&self, source: Source, work: impl FnOnce(&mut Usage, Instant) -> T) -> Option<T> {
         if source == Source::Local {
             return None;
         }
         let now = Instant::now();
-        let mut accounts = self.accounts.lock().unwrap_or_else(PoisonError::into_inner);
-        if accounts.by_source.len() >= accounts.sweep_at {
-            let in_use = |a: &Account| {
-                a.open != [0, 0]
-                    || [a.games, a.guesses, a.questions, a.replays].iter().any(|it| !it.is_idle(now))
+        let mut table = self.table.lock().unwrap_or_else(PoisonError::into_inner);
+        if table.by_source.len() >= table.sweep_at {
+            let in_use = |usage: &Usage| {
+                usage.open != [0, 0]
+                    || [usage.games, usage.guesses, usage.queries, usage.replays]
+                        .iter()
+                        .any(|it| !it.is_idle(now))
             };
-            accounts.by_source.retain(|_, account| in_use(account));
-            accounts.sweep_at = 2 * accounts.by_source.len() + 64;
+            table.by_source.retain(|_, usage| in_use(usage));
+            table.sweep_at = 2 * table.by_source.len() + 64;
         }
-        Some(work(accounts.by_source.entry(source).or_default(), now))
+        Some(work(table.by_source.entry(source).or_default(), now))
     }
 }
 
@@ -170,8 +192,9 @@ mod tests {
 
     #[test]
     fn one_ipv6_subscriber_is_one_address() {
-        let gate = Gate::new(Limits { connections_per_address: 1, ..Limits::default() });
-        let connect = |address: &str| gate.connect(address.parse::<IpAddr>().unwrap().into(), Stage::Socket);
+        let limiter = AddressLimiter::new(Limits { connections_per_address: 1, ..Limits::default() });
+        let connect =
+            |address: &str| limiter.acquire(address.parse::<IpAddr>().unwrap().into(), Stage::WebSocket);
         let first = connect("2001:db8::1");
         assert!(first.is_ok() && connect("2001:db8::2").is_err() && connect("2001:db8:0:1::1").is_ok());
         drop(first);

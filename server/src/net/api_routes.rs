@@ -1,9 +1,9 @@
-//! The lobby, the scoreboards and replays over plain HTTP.
+//! The `/api` routes: the lobby, scores and replays over HTTP.
 
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{FromRequestParts, Path};
+use axum::extract::{FromRequestParts, Path, State};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
@@ -11,80 +11,82 @@ use axum::routing::get;
 use protocol::{ErrorCode, Failure, Question};
 use serde::Serialize;
 
-use super::PeerInfo;
-use crate::connection::queries::Answer;
-use crate::limits::address::Source;
-use crate::server::Shared;
+use super::{PeerInfo, TrustPolicy};
+use crate::connection::queries::{Answer, QueryService};
+use crate::limits::{AddressLimiter, Source};
 
-pub(super) fn router() -> Router<Arc<Shared>> {
+pub(super) fn router(queries: QueryService) -> Router {
+    let replay = async |queries, client, Path(run)| answer(queries, client, Question::Replay { run }).await;
     Router::new()
-        .route("/games", get(async |asker: Asker| asker.ask(Question::Games).await))
+        .route("/games", get(async |queries, client| answer(queries, client, Question::Games).await))
         .route("/scores", get(scores))
-        .route("/replays", get(async |asker: Asker| asker.ask(Question::Replays).await))
+        .route("/replays", get(async |queries, client| answer(queries, client, Question::Replays).await))
         .route("/replays/{run}", get(replay))
+        .with_state(queries)
 }
 
-async fn scores(asker: Asker, uri: Uri) -> Response {
+async fn scores(queries: State<QueryService>, client: HttpClient, uri: Uri) -> Response {
     let day = uri.query().unwrap_or_default().split('&').find_map(|pair| pair.strip_prefix("day="));
     let question = match day {
-        None => Question::Scores,
-        Some("today") => Question::Daily { day: None },
-        Some(day) => match day.parse() {
-            Ok(day) => Question::Daily { day: Some(day) },
-            Err(why) => {
-                return refuse(&Failure::new(ErrorCode::BadMessage, format!("Say `today`, or else {why}.")));
-            }
-        },
+        None => Ok(Question::Scores),
+        Some("today") => Ok(Question::Daily { day: None }),
+        Some(day) => day.parse().map(|day| Question::Daily { day: Some(day) }),
     };
-    asker.ask(question).await
-}
-
-async fn replay(asker: Asker, Path(run): Path<String>) -> Response {
-    asker.ask(Question::Replay { run }).await
-}
-
-pub(super) struct Asker {
-    pub server: Arc<Shared>,
-    pub peer: PeerInfo,
-    pub source: Source,
-    pub password: Option<String>,
-}
-
-impl FromRequestParts<Arc<Shared>> for Asker {
-    type Rejection = StatusCode;
-
-    async fn from_request_parts(request: &mut Parts, server: &Arc<Shared>) -> Result<Self, StatusCode> {
-        let peer = *request.extensions.get::<PeerInfo>().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
-        let source = peer.visitor(&request.headers, &server.trusted_proxies).into();
-        // A password may be in any script, which `to_str` would refuse.
-        let authorization = request.headers.get(header::AUTHORIZATION);
-        let password = authorization.and_then(|value| str::from_utf8(value.as_bytes()).ok()?.split_once(' '));
-        let password = password.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        Ok(Self { server: server.clone(), peer, source, password: password.map(|(_, it)| it.to_owned()) })
-    }
-}
-
-impl Asker {
-    async fn ask(self, question: Question) -> Response {
-        match self.server.answer(self.source, question, self.password.as_deref()).await {
-            Ok(Answer::Listing(listing)) => json(StatusCode::OK, &listing),
-            Ok(Answer::Identity(identity)) => json(StatusCode::OK, &identity),
-            Ok(Answer::ReplayFile(file)) => file.into_response(),
-            Err(failure) => self.turn_away(&failure),
+    match question {
+        Ok(question) => answer(queries, client, question).await,
+        Err(why) => {
+            error_response(&Failure::new(ErrorCode::BadMessage, format!("Say `today`, or else {why}.")))
         }
     }
+}
 
-    pub(super) fn turn_away(&self, failure: &Failure) -> Response {
-        self.server.gate.note_refusal(self.source, failure.code);
-        refuse(failure)
+async fn answer(State(queries): State<QueryService>, client: HttpClient, question: Question) -> Response {
+    match queries.answer(client.source, question, client.bearer.as_deref()).await {
+        Ok(Answer::Listing(listing)) => json(StatusCode::OK, &listing),
+        Ok(Answer::Identity(identity)) => json(StatusCode::OK, &identity),
+        Ok(Answer::ReplayFile(file)) => file.into_response(),
+        Err(error) => client.reject(&queries.access.limiter, &error),
     }
 }
 
-fn refuse(failure: &Failure) -> Response {
-    let status = match failure.code {
+/// Extracts who sent a request.
+pub(super) struct HttpClient {
+    pub peer: PeerInfo,
+    pub source: Source,
+    /// The password or admin token from the `Authorization` header.
+    pub bearer: Option<String>,
+}
+
+impl<S: Sync> FromRequestParts<S> for HttpClient {
+    type Rejection = StatusCode;
+
+    async fn from_request_parts(
+        Parts { extensions, headers, .. }: &mut Parts,
+        _: &S,
+    ) -> Result<Self, StatusCode> {
+        let found = extensions.get::<PeerInfo>().zip(extensions.get::<Arc<TrustPolicy>>());
+        let (&peer, trust) = found.ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
+        let source = peer.client_address(headers, &trust.trusted_proxies).into();
+        // `HeaderValue::to_str` would reject a password that is not ASCII.
+        let authorization = headers.get(header::AUTHORIZATION);
+        let words = authorization.and_then(|value| str::from_utf8(value.as_bytes()).ok()?.split_once(' '));
+        let bearer = words.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        Ok(Self { peer, source, bearer: bearer.map(|(_, secret)| secret.to_owned()) })
+    }
+}
+
+impl HttpClient {
+    pub(super) fn reject(&self, limiter: &AddressLimiter, error: &Failure) -> Response {
+        limiter.record_rejection(self.source, error.code);
+        error_response(error)
+    }
+}
+
+fn error_response(error: &Failure) -> Response {
+    let status = match error.code {
         ErrorCode::BadPassword => {
             let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];
-            return (challenge, json(StatusCode::UNAUTHORIZED, failure)).into_response();
+            return (challenge, json(StatusCode::UNAUTHORIZED, error)).into_response();
         }
         ErrorCode::BadMessage => StatusCode::BAD_REQUEST,
         ErrorCode::NotAllowed => StatusCode::FORBIDDEN,
@@ -93,10 +95,10 @@ fn refuse(failure: &Failure) -> Response {
         ErrorCode::BadSave => StatusCode::INTERNAL_SERVER_ERROR,
         _ => StatusCode::SERVICE_UNAVAILABLE,
     };
-    json(status, failure)
+    json(status, error)
 }
 
-/// Players write the names in it, so no browser may take it for a page.
+/// Sets `nosniff`, because the body contains names that players chose, and must never be rendered as HTML.
 fn json(status: StatusCode, body: &impl Serialize) -> Response {
     let headers = [(header::CONTENT_TYPE, "application/json"), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")];
     (status, headers, serde_json::to_string(body).expect("answers have no fallible fields")).into_response()

@@ -1,4 +1,4 @@
-//! Which certificate the server shows in a TLS handshake.
+//! Chooses the TLS certificate: the operator's, or the self-signed one for clients that pin the server's key.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,8 +10,6 @@ use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
 use tokio_rustls::TlsAcceptor;
 use transport::tls::{PINNED_KEY_ALPN, SelfSignedCertificate};
-
-use crate::secret::Fingerprint;
 
 /// A certificate chain and its key, from the operator's files.
 #[derive(Clone)]
@@ -42,13 +40,9 @@ impl Certificate {
     }
 }
 
-/// It is made from the store's secret, so it outlasts restarts, goes with a backup, and is the same on every node.
-pub(crate) fn own_certificate(store_secret: &str) -> SelfSignedCertificate {
-    SelfSignedCertificate::from_seed(Fingerprint::derived("tls key", store_secret).to_bytes())
-}
-
-pub(super) fn acceptor(own: &SelfSignedCertificate, operators: Option<&Certificate>) -> TlsAcceptor {
-    let resolver = Resolver { own: own.certified.clone(), operators: operators.map(|it| it.0.clone()) };
+pub(super) fn acceptor(self_signed: &SelfSignedCertificate, supplied: Option<&Certificate>) -> TlsAcceptor {
+    let resolver =
+        Resolver { self_signed: self_signed.certified.clone(), supplied: supplied.map(|it| it.0.clone()) };
     let config = ServerConfig::builder_with_provider(transport::tls::provider())
         .with_safe_default_protocol_versions()
         .expect("the provider supports the default versions")
@@ -59,13 +53,13 @@ pub(super) fn acceptor(own: &SelfSignedCertificate, operators: Option<&Certifica
 
 #[derive(Debug)]
 struct Resolver {
-    own: Arc<CertifiedKey>,
-    operators: Option<Arc<CertifiedKey>>,
+    self_signed: Arc<CertifiedKey>,
+    supplied: Option<Arc<CertifiedKey>>,
 }
 
 impl ResolvesServerCert for Resolver {
     fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
-        let asks_for_own = hello.alpn().into_iter().flatten().any(|offer| offer == PINNED_KEY_ALPN);
-        Some(self.operators.as_ref().filter(|_| !asks_for_own).unwrap_or(&self.own).clone())
+        let pins_key = hello.alpn().into_iter().flatten().any(|offer| offer == PINNED_KEY_ALPN);
+        Some(self.supplied.as_ref().filter(|_| !pins_key).unwrap_or(&self.self_signed).clone())
     }
 }

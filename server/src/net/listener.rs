@@ -8,19 +8,18 @@ use tokio::net::{TcpListener, TcpStream};
 use super::Certificate;
 
 const BACKLOG: i32 = 1024;
-/// The pause after a failed accept, which is mostly a lack of file descriptors.
-const BREATHER: Duration = Duration::from_millis(100);
+/// An accept usually fails because the process has run out of file descriptors.
+const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(100);
 
-/// A bound port.
 pub struct Listener {
     tcp: TcpListener,
-    /// With one, only this machine may speak plain HTTP to the port.
+    /// If there is a certificate, only the local machine may use plain HTTP.
     pub(super) certificate: Option<Certificate>,
     address: SocketAddr,
 }
 
 impl Listener {
-    /// `[::]` takes IPv4 too, and stands for `0.0.0.0` on a machine without IPv6.
+    /// `[::]` accepts IPv4 too, and falls back to `0.0.0.0` on a machine without IPv6.
     pub fn bind(address: SocketAddr, certificate: Option<Certificate>) -> io::Result<Self> {
         let tcp = match bind(address) {
             Err(error)
@@ -37,13 +36,13 @@ impl Listener {
         loop {
             match self.tcp.accept().await {
                 Ok((tcp, peer)) => {
-                    // Without this, a friend's diff waits up to 40 ms for an acknowledgement.
+                    // Nagle's algorithm would delay each diff by up to 40 ms.
                     tcp.set_nodelay(true).ok();
                     return (tcp, peer);
                 }
                 Err(error) => tracing::warn!(%error, "a connection could not be accepted"),
             }
-            tokio::time::sleep(BREATHER).await;
+            tokio::time::sleep(ACCEPT_RETRY_DELAY).await;
         }
     }
 
@@ -65,7 +64,7 @@ fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     if address.is_ipv6() {
         socket.set_only_v6(false)?;
     }
-    // On Windows this option would let two servers share a port.
+    // On Windows, `SO_REUSEADDR` would let two servers share a port.
     socket.set_reuse_address(cfg!(unix))?;
     socket.set_nonblocking(true)?;
     socket.bind(&address.into())?;

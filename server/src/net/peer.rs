@@ -1,4 +1,4 @@
-//! Who is at the other end of a connection, and what lies between.
+//! Works out a client's address, and whether proxies stand between the client and the server.
 
 use std::io;
 use std::net::{IpAddr, SocketAddr};
@@ -9,37 +9,39 @@ use ipnet::IpNet;
 use tokio::net::TcpStream;
 
 use super::proxy_protocol;
+use crate::cluster::Node;
+use crate::limits::Source;
 
-/// Any of these shows that a request has passed an HTTP proxy, trusted or not.
+/// Each of these headers shows that a request passed through an HTTP proxy, trusted or not.
 const FORWARDING_HEADERS: [&str; 6] =
     ["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
 
-/// Each request carries one among its extensions.
+/// Available in the extensions of every HTTP request.
 #[derive(Clone, Copy, Debug)]
 pub struct PeerInfo {
-    /// The other end of the TCP connection, or whom a trusted balancer has named by the PROXY protocol.
+    /// The TCP peer's address, or the client's address from a trusted PROXY header.
     pub address: IpAddr,
     pub is_encrypted: bool,
-    own_address: IpAddr,
+    local_address: IpAddr,
     balancer: Balancer,
 }
 
-/// What a PROXY header has told.
+/// The kind of TCP load balancer that a PROXY header revealed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Balancer {
     None,
-    MayEndTls,
+    MayTerminateTls,
     PassesTlsThrough,
 }
 
 impl PeerInfo {
-    pub(crate) fn new(tcp: &TcpStream, peer: SocketAddr) -> io::Result<Self> {
-        let (address, own_address) = (peer.ip().to_canonical(), tcp.local_addr()?.ip().to_canonical());
-        Ok(Self { address, own_address, is_encrypted: false, balancer: Balancer::None })
+    pub(super) fn new(tcp: &TcpStream, peer: SocketAddr) -> io::Result<Self> {
+        let (address, local_address) = (peer.ip().to_canonical(), tcp.local_addr()?.ip().to_canonical());
+        Ok(Self { address, local_address, is_encrypted: false, balancer: Balancer::None })
     }
 
-    /// Takes a PROXY header off the stream if there is one, and believes it if its sender is trusted.
-    pub(crate) async fn read_proxy_header(
+    /// Consumes a PROXY header, if there is one. Its address is used only if the sender is a trusted proxy.
+    pub(super) async fn read_proxy_header(
         &mut self,
         tcp: &mut TcpStream,
         proxies: &[IpNet],
@@ -48,40 +50,46 @@ impl PeerInfo {
             let source = header.source.filter(|_| is_proxy(proxies, self.address));
             self.address = source.unwrap_or(self.address).to_canonical();
             self.balancer =
-                if header.is_passed_through { Balancer::PassesTlsThrough } else { Balancer::MayEndTls };
+                if header.is_passed_through { Balancer::PassesTlsThrough } else { Balancer::MayTerminateTls };
         }
         Ok(())
     }
 
-    /// Follows `X-Forwarded-For` back for as long as each hop is a trusted proxy. The rest is the visitor's
-    /// own word, and so is all of it behind a TCP balancer, which adds no header.
-    pub(super) fn visitor(&self, headers: &HeaderMap, proxies: &[IpNet]) -> IpAddr {
+    /// Follows `X-Forwarded-For` backwards through trusted proxies only, since a client can forge the rest.
+    /// Behind a TCP load balancer the header is ignored, because only the client can have written it.
+    pub(super) fn client_address(&self, headers: &HeaderMap, proxies: &[IpNet]) -> IpAddr {
         let lines = headers.get_all("x-forwarded-for").iter().map(|line| line.to_str().unwrap_or_default());
         let mut hops = lines.flat_map(|line| line.split(',')).rev().map(str::trim);
         let mut address = self.address;
         while self.balancer == Balancer::None
             && is_proxy(proxies, address)
-            && let Some(hop) = hops.next().and_then(address_in)
+            && let Some(hop) = hops.next().and_then(parse_address)
         {
             address = hop;
         }
         address
     }
 
-    /// Whether an HTTP proxy has passed the request on, and so TLS to the visitor's address would not end here.
+    /// If so, a client that switched to TLS would reach the proxy and not this server.
     pub fn is_behind_http_proxy(headers: &HeaderMap) -> bool {
         FORWARDING_HEADERS.iter().any(|name| headers.contains_key(*name))
     }
 
-    pub(super) fn is_on_this_machine(&self) -> bool {
-        self.address.is_loopback() || self.address == self.own_address
+    /// If the request comes from another node over TLS, returns the source of the client that it is for.
+    pub(super) fn authenticate_node(&self, node: Option<&Node>, headers: &HeaderMap) -> Option<Source> {
+        node.filter(|_| self.is_encrypted)?.connector().authenticate(headers)
     }
 
-    /// A tunnel adds no header and connects from loopback, but its requests still name the public host.
+    pub(super) fn is_on_this_machine(&self) -> bool {
+        self.address.is_loopback() || self.address == self.local_address
+    }
+
+    /// Checks `Host` too: a tunnel connects from loopback and adds no header, but names the public host.
     pub(super) fn is_local_request(&self, headers: &HeaderMap) -> bool {
-        let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-        let names_this_machine = host.is_none_or(|host| match address_in(host.host()) {
-            Some(address) => address.is_loopback() || address.is_unspecified() || address == self.own_address,
+        let names_this_machine = host_header(headers).is_none_or(|host| match parse_address(host.host()) {
+            Some(address) => {
+                address.is_loopback() || address.is_unspecified() || address == self.local_address
+            }
             None => !host.host().contains('.'),
         });
         let is_direct = self.balancer == Balancer::None && !Self::is_behind_http_proxy(headers);
@@ -90,28 +98,32 @@ impl PeerInfo {
 
     /// Whether the request has crossed the internet unencrypted, with no proxy that could have encrypted it.
     pub(crate) fn is_exposed(&self, headers: &HeaderMap, proxies: &[IpNet]) -> bool {
-        let is_direct = self.balancer != Balancer::MayEndTls
+        let is_direct = self.balancer != Balancer::MayTerminateTls
             && !Self::is_behind_http_proxy(headers)
             && !is_proxy(proxies, self.address);
         !self.is_encrypted
             && is_direct
             && !transport::tls::is_private_address(self.address)
-            && !is_on_link(self.address)
+            && !is_on_local_subnet(self.address)
     }
 }
 
-pub(crate) fn is_proxy(proxies: &[IpNet], address: IpAddr) -> bool {
+pub(super) fn host_header(headers: &HeaderMap) -> Option<Authority> {
+    Authority::try_from(headers.get(header::HOST)?.as_bytes()).ok()
+}
+
+pub(super) fn is_proxy(proxies: &[IpNet], address: IpAddr) -> bool {
     proxies.iter().any(|network| network.contains(&address.to_canonical()))
 }
 
-/// Reads an address with or without brackets and a port.
-fn address_in(text: &str) -> Option<IpAddr> {
+/// Parses an address with or without brackets and a port.
+fn parse_address(text: &str) -> Option<IpAddr> {
     let bare = text.trim_start_matches('[').trim_end_matches(']').parse();
     bare.or_else(|_| text.parse().map(|with_port: SocketAddr| with_port.ip())).ok()
 }
 
-/// A home network's IPv6 addresses are public, yet its traffic never leaves the house.
-fn is_on_link(address: IpAddr) -> bool {
+/// A home network's IPv6 addresses are public, but traffic between them does not cross the internet.
+fn is_on_local_subnet(address: IpAddr) -> bool {
     if_addrs::get_if_addrs().unwrap_or_default().into_iter().any(|interface| {
         let network = match interface.addr {
             if_addrs::IfAddr::V4(own) => IpNet::new(own.ip.into(), own.prefixlen),
@@ -126,8 +138,8 @@ mod tests {
     use super::*;
 
     fn peer(address: &str) -> PeerInfo {
-        let (address, own_address) = (address.parse().unwrap(), "192.0.2.1".parse().unwrap());
-        PeerInfo { address, is_encrypted: false, own_address, balancer: Balancer::None }
+        let (address, local_address) = (address.parse().unwrap(), "192.0.2.1".parse().unwrap());
+        PeerInfo { address, is_encrypted: false, local_address, balancer: Balancer::None }
     }
 
     fn headers(name: &'static str, value: &str) -> HeaderMap {
@@ -138,19 +150,22 @@ mod tests {
     fn forwarded_addresses_are_believed_only_from_trusted_http_proxies() {
         let forwarded = headers("x-forwarded-for", "192.0.2.66, 203.0.113.9, 127.0.0.2");
         let proxies = ["127.0.0.0/30".parse().unwrap()];
-        let visitor = |peer: PeerInfo| peer.visitor(&forwarded, &proxies).to_string();
-        assert_eq!(visitor(peer("127.0.0.1")), "203.0.113.9");
-        assert_eq!(visitor(peer("::ffff:127.0.0.1")), "203.0.113.9");
-        assert_eq!(visitor(peer("127.0.0.9")), "127.0.0.9");
-        assert_eq!(visitor(PeerInfo { balancer: Balancer::MayEndTls, ..peer("127.0.0.1") }), "127.0.0.1");
+        let client = |peer: PeerInfo| peer.client_address(&forwarded, &proxies).to_string();
+        assert_eq!(client(peer("127.0.0.1")), "203.0.113.9");
+        assert_eq!(client(peer("::ffff:127.0.0.1")), "203.0.113.9");
+        assert_eq!(client(peer("127.0.0.9")), "127.0.0.9");
+        assert_eq!(
+            client(PeerInfo { balancer: Balancer::MayTerminateTls, ..peer("127.0.0.1") }),
+            "127.0.0.1"
+        );
     }
 
     #[test]
     fn a_forwarded_address_may_have_brackets_and_a_port() {
         for hop in ["2001:db8::1", "[2001:db8::1]", "[2001:db8::1]:5000"] {
             let proxies = ["127.0.0.1/32".parse().unwrap()];
-            let visitor = peer("127.0.0.1").visitor(&headers("x-forwarded-for", hop), &proxies);
-            assert_eq!(visitor.to_string(), "2001:db8::1", "{hop}");
+            let client = peer("127.0.0.1").client_address(&headers("x-forwarded-for", hop), &proxies);
+            assert_eq!(client.to_string(), "2001:db8::1", "{hop}");
         }
     }
 
@@ -162,7 +177,7 @@ mod tests {
             assert!(!peer(private).is_exposed(&none, &[]), "{private}");
         }
         assert!(!PeerInfo { is_encrypted: true, ..public }.is_exposed(&none, &[]));
-        assert!(!PeerInfo { balancer: Balancer::MayEndTls, ..public }.is_exposed(&none, &[]));
+        assert!(!PeerInfo { balancer: Balancer::MayTerminateTls, ..public }.is_exposed(&none, &[]));
         assert!(!public.is_exposed(&headers("via", "1.1 proxy"), &[]));
         assert!(!public.is_exposed(&none, &["203.0.113.0/24".parse().unwrap()]));
     }

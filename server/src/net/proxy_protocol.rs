@@ -1,4 +1,4 @@
-//! The header by which a TCP balancer says whose connection it carries. Versions 1 and 2 are both read.
+//! Reads the PROXY protocol header (version 1 or 2), in which a TCP load balancer gives the client's address.
 
 use std::io;
 use std::net::IpAddr;
@@ -8,20 +8,20 @@ use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
 
 const V1_START: &[u8] = b"PROXY ";
-const V1_LONGEST: usize = 107;
+const V1_MAX_BYTES: usize = 107;
 const V2_START: &[u8] = b"\r\n\r\n\0\r";
-const V2_FIXED_PART: usize = 16;
+const V2_FIXED_BYTES: usize = 16;
 const CLIENT_USED_TLS: u8 = 0x01;
 
 #[derive(Default)]
 pub(super) struct ProxyHeader {
-    /// `None` when the balancer speaks for itself, as in a health check.
+    /// `None` for the load balancer's own connections, such as health checks.
     pub source: Option<IpAddr>,
-    /// The balancer says that it has ended no TLS, so the stream is as the visitor sent it.
+    /// Whether the load balancer reports that it did not terminate TLS.
     pub is_passed_through: bool,
 }
 
-/// Takes the header off the stream if there is one, and no byte more. A sender must write it in one piece.
+/// Consumes the header, if there is one, and nothing after it. The header must arrive in one write.
 pub(super) async fn read(tcp: &mut TcpStream) -> io::Result<Option<ProxyHeader>> {
     let mut start = [0; V1_START.len()];
     tcp.peek(&mut start).await?;
@@ -34,7 +34,7 @@ pub(super) async fn read(tcp: &mut TcpStream) -> io::Result<Option<ProxyHeader>>
 
 async fn read_v1(tcp: &mut TcpStream) -> io::Result<Option<IpAddr>> {
     let mut line = Vec::new();
-    while !line.ends_with(b"\n") && line.len() < V1_LONGEST {
+    while !line.ends_with(b"\n") && line.len() < V1_MAX_BYTES {
         line.push(tcp.read_u8().await?);
     }
     Ok(match v1::Header::try_from(&line[..]).map_err(io::Error::other)?.addresses {
@@ -45,7 +45,7 @@ async fn read_v1(tcp: &mut TcpStream) -> io::Result<Option<IpAddr>> {
 }
 
 async fn read_v2(tcp: &mut TcpStream) -> io::Result<ProxyHeader> {
-    let mut fixed = [0; V2_FIXED_PART];
+    let mut fixed = [0; V2_FIXED_BYTES];
     tcp.read_exact(&mut fixed).await?;
     let ([.., high, low], mut bytes) = (fixed, fixed.to_vec());
     (&mut *tcp).take(u16::from_be_bytes([high, low]).into()).read_to_end(&mut bytes).await?;

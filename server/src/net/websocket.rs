@@ -22,32 +22,32 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use transport::websocket::close_code;
 
-use crate::connection::transport::{Heard, Wire};
-use crate::game::host::Frame;
+use crate::connection::transport::{CloseReason, Incoming, Transport};
+use crate::save::replay::Frame;
 
-const BUFFER: usize = 1024;
-/// Up to this size, a message that is too long is answered and the connection goes on.
-pub(super) const FLOOD: usize = 8 * limits::CLIENT_MESSAGE_BYTES;
-const CLOSE_WAIT: Duration = Duration::from_secs(1);
+const BUFFER_BYTES: usize = 1024;
+/// A larger frame closes the connection. A smaller frame that is still too long only gets an error.
+pub(super) const MAX_FRAME_BYTES: usize = 8 * limits::CLIENT_MESSAGE_BYTES;
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub type Socket = WebSocketStream<TokioIo<Upgraded>>;
 
-/// Answers a request for a WebSocket, and serves it on a task. axum's own would hide the stream under it.
+/// Upgrades the request, and runs `serve` on a new task. Unlike axum's upgrade, this exposes the raw stream.
 pub fn upgrade<F: Future<Output = ()> + Send + 'static>(
     mut request: Request,
-    longest_message: usize,
+    max_bytes: usize,
     serve: impl FnOnce(Socket) -> F + Send + 'static,
 ) -> Response {
     let Ok(response) = create_response_with_body(&request, Body::empty) else {
         return (StatusCode::BAD_REQUEST, "This address takes WebSockets only.\n").into_response();
     };
-    // The library's defaults are 128 KiB buffers, 64 MiB messages and a write queue without end.
+    // The library's defaults are 128 KiB buffers, 64 MiB messages and an unbounded write queue.
     let config = WebSocketConfig::default()
-        .read_buffer_size(BUFFER)
+        .read_buffer_size(BUFFER_BYTES)
         .write_buffer_size(0)
         .max_write_buffer_size(limits::SERVER_MESSAGE_BYTES)
-        .max_message_size(Some(longest_message))
-        .max_frame_size(Some(longest_message));
+        .max_message_size(Some(max_bytes))
+        .max_frame_size(Some(max_bytes));
     let upgraded = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         if let Ok(stream) = upgraded.await {
@@ -59,8 +59,8 @@ pub fn upgrade<F: Future<Output = ()> + Send + 'static>(
     response
 }
 
-/// Sends a Close with this code, or the echo of the peer's if that came first. It then reads to the end,
-/// since dropping a socket with unread bytes resets it and can lose what was sent last.
+/// Does the close handshake and reads to the end, because dropping a socket with unread bytes resets the
+/// connection, which can lose the last message.
 pub async fn close(socket: &mut Socket, code: CloseCode) {
     let handshake = async {
         SinkExt::send(socket, Message::Close(Some(CloseFrame { code, reason: "".into() }))).await.ok();
@@ -69,26 +69,28 @@ pub async fn close(socket: &mut Socket, code: CloseCode) {
         socket.get_mut().shutdown().await?;
         io::copy(socket.get_mut(), &mut io::sink()).await
     };
-    timeout(CLOSE_WAIT, handshake).await.ok();
+    timeout(CLOSE_TIMEOUT, handshake).await.ok();
 }
 
-impl Wire for Socket {
-    const CAN_GO_SILENT: bool = true;
+impl Transport for Socket {
+    const NEEDS_PINGS: bool = true;
 
-    async fn hear(&mut self) -> Heard {
-        match self.next().await {
-            Some(Ok(Message::Text(frame))) => Heard::Text(frame),
-            Some(Ok(Message::Binary(_))) => Heard::Binary,
-            Some(Ok(Message::Close(_))) => Heard::Closed,
-            Some(Ok(_)) => Heard::Heartbeat,
-            Some(Err(Error::Capacity(_))) => Heard::Flood,
-            Some(Err(error)) => close_code(&error).map_or(Heard::Gone, Heard::Invalid),
-            None => Heard::Gone,
-        }
+    async fn recv(&mut self) -> Incoming {
+        Incoming::Closed(match self.next().await {
+            Some(Ok(Message::Text(frame))) => return Incoming::parse(&frame),
+            Some(Ok(Message::Binary(_))) => {
+                return Incoming::Message(Err("Messages are JSON text frames, not binary ones.".into()));
+            }
+            Some(Ok(Message::Close(_))) => CloseReason::Code(CloseCode::Normal),
+            Some(Ok(_)) => return Incoming::Heartbeat,
+            Some(Err(Error::Capacity(_))) => CloseReason::Oversized,
+            Some(Err(error)) => close_code(&error).map_or(CloseReason::Disconnected, CloseReason::Code),
+            None => CloseReason::Disconnected,
+        })
     }
 
     async fn send(&mut self, frame: Frame) -> bool {
-        if frame.len() > BUFFER {
+        if frame.len() > BUFFER_BYTES {
             return send_unbuffered(self, frame).await.is_ok();
         }
         SinkExt::send(self, Message::Text(frame)).await.is_ok()
@@ -103,7 +105,7 @@ impl Wire for Socket {
     }
 }
 
-/// The library's buffer never shrinks, so each connection would keep room for its largest snapshot.
+/// Bypasses tungstenite's write buffer, which never shrinks, and would stay as large as the largest snapshot.
 async fn send_unbuffered(socket: &mut Socket, frame: Frame) -> Result<(), Error> {
     socket.flush().await?;
     let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };

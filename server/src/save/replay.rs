@@ -8,7 +8,7 @@ use super::run::{Run, enters_floor};
 use crate::store::envelope;
 
 /// An encoded message. Clones share their bytes.
-pub type Frame = tokio_tungstenite::tungstenite::Utf8Bytes;
+pub(crate) type Frame = tokio_tungstenite::tungstenite::Utf8Bytes;
 
 /// Lines are compressed once this many bytes are buffered, to keep each game's memory small.
 const MAX_BUFFERED_BYTES: usize = 16 * 1024;

@@ -4,6 +4,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use prometheus_client::metrics::histogram::Histogram;
+use protocol::{ErrorCode, Failure};
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot};
 
@@ -54,6 +55,22 @@ impl StoreWorker {
     ) -> Result<T> {
         let result = tokio::time::timeout(CALL_TIMEOUT, self.submit(work)).await.ok().and_then(Result::ok);
         result.unwrap_or_else(|| Err(StoreError::Failed("the store does not answer".into())))
+    }
+
+    /// Like `call`, but logs an error, and turns it into a message for the client.
+    pub(crate) async fn call_for_client<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut dyn Store) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, Failure> {
+        self.call(work).await.map_err(|error| {
+            tracing::warn!(%error, "the records cannot be read");
+            Failure::new(ErrorCode::Unavailable, format!("The server cannot read its records: {error}."))
+        })
+    }
+
+    /// The store's permanent secret, which the first call creates.
+    pub(crate) async fn secret(&self) -> Result<String, Failure> {
+        self.call_for_client(|store| store.secret(&crate::secret::random())).await
     }
 
     /// Queues `work` without waiting. If the queue is full, the receiver returns an error.

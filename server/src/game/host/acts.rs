@@ -1,111 +1,110 @@
-//! Acts are done at once, refused, or held like a chess premove until their hero is ready.
+//! Runs a player's act, refuses it, or holds it until the hero is ready, like a premove in chess.
 
-use std::collections::BTreeSet;
 use std::time::Instant;
 
 use engine::{Input, Order, Refusal};
 use protocol::{Act, Held, HeroState, Id, RefusalCode, ServerMessage};
 
-use super::connections::{ConnectionId, Links};
-use super::open_game::Session;
+use super::connections::Connections;
+use super::live_run::LiveRun;
+use super::timers::Timers;
+use super::{ConnectionId, companions};
 use crate::save::journal::Entry;
 
-impl Session {
-    pub(super) fn act(&mut self, links: &mut Links, link: ConnectionId, hero: Id, act: Act, now: Instant) {
-        let by_companion = links.companion_of(hero) == Some(link);
-        if let Some((code, why)) = self.bars(hero, by_companion, &act.action) {
-            return links.refuse(link, act.seq, code, why);
+pub(super) struct ActRunner<'a> {
+    pub run: &'a mut LiveRun,
+    pub timers: &'a mut Timers,
+    pub conns: &'a mut Connections,
+    pub now: Instant,
+}
+
+impl ActRunner<'_> {
+    pub(super) fn submit(&mut self, conn: ConnectionId, hero: Id, is_companion: bool, act: Act) {
+        if let Err((code, why)) = companions::check_act(self.run, hero, is_companion, &act.action) {
+            return self.conns.outbox.refuse_act(conn, act.seq, code, why);
         }
-        let order = self.run.game.order(hero, act.seq, act.seen, act.action);
-        match self.carry_out(links, link, &order, now) {
+        let order = self.run.state.game.order(hero, act.seq, act.seen, act.action);
+        match self.execute(conn, &order) {
             Ok(()) => {}
-            // A held act would start a friend's patience clock.
-            Err(Refusal::NotReady) if by_companion => {
-                links.refuse(link, order.seq, RefusalCode::Stale, "A companion holds nothing.");
+            // Holding a companion's act would start the patience timer of a human player.
+            Err(Refusal::NotReady) if is_companion => {
+                self.conns.outbox.refuse_act(
+                    conn,
+                    order.seq,
+                    RefusalCode::Stale,
+                    "A companion holds nothing.",
+                );
             }
             Err(Refusal::NotReady) => {
-                replace_held(links, link);
-                links.tell(link, ServerMessage::Held(Held::new(order.seq, self.run.game.waiting_for(hero))));
-                links.players.entry(link).and_modify(|player| player.held = Some(order));
+                refuse_held_as_replaced(self.conns, conn);
+                let held = Held::new(order.seq, self.run.state.game.waiting_for(hero));
+                self.conns.outbox.send_state(conn, ServerMessage::Held(held));
+                self.conns.players.entry(conn).and_modify(|player| player.held = Some(order));
             }
             Err(refusal) => {
-                self.clocks.stretch(hero, now);
-                links.overrule(link, order.seq, &refusal);
+                self.timers.extend_patience(hero, self.now);
+                self.conns.outbox.refuse_by_rules(conn, order.seq, &refusal);
             }
         }
     }
 
-    pub(super) fn cancel(&mut self, links: &mut Links, link: ConnectionId) {
-        if let Some(order) = take_held(links, link) {
-            links.refuse(link, order.seq, RefusalCode::Cancelled, "You took that back.");
-        }
+    /// Runs each held act whose hero is ready, and refuses each that can no longer run.
+    pub(super) fn retry_held(&mut self) {
+        let holders = |conns: &Connections| Vec::from_iter(conns.players_holding_acts().map(|it| it.conn));
+        while holders(self.conns).into_iter().any(|conn| self.retry(conn)) {}
     }
 
-    /// Runs each held act whose time has come, and refuses each that can no longer run.
-    pub(super) fn release_held(&mut self, links: &mut Links, now: Instant) {
-        while holders(links).into_iter().any(|link| self.release(links, link, now)) {}
-    }
-
-    /// Returns whether the act has had its answer.
-    fn release(&mut self, links: &mut Links, link: ConnectionId, now: Instant) -> bool {
-        let Some(order) = take_held(links, link) else { return false };
-        // The rules alone would keep it through a pause, and let a down hero hand things over.
-        let outcome = match self.recorder.view().hero(order.hero).map(|hero| hero.state) {
+    /// Returns false if the act is still held.
+    fn retry(&mut self, conn: ConnectionId) -> bool {
+        let Some(order) = take_held(self.conns, conn) else { return false };
+        // The engine would answer `Paused` for a hero who is away, and would let a downed hero give items.
+        let result = match self.run.view().hero(order.hero).map(|hero| hero.state) {
             Some(HeroState::Away) => Err(Refusal::Away),
             Some(HeroState::Down) => Err(Refusal::Down),
-            _ => self.carry_out(links, link, &order, now),
+            _ => self.execute(conn, &order),
         };
-        match outcome {
+        match result {
             Ok(()) => {}
             Err(Refusal::NotReady | Refusal::Paused) => {
-                links.players.entry(link).and_modify(|player| player.held = Some(order));
+                self.conns.players.entry(conn).and_modify(|player| player.held = Some(order));
                 return false;
             }
-            Err(refusal) => links.overrule(link, order.seq, &refusal),
+            Err(refusal) => self.conns.outbox.refuse_by_rules(conn, order.seq, &refusal),
         }
         true
     }
 
-    fn carry_out(
-        &mut self,
-        links: &mut Links,
-        link: ConnectionId,
-        order: &Order,
-        now: Instant,
-    ) -> Result<(), Refusal> {
-        links.players.entry(link).and_modify(|player| player.under_way = Some(order.seq));
-        // An older act must be refused before `last_seq` passes it, or it would seem to be done.
+    fn execute(&mut self, conn: ConnectionId, order: &Order) -> Result<(), Refusal> {
+        self.conns.players.entry(conn).and_modify(|player| player.running = Some(order.seq));
+        // Refuse an older held act before the diff. Otherwise the diff's `last_seq` would mark it as done.
         let entry = Entry::Play(Input::Act(order.clone()));
-        let outcome = self.record_then(links, &entry, now, |links| replace_held(links, link));
-        links.players.entry(link).and_modify(|player| player.under_way = None);
-        outcome?;
-        links.did(link, order.seq);
-        // Otherwise free acts could keep friends waiting without end.
-        if order.action.takes_time() {
-            self.clocks.restart(order.hero)
-        } else {
-            self.clocks.stretch(order.hero, now)
+        let result =
+            self.run.apply_with(self.conns, &entry, self.now, |conns| refuse_held_as_replaced(conns, conn));
+        let Connections { players, outbox, .. } = self.conns;
+        players.entry(conn).and_modify(|player| player.running = None);
+        result?;
+        players.entry(conn).and_modify(|player| player.record_applied(order.seq, outbox));
+        // If a free action reset patience, a player could keep the party waiting for ever.
+        match order.action.takes_time() {
+            true => self.timers.reset_patience(order.hero),
+            false => self.timers.extend_patience(order.hero, self.now),
         }
         Ok(())
     }
+}
 
-    /// The heroes that some held act waits for.
-    pub(super) fn awaited(&self, links: &Links) -> BTreeSet<Id> {
-        let holding = links.players.values().filter(|player| player.held.is_some());
-        holding.flat_map(|player| self.run.game.waiting_for(player.hero)).collect()
+pub(super) fn cancel_held(conns: &mut Connections, conn: ConnectionId) {
+    if let Some(order) = take_held(conns, conn) {
+        conns.outbox.refuse_act(conn, order.seq, RefusalCode::Cancelled, "You took that back.");
     }
 }
 
-fn holders(links: &Links) -> Vec<ConnectionId> {
-    links.players.iter().filter(|(_, player)| player.held.is_some()).map(|(&link, _)| link).collect()
-}
-
-fn take_held(links: &mut Links, link: ConnectionId) -> Option<Order> {
-    links.players.get_mut(&link)?.held.take()
-}
-
-fn replace_held(links: &mut Links, link: ConnectionId) {
-    if let Some(order) = take_held(links, link) {
-        links.refuse(link, order.seq, RefusalCode::Replaced, "You chose something else.");
+fn refuse_held_as_replaced(conns: &mut Connections, conn: ConnectionId) {
+    if let Some(order) = take_held(conns, conn) {
+        conns.outbox.refuse_act(conn, order.seq, RefusalCode::Replaced, "You chose something else.");
     }
+}
+
+fn take_held(conns: &mut Connections, conn: ConnectionId) -> Option<Order> {
+    conns.players.get_mut(&conn)?.held.take()
 }

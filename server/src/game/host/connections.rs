@@ -1,321 +1,171 @@
-//! A game's connections. They outlive the game in memory, which is dropped when a commit fails.
+//! The connections to one game, by role. They stay open while the game is reloaded after a failed commit.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::time::{Duration, Instant};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Instant;
 
-use engine::{Order, Refusal};
-use protocol::{ClientMessage, ErrorCode, Failure, Id, RefusalCode, Refused, ServerMessage, View};
+use protocol::{Claim, ClientMessage, ErrorCode, Failure, Id, ServerMessage, Table, View};
 
-use super::JoinRequest;
-use super::outbox::{Frame, Outbox, Outgoing, Standing};
+use super::outbox::{ConnectionId, OnCommitFailure, Outbox, Outgoing};
+use super::player::Player;
 use super::spectators::Spectator;
-use crate::limits::rate::{Meter, Rate};
+use super::{JoinRequest, ParseResult};
+use crate::game::settings::GameSettings;
+use crate::save::replay::Frame;
 
-/// Above this, a `seq` may only rise in small steps, so that no act can use up the numbers of its hero.
-const FREELY_CHOSEN_SEQS: u64 = 1 << 63;
-const SMALL_STEP: u64 = 1024;
-
-/// Tells a server's connections apart. A later one has a higher id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ConnectionId(pub u64);
-
-/// A connection that has a hero.
-pub(super) struct Player {
-    pub hero: Id,
-    pub is_companion: bool,
-    pub held: Option<Order>,
-    /// The act that the rules are working on, so that it gets an answer even if they panic.
-    pub under_way: Option<u64>,
-    highest_seq: u64,
-    /// The outbox's horizon when the welcome was posted.
-    welcomed: u64,
-    /// Acts that were done, each with the horizon of the diff that says so.
-    untold: VecDeque<(u64, u64)>,
-    meter: Meter,
-}
-
-/// A connection that waits for the party to vouch for it.
-pub(super) struct Claimant {
-    pub link: ConnectionId,
-    pub visitor: JoinRequest,
-    pub until: Instant,
-}
-
-pub(super) struct Links {
+pub(super) struct Connections {
+    pub settings: Arc<GameSettings>,
     pub outbox: Outbox,
-    pub newcomers: BTreeMap<ConnectionId, JoinRequest>,
-    /// By the hero that they ask for.
-    pub claimants: BTreeMap<Id, Claimant>,
+    pub joining: BTreeMap<ConnectionId, JoinRequest>,
+    /// Requests to take over a hero, which wait for a player to vouch, each with its expiry time.
+    pub claims: BTreeMap<Id, (JoinRequest, Instant)>,
     pub players: BTreeMap<ConnectionId, Player>,
     pub spectators: BTreeMap<ConnectionId, Spectator>,
-    pub refusals: Vec<RefusalCode>,
-    rate: Rate,
+    /// The last `Table` that was broadcast, and when. `None` forces a new broadcast.
+    pub last_table: Option<(Table, Instant)>,
 }
 
-impl Links {
-    pub(super) fn new(actions_per_second: u32) -> Self {
-        // Two seconds' worth may come at once, as they do after a stall.
-        let rate = Rate { count: actions_per_second.saturating_mul(2), period: Duration::from_secs(2) };
-        let (newcomers, claimants, players, spectators) = Default::default();
-        Self {
-            outbox: Outbox::default(),
-            newcomers,
-            claimants,
-            players,
-            spectators,
-            refusals: Vec::new(),
-            rate,
-        }
+impl Connections {
+    pub(super) fn new(settings: Arc<GameSettings>) -> Self {
+        let (outbox, joining, claims, players, spectators, last_table) = Default::default();
+        Self { settings, outbox, joining, claims, players, spectators, last_table }
     }
 
-    /// Companions alone keep no game in memory.
+    /// Ignores companions, which must not keep a game in memory.
     pub(super) fn is_empty(&self) -> bool {
-        self.newcomers.is_empty()
-            && self.claimants.is_empty()
-            && self.spectators.is_empty()
-            && !self.has_people()
+        self.joining.is_empty() && self.claims.is_empty() && self.spectators.is_empty() && !self.has_humans()
     }
 
-    pub(super) fn has_people(&self) -> bool {
+    pub(super) fn has_humans(&self) -> bool {
         self.players.values().any(|player| !player.is_companion)
     }
 
-    pub(super) fn add(&mut self, link: ConnectionId, visitor: JoinRequest) {
-        self.newcomers.insert(link, visitor);
-    }
-
-    pub(super) fn seat(&mut self, link: ConnectionId, hero: Id, is_companion: bool, last_seq: u64) {
-        let (welcomed, untold, meter) = (self.outbox.horizon(), VecDeque::new(), Meter::default());
-        self.newcomers.remove(&link);
-        self.players.insert(
-            link,
-            Player {
-                hero,
-                is_companion,
-                held: None,
-                under_way: None,
-                highest_seq: last_seq,
-                welcomed,
-                untold,
-                meter,
-            },
-        );
-    }
-
-    pub(super) fn forget(&mut self, link: ConnectionId) {
-        self.newcomers.remove(&link);
-        self.players.remove(&link);
-        self.spectators.remove(&link);
-        let claimed =
-            self.claimants.iter().find(|(_, claimant)| claimant.link == link).map(|(&hero, _)| hero);
-        claimed.map(|hero| self.close_claim(hero));
-    }
-
-    pub(super) fn close_claim(&mut self, hero: Id) -> Option<Claimant> {
-        let claimant = self.claimants.remove(&hero)?;
-        self.say_to_all(ServerMessage::Claim(protocol::Claim::new(hero, false)));
-        Some(claimant)
-    }
-
-    /// The connection of the hero's own player.
-    pub(super) fn link_of(&self, hero: Id) -> Option<ConnectionId> {
-        self.find(hero, false)
+    pub(super) fn human_of(&self, hero: Id) -> Option<ConnectionId> {
+        self.find_player(|player| player.hero == hero && !player.is_companion)
     }
 
     pub(super) fn companion_of(&self, hero: Id) -> Option<ConnectionId> {
-        self.find(hero, true)
+        self.find_player(|player| player.hero == hero && player.is_companion)
     }
 
-    fn find(&self, hero: Id, is_companion: bool) -> Option<ConnectionId> {
-        let mut players = self.players.iter();
-        players.find(|(_, it)| it.hero == hero && it.is_companion == is_companion).map(|(&link, _)| link)
+    pub(super) fn find_player(&self, matches: impl Fn(&Player) -> bool) -> Option<ConnectionId> {
+        self.players.values().find(|player| matches(player)).map(|player| player.conn)
     }
 
-    /// A stand-in has used the hero's `seq`s up to here.
-    pub(super) fn skip_to(&mut self, hero: Id, last_seq: u64) {
-        for player in self.players.values_mut().filter(|player| player.hero == hero) {
-            player.highest_seq = player.highest_seq.max(last_seq);
-        }
+    pub(super) fn players_holding_acts(&self) -> impl Iterator<Item = &Player> {
+        self.players.values().filter(|player| player.held.is_some())
     }
 
-    /// Answers what is junk, too fast or a duplicate, and passes the rest on.
-    pub(super) fn screen(
+    /// Returns the message if the game should handle it. Otherwise sends the client the reason.
+    pub(super) fn validate(
         &mut self,
-        link: ConnectionId,
-        message: Result<ClientMessage, String>,
+        conn: ConnectionId,
+        message: ParseResult,
         now: Instant,
     ) -> Option<ClientMessage> {
-        const TOO_FAST: &str = "You are sending faster than this server allows.";
-        let Some(player) = self.players.get_mut(&link) else {
-            return self.screen_spectator(link, message, now);
+        let mut player = self.players.get_mut(&conn);
+        let within_rate = match &mut player {
+            Some(player) => player.try_charge(self.settings.actions_per_second, now),
+            None => self.spectators.get_mut(&conn)?.try_charge(now),
         };
-        let in_time = player.meter.try_charge(self.rate, now);
-        match message {
-            Ok(ClientMessage::Act(act)) if act.seq <= player.highest_seq => {
-                self.refuse(link, act.seq, RefusalCode::Duplicate, "That seq has been used.");
-            }
-            Ok(ClientMessage::Act(act))
-                if act.seq > FREELY_CHOSEN_SEQS && act.seq - player.highest_seq > SMALL_STEP =>
-            {
-                let why = "That seq is too high: it would leave no numbers for later acts.";
-                self.refuse(link, act.seq, RefusalCode::BadAction, why);
-            }
-            Ok(ClientMessage::Act(act)) => {
-                player.highest_seq = act.seq;
-                if in_time {
-                    return Some(ClientMessage::Act(act));
-                }
-                self.refuse(link, act.seq, RefusalCode::RateLimited, TOO_FAST);
-            }
-            Ok(message) if in_time => return Some(message),
-            Ok(_) => self.complain(link, ErrorCode::RateLimited, TOO_FAST),
-            Err(why) => self.complain(link, ErrorCode::BadMessage, why),
-        }
-        None
+        let message = message.map_err(|why| self.outbox.send_error(conn, ErrorCode::BadMessage, why)).ok()?;
+        let is_valid = match player {
+            Some(player) => player.validate(&message, within_rate, &mut self.outbox),
+            None => Spectator::validate(conn, &message, within_rate, &mut self.outbox),
+        };
+        is_valid.then_some(message)
     }
 
-    /// Answers a message that came while there is no game in memory. The snapshot that follows a
-    /// reload answers `sync`.
-    pub(super) fn decline(&mut self, link: ConnectionId, message: &ClientMessage, cause: &str) {
+    /// Answers a message that arrives during a reload. The snapshot after the reload answers a `Sync`.
+    pub(super) fn answer_unavailable(&mut self, conn: ConnectionId, message: &ClientMessage, cause: &str) {
+        let why = format!("The server cannot save just now: {cause}.");
         match message {
-            ClientMessage::Act(act) => self.refuse_unsaved(link, act.seq, cause),
+            ClientMessage::Act(act) => self.outbox.refuse_unsaved(conn, act.seq, cause),
             ClientMessage::Sync | ClientMessage::Alive | ClientMessage::Cancel => {}
-            _ => self.complain(
-                link,
-                ErrorCode::Unavailable,
-                format!("The server cannot save just now: {cause}."),
-            ),
+            _ => self.outbox.send_error(conn, ErrorCode::Unavailable, why),
         }
     }
 
-    /// Sends news of the game.
-    pub(super) fn tell(&mut self, link: ConnectionId, body: impl Into<Outgoing>) {
-        self.outbox.post(link, body.into(), Standing::Void);
+    pub(super) fn broadcast(&mut self, message: ServerMessage) {
+        self.push_to_all(&message.encode().into(), OnCommitFailure::Send);
     }
 
-    pub(super) fn tell_all(&mut self, frame: &Frame) {
-        for &link in self.players.keys().chain(self.spectators.keys()) {
-            self.outbox.post(link, Outgoing::Frame(frame.clone()), Standing::Void);
+    pub(super) fn broadcast_state(&mut self, frame: &Frame) {
+        self.push_to_all(frame, OnCommitFailure::Discard);
+    }
+
+    fn push_to_all(&mut self, frame: &Frame, on_failure: OnCommitFailure) {
+        for &conn in self.players.keys().chain(self.spectators.keys()) {
+            self.outbox.push(conn, Outgoing::Frame(frame.clone()), on_failure);
         }
     }
 
-    pub(super) fn dismiss_removed(&mut self, link: ConnectionId) {
-        self.dismiss(link, Failure::new(ErrorCode::Removed, "You have been removed from this game."));
-    }
-
-    /// Sends something that holds whether or not the commits before it land.
-    pub(super) fn say(&mut self, link: ConnectionId, message: ServerMessage) {
-        self.outbox.post(link, message.into(), Standing::Sound);
-    }
-
-    pub(super) fn say_to_all(&mut self, message: ServerMessage) {
-        let body = Outgoing::from(message);
-        for &link in self.players.keys().chain(self.spectators.keys()) {
-            self.outbox.post(link, body.clone(), Standing::Sound);
+    pub(super) fn remove(&mut self, conn: ConnectionId) {
+        self.joining.remove(&conn);
+        self.players.remove(&conn);
+        self.spectators.remove(&conn);
+        if let Some((&hero, _)) = self.claims.iter().find(|(_, (request, _))| request.conn == conn) {
+            self.take_claim(hero);
         }
     }
 
-    pub(super) fn refuse(&mut self, link: ConnectionId, seq: u64, code: RefusalCode, why: impl Into<String>) {
-        self.refusals.push(code);
-        self.outbox.post(link, ServerMessage::Refused(Refused::new(seq, code, why)).into(), Standing::Sound);
+    pub(super) fn take_claim(&mut self, hero: Id) -> Option<JoinRequest> {
+        let (request, _) = self.claims.remove(&hero)?;
+        self.broadcast(ServerMessage::Claim(Claim::new(hero, false)));
+        Some(request)
     }
 
-    /// Passes on a refusal by the rules.
-    pub(super) fn overrule(&mut self, link: ConnectionId, seq: u64, refusal: &Refusal) {
-        self.refusals.push(refusal.code());
-        let refused = Refused::new(seq, refusal.code(), refusal.to_string());
-        self.outbox.post(link, ServerMessage::Refused(refused).into(), Standing::Refusal(seq));
+    pub(super) fn close(&mut self, conn: ConnectionId, error: Failure) {
+        self.remove(conn);
+        let on_failure = match error.code {
+            // A client that got "unavailable" would reconnect, and displace its own successor.
+            ErrorCode::Displaced => OnCommitFailure::Send,
+            _ => OnCommitFailure::CloseUnavailable,
+        };
+        self.outbox.push(conn, Outgoing::Close(Box::new(error)), on_failure);
     }
 
-    pub(super) fn complain(&mut self, link: ConnectionId, code: ErrorCode, why: impl Into<String>) {
-        self.outbox.post(link, ServerMessage::Error(Failure::new(code, why)).into(), Standing::Sound);
-    }
-
-    pub(super) fn dismiss(&mut self, link: ConnectionId, farewell: Failure) {
-        self.forget(link);
-        // A displaced client must not come back, whatever becomes of the commit.
-        let standing =
-            if farewell.code == ErrorCode::Displaced { Standing::Sound } else { Standing::Dismissal };
-        self.outbox.post(link, Outgoing::Farewell(Box::new(farewell)), standing);
-    }
-
-    pub(super) fn dismiss_all(&mut self, farewell: &Failure) {
-        self.turn_newcomers_away(farewell);
-        while let Some(&link) = self.players.keys().chain(self.spectators.keys()).next() {
-            self.dismiss(link, farewell.clone());
+    pub(super) fn close_all(&mut self, error: &Failure) {
+        self.reject_joining(error);
+        while let Some(&conn) = self.players.keys().chain(self.spectators.keys()).next() {
+            self.close(conn, error.clone());
         }
     }
 
-    pub(super) fn turn_newcomers_away(&mut self, farewell: &Failure) {
-        let claimants = self.claimants.values().map(|claimant| claimant.link);
-        for link in self.newcomers.keys().copied().chain(claimants).collect::<Vec<_>>() {
-            self.dismiss(link, farewell.clone());
+    pub(super) fn reject_joining(&mut self, error: &Failure) {
+        let claiming = self.claims.values().map(|(request, _)| request.conn);
+        for conn in self.joining.keys().copied().chain(claiming).collect::<Vec<_>>() {
+            self.close(conn, error.clone());
         }
     }
 
-    pub(super) fn send_newcomers_elsewhere(&mut self) {
-        while let Some((&link, _)) = self.newcomers.first_key_value() {
-            self.send_elsewhere(link);
+    pub(super) fn redirect_joining(&mut self) {
+        while let Some((conn, _)) = self.joining.pop_first() {
+            self.outbox.push(conn, Outgoing::Redirect, OnCommitFailure::Send);
         }
     }
 
-    pub(super) fn send_elsewhere(&mut self, newcomer: ConnectionId) {
-        self.newcomers.remove(&newcomer);
-        self.outbox.post(newcomer, Outgoing::Elsewhere, Standing::Sound);
-    }
-
-    /// Notes that an act is done, though no one may hear of it yet.
-    pub(super) fn did(&mut self, link: ConnectionId, seq: u64) {
-        if let Some(player) = self.players.get_mut(&link) {
-            player.untold.retain(|&(_, horizon)| !self.outbox.has_told(horizon));
-            player.untold.push_back((seq, self.outbox.horizon()));
-        }
-    }
-
-    /// The game in memory is lost. Whatever surely did not happen is refused at once; the rest must
-    /// wait for the reload.
-    pub(super) fn abandon_uncommitted(&mut self, surely_lost: bool, cause: &str, farewell: &Failure) {
-        self.outbox.abandon_uncommitted(|seq| unsaved(seq, cause), farewell);
-        self.turn_newcomers_away(farewell);
-        let unwelcomed = self.spectators.iter().filter(|(_, it)| !self.outbox.has_told(it.welcomed));
-        for link in unwelcomed.map(|(&link, _)| link).collect::<Vec<_>>() {
-            self.dismiss(link, farewell.clone());
-        }
-        for link in self.players.keys().copied().collect::<Vec<_>>() {
-            let Some(player) = self.players.get_mut(&link) else { continue };
-            if !self.outbox.has_told(player.welcomed) {
-                self.dismiss(link, farewell.clone());
-                continue;
-            }
-            player.untold.retain(|&(_, horizon)| !self.outbox.has_told(horizon));
-            let lost = if surely_lost { std::mem::take(&mut player.untold) } else { VecDeque::new() };
-            let held = player.held.take().map(|order| order.seq);
-            for seq in lost.into_iter().map(|(seq, _)| seq).chain(held).chain(player.under_way.take()) {
-                self.refuse_unsaved(link, seq, cause);
+    /// After a failed commit: closes each connection whose `welcome` was not sent, and refuses unsaved acts.
+    pub(super) fn discard_uncommitted(&mut self, certainly_lost: bool, cause: &str, unavailable: &Failure) {
+        self.outbox.handle_commit_failure(cause, unavailable);
+        self.reject_joining(unavailable);
+        let spectators = self.spectators.iter().map(|(&conn, spectator)| (conn, spectator.welcome_position));
+        let players = self.players.values().map(|player| (player.conn, player.welcome_position));
+        for (conn, welcome_position) in spectators.chain(players).collect::<Vec<_>>() {
+            if !self.outbox.is_committed(welcome_position) {
+                self.close(conn, unavailable.clone());
+            } else if let Some(player) = self.players.get_mut(&conn) {
+                player.refuse_unsaved_acts(certainly_lost, cause, &mut self.outbox);
             }
         }
     }
 
-    /// After a reload: refuses each act that did not survive it, and shows everyone where things stand.
-    pub(super) fn catch_up(&mut self, view: &View, snapshot: &Frame) {
-        for link in self.players.keys().copied().collect::<Vec<_>>() {
-            let Some(player) = self.players.get_mut(&link) else { continue };
-            let last_seq = view.hero(player.hero).map_or(0, |hero| hero.last_seq);
-            for (seq, _) in std::mem::take(&mut player.untold).into_iter().filter(|&(seq, _)| seq > last_seq)
-            {
-                self.refuse_unsaved(link, seq, "the game had to be loaded again");
-            }
+    /// After a reload: refuses the acts that were lost, and sends everyone the loaded state.
+    pub(super) fn resync(&mut self, view: &View, snapshot: &Frame) {
+        for player in self.players.values_mut() {
+            player.refuse_lost_acts(view.hero(player.hero).map_or(0, |hero| hero.last_seq), &mut self.outbox);
         }
-        self.tell_all(snapshot);
+        self.broadcast_state(snapshot);
+        self.last_table = None;
     }
-
-    fn refuse_unsaved(&mut self, link: ConnectionId, seq: u64, cause: &str) {
-        self.refusals.push(RefusalCode::Unavailable);
-        self.outbox.post(link, unsaved(seq, cause), Standing::Sound);
-    }
-}
-
-fn unsaved(seq: u64, cause: &str) -> Outgoing {
-    let why = format!("That was not saved, so it did not happen: {cause}.");
-    ServerMessage::Refused(Refused::new(seq, RefusalCode::Unavailable, why)).into()
 }

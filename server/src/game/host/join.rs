@@ -1,230 +1,136 @@
-//! Who gets into a game, and as which hero.
+//! Decides whether a join request gets into a game, and in which role.
 
-use std::sync::Arc;
 use std::time::Instant;
 
-use engine::{Game, Input, Setup};
-use protocol::{ErrorCode, Failure, Hello, Hero, HeroState, Id, Kind, Ranking, ServerMessage, Welcome};
+use engine::Input;
+use protocol::{ErrorCode, Failure, Id, Kind, Ranking, limits};
 
-use super::connections::{ConnectionId, Links};
-use super::open_game::Session;
-use super::outbox::Outgoing;
-use super::{JoinRequest, lookalike_names};
-use crate::GameSettings;
+use super::connections::Connections;
+use super::live_run::LiveRun;
+use super::outbox::{OnCommitFailure, Outgoing};
+use super::{JoinRequest, claims, companions, welcome};
 use crate::save::journal::Entry;
-use crate::save::roster::Roster;
-use crate::save::run::Run;
-use crate::save::score::ScoreState;
-use crate::store::Lease;
 
-const RUN_IS_GONE: &str = "That run has ended, or is not on this server.";
-
-/// Makes the game for the first newcomer who wants it made.
-pub(super) fn found(
-    name: &str,
-    rules: &GameSettings,
-    links: &mut Links,
-    now: Instant,
-) -> Result<Session, Failure> {
-    let no_game = |visitor: &JoinRequest| match visitor.hello.run {
-        Some(_) => Failure::new(ErrorCode::NoGame, RUN_IS_GONE),
-        None => Failure::new(
-            ErrorCode::NoGame,
-            format!("There is no game named {name:?} on this server. Its run may have ended."),
-        ),
-    };
-    while let Some((&link, visitor)) = links.newcomers.first_key_value() {
-        if !visitor.may_create() {
-            links.dismiss(link, no_game(visitor));
-            continue;
-        }
-        let deepest = rules.content.max_depth();
-        if visitor.hello.start_depth.is_some_and(|depth| !(1..=deepest).contains(&depth)) {
-            links.dismiss(
-                link,
-                Failure::new(ErrorCode::NoGame, format!("A run can start on floors 1 to {deepest}.")),
-            );
-            continue;
-        }
-        let setup = Setup {
-            seed: visitor.seed.clone(),
-            scenario: rules.scenario.clone(),
-            difficulty: visitor.hello.difficulty.unwrap_or_default(),
-            hearth: visitor.hello.hearth,
-            start_depth: visitor.hello.start_depth,
-        };
-        let record = ScoreState::new(ranking(&visitor.hello, rules), visitor.today);
-        let run = Run::new(Game::new(rules.content.clone(), &setup), visitor.invite(), record);
-        return Ok(Session::founded(run, Lease { run: visitor.run.clone(), epoch: 0 }, rules, now));
-    }
-    Err(Failure::new(ErrorCode::NoGame, RUN_IS_GONE))
+enum JoinAs {
+    ExistingHero(Id),
+    NewHero,
+    Claimant(Id),
+    Spectator,
 }
 
-fn ranking(hello: &Hello, rules: &GameSettings) -> Ranking {
-    if rules.scenario.is_some() || hello.seed.is_some() || hello.start_depth.is_some_and(|depth| depth > 1) {
-        Ranking::Unranked
-    } else if hello.daily {
-        Ranking::Daily
-    } else {
-        Ranking::Ranked
+pub(super) fn answer_requests(run: &mut LiveRun, conns: &mut Connections, now: Instant) {
+    // Requests to an ended run wait until its name is free, and the host then redirects them.
+    while let Some((&conn, request)) = conns.joining.first_key_value().filter(|_| !run.is_over()) {
+        // The request stays in `joining` until it is answered, so that it is rejected after a panic.
+        let request = request.clone();
+        if !request.targets(run.id(), run.roster()) {
+            conns.outbox.push(conn, Outgoing::Redirect, OnCommitFailure::Send);
+        } else {
+            match decide(run, conns, &request) {
+                Ok(JoinAs::ExistingHero(hero)) => welcome::player(run, conns, request, hero, now),
+                Ok(JoinAs::NewHero) => add_hero(run, conns, request, now),
+                Ok(JoinAs::Claimant(hero)) => claims::open(run, conns, request, hero, now),
+                Ok(JoinAs::Spectator) => welcome::spectator(run, conns, request),
+                Err(error) => conns.close(conn, error),
+            }
+        }
+        conns.joining.remove(&conn);
     }
 }
 
-pub(super) fn accepts_rewind(links: &Links, roster: &Roster) -> bool {
-    links.newcomers.values().any(|visitor| {
-        visitor.hello.rewind && (visitor.owns_the_store || roster.hero_of(visitor.fingerprint()).is_some())
-    })
+fn decide(run: &LiveRun, conns: &Connections, request: &JoinRequest) -> Result<JoinAs, Failure> {
+    let (hello, roster) = (&request.hello, run.roster());
+    if hello.run.as_deref().is_some_and(|wanted| *wanted != *run.id().0) {
+        return Err(run_not_found());
+    }
+    if let Some(hero) = request.companion_for {
+        let is_needed = companions::heroes_needing_companions(run, conns).contains(&hero);
+        return is_needed.then_some(JoinAs::ExistingHero(hero)).ok_or_else(companions::not_needed);
+    }
+    // With `run` or `again`, the run's id selects the game, so a leftover invite code is harmless.
+    if roster.invite.is_none() && hello.invite.is_some() && hello.run.is_none() && hello.again.is_none() {
+        let why = "The game of that name is open to anyone, so it is not the private one that your invite code \
+            is for. That one may have ended. To join the open one, leave the code out.";
+        return Err(Failure::new(ErrorCode::BadPassword, why));
+    }
+    let own_hero = roster.hero_of(request.player());
+    if let Some(hero) = own_hero.filter(|_| !hello.spectate) {
+        let has_newer_connection = conns.human_of(hero) > Some(request.conn);
+        return if has_newer_connection { Err(welcome::displaced()) } else { Ok(JoinAs::ExistingHero(hero)) };
+    }
+    if roster.removed.contains(&request.player()) {
+        return Err(Failure::new(ErrorCode::BadToken, "You were removed from this game."));
+    }
+    let is_invited = own_hero.is_some()
+        || request.is_server_owner
+        || request.played_previous_run()
+        || hello.invite.as_deref().is_some_and(|code| roster.accepts_code(code));
+    if roster.invite.is_some() && !is_invited {
+        return Err(Failure::new(ErrorCode::BadPassword, "This game is private, and needs its invite code."));
+    }
+    let name_taken = format!("Someone in this game is called {} already.", hello.name);
+    match run.hero_named(&hello.name).map(|hero| hero.id) {
+        hero if hello.spectate && (hero.is_none() || hero == own_hero) => {
+            check_spectator(run, conns, request)
+        }
+        Some(_) if hello.spectate => Err(Failure::new(ErrorCode::NameTaken, name_taken)),
+        Some(hero) if hello.claim && roster.seats.contains_key(&hero) => Ok(JoinAs::Claimant(hero)),
+        Some(_) => Err(with_offline_heroes(run, conns, ErrorCode::NameTaken, &name_taken)),
+        None if roster.locked => {
+            Err(with_offline_heroes(run, conns, ErrorCode::GameFull, "This game is locked."))
+        }
+        None => Ok(JoinAs::NewHero),
+    }
 }
 
-fn name_is_taken(name: &str) -> String {
-    format!("Someone in this game is called {name} already.")
+fn check_spectator(run: &LiveRun, conns: &Connections, request: &JoinRequest) -> Result<JoinAs, Failure> {
+    let (roster, score) = (run.roster(), &run.state.score);
+    if roster.locked {
+        return Err(locked_to_spectators());
+    }
+    if conns.spectators.len() >= limits::SPECTATORS {
+        let why = format!("This game has {} spectators already.", limits::SPECTATORS);
+        return Err(Failure::new(ErrorCode::GameFull, why));
+    }
+    if score.ranking == Ranking::Daily && score.began >= request.today && roster.invite.is_none() {
+        let why = "That would give today's dungeon away. It can be watched after midnight, UTC.";
+        return Err(Failure::new(ErrorCode::NotAllowed, why));
+    }
+    Ok(JoinAs::Spectator)
 }
 
-fn displaced() -> Failure {
-    Failure::new(ErrorCode::Displaced, "Your hero is now played from another connection.")
+fn add_hero(run: &mut LiveRun, conns: &mut Connections, request: JoinRequest, now: Instant) {
+    let (name, class) = (request.hello.name.as_str().into(), request.hello.class.as_deref().map(Kind::from));
+    if let Err(refusal) = run.apply(conns, &Entry::Seat(Input::Join { name, class }, request.player()), now) {
+        let error = with_offline_heroes(run, conns, ErrorCode::GameFull, &refusal.to_string());
+        return conns.close(request.conn, error);
+    }
+    let hero = run.roster().hero_of(request.player()).unwrap_or_default();
+    // Players can vouch only for heroes that they have met, and the newcomer has not met those who are offline.
+    let offline: Vec<_> = offline_heroes(run, conns).filter(|&other| other != hero).collect();
+    if !offline.is_empty() {
+        run.apply(conns, &Entry::Met(hero, offline, false), now).ok();
+    }
+    welcome::player(run, conns, request, hero, now);
 }
 
-impl Session {
-    pub(super) fn answer_the_door(&mut self, links: &mut Links, now: Instant) {
-        // Once the run is over, newcomers wait until its name is free.
-        while let Some((&link, visitor)) = links.newcomers.first_key_value().filter(|_| !self.is_over()) {
-            if !visitor.means(&self.journal.lease().run, &self.run.roster) {
-                links.send_elsewhere(link);
-            } else if let Err(failure) = self.admit(links, link, visitor.clone(), now) {
-                links.dismiss(link, failure);
-            }
-        }
-    }
+/// The heroes of the human players who are not connected.
+pub(super) fn offline_heroes(run: &LiveRun, conns: &Connections) -> impl Iterator<Item = Id> {
+    run.roster().seats.keys().copied().filter(|&hero| conns.human_of(hero).is_none())
+}
 
-    fn admit(
-        &mut self,
-        links: &mut Links,
-        link: ConnectionId,
-        visitor: JoinRequest,
-        now: Instant,
-    ) -> Result<(), Failure> {
-        let (hello, token, roster) = (&visitor.hello, visitor.fingerprint(), &self.run.roster);
-        if hello.run.as_deref().is_some_and(|run| *run != *self.journal.lease().run.0) {
-            return Err(Failure::new(ErrorCode::NoGame, RUN_IS_GONE));
-        }
-        if let Some(hero) = visitor.companion_for {
-            self.expect_companion(links, hero)?;
-            self.welcome(links, link, visitor, hero, now);
-            return Ok(());
-        }
-        // Someone who comes back to a run, or on from the last, is not relying on their code.
-        if roster.invite.is_none() && hello.invite.is_some() && hello.run.is_none() && hello.again.is_none() {
-            let why = "The game of that name is open to anyone, so it is not the private one that your invite code \
-                is for. That one may have ended. To join the open one, leave the code out.";
-            return Err(Failure::new(ErrorCode::BadPassword, why));
-        }
-        let own_hero = roster.hero_of(token);
-        if let Some(hero) = own_hero.filter(|_| !hello.spectate) {
-            if links.link_of(hero).is_some_and(|seated| seated > link) {
-                return Err(displaced());
-            }
-            self.welcome(links, link, visitor, hero, now);
-            return Ok(());
-        }
-        if roster.removed.contains(&token) {
-            return Err(Failure::new(ErrorCode::BadToken, "You were removed from this game."));
-        }
-        let is_invited = own_hero.is_some()
-            || visitor.owns_the_store
-            || visitor.played_in_last_run()
-            || hello.invite.as_deref().is_some_and(|code| roster.accepts_code(code));
-        if roster.invite.is_some() && !is_invited {
-            return Err(Failure::new(
-                ErrorCode::BadPassword,
-                "This game is private, and needs its invite code.",
-            ));
-        }
-        match self.namesake(&hello.name).map(|hero| hero.id) {
-            namesake if hello.spectate && (namesake.is_none() || namesake == own_hero) => {
-                return self.admit_spectator(links, link, visitor);
-            }
-            Some(_) if hello.spectate => {
-                return Err(Failure::new(ErrorCode::NameTaken, name_is_taken(&hello.name)));
-            }
-            Some(hero) if hello.claim && roster.seats.contains_key(&hero) => {
-                return self.open_claim(links, link, visitor, hero, now);
-            }
-            Some(_) => {
-                return Err(self.with_absent_heroes(links, ErrorCode::NameTaken, name_is_taken(&hello.name)));
-            }
-            None if roster.locked => {
-                return Err(self.with_absent_heroes(
-                    links,
-                    ErrorCode::GameFull,
-                    "This game is locked.".into(),
-                ));
-            }
-            None => {}
-        }
-        let class = hello.class.as_deref().map(Kind::from);
-        let join = Entry::Seat(Input::Join { name: Arc::from(hello.name.as_str()), class }, token);
-        self.record(links, &join, now)
-            .map_err(|why| self.with_absent_heroes(links, ErrorCode::GameFull, why.to_string()))?;
-        let hero = self.run.roster.hero_of(token).unwrap_or_default();
-        self.note_meetings(links, hero, true, now);
-        self.welcome(links, link, visitor, hero, now);
-        Ok(())
-    }
+/// A rejection that names the offline heroes, so that the client can offer to claim one.
+fn with_offline_heroes(run: &LiveRun, conns: &Connections, code: ErrorCode, why: &str) -> Failure {
+    let mut error = Failure::new(code, why);
+    let offline = offline_heroes(run, conns).filter_map(|hero| run.view().hero(hero));
+    error.absent = offline.map(|hero| hero.name.to_string()).collect();
+    error
+}
 
-    pub(super) fn welcome(
-        &mut self,
-        links: &mut Links,
-        link: ConnectionId,
-        visitor: JoinRequest,
-        hero: Id,
-        now: Instant,
-    ) {
-        let is_companion = visitor.companion_for.is_some();
-        if let Some(older) = if is_companion { links.companion_of(hero) } else { links.link_of(hero) } {
-            links.dismiss(older, displaced());
-        }
-        if !is_companion {
-            self.note_meetings(links, hero, false, now);
-        }
-        if !is_companion && !visitor.hello.stay_away {
-            self.take_back(links, hero, now);
-        }
-        let Hero { state, last_seq, .. } = self.recorder.view().hero(hero).cloned().unwrap_or_default();
-        if state == HeroState::Away && !visitor.hello.stay_away {
-            self.record(links, &Entry::Play(Input::Resume { hero }), now).ok();
-        }
-        links.seat(link, hero, is_companion, last_seq);
-        self.greet(links, link, visitor, hero);
-    }
+pub(super) fn run_not_found() -> Failure {
+    Failure::new(ErrorCode::NoGame, "That run has ended, or is not on this server.")
+}
 
-    pub(super) fn greet(&mut self, links: &mut Links, link: ConnectionId, visitor: JoinRequest, you: Id) {
-        let mut welcome =
-            Welcome::new(visitor.hello.game, self.journal.lease().run.to_string(), you, visitor.token);
-        (welcome.public_url, welcome.ssh_port) = (self.endpoints.public_url.clone(), self.endpoints.ssh_port);
-        // A code made of dots would drop out of a link's path.
-        let roster = &self.run.roster;
-        let given =
-            visitor.hello.invite.filter(|code| roster.accepts_code(code) && code.contains(|c| c != '.'));
-        welcome.invite = Some(given.or_else(|| roster.spare_code()).unwrap_or_default());
-        links.tell(link, ServerMessage::Welcome(welcome));
-        links.tell(link, Outgoing::Frame(self.recorder.snapshot()));
-        self.forget_table();
-    }
-
-    /// The hero of this very name, or else of one that would be mistaken for it.
-    pub(super) fn namesake(&self, name: &str) -> Option<&Hero> {
-        let heroes = || self.recorder.view().heroes();
-        heroes()
-            .find(|hero| *hero.name == *name)
-            .or_else(|| heroes().find(|hero| lookalike_names::look_alike(&hero.name, name)))
-    }
-
-    fn with_absent_heroes(&self, links: &Links, code: ErrorCode, why: String) -> Failure {
-        let mut failure = Failure::new(code, why);
-        let seated =
-            self.recorder.view().heroes().filter(|hero| self.run.roster.seats.contains_key(&hero.id));
-        let absent = seated.filter(|hero| links.link_of(hero.id).is_none());
-        failure.absent = absent.map(|hero| hero.name.to_string()).collect();
-        failure
-    }
+pub(super) fn locked_to_spectators() -> Failure {
+    Failure::new(ErrorCode::GameFull, "This game is locked, to spectators too.")
 }

@@ -2,67 +2,89 @@ use std::sync::Arc;
 
 use protocol::{Day, Hello, Id};
 
+use super::ConnectionId;
+use crate::limits::Source;
 use crate::save::roster::Roster;
 use crate::secret::Fingerprint;
 use crate::store::RunId;
 
-/// A `hello` that has passed admission, with all that a host needs and cannot find out itself.
+/// A validated `hello`, with the facts that a host needs but cannot look up without I/O.
 #[derive(Clone)]
 pub struct JoinRequest {
-    /// Its names are checked and trimmed.
+    pub conn: ConnectionId,
     pub hello: Hello,
     pub token: String,
-    /// For the run, if this visitor makes it.
-    pub run: RunId,
-    /// The hello's own, the day's, or else a random one.
+    /// The id that the run gets if this request creates it.
+    pub new_run: RunId,
+    /// The seed in the `hello`, the daily seed, or a random seed.
     pub seed: String,
     pub today: Day,
-    /// The hero that it was summoned for, if it is a companion. Nothing in a `hello` can set this.
-    pub companion_for: Option<Id>,
-    /// Whom the token stands for, if it came by a personal link.
+    pub(crate) source: Source,
+    /// The hero to play, for a companion that the server started. A client cannot set this.
+    pub(crate) companion_for: Option<Id>,
+    /// The player that the token acts for, if the token was registered through a personal link.
     pub(crate) linked_player: Option<Fingerprint>,
     /// The roster of the run that `hello.again` names.
-    pub(crate) last_run: Option<Arc<Roster>>,
-    /// The server runs in the visitor's own process, on their own files.
-    pub(crate) owns_the_store: bool,
+    pub(crate) previous_roster: Option<Arc<Roster>>,
+    /// Whether the server runs inside this client's process.
+    pub(crate) is_server_owner: bool,
 }
 
 impl JoinRequest {
-    pub fn new(hello: Hello, token: String, run: RunId, seed: String, today: Day) -> Self {
-        let (companion_for, linked_player, last_run, owns_the_store) = Default::default();
-        Self { hello, token, run, seed, today, companion_for, linked_player, last_run, owns_the_store }
+    pub fn new(
+        conn: ConnectionId,
+        hello: Hello,
+        token: String,
+        new_run: RunId,
+        seed: String,
+        today: Day,
+    ) -> Self {
+        Self {
+            conn,
+            hello,
+            token,
+            new_run,
+            seed,
+            today,
+            source: Source::Local,
+            companion_for: None,
+            linked_player: None,
+            previous_roster: None,
+            is_server_owner: false,
+        }
     }
 
-    /// What rosters know the visitor by.
-    pub(crate) fn fingerprint(&self) -> Fingerprint {
+    /// The fingerprint that identifies this player in a roster.
+    pub(crate) fn player(&self) -> Fingerprint {
         self.linked_player.unwrap_or_else(|| Fingerprint::of(&self.token))
     }
 
-    pub(crate) fn played_in_last_run(&self) -> bool {
-        self.last_run.as_ref().is_some_and(|last| last.hero_of(self.fingerprint()).is_some())
-    }
-
-    /// Whether the run that has the visitor's name for a game is one that they mean to enter.
-    pub(crate) fn means(&self, run: &RunId, roster: &Roster) -> bool {
-        match &self.last_run {
-            _ if *run == self.run => true,
-            Some(last) => roster.is_sequel_to(last),
+    /// Whether the request is meant for this run, and not for a different run with the same game name.
+    pub(crate) fn targets(&self, run: &RunId, roster: &Roster) -> bool {
+        match &self.previous_roster {
+            _ if *run == self.new_run => true,
+            Some(previous) => roster.is_sequel_to(previous),
             None => !self.hello.new,
         }
     }
 
-    pub(super) fn may_create(&self) -> bool {
-        let Hello { create, spectate, run, .. } = &self.hello;
-        *create != Some(false)
-            && !spectate
-            && run.is_none()
-            && (self.last_run.is_none() || self.played_in_last_run())
+    pub(super) fn played_previous_run(&self) -> bool {
+        self.previous_roster.as_ref().is_some_and(|roster| roster.hero_of(self.player()).is_some())
     }
 
-    /// The invite code of a game that this visitor makes.
-    pub(super) fn invite(&self) -> Option<Fingerprint> {
-        match &self.last_run {
-            Some(last) => last.invite,
+    pub(super) fn accepts_rewind(&self, roster: &Roster) -> bool {
+        self.hello.rewind && (self.is_server_owner || roster.hero_of(self.player()).is_some())
+    }
+
+    pub(super) fn may_create(&self) -> bool {
+        let asks_to_create = self.hello.create != Some(false) && !self.hello.spectate;
+        asks_to_create && (self.previous_roster.is_none() || self.played_previous_run())
+    }
+
+    /// The invite code that the game gets if this request creates it.
+    pub(super) fn new_invite(&self) -> Option<Fingerprint> {
+        match &self.previous_roster {
+            Some(previous) => previous.invite,
             None => self.hello.invite.as_deref().map(Fingerprint::of),
         }
     }

@@ -1,16 +1,16 @@
-//! Tells when two players' names would be mistaken for each other on a screen.
+//! Detects player names that look the same on a screen.
 
 use icu_properties::CodePointSetData;
 use icu_properties::props::DefaultIgnorableCodePoint;
 use unicode_normalization::UnicodeNormalization;
 use unicode_security::skeleton;
 
-/// Drawn as an empty cell, though it is no white space.
+/// Drawn as an empty cell, although Unicode does not class it as white space.
 const BRAILLE_BLANK: char = '\u{2800}';
 
 pub(super) fn look_alike(one: &str, other: &str) -> bool {
-    let (one, other) = (visible(one), visible(other));
-    // Unicode counts "rn" and "m" as confusable, which they are not in the cells of a terminal.
+    let (one, other) = (normalize(one), normalize(other));
+    // Unicode treats "rn" and "m" as confusable, but a terminal's fixed-width font keeps them apart.
     if one.is_ascii() && other.is_ascii() {
         return one.eq_ignore_ascii_case(&other);
     }
@@ -18,8 +18,8 @@ pub(super) fn look_alike(one: &str, other: &str) -> bool {
     shape(&one) == shape(&other) || shape(&one.to_lowercase()) == shape(&other.to_lowercase())
 }
 
-/// With one spelling for each letter, no invisible characters, and single spaces between words.
-fn visible(name: &str) -> String {
+/// Applies Unicode normalization, removes invisible characters, and collapses white space.
+fn normalize(name: &str) -> String {
     let is_drawn = |&c: &char| !CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c);
     let drawn: String = name.nfkd().filter(is_drawn).nfc().collect();
     let words =

@@ -1,68 +1,66 @@
-//! The owner of one game. It has no socket, thread or clock: it is given mail, the store's replies
-//! and the time, and is asked what to send. So tests and the simulator run it without sleeping.
+//! Owns one game, and does no I/O. The caller passes in messages, store replies and the time, and polls for
+//! what to send. Tests can therefore run a host on virtual time.
 
 mod acts;
-mod admin;
 mod claims;
 mod companions;
 mod connections;
+pub(crate) mod info;
 mod join;
 mod join_request;
-mod journal;
+mod journal_writer;
+mod live_run;
+mod load;
 mod lookalike_names;
 mod open_game;
 mod outbox;
+mod player;
 mod spectators;
+mod table;
 #[cfg(test)]
 mod tests;
 mod timers;
+mod welcome;
 
+use std::collections::VecDeque;
+use std::net::IpAddr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub(crate) use admin::CommitState;
-pub use companions::Summons;
-pub use connections::ConnectionId;
-use connections::Links;
+pub use companions::CompanionRequest;
+use connections::Connections;
+use info::GameInfo;
 pub use join_request::JoinRequest;
-use open_game::Session;
-pub use outbox::{Frame, Outgoing, Output};
-use protocol::{ClientMessage, ErrorCode, Failure};
+use open_game::OpenGame;
+pub use outbox::{ConnectionId, Outgoing};
+use protocol::{Chat, ClientMessage, ErrorCode, Failure, RefusalCode, ServerMessage};
 
-use crate::GameSettings;
-use crate::save::error::OpenRunError;
-use crate::save::recovery::Recovery;
-use crate::store::{
-    JournalContent, JournalRow, Lease, RESTORE_ADVICE, Reply, Request, RunSelector, SavedRun, StoreError,
-};
+use super::settings::GameSettings;
+use crate::store::{Lease, Reply, Request, RunSelector, SavedRun, StoreError};
 
-/// A store that has not answered by now is taken to have failed.
 const STORE_TIMEOUT: Duration = Duration::from_secs(10);
-const RETRY_AFTER: Duration = Duration::from_millis(500);
+const RELOAD_RETRY_DELAY: Duration = Duration::from_millis(500);
 
-pub enum Mail {
-    Arrive(ConnectionId, Box<JoinRequest>),
-    /// A message, or why it could not be read.
-    Message(ConnectionId, Result<ClientMessage, String>),
-    Depart(ConnectionId),
-}
+/// A client's message, or the error text for a frame that did not parse.
+pub type ParseResult = Result<ClientMessage, String>;
 
 pub struct Host {
     name: Arc<str>,
-    rules: Arc<GameSettings>,
-    links: Links,
+    settings: Arc<GameSettings>,
+    conns: Connections,
     phase: Phase,
-    /// When to give up on the pending store request, if there is one.
-    awaited: Option<Instant>,
+    store_requests: VecDeque<Request>,
+    /// When the pending claim or commit times out. `None` if neither is pending.
+    store_deadline: Option<Instant>,
     stopping: bool,
 }
 
 enum Phase {
-    /// The store is being asked whether there is such a game.
+    /// Waiting for the store to say whether the game exists.
     Opening,
-    Open(Box<Session>),
-    /// There is no rollback: the game in memory was dropped, and is loaded again.
+    Open(Box<OpenGame>),
+    /// A failure made the host drop the game from memory. Loading it again replaces a rollback.
     Reloading {
         lease: Lease,
         cause: String,
@@ -72,89 +70,106 @@ enum Phase {
 }
 
 impl Host {
-    pub fn new(name: Arc<str>, rules: Arc<GameSettings>, now: Instant) -> Self {
-        let links = Links::new(rules.actions_per_second);
-        let mut host = Self { name, rules, links, phase: Phase::Opening, awaited: None, stopping: false };
-        let wanted = RunSelector::ByName(host.name.clone());
-        host.ask(now, Request::Claim(wanted));
-        host
+    pub fn new(name: Arc<str>, settings: Arc<GameSettings>, now: Instant) -> Self {
+        Self {
+            store_requests: [Request::Claim(RunSelector::ByName(name.clone()))].into(),
+            store_deadline: Some(now + STORE_TIMEOUT),
+            conns: Connections::new(settings.clone()),
+            phase: Phase::Opening,
+            stopping: false,
+            name,
+            settings,
+        }
     }
 
-    pub fn receive(&mut self, mail: Mail, now: Instant) {
-        self.guarded(now, |host| match mail {
-            Mail::Arrive(link, visitor) => {
-                host.links.add(link, *visitor);
-                host.answer_the_door(now);
-            }
-            Mail::Message(link, message) => match (host.links.screen(link, message, now), &mut host.phase) {
-                (Some(message), Phase::Open(session)) => session.obey(&mut host.links, link, message, now),
-                (Some(message), Phase::Reloading { cause, .. }) => host.links.decline(link, &message, cause),
-                _ => {}
-            },
-            Mail::Depart(link) => host.links.forget(link),
+    pub fn join(&mut self, request: JoinRequest, now: Instant) {
+        self.process(now, |host| {
+            host.conns.joining.insert(request.conn, request);
+            host.answer_join_requests(now);
         });
     }
 
-    /// Takes the reply to the latest request. The caller must drop replies to earlier ones.
-    pub fn hear_from_store(&mut self, reply: Reply, now: Instant) {
-        if self.awaited.take().is_none() {
+    pub fn handle_message(&mut self, conn: ConnectionId, message: ParseResult, now: Instant) {
+        self.process(now, |Self { conns, phase, .. }| match (conns.validate(conn, message, now), phase) {
+            (Some(message), Phase::Open(game)) => game.handle_message(conns, conn, message, now),
+            (Some(message), Phase::Reloading { cause, .. }) => {
+                conns.answer_unavailable(conn, &message, cause)
+            }
+            _ => {}
+        });
+    }
+
+    pub fn disconnect(&mut self, conn: ConnectionId, now: Instant) {
+        self.process(now, |host| host.conns.remove(conn));
+    }
+
+    /// Takes the reply to the latest request. The caller must drop replies to earlier requests.
+    pub fn handle_store_reply(&mut self, reply: Reply, now: Instant) {
+        if self.store_deadline.take().is_none() {
             return;
         }
-        self.guarded(now, |host| match (reply, &mut host.phase) {
+        self.process(now, |host| match (reply, &mut host.phase) {
             (Reply::Claimed(Ok(saved)), _) => host.open(saved, now),
-            (Reply::Committed(Ok(())), Phase::Open(session)) => {
-                session.journal.confirm(&mut host.links.outbox)
+            (Reply::Committed(Ok(())), Phase::Open(game)) => game.run.journal.confirm(&mut host.conns.outbox),
+            (Reply::Committed(Ok(())), _) => {}
+            (Reply::Claimed(Err(error @ StoreError::Damaged(_))), _) => {
+                host.finish(&load::bad_save(&host.name, &error.to_string()))
             }
-            (Reply::Claimed(Err(damage @ StoreError::Damaged(_))), _) => {
-                host.finish(&set_aside(&host.name, &damage))
+            (Reply::Claimed(Err(error)) | Reply::Committed(Err(error)), _) => {
+                host.handle_failure(&error, now)
             }
-            (Reply::Claimed(Err(error)) | Reply::Committed(Err(error)), _) => host.fail(&error, now),
-            (Reply::Committed(..), _) => {}
         });
     }
 
-    /// To be called at the deadline. Early or extra calls do no harm.
+    /// Call this at the `deadline`. Early or extra calls are harmless.
     pub fn wake(&mut self, now: Instant) {
-        self.guarded(now, |host| {
-            if host.awaited.is_some_and(|give_up_at| give_up_at <= now) {
-                host.fail(&StoreError::Failed("the store does not answer".into()), now);
+        self.process(now, |host| {
+            if host.store_deadline.is_some_and(|deadline| deadline <= now) {
+                host.handle_failure(&StoreError::Failed("the store does not answer".into()), now);
             }
-            match &host.phase {
-                Phase::Reloading { lease, retry_at, .. } if *retry_at <= now && host.awaited.is_none() => {
-                    let wanted = RunSelector::ById(lease.run.clone());
-                    host.ask(now, Request::Claim(wanted));
-                }
-                _ => {}
+            if let Phase::Reloading { lease, retry_at, .. } = &host.phase
+                && *retry_at <= now
+                && host.store_deadline.is_none()
+            {
+                host.send_to_store(Request::Claim(RunSelector::ById(lease.run.clone())), now);
             }
         });
     }
 
-    /// Folds the game, tells everyone, and finishes.
+    /// Starts a clean stop: a checkpoint is committed, and then every connection is closed.
     pub fn stop(&mut self, now: Instant) {
-        self.guarded(now, |host| host.stopping = true);
+        self.process(now, |host| host.stopping = true);
     }
 
-    pub fn poll(&mut self) -> Option<Output> {
-        self.links.outbox.pop()
+    pub fn poll_outgoing(&mut self) -> Option<(ConnectionId, Outgoing)> {
+        self.conns.outbox.pop()
+    }
+
+    pub fn poll_store_request(&mut self) -> Option<Request> {
+        self.store_requests.pop_front()
+    }
+
+    pub fn poll_companion_request(&mut self) -> Option<CompanionRequest> {
+        if let Phase::Open(game) = &mut self.phase { game.companions.requests.pop_front() } else { None }
     }
 
     pub fn deadline(&self) -> Option<Instant> {
-        let own = match &self.phase {
-            Phase::Open(session) if !self.stopping => session.deadline(&self.links),
-            Phase::Reloading { retry_at, .. } if self.awaited.is_none() => Some(*retry_at),
+        let phase_deadline = match &self.phase {
+            Phase::Open(game) if !self.stopping => game.deadline(&self.conns),
+            Phase::Reloading { retry_at, .. } if self.store_deadline.is_none() => Some(*retry_at),
             _ => None,
         };
-        own.into_iter().chain(self.awaited).min()
+        phase_deadline.into_iter().chain(self.store_deadline).min()
     }
 
-    /// False while so much waits for the store that no more should be taken in.
-    pub fn wants_mail(&self) -> bool {
-        !self.stopping && !self.links.outbox.is_backed_up()
+    /// False while the host is stopping, or while too many messages wait for a commit.
+    pub fn accepts_input(&self) -> bool {
+        !self.stopping && !self.conns.outbox.is_full()
     }
 
-    /// Whether the run has ended for good, so that a new one may have its name.
+    /// Whether the end of the run is committed, so that a new game may take the name.
     pub fn name_is_free(&self) -> bool {
-        matches!(&self.phase, Phase::Open(session) if session.is_over() && session.journal.is_settled())
+        matches!(&self.phase, Phase::Open(game) if game.run.is_over() && game.run.journal.is_flushed())
     }
 
     /// Once this is true and nothing is left to poll, the host can be dropped.
@@ -162,147 +177,185 @@ impl Host {
         matches!(self.phase, Phase::Done)
     }
 
-    /// The rows that the latest fold took in without the store ever seeing them. An audit of every
-    /// input needs these too.
-    pub fn folded_rows(&self) -> &[JournalRow] {
-        if let Phase::Open(session) = &self.phase { session.journal.folded() } else { &[] }
+    /// The journal rows that went straight into the latest checkpoint, and so never reached the store.
+    #[cfg(feature = "test-support")]
+    pub fn checkpointed_rows(&self) -> &[crate::store::JournalRow] {
+        if let Phase::Open(game) = &self.phase { &game.run.journal.checkpointed } else { &[] }
     }
 
-    /// Does one thing and all that follows from it. A panic costs only what was not yet committed.
-    fn guarded(&mut self, now: Instant, work: impl FnOnce(&mut Self)) {
-        let attempt = catch_unwind(AssertUnwindSafe(|| {
-            work(self);
-            self.follow_up(now);
-        }));
-        if attempt.is_err() {
-            self.fail(&StoreError::Failed("the game met an internal error".into()), now);
+    /// `None` while the game is loading.
+    pub(crate) fn info(&self, address_of: impl Fn(ConnectionId) -> Option<IpAddr>) -> Option<GameInfo> {
+        let Phase::Open(game) = &self.phase else { return None };
+        Some(GameInfo::new(&self.name, &game.run, &self.conns, address_of))
+    }
+
+    pub(crate) fn announce(&mut self, text: &str) {
+        let mut chat = Chat::new("Server", text);
+        chat.operator = true;
+        self.conns.broadcast(ServerMessage::Chat(chat));
+    }
+
+    /// Returns whether a hero was removed. While the game is reloading, fails with the cause.
+    pub(crate) fn remove_hero(&mut self, name: &str, now: Instant) -> Result<bool, String> {
+        if let Phase::Reloading { cause, .. } = &self.phase {
+            return Err(cause.clone());
+        }
+        let mut removed = false;
+        self.process(now, |Self { conns, phase, .. }| {
+            removed = if let Phase::Open(game) = phase { game.remove_hero(conns, name, now) } else { false };
+        });
+        Ok(removed)
+    }
+
+    pub(crate) fn close(&mut self, conn: ConnectionId, error: Failure, now: Instant) {
+        self.process(now, |host| host.conns.close(conn, error));
+    }
+
+    /// Loads the game again, because something else may have changed it in the store.
+    pub(crate) fn reload(&mut self, cause: &str, now: Instant) {
+        if matches!(self.phase, Phase::Open(_)) {
+            self.process(now, |host| host.handle_failure(&StoreError::Failed(cause.into()), now));
         }
     }
 
-    fn follow_up(&mut self, now: Instant) {
-        let Phase::Open(session) = &mut self.phase else {
-            if self.stopping || self.links.is_empty() && self.awaited.is_none() {
+    /// Closes every connection and finishes, without a checkpoint.
+    pub(crate) fn abort(&mut self, error: &Failure, now: Instant) {
+        self.reload(&error.message, now);
+        self.finish(error);
+    }
+
+    /// The journal position that must be committed for every change so far to be saved.
+    pub(super) fn uncommitted_position(&self) -> u64 {
+        match &self.phase {
+            Phase::Open(_) => self.conns.outbox.awaited_position(),
+            // An ended run finishes when its last player is removed, with nothing left to commit.
+            Phase::Done => 0,
+            Phase::Opening | Phase::Reloading { .. } => u64::MAX,
+        }
+    }
+
+    /// `None` while the commit is pending. After an error, the position may or may not be saved.
+    /// Call this after every event, because a reload reuses the positions of a failed commit.
+    pub(super) fn commit_outcome(&self, position: u64) -> Option<Result<(), String>> {
+        match &self.phase {
+            _ if self.conns.outbox.is_committed(position) => Some(Ok(())),
+            Phase::Open(_) => None,
+            Phase::Reloading { cause, .. } => Some(Err(cause.clone())),
+            Phase::Opening | Phase::Done => Some(Err("the game was closed first".into())),
+        }
+    }
+
+    pub(super) fn take_refusals(&mut self) -> Vec<RefusalCode> {
+        std::mem::take(&mut self.conns.outbox.refusals)
+    }
+
+    /// Handles one event and its consequences. A panic is treated like a failed commit.
+    fn process(&mut self, now: Instant, event: impl FnOnce(&mut Self)) {
+        let result = catch_unwind(AssertUnwindSafe(|| {
+            event(self);
+            self.advance(now);
+        }));
+        if result.is_err() {
+            self.handle_failure(&StoreError::Failed("the game met an internal error".into()), now);
+        }
+    }
+
+    /// Runs what has become due, and then starts the next commit or finishes.
+    fn advance(&mut self, now: Instant) {
+        let Phase::Open(game) = &mut self.phase else {
+            if self.stopping || self.conns.is_empty() && self.store_deadline.is_none() {
                 self.finish(&shutting_down());
             }
             return;
         };
         if !self.stopping {
-            session.review(&mut self.links, now);
-            session.review_companions(&self.name, &mut self.links, now);
+            game.update(&self.name, &mut self.conns, now);
         }
-        let leaving = self.stopping || session.is_abandoned(&self.links, now);
-        if self.awaited.is_some() {
+        if self.store_deadline.is_some() {
             return;
         }
-        if let Some(commit) = session.next_commit(&self.name, leaving, now) {
-            self.ask(now, Request::Commit(commit));
-        } else if leaving {
+        let unloading = self.stopping || game.should_unload(&self.conns, now);
+        if unloading {
+            game.run.journal.request_checkpoint();
+        }
+        if let Some(commit) = game.run.next_commit(&self.name, now) {
+            self.send_to_store(Request::Commit(commit), now);
+        } else if unloading {
             self.finish(&shutting_down());
         } else if self.name_is_free() {
-            self.links.send_newcomers_elsewhere();
+            self.conns.redirect_joining();
         }
     }
 
     fn open(&mut self, saved: Option<SavedRun>, now: Instant) {
-        let opened = match saved {
-            Some(saved) => self.recover(&saved, now).inspect_err(|_| {
-                // This claim has replaced any that the host held before.
-                self.phase = Phase::Opening;
-                self.links.outbox.ask(Request::Release(saved.lease));
-            }),
-            None => join::found(&self.name, &self.rules, &mut self.links, now),
+        let run = match saved {
+            Some(saved) => {
+                load::resume(&self.name, &self.settings, &self.conns, &saved, now).inspect_err(|_| {
+                    // The new lease replaced any earlier one, so `finish` must not release the earlier one.
+                    self.phase = Phase::Opening;
+                    self.store_requests.push_back(Request::Release(saved.lease.clone()));
+                })
+            }
+            None => load::create(&self.name, &self.settings, &mut self.conns, now),
         };
-        match opened {
-            Ok(session) => {
-                self.links.catch_up(session.recorder.view(), &session.recorder.snapshot());
-                self.phase = Phase::Open(Box::new(session));
-                self.answer_the_door(now);
+        match run {
+            Ok(run) => {
+                self.conns.resync(run.view(), &run.snapshot());
+                self.phase = Phase::Open(Box::new(OpenGame::new(run, self.settings.patience)));
+                self.answer_join_requests(now);
             }
-            Err(failure) => self.finish(&failure),
+            Err(error) => self.finish(&error),
         }
     }
 
-    fn recover(&self, saved: &SavedRun, now: Instant) -> Result<Session, Failure> {
-        let name = &self.name;
-        let recovered = Recovery::new(self.rules.content.clone()).resume(saved);
-        let recovered = recovered.map_err(|error| set_aside(name, &with_remedy(&error)))?;
-        let lost = recovered.diverged;
-        if lost > 0 && !join::accepts_rewind(&self.links, &recovered.run.roster) {
-            let actions = if lost == 1 { "action" } else { "actions" };
-            let message = format!(
-                "The game {name:?} stopped suddenly, and the rules or the content have changed since. \
-                 Open it once with the old version, or accept going back {lost} {actions}."
-            );
-            return Err(Failure::new(ErrorCode::NeedsRewind, message));
-        }
-        let mut session = Session::resumed(saved, recovered, &self.rules, now);
-        // All the rows of a journal must be written under one content.
-        if saved.content != JournalContent::Current {
-            session.journal.want_fold();
-        }
-        Ok(session)
-    }
-
-    fn answer_the_door(&mut self, now: Instant) {
+    fn answer_join_requests(&mut self, now: Instant) {
         match &mut self.phase {
-            Phase::Open(session) => session.answer_the_door(&mut self.links, now),
-            Phase::Reloading { cause, .. } => self.links.turn_newcomers_away(&unavailable(cause)),
+            Phase::Open(game) => join::answer_requests(&mut game.run, &mut self.conns, now),
+            Phase::Reloading { cause, .. } => self.conns.reject_joining(&unavailable(cause)),
             Phase::Opening => {}
-            Phase::Done => self.links.send_newcomers_elsewhere(),
+            Phase::Done => self.conns.redirect_joining(),
         }
     }
 
-    fn fail(&mut self, error: &StoreError, now: Instant) {
+    /// After a failed commit, claim or panic: drops the game from memory, and schedules a reload.
+    fn handle_failure(&mut self, error: &StoreError, now: Instant) {
         tracing::warn!(game = ?self.name, %error, "the game cannot be saved or loaded");
-        self.awaited = None;
+        self.store_deadline = None;
         let cause = error.to_string();
-        // Only these prove that a commit did not land.
-        let surely_lost = matches!(error, StoreError::Full | StoreError::Unreachable(_))
+        // After any other error, the commit may have succeeded.
+        let certainly_lost = matches!(error, StoreError::Full | StoreError::Unreachable(_))
             && matches!(self.phase, Phase::Open(_));
-        self.links.abandon_uncommitted(surely_lost, &cause, &unavailable(&cause));
-        let (lease, retry_at) = match &self.phase {
-            Phase::Open(session) if *error != StoreError::Full => (session.journal.lease().clone(), now),
-            Phase::Open(session) => (session.journal.lease().clone(), now + RETRY_AFTER),
-            Phase::Reloading { lease, .. } if *error != StoreError::Taken => {
-                (lease.clone(), now + RETRY_AFTER)
-            }
+        self.conns.discard_uncommitted(certainly_lost, &cause, &unavailable(&cause));
+        let (lease, delay) = match &self.phase {
+            Phase::Open(game) if *error != StoreError::Full => (&game.run.journal.lease, Duration::ZERO),
+            Phase::Open(game) => (&game.run.journal.lease, RELOAD_RETRY_DELAY),
+            Phase::Reloading { lease, .. } if *error != StoreError::Taken => (lease, RELOAD_RETRY_DELAY),
             _ => return self.finish(&unavailable(&cause)),
         };
-        self.phase = Phase::Reloading { lease, cause, retry_at };
+        self.phase = Phase::Reloading { lease: lease.clone(), cause, retry_at: now + delay };
     }
 
-    fn ask(&mut self, now: Instant, request: Request) {
-        self.awaited = Some(now + STORE_TIMEOUT);
-        self.links.outbox.ask(request);
+    fn send_to_store(&mut self, request: Request, now: Instant) {
+        self.store_deadline = Some(now + STORE_TIMEOUT);
+        self.store_requests.push_back(request);
     }
 
-    fn finish(&mut self, farewell: &Failure) {
-        self.links.dismiss_all(farewell);
-        self.awaited = None;
+    fn finish(&mut self, error: &Failure) {
+        self.conns.close_all(error);
+        self.store_deadline = None;
         match std::mem::replace(&mut self.phase, Phase::Done) {
-            Phase::Open(session) => self.links.outbox.ask(Request::Release(session.journal.lease().clone())),
-            Phase::Reloading { lease, .. } => self.links.outbox.ask(Request::Release(lease)),
+            Phase::Open(game) => self.store_requests.push_back(Request::Release(game.run.journal.lease)),
+            Phase::Reloading { lease, .. } => self.store_requests.push_back(Request::Release(lease)),
             Phase::Opening | Phase::Done => {}
         }
     }
 }
 
 pub(crate) fn shutting_down() -> Failure {
-    Failure::new(
-        ErrorCode::ShuttingDown,
-        "The host has stopped. The run is saved, and goes on when they start it again.",
-    )
+    let why = "The host has stopped. The run is saved, and goes on when they start it again.";
+    Failure::new(ErrorCode::ShuttingDown, why)
 }
 
 fn unavailable(cause: &str) -> Failure {
     Failure::new(ErrorCode::Unavailable, format!("The server cannot open the game just now: {cause}."))
-}
-
-fn with_remedy(error: &OpenRunError) -> String {
-    if error.is_damage() { format!("{error}; {RESTORE_ADVICE}") } else { error.to_string() }
-}
-
-fn set_aside(name: &str, cause: &dyn std::fmt::Display) -> Failure {
-    tracing::error!(game = ?name, cause = ?cause.to_string(), "a saved game is set aside");
-    Failure::new(ErrorCode::BadSave, format!("The saved game {name:?} is set aside untouched: {cause}."))
 }

@@ -1,23 +1,25 @@
-//! Commit, then tell: nothing leaves until the journal has everything that came before it.
+//! Commit, then tell: holds each outgoing message until all earlier journal entries are committed.
 
 use std::collections::VecDeque;
 
-use protocol::{Failure, ServerMessage};
+use engine::Refusal;
+use protocol::{ErrorCode, Failure, RefusalCode, Refused, ServerMessage};
 
-use super::{ConnectionId, Summons};
-pub use crate::save::replay::Frame;
-use crate::store::Request;
+use crate::save::replay::Frame;
 
-/// With this many letters waiting for the store, the host takes no more mail.
-const BACKLOG: usize = 256;
+const MAX_WAITING: usize = 256;
+
+/// Unique within a server. A later connection has a higher id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ConnectionId(pub u64);
 
 #[derive(Clone, Debug)]
 pub enum Outgoing {
     Frame(Frame),
-    /// An error, after which the connection is closed.
-    Farewell(Box<Failure>),
-    /// This host is not the one for the name any more. The lobby knows which is.
-    Elsewhere,
+    /// Send this error, and close the connection.
+    Close(Box<Failure>),
+    /// The connection is at the wrong host, and must look its game up again.
+    Redirect,
 }
 
 impl From<ServerMessage> for Outgoing {
@@ -26,103 +28,118 @@ impl From<ServerMessage> for Outgoing {
     }
 }
 
-#[derive(Debug)]
-pub enum Output {
-    Send(ConnectionId, Outgoing),
-    Store(Request),
-    /// A companion is to be started, and to arrive like any visitor.
-    Summon(Box<Summons>),
+/// What happens to a waiting message if the commit that it waits for fails.
+#[derive(Clone, Copy)]
+pub(super) enum OnCommitFailure {
+    /// For game state, which may not have been saved.
+    Discard,
+    /// For messages that do not depend on game state, such as chat.
+    Send,
+    /// Refuse the act with this `seq` as unavailable, because the original reason may not have been saved.
+    RefuseUnsaved(u64),
+    /// Close the connection as unavailable, because the original reason may not have been saved.
+    CloseUnavailable,
 }
 
-/// What becomes of a letter if the commit before it fails.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Standing {
-    /// It tells of the game, which is now in doubt.
-    Void,
-    /// It holds all the same, as a line of chat does.
-    Sound,
-    /// It refuses the act of this `seq`, which stays refused, for a reason that is now in doubt.
-    Refusal(u64),
-    /// It ends the connection, which stays ended, for a reason that is now in doubt.
-    Dismissal,
-}
-
-struct Letter {
-    after: u64,
-    to: ConnectionId,
+struct Waiting {
+    position: u64,
+    conn: ConnectionId,
     body: Outgoing,
-    standing: Standing,
+    on_failure: OnCommitFailure,
 }
 
 #[derive(Default)]
 pub(super) struct Outbox {
-    ready: VecDeque<Output>,
-    waiting: VecDeque<Letter>,
-    /// The journal's last position, if that is not yet committed.
+    /// The codes of recently refused acts, which the game's task collects for metrics.
+    pub refusals: Vec<RefusalCode>,
+    ready: VecDeque<(ConnectionId, Outgoing)>,
+    waiting: VecDeque<Waiting>,
+    /// The journal's last position. `None` if that position is committed.
     uncommitted: Option<u64>,
-    /// The last position that the store has confirmed.
     committed: u64,
 }
 
 impl Outbox {
-    pub(super) fn pop(&mut self) -> Option<Output> {
+    pub(super) fn pop(&mut self) -> Option<(ConnectionId, Outgoing)> {
         self.ready.pop_front()
     }
 
-    pub(super) fn ask(&mut self, request: Request) {
-        self.ready.push_back(Output::Store(request));
-    }
-
-    /// It need not wait for the store, since the companion's welcome will.
-    pub(super) fn summon(&mut self, summons: Summons) {
-        self.ready.push_back(Output::Summon(Box::new(summons)));
-    }
-
-    pub(super) fn post(&mut self, to: ConnectionId, body: Outgoing, standing: Standing) {
+    pub(super) fn push(&mut self, conn: ConnectionId, body: Outgoing, on_failure: OnCommitFailure) {
         match self.uncommitted {
-            Some(after) => self.waiting.push_back(Letter { after, to, body, standing }),
-            None => self.ready.push_back(Output::Send(to, body)),
+            Some(position) => self.waiting.push_back(Waiting { position, conn, body, on_failure }),
+            None => self.ready.push_back((conn, body)),
         }
     }
 
-    /// From now on, letters wait for this position.
-    pub(super) fn wrote(&mut self, position: u64) {
+    pub(super) fn send(&mut self, conn: ConnectionId, message: ServerMessage) {
+        self.push(conn, message.into(), OnCommitFailure::Send);
+    }
+
+    pub(super) fn send_state(&mut self, conn: ConnectionId, body: impl Into<Outgoing>) {
+        self.push(conn, body.into(), OnCommitFailure::Discard);
+    }
+
+    pub(super) fn send_error(&mut self, conn: ConnectionId, code: ErrorCode, why: impl Into<String>) {
+        self.send(conn, ServerMessage::Error(Failure::new(code, why)));
+    }
+
+    pub(super) fn refuse_act(&mut self, conn: ConnectionId, seq: u64, code: RefusalCode, why: &str) {
+        self.refusals.push(code);
+        self.send(conn, ServerMessage::Refused(Refused::new(seq, code, why)));
+    }
+
+    pub(super) fn refuse_by_rules(&mut self, conn: ConnectionId, seq: u64, refusal: &Refusal) {
+        self.refusals.push(refusal.code());
+        let message = ServerMessage::Refused(Refused::new(seq, refusal.code(), refusal.to_string()));
+        self.push(conn, message.into(), OnCommitFailure::RefuseUnsaved(seq));
+    }
+
+    pub(super) fn refuse_unsaved(&mut self, conn: ConnectionId, seq: u64, cause: &str) {
+        self.refusals.push(RefusalCode::Unavailable);
+        self.send(conn, unsaved_refusal(seq, cause));
+    }
+
+    /// Messages pushed from now on wait until `position` is committed.
+    pub(super) fn hold_until(&mut self, position: u64) {
         self.uncommitted = Some(position);
     }
 
-    pub(super) fn committed(&mut self, position: u64) {
-        self.committed = position;
-        self.uncommitted.take_if(|last| *last <= position);
-        while let Some(letter) = self.waiting.pop_front_if(|letter| letter.after <= position) {
-            self.ready.push_back(Output::Send(letter.to, letter.body));
+    pub(super) fn release_up_to(&mut self, committed: u64) {
+        self.committed = committed;
+        self.uncommitted.take_if(|last| *last <= committed);
+        while let Some(message) = self.waiting.pop_front_if(|message| message.position <= committed) {
+            self.ready.push_back((message.conn, message.body));
         }
     }
 
-    /// The position that a letter posted now waits for.
-    pub(super) fn horizon(&self) -> u64 {
+    /// The journal position that a message pushed now would wait for, or 0 if it would not wait.
+    pub(super) fn awaited_position(&self) -> u64 {
         self.uncommitted.unwrap_or(0)
     }
 
-    /// Whether a letter posted at this horizon has left.
-    pub(super) fn has_told(&self, horizon: u64) -> bool {
-        horizon <= self.committed
+    pub(super) fn is_committed(&self, position: u64) -> bool {
+        position <= self.committed
     }
 
-    /// Sends what waits, without a word of the game that is in doubt.
-    pub(super) fn abandon_uncommitted(&mut self, refusal: impl Fn(u64) -> Outgoing, farewell: &Failure) {
+    pub(super) fn handle_commit_failure(&mut self, cause: &str, unavailable: &Failure) {
         self.uncommitted = None;
-        for letter in self.waiting.drain(..) {
-            let body = match letter.standing {
-                Standing::Void => continue,
-                Standing::Sound => letter.body,
-                Standing::Refusal(seq) => refusal(seq),
-                Standing::Dismissal => Outgoing::Farewell(Box::new(farewell.clone())),
+        for message in self.waiting.drain(..) {
+            let body = match message.on_failure {
+                OnCommitFailure::Discard => continue,
+                OnCommitFailure::Send => message.body,
+                OnCommitFailure::RefuseUnsaved(seq) => unsaved_refusal(seq, cause).into(),
+                OnCommitFailure::CloseUnavailable => Outgoing::Close(Box::new(unavailable.clone())),
             };
-            self.ready.push_back(Output::Send(letter.to, body));
+            self.ready.push_back((message.conn, body));
         }
     }
 
-    pub(super) fn is_backed_up(&self) -> bool {
-        self.waiting.len() >= BACKLOG
+    pub(super) fn is_full(&self) -> bool {
+        self.waiting.len() >= MAX_WAITING
     }
+}
+
+fn unsaved_refusal(seq: u64, cause: &str) -> ServerMessage {
+    let why = format!("That was not saved, so it did not happen: {cause}.");
+    ServerMessage::Refused(Refused::new(seq, RefusalCode::Unavailable, why))
 }

@@ -8,180 +8,179 @@ fn claim(name: &str) -> Hello {
 
 #[test]
 fn the_same_token_takes_the_hero_and_displaces_the_older_connection() {
-    let (mut bench, older, _) = Bench::new(CALM).with_party();
-    let newer = bench.arrive(hello("Ada"));
-    bench.act(older, Action::Wait);
-    assert_eq!((bench.farewell(older), bench.id(newer)), (Some(ErrorCode::Displaced), bench.id(older)));
-    assert_eq!(bench.me(newer).last_seq, 0);
+    let (mut rig, older, _) = Rig::new(CALM).with_party();
+    let newer = rig.join(hello("Ada"));
+    rig.act(older, Action::Wait);
+    assert_eq!((rig.close_error(older), rig.id(newer)), (Some(ErrorCode::Displaced), rig.id(older)));
+    assert_eq!(rig.hero(newer).last_seq, 0);
 }
 
 #[test]
 fn a_late_hello_on_an_older_connection_leaves_the_newer_one_and_its_hero_alone() {
-    let mut bench = Bench::new(CALM);
-    let (older, newer) = (bench.dial(), bench.arrive(hello("Ada")));
-    bench.send(newer, ClientMessage::Leave);
-    bench.greet(older, hello("Ada"));
-    assert_eq!([older, newer].map(|link| bench.farewell(link)), [Some(ErrorCode::Displaced), None]);
-    assert_eq!(bench.me(newer).state, HeroState::Away);
+    let mut rig = Rig::new(CALM);
+    let (older, newer) = (rig.connect(), rig.join(hello("Ada")));
+    rig.send(newer, ClientMessage::Leave);
+    rig.send_hello(older, hello("Ada"));
+    assert_eq!([older, newer].map(|conn| rig.close_error(conn)), [Some(ErrorCode::Displaced), None]);
+    assert_eq!(rig.hero(newer).state, HeroState::Away);
 }
 
 #[test]
 fn joining_again_brings_a_hero_back_unless_they_stay_away() {
-    let (mut bench, ada, _) = Bench::new(CALM).with_party();
-    bench.send(ada, ClientMessage::Leave);
-    let ada = bench.arrive(hello_with("Ada", |hello| hello.stay_away = true));
-    assert_eq!(bench.me(ada).state, HeroState::Away);
-    let ada = bench.arrive(hello("Ada"));
-    assert_eq!(bench.me(ada).state, HeroState::Standing);
+    let (mut rig, ada, _) = Rig::new(CALM).with_party();
+    rig.send(ada, ClientMessage::Leave);
+    let ada = rig.join(hello_with("Ada", |hello| hello.stay_away = true));
+    assert_eq!(rig.hero(ada).state, HeroState::Away);
+    let ada = rig.join(hello("Ada"));
+    assert_eq!(rig.hero(ada).state, HeroState::Standing);
 }
 
 #[test]
 fn a_name_is_taken_whatever_its_case() {
-    let (mut bench, ..) = Bench::new(CALM).with_party();
-    assert_eq!(bench.knock(hello("ADA")), Some(ErrorCode::NameTaken));
+    let (mut rig, ..) = Rig::new(CALM).with_party();
+    assert_eq!(rig.try_join(hello("ADA")), Some(ErrorCode::NameTaken));
 }
 
 #[test]
 fn a_private_game_needs_its_invite_code_from_strangers_only() {
     let invited = |name, code: &str| hello_with(name, |hello| hello.invite = Some(code.into()));
-    let mut bench = Bench::new(CALM);
-    bench.arrive(invited("Ada", "torch"));
-    assert_eq!(bench.knock(hello("Bo")), Some(ErrorCode::BadPassword));
-    assert_eq!(bench.knock(invited("Bo", "lamp")), Some(ErrorCode::BadPassword));
-    assert_eq!(bench.knock(invited("Bo", "torch")), None);
-    assert_eq!(bench.knock(hello("Bo")), None);
+    let mut rig = Rig::new(CALM);
+    rig.join(invited("Ada", "torch"));
+    assert_eq!(rig.try_join(hello("Bo")), Some(ErrorCode::BadPassword));
+    assert_eq!(rig.try_join(invited("Bo", "lamp")), Some(ErrorCode::BadPassword));
+    assert_eq!(rig.try_join(invited("Bo", "torch")), None);
+    assert_eq!(rig.try_join(hello("Bo")), None);
 }
 
 #[test]
-fn a_locked_game_admits_only_its_own_players() {
-    let (mut bench, ada, _) = Bench::new(CALM).with_party();
-    bench.send(ada, ClientMessage::Lock { locked: true });
-    assert_eq!([hello("Cy"), hello("Bo")].map(|it| bench.knock(it)), [Some(ErrorCode::GameFull), None]);
-    bench.send(ada, ClientMessage::Lock { locked: false });
-    assert_eq!(bench.knock(hello("Cy")), None);
+fn a_locked_game_accepts_only_its_own_players() {
+    let (mut rig, ada, _) = Rig::new(CALM).with_party();
+    rig.send(ada, ClientMessage::Lock { locked: true });
+    assert_eq!([hello("Cy"), hello("Bo")].map(|it| rig.try_join(it)), [Some(ErrorCode::GameFull), None]);
+    rig.send(ada, ClientMessage::Lock { locked: false });
+    assert_eq!(rig.try_join(hello("Cy")), None);
 }
 
 #[test]
 fn only_whoever_made_the_game_can_lock_or_remove() {
-    let (mut bench, ada, bo) = Bench::new(CALM).with_party();
-    bench.send(bo, ClientMessage::Lock { locked: true });
-    bench.send(bo, ClientMessage::Remove { hero: bench.id(ada) });
-    assert_eq!(bench.complaints(bo), [ErrorCode::NotAllowed; 2]);
-    assert_eq!((bench.farewell(ada), bench.knock(hello("Cy"))), (None, None));
+    let (mut rig, ada, bo) = Rig::new(CALM).with_party();
+    rig.send(bo, ClientMessage::Lock { locked: true });
+    rig.send(bo, ClientMessage::Remove { hero: rig.id(ada) });
+    assert_eq!(rig.errors(bo), [ErrorCode::NotAllowed; 2]);
+    assert_eq!((rig.close_error(ada), rig.try_join(hello("Cy"))), (None, None));
 }
 
 #[test]
 fn a_removed_player_stays_out_even_after_a_crash() {
-    let (mut bench, ada, bo) = Bench::new(CALM).with_party();
-    bench.send(ada, ClientMessage::Remove { hero: bench.id(bo) });
-    assert_eq!((bench.farewell(bo), bench.view(ada).heroes().count()), (Some(ErrorCode::Removed), 1));
-    bench.crash();
-    assert_eq!(bench.knock(hello("Bo")), Some(ErrorCode::BadToken));
+    let (mut rig, ada, bo) = Rig::new(CALM).with_party();
+    rig.send(ada, ClientMessage::Remove { hero: rig.id(bo) });
+    assert_eq!((rig.close_error(bo), rig.view(ada).heroes().count()), (Some(ErrorCode::Removed), 1));
+    rig.crash();
+    assert_eq!(rig.try_join(hello("Bo")), Some(ErrorCode::BadToken));
 }
 
 #[test]
 fn a_friend_can_vouch_for_someone_who_lost_their_token() {
-    let (mut bench, ada, bo) = Bench::new(CALM).with_party();
-    let hero = bench.id(bo);
-    bench.depart(bo);
-    let claimant = bench.arrive(claim("Bo"));
-    assert!(bench.clients[&claimant].heard.is_empty());
-    assert!(bench.clients[&ada].heard.contains(&ServerMessage::Claim(Claim::new(hero, true))));
-    bench.send(ada, ClientMessage::Vouch { hero, yes: true });
-    assert_eq!(bench.id(claimant), hero);
-    assert_eq!(bench.knock(hello("Bo")), Some(ErrorCode::NameTaken));
+    let (mut rig, ada, bo) = Rig::new(CALM).with_party();
+    let hero = rig.id(bo);
+    rig.disconnect(bo);
+    let claimant = rig.join(claim("Bo"));
+    assert!(rig.clients[&claimant].received.is_empty());
+    assert!(rig.clients[&ada].received.contains(&ServerMessage::Claim(Claim::new(hero, true))));
+    rig.send(ada, ClientMessage::Vouch { hero, yes: true });
+    assert_eq!(rig.id(claimant), hero);
+    assert_eq!(rig.try_join(hello("Bo")), Some(ErrorCode::NameTaken));
 }
 
 #[test]
-fn a_claim_fails_on_a_no_on_silence_and_when_the_hero_comes_back() {
-    let endings: [fn(&mut Bench, ConnectionId, Id); 3] = [
-        |bench, ada, hero| bench.send(ada, ClientMessage::Vouch { hero, yes: false }),
-        |bench, _, _| bench.pass(60),
-        |bench, _, _| _ = bench.arrive(hello("Bo")),
+fn a_claim_fails_on_a_no_on_a_timeout_and_when_the_hero_comes_back() {
+    let endings: [fn(&mut Rig, ConnectionId, Id); 3] = [
+        |rig, ada, hero| rig.send(ada, ClientMessage::Vouch { hero, yes: false }),
+        |rig, _, _| rig.advance(60),
+        |rig, _, _| _ = rig.join(hello("Bo")),
     ];
     for ending in endings {
-        let (mut bench, ada, bo) = Bench::new(CALM).with_party();
-        let hero = bench.id(bo);
-        bench.depart(bo);
-        let claimant = bench.arrive(claim("Bo"));
-        assert_eq!(bench.farewell(claimant), None);
-        ending(&mut bench, ada, hero);
-        assert_eq!(bench.farewell(claimant), Some(ErrorCode::NameTaken));
-        assert!(bench.clients[&ada].heard.contains(&ServerMessage::Claim(Claim::new(hero, false))));
+        let (mut rig, ada, bo) = Rig::new(CALM).with_party();
+        let hero = rig.id(bo);
+        rig.disconnect(bo);
+        let claimant = rig.join(claim("Bo"));
+        assert_eq!(rig.close_error(claimant), None);
+        ending(&mut rig, ada, hero);
+        assert_eq!(rig.close_error(claimant), Some(ErrorCode::NameTaken));
+        assert!(rig.clients[&ada].received.contains(&ServerMessage::Claim(Claim::new(hero, false))));
     }
 }
 
 #[test]
 fn a_hero_cannot_be_claimed_while_played_or_with_no_one_to_vouch() {
-    let (mut bench, ada, bo) = Bench::new(CALM).with_party();
-    assert_eq!(bench.knock(claim("Bo")), Some(ErrorCode::NameTaken));
-    bench.depart(ada);
-    bench.depart(bo);
-    assert_eq!(bench.knock(claim("Bo")), Some(ErrorCode::NameTaken));
+    let (mut rig, ada, bo) = Rig::new(CALM).with_party();
+    assert_eq!(rig.try_join(claim("Bo")), Some(ErrorCode::NameTaken));
+    rig.disconnect(ada);
+    rig.disconnect(bo);
+    assert_eq!(rig.try_join(claim("Bo")), Some(ErrorCode::NameTaken));
 }
 
 #[test]
 fn a_name_is_free_once_the_end_of_its_run_is_stored() {
-    let mut bench = Bench::new("1>");
-    let ada = bench.arrive(hello("Ada"));
-    bench.act(ada, Action::step(Dir::E));
-    bench.set_disk(Disk::Stalled);
-    bench.act(ada, Action::Descend);
-    let bo = bench.arrive(hello("Bo"));
-    let is_free =
-        |bench: &Bench| (bench.host.as_ref().unwrap().name_is_free(), bench.clients[&bo].sent_elsewhere);
-    assert_eq!(is_free(&bench), (false, false));
-    bench.set_disk(Disk::Sound);
-    assert_eq!(is_free(&bench), (true, true));
-    bench.depart(ada);
+    let mut rig = Rig::new("1>");
+    let ada = rig.join(hello("Ada"));
+    rig.act(ada, Action::step(Dir::E));
+    rig.set_disk(Disk::Stalled);
+    rig.act(ada, Action::Descend);
+    let bo = rig.join(hello("Bo"));
+    let is_free = |rig: &Rig| (rig.host.as_ref().unwrap().name_is_free(), rig.clients[&bo].redirected);
+    assert_eq!(is_free(&rig), (false, false));
+    rig.set_disk(Disk::Healthy);
+    assert_eq!(is_free(&rig), (true, true));
+    rig.disconnect(ada);
     let old_run = hello_with("Ada", |hello| hello.run = Some("run 0".into()));
-    assert_eq!(bench.knock(old_run), Some(ErrorCode::NoGame));
-    let bo = bench.arrive(hello("Bo"));
-    assert_eq!((bench.view(bo).status, bench.view(bo).heroes().count()), (Status::Playing, 1));
+    assert_eq!(rig.try_join(old_run), Some(ErrorCode::NoGame));
+    let bo = rig.join(hello("Bo"));
+    assert_eq!((rig.view(bo).status, rig.view(bo).heroes().count()), (Status::Playing, 1));
 }
 
 #[test]
 fn a_stranger_cannot_vouch_for_their_own_second_connection_even_after_a_crash() {
-    let mut bench = Bench::new(CALM);
-    let ada = bench.arrive(hello("Ada"));
-    bench.depart(ada);
-    bench.arrive(hello("Eve"));
-    assert_eq!(bench.knock(claim("Ada")), Some(ErrorCode::NameTaken));
-    bench.crash();
-    bench.arrive(hello("Eve"));
-    assert_eq!(bench.knock(claim("Ada")), Some(ErrorCode::NameTaken));
+    let mut rig = Rig::new(CALM);
+    let ada = rig.join(hello("Ada"));
+    rig.disconnect(ada);
+    rig.join(hello("Eve"));
+    assert_eq!(rig.try_join(claim("Ada")), Some(ErrorCode::NameTaken));
+    rig.crash();
+    rig.join(hello("Eve"));
+    assert_eq!(rig.try_join(claim("Ada")), Some(ErrorCode::NameTaken));
 }
 
 #[test]
 fn only_those_who_have_played_beside_a_hero_are_asked_and_can_answer() {
-    let (mut bench, ada, bo) = Bench::new("1.2.3").with_party();
-    let hero = bench.id(bo);
-    bench.depart(bo);
-    let (eve, claimant) = (bench.arrive(hello("Eve")), bench.arrive(claim("Bo")));
-    [true, false].into_iter().for_each(|yes| bench.send(eve, ClientMessage::Vouch { hero, yes }));
-    assert_eq!(bench.complaints(eve), [ErrorCode::NotAllowed; 2]);
-    assert!(!bench.clients[&eve].heard.contains(&ServerMessage::Claim(Claim::new(hero, true))));
-    bench.send(ada, ClientMessage::Vouch { hero, yes: true });
-    assert_eq!(bench.id(claimant), hero);
+    let (mut rig, ada, bo) = Rig::new("1.2.3").with_party();
+    let hero = rig.id(bo);
+    rig.disconnect(bo);
+    let (eve, claimant) = (rig.join(hello("Eve")), rig.join(claim("Bo")));
+    [true, false].into_iter().for_each(|yes| rig.send(eve, ClientMessage::Vouch { hero, yes }));
+    assert_eq!(rig.errors(eve), [ErrorCode::NotAllowed; 2]);
+    assert!(!rig.clients[&eve].received.contains(&ServerMessage::Claim(Claim::new(hero, true))));
+    rig.send(ada, ClientMessage::Vouch { hero, yes: true });
+    assert_eq!(rig.id(claimant), hero);
 
     // Now Eve has played beside Bo.
-    bench.depart(claimant);
-    let claimant = bench.arrive(hello_with("Bo", |hello| hello.claim = true));
-    bench.send(eve, ClientMessage::Vouch { hero, yes: true });
-    assert_eq!(bench.id(claimant), hero);
+    rig.disconnect(claimant);
+    let claimant = rig.join(hello_with("Bo", |hello| hello.claim = true));
+    rig.send(eve, ClientMessage::Vouch { hero, yes: true });
+    assert_eq!(rig.id(claimant), hero);
 }
 
 #[test]
 fn a_name_that_is_drawn_alike_is_taken_for_players_and_spectators() {
-    let mut bench = Bench::new(CALM);
-    bench.arrive(hello("Zoë Lee"));
+    let mut rig = Rig::new(CALM);
+    rig.join(hello("Zoë Lee"));
     for twin in ["Zoë\u{200b} Lee", "Zoe\u{308} Lee"] {
         for spectate in [false, true] {
             assert_eq!(
-                bench.knock(hello_with(twin, |hello| hello.spectate = spectate)),
+                rig.try_join(hello_with(twin, |hello| hello.spectate = spectate)),
                 Some(ErrorCode::NameTaken)
             );
         }
     }
-    assert_eq!(bench.knock(hello_with("Zoë Lee", |hello| hello.spectate = true)), None);
+    assert_eq!(rig.try_join(hello_with("Zoë Lee", |hello| hello.spectate = true)), None);
 }

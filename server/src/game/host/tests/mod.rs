@@ -1,4 +1,4 @@
-//! A host's rules, on virtual time: draw a room, send messages, and look at what comes back.
+//! Tests a host on virtual time: draw a room, send messages, and check the replies.
 
 mod acts;
 mod commits;
@@ -20,47 +20,46 @@ use protocol::{
     ServerMessage, Status, Table, View,
 };
 
-use super::{ConnectionId, Host, JoinRequest, Mail, Outgoing, Output, Summons};
-use crate::GameSettings;
+use super::{CompanionRequest, ConnectionId, Host, JoinRequest, Outgoing};
+use crate::game::settings::GameSettings;
 use crate::store::{MemoryStore, Reply, Request, RunId, SavedRun, StoreError};
 
 static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
 
 const SEED: &str = "a seed that stays secret";
-/// Both heroes face one orc, which outlasts any test.
+/// Both heroes stand next to one orc, which has too much health to die in a test.
 const FIGHT: &str = "1O2";
 const CALM: &str = "1..2";
 
-/// One host at a time, its store, and all that its connections have heard.
-struct Bench {
-    rules: GameSettings,
+/// A host, its store and its clients. The host is replaced after a crash or a stop.
+struct Rig {
+    settings: GameSettings,
     host: Option<Host>,
     now: Instant,
     store: MemoryStore,
     disk: Disk,
-    /// Changes each game as it is loaded.
+    /// Modifies each saved run as it is loaded.
     tamper: fn(&mut SavedRun),
-    unserved: VecDeque<Request>,
-    served: Vec<Request>,
-    /// Companions that have yet to come.
-    summoned: VecDeque<Summons>,
+    pending_requests: VecDeque<Request>,
+    served_requests: Vec<Request>,
+    companion_requests: VecDeque<CompanionRequest>,
     clients: BTreeMap<ConnectionId, Client>,
 }
 
 #[derive(Clone, PartialEq)]
 enum Disk {
-    Sound,
-    /// Requests queue up.
+    Healthy,
+    /// Store requests queue up, unanswered.
     Stalled,
-    /// Commits fail and leave no trace.
+    /// Commits fail, and write nothing.
     Failing(StoreError),
 }
 
 #[derive(Default)]
 struct Client {
-    heard: Vec<ServerMessage>,
-    farewell: Option<Failure>,
-    sent_elsewhere: bool,
+    received: Vec<ServerMessage>,
+    close_error: Option<Failure>,
+    redirected: bool,
     you: Id,
     view: Option<View>,
     table: Table,
@@ -79,97 +78,94 @@ fn hello_with(name: &str, change: impl FnOnce(&mut Hello)) -> Hello {
     hello
 }
 
-impl Bench {
+impl Rig {
     fn new(map: &str) -> Self {
         let text = format!(
             "map = '''\n{map}'''\nhero_hp = 900\n[legend]\nO = {{ monster = 'orc', awake = true, hp = 9000 }}"
         );
-        let mut rules = GameSettings::new(CONTENT.clone());
-        rules.scenario = Some(Arc::new(Scenario::parse(&TomlFile::new("test", &text), &CONTENT).unwrap()));
-        let (host, store, unserved, served, clients) = Default::default();
+        let mut settings = GameSettings::new(CONTENT.clone());
+        settings.scenario = Some(Arc::new(Scenario::parse(&TomlFile::new("test", &text), &CONTENT).unwrap()));
+        let (host, store, pending_requests, served_requests, clients) = Default::default();
         Self {
-            rules,
+            settings,
             host,
             now: Instant::now(),
             store,
-            disk: Disk::Sound,
+            disk: Disk::Healthy,
             tamper: |_| {},
-            unserved,
-            served,
-            summoned: VecDeque::new(),
+            pending_requests,
+            served_requests,
+            companion_requests: VecDeque::new(),
             clients,
         }
     }
 
     /// Ada makes the game, and Bo joins it.
     fn with_party(mut self) -> (Self, ConnectionId, ConnectionId) {
-        let (ada, bo) = (self.arrive(hello("Ada")), self.arrive(hello("Bo")));
+        let (ada, bo) = (self.join(hello("Ada")), self.join(hello("Bo")));
         (self, ada, bo)
     }
 
-    /// A connection that has yet to say hello.
-    fn dial(&mut self) -> ConnectionId {
-        let link = ConnectionId(self.clients.len() as u64);
-        self.clients.insert(link, Client::default());
-        link
+    /// Opens a connection without sending a `hello`.
+    fn connect(&mut self) -> ConnectionId {
+        let conn = ConnectionId(self.clients.len() as u64);
+        self.clients.insert(conn, Client::default());
+        conn
     }
 
-    fn arrive(&mut self, hello: Hello) -> ConnectionId {
-        let link = self.dial();
-        self.greet(link, hello);
-        link
+    fn join(&mut self, hello: Hello) -> ConnectionId {
+        let conn = self.connect();
+        self.send_hello(conn, hello);
+        conn
     }
 
-    fn greet(&mut self, link: ConnectionId, mut hello: Hello) {
-        self.host.get_or_insert_with(|| Host::new("crypt".into(), Arc::new(self.rules.clone()), self.now));
-        let (token, run) = (hello.token.take().unwrap(), RunId(format!("run {}", link.0).into()));
-        self.mail(Mail::Arrive(
-            link,
-            Box::new(JoinRequest::new(hello, token, run, SEED.into(), Default::default())),
-        ));
+    fn send_hello(&mut self, conn: ConnectionId, mut hello: Hello) {
+        self.host.get_or_insert_with(|| Host::new("crypt".into(), Arc::new(self.settings.clone()), self.now));
+        let (token, run) = (hello.token.take().unwrap(), RunId(format!("run {}", conn.0).into()));
+        let request = JoinRequest::new(conn, hello, token, run, SEED.into(), Default::default());
+        self.call(|host, now| host.join(request, now));
     }
 
-    /// The code with which this hello is turned away, if it is.
-    fn knock(&mut self, hello: Hello) -> Option<ErrorCode> {
-        let link = self.arrive(hello);
-        self.farewell(link)
+    /// Returns the rejection's code, or `None` if the `hello` is accepted.
+    fn try_join(&mut self, hello: Hello) -> Option<ErrorCode> {
+        let conn = self.join(hello);
+        self.close_error(conn)
     }
 
-    fn depart(&mut self, link: ConnectionId) {
-        self.mail(Mail::Depart(link));
+    fn disconnect(&mut self, conn: ConnectionId) {
+        self.call(|host, now| host.disconnect(conn, now));
     }
 
-    fn send(&mut self, link: ConnectionId, message: ClientMessage) {
-        self.mail(Mail::Message(link, Ok(message)));
+    fn send(&mut self, conn: ConnectionId, message: ClientMessage) {
+        self.call(|host, now| host.handle_message(conn, Ok(message), now));
     }
 
     /// Returns the act's `seq`.
-    fn act(&mut self, link: ConnectionId, action: Action) -> u64 {
-        let client = self.clients.get_mut(&link).unwrap();
+    fn act(&mut self, conn: ConnectionId, action: Action) -> u64 {
+        let client = self.clients.get_mut(&conn).unwrap();
         client.seq += 1;
         let seq = client.seq;
-        self.send(link, ClientMessage::Act(Act::new(seq, action)));
+        self.send(conn, ClientMessage::Act(Act::new(seq, action)));
         seq
     }
 
     /// In a fight, spends the hero's turn and leaves another act held. Returns its `seq`.
-    fn hold(&mut self, link: ConnectionId) -> u64 {
-        self.act(link, Action::Wait);
-        self.act(link, Action::Wait)
+    fn hold(&mut self, conn: ConnectionId) -> u64 {
+        self.act(conn, Action::Wait);
+        self.act(conn, Action::Wait)
     }
 
-    fn mail(&mut self, mail: Mail) {
-        self.host.as_mut().unwrap().receive(mail, self.now);
+    fn call(&mut self, event: impl FnOnce(&mut Host, Instant)) {
+        event(self.host.as_mut().unwrap(), self.now);
         self.settle();
     }
 
     /// The host is woken only at the deadlines that it asks for.
-    fn pass(&mut self, seconds: u64) {
+    fn advance(&mut self, seconds: u64) {
         let end = self.now + Duration::from_secs(seconds);
         while let Some(due) = self.host.as_ref().and_then(Host::deadline).filter(|&due| due <= end) {
             self.now = self.now.max(due);
-            self.host.as_mut().unwrap().wake(self.now);
-            self.settle();
+            self.call(Host::wake);
         }
         self.now = end;
     }
@@ -180,31 +176,35 @@ impl Bench {
     }
 
     fn stop(&mut self) {
-        self.host.as_mut().unwrap().stop(self.now);
-        self.settle();
+        self.call(Host::stop);
     }
 
     fn crash(&mut self) {
         self.host = None;
-        self.unserved.clear();
+        self.pending_requests.clear();
     }
 
+    /// Delivers the host's output, and answers its store requests unless the disk is stalled.
     fn settle(&mut self) {
         loop {
-            match self.host.as_mut().and_then(Host::poll) {
-                Some(Output::Send(link, outgoing)) => self.clients.get_mut(&link).unwrap().hear(outgoing),
-                Some(Output::Store(request)) => self.unserved.push_back(request),
-                Some(Output::Summon(summons)) => self.summoned.push_back(*summons),
-                None if self.disk != Disk::Stalled && !self.unserved.is_empty() => self.serve_one(),
-                None => break,
+            if let Some(host) = &mut self.host {
+                while let Some((conn, outgoing)) = host.poll_outgoing() {
+                    self.clients.get_mut(&conn).unwrap().receive(outgoing);
+                }
+                self.pending_requests.extend(std::iter::from_fn(|| host.poll_store_request()));
+                self.companion_requests.extend(std::iter::from_fn(|| host.poll_companion_request()));
             }
+            if self.disk == Disk::Stalled || self.pending_requests.is_empty() {
+                break;
+            }
+            self.serve_one();
         }
         self.host.take_if(|host| host.is_done());
     }
 
     fn serve_one(&mut self) {
-        let request = self.unserved.pop_front().unwrap();
-        self.served.push(request.clone());
+        let request = self.pending_requests.pop_front().unwrap();
+        self.served_requests.push(request.clone());
         let mut reply = match (&self.disk, request) {
             (Disk::Failing(error), Request::Commit(_)) => Some(Reply::Committed(Err(error.clone()))),
             (_, request) => request.execute(&mut self.store),
@@ -212,55 +212,54 @@ impl Bench {
         if let Some(Reply::Claimed(Ok(Some(saved)))) = &mut reply {
             (self.tamper)(saved);
         }
-        if let Some((host, reply)) = self.host.as_mut().zip(reply.filter(|_| self.unserved.is_empty())) {
-            host.hear_from_store(reply, self.now);
+        if let Some((host, reply)) =
+            self.host.as_mut().zip(reply.filter(|_| self.pending_requests.is_empty()))
+        {
+            host.handle_store_reply(reply, self.now);
         }
     }
 
-    /// The first run, as the store has it.
+    /// The stored form of the first run.
     fn saved(&self) -> SavedRun {
         self.store.saved(&RunId("run 0".into())).unwrap()
     }
 
-    fn view(&self, link: ConnectionId) -> &View {
-        self.clients[&link].view.as_ref().unwrap()
+    fn view(&self, conn: ConnectionId) -> &View {
+        self.clients[&conn].view.as_ref().unwrap()
     }
 
-    fn id(&self, link: ConnectionId) -> Id {
-        self.clients[&link].you
+    fn id(&self, conn: ConnectionId) -> Id {
+        self.clients[&conn].you
     }
 
-    /// A connection's own hero, as it last heard.
-    fn me(&self, link: ConnectionId) -> &Hero {
-        self.view(link).hero(self.id(link)).unwrap()
+    /// The connection's own hero, as its client sees it.
+    fn hero(&self, conn: ConnectionId) -> &Hero {
+        self.view(conn).hero(self.id(conn)).unwrap()
     }
 
-    fn farewell(&self, link: ConnectionId) -> Option<ErrorCode> {
-        self.clients[&link].farewell.as_ref().map(|failure| failure.code)
+    fn close_error(&self, conn: ConnectionId) -> Option<ErrorCode> {
+        self.clients[&conn].close_error.as_ref().map(|failure| failure.code)
     }
 
-    fn heard<T>(&self, link: ConnectionId, pick: impl Fn(&ServerMessage) -> Option<T>) -> Vec<T> {
-        self.clients[&link].heard.iter().filter_map(pick).collect()
+    fn pick<T>(&self, conn: ConnectionId, pick: impl Fn(&ServerMessage) -> Option<T>) -> Vec<T> {
+        self.clients[&conn].received.iter().filter_map(pick).collect()
     }
 
-    fn refusals(&self, link: ConnectionId) -> Vec<(u64, RefusalCode)> {
-        self.heard(
-            link,
-            |it| if let ServerMessage::Refused(it) = it { Some((it.seq, it.code)) } else { None },
-        )
+    fn refusals(&self, conn: ConnectionId) -> Vec<(u64, RefusalCode)> {
+        self.pick(conn, |it| if let ServerMessage::Refused(it) = it { Some((it.seq, it.code)) } else { None })
     }
 
-    fn complaints(&self, link: ConnectionId) -> Vec<ErrorCode> {
-        self.heard(link, |it| if let ServerMessage::Error(it) = it { Some(it.code) } else { None })
+    fn errors(&self, conn: ConnectionId) -> Vec<ErrorCode> {
+        self.pick(conn, |it| if let ServerMessage::Error(it) = it { Some(it.code) } else { None })
     }
 }
 
 impl Client {
-    fn hear(&mut self, outgoing: Outgoing) {
+    fn receive(&mut self, outgoing: Outgoing) {
         let message = match outgoing {
             Outgoing::Frame(frame) => ServerMessage::parse(&frame).unwrap(),
-            Outgoing::Farewell(failure) => return self.farewell = Some(*failure),
-            Outgoing::Elsewhere => return self.sent_elsewhere = true,
+            Outgoing::Close(failure) => return self.close_error = Some(*failure),
+            Outgoing::Redirect => return self.redirected = true,
         };
         match &message {
             ServerMessage::Welcome(welcome) => self.you = welcome.you,
@@ -272,6 +271,6 @@ impl Client {
             ServerMessage::Table(table) => self.table = table.clone(),
             _ => {}
         }
-        self.heard.push(message);
+        self.received.push(message);
     }
 }

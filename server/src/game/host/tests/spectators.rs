@@ -6,41 +6,40 @@ fn spectator(name: &str) -> Hello {
 
 #[test]
 fn a_spectator_sees_what_players_do_and_changes_nothing() {
-    let (mut bench, ada, _) = Bench::new(CALM).with_party();
-    let cy = bench.arrive(spectator("Cy"));
-    bench.act(ada, Action::step(Dir::E));
-    let (before, seq) = (bench.view(ada).clone(), bench.act(cy, Action::Wait));
-    bench.send(cy, ClientMessage::Pause);
-    assert_eq!((bench.view(cy), bench.view(ada)), (&before, &before));
-    assert_eq!(bench.refusals(cy), [(seq, RefusalCode::BadAction)]);
-    assert_eq!(bench.complaints(cy), [ErrorCode::NotAllowed]);
-    assert_eq!(bench.clients[&ada].table.spectators, 1);
+    let (mut rig, ada, _) = Rig::new(CALM).with_party();
+    let cy = rig.join(spectator("Cy"));
+    rig.act(ada, Action::step(Dir::E));
+    let (before, seq) = (rig.view(ada).clone(), rig.act(cy, Action::Wait));
+    rig.send(cy, ClientMessage::Pause);
+    assert_eq!((rig.view(cy), rig.view(ada)), (&before, &before));
+    assert_eq!(rig.refusals(cy), [(seq, RefusalCode::BadAction)]);
+    assert_eq!(rig.errors(cy), [ErrorCode::NotAllowed]);
+    assert_eq!(rig.clients[&ada].table.spectators, 1);
 }
 
 #[test]
-fn a_spectators_chat_is_marked_and_rationed() {
-    let (mut bench, ada, _) = Bench::new(CALM).with_party();
-    let cy = bench.arrive(spectator("Bo"));
-    (0..11).for_each(|_| bench.send(cy, ClientMessage::Chat { text: "go left".into() }));
-    let marks =
-        bench.heard(ada, |it| if let ServerMessage::Chat(it) = it { Some(it.spectator) } else { None });
-    assert_eq!((marks, bench.complaints(cy)), (vec![true; 10], vec![ErrorCode::RateLimited]));
+fn a_spectators_chat_is_marked_and_rate_limited() {
+    let (mut rig, ada, _) = Rig::new(CALM).with_party();
+    let cy = rig.join(spectator("Bo"));
+    (0..11).for_each(|_| rig.send(cy, ClientMessage::Chat { text: "go left".into() }));
+    let marks = rig.pick(ada, |it| if let ServerMessage::Chat(it) = it { Some(it.spectator) } else { None });
+    assert_eq!((marks, rig.errors(cy)), (vec![true; 10], vec![ErrorCode::RateLimited]));
 }
 
 #[test]
 fn watching_makes_no_game_and_a_private_one_needs_its_code() {
-    let mut bench = Bench::new(CALM);
-    assert_eq!(bench.knock(spectator("Cy")), Some(ErrorCode::NoGame));
-    bench.arrive(hello_with("Ada", |hello| hello.invite = Some("a1b2".into())));
-    assert_eq!(bench.knock(spectator("Cy")), Some(ErrorCode::BadPassword));
+    let mut rig = Rig::new(CALM);
+    assert_eq!(rig.try_join(spectator("Cy")), Some(ErrorCode::NoGame));
+    rig.join(hello_with("Ada", |hello| hello.invite = Some("a1b2".into())));
+    assert_eq!(rig.try_join(spectator("Cy")), Some(ErrorCode::BadPassword));
     let invited = hello_with("Cy", |hello| (hello.spectate, hello.invite) = (true, Some("a1b2".into())));
-    assert_eq!(bench.knock(invited), None);
+    assert_eq!(rig.try_join(invited), None);
 }
 
 #[test]
-fn locking_the_game_empties_the_gallery() {
-    let (mut bench, ada, _) = Bench::new(CALM).with_party();
-    let cy = bench.arrive(spectator("Cy"));
-    bench.send(ada, ClientMessage::Lock { locked: true });
-    assert_eq!([bench.farewell(cy), bench.knock(spectator("Di"))], [Some(ErrorCode::GameFull); 2]);
+fn locking_the_game_closes_spectators() {
+    let (mut rig, ada, _) = Rig::new(CALM).with_party();
+    let cy = rig.join(spectator("Cy"));
+    rig.send(ada, ClientMessage::Lock { locked: true });
+    assert_eq!([rig.close_error(cy), rig.try_join(spectator("Di"))], [Some(ErrorCode::GameFull); 2]);
 }

@@ -1,152 +1,151 @@
 use super::*;
 
-/// Passes time, and checks that the hero goes away in its last second.
+/// Asserts that the hero goes away after exactly this many seconds.
 #[track_caller]
-fn goes_away_after(seconds: u64, bench: &mut Bench, hero: ConnectionId, witness: ConnectionId) {
-    let state = |bench: &Bench| bench.view(witness).hero(bench.id(hero)).unwrap().state;
-    bench.pass(seconds - 1);
-    assert_eq!(state(bench), HeroState::Standing);
-    bench.pass(1);
-    assert_eq!(state(bench), HeroState::Away);
+fn assert_away_after(seconds: u64, rig: &mut Rig, hero: ConnectionId, observer: ConnectionId) {
+    let state = |rig: &Rig| rig.view(observer).hero(rig.id(hero)).unwrap().state;
+    rig.advance(seconds - 1);
+    assert_eq!(state(rig), HeroState::Standing);
+    rig.advance(1);
+    assert_eq!(state(rig), HeroState::Away);
 }
 
 #[test]
 fn patience_runs_only_under_a_held_act() {
-    let (mut bench, ada, bo) = Bench::new(FIGHT).with_party();
-    bench.act(ada, Action::Wait);
-    bench.pass(1000);
-    bench.act(ada, Action::Wait);
-    bench.pass(15);
-    bench.send(ada, ClientMessage::Cancel);
-    bench.pass(1000);
-    let seq = bench.act(ada, Action::Wait);
-    assert_eq!(bench.clients[&bo].table.awaited[0].ms, Some(5000));
-    goes_away_after(5, &mut bench, bo, ada);
-    assert_eq!(bench.me(ada).last_seq, seq);
+    let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
+    rig.act(ada, Action::Wait);
+    rig.advance(1000);
+    rig.act(ada, Action::Wait);
+    rig.advance(15);
+    rig.send(ada, ClientMessage::Cancel);
+    rig.advance(1000);
+    let seq = rig.act(ada, Action::Wait);
+    assert_eq!(rig.clients[&bo].table.awaited[0].ms, Some(5000));
+    assert_away_after(5, &mut rig, bo, ada);
+    assert_eq!(rig.hero(ada).last_seq, seq);
 }
 
 #[test]
-fn patience_starts_afresh_with_each_act() {
-    let (mut bench, ada, bo) = Bench::new(FIGHT).with_party();
-    bench.hold(ada);
-    bench.pass(15);
-    bench.act(bo, Action::Wait);
-    bench.act(ada, Action::Wait);
-    goes_away_after(20, &mut bench, bo, ada);
+fn patience_restarts_with_each_act() {
+    let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
+    rig.hold(ada);
+    rig.advance(15);
+    rig.act(bo, Action::Wait);
+    rig.act(ada, Action::Wait);
+    assert_away_after(20, &mut rig, bo, ada);
 }
 
 #[test]
-fn patience_starts_afresh_on_return() {
-    let (mut bench, ada, bo) = Bench::new(FIGHT).with_party();
-    bench.hold(ada);
-    bench.pass(20);
-    bench.send(bo, ClientMessage::Resume);
-    bench.hold(ada);
-    goes_away_after(20, &mut bench, bo, ada);
+fn patience_restarts_on_return() {
+    let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
+    rig.hold(ada);
+    rig.advance(20);
+    rig.send(bo, ClientMessage::Resume);
+    rig.hold(ada);
+    assert_away_after(20, &mut rig, bo, ada);
 }
 
 #[test]
-fn signs_of_life_stretch_patience_to_three_times_its_length() {
-    let (mut bench, ada, bo) = Bench::new(FIGHT).with_party();
-    bench.hold(ada);
+fn activity_extends_patience_to_three_times_its_length() {
+    let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
+    rig.hold(ada);
     for _ in 0..5 {
-        bench.pass(11);
-        bench.send(bo, ClientMessage::Alive);
+        rig.advance(11);
+        rig.send(bo, ClientMessage::Alive);
     }
-    goes_away_after(5, &mut bench, bo, ada);
+    assert_away_after(5, &mut rig, bo, ada);
 }
 
 #[test]
 fn endless_patience_never_runs_out() {
     for patience in [None, Some(Duration::MAX)] {
-        let mut bench = Bench::new(FIGHT);
-        bench.rules.patience = patience;
-        let (mut bench, ada, bo) = bench.with_party();
-        bench.hold(ada);
-        bench.send(bo, ClientMessage::Alive);
-        bench.pass(1_000_000);
-        assert_eq!((bench.me(bo).state, bench.refusals(ada)), (HeroState::Standing, vec![]));
-        assert_eq!(bench.clients[&ada].table.awaited[0].ms, None);
+        let mut rig = Rig::new(FIGHT);
+        rig.settings.patience = patience;
+        let (mut rig, ada, bo) = rig.with_party();
+        rig.hold(ada);
+        rig.send(bo, ClientMessage::Alive);
+        rig.advance(1_000_000);
+        assert_eq!((rig.hero(bo).state, rig.refusals(ada)), (HeroState::Standing, vec![]));
+        assert_eq!(rig.clients[&ada].table.awaited[0].ms, None);
     }
 }
 
 #[test]
 fn patience_stops_in_a_pause() {
-    let (mut bench, ada, bo) = Bench::new(FIGHT).with_party();
-    bench.hold(ada);
-    bench.pass(12);
-    bench.send(bo, ClientMessage::Pause);
-    bench.pass(1000);
-    bench.send(ada, ClientMessage::Unpause);
-    goes_away_after(8, &mut bench, bo, ada);
+    let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
+    rig.hold(ada);
+    rig.advance(12);
+    rig.send(bo, ClientMessage::Pause);
+    rig.advance(1000);
+    rig.send(ada, ClientMessage::Unpause);
+    assert_away_after(8, &mut rig, bo, ada);
 }
 
 #[test]
 fn a_hero_goes_away_thirty_seconds_after_their_connection_was_last_lost() {
-    let (mut bench, ada, bo) = Bench::new(CALM).with_party();
-    bench.depart(bo);
-    assert_eq!(bench.clients[&ada].table.offline, [bench.id(bo)]);
-    bench.pass(29);
-    let bo = bench.arrive(hello("Bo"));
-    bench.depart(bo);
-    goes_away_after(30, &mut bench, bo, ada);
+    let (mut rig, ada, bo) = Rig::new(CALM).with_party();
+    rig.disconnect(bo);
+    assert_eq!(rig.clients[&ada].table.offline, [rig.id(bo)]);
+    rig.advance(29);
+    let bo = rig.join(hello("Bo"));
+    rig.disconnect(bo);
+    assert_away_after(30, &mut rig, bo, ada);
 }
 
 #[test]
 fn a_call_to_the_stairs_carries_everyone_down_after_fifteen_unpaused_seconds() {
-    let (mut bench, ada, bo) = Bench::new("1>.2").with_party();
-    bench.act(ada, Action::step(Dir::E));
-    bench.act(ada, Action::Descend);
-    assert_eq!(bench.clients[&bo].table.stairs_ms, Some(15_000));
-    bench.pass(14);
-    bench.send(bo, ClientMessage::Pause);
-    bench.pass(1000);
-    bench.send(bo, ClientMessage::Unpause);
-    assert_eq!(bench.view(bo).status, Status::Playing);
-    bench.pass(1);
-    assert_eq!(bench.view(bo).status, Status::Victory);
+    let (mut rig, ada, bo) = Rig::new("1>.2").with_party();
+    rig.act(ada, Action::step(Dir::E));
+    rig.act(ada, Action::Descend);
+    assert_eq!(rig.clients[&bo].table.stairs_ms, Some(15_000));
+    rig.advance(14);
+    rig.send(bo, ClientMessage::Pause);
+    rig.advance(1000);
+    rig.send(bo, ClientMessage::Unpause);
+    assert_eq!(rig.view(bo).status, Status::Playing);
+    rig.advance(1);
+    assert_eq!(rig.view(bo).status, Status::Victory);
 }
 
 #[test]
 fn asking_to_stay_ends_the_countdown() {
-    let (mut bench, ada, bo) = Bench::new("1>.2").with_party();
-    bench.act(ada, Action::step(Dir::E));
-    bench.act(ada, Action::Descend);
-    bench.act(bo, Action::Stay);
-    bench.pass(1000);
-    assert_eq!((bench.view(bo).status, bench.clients[&bo].table.stairs_ms), (Status::Playing, None));
+    let (mut rig, ada, bo) = Rig::new("1>.2").with_party();
+    rig.act(ada, Action::step(Dir::E));
+    rig.act(ada, Action::Descend);
+    rig.act(bo, Action::Stay);
+    rig.advance(1000);
+    assert_eq!((rig.view(bo).status, rig.clients[&bo].table.stairs_ms), (Status::Playing, None));
 }
 
 #[test]
-fn any_player_can_change_patience_and_running_clocks_start_afresh() {
-    let (mut bench, ada, bo) = Bench::new(FIGHT).with_party();
-    assert_eq!(bench.clients[&ada].table.patience_ms, Some(20_000));
-    bench.hold(ada);
-    bench.pass(15);
-    bench.send(bo, ClientMessage::Patience { ms: Some(10_000) });
-    assert_eq!(bench.clients[&ada].table.patience_ms, Some(10_000));
-    goes_away_after(10, &mut bench, bo, ada);
+fn any_player_can_change_patience_and_running_timers_restart() {
+    let (mut rig, ada, bo) = Rig::new(FIGHT).with_party();
+    assert_eq!(rig.clients[&ada].table.patience_ms, Some(20_000));
+    rig.hold(ada);
+    rig.advance(15);
+    rig.send(bo, ClientMessage::Patience { ms: Some(10_000) });
+    assert_eq!(rig.clients[&ada].table.patience_ms, Some(10_000));
+    assert_away_after(10, &mut rig, bo, ada);
 }
 
 #[test]
 fn the_patience_that_a_player_set_outlasts_a_crash_and_a_clean_stop() {
-    for (ms, end) in [(None, Bench::crash as fn(&mut Bench)), (None, Bench::stop), (Some(5_000), Bench::stop)]
-    {
-        let (mut bench, _, bo) = Bench::new(FIGHT).with_party();
-        bench.send(bo, ClientMessage::Patience { ms });
-        end(&mut bench);
-        let ada = bench.arrive(hello("Ada"));
-        let table = &bench.clients[&ada].table;
-        assert_eq!((table.owner, table.patience_ms), (Some(bench.id(ada)), ms));
+    for (ms, end) in [(None, Rig::crash as fn(&mut Rig)), (None, Rig::stop), (Some(5_000), Rig::stop)] {
+        let (mut rig, _, bo) = Rig::new(FIGHT).with_party();
+        rig.send(bo, ClientMessage::Patience { ms });
+        end(&mut rig);
+        let ada = rig.join(hello("Ada"));
+        let table = &rig.clients[&ada].table;
+        assert_eq!((table.owner, table.patience_ms), (Some(rig.id(ada)), ms));
     }
 }
 
 #[test]
 fn patience_out_of_range_is_an_error_and_changes_nothing() {
-    let (mut bench, ada, _) = Bench::new(FIGHT).with_party();
+    let (mut rig, ada, _) = Rig::new(FIGHT).with_party();
     for ms in [0, 999, 3_600_001, u64::MAX] {
-        bench.send(ada, ClientMessage::Patience { ms: Some(ms) });
+        rig.send(ada, ClientMessage::Patience { ms: Some(ms) });
     }
-    assert_eq!(bench.complaints(ada), [ErrorCode::BadMessage; 4]);
-    assert_eq!(bench.clients[&ada].table.patience_ms, Some(20_000));
+    assert_eq!(rig.errors(ada), [ErrorCode::BadMessage; 4]);
+    assert_eq!(rig.clients[&ada].table.patience_ms, Some(20_000));
 }

@@ -1,0 +1,163 @@
+//! Executes an admin command: first on the store, and then on the games of every node.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, join_all, ready};
+use protocol::{ErrorCode, Failure, limits, text};
+use tokio::time::timeout;
+
+use super::{AdminCommand, AdminReport, GameInfo, send_command};
+use crate::cluster::Node;
+use crate::connection::banned;
+use crate::game::registry::GameRegistry;
+use crate::game::task::GameTask;
+use crate::limits::Source;
+use crate::store::worker::StoreWorker;
+use crate::store::{RunId, RunSelector};
+
+const NODE_REPORT_TIMEOUT: Duration = Duration::from_secs(12);
+
+pub(crate) struct AdminHandler {
+    pub games: Arc<GameRegistry>,
+    pub store: StoreWorker,
+    pub node: Option<Node>,
+}
+
+impl AdminHandler {
+    pub(crate) async fn execute(&self, mut command: AdminCommand) -> AdminReport {
+        let mut report = match self.execute_on_store(&mut command).await {
+            Ok(report) => report,
+            Err(error) => return AdminReport::error(error.message),
+        };
+        let mut forwards = Vec::new();
+        if let Some(node) = &self.node {
+            if !node.has_lease() {
+                report
+                    .errors
+                    .push("This node has lost touch with the others, so they were not asked.".into());
+            }
+            forwards.extend(node.peer_urls().into_iter().map(|url| forward(node, url, &command)));
+        }
+        let (local, remote) = tokio::join!(self.execute_on_local_games(command.clone()), join_all(forwards));
+        remote.into_iter().fold(report.merge(local), AdminReport::merge)
+    }
+
+    pub(crate) async fn execute_on_local_games(&self, command: AdminCommand) -> AdminReport {
+        let name = match &command {
+            AdminCommand::Remove { game, .. } | AdminCommand::Delete(game) => Some(game.clone()),
+            _ => None,
+        };
+        let node_url = self.node.as_ref().map(|node| node.url().to_owned());
+        let work = move |task: &mut GameTask| execute_on_game(&command, task, node_url.clone());
+        let reports = self.games.run_on_games(name.as_deref(), work).await;
+        join_all(reports).await.into_iter().fold(AdminReport::default(), AdminReport::merge)
+    }
+
+    /// Also prepares the command for the games: sanitizes an announcement, and turns a run's id into a name.
+    async fn execute_on_store(&self, command: &mut AdminCommand) -> Result<AdminReport, Failure> {
+        let (mut report, ban) = (AdminReport::default(), matches!(command, AdminCommand::Ban(_)));
+        match command {
+            AdminCommand::List => report.bans = self.store.call_for_client(|store| store.bans()).await?,
+            AdminCommand::Announce(message) => {
+                *message = text::printable(message);
+                if message.trim().is_empty() || message.chars().count() > limits::CHAT_CHARS {
+                    return Err(invalid(format!(
+                        "An announcement has from 1 to {} characters.",
+                        limits::CHAT_CHARS
+                    )));
+                }
+            }
+            AdminCommand::Remove { .. } => {}
+            AdminCommand::Ban(address) | AdminCommand::Unban(address) => {
+                let address = Source::from(*address).address().unwrap_or(*address);
+                let changed = self.store.call_for_client(move |store| store.set_ban(address, ban)).await?;
+                if !changed && !ban {
+                    return Err(invalid(format!("{address} is not banned.")));
+                }
+            }
+            AdminCommand::Delete(game) => *game = self.delete(game).await?,
+        }
+        Ok(report)
+    }
+
+    /// Takes a game's name or a run's id, and returns the name of the deleted game.
+    async fn delete(&self, game: &str) -> Result<String, Failure> {
+        let delete = |selector| self.store.call_for_client(move |store| store.delete(&selector));
+        for selector in [RunSelector::ByName(game.into()), RunSelector::ById(RunId(game.into()))] {
+            if let Some(name) = delete(selector).await? {
+                return Ok(name);
+            }
+        }
+        // The store cannot find an ended run by its name, but a node may still have the run in memory.
+        let in_memory = Box::pin(self.execute(AdminCommand::List)).await.games.into_iter();
+        let runs: Vec<_> =
+            in_memory.filter(|info| info.ended && info.game == game).map(|info| info.run).collect();
+        let deleted = match runs.as_slice() {
+            [] => None,
+            [run] => delete(RunSelector::ById(RunId(run.as_str().into()))).await?,
+            _ => {
+                let ids = runs.join(", ");
+                return Err(invalid(format!(
+                    "Several ended runs go by {game:?}. Give the id of one: {ids}."
+                )));
+            }
+        };
+        deleted.ok_or_else(|| invalid(format!("No game goes by {game:?}, and no run has that id.")))
+    }
+}
+
+fn invalid(why: String) -> Failure {
+    Failure::new(ErrorCode::BadMessage, why)
+}
+
+async fn forward(node: &Node, url: String, command: &AdminCommand) -> AdminReport {
+    let admin_url = format!("{}/admin", url.trim_end_matches("/ws"));
+    let report = match node.connector().connect(&admin_url, Source::Local).await {
+        Ok(socket) => timeout(NODE_REPORT_TIMEOUT, send_command(socket, command)).await.ok().flatten(),
+        Err(why) => return AdminReport::error(why),
+    };
+    report.unwrap_or_else(|| {
+        AdminReport::error(format!("{url} took the order, and did not say what came of it."))
+    })
+}
+
+/// Returns a future, so that the game keeps running while the caller waits for the report.
+fn execute_on_game(
+    command: &AdminCommand,
+    task: &mut GameTask,
+    node: Option<String>,
+) -> BoxFuture<'static, AdminReport> {
+    let mut report = AdminReport { reached: 1, ..AdminReport::default() };
+    match command {
+        AdminCommand::List => report
+            .games
+            .extend(task.host.info(|conn| task.address_of(conn)).map(|it| GameInfo { node, ..it })),
+        AdminCommand::Announce(message) => task.host.announce(message),
+        AdminCommand::Remove { player, .. } => return remove_hero(task, player).boxed(),
+        AdminCommand::Ban(address) => report.reached = task.close_all_from((*address).into(), &banned()),
+        AdminCommand::Unban(_) => {}
+        AdminCommand::Delete(_) => task.reload("the game was deleted"),
+    }
+    ready(report).boxed()
+}
+
+/// The future resolves once the removal is committed.
+fn remove_hero(task: &mut GameTask, name: &str) -> impl Future<Output = AdminReport> + use<> {
+    let commit =
+        task.host.remove_hero(name, Instant::now()).map(|found| found.then(|| task.wait_for_commit()));
+    async move {
+        let outcome = match commit {
+            Ok(None) => return AdminReport::default(),
+            Ok(Some(commit)) => commit.await.unwrap_or_else(|_| Err("the game was closed first".into())),
+            Err(cause) => Err(cause),
+        };
+        match outcome {
+            Ok(()) => AdminReport { reached: 1, ..AdminReport::default() },
+            Err(cause) => AdminReport::error(format!(
+                "The removal could not be saved: {cause}. If `admin list` still shows the hero, give the order again."
+            )),
+        }
+    }
+}

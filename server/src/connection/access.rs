@@ -1,0 +1,88 @@
+//! Who may use the server: its password, its admin token and its limits for each address.
+
+use protocol::{ErrorCode, Failure, Id, limits};
+
+use crate::limits::{AddressLimiter, Source};
+use crate::secret::Fingerprint;
+
+#[derive(Clone, Copy)]
+pub(crate) enum PeerKind {
+    Direct(Source),
+    /// A client that the gateway runs for a guest, whose `GuestPermit` already counts the connection.
+    Guest(Source),
+    /// A client of another node, which has checked the password and counts the connection.
+    Relayed(Source),
+    /// A bot that the server started for this hero. It needs no password and no token.
+    Companion(Id),
+}
+
+impl PeerKind {
+    pub(super) fn source(self) -> Source {
+        match self {
+            Self::Direct(source) | Self::Guest(source) | Self::Relayed(source) => source,
+            Self::Companion(_) => Source::Local,
+        }
+    }
+
+    pub(super) fn is_internal(self) -> bool {
+        matches!(self, Self::Relayed(_) | Self::Companion(_))
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct AccessPolicy {
+    pub limiter: AddressLimiter,
+    pub password: Option<Fingerprint>,
+    pub admin_token: Option<Fingerprint>,
+    pub only_local_games: bool,
+    pub has_daily: bool,
+}
+
+impl AccessPolicy {
+    /// Whether the client is the player whose own process runs this server.
+    pub(super) fn is_server_owner(&self, source: Source) -> bool {
+        self.only_local_games && source == Source::Local
+    }
+
+    pub(super) fn may_create_games(&self, source: Source) -> bool {
+        !self.only_local_games || source == Source::Local
+    }
+
+    pub(crate) fn check_password(&self, source: Source, given: Option<&str>) -> Result<(), Failure> {
+        self.limiter.check_guesses(source)?;
+        let why = match (self.password, given) {
+            (Some(_), None) => "This server needs a password.",
+            (Some(hash), Some(given)) if hash != Fingerprint::of(given) => {
+                "That is not this server's password."
+            }
+            _ => return Ok(()),
+        };
+        Err(Failure::new(ErrorCode::BadPassword, why))
+    }
+
+    pub(crate) fn check_admin_token(&self, source: Source, given: Option<&str>) -> Result<(), Failure> {
+        if self.admin_token.is_none() {
+            return Err(Failure::new(
+                ErrorCode::NotAllowed,
+                "This server was started without an admin token.",
+            ));
+        }
+        self.limiter.check_guesses(source)?;
+        if given.map(Fingerprint::of) != self.admin_token {
+            return Err(Failure::new(ErrorCode::BadPassword, "That is not this server's admin token."));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn check_token_length(token: &str) -> Result<(), Failure> {
+    if (limits::TOKEN_MIN_CHARS..=limits::SECRET_CHARS).contains(&token.chars().count()) {
+        return Ok(());
+    }
+    let why = format!("A token has from {} to {} characters.", limits::TOKEN_MIN_CHARS, limits::SECRET_CHARS);
+    Err(Failure::new(ErrorCode::BadToken, why))
+}
+
+pub(crate) fn banned() -> Failure {
+    Failure::new(ErrorCode::Removed, "Your address is banned from this server.")
+}

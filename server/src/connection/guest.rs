@@ -1,0 +1,29 @@
+use std::sync::Arc;
+
+use protocol::Failure;
+use tokio_util::task::task_tracker::TaskTrackerToken;
+use transport::Pipe;
+
+use super::{ConnectionService, PeerKind};
+use crate::limits::{ConnectionPermit, Source, Stage};
+
+/// Lets the gateway connect a client for one guest. Until its last clone is dropped, the permit counts as one
+/// connection from the guest's address, and a stopping server waits for it.
+#[derive(Clone)]
+pub struct GuestPermit {
+    connections: Arc<ConnectionService>,
+    source: Source,
+    _guards: Arc<(ConnectionPermit, TaskTrackerToken)>,
+}
+
+impl GuestPermit {
+    pub(crate) fn acquire(connections: Arc<ConnectionService>, source: Source) -> Result<Self, Failure> {
+        let guards =
+            (connections.access.limiter.acquire(source, Stage::WebSocket)?, connections.tasks.token());
+        Ok(Self { connections, source, _guards: Arc::new(guards) })
+    }
+
+    pub fn connect(&self) -> Pipe {
+        self.connections.open_pipe(PeerKind::Guest(self.source))
+    }
+}

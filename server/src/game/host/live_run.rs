@@ -1,0 +1,105 @@
+//! A run in memory. Every change goes through `LiveRun::apply`, which journals and broadcasts it.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use engine::{Input, Refusal};
+use protocol::{Hero, Role, Status, View};
+
+use super::connections::Connections;
+use super::journal_writer::JournalWriter;
+use super::lookalike_names::look_alike;
+use crate::save::card::build_card;
+use crate::save::journal::Entry;
+use crate::save::replay::{Frame, ReplayRecorder};
+use crate::save::roster::Roster;
+use crate::save::run::{Run, enters_floor};
+use crate::store::{Change, Checkpoint, Commit, RunId};
+
+pub(super) struct LiveRun {
+    pub state: Run,
+    pub recorder: ReplayRecorder,
+    pub journal: JournalWriter,
+    /// Whether the run's card, its summary in the lobby, may have changed since the last commit.
+    card_is_stale: bool,
+}
+
+impl LiveRun {
+    pub(super) fn new(state: Run, recorder: ReplayRecorder, journal: JournalWriter) -> Self {
+        Self { state, recorder, journal, card_is_stale: true }
+    }
+
+    pub(super) fn id(&self) -> &RunId {
+        &self.journal.lease.run
+    }
+
+    pub(super) fn roster(&self) -> &Roster {
+        &self.state.roster
+    }
+
+    pub(super) fn view(&self) -> &View {
+        self.recorder.view()
+    }
+
+    pub(super) fn snapshot(&self) -> Frame {
+        self.recorder.snapshot()
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.view().status != Status::Playing
+    }
+
+    /// Prefers an exact match to a name that only looks the same.
+    pub(super) fn hero_named(&self, name: &str) -> Option<&Hero> {
+        let exact = self.view().heroes().find(|hero| *hero.name == *name);
+        exact.or_else(|| self.view().heroes().find(|hero| look_alike(&hero.name, name)))
+    }
+
+    pub(super) fn apply(
+        &mut self,
+        conns: &mut Connections,
+        entry: &Entry,
+        now: Instant,
+    ) -> Result<(), Refusal> {
+        self.apply_with(conns, entry, now, |_| {})
+    }
+
+    /// If the entry is accepted, `before_broadcast` can queue messages that clients must get before its diff.
+    pub(super) fn apply_with(
+        &mut self,
+        conns: &mut Connections,
+        entry: &Entry,
+        now: Instant,
+        before_broadcast: impl FnOnce(&mut Connections),
+    ) -> Result<(), Refusal> {
+        if self.is_over() {
+            return Err(Refusal::Over);
+        }
+        let events = self.state.apply(entry)?;
+        self.journal.append(self.state.journal_row(entry), &mut conns.outbox, now);
+        // Only at the hearth can an act change the card, by choosing a class or the difficulty.
+        self.card_is_stale |=
+            !matches!(entry, Entry::Play(Input::Act(_))) || self.view().party.role == Role::Hearth;
+        before_broadcast(conns);
+        if let Some(events) = events {
+            let new_floor = enters_floor(&events);
+            conns.broadcast_state(&self.recorder.record_step(&self.state, events));
+            if self.is_over() || new_floor {
+                self.journal.request_checkpoint();
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn next_commit(&mut self, name: &Arc<str>, now: Instant) -> Option<Commit> {
+        let mut commit = self.journal.next_commit(name, self.state.position, now, || Checkpoint {
+            snapshot: self.state.snapshot(),
+            status: self.recorder.view().status,
+            replay_chunk: self.recorder.take_chunk(),
+        })?;
+        if std::mem::take(&mut self.card_is_stale) || !matches!(commit.change, Change::Append(_)) {
+            commit.card = Some(Box::new(build_card(self.id(), name, &self.state, self.view())));
+        }
+        Some(commit)
+    }
+}

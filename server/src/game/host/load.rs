@@ -1,0 +1,97 @@
+//! Resumes a saved run, or creates a new one.
+
+use std::time::Instant;
+
+use engine::{Game, Setup};
+use protocol::{ErrorCode, Failure, Hello, Ranking};
+
+use super::connections::Connections;
+use super::join::run_not_found;
+use super::journal_writer::JournalWriter;
+use super::live_run::LiveRun;
+use crate::game::settings::GameSettings;
+use crate::save::recovery::{Recovered, Recovery};
+use crate::save::replay::ReplayRecorder;
+use crate::save::run::Run;
+use crate::save::score::ScoreState;
+use crate::store::{JournalContent, Lease, RESTORE_ADVICE, SavedRun};
+
+pub(super) fn resume(
+    name: &str,
+    settings: &GameSettings,
+    conns: &Connections,
+    saved: &SavedRun,
+    now: Instant,
+) -> Result<LiveRun, Failure> {
+    let recovered = Recovery::new(settings.content.clone()).resume(saved).map_err(|error| {
+        bad_save(
+            name,
+            &if error.is_damage() { format!("{error}; {RESTORE_ADVICE}") } else { error.to_string() },
+        )
+    });
+    let Recovered { run, recorder, diverged } = recovered?;
+    if diverged > 0 && !conns.joining.values().any(|request| request.accepts_rewind(&run.roster)) {
+        let actions = if diverged == 1 { "action" } else { "actions" };
+        let message = format!(
+            "The game {name:?} stopped suddenly, and the rules or the content have changed since. \
+             Open it once with the old version, or accept going back {diverged} {actions}."
+        );
+        return Err(Failure::new(ErrorCode::NeedsRewind, message));
+    }
+    let mut journal = JournalWriter::resumed(saved.lease.clone(), saved.journal.len(), now);
+    // New rows must not follow rows that were rewound, or that were written under other content.
+    if diverged > 0 || saved.content != JournalContent::Current {
+        journal.request_checkpoint();
+    }
+    Ok(LiveRun::new(run, recorder, journal))
+}
+
+/// Creates the run for the first join request that may create one, and rejects the requests before it.
+pub(super) fn create(
+    name: &str,
+    settings: &GameSettings,
+    conns: &mut Connections,
+    now: Instant,
+) -> Result<LiveRun, Failure> {
+    let max_depth = settings.content.max_depth();
+    while let Some((&conn, request)) = conns.joining.first_key_value() {
+        let hello = &request.hello;
+        let why = if hello.run.is_some() {
+            run_not_found().message
+        } else if !request.may_create() {
+            format!("There is no game named {name:?} on this server. Its run may have ended.")
+        } else if hello.start_depth.is_some_and(|depth| !(1..=max_depth).contains(&depth)) {
+            format!("A run can start on floors 1 to {max_depth}.")
+        } else {
+            let setup = Setup {
+                seed: request.seed.clone(),
+                scenario: settings.scenario.clone(),
+                difficulty: hello.difficulty.unwrap_or_default(),
+                hearth: hello.hearth,
+                start_depth: hello.start_depth,
+            };
+            let score = ScoreState::new(ranking(hello, settings), request.today);
+            let run = Run::new(Game::new(settings.content.clone(), &setup), request.new_invite(), score);
+            let (recorder, lease) =
+                (ReplayRecorder::new(&run), Lease { run: request.new_run.clone(), epoch: 0 });
+            return Ok(LiveRun::new(run, recorder, JournalWriter::for_new_run(lease, now)));
+        };
+        conns.close(conn, Failure::new(ErrorCode::NoGame, why));
+    }
+    Err(run_not_found())
+}
+
+fn ranking(hello: &Hello, settings: &GameSettings) -> Ranking {
+    if settings.scenario.is_some() || hello.seed.is_some() || hello.start_depth > Some(1) {
+        Ranking::Unranked
+    } else if hello.daily {
+        Ranking::Daily
+    } else {
+        Ranking::Ranked
+    }
+}
+
+pub(super) fn bad_save(name: &str, cause: &str) -> Failure {
+    tracing::error!(game = ?name, ?cause, "a saved game is set aside");
+    Failure::new(ErrorCode::BadSave, format!("The saved game {name:?} is set aside untouched: {cause}."))
+}

@@ -1,0 +1,31 @@
+//! The `Table` message: who is connected, whom the party waits for, and how much time is left.
+
+use std::time::Instant;
+
+use protocol::{ServerMessage, Table};
+
+use super::connections::Connections;
+use super::join::offline_heroes;
+use super::live_run::LiveRun;
+use super::timers::Timers;
+
+pub(super) fn broadcast_if_changed(run: &LiveRun, timers: &Timers, conns: &mut Connections, now: Instant) {
+    // Compared at the time of the last broadcast, so that a running countdown is not a change.
+    if conns.last_table.as_ref().is_none_or(|(last, sent_at)| build(run, timers, conns, *sent_at) != *last) {
+        let table = build(run, timers, conns, now);
+        conns.broadcast_state(&ServerMessage::Table(table.clone()).encode().into());
+        conns.last_table = Some((table, now));
+    }
+}
+
+fn build(run: &LiveRun, timers: &Timers, conns: &Connections, at: Instant) -> Table {
+    let (mut table, roster) = (Table::default(), run.roster());
+    (table.owner, table.locked, table.ranking) = (roster.owner, roster.locked, run.state.score.ranking);
+    table.spectators = conns.spectators.len() as u32;
+    table.offline = offline_heroes(run, conns).collect();
+    table.companions = roster.played_by_companions().into_iter().collect();
+    table.lent = roster.lent.iter().copied().collect();
+    table.holding = conns.players_holding_acts().map(|player| player.hero).collect();
+    timers.fill_table(&mut table, at);
+    table
+}

@@ -1,0 +1,69 @@
+//! Adds an accepted connection to a game, and sends it the `welcome` and a snapshot.
+
+use std::time::Instant;
+
+use engine::Input;
+use protocol::{ErrorCode, Failure, Hero, HeroState, Id, ServerMessage, Welcome};
+
+use super::connections::Connections;
+use super::live_run::LiveRun;
+use super::player::Player;
+use super::spectators::Spectator;
+use super::{JoinRequest, Outgoing, companions};
+use crate::save::journal::Entry;
+
+pub(super) fn player(
+    run: &mut LiveRun,
+    conns: &mut Connections,
+    request: JoinRequest,
+    hero: Id,
+    now: Instant,
+) {
+    let (conn, is_companion, stay_away) =
+        (request.conn, request.companion_for.is_some(), request.hello.stay_away);
+    if let Some(older) = conns.find_player(|it| it.hero == hero && it.is_companion == is_companion) {
+        conns.close(older, displaced());
+    }
+    if !is_companion {
+        record_meetings(run, conns, hero, now);
+    }
+    if !is_companion && !stay_away {
+        companions::end_stand_in(run, conns, hero, now);
+    }
+    let Hero { state, last_seq, .. } = run.view().hero(hero).cloned().unwrap_or_default();
+    if state == HeroState::Away && !stay_away {
+        run.apply(conns, &Entry::Play(Input::Resume { hero }), now).ok();
+    }
+    conns.players.insert(conn, Player::new(conn, hero, is_companion, last_seq, &conns.outbox));
+    send_welcome(run, conns, request, hero);
+}
+
+pub(super) fn spectator(run: &LiveRun, conns: &mut Connections, request: JoinRequest) {
+    conns.spectators.insert(request.conn, Spectator::new(request.hello.name.clone(), &conns.outbox));
+    send_welcome(run, conns, request, Id::default());
+}
+
+pub(super) fn displaced() -> Failure {
+    Failure::new(ErrorCode::Displaced, "Your hero is now played from another connection.")
+}
+
+/// Records that the hero has met every connected player, which lets them vouch for each other's claims.
+fn record_meetings(run: &mut LiveRun, conns: &mut Connections, hero: Id, now: Instant) {
+    let strangers = run.roster().seats.keys().copied().filter(|&other| !run.roster().have_met(hero, other));
+    let met: Vec<_> = strangers.filter(|&other| conns.human_of(other).is_some()).collect();
+    if !met.is_empty() {
+        run.apply(conns, &Entry::Met(hero, met, true), now).ok();
+    }
+}
+
+fn send_welcome(run: &LiveRun, conns: &mut Connections, request: JoinRequest, hero: Id) {
+    let (JoinRequest { conn, hello, token, .. }, endpoints) = (request, &conns.settings.endpoints);
+    let mut welcome = Welcome::new(hello.game, run.id().to_string(), hero, token);
+    (welcome.public_url, welcome.ssh_port) = (endpoints.public_url.clone(), endpoints.ssh_port);
+    // A code of only dots cannot go in an invite link, because URLs drop the path segments `.` and `..`.
+    let code = hello.invite.filter(|code| run.roster().accepts_code(code) && code.contains(|c| c != '.'));
+    welcome.invite = Some(code.or_else(|| run.roster().spare_code()).unwrap_or_default());
+    conns.outbox.send_state(conn, ServerMessage::Welcome(welcome));
+    conns.outbox.send_state(conn, Outgoing::Frame(run.snapshot()));
+    conns.last_table = None;
+}

@@ -1,0 +1,40 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use engine::{Content, Scenario};
+
+/// The settings that every game on a server shares.
+#[derive(Clone)]
+pub struct GameSettings {
+    pub content: Arc<Content>,
+    pub scenario: Option<Arc<Scenario>>,
+    /// How long a hero may keep the party waiting. `None` for no limit.
+    pub patience: Option<Duration>,
+    /// Counts messages of every type on one connection. 0 for no limit.
+    pub actions_per_second: u32,
+    pub endpoints: PublicEndpoints,
+}
+
+/// How the server can be reached. Clients build invite links from this.
+#[derive(Clone, Default)]
+pub struct PublicEndpoints {
+    pub public_url: Option<String>,
+    pub ssh_port: Option<u16>,
+    /// If the operator supplied a certificate, links do not need to carry the server's key.
+    pub has_certificate: bool,
+}
+
+impl GameSettings {
+    pub const DEFAULT_PATIENCE: Duration = Duration::from_secs(20);
+    pub const DEFAULT_ACTIONS_PER_SECOND: u32 = 100;
+
+    pub fn new(content: Arc<Content>) -> Self {
+        Self {
+            content,
+            scenario: None,
+            patience: Some(Self::DEFAULT_PATIENCE),
+            actions_per_second: Self::DEFAULT_ACTIONS_PER_SECOND,
+            endpoints: PublicEndpoints::default(),
+        }
+    }
+}
