@@ -50,28 +50,30 @@ pub struct Order {
     pub(crate) seen: u64,
     pub(crate) from: Option<Pos>,
     /// Who stood where a move leads, or where something is aimed.
-    pub(crate) met: Option<Id>,
+    #[serde(rename = "met")]
+    pub(crate) occupant: Option<Id>,
 }
 
 impl Game {
     /// Pins down what an action means now, so that it can be held. Whatever the player left out is
     /// taken as it is at this moment.
     pub fn order(&self, hero: Id, seq: u64, seen: Option<u64>, action: Action) -> Order {
-        let (from, met) = match action {
+        let (from, occupant) = match action {
             Action::Move { dir, from, target } => {
-                let from = from.or(self.world.places.get(hero));
-                (from, target.or_else(|| self.world.places.occupant(from?.step(dir))))
+                let from = from.or(self.world.positions.get(hero));
+                (from, target.or_else(|| self.world.positions.occupant(from?.step(dir))))
             }
             Action::Shoot { at, target }
             | Action::Throw { at, target, .. }
             | Action::UseAt { at, target, .. }
             | Action::Ability { at: Some(at), target, .. } => (
                 None,
-                target
-                    .or_else(|| self.world.places.occupant(at).filter(|&other| sight::is_seen(self, other))),
+                target.or_else(|| {
+                    self.world.positions.occupant(at).filter(|&other| sight::is_seen(self, other))
+                }),
             ),
             _ => (None, None),
         };
-        Order { hero, seq, action, seen: seen.map_or(self.rev, |seen| seen.min(self.rev)), from, met }
+        Order { hero, seq, action, seen: seen.map_or(self.rev, |seen| seen.min(self.rev)), from, occupant }
     }
 }

@@ -9,7 +9,7 @@ use protocol::{Event, Id, Status};
 
 use crate::input::Input;
 use crate::refusal::Refusal;
-use crate::rules::time::{ACTION, NORMAL_SPEED};
+use crate::rules::time::{ACTION_COST, NORMAL_SPEED};
 use crate::world::trace::TraceEntry;
 use crate::world::{Game, Turn, World};
 
@@ -30,25 +30,25 @@ pub enum Promise {
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{promise:?} is broken at revision {rev}: {how}")]
+#[error("{promise:?} is broken at revision {rev}: {detail}")]
 pub struct Violation {
     pub promise: Promise,
     rev: u64,
-    how: String,
+    detail: String,
 }
 
 /// One turn of a step: whose it was, the world as it began, and what happened in it.
-struct Stretch {
+struct TracedTurn {
     turn: Turn,
     world: World,
-    beats: Vec<TraceEntry>,
+    entries: Vec<TraceEntry>,
 }
 
-impl Stretch {
-    fn included(&self) -> BTreeSet<Id> {
-        self.beats
+impl TracedTurn {
+    fn monsters(&self) -> BTreeSet<Id> {
+        self.entries
             .iter()
-            .filter_map(|beat| if let TraceEntry::MonsterInRound(id) = beat { Some(*id) } else { None })
+            .filter_map(|entry| if let TraceEntry::MonsterInRound(id) = entry { Some(*id) } else { None })
             .collect()
     }
 }
@@ -58,9 +58,9 @@ pub struct InvariantChecker {
     violations: Vec<Violation>,
     rounds_since_acting: BTreeMap<Id, u32>,
     /// Actors whose speed has not always been normal. Their counts may be off by a factor of two.
-    odd_speeds: BTreeSet<Id>,
+    abnormal_speed: BTreeSet<Id>,
     /// For each hero and monster, the hero's attacks since the monster's last round.
-    unanswered: BTreeMap<(Id, Id), u32>,
+    attacks_since_round: BTreeMap<(Id, Id), u32>,
 }
 
 impl InvariantChecker {
@@ -69,8 +69,8 @@ impl InvariantChecker {
             game,
             violations: Vec::new(),
             rounds_since_acting: BTreeMap::new(),
-            odd_speeds: BTreeSet::new(),
-            unanswered: BTreeMap::new(),
+            abnormal_speed: BTreeSet::new(),
+            attacks_since_round: BTreeMap::new(),
         }
     }
 
@@ -83,144 +83,147 @@ impl InvariantChecker {
     }
 
     pub fn step(&mut self, input: &Input) -> Result<Vec<Event>, Refusal> {
-        let mut stretches =
-            vec![Stretch { turn: Turn::Nobody, world: self.game.world.clone(), beats: Vec::new() }];
+        let mut turns =
+            vec![TracedTurn { turn: Turn::Nobody, world: self.game.world.clone(), entries: Vec::new() }];
         self.game.trace = Some(Vec::new());
         let result = self.game.step(input);
         for entry in self.game.trace.take().into_iter().flatten() {
             match entry {
                 TraceEntry::TurnBegan(turn, world) => {
-                    stretches.push(Stretch { turn, world: *world, beats: Vec::new() })
+                    turns.push(TracedTurn { turn, world: *world, entries: Vec::new() })
                 }
                 TraceEntry::EnergyGained(actor, speed) => {
-                    self.odd_speeds.extend((speed != NORMAL_SPEED).then_some(actor))
+                    self.abnormal_speed.extend((speed != NORMAL_SPEED).then_some(actor))
                 }
-                other => stretches.last_mut().expect("there is always a first turn").beats.push(other),
+                other => turns.last_mut().expect("there is always a first turn").entries.push(other),
             }
         }
         let end = self.game.world.clone();
-        for (nth, stretch) in stretches.iter().enumerate() {
-            self.judge_harm(stretch, stretches.get(nth + 1).map_or(&end, |next| &next.world));
-            self.judge_turn(stretch);
+        for (nth, traced) in turns.iter().enumerate() {
+            self.check_harm(traced, turns.get(nth + 1).map_or(&end, |next| &next.world));
+            self.check_turn(traced);
         }
         if self.game.status == Status::Playing && self.game.party.paused_by.is_none() {
-            self.judge_solitude(&stretches);
-            self.judge_waiting(&end);
+            self.check_solo_play(&turns);
+            self.check_waiting(&end);
         }
         result
     }
 
-    fn allowance(&self, actor: Id) -> u32 {
-        1 + u32::from(self.odd_speeds.contains(&actor))
+    fn max_in_a_row(&self, actor: Id) -> u32 {
+        1 + u32::from(self.abnormal_speed.contains(&actor))
     }
 
-    fn demand(&mut self, promise: Promise, kept: bool, how: impl FnOnce() -> String) {
-        if !kept {
-            self.violations.push(Violation { promise, rev: self.game.rev, how: how() });
+    fn verify(&mut self, promise: Promise, holds: bool, detail: impl FnOnce() -> String) {
+        if !holds {
+            self.violations.push(Violation { promise, rev: self.game.rev, detail: detail() });
         }
     }
 
-    fn judge_harm(&mut self, stretch: &Stretch, after: &World) {
+    fn check_harm(&mut self, traced: &TracedTurn, after: &World) {
         for (hero, _) in after.heroes.iter() {
             let hp = |world: &World| world.health.get(hero).map_or(0, |health| health.hp);
-            let theirs = match &stretch.turn {
+            let own_turn = match &traced.turn {
                 Turn::Nobody => false,
                 Turn::Action(actor) => *actor == hero,
                 Turn::Round(fight) => fight.contains(&hero),
             };
-            let safe = hp(after) >= hp(&stretch.world) || theirs;
-            self.demand(Promise::OneRoundOfHarm, safe, || format!("{hero} was harmed in {:?}", stretch.turn));
+            let safe = hp(after) >= hp(&traced.world) || own_turn;
+            self.verify(Promise::OneRoundOfHarm, safe, || format!("{hero} was harmed in {:?}", traced.turn));
         }
     }
 
-    fn judge_turn(&mut self, stretch: &Stretch) {
-        match &stretch.turn {
+    fn check_turn(&mut self, traced: &TracedTurn) {
+        match &traced.turn {
             Turn::Nobody => {}
-            Turn::Action(hero) => self.judge_action(*hero, stretch),
-            Turn::Round(fight) => self.judge_round(fight, stretch),
+            Turn::Action(hero) => self.check_action(*hero, traced),
+            Turn::Round(fight) => self.check_round(fight, traced),
         }
     }
 
-    fn judge_action(&mut self, hero: Id, stretch: &Stretch) {
+    fn check_action(&mut self, hero: Id, traced: &TracedTurn) {
         self.rounds_since_acting.remove(&hero);
-        let targets = stretch
-            .beats
+        let targets = traced
+            .entries
             .iter()
-            .filter_map(|b| if let TraceEntry::MonsterAttacked(id) = b { Some(*id) } else { None });
+            .filter_map(|entry| if let TraceEntry::MonsterAttacked(id) = entry { Some(*id) } else { None });
         for monster in targets.collect::<BTreeSet<_>>() {
-            let hits = *self.unanswered.entry((hero, monster)).and_modify(|hits| *hits += 1).or_insert(1);
-            self.demand(Promise::NoFreeHits, hits <= self.allowance(hero), || {
+            let hits =
+                *self.attacks_since_round.entry((hero, monster)).and_modify(|hits| *hits += 1).or_insert(1);
+            self.verify(Promise::NoFreeHits, hits <= self.max_in_a_row(hero), || {
                 format!("{hero} hit {monster} {hits} times in a row")
             });
         }
     }
 
-    fn judge_round(&mut self, fight: &BTreeSet<Id>, stretch: &Stretch) {
+    fn check_round(&mut self, fight: &BTreeSet<Id>, traced: &TracedTurn) {
         for &hero in fight {
             let rounds = *self.rounds_since_acting.entry(hero).and_modify(|rounds| *rounds += 1).or_insert(1);
-            self.demand(Promise::OneRoundOfHarm, rounds <= self.allowance(hero), || {
+            self.verify(Promise::OneRoundOfHarm, rounds <= self.max_in_a_row(hero), || {
                 format!("{hero} met {rounds} rounds in a row")
             });
         }
-        let included = stretch.included();
-        self.unanswered.retain(|(_, monster), _| !included.contains(monster));
-        for monster in included {
-            let turns = stretch
-                .beats
+        let monsters = traced.monsters();
+        self.attacks_since_round.retain(|(_, monster), _| !monsters.contains(monster));
+        for monster in monsters {
+            let turns = traced
+                .entries
                 .iter()
-                .filter(|beat| matches!(beat, TraceEntry::MonsterActed(id) if *id == monster))
+                .filter(|entry| matches!(entry, TraceEntry::MonsterActed(id) if *id == monster))
                 .count();
-            let shared = foes(&stretch.world, monster).is_subset(fight);
-            self.demand(Promise::OneTurnARound, turns as u32 <= self.allowance(monster), || {
+            let shared = foes(&traced.world, monster).is_subset(fight);
+            self.verify(Promise::OneTurnARound, turns as u32 <= self.max_in_a_row(monster), || {
                 format!("{monster} took {turns} turns")
             });
-            self.demand(Promise::OneTurnARound, shared, || {
+            self.verify(Promise::OneTurnARound, shared, || {
                 format!("{monster} acted for only some of its foes")
             });
         }
     }
 
-    fn judge_solitude(&mut self, stretches: &[Stretch]) {
-        let Some(acted) = stretches.iter().position(|stretch| matches!(stretch.turn, Turn::Action(_))) else {
+    fn check_solo_play(&mut self, turns: &[TracedTurn]) {
+        let Some(acted) = turns.iter().position(|traced| matches!(traced.turn, Turn::Action(_))) else {
             return;
         };
-        let alone = |stretch: &Stretch| stretch.world.heroes.len() == 1;
-        if alone(&stretches[acted]) {
+        let alone = |traced: &TracedTurn| traced.world.heroes.len() == 1;
+        if alone(&turns[acted]) {
             let rounds: Vec<_> =
-                stretches.iter().filter(|stretch| matches!(stretch.turn, Turn::Round(_))).collect();
-            let whole = |round: &&Stretch| {
-                let awake = round.world.minds.iter().filter(|(_, mind)| mind.awake);
-                round.included().is_superset(&awake.map(|(id, _)| id).collect())
+                turns.iter().filter(|traced| matches!(traced.turn, Turn::Round(_))).collect();
+            let has_all_monsters = |round: &&TracedTurn| {
+                let awake = round.world.monsters.iter().filter(|(_, state)| state.awake);
+                round.monsters().is_superset(&awake.map(|(id, _)| id).collect())
             };
-            let odd = stretches[acted].world.heroes.iter().any(|(hero, _)| self.odd_speeds.contains(&hero));
-            let classic = (rounds.len() == 1 || odd && rounds.len() <= 2) && rounds.iter().all(whole);
-            self.demand(Promise::Classic, classic, || {
+            let abnormal =
+                turns[acted].world.heroes.iter().any(|(hero, _)| self.abnormal_speed.contains(&hero));
+            let classic =
+                (rounds.len() == 1 || abnormal && rounds.len() <= 2) && rounds.iter().all(has_all_monsters);
+            self.verify(Promise::Classic, classic, || {
                 format!("{} rounds ran, or not for everyone", rounds.len())
             });
         }
     }
 
-    fn judge_waiting(&mut self, world: &World) {
-        let ready = |hero: &Id| world.energy.get(*hero).is_some_and(|&energy| energy >= ACTION);
+    fn check_waiting(&mut self, world: &World) {
+        let ready = |hero: &Id| world.energy.get(*hero).is_some_and(|&energy| energy >= ACTION_COST);
         for hero in world.standing().filter(|hero| !ready(hero)) {
             let mut linked = BTreeSet::from([hero]);
             for _ in 0..world.heroes.len() {
-                let groups = world.minds.iter().map(|(monster, _)| foes(world, monster));
+                let groups = world.monsters.iter().map(|(monster, _)| foes(world, monster));
                 let reached: Vec<Id> = groups.filter(|foes| !foes.is_disjoint(&linked)).flatten().collect();
                 linked.extend(reached);
             }
             let awaited = self.game.waiting_for(hero);
             let in_fight = awaited.iter().all(|friend| linked.contains(friend));
-            self.demand(Promise::OwnPace, in_fight, || {
+            self.verify(Promise::OwnPace, in_fight, || {
                 format!("{hero} waits for {awaited:?}, not all in {linked:?}")
             });
             let stuck = !linked.iter().any(ready);
-            self.demand(Promise::NoDeadlock, !stuck, || format!("no one in {linked:?} may act"));
+            self.verify(Promise::NoDeadlock, !stuck, || format!("no one in {linked:?} may act"));
         }
     }
 }
 
 fn foes(world: &World, monster: Id) -> BTreeSet<Id> {
-    let foes = world.minds.get(monster).into_iter().flat_map(|mind| &mind.foes);
+    let foes = world.monsters.get(monster).into_iter().flat_map(|state| &state.foes);
     foes.copied().filter(|&foe| world.is_standing(foe)).collect()
 }

@@ -19,6 +19,7 @@ mod rules;
 mod save;
 mod scenario;
 mod size_limits;
+mod stable_hash;
 mod step;
 pub mod toml_file;
 mod view;

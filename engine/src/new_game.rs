@@ -6,10 +6,10 @@ use crate::content::Content;
 use crate::mapgen;
 use crate::party::stairs;
 use crate::rng::Rng;
-use crate::rules::scaling::Odds;
+use crate::rules::scaling::DifficultyParams;
 use crate::rules::{levelling, loot, sight, spawning};
 use crate::scenario::Scenario;
-use crate::world::{Course, Game, Party};
+use crate::world::{Game, Mode, Party};
 
 /// The choices that are made once, with the game.
 #[derive(Clone, Debug, Default)]
@@ -31,7 +31,7 @@ impl Game {
             .filter(|_| setup.scenario.is_none())
             .unwrap_or(1)
             .clamp(1, content.max_depth().max(1));
-        let embers = Odds::at(setup.difficulty).embers;
+        let embers = DifficultyParams::of(setup.difficulty).embers;
         let mut party = Party {
             difficulty: setup.difficulty,
             start_depth,
@@ -40,31 +40,31 @@ impl Game {
             ..Party::default()
         };
         let mut rng = Rng::new(&setup.seed, 0);
-        let (course, floor) = match &setup.scenario {
+        let (mode, floor) = match &setup.scenario {
             Some(scenario) => {
                 party.embers = scenario.embers.unwrap_or(embers);
                 party.level = scenario.level.unwrap_or(1);
-                (Course::Scenario { hero_hp: scenario.hero_hp }, scenario.floor.clone())
+                (Mode::Scenario { hero_hp: scenario.hero_hp }, scenario.floor.clone())
             }
             None => {
-                party.disguises = loot::deal_disguises(&content, &mut rng);
+                party.disguises = loot::assign_disguises(&content, &mut rng);
                 let hearth = content
                     .stages_in_order()
                     .into_iter()
                     .find(|(_, stage)| setup.hearth && stage.role == Role::Hearth);
                 let first = hearth.map(|(id, _)| id).or(stairs::first_stage(&content, start_depth));
                 let floor = first.and_then(|first| mapgen::make_floor(&content, &setup.seed, first));
-                (Course::Dungeon, floor.expect("the built-in stages can be replaced, but not taken away"))
+                (Mode::Dungeon, floor.expect("the built-in stages can be replaced, but not taken away"))
             }
         };
-        party.level = party.level.clamp(1, levelling::TOP_LEVEL);
+        party.level = party.level.clamp(1, levelling::MAX_LEVEL);
         let (world, sight, turn, events, chain, budget) = Default::default();
         let (status, seed) = (Status::Playing, setup.seed.clone());
         let mut game = Self {
             rev: 0,
             status,
             seed,
-            course,
+            mode,
             rng,
             party,
             floor,
@@ -79,8 +79,8 @@ impl Game {
             trace: None,
         };
         sight::rebuild(&mut game);
-        game.content.clone().classes.keys().for_each(|class| sight::meet(&mut game, class));
-        spawning::call_up_reserves(&mut game);
+        game.content.clone().classes.keys().for_each(|class| sight::add_to_legend(&mut game, class));
+        spawning::spawn_pending(&mut game);
         game
     }
 }

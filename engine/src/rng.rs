@@ -2,6 +2,8 @@ use rand_core::RngCore;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
+use crate::stable_hash::StableHasher;
+
 /// The game's dice. Ranges and shuffles are written here because `rand` may change its own in any
 /// minor version, and a seed must keep giving the same game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -10,10 +12,10 @@ pub(crate) struct Rng(Pcg32);
 impl Rng {
     /// Streams of one seed are independent, so that what happens in play never changes a floor.
     pub(crate) fn new(seed: &str, stream: u32) -> Self {
-        let mut digest = Digest::default();
-        seed.bytes().for_each(|byte| digest.add(byte.into()));
-        digest.add(stream.into());
-        Self(Pcg32::new(digest.finish(), stream.into()))
+        let mut hasher = StableHasher::default();
+        seed.bytes().for_each(|byte| hasher.add(byte.into()));
+        hasher.add(stream.into());
+        Self(Pcg32::new(hasher.finish(), stream.into()))
     }
 
     /// From 0 up to but not including `bound`; 0 if that is empty.
@@ -31,8 +33,8 @@ impl Rng {
         low + self.below((high - low + 1).max(1) as u32) as i16
     }
 
-    pub(crate) fn percent(&mut self, chance: u32) -> bool {
-        self.below(100) < chance
+    pub(crate) fn chance(&mut self, percent: u32) -> bool {
+        self.below(100) < percent
     }
 
     pub(crate) fn pick<'a, T>(&mut self, choices: &'a [T]) -> Option<&'a T> {
@@ -40,10 +42,11 @@ impl Rng {
     }
 
     pub(crate) fn weighted<T>(&mut self, mut choices: impl Iterator<Item = (T, u32)> + Clone) -> Option<T> {
-        let mut left = self.below(choices.clone().map(|(_, weight)| weight).fold(0, u32::saturating_add));
-        choices.find_map(|(choice, weight)| match left.checked_sub(weight) {
+        let mut remaining =
+            self.below(choices.clone().map(|(_, weight)| weight).fold(0, u32::saturating_add));
+        choices.find_map(|(choice, weight)| match remaining.checked_sub(weight) {
             Some(rest) => {
-                left = rest;
+                remaining = rest;
                 None
             }
             None => Some(choice),
@@ -59,25 +62,6 @@ impl Rng {
     /// The next raw value, without using it up.
     pub(crate) fn peek(&self) -> u64 {
         self.0.clone().next_u64()
-    }
-}
-
-/// FNV-1a over whole numbers. Unlike the standard hashers, it is the same in every build.
-pub(crate) struct Digest(u64);
-
-impl Default for Digest {
-    fn default() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
-    }
-}
-
-impl Digest {
-    pub(crate) fn add(&mut self, value: u64) {
-        self.0 = (self.0 ^ value).wrapping_mul(0x0100_0000_01b3);
-    }
-
-    pub(crate) fn finish(&self) -> u64 {
-        self.0
     }
 }
 

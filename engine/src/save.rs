@@ -5,8 +5,8 @@ use std::sync::Arc;
 use protocol::Kind;
 
 use crate::Content;
-use crate::rng::Digest;
 use crate::rules::{levelling, sight};
+use crate::stable_hash::StableHasher;
 use crate::world::Game;
 
 /// Goes up when the same inputs would give another game. Saves open under any rules; only the
@@ -31,18 +31,20 @@ impl Game {
         let mut game: Self =
             rmp_serde::from_slice(bytes).map_err(|error| LoadError::Damaged(error.to_string()))?;
         let floor = &game.floor;
-        if !floor.terrain.is_sound() || floor.starts.is_empty() || floor.memory.size() != floor.terrain.size()
+        if !floor.terrain.is_valid()
+            || floor.starts.is_empty()
+            || floor.known_tiles.size() != floor.terrain.size()
         {
             return Err(LoadError::Damaged("the floor does not hold together".into()));
         }
-        if !levelling::is_sound(game.party.level, game.party.xp) {
+        if !levelling::is_valid(game.party.level, game.party.xp) {
             return Err(LoadError::Damaged("the party's level is out of range".into()));
         }
         let missing = game.content_missing_from(&content);
         if !missing.is_empty() {
             return Err(LoadError::MissingContent(missing));
         }
-        game.floor.terrain.link(&content);
+        game.floor.terrain.resolve_tiles(&content);
         game.content = content;
         sight::rebuild(&mut game);
         Ok(game)
@@ -50,27 +52,33 @@ impl Game {
 
     /// A cheap value that differs, almost surely, once two games have gone different ways.
     pub fn check_value(&self) -> u32 {
-        let mut digest = Digest::default();
-        digest.add(self.rev);
-        digest.add(self.rng.peek());
-        digest.add(self.world.names.len() as u64);
-        for (_, pos) in self.world.places.iter() {
-            digest.add((pos.x as u64) << 16 ^ pos.y as u64);
+        let mut hasher = StableHasher::default();
+        hasher.add(self.rev);
+        hasher.add(self.rng.peek());
+        hasher.add(self.world.names.len() as u64);
+        for (_, pos) in self.world.positions.iter() {
+            hasher.add((pos.x as u64) << 16 ^ pos.y as u64);
         }
-        self.world.health.iter().for_each(|(_, health)| digest.add(health.hp.into()));
-        (digest.finish() >> 32) as u32 ^ digest.finish() as u32
+        self.world.health.iter().for_each(|(_, health)| hasher.add(health.hp.into()));
+        (hasher.finish() >> 32) as u32 ^ hasher.finish() as u32
     }
 
     fn content_missing_from(&self, content: &Content) -> Vec<String> {
         let (world, floor) = (&self.world, &self.floor);
         let looks = (world.kinds.iter().map(|(_, kind)| kind))
             .chain(floor.terrain.kinds())
-            .chain(floor.reserves.iter().map(|spawn| &spawn.kind))
+            .chain(floor.pending_spawns.iter().map(|spawn| &spawn.kind))
             .chain(world.heroes.iter().map(|(_, hero)| &hero.class))
             .chain(self.party.disguises.iter().flat_map(|(item, look)| [item, look]))
             .chain(floor.clouds.values().map(|cloud| &cloud.kind))
-            .chain(world.conditions.iter().flat_map(|(_, conditions)| conditions).map(|on| &on.kind))
-            .chain(&self.party.met)
+            .chain(
+                world
+                    .conditions
+                    .iter()
+                    .flat_map(|(_, conditions)| conditions)
+                    .map(|condition| &condition.kind),
+            )
+            .chain(&self.party.known_kinds)
             .filter(|kind| !content.looks.contains_key(*kind));
         let stage = floor.stage.iter().filter(|stage| !content.stages.contains_key(*stage));
         let mut missing: Vec<String> = looks.chain(stage).map(Kind::to_string).collect();

@@ -7,7 +7,7 @@ use crate::party::{joining, presence, stairs};
 use crate::refusal::Refusal;
 use crate::rules::ground::mechanisms;
 use crate::rules::{downed, flight_home, scaling, sight, time};
-use crate::work_budget::{Account, Budget, Chain};
+use crate::work_budget::{Account, Budget, EffectChain};
 use crate::world::Game;
 use crate::{actions, size_limits};
 
@@ -18,39 +18,39 @@ impl Game {
         if self.status != Status::Playing {
             return Err(Refusal::Over);
         }
-        (self.chain, self.budget) = (Chain::default(), Budget::default());
+        (self.chain, self.budget) = (EffectChain::default(), Budget::default());
         match *input {
             Input::Join { ref name, ref class } => joining::join(self, name, class.as_ref())?,
-            Input::Act(ref order) => actions::obey(self, order)?,
+            Input::Act(ref order) => actions::handle_order(self, order)?,
             Input::Leave { hero } => presence::leave(self, hero)?,
             Input::Resume { hero } => presence::resume(self, hero)?,
             Input::Regroup { hero } => presence::regroup(self, hero)?,
             Input::Remove { hero } => joining::remove(self, hero)?,
             Input::Pause { by } => presence::pause(self, by)?,
             Input::Unpause { by } => presence::unpause(self, by)?,
-            Input::Depart => stairs::depart_on_time(self)?,
+            Input::Depart => stairs::depart_on_timeout(self)?,
         }
-        self.settle();
+        self.run_due_rounds();
         self.rev += 1;
         size_limits::trim_events(&mut self.events);
         Ok(std::mem::take(&mut self.events))
     }
 
     /// Runs every round that is due. Any input can complete a fight: a death or a departure too.
-    fn settle(&mut self) {
-        mechanisms::work(self);
-        time::notice(self);
+    fn run_due_rounds(&mut self) {
+        mechanisms::apply_due_shifts(self);
+        time::update_foes(self);
         while self.status == Status::Playing && self.party.paused_by.is_none() {
             self.budget.switch_to(Account::Input);
-            stairs::review_call(self);
-            downed::review_party(self);
-            flight_home::review_bearer(self);
-            scaling::rescale(self);
-            let Some(fight) = time::complete_fight(self) else { break };
+            stairs::update_call(self);
+            downed::rekindle_or_defeat(self);
+            flight_home::ensure_bearer(self);
+            scaling::rescale_monsters(self);
+            let Some(fight) = time::fight_due_a_round(self) else { break };
             time::run_round(self, fight);
         }
         self.party.chapter = self.scene().or(self.party.chapter.take());
-        sight::take_in(self);
+        sight::end_step(self);
     }
 
     /// The ready heroes of this hero's fight: those whom a held action of theirs waits for.

@@ -18,7 +18,7 @@ pub(crate) enum Account {
 }
 
 impl Account {
-    pub(crate) fn allowance(self) -> usize {
+    pub(crate) fn limit(self) -> usize {
         match self {
             // Enough for the most monsters that a map holds, all awake and in one crowd.
             Self::Monsters => 10_000_000,
@@ -69,7 +69,7 @@ impl Budget {
     }
 
     /// Charges for one pass over a list.
-    pub(crate) fn scan(&self, entries: usize) {
+    pub(crate) fn spend_on_scan(&self, entries: usize) {
         self.spend(1 + entries / Self::ENTRIES_PER_UNIT);
     }
 
@@ -80,25 +80,25 @@ impl Budget {
     }
 
     /// Charges one unit for each item that is taken.
-    pub(crate) fn meter<I: Iterator>(&self, items: I) -> impl Iterator<Item = I::Item> {
+    pub(crate) fn spend_per_item<I: Iterator>(&self, items: I) -> impl Iterator<Item = I::Item> {
         items.inspect(|_| self.spend(1))
     }
 
     pub(crate) fn is_spent(&self) -> bool {
-        self.spent[self.account as usize].get() >= self.account.allowance()
+        self.spent[self.account as usize].get() >= self.account.limit()
     }
 
     /// The largest share of its allowance that any account has spent, in percent.
     #[cfg(test)]
     pub(crate) fn peak(&self) -> usize {
         let accounts = [Account::Input, Account::Monsters, Account::Upkeep, Account::Mechanisms];
-        accounts.map(|it| self.spent[it as usize].get() * 100 / it.allowance()).into_iter().max().unwrap_or(0)
+        accounts.map(|it| self.spent[it as usize].get() * 100 / it.limit()).into_iter().max().unwrap_or(0)
     }
 }
 
 /// How many effects are under way, and how many this step has had.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Chain {
+pub(crate) struct EffectChain {
     pub depth: u32,
     pub length: u32,
 }

@@ -206,7 +206,7 @@ impl Config {
         let rules = &mut settings.game;
         if let Some(path) = &self.scenario {
             rules.scenario =
-                Some(Arc::new(Scenario::parse(&read_document(path, Scenario::MOST_BYTES)?, &rules.content)?));
+                Some(Arc::new(Scenario::parse(&read_document(path, Scenario::MAX_BYTES)?, &rules.content)?));
         }
         rules.patience = self.patience.and_then(|patience| patience.0);
         rules.actions_per_second = self.max_actions_per_second.unwrap_or_default();

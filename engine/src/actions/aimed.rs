@@ -4,29 +4,31 @@ use std::sync::Arc;
 
 use protocol::{Affects, Event, Flag, Id, ItemGroup, Kind, Pos, Shape, line};
 
-use super::{Deed, items};
+use super::{Plan, items};
 use crate::content::Ability;
 use crate::input::Order;
 use crate::refusal::{Refusal, require};
 use crate::rules::powers::{self, Effect, Power};
-use crate::rules::traits;
-use crate::rules::{combat, levelling, log, loot, sight, teams};
+use crate::rules::{combat, levelling, log, loot, sight, teams, traits};
 use crate::world::Game;
 
-const HANDS_FULL: &str = "You cannot attack while you carry the fire. Throw it to a friend, or run.";
+const BEARER_CANNOT_ATTACK: &str =
+    "You cannot attack while you carry the fire. Throw it to a friend, or run.";
 
 /// The cell that the power lands on, if the hero can aim it there and it still means what they meant.
-pub(super) fn aim(game: &Game, order: &Order, power: &Power, at: Option<Pos>) -> Result<Pos, Refusal> {
+pub(super) fn check_aim(game: &Game, order: &Order, power: &Power, at: Option<Pos>) -> Result<Pos, Refusal> {
     let hero = order.hero;
-    let from = game.world.places.get(hero).unwrap_or_default();
-    require(game.party.bearer != Some(hero) || !power.is_attack(), HANDS_FULL)?;
+    let from = game.world.positions.get(hero).unwrap_or_default();
+    require(game.party.bearer != Some(hero) || !power.is_attack(), BEARER_CANNOT_ATTACK)?;
     let leaps = power.effects.iter().any(|effect| matches!(effect, Effect::Leap));
     require(!leaps || !traits::has(game, hero, Flag::Rooted), "You are held fast.")?;
     if power.range == 0 {
         return Ok(from);
     }
     let at = at.ok_or(Refusal::Impossible("That must be aimed."))?;
-    if order.met.is_some_and(|met| !sight::is_seen(game, met) || game.world.places.get(met) != Some(at)) {
+    if order.occupant.is_some_and(|expected| {
+        !sight::is_seen(game, expected) || game.world.positions.get(expected) != Some(at)
+    }) {
         return Err(Refusal::Changed);
     }
     require(game.sight.sees(hero, at), "You cannot see that from where you stand.")?;
@@ -37,26 +39,26 @@ pub(super) fn aim(game: &Game, order: &Order, power: &Power, at: Option<Pos>) ->
 }
 
 /// Anything unknown may be an attack, and to refuse only those that are would name them.
-pub(super) fn may_experiment(game: &Game, hero: Id) -> Result<(), Refusal> {
+pub(super) fn can_use_unknown(game: &Game, hero: Id) -> Result<(), Refusal> {
     require(game.party.bearer != Some(hero), "You cannot try unknown things while you carry the fire.")
 }
 
-pub(super) fn plan_shoot(game: &Game, order: &Order, at: Pos) -> Result<Deed, Refusal> {
-    require(game.party.bearer != Some(order.hero), HANDS_FULL)?;
-    let shot = Power { range: combat::prowess(game, order.hero).range, ..Power::splash() };
-    let cells = powers::reach(game, order.hero, &shot, aim(game, order, &shot, Some(at))?);
-    let struck = cells.first().and_then(|&pos| game.world.places.occupant(pos));
+pub(super) fn plan_shoot(game: &Game, order: &Order, at: Pos) -> Result<Plan, Refusal> {
+    require(game.party.bearer != Some(order.hero), BEARER_CANNOT_ATTACK)?;
+    let shot = Power { range: combat::stats(game, order.hero).range, ..Power::inert_throw() };
+    let cells = powers::cells_hit(game, order.hero, &shot, check_aim(game, order, &shot, Some(at))?);
+    let struck = cells.first().and_then(|&pos| game.world.positions.occupant(pos));
     let foe = struck.filter(|&other| teams::are_hostile(game, order.hero, other));
     // A refusal costs nothing, so it must not depend on what cannot be seen.
     let in_view = |pos| {
         game.world
-            .places
+            .positions
             .occupant(pos)
             .is_some_and(|other| sight::is_seen(game, other) && teams::are_hostile(game, order.hero, other))
     };
-    let from = game.world.places.get(order.hero).unwrap_or_default();
+    let from = game.world.positions.get(order.hero).unwrap_or_default();
     let foe = foe.filter(|_| line(from, at).take(from.steps_to(at) as usize).any(in_view));
-    foe.map(Deed::Attack).ok_or(Refusal::Impossible("There is no foe there."))
+    foe.map(Plan::Attack).ok_or(Refusal::Impossible("There is no foe there."))
 }
 
 pub(super) fn plan_ability(
@@ -64,14 +66,14 @@ pub(super) fn plan_ability(
     order: &Order,
     kind: &Kind,
     at: Option<Pos>,
-) -> Result<Deed, Refusal> {
+) -> Result<Plan, Refusal> {
     let known =
         game.content.abilities.get(kind).filter(|_| levelling::abilities(game, order.hero).contains(kind));
     let ability = known.ok_or(Refusal::Impossible("You have no such ability."))?;
     require(!traits::has(game, order.hero, Flag::Silenced), "You are silenced.")?;
     let sparks = game.world.heroes.get(order.hero).map_or(0, |hero| hero.sparks);
     require(sparks >= ability.cost, "You have too few sparks. Kills win them back.")?;
-    aim(game, order, &ability.power, at).map(|at| Deed::Ability(ability.clone(), at))
+    check_aim(game, order, &ability.power, at).map(|at| Plan::Ability(ability.clone(), at))
 }
 
 pub(super) fn use_ability(game: &mut Game, hero: Id, ability: &Ability, at: Pos) {
@@ -82,18 +84,18 @@ pub(super) fn use_ability(game: &mut Game, hero: Id, ability: &Ability, at: Pos)
     }
 }
 
-pub(super) fn plan_throw(game: &Game, order: &Order, item: Id, at: Pos) -> Result<Deed, Refusal> {
-    let def = items::parting_with(game, order.hero, item)?;
+pub(super) fn plan_throw(game: &Game, order: &Order, item: Id, at: Pos) -> Result<Plan, Refusal> {
+    let def = items::can_part_with(game, order.hero, item)?;
     require(def.thrown.is_some() || def.group == ItemGroup::Potion, "That is not for throwing.")?;
     // An unknown potion is aimed as any other is, or a refusal would say what it is.
     if loot::is_unknown(game, item) {
-        may_experiment(game, order.hero)?;
-        let splash = Power::splash();
-        let cells = powers::reach(game, order.hero, &splash, aim(game, order, &splash, Some(at))?);
-        return Ok(Deed::Throw(item, cells.first().copied().unwrap_or(at)));
+        can_use_unknown(game, order.hero)?;
+        let throw = Power::inert_throw();
+        let cells = powers::cells_hit(game, order.hero, &throw, check_aim(game, order, &throw, Some(at))?);
+        return Ok(Plan::Throw(item, cells.first().copied().unwrap_or(at)));
     }
-    let power = def.thrown.clone().unwrap_or_else(Power::splash);
-    aim(game, order, &power, Some(at)).map(|at| Deed::Throw(item, at))
+    let power = def.thrown.clone().unwrap_or_else(Power::inert_throw);
+    check_aim(game, order, &power, Some(at)).map(|at| Plan::Throw(item, at))
 }
 
 pub(super) fn throw(game: &mut Game, hero: Id, item: Id, at: Pos) {
@@ -107,18 +109,20 @@ pub(super) fn throw(game: &mut Game, hero: Id, item: Id, at: Pos) {
         log::note(game, &format!("The {name} breaks, and nothing comes of it."));
     }
     if def.group == ItemGroup::Missile {
-        loot::put_down(game, item, landing(game, hero, def.thrown.clone().unwrap_or_default(), at));
+        loot::put_down(game, item, landing_cell(game, hero, def.thrown.clone().unwrap_or_default(), at));
         game.world.items.edit(item, |item| item.dropped = false);
     } else {
         game.world.despawn(item);
     }
-    def.thrown.iter().for_each(|power| powers::cast_quietly(game, hero, def.look.name.clone(), power, at));
+    def.thrown
+        .iter()
+        .for_each(|power| powers::cast_without_event(game, hero, def.look.name.clone(), power, at));
 }
 
 /// A missile falls short of walls, bars and chasms, so that it can always be fetched.
-fn landing(game: &Game, hero: Id, flight: Power, at: Pos) -> Pos {
-    let (terrain, from) = (&game.floor.terrain, game.world.places.get(hero).unwrap_or(at));
-    let end = powers::reach(game, hero, &Power { radius: 0, ..flight }, at).last().copied().unwrap_or(at);
-    let fetchable = |&pos: &Pos| terrain.walk_safely_from(from).any(|cell| cell == pos);
-    line(from, end).take(from.steps_to(end) as usize).filter(fetchable).last().unwrap_or(from)
+fn landing_cell(game: &Game, hero: Id, power: Power, at: Pos) -> Pos {
+    let (terrain, from) = (&game.floor.terrain, game.world.positions.get(hero).unwrap_or(at));
+    let end = powers::cells_hit(game, hero, &Power { radius: 0, ..power }, at).last().copied().unwrap_or(at);
+    let reachable = |&pos: &Pos| terrain.walk_safely_from(from).any(|cell| cell == pos);
+    line(from, end).take(from.steps_to(end) as usize).filter(reachable).last().unwrap_or(from)
 }

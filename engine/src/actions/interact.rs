@@ -2,26 +2,25 @@
 
 use protocol::{Event, Flag, Id, Pos, Team};
 
-use super::{Deed, walk};
+use super::{Plan, walk};
 use crate::ai::memory;
 use crate::refusal::{Refusal, require};
 use crate::rules::ground;
-use crate::rules::ground::mechanisms::{self, Prod};
+use crate::rules::ground::mechanisms::{self, Trigger};
 use crate::rules::powers::{self, Source};
-use crate::rules::traits;
-use crate::rules::{log, loot, teams};
+use crate::rules::{log, loot, teams, traits};
 use crate::world::{Ally, Game};
 
 const LINES_SAID: &str = "lines said";
 
 /// None if it is no prop.
-pub(super) fn plan_use(game: &Game, hero: Id, prop: Id) -> Option<Result<Deed, Refusal>> {
+pub(super) fn plan_use(game: &Game, hero: Id, prop: Id) -> Option<Result<Plan, Refusal>> {
     let def = game.content.props.get(game.world.kinds.get(prop)?)?;
     let near = game.world.steps_between(hero, prop).is_some_and(|steps| steps <= 1);
-    let had = game.world.heroes.get(hero)?.had.contains(&prop);
+    let claimed = game.world.heroes.get(hero)?.claimed.contains(&prop);
     let checks = require(near && def.is_usable(), "There is nothing here to use.")
-        .and(require(!had, "It has no more for you."));
-    Some(checks.map(|()| Deed::UseProp(prop)))
+        .and(require(!claimed, "It has no more for you."));
+    Some(checks.map(|()| Plan::UseProp(prop)))
 }
 
 pub(super) fn use_prop(game: &mut Game, hero: Id, prop: Id) {
@@ -31,27 +30,27 @@ pub(super) fn use_prop(game: &mut Game, hero: Id, prop: Id) {
         return;
     };
     game.events.push(Event::Used { by: hero, look: game.world.kind(prop) });
-    powers::apply_to(game, &Source::lingering(Some(hero), def.look.name.clone()), hero, &def.on_use);
+    powers::apply_to(game, &Source::passive(Some(hero), def.look.name.clone()), hero, &def.on_use);
     if def.chest {
         game.world.despawn(prop);
         log::note(game, "Each hero may take one thing from it.");
-        loot::spill_picks(game, prop, pos, loot::Worth::Chest);
+        loot::drop_picks(game, prop, pos, loot::PickSource::Chest);
     } else {
-        game.world.heroes.edit(hero, |hero| _ = hero.had.insert(prop));
+        game.world.heroes.edit(hero, |hero| _ = hero.claimed.insert(prop));
     }
 }
 
-pub(super) fn plan_bump(game: &Game, from: Pos, pos: Pos) -> Result<Deed, Refusal> {
+pub(super) fn plan_bump(game: &Game, from: Pos, pos: Pos) -> Result<Plan, Refusal> {
     let tile = game.floor.terrain.tile(pos);
     match tile.unlocks {
         Some(_) => {
-            require(game.party.keys > 0, "It is locked, and the party has no key.").map(|()| Deed::Bump(pos))
+            require(game.party.keys > 0, "It is locked, and the party has no key.").map(|()| Plan::Bump(pos))
         }
         None if tile.rolls_on.is_some() => mechanisms::rolls_to(game, from, pos)
-            .map(|to| Deed::Roll { from: pos, to })
+            .map(|to| Plan::PushTile { from: pos, to })
             .ok_or(Refusal::Impossible("It will not roll that way.")),
         None if !tile.is_usable() => Err(Refusal::Blocked(tile.look.name.clone())),
-        None => Ok(Deed::Bump(pos)),
+        None => Ok(Plan::Bump(pos)),
     }
 }
 
@@ -62,12 +61,12 @@ pub(super) fn bump(game: &mut Game, hero: Id, pos: Pos) {
         log::narrate(game, hero, &format!("unlocks the {}.", tile.look.name));
         ground::change_tile(game, pos, unlocked);
     }
-    powers::apply_at(game, &Source::lingering(Some(hero), tile.look.name.clone()), pos, &tile.on_bump);
-    mechanisms::prod(game, pos, Prod::Bump);
+    powers::apply_at(game, &Source::passive(Some(hero), tile.look.name.clone()), pos, &tile.on_bump);
+    mechanisms::trigger(game, pos, Trigger::Bump);
 }
 
 /// The hero follows what they push, unless they are held fast.
-pub(super) fn roll(game: &mut Game, hero: Id, from: Pos, to: Pos) {
+pub(super) fn push_tile(game: &mut Game, hero: Id, from: Pos, to: Pos) {
     mechanisms::roll(game, from, to);
     if ground::is_free(game, from) && !traits::has(game, hero, Flag::Rooted) {
         walk::step(game, hero, from);
@@ -75,11 +74,11 @@ pub(super) fn roll(game: &mut Game, hero: Id, from: Pos, to: Pos) {
 }
 
 /// Talks to a neutral, or frees a captive.
-pub(super) fn greet(game: &mut Game, hero: Id, person: Id) {
+pub(super) fn talk_to(game: &mut Game, hero: Id, person: Id) {
     let said = memory::recall(game, person, LINES_SAID);
     memory::remember(game, person, LINES_SAID, said + 1);
     if teams::team(game, person) == Team::Captive {
-        teams::enlist(game, person, Ally { owner: hero, rounds: None, charmed: false });
+        teams::make_ally(game, person, Ally { owner: hero, rounds: None, charmed: false });
         log::narrate(game, person, &format!("is free, and follows {}.", game.world.name(hero)));
     }
     if let Some(text) =

@@ -5,22 +5,21 @@ use std::sync::Arc;
 use protocol::rules::PACK_SIZE;
 use protocol::{Event, Flag, Id, ItemGroup, Pos};
 
-use super::{Deed, aimed};
+use super::{Plan, aimed};
 use crate::content::ItemDef;
 use crate::input::Order;
 use crate::refusal::{Refusal, require};
 use crate::rules::powers::{self, Effect};
-use crate::rules::traits;
-use crate::rules::{combat, ground, levelling, log, loot, sight, time};
+use crate::rules::{combat, ground, health, levelling, log, loot, sight, time, traits};
 use crate::world::{Game, Location};
 
-fn carried(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal> {
+fn carried_item(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal> {
     let def = game.item(item).filter(|_| game.world.locations.get(item) == Some(&Location::Pack(hero)));
     def.ok_or(Refusal::Impossible("You are not carrying that."))
 }
 
-pub(super) fn parting_with(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal> {
-    let def = carried(game, hero, item)?;
+pub(super) fn can_part_with(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal> {
+    let def = carried_item(game, hero, item)?;
     require(
         !game.world.items.get(item).is_some_and(|item| item.keepsake),
         "That came with you from home, and stays.",
@@ -28,15 +27,15 @@ pub(super) fn parting_with(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDe
     .map(|()| def)
 }
 
-fn has_room(game: &Game, hero: Id) -> Result<(), Refusal> {
+fn check_pack_room(game: &Game, hero: Id) -> Result<(), Refusal> {
     let found = |item: &Id| game.world.items.get(*item).is_some_and(|item| !item.keepsake);
     let room = game.world.items_at(Location::Pack(hero)).filter(found).count() < PACK_SIZE;
     room.then_some(()).ok_or_else(|| Refusal::PackFull(game.world.name(hero)))
 }
 
-fn underfoot(game: &Game, hero: Id) -> Vec<Id> {
+fn items_underfoot(game: &Game, hero: Id) -> Vec<Id> {
     game.world
-        .places
+        .positions
         .get(hero)
         .into_iter()
         .flat_map(|pos| game.world.items_at(Location::Ground(pos)))
@@ -47,24 +46,24 @@ fn is_treasure(game: &Game, item: Id) -> bool {
     game.item(item).is_some_and(|def| def.group == ItemGroup::Treasure)
 }
 
-pub(super) fn plan_pick_up(game: &Game, hero: Id, wanted: Option<Id>) -> Result<Deed, Refusal> {
-    let id = underfoot(game, hero).into_iter().find(|&item| wanted.is_none_or(|wanted| wanted == item));
+pub(super) fn plan_pick_up(game: &Game, hero: Id, wanted: Option<Id>) -> Result<Plan, Refusal> {
+    let id = items_underfoot(game, hero).into_iter().find(|&item| wanted.is_none_or(|wanted| wanted == item));
     let (id, item) = id
         .and_then(|id| Some((id, game.world.items.get(id)?)))
         .ok_or(Refusal::Impossible("There is nothing here to pick up."))?;
     require(item.price.unwrap_or(0) <= game.party.gold, "The party has too little gold for that.")?;
     let picked = item
         .pick_from
-        .is_some_and(|from| game.world.heroes.get(hero).is_some_and(|hero| hero.had.contains(&from)));
+        .is_some_and(|from| game.world.heroes.get(hero).is_some_and(|hero| hero.claimed.contains(&from)));
     require(!picked, "You have had your pick of these.")?;
-    if is_treasure(game, id) { Ok(()) } else { has_room(game, hero) }.map(|()| Deed::PickUp(id))
+    if is_treasure(game, id) { Ok(()) } else { check_pack_room(game, hero) }.map(|()| Plan::PickUp(id))
 }
 
 pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
     let Some(item) = game.world.items.get_mut(id) else { return };
     let (price, pick_from) = (item.price.take(), item.pick_from.take());
     game.party.gold -= price.unwrap_or(0);
-    game.world.heroes.edit(hero, |hero| hero.had.extend(pick_from));
+    game.world.heroes.edit(hero, |hero| hero.claimed.extend(pick_from));
     game.world.locations.set(id, Location::Pack(hero));
     if price.is_some() {
         loot::identify(game, &game.world.kind(id));
@@ -77,14 +76,14 @@ pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
 }
 
 /// Takes what a hero has walked onto, at no cost. Gear, wares and picks are a choice, and are left.
-pub(super) fn gather(game: &mut Game, hero: Id) {
-    for id in underfoot(game, hero) {
+pub(super) fn auto_pick_up(game: &mut Game, hero: Id) {
+    for id in items_underfoot(game, hero) {
         let loose = game
             .world
             .items
             .get(id)
             .is_some_and(|item| !item.dropped && item.price.is_none() && item.pick_from.is_none());
-        game.charge_for_scan();
+        game.spend_on_entity_scan();
         if loose
             && !game.budget.is_spent()
             && game.item(id).is_some_and(|def| !def.group.is_gear())
@@ -95,25 +94,25 @@ pub(super) fn gather(game: &mut Game, hero: Id) {
     }
 }
 
-pub(super) fn plan_use(game: &Game, order: &Order, item: Id, at: Option<Pos>) -> Result<Deed, Refusal> {
-    let def = carried(game, order.hero, item)?;
+pub(super) fn plan_use(game: &Game, order: &Order, item: Id, at: Option<Pos>) -> Result<Plan, Refusal> {
+    let def = carried_item(game, order.hero, item)?;
     if def.group.is_gear() {
-        return Ok(Deed::Wear(item));
+        return Ok(Plan::Wear(item));
     }
     if loot::is_unknown(game, item) {
-        return aimed::may_experiment(game, order.hero).map(|()| Deed::Use(item, Pos::default()));
+        return aimed::can_use_unknown(game, order.hero).map(|()| Plan::Use(item, Pos::default()));
     }
     let power = def.power.as_ref().ok_or(Refusal::Impossible("That is for throwing."))?;
     require(
         game.world.items.get(item).is_some_and(|item| item.charges != Some(0)),
         "It has no charges left.",
     )?;
-    let (hp, max) = combat::health(game, order.hero);
+    let (hp, max) = health::hp_and_max(game, order.hero);
     require(
         hp < max || power.range + power.radius > 0 || !matches!(power.effects[..], [Effect::Heal(_)]),
         "You are not hurt.",
     )?;
-    aimed::aim(game, order, power, at).map(|at| Deed::Use(item, at))
+    aimed::check_aim(game, order, power, at).map(|at| Plan::Use(item, at))
 }
 
 pub(super) fn use_item(game: &mut Game, hero: Id, item: Id, at: Pos) {
@@ -128,12 +127,14 @@ fn consume(game: &mut Game, hero: Id, item: Id, at: Pos) {
         Some(charges) => *charges = charges.saturating_sub(1),
         None => game.world.despawn(item),
     }
-    def.power.iter().for_each(|power| powers::cast_quietly(game, hero, def.look.name.clone(), power, at));
+    def.power
+        .iter()
+        .for_each(|power| powers::cast_without_event(game, hero, def.look.name.clone(), power, at));
 }
 
 /// Puts gear on in place of any of its group, or takes it off.
-pub(super) fn wear(game: &mut Game, hero: Id, item: Id) {
-    let old = game.item(item).and_then(|def| combat::worn(game, hero, def.group));
+pub(super) fn toggle_worn(game: &mut Game, hero: Id, item: Id) {
+    let old = game.item(item).and_then(|def| combat::worn_item(game, hero, def.group));
     let verb = if old == Some(item) { "puts away" } else { "readies" };
     log::narrate(game, hero, &format!("{verb} the {}.", game.world.name(item)));
     game.world.heroes.edit(hero, |hero| hero.worn.extend((old != Some(item)).then_some(item)));
@@ -142,7 +143,7 @@ pub(super) fn wear(game: &mut Game, hero: Id, item: Id) {
 
 pub(super) fn drop_item(game: &mut Game, hero: Id, item: Id) {
     take_off(game, hero, item);
-    if let Some(pos) = game.world.places.get(hero) {
+    if let Some(pos) = game.world.positions.get(hero) {
         loot::drop_from_pack(game, hero, item, pos);
         game.events.push(Event::Dropped { by: hero, look: loot::look(game, item) });
     }
@@ -154,18 +155,18 @@ fn take_off(game: &mut Game, hero: Id, item: Id) {
     game.world.heroes.edit(hero, |hero| hero.worn.retain(|&worn| worn != item));
     levelling::change_sparks(game, hero, 0);
     if flew {
-        ground::alight(game, hero);
+        ground::land(game, hero);
     }
 }
 
-pub(super) fn plan_give(game: &Game, hero: Id, item: Id, to: Id) -> Result<Deed, Refusal> {
-    parting_with(game, hero, item)?;
-    let seen = to != hero && game.world.places.get(to).is_some_and(|pos| game.sight.sees(hero, pos));
+pub(super) fn plan_give(game: &Game, hero: Id, item: Id, to: Id) -> Result<Plan, Refusal> {
+    can_part_with(game, hero, item)?;
+    let seen = to != hero && game.world.positions.get(to).is_some_and(|pos| game.sight.sees(hero, pos));
     if seen && game.breed(to).is_some_and(|breed| breed.buys) {
-        return Ok(Deed::Sell(item));
+        return Ok(Plan::Sell(item));
     }
     require(seen && game.world.heroes.has(to), "You can only hand things to a friend in sight.")?;
-    has_room(game, to).map(|()| Deed::Give { item, to })
+    check_pack_room(game, to).map(|()| Plan::Give { item, to })
 }
 
 pub(super) fn give(game: &mut Game, hero: Id, item: Id, to: Id) {
@@ -173,7 +174,7 @@ pub(super) fn give(game: &mut Game, hero: Id, item: Id, to: Id) {
     game.world.locations.set(item, Location::Pack(to));
     game.events.push(Event::Gave { by: hero, to, look: loot::look(game, item) });
     combat::tally(game, Some(hero), |tally| tally.gifts += 1);
-    time::help(game, hero, to);
+    time::join_fight_of(game, hero, to);
 }
 
 pub(super) fn sell(game: &mut Game, hero: Id, item: Id) {

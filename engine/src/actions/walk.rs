@@ -3,60 +3,59 @@
 use protocol::rules::Contact;
 use protocol::{Dir, Event, Flag, Id, Pos, Team};
 
-use super::{Deed, interact, items};
+use super::{Plan, interact, items};
 use crate::input::Order;
 use crate::refusal::{Refusal, require};
-use crate::rules::traits;
-use crate::rules::{combat, ground, sight, teams, time};
+use crate::rules::{ground, health, sight, teams, time, traits};
 use crate::world::Game;
 
-pub(super) fn plan(game: &Game, order: &Order, dir: Dir) -> Result<Deed, Refusal> {
+pub(super) fn plan(game: &Game, order: &Order, dir: Dir) -> Result<Plan, Refusal> {
     let (world, hero) = (&game.world, order.hero);
-    let from = world.places.get(hero).filter(|&pos| Some(pos) == order.from).ok_or(Refusal::Changed)?;
+    let from = world.positions.get(hero).filter(|&pos| Some(pos) == order.from).ok_or(Refusal::Changed)?;
     let to = from.step(dir);
-    let occupant = world.places.occupant(to);
+    let occupant = world.positions.occupant(to);
     // Following a friend who has since moved on is still what the player meant.
-    let friend_moved_on =
-        occupant.is_none() && order.met.is_some_and(|met| teams::patron(game, met).is_some());
-    if occupant != order.met && !friend_moved_on {
+    let friend_moved_on = occupant.is_none()
+        && order.occupant.is_some_and(|expected| teams::owning_hero(game, expected).is_some());
+    if occupant != order.occupant && !friend_moved_on {
         return Err(Refusal::Changed);
     }
     let free_to_move = || require(!traits::has(game, hero, Flag::Rooted), "You are held fast.");
     let contact = |other| Contact::with(teams::team(game, other), game.party.bearer == Some(hero));
     match occupant.map(|other| (other, contact(other))) {
         Some((friend, Contact::Swap)) => free_to_move().and_then(|()| plan_swap(game, friend, from)),
-        Some((foe, Contact::PushPast)) => free_to_move().map(|()| Deed::Swap(foe)),
-        Some((foe, Contact::Attack)) => Ok(Deed::Attack(foe)),
-        Some((person, Contact::Greet)) => Ok(Deed::Greet(person)),
-        None if game.floor.terrain.walkable(to) => free_to_move().map(|()| Deed::Step(to)),
+        Some((foe, Contact::PushPast)) => free_to_move().map(|()| Plan::Swap(foe)),
+        Some((foe, Contact::Attack)) => Ok(Plan::Attack(foe)),
+        Some((person, Contact::Greet)) => Ok(Plan::Talk(person)),
+        None if game.floor.terrain.walkable(to) => free_to_move().map(|()| Plan::Step(to)),
         None => interact::plan_bump(game, from, to),
     }
 }
 
-fn plan_swap(game: &Game, friend: Id, onto: Pos) -> Result<Deed, Refusal> {
+fn plan_swap(game: &Game, friend: Id, onto: Pos) -> Result<Plan, Refusal> {
     let world = &game.world;
     let beside_a_foe = onto
         .neighbours()
-        .filter_map(|pos| world.places.occupant(pos))
+        .filter_map(|pos| world.positions.occupant(pos))
         .any(|id| sight::is_seen(game, id) && teams::team(game, id) == Team::Foe);
     if world.is_standing(friend)
-        && (ground::is_harmful(game, onto) || beside_a_foe && combat::is_badly_hurt(game, friend))
+        && (ground::is_harmful(game, onto) || beside_a_foe && health::is_badly_hurt(game, friend))
     {
         return Err(Refusal::UnsafeSwap(world.name(friend)));
     }
-    Ok(Deed::Swap(friend))
+    Ok(Plan::Swap(friend))
 }
 
 pub(super) fn step(game: &mut Game, hero: Id, to: Pos) {
-    let dir = game.world.places.get(hero).and_then(|from| from.dir_to(to));
+    let dir = game.world.positions.get(hero).and_then(|from| from.dir_to(to));
     ground::enter(game, hero, to);
-    dir.into_iter().for_each(|dir| ground::skid(game, hero, dir));
-    items::gather(game, hero);
+    dir.into_iter().for_each(|dir| ground::slide(game, hero, dir));
+    items::auto_pick_up(game, hero);
 }
 
 pub(super) fn swap(game: &mut Game, hero: Id, other: Id) {
     game.events.push(Event::Swapped { by: hero, target: other });
     ground::swap(game, hero, other);
-    time::help(game, hero, other);
-    items::gather(game, hero);
+    time::join_fight_of(game, hero, other);
+    items::auto_pick_up(game, hero);
 }

@@ -4,61 +4,61 @@ use std::sync::Arc;
 
 use protocol::{Id, Pos};
 
-use super::behaviours::Conduct;
+use super::behaviours::Behaviour;
 use super::sleep;
 use crate::content::{Breed, Phase};
-use crate::rules::combat::Blow;
+use crate::rules::combat::Hit;
 use crate::rules::teams;
 use crate::world::{Game, Mark};
 
-pub(crate) fn guard(game: &mut Game, me: Id, blow: &mut Blow) {
-    each_conduct(game, me, |conduct, game| conduct.guard(game, me, blow));
+pub(crate) fn before_damage(game: &mut Game, me: Id, hit: &mut Hit) {
+    each_behaviour(game, me, |behaviour, game| behaviour.before_damage(game, me, hit));
 }
 
-pub(crate) fn was_hurt(game: &mut Game, me: Id, blow: &Blow) {
+pub(crate) fn on_damaged(game: &mut Game, me: Id, hit: &Hit) {
     sleep::wake(game, me);
-    each_conduct(game, me, |conduct, game| conduct.was_hurt(game, me, blow));
+    each_behaviour(game, me, |behaviour, game| behaviour.on_damaged(game, me, hit));
 }
 
-pub(crate) fn landed_a_hit(game: &mut Game, me: Id, victim: Id) {
-    each_conduct(game, me, |conduct, game| conduct.landed_a_hit(game, me, victim));
+pub(crate) fn on_hit(game: &mut Game, me: Id, victim: Id) {
+    each_behaviour(game, me, |behaviour, game| behaviour.on_hit(game, me, victim));
 }
 
-pub(crate) fn died(game: &mut Game, me: Id, at: Pos) {
-    each_conduct(game, me, |conduct, game| conduct.died(game, me, at));
+pub(crate) fn on_death(game: &mut Game, me: Id, at: Pos) {
+    each_behaviour(game, me, |behaviour, game| behaviour.on_death(game, me, at));
     let side = teams::team(game, me);
-    for other in game.world.minds.ids() {
+    for other in game.world.monsters.ids() {
         if other != me && teams::team(game, other) == side {
-            each_conduct(game, other, |conduct, game| conduct.lost_a_friend(game, other, at));
+            each_behaviour(game, other, |behaviour, game| behaviour.on_friend_died(game, other, at));
         }
     }
 }
 
-pub(crate) fn landed_a_mark(game: &mut Game, me: Id, mark: &Mark) {
-    each_conduct(game, me, |conduct, game| conduct.landed_a_mark(game, me, mark));
+pub(crate) fn on_mark_landed(game: &mut Game, me: Id, mark: &Mark) {
+    each_behaviour(game, me, |behaviour, game| behaviour.on_mark_landed(game, me, mark));
 }
 
-pub(super) fn stepped(game: &mut Game, me: Id, from: Pos) {
-    each_conduct(game, me, |conduct, game| conduct.stepped(game, me, from));
+pub(super) fn on_step(game: &mut Game, me: Id, from: Pos) {
+    each_behaviour(game, me, |behaviour, game| behaviour.on_step(game, me, from));
 }
 
-fn each_conduct(game: &mut Game, me: Id, mut tell: impl FnMut(&dyn Conduct, &mut Game)) {
-    any_conduct(game, me, |conduct, game| {
-        tell(conduct, game);
+fn each_behaviour(game: &mut Game, me: Id, mut hook: impl FnMut(&dyn Behaviour, &mut Game)) {
+    any_behaviour(game, me, |behaviour, game| {
+        hook(behaviour, game);
         false
     });
 }
 
-pub(super) fn any_conduct(
+pub(super) fn any_behaviour(
     game: &mut Game,
     me: Id,
-    mut ask: impl FnMut(&dyn Conduct, &mut Game) -> bool,
+    mut hook: impl FnMut(&dyn Behaviour, &mut Game) -> bool,
 ) -> bool {
     let Some(breed): Option<Arc<Breed>> = game.breed(me) else { return false };
     let phase: Option<&Phase> = game.world.bosses.get(me).and_then(|boss| breed.phases.get(boss.phase?));
     let mut behaviours = phase.into_iter().flat_map(|phase| &phase.behaviours).chain(&breed.behaviours);
     game.budget.spend(1);
     behaviours.any(|behaviour| {
-        !game.world.minds.has(me) || !game.budget.afford(1) || ask(behaviour.conduct(), game)
+        !game.world.monsters.has(me) || !game.budget.afford(1) || hook(behaviour.behaviour(), game)
     })
 }

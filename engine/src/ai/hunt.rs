@@ -6,11 +6,11 @@ use crate::rules::teams;
 use crate::world::{Game, Hunt};
 
 /// Turns for which a monster follows a quarry that it has lost sight of.
-const SCENT: u32 = 12;
+const HUNT_TURNS: u32 = 12;
 
-pub(super) fn start(game: &mut Game, monster: Id, quarry: Id) {
+pub(super) fn start(game: &mut Game, monster: Id, target: Id) {
     if teams::team(game, monster) == Team::Foe {
-        game.world.minds.edit(monster, |mind| mind.hunt = Some(Hunt { quarry, scent: SCENT }));
+        game.world.monsters.edit(monster, |state| state.hunt = Some(Hunt { target, turns_left: HUNT_TURNS }));
     }
 }
 
@@ -22,5 +22,5 @@ pub(crate) fn start_if_idle(game: &mut Game, monster: Id, hero: Id) {
 }
 
 pub(super) fn current(game: &Game, monster: Id) -> Option<Hunt> {
-    game.world.minds.get(monster)?.hunt.filter(|hunt| game.world.is_standing(hunt.quarry))
+    game.world.monsters.get(monster)?.hunt.filter(|hunt| game.world.is_standing(hunt.target))
 }

@@ -3,20 +3,20 @@
 use protocol::{Id, Kind};
 
 use crate::size_limits;
-use crate::world::{Game, Mind};
+use crate::world::{Game, MonsterState};
 
 /// A number that a behaviour keeps from turn to turn; 0 until it is set.
 pub(crate) fn recall(game: &Game, me: Id, key: &str) -> i32 {
-    game.world.minds.get(me).and_then(|mind| mind.notes.get(key).copied()).unwrap_or(0)
+    game.world.monsters.get(me).and_then(|state| state.memory.get(key).copied()).unwrap_or(0)
 }
 
 pub(crate) fn remember(game: &mut Game, me: Id, key: &str, value: i32) {
-    let Some(Mind { notes, .. }) = game.world.minds.get_mut(me) else { return };
+    let Some(MonsterState { memory, .. }) = game.world.monsters.get_mut(me) else { return };
     let bytes = |key: &Kind| key.as_str().len() + size_of::<i32>();
-    if let Some(known) = notes.get_mut(key) {
+    if let Some(known) = memory.get_mut(key) {
         *known = value;
-    } else if notes.keys().map(bytes).sum::<usize>() < size_limits::NOTE_BYTES {
-        notes.insert(key.into(), value);
+    } else if memory.keys().map(bytes).sum::<usize>() < size_limits::MAX_MEMORY_BYTES {
+        memory.insert(key.into(), value);
     }
 }
 

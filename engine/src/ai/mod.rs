@@ -11,20 +11,19 @@ pub(crate) mod sleep;
 
 use protocol::{Flag, Id};
 
-use crate::rules::traits;
-use crate::rules::{bosses, combat, teams};
+use crate::rules::{bosses, combat, teams, traits};
 use crate::world::Game;
-use behaviours::Conduct;
+use behaviours::Behaviour;
 
-pub(crate) use behaviours::Behaviour;
+pub(crate) use behaviours::BehaviourDef;
 
 /// One turn: what ails it comes first, then its behaviours in order, and last of all hunting and bumping.
-pub(crate) fn act(game: &mut Game, me: Id) {
+pub(crate) fn take_turn(game: &mut Game, me: Id) {
     if teams::is_bystander(game, me) || traits::has(game, me, Flag::Stunned) || !sleep::is_awake(game, me) {
         return;
     }
-    bosses::review_phase(game, me);
-    if traits::has(game, me, Flag::Confused) && game.rng.percent(70) {
+    bosses::advance_phase(game, me);
+    if traits::has(game, me, Flag::Confused) && game.rng.chance(70) {
         return movement::stagger(game, me);
     }
     if traits::has(game, me, Flag::Afraid) && movement::retreat(game, me) {
@@ -33,24 +32,25 @@ pub(crate) fn act(game: &mut Game, me: Id) {
     if game.world.allies.has(me) && movement::dodge(game, me) {
         return;
     }
-    if let Some(quarry) = perception::target(game, me).filter(|&enemy| game.world.heroes.has(enemy)) {
-        hunt::start(game, me, quarry);
+    if let Some(hunted) = perception::target(game, me).filter(|&enemy| game.world.heroes.has(enemy)) {
+        hunt::start(game, me, hunted);
     }
     // A flier does not fight from over a chasm, where no blade could answer it.
-    if movement::is_hovering(game, me) && (bump(game, me) || movement::chase(game, me)) {
+    if movement::is_hovering(game, me) && (attack_adjacent(game, me) || movement::chase(game, me)) {
         return;
     }
-    let take_turn = |conduct: &dyn Conduct, game: &mut Game| {
-        game.charge_for_scan();
-        conduct.turn(game, me)
+    let take_turn = |behaviour: &dyn Behaviour, game: &mut Game| {
+        game.spend_on_entity_scan();
+        behaviour.take_turn(game, me)
     };
-    if !hooks::any_conduct(game, me, take_turn) && !bump(game, me) && !movement::chase(game, me) {
+    if !hooks::any_behaviour(game, me, take_turn) && !attack_adjacent(game, me) && !movement::chase(game, me)
+    {
         movement::idle(game, me);
     }
 }
 
 /// Attacks its target, if that is next to it.
-fn bump(game: &mut Game, me: Id) -> bool {
-    let victim = perception::target(game, me).filter(|&enemy| perception::is_beside(game, me, enemy));
+fn attack_adjacent(game: &mut Game, me: Id) -> bool {
+    let victim = perception::target(game, me).filter(|&enemy| perception::is_adjacent(game, me, enemy));
     victim.inspect(|&victim| combat::attack(game, me, victim)).is_some()
 }

@@ -3,52 +3,51 @@
 use protocol::{Dir, Flag, Id, Pos, Team};
 
 use super::{hooks, hunt, pathfinding, perception};
-use crate::rules::traits;
-use crate::rules::{conditions, ground, teams};
+use crate::rules::{conditions, ground, teams, traits};
 use crate::world::{Game, Hunt};
 
 /// An ally keeps this close to its owner.
-const HEEL: u32 = 2;
+const FOLLOW_DISTANCE: u32 = 2;
 
 /// Steps towards the enemy that is nearest by a real path, or along the scent.
 pub(super) fn chase(game: &mut Game, me: Id) -> bool {
-    let Some(mind) = game.world.minds.get(me).filter(|_| !traits::has(game, me, Flag::Blind)) else {
+    let Some(state) = game.world.monsters.get(me).filter(|_| !traits::has(game, me, Flag::Blind)) else {
         return false;
     };
     let seen = perception::enemies(game, me);
     let findable = |hero: &Id| game.world.is_standing(*hero) && !traits::has(game, *hero, Flag::Invisible);
-    let mut prey: Vec<Id> = mind.foes.iter().copied().filter(findable).chain(seen).collect();
-    let wanted = [conditions::giver(game, me, Flag::Taunted), game.party.bearer]
+    let mut targets: Vec<Id> = state.foes.iter().copied().filter(findable).chain(seen).collect();
+    let wanted = [conditions::inflicted_by(game, me, Flag::Taunted), game.party.bearer]
         .into_iter()
         .flatten()
-        .find(|id| prey.contains(id));
-    prey.retain(|&id| wanted.is_none_or(|wanted| wanted == id));
+        .find(|id| targets.contains(id));
+    targets.retain(|&id| wanted.is_none_or(|wanted| wanted == id));
 
-    let trail =
-        hunt::current(game, me).and_then(|hunt| Some(Hunt { scent: hunt.scent.checked_sub(1)?, ..hunt }));
-    let on_the_scent = prey.is_empty();
-    prey.extend(trail.map(|hunt| hunt.quarry).filter(|quarry| on_the_scent && findable(quarry)));
-    game.world.minds.edit(me, |mind| mind.hunt = trail);
+    let trail = hunt::current(game, me)
+        .and_then(|hunt| Some(Hunt { turns_left: hunt.turns_left.checked_sub(1)?, ..hunt }));
+    let lost_sight = targets.is_empty();
+    targets.extend(trail.map(|hunt| hunt.target).filter(|hunted| lost_sight && findable(hunted)));
+    game.world.monsters.edit(me, |state| state.hunt = trail);
 
-    let goals: Vec<Pos> = prey.iter().filter_map(|&id| game.world.places.get(id)).collect();
+    let goals: Vec<Pos> = targets.iter().filter_map(|&id| game.world.positions.get(id)).collect();
     let Some(route) = pathfinding::route(game, me, &goals) else {
-        lash_out(game, me);
-        return !prey.is_empty();
+        attack_any_adjacent(game, me);
+        return !targets.is_empty();
     };
     if let Some(hero) =
-        game.world.places.occupant(route.goal).filter(|&id| !on_the_scent && game.world.heroes.has(id))
+        game.world.positions.occupant(route.goal).filter(|&id| !lost_sight && game.world.heroes.has(id))
     {
         hunt::start(game, me, hero);
     }
     if !step(game, me, route.first_step) {
-        lash_out(game, me);
+        attack_any_adjacent(game, me);
     }
     true
 }
 
 /// Kept from the one it wants, it hits whoever is next to it. Or a taunt from behind a friend would disarm it for good.
-fn lash_out(game: &mut Game, me: Id) {
-    let next_to = |enemy: &Id| perception::is_beside(game, me, *enemy);
+fn attack_any_adjacent(game: &mut Game, me: Id) {
+    let next_to = |enemy: &Id| perception::is_adjacent(game, me, *enemy);
     if let Some(enemy) = perception::enemies(game, me).into_iter().find(next_to) {
         crate::rules::combat::attack(game, me, enemy);
     }
@@ -61,33 +60,35 @@ pub(super) fn approach(game: &mut Game, me: Id, goals: &[Pos]) -> bool {
 /// Steps away from its enemies. False if it sees none, or is cornered. Even a flier keeps to
 /// ground that a hero can follow it over.
 pub(super) fn retreat(game: &mut Game, me: Id) -> bool {
-    let threats: Vec<Pos> =
-        perception::enemies(game, me).into_iter().filter_map(|enemy| game.world.places.get(enemy)).collect();
+    let threats: Vec<Pos> = perception::enemies(game, me)
+        .into_iter()
+        .filter_map(|enemy| game.world.positions.get(enemy))
+        .collect();
     let safety =
         |pos: Pos| threats.iter().map(|&threat| (threat.steps_to(pos), threat.distance_squared(pos))).min();
-    let Some(from) = game.world.places.get(me) else { return false };
-    let open = from.neighbours().filter(|&pos| ground::is_refuge(game, pos));
+    let Some(from) = game.world.positions.get(me) else { return false };
+    let open = from.neighbours().filter(|&pos| ground::is_free_and_safe(game, pos));
     let best = open.max_by_key(|&pos| safety(pos)).filter(|&pos| safety(pos) > safety(from));
     best.is_some_and(|to| step(game, me, to))
 }
 
 /// Steps out of a marked attack, fire or gas. False if it is in none, or cannot.
 pub(super) fn dodge(game: &mut Game, me: Id) -> bool {
-    let Some(from) = game.world.places.get(me).filter(|&pos| ground::is_harmful(game, pos)) else {
+    let Some(from) = game.world.positions.get(me).filter(|&pos| ground::is_harmful(game, pos)) else {
         return false;
     };
-    let refuge = from.neighbours().find(|&pos| ground::is_refuge(game, pos));
+    let refuge = from.neighbours().find(|&pos| ground::is_free_and_safe(game, pos));
     refuge.is_some_and(|to| step(game, me, to))
 }
 
 /// With no one to fight, an ally follows its owner and a monster wanders.
 pub(super) fn idle(game: &mut Game, me: Id) {
-    let owner = game.world.allies.get(me).and_then(|ally| game.world.places.get(ally.owner));
-    let Some(from) = game.world.places.get(me) else { return };
+    let owner = game.world.allies.get(me).and_then(|ally| game.world.positions.get(ally.owner));
+    let Some(from) = game.world.positions.get(me) else { return };
     match (owner, game.rng.pick(&Dir::ALL).map(|&dir| from.step(dir))) {
-        (Some(owner), _) if from.steps_to(owner) > HEEL => _ = approach(game, me, &[owner]),
+        (Some(owner), _) if from.steps_to(owner) > FOLLOW_DISTANCE => _ = approach(game, me, &[owner]),
         // Doors stay shut until someone has a reason to open them.
-        (None, Some(to)) if game.floor.terrain.tile(to).transparent && !shuns(game, me, to) => {
+        (None, Some(to)) if game.floor.terrain.tile(to).transparent && !avoids(game, me, to) => {
             _ = step(game, me, to)
         }
         _ => {}
@@ -96,26 +97,26 @@ pub(super) fn idle(game: &mut Game, me: Id) {
 
 /// A step in any direction, whatever lies there.
 pub(super) fn stagger(game: &mut Game, me: Id) {
-    if let (Some(from), Some(&dir)) = (game.world.places.get(me), game.rng.pick(&Dir::ALL)) {
+    if let (Some(from), Some(&dir)) = (game.world.positions.get(me), game.rng.pick(&Dir::ALL)) {
         step(game, me, from.step(dir));
     }
 }
 
 /// Whether it would rather not be there.
-pub(super) fn shuns(game: &Game, me: Id, pos: Pos) -> bool {
+pub(super) fn avoids(game: &Game, me: Id, pos: Pos) -> bool {
     let cloud = ground::clouds::is_harmful(game, pos);
     cloud || game.floor.terrain.tile(pos).harmful && !traits::has(game, me, Flag::Flying)
 }
 
 pub(super) fn is_hovering(game: &Game, me: Id) -> bool {
-    game.world.places.get(me).is_some_and(|pos| game.floor.terrain.tile(pos).harmful)
+    game.world.positions.get(me).is_some_and(|pos| game.floor.terrain.tile(pos).harmful)
         && traits::has(game, me, Flag::Flying)
 }
 
 pub(super) fn step(game: &mut Game, me: Id, to: Pos) -> bool {
-    let Some(from) = game.world.places.get(me) else { return false };
+    let Some(from) = game.world.positions.get(me) else { return false };
     let hovering = game.floor.terrain.tile(from).harmful;
-    match game.world.places.occupant(to) {
+    match game.world.positions.occupant(to) {
         _ if traits::has(game, me, Flag::Rooted) => return false,
         Some(hero) if game.world.is_down(hero) && !hovering && teams::team(game, me) == Team::Foe => {
             ground::swap(game, me, hero)
@@ -123,6 +124,6 @@ pub(super) fn step(game: &mut Game, me: Id, to: Pos) -> bool {
         None if game.floor.terrain.walkable(to) => ground::enter(game, me, to),
         _ => return false,
     }
-    hooks::stepped(game, me, from);
+    hooks::on_step(game, me, from);
     true
 }

@@ -10,9 +10,9 @@ use crate::rules::traits;
 use crate::world::Game;
 
 /// No monster follows a longer way than this, which also bounds the search.
-const LONGEST: u32 = 60;
+const MAX_COST: u32 = 60;
 /// What it costs to count on another actor moving on, or to wade through fire or gas. A way round is taken if it is shorter than this.
-const CROWDED: u32 = 7;
+const OBSTACLE_COST: u32 = 7;
 
 pub(super) struct Route {
     pub first_step: Pos,
@@ -23,27 +23,27 @@ pub(super) struct Route {
 struct Candidate {
     estimate: u32,
     /// Breaks ties in favour of the straight line.
-    beeline: u64,
+    tie_break: u64,
     cost: u32,
     pos: Pos,
     first_step: Option<Pos>,
 }
 
 pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
-    let from = game.world.places.get(me)?;
+    let from = game.world.positions.get(me)?;
     let flies = traits::has(game, me, Flag::Flying);
     let nearest = |pos: Pos| goals.iter().map(|&goal| (pos.steps_to(goal), pos.distance_squared(goal))).min();
-    let (estimate, beeline) = nearest(from)?;
-    let is_crowded = |pos| game.world.places.occupant(pos).is_some_and(|other| !game.world.is_down(other));
+    let (estimate, tie_break) = nearest(from)?;
+    let is_crowded = |pos| game.world.positions.occupant(pos).is_some_and(|other| !game.world.is_down(other));
     // In the thick of a crowd no step can be taken, and the search would be at its longest.
     if estimate > 1 && from.neighbours().all(is_crowded) {
         return None;
     }
-    game.budget.scan(game.floor.terrain.size().area() / 32);
+    game.budget.spend_on_scan(game.floor.terrain.size().area() / 32);
     let mut cheapest = Grid::filled(game.floor.terrain.size(), u8::MAX);
     cheapest.set(from, 0);
     let mut open =
-        BinaryHeap::from([Reverse(Candidate { estimate, beeline, cost: 0, pos: from, first_step: None })]);
+        BinaryHeap::from([Reverse(Candidate { estimate, tie_break, cost: 0, pos: from, first_step: None })]);
     while let Some(Reverse(here)) = open.pop() {
         if cheapest.get(here.pos).is_some_and(|best| here.cost > best.into()) {
             continue;
@@ -64,14 +64,14 @@ pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
             if !game.floor.terrain.walkable(pos) || game.floor.terrain.tile(pos).harmful && !flies {
                 continue;
             }
-            let cost =
-                here.cost + if is_crowded(pos) || movement::shuns(game, me, pos) { CROWDED } else { 1 };
-            let (left, beeline) = nearest(pos)?;
-            if cost + left <= LONGEST && cost < best {
+            let cost = here.cost
+                + if is_crowded(pos) || movement::avoids(game, me, pos) { OBSTACLE_COST } else { 1 };
+            let (left, tie_break) = nearest(pos)?;
+            if cost + left <= MAX_COST && cost < best {
                 cheapest.set(pos, cost as u8);
                 open.push(Reverse(Candidate {
                     estimate: cost + left,
-                    beeline,
+                    tie_break,
                     cost,
                     pos,
                     first_step: Some(first_step),

@@ -4,13 +4,12 @@ use protocol::limits::SIGHT_RADIUS;
 use protocol::{Flag, Id, Pos, Team};
 
 use super::{hunt, sleep};
-use crate::rules::traits;
-use crate::rules::{combat, conditions, teams, time};
+use crate::rules::{combat, conditions, health, teams, time, traits};
 use crate::world::Game;
 
 /// Line of sight between two actors. With a hero or an ally in the pair, it is that one's own.
 pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
-    let (Some(mine), Some(theirs)) = (game.world.places.get(me), game.world.places.get(other)) else {
+    let (Some(mine), Some(theirs)) = (game.world.positions.get(me), game.world.positions.get(other)) else {
         return false;
     };
     match (teams::team(game, me), teams::team(game, other)) {
@@ -26,16 +25,16 @@ pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
 pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
     let blind = traits::has(game, me, Flag::Blind);
     let berserk = traits::has(game, me, Flag::Berserk);
-    let (here, is_ally) = (game.world.places.get(me), teams::team(game, me) == Team::Ally);
+    let (here, is_ally) = (game.world.positions.get(me), teams::team(game, me) == Team::Ally);
     let noticed = |other: Id, there: Pos| {
         let next_to = here.is_some_and(|here| here.steps_to(there) == 1);
         // Allies let sleepers lie and the unhurtable be. Monsters turn on a berserk one only when it is upon them.
-        let fair_game = match teams::patron(game, other) {
-            Some(hero) => time::is_exposed(game, hero),
+        let attackable = match teams::owning_hero(game, other) {
+            Some(hero) => time::can_be_harmed(game, hero),
             None if is_ally => sleep::is_awake(game, other) && !traits::has(game, other, Flag::Invulnerable),
             None => berserk || next_to,
         };
-        fair_game
+        attackable
             && teams::are_hostile(game, me, other)
             && sees(game, me, other)
             && (next_to || !blind && !traits::has(game, other, Flag::Invisible))
@@ -49,25 +48,18 @@ pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
 /// The enemy that it wants most. One that taunted it comes first; then whoever is in reach; the
 /// fire's bearer; its quarry, so that players can tell whom it will hit; the nearest; the weakest.
 pub(super) fn target(game: &Game, me: Id) -> Option<Id> {
-    let taunter = conditions::giver(game, me, Flag::Taunted);
-    let quarry =
-        hunt::current(game, me).map(|hunt| hunt.quarry).filter(|_| !traits::has(game, me, Flag::Berserk));
+    let taunter = conditions::inflicted_by(game, me, Flag::Taunted);
+    let hunted =
+        hunt::current(game, me).map(|hunt| hunt.target).filter(|_| !traits::has(game, me, Flag::Berserk));
     enemies(game, me).into_iter().min_by_key(|&enemy| {
         let steps = game.world.steps_between(me, enemy);
         let is = |wanted: Option<Id>| Some(enemy) == wanted;
-        (
-            !is(taunter),
-            steps != Some(1),
-            !is(game.party.bearer),
-            !is(quarry),
-            steps,
-            combat::health(game, enemy).0,
-        )
+        (!is(taunter), steps != Some(1), !is(game.party.bearer), !is(hunted), steps, health::hp(game, enemy))
     })
 }
 
 /// Its target, unless it is silenced. No trick is used without one, so none runs while the party is elsewhere.
-pub(super) fn target_for_a_trick(game: &Game, me: Id) -> Option<Id> {
+pub(super) fn power_target(game: &Game, me: Id) -> Option<Id> {
     target(game, me).filter(|_| !traits::has(game, me, Flag::Silenced))
 }
 
@@ -76,7 +68,7 @@ pub(super) fn is_engaged(game: &Game, me: Id) -> bool {
     combat::is_flanked(game, me, None)
 }
 
-pub(super) fn is_beside(game: &Game, me: Id, other: Id) -> bool {
+pub(super) fn is_adjacent(game: &Game, me: Id, other: Id) -> bool {
     game.world.steps_between(me, other) == Some(1)
 }
 
@@ -93,8 +85,8 @@ pub(super) fn friends(game: &Game, me: Id, steps: u32) -> Vec<Id> {
 
 /// The other actors who are at most so many steps away, walls or no walls.
 fn within(game: &Game, me: Id, steps: u32) -> impl Iterator<Item = (Id, Pos)> {
-    let here = game.world.places.get(me);
+    let here = game.world.positions.get(me);
     let is_near = move |there| here.is_some_and(|here| (1..=steps).contains(&here.steps_to(there)));
-    game.charge_for_scan();
-    game.budget.meter(game.world.places.iter().filter(move |&(_, there)| is_near(there)))
+    game.spend_on_entity_scan();
+    game.budget.spend_per_item(game.world.positions.iter().filter(move |&(_, there)| is_near(there)))
 }

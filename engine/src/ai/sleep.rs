@@ -1,53 +1,57 @@
 use protocol::{Event, Flag, Id, Team};
 
 use super::hunt;
-use crate::rules::traits;
-use crate::rules::{log, sight, teams, time};
+use crate::rules::{log, sight, teams, time, traits};
 use crate::world::Game;
 
 /// A sleeper is twice as likely to wake when a hero acts this close.
-const EARSHOT: u32 = 2;
+const CLOSE_RANGE: u32 = 2;
 
 /// Each sleeper that sees a hero act may wake.
-pub(crate) fn stir_sleepers(game: &mut Game, hero: Id) {
-    sight::look_around(game);
-    let in_sight = game.world.places.iter().filter(|&(_, pos)| game.sight.sees(hero, pos)).map(|(id, _)| id);
-    for sleeper in in_sight.filter(|&id| game.world.minds.has(id) && !is_awake(game, id)).collect::<Vec<_>>()
+pub(crate) fn roll_to_wake(game: &mut Game, hero: Id) {
+    sight::update(game);
+    let in_sight =
+        game.world.positions.iter().filter(|&(_, pos)| game.sight.sees(hero, pos)).map(|(id, _)| id);
+    for sleeper in
+        in_sight.filter(|&id| game.world.monsters.has(id) && !is_awake(game, id)).collect::<Vec<_>>()
     {
         let mut chance = game.breed(sleeper).map_or(0, |breed| breed.alertness);
-        chance *=
-            if game.world.steps_between(hero, sleeper).is_some_and(|steps| steps <= EARSHOT) { 2 } else { 1 };
+        chance *= if game.world.steps_between(hero, sleeper).is_some_and(|steps| steps <= CLOSE_RANGE) {
+            2
+        } else {
+            1
+        };
         chance /= if traits::has(game, hero, Flag::Quiet) { 3 } else { 1 };
-        if game.rng.percent(chance) {
+        if game.rng.chance(chance) {
             wake(game, sleeper);
         }
     }
 }
 
 pub(crate) fn is_awake(game: &Game, monster: Id) -> bool {
-    game.world.minds.get(monster).is_some_and(|mind| mind.awake)
+    game.world.monsters.get(monster).is_some_and(|state| state.awake)
 }
 
 pub(crate) fn wake(game: &mut Game, monster: Id) {
-    if let Some(mind) = game.world.minds.get_mut(monster).filter(|mind| !mind.awake) {
-        mind.awake = true;
+    if let Some(state) = game.world.monsters.get_mut(monster).filter(|state| !state.awake) {
+        state.awake = true;
         log::event_if_seen(game, &[monster], Event::Woke { target: monster });
     }
 }
 
 /// Wakes a monster and sets it on the nearest hero.
-pub(crate) fn rouse(game: &mut Game, monster: Id) {
+pub(crate) fn wake_and_hunt(game: &mut Game, monster: Id) {
     wake(game, monster);
-    if let Some(hero) = game.world.places.get(monster).and_then(|pos| time::nearest_hero(game, pos)) {
+    if let Some(hero) = game.world.positions.get(monster).and_then(|pos| time::nearest_hero(game, pos)) {
         hunt::start_if_idle(game, monster, hero);
     }
 }
 
 /// It keeps its foes until its next round, which it is still owed, and sleeps through.
-pub(crate) fn lull(game: &mut Game, monster: Id) {
+pub(crate) fn put_to_sleep(game: &mut Game, monster: Id) {
     if teams::team(game, monster) == Team::Foe {
         game.world.marks.remove(monster);
-        game.world.minds.edit(monster, |mind| (mind.awake, mind.hunt) = (false, None));
+        game.world.monsters.edit(monster, |state| (state.awake, state.hunt) = (false, None));
         log::narrate(game, monster, "falls asleep.");
     }
 }

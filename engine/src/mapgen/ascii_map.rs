@@ -6,13 +6,13 @@ use protocol::{Kind, Pos, Size, Team, limits};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::spawn_roller::{Dice, Random};
+use super::spawn_roller::{Random, SpawnRoller};
 use crate::content::{Breed, Content, ItemDef, PropDef, Ref, Tile};
 use crate::toml_file::{Diagnostic, TomlFile, unknown_name};
-use crate::world::{Sketch, Spawn, Terrain};
+use crate::world::{FloorPlan, Spawn, Terrain};
 
-const MOST_HP: u32 = 1_000_000_000;
-pub(crate) const MOST_THINGS: usize = 2_000;
+const MAX_HP: u32 = 1_000_000_000;
+pub(crate) const MAX_SPAWNS: usize = 2_000;
 
 pub(crate) type Symbols = BTreeMap<char, Spanned<Symbol>>;
 
@@ -46,7 +46,7 @@ impl TryFrom<u32> for Hp {
     type Error = String;
 
     fn try_from(hp: u32) -> Result<Self, String> {
-        (1..=MOST_HP).contains(&hp).then_some(Self(hp)).ok_or(format!("hit points go from 1 to {MOST_HP}"))
+        (1..=MAX_HP).contains(&hp).then_some(Self(hp)).ok_or(format!("hit points go from 1 to {MAX_HP}"))
     }
 }
 
@@ -82,7 +82,7 @@ impl Symbol {
     }
 
     /// How many things it puts on its cell, if its roll gives one.
-    pub(crate) fn most_things(&self) -> usize {
+    pub(crate) fn max_spawns(&self) -> usize {
         self.named().count() + usize::from(self.random.is_some())
     }
 
@@ -104,43 +104,43 @@ impl Symbol {
 
 /// As [`checked`], for a map in a content file. None if it names an unknown id, which the check of that
 /// file's references reports.
-pub(crate) fn proofread(
+pub(crate) fn validate(
     map: &Spanned<String>,
     legend: &Symbols,
     content: &Content,
-    document: &TomlFile,
-) -> Result<Option<Sketch>, Diagnostic> {
+    source: &TomlFile,
+) -> Result<Option<FloorPlan>, Diagnostic> {
     let is_known = legend.values().all(|symbol| symbol.get_ref().unknown_id(content).is_none());
-    is_known.then(|| checked(map, legend, &mut Dice::none(content), document)).transpose()
+    is_known.then(|| parse_floor(map, legend, &mut SpawnRoller::disabled(content), source)).transpose()
 }
 
 /// Reads a whole floor, and says on which line of its file it is wrong.
-pub(crate) fn checked(
+pub(crate) fn parse_floor(
     map: &Spanned<String>,
     legend: &Symbols,
-    dice: &mut Dice,
-    document: &TomlFile,
-) -> Result<Sketch, Diagnostic> {
-    let content = dice.content;
+    roller: &mut SpawnRoller,
+    source: &TomlFile,
+) -> Result<FloorPlan, Diagnostic> {
+    let content = roller.content;
     for symbol in legend.values() {
-        symbol.get_ref().check(content).map_err(|problem| document.error_at(symbol.span().start, problem))?;
+        symbol.get_ref().check(content).map_err(|problem| source.error_at(symbol.span().start, problem))?;
     }
     let no_start = (0, "the map has no start; draw a `1` where the first hero stands".to_owned());
-    let sketch = read(map.get_ref(), legend, dice)
-        .and_then(|sketch| if sketch.starts.is_empty() { Err(no_start) } else { Ok(sketch) });
-    sketch.map_err(|(row, problem)| {
+    let plan = parse(map.get_ref(), legend, roller)
+        .and_then(|plan| if plan.starts.is_empty() { Err(no_start) } else { Ok(plan) });
+    plan.map_err(|(row, problem)| {
         // TOML drops the line break that follows the opening quotes.
-        let opening = document.text().get(map.span().start + 3..);
-        let mut mistake = document.error_at(map.span().start, problem);
-        mistake.line += row + usize::from(opening.is_some_and(|rest| rest.starts_with('\n')));
-        mistake
+        let opening = source.text().get(map.span().start + 3..);
+        let mut error = source.error_at(map.span().start, problem);
+        error.line += row + usize::from(opening.is_some_and(|rest| rest.starts_with('\n')));
+        error
     })
 }
 
 /// Sums a number over the cells that the legend describes.
-pub(crate) fn count(map: &str, legend: &Symbols, number: fn(&Symbol) -> usize) -> usize {
+pub(crate) fn count(map: &str, legend: &Symbols, per_symbol: fn(&Symbol) -> usize) -> usize {
     let symbols = rows(map).0.into_iter().flat_map(str::chars).filter_map(|glyph| legend.get(&glyph));
-    symbols.map(|symbol| number(symbol.get_ref())).sum()
+    symbols.map(|symbol| per_symbol(symbol.get_ref())).sum()
 }
 
 /// None if the map is empty or too large.
@@ -160,8 +160,12 @@ fn rows(map: &str) -> (Vec<&str>, bool) {
 }
 
 /// A mistake comes with the row of the map that it is on.
-pub(crate) fn read(map: &str, legend: &Symbols, dice: &mut Dice) -> Result<Sketch, (usize, String)> {
-    let content = dice.content;
+pub(crate) fn parse(
+    map: &str,
+    legend: &Symbols,
+    roller: &mut SpawnRoller,
+) -> Result<FloorPlan, (usize, String)> {
+    let content = roller.content;
     let (rows, padded) = rows(map);
     let size =
         size(map).ok_or((0, format!("a map has from 1 to {} rows and columns", limits::FLOOR_SIDE)))?;
@@ -173,10 +177,10 @@ pub(crate) fn read(map: &str, legend: &Symbols, dice: &mut Dice) -> Result<Sketc
     for (pos, glyph) in
         (0..).zip(rows).flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, c)| (Pos::new(x, y), c)))
     {
-        let mistake = |problem: String| (pos.y as usize + usize::from(padded), problem);
+        let error = |problem: String| (pos.y as usize + usize::from(padded), problem);
         let tile = match (legend.get(&glyph).map(Spanned::get_ref), glyph) {
             (Some(symbol), _) => {
-                spawns.extend(symbol.spawns(pos, symbol.random.and_then(|what| dice.roll(what, pos))));
+                spawns.extend(symbol.spawns(pos, symbol.random.and_then(|what| roller.roll(what, pos))));
                 symbol.tile.as_deref().map_or("floor", Kind::as_str)
             }
             (None, '#' | ' ') => "wall",
@@ -184,16 +188,16 @@ pub(crate) fn read(map: &str, legend: &Symbols, dice: &mut Dice) -> Result<Sketc
             (None, '+') => "door",
             (None, '>') => "stairs",
             (None, '0'..='9') if starts.insert(glyph, pos).is_none() => ground,
-            (None, '0'..='9') => return Err(mistake(format!("the start `{glyph}` is drawn twice"))),
-            (None, '\t') => return Err(mistake("the map has a tab in it; use spaces".into())),
+            (None, '0'..='9') => return Err(error(format!("the start `{glyph}` is drawn twice"))),
+            (None, '\t') => return Err(error("the map has a tab in it; use spaces".into())),
             (None, _) => {
-                return Err(mistake(format!("{glyph:?} in column {} is not in the legend", pos.x + 1)));
+                return Err(error(format!("{glyph:?} in column {} is not in the legend", pos.x + 1)));
             }
         };
-        if spawns.len() > MOST_THINGS {
-            return Err(mistake(format!("a map holds {MOST_THINGS} monsters and items at most")));
+        if spawns.len() > MAX_SPAWNS {
+            return Err(error(format!("a map holds {MAX_SPAWNS} monsters and items at most")));
         }
         terrain.set(pos, tile, content);
     }
-    Ok(Sketch { terrain, starts: starts.into_values().collect(), spawns })
+    Ok(FloorPlan { terrain, starts: starts.into_values().collect(), spawns })
 }

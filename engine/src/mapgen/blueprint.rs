@@ -4,7 +4,7 @@ use protocol::{Grid, Pos, Size};
 
 use super::Rect;
 use super::plots::Plot;
-use super::vaults::Site;
+use super::vaults::VaultSite;
 
 pub(super) const SIZE: Size = Size::STANDARD;
 /// All but the outer wall.
@@ -15,10 +15,10 @@ pub(super) enum Cell {
     Rock,
     Pillar,
     /// Part of a vault, which no maker may change.
-    Drawn,
+    Vault,
     Floor,
     /// Floor on which nothing is put.
-    Reachability,
+    Passage,
     Door,
     Water,
     Carpet,
@@ -27,15 +27,15 @@ pub(super) enum Cell {
 
 impl Cell {
     pub(super) fn is_open(self) -> bool {
-        !matches!(self, Self::Rock | Self::Pillar | Self::Drawn)
+        !matches!(self, Self::Rock | Self::Pillar | Self::Vault)
     }
 
     /// Its tile, before the stage's palette is applied.
     pub(super) fn tile(self) -> &'static str {
         match self {
-            Self::Rock | Self::Drawn => "wall",
+            Self::Rock | Self::Vault => "wall",
             Self::Pillar => "pillar",
-            Self::Floor | Self::Reachability => "floor",
+            Self::Floor | Self::Passage => "floor",
             Self::Door => "door",
             Self::Water => "water",
             Self::Carpet => "carpet",
@@ -44,19 +44,19 @@ impl Cell {
     }
 }
 
-pub(super) struct Plan {
+pub(super) struct Blueprint {
     cells: Grid<Cell>,
     /// Those that no vault has taken.
     pub plots: Vec<Plot>,
 }
 
-impl Plan {
+impl Blueprint {
     /// Solid rock, but for the vaults.
-    pub(super) fn around(sites: &[Site]) -> Self {
+    pub(super) fn around(sites: &[VaultSite]) -> Self {
         let plots = Plot::all().filter(|&plot| sites.iter().all(|site| site.plot != plot)).collect();
-        let mut plan = Self { cells: Grid::filled(SIZE, Cell::Rock), plots };
-        sites.iter().for_each(|site| plan.fill(site.bounds, Cell::Drawn));
-        plan
+        let mut blueprint = Self { cells: Grid::filled(SIZE, Cell::Rock), plots };
+        sites.iter().for_each(|site| blueprint.fill(site.bounds, Cell::Vault));
+        blueprint
     }
 
     pub(super) fn at(&self, pos: Pos) -> Cell {
@@ -64,7 +64,7 @@ impl Plan {
     }
 
     pub(super) fn can_change(&self, pos: Pos) -> bool {
-        INTERIOR.contains(pos) && self.at(pos) != Cell::Drawn
+        INTERIOR.contains(pos) && self.at(pos) != Cell::Vault
     }
 
     /// The outer wall and the vaults stay as they are.

@@ -23,54 +23,54 @@ use protocol::Kind;
 use crate::content::{Content, Generator, Stage};
 use crate::rng::Rng;
 use crate::work_budget::Budget;
-use crate::world::{Floor, Sketch};
-use blueprint::Plan;
+use crate::world::{Floor, FloorPlan};
+use blueprint::Blueprint;
 use layout::Layout;
-use spawn_roller::Dice;
-use vaults::Site;
+use spawn_roller::SpawnRoller;
+use vaults::VaultSite;
 
 pub(crate) use rect::Rect;
 
 pub(crate) fn make_floor(content: &Content, seed: &str, id: &Kind) -> Option<Floor> {
     let stage = content.stages.get(id)?;
-    let (sketch, _) = sketch(content, seed, stage)?;
+    let (plan, _) = make_plan(content, seed, stage)?;
     Some(Floor {
         stage: Some(id.clone()),
         role: stage.role,
-        ..Floor::new(stage.depth, stage.name.clone(), sketch)
+        ..Floor::new(stage.depth, stage.name.clone(), plan)
     })
 }
 
 /// The floor, and the vaults that were set into it.
-pub(crate) fn sketch(content: &Content, seed: &str, stage: &Stage) -> Option<(Sketch, Vec<Site>)> {
+pub(crate) fn make_plan(content: &Content, seed: &str, stage: &Stage) -> Option<(FloorPlan, Vec<VaultSite>)> {
     let rng = Rng::new(&format!("{seed} floor"), stage.order);
-    let dice = &mut Dice { content, rng, depth: stage.depth, budget: Budget::default() };
-    let (mut sketch, sites) = match &stage.map {
-        Some(map) => (ascii_map::read(map.get_ref(), &stage.legend, dice).ok()?, Vec::new()),
+    let roller = &mut SpawnRoller { content, rng, depth: stage.depth, budget: Budget::default() };
+    let (mut plan, sites) = match &stage.map {
+        Some(map) => (ascii_map::parse(map.get_ref(), &stage.legend, roller).ok()?, Vec::new()),
         None => {
-            let sites = vaults::site(&vaults::deal(content, seed, stage), dice);
-            (make(stage, &sites, dice)?, sites)
+            let sites = vaults::place(&vaults::choose(content, seed, stage), roller);
+            (generate(stage, &sites, roller)?, sites)
         }
     };
-    sketch.terrain.repaint(&stage.palette, content);
-    Some((sketch, sites))
+    plan.terrain.replace_tiles(&stage.palette, content);
+    Some((plan, sites))
 }
 
-fn make(stage: &Stage, sites: &[Site], dice: &mut Dice) -> Option<Sketch> {
-    let mut plan = Plan::around(sites);
+fn generate(stage: &Stage, sites: &[VaultSite], roller: &mut SpawnRoller) -> Option<FloorPlan> {
+    let mut blueprint = Blueprint::around(sites);
     let dig = match stage.generator {
         Generator::Rooms => rooms::dig,
         Generator::Caves => caves::dig,
         Generator::Ruins => ruins::dig,
         Generator::Hall => hall::dig,
     };
-    dig(&mut plan, &mut dice.rng);
-    connectivity::join(&mut plan, sites);
+    dig(&mut blueprint, &mut roller.rng);
+    connectivity::join(&mut blueprint, sites);
 
-    let mut layout = Layout::new(&plan, sites, dice)?;
-    stage.patches.iter().for_each(|patch| tile_patches::lay(&mut layout, patch, dice));
+    let mut layout = Layout::new(&blueprint, sites, roller)?;
+    stage.patches.iter().for_each(|patch| tile_patches::place(&mut layout, patch, roller));
     // Or too many patches would leave the floor empty.
-    dice.budget = Budget::default();
-    let spawns = population::populate(&layout, stage, sites, dice);
-    Some(Sketch { terrain: layout.terrain, starts: vec![layout.start], spawns })
+    roller.budget = Budget::default();
+    let spawns = population::populate(&layout, stage, sites, roller);
+    Some(FloorPlan { terrain: layout.terrain, starts: vec![layout.start], spawns })
 }

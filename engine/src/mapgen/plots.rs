@@ -10,7 +10,7 @@ const ROWS: i16 = 3;
 pub(super) const WIDTH: i16 = 20;
 pub(super) const HEIGHT: i16 = 15;
 /// Ways round that every floor has, so that a party is never only a queue.
-const LEAST_LOOPS: usize = 2;
+const MIN_LOOPS: usize = 2;
 
 /// Its column and row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ impl Plot {
         Rect::sized(Pos::new(self.0.x * WIDTH, self.0.y * HEIGHT), WIDTH, HEIGHT)
     }
 
-    pub(super) fn is_level_with(self, other: Self) -> bool {
+    pub(super) fn is_in_same_row(self, other: Self) -> bool {
         self.0.y == other.0.y
     }
 
@@ -34,16 +34,16 @@ impl Plot {
     }
 
     /// Whether a vault here would keep clear of the others, and leave the rest their loops.
-    pub(super) fn can_be_spared(self, taken: &[Self]) -> bool {
+    pub(super) fn can_hold_vault(self, taken: &[Self]) -> bool {
         let blocks =
             Rect::sized(Pos::default(), COLUMNS - 1, ROWS - 1).cells().map(|at| Rect::sized(at, 2, 2));
-        let whole = blocks.filter(|block| !taken.iter().chain([&self]).any(|plot| block.contains(plot.0)));
-        taken.iter().all(|other| other.0.steps_to(self.0) > 1) && whole.count() >= LEAST_LOOPS
+        let intact = blocks.filter(|block| !taken.iter().chain([&self]).any(|plot| block.contains(plot.0)));
+        taken.iter().all(|other| other.0.steps_to(self.0) > 1) && intact.count() >= MIN_LOOPS
     }
 }
 
 /// Pairs of neighbours, by index, the western or northern first: enough to join them all, and some loops.
-pub(super) fn links(plots: &[Plot], rng: &mut Rng) -> Vec<(usize, usize)> {
+pub(super) fn pairs_to_join(plots: &[Plot], rng: &mut Rng) -> Vec<(usize, usize)> {
     let pairs = (0..plots.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
     let mut pairs: Vec<_> = pairs.filter(|&(a, b)| plots[a].0.distance_squared(plots[b].0) == 1).collect();
     rng.shuffle(&mut pairs);
@@ -53,7 +53,7 @@ pub(super) fn links(plots: &[Plot], rng: &mut Rng) -> Vec<(usize, usize)> {
         let (kept, merged) = (groups[a], groups[b]);
         groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
         loops += usize::from(kept == merged);
-        kept != merged || loops <= LEAST_LOOPS || rng.percent(50)
+        kept != merged || loops <= MIN_LOOPS || rng.chance(50)
     });
     pairs
 }
@@ -69,10 +69,10 @@ mod tests {
                 (Rng::new("plots", seed), Vec::from_iter(Plot::all()), Vec::new());
             rng.shuffle(&mut plots);
             for plot in plots {
-                taken.extend(plot.can_be_spared(&taken).then_some(plot));
+                taken.extend(plot.can_hold_vault(&taken).then_some(plot));
             }
             let rest: Vec<Plot> = Plot::all().filter(|plot| !taken.contains(plot)).collect();
-            assert!(links(&rest, &mut rng).len() >= rest.len() - 1 + LEAST_LOOPS, "{taken:?}");
+            assert!(pairs_to_join(&rest, &mut rng).len() >= rest.len() - 1 + MIN_LOOPS, "{taken:?}");
         }
     }
 }

@@ -7,48 +7,54 @@ use protocol::{CellSet, Kind, Pos, Team, limits};
 
 use super::Rect;
 use super::blueprint::SIZE;
-use super::layout::{Layout, QUIET};
+use super::layout::{Layout, SAFE_RADIUS};
 use super::plots::Plot;
-use super::spawn_roller::{Dice, Random};
-use super::vaults::Site;
+use super::spawn_roller::{Random, SpawnRoller};
+use super::vaults::VaultSite;
 use crate::content::{Breed, Ref, Stage};
 use crate::rules::scaling::MONSTERS_PER_FRIEND;
 use crate::world::Spawn;
 
 /// The chance, in percent, that a band is awake.
-const AWAKE: u32 = 10;
+const AWAKE_PERCENT: u32 = 10;
 /// People wait about this many cells from the start at most, counting outwards, so that they are met.
-const WAYSIDE: u32 = 150;
+const MAX_PERSON_OFFSET: u32 = 150;
 /// An escort stays within this many steps of its leader.
-const HEEL: u32 = 3;
+const ESCORT_RADIUS: u32 = 3;
 
-pub(super) fn populate(layout: &Layout, stage: &Stage, sites: &[Site], dice: &mut Dice) -> Vec<Spawn> {
-    let mut census = Census::new(layout, sites, dice);
-    stage.people.iter().for_each(|person| census.seat(person));
-    let puzzle = |site: &Site| census.dice.content.vaults.get(&site.id).is_some_and(|vault| vault.puzzle);
-    let locks: usize = sites.iter().filter(|site| !puzzle(site)).map(Site::locks).sum();
-    (0..locks).for_each(|_| census.leave(&"key".into(), 1));
-    let shrines = census.dice.rng.roll(stage.shrines);
-    census.repeat(shrines, |census| census.leave_any(Random::Shrine, 1));
+pub(super) fn populate(
+    layout: &Layout,
+    stage: &Stage,
+    sites: &[VaultSite],
+    roller: &mut SpawnRoller,
+) -> Vec<Spawn> {
+    let mut populator = Populator::new(layout, sites, roller);
+    stage.people.iter().for_each(|person| populator.add_person(person));
+    let puzzle =
+        |site: &VaultSite| populator.roller.content.vaults.get(&site.id).is_some_and(|vault| vault.puzzle);
+    let locks: usize = sites.iter().filter(|site| !puzzle(site)).map(VaultSite::locks).sum();
+    (0..locks).for_each(|_| populator.add_item(&"key".into(), 1));
+    let shrines = populator.roller.rng.roll(stage.shrines);
+    populator.repeat(shrines, |populator| populator.add_random(Random::Shrine, 1));
     for party_size in 1..=limits::HEROES {
         let friends = party_size as u32 - 1;
-        census.garrison(
+        populator.add_bands(
             stage.population * (100 + MONSTERS_PER_FRIEND * friends) / 100,
             stage.per_room,
             party_size,
         );
-        census.repeat(stage.loot, |census| census.leave_any(Random::Item, party_size));
+        populator.repeat(stage.loot, |populator| populator.add_random(Random::Item, party_size));
         for (item, &count) in &stage.supplies {
-            let count = if friends == 0 { census.dice.rng.roll(count) } else { count.0.min(1) };
-            census.repeat(count, |census| census.leave(item, party_size));
+            let count = if friends == 0 { populator.roller.rng.roll(count) } else { count.0.min(1) };
+            populator.repeat(count, |populator| populator.add_item(item, party_size));
         }
     }
-    census.spawns
+    populator.spawns
 }
 
-struct Census<'a, 'c> {
+struct Populator<'a, 'c> {
     layout: &'a Layout,
-    dice: &'a mut Dice<'c>,
+    roller: &'a mut SpawnRoller<'c>,
     /// Spare cells that nothing has been put on.
     free: CellSet,
     rooms: Vec<Room>,
@@ -65,25 +71,25 @@ struct Room {
     monsters: u32,
 }
 
-impl<'a, 'c> Census<'a, 'c> {
-    fn new(layout: &'a Layout, sites: &[Site], dice: &'a mut Dice<'c>) -> Self {
+impl<'a, 'c> Populator<'a, 'c> {
+    fn new(layout: &'a Layout, sites: &[VaultSite], roller: &'a mut SpawnRoller<'c>) -> Self {
         let rooms = Plot::all().filter(|&plot| sites.iter().all(|site| site.plot != plot)).map(|plot| {
             let mut cells: Vec<Pos> =
-                plot.bounds().cells().filter(|&pos| layout.spare.contains(pos)).collect();
-            dice.rng.shuffle(&mut cells);
+                plot.bounds().cells().filter(|&pos| layout.placeable.contains(pos)).collect();
+            roller.rng.shuffle(&mut cells);
             Room { cells, monsters: 0 }
         });
         let rooms = rooms.collect();
         let spawns: Vec<Spawn> = sites.iter().flat_map(|site| &site.spawns).cloned().collect();
-        let keepers =
-            spawns.iter().filter(|spawn| spawn.party_size <= 1 && spawn.is_foe(dice.content)).count();
+        let vault_monsters =
+            spawns.iter().filter(|spawn| spawn.party_size <= 1 && spawn.is_foe(roller.content)).count();
         Self {
             layout,
-            dice,
-            free: layout.spare.clone(),
+            roller,
+            free: layout.placeable.clone(),
             rooms,
             spawns,
-            monsters: keepers as u32,
+            monsters: vault_monsters as u32,
             lairs: VecDeque::new(),
         }
     }
@@ -91,7 +97,7 @@ impl<'a, 'c> Census<'a, 'c> {
     /// Does something so many times, or until the budget is spent.
     fn repeat(&mut self, times: u32, action: impl Fn(&mut Self)) {
         for _ in 0..times {
-            if !self.dice.budget.afford(1) {
+            if !self.roller.budget.afford(1) {
                 return;
             }
             action(self);
@@ -104,55 +110,57 @@ impl<'a, 'c> Census<'a, 'c> {
     }
 
     /// People cannot be walked through, so they stand in the open, and apart.
-    fn seat(&mut self, person: &Kind) {
+    fn add_person(&mut self, person: &Kind) {
         let (layout, free) = (self.layout, &self.free);
         let walk = layout.terrain.flood(layout.start, |pos| layout.open.contains(pos));
-        let skipped = self.dice.rng.below(WAYSIDE) as usize;
-        let seat =
+        let skipped = self.roller.rng.below(MAX_PERSON_OFFSET) as usize;
+        let cell =
             walk.skip(skipped).find(|&pos| Rect::around(pos, 1).cells().all(|cell| free.contains(cell)));
-        seat.into_iter().for_each(|pos| self.add(Spawn::new(person.clone(), pos)));
+        cell.into_iter().for_each(|pos| self.add(Spawn::new(person.clone(), pos)));
     }
 
     fn free_cell(&mut self) -> Option<Pos> {
-        let first = self.dice.rng.below(self.rooms.len() as u32) as usize;
+        let first = self.roller.rng.below(self.rooms.len() as u32) as usize;
         let rooms = self.rooms[first..].iter().chain(&self.rooms[..first]);
         let mut cells = rooms.flat_map(|room| &room.cells).copied().enumerate();
         let found = cells.find(|&(_, pos)| self.free.contains(pos));
-        self.dice.budget.scan(found.map_or(SIZE.area(), |(passed, _)| passed));
+        self.roller.budget.spend_on_scan(found.map_or(SIZE.area(), |(passed, _)| passed));
         found.map(|(_, pos)| pos)
     }
 
-    fn leave(&mut self, item: &Kind, party_size: usize) {
+    fn add_item(&mut self, item: &Kind, party_size: usize) {
         if let Some(pos) = self.free_cell() {
             self.add(Spawn { party_size, ..Spawn::new(item.clone(), pos) });
         }
     }
 
-    fn leave_any(&mut self, what: Random, party_size: usize) {
-        if let Some(spawn) = self.free_cell().and_then(|pos| self.dice.roll(what, pos)) {
+    fn add_random(&mut self, what: Random, party_size: usize) {
+        if let Some(spawn) = self.free_cell().and_then(|pos| self.roller.roll(what, pos)) {
             self.add(Spawn { party_size, ..spawn });
         }
     }
 
     /// Adds bands until the floor has so many monsters, or no room for more.
-    fn garrison(&mut self, wanted: u32, most_in_a_room: u32, party_size: usize) {
-        while self.monsters < wanted && self.add_band(most_in_a_room, party_size).is_some() {}
+    fn add_bands(&mut self, wanted: u32, max_per_room: u32, party_size: usize) {
+        while self.monsters < wanted && self.add_band(max_per_room, party_size).is_some() {}
     }
 
-    fn add_band(&mut self, most_in_a_room: u32, party_size: usize) -> Option<()> {
-        let (layout, content) = (self.layout, self.dice.content);
-        let leader = self.dice.breed(Team::Foe)?;
+    fn add_band(&mut self, max_per_room: u32, party_size: usize) -> Option<()> {
+        let (layout, content) = (self.layout, self.roller.content);
+        let leader = self.roller.breed(Team::Foe)?;
         let Breed { escort, ground, .. } = &**content.breeds.get(leader)?;
         let (room, lair) = match party_size {
-            1 => self.new_lair(ground.as_deref(), most_in_a_room).map(|(room, lair)| (Some(room), lair))?,
+            1 => self.new_lair(ground.as_deref(), max_per_room).map(|(room, lair)| (Some(room), lair))?,
             _ => (None, self.beside_a_lair(ground.as_deref())?),
         };
-        let near = layout.terrain.flood(lair, |pos| layout.open.contains(pos) && pos.steps_to(lair) <= HEEL);
-        let awake = self.dice.rng.percent(AWAKE) && party_size == 1;
+        let near = layout
+            .terrain
+            .flood(lair, |pos| layout.open.contains(pos) && pos.steps_to(lair) <= ESCORT_RADIUS);
+        let awake = self.roller.rng.chance(AWAKE_PERCENT) && party_size == 1;
         let band: Vec<Spawn> = ([leader]
             .into_iter()
             .chain(escort.iter().map(Ref::id))
-            .zip(near.filter(|&pos| self.is_lair(pos))))
+            .zip(near.filter(|&pos| self.can_hold_monster(pos))))
         .map(|(kind, pos)| Spawn { party_size, awake, ..Spawn::new(kind.clone(), pos) })
         .collect();
         if let Some(room) = room {
@@ -164,17 +172,17 @@ impl<'a, 'c> Census<'a, 'c> {
         Some(())
     }
 
-    fn is_lair(&self, pos: Pos) -> bool {
-        self.free.contains(pos) && pos.steps_to(self.layout.start) > QUIET
+    fn can_hold_monster(&self, pos: Pos) -> bool {
+        self.free.contains(pos) && pos.steps_to(self.layout.start) > SAFE_RADIUS
     }
 
     /// A room and a cell in it, on this ground if there is any to be had.
-    fn new_lair(&mut self, ground: Option<&Kind>, most_in_a_room: u32) -> Option<(usize, Pos)> {
+    fn new_lair(&mut self, ground: Option<&Kind>, max_per_room: u32) -> Option<(usize, Pos)> {
         let mut rooms: Vec<_> =
-            self.rooms.iter().enumerate().filter(|(_, room)| room.monsters < most_in_a_room).collect();
-        self.dice.rng.shuffle(&mut rooms);
+            self.rooms.iter().enumerate().filter(|(_, room)| room.monsters < max_per_room).collect();
+        self.roller.rng.shuffle(&mut rooms);
         let cells = rooms.iter().flat_map(|&(nth, room)| room.cells.iter().map(move |&pos| (nth, pos)));
-        let mut lairs = cells.filter(|&(_, pos)| self.is_lair(pos));
+        let mut lairs = cells.filter(|&(_, pos)| self.can_hold_monster(pos));
         let at_home =
             ground.and_then(|tile| lairs.clone().find(|&(_, pos)| self.layout.terrain.kind(pos) == tile));
         at_home.or_else(|| lairs.next())
@@ -185,10 +193,10 @@ impl<'a, 'c> Census<'a, 'c> {
         let (layout, lair) = (self.layout, self.lairs.pop_front()?);
         self.lairs.push_back(lair);
         let near = || {
-            self.dice
+            self.roller
                 .budget
-                .meter(layout.terrain.flood(lair, |pos| layout.open.contains(pos)))
-                .filter(|&pos| self.is_lair(pos))
+                .spend_per_item(layout.terrain.flood(lair, |pos| layout.open.contains(pos)))
+                .filter(|&pos| self.can_hold_monster(pos))
         };
         ground.and_then(|tile| near().find(|&pos| layout.terrain.kind(pos) == tile)).or_else(|| near().next())
     }

@@ -5,64 +5,63 @@ use crate::rng::Rng;
 /// Both corners are part of it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rect {
-    pub near: Pos,
-    pub far: Pos,
+    pub min: Pos,
+    pub max: Pos,
 }
 
 impl Rect {
-    pub(crate) const fn sized(near: Pos, width: i16, height: i16) -> Self {
-        Self { near, far: near.offset(width - 1, height - 1) }
+    pub(crate) const fn sized(min: Pos, width: i16, height: i16) -> Self {
+        Self { min, max: min.offset(width - 1, height - 1) }
     }
 
     pub(super) fn around(centre: Pos, radius: i16) -> Self {
-        Self { near: centre, far: centre }.grown(radius)
+        Self { min: centre, max: centre }.grown(radius)
     }
 
     pub(super) fn width(self) -> i16 {
-        self.far.x - self.near.x + 1
+        self.max.x - self.min.x + 1
     }
 
     pub(super) fn height(self) -> i16 {
-        self.far.y - self.near.y + 1
+        self.max.y - self.min.y + 1
     }
 
     pub(super) fn centre(self) -> Pos {
-        self.near.offset(self.width() / 2, self.height() / 2)
+        self.min.offset(self.width() / 2, self.height() / 2)
     }
 
     pub(crate) fn grown(self, by: i16) -> Self {
-        Self { near: self.near.offset(-by, -by), far: self.far.offset(by, by) }
+        Self { min: self.min.offset(-by, -by), max: self.max.offset(by, by) }
     }
 
     pub(super) fn transposed(self) -> Self {
-        Self { near: transposed(self.near), far: transposed(self.far) }
+        Self { min: transposed(self.min), max: transposed(self.max) }
     }
 
     pub(crate) fn contains(self, pos: Pos) -> bool {
-        self.near.x <= pos.x && pos.x <= self.far.x && self.near.y <= pos.y && pos.y <= self.far.y
+        self.min.x <= pos.x && pos.x <= self.max.x && self.min.y <= pos.y && pos.y <= self.max.y
     }
 
     /// How many cells lie between one inside it and the outside, across and down.
     pub(super) fn inset(self, pos: Pos) -> (i16, i16) {
-        ((pos.x - self.near.x).min(self.far.x - pos.x), (pos.y - self.near.y).min(self.far.y - pos.y))
+        ((pos.x - self.min.x).min(self.max.x - pos.x), (pos.y - self.min.y).min(self.max.y - pos.y))
     }
 
     pub(crate) fn cells(self) -> impl Iterator<Item = Pos> {
-        let Self { near, far } = self;
-        (near.y..far.y + 1).flat_map(move |y| (near.x..far.x + 1).map(move |x| Pos::new(x, y)))
+        let Self { min, max } = self;
+        (min.y..max.y + 1).flat_map(move |y| (min.x..max.x + 1).map(move |x| Pos::new(x, y)))
     }
 
-    pub(super) fn any_cell(self, rng: &mut Rng) -> Pos {
-        Pos::new(rng.between(self.near.x, self.far.x), rng.between(self.near.y, self.far.y))
+    pub(super) fn random_cell(self, rng: &mut Rng) -> Pos {
+        Pos::new(rng.between(self.min.x, self.max.x), rng.between(self.min.y, self.max.y))
     }
 
     /// A smaller one somewhere inside it, of at least this size.
-    pub(super) fn any_part(self, least_width: i16, least_height: i16, rng: &mut Rng) -> Self {
-        let (width, height) =
-            (rng.between(least_width, self.width()), rng.between(least_height, self.height()));
-        let near =
-            self.near.offset(rng.between(0, self.width() - width), rng.between(0, self.height() - height));
-        Self::sized(near, width, height)
+    pub(super) fn random_part(self, min_width: i16, min_height: i16, rng: &mut Rng) -> Self {
+        let (width, height) = (rng.between(min_width, self.width()), rng.between(min_height, self.height()));
+        let min =
+            self.min.offset(rng.between(0, self.width() - width), rng.between(0, self.height() - height));
+        Self::sized(min, width, height)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use protocol::Pos;
 
-use super::blueprint::{Cell, Plan};
+use super::blueprint::{Blueprint, Cell};
 use super::rect::transposed;
 use super::{Rect, plots};
 use crate::rng::Rng;
@@ -10,23 +10,23 @@ use crate::rng::Rng;
 /// Rock around each room: its wall, and half of a wide passage.
 const MARGIN: i16 = 2;
 
-pub(super) fn dig(plan: &mut Plan, rng: &mut Rng) {
+pub(super) fn dig(blueprint: &mut Blueprint, rng: &mut Rng) {
     let rooms: Vec<Rect> =
-        plan.plots.iter().map(|plot| plot.bounds().grown(-MARGIN).any_part(7, 5, rng)).collect();
-    rooms.iter().for_each(|&room| shape(plan, room, rng));
-    for (a, b) in plots::links(&plan.plots, rng) {
-        let border = plan.plots[b].bounds().near;
-        if plan.plots[a].is_level_with(plan.plots[b]) {
-            passage(rooms[a], rooms[b], border.x, rng, |pos, cell| plan.set(pos, cell));
+        blueprint.plots.iter().map(|plot| plot.bounds().grown(-MARGIN).random_part(7, 5, rng)).collect();
+    rooms.iter().for_each(|&room| dig_room(blueprint, room, rng));
+    for (a, b) in plots::pairs_to_join(&blueprint.plots, rng) {
+        let border = blueprint.plots[b].bounds().min;
+        if blueprint.plots[a].is_in_same_row(blueprint.plots[b]) {
+            dig_passage(rooms[a], rooms[b], border.x, rng, |pos, cell| blueprint.set(pos, cell));
         } else {
             let (north, south) = (rooms[a].transposed(), rooms[b].transposed());
-            passage(north, south, border.y, rng, |pos, cell| plan.set(transposed(pos), cell));
+            dig_passage(north, south, border.y, rng, |pos, cell| blueprint.set(transposed(pos), cell));
         }
     }
 }
 
 /// A large room has something in it to fight round.
-fn shape(plan: &mut Plan, room: Rect, rng: &mut Rng) {
+fn dig_room(blueprint: &mut Blueprint, room: Rect, rng: &mut Rng) {
     let is_large = room.width() >= 9 && room.height() >= 7;
     let style = rng.below(if is_large { 7 } else { 3 });
     let core = room.grown(-3);
@@ -39,24 +39,24 @@ fn shape(plan: &mut Plan, room: Rect, rng: &mut Rng) {
             6 if core.contains(pos) => Cell::Rock,
             _ => Cell::Floor,
         };
-        plan.set(pos, cell);
+        blueprint.set(pos, cell);
     }
 }
 
 /// From a room to the one east of it, with one bend at the border of their plots.
-fn passage(west: Rect, east: Rect, border: i16, rng: &mut Rng, mut set: impl FnMut(Pos, Cell)) {
-    let lanes = if rng.percent(85) { 2 } else { 1 };
+fn dig_passage(west: Rect, east: Rect, border: i16, rng: &mut Rng, mut set: impl FnMut(Pos, Cell)) {
+    let lanes = if rng.chance(85) { 2 } else { 1 };
     let mut doorway = |room: Rect| {
-        let y = rng.between(room.near.y + 1, room.far.y - lanes);
-        (y, if rng.percent(55) { Cell::Door } else { Cell::Reachability })
+        let y = rng.between(room.min.y + 1, room.max.y - lanes);
+        (y, if rng.chance(55) { Cell::Door } else { Cell::Passage })
     };
     let ((from_y, first_door), (to_y, last_door)) = (doorway(west), doorway(east));
-    let (from_x, bend, to_x) = (west.far.x + 1, border - 1, east.near.x - 1);
+    let (from_x, bend, to_x) = (west.max.x + 1, border - 1, east.min.x - 1);
     for lane in 0..lanes {
-        (from_x..=bend).for_each(|x| set(Pos::new(x, from_y + lane), Cell::Reachability));
+        (from_x..=bend).for_each(|x| set(Pos::new(x, from_y + lane), Cell::Passage));
         (from_y.min(to_y)..from_y.max(to_y) + lanes)
-            .for_each(|y| set(Pos::new(bend + lane, y), Cell::Reachability));
-        (bend..=to_x).for_each(|x| set(Pos::new(x, to_y + lane), Cell::Reachability));
+            .for_each(|y| set(Pos::new(bend + lane, y), Cell::Passage));
+        (bend..=to_x).for_each(|x| set(Pos::new(x, to_y + lane), Cell::Passage));
         set(Pos::new(from_x, from_y + lane), first_door);
         set(Pos::new(to_x, to_y + lane), last_door);
     }

@@ -25,7 +25,7 @@ pub(crate) enum Random {
     Shrine,
 }
 
-pub(crate) struct Dice<'a> {
+pub(crate) struct SpawnRoller<'a> {
     pub content: &'a Content,
     pub rng: Rng,
     pub depth: u32,
@@ -33,17 +33,17 @@ pub(crate) struct Dice<'a> {
     pub budget: Budget,
 }
 
-impl<'a> Dice<'a> {
+impl<'a> SpawnRoller<'a> {
     /// For a map that is read outside any run: the same rolls each time, at the first depth.
-    pub(crate) fn fixed(content: &'a Content) -> Self {
+    pub(crate) fn with_fixed_seed(content: &'a Content) -> Self {
         Self { content, rng: Rng::new("", 0), depth: 1, budget: Budget::default() }
     }
 
     /// For a map that is only checked: nothing is rolled, since each roll goes through a whole table.
-    pub(crate) fn none(content: &'a Content) -> Self {
-        let dice = Self::fixed(content);
-        dice.budget.spend(usize::MAX);
-        dice
+    pub(crate) fn disabled(content: &'a Content) -> Self {
+        let roller = Self::with_fixed_seed(content);
+        roller.budget.spend(usize::MAX);
+        roller
     }
 
     /// Charges for a roll on a table of this length.

@@ -4,34 +4,37 @@ use protocol::Pos;
 
 use super::blueprint::{INTERIOR, sides};
 use super::layout::Layout;
-use super::spawn_roller::Dice;
+use super::spawn_roller::SpawnRoller;
 use crate::content::Patch;
 
-const TRIES: usize = 200;
+const MAX_TRIES: usize = 200;
 /// The cells around one, in order.
 const RING: [(i16, i16); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
-pub(super) fn lay(layout: &mut Layout, patch: &Patch, dice: &mut Dice) {
-    let Some(tile) = dice.content.get(&patch.tile) else { return };
+pub(super) fn place(layout: &mut Layout, patch: &Patch, roller: &mut SpawnRoller) {
+    let Some(tile) = roller.content.get(&patch.tile) else { return };
     let is_obstacle = tile.harmful || !tile.walkable;
-    for _ in 0..dice.rng.roll(patch.count) {
-        if dice.budget.is_spent() {
+    for _ in 0..roller.rng.roll(patch.count) {
+        if roller.budget.is_spent() {
             return;
         }
-        let tries = (0..TRIES).map(|_| INTERIOR.any_cell(&mut dice.rng));
-        let seed = dice.budget.meter(tries).find(|&pos| layout.spare.contains(pos) && layout.is_roomy(pos));
-        let (mut edge, mut left) = (Vec::from_iter(seed), dice.rng.roll(patch.size));
-        while left > 0 && !edge.is_empty() && dice.budget.afford(1) {
+        let tries = (0..MAX_TRIES).map(|_| INTERIOR.random_cell(&mut roller.rng));
+        let seed = roller
+            .budget
+            .spend_per_item(tries)
+            .find(|&pos| layout.placeable.contains(pos) && layout.is_surrounded_by_open(pos));
+        let (mut edge, mut left) = (Vec::from_iter(seed), roller.rng.roll(patch.size));
+        while left > 0 && !edge.is_empty() && roller.budget.afford(1) {
             // The older half of the edge goes first, which keeps a patch round and free of holes.
-            let pos = edge.remove(dice.rng.below(edge.len().div_ceil(2) as u32) as usize);
-            let is_new = layout.spare.contains(pos) && layout.terrain.kind(pos) != patch.tile.id();
+            let pos = edge.remove(roller.rng.below(edge.len().div_ceil(2) as u32) as usize);
+            let is_new = layout.placeable.contains(pos) && layout.terrain.kind(pos) != patch.tile.id();
             if !is_new || is_obstacle && !can_be_walked_round(layout, pos) {
                 continue;
             }
-            layout.terrain.set(pos, patch.tile.as_str(), dice.content);
+            layout.terrain.set(pos, patch.tile.as_str(), roller.content);
             if is_obstacle {
                 layout.open.remove(pos);
-                layout.spare.remove(pos);
+                layout.placeable.remove(pos);
             }
             edge.extend(sides(pos));
             left -= 1;

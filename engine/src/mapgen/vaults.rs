@@ -5,48 +5,48 @@ use protocol::{Kind, Pos};
 use super::blueprint::{INTERIOR, sides};
 use super::plots::Plot;
 use super::rect::transposed;
-use super::spawn_roller::Dice;
+use super::spawn_roller::SpawnRoller;
 use super::{Rect, ascii_map};
 use crate::content::{Content, Ref, Stage, Vault};
 use crate::rng::Rng;
 use crate::work_budget::Budget;
-use crate::world::{Sketch, Spawn, Terrain};
+use crate::world::{FloorPlan, Spawn, Terrain};
 
 /// The chance, in percent, that one of a floor's vaults is a puzzle.
-const PUZZLE: u32 = 50;
+const PUZZLE_PERCENT: u32 = 50;
 
 /// A vault in its place on a floor.
-pub(crate) struct Site {
+pub(crate) struct VaultSite {
     pub id: Kind,
     pub bounds: Rect,
     pub(super) plot: Plot,
     pub(super) spawns: Vec<Spawn>,
     entrances: Vec<Pos>,
     drawn: Terrain,
-    turn: Turn,
+    orientation: Orientation,
 }
 
 #[derive(Clone, Copy)]
-struct Turn {
+struct Orientation {
     transpose: bool,
-    mirror: bool,
-    upend: bool,
+    flip_x: bool,
+    flip_y: bool,
 }
 
-impl Site {
-    fn new(id: &Kind, Sketch { terrain, starts, spawns }: Sketch, plot: Plot, rng: &mut Rng) -> Self {
+impl VaultSite {
+    fn new(id: &Kind, FloorPlan { terrain, starts, spawns }: FloorPlan, plot: Plot, rng: &mut Rng) -> Self {
         let drawn = Rect::sized(Pos::default(), terrain.size().width(), terrain.size().height());
-        let transpose = drawn.width() <= Vault::MAX_HEIGHT && rng.percent(50);
-        let turn = Turn { transpose, mirror: rng.percent(50), upend: rng.percent(50) };
+        let transpose = drawn.width() <= Vault::MAX_HEIGHT && rng.chance(50);
+        let orientation = Orientation { transpose, flip_x: rng.chance(50), flip_y: rng.chance(50) };
         let shape = if transpose { drawn.transposed() } else { drawn };
         let (width, height) = (shape.width(), shape.height());
         // There is always room to walk round it.
         let (centre, room) = (plot.bounds().centre(), INTERIOR.grown(-1));
-        let near = Pos::new(
-            (centre.x - width / 2).clamp(room.near.x, room.far.x + 1 - width),
-            (centre.y - height / 2).clamp(room.near.y, room.far.y + 1 - height),
+        let min = Pos::new(
+            (centre.x - width / 2).clamp(room.min.x, room.max.x + 1 - width),
+            (centre.y - height / 2).clamp(room.min.y, room.max.y + 1 - height),
         );
-        let bounds = Rect::sized(near, width, height);
+        let bounds = Rect::sized(min, width, height);
         let mut site = Self {
             id: id.clone(),
             bounds,
@@ -54,20 +54,21 @@ impl Site {
             spawns: Vec::new(),
             entrances: Vec::new(),
             drawn: terrain,
-            turn,
+            orientation,
         };
-        site.spawns = spawns.into_iter().map(|spawn| Spawn { pos: site.place(spawn.pos), ..spawn }).collect();
-        site.entrances = starts.into_iter().map(|pos| site.place(pos)).collect();
+        site.spawns =
+            spawns.into_iter().map(|spawn| Spawn { pos: site.floor_pos(spawn.pos), ..spawn }).collect();
+        site.entrances = starts.into_iter().map(|pos| site.floor_pos(pos)).collect();
         site
     }
 
     /// Where a cell of the drawing is on the floor.
-    pub(crate) fn place(&self, drawn: Pos) -> Pos {
-        let Pos { x, y } = if self.turn.transpose { transposed(drawn) } else { drawn };
-        let Rect { near, far } = self.bounds;
+    pub(crate) fn floor_pos(&self, drawn: Pos) -> Pos {
+        let Pos { x, y } = if self.orientation.transpose { transposed(drawn) } else { drawn };
+        let Rect { min, max } = self.bounds;
         Pos::new(
-            if self.turn.mirror { far.x - x } else { near.x + x },
-            if self.turn.upend { far.y - y } else { near.y + y },
+            if self.orientation.flip_x { max.x - x } else { min.x + x },
+            if self.orientation.flip_y { max.y - y } else { min.y + y },
         )
     }
 
@@ -82,16 +83,16 @@ impl Site {
 
     pub(super) fn stamp(&self, terrain: &mut Terrain, content: &Content) {
         for pos in self.drawn.size().cells() {
-            terrain.set(self.place(pos), self.drawn.kind(pos).as_str(), content);
+            terrain.set(self.floor_pos(pos), self.drawn.kind(pos).as_str(), content);
         }
     }
 }
 
 /// A stage's vaults. Those of the stages above are dealt first, so that a run has one twice only if a
 /// floor would else have none.
-pub(super) fn deal<'a>(content: &'a Content, seed: &str, last: &Stage) -> Vec<&'a Kind> {
-    let whole_deck = || -> Vec<_> { content.vaults.iter().map(|(id, vault)| (id, &**vault)).collect() };
-    let (mut deck, mut hand) = (whole_deck(), Vec::new());
+pub(super) fn choose<'a>(content: &'a Content, seed: &str, last: &Stage) -> Vec<&'a Kind> {
+    let full_deck = || -> Vec<_> { content.vaults.iter().map(|(id, vault)| (id, &**vault)).collect() };
+    let (mut deck, mut hand) = (full_deck(), Vec::new());
     let rng = &mut Rng::new(&format!("{seed} vaults"), 0);
     let budget = Budget::default();
     let can_draw = || budget.afford(1 + content.vaults.len() / 4);
@@ -99,14 +100,14 @@ pub(super) fn deal<'a>(content: &'a Content, seed: &str, last: &Stage) -> Vec<&'
         hand = stage.landmarks.iter().map(Ref::id).collect();
         let wanted = rng.roll(stage.vaults) as usize;
         let has_puzzle = hand.iter().any(|&id| content.vaults.get(id).is_some_and(|vault| vault.puzzle));
-        if hand.len() < wanted && !has_puzzle && rng.percent(PUZZLE) && can_draw() {
+        if hand.len() < wanted && !has_puzzle && rng.chance(PUZZLE_PERCENT) && can_draw() {
             hand.extend(draw(&mut deck, stage.depth, |vault| vault.puzzle, rng));
         }
         for _ in (hand.len()..wanted).take_while(|_| can_draw()) {
             hand.extend(draw(&mut deck, stage.depth, |vault| !vault.puzzle, rng));
         }
         if hand.is_empty() && wanted > 0 && can_draw() {
-            hand.extend(draw(&mut whole_deck(), stage.depth, |vault| !vault.puzzle, rng));
+            hand.extend(draw(&mut full_deck(), stage.depth, |vault| !vault.puzzle, rng));
         }
     }
     hand
@@ -124,18 +125,18 @@ fn draw<'a>(
 }
 
 /// Gives each a plot, for as long as there is one to spare.
-pub(super) fn site(ids: &[&Kind], dice: &mut Dice) -> Vec<Site> {
+pub(super) fn place(ids: &[&Kind], roller: &mut SpawnRoller) -> Vec<VaultSite> {
     let mut plots: Vec<Plot> = Plot::all().collect();
-    dice.rng.shuffle(&mut plots);
+    roller.rng.shuffle(&mut plots);
     // The middle plots are last, since a vault there leaves no room for another.
     plots.sort_by_key(|plot| ids.len() > 1 && plot.is_in_the_middle());
     let mut taken = Vec::new();
     let sites = ids.iter().filter_map(|&id| {
-        let vault = dice.content.vaults.get(id)?;
-        let plot = plots.iter().copied().find(|plot| plot.can_be_spared(&taken))?;
+        let vault = roller.content.vaults.get(id)?;
+        let plot = plots.iter().copied().find(|plot| plot.can_hold_vault(&taken))?;
         taken.push(plot);
-        let sketch = ascii_map::read(vault.map.get_ref(), &vault.legend, dice).ok()?;
-        Some(Site::new(id, sketch, plot, &mut dice.rng))
+        let plan = ascii_map::parse(vault.map.get_ref(), &vault.legend, roller).ok()?;
+        Some(VaultSite::new(id, plan, plot, &mut roller.rng))
     });
     sites.collect()
 }

@@ -1,11 +1,11 @@
 //! A hero's class, with a level and kit to match the party's.
 
-use protocol::{Difficulty, Id, Kind, Role};
+use protocol::{Id, Kind, Role};
 
 use crate::refusal::{Refusal, require};
 use crate::rules::traits::Traits;
-use crate::rules::{combat, embers, levelling, sight, spawning};
-use crate::world::{Course, Game, Health, Location, Spawn};
+use crate::rules::{health, levelling, sight, spawning};
+use crate::world::{Game, Health, Location, Mode, Spawn};
 
 /// A kit is one better for every so many levels of the party.
 const LEVELS_PER_PLUS: u32 = 3;
@@ -14,7 +14,7 @@ const LEVELS_PER_PLUS: u32 = 3;
 pub(super) fn choose_class(game: &Game, wanted: Option<&Kind>) -> Option<Kind> {
     let taken = |class: &Kind| game.world.heroes.iter().filter(|(_, hero)| hero.class == *class).count();
     let rank =
-        |class: &Kind| (Some(class) != wanted, if game.course == Course::Dungeon { taken(class) } else { 0 });
+        |class: &Kind| (Some(class) != wanted, if game.mode == Mode::Dungeon { taken(class) } else { 0 });
     game.content
         .classes
         .iter()
@@ -32,7 +32,7 @@ pub(crate) fn can_become(game: &Game, hero: Id, class: &Kind) -> Result<(), Refu
 }
 
 /// The kit is made of keepsakes, so that joining or changing class mints nothing for anyone else.
-pub(crate) fn equip(game: &mut Game, id: Id, kind: Kind) {
+pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
     let Some(class) = game.content.classes.get(&kind).cloned() else { return };
     let (health, sparks) = (Gauge::health(game, id), Gauge::sparks(game, id));
     discard_kit(game, id);
@@ -48,17 +48,17 @@ pub(crate) fn equip(game: &mut Game, id: Id, kind: Kind) {
     game.world.heroes.edit(id, |hero| {
         (hero.class, hero.worn, hero.perks, hero.offer) = (kind, worn, Vec::new(), Vec::new())
     });
-    let max = match game.course {
-        Course::Scenario { hero_hp: Some(hp) } => hp,
+    let max = match game.mode {
+        Mode::Scenario { hero_hp: Some(hp) } => hp,
         _ => (class.hp + class.hp_per_level * (game.party.level - 1)).max(1),
     };
     game.world.health.set(id, Health { hp: 0, max });
     if !game.world.is_down(id) {
-        combat::restore(game, id, health.carried_over(combat::health(game, id).1).max(1));
+        health::restore(game, id, health.carried_over(health::max(game, id)).max(1));
     }
     let sparks = sparks.carried_over(levelling::max_sparks(game, id));
     game.world.heroes.edit(id, |hero| hero.sparks = sparks);
-    levelling::make_offer(game, id);
+    levelling::offer_perks(game, id);
 }
 
 /// A hero's health or sparks before a change of class.
@@ -70,7 +70,7 @@ struct Gauge {
 
 impl Gauge {
     fn health(game: &Game, hero: Id) -> Self {
-        Self::new(game, hero, combat::health(game, hero), |traits| traits.max_hp)
+        Self::new(game, hero, health::hp_and_max(game, hero), |traits| traits.max_hp)
     }
 
     /// A newcomer has no class yet, and has spent nothing.
@@ -80,16 +80,16 @@ impl Gauge {
         Self::new(game, id, reading, |traits| traits.sparks)
     }
 
-    fn new(game: &Game, hero: Id, (now, most): (u32, u32), number: fn(&Traits) -> i32) -> Self {
+    fn new(game: &Game, hero: Id, (now, max): (u32, u32), stat: fn(&Traits) -> i32) -> Self {
         let perks = game.world.heroes.get(hero).into_iter().flat_map(|hero| &hero.perks);
-        let gifts = perks.filter_map(|kind| game.content.perks.get(kind)).map(|perk| number(&perk.traits));
-        let given: u32 = gifts.map(|gift| gift.max(0).unsigned_abs()).sum();
-        Self { left: now.saturating_sub(given), spent: most.saturating_sub(now) }
+        let bonuses = perks.filter_map(|kind| game.content.perks.get(kind)).map(|perk| stat(&perk.traits));
+        let from_perks: u32 = bonuses.map(|bonus| bonus.max(0).unsigned_abs()).sum();
+        Self { left: now.saturating_sub(from_perks), spent: max.saturating_sub(now) }
     }
 
     /// A full one stays full. Any other ends no higher and no nearer to full, so no round of changes refills it.
-    fn carried_over(&self, most: u32) -> u32 {
-        if self.spent == 0 { most } else { self.left.min(most.saturating_sub(self.spent)) }
+    fn carried_over(&self, max: u32) -> u32 {
+        if self.spent == 0 { max } else { self.left.min(max.saturating_sub(self.spent)) }
     }
 }
 
@@ -98,11 +98,4 @@ pub(super) fn discard_kit(game: &mut Game, hero: Id) {
     for item in game.world.items_at(Location::Pack(hero)).filter(keepsake).collect::<Vec<_>>() {
         game.world.despawn(item);
     }
-}
-
-pub(crate) fn set_difficulty(game: &mut Game, difficulty: Difficulty) {
-    game.party.difficulty = difficulty;
-    embers::kindle(game);
-    // Those who said that they were ready did not agree to this.
-    game.party.call = None;
 }

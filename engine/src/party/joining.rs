@@ -5,7 +5,7 @@ use protocol::{Event, Id, Kind, Pos, limits};
 use super::{classes, rally_point};
 use crate::refusal::Refusal;
 use crate::rules::{embers, ground, loot, sight, spawning, teams, time};
-use crate::world::{Course, Game, Hero, Location, Presence, Spawn};
+use crate::world::{Game, Hero, Location, Mode, Presence, Spawn};
 
 /// A practice run skips the floors on which these would have been found.
 const PRACTICE_POTIONS: usize = 3;
@@ -13,43 +13,43 @@ const PRACTICE_POTIONS: usize = 3;
 pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Result<(), Refusal> {
     let taken = |seat: &u8| game.world.heroes.iter().any(|(_, hero)| hero.seat == *seat);
     let seat = (0..limits::HEROES as u8).find(|seat| !taken(seat)).ok_or(Refusal::PartyFull)?;
-    let pos = ground::room_near(game, start(game)).ok_or(Refusal::PartyFull)?;
+    let pos = ground::nearest_free_cell(game, start_cell(game)).ok_or(Refusal::PartyFull)?;
     let class = classes::choose_class(game, class).ok_or(Refusal::Impossible("There is no class."))?;
     // A fresh hero must not be a way round the price of lifting a fallen one.
     let presence = if game.world.down().next().is_some() { Presence::Down } else { Presence::Standing };
 
     let id = game.world.spawn(name.clone());
-    let had = game.floor.shares.remove(&seat).unwrap_or_default();
-    game.world.heroes.set(id, Hero { seat, presence, had, ..Hero::default() });
-    game.world.energy.set(id, time::ACTION);
-    classes::equip(game, id, class);
+    let claimed = game.floor.claimed_by_seat.remove(&seat).unwrap_or_default();
+    game.world.heroes.set(id, Hero { seat, presence, claimed, ..Hero::default() });
+    game.world.energy.set(id, time::ACTION_COST);
+    classes::set_class(game, id, class);
     // Once for each seat, or joining and being removed would mint them.
-    let provisioned = game.party.start_depth > 1 && game.party.provisioned.insert(seat);
-    for _ in 0..if provisioned { PRACTICE_POTIONS } else { 0 } {
+    let gets_potions = game.party.start_depth > 1 && game.party.given_potions.insert(seat);
+    for _ in 0..if gets_potions { PRACTICE_POTIONS } else { 0 } {
         let potion = spawning::spawn(game, &Spawn::new("healing".into(), pos));
         game.world.locations.set(potion, Location::Pack(id));
         sight::spot(game, potion);
     }
     game.party.joined += 1;
-    embers::count_heads(game);
+    embers::reset_if_not_started(game);
     game.events.push(Event::Joined { hero: id });
     ground::enter(game, id, pos);
-    sight::look_around(game);
-    spawning::call_up_reserves(game);
+    sight::update(game);
+    spawning::spawn_pending(game);
     Ok(())
 }
 
-fn start(game: &Game) -> Pos {
-    let drawn = game.floor.starts.get(game.party.joined).filter(|_| game.course != Course::Dungeon);
+fn start_cell(game: &Game) -> Pos {
+    let drawn = game.floor.starts.get(game.party.joined).filter(|_| game.mode != Mode::Dungeon);
     drawn.copied().unwrap_or_else(|| rally_point(game))
 }
 
 /// Takes a hero out for good, and dismisses their allies. What they found stays with the party.
 pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     let leaver = game.world.heroes.get(hero).ok_or(Refusal::Impossible("There is no such hero."))?;
-    game.floor.shares.insert(leaver.seat, leaver.had.clone());
+    game.floor.claimed_by_seat.insert(leaver.seat, leaver.claimed.clone());
     game.events.push(Event::Removed { name: game.world.name(hero) });
-    let pos = game.world.places.get(hero).unwrap_or_else(|| rally_point(game));
+    let pos = game.world.positions.get(hero).unwrap_or_else(|| rally_point(game));
     classes::discard_kit(game, hero);
     for item in game.world.items_at(Location::Pack(hero)).collect::<Vec<_>>() {
         loot::drop_from_pack(game, hero, item, pos);
@@ -57,6 +57,6 @@ pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     let allies = game.world.allies.iter().filter(|(_, ally)| ally.owner == hero).map(|(id, _)| id);
     allies.collect::<Vec<_>>().into_iter().for_each(|ally| teams::dismiss(game, ally));
     game.world.despawn(hero);
-    embers::count_heads(game);
+    embers::reset_if_not_started(game);
     Ok(())
 }

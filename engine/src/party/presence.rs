@@ -9,9 +9,9 @@ use crate::world::{Absence, Game, Presence};
 
 pub(crate) fn leave(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     require(game.world.is_standing(hero), "Only a standing hero can step away.")?;
-    let missed = downed::in_trouble(game);
-    let cell = game.world.places.remove(hero).unwrap_or_default();
-    let absence = Absence { cell, same_floor: true, missed };
+    let left_mid_fight = downed::anyone_down_or_in_danger(game);
+    let cell = game.world.positions.remove(hero).unwrap_or_default();
+    let absence = Absence { cell, same_floor: true, left_mid_fight };
     game.world.heroes.edit(hero, |hero| hero.presence = Presence::Away(absence));
     game.events.push(Event::Left { hero });
     Ok(())
@@ -25,7 +25,7 @@ pub(crate) fn resume(game: &mut Game, hero: Id) -> Result<(), Refusal> {
 
 pub(crate) fn regroup(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     // A hero who left in mid-fight may be sent no further than one who stayed could have walked.
-    let calm = !absence(game, hero)?.missed && !downed::in_trouble(game);
+    let calm = !absence(game, hero)?.left_mid_fight && !downed::anyone_down_or_in_danger(game);
     if calm && game.world.standing().next().is_some() {
         come_back(game, hero, rally_point(game))
     } else {
@@ -41,7 +41,8 @@ fn absence(game: &Game, hero: Id) -> Result<Absence, Refusal> {
 }
 
 fn come_back(game: &mut Game, hero: Id, near: Pos) -> Result<(), Refusal> {
-    let pos = ground::room_near(game, near).ok_or(Refusal::Impossible("There is no room to come back."))?;
+    let pos =
+        ground::nearest_free_cell(game, near).ok_or(Refusal::Impossible("There is no room to come back."))?;
     game.world.heroes.edit(hero, |hero| hero.presence = Presence::Standing);
     game.events.push(Event::Returned { hero });
     ground::enter(game, hero, pos);

@@ -8,20 +8,20 @@ use protocol::{Alarm, Event, Id, Kind, Role, Status, Tally, Team};
 use crate::content::Content;
 use crate::mapgen;
 use crate::refusal::{Refusal, require};
-use crate::rules::{combat, embers, flight_home, grit, ground, levelling, sight, spawning, teams, time};
+use crate::rules::{embers, flight_home, grit, ground, health, levelling, sight, spawning, teams, time};
 use crate::world::{Call, Floor, Game, Location, Presence};
 
 /// Health that the stairs restore, in percent. After a boss it is all.
-const REST: u32 = 40;
+const HEAL_PERCENT: u32 = 40;
 
 pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {
-    let on_stairs = game.world.places.get(hero).is_some_and(|pos| game.floor.terrain.tile(pos).stairs);
+    let on_stairs = game.world.positions.get(hero).is_some_and(|pos| game.floor.terrain.tile(pos).stairs);
     require(
         on_stairs || game.party.call.is_some() || game.floor.role == Role::Hearth,
         "There are no stairs here.",
     )?;
     require(!is_sealed(game), "The stairs are sealed while their keeper lives.")?;
-    stranded(game).map_or(Ok(()), |hero| Err(Refusal::InDanger(game.world.name(hero))))
+    stranded_hero(game).map_or(Ok(()), |hero| Err(Refusal::InDanger(game.world.name(hero))))
 }
 
 /// Only a boss whom the party can fight seals the stairs. A lone bearer of the fire can fight no one.
@@ -31,12 +31,12 @@ fn is_sealed(game: &Game) -> bool {
 }
 
 /// Whether the party is at the hearth that its run starts from, and not at one on the way.
-pub(crate) fn is_gathering(game: &Game) -> bool {
-    game.floor.role == Role::Hearth && !game.party.under_way
+pub(crate) fn is_at_first_hearth(game: &Game) -> bool {
+    game.floor.role == Role::Hearth && !game.party.started
 }
 
 /// Makes the call, or answers it.
-pub(crate) fn accept(game: &mut Game, hero: Id) {
+pub(crate) fn call_or_accept(game: &mut Game, hero: Id) {
     if game.party.call.is_none() {
         game.events.push(Event::Called { by: hero });
     }
@@ -49,9 +49,9 @@ pub(crate) fn stay(game: &mut Game, by: Id) {
 }
 
 /// Cancels the call if someone is caught in a fight, and goes at once if everyone is ready.
-pub(crate) fn review_call(game: &mut Game) {
+pub(crate) fn update_call(game: &mut Game) {
     let Some(call) = &game.party.call else { return };
-    if let Some(by) = stranded(game) {
+    if let Some(by) = stranded_hero(game) {
         game.party.call = None;
         game.events.push(Event::Stayed { by, danger: true });
     } else if game.world.standing().next().is_none() {
@@ -61,7 +61,7 @@ pub(crate) fn review_call(game: &mut Game) {
     }
 }
 
-pub(crate) fn depart_on_time(game: &mut Game) -> Result<(), Refusal> {
+pub(crate) fn depart_on_timeout(game: &mut Game) -> Result<(), Refusal> {
     require(
         game.party.call.is_some() && game.party.paused_by.is_none() && game.floor.role != Role::Hearth,
         "No call is counting down.",
@@ -71,15 +71,15 @@ pub(crate) fn depart_on_time(game: &mut Game) -> Result<(), Refusal> {
 }
 
 /// A hero who is in danger and too far from the stairs to flee down them.
-fn stranded(game: &Game) -> Option<Id> {
+fn stranded_hero(game: &Game) -> Option<Id> {
     let reach = || -STAIRS_REACH..=STAIRS_REACH;
-    let in_peril = |&hero: &Id| match game.floor.role {
+    let must_be_near_stairs = |&hero: &Id| match game.floor.role {
         Role::Hearth => false,
         Role::Flight => true,
         _ => time::in_danger(game, hero),
     };
-    game.world.standing().filter(in_peril).find(|&hero| {
-        let pos = game.world.places.get(hero).unwrap_or_default();
+    game.world.standing().filter(must_be_near_stairs).find(|&hero| {
+        let pos = game.world.positions.get(hero).unwrap_or_default();
         !reach().any(|dy| reach().any(|dx| game.floor.terrain.tile(pos.offset(dx, dy)).stairs))
     })
 }
@@ -95,9 +95,9 @@ pub(crate) fn first_stage(content: &Content, depth: u32) -> Option<&Kind> {
 
 fn depart(game: &mut Game) {
     game.party.call = None;
-    game.party.under_way |= game.floor.role != Role::Hearth;
+    game.party.started |= game.floor.role != Role::Hearth;
     let next = match game.stage() {
-        Some(_) if is_gathering(game) => first_stage(&game.content, game.party.start_depth),
+        Some(_) if is_at_first_hearth(game) => first_stage(&game.content, game.party.start_depth),
         Some(stage) => game
             .content
             .stages_in_order()
@@ -114,11 +114,11 @@ fn depart(game: &mut Game) {
 
 /// Heroes come along with what they carry, and so do the allies who joined them for good.
 pub(crate) fn arrive(game: &mut Game, floor: Floor) {
-    let rest = if matches!(game.floor.role, Role::Hearth | Role::Arena) { 100 } else { REST };
+    let heal_percent = if matches!(game.floor.role, Role::Hearth | Role::Arena) { 100 } else { HEAL_PERCENT };
     for id in game.world.names.ids() {
         let carried =
             matches!(game.world.locations.get(id), Some(&Location::Pack(by)) if game.world.heroes.has(by));
-        game.world.places.remove(id);
+        game.world.positions.remove(id);
         if !game.world.heroes.has(id)
             && !carried
             && game.world.allies.get(id).is_none_or(|ally| ally.rounds.is_some())
@@ -126,8 +126,8 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
             game.world.despawn(id);
         }
     }
-    if is_gathering(game) {
-        forget_the_rehearsal(game);
+    if is_at_first_hearth(game) {
+        reset_after_hearth(game);
     }
     game.floor = floor;
     game.party.bearer.take_if(|_| game.floor.role != Role::Flight);
@@ -137,31 +137,31 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     if matches!(game.floor.role, Role::Arena | Role::Flight) {
         sight::reveal_floor(game);
     }
-    spawning::call_up_reserves(game);
-    grit::fade(game);
+    spawning::spawn_pending(game);
+    grit::decay(game);
     for (nth, actor) in game.world.heroes.ids().into_iter().chain(game.world.allies.ids()).enumerate() {
-        refresh(game, actor, rest);
+        rest_on_arrival(game, actor, heal_percent);
         let start = game.floor.starts[nth % game.floor.starts.len()];
         let here = game.world.is_standing(actor) || game.world.allies.has(actor) && !game.budget.is_spent();
-        if here && let Some(pos) = ground::room_near(game, start) {
+        if here && let Some(pos) = ground::nearest_free_cell(game, start) {
             ground::enter(game, actor, pos);
         }
     }
     game.world.heroes.ids().into_iter().for_each(|hero| sight::alarm(game, hero, Alarm::Floor));
-    flight_home::review_bearer(game);
-    time::notice(game);
+    flight_home::ensure_bearer(game);
+    time::update_foes(game);
 }
 
 /// Trying things out at the hearth neither costs the run anything nor counts in its summary.
-fn forget_the_rehearsal(game: &mut Game) {
-    embers::kindle(game);
+fn reset_after_hearth(game: &mut Game) {
+    embers::reset(game);
     game.world.heroes.iter_mut().for_each(|(_, hero)| hero.tally = Tally::default());
 }
 
-fn refresh(game: &mut Game, actor: Id, rest: u32) {
+fn rest_on_arrival(game: &mut Game, actor: Id, heal_percent: u32) {
     game.world.heroes.edit(actor, |hero| {
         hero.wounds = 0;
-        hero.had.clear();
+        hero.claimed.clear();
         match &mut hero.presence {
             Presence::Away(absence) => absence.same_floor = false,
             present => *present = Presence::Standing,
@@ -169,7 +169,7 @@ fn refresh(game: &mut Game, actor: Id, rest: u32) {
     });
     game.world.conditions.remove(actor);
     game.world.marks.remove(actor);
-    game.world.energy.set(actor, if game.world.heroes.has(actor) { time::ACTION } else { 0 });
+    game.world.energy.set(actor, if game.world.heroes.has(actor) { time::ACTION_COST } else { 0 });
     levelling::change_sparks(game, actor, i32::MAX);
-    combat::restore(game, actor, combat::share(game, actor, rest));
+    health::restore(game, actor, health::percent_of_max(game, actor, heal_percent));
 }

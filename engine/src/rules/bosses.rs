@@ -3,29 +3,29 @@
 use protocol::Id;
 
 use super::powers::{self, Source};
-use super::{combat, embers, loot};
+use super::{embers, health, loot};
 use crate::content::Phase;
 use crate::world::Game;
 
 /// Begins each phase whose time has come.
-pub(crate) fn review_phase(game: &mut Game, monster: Id) {
+pub(crate) fn advance_phase(game: &mut Game, monster: Id) {
     let Some(breed) = game.breed(monster) else { return };
     while let Some(next) = next_phase(game, monster)
         && let Some(phase) = breed.phases.get(next)
-        && combat::health(game, monster).0 <= threshold(game, monster, phase)
+        && health::hp(game, monster) <= phase_start_hp(game, monster, phase)
     {
         game.world.bosses.edit(monster, |boss| boss.phase = Some(next));
-        let source = Source::power(game, monster, breed.look.name.clone());
+        let source = Source::deliberate(game, monster, breed.look.name.clone());
         powers::apply_to(game, &source, monster, &phase.on_start);
     }
 }
 
 /// A blow stops where the next phase begins, so that a party with one good trick still meets them all.
-pub(crate) fn limit_blow(game: &Game, target: Id, damage: u32) -> u32 {
+pub(crate) fn cap_damage(game: &Game, target: Id, damage: u32) -> u32 {
     let (Some(next), Some(breed)) = (next_phase(game, target), game.breed(target)) else { return damage };
-    let hp = combat::health(game, target).0;
-    let mut ahead = breed.phases.iter().skip(next).map(|phase| threshold(game, target, phase));
-    ahead.find(|&floor| floor < hp).map_or(damage, |floor| damage.min(hp - floor))
+    let hp = health::hp(game, target);
+    let mut ahead = breed.phases.iter().skip(next).map(|phase| phase_start_hp(game, target, phase));
+    ahead.find(|&start_hp| start_hp < hp).map_or(damage, |start_hp| damage.min(hp - start_hp))
 }
 
 fn next_phase(game: &Game, boss: Id) -> Option<usize> {
@@ -33,26 +33,26 @@ fn next_phase(game: &Game, boss: Id) -> Option<usize> {
 }
 
 /// The health at which a phase begins.
-fn threshold(game: &Game, boss: Id, phase: &Phase) -> u32 {
-    (u64::from(combat::health(game, boss).1) * u64::from(phase.at) / 100) as u32
+fn phase_start_hp(game: &Game, boss: Id, phase: &Phase) -> u32 {
+    (u64::from(health::max(game, boss)) * u64::from(phase.at) / 100) as u32
 }
 
 /// Its servants go with it, and the torch gains embers.
-pub(crate) fn defeated(game: &mut Game, boss: Id) {
+pub(crate) fn on_death(game: &mut Game, boss: Id) {
     if game.world.bosses.len() == 1 {
         let servants = game
             .world
-            .minds
+            .monsters
             .iter()
-            .filter(|&(id, mind)| id != boss && mind.conjured && !game.world.allies.has(id));
+            .filter(|&(id, state)| id != boss && state.summoned && !game.world.allies.has(id));
         servants
             .map(|(id, _)| id)
             .collect::<Vec<_>>()
             .into_iter()
             .for_each(|servant| game.world.despawn(servant));
     }
-    embers::flare(game);
-    if let Some(pos) = game.world.places.get(boss) {
-        loot::spill_picks(game, boss, pos, loot::Worth::Boss);
+    embers::reward_boss_kill(game);
+    if let Some(pos) = game.world.positions.get(boss) {
+        loot::drop_picks(game, boss, pos, loot::PickSource::Boss);
     }
 }

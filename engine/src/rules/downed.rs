@@ -2,16 +2,16 @@
 
 use protocol::{Event, Id, Status};
 
-use super::{combat, embers, grit, levelling, marks, time};
+use super::{combat, embers, grit, health, levelling, marks, time};
 use crate::refusal::{Refusal, require};
 use crate::world::{Game, Presence, Turn};
 
 /// Health after a lift with an ember, in percent.
-const EMBER_HEALTH: u32 = 100;
+const EMBER_LIFT_HP_PERCENT: u32 = 100;
 /// After everyone was down.
-const LAST_GASP: u32 = 60;
+const REKINDLE_HP_PERCENT: u32 = 60;
 /// After a lift without one.
-const WOUNDED_HEALTH: u32 = 25;
+const WOUNDED_LIFT_HP_PERCENT: u32 = 25;
 
 pub(crate) fn fall(game: &mut Game, hero: Id) {
     game.world
@@ -20,10 +20,10 @@ pub(crate) fn fall(game: &mut Game, hero: Id) {
     game.world.conditions.remove(hero);
     // One who falls by their own action still owes the monsters a round, or rising would be a free hit.
     if game.turn != Turn::Action(hero) {
-        game.world.energy.set(hero, time::ACTION);
+        game.world.energy.set(hero, time::ACTION_COST);
     }
     game.events.push(Event::Fell { hero });
-    grit::note_fall(game, hero);
+    grit::on_fall(game, hero);
 }
 
 pub(crate) fn can_lift(game: &Game, by: Id, hero: Id) -> Result<(), Refusal> {
@@ -41,29 +41,29 @@ pub(crate) fn lift(game: &mut Game, by: Id, hero: Id) {
         game.world.heroes.edit(hero, |hero| hero.wounds += 1);
     }
     game.events.push(Event::Lifted { hero, by, ember });
-    raise(game, hero, if ember { EMBER_HEALTH } else { WOUNDED_HEALTH });
+    stand_up(game, hero, if ember { EMBER_LIFT_HP_PERCENT } else { WOUNDED_LIFT_HP_PERCENT });
     combat::tally(game, Some(by), |tally| tally.lifts += 1);
-    time::help(game, by, hero);
+    time::join_fight_of(game, by, hero);
 }
 
 /// A lift by a power, which costs no ember but always leaves a wound.
-pub(crate) fn revive(game: &mut Game, by: Id, hero: Id, percent: u32) {
+pub(crate) fn lift_by_power(game: &mut Game, by: Id, hero: Id, percent: u32) {
     if game.world.is_down(hero) {
         game.world.heroes.edit(hero, |hero| hero.wounds += 1);
         game.events.push(Event::Lifted { hero, by, ember: false });
-        raise(game, hero, percent.max(1));
+        stand_up(game, hero, percent.max(1));
         combat::tally(game, Some(by), |tally| tally.lifts += 1);
     }
 }
 
-fn raise(game: &mut Game, hero: Id, percent: u32) {
+fn stand_up(game: &mut Game, hero: Id, percent: u32) {
     game.world.heroes.edit(hero, |hero| hero.presence = Presence::Standing);
-    combat::restore(game, hero, combat::share(game, hero, percent));
-    marks::hero_moved(game, hero);
+    health::restore(game, hero, health::percent_of_max(game, hero, percent));
+    marks::on_hero_moved(game, hero);
 }
 
 /// Whether anyone is down or in danger.
-pub(crate) fn in_trouble(game: &Game) -> bool {
+pub(crate) fn anyone_down_or_in_danger(game: &Game) -> bool {
     game.world.down().next().is_some() || game.world.standing().any(|hero| time::in_danger(game, hero))
 }
 
@@ -71,11 +71,11 @@ fn all_present_are_down(game: &Game) -> bool {
     game.world.standing().next().is_none() && game.world.down().next().is_some()
 }
 
-fn someone_is_missed(game: &Game) -> bool {
+fn someone_left_mid_fight(game: &Game) -> bool {
     game.world
         .heroes
         .iter()
-        .any(|(_, hero)| matches!(hero.presence, Presence::Away(absence) if absence.missed))
+        .any(|(_, hero)| matches!(hero.presence, Presence::Away(absence) if absence.left_mid_fight))
 }
 
 /// Whether the fallen are waiting for a friend who went away during this fight.
@@ -83,7 +83,7 @@ pub(crate) fn keeps_vigil(game: &Game) -> bool {
     game.status == Status::Playing
         && all_present_are_down(game)
         && game.party.embers == 0
-        && someone_is_missed(game)
+        && someone_left_mid_fight(game)
 }
 
 pub(crate) fn give_up(game: &mut Game) {
@@ -91,28 +91,31 @@ pub(crate) fn give_up(game: &mut Game) {
 }
 
 /// Raises a party that is all down, or ends its run.
-pub(crate) fn review_party(game: &mut Game) {
+pub(crate) fn rekindle_or_defeat(game: &mut Game) {
     if !all_present_are_down(game) {
-        if someone_is_missed(game) && game.world.standing().next().is_some() && !in_trouble(game) {
-            stop_missing(game);
+        if someone_left_mid_fight(game)
+            && game.world.standing().next().is_some()
+            && !anyone_down_or_in_danger(game)
+        {
+            clear_left_mid_fight(game);
         }
     } else if game.party.embers > 0 {
         let fallen: Vec<Id> = game.world.down().collect();
-        embers::raise_all(game, fallen.len() as u32);
+        embers::pay_for_rekindle(game, fallen.len() as u32);
         game.events.push(Event::Rekindled);
         for &hero in &fallen {
-            raise(game, hero, LAST_GASP);
+            stand_up(game, hero, REKINDLE_HP_PERCENT);
         }
-        time::notice(game);
-    } else if !someone_is_missed(game) {
+        time::update_foes(game);
+    } else if !someone_left_mid_fight(game) {
         give_up(game);
     }
 }
 
-fn stop_missing(game: &mut Game) {
+fn clear_left_mid_fight(game: &mut Game) {
     for (_, hero) in game.world.heroes.iter_mut() {
         if let Presence::Away(absence) = &mut hero.presence {
-            absence.missed = false;
+            absence.left_mid_fight = false;
         }
     }
 }

@@ -6,45 +6,45 @@ use super::{powers, time};
 use crate::refusal::{Refusal, require};
 use crate::world::{Fight, Game};
 
-pub(crate) fn can_pass(game: &Game, hero: Id, to: Id) -> Result<(), Refusal> {
+pub(crate) fn can_pass_fire(game: &Game, hero: Id, to: Id) -> Result<(), Refusal> {
     require(game.party.bearer == Some(hero), "You do not have the fire.")?;
-    let seen = game.world.places.get(to).is_some_and(|pos| game.sight.sees(hero, pos));
+    let seen = game.world.positions.get(to).is_some_and(|pos| game.sight.sees(hero, pos));
     require(
         to != hero && seen && game.world.is_standing(to),
         "Only a standing friend in sight can catch the fire.",
     )
 }
 
-pub(crate) fn hand_to(game: &mut Game, hero: Id) {
+pub(crate) fn give_fire(game: &mut Game, hero: Id) {
     game.party.bearer = Some(hero);
     game.events.push(Event::TookFire { hero });
 }
 
 /// The fire is never left lying: it leaps to the nearest hero who stands.
-pub(crate) fn review_bearer(game: &mut Game) {
+pub(crate) fn ensure_bearer(game: &mut Game) {
     if game.floor.role == Role::Flight
         && !game.party.bearer.is_some_and(|bearer| game.world.is_standing(bearer))
     {
         let from = game
             .party
             .bearer
-            .and_then(|bearer| game.world.places.get(bearer))
+            .and_then(|bearer| game.world.positions.get(bearer))
             .unwrap_or(game.floor.starts[0]);
-        time::nearest_hero(game, from).into_iter().for_each(|hero| hand_to(game, hero));
+        time::nearest_hero(game, from).into_iter().for_each(|hero| give_fire(game, hero));
     }
 }
 
 /// Counts the bearer's rounds, and sends in the next wave when it is due.
-pub(crate) fn pursue(game: &mut Game, fight: &Fight) {
+pub(crate) fn advance_pursuit(game: &mut Game, fight: &Fight) {
     let stage = game.stage().filter(|_| game.party.bearer.is_some_and(|bearer| fight.contains(&bearer)));
     let Some(pursuit) = stage.as_ref().and_then(|stage| stage.pursuit.as_ref()) else { return };
-    game.floor.pursuit += 1;
-    if game.floor.pursuit.is_multiple_of(pursuit.every) {
+    game.floor.pursuit_rounds += 1;
+    if game.floor.pursuit_rounds.is_multiple_of(pursuit.every) {
         for _ in 0..game.world.standing().count().div_ceil(2) {
             if let Some(kind) =
                 game.rng.weighted(pursuit.monsters.iter().map(|(kind, &weight)| (kind, weight)))
             {
-                powers::conjure(game, None, kind, game.floor.starts[0], 0);
+                powers::summon(game, None, kind, game.floor.starts[0], 0);
             }
         }
     }

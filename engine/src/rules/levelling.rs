@@ -3,26 +3,26 @@
 use protocol::{Event, Id, Kind};
 
 use super::scaling::MONSTERS_PER_FRIEND;
-use super::{combat, log, sight, teams, traits};
+use super::{health, log, sight, teams, traits};
 use crate::content::{Perk, Ref};
 use crate::refusal::{Refusal, require};
 use crate::rng::Rng;
 use crate::size_limits;
-use crate::world::{Course, Game};
+use crate::world::{Game, Mode};
 
-pub(crate) const TOP_LEVEL: u32 = 15;
+pub(crate) const MAX_LEVEL: u32 = 15;
 /// Experience is kept in hundredths of a common monster.
 const XP_PER_LEVEL: u32 = 1_500;
-const SPARKS: u32 = 4;
+const BASE_SPARKS: u32 = 4;
 const PERKS_ON_OFFER: usize = 3;
 /// A client has this many keys for them.
-const MOST_ABILITIES: usize = 4;
+const MAX_ABILITIES: usize = 4;
 /// Health that a new level restores, in percent.
-const SECOND_WIND: u32 = 20;
+const LEVEL_UP_HEAL_PERCENT: u32 = 20;
 
 /// Whether play can lead to this level and experience, which a damaged save need not show.
-pub(crate) fn is_sound(level: u32, xp: u32) -> bool {
-    (1..=TOP_LEVEL).contains(&level) && xp <= XP_PER_LEVEL
+pub(crate) fn is_valid(level: u32, xp: u32) -> bool {
+    (1..=MAX_LEVEL).contains(&level) && xp <= XP_PER_LEVEL
 }
 
 pub(crate) fn progress(game: &Game) -> u32 {
@@ -30,18 +30,18 @@ pub(crate) fn progress(game: &Game) -> u32 {
 }
 
 pub(crate) fn max_sparks(game: &Game, hero: Id) -> u32 {
-    SPARKS.saturating_add_signed(traits::sum(game, hero, |traits| traits.sparks))
+    BASE_SPARKS.saturating_add_signed(traits::sum(game, hero, |traits| traits.sparks))
 }
 
 pub(crate) fn change_sparks(game: &mut Game, hero: Id, change: i32) {
-    let most = max_sparks(game, hero);
-    game.world.heroes.edit(hero, |hero| hero.sparks = hero.sparks.saturating_add_signed(change).min(most));
+    let max = max_sparks(game, hero);
+    game.world.heroes.edit(hero, |hero| hero.sparks = hero.sparks.saturating_add_signed(change).min(max));
 }
 
 pub(crate) fn abilities(game: &Game, hero: Id) -> Vec<Kind> {
     let mut known: Vec<Kind> = Vec::new();
     for ability in traits::of(game, hero).flat_map(|traits| &traits.abilities).map(Ref::id) {
-        if known.len() < size_limits::ABILITIES_PER_HERO && !known.contains(ability) {
+        if known.len() < size_limits::MAX_ABILITIES_PER_HERO && !known.contains(ability) {
             known.push(ability.clone());
         }
     }
@@ -50,18 +50,18 @@ pub(crate) fn abilities(game: &Game, hero: Id) -> Vec<Kind> {
 
 /// A spark for everyone who was in the fight, so that no one need steal the kill; and experience for all.
 pub(crate) fn reward_kill(game: &mut Game, monster: Id, by: Option<Id>) {
-    let (Some(mind), Some(breed)) = (game.world.minds.get(monster), game.breed(monster)) else { return };
-    if mind.conjured {
+    let (Some(state), Some(breed)) = (game.world.monsters.get(monster), game.breed(monster)) else { return };
+    if state.summoned {
         return;
     }
-    let mut heroes = mind.foes.clone();
-    heroes.extend(by.and_then(|by| teams::patron(game, by)));
+    let mut heroes = state.foes.clone();
+    heroes.extend(by.and_then(|by| teams::owning_hero(game, by)));
     heroes.into_iter().for_each(|hero| change_sparks(game, hero, 1));
-    if game.course == Course::Dungeon {
-        let friends = if breed.phases.is_empty() { game.floor.throng } else { 0 };
+    if game.mode == Mode::Dungeon {
+        let friends = if breed.phases.is_empty() { game.floor.friends_spawned_for } else { 0 };
         game.party.xp += breed.xp * 100 * 100 / (100 + MONSTERS_PER_FRIEND * friends);
     }
-    while game.party.xp >= XP_PER_LEVEL && game.party.level < TOP_LEVEL {
+    while game.party.xp >= XP_PER_LEVEL && game.party.level < MAX_LEVEL {
         game.party.xp -= XP_PER_LEVEL;
         level_up(game);
     }
@@ -77,15 +77,15 @@ fn level_up(game: &mut Game) {
         let growth = class.map_or(0, |class| class.hp_per_level);
         game.world.health.edit(id, |health| health.max = health.max.saturating_add(growth));
         if !game.world.is_down(id) {
-            combat::restore(game, id, growth + combat::share(game, id, SECOND_WIND));
+            health::restore(game, id, growth + health::percent_of_max(game, id, LEVEL_UP_HEAL_PERCENT));
         }
         change_sparks(game, id, i32::MAX);
-        make_offer(game, id);
+        offer_perks(game, id);
     }
 }
 
 /// Offers a choice if the hero is owed one. It has its own dice, so that asking again changes nothing.
-pub(crate) fn make_offer(game: &mut Game, id: Id) {
+pub(crate) fn offer_perks(game: &mut Game, id: Id) {
     let Some(hero) = game.world.heroes.get(id).filter(|hero| hero.offer.is_empty()) else { return };
     let level = hero.perks.len() as u32 + 2;
     let Some(class) = game.content.classes.get(&hero.class).filter(|_| level <= game.party.level) else {
@@ -94,28 +94,28 @@ pub(crate) fn make_offer(game: &mut Game, id: Id) {
     let learnt = hero.perks.iter().filter_map(|kind| game.content.perks.get(kind));
     let known = class.traits.abilities.len() + learnt.map(|perk| perk.traits.abilities.len()).sum::<usize>();
     let perks = class.perks.iter().filter_map(|kind| Some((kind.id(), &**game.content.get(kind)?)));
-    let mut open: Vec<(&Kind, &Perk)> = perks
+    let mut candidates: Vec<(&Kind, &Perk)> = perks
         .filter(|(kind, perk)| perk.level <= level && (perk.repeats || !hero.perks.contains(kind)))
-        .filter(|(_, perk)| perk.traits.abilities.len() <= MOST_ABILITIES.saturating_sub(known))
+        .filter(|(_, perk)| perk.traits.abilities.len() <= MAX_ABILITIES.saturating_sub(known))
         .collect();
-    Rng::new(&format!("{} perks {}", game.seed, hero.seat), level).shuffle(&mut open);
-    let offer = deal(open);
-    offer.iter().for_each(|perk| sight::meet(game, perk));
+    Rng::new(&format!("{} perks {}", game.seed, hero.seat), level).shuffle(&mut candidates);
+    let offer = pick_offer(candidates);
+    offer.iter().for_each(|perk| sight::add_to_legend(game, perk));
     game.world.heroes.edit(id, |hero| hero.offer = offer);
 }
 
 /// A new ability while there is one, then something else that is new, then anything: never three dull ones.
-fn deal(mut open: Vec<(&Kind, &Perk)>) -> Vec<Kind> {
-    let wishes: [fn(&Perk) -> bool; PERKS_ON_OFFER] = [
+fn pick_offer(mut candidates: Vec<(&Kind, &Perk)>) -> Vec<Kind> {
+    let preferences: [fn(&Perk) -> bool; PERKS_ON_OFFER] = [
         |perk| !perk.traits.abilities.is_empty(),
         |perk| perk.traits.abilities.is_empty() && !perk.repeats,
         |_| true,
     ];
-    let draw = |wish: fn(&Perk) -> bool| {
-        let nth = open.iter().position(|(_, perk)| wish(perk)).unwrap_or(0);
-        (nth < open.len()).then(|| open.remove(nth).0.clone())
+    let draw = |preferred: fn(&Perk) -> bool| {
+        let nth = candidates.iter().position(|(_, perk)| preferred(perk)).unwrap_or(0);
+        (nth < candidates.len()).then(|| candidates.remove(nth).0.clone())
     };
-    wishes.into_iter().filter_map(draw).collect()
+    preferences.into_iter().filter_map(draw).collect()
 }
 
 pub(crate) fn can_learn(game: &Game, hero: Id, perk: &Kind) -> Result<(), Refusal> {
@@ -132,9 +132,9 @@ pub(crate) fn learn(game: &mut Game, id: Id, perk: Kind) {
         hero.offer.clear();
     });
     if !game.world.is_down(id) {
-        combat::restore(game, id, def.traits.max_hp.max(0).unsigned_abs());
+        health::restore(game, id, def.traits.max_hp.max(0).unsigned_abs());
     }
     change_sparks(game, id, def.traits.sparks.max(0));
     log::narrate(game, id, &format!("learns {}.", def.look.name));
-    make_offer(game, id);
+    offer_perks(game, id);
 }

@@ -15,10 +15,10 @@ const SPARE_PICKS: usize = 2;
 /// What each point of an item's plus adds to its price.
 const PRICE_OF_PLUS: u32 = 25;
 /// A merchant pays this share of an item's price, in percent.
-const RESALE: u32 = 35;
+const RESALE_PERCENT: u32 = 35;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Worth {
+pub(crate) enum PickSource {
     Chest,
     Boss,
 }
@@ -50,13 +50,13 @@ pub(crate) fn price(def: &ItemDef, plus: u32, charges: Option<u32>) -> u32 {
 
 pub(crate) fn resale(game: &Game, id: Id) -> u32 {
     let item = game.item(id).zip(game.world.items.get(id));
-    item.map_or(0, |(def, item)| percent::rounded_down(price(&def, item.plus, item.charges), RESALE))
+    item.map_or(0, |(def, item)| percent::rounded_down(price(&def, item.plus, item.charges), RESALE_PERCENT))
 }
 
 /// Lays out loot of which each hero may take one. It has its own dice, so that it is part of the floor.
-pub(crate) fn spill_picks(game: &mut Game, from: Id, pos: Pos, worth: Worth) {
-    let heap = if worth == Worth::Boss { 0 } else { i32::from(pos.x) * 256 + i32::from(pos.y) };
-    let mut rng = Rng::new(&format!("{} {heap}", game.seed), game.floor.depth);
+pub(crate) fn drop_picks(game: &mut Game, from: Id, pos: Pos, source: PickSource) {
+    let salt = if source == PickSource::Boss { 0 } else { i32::from(pos.x) * 256 + i32::from(pos.y) };
+    let mut rng = Rng::new(&format!("{} {salt}", game.seed), game.floor.depth);
     let cells: Vec<Pos> =
         ground::safe_cells_near(game, pos).take(game.world.heroes.len() + SPARE_PICKS).collect();
     let mut taken: Vec<Kind> = Vec::new();
@@ -66,17 +66,18 @@ pub(crate) fn spill_picks(game: &mut Game, from: Id, pos: Pos, worth: Worth) {
             return;
         }
         game.budget.spend(game.content.items.len());
-        let fine = |kind: &Kind, item: &ItemDef| {
+        let eligible = |kind: &Kind, item: &ItemDef| {
             (item.group.is_gear() || item.group == ItemGroup::Wand) && !taken.contains(kind)
         };
         // One of each sort before a second of any, so that every class has something to want.
-        let fresh = |kind: &Kind, item: &ItemDef| fine(kind, item) && !groups.contains(&item.group);
+        let of_new_group =
+            |kind: &Kind, item: &ItemDef| eligible(kind, item) && !groups.contains(&item.group);
         let (content, depth) = (&game.content, game.floor.depth + 1);
-        let spawn = roll(content, &mut rng, depth, cell, fresh)
-            .or_else(|| roll(content, &mut rng, depth, cell, fine));
+        let spawn = roll(content, &mut rng, depth, cell, of_new_group)
+            .or_else(|| roll(content, &mut rng, depth, cell, eligible));
         let Some(mut spawn) = spawn else { return };
         groups.extend(content.items.get(&spawn.kind).map(|item| item.group));
-        spawn.plus += u32::from(worth == Worth::Boss);
+        spawn.plus += u32::from(source == PickSource::Boss);
         taken.push(spawn.kind.clone());
         let item = spawning::spawn(game, &spawn);
         game.world.items.edit(item, |item| item.pick_from = Some(from));
@@ -85,7 +86,8 @@ pub(crate) fn spill_picks(game: &mut Game, from: Id, pos: Pos, worth: Worth) {
 
 /// Puts an item on the nearest ground where it can be picked up again.
 pub(crate) fn put_down(game: &mut Game, item: Id, near: Pos) {
-    let stood_on = |pos: Pos| game.world.places.occupant(pos).is_some_and(|id| teams::is_bystander(game, id));
+    let stood_on =
+        |pos: Pos| game.world.positions.occupant(pos).is_some_and(|id| teams::is_bystander(game, id));
     let pos = if game.budget.is_spent() {
         None
     } else {
@@ -95,34 +97,34 @@ pub(crate) fn put_down(game: &mut Game, item: Id, near: Pos) {
 }
 
 /// Gives each unknown potion and scroll a look for this run. Any left over are known.
-pub(crate) fn deal_disguises(content: &Content, rng: &mut Rng) -> BTreeMap<Kind, Kind> {
-    let mut dealt = BTreeMap::new();
+pub(crate) fn assign_disguises(content: &Content, rng: &mut Rng) -> BTreeMap<Kind, Kind> {
+    let mut disguises = BTreeMap::new();
     for group in [ItemGroup::Potion, ItemGroup::Scroll] {
         let mut looks: Vec<&Kind> =
             content.disguises.iter().filter(|(_, look)| look.group == group).map(|(id, _)| id).collect();
         rng.shuffle(&mut looks);
         let items = content.items.iter().filter(|(_, item)| item.group == group && !item.known);
-        dealt.extend(items.map(|(id, _)| id.clone()).zip(looks.into_iter().cloned()));
+        disguises.extend(items.map(|(id, _)| id.clone()).zip(looks.into_iter().cloned()));
     }
-    dealt
+    disguises
 }
 
 /// A merchant's wares are labelled, since their prices would name them anyway.
-pub(crate) fn is_unknown(game: &Game, thing: Id) -> bool {
-    let for_sale = game.world.items.get(thing).is_some_and(|item| item.price.is_some());
-    !for_sale && game.party.disguises.contains_key(&game.world.kind(thing))
+pub(crate) fn is_unknown(game: &Game, id: Id) -> bool {
+    let for_sale = game.world.items.get(id).is_some_and(|item| item.price.is_some());
+    !for_sale && game.party.disguises.contains_key(&game.world.kind(id))
 }
 
 /// The key in the legend that the party knows a thing by.
-pub(crate) fn look(game: &Game, thing: Id) -> Kind {
-    let kind = game.world.kind(thing);
-    game.party.disguises.get(&kind).filter(|_| is_unknown(game, thing)).cloned().unwrap_or(kind)
+pub(crate) fn look(game: &Game, id: Id) -> Kind {
+    let kind = game.world.kind(id);
+    game.party.disguises.get(&kind).filter(|_| is_unknown(game, id)).cloned().unwrap_or(kind)
 }
 
 /// What one hero learns, all know.
 pub(crate) fn identify(game: &mut Game, kind: &Kind) {
     if let Some(was) = game.party.disguises.remove(kind) {
-        sight::meet(game, kind);
+        sight::add_to_legend(game, kind);
         game.events.push(Event::Identified { was, look: kind.clone() });
     }
 }

@@ -6,60 +6,59 @@ use std::sync::Arc;
 use protocol::{Alarm, CellSet, Event, Flag, Id, Pos};
 
 use super::powers::{self, Power, Source};
-use super::traits;
-use super::{ground, log, sight};
+use super::{ground, log, sight, traits};
 use crate::ai::hooks;
 use crate::size_limits;
 use crate::world::{Fight, Game, Mark, Turn};
 
-pub(crate) fn lay(game: &mut Game, by: Id, name: Arc<str>, cells: Vec<Pos>, power: &Power) {
-    place(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path: Vec::new() });
+pub(crate) fn place(game: &mut Game, by: Id, name: Arc<str>, cells: Vec<Pos>, power: &Power) {
+    insert(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path: Vec::new() });
 }
 
 /// An attack along a path, which may cross itself. The monster ends on the last cell that is free.
-pub(crate) fn lay_path(game: &mut Game, by: Id, name: Arc<str>, path: Vec<Pos>, power: &Power) {
+pub(crate) fn place_path(game: &mut Game, by: Id, name: Arc<str>, path: Vec<Pos>, power: &Power) {
     let cells = path.iter().copied().collect::<BTreeSet<Pos>>().into_iter().collect();
-    place(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path });
+    insert(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path });
 }
 
 /// A mark that the floor has no capacity for is not made.
-fn place(game: &mut Game, by: Id, mark: Mark) {
+fn insert(game: &mut Game, by: Id, mark: Mark) {
     let all: usize = game.world.marks.iter().map(|(_, other)| size(other)).sum::<usize>() + size(&mark);
     game.budget.spend(game.world.marks.len() + size(&mark));
-    game.budget.scan(all);
-    if all > size_limits::MARKS {
+    game.budget.spend_on_scan(all);
+    if all > size_limits::MAX_MARK_CELLS {
         return;
     }
     log::event_if_seen(game, &[by], Event::Marked { by, name: mark.name.clone() });
     game.world.marks.set(by, mark);
     for hero in game.world.heroes.ids() {
-        warn(game, hero, |monster| monster == by);
+        spare_and_alarm(game, hero, |monster| monster == by);
     }
 }
 
 /// In cells, or in as much of a message or a save as a cell takes.
 fn size(mark: &Mark) -> usize {
-    const FIELDS: usize = 6;
-    FIELDS + mark.name.len() + mark.cells.len() + mark.path.len() + mark.power.size()
+    const OVERHEAD: usize = 6;
+    OVERHEAD + mark.name.len() + mark.cells.len() + mark.path.len() + mark.power.size()
 }
 
 /// One step must always be enough to dodge a boss. Once everything has moved, each hero whom walls,
 /// bodies or fire have left no such step gets a gap in the mark: beside them, or else under them.
-pub(crate) fn leave_ways_out(game: &mut Game, fight: &Fight) {
-    let mut spoken_for = Vec::new();
+pub(crate) fn ensure_escapes(game: &mut Game, fight: &Fight) {
+    let mut reserved = Vec::new();
     for &hero in fight {
         let by_boss = |pos: &Pos| {
             game.world.marks.iter().any(|(by, m)| game.world.bosses.has(by) && m.cells.contains(pos))
         };
-        let Some(at) = game.world.places.get(hero).filter(by_boss) else { continue };
+        let Some(at) = game.world.positions.get(hero).filter(by_boss) else { continue };
         let held = [Flag::Rooted, Flag::Stunned].into_iter().any(|flag| traits::has(game, hero, flag));
-        let sound = |pos: &Pos| {
+        let is_escape = |pos: &Pos| {
             let clouded = ground::clouds::is_harmful(game, *pos);
             !held && ground::is_free(game, *pos) && !game.floor.terrain.tile(*pos).harmful && !clouded
         };
-        let steps = at.neighbours().filter(sound).filter(|pos| !spoken_for.contains(pos));
+        let steps = at.neighbours().filter(is_escape).filter(|pos| !reserved.contains(pos));
         let gap = steps.min_by_key(|&pos| covers(game, pos)).unwrap_or(at);
-        spoken_for.push(gap);
+        reserved.push(gap);
         for boss in game.world.bosses.ids() {
             game.world.marks.edit(boss, |mark| mark.cells.retain(|&pos| pos != gap));
         }
@@ -67,27 +66,27 @@ pub(crate) fn leave_ways_out(game: &mut Game, fight: &Fight) {
 }
 
 /// A hero who comes onto a mark by anything but their own action gets an action to leave it.
-pub(crate) fn hero_moved(game: &mut Game, hero: Id) {
+pub(crate) fn on_hero_moved(game: &mut Game, hero: Id) {
     if game.turn != Turn::Action(hero) {
-        warn(game, hero, |_| true);
+        spare_and_alarm(game, hero, |_| true);
     }
 }
 
-fn warn(game: &mut Game, hero: Id, of: impl Fn(Id) -> bool) {
-    let Some(pos) = game.world.places.get(hero) else { return };
-    charge_for_search(game);
+fn spare_and_alarm(game: &mut Game, hero: Id, of: impl Fn(Id) -> bool) {
+    let Some(pos) = game.world.positions.get(hero) else { return };
+    spend_on_search(game);
     let covering = game.world.marks.iter_mut().filter(|(by, mark)| of(*by) && mark.cells.contains(&pos));
     if covering.map(|(_, mark)| mark.spared.insert(hero)).count() > 0 {
         sight::alarm(game, hero, Alarm::Mark);
     }
 }
 
-pub(crate) fn hero_acted(game: &mut Game, hero: Id) {
+pub(crate) fn on_hero_acted(game: &mut Game, hero: Id) {
     game.world.marks.iter_mut().for_each(|(_, mark)| _ = mark.spared.remove(&hero));
 }
 
 pub(crate) fn covers(game: &Game, pos: Pos) -> bool {
-    charge_for_search(game);
+    spend_on_search(game);
     game.world.marks.iter().any(|(_, mark)| mark.cells.contains(&pos))
 }
 
@@ -95,24 +94,24 @@ pub(crate) fn covers(game: &Game, pos: Pos) -> bool {
 pub(crate) fn all_cells(game: &Game) -> CellSet {
     let mut cells = CellSet::new(game.floor.terrain.size());
     let marked = game.world.marks.iter().flat_map(|(_, mark)| &mark.cells);
-    game.budget.meter(marked).for_each(|&pos| cells.insert(pos));
+    game.budget.spend_per_item(marked).for_each(|&pos| cells.insert(pos));
     cells
 }
 
-fn charge_for_search(game: &Game) {
-    game.budget.scan(game.world.marks.iter().map(|(_, mark)| 1 + mark.cells.len()).sum());
+fn spend_on_search(game: &Game) {
+    game.budget.spend_on_scan(game.world.marks.iter().map(|(_, mark)| 1 + mark.cells.len()).sum());
 }
 
 /// Lands the monster's marked attack. False if it has none.
 pub(crate) fn land(game: &mut Game, by: Id) -> bool {
     let Some(mut mark) = game.world.marks.remove(by) else { return false };
-    let stop = |pos: &Pos| ground::is_free(game, *pos) || game.world.places.get(by) == Some(*pos);
+    let stop = |pos: &Pos| ground::is_free(game, *pos) || game.world.positions.get(by) == Some(*pos);
     if let Some(end) = mark.path.iter().copied().rfind(stop) {
         mark.spared.insert(by);
         ground::enter(game, by, end);
     }
-    let source = Source::power(game, by, mark.name.clone());
-    powers::release(game, &source, &mark.power, &mark.cells, &mark.spared);
-    hooks::landed_a_mark(game, by, &mark);
+    let source = Source::deliberate(game, by, mark.name.clone());
+    powers::cast_on_cells(game, &source, &mark.power, &mark.cells, &mark.spared);
+    hooks::on_mark_landed(game, by, &mark);
     true
 }

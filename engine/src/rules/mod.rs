@@ -8,6 +8,7 @@ pub(crate) mod embers;
 pub(crate) mod flight_home;
 pub(crate) mod grit;
 pub(crate) mod ground;
+pub(crate) mod health;
 pub(crate) mod levelling;
 pub(crate) mod log;
 pub(crate) mod loot;

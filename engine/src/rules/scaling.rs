@@ -6,26 +6,26 @@
 
 use protocol::{Difficulty, Role, Team};
 
-use super::combat::Manner;
+use super::combat::HitKind;
 use crate::percent;
-use crate::world::{Course, Game, Health, Hero, Presence};
+use crate::world::{Game, Health, Hero, Mode, Presence};
 
 /// What each hero after the first adds to the number of monsters, in percent.
 pub(crate) const MONSTERS_PER_FRIEND: u32 = 100;
 /// What each who is not away adds to monsters' swings, to their health, and to their health in an arena.
-const SWING_PER_FRIEND: u32 = 60;
+const DAMAGE_PER_FRIEND: u32 = 60;
 const HEALTH_PER_FRIEND: u32 = 35;
 const ARENA_HEALTH_PER_FRIEND: u32 = 80;
 
 /// What a difficulty comes to. Health and damage are in percent.
-pub(crate) struct Odds {
+pub(crate) struct DifficultyParams {
     pub embers: u32,
     monster_hp: u32,
     monster_damage: u32,
 }
 
-impl Odds {
-    pub(crate) fn at(difficulty: Difficulty) -> Self {
+impl DifficultyParams {
+    pub(crate) fn of(difficulty: Difficulty) -> Self {
         match difficulty {
             Difficulty::Easy => Self { embers: 4, monster_hp: 75, monster_damage: 55 },
             Difficulty::Hard => Self { embers: 1, monster_hp: 110, monster_damage: 115 },
@@ -35,59 +35,64 @@ impl Odds {
 }
 
 /// Scales what monsters deal, in percent. A marked attack or a spell is no worse for being met in company.
-pub(crate) fn ferocity(game: &Game, manner: Manner) -> u32 {
-    let struggling = present(game).filter(|hero| hero.grit > 0).count() as u32;
-    let friends = if manner == Manner::Effect { 0 } else { game.floor.friends.saturating_sub(struggling) };
-    let by_difficulty =
-        if game.course == Course::Dungeon { Odds::at(game.party.difficulty).monster_damage } else { 100 };
-    by_difficulty * (100 + SWING_PER_FRIEND * friends) / 100
+pub(crate) fn monster_damage_percent(game: &Game, kind: HitKind) -> u32 {
+    let with_grit = present_heroes(game).filter(|hero| hero.grit > 0).count() as u32;
+    let friends =
+        if kind == HitKind::Effect { 0 } else { game.floor.friends_present.saturating_sub(with_grit) };
+    let by_difficulty = if game.mode == Mode::Dungeon {
+        DifficultyParams::of(game.party.difficulty).monster_damage
+    } else {
+        100
+    };
+    by_difficulty * (100 + DAMAGE_PER_FRIEND * friends) / 100
 }
 
 /// The health of a new monster whose breed has so much.
-pub(crate) fn health(game: &Game, hp: u32, team: Team) -> u32 {
-    if game.course != Course::Dungeon || team != Team::Foe {
+pub(crate) fn monster_hp(game: &Game, hp: u32, team: Team) -> u32 {
+    if game.mode != Mode::Dungeon || team != Team::Foe {
         return hp;
     }
-    (hp * Odds::at(game.party.difficulty).monster_hp).div_ceil(100) * toughness(game, game.floor.friends)
+    (hp * DifficultyParams::of(game.party.difficulty).monster_hp).div_ceil(100)
+        * hp_percent(game, game.floor.friends_present)
         / 100
 }
 
 /// How many heroes' worth of monsters a floor has. One with grit brings none, and adds nothing to their
 /// swings. They still add to their health, or a party would do better with a weak friend than a good one.
-pub(crate) fn crowd(game: &Game) -> usize {
+pub(crate) fn effective_party_size(game: &Game) -> usize {
     let without_grit = game.world.heroes.iter().filter(|(_, hero)| hero.grit == 0).count();
     // For a pair it would halve the monsters, which would make falling the best way to win.
     without_grit.max(game.world.heroes.len().clamp(1, 2))
 }
 
 /// Keeps each foe's share of health as heroes come and go.
-pub(crate) fn rescale(game: &mut Game) {
+pub(crate) fn rescale_monsters(game: &mut Game) {
     let Some(friends) =
-        (present(game).count() as u32).checked_sub(1).filter(|_| game.course == Course::Dungeon)
+        (present_heroes(game).count() as u32).checked_sub(1).filter(|_| game.mode == Mode::Dungeon)
     else {
         return;
     };
-    let before = std::mem::replace(&mut game.floor.friends, friends);
-    let (was, is) = (u64::from(toughness(game, before)), u64::from(toughness(game, friends)));
+    let before = std::mem::replace(&mut game.floor.friends_present, friends);
+    let (old, new) = (u64::from(hp_percent(game, before)), u64::from(hp_percent(game, friends)));
     // Rounding up one way and down the other, so that going and coming again wears nothing off.
     let scale = |hp: u32| {
-        percent::saturate(if is < was {
-            (u64::from(hp) * is).div_ceil(was)
+        percent::saturate(if new < old {
+            (u64::from(hp) * new).div_ceil(old)
         } else {
-            u64::from(hp) * is / was
+            u64::from(hp) * new / old
         })
     };
-    for (id, _) in game.world.minds.iter().filter(|(_, mind)| was != is && mind.team == Team::Foe) {
+    for (id, _) in game.world.monsters.iter().filter(|(_, state)| old != new && state.team == Team::Foe) {
         game.world
             .health
             .edit(id, |health| *health = Health { hp: scale(health.hp), max: scale(health.max) });
     }
 }
 
-fn toughness(game: &Game, friends: u32) -> u32 {
+fn hp_percent(game: &Game, friends: u32) -> u32 {
     100 + friends * if game.floor.role == Role::Arena { ARENA_HEALTH_PER_FRIEND } else { HEALTH_PER_FRIEND }
 }
 
-fn present(game: &Game) -> impl Iterator<Item = &Hero> {
+fn present_heroes(game: &Game) -> impl Iterator<Item = &Hero> {
     game.world.heroes.iter().map(|(_, hero)| hero).filter(|hero| !matches!(hero.presence, Presence::Away(_)))
 }

@@ -5,46 +5,48 @@ use std::sync::Arc;
 use protocol::limits::SIGHT_RADIUS;
 use protocol::{Alarm, CellSet, Event, Flag, Habit, Id, Kind, Look, Pos, Team, cast_sight};
 
-use super::traits;
-use super::{ground, loot, teams};
+use super::{ground, loot, teams, traits};
 use crate::world::trace::trace;
-use crate::world::{Eyes, Game, Location, Sight, Spotted};
+use crate::world::{FieldOfView, Game, Location, Sight, Spotted};
 
 /// From one cell, at most.
-pub(crate) const CELLS_IN_SIGHT: usize = (2 * SIGHT_RADIUS as usize + 1).pow(2);
+pub(crate) const MAX_CELLS_IN_SIGHT: usize = (2 * SIGHT_RADIUS as usize + 1).pow(2);
 
 /// Starts afresh, after a load or on a new floor.
 pub(crate) fn rebuild(game: &mut Game) {
-    let looks =
-        game.party.met.iter().filter_map(|kind| Some((kind.clone(), game.content.looks.get(kind)?.clone())));
+    let looks = game
+        .party
+        .known_kinds
+        .iter()
+        .filter_map(|kind| Some((kind.clone(), game.content.looks.get(kind)?.clone())));
     let (shown, legend) = (CellSet::new(game.floor.terrain.size()), Arc::new(looks.collect()));
     game.sight = Sight { shown, legend, ..Sight::default() };
-    look_around(game);
+    update(game);
 }
 
 /// Brings sight up to date, and has the party remember the tiles in it.
-pub(crate) fn look_around(game: &mut Game) {
-    let mut news = std::mem::take(&mut game.sight.changed);
-    if recast(game) {
+pub(crate) fn update(game: &mut Game) {
+    let mut to_remember = std::mem::take(&mut game.sight.changed);
+    if recompute_fov(game) {
         let mut shown = CellSet::new(game.floor.terrain.size());
         game.sight
-            .eyes
+            .fov
             .iter()
             .filter(|&(id, _)| game.world.heroes.has(id))
-            .for_each(|(_, eyes)| shown.merge(&eyes.cells));
-        news.extend(shown.without(&game.sight.shown));
+            .for_each(|(_, fov)| shown.merge(&fov.cells));
+        to_remember.extend(shown.without(&game.sight.shown));
         game.sight.shown = shown;
     }
-    news.retain(|&pos| game.sight.shows(pos));
-    news.into_iter().for_each(|pos| memorise(game, pos));
+    to_remember.retain(|&pos| game.sight.shows(pos));
+    to_remember.into_iter().for_each(|pos| remember_tile(game, pos));
 }
 
-fn memorise(game: &mut Game, pos: Pos) {
+fn remember_tile(game: &mut Game, pos: Pos) {
     let kind = game.floor.terrain.kind(pos);
-    if game.floor.memory.kind_at(pos) != Some(kind) {
+    if game.floor.known_tiles.kind_at(pos) != Some(kind) {
         let kind = kind.clone();
-        game.floor.memory.set(pos, &kind);
-        meet(game, &kind);
+        game.floor.known_tiles.set(pos, &kind);
+        add_to_legend(game, &kind);
     }
 }
 
@@ -54,7 +56,7 @@ pub(crate) fn reveal_floor(game: &mut Game) {
     game.budget.spend(game.floor.terrain.size().area());
     for pos in game.floor.terrain.size().cells() {
         if pos.neighbours().any(|next| game.floor.terrain.walkable(next)) {
-            memorise(game, pos);
+            remember_tile(game, pos);
         }
     }
 }
@@ -69,35 +71,35 @@ pub(crate) fn is_on_shown_cell(game: &Game, id: Id) -> bool {
 
 /// An invisible monster shows only where it is lit.
 fn is_hidden(game: &Game, id: Id) -> bool {
-    teams::patron(game, id).is_none()
+    teams::owning_hero(game, id).is_none()
         && traits::has(game, id, Flag::Invisible)
-        && game.world.places.get(id).is_some_and(|pos| !ground::is_lit(game, pos))
+        && game.world.positions.get(id).is_some_and(|pos| !ground::is_lit(game, pos))
 }
 
 pub(crate) fn visible_monsters(game: &Game) -> impl Iterator<Item = (Id, Pos)> {
     game.world
-        .places
+        .positions
         .iter()
-        .filter(|&(id, pos)| game.sight.shows(pos) && game.world.minds.has(id) && !is_hidden(game, id))
+        .filter(|&(id, pos)| game.sight.shows(pos) && game.world.monsters.has(id) && !is_hidden(game, id))
 }
 
 /// Returns whether any hero's sight changed.
-fn recast(game: &mut Game) -> bool {
+fn recompute_fov(game: &mut Game) -> bool {
     let terrain = &game.floor.terrain;
     let mut changed = false;
     game.budget.spend(game.world.allies.len());
-    for hero in game.sight.eyes.ids() {
-        if game.world.places.get(hero).is_none() {
-            changed |= game.sight.eyes.remove(hero).is_some();
+    for hero in game.sight.fov.ids() {
+        if game.world.positions.get(hero).is_none() {
+            changed |= game.sight.fov.remove(hero).is_some();
         }
     }
     for hero in game.world.heroes.iter().map(|(id, _)| id).chain(game.world.allies.iter().map(|(id, _)| id)) {
-        let Some(pos) = game.world.places.get(hero) else { continue };
-        if game.sight.eyes.get(hero).is_none_or(|eyes| eyes.from != Some(pos)) {
-            game.budget.spend(CELLS_IN_SIGHT);
+        let Some(pos) = game.world.positions.get(hero) else { continue };
+        if game.sight.fov.get(hero).is_none_or(|fov| fov.from != Some(pos)) {
+            game.budget.spend(MAX_CELLS_IN_SIGHT);
             let mut cells = CellSet::new(terrain.size());
             cast_sight(pos, SIGHT_RADIUS, |cell| terrain.tile(cell).transparent, &mut cells);
-            game.sight.eyes.set(hero, Eyes { from: Some(pos), cells });
+            game.sight.fov.set(hero, FieldOfView { from: Some(pos), cells });
             changed = true;
         }
     }
@@ -105,15 +107,15 @@ fn recast(game: &mut Game) -> bool {
 }
 
 /// Ends a step: the party learns what is in sight, and a monster new to a hero's sight is an alarm.
-pub(crate) fn take_in(game: &mut Game) {
-    look_around(game);
+pub(crate) fn end_step(game: &mut Game) {
+    update(game);
     let shown = game
         .world
         .locations
         .iter()
         .filter(|(_, at)| matches!(at, Location::Ground(pos) if game.sight.shows(*pos)));
-    for thing in shown.map(|(id, _)| id).filter(|&id| !game.world.spotted.has(id)).collect::<Vec<_>>() {
-        spot(game, thing);
+    for id in shown.map(|(id, _)| id).filter(|&id| !game.world.spotted.has(id)).collect::<Vec<_>>() {
+        spot(game, id);
     }
     let mut monsters: Vec<(Id, Pos)> = visible_monsters(game).collect();
     let clouds = game
@@ -126,17 +128,17 @@ pub(crate) fn take_in(game: &mut Game) {
     let kinds = monsters
         .iter()
         .map(|&(monster, _)| game.world.kind(monster))
-        .chain(conditions.map(|on| on.kind.clone()))
+        .chain(conditions.map(|condition| condition.kind.clone()))
         .chain(clouds)
         .chain(game.scene());
-    kinds.collect::<Vec<_>>().iter().for_each(|kind| meet(game, kind));
+    kinds.collect::<Vec<_>>().iter().for_each(|kind| add_to_legend(game, kind));
     monsters.retain(|&(monster, _)| teams::team(game, monster) == Team::Foe);
     for id in game.world.heroes.ids() {
-        let watching: Vec<Id> =
+        let in_sight: Vec<Id> =
             monsters.iter().filter(|(_, pos)| game.sight.sees(id, *pos)).map(|m| m.0).collect();
         let Some(hero) = game.world.heroes.get_mut(id) else { continue };
-        let newcomer = watching.iter().any(|monster| !hero.watching.contains(monster));
-        hero.watching = watching;
+        let newcomer = in_sight.iter().any(|monster| !hero.monsters_in_sight.contains(monster));
+        hero.monsters_in_sight = in_sight;
         if newcomer {
             alarm(game, id, Alarm::Monster);
         }
@@ -144,9 +146,9 @@ pub(crate) fn take_in(game: &mut Game) {
 }
 
 /// From now on the party knows of this item or prop.
-pub(crate) fn spot(game: &mut Game, thing: Id) {
-    game.world.spotted.set(thing, Spotted);
-    meet(game, &loot::look(game, thing));
+pub(crate) fn spot(game: &mut Game, id: Id) {
+    game.world.spotted.set(id, Spotted);
+    add_to_legend(game, &loot::look(game, id));
 }
 
 /// Makes every action stale that the hero's player chose before seeing this step.
@@ -157,14 +159,16 @@ pub(crate) fn alarm(game: &mut Game, hero: Id, cause: Alarm) {
 }
 
 /// Puts a kind in the legend, with every other that its entry names.
-pub(crate) fn meet(game: &mut Game, kind: &Kind) {
-    if game.party.met.contains(kind) {
+pub(crate) fn add_to_legend(game: &mut Game, kind: &Kind) {
+    if game.party.known_kinds.contains(kind) {
         return;
     }
     // Not by recursion: content can make a chain of entries that is longer than the stack is deep.
     let mut pending = vec![kind];
     while let Some(kind) = pending.pop() {
-        if let Some(look) = game.content.looks.get(kind).filter(|_| game.party.met.insert(kind.clone())) {
+        if let Some(look) =
+            game.content.looks.get(kind).filter(|_| game.party.known_kinds.insert(kind.clone()))
+        {
             Arc::make_mut(&mut game.sight.legend).insert(kind.clone(), look.clone());
             pending.extend(kinds_named_by(look));
         }

@@ -3,21 +3,24 @@
 use protocol::{Id, Pos, Role, Team};
 
 use super::{ground, loot, scaling};
-use crate::world::{Boss, Game, Health, Item, Location, Mind, Spawn};
+use crate::world::{Boss, Game, Health, Item, Location, MonsterState, Spawn};
 
 pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
     let name = game.content.looks.get(&spawn.kind).map(|look| look.name.clone()).unwrap_or_default();
     let breed = game.content.breeds.get(&spawn.kind);
     let team = spawn.team.or(breed.map(|breed| breed.team)).unwrap_or_default();
-    let hp = breed.map(|breed| spawn.hp.unwrap_or(scaling::health(game, breed.hp, team)));
+    let hp = breed.map(|breed| spawn.hp.unwrap_or(scaling::monster_hp(game, breed.hp, team)));
     let world = &mut game.world;
     let id = world.spawn(name);
     world.kinds.set(id, spawn.kind.clone());
     if let Some((breed, hp)) = breed.zip(hp) {
-        world.places.set(id, spawn.pos);
+        world.positions.set(id, spawn.pos);
         world.health.set(id, Health::full(hp));
         world.energy.set(id, 0);
-        world.minds.set(id, Mind { awake: spawn.awake || team != Team::Foe, team, ..Mind::default() });
+        world.monsters.set(
+            id,
+            MonsterState { awake: spawn.awake || team != Team::Foe, team, ..MonsterState::default() },
+        );
         if !breed.phases.is_empty() {
             world.bosses.set(id, Boss { phase: None });
         }
@@ -34,11 +37,13 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
 
 /// Brings in the reserves that the party's size calls for: where they were rolled if no one has
 /// arrived yet, and else out of sight.
-pub(crate) fn call_up_reserves(game: &mut Game) {
-    let (heroes, crowd, content) = (game.world.heroes.len(), scaling::crowd(game), &game.content);
-    let is_due = |spawn: &mut Spawn| spawn.party_size <= if spawn.is_foe(content) { crowd } else { heroes };
-    let due: Vec<Spawn> = game.floor.reserves.extract_if(.., is_due).collect();
-    game.floor.throng = game.floor.throng.max(crowd as u32 - 1);
+pub(crate) fn spawn_pending(game: &mut Game) {
+    let (heroes, party_size, content) =
+        (game.world.heroes.len(), scaling::effective_party_size(game), &game.content);
+    let is_due =
+        |spawn: &mut Spawn| spawn.party_size <= if spawn.is_foe(content) { party_size } else { heroes };
+    let due: Vec<Spawn> = game.floor.pending_spawns.extract_if(.., is_due).collect();
+    game.floor.friends_spawned_for = game.floor.friends_spawned_for.max(party_size as u32 - 1);
     for mut due in due {
         let is_monster = game.content.breeds.contains_key(&due.kind);
         let fits = |&pos: &Pos| !game.sight.shows(pos) && (!is_monster || ground::is_free(game, pos));

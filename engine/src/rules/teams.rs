@@ -2,13 +2,12 @@
 
 use protocol::{Flag, Id, Team};
 
-use super::log;
-use super::traits;
+use super::{log, traits};
 use crate::world::{Ally, Game};
 
 /// Heroes are on the team of their allies.
 pub(crate) fn team(game: &Game, actor: Id) -> Team {
-    game.world.minds.get(actor).map_or(Team::Ally, |mind| mind.team)
+    game.world.monsters.get(actor).map_or(Team::Ally, |state| state.team)
 }
 
 pub(crate) fn are_hostile(game: &Game, a: Id, b: Id) -> bool {
@@ -25,7 +24,7 @@ pub(crate) fn is_bystander(game: &Game, actor: Id) -> bool {
 }
 
 /// The hero who answers for an actor: themself, or an ally's owner.
-pub(crate) fn patron(game: &Game, actor: Id) -> Option<Id> {
+pub(crate) fn owning_hero(game: &Game, actor: Id) -> Option<Id> {
     if game.world.heroes.has(actor) {
         Some(actor)
     } else {
@@ -33,13 +32,13 @@ pub(crate) fn patron(game: &Game, actor: Id) -> Option<Id> {
     }
 }
 
-pub(crate) fn enlist(game: &mut Game, monster: Id, ally: Ally) {
+pub(crate) fn make_ally(game: &mut Game, monster: Id, ally: Ally) {
     game.world.marks.remove(monster);
     game.world.allies.set(monster, ally);
-    game.world.minds.edit(monster, |mind| {
-        (mind.team, mind.awake, mind.hunt) = (Team::Ally, true, None);
-        mind.foes.clear();
-        mind.attackers.clear();
+    game.world.monsters.edit(monster, |state| {
+        (state.team, state.awake, state.hunt) = (Team::Ally, true, None);
+        state.foes.clear();
+        state.attackers.clear();
     });
 }
 
@@ -57,7 +56,7 @@ pub(crate) fn tick(game: &mut Game, monster: Id) {
 /// A charmed monster turns back, and any other ally fades.
 pub(crate) fn dismiss(game: &mut Game, monster: Id) {
     if game.world.allies.remove(monster).is_some_and(|ally| ally.charmed) {
-        game.world.minds.edit(monster, |mind| mind.team = Team::Foe);
+        game.world.monsters.edit(monster, |state| state.team = Team::Foe);
         log::narrate(game, monster, "shakes off the charm.");
     } else {
         log::narrate(game, monster, "fades away.");

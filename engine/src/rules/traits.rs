@@ -58,17 +58,21 @@ pub(crate) fn of(game: &Game, actor: Id) -> impl Iterator<Item = &Traits> {
         .filter_map(|&item| content.items.get(world.kinds.get(item)?));
     let breed = world.kinds.get(actor).and_then(|kind| content.breeds.get(kind));
     let phase = breed.zip(world.bosses.get(actor)).and_then(|(breed, boss)| breed.phases.get(boss.phase?));
-    let conditions =
-        world.conditions.get(actor).into_iter().flatten().filter_map(|on| content.statuses.get(&on.kind));
+    let conditions = world
+        .conditions
+        .get(actor)
+        .into_iter()
+        .flatten()
+        .filter_map(|condition| content.statuses.get(&condition.kind));
     (class.into_iter().chain(breed.map(|breed| &breed.traits)).chain(phase.map(|phase| &phase.traits)))
         .chain(perks.map(|perk| &perk.traits))
         .chain(gear.map(|item| &item.traits))
         .chain(conditions.map(|status| &status.traits))
-        .inspect(|traits| game.budget.scan(traits.flags.len() + traits.immune.len()))
+        .inspect(|traits| game.budget.spend_on_scan(traits.flags.len() + traits.immune.len()))
 }
 
-pub(crate) fn sum(game: &Game, actor: Id, number: fn(&Traits) -> i32) -> i32 {
-    of(game, actor).map(number).sum()
+pub(crate) fn sum(game: &Game, actor: Id, stat: fn(&Traits) -> i32) -> i32 {
+    of(game, actor).map(stat).sum()
 }
 
 pub(crate) fn has(game: &Game, actor: Id, flag: Flag) -> bool {
@@ -84,6 +88,6 @@ pub(crate) fn effects(game: &Game, actor: Id, list: impl Fn(&Traits) -> &[Effect
 pub(crate) fn trigger(game: &mut Game, actor: Id, list: impl Fn(&Traits) -> &[Effect]) {
     let effects = effects(game, actor, list);
     if !effects.is_empty() {
-        powers::apply_to(game, &Source::power(game, actor, game.world.name(actor)), actor, &effects);
+        powers::apply_to(game, &Source::deliberate(game, actor, game.world.name(actor)), actor, &effects);
     }
 }

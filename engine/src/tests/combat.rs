@@ -1,7 +1,7 @@
 //! Edge cases of damage, healing and kills.
 
 use super::*;
-use crate::rules::combat::{self, Blow};
+use crate::rules::combat::{self, Hit};
 use crate::rules::powers::Source;
 use crate::rules::spawning;
 use crate::rules::{conditions, levelling};
@@ -18,8 +18,8 @@ impl TestGame {
     }
 
     fn hurt_by_effect(&mut self, hero: Id, damage: u32) -> Vec<Event> {
-        let blow = Blow::of_effect(&Source::lingering(None, "a zap".into()), damage);
-        self.during_action_of(hero, |game| _ = combat::hurt(game, hero, blow))
+        let blow = Hit::of_effect(&Source::passive(None, "a zap".into()), damage);
+        self.during_action_of(hero, |game| _ = combat::deal_damage(game, hero, blow))
     }
 }
 
@@ -51,7 +51,7 @@ fn a_riposte_answers_a_blow_from_the_next_cell_and_no_shot() {
 fn an_effect_that_deals_no_damage_makes_no_event() {
     let (mut play, [ada]) = TestGame::new("1.");
     assert!(matches!(play.hurt_by_effect(ada, 5)[..], [Event::Hurt { damage: 5, .. }]));
-    play.during_action_of(ada, |game| conditions::afflict(game, ada, &"invulnerable".into(), 9, None));
+    play.during_action_of(ada, |game| conditions::add(game, ada, &"invulnerable".into(), 9, None));
     assert_eq!(play.hurt_by_effect(ada, 5), []);
 }
 
@@ -59,7 +59,7 @@ fn an_effect_that_deals_no_damage_makes_no_event() {
 fn a_healing_event_reports_only_the_health_gained() {
     let (mut play, [ada]) = TestGame::new("1.");
     play.hurt_by_effect(ada, 5);
-    let mut heal = || play.during_action_of(ada, |game| combat::heal(game, None, ada, 50));
+    let mut heal = || play.during_action_of(ada, |game| crate::rules::health::heal(game, None, ada, 50));
     assert_eq!(heal(), [Event::Healed { target: ada, amount: 5 }]);
     assert_eq!(heal(), []);
 }
@@ -80,9 +80,9 @@ fn a_spell_that_does_no_harm_wakes_no_one() {
     for (damage, wakes) in [(0, false), (1, true)] {
         let (mut play, [ada]) = TestGame::new("1...o");
         let (orc, blow) =
-            (play.visible_monster().id, Blow::of_effect(&Source::lingering(None, "a zap".into()), damage));
-        play.during_action_of(ada, |game| _ = combat::hurt(game, orc, blow));
-        assert_eq!(play.game.world.minds.get(orc).unwrap().awake, wakes, "after {damage} damage");
+            (play.visible_monster().id, Hit::of_effect(&Source::passive(None, "a zap".into()), damage));
+        play.during_action_of(ada, |game| _ = combat::deal_damage(game, orc, blow));
+        assert_eq!(play.game.world.monsters.get(orc).unwrap().awake, wakes, "after {damage} damage");
     }
 }
 
@@ -99,8 +99,8 @@ fn a_conjured_monster_drops_nothing() {
         let setup = Setup { scenario: Some(scenario("1.", "")), ..Setup::default() };
         let (mut play, [ada]) = TestGame::start_with_content(content.clone(), &setup);
         let rat = spawning::spawn(&mut play.game, &Spawn::new("test_rat".into(), Pos::new(1, 0)));
-        play.game.world.minds.edit(rat, |mind| mind.conjured = conjured);
-        play.during_action_of(ada, |game| combat::slay(game, rat, Some(ada)));
+        play.game.world.monsters.edit(rat, |mind| mind.summoned = conjured);
+        play.during_action_of(ada, |game| combat::kill(game, rat, Some(ada)));
         play.wait(ada, 1);
         assert_eq!(play.view().items().filter(|item| item.pos().is_some()).count(), potions);
     }

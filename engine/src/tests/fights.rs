@@ -128,8 +128,8 @@ fn an_attack_from_out_of_sight_wakes_a_monster_and_starts_a_fight() {
 #[test]
 fn neither_a_sleeper_nor_an_ally_puts_a_hero_in_danger() {
     let (mut play, [ada]) = TestGame::new("1.......o");
-    let ally = powers::conjure(&mut play.game, Some(ada), &"orc".into(), Pos::new(2, 1), 9).unwrap();
-    time::notice(&mut play.game);
+    let ally = powers::summon(&mut play.game, Some(ada), &"orc".into(), Pos::new(2, 1), 9).unwrap();
+    time::update_foes(&mut play.game);
     assert!(sleep::is_awake(&play.game, ally) && !play.hero(ada).danger);
 }
 
@@ -155,7 +155,7 @@ fn a_quick_monster_turns_on_a_hero_whom_it_sees_between_two_steps() {
     );
     let orc = play.first_monster();
     crate::ai::hunt::start_if_idle(&mut play.game, orc, ada);
-    conditions::afflict(&mut play.game, orc, &"hasted".into(), 9, None);
+    conditions::add(&mut play.game, orc, &"hasted".into(), 9, None);
     assert!(!play.hero(bo).danger);
     play.wait(ada, 1);
     assert_eq!((play.pos(orc), play.hero(bo).danger), ((4, 3), true));

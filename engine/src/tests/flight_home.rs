@@ -16,7 +16,7 @@ fn start_flight<const HEROES: usize>() -> (TestGame, [Id; HEROES]) {
 
 fn spawn_awake(play: &mut TestGame, kind: &str, pos: Pos) -> Id {
     let monster = spawning::spawn(&mut play.game, &Spawn { awake: true, ..Spawn::new(kind.into(), pos) });
-    time::notice(&mut play.game);
+    time::update_foes(&mut play.game);
     monster
 }
 
@@ -35,7 +35,8 @@ fn steps_to_stairs(play: &TestGame) -> Grid<u8> {
 fn next_cell(play: &TestGame, steps: &Grid<u8>, from: Pos) -> Option<Pos> {
     let (game, terrain) = (&play.game, &play.game.floor.terrain);
     let nearer = from.neighbours().filter(|&pos| terrain.walkable(pos) && steps.get(pos) < steps.get(from));
-    let is_foe = |pos: &Pos| game.world.places.occupant(*pos).is_some_and(|id| game.world.minds.has(id));
+    let is_foe =
+        |pos: &Pos| game.world.positions.occupant(*pos).is_some_and(|id| game.world.monsters.has(id));
     let foes_beside = |pos: Pos| pos.neighbours().filter(is_foe).count();
     nearer.min_by_key(|&pos| (ground::is_harmful(game, pos), !ground::is_free(game, pos), foes_beside(pos)))
 }
@@ -107,7 +108,7 @@ fn the_bearer_cannot_attack_but_barges_past() {
 #[test]
 fn only_the_bearer_throws_the_fire_and_only_to_a_standing_friend_in_sight() {
     let (mut play, [ada, bo, far, down]) = start_flight();
-    play.game.world.places.set(far, Pos::new(40, 2));
+    play.game.world.positions.set(far, Pos::new(40, 2));
     play.knock_down(down);
     assert!(play.try_act(bo, Action::PassFire { to: ada }).is_err());
     for to in [ada, far, down] {
@@ -132,9 +133,9 @@ fn the_fire_leaps_from_a_bearer_who_falls_or_goes_away() {
 fn throwing_the_fire_over_the_railing_turns_the_hounds_away() {
     let bites = |throw: bool| {
         let (mut play, [ada, bo]) = start_flight();
-        play.game.world.minds.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
-        play.game.world.places.set(ada, Pos::new(27, 3));
-        play.game.world.places.set(bo, Pos::new(27, 5));
+        play.game.world.monsters.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
+        play.game.world.positions.set(ada, Pos::new(27, 3));
+        play.game.world.positions.set(bo, Pos::new(27, 5));
         spawn_awake(&mut play, "rime_hound", Pos::new(25, 3));
         for round in 0..6 {
             play.act(
@@ -154,7 +155,7 @@ fn waves_come_on_the_bearers_time_with_one_pursuer_for_every_two_heroes() {
     let every = play.game.stage().unwrap().pursuit.as_ref().unwrap().every;
     for round in 1..=2 * every {
         heroes.into_iter().for_each(|hero| play.wait(hero, 1));
-        let pursuers = play.game.world.minds.iter().filter(|(_, mind)| mind.conjured);
+        let pursuers = play.game.world.monsters.iter().filter(|(_, mind)| mind.summoned);
         assert_eq!(pursuers.count() as u32, round / every * 2);
     }
 }

@@ -8,22 +8,22 @@ use super::*;
 use crate::content::Stage;
 use crate::mapgen;
 use crate::mapgen::ascii_map;
-use crate::mapgen::spawn_roller::Dice;
-use crate::mapgen::vaults::Site;
-use crate::world::Sketch;
+use crate::mapgen::spawn_roller::SpawnRoller;
+use crate::mapgen::vaults::VaultSite;
+use crate::world::FloorPlan;
 use crate::world::Spawn;
 
 pub(super) struct GeneratedFloor {
     pub label: String,
     pub stage: &'static Stage,
-    pub sketch: Sketch,
-    pub sites: Vec<Site>,
+    pub sketch: FloorPlan,
+    pub sites: Vec<VaultSite>,
 }
 
 /// The generated floors for one seed. Hand-drawn stages are skipped.
 pub(super) fn floors_of_run(seed: &str) -> impl Iterator<Item = GeneratedFloor> {
     CONTENT.stages_in_order().into_iter().filter(|(_, stage)| stage.map.is_none()).map(move |(id, stage)| {
-        let (sketch, sites) = mapgen::sketch(&CONTENT, seed, stage).unwrap();
+        let (sketch, sites) = mapgen::make_plan(&CONTENT, seed, stage).unwrap();
         GeneratedFloor { label: format!("{id} of seed {seed}"), stage, sketch, sites }
     })
 }
@@ -37,7 +37,7 @@ fn floors(seeds: u32) -> impl Iterator<Item = GeneratedFloor> {
 }
 
 impl GeneratedFloor {
-    fn puzzles(&self) -> impl Iterator<Item = &Site> {
+    fn puzzles(&self) -> impl Iterator<Item = &VaultSite> {
         self.sites.iter().filter(|site| CONTENT.vaults[&site.id].puzzle)
     }
 
@@ -95,7 +95,7 @@ fn every_floor_can_be_finished_and_is_fair() {
 }
 
 fn stairs_keys_and_starts_are_reached_without_a_key_a_trap_a_chasm_or_a_vault(floor: &GeneratedFloor) {
-    let GeneratedFloor { label, sketch: Sketch { terrain, starts, spawns }, sites, .. } = floor;
+    let GeneratedFloor { label, sketch: FloorPlan { terrain, starts, spawns }, sites, .. } = floor;
     let reached = floor
         .reachable_cells(|pos| floor.is_safe(pos) && !sites.iter().any(|site| site.bounds.contains(pos)));
     assert_eq!(reached.iter().filter(|&pos| terrain.tile(pos).stairs).count(), 1, "{label}");
@@ -119,12 +119,13 @@ fn a_vault_is_as_it_was_drawn_and_is_joined_at_its_digits(floor: &GeneratedFloor
     for site in &floor.sites {
         let vault = &CONTENT.vaults[&site.id];
         let mut drawn =
-            ascii_map::read(vault.map.get_ref(), &vault.legend, &mut Dice::fixed(&CONTENT)).unwrap();
-        drawn.terrain.repaint(&floor.stage.palette, &CONTENT);
-        let is_same = |pos| drawn.terrain.kind(pos) == floor.sketch.terrain.kind(site.place(pos));
+            ascii_map::parse(vault.map.get_ref(), &vault.legend, &mut SpawnRoller::with_fixed_seed(&CONTENT))
+                .unwrap();
+        drawn.terrain.replace_tiles(&floor.stage.palette, &CONTENT);
+        let is_same = |pos| drawn.terrain.kind(pos) == floor.sketch.terrain.kind(site.floor_pos(pos));
         assert!(drawn.terrain.size().cells().all(is_same), "{} in {}", site.id, floor.label);
         assert!(
-            drawn.starts.iter().all(|&pos| reached.contains(site.place(pos))),
+            drawn.starts.iter().all(|&pos| reached.contains(site.floor_pos(pos))),
             "{} in {}",
             site.id,
             floor.label
@@ -217,7 +218,7 @@ fn a_floor_does_not_depend_on_what_happened_above_it() {
         (0..rounds).for_each(|_| _ = play.game.rng.below(6));
         play.put_on_stairs(ada);
         play.act(ada, Action::Descend);
-        (play.view().tiles, play.game.floor.reserves)
+        (play.view().tiles, play.game.floor.pending_spawns)
     };
     assert!(second_floor(0) == second_floor(50));
 }

@@ -16,7 +16,7 @@ hero_hp = 900
 
 impl TestGame {
     fn add_cloud(&mut self, cloud: &str, x: i16, rounds: u32) {
-        clouds::raise(&mut self.game, Pos::new(x, 0), &cloud.into(), rounds);
+        clouds::place(&mut self.game, Pos::new(x, 0), &cloud.into(), rounds);
     }
 
     fn tile(&self, x: i16) -> &str {
@@ -26,7 +26,7 @@ impl TestGame {
     /// Applies `effect` as if it were part of `by`'s action.
     fn inflict(&mut self, by: Id, target: Id, effect: Effect) {
         self.game.turn = crate::world::Turn::Action(by);
-        let source = Source::power(&self.game, by, "test".into());
+        let source = Source::deliberate(&self.game, by, "test".into());
         powers::apply_to(&mut self.game, &source, target, &[effect]);
         self.game.turn = crate::world::Turn::Nobody;
     }
@@ -59,7 +59,7 @@ fn gas_drifts_and_goes_up_in_flames_all_at_once() {
     let gas = play.game.floor.clouds.len();
     crate::rules::ground::touch_cell(
         &mut play.game,
-        &Source::lingering(None, "".into()),
+        &Source::passive(None, "".into()),
         Pos::new(5, 0),
         powers::Element::Fire,
     );
@@ -81,7 +81,7 @@ fn fire_runs_on_the_nearest_heros_time_and_harms_only_in_their_own_round() {
 fn a_trap_does_the_same_to_whoever_is_pushed_onto_it_as_to_whoever_walks() {
     let (mut play, [ada]) = TestGame::with_settings("O1^", GROUND);
     play.game.turn = crate::world::Turn::Round([ada].into());
-    let source = Source::power(&play.game, play.visible_monster().id, "shove".into());
+    let source = Source::deliberate(&play.game, play.visible_monster().id, "shove".into());
     powers::apply_to(&mut play.game, &source, ada, &[Effect::Push(1)]);
     assert!(play.pos(ada) == (2, 0) && (891..=895).contains(&play.hp(ada)));
 }
@@ -121,7 +121,7 @@ fn a_key_that_one_hero_finds_opens_a_door_for_another() {
 fn the_light_of_a_brazier_shows_what_is_invisible() {
     let (mut play, [ada]) = TestGame::with_settings("1Y.o", GROUND);
     let orc = play.visible_monster().id;
-    crate::rules::conditions::afflict(&mut play.game, orc, &"unseen".into(), 99, None);
+    crate::rules::conditions::add(&mut play.game, orc, &"unseen".into(), 99, None);
     assert_eq!(play.view().monsters().count(), 0);
     play.walk(ada, Dir::E, 1);
     assert_eq!(play.view().monsters().count(), 1);
@@ -145,7 +145,7 @@ fn wading_wets_without_a_line_in_the_log_but_a_soaking_has_one() {
     play.walk(ada, Dir::E, 1);
     assert!(play.has_status(ada, "wet") && !is_logged(&play.events));
     let orc = play.visible_monster().id;
-    crate::rules::conditions::afflict(&mut play.game, orc, &"wet".into(), 3, Some(ada));
+    crate::rules::conditions::add(&mut play.game, orc, &"wet".into(), 3, Some(ada));
     assert!(is_logged(&play.game.events));
 }
 
@@ -155,6 +155,6 @@ fn terrain_finds_a_tile_that_a_palette_swap_listed_twice() {
     for kind in ["water", "floor"] {
         terrain.set(Pos::new(1, 1), kind, &CONTENT);
     }
-    terrain.repaint(&[("floor".into(), "water".into())].into(), &CONTENT);
+    terrain.replace_tiles(&[("floor".into(), "water".into())].into(), &CONTENT);
     assert!(terrain.has(&"water".into()) && !terrain.has(&"floor".into()));
 }

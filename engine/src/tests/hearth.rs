@@ -15,8 +15,8 @@ fn start_at_hearth<const HEROES: usize>() -> (TestGame, [Id; HEROES]) {
 /// Moves `hero` just north of the first entity of `kind`, and returns that entity.
 fn stand_by(play: &mut TestGame, hero: Id, kind: &str) -> Id {
     let (other, _) = play.game.world.kinds.iter().find(|(_, known)| known.as_str() == kind).unwrap();
-    let pos = play.game.world.places.get(other).unwrap().step(Dir::N);
-    play.game.world.places.set(hero, pos);
+    let pos = play.game.world.positions.get(other).unwrap().step(Dir::N);
+    play.game.world.positions.set(hero, pos);
     other
 }
 
@@ -119,7 +119,7 @@ fn a_practice_start_has_level_and_kit_to_match() {
         let (view, warden) = (play.view(), &CONTENT.classes["warden"]);
         assert_eq!((view.depth, view.party.level, view.party.practice), (3, 3, true));
         assert_eq!(play.hp(ada), warden.hp + 2 * warden.hp_per_level);
-        let weapon = combat::worn(&play.game, ada, ItemGroup::Weapon).unwrap();
+        let weapon = combat::worn_item(&play.game, ada, ItemGroup::Weapon).unwrap();
         assert_eq!(play.game.world.items.get(weapon).unwrap().plus, 1);
         assert!(view.items().any(|item| item.holder == Some(ada) && item.look.as_str() == "healing"));
     }
@@ -129,7 +129,7 @@ fn a_practice_start_has_level_and_kit_to_match() {
 fn each_harder_difficulty_has_fewer_embers_and_tougher_fiercer_monsters() {
     let odds = [Difficulty::Easy, Difficulty::default(), Difficulty::Hard].map(|difficulty| {
         let (mut play, [_]) = TestGame::start(&Setup { difficulty, ..Setup::default() });
-        let pos = ground::room_near(&play.game, play.game.floor.starts[0]).unwrap();
+        let pos = ground::nearest_free_cell(&play.game, play.game.floor.starts[0]).unwrap();
         let troll = spawning::spawn(&mut play.game, &Spawn::new("troll".into(), pos));
         (play.game.party.embers, play.hp(troll), play.view().party.ferocity)
     });

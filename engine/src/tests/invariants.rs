@@ -102,8 +102,8 @@ fn diffs_add_up_to_the_snapshot_and_hold_nothing_unseen() {
     for_all_scripts(1..=8_usize, 24, |script| {
         let mut game = script.new_game();
         // No built-in monster starts invisible, so make every fourth one invisible.
-        for monster in game.world.minds.ids().into_iter().step_by(4) {
-            conditions::afflict(&mut game, monster, &"unseen".into(), 20, None);
+        for monster in game.world.monsters.ids().into_iter().step_by(4) {
+            conditions::add(&mut game, monster, &"unseen".into(), 20, None);
         }
         let (mut sent, mut received) = (game.view(), game.view());
         let (mut ever_seen, mut view_cache) = (CellSet::new(sent.size()), crate::ViewCache::new(&game));
@@ -133,7 +133,7 @@ fn diffs_add_up_to_the_snapshot_and_hold_nothing_unseen() {
 
 fn assert_nothing_unseen(game: &Game, view: &View, ever_seen: &mut CellSet) {
     let mut in_sight = CellSet::new(view.size());
-    for pos in game.world.heroes.iter().filter_map(|(hero, _)| game.world.places.get(hero)) {
+    for pos in game.world.heroes.iter().filter_map(|(hero, _)| game.world.positions.get(hero)) {
         cast_sight(
             pos,
             limits::SIGHT_RADIUS,
@@ -171,7 +171,7 @@ fn assert_nothing_unseen(game: &Game, view: &View, ever_seen: &mut CellSet) {
 /// effect.
 fn add_glimpses(before: &Game, after: &mut Game, ever_seen: &mut CellSet) {
     let mut places: Vec<Pos> =
-        before.world.heroes.iter().filter_map(|(hero, _)| before.world.places.get(hero)).collect();
+        before.world.heroes.iter().filter_map(|(hero, _)| before.world.positions.get(hero)).collect();
     for entry in after.trace.take().unwrap() {
         match entry {
             TraceEntry::HeroEntered(pos) => places.push(pos),

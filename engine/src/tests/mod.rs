@@ -161,12 +161,12 @@ impl TestGame {
     }
 
     fn pos(&self, id: Id) -> (i16, i16) {
-        self.game.world.places.get(id).unwrap().into()
+        self.game.world.positions.get(id).unwrap().into()
     }
 
     /// Works for a monster that is out of sight, unlike [`Self::visible_monster`].
     fn first_monster(&self) -> Id {
-        self.game.world.minds.ids()[0]
+        self.game.world.monsters.ids()[0]
     }
 
     fn visible_monster(&self) -> Monster {
@@ -186,7 +186,7 @@ impl TestGame {
 
     /// 0 for a monster that is dead.
     fn hp(&self, actor: Id) -> u32 {
-        crate::rules::combat::health(&self.game, actor).0
+        crate::rules::health::hp(&self.game, actor)
     }
 
     fn has_status(&self, actor: Id, status: &str) -> bool {
@@ -201,6 +201,6 @@ impl TestGame {
     fn put_on_stairs(&mut self, hero: Id) {
         let terrain = &self.game.floor.terrain;
         let stairs: Pos = terrain.size().cells().find(|&pos| terrain.tile(pos).stairs).unwrap();
-        self.game.world.places.set(hero, stairs);
+        self.game.world.positions.set(hero, stairs);
     }
 }

@@ -81,7 +81,7 @@ fn with_an_ally(map: &str, foe: &str) -> (TestGame, Id, Id) {
         "hero_hp = 900\nlegend.F = {{ monster = '{foe}', awake = true }}\nlegend.c.monster = 'captive_smith'"
     );
     let (mut play, [ada]) = TestGame::with_settings(map, &legend);
-    let ally = play.game.world.places.occupant(play.hero(ada).pos().step(Dir::E)).unwrap();
+    let ally = play.game.world.positions.occupant(play.hero(ada).pos().step(Dir::E)).unwrap();
     play.walk(ada, Dir::E, 1);
     (play, ada, ally)
 }
@@ -89,12 +89,12 @@ fn with_an_ally(map: &str, foe: &str) -> (TestGame, Id, Id) {
 #[test]
 fn an_ally_steps_out_of_a_marked_attack() {
     let (mut play, ada, ally) = with_an_ally(".......\n1c...F.\n.......", "spitcap");
-    let spitcap = play.game.world.minds.ids().into_iter().find(|&id| id != ally).unwrap();
+    let spitcap = play.game.world.monsters.ids().into_iter().find(|&id| id != ally).unwrap();
     // Keep the spitcap alive and still, so that only the mark gives the ally a reason to move.
-    crate::rules::conditions::afflict(&mut play.game, spitcap, &"invulnerable".into(), 9, None);
-    crate::rules::conditions::afflict(&mut play.game, spitcap, &"stunned".into(), 9, None);
-    let cell = play.game.world.places.get(ally).unwrap();
-    crate::rules::marks::lay(&mut play.game, spitcap, "a spit".into(), vec![cell], &Default::default());
+    crate::rules::conditions::add(&mut play.game, spitcap, &"invulnerable".into(), 9, None);
+    crate::rules::conditions::add(&mut play.game, spitcap, &"stunned".into(), 9, None);
+    let cell = play.game.world.positions.get(ally).unwrap();
+    crate::rules::marks::place(&mut play.game, spitcap, "a spit".into(), vec![cell], &Default::default());
     play.wait(ada, 1);
     assert_ne!(play.pos(ally), cell.into());
 }

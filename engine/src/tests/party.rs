@@ -4,7 +4,7 @@ use super::*;
 
 fn empty_first_floor<const HEROES: usize>() -> (TestGame, [Id; HEROES]) {
     let (mut play, heroes) = TestGame::start(&Setup::default());
-    play.game.world.minds.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
+    play.game.world.monsters.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
     (play, heroes)
 }
 
@@ -128,11 +128,11 @@ fn a_late_joiner_arrives_beside_the_party_and_is_down_if_any_hero_is() {
 #[test]
 fn a_floor_grows_with_the_party_once_and_out_of_sight() {
     let (mut play, [_]) = empty_first_floor();
-    let for_two = play.game.floor.reserves.iter().filter(|spawn| spawn.party_size == 2);
+    let for_two = play.game.floor.pending_spawns.iter().filter(|spawn| spawn.party_size == 2);
     let due = for_two.filter(|spawn| spawn.is_foe(&CONTENT)).count();
     assert!(due >= 5, "a friend brings a third more than fifteen monsters, not {due}");
     let bo = play.join().unwrap();
-    assert_eq!((play.game.world.minds.len(), play.view().monsters().count()), (due, 0));
+    assert_eq!((play.game.world.monsters.len(), play.view().monsters().count()), (due, 0));
     let things = play.game.world.names.len();
     play.input(Input::Remove { hero: bo }).unwrap();
     play.join().unwrap();

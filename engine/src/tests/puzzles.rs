@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use super::*;
 use crate::invariant_checker::InvariantChecker;
 use crate::mapgen::ascii_map;
-use crate::mapgen::spawn_roller::Dice;
+use crate::mapgen::spawn_roller::SpawnRoller;
 use crate::rules::powers::{self, Effect, Source};
 use crate::world::Floor;
 
@@ -20,7 +20,9 @@ struct PuzzleGame {
 impl PuzzleGame {
     fn new<const HEROES: usize>(vault: &str, class: Option<&str>) -> (Self, [Id; HEROES]) {
         let vault = &CONTENT.vaults[vault];
-        let sketch = ascii_map::read(vault.map.get_ref(), &vault.legend, &mut Dice::fixed(&CONTENT)).unwrap();
+        let sketch =
+            ascii_map::parse(vault.map.get_ref(), &vault.legend, &mut SpawnRoller::with_fixed_seed(&CONTENT))
+                .unwrap();
         let (floor, level) = (Floor::new(1, "Vault".into(), sketch), Some(vault.found.depths.0));
         let scenario = Arc::new(Scenario { floor, hero_hp: None, embers: Some(0), level });
         let (mut play, heroes) = TestGame::start(&Setup { scenario: Some(scenario), ..Setup::default() });
@@ -36,7 +38,10 @@ impl PuzzleGame {
         let save = self.game().rev.is_multiple_of(7).then(|| self.game().save());
         let result = self.checker.step(&input);
         if let Some(mut loaded) = save.map(|save| Game::load(CONTENT.clone(), &save).unwrap()) {
-            assert_eq!((&loaded.step(&input), &loaded.floor.ages), (&result, &self.game().floor.ages));
+            assert_eq!(
+                (&loaded.step(&input), &loaded.floor.tile_ages),
+                (&result, &self.game().floor.tile_ages)
+            );
         }
         assert!(self.checker.violations().is_empty(), "{:?}", self.checker.violations());
         result.map(drop)
@@ -428,7 +433,7 @@ fn no_power_replaces_a_mechanism() {
     let mut game = puzzle.game().clone();
     for cell in [(1, 3), (2, 3), (3, 3), (10, 3), (10, 4)] {
         let grass = [Effect::Tile("grass".into())];
-        powers::apply_at(&mut game, &Source::lingering(None, "".into()), cell.into(), &grass);
+        powers::apply_at(&mut game, &Source::passive(None, "".into()), cell.into(), &grass);
     }
     assert!(!game.floor.terrain.has(&"grass".into()));
 }

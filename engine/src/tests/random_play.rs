@@ -58,7 +58,7 @@ impl Script {
         (game.world, game.floor) =
             (Default::default(), mapgen::make_floor(&CONTENT, &game.seed, &stage).unwrap());
         sight::rebuild(&mut game);
-        spawning::call_up_reserves(&mut game);
+        spawning::spawn_pending(&mut game);
         game
     }
 
@@ -71,7 +71,7 @@ impl Script {
         let mut game = step(&join(&mut Rng::new("first", self.seed)));
         for (nth, seed) in self.input_seeds.iter().enumerate() {
             let mut rng = Rng::new("urge", *seed);
-            let should_join = game.party.joined < self.heroes && (nth < 2 || rng.percent(10));
+            let should_join = game.party.joined < self.heroes && (nth < 2 || rng.chance(10));
             game = step(&if should_join { join(&mut rng) } else { random_input(&game, &mut rng) });
         }
     }
@@ -85,7 +85,7 @@ fn random_scenario(rng: &mut Rng) -> Arc<Scenario> {
         settings += &format!(
             "{glyph} = {{ monster = '{}', awake = {} }}\n",
             random_id(&CONTENT.breeds, rng),
-            rng.percent(60)
+            rng.chance(60)
         );
     }
     items.chars().for_each(|glyph| {
@@ -114,7 +114,7 @@ fn random_input(game: &Game, rng: &mut Rng) -> Input {
     let nearest_monster =
         view.monsters().map(Monster::pos).min_by_key(|&pos| hero.pos().distance_squared(pos));
     let random_dir = *rng.pick(&Dir::ALL).unwrap();
-    let at = nearest_monster.filter(|_| rng.percent(70)).unwrap_or(if rng.percent(50) {
+    let at = nearest_monster.filter(|_| rng.chance(70)).unwrap_or(if rng.chance(50) {
         friend.pos()
     } else {
         hero.pos().step(random_dir)

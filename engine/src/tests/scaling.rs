@@ -5,7 +5,7 @@ use protocol::HeroState;
 use super::*;
 use crate::mapgen;
 use crate::party::stairs;
-use crate::rules::combat::{self, Blow};
+use crate::rules::combat::{self, Hit};
 use crate::rules::powers::Source;
 use crate::rules::spawning;
 use crate::rules::{embers, ground};
@@ -16,9 +16,9 @@ use crate::world::Turn;
 /// The first floor, with its monsters replaced by one sleeping troll.
 fn with_a_troll<const HEROES: usize>() -> (TestGame, [Id; HEROES], Id) {
     let (mut play, heroes) = TestGame::start(&Setup::default());
-    play.game.world.minds.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
+    play.game.world.monsters.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
     let stairs = play.game.floor.terrain.cells_where(|tile| tile.stairs)[0];
-    let far_off = ground::room_near(&play.game, stairs).unwrap();
+    let far_off = ground::nearest_free_cell(&play.game, stairs).unwrap();
     let troll = spawning::spawn(&mut play.game, &Spawn::new("troll".into(), far_off));
     (play, heroes, troll)
 }
@@ -26,10 +26,10 @@ fn with_a_troll<const HEROES: usize>() -> (TestGame, [Id; HEROES], Id) {
 /// Hits `target` with an effect of 10 damage, and returns the damage after scaling.
 fn hurt_by_10(play: &mut TestGame, by: Id, target: Id) -> u32 {
     play.game.turn = Turn::Action(if play.game.world.heroes.has(target) { target } else { by });
-    let damage = combat::hurt(
+    let damage = combat::deal_damage(
         &mut play.game,
         target,
-        Blow::of_effect(&Source::lingering(Some(by), "a zap".into()), 10),
+        Hit::of_effect(&Source::passive(Some(by), "a zap".into()), 10),
     );
     play.game.turn = Turn::Nobody;
     damage
@@ -49,7 +49,7 @@ fn monsters_scale_down_while_a_hero_is_away_and_lose_no_health_by_it() {
     for hp in 1..=27 {
         play.set_hp(troll, hp);
         play.input(Input::Leave { hero: bo }).unwrap();
-        assert_eq!(combat::health(&play.game, troll).1, 20);
+        assert_eq!(crate::rules::health::max(&play.game, troll), 20);
         play.input(Input::Resume { hero: bo }).unwrap();
         assert!((hp..=hp + 1).contains(&play.hp(troll)), "{hp} became {}", play.hp(troll));
     }
@@ -69,7 +69,7 @@ fn a_boss_gives_one_ember_or_brings_them_up_to_two_for_each_friend() {
     let (mut play, _, _) = with_a_troll::<4>();
     let after = [0, 3, 6].map(|before| {
         play.game.party.embers = before;
-        embers::flare(&mut play.game);
+        embers::reward_boss_kill(&mut play.game);
         play.game.party.embers
     });
     assert_eq!(after, [6, 6, 7]);
@@ -113,7 +113,7 @@ fn a_hero_with_grit_brings_loot_but_no_monsters_and_adds_to_their_health_but_not
         stairs::arrive(&mut play.game, mapgen::make_floor(&CONTENT, "", &"barracks".into()).unwrap());
         let world = &play.game.world;
         let loot = world.locations.iter().filter(|(_, place)| matches!(place, Location::Ground(_))).count();
-        (world.minds.ids().len(), loot, play.view().party.ferocity, play.game.floor.friends)
+        (world.monsters.ids().len(), loot, play.view().party.ferocity, play.game.floor.friends_present)
     }
     let (two, three) = (on_the_next_floor::<2>(0), on_the_next_floor::<3>(0));
     assert!(two.0 < three.0 && two.1 < three.1);

@@ -14,7 +14,7 @@ fn with_x(map: &str, x: &str) -> (TestGame, Id) {
 
 fn touch(play: &mut TestGame, by: Id, x: i16, element: Element) {
     play.game.turn = crate::world::Turn::Action(by);
-    let source = Source::power(&play.game, by, "test".into());
+    let source = Source::deliberate(&play.game, by, "test".into());
     powers::apply_at(&mut play.game, &source, Pos::new(x, 0), &[Effect::Element(element)]);
     play.game.turn = crate::world::Turn::Nobody;
 }
@@ -41,7 +41,7 @@ fn a_blast_springs_a_trap_on_those_beside_it() {
 #[test]
 fn an_alarm_wakes_the_sleepers_in_sight_of_it() {
     let (mut play, ada) = with_x("1+..x......q", "tile = 'alarm_trap'");
-    let is_awake = |play: &TestGame| play.game.world.minds.get(play.first_monster()).unwrap().awake;
+    let is_awake = |play: &TestGame| play.game.world.monsters.get(play.first_monster()).unwrap().awake;
     assert!(!is_awake(&play));
     touch(&mut play, ada, 4, Element::Force);
     assert!(is_awake(&play));
@@ -82,7 +82,7 @@ fn every_shrine_changes_a_hero_and_only_once() {
         play.game.world.heroes.edit(ada, |hero| hero.sparks = 1);
         let state = |play: &TestGame| {
             let sparks = play.game.world.heroes.get(ada).unwrap().sparks;
-            (crate::rules::combat::health(&play.game, ada), sparks, play.view().tiles)
+            (crate::rules::health::hp_and_max(&play.game, ada), sparks, play.view().tiles)
         };
         let before = state(&play);
         play.act(ada, Action::Use { item: shrine });
@@ -95,9 +95,9 @@ fn every_shrine_changes_a_hero_and_only_once() {
 fn a_captive_joins_whoever_frees_them_and_fights() {
     for (id, _) in CONTENT.breeds.iter().filter(|(_, breed)| breed.team == Team::Captive) {
         let (mut play, ada) = with_x("1x..O", &format!("monster = '{id}'"));
-        let [captive, orc] = play.game.world.minds.ids()[..] else { panic!() };
+        let [captive, orc] = play.game.world.monsters.ids()[..] else { panic!() };
         play.walk(ada, Dir::E, 1);
-        assert_eq!(crate::rules::teams::patron(&play.game, captive), Some(ada));
+        assert_eq!(crate::rules::teams::owning_hero(&play.game, captive), Some(ada));
         play.wait(ada, 10);
         assert!(play.hp(orc) < 9000, "{id}");
     }

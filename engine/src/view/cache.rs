@@ -2,27 +2,27 @@ use protocol::{Entity, Team, View};
 
 use super::entities::{hero_view, item_view, monster_view, prop_view};
 use super::party::{hazards_view, party_view, sheet};
-use crate::rng::Digest;
-use crate::rules::{combat, levelling, sight};
+use crate::rules::{health, levelling, sight};
+use crate::stable_hash::StableHasher;
 use crate::world::{Game, Location};
 
 /// A view that keeps up with one game. Most steps change no item and no sheet, and those are the bulk
 /// of a view, so they are made again only when something that they are made from has changed.
 pub struct ViewCache {
     view: View,
-    things: Option<u64>,
-    builds: Option<u64>,
+    items_hash: Option<u64>,
+    sheets_hash: Option<u64>,
     /// Each hero's most hit points and sparks, which follow from their build.
-    limits: Vec<(u32, u32)>,
+    maxima: Vec<(u32, u32)>,
 }
 
 impl ViewCache {
     pub fn new(game: &Game) -> Self {
         let mut view_cache = Self {
-            view: View::new(game.floor.memory.clone()),
-            things: None,
-            builds: None,
-            limits: Vec::new(),
+            view: View::new(game.floor.known_tiles.clone()),
+            items_hash: None,
+            sheets_hash: None,
+            maxima: Vec::new(),
         };
         view_cache.update(game);
         view_cache
@@ -33,39 +33,40 @@ impl ViewCache {
     }
 
     pub fn update(&mut self, game: &Game) {
-        let (view, market) = (&mut self.view, is_at_market(game));
+        let (view, merchant_seen) = (&mut self.view, is_merchant_seen(game));
         (view.rev, view.status, view.depth) = (game.rev, game.status, game.floor.depth);
-        view.tiles.clone_from(&game.floor.memory);
+        view.tiles.clone_from(&game.floor.known_tiles);
         view.shown.clone_from(&game.sight.shown);
         view.legend.clone_from(&game.sight.legend);
         view.hazards = hazards_view(game);
 
-        let things = digest_of_things(game, market);
-        let builds = digest_of_builds(game);
+        let items_hash = hash_item_inputs(game, merchant_seen);
+        let sheets_hash = hash_sheet_inputs(game);
         let mut sheets = std::mem::take(&mut view.party.sheets);
-        if self.builds.replace(builds) != Some(builds) {
+        if self.sheets_hash.replace(sheets_hash) != Some(sheets_hash) {
             sheets = game.world.heroes.iter().map(|(id, hero)| sheet(game, id, hero)).collect();
-            let limits = |(id, _)| (combat::health(game, id).1, levelling::max_sparks(game, id));
-            self.limits = game.world.heroes.iter().map(limits).collect();
+            let maxima = |(id, _)| (health::max(game, id), levelling::max_sparks(game, id));
+            self.maxima = game.world.heroes.iter().map(maxima).collect();
         }
         view.party = party_view(game);
         view.party.sheets = sheets;
 
-        if self.things.replace(things) != Some(things) {
+        if self.items_hash.replace(items_hash) != Some(items_hash) {
             let world = &game.world;
-            let thing =
-                |id| if world.items.has(id) { item_view(game, id, market) } else { prop_view(game, id) };
-            view.entities = world.spotted.iter().filter_map(|(id, _)| thing(id)).collect();
+            let to_view = |id| {
+                if world.items.has(id) { item_view(game, id, merchant_seen) } else { prop_view(game, id) }
+            };
+            view.entities = world.spotted.iter().filter_map(|(id, _)| to_view(id)).collect();
         }
         let heroes = game
             .world
             .heroes
             .iter()
-            .zip(&self.limits)
-            .map(|((id, hero), &limits)| hero_view(game, id, hero, limits));
+            .zip(&self.maxima)
+            .map(|((id, hero), &maxima)| hero_view(game, id, hero, maxima));
         let visible = sight::visible_monsters(game);
         let monsters =
-            visible.filter_map(|(id, pos)| Some(monster_view(game, id, pos, game.world.minds.get(id)?)));
+            visible.filter_map(|(id, pos)| Some(monster_view(game, id, pos, game.world.monsters.get(id)?)));
         let actors: Vec<Entity> = heroes.chain(monsters).collect();
         view.entities.retain(|entity| match entity {
             Entity::Hero(_) | Entity::Monster(_) => actors.iter().any(|actor| actor.id() == entity.id()),
@@ -87,16 +88,16 @@ impl Game {
 }
 
 /// Whether a merchant is in sight.
-fn is_at_market(game: &Game) -> bool {
-    let mut neutral = game.world.minds.iter().filter(|(_, mind)| mind.team == Team::Neutral);
+fn is_merchant_seen(game: &Game) -> bool {
+    let mut neutral = game.world.monsters.iter().filter(|(_, state)| state.team == Team::Neutral);
     neutral.any(|(id, _)| sight::is_seen(game, id) && game.breed(id).is_some_and(|breed| breed.buys))
 }
 
 /// Of all that the views of items and props are made from. Their kinds and names never change.
-fn digest_of_things(game: &Game, market: bool) -> u64 {
-    let (world, mut digest) = (&game.world, Digest::default());
-    let mut add = |numbers: [u32; 2]| numbers.into_iter().for_each(|number| digest.add(number.into()));
-    add([world.spotted.len() as u32, game.party.disguises.len() as u32 * 2 + u32::from(market)]);
+fn hash_item_inputs(game: &Game, merchant_seen: bool) -> u64 {
+    let (world, mut hasher) = (&game.world, StableHasher::default());
+    let mut add = |numbers: [u32; 2]| numbers.into_iter().for_each(|number| hasher.add(number.into()));
+    add([world.spotted.len() as u32, game.party.disguises.len() as u32 * 2 + u32::from(merchant_seen)]);
     for (id, location) in world.locations.iter() {
         add(match *location {
             Location::Ground(pos) => [id.0, (pos.x as u32) << 16 | pos.y as u32],
@@ -108,26 +109,26 @@ fn digest_of_things(game: &Game, market: bool) -> u64 {
         add([item.plus << 2 | tags, item.charges.unwrap_or(0)]);
     }
     for (id, hero) in world.heroes.iter() {
-        add([id.0, hero.had.len() as u32]);
+        add([id.0, hero.claimed.len() as u32]);
         hero.worn.iter().for_each(|item| add([id.0, item.0]));
     }
-    digest.finish()
+    hasher.finish()
 }
 
 /// Of all that the sheets and the limits are made from.
-fn digest_of_builds(game: &Game) -> u64 {
-    let (world, mut digest) = (&game.world, Digest::default());
+fn hash_sheet_inputs(game: &Game) -> u64 {
+    let (world, mut hasher) = (&game.world, StableHasher::default());
     [game.party.level.into(), game.status as u64, game.floor.role as u64]
         .into_iter()
-        .for_each(|n| digest.add(n));
+        .for_each(|n| hasher.add(n));
     for (id, hero) in world.heroes.iter() {
-        let conditions = world.conditions.get(id).into_iter().flatten().map(|on| &on.kind);
+        let conditions = world.conditions.get(id).into_iter().flatten().map(|condition| &condition.kind);
         let names = conditions.chain([&hero.class]).flat_map(|kind| kind.as_str().bytes());
         let gear = hero.worn.iter().flat_map(|&item| [item.0, world.items.get(item).map_or(0, |it| it.plus)]);
-        let (whole, choices) =
+        let (max_hp, choices) =
             (world.health.get(id).map_or(0, |it| it.max), hero.perks.len() << 8 | hero.offer.len());
-        let own = [id.0, whole, hero.wounds, hero.grit, hero.has_acted.into(), choices as u32];
-        own.into_iter().chain(gear).chain(names.map(u32::from)).for_each(|n| digest.add(n.into()));
+        let own = [id.0, max_hp, hero.wounds, hero.grit, hero.has_acted.into(), choices as u32];
+        own.into_iter().chain(gear).chain(names.map(u32::from)).for_each(|n| hasher.add(n.into()));
     }
-    digest.finish()
+    hasher.finish()
 }

@@ -7,14 +7,14 @@ use crate::world::Game;
 
 pub struct ViewDiffer {
     view_cache: ViewCache,
-    told: View,
+    sent: View,
 }
 
 impl ViewDiffer {
     /// A new floor needs a new differ.
     pub fn new(game: &Game) -> Self {
         let view_cache = ViewCache::new(game);
-        Self { told: view_cache.view().clone(), view_cache }
+        Self { sent: view_cache.view().clone(), view_cache }
     }
 
     pub fn view(&self) -> &View {
@@ -24,14 +24,14 @@ impl ViewDiffer {
     /// To be called once after each step.
     pub fn next_diff(&mut self, game: &Game) -> Diff {
         self.view_cache.update(game);
-        let (now, told) = (self.view_cache.view(), &mut self.told);
+        let (now, sent) = (self.view_cache.view(), &mut self.sent);
         debug_assert!(*now == game.view(), "the kept view fell behind");
-        let diff = now.diff_since(told);
-        told.apply(&diff).expect("a diff fits the view that it was made from");
+        let diff = now.diff_since(sent);
+        sent.apply(&diff).expect("a diff fits the view that it was made from");
         // They are equal already. As exact copies they can be compared at a glance next time.
-        told.legend.clone_from(&now.legend);
+        sent.legend.clone_from(&now.legend);
         if !diff.tiles.is_empty() {
-            told.tiles.clone_from(&now.tiles);
+            sent.tiles.clone_from(&now.tiles);
         }
         diff
     }

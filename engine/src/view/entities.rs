@@ -1,11 +1,11 @@
 use protocol::{Condition, Entity, HeroState, Id, Mood, Pos};
 
-use crate::rules::{combat, grit, loot, time};
-use crate::world::{self, Game, Location, Mind, Presence};
+use crate::rules::{grit, health, loot, time};
+use crate::world::{self, Game, Location, MonsterState, Presence};
 
 pub(super) fn hero_view(game: &Game, id: Id, hero: &world::Hero, (max_hp, max_sparks): (u32, u32)) -> Entity {
     let mut view = protocol::Hero::default();
-    let on_map = game.world.places.get(id).unwrap_or_default();
+    let on_map = game.world.positions.get(id).unwrap_or_default();
     let (state, pos) = match hero.presence {
         Presence::Standing => (HeroState::Standing, on_map),
         Presence::Down => (HeroState::Down, on_map),
@@ -23,32 +23,32 @@ pub(super) fn hero_view(game: &Game, id: Id, hero: &world::Hero, (max_hp, max_sp
     let fight = view.danger.then(|| time::fight_of(game, id)).filter(|fight| fight.len() > 1);
     view.fight = fight.and_then(|fight| fight.first().copied());
     view.wounds = hero.wounds;
-    view.grit = grit::hardness(game, id) - 100;
+    view.grit = grit::multiplier_percent(game, id) - 100;
     (view.sparks, view.max_sparks) = (hero.sparks, max_sparks);
     view.conditions = conditions_view(game, id);
     Entity::Hero(view)
 }
 
-pub(super) fn monster_view(game: &Game, id: Id, pos: Pos, mind: &Mind) -> Entity {
+pub(super) fn monster_view(game: &Game, id: Id, pos: Pos, state: &MonsterState) -> Entity {
     let mut view = protocol::Monster::default();
     view.id = id;
     view.name = game.world.name(id);
     view.look = game.world.kind(id);
     (view.x, view.y) = pos.into();
-    (view.hp, view.max_hp) = combat::health(game, id);
-    view.after = mind.hunt.map(|hunt| hunt.quarry).filter(|&quarry| game.world.is_standing(quarry));
-    view.mood = match (mind.awake, view.after) {
+    (view.hp, view.max_hp) = health::hp_and_max(game, id);
+    view.after = state.hunt.map(|hunt| hunt.target).filter(|&hunted| game.world.is_standing(hunted));
+    view.mood = match (state.awake, view.after) {
         (false, _) => Mood::Asleep,
         (true, Some(_)) => Mood::Hunting,
         (true, None) => Mood::Wandering,
     };
-    view.team = mind.team;
+    view.team = state.team;
     view.owner = game.world.allies.get(id).map(|ally| ally.owner);
     view.conditions = conditions_view(game, id);
     Entity::Monster(view)
 }
 
-pub(super) fn item_view(game: &Game, id: Id, market: bool) -> Option<Entity> {
+pub(super) fn item_view(game: &Game, id: Id, merchant_seen: bool) -> Option<Entity> {
     let (item, mut view) = (game.world.items.get(id)?, protocol::Item::default());
     match *game.world.locations.get(id)? {
         Location::Ground(pos) => (view.x, view.y) = (Some(pos.x), Some(pos.y)),
@@ -62,9 +62,9 @@ pub(super) fn item_view(game: &Game, id: Id, market: bool) -> Option<Entity> {
     (view.plus, view.charges, view.price, view.keepsake) =
         (item.plus, item.charges, item.price, item.keepsake);
     // The price of an unknown thing would name it.
-    let saleable = market && view.holder.is_some() && !item.keepsake && !loot::is_unknown(game, id);
+    let saleable = merchant_seen && view.holder.is_some() && !item.keepsake && !loot::is_unknown(game, id);
     view.resale = saleable.then(|| loot::resale(game, id));
-    view.picked_by = item.pick_from.map(|from| heroes_who_had(game, from));
+    view.picked_by = item.pick_from.map(|from| heroes_who_claimed(game, from));
     Some(Entity::Item(view))
 }
 
@@ -74,19 +74,19 @@ pub(super) fn prop_view(game: &Game, id: Id) -> Option<Entity> {
     view.name = game.world.name(id);
     view.look = game.world.kind(id);
     (view.x, view.y) = game.world.pos(id)?.into();
-    view.used_by = game.content.props.get(&view.look)?.is_usable().then(|| heroes_who_had(game, id));
+    view.used_by = game.content.props.get(&view.look)?.is_usable().then(|| heroes_who_claimed(game, id));
     Some(Entity::Prop(view))
 }
 
 fn conditions_view(game: &Game, actor: Id) -> Vec<Condition> {
-    let shown = |on: &world::Condition| {
+    let shown = |condition: &world::Condition| {
         let mut view = Condition::default();
-        (view.look, view.rounds) = (on.kind.clone(), on.rounds);
+        (view.look, view.rounds) = (condition.kind.clone(), condition.rounds);
         view
     };
     game.world.conditions.get(actor).into_iter().flatten().map(shown).collect()
 }
 
-fn heroes_who_had(game: &Game, thing: Id) -> Vec<Id> {
-    game.world.heroes.iter().filter(|(_, hero)| hero.had.contains(&thing)).map(|(id, _)| id).collect()
+fn heroes_who_claimed(game: &Game, source: Id) -> Vec<Id> {
+    game.world.heroes.iter().filter(|(_, hero)| hero.claimed.contains(&source)).map(|(id, _)| id).collect()
 }

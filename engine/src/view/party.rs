@@ -4,9 +4,9 @@ use protocol::{Call, Hazards, Id, Sheet, Status};
 
 use crate::party::classes;
 use crate::percent;
-use crate::rules::combat::{self, Manner};
+use crate::rules::combat::{self, HitKind};
 use crate::rules::{downed, levelling, powers, scaling};
-use crate::world::{Course, Game, Hero};
+use crate::world::{Game, Hero, Mode};
 
 pub(super) fn party_view(game: &Game) -> protocol::Party {
     let (party, mut view) = (&game.party, protocol::Party::default());
@@ -15,9 +15,9 @@ pub(super) fn party_view(game: &Game) -> protocol::Party {
     view.scene = game.scene();
     view.chapter.clone_from(&party.chapter);
     view.difficulty = party.difficulty;
-    view.ferocity = scaling::ferocity(game, Manner::Melee).cast_signed() - 100;
+    view.ferocity = scaling::monster_damage_percent(game, HitKind::Melee).cast_signed() - 100;
     view.practice = party.start_depth > 1;
-    view.resting = view.role == protocol::Role::Hearth && party.under_way;
+    view.resting = view.role == protocol::Role::Hearth && party.started;
     (view.level, view.progress) = (party.level, levelling::progress(game));
     (view.embers, view.gold, view.keys) = (party.embers, party.gold, party.keys);
     view.bearer = party.bearer;
@@ -33,12 +33,12 @@ pub(super) fn party_view(game: &Game) -> protocol::Party {
 }
 
 pub(super) fn sheet(game: &Game, id: Id, hero: &Hero) -> Sheet {
-    let (prowess, mut sheet) = (combat::prowess(game, id), Sheet::default());
+    let (stats, mut sheet) = (combat::stats(game, id), Sheet::default());
     sheet.hero = id;
     sheet.class = hero.class.clone();
-    sheet.may_change_class = game.course == Course::Dungeon && classes::may_change_class(game, id);
+    sheet.may_change_class = game.mode == Mode::Dungeon && classes::may_change_class(game, id);
     (sheet.damage, sheet.accuracy, sheet.armour, sheet.range) =
-        (prowess.damage, prowess.accuracy, prowess.armour, prowess.range);
+        (stats.damage, stats.accuracy, stats.armour, stats.range);
     sheet.potency = powers::potency(game, id);
     sheet.abilities = levelling::abilities(game, id);
     sheet.perks.clone_from(&hero.perks);
@@ -54,8 +54,10 @@ pub(super) fn hazards_view(game: &Game) -> Hazards {
     for (by, mark) in game.world.marks.iter() {
         let mut shown = protocol::Mark::default();
         (shown.by, shown.name) = (by, mark.name.clone());
-        shown.damage =
-            percent::rounded_down(mark.power.most_damage(), scaling::ferocity(game, Manner::Effect));
+        shown.damage = percent::rounded_down(
+            mark.power.max_damage(),
+            scaling::monster_damage_percent(game, HitKind::Effect),
+        );
         shown.cells = mark
             .cells
             .iter()

@@ -6,18 +6,18 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// One type of component, in order of id. There are few of each, and they are read far more often than
 /// added, so a sorted list does better than a tree.
 #[derive(Clone, Debug)]
-pub(crate) struct Store<T> {
+pub(crate) struct ComponentStore<T> {
     ids: Vec<Id>,
     components: Vec<T>,
 }
 
-impl<T> Default for Store<T> {
+impl<T> Default for ComponentStore<T> {
     fn default() -> Self {
         Self { ids: Vec::new(), components: Vec::new() }
     }
 }
 
-impl<T> Store<T> {
+impl<T> ComponentStore<T> {
     pub(crate) fn set(&mut self, id: Id, component: T) {
         match self.ids.binary_search(&id) {
             Ok(slot) => self.components[slot] = component,
@@ -70,13 +70,13 @@ impl<T> Store<T> {
 }
 
 /// In a save it is a map.
-impl<T: Serialize> Serialize for Store<T> {
+impl<T: Serialize> Serialize for ComponentStore<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Store<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for ComponentStore<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (ids, components) = BTreeMap::<Id, T>::deserialize(deserializer)?.into_iter().unzip();
         Ok(Self { ids, components })

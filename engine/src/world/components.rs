@@ -17,7 +17,8 @@ pub(crate) struct Hero {
     /// The revision of the last thing that the player had to see.
     pub alarm_rev: u64,
     /// The monsters in their own sight, to tell when a new one comes.
-    pub watching: Vec<Id>,
+    #[serde(rename = "watching")]
+    pub monsters_in_sight: Vec<Id>,
     pub wounds: u32,
     pub grit: u32,
     pub sparks: u32,
@@ -27,7 +28,8 @@ pub(crate) struct Hero {
     /// The perks to choose from, while a level's choice is open.
     pub offer: Vec<Kind>,
     /// The shrines, chests and bosses of this floor that they have had their share of.
-    pub had: BTreeSet<Id>,
+    #[serde(rename = "had")]
+    pub claimed: BTreeSet<Id>,
     pub has_acted: bool,
     pub tally: Tally,
 }
@@ -47,7 +49,8 @@ pub(crate) struct Absence {
     /// The party is still on the floor that the cell is on.
     pub same_floor: bool,
     /// They left during the trouble that is still going on, so the party may wait for them.
-    pub missed: bool,
+    #[serde(rename = "missed")]
+    pub left_mid_fight: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -66,13 +69,15 @@ impl Health {
 /// Played by the engine.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Mind {
+pub(crate) struct MonsterState {
     pub awake: bool,
     pub team: Team,
     /// It was summoned, or split off, so killing it earns nothing.
-    pub conjured: bool,
+    #[serde(rename = "conjured")]
+    pub summoned: bool,
     /// Its behaviours' own.
-    pub notes: BTreeMap<Kind, i32>,
+    #[serde(rename = "notes")]
+    pub memory: BTreeMap<Kind, i32>,
     /// The heroes that it is dealing with. Only the standing ones count.
     pub foes: BTreeSet<Id>,
     /// Those who have attacked it since its last round.
@@ -82,9 +87,11 @@ pub(crate) struct Mind {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Hunt {
-    pub quarry: Id,
+    #[serde(rename = "quarry")]
+    pub target: Id,
     /// Turns for which it can still follow a quarry that it does not see.
-    pub scent: u32,
+    #[serde(rename = "scent")]
+    pub turns_left: u32,
 }
 
 /// Where an item or a prop is.

@@ -5,17 +5,20 @@ use std::sync::Arc;
 use protocol::{Id, Kind, Pos};
 use serde::{Deserialize, Serialize};
 
-use super::positions::Places;
-use super::{Ally, Boss, Condition, Health, Hero, Item, Location, Mark, Mind, Presence, Spotted, Store};
+use super::positions::Positions;
+use super::{
+    Ally, Boss, ComponentStore, Condition, Health, Hero, Item, Location, Mark, MonsterState, Presence,
+    Spotted,
+};
 use crate::size_limits;
 
 macro_rules! world {
-    ($($(#[$doc:meta])* $store:ident: $type:ty,)*) => {
+    ($($(#[$attribute:meta])* $store:ident: $type:ty,)*) => {
         #[derive(Clone, Debug, Default, Serialize, Deserialize)]
         #[serde(default)]
         pub(crate) struct World {
             last_id: u32,
-            $($(#[$doc])* pub $store: $type,)*
+            $($(#[$attribute])* pub $store: $type,)*
         }
 
         impl World {
@@ -28,21 +31,23 @@ macro_rules! world {
 
 world! {
     /// Everything has a name.
-    names: Store<Arc<str>>,
+    names: ComponentStore<Arc<str>>,
     /// Everything but a hero is of some kind in the content.
-    kinds: Store<Kind>,
-    places: Places,
-    health: Store<Health>,
-    energy: Store<u32>,
-    heroes: Store<Hero>,
-    minds: Store<Mind>,
-    allies: Store<Ally>,
-    bosses: Store<Boss>,
-    conditions: Store<Vec<Condition>>,
-    marks: Store<Mark>,
-    locations: Store<Location>,
-    items: Store<Item>,
-    spotted: Store<Spotted>,
+    kinds: ComponentStore<Kind>,
+    #[serde(rename = "places")]
+    positions: Positions,
+    health: ComponentStore<Health>,
+    energy: ComponentStore<u32>,
+    heroes: ComponentStore<Hero>,
+    #[serde(rename = "minds")]
+    monsters: ComponentStore<MonsterState>,
+    allies: ComponentStore<Ally>,
+    bosses: ComponentStore<Boss>,
+    conditions: ComponentStore<Vec<Condition>>,
+    marks: ComponentStore<Mark>,
+    locations: ComponentStore<Location>,
+    items: ComponentStore<Item>,
+    spotted: ComponentStore<Spotted>,
 }
 
 impl World {
@@ -53,7 +58,7 @@ impl World {
     }
 
     pub(crate) fn is_full(&self) -> bool {
-        self.names.len() >= size_limits::THINGS
+        self.names.len() >= size_limits::MAX_ENTITIES
     }
 
     pub(crate) fn name(&self, id: Id) -> Arc<str> {
@@ -91,7 +96,7 @@ impl World {
 
     /// Where an actor stands, or where an item or a prop lies.
     pub(crate) fn pos(&self, id: Id) -> Option<Pos> {
-        self.places.get(id).or_else(|| match self.locations.get(id)? {
+        self.positions.get(id).or_else(|| match self.locations.get(id)? {
             Location::Ground(pos) => Some(*pos),
             Location::Pack(_) => None,
         })

@@ -19,25 +19,28 @@ pub(crate) struct Floor {
     pub terrain: Terrain,
     pub clouds: BTreeMap<Pos, Cloud>,
     /// For how many rounds each mechanism that counts them has been as it is.
-    #[serde(default)]
-    pub ages: BTreeMap<Pos, u32>,
+    #[serde(default, rename = "ages")]
+    pub tile_ages: BTreeMap<Pos, u32>,
     /// What each seat's removed heroes had their share of, so that joining again mints nothing.
-    #[serde(default)]
-    pub shares: BTreeMap<u8, BTreeSet<Id>>,
+    #[serde(default, rename = "shares")]
+    pub claimed_by_seat: BTreeMap<u8, BTreeSet<Id>>,
     /// The terrain as the party last saw it.
-    pub memory: TileMap,
+    #[serde(rename = "memory")]
+    pub known_tiles: TileMap,
     /// Where heroes arrive. Never empty.
     pub starts: Vec<Pos>,
     /// What was rolled with the floor and has not yet appeared.
-    pub reserves: Vec<Spawn>,
+    #[serde(rename = "reserves")]
+    pub pending_spawns: Vec<Spawn>,
     /// Rounds of the fire's bearer, which time the pursuit.
-    pub pursuit: u32,
+    #[serde(rename = "pursuit")]
+    pub pursuit_rounds: u32,
     /// How many heroes after the first its monsters are matched to.
-    #[serde(default)]
-    pub friends: u32,
+    #[serde(default, rename = "friends")]
+    pub friends_present: u32,
     /// How many heroes after the first have brought monsters of their own to it.
-    #[serde(default)]
-    pub throng: u32,
+    #[serde(default, rename = "throng")]
+    pub friends_spawned_for: u32,
 }
 
 /// Something that appears when the party first has `party_size` heroes.
@@ -66,8 +69,8 @@ impl Spawn {
 }
 
 impl Floor {
-    pub(crate) fn new(depth: u32, name: Arc<str>, Sketch { terrain, starts, spawns }: Sketch) -> Self {
-        let (memory, clouds) = (TileMap::new(terrain.size()), BTreeMap::new());
+    pub(crate) fn new(depth: u32, name: Arc<str>, FloorPlan { terrain, starts, spawns }: FloorPlan) -> Self {
+        let (known_tiles, clouds) = (TileMap::new(terrain.size()), BTreeMap::new());
         Self {
             stage: None,
             role: Role::Floor,
@@ -75,21 +78,21 @@ impl Floor {
             name,
             terrain,
             clouds,
-            ages: BTreeMap::new(),
-            shares: BTreeMap::new(),
-            memory,
+            tile_ages: BTreeMap::new(),
+            claimed_by_seat: BTreeMap::new(),
+            known_tiles,
             starts,
-            reserves: spawns,
-            pursuit: 0,
-            friends: 0,
-            throng: 0,
+            pending_spawns: spawns,
+            pursuit_rounds: 0,
+            friends_present: 0,
+            friends_spawned_for: 0,
         }
     }
 }
 
 /// A map that has been read.
 #[derive(Clone, Debug)]
-pub(crate) struct Sketch {
+pub(crate) struct FloorPlan {
     pub terrain: Terrain,
     /// In the order of their digits.
     pub starts: Vec<Pos>,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Floor, Party, Sight, Turn, World};
 use crate::content::{Breed, Content, ItemDef, Stage};
 use crate::rng::Rng;
-use crate::work_budget::{Budget, Chain};
+use crate::work_budget::{Budget, EffectChain};
 
 /// One run. What is not saved here is rebuilt from what is, or lasts only for one step.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -14,7 +14,8 @@ pub struct Game {
     pub(crate) rev: u64,
     pub(crate) status: Status,
     pub(crate) seed: String,
-    pub(crate) course: Course,
+    #[serde(rename = "course")]
+    pub(crate) mode: Mode,
     pub(crate) rng: Rng,
     pub(crate) party: Party,
     pub(crate) floor: Floor,
@@ -28,7 +29,7 @@ pub struct Game {
     #[serde(skip)]
     pub(crate) events: Vec<Event>,
     #[serde(skip)]
-    pub(crate) chain: Chain,
+    pub(crate) chain: EffectChain,
     #[serde(skip)]
     pub(crate) budget: Budget,
     /// Kept only while a referee watches.
@@ -40,7 +41,7 @@ pub struct Game {
 /// What the run is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Course {
+pub(crate) enum Mode {
     /// The content's stages, from the first to the last.
     Dungeon,
     /// One drawn floor.
@@ -49,8 +50,8 @@ pub(crate) enum Course {
 
 impl Game {
     /// Charges for one pass over the entities.
-    pub(crate) fn charge_for_scan(&self) {
-        self.budget.scan(self.world.names.len());
+    pub(crate) fn spend_on_entity_scan(&self) {
+        self.budget.spend_on_scan(self.world.names.len());
     }
 
     pub(crate) fn breed(&self, monster: Id) -> Option<Arc<Breed>> {
@@ -64,7 +65,7 @@ impl Game {
     /// The scene for where the party is, or for how its run ended.
     pub(crate) fn scene(&self) -> Option<Kind> {
         let scene = match self.status {
-            _ if self.course != Course::Dungeon => None,
+            _ if self.mode != Mode::Dungeon => None,
             Status::Playing => self.stage()?.scene.as_deref().cloned(),
             Status::Victory => Some("ending".into()),
             _ => Some("game_over".into()),

@@ -12,13 +12,13 @@ mod terrain;
 pub(crate) mod trace;
 mod turn;
 
-pub(crate) use component_store::Store;
+pub(crate) use component_store::ComponentStore;
 pub(crate) use components::*;
 pub(crate) use entities::World;
-pub(crate) use floor::{Cloud, Floor, Sketch, Spawn};
-pub(crate) use game::Course;
+pub(crate) use floor::{Cloud, Floor, FloorPlan, Spawn};
 pub use game::Game;
+pub(crate) use game::Mode;
 pub(crate) use party::{Call, Party};
-pub(crate) use sight::{Eyes, Sight};
+pub(crate) use sight::{FieldOfView, Sight};
 pub(crate) use terrain::Terrain;
 pub(crate) use turn::{Fight, Turn};

@@ -15,7 +15,8 @@ pub(crate) struct Party {
     pub xp: u32,
     pub embers: u32,
     /// Someone has acted beyond the hearth, or the party has left a floor.
-    pub under_way: bool,
+    #[serde(rename = "under_way")]
+    pub started: bool,
     pub gold: u32,
     pub keys: u32,
     pub bearer: Option<Id>,
@@ -26,9 +27,11 @@ pub(crate) struct Party {
     /// How many heroes have ever joined.
     pub joined: usize,
     /// The seats that have had a practice run's potions.
-    pub provisioned: BTreeSet<u8>,
+    #[serde(rename = "provisioned")]
+    pub given_potions: BTreeSet<u8>,
     /// The kinds in its legend.
-    pub met: BTreeSet<Kind>,
+    #[serde(rename = "met")]
+    pub known_kinds: BTreeSet<Kind>,
     /// How each kind of item that it has not identified looks.
     pub disguises: BTreeMap<Kind, Kind>,
 }

@@ -4,17 +4,17 @@ use std::ops::RangeInclusive;
 use protocol::{Id, Pos};
 use serde::{Deserialize, Serialize};
 
-use super::Store;
+use super::ComponentStore;
 
 /// Where each actor on the map stands, and who stands on each cell. A cell holds one at most.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "Store<Pos>", into = "Store<Pos>")]
-pub(crate) struct Places {
-    cells: Store<Pos>,
+#[serde(from = "ComponentStore<Pos>", into = "ComponentStore<Pos>")]
+pub(crate) struct Positions {
+    cells: ComponentStore<Pos>,
     occupants: BTreeMap<Pos, Id>,
 }
 
-impl Places {
+impl Positions {
     pub(crate) fn get(&self, actor: Id) -> Option<Pos> {
         self.cells.get(actor).copied()
     }
@@ -46,14 +46,14 @@ impl Places {
     }
 }
 
-impl From<Store<Pos>> for Places {
-    fn from(cells: Store<Pos>) -> Self {
+impl From<ComponentStore<Pos>> for Positions {
+    fn from(cells: ComponentStore<Pos>) -> Self {
         Self { occupants: cells.iter().map(|(actor, &pos)| (pos, actor)).collect(), cells }
     }
 }
 
-impl From<Places> for Store<Pos> {
-    fn from(places: Places) -> Self {
+impl From<Positions> for ComponentStore<Pos> {
+    fn from(places: Positions) -> Self {
         places.cells
     }
 }

@@ -2,13 +2,13 @@ use std::sync::Arc;
 
 use protocol::{CellSet, Id, Legend, Pos, Size};
 
-use super::Store;
+use super::ComponentStore;
 
 /// Derived from the terrain and the heroes' places, and kept because it is asked for so often.
 #[derive(Clone, Debug)]
 pub(crate) struct Sight {
     /// For each hero and ally on the map.
-    pub eyes: Store<Eyes>,
+    pub fov: ComponentStore<FieldOfView>,
     /// What any hero on the map sees.
     pub shown: CellSet,
     /// The party's entries of the legend.
@@ -18,7 +18,7 @@ pub(crate) struct Sight {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Eyes {
+pub(crate) struct FieldOfView {
     /// None once the terrain has changed what can be seen from there.
     pub from: Option<Pos>,
     pub cells: CellSet,
@@ -27,7 +27,7 @@ pub(crate) struct Eyes {
 impl Default for Sight {
     fn default() -> Self {
         let shown = CellSet::new(Size::STANDARD);
-        Self { eyes: Store::default(), shown, legend: Arc::default(), changed: Vec::new() }
+        Self { fov: ComponentStore::default(), shown, legend: Arc::default(), changed: Vec::new() }
     }
 }
 
@@ -38,13 +38,13 @@ impl Sight {
 
     /// Line of sight, which goes both ways: whatever is on that cell sees the hero too.
     pub(crate) fn sees(&self, hero: Id, pos: Pos) -> bool {
-        self.eyes.get(hero).is_some_and(|eyes| eyes.cells.contains(pos))
+        self.fov.get(hero).is_some_and(|fov| fov.cells.contains(pos))
     }
 
     pub(crate) fn tile_changed(&mut self, pos: Pos, transparency_too: bool) {
         self.changed.push(pos);
         if transparency_too {
-            self.eyes.iter_mut().for_each(|(_, eyes)| eyes.from = None);
+            self.fov.iter_mut().for_each(|(_, fov)| fov.from = None);
         }
     }
 }

@@ -38,16 +38,16 @@ impl Terrain {
             lamps,
             counts,
         };
-        terrain.link(content);
+        terrain.resolve_tiles(content);
         terrain
     }
 
     /// Looks the palette up in the content, as is needed after a load.
-    pub(crate) fn link(&mut self, content: &Content) {
+    pub(crate) fn resolve_tiles(&mut self, content: &Content) {
         self.tiles =
             self.palette.iter().map(|kind| content.tiles.get(kind).cloned().unwrap_or_default()).collect();
         self.counts = vec![0; self.palette.len()];
-        self.cells.rows().flatten().for_each(|&code| self.counts[usize::from(code)] += 1);
+        self.cells.rows().flatten().for_each(|&index| self.counts[usize::from(index)] += 1);
         let mechanisms = self.cells_where(|tile| !tile.shifts.is_empty());
         self.mechanisms = mechanisms.into_iter().map(|pos| (pos.y, pos.x)).collect();
         self.lamps = self.cells_where(|tile| tile.look.light > 0).into_iter().collect();
@@ -64,8 +64,8 @@ impl Terrain {
     }
 
     /// Whether every cell is in the palette, which a damaged save need not be.
-    pub(crate) fn is_sound(&self) -> bool {
-        self.cells.rows().flatten().all(|&code| usize::from(code) < self.palette.len())
+    pub(crate) fn is_valid(&self) -> bool {
+        self.cells.rows().flatten().all(|&index| usize::from(index) < self.palette.len())
     }
 
     pub(crate) fn size(&self) -> Size {
@@ -77,11 +77,11 @@ impl Terrain {
     }
 
     pub(crate) fn kind(&self, pos: Pos) -> &Kind {
-        &self.palette[self.code(pos)]
+        &self.palette[self.index(pos)]
     }
 
     pub(crate) fn tile(&self, pos: Pos) -> &Arc<Tile> {
-        &self.tiles[self.code(pos)]
+        &self.tiles[self.index(pos)]
     }
 
     pub(crate) fn cells_of(&self, kind: &Kind) -> impl Iterator<Item = Pos> {
@@ -100,24 +100,24 @@ impl Terrain {
 
     /// The cells whose tile is wanted. It costs next to nothing on a floor that has never had one.
     pub(crate) fn cells_where(&self, wanted: impl Fn(&Tile) -> bool) -> Vec<Pos> {
-        let codes: Vec<bool> = self.tiles.iter().map(|tile| wanted(tile)).collect();
-        if !codes.contains(&true) {
+        let matches: Vec<bool> = self.tiles.iter().map(|tile| wanted(tile)).collect();
+        if !matches.contains(&true) {
             return Vec::new();
         }
-        self.size().cells().filter(|&pos| codes[self.code(pos)]).collect()
+        self.size().cells().filter(|&pos| matches[self.index(pos)]).collect()
     }
 
     pub(crate) fn set(&mut self, pos: Pos, kind: &str, content: &Content) {
-        let code = self.palette.iter().position(|known| known.as_str() == kind).unwrap_or_else(|| {
+        let index = self.palette.iter().position(|known| known.as_str() == kind).unwrap_or_else(|| {
             self.palette.push(kind.into());
             self.tiles.push(content.tiles.get(kind).cloned().unwrap_or_default());
             self.counts.push(0);
             self.palette.len() - 1
         });
         // A code is one byte, which only a palette with many kinds in it twice can outgrow.
-        let (Some(old), Ok(new)) = (self.cells.get(pos), u8::try_from(code)) else { return };
+        let (Some(old), Ok(new)) = (self.cells.get(pos), u8::try_from(index)) else { return };
         self.counts[usize::from(old)] -= 1;
-        self.counts[code] += 1;
+        self.counts[index] += 1;
         self.cells.set(pos, new);
         if self.tile(pos).look.light == 0 {
             self.lamps.remove(&pos);
@@ -132,11 +132,11 @@ impl Terrain {
     }
 
     /// Puts other tiles in place of some, wherever they are.
-    pub(crate) fn repaint(&mut self, swaps: &BTreeMap<Ref<Tile>, Kind>, content: &Content) {
+    pub(crate) fn replace_tiles(&mut self, swaps: &BTreeMap<Ref<Tile>, Kind>, content: &Content) {
         for kind in &mut self.palette {
             *kind = swaps.get(kind.as_str()).unwrap_or(kind).clone();
         }
-        self.link(content);
+        self.resolve_tiles(content);
     }
 
     /// `start`, then every cell that can be walked to from it, nearest first.
@@ -173,7 +173,7 @@ impl Terrain {
         })
     }
 
-    fn code(&self, pos: Pos) -> usize {
+    fn index(&self, pos: Pos) -> usize {
         self.cells.get(pos).unwrap_or(0).into()
     }
 }

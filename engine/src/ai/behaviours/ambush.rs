@@ -3,11 +3,11 @@ use std::sync::Arc;
 use protocol::{Id, Pos};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_up, recall, remember};
 use crate::ai::{movement, perception};
 use crate::content::{Ref, Tile};
-use crate::rules::combat::Blow;
+use crate::rules::combat::Hit;
 use crate::rules::log;
 use crate::rules::powers::{self, Power};
 use crate::world::Game;
@@ -25,23 +25,24 @@ pub(crate) struct Ambush {
 }
 
 /// The nearest cells, among which it looks for cover.
-const LOOKS_AT: usize = 50;
+const MAX_CELLS_SEARCHED: usize = 50;
 const WAITED: &str = "waited";
 
-impl Conduct for Ambush {
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
-        let Some(from) = game.world.places.get(me).filter(|_| recall(game, me, WAITED) < self.patience)
+impl Behaviour for Ambush {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        let Some(from) = game.world.positions.get(me).filter(|_| recall(game, me, WAITED) < self.patience)
         else {
             return false;
         };
         let cover = |pos: &Pos| self.tile.iter().any(|tile| tile.id() == game.floor.terrain.kind(*pos));
-        let Some(at) = perception::target(game, me).and_then(|target| game.world.places.get(target)) else {
+        let Some(at) = perception::target(game, me).and_then(|target| game.world.positions.get(target))
+        else {
             return cover(&from);
         };
         if !cover(&from) {
-            game.budget.scan(LOOKS_AT * self.tile.len());
+            game.budget.spend_on_scan(MAX_CELLS_SEARCHED * self.tile.len());
             let near: Vec<Pos> =
-                game.floor.terrain.walk_safely_from(from).take(LOOKS_AT).filter(cover).collect();
+                game.floor.terrain.walk_safely_from(from).take(MAX_CELLS_SEARCHED).filter(cover).collect();
             count_up(game, me, WAITED);
             return from.steps_to(at) > 1 && movement::approach(game, me, &near);
         }
@@ -55,7 +56,7 @@ impl Conduct for Ambush {
     }
 
     /// It does not lie still to be shot at.
-    fn was_hurt(&self, game: &mut Game, me: Id, _: &Blow) {
+    fn on_damaged(&self, game: &mut Game, me: Id, _: &Hit) {
         remember(game, me, WAITED, self.patience);
     }
 }

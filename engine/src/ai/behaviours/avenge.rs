@@ -1,7 +1,7 @@
 use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::sleep;
 use crate::rules::powers::{self, Effect, Source};
 use crate::world::Game;
@@ -15,16 +15,16 @@ pub(crate) struct Avenge {
     effects: Vec<Effect>,
 }
 
-impl Conduct for Avenge {
+impl Behaviour for Avenge {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Supports)
     }
 
-    fn lost_a_friend(&self, game: &mut Game, me: Id, at: Pos) {
+    fn on_friend_died(&self, game: &mut Game, me: Id, at: Pos) {
         let saw =
             |from: Pos| from.steps_to(at) <= self.cells && game.floor.terrain.is_clear_between(from, at);
-        if sleep::is_awake(game, me) && game.world.places.get(me).is_some_and(saw) {
-            powers::apply_to(game, &Source::power(game, me, game.world.name(me)), me, &self.effects);
+        if sleep::is_awake(game, me) && game.world.positions.get(me).is_some_and(saw) {
+            powers::apply_to(game, &Source::deliberate(game, me, game.world.name(me)), me, &self.effects);
         }
     }
 }

@@ -1,10 +1,10 @@
 use protocol::{Habit, Id, Team};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_up, recall, remember};
 use crate::ai::{perception, sleep};
-use crate::rules::combat::Blow;
+use crate::rules::combat::Hit;
 use crate::rules::{log, teams};
 use crate::world::Game;
 
@@ -17,34 +17,34 @@ pub(crate) struct CallForHelp {
     cells: u32,
 }
 
-const BREATHS: &str = "breaths";
+const TURNS_WAITED: &str = "breaths";
 
-impl Conduct for CallForHelp {
+impl Behaviour for CallForHelp {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Supports)
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
-        let breaths = recall(game, me, BREATHS);
-        let calling = breaths > 0 || perception::target_for_a_trick(game, me).is_some();
-        if breaths > self.breath || !calling || teams::team(game, me) != Team::Foe {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        let waited = recall(game, me, TURNS_WAITED);
+        let calling = waited > 0 || perception::power_target(game, me).is_some();
+        if waited > self.breath || !calling || teams::team(game, me) != Team::Foe {
             return false;
         }
-        if count_up(game, me, BREATHS) <= self.breath {
+        if count_up(game, me, TURNS_WAITED) <= self.breath {
             log::narrate(game, me, "is about to raise the alarm.");
             return true;
         }
         log::narrate(game, me, "raises the alarm!");
-        for other in game.world.minds.ids() {
+        for other in game.world.monsters.ids() {
             let hears = game.world.steps_between(me, other).is_some_and(|steps| steps <= self.cells);
             if hears && teams::team(game, other) == Team::Foe {
-                sleep::rouse(game, other);
+                sleep::wake_and_hunt(game, other);
             }
         }
         true
     }
 
-    fn was_hurt(&self, game: &mut Game, me: Id, _: &Blow) {
-        remember(game, me, BREATHS, self.breath + 1);
+    fn on_damaged(&self, game: &mut Game, me: Id, _: &Hit) {
+        remember(game, me, TURNS_WAITED, self.breath + 1);
     }
 }

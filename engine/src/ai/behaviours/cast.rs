@@ -3,7 +3,7 @@ use std::sync::Arc;
 use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_down, remember};
 use crate::ai::perception;
 use crate::rules::marks;
@@ -28,19 +28,25 @@ pub(crate) struct Cast {
     power: Power,
 }
 
-impl Conduct for Cast {
+impl Behaviour for Cast {
     fn habit(&self) -> Option<Habit> {
         (!self.marked && self.power.range > 1).then_some(Habit::Shoots { range: self.power.range })
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         if count_down(game, me, &self.name) {
             return false;
         }
         let Some(at) = self.aim(game, me) else { return false };
         remember(game, me, &self.name, self.rest);
         if self.marked {
-            marks::lay(game, me, self.name.clone(), powers::reach(game, me, &self.power, at), &self.power);
+            marks::place(
+                game,
+                me,
+                self.name.clone(),
+                powers::cells_hit(game, me, &self.power, at),
+                &self.power,
+            );
         } else {
             powers::cast(game, me, self.name.clone(), &self.power, at);
         }
@@ -51,9 +57,9 @@ impl Conduct for Cast {
 impl Cast {
     /// A power that is only for itself is used whenever an enemy is in sight.
     fn aim(&self, game: &Game, me: Id) -> Option<Pos> {
-        let target = perception::target_for_a_trick(game, me)?;
+        let target = perception::power_target(game, me)?;
         let reach = [self.power.range, self.power.radius, u32::MAX].into_iter().find(|&cells| cells > 0)?;
         let steps = game.world.steps_between(me, target)?;
-        game.world.places.get(target).filter(|_| (self.from..=reach).contains(&steps))
+        game.world.positions.get(target).filter(|_| (self.from..=reach).contains(&steps))
     }
 }

@@ -3,12 +3,11 @@ use std::sync::Arc;
 use protocol::{Flag, Id, Pos, line};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_down, remember};
 use crate::ai::{movement, perception};
 use crate::rules::powers::{self, Effect, Power, Source};
-use crate::rules::traits;
-use crate::rules::{ground, marks};
+use crate::rules::{ground, marks, traits};
 use crate::world::{Game, Mark};
 
 /// Marks a line through its target, and then runs down it, whatever lies at the end.
@@ -30,33 +29,35 @@ pub(crate) struct Charge {
 /// How far it runs on past its target's cell.
 const OVERRUN: u32 = 1;
 
-impl Conduct for Charge {
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+impl Behaviour for Charge {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         if count_down(game, me, &self.name) {
             return false;
         }
-        let Some(cells) = self.run(game, me) else { return false };
+        let Some(cells) = self.charge_line(game, me) else { return false };
         remember(game, me, &self.name, self.rest);
         let power = Power { range: self.range, effects: self.effects.clone(), ..Power::default() };
-        marks::lay(game, me, self.name.clone(), cells, &power);
+        marks::place(game, me, self.name.clone(), cells, &power);
         true
     }
 
-    fn landed_a_mark(&self, game: &mut Game, me: Id, mark: &Mark) {
+    fn on_mark_landed(&self, game: &mut Game, me: Id, mark: &Mark) {
         let mut stride = |&pos: &Pos| {
-            ground::is_free(game, pos) && game.world.places.get(me).is_some() && movement::step(game, me, pos)
+            ground::is_free(game, pos)
+                && game.world.positions.get(me).is_some()
+                && movement::step(game, me, pos)
         };
         if mark.name == self.name && mark.cells.iter().all(&mut stride) {
-            powers::apply_to(game, &Source::lingering(None, self.name.clone()), me, &self.on_miss);
+            powers::apply_to(game, &Source::passive(None, self.name.clone()), me, &self.on_miss);
         }
     }
 }
 
 impl Charge {
     /// It needs a run-up, over clear and solid ground.
-    fn run(&self, game: &Game, me: Id) -> Option<Vec<Pos>> {
-        let from = game.world.places.get(me).filter(|_| !traits::has(game, me, Flag::Rooted))?;
-        let at = game.world.places.get(perception::target(game, me)?)?;
+    fn charge_line(&self, game: &Game, me: Id) -> Option<Vec<Pos>> {
+        let from = game.world.positions.get(me).filter(|_| !traits::has(game, me, Flag::Rooted))?;
+        let at = game.world.positions.get(perception::target(game, me)?)?;
         let steps = Some(from.steps_to(at)).filter(|steps| (2..=self.range).contains(steps))?;
         let mut run_up = line(from, at).take_while(|&pos| pos != at);
         let clear = run_up.all(|pos| ground::is_free(game, pos) && !game.floor.terrain.tile(pos).harmful);

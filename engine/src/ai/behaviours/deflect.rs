@@ -1,12 +1,11 @@
 use protocol::{Flag, Habit, Id};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::{perception, sleep};
-use crate::rules::combat::{self, Blow, Manner};
-use crate::rules::log;
+use crate::rules::combat::{self, Hit, HitKind};
 use crate::rules::powers::Source;
-use crate::rules::traits;
+use crate::rules::{log, traits};
 use crate::world::Game;
 
 /// Stops shots until an enemy is next to it, and may send them back.
@@ -18,22 +17,22 @@ pub(crate) struct Deflect {
     returns: u32,
 }
 
-impl Conduct for Deflect {
+impl Behaviour for Deflect {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Deflects)
     }
 
-    fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
-        let Some(by) = blow.by.filter(|_| blow.manner == Manner::Ranged && blow.damage > 0) else { return };
+    fn before_damage(&self, game: &mut Game, me: Id, hit: &mut Hit) {
+        let Some(by) = hit.by.filter(|_| hit.kind == HitKind::Ranged && hit.damage > 0) else { return };
         if !sleep::is_awake(game, me)
             || traits::has(game, me, Flag::Stunned)
             || perception::is_engaged(game, me)
         {
             return;
         }
-        let returned = std::mem::take(&mut blow.damage).saturating_mul(self.returns) / 100;
+        let returned = std::mem::take(&mut hit.damage).saturating_mul(self.returns) / 100;
         log::narrate(game, me, "turns the shot aside.");
-        let source = Source::lingering(Some(me), game.world.name(me));
-        combat::hurt(game, by, Blow::of_effect(&source, returned));
+        let source = Source::passive(Some(me), game.world.name(me));
+        combat::deal_damage(game, by, Hit::of_effect(&source, returned));
     }
 }

@@ -1,7 +1,7 @@
 use protocol::{Habit, Id, Pos, Team};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::{movement, perception};
 use crate::content::{Ref, Tile};
 use crate::rules::powers::{Element, Source};
@@ -16,22 +16,22 @@ pub(crate) struct Douse {
     element: Element,
 }
 
-impl Conduct for Douse {
+impl Behaviour for Douse {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Supports)
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let engaged =
-            perception::target(game, me).is_some_and(|enemy| perception::is_beside(game, me, enemy));
+            perception::target(game, me).is_some_and(|enemy| perception::is_adjacent(game, me, enemy));
         let free = !engaged && teams::team(game, me) == Team::Foe;
-        let Some(from) = game.world.places.get(me).filter(|_| free) else { return false };
+        let Some(from) = game.world.positions.get(me).filter(|_| free) else { return false };
         let goals: Vec<Pos> = ground::cells_of(game, &self.tile).collect();
         let Some(&beside) = goals.iter().find(|goal| goal.steps_to(from) == 1) else {
             return movement::approach(game, me, &goals);
         };
         log::narrate(game, me, &format!("puts out the {}.", game.floor.terrain.tile(beside).look.name));
-        ground::touch_cell(game, &Source::lingering(Some(me), game.world.name(me)), beside, self.element);
+        ground::touch_cell(game, &Source::passive(Some(me), game.world.name(me)), beside, self.element);
         true
     }
 }

@@ -1,14 +1,13 @@
 use protocol::{Flag, Id, Pos};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_down, recall, remember};
 use crate::ai::{movement, perception};
 use crate::content::{Ref, StatusDef};
-use crate::rules::combat::{self, Blow};
+use crate::rules::combat::{self, Hit};
 use crate::rules::powers::{self, Effect, Source};
-use crate::rules::traits;
-use crate::rules::{conditions, ground};
+use crate::rules::{conditions, ground, traits};
 use crate::world::Game;
 
 /// Seizes whoever it hits, and hauls them away from their friends. A blow from anyone else breaks its
@@ -31,68 +30,72 @@ pub(crate) struct Drag {
 
 const VICTIM: &str = "victim";
 const TURNS_LEFT: &str = "turns to drag";
-const WINDED: &str = "winded";
+const COOLDOWN: &str = "winded";
 
-impl Conduct for Drag {
-    fn landed_a_hit(&self, game: &mut Game, me: Id, victim: Id) {
-        let loose =
+impl Behaviour for Drag {
+    fn on_hit(&self, game: &mut Game, me: Id, victim: Id) {
+        let can_seize =
             !traits::has(game, victim, Flag::Anchored) && !conditions::has(game, victim, &self.status);
-        if loose && recall(game, me, WINDED) == 0 && perception::enemies(game, me).contains(&victim) {
-            conditions::afflict(game, victim, &self.status, self.turns, Some(me));
+        if can_seize && recall(game, me, COOLDOWN) == 0 && perception::enemies(game, me).contains(&victim) {
+            conditions::add(game, victim, &self.status, self.turns, Some(me));
             remember(game, me, VICTIM, victim.0.cast_signed());
             remember(game, me, TURNS_LEFT, self.turns.cast_signed());
         }
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
-        count_down(game, me, WINDED);
-        let hauled = held(game, me).is_some_and(|victim| self.haul(game, me, victim));
-        if !hauled {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        count_down(game, me, COOLDOWN);
+        let dragged = held(game, me).is_some_and(|victim| self.drag(game, me, victim));
+        if !dragged {
             self.let_go(game, me);
         }
-        hauled
+        dragged
     }
 
-    fn was_hurt(&self, game: &mut Game, me: Id, blow: &Blow) {
-        if held(game, me).zip(blow.by).is_some_and(|(victim, by)| by != victim) {
+    fn on_damaged(&self, game: &mut Game, me: Id, hit: &Hit) {
+        if held(game, me).zip(hit.by).is_some_and(|(victim, by)| by != victim) {
             self.let_go(game, me);
-            powers::apply_to(game, &Source::lingering(None, game.world.name(me)), me, &self.on_rescue);
+            powers::apply_to(game, &Source::passive(None, game.world.name(me)), me, &self.on_rescue);
         }
     }
 
-    fn died(&self, game: &mut Game, me: Id, _: Pos) {
+    fn on_death(&self, game: &mut Game, me: Id, _: Pos) {
         self.let_go(game, me);
     }
 }
 
 impl Drag {
-    fn haul(&self, game: &mut Game, me: Id, victim: Id) -> bool {
-        let in_hand = conditions::has(game, victim, &self.status)
-            && perception::is_beside(game, me, victim)
+    fn drag(&self, game: &mut Game, me: Id, victim: Id) -> bool {
+        let still_held = conditions::has(game, victim, &self.status)
+            && perception::is_adjacent(game, me, victim)
             && perception::enemies(game, me).contains(&victim);
         let Some(from) =
-            game.world.places.get(me).filter(|&pos| in_hand && !game.floor.terrain.tile(pos).harmful)
+            game.world.positions.get(me).filter(|&pos| still_held && !game.floor.terrain.tile(pos).harmful)
         else {
             return false;
         };
-        let heaves = recall(game, me, TURNS_LEFT) % 2 == 0;
-        if !count_down(game, me, TURNS_LEFT) || heaves && !movement::retreat(game, me) {
+        let moves = recall(game, me, TURNS_LEFT) % 2 == 0;
+        if !count_down(game, me, TURNS_LEFT) || moves && !movement::retreat(game, me) {
             return false;
         }
         // What the step back set off may have killed the victim.
-        if ground::is_free(game, from) && game.world.places.get(victim).is_some() {
+        if ground::is_free(game, from) && game.world.positions.get(victim).is_some() {
             ground::enter(game, victim, from);
         }
         let damage = game.rng.roll(self.damage);
-        combat::hurt(game, victim, Blow::of_effect(&Source::power(game, me, game.world.name(me)), damage));
+        combat::deal_damage(
+            game,
+            victim,
+            Hit::of_effect(&Source::deliberate(game, me, game.world.name(me)), damage),
+        );
         true
     }
 
     fn let_go(&self, game: &mut Game, me: Id) {
         if let Some(victim) = held(game, me) {
-            conditions::end(game, victim, &self.status);
+            conditions::remove(game, victim, &self.status);
             remember(game, me, VICTIM, 0);
-            remember(game, me, WINDED, self.rest);
+            remember(game, me, COOLDOWN, self.rest);
         }
     }
 }

@@ -1,8 +1,9 @@
 use protocol::Id;
 use serde::Deserialize;
 
-use super::Conduct;
-use crate::rules::combat::{self, Blow};
+use super::Behaviour;
+use crate::rules::combat::Hit;
+use crate::rules::health;
 use crate::world::Game;
 
 /// Stands there to be hit, and is none the worse for it.
@@ -10,14 +11,14 @@ use crate::world::Game;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Dummy {}
 
-impl Conduct for Dummy {
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+impl Behaviour for Dummy {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         // It bears no grudge, so that no one shares its rounds.
-        game.world.minds.edit(me, |mind| (mind.hunt, mind.attackers) = Default::default());
+        game.world.monsters.edit(me, |state| (state.hunt, state.attackers) = Default::default());
         true
     }
 
-    fn was_hurt(&self, game: &mut Game, me: Id, _: &Blow) {
-        combat::restore(game, me, u32::MAX);
+    fn on_damaged(&self, game: &mut Game, me: Id, _: &Hit) {
+        health::restore(game, me, u32::MAX);
     }
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use protocol::Id;
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::perception;
 use crate::rules::powers::{self, Power};
 use crate::rules::{combat, marks};
@@ -18,18 +18,18 @@ pub(crate) struct Explode {
     power: Power,
 }
 
-impl Conduct for Explode {
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+impl Behaviour for Explode {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let close =
-            perception::target(game, me).is_some_and(|target| perception::is_beside(game, me, target));
-        let Some(at) = game.world.places.get(me).filter(|_| close) else { return false };
-        marks::lay(game, me, self.name.clone(), powers::reach(game, me, &self.power, at), &self.power);
+            perception::target(game, me).is_some_and(|target| perception::is_adjacent(game, me, target));
+        let Some(at) = game.world.positions.get(me).filter(|_| close) else { return false };
+        marks::place(game, me, self.name.clone(), powers::cells_hit(game, me, &self.power, at), &self.power);
         true
     }
 
-    fn landed_a_mark(&self, game: &mut Game, me: Id, mark: &Mark) {
+    fn on_mark_landed(&self, game: &mut Game, me: Id, mark: &Mark) {
         if mark.name == self.name {
-            combat::slay(game, me, None);
+            combat::kill(game, me, None);
         }
     }
 }

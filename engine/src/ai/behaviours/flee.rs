@@ -1,10 +1,10 @@
 use protocol::Id;
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_up, recall};
 use crate::ai::{movement, perception};
-use crate::rules::{combat, log};
+use crate::rules::{health, log};
 use crate::world::Game;
 
 /// Runs when it is hurt, once in its life, and then comes back.
@@ -18,10 +18,10 @@ pub(crate) struct Flee {
 
 const FLED: &str = "fled";
 
-impl Conduct for Flee {
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+impl Behaviour for Flee {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let fled = recall(game, me, FLED);
-        let hurt = combat::health(game, me).0 < combat::share(game, me, self.below);
+        let hurt = health::hp(game, me) < health::percent_of_max(game, me, self.below);
         if fled >= self.turns || fled == 0 && !hurt {
             return false;
         }

@@ -1,10 +1,10 @@
 use protocol::{Habit, Id};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_down, count_up, recall, remember};
 use crate::ai::perception;
-use crate::rules::{combat, log};
+use crate::rules::{health, log};
 use crate::world::Game;
 
 /// Heals the friend in sight who has lost most, but never itself.
@@ -20,21 +20,21 @@ pub(crate) struct HealPack {
     times: i32,
 }
 
-const RESTING: &str = "rest from healing";
+const COOLDOWN: &str = "rest from healing";
 const HEALINGS: &str = "healings";
 
-impl Conduct for HealPack {
+impl Behaviour for HealPack {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Supports)
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
-        let spent = count_down(game, me, RESTING) || recall(game, me, HEALINGS) >= self.times;
-        if spent || perception::target_for_a_trick(game, me).is_none() {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        let spent = count_down(game, me, COOLDOWN) || recall(game, me, HEALINGS) >= self.times;
+        if spent || perception::power_target(game, me).is_none() {
             return false;
         }
         let lost = |&friend: &Id| {
-            let (hp, max) = combat::health(game, friend);
+            let (hp, max) = health::hp_and_max(game, friend);
             max - hp
         };
         let worst = perception::friends(game, me, self.cells).into_iter().max_by_key(lost);
@@ -42,9 +42,9 @@ impl Conduct for HealPack {
             return false;
         };
         log::narrate(game, me, "tends a friend's wounds.");
-        combat::heal(game, Some(me), patient, self.mend);
+        health::heal(game, Some(me), patient, self.mend);
         count_up(game, me, HEALINGS);
-        remember(game, me, RESTING, self.rest);
+        remember(game, me, COOLDOWN, self.rest);
         true
     }
 }

@@ -1,7 +1,7 @@
 use protocol::Id;
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_up, remember};
 use crate::ai::{self, movement};
 use crate::world::Game;
@@ -14,13 +14,13 @@ pub(crate) struct HitAndRun {
     times: i32,
 }
 
-const DARTS: &str = "darts";
+const STREAK: &str = "darts";
 
-impl Conduct for HitAndRun {
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
-        let struck = ai::bump(game, me);
-        if !struck || count_up(game, me, DARTS) > self.times || !movement::retreat(game, me) {
-            remember(game, me, DARTS, 0);
+impl Behaviour for HitAndRun {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        let struck = ai::attack_adjacent(game, me);
+        if !struck || count_up(game, me, STREAK) > self.times || !movement::retreat(game, me) {
+            remember(game, me, STREAK, 0);
         }
         struck
     }

@@ -1,7 +1,7 @@
 use protocol::{Habit, Id};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{recall, remember};
 use crate::ai::{movement, perception};
 use crate::world::Game;
@@ -15,12 +15,12 @@ pub(crate) struct KeepDistance {
 
 const BACKED_OFF: &str = "backed off";
 
-impl Conduct for KeepDistance {
+impl Behaviour for KeepDistance {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Aloof)
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let nearest = perception::enemies(game, me)
             .into_iter()
             .filter_map(|enemy| game.world.steps_between(me, enemy))

@@ -3,51 +3,51 @@
 use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
-use crate::rules::combat::Blow;
+use crate::rules::combat::Hit;
 use crate::world::{Game, Mark};
 
 /// What a behaviour may have a say in. It keeps any state with `minds::remember`, so that it is saved.
-pub(super) trait Conduct {
+pub(super) trait Behaviour {
     /// What the legend says of it, for programs. Marked attacks speak for themselves.
     fn habit(&self) -> Option<Habit> {
         None
     }
 
     /// Returns true if it has used the monster's turn.
-    fn turn(&self, _game: &mut Game, _me: Id) -> bool {
+    fn take_turn(&self, _game: &mut Game, _me: Id) -> bool {
         false
     }
 
     /// May change a blow before it lands. A miss comes here too, with no damage.
-    fn guard(&self, _game: &mut Game, _me: Id, _blow: &mut Blow) {}
+    fn before_damage(&self, _game: &mut Game, _me: Id, _blow: &mut Hit) {}
 
     /// It took a blow, and lived.
-    fn was_hurt(&self, _game: &mut Game, _me: Id, _blow: &Blow) {}
+    fn on_damaged(&self, _game: &mut Game, _me: Id, _blow: &Hit) {}
 
-    fn landed_a_hit(&self, _game: &mut Game, _me: Id, _victim: Id) {}
+    fn on_hit(&self, _game: &mut Game, _me: Id, _victim: Id) {}
 
     /// Its marked attack has just come down.
-    fn landed_a_mark(&self, _game: &mut Game, _me: Id, _mark: &Mark) {}
+    fn on_mark_landed(&self, _game: &mut Game, _me: Id, _mark: &Mark) {}
 
     /// It left this cell on its own feet.
-    fn stepped(&self, _game: &mut Game, _me: Id, _from: Pos) {}
+    fn on_step(&self, _game: &mut Game, _me: Id, _from: Pos) {}
 
     /// One of its side died on this cell, which may be anywhere on the floor.
-    fn lost_a_friend(&self, _game: &mut Game, _me: Id, _at: Pos) {}
+    fn on_friend_died(&self, _game: &mut Game, _me: Id, _at: Pos) {}
 
     /// It is off the map already, and gone once this returns.
-    fn died(&self, _game: &mut Game, _me: Id, _at: Pos) {}
+    fn on_death(&self, _game: &mut Game, _me: Id, _at: Pos) {}
 }
 
 macro_rules! behaviours {
     ($($file:ident::$name:ident,)*) => {
         #[derive(Debug, Deserialize)]
         #[serde(rename_all = "snake_case")]
-        pub(crate) enum Behaviour {
+        pub(crate) enum BehaviourDef {
             $($name($file::$name),)*
         }
 
-        impl Behaviour {
+        impl BehaviourDef {
             #[cfg(test)]
             pub(crate) const NAMES: &[&str] = &[$(stringify!($file),)*];
 
@@ -59,12 +59,12 @@ macro_rules! behaviours {
             }
 
             pub(crate) fn habit(&self) -> Option<Habit> {
-                self.conduct().habit()
+                self.behaviour().habit()
             }
 
-            pub(super) fn conduct(&self) -> &dyn Conduct {
+            pub(super) fn behaviour(&self) -> &dyn Behaviour {
                 match self {
-                    $(Self::$name(conduct) => conduct,)*
+                    $(Self::$name(behaviour) => behaviour,)*
                 }
             }
         }

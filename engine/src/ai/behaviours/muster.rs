@@ -1,7 +1,7 @@
 use protocol::{Id, Pos};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{recall, remember};
 use crate::content::{Breed, Ref, Tile};
 use crate::rules::{ground, powers};
@@ -19,8 +19,8 @@ pub(crate) struct Muster {
     most: usize,
 }
 
-impl Conduct for Muster {
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+impl Behaviour for Muster {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let wait = recall(game, me, self.monster.as_str());
         remember(game, me, self.monster.as_str(), if wait > 0 { wait } else { self.every } - 1);
         if wait <= 0 {
@@ -29,7 +29,7 @@ impl Conduct for Muster {
             let mut gates: Vec<Pos> = ground::cells_of(game, &self.tile).collect();
             game.rng.shuffle(&mut gates);
             for &gate in gates.iter().cycle().take(heroes.min((self.most * heroes).saturating_sub(present))) {
-                powers::conjure(game, Some(me), &self.monster, gate, 0);
+                powers::summon(game, Some(me), &self.monster, gate, 0);
             }
         }
         false

@@ -1,9 +1,9 @@
 use protocol::Id;
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::perception;
-use crate::rules::combat::{self, Blow};
+use crate::rules::combat::{self, Hit};
 use crate::rules::powers::Source;
 use crate::world::Game;
 
@@ -16,14 +16,20 @@ pub(crate) struct Pack {
 }
 
 /// More friends than this add nothing.
-const MOST: usize = 2;
+const MAX_FRIENDS: usize = 2;
 
-impl Conduct for Pack {
-    fn landed_a_hit(&self, game: &mut Game, me: Id, victim: Id) {
+impl Behaviour for Pack {
+    fn on_hit(&self, game: &mut Game, me: Id, victim: Id) {
         let friends = perception::friends(game, me, 2);
-        let pack =
-            friends.into_iter().filter(|&friend| perception::is_beside(game, friend, victim)).take(MOST);
+        let pack = friends
+            .into_iter()
+            .filter(|&friend| perception::is_adjacent(game, friend, victim))
+            .take(MAX_FRIENDS);
         let damage = self.damage * pack.count() as u32;
-        combat::hurt(game, victim, Blow::of_effect(&Source::power(game, me, "the pack".into()), damage));
+        combat::deal_damage(
+            game,
+            victim,
+            Hit::of_effect(&Source::deliberate(game, me, "the pack".into()), damage),
+        );
     }
 }

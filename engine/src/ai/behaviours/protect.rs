@@ -1,10 +1,10 @@
 use protocol::{Habit, Id};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::{perception, sleep};
 use crate::content::{Ref, StatusDef};
-use crate::rules::{combat, conditions};
+use crate::rules::{conditions, health};
 use crate::world::Game;
 
 /// Keeps a status on one friend: the one most pressed, and never another of its own kind.
@@ -15,18 +15,18 @@ pub(crate) struct Protect {
     cells: u32,
 }
 
-impl Conduct for Protect {
+impl Behaviour for Protect {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Supports)
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let friends = perception::friends(game, me, self.cells).into_iter();
-        let ward = friends
+        let protected = friends
             .filter(|&friend| sleep::is_awake(game, friend) && game.world.kind(friend) != game.world.kind(me))
-            .min_by_key(|&friend| (!perception::is_engaged(game, friend), combat::health(game, friend).0));
-        if let Some(ward) = ward.filter(|_| perception::target_for_a_trick(game, me).is_some()) {
-            conditions::afflict(game, ward, &self.status, 1, Some(me));
+            .min_by_key(|&friend| (!perception::is_engaged(game, friend), health::hp(game, friend)));
+        if let Some(protected) = protected.filter(|_| perception::power_target(game, me).is_some()) {
+            conditions::add(game, protected, &self.status, 1, Some(me));
         }
         false
     }

@@ -1,7 +1,7 @@
 use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_down, remember};
 use crate::ai::perception;
 use crate::content::{Breed, Ref};
@@ -18,23 +18,23 @@ pub(crate) struct RaiseDead {
     rest: i32,
 }
 
-const RESTING: &str = "rest from raising";
+const COOLDOWN: &str = "rest from raising";
 /// How long the risen last if it has been charmed.
-const ROUNDS: u32 = 10;
+const ALLY_ROUNDS: u32 = 10;
 
-impl Conduct for RaiseDead {
+impl Behaviour for RaiseDead {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Supports)
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
-        if count_down(game, me, RESTING) || perception::target_for_a_trick(game, me).is_none() {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        if count_down(game, me, COOLDOWN) || perception::power_target(game, me).is_none() {
             return false;
         }
         let Some((corpse, at)) = self.corpse(game, me) else { return false };
-        remember(game, me, RESTING, self.rest);
+        remember(game, me, COOLDOWN, self.rest);
         log::narrate(game, me, "calls to the dead.");
-        if powers::conjure(game, Some(me), &self.monster, at, ROUNDS).is_some() {
+        if powers::summon(game, Some(me), &self.monster, at, ALLY_ROUNDS).is_some() {
             game.world.despawn(corpse);
         }
         true
@@ -44,7 +44,7 @@ impl Conduct for RaiseDead {
 impl RaiseDead {
     /// Only one in the party's sight, since a remembered corpse that vanished would tell of the unseen.
     fn corpse(&self, game: &Game, me: Id) -> Option<(Id, Pos)> {
-        let from = game.world.places.get(me)?;
+        let from = game.world.positions.get(me)?;
         let corpses = game.world.kinds.iter().filter(|(_, kind)| kind.as_str() == "corpse");
         corpses.filter_map(|(id, _)| Some((id, game.world.pos(id)?))).find(|&(_, at)| {
             from.steps_to(at) <= self.cells

@@ -1,7 +1,7 @@
 use protocol::{Habit, Id};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::{perception, sleep};
 use crate::content::{Ref, StatusDef};
 use crate::rules::conditions;
@@ -15,16 +15,16 @@ pub(crate) struct Rally {
     cells: u32,
 }
 
-impl Conduct for Rally {
+impl Behaviour for Rally {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Supports)
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
-        if perception::target_for_a_trick(game, me).is_some() {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        if perception::power_target(game, me).is_some() {
             for friend in perception::friends(game, me, self.cells) {
                 if sleep::is_awake(game, friend) {
-                    conditions::afflict(game, friend, &self.status, 1, Some(me));
+                    conditions::add(game, friend, &self.status, 1, Some(me));
                 }
             }
         }

@@ -1,7 +1,7 @@
 use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_down, count_up, recall, remember};
 use crate::ai::perception;
 use crate::content::{Breed, Ref};
@@ -19,31 +19,31 @@ pub(crate) struct Reinforce {
     times: i32,
 }
 
-const RESTING: &str = "rest from summoning";
+const COOLDOWN: &str = "rest from summoning";
 const SUMMONED: &str = "summoned";
-const MASTER: &str = "master";
+const SUMMONER: &str = "master";
 /// How long the summoned last if it has been charmed.
-const ROUNDS: u32 = 10;
+const ALLY_ROUNDS: u32 = 10;
 
-impl Conduct for Reinforce {
+impl Behaviour for Reinforce {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Supports)
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
-        let spent = count_down(game, me, RESTING) || recall(game, me, SUMMONED) >= self.times;
-        let willing = !spent && perception::target_for_a_trick(game, me).is_some();
-        let Some(at) = game.world.places.get(me).filter(|_| willing) else { return false };
-        remember(game, me, RESTING, self.rest);
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        let spent = count_down(game, me, COOLDOWN) || recall(game, me, SUMMONED) >= self.times;
+        let willing = !spent && perception::power_target(game, me).is_some();
+        let Some(at) = game.world.positions.get(me).filter(|_| willing) else { return false };
+        remember(game, me, COOLDOWN, self.rest);
         count_up(game, me, SUMMONED);
-        let servant = powers::conjure(game, Some(me), &self.monster, at, ROUNDS);
-        servant.inspect(|&servant| remember(game, servant, MASTER, me.0.cast_signed())).is_some()
+        let servant = powers::summon(game, Some(me), &self.monster, at, ALLY_ROUNDS);
+        servant.inspect(|&servant| remember(game, servant, SUMMONER, me.0.cast_signed())).is_some()
     }
 
-    fn died(&self, game: &mut Game, me: Id, _: Pos) {
-        for servant in game.world.minds.ids() {
-            if recall(game, servant, MASTER) == me.0.cast_signed() {
-                combat::slay(game, servant, None);
+    fn on_death(&self, game: &mut Game, me: Id, _: Pos) {
+        for servant in game.world.monsters.ids() {
+            if recall(game, servant, SUMMONER) == me.0.cast_signed() {
+                combat::kill(game, servant, None);
             }
         }
     }

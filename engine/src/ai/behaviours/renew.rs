@@ -1,7 +1,7 @@
 use protocol::Id;
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{recall, remember};
 use crate::content::{Ref, Tile};
 use crate::mapgen;
@@ -19,22 +19,23 @@ pub(crate) struct Renew {
 
 const RENEWED: &str = "renewed in phase";
 
-impl Conduct for Renew {
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+impl Behaviour for Renew {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let phase = game.world.bosses.get(me).and_then(|boss| boss.phase).unwrap_or(0) as i32;
         let stage = game.floor.stage.as_ref().filter(|_| recall(game, me, RENEWED) != phase);
-        let Some(drawn) = stage.and_then(|stage| mapgen::make_floor(&game.content, &game.seed, stage)) else {
+        let Some(original) = stage.and_then(|stage| mapgen::make_floor(&game.content, &game.seed, stage))
+        else {
             return false;
         };
         remember(game, me, RENEWED, phase);
         // Making a floor has a budget of its own, so only a few monsters may do it in one step.
-        game.budget.spend(Account::Monsters.allowance() / 8);
+        game.budget.spend(Account::Monsters.limit() / 8);
         for kind in &self.tile {
-            if !game.budget.afford(drawn.terrain.size().area() / 4) {
+            if !game.budget.afford(original.terrain.size().area() / 4) {
                 break;
             }
-            for pos in drawn.terrain.cells_of(kind) {
-                if drawn.terrain.walkable(pos) || !game.floor.terrain.walkable(pos) {
+            for pos in original.terrain.cells_of(kind) {
+                if original.terrain.walkable(pos) || !game.floor.terrain.walkable(pos) {
                     // Or what is left of the last fire would burn it all again.
                     game.floor.clouds.remove(&pos);
                     ground::change_tile(game, pos, kind);

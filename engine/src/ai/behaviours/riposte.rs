@@ -1,14 +1,13 @@
 use protocol::{Flag, Habit, Id};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_down, remember};
 use crate::ai::perception;
 use crate::content::{Ref, StatusDef};
-use crate::rules::combat::{self, Blow, Manner};
-use crate::rules::conditions;
+use crate::rules::combat::{self, Hit, HitKind};
 use crate::rules::powers::Source;
-use crate::rules::traits;
+use crate::rules::{conditions, traits};
 use crate::world::Game;
 
 /// Spends a turn on guard. Until its next, it stops every blow from the next cell and answers it.
@@ -22,29 +21,33 @@ pub(crate) struct Riposte {
     rest: i32,
 }
 
-const RESTING: &str = "rest from guarding";
+const COOLDOWN: &str = "rest from guarding";
 
-impl Conduct for Riposte {
+impl Behaviour for Riposte {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Parries { look: self.status.id().clone() })
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
-        conditions::end(game, me, &self.status);
-        if count_down(game, me, RESTING) || !perception::is_engaged(game, me) {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        conditions::remove(game, me, &self.status);
+        if count_down(game, me, COOLDOWN) || !perception::is_engaged(game, me) {
             return false;
         }
-        remember(game, me, RESTING, self.rest);
-        conditions::afflict(game, me, &self.status, 1, Some(me));
+        remember(game, me, COOLDOWN, self.rest);
+        conditions::add(game, me, &self.status, 1, Some(me));
         true
     }
 
-    fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
+    fn before_damage(&self, game: &mut Game, me: Id, hit: &mut Hit) {
         let on_guard = conditions::has(game, me, &self.status) && !traits::has(game, me, Flag::Stunned);
-        if let Some(by) = blow.by.filter(|_| on_guard && blow.manner == Manner::Melee) {
-            blow.damage = 0;
+        if let Some(by) = hit.by.filter(|_| on_guard && hit.kind == HitKind::Melee) {
+            hit.damage = 0;
             let damage = game.rng.roll(self.damage);
-            combat::hurt(game, by, Blow::of_effect(&Source::lingering(Some(me), "riposte".into()), damage));
+            combat::deal_damage(
+                game,
+                by,
+                Hit::of_effect(&Source::passive(Some(me), "riposte".into()), damage),
+            );
         }
     }
 }

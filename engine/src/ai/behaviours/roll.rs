@@ -4,7 +4,7 @@ use std::sync::Arc;
 use protocol::{Affects, Dir, Habit, Id, Pos};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_down, remember};
 use crate::content::{Ref, Tile};
 use crate::rules::marks;
@@ -26,26 +26,26 @@ pub(crate) struct Roll {
     crash: Vec<Effect>,
 }
 
-struct Course {
+struct RollPath {
     path: Vec<Pos>,
     crashes: bool,
 }
 
-impl Conduct for Roll {
+impl Behaviour for Roll {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Rolls { look: self.tile.id().clone() })
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         if count_down(game, me, &self.name) {
             return false;
         }
-        let Some(from) = game.world.places.get(me) else { return false };
-        let Some(Course { path, crashes }) = self.choose(game, me, from) else { return false };
+        let Some(from) = game.world.positions.get(me) else { return false };
+        let Some(RollPath { path, crashes }) = self.choose(game, me, from) else { return false };
         remember(game, me, &self.name, self.rest);
         let then = if crashes { self.crash.clone() } else { Vec::new() };
         let power = Power { affects: Some(Affects::All), then, ..Power::on_foes(&self.effects) };
-        marks::lay_path(game, me, self.name.clone(), path, &power);
+        marks::place_path(game, me, self.name.clone(), path, &power);
         true
     }
 }
@@ -53,28 +53,28 @@ impl Conduct for Roll {
 impl Roll {
     /// It runs down as many as it can, and soonest, whatever lies behind them: so it can be lured.
     /// Failing that, it ends as near to one as it can.
-    fn choose(&self, game: &Game, me: Id, from: Pos) -> Option<Course> {
-        let foes = &game.world.minds.get(me)?.foes;
+    fn choose(&self, game: &Game, me: Id, from: Pos) -> Option<RollPath> {
+        let foes = &game.world.monsters.get(me)?.foes;
         let standing = foes.iter().filter(|&&hero| game.world.is_standing(hero));
-        let prey: Vec<Pos> = standing.filter_map(|&hero| game.world.places.get(hero)).collect();
-        let courses = Dir::ALL.into_iter().map(|dir| self.course(game, from, dir));
-        courses.filter(|course| !course.path.is_empty() && !prey.is_empty()).min_by_key(
-            |Course { path, .. }| {
-                let crushed = prey.iter().filter(|pos| path.contains(pos)).count();
-                let gap = path.last().and_then(|end| prey.iter().map(|pos| pos.steps_to(*end)).min());
-                (Reverse(crushed), path.iter().position(|pos| prey.contains(pos)), gap)
+        let targets: Vec<Pos> = standing.filter_map(|&hero| game.world.positions.get(hero)).collect();
+        let paths = Dir::ALL.into_iter().map(|dir| self.roll_path(game, from, dir));
+        paths.filter(|roll_path| !roll_path.path.is_empty() && !targets.is_empty()).min_by_key(
+            |RollPath { path, .. }| {
+                let crushed = targets.iter().filter(|pos| path.contains(pos)).count();
+                let gap = path.last().and_then(|end| targets.iter().map(|pos| pos.steps_to(*end)).min());
+                (Reverse(crushed), path.iter().position(|pos| targets.contains(pos)), gap)
             },
         )
     }
 
-    fn course(&self, game: &Game, mut at: Pos, dir: Dir) -> Course {
+    fn roll_path(&self, game: &Game, mut at: Pos, dir: Dir) -> RollPath {
         let terrain = &game.floor.terrain;
         let open = |pos: Pos| terrain.walkable(pos) && !terrain.tile(pos).harmful;
         let (mut heading, mut path) = (dir.delta(), Vec::new());
         while path.len() < self.length && game.budget.afford(1) {
             let (dx, dy) = heading;
             if *terrain.kind(at.offset(dx, dy)) == *self.tile {
-                return Course { path, crashes: true };
+                return RollPath { path, crashes: true };
             }
             // A glancing blow turns it along one axis; a square one, or a corner, sends it back.
             let rebound = match (open(at.offset(dx, 0)), open(at.offset(0, dy))) {
@@ -87,6 +87,6 @@ impl Roll {
             (heading, at) = (way, at.offset(way.0, way.1));
             path.push(at);
         }
-        Course { path, crashes: false }
+        RollPath { path, crashes: false }
     }
 }

@@ -4,13 +4,12 @@ use std::sync::Arc;
 use protocol::{Flag, Id, Pos, line};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{recall, remember};
 use crate::ai::perception;
 use crate::content::{Ref, Tile};
 use crate::rules::powers::{Effect, Power};
-use crate::rules::traits;
-use crate::rules::{ground, marks};
+use crate::rules::{ground, marks, traits};
 use crate::world::Game;
 
 /// Marked attacks in a fixed order, so that they can be learnt. Each is aimed at every enemy at once.
@@ -49,18 +48,18 @@ enum Pattern {
     Tile(Ref<Tile>),
 }
 
-const RESTING: &str = "routine rest";
+const COOLDOWN: &str = "routine rest";
 const NEXT: &str = "routine step";
 
-impl Conduct for Routine {
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
-        let resting = recall(game, me, RESTING);
-        remember(game, me, RESTING, (resting - 1).max(0));
-        let able = resting == 0 && !traits::has(game, me, Flag::Silenced);
-        let Some(from) = game.world.places.get(me).filter(|_| able) else { return false };
+impl Behaviour for Routine {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        let cooldown = recall(game, me, COOLDOWN);
+        remember(game, me, COOLDOWN, (cooldown - 1).max(0));
+        let able = cooldown == 0 && !traits::has(game, me, Flag::Silenced);
+        let Some(from) = game.world.positions.get(me).filter(|_| able) else { return false };
         let enemies: Vec<Pos> = perception::enemies(game, me)
             .into_iter()
-            .filter_map(|enemy| game.world.places.get(enemy))
+            .filter_map(|enemy| game.world.positions.get(enemy))
             .collect();
         // An attack that would threaten no one is passed over.
         let next = recall(game, me, NEXT).unsigned_abs() as usize % self.attacks.len().max(1);
@@ -73,8 +72,8 @@ impl Conduct for Routine {
             return false;
         };
         remember(game, me, NEXT, nth as i32 + 1);
-        remember(game, me, RESTING, self.rest);
-        marks::lay(game, me, attack.name.clone(), cells, &Power::on_foes(&attack.effects));
+        remember(game, me, COOLDOWN, self.rest);
+        marks::place(game, me, attack.name.clone(), cells, &Power::on_foes(&attack.effects));
         true
     }
 }
@@ -97,13 +96,13 @@ impl Pattern {
                 let lash = |&enemy: &Pos| {
                     line(from, enemy).take(length.into()).take_while(|&pos| terrain.tile(pos).transparent)
                 };
-                game.budget.meter(enemies.iter().flat_map(lash)).collect()
+                game.budget.spend_per_item(enemies.iter().flat_map(lash)).collect()
             }
             Self::Ring(steps) => around(&[from], steps, &|dx, dy| dx.abs().max(dy.abs()) == i16::from(steps)),
             Self::Cross(arm) => around(enemies, arm, &|dx, dy| dx == 0 || dy == 0),
             Self::Saltire(arm) => around(enemies, arm, &|dx, dy| dx.abs() == dy.abs()),
             Self::Chequer(reach) => around(enemies, reach, &|dx, dy| (dx + dy) % 2 == 0),
-            Self::Tile(ref kind) => game.budget.meter(ground::cells_of(game, kind)).collect(),
+            Self::Tile(ref kind) => game.budget.spend_per_item(ground::cells_of(game, kind)).collect(),
         };
         cells.into_iter().filter(|&pos| pos != from && terrain.walkable(pos)).collect()
     }

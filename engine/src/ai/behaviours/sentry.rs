@@ -1,7 +1,7 @@
 use protocol::{Habit, Id};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::{movement, perception};
 use crate::content::{Ref, Tile};
 use crate::rules::{combat, ground};
@@ -16,14 +16,14 @@ pub(crate) struct Sentry {
     ground: Ref<Tile>,
 }
 
-impl Conduct for Sentry {
+impl Behaviour for Sentry {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Aloof)
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let terrain = &game.floor.terrain;
-        let Some(at) = game.world.places.get(me) else { return false };
+        let Some(at) = game.world.positions.get(me) else { return false };
         let at_post = (*terrain.kind(at) == *self.tile).then_some(at);
         let Some(post) =
             at_post.or_else(|| ground::cells_of(game, &self.tile).min_by_key(|pos| pos.distance_squared(at)))

@@ -1,10 +1,10 @@
 use protocol::{Habit, Id};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::perception;
 use crate::percent;
-use crate::rules::combat::Blow;
+use crate::rules::combat::Hit;
 use crate::rules::powers::{self, Effect, Source};
 use crate::rules::{ground, log};
 use crate::world::Game;
@@ -21,26 +21,26 @@ pub(crate) struct Shroud {
 }
 
 fn is_in_the_dark(game: &Game, actor: Id) -> bool {
-    game.world.places.get(actor).is_some_and(|pos| !ground::is_lit(game, pos))
+    game.world.positions.get(actor).is_some_and(|pos| !ground::is_lit(game, pos))
 }
 
-impl Conduct for Shroud {
+impl Behaviour for Shroud {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Shrouded { percent: self.percent })
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         for enemy in perception::enemies(game, me) {
             if is_in_the_dark(game, enemy) {
-                powers::apply_to(game, &Source::lingering(Some(me), "the dark".into()), enemy, &self.unlit);
+                powers::apply_to(game, &Source::passive(Some(me), "the dark".into()), enemy, &self.unlit);
             }
         }
         false
     }
 
-    fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
-        if blow.damage > 0 && is_in_the_dark(game, me) {
-            blow.damage = percent::rounded_up(blow.damage, self.percent);
+    fn before_damage(&self, game: &mut Game, me: Id, hit: &mut Hit) {
+        if hit.damage > 0 && is_in_the_dark(game, me) {
+            hit.damage = percent::rounded_up(hit.damage, self.percent);
             log::note_if_seen(game, me, "The dark drinks most of the blow.".into());
         }
     }

@@ -1,8 +1,8 @@
 use protocol::{Habit, Id};
 use serde::Deserialize;
 
-use super::Conduct;
-use crate::rules::combat::Blow;
+use super::Behaviour;
+use crate::rules::combat::Hit;
 use crate::rules::{ground, log};
 use crate::world::Game;
 
@@ -14,14 +14,14 @@ pub(crate) struct SolidInLight {
     dark: u32,
 }
 
-impl Conduct for SolidInLight {
+impl Behaviour for SolidInLight {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Shrouded { percent: self.dark })
     }
 
-    fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
-        if blow.damage > 0 && !game.world.places.get(me).is_some_and(|pos| ground::is_lit(game, pos)) {
-            blow.damage = blow.damage.saturating_mul(self.dark).div_ceil(100);
+    fn before_damage(&self, game: &mut Game, me: Id, hit: &mut Hit) {
+        if hit.damage > 0 && !game.world.positions.get(me).is_some_and(|pos| ground::is_lit(game, pos)) {
+            hit.damage = hit.damage.saturating_mul(self.dark).div_ceil(100);
             log::narrate(game, me, "is thin as smoke in the dark.");
         }
     }

@@ -1,7 +1,7 @@
 use protocol::{Habit, Id};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai;
 use crate::world::Game;
 
@@ -14,14 +14,14 @@ pub(crate) struct StandStill {
     bites: bool,
 }
 
-impl Conduct for StandStill {
+impl Behaviour for StandStill {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Aloof)
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         if self.bites {
-            ai::bump(game, me);
+            ai::attack_adjacent(game, me);
         }
         true
     }

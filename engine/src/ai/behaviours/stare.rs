@@ -3,7 +3,7 @@ use std::sync::Arc;
 use protocol::{Habit, Id};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_up, remember};
 use crate::ai::perception;
 use crate::content::{Ref, StatusDef};
@@ -26,26 +26,26 @@ pub(crate) struct Stare {
 
 const STARED: &str = "stared";
 
-impl Conduct for Stare {
+impl Behaviour for Stare {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Shoots { range: self.power.range })
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let in_range = |&target: &Id| {
             game.world.steps_between(me, target).is_some_and(|steps| (2..=self.power.range).contains(&steps))
         };
-        let target = perception::target_for_a_trick(game, me).filter(in_range);
+        let target = perception::power_target(game, me).filter(in_range);
         if !target.is_some_and(|target| conditions::has(game, target, &self.status)) {
             remember(game, me, STARED, 0);
         }
-        let Some((target, at)) = target.and_then(|id| Some((id, game.world.places.get(id)?))) else {
+        let Some((target, at)) = target.and_then(|id| Some((id, game.world.positions.get(id)?))) else {
             return false;
         };
         if count_up(game, me, STARED) <= self.turns {
-            conditions::afflict(game, target, &self.status, 1, Some(me));
+            conditions::add(game, target, &self.status, 1, Some(me));
         } else {
-            conditions::end(game, target, &self.status);
+            conditions::remove(game, target, &self.status);
             powers::cast(game, me, self.name.clone(), &self.power, at);
         }
         true

@@ -1,7 +1,7 @@
 use protocol::{Habit, Id, Pos, Team};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_up, recall, remember};
 use crate::ai::{movement, perception};
 use crate::rules::{log, loot, teams};
@@ -17,26 +17,27 @@ pub(crate) struct Steal {
     sprint: i32,
 }
 
-const LADEN: &str = "laden";
-const PURSE: &str = "purse";
-const STRIDES: &str = "strides";
+const HAS_LOOT: &str = "laden";
+const STOLEN_GOLD: &str = "purse";
+const STEPS_RUN: &str = "strides";
 
-impl Conduct for Steal {
+impl Behaviour for Steal {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Supports)
     }
 
-    fn landed_a_hit(&self, game: &mut Game, me: Id, victim: Id) {
+    fn on_hit(&self, game: &mut Game, me: Id, victim: Id) {
         // A conjured thief can vanish without dying, and its loot would go with it.
-        let lasting = game.world.minds.get(me).is_some_and(|mind| !mind.conjured);
-        let Some(hero) = game.world.heroes.get(victim).filter(|_| lasting && recall(game, me, LADEN) == 0)
+        let permanent = game.world.monsters.get(me).is_some_and(|state| !state.summoned);
+        let Some(hero) =
+            game.world.heroes.get(victim).filter(|_| permanent && recall(game, me, HAS_LOOT) == 0)
         else {
             return;
         };
-        let loose = |item: &Id| {
+        let stealable = |item: &Id| {
             !hero.worn.contains(item) && game.world.items.get(*item).is_some_and(|item| !item.keepsake)
         };
-        let items: Vec<Id> = game.world.items_at(Location::Pack(victim)).filter(loose).collect();
+        let items: Vec<Id> = game.world.items_at(Location::Pack(victim)).filter(stealable).collect();
         let gold = self.gold.min(game.party.gold);
         let prize = match game.rng.pick(&items) {
             Some(&item) => {
@@ -47,29 +48,29 @@ impl Conduct for Steal {
             }
             None if gold > 0 => {
                 game.party.gold -= gold;
-                remember(game, me, PURSE, gold.cast_signed());
+                remember(game, me, STOLEN_GOLD, gold.cast_signed());
                 format!("{gold} gold")
             }
             None => return,
         };
-        remember(game, me, LADEN, 1);
+        remember(game, me, HAS_LOOT, 1);
         log::note_if_seen(game, victim, format!("{} snatches {prize}, and runs!", log::subject(game, me)));
     }
 
     /// Out of sight it lies low, so that it is never far to look for.
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
-        if recall(game, me, LADEN) == 0 || teams::team(game, me) != Team::Foe {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        if recall(game, me, HAS_LOOT) == 0 || teams::team(game, me) != Team::Foe {
             return false;
         }
-        if count_up(game, me, STRIDES) > self.sprint {
-            remember(game, me, STRIDES, 0);
+        if count_up(game, me, STEPS_RUN) > self.sprint {
+            remember(game, me, STEPS_RUN, 0);
             return true;
         }
         movement::retreat(game, me) || !perception::is_engaged(game, me)
     }
 
-    fn died(&self, game: &mut Game, me: Id, _: Pos) {
-        let gold = recall(game, me, PURSE).unsigned_abs();
+    fn on_death(&self, game: &mut Game, me: Id, _: Pos) {
+        let gold = recall(game, me, STOLEN_GOLD).unsigned_abs();
         if gold > 0 {
             game.party.gold = game.party.gold.saturating_add(gold);
             log::note(game, &format!("The party has its {gold} gold back."));

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{count_up, remember};
 use crate::ai::perception;
 use crate::content::{Ref, Tile};
@@ -23,21 +23,21 @@ pub(crate) struct Tamper {
     effects: Vec<Effect>,
 }
 
-impl Conduct for Tamper {
+impl Behaviour for Tamper {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Supports)
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let Some(at) = self.pick(game, me) else { return false };
         if count_up(game, me, &self.name) <= self.delay {
             return false;
         }
         remember(game, me, &self.name, 0);
         let power = Power { effects: self.effects.clone(), ..Power::default() };
-        powers::release(
+        powers::cast_on_cells(
             game,
-            &Source::power(game, me, self.name.clone()),
+            &Source::deliberate(game, me, self.name.clone()),
             &power,
             &[at],
             &Default::default(),
@@ -48,11 +48,11 @@ impl Conduct for Tamper {
 
 impl Tamper {
     fn pick(&self, game: &Game, me: Id) -> Option<Pos> {
-        let (from, terrain) = (game.world.places.get(me)?, &game.floor.terrain);
-        let target = game.world.places.get(perception::target_for_a_trick(game, me)?)?;
+        let (from, terrain) = (game.world.positions.get(me)?, &game.floor.terrain);
+        let target = game.world.positions.get(perception::power_target(game, me)?)?;
         let span = || -i16::from(self.cells)..=self.cells.into();
         let around = span().flat_map(|dy| span().map(move |dx| from.offset(dx, dy)));
-        (game.budget.meter(around).filter(|&pos| *terrain.kind(pos) == *self.tile))
+        (game.budget.spend_per_item(around).filter(|&pos| *terrain.kind(pos) == *self.tile))
             .filter(|&pos| {
                 game.budget.afford(from.steps_to(pos) as usize) && terrain.is_clear_between(from, pos)
             })

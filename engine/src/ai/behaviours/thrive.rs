@@ -1,7 +1,7 @@
 use protocol::Id;
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::content::{Ref, Tile};
 use crate::rules::powers::{self, Effect, Source};
 use crate::world::Game;
@@ -15,15 +15,15 @@ pub(crate) struct Thrive {
     effects: Vec<Effect>,
 }
 
-impl Conduct for Thrive {
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
+impl Behaviour for Thrive {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         if game
             .world
-            .places
+            .positions
             .get(me)
             .is_some_and(|pos| self.tile.iter().any(|tile| tile.id() == game.floor.terrain.kind(pos)))
         {
-            powers::apply_to(game, &Source::power(game, me, game.world.name(me)), me, &self.effects);
+            powers::apply_to(game, &Source::deliberate(game, me, game.world.name(me)), me, &self.effects);
         }
         false
     }

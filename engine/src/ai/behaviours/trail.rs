@@ -1,7 +1,7 @@
 use protocol::{Id, Pos};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::hunt;
 use crate::rules::ground;
 use crate::rules::powers::{self, Effect, Source};
@@ -14,12 +14,12 @@ pub(crate) struct Trail {
     effects: Vec<Effect>,
 }
 
-impl Conduct for Trail {
-    fn stepped(&self, game: &mut Game, me: Id, from: Pos) {
-        let Some(to) = game.world.places.get(me).filter(|_| hunt::current(game, me).is_some()) else {
+impl Behaviour for Trail {
+    fn on_step(&self, game: &mut Game, me: Id, from: Pos) {
+        let Some(to) = game.world.positions.get(me).filter(|_| hunt::current(game, me).is_some()) else {
             return;
         };
-        let source = Source::lingering(None, game.world.name(me));
+        let source = Source::passive(None, game.world.name(me));
         for pos in to.neighbours().filter(|pos| pos.steps_to(from) <= 1) {
             // Traps, plates and doors are left as they are.
             let tile = game.floor.terrain.tile(pos);

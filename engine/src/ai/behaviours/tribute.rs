@@ -1,9 +1,9 @@
 use protocol::{Habit, Id, Team};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::{movement, perception};
-use crate::rules::{combat, log, teams};
+use crate::rules::{health, log, teams};
 use crate::world::Game;
 
 /// Makes for the boss, heedless of the heroes, and is spent in healing it.
@@ -15,17 +15,18 @@ pub(crate) struct Tribute {
     note: String,
 }
 
-impl Conduct for Tribute {
+impl Behaviour for Tribute {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Supports)
     }
 
-    fn turn(&self, game: &mut Game, me: Id) -> bool {
-        let boss = game.world.bosses.iter().find_map(|(boss, _)| Some((boss, game.world.places.get(boss)?)));
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        let boss =
+            game.world.bosses.iter().find_map(|(boss, _)| Some((boss, game.world.positions.get(boss)?)));
         let Some((boss, pos)) = boss.filter(|_| teams::team(game, me) == Team::Foe) else { return false };
-        if perception::is_beside(game, me, boss) {
+        if perception::is_adjacent(game, me, boss) {
             log::note_if_seen(game, me, self.note.clone());
-            combat::heal(game, None, boss, self.mend);
+            health::heal(game, None, boss, self.mend);
             game.world.despawn(me);
         } else {
             movement::approach(game, me, &[pos]);

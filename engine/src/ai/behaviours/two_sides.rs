@@ -1,11 +1,10 @@
 use protocol::{Flag, Habit, Id, line};
 use serde::Deserialize;
 
-use super::Conduct;
+use super::Behaviour;
 use crate::ai::memory::{recall, remember};
-use crate::rules::combat::{Blow, Manner};
-use crate::rules::log;
-use crate::rules::traits;
+use crate::rules::combat::{Hit, HitKind};
+use crate::rules::{log, traits};
 use crate::world::Game;
 
 /// Turns to face each swing, and blocks the next if it comes from the same side. Two heroes strike from
@@ -19,16 +18,16 @@ pub(crate) struct TwoSides {
 
 const FACING: &str = "facing";
 
-impl Conduct for TwoSides {
+impl Behaviour for TwoSides {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Blocks)
     }
 
-    fn guard(&self, game: &mut Game, me: Id, blow: &mut Blow) {
-        let swinger = blow.by.filter(|_| blow.manner != Manner::Effect);
-        let Some(side) = swinger.and_then(|by| side_of(game, me, by)) else { return };
-        if recall(game, me, FACING) == side && blow.damage > 0 && !traits::has(game, me, Flag::Stunned) {
-            blow.damage = blow.damage.saturating_mul(self.blocked).div_ceil(100);
+    fn before_damage(&self, game: &mut Game, me: Id, hit: &mut Hit) {
+        let attacker = hit.by.filter(|_| hit.kind != HitKind::Effect);
+        let Some(side) = attacker.and_then(|by| side_of(game, me, by)) else { return };
+        if recall(game, me, FACING) == side && hit.damage > 0 && !traits::has(game, me, Flag::Stunned) {
+            hit.damage = hit.damage.saturating_mul(self.blocked).div_ceil(100);
             log::narrate(game, me, "blocks on that side.");
         }
         remember(game, me, FACING, side);
@@ -37,7 +36,7 @@ impl Conduct for TwoSides {
 
 /// From 1 to 8.
 fn side_of(game: &Game, me: Id, other: Id) -> Option<i32> {
-    let from = game.world.places.get(me)?;
-    let towards = line(from, game.world.places.get(other)?).next()?;
+    let from = game.world.positions.get(me)?;
+    let towards = line(from, game.world.positions.get(other)?).next()?;
     (1..).zip(from.neighbours()).find(|&(_, pos)| pos == towards).map(|(side, _)| side)
 }

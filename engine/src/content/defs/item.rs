@@ -90,7 +90,7 @@ impl Def for Disguise {
         let facts = look.item.insert(ItemFacts::default());
         (facts.group, facts.unknown) = (self.group, true);
         facts.aim = Some(Power::default().aim());
-        facts.thrown = (self.group == ItemGroup::Potion).then(|| Power::splash().aim());
+        facts.thrown = (self.group == ItemGroup::Potion).then(|| Power::inert_throw().aim());
         Some(look)
     }
 }

@@ -4,7 +4,7 @@ use protocol::{Look, MonsterFacts, Team};
 use serde::Deserialize;
 
 use super::{Appearance, Def, Diagnostic, EntryContext, ItemDef, Rarity, Ref, Tile};
-use crate::ai::Behaviour;
+use crate::ai::BehaviourDef;
 use crate::rules::powers::Effect;
 use crate::rules::time::NORMAL_SPEED;
 use crate::rules::traits::Traits;
@@ -46,7 +46,7 @@ pub(crate) struct Breed {
     pub traits: Traits,
     /// Each turn these are tried in order. If none takes the turn, the monster hunts and attacks.
     #[serde(default)]
-    pub behaviours: Vec<Behaviour>,
+    pub behaviours: Vec<BehaviourDef>,
     /// A monster with phases is a boss.
     #[serde(default)]
     pub phases: Vec<Phase>,
@@ -64,7 +64,7 @@ pub(crate) struct Phase {
     #[serde(default)]
     pub traits: Traits,
     #[serde(default)]
-    pub behaviours: Vec<Behaviour>,
+    pub behaviours: Vec<BehaviourDef>,
 }
 
 fn default_alertness() -> u32 {
@@ -86,7 +86,7 @@ impl Def for Breed {
         facts.boss = !self.phases.is_empty();
         facts.buys = self.buys;
         let behaviours = self.behaviours.iter().chain(self.phases.iter().flat_map(|phase| &phase.behaviours));
-        for habit in behaviours.filter_map(Behaviour::habit).take(MAX_HABITS) {
+        for habit in behaviours.filter_map(BehaviourDef::habit).take(MAX_HABITS) {
             if !facts.habits.contains(&habit) {
                 facts.habits.push(habit);
             }

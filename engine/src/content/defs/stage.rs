@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::{Breed, Content, Def, Diagnostic, EntryContext, ItemDef, Ref, SceneDef, Tile, Vault};
 use crate::mapgen::ascii_map::{self, Symbols};
-use crate::world::Sketch;
+use crate::world::FloorPlan;
 
 /// The recipe for one floor.
 #[derive(Debug, Deserialize)]
@@ -136,8 +136,8 @@ impl Def for Stage {
             return Err(context.error(message));
         }
         let Some(map) = &self.map else { return Ok(()) };
-        let Some(Sketch { terrain, .. }) =
-            ascii_map::proofread(map, &self.legend, context.content, context.file)?
+        let Some(FloorPlan { terrain, .. }) =
+            ascii_map::validate(map, &self.legend, context.content, context.file)?
         else {
             return Ok(());
         };

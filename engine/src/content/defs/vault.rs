@@ -28,7 +28,7 @@ impl Vault {
 
 impl Def for Vault {
     fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
-        let Some(sketch) = ascii_map::proofread(&self.map, &self.legend, context.content, context.file)?
+        let Some(sketch) = ascii_map::validate(&self.map, &self.legend, context.content, context.file)?
         else {
             return Ok(());
         };

@@ -21,7 +21,7 @@ fn max_chars(key: &str) -> usize {
 
 fn max_entries(key: &str) -> usize {
     match key {
-        "kit" => size_limits::KIT,
+        "kit" => size_limits::MAX_KIT_ITEMS,
         // An actor's flags are scanned on every lookup of a trait.
         "flags" => 100,
         "cues" | "says" | "perks" => 10_000,

@@ -10,8 +10,8 @@ use serde::Serialize;
 use super::{EntryKey, PackIndex};
 use crate::content::{Content, Stage};
 use crate::mapgen::ascii_map;
-use crate::rules::levelling::TOP_LEVEL;
-use crate::rules::sight::CELLS_IN_SIGHT;
+use crate::rules::levelling::MAX_LEVEL;
+use crate::rules::sight::MAX_CELLS_IN_SIGHT;
 use crate::size_limits;
 use crate::toml_file::Diagnostic;
 
@@ -25,11 +25,11 @@ const CLOUD_BYTES: usize = 13;
 const OTHER_BYTES: usize = 192 * 1024;
 
 /// Kits, a practice run's potions and summoned monsters may exceed the floor's limit on entities.
-const MAX_ENTITIES: usize = size_limits::THINGS + HEROES * (size_limits::KIT + 10);
-const MAX_STATUSES: usize = size_limits::STATUSES + HEROES * size_limits::STATUSES_PER_ACTOR;
-const MAX_CLOUDS: usize = HEROES * CELLS_IN_SIGHT;
+const MAX_ENTITIES: usize = size_limits::MAX_ENTITIES + HEROES * (size_limits::MAX_KIT_ITEMS + 10);
+const MAX_STATUSES: usize = size_limits::MAX_STATUSES + HEROES * size_limits::MAX_STATUSES_PER_ACTOR;
+const MAX_CLOUDS: usize = HEROES * MAX_CELLS_IN_SIGHT;
 /// The ids on all heroes' sheets: abilities, learnt perks and offered perks.
-const MAX_SHEET_IDS: usize = HEROES * (size_limits::ABILITIES_PER_HERO + TOP_LEVEL as usize + 3);
+const MAX_SHEET_IDS: usize = HEROES * (size_limits::MAX_ABILITIES_PER_HERO + MAX_LEVEL as usize + 3);
 
 /// `None` if every message fits, on a floor of this size.
 pub(crate) fn message_size_error(content: &Content, floor: Size) -> Option<String> {
@@ -73,8 +73,8 @@ fn max_bytes_besides_tiles(content: &Content) -> usize {
         + MAX_STATUSES * (STATUS_BYTES + max_id_bytes(content.statuses.keys()))
         + MAX_CLOUDS * (CLOUD_BYTES + max_id_bytes(content.clouds.keys()))
         + MAX_SHEET_IDS * (1 + max_id_bytes(content.abilities.keys().chain(content.perks.keys())))
-        + size_limits::MARKS * size_limits::CELL_BYTES
-        + size_limits::EVENT_BYTES
+        + size_limits::MAX_MARK_CELLS * size_limits::CELL_BYTES
+        + size_limits::MAX_EVENT_BYTES
         + OTHER_BYTES
 }
 

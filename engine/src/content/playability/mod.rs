@@ -10,12 +10,12 @@ use protocol::{Flag, Kind, Team};
 use toml::de::DeTable;
 
 use super::{Breed, Class, Content, ItemDef, Ref, Stage};
-use crate::ai::Behaviour;
+use crate::ai::BehaviourDef;
 use crate::mapgen::ascii_map::{self, Symbol};
-use crate::mapgen::spawn_roller::Dice;
+use crate::mapgen::spawn_roller::SpawnRoller;
 use crate::rules::traits::Traits;
 use crate::toml_file::{Diagnostic, TomlFile};
-use crate::world::Sketch;
+use crate::world::FloorPlan;
 
 pub(crate) use length_limits::MAX_NAME_CHARS;
 #[cfg(test)]
@@ -80,7 +80,8 @@ fn check_floors(content: &Content, pack: &PackIndex<'_>) -> Vec<Diagnostic> {
     let stages =
         content.stages.iter().map(|(id, stage)| check_stage(content, pack, &reachability, id, stage));
     let vaults = content.vaults.iter().map(|(id, vault)| {
-        let sketch = ascii_map::read(vault.map.get_ref(), &vault.legend, &mut Dice::none(content)).ok()?;
+        let sketch =
+            ascii_map::parse(vault.map.get_ref(), &vault.legend, &mut SpawnRoller::disabled(content)).ok()?;
         blame(
             pack,
             ("vault", id.as_str()),
@@ -93,7 +94,7 @@ fn check_floors(content: &Content, pack: &PackIndex<'_>) -> Vec<Diagnostic> {
     stages.chain(vaults).flatten().filter(|error| reported.insert((error.file.clone(), error.line))).collect()
 }
 
-fn entries_used(sketch: &Sketch) -> impl Iterator<Item = EntryKey<'_>> {
+fn entries_used(sketch: &FloorPlan) -> impl Iterator<Item = EntryKey<'_>> {
     let tiles = sketch.terrain.kinds().iter().map(|tile| ("tile", tile.as_str()));
     tiles.chain(sketch.spawns.iter().map(|spawn| ("monster", spawn.kind.as_str())))
 }
@@ -101,7 +102,7 @@ fn entries_used(sketch: &Sketch) -> impl Iterator<Item = EntryKey<'_>> {
 fn is_unkillable_boss(breed: &Breed) -> bool {
     let is_invulnerable = |traits: &Traits| traits.flags.contains(&Flag::Invulnerable);
     let explodes =
-        |list: &[Behaviour]| list.iter().any(|behaviour| matches!(behaviour, Behaviour::Explode(_)));
+        |list: &[BehaviourDef]| list.iter().any(|behaviour| matches!(behaviour, BehaviourDef::Explode(_)));
     // A phase at 0 never begins.
     let mut phases = breed.phases.iter().filter(|phase| phase.at > 0);
     breed.team == Team::Foe
@@ -140,13 +141,13 @@ fn check_stage(
         let message = format!("{message}; give the new tile an id of its own");
         return pack.error_at(("tile", tile), message.clone()).or_else(|| blame(pack, key, message, None));
     };
-    if ascii_map::count(map.get_ref(), &stage.legend, Symbol::most_things) > ascii_map::MOST_THINGS {
-        let message =
-            format!("a map holds {} things at most, `random` ones included", ascii_map::MOST_THINGS);
+    if ascii_map::count(map.get_ref(), &stage.legend, Symbol::max_spawns) > ascii_map::MAX_SPAWNS {
+        let message = format!("a map holds {} things at most, `random` ones included", ascii_map::MAX_SPAWNS);
         return pack.error_at(key, message);
     }
-    let mut sketch = ascii_map::read(map.get_ref(), &stage.legend, &mut Dice::none(content)).ok()?;
-    sketch.terrain.repaint(&stage.palette, content);
+    let mut sketch =
+        ascii_map::parse(map.get_ref(), &stage.legend, &mut SpawnRoller::disabled(content)).ok()?;
+    sketch.terrain.replace_tiles(&stage.palette, content);
     let random_monsters =
         ascii_map::count(map.get_ref(), &stage.legend, |symbol| symbol.rolls_a_monster().into());
     let message = reachability

@@ -11,7 +11,7 @@ use protocol::{CellSet, Effect as WireEffect, Kind, Pos, Role, Team};
 
 use crate::content::{Content, Generator, Stage, Tile};
 use crate::rules::powers::Effect;
-use crate::world::{Sketch, Spawn, Terrain};
+use crate::world::{FloorPlan, Spawn, Terrain};
 
 pub(crate) struct Reachability<'a> {
     content: &'a Content,
@@ -38,7 +38,7 @@ impl<'a> Reachability<'a> {
     /// `None` if a full party fits on the map, once `random_monsters` more monsters have spawned.
     pub(crate) fn room_error(
         &self,
-        Sketch { terrain, spawns, .. }: &Sketch,
+        FloorPlan { terrain, spawns, .. }: &FloorPlan,
         random_monsters: usize,
     ) -> Option<String> {
         let monsters = spawns.iter().filter(|spawn| self.content.breeds.contains_key(&spawn.kind));
@@ -48,7 +48,7 @@ impl<'a> Reachability<'a> {
     }
 
     /// `None` if a full party can leave the map.
-    pub(crate) fn exit_error(&self, sketch: &Sketch, role: Role) -> Option<String> {
+    pub(crate) fn exit_error(&self, sketch: &FloorPlan, role: Role) -> Option<String> {
         // Outside a flight, one hero on the stairs can take the whole party along.
         let starts_to_check = match role {
             Role::Hearth => 0,
@@ -61,7 +61,7 @@ impl<'a> Reachability<'a> {
             .or_else(|| self.walled_in_boss_error(sketch))
     }
 
-    fn route_error(&self, sketch: &Sketch, start: Pos, role: Role) -> Option<String> {
+    fn route_error(&self, sketch: &FloorPlan, start: Pos, role: Role) -> Option<String> {
         let (terrain, neutrals) = (&sketch.terrain, self.blocked_cells(sketch));
         let is_open = cell_is_one_of(terrain, &self.open);
         let reached: Vec<Pos> = terrain.flood(start, |pos| is_open(pos) && !neutrals.contains(pos)).collect();
@@ -83,7 +83,7 @@ impl<'a> Reachability<'a> {
     }
 
     /// Neutral characters block their cells, unless the floor has a teleport tile to get past them.
-    fn blocked_cells(&self, sketch: &Sketch) -> CellSet {
+    fn blocked_cells(&self, sketch: &FloorPlan) -> CellSet {
         let mut cells = CellSet::new(sketch.terrain.size());
         let teleports = |tile: &Tile| tile.on_enter.iter().any(|effect| matches!(effect, Effect::Teleport));
         if sketch.terrain.cells_where(teleports).is_empty() {
@@ -94,7 +94,10 @@ impl<'a> Reachability<'a> {
     }
 
     /// A boss that can be neither reached nor shot at would keep the stairs sealed forever.
-    pub(super) fn walled_in_boss_error(&self, Sketch { terrain, starts, spawns }: &Sketch) -> Option<String> {
+    pub(super) fn walled_in_boss_error(
+        &self,
+        FloorPlan { terrain, starts, spawns }: &FloorPlan,
+    ) -> Option<String> {
         let is_boss = |spawn: &&Spawn| {
             let breed = self.content.breeds.get(&spawn.kind);
             spawn.is_foe(self.content) && breed.is_some_and(|breed| !breed.phases.is_empty())

@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use protocol::{Kind, Pos};
 
-use super::{disturb, touch_cell};
+use super::{touch_cell, wake_occupant};
 use crate::content::CloudDef;
 use crate::rules::powers::Source;
 use crate::rules::time;
 use crate::world::{Cloud, Fight, Game};
 
 /// The chance, in percent, that gas reaches a given neighbouring cell in a round.
-const DRIFT: u32 = 45;
+const DRIFT_PERCENT: u32 = 45;
 /// The same for a fire's heat.
-const SPREAD: u32 = 70;
+const TOUCH_PERCENT: u32 = 70;
 /// What spreading from one cell costs the budget.
-const SPREADING: usize = 20;
+const SPREAD_COST: usize = 20;
 
 pub(super) fn at(game: &Game, pos: Pos) -> Option<&Arc<CloudDef>> {
     game.content.clouds.get(&game.floor.clouds.get(&pos)?.kind)
@@ -26,16 +26,16 @@ pub(crate) fn is_harmful(game: &Game, pos: Pos) -> bool {
 }
 
 /// Puts a cloud on a cell, in place of any other. The ground has its say at once: water puts out fire.
-pub(crate) fn raise(game: &mut Game, pos: Pos, kind: &Kind, rounds: u32) {
+pub(crate) fn place(game: &mut Game, pos: Pos, kind: &Kind, rounds: u32) {
     let (Some(cloud), true) = (game.content.clouds.get(kind).cloned(), game.floor.terrain.walkable(pos))
     else {
         return;
     };
     let before = game.floor.clouds.insert(pos, Cloud { kind: kind.clone(), rounds });
     if cloud.harmful {
-        disturb(game, pos);
+        wake_occupant(game, pos);
     }
-    let source = Source::lingering(None, cloud.look.name.clone());
+    let source = Source::passive(None, cloud.look.name.clone());
     // Gas that is let loose in a fire meets it just as if the fire had come to the gas.
     let displaced = before
         .and_then(|before| game.content.clouds.get(&before.kind)?.element)
@@ -46,12 +46,12 @@ pub(crate) fn raise(game: &mut Game, pos: Pos, kind: &Kind, rounds: u32) {
 }
 
 pub(crate) fn advance(game: &mut Game, fight: &Fight) {
-    let theirs = game
+    let in_fight = game
         .floor
         .clouds
         .iter()
         .filter(|&(&pos, _)| time::nearest_hero(game, pos).is_some_and(|hero| fight.contains(&hero)));
-    for (pos, cloud) in theirs.map(|(&pos, cloud)| (pos, cloud.clone())).collect::<Vec<_>>() {
+    for (pos, cloud) in in_fight.map(|(&pos, cloud)| (pos, cloud.clone())).collect::<Vec<_>>() {
         if game.floor.clouds.get(&pos).is_some_and(|now| now.kind == cloud.kind) {
             advance_cell(game, pos, cloud);
         }
@@ -64,18 +64,18 @@ fn advance_cell(game: &mut Game, pos: Pos, Cloud { kind, rounds }: Cloud) {
         0 | 1 => game.floor.clouds.remove(&pos),
         _ => game.floor.clouds.insert(pos, Cloud { kind: kind.clone(), rounds: rounds - 1 }),
     };
-    if !game.budget.afford(SPREADING) {
+    if !game.budget.afford(SPREAD_COST) {
         return;
     }
-    let source = Source::lingering(None, cloud.look.name.clone());
+    let source = Source::passive(None, cloud.look.name.clone());
     cloud.element.into_iter().for_each(|element| touch_cell(game, &source, pos, element));
     for next in pos.neighbours() {
-        if let Some(element) = cloud.element.filter(|_| game.rng.percent(SPREAD)) {
+        if let Some(element) = cloud.element.filter(|_| game.rng.chance(TOUCH_PERCENT)) {
             touch_cell(game, &source, next, element);
         }
         let open = game.floor.terrain.tile(next).transparent && !game.floor.clouds.contains_key(&next);
-        if cloud.drifts && rounds > 3 && open && game.rng.percent(DRIFT) {
-            raise(game, next, &kind, rounds - 3);
+        if cloud.drifts && rounds > 3 && open && game.rng.chance(DRIFT_PERCENT) {
+            place(game, next, &kind, rounds - 3);
         }
     }
 }

@@ -9,7 +9,7 @@ pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
     let (world, terrain) = (&game.world, &game.floor.terrain);
     let is_near = |cell: Pos| cell.steps_to(pos) <= MAX_LIGHT_RADIUS as u32;
     let carried = |actor: Id| {
-        let conditions = world.conditions.get(actor).into_iter().flatten().map(|on| &on.kind);
+        let conditions = world.conditions.get(actor).into_iter().flatten().map(|condition| &condition.kind);
         let gear = world.heroes.get(actor).into_iter().flat_map(|hero| &hero.worn);
         let kinds = [&actor].into_iter().chain(gear).filter_map(|&id| world.kinds.get(id)).chain(conditions);
         kinds.filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light).max().unwrap_or(0)
@@ -17,15 +17,16 @@ pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
     // Cells are ordered line by line, so this span holds every near cell, and few others.
     let span =
         || pos.offset(-MAX_LIGHT_RADIUS, -MAX_LIGHT_RADIUS)..=pos.offset(MAX_LIGHT_RADIUS, MAX_LIGHT_RADIUS);
-    let actors = game.budget.meter(world.places.between(span())).filter(|&(_, cell)| is_near(cell));
+    let actors =
+        game.budget.spend_per_item(world.positions.between(span())).filter(|&(_, cell)| is_near(cell));
     let actors = actors.map(|(actor, cell)| (cell, carried(actor)));
-    let clouds = game.budget.meter(game.floor.clouds.range(span())).map(|(&cell, _)| cell);
+    let clouds = game.budget.spend_per_item(game.floor.clouds.range(span())).map(|(&cell, _)| cell);
     let clouds = clouds.filter(|&cell| is_near(cell));
     let clouds = clouds.filter_map(|cell| Some((cell, clouds::at(game, cell)?.look.light)));
     let reaches =
         |(cell, light): (Pos, u32)| light >= cell.steps_to(pos).max(1) && terrain.is_clear_between(cell, pos);
     game.budget
-        .meter(terrain.lamps(span()))
+        .spend_per_item(terrain.lamps(span()))
         .filter(|&(cell, _)| is_near(cell))
         .chain(clouds)
         .chain(actors)

@@ -6,42 +6,42 @@ use std::sync::Arc;
 
 use protocol::{Flag, Pos, Team};
 
-use super::{arrive, change_tile, is_free, is_lit};
+use super::{change_tile, is_free, is_lit, on_arrival};
 use crate::content::{Load, Ref, Shift, Tile};
 use crate::rules::powers::Element;
-use crate::rules::traits;
-use crate::rules::{log, teams, time};
+use crate::rules::{log, teams, time, traits};
 use crate::work_budget::Account;
 use crate::world::{Fight, Game, Location, Presence};
 
 /// One shift sets off the next, and content may well make a loop of them.
-const LONGEST_CHAIN: usize = 8;
-const EARSHOT: u32 = 10;
+const MAX_CHAIN: usize = 8;
+const HEARING_RANGE: u32 = 10;
 
 /// What is done to a tile from outside.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Prod {
+pub(crate) enum Trigger {
     Bump,
     Touch(Element),
 }
 
 /// Makes every shift that is due, and those that follow from them.
-pub(crate) fn work(game: &mut Game) {
-    let (mut told, account) = (BTreeSet::new(), game.budget.switch_to(Account::Mechanisms));
-    for _ in 0..LONGEST_CHAIN {
+pub(crate) fn apply_due_shifts(game: &mut Game) {
+    let (mut logged, account) = (BTreeSet::new(), game.budget.switch_to(Account::Mechanisms));
+    for _ in 0..MAX_CHAIN {
         // All are judged before any is made, so that the way a vault is turned makes no difference.
         let cells = game.floor.terrain.mechanisms();
-        let shifts: Vec<_> = cells.filter_map(|pos| Some((pos, due(game, pos, None)?))).collect();
-        if shifts.into_iter().filter(|(pos, shift)| make(game, *pos, shift, &mut told)).count() == 0 {
+        let shifts: Vec<_> = cells.filter_map(|pos| Some((pos, due_shift(game, pos, None)?))).collect();
+        if shifts.into_iter().filter(|(pos, shift)| apply_shift(game, *pos, shift, &mut logged)).count() == 0
+        {
             break;
         }
     }
     game.budget.switch_to(account);
 }
 
-pub(crate) fn prod(game: &mut Game, pos: Pos, prod: Prod) {
-    if let Some(shift) = due(game, pos, Some(prod)) {
-        make(game, pos, &shift, &mut BTreeSet::new());
+pub(crate) fn trigger(game: &mut Game, pos: Pos, trigger: Trigger) {
+    if let Some(shift) = due_shift(game, pos, Some(trigger)) {
+        apply_shift(game, pos, &shift, &mut BTreeSet::new());
     }
 }
 
@@ -51,24 +51,24 @@ pub(crate) fn advance(game: &mut Game, fight: &Fight) {
     let terrain = &game.floor.terrain;
     let counting = terrain.mechanisms().filter(|&pos| {
         game.budget
-            .meter(terrain.tile(pos).shifts.iter())
+            .spend_per_item(terrain.tile(pos).shifts.iter())
             .take_while(|_| !game.budget.is_spent())
             .any(|shift| shift.after > 0)
     });
     for pos in counting.collect::<Vec<_>>() {
         if time::nearest_hero(game, pos).is_some_and(|hero| fight.contains(&hero)) {
-            let age = game.floor.ages.entry(pos).or_default();
+            let age = game.floor.tile_ages.entry(pos).or_default();
             *age = age.saturating_add(1);
         }
     }
-    work(game);
+    apply_due_shifts(game);
 }
 
 /// Where the tile on `pos` goes if it is pushed from `from`.
 pub(crate) fn rolls_to(game: &Game, from: Pos, pos: Pos) -> Option<Pos> {
     let track = game.floor.terrain.tile(pos).rolls_on.as_deref()?;
     let to = pos.step(from.dir_to(pos)?);
-    (game.floor.terrain.kind(to) == track && is_clear(game, to) && !shuts_in(game, to, Some(pos)))
+    (game.floor.terrain.kind(to) == track && is_clear(game, to) && !would_trap_hero(game, to, Some(pos)))
         .then_some(to)
 }
 
@@ -78,64 +78,66 @@ pub(crate) fn roll(game: &mut Game, pos: Pos, to: Pos) {
     change_tile(game, to, &cart);
 }
 
-fn due(game: &Game, pos: Pos, prod: Option<Prod>) -> Option<Arc<Shift>> {
-    let wanted = |shift: &Shift| shift.touched.map(Prod::Touch).or(shift.bumped.then_some(Prod::Bump));
+fn due_shift(game: &Game, pos: Pos, trigger: Option<Trigger>) -> Option<Arc<Shift>> {
+    let wanted = |shift: &Shift| shift.touched.map(Trigger::Touch).or(shift.bumped.then_some(Trigger::Bump));
     let shifts = &game.floor.terrain.tile(pos).shifts;
     shifts
         .iter()
         .take_while(|_| game.budget.afford(1))
-        .find(|shift| wanted(shift) == prod && holds(game, pos, shift))
+        .find(|shift| wanted(shift) == trigger && conditions_hold(game, pos, shift))
         .cloned()
 }
 
-fn holds(game: &Game, pos: Pos, shift: &Shift) -> bool {
+fn conditions_hold(game: &Game, pos: Pos, shift: &Shift) -> bool {
     let terrain = &game.floor.terrain;
-    game.budget
-        .scan(shift.next_to.len() * 8 + (shift.with.len() + shift.without.len()) * terrain.kinds().len());
+    game.budget.spend_on_scan(
+        shift.next_to.len() * 8 + (shift.with.len() + shift.without.len()) * terrain.kinds().len(),
+    );
     let on_floor = |kinds: &[Ref<Tile>]| kinds.iter().any(|kind| terrain.has(kind));
     let attended =
         || game.world.standing().any(|hero| game.world.pos(hero).is_some_and(|at| at.steps_to(pos) <= 1));
-    game.floor.ages.get(&pos).copied().unwrap_or(0) >= shift.after
+    game.floor.tile_ages.get(&pos).copied().unwrap_or(0) >= shift.after
         && (shift.next_to.is_empty()
             || pos.neighbours().any(|next| shift.next_to.iter().any(|tile| tile.id() == terrain.kind(next))))
-        && shift.load.is_none_or(|load| bears(game, pos, load))
+        && shift.load.is_none_or(|load| has_load(game, pos, load))
         && shift.attended.is_none_or(|wanted| wanted == attended())
         && (shift.with.is_empty() || on_floor(&shift.with))
         && !on_floor(&shift.without)
         && shift.lit.is_none_or(|wanted| wanted == is_lit(game, pos))
 }
 
-fn bears(game: &Game, pos: Pos, load: Load) -> bool {
-    let actor = game.world.places.occupant(pos).filter(|&actor| !traits::has(game, actor, Flag::Flying));
+fn has_load(game: &Game, pos: Pos, load: Load) -> bool {
+    let actor = game.world.positions.occupant(pos).filter(|&actor| !traits::has(game, actor, Flag::Flying));
     match load {
         Load::Something => actor.is_some() || has_items(game, pos),
-        Load::Nothing => !bears(game, pos, Load::Something),
+        Load::Nothing => !has_load(game, pos, Load::Something),
         Load::Foe => actor.is_some_and(|actor| teams::team(game, actor) == Team::Foe),
     }
 }
 
 /// Returns whether the tile changed. Each note is told once, however many tiles shift with it.
-fn make(game: &mut Game, pos: Pos, shift: &Shift, told: &mut BTreeSet<Arc<str>>) -> bool {
+fn apply_shift(game: &mut Game, pos: Pos, shift: &Shift, logged: &mut BTreeSet<Arc<str>>) -> bool {
     let new = shift.tile.as_ref().and_then(|kind| game.content.get(kind));
     if new.is_some_and(|new| !is_safe(game, pos, shift, new)) {
         return false;
     }
-    if let Some(note) = shift.note.as_ref().filter(|&note| is_noticed(game, pos) && told.insert(note.clone()))
+    if let Some(note) =
+        shift.note.as_ref().filter(|&note| is_noticed(game, pos) && logged.insert(note.clone()))
     {
         log::note(game, note);
     }
     let Some(kind) = &shift.tile else { return false };
     change_tile(game, pos, kind);
-    if let Some(foe) = game.world.places.occupant(pos).filter(|_| shift.load == Some(Load::Foe)) {
-        arrive(game, foe, pos);
+    if let Some(foe) = game.world.positions.occupant(pos).filter(|_| shift.load == Some(Load::Foe)) {
+        on_arrival(game, foe, pos);
     }
     true
 }
 
 /// Whoever works a gate from along its own wall cannot see it move, but knows it and hears it.
 fn is_noticed(game: &Game, pos: Pos) -> bool {
-    let near = |hero| game.world.pos(hero).is_some_and(|at| at.steps_to(pos) <= EARSHOT);
-    game.sight.shows(pos) || game.floor.memory.kind_at(pos).is_some() && game.world.standing().any(near)
+    let near = |hero| game.world.pos(hero).is_some_and(|at| at.steps_to(pos) <= HEARING_RANGE);
+    game.sight.shows(pos) || game.floor.known_tiles.kind_at(pos).is_some() && game.world.standing().any(near)
 }
 
 /// Nothing closes on anyone or anything, or shuts a hero in. Only a trap for foes opens under one.
@@ -145,12 +147,12 @@ fn is_safe(game: &Game, pos: Pos, shift: &Shift, new: &Tile) -> bool {
     } else if new.walkable {
         !new.harmful || shift.load == Some(Load::Foe) || !game.budget.is_spent() && is_clear(game, pos)
     } else {
-        !game.budget.is_spent() && is_clear(game, pos) && !shuts_in(game, pos, None)
+        !game.budget.is_spent() && is_clear(game, pos) && !would_trap_hero(game, pos, None)
     }
 }
 
 fn has_items(game: &Game, pos: Pos) -> bool {
-    game.charge_for_scan();
+    game.spend_on_entity_scan();
     game.world.items_at(Location::Ground(pos)).next().is_some()
 }
 
@@ -160,15 +162,15 @@ fn is_clear(game: &Game, pos: Pos) -> bool {
 
 /// Whether closing a cell would cut a hero off from the way that the party came, or from where one
 /// who is away will return.
-fn shuts_in(game: &Game, closed: Pos, opened: Option<Pos>) -> bool {
+fn would_trap_hero(game: &Game, closed: Pos, opened: Option<Pos>) -> bool {
     let (terrain, home) = (&game.floor.terrain, game.floor.starts[0]);
     let cells = game.world.heroes.iter().filter_map(|(id, hero)| match hero.presence {
         Presence::Away(absence) => absence.same_floor.then_some(absence.cell),
-        _ => game.world.places.get(id),
+        _ => game.world.positions.get(id),
     });
     let cells: Vec<Pos> = cells.collect();
     let after = terrain.flood(home, |pos| pos != closed && (terrain.walkable(pos) || Some(pos) == opened));
     let before = terrain.walk_from(home);
-    let (after, before) = (game.budget.meter(after), game.budget.meter(before));
+    let (after, before) = (game.budget.spend_per_item(after), game.budget.spend_per_item(before));
     after.filter(|pos| cells.contains(pos)).count() < before.filter(|pos| cells.contains(pos)).count()
 }

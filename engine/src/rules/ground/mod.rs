@@ -9,15 +9,14 @@ pub(crate) use light::is_lit;
 use protocol::{Dir, Flag, Id, Kind, Pos};
 
 use super::powers::{self, Element, Source};
-use super::traits;
-use super::{marks, teams};
+use super::{marks, teams, traits};
 use crate::ai::sleep;
 use crate::world::Game;
 use crate::world::trace::trace;
 
 /// Whether an actor could be put there.
 pub(crate) fn is_free(game: &Game, pos: Pos) -> bool {
-    game.floor.terrain.walkable(pos) && game.world.places.occupant(pos).is_none()
+    game.floor.terrain.walkable(pos) && game.world.positions.occupant(pos).is_none()
 }
 
 pub(crate) fn is_harmful(game: &Game, pos: Pos) -> bool {
@@ -25,19 +24,19 @@ pub(crate) fn is_harmful(game: &Game, pos: Pos) -> bool {
 }
 
 /// Whether an actor could be put there, and come to no harm.
-pub(crate) fn is_refuge(game: &Game, pos: Pos) -> bool {
+pub(crate) fn is_free_and_safe(game: &Game, pos: Pos) -> bool {
     is_free(game, pos) && !is_harmful(game, pos)
 }
 
 /// Harmless ground, nearest by walking first. It may have someone on it.
 pub(crate) fn safe_cells_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos> {
     let terrain = &game.floor.terrain;
-    let walk = game.budget.meter(terrain.walk_from(pos));
+    let walk = game.budget.spend_per_item(terrain.walk_from(pos));
     walk.filter(|&cell| terrain.walkable(cell) && !terrain.tile(cell).harmful)
 }
 
 /// Every [refuge](is_refuge) that can be walked to, nearest first.
-pub(crate) fn refuges_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos> {
+pub(crate) fn free_safe_cells_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos> {
     let marked = marks::all_cells(game);
     safe_cells_near(game, pos)
         .filter(move |&cell| is_free(game, cell) && !clouds::is_harmful(game, cell) && !marked.contains(cell))
@@ -50,69 +49,72 @@ pub(crate) fn cells_of(game: &Game, kind: &Kind) -> impl Iterator<Item = Pos> {
 }
 
 /// The free and harmless cell that is nearest by walking, `pos` itself included. Only a full floor has none.
-pub(crate) fn room_near(game: &Game, pos: Pos) -> Option<Pos> {
-    let anywhere = || game.budget.meter(game.floor.terrain.size().cells()).find(|&cell| is_free(game, cell));
-    refuges_near(game, pos).next().or_else(anywhere)
+pub(crate) fn nearest_free_cell(game: &Game, pos: Pos) -> Option<Pos> {
+    let anywhere =
+        || game.budget.spend_per_item(game.floor.terrain.size().cells()).find(|&cell| is_free(game, cell));
+    free_safe_cells_near(game, pos).next().or_else(anywhere)
 }
 
 pub(crate) fn change_tile(game: &mut Game, pos: Pos, kind: &Kind) {
-    game.budget.scan(game.floor.terrain.kinds().len());
+    game.budget.spend_on_scan(game.floor.terrain.kinds().len());
     let was_transparent = game.floor.terrain.tile(pos).transparent;
     game.floor.terrain.set(pos, kind.as_str(), &game.content);
-    game.floor.ages.remove(&pos);
+    game.floor.tile_ages.remove(&pos);
     game.sight.tile_changed(pos, was_transparent != game.floor.terrain.tile(pos).transparent);
 }
 
 /// Puts an actor on a free cell. Every way of getting somewhere ends here, so that a cell does the
 /// same to whoever walks, is pushed or appears there.
 pub(crate) fn enter(game: &mut Game, actor: Id, pos: Pos) {
-    game.world.places.set(actor, pos);
-    arrive(game, actor, pos);
+    game.world.positions.set(actor, pos);
+    on_arrival(game, actor, pos);
 }
 
 /// A hero who has stepped onto slippery ground goes on that way, until it ends or something stops them.
-pub(crate) fn skid(game: &mut Game, hero: Id, dir: Dir) {
-    while let Some(pos) = game.world.places.get(hero).filter(|_| !traits::has(game, hero, Flag::Flying))
+pub(crate) fn slide(game: &mut Game, hero: Id, dir: Dir) {
+    while let Some(pos) = game.world.positions.get(hero).filter(|_| !traits::has(game, hero, Flag::Flying))
         && game.floor.terrain.tile(pos).slippery
         && is_free(game, pos.step(dir))
     {
         enter(game, hero, pos.step(dir));
-        if game.world.places.get(hero) != Some(pos.step(dir)) {
+        if game.world.positions.get(hero) != Some(pos.step(dir)) {
             return;
         }
     }
 }
 
 pub(crate) fn swap(game: &mut Game, a: Id, b: Id) {
-    let (Some(from_a), Some(from_b)) = (game.world.places.get(a), game.world.places.get(b)) else { return };
-    game.world.places.remove(b);
-    game.world.places.set(a, from_b);
-    game.world.places.set(b, from_a);
-    arrive(game, a, from_b);
-    arrive(game, b, from_a);
+    let (Some(from_a), Some(from_b)) = (game.world.positions.get(a), game.world.positions.get(b)) else {
+        return;
+    };
+    game.world.positions.remove(b);
+    game.world.positions.set(a, from_b);
+    game.world.positions.set(b, from_a);
+    on_arrival(game, a, from_b);
+    on_arrival(game, b, from_a);
 }
 
 /// An actor who no longer flies comes down on whatever is there.
-pub(crate) fn alight(game: &mut Game, actor: Id) {
-    if let Some(pos) = game.world.places.get(actor).filter(|_| !traits::has(game, actor, Flag::Flying)) {
-        arrive(game, actor, pos);
+pub(crate) fn land(game: &mut Game, actor: Id) {
+    if let Some(pos) = game.world.positions.get(actor).filter(|_| !traits::has(game, actor, Flag::Flying)) {
+        on_arrival(game, actor, pos);
     }
 }
 
-fn arrive(game: &mut Game, actor: Id, pos: Pos) {
-    if game.world.places.get(actor) != Some(pos) {
+fn on_arrival(game: &mut Game, actor: Id, pos: Pos) {
+    if game.world.positions.get(actor) != Some(pos) {
         return;
     }
     game.world.marks.remove(actor);
     if game.world.heroes.has(actor) {
         trace!(game, HeroEntered(pos));
-        marks::hero_moved(game, actor);
+        marks::on_hero_moved(game, actor);
     }
-    tread(game, actor, pos);
+    apply_tile(game, actor, pos);
 }
 
 /// What a tile does to whoever comes onto it, or is on it when it is laid.
-pub(crate) fn tread(game: &mut Game, actor: Id, pos: Pos) {
+pub(crate) fn apply_tile(game: &mut Game, actor: Id, pos: Pos) {
     let tile = game.floor.terrain.tile(pos).clone();
     let plain = tile.trodden.is_none() && tile.on_enter.is_empty() && tile.element.is_none();
     // Even a flier must open a door.
@@ -120,20 +122,20 @@ pub(crate) fn tread(game: &mut Game, actor: Id, pos: Pos) {
         return;
     }
     tile.trodden.iter().for_each(|trodden| change_tile(game, pos, trodden));
-    let source = Source::lingering(None, tile.look.name.clone());
+    let source = Source::passive(None, tile.look.name.clone());
     tile.element.into_iter().for_each(|element| touch_actor(game, &source, actor, element));
     powers::apply_to(game, &source, actor, &tile.on_enter);
 }
 
 /// In the actor's own round, what it stands in takes its toll.
-pub(crate) fn endure(game: &mut Game, actor: Id) {
-    let Some(pos) = game.world.places.get(actor) else { return };
+pub(crate) fn apply_each_round(game: &mut Game, actor: Id) {
+    let Some(pos) = game.world.positions.get(actor) else { return };
     let tile = game.floor.terrain.tile(pos).clone();
     if let Some(element) = tile.element.filter(|_| !traits::has(game, actor, Flag::Flying)) {
-        touch_actor(game, &Source::lingering(None, tile.look.name.clone()), actor, element);
+        touch_actor(game, &Source::passive(None, tile.look.name.clone()), actor, element);
     }
     if let Some(cloud) = clouds::at(game, pos).cloned() {
-        let source = Source::lingering(None, cloud.look.name.clone());
+        let source = Source::passive(None, cloud.look.name.clone());
         powers::apply_to(game, &source, actor, &cloud.each_round);
         cloud.element.into_iter().for_each(|element| touch_actor(game, &source, actor, element));
     }
@@ -156,12 +158,12 @@ pub(crate) fn touch_cell(game: &mut Game, source: &Source, pos: Pos, element: El
     }
     let tile = game.floor.terrain.tile(pos).clone();
     tile.reacts.get(&element).into_iter().for_each(|effects| powers::apply_at(game, source, pos, effects));
-    mechanisms::prod(game, pos, mechanisms::Prod::Touch(element));
+    mechanisms::trigger(game, pos, mechanisms::Trigger::Touch(element));
 }
 
 /// Sleepers have no rounds to be harmed in, so harm on their cell wakes them.
-fn disturb(game: &mut Game, pos: Pos) {
-    if let Some(sleeper) = game.world.places.occupant(pos).filter(|&id| !teams::is_bystander(game, id)) {
+fn wake_occupant(game: &mut Game, pos: Pos) {
+    if let Some(sleeper) = game.world.positions.occupant(pos).filter(|&id| !teams::is_bystander(game, id)) {
         sleep::wake(game, sleeper);
     }
 }

@@ -4,53 +4,52 @@ use std::collections::BTreeSet;
 
 use protocol::{Event, Flag, Id, ItemGroup, Pos};
 
-use super::{Effect, Source, apply, apply_to, cells_reached, forced_movement, spread, summons};
+use super::{Effect, Source, apply, apply_to, apply_to_cells, cells_in_shape, forced_movement, summons};
 use crate::ai::sleep;
 use crate::content::{Ref, Tile};
 use crate::percent;
-use crate::rules::combat::{self, Blow};
+use crate::rules::combat::{self, Hit};
 use crate::rules::ground::{self, clouds};
-use crate::rules::traits;
-use crate::rules::{conditions, downed, levelling, log, loot, sight, teams, time};
+use crate::rules::{conditions, downed, health, levelling, log, loot, sight, teams, time, traits};
 use crate::world::{Game, Location};
 
 impl Effect {
-    pub(super) fn happen(&self, game: &mut Game, source: &Source, pos: Pos, victim: Option<Id>) {
+    pub(super) fn apply(&self, game: &mut Game, source: &Source, pos: Pos, victim: Option<Id>) {
         match self {
             Self::Leap => source.by.into_iter().for_each(|by| forced_movement::leap(game, by, pos)),
-            Self::Tile(kind) => lay_tile(game, pos, kind),
-            Self::Cover(kind) if is_bare(game, pos) => lay_tile(game, pos, kind),
+            Self::Tile(kind) => place_tile(game, pos, kind),
+            Self::Cover(kind) if is_bare(game, pos) => place_tile(game, pos, kind),
             Self::Cover(_) => {}
-            Self::Cloud(kind, rounds) => clouds::raise(game, pos, kind, *rounds),
+            Self::Cloud(kind, rounds) => clouds::place(game, pos, kind, *rounds),
             Self::Clear => _ = game.floor.clouds.remove(&pos),
             Self::Element(element) => {
                 victim.into_iter().for_each(|actor| ground::touch_actor(game, source, actor, *element));
                 ground::touch_cell(game, source, pos, *element);
             }
-            Self::Summon(kind, rounds) => _ = summons::conjure(game, source.by, kind, pos, *rounds),
+            Self::Summon(kind, rounds) => _ = summons::summon(game, source.by, kind, pos, *rounds),
             Self::Reveal => sight::reveal_floor(game),
             Self::Identify => identify_all(game),
             Self::Embers(count) => game.party.embers = game.party.embers.saturating_add(*count),
             Self::Gold(change) => game.party.gold = game.party.gold.saturating_add_signed(*change),
             Self::Keys(count) => game.party.keys = game.party.keys.saturating_add(*count),
             Self::Note(text) if game.sight.shows(pos) => log::note(game, text),
-            Self::Chance { percent, then } if game.rng.percent(*percent) => {
+            Self::Chance { percent, then } if game.rng.chance(*percent) => {
                 apply(game, source, pos, victim, then)
             }
             Self::Around(power) | Self::Beside(power) => {
-                let mut cells = cells_reached(game, power, (pos, pos), |_| false);
+                let mut cells = cells_in_shape(game, power, (pos, pos), |_| false);
                 cells.retain(|&cell| cell != pos || matches!(self, Self::Around(_)));
-                spread(game, source, power, &cells, &BTreeSet::new());
+                apply_to_cells(game, source, power, &cells, &BTreeSet::new());
             }
-            _ => victim.into_iter().for_each(|actor| self.reach(game, source, pos, actor)),
+            _ => victim.into_iter().for_each(|actor| self.apply_if_allowed(game, source, pos, actor)),
         }
     }
 
     /// Keeps the promises of time, and then does the effect to the actor.
-    fn reach(&self, game: &mut Game, source: &Source, pos: Pos, target: Id) {
-        let harm = self.is_harm(game, source, target);
-        let sheltered = game.world.heroes.has(target) && harm && !time::is_exposed(game, target);
-        if sheltered
+    fn apply_if_allowed(&self, game: &mut Game, source: &Source, pos: Pos, target: Id) {
+        let harm = self.is_harmful(game, source, target);
+        let protected = game.world.heroes.has(target) && harm && !time::can_be_harmed(game, target);
+        if protected
             || game.world.is_down(target)
                 && !matches!(self, Self::Lift(_) | Self::Pull(_) | Self::Swap | Self::Fall)
         {
@@ -58,19 +57,19 @@ impl Effect {
         }
         match source.by.filter(|_| source.deliberate) {
             Some(by) if harm => time::provoke(game, target, by),
-            Some(by) if by != target && game.world.heroes.has(by) => time::help(game, by, target),
+            Some(by) if by != target && game.world.heroes.has(by) => time::join_fight_of(game, by, target),
             _ if harm => sleep::wake(game, target),
             _ => {}
         }
-        self.befall(game, source, pos, target);
+        self.apply_to_actor(game, source, pos, target);
     }
 
-    fn is_harm(&self, game: &Game, source: &Source, target: Id) -> bool {
+    fn is_harmful(&self, game: &Game, source: &Source, target: Id) -> bool {
         match self {
             Self::Damage(..) | Self::Sting(_) | Self::Strike(_) | Self::Sleep | Self::Charm(_) => true,
             Self::Status(kind, _) => !game.content.get(kind).is_some_and(|status| status.good),
             Self::Sparks(change) => *change < 0,
-            Self::Fall => is_sheltered(game, target),
+            Self::Fall => is_protected(game, target),
             Self::Push(_) | Self::Pull(_) | Self::Swap | Self::Teleport => {
                 source.by.is_none_or(|by| teams::are_hostile(game, by, target))
             }
@@ -78,38 +77,43 @@ impl Effect {
         }
     }
 
-    fn befall(&self, game: &mut Game, source: &Source, pos: Pos, target: Id) {
-        let potent = |amount: u32| percent::rounded_up(amount, source.potency);
+    fn apply_to_actor(&self, game: &mut Game, source: &Source, pos: Pos, target: Id) {
+        let scaled = |amount: u32| percent::rounded_up(amount, source.potency);
         match self {
-            Self::Damage(least, most) => {
-                let damage = potent(game.rng.roll((*least, *most)));
-                combat::hurt(game, target, Blow::of_effect(source, damage));
+            Self::Damage(min, max) => {
+                let damage = scaled(game.rng.roll((*min, *max)));
+                combat::deal_damage(game, target, Hit::of_effect(source, damage));
             }
             Self::Sting(percent) => {
-                let damage = combat::share(game, target, *percent).min(combat::health(game, target).0 / 3);
-                combat::hurt(game, target, Blow::of_effect(source, damage));
+                let damage = health::percent_of_max(game, target, *percent).min(health::hp(game, target) / 3);
+                combat::deal_damage(game, target, Hit::of_effect(source, damage));
             }
             Self::Strike(percent) => {
-                source.by.into_iter().for_each(|by| combat::swing(game, by, target, *percent))
+                source.by.into_iter().for_each(|by| combat::power_attack(game, by, target, *percent))
             }
             Self::Heal(percent) => {
-                combat::heal(game, source.by, target, combat::share(game, target, *percent))
+                health::heal(game, source.by, target, health::percent_of_max(game, target, *percent))
             }
-            Self::Mend(amount) => combat::heal(game, source.by, target, potent(*amount)),
+            Self::Mend(amount) => health::heal(game, source.by, target, scaled(*amount)),
             Self::Status(kind, rounds) => {
-                let rounds =
-                    conditions::dose(game, target, kind, *rounds, source.by.filter(|_| source.deliberate));
-                conditions::afflict(game, target, kind, rounds, source.by);
+                let rounds = conditions::duration(
+                    game,
+                    target,
+                    kind,
+                    *rounds,
+                    source.by.filter(|_| source.deliberate),
+                );
+                conditions::add(game, target, kind, rounds, source.by);
             }
-            Self::End(kind) => conditions::end(game, target, kind),
+            Self::End(kind) => conditions::remove(game, target, kind),
             Self::Cure => conditions::cure(game, target),
-            Self::Sleep if !traits::has(game, target, Flag::Anchored) => sleep::lull(game, target),
-            Self::Rouse => sleep::rouse(game, target),
+            Self::Sleep if !traits::has(game, target, Flag::Anchored) => sleep::put_to_sleep(game, target),
+            Self::Rouse => sleep::wake_and_hunt(game, target),
             Self::Charm(rounds) => {
                 source.by.into_iter().for_each(|by| summons::charm(game, by, target, *rounds))
             }
             Self::Lift(percent) => {
-                source.by.into_iter().for_each(|by| downed::revive(game, by, target, *percent))
+                source.by.into_iter().for_each(|by| downed::lift_by_power(game, by, target, *percent))
             }
             Self::Push(cells) => forced_movement::push(game, source, target, *cells),
             Self::Pull(cells) => {
@@ -136,7 +140,7 @@ impl Effect {
                 game.events.push(Event::Said { by: target, text: text.clone() })
             }
             Self::If { has, below, lit, flanked, then, otherwise } => {
-                let (hp, max) = combat::health(game, target);
+                let (hp, max) = health::hp_and_max(game, target);
                 let holds = has.as_ref().is_none_or(|status| conditions::has(game, target, status))
                     && below.is_none_or(|percent| u64::from(hp) * 100 < u64::from(max) * u64::from(percent))
                     && lit.is_none_or(|lit| lit == ground::is_lit(game, pos))
@@ -149,19 +153,23 @@ impl Effect {
     }
 }
 
-fn is_sheltered(game: &Game, actor: Id) -> bool {
-    game.world.is_standing(actor) && !time::is_exposed(game, actor)
+fn is_protected(game: &Game, actor: Id) -> bool {
+    game.world.is_standing(actor) && !time::can_be_harmed(game, actor)
 }
 
 /// Nothing fixed is built over, walls are never opened, and no one is walled in or undermined while idle.
-fn lay_tile(game: &mut Game, pos: Pos, kind: &Ref<Tile>) {
+fn place_tile(game: &mut Game, pos: Pos, kind: &Ref<Tile>) {
     let Some(new) = game.content.get(kind) else { return };
     let old = game.floor.terrain.tile(pos);
-    let idle = game.world.places.occupant(pos).is_some_and(|actor| is_sheltered(game, actor));
-    if old.is_replaceable() && !old.is_fixed() && !(new.harmful && idle) && (new.walkable || !old.walkable) {
+    let protected = game.world.positions.occupant(pos).is_some_and(|actor| is_protected(game, actor));
+    if old.is_replaceable()
+        && !old.is_fixed()
+        && !(new.harmful && protected)
+        && (new.walkable || !old.walkable)
+    {
         ground::change_tile(game, pos, kind);
-        if let Some(actor) = game.world.places.occupant(pos) {
-            ground::tread(game, actor, pos);
+        if let Some(actor) = game.world.positions.occupant(pos) {
+            ground::apply_tile(game, actor, pos);
         }
     }
 }
@@ -174,13 +182,14 @@ fn is_bare(game: &Game, pos: Pos) -> bool {
 
 fn identify_all(game: &mut Game) {
     let carried = game.world.locations.iter().filter(|(_, at)| matches!(at, Location::Pack(_)));
-    for kind in game.budget.meter(carried).map(|(item, _)| game.world.kind(item)).collect::<Vec<_>>() {
+    for kind in game.budget.spend_per_item(carried).map(|(item, _)| game.world.kind(item)).collect::<Vec<_>>()
+    {
         loot::identify(game, &kind);
     }
 }
 
 fn enchant(game: &mut Game, hero: Id, group: ItemGroup) {
-    if let Some(item) = combat::worn(game, hero, group) {
+    if let Some(item) = combat::worn_item(game, hero, group) {
         game.world.items.edit(item, |item| item.plus = item.plus.saturating_add(1));
         log::note_if_seen(
             game,

@@ -116,11 +116,11 @@ pub(crate) enum Effect {
 
 impl Effect {
     /// Whether it deals damage, which the fire's bearer may not.
-    pub(super) fn wounds(&self) -> bool {
+    pub(super) fn deals_damage(&self) -> bool {
         match self {
             Self::Damage(..) | Self::Strike(_) => true,
-            Self::Chance { then, .. } => then.iter().any(Self::wounds),
-            Self::If { then, otherwise, .. } => then.iter().chain(otherwise).any(Self::wounds),
+            Self::Chance { then, .. } => then.iter().any(Self::deals_damage),
+            Self::If { then, otherwise, .. } => then.iter().chain(otherwise).any(Self::deals_damage),
             Self::Around(power) | Self::Beside(power) => power.is_attack(),
             _ => false,
         }

@@ -5,26 +5,27 @@ use protocol::{Flag, Id, Pos, line};
 
 use super::Source;
 use crate::percent;
-use crate::rules::combat::{self, Blow};
-use crate::rules::traits;
-use crate::rules::{ground, log, time};
+use crate::rules::combat::{self, Hit};
+use crate::rules::{ground, health, log, time, traits};
 use crate::world::Game;
 
 /// What a fall costs a hero, in percent of full health.
-const FALL: u32 = 25;
-const FAR_OFF: u32 = 14;
+const FALL_DAMAGE_PERCENT: u32 = 25;
+const MIN_TELEPORT_STEPS: u32 = 14;
 
 /// A hero on someone else's time is not put anywhere that hurts.
 fn can_be_put(game: &Game, actor: Id, pos: Pos) -> bool {
-    let sheltered = game.world.heroes.has(actor) && !time::is_exposed(game, actor);
-    game.floor.terrain.walkable(pos) && !(sheltered && ground::is_harmful(game, pos))
+    let protected = game.world.heroes.has(actor) && !time::can_be_harmed(game, actor);
+    game.floor.terrain.walkable(pos) && !(protected && ground::is_harmful(game, pos))
 }
 
 /// Whether one cell can be walked to from another without going far out of the way.
 fn is_short_walk(game: &Game, from: Pos, to: Pos) -> bool {
     let terrain = &game.floor.terrain;
     let near = |pos: Pos| pos.steps_to(from) + pos.steps_to(to) <= from.steps_to(to) + 2;
-    game.budget.meter(terrain.flood(from, |pos| terrain.walkable(pos) && near(pos))).any(|pos| pos == to)
+    game.budget
+        .spend_per_item(terrain.flood(from, |pos| terrain.walkable(pos) && near(pos)))
+        .any(|pos| pos == to)
 }
 
 /// Returns how many of the cells were left when something stopped it.
@@ -35,46 +36,46 @@ fn slide(game: &mut Game, actor: Id, path: Vec<Pos>) -> usize {
             return path.len() - nth;
         }
         ground::enter(game, actor, pos);
-        if game.world.places.get(actor) != Some(pos) {
+        if game.world.positions.get(actor) != Some(pos) {
             break;
         }
     }
     0
 }
 
-fn movable(game: &Game, by: Option<Id>, actor: Id) -> Option<(Pos, Pos)> {
-    let places = game.world.places.get(by?).zip(game.world.places.get(actor));
+fn positions_if_movable(game: &Game, by: Option<Id>, actor: Id) -> Option<(Pos, Pos)> {
+    let places = game.world.positions.get(by?).zip(game.world.positions.get(actor));
     places.filter(|(from, at)| from != at && !traits::has(game, actor, Flag::Anchored))
 }
 
 pub(super) fn push(game: &mut Game, source: &Source, actor: Id, cells: u32) {
-    let Some((from, at)) = movable(game, source.by, actor) else { return };
+    let Some((from, at)) = positions_if_movable(game, source.by, actor) else { return };
     let path = line(from, at).skip(from.steps_to(at) as usize).take(cells as usize).collect();
     let short = slide(game, actor, path) as u32;
     if short > 0 {
-        combat::hurt(
+        combat::deal_damage(
             game,
             actor,
-            Blow::of_effect(source, percent::rounded_down(PUSH_IMPACT_DAMAGE * short, source.potency)),
+            Hit::of_effect(source, percent::rounded_down(PUSH_IMPACT_DAMAGE * short, source.potency)),
         );
     }
 }
 
 pub(super) fn pull(game: &mut Game, by: Id, actor: Id, cells: u32) {
-    if let Some((to, at)) = movable(game, Some(by), actor) {
+    if let Some((to, at)) = positions_if_movable(game, Some(by), actor) {
         slide(game, actor, line(at, to).take(cells.min(at.steps_to(to) - 1) as usize).collect());
     }
 }
 
 pub(super) fn swap(game: &mut Game, by: Id, actor: Id) {
     let open = |&(from, at): &(Pos, Pos)| is_short_walk(game, from, at) && can_be_put(game, actor, from);
-    if movable(game, Some(by), actor).filter(open).is_some() {
+    if positions_if_movable(game, Some(by), actor).filter(open).is_some() {
         ground::swap(game, by, actor);
     }
 }
 
 pub(super) fn leap(game: &mut Game, by: Id, at: Pos) {
-    let Some(from) = game.world.places.get(by).filter(|_| !traits::has(game, by, Flag::Rooted)) else {
+    let Some(from) = game.world.positions.get(by).filter(|_| !traits::has(game, by, Flag::Rooted)) else {
         return;
     };
     let beside = at
@@ -92,12 +93,12 @@ pub(super) fn leap(game: &mut Game, by: Id, at: Pos) {
 
 pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
     let movable = source.by == Some(actor) || !traits::has(game, actor, Flag::Anchored);
-    let Some(from) = game.world.places.get(actor).filter(|_| movable) else { return };
-    let mut cells: Vec<Pos> = ground::refuges_near(game, from).collect();
+    let Some(from) = game.world.positions.get(actor).filter(|_| movable) else { return };
+    let mut cells: Vec<Pos> = ground::free_safe_cells_near(game, from).collect();
     // On a small floor, the furthest will have to do.
     let near = cells
         .iter()
-        .take_while(|pos| pos.steps_to(from) < FAR_OFF)
+        .take_while(|pos| pos.steps_to(from) < MIN_TELEPORT_STEPS)
         .count()
         .min(cells.len().saturating_sub(1));
     cells.drain(..near);
@@ -108,19 +109,19 @@ pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
 
 /// A hero always climbs out towards the way that the party came, so that a chasm is no way across and no trap.
 pub(super) fn fall(game: &mut Game, source: &Source, actor: Id) {
-    let Some(at) = game.world.places.get(actor) else { return };
+    let Some(at) = game.world.positions.get(actor) else { return };
     if !game.world.heroes.has(actor) && !game.world.bosses.has(actor) {
         log::narrate(game, actor, "falls into the dark.");
-        return combat::slay(game, actor, time::acting_hero(game));
+        return combat::kill(game, actor, time::acting_hero(game));
     }
     let home_side = game
         .budget
-        .meter(game.floor.terrain.walk_safely_from(game.floor.starts[0]))
+        .spend_per_item(game.floor.terrain.walk_safely_from(game.floor.starts[0]))
         .filter(|&pos| ground::is_free(game, pos));
     if let Some(ledge) = home_side.min_by_key(|pos| pos.distance_squared(at)) {
         log::narrate(game, actor, "tumbles in, and climbs back out.");
         ground::enter(game, actor, ledge);
     }
-    let percent = if game.world.bosses.has(actor) { 0 } else { FALL };
-    combat::hurt(game, actor, Blow::of_effect(source, combat::share(game, actor, percent)));
+    let percent = if game.world.bosses.has(actor) { 0 } else { FALL_DAMAGE_PERCENT };
+    combat::deal_damage(game, actor, Hit::of_effect(source, health::percent_of_max(game, actor, percent)));
 }

@@ -15,11 +15,11 @@ use super::{teams, traits};
 use crate::world::Game;
 
 pub(crate) use effect::{Effect, Element};
-pub(crate) use summons::conjure;
+pub(crate) use summons::summon;
 
 /// Effects set each other off, and content may well make a loop of them. These bound it for one step.
-const DEEPEST: u32 = 12;
-const MOST_EFFECTS: u32 = 20_000;
+const MAX_EFFECT_DEPTH: u32 = 12;
+const MAX_EFFECTS_PER_STEP: u32 = 20_000;
 /// A hero's powers grow with each level, in percent.
 const POTENCY_PER_LEVEL: i32 = 10;
 const THROWING_RANGE: u32 = 6;
@@ -40,7 +40,7 @@ pub(crate) struct Power {
 
 impl Power {
     /// A thrown potion that does nothing but break.
-    pub(crate) fn splash() -> Self {
+    pub(crate) fn inert_throw() -> Self {
         Self { range: THROWING_RANGE, shape: Shape::Bolt, ..Self::default() }
     }
 
@@ -57,8 +57,8 @@ impl Power {
     }
 
     /// Not counting what it does only sometimes.
-    pub(crate) fn most_damage(&self) -> u32 {
-        self.effects.iter().map(|effect| if let Effect::Damage(_, most) = effect { *most } else { 0 }).sum()
+    pub(crate) fn max_damage(&self) -> u32 {
+        self.effects.iter().map(|effect| if let Effect::Damage(_, max) = effect { *max } else { 0 }).sum()
     }
 
     /// See [`Effect::size`].
@@ -67,7 +67,7 @@ impl Power {
     }
 
     pub(crate) fn is_attack(&self) -> bool {
-        self.effects.iter().any(Effect::wounds)
+        self.effects.iter().any(Effect::deals_damage)
     }
 }
 
@@ -84,62 +84,68 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub(crate) fn power(game: &Game, by: Id, name: Arc<str>) -> Self {
+    pub(crate) fn deliberate(game: &Game, by: Id, name: Arc<str>) -> Self {
         Self { by: Some(by), name, potency: potency(game, by), deliberate: true }
     }
 
     /// The ground, a cloud or a condition.
-    pub(crate) fn lingering(by: Option<Id>, name: Arc<str>) -> Self {
+    pub(crate) fn passive(by: Option<Id>, name: Arc<str>) -> Self {
         Self { by, name, potency: 100, deliberate: false }
     }
 }
 
 /// The cells that a power reaches if its user aims it there.
-pub(crate) fn reach(game: &Game, by: Id, power: &Power, at: Pos) -> Vec<Pos> {
-    let Some(from) = game.world.places.get(by) else { return Vec::new() };
+pub(crate) fn cells_hit(game: &Game, by: Id, power: &Power, at: Pos) -> Vec<Pos> {
+    let Some(from) = game.world.positions.get(by) else { return Vec::new() };
     let foe = |pos| {
         game.world
-            .places
+            .positions
             .occupant(pos)
             .is_some_and(|other| teams::are_hostile(game, by, other) && !game.world.is_down(other))
     };
-    cells_reached(game, power, (from, if power.range == 0 { from } else { at }), foe)
+    cells_in_shape(game, power, (from, if power.range == 0 { from } else { at }), foe)
 }
 
-fn cells_reached(game: &Game, power: &Power, aim: (Pos, Pos), stops: impl Fn(Pos) -> bool) -> Vec<Pos> {
+fn cells_in_shape(game: &Game, power: &Power, aim: (Pos, Pos), stops: impl Fn(Pos) -> bool) -> Vec<Pos> {
     let terrain = &game.floor.terrain;
     let cells = power.aim().cells(terrain.size(), aim, |pos| terrain.tile(pos).transparent, stops);
     game.budget.spend(cells.len());
     // Finding them takes a set with a bit for each cell of the floor.
-    game.budget.scan(terrain.size().area() / 64);
+    game.budget.spend_on_scan(terrain.size().area() / 64);
     cells
 }
 
 pub(crate) fn cast(game: &mut Game, by: Id, name: Arc<str>, power: &Power, at: Pos) {
-    let cells = reach(game, by, power, at);
-    release(game, &Source::power(game, by, name), power, &cells, &BTreeSet::new());
+    let cells = cells_hit(game, by, power, at);
+    cast_on_cells(game, &Source::deliberate(game, by, name), power, &cells, &BTreeSet::new());
 }
 
 /// For an item, whose use has been told already.
-pub(crate) fn cast_quietly(game: &mut Game, by: Id, name: Arc<str>, power: &Power, at: Pos) {
-    let (cells, source) = (reach(game, by, power, at), Source::power(game, by, name));
-    spread(game, &source, power, &cells, &BTreeSet::new());
+pub(crate) fn cast_without_event(game: &mut Game, by: Id, name: Arc<str>, power: &Power, at: Pos) {
+    let (cells, source) = (cells_hit(game, by, power, at), Source::deliberate(game, by, name));
+    apply_to_cells(game, &source, power, &cells, &BTreeSet::new());
     apply_to(game, &source, by, &power.then);
 }
 
 /// Lets a power loose on these cells, and on all in them but the spared.
-pub(crate) fn release(game: &mut Game, source: &Source, power: &Power, cells: &[Pos], spared: &BTreeSet<Id>) {
+pub(crate) fn cast_on_cells(
+    game: &mut Game,
+    source: &Source,
+    power: &Power,
+    cells: &[Pos],
+    spared: &BTreeSet<Id>,
+) {
     let shown: Vec<Pos> = cells.iter().copied().filter(|&pos| game.sight.shows(pos)).collect();
     if let Some(by) = source.by.filter(|_| !shown.is_empty() && !source.name.is_empty()) {
         game.events.push(Event::Cast { by, name: source.name.clone(), cells: shown });
     }
-    spread(game, source, power, cells, spared);
+    apply_to_cells(game, source, power, cells, spared);
     if let Some(by) = source.by {
         apply_to(game, source, by, &power.then);
     }
 }
 
-fn spread(game: &mut Game, source: &Source, power: &Power, cells: &[Pos], spared: &BTreeSet<Id>) {
+fn apply_to_cells(game: &mut Game, source: &Source, power: &Power, cells: &[Pos], spared: &BTreeSet<Id>) {
     let affected = |other: &Id| {
         let hostile = source.by.is_some_and(|by| teams::are_hostile(game, by, *other));
         let fits = match power.aim().affects {
@@ -153,9 +159,9 @@ fn spread(game: &mut Game, source: &Source, power: &Power, cells: &[Pos], spared
         return;
     }
     let mut targets: Vec<_> =
-        cells.iter().map(|&pos| (pos, game.world.places.occupant(pos).filter(affected))).collect();
+        cells.iter().map(|&pos| (pos, game.world.positions.occupant(pos).filter(affected))).collect();
     // The furthest go first, so that a push does not pile a crowd up on itself.
-    let origin = source.by.and_then(|by| game.world.places.get(by)).unwrap_or_default();
+    let origin = source.by.and_then(|by| game.world.positions.get(by)).unwrap_or_default();
     targets.sort_by_key(|(pos, _)| std::cmp::Reverse(pos.distance_squared(origin)));
     for (pos, victim) in targets {
         apply(game, source, pos, victim, &power.effects);
@@ -164,7 +170,7 @@ fn spread(game: &mut Game, source: &Source, power: &Power, cells: &[Pos], spared
 
 /// Does effects to an actor and its cell.
 pub(crate) fn apply_to(game: &mut Game, source: &Source, actor: Id, effects: &[Effect]) {
-    if let Some(pos) = game.world.places.get(actor) {
+    if let Some(pos) = game.world.positions.get(actor) {
         apply(game, source, pos, Some(actor), effects);
     }
 }
@@ -178,15 +184,15 @@ pub(crate) fn apply_at(game: &mut Game, source: &Source, pos: Pos, effects: &[Ef
 pub(crate) fn apply(game: &mut Game, source: &Source, pos: Pos, victim: Option<Id>, effects: &[Effect]) {
     game.chain.depth += 1;
     for effect in effects {
-        if game.chain.length >= MOST_EFFECTS || game.budget.is_spent() {
+        if game.chain.length >= MAX_EFFECTS_PER_STEP || game.budget.is_spent() {
             break;
         }
         game.chain.length += 1;
-        if game.chain.depth <= DEEPEST {
-            game.charge_for_scan();
+        if game.chain.depth <= MAX_EFFECT_DEPTH {
+            game.spend_on_entity_scan();
             let victim =
-                victim.filter(|&id| game.world.places.get(id).is_some() && !teams::is_bystander(game, id));
-            effect.happen(game, source, pos, victim);
+                victim.filter(|&id| game.world.positions.get(id).is_some() && !teams::is_bystander(game, id));
+            effect.apply(game, source, pos, victim);
         }
     }
     game.chain.depth -= 1;

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::ai::Behaviour;
+use crate::ai::BehaviourDef;
 use crate::content::Breed;
 use crate::invariant_checker::InvariantChecker;
 
@@ -23,18 +23,18 @@ fn ordinary_monsters() -> impl Iterator<Item = (&'static str, &'static Breed)> {
 
 #[test]
 fn every_behaviour_has_a_monster_and_a_tested_counter() {
-    let names = |list: &'static [Behaviour]| list.iter().map(Behaviour::name);
+    let names = |list: &'static [BehaviourDef]| list.iter().map(BehaviourDef::name);
     let ordinary: BTreeSet<&str> =
         ordinary_monsters().flat_map(|(_, breed)| names(&breed.behaviours)).collect();
     assert_eq!(ordinary, counters::COUNTERED.iter().copied().collect());
 
     let countered = [counters::COUNTERED, crate::tests::bosses::counters::COUNTERED, unkillable::COUNTERED];
-    assert_eq!(BTreeSet::from_iter(countered.concat()), Behaviour::NAMES.iter().copied().collect());
+    assert_eq!(BTreeSet::from_iter(countered.concat()), BehaviourDef::NAMES.iter().copied().collect());
 
     let phases = CONTENT.breeds.values().flat_map(|breed| &breed.phases).map(|phase| &phase.behaviours);
     let lists = CONTENT.breeds.values().map(|breed| &breed.behaviours).chain(phases);
     let used: BTreeSet<&str> = lists.flat_map(|list| names(list)).collect();
-    assert_eq!(used, Behaviour::NAMES.iter().copied().collect());
+    assert_eq!(used, BehaviourDef::NAMES.iter().copied().collect());
 }
 
 #[test]

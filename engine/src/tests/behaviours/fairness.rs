@@ -37,7 +37,7 @@ fn a_summoner_has_limited_summons_and_they_die_with_it() {
     let (mut play, ada, mother) = start_solo(encounter(&["brood_spider"], "1.....\n.....A\n......"));
     play.wait(ada, 40);
     assert_eq!(play.awake_foes().len(), 1 + 8);
-    crate::rules::combat::slay(&mut play.game, mother, Some(ada));
+    crate::rules::combat::kill(&mut play.game, mother, Some(ada));
     assert_eq!(play.awake_foes(), []);
 }
 

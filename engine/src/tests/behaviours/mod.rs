@@ -94,7 +94,7 @@ impl TestGame {
 
     fn awake_foes(&self) -> Vec<Id> {
         let is_foe = |&id: &Id| sleep::is_awake(&self.game, id) && teams::team(&self.game, id) == Team::Foe;
-        self.game.world.minds.ids().into_iter().filter(is_foe).collect()
+        self.game.world.monsters.ids().into_iter().filter(is_foe).collect()
     }
 
     fn damage_taken(&self) -> u32 {

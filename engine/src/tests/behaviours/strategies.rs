@@ -105,7 +105,7 @@ pub(super) fn keep_together() -> Strategy {
 
 fn attack(play: &TestGame, hero: Id, foe: Id) -> Action {
     let (from, at) = (pos_of(play, hero), pos_of(play, foe));
-    let in_range = (2..=combat::prowess(&play.game, hero).range).contains(&from.steps_to(at));
+    let in_range = (2..=combat::stats(&play.game, hero).range).contains(&from.steps_to(at));
     if in_range && play.game.sight.sees(hero, at) {
         Action::Shoot { at, target: None }
     } else {

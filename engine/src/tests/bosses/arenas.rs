@@ -3,7 +3,7 @@
 use protocol::{Dir, Event, Id, Pos};
 
 use super::{bring_to_phase, deal_huge_damage, enter_arena, ids_of_kind, teleport};
-use crate::rules::combat::{self, Blow};
+use crate::rules::combat::{self, Hit};
 use crate::rules::powers::Source;
 use crate::rules::{conditions, ground};
 use crate::tests::TestGame;
@@ -11,8 +11,8 @@ use crate::tests::TestGame;
 /// The damage that the boss takes from an effect of 20. It is healed first, so that no phase caps the damage.
 fn damage_from_20(play: &TestGame, boss: Id) -> u32 {
     let mut game = play.game.clone();
-    combat::restore(&mut game, boss, u32::MAX);
-    combat::hurt(&mut game, boss, Blow::of_effect(&Source::lingering(None, "test".into()), 20))
+    crate::rules::health::restore(&mut game, boss, u32::MAX);
+    combat::deal_damage(&mut game, boss, Hit::of_effect(&Source::passive(None, "test".into()), 20))
 }
 
 fn count_tiles(play: &TestGame, tile: &str) -> usize {
@@ -20,7 +20,7 @@ fn count_tiles(play: &TestGame, tile: &str) -> usize {
 }
 
 fn stun(play: &mut TestGame, boss: Id) {
-    conditions::afflict(&mut play.game, boss, &"stunned".into(), 99, None);
+    conditions::add(&mut play.game, boss, &"stunned".into(), 99, None);
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn one_runner_comes_for_each_hero_and_mends_grund_if_it_arrives() {
     stun(&mut play, grund);
     let (runners, hp) = (ids_of_kind(&play, "toll_runner"), play.hp(grund));
     assert_eq!(runners.len(), 3);
-    combat::slay(&mut play.game, runners[0], None);
+    combat::kill(&mut play.game, runners[0], None);
     (0..40).flat_map(|_| heroes).for_each(|hero| play.wait(hero, 1));
     assert_eq!((play.hp(grund), ids_of_kind(&play, "toll_runner").len()), (hp + 20, 0));
 }
@@ -163,7 +163,7 @@ fn in_the_kings_last_phase_the_dark_bites_only_the_unlit() {
 fn the_bell_must_be_cracked_afresh_in_each_phase() {
     let (mut play, [_], bell) = enter_arena("belfry");
     for _ in 1..3 {
-        conditions::afflict(&mut play.game, bell, &"bell_cracked".into(), 9, None);
+        conditions::add(&mut play.game, bell, &"bell_cracked".into(), 9, None);
         stun(&mut play, bell);
         deal_huge_damage(&mut play, bell);
         assert!(!play.has_status(bell, "bell_cracked") && !play.has_status(bell, "stunned"));

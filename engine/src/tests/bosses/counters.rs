@@ -44,7 +44,7 @@ fn a_blow_on_a_runner_with_tribute_costs_grund_more_than_a_blow_on_him() {
         play.add_extra_hp(ada);
         let grund = play.game.world.bosses.ids()[0];
         bring_to_phase(&mut play, grund, 1);
-        conditions::afflict(&mut play.game, grund, &"stunned".into(), 99, None);
+        conditions::add(&mut play.game, grund, &"stunned".into(), 99, None);
         let runner = ids_of_kind(&play, "toll_runner")[0];
         play.set_hp(runner, 1);
         for (actor, at) in [(grund, (13, 6)), (runner, (14, 6)), (ada, (13, 7))] {

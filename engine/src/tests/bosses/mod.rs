@@ -34,8 +34,8 @@ impl TestGame {
             play.act(hero, Action::Become { class: class.into() });
         }
         stairs::arrive(&mut play.game, mapgen::make_floor(&CONTENT, "", &stage.into()).unwrap());
-        crate::rules::scaling::rescale(&mut play.game);
-        crate::rules::sight::take_in(&mut play.game);
+        crate::rules::scaling::rescale_monsters(&mut play.game);
+        crate::rules::sight::end_step(&mut play.game);
         play.game.rev += 1;
         play.game.events.clear();
         play.events.clear();
@@ -82,20 +82,20 @@ fn phase(play: &TestGame, boss: Id) -> Option<usize> {
 /// Lowers the boss's health to the start of phase `nth`, and waits until that phase begins.
 fn bring_to_phase(play: &mut TestGame, boss: Id, nth: usize) {
     let at = play.game.breed(boss).unwrap().phases[nth].at;
-    play.set_hp(boss, combat::health(&play.game, boss).1 * at / 100);
+    play.set_hp(boss, crate::rules::health::max(&play.game, boss) * at / 100);
     while phase(play, boss) < Some(nth) {
         play.game.world.heroes.ids().into_iter().for_each(|hero| play.wait(hero, 1));
     }
 }
 
 fn teleport(play: &mut TestGame, actor: Id, (x, y): (i16, i16)) {
-    play.game.world.places.set(actor, Pos::new(x, y));
-    time::notice(&mut play.game);
+    play.game.world.positions.set(actor, Pos::new(x, y));
+    time::update_foes(&mut play.game);
 }
 
 fn deal_huge_damage(play: &mut TestGame, boss: Id) {
-    let source = crate::rules::powers::Source::lingering(None, "test".into());
-    combat::hurt(&mut play.game, boss, combat::Blow::of_effect(&source, 9_000));
+    let source = crate::rules::powers::Source::passive(None, "test".into());
+    combat::deal_damage(&mut play.game, boss, combat::Hit::of_effect(&source, 9_000));
 }
 
 fn ids_of_kind(play: &TestGame, kind: &str) -> Vec<Id> {
@@ -125,7 +125,7 @@ fn each_phase_begins_at_its_share_of_health_with_a_line_of_speech() {
         bring_to_phase(&mut play, boss, 0);
         for nth in 1..3 {
             let at = play.game.breed(boss).unwrap().phases[nth].at;
-            let just_above = combat::health(&play.game, boss).1 * at / 100 + 1;
+            let just_above = crate::rules::health::max(&play.game, boss) * at / 100 + 1;
             play.set_hp(boss, just_above);
             play.wait(ada, 4);
             assert_eq!(phase(&play, boss), Some(nth - 1), "{arena}");
@@ -142,7 +142,7 @@ fn huge_damage_stops_at_the_next_phase_and_begins_it_even_if_the_boss_is_stunned
         let (mut play, [_], boss) = enter_arena(arena);
         let (whole, breed) = (play.hp(boss), play.game.breed(boss).unwrap());
         for (nth, next) in breed.phases.iter().enumerate().skip(1) {
-            conditions::afflict(&mut play.game, boss, &"stunned".into(), 9, None);
+            conditions::add(&mut play.game, boss, &"stunned".into(), 9, None);
             deal_huge_damage(&mut play, boss);
             assert_eq!((play.hp(boss), phase(&play, boss)), (whole * next.at / 100, Some(nth)), "{arena}");
         }
@@ -182,7 +182,7 @@ fn sample_phase(arena: &str, nth: usize) -> BTreeSet<String> {
         met.extend(
             play.game
                 .world
-                .minds
+                .monsters
                 .ids()
                 .into_iter()
                 .filter(|&id| id != boss)
@@ -232,7 +232,7 @@ fn a_boss_mark_always_leaves_a_cornered_hero_a_safe_cell() {
     assert_eq!(play.hp(ada), 900);
 
     let (mut play, [ada]) = TestGame::with_settings(NOOK, settings);
-    conditions::afflict(&mut play.game, ada, &"rooted".into(), 5, None);
+    conditions::add(&mut play.game, ada, &"rooted".into(), 5, None);
     play.wait(ada, 2);
     assert_eq!(play.hp(ada), 900);
 }
@@ -240,7 +240,7 @@ fn a_boss_mark_always_leaves_a_cornered_hero_a_safe_cell() {
 #[test]
 fn a_mark_spares_a_hero_who_has_not_acted_since_it_covered_them() {
     let (mut play, [ada, bo], boss) = enter_arena("mothers_bed");
-    conditions::afflict(&mut play.game, bo, &"slowed".into(), 9, None);
+    conditions::add(&mut play.game, bo, &"slowed".into(), 9, None);
     play.wait(bo, 1);
     play.wait(ada, 1);
     assert_eq!(play.game.world.marks.get(boss).unwrap().spared, BTreeSet::from([ada, bo]));
@@ -312,15 +312,15 @@ fn boss_health_keeps_its_proportion_as_heroes_join_and_leave() {
     let (mut play, [_], boss) = enter_arena("toll_hall");
     play.set_hp(boss, 35);
     let bo = play.join().unwrap();
-    assert_eq!(combat::health(&play.game, boss), (63, 126));
+    assert_eq!(crate::rules::health::hp_and_max(&play.game, boss), (63, 126));
     for _ in 0..5 {
         play.input(Input::Leave { hero: bo }).unwrap();
-        assert_eq!(combat::health(&play.game, boss), (35, 70));
+        assert_eq!(crate::rules::health::hp_and_max(&play.game, boss), (35, 70));
         play.input(Input::Resume { hero: bo }).unwrap();
     }
     play.knock_down(bo);
     play.join().unwrap();
-    assert_eq!(combat::health(&play.game, boss), (91, 182));
+    assert_eq!(crate::rules::health::hp_and_max(&play.game, boss), (91, 182));
 }
 
 #[test]
@@ -355,8 +355,8 @@ fn a_boss_seals_the_stairs_and_its_death_gives_an_ember_and_a_pick_each() {
     play.put_on_stairs(heroes[0]);
     assert!(play.try_act(heroes[0], Action::Descend).unwrap_err().to_string().contains("sealed"));
     let embers = play.game.party.embers;
-    combat::slay(&mut play.game, boss, None);
-    assert_eq!((play.game.party.embers, play.game.world.minds.len()), (embers + 1, 0));
+    combat::kill(&mut play.game, boss, None);
+    assert_eq!((play.game.party.embers, play.game.world.monsters.len()), (embers + 1, 0));
     for hero in heroes {
         let mut pick = || {
             let (item, _) =

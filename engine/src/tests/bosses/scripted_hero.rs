@@ -22,13 +22,13 @@ impl Skills {
 
 pub(super) fn fight(game: &Game, hero: Id, boss: Id, skills: Skills) -> Action {
     let (at, careful) = (pos_of(game, hero), skills.dodges);
-    let range = combat::prowess(game, hero).range;
+    let range = combat::stats(game, hero).range;
     let in_reach = |from: Pos, foe: Id| {
         from.steps_to(pos_of(game, foe)) <= range && game.sight.sees(hero, pos_of(game, foe))
     };
     let arena_goal = arena_goal(game, hero, boss).filter(|_| skills.uses_arena);
     let goal = arena_goal.unwrap_or(pos_of(game, boss));
-    let servants = game.world.minds.ids().into_iter().filter(|&id| id != boss && in_reach(at, id));
+    let servants = game.world.monsters.ids().into_iter().filter(|&id| id != boss && in_reach(at, id));
     let servant = servants
         .min_by_key(|&id| at.steps_to(pos_of(game, id)))
         .filter(|&id| skills.kills_servants || at.steps_to(pos_of(game, id)) == 1 && !in_reach(at, boss));
@@ -51,7 +51,7 @@ pub(super) fn fight(game: &Game, hero: Id, boss: Id, skills: Skills) -> Action {
 pub(super) fn keep_distance(play: &mut TestGame, hero: Id, boss: Id, steps: u32) {
     let (game, at, goal) = (&play.game, pos_of(&play.game, hero), pos_of(&play.game, boss));
     let servant =
-        game.world.minds.ids().into_iter().find(|&id| id != boss && at.steps_to(pos_of(game, id)) == 1);
+        game.world.monsters.ids().into_iter().find(|&id| id != boss && at.steps_to(pos_of(game, id)) == 1);
     let action = match servant {
         Some(servant) if !marks::covers(game, at) => {
             Action::Shoot { at: pos_of(game, servant), target: None }
@@ -97,7 +97,7 @@ fn arena_goal(game: &Game, hero: Id, boss: Id) -> Option<Pos> {
 }
 
 fn pos_of(game: &Game, actor: Id) -> Pos {
-    game.world.places.get(actor).unwrap()
+    game.world.positions.get(actor).unwrap()
 }
 
 fn dodge(game: &Game, at: Pos, cost: impl Fn(Pos) -> u32) -> Action {

@@ -1,7 +1,7 @@
 use protocol::{ItemGroup, Sheet};
 
 use super::*;
-use crate::world::Course;
+use crate::world::Mode;
 
 fn sheet(play: &TestGame, hero: Id) -> Sheet {
     play.view().party.sheets.into_iter().find(|sheet| sheet.hero == hero).unwrap()
@@ -18,13 +18,13 @@ fn change_class(play: &mut TestGame, hero: Id, class: &str) {
 /// A drawn floor on which kills give experience, with the party one kill short of level 2.
 fn one_kill_from_a_level<const HEROES: usize>(map: &str) -> (TestGame, [Id; HEROES]) {
     let (mut play, heroes) = TestGame::with_settings(map, "");
-    (play.game.course, play.game.party.xp) = (Course::Dungeon, 1_499);
+    (play.game.mode, play.game.party.xp) = (Mode::Dungeon, 1_499);
     (play, heroes)
 }
 
 fn kill(play: &mut TestGame, hero: Id) {
     let foe = play.visible_monster().id;
-    conditions::afflict(&mut play.game, foe, &"stunned".into(), 1, None);
+    conditions::add(&mut play.game, foe, &"stunned".into(), 1, None);
     play.set_hp(foe, 1);
     play.walk(hero, Dir::E, 1);
     assert_eq!(play.hp(foe), 0);
@@ -79,7 +79,7 @@ fn every_class_has_three_choices_at_every_level_and_four_abilities_at_most() {
 fn a_late_joiner_has_a_level_a_kit_and_choices_to_match() {
     let (mut play, [_]) = TestGame::with_settings("1..", "level = 7");
     let bo = play.join().unwrap();
-    let sword = combat::worn(&play.game, bo, ItemGroup::Weapon).unwrap();
+    let sword = combat::worn_item(&play.game, bo, ItemGroup::Weapon).unwrap();
     assert_eq!((play.hero(bo).hp, play.game.world.items.get(sword).unwrap().plus), (68, 2));
     while let Some(perk) = sheet(&play, bo).offer.pop() {
         play.act(bo, Action::Learn { perk });
@@ -101,7 +101,7 @@ fn a_summoned_monster_gives_no_experience_no_spark_and_no_healing() {
     levelling::learn(&mut play.game, ada, "second_breath".into());
     levelling::change_sparks(&mut play.game, ada, -4);
     play.set_hp(ada, 9);
-    crate::rules::powers::conjure(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
+    crate::rules::powers::summon(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
     kill(&mut play, ada);
     assert_eq!((play.game.party.xp, hp_and_sparks(&play, ada)), (1_499, (9, 0)));
 }

@@ -94,7 +94,7 @@ impl ScriptRun {
             let (play, [me]) = TestGame::with_classes([mine], map, SETTINGS, seed);
             (play, me, None)
         };
-        let foes = play.game.world.minds.ids();
+        let foes = play.game.world.monsters.ids();
         Self { play, actors: [Some(me), friend, foes.first().copied(), foes.get(1).copied()], refusals: 0 }
     }
 
@@ -103,7 +103,7 @@ impl ScriptRun {
     }
 
     fn pos(&self, who: Who) -> Pos {
-        self.play.game.world.places.get(self.id(who)).unwrap_or_default()
+        self.play.game.world.positions.get(self.id(who)).unwrap_or_default()
     }
 
     fn learn(&mut self, perk: &Kind) {
@@ -128,7 +128,7 @@ impl ScriptRun {
             Wait(rounds) => (0..rounds).for_each(|_| self.wait_with_ready_heroes()),
             Inflict(who, status) => {
                 let (target, by) = (self.id(who), self.id(Me));
-                conditions::afflict(&mut self.play.game, target, &status.into(), 9, Some(by));
+                conditions::add(&mut self.play.game, target, &status.into(), 9, Some(by));
             }
             SetHp(who, hp) => self.play.set_hp(self.id(who), hp),
             KnockDown(who) => self.play.knock_down(self.id(who)),
@@ -150,13 +150,13 @@ impl ScriptRun {
 
     fn measure(&self, measure: Measure) -> i64 {
         let (play, world) = (&self.play, &self.play.game.world);
-        let lost = |(id, _)| combat::health(&play.game, id).1 - play.hp(id);
+        let lost = |(id, _)| crate::rules::health::max(&play.game, id) - play.hp(id);
         match measure {
             Hp(who) => play.hp(self.id(who)).into(),
             Has(who, status) => play.has_status(self.id(who), status).into(),
             X(who) => self.pos(who).x.into(),
             SwingsAt(who) => play.attacks_on(self.id(who)) as i64,
-            MonsterHpLost => world.minds.iter().map(lost).sum::<u32>().into(),
+            MonsterHpLost => world.monsters.iter().map(lost).sum::<u32>().into(),
             Sparks => play.hero(self.id(Me)).sparks.into(),
             Clouds => play.game.floor.clouds.len() as i64,
             Allies => world.allies.len() as i64,

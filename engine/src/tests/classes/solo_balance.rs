@@ -26,13 +26,13 @@ const PLANS: [Plan; 4] = [
 /// percent.
 fn duel((class, ability, done): Plan, seed: u32) -> u32 {
     let (mut play, [hero]) = TestGame::with_classes([class], ROOM, BAND, seed);
-    let troll = play.game.world.minds.ids()[1];
+    let troll = play.game.world.monsters.ids()[1];
     while play.game.world.is_standing(hero) {
         let world = &play.game.world;
-        let foes = world.minds.ids().into_iter();
+        let foes = world.monsters.ids().into_iter();
         let nearest = foes.min_by_key(|&foe| (world.steps_between(hero, foe), play.hp(foe)));
-        let Some(at) = nearest.and_then(|foe| world.places.get(foe)) else { break };
-        let mark = world.places.get(troll).filter(|_| !play.has_status(troll, done));
+        let Some(at) = nearest.and_then(|foe| world.positions.get(foe)) else { break };
+        let mark = world.positions.get(troll).filter(|_| !play.has_status(troll, done));
         let cast = Action::Ability { ability: ability.into(), at: mark, target: None };
         let mut choices = [cast, Action::Shoot { at, target: None }, Action::Wait].into_iter();
         assert!(choices.any(|action| play.try_act(hero, action).is_ok()));

@@ -75,10 +75,10 @@ fn a_hindering_status_from_a_hero_lasts_half_as_long_on_a_boss() {
         powers::apply_to(game, &source(game, me), boss, &[Effect::Status(status.into(), 8)]);
         run.play.visible_monster().conditions[0].rounds
     };
-    let by_power = |status| rounds(status, |game, me| Source::power(game, me, "a power".into()));
+    let by_power = |status| rounds(status, |game, me| Source::deliberate(game, me, "a power".into()));
     assert_eq!(
         ["stunned", "rooted", "blind", "slowed", "burning", "exposed"].map(by_power),
         [4, 4, 4, 4, 8, 8]
     );
-    assert_eq!(rounds("stunned", |_, me| Source::lingering(Some(me), "a winch".into())), 8);
+    assert_eq!(rounds("stunned", |_, me| Source::passive(Some(me), "a winch".into())), 8);
 }

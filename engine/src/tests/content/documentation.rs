@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use serde::de::DeserializeOwned;
 
 use super::*;
-use crate::ai::Behaviour;
+use crate::ai::BehaviourDef;
 use crate::content::{
     Ability, Appearance, Breed, Class, CloudDef, Disguise, Generator, ItemDef, Load, Patch, Perk, Phase,
     PropDef, Rarity, SceneDef, Shift, Stage, StatusDef, Tile, Vault,
@@ -67,8 +67,8 @@ fn the_example_monster_spawns_at_its_depths_and_uses_its_power() {
     assert!(floors.len() >= 5, "she is on {} floors of 10", floors.len());
 
     let (mut play, hero, hag) = floors.into_iter().next().unwrap();
-    let beside_her = crate::rules::ground::room_near(&play.game, play.pos(hag).into()).unwrap();
-    play.game.world.places.set(hero, beside_her);
+    let beside_her = crate::rules::ground::nearest_free_cell(&play.game, play.pos(hag).into()).unwrap();
+    play.game.world.positions.set(hero, beside_her);
     play.game.world.health.set(hero, crate::world::Health::full(900));
     play.wait(hero, 20);
     assert_eq!(&*play.view().look(&"bog_hag".into()).unwrap().name, "bog hag");
@@ -79,11 +79,11 @@ fn the_example_monster_spawns_at_its_depths_and_uses_its_power() {
 
 #[test]
 fn each_behaviour_has_a_row_with_exactly_its_keys() {
-    for name in Behaviour::NAMES {
+    for name in BehaviourDef::NAMES {
         let row = MANUAL.split("### Behaviours").nth(1).unwrap().split(&format!("\n| `{name}` |")).nth(1);
         let cell = row.unwrap_or_else(|| panic!("{name} has no row")).split('|').next().unwrap();
         let mut listed: Vec<_> = cell.split('`').skip(1).step_by(2).collect();
-        let mut keys = valid_names::<Behaviour>(&format!("{name}.'?' = 0"));
+        let mut keys = valid_names::<BehaviourDef>(&format!("{name}.'?' = 0"));
         listed.sort_unstable();
         keys.sort_unstable();
         assert_eq!(listed, keys, "{name}");

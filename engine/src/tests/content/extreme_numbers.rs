@@ -11,13 +11,13 @@ use crate::world::Health;
 /// Recursively sets about half of the numbers in `value` to the largest or smallest allowed.
 fn exaggerate(key: &str, value: &mut Value, rng: &mut Rng) {
     match value {
-        Value::Integer(_) if ["at", "order"].contains(&key) || rng.percent(50) => {}
+        Value::Integer(_) if ["at", "order"].contains(&key) || rng.chance(50) => {}
         Value::Integer(number) if *number < 0 => *number = -30_000,
         Value::Integer(number) if ["cells", "lash", "ring", "cross", "saltire", "chequer"].contains(&key) => {
             *number = 255
         }
         Value::Integer(number) => {
-            *number = if key != "hp" && key != "charges" && rng.percent(20) { 0 } else { 30_000 }
+            *number = if key != "hp" && key != "charges" && rng.chance(20) { 0 } else { 30_000 }
         }
         Value::Array(items) => {
             items.iter_mut().for_each(|item| exaggerate(key, item, rng));

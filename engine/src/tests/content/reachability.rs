@@ -22,7 +22,7 @@ fn content_with_roles(roles: &[&str], more: &str, entries: &str) -> Arc<Content>
 
 /// The hero who stands on the stairs of [`LANDING`]. If there is none, moves `otherwise` there.
 fn hero_on_the_stairs(play: &mut TestGame, otherwise: Id) -> Id {
-    let hero = play.game.world.places.occupant(Pos::new(2, 1)).unwrap_or(otherwise);
+    let hero = play.game.world.positions.occupant(Pos::new(2, 1)).unwrap_or(otherwise);
     play.put_on_stairs(hero);
     hero
 }
@@ -183,7 +183,7 @@ fn a_map_that_random_spawns_could_overfill_is_rejected() {
 fn every_built_in_floor_passes_the_same_checks() {
     let reachability = Reachability::new(&CONTENT);
     for (id, stage) in &CONTENT.stages {
-        let (sketch, _) = mapgen::sketch(&CONTENT, "", stage).unwrap();
+        let (sketch, _) = mapgen::make_plan(&CONTENT, "", stage).unwrap();
         assert_eq!(
             reachability.room_error(&sketch, 0).or(reachability.exit_error(&sketch, stage.role)),
             None,

@@ -66,7 +66,7 @@ fn a_snapshot_of_the_worst_floor_is_within_the_computed_bound() {
         TestGame::with_pack(&pack, &format!("{map}legend.a.tile = '{a}'\nlegend.b.tile = '{b}'"));
     let game = &mut play.game;
     crate::rules::sight::reveal_floor(game);
-    game.content.clone().looks.keys().for_each(|kind| crate::rules::sight::meet(game, kind));
+    game.content.clone().looks.keys().for_each(|kind| crate::rules::sight::add_to_legend(game, kind));
     while !game.world.is_full() {
         let spawn = crate::world::Spawn::new(junk.as_str().into(), Pos::new(255, 255));
         let item = crate::rules::spawning::spawn(game, &spawn);
@@ -94,7 +94,8 @@ fn a_flood_of_events_is_truncated_but_a_later_alarm_is_still_sent() {
         TestGame::with_pack(&pack, &(map + "legend.s.tile = 'sign'\nlegend.o.monster = 'orc'"));
     play.act(ada, Action::step(Dir::E));
     assert!(
-        play.events.len() > 50 && serde_json::to_vec(&play.events).unwrap().len() < size_limits::EVENT_BYTES
+        play.events.len() > 50
+            && serde_json::to_vec(&play.events).unwrap().len() < size_limits::MAX_EVENT_BYTES
     );
     assert_eq!(play.events.last(), Some(&Event::Alarm { hero: ada, cause: Alarm::Monster }));
 }
@@ -116,7 +117,7 @@ fn a_monsters_notes_and_a_heros_abilities_stop_at_their_capacity() {
         TestGame::with_pack(&pack, "map = '1.m'\nlegend.m = { monster = 'pest', awake = true }");
     play.act(ada, Action::Become { class: "sage".into() });
     play.act(ada, Action::Wait);
-    let notes = play.game.world.minds.get(play.first_monster()).unwrap().notes.len();
-    assert_eq!(notes, size_limits::NOTE_BYTES.div_ceil(204));
-    assert_eq!(play.view().sheet(ada).unwrap().abilities.len(), size_limits::ABILITIES_PER_HERO);
+    let notes = play.game.world.monsters.get(play.first_monster()).unwrap().memory.len();
+    assert_eq!(notes, size_limits::MAX_MEMORY_BYTES.div_ceil(204));
+    assert_eq!(play.view().sheet(ada).unwrap().abilities.len(), size_limits::MAX_ABILITIES_PER_HERO);
 }

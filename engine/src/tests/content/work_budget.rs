@@ -46,7 +46,7 @@ fn a_floor_of_teleporters_moves_a_hero_only_as_often_as_the_budget_allows() {
         .iter()
         .filter(|entry| matches!(entry, TraceEntry::HeroEntered(_)))
         .count();
-    assert_eq!(moves, 1 + Account::Input.allowance().div_ceil(SIDE * SIDE));
+    assert_eq!(moves, 1 + Account::Input.limit().div_ceil(SIDE * SIDE));
     reloaded.act(ada, Action::step(Dir::E));
     assert!(reloaded.game.save() == play.game.save(), "the same input stopped elsewhere");
 }
@@ -90,7 +90,7 @@ fn monsters_that_spend_their_budget_do_not_stop_mechanisms_or_statuses() {
         + &tile("fuse", "shifts = [{ after = 1, tile = 'grass' }]");
     let legend = "legend.x.tile = 'fuse'\nlegend.m = { monster = 'pest', awake = true }";
     let (mut play, [ada]) = TestGame::with_pack(&pack, &largest_map(legend));
-    crate::rules::conditions::afflict(&mut play.game, ada, &"burning".into(), 3, None);
+    crate::rules::conditions::add(&mut play.game, ada, &"burning".into(), 3, None);
     play.act(ada, Action::Wait);
     assert_cut_short(&play, "the monsters");
     assert_eq!(play.game.floor.terrain.kind(Pos::new(255, 255)).as_str(), "grass");
@@ -131,17 +131,20 @@ fn marks_statuses_and_drops_stop_at_the_floors_capacity() {
     play.act(ada, Action::Wait);
     let world = &play.game.world;
     let marked: usize = world.marks.iter().map(|(_, mark)| mark.cells.len()).sum();
-    assert!((size_limits::MARKS - 3_700..=size_limits::MARKS).contains(&marked), "{marked}");
+    assert!(
+        (size_limits::MAX_MARK_CELLS - 3_700..=size_limits::MAX_MARK_CELLS).contains(&marked),
+        "{marked}"
+    );
     let statuses = || world.conditions.iter().map(|(_, all)| all.len());
     assert_eq!(
         (statuses().max(), statuses().sum()),
-        (Some(size_limits::STATUSES_PER_ACTOR), size_limits::STATUSES)
+        (Some(size_limits::MAX_STATUSES_PER_ACTOR), size_limits::MAX_STATUSES)
     );
 
-    for pest in play.game.world.minds.ids().into_iter().take(8) {
-        crate::rules::combat::slay(&mut play.game, pest, None);
+    for pest in play.game.world.monsters.ids().into_iter().take(8) {
+        crate::rules::combat::kill(&mut play.game, pest, None);
     }
-    assert_eq!(play.game.world.names.len(), size_limits::THINGS);
+    assert_eq!(play.game.world.names.len(), size_limits::MAX_ENTITIES);
 }
 
 #[test]
@@ -152,7 +155,7 @@ fn a_chain_of_entries_of_any_length_enters_the_legend() {
     let pack = (0..3_000).map(link).collect::<String>() + &status("s3000", "");
     let (mut play, [_]) = TestGame::with_pack(&pack, "map = '1'");
     let on_a_small_stack = std::thread::Builder::new().stack_size(64 * 1024).spawn(move || {
-        crate::rules::sight::meet(&mut play.game, &"s0".into());
+        crate::rules::sight::add_to_legend(&mut play.game, &"s0".into());
         play
     });
     assert!(on_a_small_stack.unwrap().join().unwrap().view().legend.contains_key("s3000"));
@@ -169,7 +172,7 @@ fn a_floor_is_made_with_bounded_work_whatever_its_stage_asks_for() {
     ));
     let floor = mapgen::make_floor(&content.unwrap(), "", &"glut".into()).unwrap();
     assert!(floor.terrain.has(&"stairs".into()) && floor.terrain.has(&"grass".into()));
-    assert!(floor.reserves.len() > 500, "the patches left nothing for the monsters");
+    assert!(floor.pending_spawns.len() > 500, "the patches left nothing for the monsters");
 }
 
 #[test]
@@ -197,5 +200,5 @@ fn the_most_orcs_that_a_scenario_holds_all_take_their_turns_against_eight_heroes
     heroes.into_iter().for_each(|hero| play.act(hero, Action::Wait));
     let turns =
         play.game.trace.iter().flatten().filter(|entry| matches!(entry, TraceEntry::MonsterActed(_))).count();
-    assert_eq!(turns, play.game.world.minds.len());
+    assert_eq!(turns, play.game.world.monsters.len());
 }

@@ -21,7 +21,7 @@ fn a_charmed_monster_fights_its_own_side_until_the_charm_wears_off() {
 #[test]
 fn a_berserk_monster_attacks_its_neighbour_which_fights_back() {
     let (mut play, [ada]) = TestGame::new("1.....OO");
-    let (item, orcs) = (play.give_item(ada, "fury_potion"), play.game.world.minds.ids());
+    let (item, orcs) = (play.give_item(ada, "fury_potion"), play.game.world.monsters.ids());
     play.act(ada, throw(item, 5));
     assert_eq!((play.has_status(orcs[0], "berserk"), play.has_status(orcs[1], "berserk")), (true, false));
     assert_eq!((play.attacks_on(orcs[0]), play.attacks_on(orcs[1])), (1, 1));
@@ -32,8 +32,8 @@ fn killing_what_was_summoned_gives_no_health_and_no_sparks() {
     let (mut play, [ada]) = TestGame::new("1.");
     let item = play.give_item(ada, "leech_tooth");
     play.act(ada, Action::Use { item });
-    let orc = crate::rules::powers::conjure(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
-    crate::rules::conditions::afflict(&mut play.game, orc, &"stunned".into(), 9, None);
+    let orc = crate::rules::powers::summon(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
+    crate::rules::conditions::add(&mut play.game, orc, &"stunned".into(), 9, None);
     crate::rules::levelling::change_sparks(&mut play.game, ada, -99);
     play.set_hp(orc, 1);
     play.set_hp(ada, 5);

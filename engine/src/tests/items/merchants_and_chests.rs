@@ -114,14 +114,14 @@ fn a_chest_gives_each_hero_one_pick_and_the_last_still_has_a_choice() {
     assert!(play.try_act(ada, Action::Use { item: chest }).is_err());
     assert_eq!(on_the_ground(&play).len(), 4);
     for hero in [ada, bo] {
-        let free = |pick: &Item| play.game.world.places.occupant(pick.pos().unwrap()).is_none();
+        let free = |pick: &Item| play.game.world.positions.occupant(pick.pos().unwrap()).is_none();
         let picks: Vec<Item> = on_the_ground(&play).into_iter().filter(free).take(2).collect();
         for (pick, allowed) in picks.iter().zip([true, false]) {
-            play.game.world.places.set(hero, pick.pos().unwrap());
+            play.game.world.positions.set(hero, pick.pos().unwrap());
             assert_eq!(play.try_act(hero, Action::PickUp { item: Some(pick.id) }).is_ok(), allowed);
         }
         assert_eq!(carried(&play, hero).len(), 1);
-        play.game.world.places.set(hero, Pos::new(if hero == ada { 5 } else { 6 }, 0));
+        play.game.world.positions.set(hero, Pos::new(if hero == ada { 5 } else { 6 }, 0));
     }
 }
 

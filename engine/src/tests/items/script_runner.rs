@@ -121,9 +121,9 @@ impl ScriptRun {
         let (mut play, [me]) = TestGame::with_settings(map, SETTINGS);
         let heroes: Vec<Id> =
             [me].into_iter().chain(map.contains('2').then(|| play.join().unwrap())).collect();
-        let weapon = combat::worn(&play.game, me, ItemGroup::Weapon);
+        let weapon = combat::worn_item(&play.game, me, ItemGroup::Weapon);
         play.game.world.heroes.edit(me, |hero| hero.worn = weapon.into_iter().collect());
-        let (item, foes) = (item.map(|kind| play.give_item(me, kind)), play.game.world.minds.ids());
+        let (item, foes) = (item.map(|kind| play.give_item(me, kind)), play.game.world.monsters.ids());
         let mut run = Self { play, heroes, foes };
         script.iter().for_each(|&step| run.play_step(step, item));
         run
@@ -162,7 +162,7 @@ impl ScriptRun {
             }
             Step::Inflict(who, status) => {
                 let actor = self.id(who);
-                conditions::afflict(&mut self.play.game, actor, &status.into(), 999, None);
+                conditions::add(&mut self.play.game, actor, &status.into(), 999, None);
             }
             Step::SetHp(who, hp) => self.play.set_hp(self.id(who), hp),
             Step::KnockDown(who) => self.play.knock_down(self.id(who)),
@@ -175,7 +175,7 @@ impl ScriptRun {
 
     fn act_and_undo_damage(&mut self, target: Option<Id>) {
         let before: Vec<u32> = self.heroes.iter().map(|&hero| self.play.hp(hero)).collect();
-        let at = target.and_then(|foe| self.play.game.world.places.get(foe));
+        let at = target.and_then(|foe| self.play.game.world.positions.get(foe));
         self.act(self.id(Who::Me), at.map_or(Action::Wait, |at| Action::Shoot { at, target: None }));
         for (&hero, hp) in self.heroes.iter().zip(before) {
             self.play.set_hp(hero, hp.max(self.play.hp(hero)));
@@ -208,7 +208,7 @@ impl ScriptRun {
         };
         match measure {
             Measure::Hp(who) => play.hp(self.id(who)),
-            Measure::MaxHp(who) => combat::health(game, self.id(who)).1,
+            Measure::MaxHp(who) => crate::rules::health::hp_and_max(game, self.id(who)).1,
             Measure::X(who) => play.pos(self.id(who)).0.unsigned_abs().into(),
             Measure::Sparks(who) => play.hero(self.id(who)).sparks,
             Measure::MaxSparks(who) => play.hero(self.id(who)).max_sparks,
@@ -225,9 +225,10 @@ impl ScriptRun {
                 game.floor.clouds.get(&cell(x)).is_some_and(|cloud| cloud.kind.as_str() == kind).into()
             }
             Measure::Lit(x) => ground::is_lit(game, cell(x)).into(),
-            Measure::Mapped(x) => game.floor.memory.kind_at(cell(x)).is_some().into(),
+            Measure::Mapped(x) => game.floor.known_tiles.kind_at(cell(x)).is_some().into(),
             Measure::Allies => {
-                game.world.minds.iter().filter(|&(id, _)| teams::team(game, id) == Team::Ally).count() as u32
+                game.world.monsters.iter().filter(|&(id, _)| teams::team(game, id) == Team::Ally).count()
+                    as u32
             }
             Measure::Charges => {
                 let carried = game.world.items_at(Location::Pack(self.id(Who::Me)));

@@ -1,0 +1,56 @@
+//! Hit points and healing. Damage is in `combat`.
+
+use protocol::{Event, Id};
+
+use super::{combat, log, traits};
+use crate::world::Game;
+
+/// Each wound takes this share of a hero's full health, in percent.
+const WOUND_PERCENT: u64 = 15;
+/// More wounds than this cost nothing further, so that a hero can always go on.
+const MAX_WOUNDS: u32 = 4;
+
+/// Hit points, and the most that traits and wounds allow.
+pub(crate) fn hp_and_max(game: &Game, actor: Id) -> (u32, u32) {
+    let Some(health) = game.world.health.get(actor) else { return (0, 0) };
+    let unwounded = health.max.saturating_add_signed(traits::sum(game, actor, |traits| traits.max_hp)).max(1);
+    let wounds = game.world.heroes.get(actor).map_or(0, |hero| hero.wounds.min(MAX_WOUNDS));
+    let max = unwounded - (u64::from(unwounded) * u64::from(wounds) * WOUND_PERCENT / 100) as u32;
+    (health.hp.min(max), max)
+}
+
+pub(crate) fn hp(game: &Game, actor: Id) -> u32 {
+    hp_and_max(game, actor).0
+}
+
+pub(crate) fn max(game: &Game, actor: Id) -> u32 {
+    hp_and_max(game, actor).1
+}
+
+/// A share of full health, rounded up.
+pub(crate) fn percent_of_max(game: &Game, actor: Id, percent: u32) -> u32 {
+    (u64::from(max(game, actor)) * u64::from(percent.min(100))).div_ceil(100) as u32
+}
+
+pub(crate) fn is_badly_hurt(game: &Game, actor: Id) -> bool {
+    let (hp, max) = hp_and_max(game, actor);
+    protocol::rules::is_badly_hurt(hp, max)
+}
+
+pub(crate) fn heal(game: &mut Game, by: Option<Id>, target: Id, amount: u32) {
+    let amount = restore(game, target, amount);
+    if amount > 0 {
+        log::event_if_seen(game, &[target], Event::Healed { target, amount });
+        combat::tally(game, by.filter(|&by| by != target), |tally| {
+            tally.healed = tally.healed.saturating_add(amount)
+        });
+    }
+}
+
+/// Returns how much health there was room for.
+pub(crate) fn restore(game: &mut Game, target: Id, amount: u32) -> u32 {
+    let (hp, max) = hp_and_max(game, target);
+    let amount = amount.min(max - hp);
+    game.world.health.edit(target, |health| health.hp = health.hp.max(hp + amount));
+    amount
+}
