@@ -1,7 +1,7 @@
 use protocol::{Event, Id};
 use serde::Serialize;
 
-/// A cue, for a front end that can play it. A terminal has only the bell.
+/// A browser plays every sound. A terminal plays only `Bell`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sound {
@@ -9,19 +9,19 @@ pub enum Sound {
     /// A hit on the player's own hero.
     Hurt,
     Death,
-    /// A hero is down.
+    /// A hero goes down.
     Fall,
     Ping,
     Pause,
     Typewriter,
-    /// Friends wait for the player.
+    /// Friends are waiting for the player to move.
     Bell,
 }
 
 impl Sound {
-    pub(crate) fn for_event(event: &Event, you: Id) -> Option<Self> {
+    pub(crate) fn for_event(event: &Event, me: Id) -> Option<Self> {
         Some(match *event {
-            Event::Attack { target, damage: 1.., .. } | Event::Hurt { target, .. } if target == you => {
+            Event::Attack { target, damage: 1.., .. } | Event::Hurt { target, .. } if target == me => {
                 Self::Hurt
             }
             Event::Attack { damage: 1.., .. } | Event::Hurt { .. } => Self::Hit,

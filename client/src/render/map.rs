@@ -36,9 +36,7 @@ pub(crate) fn draw(
     for point in map_area.positions() {
         draw_terrain(scene, theme, &mut canvas.buffer[point], viewport.to_map(point));
     }
-    for entity in &scene.entities {
-        canvas.cell(entity.pos).map(|cell| draw_entity(scene, theme, cell, entity));
-    }
+    scene.entities.iter().for_each(|entity| draw_entity(&mut canvas, entity));
     animations::draw(&mut canvas);
     let mut uncovered = map_area;
     if let Some(lines) = boss_panel {
@@ -75,7 +73,9 @@ pub(super) fn draw_terrain(scene: &MapScene<'_>, theme: Theme, cell: &mut Cell, 
     Some(())
 }
 
-fn draw_entity(scene: &MapScene<'_>, theme: Theme, cell: &mut Cell, entity: &MapEntity<'_>) {
+fn draw_entity(canvas: &mut Canvas<'_>, entity: &MapEntity<'_>) {
+    let Canvas { scene, theme, .. } = *canvas;
+    let Some(cell) = canvas.cell(entity.pos) else { return };
     let (kind, team, is_used) = match entity.figure {
         Figure::Prop { kind, is_used_by_me } => (kind, None, is_used_by_me),
         Figure::Item(kind) => (kind, None, false),

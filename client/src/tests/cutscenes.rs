@@ -1,6 +1,7 @@
 use super::*;
 
-fn with_a_scene(last_seq: u64) -> Value {
+/// A `last_seq` above 0 means that the hero has acted before, so the player is rejoining.
+fn with_cutscene(last_seq: u64) -> Value {
     let mut snapshot = room();
     snapshot["legend"]["tale"] = json!({"name": "A Tale", "about": "It was a dark night.", "scene": {"cues": [
         {"do": "show", "actor": "moth", "glyphs": "}{", "color": "#ffffff", "at": [0, 0]},
@@ -17,8 +18,8 @@ fn with_a_scene(last_seq: u64) -> Value {
 }
 
 #[test]
-fn a_scene_types_and_moves_with_the_clock_and_then_gives_way_to_the_map() {
-    let mut client = Client::playing(TRUE_COLOUR, with_a_scene(0));
+fn a_cutscene_plays_by_the_clock_and_then_the_map_returns() {
+    let mut client = Client::playing(TRUE_COLOUR, with_cutscene(0));
     insta::assert_snapshot!(client.after(500).screen());
     let later = client.after(4000).screen();
     assert!(later.contains("The second [2Jline.") && !later.contains("}{"), "{later}");
@@ -26,8 +27,8 @@ fn a_scene_types_and_moves_with_the_clock_and_then_gives_way_to_the_map() {
 }
 
 #[test]
-fn keys_in_a_scene_skip_it_and_never_reach_the_game() {
-    let mut client = Client::playing(TRUE_COLOUR, with_a_scene(0));
+fn keys_in_a_cutscene_skip_it_and_never_reach_the_game() {
+    let mut client = Client::playing(TRUE_COLOUR, with_cutscene(0));
     assert!(client.after(500).keys("lll").press(Key::Enter).screen().contains("a while to type."));
     assert!(client.press(Key::Enter).screen().contains("The second"));
     assert!(client.press(Key::Esc).screen().contains("Party"));
@@ -35,9 +36,9 @@ fn keys_in_a_scene_skip_it_and_never_reach_the_game() {
 }
 
 #[test]
-fn taps_that_outlast_a_scene_spend_no_round_and_open_no_chat() {
+fn skip_keys_pressed_after_a_cutscene_spend_no_round_and_open_no_chat() {
     for key in [Key::Enter, Key::Char(' ')] {
-        let mut client = Client::playing(TRUE_COLOUR, with_a_scene(0));
+        let mut client = Client::playing(TRUE_COLOUR, with_cutscene(0));
         for _ in 0..12 {
             client.after(500).press(key);
         }
@@ -47,19 +48,19 @@ fn taps_that_outlast_a_scene_spend_no_round_and_open_no_chat() {
 }
 
 #[test]
-fn a_player_who_comes_back_gets_a_recap_and_a_roll_call_instead() {
-    let mut client = Client::playing(TRUE_COLOUR, with_a_scene(7));
+fn a_player_who_rejoins_gets_a_recap_instead_of_the_cutscene() {
+    let mut client = Client::playing(TRUE_COLOUR, with_cutscene(7));
     insta::assert_snapshot!(client.receive(json!({"type": "table", "offline": [BO]})).screen());
     assert!(client.keys("l").screen().contains("Party") && client.sent().is_empty());
 }
 
 #[test]
-fn a_scene_and_a_recap_fit_any_window() {
+fn a_cutscene_and_a_recap_fit_any_window() {
     for (last_seq, (width, height)) in
         [0, 7].into_iter().flat_map(|seq| [(0, 0), (60, 18), (300, 99)].map(|size| (seq, size)))
     {
         let picture =
-            text_of(&Client::playing("LANG=C", with_a_scene(last_seq)).after(900).render(width, height));
+            text_of(&Client::playing("LANG=C", with_cutscene(last_seq)).after(900).render(width, height));
         assert!(
             picture.is_ascii() && (width == 0 || picture.contains("Esc") || picture.contains("Any key")),
             "{picture}"
@@ -68,8 +69,8 @@ fn a_scene_and_a_recap_fit_any_window() {
 }
 
 #[test]
-fn a_scene_waits_for_a_sentence_to_be_finished() {
-    let (mut client, tale) = (Client::in_room(), with_a_scene(0));
+fn a_cutscene_waits_until_the_chat_message_is_sent() {
+    let (mut client, tale) = (Client::in_room(), with_cutscene(0));
     client.keys("tsee you ").receive_diff(json!({"legend": tale["legend"], "party": tale["party"]}));
     assert_eq!(
         client.keys("below").press(Key::Enter).sent(),

@@ -1,13 +1,13 @@
-//! Any window, any terminal, and any text from a server.
+//! Screens work at any size, with any colour support, and with any text from a server.
 
 use ratatui::style::{Color, Modifier};
 
 use super::*;
 use crate::app::Exit;
 
-const HOSTILE: &str = "x\x1b[2J\x1b]0;t\x07\u{9b}1m\r\n\u{202e}y";
+const ESCAPE_CODES: &str = "x\x1b[2J\x1b]0;t\x07\u{9b}1m\r\n\u{202e}y";
 
-fn steers(text: &str) -> bool {
+fn has_control_chars(text: &str) -> bool {
     text.chars().any(|c| c.is_control() || c == '\u{202e}')
 }
 
@@ -18,7 +18,7 @@ fn room_with_friend(name: &str) -> Value {
 }
 
 #[test]
-fn every_screen_takes_any_size_and_comes_back_the_same() {
+fn every_screen_survives_any_resize_and_is_the_same_afterwards() {
     for (name, client) in every_screen(TRUE_COLOUR, &room()) {
         let mut terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
         let mut draw_at = |width, height| {
@@ -55,13 +55,13 @@ fn a_terminal_gets_only_the_colours_that_it_has() {
 }
 
 #[test]
-fn without_unicode_every_sign_has_an_ascii_stand_in() {
+fn without_unicode_every_symbol_has_an_ascii_fallback() {
     let unicode = every_screen(TRUE_COLOUR, &room());
     for ((name, plain), (_, rich)) in every_screen("LANG=C", &room()).into_iter().zip(unicode) {
         let (plain, rich) = (plain.screen(), rich.screen());
-        // The letters of a name can have none.
-        let unspellable = rich.chars().filter(|&c| c == '?' || c.is_alphabetic() && !c.is_ascii()).count();
-        assert!(plain.is_ascii() && plain.matches('?').count() == unspellable, "{name}\n{plain}");
+        // Non-ASCII letters in a name have no fallback, and become `?`.
+        let replaced = rich.chars().filter(|&c| c == '?' || c.is_alphabetic() && !c.is_ascii()).count();
+        assert!(plain.is_ascii() && plain.matches('?').count() == replaced, "{name}\n{plain}");
     }
     for (name, client) in every_screen("LANG=C", &room_with_friend("Zoë 李")) {
         assert!(client.screen().is_ascii(), "{name}");
@@ -78,7 +78,7 @@ fn without_colour_friends_have_numbers_and_the_chosen_row_is_reversed() {
 }
 
 #[test]
-fn without_colour_marked_and_aimed_cells_have_signs_and_are_reversed() {
+fn without_colour_marked_and_aimed_cells_have_glyphs_and_are_reversed() {
     let mut snapshot = worlds::hall();
     snapshot["hazards"] = json!({"marks": [{"by": ORC, "name": "slam", "cells": [[1, 4], [2, 4]]}]});
     let picture = Client::playing("NO_COLOR=1", snapshot).keys("z").render(80, 24);
@@ -115,7 +115,7 @@ fn a_name_too_long_for_the_sidebar_keeps_the_word_that_tells_it_apart() {
 
 #[test]
 fn wide_characters_under_a_popup_leave_its_borders_straight() {
-    // The two widths put the border on either half of a character.
+    // Odd and even widths put the border on each half of a wide character.
     for (width, key) in
         [(60, "i"), (61, "i"), (62, "i"), (80, "Q"), (81, "Q"), (82, "Q"), (80, "?"), (81, "?")]
     {
@@ -126,7 +126,7 @@ fn wide_characters_under_a_popup_leave_its_borders_straight() {
             client
                 .receive(json!({"type": "chat", "from": "Bo", "text": lead.to_owned() + &"火".repeat(200)}));
         }
-        check_borders(&client.keys(key).render(width, 24));
+        assert_borders_straight(&client.keys(key).render(width, 24));
     }
 }
 
@@ -136,12 +136,12 @@ fn a_wide_character_just_left_of_a_popup_does_not_hide_its_border() {
         let mut picture = Buffer::with_lines(vec!["火".repeat(20); 9]);
         let area = picture.area;
         crate::ui::popup(&mut picture, area, "龍", (width, 3));
-        check_borders(&picture);
+        assert_borders_straight(&picture);
     }
 }
 
 #[track_caller]
-fn check_borders(picture: &Buffer) {
+fn assert_borders_straight(picture: &Buffer) {
     let text = text_of(picture);
     let columns = |line: &str| -> Vec<usize> {
         line.match_indices(['╭', '╮', '│', '╰', '╯']).map(|(at, _)| line[..at].width()).collect()
@@ -157,19 +157,24 @@ fn check_borders(picture: &Buffer) {
 
 #[test]
 fn escape_codes_from_a_server_reach_no_screen() {
-    let mut snapshot = room_with_friend(HOSTILE);
-    snapshot["party"]["place"] = HOSTILE.into();
-    snapshot["entities"][2]["name"] = HOSTILE.into();
-    snapshot["entities"][3]["name"] = HOSTILE.into();
-    snapshot["legend"]["healing"] = json!({"name": HOSTILE, "about": HOSTILE, "glyph": "!"});
+    let mut snapshot = room_with_friend(ESCAPE_CODES);
+    snapshot["party"]["place"] = ESCAPE_CODES.into();
+    snapshot["entities"][2]["name"] = ESCAPE_CODES.into();
+    snapshot["entities"][3]["name"] = ESCAPE_CODES.into();
+    snapshot["legend"]["healing"] = json!({"name": ESCAPE_CODES, "about": ESCAPE_CODES, "glyph": "!"});
     snapshot["legend"]["orc"]["glyph"] = "\x1b".into();
     snapshot["legend"]["wall"]["glyph"] = "\u{9b}".into();
     for (name, mut client) in every_screen(TRUE_COLOUR, &snapshot) {
-        let clean = |client: &Client| !client.render(80, 24).content.iter().any(|cell| steers(cell.symbol()));
+        let clean = |client: &Client| {
+            !client.render(80, 24).content.iter().any(|cell| has_control_chars(cell.symbol()))
+        };
         assert!(clean(&client), "{name}");
-        assert!(clean(client.receive(json!({"type": "chat", "from": HOSTILE, "text": HOSTILE}))), "{name}");
         assert!(
-            clean(client.receive(json!({"type": "error", "code": "displaced", "message": HOSTILE}))),
+            clean(client.receive(json!({"type": "chat", "from": ESCAPE_CODES, "text": ESCAPE_CODES}))),
+            "{name}"
+        );
+        assert!(
+            clean(client.receive(json!({"type": "error", "code": "displaced", "message": ESCAPE_CODES}))),
             "{name}"
         );
     }
@@ -178,13 +183,13 @@ fn escape_codes_from_a_server_reach_no_screen() {
 #[test]
 fn escape_codes_from_a_server_never_reach_the_exit_line() {
     for mut client in [Client::joining(TRUE_COLOUR), Client::in_room()] {
-        client.receive(json!({"type": "error", "code": "displaced", "message": HOSTILE}));
+        client.receive(json!({"type": "error", "code": "displaced", "message": ESCAPE_CODES}));
         if client.app.exit().is_none() {
             client.keys("Q");
         }
         let Some(Exit::Failed(line) | Exit::Goodbye(Some(line))) = client.app.exit() else {
             panic!("no line")
         };
-        assert!(line.starts_with('x') && !steers(line), "{line:?}");
+        assert!(line.starts_with('x') && !has_control_chars(line), "{line:?}");
     }
 }

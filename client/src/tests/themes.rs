@@ -4,36 +4,36 @@ use oklab::{Oklab, linear_srgb_to_oklab};
 use ratatui::style::Color;
 
 use super::*;
-use crate::ui::color_math::{self, Shade, contrast};
+use crate::ui::color_math::{self, Srgb, contrast};
 use crate::ui::{
     Background, ColorDepth, FAINT, FLAME, GOOD, HARM, HERO_COLORS, NIGHT, Palette, TEXT, ThemeOverrides,
 };
 
-type Eyes = [[f32; 3]; 3];
+/// A matrix that simulates a kind of colour vision.
+type Vision = [[f32; 3]; 3];
 
-const USUAL: Eyes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
-/// Machado, Oliveira and Fernandes's model, at its most severe.
-const DEUTERANOPIA: Eyes = [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]];
-const PROTANOPIA: Eyes = [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]];
-/// In Oklab, where about 0.02 can just be noticed.
-const APART: f32 = 0.08;
+const NORMAL: Vision = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+/// From Machado, Oliveira and Fernandes (2009), at full severity.
+const DEUTERANOPIA: Vision = [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]];
+const PROTANOPIA: Vision = [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]];
+/// A distance in Oklab, where about 0.02 is just noticeable.
+const MIN_DISTANCE: f32 = 0.08;
 
 fn themes(colors: &[ColorDepth], palettes: &[Palette]) -> Vec<Theme> {
     let mut themes = Vec::new();
-    for ground in [Background::Dark, Background::Light].map(Some) {
+    for background in [Background::Dark, Background::Light].map(Some) {
         for (&colors, &palette) in
-            colors.iter().flat_map(|colors| palettes.iter().map(move |it| (colors, it)))
+            colors.iter().flat_map(|colors| palettes.iter().map(move |palette| (colors, palette)))
         {
-            let wishes =
-                ThemeOverrides { colors: Some(colors), ascii: Some(false), background: ground, palette };
-            themes.push(Theme::detect(|_| None).with_overrides(wishes));
+            let overrides = ThemeOverrides { colors: Some(colors), ascii: Some(false), background, palette };
+            themes.push(Theme::detect(|_| None).with_overrides(overrides));
         }
     }
     themes
 }
 
-/// In xterm's own palette.
-fn seen(color: Color) -> Shade {
+/// The colour as xterm shows it.
+fn xterm_rgb(color: Color) -> Srgb {
     match color {
         Color::Indexed(grey @ 232..) => [8 + 10 * (grey - 232); 3],
         Color::Indexed(cube) => {
@@ -55,28 +55,28 @@ fn seen(color: Color) -> Shade {
         Color::LightMagenta => [255, 0, 255],
         Color::LightCyan => [0, 255, 255],
         Color::White => [255, 255, 255],
-        other => color_math::of(other).unwrap(),
+        other => color_math::to_srgb(other).unwrap(),
     }
 }
 
-fn shown(theme: Theme, fore: Color, back: Color) -> (Shade, Shade) {
+fn themed(theme: Theme, fg: Color, bg: Color) -> (Srgb, Srgb) {
     let mut picture = Buffer::with_lines(["a"]);
-    picture.content[0].set_fg(fore).set_bg(back);
+    picture.content[0].set_fg(fg).set_bg(bg);
     theme.apply(&mut picture, &mut Default::default());
-    (seen(picture.content[0].fg), seen(picture.content[0].bg))
+    (xterm_rgb(picture.content[0].fg), xterm_rgb(picture.content[0].bg))
 }
 
-/// The least distance between any two of harm, good and the heroes.
-fn nearest_pair(theme: Theme, eyes: Eyes) -> f32 {
-    let through = |color| -> Oklab {
-        let light = color_math::linear(shown(theme, color, NIGHT).0);
+/// The smallest distance between any two of `HARM`, `GOOD` and `HERO_COLORS`.
+fn min_distance(theme: Theme, vision: Vision) -> f32 {
+    let simulate = |color| -> Oklab {
+        let light = color_math::linear(themed(theme, color, NIGHT).0);
         linear_srgb_to_oklab(
-            eyes.map(|row| (0..3).map(|i| row[i] * light[i]).sum::<f32>().clamp(0.0, 1.0)).into(),
+            vision.map(|row| (0..3).map(|i| row[i] * light[i]).sum::<f32>().clamp(0.0, 1.0)).into(),
         )
     };
-    let colors: Vec<_> = [HARM, GOOD].into_iter().chain(HERO_COLORS).map(through).collect();
+    let colors: Vec<_> = [HARM, GOOD].into_iter().chain(HERO_COLORS).map(simulate).collect();
     let pairs =
-        colors.iter().enumerate().flat_map(|(nth, one)| colors[..nth].iter().map(move |other| (one, other)));
+        colors.iter().enumerate().flat_map(|(i, one)| colors[..i].iter().map(move |other| (one, other)));
     pairs
         .map(|(one, other)| (one.l - other.l).hypot(one.a - other.a).hypot(one.b - other.b))
         .fold(1.0, f32::min)
@@ -85,17 +85,21 @@ fn nearest_pair(theme: Theme, eyes: Eyes) -> f32 {
 #[test]
 fn the_colour_blind_palette_keeps_harm_good_and_eight_heroes_apart() {
     for theme in themes(&[ColorDepth::True, ColorDepth::Indexed], &[Palette::ColorBlind]) {
-        for eyes in [USUAL, DEUTERANOPIA, PROTANOPIA] {
-            assert!(nearest_pair(theme, eyes) >= APART, "{theme:?}, {eyes:?}: {}", nearest_pair(theme, eyes));
+        for vision in [NORMAL, DEUTERANOPIA, PROTANOPIA] {
+            assert!(
+                min_distance(theme, vision) >= MIN_DISTANCE,
+                "{theme:?}, {vision:?}: {}",
+                min_distance(theme, vision)
+            );
         }
     }
-    assert!(nearest_pair(themes(&[ColorDepth::True], &[Palette::Standard])[0], DEUTERANOPIA) < APART);
+    assert!(min_distance(themes(&[ColorDepth::True], &[Palette::Standard])[0], DEUTERANOPIA) < MIN_DISTANCE);
 }
 
 #[test]
 fn with_16_colours_the_colour_blind_palette_has_no_green() {
     for theme in themes(&[ColorDepth::Sixteen], &[Palette::ColorBlind]) {
-        let ([.., good_blue], [.., harm_blue]) = (shown(theme, GOOD, NIGHT).0, shown(theme, HARM, NIGHT).0);
+        let ([.., good_blue], [.., harm_blue]) = (themed(theme, GOOD, NIGHT).0, themed(theme, HARM, NIGHT).0);
         assert!(good_blue > 200 && harm_blue == 0, "{theme:?}");
     }
 }
@@ -104,11 +108,11 @@ fn with_16_colours_the_colour_blind_palette_has_no_green() {
 fn text_and_highlights_can_be_read_in_every_theme() {
     let palettes = [Palette::Standard, Palette::ColorBlind];
     for theme in themes(&[ColorDepth::True, ColorDepth::Indexed, ColorDepth::Sixteen], &palettes) {
-        // The 16 are the terminal's own, and its red and its grey fall short of more.
-        let least = if theme.colors == ColorDepth::Sixteen { 3.5 } else { 4.5 };
+        // xterm's own red and grey cannot reach a contrast of 4.5.
+        let min = if theme.colors == ColorDepth::Sixteen { 3.5 } else { 4.5 };
         for color in [TEXT, FAINT, FLAME, HARM, GOOD].into_iter().chain(HERO_COLORS) {
-            for (fore, back) in [shown(theme, color, NIGHT), shown(theme, NIGHT, color)] {
-                assert!(contrast(fore, back) >= least, "{theme:?}, {color}: {fore:?} on {back:?}");
+            for (fg, bg) in [themed(theme, color, NIGHT), themed(theme, NIGHT, color)] {
+                assert!(contrast(fg, bg) >= min, "{theme:?}, {color}: {fg:?} on {bg:?}");
             }
         }
     }
@@ -123,12 +127,12 @@ fn on_every_screen_what_was_drawn_readable_stays_so() {
     for (name, client) in every_screen(TRUE_COLOUR, &room()) {
         let drawn = client.render(80, 24);
         for theme in &themes {
-            let mut finished = drawn.clone();
-            theme.apply(&mut finished, &mut Default::default());
+            let mut converted = drawn.clone();
+            theme.apply(&mut converted, &mut Default::default());
             for (before, after) in
-                drawn.content.iter().zip(&finished.content).filter(|(cell, _)| cell.symbol() != " ")
+                drawn.content.iter().zip(&converted.content).filter(|(cell, _)| cell.symbol() != " ")
             {
-                let [was, is] = [before, after].map(|cell| contrast(seen(cell.fg), seen(cell.bg)));
+                let [was, is] = [before, after].map(|cell| contrast(xterm_rgb(cell.fg), xterm_rgb(cell.bg)));
                 assert!(is >= (was * 0.85).min(3.5), "{name}, {theme:?}: {before:?} became {after:?}");
             }
         }
@@ -136,16 +140,16 @@ fn on_every_screen_what_was_drawn_readable_stays_so() {
 }
 
 #[test]
-fn a_light_ground_is_light() {
+fn the_light_background_is_nearly_white() {
     for theme in
         &themes(&[ColorDepth::True, ColorDepth::Indexed, ColorDepth::Sixteen], &[Palette::Standard])[3..]
     {
-        assert!(shown(*theme, TEXT, NIGHT).1.iter().all(|&value| value > 235), "{theme:?}");
+        assert!(themed(*theme, TEXT, NIGHT).1.iter().all(|&value| value > 235), "{theme:?}");
     }
 }
 
 #[test]
-fn each_sign_has_a_stand_in() {
+fn each_unicode_symbol_has_an_ascii_fallback() {
     let mut picture = Buffer::with_lines(["↖↗↘↙▀▄█▌▐▁▂▃▅▆▇▲▼◂▸◀▶‖━▒▓•∙✦†★–≈"]);
     Theme::detect(|_| None)
         .with_overrides(ThemeOverrides { ascii: Some(true), ..ThemeOverrides::default() })

@@ -10,14 +10,14 @@ use crate::input::{Gesture, Key, UserInput};
 
 const WIDTH: u16 = 56;
 
-/// Lines to fill in and switches to set, in a box. Each is known by its label.
+/// A popup of text fields and switches, which are looked up by label.
 #[derive(Default)]
 pub(crate) struct FormWidget {
     rows: Vec<(&'static str, Row)>,
     focus: usize,
-    /// It shows in place of the advice.
+    /// Shown in point of the advice.
     pub error: Option<String>,
-    spots: HitMap<Spot>,
+    hit_map: HitMap<Target>,
 }
 
 enum Row {
@@ -26,12 +26,12 @@ enum Row {
 }
 
 #[derive(Clone, Copy)]
-enum Spot {
+enum Target {
     Key(Key),
     Row(usize),
 }
 
-impl From<Key> for Spot {
+impl From<Key> for Target {
     fn from(key: Key) -> Self {
         Self::Key(key)
     }
@@ -43,11 +43,11 @@ impl FormWidget {
         self
     }
 
-    pub(crate) fn field_if(self, wanted: bool, label: &'static str, field: TextField) -> Self {
-        if wanted { self.field(label, field) } else { self }
+    pub(crate) fn field_if(self, condition: bool, label: &'static str, field: TextField) -> Self {
+        if condition { self.field(label, field) } else { self }
     }
 
-    /// With nothing to choose between, it is left out.
+    /// A switch with fewer than two choices is left out.
     pub(crate) fn switch(mut self, label: &'static str, choices: Vec<String>, chosen: usize) -> Self {
         self.rows.extend((choices.len() > 1).then_some((label, Row::Switch { choices, chosen })));
         self
@@ -58,7 +58,7 @@ impl FormWidget {
     }
 
     pub(crate) fn chosen(&self, label: &str) -> usize {
-        match self.position(label).map(|nth| &self.rows[nth].1) {
+        match self.position(label).map(|i| &self.rows[i].1) {
             Some(Row::Switch { chosen, .. }) => *chosen,
             _ => 0,
         }
@@ -66,27 +66,27 @@ impl FormWidget {
 
     /// Returns whether the focus has moved.
     pub(crate) fn focus_on(&mut self, label: &str) -> bool {
-        self.position(label).is_some_and(|nth| std::mem::replace(&mut self.focus, nth) != nth)
+        self.position(label).is_some_and(|i| std::mem::replace(&mut self.focus, i) != i)
     }
 
-    pub(crate) fn handle_input(&mut self, typed: &UserInput) -> Pick<()> {
+    pub(crate) fn handle_input(&mut self, input: &UserInput) -> Pick<()> {
         let count = self.rows.len();
-        match (typed, &mut self.rows[self.focus].1) {
+        match (input, &mut self.rows[self.focus].1) {
             (UserInput::Key(Key::Esc) | UserInput::Mouse(Gesture::RightClick, _), _) => return Pick::Closed,
             (UserInput::Key(Key::Enter), _) => return Pick::Chosen(()),
             (UserInput::Key(Key::Tab | Key::Down), _) => self.focus = (self.focus + 1) % count,
             (UserInput::Key(Key::Up), _) => self.focus = (self.focus + count - 1) % count,
-            (UserInput::Mouse(Gesture::Click, place), _) => match self.spots.at(*place) {
-                Some(Spot::Key(key)) => return self.handle_input(&UserInput::Key(key)),
-                Some(Spot::Row(nth)) => {
-                    self.focus = nth;
-                    self.rows[nth].1.turn(1);
+            (UserInput::Mouse(Gesture::Click, point), _) => match self.hit_map.at(*point) {
+                Some(Target::Key(key)) => return self.handle_input(&UserInput::Key(key)),
+                Some(Target::Row(i)) => {
+                    self.focus = i;
+                    self.rows[i].1.cycle(1);
                 }
                 None => {}
             },
-            (_, Row::Text(field)) => field.handle_input(typed),
-            (UserInput::Key(Key::Char(' ') | Key::Right), switch) => switch.turn(1),
-            (UserInput::Key(Key::Left), switch) => switch.turn(-1),
+            (_, Row::Text(field)) => field.handle_input(input),
+            (UserInput::Key(Key::Char(' ') | Key::Right), switch) => switch.cycle(1),
+            (UserInput::Key(Key::Left), switch) => switch.cycle(-1),
             _ => {}
         }
         Pick::Undecided
@@ -100,46 +100,46 @@ impl FormWidget {
         let inner = popup(frame.buffer_mut(), within, title, (WIDTH, lines.len() as u16 + 2));
         frame.render_widget(Paragraph::new(lines), inner);
 
-        self.spots.clear();
-        for (nth, ((label, row), area)) in self.rows.iter().zip(inner.rows()).enumerate() {
+        self.hit_map.clear();
+        for (i, ((label, row), area)) in self.rows.iter().zip(inner.rows()).enumerate() {
             let [left, right] = Layout::horizontal([Constraint::Length(13), Constraint::Fill(1)]).areas(area);
-            let focused = nth == self.focus;
+            let focused = i == self.focus;
             let label =
                 if focused { format!("▸ {label}").fg(FLAME) } else { format!("  {label}").fg(FAINT) };
             frame.render_widget(label, left);
             match row {
                 Row::Text(field) => field.draw(frame, right, focused),
                 Row::Switch { choices, chosen } => {
-                    frame.render_widget(switch(choices, *chosen, right.width), right)
+                    frame.render_widget(switch_text(choices, *chosen, right.width), right)
                 }
             }
-            self.spots.add(area, Spot::Row(nth));
+            self.hit_map.add(area, Target::Row(i));
         }
-        let on_a_switch = matches!(self.rows[self.focus].1, Row::Switch { .. });
+        let is_on_switch = matches!(self.rows[self.focus].1, Row::Switch { .. });
         let hints = [Hint::new(Key::Enter, "go"), Hint::new(Key::Esc, "back")].into_iter();
         let hints = hints.chain((self.rows.len() > 1).then(|| Hint::new(Key::Tab, "next field")));
-        let hints = hints.chain(on_a_switch.then(|| Hint::new(Key::Char(' '), "switch")));
+        let hints = hints.chain(is_on_switch.then(|| Hint::new(Key::Char(' '), "switch")));
         if let Some(row) = inner.rows().next_back() {
-            self.spots.draw_hints(frame.buffer_mut(), row, hints);
+            self.hit_map.draw_hints(frame.buffer_mut(), row, hints);
         }
     }
 
     fn position(&self, label: &str) -> Option<usize> {
-        self.rows.iter().position(|(its, _)| *its == label)
+        self.rows.iter().position(|(name, _)| *name == label)
     }
 }
 
 impl Row {
-    fn turn(&mut self, by: isize) {
+    fn cycle(&mut self, by: isize) {
         if let Self::Switch { choices, chosen } = self {
             *chosen = (*chosen + choices.len()).saturating_add_signed(by) % choices.len();
         }
     }
 }
 
-/// Every choice, or only the chosen one if there is no room for all.
-fn switch(choices: &[String], chosen: usize, width: u16) -> String {
-    let marked = |(nth, choice)| format!("{} {choice}", if nth == chosen { '●' } else { '○' });
+/// Shows every choice, or only the current choice if they do not all fit.
+fn switch_text(choices: &[String], chosen: usize, width: u16) -> String {
+    let marked = |(i, choice)| format!("{} {choice}", if i == chosen { '●' } else { '○' });
     let all = choices.iter().enumerate().map(marked).collect::<Vec<_>>().join("   ");
     let one = || format!("◂ {} ▸", clip(&choices[chosen], width.saturating_sub(4).into()));
     if all.width() <= width.into() { all } else { one() }

@@ -7,7 +7,7 @@ use ratatui::widgets::Widget;
 use super::hints;
 use crate::input::Key;
 
-/// What lies under the mouse. It is noted while drawing, so that a click means what the player saw.
+/// Maps screen areas to click targets. It is filled while drawing, so a click hits what the player saw.
 #[derive(Clone)]
 pub(crate) struct HitMap<T>(RefCell<Vec<(Rect, T)>>);
 
@@ -22,20 +22,20 @@ impl<T: Clone> HitMap<T> {
         self.0.borrow_mut().clear();
     }
 
-    /// It covers whatever was added before it.
-    pub(crate) fn add(&self, area: Rect, spot: T) {
-        self.0.borrow_mut().push((area, spot));
+    /// A later target covers an earlier target.
+    pub(crate) fn add(&self, area: Rect, target: T) {
+        self.0.borrow_mut().push((area, target));
     }
 
-    pub(crate) fn add_cell(&self, place: Position, spot: T) {
-        self.add(Rect::new(place.x, place.y, 1, 1), spot);
+    pub(crate) fn add_cell(&self, point: Position, target: T) {
+        self.add(Rect::new(point.x, point.y, 1, 1), target);
     }
 
-    pub(crate) fn at(&self, place: Position) -> Option<T> {
-        self.0.borrow().iter().rev().find(|(area, _)| area.contains(place)).map(|(_, spot)| spot.clone())
+    pub(crate) fn at(&self, point: Position) -> Option<T> {
+        self.0.borrow().iter().rev().find(|(area, _)| area.contains(point)).map(|(_, target)| target.clone())
     }
 
-    /// Draws as many hints as fit whole. A click on one stands for its key.
+    /// Draws the hints that fit in `row`. Clicking a hint presses its key.
     pub(crate) fn draw_hints<'a>(
         &self,
         buffer: &mut Buffer,
@@ -44,38 +44,39 @@ impl<T: Clone> HitMap<T> {
     ) where
         T: From<Key>,
     {
-        for Hint { label, what, key } in all {
-            let line = hints([(label, what)]);
+        for Hint { label, action, key } in all {
+            let line = hints([(label, action)]);
             let width = line.width() as u16;
             if width > row.width + 2 {
                 break;
             }
             line.render(row, buffer);
             let width = width.min(row.width);
-            key.into_iter().for_each(|key| self.add(Rect { width, ..row }, key.into()));
+            self.0.borrow_mut().extend(key.map(|key| (Rect { width, ..row }, key.into())));
             (row.x, row.width) = (row.x + width, row.width - width);
         }
     }
 }
 
+/// A key and its action, such as "Esc close".
 pub(crate) struct Hint<'a> {
     label: String,
-    what: &'a str,
+    action: &'a str,
     key: Option<Key>,
 }
 
 impl<'a> Hint<'a> {
-    pub(crate) fn new(key: Key, what: &'a str) -> Self {
-        Self { label: key.to_string(), what, key: Some(key) }
+    pub(crate) fn new(key: Key, action: &'a str) -> Self {
+        Self { label: key.to_string(), action, key: Some(key) }
     }
 
-    /// With the gap that follows it.
+    /// Includes the gap after the hint.
     pub(crate) fn width(&self) -> usize {
-        hints([(&self.label, self.what)]).width()
+        hints([(&self.label, self.action)]).width()
     }
 
-    /// For several keys at once, which no click can stand for.
-    pub(crate) fn unclickable(label: impl Into<String>, what: &'a str) -> Self {
-        Self { label: label.into(), what, key: None }
+    /// A hint for several keys, such as the arrows.
+    pub(crate) fn unclickable(label: impl Into<String>, action: &'a str) -> Self {
+        Self { label: label.into(), action, key: None }
     }
 }

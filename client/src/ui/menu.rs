@@ -12,53 +12,50 @@ use crate::input::{Gesture, Key, UserInput};
 
 /// Prose is wrapped to this many columns, unless a choice is wider.
 const PROSE_WIDTH: usize = 52;
-/// The same for what explains a choice.
-const DETAIL_WIDTH: usize = 68;
-/// In a small window, all else gives way to this many choices.
-const FEWEST_ROWS: usize = 4;
-/// More choices than this may well scroll, so the footer keeps room for their count.
+const MAX_DETAIL_WIDTH: usize = 68;
+/// In a small window, prose and details are cut to keep this many choices visible.
+const MIN_VISIBLE_CHOICES: usize = 4;
+/// A menu with more choices is likely to scroll, so its footer leaves room for "3 of 20".
 const LONG_LIST: usize = 12;
 
-/// Choices in a box, picked by their key, with the arrows and Enter, or with the mouse.
+/// A popup of choices, picked by their keys, by the arrows and Enter, or by the mouse.
 pub(crate) struct Menu<T> {
     title: String,
-    /// A blank line follows each.
+    /// Blocks of text above the choices, separated by blank lines.
     prose: Vec<Prose>,
     /// Lines that are cut, never wrapped.
     table: Prose,
     choices: Vec<Choice<T>>,
     cursor: usize,
-    /// Whether Esc is worth a hint.
-    closable: bool,
-    /// Whether each choice is explained under itself, where there is room for that.
-    side_by_side: bool,
-    /// The first choice on the screen, which moves only when the cursor leaves it.
+    hints_esc: bool,
+    /// Shows the detail of every choice if there is room, and not only of the selected choice.
+    shows_all_details: bool,
+    /// The index of the first visible choice.
     top: Cell<usize>,
-    spots: HitMap<Spot>,
+    hit_map: HitMap<Target>,
 }
 
 #[derive(Clone, Copy)]
-enum Spot {
+enum Target {
     Outside,
     Inside,
     Choice(usize),
     Key(Key),
 }
 
-impl From<Key> for Spot {
+impl From<Key> for Target {
     fn from(key: Key) -> Self {
         Self::Key(key)
     }
 }
 
-/// A line, and the choice that it belongs to.
+/// A line, and the index of the choice that a click on it picks.
 type Row<'a> = (Line<'a>, Option<usize>);
 
 struct Choice<T> {
     key: Option<char>,
     label: String,
     value: T,
-    /// Shown while the cursor is on it.
     detail: Prose,
 }
 
@@ -70,27 +67,17 @@ pub(crate) enum Pick<T> {
 
 impl<T: Clone> Menu<T> {
     pub(crate) fn new(title: impl Into<String>) -> Self {
-        let (prose, table, choices, top, spots) = Default::default();
-        Self {
-            title: title.into(),
-            prose,
-            table,
-            choices,
-            cursor: 0,
-            closable: true,
-            side_by_side: false,
-            top,
-            spots,
-        }
+        let (prose, table, choices, cursor, shows_all_details, top, hit_map) = Default::default();
+        let title = title.into();
+        Self { title, prose, table, choices, cursor, hints_esc: true, shows_all_details, top, hit_map }
     }
 
-    /// For a few choices that are weighed against each other.
     pub(crate) fn show_all_details(self) -> Self {
-        Self { side_by_side: true, ..self }
+        Self { shows_all_details: true, ..self }
     }
 
     pub(crate) fn without_close_hint(self) -> Self {
-        Self { closable: false, ..self }
+        Self { hints_esc: false, ..self }
     }
 
     pub(crate) fn text(self, paragraph: impl Into<String>) -> Self {
@@ -120,7 +107,7 @@ impl<T: Clone> Menu<T> {
         self.entry(Some(key), label, value)
     }
 
-    /// Explains the last choice.
+    /// Sets the explanation of the choice that was added last.
     pub(crate) fn detail(mut self, detail: Prose) -> Self {
         if let Some(choice) = self.choices.last_mut() {
             choice.detail = detail;
@@ -128,26 +115,21 @@ impl<T: Clone> Menu<T> {
         self
     }
 
-    /// Puts the cursor on the last choice.
     pub(crate) fn select_last(self) -> Self {
         Self { cursor: self.choices.len().saturating_sub(1), ..self }
     }
 
-    /// Keeps the cursor where it was in the menu that this one brings up to date.
+    /// Keeps the cursor and scroll position when a menu is rebuilt.
     pub(crate) fn with_position_of(self, old: &Self) -> Self {
-        Self {
-            cursor: old.cursor.min(self.choices.len().saturating_sub(1)),
-            top: old.top.clone(),
-            spots: old.spots.clone(),
-            ..self
-        }
+        let cursor = old.cursor.min(self.choices.len().saturating_sub(1));
+        Self { cursor, top: old.top.clone(), hit_map: old.hit_map.clone(), ..self }
     }
 
-    pub(crate) fn choice_if(self, offered: bool, key: char, label: impl Into<String>, value: T) -> Self {
-        if offered { self.choice(key, label, value) } else { self }
+    pub(crate) fn choice_if(self, condition: bool, key: char, label: impl Into<String>, value: T) -> Self {
+        if condition { self.choice(key, label, value) } else { self }
     }
 
-    /// Adds choices with the next free letters for their keys.
+    /// Adds choices, giving each the next unused letter as its key.
     pub(crate) fn list(mut self, choices: impl IntoIterator<Item = (String, T)>) -> Self {
         for (label, value) in choices {
             let key = ('a'..='z').find(|&key| self.choices.iter().all(|choice| choice.key != Some(key)));
@@ -164,36 +146,36 @@ impl<T: Clone> Menu<T> {
         self.choices.get(self.cursor).map(|choice| &choice.value)
     }
 
-    pub(crate) fn handle_input(&mut self, typed: &UserInput) -> Pick<T> {
-        match *typed {
-            UserInput::Key(key) => self.press(key),
-            UserInput::Mouse(gesture, place) => self.point(gesture, place),
+    pub(crate) fn handle_input(&mut self, input: &UserInput) -> Pick<T> {
+        match *input {
+            UserInput::Key(key) => self.handle_key(key),
+            UserInput::Mouse(gesture, point) => self.handle_mouse(gesture, point),
             UserInput::Paste(_) => Pick::Undecided,
         }
     }
 
-    fn point(&mut self, gesture: Gesture, place: Position) -> Pick<T> {
+    fn handle_mouse(&mut self, gesture: Gesture, point: Position) -> Pick<T> {
         let last = self.choices.len().saturating_sub(1);
-        match (gesture, self.spots.at(place)) {
+        match (gesture, self.hit_map.at(point)) {
             (Gesture::WheelUp, _) => self.cursor = self.cursor.saturating_sub(1),
             (Gesture::WheelDown, _) => self.cursor = last.min(self.cursor + 1),
-            (Gesture::Hover, Some(Spot::Choice(nth))) => self.cursor = nth.min(last),
-            (Gesture::Click, Some(Spot::Choice(nth))) if nth <= last => {
-                self.cursor = nth;
-                return self.press(Key::Enter);
+            (Gesture::Hover, Some(Target::Choice(i))) => self.cursor = i.min(last),
+            (Gesture::Click, Some(Target::Choice(i))) if i <= last => {
+                self.cursor = i;
+                return self.handle_key(Key::Enter);
             }
-            (Gesture::Click, Some(Spot::Key(key))) => return self.press(key),
-            (Gesture::Click, Some(Spot::Outside)) | (Gesture::RightClick, _) => return Pick::Closed,
+            (Gesture::Click, Some(Target::Key(key))) => return self.handle_key(key),
+            (Gesture::Click, Some(Target::Outside)) | (Gesture::RightClick, _) => return Pick::Closed,
             _ => {}
         }
         Pick::Undecided
     }
 
-    fn press(&mut self, key: Key) -> Pick<T> {
+    fn handle_key(&mut self, key: Key) -> Pick<T> {
         let count = self.choices.len().max(1);
-        if let Some(nth) = self.choices.iter().position(|choice| choice.key.map(Key::Char) == Some(key)) {
-            self.cursor = nth;
-            return Pick::Chosen(self.choices[nth].value.clone());
+        if let Some(i) = self.choices.iter().position(|choice| choice.key.map(Key::Char) == Some(key)) {
+            self.cursor = i;
+            return Pick::Chosen(self.choices[i].value.clone());
         }
         match key {
             Key::Up | Key::Char('k' | '8') => self.cursor = (self.cursor + count - 1) % count,
@@ -216,86 +198,86 @@ impl<T: Clone> Menu<T> {
         lines.extend((!self.table.is_empty()).then(Line::default));
 
         let height = usize::from(within.height).saturating_sub(4);
-        lines.truncate(height.saturating_sub(self.choices.len().min(FEWEST_ROWS)));
+        lines.truncate(height.saturating_sub(self.choices.len().min(MIN_VISIBLE_CHOICES)));
         let room = height - lines.len();
-        let all = self.side_by_side.then(|| self.rows_explained(width)).filter(|rows| rows.len() <= room);
+        let all = self
+            .shows_all_details
+            .then(|| self.rows_with_all_details(width))
+            .filter(|rows| rows.len() <= room);
         let (first_row, rows) = (lines.len(), all.unwrap_or_else(|| self.rows_scrolling(width, room)));
-        let (rows, owners): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+        let (rows, indices): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         lines.extend(rows);
         lines.extend((!self.choices.is_empty()).then(Line::default));
-        let scrolls = self.choices.iter().zip(0..).any(|(_, nth)| !owners.contains(&Some(nth)));
+        let scrolls = self.choices.iter().zip(0..).any(|(_, i)| !indices.contains(&Some(i)));
         let count =
             if scrolls { format!("{} of {}", self.cursor + 1, self.choices.len()) } else { String::new() };
         lines.push(Line::from(count).fg(FAINT).right_aligned());
         let inner = popup(buffer, within, &self.title, (width, lines.len() as u16));
         Paragraph::new(lines).render(inner, buffer);
 
-        self.spots.clear();
-        self.spots.add(buffer.area, Spot::Outside);
-        self.spots.add(inner.outer(Margin::new(2, 1)), Spot::Inside);
-        for (row, nth) in inner.rows().skip(first_row).zip(owners) {
-            nth.into_iter().for_each(|nth| self.spots.add(row, Spot::Choice(nth)));
+        self.hit_map.clear();
+        self.hit_map.add(buffer.area, Target::Outside);
+        self.hit_map.add(inner.outer(Margin::new(2, 1)), Target::Inside);
+        for (row, i) in inner.rows().skip(first_row).zip(indices) {
+            i.into_iter().for_each(|i| self.hit_map.add(row, Target::Choice(i)));
         }
         inner
             .rows()
             .next_back()
             .into_iter()
-            .for_each(|row| self.spots.draw_hints(buffer, row, self.footer()));
+            .for_each(|row| self.hit_map.draw_hints(buffer, row, self.footer()));
     }
 
-    fn rows_explained(&self, width: u16) -> Vec<Row<'_>> {
+    fn rows_with_all_details(&self, width: u16) -> Vec<Row<'_>> {
         let mut rows = Vec::new();
-        for (nth, choice) in self.choices.iter().enumerate() {
-            rows.push((self.row(nth, width), Some(nth)));
+        for (i, choice) in self.choices.iter().enumerate() {
+            rows.push((self.row(i, width), Some(i)));
             for mut line in paragraphs(&choice.detail, width.saturating_sub(4)) {
                 line.spans.insert(0, "    ".into());
-                rows.push((line, Some(nth)));
+                rows.push((line, Some(i)));
             }
         }
         rows
     }
 
-    /// The choices that fit, and below them what explains the one under the cursor.
+    /// The choices that fit, followed by the detail of the selected choice.
     fn rows_scrolling(&self, width: u16, height: usize) -> Vec<Row<'_>> {
-        // Every choice gets the room of the longest, so that the box holds still.
+        // Reserves rows for the longest detail, so that the popup keeps its size as the cursor moves.
         let mut details: Vec<_> =
             self.choices.iter().map(|choice| paragraphs(&choice.detail, width)).collect();
         let longest = details.iter().map(Vec::len).max().filter(|&rows| rows > 0);
-        let spare = height.saturating_sub(self.choices.len().min(FEWEST_ROWS));
+        let spare = height.saturating_sub(self.choices.len().min(MIN_VISIBLE_CHOICES));
         let detail_rows = longest.map_or(0, |rows| rows + 1).min(spare);
 
         let room = (height - detail_rows).max(1);
         let top = self.top.get().min(self.choices.len().saturating_sub(room));
         self.top.set(top.clamp((self.cursor + 1).saturating_sub(room), self.cursor));
-        let rows =
-            (self.top.get()..self.choices.len()).take(room).map(|nth| (self.row(nth, width), Some(nth)));
+        let rows = (self.top.get()..self.choices.len()).take(room).map(|i| (self.row(i, width), Some(i)));
         let detail = details.get_mut(self.cursor).map(std::mem::take).unwrap_or_default();
         let padded = [Line::default()].into_iter().chain(detail).chain(std::iter::repeat(Line::default()));
         rows.chain(padded.take(detail_rows).map(|line| (line, None))).collect()
     }
 
     fn width(&self) -> usize {
-        // A word is never broken if the window can help it: it may be a link to copy.
-        let prose = self.prose.iter().flatten().map(|(text, _)| {
-            match text.contains("://") || text.starts_with("ssh ") {
-                true => text.width(),
-                false => text.width().min(PROSE_WIDTH),
-            }
-        });
+        // A link is not wrapped, so that it can be copied.
+        let is_link = |text: &str| text.contains("://") || text.starts_with("ssh ");
+        let prose = self.prose.iter().flatten();
+        let prose =
+            prose.map(|(text, _)| if is_link(text) { text.width() } else { text.width().min(PROSE_WIDTH) });
         let table = self.table.iter().map(|(text, _)| text.width());
         let labels = self.choices.iter().map(|choice| choice.label.width() + 5);
         let details = self.choices.iter().flat_map(|choice| &choice.detail);
-        let details = details.map(|(text, _)| text.width().clamp(PROSE_WIDTH, DETAIL_WIDTH));
+        let details = details.map(|(text, _)| text.width().clamp(PROSE_WIDTH, MAX_DETAIL_WIDTH));
         let count = if self.choices.len() > LONG_LIST { "99 of 99".len() } else { 0 };
         let frame = [self.title.width() + 2, self.footer().map(|hint| hint.width()).sum::<usize>() + count];
         prose.chain(table).chain(labels).chain(details).chain(frame).max().unwrap_or(0)
     }
 
-    fn row(&self, nth: usize, width: u16) -> Line<'_> {
-        let choice = &self.choices[nth];
+    fn row(&self, i: usize, width: u16) -> Line<'_> {
+        let choice = &self.choices[i];
         let (key, label) =
             (choice.key.unwrap_or(' '), fit(&choice.label, usize::from(width).saturating_sub(4)));
-        if nth == self.cursor {
+        if i == self.cursor {
             Line::from(format!(" {key}  {label}")).fg(NIGHT).bg(FLAME)
         } else {
             Line::from(vec![format!(" {key}  ").fg(FLAME), label.into()])
@@ -305,6 +287,6 @@ impl<T: Clone> Menu<T> {
     fn footer(&self) -> impl Iterator<Item = Hint<'static>> {
         let choosing = [Hint::unclickable("↑↓", "move"), Hint::new(Key::Enter, "choose")];
         let choosing = choosing.into_iter().filter(|_| !self.choices.is_empty());
-        choosing.chain(self.closable.then(|| Hint::new(Key::Esc, "close")))
+        choosing.chain(self.hints_esc.then(|| Hint::new(Key::Esc, "close")))
     }
 }

@@ -6,30 +6,29 @@ use tui_input::{Input, InputRequest};
 
 use crate::input::{Key, UserInput};
 
-/// One line of text being edited.
 pub(crate) struct TextField {
     input: Input,
-    longest: usize,
-    secret: bool,
-    /// The text is only a suggestion, which typing replaces.
-    suggested: bool,
+    max_chars: usize,
+    is_masked: bool,
+    /// The text is a suggestion, which the first typed character replaces.
+    is_suggestion: bool,
 }
 
 impl TextField {
-    pub(crate) fn new(suggestion: &str, longest: usize) -> Self {
-        Self { input: Input::new(suggestion.to_owned()), longest, secret: false, suggested: true }
+    pub(crate) fn new(suggestion: &str, max_chars: usize) -> Self {
+        Self { input: Input::new(suggestion.to_owned()), max_chars, is_masked: false, is_suggestion: true }
     }
 
-    pub(crate) fn password(suggestion: &str, longest: usize) -> Self {
-        Self { secret: true, ..Self::new(suggestion, longest) }
+    pub(crate) fn password(suggestion: &str, max_chars: usize) -> Self {
+        Self { is_masked: true, ..Self::new(suggestion, max_chars) }
     }
 
     pub(crate) fn text(&self) -> &str {
         self.input.value()
     }
 
-    pub(crate) fn handle_input(&mut self, typed: &UserInput) {
-        let request = match *typed {
+    pub(crate) fn handle_input(&mut self, event: &UserInput) {
+        let request = match *event {
             UserInput::Paste(ref pasted) => return self.insert(pasted),
             UserInput::Key(Key::Char(c)) => return self.insert(&c.to_string()),
             UserInput::Key(Key::Backspace) => InputRequest::DeletePrevChar,
@@ -43,23 +42,23 @@ impl TextField {
             UserInput::Key(Key::Ctrl('k')) => InputRequest::DeleteTillEnd,
             UserInput::Key(_) | UserInput::Mouse(..) => return,
         };
-        self.suggested = false;
+        self.is_suggestion = false;
         self.input.handle(request);
     }
 
     fn insert(&mut self, added: &str) {
-        if std::mem::take(&mut self.suggested) {
+        if std::mem::take(&mut self.is_suggestion) {
             self.input.reset();
         }
-        let room = self.longest.saturating_sub(self.text().chars().count());
-        for c in text::printable(added).chars().take(room) {
+        let free = self.max_chars.saturating_sub(self.text().chars().count());
+        for c in text::printable(added).chars().take(free) {
             self.input.handle(InputRequest::InsertChar(c));
         }
     }
 
     pub(crate) fn draw(&self, frame: &mut Frame<'_>, area: Rect, focused: bool) {
         let masked;
-        let input = if self.secret {
+        let input = if self.is_masked {
             masked = Input::new("*".repeat(self.text().chars().count())).with_cursor(self.input.cursor());
             &masked
         } else {

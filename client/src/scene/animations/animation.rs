@@ -8,30 +8,13 @@ const FLIGHT_TIME_PER_CELL: Duration = Duration::from_millis(30);
 /// A long shot flies faster, so that its hit is never shown late.
 const MAX_FLIGHT_TIME: Duration = Duration::from_millis(200);
 
+/// A flight's `path` is never empty, and does not include `from`. A health change is shown on its
+/// `actor`, or `at` the last position of an actor who is gone.
 pub(crate) enum Animation {
-    /// `path` is never empty, and does not include `from`.
-    Flight {
-        missile: Missile,
-        color: Rgb,
-        from: Pos,
-        path: Vec<Pos>,
-    },
-    Blast {
-        color: Rgb,
-        centre: Pos,
-        cells: Vec<Pos>,
-    },
-    /// Follows the actor, or stays `at` the last cell of an actor who is gone.
-    Health {
-        actor: Id,
-        at: Pos,
-        side: Side,
-        change: HealthChange,
-    },
-    Death {
-        at: Pos,
-        kind: Kind,
-    },
+    Flight { missile: Missile, color: Rgb, from: Pos, path: Vec<Pos> },
+    Blast { color: Rgb, centre: Pos, cells: Vec<Pos> },
+    Health { actor: Id, at: Pos, side: Side, change: HealthChange },
+    Death { at: Pos, kind: Kind },
     Invulnerable(Id),
     Shake,
 }

@@ -1,5 +1,5 @@
-//! What lies over the play screen for a while: a scene, or the recap for a party that has come back.
-//! The game goes on underneath, where the watcher is simply a ready hero.
+//! Covers the game screen with a cutscene, or with a recap for a player who rejoins.
+//! The game is not paused meanwhile.
 
 mod draw;
 mod recap;
@@ -15,78 +15,92 @@ use crate::input::{Gesture, Key, UserInput};
 use crate::session::GameSession;
 use crate::ui::Theme;
 
-const FRAME: Duration = Duration::from_millis(40);
-/// Keys this soon after a scene begins were meant for the game.
-const SETTLE: Duration = Duration::from_millis(400);
-/// A tap this soon after a scene, or after another such tap, was meant to hurry the scene.
-const OVERRUN: Duration = Duration::from_millis(600);
+const FRAME_INTERVAL: Duration = Duration::from_millis(40);
+/// Skip keys this soon after a cutscene starts are ignored: they were meant for the game.
+const EARLY_SKIP_WINDOW: Duration = Duration::from_millis(400);
+/// Skip keys this soon after a cutscene, or after another late skip key, do not reach the game.
+const LATE_SKIP_WINDOW: Duration = Duration::from_millis(600);
 
 enum Showing {
-    Scene { script: Script, began: Instant, skipped: Duration },
+    Cutscene(Playback),
     Recap,
+}
+
+struct Playback {
+    script: Script,
+    started: Instant,
+    skipped: Duration,
+}
+
+impl Playback {
+    fn time(&self, now: Instant) -> Duration {
+        now - self.started + self.skipped
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Cutscenes {
     showing: Option<Showing>,
-    /// None until the first view has come.
+    /// The scene named by the previous view. The outer `None` means that no view has arrived yet.
     last_scene: Option<Option<Kind>>,
-    overrun_until: Option<Instant>,
+    late_skips_until: Option<Instant>,
 }
 
 impl Cutscenes {
-    /// Starts a scene when the view names a new one, and ends it when it has played.
+    /// Starts a cutscene when the view names a new scene, and ends the cutscene when its time is up.
     pub(crate) fn update(&mut self, session: &GameSession, now: Instant) {
         let (Some(view), Some(me)) = (session.view(), session.me()) else { return };
         let before = self.last_scene.replace(view.party.scene.clone());
         if before.is_none() && me.last_seq > 0 {
-            self.showing = has_a_past(view).then_some(Showing::Recap);
+            self.showing = has_recap(view).then_some(Showing::Recap);
         } else if before.as_ref() != Some(&view.party.scene) {
             let look = view.party.scene.as_ref().and_then(|scene| view.look(scene));
-            let script = look.and_then(Script::of);
-            self.showing =
-                script.map(|script| Showing::Scene { script, began: now, skipped: Duration::ZERO });
+            let start =
+                |script| Showing::Cutscene(Playback { script, started: now, skipped: Duration::ZERO });
+            self.showing = look.and_then(Script::new).map(start);
         }
-        if let Some(Showing::Scene { script, began, skipped }) = &self.showing
-            && now - *began + *skipped >= script.length()
+        if let Some(Showing::Cutscene(playback)) = &self.showing
+            && playback.time(now) >= playback.script.duration
         {
-            (self.showing, self.overrun_until) = (None, Some(now + OVERRUN));
+            (self.showing, self.late_skips_until) = (None, Some(now + LATE_SKIP_WINDOW));
         }
     }
 
-    /// Returns whether the story took the key, which it does with all but Ctrl-C while it is showing.
-    pub(crate) fn handle_input(&mut self, typed: &UserInput, now: Instant) -> bool {
-        let Some(showing) = &mut self.showing else { return self.overruns(typed, now) };
-        match (showing, typed) {
+    /// Returns whether the input was consumed. While anything is showing, only Ctrl-C passes through.
+    pub(crate) fn handle_input(&mut self, input: &UserInput, now: Instant) -> bool {
+        let Some(showing) = &mut self.showing else { return self.consume_late_skip(input, now) };
+        match (showing, input) {
             (_, UserInput::Key(Key::Ctrl('c'))) => {
                 self.showing = None;
                 return false;
             }
             (Showing::Recap, UserInput::Key(_) | UserInput::Mouse(Gesture::Click, _))
             | (_, UserInput::Key(Key::Esc) | UserInput::Mouse(Gesture::RightClick, _)) => self.showing = None,
-            (Showing::Scene { script, began, skipped }, _) if hurries(typed) && now - *began >= SETTLE => {
-                let at = now - *began + *skipped;
-                *skipped += script.next_stop(at).saturating_sub(at);
+            (Showing::Cutscene(playback), _)
+                if is_skip(input) && now - playback.started >= EARLY_SKIP_WINDOW =>
+            {
+                let time = playback.time(now);
+                playback.skipped += playback.script.next_line_end(time).saturating_sub(time);
             }
             _ => {}
         }
         true
     }
 
-    fn overruns(&mut self, typed: &UserInput, now: Instant) -> bool {
-        let overruns = hurries(typed) && self.overrun_until.is_some_and(|until| now < until);
-        if overruns || matches!(typed, UserInput::Key(_)) {
-            self.overrun_until = overruns.then(|| now + OVERRUN);
+    fn consume_late_skip(&mut self, input: &UserInput, now: Instant) -> bool {
+        let is_late = is_skip(input) && self.late_skips_until.is_some_and(|until| now < until);
+        if is_late || matches!(input, UserInput::Key(_)) {
+            self.late_skips_until = is_late.then(|| now + LATE_SKIP_WINDOW);
         }
-        overruns
+        is_late
     }
 
     pub(crate) fn is_typing(&self, now: Instant) -> bool {
-        matches!(&self.showing, Some(Showing::Scene { script, began, skipped }) if script.is_typing(now - *began + *skipped))
+        matches!(&self.showing, Some(Showing::Cutscene(playback)) if playback.script.is_typing(playback.time(now)))
     }
 
     pub(crate) fn deadline(&self, now: Instant) -> Option<Instant> {
-        matches!(self.showing, Some(Showing::Scene { .. })).then(|| now + FRAME)
+        matches!(self.showing, Some(Showing::Cutscene(_))).then(|| now + FRAME_INTERVAL)
     }
 
     /// Returns false if there is nothing to show.
@@ -100,9 +114,9 @@ impl Cutscenes {
         let (Some(showing), Some(view)) = (&self.showing, session.view()) else { return false };
         let area = frame.area();
         match showing {
-            Showing::Scene { script, began, skipped } => {
-                let moment = script.at(now - *began + *skipped, view);
-                draw::scene(frame.buffer_mut(), area, &moment, theme, is_awaited(session));
+            Showing::Cutscene(playback) => {
+                let stage = playback.script.at(playback.time(now), view);
+                draw::stage(frame.buffer_mut(), area, &stage, theme, is_awaited(session));
             }
             Showing::Recap => recap::draw(frame.buffer_mut(), area, view, session),
         }
@@ -110,11 +124,11 @@ impl Cutscenes {
     }
 }
 
-fn hurries(typed: &UserInput) -> bool {
-    matches!(typed, UserInput::Key(Key::Enter | Key::Char(' ')) | UserInput::Mouse(Gesture::Click, _))
+fn is_skip(input: &UserInput) -> bool {
+    matches!(input, UserInput::Key(Key::Enter | Key::Char(' ')) | UserInput::Mouse(Gesture::Click, _))
 }
 
-fn has_a_past(view: &View) -> bool {
+fn has_recap(view: &View) -> bool {
     view.party.chapter.is_some() && view.party.role != Role::Hearth
 }
 

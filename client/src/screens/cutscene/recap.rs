@@ -1,4 +1,4 @@
-//! Where the story stands, and a roll call.
+//! "The story so far": shown to a player who rejoins a run.
 
 use protocol::{Hero, HeroState, View};
 use ratatui::buffer::Buffer;
@@ -15,23 +15,19 @@ const WIDTH: u16 = 54;
 pub(super) fn draw(buffer: &mut Buffer, area: Rect, view: &View, session: &GameSession) {
     let party = &view.party;
     let chapter = party.chapter.as_ref().and_then(|scene| view.look(scene)).map_or("", |look| &look.about);
-    let standing = format!("Floor {}: {}. Level {}.", view.depth, party.place, party.level);
+    let progress = format!("Floor {}: {}. Level {}.", view.depth, party.place, party.level);
     let mut lines = Vec::new();
-    for (paragraph, color) in [(chapter, TEXT), (&standing, FLAME)] {
-        lines.extend(
-            ui::wrap(paragraph, WIDTH)
-                .into_iter()
-                .chain([String::new()])
-                .map(|line| Line::from(line).fg(color)),
-        );
+    for (paragraph, color) in [(chapter, TEXT), (&progress, FLAME)] {
+        let wrapped = ui::wrap(paragraph, WIDTH).into_iter().chain([String::new()]);
+        lines.extend(wrapped.map(|line| Line::from(line).fg(color)));
     }
-    lines.extend(view.heroes().map(|hero| roll_call(hero, view, session)));
+    lines.extend(view.heroes().map(|hero| hero_row(hero, view, session)));
     lines.extend([Line::default(), Line::from("Any key goes on.").fg(FAINT)]);
     let inner = ui::popup(buffer, area, "The story so far", (WIDTH, lines.len() as u16));
     Paragraph::new(lines).render(inner, buffer);
 }
 
-fn roll_call(hero: &Hero, view: &View, session: &GameSession) -> Line<'static> {
+fn hero_row(hero: &Hero, view: &View, session: &GameSession) -> Line<'static> {
     let class = view.sheet(hero.id).and_then(|sheet| view.look(&sheet.class)).map_or("", |look| &look.name);
     let presence = match hero.state {
         _ if session.state().table().is_some_and(|table| table.offline.contains(&hero.id)) => "not back yet",

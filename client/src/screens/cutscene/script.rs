@@ -1,6 +1,6 @@
-//! What is on the stage at any moment of a scene. It is worked out afresh from the cues each time,
-//! so that skipping ahead is only a later time.
+//! Computes what a cutscene shows at a given time. No state is kept, so skipping is just a later time.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,75 +9,75 @@ use ratatui::style::Color;
 
 use crate::ui;
 
-const TYPING: Duration = Duration::from_millis(24);
-/// A line stays up for this long once it is typed, and then as long again as it took to type.
-const READING: Duration = Duration::from_millis(1500);
+const TIME_PER_CHAR: Duration = Duration::from_millis(24);
+/// A finished line stays on screen for this long, plus the time that it took to type.
+const READING_TIME: Duration = Duration::from_millis(1500);
 const FLICKER_MS: u128 = 160;
 
 pub(super) struct Script {
     title: Arc<str>,
-    /// Each with the time at which it starts.
+    /// Each cue with its start time.
     cues: Vec<(Duration, Cue)>,
-    length: Duration,
+    pub duration: Duration,
 }
 
 pub(super) struct Actor<'a> {
     name: &'a str,
     pub at: (i16, i16),
-    /// Drawn side by side.
+    /// Pieces of glyph art with their colours, drawn side by side.
     pub parts: Vec<(&'a str, Color)>,
 }
 
-pub(super) struct Moment<'a> {
+pub(super) struct Stage<'a> {
     pub title: &'a str,
     /// From back to front.
     pub actors: Vec<Actor<'a>>,
     pub line: String,
     /// How many characters of the line have been typed.
-    pub typed: usize,
+    pub typed_chars: usize,
 }
 
 impl Script {
-    pub(super) fn of(look: &Look) -> Option<Self> {
-        let (mut cues, mut length) = (Vec::new(), Duration::ZERO);
+    pub(super) fn new(look: &Look) -> Option<Self> {
+        let (mut cues, mut duration) = (Vec::new(), Duration::ZERO);
         for cue in &look.scene.as_ref()?.cues {
-            cues.push((length, cue.clone()));
-            length += match cue {
-                Cue::Say { text, .. } => 2 * typing_time(text) + READING,
+            cues.push((duration, cue.clone()));
+            duration += match cue {
+                Cue::Say { text, .. } => 2 * typing_time(text) + READING_TIME,
                 Cue::Wait { ms, .. } => Duration::from_millis((*ms).into()),
                 _ => Duration::ZERO,
             };
         }
-        Some(Self { title: look.name.clone(), cues, length })
+        Some(Self { title: look.name.clone(), cues, duration })
     }
 
-    pub(super) fn length(&self) -> Duration {
-        self.length
+    /// The next time at which a line is fully typed, or else the end of the cutscene.
+    pub(super) fn next_line_end(&self, after: Duration) -> Duration {
+        self.typing_spans().map(|span| span.end).find(|&end| end > after).unwrap_or(self.duration)
     }
 
-    /// The next time at which a line is fully typed, or else the end.
-    pub(super) fn next_stop(&self, after: Duration) -> Duration {
-        let typed = |(start, cue): &(Duration, Cue)| {
-            if let Cue::Say { text, .. } = cue { Some(*start + typing_time(text)) } else { None }
-        };
-        self.cues.iter().filter_map(typed).find(|&stop| stop > after).unwrap_or(self.length)
+    fn typing_spans(&self) -> impl Iterator<Item = Range<Duration>> {
+        self.cues.iter().filter_map(|&(start, ref cue)| match cue {
+            Cue::Say { text, .. } => Some(start..start + typing_time(text)),
+            _ => None,
+        })
     }
 
     pub(super) fn is_typing(&self, time: Duration) -> bool {
-        self.cues.iter().any(|(start, cue)| matches!(cue, Cue::Say { text, .. } if (*start..*start + typing_time(text)).contains(&time)))
+        self.typing_spans().any(|span| span.contains(&time))
     }
 
-    pub(super) fn at<'a>(&'a self, time: Duration, view: &View) -> Moment<'a> {
-        let mut moment = Moment { title: &self.title, actors: Vec::new(), line: String::new(), typed: 0 };
+    pub(super) fn at<'a>(&'a self, time: Duration, view: &View) -> Stage<'a> {
+        let mut stage = Stage { title: &self.title, actors: Vec::new(), line: String::new(), typed_chars: 0 };
         for (start, cue) in self.cues.iter().take_while(|(start, _)| *start <= time) {
-            moment.follow(cue, (time - *start).as_millis(), view);
+            stage.apply(cue, (time - *start).as_millis(), view);
         }
-        moment
+        stage
     }
 }
 
-impl<'a> Moment<'a> {
-    fn follow(&mut self, cue: &'a Cue, elapsed: u128, view: &View) {
+impl<'a> Stage<'a> {
+    fn apply(&mut self, cue: &'a Cue, elapsed_ms: u128, view: &View) {
         match cue {
             Cue::Show { actor, glyphs, color, at, .. } => {
                 self.show(Actor { name: actor, at: *at, parts: vec![(glyphs, ui::color(*color))] })
@@ -88,24 +88,25 @@ impl<'a> Moment<'a> {
             }
             Cue::Hide { actor, .. } => self.actors.retain(|shown| shown.name != actor),
             Cue::Move { actor, to, ms, .. } => {
-                let (done, whole) = (elapsed.min((*ms).into()) as i64, i64::from(*ms));
+                let (done, total) = (elapsed_ms.min((*ms).into()) as i64, i64::from(*ms));
                 let slide = |from: i16, to: i16| {
                     ((i64::from(to) - i64::from(from)) * done)
-                        .checked_div(whole)
-                        .map_or(to, |way| (i64::from(from) + way) as i16)
+                        .checked_div(total)
+                        .map_or(to, |moved| (i64::from(from) + moved) as i16)
                 };
                 self.named(actor)
                     .for_each(|actor| actor.at = (slide(actor.at.0, to.0), slide(actor.at.1, to.1)));
             }
             Cue::Flash { actor, color, ms, .. }
-                if elapsed < (*ms).into() && (elapsed / FLICKER_MS).is_multiple_of(2) =>
+                if elapsed_ms < (*ms).into() && (elapsed_ms / FLICKER_MS).is_multiple_of(2) =>
             {
                 self.named(actor)
                     .flat_map(|actor| &mut actor.parts)
                     .for_each(|part| part.1 = ui::color(*color));
             }
             Cue::Say { text, .. } => {
-                (self.line, self.typed) = (text::printable(text), (elapsed / TYPING.as_millis()) as usize)
+                (self.line, self.typed_chars) =
+                    (text::printable(text), (elapsed_ms / TIME_PER_CHAR.as_millis()) as usize)
             }
             _ => {}
         }
@@ -122,5 +123,5 @@ impl<'a> Moment<'a> {
 }
 
 fn typing_time(text: &str) -> Duration {
-    TYPING * text.chars().count() as u32
+    TIME_PER_CHAR * text.chars().count() as u32
 }

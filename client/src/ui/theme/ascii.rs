@@ -1,6 +1,5 @@
-//! What a terminal without Unicode shows in place of each sign.
-
-pub(super) fn plain(symbol: &str) -> char {
+/// The character that a terminal without Unicode shows in place of `symbol`.
+pub(super) fn fallback(symbol: &str) -> char {
     match symbol {
         "─" | "—" | "–" | "▂" => '-',
         "━" | "■" | "▃" | "≡" => '=',

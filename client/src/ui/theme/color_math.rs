@@ -1,54 +1,44 @@
-//! Colours as the eye judges them.
+//! Measures and improves the contrast between colours.
 
-use oklab::{Oklab, oklab_to_srgb, srgb_to_oklab};
 use ratatui::style::Color;
 
-/// Red, green and blue.
-pub(crate) type Shade = [u8; 3];
+pub(crate) type Srgb = [u8; 3];
 
-pub(crate) fn of(color: Color) -> Option<Shade> {
+pub(crate) fn to_srgb(color: Color) -> Option<Srgb> {
     if let Color::Rgb(red, green, blue) = color { Some([red, green, blue]) } else { None }
 }
 
-pub(crate) fn perceived(shade: Shade) -> Oklab {
-    srgb_to_oklab(shade.into())
-}
-
-pub(super) fn from_perceived(color: Oklab) -> Shade {
-    oklab_to_srgb(color).into()
-}
-
-/// The ratio that WCAG defines: from 1 for equals to 21 for black and white.
-pub(crate) fn contrast(one: Shade, other: Shade) -> f32 {
-    let [one, other] = [one, other].map(|shade| luminance(shade) + 0.05);
+/// The WCAG contrast ratio: from 1 for equal colours to 21 for black and white.
+pub(crate) fn contrast(one: Srgb, other: Srgb) -> f32 {
+    let [one, other] = [one, other].map(|color| luminance(color) + 0.05);
     one.max(other) / one.min(other)
 }
 
-fn luminance(shade: Shade) -> f32 {
-    let [red, green, blue] = linear(shade);
+fn luminance(color: Srgb) -> f32 {
+    let [red, green, blue] = linear(color);
     0.2126 * red + 0.7152 * green + 0.0722 * blue
 }
 
 /// The amount of light in each channel, from 0 to 1.
-pub(crate) fn linear(shade: Shade) -> [f32; 3] {
-    shade.map(|value| match f32::from(value) / 255.0 {
+pub(crate) fn linear(color: Srgb) -> [f32; 3] {
+    color.map(|value| match f32::from(value) / 255.0 {
         value if value <= 0.04045 => value / 12.92,
         value => ((value + 0.055) / 1.055).powf(2.4),
     })
 }
 
-pub(super) fn brightest([red, green, blue]: Shade) -> u8 {
+pub(super) fn max_channel([red, green, blue]: Srgb) -> u8 {
     red.max(green).max(blue)
 }
 
-/// Moves a glyph's colour away from its ground's until, as `shown` will show it, it has this contrast.
-pub(super) fn set_off(fore: Shade, back: Shade, wanted: f32, shown: impl Fn(Shade) -> Shade) -> Shade {
+/// Moves `fg` towards black or white until `quantize(fg)` has a contrast of `min` with `bg`.
+pub(super) fn with_contrast(fg: Srgb, bg: Srgb, min: f32, quantize: impl Fn(Srgb) -> Srgb) -> Srgb {
     const STEPS: u16 = 16;
     let (black, white) = ([0; 3], [255; 3]);
-    let own_side = if luminance(fore) > luminance(back) { white } else { black };
-    let far = if contrast(own_side, back) >= wanted { own_side } else { own_side.map(|value| !value) };
-    let towards = |step: u16| -> Shade {
-        [0, 1, 2].map(|i| ((u16::from(fore[i]) * (STEPS - step) + u16::from(far[i]) * step) / STEPS) as u8)
+    let nearer = if luminance(fg) > luminance(bg) { white } else { black };
+    let target = if contrast(nearer, bg) >= min { nearer } else { nearer.map(|value| !value) };
+    let towards = |step: u16| -> Srgb {
+        [0, 1, 2].map(|i| ((u16::from(fg[i]) * (STEPS - step) + u16::from(target[i]) * step) / STEPS) as u8)
     };
-    (0..STEPS).map(|step| shown(towards(step))).find(|&shade| contrast(shade, back) >= wanted).unwrap_or(far)
+    (0..STEPS).map(|step| quantize(towards(step))).find(|&color| contrast(color, bg) >= min).unwrap_or(target)
 }

@@ -1,5 +1,5 @@
-//! Screens draw in true colour and Unicode on a dark ground. A last pass turns that into what the
-//! terminal has and the player wants.
+//! Screens draw in true colour and Unicode on a dark background. A [`Theme`] then converts the frame
+//! to what the terminal supports and the player prefers.
 
 mod ascii;
 pub(crate) mod color_math;
@@ -8,24 +8,25 @@ mod quantize;
 
 use std::collections::HashMap;
 
-use color_math::{Shade, brightest, contrast, set_off};
+use color_math::{Srgb, contrast, max_channel, to_srgb, with_contrast};
 use protocol::{Look, text};
-use ratatui::buffer::{Buffer, Cell};
+use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthChar;
 
 use super::{NIGHT, TEXT};
 
-/// WCAG's least contrast for text.
-const READABLE: f32 = 4.5;
-/// Terminals that have true colour, for when ssh or sudo has dropped `COLORTERM`.
+/// The minimum contrast for text, according to WCAG.
+const READABLE_CONTRAST: f32 = 4.5;
+const MAX_CACHED_PAIRS: usize = 6000;
+/// `TERM` values that imply true colour. ssh and sudo often drop `COLORTERM`.
 const TRUE_COLOR_TERMS: [&str; 6] = ["direct", "kitty", "alacritty", "foot", "wezterm", "ghostty"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Theme {
     pub(crate) colors: ColorDepth,
     pub(crate) ascii: bool,
-    ground: Background,
+    background: Background,
     palette: Palette,
 }
 
@@ -50,24 +51,14 @@ pub(crate) enum Palette {
     ColorBlind,
 }
 
-/// Pairs of colours that a theme has converted already. One frame has mostly those of the last.
+/// Converted pairs of foreground and background colours, kept from frame to frame.
 #[derive(Default)]
 pub(crate) struct ColorCache {
     theme: Option<Theme>,
-    pairs: HashMap<(Shade, Shade), (Color, Color)>,
+    pairs: HashMap<(Srgb, Srgb), (Color, Color)>,
 }
 
-impl ColorCache {
-    const MOST: usize = 6000;
-
-    fn keep_for(&mut self, theme: Theme) {
-        if self.theme.replace(theme) != Some(theme) || self.pairs.len() > Self::MOST {
-            self.pairs.clear();
-        }
-    }
-}
-
-/// What a player has set. The rest is detected.
+/// The player's settings. `None` keeps the detected value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ThemeOverrides {
     pub colors: Option<ColorDepth>,
@@ -77,21 +68,25 @@ pub(crate) struct ThemeOverrides {
 }
 
 impl From<Theme> for ThemeOverrides {
-    fn from(Theme { colors, ascii, ground, palette }: Theme) -> Self {
-        Self { colors: Some(colors), ascii: Some(ascii), background: Some(ground), palette }
+    fn from(Theme { colors, ascii, background, palette }: Theme) -> Self {
+        Self { colors: Some(colors), ascii: Some(ascii), background: Some(background), palette }
     }
 }
 
 impl Theme {
-    pub(crate) const TRUE_COLOR: Self =
-        Self { colors: ColorDepth::True, ascii: false, ground: Background::Dark, palette: Palette::Standard };
+    pub(crate) const TRUE_COLOR: Self = Self {
+        colors: ColorDepth::True,
+        ascii: false,
+        background: Background::Dark,
+        palette: Palette::Standard,
+    };
 
-    /// `variable` reads the environment.
+    /// `variable` reads an environment variable.
     pub fn detect(variable: impl Fn(&str) -> Option<String>) -> Self {
         let variable =
             |name: &str| variable(name).filter(|value| !value.is_empty()).map(|value| value.to_lowercase());
         let term = variable("TERM").unwrap_or_default();
-        // Not `cfg!(windows)`: an ssh guest's terminal is not that of the machine that hosts them.
+        // Not `cfg!(windows)`: an ssh guest's terminal may be on another system than the server.
         let windows = variable("OS").is_some_and(|system| system == "windows_nt");
         let colors = if variable("NO_COLOR").is_some() || term.starts_with("vt") && !term.starts_with("vte") {
             ColorDepth::None
@@ -107,22 +102,19 @@ impl Theme {
         };
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(variable);
         let ascii = !windows && !locale.is_some_and(|locale| locale.contains("utf"));
-        // It ends with the number of the background, among the 16.
-        let white = variable("COLORFGBG").is_some_and(|pair| pair.ends_with(";7") || pair.ends_with(";15"));
-        Self {
-            colors,
-            ascii,
-            ground: if white { Background::Light } else { Background::Dark },
-            palette: Palette::Standard,
-        }
+        // `COLORFGBG` ends with the background's ANSI colour number. 7 and 15 are white.
+        let is_light =
+            variable("COLORFGBG").is_some_and(|pair| pair.ends_with(";7") || pair.ends_with(";15"));
+        let background = if is_light { Background::Light } else { Background::Dark };
+        Self { colors, ascii, background, palette: Palette::Standard }
     }
 
-    pub(crate) fn with_overrides(self, wishes: ThemeOverrides) -> Self {
+    pub(crate) fn with_overrides(self, overrides: ThemeOverrides) -> Self {
         Self {
-            colors: wishes.colors.unwrap_or(self.colors),
-            ascii: wishes.ascii.unwrap_or(self.ascii),
-            ground: wishes.background.unwrap_or(self.ground),
-            palette: wishes.palette,
+            colors: overrides.colors.unwrap_or(self.colors),
+            ascii: overrides.ascii.unwrap_or(self.ascii),
+            background: overrides.background.unwrap_or(self.background),
+            palette: overrides.palette,
         }
     }
 
@@ -130,79 +122,70 @@ impl Theme {
         self.colors != ColorDepth::None
     }
 
-    /// It is always one column wide.
+    /// The result is always one column wide.
     pub(crate) fn glyph(self, look: &Look) -> char {
-        let wanted = look.ascii.filter(|_| self.ascii).unwrap_or(look.glyph);
-        if wanted.width() == Some(1) { wanted } else { '?' }
+        let glyph = look.ascii.filter(|_| self.ascii).unwrap_or(look.glyph);
+        if glyph.width() == Some(1) { glyph } else { '?' }
     }
 
-    pub(crate) fn apply(self, buffer: &mut Buffer, converted: &mut ColorCache) {
-        let mut background = NIGHT;
-        let as_drawn = Self { ascii: false, ..self } == Self::TRUE_COLOR;
-        converted.keep_for(self);
-        let mut last = None;
+    pub(crate) fn apply(self, buffer: &mut Buffer, cache: &mut ColorCache) {
+        let mut previous_bg = NIGHT;
+        let keeps_colors = Self { ascii: false, ..self } == Self::TRUE_COLOR;
+        if cache.theme.replace(self) != Some(self) || cache.pairs.len() > MAX_CACHED_PAIRS {
+            cache.pairs.clear();
+        }
+        let mut previous = None;
         for cell in &mut buffer.content {
-            // The last guard: whatever a server sent, no control character reaches the terminal.
+            // No control character may reach the terminal, whatever a server sent.
             let symbol = cell.symbol();
-            let usual = matches!(symbol.as_bytes(), [b' '..=b'~']);
-            if !usual && (self.ascii || !text::is_printable(symbol)) {
-                cell.set_char(ascii::plain(symbol));
+            let is_plain_ascii = matches!(symbol.as_bytes(), [b' '..=b'~']);
+            if !is_plain_ascii && (self.ascii || !text::is_printable(symbol)) {
+                cell.set_char(ascii::fallback(symbol));
             }
-            // The second half of a wide character has no colours, and shows once the first is replaced.
+            // The cell after a wide character has no colours, but shows if that character was replaced.
             if cell.bg == Color::Reset {
-                cell.set_fg(TEXT).set_bg(background);
+                cell.set_fg(TEXT).set_bg(previous_bg);
             }
-            background = cell.bg;
-            let (Some(fore), Some(back), false) =
-                (color_math::of(cell.fg), color_math::of(cell.bg), as_drawn)
-            else {
+            previous_bg = cell.bg;
+            let Some((fg, bg)) = to_srgb(cell.fg).zip(to_srgb(cell.bg)).filter(|_| !keeps_colors) else {
                 continue;
             };
             if !self.has_color() {
-                emphasise(cell, fore, back);
+                cell.modifier.set(Modifier::REVERSED, is_highlight(bg));
+                cell.modifier.set(Modifier::DIM, max_channel(fg) < 105 && !is_highlight(bg));
             }
-            last.take_if(|(pair, _)| *pair != (fore, back));
-            let look_up = || {
-                (
-                    (fore, back),
-                    *converted.pairs.entry((fore, back)).or_insert_with(|| self.convert(fore, back)),
-                )
-            };
-            (cell.fg, cell.bg) = last.get_or_insert_with(look_up).1;
+            // Neighbouring cells mostly share their colours, which saves a lookup in the cache.
+            previous.take_if(|(drawn, _)| *drawn != (fg, bg));
+            let look_up = || ((fg, bg), *cache.pairs.entry((fg, bg)).or_insert_with(|| self.convert(fg, bg)));
+            (cell.fg, cell.bg) = previous.get_or_insert_with(look_up).1;
         }
     }
 
-    fn convert(self, fore: Shade, back: Shade) -> (Color, Color) {
-        let rgb = |[red, green, blue]: Shade| Color::Rgb(red, green, blue);
-        let adapt = |shade| palettes::adapt(shade, self.palette, self.ground);
-        // What was drawn faint may stay so, but nothing gets much harder to see than it was drawn.
-        let wanted = (1.0 + (contrast(fore, back) - 1.0) * 0.9).min(READABLE);
+    fn convert(self, fg: Srgb, bg: Srgb) -> (Color, Color) {
+        let rgb = |[red, green, blue]: Srgb| Color::Rgb(red, green, blue);
+        let adapt = |color| palettes::adapt(color, self.palette, self.background);
+        // Keeps nine tenths of the original contrast, up to the level that text needs.
+        let min = (1.0 + (contrast(fg, bg) - 1.0) * 0.9).min(READABLE_CONTRAST);
         match self.colors {
             ColorDepth::True => {
-                (rgb(set_off(adapt(fore), adapt(back), wanted, |shade| shade)), rgb(adapt(back)))
+                (rgb(with_contrast(adapt(fg), adapt(bg), min, |color| color)), rgb(adapt(bg)))
             }
             ColorDepth::Indexed => {
-                let (ground, back) = quantize::indexed(adapt(back));
-                let fore = set_off(adapt(fore), back, wanted, |shade| quantize::indexed(shade).1);
-                (Color::Indexed(quantize::indexed(fore).0), Color::Indexed(ground))
+                let (bg_index, bg) = quantize::indexed(adapt(bg));
+                let fg = with_contrast(adapt(fg), bg, min, |color| quantize::indexed(color).1);
+                (Color::Indexed(quantize::indexed(fg).0), Color::Indexed(bg_index))
             }
             ColorDepth::Sixteen => {
-                let adapt = |shade| palettes::adapt_hue(shade, self.palette);
-                quantize::sixteen(adapt(fore), adapt(back), self.ground)
+                let adapt = |color| palettes::adapt_hue(color, self.palette);
+                quantize::sixteen(adapt(fg), adapt(bg), self.background)
             }
             ColorDepth::None => (Color::Reset, Color::Reset),
         }
     }
 }
 
-/// Without colour, a highlight is in reverse and what is faint is dim.
-fn emphasise(cell: &mut Cell, fore: Shade, back: Shade) {
-    cell.modifier.set(Modifier::REVERSED, is_highlight(back));
-    cell.modifier.set(Modifier::DIM, brightest(fore) < 105 && !is_highlight(back));
-}
-
-fn is_highlight(back: Shade) -> bool {
-    brightest(back) >= 128
+fn is_highlight(bg: Srgb) -> bool {
+    max_channel(bg) >= 128
 }
 
 #[cfg(test)]
@@ -210,8 +193,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_environment_decides_colours_glyphs_and_ground() {
-        for (environment, colors, ascii, ground) in [
+    fn the_environment_decides_colours_glyphs_and_background() {
+        for (environment, colors, ascii, background) in [
             ("COLORTERM=truecolor LANG=en_GB.UTF-8", ColorDepth::True, false, Background::Dark),
             ("TERM=xterm-kitty COLORFGBG=0;15", ColorDepth::True, true, Background::Light),
             ("TERM=tmux-256color LANG=C.utf8 COLORFGBG=15;0", ColorDepth::Indexed, false, Background::Dark),
@@ -230,7 +213,7 @@ mod tests {
             let read = |name: &str| {
                 environment.split(' ').find_map(|pair| pair.strip_prefix(&format!("{name}="))).map(Into::into)
             };
-            let expected = Theme { colors, ascii, ground, palette: Palette::Standard };
+            let expected = Theme { colors, ascii, background, palette: Palette::Standard };
             assert_eq!(Theme::detect(read), expected, "{environment}");
         }
     }
