@@ -11,13 +11,14 @@ use crate::address::{Endpoint, ServerLocation};
 use crate::event::{Effect, Event};
 use crate::profile::{Profile, ProfileError, SavedRun};
 use crate::screens::cutscene::Cutscenes;
-use crate::screens::game::{Ending, GameScreen};
+use crate::screens::game::{Ending, Tone};
+use crate::screens::live_game::LiveGameScreen;
 use crate::screens::title::FrontEnd;
 use crate::session::{JoinTarget, SessionCommand};
 use crate::sound::Sound;
 
 pub(super) struct ActiveGame {
-    pub screen: GameScreen,
+    pub screen: LiveGameScreen,
     cutscenes: Cutscenes,
     /// The server has sent a view, so it has accepted the token and the password.
     is_accepted: bool,
@@ -26,8 +27,9 @@ pub(super) struct ActiveGame {
 }
 
 impl ActiveGame {
-    pub(super) fn new(mut screen: GameScreen, player: &Player) -> Self {
-        (screen.tips_seen, screen.public_url) = (player.tips_seen.clone(), player.public_url.clone());
+    pub(super) fn new(mut screen: LiveGameScreen, player: &Player) -> Self {
+        (screen.game_screen.tips.seen, screen.public_url) =
+            (player.tips_seen.clone(), player.public_url.clone());
         screen.offers_personal_link =
             player.guest_server.as_ref().is_some_and(|it| it.front_end != FrontEnd::SshWithKey);
         Self { screen, cutscenes: Cutscenes::default(), is_accepted: false, saved_run: None }
@@ -37,13 +39,13 @@ impl ActiveGame {
         let ending = match event {
             Event::Connected(verified) => {
                 let error = self.send_hello(verified, player).err()?;
-                return Some(Ending::TurnedAway(Failure::new(ErrorCode::Unavailable, error.to_string())));
+                return Some(Ending::Rejected(Failure::new(ErrorCode::Unavailable, error.to_string())));
             }
             Event::Input(input) if self.cutscenes.handle_input(&input, now) => None,
             event => self.screen.update(event, now),
         };
         // A cutscene would swallow the rest of a chat message.
-        if !self.screen.is_chatting() {
+        if !self.screen.game_screen.is_chatting() {
             self.cutscenes.update(&self.screen.session, now);
         }
         self.screen.sounds.extend(self.cutscenes.is_typing(now).then_some(Sound::Typewriter));
@@ -100,8 +102,8 @@ impl ActiveGame {
 
     /// Writes to the profile whatever has changed since the last call.
     pub(super) fn update_profile(&mut self, player: &mut Player) {
-        if self.screen.tips_seen != player.tips_seen {
-            let seen = self.screen.tips_seen.clone();
+        if self.screen.game_screen.tips.seen != player.tips_seen {
+            let seen = self.screen.game_screen.tips.seen.clone();
             self.save(player, |profile| profile.tips_seen.extend(seen.clone()));
             player.tips_seen = seen;
         }
@@ -117,7 +119,7 @@ impl ActiveGame {
             let server = self.screen.target.server.clone();
             self.save(player, |profile| profile.remember_password(&server, &password));
         }
-        let Some(run) = self.screen.as_saved() else { return };
+        let Some(run) = self.screen.saved_run() else { return };
         // Only the end of a run removes it. An error might come from a server with the wrong database.
         if status != Status::Playing {
             if self.saved_run.take().is_some() {
@@ -140,7 +142,7 @@ impl ActiveGame {
 
     fn save(&mut self, player: &mut Player, mut change: impl FnMut(&mut Profile)) {
         if let Err(error) = player.store.update(&mut change) {
-            self.screen.warn(error.to_string());
+            self.screen.game_screen.log.add(Tone::Bad, error.to_string());
         }
     }
 }

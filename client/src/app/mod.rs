@@ -16,8 +16,9 @@ use ratatui::Frame;
 use crate::event::{Effect, Event};
 use crate::input::{InputContext, Key, UserInput};
 use crate::profile::Profile;
-use crate::screens::game::{Ending, GameScreen, Rematch};
-use crate::screens::replay::{self, Recording, Viewer};
+use crate::screens::game::Ending;
+use crate::screens::live_game::{LiveGameScreen, Rematch};
+use crate::screens::replay::{Recording, ReplayOutcome, ReplayScreen};
 use crate::screens::title::{TitleOutcome, TitleScreen};
 use crate::session::{GameSession, JoinTarget};
 use crate::settings::Settings;
@@ -34,7 +35,7 @@ pub enum Exit {
 enum Screen {
     Title,
     Game(Box<ActiveGame>),
-    Replay(Box<Viewer>),
+    Replay(Box<ReplayScreen>),
 }
 
 pub struct App {
@@ -73,22 +74,20 @@ impl App {
                 let outcome = self.title.update(event, &mut self.settings);
                 self.after_title_update(outcome);
             }
-            (Screen::Replay(viewer), Event::Input(input)) => match viewer.take(&input, now) {
-                replay::Outcome::Stay => {}
-                replay::Outcome::Export { name, file } => {
-                    self.effects.push_back(Effect::Export { name, file })
-                }
-                replay::Outcome::Close if self.skipped_title => self.quit(None),
-                replay::Outcome::Close => self.screen = Screen::Title,
+            (Screen::Replay(replay), Event::Input(input)) => match replay.handle_input(&input, now) {
+                ReplayOutcome::Stay => {}
+                ReplayOutcome::Export { name, file } => self.effects.push_back(Effect::Export { name, file }),
+                ReplayOutcome::Close if self.skipped_title => self.quit(None),
+                ReplayOutcome::Close => self.screen = Screen::Title,
             },
-            (Screen::Replay(viewer), _) => viewer.wake(now),
+            (Screen::Replay(replay), _) => replay.tick(now),
         }
     }
 
     pub(crate) fn handle_guest_input(&mut self, input: UserInput, context: InputContext, now: Instant) {
         let set_context = |app: &mut Self, context| {
             if let Screen::Game(game) = &mut app.screen {
-                game.screen.hindsight.moment = context;
+                game.screen.guest_input = context;
             }
         };
         set_context(self, Some(context));
@@ -98,8 +97,8 @@ impl App {
 
     /// Takes the result of [`Effect::Export`].
     pub(crate) fn handle_exported(&mut self, result: Result<String, String>) {
-        if let Screen::Replay(viewer) = &mut self.screen {
-            viewer.exported(result);
+        if let Screen::Replay(replay) = &mut self.screen {
+            replay.handle_exported(result);
         }
     }
 
@@ -108,7 +107,7 @@ impl App {
             match &self.screen {
                 Screen::Title => self.title.draw(frame, &self.settings),
                 Screen::Game(game) => game.draw(frame, self.now),
-                Screen::Replay(viewer) => viewer.draw(frame, self.now),
+                Screen::Replay(replay) => replay.draw(frame, self.now),
             }
         }
         self.settings.theme.apply(frame.buffer_mut(), &mut self.color_cache.borrow_mut());
@@ -119,7 +118,7 @@ impl App {
         match &self.screen {
             Screen::Title => None,
             Screen::Game(game) => game.deadline(self.now),
-            Screen::Replay(viewer) => viewer.deadline(self.now),
+            Screen::Replay(replay) => replay.deadline(self.now),
         }
     }
 
@@ -131,7 +130,7 @@ impl App {
         std::mem::take(&mut self.sounds)
     }
 
-    pub(crate) fn game_screen(&self) -> Option<&GameScreen> {
+    pub(crate) fn game_screen(&self) -> Option<&LiveGameScreen> {
         if let Screen::Game(game) = &self.screen { Some(&game.screen) } else { None }
     }
 
@@ -180,18 +179,18 @@ impl App {
             self.settings.clone_from(&screen.settings);
         }
         let Some(ending) = ending else { return };
-        let target = screen.settled_visit();
+        let target = screen.confirmed_target();
         match ending {
-            Ending::TurnedAway(failure) => self.handle_rejection(target, failure),
-            Ending::Again => {
+            Ending::Rejected(failure) => self.handle_rejection(target, failure),
+            Ending::Rematch => {
                 let target = target.next_run(screen.session.run_id().unwrap_or_default());
-                let rematch = Rematch::of(screen);
+                let rematch = Rematch::of(screen.session.state());
                 self.start_game(target, GameSession::waiting_for_game, rematch);
             }
-            Ending::TakePart => self.join(target.by_name().spectating(false)),
+            Ending::JoinParty => self.join(target.by_name().spectating(false)),
             Ending::Title => self.show_title(),
             Ending::Quit => {
-                let message = screen.parting_words(self.player.how_to_resume(&target.server));
+                let message = screen.exit_message(self.player.how_to_resume(&target.server));
                 self.quit(message);
             }
         }
@@ -228,7 +227,8 @@ impl App {
         }
         self.player.name.clone_from(&target.hello.name);
         self.effects.extend(target.port.map(Effect::StartHosting));
-        let mut screen = GameScreen::new(new_session(target.hello.clone()), target, self.settings.clone());
+        let mut screen =
+            LiveGameScreen::new(new_session(target.hello.clone()), target, self.settings.clone());
         screen.rematch = rematch;
         self.screen = Screen::Game(Box::new(ActiveGame::new(screen, &self.player)));
         self.title.close_pages();
@@ -236,7 +236,7 @@ impl App {
     }
 
     fn show_replay(&mut self, recording: Recording) {
-        self.screen = Screen::Replay(Box::new(Viewer::new(recording, self.settings.clone(), self.now)));
+        self.screen = Screen::Replay(Box::new(ReplayScreen::new(recording, self.settings.clone(), self.now)));
     }
 
     fn show_title(&mut self) {

@@ -161,7 +161,7 @@ impl Guest {
     pub fn seat(&self) -> Option<Seat> {
         let play = self.driver.app.game_screen()?;
         let (ServerLocation::Remote(endpoint), hello) =
-            (&self.guest_server.server, play.settled_visit().hello)
+            (&self.guest_server.server, play.confirmed_target().hello)
         else {
             return None;
         };
@@ -170,12 +170,12 @@ impl Guest {
             name: hello.name.clone(),
             spectating: hello.spectate,
             link: invite_link(endpoint, &hello.game, hello.invite.as_deref()),
-            invitation: play.invitation()?.link,
+            invitation: play.sharing().invitation?.link,
         })
     }
 
     pub fn personal_link(&self) -> Option<String> {
-        self.driver.app.game_screen()?.personal_link()
+        self.driver.app.game_screen()?.sharing().personal_link
     }
 
     /// What to change in the keepsake for the guest's next visit. A server keeps nothing of passers-by.

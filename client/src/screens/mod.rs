@@ -3,6 +3,7 @@
 pub(crate) mod cutscene;
 pub(crate) mod game;
 pub(crate) mod help;
+pub(crate) mod live_game;
 pub(crate) mod options;
 pub(crate) mod replay;
 pub(crate) mod title;

@@ -138,10 +138,6 @@ impl<T: Clone> Menu<T> {
         self
     }
 
-    pub(crate) fn title(&self) -> &str {
-        &self.title
-    }
-
     pub(crate) fn selected(&self) -> Option<&T> {
         self.choices.get(self.cursor).map(|choice| &choice.value)
     }

@@ -1,50 +1,47 @@
-//! How long the server takes to answer, measured on the acts that are sent anyway.
+//! Measures how long the server takes to answer acts.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use crate::session::GameSession;
+use crate::session::GameState;
 
-/// From here on, a player feels it.
-const POOR: Duration = Duration::from_millis(150);
-/// An act that has no answer after this long is worth a word, well before the line counts as dead.
-const SLOW_ANSWER: Duration = Duration::from_secs(2);
-/// The least of so many is shown, since one slow answer is only a hiccup.
+const NOTICEABLE_LAG: Duration = Duration::from_millis(150);
+/// Much shorter than the connection's timeout, so that the player learns early that the server is silent.
+const OVERDUE_AFTER: Duration = Duration::from_secs(2);
+/// The fastest of this many round trips is shown, so that one slow answer does not count as lag.
 const SAMPLES: usize = 5;
 
 #[derive(Default)]
-pub(super) struct Lag {
-    /// The acts that are owed an answer, and when each was sent.
-    owed: VecDeque<(u64, Instant)>,
-    last_heard: Option<Instant>,
-    samples: VecDeque<Duration>,
+pub(crate) struct LagMeter {
+    /// The `seq` and send time of each act that is neither answered nor held.
+    in_flight: VecDeque<(u64, Instant)>,
+    last_frame_at: Option<Instant>,
+    round_trips: VecDeque<Duration>,
 }
 
-impl Lag {
-    /// To be called after each event. `heard` says that it was a frame from the server.
-    pub(super) fn follow(&mut self, session: &GameSession, heard: bool, now: Instant) {
-        let held = session.state().held_act().map(|act| act.seq);
-        let owed: Vec<u64> =
-            session.pending_acts().map(|act| act.seq).filter(|&seq| Some(seq) != held).collect();
-        if !session.is_live() {
+impl LagMeter {
+    pub(super) fn update(&mut self, game: &GameState, after_frame: bool, now: Instant) {
+        if !game.is_live() {
             return *self = Self::default();
         }
-        while let Some((_, sent)) = self.owed.pop_front_if(|(seq, _)| !owed.contains(seq)) {
-            self.samples.push_front(now - sent);
-            self.samples.truncate(SAMPLES);
+        let held = game.held_act().map(|act| act.seq);
+        let pending = || game.pending_acts.iter().map(|act| act.seq).filter(|&seq| Some(seq) != held);
+        while let Some((_, sent)) = self.in_flight.pop_front_if(|(seq, _)| pending().all(|it| it != *seq)) {
+            self.round_trips.push_front(now - sent);
+            self.round_trips.truncate(SAMPLES);
         }
-        let newest = self.owed.back().map_or(0, |&(seq, _)| seq);
-        self.owed.extend(owed.into_iter().filter(|&seq| seq > newest).map(|seq| (seq, now)));
-        self.last_heard = heard.then_some(now).or(self.last_heard);
+        let newest = self.in_flight.back().map_or(0, |&(seq, _)| seq);
+        self.in_flight.extend(pending().filter(|&seq| seq > newest).map(|seq| (seq, now)));
+        self.last_frame_at = after_frame.then_some(now).or(self.last_frame_at);
     }
 
-    pub(super) fn poor_round_trip(&self) -> Option<Duration> {
-        self.samples.iter().min().copied().filter(|&time| time >= POOR)
+    pub(super) fn noticeable_lag(&self) -> Option<Duration> {
+        self.round_trips.iter().min().copied().filter(|&time| time >= NOTICEABLE_LAG)
     }
 
-    /// When to say that the server is slow, while it owes an answer.
-    pub(super) fn answer_due(&self) -> Option<Instant> {
-        let &(_, sent) = self.owed.front()?;
-        Some(self.last_heard.map_or(sent, |heard| heard.max(sent)) + SLOW_ANSWER)
+    /// When the server's answer counts as overdue. `None` if no act is in flight.
+    pub(super) fn overdue_at(&self) -> Option<Instant> {
+        let &(_, sent) = self.in_flight.front()?;
+        Some(self.last_frame_at.map_or(sent, |at| at.max(sent)) + OVERDUE_AFTER)
     }
 }

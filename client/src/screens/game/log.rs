@@ -1,51 +1,121 @@
+//! The message log, which the sidebar and the history overlay show.
+
 use std::collections::VecDeque;
 
-use protocol::text;
+use protocol::text::printable;
+use protocol::{Chat, Event, RefusalCode, Refused, View};
+use ratatui::style::{Color, Stylize};
+use ratatui::text::Line;
 
-const LONGEST: usize = 500;
+use super::Context;
+use super::text::{grammar, narrate};
+use crate::session::GameState;
+use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT};
+
+const MAX_ENTRIES: usize = 500;
+const LORE: Color = Color::Rgb(200, 175, 255);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tone {
+pub(crate) enum Tone {
     Plain,
     Faint,
     Good,
     Bad,
     Notable,
-    /// What a thing is, and how to deal with it.
+    /// The description of a newly met foe.
     Lore,
     /// Said by the hero in this seat.
     Voice(u8),
 }
 
-pub(super) struct Entry {
-    pub tone: Tone,
-    pub text: String,
-    pub times: u32,
+struct Entry {
+    tone: Tone,
+    text: String,
+    repeats: u32,
 }
 
-/// What has happened, oldest first. A line that repeats is counted instead.
 #[derive(Default)]
-pub(super) struct Log {
+pub(crate) struct Log {
+    pub(super) spectators_muted: bool,
     entries: VecDeque<Entry>,
 }
 
 impl Log {
-    pub(super) fn add(&mut self, tone: Tone, text: impl AsRef<str>) {
-        let text = text::printable(text.as_ref());
+    pub(crate) fn add(&mut self, tone: Tone, text: impl AsRef<str>) {
+        let text = printable(text.as_ref());
         match self.entries.back_mut().filter(|last| last.text == text) {
-            Some(last) => last.times += 1,
-            None => self.entries.push_back(Entry { tone, text, times: 1 }),
+            Some(last) => last.repeats += 1,
+            None => self.entries.push_back(Entry { tone, text, repeats: 1 }),
         }
-        if self.entries.len() > LONGEST {
+        if self.entries.len() > MAX_ENTRIES {
             self.entries.pop_front();
         }
+    }
+
+    pub(super) fn add_view_change(&mut self, cx: Context<'_>, before: Option<&View>, events: &[Event]) {
+        match before {
+            None if self.is_empty() => self.add(Tone::Notable, narrate::arrival(cx.view)),
+            None => self.add(Tone::Notable, "You are connected again."),
+            Some(_) => {}
+        }
+        for (tone, text) in narrate::events(before.unwrap_or(cx.view), cx.view, cx.you(), events) {
+            self.add(tone, text);
+        }
+    }
+
+    pub(super) fn add_chat(&mut self, view: &View, chat: &Chat) {
+        let Chat { from, text, .. } = chat;
+        if chat.operator {
+            self.add(Tone::Notable, format!("Announcement. {text}"));
+        } else if !chat.spectator {
+            let seat = view.heroes().find(|hero| *hero.name == *from).map_or(0, |hero| hero.seat);
+            self.add(Tone::Voice(seat), format!("{from}: {text}"));
+        } else if !self.spectators_muted {
+            self.add(Tone::Faint, format!("(watching) {from}: {text}"));
+        }
+    }
+
+    pub(super) fn add_refusal(&mut self, refused: &Refused) {
+        match refused.code {
+            RefusalCode::Replaced | RefusalCode::Cancelled => {}
+            RefusalCode::Unavailable => self.add(Tone::Bad, &refused.message),
+            _ => self.add(Tone::Faint, &refused.message),
+        }
+    }
+
+    pub(super) fn add_patience(&mut self, ms: Option<u64>) {
+        self.add(Tone::Notable, format!("Patience is now {}.", grammar::duration(ms)));
     }
 
     pub(super) fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
 
-    pub(super) fn newest_first(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().rev()
+    /// Wrapped lines, from the bottom up. While reconnecting, the bottom line says why the connection dropped.
+    pub(super) fn lines(&self, game: &GameState, width: u16) -> impl Iterator<Item = Line<'static>> {
+        let disconnect = game.disconnect_reason.clone().filter(|_| game.failure().is_none());
+        let entries = self.entries.iter().rev().map(|entry| match entry.repeats {
+            1 => (entry.tone, entry.text.clone()),
+            repeats => (entry.tone, format!("{} ×{repeats}", entry.text)),
+        });
+        disconnect.map(|why| (Tone::Bad, why)).into_iter().chain(entries).flat_map(move |(tone, text)| {
+            let lines = ui::wrap(&text, width.saturating_sub(1)).into_iter().enumerate().rev();
+            let indented = lines.map(|(index, line)| if index == 0 { line } else { format!(" {line}") });
+            indented.map(move |line| Line::from(line).fg(tone.color()))
+        })
+    }
+}
+
+impl Tone {
+    fn color(self) -> Color {
+        match self {
+            Self::Plain => TEXT,
+            Self::Faint => FAINT,
+            Self::Good => GOOD,
+            Self::Bad => HARM,
+            Self::Notable => FLAME,
+            Self::Lore => LORE,
+            Self::Voice(seat) => ui::hero_color(seat),
+        }
     }
 }

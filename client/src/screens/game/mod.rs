@@ -1,315 +1,250 @@
-//! The screen on which the game is played.
+//! The screen that shows a game, live or recorded. It reads a `GameState` and produces `Output`s.
 
+mod advice;
 mod aiming;
 mod auto_move;
+mod context;
 mod controls;
 mod dispatch;
+mod intent;
 mod lag;
 mod log;
 mod menus;
 mod nearby;
+mod output;
 mod overlay;
 mod panels;
 mod prediction;
 mod quick_slots;
-mod rematch;
-mod server_events;
 mod text;
 mod tips;
 mod turn_alert;
 
-use std::cell::Cell;
-use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use auto_move::Autopilot;
-use controls::mouse::Spot;
-use controls::repeat_guard::RepeatGuard;
-use controls::stale_input::Hindsight;
-use lag::Lag;
-use log::{Log, Tone};
-use menus::Choice;
-use menus::invite::UrlPrompt;
-use overlay::chat::Chat;
-use overlay::cursor::Cursor;
-use protocol::{ErrorCode, Failure, Hero, Id, Pos, Status, View};
+use auto_move::{AutoMover, Progress};
+pub(crate) use context::Context;
+use controls::{ClickTarget, InputGuards, Mouse};
+use intent::{Intent, MenuId};
+use lag::LagMeter;
+use log::Log;
+pub(crate) use log::Tone;
+pub(crate) use menus::Sharing;
+pub(crate) use output::{Ending, Output};
+use overlay::{Overlay, Overlays};
+use panels::{Banner, Sidebar};
+use protocol::{ClientMessage, Event, View};
 use quick_slots::QuickSlots;
-pub(crate) use rematch::Rematch;
-pub(crate) use text::describe::the;
-use turn_alert::Summons;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout};
+use tactics::AutoMove;
+pub(crate) use text::grammar::the;
+use tips::Tips;
+use turn_alert::TurnAlert;
 
-use crate::event::{Event, HostingInfo};
-use crate::input::Key;
-use crate::profile::SavedRun;
+use crate::render;
 use crate::scene::animations::Animations;
-use crate::screens::help::HelpScreen;
-use crate::screens::options::OptionsScreen;
-use crate::session::{GameSession, JoinTarget};
-use crate::settings::Settings;
-use crate::settings::keymap::Command;
+use crate::scene::{MapScene, SceneInput};
+use crate::session::SessionEvent;
 use crate::sound::Sound;
-use crate::ui::{HitMap, Menu};
 
-/// How often a countdown is drawn.
-const TICK: Duration = Duration::from_millis(500);
+const COUNTDOWN_REDRAW: Duration = Duration::from_millis(500);
 
-/// Why the play screen closes.
-#[derive(Clone)]
-pub(crate) enum Ending {
-    TurnedAway(Failure),
-    Again,
-    /// A spectator wants a hero.
-    TakePart,
-    Title,
-    Quit,
-}
-
-/// What the person at the screen has to do with the game.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Part {
-    Player,
-    Spectator,
-    /// It is a recording, so nothing opens by itself.
-    Viewer,
-}
-
-enum Overlay {
-    Chat,
-    /// Scrolled back by so many lines.
-    History(Cell<usize>),
-    Help(HelpScreen),
-    Overview,
-    Options(OptionsScreen),
-    Menu(Menu<Choice>),
-    /// Unlike other menus, it follows the view.
-    Hearth(Menu<Choice>),
-    Cursor(Cursor),
-    PublicUrl(UrlPrompt),
-}
-
+/// This file handles the game's events and draws. `dispatch.rs` handles the player's input.
+#[derive(Default)]
 pub(crate) struct GameScreen {
-    pub session: GameSession,
-    pub target: JoinTarget,
-    pub settings: Settings,
-    /// The tips that this player has had, by name.
-    pub tips_seen: BTreeSet<String>,
-    /// Those that have not been taken yet.
-    pub sounds: BTreeSet<Sound>,
-    pub part: Part,
-    pub hindsight: Hindsight,
-    /// Where friends reach this machine from outside.
-    pub public_url: Option<String>,
-    /// The player has no file of their own that keeps their token, so they are told of their personal link.
-    pub offers_personal_link: bool,
-    personal_code: Option<String>,
-    mutes_spectators: bool,
-    /// To be arranged as soon as the game is joined.
-    pub rematch: Option<Rematch>,
-    /// Where friends reach this machine, while it hosts.
-    hosting: Option<HostingInfo>,
-    overlay: Option<Overlay>,
-    log: Log,
-    repeat: RepeatGuard,
+    pub log: Log,
+    pub tips: Tips,
+    pub sharing: Sharing,
+    overlays: Overlays,
+    mouse: Mouse,
+    guards: InputGuards,
+    auto_mover: AutoMover,
+    quick_slots: QuickSlots,
     animations: Animations,
-    /// The cell that the last key would have stepped onto, and the name of the harm there.
-    warning: Option<(Pos, String)>,
-    /// Whom the player last aimed at.
-    last_foe: Option<Id>,
-    /// The choice of class opens by itself once, as soon as nothing else is open.
-    class_offer_due: bool,
-    last_sign_of_life: Option<Instant>,
-    autopilot: Autopilot,
-    /// Why an outing has stopped. It stays in the banner until the next key.
-    notice: Option<String>,
-    last_command: Option<Command>,
-    chat: Chat,
-    quick: QuickSlots,
-    tip: Option<tips::Showing>,
-    lag: Lag,
-    summons: Summons,
-    spots: HitMap<Spot>,
-    hover: Option<Spot>,
-    /// The time of the latest event.
-    now: Instant,
-    /// Whether the end of the run, or of the link, has been put on the screen.
-    end_shown: bool,
+    lag: LagMeter,
+    turn_alert: TurnAlert,
+    outputs: Vec<Output>,
 }
 
 impl GameScreen {
-    pub(crate) fn new(session: GameSession, target: JoinTarget, settings: Settings) -> Self {
-        Self {
-            part: if target.hello.spectate { Part::Spectator } else { Part::Player },
-            session,
-            target,
-            settings,
-            tips_seen: BTreeSet::new(),
-            sounds: BTreeSet::new(),
-            hindsight: Hindsight::default(),
-            public_url: None,
-            offers_personal_link: false,
-            personal_code: None,
-            mutes_spectators: false,
-            rematch: None,
-            hosting: None,
-            overlay: None,
-            log: Log::default(),
-            repeat: RepeatGuard::default(),
-            animations: Animations::default(),
-            warning: None,
-            last_foe: None,
-            class_offer_due: false,
-            last_sign_of_life: None,
-            autopilot: Autopilot::default(),
-            notice: None,
-            last_command: None,
-            chat: Chat::default(),
-            quick: QuickSlots::default(),
-            tip: None,
-            lag: Lag::default(),
-            summons: Summons::default(),
-            spots: HitMap::default(),
-            hover: None,
-            now: Instant::now(),
-            end_shown: false,
-        }
-    }
-
-    pub(crate) fn update(&mut self, event: Event, now: Instant) -> Option<Ending> {
-        let heard = matches!(event, Event::Received(_));
-        self.now = now;
-        match event {
-            Event::Input(typed) => {
-                if let Some(ending) = self.typed(typed) {
-                    return Some(ending);
-                }
-            }
-            Event::Terminate => return self.choose(Choice::Close(Ending::Quit)),
-            // The app answers this, since it chooses the token by what the server has proved.
-            Event::Connected(_) => {}
-            Event::Received(frame) => self.hear(&frame, now),
-            Event::Disconnected(why) => self.session.handle_disconnected(why, now),
-            Event::Tick => self.session.tick(now),
-            Event::Hosting(Ok(hosting)) => {
-                (self.hosting, self.target.port) = (Some(hosting), Some(hosting.address.port()))
-            }
-            Event::Hosting(Err(why)) => {
-                return Some(Ending::TurnedAway(Failure::new(ErrorCode::Unavailable, why)));
-            }
-        }
-        // A step is never sent on hearing, since it would claim to have seen what is not yet drawn.
-        if !heard {
-            self.carry_on();
-        }
-        self.lag.follow(&self.session, heard, now);
-        if self.part == Part::Player && self.summons.follow(&self.session, now) && self.settings.bell {
-            self.sounds.insert(Sound::Bell);
-        }
-        self.follow_tips();
-        self.open_what_is_due()
-    }
-
-    fn open_what_is_due(&mut self) -> Option<Ending> {
-        let over = self.session.view().is_some_and(|view| view.status != Status::Playing);
-        match self.session.failure() {
-            Some(failure) if self.session.view().is_none() => {
-                return Some(Ending::TurnedAway(failure.clone()));
-            }
-            _ if self.part == Part::Viewer => {}
-            // The rest of a sentence must not be taken for choices from the menu.
-            _ if self.is_chatting() => {}
-            failure if !self.end_shown && (over || failure.is_some()) => {
-                self.end_shown = true;
-                self.repeat.arm();
-                self.overlay = Some(Overlay::Menu(menus::game(self)));
-            }
-            _ if self.class_offer_due && self.overlay.is_none() => {
-                self.class_offer_due = false;
-                return self.choose(Choice::Classes);
-            }
-            _ => {}
-        }
-        None
-    }
-
-    pub(crate) fn deadline(&self, now: Instant) -> Option<Instant> {
-        let counting = self.session.state().table.as_ref().is_some_and(|(table, _)| {
-            table.stairs_ms.is_some() || table.awaited.iter().any(|clock| clock.ms.is_some())
-        });
-        let moving = self
-            .session
-            .view()
-            .and_then(|view| self.animations.deadline(view, self.settings.reduced_motion, now));
-        let slow = self.lag.answer_due().filter(|&due| due > now);
-        [
-            self.session.deadline(),
-            counting.then(|| now + TICK),
-            slow,
-            moving,
-            self.autopilot.deadline(),
-            self.summons.deadline(),
-        ]
-        .into_iter()
-        .flatten()
-        .min()
+    pub(crate) fn take_outputs(&mut self) -> Vec<Output> {
+        std::mem::take(&mut self.outputs)
     }
 
     pub(crate) fn is_chatting(&self) -> bool {
-        matches!(self.overlay, Some(Overlay::Chat))
+        self.overlays.is_chatting()
     }
 
-    pub(crate) fn warn(&mut self, text: String) {
-        self.log.add(Tone::Bad, text);
+    pub(crate) fn offer_invite(&mut self) {
+        self.overlays.due.invite = true;
     }
 
-    /// With the game's name and invite code as the server has them, once it has said.
-    pub(crate) fn settled_visit(&self) -> JoinTarget {
-        let mut visit = self.target.clone();
-        if let Some(welcome) = self.session.welcome() {
-            visit.hello.game.clone_from(&welcome.game);
-            visit.hello.invite =
-                welcome.invite.clone().or(visit.hello.invite).filter(|code| !code.is_empty());
+    pub(crate) fn handle_event(&mut self, cx: Context<'_>, event: SessionEvent) {
+        match event {
+            SessionEvent::ViewChanged { before, events } => {
+                self.handle_view_change(cx, before.as_deref(), &events)
+            }
+            SessionEvent::Ping(ping) => {
+                let Some(by) = cx.game.me().and(cx.view.hero(ping.by)) else { return };
+                self.animations.add_ping(by.seat, ping.at, cx.now);
+                self.outputs.push(Output::Sound(Sound::Ping));
+                self.log.add(Tone::Voice(by.seat), text::narrate::ping(cx.view, cx.me, by, ping.at));
+            }
+            SessionEvent::Refused(refused) if self.auto_mover.handle_refusal(&refused) => {}
+            SessionEvent::Refused(refused) => self.log.add_refusal(&refused),
+            // The automatic step arrived in a fight that had just begun. Held, it would start friends' clocks.
+            SessionEvent::ActHeld(seq) if self.auto_mover.has_sent(seq) => self.send(ClientMessage::Cancel),
+            SessionEvent::Chat(chat) => self.log.add_chat(cx.view, &chat),
+            SessionEvent::PatienceChanged(ms) => self.log.add_patience(ms),
+            SessionEvent::PersonalCode(_) => {
+                if let Some(MenuId::PersonalLinkPending | MenuId::PersonalLink) = self.overlays.menu_id() {
+                    self.open_menu(cx, MenuId::PersonalLink);
+                }
+            }
+            SessionEvent::Error(failure) => {
+                if self.overlays.menu_id() == Some(MenuId::PersonalLinkPending) {
+                    self.overlays.open = None;
+                }
+                self.log.add(Tone::Bad, failure.message);
+            }
+            SessionEvent::ActHeld(_) | SessionEvent::ActDone(_) => {}
         }
-        visit
     }
 
-    pub(crate) fn as_saved(&self) -> Option<SavedRun> {
-        let view = self.session.view().filter(|_| self.part == Part::Player)?;
-        let JoinTarget { server: place, hello, port, player_id } = self.settled_visit();
-        Some(SavedRun {
-            run: self.session.run_id()?.to_owned(),
-            server: place,
-            game: hello.game,
-            name: hello.name,
-            invite: hello.invite,
-            port,
-            player_id,
-            depth: view.depth,
-            party: view.heroes().map(|hero| hero.name.to_string()).collect(),
-        })
+    /// `before` is `None` for the first view after joining, reconnecting or seeking.
+    pub(crate) fn handle_view_change(&mut self, cx: Context<'_>, before: Option<&View>, events: &[Event]) {
+        let Context { view, me, .. } = cx;
+        self.animations.add_events(before, view, events, me.id, cx.now);
+        self.outputs
+            .extend(events.iter().filter_map(|event| Sound::for_event(event, me.id)).map(Output::Sound));
+        if cx.game.me().is_none() {
+            return;
+        }
+        if is_new_floor(events) {
+            (self.guards.step_warning, self.mouse.hover) = (None, None);
+        }
+        self.guards.handle_view_change(cx, before, events);
+        self.overlays.handle_view_change(cx, events, self.log.is_empty());
+        self.log.add_view_change(cx, before, events);
+        self.quick_slots.update(view, me.id);
+        let progress = self.auto_mover.handle_view_change(cx, before, events);
+        self.handle_progress(cx, progress);
     }
 
-    /// What to leave on the terminal.
-    pub(crate) fn parting_words(&self, way_back: &str) -> Option<String> {
-        let view = self.session.view().filter(|_| self.part == Part::Player)?;
-        Some(match (view.status, self.session.failure()) {
-            (Status::Victory, _) => "Victory. The fire is home.".into(),
-            (Status::Defeat, _) => format!("The torch went out on floor {}.", view.depth),
-            (_, Some(failure)) => failure.message.clone(),
-            _ => format!("Your run is saved on floor {}. To go on, {way_back}.", view.depth),
-        })
+    /// Takes the automatic step that is due, if any.
+    pub(crate) fn advance_auto_move(&mut self, cx: Context<'_>) {
+        let progress = self.auto_mover.advance(cx);
+        self.handle_progress(cx, progress);
     }
 
-    fn key(&self, command: Command) -> Key {
-        self.settings.keys.key_for(command)
+    fn handle_progress(&mut self, cx: Context<'_>, progress: Option<Progress>) {
+        match progress {
+            Some(Progress::Step(action)) => self.outputs.push(Output::Act(action)),
+            Some(Progress::Stopped { block_held_key, then }) => {
+                if block_held_key {
+                    self.guards.repeat.arm();
+                }
+                self.handle_intent(cx, then);
+            }
+            None => {}
+        }
     }
 
-    /// The view, and the player's hero in it.
-    fn seat(&self) -> Option<(&View, &Hero)> {
-        self.session.view().zip(self.session.me())
+    /// Call this last after every event of a live game. `after_frame` is whether the server sent that event.
+    pub(crate) fn refresh(&mut self, cx: Context<'_>, after_frame: bool) {
+        self.lag.update(cx.game, after_frame, cx.now);
+        if self.turn_alert.update(cx) && cx.settings.bell {
+            self.outputs.push(Output::Sound(Sound::Bell));
+        }
+        self.tips.update(cx, self.auto_mover.current().is_some());
+        while let Some(menu) = self.overlays.due.next(cx, self.overlays.open.as_ref()) {
+            if menu == MenuId::Main {
+                self.guards.repeat.arm();
+            }
+            self.open_menu(cx, menu);
+        }
     }
 
-    /// The hero to call "you": no one, for those who only watch.
-    fn you(&self) -> Id {
-        self.session.me().filter(|_| self.part == Part::Player).map(|me| me.id).unwrap_or_default()
+    pub(crate) fn deadline(&self, Context { game, view, settings, now, .. }: Context<'_>) -> Option<Instant> {
+        let has_countdown = game.table().is_some_and(|table| {
+            table.stairs_ms.is_some() || table.awaited.iter().any(|countdown| countdown.ms.is_some())
+        });
+        let deadlines = [
+            has_countdown.then(|| now + COUNTDOWN_REDRAW),
+            self.lag.overdue_at().filter(|&at| at > now),
+            self.animations.deadline(view, settings.reduced_motion, now),
+            self.auto_mover.deadline(),
+            self.turn_alert.deadline(),
+        ];
+        deadlines.into_iter().flatten().min()
     }
+
+    pub(crate) fn draw(&self, cx: Context<'_>, frame: &mut Frame<'_>) {
+        let predicted = prediction::predicted_view(cx);
+        let cx = predicted.as_ref().map_or(cx, |view| cx.with_view(view));
+        let Self { log, overlays, mouse: Mouse { hit_map, hover }, auto_mover, quick_slots, lag, .. } = self;
+        let (theme, cursor, step_warning) =
+            (cx.settings.theme, overlays.cursor(), self.guards.step_warning.as_ref());
+        let hover = hover.filter(|_| overlays.open.is_none());
+        hit_map.clear();
+
+        // The map gets all rows but two, so that a hero's whole field of view fits at 80x24.
+        let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
+        let [top, middle, bottom] = Layout::vertical(rows).areas(frame.area());
+        let columns = [Constraint::Fill(1), Constraint::Length((middle.width * 3 / 10).clamp(34, 56))];
+        let [left, right] = Layout::horizontal(columns).areas(middle);
+
+        let (is_chatting, is_alerting) = (self.is_chatting(), self.turn_alert == TurnAlert::Alerting);
+        let banner = Banner { cx, lag, auto_mover, cursor, step_warning, is_chatting, is_alerting };
+        banner.draw(frame.buffer_mut(), top, hit_map);
+
+        let map = MapScene::new(&SceneInput {
+            view: cx.view,
+            me: cx.me,
+            cursor: cursor.map(|cursor| cursor.on_map(cx)),
+            hover: hover.and_then(|target| target.cell(cx.view)),
+            route: auto_mover.current().map(AutoMove::path),
+            warning: step_warning.map(|warning| warning.cell),
+            animations: &self.animations,
+            reduced_motion: cx.settings.reduced_motion,
+            now: cx.now,
+        });
+        let viewport = render::map::draw(&map, theme, panels::boss_panel(cx.view, left.width), frame, left);
+        for point in viewport.area.positions() {
+            hit_map.add_cell(point, ClickTarget::Cell(viewport.to_map(point)));
+        }
+        Sidebar { cx, log, quick_slots, cursor, hover }.draw(frame.buffer_mut(), right, hit_map);
+
+        match &overlays.open {
+            None | Some(Overlay::Chat) => {
+                if let Some(tip) = self.tips.text(cx) {
+                    hit_map.add(
+                        panels::tip::draw(&tip, cx.view, frame.buffer_mut(), viewport),
+                        ClickTarget::Tip,
+                    );
+                }
+            }
+            Some(Overlay::Cursor(_)) => {}
+            Some(Overlay::Overview) => {
+                hit_map.clear();
+                for (point, cell) in render::overview::draw(&map, theme, frame.buffer_mut(), middle) {
+                    hit_map.add_cell(point, ClickTarget::Cell(cell));
+                }
+            }
+            Some(Overlay::History(history)) => history.draw(log, cx.game, frame.buffer_mut(), middle),
+            Some(Overlay::Help(help)) => {
+                let area = frame.area();
+                help.draw(&cx.settings.keys, frame.buffer_mut(), area);
+            }
+            Some(Overlay::UrlPrompt(prompt)) => prompt.draw(frame, middle),
+            Some(Overlay::Options(options)) => options.draw(frame.buffer_mut(), middle),
+            Some(Overlay::Menu(_, menu)) => menu.draw(frame.buffer_mut(), middle),
+        }
+        panels::hints::draw(cx, overlays, frame, bottom, hit_map);
+    }
+}
+
+fn is_new_floor(events: &[Event]) -> bool {
+    events.iter().any(|event| matches!(event, Event::Arrived { .. }))
 }

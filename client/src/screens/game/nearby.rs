@@ -1,4 +1,4 @@
-//! Who and what is within a hero's reach.
+//! Queries about what is near a hero or in their pack.
 
 use protocol::{Entity, Hero, HeroState, Id, Item, ItemFacts, ItemGroup, Monster, Pos, Prop, Team, View};
 
@@ -22,8 +22,8 @@ pub(super) fn fallen_beside<'a>(view: &'a View, me: &Hero) -> Option<&'a Hero> {
     view.heroes().find(|hero| hero.state == HeroState::Down && hero.pos().steps_to(me.pos()) == 1)
 }
 
-/// The friends who can catch the fire: nearest the stairs first, or furthest off while none are known.
-pub(super) fn catchers<'a>(view: &'a View, me: &Hero) -> Vec<&'a Hero> {
+/// Sorted nearest to the stairs first. If the stairs are not found yet, furthest from the hero first.
+pub(super) fn fire_catchers<'a>(view: &'a View, me: &Hero) -> Vec<&'a Hero> {
     let stairs = stairs(view);
     let mut friends = friends_in_sight(view, me);
     friends.retain(|hero| hero.state == HeroState::Standing);
@@ -42,8 +42,8 @@ pub(super) fn items_on(view: &View, pos: Pos) -> impl Iterator<Item = &Item> {
     view.items().filter(move |item| item.pos() == Some(pos))
 }
 
-/// The shrines and chests that the hero could use from this cell.
-pub(super) fn fixtures<'a>(view: &'a View, me: &Hero, from: Pos) -> Vec<&'a Prop> {
+/// The shrines and chests that the hero could use from the cell `from`.
+pub(super) fn usable_props<'a>(view: &'a View, me: &Hero, from: Pos) -> Vec<&'a Prop> {
     let usable = |entity: &'a Entity| match entity {
         Entity::Prop(prop) if entity.pos()?.steps_to(from) <= 1 => {
             (!prop.used_by.as_ref()?.contains(&me.id)).then_some(prop)
@@ -53,26 +53,26 @@ pub(super) fn fixtures<'a>(view: &'a View, me: &Hero, from: Pos) -> Vec<&'a Prop
     view.entities.iter().filter_map(usable).collect()
 }
 
-pub(super) fn facts<'a>(view: &'a View, item: &Item) -> Option<&'a ItemFacts> {
+pub(super) fn item_facts<'a>(view: &'a View, item: &Item) -> Option<&'a ItemFacts> {
     view.look(&item.look)?.item.as_ref()
 }
 
-/// A potion before anything else that heals, which may be aimed or worth keeping.
-pub(super) fn healing(view: &View, me: &Hero) -> Option<Id> {
-    let heals = view.pack(me.id).filter_map(|item| Some((item.id, facts(view, item)?)));
+/// Prefers a potion, since other healing items may be worth keeping.
+pub(super) fn healing_item(view: &View, me: &Hero) -> Option<Id> {
+    let heals = view.pack(me.id).filter_map(|item| Some((item.id, item_facts(view, item)?)));
     heals
         .filter(|(_, facts)| facts.heals > 0 && facts.aim.is_none_or(|aim| aim.range == 0))
         .min_by_key(|(_, facts)| facts.group)
         .map(|(id, _)| id)
 }
 
-/// In percent.
-pub(super) fn health_share(hp: u32, max_hp: u32) -> u64 {
-    u64::from(hp) * 100 / u64::from(max_hp.max(1))
+pub(super) fn health_percent(hero: &Hero) -> u64 {
+    u64::from(hero.hp) * 100 / u64::from(hero.max_hp.max(1))
 }
 
-/// What lies in the pack of a hero who wears none.
-pub(super) fn spare_armour<'v>(view: &'v View, me: &Hero) -> Option<&'v Item> {
-    let is_armour = |item: &&Item| facts(view, item).is_some_and(|facts| facts.group == ItemGroup::Armour);
+/// Armour in the pack of a hero who is wearing none.
+pub(super) fn unworn_armour<'v>(view: &'v View, me: &Hero) -> Option<&'v Item> {
+    let is_armour =
+        |item: &&Item| item_facts(view, item).is_some_and(|facts| facts.group == ItemGroup::Armour);
     view.pack(me.id).filter(is_armour).max_by_key(|item| item.worn).filter(|item| !item.worn)
 }

@@ -1,43 +1,45 @@
-//! Steps that are sent before the last ones have been answered, and steps that would hurt.
+//! Predicts where steps lead before the server has answered them.
 
 use protocol::rules::Contact;
-use protocol::{Action, Dir, Entity, Flag, Hero, HeroState, Pos, Team, View};
+use protocol::{Action, Entity, Flag, Hero, HeroState, Pos, Team, View};
 use tactics::{Fighter, Footing, KnownMap};
 
-use super::GameScreen;
+use super::Context;
 
-/// Where the hero will stand once the steps on their way are taken. None if only the answer can tell.
-pub(super) fn expected_cell(play: &GameScreen, view: &View, me: &Hero) -> Option<Pos> {
-    // In a shared fight the next act replaces those that wait, instead of following them.
-    let ahead = play.session.pending_acts().filter(|_| me.ready && me.fight.is_none());
-    let (mut at, mut changed) = (me.pos(), Vec::new());
+/// Where the hero will stand after the pending steps. `None` if that cannot be predicted.
+pub(super) fn expected_cell(Context { game, view, me, .. }: Context<'_>) -> Option<Pos> {
+    // In a shared fight a new act replaces the pending ones, so none of them moves the hero first.
+    let ahead = game.pending_acts.iter().filter(|_| me.ready && me.fight.is_none());
+    let (mut at, mut bumped) = (me.pos(), Vec::new());
     for act in ahead {
         let Action::Move { dir, .. } = act.action else { continue };
         let to = at.step(dir);
         let tile = view.tile(to)?;
         match contact_at(view, me, to) {
-            // A lock or a captive may let the second step through.
-            _ if changed.contains(&to) => return None,
+            // The first step into a lock or a captive may or may not clear the way for the second.
+            _ if bumped.contains(&to) => return None,
             Some((_, contact)) if contact.moves_hero() => at = to,
-            Some((Team::Captive, _)) => changed.push(to),
+            Some((Team::Captive, _)) => bumped.push(to),
             Some(_) => {}
             None if tile.walkable => at = to,
-            None => changed.extend(tile.usable.then_some(to)),
+            None => bumped.extend(tile.usable.then_some(to)),
         }
     }
     Some(at)
 }
 
-/// The view with the hero where their plain steps lead, so that these show before the server's answer.
-/// None if there are no such steps. The next view is always the server's own, so there is nothing to undo.
-pub(super) fn predicted(play: &GameScreen, view: &View, me: &Hero) -> Option<View> {
-    play.session.pending_acts().next().filter(|_| me.ready && me.state == HeroState::Standing)?;
-    let pinned =
+/// A copy of the view with the hero moved by their pending safe steps, so that steps show at once.
+/// `None` if the hero has not moved. The real view is untouched, so a refusal leaves nothing to undo.
+pub(super) fn predicted_view(Context { game, view, me, .. }: Context<'_>) -> Option<View> {
+    game.pending_acts.front().filter(|_| me.ready && me.state == HeroState::Standing)?;
+    let is_immobile =
         Fighter::hero(view, me).is_some_and(|me| me.has_flag(Flag::Rooted) || me.has_flag(Flag::Stunned));
-    // In danger, only the first is sure to come before the monsters' next round.
-    let sure = if me.danger || me.fight.is_some() { 1 } else { usize::MAX };
+    // In danger, only the first step is certain to happen before the monsters move.
+    let max_steps = if me.danger || me.fight.is_some() { 1 } else { usize::MAX };
     let (ground, mut at) = (KnownMap::new(view), me.pos());
-    for act in play.session.pending_acts().take(sure).filter(|_| !pinned && view.party.paused_by.is_none()) {
+    for act in
+        game.pending_acts.iter().take(max_steps).filter(|_| !is_immobile && view.party.paused_by.is_none())
+    {
         let Action::Move { dir, from, .. } = act.action else { break };
         let is_free = view.actor_at(at.step(dir)).is_none_or(|actor| actor.id() == me.id);
         if from != Some(at) || !is_free || ground.footing(at.step(dir)) != Footing::Safe {
@@ -52,14 +54,8 @@ pub(super) fn predicted(play: &GameScreen, view: &View, me: &Hero) -> Option<Vie
     Some(view)
 }
 
-/// A move that says where the player thinks they stand and whom they mean to hit.
-pub(super) fn step(view: &View, from: Pos, dir: Dir) -> Action {
-    let target = view.actor_at(from.step(dir)).and_then(Entity::as_monster).map(|monster| monster.id);
-    Action::Move { dir, from: Some(from), target }
-}
-
-/// The name of what a step would walk into. The way out of a cloud or a mark may lead through more of it.
-pub(super) fn new_harm<'a>(view: &'a View, me: &Hero, from: Pos, to: Pos) -> Option<&'a str> {
+/// The name of the hazard that a step would enter. A cloud or mark that the hero is already in does not count.
+pub(super) fn hazard_entered<'a>(view: &'a View, me: &Hero, from: Pos, to: Pos) -> Option<&'a str> {
     let stays_put = contact_at(view, me, to).is_some_and(|(_, contact)| !contact.moves_hero());
     let tile = view.tile(to).filter(|tile| tile.walkable && !stays_put)?;
     let hazards = &view.hazards;

@@ -1,17 +1,17 @@
-//! Things from the pack that one key uses.
+//! Items in the pack that are bound to a single key.
 
 use protocol::{Id, Item, ItemGroup, Kind, View};
 
 use super::nearby;
 use crate::settings::keymap::QUICK_SLOTS;
 
-/// Each slot keeps an item and its look: the look changes when it is identified, and outlasts the item.
+/// A slot stores both id and kind. The id survives identification, and the kind finds the next item of a stack.
 #[derive(Default)]
-pub(super) struct QuickSlots([Option<(Id, Kind)>; QUICK_SLOTS]);
+pub(crate) struct QuickSlots([Option<(Id, Kind)>; QUICK_SLOTS]);
 
 impl QuickSlots {
-    /// Wands and missiles take free slots by themselves. What is used up at once must be put there.
-    pub(super) fn follow(&mut self, view: &View, me: Id) {
+    /// Refills or empties slots whose item is gone, and puts wands and missiles in free slots.
+    pub(super) fn update(&mut self, view: &View, me: Id) {
         for slot in &mut self.0 {
             let kept = slot.take().and_then(|(id, look)| {
                 let pack = || view.pack(me).filter(|item| item.charges != Some(0));
@@ -19,18 +19,18 @@ impl QuickSlots {
             });
             *slot = kept.map(|item| (item.id, item.look.clone()));
         }
-        let group = |item: &Item| nearby::facts(view, item).map(|facts| facts.group);
+        let group = |item: &Item| nearby::item_facts(view, item).map(|facts| facts.group);
         for item in view.pack(me).filter(|item| item.charges != Some(0)) {
-            let aimed = matches!(group(item), Some(ItemGroup::Wand | ItemGroup::Missile));
+            let is_aimed = matches!(group(item), Some(ItemGroup::Wand | ItemGroup::Missile));
             if let Some(free) =
-                self.0.iter().position(Option::is_none).filter(|_| aimed && self.slot_of(item).is_none())
+                self.0.iter().position(Option::is_none).filter(|_| is_aimed && self.slot_of(item).is_none())
             {
-                self.put(free, item);
+                self.assign(free, item);
             }
         }
     }
 
-    pub(super) fn put(&mut self, slot: usize, item: &Item) {
+    pub(super) fn assign(&mut self, slot: usize, item: &Item) {
         self.slot_of(item).into_iter().for_each(|old| self.0[old] = None);
         self.0.get_mut(slot).into_iter().for_each(|slot| *slot = Some((item.id, item.look.clone())));
     }

@@ -1,23 +1,25 @@
-//! What a newcomer needs to be told, each at the moment that it first matters, and only once.
+//! Tips for new players. Each shows once, when it first applies.
+
+use std::collections::BTreeSet;
 
 use protocol::{Entity, Hero, HeroState, Mood, Role, Status, Team, View};
 
-use super::{GameScreen, nearby};
+use super::{Context, nearby};
 use crate::settings::keymap::Command;
 
-/// A tip stays for so many of the player's acts, so that one which came in a hurry can still be read.
-const ACTS_TO_READ: u64 = 4;
+/// A tip stays for this many of the player's acts, so that a player in a hurry can still read it.
+const ACTS_SHOWN: u64 = 4;
 
-pub(super) struct Tip {
-    /// Kept in the player's profile.
+struct Tip {
+    /// Stored in the player's profile, so it must not change.
     name: &'static str,
     applies: fn(&View, &Hero) -> bool,
-    /// Each `{}` stands for the key of the next command.
+    /// Each `{}` is replaced by the key of the next entry in `commands`.
     text: &'static str,
     commands: &'static [Command],
 }
 
-/// The most pressing first.
+/// In order of priority.
 const TIPS: &[Tip] = &[
     Tip {
         name: "down",
@@ -39,17 +41,13 @@ const TIPS: &[Tip] = &[
     },
     Tip {
         name: "heal",
-        applies: |view, me| {
-            nearby::health_share(me.hp, me.max_hp) < 45 && nearby::healing(view, me).is_some()
-        },
+        applies: |view, me| nearby::health_percent(me) < 45 && nearby::healing_item(view, me).is_some(),
         text: "Waiting heals nothing here. {} drinks a healing potion, and the stairs heal a little.",
         commands: &[Command::Heal],
     },
     Tip {
         name: "mend",
-        applies: |view, me| {
-            nearby::health_share(me.hp, me.max_hp) < 45 && nearby::healing(view, me).is_none()
-        },
+        applies: |view, me| nearby::health_percent(me) < 45 && nearby::healing_item(view, me).is_none(),
         text: "No potion, and waiting heals nothing. Stairs, shrines and levels do. {} goes to the stairs, once found.",
         commands: &[Command::Descend],
     },
@@ -96,7 +94,7 @@ const TIPS: &[Tip] = &[
     Tip {
         name: "pack",
         applies: |view, me| {
-            let is_gear = |item| nearby::facts(view, item).is_some_and(|facts| facts.group.is_gear());
+            let is_gear = |item| nearby::item_facts(view, item).is_some_and(|facts| facts.group.is_gear());
             !me.danger && view.pack(me.id).any(|item| is_gear(item) && !item.worn)
         },
         text: "Gear helps only once it is worn. {} opens your pack, and compares it with what you have on.",
@@ -114,44 +112,53 @@ const TIPS: &[Tip] = &[
     },
 ];
 
-/// The tip on the screen, and the hero's last act when it came.
-#[derive(Clone, Copy)]
-pub(super) struct Showing {
-    nth: usize,
-    since: u64,
+#[derive(Default)]
+pub(crate) struct Tips {
+    /// The names of the tips that the player has already read.
+    pub seen: BTreeSet<String>,
+    shown: Option<Shown>,
 }
 
-impl GameScreen {
-    /// A tip counts as had once the player has acted with it on the screen.
-    pub(super) fn follow_tips(&mut self) {
-        let (Some(view), Some(me)) = (self.session.view(), self.session.me()) else { return };
-        let wanted = self.settings.tips && self.part == super::Part::Player && view.status == Status::Playing;
-        if !wanted || view.party.role == Role::Hearth {
-            return self.tip = None;
+#[derive(Clone, Copy)]
+struct Shown {
+    index: usize,
+    /// The hero's `last_seq` when the tip appeared.
+    since_seq: u64,
+}
+
+impl Tips {
+    /// A tip counts as read once the player has acted while it was shown, or it has stopped applying.
+    pub(super) fn update(
+        &mut self,
+        Context { game, view, me, settings, .. }: Context<'_>,
+        is_auto_moving: bool,
+    ) {
+        let is_playing =
+            !game.is_spectator && view.status == Status::Playing && view.party.role != Role::Hearth;
+        if !settings.tips || !is_playing || game.me().is_none() {
+            return self.shown = None;
         }
-        let age = |showing: &Showing| me.last_seq.saturating_sub(showing.since);
-        if let Some(showing) =
-            self.tip.filter(|showing| age(showing) > 0 || !(TIPS[showing.nth].applies)(view, me))
-        {
-            self.tips_seen.insert(TIPS[showing.nth].name.into());
+        if let Some(Shown { index, since_seq }) = self.shown {
+            let (acts, applies) = (me.last_seq.saturating_sub(since_seq), (TIPS[index].applies)(view, me));
+            self.seen.extend((acts > 0 || !applies).then(|| TIPS[index].name.into()));
+            self.shown.take_if(|_| acts >= ACTS_SHOWN || !applies);
         }
-        self.tip.take_if(|showing| age(showing) >= ACTS_TO_READ || !(TIPS[showing.nth].applies)(view, me));
-        let rivals = &TIPS[..self.tip.map_or(TIPS.len(), |showing| showing.nth)];
-        // Steps that were sent ahead would use up a new tip before anyone had read it.
-        let at_rest = self.session.pending_acts().next().is_none() && self.autopilot.outing().is_none();
-        let due = rivals
-            .iter()
-            .position(|tip| at_rest && !self.tips_seen.contains(tip.name) && (tip.applies)(view, me));
-        self.tip = due.map(|nth| Showing { nth, since: me.last_seq }).or(self.tip);
+        // Steps that are already under way would use up a new tip before the player could read it.
+        if game.pending_acts.is_empty() && !is_auto_moving {
+            let more_urgent = &TIPS[..self.shown.map_or(TIPS.len(), |shown| shown.index)];
+            let due =
+                more_urgent.iter().position(|tip| !self.seen.contains(tip.name) && (tip.applies)(view, me));
+            self.shown = due.map(|index| Shown { index, since_seq: me.last_seq }).or(self.shown);
+        }
     }
 
-    pub(super) fn dismiss_tip(&mut self) {
-        self.tips_seen.extend(self.tip.take().map(|showing| TIPS[showing.nth].name.to_owned()));
+    pub(super) fn dismiss(&mut self) {
+        self.seen.extend(self.shown.take().map(|shown| TIPS[shown.index].name.to_owned()));
     }
 
-    pub(super) fn tip_text(&self) -> Option<String> {
-        let tip = &TIPS[self.tip?.nth];
-        let keys = tip.commands.iter().map(|&command| format!("[{}]", self.key(command)));
+    pub(super) fn text(&self, cx: Context<'_>) -> Option<String> {
+        let tip = &TIPS[self.shown?.index];
+        let keys = tip.commands.iter().map(|&command| format!("[{}]", cx.key(command)));
         Some(keys.fold(tip.text.to_owned(), |text, key| text.replacen("{}", &key, 1)))
     }
 }

@@ -1,54 +1,52 @@
-//! Calls the player back to the screen when friends have been waiting for them.
+//! Rings the bell and flashes the banner when friends have been waiting for the player.
 
 use std::time::{Duration, Instant};
 
 use protocol::{HeroState, Role};
 
-use crate::session::GameSession;
+use super::Context;
 
-/// A player who is there and thinking has pressed a key, or will have moved, by then.
-const GRACE: Duration = Duration::from_secs(4);
+/// A player who is at the screen presses some key within this time, and gets no alert.
+const DELAY: Duration = Duration::from_secs(4);
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Summons {
+pub(super) enum TurnAlert {
     #[default]
-    Quiet,
+    Idle,
     Due(Instant),
-    Calling,
-    /// The player knows of this wait.
-    Heeded,
+    Alerting,
+    Acknowledged,
 }
 
-impl Summons {
-    /// Returns whether the bell is to ring. It rings once for each wait.
-    pub(super) fn follow(&mut self, session: &GameSession, now: Instant) -> bool {
+impl TurnAlert {
+    /// Returns whether the alert has just begun, which happens once for each wait.
+    pub(super) fn update(&mut self, cx: Context<'_>) -> bool {
         let next = match *self {
-            _ if !is_awaited(session) => Self::Quiet,
-            Self::Quiet => Self::Due(now + GRACE),
-            Self::Due(due) if due <= now => Self::Calling,
+            _ if !is_awaited(cx) => Self::Idle,
+            Self::Idle => Self::Due(cx.now + DELAY),
+            Self::Due(at) if at <= cx.now => Self::Alerting,
             same => same,
         };
-        std::mem::replace(self, next) != next && next == Self::Calling
+        std::mem::replace(self, next) != next && next == Self::Alerting
     }
 
-    pub(super) fn heed(&mut self) {
-        if *self != Self::Quiet {
-            *self = Self::Heeded;
+    pub(super) fn acknowledge(&mut self) {
+        if *self != Self::Idle {
+            *self = Self::Acknowledged;
         }
     }
 
     pub(super) fn deadline(self) -> Option<Instant> {
-        if let Self::Due(due) = self { Some(due) } else { None }
+        if let Self::Due(at) = self { Some(at) } else { None }
     }
 }
 
-/// By a person who has moved in the hero's fight, or who calls to the stairs.
-fn is_awaited(session: &GameSession) -> bool {
-    let (Some(view), Some(me)) = (session.view(), session.me()) else { return false };
+/// Whether a friend waits for the player to move in a fight, or to answer a call to the stairs.
+fn is_awaited(Context { game, view, me, .. }: Context<'_>) -> bool {
     let call = view.party.call.as_ref().filter(|_| view.party.role != Role::Hearth);
-    let called = call.is_some_and(|call| !call.accepted.contains(&me.id));
-    let in_my_fight =
-        || session.state().human_heroes().any(|friend| friend.fight == me.fight && !friend.ready);
-    let able = session.is_live() && !session.state().has_stand_in && me.state == HeroState::Standing;
-    able && view.party.paused_by.is_none() && (called || me.ready && me.fight.is_some() && in_my_fight())
+    let is_called = call.is_some_and(|call| !call.accepted.contains(&me.id));
+    let friend_has_moved = || game.human_heroes().any(|friend| friend.fight == me.fight && !friend.ready);
+    let is_playing = game.is_live() && game.me().is_some() && !game.is_spectator && !game.has_stand_in;
+    let can_act = is_playing && me.state == HeroState::Standing && view.party.paused_by.is_none();
+    can_act && (is_called || me.ready && me.fight.is_some() && friend_has_moved())
 }

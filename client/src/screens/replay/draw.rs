@@ -1,4 +1,4 @@
-//! The viewer's own two lines, painted over those of the play screen.
+//! The replay's progress bar and key hints, drawn over the game screen's top and bottom lines.
 
 use std::time::Instant;
 
@@ -10,13 +10,13 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::Span;
 use ratatui::widgets::{Clear, Widget};
 
-use super::{NORMAL_SPEED, SPEEDS, Spot, Viewer};
+use super::{ClickTarget, NORMAL_SPEED_INDEX, ReplayScreen, SPEEDS};
 use crate::input::Key;
 use crate::ui::{self, BANNER, FAINT, FLAME, GOOD, HARM, Hint, Menu, NIGHT, TEXT};
 
 const STATE_WIDTH: u16 = 9;
 
-pub(super) fn keys() -> Menu<()> {
+pub(super) fn key_help() -> Menu<()> {
     let keys = [
         ("Space", "Pause, or play"),
         (", .", "One step back, or on"),
@@ -31,9 +31,9 @@ pub(super) fn keys() -> Menu<()> {
     Menu::new("Watching a replay").table(keys.map(|(key, what)| (format!("{key:14}{what}"), TEXT)).into())
 }
 
-impl Viewer {
+impl ReplayScreen {
     pub(crate) fn draw(&self, frame: &mut Frame<'_>, now: Instant) {
-        self.head.play.draw(frame, now);
+        self.playhead.draw(frame, now);
         let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
         let [top, middle, bottom] = Layout::vertical(rows).areas(frame.area());
         let buffer = frame.buffer_mut();
@@ -41,76 +41,83 @@ impl Viewer {
             Clear.render(row, buffer);
             buffer.set_style(row, Style::new().fg(TEXT).bg(background));
         }
-        self.spots.clear();
+        self.hit_map.clear();
         self.draw_progress(buffer, top);
         match &self.notice {
             Some(notice) => notice.draw(buffer, middle),
-            None => self.spots.draw_hints(buffer, bottom, self.hints(bottom.width)),
+            None => self.hit_map.draw_hints(buffer, bottom, self.hints(bottom.width)),
         }
     }
 
     fn draw_progress(&self, buffer: &mut Buffer, row: Rect) {
-        let (now, all) = (self.clock(self.head.step), self.clock(self.head.recording.last_step()));
-        let clock = format!(" {now:>0$}/{all} ", all.len());
+        let (now, all) =
+            (self.timestamp(self.playhead.step), self.timestamp(self.playhead.recording.last_step()));
+        let timestamp = format!(" {now:>0$}/{all} ", all.len());
         let widths = [STATE_WIDTH, (row.width / 3).min(40)].map(Constraint::Length);
-        let widths = [widths[0], widths[1], Constraint::Fill(1), Constraint::Length(clock.len() as u16)];
+        let widths = [widths[0], widths[1], Constraint::Fill(1), Constraint::Length(timestamp.len() as u16)];
         let [state, place, bar, time] = Layout::horizontal(widths).areas(row);
 
-        let speed = f64::from(SPEEDS[self.speed]) / f64::from(SPEEDS[NORMAL_SPEED]);
-        let sign = if self.playing_since.is_some() { "▸" } else { "||" };
-        format!(" {sign:2} {:4}", format!("{speed}×")).fg(FLAME).bold().render(state, buffer);
-        self.spots.add(state, Key::Char(' ').into());
-        let (words, color) = self.whereabouts();
+        let speed = f64::from(SPEEDS[self.speed_index]) / f64::from(SPEEDS[NORMAL_SPEED_INDEX]);
+        let glyph = if self.playing_since.is_some() { "▸" } else { "||" };
+        format!(" {glyph:2} {:4}", format!("{speed}×")).fg(FLAME).bold().render(state, buffer);
+        self.hit_map.add(state, Key::Char(' ').into());
+        let (words, color) = self.place_label();
         ui::clip(&words, place.width.saturating_sub(1).into()).fg(color).render(place, buffer);
         self.draw_bar(buffer, bar);
-        Span::from(clock).render(time, buffer);
+        Span::from(timestamp).render(time, buffer);
     }
 
-    /// A notch marks each floor, and a click on it goes to that floor's first step.
+    /// A notch marks the start of each floor, and a click on a notch seeks exactly there.
     fn draw_bar(&self, buffer: &mut Buffer, bar: Rect) {
-        let (last, span) = (self.head.recording.last_step(), usize::from(bar.width.max(2) - 1));
+        let (last, span) = (self.playhead.recording.last_step(), usize::from(bar.width.max(2) - 1));
         let column_of = |step: usize| (step.saturating_sub(1) * span).checked_div(last - 1).unwrap_or(span);
-        let head = column_of(self.head.step);
+        let current = column_of(self.playhead.step);
         for (column, cell) in bar.columns().enumerate() {
-            let floor =
-                self.head.recording.floors().iter().copied().find(|&start| column_of(start) == column);
-            let sign = match floor {
-                _ if column == head => "●".fg(TEXT).bold(),
-                Some(_) => "│".fg(if column < head { FLAME } else { FAINT }),
-                None if column < head => "■".fg(FLAME),
+            let floor = self
+                .playhead
+                .recording
+                .floor_starts()
+                .iter()
+                .copied()
+                .find(|&start| column_of(start) == column);
+            let glyph = match floor {
+                _ if column == current => "●".fg(TEXT).bold(),
+                Some(_) => "│".fg(if column < current { FLAME } else { FAINT }),
+                None if column < current => "■".fg(FLAME),
                 None => "─".fg(FAINT),
             };
-            sign.render(cell, buffer);
-            self.spots.add(cell, Spot::Step(floor.unwrap_or(1 + (column * (last - 1)).div_ceil(span))));
+            glyph.render(cell, buffer);
+            self.hit_map
+                .add(cell, ClickTarget::Step(floor.unwrap_or(1 + (column * (last - 1)).div_ceil(span))));
         }
     }
 
-    fn whereabouts(&self) -> (String, Color) {
-        let Some(view) = self.head.view() else { return (String::new(), TEXT) };
+    fn place_label(&self) -> (String, Color) {
+        let Some(view) = self.playhead.view() else { return (String::new(), TEXT) };
         match (view.status, view.party.role) {
             (Status::Victory, _) => ("Victory".into(), GOOD),
             (Status::Defeat, _) => (format!("Defeat on floor {}", view.depth), HARM),
-            _ if self.is_at_the_end() => ("To be continued".into(), FAINT),
+            _ if self.is_at_end() => ("To be continued".into(), FAINT),
             (_, Role::Hearth) => (view.party.place.to_string(), TEXT),
             _ => (format!("Floor {} · {}", view.depth, view.party.place), TEXT),
         }
     }
 
-    fn clock(&self, step: usize) -> String {
-        let seconds = (self.normal_beat() * step as u32).as_secs();
+    fn timestamp(&self, step: usize) -> String {
+        let seconds = (self.normal_step_time() * step as u32).as_secs();
         format!("{}:{:02}", seconds / 60, seconds % 60)
     }
 
-    /// In a narrow window the first and the last stay, since they lead to all the rest.
+    /// A narrow window drops hints from the middle. Pause, help and close always stay.
     fn hints(&self, width: u16) -> Vec<Hint<'static>> {
         let (space, pace) = match self.playing_since {
             Some(_) => ("pause", Hint::unclickable("+-", "speed")),
-            None => (if self.is_at_the_end() { "again" } else { "play" }, Hint::unclickable(",.", "step")),
+            None => (if self.is_at_end() { "again" } else { "play" }, Hint::unclickable(",.", "step")),
         };
         let mut hints = vec![Hint::new(Key::Char(' '), space), Hint::unclickable("←→", "seek")];
         hints.extend([Hint::unclickable("[]", "floor"), pace]);
-        let has_company = self.head.view().is_some_and(|view| view.heroes().count() > 1);
-        hints.extend(has_company.then(|| Hint::new(Key::Tab, "hero")));
+        let has_several_heroes = self.playhead.view().is_some_and(|view| view.heroes().count() > 1);
+        hints.extend(has_several_heroes.then(|| Hint::new(Key::Tab, "hero")));
         hints.extend([Hint::new(Key::Char('e'), "export"), Hint::new(Key::Char('?'), "keys")]);
         hints.push(Hint::new(Key::Esc, "close"));
         while hints.len() > 3 && hints.iter().map(Hint::width).sum::<usize>() > usize::from(width) + 2 {

@@ -1,4 +1,4 @@
-//! The screen on which a recorded run is watched.
+//! The screen that plays a recorded run, with keys to pause and seek.
 
 mod draw;
 mod playhead;
@@ -10,108 +10,106 @@ use playhead::Playhead;
 use protocol::Dir;
 pub use recording::{Recording, RecordingError};
 
-use crate::event::Event;
 use crate::input::{Gesture, Key, UserInput};
 use crate::settings::Settings;
 use crate::ui::{GOOD, HARM, HitMap, Menu, Pick};
 
-/// A recording has no clock. At normal speed, it gives this long to one step of each hero.
-const ROUND: Duration = Duration::from_millis(200);
-/// In halves of normal speed.
+/// A recording has no timestamps. At normal speed, one step of every hero takes this long in total.
+const ROUND_TIME: Duration = Duration::from_millis(200);
+/// In units of half the normal speed.
 const SPEEDS: [u32; 7] = [1, 2, 4, 8, 16, 32, 64];
-const NORMAL_SPEED: usize = 1;
-/// Steps that come faster than this are drawn together.
-const SHORTEST_FRAME: Duration = Duration::from_millis(33);
+const NORMAL_SPEED_INDEX: usize = 1;
+/// Steps that are closer together than this are drawn in one frame.
+const MIN_FRAME_TIME: Duration = Duration::from_millis(33);
 const SHORT_SEEK: Duration = Duration::from_secs(10);
 const LONG_SEEK: Duration = Duration::from_secs(60);
-/// How long a step's flashes and missiles may keep a paused screen awake.
-const SETTLING: Duration = Duration::from_secs(2);
+/// The longest that a step's animations can last.
+const SETTLE_TIME: Duration = Duration::from_secs(2);
 
-pub(crate) enum Outcome {
+pub(crate) enum ReplayOutcome {
     Stay,
     Export { name: String, file: Vec<u8> },
     Close,
 }
 
 #[derive(Clone, Copy)]
-enum Spot {
+enum ClickTarget {
     Key(Key),
     Step(usize),
 }
 
-impl From<Key> for Spot {
+impl From<Key> for ClickTarget {
     fn from(key: Key) -> Self {
         Self::Key(key)
     }
 }
 
-pub(crate) struct Viewer {
-    head: Playhead,
-    speed: usize,
-    /// When the step on the screen was due. None in a pause.
+pub(crate) struct ReplayScreen {
+    playhead: Playhead,
+    speed_index: usize,
+    /// When the current step was due. `None` while paused.
     playing_since: Option<Instant>,
-    settled_at: Instant,
+    animations_end: Instant,
     notice: Option<Menu<()>>,
-    spots: HitMap<Spot>,
+    hit_map: HitMap<ClickTarget>,
 }
 
-impl Viewer {
+impl ReplayScreen {
     pub(crate) fn new(recording: Recording, settings: Settings, now: Instant) -> Self {
-        let (head, spots) = (Playhead::new(recording, settings), HitMap::default());
-        let mut viewer = Self {
-            head,
-            speed: NORMAL_SPEED,
+        let (playhead, hit_map) = (Playhead::new(recording, settings), HitMap::default());
+        let mut screen = Self {
+            playhead,
+            speed_index: NORMAL_SPEED_INDEX,
             playing_since: Some(now),
-            settled_at: now,
+            animations_end: now,
             notice: None,
-            spots,
+            hit_map,
         };
-        viewer.go_to(1, now);
-        viewer
+        screen.go_to(1, now);
+        screen
     }
 
-    pub(crate) fn take(&mut self, typed: &UserInput, now: Instant) -> Outcome {
+    pub(crate) fn handle_input(&mut self, input: &UserInput, now: Instant) -> ReplayOutcome {
         if let Some(notice) = &mut self.notice {
-            if !matches!(notice.handle_input(typed), Pick::Undecided) {
+            if !matches!(notice.handle_input(input), Pick::Undecided) {
                 self.notice = None;
             }
-            return Outcome::Stay;
+            return ReplayOutcome::Stay;
         }
-        match *typed {
-            UserInput::Key(key) => return self.press(key, now),
-            UserInput::Mouse(Gesture::Click, place) => match self.spots.at(place) {
-                Some(Spot::Key(key)) => return self.press(key, now),
-                Some(Spot::Step(step)) => self.seek(step, now),
+        match *input {
+            UserInput::Key(key) => return self.handle_key(key, now),
+            UserInput::Mouse(Gesture::Click, point) => match self.hit_map.at(point) {
+                Some(ClickTarget::Key(key)) => return self.handle_key(key, now),
+                Some(ClickTarget::Step(step)) => self.seek(step, now),
                 None => {}
             },
-            UserInput::Mouse(Gesture::WheelUp, _) => return self.press(Key::Left, now),
-            UserInput::Mouse(Gesture::WheelDown, _) => return self.press(Key::Right, now),
+            UserInput::Mouse(Gesture::WheelUp, _) => return self.handle_key(Key::Left, now),
+            UserInput::Mouse(Gesture::WheelDown, _) => return self.handle_key(Key::Right, now),
             _ => {}
         }
-        Outcome::Stay
+        ReplayOutcome::Stay
     }
 
-    pub(crate) fn wake(&mut self, now: Instant) {
-        self.head.play.update(Event::Tick, now);
+    pub(crate) fn tick(&mut self, now: Instant) {
         let Some(since) = self.playing_since else { return };
-        // After the process was suspended, the replay goes on from where it was.
-        let since = if now - since > SETTLING { now - self.beat() } else { since };
-        let due = (now - since).div_duration_f64(self.beat()) as u32;
-        self.playing_since = Some(since + self.beat() * due);
+        // After a long gap, such as a suspended process, continue from the same step rather than skip ahead.
+        let since = if now - since > SETTLE_TIME { now - self.step_time() } else { since };
+        let due = (now - since).div_duration_f64(self.step_time()) as u32;
+        self.playing_since = Some(since + self.step_time() * due);
         if due > 0 {
-            self.go_to(self.head.step + due as usize, now);
+            self.go_to(self.playhead.step + due as usize, now);
         }
     }
 
     pub(crate) fn deadline(&self, now: Instant) -> Option<Instant> {
-        let next_step = self.playing_since.map(|since| since + self.beat().max(SHORTEST_FRAME));
-        let moving = self.head.play.deadline(now).filter(|&at| at <= self.settled_at);
-        next_step.into_iter().chain(moving).min()
+        let next_step = self.playing_since.map(|since| since + self.step_time().max(MIN_FRAME_TIME));
+        let animating = self.playhead.deadline(now).filter(|&at| at <= self.animations_end);
+        next_step.into_iter().chain(animating).min()
     }
 
-    /// Takes where the file was written, or why it was not.
-    pub(crate) fn exported(&mut self, result: Result<String, String>) {
-        self.pause_for(match result {
+    /// `result` is the path of the exported file, or an error message.
+    pub(crate) fn handle_exported(&mut self, result: Result<String, String>) {
+        self.pause_with(match result {
             Ok(path) => Menu::new("Exported")
                 .colored_text(GOOD, format!("Saved as {path}"))
                 .text("A friend opens it with: torchbound replay FILE"),
@@ -119,9 +117,9 @@ impl Viewer {
         });
     }
 
-    fn press(&mut self, key: Key, now: Instant) -> Outcome {
-        let (step, last, floors) =
-            (self.head.step, self.head.recording.last_step(), self.head.recording.floors());
+    fn handle_key(&mut self, key: Key, now: Instant) -> ReplayOutcome {
+        let (step, last, floor_starts) =
+            (self.playhead.step, self.playhead.recording.last_step(), self.playhead.recording.floor_starts());
         let (short, long) = (self.steps_in(SHORT_SEEK), self.steps_in(LONG_SEEK));
         match key {
             Key::Char(' ') | Key::Enter if step == last => {
@@ -136,31 +134,38 @@ impl Viewer {
             Key::Shifted(Dir::E) | Key::Char('L') => self.seek(step + long, now),
             Key::Shifted(Dir::W) | Key::Char('H') => self.seek(step.saturating_sub(long), now),
             Key::Char(']') | Key::PageDown => {
-                self.seek(floors.iter().copied().find(|&start| start > step).unwrap_or(last), now);
+                self.seek(floor_starts.iter().copied().find(|&start| start > step).unwrap_or(last), now);
             }
             Key::Char('[') | Key::PageUp => {
-                // While it plays, the start of this floor is behind by the time of a second press.
-                let grace = self.playing_since.map_or(0, |_| SETTLING.div_duration_f64(self.beat()) as usize);
-                self.seek(floors.iter().copied().rfind(|&start| start + grace < step).unwrap_or(1), now);
+                // While playing, a second press just after the start of a floor must go to the floor before.
+                let grace =
+                    self.playing_since.map_or(0, |_| SETTLE_TIME.div_duration_f64(self.step_time()) as usize);
+                self.seek(
+                    floor_starts.iter().copied().rfind(|&start| start + grace < step).unwrap_or(1),
+                    now,
+                );
             }
             Key::Home => self.seek(1, now),
             Key::End => self.seek(last, now),
             Key::Char(digit @ '0'..='9') => self.seek(last * usize::from(digit as u8 - b'0') / 10, now),
-            Key::Up | Key::Char('+' | '=') => self.set_speed(self.speed + 1, now),
-            Key::Down | Key::Char('-') => self.set_speed(self.speed.saturating_sub(1), now),
+            Key::Up | Key::Char('+' | '=') => self.set_speed(self.speed_index + 1, now),
+            Key::Down | Key::Char('-') => self.set_speed(self.speed_index.saturating_sub(1), now),
             Key::Tab => {
-                let followed = self.head.follow_the_next_hero(now);
-                self.report(followed);
+                let followed = self.playhead.follow_next_hero(now);
+                self.show_if_damaged(followed);
             }
             Key::Char('e') => {
-                let recording = &self.head.recording;
-                return Outcome::Export { name: file_name(&recording.card.run), file: recording.to_file() };
+                let recording = &self.playhead.recording;
+                return ReplayOutcome::Export {
+                    name: file_name(&recording.card.run),
+                    file: recording.to_file(),
+                };
             }
-            Key::Char('?') => self.pause_for(draw::keys()),
-            Key::Esc | Key::Char('q' | 'Q') => return Outcome::Close,
+            Key::Char('?') => self.pause_with(draw::key_help()),
+            Key::Esc | Key::Char('q' | 'Q') => return ReplayOutcome::Close,
             _ => {}
         }
-        Outcome::Stay
+        ReplayOutcome::Stay
     }
 
     fn step_to(&mut self, step: usize, now: Instant) {
@@ -173,49 +178,49 @@ impl Viewer {
         self.go_to(step, now);
     }
 
-    fn set_speed(&mut self, speed: usize, now: Instant) {
-        (self.speed, self.playing_since) = (speed.min(SPEEDS.len() - 1), self.playing_since.and(Some(now)));
+    fn set_speed(&mut self, speed_index: usize, now: Instant) {
+        (self.speed_index, self.playing_since) =
+            (speed_index.min(SPEEDS.len() - 1), self.playing_since.and(Some(now)));
     }
 
     fn go_to(&mut self, step: usize, now: Instant) {
-        let moved = self.head.go_to(step, now);
-        self.report(moved);
-        self.settled_at = now + SETTLING;
-        if self.is_at_the_end() {
+        let moved = self.playhead.go_to(step, now);
+        self.show_if_damaged(moved);
+        self.animations_end = now + SETTLE_TIME;
+        if self.is_at_end() {
             self.playing_since = None;
         }
     }
 
-    fn report(&mut self, result: Result<(), RecordingError>) {
+    fn show_if_damaged(&mut self, result: Result<(), RecordingError>) {
         if let Err(error) = result {
             let why = format!("This replay {error}. You can seek past the damage.");
-            self.pause_for(Menu::new("Damaged").colored_text(HARM, why));
+            self.pause_with(Menu::new("Damaged").colored_text(HARM, why));
         }
     }
 
-    fn pause_for(&mut self, notice: Menu<()>) {
+    fn pause_with(&mut self, notice: Menu<()>) {
         (self.notice, self.playing_since) = (Some(notice), None);
     }
 
-    fn is_at_the_end(&self) -> bool {
-        self.head.step == self.head.recording.last_step()
+    fn is_at_end(&self) -> bool {
+        self.playhead.step == self.playhead.recording.last_step()
     }
 
-    /// How long one step takes at normal speed.
-    fn normal_beat(&self) -> Duration {
-        ROUND / self.head.recording.card.heroes.len().clamp(1, protocol::limits::HEROES) as u32
+    fn normal_step_time(&self) -> Duration {
+        ROUND_TIME / self.playhead.recording.card.heroes.len().clamp(1, protocol::limits::HEROES) as u32
     }
 
-    fn beat(&self) -> Duration {
-        self.normal_beat() * SPEEDS[NORMAL_SPEED] / SPEEDS[self.speed]
+    fn step_time(&self) -> Duration {
+        self.normal_step_time() * SPEEDS[NORMAL_SPEED_INDEX] / SPEEDS[self.speed_index]
     }
 
     fn steps_in(&self, time: Duration) -> usize {
-        time.div_duration_f64(self.normal_beat()).round() as usize
+        time.div_duration_f64(self.normal_step_time()).round() as usize
     }
 }
 
-/// The id is a stranger's text, and must not lead out of the folder.
+/// The run's id comes from an untrusted file, so characters that could form a path are dropped.
 fn file_name(run: &str) -> String {
     format!(
         "torchbound-{}.replay",

@@ -1,92 +1,97 @@
-//! A place in a recording, and the play screen that shows it.
+//! A position in a recording, and the game screen that shows it.
 
 use std::time::{Duration, Instant};
 
-use protocol::{Hero, Id, ServerMessage, View, Welcome};
+use protocol::{Id, View};
+use ratatui::Frame;
 
 use super::{Recording, RecordingError};
-use crate::event::Event;
-use crate::screens::game::{GameScreen, Part};
-use crate::session::{GameSession, JoinTarget};
+use crate::screens::game::{Context, GameScreen};
+use crate::session::GameState;
 use crate::settings::Settings;
 
-/// A jump plays this many steps before its goal, so that the log says how things came to be.
-const RUN_UP: usize = 24;
-/// The run-up is dated this far back, so that none of it is still moving on the screen.
-const LONG_AGO: Duration = Duration::from_secs(30);
+/// A jump also plays this many steps before its goal, to fill the log.
+const PREROLL_STEPS: usize = 24;
+/// The preroll is dated this far back, so that its animations have ended.
+const PREROLL_AGE: Duration = Duration::from_secs(30);
 
 pub(super) struct Playhead {
     pub recording: Recording,
-    pub play: GameScreen,
     pub step: usize,
-    /// While they are not in the party, its first hero is followed.
-    wanted: Option<Id>,
+    game: GameState,
+    screen: GameScreen,
+    settings: Settings,
+    /// The hero whom the viewer chose to follow. At steps without that hero, the first hero is followed.
+    chosen_hero: Option<Id>,
 }
 
 impl Playhead {
-    /// It shows nothing until it is moved.
+    /// Shows nothing until the first `go_to`.
     pub(super) fn new(recording: Recording, settings: Settings) -> Self {
-        Self { recording, play: blank_screen(settings), step: 0, wanted: None }
+        let (game, screen) = (GameState::new(true), GameScreen::default());
+        Self { recording, step: 0, game, screen, settings, chosen_hero: None }
     }
 
     pub(super) fn view(&self) -> Option<&View> {
-        self.play.session.view()
+        self.game.view.as_ref()
+    }
+
+    pub(super) fn draw(&self, frame: &mut Frame<'_>, now: Instant) {
+        if let Some(cx) = Context::new(&self.game, &self.settings, now) {
+            self.screen.draw(cx, frame);
+        }
+    }
+
+    pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
+        self.screen.deadline(Context::new(&self.game, &self.settings, now)?)
     }
 
     pub(super) fn go_to(&mut self, step: usize, now: Instant) -> Result<(), RecordingError> {
         let step = step.clamp(1, self.recording.last_step());
-        if !self.play.session.is_live() || !(self.step..=self.step + RUN_UP).contains(&step) {
+        if self.view().is_none() || !(self.step..=self.step + PREROLL_STEPS).contains(&step) {
             return self.jump(step, now);
         }
-        self.play_on(step, now)?;
-        let followed = self.view().and_then(|view| self.followed_in(view));
-        if followed == self.play.session.me().map(|me| me.id) { Ok(()) } else { self.jump(step, now) }
+        self.play_until(step, now)?;
+        let hero = self.view().and_then(|view| self.hero_to_follow(view));
+        if hero == self.game.me().map(|me| me.id) { Ok(()) } else { self.jump(step, now) }
     }
 
-    pub(super) fn follow_the_next_hero(&mut self, now: Instant) -> Result<(), RecordingError> {
-        let current = self.play.session.me().map(|me| me.id);
-        self.wanted =
+    pub(super) fn follow_next_hero(&mut self, now: Instant) -> Result<(), RecordingError> {
+        let current = self.game.me().map(|me| me.id);
+        self.chosen_hero =
             self.view().and_then(|view| view.heroes().map(|hero| hero.id).find(|&id| Some(id) > current));
         self.jump(self.step, now)
     }
 
-    fn followed_in(&self, view: &View) -> Option<Id> {
-        let wanted = self.wanted.and_then(|hero| view.hero(hero));
-        wanted.or_else(|| view.heroes().next()).map(|hero: &Hero| hero.id)
+    fn hero_to_follow(&self, view: &View) -> Option<Id> {
+        self.chosen_hero.and_then(|id| view.hero(id)).or_else(|| view.heroes().next()).map(|hero| hero.id)
     }
 
-    /// Joins the game afresh, as a client would that had come just then.
     fn jump(&mut self, step: usize, now: Instant) -> Result<(), RecordingError> {
-        let goal = self.recording.view_at(step)?;
-        let you = self.followed_in(&goal).unwrap_or_default();
-        let (start, then) = (step.saturating_sub(RUN_UP).max(1), now.checked_sub(LONG_AGO).unwrap_or(now));
-        let view = self.recording.view_at(start)?;
-        let welcome = Welcome::new(String::new(), self.recording.card.run.clone(), you, String::new());
-        (self.play, self.step) = (blank_screen(self.play.settings.clone()), start);
-        for message in [ServerMessage::Welcome(welcome), ServerMessage::Snapshot(Box::new(view.snapshot()))] {
-            self.play.update(Event::Received(message.encode()), then);
-        }
-        self.play_on(step, then)
+        let (start, then) =
+            (step.saturating_sub(PREROLL_STEPS).max(1), now.checked_sub(PREROLL_AGE).unwrap_or(now));
+        let (goal, view) = (self.recording.view_at(step)?, self.recording.view_at(start)?);
+        (self.game.hero, self.game.view) = (self.hero_to_follow(&goal), None);
+        (self.screen, self.step) = (GameScreen::default(), start);
+        self.show(view, &[], then);
+        self.play_until(step, then)
     }
 
-    fn play_on(&mut self, step: usize, now: Instant) -> Result<(), RecordingError> {
+    fn play_until(&mut self, step: usize, now: Instant) -> Result<(), RecordingError> {
         while self.step < step {
-            let (before, frame) =
-                (self.view().map(|view| view.rev), self.recording.frame(self.step + 1)?.to_owned());
-            self.play.update(Event::Received(frame), now);
-            if self.view().map(|view| view.rev) == before {
-                return Err(RecordingError::Step(self.step + 1));
-            }
+            let (view, events) = self.recording.apply_step(self.step + 1, self.game.view.clone())?;
+            self.show(view, &events, now);
             self.step += 1;
         }
         Ok(())
     }
-}
 
-/// Nothing polls its link, so it never dials.
-fn blank_screen(settings: Settings) -> GameScreen {
-    let visit = JoinTarget::new_local_game("", false);
-    let mut play = GameScreen::new(GameSession::new(visit.hello.clone()), visit, settings);
-    play.part = Part::Viewer;
-    play
+    fn show(&mut self, view: View, events: &[protocol::Event], now: Instant) {
+        let before = self.game.view.replace(view);
+        if let Some(cx) = Context::new(&self.game, &self.settings, now) {
+            self.screen.handle_view_change(cx, before.as_ref(), events);
+        }
+        // The only outputs are sounds, which a replay does not play.
+        self.screen.take_outputs();
+    }
 }

@@ -1,25 +1,25 @@
-//! A replay file, checked and indexed. It stays compressed, but for the one chunk that is in use.
+//! A replay file, validated and indexed. Only the chunk in use is decompressed.
 
 use std::io::Read;
 use std::ops::Range;
 
-use protocol::{ReplayFile, ReplayFileError, RunCard, ServerMessage, View};
+use protocol::{Event, ReplayFile, ReplayFileError, RunCard, ServerMessage, View};
 
-/// Real ones stay far below each of these, so a small file cannot unpack into all of memory or time.
-const CHUNK_BYTES: usize = 16 << 20;
-const ALL_BYTES: usize = 1 << 30;
-const STEPS: usize = 5_000_000;
-const FLOORS: usize = 1000;
-/// The compressor's window, as a power of two.
-const WINDOW: u32 = 24;
+/// These limits keep a small hostile file from using unbounded memory or time.
+const MAX_CHUNK_BYTES: usize = 16 << 20;
+const MAX_TOTAL_BYTES: usize = 1 << 30;
+const MAX_STEPS: usize = 5_000_000;
+const MAX_FLOORS: usize = 1000;
+/// The base-2 logarithm of zstd's largest window.
+const MAX_WINDOW_LOG: u32 = 24;
 
-/// It reads as the end of a sentence that starts with the file's name.
+/// Each message completes a sentence that starts with the name of the file.
 #[derive(Debug, thiserror::Error)]
 pub enum RecordingError {
     #[error(transparent)]
     File(#[from] ReplayFileError),
     #[error("is damaged in chunk {0}, which cannot be unpacked")]
-    Packing(usize),
+    Unpack(usize),
     #[error("unpacks to more than any replay does, in chunk {0}")]
     Oversized(usize),
     #[error("is damaged at step {0}")]
@@ -28,19 +28,19 @@ pub enum RecordingError {
     Empty,
 }
 
-/// Step 0 is the empty game, and each later one is what came of one input.
+/// Step 0 is the empty game. Each later step is the result of one input.
 pub struct Recording {
     pub(crate) card: RunCard,
     chunks: Vec<Chunk>,
-    /// The step at which the party reached each floor, in order.
-    floors: Vec<usize>,
+    floor_starts: Vec<usize>,
     unpacked: Unpacked,
 }
 
 struct Chunk {
     packed: Vec<u8>,
-    /// The step that its opening snapshot shows, and its last.
-    steps: (usize, usize),
+    /// The step that the chunk's opening snapshot shows.
+    first_step: usize,
+    last_step: usize,
 }
 
 #[derive(Default)]
@@ -53,22 +53,23 @@ struct Unpacked {
 impl Recording {
     pub fn open(file: &[u8]) -> Result<Self, RecordingError> {
         let ReplayFile { card, chunks: packed, .. } = ReplayFile::parse(file)?;
-        let (mut chunks, mut floors) = (Vec::new(), vec![1]);
+        let (mut chunks, mut floor_starts) = (Vec::new(), vec![1]);
         let (mut unpacked, mut steps, mut bytes) = (Unpacked::default(), 0, 0);
-        for (nth, packed) in packed.into_iter().enumerate() {
-            unpacked = Unpacked::new(nth, packed)?;
+        for (index, packed) in packed.into_iter().enumerate() {
+            unpacked = Unpacked::new(index, packed)?;
             let first = steps;
             (steps, bytes) = (steps + unpacked.lines.len() - 1, bytes + unpacked.text.len());
-            floors.extend((first.max(1) + 1..=steps).filter(|step| is_snapshot(unpacked.line(step - first))));
-            if steps > STEPS || bytes > ALL_BYTES || floors.len() > FLOORS {
-                return Err(RecordingError::Oversized(nth + 1));
+            floor_starts
+                .extend((first.max(1) + 1..=steps).filter(|step| is_snapshot(unpacked.line(step - first))));
+            if steps > MAX_STEPS || bytes > MAX_TOTAL_BYTES || floor_starts.len() > MAX_FLOORS {
+                return Err(RecordingError::Oversized(index + 1));
             }
-            chunks.push(Chunk { packed: packed.to_vec(), steps: (first, steps) });
+            chunks.push(Chunk { packed: packed.to_vec(), first_step: first, last_step: steps });
         }
         if steps == 0 {
             return Err(RecordingError::Empty);
         }
-        let mut recording = Self { card, chunks, floors, unpacked };
+        let mut recording = Self { card, chunks, floor_starts, unpacked };
         recording.view_at(1)?;
         Ok(recording)
     }
@@ -79,58 +80,69 @@ impl Recording {
     }
 
     pub(super) fn last_step(&self) -> usize {
-        self.chunks.last().map_or(0, |chunk| chunk.steps.1)
+        self.chunks.last().map_or(0, |chunk| chunk.last_step)
     }
 
-    pub(super) fn floors(&self) -> &[usize] {
-        &self.floors
+    pub(super) fn floor_starts(&self) -> &[usize] {
+        &self.floor_starts
     }
 
-    /// The message that brought a step, which is from 1 to the last.
-    pub(super) fn frame(&mut self, step: usize) -> Result<&str, RecordingError> {
-        let line = self.turn_to(step)?;
-        Ok(self.unpacked.line(line))
+    /// Applies a step to the view of the step before. Returns the new view and the step's events.
+    pub(super) fn apply_step(
+        &mut self,
+        step: usize,
+        before: Option<View>,
+    ) -> Result<(View, Vec<Event>), RecordingError> {
+        let line = self.unpack_step(step)?;
+        apply_frame(self.unpacked.line(line), before).ok_or(RecordingError::Step(step))
     }
 
-    /// It costs one chunk's work, wherever the step is.
+    /// Replays only the chunk that holds the step.
     pub(super) fn view_at(&mut self, step: usize) -> Result<View, RecordingError> {
-        let (last, mut view) = (self.turn_to(step)?, None);
+        let (last, mut view) = (self.unpack_step(step)?, None);
         for line in 0..=last {
-            let next = match (ServerMessage::parse(self.unpacked.line(line)), view.take()) {
-                (Ok(ServerMessage::Snapshot(snapshot)), _) => View::from_snapshot(&snapshot).ok(),
-                (Ok(ServerMessage::Diff(diff)), Some::<View>(mut view)) => {
-                    view.apply(&diff).ok().map(|()| view)
-                }
-                _ => None,
-            };
-            view = Some(next.ok_or(RecordingError::Step(step - last + line))?);
+            let (next, _) = apply_frame(self.unpacked.line(line), view)
+                .ok_or(RecordingError::Step(step - last + line))?;
+            view = Some(next);
         }
         view.ok_or(RecordingError::Step(step))
     }
 
-    /// Unpacks the chunk that has a step, and returns the step's line in it.
-    fn turn_to(&mut self, step: usize) -> Result<usize, RecordingError> {
-        let nth = self.chunks.partition_point(|chunk| chunk.steps.1 < step);
-        let chunk = self.chunks.get(nth).ok_or(RecordingError::Step(step))?;
-        if self.unpacked.chunk != nth {
-            self.unpacked = Unpacked::new(nth, &chunk.packed)?;
+    /// Unpacks the chunk that holds the step, and returns the step's line number in that chunk.
+    fn unpack_step(&mut self, step: usize) -> Result<usize, RecordingError> {
+        let index = self.chunks.partition_point(|chunk| chunk.last_step < step);
+        let chunk = self.chunks.get(index).ok_or(RecordingError::Step(step))?;
+        if self.unpacked.chunk != index {
+            self.unpacked = Unpacked::new(index, &chunk.packed)?;
         }
-        Ok(step - chunk.steps.0)
+        Ok(step - chunk.first_step)
     }
 }
 
-/// A step is a snapshot only on a new floor. Opening parses no step, which is what makes it quick.
+fn apply_frame(frame: &str, before: Option<View>) -> Option<(View, Vec<Event>)> {
+    match (ServerMessage::parse(frame).ok()?, before) {
+        (ServerMessage::Snapshot(snapshot), _) => {
+            Some((View::from_snapshot(&snapshot).ok()?, snapshot.events))
+        }
+        (ServerMessage::Diff(diff), Some(mut view)) => view.apply(&diff).ok().map(|()| (view, diff.events)),
+        _ => None,
+    }
+}
+
+/// A step is a snapshot only on a new floor. Checking the prefix avoids parsing every step on opening.
 fn is_snapshot(line: &str) -> bool {
     line.starts_with(r#"{"type":"snapshot""#)
 }
 
 impl Unpacked {
-    /// It has one line at least.
+    /// A chunk without any line is an error.
     fn new(chunk: usize, packed: &[u8]) -> Result<Self, RecordingError> {
-        let (damaged, mut bytes) = (|| RecordingError::Packing(chunk + 1), Vec::new());
+        let (damaged, mut bytes) = (|| RecordingError::Unpack(chunk + 1), Vec::new());
         let mut decoder = zstd::Decoder::with_buffer(packed).map_err(|_| damaged())?;
-        decoder.window_log_max(WINDOW).map_err(|_| damaged())?;
-        if decoder.take(CHUNK_BYTES as u64).read_to_end(&mut bytes).map_err(|_| damaged())? == CHUNK_BYTES {
+        decoder.window_log_max(MAX_WINDOW_LOG).map_err(|_| damaged())?;
+        if decoder.take(MAX_CHUNK_BYTES as u64).read_to_end(&mut bytes).map_err(|_| damaged())?
+            == MAX_CHUNK_BYTES
+        {
             return Err(RecordingError::Oversized(chunk + 1));
         }
         let text = String::from_utf8(bytes).map_err(|_| damaged())?;
@@ -144,7 +156,7 @@ impl Unpacked {
         if lines.is_empty() || start != text.len() { Err(damaged()) } else { Ok(Self { chunk, text, lines }) }
     }
 
-    fn line(&self, nth: usize) -> &str {
-        self.lines.get(nth).map_or("", |line| &self.text[line.clone()])
+    fn line(&self, index: usize) -> &str {
+        self.lines.get(index).map_or("", |line| &self.text[line.clone()])
     }
 }

@@ -1,189 +1,205 @@
-//! Paces an outing: sends its steps ahead of their answers, and says why it ends.
+//! Paces the steps of an `AutoMove`, and sends them ahead of the server's answers.
 
 mod stop_reasons;
 
+use std::mem::discriminant;
 use std::time::{Duration, Instant};
 
-use protocol::{Action, ClientMessage, Entity, Event, Hero, HeroState, Id, RefusalCode, Refused, Team, View};
+use protocol::{Action, Entity, Event, Hero, HeroState, Id, RefusalCode, Refused, Team, View};
 use tactics::{AutoMove, AutoMoveKind, ExploreMemory, NextStep, StopReason};
 
-use super::menus::Choice;
-use super::{GameScreen, prediction};
+use super::menus::pick_up;
+use super::{Context, Intent, is_new_floor, prediction};
 use crate::settings::keymap::Command;
 
-/// Well inside a server's default limit of 100 messages a second.
-const BRISK: Duration = Duration::from_millis(25);
-/// Friends can follow it by eye.
-const WATCHABLE: Duration = Duration::from_millis(90);
-/// A blow takes longer to read than a step, and the player needs time to cut in.
-const ROUND: Duration = Duration::from_millis(280);
-/// A friend who stands in the way for this long is not going anywhere.
-const COURTESY: Duration = Duration::from_millis(500);
-/// With the keys that may follow, fewer than a link lets out at once.
-const MOST_AHEAD: usize = 12;
+/// Stays well under a server's default limit of 100 messages a second.
+const FAST_STEP: Duration = Duration::from_millis(25);
+/// Slow enough for friends to follow by eye.
+const SLOW_STEP: Duration = Duration::from_millis(90);
+/// Gives the player time to read each blow, and to interrupt.
+const FIGHT_STEP: Duration = Duration::from_millis(280);
+/// How long to wait for a friend to move out of the way.
+const YIELD_TIMEOUT: Duration = Duration::from_millis(500);
+/// Below the session's limit on pending acts, which leaves room for the player's own keys.
+const MAX_STEPS_AHEAD: usize = 12;
 
 #[derive(Default)]
-pub(super) struct Autopilot {
-    trip: Option<Trip>,
-    survey: ExploreMemory,
-    /// The last act that an outing sent. The refusal of one is nothing that the player did.
+pub(crate) struct AutoMover {
+    /// Why the last auto-move stopped. The banner shows it until the next command.
+    pub notice: Option<String>,
+    active: Option<Active>,
+    explored: ExploreMemory,
+    /// The `seq` of the last automatic step.
     last_seq: u64,
-    /// Why the last outing ended. After some reasons, asking again means that the player insists.
-    last_halt: Option<StopReason>,
+    /// Repeating a command after it stopped for low health or for distant friends overrides that reason.
+    last_stop: Option<StopReason>,
+    last_command: Option<Command>,
 }
 
-struct Trip {
-    outing: AutoMove,
-    /// None while it rests until the view changes.
+struct Active {
+    auto_move: AutoMove,
+    /// When to try the next step. `None` while waiting for the view to change.
     due: Option<Instant>,
-    earliest: Instant,
+    earliest_step: Instant,
     yields_until: Option<Instant>,
 }
 
-impl Autopilot {
-    pub(super) fn outing(&self) -> Option<&AutoMove> {
-        self.trip.as_ref().map(|trip| &trip.outing)
+pub(super) enum Progress {
+    Step(Action),
+    Stopped {
+        /// Whether to ignore a held key, which would start again before the player had read the notice.
+        block_held_key: bool,
+        then: Intent,
+    },
+}
+
+impl AutoMover {
+    pub(super) fn current(&self) -> Option<&AutoMove> {
+        self.active.as_ref().map(|active| &active.auto_move)
     }
 
     pub(super) fn deadline(&self) -> Option<Instant> {
-        self.trip.as_ref()?.due
+        self.active.as_ref()?.due
     }
 
-    /// Returns whether there was anything to stop.
-    pub(super) fn stop(&mut self) -> bool {
-        self.trip.take().is_some()
+    pub(super) fn stopped_for_distant_friends(&self) -> bool {
+        self.last_stop == Some(StopReason::TooFarFromFriends)
     }
 
-    pub(super) fn is_leashed(&self) -> bool {
-        self.last_halt == Some(StopReason::TooFarFromFriends)
-    }
-}
-
-impl GameScreen {
-    pub(super) fn set_out(&mut self, purpose: AutoMoveKind) {
-        let Some(me) = self.session.me().filter(|_| self.session.is_live()) else { return };
-        let outing = AutoMove::new(me, purpose)
-            .ignoring_low_health(self.autopilot.last_halt.take() == Some(StopReason::LowHealth));
-        self.autopilot.trip =
-            Some(Trip { outing, due: Some(self.now), earliest: self.now, yields_until: None });
+    pub(super) fn has_sent(&self, seq: u64) -> bool {
+        seq <= self.last_seq
     }
 
-    /// Takes the step that is due, if one is.
-    pub(super) fn carry_on(&mut self) {
-        if !self.session.is_live() {
-            self.autopilot.stop();
+    pub(super) fn start(&mut self, Context { game, now, .. }: Context<'_>, kind: AutoMoveKind) {
+        let Some(me) = game.me().filter(|_| game.is_live()) else { return };
+        let insists = self.last_stop.take() == Some(StopReason::LowHealth);
+        let auto_move = AutoMove::new(me, kind).ignoring_low_health(insists);
+        self.active = Some(Active { auto_move, due: Some(now), earliest_step: now, yields_until: None });
+    }
+
+    pub(super) fn cancel(&mut self) {
+        (self.active, self.notice) = (None, None);
+    }
+
+    /// Whether `command` is the key that started the current auto-move, still held down.
+    pub(super) fn is_key_repeat(&self, command: Option<Command>, intent: &Intent) -> bool {
+        let (Some(current), Intent::AutoMove(kind)) = (self.current(), intent) else { return false };
+        command == self.last_command && discriminant(&current.kind()) == discriminant(kind)
+    }
+
+    /// Any command stops an auto-move, except that a player who follows or guards may chat and look around.
+    pub(super) fn handle_command(&mut self, command: Option<Command>) {
+        let kind = self.current().map(AutoMove::kind);
+        if !matches!(kind, Some(AutoMoveKind::Follow(_) | AutoMoveKind::Guard))
+            || command == Some(Command::Menu)
+        {
+            self.active = None;
         }
-        let (Some(view), Some(me), now) = (self.session.view(), self.session.me(), self.now) else { return };
-        let (here, owed) = (prediction::expected_cell(self, view, me), self.session.pending_acts().count());
-        let only_steps =
-            self.session.pending_acts().all(|act| matches!(act.action, Action::Move { target: None, .. }));
-        let people: Vec<Id> =
-            self.session.state().human_heroes().filter(|it| it.id != me.id).map(|friend| friend.id).collect();
-        let Autopilot { trip: Some(trip), survey, last_seq, .. } = &mut self.autopilot else { return };
-        if trip.due.take_if(|due| *due <= now).is_none() {
-            return;
+        (self.notice, self.last_command) = (None, command);
+    }
+
+    pub(super) fn advance(&mut self, cx: Context<'_>) -> Option<Progress> {
+        let Context { game, view, now, .. } = cx;
+        self.active.take_if(|_| !game.is_live());
+        let (me, active) = game.me().zip(self.active.as_mut())?;
+        active.due.take_if(|due| *due <= now)?;
+        let ahead = match game.pending_acts.is_empty() {
+            true => None,
+            false => Some(prediction::expected_cell(cx).filter(|_| can_send_ahead(cx))?),
+        };
+        if active.yields_until.take_if(|until| *until <= now).is_some() {
+            active.auto_move.stop_yielding(view);
         }
-        // Only a step that is sure to be taken at once can have another sent after it.
-        if owed > 0 && (!only_steps || owed >= MOST_AHEAD || me.fight.is_some() || here.is_none()) {
-            return;
-        }
-        if trip.yields_until.take_if(|until| *until <= now).is_some() {
-            trip.outing.stop_yielding(view);
-        }
-        match trip.outing.next_step(view, here.filter(|_| owed > 0), &people, survey) {
+        let friends: Vec<Id> = game.human_heroes().map(|hero| hero.id).filter(|&id| id != me.id).collect();
+        match active.auto_move.next_step(view, ahead, &friends, &mut self.explored) {
             NextStep::Act(action) => {
-                let watched = people.iter().any(|&id| view.entity(id).and_then(Entity::pos).is_some());
-                trip.earliest = now + pace(trip.outing.kind(), me, watched);
-                (trip.due, trip.yields_until) = (Some(trip.earliest), None);
-                *last_seq = self.session.send_act(action).unwrap_or(*last_seq);
+                let is_watched = friends.iter().any(|&id| view.entity(id).and_then(Entity::pos).is_some());
+                active.earliest_step = now + step_interval(active.auto_move.kind(), me, is_watched);
+                (active.due, active.yields_until) = (Some(active.earliest_step), None);
+                self.last_seq = game.next_seq()?;
+                Some(Progress::Step(action))
             }
-            NextStep::Idle => {}
-            NextStep::Yield => trip.due = Some(*trip.yields_until.get_or_insert(now + COURTESY)),
-            NextStep::Stop(halt) => self.halt(halt),
+            NextStep::Idle => None,
+            NextStep::Yield => {
+                active.due = Some(*active.yields_until.get_or_insert(now + YIELD_TIMEOUT));
+                None
+            }
+            NextStep::Stop(reason) => self.stop(cx, reason),
         }
     }
 
-    pub(super) fn steer_by(&mut self, before: Option<&View>, events: &[Event]) {
-        let (Some(view), Some(me)) = (self.session.view(), self.session.me()) else { return };
-        if events.iter().any(|event| matches!(event, Event::Arrived { .. })) {
-            self.autopilot.survey = ExploreMemory::default();
+    pub(super) fn handle_view_change(
+        &mut self,
+        cx: Context<'_>,
+        before: Option<&View>,
+        events: &[Event],
+    ) -> Option<Progress> {
+        if is_new_floor(events) {
+            (self.explored, self.notice) = Default::default();
         }
-        self.autopilot.survey.observe(view, me.id);
-        let Some((trip, before)) = self.autopilot.trip.as_mut().zip(before) else { return };
-        trip.due = Some(trip.earliest);
-        if let Some(halt) = trip.outing.observe(before, view, events) {
-            self.halt(halt);
-        }
+        self.explored.observe(cx.view, cx.me.id);
+        let (active, before) = self.active.as_mut().zip(before)?;
+        active.due = Some(active.earliest_step);
+        let reason = active.auto_move.observe(before, cx.view, events)?;
+        self.stop(cx, reason)
     }
 
-    /// Returns whether the refusal was of an outing's step, and so needs no line in the log.
-    pub(super) fn excuses(&mut self, refused: &Refused) -> bool {
+    /// Returns whether the refused act was an automatic step, which needs no line in the log.
+    pub(super) fn handle_refusal(&mut self, refused: &Refused) -> bool {
         if refused.code == RefusalCode::Unavailable {
-            self.autopilot.stop();
+            self.active = None;
             return false;
         }
-        let own = refused.seq <= self.autopilot.last_seq;
-        match (&mut self.autopilot.trip, refused.code) {
-            // Someone has stepped into the way. An alarm would have ended the outing already.
-            (Some(trip), code) if code == RefusalCode::Stale || !own => trip.due = Some(trip.earliest),
-            (Some(_), _) => {
-                self.autopilot.stop();
-                self.notice = Some(format!("Stopped. {}", refused.message));
+        let is_own = self.has_sent(refused.seq);
+        match &mut self.active {
+            // A stale step means that someone moved into the way, so try again from the new view.
+            Some(active) if refused.code == RefusalCode::Stale || !is_own => {
+                active.due = Some(active.earliest_step)
             }
-            (None, _) => {}
+            Some(_) => (self.active, self.notice) = (None, Some(format!("Stopped. {}", refused.message))),
+            None => {}
         }
-        own
+        is_own
     }
 
-    /// A step that was sent ahead may arrive in a fight that has begun meanwhile. It must hurry no one.
-    pub(super) fn take_back_held_step(&mut self) {
-        if self.session.state().held_act().is_some_and(|act| act.seq <= self.autopilot.last_seq) {
-            self.session.send(&ClientMessage::Cancel);
-        }
-    }
-
-    fn halt(&mut self, halt: StopReason) {
-        let Some(purpose) = self.autopilot.trip.take().map(|trip| trip.outing.kind()) else { return };
-        let Some((view, me)) = self.seat() else { return };
-        let deed = match (purpose, halt) {
-            (AutoMoveKind::Approach(id), StopReason::Arrived) => {
-                view.entity(id).map(|it| deed_at(self, me, it))
-            }
-            _ => None,
+    fn stop(&mut self, cx: Context<'_>, reason: StopReason) -> Option<Progress> {
+        let kind = self.active.take()?.auto_move.kind();
+        (self.notice, self.last_stop) = (stop_reasons::notice(cx, kind, reason), Some(reason));
+        let (block_held_key, then) = match (kind, reason) {
+            (_, StopReason::FoeNear(_)) | (AutoMoveKind::Fight(_), StopReason::TargetGone) => (false, None),
+            (AutoMoveKind::Approach(target), StopReason::Arrived) => (true, intent_on_arrival(cx, target)),
+            _ => (true, None),
         };
-        self.notice = stop_reasons::reason(self, view, me, (purpose, halt));
-        self.autopilot.last_halt = Some(halt);
-        // A key that is held down must not set out again before the reason has been read.
-        if !matches!(
-            (purpose, halt),
-            (_, StopReason::FoeNear(_)) | (AutoMoveKind::Fight(_), StopReason::TargetGone)
-        ) {
-            self.repeat.arm();
-        }
-        deed.into_iter().for_each(|deed| _ = self.choose(deed));
+        Some(Progress::Stopped { block_held_key, then: then.unwrap_or(Intent::Nothing) })
     }
 }
 
-fn pace(purpose: AutoMoveKind, me: &Hero, watched: bool) -> Duration {
-    match purpose {
-        AutoMoveKind::Fight(_) | AutoMoveKind::Guard if me.danger => ROUND,
-        AutoMoveKind::Follow(_) if !me.danger => 2 * BRISK,
-        AutoMoveKind::Explore { .. } | AutoMoveKind::Fight(_) if watched => WATCHABLE,
-        _ if me.danger => WATCHABLE,
-        _ => BRISK,
+/// Another step may follow the pending acts only if they are plain steps that the server will take at once.
+fn can_send_ahead(Context { game, me, .. }: Context<'_>) -> bool {
+    let only_steps =
+        game.pending_acts.iter().all(|act| matches!(act.action, Action::Move { target: None, .. }));
+    only_steps && game.pending_acts.len() < MAX_STEPS_AHEAD && me.fight.is_none()
+}
+
+fn step_interval(kind: AutoMoveKind, me: &Hero, is_watched: bool) -> Duration {
+    match kind {
+        AutoMoveKind::Fight(_) | AutoMoveKind::Guard if me.danger => FIGHT_STEP,
+        AutoMoveKind::Follow(_) if !me.danger => 2 * FAST_STEP,
+        AutoMoveKind::Explore { .. } | AutoMoveKind::Fight(_) if is_watched => SLOW_STEP,
+        _ if me.danger => SLOW_STEP,
+        _ => FAST_STEP,
     }
 }
 
-/// What the player went there to do.
-fn deed_at(play: &GameScreen, me: &Hero, entity: &Entity) -> Choice {
-    match entity {
-        Entity::Hero(friend) if friend.state == HeroState::Down => {
-            Choice::Act(Action::Lift { target: friend.id })
+fn intent_on_arrival(cx: Context<'_>, target: Id) -> Option<Intent> {
+    Some(match cx.view.entity(target)? {
+        Entity::Hero(friend) if friend.state == HeroState::Down => Intent::Act(Action::Lift { target }),
+        Entity::Item(_) | Entity::Prop(_) if !pick_up::choices(cx).is_empty() => {
+            Intent::Command(Command::PickUp)
         }
-        Entity::Item(_) | Entity::Prop(_) if play.has_something_at_hand() => Choice::Command(Command::PickUp),
         Entity::Monster(person) if matches!(person.team, Team::Neutral | Team::Captive) => {
-            me.pos().dir_to(person.pos()).map_or(Choice::Nothing, |dir| Choice::Command(Command::Move(dir)))
+            Intent::Command(Command::Move(cx.me.pos().dir_to(person.pos())?))
         }
-        _ => Choice::Nothing,
-    }
+        _ => return None,
+    })
 }

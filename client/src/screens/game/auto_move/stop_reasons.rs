@@ -1,34 +1,30 @@
-//! Why an outing has ended, in words.
+//! The sentence that tells the player why an auto-move stopped.
 
-use protocol::{Alarm, Entity, Hero, Team, View};
+use protocol::{Alarm, Entity, Team};
 use tactics::{AutoMoveKind, StopReason};
 
-use crate::screens::game::text::describe;
-use crate::screens::game::text::describe::{capitalised, the};
-use crate::screens::game::{GameScreen, nearby};
+use crate::screens::game::text::grammar::{capitalised, the};
+use crate::screens::game::text::items;
+use crate::screens::game::{Context, nearby};
 use crate::settings::keymap::Command;
 
-/// None if the screen says it all: the hero is where they meant to be, or the foe is dead.
-pub(super) fn reason(
-    play: &GameScreen,
-    view: &View,
-    me: &Hero,
-    (purpose, halt): (AutoMoveKind, StopReason),
-) -> Option<String> {
+/// `None` if the reason is obvious on screen, such as an arrival or a dead foe.
+pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) -> Option<String> {
+    let Context { view, me, .. } = cx;
     let name = |id| view.entity(id).map_or("something".into(), |it| the(it.name()));
     let ground = |pos| {
         let cloud = view.hazards.cloud_at(pos).and_then(|kind| view.look(kind));
         the(cloud.or(view.tile_look(pos)).map_or("dark", |look| &look.name))
     };
-    let key = |command| play.key(command);
-    Some(capitalised(&match halt {
+
+    Some(capitalised(&match reason {
         StopReason::Arrived => return None,
-        StopReason::TargetGone if matches!(purpose, AutoMoveKind::Fight(_) | AutoMoveKind::Approach(_)) => {
+        StopReason::TargetGone if matches!(kind, AutoMoveKind::Fight(_) | AutoMoveKind::Approach(_)) => {
             return None;
         }
         StopReason::TargetGone => "There is no one to follow now.".into(),
         StopReason::Found(id) => match view.entity(id)? {
-            Entity::Item(item) => format!("You find {}.", the(&describe::item_label(view, item))),
+            Entity::Item(item) => format!("You find {}.", the(&items::label(view, item))),
             Entity::Monster(_) => format!("{} is held here. Walk into them to free them.", name(id)),
             _ => format!("You find {}.", name(id)),
         },
@@ -46,14 +42,14 @@ pub(super) fn reason(
         StopReason::Alarm(_) => "Stopped: this is a new floor.".into(),
         StopReason::Hurt => "Stopped: you are hurt.".into(),
         StopReason::Noticed => "Stopped: something has noticed you.".into(),
-        StopReason::FoeNear(foe) if purpose == AutoMoveKind::Guard => {
+        StopReason::FoeNear(foe) if kind == AutoMoveKind::Guard => {
             format!("You can attack {} now.", name(foe))
         }
-        StopReason::FoeNear(foe) if !matches!(purpose, AutoMoveKind::Explore { .. }) => {
+        StopReason::FoeNear(foe) if !matches!(kind, AutoMoveKind::Explore { .. }) => {
             format!("Stopped: {} is upon you.", name(foe))
         }
         StopReason::FoeNear(foe) => {
-            format!("Not with {} so near. {} fights it.", name(foe), key(Command::Fight))
+            format!("Not with {} so near. {} fights it.", name(foe), cx.key(Command::Fight))
         }
         StopReason::HeroFell(hero) if hero == me.id => return None,
         StopReason::HeroFell(hero) => format!("Stopped: {} has fallen.", name(hero)),
@@ -61,26 +57,26 @@ pub(super) fn reason(
         StopReason::CannotAct => "You cannot move now.".into(),
         StopReason::FriendsWaiting => "Stopped: you are in a friend's fight.".into(),
         StopReason::Explored if nearby::stairs(view).is_some() => {
-            format!("All is explored. {} goes to the stairs.", key(Command::Descend))
+            format!("All is explored. {} goes to the stairs.", cx.key(Command::Descend))
         }
         StopReason::Explored => "All that you can reach is explored.".into(),
         StopReason::TooFarFromFriends => {
-            format!("All near your friends is explored. {} again goes on alone.", key(Command::Explore))
+            format!("All near your friends is explored. {} again goes on alone.", cx.key(Command::Explore))
         }
         StopReason::Hazard(pos) if pos == me.pos() => format!("Get out of {} first.", ground(pos)),
         StopReason::Hazard(pos) => format!("The way on is over {}. You must take it by hand.", ground(pos)),
         StopReason::Obstacle(pos) => {
             format!("{} is in the way.", view.actor_at(pos).map_or_else(|| ground(pos), |it| name(it.id())))
         }
-        StopReason::NoPath if matches!(purpose, AutoMoveKind::Explore { .. }) => "You are boxed in.".into(),
-        StopReason::NoPath if matches!(purpose, AutoMoveKind::Fight(_)) => {
-            format!("You cannot get at it. {} guards until you can.", key(Command::Guard))
+        StopReason::NoPath if matches!(kind, AutoMoveKind::Explore { .. }) => "You are boxed in.".into(),
+        StopReason::NoPath if matches!(kind, AutoMoveKind::Fight(_)) => {
+            format!("You cannot get at it. {} guards until you can.", cx.key(Command::Guard))
         }
         StopReason::NoPath => "No way there is known.".into(),
         StopReason::Wall => "The way ends here.".into(),
         StopReason::Fork => "There is a choice of ways.".into(),
         StopReason::NoFoe => "No foe is in your sight.".into(),
-        StopReason::LowHealth => format!("Below half health! {} now acts only once.", key(Command::Fight)),
+        StopReason::LowHealth => format!("Below half health! {} now acts only once.", cx.key(Command::Fight)),
         StopReason::NoProgress => "Stopped: this is getting nowhere.".into(),
     }))
 }

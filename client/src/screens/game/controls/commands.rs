@@ -1,170 +1,245 @@
-//! What a command means, given what is on the screen.
+//! Decides what a key's `Command` does in the current situation.
 
-use protocol::{Action, ClientMessage, Dir, Hero, HeroState, Id, Role, Team, View};
+use protocol::{Action, ClientMessage, Dir, Entity, Hero, HeroState, Id, Pos, Role, Team, View};
 use tactics::AutoMoveKind;
 
-use crate::screens::game::aiming::{Aiming, Means};
-use crate::screens::game::menus;
-use crate::screens::game::menus::{Choice, hero, pack, travel};
-use crate::screens::game::{GameScreen, nearby, prediction};
+use crate::screens::game::aiming::{Aimed, Aiming};
+use crate::screens::game::intent::StepWarning;
+use crate::screens::game::menus::{pack, pick_up, travel};
+use crate::screens::game::{AutoMover, Context, Intent, MenuId, QuickSlots, nearby, prediction};
 use crate::settings::keymap::Command;
 
-/// An error is a sentence for the log.
-pub(crate) fn choice(play: &GameScreen, command: Command) -> Result<Choice, &'static str> {
-    let (Some(view), Some(me)) = (play.session.view(), play.session.me()) else {
-        return Ok(Choice::Open(menus::game));
-    };
-    let sheet = view.sheet(me.id);
-    let bearer = view.party.bearer == Some(me.id);
-    Ok(match command {
-        Command::Shoot | Command::Ability(_) | Command::Zap | Command::Throw
-            if me.state == HeroState::Down =>
-        {
-            return Err("You are down. A friend must lift you.");
-        }
-        Command::Move(dir) => step(play, view, me, dir),
-        Command::Wait => Choice::Act(Action::Wait),
-        Command::Shoot if bearer => catcher(view, me).map(|_| Choice::Aim(Aiming::fire()))?,
-        Command::Shoot => shoot(view, me)?,
-        Command::Ability(slot) => ability(view, me, slot)?,
-        Command::Zap => pack::aim_one(view, me, pack::zapping, pack::wands).ok_or("You have no wand.")?,
-        Command::Throw => {
-            pack::aim_one(view, me, pack::throwing, pack::missiles).ok_or("You have nothing to throw.")?
-        }
-        Command::PassFire if bearer => Choice::Act(Action::PassFire { to: catcher(view, me)? }),
-        Command::PassFire => return Err("You do not have the fire."),
-        Command::Look => Choice::Look,
-        Command::Ping => {
-            let foes = nearby::monsters_in_sight(view, me, Team::Foe);
-            Choice::Send(ClientMessage::Ping { at: foes.first().map_or(me.pos(), |foe| foe.pos()) })
-        }
-        Command::PickUp => pack::take(play, view, me),
-        Command::Pack => Choice::Open(pack::pack),
-        Command::Sheet => Choice::Open(hero::sheet),
-        Command::Perk if sheet.is_some_and(|sheet| !sheet.offer.is_empty()) => Choice::Open(hero::perks),
-        Command::Perk => return Err("Your next perk comes with the next level."),
-        Command::Class if sheet.is_some_and(|sheet| sheet.may_change_class) => Choice::Classes,
-        Command::Class => return Err("It is too late to change your class."),
-        Command::Heal => Choice::Act(Action::Use { item: healing(view, me)? }),
-        Command::GiveHealing => {
-            Choice::Act(Action::Give { item: healing(view, me)?, to: most_hurt_friend(view, me)? })
-        }
-        Command::Lift => lift(view, me)?,
-        Command::Descend => descend(play, view, me)?,
-        Command::Stay => Choice::Act(Action::Stay),
-        Command::Chat => Choice::Chat,
-        Command::BackSoon => Choice::Send(ClientMessage::Leave),
-        Command::Pause if view.party.paused_by.is_some() => Choice::Send(ClientMessage::Unpause),
-        Command::Pause => Choice::Send(ClientMessage::Pause),
-        Command::Vouch(yes) => play
-            .session
-            .state()
-            .claim
-            .map_or(Choice::Nothing, |hero| Choice::Send(ClientMessage::Vouch { hero, yes })),
-        Command::Options => Choice::Options,
-        Command::Run(dir) => Choice::Go(AutoMoveKind::Run(dir)),
-        Command::Explore => {
-            Choice::Go(AutoMoveKind::Explore { roam: play.settings.roam || play.autopilot.is_leashed() })
-        }
-        Command::Fight if bearer => return Err("You bear the fire, and cannot attack."),
-        Command::Fight => Choice::Go(AutoMoveKind::Fight(None)),
-        Command::Travel => Choice::Open(travel::travel),
-        Command::Follow => travel::follow(play, view, me)?,
-        Command::Guard => Choice::Go(AutoMoveKind::Guard),
-        Command::Quick(slot) => {
-            match pack::quick_use(
-                view,
-                play.quick.item(view, slot).ok_or("That slot is empty. The pack fills it.")?,
-            ) {
-                Choice::Aim(aiming) => Choice::Aim(Aiming { command, ..aiming }),
-                other => other,
-            }
-        }
-        Command::History => Choice::History,
-        Command::Phrases => Choice::Open(travel::phrases),
-        Command::Overview => Choice::Overview,
-        Command::Bestiary => Choice::Open(menus::bestiary::bestiary),
-        Command::Help => Choice::Help,
-        Command::Menu if play.warning.is_some() || play.autopilot.outing().is_some() => Choice::Nothing,
-        Command::Menu if play.session.state().held_act().is_some() => Choice::Send(ClientMessage::Cancel),
-        Command::Menu => Choice::Open(menus::game),
-        Command::Quit => Choice::Open(menus::quit),
-    })
+/// A returning hero who is further than this from every friend may choose to return beside them.
+const REGROUP_DISTANCE: u32 = 8;
+
+/// The error tells the player why the command does nothing.
+type Resolved<T = Intent> = Result<T, &'static str>;
+
+pub(crate) struct CommandResolver<'a> {
+    pub cx: Context<'a>,
+    /// The hazardous cell that the previous command tried to step onto.
+    pub warned_cell: Option<Pos>,
+    pub auto_mover: &'a AutoMover,
+    pub quick_slots: &'a QuickSlots,
 }
 
-/// No step is sent ahead onto ground that has not been seen: it could be anything.
-fn step(play: &GameScreen, view: &View, me: &Hero, dir: Dir) -> Choice {
-    let known = |from: &protocol::Pos| *from == me.pos() || view.tile(from.step(dir)).is_some();
-    let Some(from) = prediction::expected_cell(play, view, me).filter(known) else { return Choice::Nothing };
-    let to = from.step(dir);
-    match prediction::new_harm(view, me, from, to) {
-        Some(harm) if play.warning.as_ref().is_none_or(|(cell, _)| *cell != to) => {
-            Choice::Warn(to, harm.to_owned())
+impl CommandResolver<'_> {
+    pub(crate) fn resolve(&self, command: Option<Command>) -> Intent {
+        let resolved = match command {
+            Some(command) if self.cx.game.is_spectator => self.for_spectator(command),
+            Some(command) if works_while_away(command) || !self.cx.is_away() => self.for_player(command),
+            _ if self.cx.is_away() => Ok(return_from_away(self.cx)),
+            _ => Ok(Intent::Nothing),
+        };
+        resolved.unwrap_or_else(Intent::Explain)
+    }
+
+    fn for_spectator(&self, command: Command) -> Resolved {
+        use Command::*;
+        let heroes: Vec<Id> = self.cx.view.heroes().map(|hero| hero.id).collect();
+        let spectate_next = |offset: usize| match heroes.iter().position(|&id| id == self.cx.me.id) {
+            Some(index) => Intent::Spectate(heroes[(index + offset) % heroes.len()]),
+            None => Intent::Nothing,
+        };
+        match command {
+            Fight | Follow | Move(Dir::E | Dir::S) => Ok(spectate_next(1)),
+            Move(Dir::W | Dir::N) => Ok(spectate_next(heroes.len().saturating_sub(1))),
+            Menu | Quit => Ok(Intent::Menu(MenuId::Main)),
+            Chat | Phrases | Look | Overview | History | Bestiary | Sheet | Help | Options => {
+                self.for_player(command)
+            }
+            _ => Err("You are only watching. The menu lets you join."),
         }
-        _ => Choice::Act(prediction::step(view, from, dir)),
+    }
+
+    fn for_player(&self, command: Command) -> Resolved {
+        use Command::*;
+        let cx @ Context { game, view, me, .. } = self.cx;
+        let sheet = view.sheet(me.id);
+        let has_fire = view.party.bearer == Some(me.id);
+        Ok(match command {
+            _ if game.me().is_none() => Intent::Menu(MenuId::Main),
+            Shoot | Ability(_) | Zap | Throw if me.state == HeroState::Down => {
+                return Err("You are down. A friend must lift you.");
+            }
+            Move(dir) => self.step(dir),
+            Wait => Intent::Act(Action::Wait),
+            Shoot if has_fire => fire_catcher(view, me).map(|_| Intent::Aim(Aiming::fire()))?,
+            Shoot => shoot(view, me)?,
+            Ability(slot) => ability(view, me, slot)?,
+            Zap => pack::aim_or_ask(cx, Aiming::wand, MenuId::Wands).ok_or("You have no wand.")?,
+            Throw => {
+                pack::aim_or_ask(cx, Aiming::thrown, MenuId::Missiles).ok_or("You have nothing to throw.")?
+            }
+            PassFire if has_fire => Intent::Act(Action::PassFire { to: fire_catcher(view, me)? }),
+            PassFire => return Err("You do not have the fire."),
+            Quick(slot) => self.use_quick_slot(slot)?,
+            PickUp => pick_up::take_or_ask(cx),
+            Heal => Intent::Act(Action::Use { item: healing_item(view, me)? }),
+            GiveHealing => {
+                Intent::Act(Action::Give { item: healing_item(view, me)?, to: most_hurt_friend(view, me)? })
+            }
+            Lift => lift(view, me)?,
+            Descend => self.descend()?,
+            Stay => Intent::Act(Action::Stay),
+
+            Run(dir) => Intent::AutoMove(AutoMoveKind::Run(dir)),
+            Explore => {
+                let roam = cx.settings.roam || self.auto_mover.stopped_for_distant_friends();
+                Intent::AutoMove(AutoMoveKind::Explore { roam })
+            }
+            Fight if has_fire => return Err("You bear the fire, and cannot attack."),
+            Fight => Intent::AutoMove(AutoMoveKind::Fight(None)),
+            Guard => Intent::AutoMove(AutoMoveKind::Guard),
+            Follow => match travel::leaders(cx)[..] {
+                [] => return Err("There is no one to follow."),
+                [only] => Intent::AutoMove(AutoMoveKind::Follow(only.id)),
+                _ => Intent::Menu(MenuId::Follow),
+            },
+
+            Ping => {
+                let foes = nearby::monsters_in_sight(view, me, Team::Foe);
+                Intent::Send(ClientMessage::Ping { at: foes.first().map_or(me.pos(), |foe| foe.pos()) })
+            }
+            BackSoon => Intent::Send(ClientMessage::Leave),
+            Pause if view.party.paused_by.is_some() => Intent::Send(ClientMessage::Unpause),
+            Pause => Intent::Send(ClientMessage::Pause),
+            Vouch(yes) => {
+                game.claim.map_or(Intent::Nothing, |hero| Intent::Send(ClientMessage::Vouch { hero, yes }))
+            }
+
+            Look => Intent::Look,
+            Chat => Intent::OpenChat,
+            Help => Intent::OpenHelp,
+            History => Intent::OpenHistory,
+            Options => Intent::OpenOptions,
+            Overview => Intent::OpenOverview,
+            Travel => Intent::Menu(MenuId::Travel),
+            Pack => Intent::Menu(MenuId::Pack),
+            Sheet => Intent::Menu(MenuId::Sheet),
+            Perk if sheet.is_some_and(|sheet| !sheet.offer.is_empty()) => Intent::Menu(MenuId::Perks),
+            Perk => return Err("Your next perk comes with the next level."),
+            Class if sheet.is_some_and(|sheet| sheet.may_change_class) => {
+                Intent::Menu(MenuId::class_choice(view))
+            }
+            Class => return Err("It is too late to change your class."),
+            Phrases => Intent::Menu(MenuId::Phrases),
+            Bestiary => Intent::Menu(MenuId::Bestiary),
+            Menu if self.warned_cell.is_some() || self.auto_mover.current().is_some() => Intent::Nothing,
+            Menu if game.held_act().is_some() => Intent::Send(ClientMessage::Cancel),
+            Menu => Intent::Menu(MenuId::Main),
+            Quit => Intent::Menu(MenuId::Quit),
+        })
+    }
+
+    fn step(&self, dir: Dir) -> Intent {
+        let Context { view, me, .. } = self.cx;
+        // An unseen cell could be a hazard, so no step is queued onto one behind pending steps.
+        let is_known = |from: &Pos| *from == me.pos() || view.tile(from.step(dir)).is_some();
+        let Some(from) = prediction::expected_cell(self.cx).filter(is_known) else { return Intent::Nothing };
+        let cell = from.step(dir);
+        match prediction::hazard_entered(view, me, from, cell) {
+            Some(hazard) if self.warned_cell != Some(cell) => {
+                Intent::WarnOfStep(StepWarning { cell, hazard: hazard.into() })
+            }
+            _ => {
+                let target = view.actor_at(cell).and_then(Entity::as_monster).map(|monster| monster.id);
+                Intent::Act(Action::Move { dir, from: Some(from), target })
+            }
+        }
+    }
+
+    /// Takes the stairs, or first walks to them.
+    fn descend(&self) -> Resolved {
+        let Context { view, me, .. } = self.cx;
+        let here = prediction::expected_cell(self.cx).unwrap_or(me.pos());
+        let on_stairs = view.tile(here).is_some_and(|tile| tile.stairs);
+        if on_stairs || view.party.call.is_some() || view.party.role == Role::Hearth {
+            return Ok(Intent::Act(Action::Descend));
+        }
+        let stairs = nearby::stairs(view).ok_or("No one has found the stairs yet.")?;
+        Ok(match here.dir_to(stairs).filter(|_| here.steps_to(stairs) == 1) {
+            Some(dir) if self.auto_mover.current().is_none() => self.step(dir),
+            _ => Intent::AutoMove(AutoMoveKind::Travel(stairs)),
+        })
+    }
+
+    fn use_quick_slot(&self, slot: usize) -> Resolved {
+        let view = self.cx.view;
+        let item = self.quick_slots.item(view, slot).ok_or("That slot is empty. The pack fills it.")?;
+        let only_thrown =
+            nearby::item_facts(view, item).is_some_and(|facts| facts.aim.is_none() && !facts.group.is_gear());
+        Ok(match Aiming::wand(view, item).or_else(|| Aiming::thrown(view, item).filter(|_| only_thrown)) {
+            Some(aiming) => Intent::Aim(Aiming { command: Command::Quick(slot), ..aiming }),
+            None => Intent::Act(Action::Use { item: item.id }),
+        })
     }
 }
 
-fn lift(view: &View, me: &Hero) -> Result<Choice, &'static str> {
+/// Every other command brings an away hero back.
+fn works_while_away(command: Command) -> bool {
+    use Command::*;
+    matches!(command, Chat | Phrases | History | Options | Help | Menu | Quit | Pause | Vouch(_))
+}
+
+pub(super) fn return_from_away(Context { game, view, me, .. }: Context<'_>) -> Intent {
+    let friends: Vec<_> = view.heroes().filter(|hero| hero.state != HeroState::Away).collect();
+    let is_far_and_safe =
+        |hero: &&Hero| !hero.danger && hero.hp > 0 && hero.pos().steps_to(me.pos()) > REGROUP_DISTANCE;
+    if game.me().is_none() {
+        Intent::Nothing
+    } else if !game.has_stand_in && !friends.is_empty() && friends.iter().all(is_far_and_safe) {
+        Intent::Menu(MenuId::WelcomeBack)
+    } else {
+        Intent::Send(ClientMessage::Resume)
+    }
+}
+
+fn lift(view: &View, me: &Hero) -> Resolved {
     let fallen = view.heroes().filter(|hero| hero.state == HeroState::Down && hero.id != me.id);
     let friend = fallen.min_by_key(|hero| hero.pos().steps_to(me.pos())).ok_or("No friend is down.")?;
     if me.danger && view.party.embers == 0 {
         return Err("No embers are left. Win the fight, get clear of it, or take the stairs.");
     }
     Ok(match friend.pos().steps_to(me.pos()) {
-        1 => Choice::Act(Action::Lift { target: friend.id }),
-        _ => Choice::Go(AutoMoveKind::Approach(friend.id)),
+        1 => Intent::Act(Action::Lift { target: friend.id }),
+        _ => Intent::AutoMove(AutoMoveKind::Approach(friend.id)),
     })
 }
 
-/// Away from the stairs, it goes to them.
-fn descend(play: &GameScreen, view: &View, me: &Hero) -> Result<Choice, &'static str> {
-    let here = prediction::expected_cell(play, view, me).unwrap_or(me.pos());
-    let on_stairs = view.tile(here).is_some_and(|tile| tile.stairs);
-    if on_stairs || view.party.call.is_some() || view.party.role == Role::Hearth {
-        return Ok(Choice::Act(Action::Descend));
-    }
-    let stairs = nearby::stairs(view).ok_or("No one has found the stairs yet.")?;
-    Ok(match here.dir_to(stairs).filter(|_| here.steps_to(stairs) == 1) {
-        Some(dir) if play.autopilot.outing().is_none() => step(play, view, me, dir),
-        _ => Choice::Go(AutoMoveKind::Travel(stairs)),
-    })
-}
-
-fn shoot(view: &View, me: &Hero) -> Result<Choice, &'static str> {
-    let aiming = Aiming::weapon(view.sheet(me.id).map_or(1, |sheet| sheet.range));
+fn shoot(view: &View, me: &Hero) -> Resolved {
+    let aiming = Aiming::weapon(view, me);
     if aiming.targets(view, me).is_empty() {
         return Err("No foe is within your weapon's reach.");
     }
-    Ok(Choice::Aim(aiming))
+    Ok(Intent::Aim(aiming))
 }
 
-fn ability(view: &View, me: &Hero, slot: usize) -> Result<Choice, &'static str> {
+fn ability(view: &View, me: &Hero, slot: usize) -> Resolved {
     let kind = view.sheet(me.id).and_then(|sheet| sheet.abilities.get(slot));
     let known = kind.and_then(|kind| Some((kind, view.look(kind)?.ability.as_ref()?)));
     let (kind, facts) = known.ok_or("You have no ability on that key yet.")?;
     if me.sparks < facts.cost {
         return Err("You have too few sparks. Kills win them back.");
     }
-    let means = Means::Ability(kind.clone());
-    Ok(Choice::Aim(Aiming { means, aim: facts.aim, command: Command::Ability(slot) }))
+    Ok(Intent::Aim(Aiming {
+        what: Aimed::Ability(kind.clone()),
+        aim: facts.aim,
+        command: Command::Ability(slot),
+    }))
 }
 
-fn catcher(view: &View, me: &Hero) -> Result<Id, &'static str> {
-    nearby::catchers(view, me)
-        .first()
-        .map(|hero| hero.id)
-        .ok_or("No friend in your sight can catch the fire.")
+fn fire_catcher(view: &View, me: &Hero) -> Resolved<Id> {
+    let catchers = nearby::fire_catchers(view, me);
+    catchers.first().map(|hero| hero.id).ok_or("No friend in your sight can catch the fire.")
 }
 
-fn healing(view: &View, me: &Hero) -> Result<Id, &'static str> {
-    nearby::healing(view, me).ok_or("You have no healing potion.")
+fn healing_item(view: &View, me: &Hero) -> Resolved<Id> {
+    nearby::healing_item(view, me).ok_or("You have no healing potion.")
 }
 
-fn most_hurt_friend(view: &View, me: &Hero) -> Result<Id, &'static str> {
-    nearby::friends_in_sight(view, me)
-        .into_iter()
-        .min_by_key(|hero| nearby::health_share(hero.hp, hero.max_hp))
-        .map(|hero| hero.id)
-        .ok_or("No friend is in your sight.")
+fn most_hurt_friend(view: &View, me: &Hero) -> Resolved<Id> {
+    let friend =
+        nearby::friends_in_sight(view, me).into_iter().min_by_key(|hero| nearby::health_percent(hero));
+    friend.map(|hero| hero.id).ok_or("No friend is in your sight.")
 }

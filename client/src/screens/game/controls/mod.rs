@@ -1,5 +1,33 @@
-pub(crate) mod commands;
-pub(crate) mod mouse;
-pub(crate) mod repeat_guard;
-pub(crate) mod spectator;
-pub(crate) mod stale_input;
+//! Turns commands and mouse gestures into `Intent`s, and blocks input that the player cannot have meant.
+
+mod commands;
+mod mouse;
+mod repeat_guard;
+mod stale_input;
+
+pub(super) use commands::CommandResolver;
+pub(super) use mouse::{ClickTarget, Mouse, click};
+use protocol::{Event, View};
+use repeat_guard::RepeatGuard;
+use stale_input::StaleInputGuard;
+
+use super::Context;
+use super::intent::StepWarning;
+
+#[derive(Default)]
+pub(super) struct InputGuards {
+    pub repeat: RepeatGuard,
+    pub stale: StaleInputGuard,
+    pub step_warning: Option<StepWarning>,
+}
+
+impl InputGuards {
+    pub(super) fn handle_view_change(&mut self, cx: Context<'_>, before: Option<&View>, events: &[Event]) {
+        let is_alarmed =
+            events.iter().any(|event| matches!(*event, Event::Alarm { hero, .. } if hero == cx.me.id));
+        if is_alarmed || before.is_none() {
+            self.repeat.arm();
+        }
+        self.stale.handle_view_change(cx, before, is_alarmed);
+    }
+}

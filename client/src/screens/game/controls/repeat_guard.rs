@@ -2,10 +2,10 @@ use std::time::{Duration, Instant};
 
 use crate::input::Key;
 
-/// A key that comes again sooner than this is being held down, or hammered without looking.
-const PAUSE: Duration = Duration::from_millis(300);
+/// The same key again within this time counts as held down.
+const REPEAT_GAP: Duration = Duration::from_millis(300);
 
-/// After an alarm, drops a repeating key until it pauses or another key comes.
+/// Once armed, blocks a held key until the player releases it or presses another.
 #[derive(Default)]
 pub(crate) struct RepeatGuard {
     last: Option<(Key, Instant)>,
@@ -17,11 +17,10 @@ impl RepeatGuard {
         self.armed = true;
     }
 
-    /// A key that is known to be `held` has not paused, however the line spaces it out.
-    pub(crate) fn lets_through(&mut self, key: Key, held: bool, now: Instant) -> bool {
-        let repeating =
-            self.last.replace((key, now)).is_some_and(|(last, at)| last == key && (held || now - at < PAUSE));
-        self.armed &= repeating;
+    /// `is_held` comes from a browser. It overrides the timing, which network lag distorts.
+    pub(crate) fn allows(&mut self, key: Key, is_held: bool, now: Instant) -> bool {
+        let last = self.last.replace((key, now));
+        self.armed &= last.is_some_and(|(last, at)| last == key && (is_held || now - at < REPEAT_GAP));
         !self.armed
     }
 }

@@ -1,49 +1,44 @@
-//! Keys that were pressed at an older picture than the newest.
+//! Drops a guest's key if the game has changed dangerously since the view that the guest saw.
 //!
-//! A client at the player's side tells the server what it had drawn, and the server refuses what is stale.
-//! A guest's client is at the server's side of the lag, so it does that for itself.
+//! The server makes this check for other players. It cannot for a guest, whose client runs on the server
+//! and so always has the newest view.
 
-use protocol::{Action, Dir, Event, Id, Team, View};
+use protocol::{Action, Dir, Team, View};
 
-use crate::input::InputContext;
-use crate::screens::game::menus::Choice;
+use crate::screens::game::{Context, Intent};
 
 #[derive(Default)]
-pub(crate) struct Hindsight {
-    /// Of the key that is being obeyed, if it came from afar.
-    pub moment: Option<InputContext>,
-    alarm: u64,
-    /// For each way from the hero, the revision at which a foe was last gone from there.
-    vacated: [u64; Dir::ALL.len()],
+pub(crate) struct StaleInputGuard {
+    /// The revision of the hero's latest alarm.
+    alarm_rev: u64,
+    /// For each of `Dir::ALL`, the revision at which a foe last left that neighbouring cell.
+    vacated_rev: [u64; Dir::ALL.len()],
 }
 
-impl Hindsight {
-    pub(crate) fn follow(&mut self, before: Option<&View>, view: &View, you: Id, events: &[Event]) {
-        if events.iter().any(|event| matches!(event, Event::Alarm { hero, .. } if *hero == you)) {
-            self.alarm = view.rev;
+impl StaleInputGuard {
+    pub(super) fn handle_view_change(&mut self, cx: Context<'_>, before: Option<&View>, is_alarmed: bool) {
+        let Context { view, me, .. } = cx;
+        if is_alarmed {
+            self.alarm_rev = view.rev;
         }
-        let Some((before, me)) = before.zip(view.hero(you)) else { return };
-        if before.hero(you).is_none_or(|then| then.pos() != me.pos()) {
-            return;
-        }
-        for (vacated, dir) in self.vacated.iter_mut().zip(Dir::ALL) {
-            let has_foe = |view: &View| {
-                view.monsters().any(|it| it.team == Team::Foe && it.pos() == me.pos().step(dir))
-            };
+        let has_not_moved = |before: &&View| before.hero(me.id).is_some_and(|old| old.pos() == me.pos());
+        let Some(before) = before.filter(has_not_moved) else { return };
+        for (rev, dir) in self.vacated_rev.iter_mut().zip(Dir::ALL) {
+            let cell = me.pos().step(dir);
+            let has_foe = |view: &View| view.monsters().any(|foe| foe.team == Team::Foe && foe.pos() == cell);
             if has_foe(before) && !has_foe(view) {
-                *vacated = view.rev;
+                *rev = view.rev;
             }
         }
     }
 
-    /// Whether it was chosen blind to an alarm, or would be a step that was meant as an attack.
-    pub(crate) fn overtakes(&self, choice: &Choice) -> bool {
-        let Some(InputContext { seen, .. }) = self.moment else { return false };
-        let meant_as_attack =
-            |dir| self.vacated.iter().zip(Dir::ALL).any(|(&rev, way)| way == dir && seen < rev);
-        match choice {
-            Choice::Act(Action::Move { dir, target: None, .. }) if meant_as_attack(*dir) => true,
-            Choice::Act(_) | Choice::Go(_) => seen < self.alarm,
+    /// Whether the guest chose `intent` before seeing an alarm, or meant a step as an attack on a foe that has left.
+    pub(crate) fn is_stale(&self, intent: &Intent, seen_rev: u64) -> bool {
+        let foe_has_left =
+            |dir| self.vacated_rev.iter().zip(Dir::ALL).any(|(&rev, side)| side == dir && seen_rev < rev);
+        match intent {
+            Intent::Act(Action::Move { dir, target: None, .. }) if foe_has_left(*dir) => true,
+            Intent::Act(_) | Intent::AutoMove(_) => seen_rev < self.alarm_rev,
             _ => false,
         }
     }

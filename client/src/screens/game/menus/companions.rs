@@ -1,50 +1,33 @@
-//! Adding and dismissing companions, and asking for a stand-in.
+use protocol::{ClientMessage, Id, Role, View, limits};
 
-use protocol::{ClientMessage, Id, Role, limits};
-
-use super::{Choice, hero};
-use crate::screens::game::GameScreen;
+use super::hero;
+use crate::screens::game::{Context, Intent, MenuId};
 use crate::ui::{FAINT, Menu};
 
-pub(crate) fn companions(play: &GameScreen) -> Menu<Choice> {
-    let menu = Menu::new("Companions");
-    let Some(view) = play.session.view() else { return menu };
-    let room = view.heroes().count() < limits::HEROES;
-    let mut menu = menu.colored_text(
-        FAINT,
-        if room { "A companion follows your lead, and heeds your pings." } else { "The party is full." },
-    );
-    for (kind, look) in hero::toughest_first(view).into_iter().filter(|_| room) {
-        let add = ClientMessage::AddCompanion { class: Some(kind.as_str().into()) };
-        menu =
-            menu.list([(format!("Add: {}", look.name), Choice::Muster(add))]).detail(hero::class(view, look));
+pub(super) fn companions(Context { game, view, me, .. }: Context<'_>) -> Menu<Intent> {
+    let has_room = view.heroes().count() < limits::HEROES;
+    let intro =
+        if has_room { "A companion follows your lead, and heeds your pings." } else { "The party is full." };
+    let mut menu = Menu::new("Companions").colored_text(FAINT, intro);
+    for (kind, look) in hero::toughest_first(view).into_iter().filter(|_| has_room) {
+        let add = Intent::ChangeParty(ClientMessage::AddCompanion { class: Some(kind.as_str().into()) });
+        menu = menu.list([(format!("Add: {}", look.name), add)]).detail(hero::class_detail(view, look));
     }
-    let me = play.session.me().map(|me| me.id);
-    let played = play.session.state().companions().filter(|hero| Some(hero.id) != me);
-    menu.list(played.map(|hero| {
-        let dismiss = Choice::Muster(ClientMessage::DismissCompanion { hero: hero.id });
-        match (play.session.state().is_recruit(hero.id), view.party.role) {
+    menu.list(game.companions().filter(|hero| hero.id != me.id).map(|hero| {
+        let dismiss = Intent::ChangeParty(ClientMessage::DismissCompanion { hero: hero.id });
+        match (game.is_recruit(hero.id), view.party.role) {
             (false, _) => (format!("Dismiss the stand-in for {}", hero.name), dismiss),
             (true, Role::Hearth) => (format!("Dismiss {}", hero.name), dismiss),
-            (true, _) => (format!("Dismiss {}", hero.name), Choice::OpenFor(dismissal, hero.id)),
+            (true, _) => (format!("Dismiss {}", hero.name), Intent::Menu(MenuId::ConfirmDismiss(hero.id))),
         }
     }))
 }
 
-fn dismissal(play: &GameScreen, hero: Id) -> Menu<Choice> {
-    let name = play.session.view().and_then(|view| view.hero(hero)).map_or("them", |hero| &hero.name);
-    Menu::new(format!("Dismiss {name}?"))
+pub(super) fn confirm_dismiss(view: &View, hero: Id) -> Menu<Intent> {
+    Menu::new(format!("Dismiss {}?", view.hero(hero).map_or("them", |hero| &hero.name)))
         .text(
             "They go for good, and leave what they found. No other companion can join until the next floor.",
         )
-        .choice('n', "No", Choice::Nothing)
-        .choice('y', "Yes, dismiss them", Choice::Muster(ClientMessage::DismissCompanion { hero }))
-}
-
-/// A stand-in follows people, so it is of use only if there is another.
-pub(super) fn may_have_stand_in(play: &GameScreen) -> bool {
-    let me = play.session.me().map(|me| me.id);
-    play.session.is_live()
-        && !play.session.state().has_stand_in
-        && play.session.state().human_heroes().any(|hero| Some(hero.id) != me)
+        .choice('n', "No", Intent::Nothing)
+        .choice('y', "Yes, dismiss them", Intent::ChangeParty(ClientMessage::DismissCompanion { hero }))
 }

@@ -1,12 +1,11 @@
-//! Who a hero is: their class, their perks and their sheet.
+//! The menus for a hero's class, perks and character sheet.
 
 use std::cmp::Reverse;
 
 use protocol::{Action, Difficulty, Kind, Look, Role, View};
 
-use super::{Choice, companions};
-use crate::screens::game::GameScreen;
-use crate::screens::game::text::describe;
+use crate::screens::game::text::{describe, grammar};
+use crate::screens::game::{Context, Intent, MenuId};
 use crate::settings::keymap::Command;
 use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT};
 
@@ -14,16 +13,15 @@ pub(crate) fn all_classes(view: &View) -> impl Iterator<Item = (&Kind, &Look)> {
     view.legend.iter().filter(|(_, look)| look.class.is_some()).map(|(kind, look)| (kind, &**look))
 }
 
-/// The toughest is the easiest to begin with.
+/// The toughest class is listed first, since it is the easiest for a new player.
 pub(super) fn toughest_first(view: &View) -> Vec<(&Kind, &Look)> {
     let mut classes: Vec<_> = all_classes(view).collect();
-    classes.sort_by_key(|(_, look)| Reverse(health(view, look)));
+    classes.sort_by_key(|(_, look)| Reverse(max_hp(view, look)));
     classes
 }
 
-/// At the hearth it also sets the difficulty, and says who is ready.
-pub(crate) fn classes(play: &GameScreen) -> Menu<Choice> {
-    let Some((view, me)) = play.seat() else { return Menu::new("Class") };
+/// At a hearth, this menu also sets the difficulty and shows who is ready.
+pub(crate) fn classes(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> {
     let hearth = view.party.role == Role::Hearth;
     let title = match (hearth, view.party.practice) {
         (true, true) => "The hearth: a practice run",
@@ -33,18 +31,19 @@ pub(crate) fn classes(play: &GameScreen) -> Menu<Choice> {
     let ready = |hero| view.party.call.as_ref().is_some_and(|call| call.accepted.contains(&hero));
     let mut menu = Menu::new(title);
     for (kind, look) in toughest_first(view) {
-        let players = view.heroes().filter(|hero| view.sheet(hero.id).is_some_and(|its| its.class == *kind));
+        let players =
+            view.heroes().filter(|hero| view.sheet(hero.id).is_some_and(|sheet| sheet.class == *kind));
         let players: Vec<String> = players
             .map(|hero| {
                 let name = if hero.id == me.id { "you".into() } else { ui::clip(&hero.name, 12) };
                 if hearth && ready(hero.id) { format!("{name} (ready)") } else { name }
             })
             .collect();
-        let hp = health(view, look);
+        let hp = max_hp(view, look);
         let label = format!("{} {hp:>3} health   {}", ui::fit(&look.name, 12), players.join(", "));
         menu = menu
-            .list([(label, Choice::Act(Action::Become { class: kind.clone() }))])
-            .detail(class(view, look));
+            .list([(label, Intent::Act(Action::Become { class: kind.clone() }))])
+            .detail(class_detail(view, look));
         if view.sheet(me.id).is_some_and(|sheet| sheet.class == *kind) {
             menu = menu.select_last();
         }
@@ -52,75 +51,79 @@ pub(crate) fn classes(play: &GameScreen) -> Menu<Choice> {
     if !hearth {
         return menu;
     }
-    let (name, meaning, difficulty) = match view.party.difficulty {
+    let (name, meaning, next) = match view.party.difficulty {
         Difficulty::Easy => ("easy", "Weaker monsters, and more embers.", Difficulty::Hard),
         Difficulty::Hard => ("hard", "Stronger monsters, and fewer embers.", Difficulty::Normal),
         _ => ("normal (new here? try easy)", "Careful play wins about half of its runs.", Difficulty::Easy),
     };
-    let (class_key, ready_key) = (play.key(Command::Class), play.key(Command::Descend));
-    let later =
+    let (class_key, ready_key) = (cx.key(Command::Class), cx.key(Command::Descend));
+    let esc_advice =
         format!("Esc lets you try the keys first. Then {class_key} comes back, and {ready_key} says ready.");
     let menu = match view.party.resting {
         true => menu,
         false => menu
-            .choice('D', format!("Difficulty: {name}"), Choice::Act(Action::SetDifficulty { difficulty }))
+            .choice(
+                'D',
+                format!("Difficulty: {name}"),
+                Intent::Act(Action::SetDifficulty { difficulty: next }),
+            )
             .detail(vec![(meaning.into(), TEXT), ("Choose this to change it for everyone.".into(), FAINT)]),
     };
-    menu.choice('+', "Companions", Choice::Open(companions::companions))
+    menu.choice('+', "Companions", Intent::Menu(MenuId::Companions))
         .detail(vec![("Add a hero whom the computer plays at your side, or dismiss one.".into(), TEXT)])
-        .choice('>', "I am ready", Choice::Act(Action::Descend))
-        .detail(vec![("The party sets out when everyone is ready.".into(), TEXT), (later, FAINT)])
+        .choice('>', "I am ready", Intent::Act(Action::Descend))
+        .detail(vec![("The party sets out when everyone is ready.".into(), TEXT), (esc_advice, FAINT)])
 }
 
-/// At the party's level.
-fn health(view: &View, class: &Look) -> u32 {
+/// The health of a hero of this class at the party's level.
+fn max_hp(view: &View, class: &Look) -> u32 {
     let gained = view.party.level.saturating_sub(1);
     class.class.as_ref().map_or(0, |class| class.hp.saturating_add(class.hp_per_level.saturating_mul(gained)))
 }
 
-pub(super) fn class(view: &View, look: &Look) -> Prose {
+pub(super) fn class_detail(view: &View, look: &Look) -> Prose {
     let abilities = look.class.iter().flat_map(|class| &class.abilities).filter_map(|kind| view.look(kind));
     let abilities = abilities.map(|ability| (format!("{}: {}", ability.name, ability.about), TEXT));
     [(look.about.to_string(), FLAME)].into_iter().chain(abilities).collect()
 }
 
-pub(crate) fn perks(play: &GameScreen) -> Menu<Choice> {
+pub(super) fn perks(Context { view, me, .. }: Context<'_>) -> Menu<Intent> {
     let menu = Menu::new("Choose a perk")
         .colored_text(FAINT, "It costs no time, and it can wait.")
         .show_all_details();
-    let Some((view, me)) = play.seat() else { return menu };
+
     view.sheet(me.id).into_iter().flat_map(|sheet| &sheet.offer).fold(menu, |menu, perk| {
-        menu.list([(describe::name(view, perk).into(), Choice::Act(Action::Learn { perk: perk.clone() }))])
-            .detail(describe::about(view.look(perk)).into_iter().collect())
+        menu.list([(describe::name(view, perk).into(), Intent::Act(Action::Learn { perk: perk.clone() }))])
+            .detail(describe::about(view.look(perk)))
     })
 }
 
-pub(crate) fn sheet(play: &GameScreen) -> Menu<Choice> {
-    let known = play.seat().and_then(|(view, me)| Some((view, me, view.sheet(me.id)?)));
-    let Some((view, me, sheet)) = known else { return Menu::new("Hero").text("Nothing is known of you.") };
+pub(super) fn sheet(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent> {
+    let Some(sheet) = view.sheet(me.id) else { return Menu::new("Hero").text("Nothing is known of you.") };
     let party = &view.party;
     let wounds =
-        if me.wounds > 0 { format!(", {}", describe::counted(me.wounds, "wound")) } else { String::new() };
-    let numbers = [
+        if me.wounds > 0 { format!(", {}", grammar::counted(me.wounds, "wound")) } else { String::new() };
+    let stats = [
         format!("Level {}, and {}% of the way to the next.", party.level, party.progress),
         format!("Health {}/{}, sparks {}/{}{wounds}.", me.hp, me.max_hp, me.sparks, me.max_sparks),
-        describe::prowess(sheet),
+        describe::hero_stats(sheet),
     ];
-    let about = |kind| describe::about(view.look(kind)).into_iter().collect();
+    let about = |kind| describe::about(view.look(kind));
     let mut menu = Menu::new(format!("{}, {}", me.name, describe::name(view, &sheet.class)))
-        .prose(numbers.map(|line| (line, TEXT)).into_iter().chain(describe::grit(me)).collect())
-        .choice_if(!sheet.offer.is_empty(), '+', "Choose a perk", Choice::Open(perks));
+        .prose(stats.map(|line| (line, TEXT)).into_iter().chain(describe::grit(me)).collect())
+        .choice_if(!sheet.offer.is_empty(), '+', "Choose a perk", Intent::Menu(MenuId::Perks));
     for (slot, kind) in sheet.abilities.iter().enumerate() {
-        let numbers = view.look(kind).map(describe::ability_numbers).unwrap_or_default();
-        let label = format!("{} {numbers}", ui::fit(describe::name(view, kind), 20));
+        let stats = view.look(kind).map(describe::ability_stats).unwrap_or_default();
+        let label = format!("{} {stats}", ui::fit(describe::name(view, kind), 20));
         let command = Command::Ability(slot);
-        menu = menu.entry(play.key(command).char(), label, Choice::Command(command)).detail(about(kind));
+        menu = menu.entry(cx.key(command).char(), label, Intent::Command(command)).detail(about(kind));
     }
     let perks = sheet.perks.iter().map(|perk| (perk, "perk".to_owned()));
-    let conditions = me.conditions.iter().map(|on| (&on.look, describe::counted(on.rounds, "round")));
+    let conditions =
+        me.conditions.iter().map(|condition| (&condition.look, grammar::counted(condition.rounds, "round")));
     for (kind, note) in conditions.chain(perks) {
         let label = format!("{} {note}", ui::fit(describe::name(view, kind), 20));
-        menu = menu.entry(None, label, Choice::Nothing).detail(about(kind));
+        menu = menu.entry(None, label, Intent::Nothing).detail(about(kind));
     }
     menu
 }

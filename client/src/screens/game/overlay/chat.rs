@@ -1,39 +1,36 @@
-//! The line that is being typed. It outlasts its being closed, so that a fight need not cost a sentence.
-
 use protocol::{ClientMessage, limits};
 
+use super::Response::{self, Close, Stay};
 use crate::input::{Key, UserInput};
-use crate::session::GameSession;
+use crate::screens::game::Intent;
 use crate::ui::TextField;
 
-pub(crate) struct Chat {
+pub(crate) struct ChatBox {
     pub field: TextField,
-    last_said: String,
+    last_sent: String,
 }
 
-impl Default for Chat {
+impl Default for ChatBox {
     fn default() -> Self {
-        Self { field: TextField::new("", limits::CHAT_CHARS), last_said: String::new() }
+        Self { field: TextField::new("", limits::CHAT_CHARS), last_sent: String::new() }
     }
 }
 
-impl Chat {
-    /// Returns whether it stays open. While it does, every key is its own.
-    pub(crate) fn take(&mut self, typed: &UserInput, session: &mut GameSession) -> bool {
+impl ChatBox {
+    pub(super) fn handle_input(&mut self, input: &UserInput, can_send: bool) -> Response {
         let text = self.field.text().to_owned();
-        match typed {
-            UserInput::Key(Key::Esc) => return false,
-            UserInput::Key(Key::Enter) if text.trim().is_empty() => return false,
-            // A line that cannot be sent yet stays where it is.
-            UserInput::Key(Key::Enter) if session.send(&ClientMessage::Chat { text: text.clone() }) => {
-                *self = Self { last_said: text, ..Self::default() };
-                return false;
+        match input {
+            UserInput::Key(Key::Esc) => return Close(Intent::Nothing),
+            UserInput::Key(Key::Enter) if text.trim().is_empty() => return Close(Intent::Nothing),
+            UserInput::Key(Key::Enter) if can_send => {
+                *self = Self { last_sent: text.clone(), ..Self::default() };
+                return Close(Intent::Send(ClientMessage::Chat { text }));
             }
             UserInput::Key(Key::Up) if text.is_empty() => {
-                self.field.handle_input(&UserInput::Paste(self.last_said.clone()))
+                self.field.handle_input(&UserInput::Paste(self.last_sent.clone()))
             }
-            _ => self.field.handle_input(typed),
+            _ => self.field.handle_input(input),
         }
-        true
+        Stay(Intent::Nothing)
     }
 }

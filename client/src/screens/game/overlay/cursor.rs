@@ -1,117 +1,116 @@
 //! The cursor on the map, for looking and for aiming.
 
-use protocol::{Affects, ClientMessage, Entity, Hero, Id, Pos, Team, View, limits};
+use protocol::{Affects, ClientMessage, Entity, Id, Pos, Team, View, limits};
 
+use super::Response::{self, Close, Stay};
 use crate::input::Key;
+use crate::scene::highlights::{CursorMode, MapCursor};
 use crate::screens::game::aiming::Aiming;
-use crate::screens::game::menus::Choice;
-use crate::settings::keymap::{Command, Keymap};
+use crate::screens::game::{Context, Intent};
+use crate::settings::keymap::Command;
 
-/// How many cells a running key moves it.
-const STRIDE: usize = 5;
+const CELLS_PER_RUN_KEY: usize = 5;
 
 pub(crate) struct Cursor {
     pub at: Pos,
-    /// What it follows about the map.
+    /// The cursor follows this entity when the entity moves.
     pub target: Option<Id>,
-    /// None while it only looks.
+    /// `None` for the look cursor.
     pub aiming: Option<Aiming>,
-    steered: bool,
-}
-
-pub(crate) enum Outcome {
-    Stay,
-    /// It stays, and this is done.
-    Also(Choice),
-    /// It closes, and this is done.
-    Done(Choice),
+    moved_by_hand: bool,
 }
 
 impl Cursor {
-    /// Starts on `last` if that is still a target, so that a volley keeps to one foe.
-    pub(crate) fn new(view: &View, me: &Hero, aiming: Option<Aiming>, last: Option<Id>) -> Self {
-        let mut cursor = Self { at: me.pos(), target: None, aiming, steered: false };
-        let targets = cursor.targets(view, me);
-        cursor.target = last.filter(|last| targets.contains(last)).or(targets.first().copied());
-        // On a foe that cannot be reached, it says why not.
-        let at_foes = cursor.aiming.as_ref().is_some_and(|aiming| aiming.aim.affects == Affects::Foes);
-        let foes = view.monsters().filter(|foe| at_foes && !cursor.is_fixed() && foe.team == Team::Foe);
-        let near = foes.filter(|foe| foe.pos().steps_to(me.pos()) <= limits::SIGHT_RADIUS.unsigned_abs());
-        let nearest = near.min_by_key(|foe| foe.pos().distance_squared(me.pos())).map(|foe| foe.id);
-        cursor.target = cursor.target.or(nearest);
-        cursor.follow(view, me);
+    /// Starts on `last_target` if it is still valid, so that repeated shots go to the same foe.
+    pub(crate) fn new(cx: Context<'_>, aiming: Option<Aiming>, last_target: Option<Id>) -> Self {
+        let here = cx.me.pos();
+        let mut cursor = Self { at: here, target: None, aiming, moved_by_hand: false };
+        let targets = cursor.targets(cx);
+        cursor.target = last_target.filter(|last| targets.contains(last)).or(targets.first().copied());
+        // With no foe in range, start on the nearest foe anyway, so that the banner says why it cannot be hit.
+        let aims_at_foes = cursor.aiming.as_ref().is_some_and(|aiming| aiming.aim.affects == Affects::Foes);
+        if cursor.target.is_none() && aims_at_foes && !cursor.is_fixed() {
+            let foes = cx.view.monsters().filter(|foe| foe.team == Team::Foe);
+            let near = foes.filter(|foe| foe.pos().steps_to(here) <= limits::SIGHT_RADIUS.unsigned_abs());
+            cursor.target = near.min_by_key(|foe| foe.pos().distance_squared(here)).map(|foe| foe.id);
+        }
+        cursor.follow_target(cx);
         cursor
     }
 
-    pub(crate) fn follow(&mut self, view: &View, me: &Hero) {
-        let followed = self.target.and_then(|id| view.entity(id)?.pos());
-        self.at = if self.is_fixed() { me.pos() } else { followed.unwrap_or(self.at) };
-    }
-
-    /// What has no range is only previewed.
+    /// Whether the aim has no range, so that the cursor stays on the hero and only previews the area.
     pub(crate) fn is_fixed(&self) -> bool {
         self.aiming.as_ref().is_some_and(|aiming| aiming.aim.range == 0)
     }
 
-    pub(crate) fn press(&mut self, key: Key, keys: &Keymap, view: &View, me: &Hero) -> Outcome {
-        let own = self.aiming.as_ref().map_or(Command::Look, |aiming| aiming.command);
-        match (key, keys.command(key)) {
-            (Key::Esc, _) => return Outcome::Done(Choice::Nothing),
-            (Key::Tab, _) => self.cycle(view, me),
-            (Key::Enter, _) if self.aiming.is_none() && self.at != me.pos() => {
-                return Outcome::Done(Choice::Click(self.at));
-            }
-            (_, command) if key == Key::Enter || command == Some(own) => return self.confirm(view, me),
-            (_, Some(Command::Ping)) => {
-                return Outcome::Also(Choice::Send(ClientMessage::Ping { at: self.at }));
-            }
-            (_, Some(Command::Move(dir))) => {
-                self.point_at(view, self.at.step(dir));
-            }
-            (_, Some(Command::Run(dir))) => (0..STRIDE).for_each(|_| self.point_at(view, self.at.step(dir))),
-            (_, Some(command @ (Command::Shoot | Command::Ability(_)))) => {
-                return Outcome::Done(Choice::Command(command));
-            }
-            _ => {}
-        }
-        Outcome::Stay
+    pub(crate) fn on_map(&self, cx: Context<'_>) -> MapCursor {
+        let mode = match &self.aiming {
+            None => CursorMode::Look,
+            Some(aiming) if aiming.check(cx.view, cx.me, self.at).is_ok() => CursorMode::Aim(aiming.aim),
+            Some(_) => CursorMode::InvalidTarget,
+        };
+        MapCursor { at: self.at, mode }
     }
 
-    pub(crate) fn point_at(&mut self, view: &View, cell: Pos) {
+    pub(crate) fn move_to(&mut self, view: &View, cell: Pos) {
         if !self.is_fixed() && view.size().contains(cell) {
-            (self.at, self.steered) = (cell, true);
+            (self.at, self.moved_by_hand) = (cell, true);
             self.target = view.actor_at(cell).map(Entity::id);
         }
     }
 
-    fn confirm(&mut self, view: &View, me: &Hero) -> Outcome {
-        let Some(aiming) = &self.aiming else { return Outcome::Done(Choice::Nothing) };
-        // A friend's blow must not turn this one on empty ground, nor on someone who was never chosen.
+    pub(super) fn follow_target(&mut self, cx: Context<'_>) {
+        let target_pos = self.target.and_then(|id| cx.view.entity(id)?.pos());
+        self.at = if self.is_fixed() { cx.me.pos() } else { target_pos.unwrap_or(self.at) };
+    }
+
+    pub(super) fn handle_key(&mut self, cx: Context<'_>, key: Key) -> Response {
+        let opened_by = self.aiming.as_ref().map_or(Command::Look, |aiming| aiming.command);
+        match (key, cx.settings.keys.command(key)) {
+            (Key::Esc, _) => return Close(Intent::Nothing),
+            (Key::Tab, _) => self.select_next_target(cx),
+            (Key::Enter, _) if self.aiming.is_none() && self.at != cx.me.pos() => {
+                return Close(Intent::Click(self.at));
+            }
+            (_, command) if key == Key::Enter || command == Some(opened_by) => return self.confirm(cx),
+            (_, Some(Command::Ping)) => return Stay(Intent::Send(ClientMessage::Ping { at: self.at })),
+            (_, Some(Command::Move(dir))) => self.move_to(cx.view, self.at.step(dir)),
+            (_, Some(Command::Run(dir))) => {
+                (0..CELLS_PER_RUN_KEY).for_each(|_| self.move_to(cx.view, self.at.step(dir)))
+            }
+            (_, Some(command @ (Command::Shoot | Command::Ability(_)))) => {
+                return Close(Intent::Command(command));
+            }
+            _ => {}
+        }
+        Stay(Intent::Nothing)
+    }
+
+    fn confirm(&mut self, cx: Context<'_>) -> Response {
+        let Context { view, me, .. } = cx;
+        let Some(aiming) = &self.aiming else { return Close(Intent::Nothing) };
+        // If a friend has just killed the target, ask again rather than waste the attack or pick another victim.
         if self.target.is_some_and(|id| view.entity(id).and_then(Entity::pos).is_none()) {
-            self.cycle(view, me);
-            return Outcome::Also(Choice::Say("Your target is gone.".into()));
+            self.select_next_target(cx);
+            return Stay(Intent::Explain("Your target is gone."));
         }
-        match aiming.fault(view, me, self.at) {
-            Some(_) if self.steered => Outcome::Stay,
-            // Whoever pressed the key twice without looking takes their next key for a step.
-            Some(_) if self.at == me.pos() => {
-                Outcome::Done(Choice::Say("There is nothing to aim at.".into()))
-            }
-            Some(fault) => Outcome::Done(Choice::Say(fault.into())),
-            None => {
-                Outcome::Done(Choice::Act(aiming.action(self.at, view.actor_at(self.at).map(Entity::id))))
-            }
+        match aiming.check(view, me, self.at) {
+            Ok(()) => Close(Intent::Act(aiming.action(self.at, view.actor_at(self.at).map(Entity::id)))),
+            Err(_) if self.moved_by_hand => Stay(Intent::Nothing),
+            // The cursor closes because a player who double-tapped the key expects the next key to move the hero.
+            Err(_) if self.at == me.pos() => Close(Intent::Explain("There is nothing to aim at.")),
+            Err(why) => Close(Intent::Explain(why)),
         }
     }
 
-    fn cycle(&mut self, view: &View, me: &Hero) {
-        let targets = self.targets(view, me);
-        let next = targets.iter().position(|&id| Some(id) == self.target).map_or(0, |nth| nth + 1);
+    fn select_next_target(&mut self, cx: Context<'_>) {
+        let targets = self.targets(cx);
+        let next = targets.iter().position(|&id| Some(id) == self.target).map_or(0, |index| index + 1);
         self.target = targets.get(next).or(targets.first()).copied();
-        self.follow(view, me);
+        self.follow_target(cx);
     }
 
-    fn targets(&self, view: &View, me: &Hero) -> Vec<Id> {
+    fn targets(&self, Context { view, me, .. }: Context<'_>) -> Vec<Id> {
         if let Some(aiming) = &self.aiming {
             return aiming.targets(view, me);
         }
@@ -121,12 +120,12 @@ impl Cursor {
             Entity::Item(_) => Some(2),
             _ => Some(3),
         };
-        let ranked = |entity: &Entity| {
+        let sort_key = |entity: &Entity| {
             let pos = entity.pos().filter(|&pos| view.shown.contains(pos))?;
             Some((entity.id() == me.id, rank(entity)?, pos.distance_squared(me.pos()), entity.id()))
         };
-        let mut sights: Vec<_> = view.entities.iter().filter_map(ranked).collect();
-        sights.sort_unstable();
-        sights.into_iter().map(|(.., id)| id).collect()
+        let mut keys: Vec<_> = view.entities.iter().filter_map(sort_key).collect();
+        keys.sort_unstable();
+        keys.into_iter().map(|(.., id)| id).collect()
     }
 }

@@ -1,2 +1,143 @@
-pub(crate) mod chat;
-pub(crate) mod cursor;
+//! What can be open over the map. At most one overlay is open, and it receives the keys.
+
+mod chat;
+mod cursor;
+mod due_menus;
+mod history;
+mod url_prompt;
+
+use chat::ChatBox;
+pub(super) use cursor::Cursor;
+use due_menus::DueMenus;
+pub(super) use history::History;
+use protocol::{Action, Event, HeroState, Id, Role, Team};
+pub(super) use url_prompt::UrlPrompt;
+
+use super::aiming::Aiming;
+use super::{Context, Ending, Intent, MenuId, is_new_floor, menus};
+use crate::input::{Key, UserInput};
+use crate::screens::help::HelpScreen;
+use crate::screens::options::OptionsScreen;
+use crate::settings::keymap::Command;
+use crate::ui::{Menu, Pick};
+
+pub(crate) enum Overlay {
+    Chat,
+    Cursor(Cursor),
+    Help(HelpScreen),
+    History(History),
+    Menu(MenuId, Menu<Intent>),
+    Options(OptionsScreen),
+    Overview,
+    UrlPrompt(UrlPrompt),
+}
+
+/// An overlay's answer to input: whether it stays open, and what the screen should do.
+enum Response {
+    Stay(Intent),
+    Close(Intent),
+}
+use Response::{Close, Stay};
+
+#[derive(Default)]
+pub(super) struct Overlays {
+    pub open: Option<Overlay>,
+    pub due: DueMenus,
+    /// Kept while the chat is closed, so that a player can break off a sentence to fight.
+    pub chat: ChatBox,
+    last_aimed_foe: Option<Id>,
+}
+
+impl Overlays {
+    pub(super) fn is_chatting(&self) -> bool {
+        matches!(self.open, Some(Overlay::Chat))
+    }
+
+    pub(super) fn is_map_clickable(&self) -> bool {
+        matches!(self.open, None | Some(Overlay::Cursor(_) | Overlay::Chat | Overlay::Overview))
+    }
+
+    pub(super) fn cursor(&self) -> Option<&Cursor> {
+        if let Some(Overlay::Cursor(cursor)) = &self.open { Some(cursor) } else { None }
+    }
+
+    pub(super) fn menu_id(&self) -> Option<MenuId> {
+        if let Some(Overlay::Menu(id, _)) = self.open { Some(id) } else { None }
+    }
+
+    pub(super) fn start_aiming(&mut self, cx: Context<'_>, aiming: Aiming) {
+        self.open = Some(Overlay::Cursor(Cursor::new(cx, Some(aiming), self.last_aimed_foe)));
+    }
+
+    pub(super) fn handle_input(&mut self, cx: Context<'_>, input: &UserInput) -> Intent {
+        match self.respond(cx, input) {
+            Stay(intent) => intent,
+            Close(intent) => {
+                self.open = None;
+                intent
+            }
+        }
+    }
+
+    fn respond(&mut self, cx: Context<'_>, input: &UserInput) -> Response {
+        let key = if let UserInput::Key(key) = *input { Some(key) } else { None };
+        let command = key.and_then(|key| cx.settings.keys.command(key));
+        let stay_if = |stays, intent| if stays { Stay(intent) } else { Close(intent) };
+        if key == Some(Key::Ctrl('c')) {
+            let is_confirmed = self.menu_id() == Some(MenuId::Quit) || cx.game.is_spectator;
+            return Close(if is_confirmed {
+                Intent::Close(Ending::Quit)
+            } else {
+                Intent::Command(Command::Quit)
+            });
+        }
+        match (&mut self.open, key) {
+            (Some(Overlay::Chat), _) => self.chat.handle_input(input, cx.game.is_live()),
+            (Some(Overlay::UrlPrompt(prompt)), _) => prompt.handle_input(input),
+            // The banner offers the keys that answer a claim, so they work over any overlay that takes no text.
+            _ if let (Some(_), Some(vouch @ Command::Vouch(_))) = (cx.game.claim, command) => {
+                Stay(Intent::Command(vouch))
+            }
+            (Some(Overlay::Options(options)), _) => {
+                let mut settings = Box::new(cx.settings.clone());
+                stay_if(options.handle_input(input, &mut settings), Intent::SetSettings(settings))
+            }
+            (Some(Overlay::Menu(id, menu)), _) => match menu.handle_input(input) {
+                Pick::Undecided => Stay(Intent::Nothing),
+                Pick::Chosen(ready @ Intent::Act(Action::Descend)) => Close(ready),
+                Pick::Chosen(intent) => stay_if(*id == MenuId::Hearth, intent),
+                Pick::Closed => Close(Intent::Nothing),
+            },
+            (Some(Overlay::Cursor(cursor)), Some(key)) => {
+                let response = cursor.handle_key(cx, key);
+                if let Close(Intent::Act(_)) = response {
+                    let foe =
+                        cx.view.monsters().find(|foe| Some(foe.id) == cursor.target && foe.team == Team::Foe);
+                    self.last_aimed_foe = foe.map(|foe| foe.id).or(self.last_aimed_foe);
+                }
+                response
+            }
+            (Some(Overlay::Help(help)), _) => stay_if(help.handle_input(input), Intent::Nothing),
+            (Some(Overlay::History(history)), _) => stay_if(history.scroll(input, command), Intent::Nothing),
+            (Some(Overlay::Overview), Some(_)) if command != Some(Command::Travel) => Close(Intent::Nothing),
+            (_, Some(_)) => Close(command.map_or(Intent::UnboundKey, Intent::Command)),
+            (_, None) => Stay(Intent::Nothing),
+        }
+    }
+
+    /// Brings the open overlay up to date, or closes it if it no longer applies.
+    pub(super) fn handle_view_change(&mut self, cx: Context<'_>, events: &[Event], is_first_view: bool) {
+        self.due.handle_view_change(cx, is_first_view);
+        self.open.take_if(|overlay| match overlay {
+            Overlay::Cursor(cursor) => {
+                cursor.follow_target(cx);
+                is_new_floor(events) || cursor.aiming.is_some() && cx.me.state != HeroState::Standing
+            }
+            Overlay::Menu(MenuId::Hearth, menu) => {
+                *menu = menus::hero::classes(cx).with_position_of(menu);
+                cx.view.party.role != Role::Hearth
+            }
+            _ => false,
+        });
+    }
+}

@@ -1,4 +1,4 @@
-//! The party, the hero's abilities, all that is in sight, and the log.
+//! The column beside the map: the party, the hero's abilities, what is in sight, and the log.
 
 use protocol::{Entity, Pos, Team};
 use ratatui::buffer::Buffer;
@@ -8,95 +8,108 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Padding, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::roster::{self, RULE};
-use super::{Scene, history};
-use crate::screens::game::controls::mouse::Spot;
-use crate::screens::game::overlay::cursor::Cursor;
-use crate::screens::game::text::describe;
+use super::roster::{self, RULE_COLOR};
+use crate::screens::game::overlay::Cursor;
+use crate::screens::game::text::{describe, grammar};
+use crate::screens::game::{ClickTarget, Context, Log, QuickSlots};
 use crate::settings::keymap::{ABILITY_KEYS, Command, QUICK_SLOTS};
-use crate::ui::{self, FAINT, FLAME, GOOD, TEXT};
+use crate::ui::{self, FAINT, FLAME, GOOD, HitMap, TEXT};
 
 const SPARK: Color = Color::Rgb(130, 200, 255);
-/// Rows that the log keeps, with its heading, however much else there is to list.
-const LOG_ROWS: usize = 7;
+/// Includes the log's heading.
+const MIN_LOG_ROWS: usize = 7;
 
-pub(super) fn draw(scene: Scene<'_>, buffer: &mut Buffer, area: Rect) {
-    let block = Block::new().borders(Borders::LEFT).border_style(RULE).padding(Padding::left(1));
-    let inner = block.inner(area);
-    block.render(area, buffer);
-    let (width, height) = (inner.width, usize::from(inner.height));
+pub(crate) struct Sidebar<'a> {
+    pub cx: Context<'a>,
+    pub log: &'a Log,
+    pub quick_slots: &'a QuickSlots,
+    pub cursor: Option<&'a Cursor>,
+    pub hover: Option<ClickTarget>,
+}
 
-    let own = abilities(scene, width);
-    let mut rows = party(scene, width, height.saturating_sub(own.len() + LOG_ROWS + 2));
-    let worth_a_look = |&cell: &Pos| {
-        let Scene { view, .. } = scene;
-        let has_a_story =
-            view.tile_look(cell).is_some_and(|look| !look.about.is_empty()) || view.is_harmful(cell);
-        cell != scene.me.pos() && (has_a_story || view.entities.iter().any(|it| it.pos() == Some(cell)))
-    };
-    let panel = match (scene.cursor(), scene.hovered().filter(worth_a_look)) {
-        (Some(cursor), _) => aiming(scene, cursor, width),
-        (None, Some(cell)) => inspection(scene, "Look", cell, width),
-        (None, None) => Vec::new(),
-    };
-    // The row under the mouse must stay where it is.
-    if panel.is_empty() || scene.cursor().is_none() && matches!(scene.play.hover, Some(Spot::Entity(_))) {
-        rows.extend(own);
-        let left = height.saturating_sub(rows.len());
-        rows.extend(in_sight(scene, width, left.saturating_sub(LOG_ROWS).min(left / 2)));
-    } else {
-        rows.extend(if rows.len() + own.len() + panel.len() <= height { own } else { Vec::new() });
-        rows.truncate(height.saturating_sub(panel.len()));
-    }
-    rows.extend(panel.into_iter().map(Row::from));
-    if rows.len() + 1 < height {
-        let mut log: Vec<_> = history::newest_first(scene, width).take(height - rows.len() - 1).collect();
-        log.push(heading("Log", Span::default(), width));
-        rows.extend(log.into_iter().rev().map(|line| Row::of(line, Spot::Log)));
-    }
-    for (row, area) in rows.into_iter().zip(inner.rows()) {
-        row.line.render(area, buffer);
-        for (from, spot) in row.spots {
-            scene
-                .play
-                .spots
-                .add(Rect { x: area.x + from, width: area.width.saturating_sub(from), ..area }, spot);
+impl Sidebar<'_> {
+    pub(crate) fn draw(&self, buffer: &mut Buffer, area: Rect, hit_map: &HitMap<ClickTarget>) {
+        let block = Block::new().borders(Borders::LEFT).border_style(RULE_COLOR).padding(Padding::left(1));
+        let inner = block.inner(area);
+        block.render(area, buffer);
+        for (row, area) in self.rows(inner.width, inner.height.into()).into_iter().zip(inner.rows()) {
+            row.line.render(area, buffer);
+            for (start, target) in row.targets {
+                hit_map
+                    .add(Rect { x: area.x + start, width: area.width.saturating_sub(start), ..area }, target);
+            }
         }
+    }
+
+    fn rows(&self, width: u16, height: usize) -> Vec<Row> {
+        let cx = self.cx;
+        let abilities = abilities(cx, self.quick_slots, width);
+        let mut rows = party(cx, width, height.saturating_sub(abilities.len() + MIN_LOG_ROWS + 2));
+        let hovered =
+            self.hover.and_then(|target| target.cell(cx.view)).filter(|&cell| has_details(cx, cell));
+        let details = match (self.cursor, hovered) {
+            (Some(cursor), _) => cursor_details(cx, cursor, width),
+            (None, Some(cell)) => cell_details(cx, "Look", cell, width),
+            (None, None) => Vec::new(),
+        };
+        // Details replace the list of things in sight, unless the mouse is on a row of that list.
+        if details.is_empty() || matches!(self.hover, Some(ClickTarget::SidebarEntity(_))) {
+            rows.extend(abilities);
+            let left = height.saturating_sub(rows.len());
+            rows.extend(in_sight(cx, width, left.saturating_sub(MIN_LOG_ROWS).min(left / 2)));
+        } else {
+            if rows.len() + abilities.len() + details.len() <= height {
+                rows.extend(abilities);
+            }
+            rows.truncate(height.saturating_sub(details.len()));
+        }
+        rows.extend(details.into_iter().map(Row::from));
+        if rows.len() + 1 < height {
+            let mut log: Vec<_> = self.log.lines(cx.game, width).take(height - rows.len() - 1).collect();
+            log.push(heading("Log", Span::default(), width));
+            rows.extend(log.into_iter().rev().map(|line| Row::new(line, ClickTarget::Log)));
+        }
+        rows
     }
 }
 
-/// A line, and what a click means from each of some columns on.
+fn has_details(Context { view, me, .. }: Context<'_>, cell: Pos) -> bool {
+    let is_notable = view.tile_look(cell).is_some_and(|look| !look.about.is_empty()) || view.is_harmful(cell);
+    cell != me.pos() && (is_notable || view.entities.iter().any(|entity| entity.pos() == Some(cell)))
+}
+
 struct Row {
     line: Line<'static>,
-    spots: Vec<(u16, Spot)>,
+    /// Each click target, with the column at which it starts.
+    targets: Vec<(u16, ClickTarget)>,
 }
 
 impl Row {
-    fn of(line: Line<'static>, spot: Spot) -> Self {
-        Self { line, spots: vec![(0, spot)] }
+    fn new(line: Line<'static>, target: ClickTarget) -> Self {
+        Self { line, targets: vec![(0, target)] }
     }
 }
 
 impl From<Line<'static>> for Row {
     fn from(line: Line<'static>) -> Self {
-        Self { line, spots: Vec::new() }
+        Self { line, targets: Vec::new() }
     }
 }
 
-/// Puts an entry on the last row if it fits there.
-fn flow(rows: &mut Vec<Row>, entry: Line<'static>, command: Command, width: u16) {
+/// Adds `entry` to the last row if it fits there, and otherwise starts a new row.
+fn append_wrapping(rows: &mut Vec<Row>, entry: Line<'static>, command: Command, width: u16) {
     match rows.last_mut().filter(|row| row.line.width() + 2 + entry.width() <= width.into()) {
         Some(row) => {
-            row.spots.push((row.line.width() as u16 + 2, Spot::Command(command)));
+            row.targets.push((row.line.width() as u16 + 2, ClickTarget::Command(command)));
             row.line.extend([Span::raw("  ")].into_iter().chain(entry));
         }
-        None => rows.push(Row::of(entry, Spot::Command(command))),
+        None => rows.push(Row::new(entry, ClickTarget::Command(command))),
     }
 }
 
-/// Every hero has a row. Their notes share what is left of `room`, the player's own first.
-fn party(scene: Scene<'_>, width: u16, room: usize) -> Vec<Row> {
-    let Scene { view, me, .. } = scene;
+/// Every hero gets a row. The player's notes always show, and friends' notes only while rows remain.
+fn party(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
+    let Context { view, me, .. } = cx;
     let embers = match view.party.embers as usize {
         0 => "no embers".fg(FAINT),
         embers @ 1..=6 => format!("embers {}", "♦".repeat(embers)).fg(FLAME),
@@ -104,43 +117,46 @@ fn party(scene: Scene<'_>, width: u16, room: usize) -> Vec<Row> {
     };
     let mut lines =
         vec![heading(if view.party.practice { "Practice" } else { "Party" }, embers, width).into()];
-    let own_notes = usize::from(roster::hero_notes(scene, me, width).is_some());
-    let mut spare = room.saturating_sub(view.heroes().count() + 2 + own_notes);
+    let own_notes = usize::from(roster::hero_notes(cx, me, width).is_some());
+    let mut spare = max_rows.saturating_sub(view.heroes().count() + 2 + own_notes);
     for hero in view.heroes() {
-        let spot = if hero.id == me.id { Spot::Command(Command::Sheet) } else { Spot::Entity(hero.id) };
-        lines.push(Row::of(roster::hero_row(scene, hero, width), spot));
-        if let Some(notes) = roster::hero_notes(scene, hero, width).filter(|_| hero.id == me.id || spare > 0)
-        {
+        let target = if hero.id == me.id {
+            ClickTarget::Command(Command::Sheet)
+        } else {
+            ClickTarget::SidebarEntity(hero.id)
+        };
+        lines.push(Row::new(roster::hero_row(cx, hero, width), target));
+        if let Some(notes) = roster::hero_notes(cx, hero, width).filter(|_| hero.id == me.id || spare > 0) {
             spare -= usize::from(hero.id != me.id);
-            lines.push(Row::of(notes, spot));
+            lines.push(Row::new(notes, target));
         }
     }
-    let mut purse = Line::from(format!("Level {} ", view.party.level).fg(TEXT));
-    purse.extend(roster::bar(view.party.progress, 100, 5, SPARK));
-    purse.push_span(format!("  {} gold", view.party.gold).fg(if view.party.gold > 0 {
+    let mut totals = Line::from(format!("Level {} ", view.party.level).fg(TEXT));
+    totals.extend(roster::bar(view.party.progress, 100, 5, SPARK));
+    totals.push_span(format!("  {} gold", view.party.gold).fg(if view.party.gold > 0 {
         FLAME
     } else {
         FAINT
     }));
     if view.party.keys > 0 {
-        purse.push_span(format!(" {}", describe::counted(view.party.keys, "key")).fg(TEXT));
+        totals.push_span(format!(" {}", grammar::counted(view.party.keys, "key")).fg(TEXT));
     }
-    lines.push(purse.into());
+    lines.push(totals.into());
     lines
 }
 
-/// As many to a row as fit, each with its cost. Those that cannot be paid for are dim.
-fn abilities(scene: Scene<'_>, width: u16) -> Vec<Row> {
-    let Scene { view, me, .. } = scene;
+/// Lists abilities with their costs, and then quick slots. Abilities that cost too many sparks are dim.
+fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> {
+    let Context { view, me, .. } = cx;
     let Some(sheet) = view.sheet(me.id) else { return Vec::new() };
     let sparks = match (me.sparks as usize, me.max_sparks as usize) {
-        (sparks, most @ ..=8) if sparks <= most => "●".repeat(sparks) + &"○".repeat(most - sparks),
-        (sparks, most) => format!("{sparks}/{most}"),
+        (sparks, max @ ..=8) if sparks <= max => "●".repeat(sparks) + &"○".repeat(max - sparks),
+        (sparks, max) => format!("{sparks}/{max}"),
     };
     let class = ui::clip(describe::name(view, &sheet.class), 14);
-    let mut lines = vec![Row::of(
+    let mut lines = vec![Row::new(
         heading(&class, format!("sparks {sparks}").fg(SPARK), width),
-        Spot::Command(Command::Sheet),
+        ClickTarget::Command(Command::Sheet),
     )];
     for (slot, kind) in sheet.abilities.iter().take(ABILITY_KEYS).enumerate() {
         let cost = view.look(kind).and_then(|look| look.ability.as_ref()).map_or(0, |facts| facts.cost);
@@ -151,20 +167,20 @@ fn abilities(scene: Scene<'_>, width: u16) -> Vec<Row> {
             many => format!(" {many}"),
         };
         let entry = Line::from(vec![
-            format!("{} ", scene.key(Command::Ability(slot))).fg(key),
+            format!("{} ", cx.key(Command::Ability(slot))).fg(key),
             ui::clip(describe::name(view, kind), usize::from(width).saturating_sub(2 + price.width()))
                 .fg(name),
             price.fg(spark),
         ]);
-        flow(&mut lines, entry, Command::Ability(slot), width);
+        append_wrapping(&mut lines, entry, Command::Ability(slot), width);
     }
-    for (slot, item) in (0..QUICK_SLOTS).filter_map(|slot| Some((slot, scene.play.quick.item(view, slot)?))) {
+    for (slot, item) in (0..QUICK_SLOTS).filter_map(|slot| Some((slot, quick_slots.item(view, slot)?))) {
         let left =
             item.charges.unwrap_or(view.pack(me.id).filter(|other| other.look == item.look).count() as u32);
-        // "Wand of" and "potion of" would leave no room for what tells them apart.
+        // Drops "wand of" and "potion of", to leave room for the part of the name that differs.
         let name = ui::clip(item.name.split_once(" of ").map_or(&*item.name, |(_, kind)| kind), 10);
-        let key = format!("[{}] ", scene.key(Command::Quick(slot))).fg(FLAME);
-        flow(
+        let key = format!("[{}] ", cx.key(Command::Quick(slot))).fg(FLAME);
+        append_wrapping(
             &mut lines,
             Line::from(vec![key, name.into(), format!(" {left}").fg(FAINT)]),
             Command::Quick(slot),
@@ -172,16 +188,16 @@ fn abilities(scene: Scene<'_>, width: u16) -> Vec<Row> {
         );
     }
     if !sheet.offer.is_empty() {
-        let offer = Line::from(format!("{} choose a new perk", scene.key(Command::Perk))).fg(GOOD).bold();
-        lines.push(Row::of(offer, Spot::Command(Command::Perk)));
+        let offer = Line::from(format!("{} choose a new perk", cx.key(Command::Perk))).fg(GOOD).bold();
+        lines.push(Row::new(offer, ClickTarget::Command(Command::Perk)));
     }
     lines
 }
 
-/// Foes, other creatures and then things, each the nearest first, in at most `room` rows.
-fn in_sight(scene: Scene<'_>, width: u16, room: usize) -> Vec<Row> {
-    let Scene { view, me, .. } = scene;
-    let ranked = |entity: &Entity| {
+/// Lists foes, then other creatures, then objects, each nearest first.
+fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
+    let Context { view, me, .. } = cx;
+    let sort_key = |entity: &Entity| {
         let rank = match entity {
             Entity::Monster(monster) => u8::from(monster.team != Team::Foe),
             Entity::Item(_) => 2,
@@ -191,46 +207,50 @@ fn in_sight(scene: Scene<'_>, width: u16, room: usize) -> Vec<Row> {
         let pos = entity.pos().filter(|&pos| rank < 2 || view.shown.contains(pos))?;
         Some((rank, pos.distance_squared(me.pos())))
     };
-    let mut all: Vec<&Entity> = view.entities.iter().filter(|entity| ranked(entity).is_some()).collect();
-    all.sort_by_key(|entity| ranked(entity));
+    let mut all: Vec<&Entity> = view.entities.iter().filter(|entity| sort_key(entity).is_some()).collect();
+    all.sort_by_key(|entity| sort_key(entity));
     let (mut rows, mut unlisted) = (Vec::new(), all.len());
     for entity in all {
-        if rows.len() + 1 >= room {
+        if rows.len() + 1 >= max_rows {
             break;
         }
-        let row = |line| Row::of(line, Spot::Entity(entity.id()));
+        let row = |line| Row::new(line, ClickTarget::SidebarEntity(entity.id()));
         unlisted -= 1;
         match entity {
             Entity::Monster(monster) => {
-                rows.push(row(roster::monster_row(scene, monster, width)));
+                rows.push(row(roster::monster_row(cx, monster, width)));
                 rows.extend(
-                    roster::monster_notes(view, monster, width).filter(|_| rows.len() + 1 < room).map(row),
+                    roster::monster_notes(view, monster, width)
+                        .filter(|_| rows.len() + 1 < max_rows)
+                        .map(row),
                 );
             }
-            thing => rows.push(row(roster::thing_row(scene, thing, width))),
+            object => rows.push(row(roster::object_row(cx, object, width))),
         }
     }
     if !rows.is_empty() {
         let more = if unlisted > 0 { format!("{unlisted} more") } else { String::new() };
-        rows.insert(0, Row::of(heading("In sight", more.fg(FAINT), width), Spot::Command(Command::Look)));
+        rows.insert(
+            0,
+            Row::new(heading("In sight", more.fg(FAINT), width), ClickTarget::Command(Command::Look)),
+        );
     }
     rows
 }
 
-/// What is being aimed, and what is under the cursor.
-fn aiming(scene: Scene<'_>, cursor: &Cursor, width: u16) -> Vec<Line<'static>> {
-    let view = scene.view;
+fn cursor_details(cx: Context<'_>, cursor: &Cursor, width: u16) -> Vec<Line<'static>> {
+    let view = cx.view;
     let mut lines = Vec::new();
     if let Some(look) = cursor.aiming.as_ref().and_then(|aiming| view.look(aiming.kind(view)?)) {
-        let name = ui::clip(&describe::capitalised(&look.name), usize::from(width).saturating_sub(2));
+        let name = ui::clip(&grammar::capitalised(&look.name), usize::from(width).saturating_sub(2));
         let range = cursor.aiming.as_ref().map_or(0, |aiming| aiming.aim.range);
         let range = if range > 0 { format!("range {range}") } else { String::new() };
         lines.push(heading(&name, range.fg(FAINT), width));
-        lines.extend(ui::paragraphs(describe::about(Some(look)).as_slice(), width));
+        lines.extend(ui::paragraphs(&describe::about(Some(look)), width));
     }
     if !cursor.is_fixed() {
-        lines.extend(inspection(
-            scene,
+        lines.extend(cell_details(
+            cx,
             if cursor.aiming.is_some() { "Target" } else { "Look" },
             cursor.at,
             width,
@@ -239,8 +259,13 @@ fn aiming(scene: Scene<'_>, cursor: &Cursor, width: u16) -> Vec<Line<'static>> {
     lines
 }
 
-fn inspection(Scene { view, me, .. }: Scene<'_>, title: &str, cell: Pos, width: u16) -> Vec<Line<'static>> {
-    let steps = describe::counted(me.pos().steps_to(cell), "step");
+fn cell_details(
+    Context { view, me, .. }: Context<'_>,
+    title: &str,
+    cell: Pos,
+    width: u16,
+) -> Vec<Line<'static>> {
+    let steps = grammar::counted(me.pos().steps_to(cell), "step");
     let mut lines = vec![heading(title, steps.fg(FAINT), width)];
     lines.extend(ui::paragraphs(&describe::cell(view, me, cell), width));
     lines
@@ -249,5 +274,5 @@ fn inspection(Scene { view, me, .. }: Scene<'_>, title: &str, cell: Pos, width: 
 fn heading(title: &str, note: Span<'static>, width: u16) -> Line<'static> {
     let gap = if note.width() > 0 { " " } else { "" };
     let rule = "─".repeat(usize::from(width).saturating_sub(title.width() + 1 + gap.len() + note.width()));
-    Line::from(vec![title.to_owned().fg(FAINT), format!(" {rule}{gap}").fg(RULE), note])
+    Line::from(vec![title.to_owned().fg(FAINT), format!(" {rule}{gap}").fg(RULE_COLOR), note])
 }

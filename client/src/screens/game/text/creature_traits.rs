@@ -1,10 +1,11 @@
-//! What a kind of creature does, put into sentences from its habits, traits and outcomes.
+//! Describes a creature's habits, traits and triggered effects, for the bestiary.
 
 use protocol::{Effect, Flag, Habit, Look, Occasion, Outcome, View};
 
-use super::describe::{counted, joined, name};
+use super::describe::name;
+use super::grammar::{counted, joined};
 
-pub(crate) fn nature(view: &View, look: &Look) -> Vec<String> {
+pub(crate) fn sentences(view: &View, look: &Look) -> Vec<String> {
     let habits = look.monster.iter().flat_map(|facts| &facts.habits).filter_map(|it| habit(view, it));
     let flags = look.traits.flags.iter().filter_map(|&it| flag(it)).map(String::from);
     let evasion = (look.traits.evasion > 0).then(|| "It is hard to hit.".into());
@@ -44,7 +45,7 @@ fn flag(flag: Flag) -> Option<&'static str> {
     })
 }
 
-/// Such as "When it hits: poisoned for 3 rounds."
+/// For example, "When it hits: poisoned for 3 rounds."
 fn occasion(view: &View, outcomes: &[Outcome]) -> Option<String> {
     let when = match outcomes.first()?.when {
         Occasion::Hit => "When it hits",
@@ -65,8 +66,8 @@ fn occasion(view: &View, outcomes: &[Outcome]) -> Option<String> {
 
 fn outcome(view: &View, outcome: &Outcome) -> Option<String> {
     let result = match &outcome.effect {
-        Effect::Damage { least, most } if least == most => format!("{most} damage"),
-        Effect::Damage { least, most } => format!("{least}-{most} damage"),
+        Effect::Damage { least: min, most: max } if min == max => format!("{max} damage"),
+        Effect::Damage { least: min, most: max } => format!("{min}-{max} damage"),
         Effect::Strike { .. } => "a blow".into(),
         Effect::Heal { .. } | Effect::Mend { .. } => "healing".into(),
         Effect::Status { look, rounds } => format!("{} for {}", name(view, look), counted(*rounds, "round")),

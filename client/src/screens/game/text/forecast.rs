@@ -1,11 +1,11 @@
-//! How a fight with one foe would go, for someone who has never played.
+//! Puts the forecast of a fight with one foe into words.
 
 use tactics::{AttackForecast, Caveat, Forecast, Verdict};
 
-use super::describe::{counted, joined};
+use super::grammar::{counted, joined};
 use crate::ui::{FAINT, FLAME, GOOD, HARM, Prose, TEXT};
 
-pub(crate) fn in_words(forecast: &Forecast) -> Prose {
+pub(crate) fn describe(forecast: &Forecast) -> Prose {
     let outnumbered = forecast.caveats.iter().any(|caveat| matches!(caveat, Caveat::OtherFoes(_)));
     let (verdict, color) = match forecast.verdict {
         Verdict::Futile => ("Your blows cannot hurt it.", HARM),
@@ -17,21 +17,21 @@ pub(crate) fn in_words(forecast: &Forecast) -> Prose {
         Verdict::Risky => ("Risky: it could fell you.", HARM),
         Verdict::Deadly => ("Deadly: blow for blow, it wins.", HARM),
     };
-    let lines = [yours(&forecast.yours), theirs(&forecast.theirs)].into_iter().flatten();
+    let lines = [your_attack(&forecast.yours), their_attack(&forecast.theirs)].into_iter().flatten();
     let mut prose = vec![(verdict.to_owned(), color)];
     prose.extend(lines.map(|line| (line, TEXT)));
     prose.extend(forecast.is_too_close.then(|| ("Up close your shots are halved.".into(), FAINT)));
-    prose.push((left_out(&forecast.caveats), FAINT));
+    prose.push((caveats(&forecast.caveats), FAINT));
     prose
 }
 
-fn yours(blows: &AttackForecast) -> Option<String> {
+fn your_attack(blows: &AttackForecast) -> Option<String> {
     let usual = blows.to_kill?.mean;
     let kill = if usual == 1 { "kills" } else { "kill" };
     Some(format!("You hit {}%: {} {kill} it.", blows.chance, counted(usual, "blow")))
 }
 
-fn theirs(blows: &AttackForecast) -> Option<String> {
+fn their_attack(blows: &AttackForecast) -> Option<String> {
     let needed = blows.to_kill?;
     let fell = if needed.mean == 1 { "fells" } else { "fell" };
     let worst = (needed.fewest < needed.mean).then(|| format!(" as a rule, {} at worst", needed.fewest));
@@ -39,12 +39,12 @@ fn theirs(blows: &AttackForecast) -> Option<String> {
     Some(format!("It hits {}%: {usual} {fell} you{}.", blows.chance, worst.unwrap_or_default()))
 }
 
-fn left_out(caveats: &[Caveat]) -> String {
+fn caveats(caveats: &[Caveat]) -> String {
     let name = |caveat: &Caveat| match *caveat {
         Caveat::Guard => "its guard".into(),
         Caveat::OtherFoes(count) => counted(count, "more foe"),
     };
-    // The legend does not tell of every power, so they are always owned up to.
+    // The legend does not describe every power, so powers are always listed as not counted.
     let names = ["powers".into()].into_iter().chain(caveats.iter().map(name));
     format!("Not counting {}.", joined(names.collect()))
 }

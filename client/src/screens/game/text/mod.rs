@@ -1,4 +1,8 @@
-pub(crate) mod creature_traits;
-pub(crate) mod describe;
-pub(crate) mod forecast;
-pub(crate) mod narrate;
+//! Puts the game into words.
+
+pub(super) mod creature_traits;
+pub(super) mod describe;
+mod forecast;
+pub(super) mod grammar;
+pub(super) mod items;
+pub(super) mod narrate;

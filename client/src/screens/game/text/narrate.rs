@@ -1,14 +1,12 @@
-//! Events as sentences.
+//! Turns the game's events into sentences for the log.
 
 use std::collections::BTreeSet;
 
 use protocol::{Alarm, Entity, Event, Hero, Id, ItemGroup, Kind, Pos, Role, Team, View};
 
-use super::describe::{self, capitalised, the};
-use crate::screens::game::log::Tone;
-
-/// More names than this are counted instead.
-const MOST_NAMES: usize = 3;
+use super::describe;
+use super::grammar::{bearing, capitalised, summarised, the, with_article, without_title};
+use crate::screens::game::Tone;
 
 pub(crate) fn arrival(view: &View) -> String {
     match view.party.role {
@@ -34,43 +32,36 @@ pub(crate) fn ping(view: &View, me: &Hero, by: &Hero, at: Pos) -> String {
     }
 }
 
-pub(crate) fn bearing(from: Pos, to: Pos) -> String {
-    let (dx, dy) = (i32::from(to.x) - i32::from(from.x), i32::from(to.y) - i32::from(from.y));
-    let parts = [
-        (dy.abs() * 2 > dx.abs()).then_some(if dy < 0 { "north" } else { "south" }),
-        (dx.abs() * 2 > dy.abs()).then_some(if dx < 0 { "west" } else { "east" }),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("-")
-}
-
-pub(crate) fn narrate(before: &View, after: &View, you: Id, events: &[Event]) -> Vec<(Tone, String)> {
+pub(crate) fn events(before: &View, after: &View, you: Id, events: &[Event]) -> Vec<(Tone, String)> {
     let narrator = Narrator { before, after, you };
     let died = |id: &Id| events.iter().any(|event| matches!(event, Event::Died { target } if target == id));
-    let moot = |event: &Event| matches!(event, Event::Afflicted { target, .. } if died(target));
-    let events: Vec<&Event> = events.iter().filter(|event| !moot(event)).collect();
-    let line = |(nth, event): (usize, &Event)| {
-        let Some((topic, ..)) = topic(event) else { return narrator.tell(event) };
-        let alike = events.iter().enumerate().filter_map(|(nth, other)| {
-            self::topic(other).filter(|(its, ..)| *its == topic).map(|(_, who, amount)| (nth, who, amount))
+    let afflicts_the_dead = |event: &Event| matches!(event, Event::Afflicted { target, .. } if died(target));
+    let events: Vec<&Event> = events.iter().filter(|event| !afflicts_the_dead(event)).collect();
+    let line = |(index, event): (usize, &Event)| {
+        let Some((topic, ..)) = topic(event) else { return narrator.narrate(event) };
+        let group = events.iter().enumerate().filter_map(|(index, other)| {
+            self::topic(other)
+                .filter(|(other, ..)| *other == topic)
+                .map(|(_, who, amount)| (index, who, amount))
         });
-        let alike: Vec<_> = alike.collect();
-        // Deaths are told after the last of the blows, and all else where it began.
-        let (place, ..) = if topic == Topic::Died { alike.last() } else { alike.first() }?;
-        (*place == nth).then(|| narrator.tell_of_all(topic, alike.iter().map(|&(_, who, n)| (who, n))))
+        let group: Vec<_> = group.collect();
+        // A group's line goes at its first event. Deaths go at the last, after the blows that caused them.
+        let (line_at, ..) = if topic == Topic::Died { group.last() } else { group.first() }?;
+        (*line_at == index).then(|| narrator.narrate_group(topic, group.iter().map(|&(_, who, n)| (who, n))))
     };
     let lines = events.iter().copied().enumerate().filter_map(line).chain(introductions(before, after));
     lines.map(|(tone, text)| (tone, capitalised(&text))).collect()
 }
 
-/// The problem that each kind of foe poses, when the party first meets one.
+/// Describes each kind of foe when the party first meets it.
 fn introductions(before: &View, after: &View) -> impl Iterator<Item = (Tone, String)> {
-    let strangers = after.monsters().filter(|foe| foe.team == Team::Foe && before.look(&foe.look).is_none());
-    let kinds: BTreeSet<&Kind> = strangers.map(|foe| &foe.look).collect();
+    let new_foes = after.monsters().filter(|foe| foe.team == Team::Foe && before.look(&foe.look).is_none());
+    let kinds: BTreeSet<&Kind> = new_foes.map(|foe| &foe.look).collect();
     let looks = kinds.into_iter().filter_map(|kind| after.look(kind)).filter(|look| !look.about.is_empty());
     looks.map(|look| (Tone::Lore, format!("{}: {}", look.name, look.about)))
 }
 
-/// What one line tells of everyone to whom it happened, so that a busy round stays short.
+/// Events with the same topic share one line, so that a busy round stays short.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Topic<'a> {
     Hurt(&'a str),
@@ -80,7 +71,7 @@ enum Topic<'a> {
     Died,
 }
 
-/// With to whom it happened, and by how much.
+/// The event's topic, its target, and the amount of damage or healing.
 fn topic(event: &Event) -> Option<(Topic<'_>, Id, u32)> {
     Some(match event {
         Event::Hurt { target, damage, cause } => (Topic::Hurt(cause), *target, *damage),
@@ -99,7 +90,7 @@ struct Narrator<'a> {
 }
 
 impl Narrator<'_> {
-    fn tell(&self, event: &Event) -> Option<(Tone, String)> {
+    fn narrate(&self, event: &Event) -> Option<(Tone, String)> {
         use Tone::*;
         let (name, does) = (|id| self.name(id), |id, verb| self.does(id, verb));
         Some(match *event {
@@ -170,41 +161,44 @@ impl Narrator<'_> {
                 (Bad, format!("The stairs must wait: {} into danger.", does(by, "run")))
             }
             Event::Stayed { by, danger: false } => (Notable, format!("{} to stay.", does(by, "ask"))),
-            Event::Arrived { .. } => (Notable, arrival(self.after) + self.mending()),
+            Event::Arrived { .. } => (Notable, arrival(self.after) + self.healing_on_arrival()),
             Event::Paused { by } => (Notable, format!("{} the game.", does(by, "pause"))),
             Event::Unpaused { by } => (Notable, format!("{} the game.", does(by, "resume"))),
             Event::Alarm { hero, cause: Alarm::Health } if hero == self.you => {
                 (Bad, "You are badly hurt!".into())
             }
-            Event::Alarm { hero, cause: Alarm::Monster } if hero == self.you => (Notable, self.sighting()?),
+            Event::Alarm { hero, cause: Alarm::Monster } if hero == self.you => {
+                (Notable, self.new_monsters()?)
+            }
             _ => return None,
         })
     }
 
-    fn tell_of_all(&self, topic: Topic<'_>, each: impl Iterator<Item = (Id, u32)>) -> (Tone, String) {
-        let mut all: Vec<(Id, u32)> = Vec::new();
-        for (who, amount) in each {
-            match all.iter_mut().find(|(known, _)| *known == who) {
+    fn narrate_group(&self, topic: Topic<'_>, amounts: impl Iterator<Item = (Id, u32)>) -> (Tone, String) {
+        let mut totals: Vec<(Id, u32)> = Vec::new();
+        for (who, amount) in amounts {
+            match totals.iter_mut().find(|(known, _)| *known == who) {
                 Some((_, total)) => *total = total.saturating_add(amount),
-                None => all.push((who, amount)),
+                None => totals.push((who, amount)),
             }
         }
-        all.sort_by_key(|&(who, _)| (who != self.you, self.after.hero(who).is_none()));
-        let (first, amount) = all.first().copied().unwrap_or_default();
-        let names = listed(all.iter().map(|&(who, _)| self.name(who)).collect());
-        let amounts = || listed(all.iter().map(|&(who, n)| format!("{} {n}", self.name(who))).collect());
-        let single = all.len() == 1;
-        let they = |verb| if single { self.does(first, verb) } else { format!("{names} {verb}") };
+        totals.sort_by_key(|&(who, _)| (who != self.you, self.after.hero(who).is_none()));
+        let (first, amount) = totals.first().copied().unwrap_or_default();
+        let names = summarised(totals.iter().map(|&(who, _)| self.name(who)).collect());
+        let amounts =
+            || summarised(totals.iter().map(|&(who, n)| format!("{} {n}", self.name(who))).collect());
+        let is_single = totals.len() == 1;
+        let they = |verb| if is_single { self.does(first, verb) } else { format!("{names} {verb}") };
         let harm = if first == self.you { Tone::Bad } else { Tone::Plain };
         match topic {
-            Topic::Hurt(cause) if single => {
-                (harm, format!("{} {amount} {}.", they("take"), self.blame(cause)))
+            Topic::Hurt(cause) if is_single => {
+                (harm, format!("{} {amount} {}.", they("take"), self.cause_phrase(cause)))
             }
             Topic::Hurt(cause) => (harm, format!("{cause}: {}.", amounts())),
-            Topic::Healed if single => (Tone::Good, format!("{} {amount} health.", they("regain"))),
+            Topic::Healed if is_single => (Tone::Good, format!("{} {amount} health.", they("regain"))),
             Topic::Healed => (Tone::Good, format!("Healed: {}.", amounts())),
             Topic::Afflicted(kind) => {
-                let is = if single && first != self.you { "is" } else { "are" };
+                let is = if is_single && first != self.you { "is" } else { "are" };
                 let tone = if first == self.you { Tone::Notable } else { Tone::Plain };
                 (tone, format!("{names} {is} {}.", self.kind(kind)))
             }
@@ -217,7 +211,7 @@ impl Narrator<'_> {
         }
     }
 
-    fn mending(&self) -> &'static str {
+    fn healing_on_arrival(&self) -> &'static str {
         let mended = |hero: &&Hero| self.after.hero(hero.id).is_some_and(|now| now.hp > hero.hp);
         match self.before.heroes().filter(mended).map(|hero| hero.hp).min() {
             Some(0) => " The stairs mend the party, and raise the fallen.",
@@ -226,8 +220,8 @@ impl Narrator<'_> {
         }
     }
 
-    /// A cause is the name of a power or a condition, or else of whoever did it.
-    fn blame(&self, cause: &str) -> String {
+    /// `cause` is the name of an actor, a power or a condition.
+    fn cause_phrase(&self, cause: &str) -> String {
         let mut actors =
             self.before.entities.iter().filter(|it| matches!(it, Entity::Hero(_) | Entity::Monster(_)));
         match actors.find(|actor| actor.name() == cause) {
@@ -236,8 +230,8 @@ impl Narrator<'_> {
         }
     }
 
-    /// Nothing, if a friend had shown the party those monsters already.
-    fn sighting(&self) -> Option<String> {
+    /// `None` if every monster was already in the party's view.
+    fn new_monsters(&self) -> Option<String> {
         let mut new = self.after.monsters().filter(|monster| self.before.entity(monster.id).is_none());
         let first = with_article(&new.next()?.name);
         Some(match new.count() {
@@ -255,7 +249,7 @@ impl Narrator<'_> {
         }
     }
 
-    /// A subject, and a verb that agrees with it.
+    /// The actor's name and the verb, conjugated: "you hit", "the orc hits".
     fn does(&self, id: Id, verb: &str) -> String {
         let ending = match verb {
             _ if id == self.you => "",
@@ -274,44 +268,5 @@ impl Narrator<'_> {
             .look(look)
             .or(self.before.look(look))
             .map_or("something".into(), |look| with_article(&look.name))
-    }
-}
-
-/// "Grund", for Grund the Tollkeeper.
-fn without_title(name: &str) -> &str {
-    name.split_once(" the ").filter(|_| name.starts_with(char::is_uppercase)).map_or(name, |(own, _)| own)
-}
-
-/// Namesakes are counted too: "the orc and 2 more".
-fn listed(all: Vec<String>) -> String {
-    let (count, mut said) = (all.len(), BTreeSet::new());
-    let mut names: Vec<String> = all.into_iter().filter(|name| said.insert(name.clone())).collect();
-    if names.len() < count || count > MOST_NAMES {
-        names.truncate(MOST_NAMES - 1);
-        names.push(match count - names.len() {
-            1 => "another".into(),
-            rest => format!("{rest} more"),
-        });
-    }
-    describe::joined(names)
-}
-
-fn with_article(name: &str) -> String {
-    match name.chars().next() {
-        Some(first) if first.is_uppercase() || name.starts_with("the ") => name.into(),
-        Some('a' | 'e' | 'i' | 'o' | 'u') => format!("an {name}"),
-        _ => format!("a {name}"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_list_names_no_one_twice() {
-        let listed = |names: &str| super::listed(names.split(' ').map(String::from).collect());
-        assert_eq!(listed("you Bo orc"), "you, Bo and orc");
-        assert_eq!(listed("orc orc"), "orc and another");
-        assert_eq!(listed("orc orc troll orc"), "orc, troll and 2 more");
-        assert_eq!(listed("you Bo Cy Di"), "you, Bo and 2 more");
     }
 }

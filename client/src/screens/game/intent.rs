@@ -1,0 +1,91 @@
+use protocol::{Action, ClientMessage, Id, Pos, Role, View};
+use tactics::AutoMoveKind;
+
+use super::Ending;
+use super::aiming::Aiming;
+use crate::input::Key;
+use crate::settings::Settings;
+use crate::settings::keymap::Command;
+
+/// What a key, a click or a menu choice asks for. `GameScreen::handle_intent` carries it out.
+#[derive(Clone)]
+pub(crate) enum Intent {
+    Nothing,
+    Key(Key),
+    Command(Command),
+    UnboundKey,
+    Click(Pos),
+    Act(Action),
+    AutoMove(AutoMoveKind),
+    WarnOfStep(StepWarning),
+    /// Logs why the input did nothing.
+    Explain(&'static str),
+    Send(ClientMessage),
+    /// Sends the message. If the party is at a hearth, also reopens the hearth's menu.
+    ChangeParty(ClientMessage),
+    SendAndQuit(ClientMessage),
+    Close(Ending),
+    Menu(MenuId),
+    Look,
+    Aim(Aiming),
+    OpenChat,
+    OpenHelp,
+    OpenHistory,
+    OpenOptions,
+    OpenOverview,
+    OpenUrlPrompt,
+    RequestPersonalLink {
+        revoke: bool,
+    },
+    SetPublicUrl(Option<String>),
+    SetQuickSlot(usize, Id),
+    SetSettings(Box<Settings>),
+    MuteSpectators(bool),
+    Spectate(Id),
+    DismissTip,
+}
+
+/// A step into a hazard, which the player must confirm by pressing the key again.
+#[derive(Clone)]
+pub(crate) struct StepWarning {
+    pub cell: Pos,
+    pub hazard: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum MenuId {
+    Main,
+    AllActions,
+    Patience,
+    RemovePlayer,
+    ConfirmRemove(Id),
+    Quit,
+    WelcomeBack,
+    Companions,
+    ConfirmDismiss(Id),
+    Invite,
+    PersonalLinkPending,
+    PersonalLink,
+    ConfirmRevoke,
+    Pack,
+    Item(Id),
+    QuickSlot(Id),
+    Wands,
+    Missiles,
+    PickUp,
+    Travel,
+    Follow,
+    Phrases,
+    Bestiary,
+    Classes,
+    /// The class menu at a hearth. It stays open and up to date, so that players see each other's choices.
+    Hearth,
+    Perks,
+    Sheet,
+}
+
+impl MenuId {
+    pub(super) fn class_choice(view: &View) -> Self {
+        if view.party.role == Role::Hearth { Self::Hearth } else { Self::Classes }
+    }
+}

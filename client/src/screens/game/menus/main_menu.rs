@@ -1,0 +1,137 @@
+//! The menu that Esc opens, and its smaller submenus.
+
+use protocol::{Action, ClientMessage, Hero, Id, Status, View};
+
+use super::{Sharing, run_summary};
+use crate::screens::game::text::grammar::{capitalised, duration};
+use crate::screens::game::{Context, Ending, Intent, MenuId};
+use crate::settings::keymap::{BINDINGS, Command};
+use crate::ui::{HARM, Menu};
+
+pub(super) fn main_menu(cx: Context<'_>, sharing: &Sharing, spectators_muted: bool) -> Menu<Intent> {
+    let Context { game, view, .. } = cx;
+    let menu = if view.status != Status::Playing {
+        let again = match other_players(cx).next() {
+            _ if game.is_spectator => "Watch their next run",
+            None => "Again, same party",
+            Some(_) => "Again, with each friend who chooses this",
+        };
+        run_summary::run_summary(view, game.table().map(|table| table.ranking).unwrap_or_default())
+            .choice('t', "Talk", Intent::OpenChat)
+            .choice('A', again, Intent::Close(Ending::Rematch))
+    } else if let Some(failure) = game.failure() {
+        Menu::new("Disconnected").colored_text(HARM, &failure.message)
+    } else if game.is_spectator {
+        Menu::new("Watching")
+            .choice('r', "Return to the game", Intent::Nothing)
+            .choice('j', "Join the party", Intent::Close(Ending::JoinParty))
+            .choice('o', "Options", Intent::OpenOptions)
+            .choice('i', "Invite a friend", Intent::Menu(MenuId::Invite))
+    } else {
+        return while_playing(cx, sharing, spectators_muted);
+    };
+    menu.choice('T', "Title screen", Intent::Close(Ending::Title)).choice(
+        'Q',
+        "Quit",
+        Intent::Close(Ending::Quit),
+    )
+}
+
+fn while_playing(cx: Context<'_>, sharing: &Sharing, muted: bool) -> Menu<Intent> {
+    let table = cx.game.table().cloned().unwrap_or_default();
+    let is_shared = sharing.is_remote || sharing.hosted_port.is_some();
+    let is_owner = is_shared && table.owner == Some(cx.me.id);
+    let can_remove = is_owner && other_players(cx).next().is_some();
+    let (has_link, stand_in) = (is_shared && cx.game.is_live(), may_have_stand_in(cx));
+    let patience = format!("Patience: {}", duration(table.patience_ms));
+    let lock = if table.locked { "Unlock the game" } else { "Lock the game to newcomers" };
+    let mute = if muted { "Hear the spectators" } else { "Mute the spectators" };
+    Menu::new("Menu")
+        .choice('r', "Return to the game", Intent::Nothing)
+        .choice('?', "Help", Intent::OpenHelp)
+        .choice('a', "All actions", Intent::Menu(MenuId::AllActions))
+        .choice('o', "Options", Intent::OpenOptions)
+        .choice_if(is_shared, 'i', "Invite a friend", Intent::Menu(MenuId::Invite))
+        .choice('c', "Companions", Intent::Menu(MenuId::Companions))
+        .choice_if(is_shared, 'p', patience, Intent::Menu(MenuId::Patience))
+        .choice_if(stand_in, 'A', "Back soon: step away", Intent::Send(ClientMessage::Leave))
+        .choice_if(
+            stand_in,
+            's',
+            "Back soon: let a companion play for me",
+            Intent::Send(ClientMessage::StandIn),
+        )
+        .choice_if(muted || table.spectators > 0, 'm', mute, Intent::MuteSpectators(!muted))
+        .choice_if(is_owner, 'l', lock, Intent::Send(ClientMessage::Lock { locked: !table.locked }))
+        .choice_if(can_remove, 'x', "Remove a player", Intent::Menu(MenuId::RemovePlayer))
+        .choice_if(has_link, 'L', "Your personal link", Intent::RequestPersonalLink { revoke: false })
+        .choice_if(cx.view.party.vigil, 'G', "Give up the run", Intent::Act(Action::GiveUp))
+        .choice('Q', "Quit", Intent::Menu(MenuId::Quit))
+}
+
+pub(super) fn all_actions(cx: Context<'_>) -> Menu<Intent> {
+    let listed =
+        BINDINGS.iter().filter(|binding| !binding.help.is_empty() && binding.command != Command::Menu);
+    listed.fold(Menu::new("All actions"), |menu, binding| {
+        let (key, help) = (cx.key(binding.command), capitalised(binding.help));
+        let label = if key.char().is_some() { help } else { format!("{help} ({key})") };
+        menu.entry(key.char(), label, Intent::Command(binding.command))
+    })
+}
+
+pub(super) fn patience(cx: Context<'_>) -> Menu<Intent> {
+    let current = cx.game.table().and_then(|table| table.patience_ms);
+    let menu = Menu::new("Patience").text(
+        "Once a friend has chosen their next move, a hero has this long to make theirs. Then they step away, safe, \
+        and the fight goes on. It holds for everyone.",
+    );
+    [Some(10_000), Some(20_000), Some(60_000), Some(300_000), None].into_iter().fold(menu, |menu, ms| {
+        let menu = menu.list([(capitalised(&duration(ms)), Intent::Send(ClientMessage::Patience { ms }))]);
+        if ms == current { menu.select_last() } else { menu }
+    })
+}
+
+pub(super) fn remove_player(cx: Context<'_>) -> Menu<Intent> {
+    let choice = |hero: &Hero| (hero.name.to_string(), Intent::Menu(MenuId::ConfirmRemove(hero.id)));
+    Menu::new("Remove whom?").list(other_players(cx).map(choice))
+}
+
+pub(super) fn confirm_remove(view: &View, hero: Id) -> Menu<Intent> {
+    Menu::new(format!("Remove {}?", view.hero(hero).map_or("them", |hero| &hero.name)))
+        .text("Their hero is gone for good, and leaves their things behind.")
+        .choice('n', "No", Intent::Nothing)
+        .choice('y', "Yes, remove them", Intent::Send(ClientMessage::Remove { hero }))
+}
+
+pub(super) fn quit(cx: Context<'_>, sharing: &Sharing) -> Menu<Intent> {
+    let has_friends = cx.game.is_live() && other_players(cx).next().is_some();
+    let consequence = match sharing.hosted_port {
+        _ if !has_friends => "Continue picks it up.",
+        Some(_) => "You are the host, so it stops for your friends until you continue it.",
+        None if cx.game.has_stand_in => "A companion goes on playing for you.",
+        None => "Your hero steps away, safe, and your friends can play on.",
+    };
+    let [stand_in, pause] = [ClientMessage::StandIn, ClientMessage::Pause].map(Intent::SendAndQuit);
+    Menu::new("Quit?")
+        .text(format!("The run is saved. {consequence}"))
+        .choice('n', "No, keep playing", Intent::Nothing)
+        .choice('y', "Yes, quit", Intent::Close(Ending::Quit))
+        .choice_if(
+            sharing.is_remote && may_have_stand_in(cx),
+            'c',
+            "Quit, and let a companion play for me",
+            stand_in,
+        )
+        .choice_if(has_friends, 's', "Stop for tonight: pause for all, and quit", pause)
+        .choice('t', "Go to the title screen", Intent::Close(Ending::Title))
+}
+
+/// The heroes of other people, connected or not.
+fn other_players(Context { game, view, me, .. }: Context<'_>) -> impl Iterator<Item = &Hero> {
+    view.heroes().filter(|hero| hero.id != me.id && !game.is_recruit(hero.id))
+}
+
+/// A stand-in follows a person, so another person must be connected.
+fn may_have_stand_in(Context { game, me, .. }: Context<'_>) -> bool {
+    game.is_live() && !game.has_stand_in && game.human_heroes().any(|hero| hero.id != me.id)
+}

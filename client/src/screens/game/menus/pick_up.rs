@@ -1,0 +1,53 @@
+//! The items underfoot, and the shrines and chests within reach.
+
+use protocol::{Action, Entity};
+
+use super::pack::{Stack, stacks};
+use crate::screens::game::text::{describe, grammar, items};
+use crate::screens::game::{Context, Intent, MenuId, nearby, prediction};
+use crate::settings::keymap::Command;
+use crate::ui::{Menu, Prose};
+
+/// Takes a single free item at once. Anything that has a price or is a one-time choice opens the menu.
+pub(crate) fn take_or_ask(cx: Context<'_>) -> Intent {
+    let is_free = |id| {
+        let item = cx.view.entity(id).and_then(Entity::as_item);
+        item.is_some_and(|item| item.price.is_none() && item.picked_by.is_none())
+    };
+    match &choices(cx)[..] {
+        [] => Intent::Act(Action::PickUp { item: None }),
+        [(_, action @ Action::PickUp { item: Some(id) }, _)] if is_free(*id) => Intent::Act(action.clone()),
+        _ => Intent::Menu(MenuId::PickUp),
+    }
+}
+
+pub(super) fn menu(cx: Context<'_>) -> Menu<Intent> {
+    let choices = choices(cx);
+    let confirm_key = cx.key(Command::PickUp).char().filter(|_| choices.len() == 1);
+    choices.into_iter().fold(Menu::new("Here").show_all_details(), |menu, (label, action, detail)| {
+        match confirm_key {
+            Some(key) => menu.choice(key, label, Intent::Act(action)),
+            None => menu.list([(label, Intent::Act(action))]),
+        }
+        .detail(detail)
+    })
+}
+
+/// The label, action and description of each thing within reach.
+pub(crate) fn choices(cx @ Context { view, me, .. }: Context<'_>) -> Vec<(String, Action, Prose)> {
+    let Some(here) = prediction::expected_cell(cx) else { return Vec::new() };
+    let items =
+        stacks(view, nearby::items_on(view, here)).into_iter().map(|Stack { item, label, .. }| {
+            let verb = if item.price.is_some() { "Buy" } else { "Take" };
+            (
+                format!("{verb} {label}"),
+                Action::PickUp { item: Some(item.id) },
+                items::details(view, me, item),
+            )
+        });
+    let props = nearby::usable_props(view, me, here).into_iter().map(|prop| {
+        let about = describe::about(view.look(&prop.look));
+        (format!("Use {}", grammar::the(&prop.name)), Action::Use { item: prop.id }, about)
+    });
+    items.chain(props).collect()
+}

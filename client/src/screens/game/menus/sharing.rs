@@ -1,0 +1,67 @@
+//! The menus that show the invite link and the player's personal link.
+
+use crate::address::invitation::{Invitation, Reach};
+use crate::screens::game::{Intent, MenuId};
+use crate::ui::{FAINT, FLAME, HARM, Menu, TEXT};
+
+/// Where the game runs and how others can reach it. A replay leaves it empty.
+#[derive(Default)]
+pub(crate) struct Sharing {
+    pub is_remote: bool,
+    /// Set while this machine hosts the game for friends.
+    pub hosted_port: Option<u16>,
+    pub public_url: Option<String>,
+    pub invitation: Option<Invitation>,
+    /// `None` until the server has sent the link's code.
+    pub personal_link: Option<String>,
+    pub player_name: String,
+}
+
+impl Sharing {
+    pub(super) fn invite_menu(&self) -> Menu<Intent> {
+        let menu = Menu::new("Invite a friend");
+        let Some(Invitation { link, join_command, ssh_command, reach }) = &self.invitation else {
+            return menu;
+        };
+        let commands = [join_command].into_iter().chain(ssh_command).map(|command| (command.clone(), FLAME));
+        let (who, remedy) = match (reach, self.hosted_port) {
+            (Reach::Anyone, _) => ("Anyone who has the link can reach it.", "The menu shows it again."),
+            (Reach::Network, Some(_)) => (
+                "Only this network can reach it.",
+                "For friends elsewhere, open a tunnel and give its URL, or host on a server.",
+            ),
+            (Reach::Machine, Some(_)) => ("Only this machine can reach it.", "No network was found."),
+            (Reach::Network, None) => ("Only the server's network can reach it.", "The menu shows it again."),
+            (Reach::Machine, None) => (
+                "Only this machine can reach it.",
+                "Put the server's own address in it, or start the server with --public-url.",
+            ),
+        };
+        let set_url = if self.public_url.is_some() { "Change the public URL" } else { "Give a public URL" };
+        menu.prose(vec![("Send this link. It opens in any browser:".into(), TEXT), (link.clone(), FLAME)])
+            .prose([("Or, in a terminal:".into(), TEXT)].into_iter().chain(commands).collect())
+            .prose(vec![(who.into(), TEXT), (remedy.into(), FAINT)])
+            .choice('r', "Return to the game", Intent::Nothing)
+            .choice_if(self.hosted_port.is_some(), 'u', set_url, Intent::OpenUrlPrompt)
+    }
+
+    pub(super) fn personal_link_menu(&self) -> Menu<Intent> {
+        let name = &self.player_name;
+        let advice = format!(
+            "Save it somewhere safe. It brings every hero of {name}'s on this server to any browser or terminal:"
+        );
+        Menu::new("Your personal link")
+            .prose(vec![(advice, TEXT), (self.personal_link.clone().unwrap_or_default(), FLAME)])
+            .colored_text(HARM, "It is not an invitation. Whoever has it can play as you.")
+            .choice('r', "Return to the game", Intent::Nothing)
+            .choice('x', "Revoke it, and make a new one", Intent::Menu(MenuId::ConfirmRevoke))
+    }
+}
+
+pub(super) fn confirm_revoke() -> Menu<Intent> {
+    Menu::new("Revoke your personal link?")
+        .text("It stops working, and every other browser or terminal that came by it loses your heroes.")
+        .colored_text(FAINT, "You keep them here, and where you first played.")
+        .choice('n', "No", Intent::Nothing)
+        .choice('y', "Yes, revoke it", Intent::RequestPersonalLink { revoke: true })
+}

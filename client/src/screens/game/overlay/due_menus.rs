@@ -1,0 +1,33 @@
+use protocol::Status;
+
+use super::Overlay;
+use crate::screens::game::{Context, MenuId, menus};
+
+/// The menus that open without a key press.
+#[derive(Default)]
+pub(crate) struct DueMenus {
+    pub invite: bool,
+    class_choice: bool,
+    /// Whether the menu that reports the end of the run, or a lost connection, has already opened.
+    end_shown: bool,
+}
+
+impl DueMenus {
+    pub(super) fn handle_view_change(&mut self, cx: Context<'_>, is_first_view: bool) {
+        let may_choose = cx.view.sheet(cx.you()).is_some_and(|sheet| sheet.may_change_class)
+            && menus::hero::all_classes(cx.view).count() > 1;
+        self.class_choice = may_choose && (is_first_view || self.class_choice);
+    }
+
+    pub(crate) fn next(&mut self, cx: Context<'_>, open: Option<&Overlay>) -> Option<MenuId> {
+        let has_ended = cx.view.status != Status::Playing || cx.game.failure().is_some();
+        match open {
+            _ if std::mem::take(&mut self.invite) => Some(MenuId::Invite),
+            // A menu would take the rest of the player's sentence as choices.
+            Some(Overlay::Chat) => None,
+            _ if has_ended && !std::mem::replace(&mut self.end_shown, true) => Some(MenuId::Main),
+            None if std::mem::take(&mut self.class_choice) => Some(MenuId::class_choice(cx.view)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! The banner's message for each situation. A function returns `None` if its situation does not apply.
+
+use std::time::Duration;
+
+use protocol::rules::is_missile_range;
+use protocol::{Action, Hero, HeroState, Id, Item, Role, Status, View};
+use tactics::AutoMoveKind;
+
+use super::Message;
+use super::Urgency::{Info, Prompt, Warning};
+use crate::screens::game::aiming::Aimed;
+use crate::screens::game::intent::StepWarning;
+use crate::screens::game::overlay::Cursor;
+use crate::screens::game::text::grammar::{bearing, capitalised, joined, the};
+use crate::screens::game::text::{describe, narrate};
+use crate::screens::game::{AutoMover, Context, LagMeter};
+use crate::settings::keymap::Command;
+use crate::ui;
+
+/// Names are clipped, so that the keys mentioned after them stay on the line.
+const NAME_COLUMNS: usize = 12;
+
+pub(super) fn connection(cx: Context<'_>, lag: &LagMeter) -> Option<Message> {
+    let menu = cx.key(Command::Menu);
+    Some(if cx.view.status != Status::Playing {
+        (Info, format!("The run is over. {menu} opens the menu."))
+    } else if cx.game.failure().is_some() {
+        (Warning, format!("Disconnected. {menu} opens the menu."))
+    } else if cx.game.disconnect_reason.is_some() {
+        (Warning, "Reconnecting… The run is saved.".into())
+    } else if lag.overdue_at()? <= cx.now {
+        (Warning, "Waiting for the server to answer…".into())
+    } else {
+        return None;
+    })
+}
+
+pub(super) fn spectating(Context { game, view, me, .. }: Context<'_>) -> Option<Message> {
+    game.is_spectator.then(|| {
+        let pause =
+            view.party.paused_by.map(|by| format!(" Paused by {}.", name(view, by))).unwrap_or_default();
+        (Info, format!("Watching {}. {}{pause}", name(view, me.id), narrate::arrival(view)))
+    })
+}
+
+pub(super) fn cannot_play(cx @ Context { game, view, me, .. }: Context<'_>) -> Option<Message> {
+    Some(if let Some(hero) = game.claim {
+        let (yes, no) = (cx.key(Command::Vouch(true)), cx.key(Command::Vouch(false)));
+        (Prompt, format!("Someone asks to play {}. {yes} allows it, {no} refuses.", name(view, hero)))
+    } else if let Some(by) = view.party.paused_by {
+        (Prompt, format!("Paused by {}. {} resumes.", name(view, by), cx.key(Command::Pause)))
+    } else if game.has_stand_in {
+        (Prompt, "A companion plays for you. Press any key to come back.".into())
+    } else if me.state == HeroState::Away {
+        (Prompt, "You are away, and safe. Press any key to come back.".into())
+    } else if view.party.vigil {
+        let menu = cx.key(Command::Menu);
+        (Warning, format!("All are down. Wait for a friend who is away, or give up in the menu ({menu})."))
+    } else if me.state == HeroState::Down && view.party.embers == 0 {
+        (Warning, "You are down. With no embers, a friend can lift you only out of danger.".into())
+    } else if me.state == HeroState::Down {
+        (Warning, format!("You are down. A friend next to you can lift you with {}.", cx.key(Command::Lift)))
+    } else {
+        return None;
+    })
+}
+
+pub(super) fn chatting(cx @ Context { me, .. }: Context<'_>) -> Message {
+    let turn = (me.ready && me.fight.is_some()).then(|| format!(" It is your move{}.", time_to_move(cx, me)));
+    (Prompt, format!("Typing: no key moves you until Enter or Esc.{}", turn.unwrap_or_default()))
+}
+
+pub(super) fn aiming(cx @ Context { view, me, .. }: Context<'_>, cursor: &Cursor) -> Option<Message> {
+    let aiming = cursor.aiming.as_ref()?;
+    let what = aiming.kind(view).map_or("", |kind| describe::name(view, kind));
+    let action = match aiming.what {
+        Aimed::Weapon if is_missile_range(aiming.aim.range) => "Shoot".into(),
+        Aimed::Weapon => "Strike".into(),
+        Aimed::Thrown(_) => format!("Throw {}", the(what)),
+        Aimed::Fire => "Throw the fire".into(),
+        Aimed::Ability(_) | Aimed::Wand(_) => capitalised(what),
+    };
+    let target = match view.actor_at(cursor.at) {
+        _ if cursor.is_fixed() => String::new(),
+        Some(actor) if actor.id() == me.id => " → yourself".into(),
+        Some(actor) => format!(" → {}", ui::clip(actor.name(), 2 * NAME_COLUMNS)),
+        None => " → this cell".into(),
+    };
+    let (time, key) =
+        (time_to_move(cx, me), cx.key(aiming.command).char().map_or("Enter".into(), String::from));
+    Some(match aiming.check(view, me, cursor.at) {
+        Ok(()) => (Prompt, format!("{action}{target}{time}. {key} confirms.")),
+        Err(why) => (Warning, format!("{action}{time}. {why}")),
+    })
+}
+
+pub(super) fn danger(
+    cx @ Context { view, me, .. }: Context<'_>,
+    step: Option<&StepWarning>,
+) -> Option<Message> {
+    if let Some(step) = step {
+        return Some((Warning, format!("Step into {}? Press the key again to do it.", the(&step.hazard))));
+    }
+    let mark = view.hazards.mark_at(me.pos()).filter(|_| me.ready)?;
+    Some((Warning, format!("Move{}! You are in the way of {}.", time_to_move(cx, me), mark.name)))
+}
+
+/// At a hearth, says who is ready to set out.
+pub(super) fn ready_check(cx @ Context { view, me, .. }: Context<'_>) -> Option<Message> {
+    let call = view.party.call.as_ref().filter(|_| view.party.role == Role::Hearth)?;
+    let names = |ready: bool| {
+        let standing = view.heroes().filter(|hero| hero.state == HeroState::Standing);
+        let heroes = standing.filter(|hero| call.accepted.contains(&hero.id) == ready);
+        ui::clip(&heroes.map(|hero| name(view, hero.id)).collect::<Vec<_>>().join(", "), 2 * NAME_COLUMNS)
+    };
+    let [class, go, stay] = [Command::Class, Command::Descend, Command::Stay].map(|command| cx.key(command));
+    Some(match call.accepted.contains(&me.id) {
+        true => (Info, format!("You are ready. Waiting for {}. {stay} not yet", names(false))),
+        false => (Prompt, format!("Ready: {}. {go} says you are too, {class} chooses a class.", names(true))),
+    })
+}
+
+/// Says what the current auto-move is doing, or why the last one stopped.
+pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &AutoMover) -> Option<Message> {
+    let Some(auto_move) = mover.current() else {
+        let notice = mover.notice.as_ref().filter(|_| me.ready && view.party.call.is_none())?;
+        let turn = me.fight.map(|_| format!(" Your move{}.", time_to_move(cx, me))).unwrap_or_default();
+        return Some((Prompt, format!("{notice}{turn}")));
+    };
+    let target = |id| view.entity(id).map_or("it".into(), |it| the(&ui::clip(it.name(), 2 * NAME_COLUMNS)));
+    let doing = match auto_move.kind() {
+        AutoMoveKind::Explore { .. } => "Exploring".into(),
+        AutoMoveKind::Travel(_) | AutoMoveKind::Run(_) => "On your way".into(),
+        AutoMoveKind::Approach(id) => format!("Going to {}", target(id)),
+        AutoMoveKind::Follow(id) => format!("Following {}", target(id)),
+        AutoMoveKind::Guard => "On guard".into(),
+        AutoMoveKind::Fight(Some(foe)) if view.entity(foe).is_some() => format!("Fighting {}", target(foe)),
+        AutoMoveKind::Fight(_) => "Fighting".into(),
+    };
+    let awaited = view.heroes().filter(|friend| !me.ready && friend.ready && friend.fight == me.fight);
+    let awaited = joined(awaited.map(|friend| name(view, friend.id)).collect());
+    let [stop, wait] = [Command::Menu, Command::Wait].map(|command| cx.key(command));
+    Some(match awaited.is_empty() {
+        true => (Info, format!("{doing}. {stop} stops.")),
+        // An auto-move never queues an act, so only the player's own key starts the friends' countdown.
+        false => (Info, format!("{doing}, and waiting for {awaited}. {stop} stops, [{wait}] hurries.")),
+    })
+}
+
+pub(super) fn stairs_call(cx @ Context { game, view, me, .. }: Context<'_>) -> Option<Message> {
+    let call = view.party.call.as_ref()?;
+    let time = countdown(cx, game.table().and_then(|table| table.stairs_ms));
+    let is_free =
+        |item: &&Item| item.price.is_none() && item.picked_by.iter().flatten().all(|&id| id != me.id);
+    let items_left = view.items().filter(|item| item.pos().is_some()).filter(is_free).count();
+    let loot = if items_left > 0 { format!(" Items left: {items_left}.") } else { String::new() };
+    let (caller, go, stay) = (name(view, call.by), cx.key(Command::Descend), cx.key(Command::Stay));
+    let way = if view.party.role == Role::Flight { "up" } else { "down" };
+    Some(match call.accepted.contains(&me.id) {
+        true => (Info, format!("Going {way} when all are ready{time}.{loot} {stay} stay")),
+        false => (Prompt, format!("{caller} calls you {way} the stairs{time}.{loot} {go} go, {stay} stay")),
+    })
+}
+
+pub(super) fn whose_turn(cx @ Context { game, view, me, .. }: Context<'_>) -> Option<Message> {
+    let in_my_fight = |hero: &&Hero| hero.id != me.id && hero.fight.is_some() && hero.fight == me.fight;
+    let (to_move, mut moved): (Vec<_>, Vec<_>) =
+        view.heroes().filter(in_my_fight).partition(|hero| hero.ready);
+    moved.retain(|hero| !game.is_companion(hero.id));
+    let names = |heroes: &[&Hero]| {
+        joined(heroes.iter().map(|it| name(view, it.id) + &time_to_move(cx, it)).collect())
+    };
+    if me.ready {
+        let (time, wait) = (time_to_move(cx, me), if moved.len() > 1 { "wait" } else { "waits" });
+        return (!moved.is_empty())
+            .then(|| (Prompt, format!("Your move{time}. {} {wait} for you.", names(&moved))));
+    }
+    let next = match game.held_act() {
+        Some(act) => {
+            format!("Held: {}. {} takes it back.", action_name(cx, &act.action), cx.key(Command::Menu))
+        }
+        None => "You can choose your next move now.".into(),
+    };
+    Some((Info, format!("Waiting for {}. {next}", names(&to_move))))
+}
+
+pub(super) fn place(View { party, depth, .. }: &View) -> String {
+    let practice = if party.practice { "Practice · " } else { "" };
+    match party.role {
+        Role::Hearth | Role::Flight => format!("{practice}{}", party.place),
+        _ => format!("{practice}Floor {depth} · {}", party.place),
+    }
+}
+
+fn action_name(Context { view, me, .. }: Context<'_>, action: &Action) -> String {
+    let name = |id: &Id| view.entity(*id).map_or("it".into(), |it| ui::clip(it.name(), NAME_COLUMNS));
+    match action {
+        Action::Move { target: Some(foe), .. } | Action::Shoot { target: Some(foe), .. } => {
+            format!("attack {}", name(foe))
+        }
+        Action::Move { dir, .. } => format!("step {}", bearing(me.pos(), me.pos().step(*dir))),
+        Action::Wait => "wait".into(),
+        Action::Lift { target } => format!("lift {}", name(target)),
+        Action::Ability { ability, .. } => describe::name(view, ability).into(),
+        Action::Use { item } | Action::UseAt { item, .. } => format!("use {}", name(item)),
+        Action::Throw { .. } | Action::PassFire { .. } => "throw".into(),
+        Action::PickUp { .. } => "take".into(),
+        Action::Drop { item } => format!("drop {}", name(item)),
+        Action::Give { item, .. } => format!("give {}", name(item)),
+        _ => "attack".into(),
+    }
+}
+
+fn name(view: &View, hero: Id) -> String {
+    ui::clip(view.entity(hero).map_or("someone", |hero| hero.name()), NAME_COLUMNS)
+}
+
+fn time_to_move(cx: Context<'_>, hero: &Hero) -> String {
+    let awaited = cx.game.table().and_then(|table| table.awaited.iter().find(|it| it.hero == hero.id));
+    countdown(cx, awaited.and_then(|it| it.ms))
+}
+
+/// Formats a time from the server's `Table` as " (12s)", less the time since that table arrived.
+fn countdown(cx: Context<'_>, ms: Option<u64>) -> String {
+    let Some((ms, (_, received_at))) = ms.zip(cx.game.table.as_ref()) else { return String::new() };
+    let left = Duration::from_millis(ms).saturating_sub(cx.now - *received_at);
+    format!(" ({}s)", left.as_millis().div_ceil(1000))
+}

@@ -1,0 +1,85 @@
+//! English articles, plurals, lists and directions.
+
+use std::collections::BTreeSet;
+
+use protocol::Pos;
+
+const MAX_LISTED_NAMES: usize = 3;
+
+/// Adds "the", unless the name is a proper name or already has an article.
+pub(crate) fn the(name: &str) -> String {
+    let bare = name.starts_with(char::is_uppercase)
+        || ["the ", "a ", "an "].iter().any(|article| name.starts_with(article));
+    if bare { name.into() } else { format!("the {name}") }
+}
+
+pub(crate) fn joined(mut names: Vec<String>) -> String {
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+}
+
+pub(crate) fn counted(count: u32, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}
+
+/// `None` means no limit.
+pub(crate) fn duration(ms: Option<u64>) -> String {
+    match ms.map(|ms| u32::try_from(ms.div_ceil(1000)).unwrap_or(u32::MAX)) {
+        None => "for ever".into(),
+        Some(seconds) if seconds >= 60 && seconds % 60 == 0 => counted(seconds / 60, "minute"),
+        Some(seconds) => counted(seconds, "second"),
+    }
+}
+
+pub(crate) fn bearing(from: Pos, to: Pos) -> String {
+    let (dx, dy) = (i32::from(to.x) - i32::from(from.x), i32::from(to.y) - i32::from(from.y));
+    let parts = [
+        (dy.abs() * 2 > dx.abs()).then_some(if dy < 0 { "north" } else { "south" }),
+        (dx.abs() * 2 > dy.abs()).then_some(if dx < 0 { "west" } else { "east" }),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("-")
+}
+
+/// Shortens "Grund the Tollkeeper" to "Grund".
+pub(super) fn without_title(name: &str) -> &str {
+    name.split_once(" the ").filter(|_| name.starts_with(char::is_uppercase)).map_or(name, |(own, _)| own)
+}
+
+/// Joins names, but counts duplicates and any beyond the limit: "the orc and 2 more".
+pub(super) fn summarised(all: Vec<String>) -> String {
+    let (count, mut seen) = (all.len(), BTreeSet::new());
+    let mut names: Vec<String> = all.into_iter().filter(|name| seen.insert(name.clone())).collect();
+    if names.len() < count || count > MAX_LISTED_NAMES {
+        names.truncate(MAX_LISTED_NAMES - 1);
+        names.push(match count - names.len() {
+            1 => "another".into(),
+            rest => format!("{rest} more"),
+        });
+    }
+    joined(names)
+}
+
+pub(super) fn with_article(name: &str) -> String {
+    match name.chars().next() {
+        Some(first) if first.is_uppercase() || name.starts_with("the ") => name.into(),
+        Some('a' | 'e' | 'i' | 'o' | 'u') => format!("an {name}"),
+        _ => format!("a {name}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_list_names_no_one_twice() {
+        let summarised = |names: &str| super::summarised(names.split(' ').map(String::from).collect());
+        assert_eq!(summarised("you Bo orc"), "you, Bo and orc");
+        assert_eq!(summarised("orc orc"), "orc and another");
+        assert_eq!(summarised("orc orc troll orc"), "orc, troll and 2 more");
+        assert_eq!(summarised("you Bo Cy Di"), "you, Bo and 2 more");
+    }
+}

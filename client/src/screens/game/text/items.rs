@@ -1,0 +1,68 @@
+//! Describes items, and compares gear with what the hero wears.
+
+use protocol::{Hero, Item, ItemGroup, View};
+use ratatui::style::Color;
+
+use super::describe::{about, aim_range};
+use super::grammar::{capitalised, counted};
+use crate::screens::game::nearby;
+use crate::ui::{FAINT, GOOD, HARM, Prose};
+
+/// The item's name, with its bonus, charges and price.
+pub(crate) fn label(view: &View, item: &Item) -> String {
+    let weapon = nearby::item_facts(view, item).is_some_and(|facts| facts.group == ItemGroup::Weapon);
+    let notes = [
+        (item.plus > 0).then(|| format!(" +{}", item.plus)),
+        item.charges.map(|charges| format!(" ({})", counted(charges, "charge"))),
+        item.worn.then(|| if weapon { " (wielded)" } else { " (worn)" }.to_owned()),
+        item.price.map(|price| format!(", {price} gold")),
+    ];
+    notes.into_iter().flatten().fold(item.name.to_string(), |label, note| label + &note)
+}
+
+pub(crate) fn details(view: &View, me: &Hero, item: &Item) -> Prose {
+    let mut prose = about(view.look(&item.look));
+    let Some(facts) = nearby::item_facts(view, item) else { return prose };
+    prose.extend(gear_stats(view, item).map(|(stats, _)| (format!("{}.", capitalised(&stats)), FAINT)));
+    prose.extend(facts.aim.and_then(|aim| aim_range(&aim)).map(|reach| (format!("Aimed: {reach}."), FAINT)));
+    prose.extend(
+        facts.thrown.and_then(|aim| aim_range(&aim)).map(|reach| (format!("Thrown: {reach}."), FAINT)),
+    );
+    let same_group =
+        |other: &Item| nearby::item_facts(view, other).is_some_and(|other| other.group == facts.group);
+    if let Some(worn) = view.pack(me.id).find(|worn| worn.worn && worn.id != item.id && same_group(worn)) {
+        prose.push(comparison(view, item, worn));
+    }
+    match &item.picked_by {
+        Some(heroes) if heroes.contains(&me.id) => prose.push(("You have had your pick.".into(), FAINT)),
+        Some(_) => prose.push(("A pick: each hero takes only one of these.".into(), GOOD)),
+        None => {}
+    }
+    prose
+}
+
+fn comparison(view: &View, item: &Item, worn: &Item) -> (String, Color) {
+    let plus = if worn.plus > 0 { format!(" +{}", worn.plus) } else { String::new() };
+    let yours = format!("your {}{plus}", worn.name);
+    let (Some((_, new)), Some((stats, old))) = (gear_stats(view, item), gear_stats(view, worn)) else {
+        return (format!("It would replace {yours}."), FAINT);
+    };
+    let (verdict, color) = match new.cmp(&old) {
+        std::cmp::Ordering::Greater => ("Stronger than", GOOD),
+        std::cmp::Ordering::Equal => ("As strong as", FAINT),
+        std::cmp::Ordering::Less => ("Weaker than", HARM),
+    };
+    (format!("{verdict} {yours} ({stats})."), color)
+}
+
+/// The stats as text, and a score for comparing gear of the same group.
+fn gear_stats(view: &View, item: &Item) -> Option<(String, i64)> {
+    let (facts, plus) = (nearby::item_facts(view, item)?, i64::from(item.plus));
+    if let Some((min, max)) = facts.damage {
+        let (min, max) = (i64::from(min) + plus, i64::from(max) + plus);
+        let reach = if facts.range > 1 { format!(", reach {}", facts.range) } else { String::new() };
+        return Some((format!("damage {min}-{max}{reach}"), min + max));
+    }
+    let armour = i64::from(facts.armour) + plus;
+    (facts.group == ItemGroup::Armour).then(|| (format!("armour {armour}"), armour))
+}

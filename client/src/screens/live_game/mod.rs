@@ -1,0 +1,263 @@
+//! Connects a `GameScreen` to a `GameSession`: events go to the screen, and its outputs go to the server.
+
+mod rematch;
+
+use std::collections::BTreeSet;
+use std::net::IpAddr;
+use std::time::{Duration, Instant};
+
+use protocol::{ClientMessage, ErrorCode, Failure, Role, Status};
+use ratatui::Frame;
+pub(crate) use rematch::Rematch;
+
+use super::game::{Context, Ending, GameScreen, Output, Sharing, Tone};
+use crate::address::invitation::{Invitation, SshListener};
+use crate::address::{Address, Endpoint, ServerLocation, personal_link};
+use crate::event::{Event, HostingInfo};
+use crate::input::{Gesture, InputContext, Key, UserInput};
+use crate::profile::SavedRun;
+use crate::session::{GameSession, JoinTarget, SessionEvent};
+use crate::settings::Settings;
+use crate::settings::keymap::Command;
+use crate::sound::Sound;
+use crate::ui::{FAINT, Menu};
+
+const ALIVE_INTERVAL: Duration = Duration::from_secs(2);
+
+pub(crate) struct LiveGameScreen {
+    pub session: GameSession,
+    pub target: JoinTarget,
+    pub game_screen: GameScreen,
+    pub settings: Settings,
+    /// Sounds that the app has yet to play.
+    pub sounds: BTreeSet<Sound>,
+    /// Applied when the first view arrives.
+    pub rematch: Option<Rematch>,
+    /// The URL by which friends reach this machine from the internet.
+    pub public_url: Option<String>,
+    /// Set for a guest who could lose their token, and so is told to save their personal link.
+    pub offers_personal_link: bool,
+    /// Set while a guest's input is handled.
+    pub guest_input: Option<InputContext>,
+    hosting: Option<HostingInfo>,
+    personal_code: Option<String>,
+    last_alive_at: Option<Instant>,
+}
+
+impl LiveGameScreen {
+    pub(crate) fn new(session: GameSession, target: JoinTarget, settings: Settings) -> Self {
+        Self {
+            session,
+            target,
+            game_screen: GameScreen::default(),
+            settings,
+            sounds: BTreeSet::new(),
+            rematch: None,
+            public_url: None,
+            offers_personal_link: false,
+            guest_input: None,
+            hosting: None,
+            personal_code: None,
+            last_alive_at: None,
+        }
+    }
+
+    pub(crate) fn update(&mut self, event: Event, now: Instant) -> Option<Ending> {
+        let (is_frame, has_joined) = (matches!(event, Event::Received(_)), self.session.view().is_some());
+        match event {
+            Event::Input(input) if has_joined => {
+                self.send_alive_if_awaited(now);
+                if let Some(ending) = self.drive(now, |screen, cx| screen.handle_input(cx, &input)) {
+                    return Some(ending);
+                }
+            }
+            Event::Terminate if has_joined => {
+                return self.drive(now, |screen, cx| screen.close(cx, Ending::Quit));
+            }
+            Event::Terminate | Event::Input(UserInput::Key(Key::Ctrl('c'))) => return Some(Ending::Quit),
+            Event::Input(
+                UserInput::Key(Key::Esc) | UserInput::Mouse(Gesture::Click | Gesture::RightClick, _),
+            ) => {
+                return Some(Ending::Title);
+            }
+            Event::Input(_) | Event::Connected(_) => {}
+            Event::Received(frame) => self.handle_frame(&frame, now),
+            Event::Disconnected(why) => self.session.handle_disconnected(why, now),
+            Event::Tick => self.session.tick(now),
+            Event::Hosting(Ok(hosting)) => {
+                (self.hosting, self.target.port) = (Some(hosting), Some(hosting.address.port()))
+            }
+            Event::Hosting(Err(why)) => {
+                return Some(Ending::Rejected(Failure::new(ErrorCode::Unavailable, why)));
+            }
+        }
+        // A step sent straight after a frame would claim that the player had seen a view that is not drawn yet.
+        if !is_frame {
+            self.drive(now, GameScreen::advance_auto_move);
+        }
+        self.drive(now, |screen, cx| screen.refresh(cx, is_frame));
+        self.session.failure().filter(|_| self.session.view().is_none()).cloned().map(Ending::Rejected)
+    }
+
+    pub(crate) fn deadline(&self, now: Instant) -> Option<Instant> {
+        let cx = Context::new(self.session.state(), &self.settings, now);
+        cx.and_then(|cx| self.game_screen.deadline(cx)).into_iter().chain(self.session.deadline()).min()
+    }
+
+    pub(crate) fn draw(&self, frame: &mut Frame<'_>, now: Instant) {
+        let status = match Context::new(self.session.state(), &self.settings, now) {
+            Some(cx) => return self.game_screen.draw(cx, frame),
+            None if self.target.hello.claim && self.is_remote() => "Asking the party to hand your hero back…",
+            None if self.session.state().disconnect_reason.is_some() => {
+                "Waiting for the host to start again…"
+            }
+            None => "Joining…",
+        };
+        let area = frame.area();
+        Menu::<()>::new("Torchbound").colored_text(FAINT, status).draw(frame.buffer_mut(), area);
+    }
+
+    /// Calls into the game screen and carries out its outputs. Does nothing until the first view has arrived.
+    fn drive(&mut self, now: Instant, call: impl FnOnce(&mut GameScreen, Context<'_>)) -> Option<Ending> {
+        let cx = Context::new(self.session.state(), &self.settings, now)?;
+        self.game_screen.sharing = self.sharing();
+        call(&mut self.game_screen, Context { guest_input: self.guest_input, ..cx });
+        for output in self.game_screen.take_outputs() {
+            match output {
+                Output::Act(action) => _ = self.session.send_act(action),
+                Output::Send(message) => {
+                    self.personal_code.take_if(|_| matches!(message, ClientMessage::PersonalLink { .. }));
+                    self.session.send(&message);
+                }
+                Output::Spectate(hero) => self.session.follow(hero),
+                Output::Sound(sound) => _ = self.sounds.insert(sound),
+                Output::SetSettings(settings) => self.settings = *settings,
+                Output::SetPublicUrl(url) => self.public_url = url,
+                Output::Close(ending) => return Some(ending),
+            }
+        }
+        None
+    }
+
+    fn handle_frame(&mut self, frame: &str, now: Instant) {
+        let was_joining = self.session.view().is_none();
+        for event in self.session.handle_frame(frame, now) {
+            if let SessionEvent::PersonalCode(code) = &event {
+                self.personal_code = Some(code.clone());
+            }
+            self.drive(now, |screen, cx| screen.handle_event(cx, event));
+        }
+        if was_joining && self.session.me().is_some() {
+            self.handle_joined();
+        }
+    }
+
+    fn handle_joined(&mut self) {
+        if self.offers_personal_link && !self.target.hello.spectate {
+            self.session.send(&ClientMessage::PersonalLink { revoke: false });
+            let menu = self.settings.keys.key_for(Command::Menu);
+            let advice = format!("To keep this hero, save your personal link: {menu}, then L.");
+            self.game_screen.log.add(Tone::Notable, advice);
+        }
+        let is_alone_at_hearth = self
+            .session
+            .view()
+            .is_some_and(|view| view.party.role == Role::Hearth && view.heroes().count() == 1);
+        if self.hosting.is_some()
+            || self.is_remote() && self.target.creates_private_game() && is_alone_at_hearth
+        {
+            self.game_screen.offer_invite();
+        }
+        if let Some(rematch) = self.rematch.take() {
+            rematch.apply(&mut self.session);
+        }
+    }
+
+    /// Tells the server that a player whom friends wait for is still at the keyboard.
+    fn send_alive_if_awaited(&mut self, now: Instant) {
+        let game = self.session.state();
+        let mut awaited = game.table().into_iter().flat_map(|table| &table.awaited);
+        let is_awaited = !game.is_spectator && awaited.any(|countdown| Some(countdown.hero) == game.hero);
+        if is_awaited && self.last_alive_at.is_none_or(|last| now - last >= ALIVE_INTERVAL) {
+            self.last_alive_at = Some(now);
+            self.session.send(&ClientMessage::Alive);
+        }
+    }
+
+    /// `target`, with the game's name and invite code as the server reported them.
+    pub(crate) fn confirmed_target(&self) -> JoinTarget {
+        let mut target = self.target.clone();
+        if let Some(welcome) = self.session.welcome() {
+            target.hello.game.clone_from(&welcome.game);
+            target.hello.invite =
+                welcome.invite.clone().or(target.hello.invite).filter(|code| !code.is_empty());
+        }
+        target
+    }
+
+    pub(crate) fn saved_run(&self) -> Option<SavedRun> {
+        let view = self.session.view().filter(|_| !self.target.hello.spectate)?;
+        let JoinTarget { server, hello, port, player_id } = self.confirmed_target();
+        Some(SavedRun {
+            run: self.session.run_id()?.to_owned(),
+            server,
+            game: hello.game,
+            name: hello.name,
+            invite: hello.invite,
+            port,
+            player_id,
+            depth: view.depth,
+            party: view.heroes().map(|hero| hero.name.to_string()).collect(),
+        })
+    }
+
+    pub(crate) fn exit_message(&self, how_to_resume: &str) -> Option<String> {
+        let view = self.session.view().filter(|_| !self.target.hello.spectate)?;
+        Some(match (view.status, self.session.failure()) {
+            (Status::Victory, _) => "Victory. The fire is home.".into(),
+            (Status::Defeat, _) => format!("The torch went out on floor {}.", view.depth),
+            (_, Some(failure)) => failure.message.clone(),
+            _ => format!("Your run is saved on floor {}. To go on, {how_to_resume}.", view.depth),
+        })
+    }
+
+    pub(crate) fn sharing(&self) -> Sharing {
+        let (endpoint, hello) = (self.shared_endpoint(), self.confirmed_target().hello);
+        let invite =
+            |endpoint| Invitation::new(endpoint, self.ssh_listener(), &hello.game, hello.invite.as_deref());
+        let code = self.personal_code.as_deref();
+        Sharing {
+            is_remote: self.is_remote(),
+            hosted_port: self.hosting.map(|hosting| hosting.address.port()),
+            public_url: self.public_url.clone(),
+            invitation: endpoint.as_ref().map(invite),
+            personal_link: endpoint.as_ref().zip(code).map(|(endpoint, code)| personal_link(endpoint, code)),
+            player_name: hello.name,
+        }
+    }
+
+    fn is_remote(&self) -> bool {
+        self.target.server != ServerLocation::Local
+    }
+
+    /// The best address of the server for other machines. `None` for a local game that is not hosted.
+    fn shared_endpoint(&self) -> Option<Endpoint> {
+        let (direct, public_url) = match (&self.target.server, self.hosting) {
+            (ServerLocation::Local, hosting) => {
+                (Endpoint::pinned(hosting?.address, hosting?.key), &self.public_url)
+            }
+            (ServerLocation::Remote(endpoint), _) => (endpoint.clone(), &self.session.welcome()?.public_url),
+        };
+        let public = public_url.as_ref().and_then(|url| url.parse::<Address>().ok());
+        Some(public.map(|address| address.endpoint.with_key_if_direct(direct.key())).unwrap_or(direct))
+    }
+
+    fn ssh_listener(&self) -> Option<SshListener> {
+        let Some(hosting) = self.hosting else {
+            return self.session.welcome()?.ssh_port.map(|port| SshListener { port, only_at: None });
+        };
+        // A public URL implies a tunnel, which can reach ssh on any local address.
+        let is_only_address = |ip: &IpAddr| !ip.is_unspecified() && self.public_url.is_none();
+        hosting.ssh.map(|at| SshListener { port: at.port(), only_at: Some(at.ip()).filter(is_only_address) })
+    }
+}
