@@ -1,6 +1,6 @@
 //! The server that runs inside the client, for playing alone and for hosting friends.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,8 +10,8 @@ use server::store::{Durability, SqliteStore};
 use server::{Listener, Server, Settings};
 use transport::Pipe;
 
-use crate::commands::serve;
-use crate::{companions, files};
+use crate::file_io::write_new;
+use crate::{companions, network};
 
 /// If the wanted port is taken, this many after it are tried.
 const SPARE_PORTS: u16 = 20;
@@ -71,18 +71,13 @@ impl Platform for HomeServer {
         let spare = |error| (1..=SPARE_PORTS).find_map(|nth| bind(port.checked_add(nth)?).ok()).ok_or(error);
         let listener =
             bind(port).or_else(spare).map_err(|error| format!("Cannot listen on port {port}: {error}."))?;
-        let address = SocketAddr::new(own_address(), listener.address().port());
-        let ssh = self
-            .ssh
-            .map(|address| serve::bind(address, None, "--ssh"))
-            .transpose()
-            .map_err(|it| it.to_string())?;
+        let address = SocketAddr::new(network::own_address(), listener.address().port());
+        let ssh = self.ssh.map(|address| network::bind(address, None, "--ssh"));
+        let ssh = ssh.transpose().map_err(|error| error.to_string())?;
         let (server, ssh_address) = (self.server()?, ssh.as_ref().map(Listener::address));
         let url = listener.url();
-        let key = server
-            .listen(listener, gateway::routes(server.clone()))
-            .await
-            .map_err(|failure| failure.message)?;
+        let key = server.listen(listener, gateway::pages(server.clone())).await;
+        let key = key.map_err(|failure| failure.message)?;
         if let Some(ssh) = ssh {
             gateway::serve_ssh(server.clone(), ssh, url).await.map_err(|failure| failure.message)?;
         }
@@ -96,7 +91,7 @@ impl Platform for HomeServer {
         let free = [name.to_owned()].into_iter().chain(numbered).find(|name| !Path::new(name).exists());
         let path = std::env::current_dir().unwrap_or_default().join(free.as_deref().unwrap_or(name));
         let shown = path.display().to_string();
-        files::write_new(&path, file).map_err(|error| {
+        write_new(&path, file).map_err(|error| {
             format!("Cannot write {shown}: {error}. `torchbound replay --export FILE` writes elsewhere.")
         })?;
         Ok(shown)
@@ -108,15 +103,4 @@ impl Platform for HomeServer {
             server.stop().await;
         }
     }
-}
-
-/// This machine's address on its network. Platform routers hand out 192.168; containers and VPNs seldom do.
-pub(crate) fn own_address() -> IpAddr {
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
-    let usable = interfaces.filter(|interface| !interface.is_loopback() && !interface.is_link_local());
-    let preference = |address: &IpAddr| match address {
-        IpAddr::V4(v4) => u8::from(!v4.octets().starts_with(&[192, 168])) + u8::from(v4.octets()[0] == 172),
-        IpAddr::V6(_) => u8::MAX,
-    };
-    usable.map(|interface| interface.ip()).min_by_key(preference).unwrap_or(Ipv4Addr::LOCALHOST.into())
 }

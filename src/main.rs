@@ -4,40 +4,35 @@ mod cli;
 mod commands;
 mod companions;
 mod config;
+mod content_pack;
+mod data_folder;
 mod embedded_server;
-mod files;
-mod output;
+mod file_io;
+mod network;
 mod signals;
 mod simulation;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use clap::{CommandFactory, Parser};
 use cli::{Cli, Command};
-use commands::{
-    admin, backup, bot, check, completions, join, man, migrate, play, replay, restore, serve, simulate,
-};
-use files::DataFolder;
+use commands::*;
 
 fn main() -> ExitCode {
-    let Err(error) = run(&Cli::command().get_matches()) else { return ExitCode::SUCCESS };
+    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
     writeln!(io::stderr(), "torchbound: {}", protocol::text::printable(&format!("{error:#}"))).ok();
     ExitCode::FAILURE
 }
 
-fn run(matches: &ArgMatches) -> anyhow::Result<()> {
-    let cli = Cli::from_arg_matches(matches)?;
+fn run(cli: Cli) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(async {
         match cli.command {
             None => play::run(cli.play).await,
             Some(Command::Serve(args)) => serve::run(*args).await,
             Some(Command::Join(args)) => join::run(args).await,
-            Some(Command::Replay(args)) => {
-                let given = matches.subcommand_matches("replay").unwrap_or(matches);
-                replay::run(args, DataFolder::from_arg_matches(given)?).await
-            }
+            Some(Command::Replay(args)) => replay::run(args).await,
             Some(Command::Bot(args)) => bot::run(args).await,
             Some(Command::Simulate(args)) => simulate::run(&args),
             Some(Command::Backup(args)) => backup::run(args),

@@ -5,8 +5,8 @@ use client::Address;
 use protocol::text::printable;
 use server::admin::{self, AdminCommand, AdminReport, GameInfo};
 
-use crate::files::DataFolder;
-use crate::output::print;
+use crate::data_folder::DataFolder;
+use crate::file_io::print;
 
 #[derive(clap::Args)]
 #[command(mut_arg("data", |flag| flag.global(true)))]

@@ -5,7 +5,7 @@ use client::{Address, BotClient, JoinTarget, Milestone, Pace};
 use protocol::{ErrorCode, text};
 
 use super::simulate::Style;
-use crate::files::DataFolder;
+use crate::data_folder::DataFolder;
 use crate::signals::stop_signal;
 
 #[derive(clap::Args)]

@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 use engine::toml_file::Diagnostic;
 use engine::{Content, Scenario};
 
-use crate::files::{read_content_folder, read_document};
-use crate::output::print;
+use crate::content_pack::read_content_folder;
+use crate::file_io::{print, read_toml};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -39,7 +39,7 @@ fn find_mistakes(args: &Args) -> Result<Vec<Diagnostic>> {
         (Ok(content), Some(path)) => (content, path),
         (content, _) => return Ok(content.err().unwrap_or_default()),
     };
-    Ok(match read_document(path, Scenario::MAX_BYTES) {
+    Ok(match read_toml(path, Scenario::MOST_BYTES) {
         Ok(scenario) => Scenario::check(&scenario, &content).err().into_iter().collect(),
         Err(error) => vec![error.downcast()?],
     })

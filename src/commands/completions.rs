@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap_complete::Shell;
 
-use crate::output::print;
+use crate::file_io::print;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -7,7 +7,7 @@ use clap::Command;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use crate::output::print;
+use crate::file_io::print;
 
 pub(crate) fn run(cli: Command) -> Result<()> {
     let (mut cli, mut page) = (cli.disable_help_subcommand(true), Vec::new());

@@ -3,7 +3,7 @@ use indicatif::ProgressBar;
 use server::store::{DatabaseConfig, Durability, PostgresStore, Progress, SqliteStore};
 
 use crate::config::Storage;
-use crate::output::print;
+use crate::file_io::print;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

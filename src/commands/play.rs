@@ -8,8 +8,9 @@ use directories::ProjectDirs;
 use server::store::SqliteStore;
 
 use crate::config::Listen;
+use crate::content_pack::load_content;
+use crate::data_folder::DataFolder;
 use crate::embedded_server::HomeServer;
-use crate::files::{DataFolder, load_content};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -24,7 +25,7 @@ pub(crate) struct Args {
 #[derive(clap::Args)]
 pub(crate) struct Player {
     #[command(flatten)]
-    data: DataFolder,
+    pub data: DataFolder,
     /// Your keys, colours and the like [default: settings.toml in the platform's config folder, or in --data]
     #[arg(long, env = "TORCHBOUND_SETTINGS", value_name = "FILE")]
     settings: Option<PathBuf>,

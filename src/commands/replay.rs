@@ -1,5 +1,4 @@
-use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -8,8 +7,7 @@ use protocol::limits;
 use server::store::{Audience, RESTORE_ADVICE, RunId, RunQuery, SqliteStore, Store};
 
 use super::play;
-use crate::files::{self, DataFolder};
-use crate::output::print;
+use crate::file_io::{print, read_limited, write_new};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -23,20 +21,20 @@ pub(crate) struct Args {
     player: play::Player,
 }
 
-pub(crate) async fn run(Args { run, export, player }: Args, data: DataFolder) -> Result<()> {
+pub(crate) async fn run(Args { run, export, player }: Args) -> Result<()> {
     if run.is_none() && export.is_none() {
         return play::in_terminal(player, play::Hosting::default(), |app| app.browse_replays()).await;
     }
     let run = run.unwrap_or_default();
     let (name, file) = match run.to_str().filter(|text| is_an_id(text) && !run.is_file()) {
-        Some(start) => stored(&data.path()?, &start.to_ascii_lowercase())?,
-        None => (run.display().to_string(), read(&run)?),
+        Some(start) => stored(&player.data.path()?, &start.to_ascii_lowercase())?,
+        None => (run.display().to_string(), read_limited(&run, limits::REPLAY_BYTES)?),
     };
     let recording = Recording::open(&file).map_err(|error| anyhow!("{name} {error}."))?;
     let Some(path) = export else {
         return play::in_terminal(player, play::Hosting::default(), |app| app.watch_replay(recording)).await;
     };
-    files::write_new(&path, &file).map_err(|error| match error.kind() {
+    write_new(&path, &file).map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => anyhow!("{} exists already; choose another name.", path.display()),
         _ => anyhow!("Cannot write {}: {error}.", path.display()),
     })?;
@@ -46,15 +44,6 @@ pub(crate) async fn run(Args { run, export, player }: Args, data: DataFolder) ->
 
 fn is_an_id(text: &str) -> bool {
     text.chars().all(|c| c.is_ascii_hexdigit())
-}
-
-/// Reads one byte more than a replay can have, so that a larger file is known for what it is.
-fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read =
-        File::open(path).and_then(|file| file.take(limits::REPLAY_BYTES as u64 + 1).read_to_end(&mut bytes));
-    read.with_context(|| format!("Cannot read {}", path.display()))?;
-    Ok(bytes)
 }
 
 /// What to call the run whose id starts so, and its file. With an empty start, it is the latest.

@@ -5,7 +5,7 @@ use anyhow::Result;
 use server::store::{self, Restored};
 
 use crate::config::Storage;
-use crate::output::print;
+use crate::file_io::print;
 
 #[derive(clap::Args)]
 #[command(mut_arg("database", |flag| flag.hide(true)))]

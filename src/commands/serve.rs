@@ -1,13 +1,13 @@
-use std::io::{self, ErrorKind, Write};
-use std::net::SocketAddr;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
-use server::{Certificate, Listener, Server, Settings};
+use anyhow::Result;
+use server::{Server, Settings};
 
 use crate::companions;
 use crate::config::{Config, LogFormat};
-use crate::output::print;
+use crate::file_io::print;
+use crate::network::bind;
 use crate::signals::stop_signal;
 
 #[derive(clap::Args)]
@@ -57,16 +57,6 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     tracing::info!("saving every game, and stopping");
     server.stop().await;
     Ok(())
-}
-
-/// `flag` is the one that names this address.
-pub(crate) fn bind(address: SocketAddr, certificate: Option<Certificate>, flag: &str) -> Result<Listener> {
-    Listener::bind(address, certificate).map_err(|error| match error.kind() {
-        ErrorKind::AddrInUse => {
-            anyhow!("Port {} is in use; stop what has it, or choose another with {flag}.", address.port())
-        }
-        _ => anyhow!("Cannot listen on {address}: {error}."),
-    })
 }
 
 /// The usual soft limit of 1,024 open files is far below what one core can serve.

@@ -12,7 +12,7 @@ use engine::{Game, Setup};
 use indicatif::{ProgressBar, ProgressStyle};
 use protocol::{Kind, limits};
 
-use crate::files::load_content;
+use crate::content_pack::load_content;
 use crate::simulation::{Plan, Record, Report, play};
 
 #[derive(clap::Args)]

@@ -17,7 +17,9 @@ pub(crate) use storage::Storage;
 pub(crate) use values::{Listen, LogFormat};
 use values::{Patience, Proxy, PublicUrl};
 
-use crate::files::{default_data_folder, load_content, read_document};
+use crate::content_pack::load_content;
+use crate::data_folder::default_data_folder;
+use crate::file_io::read_toml;
 
 const LARGEST_FILE: usize = 64 * 1024;
 
@@ -153,7 +155,7 @@ impl Config {
 
     /// Paths in a file are relative to that file, and no shell is there to expand their `~`.
     fn read(path: &Path) -> Result<Self> {
-        let mut config: Self = read_document(path, LARGEST_FILE)?.parse()?;
+        let mut config: Self = read_toml(path, LARGEST_FILE)?.parse()?;
         for named in config.paths() {
             *named = match (named.strip_prefix("~"), std::env::home_dir()) {
                 (Ok(rest), Some(home)) => home.join(rest),
@@ -206,7 +208,7 @@ impl Config {
         let rules = &mut settings.game;
         if let Some(path) = &self.scenario {
             rules.scenario =
-                Some(Arc::new(Scenario::parse(&read_document(path, Scenario::MAX_BYTES)?, &rules.content)?));
+                Some(Arc::new(Scenario::parse(&read_toml(path, Scenario::MOST_BYTES)?, &rules.content)?));
         }
         rules.patience = self.patience.and_then(|patience| patience.0);
         rules.actions_per_second = self.max_actions_per_second.unwrap_or_default();
@@ -222,7 +224,7 @@ impl Config {
         settings.allowed_origins = self.allowed_origins.clone().unwrap_or_default();
         // A proxy may not pass the `Host` header on, and the server's own page must connect all the same.
         settings.allowed_origins.extend(self.public_url.as_ref().map(PublicUrl::origin));
-        settings.game.endpoints.public_url = self.public_url.clone().map(String::from);
+        settings.game.endpoints.public_url = self.public_url.clone().map(|url| url.0);
         Ok(settings)
     }
 }

@@ -10,8 +10,8 @@ use server::store::{DatabaseConfig, Durability, PostgresStore, SqliteStore, Stor
 use server::{Listener, Node};
 
 use super::Config;
-use crate::embedded_server::own_address;
-use crate::files::default_data_folder;
+use crate::data_folder::default_data_folder;
+use crate::network::own_address;
 
 /// For the commands that work on a server's store, and must find the one that it does.
 #[derive(clap::Args)]

@@ -105,12 +105,12 @@ macro_rules! write_as_text {
         }
     )*};
 }
-write_as_text!(Listen, Proxy);
+write_as_text!(Listen, Proxy, PublicUrl);
 
 /// A server's front page, with no slash at the end.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub(crate) struct PublicUrl(String);
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct PublicUrl(pub String);
 
 impl PublicUrl {
     pub(super) fn origin(&self) -> String {
@@ -137,12 +137,6 @@ impl TryFrom<String> for PublicUrl {
 
     fn try_from(text: String) -> Result<Self, String> {
         text.parse()
-    }
-}
-
-impl From<PublicUrl> for String {
-    fn from(url: PublicUrl) -> Self {
-        url.0
     }
 }
 

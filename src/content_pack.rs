@@ -1,61 +1,17 @@
-//! Where things are on this machine.
-
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use directories::ProjectDirs;
 use engine::Content;
 use engine::toml_file::{Diagnostic, TomlFile};
+
+use crate::file_io::read_toml;
 
 const LARGEST_CONTENT_FILE: usize = 4 * 1024 * 1024;
 const LARGEST_CONTENT_FOLDER: u64 = 32 * 1024 * 1024;
 const DEEPEST_FOLDER: usize = 8;
-
-#[derive(clap::Args)]
-pub(crate) struct DataFolder {
-    /// Where games and identities are kept [default: the platform's data folder]
-    #[arg(long, env = "TORCHBOUND_DATA", value_name = "DIR")]
-    data: Option<PathBuf>,
-}
-
-impl DataFolder {
-    /// For a command that only keeps servers' keys there, and can do without a folder.
-    pub(crate) fn connector(self) -> client::Connector {
-        client::Connector::new(self.path().ok().as_deref())
-    }
-
-    pub(crate) fn path(self) -> Result<PathBuf> {
-        self.data.map_or_else(default_data_folder, Ok)
-    }
-}
-
-pub(crate) fn default_data_folder() -> Result<PathBuf> {
-    let folders =
-        ProjectDirs::from("", "", "torchbound").context("There is no home folder; name one with --data")?;
-    Ok(folders.data_local_dir().to_owned())
-}
-
-pub(crate) fn read_document(path: &Path, most_bytes: usize) -> Result<TomlFile> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(most_bytes as u64 + 1).read_to_end(&mut bytes));
-    read.with_context(|| format!("Cannot read {}", path.display()))?;
-    ensure!(
-        bytes.len() <= most_bytes,
-        "{} is too large: it can have {most_bytes} bytes at most.",
-        path.display()
-    );
-    Ok(TomlFile::decode(&path.display().to_string(), &bytes)?)
-}
-
-/// Never replaces a file, and leaves no half of one.
-pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = File::create_new(path)?;
-    file.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path))
-}
 
 /// The built-in content, with that of a folder if one is named.
 pub(crate) fn load_content(folder: Option<&Path>) -> Result<Arc<Content>> {
@@ -85,7 +41,7 @@ pub(crate) fn read_content_folder(folder: &Path) -> Result<(Vec<TomlFile>, Vec<D
     paths.sort();
     let (mut documents, mut mistakes) = (Vec::new(), Vec::new());
     for path in paths {
-        match read_document(&path, LARGEST_CONTENT_FILE) {
+        match read_toml(&path, LARGEST_CONTENT_FILE) {
             Ok(document) => documents.push(document),
             Err(error) => mistakes.push(error.downcast()?),
         }
