@@ -1,4 +1,4 @@
-"""Times libtcod's own C functions on the floor and the cells that speed/sight_and_paths.rs uses, in microseconds."""
+"""Times libtcod's C functions, in microseconds, on the same map as speed/sight_and_paths.rs."""
 
 import statistics
 import time
@@ -9,7 +9,7 @@ from tcod import libtcodpy
 from tcod.cffi import lib
 
 ROWS = Path(__file__).with_name("rooms.txt").read_text().split()
-OPEN = [(x, y) for y, row in enumerate(ROWS) for x, sign in enumerate(row) if sign == "."]
+OPEN = [(x, y) for y, row in enumerate(ROWS) for x, char in enumerate(row) if char == "."]
 
 
 def microseconds(work: Callable[[int, int], object]) -> float:
@@ -27,11 +27,10 @@ def main() -> None:
     for x, y in OPEN:
         lib.TCOD_map_set_properties(floor, x, y, True, True)
     paths, symmetric = lib.TCOD_dijkstra_new(floor, 1.0), libtcodpy.FOV_SYMMETRIC_SHADOWCAST
-    call = microseconds(lambda x, y: lib.TCOD_map_is_walkable(floor, x, y))
-    print(
-        "sight", microseconds(lambda x, y: lib.TCOD_map_compute_fov(floor, x, y, 10, True, symmetric)) - call
-    )
-    print("distances", microseconds(lambda x, y: lib.TCOD_dijkstra_compute(paths, x, y)) - call)
+    overhead = microseconds(lambda x, y: lib.TCOD_map_is_walkable(floor, x, y))
+    sight = microseconds(lambda x, y: lib.TCOD_map_compute_fov(floor, x, y, 10, True, symmetric))
+    print("sight", sight - overhead)
+    print("distances", microseconds(lambda x, y: lib.TCOD_dijkstra_compute(paths, x, y)) - overhead)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-//! The command line's shape, from which the help, the man page and the completions are made.
+//! The command line. The help, the man page and the completions are generated from these types.
 
 use clap::{Parser, Subcommand};
 
@@ -91,7 +91,7 @@ mod tests {
 
     use super::*;
 
-    /// Returns how many of the lines are commands.
+    /// Asserts that each `torchbound` line parses, and returns the number of such lines.
     fn check_commands_in(text: &str) -> usize {
         let commands =
             text.lines().map(str::trim).filter(|line| line.split(' ').next() == Some("torchbound"));

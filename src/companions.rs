@@ -1,4 +1,4 @@
-//! The server's way to start a companion, which is the client's business.
+//! Starts a companion bot for the server, which cannot depend on the client crate itself.
 
 use client::BotClient;
 use protocol::Hello;

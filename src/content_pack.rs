@@ -9,16 +9,15 @@ use engine::toml_file::{Diagnostic, TomlFile};
 
 use crate::file_io::read_toml;
 
-const LARGEST_CONTENT_FILE: usize = 4 * 1024 * 1024;
-const LARGEST_CONTENT_FOLDER: u64 = 32 * 1024 * 1024;
-const DEEPEST_FOLDER: usize = 8;
+const MAX_FILE_BYTES: usize = 4 * 1024 * 1024;
+const MAX_PACK_BYTES: u64 = 32 * 1024 * 1024;
+const MAX_DEPTH: usize = 8;
 
-/// The built-in content, with that of a folder if one is named.
 pub(crate) fn load_content(folder: Option<&Path>) -> Result<Arc<Content>> {
     let Some(folder) = folder else { return Ok(Content::built_in()) };
-    let (documents, unreadable) = read_content_folder(folder)?;
-    let content = if unreadable.is_empty() { Content::with_pack(&documents) } else { Err(unreadable) };
-    content.map_err(|mistakes| match &mistakes[..] {
+    let (files, unreadable) = read_content_folder(folder)?;
+    let content = if unreadable.is_empty() { Content::with_pack(&files) } else { Err(unreadable) };
+    content.map_err(|errors| match &errors[..] {
         [only] => anyhow!("{only}"),
         all => {
             anyhow!("{}. `torchbound check {}` lists all {} mistakes.", all[0], folder.display(), all.len())
@@ -26,27 +25,28 @@ pub(crate) fn load_content(folder: Option<&Path>) -> Result<Arc<Content>> {
     })
 }
 
-/// Every `.toml` file in a folder and those below it, in order of name, and those that are not text.
+/// Reads the `.toml` files in a folder and its subfolders, sorted by path. Files that are not text give
+/// diagnostics.
 pub(crate) fn read_content_folder(folder: &Path) -> Result<(Vec<TomlFile>, Vec<Diagnostic>)> {
     let mut paths = Vec::new();
-    find_toml(folder, DEEPEST_FOLDER, &mut BTreeSet::new(), &mut paths)?;
+    find_toml(folder, MAX_DEPTH, &mut BTreeSet::new(), &mut paths)?;
     ensure!(!paths.is_empty(), "There are no .toml files in {}.", folder.display());
     let bytes: u64 = paths.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum();
     ensure!(
-        bytes <= LARGEST_CONTENT_FOLDER,
+        bytes <= MAX_PACK_BYTES,
         "{} is too large: its .toml files can have {} MiB in all.",
         folder.display(),
-        LARGEST_CONTENT_FOLDER >> 20
+        MAX_PACK_BYTES >> 20
     );
     paths.sort();
-    let (mut documents, mut mistakes) = (Vec::new(), Vec::new());
+    let (mut files, mut errors) = (Vec::new(), Vec::new());
     for path in paths {
-        match read_toml(&path, LARGEST_CONTENT_FILE) {
-            Ok(document) => documents.push(document),
-            Err(error) => mistakes.push(error.downcast()?),
+        match read_toml(&path, MAX_FILE_BYTES) {
+            Ok(file) => files.push(file),
+            Err(error) => errors.push(error.downcast()?),
         }
     }
-    Ok((documents, mistakes))
+    Ok((files, errors))
 }
 
 fn find_toml(
@@ -56,11 +56,11 @@ fn find_toml(
     found: &mut Vec<PathBuf>,
 ) -> Result<()> {
     let unreadable = || format!("Cannot read the folder {}", folder.display());
-    // Links can make a loop, or lead to one folder by many ways.
+    // Symlinks can form a loop, or reach one folder twice.
     if !visited.insert(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())) {
         return Ok(());
     }
-    // Editors and file systems leave hidden files about.
+    // Skip hidden files, such as those that editors leave behind.
     let hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     for entry in fs::read_dir(folder).with_context(unreadable)? {
         match entry.with_context(unreadable)?.path() {

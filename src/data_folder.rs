@@ -11,8 +11,8 @@ pub(crate) struct DataFolder {
 }
 
 impl DataFolder {
-    /// For a command that only keeps servers' keys there, and can do without a folder.
-    pub(crate) fn dialer(&self) -> client::Connector {
+    /// Remembers server keys in the data folder, if there is one.
+    pub(crate) fn connector(&self) -> client::Connector {
         client::Connector::new(self.path().ok().as_deref())
     }
 

@@ -13,24 +13,23 @@ use transport::Pipe;
 use crate::file_io::write_new;
 use crate::{companions, network};
 
-/// If the wanted port is taken, this many after it are tried.
-const SPARE_PORTS: u16 = 20;
-const SPARE_NAMES: u32 = 99;
+/// How many following ports to try when the requested port is in use.
+const FALLBACK_PORTS: u16 = 20;
+const MAX_NAME_SUFFIX: u32 = 99;
 
-pub(crate) struct HomeServer {
+pub(crate) struct EmbeddedServer {
     data: PathBuf,
     connector: Connector,
-    /// Comes before the port that the client asks for.
+    /// From `--port`. Overrides the port that the client asks for.
     port: Option<u16>,
-    /// None is the built-in content, which is loaded only if a game is played here.
+    /// `None` means the built-in content, which is loaded only when needed.
     content: Option<Arc<Content>>,
     server: Option<Server>,
-    /// Where to take ssh, while friends are let in.
     ssh: Option<SocketAddr>,
-    open_at: Option<HostingInfo>,
+    hosting_info: Option<HostingInfo>,
 }
 
-impl HomeServer {
+impl EmbeddedServer {
     pub(crate) fn new(
         data: PathBuf,
         connector: Connector,
@@ -38,7 +37,7 @@ impl HomeServer {
         ssh: Option<SocketAddr>,
         content: Option<Arc<Content>>,
     ) -> Self {
-        Self { data, connector, port, ssh, content, server: None, open_at: None }
+        Self { data, connector, port, ssh, content, server: None, hosting_info: None }
     }
 
     fn server(&mut self) -> Result<Server, String> {
@@ -53,25 +52,27 @@ impl HomeServer {
     }
 }
 
-impl Platform for HomeServer {
+impl Platform for EmbeddedServer {
     fn connect(&mut self) -> Result<Pipe, String> {
         Ok(self.server()?.connect())
     }
 
-    fn connector(&self) -> Option<&Connector> {
+    fn dialer(&self) -> Option<&Connector> {
         Some(&self.connector)
     }
 
-    async fn start_hosting(&mut self, port: u16) -> Result<HostingInfo, String> {
-        if let Some(hosting) = self.open_at {
+    async fn open_to_friends(&mut self, port: u16) -> Result<HostingInfo, String> {
+        if let Some(hosting) = self.hosting_info {
             return Ok(hosting);
         }
         let port = self.port.unwrap_or(port);
         let bind = |port| Listener::bind((Ipv6Addr::UNSPECIFIED, port).into(), None);
-        let spare = |error| (1..=SPARE_PORTS).find_map(|nth| bind(port.checked_add(nth)?).ok()).ok_or(error);
-        let listener =
-            bind(port).or_else(spare).map_err(|error| format!("Cannot listen on port {port}: {error}."))?;
-        let address = SocketAddr::new(network::own_address(), listener.address().port());
+        let fallback =
+            |error| (1..=FALLBACK_PORTS).find_map(|n| bind(port.checked_add(n)?).ok()).ok_or(error);
+        let listener = bind(port)
+            .or_else(fallback)
+            .map_err(|error| format!("Cannot listen on port {port}: {error}."))?;
+        let address = SocketAddr::new(network::lan_address(), listener.address().port());
         let ssh = self.ssh.map(|address| network::bind(address, None, "--ssh"));
         let ssh = ssh.transpose().map_err(|error| error.to_string())?;
         let (server, ssh_address) = (self.server()?, ssh.as_ref().map(Listener::address));
@@ -81,13 +82,13 @@ impl Platform for HomeServer {
         if let Some(ssh) = ssh {
             gateway::serve_ssh(server.clone(), ssh, url).await.map_err(|failure| failure.message)?;
         }
-        Ok(*self.open_at.insert(HostingInfo { address, ssh: ssh_address, key }))
+        Ok(*self.hosting_info.insert(HostingInfo { address, ssh: ssh_address, key }))
     }
 
-    /// Into the working folder. If the name is taken, it gets a number.
+    /// Writes to the current directory, and adds a number to the name if that is taken.
     fn export(&mut self, name: &str, file: &[u8]) -> Result<String, String> {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-        let numbered = (2..=SPARE_NAMES).map(|nth| format!("{stem}-{nth}.{extension}"));
+        let numbered = (2..=MAX_NAME_SUFFIX).map(|n| format!("{stem}-{n}.{extension}"));
         let free = [name.to_owned()].into_iter().chain(numbered).find(|name| !Path::new(name).exists());
         let path = std::env::current_dir().unwrap_or_default().join(free.as_deref().unwrap_or(name));
         let shown = path.display().to_string();
@@ -98,7 +99,7 @@ impl Platform for HomeServer {
     }
 
     async fn stop(&mut self) {
-        self.open_at = None;
+        self.hosting_info = None;
         if let Some(server) = self.server.take() {
             server.stop().await;
         }

@@ -24,7 +24,7 @@ pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     written.inspect_err(|_| _ = fs::remove_file(path))
 }
 
-/// A reader that has had enough, as `head` has, is no failure. A full disk is.
+/// Writes to stdout. A closed pipe, as with `| head`, is not an error.
 pub(crate) fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut out = io::stdout().lock();
     match out.write_all(text.as_ref()).and_then(|()| out.flush()) {

@@ -1,4 +1,4 @@
-//! The only binary. It alone knows both the server and the client, and wires them together.
+//! The `torchbound` binary, which wires the server and the client together.
 
 mod cli;
 mod commands;
@@ -44,7 +44,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
             Some(Command::Man) => man::run(Cli::command()),
         }
     });
-    // A name lookup that hangs must not keep the process alive.
+    // A hanging DNS lookup must not keep the process alive.
     runtime.shutdown_background();
     outcome
 }

@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use anyhow::{Result, anyhow};
 use server::{Certificate, Listener};
 
-/// `flag` is the one that names this address.
+/// `flag` is the command-line flag to mention in an error.
 pub(crate) fn bind(address: SocketAddr, certificate: Option<Certificate>, flag: &str) -> Result<Listener> {
     Listener::bind(address, certificate).map_err(|error| match error.kind() {
         ErrorKind::AddrInUse => {
@@ -14,8 +14,8 @@ pub(crate) fn bind(address: SocketAddr, certificate: Option<Certificate>, flag: 
     })
 }
 
-/// This machine's address on its network. Platform routers hand out 192.168; containers and VPNs seldom do.
-pub(crate) fn own_address() -> IpAddr {
+/// This machine's LAN address. Prefers 192.168.x.x, which home routers use and containers and VPNs rarely do.
+pub(crate) fn lan_address() -> IpAddr {
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
     let usable = interfaces.filter(|interface| !interface.is_loopback() && !interface.is_link_local());
     let preference = |address: &IpAddr| match address {

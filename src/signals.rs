@@ -1,14 +1,12 @@
-//! Ctrl-C, being told to end, and losing the terminal.
-
 use std::io;
 
-/// SIGHUP stops a program whose terminal has closed. One that runs with no terminal, or under `nohup`, goes on:
-/// there the signal comes from a closing shell, or from a script that takes it to mean "reload".
+/// Resolves on SIGINT or SIGTERM, and on SIGHUP if the process has a terminal. With no terminal, or under
+/// `nohup`, SIGHUP comes from a closing shell or is meant as "reload", and is ignored.
 #[cfg(unix)]
 pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    // Asked first, since a handler replaces the disposition that was inherited.
-    let stops_on_hangup = depends_on_its_terminal();
+    // Check this first, because installing a handler replaces the inherited signal disposition.
+    let stops_on_hangup = has_terminal();
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     let mut hangup = signal(SignalKind::hangup())?;
     Ok(async move {
@@ -31,17 +29,17 @@ pub(crate) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 }
 
 #[cfg(unix)]
-fn depends_on_its_terminal() -> bool {
+fn has_terminal() -> bool {
     use std::io::IsTerminal;
-    let writes_to_one = io::stdout().is_terminal() || io::stderr().is_terminal();
+    let has_output = io::stdout().is_terminal() || io::stderr().is_terminal();
     match ignores_hangup() {
-        Some(ignores) => !ignores && (writes_to_one || io::stdin().is_terminal()),
-        // Every `nohup` takes the output off the terminal, but BSD's leaves the input there.
-        None => writes_to_one,
+        Some(ignores) => !ignores && (has_output || io::stdin().is_terminal()),
+        // `nohup` always redirects output, but on BSD it leaves stdin on the terminal.
+        None => has_output,
     }
 }
 
-/// `None` where there is no `/proc`: only unsafe code could ask the system itself.
+/// `None` without `/proc`, since asking the kernel directly needs unsafe code.
 #[cfg(unix)]
 fn ignores_hangup() -> Option<bool> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;

@@ -1,4 +1,4 @@
-//! What an action costs, with a thousand players.
+//! CPU, latency and bytes per action, with a thousand players.
 
 use std::hint::black_box;
 use std::rc::Rc;
@@ -8,58 +8,60 @@ use std::{env, fs};
 use engine::{Input, ViewDiffer};
 use protocol::Event;
 
-use crate::load::{Crowd, LONGEST_HEAD_START, Sample};
+use crate::load::{Load, MAX_WARM_UP, Sample};
 use crate::script::{Recording, Script};
-use crate::server_process::{HALL, Subject, number_after};
+use crate::server_process::{HALL, Server, number_after};
 use crate::{figure, median, row};
 
 pub(crate) const PLAYERS: usize = 1000;
-/// Enough for any head start, and a quarter of a minute more.
-pub(crate) const LENGTH: usize = LONGEST_HEAD_START + 300;
-const WHOLE_RUNS: u32 = 4;
+/// Acts per script: the longest warm-up, plus 15 seconds of play.
+pub(crate) const SCRIPT_LEN: usize = MAX_WARM_UP + 300;
+const FULL_RUNS: u32 = 4;
 
 pub(crate) async fn run() {
-    let scripts = [vec![Script::relay(LENGTH)], vec![Script::pacing(LENGTH)], Script::dungeon(60, LENGTH)];
+    let scripts =
+        [vec![Script::relay(SCRIPT_LEN)], vec![Script::walking(SCRIPT_LEN)], Script::dungeon(60, SCRIPT_LEN)];
     let mut rounds = Vec::new();
     for _ in 0..3 {
         rounds.push([
-            measure(Subject::relay(), &scripts[0]).await,
-            measure(Subject::game(Some(HALL), &[]), &scripts[1]).await,
-            measure(Subject::game(None, &[]), &scripts[2]).await,
+            measure(Server::relay(), &scripts[0]).await,
+            measure(Server::game(Some(HALL), &[]), &scripts[1]).await,
+            measure(Server::game(None, &[]), &scripts[2]).await,
         ]);
     }
-    let middle =
-        |load: usize, figure: fn(&Sample) -> f64| median(rounds.iter().map(|round| figure(&round[load])));
-    for (load, place) in [(1, "hall"), (2, "dungeon")] {
+    let median_of =
+        |index: usize, figure: fn(&Sample) -> f64| median(rounds.iter().map(|round| figure(&round[index])));
+    for (index, place) in [(1, "hall"), (2, "dungeon")] {
         let compare = |what, figure, unit| {
-            row(&format!("{what}, {place}"), middle(load, figure), middle(0, figure), unit)
+            row(&format!("{what}, {place}"), median_of(index, figure), median_of(0, figure), unit)
         };
         compare("CPU per action", |it| it.cpu_us, "us");
         compare("p99 to a teammate", |it| it.p99_ms, "ms");
         compare("bytes per action", |it| it.bytes, "B");
     }
-    row("engine step and diff, over whole runs", step_and_diff_us(), middle(0, |it| it.cpu_us), "us");
+    row("engine step and diff, over whole runs", step_and_diff_us(), median_of(0, |it| it.cpu_us), "us");
 }
 
-async fn measure(subject: Subject, scripts: &[Rc<Script>]) -> Sample {
-    Crowd::of(&subject, PLAYERS, scripts).await.sample(&subject, 5).await
+async fn measure(server: Server, scripts: &[Rc<Script>]) -> Sample {
+    Load::start(&server, PLAYERS, scripts).await.sample(&server, 5).await
 }
 
-/// One load alone, for long enough to profile.
-pub(crate) async fn hold(scenario: Option<&str>) {
-    let scripts = scenario.map_or_else(|| Script::dungeon(60, LENGTH), |_| vec![Script::pacing(LENGTH)]);
-    let subject = Subject::game(scenario, &[]);
-    let crowd = Crowd::of(&subject, PLAYERS, &scripts).await;
-    println!("  perf record -p {} sleep 10", subject.process_id());
-    let sample = crowd.sample(&subject, 12).await;
+/// Runs one workload for long enough to attach a profiler.
+pub(crate) async fn profile(scenario: Option<&str>) {
+    let scripts =
+        scenario.map_or_else(|| Script::dungeon(60, SCRIPT_LEN), |_| vec![Script::walking(SCRIPT_LEN)]);
+    let server = Server::game(scenario, &[]);
+    let load = Load::start(&server, PLAYERS, &scripts).await;
+    println!("  perf record -p {} sleep 10", server.process_id());
+    let sample = load.sample(&server, 12).await;
     figure("CPU per action", sample.cpu_us, "us");
     figure("p99 to a teammate", sample.p99_ms, "ms");
     figure("bytes per action", sample.bytes, "B");
 }
 
-/// The making of floors is counted in.
+/// Includes the time to generate floors.
 fn step_and_diff_us() -> f64 {
-    let runs: Vec<_> = (0..WHOLE_RUNS).map(|seed| Recording::new(seed, None, usize::MAX)).collect();
+    let runs: Vec<_> = (0..FULL_RUNS).map(|seed| Recording::new(seed, None, usize::MAX)).collect();
     let steps = runs.iter().map(|run| run.orders.len()).sum::<usize>() as f64;
     let replay = |run: &Recording| {
         let (mut game, mut differ) = (run.start.clone(), ViewDiffer::new(&run.start));
@@ -79,10 +81,10 @@ fn step_and_diff_us() -> f64 {
     }))
 }
 
-/// For `scripts/cluster`, whose database is on this machine.
-pub(crate) async fn on_a_database() {
+/// Run this under `scripts/cluster`, which starts a local database.
+pub(crate) async fn with_postgres() {
     let url = env::var("CLUSTER_DATABASE").expect("run this under scripts/cluster");
-    let ask = |sql: &str| {
+    let query = |sql: &str| {
         let answer = std::process::Command::new("psql").args([&url, "-Atc", sql]).output().unwrap();
         number_after(&String::from_utf8(answer.stdout).unwrap(), "")
     };
@@ -94,16 +96,16 @@ pub(crate) async fn on_a_database() {
         let cpu_us = stats.map(|stat| number_after(&stat, "")).sum::<f64>() / 1000.0;
         [
             cpu_us,
-            ask("SELECT pg_current_wal_lsn() - '0/0'"),
-            ask("SELECT txid_current()"),
-            ask("SELECT sum(length(chunk)) FROM replays"),
+            query("SELECT pg_current_wal_lsn() - '0/0'"),
+            query("SELECT txid_current()"),
+            query("SELECT sum(length(chunk)) FROM replays"),
         ]
     };
-    let subject = Subject::game(None, &["--database", &url]);
-    let crowd = Crowd::of(&subject, PLAYERS, &Script::dungeon(60, LENGTH)).await;
-    let (before, first) = (counters(), subject.actions_committed());
-    let sample = crowd.sample(&subject, 10).await;
-    let (actions, after) = (subject.actions_committed() - first, counters());
+    let server = Server::game(None, &["--database", &url]);
+    let load = Load::start(&server, PLAYERS, &Script::dungeon(60, SCRIPT_LEN)).await;
+    let (before, first) = (counters(), server.actions_committed());
+    let sample = load.sample(&server, 10).await;
+    let (actions, after) = (server.actions_committed() - first, counters());
     figure("node's CPU per action", sample.cpu_us, "us");
     figure("p99 to a teammate", sample.p99_ms, "ms");
     let names =

@@ -1,4 +1,4 @@
-//! The limit: rooms of four sockets, with no game and no disk. One action comes in, and a small diff goes to all.
+//! The baseline: rooms of four sockets, with no game and no disk. Each action broadcasts a small diff.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -37,7 +37,7 @@ struct Diff {
 #[derive(Default)]
 struct Room {
     rev: u64,
-    places: [[i32; 2]; 4],
+    positions: [[i32; 2]; 4],
     seats: [Option<mpsc::Sender<Utf8Bytes>>; 4],
 }
 
@@ -56,17 +56,17 @@ async fn upgrade(
     ws: WebSocketUpgrade,
 ) -> Response {
     let room = rooms.lock().unwrap().entry(room).or_default().clone();
-    ws.read_buffer_size(BUFFER).write_buffer_size(BUFFER).on_upgrade(move |socket| sit(socket, room, seat))
+    ws.read_buffer_size(BUFFER).write_buffer_size(BUFFER).on_upgrade(move |socket| handle(socket, room, seat))
 }
 
-async fn sit(mut socket: WebSocket, room: Arc<Mutex<Room>>, seat: usize) {
+async fn handle(mut socket: WebSocket, room: Arc<Mutex<Room>>, seat: usize) {
     let (queue, mut diffs) = mpsc::channel(256);
     room.lock().unwrap().seats[seat] = Some(queue);
     loop {
         tokio::select! {
             biased;
             Some(diff) = diffs.recv() => if socket.send(Message::Text(diff)).await.is_err() { return },
-            heard = socket.recv() => match heard {
+            message = socket.recv() => match message {
                 Some(Ok(Message::Text(text))) => room.lock().unwrap().act(seat, serde_json::from_str(&text).unwrap()),
                 Some(Ok(_)) => {}
                 _ => return,
@@ -77,9 +77,9 @@ async fn sit(mut socket: WebSocket, room: Arc<Mutex<Room>>, seat: usize) {
 
 impl Room {
     fn act(&mut self, player: usize, Action { seq, dx, dy }: Action) {
-        let from = self.places[player];
+        let from = self.positions[player];
         let to = [(from[0] + dx.signum()).rem_euclid(80), (from[1] + dy.signum()).rem_euclid(45)];
-        (self.places[player], self.rev) = (to, self.rev + 1);
+        (self.positions[player], self.rev) = (to, self.rev + 1);
         let diff = Diff { rev: self.rev, player, seq, from, to, hp: 20, log: LOG };
         let text = Utf8Bytes::from(serde_json::to_string(&diff).unwrap());
         self.seats.iter().flatten().for_each(|seat| drop(seat.try_send(text.clone())));

@@ -1,4 +1,4 @@
-//! How many players a core holds, and whether memory stays flat while they come and go.
+//! How many players one core can serve, and whether memory stays flat as players come and go.
 
 use std::env;
 use std::rc::Rc;
@@ -6,72 +6,73 @@ use std::time::{Duration, Instant};
 
 use tokio::time::{interval, sleep};
 
-use crate::load::Crowd;
+use crate::load::Load;
 use crate::script::Script;
-use crate::server_process::{HALL, Subject};
+use crate::server_process::{HALL, Server};
 use crate::{figure, row};
 
-const LONGEST_P99_MS: f64 = 50.0;
-const PARTIES_IN_A_WAVE: usize = 50;
-const MOST_WAVES: usize = 40;
-const ENDLESS: usize = 10_000;
+const MAX_P99_MS: f64 = 50.0;
+const WAVE_PARTIES: usize = 50;
+const MAX_WAVES: usize = 40;
+const SCRIPT_ACTS: usize = 10_000;
 
 pub(crate) async fn run() {
-    let relay = fill(Subject::relay(), Script::relay(ENDLESS)).await;
-    let game = fill(Subject::game(Some(HALL), &[]), Script::pacing(ENDLESS)).await;
+    let relay = max_players(Server::relay(), Script::relay(SCRIPT_ACTS)).await;
+    let game = max_players(Server::game(Some(HALL), &[]), Script::walking(SCRIPT_ACTS)).await;
     row("players at a p99 under 50 ms", game, relay, "");
 }
 
-/// Waves of parties come until the p99 is too long, or for three waves after the first is refused.
-async fn fill(subject: Subject, script: Rc<Script>) -> f64 {
-    let (mut crowd, mut held, mut refusing_waves) = (Crowd::default(), 0.0, 0);
-    for _ in 0..MOST_WAVES {
-        let mut refused = 0;
-        for _ in 0..PARTIES_IN_A_WAVE {
-            match crowd.gather(&subject, &script).await {
-                Some(party) => crowd.set_going(party),
-                None => refused += 1,
+/// Adds waves of parties until p99 latency is too high, or three waves met rejections. Returns the most
+/// players served well.
+async fn max_players(server: Server, script: Rc<Script>) -> f64 {
+    let (mut load, mut served, mut full_waves) = (Load::default(), 0.0, 0);
+    for _ in 0..MAX_WAVES {
+        let mut rejected = 0;
+        for _ in 0..WAVE_PARTIES {
+            match load.add_party(&server, &script).await {
+                Some(party) => load.spawn(party),
+                None => rejected += 1,
             }
             sleep(Duration::from_millis(20)).await;
         }
-        let (sample, players) = (crowd.sample(&subject, 2).await, 4.0 * crowd.parties as f64);
-        if refused > 0 {
-            refusing_waves += 1;
-            figure(&format!("p99 of {players} players, with {refused} parties refused"), sample.p99_ms, "ms");
+        let (sample, players) = (load.sample(&server, 2).await, 4.0 * load.parties as f64);
+        if rejected > 0 {
+            full_waves += 1;
+            figure(
+                &format!("p99 of {players} players, with {rejected} parties refused"),
+                sample.p99_ms,
+                "ms",
+            );
         }
-        // The load itself has one core too.
+        // The load generator has only one core too, and can fall behind.
         let keeps_up = sample.actions_per_second > 0.95 * 5.0 * players;
-        if sample.p99_ms >= LONGEST_P99_MS || !keeps_up {
+        if sample.p99_ms >= MAX_P99_MS || !keeps_up {
             break;
         }
-        held = players;
-        if refusing_waves == 3 {
+        served = players;
+        if full_waves == 3 {
             break;
         }
     }
-    held
+    served
 }
 
-/// A new party comes each second, plays the real dungeon for half a minute, and leaves.
+/// Each second a new party joins, plays the real dungeon for half a minute, and leaves.
 pub(crate) async fn soak() {
     let minutes = env::var("SOAK_MINUTES").map_or(60, |text| text.parse().unwrap());
-    let (subject, scripts, mut crowd) =
-        (Subject::game(None, &[]), Script::dungeon(24, 600), Crowd::default());
-    let (start, mut beat) = (Instant::now(), interval(Duration::from_secs(1)));
+    let (server, scripts, mut load) = (Server::game(None, &[]), Script::dungeon(24, 600), Load::default());
+    let (start, mut tick) = (Instant::now(), interval(Duration::from_secs(1)));
     for (second, script) in (1..=minutes * 60).zip(scripts.iter().cycle()) {
-        beat.tick().await;
-        if let Some(party) = crowd.gather(&subject, script).await {
-            crowd.set_going(party);
+        tick.tick().await;
+        if let Some(party) = load.add_party(&server, script).await {
+            load.spawn(party);
         }
         if second % 300 == 0 {
-            let (minute, parties) = (start.elapsed().as_secs_f64() / 60.0, crowd.parties);
-            figure(
-                &format!("memory at minute {minute:.0}, after {parties} parties"),
-                subject.memory_kib() / 1024.0,
-                "MiB",
-            );
-            // Empties the tally, which would otherwise grow for the whole hour.
-            crowd.sample(&subject, 0).await;
+            let (minute, parties) = (start.elapsed().as_secs_f64() / 60.0, load.parties);
+            let label = format!("memory at minute {minute:.0}, after {parties} parties");
+            figure(&label, server.memory_kib() / 1024.0, "MiB");
+            // Sampling clears the recorded delays, which would otherwise grow for the whole run.
+            load.sample(&server, 0).await;
         }
     }
 }

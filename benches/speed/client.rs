@@ -1,15 +1,14 @@
-//! The real client in a pseudo-terminal of 80 by 24, in true colour, pacing the hall.
+//! Times the real client in an 80x24 true-colour pseudo-terminal, while its hero walks back and forth.
 
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::pty::Pty;
-use crate::server_process::{HALL, Subject};
+use crate::server_process::{HALL, Server};
 use crate::{figure, median, quantile};
 
 const STEPS: usize = 200;
-/// The pace of a key that is held down.
-const REPEAT: Duration = Duration::from_millis(33);
+const KEY_REPEAT: Duration = Duration::from_millis(33);
 
 pub(crate) fn run() {
     let home = tempfile::tempdir().unwrap();
@@ -17,11 +16,11 @@ pub(crate) fn run() {
         (0..5).map(|_| milliseconds(|| _ = Pty::run_in_colour(home.path(), &[]).sees("Play alone")));
     figure("start to title", median(start_ms), "ms");
 
-    let subject = Subject::game(Some(HALL), &[]);
-    let mut client = Pty::run_in_colour(home.path(), &["join", &subject.address, "--name", "Ada"]);
+    let server = Server::game(Some(HALL), &[]);
+    let mut client = Pty::run_in_colour(home.path(), &["join", &server.address, "--name", "Ada"]);
     let written = client.sees("move, attack").written();
     let step = |key: char| {
-        thread::sleep(REPEAT);
+        thread::sleep(KEY_REPEAT);
         let before = client.text();
         milliseconds(|| {
             _ = client.keys(&key.to_string()).until("the step", |text| text != before && text.contains('@'))

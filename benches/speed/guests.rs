@@ -1,4 +1,4 @@
-//! Players whose client runs in the server, beside as many on plain sockets, all pacing the hall.
+//! CPU per action for guests (browser and ssh players), against players on plain sockets.
 
 use std::fs;
 use std::io::Write;
@@ -11,45 +11,45 @@ use tokio::task::JoinSet;
 use tokio::time::{interval, sleep};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::action_cost::LENGTH;
-use crate::load::{Crowd, dial};
+use crate::action_cost::SCRIPT_LEN;
+use crate::load::{Load, connect};
 use crate::script::Script;
-use crate::server_process::{HALL, Subject};
+use crate::server_process::{HALL, Server};
 use crate::{median, row};
 
-/// Few enough that guests do not fill the core, which would hide what they cost.
+/// Few enough that the core is not saturated, which would hide the true cost.
 const PLAYERS: usize = 32;
 const STEP_EVERY: Duration = Duration::from_millis(200);
 const SIGN_IN_WAIT: Duration = Duration::from_secs(3);
 
 pub(crate) async fn run() {
-    let subject = Subject::game(Some(HALL), &[]);
-    let crowd = Crowd::of(&subject, PLAYERS, &[Script::pacing(LENGTH)]).await;
-    let socket = cpu_per_action(&subject).await;
-    drop((crowd, subject));
+    let server = Server::game(Some(HALL), &[]);
+    let load = Load::start(&server, PLAYERS, &[Script::walking(SCRIPT_LEN)]).await;
+    let socket = cpu_per_action(&server).await;
+    drop((load, server));
 
     for (kind, is_browser) in [("a browser of 104 by 34", true), ("ssh at 80 by 24", false)] {
-        let (subject, mut guests) = (Subject::game(Some(HALL), &["--ssh", "127.0.0.1:0"]), JoinSet::new());
+        let (server, mut guests) = (Server::game(Some(HALL), &["--ssh", "127.0.0.1:0"]), JoinSet::new());
         for nth in 0..PLAYERS {
             match is_browser {
-                true => guests.spawn_local(browser(subject.address.clone(), nth)),
-                false => guests.spawn_local(Ssh::start(&subject, nth).pace(nth)),
+                true => guests.spawn_local(browser(server.address.clone(), nth)),
+                false => guests.spawn_local(Ssh::start(&server, nth).walk(nth)),
             };
             sleep(Duration::from_millis(53)).await;
         }
         sleep(SIGN_IN_WAIT * 2).await;
-        row(&format!("CPU per action, {kind}"), cpu_per_action(&subject).await, socket, "us");
+        row(&format!("CPU per action, {kind}"), cpu_per_action(&server).await, socket, "us");
     }
 }
 
-async fn cpu_per_action(subject: &Subject) -> f64 {
+async fn cpu_per_action(server: &Server) -> f64 {
     let mut samples = Vec::new();
     for _ in 0..3 {
-        let (cpu, actions) = (subject.cpu_us(), subject.actions_committed());
+        let (cpu, actions) = (server.cpu_us(), server.actions_committed());
         sleep(Duration::from_secs(2)).await;
-        let actions = subject.actions_committed() - actions;
+        let actions = server.actions_committed() - actions;
         assert!(actions > 0.9 * 10.0 * PLAYERS as f64, "only {actions} steps were taken");
-        let cpu_us = subject.cpu_us() - cpu;
+        let cpu_us = server.cpu_us() - cpu;
         assert!(cpu_us < 0.95 * 2e6, "the core is full, so the figure would be too low");
         samples.push(cpu_us / actions);
     }
@@ -61,21 +61,22 @@ fn steps() -> impl Iterator<Item = char> {
 }
 
 async fn browser(address: String, nth: usize) {
-    let (mut socket, link) = (dial(&address, "/screen").await, format!("http://{address}/join/{}", nth / 4));
+    let (mut socket, link) =
+        (connect(&address, "/screen").await, format!("http://{address}/join/{}", nth / 4));
     let key = |name: &str, seen: u64| json!({"type": "key", "name": name, "seen": seen});
     let opening = json!({"link": link, "secret": format!("{nth:032}"), "columns": 104, "rows": 34});
     let mut to_send = vec![opening, key(&(nth % 4).to_string(), 0), key("Enter", 0)];
-    let (mut beat, mut steps, mut seen, mut painted) = (interval(STEP_EVERY), steps(), 0, 0);
+    let (mut tick, mut steps, mut seen, mut painted) = (interval(STEP_EVERY), steps(), 0, 0);
     loop {
         for message in to_send.drain(..) {
             socket.send(Message::text(message.to_string())).await.unwrap();
         }
         tokio::select! {
-            _ = beat.tick() => if seen > 0 {
+            _ = tick.tick() => if seen > 0 {
                 to_send.extend(steps.next().map(|step| key(&step.to_string(), seen)));
             },
-            heard = socket.next() => {
-                let Message::Text(text) = heard.unwrap().unwrap() else { continue };
+            message = socket.next() => {
+                let Message::Text(text) = message.unwrap().unwrap() else { continue };
                 let Some(rev) = serde_json::from_str::<Value>(&text).unwrap()["rev"].as_u64() else { continue };
                 (seen, painted) = (rev, painted + 1);
                 to_send.extend((painted % 4 == 0).then(|| json!({"type": "painted", "count": painted})));
@@ -88,30 +89,23 @@ async fn browser(address: String, nth: usize) {
 struct Ssh(Child);
 
 impl Ssh {
-    fn start(subject: &Subject, nth: usize) -> Self {
-        let log = fs::read_to_string(subject.home.path().join("log")).unwrap();
+    fn start(server: &Server, nth: usize) -> Self {
+        let log = fs::read_to_string(server.home.path().join("log")).unwrap();
         let port = log.split_once("address=127.0.0.1:").unwrap().1.split(' ').next().unwrap();
         let options = "-tt -q -F none -o PubkeyAuthentication=no -o UserKnownHostsFile=/dev/null -o StrictHostKeyChecking=no";
         let mut command = Command::new("ssh");
         command.args(options.split(' ')).args(["-p", port, &format!("{}@127.0.0.1", nth / 4)]);
-        Self(
-            command
-                .env("TERM", "xterm-256color")
-                .stdin(Stdio::piped())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .spawn()
-                .unwrap(),
-        )
+        command.env("TERM", "xterm-256color").stdin(Stdio::piped());
+        Self(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
     }
 
-    async fn pace(mut self, nth: usize) {
+    async fn walk(mut self, nth: usize) {
         let mut keyboard = self.0.stdin.take().unwrap();
         write!(keyboard, "{}\r", nth % 4).unwrap();
         sleep(SIGN_IN_WAIT).await;
-        let mut beat = interval(STEP_EVERY);
+        let mut tick = interval(STEP_EVERY);
         for step in steps() {
-            beat.tick().await;
+            tick.tick().await;
             write!(keyboard, "{step}").unwrap();
         }
     }

@@ -1,4 +1,4 @@
-//! Parties on real sockets, and what they see of the server.
+//! The load generator: scripted parties on real sockets, and the latency that they observe.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -19,37 +19,37 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 use crate::quantile;
 use crate::script::{CLASSES, Script};
-use crate::server_process::Subject;
+use crate::server_process::Server;
 
-/// Four players at five actions a second.
+/// The time between a party's acts: four players at five actions a second.
 const SLOT: Duration = Duration::from_millis(50);
-/// Parties start up to this far into their scripts, so that they do not all fold at once.
-pub(crate) const LONGEST_HEAD_START: usize = 400;
+/// Each party first plays up to this many acts, so that games do not all checkpoint at once.
+pub(crate) const MAX_WARM_UP: usize = 400;
 
 pub(crate) type Socket = WebSocketStream<TcpStream>;
 
-pub(crate) async fn dial(address: &str, path: &str) -> Socket {
+pub(crate) async fn connect(address: &str, path: &str) -> Socket {
     let tcp = TcpStream::connect(address).await.unwrap();
     tcp.set_nodelay(true).unwrap();
     let config = WebSocketConfig::default().read_buffer_size(2048);
     client_async_with_config(format!("ws://{address}{path}"), tcp, Some(config)).await.unwrap().0
 }
 
-/// None if it is turned away.
+/// `None` if the server rejects the connection.
 pub(crate) async fn join(address: &str, hello: Hello) -> Option<Socket> {
-    let mut socket = dial(address, "/ws").await;
+    let mut socket = connect(address, "/ws").await;
     socket.send(Message::text(ClientMessage::Hello(Box::new(hello)).encode())).await.unwrap();
     let answer = socket.next().await?.ok()?;
     answer.to_text().ok()?.contains("welcome").then_some(socket)
 }
 
-/// Reads all that comes, and so answers pings.
+/// Reads and discards messages, which also answers pings.
 pub(crate) async fn idle(socket: Socket) {
-    socket.take_while(|heard| std::future::ready(heard.is_ok())).count().await;
+    socket.take_while(|message| std::future::ready(message.is_ok())).count().await;
 }
 
 #[derive(Default)]
-struct Tally {
+struct Stats {
     sent: u64,
     bytes: usize,
     refused: u64,
@@ -65,64 +65,71 @@ pub(crate) struct Sample {
 }
 
 #[derive(Default)]
-pub(crate) struct Crowd {
+pub(crate) struct Load {
     pub parties: usize,
-    tally: Rc<RefCell<Tally>>,
+    stats: Rc<RefCell<Stats>>,
     tasks: JoinSet<()>,
 }
 
-impl Crowd {
-    /// Each party is under way once this returns.
-    pub(crate) async fn of(subject: &Subject, players: usize, scripts: &[Rc<Script>]) -> Self {
-        let (mut crowd, mut parties) = (Self::default(), Vec::new());
-        for (nth, script) in scripts.iter().cycle().take(players / 4).enumerate() {
-            let mut party = crowd.gather(subject, script).await.expect("a party was turned away");
-            party.rush(nth * 37 % LONGEST_HEAD_START).await;
+impl Load {
+    /// Returns once every party is playing.
+    pub(crate) async fn start(server: &Server, players: usize, scripts: &[Rc<Script>]) -> Self {
+        let (mut load, mut parties) = (Self::default(), Vec::new());
+        for (index, script) in scripts.iter().cycle().take(players / 4).enumerate() {
+            let mut party = load.add_party(server, script).await.expect("a party was rejected");
+            party.play_fast(index * 37 % MAX_WARM_UP).await;
             parties.push(party);
         }
-        parties.into_iter().for_each(|party| crowd.set_going(party));
+        parties.into_iter().for_each(|party| load.spawn(party));
         sleep(Duration::from_secs(1)).await;
-        crowd
+        load
     }
 
-    pub(crate) async fn gather(&mut self, subject: &Subject, script: &Rc<Script>) -> Option<Party> {
-        let (game, (told, heard)) = (format!("game {}", self.parties), watch::channel(0));
-        let (mut mouths, mut ears, sent) = (Vec::new(), JoinSet::new(), Rc::<RefCell<_>>::default());
+    pub(crate) async fn add_party(&mut self, server: &Server, script: &Rc<Script>) -> Option<Party> {
+        let (game, (confirm, confirmed)) = (format!("game {}", self.parties), watch::channel(0));
+        let (mut sinks, mut readers, sent) = (Vec::new(), JoinSet::new(), Rc::<RefCell<_>>::default());
         for (seat, class) in CLASSES.into_iter().enumerate() {
             let mut hello = script.hello.clone();
             (hello.name, hello.game, hello.class) = (format!("p{seat}"), game.clone(), Some(class.into()));
-            let (socket, first_rev) = match subject.is_relay {
-                true => (dial(&subject.address, &format!("/ws/{}/{seat}", self.parties)).await, 1),
-                false => (join(&subject.address, hello).await?, 1 + CLASSES.len()),
+            let (socket, first_rev) = match server.is_relay {
+                true => (connect(&server.address, &format!("/ws/{}/{seat}", self.parties)).await, 1),
+                false => (join(&server.address, hello).await?, 1 + CLASSES.len()),
             };
-            let (mouth, stream) = socket.split();
-            let ear = Ear {
+            let (sink, stream) = socket.split();
+            let reader = Reader {
                 seat,
                 first_rev,
                 sent: Rc::clone(&sent),
-                told: told.clone(),
-                tally: self.tally.clone(),
+                confirm: confirm.clone(),
+                stats: self.stats.clone(),
             };
-            ears.spawn_local(ear.listen(stream));
-            mouths.push(mouth);
+            readers.spawn_local(reader.run(stream));
+            sinks.push(sink);
         }
         self.parties += 1;
-        Some(Party { script: script.clone(), mouths, _ears: ears, sent, heard, tally: self.tally.clone() })
+        Some(Party {
+            script: script.clone(),
+            sinks,
+            _readers: readers,
+            sent,
+            confirmed,
+            stats: self.stats.clone(),
+        })
     }
 
-    /// The party leaves at the end of its script.
-    pub(crate) fn set_going(&mut self, party: Party) {
+    /// Plays the party's script in the background. The party leaves when the script ends.
+    pub(crate) fn spawn(&mut self, party: Party) {
         while self.tasks.try_join_next().is_some() {}
-        let dice = Pcg64::seed_from_u64((self.parties + self.tasks.len()) as u64);
-        self.tasks.spawn_local(party.keep_pace(dice));
+        let rng = Pcg64::seed_from_u64((self.parties + self.tasks.len()) as u64);
+        self.tasks.spawn_local(party.play(rng));
     }
 
-    pub(crate) async fn sample(&self, subject: &Subject, seconds: u64) -> Sample {
-        let (cpu, start, _) = (subject.cpu_us(), Instant::now(), self.tally.take());
+    pub(crate) async fn sample(&self, server: &Server, seconds: u64) -> Sample {
+        let (cpu, start, _) = (server.cpu_us(), Instant::now(), self.stats.take());
         sleep(Duration::from_secs(seconds)).await;
-        let (cpu, seconds) = (subject.cpu_us() - cpu, start.elapsed().as_secs_f64());
-        let Tally { sent, bytes, refused, delays_ms } = self.tally.take();
-        assert_eq!(refused, 0, "a party has strayed from its script");
+        let (cpu, seconds) = (server.cpu_us() - cpu, start.elapsed().as_secs_f64());
+        let Stats { sent, bytes, refused, delays_ms } = self.stats.take();
+        assert_eq!(refused, 0, "a party diverged from its script");
         let (p99_ms, sent) = (quantile(delays_ms, 0.99), sent as f64);
         Sample { cpu_us: cpu / sent, p99_ms, bytes: bytes as f64 / sent, actions_per_second: sent / seconds }
     }
@@ -132,33 +139,33 @@ type SendTimes = Rc<RefCell<Vec<(usize, Instant)>>>;
 
 pub(crate) struct Party {
     script: Rc<Script>,
-    mouths: Vec<SplitSink<Socket, Message>>,
-    _ears: JoinSet<()>,
+    sinks: Vec<SplitSink<Socket, Message>>,
+    _readers: JoinSet<()>,
     sent: SendTimes,
-    /// How many acts are known to be done. It is the most there is once the party has strayed from its script.
-    heard: watch::Receiver<usize>,
-    tally: Rc<RefCell<Tally>>,
+    /// The number of acts that the server has confirmed, or `usize::MAX` after a refusal.
+    confirmed: watch::Receiver<usize>,
+    stats: Rc<RefCell<Stats>>,
 }
 
 impl Party {
-    /// Each act goes as soon as the last is done.
-    pub(crate) async fn rush(&mut self, acts: usize) {
+    /// Sends each act as soon as the previous act is confirmed.
+    pub(crate) async fn play_fast(&mut self, acts: usize) {
         for _ in 0..acts {
             self.act(Instant::now()).await.unwrap();
             let sent = self.sent.borrow().len();
             assert!(
-                *self.heard.wait_for(|&done| done >= sent).await.unwrap() == sent,
+                *self.confirmed.wait_for(|&done| done >= sent).await.unwrap() == sent,
                 "a script does not replay"
             );
         }
     }
 
-    /// Whether or not answers come. An act keeps to the first half of its slot, so that it overtakes no other.
-    async fn keep_pace(mut self, mut dice: Pcg64) {
-        let mut share_of_a_slot = move || SLOT.mul_f64(f64::from(dice.next_u32()) / f64::from(u32::MAX));
-        let mut slot = Instant::now() + share_of_a_slot();
+    /// Sends acts on schedule. Each is sent in the first half of its time slot, so that acts stay in order.
+    async fn play(mut self, mut rng: Pcg64) {
+        let mut jitter = move || SLOT.mul_f64(f64::from(rng.next_u32()) / f64::from(u32::MAX));
+        let mut slot = Instant::now() + jitter();
         loop {
-            let mut due = slot + share_of_a_slot() / 2;
+            let mut due = slot + jitter() / 2;
             slot += SLOT;
             if due > Instant::now() {
                 sleep_until(due).await;
@@ -170,54 +177,54 @@ impl Party {
         }
     }
 
-    /// Its delay is counted from when it was due, so that waiting for its turn hides nothing.
+    /// Latency is measured from `due`, so that it includes any wait for the previous act.
     async fn act(&mut self, due: Instant) -> Option<()> {
-        let (nth, last_seat) = (self.sent.borrow().len(), self.sent.borrow().last().map(|&(seat, _)| seat));
-        let (seat, frame) = self.script.acts.get(nth)?;
+        let (index, last_seat) = (self.sent.borrow().len(), self.sent.borrow().last().map(|&(seat, _)| seat));
+        let (seat, frame) = self.script.acts.get(index)?;
         if self.script.order_matters && last_seat != Some(*seat) {
-            self.heard.wait_for(|&done| done >= nth).await.ok()?;
+            self.confirmed.wait_for(|&done| done >= index).await.ok()?;
         }
         self.sent.borrow_mut().push((*seat, due));
-        self.tally.borrow_mut().sent += 1;
-        self.mouths[*seat].send(Message::text(frame)).await.ok()
+        self.stats.borrow_mut().sent += 1;
+        self.sinks[*seat].send(Message::text(frame)).await.ok()
     }
 }
 
-struct Ear {
+struct Reader {
     seat: usize,
-    /// The revision that the first act leads to. Each later one adds one.
+    /// The revision that the party's first act produces.
     first_rev: usize,
     sent: SendTimes,
-    told: watch::Sender<usize>,
-    tally: Rc<RefCell<Tally>>,
+    confirm: watch::Sender<usize>,
+    stats: Rc<RefCell<Stats>>,
 }
 
-impl Ear {
-    async fn listen(self, mut stream: SplitStream<Socket>) {
+impl Reader {
+    async fn run(self, mut stream: SplitStream<Socket>) {
         while let Some(Ok(message)) = stream.next().await {
             if let Message::Text(text) = message {
-                self.hear(&text);
+                self.handle(&text);
             }
         }
     }
 
-    fn hear(&self, text: &str) {
-        let (mut tally, head) = (self.tally.borrow_mut(), &text[..text.floor_char_boundary(48)]);
-        tally.bytes += text.len() + if text.len() < 126 { 2 } else { 4 };
+    fn handle(&self, text: &str) {
+        let (mut stats, head) = (self.stats.borrow_mut(), &text[..text.floor_char_boundary(48)]);
+        stats.bytes += text.len() + if text.len() < 126 { 2 } else { 4 };
         if head.contains("refused") || head.contains("held") {
-            tally.refused += 1;
-            self.told.send_replace(usize::MAX);
+            stats.refused += 1;
+            self.confirm.send_replace(usize::MAX);
         }
         let rev =
             head.split_once(r#""rev":"#).and_then(|(_, rest)| rest.split(',').next()?.parse::<usize>().ok());
-        let done = *self.told.borrow();
-        let Some(nth) = rev.and_then(|rev| rev.checked_sub(self.first_rev)).filter(|_| done < usize::MAX)
+        let done = *self.confirm.borrow();
+        let Some(index) = rev.and_then(|rev| rev.checked_sub(self.first_rev)).filter(|_| done < usize::MAX)
         else {
             return;
         };
-        self.told.send_replace(done.max(nth + 1));
-        if let Some((_, at)) = self.sent.borrow().get(nth).filter(|(seat, _)| *seat != self.seat) {
-            tally.delays_ms.push(at.elapsed().as_secs_f64() * 1000.0);
+        self.confirm.send_replace(done.max(index + 1));
+        if let Some((_, at)) = self.sent.borrow().get(index).filter(|(seat, _)| *seat != self.seat) {
+            stats.delays_ms.push(at.elapsed().as_secs_f64() * 1000.0);
         }
     }
 }

@@ -1,6 +1,6 @@
-//! Measures the real server beside a bare relay, and prints ratios. See `docs/performance.md`.
+//! Benchmarks the real server against a minimal relay, and prints ratios. See `docs/performance.md`.
 //!
-//! It needs Linux, `taskset` and two cores: servers get the first, and the load gets the second.
+//! Needs Linux, `taskset` and two cores: one for the server and one for the load.
 
 #![expect(clippy::unwrap_used, reason = "in a benchmark, a failure is the report")]
 
@@ -25,11 +25,11 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::runtime;
 use tokio::task::LocalSet;
 
-const USUAL: [&str; 7] = ["cost", "memory", "grids", "guests", "client", "growth", "capacity"];
+const DEFAULT_PARTS: [&str; 7] = ["cost", "memory", "grids", "guests", "client", "growth", "capacity"];
 
 fn main() {
-    let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    if named == ["relay"] {
+    let parts: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if parts == ["relay"] {
         return runtime::Runtime::new().unwrap().block_on(baseline_relay::serve());
     }
     let files = getrlimit(Resource::Nofile).maximum;
@@ -38,7 +38,7 @@ fn main() {
     assert!(pinned.is_ok_and(|it| it.status.success()), "this needs taskset, and two cores");
 
     let runtime = runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    for part in if named.is_empty() { USUAL.map(String::from).into() } else { named } {
+    for part in if parts.is_empty() { DEFAULT_PARTS.map(String::from).into() } else { parts } {
         println!("\n{part}");
         LocalSet::new().block_on(&runtime, async {
             match part.as_str() {
@@ -50,27 +50,30 @@ fn main() {
                 "growth" => scaling::run().await,
                 "capacity" => capacity::run().await,
                 "soak" => capacity::soak().await,
-                "hall" => action_cost::hold(Some(server_process::HALL)).await,
-                "dungeon" => action_cost::hold(None).await,
-                "database" => action_cost::on_a_database().await,
-                _ => panic!("the parts are {USUAL:?}, soak, hall, dungeon and database"),
+                "hall" => action_cost::profile(Some(server_process::HALL)).await,
+                "dungeon" => action_cost::profile(None).await,
+                "database" => action_cost::with_postgres().await,
+                _ => panic!("the parts are {DEFAULT_PARTS:?}, soak, hall, dungeon and database"),
             }
         });
     }
 }
 
-fn row(what: &str, ours: f64, yardstick: f64, unit: &str) {
-    println!("  {what:52}{ours:9.2} against {yardstick:9.2} {unit:6}{:6.2}x", ours / yardstick);
+fn row(what: &str, ours: f64, baseline: f64, unit: &str) {
+    println!("  {what:52}{ours:9.2} against {baseline:9.2} {unit:6}{:6.2}x", ours / baseline);
 }
 
 fn figure(what: &str, value: f64, unit: &str) {
     println!("  {what:52}{value:9.2} {unit}");
 }
 
-fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> f64 {
+fn quantile(values: impl IntoIterator<Item = f64>, fraction: f64) -> f64 {
     let mut values: Vec<f64> = values.into_iter().collect();
     values.sort_by(f64::total_cmp);
-    values.get((values.len().saturating_sub(1) as f64 * share).round() as usize).copied().unwrap_or(f64::NAN)
+    values
+        .get((values.len().saturating_sub(1) as f64 * fraction).round() as usize)
+        .copied()
+        .unwrap_or(f64::NAN)
 }
 
 fn median(values: impl IntoIterator<Item = f64>) -> f64 {

@@ -1,4 +1,4 @@
-//! What a party does, written down beforehand, so that the load need not wait for answers.
+//! Acts that are prepared in advance, so that the load generator need not wait for replies.
 
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
@@ -9,14 +9,14 @@ use tactics::{Bot, PlayStyle};
 
 pub(crate) const CLASSES: [&str; 4] = ["warden", "ranger", "kindler", "tidecaller"];
 pub(crate) static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
-/// Passes in which no bot acts, before a recording is ended.
-const LONGEST_LULL: u32 = 8;
+/// A recording ends after this many passes in a row in which no bot acts.
+const MAX_IDLE_PASSES: u32 = 8;
 
 pub(crate) struct Script {
     pub hello: Hello,
-    /// Who sends which frame, in order.
+    /// Each act's seat and encoded frame, in order.
     pub acts: Vec<(usize, String)>,
-    /// Whether the rest would make no sense if an act overtook the one before it, on another socket.
+    /// Whether an act must be confirmed before a different seat sends the next.
     pub order_matters: bool,
 }
 
@@ -27,7 +27,7 @@ impl Script {
     }
 
     /// Each hero takes four steps east, and four back.
-    pub(crate) fn pacing(length: usize) -> Rc<Self> {
+    pub(crate) fn walking(length: usize) -> Rc<Self> {
         let act =
             |nth: usize| (nth % 4, frame(nth, Action::step(if nth % 32 < 16 { Dir::E } else { Dir::W })));
         Rc::new(Self {
@@ -37,7 +37,7 @@ impl Script {
         })
     }
 
-    /// Bots' runs of this length, which start on each of the twelve floors in turn.
+    /// Runs recorded from bots, which start on each of the twelve floors in turn.
     pub(crate) fn dungeon(count: usize, length: usize) -> Vec<Rc<Self>> {
         let runs = (0..).map(|seed| Recording::new(seed, Some(1 + seed % 12), length));
         let script = |Recording { hello, orders, .. }| {
@@ -53,7 +53,7 @@ pub(crate) fn frame(nth: usize, action: Action) -> String {
     ClientMessage::Act(Act::new(nth as u64 + 1, action)).encode()
 }
 
-/// Four careful bots' play.
+/// A run played by four bots.
 pub(crate) struct Recording {
     hello: Hello,
     pub start: Game,
@@ -61,7 +61,7 @@ pub(crate) struct Recording {
 }
 
 impl Recording {
-    pub(crate) fn new(seed: u32, start_depth: Option<u32>, longest: usize) -> Self {
+    pub(crate) fn new(seed: u32, start_depth: Option<u32>, max_acts: usize) -> Self {
         let mut hello = Hello::new("", "");
         (hello.seed, hello.start_depth) = (Some(seed.to_string()), start_depth);
         let mut game =
@@ -70,28 +70,27 @@ impl Recording {
             game.step(&Input::Join { name: format!("p{seat}").into(), class: Some(Kind::from(class)) })
                 .unwrap();
         }
-        let (start, mut view_cache, mut orders, mut lull) =
-            (game.clone(), ViewCache::new(&game), Vec::new(), 0);
+        let (start, mut cache, mut orders, mut idle) = (game.clone(), ViewCache::new(&game), Vec::new(), 0);
         let mut bots: Vec<_> =
-            view_cache.view().heroes().map(|it| (it.id, Bot::new(it.id, PlayStyle::Careful))).collect();
-        while orders.len() < longest && lull < LONGEST_LULL && view_cache.view().status == Status::Playing {
-            lull += 1;
+            cache.view().heroes().map(|it| (it.id, Bot::new(it.id, PlayStyle::Careful))).collect();
+        while orders.len() < max_acts && idle < MAX_IDLE_PASSES && cache.view().status == Status::Playing {
+            idle += 1;
             for (seat, (hero, bot)) in bots.iter_mut().enumerate() {
-                if lull > LONGEST_LULL / 2 {
+                if idle > MAX_IDLE_PASSES / 2 {
                     bot.stop_waiting();
                 }
-                let Some(action) = bot.choose(view_cache.view()) else { continue };
+                let Some(action) = bot.choose(cache.view()) else { continue };
                 let order = game.order(*hero, orders.len() as u64 + 1, None, action);
                 if game.step(&Input::Act(order.clone())).is_err() {
                     bot.handle_refusal();
                     continue;
                 }
-                view_cache.update(&game);
+                cache.update(&game);
                 orders.push((seat, order));
-                lull = 0;
+                idle = 0;
             }
         }
-        orders.truncate(longest);
+        orders.truncate(max_acts);
         Self { hello, start, orders }
     }
 }

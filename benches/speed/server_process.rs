@@ -1,4 +1,4 @@
-//! A server under measure, alone on the first core.
+//! The server being measured, pinned to the first core.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -10,7 +10,7 @@ use tempfile::TempDir;
 pub(crate) const HALL: &str = include_str!("hall.toml");
 const TOKEN: &str = "benchmark";
 
-pub(crate) struct Subject {
+pub(crate) struct Server {
     pub address: String,
     pub is_relay: bool,
     pub home: TempDir,
@@ -18,34 +18,23 @@ pub(crate) struct Subject {
     command: Command,
 }
 
-impl Subject {
+impl Server {
     pub(crate) fn relay() -> Self {
-        let mut command = on_the_first_core();
+        let mut command = pinned_command();
         command.arg(env::current_exe().unwrap()).arg("relay");
         Self::start(command, tempfile::tempdir().unwrap(), true)
     }
 
-    /// As it is shipped, but for the limits on one address and on one connection's pace.
+    /// The real server, with its per-address and per-connection limits lifted.
     pub(crate) fn game(scenario: Option<&str>, flags: &[&str]) -> Self {
-        // The temporary folder may be in memory, and the journal is to be on a disk.
+        // The system's temporary folder may be in memory, and the store must be on a real disk.
         let (mut command, home) =
-            (on_the_first_core(), tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
-        command.args([
-            env!("CARGO_BIN_EXE_torchbound"),
-            "serve",
-            "--listen",
-            "127.0.0.1:0",
-            "--data",
-            "data",
-        ]);
-        command.args([
-            "--max-connections-per-address",
-            "0",
-            "--max-actions-per-second",
-            "0",
-            "--admin-token",
-            TOKEN,
-        ]);
+            (pinned_command(), tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
+        command
+            .arg(env!("CARGO_BIN_EXE_torchbound"))
+            .args("serve --listen 127.0.0.1:0 --data data".split(' '));
+        command.args(["--max-connections-per-address", "0", "--max-actions-per-second", "0"]);
+        command.args(["--admin-token", TOKEN]);
         if let Some(scenario) = scenario {
             fs::write(home.path().join("scenario.toml"), scenario).unwrap();
             command.args(["--scenario", "scenario.toml"]);
@@ -72,7 +61,7 @@ impl Subject {
         self.process.id()
     }
 
-    /// Of all its threads, in the kernel too.
+    /// User and kernel time of all threads.
     pub(crate) fn cpu_us(&self) -> f64 {
         let threads = fs::read_dir(format!("/proc/{}/task", self.process_id())).unwrap().flatten();
         let stats = threads.filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok());
@@ -95,13 +84,13 @@ impl Subject {
     }
 }
 
-impl Drop for Subject {
+impl Drop for Server {
     fn drop(&mut self) {
         self.kill();
     }
 }
 
-fn on_the_first_core() -> Command {
+fn pinned_command() -> Command {
     let mut command = Command::new("taskset");
     command.env_clear().env("PATH", env::var_os("PATH").unwrap()).args(["-c", "0"]);
     command

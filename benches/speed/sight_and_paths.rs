@@ -1,4 +1,4 @@
-//! Sight and distance maps, beside two libraries, on one floor of rooms and from every eighth open cell.
+//! Times sight and distance maps against two libraries, from every eighth open cell of one map.
 
 use std::hint::black_box;
 use std::process::Command;
@@ -18,8 +18,7 @@ const RADIUS: i32 = 10;
 struct Rooms(Vec<bool>);
 
 pub(crate) fn run() {
-    let rooms =
-        Rooms(include_str!("../rooms.txt").lines().flat_map(str::chars).map(|sign| sign == '.').collect());
+    let rooms = Rooms(include_str!("../rooms.txt").lines().flat_map(str::chars).map(|c| c == '.').collect());
     let mut open = Grid::filled(SIZE, false);
     SIZE.cells().zip(&rooms.0).for_each(|(pos, &is_open)| open.set(pos, is_open));
     let is_open = |pos| open.get(pos) == Some(true);
@@ -40,22 +39,18 @@ pub(crate) fn run() {
     let their_sight =
         time(&origins, |(index, _)| field_of_view_set(rooms.index_to_point2d(index), RADIUS, &rooms));
     row("sight, beside bracket-pathfinding", sight, their_sight, "us");
-    row(
-        "a distance map, beside bracket-pathfinding",
-        distances,
-        time(&origins, |(index, _)| their_map(index)),
-        "us",
-    );
+    let their_distances = time(&origins, |(index, _)| their_map(index));
+    row("a distance map, beside bracket-pathfinding", distances, their_distances, "us");
 
     let tcod =
         Command::new("python3").arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/libtcod.py")).output();
-    let Some(said) =
+    let Some(output) =
         tcod.ok().filter(|it| it.status.success()).and_then(|it| String::from_utf8(it.stdout).ok())
     else {
         return println!("  (libtcod is left out: it needs `pip install tcod`)");
     };
-    row("sight, beside libtcod", sight, number_after(&said, "sight"), "us");
-    row("a distance map, beside libtcod", distances, number_after(&said, "distances"), "us");
+    row("sight, beside libtcod", sight, number_after(&output, "sight"), "us");
+    row("a distance map, beside libtcod", distances, number_after(&output, "distances"), "us");
 }
 
 fn time<T>(origins: &[(usize, Pos)], work: impl Fn((usize, Pos)) -> T) -> f64 {
@@ -74,9 +69,9 @@ impl BaseMap for Rooms {
     fn get_available_exits(&self, index: usize) -> SmallVec<[(usize, f32); 10]> {
         let mut exits = SmallVec::new();
         for step in [-WIDTH - 1, -WIDTH, -WIDTH + 1, -1, 1, WIDTH - 1, WIDTH, WIDTH + 1] {
-            let beside = index.wrapping_add_signed(step);
-            if self.0[beside] {
-                exits.push((beside, 1.0));
+            let neighbour = index.wrapping_add_signed(step);
+            if self.0[neighbour] {
+                exits.push((neighbour, 1.0));
             }
         }
         exits

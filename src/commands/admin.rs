@@ -54,7 +54,7 @@ enum Command {
 
 pub(crate) async fn run(Args { server, admin_token, data, command }: Args) -> Result<()> {
     let Some(token) = admin_token else { bail!("Give the server's admin token in TORCHBOUND_ADMIN_TOKEN.") };
-    let order = match &command {
+    let request = match &command {
         Command::List { .. } => AdminCommand::List,
         Command::Announce { text } => AdminCommand::Announce(text.clone()),
         Command::Remove { game, player } => {
@@ -67,14 +67,14 @@ pub(crate) async fn run(Args { server, admin_token, data, command }: Args) -> Re
     let endpoint = server.parse::<Address>()?.endpoint.without_upgrade();
     let socket = data.connector().connect_admin(&endpoint, &token).await.map_err(Error::msg)?;
     let no_answer = || format!("{endpoint} took the order, and did not say what came of it.");
-    let mut report = admin::send_command(socket, &order).await.with_context(no_answer)?;
+    let mut report = admin::send_command(socket, &request).await.with_context(no_answer)?;
     report.games.sort_by(|one, other| one.game.cmp(&other.game));
     let AdminReport { reached, errors, .. } = &report;
     let lines = match command {
         Command::List { json: true } => {
             vec![serde_json::json!({"games": report.games, "bans": report.bans}).to_string()]
         }
-        Command::List { json: false } => listing(&report),
+        Command::List { json: false } => format_games(&report),
         _ if !errors.is_empty() => Vec::new(),
         Command::Announce { .. } => vec![format!("Games told: {reached}.")],
         Command::Remove { game, player } if *reached == 0 => {
@@ -90,7 +90,7 @@ pub(crate) async fn run(Args { server, admin_token, data, command }: Args) -> Re
     Ok(())
 }
 
-fn listing(AdminReport { games, bans, .. }: &AdminReport) -> Vec<String> {
+fn format_games(AdminReport { games, bans, .. }: &AdminReport) -> Vec<String> {
     let mut lines = Vec::new();
     for GameInfo { game, run, depth, ended, node, people } in games {
         let node = node.as_ref().map(|node| format!(", on {node}")).unwrap_or_default();

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use server::store;
 
-use crate::config::Storage;
+use crate::config::StorageArgs;
 use crate::file_io::print;
 
 #[derive(clap::Args)]
@@ -12,7 +12,7 @@ pub(crate) struct Args {
     /// The file to make. `torchbound restore FILE` brings it back
     to: PathBuf,
     #[command(flatten)]
-    storage: Storage,
+    storage: StorageArgs,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {

@@ -53,25 +53,25 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let name = args.name.unwrap_or_else(JoinTarget::random_bot_name);
     let name = text::player_name(&name).map_err(|why| anyhow!("The bot's name {why}."))?;
     args.game.as_deref().map(text::game_name).transpose().map_err(|why| anyhow!("The game's name {why}."))?;
-    let visit = JoinTarget::remote(address, name, args.game, args.password)
+    let target = JoinTarget::remote(address, name, args.game, args.password)
         .with_invite(args.invite)
         .with_hero(args.class, args.token)
         .with_seed(args.seed);
-    let manner = (args.style.into(), Pace::from_steps_per_second(args.pace));
-    // It plays on if no one reads this.
-    let tell =
-        |milestone: &Milestone| _ = writeln!(io::stdout(), "{name}: {}", text::printable(&words(milestone)));
-    BotClient::play(visit, args.data.connector(), manner, stop_signal()?, tell).await.map_err(|failure| {
-        match failure.code {
-            ErrorCode::NameTaken => {
-                anyhow!("{}; choose another name with --name.", failure.message.trim_end_matches('.'))
-            }
-            _ => failure.into(),
+    let options = (args.style.into(), Pace::from_steps_per_second(args.pace));
+    // Ignore write errors, so that the bot keeps playing when stdout is closed.
+    let report = |milestone: &Milestone| {
+        _ = writeln!(io::stdout(), "{name}: {}", text::printable(&describe(milestone)))
+    };
+    let result = BotClient::play(target, args.data.connector(), options, stop_signal()?, report).await;
+    result.map_err(|failure| match failure.code {
+        ErrorCode::NameTaken => {
+            anyhow!("{}; choose another name with --name.", failure.message.trim_end_matches('.'))
         }
+        _ => failure.into(),
     })
 }
 
-fn words(milestone: &Milestone) -> String {
+fn describe(milestone: &Milestone) -> String {
     match milestone {
         Milestone::Floor { depth: 0, place } => place.to_string(),
         Milestone::Floor { depth, place } => format!("floor {depth}, {place}"),

@@ -18,24 +18,24 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let mistakes = find_mistakes(&args)?;
-    print(mistakes.iter().map(|mistake| format!("{mistake}\n")).collect::<String>())?;
+    let errors = find_errors(&args)?;
+    print(errors.iter().map(|error| format!("{error}\n")).collect::<String>())?;
     let checked: Vec<_> =
         args.folder.iter().chain(&args.scenario).map(|path| path.display().to_string()).collect();
-    match mistakes.len() {
+    match errors.len() {
         0 => print(format!("No mistakes in {}.\n", checked.join(" or "))),
         1 => bail!("There is 1 mistake."),
         count => bail!("There are {count} mistakes."),
     }
 }
 
-fn find_mistakes(args: &Args) -> Result<Vec<Diagnostic>> {
-    let (documents, unreadable) =
+fn find_errors(args: &Args) -> Result<Vec<Diagnostic>> {
+    let (files, unreadable) =
         args.folder.as_deref().map(read_content_folder).transpose()?.unwrap_or_default();
     if !unreadable.is_empty() {
         return Ok(unreadable);
     }
-    let (content, path) = match (Content::with_pack(&documents), &args.scenario) {
+    let (content, path) = match (Content::with_pack(&files), &args.scenario) {
         (Ok(content), Some(path)) => (content, path),
         (content, _) => return Ok(content.err().unwrap_or_default()),
     };

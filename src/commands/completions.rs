@@ -9,7 +9,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, mut cli: clap::Command) -> Result<()> {
-    // Written straight to a closed pipe, it would panic.
+    // Buffer the script, because `generate` panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut cli, "torchbound", &mut script);
     print(script)

@@ -24,7 +24,7 @@ pub(crate) struct Args {
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
-    player: play::Player,
+    player: play::ClientArgs,
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
@@ -32,12 +32,13 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     let name =
         args.name.as_deref().map(text::player_name).transpose().map_err(|why| anyhow!("Your name {why}."))?;
     args.game.as_deref().map(text::game_name).transpose().map_err(|why| anyhow!("The game's name {why}."))?;
-    play::in_terminal(args.player, play::Hosting::default(), |app| {
+    play::run_client(args.player, Default::default(), |app| {
         if address.personal_code.is_some() {
             return app.open_personal_link(address, args.password);
         }
-        let visit = JoinTarget::remote(address, name.unwrap_or(app.default_name()), args.game, args.password);
-        app.join_directly(visit.with_invite(args.invite).spectating(args.watch));
+        let target =
+            JoinTarget::remote(address, name.unwrap_or(app.default_name()), args.game, args.password);
+        app.join_directly(target.with_invite(args.invite).spectating(args.watch));
     })
     .await
 }

@@ -1,4 +1,4 @@
-//! One page for all commands, so that installing it is one line.
+//! A single man page covers all commands, so that it is easy to install.
 
 use std::io::{self, Write};
 
@@ -15,11 +15,11 @@ pub(crate) fn run(cli: Command) -> Result<()> {
     let man = Man::new(cli.clone());
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;
-    describe(&cli, "SYNOPSIS", &mut page)?;
+    render_command(&cli, "SYNOPSIS", &mut page)?;
     print(page)
 }
 
-fn describe(command: &Command, heading: &str, page: &mut Vec<u8>) -> io::Result<()> {
+fn render_command(command: &Command, heading: &str, page: &mut Vec<u8>) -> io::Result<()> {
     let man = Man::new(command.clone());
     Roff::new().control("SH", [heading]).to_writer(page)?;
     for section in
@@ -36,8 +36,8 @@ fn describe(command: &Command, heading: &str, page: &mut Vec<u8>) -> io::Result<
         roff.control("PP", []).control("nf", []).text([roman(examples.to_string())]).control("fi", []);
         roff.to_writer(page)?;
     }
-    for inner in command.get_subcommands() {
-        describe(inner, &inner.get_bin_name().unwrap_or_default().to_uppercase(), page)?;
+    for subcommand in command.get_subcommands() {
+        render_command(subcommand, &subcommand.get_bin_name().unwrap_or_default().to_uppercase(), page)?;
     }
     Ok(())
 }

@@ -2,13 +2,13 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 use indicatif::ProgressBar;
 use server::store::{DatabaseConfig, Durability, PostgresStore, Progress, SqliteStore};
 
-use crate::config::Storage;
+use crate::config::StorageArgs;
 use crate::file_io::print;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
-    storage: Storage,
+    storage: StorageArgs,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {

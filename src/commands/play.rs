@@ -7,23 +7,23 @@ use client::{App, Connector, Exit, ProfileFile, SettingsFile, Theme};
 use directories::ProjectDirs;
 use server::store::SqliteStore;
 
-use crate::config::Listen;
+use crate::config::ListenAddr;
 use crate::content_pack::load_content;
 use crate::data_folder::DataFolder;
-use crate::embedded_server::HomeServer;
+use crate::embedded_server::EmbeddedServer;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub(crate) struct Args {
     #[command(flatten)]
-    player: Player,
+    player: ClientArgs,
     #[command(flatten)]
-    hosting: Hosting,
+    hosting: HostingArgs,
 }
 
-/// What `join` takes too.
+/// Flags shared with `join` and `replay`.
 #[derive(clap::Args)]
-pub(crate) struct Player {
+pub(crate) struct ClientArgs {
     #[command(flatten)]
     pub data: DataFolder,
     /// Your keys, colours and the like [default: settings.toml in the platform's config folder, or in --data]
@@ -38,26 +38,26 @@ pub(crate) struct Player {
 }
 
 #[derive(Default, clap::Args)]
-pub(crate) struct Hosting {
+pub(crate) struct HostingArgs {
     /// The port to host friends on; 0 picks a free one [default: 4747, or the one that the run had]
     #[arg(long)]
     port: Option<u16>,
     /// While hosting, also let friends in by ssh, here
     #[arg(long, value_name = "ADDR:PORT")]
-    ssh: Option<Listen>,
+    ssh: Option<ListenAddr>,
     /// A folder of TOML files that add to the built-in content, or replace parts of it
     #[arg(long, env = "TORCHBOUND_CONTENT", value_name = "DIR")]
     content: Option<PathBuf>,
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
-    in_terminal(args.player, args.hosting, |_| {}).await
+    run_client(args.player, args.hosting, |_| {}).await
 }
 
-/// `prepare` may send the client somewhere other than the title screen.
-pub(crate) async fn in_terminal(
-    player: Player,
-    hosting: Hosting,
+/// `prepare` can make the app start on a screen other than the title.
+pub(crate) async fn run_client(
+    player: ClientArgs,
+    hosting: HostingArgs,
     prepare: impl FnOnce(&mut App),
 ) -> Result<()> {
     let folder = player.data.path()?;
@@ -67,22 +67,22 @@ pub(crate) async fn in_terminal(
     let settings = SettingsFile::open(settings_path, Theme::detect(|name| env::var(name).ok()))?;
     let mut app = App::new(ProfileFile::in_folder(&folder), settings.settings().clone(), &login)?;
     app.set_practice(player.start_depth, player.seed);
-    // A store that cannot be read says why once the player opens a game in it.
+    // Ignore errors here. The player sees them on opening a game.
     app.offer_stored_runs(&SqliteStore::private_runs(&folder).unwrap_or_default());
     prepare(&mut app);
     let connector = Connector::new(Some(&folder));
     connector.expect_certificates(&app.ca_certified_servers());
-    let home =
-        HomeServer::new(folder, connector, hosting.port, hosting.ssh.map(|address| address.0), content);
-    match client::terminal::run(app, settings, home).await {
+    let platform =
+        EmbeddedServer::new(folder, connector, hosting.port, hosting.ssh.map(|address| address.0), content);
+    match client::terminal::run(app, settings, platform).await {
         Exit::Failed(why) => bail!(why),
-        Exit::Goodbye(words) => _ = words.map(|words| writeln!(io::stdout(), "{words}")),
+        Exit::Goodbye(message) => _ = message.map(|message| writeln!(io::stdout(), "{message}")),
     }
     Ok(())
 }
 
-/// A data folder of the player's own choosing holds everything, so that it can be carried about.
+/// A custom data folder also holds the settings, so that it is portable.
 fn settings_folder(data: &Path) -> PathBuf {
-    let usual = ProjectDirs::from("", "", "torchbound").filter(|folders| folders.data_local_dir() == data);
-    usual.map_or_else(|| data.to_owned(), |folders| folders.config_dir().to_owned())
+    let default = ProjectDirs::from("", "", "torchbound").filter(|folders| folders.data_local_dir() == data);
+    default.map_or_else(|| data.to_owned(), |folders| folders.config_dir().to_owned())
 }

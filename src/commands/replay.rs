@@ -18,21 +18,21 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
     #[command(flatten)]
-    player: play::Player,
+    player: play::ClientArgs,
 }
 
 pub(crate) async fn run(Args { run, export, player }: Args) -> Result<()> {
     if run.is_none() && export.is_none() {
-        return play::in_terminal(player, play::Hosting::default(), |app| app.browse_replays()).await;
+        return play::run_client(player, Default::default(), |app| app.browse_replays()).await;
     }
     let run = run.unwrap_or_default();
-    let (name, file) = match run.to_str().filter(|text| is_an_id(text) && !run.is_file()) {
-        Some(start) => stored(&player.data.path()?, &start.to_ascii_lowercase())?,
+    let (name, file) = match run.to_str().filter(|text| is_run_id(text) && !run.is_file()) {
+        Some(prefix) => load_stored(&player.data.path()?, &prefix.to_ascii_lowercase())?,
         None => (run.display().to_string(), read_limited(&run, limits::REPLAY_BYTES)?),
     };
     let recording = Recording::open(&file).map_err(|error| anyhow!("{name} {error}."))?;
     let Some(path) = export else {
-        return play::in_terminal(player, play::Hosting::default(), |app| app.watch_replay(recording)).await;
+        return play::run_client(player, Default::default(), |app| app.watch_replay(recording)).await;
     };
     write_new(&path, &file).map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => anyhow!("{} exists already; choose another name.", path.display()),
@@ -42,23 +42,24 @@ pub(crate) async fn run(Args { run, export, player }: Args) -> Result<()> {
     print(format!("{name} is in {path} ({size} KiB). To watch it: torchbound replay {path}\n"))
 }
 
-fn is_an_id(text: &str) -> bool {
+fn is_run_id(text: &str) -> bool {
     text.chars().all(|c| c.is_ascii_hexdigit())
 }
 
-/// What to call the run whose id starts so, and its file. With an empty start, it is the latest.
-fn stored(folder: &Path, start: &str) -> Result<(String, Vec<u8>)> {
+/// Returns a display name and the replay file of the run with this id prefix. An empty prefix picks the
+/// latest run.
+fn load_stored(folder: &Path, prefix: &str) -> Result<(String, Vec<u8>)> {
     let mut store = SqliteStore::open_read_only(folder)?;
     let unreadable = || format!("Cannot read the runs in {}", folder.display());
     let cards =
-        store.cards(&RunQuery::IdPrefix(start.to_owned()), Audience::Local).with_context(unreadable)?;
+        store.cards(&RunQuery::IdPrefix(prefix.to_owned()), Audience::Local).with_context(unreadable)?;
     let card = match &cards[..] {
-        [] if start.is_empty() => bail!("No run has been played in {} yet.", folder.display()),
+        [] if prefix.is_empty() => bail!("No run has been played in {} yet.", folder.display()),
         [] => {
-            bail!("{start} is no file, and no run in {}. `torchbound replay` lists them.", folder.display())
+            bail!("{prefix} is no file, and no run in {}. `torchbound replay` lists them.", folder.display())
         }
-        [one, another, ..] if !start.is_empty() => {
-            bail!("{start} is the start of both {} and {}; type more of it.", one.run, another.run)
+        [one, another, ..] if !prefix.is_empty() => {
+            bail!("{prefix} is the start of both {} and {}; type more of it.", one.run, another.run)
         }
         [card, ..] => card.clone(),
     };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use server::store::{self, Restored};
 
-use crate::config::Storage;
+use crate::config::StorageArgs;
 use crate::file_io::print;
 
 #[derive(clap::Args)]
@@ -13,7 +13,7 @@ pub(crate) struct Args {
     /// A backup [default: the latest automatic one]
     file: Option<PathBuf>,
     #[command(flatten)]
-    storage: Storage,
+    storage: StorageArgs,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {

@@ -19,11 +19,11 @@ pub(crate) struct Args {
     #[arg(long)]
     print_config: bool,
     #[command(flatten)]
-    given: Config,
+    flags: Config,
 }
 
 pub(crate) async fn run(args: Args) -> Result<()> {
-    let config = args.given.resolve(args.config.as_deref())?;
+    let config = args.flags.resolve(args.config.as_deref())?;
     if args.print_config {
         return print(config.to_toml()?);
     }
@@ -32,14 +32,14 @@ pub(crate) async fn run(args: Args) -> Result<()> {
         Some(LogFormat::Json) => log.json().flatten_event(true).init(),
         _ => log.init(),
     }
-    allow_many_sockets();
+    raise_open_file_limit();
 
     let mut settings = config.settings()?;
     let listener = bind(config.address(), config.certificate()?, "--listen")?;
     let ssh = config.ssh.map(|address| bind(address.0, None, "--ssh")).transpose()?;
     settings.game.endpoints.ssh_port = ssh.as_ref().map(|ssh| ssh.address().port());
     settings.game.endpoints.has_certificate = listener.has_certificate();
-    let (store, node) = tokio::task::block_in_place(|| config.store(&listener))?;
+    let (store, node) = tokio::task::block_in_place(|| config.open_store(&listener))?;
     let server = Server::start(Settings { node, ..settings }, store, companions::start);
     let stop = stop_signal()?;
     let open_to = if config.password.is_some() { "those who know the password" } else { "anyone" };
@@ -59,13 +59,13 @@ pub(crate) async fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-/// The usual soft limit of 1,024 open files is far below what one core can serve.
-fn allow_many_sockets() {
+/// The default limit of 1,024 open files is far fewer sockets than one core can serve.
+fn raise_open_file_limit() {
     #[cfg(unix)]
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
         let maximum = getrlimit(Resource::Nofile).maximum;
-        // macOS reports no maximum, and refuses more than this.
+        // macOS reports no maximum, but rejects limits above this.
         let current = maximum.or(Some(10_240));
         setrlimit(Resource::Nofile, Rlimit { current, maximum }).ok();
     }

@@ -13,12 +13,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 use protocol::{Kind, limits};
 
 use crate::content_pack::load_content;
-use crate::simulation::{Plan, Record, Report, play};
+use crate::simulation::{GameResult, Plan, Report, play};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The seeds to play; B is left out
-    #[arg(long, value_name = "A..B", default_value = "0..20", value_parser = seeds)]
+    #[arg(long, value_name = "A..B", default_value = "0..20", value_parser = parse_seeds)]
     seeds: Range<u64>,
     /// How many bots play each game [default: 1, or one for each style or class that is named]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=limits::HEROES as i64))]
@@ -72,7 +72,7 @@ impl From<Style> for tactics::PlayStyle {
     }
 }
 
-fn seeds(text: &str) -> Result<Range<u64>, &'static str> {
+fn parse_seeds(text: &str) -> Result<Range<u64>, &'static str> {
     let range =
         text.split_once("..").and_then(|(from, to)| Some(from.trim().parse().ok()?..to.trim().parse().ok()?));
     let range = range.ok_or("write two whole numbers, such as 0..50")?;
@@ -88,17 +88,17 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let jobs = args.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
     let bar = ProgressBar::new(args.seeds.end - args.seeds.start)
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?);
-    let mut records = Vec::new();
-    let written = play_all(&plan, &args.seeds, jobs, |record| {
+    let mut results = Vec::new();
+    let written = play_all(&plan, &args.seeds, jobs, |result| {
         bar.inc(1);
         if args.json {
-            return bar.suspend(|| writeln!(io::stdout(), "{}", serde_json::to_string(&record)?));
+            return bar.suspend(|| writeln!(io::stdout(), "{}", serde_json::to_string(&result)?));
         }
-        records.push(record);
+        results.push(result);
         Ok(())
     });
     bar.finish_and_clear();
-    match written.and_then(|()| if args.json { Ok(()) } else { write!(io::stdout(), "{}", Report(&records)) })
+    match written.and_then(|()| if args.json { Ok(()) } else { write!(io::stdout(), "{}", Report(&results)) })
     {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
@@ -134,15 +134,15 @@ fn plan(args: &Args) -> Result<Plan> {
     })
 }
 
-/// Hands the records over in order of seed, however the games finish. It stops at the first error.
+/// Plays games in parallel, and passes their results to `handle` in seed order. Stops at the first error.
 fn play_all(
     plan: &Plan,
     seeds: &Range<u64>,
     jobs: usize,
-    mut take: impl FnMut(Record) -> io::Result<()>,
+    mut handle: impl FnMut(GameResult) -> io::Result<()>,
 ) -> io::Result<()> {
     let next = AtomicU64::new(seeds.start);
-    let claim = || {
+    let next_seed = || {
         next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |seed| (seed < seeds.end).then(|| seed + 1))
             .ok()
     };
@@ -150,15 +150,15 @@ fn play_all(
         let (done, finished) = mpsc::sync_channel(jobs);
         for done in vec![done; jobs.min(seeds.size_hint().0)] {
             scope.spawn(move || {
-                std::iter::from_fn(claim).try_for_each(|seed| done.send(play(plan, seed)).ok())
+                std::iter::from_fn(next_seed).try_for_each(|seed| done.send(play(plan, seed)).ok())
             });
         }
-        let (mut early, mut due) = (BTreeMap::new(), seeds.start);
-        for record in finished {
-            early.insert(record.seed, record);
-            while let Some(record) = early.remove(&due) {
-                due += 1;
-                take(record)?;
+        let (mut pending, mut expected) = (BTreeMap::new(), seeds.start);
+        for result in finished {
+            pending.insert(result.seed, result);
+            while let Some(result) = pending.remove(&expected) {
+                expected += 1;
+                handle(result)?;
             }
         }
         Ok(())

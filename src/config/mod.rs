@@ -1,4 +1,4 @@
-//! A server's settings. Each is declared once, and is a flag, a variable and a key in a TOML file.
+//! The server's settings. Each is declared once, and becomes a flag, an environment variable and a TOML key.
 
 mod storage;
 mod values;
@@ -13,15 +13,15 @@ use engine::Scenario;
 use protocol::limits::SECRET_CHARS;
 use serde::{Deserialize, Serialize};
 use server::{Certificate, GameSettings, Limits, Settings};
-pub(crate) use storage::Storage;
-pub(crate) use values::{Listen, LogFormat};
+pub(crate) use storage::StorageArgs;
+pub(crate) use values::{ListenAddr, LogFormat};
 use values::{Patience, Proxy, PublicUrl};
 
 use crate::content_pack::load_content;
 use crate::data_folder::default_data_folder;
 use crate::file_io::read_toml;
 
-const LARGEST_FILE: usize = 64 * 1024;
+const MAX_FILE_BYTES: usize = 64 * 1024;
 
 macro_rules! config {
     ($($(#[$attribute:meta])* $key:ident: $type:ty,)*) => {
@@ -42,10 +42,10 @@ macro_rules! config {
 config! {
     /// Where to listen; port 0 picks a free one [default: port 4747 on every interface]
     #[arg(long, env = "TORCHBOUND_LISTEN", value_name = "ADDR:PORT")]
-    listen: Listen,
+    listen: ListenAddr,
     /// Also let players in by ssh, here
     #[arg(long, env = "TORCHBOUND_SSH", value_name = "ADDR:PORT")]
-    ssh: Listen,
+    ssh: ListenAddr,
     /// The address at which players reach this server, for invite links
     #[arg(long, env = "TORCHBOUND_PUBLIC_URL", value_name = "URL")]
     public_url: PublicUrl,
@@ -115,9 +115,9 @@ config! {
 }
 
 impl Config {
-    /// Fills in what flags and variables left out: from the file, and then from the defaults.
+    /// Fills in unset values from the config file, and then from the defaults.
     pub(crate) fn resolve(mut self, file: Option<&Path>) -> Result<Self> {
-        // A variable that a script left empty must not take the file's password off the server.
+        // An empty environment variable must not override the file's password.
         self.drop_empty_secrets();
         let mut config = self.or(file.map(Self::read).transpose()?.unwrap_or_default()).or(Self::defaults());
         config.drop_empty_secrets();
@@ -128,7 +128,7 @@ impl Config {
             config.password.iter().all(|password| password.chars().count() <= SECRET_CHARS),
             "The password can have {SECRET_CHARS} characters at most."
         );
-        // So that `--print-config` means the same wherever its output is kept.
+        // Absolute paths keep the output of `--print-config` valid in any folder.
         for path in config.paths() {
             *path = std::path::absolute(&path)?;
         }
@@ -153,9 +153,9 @@ impl Config {
             .flatten()
     }
 
-    /// Paths in a file are relative to that file, and no shell is there to expand their `~`.
+    /// Resolves paths relative to the config file, and expands `~`.
     fn read(path: &Path) -> Result<Self> {
-        let mut config: Self = read_toml(path, LARGEST_FILE)?.parse()?;
+        let mut config: Self = read_toml(path, MAX_FILE_BYTES)?.parse()?;
         for named in config.paths() {
             *named = match (named.strip_prefix("~"), std::env::home_dir()) {
                 (Ok(rest), Some(home)) => home.join(rest),
@@ -168,7 +168,7 @@ impl Config {
     fn defaults() -> Self {
         let limits = Limits::default();
         Self {
-            listen: Some(Listen(Self::default().address())),
+            listen: Some(ListenAddr(Self::default().address())),
             sync_every_commit: Some(false),
             prune_after_days: Some(0),
             log_format: Some(LogFormat::Text),
@@ -183,7 +183,7 @@ impl Config {
         }
     }
 
-    /// As a config file would have it, but for the secrets, which a terminal or a log should not.
+    /// Omits secrets, since the output may end up in a log.
     pub(crate) fn to_toml(&self) -> Result<String> {
         let mut shown = self.clone();
         let hidden = shown.secrets().into_iter().filter_map(|(key, secret)| secret.take().map(|_| key));
@@ -205,13 +205,13 @@ impl Config {
 
     pub(crate) fn settings(&self) -> Result<Settings> {
         let mut settings = Settings::new(load_content(self.content.as_deref())?);
-        let rules = &mut settings.game;
+        let game = &mut settings.game;
         if let Some(path) = &self.scenario {
-            rules.scenario =
-                Some(Arc::new(Scenario::parse(&read_toml(path, Scenario::MOST_BYTES)?, &rules.content)?));
+            game.scenario =
+                Some(Arc::new(Scenario::parse(&read_toml(path, Scenario::MOST_BYTES)?, &game.content)?));
         }
-        rules.patience = self.patience.and_then(|patience| patience.0);
-        rules.actions_per_second = self.max_actions_per_second.unwrap_or_default();
+        game.patience = self.patience.and_then(|patience| patience.0);
+        game.actions_per_second = self.max_actions_per_second.unwrap_or_default();
         settings.limits = Limits {
             connections_per_address: self.max_connections_per_address.unwrap_or_default(),
             new_games_per_minute: self.max_new_games_per_minute.unwrap_or_default(),
@@ -222,7 +222,7 @@ impl Config {
         settings.admin_token.clone_from(&self.admin_token);
         settings.trusted_proxies = self.trusted_proxies.iter().flatten().map(|proxy| proxy.0).collect();
         settings.allowed_origins = self.allowed_origins.clone().unwrap_or_default();
-        // A proxy may not pass the `Host` header on, and the server's own page must connect all the same.
+        // Allow the server's own page even behind a proxy that rewrites the `Host` header.
         settings.allowed_origins.extend(self.public_url.as_ref().map(PublicUrl::origin));
         settings.game.endpoints.public_url = self.public_url.clone().map(|url| url.0);
         Ok(settings)

@@ -11,11 +11,11 @@ use server::{Listener, Node};
 
 use super::Config;
 use crate::data_folder::default_data_folder;
-use crate::network::own_address;
+use crate::network::lan_address;
 
-/// For the commands that work on a server's store, and must find the one that it does.
+/// Flags for the commands that must find the same store as `serve`.
 #[derive(clap::Args)]
-pub(crate) struct Storage {
+pub(crate) struct StorageArgs {
     /// The server's file of settings
     #[arg(long, env = "TORCHBOUND_CONFIG", value_name = "FILE")]
     config: Option<PathBuf>,
@@ -27,7 +27,7 @@ pub(crate) struct Storage {
     database: Option<String>,
 }
 
-impl Storage {
+impl StorageArgs {
     /// The data folder, and the database's URL if there is one.
     pub(crate) fn resolve(self) -> Result<(PathBuf, Option<String>)> {
         let given = Config { data: self.data, database: self.database, ..Config::default() };
@@ -35,7 +35,7 @@ impl Storage {
         Ok((data.map_or_else(default_data_folder, Ok)?, database))
     }
 
-    /// For a command that has no use for a database. `remedy` says what to do with one.
+    /// Fails if the settings name a PostgreSQL database, with `remedy` in the message.
     pub(crate) fn sqlite_folder(self, remedy: &str) -> Result<PathBuf> {
         let (folder, database) = self.resolve()?;
         ensure!(database.is_none(), "The settings name a database, so the games are there. {remedy}");
@@ -44,8 +44,8 @@ impl Storage {
 }
 
 impl Config {
-    /// It blocks. The node is this server's place in the cluster, if there is one.
-    pub(crate) fn store(&self, listener: &Listener) -> Result<(Box<dyn Store>, Option<Node>)> {
+    /// Blocks. Also joins the cluster if the store is a PostgreSQL database.
+    pub(crate) fn open_store(&self, listener: &Listener) -> Result<(Box<dyn Store>, Option<Node>)> {
         let Some(url) = &self.database else {
             let folder = self.data.as_deref().unwrap_or(Path::new("."));
             let every_commit = self.sync_every_commit == Some(true);
@@ -53,7 +53,7 @@ impl Config {
             return Ok((Box::new(SqliteStore::open(folder, durability)?), None));
         };
         let database: DatabaseConfig = url.parse().map_err(Error::msg)?;
-        let own_url = self.advertised(listener, &database)?;
+        let own_url = self.advertised_url(listener, &database)?;
         let unusable = |error| anyhow!("Cannot use {database}: {error}.");
         let mut store = PostgresStore::open(&database).map_err(unusable)?;
         let node = Node::join(&mut store, own_url.clone()).map_err(unusable)?;
@@ -65,14 +65,14 @@ impl Config {
         self.prune_after_days.filter(|&days| days > 0).map(|days| Duration::from_hours(24 * u64::from(days)))
     }
 
-    fn advertised(&self, listener: &Listener, database: &DatabaseConfig) -> Result<String> {
+    fn advertised_url(&self, listener: &Listener, database: &DatabaseConfig) -> Result<String> {
         let bound = listener.address();
         let address = match &self.advertise {
             Some(address) => address.clone(),
             None if bound.ip().is_unspecified() => {
                 // A listener on IPv4 alone cannot be reached at an IPv6 address.
                 let local = database.local_address().filter(|local| local.is_ipv4() || bound.is_ipv6());
-                SocketAddr::new(local.unwrap_or_else(own_address), bound.port()).to_string()
+                SocketAddr::new(local.unwrap_or_else(lan_address), bound.port()).to_string()
             }
             None => bound.to_string(),
         };

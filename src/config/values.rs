@@ -1,4 +1,4 @@
-//! Values that read the same from a flag, a variable and a TOML file.
+//! Setting types that parse the same way from a flag, an environment variable and a TOML file.
 
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
@@ -9,9 +9,9 @@ use ipnet::IpNet;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Listen(pub SocketAddr);
+pub(crate) struct ListenAddr(pub SocketAddr);
 
-impl FromStr for Listen {
+impl FromStr for ListenAddr {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -40,7 +40,7 @@ impl FromStr for Proxy {
     }
 }
 
-/// None is for ever.
+/// `None` means no time limit.
 #[derive(Clone, Copy)]
 pub(crate) struct Patience(pub Option<Duration>);
 
@@ -65,17 +65,17 @@ impl Serialize for Patience {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {
             None => serializer.serialize_str("forever"),
-            Some(whole) if whole.subsec_nanos() == 0 => serializer.serialize_u64(whole.as_secs()),
+            Some(time) if time.subsec_nanos() == 0 => serializer.serialize_u64(time.as_secs()),
             Some(patience) => serializer.serialize_f64(patience.as_secs_f64()),
         }
     }
 }
 
-/// Serde's own complaint would be "expected u32".
+/// Parses a `u32` with a clearer error than serde's "expected u32".
 pub(super) fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
     let text = text_of(deserializer)?;
-    let complaint = |_| de::Error::custom(format!("{text:?} is not a whole number from 0 to {}", u32::MAX));
-    text.parse().map(Some).map_err(complaint)
+    let error = |_| de::Error::custom(format!("{text:?} is not a whole number from 0 to {}", u32::MAX));
+    text.parse().map(Some).map_err(error)
 }
 
 fn text_of<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
@@ -94,7 +94,7 @@ macro_rules! read_as_text {
         }
     )*};
 }
-read_as_text!(Listen, Proxy, Patience);
+read_as_text!(ListenAddr, Proxy, Patience);
 
 macro_rules! write_as_text {
     ($($type:ty),*) => {$(
@@ -105,9 +105,9 @@ macro_rules! write_as_text {
         }
     )*};
 }
-write_as_text!(Listen, Proxy, PublicUrl);
+write_as_text!(ListenAddr, Proxy, PublicUrl);
 
-/// A server's front page, with no slash at the end.
+/// The URL of the server's front page, without a trailing slash.
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct PublicUrl(pub String);

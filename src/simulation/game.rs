@@ -1,5 +1,3 @@
-//! One game, from its first floor to its end.
-
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -9,22 +7,22 @@ use protocol::{Action, Difficulty, Event, HeroState, Id, ItemGroup, Kind, Look, 
 use serde::Serialize;
 use tactics::{Bot, PlayStyle};
 
-/// How long people are taken to need for a round in danger, and for any other step.
+/// The estimated time that people need for a round in danger. `STEP_MS` is the same for any other step.
 const ROUND_MS: u64 = 2_000;
 const STEP_MS: u64 = 200;
-/// A floor that takes more passes than this is stuck, and so is a party that sits still for more than
-/// `LONGEST_LULL`. For half of that, bots may only be making way for each other.
-const LONGEST_FLOOR: u32 = 8_000;
-const LONGEST_LULL: u32 = 12;
+/// A game counts as stuck after this many passes on one floor. In a pass, each bot may act once.
+const MAX_FLOOR_PASSES: u32 = 8_000;
+/// A game counts as stuck after this many passes in a row with no action.
+const MAX_IDLE_PASSES: u32 = 12;
 
-/// What is the same in every game of a batch.
+/// The settings that all games of a batch share.
 pub(crate) struct Plan {
     pub content: Arc<Content>,
     pub difficulty: Difficulty,
     pub start_depth: Option<u32>,
-    /// One for each hero.
+    /// One style per hero.
     pub styles: Vec<PlayStyle>,
-    /// With none, each seed starts at another class and goes round them.
+    /// If empty, the classes rotate with the seed.
     pub classes: Vec<Kind>,
 }
 
@@ -36,48 +34,47 @@ pub(crate) enum Outcome {
     Stuck,
 }
 
-/// What came of one game. It is also the line that `--json` prints.
+/// Serialized as the line that `--json` prints.
 #[derive(Serialize)]
-pub(crate) struct Record {
+pub(crate) struct GameResult {
     pub seed: u64,
     pub outcome: Outcome,
     pub depth: u32,
     pub actions: u64,
-    /// Differs, almost surely, between games that went different ways.
+    /// The check value of the final state, for comparing games.
     pub hash: String,
     pub place: Arc<str>,
     pub level: u32,
     pub classes: Vec<Kind>,
-    /// What brought the last hero down, in a lost run.
+    /// What felled the last hero, in a defeat.
     pub killer: Option<Arc<str>>,
-    /// By all heroes together.
     pub damage_taken: u32,
     pub falls: u32,
     #[serde(flatten)]
     pub counts: Counts,
-    /// The items and abilities that the party came across.
+    /// The names of the items and abilities that the party found.
     #[serde(skip)]
-    pub met: BTreeSet<Arc<str>>,
-    /// Those of them that it used, threw or wore.
+    pub found: BTreeSet<Arc<str>>,
+    /// The names of the items and abilities that the party used, threw or wore.
     #[serde(skip)]
     pub used: BTreeSet<Arc<str>>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Counts {
-    /// How long the run would take people.
+    /// The estimated time that people would need for this run.
     pub play_ms: u64,
-    /// For how much of that a hero is down, on average.
+    /// The average time that a hero spent down.
     pub down_ms: u64,
     pub actions_in_danger: u64,
-    /// Those of them in a round that was shared with a friend.
+    /// Actions in danger whose round was shared with another hero.
     pub actions_shared: u64,
     pub refusals: u64,
 }
 
-struct Table {
+struct Simulation {
     game: Game,
-    view_cache: ViewCache,
+    cache: ViewCache,
     bots: Vec<(Id, Bot)>,
     actions: u64,
     counts: Counts,
@@ -85,23 +82,23 @@ struct Table {
     last_fallen: Option<Id>,
 }
 
-pub(crate) fn play(plan: &Plan, seed: u64) -> Record {
-    let mut table = Table::new(plan, seed);
-    let (mut place, mut passes, mut lull) = (table.view_cache.view().party.place.clone(), 0, 0);
-    while table.view_cache.view().status == Status::Playing && passes < LONGEST_FLOOR && lull < LONGEST_LULL {
-        lull = if table.pass() { 0 } else { lull + 1 };
-        if lull > LONGEST_LULL / 2 {
-            table.let_the_clocks_run();
+pub(crate) fn play(plan: &Plan, seed: u64) -> GameResult {
+    let mut sim = Simulation::new(plan, seed);
+    let (mut place, mut passes, mut idle) = (sim.cache.view().party.place.clone(), 0, 0);
+    while sim.cache.view().status == Status::Playing && passes < MAX_FLOOR_PASSES && idle < MAX_IDLE_PASSES {
+        idle = if sim.pass() { 0 } else { idle + 1 };
+        if idle > MAX_IDLE_PASSES / 2 {
+            sim.expire_timers();
         }
         passes += 1;
-        if place != table.view_cache.view().party.place {
-            (place, passes) = (table.view_cache.view().party.place.clone(), 0);
+        if place != sim.cache.view().party.place {
+            (place, passes) = (sim.cache.view().party.place.clone(), 0);
         }
     }
-    table.into_record(seed)
+    sim.into_result(seed)
 }
 
-impl Table {
+impl Simulation {
     fn new(plan: &Plan, seed: u64) -> Self {
         let (difficulty, start_depth) = (plan.difficulty, plan.start_depth);
         let setup = Setup { seed: seed.to_string(), difficulty, start_depth, ..Setup::default() };
@@ -113,14 +110,14 @@ impl Table {
             if plan.classes.is_empty() { (&all, seed as usize % all.len()) } else { (&plan.classes, 0) };
         let mut party: Vec<(PlayStyle, &Kind)> =
             plan.styles.iter().copied().zip(classes.iter().cycle().skip(first)).collect();
-        // The first to join leads, and friends would put the sturdiest of the sensible in front.
-        let build = |class| legend.get(class).and_then(|look| look.class.as_ref()).map(|class| class.hp);
-        party.sort_by_key(|&(style, class)| (style == PlayStyle::Reckless, Reverse(build(class))));
-        for (nth, &(_, class)) in (1..).zip(&party) {
-            game.step(&Input::Join { name: format!("Bot {nth}").into(), class: Some(class.clone()) }).ok();
+        // The first hero to join leads, so put the toughest bot that is not reckless first.
+        let hp = |class| legend.get(class).and_then(|look| look.class.as_ref()).map(|class| class.hp);
+        party.sort_by_key(|&(style, class)| (style == PlayStyle::Reckless, Reverse(hp(class))));
+        for (index, &(_, class)) in (1..).zip(&party) {
+            game.step(&Input::Join { name: format!("Bot {index}").into(), class: Some(class.clone()) }).ok();
         }
-        let view_cache = ViewCache::new(&game);
-        let bots = view_cache
+        let cache = ViewCache::new(&game);
+        let bots = cache
             .view()
             .heroes()
             .zip(party)
@@ -128,7 +125,7 @@ impl Table {
             .collect();
         Self {
             game,
-            view_cache,
+            cache,
             bots,
             actions: 0,
             counts: Counts::default(),
@@ -137,27 +134,25 @@ impl Table {
         }
     }
 
-    /// Lets each bot act once, as people would at the same time. Returns whether any did.
+    /// Lets each bot act once. Returns whether any bot acted.
     fn pass(&mut self) -> bool {
         let (actions, in_danger) = (self.actions, self.counts.actions_in_danger);
-        (0..self.bots.len()).for_each(|nth| self.take_turn(nth));
+        (0..self.bots.len()).for_each(|index| self.take_turn(index));
         if self.actions > actions {
             let ms = if self.counts.actions_in_danger > in_danger { ROUND_MS } else { STEP_MS };
-            let down = self.view_cache.view().heroes().filter(|hero| hero.state == HeroState::Down).count();
+            let down = self.cache.view().heroes().filter(|hero| hero.state == HeroState::Down).count();
             self.counts.play_ms += ms;
             self.counts.down_ms += ms * down as u64 / self.bots.len() as u64;
         }
         self.actions > actions
     }
 
-    fn take_turn(&mut self, nth: usize) {
-        let (id, bot) = &mut self.bots[nth];
-        let (Some(action), Some(hero)) =
-            (bot.choose(self.view_cache.view()), self.view_cache.view().hero(*id))
-        else {
+    fn take_turn(&mut self, index: usize) {
+        let (id, bot) = &mut self.bots[index];
+        let (Some(action), Some(hero)) = (bot.choose(self.cache.view()), self.cache.view().hero(*id)) else {
             return;
         };
-        let (used, takes_time) = (name_of_means(self.view_cache.view(), &action), action.takes_time());
+        let (used, takes_time) = (used_name(self.cache.view(), &action), action.takes_time());
         self.actions += 1;
         let order = self.game.order(*id, self.actions, None, action);
         let Ok(events) = self.game.step(&Input::Act(order)) else {
@@ -169,21 +164,21 @@ impl Table {
         self.used.extend(used);
         let fell = |event: &Event| if let Event::Fell { hero } = event { Some(*hero) } else { None };
         self.last_fallen = events.iter().rev().find_map(fell).or(self.last_fallen);
-        self.view_cache.update(&self.game);
+        self.cache.update(&self.game);
     }
 
-    /// What a server's clocks, and a player's thinning patience, would bring about.
-    fn let_the_clocks_run(&mut self) {
+    /// Stands in for a server's timers: bots stop waiting for each other, and a pending departure happens.
+    fn expire_timers(&mut self) {
         self.bots.iter_mut().for_each(|(_, bot)| bot.stop_waiting());
         if self.game.step(&Input::Depart).is_ok() {
-            self.view_cache.update(&self.game);
+            self.cache.update(&self.game);
         }
     }
 
-    fn into_record(self, seed: u64) -> Record {
-        let Self { game, view_cache, actions, counts, mut used, last_fallen, .. } = self;
-        let view = view_cache.view();
-        debug_assert!(*view == game.view(), "the kept view fell behind");
+    fn into_result(self, seed: u64) -> GameResult {
+        let Self { game, cache, actions, counts, mut used, last_fallen, .. } = self;
+        let view = cache.view();
+        debug_assert!(*view == game.view(), "the cached view is stale");
         let outcome = match view.status {
             Status::Victory => Outcome::Victory,
             Status::Defeat => Outcome::Defeat,
@@ -194,13 +189,13 @@ impl Table {
             .and_then(|hero| view.sheet(hero)?.tally.as_ref());
         let tallies = || view.party.sheets.iter().filter_map(|sheet| sheet.tally.as_ref());
         used.extend(view.items().filter(|item| item.keepsake).map(|item| item.name.clone()));
-        let is_kit = |look: &&Look| {
+        let is_usable = |look: &&Look| {
             look.item.as_ref().is_some_and(|it| !it.unknown && it.group != ItemGroup::Treasure)
         };
         let abilities =
             view.party.sheets.iter().flat_map(|sheet| &sheet.abilities).filter_map(|kind| view.look(kind));
-        let usable = view.legend.values().map(Arc::as_ref).filter(is_kit).chain(abilities);
-        Record {
+        let usable = view.legend.values().map(Arc::as_ref).filter(is_usable).chain(abilities);
+        GameResult {
             seed,
             outcome,
             depth: view.depth,
@@ -213,14 +208,14 @@ impl Table {
             damage_taken: tallies().map(|tally| tally.taken).sum(),
             falls: tallies().map(|tally| tally.falls).sum(),
             counts,
-            met: usable.map(|look| look.name.clone()).collect(),
+            found: usable.map(|look| look.name.clone()).collect(),
             used,
         }
     }
 }
 
-/// The ability or the item that an action uses. Trying an unknown one does not make it matter.
-fn name_of_means(view: &View, action: &Action) -> Option<Arc<str>> {
+/// The name of the ability or item that an action uses. An unidentified item gives its unidentified name.
+fn used_name(view: &View, action: &Action) -> Option<Arc<str>> {
     let look = match action {
         Action::Ability { ability, .. } => ability,
         Action::Use { item } | Action::UseAt { item, .. } | Action::Throw { item, .. } => {

@@ -3,5 +3,5 @@
 mod game;
 mod report;
 
-pub(crate) use game::{Plan, Record, play};
+pub(crate) use game::{GameResult, Plan, play};
 pub(crate) use report::Report;

@@ -1,14 +1,13 @@
-//! What a batch of games comes to, for a reader.
+//! The summary that `simulate` prints.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::game::{Counts, Outcome, Record};
+use super::game::{Counts, GameResult, Outcome};
 
-/// Only so many places and killers are listed.
-const COMMONEST: usize = 6;
+const MAX_LISTED: usize = 6;
 
-pub(crate) struct Report<'r>(pub &'r [Record]);
+pub(crate) struct Report<'r>(pub &'r [GameResult]);
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -30,18 +29,16 @@ impl fmt::Display for Report<'_> {
         }
         let parties =
             parties.iter().map(|(party, &(wins, games))| format!("{party} {}%", percent(wins, games)));
-        line(f, "Wins by party", parties)?;
-        line(
+        write_list(f, "Wins by party", parties)?;
+        let places = ended(Outcome::Defeat).map(|run| format!("{} ({})", run.place, run.depth));
+        write_list(f, "Lost in", most_frequent(places))?;
+        let killers = ended(Outcome::Defeat).filter_map(|run| Some(run.killer.as_ref()?.to_string()));
+        write_list(f, "Lost to", most_frequent(killers))?;
+        write_list(
             f,
-            "Lost in",
-            shares(ended(Outcome::Defeat).map(|run| format!("{} ({})", run.place, run.depth))),
+            "Stuck",
+            ended(Outcome::Stuck).map(|run| format!("seed {} in {}", run.seed, run.place)),
         )?;
-        line(
-            f,
-            "Lost to",
-            shares(ended(Outcome::Defeat).filter_map(|run| Some(run.killer.as_ref()?.to_string()))),
-        )?;
-        line(f, "Stuck", ended(Outcome::Stuck).map(|run| format!("seed {} in {}", run.seed, run.place)))?;
 
         let total = |count: fn(&Counts) -> u64| self.0.iter().map(|run| count(&run.counts)).sum();
         let won =
@@ -49,10 +46,8 @@ impl fmt::Display for Report<'_> {
         let shared = percent(total(|it| it.actions_shared), total(|it| it.actions_in_danger));
         writeln!(f, "Rounds in danger that were shared with a friend: {shared}%")?;
         if let Some(longest) = ended(Outcome::Victory).map(|run| run.counts.play_ms / 60_000).max() {
-            let (minutes, down) = (
-                won(|it| it.play_ms) / wins / 60_000,
-                won(|it| it.down_ms) * 1000 / won(|it| it.play_ms).max(1),
-            );
+            let play_ms = won(|it| it.play_ms);
+            let (minutes, down) = (play_ms / wins / 60_000, won(|it| it.down_ms) * 1000 / play_ms.max(1));
             writeln!(
                 f,
                 "A winning run: {minutes} minutes ({longest} at most), with a hero down for {}.{}% of it",
@@ -61,28 +56,31 @@ impl fmt::Display for Report<'_> {
             )?;
         }
         let used: BTreeSet<_> = self.0.iter().flat_map(|run| &run.used).collect();
-        let idle: BTreeSet<_> =
-            self.0.iter().flat_map(|run| &run.met).filter(|name| !used.contains(name)).collect();
-        line(f, "Never used or worn", idle.into_iter().map(ToString::to_string))
+        let unused: BTreeSet<_> =
+            self.0.iter().flat_map(|run| &run.found).filter(|name| !used.contains(name)).collect();
+        write_list(f, "Never used or worn", unused.into_iter().map(ToString::to_string))
     }
 }
 
-fn percent(part: u64, whole: u64) -> u64 {
-    (part * 200 + whole) / (2 * whole).max(1)
+fn percent(part: u64, total: u64) -> u64 {
+    (part * 200 + total) / (2 * total).max(1)
 }
 
-/// The commonest names, each with its share of all.
-fn shares(names: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+/// The most frequent names, each with its percentage.
+fn most_frequent(names: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
     let mut counts: BTreeMap<String, u64> = BTreeMap::new();
     names.for_each(|name| *counts.entry(name).or_default() += 1);
     let all = counts.values().sum();
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    counts.into_iter().take(COMMONEST).map(move |(name, count)| format!("{name} {}%", percent(count, all)))
+    counts.into_iter().take(MAX_LISTED).map(move |(name, count)| format!("{name} {}%", percent(count, all)))
 }
 
-/// Nothing, if there is nothing to list.
-fn line(f: &mut fmt::Formatter<'_>, heading: &str, entries: impl Iterator<Item = String>) -> fmt::Result {
+fn write_list(
+    f: &mut fmt::Formatter<'_>,
+    heading: &str,
+    entries: impl Iterator<Item = String>,
+) -> fmt::Result {
     let entries: Vec<String> = entries.map(|entry| protocol::text::printable(&entry)).collect();
     if entries.is_empty() { Ok(()) } else { writeln!(f, "{heading}: {}", entries.join(", ")) }
 }
