@@ -1,4 +1,4 @@
-//! Frames, one to a line. Each is read both as a server would read it, and as a client would.
+//! Each line of the input is parsed both as a client's message and as a server's.
 
 #![no_main]
 
@@ -7,27 +7,27 @@ use std::sync::LazyLock;
 use engine::Input;
 use libfuzzer_sys::fuzz_target;
 use protocol::{ClientMessage, Entity, Hello, ServerMessage, View, text};
-use rig::Watched;
+use rig::CheckedGame;
 
-static PARTY: LazyLock<Watched> = LazyLock::new(|| Watched::new(rig::cellar(), 2));
+static PARTY: LazyLock<CheckedGame> = LazyLock::new(|| CheckedGame::new(rig::cellar(), 2));
 
-fuzz_target!(init: rig::plant(seeds()), |bytes: &[u8]| {
+fuzz_target!(init: rig::write_seeds(seeds()), |bytes: &[u8]| {
     let (mut party, mut view) = (PARTY.clone(), None);
     for (nth, frame) in String::from_utf8_lossy(bytes).lines().enumerate() {
         if let Ok(message) = ClientMessage::parse(frame) {
             assert_eq!(ClientMessage::parse(&message.encode()).ok().as_ref(), Some(&message));
-            obey(&mut party, nth, message);
+            apply_to_game(&mut party, nth, message);
         }
         if let Ok(message) = ServerMessage::parse(frame) {
             assert_eq!(ServerMessage::parse(&message.encode()).ok().as_ref(), Some(&message));
-            follow(&mut view, message);
+            apply_to_view(&mut view, message);
         }
     }
-    view.iter().for_each(look_around);
+    view.iter().for_each(query_view);
 });
 
-/// The heroes take the lines in turn.
-fn obey(party: &mut Watched, nth: usize, message: ClientMessage) {
+/// The heroes take turns to send the messages.
+fn apply_to_game(party: &mut CheckedGame, nth: usize, message: ClientMessage) {
     let hero = party.heroes[nth % party.heroes.len()];
     let input = match message {
         ClientMessage::Hello(hello) => {
@@ -46,7 +46,7 @@ fn obey(party: &mut Watched, nth: usize, message: ClientMessage) {
     party.step(&input);
 }
 
-fn follow(view: &mut Option<View>, message: ServerMessage) {
+fn apply_to_view(view: &mut Option<View>, message: ServerMessage) {
     match (message, view) {
         (ServerMessage::Snapshot(snapshot), view) => *view = View::from_snapshot(&snapshot).ok(),
         (ServerMessage::Diff(diff), Some(view)) => {
@@ -57,8 +57,8 @@ fn follow(view: &mut Option<View>, message: ServerMessage) {
     }
 }
 
-/// Asks of a view what a client asks in order to draw it.
-fn look_around(view: &View) {
+/// Makes the queries that a client makes to draw a view.
+fn query_view(view: &View) {
     assert!(View::from_snapshot(&view.snapshot()).as_ref() == Ok(view), "a snapshot does not hold its view");
     for pos in view.entities.iter().filter_map(Entity::pos) {
         std::hint::black_box((view.sight_from(pos), view.actor_at(pos), view.tile(pos)));

@@ -1,5 +1,4 @@
-//! What the fuzz targets share. Games, joins and hosts are built here alone, so that no target
-//! depends on their fields.
+//! Setup that the fuzz targets share.
 
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
@@ -9,12 +8,12 @@ use engine::toml_file::TomlFile;
 use engine::{Content, Game, Input, Scenario, Setup};
 use protocol::{ClientMessage, Event, Hello, Id, View};
 use server::GameSettings;
-use server::host::{ConnectionId, Host, JoinRequest, Outgoing};
+use server::host::{ConnectionId, Host, JoinRequest, Mail, Outgoing, Output};
 use server::store::{MemoryStore, RunId, SavedRun, Store};
 
 pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
 
-/// A little of everything, within a few steps of the starts.
+/// A small map with monsters, items, doors and stairs, all near the heroes.
 pub const SCENARIO: &str = r#"name = "The Cellar"
 hero_hp = 6
 embers = 1
@@ -62,7 +61,7 @@ pub const SCRIPT: &[&str] = &[
 ];
 
 /// Writes the seed corpus to the folder that `fuzz/run` names. libFuzzer reads it just afterwards.
-pub fn plant(seeds: Vec<Vec<u8>>) {
+pub fn write_seeds(seeds: Vec<Vec<u8>>) {
     let Some(folder) = env::var_os("FUZZ_SEEDS") else { return };
     for (nth, seed) in seeds.iter().enumerate() {
         fs::write(Path::new(&folder).join(format!("seed-{nth}")), seed).expect("the corpus is writable");
@@ -70,26 +69,26 @@ pub fn plant(seeds: Vec<Vec<u8>>) {
 }
 
 pub fn cellar() -> Arc<Scenario> {
-    Arc::new(Scenario::parse(&TomlFile::new("cellar.toml", SCENARIO), &CONTENT).expect("it is sound"))
+    Arc::new(Scenario::parse(&TomlFile::new("cellar.toml", SCENARIO), &CONTENT).expect("it is valid"))
 }
 
-/// A game that one client watches, whose view must stay the game's own.
+/// A game, with a client's view that is checked against the game after each step.
 #[derive(Clone)]
-pub struct Watched {
+pub struct CheckedGame {
     pub game: Game,
     pub heroes: Vec<Id>,
     view: View,
 }
 
-impl Watched {
-    /// As many of the heroes join as there is room for.
+impl CheckedGame {
+    /// Heroes for whom the map has no room do not join.
     pub fn new(scenario: Arc<Scenario>, heroes: usize) -> Self {
         let mut setup = Setup::default();
         setup.scenario = Some(scenario);
         let game = Game::new(CONTENT.clone(), &setup);
-        let mut watched = Self { view: game.view(), game, heroes: Vec::new() };
-        (0..heroes).for_each(|_| watched.join("Ada"));
-        watched
+        let mut checked = Self { view: game.view(), game, heroes: Vec::new() };
+        (0..heroes).for_each(|_| checked.join("Ada"));
+        checked
     }
 
     pub fn join(&mut self, name: &str) {
@@ -111,43 +110,52 @@ impl Watched {
 
 /// What a real host sent and stored while two players took turns at the script.
 pub struct Recording {
-    /// As the first player heard them.
+    /// The frames sent to the first player.
     pub frames: Vec<String>,
-    /// Before the host stopped, so with a journal.
+    /// The run before the host stopped, with a journal.
     pub saved: SavedRun,
-    /// After it stopped, so folded.
-    pub folded: SavedRun,
+    /// The run after the host's final checkpoint.
+    pub stopped: SavedRun,
     pub replay: Vec<Vec<u8>>,
 }
 
 pub fn record(scenario: Option<Arc<Scenario>>) -> Recording {
     let (now, run) = (Instant::now(), RunId("run".into()));
-    let mut rules = GameSettings::new(CONTENT.clone());
-    rules.scenario = scenario;
-    let mut host = Host::new("crypt".into(), Arc::new(rules), now);
+    let mut settings = GameSettings::new(CONTENT.clone());
+    settings.scenario = scenario;
+    let mut host = Host::new("crypt".into(), Arc::new(settings), now);
     let (mut store, mut frames) = (MemoryStore::default(), Vec::new());
 
-    for (conn, name) in (0..).map(ConnectionId).zip(["Ada", "Bo"]) {
-        let (hello, token) = (Hello::new(name, "crypt"), name.repeat(11));
-        host.join(JoinRequest::new(conn, hello, token, run.clone(), "1".into(), Default::default()), now);
-        frames.extend(settle(&mut host, &mut store, now));
-    }
-    for (nth, frame) in (0..).zip(SCRIPT) {
-        let message = ClientMessage::parse(frame).map_err(|error| error.to_string());
-        host.handle_message(ConnectionId(nth % 2), message, now);
-        frames.extend(settle(&mut host, &mut store, now));
+    let arrivals = (0..).zip(["Ada", "Bo"]).map(|(id, name)| {
+        let hello = Hello::new(name, "crypt");
+        let request = JoinRequest::new(hello, name.repeat(11), run.clone(), "1".into(), Default::default());
+        Mail::Arrive(ConnectionId(id), Box::new(request))
+    });
+    let messages = (0..).zip(SCRIPT).map(|(nth, frame)| {
+        Mail::Message(ConnectionId(nth % 2), ClientMessage::parse(frame).map_err(|error| error.to_string()))
+    });
+    for mail in arrivals.chain(messages) {
+        host.receive(mail, now);
+        frames.extend(drain(&mut host, &mut store, now));
     }
     let saved = store.saved(&run).expect("the run was made");
     host.stop(now);
-    frames.extend(settle(&mut host, &mut store, now));
-    let folded = store.saved(&run).expect("the run was made");
-    Recording { frames, saved, folded, replay: store.replay(&run).expect("memory does not fail") }
+    frames.extend(drain(&mut host, &mut store, now));
+    let stopped = store.saved(&run).expect("the run was made");
+    Recording { frames, saved, stopped, replay: store.replay(&run).expect("memory does not fail") }
 }
 
-/// Serves the host until it has nothing more to say, and returns what the first player heard.
-fn settle(host: &mut Host, store: &mut MemoryStore, now: Instant) -> Vec<String> {
-    while let Some(request) = host.poll_store_request() {
-        request.execute(store).into_iter().for_each(|reply| host.handle_store_reply(reply, now));
+/// Runs the host's store requests until it is idle. Returns the frames sent to the first player.
+fn drain(host: &mut Host, store: &mut MemoryStore, now: Instant) -> Vec<String> {
+    let mut frames = Vec::new();
+    while let Some(output) = host.poll() {
+        match output {
+            Output::Store(request) => {
+                request.execute(store).into_iter().for_each(|reply| host.hear_from_store(reply, now))
+            }
+            Output::Send(ConnectionId(0), Outgoing::Frame(frame)) => frames.push(frame.to_string()),
+            Output::Send(..) | Output::Summon(_) => {}
+        }
     }
     let frames = std::iter::from_fn(|| host.poll_outgoing()).filter_map(|sent| match sent {
         (ConnectionId(0), Outgoing::Frame(frame)) => Some(frame.to_string()),

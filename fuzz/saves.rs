@@ -1,5 +1,5 @@
-//! Stored data. The first byte says what the rest is, and the rest gets a sound checksum, so that it
-//! reaches the code behind the seal.
+//! The first byte of the input picks a kind of blob. The rest gets a valid envelope, so that it reaches the
+//! decoder.
 
 #![no_main]
 
@@ -14,20 +14,20 @@ const GAME: u8 = b'g';
 const SNAPSHOT: u8 = b's';
 const JOURNAL: u8 = b'j';
 const REPLAY: u8 = b'r';
-/// A snapshot whose compression is the fuzzer's too.
-const PACKED: u8 = b'p';
+/// A snapshot that the fuzzer supplies already compressed.
+const COMPRESSED: u8 = b'p';
 
 static SAVED: LazyLock<SavedRun> = LazyLock::new(|| rig::record(Some(rig::cellar())).saved);
 
-fuzz_target!(init: rig::plant(seeds()), |bytes: &[u8]| {
+fuzz_target!(init: rig::write_seeds(seeds()), |bytes: &[u8]| {
     match *bytes {
         [GAME, ref game @ ..] => Game::load(CONTENT.clone(), game).iter().for_each(show),
-        [SNAPSHOT, ref payload @ ..] => audit(pack(payload), Vec::new()),
-        [PACKED, ref payload @ ..] => audit(seal(payload), Vec::new()),
+        [SNAPSHOT, ref payload @ ..] => audit(compress(payload), Vec::new()),
+        [COMPRESSED, ref payload @ ..] => audit(encode(payload), Vec::new()),
         [JOURNAL, ref payload @ ..] => {
-            audit(SAVED.snapshot.clone(), vec![JournalRow { blob: seal(payload), ..SAVED.journal[0] }])
+            audit(SAVED.snapshot.clone(), vec![JournalRow { blob: encode(payload), ..SAVED.journal[0] }])
         }
-        [REPLAY, ref payload @ ..] => drop(server::read_replay(&[pack(payload)])),
+        [REPLAY, ref payload @ ..] => drop(server::read_replay(&[compress(payload)])),
         _ => audit(bytes.to_vec(), Vec::new()),
     }
 });
@@ -41,42 +41,42 @@ fn audit(snapshot: Vec<u8>, journal: Vec<JournalRow>) {
     show(&audit.game);
 }
 
-/// What a host does with a game that it has just opened.
+/// Does what a host does with a game that it has just loaded.
 fn show(game: &Game) {
     std::hint::black_box((game.view().snapshot(), game.check_value()));
 }
 
-fn seal(payload: &[u8]) -> Vec<u8> {
+fn encode(payload: &[u8]) -> Vec<u8> {
     let mut blob = [&SAVED.snapshot[..1], payload].concat();
     blob.extend(crc32fast::hash(&blob).to_le_bytes());
     blob
 }
 
-fn pack(payload: &[u8]) -> Vec<u8> {
-    seal(&zstd::bulk::compress(payload, 1).expect("compressing into memory cannot fail"))
+fn compress(payload: &[u8]) -> Vec<u8> {
+    encode(&zstd::bulk::compress(payload, 1).expect("compressing into memory cannot fail"))
 }
 
-fn unseal(blob: &[u8]) -> &[u8] {
+fn decode(blob: &[u8]) -> &[u8] {
     let payload = &blob[1..blob.len() - 4];
-    assert!(seal(payload) == blob, "the server's seal has changed, so no input would get past it");
+    assert!(encode(payload) == blob, "the server's envelope has changed, so no input would get past it");
     payload
 }
 
-fn unpack(blob: &[u8]) -> Vec<u8> {
-    zstd::decode_all(unseal(blob)).expect("a real blob unpacks")
+fn decompress(blob: &[u8]) -> Vec<u8> {
+    zstd::decode_all(decode(blob)).expect("a real blob unpacks")
 }
 
 fn seeds() -> Vec<Vec<u8>> {
     let mut seeds = Vec::new();
     let mut add = |kind: u8, payload: &[u8]| seeds.push([&[kind], payload].concat());
     for recording in [rig::record(Some(rig::cellar())), rig::record(None)] {
-        for saved in [recording.saved, recording.folded] {
+        for saved in [recording.saved, recording.stopped] {
             add(GAME, &server::audit(&CONTENT, &saved).expect("a real save opens").game.save());
-            add(SNAPSHOT, &unpack(&saved.snapshot));
-            add(PACKED, unseal(&saved.snapshot));
-            saved.journal.iter().for_each(|row| add(JOURNAL, unseal(&row.blob)));
+            add(SNAPSHOT, &decompress(&saved.snapshot));
+            add(COMPRESSED, decode(&saved.snapshot));
+            saved.journal.iter().for_each(|row| add(JOURNAL, decode(&row.blob)));
         }
-        recording.replay.iter().for_each(|chunk| add(REPLAY, &unpack(chunk)));
+        recording.replay.iter().for_each(|chunk| add(REPLAY, &decompress(chunk)));
     }
     seeds
 }

@@ -8,17 +8,17 @@ use engine::toml_file::TomlFile;
 use engine::{Game, Input, Scenario};
 use libfuzzer_sys::fuzz_target;
 use protocol::{Action, Dir};
-use rig::{CONTENT, SCENARIO, Watched};
+use rig::{CONTENT, CheckedGame, SCENARIO};
 
-fuzz_target!(init: rig::plant(seeds()), |bytes: &[u8]| {
-    match TomlFile::decode("fuzz.toml", bytes).and_then(|document| Scenario::parse(&document, &CONTENT)) {
+fuzz_target!(init: rig::write_seeds(seeds()), |bytes: &[u8]| {
+    match TomlFile::decode("fuzz.toml", bytes).and_then(|file| Scenario::parse(&file, &CONTENT)) {
         Ok(scenario) => play(scenario),
-        Err(mistake) => assert!(!mistake.to_string().contains(char::is_control)),
+        Err(error) => assert!(!error.to_string().contains(char::is_control)),
     }
 });
 
 fn play(scenario: Scenario) {
-    let mut party = Watched::new(Arc::new(scenario), 3);
+    let mut party = CheckedGame::new(Arc::new(scenario), 3);
     let steps = [Dir::E, Dir::E, Dir::S, Dir::NW].map(Action::step);
     for (seq, action) in (1..).zip(steps.into_iter().chain([Action::Wait, Action::Descend])) {
         for hero in party.heroes.clone() {

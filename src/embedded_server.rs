@@ -57,11 +57,11 @@ impl Platform for EmbeddedServer {
         Ok(self.server()?.connect())
     }
 
-    fn dialer(&self) -> Option<&Connector> {
+    fn connector(&self) -> Option<&Connector> {
         Some(&self.connector)
     }
 
-    async fn open_to_friends(&mut self, port: u16) -> Result<HostingInfo, String> {
+    async fn start_hosting(&mut self, port: u16) -> Result<HostingInfo, String> {
         if let Some(hosting) = self.hosting_info {
             return Ok(hosting);
         }
@@ -77,7 +77,7 @@ impl Platform for EmbeddedServer {
         let ssh = ssh.transpose().map_err(|error| error.to_string())?;
         let (server, ssh_address) = (self.server()?, ssh.as_ref().map(Listener::address));
         let url = listener.url();
-        let key = server.listen(listener, gateway::pages(server.clone())).await;
+        let key = server.listen(listener, gateway::routes(server.clone())).await;
         let key = key.map_err(|failure| failure.message)?;
         if let Some(ssh) = ssh {
             gateway::serve_ssh(server.clone(), ssh, url).await.map_err(|failure| failure.message)?;

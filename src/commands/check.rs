@@ -39,7 +39,7 @@ fn find_errors(args: &Args) -> Result<Vec<Diagnostic>> {
         (Ok(content), Some(path)) => (content, path),
         (content, _) => return Ok(content.err().unwrap_or_default()),
     };
-    Ok(match read_toml(path, Scenario::MOST_BYTES) {
+    Ok(match read_toml(path, Scenario::MAX_BYTES) {
         Ok(scenario) => Scenario::check(&scenario, &content).err().into_iter().collect(),
         Err(error) => vec![error.downcast()?],
     })

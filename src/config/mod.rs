@@ -208,7 +208,7 @@ impl Config {
         let game = &mut settings.game;
         if let Some(path) = &self.scenario {
             game.scenario =
-                Some(Arc::new(Scenario::parse(&read_toml(path, Scenario::MOST_BYTES)?, &game.content)?));
+                Some(Arc::new(Scenario::parse(&read_toml(path, Scenario::MAX_BYTES)?, &game.content)?));
         }
         game.patience = self.patience.and_then(|patience| patience.0);
         game.actions_per_second = self.max_actions_per_second.unwrap_or_default();
