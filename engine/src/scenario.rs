@@ -5,7 +5,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::content::Content;
-use crate::content::playability::{self, MAX_NAME_CHARS, Reachability};
+use crate::content::playability::message_size::message_size_error;
+use crate::content::playability::reachability::Reachability;
+use crate::content::value_limits::MAX_NAME_CHARS;
 use crate::mapgen::ascii_map::{self, Hp, Symbols};
 use crate::mapgen::spawn_roller::SpawnRoller;
 use crate::toml_file::{Diagnostic, TomlFile};
@@ -47,7 +49,7 @@ impl Scenario {
             &mut SpawnRoller::with_fixed_seed(content),
             source,
         )?;
-        if let Some(problem) = playability::message_size_error(content, plan.terrain.size()) {
+        if let Some(problem) = message_size_error(content, plan.terrain.size()) {
             let remedy = "draw a smaller map, or use less content";
             return Err(source.error_at(file.map.span().start, format!("{problem}; {remedy}")));
         }

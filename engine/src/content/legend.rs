@@ -1,7 +1,6 @@
-//! Describes effects and traits in the legend, so that clients and bots can judge content that is new to
-//! them.
+//! Describes effects and traits in the legend, so that clients and bots can judge unfamiliar content.
 
-use protocol::{Effect as WireEffect, Look, Occasion, Outcome};
+use protocol::{Effect as Wire, Look, Occasion, Outcome};
 
 use super::{Reactions, Ref};
 use crate::rules::powers::{Effect, Element, Power};
@@ -50,8 +49,7 @@ fn outcome_on(when: Occasion) -> Outcome {
     template
 }
 
-/// Appends one outcome for each innermost effect. `template` holds the conditions set by the enclosing
-/// effects.
+/// Appends an outcome for each innermost effect. `template` has the conditions of the enclosing effects.
 fn flatten(effects: &[Effect], template: &Outcome, outcomes: &mut Vec<Outcome>) {
     for effect in effects {
         let mut inner = template.clone();
@@ -86,29 +84,29 @@ fn flatten(effects: &[Effect], template: &Outcome, outcomes: &mut Vec<Outcome>) 
 }
 
 /// `None` for an effect that the legend leaves out, because it would not change a player's plan.
-fn wire_effect(effect: &Effect) -> Option<WireEffect> {
+fn wire_effect(effect: &Effect) -> Option<Wire> {
     Some(match *effect {
-        Effect::Damage(least, most) => WireEffect::Damage { least, most },
-        Effect::Strike(percent) => WireEffect::Strike { percent },
-        Effect::Heal(percent) => WireEffect::Heal { percent },
-        Effect::Mend(amount) => WireEffect::Mend { amount },
-        Effect::Status(ref look, rounds) => WireEffect::Status { look: look.id().clone(), rounds },
-        Effect::Cure => WireEffect::Cure,
-        Effect::Sleep => WireEffect::Sleep,
-        Effect::Charm(rounds) => WireEffect::Charm { rounds },
-        Effect::Lift(percent) => WireEffect::Lift { percent },
-        Effect::Push(cells) => WireEffect::Push { cells },
-        Effect::Pull(cells) => WireEffect::Pull { cells },
-        Effect::Leap => WireEffect::Leap,
-        Effect::Teleport => WireEffect::Teleport,
-        Effect::Fall => WireEffect::Fall,
-        Effect::Sparks(change) => WireEffect::Sparks { change },
-        Effect::Vigour(_) | Effect::Enchant(_) | Effect::Embers(_) => WireEffect::Boon,
-        Effect::Reveal | Effect::Identify => WireEffect::Insight,
-        Effect::Summon(_, rounds) => WireEffect::Summon { rounds },
-        Effect::Element(element) => WireEffect::Touch { element: element_occasion(element) },
-        Effect::Tile(ref look) | Effect::Cover(ref look) => WireEffect::Tile { look: look.id().clone() },
-        Effect::Cloud(ref look, rounds) => WireEffect::Cloud { look: look.id().clone(), rounds },
+        Effect::Damage(least, most) => Wire::Damage { least, most },
+        Effect::Strike(percent) => Wire::Strike { percent },
+        Effect::Heal(percent) => Wire::Heal { percent },
+        Effect::Mend(amount) => Wire::Mend { amount },
+        Effect::Status(ref look, rounds) => Wire::Status { look: look.id().clone(), rounds },
+        Effect::Cure => Wire::Cure,
+        Effect::Sleep => Wire::Sleep,
+        Effect::Charm(rounds) => Wire::Charm { rounds },
+        Effect::Lift(percent) => Wire::Lift { percent },
+        Effect::Push(cells) => Wire::Push { cells },
+        Effect::Pull(cells) => Wire::Pull { cells },
+        Effect::Leap => Wire::Leap,
+        Effect::Teleport => Wire::Teleport,
+        Effect::Fall => Wire::Fall,
+        Effect::Sparks(change) => Wire::Sparks { change },
+        Effect::Vigour(_) | Effect::Enchant(_) | Effect::Embers(_) => Wire::Boon,
+        Effect::Reveal | Effect::Identify => Wire::Insight,
+        Effect::Summon(_, rounds) => Wire::Summon { rounds },
+        Effect::Element(element) => Wire::Touch { element: element_occasion(element) },
+        Effect::Tile(ref look) | Effect::Cover(ref look) => Wire::Tile { look: look.id().clone() },
+        Effect::Cloud(ref look, rounds) => Wire::Cloud { look: look.id().clone(), rounds },
         _ => return None,
     })
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use protocol::{Kind, Look, TileMap};
 
 use super::reference::{self, RefChecker, RefUse};
-use super::{Content, ContentFile, EntryContext, Sources, number_checks};
+use super::value_limits::{check_values, number_error};
+use super::{Content, ContentFile, EntryContext, Sources};
 use crate::toml_file::{Diagnostic, TomlFile};
 
 struct ParsedFile<'a> {
@@ -36,7 +37,7 @@ pub(super) fn load(built_in: &[TomlFile], pack: &[TomlFile]) -> Result<Content, 
     let has_a_floor = content.max_depth() > 0;
     for (index, ParsedFile { file, sections, refs }) in files.iter().enumerate() {
         let mut file_errors = ref_checker.check(&content, file, refs);
-        number_checks::check(file, &mut file_errors);
+        check_values(file, number_error, &mut file_errors);
         for (id, section, def) in sections.entries() {
             let (offset, id) = (id.span().start, id.get_ref());
             if index < built_in.len() && pack_entries.contains_key(&(section, id)) {

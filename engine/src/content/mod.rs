@@ -1,12 +1,12 @@
-//! Monsters, items, floors and the rest of the game's data, loaded from TOML as `docs/content.md` describes.
+//! Monsters, items, floors and the game's other data, loaded from TOML. See `docs/content.md`.
 
 mod defs;
 mod legend;
 mod load;
-mod number_checks;
 pub(crate) mod playability;
 mod reference;
 mod sources;
+pub(crate) mod value_limits;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -33,7 +33,6 @@ pub(crate) trait Section: Sized {
 /// Declares each section of a content file, with its entry type and its table in [`Content`].
 macro_rules! sections {
     ($($section:ident => $table:ident: $def:ty,)*) => {
-        /// All the loaded entries, in one table for each section.
         #[derive(Debug, Default)]
         pub struct Content {
             sources: Sources,
@@ -110,8 +109,7 @@ impl Content {
         Self::with_pack(&[]).unwrap_or_else(|errors| panic!("the built-in content is unsound: {errors:#?}"))
     }
 
-    /// Loads and checks the built-in content plus a pack, whose entries replace built-in ones with the same
-    /// id.
+    /// Loads and checks the built-in content plus a pack, whose entries replace built-in ones of the same id.
     pub fn with_pack(pack: &[TomlFile]) -> Result<Arc<Self>, Vec<Diagnostic>> {
         let content = load::load(&built_in_files(), pack)?;
         let errors = playability::check(&content, pack);

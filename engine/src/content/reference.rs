@@ -1,8 +1,7 @@
-//! [`Ref`], the id by which one content entry names another, and the check that every such id exists.
+//! Typed references between content entries, and the check that they all resolve.
 
 use std::borrow::Borrow;
 use std::cell::RefCell;
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -15,9 +14,12 @@ use super::{Content, Section};
 use crate::toml_file::{Diagnostic, TomlFile, unknown_name};
 
 /// The id of an entry of type `T`, for [`Content::get`]. Every `Ref` in a pack is checked when it loads.
-#[derive(Debug, Serialize)]
+pub(crate) type Ref<T> = TaggedId<PhantomData<T>>;
+
+/// The tag is a type parameter so that the derives do not require `T: Clone + Ord`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(transparent)]
-pub(crate) struct Ref<T>(Kind, #[serde(skip)] PhantomData<fn() -> T>);
+pub(crate) struct TaggedId<Tag>(Kind, #[serde(skip)] Tag);
 
 impl<T: Section> Ref<T> {
     /// The section's name, and the id.
@@ -47,46 +49,19 @@ impl<T> Borrow<str> for Ref<T> {
 #[cfg(test)]
 impl<T> From<&str> for Ref<T> {
     fn from(id: &str) -> Self {
-        Self(id.into(), PhantomData)
+        TaggedId(id.into(), PhantomData)
     }
 }
-
-// Deriving these traits would require them of `T` too.
-impl<T> Clone for Ref<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone(), PhantomData)
-    }
-}
-
-impl<T> Ord for Ref<T> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.0.cmp(&other.0)
-    }
-}
-
-impl<T> PartialOrd for Ref<T> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<T> PartialEq for Ref<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
-    }
-}
-
-impl<T> Eq for Ref<T> {}
 
 impl<'de, T: Section> Deserialize<'de> for Ref<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         // Saves hold `Ref`s too, and MessagePack has no spans.
         if COLLECTED.with_borrow(Option::is_none) {
-            return Ok(Self(Kind::deserialize(deserializer)?, PhantomData));
+            return Ok(TaggedId(Kind::deserialize(deserializer)?, PhantomData));
         }
         let id = Spanned::<Kind>::deserialize(deserializer)?;
         COLLECTED.with_borrow_mut(|uses| uses.get_or_insert_default().push((T::NAME, id.clone())));
-        Ok(Self(id.into_inner(), PhantomData))
+        Ok(TaggedId(id.into_inner(), PhantomData))
     }
 }
 

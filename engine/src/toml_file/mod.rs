@@ -5,8 +5,8 @@ mod plain_errors;
 use std::fmt;
 
 use encoding_rs::UTF_8;
-use plain_errors::explain;
 pub(crate) use plain_errors::unknown_name;
+use plain_errors::with_hint;
 use serde::de::DeserializeOwned;
 use toml::de::DeTable;
 
@@ -58,31 +58,10 @@ impl TomlFile {
             let start = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
             let error =
                 DeTable::parse_recoverable(&self.text).1.into_iter().min_by_key(start).unwrap_or(error);
-            let mut diagnostic = self.error_at(start(&error), explain(error.message()));
+            let mut diagnostic = self.error_at(start(&error), "");
+            let line = self.text.lines().nth(diagnostic.line - 1).unwrap_or_default();
             let spanned = error.span().and_then(|span| self.text.get(span)).unwrap_or_default();
-            // Text pasted from a web page leaves characters that are hard to see, and likely caused the
-            // error.
-            match self.text.lines().nth(diagnostic.line - 1).unwrap_or_default() {
-                line if line.starts_with("```") => diagnostic.message = "take out this Markdown fence".into(),
-                line if line.contains('\u{a0}') => {
-                    diagnostic.message += "; the line has a no-break space in it"
-                }
-                line if line.contains(['“', '”']) => {
-                    diagnostic.message += "; the line has curly quotes in it"
-                }
-                line if line.starts_with('[') && error.message() == "duplicate key" => {
-                    diagnostic.message += "; only a heading in [[double brackets]] can come twice"
-                }
-                // A misspelt `[[a.b.c]]` heading silently creates a new entry `a.b`, which lacks its keys.
-                line if line.starts_with('[')
-                    && !spanned.starts_with('[')
-                    && error.message().starts_with("missing field") =>
-                {
-                    diagnostic.message +=
-                        &format!(" from `{spanned}`; is this heading spelt like the one above it?")
-                }
-                _ => {}
-            }
+            diagnostic.message = with_hint(error.message(), line, spanned);
             diagnostic
         })
     }
@@ -116,9 +95,7 @@ mod tests {
     }
 
     fn read(bytes: &[u8]) -> Result<Sample, String> {
-        TomlFile::decode("a.toml", bytes)
-            .and_then(|file| file.parse())
-            .map_err(|diagnostic| diagnostic.to_string())
+        TomlFile::decode("a.toml", bytes).and_then(|file| file.parse()).map_err(|error| error.to_string())
     }
 
     #[test]

@@ -24,7 +24,24 @@ fn truncate(name: &str) -> String {
     name.chars().take(60).collect()
 }
 
-pub(super) fn explain(message: &str) -> String {
+/// Rewrites `message`, and adds the likely cause if the error's `line` or `spanned` text suggests one.
+pub(super) fn with_hint(message: &str, line: &str, spanned: &str) -> String {
+    let is_heading = line.starts_with('[');
+    let hint = match message {
+        _ if line.starts_with("```") => return "take out this Markdown fence".into(),
+        _ if line.contains('\u{a0}') => "; the line has a no-break space in it",
+        _ if line.contains(['“', '”']) => "; the line has curly quotes in it",
+        "duplicate key" if is_heading => "; only a heading in [[double brackets]] can come twice",
+        // A misspelt `[[a.b.c]]` heading silently creates a new entry `a.b`, which lacks its keys.
+        _ if is_heading && !spanned.starts_with('[') && message.starts_with("missing field") => {
+            &format!(" from `{spanned}`; is this heading spelt like the one above it?")
+        }
+        _ => "",
+    };
+    explain(message) + hint
+}
+
+fn explain(message: &str) -> String {
     let message = message.trim();
     explain_name(message)
         .or_else(|| explain_value(message))

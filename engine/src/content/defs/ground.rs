@@ -1,5 +1,3 @@
-//! Tiles, and the clouds that lie over them.
-
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -24,7 +22,6 @@ pub(crate) struct Tile {
     pub transparent: bool,
     #[serde(default)]
     pub stairs: bool,
-    /// Monsters path round the tile, friends are not swapped onto it, and clients warn of it.
     #[serde(default)]
     pub harmful: bool,
     /// The tile that replaces this one when an actor steps on it.
@@ -33,7 +30,7 @@ pub(crate) struct Tile {
     pub unlocks: Option<Ref<Tile>>,
     /// The element that touches any actor or cloud on the tile.
     pub element: Option<Element>,
-    /// Applied to an actor who enters the tile, unless the actor flies.
+    /// Flying actors are exempt.
     #[serde(default)]
     pub on_enter: Vec<Effect>,
     /// Applied to the cell when a hero walks into the tile, if the tile is not walkable.
@@ -46,7 +43,6 @@ pub(crate) struct Tile {
     pub shifts: Vec<Arc<Shift>>,
     /// The track along which a hero can push this tile, as with a cart.
     pub rolls_on: Option<Ref<Tile>>,
-    /// A hero who steps onto the tile keeps sliding in the same direction.
     #[serde(default)]
     pub slippery: bool,
     /// No power can replace the tile.
@@ -60,7 +56,6 @@ pub(crate) struct Tile {
 pub(crate) struct Shift {
     /// The new tile. With `None`, the shift only logs its `note`.
     pub tile: Option<Ref<Tile>>,
-    /// A line in the log, if the cell is in sight.
     pub note: Option<Arc<str>>,
     /// A hero has just walked into the tile.
     pub bumped: bool,
@@ -72,7 +67,6 @@ pub(crate) struct Shift {
     /// Whether a standing hero must be on or next to the tile.
     pub attended: Option<bool>,
     pub lit: Option<bool>,
-    /// One of these tiles is adjacent.
     pub next_to: Vec<Ref<Tile>>,
     /// One of these tiles is somewhere on the floor.
     pub with: Vec<Ref<Tile>>,
@@ -145,12 +139,10 @@ pub(crate) struct CloudDef {
     pub background: Rgb,
     #[serde(default)]
     pub harmful: bool,
-    /// The cloud spreads to nearby cells, thinning as it goes.
     #[serde(default)]
     pub drifts: bool,
     /// Each round, this element touches any actor in the cloud, and the tiles and clouds around it.
     pub element: Option<Element>,
-    /// Applied to an actor in the cloud, during that actor's round.
     #[serde(default)]
     pub each_round: Vec<Effect>,
     #[serde(default)]

@@ -1,5 +1,3 @@
-//! Classes, abilities and perks.
-
 use protocol::{AbilityFacts, ClassFacts, Look, Occasion};
 use serde::Deserialize;
 
@@ -15,10 +13,8 @@ pub(crate) struct Class {
     pub order: u32,
     pub hp: u32,
     pub hp_per_level: u32,
-    /// Starting gear, which the hero cannot drop, sell or give away.
     #[serde(default)]
     pub kit: Vec<Ref<ItemDef>>,
-    /// The perks that a level-up may offer.
     #[serde(default)]
     pub perks: Vec<Ref<Perk>>,
     #[serde(default)]

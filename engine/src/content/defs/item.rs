@@ -1,5 +1,3 @@
-//! Items, their disguises, and props.
-
 use protocol::{ItemFacts, ItemGroup, Look, Occasion};
 use serde::Deserialize;
 
@@ -14,18 +12,15 @@ pub(crate) struct ItemDef {
     pub group: ItemGroup,
     #[serde(default)]
     pub found: Rarity,
-    /// In gold.
     #[serde(default)]
     pub price: u32,
     /// A potion or a scroll that needs no identifying.
     #[serde(default)]
     pub known: bool,
-    /// A weapon's `(min, max)` damage.
     pub damage: Option<(u32, u32)>,
     /// A weapon's range in cells. Above 2 it is a missile weapon, which is weak against an adjacent foe.
     #[serde(default = "default_range")]
     pub range: u32,
-    /// Active while the item is wielded or worn.
     #[serde(default)]
     pub traits: Traits,
     /// Cast when the item is used, which spends the item or one charge. Treasure is used on pickup.
@@ -100,7 +95,6 @@ impl Def for Disguise {
 #[serde(deny_unknown_fields)]
 pub(crate) struct PropDef {
     pub look: Appearance,
-    /// Applied to a hero who uses the prop. Each hero can use it once.
     #[serde(default)]
     pub on_use: Vec<Effect>,
     /// Using the prop replaces it with loot, of which each hero may pick one item.

@@ -1,4 +1,4 @@
-//! The types that content entries are parsed into. Their fields are the TOML keys.
+//! The types that content entries are parsed into. `docs/content.md` explains each field.
 
 mod ground;
 mod hero;
@@ -61,7 +61,7 @@ pub(crate) struct Appearance {
     pub color: Rgb,
     #[serde(default)]
     pub about: Arc<str>,
-    /// The radius of the light that it gives, in cells.
+    /// The radius of the light around the thing, in cells.
     #[serde(default)]
     pub light: u32,
 }

@@ -24,20 +24,17 @@ pub(crate) struct Breed {
     pub found: Rarity,
     /// The tile that the monster prefers to spawn on, such as water for an eel.
     pub ground: Option<Ref<Tile>>,
-    /// Other monsters that spawn beside this one.
     #[serde(default)]
     pub escort: Vec<Ref<Breed>>,
     /// The percent chance that the monster wakes when a hero acts in its sight.
     #[serde(default = "default_alertness")]
     pub alertness: u32,
-    /// The experience for a kill. A level takes about 15.
     #[serde(default = "default_xp")]
     pub xp: u32,
     #[serde(default)]
     pub drops: Vec<Ref<ItemDef>>,
     #[serde(default)]
     pub team: Team,
-    /// The lines that the monster says, in order, when talked to or freed.
     #[serde(default)]
     pub says: Vec<Arc<str>>,
     #[serde(default)]
@@ -58,7 +55,6 @@ pub(crate) struct Breed {
 pub(crate) struct Phase {
     /// The percentage of health at which the phase begins: 100 for the first phase.
     pub at: u32,
-    /// Applied to the boss when the phase begins.
     #[serde(default)]
     pub on_start: Vec<Effect>,
     #[serde(default)]

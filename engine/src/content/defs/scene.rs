@@ -21,8 +21,7 @@ pub(crate) struct SceneDef {
     pub cues: Vec<Spanned<StrictCue>>,
 }
 
-/// A [`Cue`] that rejects unknown keys and kinds. `Cue` itself ignores them, so that old clients keep
-/// working.
+/// A [`Cue`] that rejects unknown keys and kinds, which `Cue` ignores for the sake of old clients.
 #[derive(Debug)]
 pub(crate) struct StrictCue(pub Cue);
 
@@ -75,9 +74,8 @@ impl Def for SceneDef {
                 Cue::Hide { actor, .. } | Cue::Move { actor, .. } | Cue::Flash { actor, .. }
                     if !shown.contains(&&**actor) =>
                 {
-                    return Err(context
-                        .file
-                        .error_at(cue.span().start, format!("the actor `{actor}` has not been shown")));
+                    let message = format!("the actor `{actor}` has not been shown");
+                    return Err(context.file.error_at(cue.span().start, message));
                 }
                 _ => {}
             }

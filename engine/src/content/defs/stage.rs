@@ -7,7 +7,6 @@ use toml::Spanned;
 
 use super::{Breed, Content, Def, Diagnostic, EntryContext, ItemDef, Ref, SceneDef, Tile, Vault};
 use crate::mapgen::ascii_map::{self, Symbols};
-use crate::world::FloorPlan;
 
 /// The recipe for one floor.
 #[derive(Debug, Deserialize)]
@@ -19,7 +18,6 @@ pub(crate) struct Stage {
     pub name: Arc<str>,
     #[serde(default)]
     pub role: Role,
-    /// The story scene that plays when the party arrives.
     pub scene: Option<Ref<SceneDef>>,
     /// A hand-drawn floor. With `None`, the floor is generated from the fields below.
     pub map: Option<Spanned<String>>,
@@ -30,7 +28,6 @@ pub(crate) struct Stage {
     pub palette: BTreeMap<Ref<Tile>, Kind>,
     #[serde(default, rename = "maker")]
     pub generator: Generator,
-    /// Painted in order, so a later patch covers an earlier one.
     #[serde(default)]
     pub patches: Vec<Patch>,
     /// How many monsters a lone hero meets.
@@ -79,7 +76,7 @@ pub(crate) enum Generator {
 pub(crate) struct Patch {
     pub tile: Ref<Tile>,
     pub count: (u32, u32),
-    /// The `(min, max)` number of cells in one blob.
+    /// In cells.
     #[serde(default = "default_patch_size")]
     pub size: (u32, u32),
 }
@@ -92,7 +89,7 @@ fn default_patch_size() -> (u32, u32) {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Pursuit {
-    /// Each monster, with its weight in the random choice.
+    /// The values are weights.
     pub monsters: BTreeMap<Ref<Breed>, u32>,
     /// Rounds between waves. A wave has one monster for every two heroes.
     pub every: u32,
@@ -104,10 +101,8 @@ impl Stage {
 
     fn layout_error(&self, content: &Content) -> Option<String> {
         let passability = |id: &Kind| {
-            content
-                .tiles
-                .get(id)
-                .map(|tile| (tile.walkable, tile.harmful, tile.stairs, tile.unlocks.is_some()))
+            let tile = content.tiles.get(id)?;
+            Some((tile.walkable, tile.harmful, tile.stairs, tile.unlocks.is_some()))
         };
         let changes_passability = |&(old, new): &(&Ref<Tile>, &Kind)| {
             passability(old).zip(passability(new)).is_some_and(|(a, b)| a != b)
@@ -136,15 +131,11 @@ impl Def for Stage {
             return Err(context.error(message));
         }
         let Some(map) = &self.map else { return Ok(()) };
-        let Some(FloorPlan { terrain, .. }) =
-            ascii_map::validate(map, &self.legend, context.content, context.file)?
-        else {
-            return Ok(());
-        };
-        if self.role != Role::Hearth && terrain.cells_where(|tile| tile.stairs).is_empty() {
-            return Err(context
-                .file
-                .error_at(map.span().start, "the map has no way on; draw a `>` for the stairs"));
+        let plan = ascii_map::validate(map, &self.legend, context.content, context.file)?;
+        let Some(plan) = plan else { return Ok(()) };
+        if self.role != Role::Hearth && plan.terrain.cells_where(|tile| tile.stairs).is_empty() {
+            let message = "the map has no way on; draw a `>` for the stairs";
+            return Err(context.file.error_at(map.span().start, message));
         }
         Ok(())
     }

@@ -13,8 +13,7 @@ pub(crate) struct StatusDef {
     /// A good status can be given to a friend at any time, and cures do not remove it.
     #[serde(default)]
     pub good: bool,
-    /// The status is logged only when an actor inflicts it. This keeps wading from logging "wet" at each
-    /// step.
+    /// The status is logged only when an actor inflicts it, so that wading does not log "wet" at each step.
     #[serde(default)]
     pub quiet: bool,
     #[serde(default)]

@@ -28,15 +28,13 @@ impl Vault {
 
 impl Def for Vault {
     fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
-        let Some(sketch) = ascii_map::validate(&self.map, &self.legend, context.content, context.file)?
-        else {
-            return Ok(());
-        };
-        let (width, height) = (sketch.terrain.size().width(), sketch.terrain.size().height());
+        let plan = ascii_map::validate(&self.map, &self.legend, context.content, context.file)?;
+        let Some(plan) = plan else { return Ok(()) };
+        let (width, height) = (plan.terrain.size().width(), plan.terrain.size().height());
         let inside = Rect::sized(Pos::default(), width, height).grown(-1);
         let message = if width > Self::MAX_WIDTH || height > Self::MAX_HEIGHT {
             format!("a vault has {} columns and {} rows at most", Self::MAX_WIDTH, Self::MAX_HEIGHT)
-        } else if sketch.starts.iter().all(|&pos| inside.contains(pos)) {
+        } else if plan.starts.iter().all(|&pos| inside.contains(pos)) {
             "a vault needs a digit on its rim, for a passage to join".into()
         } else {
             return Ok(());

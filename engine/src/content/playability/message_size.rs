@@ -1,18 +1,18 @@
 //! Checks that the largest snapshot or diff that the content allows fits in one server message.
 //!
 //! It assumes the worst case: the party has met every entry, no two adjacent tiles are alike, and the floor
-//! is filled to its [`size_limits`] with the entry that has the max_id_bytes id and name.
+//! is filled to its [`size_limits`] with the entry that has the longest id and name.
 
 use protocol::limits::{HEROES, SERVER_MESSAGE_BYTES};
 use protocol::{Kind, Look, Size};
 use serde::Serialize;
 
-use super::{EntryKey, PackIndex};
+use super::{EntryKey, Pack};
 use crate::content::{Content, Stage};
 use crate::mapgen::ascii_map;
 use crate::rules::levelling::MAX_LEVEL;
 use crate::rules::sight::MAX_CELLS_IN_SIGHT;
-use crate::size_limits;
+use crate::size_limits::{self, MAX_ABILITIES_PER_HERO, MAX_KIT_ITEMS, MAX_STATUSES_PER_ACTOR};
 use crate::toml_file::Diagnostic;
 
 /// The size of one such element as JSON, without its id and name.
@@ -20,16 +20,15 @@ const TILE_RUN_BYTES: usize = 14;
 const ENTITY_BYTES: usize = 200;
 const STATUS_BYTES: usize = 25;
 const CLOUD_BYTES: usize = 13;
-/// An allowance for the party, the visible cells, removed entities, and events that are exempt from the
-/// limit.
+/// For the party, the visible cells, removed entities, and events that are exempt from the size limit.
 const OTHER_BYTES: usize = 192 * 1024;
 
 /// Kits, a practice run's potions and summoned monsters may exceed the floor's limit on entities.
-const MAX_ENTITIES: usize = size_limits::MAX_ENTITIES + HEROES * (size_limits::MAX_KIT_ITEMS + 10);
-const MAX_STATUSES: usize = size_limits::MAX_STATUSES + HEROES * size_limits::MAX_STATUSES_PER_ACTOR;
+const MAX_ENTITIES: usize = size_limits::MAX_ENTITIES + HEROES * (MAX_KIT_ITEMS + 10);
+const MAX_STATUSES: usize = size_limits::MAX_STATUSES + HEROES * MAX_STATUSES_PER_ACTOR;
 const MAX_CLOUDS: usize = HEROES * MAX_CELLS_IN_SIGHT;
 /// The ids on all heroes' sheets: abilities, learnt perks and offered perks.
-const MAX_SHEET_IDS: usize = HEROES * (size_limits::MAX_ABILITIES_PER_HERO + MAX_LEVEL as usize + 3);
+const MAX_SHEET_IDS: usize = HEROES * (MAX_ABILITIES_PER_HERO + MAX_LEVEL as usize + 3);
 
 /// `None` if every message fits, on a floor of this size.
 pub(crate) fn message_size_error(content: &Content, floor: Size) -> Option<String> {
@@ -41,7 +40,8 @@ pub(crate) fn message_size_error(content: &Content, floor: Size) -> Option<Strin
 }
 
 /// Reports an oversized message at the pack entry that adds most to it.
-pub(super) fn check(content: &Content, pack: &PackIndex<'_>) -> Option<Diagnostic> {
+pub(super) fn check(pack: &Pack) -> Option<Diagnostic> {
+    let content = pack.content;
     let floor = content.stages.values().map(|stage| floor_size(stage)).max_by_key(|size| size.area())?;
     let message = message_size_error(content, floor)?;
     let added_bytes = |&(section, id): &EntryKey<'_>| match (section, content.looks.get(id)) {
@@ -54,7 +54,7 @@ pub(super) fn check(content: &Content, pack: &PackIndex<'_>) -> Option<Diagnosti
         (_, Some(look)) => legend_bytes(id, look),
     };
     let remedy = "shorten texts, names and ids, or take entries out. This entry adds most";
-    pack.error_at(pack.positions.keys().copied().max_by_key(added_bytes)?, format!("{message}; {remedy}"))
+    pack.error_at(pack.positions.keys().copied().max_by_key(added_bytes)?, &format!("{message}; {remedy}"))
 }
 
 pub(crate) fn max_message_bytes(content: &Content, floor: Size) -> usize {

@@ -36,41 +36,35 @@ impl<'a> Reachability<'a> {
     }
 
     /// `None` if a full party fits on the map, once `random_monsters` more monsters have spawned.
-    pub(crate) fn room_error(
-        &self,
-        FloorPlan { terrain, spawns, .. }: &FloorPlan,
-        random_monsters: usize,
-    ) -> Option<String> {
-        let monsters = spawns.iter().filter(|spawn| self.content.breeds.contains_key(&spawn.kind));
+    pub(crate) fn room_error(&self, plan: &FloorPlan, random_monsters: usize) -> Option<String> {
+        let monsters = plan.spawns.iter().filter(|spawn| self.content.breeds.contains_key(&spawn.kind));
         let taken = monsters.filter(|spawn| spawn.party_size <= HEROES).count() + random_monsters;
-        let room = terrain.cells_where(|tile| tile.walkable).len().saturating_sub(taken);
+        let room = plan.terrain.cells_where(|tile| tile.walkable).len().saturating_sub(taken);
         (room < HEROES).then(|| format!("the map has room for {room} of {HEROES} heroes; draw more floor"))
     }
 
     /// `None` if a full party can leave the map.
-    pub(crate) fn exit_error(&self, sketch: &FloorPlan, role: Role) -> Option<String> {
+    pub(crate) fn exit_error(&self, plan: &FloorPlan, role: Role) -> Option<String> {
         // Outside a flight, one hero on the stairs can take the whole party along.
         let starts_to_check = match role {
             Role::Hearth => 0,
             Role::Flight => HEROES,
             _ => 1,
         };
-        let mut starts = sketch.starts.iter().take(if self.stairs_can_appear { 0 } else { starts_to_check });
+        let mut starts = plan.starts.iter().take(if self.stairs_can_appear { 0 } else { starts_to_check });
         starts
-            .find_map(|&start| self.route_error(sketch, start, role))
-            .or_else(|| self.walled_in_boss_error(sketch))
+            .find_map(|&start| self.route_error(plan, start, role))
+            .or_else(|| self.walled_in_boss_error(plan))
     }
 
-    fn route_error(&self, sketch: &FloorPlan, start: Pos, role: Role) -> Option<String> {
-        let (terrain, neutrals) = (&sketch.terrain, self.blocked_cells(sketch));
+    fn route_error(&self, plan: &FloorPlan, start: Pos, role: Role) -> Option<String> {
+        let (terrain, neutrals) = (&plan.terrain, self.blocked_cells(plan));
         let is_open = cell_is_one_of(terrain, &self.open);
         let reached: Vec<Pos> = terrain.flood(start, |pos| is_open(pos) && !neutrals.contains(pos)).collect();
         let is_stairs = cell_is_one_of(terrain, &self.stairs);
         if !reached.iter().any(|&pos| is_stairs(pos)) {
-            return Some(format!(
-                "no way leads to the stairs from the start {}; open one",
-                describe_pos(start)
-            ));
+            let start = describe_pos(start);
+            return Some(format!("no way leads to the stairs from the start {start}; open one"));
         }
         let offsets = || -STAIRS_REACH..=STAIRS_REACH;
         let is_near = |pos: &&Pos| offsets().any(|dy| offsets().any(|dx| is_stairs(pos.offset(dx, dy))));
@@ -83,21 +77,19 @@ impl<'a> Reachability<'a> {
     }
 
     /// Neutral characters block their cells, unless the floor has a teleport tile to get past them.
-    fn blocked_cells(&self, sketch: &FloorPlan) -> CellSet {
-        let mut cells = CellSet::new(sketch.terrain.size());
+    fn blocked_cells(&self, plan: &FloorPlan) -> CellSet {
+        let mut cells = CellSet::new(plan.terrain.size());
         let teleports = |tile: &Tile| tile.on_enter.iter().any(|effect| matches!(effect, Effect::Teleport));
-        if sketch.terrain.cells_where(teleports).is_empty() {
-            let neutrals = sketch.spawns.iter().filter(|spawn| self.team(spawn) == Some(Team::Neutral));
+        if plan.terrain.cells_where(teleports).is_empty() {
+            let neutrals = plan.spawns.iter().filter(|spawn| self.team(spawn) == Some(Team::Neutral));
             neutrals.for_each(|spawn| cells.insert(spawn.pos));
         }
         cells
     }
 
     /// A boss that can be neither reached nor shot at would keep the stairs sealed forever.
-    pub(super) fn walled_in_boss_error(
-        &self,
-        FloorPlan { terrain, starts, spawns }: &FloorPlan,
-    ) -> Option<String> {
+    pub(super) fn walled_in_boss_error(&self, plan: &FloorPlan) -> Option<String> {
+        let FloorPlan { terrain, starts, spawns } = plan;
         let is_boss = |spawn: &&Spawn| {
             let breed = self.content.breeds.get(&spawn.kind);
             spawn.is_foe(self.content) && breed.is_some_and(|breed| !breed.phases.is_empty())
@@ -110,31 +102,25 @@ impl<'a> Reachability<'a> {
                 cells.for_each(|pos| exposed.insert(pos));
             }
         }
-        let boss = spawns.iter().filter(is_boss).find(|boss| !exposed.contains(boss.pos))?;
-        Some(format!(
-            "the boss {} is walled in, and would seal the stairs for good; open a way",
-            describe_pos(boss.pos)
-        ))
+        let boss = describe_pos(spawns.iter().filter(is_boss).find(|boss| !exposed.contains(boss.pos))?.pos);
+        Some(format!("the boss {boss} is walled in, and would seal the stairs for good; open a way"))
     }
 
-    /// Finds a tile that the stage's generator needs to be passable but is not. Returns its id and the
-    /// message.
-    pub(super) fn unusable_tile(&self, stage: &'a Stage) -> Option<(&'a str, String)> {
+    /// The id of a tile that the stage's generator needs to be passable but is not, and the error message.
+    pub(super) fn unusable_tile<'s>(&self, stage: &'s Stage) -> Option<(&'s str, String)> {
         let path_tiles: &[&str] = match stage.generator {
             Generator::Rooms => &["floor", "door"],
             Generator::Caves => &["floor"],
             Generator::Ruins => &["floor", "door", "water", "rubble"],
             Generator::Hall => &["floor", "carpet"],
         };
-        let painted = |tile: &'a str| stage.palette.get(tile).map_or(tile, Kind::as_str);
+        let painted = |tile: &'s str| stage.palette.get(tile).map_or(tile, Kind::as_str);
         let has = |kinds: &BTreeSet<&Kind>, tile: &str| kinds.contains(&Kind::from(tile));
         let is_walkable = |tile: &str| self.content.tiles.get(tile).is_some_and(|tile| tile.walkable);
         let (floor, stairs) = (painted("floor"), painted("stairs"));
         if !has(&self.stairs, stairs) && stage.role != Role::Hearth {
-            return Some((
-                stairs,
-                format!("made floors end at `{stairs}`, so it must be `walkable` and `stairs`"),
-            ));
+            let message = format!("made floors end at `{stairs}`, so it must be `walkable` and `stairs`");
+            return Some((stairs, message));
         }
         let mut path_tiles = path_tiles.iter().map(|&tile| painted(tile));
         let closed =
@@ -155,9 +141,8 @@ fn tiles_leading_to(content: &Content, wanted: impl Fn(&Tile) -> bool) -> BTreeS
         for (id, tile) in &content.tiles {
             let shifts = tile.shifts.iter().filter_map(|shift| shift.tile.as_ref());
             let trodden = tile.trodden.iter().filter(|_| tile.walkable);
-            if wanted(tile)
-                || shifts.chain(trodden).chain(&tile.unlocks).any(|next| found.contains(next.id()))
-            {
+            let mut next = shifts.chain(trodden).chain(&tile.unlocks);
+            if wanted(tile) || next.any(|next| found.contains(next.id())) {
                 found.insert(id);
             }
         }

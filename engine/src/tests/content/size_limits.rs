@@ -2,7 +2,7 @@ use protocol::limits::SERVER_MESSAGE_BYTES;
 use protocol::{Alarm, ServerMessage};
 
 use super::*;
-use crate::content::playability::max_message_bytes;
+use crate::content::playability::message_size::max_message_bytes;
 use crate::size_limits;
 
 #[test]
