@@ -3,10 +3,6 @@
 use super::*;
 use crate::rules::combat::{self, Hit};
 use crate::rules::powers::Source;
-use crate::rules::spawning;
-use crate::rules::{conditions, levelling};
-use crate::world::Spawn;
-use crate::world::Turn;
 
 impl TestGame {
     /// Runs `change` as if it were part of `hero`'s action, and returns its events.
@@ -59,7 +55,7 @@ fn an_effect_that_deals_no_damage_makes_no_event() {
 fn a_healing_event_reports_only_the_health_gained() {
     let (mut play, [ada]) = TestGame::new("1.");
     play.hurt_by_effect(ada, 5);
-    let mut heal = || play.during_action_of(ada, |game| crate::rules::health::heal(game, None, ada, 50));
+    let mut heal = || play.during_action_of(ada, |game| health::heal(game, None, ada, 50));
     assert_eq!(heal(), [Event::Healed { target: ada, amount: 5 }]);
     assert_eq!(heal(), []);
 }
@@ -76,7 +72,7 @@ fn when_badly_hurt_triggers_on_heavy_damage_but_not_on_being_downed() {
 }
 
 #[test]
-fn a_spell_that_does_no_harm_wakes_no_one() {
+fn an_effect_that_deals_no_damage_wakes_no_one() {
     for (damage, wakes) in [(0, false), (1, true)] {
         let (mut play, [ada]) = TestGame::new("1...o");
         let (orc, blow) =
@@ -87,7 +83,7 @@ fn a_spell_that_does_no_harm_wakes_no_one() {
 }
 
 #[test]
-fn a_conjured_monster_drops_nothing() {
+fn a_summoned_monster_drops_nothing() {
     let rat = "[monster.test_rat]
         look = { name = 'rat', glyph = 'r', color = '#a08060' }
         hp = 4

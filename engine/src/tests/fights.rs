@@ -2,7 +2,6 @@ use protocol::Alarm;
 
 use super::*;
 use crate::ai::sleep;
-use crate::rules::{conditions, powers, time};
 
 #[test]
 fn a_shared_monster_waits_for_the_whole_fight() {
@@ -155,7 +154,7 @@ fn a_quick_monster_turns_on_a_hero_whom_it_sees_between_two_steps() {
     );
     let orc = play.first_monster();
     crate::ai::hunt::start_if_idle(&mut play.game, orc, ada);
-    conditions::add(&mut play.game, orc, &"hasted".into(), 9, None);
+    play.add_status(orc, "hasted", 9);
     assert!(!play.hero(bo).danger);
     play.wait(ada, 1);
     assert_eq!((play.pos(orc), play.hero(bo).danger), ((4, 3), true));

@@ -1,11 +1,8 @@
-use protocol::{Action, Dir, Grid, Id, Pos, Role, Status};
+use protocol::{Grid, Role, Status};
 
 use super::bosses::seeds;
-use super::{CONTENT, TestGame};
-use crate::Input;
-use crate::rules::spawning;
-use crate::rules::{ground, time};
-use crate::world::Spawn;
+use super::*;
+use crate::rules::ground;
 
 const STAGES: [&str; 3] = ["flight_causeway", "flight_rift", "flight_gate"];
 const LEVEL: u32 = 12;
@@ -133,7 +130,7 @@ fn the_fire_leaps_from_a_bearer_who_falls_or_goes_away() {
 fn throwing_the_fire_over_the_railing_turns_the_hounds_away() {
     let bites = |throw: bool| {
         let (mut play, [ada, bo]) = start_flight();
-        play.game.world.monsters.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
+        play.remove_all_monsters();
         play.game.world.positions.set(ada, Pos::new(27, 3));
         play.game.world.positions.set(bo, Pos::new(27, 5));
         spawn_awake(&mut play, "rime_hound", Pos::new(25, 3));

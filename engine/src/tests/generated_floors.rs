@@ -11,20 +11,19 @@ use crate::mapgen::ascii_map;
 use crate::mapgen::spawn_roller::SpawnRoller;
 use crate::mapgen::vaults::VaultSite;
 use crate::world::FloorPlan;
-use crate::world::Spawn;
 
 pub(super) struct GeneratedFloor {
     pub label: String,
     pub stage: &'static Stage,
-    pub sketch: FloorPlan,
+    pub plan: FloorPlan,
     pub sites: Vec<VaultSite>,
 }
 
 /// The generated floors for one seed. Hand-drawn stages are skipped.
 pub(super) fn floors_of_run(seed: &str) -> impl Iterator<Item = GeneratedFloor> {
     CONTENT.stages_in_order().into_iter().filter(|(_, stage)| stage.map.is_none()).map(move |(id, stage)| {
-        let (sketch, sites) = mapgen::make_plan(&CONTENT, seed, stage).unwrap();
-        GeneratedFloor { label: format!("{id} of seed {seed}"), stage, sketch, sites }
+        let (plan, sites) = mapgen::make_plan(&CONTENT, seed, stage).unwrap();
+        GeneratedFloor { label: format!("{id} of seed {seed}"), stage, plan, sites }
     })
 }
 
@@ -46,24 +45,19 @@ impl GeneratedFloor {
     }
 
     fn is_safe(&self, pos: Pos) -> bool {
-        self.sketch.terrain.walkable(pos) && !self.sketch.terrain.tile(pos).harmful
+        self.plan.terrain.walkable(pos) && !self.plan.terrain.tile(pos).harmful
     }
 
     fn is_lock(&self, pos: Pos) -> bool {
-        self.sketch.terrain.tile(pos).unlocks.is_some()
+        self.plan.terrain.tile(pos).unlocks.is_some()
     }
 
-    /// The cells reachable from the start through `open` cells. A neutral's cell can be reached, but not
-    /// passed.
+    /// The cells reachable from the start through `open` cells. A neutral monster blocks the way past it.
     fn reachable_cells(&self, open: impl Fn(Pos) -> bool) -> CellSet {
-        let (terrain, size) = (&self.sketch.terrain, self.sketch.terrain.size());
+        let (terrain, size) = (&self.plan.terrain, self.plan.terrain.size());
         let (mut people, mut reached) = (CellSet::new(size), CellSet::new(size));
-        self.sketch
-            .spawns
-            .iter()
-            .filter(|spawn| is_neutral(spawn))
-            .for_each(|spawn| people.insert(spawn.pos));
-        let walk = terrain.flood(self.sketch.starts[0], |pos| !people.contains(pos) && open(pos));
+        self.plan.spawns.iter().filter(|spawn| is_neutral(spawn)).for_each(|spawn| people.insert(spawn.pos));
+        let walk = terrain.flood(self.plan.starts[0], |pos| !people.contains(pos) && open(pos));
         walk.for_each(|pos| reached.insert(pos));
         let met = people.iter().filter(|pos| pos.neighbours().any(|next| reached.contains(next)));
         met.collect::<Vec<_>>().into_iter().for_each(|pos| reached.insert(pos));
@@ -71,10 +65,7 @@ impl GeneratedFloor {
     }
 
     fn foes(&self, party_size: usize) -> impl Iterator<Item = &Spawn> {
-        self.sketch
-            .spawns
-            .iter()
-            .filter(move |spawn| spawn.party_size <= party_size && spawn.is_foe(&CONTENT))
+        self.plan.spawns.iter().filter(move |spawn| spawn.party_size <= party_size && spawn.is_foe(&CONTENT))
     }
 }
 
@@ -95,7 +86,7 @@ fn every_floor_can_be_finished_and_is_fair() {
 }
 
 fn stairs_keys_and_starts_are_reached_without_a_key_a_trap_a_chasm_or_a_vault(floor: &GeneratedFloor) {
-    let GeneratedFloor { label, sketch: FloorPlan { terrain, starts, spawns }, sites, .. } = floor;
+    let GeneratedFloor { label, plan: FloorPlan { terrain, starts, spawns }, sites, .. } = floor;
     let reached = floor
         .reachable_cells(|pos| floor.is_safe(pos) && !sites.iter().any(|site| site.bounds.contains(pos)));
     assert_eq!(reached.iter().filter(|&pos| terrain.tile(pos).stairs).count(), 1, "{label}");
@@ -107,8 +98,8 @@ fn stairs_keys_and_starts_are_reached_without_a_key_a_trap_a_chasm_or_a_vault(fl
 
 fn everything_outside_a_puzzle_is_reached_unharmed(floor: &GeneratedFloor) {
     let reached = floor.reachable_cells(|pos| floor.is_safe(pos) || floor.is_lock(pos));
-    let ground = floor.sketch.terrain.size().cells().filter(|&pos| floor.is_safe(pos));
-    let mut all = ground.chain(floor.sketch.spawns.iter().map(|spawn| spawn.pos));
+    let ground = floor.plan.terrain.size().cells().filter(|&pos| floor.is_safe(pos));
+    let mut all = ground.chain(floor.plan.spawns.iter().map(|spawn| spawn.pos));
     assert_eq!(all.find(|&pos| !reached.contains(pos) && !floor.is_in_puzzle(pos)), None, "{}", floor.label);
 }
 
@@ -122,7 +113,7 @@ fn a_vault_is_as_it_was_drawn_and_is_joined_at_its_digits(floor: &GeneratedFloor
             ascii_map::parse(vault.map.get_ref(), &vault.legend, &mut SpawnRoller::with_fixed_seed(&CONTENT))
                 .unwrap();
         drawn.terrain.replace_tiles(&floor.stage.palette, &CONTENT);
-        let is_same = |pos| drawn.terrain.kind(pos) == floor.sketch.terrain.kind(site.floor_pos(pos));
+        let is_same = |pos| drawn.terrain.kind(pos) == floor.plan.terrain.kind(site.floor_pos(pos));
         assert!(drawn.terrain.size().cells().all(is_same), "{} in {}", site.id, floor.label);
         assert!(
             drawn.starts.iter().all(|&pos| reached.contains(site.floor_pos(pos))),
@@ -134,8 +125,8 @@ fn a_vault_is_as_it_was_drawn_and_is_joined_at_its_digits(floor: &GeneratedFloor
 }
 
 fn monsters_and_potions_suit_every_party_size(floor: &GeneratedFloor) {
-    let (label, spawns) = (&floor.label, &floor.sketch.spawns);
-    let nearest = floor.foes(limits::HEROES).map(|foe| foe.pos.steps_to(floor.sketch.starts[0])).min();
+    let (label, spawns) = (&floor.label, &floor.plan.spawns);
+    let nearest = floor.foes(limits::HEROES).map(|foe| foe.pos.steps_to(floor.plan.starts[0])).min();
     assert!(nearest > Some(10), "{label}: {nearest:?}");
     let (alone, crowd) = (floor.foes(1).count(), floor.foes(limits::HEROES).count());
     assert!((15..=20).contains(&alone) && (120..=150).contains(&crowd), "{label}: {alone} and {crowd}");
@@ -148,7 +139,7 @@ fn monsters_and_potions_suit_every_party_size(floor: &GeneratedFloor) {
 }
 
 fn nearly_all_ground_has_room_for_two_abreast(floor: &GeneratedFloor) {
-    let terrain = &floor.sketch.terrain;
+    let terrain = &floor.plan.terrain;
     let ground: Vec<Pos> = terrain.size().cells().filter(|&pos| terrain.walkable(pos)).collect();
     let is_wide = |pos: &&Pos| {
         let is_square =
@@ -175,7 +166,7 @@ fn an_eel_starts_in_water() {
     let beds = floors.iter().flat_map(|floor| {
         let eels =
             floor.foes(4).filter(move |foe| foe.kind.as_str() == "canal_eel" && is_loose(floor, foe.pos));
-        eels.map(|eel| floor.sketch.terrain.kind(eel.pos).as_str())
+        eels.map(|eel| floor.plan.terrain.kind(eel.pos).as_str())
     });
     assert_eq!(BTreeSet::from_iter(beds), BTreeSet::from(["water"]));
 }
@@ -191,12 +182,8 @@ fn everything_with_a_spawn_weight_spawns_on_some_floor() {
         rarities.filter(|(_, found)| found.weight > 0).map(|(id, _)| id).collect();
     let mut floors = floors(seeds().max(300));
     while let Some(floor) = floors.next().filter(|_| !missing.is_empty()) {
-        let ids = floor
-            .sketch
-            .spawns
-            .iter()
-            .map(|spawn| &spawn.kind)
-            .chain(floor.sites.iter().map(|site| &site.id));
+        let ids =
+            floor.plan.spawns.iter().map(|spawn| &spawn.kind).chain(floor.sites.iter().map(|site| &site.id));
         ids.for_each(|id| _ = missing.remove(id));
     }
     assert_eq!(missing, BTreeSet::new());

@@ -1,6 +1,6 @@
 use super::*;
 use crate::rules::ground::clouds;
-use crate::rules::powers::{self, Effect, Source};
+use crate::rules::powers::{Effect, Source};
 
 const GROUND: &str = r#"
 hero_hp = 900
@@ -25,10 +25,10 @@ impl TestGame {
 
     /// Applies `effect` as if it were part of `by`'s action.
     fn inflict(&mut self, by: Id, target: Id, effect: Effect) {
-        self.game.turn = crate::world::Turn::Action(by);
+        self.game.turn = Turn::Action(by);
         let source = Source::deliberate(&self.game, by, "test".into());
         powers::apply_to(&mut self.game, &source, target, &[effect]);
-        self.game.turn = crate::world::Turn::Nobody;
+        self.game.turn = Turn::Nobody;
     }
 }
 
@@ -80,7 +80,7 @@ fn fire_runs_on_the_nearest_heros_time_and_harms_only_in_their_own_round() {
 #[test]
 fn a_trap_does_the_same_to_whoever_is_pushed_onto_it_as_to_whoever_walks() {
     let (mut play, [ada]) = TestGame::with_settings("O1^", GROUND);
-    play.game.turn = crate::world::Turn::Round([ada].into());
+    play.game.turn = Turn::Round([ada].into());
     let source = Source::deliberate(&play.game, play.visible_monster().id, "shove".into());
     powers::apply_to(&mut play.game, &source, ada, &[Effect::Push(1)]);
     assert!(play.pos(ada) == (2, 0) && (891..=895).contains(&play.hp(ada)));
@@ -121,7 +121,7 @@ fn a_key_that_one_hero_finds_opens_a_door_for_another() {
 fn the_light_of_a_brazier_shows_what_is_invisible() {
     let (mut play, [ada]) = TestGame::with_settings("1Y.o", GROUND);
     let orc = play.visible_monster().id;
-    crate::rules::conditions::add(&mut play.game, orc, &"unseen".into(), 99, None);
+    play.add_status(orc, "unseen", 99);
     assert_eq!(play.view().monsters().count(), 0);
     play.walk(ada, Dir::E, 1);
     assert_eq!(play.view().monsters().count(), 1);
@@ -145,7 +145,7 @@ fn wading_wets_without_a_line_in_the_log_but_a_soaking_has_one() {
     play.walk(ada, Dir::E, 1);
     assert!(play.has_status(ada, "wet") && !is_logged(&play.events));
     let orc = play.visible_monster().id;
-    crate::rules::conditions::add(&mut play.game, orc, &"wet".into(), 3, Some(ada));
+    conditions::add(&mut play.game, orc, &"wet".into(), 3, Some(ada));
     assert!(is_logged(&play.game.events));
 }
 

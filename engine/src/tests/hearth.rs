@@ -1,12 +1,9 @@
 //! Gathering at the hearth, and the choices that are made before a run.
 
-use protocol::{Action, Difficulty, Dir, Event, Id, ItemGroup, Role, Tally};
+use protocol::{Difficulty, ItemGroup, Role, Tally};
 
-use super::{CONTENT, TestGame};
-use crate::rules::spawning;
-use crate::rules::{combat, ground, time};
-use crate::world::Spawn;
-use crate::{Input, Setup};
+use super::*;
+use crate::rules::{combat, ground};
 
 fn start_at_hearth<const HEROES: usize>() -> (TestGame, [Id; HEROES]) {
     TestGame::start(&Setup { hearth: true, ..Setup::default() })

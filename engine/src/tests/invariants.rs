@@ -5,8 +5,8 @@ use protocol::{CellSet, Diff, Entity, Flag, Snapshot, cast_sight, limits};
 
 use super::random_play::for_all_scripts;
 use super::*;
+use crate::rules::ground;
 use crate::rules::traits;
-use crate::rules::{conditions, ground};
 use crate::world::trace::TraceEntry;
 use crate::{InvariantChecker, Promise};
 
@@ -167,8 +167,7 @@ fn assert_nothing_unseen(game: &Game, view: &View, ever_seen: &mut CellSet) {
     assert!(view.party.seed.is_none() || view.status != protocol::Status::Playing, "the seed is shown");
 }
 
-/// Adds the cells seen only briefly during a step: from a cell that a hero passed through, or by a reveal
-/// effect.
+/// Adds the cells seen only briefly during a step: from a cell that a hero passed through, or by a reveal.
 fn add_glimpses(before: &Game, after: &mut Game, ever_seen: &mut CellSet) {
     let mut places: Vec<Pos> =
         before.world.heroes.iter().filter_map(|(hero, _)| before.world.positions.get(hero)).collect();

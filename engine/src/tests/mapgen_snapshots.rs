@@ -5,7 +5,6 @@ use std::fmt::Write;
 
 use super::generated_floors::{GeneratedFloor, floors_of_run};
 use super::*;
-use crate::world::Spawn;
 
 #[test]
 fn the_contents_of_known_seeds_are_unchanged() {
@@ -30,7 +29,7 @@ fn each_generators_layout_is_unchanged() {
 }
 
 fn for_a_lone_hero(floor: &GeneratedFloor) -> impl Iterator<Item = &Spawn> {
-    floor.sketch.spawns.iter().filter(|spawn| spawn.party_size <= 1)
+    floor.plan.spawns.iter().filter(|spawn| spawn.party_size <= 1)
 }
 
 fn list(floor: &GeneratedFloor, wanted: impl Fn(&Spawn) -> bool) -> String {
@@ -47,12 +46,12 @@ fn list(floor: &GeneratedFloor, wanted: impl Fn(&Spawn) -> bool) -> String {
 
 /// Draws the floor as ASCII. Walls with no walkable neighbour are left blank.
 fn picture(floor: &GeneratedFloor) -> String {
-    let terrain = &floor.sketch.terrain;
+    let terrain = &floor.plan.terrain;
     let glyph = |pos: Pos| {
         let thing = for_a_lone_hero(floor).find(|spawn| spawn.pos == pos).map(|spawn| &spawn.kind);
         let look = &CONTENT.looks[thing.unwrap_or(terrain.kind(pos))];
         match pos.neighbours().any(|next| terrain.walkable(next)) {
-            _ if floor.sketch.starts.contains(&pos) => '1',
+            _ if floor.plan.starts.contains(&pos) => '1',
             true => look.ascii.unwrap_or(look.glyph),
             false => ' ',
         }

@@ -27,13 +27,15 @@ use std::sync::{Arc, LazyLock};
 
 use protocol::{Action, Dir, Event, Hero, Id, Monster, Pos, View};
 
+use crate::rules::{conditions, health, levelling, loot, marks, powers, sight, spawning, teams, time};
 use crate::toml_file::TomlFile;
+use crate::world::{Location, Spawn, Turn};
 use crate::{Content, Game, Input, Refusal, Scenario, Setup};
 
 static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
 
-/// Symbols that every test map can use. `O` is an awake orc that outlasts any test, `W` an awake orc that
-/// dies in one hit, and `o` a sleeping orc.
+/// Symbols for every test map. `O` is an awake orc that outlasts any test, `W` an awake orc that dies in one
+/// hit, and `o` a sleeping orc.
 const LEGEND: &str = r#"
 O = { monster = "orc", awake = true, hp = 9000 }
 W = { monster = "orc", awake = true, hp = 1 }
@@ -106,12 +108,9 @@ impl TestGame {
 
     fn give_item(&mut self, hero: Id, kind: &str) -> Id {
         assert!(CONTENT.items.contains_key(kind), "there is no item {kind}");
-        let item = crate::rules::spawning::spawn(
-            &mut self.game,
-            &crate::world::Spawn::new(kind.into(), Pos::default()),
-        );
-        self.game.world.locations.set(item, crate::world::Location::Pack(hero));
-        crate::rules::sight::spot(&mut self.game, item);
+        let item = spawning::spawn(&mut self.game, &Spawn::new(kind.into(), Pos::default()));
+        self.game.world.locations.set(item, Location::Pack(hero));
+        sight::spot(&mut self.game, item);
         item
     }
 
@@ -186,11 +185,19 @@ impl TestGame {
 
     /// 0 for a monster that is dead.
     fn hp(&self, actor: Id) -> u32 {
-        crate::rules::health::hp(&self.game, actor)
+        health::hp(&self.game, actor)
     }
 
     fn has_status(&self, actor: Id, status: &str) -> bool {
-        crate::rules::conditions::has(&self.game, actor, &status.into())
+        conditions::has(&self.game, actor, &status.into())
+    }
+
+    fn add_status(&mut self, actor: Id, status: &str, rounds: u32) {
+        conditions::add(&mut self.game, actor, &status.into(), rounds, None);
+    }
+
+    fn remove_all_monsters(&mut self) {
+        self.game.world.monsters.ids().into_iter().for_each(|monster| self.game.world.despawn(monster));
     }
 
     fn knock_down(&mut self, hero: Id) {

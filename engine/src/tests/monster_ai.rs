@@ -12,7 +12,7 @@ fn a_sleeper_wakes_only_when_a_hero_acts_in_its_sight() {
 }
 
 #[test]
-fn a_monster_follows_its_quarry_round_corners_and_through_doors() {
+fn a_monster_follows_its_target_round_corners_and_through_doors() {
     let (mut play, [ada]) = TestGame::new(
         "O......1
          #######.
@@ -41,7 +41,7 @@ fn monsters_path_round_each_other() {
 fn a_monster_goes_for_the_foe_that_it_can_reach() {
     let (mut play, [ada, bo]) = TestGame::new("1#O.....2");
     let orc = play.visible_monster().id;
-    crate::rules::time::provoke(&mut play.game, orc, ada);
+    time::provoke(&mut play.game, orc, ada);
     for _ in 0..7 {
         play.try_act(ada, Action::Wait).ok();
         play.wait(bo, 1);
@@ -91,10 +91,10 @@ fn an_ally_steps_out_of_a_marked_attack() {
     let (mut play, ada, ally) = with_an_ally(".......\n1c...F.\n.......", "spitcap");
     let spitcap = play.game.world.monsters.ids().into_iter().find(|&id| id != ally).unwrap();
     // Keep the spitcap alive and still, so that only the mark gives the ally a reason to move.
-    crate::rules::conditions::add(&mut play.game, spitcap, &"invulnerable".into(), 9, None);
-    crate::rules::conditions::add(&mut play.game, spitcap, &"stunned".into(), 9, None);
+    play.add_status(spitcap, "invulnerable", 9);
+    play.add_status(spitcap, "stunned", 9);
     let cell = play.game.world.positions.get(ally).unwrap();
-    crate::rules::marks::place(&mut play.game, spitcap, "a spit".into(), vec![cell], &Default::default());
+    marks::place(&mut play.game, spitcap, "a spit".into(), vec![cell], &Default::default());
     play.wait(ada, 1);
     assert_ne!(play.pos(ally), cell.into());
 }

@@ -4,7 +4,7 @@ use super::*;
 
 fn empty_first_floor<const HEROES: usize>() -> (TestGame, [Id; HEROES]) {
     let (mut play, heroes) = TestGame::start(&Setup::default());
-    play.game.world.monsters.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
+    play.remove_all_monsters();
     (play, heroes)
 }
 

@@ -6,13 +6,12 @@ use super::*;
 use crate::invariant_checker::InvariantChecker;
 use crate::mapgen::ascii_map;
 use crate::mapgen::spawn_roller::SpawnRoller;
-use crate::rules::powers::{self, Effect, Source};
+use crate::rules::powers::{Effect, Source};
 use crate::world::Floor;
 
 type Cell = (i16, i16);
 
-/// A game in one vault. Every input is checked for invariants, and every seventh is repeated on a reloaded
-/// save.
+/// A game in one vault. Every input is checked for invariants, and every seventh is repeated on a save.
 struct PuzzleGame {
     checker: InvariantChecker,
 }
@@ -20,10 +19,10 @@ struct PuzzleGame {
 impl PuzzleGame {
     fn new<const HEROES: usize>(vault: &str, class: Option<&str>) -> (Self, [Id; HEROES]) {
         let vault = &CONTENT.vaults[vault];
-        let sketch =
+        let plan =
             ascii_map::parse(vault.map.get_ref(), &vault.legend, &mut SpawnRoller::with_fixed_seed(&CONTENT))
                 .unwrap();
-        let (floor, level) = (Floor::new(1, "Vault".into(), sketch), Some(vault.found.depths.0));
+        let (floor, level) = (Floor::new(1, "Vault".into(), plan), Some(vault.found.depths.0));
         let scenario = Arc::new(Scenario { floor, hero_hp: None, embers: Some(0), level });
         let (mut play, heroes) = TestGame::start(&Setup { scenario: Some(scenario), ..Setup::default() });
         class.into_iter().for_each(|class| play.act(heroes[0], Action::Become { class: class.into() }));
@@ -49,7 +48,7 @@ impl PuzzleGame {
 
     /// Has the other heroes in the fight wait until `hero` is ready, and then tries `action`.
     fn try_act(&mut self, hero: Id, action: Action) -> Result<(), Refusal> {
-        while !crate::rules::time::is_ready(self.game(), hero)
+        while !time::is_ready(self.game(), hero)
             && let Some(&friend) = self.game().waiting_for(hero).first()
         {
             self.input(Input::Act(self.game().order(friend, 0, None, Action::Wait)))?;

@@ -7,11 +7,8 @@ use protocol::Kind;
 use super::*;
 use crate::mapgen;
 use crate::rng::Rng;
-use crate::rules::sight;
-use crate::rules::spawning;
 
-/// One random game. Each of `input_seeds` picks an input that is likely to be valid at that point of the
-/// game.
+/// One random game. Each of `input_seeds` picks an input that is likely to be valid at that point.
 #[derive(Clone, Debug)]
 pub(super) struct Script {
     seed: u32,
@@ -42,8 +39,7 @@ fn random_id<T>(table: &crate::content::Table<T>, rng: &mut Rng) -> Kind {
 }
 
 impl Script {
-    /// Three games in four use a small random map, where fights often merge and split. The rest use a real
-    /// stage.
+    /// Three games in four use a small random map, where fights often merge and split. The rest use a stage.
     pub(super) fn new_game(&self) -> Game {
         let (seed, mut rng) = (self.seed.to_string(), Rng::new("game", self.seed));
         if !self.seed.is_multiple_of(4) {

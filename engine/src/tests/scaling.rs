@@ -7,16 +7,12 @@ use crate::mapgen;
 use crate::party::stairs;
 use crate::rules::combat::{self, Hit};
 use crate::rules::powers::Source;
-use crate::rules::spawning;
 use crate::rules::{embers, ground};
-use crate::world::Location;
-use crate::world::Spawn;
-use crate::world::Turn;
 
 /// The first floor, with its monsters replaced by one sleeping troll.
 fn with_a_troll<const HEROES: usize>() -> (TestGame, [Id; HEROES], Id) {
     let (mut play, heroes) = TestGame::start(&Setup::default());
-    play.game.world.monsters.ids().into_iter().for_each(|monster| play.game.world.despawn(monster));
+    play.remove_all_monsters();
     let stairs = play.game.floor.terrain.cells_where(|tile| tile.stairs)[0];
     let far_off = ground::nearest_free_cell(&play.game, stairs).unwrap();
     let troll = spawning::spawn(&mut play.game, &Spawn::new("troll".into(), far_off));
@@ -49,7 +45,7 @@ fn monsters_scale_down_while_a_hero_is_away_and_lose_no_health_by_it() {
     for hp in 1..=27 {
         play.set_hp(troll, hp);
         play.input(Input::Leave { hero: bo }).unwrap();
-        assert_eq!(crate::rules::health::max(&play.game, troll), 20);
+        assert_eq!(health::max(&play.game, troll), 20);
         play.input(Input::Resume { hero: bo }).unwrap();
         assert!((hp..=hp + 1).contains(&play.hp(troll)), "{hp} became {}", play.hp(troll));
     }

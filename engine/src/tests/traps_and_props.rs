@@ -3,7 +3,7 @@
 use protocol::Team;
 
 use super::*;
-use crate::rules::powers::{self, Effect, Element, Source};
+use crate::rules::powers::{Effect, Element, Source};
 
 /// `x` is the TOML that defines the map symbol `x`, the thing under test. `q` is a sleeping troll.
 fn with_x(map: &str, x: &str) -> (TestGame, Id) {
@@ -13,10 +13,10 @@ fn with_x(map: &str, x: &str) -> (TestGame, Id) {
 }
 
 fn touch(play: &mut TestGame, by: Id, x: i16, element: Element) {
-    play.game.turn = crate::world::Turn::Action(by);
+    play.game.turn = Turn::Action(by);
     let source = Source::deliberate(&play.game, by, "test".into());
     powers::apply_at(&mut play.game, &source, Pos::new(x, 0), &[Effect::Element(element)]);
-    play.game.turn = crate::world::Turn::Nobody;
+    play.game.turn = Turn::Nobody;
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn every_shrine_changes_a_hero_and_only_once() {
         play.game.world.heroes.edit(ada, |hero| hero.sparks = 1);
         let state = |play: &TestGame| {
             let sparks = play.game.world.heroes.get(ada).unwrap().sparks;
-            (crate::rules::health::hp_and_max(&play.game, ada), sparks, play.view().tiles)
+            (health::hp_and_max(&play.game, ada), sparks, play.view().tiles)
         };
         let before = state(&play);
         play.act(ada, Action::Use { item: shrine });
@@ -97,7 +97,7 @@ fn a_captive_joins_whoever_frees_them_and_fights() {
         let (mut play, ada) = with_x("1x..O", &format!("monster = '{id}'"));
         let [captive, orc] = play.game.world.monsters.ids()[..] else { panic!() };
         play.walk(ada, Dir::E, 1);
-        assert_eq!(crate::rules::teams::owning_hero(&play.game, captive), Some(ada));
+        assert_eq!(teams::owning_hero(&play.game, captive), Some(ada));
         play.wait(ada, 10);
         assert!(play.hp(orc) < 9000, "{id}");
     }

@@ -36,7 +36,7 @@ const DOORWAY: &str = "
     ###....B.
     ###......";
 
-/// The cell (0, 0) is out of sight of the hall.
+/// The cell (0, 0) is out of the monster's sight.
 const CORNER: &str = "
     .###########
     .###########

@@ -1,7 +1,6 @@
 //! The limits that keep monsters' tricks fair.
 
 use super::*;
-use crate::world::Location;
 
 fn start_solo(encounter: Encounter) -> (TestGame, Id, Id) {
     let play = encounter.start(0);

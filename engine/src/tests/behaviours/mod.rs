@@ -10,7 +10,6 @@ use protocol::Team;
 
 use super::*;
 use crate::ai::sleep;
-use crate::rules::teams;
 use strategies::Strategy;
 
 const SEEDS: u32 = 10;
@@ -24,8 +23,7 @@ const GROUND: &str = r#"
 Y = { tile = "lit_brazier" }
 "#;
 
-/// A fight on a drawn map. `A`, `B` and `C` are `monsters`, in order and awake. In lower case they are
-/// asleep.
+/// A fight on a drawn map. `A`, `B` and `C` are the `monsters`, awake. In lower case they are asleep.
 #[derive(Clone, Copy)]
 struct Encounter<'a> {
     monsters: &'a [&'a str],
@@ -40,8 +38,7 @@ fn encounter<'a>(monsters: &'a [&'a str], map: &'a str) -> Encounter<'a> {
 }
 
 impl Encounter<'_> {
-    /// The heroes' level is the depth at which `A` first spawns. They have enough health to outlast any
-    /// fight.
+    /// The heroes' level is the depth at which `A` first spawns. Their health outlasts any fight.
     fn scenario(&self) -> Arc<Scenario> {
         let level = CONTENT.breeds[self.monsters[0]].found.depths.0.max(1);
         let mut settings = format!("hero_hp = 900\nlevel = {level}\n[legend]{GROUND}");
@@ -86,7 +83,7 @@ impl TestGame {
     fn round(&mut self, strategy: &Strategy) {
         for hero in self.game.world.heroes.ids() {
             let action = strategy(self, hero).unwrap_or_else(|| strategies::attack_nearest(self, hero));
-            if self.try_act(hero, action).is_err() && crate::rules::time::is_ready(&self.game, hero) {
+            if self.try_act(hero, action).is_err() && time::is_ready(&self.game, hero) {
                 self.act(hero, Action::Wait);
             }
         }

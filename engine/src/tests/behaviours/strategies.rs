@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::*;
-use crate::rules::{combat, ground, marks};
+use crate::rules::{combat, ground};
 
 /// Chooses a hero's next action. `None` means attack the nearest monster.
 pub(super) type Strategy = Box<dyn Fn(&TestGame, Id) -> Option<Action>>;
@@ -113,8 +113,7 @@ fn attack(play: &TestGame, hero: Id, foe: Id) -> Action {
     }
 }
 
-/// One step towards `goal`: straight if the line is clear, else round other actors, else into them. `None` at
-/// `goal`.
+/// One step towards `goal`, round other actors if possible. `None` if the hero is at `goal`.
 fn walk(play: &TestGame, hero: Id, goal: Pos) -> Option<Action> {
     let (from, terrain) = (Some(pos_of(play, hero)).filter(|&from| from != goal)?, &play.game.floor.terrain);
     let beside = |pos: &Pos| pos.steps_to(from) == 1;

@@ -1,17 +1,15 @@
 //! The mechanics of each boss, and the features of its arena that counter them.
 
-use protocol::{Dir, Event, Id, Pos};
-
 use super::{bring_to_phase, deal_huge_damage, enter_arena, ids_of_kind, teleport};
 use crate::rules::combat::{self, Hit};
+use crate::rules::ground;
 use crate::rules::powers::Source;
-use crate::rules::{conditions, ground};
-use crate::tests::TestGame;
+use crate::tests::*;
 
 /// The damage that the boss takes from an effect of 20. It is healed first, so that no phase caps the damage.
 fn damage_from_20(play: &TestGame, boss: Id) -> u32 {
     let mut game = play.game.clone();
-    crate::rules::health::restore(&mut game, boss, u32::MAX);
+    health::restore(&mut game, boss, u32::MAX);
     combat::deal_damage(&mut game, boss, Hit::of_effect(&Source::passive(None, "test".into()), 20))
 }
 
@@ -20,7 +18,7 @@ fn count_tiles(play: &TestGame, tile: &str) -> usize {
 }
 
 fn stun(play: &mut TestGame, boss: Id) {
-    conditions::add(&mut play.game, boss, &"stunned".into(), 99, None);
+    play.add_status(boss, "stunned", 99);
 }
 
 #[test]
@@ -163,7 +161,7 @@ fn in_the_kings_last_phase_the_dark_bites_only_the_unlit() {
 fn the_bell_must_be_cracked_afresh_in_each_phase() {
     let (mut play, [_], bell) = enter_arena("belfry");
     for _ in 1..3 {
-        conditions::add(&mut play.game, bell, &"bell_cracked".into(), 9, None);
+        play.add_status(bell, "bell_cracked", 9);
         stun(&mut play, bell);
         deal_huge_damage(&mut play, bell);
         assert!(!play.has_status(bell, "bell_cracked") && !play.has_status(bell, "stunned"));

@@ -1,12 +1,9 @@
 //! For each behaviour of a boss or its servants, a phase in which a hero who counters it takes less damage.
 
-use protocol::Dir;
-
 use super::scripted_hero::{self, Skills};
 use super::{EXTRA_HP, bring_to_phase, ids_of_kind, phase, teleport};
-use crate::Input;
-use crate::rules::{conditions, ground};
-use crate::tests::{CONTENT, TestGame};
+use crate::rules::ground;
+use crate::tests::*;
 
 const SEEDS: u32 = 6;
 /// A phase that lasts more than this many rounds counts as lost.
@@ -44,7 +41,7 @@ fn a_blow_on_a_runner_with_tribute_costs_grund_more_than_a_blow_on_him() {
         play.add_extra_hp(ada);
         let grund = play.game.world.bosses.ids()[0];
         bring_to_phase(&mut play, grund, 1);
-        conditions::add(&mut play.game, grund, &"stunned".into(), 99, None);
+        play.add_status(grund, "stunned", 99);
         let runner = ids_of_kind(&play, "toll_runner")[0];
         play.set_hp(runner, 1);
         for (actor, at) in [(grund, (13, 6)), (runner, (14, 6)), (ada, (13, 7))] {

@@ -1,18 +1,19 @@
-//! Rules that hold for every boss. `arenas` tests the mechanics of each one.
+//! Boss fights, and the helpers that set them up.
 
+mod all_bosses;
 mod arenas;
 pub(super) mod counters;
 mod scripted_hero;
 
 use std::collections::BTreeSet;
 
-use protocol::{Action, Dir, Event, Id, Pos, Role};
+use protocol::Role;
 
-use super::{CONTENT, TestGame};
+use super::*;
 use crate::invariant_checker::InvariantChecker;
+use crate::mapgen;
 use crate::party::stairs;
-use crate::rules::{combat, conditions, marks, time};
-use crate::{Input, Setup, mapgen};
+use crate::rules::combat;
 use scripted_hero::Skills;
 
 const ARENAS: [&str; 4] = ["toll_hall", "mothers_bed", "belfry", "hollow_throne"];
@@ -35,7 +36,7 @@ impl TestGame {
         }
         stairs::arrive(&mut play.game, mapgen::make_floor(&CONTENT, "", &stage.into()).unwrap());
         crate::rules::scaling::rescale_monsters(&mut play.game);
-        crate::rules::sight::end_step(&mut play.game);
+        sight::end_step(&mut play.game);
         play.game.rev += 1;
         play.game.events.clear();
         play.events.clear();
@@ -82,7 +83,7 @@ fn phase(play: &TestGame, boss: Id) -> Option<usize> {
 /// Lowers the boss's health to the start of phase `nth`, and waits until that phase begins.
 fn bring_to_phase(play: &mut TestGame, boss: Id, nth: usize) {
     let at = play.game.breed(boss).unwrap().phases[nth].at;
-    play.set_hp(boss, crate::rules::health::max(&play.game, boss) * at / 100);
+    play.set_hp(boss, health::max(&play.game, boss) * at / 100);
     while phase(play, boss) < Some(nth) {
         play.game.world.heroes.ids().into_iter().for_each(|hero| play.wait(hero, 1));
     }
@@ -94,279 +95,10 @@ fn teleport(play: &mut TestGame, actor: Id, (x, y): (i16, i16)) {
 }
 
 fn deal_huge_damage(play: &mut TestGame, boss: Id) {
-    let source = crate::rules::powers::Source::passive(None, "test".into());
+    let source = powers::Source::passive(None, "test".into());
     combat::deal_damage(&mut play.game, boss, combat::Hit::of_effect(&source, 9_000));
 }
 
 fn ids_of_kind(play: &TestGame, kind: &str) -> Vec<Id> {
     play.game.world.kinds.iter().filter(|(_, known)| known.as_str() == kind).map(|(id, _)| id).collect()
-}
-
-#[test]
-fn every_arena_fits_a_small_screen_and_has_eight_starts_and_stairs() {
-    let arenas = CONTENT.stages_in_order().into_iter().filter(|(_, stage)| stage.role == Role::Arena);
-    assert!(arenas.map(|(id, _)| id.as_str()).eq(ARENAS));
-    for arena in ARENAS {
-        let (play, [_], boss) = enter_arena(arena);
-        let (floor, terrain) = (&play.game.floor, &play.game.floor.terrain);
-        assert!(terrain.size().cells().all(|pos| pos.x < 44 && pos.y < 21), "{arena}");
-        assert!(terrain.walk_safely_from(floor.starts[0]).any(|pos| terrain.tile(pos).stairs), "{arena}");
-        assert!(
-            floor.starts.len() == 8 && crate::rules::sight::is_on_shown_cell(&play.game, boss),
-            "{arena}"
-        );
-    }
-}
-
-#[test]
-fn each_phase_begins_at_its_share_of_health_with_a_line_of_speech() {
-    for arena in ARENAS {
-        let (mut play, [ada], boss) = enter_arena(arena);
-        bring_to_phase(&mut play, boss, 0);
-        for nth in 1..3 {
-            let at = play.game.breed(boss).unwrap().phases[nth].at;
-            let just_above = crate::rules::health::max(&play.game, boss) * at / 100 + 1;
-            play.set_hp(boss, just_above);
-            play.wait(ada, 4);
-            assert_eq!(phase(&play, boss), Some(nth - 1), "{arena}");
-            bring_to_phase(&mut play, boss, nth);
-        }
-        let lines = play.events.iter().filter(|event| matches!(event, Event::Said { by, .. } if *by == boss));
-        assert_eq!(lines.count(), 3, "{arena}");
-    }
-}
-
-#[test]
-fn huge_damage_stops_at_the_next_phase_and_begins_it_even_if_the_boss_is_stunned() {
-    for arena in ARENAS {
-        let (mut play, [_], boss) = enter_arena(arena);
-        let (whole, breed) = (play.hp(boss), play.game.breed(boss).unwrap());
-        for (nth, next) in breed.phases.iter().enumerate().skip(1) {
-            conditions::add(&mut play.game, boss, &"stunned".into(), 9, None);
-            deal_huge_damage(&mut play, boss);
-            assert_eq!((play.hp(boss), phase(&play, boss)), (whole * next.at / 100, Some(nth)), "{arena}");
-        }
-        deal_huge_damage(&mut play, boss);
-        assert!(!play.game.world.bosses.has(boss), "{arena}");
-    }
-}
-
-#[test]
-fn an_arena_is_fully_mapped_on_arrival() {
-    for arena in ARENAS {
-        let (play, [_], _) = enter_arena(arena);
-        let (terrain, view) = (&play.game.floor.terrain, play.view());
-        let mut ground = terrain.size().cells().filter(|&pos| terrain.walkable(pos));
-        assert!(ground.all(|pos| pos.neighbours().all(|next| view.tile(next).is_some())), "{arena}");
-    }
-}
-
-/// Two heroes dodge for 70 rounds of phase `nth`. Returns the names of the attacks and servants that
-/// appeared.
-fn sample_phase(arena: &str, nth: usize) -> BTreeSet<String> {
-    let (mut play, heroes, boss) = enter_arena::<2>(arena);
-    bring_to_phase(&mut play, boss, nth);
-    let (hp, mut met) = (play.hp(boss), BTreeSet::new());
-    for round in 0..70 {
-        play.set_hp(boss, hp);
-        play.events.clear();
-        let mark = play.game.world.marks.get(boss).map(|mark| mark.name.clone());
-        for (hero, steps) in heroes.into_iter().zip([1, 2 + round / 24]) {
-            scripted_hero::keep_distance(&mut play, hero, boss, steps);
-        }
-        let hurt_by = |name| {
-            play.events.iter().any(|e| matches!(e, Event::Hurt { target, cause, .. } if heroes.contains(target) && *cause == name))
-        };
-        assert!(!mark.clone().is_some_and(hurt_by), "{mark:?} in phase {nth} of {arena} was not dodged");
-        met.extend(mark.map(|name| name.to_string()));
-        met.extend(
-            play.game
-                .world
-                .monsters
-                .ids()
-                .into_iter()
-                .filter(|&id| id != boss)
-                .map(|id| play.game.world.name(id).to_string()),
-        );
-    }
-    met
-}
-
-#[test]
-fn each_phase_has_its_own_attacks_and_servants_and_one_step_dodges_every_mark() {
-    let phases = [
-        "the chain, the toll",
-        "the chain, the low sweep, the toll, toll runner",
-        "bailiff, the chain, the flail, the low sweep, the wide sweep",
-        "a running root, spore fall",
-        "a running root, her embrace, mould child, spore fall",
-        "a running root, dew nurse, spore fall, the great bloom",
-        "a peal, an echo, its rolling weight",
-        "a peal, an echo, drowned ringer, its rolling weight, lightning on the water",
-        "drowned ringer, its rolling weight, lightning on the water, the alarm",
-        "a lance of frost, icicles",
-        "a lance of frost, his mantle, snuffer shade, the black frost",
-        "a lance of frost, midwinter, snuffer shade, the black frost",
-    ];
-    assert_eq!(phases.len(), CONTENT.breeds.values().map(|breed| breed.phases.len()).sum::<usize>());
-    for (nth, expected) in phases.into_iter().enumerate() {
-        let met = sample_phase(ARENAS[nth / 3], nth % 3);
-        let missing: Vec<_> = expected.split(", ").filter(|name| !met.contains(*name)).collect();
-        assert!(
-            missing.is_empty(),
-            "phase {} of {} showed {met:?}, without {missing:?}",
-            nth % 3,
-            ARENAS[nth / 3]
-        );
-    }
-}
-
-#[test]
-fn a_boss_mark_always_leaves_a_cornered_hero_a_safe_cell() {
-    const NOOK: &str = "######\n#1..G#\n######";
-    let settings = "hero_hp = 900\n[legend]\nG = { monster = 'grund', awake = true }";
-    let (mut play, [ada]) = TestGame::with_settings(NOOK, settings);
-    play.wait(ada, 1);
-    assert!(marks::covers(&play.game, Pos::new(1, 1)) && !marks::covers(&play.game, Pos::new(2, 1)));
-    play.walk(ada, Dir::E, 1);
-    assert_eq!(play.hp(ada), 900);
-
-    let (mut play, [ada]) = TestGame::with_settings(NOOK, settings);
-    conditions::add(&mut play.game, ada, &"rooted".into(), 5, None);
-    play.wait(ada, 2);
-    assert_eq!(play.hp(ada), 900);
-}
-
-#[test]
-fn a_mark_spares_a_hero_who_has_not_acted_since_it_covered_them() {
-    let (mut play, [ada, bo], boss) = enter_arena("mothers_bed");
-    conditions::add(&mut play.game, bo, &"slowed".into(), 9, None);
-    play.wait(bo, 1);
-    play.wait(ada, 1);
-    assert_eq!(play.game.world.marks.get(boss).unwrap().spared, BTreeSet::from([ada, bo]));
-    play.wait(ada, 1);
-    let struck = |hero| {
-        play.events.iter().any(
-            |e| matches!(e, Event::Hurt { target, cause, .. } if *target == hero && &**cause == "spore fall"),
-        )
-    };
-    assert!(struck(ada) && !struck(bo));
-}
-
-/// The damage that a lone hero takes to win, as a percentage of their health, using no potion or ability.
-fn cost_of_winning(arena: &str, class: &str, skills: Skills, seed: u32) -> u32 {
-    let (mut play, [hero]) = TestGame::on_stage(arena, [class], CONTENT.stages[arena].depth, seed);
-    play.learn_first_offered_perks(hero);
-    let (health, boss) = (play.add_extra_hp(hero), play.game.world.bosses.ids()[0]);
-    for seq in 100..500 {
-        // Stop early once the hero has lost twice their health: the fight is clearly lost.
-        if play.hp(boss) == 0 || play.damage_taken_by(hero) > 2 * health {
-            return play.damage_taken_by(hero) * 100 / health;
-        }
-        let action = scripted_hero::fight(&play.game, hero, boss, skills);
-        play.game.step(&Input::Act(play.game.order(hero, seq, None, action))).unwrap();
-    }
-    panic!("a {skills:?} {class} never finished {arena} on seed {seed}");
-}
-
-#[test]
-fn any_class_beats_each_boss_alone_as_an_expert_and_loses_by_just_attacking() {
-    let seeds = seeds(3);
-    let mut unfair = Vec::new();
-    for (arena, class) in ARENAS.into_iter().flat_map(|arena| CONTENT.classes.keys().map(move |c| (arena, c)))
-    {
-        let costs = |skills| {
-            (0..seeds).map(|seed| cost_of_winning(arena, class.as_str(), skills, seed)).collect::<Vec<_>>()
-        };
-        let (expert, naive) = (costs(Skills::EXPERT), costs(Skills::NAIVE));
-        let [expert_mean, naive_mean] = [&expert, &naive].map(|costs| costs.iter().sum::<u32>() / seeds);
-        let worst = expert.iter().max().unwrap();
-        println!("{arena}, {class}: expert {expert_mean}% (at worst {worst}%), naive {naive_mean}%");
-        unfair.extend(
-            (*worst >= 100 || naive_mean < 100 || expert_mean * 2 > naive_mean).then_some((arena, class)),
-        );
-    }
-    assert!(unfair.is_empty(), "{unfair:?}");
-}
-
-#[test]
-fn a_party_wins_each_fight_and_no_promise_is_broken() {
-    for arena in ARENAS {
-        let (play, _) =
-            TestGame::on_stage(arena, ["warden", "ranger", "kindler"], CONTENT.stages[arena].depth, 0);
-        let (boss, mut checker) = (play.game.world.bosses.ids()[0], InvariantChecker::new(play.game));
-        for seq in 100..1_000 {
-            let game = checker.game();
-            let ready = game.world.standing().find(|&hero| time::is_ready(game, hero));
-            let Some(hero) = ready.filter(|_| game.world.bosses.has(boss)) else { break };
-            let order = game.order(hero, seq, None, scripted_hero::fight(game, hero, boss, Skills::EXPERT));
-            checker.step(&Input::Act(order)).unwrap();
-        }
-        assert!(!checker.game().world.bosses.has(boss), "{arena}");
-        assert!(checker.violations().is_empty(), "{arena}: {:?}", checker.violations());
-    }
-}
-
-#[test]
-fn boss_health_keeps_its_proportion_as_heroes_join_and_leave() {
-    let (mut play, [_], boss) = enter_arena("toll_hall");
-    play.set_hp(boss, 35);
-    let bo = play.join().unwrap();
-    assert_eq!(crate::rules::health::hp_and_max(&play.game, boss), (63, 126));
-    for _ in 0..5 {
-        play.input(Input::Leave { hero: bo }).unwrap();
-        assert_eq!(crate::rules::health::hp_and_max(&play.game, boss), (35, 70));
-        play.input(Input::Resume { hero: bo }).unwrap();
-    }
-    play.knock_down(bo);
-    play.join().unwrap();
-    assert_eq!(crate::rules::health::hp_and_max(&play.game, boss), (91, 182));
-}
-
-#[test]
-fn leaving_and_resuming_repeatedly_does_not_change_boss_health() {
-    for hp in [1, 2, 3, 10, 64, 125] {
-        let (mut play, [_, bo], boss) = enter_arena("toll_hall");
-        play.set_hp(boss, hp);
-        for _ in 0..3 {
-            play.input(Input::Leave { hero: bo }).unwrap();
-            play.input(Input::Resume { hero: bo }).unwrap();
-        }
-        assert!(play.hp(boss).abs_diff(hp) <= 1, "{hp} became {}", play.hp(boss));
-    }
-}
-
-#[test]
-fn all_heroes_share_the_boss_fight_even_out_of_its_sight() {
-    let (mut play, [ada, bo], boss) = enter_arena("mothers_bed");
-    teleport(&mut play, bo, (2, 10));
-    for _ in 0..5 {
-        assert!(!crate::ai::perception::sees(&play.game, boss, bo));
-        play.wait(ada, 1);
-        assert_eq!(play.game.waiting_for(ada), [bo]);
-        play.wait(bo, 1);
-    }
-}
-
-#[test]
-fn a_boss_seals_the_stairs_and_its_death_gives_an_ember_and_a_pick_each() {
-    let (mut play, heroes, boss) = enter_arena::<2>("toll_hall");
-    bring_to_phase(&mut play, boss, 1);
-    play.put_on_stairs(heroes[0]);
-    assert!(play.try_act(heroes[0], Action::Descend).unwrap_err().to_string().contains("sealed"));
-    let embers = play.game.party.embers;
-    combat::kill(&mut play.game, boss, None);
-    assert_eq!((play.game.party.embers, play.game.world.monsters.len()), (embers + 1, 0));
-    for hero in heroes {
-        let mut pick = || {
-            let (item, _) =
-                play.game.world.items.iter().find(|(_, item)| item.pick_from == Some(boss)).unwrap();
-            let here = crate::world::Location::Ground(play.pos(hero).into());
-            play.game.world.locations.set(item, here);
-            play.try_act(hero, Action::PickUp { item: Some(item) }).is_ok()
-        };
-        assert!(pick() && !pick());
-    }
-    heroes.into_iter().for_each(|hero| play.act(hero, Action::Descend));
-    assert!(play.game.floor.depth > 3);
 }

@@ -113,13 +113,7 @@ fn a_summon_and_a_shove_into_a_wall_grow_with_the_party() {
         let run = run.play_script([Use(Me, "shove", Foe)]);
         let harm = run.measure(MonsterHpLost) as u32;
         let mut play = run.play;
-        let dog = crate::rules::powers::summon(
-            &mut play.game,
-            run.actors[0],
-            &"fold_sheepdog".into(),
-            Pos::new(0, 0),
-            9,
-        );
+        let dog = powers::summon(&mut play.game, run.actors[0], &"fold_sheepdog".into(), Pos::new(0, 0), 9);
         [harm, play.hp(dog.unwrap()), combat::stats(&play.game, dog.unwrap()).damage.1]
     };
     assert_eq!([at_level(1), at_level(11)], [[6, 24, 6], [12, 48, 9]]);

@@ -24,7 +24,7 @@ fn one_kill_from_a_level<const HEROES: usize>(map: &str) -> (TestGame, [Id; HERO
 
 fn kill(play: &mut TestGame, hero: Id) {
     let foe = play.visible_monster().id;
-    conditions::add(&mut play.game, foe, &"stunned".into(), 1, None);
+    play.add_status(foe, "stunned", 1);
     play.set_hp(foe, 1);
     play.walk(hero, Dir::E, 1);
     assert_eq!(play.hp(foe), 0);
@@ -101,7 +101,7 @@ fn a_summoned_monster_gives_no_experience_no_spark_and_no_healing() {
     levelling::learn(&mut play.game, ada, "second_breath".into());
     levelling::change_sparks(&mut play.game, ada, -4);
     play.set_hp(ada, 9);
-    crate::rules::powers::summon(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
+    powers::summon(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
     kill(&mut play, ada);
     assert_eq!((play.game.party.xp, hp_and_sparks(&play, ada)), (1_499, (9, 0)));
 }

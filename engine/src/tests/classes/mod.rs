@@ -20,7 +20,7 @@ use protocol::Kind;
 
 use super::*;
 use crate::content::{Class, Ref};
-use crate::rules::{combat, conditions, levelling, time};
+use crate::rules::combat;
 
 const SEEDS: u32 = 6;
 const SETTINGS: &str = r#"
@@ -30,7 +30,7 @@ hero_hp = 900
 "^" = { tile = "spike_trap" }
 "#;
 
-/// The heroes at `1` and `2`, and the first two monsters in reading order.
+/// `Me` and `Friend` are the heroes at `1` and `2`. The foes are the map's first two monsters.
 #[derive(Clone, Copy, Debug)]
 enum Who {
     Me,
@@ -150,7 +150,7 @@ impl ScriptRun {
 
     fn measure(&self, measure: Measure) -> i64 {
         let (play, world) = (&self.play, &self.play.game.world);
-        let lost = |(id, _)| crate::rules::health::max(&play.game, id) - play.hp(id);
+        let lost = |(id, _)| health::max(&play.game, id) - play.hp(id);
         match measure {
             Hp(who) => play.hp(self.id(who)).into(),
             Has(who, status) => play.has_status(self.id(who), status).into(),
@@ -166,8 +166,7 @@ impl ScriptRun {
     }
 }
 
-/// Plays each case with and without its feature. `play` takes the case, whether to use the feature, and the
-/// seed.
+/// Plays each case with and without its feature. `play` takes `(case, use the feature, seed)`.
 #[track_caller]
 fn assert_cases(cases: &[Case], play: impl Fn(&Case, bool, u32) -> ScriptRun) {
     let mut failures = Vec::new();

@@ -1,5 +1,4 @@
-//! Each class, alone and standing still, fights the hardest room of floor 1. It must usually win, and must
-//! get hurt.
+//! Each class fights the hardest room of floor 1 alone. It must usually win, and must get hurt.
 
 use super::*;
 
@@ -22,8 +21,7 @@ const PLANS: [Plan; 4] = [
     ("tidecaller", "forked_bolt", "stunned"),
 ];
 
-/// Uses the ability when possible, and otherwise attacks the nearest foe. Returns the health left, in
-/// percent.
+/// Uses the ability if possible, and else attacks the nearest foe. Returns the health left, in percent.
 fn duel((class, ability, done): Plan, seed: u32) -> u32 {
     let (mut play, [hero]) = TestGame::with_classes([class], ROOM, BAND, seed);
     let troll = play.game.world.monsters.ids()[1];

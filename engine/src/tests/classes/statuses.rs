@@ -1,5 +1,5 @@
 use super::*;
-use crate::rules::powers::{self, Effect, Source};
+use crate::rules::powers::{Effect, Source};
 use crate::world::Boss;
 
 /// Each script's first step inflicts the status. The run without the status skips that step.

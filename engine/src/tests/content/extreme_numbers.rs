@@ -1,5 +1,4 @@
-//! Packs with the largest allowed numbers must not overflow. Tests are built with overflow checks, so an
-//! overflow panics.
+//! Packs with the largest allowed numbers must not overflow. In a test build, an overflow panics.
 
 use toml::{Table, Value};
 

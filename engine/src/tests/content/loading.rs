@@ -120,7 +120,7 @@ fn a_save_needs_the_statuses_of_monsters_that_the_party_has_not_seen() {
     let orc = play.first_monster();
     play.game.content =
         load_pack("[status.mired]\nlook = { name = 'mired', glyph = 'm', color = '#807040' }").unwrap();
-    crate::rules::conditions::add(&mut play.game, orc, &"mired".into(), 5, None);
+    play.add_status(orc, "mired", 5);
     let loaded = Game::load(CONTENT.clone(), &play.game.save());
     assert!(matches!(loaded, Err(LoadError::MissingContent(ids)) if ids == ["mired"]));
 }

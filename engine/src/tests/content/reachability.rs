@@ -56,8 +56,7 @@ fn eight_heroes_play_each_stage_once_whatever_the_order_of_roles() {
             assert_eq!(play.game.party.bearer.is_some(), play.game.floor.role == Role::Flight, "{route:?}");
             take_the_stairs(&mut play, &heroes);
         }
-        // The party starts at the first hearth, wherever it is in the order, and then goes to the first
-        // floor.
+        // The party starts at the first hearth, wherever that is in the order, then goes to the first floor.
         let gathering = route.iter().find(|id| is_hearth(id)).cloned();
         route.splice(..first_floor, gathering);
         assert_eq!(played, route);
@@ -183,9 +182,9 @@ fn a_map_that_random_spawns_could_overfill_is_rejected() {
 fn every_built_in_floor_passes_the_same_checks() {
     let reachability = Reachability::new(&CONTENT);
     for (id, stage) in &CONTENT.stages {
-        let (sketch, _) = mapgen::make_plan(&CONTENT, "", stage).unwrap();
+        let (plan, _) = mapgen::make_plan(&CONTENT, "", stage).unwrap();
         assert_eq!(
-            reachability.room_error(&sketch, 0).or(reachability.exit_error(&sketch, stage.role)),
+            reachability.room_error(&plan, 0).or(reachability.exit_error(&plan, stage.role)),
             None,
             "{id}"
         );

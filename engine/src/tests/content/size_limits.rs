@@ -65,12 +65,12 @@ fn a_snapshot_of_the_worst_floor_is_within_the_computed_bound() {
     let (mut play, [_]) =
         TestGame::with_pack(&pack, &format!("{map}legend.a.tile = '{a}'\nlegend.b.tile = '{b}'"));
     let game = &mut play.game;
-    crate::rules::sight::reveal_floor(game);
-    game.content.clone().looks.keys().for_each(|kind| crate::rules::sight::add_to_legend(game, kind));
+    sight::reveal_floor(game);
+    game.content.clone().looks.keys().for_each(|kind| sight::add_to_legend(game, kind));
     while !game.world.is_full() {
-        let spawn = crate::world::Spawn::new(junk.as_str().into(), Pos::new(255, 255));
-        let item = crate::rules::spawning::spawn(game, &spawn);
-        crate::rules::sight::spot(game, item);
+        let spawn = Spawn::new(junk.as_str().into(), Pos::new(255, 255));
+        let item = spawning::spawn(game, &spawn);
+        sight::spot(game, item);
     }
     let bytes = ServerMessage::Snapshot(game.view().snapshot().into()).encode().len();
     let bound = max_message_bytes(&game.content, game.floor.terrain.size());

@@ -90,7 +90,7 @@ fn monsters_that_spend_their_budget_do_not_stop_mechanisms_or_statuses() {
         + &tile("fuse", "shifts = [{ after = 1, tile = 'grass' }]");
     let legend = "legend.x.tile = 'fuse'\nlegend.m = { monster = 'pest', awake = true }";
     let (mut play, [ada]) = TestGame::with_pack(&pack, &largest_map(legend));
-    crate::rules::conditions::add(&mut play.game, ada, &"burning".into(), 3, None);
+    play.add_status(ada, "burning", 3);
     play.act(ada, Action::Wait);
     assert_cut_short(&play, "the monsters");
     assert_eq!(play.game.floor.terrain.kind(Pos::new(255, 255)).as_str(), "grass");
@@ -155,7 +155,7 @@ fn a_chain_of_entries_of_any_length_enters_the_legend() {
     let pack = (0..3_000).map(link).collect::<String>() + &status("s3000", "");
     let (mut play, [_]) = TestGame::with_pack(&pack, "map = '1'");
     let on_a_small_stack = std::thread::Builder::new().stack_size(64 * 1024).spawn(move || {
-        crate::rules::sight::add_to_legend(&mut play.game, &"s0".into());
+        sight::add_to_legend(&mut play.game, &"s0".into());
         play
     });
     assert!(on_a_small_stack.unwrap().join().unwrap().view().legend.contains_key("s3000"));

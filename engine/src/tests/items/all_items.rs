@@ -54,12 +54,12 @@ fn every_depth_has_every_item_group_and_healing_potions_are_rare() {
 
 #[test]
 fn every_unidentified_item_gets_a_distinct_disguise_that_starts_with_a_consonant() {
-    let dealt = crate::rules::loot::assign_disguises(&CONTENT, &mut Rng::new("seed", 0));
+    let dealt = loot::assign_disguises(&CONTENT, &mut Rng::new("seed", 0));
     let unknown = |item: &ItemDef| matches!(item.group, ItemGroup::Potion | ItemGroup::Scroll) && !item.known;
     assert!(random_items().all(|(kind, item)| dealt.contains_key(kind) == unknown(item)));
     assert_eq!(dealt.values().collect::<std::collections::BTreeSet<_>>().len(), dealt.len());
     assert!(CONTENT.disguises.values().all(|look| !look.look.name.starts_with(['a', 'e', 'i', 'o', 'u'])));
-    assert_ne!(dealt, crate::rules::loot::assign_disguises(&CONTENT, &mut Rng::new("another", 0)));
+    assert_ne!(dealt, loot::assign_disguises(&CONTENT, &mut Rng::new("another", 0)));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn no_gear_gives_health_or_sparks_for_blows_that_kill_nothing() {
         let item = play.give_item(ada, kind.as_str());
         for hero in [ada, bo] {
             play.set_hp(hero, 250);
-            crate::rules::levelling::change_sparks(&mut play.game, hero, -99);
+            levelling::change_sparks(&mut play.game, hero, -99);
         }
         for action in [Action::Use { item }].into_iter().chain(vec![Action::step(Dir::E); 8]) {
             _ = play.try_act(ada, action);

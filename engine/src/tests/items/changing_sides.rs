@@ -32,9 +32,9 @@ fn killing_what_was_summoned_gives_no_health_and_no_sparks() {
     let (mut play, [ada]) = TestGame::new("1.");
     let item = play.give_item(ada, "leech_tooth");
     play.act(ada, Action::Use { item });
-    let orc = crate::rules::powers::summon(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
-    crate::rules::conditions::add(&mut play.game, orc, &"stunned".into(), 9, None);
-    crate::rules::levelling::change_sparks(&mut play.game, ada, -99);
+    let orc = powers::summon(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
+    play.add_status(orc, "stunned", 9);
+    levelling::change_sparks(&mut play.game, ada, -99);
     play.set_hp(orc, 1);
     play.set_hp(ada, 5);
     play.walk(ada, Dir::E, 1);

@@ -78,7 +78,7 @@ fn extra_sparks_and_flight_end_when_the_gear_comes_off() {
     let [locket, brooch] = ["tinder_locket", "thistledown"].map(|kind| play.give_item(ada, kind));
     let sparks = play.hero(ada).max_sparks;
     play.act(ada, Action::Use { item: locket });
-    crate::rules::levelling::change_sparks(&mut play.game, ada, 99);
+    levelling::change_sparks(&mut play.game, ada, 99);
     play.act(ada, Action::Use { item: brooch });
     assert_eq!(play.hero(ada).sparks, sparks);
     play.walk(ada, Dir::E, 1);

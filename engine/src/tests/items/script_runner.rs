@@ -5,8 +5,7 @@ use protocol::{ItemGroup, Team};
 
 use super::*;
 use crate::ai::sleep;
-use crate::rules::{combat, conditions, ground, levelling, teams, time};
-use crate::world::Location;
+use crate::rules::{combat, ground};
 
 /// `(item, map, script, expected results)`
 pub(super) type Case = (&'static str, &'static str, &'static [Step], &'static [(Measure, Expected)]);
@@ -162,7 +161,7 @@ impl ScriptRun {
             }
             Step::Inflict(who, status) => {
                 let actor = self.id(who);
-                conditions::add(&mut self.play.game, actor, &status.into(), 999, None);
+                self.play.add_status(actor, status, 999);
             }
             Step::SetHp(who, hp) => self.play.set_hp(self.id(who), hp),
             Step::KnockDown(who) => self.play.knock_down(self.id(who)),
@@ -182,8 +181,7 @@ impl ScriptRun {
         }
     }
 
-    /// Has friends wait until `hero` is ready, and then plays `action`. If it is refused, `hero` waits
-    /// instead.
+    /// Has friends wait until `hero` is ready, then plays `action`. If it is refused, `hero` waits instead.
     fn act(&mut self, hero: Id, action: Action) {
         while !time::is_ready(&self.play.game, hero) {
             self.play.act(self.play.game.waiting_for(hero)[0], Action::Wait);
@@ -208,7 +206,7 @@ impl ScriptRun {
         };
         match measure {
             Measure::Hp(who) => play.hp(self.id(who)),
-            Measure::MaxHp(who) => crate::rules::health::hp_and_max(game, self.id(who)).1,
+            Measure::MaxHp(who) => health::hp_and_max(game, self.id(who)).1,
             Measure::X(who) => play.pos(self.id(who)).0.unsigned_abs().into(),
             Measure::Sparks(who) => play.hero(self.id(who)).sparks,
             Measure::MaxSparks(who) => play.hero(self.id(who)).max_sparks,
