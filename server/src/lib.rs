@@ -1,11 +1,12 @@
 //! The game server. Internal to the project: nothing here is a stable API.
 //!
 //! `server` builds the parts. Each layer imports only from the layers to its right:
-//! `net` → `admin`, `connection` → `cluster` → `game` → `save` → `store`, `limits`, `metrics`.
+//! `net` → `admin`, `connection` → `cluster` → `game` → `save` → `store`, `limits`, `metrics`, `errors`.
 
 pub mod admin;
 mod cluster;
 mod connection;
+mod errors;
 mod game;
 mod limits;
 mod metrics;
@@ -17,15 +18,15 @@ mod settings;
 pub mod store;
 
 pub use cluster::Node;
-pub use connection::{GuestPermit, StartCompanion};
+pub use connection::GuestPermit;
 #[cfg(feature = "test-support")]
 pub use game::host;
-pub use game::settings::{GameSettings, PublicEndpoints};
+pub use game::{GameSettings, PublicEndpoints};
 pub use limits::Limits;
-pub use net::{Certificate, CertificateError, Listener, PeerInfo, websocket};
+pub use net::{Certificate, CertificateError, Listener, PeerInfo, TrustPolicy, websocket};
 #[cfg(any(test, feature = "test-support"))]
 pub use save::audit::{Audit, audit, read_replay};
 pub use save::error::OpenRunError;
 pub use save::replay::{ReplayError, replay_file};
-pub use server::Server;
+pub use server::{Server, StartCompanion};
 pub use settings::Settings;

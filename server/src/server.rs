@@ -1,72 +1,61 @@
 //! Builds the server from its parts, starts and stops it, and gives the gateway what guests need.
 
-use std::io;
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::{HeaderMap, StatusCode};
 use futures_util::future::{OptionFuture, join};
-use protocol::Failure;
-use tokio::net::TcpStream;
+use protocol::Hello;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 use transport::Pipe;
 use transport::tls::ServerKey;
 
 use crate::admin::AdminHandler;
 use crate::cluster::{self, Node};
-use crate::connection::{AccessPolicy, ConnectionService, GameRouter, GuestPermit, PeerKind, StartCompanion};
-use crate::game::registry::GameRegistry;
-use crate::game::settings::PublicEndpoints;
-use crate::game::task::TaskContext;
+use crate::connection::{AccessPolicy, ConnectionService, GuestPermit, PeerKind, QueryService};
+use crate::errors::Result;
+use crate::game::{CompanionRequest, GameRegistry, GameSettings, PublicEndpoints, TaskContext};
 use crate::limits::{AddressLimiter, Source};
 use crate::metrics::Metrics;
-use crate::net::{self, HttpServer, Listener, PeerInfo, TrustPolicy};
+use crate::net::{self, Listener, TrustPolicy};
 use crate::save::maintenance;
 use crate::secret::{self, Fingerprint};
 use crate::settings::Settings;
-use crate::store::Store;
-use crate::store::worker::StoreWorker;
+use crate::store::{Store, StoreWorker};
 
 /// How long a stopping server waits for its connections to close.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(1);
 const MAX_COMPANION_REQUESTS: usize = 1024;
 
+/// Starts a bot that sends the `hello` over the pipe, and plays until the pipe closes.
+pub type StartCompanion = fn(Pipe, Hello);
+
 /// A handle to a running server.
 #[derive(Clone)]
 pub struct Server {
+    pub trust: Arc<TrustPolicy>,
     connections: Arc<ConnectionService>,
-    admin: Arc<AdminHandler>,
     games: Arc<GameRegistry>,
     store: StoreWorker,
     node: Option<Node>,
-    trust: Arc<TrustPolicy>,
-    endpoints: Arc<PublicEndpoints>,
-    /// Set by `listen`.
+    settings: Arc<GameSettings>,
     own_key: Arc<OnceLock<ServerKey>>,
 }
 
 impl Server {
     pub fn start(settings: Settings, store: Box<dyn Store>, start_companion: StartCompanion) -> Self {
         let Settings { game, limits, node, trusted_proxies, allowed_origins, .. } = settings;
-        let shutdown = CancellationToken::new();
+        let (game, shutdown) = (Arc::new(game), CancellationToken::new());
         let metrics = Arc::new(Metrics::new(node.as_ref().map(Node::failovers).unwrap_or_default()));
         let store = StoreWorker::start(store, metrics.commit_seconds.clone());
         maintenance::start(store.clone(), game.content.clone(), settings.prune_after, shutdown.clone());
 
-        let access = AccessPolicy {
-            limiter: AddressLimiter::new(limits),
-            password: settings.password.as_deref().map(Fingerprint::of),
-            admin_token: settings.admin_token.as_deref().map(Fingerprint::of),
-            only_local_games: settings.only_local_games,
-            has_daily: game.scenario.is_none(),
-        };
-        let endpoints = Arc::new(game.endpoints.clone());
-        let (companions, companion_requests) = mpsc::channel(MAX_COMPANION_REQUESTS);
+        let (companions, mut companion_requests) = mpsc::channel(MAX_COMPANION_REQUESTS);
         let context = TaskContext {
-            settings: Arc::new(game),
+            settings: game.clone(),
             store: store.clone(),
             metrics: metrics.clone(),
             companions,
@@ -77,24 +66,44 @@ impl Server {
             cluster::spawn_lease_renewal(node.clone(), games.clone());
         }
 
-        let router = GameRouter::new(games.clone(), store.clone(), node.clone(), shutdown.clone());
-        let connections = Arc::new(ConnectionService::new(access, router, store.clone(), metrics, shutdown));
-        connections.spawn_companions(companion_requests, start_companion);
-        let admin = Arc::new(AdminHandler { games: games.clone(), store: store.clone(), node: node.clone() });
+        let access = AccessPolicy {
+            limiter: AddressLimiter::new(limits),
+            password: settings.password.as_deref().map(Fingerprint::of),
+            admin_token: settings.admin_token.as_deref().map(Fingerprint::of),
+            only_local_games: settings.only_local_games,
+            has_daily: game.scenario.is_none(),
+        };
+        let connections = Arc::new(ConnectionService {
+            queries: QueryService { access: access.clone(), store: store.clone(), games: games.clone() },
+            access,
+            games: games.clone(),
+            node: node.clone(),
+            store: store.clone(),
+            metrics,
+            shutdown: shutdown.clone(),
+            tasks: TaskTracker::new(),
+            next_id: 0.into(),
+        });
+        let service = connections.clone();
+        tokio::spawn(shutdown.run_until_cancelled_owned(async move {
+            while let Some(CompanionRequest { hero, hello }) = companion_requests.recv().await {
+                start_companion(service.open_pipe(PeerKind::Companion(hero)), hello);
+            }
+        }));
         let trust = Arc::new(TrustPolicy { trusted_proxies, allowed_origins });
-        Self { connections, admin, games, store, node, trust, endpoints, own_key: Arc::default() }
+        Self { trust, connections, games, store, node, settings: game, own_key: Arc::default() }
     }
 
-    /// Accepts TCP and TLS connections until the server stops. `pages` are served beside the server's own
-    /// routes, and can read a [`PeerInfo`] from each request's extensions.
-    pub async fn listen(&self, listener: Listener, pages: Router) -> Result<ServerKey, Failure> {
-        let (certificate, connections) =
-            (secret::tls_certificate(&self.store.secret().await?), &self.connections);
+    /// Accepts connections until the server stops. Handlers in `pages` can extract a `PeerInfo` extension.
+    pub async fn listen(&self, listener: Listener, pages: Router) -> Result<ServerKey> {
+        let Self { trust, connections, games, store, node, .. } = self.clone();
+        let certificate = secret::tls_certificate(&store.secret().await?);
         let key = *self.own_key.get_or_init(|| certificate.key);
-        let routes = net::routes(connections, &self.admin, key).merge(pages);
-        let http = HttpServer::new(&listener, &certificate, routes, &self.trust, &connections.access.limiter);
-        connections.router.spawn_overload_monitor();
-        connections.tasks.spawn(self.shutdown_token().clone().run_until_cancelled_owned(http.run(listener)));
+        tokio::spawn(games.clone().monitor_load());
+        let routes = net::routes(&connections, AdminHandler { games, store, node }, key).merge(pages);
+        let accept =
+            net::accept_loop(listener, certificate, routes, trust, connections.access.limiter.clone());
+        connections.tasks.spawn(connections.shutdown.clone().run_until_cancelled_owned(accept));
         Ok(key)
     }
 
@@ -117,32 +126,13 @@ impl Server {
         &self.connections.shutdown
     }
 
-    pub fn accept_guest(&self, address: IpAddr) -> Result<GuestPermit, Failure> {
+    pub fn accept_guest(&self, address: IpAddr) -> Result<GuestPermit> {
         GuestPermit::acquire(self.connections.clone(), address.into())
-    }
-
-    /// Fails if the request comes from a web page whose origin is not allowed.
-    pub fn websocket_client_address(
-        &self,
-        peer: PeerInfo,
-        headers: &HeaderMap,
-    ) -> Result<IpAddr, (StatusCode, &'static str)> {
-        self.trust.websocket_client_address(peer, headers)
-    }
-
-    /// Consumes the PROXY header, if a trusted load balancer sent one.
-    pub async fn tcp_client_address(&self, tcp: &mut TcpStream, peer: SocketAddr) -> io::Result<IpAddr> {
-        self.trust.tcp_client_address(tcp, peer).await
-    }
-
-    /// Whether the request crossed the internet unencrypted.
-    pub fn is_exposed(&self, peer: PeerInfo, headers: &HeaderMap) -> bool {
-        peer.is_exposed(headers, &self.trust.trusted_proxies)
     }
 
     /// The key that clients pin. `None` before `listen`, or if the operator supplied a certificate.
     pub fn own_key(&self) -> Option<ServerKey> {
-        self.own_key.get().copied().filter(|_| !self.endpoints.has_certificate)
+        self.own_key.get().copied().filter(|_| !self.endpoints().has_certificate)
     }
 
     pub fn needs_password(&self) -> bool {
@@ -150,7 +140,7 @@ impl Server {
     }
 
     pub fn endpoints(&self) -> &PublicEndpoints {
-        &self.endpoints
+        &self.settings.endpoints
     }
 
     pub fn is_clustered(&self) -> bool {
@@ -158,11 +148,11 @@ impl Server {
     }
 
     /// The same store always gives the same secret for the same purpose.
-    pub async fn derive_secret(&self, purpose: &str) -> Result<[u8; 32], Failure> {
+    pub async fn derive_secret(&self, purpose: &str) -> Result<[u8; 32]> {
         Ok(Fingerprint::derived(purpose, &self.store.secret().await?).to_bytes())
     }
 
-    pub async fn guest_prefs(&self, guest: String) -> Result<Option<String>, Failure> {
+    pub async fn guest_prefs(&self, guest: String) -> Result<Option<String>> {
         self.store.call_for_client(move |store| store.guest_prefs(&guest)).await
     }
 
@@ -171,7 +161,7 @@ impl Server {
         &self,
         guest: String,
         update: impl FnOnce(Option<String>) -> String + Send + 'static,
-    ) -> Result<(), Failure> {
+    ) -> Result<()> {
         let write = move |store: &mut dyn Store| {
             let prefs = update(store.guest_prefs(&guest)?);
             store.set_guest_prefs(&guest, &prefs)
@@ -183,11 +173,10 @@ impl Server {
 #[cfg(test)]
 mod tests {
     use engine::Content;
-    use protocol::{ClientMessage, Hello};
+    use protocol::ClientMessage;
 
     use super::*;
-    use crate::game::host::ConnectionId;
-    use crate::game::task::GameMsg;
+    use crate::game::{ConnectionId, GameMsg};
     use crate::store::MemoryStore;
 
     #[tokio::test]
@@ -195,11 +184,11 @@ mod tests {
         let settings = Settings::new(Content::built_in());
         let server = Server::start(settings, Box::new(MemoryStore::default()), |_, _| {});
         let (mut pipe, hello) = (server.connect(), Hello::new("Ada", "crypt"));
-        pipe.outgoing.send(ClientMessage::Hello(Box::new(hello)).encode()).await.unwrap();
+        pipe.outgoing.send(ClientMessage::Hello(Box::new(hello.clone())).encode()).await.unwrap();
         pipe.incoming.recv().await.unwrap();
 
         // The test has one thread, so the game's task sees the pause and the stop at the same time.
-        let mailbox = server.games.find_or_start("crypt", || Ok(())).unwrap();
+        let mailbox = server.games.find_or_start(&hello, || Ok(())).unwrap();
         assert!(mailbox.try_send(GameMsg::FromClient(ConnectionId(0), Ok(ClientMessage::Pause))).is_ok());
         server.stop().await;
 

@@ -5,7 +5,7 @@ use engine::Content;
 use ipnet::IpNet;
 
 use crate::cluster::Node;
-use crate::game::settings::GameSettings;
+use crate::game::GameSettings;
 use crate::limits::Limits;
 
 #[derive(Clone)]

@@ -67,7 +67,7 @@ fn config(host_key: PrivateKey) -> Config {
 }
 
 async fn serve(service: Arc<Service>, mut tcp: TcpStream, peer: SocketAddr) -> Option<()> {
-    let address = service.server.tcp_client_address(&mut tcp, peer).await.ok()?;
+    let address = service.server.trust.tcp_client_address(&mut tcp, peer).await.ok()?;
     let permit = match service.server.accept_guest(address) {
         Ok(permit) => permit,
         Err(failure) => {

@@ -36,7 +36,7 @@ async fn page(
     let mut segments = path.rsplit('/');
     let file = segments.next().filter(|_| segments.next() == Some("page")).and_then(assets::file);
     file.unwrap_or_else(|| match path {
-        _ if server.is_exposed(peer, request.headers()) => assets::html(assets::USE_HTTPS),
+        _ if server.trust.is_exposed(peer, request.headers()) => assets::html(assets::USE_HTTPS),
         "/" => assets::html(&assets::FRONT_PAGE),
         _ => assets::html(assets::INDEX),
     })
@@ -48,9 +48,9 @@ async fn upgrade(
     headers: HeaderMap,
     request: Request,
 ) -> Result<Response, (StatusCode, &'static str)> {
-    let address = server.websocket_client_address(peer, &headers)?;
+    let address = server.trust.websocket_client_address(peer, &headers)?;
     // The page's first message contains the guest's secret, so it must be encrypted.
-    if server.is_exposed(peer, &headers) {
+    if server.trust.is_exposed(peer, &headers) {
         return Err((StatusCode::FORBIDDEN, "From a public address, the page needs HTTPS. Reload it.\n"));
     }
     let key = server.own_key().filter(|_| !PeerInfo::is_behind_http_proxy(&headers));

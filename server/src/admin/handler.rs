@@ -5,20 +5,20 @@ use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all, ready};
-use protocol::{ErrorCode, Failure, limits, text};
+use protocol::{limits, text};
 use tokio::time::timeout;
 
 use super::{AdminCommand, AdminReport, GameInfo, send_command};
 use crate::cluster::Node;
 use crate::connection::banned;
-use crate::game::registry::GameRegistry;
-use crate::game::task::GameTask;
+use crate::errors::{Result, bad_message};
+use crate::game::{GameRegistry, GameTask};
 use crate::limits::Source;
-use crate::store::worker::StoreWorker;
-use crate::store::{RunId, RunSelector};
+use crate::store::{RunId, RunSelector, StoreWorker};
 
 const NODE_REPORT_TIMEOUT: Duration = Duration::from_secs(12);
 
+#[derive(Clone)]
 pub(crate) struct AdminHandler {
     pub games: Arc<GameRegistry>,
     pub store: StoreWorker,
@@ -56,14 +56,14 @@ impl AdminHandler {
     }
 
     /// Also prepares the command for the games: sanitizes an announcement, and turns a run's id into a name.
-    async fn execute_on_store(&self, command: &mut AdminCommand) -> Result<AdminReport, Failure> {
+    async fn execute_on_store(&self, command: &mut AdminCommand) -> Result<AdminReport> {
         let (mut report, ban) = (AdminReport::default(), matches!(command, AdminCommand::Ban(_)));
         match command {
             AdminCommand::List => report.bans = self.store.call_for_client(|store| store.bans()).await?,
             AdminCommand::Announce(message) => {
                 *message = text::printable(message);
                 if message.trim().is_empty() || message.chars().count() > limits::CHAT_CHARS {
-                    return Err(invalid(format!(
+                    return Err(bad_message(format!(
                         "An announcement has from 1 to {} characters.",
                         limits::CHAT_CHARS
                     )));
@@ -74,7 +74,7 @@ impl AdminHandler {
                 let address = Source::from(*address).address().unwrap_or(*address);
                 let changed = self.store.call_for_client(move |store| store.set_ban(address, ban)).await?;
                 if !changed && !ban {
-                    return Err(invalid(format!("{address} is not banned.")));
+                    return Err(bad_message(format!("{address} is not banned.")));
                 }
             }
             AdminCommand::Delete(game) => *game = self.delete(game).await?,
@@ -83,7 +83,7 @@ impl AdminHandler {
     }
 
     /// Takes a game's name or a run's id, and returns the name of the deleted game.
-    async fn delete(&self, game: &str) -> Result<String, Failure> {
+    async fn delete(&self, game: &str) -> Result<String> {
         let delete = |selector| self.store.call_for_client(move |store| store.delete(&selector));
         for selector in [RunSelector::ByName(game.into()), RunSelector::ById(RunId(game.into()))] {
             if let Some(name) = delete(selector).await? {
@@ -99,17 +99,13 @@ impl AdminHandler {
             [run] => delete(RunSelector::ById(RunId(run.as_str().into()))).await?,
             _ => {
                 let ids = runs.join(", ");
-                return Err(invalid(format!(
+                return Err(bad_message(format!(
                     "Several ended runs go by {game:?}. Give the id of one: {ids}."
                 )));
             }
         };
-        deleted.ok_or_else(|| invalid(format!("No game goes by {game:?}, and no run has that id.")))
+        deleted.ok_or_else(|| bad_message(format!("No game goes by {game:?}, and no run has that id.")))
     }
-}
-
-fn invalid(why: String) -> Failure {
-    Failure::new(ErrorCode::BadMessage, why)
 }
 
 async fn forward(node: &Node, url: String, command: &AdminCommand) -> AdminReport {

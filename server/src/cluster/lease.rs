@@ -9,7 +9,7 @@ use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
 use super::{Node, game_is_moving};
-use crate::game::registry::GameRegistry;
+use crate::game::GameRegistry;
 use crate::limits::Source;
 use crate::store::{Membership, Peer};
 

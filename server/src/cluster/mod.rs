@@ -10,10 +10,11 @@ use std::sync::{Arc, Mutex};
 use connector::NodeConnector;
 pub(crate) use lease::{release_lease, spawn_lease_renewal};
 use prometheus_client::metrics::counter::Counter;
-use protocol::{ErrorCode, Failure};
+use protocol::Failure;
 pub(crate) use relay::relay;
 use tokio::sync::watch;
 
+use crate::errors::unavailable;
 use crate::secret;
 use crate::store::{Membership, Peer, PostgresStore, StoreError, TextTables};
 
@@ -76,5 +77,5 @@ impl Node {
 }
 
 pub(crate) fn game_is_moving() -> Failure {
-    Failure::new(ErrorCode::Unavailable, "The game is moving from one server to another. Try again.")
+    unavailable("The game is moving from one server to another. Try again.")
 }

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use protocol::{ClientMessage, ErrorCode, Failure, ServerMessage};
+use protocol::{ClientMessage, ErrorCode, ServerMessage};
 use tokio::sync::mpsc::{Receiver, Sender};
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
@@ -14,8 +14,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::connector::Socket;
 use super::{Node, game_is_moving};
-use crate::game::host::{JoinRequest, Outgoing, shutting_down};
-use crate::game::task::GameMsg;
+use crate::errors::{Result, bad_message, shutting_down, unavailable};
+use crate::game::{GameMsg, JoinRequest, Outgoing};
 use crate::limits::PEER_TIMEOUT;
 use crate::store::Peer;
 
@@ -45,10 +45,10 @@ async fn forward(
     JoinRequest { mut hello, token, source, .. }: JoinRequest,
     client: &Sender<Outgoing>,
     inbox: &mut Receiver<GameMsg>,
-) -> Result<(), Failure> {
+) -> Result<()> {
     let mut socket = node.connector().connect(&owner.url, source).await.map_err(|why| {
         tracing::debug!(%why, "another node cannot be reached");
-        Failure::new(ErrorCode::Unavailable, "The server that has this game cannot be reached. Try again.")
+        unavailable("The server that has this game cannot be reached. Try again.")
     })?;
     hello.token = Some(token);
     send(&mut socket, &ClientMessage::Hello(Box::new(hello))).await?;
@@ -63,7 +63,7 @@ async fn forward(
             message = inbox.recv() => match message {
                 Some(GameMsg::FromClient(_, Ok(message))) => send(&mut socket, &message).await?,
                 Some(GameMsg::FromClient(_, Err(why))) => {
-                    next = Some(ServerMessage::Error(Failure::new(ErrorCode::BadMessage, why)).into());
+                    next = Some(ServerMessage::Error(bad_message(why)).into());
                 }
                 _ => {
                     let close = CloseFrame { code: CloseCode::Normal, reason: "".into() };
@@ -76,7 +76,7 @@ async fn forward(
     Ok(())
 }
 
-async fn recv_welcome(socket: &mut Socket, inbox: &mut Receiver<GameMsg>) -> Result<Outgoing, Failure> {
+async fn recv_welcome(socket: &mut Socket, inbox: &mut Receiver<GameMsg>) -> Result<Outgoing> {
     loop {
         let received = tokio::select! {
             received = timeout(PEER_TIMEOUT, socket.next()) => received.ok().flatten().and_then(Result::ok),
@@ -92,7 +92,7 @@ async fn recv_welcome(socket: &mut Socket, inbox: &mut Receiver<GameMsg>) -> Res
     }
 }
 
-async fn send(socket: &mut Socket, message: &ClientMessage) -> Result<(), Failure> {
+async fn send(socket: &mut Socket, message: &ClientMessage) -> Result<()> {
     let sent = timeout(PEER_TIMEOUT, socket.send(Message::text(message.encode()))).await;
     sent.ok().and_then(Result::ok).ok_or_else(game_is_moving)
 }

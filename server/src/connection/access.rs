@@ -2,6 +2,7 @@
 
 use protocol::{ErrorCode, Failure, Id, limits};
 
+use crate::errors::{Result, not_allowed};
 use crate::limits::{AddressLimiter, Source};
 use crate::secret::Fingerprint;
 
@@ -48,7 +49,7 @@ impl AccessPolicy {
         !self.only_local_games || source == Source::Local
     }
 
-    pub(crate) fn check_password(&self, source: Source, given: Option<&str>) -> Result<(), Failure> {
+    pub(crate) fn check_password(&self, source: Source, given: Option<&str>) -> Result<()> {
         self.limiter.check_guesses(source)?;
         let why = match (self.password, given) {
             (Some(_), None) => "This server needs a password.",
@@ -60,12 +61,9 @@ impl AccessPolicy {
         Err(Failure::new(ErrorCode::BadPassword, why))
     }
 
-    pub(crate) fn check_admin_token(&self, source: Source, given: Option<&str>) -> Result<(), Failure> {
+    pub(crate) fn check_admin_token(&self, source: Source, given: Option<&str>) -> Result<()> {
         if self.admin_token.is_none() {
-            return Err(Failure::new(
-                ErrorCode::NotAllowed,
-                "This server was started without an admin token.",
-            ));
+            return Err(not_allowed("This server was started without an admin token."));
         }
         self.limiter.check_guesses(source)?;
         if given.map(Fingerprint::of) != self.admin_token {
@@ -75,7 +73,7 @@ impl AccessPolicy {
     }
 }
 
-pub(super) fn check_token_length(token: &str) -> Result<(), Failure> {
+pub(super) fn check_token_length(token: &str) -> Result<()> {
     if (limits::TOKEN_MIN_CHARS..=limits::SECRET_CHARS).contains(&token.chars().count()) {
         return Ok(());
     }

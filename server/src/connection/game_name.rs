@@ -3,15 +3,15 @@
 
 use protocol::{ErrorCode, Failure, limits};
 
-use crate::game::host::JoinRequest;
+use crate::errors::Result;
+use crate::game::JoinRequest;
 use crate::save::run::Run;
 use crate::secret::Fingerprint;
-use crate::store::worker::StoreWorker;
-use crate::store::{RunSelector, Store, StoreError};
+use crate::store::{RunSelector, Store, StoreError, StoreWorker};
 
 const RANDOM_SUFFIXES: usize = 8;
 
-pub(super) async fn resolve(store: &StoreWorker, request: &JoinRequest) -> Result<String, Failure> {
+pub(super) async fn resolve(store: &StoreWorker, request: &JoinRequest) -> Result<String> {
     if !request.hello.new && request.previous_roster.is_none() {
         return Ok(request.hello.game.clone());
     }

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use protocol::Failure;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 use transport::Pipe;
 
 use super::{ConnectionService, PeerKind};
+use crate::errors::Result;
 use crate::limits::{ConnectionPermit, Source, Stage};
 
 /// Lets the gateway connect a client for one guest. Until its last clone is dropped, the permit counts as one
@@ -17,7 +17,7 @@ pub struct GuestPermit {
 }
 
 impl GuestPermit {
-    pub(crate) fn acquire(connections: Arc<ConnectionService>, source: Source) -> Result<Self, Failure> {
+    pub(crate) fn acquire(connections: Arc<ConnectionService>, source: Source) -> Result<Self> {
         let guards =
             (connections.access.limiter.acquire(source, Stage::WebSocket)?, connections.tasks.token());
         Ok(Self { connections, source, _guards: Arc::new(guards) })

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use protocol::{ClientMessage, ErrorCode, Failure, Hello, ReplayPart, ServerMessage};
+use protocol::{ClientMessage, Hello, ReplayPart, ServerMessage};
 use tokio::time::timeout;
 
 use super::queries::{Answer, QueryService};
 use super::transport::{CloseReason, Incoming, Transport};
+use crate::errors::bad_message;
 use crate::limits::{PEER_TIMEOUT, Source};
 
 /// Applies to each step before a client joins: the PROXY header, TLS, the HTTP headers and the `hello`.
@@ -19,8 +20,7 @@ pub(super) async fn recv_hello(
     transport: &mut impl Transport,
     source: Source,
 ) -> Result<Box<Hello>, CloseReason> {
-    let too_slow =
-        |_| Failure::new(ErrorCode::BadMessage, format!("No hello came within {HANDSHAKE_TIMEOUT:?}."));
+    let too_slow = |_| bad_message(format!("No hello came within {HANDSHAKE_TIMEOUT:?}."));
     loop {
         let ask = match timeout(HANDSHAKE_TIMEOUT, recv_hello_or_ask(transport)).await.map_err(too_slow)?? {
             ClientMessage::Hello(hello) => return Ok(hello),
@@ -51,7 +51,7 @@ async fn recv_hello_or_ask(transport: &mut impl Transport) -> Result<ClientMessa
             Incoming::Heartbeat => continue,
             Incoming::Closed(reason) => return Err(reason),
         };
-        transport.send(ServerMessage::Error(Failure::new(ErrorCode::BadMessage, why)).encode().into()).await;
+        transport.send(ServerMessage::Error(bad_message(why)).encode().into()).await;
     }
 }
 

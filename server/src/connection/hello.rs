@@ -7,20 +7,20 @@ use protocol::{Day, ErrorCode, Failure, Hello, VERSION, limits, text};
 
 use super::access::{AccessPolicy, PeerKind, banned, check_token_length};
 use super::personal_link::linked_player;
-use crate::game::host::{ConnectionId, JoinRequest};
+use crate::errors::{Result, bad_message, not_allowed};
+use crate::game::{ConnectionId, JoinRequest};
 use crate::save::roster::Roster;
 use crate::save::run::Run;
 use crate::secret::{self, Fingerprint};
-use crate::store::worker::StoreWorker;
-use crate::store::{RunId, RunSelector};
+use crate::store::{RunId, RunSelector, StoreWorker};
 
 pub(super) async fn validate(
     access: &AccessPolicy,
     store: &StoreWorker,
     conn: ConnectionId,
     peer: PeerKind,
-    mut hello: Hello,
-) -> Result<JoinRequest, Failure> {
+    mut hello: Box<Hello>,
+) -> Result<Box<JoinRequest>> {
     let (source, password) = (peer.source(), hello.password.take());
     access.limiter.check_guesses(source)?;
     check_version_and_trim_names(&mut hello)?;
@@ -29,13 +29,15 @@ pub(super) async fn validate(
     if !peer.is_internal() {
         access.check_password(source, password.as_deref())?;
     }
-    check_options(&hello).map_err(|why| Failure::new(ErrorCode::BadMessage, why))?;
+    check_options(&hello).map_err(|why| bad_message(why))?;
     hello.invite.take_if(|invite| invite.is_empty());
 
     let (new_run, seed) = (RunId(secret::random().into()), hello.seed.clone().unwrap_or_else(secret::random));
-    let mut request = JoinRequest::new(conn, hello, token, new_run, seed, Day::of(SystemTime::now()));
+    let mut request =
+        Box::new(JoinRequest::new(conn, *hello, token, new_run, seed, Day::of(SystemTime::now())));
     if let PeerKind::Companion(hero) = peer {
-        return Ok(JoinRequest { companion_for: Some(hero), ..request });
+        request.companion_for = Some(hero);
+        return Ok(request);
     }
     let token = Fingerprint::of(&request.token);
     let lookup = store.call_for_client(move |store| {
@@ -64,7 +66,7 @@ pub(super) async fn validate(
     Ok(request)
 }
 
-fn check_version_and_trim_names(hello: &mut Hello) -> Result<(), Failure> {
+fn check_version_and_trim_names(hello: &mut Hello) -> Result<()> {
     if hello.protocol != VERSION {
         let why =
             format!("This server speaks protocol {VERSION}, not {}. Update the older side.", hello.protocol);
@@ -93,9 +95,9 @@ fn check_options(hello: &Hello) -> Result<(), String> {
     Ok(())
 }
 
-async fn load_roster(store: &StoreWorker, run: RunId) -> Result<Roster, Failure> {
+async fn load_roster(store: &StoreWorker, run: RunId) -> Result<Roster> {
     let found = store.call_for_client(move |store| store.peek(&RunSelector::ById(run))).await?;
     let roster = found.and_then(|found| Run::read_roster(&found.snapshot).ok());
     let why = "The last run is no longer on this server, so make a new game.";
-    roster.ok_or_else(|| Failure::new(ErrorCode::NotAllowed, why))
+    roster.ok_or_else(|| not_allowed(why))
 }

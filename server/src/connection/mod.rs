@@ -4,15 +4,13 @@
 mod access;
 mod game_name;
 mod guest;
-pub(crate) mod handshake;
+mod handshake;
 mod hello;
 mod personal_link;
 mod pump;
-pub(crate) mod queries;
-mod router;
+mod queries;
 pub(crate) mod transport;
 
-use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -20,20 +18,23 @@ use std::time::Duration;
 use ::transport::Pipe;
 pub(crate) use access::{AccessPolicy, PeerKind, banned};
 pub use guest::GuestPermit;
-use protocol::{ErrorCode, Failure, Hello, ServerMessage};
+pub(crate) use handshake::HANDSHAKE_TIMEOUT;
+use handshake::recv_hello;
+use protocol::{ErrorCode, Hello, ServerMessage};
 use pump::Pump;
-use queries::QueryService;
-pub(crate) use router::GameRouter;
+pub(crate) use queries::{Answer, QueryService};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use transport::{CloseCode, CloseReason, Transport};
 
-use crate::game::host::{CompanionRequest, ConnectionId, JoinRequest, shutting_down};
+use crate::cluster::{self, Node};
+use crate::errors::{Result, bad_message, shutting_down, unavailable};
+use crate::game::{ConnectionId, GameRegistry, MAILBOX_CAPACITY, Mailbox};
 use crate::limits::Stage;
 use crate::metrics::Metrics;
-use crate::store::worker::StoreWorker;
+use crate::store::StoreWorker;
 
 /// How long a client waits for its game to move to another node. This is longer than a node's lease.
 const FAILOVER_TIMEOUT: Duration = Duration::from_secs(8);
@@ -42,35 +43,20 @@ const FAILOVER_RETRY_DELAY: Duration = Duration::from_millis(250);
 const MAX_JOIN_ATTEMPTS: usize = 100;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Starts a bot that sends the `hello` over the pipe, and plays until the pipe closes.
-pub type StartCompanion = fn(Pipe, Hello);
-
 pub(crate) struct ConnectionService {
     pub access: AccessPolicy,
-    pub router: GameRouter,
     pub queries: QueryService,
+    pub games: Arc<GameRegistry>,
+    pub node: Option<Node>,
+    pub store: StoreWorker,
     pub metrics: Arc<Metrics>,
     pub shutdown: CancellationToken,
     /// The tasks that a stopping server waits for.
     pub tasks: TaskTracker,
-    store: StoreWorker,
-    next_id: AtomicU64,
+    pub next_id: AtomicU64,
 }
 
 impl ConnectionService {
-    pub(crate) fn new(
-        access: AccessPolicy,
-        router: GameRouter,
-        store: StoreWorker,
-        metrics: Arc<Metrics>,
-        shutdown: CancellationToken,
-    ) -> Self {
-        let queries =
-            QueryService { access: access.clone(), store: store.clone(), games: router.games.clone() };
-        let tasks = router.tasks.clone();
-        Self { access, router, queries, metrics, shutdown, tasks, store, next_id: AtomicU64::new(0) }
-    }
-
     /// Serves a client in this process, and returns the client's end of the pipe.
     pub(crate) fn open_pipe(self: &Arc<Self>, peer: PeerKind) -> Pipe {
         let (service, (server_end, client_end)) = (self.clone(), Pipe::pair());
@@ -78,30 +64,15 @@ impl ConnectionService {
         client_end
     }
 
-    pub(crate) fn spawn_companions(
-        self: &Arc<Self>,
-        mut requests: mpsc::Receiver<CompanionRequest>,
-        start: StartCompanion,
-    ) {
-        let service = self.clone();
-        tokio::spawn(self.shutdown.clone().run_until_cancelled_owned(async move {
-            while let Some(CompanionRequest { hero, hello }) = requests.recv().await {
-                start(service.open_pipe(PeerKind::Companion(hero)), hello);
-            }
-        }));
-    }
-
     pub(crate) async fn serve(&self, mut transport: impl Transport, peer: PeerKind) {
-        let Err(reason) = self.join_and_pump(&mut transport, peer).await;
+        let Err(reason) = self.join_and_pump(&mut transport, peer).await else { return };
         let (mut error, code) = match reason {
             CloseReason::Error(error) if error.code == ErrorCode::ShuttingDown => {
                 (Some(error), CloseCode::Away)
             }
             // The error message gives the reason. Many client libraries throw on any other close code.
             CloseReason::Error(error) => (Some(error), CloseCode::Normal),
-            CloseReason::Oversized => {
-                (Some(Failure::new(ErrorCode::BadMessage, transport::too_long())), CloseCode::Size)
-            }
+            CloseReason::Oversized => (Some(bad_message(transport::too_long())), CloseCode::Size),
             CloseReason::Code(code) => (None, code),
             CloseReason::TimedOut => {
                 self.metrics.drops.inc();
@@ -112,7 +83,7 @@ impl ConnectionService {
         if let Some(error) = &mut error {
             self.access.limiter.record_rejection(peer.source(), error.code);
             self.metrics.count_error_close(error.code);
-            if error.code == ErrorCode::ShuttingDown && self.router.node.is_some() {
+            if error.code == ErrorCode::ShuttingDown && self.node.is_some() {
                 error.message = "The game is moving to another server.".into();
             }
         }
@@ -126,23 +97,22 @@ impl ConnectionService {
     }
 
     /// The setup futures are boxed, so that a long-lived connection does not keep memory for them.
-    async fn join_and_pump(
-        &self,
-        transport: &mut impl Transport,
-        peer: PeerKind,
-    ) -> Result<Infallible, CloseReason> {
-        let (limiter, is_direct) = (&self.access.limiter, matches!(peer, PeerKind::Direct(_)));
-        let _permit = is_direct.then(|| limiter.acquire(peer.source(), Stage::WebSocket)).transpose()?;
+    async fn join_and_pump(&self, transport: &mut impl Transport, peer: PeerKind) -> Result<(), CloseReason> {
+        let (limiter, source) = (&self.access.limiter, peer.source());
+        let is_direct = matches!(peer, PeerKind::Direct(_));
+        let _permit = is_direct.then(|| limiter.acquire(source, Stage::WebSocket)).transpose()?;
         // Assigned before the `hello`, so that a delayed `hello` cannot displace the client's newer connection.
         let conn = ConnectionId(self.next_id.fetch_add(1, Ordering::Relaxed));
-        let request = Box::pin(self.handshake(transport, conn, peer)).await?;
-        let (mut pump, retry_until) =
-            (Pump::new(transport, &self.store, limiter), Instant::now() + FAILOVER_TIMEOUT);
+        let hello = self.shutdown.run_until_cancelled(recv_hello(&self.queries, transport, source));
+        let hello = Box::pin(hello).await.ok_or_else(shutting_down)??;
+        let request = Box::pin(hello::validate(&self.access, &self.store, conn, peer, hello)).await?;
+        let mut pump = Pump::new(transport, &self.store, limiter);
+        let retry_until = Instant::now() + FAILOVER_TIMEOUT;
         for _ in 0..MAX_JOIN_ATTEMPTS {
             let mut request = request.clone();
             request.hello.game = Box::pin(game_name::resolve(&self.store, &request)).await?;
-            let mailbox = Box::pin(self.router.find_game(&request.hello, peer, limiter)).await?;
-            let may_retry = self.router.node.is_some() && !peer.is_internal() && Instant::now() < retry_until;
+            let mailbox = Box::pin(self.find_game(&request.hello, peer)).await?;
+            let may_retry = self.node.is_some() && !peer.is_internal() && Instant::now() < retry_until;
             match pump.run(&mailbox, request).await {
                 None => {}
                 Some(CloseReason::Error(error))
@@ -153,18 +123,23 @@ impl ConnectionService {
                 Some(reason) => return Err(reason),
             }
         }
-        Err(Failure::new(ErrorCode::Unavailable, "The game cannot be found just now. Try again.").into())
+        Err(unavailable("The game cannot be found just now. Try again.").into())
     }
 
-    async fn handshake(
-        &self,
-        transport: &mut impl Transport,
-        conn: ConnectionId,
-        peer: PeerKind,
-    ) -> Result<Box<JoinRequest>, CloseReason> {
-        let hello =
-            self.shutdown.run_until_cancelled(handshake::recv_hello(&self.queries, transport, peer.source()));
-        let hello = hello.await.ok_or_else(shutting_down)??;
-        Ok(Box::new(hello::validate(&self.access, &self.store, conn, peer, *hello).await?))
+    /// Returns the mailbox of the game's task, or of a relay to the node that has the game.
+    async fn find_game(&self, hello: &Hello, peer: PeerKind) -> Result<Mailbox> {
+        let name = hello.game.clone();
+        if let Some(node) = self.node.as_ref().filter(|_| !self.shutdown.is_cancelled())
+            && let Some(owner) = self.store.call_for_client(move |store| store.remote_owner(&name)).await?
+        {
+            // Never relay twice: two nodes that disagree about the owner would relay in a loop.
+            if peer.is_internal() {
+                return Err(cluster::game_is_moving());
+            }
+            let (mailbox, inbox) = mpsc::channel(MAILBOX_CAPACITY);
+            self.tasks.spawn(cluster::relay(node.clone(), owner, inbox, self.shutdown.clone()));
+            return Ok(mailbox);
+        }
+        self.games.find_or_start(hello, || self.access.limiter.charge_new_game(peer.source()))
     }
 }

@@ -8,11 +8,11 @@ use std::time::Duration;
 use data_encoding::BASE32_NOPAD;
 use protocol::{ErrorCode, Failure, Identity, PersonalLink, SignIn, limits};
 
-use crate::game::host::JoinRequest;
+use crate::errors::{Result, not_allowed};
+use crate::game::JoinRequest;
 use crate::limits::{AddressLimiter, Source};
 use crate::secret::{self, Fingerprint};
-use crate::store::worker::StoreWorker;
-use crate::store::{Audience, Credential, RunQuery, Store, StoreError};
+use crate::store::{Audience, Credential, RunQuery, Store, StoreError, StoreWorker};
 
 /// In base 32, this is 100 bits.
 const CODE_CHARS: usize = 20;
@@ -20,7 +20,7 @@ const CODE_CHARS: usize = 20;
 const REVOCATION_POLL_INTERVAL: Duration = Duration::from_secs(5);
 
 /// The outer error is the store's. The inner error rejects the client's request.
-type StoreResult<T> = Result<Result<T, Failure>, StoreError>;
+type StoreResult<T> = Result<Result<T>, StoreError>;
 
 /// The browser or terminal of a connected human player.
 #[derive(Clone)]
@@ -68,7 +68,7 @@ impl Device {
         store: &StoreWorker,
         limiter: &AddressLimiter,
         revoke: bool,
-    ) -> Result<PersonalLink, Failure> {
+    ) -> Result<PersonalLink> {
         limiter.charge_query(self.source)?;
         let device = self.clone();
         store.call_for_client(move |store| device.link_code(store, revoke)).await?.map(PersonalLink::new)
@@ -115,7 +115,7 @@ pub(super) fn sign_in(store: &mut dyn Store, SignIn { code, token, .. }: &SignIn
     if known.iter().all(|it| it.hash != device.hash) {
         if known.iter().filter(|it| it.salt.is_none()).count() >= limits::LINKED_DEVICES {
             let why = "Too many browsers and terminals have used this personal link. Revoke it, and use the new one.";
-            return Ok(Err(Failure::new(ErrorCode::NotAllowed, why)));
+            return Ok(Err(not_allowed(why)));
         }
         if store.credential(&device.hash)?.is_some() {
             return Ok(Err(Failure::new(ErrorCode::BadToken, "That token stands for another player.")));

@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use futures_util::future::OptionFuture;
-use protocol::{ClientMessage, ErrorCode, Failure, ServerMessage};
+use protocol::{ClientMessage, ServerMessage};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout, timeout_at};
 
 use super::personal_link::Device;
 use super::transport::{CloseCode, CloseReason, Incoming, Transport};
-use crate::game::host::{JoinRequest, Outgoing, ParseResult};
-use crate::game::task::{GameMsg, Mailbox};
+use crate::errors::unavailable;
+use crate::game::{GameMsg, JoinRequest, Mailbox, Outgoing, ParseResult};
 use crate::limits::{AddressLimiter, PEER_TIMEOUT};
-use crate::store::worker::StoreWorker;
+use crate::store::StoreWorker;
 
 /// Often enough to keep a proxy from closing an idle connection.
 const PING_INTERVAL: Duration = Duration::from_secs(5);
@@ -85,7 +85,7 @@ impl<'a, T: Transport> Pump<'a, T> {
                     Some(Outgoing::Redirect) | None if !self.welcomed => return None,
                     Some(Outgoing::Redirect) => return Some(CloseReason::Code(CloseCode::Away)),
                     None => {
-                        return Some(Failure::new(ErrorCode::Unavailable, "You fell too far behind. Join again.").into());
+                        return Some(unavailable("You fell too far behind. Join again.").into());
                     }
                 },
                 // A `Join` that is sent just as the game's task ends can stay in the mailbox, unanswered.

@@ -7,11 +7,11 @@ use protocol::{Day, ErrorCode, Failure, Identity, Listing, Question, Ranking, Ru
 
 use super::access::{AccessPolicy, check_token_length};
 use super::personal_link::sign_in;
-use crate::game::registry::GameRegistry;
+use crate::errors::{DAILY_SPOILER, Result, bad_message, not_allowed};
+use crate::game::GameRegistry;
 use crate::limits::Source;
 use crate::save::replay::replay_file;
-use crate::store::worker::StoreWorker;
-use crate::store::{Audience, RESTORE_ADVICE, RunId, RunQuery};
+use crate::store::{Audience, RESTORE_ADVICE, RunId, RunQuery, StoreWorker};
 
 pub(crate) enum Answer {
     Listing(Listing),
@@ -33,7 +33,7 @@ impl QueryService {
         source: Source,
         question: Question,
         password: Option<&str>,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<Answer> {
         self.access.check_password(source, password)?;
         self.access.limiter.charge_query(source)?;
         let audience = if self.access.is_server_owner(source) { Audience::Local } else { Audience::Public };
@@ -52,7 +52,7 @@ impl QueryService {
                     .await?
                     .map(Answer::Identity);
             }
-            _ => return Err(Failure::new(ErrorCode::BadMessage, "This server cannot answer that.")),
+            _ => return Err(bad_message("This server cannot answer that.")),
         };
         let mut listing = Listing::default();
         listing.runs = self.store.call_for_client(move |store| store.cards(&query, audience)).await?;
@@ -71,20 +71,14 @@ impl QueryService {
         Ok(Answer::Listing(listing))
     }
 
-    async fn replay(
-        &self,
-        source: Source,
-        run: String,
-        audience: Audience,
-        today: Day,
-    ) -> Result<Answer, Failure> {
+    async fn replay(&self, source: Source, run: String, audience: Audience, today: Day) -> Result<Answer> {
         let query = RunQuery::IdPrefix(run.clone());
         let cards = self.store.call_for_client(move |store| store.cards(&query, audience)).await?;
         let Some(card) = cards.into_iter().find(|card| card.run == run) else {
             return Err(Failure::new(ErrorCode::NoGame, "No replay of that run is kept here."));
         };
         if let Some(why) = why_replay_is_hidden(&card, audience, today) {
-            return Err(Failure::new(ErrorCode::NotAllowed, why));
+            return Err(not_allowed(why));
         }
         self.access.limiter.charge_replay(source)?;
         let file = replay_file(card, &self.replay_chunks(RunId(run.into())).await?);
@@ -94,7 +88,7 @@ impl QueryService {
     }
 
     /// Reads one page in each store call, so that a long replay does not block the games' commits.
-    async fn replay_chunks(&self, run: RunId) -> Result<Vec<Vec<u8>>, Failure> {
+    async fn replay_chunks(&self, run: RunId) -> Result<Vec<Vec<u8>>> {
         let mut chunks = Vec::new();
         while chunks.iter().map(Vec::len).sum::<usize>() <= limits::REPLAY_BYTES {
             let (run, skip) = (run.clone(), chunks.len());
@@ -105,7 +99,7 @@ impl QueryService {
         }
         let why =
             format!("That replay is larger than {} MiB, and cannot be sent.", limits::REPLAY_BYTES >> 20);
-        Err(Failure::new(ErrorCode::NotAllowed, why))
+        Err(not_allowed(why))
     }
 }
 
@@ -113,9 +107,7 @@ fn why_replay_is_hidden(run: &RunCard, audience: Audience, today: Day) -> Option
     match audience {
         Audience::Local => None,
         _ if run.status == Status::Playing => Some("That run goes on. It can be watched once it is over."),
-        _ if run.ranking == Ranking::Daily && run.day >= today => {
-            Some("That would give today's dungeon away. It can be watched after midnight, UTC.")
-        }
+        _ if run.ranking == Ranking::Daily && run.day >= today => Some(DAILY_SPOILER),
         Audience::Public => None,
     }
 }

@@ -4,7 +4,7 @@ use protocol::{ClientMessage, Failure, limits};
 pub(super) use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use transport::Pipe;
 
-use crate::game::host::ParseResult;
+use crate::game::ParseResult;
 use crate::save::replay::Frame;
 
 /// `send` and `ping` return false if the peer has disconnected.

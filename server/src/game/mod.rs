@@ -2,6 +2,11 @@
 
 #[cfg_attr(not(feature = "test-support"), allow(unreachable_pub))]
 pub mod host;
-pub(crate) mod registry;
-pub(crate) mod settings;
-pub(crate) mod task;
+mod registry;
+mod settings;
+mod task;
+
+pub(crate) use host::{CompanionRequest, ConnectionId, JoinRequest, Outgoing, ParseResult};
+pub(crate) use registry::GameRegistry;
+pub use settings::{GameSettings, PublicEndpoints};
+pub(crate) use task::{GameMsg, GameTask, MAILBOX_CAPACITY, Mailbox, TaskContext};

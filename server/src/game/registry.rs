@@ -4,16 +4,18 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use futures_util::future::join_all;
-use protocol::{ErrorCode, Failure};
+use protocol::Hello;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::TaskTracker;
 
-use super::host::shutting_down;
 use super::task::{self, GameMsg, GameTask, MAILBOX_CAPACITY, Mailbox, TaskContext};
+use crate::errors::{Result, rate_limited, shutting_down};
+use crate::limits::OverloadMonitor;
 
 pub(crate) struct GameRegistry {
     context: Arc<TaskContext>,
     max_games: u32,
+    overload: OverloadMonitor,
     mailboxes: Mutex<Mailboxes>,
     tasks: TaskTracker,
 }
@@ -27,33 +29,43 @@ struct Mailboxes {
 
 impl GameRegistry {
     pub(crate) fn new(context: TaskContext, max_games: u32) -> Self {
-        Self { context: Arc::new(context), max_games, mailboxes: Mutex::default(), tasks: TaskTracker::new() }
+        let (overload, mailboxes, tasks) = Default::default();
+        Self { context: Arc::new(context), max_games, overload, mailboxes, tasks }
     }
 
     /// `may_start` is called only if the game is not in memory.
     pub(crate) fn find_or_start(
         self: &Arc<Self>,
-        name: &str,
-        may_start: impl FnOnce() -> Result<(), Failure>,
-    ) -> Result<Mailbox, Failure> {
+        hello: &Hello,
+        may_start: impl FnOnce() -> Result<()>,
+    ) -> Result<Mailbox> {
         let (mut mailboxes, max) = (self.lock(), self.max_games);
         if self.context.shutdown.is_cancelled() {
             return Err(shutting_down());
         }
-        if let Some(mailbox) = mailboxes.by_name.get(name) {
+        if let Some(mailbox) = mailboxes.by_name.get(&*hello.game) {
             return Ok(mailbox.clone());
         }
         if max != 0 && self.count() >= max as usize {
             let why = format!("This server is full: it hosts {max} games at most. Try again later.");
-            return Err(Failure::new(ErrorCode::RateLimited, why));
+            return Err(rate_limited(why));
+        }
+        // An overloaded server still lets players reconnect to their run.
+        if hello.run.is_none() && self.overload.is_overloaded() {
+            let why = "This server has all the games that it can play just now. Try again later.";
+            return Err(rate_limited(why));
         }
         may_start()?;
-        let (name, (mailbox, inbox)) = (Arc::<str>::from(name), mpsc::channel(MAILBOX_CAPACITY));
+        let (name, (mailbox, inbox)) = (Arc::<str>::from(&*hello.game), mpsc::channel(MAILBOX_CAPACITY));
         mailboxes.by_name.insert(name.clone(), mailbox.clone());
         let mut registration =
             Registration { registry: self.clone(), name: Some(name.clone()), mailbox: mailbox.clone() };
         self.tasks.spawn(task::run(self.context.clone(), name, move || registration.free_name(), inbox));
         Ok(mailbox)
+    }
+
+    pub(crate) async fn monitor_load(self: Arc<Self>) {
+        self.context.shutdown.run_until_cancelled(self.overload.run(|| self.count())).await;
     }
 
     pub(crate) fn contains(&self, name: &str) -> bool {
@@ -78,7 +90,7 @@ impl GameRegistry {
                 result.await.ok()
             }
         });
-        join_all(calls.collect::<Vec<_>>()).await.into_iter().flatten().collect()
+        join_all(calls).await.into_iter().flatten().collect()
     }
 
     /// Skips a game whose mailbox is full: that game is committing, and reloads if the commit fails.

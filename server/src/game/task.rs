@@ -11,12 +11,11 @@ use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use super::host::{CompanionRequest, ConnectionId, Host, JoinRequest, Outgoing, ParseResult};
-use super::settings::GameSettings;
+use super::host::Host;
+use super::{CompanionRequest, ConnectionId, GameSettings, JoinRequest, Outgoing, ParseResult};
 use crate::limits::{MovingAverage, Source};
 use crate::metrics::Metrics;
-use crate::store::worker::StoreWorker;
-use crate::store::{Reply, Request};
+use crate::store::{Reply, Request, StoreWorker};
 
 pub(crate) const MAILBOX_CAPACITY: usize = 64;
 /// A game whose acts take longer on average gets its own thread, so that it does not delay other games.

@@ -5,14 +5,15 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use protocol::{ErrorCode, Failure};
+use protocol::ErrorCode;
 
-use super::{Rate, RateLimiter};
+use super::RateLimiter;
+use crate::errors::{Result, rate_limited};
 
 const MINUTE: Duration = Duration::from_secs(60);
-const GUESS_RATE: Rate = Rate { count: 10, period: MINUTE };
-const QUERY_RATE: Rate = Rate { count: 120, period: MINUTE };
-const REPLAY_RATE: Rate = Rate { count: 10, period: MINUTE };
+const GUESSES_PER_MINUTE: u32 = 10;
+const QUERIES_PER_MINUTE: u32 = 120;
+const REPLAYS_PER_MINUTE: u32 = 10;
 
 /// 0 disables a limit.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +63,6 @@ pub(crate) enum Stage {
     WebSocket,
 }
 
-#[derive(Default)]
 struct Usage {
     /// Open connections, indexed by `Stage`.
     open: [u32; 2],
@@ -70,6 +70,13 @@ struct Usage {
     guesses: RateLimiter,
     queries: RateLimiter,
     replays: RateLimiter,
+}
+
+impl Usage {
+    fn is_idle(&self, now: Instant) -> bool {
+        let limiters = [&self.games, &self.guesses, &self.queries, &self.replays];
+        self.open == [0, 0] && limiters.iter().all(|limiter| limiter.backlog(now).is_zero())
+    }
 }
 
 #[derive(Default)]
@@ -94,8 +101,7 @@ pub(crate) struct ConnectionPermit {
 
 impl Drop for ConnectionPermit {
     fn drop(&mut self) {
-        let source = self.limiter.effective_source(self.source);
-        self.limiter.with_usage(source, |usage, _| usage.open[self.stage as usize] -= 1);
+        self.limiter.with_usage(self.source, |usage, _| usage.open[self.stage as usize] -= 1);
     }
 }
 
@@ -104,47 +110,39 @@ impl AddressLimiter {
         Self { limits, table: Arc::default() }
     }
 
-    pub(crate) fn acquire(&self, source: Source, stage: Stage) -> Result<ConnectionPermit, Failure> {
-        let max = self.limits.connections_per_address;
-        self.check(
-            self.effective_source(source),
-            format_args!("Your address has {max} connections open already."),
-            |usage, _| {
-                let has_room = usage.open[stage as usize] < max;
-                usage.open[stage as usize] += u32::from(has_room);
-                has_room
-            },
-        )?;
+    pub(crate) fn acquire(&self, source: Source, stage: Stage) -> Result<ConnectionPermit> {
+        let (source, max) = (self.effective_source(source), self.limits.connections_per_address);
+        self.check(source, &format!("Your address has {max} connections open already."), |usage, _| {
+            let open = &mut usage.open[stage as usize];
+            (*open < max).then(|| *open += 1).is_some()
+        })?;
         Ok(ConnectionPermit { limiter: self.clone(), source, stage })
     }
 
-    pub(crate) fn charge_new_game(&self, source: Source) -> Result<(), Failure> {
-        let rate = Rate { count: self.limits.new_games_per_minute, period: MINUTE };
-        let why = format_args!("Your address has opened too many games. Wait a minute.");
-        self.check(self.effective_source(source), why, |usage, now| usage.games.try_charge(rate, now))
+    pub(crate) fn charge_new_game(&self, source: Source) -> Result<()> {
+        let why = "Your address has opened too many games. Wait a minute.";
+        self.check(self.effective_source(source), why, |usage, now| usage.games.try_charge(now))
     }
 
-    pub(crate) fn charge_query(&self, source: Source) -> Result<(), Failure> {
-        let why = format_args!("Too many questions have come from your address. Wait a minute.");
-        self.check(self.effective_source(source), why, |usage, now| usage.queries.try_charge(QUERY_RATE, now))
+    pub(crate) fn charge_query(&self, source: Source) -> Result<()> {
+        let why = "Too many questions have come from your address. Wait a minute.";
+        self.check(self.effective_source(source), why, |usage, now| usage.queries.try_charge(now))
     }
 
-    pub(crate) fn charge_replay(&self, source: Source) -> Result<(), Failure> {
-        let why = format_args!("Your address has fetched too many replays. Wait a minute.");
-        self.check(self.effective_source(source), why, |usage, now| {
-            usage.replays.try_charge(REPLAY_RATE, now)
-        })
+    pub(crate) fn charge_replay(&self, source: Source) -> Result<()> {
+        let why = "Your address has fetched too many replays. Wait a minute.";
+        self.check(self.effective_source(source), why, |usage, now| usage.replays.try_charge(now))
     }
 
-    pub(crate) fn check_guesses(&self, source: Source) -> Result<(), Failure> {
-        let why = format_args!("Too many wrong guesses have come from your address. Wait a minute.");
-        self.check(source, why, |usage, now| usage.guesses.has_room(GUESS_RATE, now))
+    pub(crate) fn check_guesses(&self, source: Source) -> Result<()> {
+        let why = "Too many wrong guesses have come from your address. Wait a minute.";
+        self.check(source, why, |usage, now| usage.guesses.has_room(now))
     }
 
     /// `NameTaken` counts as a wrong guess, because that is the answer to a wrong token for an existing hero.
     pub(crate) fn record_rejection(&self, source: Source, code: ErrorCode) {
         if matches!(code, ErrorCode::BadPassword | ErrorCode::BadToken | ErrorCode::NameTaken) {
-            self.with_usage(source, |usage, now| usage.guesses.charge(GUESS_RATE, now));
+            self.with_usage(source, |usage, now| usage.guesses.charge(now));
         }
     }
 
@@ -156,13 +154,10 @@ impl AddressLimiter {
     fn check(
         &self,
         source: Source,
-        why: std::fmt::Arguments<'_>,
-        allowed: impl FnOnce(&mut Usage, Instant) -> bool,
-    ) -> Result<(), Failure> {
-        match self.with_usage(source, allowed) {
-            Some(false) => Err(Failure::new(ErrorCode::RateLimited, why.to_string())),
-            _ => Ok(()),
-        }
+        why: &str,
+        allow: impl FnOnce(&mut Usage, Instant) -> bool,
+    ) -> Result<()> {
+        if self.with_usage(source, allow) == Some(false) { Err(rate_limited(why)) } else { Ok(()) }
     }
 
     /// Returns `None` for `Source::Local`.
@@ -173,16 +168,17 @@ impl AddressLimiter {
         let now = Instant::now();
         let mut table = self.table.lock().unwrap_or_else(PoisonError::into_inner);
         if table.by_source.len() >= table.sweep_at {
-            let in_use = |usage: &Usage| {
-                usage.open != [0, 0]
-                    || [usage.games, usage.guesses, usage.queries, usage.replays]
-                        .iter()
-                        .any(|it| !it.is_idle(now))
-            };
-            table.by_source.retain(|_, usage| in_use(usage));
+            table.by_source.retain(|_, usage| !usage.is_idle(now));
             table.sweep_at = 2 * table.by_source.len() + 64;
         }
-        Some(work(table.by_source.entry(source).or_default(), now))
+        let usage = table.by_source.entry(source).or_insert_with(|| Usage {
+            open: [0, 0],
+            games: RateLimiter::new(self.limits.new_games_per_minute, MINUTE),
+            guesses: RateLimiter::new(GUESSES_PER_MINUTE, MINUTE),
+            queries: RateLimiter::new(QUERIES_PER_MINUTE, MINUTE),
+            replays: RateLimiter::new(REPLAYS_PER_MINUTE, MINUTE),
+        });
+        Some(work(usage, now))
     }
 }
 

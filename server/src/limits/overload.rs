@@ -1,6 +1,5 @@
 //! Detects an overloaded server by measuring how late a timer task runs.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -16,15 +15,15 @@ const MAX_AVERAGE_LAG_MS: u64 = 4;
 /// The overloaded state lasts this long, so that brief quiet periods do not let more and more games in.
 const COOLDOWN: Duration = Duration::from_secs(10);
 
-#[derive(Clone, Default)]
-pub(crate) struct OverloadMonitor(Arc<AtomicBool>);
+#[derive(Default)]
+pub(crate) struct OverloadMonitor(AtomicBool);
 
 impl OverloadMonitor {
     pub(crate) fn is_overloaded(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
 
-    pub(crate) async fn run(self, game_count: impl Fn() -> usize) {
+    pub(crate) async fn run(&self, game_count: impl Fn() -> usize) {
         let mut tracker = LagTracker::default();
         loop {
             let busy = game_count() >= MIN_GAMES;

@@ -12,7 +12,8 @@ use protocol::{ErrorCode, Failure, Question};
 use serde::Serialize;
 
 use super::{PeerInfo, TrustPolicy};
-use crate::connection::queries::{Answer, QueryService};
+use crate::connection::{Answer, QueryService};
+use crate::errors::bad_message;
 use crate::limits::{AddressLimiter, Source};
 
 pub(super) fn router(queries: QueryService) -> Router {
@@ -34,9 +35,7 @@ async fn scores(queries: State<QueryService>, client: HttpClient, uri: Uri) -> R
     };
     match question {
         Ok(question) => answer(queries, client, question).await,
-        Err(why) => {
-            error_response(&Failure::new(ErrorCode::BadMessage, format!("Say `today`, or else {why}.")))
-        }
+        Err(why) => error_response(&bad_message(format!("Say `today`, or else {why}."))),
     }
 }
 

@@ -23,7 +23,7 @@ async fn upgrade(
     Extension(peer): Extension<PeerInfo>,
     request: Request,
 ) -> Result<Response, (StatusCode, &'static str)> {
-    let (node, headers) = (connections.router.node.as_ref(), request.headers());
+    let (node, headers) = (connections.node.as_ref(), request.headers());
     let kind = match peer.authenticate_node(node, headers) {
         Some(_) if !node.is_some_and(Node::has_lease) => {
             return Err((StatusCode::SERVICE_UNAVAILABLE, "This node has lost touch with its database.\n"));

@@ -21,7 +21,7 @@ use transport::tls::SelfSignedCertificate;
 
 use super::peer::{PeerInfo, host_header, is_proxy};
 use super::{Listener, TrustPolicy, certificate};
-use crate::connection::handshake::HANDSHAKE_TIMEOUT;
+use crate::connection::HANDSHAKE_TIMEOUT;
 use crate::limits::{AddressLimiter, Source, Stage};
 
 /// A connection that has not become a WebSocket by then is closed, even if it has not read its responses.
@@ -31,8 +31,27 @@ const MAX_HEADER_BYTES: usize = 32 * 1024;
 /// The first byte of a TLS handshake. No HTTP request starts with this byte.
 const TLS_HANDSHAKE: u8 = 0x16;
 
+pub(crate) async fn accept_loop(
+    listener: Listener,
+    self_signed: SelfSignedCertificate,
+    routes: Router,
+    trust: Arc<TrustPolicy>,
+    limiter: AddressLimiter,
+) {
+    let mut routes = routes.layer(Extension(trust.clone()));
+    if listener.has_certificate() {
+        routes = routes.layer(axum::middleware::from_fn(require_tls));
+    }
+    let tls = certificate::acceptor(&self_signed, listener.certificate.as_ref());
+    let server = HttpServer { routes, tls, trust, limiter };
+    loop {
+        let (tcp, peer) = listener.accept().await;
+        tokio::spawn(server.clone().serve(tcp, peer));
+    }
+}
+
 #[derive(Clone)]
-pub(crate) struct HttpServer {
+struct HttpServer {
     routes: Router,
     tls: TlsAcceptor,
     trust: Arc<TrustPolicy>,
@@ -40,28 +59,6 @@ pub(crate) struct HttpServer {
 }
 
 impl HttpServer {
-    pub(crate) fn new(
-        listener: &Listener,
-        self_signed: &SelfSignedCertificate,
-        routes: Router,
-        trust: &Arc<TrustPolicy>,
-        limiter: &AddressLimiter,
-    ) -> Self {
-        let mut routes = routes.layer(Extension(trust.clone()));
-        if listener.has_certificate() {
-            routes = routes.layer(axum::middleware::from_fn(require_tls));
-        }
-        let tls = certificate::acceptor(self_signed, listener.certificate.as_ref());
-        Self { routes, tls, trust: trust.clone(), limiter: limiter.clone() }
-    }
-
-    pub(crate) async fn run(self, listener: Listener) {
-        loop {
-            let (tcp, peer) = listener.accept().await;
-            tokio::spawn(self.clone().serve(tcp, peer));
-        }
-    }
-
     async fn serve(self, mut tcp: TcpStream, peer: SocketAddr) -> io::Result<()> {
         let (proxies, mut peer) = (&self.trust.trusted_proxies, PeerInfo::new(&tcp, peer)?);
         // Untrusted peers are counted before any read, so that silent connections count against their limit.

@@ -15,23 +15,19 @@ use std::sync::Arc;
 
 use axum::Router;
 pub use certificate::{Certificate, CertificateError};
-pub(crate) use http_server::HttpServer;
+pub(crate) use http_server::accept_loop;
 pub use listener::Listener;
 pub use peer::PeerInfo;
 use transport::tls::ServerKey;
-pub(crate) use trust::TrustPolicy;
+pub use trust::TrustPolicy;
 
 use crate::admin::AdminHandler;
 use crate::connection::ConnectionService;
 
-pub(crate) fn routes(
-    connections: &Arc<ConnectionService>,
-    admin: &Arc<AdminHandler>,
-    key: ServerKey,
-) -> Router {
+pub(crate) fn routes(connections: &Arc<ConnectionService>, admin: AdminHandler, key: ServerKey) -> Router {
     let ConnectionService { access, metrics, shutdown, queries, .. } = &**connections;
     let operator = operator_routes::OperatorState {
-        admin: admin.clone(),
+        admin,
         access: access.clone(),
         metrics: metrics.clone(),
         shutdown: shutdown.clone(),

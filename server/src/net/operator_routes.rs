@@ -8,7 +8,6 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use futures_util::StreamExt;
-use protocol::{ErrorCode, Failure};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use transport::websocket::close_code;
@@ -16,16 +15,16 @@ use transport::websocket::close_code;
 use super::api_routes::HttpClient;
 use super::websocket::{self, CloseCode, Message, Socket};
 use crate::admin::{AdminHandler, AdminReport};
-use crate::connection::AccessPolicy;
-use crate::connection::handshake::HANDSHAKE_TIMEOUT;
 use crate::connection::transport::Transport;
+use crate::connection::{AccessPolicy, HANDSHAKE_TIMEOUT};
+use crate::errors::not_allowed;
 use crate::metrics::Metrics;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 #[derive(Clone)]
 pub(super) struct OperatorState {
-    pub admin: Arc<AdminHandler>,
+    pub admin: AdminHandler,
     pub access: AccessPolicy,
     pub metrics: Arc<Metrics>,
     pub shutdown: CancellationToken,
@@ -56,7 +55,7 @@ async fn metrics(State(state): State<OperatorState>, client: HttpClient, headers
         None if client.peer.is_local_request(&headers) => Ok(()),
         None => {
             let why = "Only the server's own machine can read its metrics, until it is given an admin token.";
-            Err(Failure::new(ErrorCode::NotAllowed, why))
+            Err(not_allowed(why))
         }
     };
     if let Err(error) = allowed {
@@ -76,7 +75,7 @@ async fn admin(State(state): State<OperatorState>, client: HttpClient, request: 
     })
 }
 
-async fn serve_command(admin: Arc<AdminHandler>, mut socket: Socket, from_node: bool) {
+async fn serve_command(admin: AdminHandler, mut socket: Socket, from_node: bool) {
     let command = match timeout(HANDSHAKE_TIMEOUT, socket.next()).await {
         Ok(Some(Ok(Message::Text(command)))) => command,
         Ok(Some(Err(error))) => {

@@ -14,13 +14,14 @@ use super::peer::{PeerInfo, is_proxy};
 /// Short, because a load balancer sends its header at once, while an ssh client may send nothing at first.
 const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(1);
 
-pub(crate) struct TrustPolicy {
-    pub trusted_proxies: Vec<IpNet>,
-    pub allowed_origins: Vec<String>,
+pub struct TrustPolicy {
+    pub(crate) trusted_proxies: Vec<IpNet>,
+    pub(crate) allowed_origins: Vec<String>,
 }
 
 impl TrustPolicy {
-    pub(crate) fn websocket_client_address(
+    /// Fails if the request comes from a web page whose origin is not allowed.
+    pub fn websocket_client_address(
         &self,
         peer: PeerInfo,
         headers: &HeaderMap,
@@ -33,11 +34,12 @@ impl TrustPolicy {
         Ok(peer.client_address(headers, &self.trusted_proxies))
     }
 
-    pub(crate) async fn tcp_client_address(
-        &self,
-        tcp: &mut TcpStream,
-        peer: SocketAddr,
-    ) -> io::Result<IpAddr> {
+    pub fn is_exposed(&self, peer: PeerInfo, headers: &HeaderMap) -> bool {
+        peer.is_exposed(headers, &self.trusted_proxies)
+    }
+
+    /// Consumes the PROXY header, if a trusted load balancer sent one.
+    pub async fn tcp_client_address(&self, tcp: &mut TcpStream, peer: SocketAddr) -> io::Result<IpAddr> {
         let (proxies, mut peer) = (&self.trusted_proxies, PeerInfo::new(tcp, peer)?);
         if is_proxy(proxies, peer.address) {
             timeout(PROXY_HEADER_TIMEOUT, peer.read_proxy_header(tcp, proxies)).await.unwrap_or(Ok(()))?;

@@ -14,8 +14,7 @@ use tokio_util::sync::CancellationToken;
 use super::error::OpenRunError;
 use super::recovery::{self, Recovered, Recovery};
 use super::run::Run;
-use crate::store::worker::StoreWorker;
-use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, Store, StoreError};
+use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, Store, StoreError, StoreWorker};
 
 /// How long the first pass may block the store at startup. Enough for all but a large crash.
 const STARTUP_BUDGET: Duration = Duration::from_secs(2);

@@ -12,7 +12,7 @@ mod request;
 mod run_data;
 mod sqlite;
 mod text_tables;
-pub(crate) mod worker;
+mod worker;
 
 pub use cards::{Audience, RunQuery, StoredCard};
 pub use maintenance::Maintenance;
@@ -25,6 +25,7 @@ pub use request::{Reply, Request};
 pub use run_data::*;
 pub use sqlite::{Durability, OpenStoreError, RestoreError, Restored, SqliteStore, back_up, restore};
 pub use text_tables::{Access, Credential, TextRow, TextTables};
+pub(crate) use worker::StoreWorker;
 
 type Result<T, E = StoreError> = std::result::Result<T, E>;
 

@@ -5,10 +5,7 @@ use std::time::Instant;
 use engine::{Input, Order, Refusal};
 use protocol::{Act, Held, HeroState, Id, RefusalCode, ServerMessage};
 
-use super::connections::Connections;
-use super::live_run::LiveRun;
-use super::timers::Timers;
-use super::{ConnectionId, companions};
+use super::{ConnectionId, Connections, LiveRun, Timers, companions};
 use crate::save::journal::Entry;
 
 pub(super) struct ActRunner<'a> {
@@ -28,12 +25,8 @@ impl ActRunner<'_> {
             Ok(()) => {}
             // Holding a companion's act would start the patience timer of a human player.
             Err(Refusal::NotReady) if is_companion => {
-                self.conns.outbox.refuse_act(
-                    conn,
-                    order.seq,
-                    RefusalCode::Stale,
-                    "A companion holds nothing.",
-                );
+                let why = "A companion holds nothing.";
+                self.conns.outbox.refuse_act(conn, order.seq, RefusalCode::Stale, why);
             }
             Err(Refusal::NotReady) => {
                 refuse_held_as_replaced(self.conns, conn);

@@ -4,9 +4,7 @@ use std::time::{Duration, Instant};
 
 use protocol::{Claim, ErrorCode, Failure, Id, ServerMessage};
 
-use super::connections::Connections;
-use super::live_run::LiveRun;
-use super::{JoinRequest, welcome};
+use super::{Connections, JoinRequest, LiveRun, welcome};
 use crate::save::journal::Entry;
 
 const CLAIM_TIMEOUT: Duration = Duration::from_secs(60);

@@ -7,8 +7,7 @@ use std::time::{Duration, Instant};
 use engine::Input;
 use protocol::{Action, ErrorCode, Failure, Hello, HeroState, Id, Kind, RefusalCode, Role, limits};
 
-use super::connections::Connections;
-use super::live_run::LiveRun;
+use super::{Connections, LiveRun};
 use crate::save::journal::Entry;
 
 /// One name for each place in a party, so that a name is always free.

@@ -7,10 +7,10 @@ use std::time::Instant;
 use protocol::{Claim, ClientMessage, ErrorCode, Failure, Id, ServerMessage, Table, View};
 
 use super::outbox::{ConnectionId, OnCommitFailure, Outbox, Outgoing};
-use super::player::Player;
-use super::spectators::Spectator;
-use super::{JoinRequest, ParseResult};
-use crate::game::settings::GameSettings;
+use super::spectator::Spectator;
+use super::{JoinRequest, ParseResult, Player};
+use crate::errors::unavailable;
+use crate::game::GameSettings;
 use crate::save::replay::Frame;
 
 pub(super) struct Connections {
@@ -63,26 +63,20 @@ impl Connections {
         message: ParseResult,
         now: Instant,
     ) -> Option<ClientMessage> {
-        let mut player = self.players.get_mut(&conn);
-        let within_rate = match &mut player {
-            Some(player) => player.try_charge(self.settings.actions_per_second, now),
-            None => self.spectators.get_mut(&conn)?.try_charge(now),
-        };
-        let message = message.map_err(|why| self.outbox.send_error(conn, ErrorCode::BadMessage, why)).ok()?;
-        let is_valid = match player {
-            Some(player) => player.validate(&message, within_rate, &mut self.outbox),
-            None => Spectator::validate(conn, &message, within_rate, &mut self.outbox),
-        };
-        is_valid.then_some(message)
+        match self.players.get_mut(&conn) {
+            Some(player) => player.validate(message, &mut self.outbox, now),
+            None => self.spectators.get_mut(&conn)?.validate(message, &mut self.outbox, now),
+        }
     }
 
     /// Answers a message that arrives during a reload. The snapshot after the reload answers a `Sync`.
     pub(super) fn answer_unavailable(&mut self, conn: ConnectionId, message: &ClientMessage, cause: &str) {
-        let why = format!("The server cannot save just now: {cause}.");
         match message {
             ClientMessage::Act(act) => self.outbox.refuse_unsaved(conn, act.seq, cause),
             ClientMessage::Sync | ClientMessage::Alive | ClientMessage::Cancel => {}
-            _ => self.outbox.send_error(conn, ErrorCode::Unavailable, why),
+            _ => self
+                .outbox
+                .send_error(conn, unavailable(format!("The server cannot save just now: {cause}."))),
         }
     }
 
@@ -146,14 +140,14 @@ impl Connections {
     }
 
     /// After a failed commit: closes each connection whose `welcome` was not sent, and refuses unsaved acts.
-    pub(super) fn discard_uncommitted(&mut self, certainly_lost: bool, cause: &str, unavailable: &Failure) {
-        self.outbox.handle_commit_failure(cause, unavailable);
-        self.reject_joining(unavailable);
+    pub(super) fn discard_uncommitted(&mut self, certainly_lost: bool, cause: &str, error: &Failure) {
+        self.outbox.handle_commit_failure(cause, error);
+        self.reject_joining(error);
         let spectators = self.spectators.iter().map(|(&conn, spectator)| (conn, spectator.welcome_position));
         let players = self.players.values().map(|player| (player.conn, player.welcome_position));
         for (conn, welcome_position) in spectators.chain(players).collect::<Vec<_>>() {
             if !self.outbox.is_committed(welcome_position) {
-                self.close(conn, unavailable.clone());
+                self.close(conn, error.clone());
             } else if let Some(player) = self.players.get_mut(&conn) {
                 player.refuse_unsaved_acts(certainly_lost, cause, &mut self.outbox);
             }

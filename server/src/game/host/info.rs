@@ -4,9 +4,7 @@ use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
 
-use super::ConnectionId;
-use super::connections::Connections;
-use super::live_run::LiveRun;
+use super::{ConnectionId, Connections, LiveRun};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct GameInfo {

@@ -5,10 +5,9 @@ use std::time::Instant;
 use engine::Input;
 use protocol::{ErrorCode, Failure, Id, Kind, Ranking, limits};
 
-use super::connections::Connections;
-use super::live_run::LiveRun;
 use super::outbox::{OnCommitFailure, Outgoing};
-use super::{JoinRequest, claims, companions, welcome};
+use super::{Connections, JoinRequest, LiveRun, claims, companions, welcome};
+use crate::errors::{DAILY_SPOILER, Result, not_allowed};
 use crate::save::journal::Entry;
 
 enum JoinAs {
@@ -38,7 +37,7 @@ pub(super) fn answer_requests(run: &mut LiveRun, conns: &mut Connections, now: I
     }
 }
 
-fn decide(run: &LiveRun, conns: &Connections, request: &JoinRequest) -> Result<JoinAs, Failure> {
+fn decide(run: &LiveRun, conns: &Connections, request: &JoinRequest) -> Result<JoinAs> {
     let (hello, roster) = (&request.hello, run.roster());
     if hello.run.as_deref().is_some_and(|wanted| *wanted != *run.id().0) {
         return Err(run_not_found());
@@ -83,7 +82,7 @@ fn decide(run: &LiveRun, conns: &Connections, request: &JoinRequest) -> Result<J
     }
 }
 
-fn check_spectator(run: &LiveRun, conns: &Connections, request: &JoinRequest) -> Result<JoinAs, Failure> {
+fn check_spectator(run: &LiveRun, conns: &Connections, request: &JoinRequest) -> Result<JoinAs> {
     let (roster, score) = (run.roster(), &run.state.score);
     if roster.locked {
         return Err(locked_to_spectators());
@@ -93,8 +92,7 @@ fn check_spectator(run: &LiveRun, conns: &Connections, request: &JoinRequest) ->
         return Err(Failure::new(ErrorCode::GameFull, why));
     }
     if score.ranking == Ranking::Daily && score.began >= request.today && roster.invite.is_none() {
-        let why = "That would give today's dungeon away. It can be watched after midnight, UTC.";
-        return Err(Failure::new(ErrorCode::NotAllowed, why));
+        return Err(not_allowed(DAILY_SPOILER));
     }
     Ok(JoinAs::Spectator)
 }

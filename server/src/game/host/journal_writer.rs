@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::outbox::Outbox;
+use super::Outbox;
 use crate::store::{Change, Checkpoint, Commit, JournalRow, Lease};
 
 const CHECKPOINT_AFTER_ROWS: usize = 200;

@@ -6,7 +6,7 @@ use std::time::Instant;
 use engine::{Input, Refusal};
 use protocol::{Hero, Role, Status, View};
 
-use super::connections::Connections;
+use super::Connections;
 use super::journal_writer::JournalWriter;
 use super::lookalike_names::look_alike;
 use crate::save::card::build_card;

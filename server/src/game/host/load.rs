@@ -5,11 +5,11 @@ use std::time::Instant;
 use engine::{Game, Setup};
 use protocol::{ErrorCode, Failure, Hello, Ranking};
 
-use super::connections::Connections;
 use super::join::run_not_found;
 use super::journal_writer::JournalWriter;
-use super::live_run::LiveRun;
-use crate::game::settings::GameSettings;
+use super::{Connections, LiveRun};
+use crate::errors::Result;
+use crate::game::GameSettings;
 use crate::save::recovery::{Recovered, Recovery};
 use crate::save::replay::ReplayRecorder;
 use crate::save::run::Run;
@@ -22,14 +22,12 @@ pub(super) fn resume(
     conns: &Connections,
     saved: &SavedRun,
     now: Instant,
-) -> Result<LiveRun, Failure> {
-    let recovered = Recovery::new(settings.content.clone()).resume(saved).map_err(|error| {
-        bad_save(
-            name,
-            &if error.is_damage() { format!("{error}; {RESTORE_ADVICE}") } else { error.to_string() },
-        )
-    });
-    let Recovered { run, recorder, diverged } = recovered?;
+) -> Result<LiveRun> {
+    let Recovered { run, recorder, diverged } = match Recovery::new(settings.content.clone()).resume(saved) {
+        Ok(recovered) => recovered,
+        Err(error) if error.is_damage() => return Err(bad_save(name, format!("{error}; {RESTORE_ADVICE}"))),
+        Err(error) => return Err(bad_save(name, error.to_string())),
+    };
     if diverged > 0 && !conns.joining.values().any(|request| request.accepts_rewind(&run.roster)) {
         let actions = if diverged == 1 { "action" } else { "actions" };
         let message = format!(
@@ -52,7 +50,7 @@ pub(super) fn create(
     settings: &GameSettings,
     conns: &mut Connections,
     now: Instant,
-) -> Result<LiveRun, Failure> {
+) -> Result<LiveRun> {
     let max_depth = settings.content.max_depth();
     while let Some((&conn, request)) = conns.joining.first_key_value() {
         let hello = &request.hello;
@@ -91,7 +89,7 @@ fn ranking(hello: &Hello, settings: &GameSettings) -> Ranking {
     }
 }
 
-pub(super) fn bad_save(name: &str, cause: &str) -> Failure {
+pub(super) fn bad_save(name: &str, cause: String) -> Failure {
     tracing::error!(game = ?name, ?cause, "a saved game is set aside");
     Failure::new(ErrorCode::BadSave, format!("The saved game {name:?} is set aside untouched: {cause}."))
 }

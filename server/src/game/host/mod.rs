@@ -15,7 +15,7 @@ mod lookalike_names;
 mod open_game;
 mod outbox;
 mod player;
-mod spectators;
+mod spectator;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -32,11 +32,16 @@ pub use companions::CompanionRequest;
 use connections::Connections;
 use info::GameInfo;
 pub use join_request::JoinRequest;
+use live_run::LiveRun;
 use open_game::OpenGame;
+use outbox::Outbox;
 pub use outbox::{ConnectionId, Outgoing};
-use protocol::{Chat, ClientMessage, ErrorCode, Failure, RefusalCode, ServerMessage};
+use player::Player;
+use protocol::{Chat, ClientMessage, Failure, RefusalCode, ServerMessage};
+use timers::Timers;
 
-use super::settings::GameSettings;
+use super::GameSettings;
+use crate::errors::{shutting_down, unavailable};
 use crate::store::{Lease, Reply, Request, RunSelector, SavedRun, StoreError};
 
 const STORE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -113,11 +118,9 @@ impl Host {
             (Reply::Committed(Ok(())), Phase::Open(game)) => game.run.journal.confirm(&mut host.conns.outbox),
             (Reply::Committed(Ok(())), _) => {}
             (Reply::Claimed(Err(error @ StoreError::Damaged(_))), _) => {
-                host.finish(&load::bad_save(&host.name, &error.to_string()))
+                host.finish(&load::bad_save(&host.name, error.to_string()))
             }
-            (Reply::Claimed(Err(error)) | Reply::Committed(Err(error)), _) => {
-                host.handle_failure(&error, now)
-            }
+            (Reply::Claimed(Err(error)) | Reply::Committed(Err(error)), _) => host.handle_failure(error, now),
         });
     }
 
@@ -125,7 +128,7 @@ impl Host {
     pub fn wake(&mut self, now: Instant) {
         self.process(now, |host| {
             if host.store_deadline.is_some_and(|deadline| deadline <= now) {
-                host.handle_failure(&StoreError::Failed("the store does not answer".into()), now);
+                host.handle_failure(StoreError::Failed("the store does not answer".into()), now);
             }
             if let Phase::Reloading { lease, retry_at, .. } = &host.phase
                 && *retry_at <= now
@@ -214,7 +217,7 @@ impl Host {
     /// Loads the game again, because something else may have changed it in the store.
     pub(crate) fn reload(&mut self, cause: &str, now: Instant) {
         if matches!(self.phase, Phase::Open(_)) {
-            self.process(now, |host| host.handle_failure(&StoreError::Failed(cause.into()), now));
+            self.process(now, |host| host.handle_failure(StoreError::Failed(cause.into()), now));
         }
     }
 
@@ -256,7 +259,7 @@ impl Host {
             self.advance(now);
         }));
         if result.is_err() {
-            self.handle_failure(&StoreError::Failed("the game met an internal error".into()), now);
+            self.handle_failure(StoreError::Failed("the game met an internal error".into()), now);
         }
     }
 
@@ -311,26 +314,26 @@ impl Host {
     fn answer_join_requests(&mut self, now: Instant) {
         match &mut self.phase {
             Phase::Open(game) => join::answer_requests(&mut game.run, &mut self.conns, now),
-            Phase::Reloading { cause, .. } => self.conns.reject_joining(&unavailable(cause)),
+            Phase::Reloading { cause, .. } => self.conns.reject_joining(&cannot_open(cause)),
             Phase::Opening => {}
             Phase::Done => self.conns.redirect_joining(),
         }
     }
 
     /// After a failed commit, claim or panic: drops the game from memory, and schedules a reload.
-    fn handle_failure(&mut self, error: &StoreError, now: Instant) {
+    fn handle_failure(&mut self, error: StoreError, now: Instant) {
         tracing::warn!(game = ?self.name, %error, "the game cannot be saved or loaded");
         self.store_deadline = None;
         let cause = error.to_string();
         // After any other error, the commit may have succeeded.
         let certainly_lost = matches!(error, StoreError::Full | StoreError::Unreachable(_))
             && matches!(self.phase, Phase::Open(_));
-        self.conns.discard_uncommitted(certainly_lost, &cause, &unavailable(&cause));
+        self.conns.discard_uncommitted(certainly_lost, &cause, &cannot_open(&cause));
         let (lease, delay) = match &self.phase {
-            Phase::Open(game) if *error != StoreError::Full => (&game.run.journal.lease, Duration::ZERO),
+            Phase::Open(game) if error != StoreError::Full => (&game.run.journal.lease, Duration::ZERO),
             Phase::Open(game) => (&game.run.journal.lease, RELOAD_RETRY_DELAY),
-            Phase::Reloading { lease, .. } if *error != StoreError::Taken => (lease, RELOAD_RETRY_DELAY),
-            _ => return self.finish(&unavailable(&cause)),
+            Phase::Reloading { lease, .. } if error != StoreError::Taken => (lease, RELOAD_RETRY_DELAY),
+            _ => return self.finish(&cannot_open(&cause)),
         };
         self.phase = Phase::Reloading { lease: lease.clone(), cause, retry_at: now + delay };
     }
@@ -351,11 +354,6 @@ impl Host {
     }
 }
 
-pub(crate) fn shutting_down() -> Failure {
-    let why = "The host has stopped. The run is saved, and goes on when they start it again.";
-    Failure::new(ErrorCode::ShuttingDown, why)
-}
-
-fn unavailable(cause: &str) -> Failure {
-    Failure::new(ErrorCode::Unavailable, format!("The server cannot open the game just now: {cause}."))
+fn cannot_open(cause: &str) -> Failure {
+    unavailable(format!("The server cannot open the game just now: {cause}."))
 }

@@ -7,11 +7,8 @@ use protocol::{Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Ping, Ser
 
 use super::acts::{self, ActRunner};
 use super::companions::{self, Companions};
-use super::connections::Connections;
-use super::live_run::LiveRun;
-use super::player::Player;
-use super::timers::Timers;
-use super::{ConnectionId, Outgoing, claims, join, table};
+use super::{ConnectionId, Connections, LiveRun, Outgoing, Player, Timers, claims, join, table};
+use crate::errors::{Result, bad_message, not_allowed};
 use crate::save::journal::Entry;
 use crate::save::roster::Patience;
 
@@ -51,7 +48,7 @@ impl OpenGame {
             (message, _) => self.handle_player_message(conns, conn, message, now),
         };
         if let Err(error) = result {
-            conns.outbox.send(conn, ServerMessage::Error(error));
+            conns.outbox.send_error(conn, error);
         }
     }
 
@@ -61,7 +58,7 @@ impl OpenGame {
         conn: ConnectionId,
         message: ClientMessage,
         now: Instant,
-    ) -> Result<(), Failure> {
+    ) -> Result<()> {
         let Some(&Player { hero, is_companion, .. }) = conns.players.get(&conn) else { return Ok(()) };
         let Self { run, timers, .. } = self;
         let ends_stand_in =
@@ -159,13 +156,9 @@ impl OpenGame {
     pub(super) fn deadline(&self, conns: &Connections) -> Option<Instant> {
         let journal = &self.run.journal;
         let unload_at = self.empty_since.filter(|_| journal.is_flushed()).map(|since| since + IDLE_TIMEOUT);
-        let deadlines = [
-            self.timers.deadline(),
-            journal.idle_checkpoint_at(),
-            unload_at,
-            self.companions.deadline(conns),
-        ];
-        deadlines.into_iter().flatten().chain(conns.claims.values().map(|&(_, expires_at)| expires_at)).min()
+        let claim = conns.claims.values().map(|&(_, expires_at)| expires_at).min();
+        let (timer, companion) = (self.timers.deadline(), self.companions.deadline(conns));
+        [timer, companion, claim, unload_at, journal.idle_checkpoint_at()].into_iter().flatten().min()
     }
 
     pub(super) fn should_unload(&self, conns: &Connections, now: Instant) -> bool {
@@ -176,7 +169,7 @@ impl OpenGame {
 }
 
 /// Translates the messages that do nothing but add one journal entry.
-fn journal_entry(run: &LiveRun, hero: Id, message: ClientMessage) -> Result<Entry, Failure> {
+fn journal_entry(run: &LiveRun, hero: Id, message: ClientMessage) -> Result<Entry> {
     Ok(match message {
         ClientMessage::Leave => Entry::Play(Input::Leave { hero }),
         ClientMessage::Resume => Entry::Play(Input::Resume { hero }),
@@ -200,7 +193,7 @@ fn journal_entry(run: &LiveRun, hero: Id, message: ClientMessage) -> Result<Entr
     })
 }
 
-fn validate_chat(from: &str, text: &str) -> Result<Chat, Failure> {
+fn validate_chat(from: &str, text: &str) -> Result<Chat> {
     let text = text::printable(text);
     if text.trim().is_empty() || text.chars().count() > limits::CHAT_CHARS {
         return Err(bad_message(format!("A chat message has from 1 to {} characters.", limits::CHAT_CHARS)));
@@ -208,7 +201,7 @@ fn validate_chat(from: &str, text: &str) -> Result<Chat, Failure> {
     Ok(Chat::new(from, text))
 }
 
-fn validate_patience(ms: Option<u64>) -> Result<Patience, Failure> {
+fn validate_patience(ms: Option<u64>) -> Result<Patience> {
     if ms.is_some_and(|ms| !limits::PATIENCE_MS.contains(&ms)) {
         let (min, max) = limits::PATIENCE_MS.into_inner();
         return Err(bad_message(format!(
@@ -216,14 +209,6 @@ fn validate_patience(ms: Option<u64>) -> Result<Patience, Failure> {
         )));
     }
     Ok(Patience { ms })
-}
-
-fn bad_message(why: impl Into<String>) -> Failure {
-    Failure::new(ErrorCode::BadMessage, why)
-}
-
-fn not_allowed(why: impl ToString) -> Failure {
-    Failure::new(ErrorCode::NotAllowed, why.to_string())
 }
 
 fn removed() -> Failure {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use engine::Refusal;
-use protocol::{ErrorCode, Failure, RefusalCode, Refused, ServerMessage};
+use protocol::{Failure, RefusalCode, Refused, ServerMessage};
 
 use crate::save::replay::Frame;
 
@@ -79,8 +79,8 @@ impl Outbox {
         self.push(conn, body.into(), OnCommitFailure::Discard);
     }
 
-    pub(super) fn send_error(&mut self, conn: ConnectionId, code: ErrorCode, why: impl Into<String>) {
-        self.send(conn, ServerMessage::Error(Failure::new(code, why)));
+    pub(super) fn send_error(&mut self, conn: ConnectionId, error: Failure) {
+        self.send(conn, ServerMessage::Error(error));
     }
 
     pub(super) fn refuse_act(&mut self, conn: ConnectionId, seq: u64, code: RefusalCode, why: &str) {

@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use engine::Order;
-use protocol::{ClientMessage, ErrorCode, Id, RefusalCode};
+use protocol::{ClientMessage, Id, RefusalCode};
 
-use super::outbox::{ConnectionId, Outbox};
-use crate::limits::{Rate, RateLimiter};
+use super::{ConnectionId, Connections, JoinRequest, Outbox, ParseResult};
+use crate::errors::{bad_message, rate_limited};
+use crate::limits::RateLimiter;
 
 /// A `seq` above this may rise only by `MAX_SEQ_STEP`, so that a client cannot use up its hero's numbers.
 const MAX_FREE_SEQ: u64 = 1 << 63;
@@ -31,50 +32,54 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub(super) fn new(
-        conn: ConnectionId,
-        hero: Id,
-        is_companion: bool,
-        highest_seq: u64,
-        outbox: &Outbox,
-    ) -> Self {
-        let (held, running, applied, limiter) = Default::default();
-        let welcome_position = outbox.awaited_position();
-        Self { conn, hero, is_companion, held, running, highest_seq, welcome_position, applied, limiter }
+    pub(super) fn new(request: &JoinRequest, hero: Id, highest_seq: u64, conns: &Connections) -> Self {
+        // Two seconds' worth of messages may arrive at once after a network stall.
+        let count = conns.settings.actions_per_second.saturating_mul(2);
+        Self {
+            conn: request.conn,
+            hero,
+            is_companion: request.companion_for.is_some(),
+            held: None,
+            running: None,
+            highest_seq,
+            welcome_position: conns.outbox.awaited_position(),
+            applied: VecDeque::new(),
+            limiter: RateLimiter::new(count, Duration::from_secs(2)),
+        }
     }
 
-    /// Returns whether the game should handle the message. If not, the client has been sent the reason.
     pub(super) fn validate(
         &mut self,
-        message: &ClientMessage,
-        within_rate: bool,
+        message: ParseResult,
         outbox: &mut Outbox,
-    ) -> bool {
-        let ClientMessage::Act(act) = message else {
-            if !within_rate {
-                outbox.send_error(self.conn, ErrorCode::RateLimited, TOO_FAST);
-            }
-            return within_rate;
-        };
-        let (code, why) = if act.seq <= self.highest_seq {
-            (RefusalCode::Duplicate, "That seq has been used.")
-        } else if act.seq > MAX_FREE_SEQ && act.seq - self.highest_seq > MAX_SEQ_STEP {
-            (RefusalCode::BadAction, "That seq is too high: it would leave no numbers for later acts.")
-        } else {
-            self.highest_seq = act.seq;
-            if within_rate {
-                return true;
-            }
-            (RefusalCode::RateLimited, TOO_FAST)
-        };
-        outbox.refuse_act(self.conn, act.seq, code, why);
-        false
+        now: Instant,
+    ) -> Option<ClientMessage> {
+        let (conn, within_rate) = (self.conn, self.limiter.try_charge(now));
+        match message {
+            Ok(ClientMessage::Act(act)) => match self.use_seq(act.seq) {
+                Ok(()) if within_rate => return Some(ClientMessage::Act(act)),
+                Ok(()) => outbox.refuse_act(conn, act.seq, RefusalCode::RateLimited, TOO_FAST),
+                Err((code, why)) => outbox.refuse_act(conn, act.seq, code, why),
+            },
+            Ok(message) if within_rate => return Some(message),
+            Ok(_) => outbox.send_error(conn, rate_limited(TOO_FAST)),
+            Err(why) => outbox.send_error(conn, bad_message(why)),
+        }
+        None
     }
 
-    /// Allows a burst of two seconds' worth of messages, which is what arrives after a network stall.
-    pub(super) fn try_charge(&mut self, per_second: u32, now: Instant) -> bool {
-        self.limiter
-            .try_charge(Rate { count: per_second.saturating_mul(2), period: Duration::from_secs(2) }, now)
+    fn use_seq(&mut self, seq: u64) -> Result<(), (RefusalCode, &'static str)> {
+        if seq <= self.highest_seq {
+            return Err((RefusalCode::Duplicate, "That seq has been used."));
+        }
+        if seq > MAX_FREE_SEQ && seq - self.highest_seq > MAX_SEQ_STEP {
+            return Err((
+                RefusalCode::BadAction,
+                "That seq is too high: it would leave no numbers for later acts.",
+            ));
+        }
+        self.highest_seq = seq;
+        Ok(())
     }
 
     pub(super) fn record_applied(&mut self, seq: u64, outbox: &Outbox) {

@@ -4,10 +4,8 @@ use std::time::Instant;
 
 use protocol::{ServerMessage, Table};
 
-use super::connections::Connections;
 use super::join::offline_heroes;
-use super::live_run::LiveRun;
-use super::timers::Timers;
+use super::{Connections, LiveRun, Timers};
 
 pub(super) fn broadcast_if_changed(run: &LiveRun, timers: &Timers, conns: &mut Connections, now: Instant) {
     // Compared at the time of the last broadcast, so that a running countdown is not a change.

@@ -42,16 +42,17 @@ impl Timer {
     }
 
     fn is_expired(&self, now: Instant) -> bool {
-        self.expires_at().is_some_and(|expires_at| expires_at <= now)
+        self.expires_at().is_some_and(|at| at <= now)
     }
 
     fn ms_left(&self, now: Instant) -> Option<u64> {
-        self.expires_at().map(|expires_at| (expires_at - now).as_millis() as u64)
+        self.expires_at().map(|at| (at - now).as_millis() as u64)
     }
 }
 
+#[derive(Default)]
 pub(super) struct Timers {
-    patience_duration: Option<Duration>,
+    patience_limit: Option<Duration>,
     patience: BTreeMap<Id, Timer>,
     offline: BTreeMap<Id, Timer>,
     stairs: Option<Timer>,
@@ -59,12 +60,7 @@ pub(super) struct Timers {
 
 impl Timers {
     pub(super) fn new(patience: Option<Duration>) -> Self {
-        Self {
-            patience_duration: patience,
-            patience: BTreeMap::new(),
-            offline: BTreeMap::new(),
-            stairs: None,
-        }
+        Self { patience_limit: patience, ..Self::default() }
     }
 
     /// Starts and stops the timers. `awaited` holds the heroes that some held act waits for.
@@ -80,20 +76,15 @@ impl Timers {
 
         self.patience.retain(|hero, _| standing(hero));
         for &hero in awaited {
-            self.patience.entry(hero).or_insert(Timer::new(self.patience_duration));
+            self.patience.entry(hero).or_insert(Timer::new(self.patience_limit));
         }
-        self.patience
-            .iter_mut()
-            .for_each(|(hero, timer)| timer.set_running(unpaused && awaited.contains(hero), now));
+        for (hero, timer) in &mut self.patience {
+            timer.set_running(unpaused && awaited.contains(hero), now);
+        }
 
         self.offline.retain(|hero, _| standing(hero) && is_offline(*hero));
-        for hero in view.heroes().filter(|hero| hero.state == HeroState::Standing) {
-            if is_offline(hero.id) {
-                self.offline
-                    .entry(hero.id)
-                    .or_insert(Timer::new(Some(OFFLINE_GRACE)))
-                    .set_running(unpaused, now);
-            }
+        for hero in view.heroes().filter(|hero| hero.state == HeroState::Standing && is_offline(hero.id)) {
+            self.offline.entry(hero.id).or_insert(Timer::new(Some(OFFLINE_GRACE))).set_running(unpaused, now);
         }
 
         let is_counting_down = view.party.call.is_some() && view.party.role != Role::Hearth;
@@ -113,17 +104,13 @@ impl Timers {
     }
 
     pub(super) fn deadline(&self) -> Option<Instant> {
-        self.patience
-            .values()
-            .chain(self.offline.values())
-            .chain(&self.stairs)
-            .filter_map(Timer::expires_at)
-            .min()
+        let timers = self.patience.values().chain(self.offline.values()).chain(&self.stairs);
+        timers.filter_map(Timer::expires_at).min()
     }
 
     /// Restarts the running timers, so that a shorter patience sends no hero away without warning.
     pub(super) fn set_patience(&mut self, duration: Option<Duration>) {
-        if std::mem::replace(&mut self.patience_duration, duration) != duration {
+        if std::mem::replace(&mut self.patience_limit, duration) != duration {
             self.patience.clear();
         }
     }
@@ -133,13 +120,9 @@ impl Timers {
     }
 
     pub(super) fn extend_patience(&mut self, hero: Id, now: Instant) {
-        if let (Some(timer), Some(duration)) = (self.patience.get_mut(&hero), self.patience_duration) {
-            timer.duration = Some(
-                timer
-                    .elapsed_at(now)
-                    .saturating_add(duration)
-                    .min(duration.saturating_mul(MAX_PATIENCE_FACTOR)),
-            );
+        if let (Some(timer), Some(duration)) = (self.patience.get_mut(&hero), self.patience_limit) {
+            let extended = timer.elapsed_at(now).saturating_add(duration);
+            timer.duration = Some(extended.min(duration.saturating_mul(MAX_PATIENCE_FACTOR)));
         }
     }
 
@@ -147,7 +130,7 @@ impl Timers {
         let running = self.patience.iter().filter(|(_, timer)| timer.running_since.is_some());
         table.awaited = running.map(|(&hero, timer)| Countdown::new(hero, timer.ms_left(now))).collect();
         table.patience_ms =
-            self.patience_duration.map(|duration| duration.as_millis().try_into().unwrap_or(u64::MAX));
+            self.patience_limit.map(|duration| duration.as_millis().try_into().unwrap_or(u64::MAX));
         table.stairs_ms = self.stairs.and_then(|timer| timer.ms_left(now));
     }
 }

@@ -5,11 +5,8 @@ use std::time::Instant;
 use engine::Input;
 use protocol::{ErrorCode, Failure, Hero, HeroState, Id, ServerMessage, Welcome};
 
-use super::connections::Connections;
-use super::live_run::LiveRun;
-use super::player::Player;
-use super::spectators::Spectator;
-use super::{JoinRequest, Outgoing, companions};
+use super::spectator::Spectator;
+use super::{Connections, JoinRequest, LiveRun, Outgoing, Player, companions};
 use crate::save::journal::Entry;
 
 pub(super) fn player(
@@ -19,8 +16,7 @@ pub(super) fn player(
     hero: Id,
     now: Instant,
 ) {
-    let (conn, is_companion, stay_away) =
-        (request.conn, request.companion_for.is_some(), request.hello.stay_away);
+    let (is_companion, stay_away) = (request.companion_for.is_some(), request.hello.stay_away);
     if let Some(older) = conns.find_player(|it| it.hero == hero && it.is_companion == is_companion) {
         conns.close(older, displaced());
     }
@@ -34,12 +30,13 @@ pub(super) fn player(
     if state == HeroState::Away && !stay_away {
         run.apply(conns, &Entry::Play(Input::Resume { hero }), now).ok();
     }
-    conns.players.insert(conn, Player::new(conn, hero, is_companion, last_seq, &conns.outbox));
+    conns.players.insert(request.conn, Player::new(&request, hero, last_seq, conns));
     send_welcome(run, conns, request, hero);
 }
 
 pub(super) fn spectator(run: &LiveRun, conns: &mut Connections, request: JoinRequest) {
-    conns.spectators.insert(request.conn, Spectator::new(request.hello.name.clone(), &conns.outbox));
+    let spectator = Spectator::new(request.conn, request.hello.name.clone(), &conns.outbox);
+    conns.spectators.insert(request.conn, spectator);
     send_welcome(run, conns, request, Id::default());
 }
 

@@ -1,7 +1,6 @@
 use super::*;
 use crate::read_replay;
-use crate::store::Store;
-use crate::store::envelope;
+use crate::store::{Store, envelope};
 
 /// A game whose journal holds entries 2 to 5: Bo's joining, and three of Ada's acts.
 fn crashed(tamper: fn(&mut SavedRun)) -> Rig {

@@ -21,7 +21,7 @@ use protocol::{
 };
 
 use super::{CompanionRequest, ConnectionId, Host, JoinRequest, Outgoing};
-use crate::game::settings::GameSettings;
+use crate::game::GameSettings;
 use crate::store::{MemoryStore, Reply, Request, RunId, SavedRun, StoreError};
 
 static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
