@@ -1,5 +1,3 @@
-//! Builds the server from its parts, starts and stops it, and gives the gateway what guests need.
-
 use std::net::IpAddr;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -33,7 +31,6 @@ const MAX_COMPANION_REQUESTS: usize = 1024;
 /// Starts a bot that sends the `hello` over the pipe, and plays until the pipe closes.
 pub type StartCompanion = fn(Pipe, Hello);
 
-/// A handle to a running server.
 #[derive(Clone)]
 pub struct Server {
     pub trust: Arc<TrustPolicy>,

@@ -15,7 +15,6 @@ pub struct Settings {
     pub password: Option<String>,
     /// `None` disables admin commands.
     pub admin_token: Option<String>,
-    /// `None` unless the server is part of a cluster.
     pub node: Option<Node>,
     /// For a player who hosts from the title screen: remote clients may join games, but not create them.
     pub only_local_games: bool,

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all, ready};
-use protocol::{limits, text};
+use protocol::limits::CHAT_CHARS;
+use protocol::text;
+use tokio::sync::oneshot::error::RecvError;
 use tokio::time::timeout;
 
 use super::{AdminCommand, AdminReport, GameInfo, send_command};
@@ -34,9 +36,8 @@ impl AdminHandler {
         let mut forwards = Vec::new();
         if let Some(node) = &self.node {
             if !node.has_lease() {
-                report
-                    .errors
-                    .push("This node has lost touch with the others, so they were not asked.".into());
+                let why = "This node has lost touch with the others, so they were not asked.";
+                report.errors.push(why.into());
             }
             forwards.extend(node.peer_urls().into_iter().map(|url| forward(node, url, &command)));
         }
@@ -62,10 +63,9 @@ impl AdminHandler {
             AdminCommand::List => report.bans = self.store.call_for_client(|store| store.bans()).await?,
             AdminCommand::Announce(message) => {
                 *message = text::printable(message);
-                if message.trim().is_empty() || message.chars().count() > limits::CHAT_CHARS {
+                if message.trim().is_empty() || message.chars().count() > CHAT_CHARS {
                     return Err(bad_message(format!(
-                        "An announcement has from 1 to {} characters.",
-                        limits::CHAT_CHARS
+                        "An announcement has from 1 to {CHAT_CHARS} characters."
                     )));
                 }
             }
@@ -98,10 +98,9 @@ impl AdminHandler {
             [] => None,
             [run] => delete(RunSelector::ById(RunId(run.as_str().into()))).await?,
             _ => {
-                let ids = runs.join(", ");
-                return Err(bad_message(format!(
-                    "Several ended runs go by {game:?}. Give the id of one: {ids}."
-                )));
+                let why =
+                    format!("Several ended runs go by {game:?}. Give the id of one: {}.", runs.join(", "));
+                return Err(bad_message(why));
             }
         };
         deleted.ok_or_else(|| bad_message(format!("No game goes by {game:?}, and no run has that id.")))
@@ -127,33 +126,21 @@ fn execute_on_game(
 ) -> BoxFuture<'static, AdminReport> {
     let mut report = AdminReport { reached: 1, ..AdminReport::default() };
     match command {
-        AdminCommand::List => report
-            .games
-            .extend(task.host.info(|conn| task.address_of(conn)).map(|it| GameInfo { node, ..it })),
+        AdminCommand::List => report.games.extend(task.info().map(|info| GameInfo { node, ..info })),
         AdminCommand::Announce(message) => task.host.announce(message),
-        AdminCommand::Remove { player, .. } => return remove_hero(task, player).boxed(),
+        AdminCommand::Remove { player, .. } => return task.remove_hero(player).map(removal_report).boxed(),
         AdminCommand::Ban(address) => report.reached = task.close_all_from((*address).into(), &banned()),
         AdminCommand::Unban(_) => {}
-        AdminCommand::Delete(_) => task.reload("the game was deleted"),
+        AdminCommand::Delete(_) => task.host.reload("the game was deleted", Instant::now()),
     }
     ready(report).boxed()
 }
 
-/// The future resolves once the removal is committed.
-fn remove_hero(task: &mut GameTask, name: &str) -> impl Future<Output = AdminReport> + use<> {
-    let commit =
-        task.host.remove_hero(name, Instant::now()).map(|found| found.then(|| task.wait_for_commit()));
-    async move {
-        let outcome = match commit {
-            Ok(None) => return AdminReport::default(),
-            Ok(Some(commit)) => commit.await.unwrap_or_else(|_| Err("the game was closed first".into())),
-            Err(cause) => Err(cause),
-        };
-        match outcome {
-            Ok(()) => AdminReport { reached: 1, ..AdminReport::default() },
-            Err(cause) => AdminReport::error(format!(
-                "The removal could not be saved: {cause}. If `admin list` still shows the hero, give the order again."
-            )),
-        }
+fn removal_report(outcome: Result<Result<bool, String>, RecvError>) -> AdminReport {
+    match outcome.unwrap_or_else(|_| Err("the game was closed first".into())) {
+        Ok(removed) => AdminReport { reached: removed.into(), ..AdminReport::default() },
+        Err(cause) => AdminReport::error(format!(
+            "The removal could not be saved: {cause}. If `admin list` still shows the hero, give the order again."
+        )),
     }
 }

@@ -13,7 +13,7 @@ use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
-pub use crate::game::host::info::{GameInfo, Participant};
+pub use crate::game::host::{GameInfo, Participant};
 
 const REPORT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -52,7 +52,6 @@ impl AdminReport {
     }
 }
 
-/// Returns `None` if the server sends no report in time.
 pub async fn send_command<S: AsyncRead + AsyncWrite + Unpin>(
     mut socket: WebSocketStream<S>,
     command: &AdminCommand,

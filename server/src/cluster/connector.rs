@@ -68,7 +68,7 @@ impl NodeConnector {
         }
     }
 
-    /// If another node sent these headers, returns the source of the client that it connects for.
+    /// If another node sent these headers, returns the address of the client being relayed.
     pub(crate) fn authenticate(&self, headers: &HeaderMap) -> Option<Source> {
         let header = |name| headers.get(name)?.to_str().ok();
         let client = header(CLIENT_ADDRESS_HEADER).and_then(|address| address.parse().ok());

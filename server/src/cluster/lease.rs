@@ -54,7 +54,6 @@ pub(crate) async fn release_lease(Node(state): Node) {
     thread::spawn(move || {
         if let Ok(mut has_left) = state.has_left.lock() {
             *has_left = true;
-            // If `leave` fails, the lease still expires a few seconds later.
             done.send(state.membership.leave()).ok();
         }
     });

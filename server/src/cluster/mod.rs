@@ -18,7 +18,6 @@ use crate::errors::unavailable;
 use crate::secret;
 use crate::store::{Membership, Peer, PostgresStore, StoreError, TextTables};
 
-/// A handle to this server's membership of a cluster.
 #[derive(Clone)]
 pub struct Node(Arc<State>);
 
@@ -57,7 +56,7 @@ impl Node {
         self.0.peers.borrow().is_some()
     }
 
-    /// Without duplicates or this node's URL: after a crash, the old and the new lease briefly share a URL.
+    /// A restarted node briefly has two leases, so duplicates and this node's own URL are removed.
     pub(crate) fn peer_urls(&self) -> BTreeSet<String> {
         self.peers().into_iter().map(|peer| peer.url).filter(|url| url != self.url()).collect()
     }

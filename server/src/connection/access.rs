@@ -1,5 +1,3 @@
-//! Who may use the server: its password, its admin token and its limits for each address.
-
 use protocol::{ErrorCode, Failure, Id, limits};
 
 use crate::errors::{Result, not_allowed};

@@ -1,18 +1,28 @@
-//! The start of a connection: answers the client's queries until it sends its `hello`.
+//! Answers a client's queries until it sends its `hello`, and then turns the `hello` into a `JoinRequest`.
 
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
-use protocol::{ClientMessage, Hello, ReplayPart, ServerMessage};
+use protocol::{
+    ClientMessage, Day, ErrorCode, Failure, Hello, ReplayPart, ServerMessage, VERSION, limits, text,
+};
 use tokio::time::timeout;
 
+use super::access::{AccessPolicy, PeerKind, banned, check_token_length};
+use super::personal_link::linked_player;
 use super::queries::{Answer, QueryService};
 use super::transport::{CloseReason, Incoming, Transport};
-use crate::errors::bad_message;
+use crate::errors::{Result, bad_message, not_allowed};
+use crate::game::{ConnectionId, JoinRequest};
 use crate::limits::{PEER_TIMEOUT, Source};
+use crate::save::roster::Roster;
+use crate::save::run::Run;
+use crate::secret::{self, Fingerprint};
+use crate::store::{RunId, RunSelector, StoreWorker};
 
 /// Applies to each step before a client joins: the PROXY header, TLS, the HTTP headers and the `hello`.
 pub(crate) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
-/// Small enough for a slow connection to receive one part before it times out.
+/// Parts are small, so that a slow connection receives each part before it times out.
 const REPLAY_PART_BYTES: usize = 48 * 1024;
 
 pub(super) async fn recv_hello(
@@ -58,4 +68,92 @@ async fn recv_hello_or_ask(transport: &mut impl Transport) -> Result<ClientMessa
 async fn send(transport: &mut impl Transport, message: ServerMessage) -> Result<(), CloseReason> {
     let sent = timeout(PEER_TIMEOUT, transport.send(message.encode().into())).await == Ok(true);
     if sent { Ok(()) } else { Err(CloseReason::Disconnected) }
+}
+
+pub(super) async fn validate_hello(
+    access: &AccessPolicy,
+    store: &StoreWorker,
+    conn: ConnectionId,
+    peer: PeerKind,
+    mut hello: Box<Hello>,
+) -> Result<Box<JoinRequest>> {
+    let (source, password) = (peer.source(), hello.password.take());
+    access.limiter.check_guesses(source)?;
+    check_version_and_trim_names(&mut hello)?;
+    let token = hello.token.take().unwrap_or_else(secret::random);
+    check_token_length(&token)?;
+    if !peer.is_internal() {
+        access.check_password(source, password.as_deref())?;
+    }
+    check_options(&hello).map_err(bad_message)?;
+    hello.invite.take_if(|invite| invite.is_empty());
+
+    let (new_run, seed) = (RunId(secret::random().into()), hello.seed.clone().unwrap_or_else(secret::random));
+    let mut request =
+        Box::new(JoinRequest::new(conn, *hello, token, new_run, seed, Day::of(SystemTime::now())));
+    if let PeerKind::Companion(hero) = peer {
+        request.companion_for = Some(hero);
+        return Ok(request);
+    }
+    let token = Fingerprint::of(&request.token);
+    let lookup = store.call_for_client(move |store| {
+        let is_banned = source.address().map_or(Ok(false), |address| store.is_banned(address))?;
+        Ok((is_banned, linked_player(store, token)?))
+    });
+    let (is_banned, player) = lookup.await?;
+    if is_banned {
+        return Err(banned());
+    }
+    (request.source, request.linked_player) = (source, player);
+    request.is_server_owner = access.is_server_owner(source);
+    if let Some(run) = &request.hello.again {
+        request.previous_roster = Some(Arc::new(load_roster(store, RunId(run.as_str().into())).await?));
+    }
+    if !access.may_create_games(source) {
+        request.hello.create = Some(false);
+    }
+    if request.hello.daily {
+        if !access.has_daily {
+            let why = "This server plays a scenario, and has no daily run.";
+            return Err(Failure::new(ErrorCode::NoGame, why));
+        }
+        access.limiter.charge_query(source)?;
+        request.seed = Fingerprint::derived(&request.today.to_string(), &store.secret().await?).to_hex();
+    }
+    Ok(request)
+}
+
+fn check_version_and_trim_names(hello: &mut Hello) -> Result<()> {
+    if hello.protocol != VERSION {
+        let why =
+            format!("This server speaks protocol {VERSION}, not {}. Update the older side.", hello.protocol);
+        return Err(Failure::new(ErrorCode::BadProtocol, why));
+    }
+    let bad_name = |whose, problem| Failure::new(ErrorCode::BadName, format!("The {whose} name {problem}."));
+    hello.name = text::player_name(&hello.name).map_err(|problem| bad_name("player's", problem))?.to_owned();
+    hello.game = text::game_name(&hello.game).map_err(|problem| bad_name("game's", problem))?.to_owned();
+    Ok(())
+}
+
+fn check_options(hello: &Hello) -> Result<(), String> {
+    if hello.daily && (hello.seed.is_some() || hello.start_depth.is_some()) {
+        return Err(
+            "The daily run is the same for everyone, so it takes no seed and no starting floor.".into()
+        );
+    }
+    if u8::from(hello.new) + u8::from(hello.again.is_some()) + u8::from(hello.run.is_some()) > 1 {
+        return Err("A hello takes only one of `new`, `again` and `run`.".into());
+    }
+    for (what, text) in [("A seed", &hello.seed), ("An invite code", &hello.invite)] {
+        if text.as_ref().is_some_and(|text| text.chars().count() > limits::SECRET_CHARS) {
+            return Err(format!("{what} has {} characters at most.", limits::SECRET_CHARS));
+        }
+    }
+    Ok(())
+}
+
+async fn load_roster(store: &StoreWorker, run: RunId) -> Result<Roster> {
+    let found = store.call_for_client(move |store| store.peek(&RunSelector::ById(run))).await?;
+    let roster = found.and_then(|found| Run::read_roster(&found.snapshot).ok());
+    roster.ok_or_else(|| not_allowed("The last run is no longer on this server, so make a new game."))
 }

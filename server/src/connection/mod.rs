@@ -1,11 +1,9 @@
-//! Serves one client, over a WebSocket or a pipe: answers its queries, validates its `hello`, finds its game,
-//! and then pumps messages until the connection closes.
+//! Serves one client: does the handshake, finds the game, and pumps messages until the connection closes.
 
 mod access;
 mod game_name;
 mod guest;
 mod handshake;
-mod hello;
 mod personal_link;
 mod pump;
 mod queries;
@@ -19,7 +17,7 @@ use ::transport::Pipe;
 pub(crate) use access::{AccessPolicy, PeerKind, banned};
 pub use guest::GuestPermit;
 pub(crate) use handshake::HANDSHAKE_TIMEOUT;
-use handshake::recv_hello;
+use handshake::{recv_hello, validate_hello};
 use protocol::{ErrorCode, Hello, ServerMessage};
 use pump::Pump;
 pub(crate) use queries::{Answer, QueryService};
@@ -57,7 +55,6 @@ pub(crate) struct ConnectionService {
 }
 
 impl ConnectionService {
-    /// Serves a client in this process, and returns the client's end of the pipe.
     pub(crate) fn open_pipe(self: &Arc<Self>, peer: PeerKind) -> Pipe {
         let (service, (server_end, client_end)) = (self.clone(), Pipe::pair());
         self.tasks.spawn(async move { service.serve(server_end, peer).await });
@@ -101,11 +98,11 @@ impl ConnectionService {
         let (limiter, source) = (&self.access.limiter, peer.source());
         let is_direct = matches!(peer, PeerKind::Direct(_));
         let _permit = is_direct.then(|| limiter.acquire(source, Stage::WebSocket)).transpose()?;
-        // Assigned before the `hello`, so that a delayed `hello` cannot displace the client's newer connection.
+        // The id is assigned first, so that a delayed `hello` cannot displace the client's newer connection.
         let conn = ConnectionId(self.next_id.fetch_add(1, Ordering::Relaxed));
-        let hello = self.shutdown.run_until_cancelled(recv_hello(&self.queries, transport, source));
-        let hello = Box::pin(hello).await.ok_or_else(shutting_down)??;
-        let request = Box::pin(hello::validate(&self.access, &self.store, conn, peer, hello)).await?;
+        let hello = Box::pin(self.shutdown.run_until_cancelled(recv_hello(&self.queries, transport, source)));
+        let hello = hello.await.ok_or_else(shutting_down)??;
+        let request = Box::pin(validate_hello(&self.access, &self.store, conn, peer, hello)).await?;
         let mut pump = Pump::new(transport, &self.store, limiter);
         let retry_until = Instant::now() + FAILOVER_TIMEOUT;
         for _ in 0..MAX_JOIN_ATTEMPTS {

@@ -22,7 +22,6 @@ const REVOCATION_POLL_INTERVAL: Duration = Duration::from_secs(5);
 /// The outer error is the store's. The inner error rejects the client's request.
 type StoreResult<T> = Result<Result<T>, StoreError>;
 
-/// The browser or terminal of a connected human player.
 #[derive(Clone)]
 pub(super) struct Device {
     token: String,

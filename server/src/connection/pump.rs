@@ -14,14 +14,12 @@ use crate::game::{GameMsg, JoinRequest, Mailbox, Outgoing, ParseResult};
 use crate::limits::{AddressLimiter, PEER_TIMEOUT};
 use crate::store::StoreWorker;
 
-/// Often enough to keep a proxy from closing an idle connection.
+/// Pings also keep proxies from closing an idle connection.
 const PING_INTERVAL: Duration = Duration::from_secs(5);
 const MIN_SEND_TIMEOUT: Duration = Duration::from_secs(3);
-/// A client that falls further behind than this is disconnected.
 const MAX_QUEUED_FRAMES: usize = 1024;
 
 pub(super) struct Pump<'a, T> {
-    /// Whether the game has accepted the connection, and sent its first frame.
     pub welcomed: bool,
     transport: &'a mut T,
     store: &'a StoreWorker,
@@ -68,7 +66,7 @@ impl<'a, T: Transport> Pump<'a, T> {
                 }
                 last_recv = Instant::now();
             }
-            // Counted from the last receive, so that a blocked write does not delay a silent peer's timeout.
+            // The deadline counts from the last receive, so that a blocked write cannot delay the timeout.
             let send_deadline = || match T::NEEDS_PINGS {
                 true => (last_recv + PEER_TIMEOUT).max(Instant::now() + MIN_SEND_TIMEOUT),
                 false => Instant::now() + PEER_TIMEOUT,
@@ -117,7 +115,7 @@ impl<'a, T: Transport> Pump<'a, T> {
         }
     }
 
-    /// Answered here and not by the game, because a personal link covers all of a player's games.
+    /// A personal link covers all of a player's games, so the request does not go to this game.
     async fn send_personal_link(&mut self, device: &Device, revoke: bool) {
         let link = device.personal_link(self.store, self.limiter, revoke).await;
         let answer = link.map_or_else(ServerMessage::Error, ServerMessage::PersonalLink);

@@ -46,11 +46,8 @@ impl QueryService {
             Question::Replay { run } => return self.replay(source, run, audience, today).await,
             Question::SignIn(request) => {
                 check_token_length(&request.token)?;
-                return self
-                    .store
-                    .call_for_client(move |store| sign_in(store, &request))
-                    .await?
-                    .map(Answer::Identity);
+                let identity = self.store.call_for_client(move |store| sign_in(store, &request)).await?;
+                return identity.map(Answer::Identity);
             }
             _ => return Err(bad_message("This server cannot answer that.")),
         };
@@ -61,9 +58,7 @@ impl QueryService {
                 listing.runs.iter_mut().for_each(|run| run.active |= self.games.contains(&run.game));
                 listing.runs.sort_by_key(|run| !run.active);
             }
-            Question::Replays => {
-                listing.runs.retain(|run| why_replay_is_hidden(run, audience, today).is_none())
-            }
+            Question::Replays => listing.runs.retain(|run| why_hidden(run, audience, today).is_none()),
             _ => {}
         }
         (listing.today, listing.has_daily) = (today, self.access.has_daily);
@@ -77,7 +72,7 @@ impl QueryService {
         let Some(card) = cards.into_iter().find(|card| card.run == run) else {
             return Err(Failure::new(ErrorCode::NoGame, "No replay of that run is kept here."));
         };
-        if let Some(why) = why_replay_is_hidden(&card, audience, today) {
+        if let Some(why) = why_hidden(&card, audience, today) {
             return Err(not_allowed(why));
         }
         self.access.limiter.charge_replay(source)?;
@@ -97,13 +92,12 @@ impl QueryService {
                 page => chunks.extend(page),
             }
         }
-        let why =
-            format!("That replay is larger than {} MiB, and cannot be sent.", limits::REPLAY_BYTES >> 20);
-        Err(not_allowed(why))
+        let mib = limits::REPLAY_BYTES >> 20;
+        Err(not_allowed(format!("That replay is larger than {mib} MiB, and cannot be sent.")))
     }
 }
 
-fn why_replay_is_hidden(run: &RunCard, audience: Audience, today: Day) -> Option<&'static str> {
+fn why_hidden(run: &RunCard, audience: Audience, today: Day) -> Option<&'static str> {
     match audience {
         Audience::Local => None,
         _ if run.status == Status::Playing => Some("That run goes on. It can be watched once it is over."),
@@ -120,8 +114,8 @@ mod tests {
     fn a_daily_run_can_be_watched_from_the_next_day_or_by_the_servers_owner() {
         let mut run = RunCard::default();
         (run.status, run.ranking, run.day) = (Status::Defeat, Ranking::Daily, Day::of(SystemTime::now()));
-        assert!(why_replay_is_hidden(&run, Audience::Public, run.day).is_some());
-        assert_eq!(why_replay_is_hidden(&run, Audience::Public, run.day.next()), None);
-        assert_eq!(why_replay_is_hidden(&run, Audience::Local, run.day), None);
+        assert!(why_hidden(&run, Audience::Public, run.day).is_some());
+        assert_eq!(why_hidden(&run, Audience::Public, run.day.next()), None);
+        assert_eq!(why_hidden(&run, Audience::Local, run.day), None);
     }
 }

@@ -1,5 +1,3 @@
-//! The trait for what carries a connection's frames, and the reasons why a connection closes.
-
 use protocol::{ClientMessage, Failure, limits};
 pub(super) use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use transport::Pipe;
@@ -37,10 +35,8 @@ impl Incoming {
 }
 
 pub(crate) enum CloseReason {
-    /// The peer is gone, so nothing more can be sent.
     Disconnected,
     TimedOut,
-    /// The peer sent a frame that is too large to read.
     Oversized,
     /// Close with this WebSocket code, and no error message.
     Code(CloseCode),

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use futures_util::future::join_all;
 use protocol::Hello;
@@ -96,7 +97,9 @@ impl GameRegistry {
     /// Skips a game whose mailbox is full: that game is committing, and reloads if the commit fails.
     pub(crate) fn reload_all(&self, cause: &'static str) {
         for mailbox in self.mailboxes(None) {
-            mailbox.try_send(GameMsg::Admin(Box::new(move |task| task.reload(cause)))).ok();
+            mailbox
+                .try_send(GameMsg::Admin(Box::new(move |task| task.host.reload(cause, Instant::now()))))
+                .ok();
         }
     }
 

@@ -3,7 +3,6 @@ use std::time::Duration;
 
 use engine::{Content, Scenario};
 
-/// The settings that every game on a server shares.
 #[derive(Clone)]
 pub struct GameSettings {
     pub content: Arc<Content>,

@@ -1,7 +1,6 @@
 //! The async task that runs one game's `Host`, and does the I/O for it.
 
 use std::collections::BTreeMap;
-use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -11,7 +10,7 @@ use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use super::host::Host;
+use super::host::{GameInfo, Host};
 use super::{CompanionRequest, ConnectionId, GameSettings, JoinRequest, Outgoing, ParseResult};
 use crate::limits::{MovingAverage, Source};
 use crate::metrics::Metrics;
@@ -21,7 +20,7 @@ pub(crate) const MAILBOX_CAPACITY: usize = 64;
 /// A game whose acts take longer on average gets its own thread, so that it does not delay other games.
 const SLOW_ACT_MS: u64 = 1;
 
-/// Averaged over 16 acts, so that a few slow acts do not cost a thread, whose memory glibc never returns.
+/// Averages 16 acts, so that a few slow acts do not start a thread: glibc never frees a thread's memory.
 type ActDuration = MovingAverage<SLOW_ACT_MS, 16>;
 pub(crate) type Mailbox = mpsc::Sender<GameMsg>;
 
@@ -32,7 +31,6 @@ pub(crate) enum GameMsg {
     Admin(Box<dyn FnOnce(&mut GameTask) + Send>),
 }
 
-/// What all game tasks share.
 pub(crate) struct TaskContext {
     pub settings: Arc<GameSettings>,
     pub store: StoreWorker,
@@ -51,8 +49,8 @@ pub(crate) struct GameTask {
     /// How many of `act_arrivals` the pending commit contains.
     acts_in_commit: usize,
     act_duration: ActDuration,
-    /// Admin commands that wait for a journal position to be committed.
-    commit_waiters: Vec<(u64, oneshot::Sender<Result<(), String>>)>,
+    /// Each removal of a hero waits for its journal position to be committed.
+    pending_removals: Vec<(u64, oneshot::Sender<Result<bool, String>>)>,
 }
 
 pub(super) async fn run(
@@ -75,7 +73,7 @@ pub(super) async fn run(
     task.handle(first);
     loop {
         task.flush();
-        task.notify_commit_waiters();
+        task.resolve_removals();
         if task.host.is_done() {
             return;
         }
@@ -109,7 +107,7 @@ pub(super) async fn run(
 impl GameTask {
     fn new(context: Arc<TaskContext>, name: Arc<str>) -> Self {
         let host = Host::new(name, context.settings.clone(), Instant::now());
-        let (clients, pending_reply, act_arrivals, act_duration, commit_waiters) = Default::default();
+        let (clients, pending_reply, act_arrivals, act_duration, pending_removals) = Default::default();
         Self {
             host,
             context,
@@ -118,12 +116,12 @@ impl GameTask {
             act_arrivals,
             acts_in_commit: 0,
             act_duration,
-            commit_waiters,
+            pending_removals,
         }
     }
 
-    pub(crate) fn address_of(&self, conn: ConnectionId) -> Option<IpAddr> {
-        self.clients.get(&conn)?.0.address()
+    pub(crate) fn info(&self) -> Option<GameInfo> {
+        self.host.info(|conn| self.clients.get(&conn)?.0.address())
     }
 
     /// Returns how many connections were closed.
@@ -132,22 +130,21 @@ impl GameTask {
         matching.map(|(&conn, _)| self.host.close(conn, error.clone(), Instant::now())).count()
     }
 
-    pub(crate) fn reload(&mut self, cause: &str) {
-        self.host.reload(cause, Instant::now());
-    }
-
-    /// Resolves when every change so far is committed, or with the cause of a failed commit.
-    pub(crate) fn wait_for_commit(&mut self) -> oneshot::Receiver<Result<(), String>> {
+    /// Resolves to whether a hero was removed, once the removal is committed.
+    pub(crate) fn remove_hero(&mut self, name: &str) -> oneshot::Receiver<Result<bool, String>> {
         let (waiter, outcome) = oneshot::channel();
-        self.commit_waiters.push((self.host.uncommitted_position(), waiter));
+        match self.host.remove_hero(name, Instant::now()) {
+            Ok(Some(position)) => self.pending_removals.push((position, waiter)),
+            result => _ = waiter.send(result.map(|_| false)),
+        }
         outcome
     }
 
-    fn notify_commit_waiters(&mut self) {
-        for (position, waiter) in std::mem::take(&mut self.commit_waiters) {
+    fn resolve_removals(&mut self) {
+        for (position, waiter) in std::mem::take(&mut self.pending_removals) {
             match self.host.commit_outcome(position) {
-                Some(outcome) => _ = waiter.send(outcome),
-                None => self.commit_waiters.push((position, waiter)),
+                Some(outcome) => _ = waiter.send(outcome.map(|()| true)),
+                None => self.pending_removals.push((position, waiter)),
             }
         }
     }
@@ -196,7 +193,6 @@ impl GameTask {
         self.host.handle_store_reply(reply, now);
     }
 
-    /// Delivers everything that the host has queued.
     fn flush(&mut self) {
         while let Some((conn, outgoing)) = self.host.poll_outgoing() {
             // A client whose queue is full is disconnected, so that it cannot slow the other players.
@@ -213,7 +209,6 @@ impl GameTask {
             }
         }
         while let Some(request) = self.host.poll_companion_request() {
-            // If the queue is full, the host repeats the request later.
             self.context.companions.try_send(request).ok();
         }
         if self.pending_reply.is_none() {

@@ -146,7 +146,6 @@ impl AddressLimiter {
         }
     }
 
-    /// Returns `Local` for everyone if the limits for each address are disabled.
     fn effective_source(&self, source: Source) -> Source {
         if self.limits.connections_per_address == 0 { Source::Local } else { source }
     }
@@ -160,7 +159,6 @@ impl AddressLimiter {
         if self.with_usage(source, allow) == Some(false) { Err(rate_limited(why)) } else { Ok(()) }
     }
 
-    /// Returns `None` for `Source::Local`.
     fn with_usage<T>(&self, source: Source, work: impl FnOnce(&mut Usage, Instant) -> T) -> Option<T> {
         if source == Source::Local {
             return None;

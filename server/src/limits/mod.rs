@@ -1,5 +1,3 @@
-//! Rate limits, connection limits and overload detection.
-
 mod address;
 mod moving_average;
 mod overload;

@@ -1,5 +1,3 @@
-//! The `/api` routes: the lobby, scores and replays over HTTP.
-
 use std::sync::Arc;
 
 use axum::Router;
@@ -48,11 +46,9 @@ async fn answer(State(queries): State<QueryService>, client: HttpClient, questio
     }
 }
 
-/// Extracts who sent a request.
 pub(super) struct HttpClient {
     pub peer: PeerInfo,
     pub source: Source,
-    /// The password or admin token from the `Authorization` header.
     pub bearer: Option<String>,
 }
 

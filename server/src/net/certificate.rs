@@ -11,7 +11,6 @@ use rustls::sign::CertifiedKey;
 use tokio_rustls::TlsAcceptor;
 use transport::tls::{PINNED_KEY_ALPN, SelfSignedCertificate};
 
-/// A certificate chain and its key, from the operator's files.
 #[derive(Clone)]
 pub struct Certificate(Arc<CertifiedKey>);
 

@@ -110,7 +110,6 @@ async fn serve_http(routes: Router, stream: impl AsyncRead + AsyncWrite + Unpin 
     timeout(MAX_HTTP_LIFETIME, connection.with_upgrades()).await.ok();
 }
 
-/// Redirects plain HTTP requests from other machines to HTTPS.
 async fn require_tls(Extension(peer): Extension<PeerInfo>, request: Request, next: Next) -> Response {
     if peer.is_encrypted || peer.is_on_this_machine() {
         return next.run(request).await;

@@ -8,12 +8,11 @@ use tokio::net::{TcpListener, TcpStream};
 use super::Certificate;
 
 const BACKLOG: i32 = 1024;
-/// An accept usually fails because the process has run out of file descriptors.
+/// Accepts usually fail for lack of file descriptors, so an immediate retry would fail too.
 const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(100);
 
 pub struct Listener {
     tcp: TcpListener,
-    /// If there is a certificate, only the local machine may use plain HTTP.
     pub(super) certificate: Option<Certificate>,
     address: SocketAddr,
 }

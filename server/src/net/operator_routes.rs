@@ -1,5 +1,3 @@
-//! The routes for the server's operator: health checks, metrics and admin commands.
-
 use std::sync::Arc;
 
 use axum::Router;

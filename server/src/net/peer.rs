@@ -16,7 +16,6 @@ use crate::limits::Source;
 const FORWARDING_HEADERS: [&str; 6] =
     ["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
 
-/// Available in the extensions of every HTTP request.
 #[derive(Clone, Copy, Debug)]
 pub struct PeerInfo {
     /// The TCP peer's address, or the client's address from a trusted PROXY header.
@@ -30,7 +29,7 @@ pub struct PeerInfo {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Balancer {
     None,
-    MayTerminateTls,
+    MayEndTls,
     PassesTlsThrough,
 }
 
@@ -50,7 +49,7 @@ impl PeerInfo {
             let source = header.source.filter(|_| is_proxy(proxies, self.address));
             self.address = source.unwrap_or(self.address).to_canonical();
             self.balancer =
-                if header.is_passed_through { Balancer::PassesTlsThrough } else { Balancer::MayTerminateTls };
+                if header.is_passed_through { Balancer::PassesTlsThrough } else { Balancer::MayEndTls };
         }
         Ok(())
     }
@@ -70,12 +69,10 @@ impl PeerInfo {
         address
     }
 
-    /// If so, a client that switched to TLS would reach the proxy and not this server.
     pub fn is_behind_http_proxy(headers: &HeaderMap) -> bool {
         FORWARDING_HEADERS.iter().any(|name| headers.contains_key(*name))
     }
 
-    /// If the request comes from another node over TLS, returns the source of the client that it is for.
     pub(super) fn authenticate_node(&self, node: Option<&Node>, headers: &HeaderMap) -> Option<Source> {
         node.filter(|_| self.is_encrypted)?.connector().authenticate(headers)
     }
@@ -98,7 +95,7 @@ impl PeerInfo {
 
     /// Whether the request has crossed the internet unencrypted, with no proxy that could have encrypted it.
     pub(crate) fn is_exposed(&self, headers: &HeaderMap, proxies: &[IpNet]) -> bool {
-        let is_direct = self.balancer != Balancer::MayTerminateTls
+        let is_direct = self.balancer != Balancer::MayEndTls
             && !Self::is_behind_http_proxy(headers)
             && !is_proxy(proxies, self.address);
         !self.is_encrypted
@@ -116,7 +113,6 @@ pub(super) fn is_proxy(proxies: &[IpNet], address: IpAddr) -> bool {
     proxies.iter().any(|network| network.contains(&address.to_canonical()))
 }
 
-/// Parses an address with or without brackets and a port.
 fn parse_address(text: &str) -> Option<IpAddr> {
     let bare = text.trim_start_matches('[').trim_end_matches(']').parse();
     bare.or_else(|_| text.parse().map(|with_port: SocketAddr| with_port.ip())).ok()
@@ -154,10 +150,7 @@ mod tests {
         assert_eq!(client(peer("127.0.0.1")), "203.0.113.9");
         assert_eq!(client(peer("::ffff:127.0.0.1")), "203.0.113.9");
         assert_eq!(client(peer("127.0.0.9")), "127.0.0.9");
-        assert_eq!(
-            client(PeerInfo { balancer: Balancer::MayTerminateTls, ..peer("127.0.0.1") }),
-            "127.0.0.1"
-        );
+        assert_eq!(client(PeerInfo { balancer: Balancer::MayEndTls, ..peer("127.0.0.1") }), "127.0.0.1");
     }
 
     #[test]
@@ -177,7 +170,7 @@ mod tests {
             assert!(!peer(private).is_exposed(&none, &[]), "{private}");
         }
         assert!(!PeerInfo { is_encrypted: true, ..public }.is_exposed(&none, &[]));
-        assert!(!PeerInfo { balancer: Balancer::MayTerminateTls, ..public }.is_exposed(&none, &[]));
+        assert!(!PeerInfo { balancer: Balancer::MayEndTls, ..public }.is_exposed(&none, &[]));
         assert!(!public.is_exposed(&headers("via", "1.1 proxy"), &[]));
         assert!(!public.is_exposed(&none, &["203.0.113.0/24".parse().unwrap()]));
     }

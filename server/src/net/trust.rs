@@ -11,7 +11,7 @@ use tokio::time::timeout;
 
 use super::peer::{PeerInfo, is_proxy};
 
-/// Short, because a load balancer sends its header at once, while an ssh client may send nothing at first.
+/// A load balancer sends its header at once, but an ssh client may wait for the server to speak first.
 const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct TrustPolicy {

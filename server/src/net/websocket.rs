@@ -1,5 +1,3 @@
-//! The server's side of a WebSocket.
-
 use std::time::Duration;
 
 use axum::body::Body;
@@ -51,9 +49,8 @@ pub fn upgrade<F: Future<Output = ()> + Send + 'static>(
     let upgraded = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
         if let Ok(stream) = upgraded.await {
-            tokio::spawn(serve(
-                Socket::from_raw_socket(TokioIo::new(stream), Role::Server, Some(config)).await,
-            ));
+            let socket = Socket::from_raw_socket(TokioIo::new(stream), Role::Server, Some(config)).await;
+            tokio::spawn(serve(socket));
         }
     });
     response

@@ -41,7 +41,6 @@ impl ActRunner<'_> {
         }
     }
 
-    /// Runs each held act whose hero is ready, and refuses each that can no longer run.
     pub(super) fn retry_held(&mut self) {
         let holders = |conns: &Connections| Vec::from_iter(conns.players_holding_acts().map(|it| it.conn));
         while holders(self.conns).into_iter().any(|conn| self.retry(conn)) {}

@@ -38,7 +38,6 @@ pub(super) fn resolve(run: &mut LiveRun, conns: &mut Connections, hero: Id, vouc
     }
 }
 
-/// Rejects each claim that has timed out, or whose hero has reconnected or been removed.
 pub(super) fn expire(run: &mut LiveRun, conns: &mut Connections, now: Instant) {
     let expired = conns.claims.iter().filter(|&(hero, &(_, expires_at))| {
         expires_at <= now || conns.human_of(*hero).is_some() || !run.roster().seats.contains_key(hero)

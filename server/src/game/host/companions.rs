@@ -10,7 +10,6 @@ use protocol::{Action, ErrorCode, Failure, Hello, HeroState, Id, Kind, RefusalCo
 use super::{Connections, LiveRun};
 use crate::save::journal::Entry;
 
-/// One name for each place in a party, so that a name is always free.
 const NAMES: [&str; limits::HEROES] =
     ["Wick", "Tallow", "Flint", "Cinder", "Taper", "Rush", "Tinder", "Sconce"];
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
@@ -30,7 +29,6 @@ pub(super) struct Companions {
 }
 
 impl Companions {
-    /// Closes the connections of companions that are not needed, and requests those that are missing.
     pub(super) fn update(&mut self, game_name: &str, run: &LiveRun, conns: &mut Connections, now: Instant) {
         let needed = heroes_needing_companions(run, conns);
         while let Some(conn) = conns.find_player(|it| it.is_companion && !needed.contains(&it.hero)) {
@@ -62,13 +60,12 @@ pub(super) fn not_needed() -> Failure {
     Failure::new(ErrorCode::Removed, "No companion is needed for that hero now.")
 }
 
-/// Returns the journal entry that adds a companion's hero, or the reason why `by` may not add one.
 pub(super) fn recruit(run: &LiveRun, by: Id, class: Option<&str>) -> Result<Entry, &'static str> {
     let roster = run.roster();
     if roster.locked && roster.owner != Some(by) {
         return Err("This game is locked. Only whoever made it can add a companion.");
     }
-    // Otherwise players could swap a wounded companion for one with full health, sparks and items.
+    // Without this rule, players could swap a wounded companion for one with full health, sparks and items.
     if roster.dismissed_on_floor && run.view().party.role != Role::Hearth {
         return Err("A companion was dismissed on this floor. Another can join on the next.");
     }
@@ -90,7 +87,6 @@ pub(super) fn end_stand_in(run: &mut LiveRun, conns: &mut Connections, hero: Id,
     true
 }
 
-/// The refusal for an act that a companion may not make, or that a human makes while a stand-in plays.
 pub(super) fn check_act(
     run: &LiveRun,
     hero: Id,

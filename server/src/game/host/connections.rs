@@ -112,7 +112,7 @@ impl Connections {
     pub(super) fn close(&mut self, conn: ConnectionId, error: Failure) {
         self.remove(conn);
         let on_failure = match error.code {
-            // A client that got "unavailable" would reconnect, and displace its own successor.
+            // If a displaced client got "unavailable", it would reconnect and take the hero back.
             ErrorCode::Displaced => OnCommitFailure::Send,
             _ => OnCommitFailure::CloseUnavailable,
         };

@@ -46,7 +46,7 @@ fn decide(run: &LiveRun, conns: &Connections, request: &JoinRequest) -> Result<J
         let is_needed = companions::heroes_needing_companions(run, conns).contains(&hero);
         return is_needed.then_some(JoinAs::ExistingHero(hero)).ok_or_else(companions::not_needed);
     }
-    // With `run` or `again`, the run's id selects the game, so a leftover invite code is harmless.
+    // A client that names a run, with `run` or `again`, does not rely on its invite code.
     if roster.invite.is_none() && hello.invite.is_some() && hello.run.is_none() && hello.again.is_none() {
         let why = "The game of that name is open to anyone, so it is not the private one that your invite code \
             is for. That one may have ended. To join the open one, leave the code out.";
@@ -112,7 +112,6 @@ fn add_hero(run: &mut LiveRun, conns: &mut Connections, request: JoinRequest, no
     welcome::player(run, conns, request, hero, now);
 }
 
-/// The heroes of the human players who are not connected.
 pub(super) fn offline_heroes(run: &LiveRun, conns: &Connections) -> impl Iterator<Item = Id> {
     run.roster().seats.keys().copied().filter(|&hero| conns.human_of(hero).is_none())
 }

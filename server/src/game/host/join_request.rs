@@ -16,13 +16,11 @@ pub struct JoinRequest {
     pub token: String,
     /// The id that the run gets if this request creates it.
     pub new_run: RunId,
-    /// The seed in the `hello`, the daily seed, or a random seed.
     pub seed: String,
     pub today: Day,
     pub(crate) source: Source,
     /// The hero to play, for a companion that the server started. A client cannot set this.
     pub(crate) companion_for: Option<Id>,
-    /// The player that the token acts for, if the token was registered through a personal link.
     pub(crate) linked_player: Option<Fingerprint>,
     /// The roster of the run that `hello.again` names.
     pub(crate) previous_roster: Option<Arc<Roster>>,
@@ -54,7 +52,6 @@ impl JoinRequest {
         }
     }
 
-    /// The fingerprint that identifies this player in a roster.
     pub(crate) fn player(&self) -> Fingerprint {
         self.linked_player.unwrap_or_else(|| Fingerprint::of(&self.token))
     }

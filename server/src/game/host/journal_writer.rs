@@ -42,7 +42,7 @@ impl JournalWriter {
     }
 
     pub(super) fn append(&mut self, row: JournalRow, outbox: &mut Outbox, now: Instant) {
-        outbox.hold_until(row.position);
+        outbox.hold_new_until(row.position);
         self.unsent.push(row);
         self.rows_since_checkpoint += 1;
         self.last_row_at = now;
@@ -90,7 +90,6 @@ impl JournalWriter {
         Some(Commit { lease: self.lease.clone(), change, card: None })
     }
 
-    /// Call this when the commit in flight has succeeded.
     pub(super) fn confirm(&mut self, outbox: &mut Outbox) {
         if let Some(position) = self.in_flight.take() {
             outbox.release_up_to(position);

@@ -49,7 +49,6 @@ impl LiveRun {
         self.view().status != Status::Playing
     }
 
-    /// Prefers an exact match to a name that only looks the same.
     pub(super) fn hero_named(&self, name: &str) -> Option<&Hero> {
         let exact = self.view().heroes().find(|hero| *hero.name == *name);
         exact.or_else(|| self.view().heroes().find(|hero| look_alike(&hero.name, name)))

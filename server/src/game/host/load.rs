@@ -44,7 +44,6 @@ pub(super) fn resume(
     Ok(LiveRun::new(run, recorder, journal))
 }
 
-/// Creates the run for the first join request that may create one, and rejects the requests before it.
 pub(super) fn create(
     name: &str,
     settings: &GameSettings,

@@ -1,5 +1,3 @@
-//! Detects player names that look the same on a screen.
-
 use icu_properties::CodePointSetData;
 use icu_properties::props::DefaultIgnorableCodePoint;
 use unicode_normalization::UnicodeNormalization;
@@ -18,7 +16,6 @@ pub(super) fn look_alike(one: &str, other: &str) -> bool {
     shape(&one) == shape(&other) || shape(&one.to_lowercase()) == shape(&other.to_lowercase())
 }
 
-/// Applies Unicode normalization, removes invisible characters, and collapses white space.
 fn normalize(name: &str) -> String {
     let is_drawn = |&c: &char| !CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c);
     let drawn: String = name.nfkd().filter(is_drawn).nfc().collect();

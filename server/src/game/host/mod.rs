@@ -5,7 +5,7 @@ mod acts;
 mod claims;
 mod companions;
 mod connections;
-pub(crate) mod info;
+mod info;
 mod join;
 mod join_request;
 mod journal_writer;
@@ -30,7 +30,7 @@ use std::time::{Duration, Instant};
 
 pub use companions::CompanionRequest;
 use connections::Connections;
-use info::GameInfo;
+pub use info::{GameInfo, Participant};
 pub use join_request::JoinRequest;
 use live_run::LiveRun;
 use open_game::OpenGame;
@@ -62,10 +62,9 @@ pub struct Host {
 }
 
 enum Phase {
-    /// Waiting for the store to say whether the game exists.
     Opening,
     Open(Box<OpenGame>),
-    /// A failure made the host drop the game from memory. Loading it again replaces a rollback.
+    /// After a failed commit there is no rollback: the game is dropped, and loaded again.
     Reloading {
         lease: Lease,
         cause: String,
@@ -165,7 +164,6 @@ impl Host {
         phase_deadline.into_iter().chain(self.store_deadline).min()
     }
 
-    /// False while the host is stopping, or while too many messages wait for a commit.
     pub fn accepts_input(&self) -> bool {
         !self.stopping && !self.conns.outbox.is_full()
     }
@@ -186,7 +184,6 @@ impl Host {
         if let Phase::Open(game) = &self.phase { &game.run.journal.checkpointed } else { &[] }
     }
 
-    /// `None` while the game is loading.
     pub(crate) fn info(&self, address_of: impl Fn(ConnectionId) -> Option<IpAddr>) -> Option<GameInfo> {
         let Phase::Open(game) = &self.phase else { return None };
         Some(GameInfo::new(&self.name, &game.run, &self.conns, address_of))
@@ -198,16 +195,17 @@ impl Host {
         self.conns.broadcast(ServerMessage::Chat(chat));
     }
 
-    /// Returns whether a hero was removed. While the game is reloading, fails with the cause.
-    pub(crate) fn remove_hero(&mut self, name: &str, now: Instant) -> Result<bool, String> {
-        if let Phase::Reloading { cause, .. } = &self.phase {
-            return Err(cause.clone());
-        }
-        let mut removed = false;
-        self.process(now, |Self { conns, phase, .. }| {
-            removed = if let Phase::Open(game) = phase { game.remove_hero(conns, name, now) } else { false };
+    /// Returns the journal position that saves the removal, or `None` if no hero was removed.
+    pub(super) fn remove_hero(&mut self, name: &str, now: Instant) -> Result<Option<u64>, String> {
+        let mut result = Ok(None);
+        self.process(now, |Self { conns, phase, .. }| match phase {
+            Phase::Open(game) => {
+                result = Ok(game.remove_hero(conns, name, now).then(|| conns.outbox.awaited_position()))
+            }
+            Phase::Reloading { cause, .. } => result = Err(cause.clone()),
+            Phase::Opening | Phase::Done => {}
         });
-        Ok(removed)
+        result
     }
 
     pub(crate) fn close(&mut self, conn: ConnectionId, error: Failure, now: Instant) {
@@ -225,16 +223,6 @@ impl Host {
     pub(crate) fn abort(&mut self, error: &Failure, now: Instant) {
         self.reload(&error.message, now);
         self.finish(error);
-    }
-
-    /// The journal position that must be committed for every change so far to be saved.
-    pub(super) fn uncommitted_position(&self) -> u64 {
-        match &self.phase {
-            Phase::Open(_) => self.conns.outbox.awaited_position(),
-            // An ended run finishes when its last player is removed, with nothing left to commit.
-            Phase::Done => 0,
-            Phase::Opening | Phase::Reloading { .. } => u64::MAX,
-        }
     }
 
     /// `None` while the commit is pending. After an error, the position may or may not be saved.
@@ -263,7 +251,6 @@ impl Host {
         }
     }
 
-    /// Runs what has become due, and then starts the next commit or finishes.
     fn advance(&mut self, now: Instant) {
         let Phase::Open(game) = &mut self.phase else {
             if self.stopping || self.conns.is_empty() && self.store_deadline.is_none() {
@@ -325,7 +312,7 @@ impl Host {
         tracing::warn!(game = ?self.name, %error, "the game cannot be saved or loaded");
         self.store_deadline = None;
         let cause = error.to_string();
-        // After any other error, the commit may have succeeded.
+        // Only these two errors prove that the commit was not saved.
         let certainly_lost = matches!(error, StoreError::Full | StoreError::Unreachable(_))
             && matches!(self.phase, Phase::Open(_));
         self.conns.discard_uncommitted(certainly_lost, &cause, &cannot_open(&cause));

@@ -12,8 +12,7 @@ use crate::errors::{Result, bad_message, not_allowed};
 use crate::save::journal::Entry;
 use crate::save::roster::Patience;
 
-/// A game with no connections leaves memory after this long.
-const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
+const UNLOAD_DELAY: Duration = Duration::from_secs(60);
 
 pub(super) struct OpenGame {
     pub run: LiveRun,
@@ -92,7 +91,7 @@ impl OpenGame {
                 if !companions::end_stand_in(run, conns, hero, now) {
                     return Err(not_allowed("No companion plays that hero."));
                 }
-                // The engine refuses this for a downed hero, who stays on the map.
+                // The engine refuses `Leave` for a downed hero, who stays on the map.
                 run.apply(conns, &Entry::Play(Input::Leave { hero }), now).ok();
             }
             ClientMessage::Patience { ms } => {
@@ -155,7 +154,7 @@ impl OpenGame {
 
     pub(super) fn deadline(&self, conns: &Connections) -> Option<Instant> {
         let journal = &self.run.journal;
-        let unload_at = self.empty_since.filter(|_| journal.is_flushed()).map(|since| since + IDLE_TIMEOUT);
+        let unload_at = self.empty_since.filter(|_| journal.is_flushed()).map(|since| since + UNLOAD_DELAY);
         let claim = conns.claims.values().map(|&(_, expires_at)| expires_at).min();
         let (timer, companion) = (self.timers.deadline(), self.companions.deadline(conns));
         [timer, companion, claim, unload_at, journal.idle_checkpoint_at()].into_iter().flatten().min()
@@ -163,12 +162,11 @@ impl OpenGame {
 
     pub(super) fn should_unload(&self, conns: &Connections, now: Instant) -> bool {
         let never_played = self.run.state.position == 0;
-        let timed_out = self.empty_since.is_some_and(|since| since + IDLE_TIMEOUT <= now);
+        let timed_out = self.empty_since.is_some_and(|since| since + UNLOAD_DELAY <= now);
         conns.is_empty() && (self.run.is_over() || never_played || timed_out)
     }
 }
 
-/// Translates the messages that do nothing but add one journal entry.
 fn journal_entry(run: &LiveRun, hero: Id, message: ClientMessage) -> Result<Entry> {
     Ok(match message {
         ClientMessage::Leave => Entry::Play(Input::Leave { hero }),

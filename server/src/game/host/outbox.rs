@@ -16,7 +16,6 @@ pub struct ConnectionId(pub u64);
 #[derive(Clone, Debug)]
 pub enum Outgoing {
     Frame(Frame),
-    /// Send this error, and close the connection.
     Close(Box<Failure>),
     /// The connection is at the wrong host, and must look its game up again.
     Redirect,
@@ -35,9 +34,9 @@ pub(super) enum OnCommitFailure {
     Discard,
     /// For messages that do not depend on game state, such as chat.
     Send,
-    /// Refuse the act with this `seq` as unavailable, because the original reason may not have been saved.
+    /// For a refusal of the act with this `seq`, whose reason may depend on unsaved state.
     RefuseUnsaved(u64),
-    /// Close the connection as unavailable, because the original reason may not have been saved.
+    /// For closing a connection, whose reason may depend on unsaved state.
     CloseUnavailable,
 }
 
@@ -99,8 +98,7 @@ impl Outbox {
         self.send(conn, unsaved_refusal(seq, cause));
     }
 
-    /// Messages pushed from now on wait until `position` is committed.
-    pub(super) fn hold_until(&mut self, position: u64) {
+    pub(super) fn hold_new_until(&mut self, position: u64) {
         self.uncommitted = Some(position);
     }
 

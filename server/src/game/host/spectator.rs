@@ -19,7 +19,7 @@ pub(super) struct Spectator {
 
 impl Spectator {
     pub(super) fn new(conn: ConnectionId, name: String, outbox: &Outbox) -> Self {
-        // Far below a player's rate, because anyone may watch an open game and chat with the party.
+        // The rate is low, because anyone may watch an open game and chat with the party.
         let limiter = RateLimiter::new(10, Duration::from_secs(20));
         Self { conn, name, welcome_position: outbox.awaited_position(), limiter }
     }

@@ -92,7 +92,6 @@ impl Timers {
         self.stairs.iter_mut().for_each(|timer| timer.set_running(unpaused, now));
     }
 
-    /// Removes one expired timer, and returns the input that it causes.
     pub(super) fn pop_expired(&mut self, now: Instant) -> Option<Input> {
         let mut hero_timers = self.patience.iter().chain(&self.offline);
         if let Some((&hero, _)) = hero_timers.find(|(_, timer)| timer.is_expired(now)) {
