@@ -1,4 +1,4 @@
-//! Carries out an [`App`]'s effects, and brings it what the network and the clock have to say.
+//! Performs an [`App`]'s effects, and feeds it events from the network and the clock.
 
 use std::time::Instant;
 
@@ -8,57 +8,54 @@ use transport::Pipe;
 use crate::address::ServerLocation;
 use crate::app::App;
 use crate::event::{Effect, Event, HostingInfo};
-use crate::net::Connector;
-use crate::net::connection::Connection;
+use crate::net::{Connection, Connector};
 
-/// Frames from the server that are taken in before the screen is drawn again.
-const BURST: usize = 64;
+const MAX_FRAMES_PER_DRAW: usize = 64;
 
-/// The machine that the client runs on: a server in this process, the network, and files. Errors are
-/// sentences for the player.
+/// The services that differ between a terminal client and a guest. Errors are messages for the player.
 pub trait Platform {
-    /// Starts the server, if need be.
+    /// Connects to the in-process server, starting it if necessary.
     fn connect(&mut self) -> Result<Pipe, String>;
 
-    /// `None` if every address leads to the server in this process.
+    /// `None` for a guest, whose every connection goes to the in-process server.
     fn connector(&self) -> Option<&Connector>;
 
-    /// Lets friends in, on this port if it is free, and returns where they can reach it.
+    /// Opens the in-process server to the network, on `port` if it is free.
     fn start_hosting(&mut self, port: u16) -> impl Future<Output = Result<HostingInfo, String>>;
 
-    /// Keeps a replay as a new file of about this name, and returns where it is.
+    /// Saves a replay to a new file based on `name`, and returns the file's path.
     fn export(&mut self, name: &str, file: &[u8]) -> Result<String, String>;
 
     fn stop(&mut self) -> impl Future<Output = ()>;
 }
 
-pub(crate) struct Driver<H> {
+pub(crate) struct Driver<P> {
     pub app: App,
-    home: H,
-    line: Connection,
+    platform: P,
+    connection: Connection,
 }
 
-impl<H: Platform> Driver<H> {
-    pub(crate) fn new(app: App, home: H) -> Self {
-        Self { app, home, line: Connection::Down }
+impl<P: Platform> Driver<P> {
+    pub(crate) fn new(app: App, platform: P) -> Self {
+        Self { app, platform, connection: Connection::Closed }
     }
 
-    /// Waits for the network or the app's deadline. Nothing is lost if it is cancelled.
+    /// Waits for the network or the app's deadline. Cancel-safe.
     pub(crate) async fn next_event(&mut self) -> Event {
         let deadline = self.app.deadline();
         tokio::select! {
-            event = self.line.next_event() => event,
+            event = self.connection.next_event() => event,
             () = sleep_until(deadline.unwrap_or_else(Instant::now).into()), if deadline.is_some() => Event::Tick,
         }
     }
 
-    /// Carries out what is due, and takes in the frames that have come, so that a burst is drawn once.
-    pub(crate) async fn catch_up(&mut self) {
+    /// Performs pending effects and handles frames that have already arrived, so that a burst is drawn once.
+    pub(crate) async fn flush(&mut self) {
         self.perform_effects().await;
-        for _ in 0..BURST {
-            let Some(event) = self.line.waiting_frame() else { break };
+        for _ in 0..MAX_FRAMES_PER_DRAW {
+            let Some(event) = self.connection.try_recv() else { break };
             self.app.update(event, Instant::now());
-            // It may have ended the connection, and what follows it must not be heard.
+            // A frame may close the connection, and the frames behind it must then be dropped.
             self.perform_effects().await;
         }
     }
@@ -66,33 +63,30 @@ impl<H: Platform> Driver<H> {
     pub(crate) async fn perform_effects(&mut self) {
         while let Some(effect) = self.app.poll_effect() {
             match effect {
-                Effect::Connect(place) => {
-                    self.line = match (place, self.home.connector()) {
+                Effect::Connect(server) => {
+                    self.connection = match (server, self.platform.connector()) {
                         (ServerLocation::Remote(endpoint), Some(connector)) => {
-                            Connection::Dialling(connector.connect(endpoint))
+                            Connection::Connecting(connector.connect(endpoint))
                         }
-                        _ => Connection::in_process(self.home.connect()),
+                        _ => Connection::in_process(self.platform.connect()),
                     }
                 }
                 Effect::Send(frame) => {
-                    if let Some(stuck) = self.line.send(frame) {
-                        self.app.update(stuck, Instant::now());
+                    if let Some(disconnected) = self.connection.send(frame) {
+                        self.app.update(disconnected, Instant::now());
                     }
                 }
-                Effect::Disconnect => self.line = Connection::Down,
+                Effect::Disconnect => self.connection = Connection::Closed,
                 Effect::StartHosting(port) => {
-                    let hosting = self.home.start_hosting(port).await;
+                    let hosting = self.platform.start_hosting(port).await;
                     self.app.update(Event::Hosting(hosting), Instant::now())
                 }
-                Effect::Export { name, file } => self.app.handle_exported(self.home.export(&name, &file)),
-                Effect::Shutdown => self.finish().await,
+                Effect::Export { name, file } => self.app.handle_exported(self.platform.export(&name, &file)),
+                Effect::Shutdown => {
+                    self.connection.close().await;
+                    self.platform.stop().await;
+                }
             }
         }
-    }
-
-    /// Lets the last messages out, and stops the server at home.
-    async fn finish(&mut self) {
-        self.line.close().await;
-        self.home.stop().await;
     }
 }

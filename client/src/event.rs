@@ -9,13 +9,13 @@ use crate::input::UserInput;
 
 pub(crate) enum Event {
     Input(UserInput),
-    /// With what the server has proved, unless it is in this process.
+    /// Holds the server's endpoint as verified by TLS. `None` for the in-process server.
     Connected(Option<Endpoint>),
     Received(String),
     Disconnected(String),
     Hosting(Result<HostingInfo, String>),
     Tick,
-    /// The window is closed, or the process is told to end.
+    /// The window was closed, or the process received a signal to exit.
     Terminate,
 }
 
@@ -24,16 +24,17 @@ pub(crate) enum Effect {
     Connect(ServerLocation),
     Send(String),
     Disconnect,
+    /// Open the in-process server to the network, on this port if it is free.
     StartHosting(u16),
     Export {
         name: String,
         file: Vec<u8>,
     },
-    /// Send what is queued, hang up, and stop the server at home.
+    /// Flush and close the connection, and stop the in-process server.
     Shutdown,
 }
 
-/// Where friends can reach the player's own machine.
+/// The addresses at which friends can reach the in-process server.
 #[derive(Clone, Copy, Debug)]
 pub struct HostingInfo {
     pub address: SocketAddr,

@@ -33,14 +33,12 @@ pub use app::{App, Exit};
 pub use bot_client::{BotClient, Milestone, Pace};
 pub use driver::Platform;
 pub use event::HostingInfo;
-pub use input::Decoder;
-pub use input::{Gesture, InputContext, Key, UserInput};
-pub use net::Connector;
-pub use net::connection::Established;
+pub use input::{Decoder, Gesture, InputContext, Key, UserInput};
+pub use net::{Connector, Established};
+
 pub use profile::{ProfileError, ProfileFile};
 pub use screens::replay::{Recording, RecordingError};
-pub use session::JoinTarget;
-pub use session::{GameSession, SessionCommand, SessionEvent};
+pub use session::{GameSession, JoinTarget, SessionCommand, SessionEvent};
 pub use settings::{Settings, SettingsError, SettingsFile};
 pub use sound::Sound;
 pub use ui::Theme;

@@ -1,4 +1,4 @@
-//! Where a server listens, and what it must prove.
+//! A server's host, port and path, with the level of TLS that the client requires of it.
 
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -9,8 +9,8 @@ use url::Host;
 
 use crate::address::{Address, AddressError};
 
-/// A link's key is in its fragment, which browsers and older clients ignore.
-pub(crate) const KEY_MARK: &str = "#k=";
+/// Starts the fragment that holds a link's server key. Browsers and older clients ignore the fragment.
+pub(crate) const KEY_PREFIX: &str = "#k=";
 pub(crate) const HTTP_PORT: u16 = 80;
 pub(crate) const HTTPS_PORT: u16 = 443;
 
@@ -18,11 +18,10 @@ pub(crate) const HTTPS_PORT: u16 = 443;
 pub(crate) enum Security {
     /// Plain text, because the player wrote `ws://` or `http://`.
     Plain,
-    /// TLS if the server offers it: for this machine, and for a plain address that was remembered.
+    /// TLS if the server offers it. Used for loopback addresses and for `ws://` addresses from the profile.
     Opportunistic,
-    /// TLS, with a certificate from a trusted authority or else the key that was first seen there.
+    /// TLS, with a CA certificate or else the key first seen at this address.
     Tls,
-    /// TLS with this key.
     Pinned(ServerKey),
 }
 
@@ -31,13 +30,12 @@ pub(crate) enum Security {
 pub struct Endpoint {
     pub(crate) host: Host,
     pub(crate) port: u16,
-    /// The path under which a proxy has put the server, with no slash at the end.
+    /// The server's path behind a reverse proxy, with no trailing slash.
     pub(crate) prefix: String,
     pub(crate) security: Security,
 }
 
 impl Endpoint {
-    /// A server at this address that proves this key.
     pub fn pinned(address: SocketAddr, key: ServerKey) -> Self {
         let host = match address.ip() {
             IpAddr::V4(v4) => Host::Ipv4(v4),
@@ -46,12 +44,11 @@ impl Endpoint {
         Self { host, port: address.port(), prefix: String::new(), security: Security::Pinned(key) }
     }
 
-    /// The same address, where the server proves this key.
     pub fn with_key(self, key: ServerKey) -> Self {
         self.with(Security::Pinned(key))
     }
 
-    /// Adds the key to a plain address that looks like the server's own port. A proxy could not prove it.
+    /// Pins `key` unless the address looks like a reverse proxy, which would not have the server's key.
     pub fn with_key_if_direct(self, key: Option<ServerKey>) -> Self {
         let is_direct = !self.is_tls() && self.port != HTTP_PORT && self.prefix.is_empty();
         key.filter(|_| is_direct).into_iter().fold(self, Self::with_key)
@@ -61,7 +58,7 @@ impl Endpoint {
         self.with(Security::Tls)
     }
 
-    /// For a client that keeps no tokens, and so has no use for the key of a server on this machine.
+    /// Turns opportunistic TLS off, for a client that stores no tokens and so needs no pinned key.
     pub fn without_upgrade(self) -> Self {
         if self.security == Security::Opportunistic { self.with(Security::Plain) } else { self }
     }
@@ -90,19 +87,19 @@ impl Endpoint {
         self.is_localhost() || self.ip().is_some_and(|ip| ip.is_loopback())
     }
 
-    /// Whether the host is one of the usual ways to write this machine.
+    /// Whether the host is `localhost`, 127.0.0.1, ::1 or the unspecified address.
     fn is_localhost(&self) -> bool {
-        let is_usual =
+        let means_localhost =
             |ip: IpAddr| ip == Ipv4Addr::LOCALHOST || ip == Ipv6Addr::LOCALHOST || ip.is_unspecified();
-        self.host == Host::Domain("localhost") || self.ip().is_some_and(is_usual)
+        self.host == Host::Domain("localhost") || self.ip().is_some_and(means_localhost)
     }
 
-    pub(crate) fn has_address_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_same_address(&self, other: &Self) -> bool {
         let same_host = self.host == other.host || self.is_localhost() && other.is_localhost();
         same_host && self.port == other.port && self.prefix == other.prefix
     }
 
-    /// With no brackets, as ssh and TLS take it.
+    /// The host without IPv6 brackets, as ssh and TLS expect it.
     pub(crate) fn bare_host(&self) -> String {
         self.host.to_string().replace(['[', ']'], "")
     }
@@ -111,33 +108,31 @@ impl Endpoint {
         format!("{}:{}", self.host, self.port)
     }
 
-    /// As a player would type it, with no scheme or key.
+    /// `HOST:PORT/PATH`, with no scheme or key.
     pub(crate) fn bare_address(&self) -> String {
         self.host_and_port() + &self.prefix
     }
 
-    /// The URL of one of the server's sockets, such as `ws`.
     pub fn socket_url(&self, route: &str) -> String {
         format!("{}/{route}", self.base(if self.is_tls() { ("wss", HTTPS_PORT) } else { ("ws", HTTP_PORT) }))
     }
 
-    /// With no slash at the end. A server's own key would only bring a browser's warning, so that page is plain.
+    /// The URL has no trailing slash. It is `http` for a pinned key, which browsers would warn about.
     pub fn front_page(&self) -> String {
         self.base(if self.security == Security::Tls { ("https", HTTPS_PORT) } else { ("http", HTTP_PORT) })
     }
 
-    /// What ends a link to this server: its key, or nothing.
+    /// `#k=KEY`, or an empty string if no key is pinned.
     pub(crate) fn key_fragment(&self) -> String {
-        self.key().map(|key| format!("{KEY_MARK}{key}")).unwrap_or_default()
+        self.key().map(|key| format!("{KEY_PREFIX}{key}")).unwrap_or_default()
     }
 
-    fn base(&self, (scheme, usual_port): (&str, u16)) -> String {
-        let port = if self.port == usual_port { String::new() } else { format!(":{}", self.port) };
+    fn base(&self, (scheme, default_port): (&str, u16)) -> String {
+        let port = if self.port == default_port { String::new() } else { format!(":{}", self.port) };
         format!("{scheme}://{}{port}{}", self.host, self.prefix)
     }
 }
 
-/// For people to read.
 impl fmt::Display for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.port {
@@ -153,7 +148,7 @@ impl From<Endpoint> for String {
     }
 }
 
-/// Release 0.1.0 stored a bare address as `ws://`, so a stored one is no wish for plain text.
+/// Release 0.1.0 stored an address with no scheme as `ws://`, so a stored `ws://` may still upgrade to TLS.
 impl TryFrom<String> for Endpoint {
     type Error = AddressError;
 

@@ -1,4 +1,4 @@
-//! What to send a friend, and who will be able to use it.
+//! The link and commands that invite a friend to a game.
 
 use std::net::IpAddr;
 
@@ -6,8 +6,7 @@ use super::{invite_link, ssh_user};
 use crate::address::Endpoint;
 
 const SSH_PORT: u16 = 22;
-/// Endings of names that only a home network resolves.
-const LOCAL_NAMES: [&str; 4] = [".local", ".lan", ".internal", ".home.arpa"];
+const LOCAL_DOMAIN_SUFFIXES: [&str; 4] = [".local", ".lan", ".internal", ".home.arpa"];
 
 pub(crate) struct Invitation {
     pub link: String,
@@ -16,14 +15,14 @@ pub(crate) struct Invitation {
     pub reach: Reach,
 }
 
-/// Where a server takes ssh.
 #[derive(Clone, Copy)]
 pub(crate) struct SshListener {
     pub port: u16,
-    /// None if it is open on the link's host.
+    /// The one address that ssh is bound to. `None` if ssh is reachable at the link's host.
     pub only_at: Option<IpAddr>,
 }
 
+/// Who can reach an address: only this machine, the local network, or anyone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
     Machine,
@@ -55,13 +54,15 @@ impl Invitation {
 }
 
 impl Reach {
-    /// As far as a name can tell: a firewall may still be in the way.
+    /// Guesses from the host alone. A firewall may still block the connection.
     fn of(endpoint: &Endpoint) -> Self {
         let name = endpoint.bare_host();
         match endpoint.ip() {
             _ if endpoint.is_loopback() || name.ends_with(".localhost") => Self::Machine,
             Some(address) if transport::tls::is_private_address(address) => Self::Network,
-            None if !name.contains('.') || LOCAL_NAMES.iter().any(|end| name.ends_with(end)) => Self::Network,
+            None if !name.contains('.') || LOCAL_DOMAIN_SUFFIXES.iter().any(|end| name.ends_with(end)) => {
+                Self::Network
+            }
             _ => Self::Anyone,
         }
     }
@@ -92,8 +93,8 @@ mod tests {
     #[test]
     fn the_ssh_command_has_the_links_host_and_no_needless_port() {
         let command = |url, port: Option<u16>| {
-            let door = port.map(|port| SshListener { port, only_at: None });
-            invitation(url, door).ssh_command
+            let listener = port.map(|port| SshListener { port, only_at: None });
+            invitation(url, listener).ssh_command
         };
         assert_eq!(command("wss://example.org/games/ws", Some(22)).unwrap(), "ssh crypt@example.org");
         assert_eq!(command("ws://[::1]:4747/ws", Some(2222)).unwrap(), "ssh -p 2222 crypt@::1");

@@ -1,4 +1,4 @@
-//! Where a server is, in any of the ways that people write it.
+//! Parses and formats server addresses, invite links and personal links.
 
 mod endpoint;
 pub(crate) mod invitation;
@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 pub use endpoint::Endpoint;
 use endpoint::HTTP_PORT;
-pub(crate) use endpoint::{HTTPS_PORT, KEY_MARK, Security};
+pub(crate) use endpoint::{HTTPS_PORT, KEY_PREFIX, Security};
 pub(crate) use location::ServerLocation;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use protocol::DEFAULT_PORT;
@@ -17,15 +17,14 @@ use transport::tls::ServerKey;
 use url::Url;
 
 pub(crate) const MAX_ADDRESS_LEN: usize = 1024;
-/// Leaves a link with nothing in it that a shell would touch.
+/// Escapes every character that a shell might interpret.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
-/// What a sentence or a chat may leave around a link. No link of ours ends in one of these.
+/// Trimmed from both ends of a pasted link. No generated link ends in one of these.
 const PUNCTUATION: &[char] = &['.', ',', ';', '!', '?', '(', ')', '<', '>', '"', '\''];
-/// The path of a personal link. Its code is in the fragment, which no proxy logs.
-const PERSONAL: &str = "/secret";
+/// A personal link's code follows in the fragment, which proxies never see.
+const PERSONAL_LINK_PATH: &str = "/secret";
 
-/// A server, and what a link to it leads to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
     pub endpoint: Endpoint,
@@ -47,14 +46,14 @@ impl FromStr for Address {
     type Err = AddressError;
 
     fn from_str(text: &str) -> Result<Self, AddressError> {
-        // A personal link's code must not reach a log.
+        // The fragment may hold a personal link's secret code, so the error leaves it out.
         let shown = || text.split('#').next().unwrap_or_default().to_owned();
         parse(text).map_err(|cause| AddressError { text: shown(), cause })
     }
 }
 
 fn parse(text: &str) -> Result<Address, String> {
-    // People paste the whole command that they were sent.
+    // Players often paste the whole `torchbound join` command from an invitation.
     let text = text.trim().trim_start_matches("torchbound join ").trim().trim_matches(PUNCTUATION);
     let (text, fragment) = text.split_at(text.find('#').unwrap_or(text.len()));
     let text = text.split('?').next().unwrap_or_default();
@@ -69,55 +68,56 @@ fn parse(text: &str) -> Result<Address, String> {
     }
 
     let mut endpoint = parse_server(server)?;
-    let (personal_code, key) = match endpoint.prefix.strip_suffix(PERSONAL).zip(fragment.strip_prefix('#')) {
-        Some((prefix, secrets)) if game.is_none() => {
-            endpoint.prefix = prefix.to_owned();
-            let (code, key) =
-                secrets.split_once('.').map_or((secrets, None), |(code, key)| (code, Some(key)));
-            (Some(code.to_ascii_lowercase()), key)
-        }
-        _ => (None, fragment.strip_prefix(KEY_MARK)),
-    };
+    let (personal_code, key) =
+        match endpoint.prefix.strip_suffix(PERSONAL_LINK_PATH).zip(fragment.strip_prefix('#')) {
+            Some((prefix, secrets)) if game.is_none() => {
+                endpoint.prefix = prefix.to_owned();
+                let (code, key) =
+                    secrets.split_once('.').map_or((secrets, None), |(code, key)| (code, Some(key)));
+                (Some(code.to_ascii_lowercase()), key)
+            }
+            _ => (None, fragment.strip_prefix(KEY_PREFIX)),
+        };
     if let Some(key) = key {
-        endpoint = endpoint.with_key(key.parse::<ServerKey>().map_err(|why| why.to_string())?);
+        endpoint = endpoint.with_key(key.parse::<ServerKey>().map_err(|reason| reason.to_string())?);
     }
     Ok(Address { endpoint, game, invite, personal_code })
 }
 
 fn parse_server(text: &str) -> Result<Endpoint, String> {
     let (scheme, rest) = text.split_once("://").map_or((None, text), |(scheme, rest)| (Some(scheme), rest));
-    let (written, usual_port) = match scheme.map(str::to_ascii_lowercase).as_deref() {
+    let (explicit, default_port) = match scheme.map(str::to_ascii_lowercase).as_deref() {
         None => (None, DEFAULT_PORT),
         Some("ws" | "http") => (Some(Security::Plain), HTTP_PORT),
         Some("wss" | "https") => (Some(Security::Tls), HTTPS_PORT),
         Some(other) => return Err(format!("{other:?} is not ws, wss, http or https")),
     };
     let rest = rest.parse::<Ipv6Addr>().map_or(rest.to_owned(), |bare| format!("[{bare}]"));
-    // A URL forgets the port that is usual for its scheme, so each of the two schemes shows the other's.
+    // `Url` drops its scheme's default port, so an explicit 80 shows only under wss, and 443 only under ws.
     let [plain, secure] = ["ws", "wss"].map(|scheme| Url::parse(&format!("{scheme}://{rest}")));
     let url = plain.map_err(|cause| cause.to_string())?;
     let endpoint = Endpoint {
         host: url.host().ok_or("it has no host")?.to_owned(),
-        port: url.port().or(secure.ok().and_then(|url| url.port())).unwrap_or(usual_port),
+        port: url.port().or(secure.ok().and_then(|url| url.port())).unwrap_or(default_port),
         prefix: url.path().trim_end_matches('/').trim_end_matches("/ws").to_owned(),
         security: Security::Tls,
     };
-    let bare = if endpoint.is_loopback() { Security::Opportunistic } else { Security::Tls };
-    Ok(endpoint.with(written.unwrap_or(bare)))
+    let default = if endpoint.is_loopback() { Security::Opportunistic } else { Security::Tls };
+    Ok(endpoint.with(explicit.unwrap_or(default)))
 }
 
 impl Address {
-    /// Reads `GAME` or `GAME+CODE`, as [`ssh_user`] writes them, on the same server.
+    /// Sets the game and invite code from an ssh user name, `GAME` or `GAME+CODE`. See [`ssh_user`].
     pub fn with_ssh_user(self, user: &str) -> Self {
-        let read = |part: &str| {
+        let decode = |part: &str| {
             let escaped = part.replace('%', "%25").replace('=', "%");
             percent_decode_str(&escaped).decode_utf8_lossy().into_owned()
         };
         let (game, invite) = user.split_once('+').map_or((user, None), |(game, code)| (game, Some(code)));
-        Self { game: Some(read(game)), invite: invite.map(read), ..self }
+        Self { game: Some(decode(game)), invite: invite.map(decode), ..self }
     }
 
-    /// Reads an address that is meant for browsers, to which a bare one means plain HTTP.
+    /// Like `parse`, but an address with no scheme means plain HTTP, as it does in a browser.
     pub fn parse_for_browser(text: &str) -> Result<Self, AddressError> {
         let mut address: Self = text.parse()?;
         if !text.contains("://") {
@@ -127,16 +127,15 @@ impl Address {
     }
 }
 
-/// OpenSSH gives `%` a meaning of its own, and takes a leading `-` for a flag.
+/// Escapes with `=`, because OpenSSH expands `%`. A leading `-` is escaped so that it is not read as a flag.
 pub(crate) fn ssh_user(game: &str, invite: Option<&str>) -> String {
     let parts = [game].into_iter().chain(invite).map(|part| utf8_percent_encode(part, ESCAPED).to_string());
     let user = parts.collect::<Vec<_>>().join("+").replace('%', "=");
     user.strip_prefix('-').map_or(user.clone(), |rest| format!("=2D{rest}"))
 }
 
-/// The link that brings a friend into a game.
 pub(crate) fn invite_link(endpoint: &Endpoint, game: &str, invite: Option<&str>) -> String {
-    // A browser drops "." and ".." from a path, escaped or not. The server trims the space.
+    // Browsers drop "." and ".." from a path even if escaped, so a space is added. The server trims it.
     let game = if matches!(game, "." | "..") { format!(" {game}") } else { game.to_owned() };
     let parts =
         [&*game].into_iter().chain(invite).map(|part| format!("/{}", utf8_percent_encode(part, ESCAPED)));
@@ -145,7 +144,7 @@ pub(crate) fn invite_link(endpoint: &Endpoint, game: &str, invite: Option<&str>)
 
 pub(crate) fn personal_link(endpoint: &Endpoint, code: &str) -> String {
     let key = endpoint.key().map(|key| format!(".{key}")).unwrap_or_default();
-    format!("{}{PERSONAL}#{}{key}", endpoint.front_page(), utf8_percent_encode(code, ESCAPED))
+    format!("{}{PERSONAL_LINK_PATH}#{}{key}", endpoint.front_page(), utf8_percent_encode(code, ESCAPED))
 }
 
 #[cfg(test)]
@@ -205,8 +204,12 @@ mod tests {
             for (endpoint, invite) in [(&plain, None), (&plain, Some("a1")), (&pinned, None)] {
                 let link = invite_link(endpoint, game, invite);
                 for text in [link.clone(), format!("{link}."), format!("({link}),"), format!("<{link}>")] {
-                    let read = address(&text);
-                    let found = (&read.endpoint, read.game.as_deref().map(str::trim), read.invite.as_deref());
+                    let decoded = address(&text);
+                    let found = (
+                        &decoded.endpoint,
+                        decoded.game.as_deref().map(str::trim),
+                        decoded.invite.as_deref(),
+                    );
                     assert_eq!(found, (endpoint, Some(game), invite), "{text}");
                 }
             }
@@ -218,9 +221,9 @@ mod tests {
     fn a_personal_link_names_no_game() {
         for endpoint in [address("https://example.org/games").endpoint, address("a").endpoint.with_key(key())]
         {
-            let read = address(&format!("{}.", personal_link(&endpoint, "c0de")));
+            let decoded = address(&format!("{}.", personal_link(&endpoint, "c0de")));
             assert_eq!(
-                read,
+                decoded,
                 Address { endpoint, game: None, invite: None, personal_code: Some("c0de".into()) }
             );
         }
@@ -233,8 +236,8 @@ mod tests {
             [("crypt", None, "crypt"), ("-Zoë's 100%+=", Some("a1"), "=2DZo=C3=AB=27s=20100=25=2B=3D+a1")]
         {
             assert_eq!(ssh_user(game, invite), user);
-            let read = server.clone().with_ssh_user(user);
-            assert_eq!((read.game.as_deref(), read.invite.as_deref()), (Some(game), invite));
+            let decoded = server.clone().with_ssh_user(user);
+            assert_eq!((decoded.game.as_deref(), decoded.invite.as_deref()), (Some(game), invite));
         }
     }
 

@@ -1,4 +1,4 @@
-//! A bot on a [`GameSession`]. Like the link, it has no socket and no clock of its own.
+//! Plays a hero with a [`Bot`] over a [`GameSession`]. All I/O is in `run`.
 
 mod pace;
 mod ping_replies;
@@ -14,53 +14,53 @@ use tactics::{Bot, PlayStyle};
 use crate::event::Event;
 use crate::session::{GameSession, SessionEvent};
 
-/// A bot that sits still may be making way for a friend, which it does for so many asks at most.
-const ASKS: u32 = 5;
-const BETWEEN_ASKS: Duration = Duration::from_millis(150);
-/// With no news for this long, whoever it waits for is not coming.
-const QUIET: Duration = Duration::from_secs(3);
-/// How long it leaves a server that cannot save, and how often it speaks at most.
-const BREATH: Duration = Duration::from_millis(500);
+/// How often an idle bot is polled again. It may be making way for a friend, which takes a few polls.
+const MAX_IDLE_POLLS: u32 = 5;
+const POLL_INTERVAL: Duration = Duration::from_millis(150);
+/// After this long with no change, the bot is told to stop waiting for its friends.
+const NUDGE_AFTER: Duration = Duration::from_secs(3);
+/// The pause after the server refuses an act because it cannot save.
+const RETRY_DELAY: Duration = Duration::from_millis(500);
+const MIN_CHAT_INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct BotClient {
     pub(crate) session: GameSession,
     style: PlayStyle,
     pace: Pace,
     is_companion: bool,
-    /// Made when it learns which hero is its own.
+    /// `None` until the server has said which hero to play.
     bot: Option<Bot>,
-    lull: Option<Lull>,
+    wait: Option<Wait>,
     last_act: Option<Instant>,
-    last_words: Option<Instant>,
+    last_chat: Option<Instant>,
 }
 
-/// The time since the last news, for as long as there may be something to do about it.
-struct Lull {
+/// Schedules polls of the bot since the game last changed. Dropped when the bot acts or has nothing to do.
+struct Wait {
     since: Instant,
-    next_ask: Instant,
-    asks: u32,
+    next_poll: Instant,
+    polls: u32,
     nudged: bool,
 }
 
-impl Lull {
+impl Wait {
     fn starting(at: Instant) -> Self {
-        Self { since: at, next_ask: at, asks: 0, nudged: false }
+        Self { since: at, next_poll: at, polls: 0, nudged: false }
     }
 }
 
 impl BotClient {
-    /// A player like any other.
     pub(crate) fn new(hello: Hello, style: PlayStyle, pace: Pace) -> Self {
-        let (bot, lull, last_act, last_words) = Default::default();
+        let (bot, wait, last_act, last_chat) = Default::default();
         Self {
             session: GameSession::new(hello),
             style,
             pace,
             is_companion: false,
             bot,
-            lull,
+            wait,
             last_act,
-            last_words,
+            last_chat,
         }
     }
 
@@ -75,26 +75,29 @@ impl BotClient {
         }
     }
 
-    /// It acts only on `Wake`, so that a burst of news gets one answer.
+    /// The bot acts only on `Tick`, so that it answers a burst of frames once.
     pub(crate) fn update(&mut self, event: Event, now: Instant) {
         match event {
             Event::Connected(_) => self.session.handle_connected(),
-            Event::Disconnected(why) => self.session.handle_disconnected(why, now),
+            Event::Disconnected(reason) => self.session.handle_disconnected(reason, now),
             Event::Received(frame) => {
-                let company = (self.people(), self.companions());
-                self.session.handle_frame(&frame, now).into_iter().for_each(|news| self.take_news(news, now));
-                // An act is held only if it crossed with news that cost the hero their move.
+                let party = (self.humans(), self.companions());
+                self.session
+                    .handle_frame(&frame, now)
+                    .into_iter()
+                    .for_each(|event| self.handle_session_event(event, now));
+                // A held act was chosen before the hero lost their turn, so it is out of date.
                 if self.session.state().held_act().is_some() {
                     self.session.send(&ClientMessage::Cancel);
                 }
-                if (self.people(), self.companions()) != company {
-                    self.lull = Some(Lull::starting(now));
+                if (self.humans(), self.companions()) != party {
+                    self.wait = Some(Wait::starting(now));
                 }
             }
             Event::Tick => {
                 self.session.tick(now);
-                if self.next_ask().is_some_and(|due| due <= now) {
-                    self.ask(now);
+                if self.next_poll().is_some_and(|due| due <= now) {
+                    self.poll_bot(now);
                 }
             }
             Event::Terminate if self.session.me().is_some_and(|me| me.state == HeroState::Standing) => {
@@ -104,14 +107,14 @@ impl BotClient {
         }
     }
 
-    /// None while only news could give it something to do.
+    /// `None` if only a frame from the server can give the bot something to do.
     pub(crate) fn deadline(&self) -> Option<Instant> {
-        self.session.deadline().or_else(|| self.next_ask())
+        self.session.deadline().or_else(|| self.next_poll())
     }
 
-    /// For a companion, the heroes whose lead it follows. With none, it does nothing.
-    fn people(&self) -> Option<Vec<Id>> {
-        // Until the table comes, other companions would pass for people.
+    /// The human players' heroes that a companion follows. `None` if this bot is not a companion.
+    fn humans(&self) -> Option<Vec<Id>> {
+        // Before the first `Table` arrives, other companions cannot be told from humans.
         let present = |hero: &&Hero| hero.state != HeroState::Away && self.session.state().table().is_some();
         self.is_companion
             .then(|| self.session.state().human_heroes().filter(present).map(|hero| hero.id).collect())
@@ -121,20 +124,20 @@ impl BotClient {
         self.session.state().companions().map(|hero| hero.id).collect()
     }
 
-    fn take_news(&mut self, news: SessionEvent, now: Instant) {
+    fn handle_session_event(&mut self, event: SessionEvent, now: Instant) {
         if let Some(me) = self.session.me() {
             self.bot.get_or_insert_with(|| Bot::new(me.id, self.style));
         }
         let mut start = now;
-        match news {
+        match event {
             SessionEvent::ViewChanged { .. } => {}
             SessionEvent::Refused(refused) => match refused.code {
                 RefusalCode::Stale | RefusalCode::Paused | RefusalCode::Cancelled => {}
                 RefusalCode::RateLimited => self.pace.slow_down(),
-                RefusalCode::Unavailable => start += BREATH,
+                RefusalCode::Unavailable => start += RETRY_DELAY,
                 _ => self.bot.iter_mut().for_each(Bot::handle_refusal),
             },
-            SessionEvent::Ping(ping) => self.heed(&ping, now),
+            SessionEvent::Ping(ping) => self.handle_ping(&ping, now),
             SessionEvent::ActDone(_)
             | SessionEvent::Chat(_)
             | SessionEvent::ActHeld(_)
@@ -144,10 +147,10 @@ impl BotClient {
                 return;
             }
         }
-        self.lull = Some(Lull::starting(start));
+        self.wait = Some(Wait::starting(start));
     }
 
-    fn heed(&mut self, ping: &Ping, now: Instant) {
+    fn handle_ping(&mut self, ping: &Ping, now: Instant) {
         let (Some(view), Some(me), Some(bot)) = (self.session.view(), self.session.me(), &mut self.bot)
         else {
             return;
@@ -156,52 +159,54 @@ impl BotClient {
             return;
         }
         bot.handle_ping(view, ping.at);
-        // All companions heed it, and the nearest who can speaks for them.
+        // Every companion reacts to the ping, but only the nearest standing one replies.
         let companions = self.session.state().companions();
         let speaker = companions
             .min_by_key(|hero| (hero.state != HeroState::Standing, hero.pos().distance_squared(ping.at)));
-        if speaker.is_some_and(|hero| hero.id == me.id) && self.last_words.is_none_or(|at| at + BREATH <= now)
+        if speaker.is_some_and(|hero| hero.id == me.id)
+            && self.last_chat.is_none_or(|at| at + MIN_CHAT_INTERVAL <= now)
         {
-            let whose = if self.session.state().has_stand_in { "(stand-in) " } else { "" };
-            let text = format!("{whose}{}", ping_replies::to_ping(view, me, ping));
+            let prefix = if self.session.state().has_stand_in { "(stand-in) " } else { "" };
+            let text = format!("{prefix}{}", ping_replies::to_ping(view, me, ping));
             self.session.send(&ClientMessage::Chat { text });
-            self.last_words = Some(now);
+            self.last_chat = Some(now);
         }
     }
 
-    fn next_ask(&self) -> Option<Instant> {
-        let (view, me, lull) = (self.session.view()?, self.session.me()?, self.lull.as_ref()?);
+    fn next_poll(&self) -> Option<Instant> {
+        let (view, me, wait) = (self.session.view()?, self.session.me()?, self.wait.as_ref()?);
         let live = self.session.is_live() && view.status == Status::Playing && view.party.paused_by.is_none();
-        let unwatched = self.people().is_some_and(|people| people.is_empty());
+        let unwatched = self.humans().is_some_and(|humans| humans.is_empty());
         if !live || unwatched || self.session.pending_acts().next().is_some() {
             return None;
         }
-        Some(self.last_act.map_or(lull.next_ask, |at| lull.next_ask.max(at + self.gap(view, me))))
+        Some(self.last_act.map_or(wait.next_poll, |at| wait.next_poll.max(at + self.act_interval(view, me))))
     }
 
-    /// The least time from one act to the next, as things stand.
-    fn gap(&self, view: &View, me: &Hero) -> Duration {
+    /// The minimum time between two acts in the current situation.
+    fn act_interval(&self, view: &View, me: &Hero) -> Duration {
         let friends = || {
             self.session
                 .state()
                 .human_heroes()
                 .filter(|hero| hero.id != me.id && hero.state == HeroState::Standing)
         };
-        if owes_an_answer(view, me) || me.fight.is_some() && friends().any(|friend| friend.fight == me.fight)
+        if is_called_to_stairs(view, me)
+            || me.fight.is_some() && friends().any(|friend| friend.fight == me.fight)
         {
-            return self.pace.at_once();
+            return self.pace.fastest();
         }
         if me.danger {
             return self.pace.in_danger();
         }
-        // Among equals, the oldest hero leads.
+        // Among bots that are not companions, the hero with the lowest id leads.
         let leaders = friends().filter(|friend| self.is_companion || friend.id < me.id);
         self.pace.when_behind_by(leaders.map(|leader| leader.pos().steps_to(me.pos())).min().unwrap_or(0))
     }
 
-    fn ask(&mut self, now: Instant) {
-        let (people, companions) = (self.people(), self.companions());
-        let Some(mut lull) = self.lull.take() else { return };
+    fn poll_bot(&mut self, now: Instant) {
+        let (humans, companions) = (self.humans(), self.companions());
+        let Some(mut wait) = self.wait.take() else { return };
         let (Some(view), Some(me), Some(bot)) = (self.session.view(), self.session.me(), &mut self.bot)
         else {
             return;
@@ -211,25 +216,27 @@ impl BotClient {
             self.last_act = Some(now);
             return;
         }
-        people.into_iter().for_each(|people| bot.become_companion_of(people));
+        humans.into_iter().for_each(|humans| bot.become_companion_of(humans));
         bot.set_companions(companions);
-        if !lull.nudged && lull.since + QUIET <= now {
+        if !wait.nudged && wait.since + NUDGE_AFTER <= now {
             bot.stop_waiting();
-            (lull.nudged, lull.asks) = (true, 0);
+            (wait.nudged, wait.polls) = (true, 0);
         }
-        // Saying yes costs no time, so a companion does it even when it is not its move.
-        let yes = (self.is_companion && owes_an_answer(view, me)).then_some(Action::Descend);
+        // Agreeing to take the stairs costs no game time, so a companion agrees even out of turn.
+        let yes = (self.is_companion && is_called_to_stairs(view, me)).then_some(Action::Descend);
         if let Some(action) = yes.or_else(|| bot.choose(view)) {
             self.session.send_act(action);
             self.last_act = Some(now);
-        } else if me.ready && me.state == HeroState::Standing && (lull.asks < ASKS || !lull.nudged) {
-            lull.next_ask = if lull.asks < ASKS { now + BETWEEN_ASKS } else { lull.since + QUIET };
-            self.lull = Some(Lull { asks: lull.asks + 1, ..lull });
+        } else if me.ready && me.state == HeroState::Standing && (wait.polls < MAX_IDLE_POLLS || !wait.nudged)
+        {
+            wait.next_poll =
+                if wait.polls < MAX_IDLE_POLLS { now + POLL_INTERVAL } else { wait.since + NUDGE_AFTER };
+            self.wait = Some(Wait { polls: wait.polls + 1, ..wait });
         }
     }
 }
 
-fn owes_an_answer(view: &View, me: &Hero) -> bool {
+fn is_called_to_stairs(view: &View, me: &Hero) -> bool {
     me.state == HeroState::Standing
         && view.party.call.as_ref().is_some_and(|call| !call.accepted.contains(&me.id))
 }

@@ -1,50 +1,50 @@
-//! How long a bot leaves between two acts.
+//! How long a bot waits between two acts.
 
 use std::time::Duration;
 
 /// Well inside a server's default limit of 100 messages a second.
-const FASTEST: Duration = Duration::from_millis(15);
-const SLOWEST_LIMIT: Duration = Duration::from_secs(1);
-/// Behind its leader by more steps than these, it trots, and runs.
-const TROT: u32 = 3;
-const RUN: u32 = 6;
+const MIN_INTERVAL: Duration = Duration::from_millis(15);
+const MAX_BACKOFF: Duration = Duration::from_secs(1);
+/// A bot trots, or runs, when it is more than this many steps behind its leader.
+const TROT_DISTANCE: u32 = 3;
+const RUN_DISTANCE: u32 = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
     step: Duration,
-    /// The least that the server is thought to allow.
-    limit: Duration,
+    /// The shortest interval that the server's rate limit is assumed to allow.
+    min_interval: Duration,
 }
 
 impl Pace {
-    /// Slow enough to follow by eye.
+    /// Slow enough for a person to follow.
     pub const DEFAULT_STEPS_PER_SECOND: u32 = 8;
     pub const MAX_STEPS_PER_SECOND: u32 = 60;
 
     pub fn from_steps_per_second(steps: u32) -> Self {
-        Self { step: Duration::from_secs(1) / steps.max(1), limit: FASTEST }
+        Self { step: Duration::from_secs(1) / steps.max(1), min_interval: MIN_INTERVAL }
     }
 
-    pub(super) fn at_once(self) -> Duration {
-        self.limit
+    pub(super) fn fastest(self) -> Duration {
+        self.min_interval
     }
 
-    /// A round takes longer to read than a step, and friends need time to come and help.
+    /// Slower than walking, so that people can read each round and have time to come and help.
     pub(super) fn in_danger(self) -> Duration {
-        self.limit.max(self.step * 3)
+        self.min_interval.max(self.step * 3)
     }
 
     pub(super) fn when_behind_by(self, steps: u32) -> Duration {
-        let haste = match steps {
-            _ if steps > RUN => 8,
-            _ if steps > TROT => 3,
+        let speedup = match steps {
+            _ if steps > RUN_DISTANCE => 8,
+            _ if steps > TROT_DISTANCE => 3,
             _ => 1,
         };
-        self.limit.max(self.step / haste)
+        self.min_interval.max(self.step / speedup)
     }
 
-    /// The server has said that it is too fast.
+    /// Call when the server refuses an act for its rate limit.
     pub(super) fn slow_down(&mut self) {
-        self.limit = SLOWEST_LIMIT.min(self.limit * 2);
+        self.min_interval = MAX_BACKOFF.min(self.min_interval * 2);
     }
 }

@@ -1,4 +1,4 @@
-//! What a companion says to a ping.
+//! The chat message with which a companion answers a ping.
 
 use protocol::{Entity, Hero, HeroState, Ping, Pos, Team, View};
 use tactics::{Distances, Footing, KnownMap};
@@ -16,7 +16,7 @@ pub(super) fn to_ping(view: &View, me: &Hero, ping: &Ping) -> String {
         Some(Entity::Hero(hero)) if hero.id == me.id => "Right here.".into(),
         _ if me.danger => "After this fight.".into(),
         _ if view.is_harmful(ping.at) => "Not into that.".into(),
-        _ if !has_a_way(view, me, ping.at, u32::from(view.actor_at(ping.at).is_some())) => {
+        _ if !has_safe_path(view, me, ping.at, u32::from(view.actor_at(ping.at).is_some())) => {
             "I see no safe way there.".into()
         }
         Some(Entity::Hero(_)) => "Coming.".into(),
@@ -28,8 +28,8 @@ pub(super) fn to_ping(view: &View, me: &Hero, ping: &Ping) -> String {
     }
 }
 
-fn has_a_way(view: &View, me: &Hero, to: Pos, reach: u32) -> bool {
+fn has_safe_path(view: &View, me: &Hero, to: Pos, reach: u32) -> bool {
     let ground = KnownMap::new(view);
-    let (open, there) = (|pos| ground.footing(pos) == Footing::Safe, |pos: Pos| pos.steps_to(to) <= reach);
-    Distances::search(ground.size(), [me.pos()], u32::MAX, open, there).1.is_some()
+    let (open, is_goal) = (|pos| ground.footing(pos) == Footing::Safe, |pos: Pos| pos.steps_to(to) <= reach);
+    Distances::search(ground.size(), [me.pos()], u32::MAX, open, is_goal).1.is_some()
 }

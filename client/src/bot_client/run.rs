@@ -13,11 +13,10 @@ use transport::Pipe;
 use super::{BotClient, Pace};
 use crate::address::ServerLocation;
 use crate::event::Event;
-use crate::net::Connector;
-use crate::net::connection::Connection;
+use crate::net::{Connection, Connector};
 use crate::session::{JoinTarget, SessionCommand};
 
-/// What a bot on the network has to tell.
+/// Progress that a bot reports to the command line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Milestone {
     Floor {
@@ -29,66 +28,70 @@ pub enum Milestone {
     Defeat {
         depth: u32,
     },
-    /// The run ended while the line was down.
+    /// The run ended while the bot was disconnected.
     Missed,
-    /// It was told to stop, and its hero has stepped away.
+    /// The bot was stopped, and its hero has stepped away.
     Left,
 }
 
 impl BotClient {
-    /// Plays over the network until the run ends, or `stop` does.
+    /// Plays over the network until the run ends or `stop` completes.
     pub async fn play(
-        visit: JoinTarget,
-        dialer: Connector,
+        target: JoinTarget,
+        connector: Connector,
         (style, pace): (PlayStyle, Pace),
         stop: impl Future<Output = ()>,
-        mut tell: impl FnMut(&Milestone),
+        mut report: impl FnMut(&Milestone),
     ) -> Result<(), Failure> {
-        let ServerLocation::Remote(endpoint) = visit.server else {
+        let ServerLocation::Remote(endpoint) = target.server else {
             return Err(Failure::new(ErrorCode::Unavailable, "A bot needs a server's address."));
         };
-        let (mut pilot, mut line, mut stop) =
-            (Self::new(visit.hello, style, pace), Connection::Down, pin!(stop));
-        let mut dial = || Connection::Dialling(dialer.connect(endpoint.clone().without_upgrade()));
-        let mut told = None;
+        let (mut client, mut connection, mut stop) =
+            (Self::new(target.hello, style, pace), Connection::Closed, pin!(stop));
+        let mut connect = || Connection::Connecting(connector.connect(endpoint.clone().without_upgrade()));
+        let mut reported = None;
         let ending = loop {
             tokio::select! {
                 biased;
                 () = &mut stop => break Milestone::Left,
-                () = pilot.turn(&mut line, &mut dial) => {}
+                () = client.handle_next_event(&mut connection, &mut connect) => {}
             }
-            match pilot.milestone()? {
+            match client.milestone()? {
                 Some(end @ (Milestone::Victory | Milestone::Defeat { .. } | Milestone::Missed)) => break end,
-                news if news != told => {
-                    news.iter().for_each(&mut tell);
-                    told = news;
+                latest if latest != reported => {
+                    latest.iter().for_each(&mut report);
+                    reported = latest;
                 }
                 _ => {}
             }
         };
         if ending == Milestone::Left {
-            pilot.update(Event::Terminate, Instant::now());
-            pilot.obey_the_link(&mut line, &mut dial);
+            client.update(Event::Terminate, Instant::now());
+            client.perform_commands(&mut connection, &mut connect);
         }
-        line.close().await;
-        tell(&ending);
+        connection.close().await;
+        report(&ending);
         Ok(())
     }
 
-    /// Plays as a companion for as long as this one connection lasts. The server summons another if need be.
+    /// Does not reconnect: the server starts a new companion if it needs one.
     pub async fn play_as_companion(pipe: Pipe, hello: Hello) {
-        let (mut pilot, mut line, mut pipe) = (Self::companion(hello), Connection::Down, Some(pipe));
-        let mut dial = || pipe.take().map_or(Connection::Down, |pipe| Connection::in_process(Ok(pipe)));
-        while pilot.session.failure().is_none() && pilot.session.state().disconnect_reason.is_none() {
-            pilot.turn(&mut line, &mut dial).await;
+        let (mut client, mut connection, mut pipe) = (Self::companion(hello), Connection::Closed, Some(pipe));
+        let mut connect = || pipe.take().map_or(Connection::Closed, |pipe| Connection::in_process(Ok(pipe)));
+        while client.session.failure().is_none() && client.session.state().disconnect_reason.is_none() {
+            client.handle_next_event(&mut connection, &mut connect).await;
         }
     }
 
-    /// Waits for one thing to happen. Nothing is lost if it is cancelled.
-    async fn turn(&mut self, line: &mut Connection, dial: &mut impl FnMut() -> Connection) {
-        self.obey_the_link(line, dial);
+    /// Cancel-safe.
+    async fn handle_next_event(
+        &mut self,
+        connection: &mut Connection,
+        connect: &mut impl FnMut() -> Connection,
+    ) {
+        self.perform_commands(connection, connect);
         let deadline = self.deadline();
-        let alarm = async {
+        let timer = async {
             match deadline {
                 Some(deadline) => sleep_until(deadline.into()).await,
                 None => pending().await,
@@ -96,20 +99,21 @@ impl BotClient {
         };
         let event = tokio::select! {
             biased;
-            event = line.next_event() => event,
-            () = alarm => Event::Tick,
+            event = connection.next_event() => event,
+            () = timer => Event::Tick,
         };
         self.update(event, Instant::now());
     }
 
-    fn obey_the_link(&mut self, line: &mut Connection, dial: &mut impl FnMut() -> Connection) {
+    fn perform_commands(&mut self, connection: &mut Connection, connect: &mut impl FnMut() -> Connection) {
         while let Some(command) = self.session.poll_command() {
             match command {
-                SessionCommand::Connect => *line = dial(),
-                SessionCommand::Send(frame) => {
-                    line.send(frame).into_iter().for_each(|stuck| self.update(stuck, Instant::now()))
-                }
-                SessionCommand::Disconnect => *line = Connection::Down,
+                SessionCommand::Connect => *connection = connect(),
+                SessionCommand::Send(frame) => connection
+                    .send(frame)
+                    .into_iter()
+                    .for_each(|disconnected| self.update(disconnected, Instant::now())),
+                SessionCommand::Disconnect => *connection = Connection::Closed,
             }
         }
     }
@@ -124,7 +128,7 @@ impl BotClient {
                 (Status::Defeat, ..) => Milestone::Defeat { depth: view.depth },
                 (_, Some(failure), _) if failure.code == ErrorCode::NoGame => Milestone::Missed,
                 (_, Some(failure), _) => return Err(failure.clone()),
-                (_, None, Some(why)) => Milestone::Reconnecting(why.to_owned()),
+                (_, None, Some(reason)) => Milestone::Reconnecting(reason.to_owned()),
                 (_, None, None) => Milestone::Floor { depth: view.depth, place: view.party.place.clone() },
             },
         ))

@@ -1,6 +1,6 @@
-//! The client as it runs inside a server, for someone who has come by browser or ssh.
+//! Runs the [`App`] inside a server, for a player who came by browser or ssh.
 //!
-//! It is the same [`App`]. Whatever it dials leads to that one server, and it has no files.
+//! A guest has no files, and every connection goes to the server that it runs in.
 
 mod prefs;
 
@@ -28,90 +28,78 @@ use crate::sound::Sound;
 use crate::ui::Theme;
 
 pub struct GuestConfig {
-    /// The server as the guest knows it, and the game that they came for.
+    /// The address that the guest used, including any game that it names.
     pub address: Address,
     pub front_end: FrontEnd,
-    /// None is a page's.
+    /// `None` for a browser.
     pub terminal_theme: Option<Theme>,
     pub needs_password: bool,
-    /// The same for the same guest, and known to no other.
+    /// A private value that is the same each time this guest returns. Their tokens are derived from it.
     pub secret: String,
-    /// What [`Guest::take_changes`] has added up to.
+    /// The stored result of earlier calls to [`Guest::take_pref_changes`].
     pub prefs: PrefEntries,
-    /// From [`Guest::seat`].
+    /// The result of [`Guest::seat`] before the guest was disconnected.
     pub seat: Option<Seat>,
-    /// They have not asked to come back, so a hero who is away stays so.
+    /// The front end reconnected by itself, so a hero who is away stays away.
     pub unattended: bool,
 }
 
-/// A guest's place in a game.
+/// What a front end needs to put a guest back in their game after a disconnect.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seat {
     pub run: String,
     pub name: String,
     pub spectating: bool,
-    /// To the game, by the address that the guest came by.
+    /// A link to the game, at the address that the guest used.
     pub link: String,
-    /// To the game, by the address that is best for friends.
+    /// A link to the game, at the address to give to friends.
     pub invitation: String,
 }
 
 pub struct Guest {
     driver: Driver<GuestPlatform>,
     guest_server: GuestServer,
-    /// As the front end has it.
+    /// The preferences as the front end has stored them.
     entries: PrefEntries,
-    /// What those entries were made from, unless they are the ones that the guest came with.
-    kept: Option<GuestPrefs>,
+    /// What `entries` was last encoded from, to skip needless encoding.
+    last_prefs: Option<GuestPrefs>,
 }
 
 impl Guest {
     pub fn new(config: GuestConfig, connect: impl FnMut() -> Pipe + Send + 'static) -> Self {
-        let (address, front_end, needs_password) = (config.address, config.front_end, config.needs_password);
-        let guest_server = GuestServer {
-            server: ServerLocation::Remote(address.endpoint.clone()),
-            front_end,
-            needs_password,
-            password: None,
-        };
-        let kept = GuestPrefs::from_entries(&config.prefs);
-        let profile = kept.to_profile(config.secret, &guest_server);
-        let settings = config
-            .terminal_theme
-            .map_or_else(Settings::for_a_page, Settings::new)
-            .with_choices(&kept.options);
+        let GuestConfig { address, front_end, needs_password, prefs: entries, .. } = config;
+        let server = ServerLocation::Remote(address.endpoint.clone());
+        let guest_server = GuestServer { server, front_end, needs_password, password: None };
+        let prefs = GuestPrefs::from_entries(&entries);
+        let profile = prefs.to_profile(config.secret, &guest_server);
+        let defaults = config.terminal_theme.map_or_else(Settings::for_browser, Settings::new);
+        let settings = defaults.with_options(&prefs.options);
 
-        let run = profile
-            .runs
-            .iter()
-            .find(|run| Some(&*run.game) == address.game.as_deref().map(str::trim))
-            .cloned();
-        let name = run.as_ref().map(|run| &run.name).or(profile.name.as_ref()).cloned().unwrap_or_default();
+        let game = address.game.as_deref().map(str::trim);
+        let saved = profile.runs.iter().find(|run| Some(&*run.game) == game);
+        let name = saved.map(|run| &run.name).or(profile.name.as_ref()).cloned().unwrap_or_default();
         let password = profile.password_for(&guest_server.server);
-        let target =
-            address.game.is_some().then(|| JoinTarget::remote(address.clone(), &name, None, password));
-        // A browser is often shared, so only the tab that had a seat goes straight back to it.
-        let player_id = |run: &str, name: &str| {
-            profile.runs.iter().find(|it| it.run == run && it.name == name)?.player_id.clone()
-        };
+        let target = game.map(|_| JoinTarget::remote(address.clone(), &name, None, password));
+
+        // A browser is often shared, so it rejoins without asking only in a tab that had a seat.
+        let saved = saved.filter(|_| front_end != FrontEnd::Browser && !needs_password);
         let seat = config.seat.map(|seat| (seat.run, seat.name, seat.spectating));
-        let seat = seat.or(run
-            .filter(|_| front_end != FrontEnd::Browser && !needs_password)
-            .map(|it| (it.run, it.name, false)));
-        let player_id = seat.as_ref().and_then(|(run, name, _)| player_id(run, name));
+        let seat = seat.or(saved.map(|it| (it.run.clone(), it.name.clone(), false)));
+        let rejoin = target.clone().zip(seat).map(|(mut target, (run, name, spectating))| {
+            let saved = profile.runs.iter().find(|it| it.run == run && it.name == name);
+            target.player_id = saved.and_then(|it| it.player_id.clone());
+            (target.hello.run, target.hello.name) = (Some(run), name);
+            target.hello.stay_away = config.unattended;
+            target.spectating(spectating)
+        });
 
         let mut app =
-            App::with_store(Box::new(profile), settings, "").expect("a profile in memory always loads");
-        app.start_as_guest(guest_server.clone(), target.clone());
-        if let Some((mut target, (run, name, spectating))) = target.zip(seat) {
-            (target.hello.run, target.hello.name, target.hello.stay_away) =
-                (Some(run), name, config.unattended);
-            app.join(JoinTarget { player_id, ..target.spectating(spectating) });
-        }
-        app.open_personal_link(address.clone(), None);
-        let platform =
-            GuestPlatform { front_page_url: address.endpoint.front_page(), connect: Box::new(connect) };
-        Self { driver: Driver::new(app, platform), guest_server, entries: config.prefs, kept: None }
+            App::with_store(Box::new(profile), settings, "").expect("loading from memory cannot fail");
+        app.start_as_guest(guest_server.clone(), target);
+        rejoin.into_iter().for_each(|target| app.join(target));
+        let platform = GuestPlatform { site_url: address.endpoint.front_page(), connect: Box::new(connect) };
+        app.open_personal_link(address, None);
+        Self { driver: Driver::new(app, platform), guest_server, entries, last_prefs: None }
     }
 
     pub fn handle_input(&mut self, input: UserInput, context: InputContext) {
@@ -120,18 +108,18 @@ impl Guest {
         }
     }
 
-    /// Waits for the server or the clock. Nothing is lost if it is cancelled.
+    /// Waits for the server or the clock. Cancel-safe.
     pub async fn handle_next_event(&mut self) {
         let event = self.driver.next_event().await;
         self.driver.app.update(event, Instant::now());
     }
 
-    /// To be awaited after each of the above.
+    /// Performs pending I/O. Call it after `handle_input` and `handle_next_event`.
     pub async fn flush(&mut self) {
-        self.driver.catch_up().await;
+        self.driver.flush().await;
     }
 
-    /// The guest has closed their window.
+    /// Call when the guest has closed their window.
     pub async fn leave(&mut self) {
         self.driver.app.update(Event::Terminate, Instant::now());
         self.driver.perform_effects().await;
@@ -141,9 +129,9 @@ impl Guest {
         self.driver.app.draw(frame);
     }
 
-    /// Of the game that would be drawn now.
+    /// The revision of the view that `draw` would show, or 0 outside a game.
     pub fn revision(&self) -> u64 {
-        self.driver.app.game_screen().and_then(|play| play.session.view()).map_or(0, |view| view.rev)
+        self.driver.app.game_screen().and_then(|screen| screen.session.view()).map_or(0, |view| view.rev)
     }
 
     pub fn take_sounds(&mut self) -> BTreeSet<Sound> {
@@ -159,18 +147,18 @@ impl Guest {
     }
 
     pub fn seat(&self) -> Option<Seat> {
-        let play = self.driver.app.game_screen()?;
+        let screen = self.driver.app.game_screen()?;
         let (ServerLocation::Remote(endpoint), hello) =
-            (&self.guest_server.server, play.confirmed_target().hello)
+            (&self.guest_server.server, screen.confirmed_target().hello)
         else {
             return None;
         };
         Some(Seat {
-            run: play.session.run_id()?.to_owned(),
+            run: screen.session.run_id()?.to_owned(),
             name: hello.name.clone(),
             spectating: hello.spectate,
             link: invite_link(endpoint, &hello.game, hello.invite.as_deref()),
-            invitation: play.sharing().invitation?.link,
+            invitation: screen.sharing().invitation?.link,
         })
     }
 
@@ -178,17 +166,17 @@ impl Guest {
         self.driver.app.game_screen()?.sharing().personal_link
     }
 
-    /// What to change in the keepsake for the guest's next visit. A server keeps nothing of passers-by.
+    /// The entries to store for the guest's next visit. An ssh guest has none until they have played.
     pub fn take_pref_changes(&mut self) -> PrefChanges {
         let app = &self.driver.app;
-        let keepsake = GuestPrefs::of(app.profile(), app.settings(), &self.guest_server);
-        if self.kept.as_ref() == Some(&keepsake)
-            || self.guest_server.front_end != FrontEnd::Browser && !keepsake.is_of_a_player()
+        let current = GuestPrefs::new(app.profile(), app.settings(), &self.guest_server);
+        if self.last_prefs.as_ref() == Some(&current)
+            || self.guest_server.front_end != FrontEnd::Browser && !current.has_played()
         {
             return PrefChanges::new();
         }
-        let entries = self.kept.insert(keepsake).to_entries(&self.entries);
-        prefs::changes(&std::mem::replace(&mut self.entries, entries), &self.entries)
+        let entries = self.last_prefs.insert(current).to_entries(&self.entries);
+        prefs::diff(&std::mem::replace(&mut self.entries, entries), &self.entries)
     }
 
     pub fn exit(&self) -> Option<&Exit> {
@@ -197,7 +185,7 @@ impl Guest {
 }
 
 struct GuestPlatform {
-    front_page_url: String,
+    site_url: String,
     connect: Box<dyn FnMut() -> Pipe + Send>,
 }
 
@@ -216,10 +204,7 @@ impl Platform for GuestPlatform {
 
     fn export(&mut self, _: &str, file: &[u8]) -> Result<String, String> {
         let run = ReplayFile::parse(file).map_err(|error| format!("This replay {error}."))?.card.run;
-        Err(format!(
-            "Nothing can be saved from here. Download it from {}/api/replays/{run}",
-            self.front_page_url
-        ))
+        Err(format!("Nothing can be saved from here. Download it from {}/api/replays/{run}", self.site_url))
     }
 
     async fn stop(&mut self) {}

@@ -2,7 +2,6 @@ use std::fmt;
 
 use protocol::Dir;
 
-/// A key press, whatever kind of front end it came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Char(char),
@@ -32,7 +31,7 @@ impl Key {
         if let Self::Char(c) = self { Some(c) } else { None }
     }
 
-    /// Reads what `Display` writes, in any case, and the other usual spellings.
+    /// Parses a key's `Display` name, ignoring case. Also accepts `+` for `-`, `PgUp`, `PgDn` and `Escape`.
     pub fn parse(name: &str) -> Option<Self> {
         if let Ok(c) = name.parse::<char>() {
             return (!c.is_control()).then_some(Self::Char(c));
@@ -46,15 +45,15 @@ impl Key {
         }
     }
 
-    /// The keys that are written as a word.
+    /// The keys whose name is a word rather than a character.
     pub(crate) fn named_keys() -> impl Iterator<Item = Self> {
         let others =
             [Self::Char(' '), Self::Centre, Self::Enter, Self::Tab, Self::Backspace, Self::Delete, Self::Esc];
-        let pointing = Dir::ALL.into_iter().flat_map(|dir| [Self::for_dir(dir), Self::Shifted(dir)]);
-        others.into_iter().chain(pointing).chain((1..=12).map(Self::Function))
+        let directional = Dir::ALL.into_iter().flat_map(|dir| [Self::for_dir(dir), Self::Shifted(dir)]);
+        others.into_iter().chain(directional).chain((1..=12).map(Self::Function))
     }
 
-    /// As short as it can be written.
+    /// A short name for hints, such as `↑` or `PgUp`.
     pub(crate) fn label(self) -> String {
         match self {
             Self::Up => "↑".into(),
@@ -67,12 +66,12 @@ impl Key {
         }
     }
 
-    /// The same key with Shift, which only the arrows and the keypad's corners tell apart.
+    /// Adds Shift to an arrow or a keypad corner. Other keys are unchanged.
     pub(crate) fn shifted(self) -> Self {
         Dir::ALL.into_iter().find(|&dir| Self::for_dir(dir) == self).map_or(self, Self::Shifted)
     }
 
-    /// The arrow, or the corner of the keypad, that points this way.
+    /// The arrow or keypad corner that points in `dir`.
     pub(crate) fn for_dir(dir: Dir) -> Self {
         match dir {
             Dir::N => Self::Up,
@@ -93,7 +92,7 @@ impl fmt::Display for Key {
             Self::Char(' ') => f.write_str("Space"),
             Self::Char(c) => write!(f, "{c}"),
             Self::Ctrl(c) => write!(f, "Ctrl-{}", c.to_ascii_uppercase()),
-            Self::Function(nth) => write!(f, "F{nth}"),
+            Self::Function(number) => write!(f, "F{number}"),
             Self::Shifted(dir) => write!(f, "Shift-{}", Self::for_dir(*dir)),
             named => write!(f, "{named:?}"),
         }

@@ -17,7 +17,6 @@ pub enum Gesture {
     WheelDown,
 }
 
-/// What a person does with a keyboard and a mouse.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum UserInput {
     Key(Key),
@@ -25,12 +24,12 @@ pub enum UserInput {
     Mouse(Gesture, Position),
 }
 
-/// What is known of the moment at which a guest typed, on the far side of their lag.
+/// What a guest's front end reports with each input, which may arrive long after it was typed.
 #[derive(Clone, Copy, Debug)]
 pub struct InputContext {
-    /// The revision that was on their screen.
+    /// The revision of the view that was on the guest's screen.
     pub seen: u64,
-    /// The key was being held down. Only a browser can tell.
+    /// The key was auto-repeating. Only a browser reports this.
     pub held: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The connection under a [`GameSession`](crate::GameSession), whether a person or a bot is on it.
+//! The client's one connection to a server, over a WebSocket or in process.
 
 use std::future::{pending, ready};
 use std::time::Duration;
@@ -11,61 +11,60 @@ use transport::Pipe;
 use crate::address::Endpoint;
 use crate::event::Event;
 
-const LAST_WORDS: Duration = Duration::from_millis(500);
+const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub struct Established {
     pub pipe: Pipe,
-    /// What the server has proved. `None` if it is in this process.
-    pub(crate) proved: Option<Endpoint>,
+    /// The server's endpoint as verified by TLS. `None` for the in-process server.
+    pub(crate) verified: Option<Endpoint>,
 }
 
 pub(crate) enum Connection {
-    Down,
-    Dialling(BoxFuture<'static, Result<Established, String>>),
-    Up(Pipe),
+    Closed,
+    Connecting(BoxFuture<'static, Result<Established, String>>),
+    Open(Pipe),
 }
 
 impl Connection {
     pub(crate) fn in_process(pipe: Result<Pipe, String>) -> Self {
-        Self::Dialling(Box::pin(ready(pipe.map(|pipe| Established { pipe, proved: None }))))
+        Self::Connecting(Box::pin(ready(pipe.map(|pipe| Established { pipe, verified: None }))))
     }
 
-    /// Nothing is lost if it is cancelled.
+    /// Cancel-safe.
     pub(crate) async fn next_event(&mut self) -> Event {
-        let (line, event) = match self {
-            Self::Down => pending().await,
-            Self::Dialling(dial) => match dial.await {
-                Ok(Established { pipe, proved }) => (Self::Up(pipe), Event::Connected(proved)),
-                Err(why) => (Self::Down, Event::Disconnected(why)),
+        let (next, event) = match self {
+            Self::Closed => pending().await,
+            Self::Connecting(connecting) => match connecting.await {
+                Ok(Established { pipe, verified }) => (Self::Open(pipe), Event::Connected(verified)),
+                Err(reason) => (Self::Closed, Event::Disconnected(reason)),
             },
-            Self::Up(pipe) => match pipe.incoming.recv().await {
+            Self::Open(pipe) => match pipe.incoming.recv().await {
                 Some(frame) => return Event::Received(frame),
-                None => (Self::Down, Event::Disconnected("The connection was lost.".into())),
+                None => (Self::Closed, Event::Disconnected("The connection was lost.".into())),
             },
         };
-        *self = line;
+        *self = next;
         event
     }
 
-    /// A frame that has come already, so that a burst of them is answered once.
-    pub(crate) fn waiting_frame(&mut self) -> Option<Event> {
-        let Self::Up(pipe) = self else { return None };
+    pub(crate) fn try_recv(&mut self) -> Option<Event> {
+        let Self::Open(pipe) = self else { return None };
         pipe.incoming.try_recv().ok().map(Event::Received)
     }
 
-    /// Returns the news if this was the end of the line.
+    /// Returns [`Event::Disconnected`] if the send queue is full, which closes the connection.
     pub(crate) fn send(&mut self, frame: String) -> Option<Event> {
-        let Self::Up(pipe) = self else { return None };
+        let Self::Open(pipe) = self else { return None };
         let Err(TrySendError::Full(_)) = pipe.outgoing.try_send(frame) else { return None };
-        *self = Self::Down;
+        *self = Self::Closed;
         Some(Event::Disconnected("The connection is stuck.".into()))
     }
 
-    /// Lets the last messages out.
+    /// Waits briefly for queued frames to reach the server.
     pub(crate) async fn close(&mut self) {
-        if let Self::Up(Pipe { outgoing, mut incoming }) = std::mem::replace(self, Self::Down) {
+        if let Self::Open(Pipe { outgoing, mut incoming }) = std::mem::replace(self, Self::Closed) {
             drop(outgoing);
-            timeout(LAST_WORDS, async { while incoming.recv().await.is_some() {} }).await.ok();
+            timeout(CLOSE_TIMEOUT, async { while incoming.recv().await.is_some() {} }).await.ok();
         }
     }
 }

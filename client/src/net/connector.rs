@@ -1,4 +1,4 @@
-//! Opens a socket to a server, and finds out what the server can prove before anything secret is sent.
+//! Opens a WebSocket to a server, and verifies the server's key or certificate before any secret is sent.
 
 use std::io;
 use std::path::Path;
@@ -20,11 +20,11 @@ use transport::tls::{KEY_HEADER, PINNED_KEY_ALPN, ServerKey, TrustStore};
 use url::Host;
 
 use super::connection::Established;
-use super::known_servers::{KnownServers, Proof};
+use super::known_servers::{KnownServers, Trust};
 use super::{tcp, websocket};
-use crate::address::{Endpoint, HTTPS_PORT, KEY_MARK, Security};
+use crate::address::{Endpoint, HTTPS_PORT, KEY_PREFIX, Security};
 
-const DIAL_WAIT: Duration = Duration::from_secs(8);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(8);
 
 static AUTHORITIES: LazyLock<TrustStore> = LazyLock::new(TrustStore::system);
 
@@ -33,83 +33,83 @@ impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 
 pub(super) type Socket = WebSocketStream<Box<dyn Stream>>;
 
-/// Each holds a sentence for the player.
-enum DialError {
+/// Each variant holds a message for the player.
+enum ConnectError {
     NoTls(String),
     Other(String),
 }
 
-impl From<String> for DialError {
-    fn from(why: String) -> Self {
-        Self::Other(why)
+impl From<String> for ConnectError {
+    fn from(reason: String) -> Self {
+        Self::Other(reason)
     }
 }
 
 #[derive(Clone)]
 pub struct Connector {
-    known: KnownServers,
+    known_servers: KnownServers,
 }
 
 impl Connector {
-    /// Keys are pinned in a file in this folder. With no folder, a pin lasts as long as the process.
+    /// Server keys are pinned in a file in `folder`, or only in memory if it is `None`.
     pub fn new(folder: Option<&Path>) -> Self {
-        Self { known: KnownServers::new(folder) }
+        Self { known_servers: KnownServers::new(folder) }
     }
 
-    /// For addresses that have no line in the file: release 0.1.0 kept none, but its profile shows these.
+    /// Requires a CA certificate from each of these servers, unless it is already in `known_servers`. Release
+    /// 0.1.0 had no such file, so the caller takes the servers from the profile.
     pub fn expect_certificates(&self, endpoints: &[Endpoint]) {
-        self.known.assume_authority(endpoints.iter().map(Endpoint::host_and_port));
+        self.known_servers.assume_authority(endpoints.iter().map(Endpoint::host_and_port));
     }
 
     pub fn connect(&self, endpoint: Endpoint) -> BoxFuture<'static, Result<Established, String>> {
-        let dialer = self.clone();
+        let connector = self.clone();
         Box::pin(async move {
-            let (socket, proved) = within_time(&endpoint, dialer.open_game(&endpoint)).await?;
-            Ok(Established { pipe: websocket::into_pipe(socket), proved: Some(proved) })
+            let (socket, verified) = with_timeout(&endpoint, connector.open_game(&endpoint)).await?;
+            Ok(Established { pipe: websocket::into_pipe(socket), verified: Some(verified) })
         })
     }
 
-    /// The socket on which a server takes an operator's order.
     pub async fn connect_admin(&self, endpoint: &Endpoint, token: &str) -> Result<Socket, String> {
         let token = HeaderValue::from_bytes(format!("Bearer {token}").as_bytes());
         let token = token.map_err(|_| "The admin token has control characters in it.")?;
         let headers = HeaderMap::from_iter([(header::AUTHORIZATION, token)]);
-        Ok(within_time(endpoint, self.open(endpoint, "admin", headers)).await?.0)
+        Ok(with_timeout(endpoint, self.open(endpoint, "admin", headers)).await?.0)
     }
 
-    async fn open_game(&self, endpoint: &Endpoint) -> Result<(Socket, Endpoint), DialError> {
+    async fn open_game(&self, endpoint: &Endpoint) -> Result<(Socket, Endpoint), ConnectError> {
         let open = async |endpoint: &Endpoint| self.open(endpoint, "ws", HeaderMap::new()).await;
         let is_opportunistic = endpoint.security == Security::Opportunistic;
-        // Someone on the path could hide the offer of TLS, so an address that has had it keeps it.
-        let (socket, proved, offered) = if is_opportunistic
+        // An attacker could hide the server's offer of TLS, so an address that once had TLS always gets it.
+        let (socket, verified, offered_key) = if is_opportunistic
             && !endpoint.is_loopback()
-            && self.known.get(&endpoint.host_and_port())?.is_some()
+            && self.known_servers.get(&endpoint.host_and_port())?.is_some()
         {
             open(&endpoint.clone().with_tls()).await?
         } else {
             open(endpoint).await?
         };
-        let Some(key) = offered.filter(|_| proved.security == Security::Opportunistic) else {
-            return Ok((socket, proved));
+        let Some(key) = offered_key.filter(|_| verified.security == Security::Opportunistic) else {
+            return Ok((socket, verified));
         };
         websocket::close(socket).await;
-        let (socket, proved, _) = match open(&endpoint.clone().with_key(key)).await {
-            // A plain proxy has passed the server's offer on.
-            Err(DialError::NoTls(_)) => open(endpoint).await?,
+        let (socket, verified, _) = match open(&endpoint.clone().with_key(key)).await {
+            // The offer of TLS came through a proxy that takes only plain text.
+            Err(ConnectError::NoTls(_)) => open(endpoint).await?,
             other => other?,
         };
-        Ok((socket, proved))
+        Ok((socket, verified))
     }
 
-    /// Returns the endpoint with what it has proved, and the key that a plain server says it has.
+    /// Returns the socket, the verified endpoint, and the TLS key that an unencrypted server offers.
     async fn open(
         &self,
         endpoint: &Endpoint,
         route: &str,
         headers: HeaderMap,
-    ) -> Result<(Socket, Endpoint, Option<ServerKey>), DialError> {
-        let (stream, proved): (Box<dyn Stream>, _) = match endpoint.is_tls() {
-            true => self.secure(endpoint).await?,
+    ) -> Result<(Socket, Endpoint, Option<ServerKey>), ConnectError> {
+        let (stream, verified): (Box<dyn Stream>, _) = match endpoint.is_tls() {
+            true => self.connect_tls(endpoint).await?,
             false => (Box::new(tcp::connect(endpoint).await?), endpoint.clone()),
         };
         let config = WebSocketConfig::default()
@@ -117,103 +117,103 @@ impl Connector {
             .write_buffer_size(0)
             .max_write_buffer_size(64 * limits::CLIENT_MESSAGE_BYTES)
             .max_message_size(Some(limits::SERVER_MESSAGE_BYTES));
-        let explain = |error| explain_handshake(endpoint, &error);
-        let mut request = endpoint.socket_url(route).into_client_request().map_err(explain)?;
+        let describe = |error| describe_handshake_error(endpoint, &error);
+        let mut request = endpoint.socket_url(route).into_client_request().map_err(describe)?;
         request.headers_mut().extend(headers);
         let (socket, response) =
-            client_async_with_config(request, stream, Some(config)).await.map_err(explain)?;
-        let offered = response.headers().get(KEY_HEADER).and_then(|key| key.to_str().ok()?.parse().ok());
-        Ok((socket, proved, offered))
+            client_async_with_config(request, stream, Some(config)).await.map_err(describe)?;
+        let offered_key = response.headers().get(KEY_HEADER).and_then(|key| key.to_str().ok()?.parse().ok());
+        Ok((socket, verified, offered_key))
     }
 
-    async fn secure(&self, endpoint: &Endpoint) -> Result<(Box<dyn Stream>, Endpoint), DialError> {
+    async fn connect_tls(&self, endpoint: &Endpoint) -> Result<(Box<dyn Stream>, Endpoint), ConnectError> {
         let address = endpoint.host_and_port();
-        let known = self.known.get(&address)?;
-        // A server's own key is judged below, where the error can name it.
+        let known = self.known_servers.get(&address)?;
+        // A self-signed key is checked after the handshake, so that the error can name the key.
         let mut config = transport::tls::client_config(|presented| {
             match ServerKey::from_certificate(presented.certificate) {
                 Some(_) => Ok(()),
                 None => AUTHORITIES.verify(presented),
             }
         });
-        let expects_own_key = known.map_or(endpoint.key().is_some(), |known| known != Proof::Authority);
+        let expects_own_key = known.map_or(endpoint.key().is_some(), |known| known != Trust::Authority);
         if expects_own_key {
             config.alpn_protocols = vec![b"http/1.1".to_vec(), PINNED_KEY_ALPN.to_vec()];
         }
         let name = ServerName::try_from(endpoint.bare_host())
             .map_err(|error| format!("Cannot reach {endpoint}: {error}."))?;
         let handshake = TlsConnector::from(Arc::new(config)).connect(name, tcp::connect(endpoint).await?);
-        let stream = handshake.await.map_err(|error| explain_tls(endpoint, &error))?;
+        let stream = handshake.await.map_err(|error| describe_tls_error(endpoint, &error))?;
 
         let certificate = stream.get_ref().1.peer_certificates().and_then(<[_]>::first);
-        let (proof, security) = match certificate.and_then(ServerKey::from_certificate) {
+        let (trust, security) = match certificate.and_then(ServerKey::from_certificate) {
             Some(key) => {
-                check_pin(endpoint, known, key).map(|()| (Proof::Key(key), Security::Pinned(key)))?
+                check_pin(endpoint, known, key).map(|()| (Trust::Key(key), Security::Pinned(key)))?
             }
             None if expects_own_key && endpoint.key().is_some() => {
-                let why = format!(
+                let reason = format!(
                     "{endpoint} has not proved the key that was expected, so nothing was sent. Ask its host for a new link."
                 );
-                return Err(why.into());
+                return Err(reason.into());
             }
-            None => (Proof::Authority, Security::Tls),
+            None => (Trust::Authority, Security::Tls),
         };
-        if known != Some(proof) {
-            self.known.set(address, proof);
+        if known != Some(trust) {
+            self.known_servers.set(address, trust);
         }
         Ok((Box::new(stream), endpoint.clone().with(security)))
     }
 }
 
-fn check_pin(endpoint: &Endpoint, known: Option<Proof>, key: ServerKey) -> Result<(), String> {
-    // The usual https address of a web site is not trusted on first use.
+fn check_pin(endpoint: &Endpoint, known: Option<Trust>, key: ServerKey) -> Result<(), String> {
+    // A domain on port 443 should have a CA certificate, so its key is not trusted on first use.
     let is_a_web_site = matches!(endpoint.host, Host::Domain(_)) && endpoint.port == HTTPS_PORT;
-    let trouble = match (endpoint.key().map(Proof::Key).or(known), is_a_web_site) {
-        (Some(Proof::Key(pinned)), _) if pinned == key => return Ok(()),
+    let problem = match (endpoint.key().map(Trust::Key).or(known), is_a_web_site) {
+        (Some(Trust::Key(pinned)), _) if pinned == key => return Ok(()),
         (None, false) => return Ok(()),
-        (Some(Proof::Key(_)), _) => format!("The key of {endpoint} has changed"),
-        (Some(Proof::Authority) | None, _) => {
+        (Some(Trust::Key(_)), _) => format!("The key of {endpoint} has changed"),
+        (Some(Trust::Authority) | None, _) => {
             format!("{endpoint} has a key of its own where a trusted certificate was expected")
         }
     };
     Err(format!(
-        "{trouble}, so nothing was sent. It may be an impostor, or the server may have lost its data. Ask its host \
-         for a new link. If they confirm the key {key}, you can also use the address {}{KEY_MARK}{key}",
+        "{problem}, so nothing was sent. It may be an impostor, or the server may have lost its data. Ask its host \
+         for a new link. If they confirm the key {key}, you can also use the address {}{KEY_PREFIX}{key}",
         endpoint.bare_address(),
     ))
 }
 
-async fn within_time<T>(
+async fn with_timeout<T>(
     endpoint: &Endpoint,
-    dial: impl Future<Output = Result<T, DialError>>,
+    connecting: impl Future<Output = Result<T, ConnectError>>,
 ) -> Result<T, String> {
-    match timeout(DIAL_WAIT, dial).await {
+    match timeout(CONNECT_TIMEOUT, connecting).await {
         Ok(Ok(opened)) => Ok(opened),
-        Ok(Err(DialError::NoTls(why) | DialError::Other(why))) => Err(why),
+        Ok(Err(ConnectError::NoTls(reason) | ConnectError::Other(reason))) => Err(reason),
         Err(_) => {
             Err(format!("{endpoint} does not answer; check the address, and that no firewall is in the way."))
         }
     }
 }
 
-fn explain_tls(endpoint: &Endpoint, error: &io::Error) -> DialError {
+fn describe_tls_error(endpoint: &Endpoint, error: &io::Error) -> ConnectError {
     let plain = format!("To send everything unencrypted, use ws://{}", endpoint.bare_address());
     match error.get_ref().and_then(|inner| inner.downcast_ref()) {
         Some(rustls::Error::InvalidMessage(_)) => {
-            DialError::NoTls(format!("{endpoint} does not take TLS; it may run release 0.1.0. {plain}"))
+            ConnectError::NoTls(format!("{endpoint} does not take TLS; it may run release 0.1.0. {plain}"))
         }
-        Some(rustls::Error::InvalidCertificate(why)) => DialError::Other(format!(
-            "The certificate of {endpoint} is not trusted ({why}). To trust one that its host has given you, \
+        Some(rustls::Error::InvalidCertificate(reason)) => ConnectError::Other(format!(
+            "The certificate of {endpoint} is not trusted ({reason}). To trust one that its host has given you, \
              name its file in SSL_CERT_FILE."
         )),
-        Some(other) => DialError::Other(format!("TLS with {endpoint} has failed: {other}.")),
-        None => DialError::Other(format!(
+        Some(other) => ConnectError::Other(format!("TLS with {endpoint} has failed: {other}.")),
+        None => ConnectError::Other(format!(
             "{endpoint} hung up before TLS was set up. It may be busy, or take no TLS. {plain}"
         )),
     }
 }
 
-fn explain_handshake(endpoint: &Endpoint, error: &Error) -> String {
+fn describe_handshake_error(endpoint: &Endpoint, error: &Error) -> String {
     match error {
         Error::Http(response) if response.status().is_redirection() && !endpoint.is_tls() => {
             format!("{endpoint} takes only TLS. Write its address with https://")

@@ -1,9 +1,11 @@
-//! Reaching a server over the network, and knowing that it is the right one.
+//! Network I/O: connecting to a server and verifying its identity.
 
-pub(crate) mod connection;
+mod connection;
 mod connector;
 mod known_servers;
 mod tcp;
 mod websocket;
 
+pub(crate) use connection::Connection;
+pub use connection::Established;
 pub use connector::Connector;

@@ -1,4 +1,4 @@
-//! A TCP connection to a server, through the proxy that `HTTPS_PROXY` names if it is for TLS.
+//! Opens a TCP connection. A connection for TLS goes through `HTTPS_PROXY`, if that is set.
 
 use std::error::Error;
 use std::io::ErrorKind;
@@ -12,16 +12,15 @@ use tower_service::Service;
 
 use crate::address::Endpoint;
 
-/// The error is a sentence.
 pub(super) async fn connect(endpoint: &Endpoint) -> Result<TcpStream, String> {
     let target = format!("https://{}", endpoint.host_and_port()).parse::<Uri>().ok();
-    // A server on this machine gets its key pinned without the player having asked for TLS.
+    // A loopback server is upgraded to TLS automatically, and that must not route it through the proxy.
     let target =
         target.filter(|_| endpoint.is_tls() && !(endpoint.is_loopback() && endpoint.key().is_some()));
     let tcp = match target.and_then(|target| Some((Matcher::from_env().intercept(&target)?, target))) {
-        Some((proxy, target)) => through(&proxy, target).await.map_err(|why| {
+        Some((proxy, target)) => connect_through_proxy(&proxy, target).await.map_err(|reason| {
             let proxy = proxy.uri().authority().map(ToString::to_string).unwrap_or_default();
-            format!("Cannot reach {endpoint} through the proxy {proxy}: {why}. NO_PROXY lists the hosts that need none.")
+            format!("Cannot reach {endpoint} through the proxy {proxy}: {reason}. NO_PROXY lists the hosts that need none.")
         })?,
         None => TcpStream::connect(endpoint.host_and_port()).await.map_err(|error| match error.kind() {
             ErrorKind::ConnectionRefused => {
@@ -34,7 +33,7 @@ pub(super) async fn connect(endpoint: &Endpoint) -> Result<TcpStream, String> {
     Ok(tcp)
 }
 
-async fn through(proxy: &Intercept, target: Uri) -> Result<TcpStream, String> {
+async fn connect_through_proxy(proxy: &Intercept, target: Uri) -> Result<TcpStream, String> {
     if proxy.uri().scheme_str() != Some("http") {
         return Err("only an http:// proxy can be used".into());
     }

@@ -1,4 +1,4 @@
-//! A WebSocket to a server, as a [`Pipe`].
+//! Adapts a WebSocket to a [`Pipe`], and pings the server to detect a dead connection.
 
 use std::time::Duration;
 
@@ -12,38 +12,38 @@ use transport::websocket::close_code;
 
 use super::connector::Socket;
 
-const PING_EVERY: Duration = Duration::from_secs(2);
-/// A server that has said nothing for this long, not even a pong, is gone.
-const SILENCE: Duration = Duration::from_secs(10);
+const PING_INTERVAL: Duration = Duration::from_secs(2);
+/// The connection is dropped if the server sends nothing, not even a pong, for this long.
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) fn into_pipe(mut socket: Socket) -> Pipe {
-    let (near, mut far) = Pipe::pair();
+    let (client_end, mut socket_end) = Pipe::pair();
     tokio::spawn(async move {
-        if let Some(code) = pump(&mut socket, &mut far).await {
+        if let Some(code) = pump(&mut socket, &mut socket_end).await {
             close_with(socket, code).await;
         }
     });
-    near
+    client_end
 }
 
 pub(super) async fn close(socket: Socket) {
     close_with(socket, CloseCode::Normal).await;
 }
 
-/// The server's answer to the Close shows that it has read all that came before.
+/// Waits for the server's own Close frame, which shows that it has read every earlier frame.
 async fn close_with(mut socket: Socket, code: CloseCode) {
     let handshake = async {
         socket.close(Some(CloseFrame { code, reason: "".into() })).await.ok();
         while let Some(Ok(_)) = socket.next().await {}
     };
-    timeout(SILENCE, handshake).await.ok();
+    timeout(TIMEOUT, handshake).await.ok();
 }
 
-/// Ends when either side does, with the code for a Close if the server is still there to read one.
+/// Forwards frames until either side ends. Returns the close code to send, or `None` if the server is gone.
 async fn pump(socket: &mut Socket, pipe: &mut Pipe) -> Option<CloseCode> {
-    let mut pings = interval(PING_EVERY);
+    let mut pings = interval(PING_INTERVAL);
     pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    let mut last_heard = Instant::now();
+    let mut last_received = Instant::now();
     loop {
         let outgoing = tokio::select! {
             biased;
@@ -51,9 +51,9 @@ async fn pump(socket: &mut Socket, pipe: &mut Pipe) -> Option<CloseCode> {
                 Some(text) => Message::text(text),
                 None => return Some(CloseCode::Normal),
             },
-            heard = socket.next() => {
-                last_heard = Instant::now();
-                match heard? {
+            incoming = socket.next() => {
+                last_received = Instant::now();
+                match incoming? {
                     Ok(Message::Text(text)) => _ = pipe.outgoing.send(text.as_str().to_owned()).await,
                     Ok(_) => {}
                     Err(error) => return close_code(&error),
@@ -62,7 +62,7 @@ async fn pump(socket: &mut Socket, pipe: &mut Pipe) -> Option<CloseCode> {
             }
             _ = pings.tick() => Message::Ping(Default::default()),
         };
-        (last_heard.elapsed() <= SILENCE).then_some(())?;
-        timeout(SILENCE, socket.send(outgoing)).await.ok()?.ok()?;
+        (last_received.elapsed() <= TIMEOUT).then_some(())?;
+        timeout(TIMEOUT, socket.send(outgoing)).await.ok()?.ok()?;
     }
 }

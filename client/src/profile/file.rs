@@ -9,7 +9,7 @@ use super::{Profile, ProfileStore};
 
 const FORMAT: u32 = 2;
 
-/// The profile, in a file that only its owner can read.
+/// Stores the profile in `profile.json`, which only its owner can read.
 pub struct ProfileFile {
     folder: PathBuf,
 }
@@ -40,14 +40,14 @@ impl ProfileFile {
         self.folder.join("profile.json")
     }
 
-    /// Held until the file is dropped.
+    /// The lock is held until the returned file is dropped.
     fn lock(&self) -> io::Result<File> {
         fs::create_dir_all(&self.folder)?;
         let lock = File::create(self.folder.join("profile.lock"))?;
         lock.lock().map(|()| lock)
     }
 
-    /// A temporary file is private from the start, and the rename leaves either profile whole.
+    /// Writes atomically. `NamedTempFile` gives the file owner-only permissions.
     fn write(&self, profile: &Profile) -> io::Result<()> {
         let mut file = NamedTempFile::new_in(&self.folder)?;
         file.write_all(&serde_json::to_vec_pretty(&Stored { format: FORMAT, profile })?)?;
@@ -60,22 +60,25 @@ impl ProfileFile {
 impl ProfileStore for ProfileFile {
     fn load(&self) -> Result<Profile, ProfileError> {
         #[derive(Deserialize)]
-        struct Anything {}
+        struct FormatOnly {}
 
         let bytes = match fs::read(self.path()) {
             Ok(bytes) => bytes,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Profile::default()),
             Err(error) => return Err(ProfileError::Io(self.path(), error)),
         };
-        // An editor on Windows may have added a byte-order mark, or saved it as UTF-16.
-        let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
-        // Bytes that are not text are left for the parser to refuse, since a guess would change a name.
-        let bytes = if garbled { &bytes } else { text.as_bytes() };
+        // `decode` strips a byte-order mark, and reads UTF-16 if the mark says so.
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        // The JSON parser gets malformed bytes as they are, so that it rejects them and names the line.
+        let bytes = if malformed { &bytes } else { text.as_bytes() };
         let damaged = |error| ProfileError::Damaged(self.path(), error);
-        if serde_json::from_slice::<Stored<Anything>>(bytes).map_err(damaged)?.format > FORMAT {
+        if serde_json::from_slice::<Stored<FormatOnly>>(bytes).map_err(damaged)?.format > FORMAT {
             return Err(ProfileError::Newer(self.path()));
         }
-        Ok(serde_json::from_slice::<Stored<Profile>>(bytes).map_err(damaged)?.profile.assign_players())
+        Ok(serde_json::from_slice::<Stored<Profile>>(bytes)
+            .map_err(damaged)?
+            .profile
+            .fill_missing_player_ids())
     }
 
     fn update(&mut self, change: &mut dyn FnMut(&mut Profile)) -> Result<(), ProfileError> {
@@ -83,7 +86,7 @@ impl ProfileStore for ProfileFile {
         let before = self.load()?;
         let mut profile = before.clone();
         change(&mut profile);
-        // Not writing what has not changed lets a known player in even when the disk is full or read-only.
+        // Skipping a needless write lets a known player join even if the disk is full or read-only.
         if profile == before {
             Ok(())
         } else {
@@ -97,8 +100,13 @@ mod tests {
     use super::*;
     use crate::address::ServerLocation;
 
-    /// Players have files like this one, so it must never be edited.
-    const FIRST_RELEASE: &str = include_str!("first-release.json");
+    /// A profile as release 0.1.0 wrote it, with every field set.
+    const PROFILE_0_1_0: &str = r#"{"format": 1, "name": "Zoë", "tips_seen": ["fight"],
+        "identities": [{"place": "home", "name": "Zoë", "token": "aa", "password": null},
+            {"place": {"remote": "wss://example.org/ws"}, "name": "Zoë", "token": "bb", "password": "mellon"}],
+        "runs": [{"run": "r1", "place": "home", "game": "a1b2c3", "name": "Zoë", "invite": "c0de",
+            "port": 4747, "depth": 3, "party": ["Zoë", "Bo"]}],
+        "servers": [{"remote": "wss://example.org/ws"}], "public_url": "https://tunnel.example.org"}"#;
 
     fn remote(address: &str) -> ServerLocation {
         ServerLocation::Remote(address.parse::<crate::Address>().unwrap().endpoint)
@@ -136,7 +144,7 @@ mod tests {
     }
 
     #[test]
-    fn a_newer_or_damaged_profile_is_refused_untouched() {
+    fn a_newer_or_damaged_profile_is_an_error_and_is_not_overwritten() {
         let folder = tempfile::tempdir().unwrap();
         let mut file = ProfileFile::in_folder(folder.path());
         for (text, cause) in [(r#"{"format":3,"runs":7}"#, "newer release"), ("{\"form", "damaged")] {
@@ -148,8 +156,8 @@ mod tests {
     }
 
     #[test]
-    fn a_profile_from_the_first_release_still_opens() {
-        let (mut profile, server) = (load(FIRST_RELEASE).unwrap(), remote("wss://example.org/ws"));
+    fn every_field_of_a_0_1_0_profile_is_read() {
+        let (mut profile, server) = (load(PROFILE_0_1_0).unwrap(), remote("wss://example.org/ws"));
         assert_eq!(profile.credentials(&ServerLocation::Local, "Zoë", None).token, "aa");
         assert_eq!(profile.credentials(&server, "zoë", None).token, "bb");
         assert_eq!(profile.password_for(&server).as_deref(), Some("mellon"));
@@ -161,12 +169,12 @@ mod tests {
 
     #[test]
     fn a_profile_reads_the_same_however_it_was_saved() {
-        let windows = format!("\u{feff}{}", FIRST_RELEASE.replace('\n', " \t\r\n\t"));
+        let windows = format!("\u{feff}{}", PROFILE_0_1_0.replace('\n', " \t\r\n\t"));
         let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [windows.into_bytes(), utf16, FIRST_RELEASE.replace('ë', "\\u00eb").into()] {
-            assert!(load(bytes).unwrap() == load(FIRST_RELEASE).unwrap());
+        for bytes in [windows.into_bytes(), utf16, PROFILE_0_1_0.replace('ë', "\\u00eb").into()] {
+            assert!(load(bytes).unwrap() == load(PROFILE_0_1_0).unwrap());
         }
-        let (latin, ..) = encoding_rs::WINDOWS_1252.encode(FIRST_RELEASE);
+        let (latin, ..) = encoding_rs::WINDOWS_1252.encode(PROFILE_0_1_0);
         assert!(matches!(load(latin), Err(ProfileError::Damaged(..))));
     }
 }

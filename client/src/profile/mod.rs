@@ -1,4 +1,4 @@
-//! What the client remembers between evenings: who you are on each server, and your runs.
+//! What the client stores between sessions: the player's tokens for each server, and their runs.
 
 mod file;
 mod identity;
@@ -13,26 +13,26 @@ use serde::{Deserialize, Serialize};
 use crate::address::ServerLocation;
 
 const MAX_RECENT_SERVERS: usize = 5;
-/// A game on the player's own machine is named with this many random bytes, in hex.
+/// A local game's name is this many random bytes, in hex.
 pub(crate) const LOCAL_GAME_NAME_BYTES: usize = 3;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Profile {
-    /// The name that was used last.
+    /// The most recently used player name.
     pub name: Option<String>,
-    /// Of several for one server and name, the last is for new games.
+    /// If several identities share a server and a name, new games use the last one.
     pub identities: Vec<Identity>,
-    /// The latest first.
+    /// Most recent first.
     pub runs: Vec<SavedRun>,
-    /// Runs on this machine that the player has taken off the list. The store would offer them again.
+    /// Ids of local runs that the player removed from the Continue list, but that are still in the database.
     pub hidden_runs: BTreeSet<String>,
     pub tips_seen: BTreeSet<String>,
-    /// Servers on which the player can make a game, the latest first.
+    /// Servers on which the player can create games, most recent first.
     pub servers: Vec<ServerLocation>,
-    /// Where friends reach this machine from outside.
+    /// The URL at which friends outside the local network reach this machine.
     pub public_url: Option<String>,
-    /// With one, tokens are made from it and the name, and so need not be kept.
+    /// A guest's secret. Their tokens are derived from it and their name, and so need not be stored.
     #[serde(skip)]
     secret: Option<String>,
 }
@@ -49,7 +49,7 @@ pub(crate) struct SavedRun {
     pub port: Option<u16>,
     pub depth: u32,
     pub party: Vec<String>,
-    /// Which [`Identity::player`] has the hero.
+    /// The [`Identity::player_id`] of the identity that owns the hero.
     #[serde(default, rename = "player")]
     pub player_id: Option<String>,
 }
@@ -69,26 +69,25 @@ impl SavedRun {
         }
     }
 
-    /// A run in this machine's own store, for whoever made it. `None` unless it was made from the title
-    /// screen: a dedicated server may have kept other people's games in the same folder.
+    /// Lists a run from the local database under its first player's name. `None` unless the title screen
+    /// created the run, because a dedicated server may have stored other people's games in the same folder.
     pub(crate) fn from_local_store(card: &RunCard) -> Option<Self> {
-        let is_made_here = card.game.len() == 2 * LOCAL_GAME_NAME_BYTES
+        let has_local_name = card.game.len() == 2 * LOCAL_GAME_NAME_BYTES
             && card.game.bytes().all(|it| it.is_ascii_hexdigit());
-        let mut people = card.heroes.iter().filter(|hero| is_made_here && !hero.companion);
-        let run = Self::from_card(card, &ServerLocation::Local, &people.next()?.name);
-        Some(Self { port: people.next().map(|_| DEFAULT_PORT), ..run })
+        let mut humans = card.heroes.iter().filter(|hero| has_local_name && !hero.companion);
+        let run = Self::from_card(card, &ServerLocation::Local, &humans.next()?.name);
+        Some(Self { port: humans.next().map(|_| DEFAULT_PORT), ..run })
     }
 }
 
-/// Supplied by the front end.
 pub(crate) trait ProfileStore: Send {
     fn load(&self) -> Result<Profile, ProfileError>;
 
-    /// Changes the latest stored profile, which another client may have written meanwhile.
+    /// Reloads the profile before applying `change`, because another client may have written it.
     fn update(&mut self, change: &mut dyn FnMut(&mut Profile)) -> Result<(), ProfileError>;
 }
 
-/// In memory, for whoever keeps it in their own way.
+/// An in-memory store, for guests and tests.
 impl ProfileStore for Profile {
     fn load(&self) -> Result<Profile, ProfileError> {
         Ok(self.clone())
@@ -105,16 +104,15 @@ impl Profile {
         Self { secret: Some(secret), ..Self::default() }
     }
 
-    /// The identities whose tokens cannot be made again from the secret.
-    pub(crate) fn underived(&self) -> impl Iterator<Item = &Identity> {
+    pub(crate) fn underived_identities(&self) -> impl Iterator<Item = &Identity> {
         let is_derived = |it: &Identity| {
             self.secret.as_ref().is_some_and(|secret| derived_token(secret, &it.name) == it.token)
         };
         self.identities.iter().filter(move |it| !is_derived(it))
     }
 
-    /// Release 0.1.0 had one identity for each address and name, so its runs do not say which is theirs.
-    fn assign_players(mut self) -> Self {
+    /// Release 0.1.0 had one identity per address and name, so its runs have no `player_id`.
+    fn fill_missing_player_ids(mut self) -> Self {
         for run in self.runs.iter_mut().filter(|run| run.player_id.is_none()) {
             let own = self.identities.iter().find(|it| it.server == run.server && it.is_named(&run.name));
             run.player_id = own.map(Identity::player_id);
@@ -122,11 +120,11 @@ impl Profile {
         self
     }
 
-    /// Who has the hero of this name in the latest remembered game of this name.
+    /// The player id that was used for `name` in the most recent saved run of `game`.
     pub(crate) fn player_id_in(&self, game: &str, name: &str) -> Option<String> {
-        let is_it =
+        let matches =
             |run: &&SavedRun| run.game == game.trim() && run.name.to_lowercase() == name.to_lowercase();
-        self.runs.iter().find(is_it)?.player_id.clone()
+        self.runs.iter().find(matches)?.player_id.clone()
     }
 
     pub(crate) fn remember_server(&mut self, place: &ServerLocation) {
@@ -135,7 +133,7 @@ impl Profile {
         self.servers.truncate(MAX_RECENT_SERVERS);
     }
 
-    /// An invite code that is remembered for the run stays.
+    /// Keeps the invite code that is already saved for the run, if there is one.
     pub(crate) fn remember_run(&mut self, run: SavedRun) {
         let known =
             self.runs.iter().find(|known| known.run == run.run).and_then(|known| known.invite.clone());

@@ -1,5 +1,4 @@
-//! A connection to one game, with no socket and no clock of its own. It says hello, keeps the view,
-//! numbers acts, and comes back by itself when the line drops. It never sends an act twice.
+//! Joins one game, keeps its view up to date, numbers acts, and reconnects. An act is never sent twice.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -11,14 +10,14 @@ use protocol::{
 
 use super::game_state::{GameState, Phase};
 
-const FIRST_RETRY: Duration = Duration::from_millis(250);
-const SLOWEST_RETRY: Duration = Duration::from_secs(5);
-pub(crate) const NOT_A_SERVER: &str = "What answers there is not a Torchbound server that this client knows.";
+const MIN_BACKOFF: Duration = Duration::from_millis(250);
+const MAX_BACKOFF: Duration = Duration::from_secs(5);
+pub(super) const NOT_A_SERVER: &str = "What answers there is not a Torchbound server that this client knows.";
 
-/// What a link asks of whoever has the socket.
+/// The I/O that a session asks its owner to perform.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SessionCommand {
-    /// Drop any connection, and make a new one.
+    /// Close any open connection, and open a new one.
     Connect,
     Send(String),
     Disconnect,
@@ -26,7 +25,7 @@ pub enum SessionCommand {
 
 #[derive(Debug)]
 pub enum SessionEvent {
-    /// The view has moved on. `before` is None after a fresh start.
+    /// `before` is `None` for the first view after joining or reconnecting.
     ViewChanged {
         before: Option<Box<View>>,
         events: Vec<Event>,
@@ -41,15 +40,15 @@ pub enum SessionEvent {
     Ping(Ping),
     /// The code in the player's personal link.
     PersonalCode(String),
-    /// An error that the connection survived.
+    /// An error that did not close the connection.
     Error(Failure),
 }
 
 pub struct GameSession {
     hello: Hello,
     state: GameState,
-    /// Keep trying until the game exists.
-    patient: bool,
+    /// Retry a failed first join, instead of giving up.
+    waits_for_game: bool,
     backoff: Duration,
     welcome: Option<Welcome>,
     commands: VecDeque<SessionCommand>,
@@ -60,16 +59,16 @@ impl GameSession {
         Self {
             state: GameState::new(hello.spectate),
             hello,
-            patient: false,
-            backoff: FIRST_RETRY,
+            waits_for_game: false,
+            backoff: MIN_BACKOFF,
             welcome: None,
             commands: [SessionCommand::Connect].into(),
         }
     }
 
-    /// A link that keeps trying until someone else has made the game, or the server is there.
+    /// A session that retries until the server is up and another player has created the game.
     pub fn waiting_for_game(hello: Hello) -> Self {
-        Self { patient: true, ..Self::new(hello) }
+        Self { waits_for_game: true, ..Self::new(hello) }
     }
 
     pub fn poll_command(&mut self) -> Option<SessionCommand> {
@@ -87,7 +86,6 @@ impl GameSession {
         }
     }
 
-    /// For the next hello. They depend on what the server has proved on this connection.
     pub(crate) fn set_credentials(&mut self, token: String, password: Option<String>) {
         (self.hello.token, self.hello.password) = (Some(token), password);
     }
@@ -96,33 +94,33 @@ impl GameSession {
         self.hello.stay_away = self
             .me()
             .map_or(self.hello.stay_away, |me| me.state == HeroState::Away || self.state.has_stand_in);
-        self.commands
-            .push_back(SessionCommand::Send(ClientMessage::Hello(Box::new(self.hello.clone())).encode()));
+        let hello = ClientMessage::Hello(Box::new(self.hello.clone()));
+        self.commands.push_back(SessionCommand::Send(hello.encode()));
     }
 
-    /// The connection could not be made, or is gone.
-    pub fn handle_disconnected(&mut self, why: String, now: Instant) {
-        if self.is_on_the_line() {
-            self.retry_or_close(Failure::new(ErrorCode::Unavailable, why), now);
+    /// Also to be called when a connection attempt fails.
+    pub fn handle_disconnected(&mut self, reason: String, now: Instant) {
+        if self.is_joining_or_live() {
+            self.retry_or_close(Failure::new(ErrorCode::Unavailable, reason), now);
         }
     }
 
     pub fn handle_frame(&mut self, frame: &str, now: Instant) -> Vec<SessionEvent> {
-        // The rest of a burst can come in after the link has hung up, and must not revive it.
-        if !self.is_on_the_line() {
+        // Frames that were already queued may arrive after a disconnect, and must not make the session live.
+        if !self.is_joining_or_live() {
             return Vec::new();
         }
         match ServerMessage::parse(frame) {
-            Ok(ServerMessage::Welcome(welcome)) => self.welcomed(welcome),
+            Ok(ServerMessage::Welcome(welcome)) => self.handle_welcome(welcome),
             Ok(ServerMessage::Snapshot(snapshot)) => match View::from_snapshot(&snapshot) {
-                Ok(view) => return self.take_view(view, snapshot.events),
+                Ok(view) => return self.set_view(view, snapshot.events),
                 Err(error) => {
                     self.handle_disconnected(format!("The server's map makes no sense: {error}."), now)
                 }
             },
             Ok(ServerMessage::Diff(diff)) => {
                 match self.state.view.clone().map(|mut view| view.apply(&diff).map(|()| view)) {
-                    Some(Ok(view)) => return self.take_view(view, diff.events),
+                    Some(Ok(view)) => return self.set_view(view, diff.events),
                     _ => self.handle_disconnected("The server's news came out of order.".into(), now),
                 }
             }
@@ -152,7 +150,9 @@ impl GameSession {
                 self.state.claim = (claim.open && !self.hello.spectate).then_some(claim.hero)
             }
             Ok(ServerMessage::PersonalLink(link)) => return vec![SessionEvent::PersonalCode(link.code)],
-            Ok(ServerMessage::Error(failure)) => return self.failed(failure, now).into_iter().collect(),
+            Ok(ServerMessage::Error(failure)) => {
+                return self.handle_error(failure, now).into_iter().collect();
+            }
             Ok(_) => {}
             Err(_) => self.handle_disconnected(NOT_A_SERVER.into(), now),
         }
@@ -169,7 +169,7 @@ impl GameSession {
         self.send(&ClientMessage::Act(act)).then_some(seq)
     }
 
-    /// Returns whether the line is up.
+    /// Returns `false`, and drops the message, if the session is not live.
     pub fn send(&mut self, message: &ClientMessage) -> bool {
         if self.is_live() {
             self.commands.push_back(SessionCommand::Send(message.encode()));
@@ -193,17 +193,17 @@ impl GameSession {
         self.state.me()
     }
 
-    /// Why the link has given up, if it has.
+    /// Why the session has stopped reconnecting.
     pub fn failure(&self) -> Option<&Failure> {
         self.state.failure()
     }
 
-    /// The acts that have no answer yet, oldest first.
+    /// Acts that the server has not answered yet, oldest first.
     pub fn pending_acts(&self) -> impl Iterator<Item = &Act> {
         self.state.pending_acts.iter()
     }
 
-    /// For a spectator.
+    /// Chooses the hero whom a spectator follows.
     pub(crate) fn follow(&mut self, hero: Id) {
         self.state.hero = Some(hero);
     }
@@ -216,50 +216,50 @@ impl GameSession {
         self.hello.run.as_deref()
     }
 
-    fn is_on_the_line(&self) -> bool {
+    fn is_joining_or_live(&self) -> bool {
         matches!(self.state.phase, Phase::Joining | Phase::Live)
     }
 
-    fn welcomed(&mut self, welcome: Welcome) {
+    fn handle_welcome(&mut self, welcome: Welcome) {
         self.state.hero = if self.hello.spectate { self.state.hero } else { Some(welcome.you) };
         self.welcome = Some(welcome.clone());
         self.hello.token = Some(welcome.token);
-        // From now on, only this run will do: its name may come to mean another.
+        // Reconnect by the run's id, because the game's name may later be reused for another run.
         (self.hello.run, self.hello.game) = (Some(welcome.run), welcome.game);
         (self.hello.new, self.hello.again) = (false, None);
-        (self.hello.claim, self.hello.rewind, self.patient) = (false, false, false);
+        (self.hello.claim, self.hello.rewind, self.waits_for_game) = (false, false, false);
     }
 
-    fn take_view(&mut self, view: View, events: Vec<Event>) -> Vec<SessionEvent> {
+    fn set_view(&mut self, view: View, events: Vec<Event>) -> Vec<SessionEvent> {
         if self.hello.spectate && self.state.hero.is_none_or(|hero| view.hero(hero).is_none()) {
             self.state.hero = view.heroes().next().map(|hero| hero.id);
         }
         let before = self.state.view.replace(view).filter(|_| self.is_live()).map(Box::new);
         let last_seq = self.me().map_or(0, |me| me.last_seq);
-        let mut news = vec![SessionEvent::ViewChanged { before, events }];
+        let mut session_events = vec![SessionEvent::ViewChanged { before, events }];
         if self.is_live() {
             while let Some(act) = self.state.pending_acts.pop_front_if(|act| act.seq <= last_seq) {
-                news.push(SessionEvent::ActDone(act.seq));
+                session_events.push(SessionEvent::ActDone(act.seq));
             }
         } else {
-            // What was on its way when the line dropped has happened or never will; the view shows which.
+            // Acts sent before the disconnect are not resent. The new view shows which of them happened.
             self.state.pending_acts.clear();
             self.state.claim = None;
-            (self.state.phase, self.backoff, self.state.disconnect_reason) = (Phase::Live, FIRST_RETRY, None);
+            (self.state.phase, self.backoff, self.state.disconnect_reason) = (Phase::Live, MIN_BACKOFF, None);
         }
-        // A stand-in's acts use the same numbers.
+        // A stand-in may have used later sequence numbers for this hero.
         self.state.last_seq = self.state.last_seq.max(last_seq);
-        news
+        session_events
     }
 
-    fn failed(&mut self, failure: Failure, now: Instant) -> Option<SessionEvent> {
+    fn handle_error(&mut self, failure: Failure, now: Instant) -> Option<SessionEvent> {
         use ErrorCode::{BadMessage, NoGame, NotAllowed, RateLimited, ShuttingDown, Unavailable, Unknown};
         match failure.code {
             BadMessage | NotAllowed | RateLimited | Unavailable | Unknown if self.is_live() => {
                 return Some(SessionEvent::Error(failure));
             }
             RateLimited | Unavailable | ShuttingDown => self.retry_or_close(failure, now),
-            NoGame if self.patient => self.retry_or_close(failure, now),
+            NoGame if self.waits_for_game => self.retry_or_close(failure, now),
             _ => self.close(failure),
         }
         None
@@ -267,22 +267,22 @@ impl GameSession {
 
     fn retry_or_close(&mut self, failure: Failure, now: Instant) {
         let playing = self.state.view.as_ref().is_some_and(|view| view.status == Status::Playing);
-        if !playing && !self.patient {
+        if !playing && !self.waits_for_game {
             return self.close(failure);
         }
-        // The first cause is the one worth showing: after it, each try only fails to connect.
+        // Keep the first reason, because later ones only say that a retry failed.
         self.state.disconnect_reason.get_or_insert(failure.message);
         self.state.phase = Phase::Retrying { at: now + self.backoff };
-        self.backoff = SLOWEST_RETRY.min(self.backoff * 2);
-        self.hang_up();
+        self.backoff = MAX_BACKOFF.min(self.backoff * 2);
+        self.disconnect();
     }
 
     fn close(&mut self, failure: Failure) {
         self.state.phase = Phase::Closed(failure);
-        self.hang_up();
+        self.disconnect();
     }
 
-    fn hang_up(&mut self) {
+    fn disconnect(&mut self) {
         (self.state.table, self.state.held_seq) = (None, None);
         self.commands = [SessionCommand::Disconnect].into();
     }
@@ -295,14 +295,14 @@ mod tests {
     const SNAPSHOT: &str = r#"{"type":"snapshot","rev":7,"status":"playing","depth":1,"width":9,"height":3}"#;
 
     #[test]
-    fn frames_that_trail_a_hang_up_do_not_revive_the_link() {
+    fn frames_that_arrive_after_a_disconnect_are_ignored() {
         let (mut session, now) = (GameSession::new(Hello::new("Ada", "crypt")), Instant::now());
         for frame in [SNAPSHOT, r#"{"type":"diff","rev":9}"#, SNAPSHOT] {
             session.handle_frame(frame, now);
         }
         assert_eq!(
             (session.poll_command(), session.deadline()),
-            (Some(SessionCommand::Disconnect), Some(now + FIRST_RETRY))
+            (Some(SessionCommand::Disconnect), Some(now + MIN_BACKOFF))
         );
     }
 }

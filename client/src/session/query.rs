@@ -1,4 +1,4 @@
-//! One question to a server, on a connection of its own. Like a link, it has no socket.
+//! One request outside a game, such as for scores or a replay, on a connection of its own.
 
 use protocol::{Ask, ClientMessage, ErrorCode, Failure, Identity, Listing, Question, ServerMessage, limits};
 
@@ -7,7 +7,7 @@ use crate::address::{Endpoint, ServerLocation};
 use crate::event::{Effect, Event};
 use crate::profile::Profile;
 
-/// A server, and who the player is to it.
+/// A server, with the name and password that the player gave for it.
 #[derive(Clone)]
 pub(crate) struct ServerLogin {
     pub server: ServerLocation,
@@ -20,7 +20,6 @@ impl ServerLogin {
         Self { server: ServerLocation::Remote(endpoint), name, password }
     }
 
-    /// Takes what the server has proved.
     pub(crate) fn set_verified(&mut self, verified: Option<Endpoint>) {
         verified.into_iter().for_each(|endpoint| self.server = ServerLocation::Remote(endpoint));
     }
@@ -34,40 +33,40 @@ pub(crate) enum Answer {
 
 pub(crate) struct Query {
     ask: Ask,
-    file: Vec<u8>,
-    size: usize,
+    replay: Vec<u8>,
+    replay_size: usize,
     effect: Option<Effect>,
 }
 
 impl Query {
     pub(crate) fn new(login: &ServerLogin, question: Question) -> Self {
-        let (ask, connect) =
-            (Ask::new(question, login.password.clone()), Effect::Connect(login.server.clone()));
-        Self { ask, file: Vec::new(), size: 0, effect: Some(connect) }
+        let ask = Ask::new(question, login.password.clone());
+        Self { ask, replay: Vec::new(), replay_size: 0, effect: Some(Effect::Connect(login.server.clone())) }
     }
 
     pub(crate) fn poll_effect(&mut self) -> Option<Effect> {
         self.effect.take()
     }
 
-    /// For when the connection is up. A remembered password is looked up for each, by what it has proved.
+    /// Call once connected: only a verified server may be sent a password from the profile.
     pub(crate) fn send(&mut self, login: &ServerLogin, profile: &Profile) {
         self.ask.password = login.password.clone().or_else(|| profile.password_for(&login.server));
         self.effect = Some(Effect::Send(ClientMessage::Ask(self.ask.clone()).encode()));
     }
 
-    /// Returns the result once there is one. The caller then hangs up.
+    /// Returns `None` until the query is finished. The caller then disconnects.
     pub(crate) fn update(&mut self, event: Event) -> Option<Result<Answer, Failure>> {
         match event {
             Event::Received(frame) => self.handle_frame(&frame),
-            Event::Disconnected(why) => Some(Err(Failure::new(ErrorCode::Unavailable, why))),
+            Event::Disconnected(reason) => Some(Err(Failure::new(ErrorCode::Unavailable, reason))),
             _ => None,
         }
     }
 
-    /// How much of a replay has come, in percent. None if something else was asked for.
+    /// The percentage of the replay downloaded so far. `None` if the query is not for a replay.
     pub(crate) fn progress(&self) -> Option<usize> {
-        matches!(self.ask.question, Question::Replay { .. }).then(|| self.file.len() * 100 / self.size.max(1))
+        matches!(self.ask.question, Question::Replay { .. })
+            .then(|| self.replay.len() * 100 / self.replay_size.max(1))
     }
 
     fn handle_frame(&mut self, frame: &str) -> Option<Result<Answer, Failure>> {
@@ -79,9 +78,10 @@ impl Query {
                 Some(Ok(Answer::Identity(identity)))
             }
             (Ok(ServerMessage::Replay(part)), Some(_)) if part.size <= limits::REPLAY_BYTES => {
-                self.size = part.size;
-                self.file.extend(part.bytes);
-                (self.file.len() >= self.size).then(|| Ok(Answer::ReplayFile(std::mem::take(&mut self.file))))
+                self.replay_size = part.size;
+                self.replay.extend(part.bytes);
+                (self.replay.len() >= self.replay_size)
+                    .then(|| Ok(Answer::ReplayFile(std::mem::take(&mut self.replay))))
             }
             (Ok(ServerMessage::Error(failure)), _) => Some(Err(failure)),
             (Ok(ServerMessage::Unknown), _) => None,

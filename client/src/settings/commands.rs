@@ -1,11 +1,11 @@
-//! Everything that a key can do: its name in the settings file, its keys in each preset, and its words.
+//! Every command that a key can be bound to, with its name, default keys and descriptions.
 
 use protocol::Dir;
 
 use crate::input::Key;
 use crate::input::Key::*;
 
-/// How many abilities have a key. The sheet reaches any more.
+/// How many abilities have a key. Any others are used from the hero's sheet.
 pub(crate) const ABILITY_KEYS: usize = 4;
 pub(crate) const QUICK_SLOTS: usize = 4;
 
@@ -20,12 +20,11 @@ pub(crate) enum Command {
     Guard,
     Wait,
     Shoot,
-    /// By its place on the hero's sheet.
+    /// The index of the ability on the hero's sheet.
     Ability(usize),
     Zap,
     Throw,
     PassFire,
-    /// By its place among the quick slots.
     Quick(usize),
     Look,
     Overview,
@@ -46,6 +45,7 @@ pub(crate) enum Command {
     Chat,
     BackSoon,
     Pause,
+    /// Answers a request to take back a hero: `true` allows it and `false` denies it.
     Vouch(bool),
     Help,
     Options,
@@ -54,12 +54,11 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    /// A word or two, for the line of hints.
+    /// A word or two for the hint bar.
     pub(crate) fn hint(self) -> &'static str {
         self.binding().map_or("", |binding| binding.hint)
     }
 
-    /// What the settings file calls it.
     pub(super) fn name(self) -> &'static str {
         self.binding().map_or("", |binding| binding.name)
     }
@@ -71,12 +70,12 @@ impl Command {
 
 pub(crate) struct Binding {
     pub command: Command,
-    /// Players' files hold these, so none may ever change.
+    /// The command's name in the settings file. It must never change.
     pub(super) name: &'static str,
     pub(super) classic: &'static [Key],
     pub(super) wasd: &'static [Key],
     hint: &'static str,
-    /// Its line in the menu of all actions. Empty for a command that is not listed there.
+    /// The command's line in the menu of all actions. Empty if the command is not listed there.
     pub help: &'static str,
 }
 

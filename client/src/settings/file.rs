@@ -1,4 +1,4 @@
-//! The settings file. It belongs to the player, so saving touches only the values that changed.
+//! Loads and saves the settings file. Saving changes only the edited values, and keeps the player's comments.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
@@ -8,19 +8,18 @@ use tempfile::NamedTempFile;
 use toml_edit::{DocumentMut, Item, Value};
 
 use super::Settings;
-use super::options::DIALS;
+use super::options::OPTIONS;
 use super::parse;
-use super::parse::Mistake;
+use super::parse::Diagnostic;
 use crate::ui::Theme;
 
-/// What a new file starts from.
 const TEMPLATE: &str = include_str!("template.toml");
-const LARGEST: usize = 1024 * 1024;
+const MAX_FILE_BYTES: usize = 1024 * 1024;
 
 pub struct SettingsFile {
     path: PathBuf,
-    /// As they were last read or saved.
-    kept: Settings,
+    /// The settings as they were last loaded or saved.
+    saved: Settings,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -30,43 +29,45 @@ pub enum SettingsError {
     #[error("{0} is not UTF-8 text. Save it again as UTF-8.")]
     NotText(PathBuf),
     #[error("{0}, {1}")]
-    Wrong(PathBuf, Mistake),
+    Invalid(PathBuf, Diagnostic),
     #[error("Cannot write {0}: {1}. Name another file with --settings.")]
     Unwritable(PathBuf, io::Error),
 }
 
 impl SettingsFile {
-    /// With no file there, the settings are the defaults, and the first change makes one.
+    /// A missing file gives the defaults. The file is created on the first change.
     pub fn open(path: PathBuf, detected: Theme) -> Result<Self, SettingsError> {
         let defaults = Settings { path: Some(path.clone()), ..Settings::new(detected) };
-        match parse::read(&Text::load(&path)?.plain, defaults) {
-            Ok(kept) => Ok(Self { path, kept }),
-            Err(mistake) => Err(SettingsError::Wrong(path, mistake)),
+        match parse::settings(&FileText::load(&path)?.normalized, defaults) {
+            Ok(saved) => Ok(Self { path, saved }),
+            Err(diagnostic) => Err(SettingsError::Invalid(path, diagnostic)),
         }
     }
 
     pub fn settings(&self) -> &Settings {
-        &self.kept
+        &self.saved
     }
 
-    /// After a failure the file is as it was, and the next call tries the same changes again.
+    /// After a failure the file is unchanged, and the next call retries the same changes.
     pub(crate) fn save(&mut self, settings: &Settings) -> Result<(), SettingsError> {
-        let changed = DIALS.iter().filter(|dial| dial.position(settings) != dial.position(&self.kept));
-        let changes: Vec<_> = changed.map(|dial| (dial.name, dial.stop(settings).word)).collect();
+        let changed = OPTIONS
+            .iter()
+            .filter(|option| option.selected_index(settings) != option.selected_index(&self.saved));
+        let changes: Vec<_> = changed.map(|option| (option.name, option.selected(settings).toml)).collect();
         if changes.is_empty() {
             return Ok(());
         }
-        // It is read afresh, since an editor or another client may have changed it meanwhile.
-        let mut text = Text::load(&self.path)?;
-        let wrong = |mistake| SettingsError::Wrong(self.path.clone(), mistake);
-        let mut document = parse::parse(&text.plain).map_err(wrong)?.into_mut();
+        // Reload the file, because an editor or another client may have changed it.
+        let mut text = FileText::load(&self.path)?;
+        let invalid = |diagnostic| SettingsError::Invalid(self.path.clone(), diagnostic);
+        let mut document = parse::document(&text.normalized).map_err(invalid)?.into_mut();
         changes.into_iter().for_each(|(name, word)| set(&mut document, name, word));
-        text.plain = document.to_string();
-        // A file that the next start would refuse is never written.
-        parse::read(&text.plain, Settings::new(settings.detected)).map_err(wrong)?;
-        replace(&self.path, &text.dressed())
+        text.normalized = document.to_string();
+        // Validate the result, so that the next start can never reject a file that was written here.
+        parse::settings(&text.normalized, Settings::new(settings.detected)).map_err(invalid)?;
+        write_atomically(&self.path, &text.to_original_format())
             .map_err(|error| SettingsError::Unwritable(self.path.clone(), error))?;
-        self.kept.clone_from(settings);
+        self.saved.clone_from(settings);
         Ok(())
     }
 }
@@ -79,43 +80,43 @@ fn set(document: &mut DocumentMut, name: &str, word: &str) {
     document[name] = Item::Value(value);
 }
 
-/// A file's text, and how its editor likes to save it.
-struct Text {
-    plain: String,
-    marked: bool,
+/// A file's text with `\n` line endings, and what is needed to restore its original format.
+struct FileText {
+    normalized: String,
+    has_bom: bool,
     crlf: bool,
 }
 
-impl Text {
+impl FileText {
     fn load(path: &Path) -> Result<Self, SettingsError> {
         let mut bytes = Vec::new();
         let unreadable = |error| SettingsError::Unreadable(path.to_owned(), error);
-        match File::open(path).and_then(|file| file.take(LARGEST as u64 + 1).read_to_end(&mut bytes)) {
+        match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)) {
             Err(error) if error.kind() == ErrorKind::NotFound => bytes = TEMPLATE.into(),
             Err(error) => return Err(unreadable(error)),
-            Ok(length) if length > LARGEST => return Err(unreadable(ErrorKind::FileTooLarge.into())),
+            Ok(length) if length > MAX_FILE_BYTES => return Err(unreadable(ErrorKind::FileTooLarge.into())),
             Ok(_) => {}
         }
-        let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
-        if garbled {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if malformed {
             return Err(SettingsError::NotText(path.to_owned()));
         }
         Ok(Self {
-            plain: text.replace("\r\n", "\n").replace('\r', "\n"),
-            marked: encoding_rs::Encoding::for_bom(&bytes).is_some(),
+            normalized: text.replace("\r\n", "\n").replace('\r', "\n"),
+            // Valid text differs from its bytes only if decoding removed a byte-order mark.
+            has_bom: text.as_bytes() != bytes,
             crlf: text.contains("\r\n"),
         })
     }
 
-    fn dressed(&self) -> String {
-        let mark = if self.marked { "\u{feff}" } else { "" };
-        mark.to_owned() + &self.plain.replace('\n', if self.crlf { "\r\n" } else { "\n" })
+    fn to_original_format(&self) -> String {
+        let bom = if self.has_bom { "\u{feff}" } else { "" };
+        bom.to_owned() + &self.normalized.replace('\n', if self.crlf { "\r\n" } else { "\n" })
     }
 }
 
-/// The rename leaves either the old file or the new one, whole.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    // A link into someone's dotfiles stays a link.
+fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
+    // Write through a symlink instead of replacing it.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
     fs::create_dir_all(folder)?;

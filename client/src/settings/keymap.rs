@@ -1,4 +1,4 @@
-//! Which key does what: a preset, and the player's own choices over it.
+//! Maps keys to commands: a preset, overridden by the player's custom keys.
 
 use protocol::Dir;
 use unicode_width::UnicodeWidthStr;
@@ -14,36 +14,37 @@ pub(super) enum Preset {
     Wasd,
 }
 
-/// The keys in force. Every command has at least one, and no key has two meanings.
+/// Every command has at least one key, and no key has two commands.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Keymap {
     preset: Preset,
-    /// These take the place of all the preset's keys for their commands.
-    own: Vec<(Key, Command)>,
+    /// A command with any custom key loses all of its preset keys.
+    custom: Vec<(Key, Command)>,
 }
 
-/// Two commands that want one key. The first is always the player's own choice.
+/// Two commands bound to one key. `custom` is the one that the player bound.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[error("`{key}` is the key for both `{}` and `{}`", own.name(), other.name())]
-pub(crate) struct Clash {
+#[error("`{key}` is the key for both `{}` and `{}`", custom.name(), other.name())]
+pub(crate) struct KeyConflict {
     pub key: Key,
-    pub own: Command,
+    pub custom: Command,
     pub other: Command,
 }
 
 impl Keymap {
-    pub(super) fn new(preset: Preset, own: Vec<(Key, Command)>) -> Result<Self, Clash> {
-        let keymap = Self { preset, own };
-        // From the last, because of two lines in a file it is the later that is blamed.
-        let clash = keymap.own.iter().rev().find_map(|&(key, own)| {
-            let other = commands().find(|&other| other != own && keymap.keys(other).any(|its| its == key))?;
-            Some(Clash { key, own, other })
+    pub(super) fn new(preset: Preset, custom: Vec<(Key, Command)>) -> Result<Self, KeyConflict> {
+        let keymap = Self { preset, custom };
+        // Search in reverse, so that the error points at the later of two conflicting lines.
+        let conflict = keymap.custom.iter().rev().find_map(|&(key, custom)| {
+            let other =
+                commands().find(|&other| other != custom && keymap.keys(other).any(|bound| bound == key))?;
+            Some(KeyConflict { key, custom, other })
         });
-        clash.map_or(Ok(keymap), Err)
+        conflict.map_or(Ok(keymap), Err)
     }
 
-    pub(super) fn with_preset(&self, preset: Preset) -> Result<Self, Clash> {
-        Self::new(preset, self.own.clone())
+    pub(super) fn with_preset(&self, preset: Preset) -> Result<Self, KeyConflict> {
+        Self::new(preset, self.custom.clone())
     }
 
     pub(super) fn preset(&self) -> Preset {
@@ -51,35 +52,36 @@ impl Keymap {
     }
 
     pub(crate) fn command(&self, key: Key) -> Option<Command> {
-        commands().find(|&command| self.keys(command).any(|its| its == key))
+        commands().find(|&command| self.keys(command).any(|bound| bound == key))
     }
 
-    /// The key to name when telling the player of a command.
+    /// The key to show in hints and messages about `command`.
     pub(crate) fn key_for(&self, command: Command) -> Key {
         self.keys(command).next().unwrap_or(Key::Esc)
     }
 
     pub(crate) fn keys(&self, command: Command) -> impl Iterator<Item = Key> {
-        let mut own = self.own.iter().filter(move |(_, its)| *its == command).map(|&(key, _)| key).peekable();
-        let keeps_preset = own.peek().is_none();
+        let mut custom =
+            self.custom.iter().filter(move |(_, bound)| *bound == command).map(|&(key, _)| key).peekable();
+        let keeps_preset = custom.peek().is_none();
         let preset = BINDINGS.iter().find(|binding| keeps_preset && binding.command == command);
-        own.chain(preset.map_or(&[][..], |binding| self.preset.keys(binding)).iter().copied())
+        custom.chain(preset.map_or(&[][..], |binding| self.preset.keys(binding)).iter().copied())
     }
 
-    /// The keys that move, in a few columns: the straight ones, and then the diagonals.
+    /// The movement keys in short form, such as "wasd qezc": straight moves, then diagonals.
     pub(crate) fn movement_hint(&self) -> String {
         const STRAIGHT: [Dir; 4] = [Dir::N, Dir::W, Dir::S, Dir::E];
         let arrows_move =
             STRAIGHT.iter().all(|&dir| self.command(Key::for_dir(dir)) == Some(Command::Move(dir)));
-        let straight = match self.spell(STRAIGHT).as_str() {
-            // A newcomer knows the arrows, and whoever knows vi's keys will try them.
+        let straight = match self.label_moves(STRAIGHT).as_str() {
+            // Show the arrows rather than hjkl: beginners know the arrows, and vi users will try hjkl anyway.
             "khjl" | "↑←↓→" if arrows_move => "←↑↓→".to_owned(),
             keys => keys.to_owned(),
         };
-        format!("{straight} {}", self.spell([Dir::NW, Dir::NE, Dir::SW, Dir::SE]))
+        format!("{straight} {}", self.label_moves([Dir::NW, Dir::NE, Dir::SW, Dir::SE]))
     }
 
-    fn spell(&self, dirs: [Dir; 4]) -> String {
+    fn label_moves(&self, dirs: [Dir; 4]) -> String {
         let labels = dirs.map(|dir| self.key_for(Command::Move(dir)).label());
         labels.join(if labels.iter().all(|label| label.width() == 1) { "" } else { "/" })
     }
@@ -115,8 +117,8 @@ mod tests {
 
     #[test]
     fn the_hint_for_moving_names_keys_that_move() {
-        let moves = |preset, own: &[(Key, Dir)]| {
-            Keymap::new(preset, own.iter().map(|&(key, dir)| (key, Command::Move(dir))).collect())
+        let moves = |preset, custom: &[(Key, Dir)]| {
+            Keymap::new(preset, custom.iter().map(|&(key, dir)| (key, Command::Move(dir))).collect())
                 .unwrap()
                 .movement_hint()
         };

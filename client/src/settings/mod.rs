@@ -1,4 +1,4 @@
-//! What a player can set: keys, colours, motion and the like.
+//! The player's settings: keys, colours, motion and so on.
 
 mod commands;
 mod file;
@@ -29,27 +29,27 @@ const PHRASES: [&str; 8] = [
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub(crate) keys: Keymap,
-    /// What was detected, with the player's wishes over it.
+    /// The `detected` theme with `overrides` applied.
     pub(crate) theme: Theme,
-    /// Nothing flies, blinks or shakes.
+    /// Turns off animations, blinking and shaking.
     pub(crate) reduced_motion: bool,
-    /// Whether the terminal's bell rings when friends begin to wait.
+    /// Whether the terminal's bell rings when friends start waiting for the player.
     pub(crate) bell: bool,
     pub(crate) tips: bool,
     pub(crate) mouse: bool,
-    /// Whether exploring may leave friends behind.
+    /// Whether auto-explore may leave friends behind.
     pub(crate) roam: bool,
     pub(crate) phrases: Vec<String>,
     detected: Theme,
-    wishes: ThemeOverrides,
-    /// Where they are kept, to tell the player.
+    overrides: ThemeOverrides,
+    /// The settings file's path, which the options screen shows. `None` for a guest.
     pub(crate) path: Option<PathBuf>,
-    /// The dials that mean nothing to this front end.
-    fixed: &'static [&'static str],
+    /// Names of the options that do not apply to this front end.
+    hidden_options: &'static [&'static str],
 }
 
 impl Settings {
-    /// The defaults, for a terminal that was found to be like this.
+    /// The defaults for a terminal with this detected theme.
     pub fn new(theme: Theme) -> Self {
         Self {
             keys: Keymap::default(),
@@ -61,14 +61,14 @@ impl Settings {
             roam: false,
             phrases: PHRASES.map(String::from).into(),
             detected: theme,
-            wishes: ThemeOverrides::default(),
+            overrides: ThemeOverrides::default(),
             path: None,
-            fixed: &[],
+            hidden_options: &[],
         }
     }
 
-    /// A page has every colour and sign, and always a mouse.
-    pub(crate) fn for_a_page() -> Self {
-        Self { fixed: &["colors", "signs", "mouse"], ..Self::new(Theme::TRUE_COLOR) }
+    /// A browser always has full colour, Unicode and a mouse.
+    pub(crate) fn for_browser() -> Self {
+        Self { hidden_options: &["colors", "signs", "mouse"], ..Self::new(Theme::TRUE_COLOR) }
     }
 }

@@ -1,31 +1,29 @@
-//! The settings that have a few values each. The file and the options screen are both made from these.
+//! The settings that have a fixed set of values. The parser and the options screen both use this table.
 
 use std::collections::BTreeMap;
 
 use super::Settings;
-use super::keymap::{Clash, Preset};
+use super::keymap::{KeyConflict, Preset};
 use crate::ui::{Background, ColorDepth, Palette};
 
-pub(crate) struct Dial {
-    /// In the file.
+pub(crate) struct OptionSpec {
+    /// The key in the settings file.
     pub name: &'static str,
-    /// On the options screen.
+    /// The key that changes this option on the options screen.
     pub hotkey: char,
     pub label: &'static str,
-    pub about: &'static str,
-    pub stops: &'static [Stop],
+    pub description: &'static str,
+    pub choices: &'static [Choice],
 }
 
-/// One position of a dial.
-pub(crate) struct Stop {
-    /// In the file.
-    pub word: &'static str,
-    /// On the options screen.
+pub(crate) struct Choice {
+    /// The value as it is written in the settings file.
+    pub toml: &'static str,
     pub label: &'static str,
     value: Value,
 }
 
-/// None leaves it to what was detected.
+/// An inner `None` means "auto": use what was detected for the terminal.
 #[derive(Clone, Copy)]
 enum Value {
     Preset(Preset),
@@ -40,170 +38,175 @@ enum Value {
     Roam(bool),
 }
 
-const fn stop(word: &'static str, label: &'static str, value: Value) -> Stop {
-    Stop { word, label, value }
+const fn choice(toml: &'static str, label: &'static str, value: Value) -> Choice {
+    Choice { toml, label, value }
 }
 
-pub(crate) const DIALS: &[Dial] = &[
-    Dial {
+pub(crate) const OPTIONS: &[OptionSpec] = &[
+    OptionSpec {
         name: "preset",
         hotkey: 'p',
         label: "Key preset",
-        about: "Classic moves with hjklyubn and the digits. WASD has qezc for the diagonals and 1234 for \
+        description: "Classic moves with hjklyubn and the digits. WASD has qezc for the diagonals and 1234 for \
             abilities. The arrows work in both.",
-        stops: &[
-            stop("classic", "classic", Value::Preset(Preset::Classic)),
-            stop("wasd", "WASD", Value::Preset(Preset::Wasd)),
+        choices: &[
+            choice("classic", "classic", Value::Preset(Preset::Classic)),
+            choice("wasd", "WASD", Value::Preset(Preset::Wasd)),
         ],
     },
-    Dial {
+    OptionSpec {
         name: "colors",
         hotkey: 'c',
         label: "Colours",
-        about: "If the colours look wrong, try fewer. With none, friends are numbers on the map.",
-        stops: &[
-            stop("auto", "auto", Value::Colors(None)),
-            stop("truecolor", "true colour", Value::Colors(Some(ColorDepth::True))),
-            stop("256", "256", Value::Colors(Some(ColorDepth::Indexed))),
-            stop("16", "16", Value::Colors(Some(ColorDepth::Sixteen))),
-            stop("none", "none", Value::Colors(Some(ColorDepth::None))),
+        description: "If the colours look wrong, try fewer. With none, friends are numbers on the map.",
+        choices: &[
+            choice("auto", "auto", Value::Colors(None)),
+            choice("truecolor", "true colour", Value::Colors(Some(ColorDepth::True))),
+            choice("256", "256", Value::Colors(Some(ColorDepth::Indexed))),
+            choice("16", "16", Value::Colors(Some(ColorDepth::Sixteen))),
+            choice("none", "none", Value::Colors(Some(ColorDepth::None))),
         ],
     },
-    Dial {
+    OptionSpec {
         name: "background",
         hotkey: 'g',
         label: "Background",
-        about: "Light on dark, or dark on light.",
-        stops: &[
-            stop("auto", "auto", Value::Ground(None)),
-            stop("dark", "dark", Value::Ground(Some(Background::Dark))),
-            stop("light", "light", Value::Ground(Some(Background::Light))),
+        description: "Light on dark, or dark on light.",
+        choices: &[
+            choice("auto", "auto", Value::Ground(None)),
+            choice("dark", "dark", Value::Ground(Some(Background::Dark))),
+            choice("light", "light", Value::Ground(Some(Background::Light))),
         ],
     },
-    Dial {
+    OptionSpec {
         name: "palette",
         hotkey: 'a',
         label: "Palette",
-        about: "The colour-blind palette never asks you to tell red from green.",
-        stops: &[
-            stop("standard", "standard", Value::Palette(Palette::Standard)),
-            stop("colorblind", "colour-blind", Value::Palette(Palette::ColorBlind)),
+        description: "The colour-blind palette never asks you to tell red from green.",
+        choices: &[
+            choice("standard", "standard", Value::Palette(Palette::Standard)),
+            choice("colorblind", "colour-blind", Value::Palette(Palette::ColorBlind)),
         ],
     },
-    Dial {
+    OptionSpec {
         name: "signs",
         hotkey: 's',
         label: "Signs",
-        about: "Choose ASCII if borders are broken, or if you see boxes in place of signs.",
-        stops: &[
-            stop("auto", "auto", Value::Ascii(None)),
-            stop("unicode", "Unicode", Value::Ascii(Some(false))),
-            stop("ascii", "ASCII", Value::Ascii(Some(true))),
+        description: "Choose ASCII if borders are broken, or if you see boxes in place of signs.",
+        choices: &[
+            choice("auto", "auto", Value::Ascii(None)),
+            choice("unicode", "Unicode", Value::Ascii(Some(false))),
+            choice("ascii", "ASCII", Value::Ascii(Some(true))),
         ],
     },
-    Dial {
+    OptionSpec {
         name: "reduced_motion",
         hotkey: 'm',
         label: "Motion",
-        about: "With reduced motion, nothing flies, blinks or shakes.",
-        stops: &[
-            stop("false", "full", Value::ReducedMotion(false)),
-            stop("true", "reduced", Value::ReducedMotion(true)),
+        description: "With reduced motion, nothing flies, blinks or shakes.",
+        choices: &[
+            choice("false", "full", Value::ReducedMotion(false)),
+            choice("true", "reduced", Value::ReducedMotion(true)),
         ],
     },
-    Dial {
+    OptionSpec {
         name: "bell",
         hotkey: 'b',
         label: "Bell",
-        about: "The terminal's bell rings when friends begin to wait for you.",
-        stops: &[stop("true", "on", Value::Bell(true)), stop("false", "off", Value::Bell(false))],
+        description: "The terminal's bell rings when friends begin to wait for you.",
+        choices: &[choice("true", "on", Value::Bell(true)), choice("false", "off", Value::Bell(false))],
     },
-    Dial {
+    OptionSpec {
         name: "tips",
         hotkey: 't',
         label: "Tips",
-        about: "A line of advice, the first time that something happens.",
-        stops: &[stop("true", "on", Value::Tips(true)), stop("false", "off", Value::Tips(false))],
+        description: "A line of advice, the first time that something happens.",
+        choices: &[choice("true", "on", Value::Tips(true)), choice("false", "off", Value::Tips(false))],
     },
-    Dial {
+    OptionSpec {
         name: "mouse",
         hotkey: 'u',
         label: "Mouse",
-        about: "While it is on, most terminals select text only with Shift held down.",
-        stops: &[stop("true", "on", Value::Mouse(true)), stop("false", "off", Value::Mouse(false))],
+        description: "While it is on, most terminals select text only with Shift held down.",
+        choices: &[choice("true", "on", Value::Mouse(true)), choice("false", "off", Value::Mouse(false))],
     },
-    Dial {
+    OptionSpec {
         name: "roam",
         hotkey: 'r',
         label: "Exploring",
-        about: "Whether exploring may leave your friends behind.",
-        stops: &[stop("false", "near friends", Value::Roam(false)), stop("true", "roam", Value::Roam(true))],
+        description: "Whether exploring may leave your friends behind.",
+        choices: &[
+            choice("false", "near friends", Value::Roam(false)),
+            choice("true", "roam", Value::Roam(true)),
+        ],
     },
 ];
 
-impl Dial {
-    pub(crate) fn position(&self, settings: &Settings) -> usize {
-        self.stops.iter().position(|stop| settings.holds(stop.value)).unwrap_or(0)
+impl OptionSpec {
+    pub(crate) fn selected_index(&self, settings: &Settings) -> usize {
+        self.choices.iter().position(|choice| settings.has(choice.value)).unwrap_or(0)
     }
 
-    pub(crate) fn stop(&self, settings: &Settings) -> &'static Stop {
-        &self.stops[self.position(settings)]
+    pub(crate) fn selected(&self, settings: &Settings) -> &'static Choice {
+        &self.choices[self.selected_index(settings)]
     }
 
-    /// What `auto` comes to in this terminal, if the dial is there.
-    pub(crate) fn detected(&self, settings: &Settings) -> Option<&'static Stop> {
-        let explicit = Settings { wishes: settings.detected.into(), ..settings.clone() };
-        (self.stop(settings).word == "auto").then(|| self.stop(&explicit))
+    /// The choice that "auto" resolves to in this terminal. `None` if the option is not set to "auto".
+    pub(crate) fn detected(&self, settings: &Settings) -> Option<&'static Choice> {
+        let explicit = Settings { overrides: settings.detected.into(), ..settings.clone() };
+        (self.selected(settings).toml == "auto").then(|| self.selected(&explicit))
     }
 }
 
 impl Settings {
-    pub(crate) fn dials(&self) -> impl Iterator<Item = &'static Dial> + use<> {
-        let fixed = self.fixed;
-        DIALS.iter().filter(move |dial| !fixed.contains(&dial.name))
+    pub(crate) fn options(&self) -> impl Iterator<Item = &'static OptionSpec> + use<> {
+        let hidden = self.hidden_options;
+        OPTIONS.iter().filter(move |option| !hidden.contains(&option.name))
     }
 
-    /// The dials that have been turned, in the words of the file.
-    pub(crate) fn choices(&self) -> BTreeMap<String, String> {
-        let turned = self.dials().filter(|dial| dial.position(self) > 0);
-        turned.map(|dial| (dial.name.to_owned(), dial.stop(self).word.to_owned())).collect()
+    /// The options that differ from their defaults, as keys and values of the settings file.
+    pub(crate) fn changed_options(&self) -> BTreeMap<String, String> {
+        let changed = self.options().filter(|option| option.selected_index(self) > 0);
+        changed.map(|option| (option.name.to_owned(), option.selected(self).toml.to_owned())).collect()
     }
 
-    /// What is not understood is left as it is.
-    pub(crate) fn with_choices(mut self, choices: &BTreeMap<String, String>) -> Self {
-        for dial in self.dials() {
-            let stop =
-                dial.stops.iter().find(|stop| choices.get(dial.name).is_some_and(|it| it == stop.word));
-            stop.map(|stop| self.turn_to(stop));
+    /// Ignores unknown names and values.
+    pub(crate) fn with_options(mut self, values: &BTreeMap<String, String>) -> Self {
+        for option in self.options() {
+            let choice = option
+                .choices
+                .iter()
+                .find(|choice| values.get(option.name).is_some_and(|it| it == choice.toml));
+            choice.map(|choice| self.select(choice));
         }
         self
     }
 
-    /// Nothing changes if it fails.
-    pub(crate) fn turn_to(&mut self, stop: &Stop) -> Result<(), Clash> {
-        match stop.value {
+    /// Leaves the settings unchanged on an error.
+    pub(crate) fn select(&mut self, choice: &Choice) -> Result<(), KeyConflict> {
+        match choice.value {
             Value::Preset(preset) => self.keys = self.keys.with_preset(preset)?,
-            Value::Colors(colors) => self.wishes.colors = colors,
-            Value::Ascii(ascii) => self.wishes.ascii = ascii,
-            Value::Ground(ground) => self.wishes.background = ground,
-            Value::Palette(palette) => self.wishes.palette = palette,
+            Value::Colors(colors) => self.overrides.colors = colors,
+            Value::Ascii(ascii) => self.overrides.ascii = ascii,
+            Value::Ground(ground) => self.overrides.background = ground,
+            Value::Palette(palette) => self.overrides.palette = palette,
             Value::ReducedMotion(on) => self.reduced_motion = on,
             Value::Bell(on) => self.bell = on,
             Value::Tips(on) => self.tips = on,
             Value::Mouse(on) => self.mouse = on,
             Value::Roam(on) => self.roam = on,
         }
-        self.theme = self.detected.with_overrides(self.wishes);
+        self.theme = self.detected.with_overrides(self.overrides);
         Ok(())
     }
 
-    fn holds(&self, value: Value) -> bool {
+    fn has(&self, value: Value) -> bool {
         match value {
             Value::Preset(preset) => self.keys.preset() == preset,
-            Value::Colors(colors) => self.wishes.colors == colors,
-            Value::Ascii(ascii) => self.wishes.ascii == ascii,
-            Value::Ground(ground) => self.wishes.background == ground,
-            Value::Palette(palette) => self.wishes.palette == palette,
+            Value::Colors(colors) => self.overrides.colors == colors,
+            Value::Ascii(ascii) => self.overrides.ascii == ascii,
+            Value::Ground(ground) => self.overrides.background == ground,
+            Value::Palette(palette) => self.overrides.palette == palette,
             Value::ReducedMotion(on) => self.reduced_motion == on,
             Value::Bell(on) => self.bell == on,
             Value::Tips(on) => self.tips == on,

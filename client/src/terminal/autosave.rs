@@ -11,55 +11,53 @@ use crate::app::Exit;
 use crate::settings::{Settings, SettingsFile};
 use crate::ui::{self, HARM, NIGHT};
 
-pub(super) struct Keeper {
+pub(super) struct Autosave {
     file: SettingsFile,
-    /// What was last offered to the file, so that a failure is not repeated with every frame.
-    offered: Settings,
-    complaint: Option<String>,
+    /// The settings of the last attempt to save, so that a failed write is not retried on every frame.
+    last_attempt: Settings,
+    error: Option<String>,
 }
 
-impl Keeper {
+impl Autosave {
     pub(super) fn new(file: SettingsFile) -> Self {
-        Self { offered: file.settings().clone(), file, complaint: None }
+        Self { last_attempt: file.settings().clone(), file, error: None }
     }
 
-    pub(super) fn keep(&mut self, settings: &Settings) {
-        if *settings != self.offered {
-            self.offered.clone_from(settings);
-            self.complaint = self.save();
+    pub(super) fn save_if_changed(&mut self, settings: &Settings) {
+        if *settings != self.last_attempt {
+            self.last_attempt.clone_from(settings);
+            self.error = self.save();
         }
     }
 
-    pub(super) fn dismiss_complaint(&mut self) {
-        self.complaint = None;
+    pub(super) fn dismiss_error(&mut self) {
+        self.error = None;
     }
 
-    /// Over the foot of whatever the app drew.
+    /// Draws the error, if any, over the bottom rows of the frame.
     pub(super) fn draw(&self, frame: &mut Frame<'_>) {
-        let (Some(complaint), window) = (&self.complaint, frame.area()) else { return };
-        let lines: Vec<_> = ui::wrap(complaint, window.width).into_iter().map(Line::from).collect();
+        let (Some(error), window) = (&self.error, frame.area()) else { return };
+        let lines: Vec<_> = ui::wrap(error, window.width).into_iter().map(Line::from).collect();
         let height = window.height.min(lines.len() as u16);
         let mut strip = Buffer::empty(Rect { y: window.bottom() - height, height, ..window });
         Paragraph::new(lines).fg(NIGHT).bg(HARM).render(strip.area, &mut strip);
-        self.offered.theme.apply(&mut strip, &mut Default::default());
+        self.last_attempt.theme.apply(&mut strip, &mut Default::default());
         frame.buffer_mut().merge(&strip);
     }
 
-    /// Tries once more, and adds any failure to the words that are left on the terminal.
+    /// Makes a last attempt to save, and appends any error to the exit message.
     pub(super) fn finish(mut self, settings: &Settings, exit: Exit) -> Exit {
-        self.offered.clone_from(settings);
+        self.last_attempt.clone_from(settings);
         match (self.save(), exit) {
             (None, exit) => exit,
-            (Some(complaint), Exit::Goodbye(None)) => Exit::Goodbye(Some(complaint)),
-            (Some(complaint), Exit::Goodbye(Some(words))) => {
-                Exit::Goodbye(Some(format!("{words}\n{complaint}")))
-            }
-            (Some(complaint), Exit::Failed(why)) => Exit::Failed(format!("{why} {complaint}")),
+            (Some(error), Exit::Goodbye(None)) => Exit::Goodbye(Some(error)),
+            (Some(error), Exit::Goodbye(Some(message))) => Exit::Goodbye(Some(format!("{message}\n{error}"))),
+            (Some(error), Exit::Failed(reason)) => Exit::Failed(format!("{reason} {error}")),
         }
     }
 
     fn save(&mut self) -> Option<String> {
-        let error = self.file.save(&self.offered).err()?;
+        let error = self.file.save(&self.last_attempt).err()?;
         Some(protocol::text::printable(&format!("Your options are not saved. {error}")))
     }
 }

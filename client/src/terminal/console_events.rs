@@ -1,4 +1,4 @@
-//! Keys and the mouse from a console that reports events rather than bytes.
+//! Translates crossterm's events, for the Windows console, which reports events rather than bytes.
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
@@ -25,7 +25,7 @@ fn gesture(kind: MouseEventKind) -> Option<Gesture> {
 }
 
 fn key(event: KeyEvent) -> Option<Key> {
-    // AltGr comes as Ctrl and Alt together, with the character that it typed.
+    // AltGr is reported as Ctrl and Alt together, and must still type its character.
     let ctrl =
         event.modifiers.contains(KeyModifiers::CONTROL) && !event.modifiers.contains(KeyModifiers::ALT);
     let key = match event.code {
@@ -46,7 +46,7 @@ fn key(event: KeyEvent) -> Option<Key> {
         KeyCode::Backspace => Key::Backspace,
         KeyCode::Delete => Key::Delete,
         KeyCode::Esc => Key::Esc,
-        KeyCode::F(nth) => Key::Function(nth),
+        KeyCode::F(number) => Key::Function(number),
         _ => return None,
     };
     Some(if event.modifiers.contains(KeyModifiers::SHIFT) { key.shifted() } else { key })

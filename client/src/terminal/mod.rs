@@ -5,8 +5,8 @@ mod autosave;
 mod console_events;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
-mod platform;
-mod screen;
+mod os;
+mod output;
 #[cfg(all(test, unix))]
 #[expect(dead_code, reason = "it is here only so that every system type-checks it")]
 mod windows;
@@ -15,8 +15,8 @@ use std::io::{self, IsTerminal};
 use std::iter;
 use std::time::Instant;
 
-use autosave::Keeper;
-use screen::Screen;
+use autosave::Autosave;
+use output::TerminalOutput;
 
 use crate::app::{App, Exit};
 use crate::driver::{Driver, Platform};
@@ -25,18 +25,17 @@ use crate::input::{Gesture, Key, UserInput};
 use crate::settings::SettingsFile;
 use crate::sound::Sound;
 
-/// What the operating system has to say.
-enum Happening {
+enum TerminalEvent {
     Input(Vec<UserInput>),
     Resized,
-    /// Back from being suspended, when the terminal may be in any state.
+    /// The process was resumed after a suspend, so the terminal may be in any state.
     #[cfg_attr(not(unix), expect(dead_code))]
     Continued,
     Closed,
 }
 
-/// Keeps any change of settings in their file, and returns with the terminal as it was found.
-pub async fn run(app: App, settings: SettingsFile, home: impl Platform) -> Exit {
+/// Saves changed settings to their file, and restores the terminal before it returns.
+pub async fn run(app: App, settings: SettingsFile, platform: impl Platform) -> Exit {
     if !io::stdin().is_terminal()
         || !io::stdout().is_terminal()
         || std::env::var_os("TERM").is_some_and(|term| term == "dumb")
@@ -45,52 +44,52 @@ pub async fn run(app: App, settings: SettingsFile, home: impl Platform) -> Exit 
             "This needs a terminal to draw in; for a server without one, use `torchbound serve`.".into(),
         );
     }
-    let (mut driver, mut keeper) = (Driver::new(app, home), Keeper::new(settings));
-    let outcome = interact(&mut driver, &mut keeper).await;
+    let (mut driver, mut autosave) = (Driver::new(app, platform), Autosave::new(settings));
+    let result = event_loop(&mut driver, &mut autosave).await;
     if driver.app.exit().is_none() {
         driver.app.update(Event::Terminate, Instant::now());
     }
     driver.perform_effects().await;
-    let exit = match (outcome, driver.app.exit()) {
+    let exit = match (result, driver.app.exit()) {
         (Err(error), _) => Exit::Failed(format!("The terminal cannot be used: {error}.")),
         (Ok(()), exit) => exit.cloned().unwrap_or(Exit::Goodbye(None)),
     };
-    keeper.finish(driver.app.settings(), exit)
+    autosave.finish(driver.app.settings(), exit)
 }
 
-async fn interact(driver: &mut Driver<impl Platform>, keeper: &mut Keeper) -> io::Result<()> {
-    let mut system = platform::System::listen()?;
-    let mut screen = Screen::take_over()?;
+async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave) -> io::Result<()> {
+    let mut events = os::EventSource::listen()?;
+    let mut output = TerminalOutput::take_over()?;
     while driver.app.exit().is_none() {
-        driver.catch_up().await;
-        // A refusal that was among those frames leaves nothing to wait for.
+        driver.flush().await;
+        // One of the frames just handled may have been a rejection that ends the program.
         if driver.app.exit().is_some() {
             break;
         }
-        keeper.keep(driver.app.settings());
-        screen.draw(&driver.app, keeper)?;
+        autosave.save_if_changed(driver.app.settings());
+        output.draw(&driver.app, autosave)?;
         if driver.app.take_sounds().contains(&Sound::Bell) {
-            screen.ring();
+            output.ring_bell();
         }
         tokio::select! {
-            // Keys come first, so that an act never claims to have seen what was not yet drawn.
+            // Keys come first, so that an act never claims to have seen a view that was not drawn yet.
             biased;
-            happening = system.next() => match happening {
-                Happening::Input(burst) => {
-                    for typed in worth_hearing(burst, driver.app.settings().mouse) {
-                        if !matches!(typed, UserInput::Mouse(Gesture::Hover, _)) {
-                            keeper.dismiss_complaint();
+            event = events.next() => match event {
+                TerminalEvent::Input(burst) => {
+                    for input in filter_burst(burst, driver.app.settings().mouse) {
+                        if !matches!(input, UserInput::Mouse(Gesture::Hover, _)) {
+                            autosave.dismiss_error();
                         }
-                        if typed == UserInput::Key(Key::Ctrl('z')) {
-                            screen.while_restored(platform::suspend)?;
+                        if input == UserInput::Key(Key::Ctrl('z')) {
+                            output.while_restored(os::suspend)?;
                         } else if driver.app.exit().is_none() {
-                            driver.app.update(Event::Input(typed), Instant::now());
+                            driver.app.update(Event::Input(input), Instant::now());
                         }
                     }
                 }
-                Happening::Resized => {}
-                Happening::Continued => screen.while_restored(|| {})?,
-                Happening::Closed => break,
+                TerminalEvent::Resized => {}
+                TerminalEvent::Continued => output.while_restored(|| {})?,
+                TerminalEvent::Closed => break,
             },
             event = driver.next_event() => driver.app.update(event, Instant::now()),
         }
@@ -98,17 +97,17 @@ async fn interact(driver: &mut Driver<impl Platform>, keeper: &mut Keeper) -> io
     Ok(())
 }
 
-/// Of hovers in a row only the last matters, and reports may still come after the mouse is turned off.
-fn worth_hearing(burst: Vec<UserInput>, mouse: bool) -> impl Iterator<Item = UserInput> {
-    let hovers = |typed: &UserInput| matches!(typed, UserInput::Mouse(Gesture::Hover, _));
+/// Keeps only the last of consecutive hovers. Drops mouse input that arrives after the mouse is turned off.
+fn filter_burst(burst: Vec<UserInput>, mouse: bool) -> impl Iterator<Item = UserInput> {
+    let is_hover = |input: &UserInput| matches!(input, UserInput::Mouse(Gesture::Hover, _));
     let mut burst =
-        burst.into_iter().filter(move |typed| mouse || !matches!(typed, UserInput::Mouse(..))).peekable();
+        burst.into_iter().filter(move |input| mouse || !matches!(input, UserInput::Mouse(..))).peekable();
     iter::from_fn(move || {
-        let mut typed = burst.next()?;
-        while let Some(later) = burst.next_if(|later| hovers(&typed) && hovers(later)) {
-            typed = later;
+        let mut input = burst.next()?;
+        while let Some(later) = burst.next_if(|later| is_hover(&input) && is_hover(later)) {
+            input = later;
         }
-        Some(typed)
+        Some(input)
     })
 }
 
@@ -122,8 +121,8 @@ mod tests {
         let (hover, click, tab) =
             (|x| at(Gesture::Hover, x), || at(Gesture::Click, 2), || UserInput::Key(Key::Tab));
         let burst = vec![hover(1), hover(2), click(), click(), tab(), hover(3), hover(4), hover(5)];
-        let heard = |mouse| worth_hearing(burst.clone(), mouse).collect::<Vec<_>>();
-        assert_eq!(heard(true), [hover(2), click(), click(), tab(), hover(5)]);
-        assert_eq!(heard(false), [tab()]);
+        let filtered = |mouse| filter_burst(burst.clone(), mouse).collect::<Vec<_>>();
+        assert_eq!(filtered(true), [hover(2), click(), click(), tab(), hover(5)]);
+        assert_eq!(filtered(false), [tab()]);
     }
 }

@@ -1,24 +1,26 @@
+//! Reads standard input and signals on Unix.
+
 use std::io::{self, Read};
 use std::thread;
 
-use rustix::process::{Signal as Stop, kill_current_process_group};
+use rustix::process::{Signal as UnixSignal, kill_current_process_group};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 
-use super::Happening;
+use super::TerminalEvent;
 use crate::input::Decoder;
 
-pub(super) struct System {
+pub(super) struct EventSource {
     bytes: mpsc::Receiver<Vec<u8>>,
     decoder: Decoder,
     last_bytes_at: Instant,
     resized: Signal,
     continued: Signal,
-    ends: [Signal; 3],
+    exit_signals: [Signal; 3],
 }
 
-impl System {
+impl EventSource {
     pub(super) fn listen() -> io::Result<Self> {
         let (sender, bytes) = mpsc::channel(64);
         thread::spawn(move || {
@@ -32,8 +34,8 @@ impl System {
             decoder: Decoder::default(),
             last_bytes_at: Instant::now(),
             resized: signal(SignalKind::window_change())?,
-            continued: signal(SignalKind::from_raw(Stop::CONT.as_raw()))?,
-            ends: [
+            continued: signal(SignalKind::from_raw(UnixSignal::CONT.as_raw()))?,
+            exit_signals: [
                 signal(SignalKind::hangup())?,
                 signal(SignalKind::terminate())?,
                 signal(SignalKind::interrupt())?,
@@ -41,30 +43,30 @@ impl System {
         })
     }
 
-    pub(super) async fn next(&mut self) -> Happening {
-        let [hangup, terminate, interrupt] = &mut self.ends;
+    pub(super) async fn next(&mut self) -> TerminalEvent {
+        let [hangup, terminate, interrupt] = &mut self.exit_signals;
         tokio::select! {
             biased;
-            _ = hangup.recv() => Happening::Closed,
-            _ = terminate.recv() => Happening::Closed,
-            _ = interrupt.recv() => Happening::Closed,
-            _ = self.continued.recv() => Happening::Continued,
-            _ = self.resized.recv() => Happening::Resized,
+            _ = hangup.recv() => TerminalEvent::Closed,
+            _ = terminate.recv() => TerminalEvent::Closed,
+            _ = interrupt.recv() => TerminalEvent::Closed,
+            _ = self.continued.recv() => TerminalEvent::Continued,
+            _ = self.resized.recv() => TerminalEvent::Resized,
             bytes = self.bytes.recv() => {
-                let Some(mut bytes) = bytes else { return Happening::Closed };
-                // All that came while the last frame was drawn is one burst.
+                let Some(mut bytes) = bytes else { return TerminalEvent::Closed };
+                // Handle all the input that arrived during the last draw as one burst.
                 bytes.extend((0..self.bytes.len()).map_while(|_| self.bytes.try_recv().ok()).flatten());
                 self.last_bytes_at = Instant::now();
-                Happening::Input(self.decoder.feed(&bytes))
+                TerminalEvent::Input(self.decoder.feed(&bytes))
             }
             () = sleep_until(self.last_bytes_at + Decoder::ESC_TIMEOUT), if self.decoder.has_pending_esc() => {
-                Happening::Input(self.decoder.flush_esc())
+                TerminalEvent::Input(self.decoder.flush_esc())
             }
         }
     }
 }
 
-/// Stops the job as Ctrl-Z would in a cooked terminal. It returns after `fg`.
+/// Suspends the process as Ctrl-Z would outside raw mode. Returns after `fg`.
 pub(super) fn suspend() {
-    kill_current_process_group(Stop::TSTP).ok();
+    kill_current_process_group(UnixSignal::TSTP).ok();
 }

@@ -3,13 +3,13 @@ use std::{io, iter, thread};
 use crossterm::event::{self, Event};
 use tokio::sync::mpsc;
 
-use super::{Happening, console_events};
+use super::{TerminalEvent, console_events};
 
-pub(super) struct System {
+pub(super) struct EventSource {
     events: mpsc::Receiver<Event>,
 }
 
-impl System {
+impl EventSource {
     pub(super) fn listen() -> io::Result<Self> {
         let (sender, events) = mpsc::channel(64);
         thread::spawn(move || {
@@ -20,15 +20,15 @@ impl System {
         Ok(Self { events })
     }
 
-    pub(super) async fn next(&mut self) -> Happening {
-        let Some(first) = self.events.recv().await else { return Happening::Closed };
+    pub(super) async fn next(&mut self) -> TerminalEvent {
+        let Some(first) = self.events.recv().await else { return TerminalEvent::Closed };
         let waiting = (0..self.events.len()).map_while(|_| self.events.try_recv().ok());
         match iter::once(first).chain(waiting).filter_map(console_events::translate).collect::<Vec<_>>() {
-            typed if typed.is_empty() => Happening::Resized,
-            typed => Happening::Input(typed),
+            inputs if inputs.is_empty() => TerminalEvent::Resized,
+            inputs => TerminalEvent::Input(inputs),
         }
     }
 }
 
-/// There is no job control here.
+/// Windows has no job control.
 pub(super) fn suspend() {}

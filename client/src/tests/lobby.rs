@@ -37,14 +37,14 @@ pub(super) fn scores() -> Value {
 }
 
 impl Client {
-    fn approaching(environment: &str) -> Self {
+    fn loading_lobby(environment: &str) -> Self {
         let mut client = Self::at_title(environment);
         client.keys("j").press(Key::Tab).keys("example.org").press(Key::Enter);
         client
     }
 
     fn in_lobby(environment: &str) -> Self {
-        let mut client = Self::approaching(environment);
+        let mut client = Self::loading_lobby(environment);
         client.answer(games());
         client
     }
@@ -54,7 +54,7 @@ impl Client {
         self
     }
 
-    /// What it asks, once the line is up.
+    /// Completes the connection, and returns the query that the client sends.
     #[track_caller]
     pub(super) fn asks(&mut self) -> Ask {
         let Some(ClientMessage::Ask(ask)) = self.handle(Event::Connected(None)).sent().pop() else {
@@ -64,7 +64,7 @@ impl Client {
     }
 
     #[track_caller]
-    fn greets(&mut self) -> Hello {
+    fn sent_hello(&mut self) -> Hello {
         let Some(ClientMessage::Hello(hello)) = self.handle(Event::Connected(None)).sent().pop() else {
             panic!("no hello")
         };
@@ -106,8 +106,8 @@ pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
 }
 
 #[test]
-fn a_bare_address_asks_for_the_games_and_hangs_up_on_the_answer() {
-    let mut client = Client::approaching(TRUE_COLOUR);
+fn a_bare_address_queries_the_games_and_then_disconnects() {
+    let mut client = Client::loading_lobby(TRUE_COLOUR);
     assert_eq!(
         client.effects(),
         [Effect::Connect(ServerLocation::Remote(
@@ -122,53 +122,53 @@ fn a_bare_address_asks_for_the_games_and_hangs_up_on_the_answer() {
 fn an_invite_link_skips_the_lobby() {
     let mut client = Client::at_title(TRUE_COLOUR);
     client.keys("j").press(Key::Tab).paste("http://example.org/join/crypt/a1").press(Key::Enter);
-    assert_eq!(client.greets().game, "crypt");
+    assert_eq!(client.sent_hello().game, "crypt");
 }
 
 #[test]
 fn a_click_on_a_game_joins_it_and_never_makes_it() {
-    let hello = Client::in_lobby(TRUE_COLOUR).click_on("crypt").greets();
+    let hello = Client::in_lobby(TRUE_COLOUR).click_on("crypt").sent_hello();
     assert_eq!((&*hello.name, &*hello.game, hello.create), ("Ada", "crypt", Some(false)));
 }
 
 #[test]
 fn a_new_game_gets_a_free_name_and_can_be_private() {
     let mut client = Client::in_lobby(TRUE_COLOUR);
-    let hello = client.keys("n").click_on("those I invite").click_on("Enter").greets();
+    let hello = client.keys("n").click_on("those I invite").click_on("Enter").sent_hello();
     assert!(hello.game == "Ada's game 2" && hello.new && hello.invite.is_some() && !hello.daily, "{hello:?}");
 }
 
 #[test]
 fn a_new_game_is_new_even_with_the_name_of_a_listed_one() {
-    let hello = Client::in_lobby(TRUE_COLOUR).keys("ncrypt").press(Key::Enter).greets();
+    let hello = Client::in_lobby(TRUE_COLOUR).keys("ncrypt").press(Key::Enter).sent_hello();
     assert!(hello.game == "crypt" && hello.new);
 }
 
 #[test]
-fn the_daily_run_is_asked_for_at_home_and_in_a_lobby_and_is_never_practice() {
-    let mut at_home = Client::at_title(TRUE_COLOUR);
-    at_home.app.set_practice(Some(5), None);
-    let hello = at_home.keys("dp").press(Key::Enter).greets();
+fn the_daily_run_can_start_locally_or_in_a_lobby_and_is_never_practice() {
+    let mut local = Client::at_title(TRUE_COLOUR);
+    local.app.set_practice(Some(5), None);
+    let hello = local.keys("dp").press(Key::Enter).sent_hello();
     assert!(hello.daily && hello.start_depth.is_none());
-    let hello = Client::in_lobby(TRUE_COLOUR).keys("d").press(Key::Enter).greets();
+    let hello = Client::in_lobby(TRUE_COLOUR).keys("d").press(Key::Enter).sent_hello();
     assert!(hello.daily && hello.invite.is_none());
 }
 
 #[test]
 fn a_server_that_makes_no_games_offers_none() {
-    let mut client = Client::approaching(TRUE_COLOUR);
+    let mut client = Client::loading_lobby(TRUE_COLOUR);
     let screen = client.answer(json!({"type": "listing"})).keys("nd").press(Key::Enter).screen();
     assert!(screen.contains("No game is open here") && !screen.contains("New game"), "{screen}");
 }
 
 #[test]
 fn a_missing_password_leads_back_to_its_field_and_the_right_one_goes_with_the_hello() {
-    let mut client = Client::approaching(TRUE_COLOUR);
+    let mut client = Client::loading_lobby(TRUE_COLOUR);
     client
         .answer(json!({"type": "error", "code": "bad_password", "message": "This server needs a password."}));
     assert!(client.screen().contains("▸ Password") && client.screen().contains("needs a password"));
     assert_eq!(client.keys("sesame").press(Key::Enter).asks().password.as_deref(), Some("sesame"));
-    assert_eq!(client.receive(games()).click_on("crypt").greets().password.as_deref(), Some("sesame"));
+    assert_eq!(client.receive(games()).click_on("crypt").sent_hello().password.as_deref(), Some("sesame"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The client as a model: keys and canned frames go in, and effects and a picture come out.
+//! Tests of the whole app with no I/O: keys and canned frames go in, and effects and screens come out.
 
 mod aiming;
 mod bot_client;
@@ -44,7 +44,7 @@ const BO: u32 = 2;
 const ORC: u32 = 3;
 const TRUE_COLOUR: &str = "COLORTERM=truecolor LANG=C.UTF-8";
 
-/// Ada's client, on a clock that moves only when it is told to.
+/// Ada's client. Its clock advances only in `after`.
 struct Client {
     app: App,
     now: Instant,
@@ -52,7 +52,7 @@ struct Client {
 }
 
 impl Client {
-    /// Tips are off, since they would cover what a test looks for.
+    /// Tips are off, because they would cover the text that tests look for.
     fn at_title(environment: &str) -> Self {
         Self::with_tips(false, environment)
     }
@@ -128,7 +128,7 @@ impl Client {
         self.handle(Event::Input(UserInput::Mouse(gesture, (x, y).into())))
     }
 
-    /// Clicks where the screen says this.
+    /// Clicks on the first occurrence of `words` on the screen.
     #[track_caller]
     fn click_on(&mut self, words: &str) -> &mut Self {
         let screen = self.screen();
@@ -147,7 +147,7 @@ impl Client {
         self.handle(Event::Tick)
     }
 
-    /// What has gone to the server since the last call.
+    /// The messages sent to the server since the last call.
     fn sent(&mut self) -> Vec<ClientMessage> {
         let message = |effect| match effect {
             Effect::Send(frame) => Some(ClientMessage::parse(&frame).unwrap()),
@@ -171,7 +171,7 @@ impl Client {
     }
 }
 
-/// As a terminal shows it: a wide character hides the cell after it.
+/// The buffer's text as a terminal shows it: a wide character hides the cell after it.
 fn text_of(picture: &Buffer) -> String {
     let mut text = String::new();
     for row in picture.area.rows() {
@@ -225,7 +225,7 @@ fn room() -> Value {
     })
 }
 
-/// Every screen by name, with these settings, and with the game in this state.
+/// One named client for each screen, in a game that starts from `snapshot`.
 fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static str, Client)> {
     let title = || Client::at_title(environment);
     let play = || Client::playing(environment, snapshot.clone());

@@ -7,24 +7,19 @@ use crate::settings::SettingsFile;
 
 const PAGES: usize = 6;
 
-/// In the room, with this settings file.
+/// A client in `room()` whose settings file holds `text`.
 fn with_file(text: &str) -> Client {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
     let theme = Client::at_title(TRUE_COLOUR).app.settings().theme;
     let settings = SettingsFile::open(file.path().to_owned(), theme).unwrap().settings().clone();
     let app = App::with_store(Box::new(Profile::default()), settings, "Ada").unwrap();
-    let mut client = Client { app, ..Client::at_title(TRUE_COLOUR) };
-    client.app.join_directly(JoinTarget::remote("example.org".parse().unwrap(), "Ada", None, None));
-    client.handle(Event::Connected(None));
-    client.receive(
-        json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": ADA, "token": "t"}),
-    );
-    client.receive(room()).sent();
+    let mut client = Client { app, ..Client::at_title(TRUE_COLOUR) }.connected();
+    client.welcome(room());
     client
 }
 
-/// The popup alone, so that what lies behind it can change.
+/// Crops `screen` to its popup, so that the snapshot does not depend on what is behind it.
 fn popup(screen: &str) -> String {
     let inside = |line: &str| {
         let (start, end) = (line.find(['╭', '│', '╰'])?, line.rfind(['╮', '│', '╯'])?);

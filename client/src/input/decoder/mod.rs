@@ -1,20 +1,22 @@
-//! Keys and the mouse from a terminal's bytes. crossterm's own reader takes a split arrow for Esc and
-//! letters, and knows nothing of the keypad's application mode.
+//! Decodes a terminal's bytes into keys, pastes and mouse input.
+//!
+//! crossterm's reader is not used: it reads an arrow split across packets as Esc and letters, and lacks the
+//! keypad's application mode.
 
 mod sequences;
 
 use std::time::Duration;
 
-use sequences::{ESC, Reading, read};
+use sequences::{ESC, Parsed, parse};
 
 use crate::input::{Key, UserInput};
 
 const PASTE_END: &[u8] = b"\x1b[201~";
-const LONGEST_PASTE: usize = 16 * 1024;
+const MAX_PASTE_BYTES: usize = 16 * 1024;
 
 #[derive(Default)]
 pub struct Decoder {
-    /// The start of a sequence or of a character; in a paste, the last few bytes.
+    /// An incomplete escape sequence or character. During a paste, the bytes that might be `PASTE_END`.
     pending: Vec<u8>,
     paste: Option<Vec<u8>>,
 }
@@ -24,33 +26,33 @@ impl Decoder {
     pub const ESC_TIMEOUT: Duration = Duration::from_millis(120);
 
     pub fn feed(&mut self, bytes: &[u8]) -> Vec<UserInput> {
-        let mut typed = Vec::new();
+        let mut inputs = Vec::new();
         for &byte in bytes {
             if self.paste.is_some() {
-                typed.extend(self.take_pasted(byte));
+                inputs.extend(self.feed_paste(byte));
                 continue;
             }
-            // Esc and then a key, typed quickly, must not swallow either.
+            // Esc followed by a byte that starts no sequence is two separate keys.
             if self.has_pending_esc() && !matches!(byte, b'[' | b'O') {
-                typed.extend(self.flush_esc());
+                inputs.extend(self.flush_esc());
             } else if byte == ESC
                 || self.pending.first().is_some_and(|first| !first.is_ascii() && byte.is_ascii())
             {
                 self.pending.clear();
             }
             self.pending.push(byte);
-            match read(&self.pending) {
-                Reading::Unfinished => continue,
-                Reading::Input(one) => typed.push(one),
-                Reading::PasteStarts => self.paste = Some(Vec::new()),
-                Reading::Ignored => {}
+            match parse(&self.pending) {
+                Parsed::Incomplete => continue,
+                Parsed::Input(input) => inputs.push(input),
+                Parsed::PasteStart => self.paste = Some(Vec::new()),
+                Parsed::Ignored => {}
             }
             self.pending.clear();
         }
-        typed
+        inputs
     }
 
-    /// Whether only time can tell the Esc key from the start of a sequence.
+    /// Whether a lone Esc byte is buffered. If so, call `flush_esc` after `ESC_TIMEOUT` with no more input.
     pub fn has_pending_esc(&self) -> bool {
         self.paste.is_none() && self.pending == [ESC]
     }
@@ -60,13 +62,13 @@ impl Decoder {
         vec![UserInput::Key(Key::Esc)]
     }
 
-    fn take_pasted(&mut self, byte: u8) -> Option<UserInput> {
+    fn feed_paste(&mut self, byte: u8) -> Option<UserInput> {
         self.pending.push(byte);
         if self.pending.len() > PASTE_END.len() {
             let oldest = self.pending.remove(0);
             self.paste
                 .as_mut()
-                .filter(|text| text.len() < LONGEST_PASTE)
+                .filter(|text| text.len() < MAX_PASTE_BYTES)
                 .into_iter()
                 .for_each(|text| text.push(oldest));
         }
@@ -85,7 +87,7 @@ mod tests {
     use crate::input::Gesture;
     use crate::input::Gesture::*;
 
-    /// The same must come out wherever the bytes are split into packets.
+    /// Checks the result for every way to split `bytes` into two packets.
     #[track_caller]
     fn check(bytes: &[u8], expected: &[UserInput]) {
         for split in 0..bytes.len() {
@@ -95,7 +97,7 @@ mod tests {
     }
 
     #[test]
-    fn arrows_come_whole_in_both_cursor_modes() {
+    fn arrows_decode_in_both_cursor_modes() {
         check(b"\x1b[A\x1bOB\x1b[1;5C\x1b[D", &[Up, Down, Right, Left].map(UserInput::Key));
     }
 
@@ -116,7 +118,7 @@ mod tests {
 
     #[test]
     fn function_keys_have_their_numbers_in_every_dialect() {
-        let keys = [1, 4, 1, 5, 6, 10, 12, 2].map(|nth| UserInput::Key(Function(nth)));
+        let keys = [1, 4, 1, 5, 6, 10, 12, 2].map(|number| UserInput::Key(Function(number)));
         check(b"\x1bOP\x1bOS\x1b[11~\x1b[15~\x1b[17~\x1b[21~\x1b[24~\x1b[[B", &keys);
     }
 
@@ -139,7 +141,7 @@ mod tests {
     }
 
     #[test]
-    fn text_in_any_script_comes_whole() {
+    fn text_in_any_script_decodes() {
         check("é火\x03\x7f".as_bytes(), &[Char('é'), Char('火'), Ctrl('c'), Backspace].map(UserInput::Key));
     }
 

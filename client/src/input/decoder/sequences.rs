@@ -1,53 +1,55 @@
-//! What one escape sequence or character means, in the dialects of xterm, rxvt, PuTTY and Linux.
+//! Parses one escape sequence or character, in the dialects of xterm, rxvt, PuTTY and the Linux console.
 
 use ratatui::layout::Position;
 
 use crate::input::{Gesture, Key, UserInput};
 
 pub(super) const ESC: u8 = 0x1b;
-const LONGEST_SEQUENCE: usize = 32;
-/// The older mouse reports add this to their numbers, to keep them clear of control characters.
-const OFFSET: u16 = 32;
+const MAX_SEQUENCE_BYTES: usize = 32;
+/// X10 and urxvt mouse reports add this offset to their numbers.
+const MOUSE_OFFSET: u16 = 32;
 
-pub(super) enum Reading {
-    Unfinished,
+pub(super) enum Parsed {
+    Incomplete,
     Input(UserInput),
-    PasteStarts,
+    PasteStart,
     Ignored,
 }
 
-pub(super) fn read(bytes: &[u8]) -> Reading {
-    let typed = match bytes {
-        _ if bytes.len() > LONGEST_SEQUENCE => None,
-        // The X10 mouse report goes on for three bytes after the letter that would end any other.
+pub(super) fn parse(bytes: &[u8]) -> Parsed {
+    let input = match bytes {
+        _ if bytes.len() > MAX_SEQUENCE_BYTES => None,
+        // An X10 mouse report is `ESC [ M` followed by three raw bytes.
         [ESC, b'[', b'M', report @ ..] => match *report {
-            [button, x, y] => mouse([button, x, y].map(|byte| u16::from(byte).checked_sub(OFFSET))),
-            _ => return Reading::Unfinished,
+            [button, x, y] => {
+                mouse_input([button, x, y].map(|byte| u16::from(byte).checked_sub(MOUSE_OFFSET)))
+            }
+            _ => return Parsed::Incomplete,
         },
         [ESC, b'[', digit @ b'0'..=b'9', b'$'] => {
-            numbered(digit - b'0').map(|key| UserInput::Key(key.shifted()))
+            numbered_key(digit - b'0').map(|key| UserInput::Key(key.shifted()))
         }
-        // The Linux console's function keys have one more byte than their form suggests.
+        // `ESC [ [` starts a function key on the Linux console, so it needs one more byte.
         [ESC] | [ESC, b'[' | b'O'] | [ESC, b'[', b'['] | [ESC, b'[' | b'O', .., 0x20..=0x3f] => {
-            return Reading::Unfinished;
+            return Parsed::Incomplete;
         }
-        b"\x1b[200~" => return Reading::PasteStarts,
-        [ESC, b'[', b'<', report @ .., b'M'] => mouse(numbers(report)),
+        b"\x1b[200~" => return Parsed::PasteStart,
+        [ESC, b'[', b'<', report @ .., b'M'] => mouse_input(parameters(report)),
         [ESC, b'[', report @ .., b'M'] => {
-            let [button, x, y] = numbers::<u16, 3>(report);
-            mouse([button.and_then(|button| button.checked_sub(OFFSET)), x, y])
+            let [button, x, y] = parameters::<u16, 3>(report);
+            mouse_input([button.and_then(|button| button.checked_sub(MOUSE_OFFSET)), x, y])
         }
-        [ESC, sequence @ ..] => special(sequence).map(UserInput::Key),
+        [ESC, sequence @ ..] => escape_key(sequence).map(UserInput::Key),
         _ => match str::from_utf8(bytes) {
-            Ok(text) => text.chars().next().and_then(ordinary).map(UserInput::Key),
-            Err(error) if error.error_len().is_none() => return Reading::Unfinished,
+            Ok(text) => text.chars().next().and_then(char_key).map(UserInput::Key),
+            Err(error) if error.error_len().is_none() => return Parsed::Incomplete,
             Err(_) => None,
         },
     };
-    typed.map_or(Reading::Ignored, Reading::Input)
+    input.map_or(Parsed::Ignored, Parsed::Input)
 }
 
-fn ordinary(c: char) -> Option<Key> {
+fn char_key(c: char) -> Option<Key> {
     Some(match c {
         '\r' | '\n' => Key::Enter,
         '\t' => Key::Tab,
@@ -58,29 +60,29 @@ fn ordinary(c: char) -> Option<Key> {
     })
 }
 
-/// The key for what follows an Esc.
-fn special(sequence: &[u8]) -> Option<Key> {
+/// `sequence` is the bytes after the Esc.
+fn escape_key(sequence: &[u8]) -> Option<Key> {
     let (key, modifiers) = match *sequence {
         [b'[', b'[', letter @ b'A'..=b'E'] => return Some(Key::Function(letter - b'A' + 1)),
         [b'[', b'[', _] => return None,
-        [b'[', letter @ b'a'..=b'd'] => return lettered(letter.to_ascii_uppercase()).map(Key::shifted),
+        [b'[', letter @ b'a'..=b'd'] => return lettered_key(letter.to_ascii_uppercase()).map(Key::shifted),
         [b'O', digit @ b'p'..=b'y'] => return Some(Key::Char(char::from(digit - b'p' + b'0'))),
         [b'O', b'M'] => return Some(Key::Enter),
         [b'[', ref list @ .., b'~'] => {
-            let [number, modifiers] = numbers(list);
-            (numbered(number?)?, modifiers)
+            let [number, modifiers] = parameters(list);
+            (numbered_key(number?)?, modifiers)
         }
         [_, ref list @ .., letter] => {
-            let [first, second] = numbers(list);
-            (lettered(letter)?, second.or(first))
+            let [first, second] = parameters(list);
+            (lettered_key(letter)?, second.or(first))
         }
         _ => return None,
     };
-    // The modifiers are a set of bits plus one, and Shift is the lowest bit.
+    // The modifier parameter is a bit set plus one, and Shift is the lowest bit.
     Some(if modifiers.is_some_and(|sum| sum % 2 == 0) { key.shifted() } else { key })
 }
 
-fn numbered(number: u8) -> Option<Key> {
+fn numbered_key(number: u8) -> Option<Key> {
     Some(match number {
         1 | 7 => Key::Home,
         3 => Key::Delete,
@@ -94,7 +96,7 @@ fn numbered(number: u8) -> Option<Key> {
     })
 }
 
-fn lettered(letter: u8) -> Option<Key> {
+fn lettered_key(letter: u8) -> Option<Key> {
     Some(match letter {
         b'A' => Key::Up,
         b'B' => Key::Down,
@@ -108,8 +110,8 @@ fn lettered(letter: u8) -> Option<Key> {
     })
 }
 
-/// Terminals count cells from one. A release, or a button with no use here, is nothing.
-fn mouse([button, x, y]: [Option<u16>; 3]) -> Option<UserInput> {
+/// Converts from 1-based coordinates. `None` for a release or an unused button.
+fn mouse_input([button, x, y]: [Option<u16>; 3]) -> Option<UserInput> {
     const SHIFT_ALT_CTRL: u16 = 0b1_1100;
     let gesture = match button? & !SHIFT_ALT_CTRL {
         0 => Gesture::Click,
@@ -122,8 +124,8 @@ fn mouse([button, x, y]: [Option<u16>; 3]) -> Option<UserInput> {
     Some(UserInput::Mouse(gesture, Position::new(x?.checked_sub(1)?, y?.checked_sub(1)?)))
 }
 
-/// The first few of a list such as `1;2`.
-fn numbers<T: std::str::FromStr, const N: usize>(list: &[u8]) -> [Option<T>; N] {
+/// Parses the first `N` numbers of a list such as `1;2`.
+fn parameters<T: std::str::FromStr, const N: usize>(list: &[u8]) -> [Option<T>; N] {
     let mut parts = list.split(|&byte| byte == b';');
     std::array::from_fn(|_| str::from_utf8(parts.next()?).ok()?.parse().ok())
 }

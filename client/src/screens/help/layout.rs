@@ -1,4 +1,4 @@
-//! Sets a page of help in lines, with the keys that are in force.
+//! Lays out a help page as lines of text, using the player's keymap.
 
 use protocol::Dir;
 use ratatui::layout::Size;
@@ -16,48 +16,54 @@ const COMPASS: [[Option<Dir>; 3]; 3] = [
     [Some(Dir::W), None, Some(Dir::E)],
     [Some(Dir::SW), Some(Dir::S), Some(Dir::SE)],
 ];
-/// Between the keys and what they do, and between compasses.
 const GUTTER: &str = "  ";
-/// Keys get the columns that the longest explanation leaves, within these bounds.
-const LONGEST_EXPLANATION: usize = 45;
+const MAX_DESCRIPTION_WIDTH: usize = 45;
+/// The minimum and maximum width of the column of keys.
 const KEY_COLUMNS: (usize, usize) = (9, 21);
 
 pub(super) fn page(page: &Page, keymap: &Keymap, room: Size) -> Vec<Line<'static>> {
-    let setter = Setter { keymap, width: room.width.into() };
-    let set = |entries: &&[Entry]| entries.iter().flat_map(|entry| setter.entry(entry)).collect::<Vec<_>>();
+    let layout = PageLayout { keymap, width: room.width.into() };
+    let set = |entries: &&[Entry]| entries.iter().flat_map(|entry| layout.entry(entry)).collect::<Vec<_>>();
     let sections: Vec<_> = page.sections.iter().map(set).collect();
-    let airy = sections.iter().map(|lines| lines.len() + 1).sum::<usize>() <= room.height.into();
-    sections.into_iter().flat_map(|lines| airy.then(Line::default).into_iter().chain(lines)).collect()
+    let has_room_for_gaps = sections.iter().map(|lines| lines.len() + 1).sum::<usize>() <= room.height.into();
+    sections
+        .into_iter()
+        .flat_map(|lines| has_room_for_gaps.then(Line::default).into_iter().chain(lines))
+        .collect()
 }
 
-struct Setter<'a> {
+struct PageLayout<'a> {
     keymap: &'a Keymap,
     width: usize,
 }
 
-impl Setter<'_> {
+impl PageLayout<'_> {
     fn entry(&self, entry: &Entry) -> Vec<Line<'static>> {
         match *entry {
             Entry::Compass(text) => self.compasses(text),
-            Entry::Keys(command, text) => self
-                .explain(self.as_many_as_fit(self.keymap.keys(command).map(Key::label), " ").fg(FLAME), text),
-            Entry::Family(commands, text) => self.explain(self.family(&commands()).fg(FLAME), text),
-            Entry::Mouse(gesture, text) => self.explain(gesture.fg(FLAME), text),
-            Entry::Sign(signs, (fore, back), text) => self.explain(signs.fg(fore).bg(back).bold(), text),
+            Entry::Keys(command, text) => self.keys_and_text(
+                self.as_many_as_fit(self.keymap.keys(command).map(Key::label), " ").fg(FLAME),
+                text,
+            ),
+            Entry::Group(commands, text) => self.keys_and_text(self.group(&commands()).fg(FLAME), text),
+            Entry::Mouse(gesture, text) => self.keys_and_text(gesture.fg(FLAME), text),
+            Entry::Sign(signs, (foreground, background), text) => {
+                self.keys_and_text(signs.fg(foreground).bg(background).bold(), text)
+            }
             Entry::Text(text) => ui::wrap(text, self.width as u16).into_iter().map(Line::from).collect(),
         }
     }
 
     fn key_columns(&self) -> usize {
-        self.width.saturating_sub(LONGEST_EXPLANATION).clamp(KEY_COLUMNS.0, KEY_COLUMNS.1)
+        self.width.saturating_sub(MAX_DESCRIPTION_WIDTH).clamp(KEY_COLUMNS.0, KEY_COLUMNS.1)
     }
 
-    /// The keys against the right of their column, and the text beside them, or below if they overflow.
-    fn explain(&self, keys: Span<'static>, text: &str) -> Vec<Line<'static>> {
+    /// Right-aligns `keys` in the key column with `text` beside them, or below them if the keys do not fit.
+    fn keys_and_text(&self, keys: Span<'static>, text: &str) -> Vec<Line<'static>> {
         let columns = self.key_columns();
         let mut lines = Vec::new();
-        let mut lead = match columns.checked_sub(keys.width()) {
-            Some(spare) => Some(vec![" ".repeat(spare).into(), keys]),
+        let mut left = match columns.checked_sub(keys.width()) {
+            Some(padding) => Some(vec![" ".repeat(padding).into(), keys]),
             None => {
                 let rows = ui::wrap(&keys.content, self.width as u16);
                 lines.extend(rows.into_iter().map(|row| Line::styled(row, keys.style)));
@@ -65,16 +71,16 @@ impl Setter<'_> {
             }
         };
         for row in ui::wrap(text, self.width.saturating_sub(columns + GUTTER.len()) as u16) {
-            let lead = lead.take().unwrap_or_else(|| vec![" ".repeat(columns).into()]);
-            lines.push(lead.into_iter().chain([GUTTER.into(), row.into()]).collect());
+            let left = left.take().unwrap_or_else(|| vec![" ".repeat(columns).into()]);
+            lines.push(left.into_iter().chain([GUTTER.into(), row.into()]).collect());
         }
         lines
     }
 
     /// The first key of each command, and then the second of each, if all have one.
-    fn family(&self, commands: &[Command]) -> String {
-        let set = |nth| {
-            let keys = commands.iter().map(|&command| self.keymap.keys(command).nth(nth));
+    fn group(&self, commands: &[Command]) -> String {
+        let set = |index| {
+            let keys = commands.iter().map(|&command| self.keymap.keys(command).nth(index));
             let keys: Vec<Key> = keys.collect::<Option<_>>()?;
             let labels: Vec<_> = keys.iter().map(|key| key.label()).collect();
             Some(match labels.join(" ") {
@@ -86,7 +92,7 @@ impl Setter<'_> {
         self.as_many_as_fit((0..).map_while(set), GUTTER)
     }
 
-    /// The first is there whatever its length.
+    /// Joins as many labels as fit in the key column, but always at least one.
     fn as_many_as_fit(&self, labels: impl Iterator<Item = String>, gap: &str) -> String {
         let add = |all: String, next: String| {
             let longer = format!("{all}{gap}{next}");
@@ -95,11 +101,11 @@ impl Setter<'_> {
         labels.reduce(add).unwrap_or_default()
     }
 
-    /// A compass for each whole set of keys that there is room for.
+    /// Draws one 3×3 grid for each complete set of movement keys, as many as fit.
     fn compasses(&self, text: [&'static str; 3]) -> Vec<Line<'static>> {
         let room = self.width.saturating_sub(text.iter().map(|line| line.width()).max().unwrap_or(0));
         let mut rows: [String; 3] = Default::default();
-        for compass in (0..).map_while(|nth| self.compass(nth)) {
+        for compass in (0..).map_while(|index| self.compass(index)) {
             if rows[0].is_empty() || rows[0].width() + compass[0].width() <= room {
                 rows.iter_mut().zip(compass).for_each(|(row, more)| *row += &more);
             }
@@ -111,10 +117,10 @@ impl Setter<'_> {
         rows.into_iter().zip(text).map(|(keys, text)| Line::from(vec![keys.fg(FLAME), text.into()])).collect()
     }
 
-    /// Rows of equal width, with the nth key of each direction, if every direction has one.
-    fn compass(&self, nth: usize) -> Option<[String; 3]> {
+    /// The grid made of each direction's key at `index`. `None` if a direction has too few keys.
+    fn compass(&self, index: usize) -> Option<[String; 3]> {
         let label = |dir: Option<Dir>| match dir {
-            Some(dir) => self.keymap.keys(Command::Move(dir)).nth(nth).map(Key::label),
+            Some(dir) => self.keymap.keys(Command::Move(dir)).nth(index).map(Key::label),
             None => Some("@".to_owned()),
         };
         let labels: Vec<String> = COMPASS.into_iter().flatten().map(label).collect::<Option<_>>()?;

@@ -23,100 +23,100 @@ const HEIGHT: u16 = 20;
 pub(crate) struct HelpScreen {
     page: usize,
     /// How many lines are scrolled off the top.
-    top: usize,
-    /// How far the page could scroll when it was last drawn.
-    lowest: Cell<usize>,
-    spots: HitMap<Spot>,
+    scroll: usize,
+    /// The largest useful `scroll`, as of the last draw.
+    max_scroll: Cell<usize>,
+    hit_map: HitMap<Hit>,
 }
 
 #[derive(Clone, Copy)]
-enum Spot {
+enum Hit {
     Outside,
     Inside,
     Tab(usize),
     Key(Key),
 }
 
-impl From<Key> for Spot {
+impl From<Key> for Hit {
     fn from(key: Key) -> Self {
         Self::Key(key)
     }
 }
 
 impl HelpScreen {
-    /// Returns whether it stays open.
-    pub(crate) fn handle_input(&mut self, typed: &UserInput) -> bool {
-        match *typed {
-            UserInput::Key(key) => self.press(key),
-            UserInput::Mouse(gesture, place) => self.point(gesture, place),
+    /// Returns `false` if the screen should close.
+    pub(crate) fn handle_input(&mut self, input: &UserInput) -> bool {
+        match *input {
+            UserInput::Key(key) => self.handle_key(key),
+            UserInput::Mouse(gesture, position) => self.handle_mouse(gesture, position),
             UserInput::Paste(_) => true,
         }
     }
 
-    fn press(&mut self, key: Key) -> bool {
-        let lowest = self.lowest.get();
+    fn handle_key(&mut self, key: Key) -> bool {
+        let max_scroll = self.max_scroll.get();
         match key {
-            Key::Down | Key::Char('j' | '2') if self.top < lowest => self.top += 1,
-            Key::PageDown | Key::Char(' ') if self.top < lowest => self.top = lowest,
-            Key::Up | Key::Char('k' | '8') if self.top > 0 => {
-                self.top = self.top.min(lowest).saturating_sub(1)
+            Key::Down | Key::Char('j' | '2') if self.scroll < max_scroll => self.scroll += 1,
+            Key::PageDown | Key::Char(' ') if self.scroll < max_scroll => self.scroll = max_scroll,
+            Key::Up | Key::Char('k' | '8') if self.scroll > 0 => {
+                self.scroll = self.scroll.min(max_scroll).saturating_sub(1)
             }
-            Key::PageUp if self.top > 0 => self.top = 0,
-            // Reading on leads through every page, and stops at the ends.
-            Key::Down | Key::PageDown | Key::Char('j' | '2' | ' ') => self.turn_to(self.page + 1),
-            Key::Up | Key::PageUp | Key::Char('k' | '8') => self.turn_to(self.page.saturating_sub(1)),
-            Key::Right | Key::Tab | Key::Char('l' | '6') => self.turn_to((self.page + 1) % PAGES.len()),
-            Key::Left | Key::Char('h' | '4') => self.turn_to((self.page + PAGES.len() - 1) % PAGES.len()),
+            Key::PageUp if self.scroll > 0 => self.scroll = 0,
+            // Scrolling past the end of a page moves to the neighbouring page, without wrapping around.
+            Key::Down | Key::PageDown | Key::Char('j' | '2' | ' ') => self.show_page(self.page + 1),
+            Key::Up | Key::PageUp | Key::Char('k' | '8') => self.show_page(self.page.saturating_sub(1)),
+            Key::Right | Key::Tab | Key::Char('l' | '6') => self.show_page((self.page + 1) % PAGES.len()),
+            Key::Left | Key::Char('h' | '4') => self.show_page((self.page + PAGES.len() - 1) % PAGES.len()),
             _ => return false,
         }
         true
     }
 
-    fn point(&mut self, gesture: Gesture, place: Position) -> bool {
-        match (gesture, self.spots.at(place)) {
-            (Gesture::WheelUp, _) => return self.press(Key::Up),
-            (Gesture::WheelDown, _) => return self.press(Key::Down),
-            (Gesture::Click, Some(Spot::Key(key))) => return self.press(key),
-            (Gesture::Click, Some(Spot::Tab(page))) => self.turn_to(page),
-            (Gesture::Click, Some(Spot::Outside)) | (Gesture::RightClick, _) => return false,
+    fn handle_mouse(&mut self, gesture: Gesture, position: Position) -> bool {
+        match (gesture, self.hit_map.at(position)) {
+            (Gesture::WheelUp, _) => return self.handle_key(Key::Up),
+            (Gesture::WheelDown, _) => return self.handle_key(Key::Down),
+            (Gesture::Click, Some(Hit::Key(key))) => return self.handle_key(key),
+            (Gesture::Click, Some(Hit::Tab(page))) => self.show_page(page),
+            (Gesture::Click, Some(Hit::Outside)) | (Gesture::RightClick, _) => return false,
             _ => {}
         }
         true
     }
 
-    fn turn_to(&mut self, page: usize) {
+    fn show_page(&mut self, page: usize) {
         if page < PAGES.len() && page != self.page {
-            (self.page, self.top) = (page, 0);
+            (self.page, self.scroll) = (page, 0);
         }
     }
 
     pub(crate) fn draw(&self, keymap: &Keymap, buffer: &mut Buffer, within: Rect) {
         let inner = ui::popup(buffer, within, "Help", (WIDTH, HEIGHT));
-        self.spots.clear();
-        self.spots.add(buffer.area, Spot::Outside);
-        self.spots.add(inner.outer(Margin::new(2, 1)), Spot::Inside);
+        self.hit_map.clear();
+        self.hit_map.add(buffer.area, Hit::Outside);
+        self.hit_map.add(inner.outer(Margin::new(2, 1)), Hit::Inside);
         let [tabs, body, footer] =
             Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)])
                 .areas(inner);
         self.draw_tabs(buffer, tabs);
 
         let lines = layout::page(&PAGES[self.page], keymap, body.as_size());
-        self.lowest.set(lines.len().saturating_sub(body.height.into()));
-        let top = self.top.min(self.lowest.get());
-        Paragraph::new(lines).scroll((top as u16, 0)).render(body, buffer);
+        self.max_scroll.set(lines.len().saturating_sub(body.height.into()));
+        let scroll = self.scroll.min(self.max_scroll.get());
+        Paragraph::new(lines).scroll((scroll as u16, 0)).render(body, buffer);
 
-        let more = (top < self.lowest.get()).then(|| Hint::new(Key::Char(' '), "more below"));
+        let more = (scroll < self.max_scroll.get()).then(|| Hint::new(Key::Char(' '), "more below"));
         let hints = [Hint::new(Key::Tab, "next page"), Hint::new(Key::Esc, "close")];
-        self.spots.draw_hints(buffer, footer, more.into_iter().chain(hints));
+        self.hit_map.draw_hints(buffer, footer, more.into_iter().chain(hints));
     }
 
     fn draw_tabs(&self, buffer: &mut Buffer, mut row: Rect) {
-        for (nth, page) in PAGES.iter().enumerate() {
+        for (index, page) in PAGES.iter().enumerate() {
             let tab = Span::from(format!(" {} ", page.title));
-            let tab = Line::from(if nth == self.page { tab.fg(NIGHT).bg(FLAME) } else { tab.fg(FAINT) });
+            let tab = Line::from(if index == self.page { tab.fg(NIGHT).bg(FLAME) } else { tab.fg(FAINT) });
             let width = (tab.width() as u16).min(row.width);
             tab.render(row, buffer);
-            self.spots.add(Rect { width, ..row }, Spot::Tab(nth));
+            self.hit_map.add(Rect { width, ..row }, Hit::Tab(index));
             (row.x, row.width) = (row.x + width, row.width - width);
         }
     }

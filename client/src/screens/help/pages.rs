@@ -1,4 +1,4 @@
-//! What the help says. It names commands, never keys, so that it is true of any key map.
+//! The text of the help screen. It names commands rather than keys, so that it suits any keymap.
 
 use std::array;
 
@@ -11,27 +11,26 @@ use crate::ui::{FLAME, GOOD, HARM, HERO_COLORS, NIGHT, TEXT};
 
 pub(super) struct Page {
     pub title: &'static str,
-    /// A blank line parts them, where there is room.
+    /// Sections are separated by a blank line if the window is tall enough.
     pub sections: &'static [&'static [Entry]],
 }
 
 pub(super) enum Entry {
-    /// The keys that move, laid out as they point, with a line of text beside each row.
+    /// The movement keys in a 3×3 grid, with a line of text beside each row.
     Compass([&'static str; 3]),
     /// All the keys of a command.
     Keys(Command, &'static str),
     /// A key for each of several commands.
-    Family(fn() -> Vec<Command>, &'static str),
-    /// Something that the mouse does.
+    Group(fn() -> Vec<Command>, &'static str),
     Mouse(&'static str, &'static str),
-    /// Signs, with their colour and that of their ground.
+    /// Map glyphs, their foreground and background colours, and their meaning.
     Sign(&'static str, (Color, Color), &'static str),
     Text(&'static str),
 }
 
 use Entry::*;
 
-const MARKED: (Color, Color) = (Color::Rgb(255, 255, 255), Color::Rgb(205, 20, 50));
+const MARKED_CELL: (Color, Color) = (Color::Rgb(255, 255, 255), Color::Rgb(205, 20, 50));
 const PLAIN: (Color, Color) = (TEXT, NIGHT);
 
 fn abilities() -> Vec<Command> {
@@ -59,7 +58,7 @@ pub(super) const PAGES: &[Page] = &[
                 Keys(Explore, "Explore, until something happens."),
                 Keys(Fight, "Go for the nearest foe."),
                 Keys(Shoot, "Aim your weapon. Again to shoot."),
-                Family(abilities, "Aim an ability. Again to use it."),
+                Group(abilities, "Aim an ability. Again to use it."),
                 Keys(Heal, "Drink a healing potion."),
                 Keys(Lift, "Lift a fallen friend who is next to you."),
                 Keys(Descend, "Find the stairs, and take them together."),
@@ -76,10 +75,10 @@ pub(super) const PAGES: &[Page] = &[
             &[
                 Keys(Fight, "Go for the nearest foe."),
                 Keys(Shoot, "Aim your weapon."),
-                Family(abilities, "Aim an ability. It costs sparks."),
+                Group(abilities, "Aim an ability. It costs sparks."),
                 Keys(Zap, "Aim a wand."),
                 Keys(Throw, "Throw a potion or a missile."),
-                Family(quick_slots, "Use what is in a quick slot."),
+                Group(quick_slots, "Use what is in a quick slot."),
                 Keys(Heal, "Drink a healing potion."),
                 Keys(Wait, "Wait a round."),
                 Keys(Guard, "Guard: wait until you can attack."),
@@ -97,7 +96,7 @@ pub(super) const PAGES: &[Page] = &[
         sections: &[
             &[
                 Keys(Explore, "Explore, until something happens."),
-                Family(runs, "Run in one direction."),
+                Group(runs, "Run in one direction."),
                 Keys(Travel, "Go to the stairs, loot or a friend."),
                 Keys(Overview, "The map of the whole floor."),
                 Keys(History, "All that has happened."),
@@ -141,7 +140,7 @@ pub(super) const PAGES: &[Page] = &[
                 Sign("@", (HERO_COLORS[0], NIGHT), "A hero. With no colour, friends are digits."),
                 Sign("&", (HARM, NIGHT), "A hero who is down."),
                 Sign("a-z A-Z", (GOOD, NIGHT), "A monster. If underlined, it is no foe."),
-                Sign("X", MARKED, "An attack will land here. Step off it."),
+                Sign("X", MARKED_CELL, "An attack will land here. Step off it."),
                 Sign("{ }", (NIGHT, HERO_COLORS[1]), "A friend's ping."),
             ],
             &[
@@ -190,7 +189,7 @@ mod tests {
         let commands = |entry: &Entry| match *entry {
             Compass(_) => Dir::ALL.map(Move).into(),
             Keys(command, _) => vec![command],
-            Family(commands, _) => commands(),
+            Group(commands, _) => commands(),
             _ => Vec::new(),
         };
         let entries = PAGES.iter().flat_map(|page| page.sections).copied().flatten();

@@ -3,7 +3,6 @@ use crate::profile::SavedRun;
 use crate::session::ServerLogin;
 
 /// What the title screen knows of the player.
-#[derive(Clone)]
 pub(crate) struct TitleContext {
     pub name: String,
     pub runs: Vec<SavedRun>,
@@ -13,14 +12,14 @@ pub(crate) struct TitleContext {
 
 impl TitleContext {
     pub(super) fn needs_password(&self) -> bool {
-        self.guest_server.as_ref().is_some_and(|guest_server| guest_server.needs_password)
+        self.guest_server.as_ref().is_some_and(|it| it.needs_password)
     }
 
-    /// Whose scores and replays the main menu leads to.
+    /// The server whose scores and replays the main menu shows.
     pub(super) fn login(&self) -> ServerLogin {
-        let (place, password) =
+        let (server, password) =
             self.guest_server.clone().map_or((ServerLocation::Local, None), |it| (it.server, it.password));
-        ServerLogin { server: place, name: self.name.clone(), password }
+        ServerLogin { server, name: self.name.clone(), password }
     }
 }
 
@@ -30,7 +29,7 @@ pub(crate) struct GuestServer {
     pub server: ServerLocation,
     pub front_end: FrontEnd,
     pub needs_password: bool,
-    /// As the guest last gave it.
+    /// The server password that the guest last entered.
     pub password: Option<String>,
 }
 

@@ -1,11 +1,10 @@
-//! Asks for a name, and for where to go.
+//! The title screen's forms, which ask for a name, an address or a password.
 
 use protocol::{ErrorCode, Failure, limits, text};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::FrontEnd;
-use super::{PersonalLink, TitleContext};
+use super::{FrontEnd, PersonalLink, TitleContext};
 use crate::address::{Address, MAX_ADDRESS_LEN, Security, ServerLocation, invite_link};
 use crate::input::UserInput;
 use crate::session::{Dungeon, JoinTarget, ServerLogin, Visibility};
@@ -23,33 +22,32 @@ const ROLE: &str = "You will";
 pub(super) enum FormKind {
     Solo(Dungeon),
     Host(Dungeon),
-    Join,
-    /// A new game on someone's server, where these names are in use.
+    /// Asks for a server address or a link to join.
+    Address,
+    /// A new game in a server's lobby.
     NewGame {
         login: ServerLogin,
         dungeon: Dungeon,
-        used: Vec<String>,
+        taken_names: Vec<String>,
     },
-    /// A guest's way into a game, or anyone's second try at a game that no link leads to.
-    JoinKnownGame(Box<JoinTarget>),
-    /// A guest's way into a lobby that needs a password.
+    /// Asks for the name to use in a known game: for a guest, or after a rejected join.
+    JoinGame(Box<JoinTarget>),
     LobbyPassword(ServerLogin),
-    /// The password of the server that a personal link is for.
-    SignIn(PersonalLink),
+    SignInPassword(PersonalLink),
 }
 
 pub(super) enum Submission {
     Game(Box<JoinTarget>),
     Lobby(ServerLogin),
-    /// The player has yet to say that it is theirs.
+    /// The player must still confirm that the link is their own.
     PersonalLink(PersonalLink),
     SignIn(PersonalLink),
 }
 
 pub(super) struct Form {
     kind: FormKind,
-    rows: FormWidget,
-    /// The choices of where to host, after this machine.
+    widget: FormWidget,
+    /// The remote servers offered under "Host on".
     servers: Vec<ServerLocation>,
     lacks_ssh_key: bool,
 }
@@ -61,7 +59,7 @@ impl Form {
             TextField::password(given.as_deref().unwrap_or(""), limits::SECRET_CHARS)
         };
         let choices = |words: [&str; 2]| words.map(String::from).into();
-        let rows = match &kind {
+        let widget = match &kind {
             FormKind::Solo(_) => named(&context.name),
             FormKind::Host(_) => {
                 let servers =
@@ -71,79 +69,81 @@ impl Form {
                     });
                 named(&context.name).switch(SERVER, servers.collect(), 0)
             }
-            FormKind::Join => join_fields(&context.name, ""),
-            FormKind::NewGame { login, dungeon, used } => {
-                let game = TextField::new(&unused_game_name(&login.name, *dungeon, used), limits::GAME_CHARS);
-                let rows =
+            FormKind::Address => join_fields(&context.name, ""),
+            FormKind::NewGame { login, dungeon, taken_names } => {
+                let game =
+                    TextField::new(&unused_game_name(&login.name, *dungeon, taken_names), limits::GAME_CHARS);
+                let widget =
                     if context.guest_server.is_some() { named(&login.name) } else { FormWidget::default() };
-                rows.field(GAME, game).switch(VISIBILITY, choices(["anyone here", "those I invite"]), 0)
+                widget.field(GAME, game).switch(VISIBILITY, choices(["anyone here", "those I invite"]), 0)
             }
-            FormKind::JoinKnownGame(target) => named(&target.hello.name)
+            FormKind::JoinGame(target) => named(&target.hello.name)
                 .field_if(
                     context.needs_password() || context.guest_server.is_none(),
                     PASSWORD,
                     password(&target.hello.password),
                 )
                 .switch(ROLE, choices(["play", "watch"]), target.hello.spectate.into()),
-            FormKind::LobbyPassword(login) | FormKind::SignIn(PersonalLink { login, .. }) => {
+            FormKind::LobbyPassword(login) | FormKind::SignInPassword(PersonalLink { login, .. }) => {
                 FormWidget::default().field(PASSWORD, password(&login.password))
             }
         };
         let lacks_ssh_key =
             context.guest_server.as_ref().is_some_and(|it| it.front_end == FrontEnd::SshWithoutKey);
-        Self { kind, rows, servers: context.servers.clone(), lacks_ssh_key }
+        Self { kind, widget, servers: context.servers.clone(), lacks_ssh_key }
     }
 
     pub(super) fn for_retry(target: &JoinTarget, error: &str, context: &TitleContext) -> Self {
         let is_by_link = context.guest_server.is_none() && !target.hello.new && target.hello.run.is_none();
         let form = match &target.server {
-            ServerLocation::Local => Self::new(FormKind::Join, context),
+            ServerLocation::Local => Self::new(FormKind::Address, context),
             ServerLocation::Remote(endpoint) if is_by_link => {
                 let link = invite_link(endpoint, &target.hello.game, target.hello.invite.as_deref());
-                // With `http://` it would be plain text for certain.
+                // Drop the scheme, because typing `http://` would forbid the upgrade to TLS.
                 let link = if endpoint.security == Security::Opportunistic {
                     link.trim_start_matches("http://")
                 } else {
                     &link
                 };
-                Self { rows: join_fields(&target.hello.name, link), ..Self::new(FormKind::Join, context) }
+                Self {
+                    widget: join_fields(&target.hello.name, link),
+                    ..Self::new(FormKind::Address, context)
+                }
             }
-            ServerLocation::Remote(_) => {
-                Self::new(FormKind::JoinKnownGame(Box::new(target.clone())), context)
-            }
+            ServerLocation::Remote(_) => Self::new(FormKind::JoinGame(Box::new(target.clone())), context),
         };
         form.with_error(error)
     }
 
     pub(super) fn with_error(mut self, error: &str) -> Self {
-        self.rows.error = Some(error.to_owned());
+        self.widget.error = Some(error.to_owned());
         self
     }
 
-    /// The lobby that it led to could not be reached.
+    /// Shows why the lobby that this form opened could not be loaded.
     pub(super) fn show_failure(&mut self, failure: Failure) {
-        self.rows.focus_on(if failure.code == ErrorCode::BadPassword { PASSWORD } else { ADDRESS });
-        self.rows.error = Some(failure.message);
+        self.widget.focus_on(if failure.code == ErrorCode::BadPassword { PASSWORD } else { ADDRESS });
+        self.widget.error = Some(failure.message);
     }
 
-    pub(super) fn update(&mut self, input: &UserInput) -> Pick<Submission> {
-        match self.rows.handle_input(input) {
+    pub(super) fn handle_input(&mut self, input: &UserInput) -> Pick<Submission> {
+        match self.widget.handle_input(input) {
             Pick::Undecided => return Pick::Undecided,
             Pick::Closed => return Pick::Closed,
             Pick::Chosen(()) => {}
         }
-        // Enter after the name goes on to what is still missing.
-        let needed = if matches!(self.kind, FormKind::Join) { ADDRESS } else { PASSWORD };
-        if self.rows.text(needed) == Some("") && self.rows.focus_on(needed) {
+        // Enter moves to an empty address or password field before it submits the form.
+        let needed = if matches!(self.kind, FormKind::Address) { ADDRESS } else { PASSWORD };
+        if self.widget.text(needed) == Some("") && self.widget.focus_on(needed) {
             return Pick::Undecided;
         }
         let submission = self.submission();
-        self.rows.error = submission.as_ref().err().cloned();
+        self.widget.error = submission.as_ref().err().cloned();
         submission.map_or(Pick::Undecided, Pick::Chosen)
     }
 
     fn submission(&self) -> Result<Submission, String> {
-        let field = |label| self.rows.text(label).unwrap_or_default();
+        let field = |label| self.widget.text(label).unwrap_or_default();
         let bad_name = |problem| format!("The name {problem}.");
         let name = || text::player_name(field(NAME)).map(str::to_owned).map_err(bad_name);
         let password = Some(field(PASSWORD).to_owned()).filter(|password| !password.is_empty());
@@ -153,21 +153,17 @@ impl Form {
                 None => JoinTarget::new_local_game(&name()?, true).in_dungeon(*dungeon),
                 Some(server) => {
                     let login = ServerLogin { server: server.clone(), name: name()?, password };
-                    JoinTarget::new_game(
-                        &login,
-                        &unused_game_name(&login.name, *dungeon, &[]),
-                        Visibility::Private,
-                    )
-                    .in_dungeon(*dungeon)
+                    let game = unused_game_name(&login.name, *dungeon, &[]);
+                    JoinTarget::new_game(&login, &game, Visibility::Private).in_dungeon(*dungeon)
                 }
             },
             FormKind::NewGame { login, dungeon, .. } => {
-                let name = if self.rows.text(NAME).is_some() { name()? } else { login.name.clone() };
+                let name = if self.widget.text(NAME).is_some() { name()? } else { login.name.clone() };
                 let game = text::game_name(field(GAME)).map_err(bad_name)?;
                 JoinTarget::new_game(&ServerLogin { name, ..login.clone() }, game, self.visibility())
                     .in_dungeon(*dungeon)
             }
-            FormKind::Join => {
+            FormKind::Address => {
                 let (name, address) =
                     (name()?, field(ADDRESS).parse::<Address>().map_err(|it| it.to_string())?);
                 if address.game.is_none() {
@@ -179,7 +175,7 @@ impl Form {
                 }
                 JoinTarget::remote(address, &name, None, password)
             }
-            FormKind::JoinKnownGame(target) => {
+            FormKind::JoinGame(target) => {
                 let mut target = target.clone().spectating(self.spectates());
                 (target.hello.name, target.hello.password, target.hello.claim) = (name()?, password, false);
                 target
@@ -187,7 +183,7 @@ impl Form {
             FormKind::LobbyPassword(login) => {
                 return Ok(Submission::Lobby(ServerLogin { password, ..login.clone() }));
             }
-            FormKind::SignIn(link) => {
+            FormKind::SignInPassword(link) => {
                 let login = ServerLogin { password, ..link.login.clone() };
                 return Ok(Submission::SignIn(PersonalLink { login, ..link.clone() }));
             }
@@ -196,15 +192,15 @@ impl Form {
     }
 
     fn server(&self) -> Option<&ServerLocation> {
-        self.servers.get(self.rows.chosen(SERVER).checked_sub(1)?)
+        self.servers.get(self.widget.chosen(SERVER).checked_sub(1)?)
     }
 
     fn visibility(&self) -> Visibility {
-        if self.rows.chosen(VISIBILITY) == 0 { Visibility::Public } else { Visibility::Private }
+        if self.widget.chosen(VISIBILITY) == 0 { Visibility::Public } else { Visibility::Private }
     }
 
     fn spectates(&self) -> bool {
-        self.rows.chosen(ROLE) == 1
+        self.widget.chosen(ROLE) == 1
     }
 
     pub(super) fn draw(&self, frame: &mut Frame<'_>, within: Rect) {
@@ -213,12 +209,12 @@ impl Form {
             FormKind::Solo(_) => "Play alone",
             FormKind::Host(Dungeon::Daily) => "Host the daily run",
             FormKind::Host(_) => "Host a game",
-            FormKind::Join => "Join a game",
+            FormKind::Address => "Join a game",
             FormKind::NewGame { .. } => "New game",
-            FormKind::JoinKnownGame(target) => &format!("Join {}", ui::clip(&target.hello.game, 40)),
-            FormKind::LobbyPassword(_) | FormKind::SignIn(_) => "Welcome",
+            FormKind::JoinGame(target) => &format!("Join {}", ui::clip(&target.hello.game, 40)),
+            FormKind::LobbyPassword(_) | FormKind::SignInPassword(_) => "Welcome",
         };
-        self.rows.draw(frame, within, title, self.advice());
+        self.widget.draw(frame, within, title, self.advice());
     }
 
     fn advice(&self) -> &'static str {
@@ -228,23 +224,21 @@ impl Form {
                 "The game is private, and goes on there when you quit."
             }
             FormKind::Host(_) => "The game is private. Next you get a link to send to friends.",
-            FormKind::Join => {
+            FormKind::Address => {
                 "Paste what the host sent you, or type host:port to see its games. Most servers need no password."
             }
             FormKind::NewGame { .. } if self.visibility() == Visibility::Private => {
                 "It shows in no list, and on no scoreboard."
             }
             FormKind::NewGame { .. } => "It shows in the lobby, and its score on the board.",
-            FormKind::JoinKnownGame(_) if self.spectates() => {
-                "You see all that the party sees, and can talk."
-            }
-            FormKind::JoinKnownGame(_) if self.lacks_ssh_key => {
+            FormKind::JoinGame(_) if self.spectates() => "You see all that the party sees, and can talk.",
+            FormKind::JoinGame(_) if self.lacks_ssh_key => {
                 "You came without an ssh key (Ed25519 or ECDSA), so only your personal link or a friend can give your hero back next time."
             }
-            FormKind::JoinKnownGame(_) => {
+            FormKind::JoinGame(_) => {
                 "Every step is saved. Come back under the same name, and your hero is there."
             }
-            FormKind::LobbyPassword(_) | FormKind::SignIn(_) => "This server needs its password.",
+            FormKind::LobbyPassword(_) | FormKind::SignInPassword(_) => "This server needs its password.",
         }
     }
 }
@@ -256,9 +250,9 @@ fn join_fields(name: &str, address: &str) -> FormWidget {
         .field(PASSWORD, TextField::password("", limits::SECRET_CHARS))
 }
 
-fn unused_game_name(player: &str, dungeon: Dungeon, used: &[String]) -> String {
-    let whose = if player.is_empty() { "Our".into() } else { format!("{player}'s") };
-    let plain = format!("{whose} {}", if dungeon == Dungeon::Daily { "daily run" } else { "game" });
-    let numbered = (2..).map(|index: u32| format!("{plain} {index}"));
-    [plain.clone()].into_iter().chain(numbered).find(|name| !used.contains(name)).unwrap_or_default()
+fn unused_game_name(player: &str, dungeon: Dungeon, taken_names: &[String]) -> String {
+    let owner = if player.is_empty() { "Our".into() } else { format!("{player}'s") };
+    let base = format!("{owner} {}", if dungeon == Dungeon::Daily { "daily run" } else { "game" });
+    let numbered = (2..).map(|index: u32| format!("{base} {index}"));
+    [base.clone()].into_iter().chain(numbered).find(|name| !taken_names.contains(name)).unwrap_or_default()
 }

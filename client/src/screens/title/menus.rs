@@ -1,5 +1,3 @@
-//! The title screen's menus.
-
 use protocol::{ErrorCode, Failure, Hello};
 
 use super::form::FormKind;
@@ -39,7 +37,7 @@ pub(super) fn main(context: &TitleContext) -> Menu<Choice> {
         None => menu
             .choice('p', "Play alone", Choice::OpenForm(FormKind::Solo(Dungeon::Random)))
             .choice('h', "Host a game for friends", Choice::OpenForm(FormKind::Host(Dungeon::Random)))
-            .choice('j', "Join a friend's game", Choice::OpenForm(FormKind::Join))
+            .choice('j', "Join a friend's game", Choice::OpenForm(FormKind::Address))
             .choice('d', "Daily run", Choice::Daily),
     };
     menu.choice('s', "Scores", Choice::Browse(ListKind::Best))
@@ -61,7 +59,7 @@ pub(super) fn failure_notice(failure: &Failure) -> Menu<Choice> {
     Menu::new("Not yet").colored_text(HARM, &failure.message)
 }
 
-/// Says why the player did not get in. None if the remedy is in the form for joining.
+/// The menu for a failed join. `None` if the player should correct the join form instead.
 pub(super) fn rejection(
     mut target: JoinTarget,
     failure: &Failure,
@@ -90,7 +88,7 @@ pub(super) fn rejection(
     Some(menu.choice_if(name_taken, 'n', "Join under another name", Choice::Rename(Box::new(target))))
 }
 
-/// The run stays on the list until the player says otherwise, since the server may only have the wrong data.
+/// The run is forgotten only if the player asks, because the server may just have the wrong database.
 fn no_game(menu: Menu<Choice>, target: JoinTarget, context: &TitleContext) -> Menu<Choice> {
     let saved = context
         .runs

@@ -17,20 +17,20 @@ use run_list::{ListKind, ListOutcome, RunList};
 use sign_in::SignIn;
 pub(crate) use sign_in::{PersonalLink, SignedIn};
 
+use super::options::OptionsScreen;
 use super::replay::Recording;
 use crate::address::Endpoint;
 use crate::event::{Effect, Event};
 use crate::input::{Key, UserInput};
 use crate::profile::{Profile, ProfileError, SavedRun};
-use crate::screens::options::OptionsScreen;
 use crate::session::{JoinTarget, ServerLogin};
 use crate::settings::Settings;
 use crate::ui::{Menu, Pick};
 
 const MENU_ROWS: u16 = 14;
 const LIST_ROWS: u16 = 22;
-/// From this height, a server's front page has the logo over its lists.
-const MIN_HEIGHT_FOR_LOGO_OVER_LIST: u16 = 30;
+/// A guest's run list has the logo above it if the window has at least this many rows.
+const MIN_LOGO_LIST_ROWS: u16 = 30;
 
 pub(crate) enum TitleOutcome {
     Join(Box<JoinTarget>),
@@ -50,9 +50,9 @@ enum Page {
 
 pub(crate) struct TitleScreen {
     context: TitleContext,
-    /// Each was opened from the one before. The first is the main menu, and stays.
+    /// A stack. The bottom page is the main menu, which never closes.
     pages: Vec<Page>,
-    /// Whether a board has a line to a server.
+    /// Whether a page has opened a connection that is not closed yet.
     is_connected: bool,
 }
 
@@ -63,23 +63,44 @@ impl TitleScreen {
 
     pub(crate) fn update(&mut self, event: Event, settings: &mut Settings) -> Option<TitleOutcome> {
         match (self.pages.last_mut()?, event) {
-            (Page::Menu(menu), Event::Input(input)) => match (&input, menu.selected()) {
-                (UserInput::Key(Key::Delete), Some(Choice::Resume(run))) => {
-                    let question = menus::forget(run);
-                    self.open(Page::Menu(question))
+            (_, Event::Input(input)) => self.handle_input(&input, settings),
+            (Page::RunList(list), event) => match list.handle_event(event) {
+                Ok(outcome) => self.handle_list_outcome(outcome?),
+                Err(failure) => self.handle_lobby_failure(failure),
+            },
+            (Page::SignIn(sign_in), event) => match sign_in.handle_event(event)? {
+                Ok(signed_in) => Some(TitleOutcome::SignedIn(Box::new(signed_in))),
+                Err(failure) => {
+                    let kind = FormKind::SignInPassword(sign_in.link.clone());
+                    self.go_back();
+                    if failure.code != ErrorCode::BadPassword {
+                        return self.open_menu(menus::failure_notice(&failure));
+                    }
+                    self.open(Page::Form(Box::new(
+                        Form::new(kind, &self.context).with_error(&failure.message),
+                    )))
                 }
-                _ => match menu.handle_input(&input) {
+            },
+            _ => None,
+        }
+    }
+
+    fn handle_input(&mut self, input: &UserInput, settings: &mut Settings) -> Option<TitleOutcome> {
+        match self.pages.last_mut()? {
+            Page::Menu(menu) => match (input, menu.selected().cloned()) {
+                (UserInput::Key(Key::Delete), Some(Choice::Resume(run))) => {
+                    self.open_menu(menus::forget(&run))
+                }
+                _ => match menu.handle_input(input) {
                     Pick::Chosen(choice) => self.choose(choice, settings),
                     Pick::Closed => self.go_back(),
                     Pick::Undecided => None,
                 },
             },
-            (Page::Form(form), Event::Input(input)) => match form.update(&input) {
+            Page::Form(form) => match form.handle_input(input) {
                 Pick::Chosen(Submission::Game(target)) => Some(TitleOutcome::Join(target)),
                 Pick::Chosen(Submission::Lobby(login)) => self.show_lobby(login),
-                Pick::Chosen(Submission::PersonalLink(link)) => {
-                    self.open(Page::Menu(sign_in::confirmation(link)))
-                }
+                Pick::Chosen(Submission::PersonalLink(link)) => self.open_menu(sign_in::confirmation(link)),
                 Pick::Chosen(Submission::SignIn(link)) => {
                     self.go_back();
                     self.open(Page::SignIn(Box::new(SignIn::new(link))))
@@ -87,46 +108,21 @@ impl TitleScreen {
                 Pick::Closed => self.go_back(),
                 Pick::Undecided => None,
             },
-            (Page::Options(options), Event::Input(input)) => {
-                if options.handle_input(&input, settings) {
-                    None
-                } else {
-                    self.go_back()
-                }
-            }
-            (Page::RunList(list), Event::Input(input)) => {
-                let outcome = list.handle_input(&input)?;
-                self.handle_list_outcome(outcome)
-            }
-            (Page::RunList(list), event) => match list.handle_event(event) {
-                Ok(outcome) => self.handle_list_outcome(outcome?),
-                Err(failure) => {
-                    self.go_back();
-                    if let Some(Page::Form(form)) = self.pages.last_mut() {
-                        form.show_failure(failure);
-                    } else if failure.code == ErrorCode::BadPassword {
-                        self.open_form(FormKind::LobbyPassword(self.context.login()));
-                    } else {
-                        self.open(Page::Menu(menus::failure_notice(&failure)));
-                    }
-                    None
-                }
-            },
-            (Page::SignIn(_), Event::Input(UserInput::Key(Key::Esc))) => self.go_back(),
-            (Page::SignIn(sign_in), event) => match sign_in.handle_event(event)? {
-                Ok(signed_in) => Some(TitleOutcome::SignedIn(Box::new(signed_in))),
-                Err(failure) => {
-                    let link = sign_in.link.clone();
-                    self.go_back();
-                    self.open(match failure.code {
-                        ErrorCode::BadPassword => Page::Form(Box::new(
-                            Form::new(FormKind::SignIn(link), &self.context).with_error(&failure.message),
-                        )),
-                        _ => Page::Menu(menus::failure_notice(&failure)),
-                    })
-                }
-            },
-            _ => None,
+            Page::RunList(list) => list.handle_input(input).and_then(|it| self.handle_list_outcome(it)),
+            Page::Options(options) => (!options.handle_input(input, settings)).then(|| self.go_back())?,
+            Page::SignIn(_) => (*input == UserInput::Key(Key::Esc)).then(|| self.go_back())?,
+        }
+    }
+
+    fn handle_lobby_failure(&mut self, failure: Failure) -> Option<TitleOutcome> {
+        self.go_back();
+        if let Some(Page::Form(form)) = self.pages.last_mut() {
+            form.show_failure(failure);
+            None
+        } else if failure.code == ErrorCode::BadPassword {
+            self.open_form(FormKind::LobbyPassword(self.context.login()))
+        } else {
+            self.open_menu(menus::failure_notice(&failure))
         }
     }
 
@@ -144,18 +140,18 @@ impl TitleScreen {
 
     pub(crate) fn confirm_sign_in(&mut self, link: PersonalLink) {
         self.close_pages();
-        self.open(Page::Menu(sign_in::confirmation(link)));
+        self.open_menu(sign_in::confirmation(link));
     }
 
-    /// `error` is why the identity could not be stored, if it could not.
+    /// `saved` is the result of writing the new identity to the profile.
     pub(crate) fn show_signed_in(&mut self, saved: Result<(), ProfileError>) {
-        self.open(Page::Menu(match saved {
+        self.open_menu(match saved {
             Ok(()) => menus::signed_in(&self.context.name, &self.context.runs),
             Err(error) => menus::failure_notice(&Failure::new(ErrorCode::Unavailable, error.to_string())),
-        }));
+        });
     }
 
-    /// What the board on top needs done. The line is hung up as soon as no board waits on it.
+    /// Returns the top page's I/O request, or `Disconnect` once that page no longer needs the connection.
     pub(crate) fn poll_effect(&mut self) -> Option<Effect> {
         match self.pages.last_mut() {
             Some(Page::RunList(list)) if list.is_loading() => {
@@ -177,10 +173,9 @@ impl TitleScreen {
         self.open(Page::RunList(Box::new(RunList::new(login, ListKind::Games))))
     }
 
-    /// The first thing that a guest sees: the way into the game that they came for, or else the lobby.
     pub(crate) fn show_guest_start(&mut self, target: Option<JoinTarget>) {
         _ = match target {
-            Some(target) => self.open_form(FormKind::JoinKnownGame(Box::new(target))),
+            Some(target) => self.open_form(FormKind::JoinGame(Box::new(target))),
             None => self.browse(ListKind::Games),
         };
     }
@@ -189,10 +184,10 @@ impl TitleScreen {
         self.browse(ListKind::Replays);
     }
 
-    /// Says why the player did not get in, and offers what can be done about it.
+    /// Shows why a join failed, with any ways to try again.
     pub(crate) fn show_rejection(&mut self, target: JoinTarget, failure: &Failure) {
         let menu = menus::rejection(target.clone(), failure, &self.context);
-        // A guest cannot start again from a command line, so each dead end leads back to the form.
+        // A guest has no command line to retry from, so a menu with no choices is replaced by the form.
         let menu = menu.filter(|menu| self.context.guest_server.is_none() || menu.selected().is_some());
         let retry = || Page::Form(Box::new(Form::for_retry(&target, &failure.message, &self.context)));
         self.open(menu.map_or_else(retry, Page::Menu));
@@ -200,30 +195,22 @@ impl TitleScreen {
 
     pub(crate) fn draw(&self, frame: &mut Frame<'_>, settings: &Settings) {
         let area = frame.area();
-        let draw_logo =
-            |frame: &mut Frame<'_>| logo::draw(frame.buffer_mut(), area, settings.theme.ascii, MENU_ROWS);
-        match self.pages.last() {
-            Some(Page::Menu(menu)) => {
-                let below = draw_logo(frame);
-                menu.draw(frame.buffer_mut(), below);
+        let ascii = settings.theme.ascii;
+        let Some(page) = self.pages.last() else { return };
+        let logo_over_list = self.context.guest_server.is_some() && area.height >= MIN_LOGO_LIST_ROWS;
+        let area = match page {
+            Page::RunList(_) if logo_over_list => logo::draw(frame.buffer_mut(), area, ascii, LIST_ROWS),
+            Page::RunList(_) | Page::Options(_) => area,
+            _ => logo::draw(frame.buffer_mut(), area, ascii, MENU_ROWS),
+        };
+        match page {
+            Page::Menu(menu) => menu.draw(frame.buffer_mut(), area),
+            Page::Form(form) => form.draw(frame, area),
+            Page::RunList(list) => list.draw(frame.buffer_mut(), area),
+            Page::Options(options) => options.draw(frame.buffer_mut(), area),
+            Page::SignIn(_) => {
+                Menu::<()>::new("A personal link").text("Asking the server…").draw(frame.buffer_mut(), area)
             }
-            Some(Page::Form(form)) => {
-                let below = draw_logo(frame);
-                form.draw(frame, below);
-            }
-            Some(Page::RunList(list))
-                if self.context.guest_server.is_some() && area.height >= MIN_HEIGHT_FOR_LOGO_OVER_LIST =>
-            {
-                let below = logo::draw(frame.buffer_mut(), area, settings.theme.ascii, LIST_ROWS);
-                list.draw(frame.buffer_mut(), below);
-            }
-            Some(Page::RunList(list)) => list.draw(frame.buffer_mut(), area),
-            Some(Page::Options(options)) => options.draw(frame.buffer_mut(), area),
-            Some(Page::SignIn(_)) => {
-                let below = draw_logo(frame);
-                Menu::<()>::new("A personal link").text("Asking the server…").draw(frame.buffer_mut(), below);
-            }
-            None => {}
         }
     }
 
@@ -235,17 +222,17 @@ impl TitleScreen {
             Choice::Quit => Some(TitleOutcome::Quit),
             Choice::Back => self.go_back(),
             Choice::Browse(kind) => self.browse(kind),
-            Choice::ListRuns => self.open(Page::Menu(menus::runs(&self.context.runs))),
-            Choice::Daily => self.open(Page::Menu(menus::daily())),
+            Choice::ListRuns => self.open_menu(menus::runs(&self.context.runs)),
+            Choice::Daily => self.open_menu(menus::daily()),
             Choice::Options => self.open(Page::Options(Box::new(OptionsScreen::new(settings)))),
             Choice::SignIn(link) => self.open(Page::SignIn(Box::new(SignIn::new(*link)))),
-            Choice::ConfirmForget(run) => self.open(Page::Menu(menus::forget(&run))),
+            Choice::ConfirmForget(run) => self.open_menu(menus::forget(&run)),
             Choice::OpenForm(kind) => self.open_form(kind),
-            Choice::Rename(target) => self.open(Page::Form(Box::new(Form::for_retry(
-                &target,
-                "Type a name that no one in the game has.",
-                &self.context,
-            )))),
+            Choice::Rename(target) => {
+                let form =
+                    Form::for_retry(&target, "Type a name that no one in the game has.", &self.context);
+                self.open(Page::Form(Box::new(form)))
+            }
         }
     }
 
@@ -253,7 +240,7 @@ impl TitleScreen {
         match outcome {
             ListOutcome::Back => self.go_back(),
             ListOutcome::Join(target) if self.context.guest_server.is_some() => {
-                self.open_form(FormKind::JoinKnownGame(target))
+                self.open_form(FormKind::JoinGame(target))
             }
             ListOutcome::Join(target) => Some(TitleOutcome::Join(target)),
             ListOutcome::Watch(recording) => Some(TitleOutcome::Watch(recording)),
@@ -273,6 +260,11 @@ impl TitleScreen {
         self.open(Page::Form(Box::new(Form::new(kind, &self.context))))
     }
 
+    fn open_menu(&mut self, menu: Menu<Choice>) -> Option<TitleOutcome> {
+        self.open(Page::Menu(menu))
+    }
+
+    /// Always returns `None`, so that a handler can end with this call.
     fn open(&mut self, page: Page) -> Option<TitleOutcome> {
         if let Some(Page::RunList(covered)) = self.pages.last_mut() {
             covered.cancel_query();

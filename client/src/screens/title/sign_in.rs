@@ -1,4 +1,4 @@
-//! Opening a personal link.
+//! Signs in with a personal link, which brings a player's heroes to this device.
 
 use protocol::{Failure, Question};
 
@@ -15,7 +15,6 @@ pub(crate) struct PersonalLink {
     pub code: String,
 }
 
-/// What a personal link has brought.
 pub(crate) struct SignedIn {
     pub identity: Identity,
     pub runs: Vec<SavedRun>,
@@ -40,7 +39,7 @@ pub(super) fn confirmation(link: PersonalLink) -> Menu<Choice> {
 
 impl SignIn {
     pub(super) fn new(link: PersonalLink) -> Self {
-        // The token is not known until the server has proved who it is.
+        // The token is chosen in `handle_connected`, once the server has been verified.
         let question = Question::SignIn(protocol::SignIn::new(link.code.clone(), String::new()));
         Self { query: Query::new(&link.login, question), token: String::new(), link }
     }

@@ -1,4 +1,4 @@
-//! How a board puts a run into words.
+//! The columns and other text of a run list.
 
 use protocol::{Difficulty, Ranking, Role, RunCard, Status};
 use ratatui::style::Color;
@@ -8,11 +8,11 @@ use crate::ui::{FAINT, FLAME, GOOD, TEXT};
 
 pub(super) struct Column {
     pub heading: &'static str,
-    /// None shares the room that the others leave.
+    /// `None` takes an equal share of the remaining width.
     pub width: Option<usize>,
-    /// It is left out of a narrow window.
+    /// Hidden in a narrow window.
     pub optional: bool,
-    /// Takes the run's place in the list, from 1.
+    /// The first argument is the run's position in the list, counted from 1.
     pub cell: fn(usize, &RunCard) -> (String, Color),
 }
 
@@ -53,7 +53,7 @@ const TRY: Column = column("Try", 5, |_, run| (if run.retry { "again" } else { "
 const DAY: Column = Column { optional: true, ..column("Began", 10, |_, run| (run.day.to_string(), FAINT)) };
 const ID: Column = column("Run", 8, |_, run| (run.run.chars().take(8).collect(), FAINT));
 
-pub(super) fn columns(kind: ListKind) -> &'static [Column] {
+pub(super) fn for_list(kind: ListKind) -> &'static [Column] {
     match kind {
         ListKind::Games => &[GAME, PARTY, FLOOR, DIFFICULTY, ROOM, NOW],
         ListKind::Best => &[RANK, POINTS, PARTY, RESULT, DIFFICULTY, DAY],
@@ -72,7 +72,7 @@ pub(super) fn empty_message(kind: ListKind) -> &'static str {
     }
 }
 
-/// Who was in a run, and what else there is to know of it.
+/// The two lines shown below the list for the selected run.
 pub(super) fn details(run: &RunCard) -> [String; 2] {
     let heroes = run.heroes.iter().map(|hero| {
         let companion = if hero.companion { " (companion)" } else { "" };
@@ -87,7 +87,7 @@ pub(super) fn details(run: &RunCard) -> [String; 2] {
         (run.assisted && run.ranking != Ranking::Unranked, "with companions: 75% of the points"),
     ];
     let notes: String =
-        notes.iter().filter(|(holds, _)| *holds).map(|(_, note)| format!(" · {note}")).collect();
+        notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| format!(" · {note}")).collect();
     [
         heroes.collect::<Vec<_>>().join(", "),
         format!("{} · level {} · {}{notes}", run.place, run.level, difficulty(run)),
@@ -95,10 +95,10 @@ pub(super) fn details(run: &RunCard) -> [String; 2] {
 }
 
 fn party(run: &RunCard) -> String {
-    let people: Vec<_> = run.heroes.iter().filter(|hero| !hero.companion).map(|hero| &*hero.name).collect();
-    match run.heroes.len() - people.len() {
-        0 => people.join(", "),
-        companions => format!("{} +{companions}", people.join(", ")),
+    let humans: Vec<_> = run.heroes.iter().filter(|hero| !hero.companion).map(|hero| &*hero.name).collect();
+    match run.heroes.len() - humans.len() {
+        0 => humans.join(", "),
+        companions => format!("{} +{companions}", humans.join(", ")),
     }
 }
 

@@ -4,8 +4,7 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 
-use super::columns;
-use super::columns::Column;
+use super::columns::{self, Column};
 use super::{Hit, ListKind, Row, RunList};
 use crate::address::ServerLocation;
 use crate::input::Key;
@@ -13,8 +12,8 @@ use crate::session::{Dungeon, Query};
 use crate::ui::{self, FAINT, FLAME, HARM, Hint, NIGHT, Prose, TEXT};
 
 const MAX_SIZE: (u16, u16) = (100, 28);
-/// With fewer columns than this, the spare ones go.
-const MIN_WIDTH_FOR_OPTIONAL_COLUMNS: u16 = 70;
+/// Optional columns are shown only in a table at least this wide.
+const WIDE: u16 = 70;
 const GAP: &str = "  ";
 
 impl RunList {
@@ -64,25 +63,25 @@ impl RunList {
         }
     }
 
-    /// `first` is the number of its first row among all that the cursor can be on.
+    /// `first` is the cursor index of the table's first row, which comes after the "New game" rows.
     fn draw_table(&self, buffer: &mut Buffer, area: Rect, first: usize) {
         let Some(runs) = self.listing.as_ref().map(|listing| &listing.runs) else { return };
         if runs.is_empty() {
-            let words = ui::paragraphs(&[(columns::empty_message(self.kind).into(), FAINT)], area.width);
-            return Paragraph::new(words)
+            let message = ui::paragraphs(&[(columns::empty_message(self.kind).into(), FAINT)], area.width);
+            return Paragraph::new(message)
                 .centered()
                 .render(area.centered_vertically(Constraint::Length(2)), buffer);
         }
-        let columns = fit_columns(columns::columns(self.kind), area.width);
+        let columns = fit_columns(columns::for_list(self.kind), area.width);
         let mut lines = area.rows();
         if let Some(line) = lines.next() {
             let headings: Vec<_> =
                 columns.iter().map(|(column, width)| ui::fit(column.heading, *width)).collect();
             format!(" {}", headings.join(GAP)).fg(FAINT).render(line, buffer);
         }
-        let (room, cursor) = (usize::from(area.height.max(2) - 1), self.cursor.saturating_sub(first));
-        let top = self.top.get().min(runs.len().saturating_sub(room));
-        self.top.set(top.clamp((cursor + 1).saturating_sub(room), cursor));
+        let (available, cursor) = (usize::from(area.height.max(2) - 1), self.cursor.saturating_sub(first));
+        let top = self.top.get().min(runs.len().saturating_sub(available));
+        self.top.set(top.clamp((cursor + 1).saturating_sub(available), cursor));
         for ((index, run), line) in runs.iter().enumerate().skip(self.top.get()).zip(lines) {
             let cells = columns.iter().map(|(column, width)| {
                 let (text, color) = (column.cell)(index + 1, run);
@@ -90,7 +89,7 @@ impl RunList {
             });
             self.draw_row(buffer, line, first + index, cells.collect());
         }
-        if runs.len() > room {
+        if runs.len() > available {
             let count = Line::from(format!("{} of {}", cursor + 1, runs.len())).fg(FAINT).right_aligned();
             count.render(Rect { y: area.bottom(), height: 1, ..area }, buffer);
         }
@@ -105,7 +104,7 @@ impl RunList {
     }
 
     fn details(&self, width: u16) -> Vec<Line<'static>> {
-        let (words, color) = match (&self.error, self.query.as_ref().map(Query::progress)) {
+        let (message, color) = match (&self.error, self.query.as_ref().map(Query::progress)) {
             (Some(error), _) => (error.clone(), HARM),
             (_, Some(Some(percent))) => (format!("Fetching the replay… {percent}%"), FLAME),
             (_, Some(None)) => ("Asking…".into(), FAINT),
@@ -125,7 +124,7 @@ impl RunList {
                 None => return Vec::new(),
             },
         };
-        ui::paragraphs(&[(words, color)], width)
+        ui::paragraphs(&[(message, color)], width)
     }
 
     fn hints(&self) -> impl Iterator<Item = Hint<'static>> {
@@ -147,11 +146,11 @@ impl RunList {
     }
 }
 
-/// The columns that there is room for, each with its width.
-fn fit_columns(columns: &[Column], room: u16) -> Vec<(&Column, usize)> {
-    let shown = || columns.iter().filter(|column| !column.optional || room >= MIN_WIDTH_FOR_OPTIONAL_COLUMNS);
+/// The columns that fit in the `available` width, each with its own width.
+fn fit_columns(columns: &[Column], available: u16) -> Vec<(&Column, usize)> {
+    let shown = || columns.iter().filter(|column| !column.optional || available >= WIDE);
     let fixed: usize = shown().map(|column| column.width.unwrap_or(0) + GAP.len()).sum();
     let sharing = shown().filter(|column| column.width.is_none()).count().max(1);
-    let share = usize::from(room).saturating_sub(fixed) / sharing;
+    let share = usize::from(available).saturating_sub(fixed) / sharing;
     shown().map(|column| (column, column.width.unwrap_or(share))).collect()
 }

@@ -22,14 +22,13 @@ const PAGE_ROWS: usize = 10;
 pub(super) enum ListKind {
     Games,
     Best,
-    /// None is the server's today.
+    /// `None` means today, by the server's clock.
     Daily(Option<Day>),
     Replays,
 }
 
 const TABS: [ListKind; 4] = [ListKind::Games, ListKind::Best, ListKind::Daily(None), ListKind::Replays];
 
-/// What the player wants of a board that it cannot do by itself.
 pub(super) enum ListOutcome {
     Back,
     Join(Box<JoinTarget>),
@@ -59,13 +58,13 @@ impl From<Key> for Hit {
 pub(super) struct RunList {
     login: ServerLogin,
     kind: ListKind,
-    /// None until the first answer on this topic.
+    /// `None` until the server has answered the first query for `kind`.
     listing: Option<Listing>,
     today: Option<Day>,
     query: Option<Query>,
     error: Option<String>,
     cursor: usize,
-    /// The first row on the screen, which moves only when the cursor leaves it.
+    /// The scroll offset. It changes only when the cursor would leave the screen.
     top: Cell<usize>,
     hit_map: HitMap<Hit>,
 }
@@ -95,7 +94,7 @@ impl RunList {
         self.query = None;
     }
 
-    /// A lobby that was never reached passes the failure on, since the remedy is in the form before it.
+    /// Returns `Err` if the lobby never loaded, so that the caller can show the error on the previous form.
     pub(super) fn handle_event(&mut self, event: Event) -> Result<Option<ListOutcome>, Failure> {
         let Some(result) = self.query.as_mut().and_then(|query| query.update(event)) else {
             return Ok(None);
@@ -189,11 +188,11 @@ impl RunList {
 
     fn new_game(&self, dungeon: Dungeon) -> Option<ListOutcome> {
         self.rows().iter().find(|row| matches!(row, Row::NewGame(offered) if *offered == dungeon))?;
-        let used = self.listing.iter().flat_map(|it| &it.runs).map(|run| run.game.clone()).collect();
-        Some(ListOutcome::OpenForm(FormKind::NewGame { login: self.login.clone(), dungeon, used }))
+        let taken_names = self.listing.iter().flat_map(|it| &it.runs).map(|run| run.game.clone()).collect();
+        Some(ListOutcome::OpenForm(FormKind::NewGame { login: self.login.clone(), dungeon, taken_names }))
     }
 
-    /// The games on one's own machine are under Continue.
+    /// The local server has no Games tab, because its games are listed under Continue.
     fn tabs(&self) -> &'static [ListKind] {
         if self.login.server == ServerLocation::Local { &TABS[1..] } else { &TABS }
     }

@@ -1,4 +1,4 @@
-//! Takes the terminal over, and gives it back whatever happens.
+//! Draws to the terminal in raw mode, and restores the terminal on exit or panic.
 
 use std::cell::RefCell;
 use std::io::{self, Write};
@@ -14,65 +14,66 @@ use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 
-use super::autosave::Keeper;
+use super::autosave::Autosave;
 use crate::app::App;
 
-pub(super) struct Screen {
-    terminal: Terminal<CrosstermBackend<Draft>>,
-    draft: Draft,
-    /// The last frame that was written, and the window that it was for.
-    written: (Vec<u8>, Rect),
-    reports_mouse: bool,
+pub(super) struct TerminalOutput {
+    terminal: Terminal<CrosstermBackend<FrameBuffer>>,
+    frame_buffer: FrameBuffer,
+    /// The bytes of the last frame written, and the window's size at the time.
+    last_frame: (Vec<u8>, Rect),
+    captures_mouse: bool,
 }
 
-impl Screen {
+impl TerminalOutput {
     pub(super) fn take_over() -> io::Result<Self> {
-        let (previous, ours) = (panic::take_hook(), thread::current().id());
+        let (previous, ui_thread) = (panic::take_hook(), thread::current().id());
         panic::set_hook(Box::new(move |panic| {
-            // The message must not be printed on the screen that is about to vanish.
-            if thread::current().id() == ours {
+            // Restore first, or the panic message would vanish with the alternate screen.
+            if thread::current().id() == ui_thread {
                 restore();
             }
             previous(panic);
         }));
-        // The theme has heeded `NO_COLOR`. crossterm would also drop the colours that a player has asked for.
+        // The theme already honours `NO_COLOR`. crossterm would also drop colours that the player's settings
+        // ask for.
         style::force_color_output(true);
-        let draft = Draft::default();
-        let terminal = enter(&draft).inspect_err(|_| restore())?;
-        Ok(Self { terminal, draft, written: Default::default(), reports_mouse: false })
+        let frame_buffer = FrameBuffer::default();
+        let terminal = enter(&frame_buffer).inspect_err(|_| restore())?;
+        Ok(Self { terminal, frame_buffer, last_frame: Default::default(), captures_mouse: false })
     }
 
-    pub(super) fn draw(&mut self, app: &App, keeper: &Keeper) -> io::Result<()> {
-        self.report_mouse(app.settings().mouse);
+    pub(super) fn draw(&mut self, app: &App, autosave: &Autosave) -> io::Result<()> {
+        self.set_mouse_capture(app.settings().mouse);
         let drawn = self.terminal.draw(|frame| {
             app.draw(frame);
-            keeper.draw(frame);
+            autosave.draw(frame);
         });
         let window = drawn?.area;
-        let bytes = self.draft.0.take();
-        // With no cell changed, ratatui still repeats how the last frame ended: colours off, cursor placed.
-        if window != self.written.1 || !self.written.0.ends_with(&bytes) {
+        let bytes = self.frame_buffer.0.take();
+        // ratatui repeats the last frame's closing bytes even if no cell changed. Such a frame is skipped.
+        if window != self.last_frame.1 || !self.last_frame.0.ends_with(&bytes) {
             write(&bytes);
-            self.written = (bytes, window);
+            self.last_frame = (bytes, window);
         }
         Ok(())
     }
 
-    pub(super) fn ring(&self) {
+    pub(super) fn ring_bell(&self) {
         write(b"\x07");
     }
 
     pub(super) fn while_restored(&mut self, work: impl FnOnce()) -> io::Result<()> {
         restore();
         work();
-        self.terminal = enter(&self.draft)?;
-        (self.written, self.reports_mouse) = Default::default();
+        self.terminal = enter(&self.frame_buffer)?;
+        (self.last_frame, self.captures_mouse) = Default::default();
         Ok(())
     }
 
-    fn report_mouse(&mut self, wanted: bool) {
-        // A terminal that refuses can still be played with keys.
-        _ = match (std::mem::replace(&mut self.reports_mouse, wanted), wanted) {
+    fn set_mouse_capture(&mut self, wanted: bool) {
+        // Errors are ignored, because the game can be played with keys alone.
+        _ = match (std::mem::replace(&mut self.captures_mouse, wanted), wanted) {
             (false, true) => execute!(io::stdout(), EnableMouseCapture),
             (true, false) => execute!(io::stdout(), DisableMouseCapture),
             _ => Ok(()),
@@ -80,7 +81,7 @@ impl Screen {
     }
 }
 
-impl Drop for Screen {
+impl Drop for TerminalOutput {
     fn drop(&mut self) {
         if !thread::panicking() {
             restore();
@@ -88,14 +89,15 @@ impl Drop for Screen {
     }
 }
 
-fn enter(draft: &Draft) -> io::Result<Terminal<CrosstermBackend<Draft>>> {
+fn enter(frame_buffer: &FrameBuffer) -> io::Result<Terminal<CrosstermBackend<FrameBuffer>>> {
     terminal::enable_raw_mode()?;
     execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
-    // From a Windows console crossterm reports a paste as keys, so the terminal must not be told that it is safe.
+    // On Windows crossterm reports a paste as keys, and bracketed paste would turn off the terminal's
+    // warning.
     if cfg!(unix) {
         execute!(io::stdout(), EnableBracketedPaste)?;
     }
-    Terminal::new(CrosstermBackend::new(draft.clone()))
+    Terminal::new(CrosstermBackend::new(frame_buffer.clone()))
 }
 
 fn restore() {
@@ -105,17 +107,17 @@ fn restore() {
     terminal::disable_raw_mode().ok();
 }
 
-/// It never fails: a closed window is noticed on the reading side.
+/// Ignores errors, because a closed window is detected when reading input.
 fn write(bytes: &[u8]) {
     let mut stdout = io::stdout().lock();
     stdout.write_all(bytes).and_then(|()| stdout.flush()).ok();
 }
 
-/// Gathers a frame, so that it can be written in one piece or not at all.
+/// Collects a frame's bytes, so that they can be written at once or skipped.
 #[derive(Clone, Default)]
-struct Draft(Rc<RefCell<Vec<u8>>>);
+struct FrameBuffer(Rc<RefCell<Vec<u8>>>);
 
-impl Write for Draft {
+impl Write for FrameBuffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.borrow_mut().write(bytes)
     }
@@ -151,7 +153,7 @@ mod tests {
             let theme = Theme::detect(|name| std::env::var(name).ok());
             let file = SettingsFile::open(std::env::var_os("SETTINGS").unwrap().into(), theme).unwrap();
             let app = App::with_store(Box::new(Profile::default()), file.settings().clone(), "Ada").unwrap();
-            return Screen::take_over().unwrap().draw(&app, &Keeper::new(file)).unwrap();
+            return TerminalOutput::take_over().unwrap().draw(&app, &Autosave::new(file)).unwrap();
         }
         for (settings, coloured) in [("", false), ("colors = 'truecolor'", true)] {
             let file = tempfile::NamedTempFile::new().unwrap();
@@ -169,12 +171,12 @@ mod tests {
         }
     }
 
-    /// Nothing that a player does should cause a panic, so this test runs itself in a terminal to have one.
+    /// The test runs itself again in a pseudo-terminal, and panics there.
     #[test]
     fn a_panic_restores_the_terminal_before_it_is_reported() {
         if std::env::var_os(IN_TERMINAL).is_some() {
-            let mut screen = Screen::take_over().unwrap();
-            screen.report_mouse(true);
+            let mut screen = TerminalOutput::take_over().unwrap();
+            screen.set_mouse_capture(true);
             panic!("the torch went out");
         }
         let mut command = run_again("a_panic_restores_the_terminal");
