@@ -22,10 +22,7 @@ const connection = new Connection(`${location.origin.replace("http", "ws")}${roo
 /** @type {(message: object) => void} */
 const send = (message) => connection.send(message);
 
-/**
- * @param {boolean} unattended
- * @returns {object}
- */
+/** @param {boolean} unattended */
 function hello(unattended) {
   const link = linkToOpen ?? location.origin + location.pathname;
   const seat = savedSeat()?.link === link ? savedSeat() : null;

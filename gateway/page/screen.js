@@ -69,10 +69,7 @@ export class Screen {
     }
   }
 
-  /**
-   * @param {{clientX: number, clientY: number}} point
-   * @returns {{x: number, y: number}}
-   */
+  /** @param {{clientX: number, clientY: number}} point */
   cellAt({ clientX, clientY }) {
     const { left, top } = this.#canvas.getBoundingClientRect();
     const x = Math.floor(((clientX - left) * devicePixelRatio) / this.#cell.width);
@@ -91,7 +88,6 @@ export class Screen {
     style.height = `${this.#cell.height / devicePixelRatio}px`;
   }
 
-  /** @returns {{width: number, height: number}} */
   #space() {
     const parent = /** @type {HTMLElement} */ (this.#canvas.parentElement);
     return { width: parent.clientWidth * devicePixelRatio, height: parent.clientHeight * devicePixelRatio };
@@ -143,10 +139,7 @@ export class Screen {
   }
 }
 
-/**
- * @param {number} rgb
- * @returns {string}
- */
+/** @param {number} rgb */
 function cssColor(rgb) {
   return `#${rgb.toString(16).padStart(6, "0")}`;
 }

@@ -38,7 +38,6 @@ export class Sound {
     this.#muted = muted;
   }
 
-  /** @returns {boolean} */
   get muted() {
     return this.#muted;
   }
@@ -49,7 +48,7 @@ export class Sound {
     this.setMusic(this.#wantsMusic);
   }
 
-  /** Call on a key or click: browsers allow no sound before one. */
+  /** Call on a key or click: browsers allow no sound before the first user input. */
   unlock() {
     if (!this.#context) {
       this.#context = new AudioContext();

@@ -13,10 +13,7 @@ const MAX_ENTRIES = 400;
 /** @type {Map<string, string>} */
 const fallback = new Map();
 
-/**
- * @param {string} name
- * @returns {string | null}
- */
+/** @param {string} name */
 export function get(name) {
   try {
     return fallback.get(name) ?? storageFor(name).getItem(PREFIX + name);
@@ -39,17 +36,13 @@ export function set(name, value) {
   }
 }
 
-/**
- * The secret that the tokens of this browser's heroes are derived from.
- * @returns {string}
- */
+/** The secret that the tokens of this browser's heroes are derived from. */
 export function secret() {
   const secret = get("secret") ?? randomHex();
   set("secret", secret);
   return secret;
 }
 
-/** @returns {Record<string, string>} */
 export function prefs() {
   const names = [...storedNames(), ...fallback.keys()].filter((name) => !PAGE_ENTRIES.includes(name));
   names.sort((a, b) => Number(a.startsWith("run ")) - Number(b.startsWith("run ")));
@@ -59,7 +52,6 @@ export function prefs() {
 /**
  * A random cookie, which the HTTP and HTTPS pages share. It proves that a moved identity came from this
  * browser. Without the proof, a stranger's link could plant a secret that the stranger knows.
- * @returns {string}
  */
 export function moveProof() {
   const proof = document.cookie.match(/(?:^|; )torchbound-move=(\w+)/)?.[1] ?? randomHex();
@@ -67,7 +59,6 @@ export function moveProof() {
   return proof;
 }
 
-/** @returns {string} */
 function randomHex() {
   return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
@@ -87,7 +78,6 @@ export function importIdentity(moved) {
   }
 }
 
-/** @returns {string[]} */
 function storedNames() {
   try {
     return Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : []));
@@ -99,7 +89,6 @@ function storedNames() {
 /**
  * The seat is stored per tab, so that two tabs can be two players.
  * @param {string} name
- * @returns {Storage}
  */
 function storageFor(name) {
   return name === "seat" ? sessionStorage : localStorage;

@@ -1,4 +1,4 @@
-//! Draws animations. No animation replaces the glyph of a hero or monster.
+//! No animation replaces the glyph of a hero or monster.
 
 use protocol::{Id, Kind, Pos, Rgb};
 use ratatui::style::{Color, Modifier};
@@ -17,7 +17,7 @@ const BONE: Color = Color::Rgb(225, 215, 195);
 const FLASH_END: f32 = 0.22;
 /// Keeps blinking under three flashes a second, as advised for photosensitive people.
 const BLINK_TOGGLES: f32 = 7.0;
-/// In columns. A shake by whole rows would look twice as violent.
+/// The map shakes sideways only, because a row is twice as tall as a column is wide.
 const SHAKE_OFFSETS: [i16; 6] = [1, -1, 1, -1, 0, 1];
 
 pub(super) fn draw(canvas: &mut Canvas<'_>) {

@@ -13,7 +13,7 @@ pub(crate) struct Highlights {
     /// The cells that marked attacks will hit.
     pub marked: Vec<Pos>,
     pub warning: Option<Pos>,
-    /// Leaves out the cells where it would hide something.
+    /// The walking route, without the cells where its dots would hide something.
     pub route: Vec<Pos>,
     pub hover: Option<Pos>,
 }

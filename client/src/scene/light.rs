@@ -1,11 +1,8 @@
-//! How much light reaches each cell.
-
 use protocol::{CellSet, Grid, HeroState, Kind, Pos, Rgb, View, cast_sight, limits};
 
 use super::entities::kind_and_conditions;
 
-/// In cells.
-const TORCH_HALF_STRENGTH_AT: f32 = 4.2;
+const TORCH_HALF_STRENGTH_CELLS: f32 = 4.2;
 const MAX_RADIUS: u32 = limits::SIGHT_RADIUS.unsigned_abs();
 const BEARER_GLOW: Rgb = Rgb(255, 150, 40);
 const BEARER_GLOW_RADIUS: u32 = 5;
@@ -44,7 +41,7 @@ impl LightMap {
     fn add_torch(&mut self, view: &View, source: Pos, brightness: f32) {
         for (pos, distance) in lit_cells(view, source, MAX_RADIUS) {
             let (old, strength) =
-                (self.at(pos), brightness / (1.0 + (distance / TORCH_HALF_STRENGTH_AT).powi(3)));
+                (self.at(pos), brightness / (1.0 + (distance / TORCH_HALF_STRENGTH_CELLS).powi(3)));
             self.0.set(pos, Light { torch: strength.max(old.torch), ..old });
         }
     }

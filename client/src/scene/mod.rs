@@ -31,9 +31,9 @@ pub(crate) struct SceneInput<'a> {
 
 pub(crate) struct MapScene<'a> {
     pub me: &'a Hero,
-    /// From back to front.
+    /// In drawing order: props, items, then actors.
     pub entities: Vec<MapEntity<'a>>,
-    /// Oldest first.
+    /// In drawing order, the oldest first.
     pub animations: Vec<(&'a Animation, Phase)>,
     pub highlights: Highlights,
     /// Cells are read on demand, so that a frame pays only for the cells on screen.
@@ -99,7 +99,6 @@ impl<'a> MapScene<'a> {
         self.entities.iter().find(|entity| entity.id == id)
     }
 
-    /// The hero or monster on a cell.
     pub(crate) fn actor_at(&self, pos: Pos) -> Option<&Figure<'a>> {
         Some(&self.entity(self.view.actor_at(pos)?.id())?.figure)
     }

@@ -65,7 +65,7 @@ impl<'a> MapScene<'a> {
         best.map(|(pos, _)| pos)
     }
 
-    /// Sorted by category.
+    /// Returns the landmarks sorted by category.
     pub(crate) fn landmarks(&self) -> Vec<Landmark<'a>> {
         let view = self.view;
         let tiles = view.size().cells().filter_map(|pos| {

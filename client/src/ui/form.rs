@@ -15,7 +15,7 @@ const WIDTH: u16 = 56;
 pub(crate) struct FormWidget {
     rows: Vec<(&'static str, Row)>,
     focus: usize,
-    /// Shown in point of the advice.
+    /// An error is shown instead of the advice.
     pub error: Option<String>,
     hit_map: HitMap<Target>,
 }

@@ -52,7 +52,7 @@ impl<T: Clone> HitMap<T> {
             }
             line.render(row, buffer);
             let width = width.min(row.width);
-            self.0.borrow_mut().extend(key.map(|key| (Rect { width, ..row }, key.into())));
+            key.into_iter().for_each(|key| self.add(Rect { width, ..row }, key.into()));
             (row.x, row.width) = (row.x + width, row.width - width);
         }
     }
@@ -70,7 +70,7 @@ impl<'a> Hint<'a> {
         Self { label: key.to_string(), action, key: Some(key) }
     }
 
-    /// Includes the gap after the hint.
+    /// The width includes the gap after the hint.
     pub(crate) fn width(&self) -> usize {
         hints([(&self.label, self.action)]).width()
     }

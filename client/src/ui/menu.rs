@@ -196,15 +196,14 @@ impl<T: Clone> Menu<T> {
         let height = usize::from(within.height).saturating_sub(4);
         lines.truncate(height.saturating_sub(self.choices.len().min(MIN_VISIBLE_CHOICES)));
         let room = height - lines.len();
-        let all = self
-            .shows_all_details
-            .then(|| self.rows_with_all_details(width))
-            .filter(|rows| rows.len() <= room);
-        let (first_row, rows) = (lines.len(), all.unwrap_or_else(|| self.rows_scrolling(width, room)));
+        let detailed = self.shows_all_details.then(|| self.rows_with_all_details(width));
+        let rows =
+            detailed.filter(|rows| rows.len() <= room).unwrap_or_else(|| self.rows_scrolling(width, room));
+        let first_row = lines.len();
         let (rows, indices): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         lines.extend(rows);
         lines.extend((!self.choices.is_empty()).then(Line::default));
-        let scrolls = self.choices.iter().zip(0..).any(|(_, i)| !indices.contains(&Some(i)));
+        let scrolls = (0..self.choices.len()).any(|i| !indices.contains(&Some(i)));
         let count =
             if scrolls { format!("{} of {}", self.cursor + 1, self.choices.len()) } else { String::new() };
         lines.push(Line::from(count).fg(FAINT).right_aligned());
@@ -217,11 +216,9 @@ impl<T: Clone> Menu<T> {
         for (row, i) in inner.rows().skip(first_row).zip(indices) {
             i.into_iter().for_each(|i| self.hit_map.add(row, Target::Choice(i)));
         }
-        inner
-            .rows()
-            .next_back()
-            .into_iter()
-            .for_each(|row| self.hit_map.draw_hints(buffer, row, self.footer()));
+        if let Some(row) = inner.rows().next_back() {
+            self.hit_map.draw_hints(buffer, row, self.footer());
+        }
     }
 
     fn rows_with_all_details(&self, width: u16) -> Vec<Row<'_>> {

@@ -13,7 +13,7 @@ use crate::session::PEER_TIMEOUT;
 
 const PROBE_INTERVAL: Duration = Duration::from_secs(5);
 
-/// Clones watch the same connection.
+/// All clones of a `Keepalive` watch the same connection.
 #[derive(Clone, Default)]
 pub(super) struct Keepalive {
     signed_in: Arc<Notify>,

@@ -9,7 +9,7 @@ use russh::server::Session;
 use tokio::sync::oneshot;
 
 const PING_INTERVAL: Duration = Duration::from_secs(1);
-/// Caps the estimate, so that one slow pong does not get keys dropped as stale for long.
+/// Without a cap, one slow pong would make the guest's keys count as stale for a long time.
 const MAX_ROUND_TRIP: Duration = Duration::from_secs(1);
 
 /// Clones share the latest measurement.

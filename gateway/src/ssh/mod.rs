@@ -71,20 +71,15 @@ async fn serve(service: Arc<Service>, mut tcp: TcpStream, peer: SocketAddr) -> O
     let permit = match service.server.accept_guest(address) {
         Ok(permit) => permit,
         Err(failure) => {
-            return timeout(CLOSE_TIMEOUT, tcp.write_all(format!("{failure}\r\n").as_bytes()))
-                .await
-                .ok()?
-                .ok();
+            let message = format!("{failure}\r\n");
+            return timeout(CLOSE_TIMEOUT, tcp.write_all(message.as_bytes())).await.ok()?.ok();
         }
     };
     SockRef::from(&tcp).set_send_buffer_size(SEND_BUFFER_BYTES).ok();
     let (local_address, (opened_tx, opened_rx)) = (tcp.local_addr().ok()?, oneshot::channel());
     let keepalive = Keepalive::default();
-    let start = russh::server::start_stream(
-        service.config.clone(),
-        tcp,
-        SshHandler::new(opened_tx, keepalive.clone()),
-    );
+    let handler = SshHandler::new(opened_tx, keepalive.clone());
+    let start = russh::server::start_stream(service.config.clone(), tcp, handler);
     let (handle, connection) = timeout(PEER_TIMEOUT, start).await.ok()?.ok()?;
 
     let mut connection = std::pin::pin!(async {

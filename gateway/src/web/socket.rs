@@ -22,7 +22,7 @@ use crate::session::{self, CLOSE_TIMEOUT, EndReason, Input, PEER_TIMEOUT};
 pub(super) const MAX_MESSAGE_BYTES: usize = 256 * 1024;
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(5);
-/// The page acknowledges every fourth frame that it paints.
+/// Must exceed the page's `ACK_EVERY`, or sending would stall.
 const MAX_UNACKED_FRAMES: u64 = 12;
 
 pub(super) struct Browser {

@@ -10,9 +10,9 @@ const PARTY_ATTACK: Rgb = Rgb(255, 225, 150);
 const FOE_SPELL: Rgb = Rgb(215, 120, 255);
 const FOE_SHOT: Rgb = Rgb(255, 120, 100);
 const FIRE: Rgb = Rgb(255, 150, 40);
-/// Losing `max_hp` divided by this in one round is a heavy blow.
+/// A blow is heavy if it takes at least `max_hp / HEAVY_DIVISOR` from the player's hero.
 const HEAVY_DIVISOR: u32 = 4;
-/// Bounds the work that absurd events from a server can cause.
+/// The two limits bound the work that absurd events from a server can cause.
 const MAX_FLIGHT_CELLS: u32 = 32;
 const MAX_BLAST_CELLS: usize = 512;
 
@@ -77,12 +77,8 @@ impl<'a> Animator<'a> {
         // Old positions count too, or a melee blow and a step in one round would look like a shot.
         let adjacent = self.positions(by).any(|from| self.positions(target).any(|to| from.steps_to(to) <= 1));
         if let Some(at) = self.pos(target).filter(|_| !adjacent) {
-            self.fly(
-                Missile::Shot,
-                if self.side(by) == Side::Party { PARTY_ATTACK } else { FOE_SHOT },
-                by,
-                at,
-            );
+            let color = if self.side(by) == Side::Party { PARTY_ATTACK } else { FOE_SHOT };
+            self.fly(Missile::Shot, color, by, at);
         }
         self.hurt(target, damage);
         if damage > 0 && self.is_boss(by) {
@@ -98,11 +94,8 @@ impl<'a> Animator<'a> {
         let cells = cells[..cells.len().min(MAX_BLAST_CELLS)].to_vec();
         let Some(middle) = most_central(&cells) else { return };
         let ability = self.view.legend.values().find(|look| look.ability.is_some() && *look.name == *name);
-        let color = if self.side(by) == Side::Party {
-            ability.map_or(PARTY_ATTACK, |look| look.color)
-        } else {
-            FOE_SPELL
-        };
+        let party_color = ability.map_or(PARTY_ATTACK, |look| look.color);
+        let color = if self.side(by) == Side::Party { party_color } else { FOE_SPELL };
         // No missile flies for a marked attack, or for a beam or cone that starts beside the caster.
         let marked = self.before.hazards.marks.iter().any(|mark| mark.by == by && *mark.name == *name);
         let origin = self.pos(by).filter(|from| cells.iter().any(|&pos| from.steps_to(pos) <= 1));
@@ -119,11 +112,8 @@ impl<'a> Animator<'a> {
         let Some(look) = self.view.look(kind).or(self.before.look(kind)) else { return };
         let aim = look.item.as_ref().and_then(|item| item.thrown).unwrap_or_default();
         let from = self.pos(by).unwrap_or(at);
-        let mut cells = if from.steps_to(at) > MAX_FLIGHT_CELLS {
-            Vec::new()
-        } else {
-            self.before.aimed_cells(&aim, from, at)
-        };
+        let is_in_range = from.steps_to(at) <= MAX_FLIGHT_CELLS;
+        let mut cells = if is_in_range { self.before.aimed_cells(&aim, from, at) } else { Vec::new() };
         cells.truncate(MAX_BLAST_CELLS);
         let centre = most_central(&cells).unwrap_or(at);
         self.fly(Missile::Thrown(kind.clone()), look.color, by, centre);
@@ -155,10 +145,8 @@ impl<'a> Animator<'a> {
 
     fn fly(&mut self, missile: Missile, color: Rgb, by: Id, to: Pos) {
         (self.delay, self.wand) = (Duration::ZERO, None);
-        let Some(from) = self.pos(by).filter(|from| (1..=MAX_FLIGHT_CELLS).contains(&from.steps_to(to)))
-        else {
-            return;
-        };
+        let is_in_range = |from: &Pos| (1..=MAX_FLIGHT_CELLS).contains(&from.steps_to(to));
+        let Some(from) = self.pos(by).filter(is_in_range) else { return };
         let path = line(from, to).take(from.steps_to(to) as usize).collect();
         let flight = Animation::Flight { missile, color, from, path };
         let arrival = flight.duration();

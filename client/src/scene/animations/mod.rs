@@ -34,7 +34,7 @@ struct Scheduled {
 }
 
 impl Animations {
-    /// Replaces the hero's previous ping.
+    /// A new ping replaces the same hero's previous ping.
     pub(crate) fn add_ping(&mut self, seat: u8, at: Pos, now: Instant) {
         self.pings.retain(|ping| ping.seat != seat);
         self.pings.push(Ping { seat, at, until: now + PING_DURATION });

@@ -16,9 +16,9 @@ use crate::session::GameSession;
 use crate::ui::Theme;
 
 const FRAME_INTERVAL: Duration = Duration::from_millis(40);
-/// Skip keys this soon after a cutscene starts are ignored: they were meant for the game.
+/// Enter, Space or a click does not skip this early in a cutscene: it was meant for the game.
 const EARLY_SKIP_WINDOW: Duration = Duration::from_millis(400);
-/// Skip keys this soon after a cutscene, or after another late skip key, do not reach the game.
+/// A player may keep pressing a skip key after a cutscene ends. Presses this close together are dropped.
 const LATE_SKIP_WINDOW: Duration = Duration::from_millis(600);
 
 enum Showing {

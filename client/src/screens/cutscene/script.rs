@@ -30,10 +30,9 @@ pub(super) struct Actor<'a> {
 
 pub(super) struct Stage<'a> {
     pub title: &'a str,
-    /// From back to front.
+    /// In drawing order.
     pub actors: Vec<Actor<'a>>,
     pub line: String,
-    /// How many characters of the line have been typed.
     pub typed_chars: usize,
 }
 

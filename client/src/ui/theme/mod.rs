@@ -81,10 +81,9 @@ impl Theme {
         palette: Palette::Standard,
     };
 
-    /// `variable` reads an environment variable.
-    pub fn detect(variable: impl Fn(&str) -> Option<String>) -> Self {
+    pub fn detect(get_env: impl Fn(&str) -> Option<String>) -> Self {
         let variable =
-            |name: &str| variable(name).filter(|value| !value.is_empty()).map(|value| value.to_lowercase());
+            |name: &str| get_env(name).filter(|value| !value.is_empty()).map(|value| value.to_lowercase());
         let term = variable("TERM").unwrap_or_default();
         // Not `cfg!(windows)`: an ssh guest's terminal may be on another system than the server.
         let windows = variable("OS").is_some_and(|system| system == "windows_nt");
@@ -122,7 +121,7 @@ impl Theme {
         self.colors != ColorDepth::None
     }
 
-    /// The result is always one column wide.
+    /// A glyph that is not one column wide becomes `?`.
     pub(crate) fn glyph(self, look: &Look) -> char {
         let glyph = look.ascii.filter(|_| self.ascii).unwrap_or(look.glyph);
         if glyph.width() == Some(1) { glyph } else { '?' }

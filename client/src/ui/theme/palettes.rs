@@ -59,7 +59,7 @@ fn without_green(color: Srgb) -> Srgb {
     oklab_to_srgb(Oklab { b: lab.b.min((lab.b - 2.0 * greenness).max(-0.08)), ..lab }).into()
 }
 
-/// Keeps the hue, so that a colour means the same on a light background.
+/// Converts a colour for a light background, keeping its hue.
 fn invert_lightness(color: Srgb) -> Srgb {
     let lab = srgb_to_oklab(color.into());
     let mix = |from: f32, to: f32, share: f32| from + (to - from) * share.clamp(0.0, 1.0);
