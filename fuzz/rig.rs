@@ -8,7 +8,7 @@ use engine::toml_file::TomlFile;
 use engine::{Content, Game, Input, Scenario, Setup};
 use protocol::{ClientMessage, Event, Hello, Id, View};
 use server::GameSettings;
-use server::host::{ConnectionId, Host, JoinRequest, Mail, Outgoing, Output};
+use server::host::{ConnectionId, Host, JoinRequest, Outgoing};
 use server::store::{MemoryStore, RunId, SavedRun, Store};
 
 pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(Content::built_in);
@@ -126,16 +126,14 @@ pub fn record(scenario: Option<Arc<Scenario>>) -> Recording {
     let mut host = Host::new("crypt".into(), Arc::new(settings), now);
     let (mut store, mut frames) = (MemoryStore::default(), Vec::new());
 
-    let arrivals = (0..).zip(["Ada", "Bo"]).map(|(id, name)| {
-        let hello = Hello::new(name, "crypt");
-        let request = JoinRequest::new(hello, name.repeat(11), run.clone(), "1".into(), Default::default());
-        Mail::Arrive(ConnectionId(id), Box::new(request))
-    });
-    let messages = (0..).zip(SCRIPT).map(|(nth, frame)| {
-        Mail::Message(ConnectionId(nth % 2), ClientMessage::parse(frame).map_err(|error| error.to_string()))
-    });
-    for mail in arrivals.chain(messages) {
-        host.receive(mail, now);
+    for (conn, name) in (0..).map(ConnectionId).zip(["Ada", "Bo"]) {
+        let (hello, token) = (Hello::new(name, "crypt"), name.repeat(11));
+        host.join(JoinRequest::new(conn, hello, token, run.clone(), "1".into(), Default::default()), now);
+        frames.extend(drain(&mut host, &mut store, now));
+    }
+    for (nth, frame) in (0..).zip(SCRIPT) {
+        let message = ClientMessage::parse(frame).map_err(|error| error.to_string());
+        host.handle_message(ConnectionId(nth % 2), message, now);
         frames.extend(drain(&mut host, &mut store, now));
     }
     let saved = store.saved(&run).expect("the run was made");
@@ -147,15 +145,8 @@ pub fn record(scenario: Option<Arc<Scenario>>) -> Recording {
 
 /// Runs the host's store requests until it is idle. Returns the frames sent to the first player.
 fn drain(host: &mut Host, store: &mut MemoryStore, now: Instant) -> Vec<String> {
-    let mut frames = Vec::new();
-    while let Some(output) = host.poll() {
-        match output {
-            Output::Store(request) => {
-                request.execute(store).into_iter().for_each(|reply| host.hear_from_store(reply, now))
-            }
-            Output::Send(ConnectionId(0), Outgoing::Frame(frame)) => frames.push(frame.to_string()),
-            Output::Send(..) | Output::Summon(_) => {}
-        }
+    while let Some(request) = host.poll_store_request() {
+        request.execute(store).into_iter().for_each(|reply| host.handle_store_reply(reply, now));
     }
     let frames = std::iter::from_fn(|| host.poll_outgoing()).filter_map(|sent| match sent {
         (ConnectionId(0), Outgoing::Frame(frame)) => Some(frame.to_string()),

@@ -59,7 +59,7 @@ pub(crate) async fn profile(scenario: Option<&str>) {
     figure("bytes per action", sample.bytes, "B");
 }
 
-/// Includes the time to generate floors.
+/// Microseconds per step and diff, including floor generation.
 fn step_and_diff_us() -> f64 {
     let runs: Vec<_> = (0..FULL_RUNS).map(|seed| Recording::new(seed, None, usize::MAX)).collect();
     let steps = runs.iter().map(|run| run.orders.len()).sum::<usize>() as f64;
@@ -81,7 +81,6 @@ fn step_and_diff_us() -> f64 {
     }))
 }
 
-/// Run this under `scripts/cluster`, which starts a local database.
 pub(crate) async fn with_postgres() {
     let url = env::var("CLUSTER_DATABASE").expect("run this under scripts/cluster");
     let query = |sql: &str| {

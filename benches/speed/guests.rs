@@ -85,7 +85,6 @@ async fn browser(address: String, nth: usize) {
     }
 }
 
-/// A real OpenSSH client.
 struct Ssh(Child);
 
 impl Ssh {

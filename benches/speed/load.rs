@@ -35,7 +35,6 @@ pub(crate) async fn connect(address: &str, path: &str) -> Socket {
     client_async_with_config(format!("ws://{address}{path}"), tcp, Some(config)).await.unwrap().0
 }
 
-/// `None` if the server rejects the connection.
 pub(crate) async fn join(address: &str, hello: Hello) -> Option<Socket> {
     let mut socket = connect(address, "/ws").await;
     socket.send(Message::text(ClientMessage::Hello(Box::new(hello)).encode())).await.unwrap();
@@ -72,7 +71,6 @@ pub(crate) struct Load {
 }
 
 impl Load {
-    /// Returns once every party is playing.
     pub(crate) async fn start(server: &Server, players: usize, scripts: &[Rc<Script>]) -> Self {
         let (mut load, mut parties) = (Self::default(), Vec::new());
         for (index, script) in scripts.iter().cycle().take(players / 4).enumerate() {
@@ -117,7 +115,6 @@ impl Load {
         })
     }
 
-    /// Plays the party's script in the background. The party leaves when the script ends.
     pub(crate) fn spawn(&mut self, party: Party) {
         while self.tasks.try_join_next().is_some() {}
         let rng = Pcg64::seed_from_u64((self.parties + self.tasks.len()) as u64);

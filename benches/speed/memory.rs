@@ -1,5 +1,3 @@
-//! Memory per connection and per game.
-
 use std::time::Duration;
 
 use protocol::Hello;

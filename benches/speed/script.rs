@@ -26,7 +26,6 @@ impl Script {
         Rc::new(Self { hello: Hello::default(), acts: acts.collect(), order_matters: false })
     }
 
-    /// Each hero takes four steps east, and four back.
     pub(crate) fn walking(length: usize) -> Rc<Self> {
         let act =
             |nth: usize| (nth % 4, frame(nth, Action::step(if nth % 32 < 16 { Dir::E } else { Dir::W })));
@@ -53,7 +52,6 @@ pub(crate) fn frame(nth: usize, action: Action) -> String {
     ClientMessage::Act(Act::new(nth as u64 + 1, action)).encode()
 }
 
-/// A run played by four bots.
 pub(crate) struct Recording {
     hello: Hello,
     pub start: Game,

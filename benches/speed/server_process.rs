@@ -1,5 +1,3 @@
-//! The server being measured, pinned to the first core.
-
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
@@ -61,7 +59,6 @@ impl Server {
         self.process.id()
     }
 
-    /// User and kernel time of all threads.
     pub(crate) fn cpu_us(&self) -> f64 {
         let threads = fs::read_dir(format!("/proc/{}/task", self.process_id())).unwrap().flatten();
         let stats = threads.filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok());

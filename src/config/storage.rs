@@ -1,5 +1,3 @@
-//! Opens the store that the settings name.
-
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;

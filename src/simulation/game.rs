@@ -20,7 +20,6 @@ pub(crate) struct Plan {
     pub content: Arc<Content>,
     pub difficulty: Difficulty,
     pub start_depth: Option<u32>,
-    /// One style per hero.
     pub styles: Vec<PlayStyle>,
     /// If empty, the classes rotate with the seed.
     pub classes: Vec<Kind>,
@@ -214,7 +213,7 @@ impl Simulation {
     }
 }
 
-/// The name of the ability or item that an action uses. An unidentified item gives its unidentified name.
+/// The name of the ability or item that an action uses.
 fn used_name(view: &View, action: &Action) -> Option<Arc<str>> {
     let look = match action {
         Action::Ability { ability, .. } => ability,

@@ -1,5 +1,3 @@
-//! The summary that `simulate` prints.
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 

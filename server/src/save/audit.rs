@@ -23,7 +23,6 @@ pub fn audit(content: &Arc<Content>, saved: &SavedRun) -> Result<Audit, OpenRunE
 }
 
 impl Audit {
-    /// `rows` must be consecutive.
     pub fn inputs_in(rows: &[JournalRow]) -> Result<Vec<Input>, OpenRunError> {
         read_inputs(rows.first().map_or(0, |row| row.position.saturating_sub(1)), rows)
     }

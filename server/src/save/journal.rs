@@ -13,12 +13,12 @@ use crate::store::{JournalRow, envelope};
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Entry {
     Play(Input),
-    /// An input that adds a hero, with the token of the hero's player.
+    /// Adds a hero for the player with this token.
     Seat(Input, Fingerprint),
     /// Gives a hero to the player with this token.
     Reseat(Id, Fingerprint),
     Lock(bool),
-    /// An input that adds a companion's hero.
+    /// Adds a companion's hero.
     Recruit(Input),
     /// A companion starts (`true`) or stops standing in for the hero's player.
     Lend(Id, bool),

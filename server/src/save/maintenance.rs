@@ -18,13 +18,13 @@ use crate::store::{Checkpoint, Maintenance, RunId, SavedRun, Store, StoreError, 
 
 /// How long the first pass may block the store at startup. Enough for all but a large crash.
 const STARTUP_BUDGET: Duration = Duration::from_secs(2);
-/// The interval between passes doubles from this minimum. Early passes are frequent because a crashed cluster
-/// node's lease expires a few seconds after its restart, and only then can its runs be repaired.
+/// The interval between passes doubles from this minimum. Early passes are frequent, to repair a crashed
+/// cluster node's runs as soon as its lease expires.
 const MIN_INTERVAL: Duration = Duration::from_secs(1);
 const MAX_INTERVAL: Duration = Duration::from_mins(5);
 const PRUNE_BATCH: usize = 10;
 
-/// Call this before any other use of the store, because it tells the store which content is in use.
+/// Call before any other use of the store, since this sets the store's content.
 pub(crate) fn start(
     worker: StoreWorker,
     content: Arc<Content>,

@@ -1,4 +1,4 @@
-//! What a run stores, and how it is loaded again.
+//! The saved form of a run: snapshot, journal, replay and score.
 
 #[cfg(any(test, feature = "test-support"))]
 pub(crate) mod audit;

@@ -16,7 +16,7 @@ const MAX_BUFFERED_BYTES: usize = 16 * 1024;
 /// Turns each step into the frame that is broadcast to the party, and records that frame.
 pub(crate) struct ReplayRecorder {
     differ: ViewDiffer,
-    /// True in a daily run, whose dungeon other parties have yet to play.
+    /// A daily run's seed is hidden, since other parties have yet to play that dungeon.
     hides_seed: bool,
     compressed: Vec<u8>,
     buffer: String,
@@ -62,7 +62,6 @@ impl ReplayRecorder {
         self.append_line(&self.snapshot());
     }
 
-    /// Returns the recorded chunk, ready to store, and starts the next.
     pub(crate) fn take_chunk(&mut self) -> Vec<u8> {
         self.compress();
         let chunk = envelope::encode(&std::mem::take(&mut self.compressed));

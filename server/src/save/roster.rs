@@ -22,7 +22,6 @@ pub(crate) struct Roster {
     pub founder: Option<Fingerprint>,
     pub invite: Option<Fingerprint>,
     pub locked: bool,
-    /// The tokens of players who were removed from the game.
     pub removed: Vec<Fingerprint>,
     /// Heroes that belong to companions, and so have no seat.
     pub companions: BTreeSet<Id>,
@@ -30,7 +29,7 @@ pub(crate) struct Roster {
     pub lent: BTreeSet<Id>,
     #[serde(rename = "dismissed_here")]
     pub dismissed_on_floor: bool,
-    /// Set by a player, to override the server's setting.
+    /// A player's override of the server's patience setting.
     pub patience: Option<Patience>,
     /// Pairs of heroes (lower id first) whose players have never been online together.
     strangers: BTreeSet<(Id, Id)>,
@@ -57,7 +56,7 @@ impl Roster {
         &self.companions | &self.lent
     }
 
-    /// The key under which the store indexes each seated player.
+    /// The ids by which the store indexes the seated players.
     pub(super) fn player_ids(&self) -> Vec<String> {
         self.seats.values().map(|token| token.to_hex()).collect()
     }
@@ -66,7 +65,6 @@ impl Roster {
         self.seats.iter().find(|(_, seated)| **seated == token).map(|(&hero, _)| hero)
     }
 
-    /// Always false for a public game.
     pub(crate) fn accepts_code(&self, code: &str) -> bool {
         let given = Some(Fingerprint::of(code));
         given == self.invite || given == self.spare_code().as_deref().map(Fingerprint::of)

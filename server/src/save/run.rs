@@ -1,5 +1,3 @@
-//! The persistent state of one game, and its snapshot format.
-
 use std::sync::Arc;
 
 use engine::{Content, Game, Input, LoadError, RULES_VERSION, Refusal};

@@ -1,5 +1,3 @@
-//! Computes the score of a finished run.
-
 use protocol::{Day, Difficulty, Event, Ranking, Role, RunCard, Status};
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +11,7 @@ const VICTORY_BONUS: u32 = 1000;
 const PER_EMBER: u32 = 50;
 const ASSISTED_PERCENT: u32 = 75;
 
-/// The facts that the score depends on and the engine does not track.
+/// What the score depends on and the engine does not track.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct ScoreState {

@@ -14,7 +14,6 @@ pub struct StoredCard {
 }
 
 impl StoredCard {
-    /// Empty once the run has ended.
     pub(super) fn current_players(&self) -> &[String] {
         if self.summary.status == Status::Playing { &self.players } else { &[] }
     }
@@ -23,7 +22,6 @@ impl StoredCard {
 /// Unless a variant says otherwise, the most recently played run comes first.
 #[derive(Clone, Debug)]
 pub enum RunQuery {
-    /// Unfinished runs.
     Open,
     /// Finished, ranked runs, by points. On a tie, the run that finished first wins.
     Best,
@@ -39,9 +37,8 @@ pub enum RunQuery {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Audience {
-    /// Cannot see private runs.
     Public,
-    /// The user of the machine that holds the store, who sees every run.
+    /// The user of the machine that holds the store. Only this audience sees private runs.
     Local,
 }
 

@@ -2,7 +2,6 @@
 
 use std::io::Read;
 
-/// The save format's version. A blob with a later version is rejected.
 const VERSION: u8 = 1;
 /// Far above any real payload. Stops a corrupt blob from exhausting memory when decompressed.
 const MAX_PAYLOAD_BYTES: u64 = 64 * 1024 * 1024;

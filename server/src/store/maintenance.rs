@@ -2,8 +2,7 @@ use std::time::Duration;
 
 use super::{Checkpoint, Result, RunId, SavedRun};
 
-/// Housekeeping for persistent stores. No method changes a run that a live process has claimed, or updates
-/// the time at which a run was last played.
+/// Housekeeping for persistent stores. No method changes a claimed run, or a run's time of last play.
 pub trait Maintenance {
     /// Deletes up to `limit` runs that have not been played or opened for `unplayed_for`, but keeps their
     /// scores. Returns how many runs were deleted.

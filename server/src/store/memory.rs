@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use protocol::{Day, Ranking, Status, limits};
+use protocol::{Day, Status, limits};
 
 use super::*;
 
@@ -28,7 +28,6 @@ struct StoredRun {
 }
 
 impl MemoryStore {
-    /// Loads a run without claiming it.
     pub fn saved(&self, run: &RunId) -> Option<SavedRun> {
         let stored = self.runs.get(run)?;
         let lease = Lease { run: run.clone(), epoch: stored.epoch };
@@ -113,10 +112,8 @@ impl Store for MemoryStore {
 
     fn cards(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
         let matches_query = |&card @ StoredCard { summary, .. }: &&StoredCard| match query {
-            RunQuery::Open => summary.status == Status::Playing,
-            RunQuery::Best => summary.status != Status::Playing && summary.ranking == Ranking::Ranked,
-            RunQuery::Daily(day) => {
-                summary.status != Status::Playing && summary.ranking == Ranking::Daily && summary.day == *day
+            RunQuery::Open | RunQuery::Best | RunQuery::Daily(_) => {
+                cards::board_of(summary) == Some(query.sql_param())
             }
             RunQuery::WithReplay => true,
             RunQuery::IdPrefix(start) => summary.run.starts_with(start),

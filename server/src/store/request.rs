@@ -17,7 +17,7 @@ pub enum Reply {
 }
 
 impl Request {
-    /// Runs the request at once, without batching. A release has no reply.
+    /// Bypasses batching. A release has no reply.
     pub fn execute(self, store: &mut dyn Store) -> Option<Reply> {
         match self {
             Self::Claim(selector) => Some(Reply::Claimed(store.claim(&selector))),

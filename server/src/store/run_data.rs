@@ -1,5 +1,3 @@
-//! The data that is written to and read from a store for one run.
-
 use std::fmt;
 use std::sync::Arc;
 
@@ -54,12 +52,11 @@ pub struct SavedRun {
     pub content: JournalContent,
 }
 
-/// Which game content a journal was written with.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum JournalContent {
-    /// This process's content. Also used for an empty journal.
+    /// The journal was written with this process's content, or is empty.
     Current,
-    /// Different content, as the blob of a [`StoredContent`].
+    /// The blob of the older [`StoredContent`] that the journal was written with.
     Other(Vec<u8>),
     /// The journal was written by release 0.1.0, which did not record its content.
     Unrecorded,

@@ -12,7 +12,7 @@ use super::{Commit, Reply, Request, Result, Store, StoreError};
 
 const QUEUE_CAPACITY: usize = 16 * 1024;
 const MAX_BATCH: usize = 256;
-/// Applies while several games are committing, since a transaction costs far more than a row in it.
+/// While several games are committing, wait this long for a batch to fill. Transactions cost more than rows.
 const MIN_BATCH_INTERVAL: Duration = Duration::from_millis(2);
 const CALL_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -60,7 +60,7 @@ impl StoreWorker {
     /// Like `call`, but logs an error, and turns it into a message for the client.
     pub(crate) async fn call_for_client<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut dyn Store) -> Result<T, StoreError> + Send + 'static,
+        work: impl FnOnce(&mut dyn Store) -> Result<T> + Send + 'static,
     ) -> Result<T, Failure> {
         self.call(work).await.map_err(|error| {
             tracing::warn!(%error, "the records cannot be read");

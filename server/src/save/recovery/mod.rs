@@ -34,7 +34,7 @@ pub(crate) struct Recovered {
 
 pub(crate) struct Recovery {
     current: Arc<Content>,
-    /// A cache of parsed older content, since one crash leaves many journals with the same content.
+    /// Parsed older content. One crash leaves many journals with the same content.
     cache: Vec<Arc<Content>>,
 }
 

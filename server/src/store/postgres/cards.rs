@@ -13,7 +13,7 @@ pub(super) fn write(db: &mut Connection, stored: &StoredCard) -> Result<()> {
     for player in &stored.daily_entrants {
         card.retry |= db.query_opt(first_try, &[&day, player, &card.run])?.is_some_and(|row| row.get(0));
     }
-    // Taking a new `number` on each write keeps cards ordered by last play.
+    // A new `number` on each write keeps cards ordered by last play.
     let write = "INSERT INTO cards (run, board, private, retry, points, face) VALUES ($1, $2, $3, $4, $5, $6)
                  ON CONFLICT (run) DO UPDATE SET (number, board, private, retry, points, face) =
                      (excluded.number, $2, $3, $4, $5, $6)";

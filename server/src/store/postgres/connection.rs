@@ -12,7 +12,7 @@ use tokio_postgres::{Error, Row, Statement};
 use super::config::{DatabaseConfig, Socket, describe_error};
 use crate::store::{Result, StoreError};
 
-/// Less than half of the time that a host waits for the store.
+/// Less than half of the host's own timeout for the store.
 const QUERY_TIMEOUT: Duration = Duration::from_secs(4);
 /// Calls fail at once for this long after a failure, so that queued requests do not each wait for a timeout.
 const RETRY_DELAY: Duration = Duration::from_millis(200);
@@ -51,7 +51,7 @@ impl Connection {
         }
     }
 
-    /// For startup: waits as long as the URL's `connect_timeout` allows, since no player is waiting yet.
+    /// Waits for the URL's `connect_timeout`, since no player is waiting yet.
     pub(super) fn connect_at_startup(&mut self) -> Result<()> {
         self.timeout = self.database.connect_timeout.unwrap_or(Duration::MAX);
         let result = self.call(async |_| Ok(()));

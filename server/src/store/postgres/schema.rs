@@ -1,7 +1,7 @@
 use super::connection::Connection;
 use crate::store::{Result, StoreError};
 
-/// An arbitrary advisory lock id that no other program should use. It spells "torch" in ASCII.
+/// An arbitrary advisory lock id: "torch" in ASCII.
 const SCHEMA_LOCK: i64 = 0x74_6f72_6368;
 
 /// Migration n takes the schema from version n to n + 1. Never change a released migration. A new one must
@@ -55,7 +55,7 @@ const MIGRATIONS: &[&str] = &[
 "#,
 ];
 
-/// Applies the missing migrations in one transaction. Nodes that start together take turns.
+/// An advisory lock makes nodes that start together take turns.
 pub(super) fn migrate(db: &mut Connection) -> Result<()> {
     db.long_transaction(|db| {
         db.query("SELECT pg_advisory_xact_lock($1)", &[&SCHEMA_LOCK])?;

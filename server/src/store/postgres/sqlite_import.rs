@@ -34,7 +34,7 @@ pub struct Progress {
 }
 
 impl PostgresStore {
-    /// Atomic. Returns the number of runs copied.
+    /// Copies everything or nothing. Returns the number of runs.
     pub fn import(&mut self, source: &mut SqliteStore, mut on_progress: impl FnMut(Progress)) -> Result<u64> {
         source.read_exclusively(|from| {
             let count = |table| from.query_row(&format!("SELECT count(*) FROM {}", sqlite_source(table)), [], |row| row.get::<_, u64>(0));

@@ -60,7 +60,7 @@ pub(super) fn private_and_unfinished(db: &Connection) -> rusqlite::Result<Vec<Ru
     Ok(rows.iter().filter_map(|card| decode(card)).collect())
 }
 
-/// Deletes a pruned run's card, unless the card holds a score.
+/// Deletes a run's card, unless the card holds a score.
 pub(super) fn prune(db: &Connection, run: &str) -> rusqlite::Result<()> {
     db.execute("DELETE FROM cards WHERE run = ? AND points IS NULL", [run])?;
     db.execute("UPDATE cards SET kept = FALSE WHERE run = ?", [run])?;

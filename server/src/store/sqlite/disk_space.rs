@@ -16,9 +16,9 @@ const LOW_SPACE_BYTES: u64 = 64 << 20;
 const RESERVED_BYTES: u64 = 512 << 10;
 const MAX_PAGES: u64 = u32::MAX as u64 - 1;
 
-/// Free bytes. A file system that reports no size counts as unlimited.
 pub(super) fn available(path: &Path) -> u64 {
     let stats = fs4::statvfs(path).ok().filter(|stats| stats.total_space() > 0);
+    // A file system that reports no size counts as unlimited.
     stats.map_or(u64::MAX, |stats| stats.available_space())
 }
 
@@ -33,7 +33,6 @@ impl DiskSpace {
         Self { folder: folder.to_owned(), wal: wal_path(database), is_low: false }
     }
 
-    /// Call before a write that may enlarge the database.
     pub(super) fn prepare_to_grow(&mut self, db: &Connection) -> Result<()> {
         let (wal, free) = self.trim_wal(db);
         if wal > free {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{WAL_MODE, journal_mode, with_suffix};
 
-/// The device and inode numbers of the store's files at the time when the store was opened.
+/// The device and inode numbers that the store's files had when it was opened.
 #[derive(Clone)]
 pub(super) struct FileIds {
     pub database: PathBuf,
@@ -55,7 +55,6 @@ impl FileWatch {
         Ok(Self { ids: FileIds::of(database), database: File::open(database)?, was_lost: false })
     }
 
-    /// Also logs when the files go missing or come back.
     pub(super) fn is_lost(&mut self) -> bool {
         let is_lost = !self.ids.are_in_place() || journal_mode(&self.database) != Some(WAL_MODE);
         let store = &self.ids.database;

@@ -1,5 +1,3 @@
-//! The store's files on disk.
-//!
 //! On Unix, closing any descriptor of a file releases all of the process's locks on that file, including
 //! SQLite's. So the database file must never be opened and closed while the store is open.
 
@@ -29,7 +27,6 @@ pub(super) fn with_suffix(database: &Path, suffix: &str) -> PathBuf {
     path.into()
 }
 
-/// Returns 0 for a missing file.
 pub(super) fn file_size(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |file| file.len())
 }

@@ -11,7 +11,7 @@ use crate::store::JournalRow;
 
 /// The most rows that `recent` keeps. Loading a run after a crash scans up to this many.
 pub(super) const MAX_RECENT_ROWS: i64 = 64 * 1024;
-/// A lower limit for a nearly full disk, since a full `recent` table takes megabytes.
+/// A full `recent` table takes megabytes, which a nearly full disk cannot spare.
 pub(super) const MAX_RECENT_ROWS_LOW_SPACE: i64 = 1024;
 const MOVE_INTERVAL_ROWS: i64 = 256;
 
@@ -25,7 +25,7 @@ pub(super) fn append(db: &Connection, run: i64, rows: &[JournalRow], max_recent_
     for row in rows {
         let number = append.insert(params![run, row.position, row.blob])?;
         if number % MOVE_INTERVAL_ROWS == 0 {
-            // Move a bounded number of rows, since the limit may just have been lowered a lot.
+            // Move only a few rows at a time, since `max_recent_rows` may just have dropped sharply.
             let oldest: i64 = db.query_row("SELECT min(number) FROM recent", [], |row| row.get(0))?;
             move_to_journal_table(db, (number - max_recent_rows).min(oldest + 4 * MOVE_INTERVAL_ROWS))?;
         }

@@ -52,7 +52,7 @@ pub struct SqliteStore {
 }
 
 impl SqliteStore {
-    /// Creates or migrates the store if needed, and takes automatic backups while it is open.
+    /// Creates or migrates the store if needed, and starts automatic backups.
     pub fn open(folder: &Path, durability: Durability) -> Result<Self, OpenStoreError> {
         let (writer, db) = Writer::open(folder, durability)?;
         Ok(Self { _backups: Some(BackupThread::start(folder, writer.file_ids())), db, writer: Some(writer) })
@@ -83,7 +83,7 @@ impl SqliteStore {
         folder.join(DATABASE_FILE).exists()
     }
 
-    /// The cards of all unfinished private runs, most recently played first.
+    /// Lists unfinished private runs, most recently played first.
     pub fn private_runs(folder: &Path) -> Result<Vec<RunCard>, OpenStoreError> {
         let cards = cards::private_and_unfinished(&Self::open_read_only(folder)?.db);
         cards.map_err(|error| OpenStoreError::from_sqlite(&folder.join(DATABASE_FILE), error))

@@ -44,7 +44,6 @@ impl ProcessLock {
         &self.id
     }
 
-    /// Whether the process with this id is still running. True for this process too.
     pub(super) fn is_alive(&self, id: &str) -> bool {
         id == self.id || self.is_other_alive(id)
     }

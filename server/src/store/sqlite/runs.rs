@@ -8,7 +8,6 @@ use crate::store::{
     StoredContent,
 };
 
-/// Takes the two parameters from [`RunSelector::sql_params`].
 const MATCHES_SELECTOR: &str = "name = ? AND status = 'playing' OR id = ?";
 
 pub(super) struct RunRow {

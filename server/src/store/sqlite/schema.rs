@@ -81,7 +81,6 @@ pub(super) fn checked_version(db: &Connection, path: &Path) -> Result<usize, Ope
     Err(error(path.to_owned()))
 }
 
-/// Applies the missing migrations in one transaction.
 pub(super) fn migrate(db: &mut Connection, from: usize, migrations: &[&str]) -> rusqlite::Result<()> {
     let target = BASELINE_VERSION + migrations.len() - 1;
     if from == target {

@@ -16,7 +16,6 @@ use super::files::wal_path;
 /// Half of the one second that a power cut may lose. The other half is left for the sync itself.
 const MIN_SYNC_INTERVAL: Duration = Duration::from_millis(500);
 
-/// A WAL above this size is copied into the main file.
 const CHECKPOINT_BYTES: u64 = 4 * 1024 * 1024;
 
 pub(super) struct WalFlusher {

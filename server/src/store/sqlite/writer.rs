@@ -1,4 +1,4 @@
-//! Runs every write transaction. A write succeeds only if the store's files are still in place afterwards.
+//! A write succeeds only if the store's files are still in place after its transaction.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -32,14 +32,13 @@ pub(super) struct Writer {
     flusher: Option<WalFlusher>,
     watch: FileWatch,
     space: DiskSpace,
-    /// When a write last failed because another program had the lock.
     last_busy_at: Option<Instant>,
     pub content: Option<StoredContent>,
     pub owner: ProcessLock,
 }
 
 impl Writer {
-    /// Creates or migrates the store if needed. Drop the connection before the writer.
+    /// Drop the returned connection before the writer.
     pub(super) fn open(folder: &Path, durability: Durability) -> Result<(Self, Connection), OpenStoreError> {
         let path = folder.join(DATABASE_FILE);
         let io_error = |error| OpenStoreError::from_write_error(folder, error);

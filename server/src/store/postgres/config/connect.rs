@@ -99,7 +99,6 @@ async fn check_writable(socket: Socket) -> Result<Socket, String> {
     Ok(socket)
 }
 
-/// Starts the next attempt whenever one fails or `NEXT_ATTEMPT_DELAY` passes.
 async fn first_success<T>(
     mut attempts: impl ExactSizeIterator<Item = impl Future<Output = Result<T, String>>>,
 ) -> Result<T, String> {

@@ -1,5 +1,3 @@
-//! Whether a connection uses TLS, and which certificates it accepts and presents.
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

@@ -65,7 +65,6 @@ impl Endpoint {
         if self.host == default_host() { "localhost" } else { &self.host }
     }
 
-    /// This machine's address on the route to the endpoint.
     pub(super) fn local_address(&self) -> Option<IpAddr> {
         let remote = match self.address {
             Some(address) => (address, self.port).into(),

@@ -1,9 +1,6 @@
-//! The files that libpq reads: the password file, the service file and the default TLS files.
-
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-/// `~/.postgresql/NAME`, if there is such a file.
 pub(super) fn default_tls_file(name: &str) -> Option<PathBuf> {
     in_home(&format!(".postgresql/{name}"), name).filter(|path| path.exists())
 }

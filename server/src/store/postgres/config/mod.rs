@@ -31,9 +31,7 @@ const REDACTED: &str = "its URL has an @ after the host, so the cause could show
 
 #[derive(Clone)]
 pub struct DatabaseConfig {
-    /// The settings that apply to every endpoint.
     pub(super) config: Config,
-    /// `None` means no limit.
     pub(super) connect_timeout: Option<Duration>,
     endpoints: Vec<Endpoint>,
     shuffle_endpoints: bool,

@@ -158,7 +158,7 @@ fn normalize(key: &str, value: &str) -> Result<Option<(&'static str, String)>, S
     Ok(Some((key, value.to_owned())))
 }
 
-/// Also names the parameter's environment variable if that is set, since the user may not know that it is.
+/// Names the parameter's environment variable too if it is set, which the user may have forgotten.
 fn describe_key(key: &str) -> String {
     match VARIABLES.iter().find(|&&(known, name)| known == key && env::var_os(name).is_some()) {
         Some((_, name)) => format!("{key} (or {name})"),

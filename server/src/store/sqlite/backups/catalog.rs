@@ -25,16 +25,15 @@ pub(super) struct Summary {
     identity: Option<Identity>,
     schema: usize,
     pub runs: u64,
-    /// The approximate size of a copy.
     pub bytes: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 struct Identity {
-    /// Shared by a store and all its backups.
+    /// A store and all its backups share this id.
     id: String,
     created_at: SystemTime,
-    /// Changes with every write.
+    /// Changes with every write to the store.
     revision: (i64, i64),
 }
 
@@ -67,11 +66,10 @@ impl Summary {
 struct Backup {
     path: PathBuf,
     name: String,
-    /// `None` if the file cannot be read.
     summary: Option<Summary>,
 }
 
-/// The backups, newest first.
+/// Backups, newest first.
 pub(super) struct Catalog(Vec<Backup>);
 
 impl Catalog {

@@ -21,11 +21,9 @@ use crate::store::RESTORE_ADVICE;
 const FOLDER: &str = "backups";
 /// Held while a backup is taken, since several processes may share the store.
 const LOCK_FILE: &str = "backups.lock";
-/// A backup's file name until it is complete and verified.
 const PARTIAL_FILE: &str = "partial.tmp";
 /// The latest copy that failed verification. It is never restored automatically.
 const DAMAGED_FILE: &str = "damaged.copy";
-/// A backup is taken only if it leaves this much of the disk free.
 const MIN_FREE_BYTES: u64 = 32 << 20;
 
 /// Writes a consistent copy of the store, even while games are played. Returns the number of runs.

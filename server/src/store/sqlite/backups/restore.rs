@@ -9,7 +9,6 @@ use super::copy::{self, CopyError};
 use crate::store::sqlite::files::{self, DATABASE_FILE};
 use crate::store::sqlite::{process_lock, read_only};
 
-/// The restored copy's file name until it is complete.
 const TEMP_FILE: &str = "restoring.tmp";
 
 pub struct Restored {
@@ -17,7 +16,7 @@ pub struct Restored {
     pub runs: u64,
     /// The folder to which the replaced store was moved, if there was a store.
     pub replaced: Option<PathBuf>,
-    /// Automatic backups that were tried first and rejected, each with the reason.
+    /// Newer backups that failed verification, each with the reason.
     pub skipped: Vec<(PathBuf, String)>,
 }
 
@@ -54,7 +53,7 @@ pub fn restore(folder: &Path, file: Option<&Path>) -> Result<Restored, RestoreEr
     })
 }
 
-/// Also returns the number of runs in the backup.
+/// Returns the verified backup and its number of runs.
 fn open_checked(file: &Path) -> Result<(Connection, u64), CopyError> {
     let (db, version) = read_only::open(file)?;
     if version == 0 || !db.table_exists(None, "snapshots")? {

@@ -15,9 +15,8 @@ const DAY: Duration = Duration::from_hours(24);
 const MIN_INTERVAL: Duration = Duration::from_secs(1);
 const MAX_INTERVAL: Duration = Duration::from_mins(5);
 const RETRY_INTERVAL: Duration = Duration::from_hours(1);
-/// A larger store is backed up at its next start instead, so that shutdown is not delayed.
+/// A larger store is backed up at its next start instead of delaying shutdown.
 const MAX_BYTES_AT_CLOSE: u64 = 64 << 20;
-/// How long closing the store waits for a backup in progress.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy)]
