@@ -1,201 +1,165 @@
-//! Steps that the game takes for a person: exploring, travelling, following, running, guarding and fighting.
+//! Moves a person's hero automatically: exploring, travelling, following, running, guarding and fighting.
 
 mod explore;
 mod fight;
 mod pathfinder;
 mod run;
+mod stop_reason;
 
 use std::collections::BTreeSet;
 
 pub use explore::ExploreMemory;
-use pathfinder::Walker;
+use pathfinder::Pathfinder;
 pub use pathfinder::travel_path;
-use protocol::{Action, Alarm, Dir, Entity, Event, Flag, Hero, HeroState, Id, Pos, Status, Team, View};
+use protocol::{Action, Dir, Entity, Event, Flag, Hero, HeroState, Id, Pos, Status, Team, View};
+pub use stop_reason::StopReason;
 
 use crate::forecast::Fighter;
 
-/// A follower rests this close to their leader, unless the leader has a fight to be joined.
-const HEEL: usize = 2;
+/// A follower stops this many steps from their leader, unless the leader is in danger.
+const FOLLOW_DISTANCE: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AutoMoveKind {
-    /// With `roam`, however far from friends it leads.
+    /// Without `roam`, the hero stays near their friends.
     Explore {
         roam: bool,
     },
-    /// To a cell, or as near as the known ground leads.
+    /// Goes to a cell, or as near to it as the known map allows.
     Travel(Pos),
-    /// Onto an item, or up to anything else.
+    /// Goes onto an item, or next to any other entity.
     Approach(Id),
     Follow(Id),
-    /// Straight on, and round the bends of a passage.
+    /// Goes straight on, following the bends of a passage.
     Run(Dir),
-    /// Lets rounds pass until there is a foe to attack.
+    /// Waits until there is a foe to attack.
     Guard,
-    /// One foe, to the death: this one, or else the nearest.
+    /// Attacks one foe until it dies. With `None`, the foe is chosen automatically.
     Fight(Option<Id>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NextStep {
     Act(Action),
-    /// Nothing, until the view changes.
+    /// Do nothing until the view changes.
     Idle,
-    /// A friend is in the way, and may be going the same way. See [`AutoMove::insist`].
+    /// Wait for a friend who is in the way. If they stay there, call [`AutoMove::stop_yielding`].
     Yield,
     Stop(StopReason),
 }
 
-/// Why an outing has ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StopReason {
-    Arrived,
-    /// It has come to something that is worth a look.
-    Found(Id),
-    Alarm(Alarm),
-    Hurt,
-    /// A monster has begun to deal with the hero.
-    Noticed,
-    /// A foe is too near to go on, or near enough to attack.
-    FoeNear(Id),
-    HeroFell(Id),
-    /// A friend calls the party to the stairs.
-    CalledToStairs(Id),
-    /// The hero is down, away, stunned or held fast, or the game is paused or over.
-    CannotAct,
-    /// Friends share the hero's rounds, and there is no step to take.
-    FriendsWaiting,
-    Explored,
-    /// All that is left to explore is far from friends.
-    TooFarFromFriends,
-    /// Every way on leads over the harm on this cell.
-    Hazard(Pos),
-    /// Every way on leads through this creature or this lock.
-    Obstacle(Pos),
-    NoPath,
-    /// A run has met a wall, or a place where there is a choice of ways.
-    Wall,
-    Fork,
-    /// What it went for is dead, taken or out of sight.
-    TargetGone,
-    NoFoe,
-    LowHealth,
-    /// Many rounds have changed nothing.
-    NoProgress,
-}
-
-/// Call [`AutoMove::notice`] with each change of the view, and [`AutoMove::next`] whenever a step is due.
+/// Call [`AutoMove::observe`] with each change of the view, and [`AutoMove::next_step`] whenever a step is
+/// due.
 pub struct AutoMove {
     hero: Id,
-    purpose: AutoMoveKind,
-    /// Danger that the player knew of does not end it.
-    braves_danger: bool,
-    /// The player knows that their health is low, and asks for one more blow.
-    reckless: bool,
+    kind: AutoMoveKind,
+    /// Danger that the player already knew about does not stop the move.
+    started_in_danger: bool,
+    ignores_low_health: bool,
     acts: u32,
-    /// Acts since it last came nearer to its end, for those that could go on for ever.
-    fruitless: u32,
-    /// The cells to come, from the last to the next.
-    way: Vec<Pos>,
+    /// Acts since a fight or a guard last made progress.
+    stalled_acts: u32,
+    /// In reverse: the next step is the last element.
+    path: Vec<Pos>,
     came_from: Option<Pos>,
-    /// Friends whose last step was towards the hero, and those who have stood still for too long.
-    passable: BTreeSet<Id>,
+    /// Friends to swap with at once: those walking towards the hero, and those who have stood still too long.
+    swappable: BTreeSet<Id>,
 }
 
 impl AutoMove {
-    pub fn new(me: &Hero, purpose: AutoMoveKind) -> Self {
-        let (way, passable) = Default::default();
+    pub fn new(me: &Hero, kind: AutoMoveKind) -> Self {
         Self {
             hero: me.id,
-            purpose,
-            braves_danger: me.danger,
-            reckless: false,
+            kind,
+            started_in_danger: me.danger,
+            ignores_low_health: false,
             acts: 0,
-            fruitless: 0,
-            way,
+            stalled_acts: 0,
+            path: Vec::new(),
             came_from: None,
-            passable,
+            swappable: BTreeSet::new(),
         }
     }
 
     /// Lets a fight take its first act even at low health.
-    pub fn ignoring_low_health(self, reckless: bool) -> Self {
-        Self { reckless, ..self }
+    pub fn ignoring_low_health(self, ignores_low_health: bool) -> Self {
+        Self { ignores_low_health, ..self }
     }
 
     pub fn kind(&self) -> AutoMoveKind {
-        self.purpose
+        self.kind
     }
 
     pub fn path(&self) -> &[Pos] {
-        &self.way
+        &self.path
     }
 
-    /// Whoever it yields to is going nowhere.
+    /// Makes the hero swap with any friend in the way, instead of waiting for them to move.
     pub fn stop_yielding(&mut self, view: &View) {
-        self.passable.extend(view.heroes().map(|hero| hero.id));
+        self.swappable.extend(view.heroes().map(|hero| hero.id));
     }
 
-    /// Returns why it must stop, if the change is one that the player must see.
+    /// Returns a reason to stop if the player needs to see the change.
     pub fn observe(&mut self, before: &View, after: &View, events: &[Event]) -> Option<StopReason> {
         let (Some(was), Some(me)) = (before.hero(self.hero), after.hero(self.hero)) else {
             return Some(StopReason::CannotAct);
         };
-        for (then, friend) in
+        for (old_pos, friend) in
             after.heroes().filter_map(|friend| Some((before.hero(friend.id)?.pos(), friend)))
         {
             match friend.pos().distance_squared(was.pos()) {
-                _ if then == friend.pos() => {}
-                // One who is now on the hero's own cell was swapped there.
-                distance if distance > 0 && distance < then.distance_squared(was.pos()) => {
-                    self.passable.insert(friend.id);
+                _ if old_pos == friend.pos() => {}
+                // A distance of 0 means that the friend was swapped onto the hero's old cell.
+                distance if distance > 0 && distance < old_pos.distance_squared(was.pos()) => {
+                    self.swappable.insert(friend.id);
                 }
-                _ => _ = self.passable.remove(&friend.id),
+                _ => _ = self.swappable.remove(&friend.id),
             }
         }
-        let fights = matches!(self.purpose, AutoMoveKind::Fight(_));
-        let mut stirring = events.iter().filter_map(|event| match *event {
+        let fights = matches!(self.kind, AutoMoveKind::Fight(_));
+        let mut reasons = events.iter().filter_map(|event| match *event {
             Event::Alarm { hero, cause } if hero == me.id => Some(StopReason::Alarm(cause)),
             Event::Fell { hero } => Some(StopReason::HeroFell(hero)),
-            Event::Called { by } if by != me.id && self.purpose != AutoMoveKind::Follow(by) => {
+            Event::Called { by } if by != me.id && self.kind != AutoMoveKind::Follow(by) => {
                 Some(StopReason::CalledToStairs(by))
             }
             _ => None,
         });
-        if let AutoMoveKind::Fight(Some(foe)) = self.purpose {
+        if let AutoMoveKind::Fight(Some(foe)) = self.kind {
             let hp = |view: &View| view.entity(foe).and_then(Entity::as_monster).map(|foe| foe.hp);
-            self.fruitless *= u32::from(hp(after) >= hp(before));
+            self.stalled_acts *= u32::from(hp(after) >= hp(before));
         }
-        self.braves_danger &= me.danger;
-        let noticed = me.danger && !self.braves_danger && !fights && self.purpose != AutoMoveKind::Guard;
-        let halt = stirring.next();
-        halt.or((me.hp < was.hp && !fights).then_some(StopReason::Hurt))
+        self.started_in_danger &= me.danger;
+        let noticed = me.danger && !self.started_in_danger && !fights && self.kind != AutoMoveKind::Guard;
+        let reason = reasons.next();
+        reason
+            .or((me.hp < was.hp && !fights).then_some(StopReason::Hurt))
             .or(noticed.then_some(StopReason::Noticed))
     }
 
-    /// `ahead` is where the steps that are on their way to the server lead, if there are any. `people` are
-    /// the friends that are worth staying near, and making way for. It never picks an act that would be held.
+    /// `ahead` is the cell that the hero's unanswered steps lead to, if there are any. `people` are the
+    /// friends to stay near and to wait for. Never returns an action that would be held.
     pub fn next_step(
         &mut self,
         view: &View,
         ahead: Option<Pos>,
         people: &[Id],
-        survey: &mut ExploreMemory,
+        memory: &mut ExploreMemory,
     ) -> NextStep {
         let live = view.status == Status::Playing && view.party.paused_by.is_none();
         let Some(me) = view.hero(self.hero).filter(|me| live && me.state == HeroState::Standing) else {
             return NextStep::Stop(StopReason::CannotAct);
         };
-        let walker = Walker::new(view, me, ahead.unwrap_or(me.pos()));
-        // With a foe about, a step that is sent blind could be a blow that is taken blind.
-        if !me.ready || ahead.is_some() && (me.danger || walker.foes().next().is_some()) {
+        let finder = Pathfinder::new(view, me, ahead.unwrap_or(me.pos()));
+        // Near a foe, wait for each step's answer, so that the hero can stop before being hit.
+        if !me.ready || ahead.is_some() && (me.danger || finder.foes().next().is_some()) {
             return NextStep::Idle;
         }
-        let next = match self.choose(&walker, people, survey) {
-            NextStep::Act(Action::Move { .. }) if ahead.is_none() && self.is_pinned(&walker) => {
+        let next = match self.choose(&finder, people, memory) {
+            NextStep::Act(Action::Move { .. }) if ahead.is_none() && self.is_immobilised(&finder) => {
                 NextStep::Stop(StopReason::CannotAct)
             }
-            // The answers may show a way on, and must come before any word of having arrived.
+            // Do not stop while steps are unanswered, since their answers may reveal a path.
             NextStep::Stop(_) | NextStep::Yield if ahead.is_some() => NextStep::Idle,
             NextStep::Idle | NextStep::Yield if me.fight.is_some() => {
                 NextStep::Stop(StopReason::FriendsWaiting)
@@ -206,81 +170,80 @@ impl AutoMove {
         next
     }
 
-    fn is_pinned(&self, walker: &Walker<'_>) -> bool {
-        let attacks = self.way.is_empty() && matches!(self.purpose, AutoMoveKind::Fight(_));
-        Fighter::hero(walker.view(), walker.me)
+    fn is_immobilised(&self, finder: &Pathfinder<'_>) -> bool {
+        let attacks = self.path.is_empty() && matches!(self.kind, AutoMoveKind::Fight(_));
+        Fighter::hero(finder.view, finder.me)
             .is_some_and(|me| me.has_flag(Flag::Stunned) || me.has_flag(Flag::Rooted) && !attacks)
     }
 
-    fn choose(&mut self, walker: &Walker<'_>, people: &[Id], survey: &mut ExploreMemory) -> NextStep {
-        let view = walker.view();
-        let way = match self.purpose {
-            AutoMoveKind::Guard => return self.guard(walker),
-            AutoMoveKind::Fight(foe) => return self.fight(walker, foe),
-            AutoMoveKind::Explore { roam } => survey.way_on(walker, if roam { &[] } else { people }),
-            AutoMoveKind::Run(dir) => run::way_on(walker, dir, self.acts == 0),
-            AutoMoveKind::Travel(cell) => walker.way_to(cell),
+    fn choose(&mut self, finder: &Pathfinder<'_>, people: &[Id], memory: &mut ExploreMemory) -> NextStep {
+        let view = finder.view;
+        let is_in_danger = |id| view.hero(id).is_some_and(|hero| hero.danger);
+        let path = match self.kind {
+            AutoMoveKind::Guard => return self.guard(finder),
+            AutoMoveKind::Fight(foe) => return self.fight(finder, foe),
+            AutoMoveKind::Explore { roam } => memory.next_path(finder, if roam { &[] } else { people }),
+            AutoMoveKind::Run(dir) => run::next_path(finder, dir, self.acts == 0),
+            AutoMoveKind::Travel(cell) => finder.path_to(cell),
             AutoMoveKind::Approach(id) => {
-                view.entity(id).ok_or(StopReason::TargetGone).and_then(|it| walker.way_to_entity(it))
+                view.entity(id).ok_or(StopReason::TargetGone).and_then(|it| finder.path_to_entity(it))
             }
             AutoMoveKind::Follow(leader) => match view.entity(leader).and_then(Entity::pos) {
                 None => Err(StopReason::TargetGone),
-                Some(_) if is_called_by(view, leader, self.hero) && walker.from == walker.me.pos() => {
+                Some(_) if is_called_by(view, leader, self.hero) && finder.from == finder.me.pos() => {
                     return NextStep::Act(Action::Descend);
                 }
-                Some(there) => match walker.way_within(there, 1) {
-                    Ok(way) if way.len() >= HEEL || view.hero(leader).is_some_and(|it| it.danger) => Ok(way),
+                Some(there) => match finder.path_within(there, 1) {
+                    Ok(path) if path.len() >= FOLLOW_DISTANCE || is_in_danger(leader) => Ok(path),
                     Ok(_) | Err(StopReason::Arrived) => Ok(Vec::new()),
-                    no_way => no_way,
+                    no_path => no_path,
                 },
             },
         };
-        // The first step is the player's own choice, even out from under a foe's nose.
-        self.way = match (way, walker.foe_beside().filter(|_| self.acts > 0)) {
-            (Err(halt), _) => return NextStep::Stop(halt),
+        // An adjacent foe does not prevent the first step, which the player chose deliberately.
+        self.path = match (path, finder.adjacent_foe().filter(|_| self.acts > 0)) {
+            (Err(reason), _) => return NextStep::Stop(reason),
             (Ok(_), Some(foe)) => return NextStep::Stop(StopReason::FoeNear(foe)),
-            (Ok(way), None) => self.rather_than_turn_back(walker, &way).unwrap_or(way),
+            (Ok(path), None) => self.keep_old_path(finder, &path).unwrap_or(path),
         };
-        self.step(walker, people)
+        self.step(finder, people)
     }
 
-    /// The rest of the way in hand, if the new one turns back only to get round a friend. Two who make
-    /// way for each other would otherwise step to and fro for ever.
-    fn rather_than_turn_back(&self, walker: &Walker<'_>, new: &[Pos]) -> Option<Vec<Pos>> {
-        let (_, rest) = self.way.split_last().filter(|&(&step, _)| step == walker.from)?;
+    /// Returns the rest of the old path if the new path only turns back to get around a friend. Otherwise two
+    /// heroes avoiding each other would step back and forth for ever.
+    fn keep_old_path(&self, finder: &Pathfinder<'_>, new: &[Pos]) -> Option<Vec<Pos>> {
+        let (_, rest) = self.path.split_last().filter(|&(&step, _)| step == finder.from)?;
         let turns_back = new.last() == self.came_from.as_ref() && new.first() == rest.first();
-        (turns_back && rest.iter().all(|&pos| walker.is_safe(pos))).then(|| rest.to_vec())
+        (turns_back && rest.iter().all(|&pos| finder.map.is_safe(pos))).then(|| rest.to_vec())
     }
 
-    fn step(&mut self, walker: &Walker<'_>, people: &[Id]) -> NextStep {
-        let Some(dir) = self.way.last().and_then(|&next| walker.from.dir_to(next)) else {
+    fn step(&mut self, finder: &Pathfinder<'_>, people: &[Id]) -> NextStep {
+        let Some(dir) = self.path.last().and_then(|&next| finder.from.dir_to(next)) else {
             return NextStep::Idle;
         };
-        let occupant = walker.view().actor_at(walker.from.step(dir));
+        let occupant = finder.view.actor_at(finder.from.step(dir));
         let friend = occupant.and_then(Entity::as_hero).filter(|friend| friend.state == HeroState::Standing);
         match friend {
-            // A swap would put them out of their place in a fight.
-            Some(friend) if friend.danger && !walker.me.danger => {
+            // Swapping would pull the friend out of position in their fight.
+            Some(friend) if friend.danger && !finder.me.danger => {
                 return NextStep::Stop(StopReason::Obstacle(friend.pos()));
             }
-            Some(friend) if people.contains(&friend.id) && !self.passable.remove(&friend.id) => {
+            Some(friend) if people.contains(&friend.id) && !self.swappable.remove(&friend.id) => {
                 return NextStep::Yield;
             }
             _ => {}
         }
-        if let AutoMoveKind::Run(heading) = &mut self.purpose {
+        if let AutoMoveKind::Run(heading) = &mut self.kind {
             *heading = dir;
         }
-        self.came_from = Some(walker.from);
+        self.came_from = Some(finder.from);
         let target =
             occupant.and_then(Entity::as_monster).filter(|it| it.team == Team::Foe).map(|foe| foe.id);
-        NextStep::Act(Action::Move { dir, from: Some(walker.from), target })
+        NextStep::Act(Action::Move { dir, from: Some(finder.from), target })
     }
 }
 
 fn is_called_by(view: &View, leader: Id, me: Id) -> bool {
-    view.party
-        .call
-        .as_ref()
-        .is_some_and(|call| call.accepted.contains(&leader) && !call.accepted.contains(&me))
+    let call = view.party.call.as_ref();
+    call.is_some_and(|call| call.accepted.contains(&leader) && !call.accepted.contains(&me))
 }

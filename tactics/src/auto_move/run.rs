@@ -1,26 +1,25 @@
-//! A run goes straight on, and round the bends of a passage, until there is something to decide.
+//! A run goes straight on, following the bends of a passage, until the player has something to decide.
 
 use protocol::{Dir, Entity, Pos};
 
-use super::StopReason;
-use super::pathfinder::{Walker, Way};
+use super::pathfinder::{PathResult, Pathfinder};
+use super::stop_reason::StopReason;
 use crate::paths::Footing;
 
-/// An empty way means that the answers to the steps ahead must come first.
-pub(super) fn way_on(walker: &Walker<'_>, heading: Dir, setting_out: bool) -> Way {
-    let (view, here) = (walker.view(), walker.from);
+pub(super) fn next_path(finder: &Pathfinder<'_>, heading: Dir, is_first_step: bool) -> PathResult {
+    let (view, here) = (finder.view, finder.from);
     let (dx, dy) = heading.delta();
     let (behind, straight) = (here.offset(-dx, -dy), here.step(heading));
     let is_open = |pos| view.tile(pos).is_some_and(|tile| tile.walkable || tile.locked);
-    if setting_out {
-        return step_to(walker, straight);
+    if is_first_step {
+        return step_to(finder, straight);
     }
-    if walker.ground.is_frontier(here) && here != walker.me.pos() {
+    if finder.map.is_frontier(here) && here != finder.me.pos() {
         return Ok(Vec::new());
     }
-    let is_notable = |it: &&Entity| match it {
+    let is_notable = |entity: &&Entity| match entity {
         Entity::Item(item) => item.pos() == Some(here),
-        Entity::Prop(prop) => prop.used_by.is_some() && it.pos() == Some(straight),
+        Entity::Prop(prop) => prop.used_by.is_some() && entity.pos() == Some(straight),
         _ => false,
     };
     if let Some(thing) = view.entities.iter().find(is_notable) {
@@ -29,24 +28,24 @@ pub(super) fn way_on(walker: &Walker<'_>, heading: Dir, setting_out: bool) -> Wa
     if view.tile(here).is_some_and(|tile| tile.stairs) {
         return Err(StopReason::Arrived);
     }
-    let square = [Dir::N, Dir::E, Dir::S, Dir::W].map(|dir| here.step(dir));
-    let onward: Vec<Pos> = square.into_iter().filter(|&pos| pos != behind && is_open(pos)).collect();
+    let orthogonal = [Dir::N, Dir::E, Dir::S, Dir::W].map(|dir| here.step(dir));
+    let onward: Vec<Pos> = orthogonal.into_iter().filter(|&pos| pos != behind && is_open(pos)).collect();
     let was_narrow = behind.neighbours().filter(|&pos| is_open(pos)).count() <= 4;
-    // Something has opened at the side that was not open a step ago.
+    // A side cell is open where the one before it was closed.
     let opening = [(dy, dx), (-dy, -dx)]
         .into_iter()
         .any(|(x, y)| dx * dy == 0 && is_open(here.offset(x, y)) && !is_open(behind.offset(x, y)));
     match onward[..] {
-        [only] if dx * dy == 0 && was_narrow => step_to(walker, only),
+        [only] if dx * dy == 0 && was_narrow => step_to(finder, only),
         _ if opening => Err(StopReason::Fork),
-        _ => step_to(walker, straight),
+        _ => step_to(finder, straight),
     }
 }
 
-fn step_to(walker: &Walker<'_>, next: Pos) -> Way {
-    match walker.ground.footing(next) {
+fn step_to(finder: &Pathfinder<'_>, next: Pos) -> PathResult {
+    match finder.map.footing(next) {
         Footing::Safe => Ok(vec![next]),
-        Footing::Blocked if walker.view().actor_at(next).is_some() => Err(StopReason::Obstacle(next)),
+        Footing::Blocked if finder.view.actor_at(next).is_some() => Err(StopReason::Obstacle(next)),
         Footing::Blocked => Err(StopReason::Wall),
         Footing::TemporaryHazard | Footing::PermanentHazard => Err(StopReason::Hazard(next)),
     }

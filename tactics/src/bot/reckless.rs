@@ -1,29 +1,28 @@
-//! The player who only bumps and descends. With friends, it tags along until there is something to bump.
+//! A bot that only walks into monsters and descends. In a party, it follows the leader between fights.
 
-use protocol::{Action, Mood, Role, Team};
+use protocol::{Action, Mood, Role};
 
-use super::{Floor, Moment};
-use crate::paths::Footing;
+use super::travel::Navigator;
+use super::turn_context::TurnContext;
 
-/// It goes for no monster that is further off than this.
-const SHORT_SIGHT: u32 = 7;
+const MAX_CHARGE_DISTANCE: u32 = 7;
 
-pub(super) fn choose(floor: &mut Floor, now: &Moment<'_>) -> Option<Action> {
-    let (here, role) = (now.me.pos(), now.view.party.role);
-    let awake = now.view.monsters().filter(|foe| foe.team == Team::Foe && foe.mood != Mood::Asleep);
-    let foes = awake.map(|foe| foe.pos()).filter(|&pos| now.ground.footing(pos) != Footing::Blocked);
-    let foes = foes.filter(|pos| role == Role::Arena || pos.steps_to(here) <= SHORT_SIGHT);
+pub(super) fn choose(ctx: &TurnContext<'_>, navigator: &mut Navigator) -> Option<Action> {
+    let (here, role) = (ctx.me.pos(), ctx.view.party.role);
+    let awake = ctx.map.foes().filter(|foe| foe.mood != Mood::Asleep);
+    let foes = awake.map(|foe| foe.pos()).filter(|&pos| !ctx.map.is_blocked(pos));
+    let foes = foes.filter(|pos| role == Role::Arena || pos.steps_to(here) <= MAX_CHARGE_DISTANCE);
     let nearest = foes.min_by_key(|pos| pos.distance_squared(here)).filter(|_| role != Role::Flight);
-    if let Some(action) = nearest.and_then(|foe| floor.journey.charge(now, foe)) {
+    if let Some(action) = nearest.and_then(|foe| navigator.charge(ctx, foe)) {
         return Some(action);
     }
     let leader =
-        now.leader().filter(|leader| leader.id != now.me.id && role != Role::Flight && !now.is_called());
+        ctx.leader().filter(|leader| leader.id != ctx.me.id && role != Role::Flight && !ctx.is_called());
     match leader {
         Some(leader) => {
-            floor.journey.stop();
-            floor.journey.follow(now, leader)
+            navigator.clear_route();
+            navigator.follow(ctx, leader)
         }
-        None => now.escape().or_else(|| floor.journey.make_for_the_stairs(now)),
+        None => ctx.try_descend().or_else(|| navigator.head_for_stairs(ctx)),
     }
 }

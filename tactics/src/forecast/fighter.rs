@@ -1,4 +1,4 @@
-//! A hero's or a monster's numbers, with all that the view tells of them counted in.
+//! A hero's or a monster's combat stats, including gear, perks and conditions.
 
 use protocol::rules::{self, MAX_SPEED, MIN_SPEED};
 use protocol::{
@@ -11,20 +11,19 @@ pub struct Fighter<'v> {
     pub pos: Pos,
     pub hp: f32,
     pub max_hp: f32,
-    /// The least and the most of a hit.
+    /// The least and the most damage of a hit.
     pub damage: (f32, f32),
-    /// Turns in a round.
+    /// Actions per round.
     pub speed: f32,
-    /// How far its weapon reaches.
     pub range: u32,
-    /// The share of all damage that it takes.
+    /// The multiplier on all damage taken.
     pub frailty: f32,
     pub habits: &'v [Habit],
     accuracy: f32,
     armour: f32,
     evasion: f32,
     conditions: &'v [Condition],
-    /// Its class or breed, perks, gear and conditions.
+    /// The legend entries for the class or breed, perks, gear and conditions.
     looks: Vec<&'v Look>,
 }
 
@@ -70,7 +69,7 @@ impl<'v> Fighter<'v> {
         let looks: Vec<&Look> = kinds.filter_map(|kind| view.look(kind)).collect();
         let sum =
             |number: fn(&Traits) -> i32| looks.iter().map(|look| number(&look.traits) as f32).sum::<f32>();
-        let untouchable = looks.iter().any(|look| look.traits.flags.contains(&Flag::Invulnerable));
+        let invulnerable = looks.iter().any(|look| look.traits.flags.contains(&Flag::Invulnerable));
         Self {
             id,
             pos,
@@ -80,7 +79,7 @@ impl<'v> Fighter<'v> {
             speed: (1.0 + sum(|traits| traits.speed) / 100.0)
                 .clamp(MIN_SPEED as f32 / 100.0, MAX_SPEED as f32 / 100.0),
             range: 1,
-            frailty: if untouchable { 0.0 } else { (1.0 + sum(|traits| traits.frailty) / 100.0).max(0.0) },
+            frailty: if invulnerable { 0.0 } else { (1.0 + sum(|traits| traits.frailty) / 100.0).max(0.0) },
             habits: &[],
             accuracy: 0.0,
             armour: 0.0,
@@ -94,7 +93,15 @@ impl<'v> Fighter<'v> {
         self.looks.iter().any(|look| look.traits.flags.contains(&flag))
     }
 
-    /// How many more rounds it has a status for.
+    pub(crate) fn has_any_flag(&self, flags: &[Flag]) -> bool {
+        flags.iter().any(|&flag| self.has_flag(flag))
+    }
+
+    pub(crate) fn mean_roll(&self) -> f32 {
+        (self.damage.0 + self.damage.1) / 2.0
+    }
+
+    /// The rounds left of a status, or 0 if the fighter does not have it.
     pub(crate) fn rounds_of(&self, status: &Kind) -> u32 {
         self.conditions.iter().find(|on| on.look == *status).map_or(0, |on| on.rounds)
     }
@@ -103,13 +110,12 @@ impl<'v> Fighter<'v> {
         self.looks.iter().any(|look| look.traits.immune.contains(status))
     }
 
-    /// All that its class or breed, perks, gear and conditions do on an occasion.
+    /// The outcomes that the fighter's traits trigger on an occasion.
     pub(crate) fn on(&self, occasion: Occasion) -> impl Iterator<Item = &'v Outcome> {
         self.looks.iter().flat_map(move |look| look.on(occasion))
     }
 
-    /// Whether its weapon is weak against a foe in the next cell.
-    pub(crate) fn is_cramped(&self) -> bool {
+    pub(crate) fn is_weak_when_adjacent(&self) -> bool {
         rules::is_missile_range(self.range) && !self.has_flag(Flag::PointBlank)
     }
 
@@ -122,15 +128,14 @@ impl<'v> Fighter<'v> {
         }
     }
 
-    /// The mean damage of a hit, if the swing is at this share of full strength.
-    pub(crate) fn hit_on(&self, target: &Self, strength: f32) -> f32 {
-        rules::mean_hit_damage((self.damage.0 + self.damage.1) / 2.0, strength, target.armour)
-            * target.frailty
+    /// A `strength` of 1 is a normal attack.
+    pub(crate) fn mean_hit_on(&self, target: &Self, strength: f32) -> f32 {
+        rules::mean_hit_damage(self.mean_roll(), strength, target.armour) * target.frailty
     }
 
-    /// The mean damage of a round of full swings, misses counted.
-    pub(crate) fn round_on(&self, target: &Self) -> f32 {
-        self.hit_on(target, 1.0) * self.chance_to_hit(target) * self.speed
+    /// The mean damage of one round of normal attacks, counting misses.
+    pub(crate) fn mean_round_on(&self, target: &Self) -> f32 {
+        self.mean_hit_on(target, 1.0) * self.chance_to_hit(target) * self.speed
     }
 
     fn sum(&self, number: fn(&Traits) -> i32) -> f32 {

@@ -1,4 +1,4 @@
-//! How a fight between one hero and one monster would go, if they only traded plain blows.
+//! Predicts a fight between one hero and one monster who use only weapon attacks.
 
 mod fighter;
 
@@ -7,84 +7,87 @@ use protocol::{Habit, Hero, Monster, Mood, Team, Traits, View};
 
 pub use fighter::Fighter;
 
-/// Beyond these, a die is sampled and health is extrapolated, so that no numbers make the sums slow.
-const MOST_FACES: u64 = 32;
-const MOST_HEALTH: u32 = 1_000;
+/// Above these limits, damage rolls are sampled and health is extrapolated, so that a forecast stays fast.
+const MAX_SAMPLED_ROLLS: u64 = 32;
+const MAX_EXACT_HP: u32 = 1_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Forecast {
-    /// The hero's, from where they stand.
+    /// The hero's attacks, from their current cell.
     pub yours: AttackForecast,
     pub theirs: AttackForecast,
-    /// Whether the hero's blows are halved for being too close.
+    /// Whether the hero's missile weapon is weakened because the monster is adjacent.
     pub is_too_close: bool,
     pub verdict: Verdict,
-    /// What is known to matter and is not counted. Powers never are.
+    /// Known factors that the forecast leaves out. Powers are always left out, and are not listed.
     pub caveats: Vec<Caveat>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AttackForecast {
-    /// To hit, in percent.
+    /// The chance to hit, in percent.
     pub chance: u32,
-    /// The least and the most that a hit takes, after armour.
+    /// The least and the most damage of a hit, after armour.
     pub damage: (u32, u32),
-    /// None if no number of them would do.
+    /// `None` if the attacks cannot hurt the target.
     pub to_kill: Option<AttacksToKill>,
 }
 
-/// Blows to bring someone down from the health that they have.
+/// The attacks needed to take all of the target's current health.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AttacksToKill {
-    /// If each hits as hard as it can.
+    /// If every attack hits for its maximum.
     pub fewest: u32,
-    /// The mean, misses counted.
+    /// Counting misses.
     pub mean: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// The monster's blows cannot hurt the hero.
+    /// The monster cannot hurt the hero.
     OneSided,
-    /// As a rule it costs less than a quarter of the health that the hero has.
+    /// The fight usually costs less than a quarter of the hero's current health.
     Easy,
     Costly,
-    /// The hero wins as a rule, but bad luck would be enough to lose.
+    /// The hero usually wins, but can lose through bad luck.
     Risky,
-    /// The hero falls first as a rule.
+    /// The hero usually loses.
     Deadly,
-    /// The hero's blows cannot hurt the monster.
+    /// The hero cannot hurt the monster.
     Futile,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Caveat {
-    /// It has a way to stop or weaken blows.
+    /// The monster can block or weaken attacks.
     Guard,
-    /// So many others are after the hero.
+    /// This many other monsters are hunting the hero.
     OtherFoes(u32),
 }
 
 impl Forecast {
-    /// None if the view has no numbers for one of them.
+    /// `None` if the view lacks the hero's or the monster's stats.
     pub fn of(view: &View, hero: &Hero, monster: &Monster) -> Option<Self> {
-        let (you, it) = (Duellist::hero(view, hero)?, Duellist::monster(view, monster)?);
+        let (you, foe) = (ExactStats::hero(view, hero)?, ExactStats::monster(view, monster)?);
         let distance = hero.pos().steps_to(monster.pos());
-        let up_close = if you.fighter.is_cramped() { TOO_CLOSE_PERCENT } else { 100 };
-        let strength = if distance <= 1 { up_close } else { 100 };
-        let (yours, theirs) = (you.swing(&it, strength), it.swing(&you, 100));
+        let adjacent_strength = if you.fighter.is_weak_when_adjacent() { TOO_CLOSE_PERCENT } else { 100 };
+        let strength = if distance <= 1 { adjacent_strength } else { 100 };
+        let (yours, theirs) = (you.attack(&foe, strength), foe.attack(&you, 100));
         let sneak = (monster.mood == Mood::Asleep)
-            .then(|| Swing { chance: 1.0, ..you.swing(&it, strength * SNEAK_ATTACK_PERCENT / 100) });
+            .then(|| Attack { chance: 1.0, ..you.attack(&foe, strength * SNEAK_ATTACK_PERCENT / 100) });
         let opening = sneak.as_ref().unwrap_or(&yours);
 
-        let verdict = match (yours.mean_to_deal(monster.hp, opening), theirs.mean_to_deal(hero.hp, &theirs)) {
+        let verdict = match (
+            yours.mean_attacks_to_kill(monster.hp, opening),
+            theirs.mean_attacks_to_kill(hero.hp, &theirs),
+        ) {
             (None, _) => Verdict::Futile,
             (_, None) => Verdict::OneSided,
-            (Some(swings), Some(lasts)) => {
-                let answered = (swings - free_swings(&you.fighter, &it.fighter, distance)).max(0.0);
-                let slowing = yours.mean() / you.swing(&it, up_close).mean().max(f32::EPSILON);
-                let suffered = answered * slowing * it.fighter.speed / you.fighter.speed;
-                judge(suffered / lasts, suffered.ceil() * theirs.most() as f32 >= hero.hp as f32)
+            (Some(attacks), Some(survivable)) => {
+                let answered = (attacks - free_attacks(&you.fighter, &foe.fighter, distance)).max(0.0);
+                let slowing = yours.mean() / you.attack(&foe, adjacent_strength).mean().max(f32::EPSILON);
+                let suffered = answered * slowing * foe.fighter.speed / you.fighter.speed;
+                judge(suffered / survivable, suffered.ceil() * theirs.most() as f32 >= hero.hp as f32)
             }
         };
         Some(Self {
@@ -92,12 +95,12 @@ impl Forecast {
             theirs: theirs.summary(hero.hp, &theirs),
             is_too_close: strength == TOO_CLOSE_PERCENT,
             verdict,
-            caveats: caveats(view, hero, &it.fighter),
+            caveats: caveats(view, hero, &foe.fighter),
         })
     }
 }
 
-/// `cost` is the share of the hero's health that the fight takes as a rule.
+/// `cost` is the fraction of the hero's health that the fight takes on average.
 fn judge(cost: f32, could_fall: bool) -> Verdict {
     match cost {
         1.0.. => Verdict::Deadly,
@@ -109,39 +112,38 @@ fn judge(cost: f32, could_fall: bool) -> Verdict {
     }
 }
 
-/// The swings that a hero with the longer reach has while the monster comes up.
-fn free_swings(you: &Fighter<'_>, it: &Fighter<'_>, distance: u32) -> f32 {
-    let shoots = it.habits.iter().any(|habit| matches!(habit, Habit::Shoots { .. }));
+/// The attacks that a hero with longer range makes while the monster approaches.
+fn free_attacks(you: &Fighter<'_>, foe: &Fighter<'_>, distance: u32) -> f32 {
+    let shoots = foe.habits.iter().any(|habit| matches!(habit, Habit::Shoots { .. }));
     let gap = if shoots { 0 } else { distance.min(you.range).saturating_sub(1) };
-    gap as f32 * you.speed / it.speed
+    gap as f32 * you.speed / foe.speed
 }
 
-fn caveats(view: &View, hero: &Hero, it: &Fighter<'_>) -> Vec<Caveat> {
+fn caveats(view: &View, hero: &Hero, foe: &Fighter<'_>) -> Vec<Caveat> {
     let guards = |habit: &Habit| {
         matches!(habit, Habit::Shrouded { .. } | Habit::Parries { .. } | Habit::Deflects | Habit::Blocks)
     };
     let hunters = view.monsters().filter(|other| other.team == Team::Foe && other.after == Some(hero.id));
-    let others = hunters.filter(|other| other.id != it.id).count() as u32;
-    let guard = it.habits.iter().any(guards).then_some(Caveat::Guard);
+    let others = hunters.filter(|other| other.id != foe.id).count() as u32;
+    let guard = foe.habits.iter().any(guards).then_some(Caveat::Guard);
     guard.into_iter().chain((others > 0).then_some(Caveat::OtherFoes(others))).collect()
 }
 
-/// A [`Fighter`] weighs by means. "At worst" is a promise, so this keeps whole numbers and rounds as the
-/// rules do.
-struct Duellist<'v> {
+/// A [`Fighter`] plus integer stats, so that the forecast's least and most damage match the engine's exactly.
+struct ExactStats<'v> {
     fighter: Fighter<'v>,
-    die: (u32, u32),
+    damage: (u32, u32),
     armour: u32,
-    /// What multiplies its blows after armour, and what divides those that it takes, in percent.
+    /// See [`rules::scale_damage`].
     might: u32,
     grit: u32,
 }
 
-impl<'v> Duellist<'v> {
+impl<'v> ExactStats<'v> {
     fn hero(view: &'v View, hero: &'v Hero) -> Option<Self> {
         let (sheet, grit) = (view.sheet(hero.id)?, hero.grit.saturating_add(100));
         let fighter = Fighter::hero(view, hero)?;
-        Some(Self { fighter, die: sheet.damage, armour: sheet.armour, might: grit, grit })
+        Some(Self { fighter, damage: sheet.damage, armour: sheet.armour, might: grit, grit })
     }
 
     fn monster(view: &'v View, monster: &'v Monster) -> Option<Self> {
@@ -153,7 +155,7 @@ impl<'v> Duellist<'v> {
         };
         Some(Self {
             fighter: Fighter::monster(view, monster)?,
-            die: (with(least, |traits| traits.damage), with(most, |traits| traits.damage)),
+            damage: (with(least, |traits| traits.damage), with(most, |traits| traits.damage)),
             armour: with(0, |traits| traits.armour),
             might: 100_u32.saturating_add_signed(if monster.team == Team::Foe {
                 view.party.ferocity
@@ -164,31 +166,32 @@ impl<'v> Duellist<'v> {
         })
     }
 
-    /// At this `strength`, in percent.
-    fn swing(&self, target: &Self, strength: u32) -> Swing {
+    /// `strength` is in percent.
+    fn attack(&self, target: &Self, strength: u32) -> Attack {
         let frailty = (target.fighter.frailty * target.grit as f32).round() as u32;
         let taken = |roll: u64| {
             let damage = rules::hit_damage(roll as u32, strength, target.armour);
             rules::scale_damage(damage, self.might, frailty, target.grit)
         };
-        let (least, span) = (u64::from(self.die.0), u64::from(self.die.1.saturating_sub(self.die.0)));
-        let steps = span.min(MOST_FACES - 1);
-        Swing {
+        let (least, span) =
+            (u64::from(self.damage.0), u64::from(self.damage.1.saturating_sub(self.damage.0)));
+        let steps = span.min(MAX_SAMPLED_ROLLS - 1);
+        Attack {
             chance: self.fighter.chance_to_hit(&target.fighter),
             hits: (0..=steps).map(|step| taken(least + span * step / steps.max(1))).collect(),
         }
     }
 }
 
-struct Swing {
+struct Attack {
     chance: f32,
-    /// What a hit may take, in rising order and all equally likely. Never empty.
+    /// The possible damage values, in rising order and equally likely. Never empty.
     hits: Vec<u32>,
 }
 
-impl Swing {
+impl Attack {
     fn summary(&self, health: u32, opening: &Self) -> AttackForecast {
-        let needed = self.mean_to_deal(health, opening).map(|mean| AttacksToKill {
+        let needed = self.mean_attacks_to_kill(health, opening).map(|mean| AttacksToKill {
             fewest: health.saturating_sub(opening.most()).div_ceil(self.most()).saturating_add(1),
             mean: mean.round() as u32,
         });
@@ -204,29 +207,30 @@ impl Swing {
     }
 
     fn mean(&self) -> f32 {
-        self.chance * self.over_hits(|damage| damage as f32)
+        self.chance * self.mean_over_hits(|damage| damage as f32)
     }
 
-    /// The mean number of swings that take this much health, the first being `opening`.
-    fn mean_to_deal(&self, health: u32, opening: &Self) -> Option<f32> {
-        let telling = self.chance * self.over_hits(|damage| f32::from(damage > 0));
-        if telling <= 0.0 {
+    /// The first attack is `opening`, which may be a sneak attack.
+    fn mean_attacks_to_kill(&self, health: u32, opening: &Self) -> Option<f32> {
+        let chance_to_hurt = self.chance * self.mean_over_hits(|damage| f32::from(damage > 0));
+        if chance_to_hurt <= 0.0 {
             return None;
         }
-        // From no health upwards: one swing, and then those for whatever it leaves.
-        let mut swings = vec![0.0];
-        for left in 1..=health.min(MOST_HEALTH) {
-            let after = |damage| if damage == 0 { 0.0 } else { swings[left.saturating_sub(damage) as usize] };
-            swings.push((1.0 + self.chance * self.over_hits(after)) / telling);
+        // `attacks[hp]` is the mean number of attacks needed to take `hp` health.
+        let mut attacks = vec![0.0];
+        for left in 1..=health.min(MAX_EXACT_HP) {
+            let after =
+                |damage| if damage == 0 { 0.0 } else { attacks[left.saturating_sub(damage) as usize] };
+            attacks.push((1.0 + self.chance * self.mean_over_hits(after)) / chance_to_hurt);
         }
         let to_deal = |left: u32| {
-            swings[left.min(MOST_HEALTH) as usize] + left.saturating_sub(MOST_HEALTH) as f32 / self.mean()
+            attacks[left.min(MAX_EXACT_HP) as usize] + left.saturating_sub(MAX_EXACT_HP) as f32 / self.mean()
         };
-        let after_a_hit = opening.over_hits(|damage| to_deal(health.saturating_sub(damage)));
+        let after_a_hit = opening.mean_over_hits(|damage| to_deal(health.saturating_sub(damage)));
         Some(1.0 + opening.chance * after_a_hit + (1.0 - opening.chance) * to_deal(health))
     }
 
-    fn over_hits(&self, value: impl Fn(u32) -> f32) -> f32 {
+    fn mean_over_hits(&self, value: impl Fn(u32) -> f32) -> f32 {
         self.hits.iter().map(|&damage| value(damage)).sum::<f32>() / self.hits.len() as f32
     }
 }

@@ -1,20 +1,20 @@
-//! Shortest ways. A diagonal step costs what a straight one does, so a flood finds them.
+//! Breadth-first search. It finds shortest paths because a diagonal step costs the same as a straight one.
 
 use protocol::{Dir, Pos, Size};
 
 const UNREACHED: u16 = u16::MAX;
 const CLOSED: u16 = u16::MAX - 1;
 
-/// How many steps each cell is from the nearest of some sources, as far as a search went.
+/// The number of steps from each reached cell to the nearest source.
 pub struct Distances {
     size: Size,
-    /// With a closed border all round, so that every cell has eight neighbours.
+    /// Padded with a closed border, so that every cell has eight neighbours.
     steps: Vec<u16>,
 }
 
 impl Distances {
-    /// Spreads over `open` cells for `limit` steps at most, and stops at the nearest that is `wanted`.
-    /// Every neighbour of that cell that is no further from the sources has its distance by then.
+    /// Searches `open` cells for up to `limit` steps. Stops at the nearest `wanted` cell and returns it. By
+    /// then, every neighbour of that cell that is no further from the sources has its distance.
     pub fn search(
         size: Size,
         sources: impl IntoIterator<Item = Pos>,
@@ -41,16 +41,17 @@ impl Distances {
                 continue;
             }
             let further = found.steps[slot] + 1;
-            // Most neighbours are known already, and a branch for each would mostly be guessed wrong.
+            // Collect the unreached neighbours as a bit mask, since a branch for each would often be
+            // mispredicted.
             let [above, level, below] =
                 [slot - stride, slot, slot + stride].map(|at| &found.steps[at - 1..at + 2]);
             let around = [above[1], level[2], below[1], level[0], above[2], below[2], below[0], above[0]];
-            let mut fresh =
+            let mut unreached =
                 around.iter().rev().fold(0_u8, |bits, &steps| bits << 1 | u8::from(steps == UNREACHED));
-            while fresh != 0 {
-                let way = fresh.trailing_zeros() as usize;
-                fresh &= fresh - 1;
-                let (beside, slot) = (pos.step(Dir::ALL[way]), slot.wrapping_add_signed(offsets[way]));
+            while unreached != 0 {
+                let dir = unreached.trailing_zeros() as usize;
+                unreached &= unreached - 1;
+                let (beside, slot) = (pos.step(Dir::ALL[dir]), slot.wrapping_add_signed(offsets[dir]));
                 let is_open = open(beside);
                 found.steps[slot] = if is_open { further } else { CLOSED };
                 if is_open {
@@ -65,8 +66,8 @@ impl Distances {
         Some(self.steps[self.slot(pos)?]).filter(|&steps| steps < CLOSED).map(u32::from)
     }
 
-    /// `end`, and each cell on the way from it to the nearest source, which is left out. Of ways that are
-    /// as short, it keeps nearest to the straight line towards `source`.
+    /// The path from `end` back to the nearest source, including `end` but not the source. Among equally
+    /// short paths, it picks the one closest to a straight line towards `source`.
     pub fn path_back(&self, end: Pos, source: Pos) -> Vec<Pos> {
         let closer = |&pos: &Pos| {
             let wanted = self.get(pos)?.checked_sub(1).filter(|&steps| steps > 0);

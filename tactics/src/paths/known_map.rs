@@ -1,29 +1,33 @@
-//! The known floor, as a walker sees it.
-
 use protocol::limits::SIGHT_RADIUS;
 use protocol::rules::MAX_LIGHT_RADIUS;
 use protocol::{
     Aim, CellSet, Effect, Entity, Flag, Kind, Look, Monster, Occasion, Pos, Size, Team, View, cast_sight,
 };
 
-/// What it is to step on a cell, from the best to the worst.
+use super::distances::Distances;
+
+/// How safe a cell is to step on, ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Footing {
     Safe,
-    /// Fire, gas or a marked attack, which will pass.
+    /// Fire, gas or a marked attack.
     TemporaryHazard,
-    /// A trap, a chasm or a slide.
+    /// A trap, a chasm or a slippery tile.
     PermanentHazard,
-    /// Unknown, solid, or taken by someone who will not make way.
+    /// Unknown, solid, or occupied by a creature that cannot be killed or swapped with.
     Blocked,
 }
 
-/// A view with its tiles looked up once, so that a search can ask about thousands of cells.
+impl Footing {
+    pub(crate) const WALKABLE: [Self; 3] = [Self::Safe, Self::TemporaryHazard, Self::PermanentHazard];
+}
+
+/// Caches each tile kind's legend entry, so that a search can query thousands of cells cheaply.
 pub struct KnownMap<'v> {
     pub view: &'v View,
     tiles: Vec<Tile<'v>>,
-    troubled: CellSet,
-    bystanders: CellSet,
+    temporary_hazards: CellSet,
+    blockers: CellSet,
 }
 
 #[derive(Clone, Copy)]
@@ -48,24 +52,23 @@ impl<'v> KnownMap<'v> {
             Some(Tile { look: Some(look), footing, transparent: facts.transparent })
         };
         let tiles = view.tiles.kinds().iter().map(|kind| tile(kind).unwrap_or(UNKNOWN)).collect();
-        let (mut troubled, mut bystanders) = (CellSet::new(view.size()), CellSet::new(view.size()));
+        let (mut temporary_hazards, mut blockers) = (CellSet::new(view.size()), CellSet::new(view.size()));
         let harmful =
             |kind| view.look(kind).and_then(|look| look.tile.as_ref()).is_some_and(|cloud| cloud.harmful);
         let clouds = view.hazards.clouds.iter().filter(|(_, kind)| harmful(kind)).map(|(pos, _)| pos);
         clouds
             .chain(view.hazards.marks.iter().flat_map(|mark| &mark.cells))
-            .for_each(|&pos| troubled.insert(pos));
+            .for_each(|&pos| temporary_hazards.insert(pos));
         let immovable = |monster: &&Monster| match monster.team {
             Team::Foe => is_invulnerable(view, monster),
             team => team != Team::Ally,
         };
-        view.monsters().filter(immovable).for_each(|monster| bystanders.insert(monster.pos()));
-        Self { view, tiles, troubled, bystanders }
+        view.monsters().filter(immovable).for_each(|monster| blockers.insert(monster.pos()));
+        Self { view, tiles, temporary_hazards, blockers }
     }
 
-    /// Counts a cell as taken by someone who is out of sight.
     pub(crate) fn block(&mut self, pos: Pos) {
-        self.bystanders.insert(pos);
+        self.blockers.insert(pos);
     }
 
     pub fn size(&self) -> Size {
@@ -76,10 +79,23 @@ impl<'v> KnownMap<'v> {
     pub fn footing(&self, pos: Pos) -> Footing {
         match self.tile(pos).footing {
             Footing::Blocked => Footing::Blocked,
-            _ if self.bystanders.contains(pos) => Footing::Blocked,
-            Footing::Safe if self.troubled.contains(pos) => Footing::TemporaryHazard,
+            _ if self.blockers.contains(pos) => Footing::Blocked,
+            Footing::Safe if self.temporary_hazards.contains(pos) => Footing::TemporaryHazard,
             footing => footing,
         }
+    }
+
+    /// Whether a cell is safe, or has only a temporary hazard.
+    pub(crate) fn is_passable(&self, pos: Pos) -> bool {
+        self.footing(pos) <= Footing::TemporaryHazard
+    }
+
+    pub(crate) fn is_safe(&self, pos: Pos) -> bool {
+        self.footing(pos) == Footing::Safe
+    }
+
+    pub(crate) fn is_blocked(&self, pos: Pos) -> bool {
+        self.footing(pos) == Footing::Blocked
     }
 
     #[inline]
@@ -87,12 +103,27 @@ impl<'v> KnownMap<'v> {
         self.tile(pos).look
     }
 
-    /// Whether standing there would show cells that are not yet known.
+    pub(crate) fn foes(&self) -> impl Iterator<Item = &'v Monster> + use<'v> {
+        self.view.monsters().filter(|monster| monster.team == Team::Foe)
+    }
+
+    /// See [`Distances::search`].
+    pub(crate) fn search(
+        &self,
+        sources: impl IntoIterator<Item = Pos>,
+        limit: u32,
+        open: impl Fn(Pos) -> bool,
+        wanted: impl Fn(Pos) -> bool,
+    ) -> (Distances, Option<Pos>) {
+        Distances::search(self.size(), sources, limit, open, wanted)
+    }
+
+    /// Whether the cell is next to an unknown cell.
     pub(crate) fn is_frontier(&self, pos: Pos) -> bool {
         pos.neighbours().any(|next| self.view.tiles.index_at(next).is_none() && self.size().contains(next))
     }
 
-    /// The known cells whose tile is wanted. It costs next to nothing on a floor that has none.
+    /// The known cells whose tile matches. Very cheap if the floor has no such tile.
     pub(crate) fn cells_where(&self, wanted: impl Fn(&Look) -> bool) -> Vec<Pos> {
         let kinds: Vec<bool> = self.tiles.iter().map(|tile| tile.look.is_some_and(&wanted)).collect();
         self.view.tiles.cells_where(&kinds)
@@ -102,7 +133,7 @@ impl<'v> KnownMap<'v> {
         self.cells_where(|look| look.tile.as_ref().is_some_and(|tile| tile.stairs))
     }
 
-    /// Sight goes both ways, so these are also the cells from which `origin` is seen.
+    /// Sight is symmetric, so these are also the cells from which `origin` can be seen.
     pub(crate) fn sight_from(&self, origin: Pos, radius: u32) -> CellSet {
         let mut seen = CellSet::new(self.size());
         let radius = radius.min(SIGHT_RADIUS.unsigned_abs()).cast_signed();
@@ -110,32 +141,34 @@ impl<'v> KnownMap<'v> {
         seen
     }
 
-    /// The cells that an aim reaches. `foe` says where a bolt stops.
-    pub(crate) fn reach(&self, aim: &Aim, from: Pos, at: Pos, foe: impl Fn(Pos) -> bool) -> Vec<Pos> {
+    /// A bolt stops at the first cell for which `foe` is true.
+    pub(crate) fn aimed_cells(&self, aim: &Aim, from: Pos, at: Pos, foe: impl Fn(Pos) -> bool) -> Vec<Pos> {
         aim.cells(self.size(), (from, at), |pos| self.tile(pos).transparent, foe)
     }
 
-    /// Whether a flame would catch there, and spread.
     pub(crate) fn is_flammable(&self, pos: Pos) -> bool {
-        let burns = |look: &Look| look.on(Occasion::Fire).any(|it| matches!(it.effect, Effect::Cloud { .. }));
+        let burns = |look: &Look| {
+            look.on(Occasion::Fire).any(|outcome| matches!(outcome.effect, Effect::Cloud { .. }))
+        };
         self.tile(pos).footing != Footing::Blocked && self.look(pos).is_some_and(burns)
     }
 
-    /// Whether a flame is there.
-    pub(crate) fn is_ablaze(&self, pos: Pos) -> bool {
-        let cloud = self.troubled.contains(pos).then(|| self.view.look(self.view.hazards.cloud_at(pos)?));
+    pub(crate) fn is_burning(&self, pos: Pos) -> bool {
+        let cloud =
+            self.temporary_hazards.contains(pos).then(|| self.view.look(self.view.hazards.cloud_at(pos)?));
         let flame = Effect::Touch { element: Occasion::Fire };
-        cloud.flatten().is_some_and(|cloud| cloud.on(Occasion::Round).any(|it| it.effect == flame))
+        cloud.flatten().is_some_and(|cloud| cloud.on(Occasion::Round).any(|outcome| outcome.effect == flame))
     }
 
-    /// Whether a fire, a lamp or a glowing creature shines there. The party's torch does not count.
+    /// Whether a fire, a lamp or a glowing creature lights the cell. The party's torch does not count.
     pub(crate) fn is_lit(&self, pos: Pos) -> bool {
         let view = self.view;
         let around = || -MAX_LIGHT_RADIUS..=MAX_LIGHT_RADIUS;
         let cells = around().flat_map(|dy| around().map(move |dx| pos.offset(dx, dy)));
         let tiles = cells.filter_map(|cell| Some((cell, self.look(cell)?.light)));
         let clouds = view.hazards.clouds.iter().map(|(cell, kind)| (*cell, kind));
-        let carried = view.entities.iter().filter_map(|entity| Some((self.shines_at(entity)?, entity)));
+        let carried =
+            view.entities.iter().filter_map(|entity| Some((self.light_source_pos(entity)?, entity)));
         let carried = carried.flat_map(|(cell, entity)| looks_of(entity).map(move |kind| (cell, kind)));
         let near = clouds.chain(carried).filter(|(cell, _)| cell.steps_to(pos) <= MAX_LIGHT_RADIUS as u32);
         let others = near.filter_map(|(cell, kind)| Some((cell, view.look(kind)?.light)));
@@ -143,7 +176,7 @@ impl<'v> KnownMap<'v> {
         tiles.chain(others).any(|(cell, light)| light >= cell.steps_to(pos).max(1) && sight.contains(cell))
     }
 
-    fn shines_at(&self, entity: &Entity) -> Option<Pos> {
+    fn light_source_pos(&self, entity: &Entity) -> Option<Pos> {
         match entity {
             Entity::Item(item) => self.view.entity(item.holder.filter(|_| item.worn)?)?.pos(),
             Entity::Hero(_) | Entity::Monster(_) => entity.pos(),
@@ -157,12 +190,12 @@ impl<'v> KnownMap<'v> {
     }
 }
 
-/// Whether nothing ever hurts a monster of its kind.
+/// Whether the monster's breed is invulnerable. Statuses are not considered.
 pub(crate) fn is_invulnerable(view: &View, monster: &Monster) -> bool {
     view.look(&monster.look).is_some_and(|look| look.traits.flags.contains(&Flag::Invulnerable))
 }
 
-/// Its own look, and those of its conditions.
+/// The entity's own legend key, and those of its conditions.
 fn looks_of(entity: &Entity) -> impl Iterator<Item = &Kind> {
     let conditions = match entity {
         Entity::Hero(hero) => &hero.conditions[..],

@@ -1,64 +1,64 @@
-//! The steps that the game takes for a person, against the real rules.
+//! Automatic movement, tested against the real engine.
 
 use protocol::{Alarm, Pos};
 
 use super::*;
 use crate::{AutoMove, AutoMoveKind, ExploreMemory, NextStep, StopReason};
 
-/// A person whose client is on an outing.
-struct Walker {
+struct Player {
     hero: Id,
-    outing: AutoMove,
-    survey: ExploreMemory,
-    halt: Option<StopReason>,
+    auto_move: AutoMove,
+    memory: ExploreMemory,
+    stopped: Option<StopReason>,
 }
 
-impl Table {
-    fn sets_out(&self, hero: Id, purpose: AutoMoveKind) -> Walker {
-        Walker {
+impl TestGame {
+    fn start_auto_move(&self, hero: Id, kind: AutoMoveKind) -> Player {
+        Player {
             hero,
-            outing: AutoMove::new(self.hero(hero), purpose),
-            survey: ExploreMemory::default(),
-            halt: None,
+            auto_move: AutoMove::new(self.hero(hero), kind),
+            memory: ExploreMemory::default(),
+            stopped: None,
         }
     }
 
-    /// Each takes a step in turn, until none has one to take.
-    fn walk_all(&mut self, walkers: &mut [&mut Walker]) {
+    /// Each player takes a step in turn, until none has a step to take.
+    fn run_all(&mut self, players: &mut [&mut Player]) {
         let people: Vec<Id> = self.view().heroes().map(|hero| hero.id).collect();
         let mut idle = 0;
-        for nth in (0..walkers.len()).cycle().take(5_000) {
-            let Walker { hero, outing, survey, halt } = &mut *walkers[nth];
+        for nth in (0..players.len()).cycle().take(5_000) {
+            let Player { hero, auto_move, memory, stopped } = &mut *players[nth];
             let friends: Vec<Id> = people.iter().copied().filter(|friend| friend != hero).collect();
-            let next = if halt.is_none() {
-                outing.next_step(self.view(), None, &friends, survey)
+            let next = if stopped.is_none() {
+                auto_move.next_step(self.view(), None, &friends, memory)
             } else {
                 NextStep::Idle
             };
             idle = if matches!(next, NextStep::Act(_)) { 0 } else { idle + 1 };
             match next {
                 NextStep::Act(action) => {
-                    let (hero, before, told) = (*hero, self.view().clone(), self.events.len());
-                    assert!(self.attempt(hero, action.clone()), "{action:?} is refused, or would be held");
-                    self.deeds.push((hero, action));
-                    for walker in walkers.iter_mut() {
-                        walker.survey.observe(self.view(), walker.hero);
-                        let halt = walker.outing.observe(&before, self.view(), &self.events[told..]);
-                        walker.halt = walker.halt.or(halt);
+                    let (hero, before, old_events) = (*hero, self.view().clone(), self.events.len());
+                    assert!(self.try_act(hero, action.clone()), "{action:?} is refused, or would be held");
+                    self.actions.push((hero, action));
+                    for player in players.iter_mut() {
+                        player.memory.observe(self.view(), player.hero);
+                        let stopped =
+                            player.auto_move.observe(&before, self.view(), &self.events[old_events..]);
+                        player.stopped = player.stopped.or(stopped);
                     }
                 }
-                NextStep::Stop(why) => *halt = Some(why),
-                _ if idle > 2 * walkers.len() => return,
+                NextStep::Stop(why) => *stopped = Some(why),
+                _ if idle > 2 * players.len() => return,
                 NextStep::Yield | NextStep::Idle => {}
             }
         }
         panic!("they never stop");
     }
 
-    fn outing(&mut self, hero: Id, purpose: AutoMoveKind) -> Option<StopReason> {
-        let mut walker = self.sets_out(hero, purpose);
-        self.walk_all(&mut [&mut walker]);
-        walker.halt
+    fn auto_move(&mut self, hero: Id, kind: AutoMoveKind) -> Option<StopReason> {
+        let mut player = self.start_auto_move(hero, kind);
+        self.run_all(&mut [&mut player]);
+        player.stopped
     }
 
     fn swaps(&self) -> usize {
@@ -72,33 +72,36 @@ impl Table {
 
 const EXPLORE: AutoMoveKind = AutoMoveKind::Explore { roam: false };
 
-/// Where a lone hero ends up, and why.
-fn alone(map: &str, purpose: AutoMoveKind) -> (Option<StopReason>, (i16, i16)) {
-    let (mut table, [ada]) = Table::drawn(["plain"], map);
-    (table.outing(ada, purpose), (table.hero(ada).x, table.hero(ada).y))
+/// Why a lone hero stops, and on which cell.
+fn alone(map: &str, kind: AutoMoveKind) -> (Option<StopReason>, (i16, i16)) {
+    let (mut game, [ada]) = TestGame::from_map(["plain"], map);
+    (game.auto_move(ada, kind), (game.hero(ada).x, game.hero(ada).y))
 }
 
 #[test]
 fn exploring_gathers_loose_things_stops_once_at_gear_and_ends_when_all_is_seen() {
-    let (mut table, [ada]) = Table::drawn(["plain"], "#########\n#1+!+/+>#\n#########");
-    let mut walker = table.sets_out(ada, EXPLORE);
-    table.walk_all(&mut [&mut walker]);
-    assert!(matches!(walker.halt.take(), Some(StopReason::Found(_))) && table.hero(ada).x == 5);
-    assert!(table.carries(ada, "healing") && !table.carries(ada, "great_blade"));
-    table.walk_all(&mut [&mut walker]);
-    assert_eq!((walker.halt, table.hero(ada).x), (Some(StopReason::Explored), 6));
+    let (mut game, [ada]) = TestGame::from_map(["plain"], "#########\n#1+!+/+>#\n#########");
+    let mut player = game.start_auto_move(ada, EXPLORE);
+    game.run_all(&mut [&mut player]);
+    assert!(matches!(player.stopped.take(), Some(StopReason::Found(_))) && game.hero(ada).x == 5);
+    assert!(game.carries(ada, "healing") && !game.carries(ada, "great_blade"));
+    game.run_all(&mut [&mut player]);
+    assert_eq!((player.stopped, game.hero(ada).x), (Some(StopReason::Explored), 6));
 }
 
 #[test]
 fn exploring_stops_on_the_step_that_shows_a_monster_and_will_not_go_on_past_it() {
-    let (mut table, [ada]) = Table::drawn(["plain"], "###########\n#1.+....B.#\n###########");
-    assert_eq!((table.outing(ada, EXPLORE), table.deeds.len()), (Some(StopReason::Alarm(Alarm::Monster)), 2));
-    assert_eq!(table.outing(ada, EXPLORE), Some(StopReason::FoeNear(table.first_monster())));
-    assert_eq!(table.deeds.len(), 2);
+    let (mut game, [ada]) = TestGame::from_map(["plain"], "###########\n#1.+....B.#\n###########");
+    assert_eq!(
+        (game.auto_move(ada, EXPLORE), game.actions.len()),
+        (Some(StopReason::Alarm(Alarm::Monster)), 2)
+    );
+    assert_eq!(game.auto_move(ada, EXPLORE), Some(StopReason::FoeNear(game.first_monster())));
+    assert_eq!(game.actions.len(), 2);
 }
 
 #[test]
-fn exploring_says_what_boxes_it_in() {
+fn exploring_reports_what_blocks_the_path() {
     assert_eq!(alone("###\n#1#\n###", EXPLORE).0, Some(StopReason::NoPath));
     assert_eq!(alone("#######\n#1.:+.#\n#######", EXPLORE).0, Some(StopReason::Hazard(Pos::new(3, 1))));
     assert_eq!(alone("#######\n#1.w+.#\n#######", EXPLORE).0, Some(StopReason::Obstacle(Pos::new(3, 1))));
@@ -107,87 +110,85 @@ fn exploring_says_what_boxes_it_in() {
 #[test]
 fn exploring_stays_near_friends_unless_it_is_told_to_roam() {
     let hall = format!("{0}\n#21{1}#\n{0}", "#".repeat(54), ".".repeat(50));
-    let (mut table, [ada, _]) = Table::drawn(["plain"; 2], &hall);
-    assert_eq!(table.outing(ada, EXPLORE), Some(StopReason::TooFarFromFriends));
-    assert!(table.hero(ada).x < 18);
-    assert_eq!(table.outing(ada, AutoMoveKind::Explore { roam: true }), Some(StopReason::Explored));
+    let (mut game, [ada, _]) = TestGame::from_map(["plain"; 2], &hall);
+    assert_eq!(game.auto_move(ada, EXPLORE), Some(StopReason::TooFarFromFriends));
+    assert!(game.hero(ada).x < 18);
+    assert_eq!(game.auto_move(ada, AutoMoveKind::Explore { roam: true }), Some(StopReason::Explored));
 }
 
 #[test]
-fn travel_goes_round_harm_and_as_near_as_it_can_to_a_wall() {
+fn travel_avoids_hazards_and_stops_next_to_a_wall() {
     let map = "#######\n#1.:..#\n#.....#\n#######";
     assert_eq!(alone(map, AutoMoveKind::Travel(Pos::new(5, 1))), (Some(StopReason::Arrived), (5, 1)));
     assert_eq!(alone(map, AutoMoveKind::Travel(Pos::new(6, 3))), (Some(StopReason::Arrived), (5, 2)));
 }
 
 #[test]
-fn travel_that_was_begun_in_danger_gives_a_monster_one_turn_a_step_and_stops_at_the_first_blow() {
-    let (mut table, [ada]) = Table::drawn(["plain"], "###########\n#1........#\n#.......B.#\n###########");
-    assert!(table.attempt(ada, Action::Wait));
-    assert_eq!(table.outing(ada, AutoMoveKind::Travel(Pos::new(9, 1))), Some(StopReason::Hurt));
-    let brute = table.view().monsters().next().unwrap();
-    assert_eq!((table.deeds.len(), table.hero(ada).x, brute.x, table.hero(ada).hp), (3, 4, 5, 90));
+fn travel_in_danger_gives_a_monster_one_turn_per_step_and_stops_when_hit() {
+    let (mut game, [ada]) =
+        TestGame::from_map(["plain"], "###########\n#1........#\n#.......B.#\n###########");
+    assert!(game.try_act(ada, Action::Wait));
+    assert_eq!(game.auto_move(ada, AutoMoveKind::Travel(Pos::new(9, 1))), Some(StopReason::Hurt));
+    let brute = game.view().monsters().next().unwrap();
+    assert_eq!((game.actions.len(), game.hero(ada).x, brute.x, game.hero(ada).hp), (3, 4, 5, 90));
 }
 
 #[test]
-fn two_who_go_the_same_way_down_a_passage_never_swap() {
+fn heroes_going_the_same_way_never_swap() {
     let passage = "############\n#12........#\n############";
     let end = AutoMoveKind::Travel(Pos::new(10, 1));
     for follows in [false, true] {
-        let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], passage);
-        let mut behind = table.sets_out(ada, if follows { AutoMoveKind::Follow(bo) } else { end });
-        table.walk_all(&mut [&mut behind, &mut table.sets_out(bo, end)]);
-        assert_eq!(
-            (table.swaps(), table.hero(bo).x, table.hero(ada).x),
-            (0, 10, if follows { 8 } else { 9 })
-        );
+        let (mut game, [ada, bo]) = TestGame::from_map(["plain"; 2], passage);
+        let mut behind = game.start_auto_move(ada, if follows { AutoMoveKind::Follow(bo) } else { end });
+        game.run_all(&mut [&mut behind, &mut game.start_auto_move(bo, end)]);
+        assert_eq!((game.swaps(), game.hero(bo).x, game.hero(ada).x), (0, 10, if follows { 8 } else { 9 }));
     }
 }
 
 #[test]
-fn two_who_meet_in_a_passage_swap_once_and_so_does_one_who_has_waited() {
-    let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "##########\n#.1....2.#\n##########");
+fn heroes_swap_once_when_they_meet_or_stop_yielding() {
+    let (mut game, [ada, bo]) = TestGame::from_map(["plain"; 2], "##########\n#.1....2.#\n##########");
     let [mut east, mut west] =
-        [(ada, 8), (bo, 1)].map(|(hero, x)| table.sets_out(hero, AutoMoveKind::Travel(Pos::new(x, 1))));
-    table.walk_all(&mut [&mut east, &mut west]);
-    assert_eq!((table.swaps(), table.hero(ada).x, table.hero(bo).x), (1, 8, 1));
+        [(ada, 8), (bo, 1)].map(|(hero, x)| game.start_auto_move(hero, AutoMoveKind::Travel(Pos::new(x, 1))));
+    game.run_all(&mut [&mut east, &mut west]);
+    assert_eq!((game.swaps(), game.hero(ada).x, game.hero(bo).x), (1, 8, 1));
 
-    let (mut table, [ada, _]) = Table::drawn(["plain"; 2], "######\n#12..#\n######");
-    let mut east = table.sets_out(ada, AutoMoveKind::Travel(Pos::new(4, 1)));
-    table.walk_all(&mut [&mut east]);
-    assert_eq!(table.swaps(), 0);
-    east.outing.stop_yielding(table.view());
-    table.walk_all(&mut [&mut east]);
-    assert_eq!((table.swaps(), table.hero(ada).x), (1, 4));
+    let (mut game, [ada, _]) = TestGame::from_map(["plain"; 2], "######\n#12..#\n######");
+    let mut east = game.start_auto_move(ada, AutoMoveKind::Travel(Pos::new(4, 1)));
+    game.run_all(&mut [&mut east]);
+    assert_eq!(game.swaps(), 0);
+    east.auto_move.stop_yielding(game.view());
+    game.run_all(&mut [&mut east]);
+    assert_eq!((game.swaps(), game.hero(ada).x), (1, 4));
 }
 
 #[test]
-fn a_leader_and_a_follower_never_dance_round_a_friend_who_stands_still() {
+fn a_leader_and_a_follower_never_loop_around_a_friend_who_stands_still() {
     let room = "#######\n##...##\n#..:.:#\n##..###\n##.:.:#\n#######";
     let cells = || room.match_indices('.').map(|(at, _)| at);
     let places = cells().flat_map(|a| cells().flat_map(move |b| cells().map(move |c| [a, b, c])));
     for places in places.filter(|[a, b, c]| a != b && b != c && a != c) {
         let mut map = room.to_owned();
         places.into_iter().zip(["1", "2", "3"]).for_each(|(at, digit)| map.replace_range(at..=at, digit));
-        let (mut table, [ada, bo, _]) = Table::drawn(["plain"; 3], &map);
-        let mut leader = table.sets_out(ada, AutoMoveKind::Travel(Pos::new(2, 4)));
-        let mut follower = table.sets_out(bo, AutoMoveKind::Follow(ada));
-        table.walk_all(&mut [&mut leader, &mut follower]);
-        assert!(table.deeds.len() < 16, "{map}");
+        let (mut game, [ada, bo, _]) = TestGame::from_map(["plain"; 3], &map);
+        let mut leader = game.start_auto_move(ada, AutoMoveKind::Travel(Pos::new(2, 4)));
+        let mut follower = game.start_auto_move(bo, AutoMoveKind::Follow(ada));
+        game.run_all(&mut [&mut leader, &mut follower]);
+        assert!(game.actions.len() < 16, "{map}");
     }
 }
 
 #[test]
 fn a_follower_takes_the_stairs_with_their_leader() {
-    let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "#####\n#12>#\n#####");
-    table.walk(bo, Dir::E);
-    assert!(table.attempt(bo, Action::Descend));
-    table.outing(ada, AutoMoveKind::Follow(bo));
-    assert!(table.is_won());
+    let (mut game, [ada, bo]) = TestGame::from_map(["plain"; 2], "#####\n#12>#\n#####");
+    game.walk(bo, Dir::E);
+    assert!(game.try_act(bo, Action::Descend));
+    game.auto_move(ada, AutoMoveKind::Follow(bo));
+    assert!(game.is_won());
 }
 
 #[test]
-fn a_run_takes_the_bends_of_a_passage_and_stops_at_a_fork_a_wall_and_harm() {
+fn a_run_follows_bends_and_stops_at_a_fork_a_wall_or_a_hazard() {
     let east = AutoMoveKind::Run(Dir::E);
     let bends = "########\n#1..####\n###.####\n###.##.#\n###....#\n######.#\n########";
     assert_eq!(alone(bends, east), (Some(StopReason::Fork), (6, 4)));
@@ -196,73 +197,75 @@ fn a_run_takes_the_bends_of_a_passage_and_stops_at_a_fork_a_wall_and_harm() {
 }
 
 #[test]
-fn a_fight_ends_with_its_foe_or_below_half_health() {
-    let (mut table, [ada]) = Table::drawn(["plain"], "########\n#1...Ww#\n########");
+fn a_fight_stops_when_the_foe_dies_or_health_is_below_half() {
+    let (mut game, [ada]) = TestGame::from_map(["plain"], "########\n#1...Ww#\n########");
     assert_eq!(
-        (table.outing(ada, AutoMoveKind::Fight(None)), table.view().monsters().count()),
+        (game.auto_move(ada, AutoMoveKind::Fight(None)), game.view().monsters().count()),
         (Some(StopReason::TargetGone), 1)
     );
-    let (mut table, [ada]) = Table::drawn(["plain"], "########\n#1...B.#\n########");
+    let (mut game, [ada]) = TestGame::from_map(["plain"], "########\n#1...B.#\n########");
     assert_eq!(
-        (table.outing(ada, AutoMoveKind::Fight(None)), table.hero(ada).hp),
+        (game.auto_move(ada, AutoMoveKind::Fight(None)), game.hero(ada).hp),
         (Some(StopReason::LowHealth), 40)
     );
-    let mut once = table.sets_out(ada, AutoMoveKind::Fight(None));
-    once.outing = once.outing.ignoring_low_health(true);
-    table.walk_all(&mut [&mut once]);
-    assert_eq!(table.hero(ada).hp, 30);
+    let mut once = game.start_auto_move(ada, AutoMoveKind::Fight(None));
+    once.auto_move = once.auto_move.ignoring_low_health(true);
+    game.run_all(&mut [&mut once]);
+    assert_eq!(game.hero(ada).hp, 30);
 }
 
 #[test]
 fn a_fight_stops_for_a_marked_attack_and_shoots_from_as_far_as_the_weapon_reaches() {
-    let (mut table, [ada]) = Table::drawn(["ranger"], "########\n#1...S.#\n########");
+    let (mut game, [ada]) = TestGame::from_map(["ranger"], "########\n#1...S.#\n########");
     for _ in 0..2 {
-        assert_eq!(table.outing(ada, AutoMoveKind::Fight(None)), Some(StopReason::Alarm(Alarm::Mark)));
+        assert_eq!(game.auto_move(ada, AutoMoveKind::Fight(None)), Some(StopReason::Alarm(Alarm::Mark)));
     }
-    assert!(table.did(|deed| matches!(deed, Action::Shoot { .. })) && table.hero(ada).x == 1);
+    assert!(game.did(|deed| matches!(deed, Action::Shoot { .. })) && game.hero(ada).x == 1);
 }
 
 #[test]
 fn a_fight_goes_to_the_help_of_a_friend_out_of_sight() {
-    let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "##########\n#1..+..2B#\n####.....#\n##########");
-    assert!(table.attempt(bo, Action::Wait));
+    let (mut game, [ada, bo]) =
+        TestGame::from_map(["plain"; 2], "##########\n#1..+..2B#\n####.....#\n##########");
+    assert!(game.try_act(bo, Action::Wait));
     assert_eq!(
-        (table.outing(ada, AutoMoveKind::Fight(None)), table.hero(ada).x),
+        (game.auto_move(ada, AutoMoveKind::Fight(None)), game.hero(ada).x),
         (Some(StopReason::Alarm(Alarm::Monster)), 4)
     );
 }
 
 #[test]
 fn a_guard_lets_a_friends_rounds_pass_and_holds_nothing() {
-    let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "######\n#12W.#\n######");
-    assert!(table.attempt(bo, Action::Wait));
+    let (mut game, [ada, bo]) = TestGame::from_map(["plain"; 2], "######\n#12W.#\n######");
+    assert!(game.try_act(bo, Action::Wait));
     let [mut guard, mut fighter] =
-        [table.sets_out(ada, AutoMoveKind::Guard), table.sets_out(bo, AutoMoveKind::Fight(None))];
-    table.walk_all(&mut [&mut guard, &mut fighter]);
-    assert!(table.is_cleared() && guard.halt.is_none());
+        [game.start_auto_move(ada, AutoMoveKind::Guard), game.start_auto_move(bo, AutoMoveKind::Fight(None))];
+    game.run_all(&mut [&mut guard, &mut fighter]);
+    assert!(game.is_cleared() && guard.stopped.is_none());
 }
 
 #[test]
 fn a_fight_that_a_friend_blocks_keeps_no_one_waiting() {
-    let (mut table, [ada, bo]) = Table::drawn(["plain"; 2], "######\n#12W.#\n######");
-    assert!(table.attempt(bo, Action::Wait));
-    let [mut behind, mut in_front] = [ada, bo].map(|hero| table.sets_out(hero, AutoMoveKind::Fight(None)));
-    table.walk_all(&mut [&mut behind, &mut in_front]);
-    assert_eq!((table.is_cleared(), behind.halt), (true, Some(StopReason::TargetGone)));
+    let (mut game, [ada, bo]) = TestGame::from_map(["plain"; 2], "######\n#12W.#\n######");
+    assert!(game.try_act(bo, Action::Wait));
+    let [mut behind, mut in_front] =
+        [ada, bo].map(|hero| game.start_auto_move(hero, AutoMoveKind::Fight(None)));
+    game.run_all(&mut [&mut behind, &mut in_front]);
+    assert_eq!((game.is_cleared(), behind.stopped), (true, Some(StopReason::TargetGone)));
 }
 
 #[test]
-fn a_fight_that_a_chasm_blocks_says_so() {
+fn a_fight_across_a_chasm_stops_with_no_path() {
     assert_eq!(alone("######\n#1:W.#\n######", AutoMoveKind::Fight(None)).0, Some(StopReason::NoPath));
 }
 
 #[test]
 fn a_guard_stops_when_a_foe_comes_within_reach() {
-    let (mut table, [ada]) = Table::drawn(["plain"], "########\n#1...B.#\n########");
-    assert!(table.attempt(ada, Action::Wait));
+    let (mut game, [ada]) = TestGame::from_map(["plain"], "########\n#1...B.#\n########");
+    assert!(game.try_act(ada, Action::Wait));
     assert_eq!(
-        (table.outing(ada, AutoMoveKind::Guard), table.hero(ada).hp),
-        (Some(StopReason::FoeNear(table.first_monster())), 100)
+        (game.auto_move(ada, AutoMoveKind::Guard), game.hero(ada).hp),
+        (Some(StopReason::FoeNear(game.first_monster())), 100)
     );
 }
 
@@ -270,25 +273,25 @@ fn a_guard_stops_when_a_foe_comes_within_reach() {
 fn a_floor_that_was_explored_plays_back_from_its_inputs_to_the_same_state() {
     let start = |seed: &str| {
         let setup = Setup { seed: seed.into(), difficulty: protocol::Difficulty::Easy, ..Setup::default() };
-        Table::start(Game::new(CONTENT.clone(), &setup), ["plain"])
+        TestGame::start(Game::new(CONTENT.clone(), &setup), ["plain"])
     };
     for seed in ["a", "b", "c"] {
-        let (mut table, [ada]) = start(seed);
-        let mut explorer = table.sets_out(ada, EXPLORE);
-        for _ in 0..PASSES {
-            table.walk_all(&mut [&mut explorer]);
-            match explorer.halt.take() {
+        let (mut game, [ada]) = start(seed);
+        let mut explorer = game.start_auto_move(ada, EXPLORE);
+        for _ in 0..MAX_ROUNDS {
+            game.run_all(&mut [&mut explorer]);
+            match explorer.stopped.take() {
                 Some(StopReason::FoeNear(_) | StopReason::Obstacle(_)) => {
-                    _ = table.outing(ada, AutoMoveKind::Fight(None))
+                    _ = game.auto_move(ada, AutoMoveKind::Fight(None))
                 }
                 Some(StopReason::Explored | StopReason::Hazard(_)) => break,
                 _ => {}
             }
-            explorer.outing = AutoMove::new(table.hero(ada), EXPLORE);
+            explorer.auto_move = AutoMove::new(game.hero(ada), EXPLORE);
         }
-        assert!(table.deeds.len() > 100, "seed {seed}: {} acts", table.deeds.len());
+        assert!(game.actions.len() > 100, "seed {seed}: {} acts", game.actions.len());
         let (mut again, _) = start(seed);
-        assert!(table.deeds.iter().all(|(hero, action)| again.attempt(*hero, action.clone())));
-        assert_eq!(again.game.check_value(), table.game.check_value());
+        assert!(game.actions.iter().all(|(hero, action)| again.try_act(*hero, action.clone())));
+        assert_eq!(again.engine.check_value(), game.engine.check_value());
     }
 }

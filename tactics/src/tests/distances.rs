@@ -4,7 +4,6 @@ use crate::Distances;
 
 const CORNER: Pos = Pos::new(0, 0);
 
-/// Over five rows of seven cells.
 fn flood(sources: &[Pos], limit: u32, open: impl Fn(Pos) -> bool) -> Distances {
     Distances::search(Size::new(7, 5).unwrap(), sources.iter().copied(), limit, open, |_| false).0
 }
@@ -40,17 +39,17 @@ fn a_search_stops_at_the_wanted_cell_that_is_nearest_by_walking() {
 }
 
 #[test]
-fn the_way_back_goes_round_walls_step_by_step_and_leaves_out_the_source() {
+fn a_path_goes_around_walls_and_leaves_out_the_source() {
     let (distances, end) = (flood(&[CORNER], u32::MAX, is_past_the_wall), Pos::new(6, 0));
-    let way = distances.path_back(end, CORNER);
-    assert_eq!((way.len(), way[0], way[7].steps_to(CORNER)), (8, end, 1));
-    assert!(way.windows(2).all(|pair| pair[0].steps_to(pair[1]) == 1 && is_past_the_wall(pair[1])));
+    let path = distances.path_back(end, CORNER);
+    assert_eq!((path.len(), path[0], path[7].steps_to(CORNER)), (8, end, 1));
+    assert!(path.windows(2).all(|pair| pair[0].steps_to(pair[1]) == 1 && is_past_the_wall(pair[1])));
     assert_eq!([CORNER, Pos::new(3, 0)].map(|end| distances.path_back(end, CORNER).len()), [0, 0]);
 }
 
 #[test]
-fn of_ways_that_are_as_short_the_straight_one_is_taken() {
+fn the_straightest_of_the_shortest_paths_is_chosen() {
     let source = Pos::new(0, 2);
-    let way = flood(&[source], u32::MAX, |_| true).path_back(Pos::new(4, 2), source);
-    assert_eq!(way, [4, 3, 2, 1].map(|x| Pos::new(x, 2)));
+    let path = flood(&[source], u32::MAX, |_| true).path_back(Pos::new(4, 2), source);
+    assert_eq!(path, [4, 3, 2, 1].map(|x| Pos::new(x, 2)));
 }

@@ -1,4 +1,4 @@
-//! A forecast is held to what the engine really does.
+//! Forecasts, compared with fights in the real engine.
 
 use std::collections::BTreeSet;
 
@@ -46,8 +46,8 @@ static DUELLISTS: LazyLock<Arc<Content>> = LazyLock::new(|| {
     Content::with_pack(&[TomlFile::new("content.toml", content)]).unwrap()
 });
 
-/// A hero with this much health, and east of them a bruiser: `B` is awake and `b` asleep.
-fn duel(class: &str, hp: u32, row: &str, seed: u32) -> (Table, Id) {
+/// In `row`, `B` is an awake bruiser and `b` a sleeping one.
+fn duel(class: &str, hp: u32, row: &str, seed: u32) -> (TestGame, Id) {
     let walls = "#".repeat(row.len() + 3);
     let file = format!(
         "hero_hp = {hp}\nembers = 0\nmap = '''\n{walls}\n#{row}>#\n{walls}'''\n[legend]\n\
@@ -55,89 +55,88 @@ fn duel(class: &str, hp: u32, row: &str, seed: u32) -> (Table, Id) {
     );
     let scenario = Scenario::parse(&TomlFile::new("test", &file), &DUELLISTS).unwrap();
     let setup = Setup { scenario: Some(Arc::new(scenario)), seed: seed.to_string(), ..Setup::default() };
-    let (table, [hero]) = Table::start(Game::new(DUELLISTS.clone(), &setup), [class]);
-    (table, hero)
+    let (game, [hero]) = TestGame::start(Game::new(DUELLISTS.clone(), &setup), [class]);
+    (game, hero)
 }
 
-fn forecast((table, hero): &(Table, Id)) -> Forecast {
-    Forecast::of(table.view(), table.hero(*hero), table.view().monsters().next().unwrap()).unwrap()
+fn forecast((game, hero): &(TestGame, Id)) -> Forecast {
+    Forecast::of(game.view(), game.hero(*hero), game.view().monsters().next().unwrap()).unwrap()
 }
 
-/// Trades blows until one is down.
-fn fight((table, hero): &mut (Table, Id)) {
-    while !table.is_cleared() && table.hero(*hero).hp > 0 {
-        table.walk(*hero, Dir::E);
+fn fight((game, hero): &mut (TestGame, Id)) {
+    while !game.is_cleared() && game.hero(*hero).hp > 0 {
+        game.walk(*hero, Dir::E);
     }
 }
 
-/// The damage of each swing at the hero, or else by them.
-fn swings((table, hero): &(Table, Id), at_hero: bool) -> Vec<u32> {
+/// The damage of each attack on the hero if `at_hero`, or else by the hero.
+fn attack_damages((game, hero): &(TestGame, Id), at_hero: bool) -> Vec<u32> {
     let damage = |event: &Event| match *event {
         Event::Attack { target, damage, .. } if (target == *hero) == at_hero => Some(damage),
         _ => None,
     };
-    table.events.iter().filter_map(damage).collect()
+    game.events.iter().filter_map(damage).collect()
 }
 
 #[track_caller]
-fn check_count(blows: AttackForecast, fights: &[Vec<u32>]) {
-    let needed = blows.to_kill.unwrap();
+fn check_count(attacks: AttackForecast, fights: &[Vec<u32>]) {
+    let needed = attacks.to_kill.unwrap();
     let mean = fights.iter().map(Vec::len).sum::<usize>() as f32 / fights.len() as f32;
-    assert!((mean - needed.mean as f32).abs() < 0.9, "{mean} for {blows:?}");
-    assert!(fights.iter().all(|fight| fight.len() >= needed.fewest as usize), "{blows:?}");
+    assert!((mean - needed.mean as f32).abs() < 0.9, "{mean} for {attacks:?}");
+    assert!(fights.iter().all(|fight| fight.len() >= needed.fewest as usize), "{attacks:?}");
 }
 
 #[track_caller]
-fn check(blows: AttackForecast, fights: &[Vec<u32>]) {
-    check_count(blows, fights);
+fn check(attacks: AttackForecast, fights: &[Vec<u32>]) {
+    check_count(attacks, fights);
     let all = fights.concat();
     let hits: Vec<u32> = all.iter().copied().filter(|&damage| damage > 0).collect();
-    assert!(((hits.len() * 100 / all.len()) as u32).abs_diff(blows.chance) <= 4, "{blows:?}");
+    assert!(((hits.len() * 100 / all.len()) as u32).abs_diff(attacks.chance) <= 4, "{attacks:?}");
     let seen = BTreeSet::from_iter(hits);
-    assert_eq!((*seen.first().unwrap(), *seen.last().unwrap()), blows.damage);
+    assert_eq!((*seen.first().unwrap(), *seen.last().unwrap()), attacks.damage);
 }
 
-fn your_swings(class: &str, row: &str) -> Vec<Vec<u32>> {
-    let swings_in = |seed| {
+fn hero_attacks(class: &str, row: &str) -> Vec<Vec<u32>> {
+    let attacks_in = |seed| {
         let mut duel = duel(class, 900, row, seed);
         fight(&mut duel);
-        swings(&duel, false)
+        attack_damages(&duel, false)
     };
-    (0..DUELS).map(swings_in).collect()
+    (0..DUELS).map(attacks_in).collect()
 }
 
 #[test]
-fn the_heros_blows_are_as_forecast_with_a_blade_and_with_a_sling_that_is_too_close() {
-    for (class, cramped) in [("fencer", false), ("slinger", true)] {
+fn melee_and_point_blank_attacks_match_the_forecast() {
+    for (class, too_close) in [("fencer", false), ("slinger", true)] {
         let forecast = forecast(&duel(class, 900, "1B", 0));
-        assert_eq!(forecast.is_too_close, cramped);
-        check(forecast.yours, &your_swings(class, "1B"));
+        assert_eq!(forecast.is_too_close, too_close);
+        check(forecast.yours, &hero_attacks(class, "1B"));
     }
 }
 
 #[test]
-fn the_first_blow_on_a_sleeper_is_counted() {
+fn the_forecast_counts_a_sneak_attack() {
     let [awake, asleep] = ["1B", "1b"].map(|row| forecast(&duel("fencer", 900, row, 0)).yours);
     assert!(asleep.to_kill.unwrap().mean < awake.to_kill.unwrap().mean);
-    check_count(asleep, &your_swings("fencer", "1b"));
+    check_count(asleep, &hero_attacks("fencer", "1b"));
 }
 
 #[test]
-fn the_monsters_blows_are_as_forecast_and_never_worse_than_the_worst() {
-    let swings_in = |seed| {
-        let (mut table, hero) = duel("fencer", 12, "1B", seed);
-        while table.hero(hero).hp > 0 {
-            assert!(table.attempt(hero, Action::Wait));
+fn the_monsters_attacks_match_the_forecast() {
+    let attacks_in = |seed| {
+        let (mut game, hero) = duel("fencer", 12, "1B", seed);
+        while game.hero(hero).hp > 0 {
+            assert!(game.try_act(hero, Action::Wait));
         }
-        swings(&(table, hero), true)
+        attack_damages(&(game, hero), true)
     };
     let (theirs, fights) =
-        (forecast(&duel("fencer", 12, "1B", 0)).theirs, Vec::from_iter((0..DUELS).map(swings_in)));
+        (forecast(&duel("fencer", 12, "1B", 0)).theirs, Vec::from_iter((0..DUELS).map(attacks_in)));
     check(theirs, &fights);
 }
 
 #[test]
-fn the_verdict_tells_how_often_the_hero_wins() {
+fn the_verdict_matches_how_often_the_hero_wins() {
     for (hp, verdict, wins) in [
         (90, Verdict::Easy, 100..=100),
         (40, Verdict::Costly, 97..=100),
@@ -156,23 +155,23 @@ fn the_verdict_tells_how_often_the_hero_wins() {
 }
 
 #[test]
-fn shots_while_a_foe_comes_up_make_a_fight_easier() {
+fn shots_at_an_approaching_foe_make_a_fight_easier() {
     let verdicts = ["1B", "1.....B"].map(|row| forecast(&duel("slinger", 40, row, 0)).verdict);
     assert_eq!(verdicts, [Verdict::Deadly, Verdict::Easy]);
 }
 
 #[test]
-fn other_foes_are_owned_up_to() {
-    let (mut table, hero) = duel("fencer", 90, "1B.B", 0);
-    assert!(table.attempt(hero, Action::Wait));
-    assert_eq!(forecast(&(table, hero)).caveats, [Caveat::OtherFoes(1)]);
+fn other_foes_are_listed_as_a_caveat() {
+    let (mut game, hero) = duel("fencer", 90, "1B.B", 0);
+    assert!(game.try_act(hero, Action::Wait));
+    assert_eq!(forecast(&(game, hero)).caveats, [Caveat::OtherFoes(1)]);
 }
 
 #[test]
-fn ferocity_multiplies_a_blow_after_armour() {
-    let (table, hero) = duel("fencer", 90, "1B", 0);
-    let mut view = table.view().clone();
+fn ferocity_multiplies_damage_after_armour() {
+    let (game, hero) = duel("fencer", 90, "1B", 0);
+    let mut view = game.view().clone();
     view.party.ferocity = 100;
-    let forecast = Forecast::of(&view, table.hero(hero), view.monsters().next().unwrap()).unwrap();
+    let forecast = Forecast::of(&view, game.hero(hero), view.monsters().next().unwrap()).unwrap();
     assert_eq!(forecast.theirs.damage, (3, 8));
 }

@@ -1,4 +1,4 @@
-//! Bots are tested by drawing a room, letting them play and looking at what they did.
+//! A test draws a room, lets bots play in it, and checks what they did.
 
 mod auto_move;
 mod bosses;
@@ -36,20 +36,19 @@ t = { item = "thorn" }
 "#;
 
 /// More than any drawn room needs.
-const PASSES: u32 = 300;
+const MAX_ROUNDS: u32 = 300;
 
-struct Table {
-    game: Game,
+struct TestGame {
+    engine: Game,
     view_cache: ViewCache,
     bots: Vec<(Id, Bot)>,
-    /// All that the bots have done.
-    deeds: Vec<(Id, Action)>,
+    actions: Vec<(Id, Action)>,
     events: Vec<Event>,
 }
 
-impl Table {
-    /// One hero of each class joins, at the digits in turn. None is played until it is given a bot.
-    fn drawn<const HEROES: usize>(classes: [&str; HEROES], map: &str) -> (Self, [Id; HEROES]) {
+impl TestGame {
+    /// One hero of each class joins, on the map's digits in order. A hero does nothing until given a bot.
+    fn from_map<const HEROES: usize>(classes: [&str; HEROES], map: &str) -> (Self, [Id; HEROES]) {
         Self::with_embers(2, classes, map)
     }
 
@@ -72,10 +71,10 @@ impl Table {
             game.view().heroes().last().unwrap().id
         });
         let view_cache = ViewCache::new(&game);
-        (Self { game, view_cache, bots: Vec::new(), deeds: Vec::new(), events: Vec::new() }, heroes)
+        (Self { engine: game, view_cache, bots: Vec::new(), actions: Vec::new(), events: Vec::new() }, heroes)
     }
 
-    fn seat(&mut self, hero: Id, style: PlayStyle) -> &mut Self {
+    fn add_bot(&mut self, hero: Id, style: PlayStyle) -> &mut Self {
         self.bots.push((hero, Bot::new(hero, style)));
         self
     }
@@ -88,22 +87,23 @@ impl Table {
         self.view().hero(hero).unwrap()
     }
 
-    /// Whether it was done.
-    fn attempt(&mut self, hero: Id, action: Action) -> bool {
-        let order = self.game.order(hero, self.hero(hero).last_seq + 1, None, action);
-        let Ok(events) = self.game.step(&Input::Act(order)) else { return false };
+    /// Returns whether the engine accepted the action.
+    fn try_act(&mut self, hero: Id, action: Action) -> bool {
+        let order = self.engine.order(hero, self.hero(hero).last_seq + 1, None, action);
+        let Ok(events) = self.engine.step(&Input::Act(order)) else { return false };
         self.events.extend(events);
-        self.view_cache.update(&self.game);
+        self.view_cache.update(&self.engine);
         true
     }
 
     #[track_caller]
     fn walk(&mut self, hero: Id, dir: Dir) {
-        assert!(self.attempt(hero, Action::Move { dir, from: None, target: None }));
+        assert!(self.try_act(hero, Action::Move { dir, from: None, target: None }));
     }
 
-    /// Lets each bot act once. Every test holds them to their manners here.
-    fn pass(&mut self) {
+    /// Lets each bot act once, and asserts that no bot keeps a friend waiting or picks an action that would
+    /// be held.
+    fn play_round(&mut self) {
         for nth in 0..self.bots.len() {
             let (id, bot) = &mut self.bots[nth];
             let (id, view) = (*id, self.view_cache.view());
@@ -114,27 +114,27 @@ impl Table {
                 continue;
             };
             assert!(me.ready || !action.takes_time(), "{action:?} would be held");
-            if self.attempt(id, action.clone()) {
-                self.deeds.push((id, action));
+            if self.try_act(id, action.clone()) {
+                self.actions.push((id, action));
             } else {
                 self.bots[nth].1.handle_refusal();
             }
         }
     }
 
-    fn play(&mut self, passes: u32) {
-        (0..passes).for_each(|_| self.pass());
+    fn play(&mut self, rounds: u32) {
+        (0..rounds).for_each(|_| self.play_round());
     }
 
     #[track_caller]
     fn play_until(&mut self, done: impl Fn(&Self) -> bool) {
-        for _ in 0..PASSES {
+        for _ in 0..MAX_ROUNDS {
             if done(self) {
                 return;
             }
-            self.pass();
+            self.play_round();
         }
-        panic!("it never came to that: {:?}", self.deeds);
+        panic!("it never came to that: {:?}", self.actions);
     }
 
     fn is_won(&self) -> bool {
@@ -146,7 +146,7 @@ impl Table {
     }
 
     fn did(&self, wanted: impl Fn(&Action) -> bool) -> bool {
-        self.deeds.iter().any(|(_, action)| wanted(action))
+        self.actions.iter().any(|(_, action)| wanted(action))
     }
 
     fn count(&self, wanted: impl Fn(&Event) -> bool) -> usize {

@@ -1,303 +1,298 @@
-//! Who is in a fight, who will hit whom, and what a hit point is worth just now.
+//! A model of one fight: who will hit whom, and what a hit point is currently worth.
 
 use protocol::limits::SIGHT_RADIUS;
-use protocol::{CellSet, Flag, Habit, Hero, HeroState, Id, Monster, Mood, Pos, Role, Team};
+use protocol::{CellSet, Flag, Habit, Hero, HeroState, Id, Monster, Pos, Role, Team, line};
 
-use super::{STALEMATE, Wariness, is_boss};
-use crate::bot::{Moment, PlayStyle};
+use super::combatants::{Foe, Friend, ME};
+use crate::bot::turn_context::{PlayStyle, TurnContext};
 use crate::forecast::Fighter;
 use crate::paths::Footing;
 
-/// Friends and foes further off than this have no part in the sums.
-const FIELD: u32 = 10;
-/// Damage is worth this much more than the harm that it saves, so that a tie goes to ending the fight.
-const TEMPO: f32 = 1.1;
-/// However many foes there are, a point of damage is worth no more than this. Or it would stand in a
-/// marked attack to get one more swing at a crowd.
-const DEAREST: f32 = 2.0;
-/// A blow at its worst, beside its mean with misses counted.
-const BAD_LUCK: f32 = 1.9;
+const BATTLE_RADIUS: u32 = 10;
+/// Dealing damage is valued slightly above preventing it, so that a tie goes to ending the fight.
+const DAMAGE_BIAS: f32 = 1.1;
+/// Without this cap, a bot facing a crowd would stay in a marked attack to get one more hit in.
+const MAX_DAMAGE_VALUE: f32 = 2.0;
+/// Estimated worst-case damage, as a multiple of mean damage.
+const WORST_CASE_FACTOR: f32 = 1.9;
 
-pub(super) struct Battle<'m, 'v> {
-    pub now: &'m Moment<'v>,
-    /// The bot's own hero comes first.
+pub(super) struct Battle<'v> {
+    pub ctx: &'v TurnContext<'v>,
+
     pub friends: Vec<Friend<'v>>,
     pub fallen: Vec<&'v Hero>,
     pub foes: Vec<Foe<'v>>,
     pub sight: CellSet,
-    /// What the party deals in a round.
+    /// The mean damage that the party deals in a round.
     pub party_damage: f32,
-    /// How long the fight is likely to last.
+    /// The expected length of the fight.
     pub rounds: f32,
-    /// What a point of damage is worth, on the usual foe.
-    pub rate: f32,
-    pub restless: f32,
-    pub last_swing: Option<(Id, Pos)>,
+    /// The value of dealing one point of damage to a typical foe.
+    pub damage_value: f32,
+    /// Rises while the fight makes no progress, and makes the bot take more risks.
+    pub impatience: f32,
+    /// The target of the bot's last attack, and the cell that the bot attacked from.
+    pub last_attack: Option<(Id, Pos)>,
 }
 
-pub(super) struct Friend<'v> {
-    pub it: Fighter<'v>,
-    /// None for an ally, or for a hero who is no more to be relied on than one.
-    pub hero: Option<&'v Hero>,
-    /// What it can expect to take in the next round.
-    pub incoming: f32,
-    /// What it deals in one.
-    pub damage: f32,
-}
-
-pub(super) struct Foe<'v> {
-    pub it: Fighter<'v>,
-    pub asleep: bool,
-    pub boss: bool,
-    after: Option<Id>,
-    /// Its next turn goes on a marked attack.
-    pub winding_up: bool,
-    /// The share of a blow that the dark lets through.
-    pub solidity: f32,
-    /// The friend that it is likeliest to go for.
-    pub victim: usize,
-    /// What a round of its doings costs the party.
-    pub threat: f32,
-    /// What a point of damage to it is worth.
-    pub worth: f32,
-}
-
-impl<'m, 'v> Battle<'m, 'v> {
-    pub(super) fn new(now: &'m Moment<'v>, monsters: &[&'v Monster], wariness: &Wariness) -> Option<Self> {
-        let (view, here) = (now.view, now.me.pos());
-        let near = |pos: Pos| pos.steps_to(here) <= FIELD;
-        let friend = |it, hero| Friend { it, hero, incoming: 0.0, damage: 0.0 };
-        let mut friends = vec![friend(Fighter::hero(view, now.me)?, Some(now.me))];
-        let heroes = now.friends().filter(|hero| near(hero.pos()));
+impl<'v> Battle<'v> {
+    pub(super) fn new(
+        ctx: &'v TurnContext<'v>,
+        monsters: &[&'v Monster],
+        impatience: f32,
+        last_attack: Option<(Id, Pos)>,
+        focus: Option<Id>,
+    ) -> Option<Self> {
+        let (view, here) = (ctx.view, ctx.me.pos());
+        let near = |pos: Pos| pos.steps_to(here) <= BATTLE_RADIUS;
+        let friend =
+            |stats: Fighter<'v>, hero| Friend { pos: stats.pos, stats, hero, incoming: 0.0, damage: 0.0 };
+        let mut friends = vec![friend(Fighter::hero(view, ctx.me)?, Some(ctx.me))];
+        let heroes = ctx.friends().filter(|hero| near(hero.pos()));
         friends.extend(heroes.filter_map(|hero| {
-            Some(friend(Fighter::hero(view, hero)?, Some(hero).filter(|hero| !now.is_heedless(hero))))
+            Some(friend(Fighter::hero(view, hero)?, Some(hero).filter(|hero| !ctx.is_careless(hero))))
         }));
         let allies = view.monsters().filter(|ally| ally.team == Team::Ally && near(ally.pos()));
         friends.extend(allies.filter_map(|ally| Some(friend(Fighter::monster(view, ally)?, None))));
         let mut battle = Self {
-            now,
+            ctx,
             friends,
             fallen: view.heroes().filter(|hero| hero.state == HeroState::Down).collect(),
-            foes: monsters.iter().filter_map(|monster| Foe::new(now, monster)).collect(),
-            sight: now.ground.sight_from(here, SIGHT_RADIUS.unsigned_abs()),
+            foes: monsters.iter().filter_map(|monster| Foe::new(ctx, monster)).collect(),
+            sight: ctx.map.sight_from(here, SIGHT_RADIUS.unsigned_abs()),
             party_damage: 0.0,
             rounds: 0.0,
-            rate: 0.0,
-            restless: wariness.restless.max(wariness.siege.saturating_sub(STALEMATE) / 10) as f32,
-            last_swing: wariness.last_swing,
+            damage_value: 0.0,
+            impatience,
+            last_attack,
         };
-        battle.size_up(wariness.singled_out);
+        battle.estimate_party_damage();
+        battle.predict_attacks();
+        battle.value_damage(focus);
         Some(battle)
     }
 
     pub(super) fn me(&self) -> &Fighter<'v> {
-        &self.friends[0].it
+        &self.friends[ME].stats
     }
 
     pub(super) fn is_selfish(&self) -> bool {
-        self.now.style == PlayStyle::Selfish
+        self.ctx.style == PlayStyle::Selfish
     }
 
     pub(super) fn foe_at(&self, pos: Pos) -> Option<usize> {
-        self.foes.iter().position(|foe| foe.it.pos == pos)
+        self.foes.iter().position(|foe| foe.pos == pos)
     }
 
     pub(super) fn friend_at(&self, pos: Pos) -> Option<usize> {
-        self.friends.iter().position(|friend| friend.it.pos == pos)
+        self.friends.iter().position(|friend| friend.pos == pos)
     }
 
-    /// What it is worth for a friend to have so much health, and so much harm on its way. The last hit
-    /// points count for most, and a fall for more again.
-    pub(super) fn welfare(&self, friend: usize, hp: f32, incoming: f32) -> f32 {
-        let Friend { it, hero, .. } = &self.friends[friend];
+    pub(super) fn heroes(&self) -> impl Iterator<Item = &Friend<'v>> {
+        self.friends.iter().filter(|friend| friend.hero.is_some())
+    }
+
+    pub(super) fn awake_foes(&self) -> impl Iterator<Item = &Foe<'v>> {
+        self.foes.iter().filter(|foe| !foe.asleep)
+    }
+
+    pub(super) fn has_friend_next_to(&self, foe: &Foe<'_>) -> bool {
+        self.friends.iter().any(|friend| friend.pos.steps_to(foe.pos) == 1)
+    }
+
+    /// The value of a friend having `hp` health with `incoming` damage expected. Low health and the chance of
+    /// falling are penalised more than linearly.
+    pub(super) fn health_value(&self, friend: usize, hp: f32, incoming: f32) -> f32 {
+        let Friend { stats, hero, .. } = &self.friends[friend];
         let left = hp - incoming;
         if hero.is_none() {
             return 0.35 * left.max(0.0);
         }
-        let short = (0.5 - left / it.max_hp).max(0.0);
-        let worst = incoming * BAD_LUCK;
-        let falls = if worst >= hp { (0.25 + (worst - hp) / worst * 1.2).min(1.0) } else { 0.0 };
-        let last_one = self.friends.iter().filter(|friend| friend.hero.is_some()).count() == 1;
-        left - it.max_hp * (3.0 * short * short + falls * if last_one { 2.0 } else { 0.8 })
+        let below_half = (0.5 - left / stats.max_hp).max(0.0);
+        let worst = incoming * WORST_CASE_FACTOR;
+        let fall_chance = if worst >= hp { (0.25 + (worst - hp) / worst * 1.2).min(1.0) } else { 0.0 };
+        let is_last_hero = self.heroes().count() == 1;
+        left - stats.max_hp
+            * (3.0 * below_half * below_half + fall_chance * if is_last_hero { 2.0 } else { 0.8 })
     }
 
-    /// What it costs for a friend to take so much, beyond what is on its way already.
-    pub(super) fn pain(&self, friend: usize, damage: f32) -> f32 {
-        let Friend { it, incoming, .. } = &self.friends[friend];
-        self.welfare(friend, it.hp, *incoming) - self.welfare(friend, it.hp, (incoming + damage).max(0.0))
+    /// The cost of a friend taking `damage` on top of the damage already expected.
+    pub(super) fn damage_cost(&self, friend: usize, damage: f32) -> f32 {
+        let Friend { stats, incoming, .. } = &self.friends[friend];
+        self.health_value(friend, stats.hp, *incoming)
+            - self.health_value(friend, stats.hp, (incoming + damage).max(0.0))
     }
 
-    /// What one of a friend's hit points is worth.
-    pub(super) fn weight(&self, friend: usize) -> f32 {
-        let Friend { it, hero, incoming, .. } = &self.friends[friend];
-        if hero.is_some() { 1.0 + 6.0 * (0.5 - (it.hp - incoming) / it.max_hp).clamp(0.0, 0.5) } else { 0.35 }
+    /// The value of one of a friend's hit points, from 1 when healthy to 4 when nearly down.
+    pub(super) fn hp_weight(&self, friend: usize) -> f32 {
+        let Friend { stats, hero, incoming, .. } = &self.friends[friend];
+        if hero.is_some() {
+            1.0 + 6.0 * (0.5 - (stats.hp - incoming) / stats.max_hp).clamp(0.0, 0.5)
+        } else {
+            0.35
+        }
     }
 
-    /// What the next round will cost if the bot's hero stands on this cell, swapping with whoever is there.
+    /// The expected cost of the next round if the bot moves to `cell`, swapping with any friend there.
     pub(super) fn risk(&self, cell: Pos) -> f32 {
         let here = self.me().pos;
-        let place = |nth: usize| match self.friends[nth].it.pos {
-            _ if nth == 0 => cell,
+        let place = |idx: usize| match self.friends[idx].pos {
+            _ if idx == ME => cell,
             pos if pos == cell => here,
             pos => pos,
         };
         let mut harm = vec![0.0; self.friends.len()];
-        for foe in self.foes.iter().filter(|foe| foe.acts()) {
-            let fast = foe.it.speed >= 1.5 && !foe.it.has_flag(Flag::Rooted);
-            let in_reach =
-                (0..harm.len()).filter(|&nth| place(nth).steps_to(foe.it.pos) <= 1 + u32::from(fast));
-            let was_upon_me = here.steps_to(foe.it.pos) == 1;
-            let (victim, share) = match foe.picks(self, in_reach) {
-                // There is no waiting for one that does not come, so its blows are the price of any fight with it.
-                Some(0) if !was_upon_me && !foe.closes_in() => (0, 0.25),
+        for foe in self.foes.iter().filter(|foe| foe.attacks_next_round()) {
+            let fast = foe.stats.speed >= 1.5 && !foe.stats.has_flag(Flag::Rooted);
+            let in_reach = (0..harm.len()).filter(|&idx| place(idx).steps_to(foe.pos) <= 1 + u32::from(fast));
+            let was_adjacent = here.steps_to(foe.pos) == 1;
+            let (victim, share) = match foe.choose_victim(&self.friends, in_reach) {
+                // Discounted, since a foe that never approaches can be fought only from within its reach.
+                Some(ME) if !was_adjacent && !foe.approaches() => (ME, 0.25),
                 Some(victim) => (victim, 1.0),
-                // To back away only puts a blow off, unless friends can use the time.
-                None if was_upon_me && !foe.it.has_flag(Flag::Rooted) => {
-                    (0, 0.35 + 0.4 * self.friends[0].damage / self.party_damage)
+                // Backing away delays the foe's attack, which helps only if friends deal damage meanwhile.
+                None if was_adjacent && !foe.stats.has_flag(Flag::Rooted) => {
+                    (ME, 0.35 + 0.4 * self.friends[ME].damage / self.party_damage)
                 }
                 None => continue,
             };
-            harm[victim] += foe.it.round_on(&self.friends[victim].it) * share;
+            harm[victim] += foe.stats.mean_round_on(&self.friends[victim].stats) * share;
         }
-        harm[0] += self.hazard(cell) * self.me().frailty;
-        let loss = |(nth, harm): (usize, &f32)| {
-            let hp = self.friends[nth].it.hp;
-            if *harm > 0.0 { self.welfare(nth, hp, 0.0) - self.welfare(nth, hp, *harm) } else { 0.0 }
-        };
+        harm[ME] += self.hazard_damage(cell) * self.me().frailty;
+        let value = |idx: usize, harm| self.health_value(idx, self.friends[idx].stats.hp, harm);
+        let loss = |(idx, &harm)| if harm > 0.0 { value(idx, 0.0) - value(idx, harm) } else { 0.0 };
         harm.iter().enumerate().map(loss).sum::<f32>()
     }
 
-    /// The harm that marks and the ground would do there.
-    pub(super) fn hazard(&self, cell: Pos) -> f32 {
-        let (ground, hazards) = (&self.now.ground, &self.now.view.hazards);
+    pub(super) fn hazard_damage(&self, cell: Pos) -> f32 {
+        let (map, hazards) = (&self.ctx.map, &self.ctx.view.hazards);
         let marks = hazards.marks.iter().filter(|mark| mark.cells.contains(&cell));
         let marked: f32 = marks.map(|mark| mark.damage.max(5) as f32).sum();
-        let underfoot = match ground.footing(cell) {
+        let terrain = match map.footing(cell) {
             Footing::PermanentHazard if cell != self.me().pos => 0.4 * self.me().max_hp,
-            _ if hazards.cloud_at(cell).is_some() && ground.footing(cell) == Footing::TemporaryHazard => 6.0,
-            _ if ground.is_flammable(cell) && cell.neighbours().any(|next| ground.is_ablaze(next)) => 4.0,
+            _ if hazards.cloud_at(cell).is_some() && map.footing(cell) == Footing::TemporaryHazard => 6.0,
+            _ if map.is_flammable(cell) && cell.neighbours().any(|next| map.is_burning(next)) => 4.0,
             _ => 0.0,
         };
-        marked + underfoot
+        marked + terrain
     }
 
-    fn size_up(&mut self, singled_out: Option<Id>) {
+    /// Assumes that the party kills more urgent foes first.
+    pub(super) fn rounds_to_kill(&self, idx: usize) -> f32 {
+        let foe = &self.foes[idx];
+        let ahead = self.awake_foes().filter(|other| other.damage_value > foe.damage_value);
+        let hp_ahead: f32 = ahead.map(|other| other.stats.hp).sum();
+        ((foe.effective_hp() + 0.7 * hp_ahead) / self.party_damage).clamp(1.0, 10.0)
+    }
+
+    /// The damage that the party is expected to take before the fight ends.
+    pub(super) fn cost_of_winning(&self) -> f32 {
+        let awake = self.foes.iter().enumerate().filter(|(_, foe)| !foe.asleep);
+        awake
+            .map(|(idx, foe)| foe.threat / self.hp_weight(foe.victim).max(0.8) * self.rounds_to_kill(idx))
+            .sum()
+    }
+
+    /// The value of lifting a fallen friend with this `share` of their health.
+    pub(super) fn lift_value(&self, friend: &Hero, share: f32) -> f32 {
+        let sheet = self.ctx.view.sheet(friend.id);
+        let damage = sheet.map_or(0.0, |sheet| (sheet.damage.0 + sheet.damage.1) as f32 * 0.45);
+        (friend.max_hp as f32 * share).min(self.cost_of_winning())
+            + damage * self.damage_value * (self.rounds - 1.0) * 0.5
+    }
+
+    /// The value of spending an ember to lift a friend now, when lifting them after the fight would be free.
+    pub(super) fn ember_lift_value(&self, friend: &Hero) -> f32 {
+        let ctx = self.ctx;
+        let reserves =
+            |hero: &Hero| hero.hp as f32 + 0.5 * (hero.max_hp as usize * ctx.healing_potions(hero)) as f32;
+        let strength: f32 = self.heroes().filter_map(|friend| friend.hero).map(reserves).sum();
+        let needed = self.cost_of_winning() > strength * 0.5;
+        // Keep the last ember, which raises the whole party if everyone falls.
+        if needed && ctx.view.party.embers > 1 && !self.is_selfish() && !ctx.is_careless(friend) {
+            self.lift_value(friend, 1.0)
+        } else {
+            0.0
+        }
+    }
+
+    /// Whether an attack from `from` would hit the side that the foe is blocking.
+    pub(super) fn would_block(&self, idx: usize, from: Pos) -> bool {
+        let foe = &self.foes[idx].stats;
+        let side = |pos| line(foe.pos, pos).next();
+        let is_distracted = || {
+            let mut others = self.friends[1..].iter().map(|friend| &friend.stats);
+            others.any(|stats| stats.pos.steps_to(foe.pos) <= stats.range && side(stats.pos) != side(from))
+        };
+        foe.habits.contains(&Habit::Blocks)
+            && self.last_attack.is_some_and(|(last, then)| last == foe.id && side(then) == side(from))
+            && !is_distracted()
+    }
+
+    fn estimate_party_damage(&mut self) {
         let here = self.me().pos;
-        let usual = self.foes.iter().min_by_key(|foe| foe.it.pos.steps_to(here)).map(|foe| foe.it.clone());
+        let nearest_foe =
+            self.foes.iter().min_by_key(|foe| foe.pos.steps_to(here)).map(|foe| foe.stats.clone());
         for friend in &mut self.friends {
-            let mut plain = usual.clone().unwrap_or_else(|| friend.it.clone());
-            plain.frailty = 1.0;
-            friend.damage = friend.it.round_on(&plain).max(0.5);
+            let mut typical_foe = nearest_foe.clone().unwrap_or_else(|| friend.stats.clone());
+            typical_foe.frailty = 1.0;
+            friend.damage = friend.stats.mean_round_on(&typical_foe).max(0.5);
         }
         self.party_damage = self.friends.iter().map(|friend| friend.damage).sum();
-        for nth in 0..self.foes.len() {
-            let foe = &self.foes[nth];
-            let steps = |friend: usize| self.friends[friend].it.pos.steps_to(foe.it.pos);
+    }
+
+    /// Sets each foe's `victim` and `threat`, and each friend's `incoming`.
+    fn predict_attacks(&mut self) {
+        for idx in 0..self.foes.len() {
+            let foe = &self.foes[idx];
+            let steps = |friend: usize| self.friends[friend].pos.steps_to(foe.pos);
             let nearest = (0..self.friends.len()).map(steps).min().unwrap_or(0);
-            let victim = foe
-                .picks(self, (0..self.friends.len()).filter(|&friend| steps(friend) == nearest))
-                .unwrap_or(0);
-            let blow = foe.it.round_on(&self.friends[victim].it);
-            if foe.acts() && nearest <= foe.reach() {
-                self.friends[victim].incoming += blow;
+            let candidates = (0..self.friends.len()).filter(|&friend| steps(friend) == nearest);
+            let victim = foe.choose_victim(&self.friends, candidates).unwrap_or(ME);
+            let damage = foe.stats.mean_round_on(&self.friends[victim].stats);
+            if foe.attacks_next_round() && nearest <= foe.reach() {
+                self.friends[victim].incoming += damage;
             }
-            self.foes[nth].victim = victim;
+            self.foes[idx].victim = victim;
         }
-        let weights: Vec<f32> = (0..self.friends.len()).map(|friend| self.weight(friend)).collect();
+        let weights: Vec<f32> = (0..self.friends.len()).map(|friend| self.hp_weight(friend)).collect();
         for foe in &mut self.foes {
-            let mut bare = self.friends[foe.victim].it.clone();
-            bare.frailty = 1.0;
-            let support = if foe.has(&Habit::Supports) { 2.0 } else { 1.0 };
-            foe.threat = foe.it.round_on(&bare)
+            let mut target = self.friends[foe.victim].stats.clone();
+            target.frailty = 1.0;
+            let support = if foe.has_habit(&Habit::Supports) { 2.0 } else { 1.0 };
+            foe.threat = foe.stats.mean_round_on(&target)
                 * weights[foe.victim].max(0.8)
                 * support
                 * if foe.boss { 1.6 } else { 1.0 };
         }
-        let engaged = || self.foes.iter().filter(|foe| !foe.asleep && foe.it.pos.steps_to(here) <= FIELD);
-        self.rounds = (engaged().map(Foe::toughness).sum::<f32>() / self.party_damage).clamp(1.0, 12.0);
+    }
+
+    /// Sets `rounds`, and the `damage_value` of the battle and of each foe.
+    fn value_damage(&mut self, focus: Option<Id>) {
+        let here = self.me().pos;
+        let engaged =
+            || self.foes.iter().filter(|foe| !foe.asleep && foe.pos.steps_to(here) <= BATTLE_RADIUS);
+        self.rounds = (engaged().map(Foe::effective_hp).sum::<f32>() / self.party_damage).clamp(1.0, 12.0);
         let threat = engaged().map(|foe| foe.threat).sum::<f32>();
-        // Pursuers never end, so to hurt them saves little.
-        let fleeing = self.now.view.party.role == Role::Flight;
-        self.rate = if fleeing { 0.3 } else { TEMPO * (threat / self.party_damage).clamp(0.45, DEAREST) };
-        let urgency = |foe: &Foe<'_>| foe.threat / (foe.toughness() + self.party_damage);
+        // In the flight home new pursuers keep coming, so damaging them is worth little.
+        let fleeing = self.ctx.view.party.role == Role::Flight;
+        self.damage_value = if fleeing {
+            0.3
+        } else {
+            DAMAGE_BIAS * (threat / self.party_damage).clamp(0.45, MAX_DAMAGE_VALUE)
+        };
+        let urgency = |foe: &Foe<'_>| foe.threat / (foe.effective_hp() + self.party_damage);
         let most_urgent = engaged().map(urgency).fold(f32::EPSILON, f32::max);
-        let worths: Vec<f32> = (self.foes.iter())
-            .map(|foe| match foe {
-                _ if singled_out == Some(foe.it.id) => 2.0,
-                Foe { asleep: true, .. } => {
-                    if threat > 0.0 {
-                        -0.3
-                    } else {
-                        1.0
-                    }
-                }
-                // Its servants never end, and it is the way to be rid of them.
+        for foe in &mut self.foes {
+            let priority = match foe {
+                _ if focus == Some(foe.stats.id) => 2.0,
+                Foe { asleep: true, .. } if threat > 0.0 => -0.3,
+                Foe { asleep: true, .. } => 1.0,
+                // A boss keeps summoning servants until it dies, so it stays a high priority.
                 Foe { boss: true, .. } => 0.9,
                 _ => 1.0 - 0.65 * (1.0 - (urgency(foe) / most_urgent).min(1.0)),
-            })
-            .collect();
-        self.foes.iter_mut().zip(worths).for_each(|(foe, worth)| foe.worth = worth * self.rate);
-    }
-}
-
-impl<'v> Foe<'v> {
-    fn new(now: &Moment<'v>, monster: &'v Monster) -> Option<Self> {
-        let it = Fighter::monster(now.view, monster)?;
-        let dark = it.habits.iter().find_map(|habit| match habit {
-            Habit::Shrouded { percent } if !now.ground.is_lit(it.pos) => Some(*percent as f32 / 100.0),
-            _ => None,
-        });
-        Some(Self {
-            it,
-            asleep: monster.mood == Mood::Asleep,
-            boss: is_boss(now, monster),
-            after: monster.after,
-            winding_up: now.view.hazards.marks.iter().any(|mark| mark.by == monster.id),
-            solidity: dark.unwrap_or(1.0),
-            victim: 0,
-            threat: 0.0,
-            worth: 0.0,
-        })
-    }
-
-    pub(super) fn has(&self, habit: &Habit) -> bool {
-        self.it.habits.contains(habit)
-    }
-
-    /// The damage that it takes to kill it.
-    pub(super) fn toughness(&self) -> f32 {
-        self.it.hp / (self.it.frailty * self.solidity).max(0.2)
-    }
-
-    /// How far off it can do harm without warning.
-    pub(super) fn reach(&self) -> u32 {
-        let shot = |habit: &Habit| if let Habit::Shoots { range } = habit { Some(*range) } else { None };
-        self.it.habits.iter().find_map(shot).filter(|_| !self.it.has_flag(Flag::Blind)).unwrap_or(1)
-    }
-
-    /// Whether it will walk up to be hit.
-    pub(super) fn closes_in(&self) -> bool {
-        let held = [Flag::Rooted, Flag::Stunned, Flag::Afraid, Flag::Blind]
-            .into_iter()
-            .any(|flag| self.it.has_flag(flag));
-        self.after.is_some()
-            && !self.asleep
-            && !held
-            && !self.has(&Habit::Aloof)
-            && (self.reach() == 1 || self.boss)
-    }
-
-    fn acts(&self) -> bool {
-        !self.asleep
-            && !self.winding_up
-            && !self.it.has_flag(Flag::Stunned)
-            && !self.it.has_flag(Flag::Afraid)
-    }
-
-    /// Of those in its reach, it goes for its quarry, or else the weakest.
-    fn picks(&self, battle: &Battle<'_, '_>, among: impl Iterator<Item = usize>) -> Option<usize> {
-        among.min_by_key(|&nth| {
-            (Some(battle.friends[nth].it.id) != self.after, battle.friends[nth].it.hp as u32)
-        })
+            };
+            foe.damage_value = priority * self.damage_value;
+        }
     }
 }

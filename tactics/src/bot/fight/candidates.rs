@@ -1,134 +1,114 @@
-//! Everything that could be done in this round, and its price.
+//! Lists every action that the bot could take this round, and keeps the one with the highest score.
 
 use protocol::rules::is_badly_hurt;
-use protocol::{Action, Affects, Aim, Effect, Flag, Hero, ItemFacts, ItemGroup, Look, Occasion, Pos, Role};
+use protocol::{
+    Action, Affects, Aim, Dir, Effect, Flag, ItemFacts, ItemGroup, Look, Occasion, Pos, Role, Shape, line,
+};
 
 use super::battle::Battle;
+use super::combatants::ME;
 use super::positioning::Objective;
-use super::scoring::Reckoning;
-use crate::bot::inventory::{carried, potions_of_healing};
-use crate::paths::Footing;
+use super::scoring::Scorer;
+use crate::bot::inventory::NEARLY_FULL;
 
-struct Choice<'b, 'm, 'v> {
-    battle: &'b Battle<'m, 'v>,
+struct BestAction<'v> {
+    battle: &'v Battle<'v>,
     action: Action,
-    /// Beside waiting.
+    /// The action's score, where waiting scores 0.
     gain: f32,
 }
 
-pub(super) fn best(battle: &Battle<'_, '_>, objective: &Objective) -> Action {
-    let mut choice = Choice { battle, action: Action::Wait, gain: 0.0 };
+pub(super) fn best_action(battle: &Battle<'_>, objective: &Objective) -> Action {
+    let mut best = BestAction { battle, action: Action::Wait, gain: 0.0 };
     if !battle.me().has_flag(Flag::Rooted) {
-        choice.consider_steps(objective);
+        best.consider_steps(objective);
     }
-    choice.consider_swings();
-    choice.consider_abilities();
-    choice.consider_items();
-    choice.consider_mechanisms();
-    choice.consider_friends();
-    choice.action
+    best.consider_attacks();
+    best.consider_abilities();
+    best.consider_items();
+    best.consider_mechanisms();
+    best.consider_friends();
+    best.action
 }
 
-/// What lifting a friend in danger is worth, less the ember. Afterwards it would be free.
-pub(super) fn ember_lift(battle: &Battle<'_, '_>, friend: &Hero) -> f32 {
-    let (now, heroes) = (battle.now, battle.friends.iter().filter(|friend| friend.hero.is_some()));
-    let reserves = |hero: &Hero| {
-        hero.hp as f32 + 0.5 * (hero.max_hp as usize * potions_of_healing(now.view, hero)) as f32
-    };
-    let strength: f32 = heroes.filter_map(|friend| friend.hero).map(reserves).sum();
-    let needed = battle.cost_of_winning() > strength * 0.5;
-    // The last ember would raise everyone.
-    if needed && now.view.party.embers > 1 && !battle.is_selfish() && !now.is_heedless(friend) {
-        battle.lift(friend, 1.0)
-    } else {
-        0.0
-    }
-}
-
-impl Choice<'_, '_, '_> {
+impl BestAction<'_> {
     fn consider(&mut self, gain: f32, action: impl FnOnce() -> Option<Action>) {
         if let Some(action) = (gain > self.gain).then(action).flatten() {
             (self.action, self.gain) = (action, gain);
         }
     }
 
-    fn bears_the_fire(&self) -> bool {
-        self.battle.now.view.party.bearer == Some(self.battle.me().id)
+    fn carries_fire(&self) -> bool {
+        self.battle.ctx.view.party.bearer == Some(self.battle.me().id)
     }
 
     fn consider_steps(&mut self, objective: &Objective) {
-        let (battle, now, here) = (self.battle, self.battle.now, self.battle.me().pos);
-        let standing = |cell| objective.prospects(battle, cell) - battle.risk(cell);
-        let (staying, blow) = (standing(here), battle.friends[0].damage * battle.rate);
-        for cell in here.neighbours().filter(|&cell| now.ground.footing(cell) != Footing::Blocked) {
-            let toll = match (battle.friend_at(cell), now.view.actor_at(cell)) {
-                (Some(friend), _) => self.toll_of_swapping(friend),
+        let (battle, ctx, here) = (self.battle, self.battle.ctx, self.battle.me().pos);
+        let cell_value = |cell| objective.position_value(battle, cell) - battle.risk(cell);
+        let (staying, hit_value) = (cell_value(here), battle.friends[ME].damage * battle.damage_value);
+        for cell in here.neighbours().filter(|&cell| !ctx.map.is_blocked(cell)) {
+            let cost = match (battle.friend_at(cell), ctx.view.actor_at(cell)) {
+                (Some(friend), _) => self.swap_cost(friend),
                 (None, Some(other)) if other.as_monster().is_some() => {
-                    Some(0.0).filter(|_| self.bears_the_fire())
+                    Some(0.0).filter(|_| self.carries_fire())
                 }
-                // Even a fallen friend is not to be put in the way of harm.
-                (None, Some(_)) => Some(0.1 * blow),
+                // Swapping with a fallen friend has a small cost, since it may move them into a hazard.
+                (None, Some(_)) => Some(0.1 * hit_value),
                 (None, None) => Some(0.0),
             };
-            if let Some(toll) = toll {
-                self.consider(standing(cell) - staying - toll - 0.001, || now.step(cell));
+            if let Some(cost) = cost {
+                self.consider(cell_value(cell) - staying - cost - 0.001, || ctx.step(cell));
             }
         }
     }
 
-    /// None if it would be refused.
-    fn toll_of_swapping(&self, nth: usize) -> Option<f32> {
+    /// `None` if the engine would refuse the swap.
+    fn swap_cost(&self, idx: usize) -> Option<f32> {
         let (battle, here) = (self.battle, self.battle.me().pos);
-        let friend = &battle.friends[nth];
-        let near = |pos: Pos, steps| battle.foes.iter().any(|foe| foe.it.pos.steps_to(pos) <= steps);
-        let unsafe_for_them = battle.now.ground.footing(here) != Footing::Safe
-            || near(here, 1) && is_badly_hurt(friend.it.hp as u32, friend.it.max_hp as u32);
-        let loses_a_blow = near(friend.it.pos, friend.it.range) && !near(here, friend.it.range);
-        // A friend who is going the same way would only swap back.
-        let share = if loses_a_blow {
+        let friend = &battle.friends[idx];
+        let near = |pos: Pos, steps| battle.foes.iter().any(|foe| foe.pos.steps_to(pos) <= steps);
+        let unsafe_for_them = !battle.ctx.map.is_safe(here)
+            || near(here, 1) && is_badly_hurt(friend.stats.hp as u32, friend.stats.max_hp as u32);
+        let loses_attack = near(friend.pos, friend.stats.range) && !near(here, friend.stats.range);
+        // Swapping with a friend who is still approaching costs more, since they would swap back.
+        let share = if loses_attack {
             2.0
-        } else if near(friend.it.pos, friend.it.range) || friend.hero.is_none() {
+        } else if near(friend.pos, friend.stats.range) || friend.hero.is_none() {
             0.4
         } else {
             1.4
         };
-        let toll =
-            friend.damage.max(battle.friends[0].damage) * battle.rate * share / (1.0 + 0.1 * battle.restless);
-        (battle.now.view.hero(friend.it.id).is_none() || !unsafe_for_them).then_some(toll)
+        let cost = friend.damage.max(battle.friends[ME].damage) * battle.damage_value * share
+            / (1.0 + 0.1 * battle.impatience);
+        (battle.ctx.view.hero(friend.stats.id).is_none() || !unsafe_for_them).then_some(cost)
     }
 
-    fn consider_swings(&mut self) {
+    fn consider_attacks(&mut self) {
         let (battle, me) = (self.battle, self.battle.me());
-        for (nth, foe) in battle.foes.iter().enumerate() {
-            let at = foe.it.pos;
-            let first_in_line = || {
-                protocol::line(me.pos, at)
-                    .take_while(|&pos| pos != at)
-                    .all(|pos| battle.foe_at(pos).is_none())
-            };
-            if !self.bears_the_fire()
+        for (idx, foe) in battle.foes.iter().enumerate() {
+            let at = foe.pos;
+            let first_in_line =
+                || line(me.pos, at).take_while(|&pos| pos != at).all(|pos| battle.foe_at(pos).is_none());
+            if !self.carries_fire()
                 && at.steps_to(me.pos) <= me.range
                 && battle.sight.contains(at)
                 && first_in_line()
             {
-                let gain = Reckoning::new(battle).swing(nth, me.pos, 1.0) * (1.0 + 0.2 * battle.restless);
-                self.consider(gain, || Some(Action::Shoot { at, target: Some(foe.it.id) }));
+                let gain = Scorer::new(battle).attack(idx, me.pos, 1.0) * (1.0 + 0.2 * battle.impatience);
+                self.consider(gain, || Some(Action::Shoot { at, target: Some(foe.stats.id) }));
             }
         }
     }
 
     fn consider_abilities(&mut self) {
-        let (battle, view, hero) = (self.battle, self.battle.now.view, self.battle.now.me);
-        let abilities = view
-            .sheet(hero.id)
-            .filter(|_| !battle.me().has_flag(Flag::Silenced))
-            .into_iter()
-            .flat_map(|sheet| &sheet.abilities);
+        let (battle, view, hero) = (self.battle, self.battle.ctx.view, self.battle.ctx.me);
+        let sheet = view.sheet(hero.id).filter(|_| !battle.me().has_flag(Flag::Silenced));
+        let abilities = sheet.into_iter().flat_map(|sheet| &sheet.abilities);
         for (kind, look) in abilities.filter_map(|kind| Some((kind, view.look(kind)?))) {
             let Some(facts) = look.ability.as_ref().filter(|facts| facts.cost <= hero.sparks) else {
                 continue;
             };
-            // A kill gives a spark back only if there is room for it.
+            // Sparks are cheap when full, because the spark from the next kill would be wasted.
             let scarcity = if hero.sparks == hero.max_sparks {
                 0.1
             } else {
@@ -138,8 +118,8 @@ impl Choice<'_, '_, '_> {
                 * scarcity
                 * (4.0 + 0.9 * view.party.level as f32)
                 * (1.0 + view.party.ferocity as f32 / 100.0).max(0.5);
-            let spent = battle.me().on(Occasion::Ability).filter(|_| facts.cost > 0);
-            let bonus = Reckoning::new(battle).all(spent, &[hero.pos()], Affects::Friends);
+            let triggered = battle.me().on(Occasion::Ability).filter(|_| facts.cost > 0);
+            let bonus = Scorer::new(battle).outcomes(triggered, &[hero.pos()], Affects::Friends);
             self.consider_power(look, Occasion::Used, &facts.aim, price - bonus, |at| Action::Ability {
                 ability: kind.clone(),
                 at: (facts.aim.range > 0).then_some(at),
@@ -149,27 +129,23 @@ impl Choice<'_, '_, '_> {
     }
 
     fn consider_items(&mut self) {
-        let (battle, now) = (self.battle, self.battle.now);
-        // Nothing is worth saving for after a fight that will be lost.
-        let health: f32 =
-            battle.friends.iter().filter(|friend| friend.hero.is_some()).map(|friend| friend.it.hp).sum();
-        let peril = (0.7 + 0.7 * battle.cost_of_winning() / health).clamp(1.0, 1.8);
-        let mut weighed = Vec::new();
-        for (item, look, facts) in carried(now.view, now.me) {
-            if facts.group.is_gear()
-                || facts.unknown
-                || item.charges == Some(0)
-                || weighed.contains(&&item.look)
-            {
+        let (battle, ctx) = (self.battle, self.battle.ctx);
+        // Items get cheaper as defeat gets likelier.
+        let health: f32 = battle.heroes().map(|friend| friend.stats.hp).sum();
+        let urgency = (0.7 + 0.7 * battle.cost_of_winning() / health).clamp(1.0, 1.8);
+        let mut scored = Vec::new();
+        for (item, look, facts) in ctx.carried(ctx.me) {
+            let is_unusable = facts.group.is_gear() || facts.unknown || item.charges == Some(0);
+            if is_unusable || scored.contains(&&item.look) {
                 continue;
             }
-            weighed.push(&item.look);
-            let (id, price) = (item.id, self.price_of(facts) / peril);
-            // Nothing that is used up can be worth more than the fight will cost.
-            if facts.heals == 0 && price > 1.5 * battle.cost_of_winning() * battle.weight(0) {
+            scored.push(&item.look);
+            let (id, price) = (item.id, self.price_of(facts) / urgency);
+            // Skip an item that is worth more than all the damage it could prevent.
+            if facts.heals == 0 && price > 1.5 * battle.cost_of_winning() * battle.hp_weight(ME) {
                 continue;
             }
-            if let Some(aim) = facts.aim.filter(|_| facts.heals == 0 || now.me.hp < now.me.max_hp) {
+            if let Some(aim) = facts.aim.filter(|_| facts.heals == 0 || ctx.me.hp < ctx.me.max_hp) {
                 let action = |at| {
                     if aim.range > 0 {
                         Action::UseAt { item: id, at, target: None }
@@ -189,19 +165,19 @@ impl Choice<'_, '_, '_> {
         }
     }
 
-    /// In hit points. Things are saved for a boss, and the last of them for nothing.
+    /// The cost of using up an item, in hit points. It is lower against a boss and in the flight home.
     fn price_of(&self, facts: &ItemFacts) -> f32 {
-        let (battle, now) = (self.battle, self.battle.now);
+        let (battle, ctx) = (self.battle, self.battle.ctx);
         let share = match facts.group {
             _ if facts.heals > 0 => {
-                let stock = potions_of_healing(now.view, now.me) as f32;
+                let stock = ctx.healing_potions(ctx.me) as f32;
                 return battle.me().max_hp * facts.heals as f32 / 100.0 * (0.95 + 0.5 / stock.max(1.0));
             }
             ItemGroup::Missile => 0.01,
             ItemGroup::Wand => 0.08,
             _ => 0.12,
         };
-        battle.me().max_hp * share * if now.view.party.role == Role::Floor { 1.0 } else { 0.4 }
+        battle.me().max_hp * share * if ctx.view.party.role == Role::Floor { 1.0 } else { 0.4 }
     }
 
     fn consider_power(
@@ -214,90 +190,81 @@ impl Choice<'_, '_, '_> {
     ) {
         let (battle, me) = (self.battle, self.battle.me());
         let does = |wanted: fn(&Effect) -> bool| look.on(when).any(|outcome| wanted(&outcome.effect));
-        let wounds = does(|effect| matches!(effect, Effect::Damage { .. } | Effect::Strike { .. }));
+        let deals_damage = does(|effect| matches!(effect, Effect::Damage { .. } | Effect::Strike { .. }));
         let leaps = does(|effect| *effect == Effect::Leap);
-        if wounds && self.bears_the_fire() || leaps && me.has_flag(Flag::Rooted) {
+        if deals_damage && self.carries_fire() || leaps && me.has_flag(Flag::Rooted) {
             return;
         }
         let range = if me.has_flag(Flag::Blind) { aim.range.min(1) } else { aim.range };
-        let foes = battle.foes.iter().map(|foe| foe.it.pos).filter(|_| aim.affects != Affects::Friends);
-        let friends = battle
-            .friends
-            .iter()
-            .map(|friend| friend.it.pos)
-            .chain(battle.fallen.iter().map(|hero| hero.pos()));
-        let mut marks: Vec<Pos> = match () {
+        let foes = battle.foes.iter().map(|foe| foe.pos).filter(|_| aim.affects != Affects::Friends);
+        let fallen = battle.fallen.iter().map(|hero| hero.pos());
+        let friends = battle.friends.iter().map(|friend| friend.pos).chain(fallen);
+        let mut targets: Vec<Pos> = match () {
             () if range == 0 => vec![me.pos],
-            () if leaps && !wounds => self.refuges(range),
+            () if leaps && !deals_damage => self.leap_targets(range),
             () if does(|effect| matches!(effect, Effect::Summon { .. })) => {
                 me.pos.neighbours().filter(|&pos| self.is_vacant(pos)).take(1).collect()
             }
             () => foes.chain(friends.filter(|_| aim.affects != Affects::Foes)).collect(),
         };
-        marks.retain(|&at| at.steps_to(me.pos) <= range && battle.sight.contains(at));
-        marks.retain(|&at| at != me.pos || range == 0 || aim.shape == protocol::Shape::Spot);
-        for at in marks {
-            // What deals no damage does nothing for a fight that is going nowhere.
-            let boldness =
-                if wounds { 1.0 + 0.2 * battle.restless } else { 1.0 / (1.0 + 0.1 * battle.restless) };
-            self.consider(Reckoning::new(battle).power(look, when, aim, at) * boldness - price, || {
-                Some(action(at))
-            });
+        targets.retain(|&at| at.steps_to(me.pos) <= range && battle.sight.contains(at));
+        targets.retain(|&at| at != me.pos || range == 0 || aim.shape == Shape::Spot);
+        for at in targets {
+            // In a stalled fight, prefer powers that deal damage.
+            let boldness = if deals_damage {
+                1.0 + 0.2 * battle.impatience
+            } else {
+                1.0 / (1.0 + 0.1 * battle.impatience)
+            };
+            let gain = Scorer::new(battle).power(look, when, aim, at) * boldness - price;
+            self.consider(gain, || Some(action(at)));
         }
     }
 
-    /// Where a leap could get it out of trouble.
-    fn refuges(&self, range: u32) -> Vec<Pos> {
+    fn leap_targets(&self, range: u32) -> Vec<Pos> {
         let (battle, here) = (self.battle, self.battle.me().pos);
-        let in_trouble = battle.friends[0].incoming > 0.0 || battle.hazard(here) > 0.0;
-        let ends = protocol::Dir::ALL.into_iter().filter(|_| in_trouble).filter_map(|dir| {
-            let run = protocol::line(here, here.step(dir)).take(range as usize);
-            run.take_while(|&pos| battle.now.ground.footing(pos) <= Footing::TemporaryHazard)
-                .filter(|&pos| self.is_vacant(pos))
-                .last()
+        let is_threatened = battle.friends[ME].incoming > 0.0 || battle.hazard_damage(here) > 0.0;
+        let ends = Dir::ALL.into_iter().filter(|_| is_threatened).filter_map(|dir| {
+            let run = line(here, here.step(dir)).take(range as usize);
+            run.take_while(|&pos| battle.ctx.map.is_passable(pos)).filter(|&pos| self.is_vacant(pos)).last()
         });
         ends.collect()
     }
 
     fn is_vacant(&self, pos: Pos) -> bool {
-        self.battle.now.ground.footing(pos) == Footing::Safe && self.battle.now.view.actor_at(pos).is_none()
+        self.battle.ctx.map.is_safe(pos) && self.battle.ctx.view.actor_at(pos).is_none()
     }
 
     fn consider_mechanisms(&mut self) {
-        let (battle, now) = (self.battle, self.battle.now);
-        for at in now.me.pos().neighbours().filter(|&at| now.ground.footing(at) == Footing::Blocked) {
-            if let Some(look) = now.ground.look(at).filter(|look| look.on(Occasion::Bumped).next().is_some())
-            {
-                self.consider(
-                    Reckoning::new(battle).all(look.on(Occasion::Bumped), &[at], Affects::Foes),
-                    || now.step(at),
-                );
+        let (battle, ctx) = (self.battle, self.battle.ctx);
+        for at in ctx.me.pos().neighbours().filter(|&at| ctx.map.is_blocked(at)) {
+            if let Some(look) = ctx.map.look(at).filter(|look| look.on(Occasion::Bumped).next().is_some()) {
+                let gain = Scorer::new(battle).outcomes(look.on(Occasion::Bumped), &[at], Affects::Foes);
+                self.consider(gain, || ctx.step(at));
             }
         }
     }
 
     fn consider_friends(&mut self) {
-        let (battle, now, here) = (self.battle, self.battle.now, self.battle.me().pos);
+        let (battle, ctx, here) = (self.battle, self.battle.ctx, self.battle.me().pos);
         for friend in battle.fallen.iter().filter(|friend| friend.pos().steps_to(here) == 1) {
-            let gain = if now.me.danger { ember_lift(battle, friend) } else { friend.max_hp as f32 };
+            let gain = if ctx.me.danger { battle.ember_lift_value(friend) } else { friend.max_hp as f32 };
             self.consider(gain, || Some(Action::Lift { target: friend.id }));
         }
-        let potion =
-            carried(now.view, now.me).find(|(.., facts)| facts.heals > 0).filter(|_| !battle.is_selfish());
-        for (nth, friend) in battle.friends.iter().enumerate().skip(1) {
+        let potion = ctx.carried(ctx.me).find(|(.., facts)| facts.heals > 0).filter(|_| !battle.is_selfish());
+        for (idx, friend) in battle.friends.iter().enumerate().skip(1) {
             let Some(hero) = friend.hero.filter(|hero| battle.sight.contains(hero.pos())) else { continue };
-            let direr = battle.weight(nth) - battle.weight(0);
-            if let Some((potion, ..)) =
-                potion.filter(|_| direr > 0.8 && potions_of_healing(now.view, hero) == 0)
+            let extra_need = battle.hp_weight(idx) - battle.hp_weight(ME);
+            if let Some((potion, ..)) = potion.filter(|_| extra_need > 0.8 && ctx.healing_potions(hero) == 0)
             {
-                let room = now.view.pack(hero.id).count() < crate::bot::inventory::ROOMY;
-                self.consider(direr * 0.15 * friend.it.max_hp, || {
+                let room = ctx.view.pack(hero.id).count() < NEARLY_FULL;
+                self.consider(extra_need * 0.15 * friend.stats.max_hp, || {
                     room.then_some(Action::Give { item: potion.id, to: hero.id })
                 });
             }
-            // Whatever hunts the fire turns to the sturdier friend.
-            if self.bears_the_fire() && friend.it.hp > 1.8 * battle.me().hp {
-                self.consider(-direr * battle.friends[0].incoming * 4.0, || {
+            // Pursuers hunt whoever carries the fire, so pass it to a much healthier friend.
+            if self.carries_fire() && friend.stats.hp > 1.8 * battle.me().hp {
+                self.consider(-extra_need * battle.friends[ME].incoming * 4.0, || {
                     Some(Action::PassFire { to: hero.id })
                 });
             }

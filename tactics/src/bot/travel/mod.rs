@@ -1,5 +1,9 @@
-//! What a bot does between fights: collecting, exploring, following and taking the stairs.
+//! What a bot does between fights: collecting, exploring, following and going to the stairs.
 
-pub(super) mod goals;
-pub(super) mod navigator;
+mod goals;
+mod navigator;
 mod pathfinding;
+mod route_planner;
+
+pub(super) use navigator::Navigator;
+pub(super) use pathfinding::MAX_LAG;

@@ -1,396 +1,276 @@
-//! Getting about a floor: errands, exploring, following and the stairs.
+//! Walks a bot along its route, or after its leader, one step at a time.
 
 use std::collections::BTreeMap;
 
-use protocol::{Action, CellSet, Entity, Flag, Hero, HeroState, Id, Pos, Role, View};
+use protocol::{Action, Entity, Flag, Hero, HeroState, Id, Pos, Role, View};
 
-use super::goals::{self, Errand, Goal};
-use super::pathfinding::{ANY_DISTANCE, find_way, way_towards};
-use crate::bot::Moment;
-use crate::paths::{Distances, Footing, KnownMap};
+use super::goals::{Goal, GoalKind};
+use super::pathfinding::{FOLLOWER_RADIUS, MAX_LAG, find_path, first_step_towards};
+use super::route_planner::{MAX_ATTEMPTS, Route, RoutePlanner};
+use crate::bot::turn_context::TurnContext;
+use crate::paths::{Footing, KnownMap};
 
-/// The stairs take a hero who is in danger from this far off.
-pub(in crate::bot) const LEAP: u32 = protocol::rules::STAIRS_REACH as u32;
-/// A follower keeps this close, and a leader waits for one who is further than `LAG`.
-const HEEL: u32 = 2;
-pub(in crate::bot) const LAG: u32 = 6;
-/// A follower runs no errand further than this from its leader.
-pub(in crate::bot) const LEASH: u32 = 12;
-/// An errand that has been set out on so often is given up.
-const TRIES: u32 = 5;
-/// After so many steps on one floor, something is amiss, and it makes for the stairs.
-const WEARY: u32 = 2_500;
-/// Three times as many choices as a long floor takes.
-const DRAGS_ON: u32 = 3_000;
-/// After so many actions, a way to the fallen is not going to open.
-const LONGEST_RESCUE: u32 = 200;
+const FOLLOW_DISTANCE: u32 = 2;
+/// After this many steps on one floor, the bot assumes that it is stuck and heads for the stairs.
+const MAX_STEPS: u32 = 2_500;
+/// Three times the number of choices that a long floor takes.
+const MAX_CHOICES: u32 = 3_000;
+const MAX_RESCUE_ACTIONS: u32 = 200;
 
-pub(in crate::bot) struct Journey {
-    arrival: Pos,
-    /// A map shows the ground, but not who and what is on it.
-    seen: CellSet,
-    obstacles: BTreeMap<Id, Pos>,
-    trip: Option<Trip>,
-    /// What the errands were last worked out from.
+pub(crate) struct Navigator {
+    planner: RoutePlanner,
+    route: Option<Route>,
+    /// The context's fingerprint when the route was last checked.
     planned_at: u64,
-    /// There was nothing to do then, with the leader about there.
-    idle_near: Option<Pos>,
-    tries: BTreeMap<Errand, u32>,
-    last_errand: Option<Errand>,
-    /// Where a friend has sent it.
-    detour: Option<Goal>,
-    /// A companion that was sent to a cell stays on it, until its leader has gone a long way off.
-    post: Option<Pos>,
-    /// A friend who is in the way, and how many times it has made way for them there.
+    /// Where the leader stood when the bot last found no goal nearby.
+    no_goals_near: Option<Pos>,
+    obstacles: BTreeMap<Id, Pos>,
+    /// A companion stays on a pinged cell until its leader is far away.
+    held_cell: Option<Pos>,
+    /// The friend and cell that block the next step, and how many times the bot has waited for them.
     yielded: Option<((Id, Pos), u32)>,
     steps: u32,
-    /// How many times it has been asked to choose.
-    looks: u32,
-    rescuing: u32,
+    choices: u32,
+    rescue_actions: u32,
 }
 
-struct Trip {
-    goal: Goal,
-    /// From the last step to the next.
-    way: Vec<Pos>,
-    /// The worst ground that it was planned over.
-    footing: Footing,
-}
-
-pub(in crate::bot) fn lags(friend: &Hero, leader: &Hero) -> bool {
-    friend.pos().steps_to(leader.pos()) > LAG
-}
-
-impl Journey {
-    pub(in crate::bot) fn new(view: &View, me: &Hero) -> Self {
+impl Navigator {
+    pub(crate) fn new(view: &View, me: &Hero) -> Self {
         Self {
-            arrival: me.pos(),
-            seen: CellSet::new(view.size()),
-            obstacles: BTreeMap::new(),
-            trip: None,
+            planner: RoutePlanner::new(view, me.pos()),
+            route: None,
             planned_at: 0,
-            idle_near: None,
-            tries: BTreeMap::new(),
-            last_errand: None,
-            detour: None,
-            post: None,
+            no_goals_near: None,
+            obstacles: BTreeMap::new(),
+            held_cell: None,
             yielded: None,
             steps: 0,
-            looks: 0,
-            rescuing: 0,
+            choices: 0,
+            rescue_actions: 0,
         }
     }
 
-    pub(in crate::bot) fn look_around(&mut self, now: &Moment<'_>) {
-        self.seen.merge(&now.view.shown);
-        self.looks += 1;
+    pub(crate) fn observe(&mut self, ctx: &TurnContext<'_>) {
+        self.planner.observe(ctx.view);
+        self.choices += 1;
     }
 
-    pub(in crate::bot) fn is_weary(&self) -> bool {
-        self.steps > WEARY
+    pub(crate) fn is_stuck(&self) -> bool {
+        self.steps > MAX_STEPS
     }
 
-    /// Harm that never clears is on every way out, so it is to be walked through.
-    pub(in crate::bot) fn is_desperate(&self) -> bool {
-        self.steps > 2 * WEARY
+    /// A bot that stays stuck walks through hazards, since they may lie on every way out and never clear.
+    pub(crate) fn ignores_hazards(&self) -> bool {
+        self.steps > 2 * MAX_STEPS
     }
 
-    pub(in crate::bot) fn send_to(&mut self, view: &View, at: Pos) {
-        let item = view.items().find(|item| item.pos() == Some(at));
-        let taken = view.actor_at(at).map(|actor| Errand::Show(actor.id()));
-        let errand = taken.or(item.map(|item| Errand::Take(item.id))).unwrap_or(Errand::Visit(at));
-        self.tries.remove(&errand);
-        self.post = Some(at).filter(|_| errand == Errand::Visit(at));
-        (self.detour, self.trip, self.idle_near) = (Some(Goal { errand, at }), None, None);
+    pub(crate) fn exits(&self, ctx: &TurnContext<'_>) -> Vec<Pos> {
+        self.planner.exits(ctx)
     }
 
-    pub(in crate::bot) fn stop(&mut self) {
-        self.trip = None;
+    pub(crate) fn handle_ping(&mut self, view: &View, at: Pos) {
+        let item = view.items().find(|item| item.pos() == Some(at)).map(|item| GoalKind::PickUp(item.id));
+        let actor = view.actor_at(at).map(|actor| GoalKind::Approach(actor.id()));
+        let kind = actor.or(item).unwrap_or(GoalKind::StandOn(at));
+        self.planner.handle_ping(Goal { kind, at });
+        self.held_cell = Some(at).filter(|_| kind == GoalKind::StandOn(at));
+        (self.route, self.no_goals_near) = (None, None);
     }
 
-    /// A fight has come between.
-    pub(in crate::bot) fn break_off(&mut self) {
-        (self.trip, self.idle_near, self.last_errand) = (None, None, None);
+    pub(crate) fn handle_refusal(&mut self, refused: Option<&Action>) {
+        self.planner.handle_refusal(refused);
+        self.route = None;
+    }
+
+    pub(crate) fn clear_route(&mut self) {
+        self.route = None;
+    }
+
+    pub(crate) fn interrupt_for_fight(&mut self) {
+        (self.route, self.no_goals_near) = (None, None);
+        self.planner.end_attempt();
         self.steps += 1;
     }
 
-    /// Whoever would not make way is taken to be where they were first seen, or it would go back to look for ever.
-    pub(in crate::bot) fn recall_obstacles(&mut self, ground: &mut KnownMap<'_>) {
-        for monster in ground.view.monsters() {
-            if ground.footing(monster.pos()) == Footing::Blocked {
+    /// Immovable creatures stay blocked while out of sight. Otherwise the bot would keep going back to look.
+    pub(crate) fn block_remembered_obstacles(&mut self, map: &mut KnownMap<'_>) {
+        for monster in map.view.monsters() {
+            if map.is_blocked(monster.pos()) {
                 self.obstacles.entry(monster.id).or_insert(monster.pos());
             } else {
                 self.obstacles.remove(&monster.id);
             }
         }
-        self.obstacles.values().for_each(|&pos| ground.block(pos));
+        self.obstacles.values().for_each(|&pos| map.block(pos));
     }
 
-    pub(in crate::bot) fn give_up(&mut self, refused: Option<&Action>) {
-        // Stairs that will not open have a keeper, who must be somewhere.
-        if refused == Some(&Action::Descend) {
-            self.seen.clear();
-        }
-        self.last_errand.into_iter().for_each(|errand| *self.tries.entry(errand).or_default() += TRIES / 2);
-        self.trip = None;
+    pub(crate) fn has_more_to_do(&mut self, ctx: &TurnContext<'_>) -> bool {
+        self.plan_as_leader(ctx).is_some()
     }
 
-    pub(in crate::bot) fn has_more_to_do(&mut self, now: &Moment<'_>) -> bool {
-        self.plan_the_day(now).is_some()
-    }
-
-    pub(in crate::bot) fn lead(&mut self, now: &Moment<'_>) -> Option<Action> {
-        // A trip can end where it began, with nothing to do there.
-        for _ in 0..TRIES {
-            if !self.is_on_course(now) {
-                self.trip = self
-                    .plan_the_day(now)
-                    .or_else(|| self.plan_the_way_down(now))
-                    .or_else(|| self.fidget(now));
+    pub(crate) fn lead(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        // A route may need neither a step nor an action, and then the bot plans again.
+        for _ in 0..MAX_ATTEMPTS {
+            if !self.validate_route(ctx) {
+                self.route = self.plan_as_leader(ctx).or_else(|| self.plan_to_stairs(ctx));
             }
-            if self.trip.as_ref()?.goal.errand == Errand::Stairs && self.trip.as_ref()?.way.is_empty() {
-                return now.escape();
+            let route = self.route.as_ref()?;
+            if route.goal.kind == GoalKind::Stairs && route.path.is_empty() {
+                return ctx.try_descend();
             }
-            if let Some(action) = self.go_on(now) {
-                return Some(action);
-            }
-            if self.trip.is_some() {
-                return None;
+            let action = self.advance(ctx);
+            if action.is_some() || self.route.is_some() {
+                return action;
             }
         }
         Some(Action::Wait)
     }
 
-    pub(in crate::bot) fn run_errands(&mut self, now: &Moment<'_>, leader: Option<&Hero>) -> Option<Action> {
-        let centre = leader.unwrap_or(now.me).pos();
-        if !self.is_on_course(now) {
-            if self.idle_near.is_some_and(|then| then.steps_to(centre) < LAG) {
+    pub(crate) fn pursue_nearby_goals(
+        &mut self,
+        ctx: &TurnContext<'_>,
+        leader: Option<&Hero>,
+    ) -> Option<Action> {
+        let centre = leader.unwrap_or(ctx.me).pos();
+        if !self.validate_route(ctx) {
+            if self.no_goals_near.is_some_and(|pos| pos.steps_to(centre) < MAX_LAG) {
                 return None;
             }
-            let mut goals = goals::goals(now, false);
-            goals.retain(|goal| goal.at.steps_to(centre) <= LEASH || matches!(goal.errand, Errand::Lift(_)));
-            let far =
-                self.detour.is_some() || goals.iter().any(|goal| matches!(goal.errand, Errand::Lift(_)));
-            self.trip = self.plan(now, goals, if far { ANY_DISTANCE } else { 2 * LEASH }, |_| false);
-            self.idle_near = self.trip.is_none().then_some(centre);
+            self.route = self.planner.plan_as_follower(ctx, centre, FOLLOWER_RADIUS);
+            self.no_goals_near = self.route.is_none().then_some(centre);
         }
-        self.go_on(now)
+        self.advance(ctx)
     }
 
-    pub(in crate::bot) fn follow(&mut self, now: &Moment<'_>, leader: &Hero) -> Option<Action> {
-        let (here, there) = (now.me.pos(), leader.pos());
-        // When a floor drags on, it may be standing in the door that a friend must come through.
-        let heel = if self.looks > DRAGS_ON { 1 } else { HEEL };
-        let in_touch = here.steps_to(there) <= heel && now.ground.sight_from(here, HEEL + 1).contains(there);
-        let posted = now.people.is_some() && self.post == Some(here) && here.steps_to(there) <= LEASH;
-        if self.trip.is_some() || (in_touch || posted) && now.ground.footing(here) != Footing::TemporaryHazard
-        {
+    pub(crate) fn follow(&mut self, ctx: &TurnContext<'_>, leader: &Hero) -> Option<Action> {
+        let (here, there) = (ctx.me.pos(), leader.pos());
+        // If the floor takes too long, the bot moves closer, in case it is blocking a doorway for a friend.
+        let distance = if self.choices > MAX_CHOICES { 1 } else { FOLLOW_DISTANCE };
+        let is_close =
+            here.steps_to(there) <= distance && ctx.map.sight_from(here, FOLLOW_DISTANCE + 1).contains(there);
+        let holds =
+            ctx.is_companion() && self.held_cell == Some(here) && here.steps_to(there) <= FOLLOWER_RADIUS;
+        if self.route.is_some() || (is_close || holds) && ctx.map.footing(here) != Footing::TemporaryHazard {
             return None;
         }
-        self.post = None;
-        let next = way_towards(now, there);
-        if next.is_none() && now.me.danger {
-            let about = self.fidget(now)?.way.pop()?;
-            return self.step(now, about);
+        self.held_cell = None;
+        let next = first_step_towards(ctx, there);
+        if next.is_none() && ctx.me.danger {
+            let anywhere = self.wander(ctx)?.path.pop()?;
+            return self.step(ctx, anywhere);
         }
-        self.step(now, next.filter(|&next| next != there)?)
+        self.step(ctx, next.filter(|&next| next != there)?)
     }
 
-    /// For a companion whose people are down, and who has nothing better to do. Time passes only if it
-    /// acts, so it goes to them whatever the danger, or waits for the way to clear.
-    pub(in crate::bot) fn rescue(&mut self, now: &Moment<'_>) -> Option<Action> {
-        let fallen = now.view.heroes().filter(|hero| hero.state == HeroState::Down);
-        let friend = fallen.min_by_key(|hero| hero.pos().steps_to(now.me.pos()))?;
-        self.rescuing += 1;
-        if self.rescuing > LONGEST_RESCUE {
+    /// Takes a companion to the nearest fallen hero, whatever the danger. If the path is blocked the companion
+    /// waits a round, because time passes only when a standing hero acts.
+    pub(crate) fn rescue(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        let fallen = ctx.view.heroes().filter(|hero| hero.state == HeroState::Down);
+        let friend = fallen.min_by_key(|hero| hero.pos().steps_to(ctx.me.pos()))?;
+        self.rescue_actions += 1;
+        if self.rescue_actions > MAX_RESCUE_ACTIONS {
             return None;
         }
-        if friend.pos().steps_to(now.me.pos()) == 1 && (!now.me.danger || now.view.party.embers > 0) {
-            self.rescuing = 0;
+        if friend.pos().steps_to(ctx.me.pos()) == 1 && (!ctx.me.danger || ctx.view.party.embers > 0) {
+            self.rescue_actions = 0;
             return Some(Action::Lift { target: friend.id });
         }
-        let next = way_towards(now, friend.pos()).filter(|&next| next != friend.pos());
-        next.and_then(|next| self.step(now, next)).or(Some(Action::Wait))
+        let next = first_step_towards(ctx, friend.pos()).filter(|&next| next != friend.pos());
+        next.and_then(|next| self.step(ctx, next)).or(Some(Action::Wait))
     }
 
-    /// Goes straight for a monster, and into it.
-    pub(in crate::bot) fn charge(&mut self, now: &Moment<'_>, foe: Pos) -> Option<Action> {
-        self.break_off();
-        let here = now.me.pos();
-        let first_step = |round_friends: bool| {
-            let taken = |pos| round_friends && now.friends().any(|friend| friend.pos() == pos);
-            let open = |pos| now.ground.footing(pos) <= Footing::TemporaryHazard && !taken(pos);
-            let (distances, found) =
-                Distances::search(now.ground.size(), [foe], 3 * LEASH, open, |pos| pos == here);
+    /// Walks to a foe by the shortest path, and attacks by walking into it.
+    pub(crate) fn charge(&mut self, ctx: &TurnContext<'_>, foe: Pos) -> Option<Action> {
+        self.interrupt_for_fight();
+        let here = ctx.me.pos();
+        let first_step = |avoid_friends: bool| {
+            let taken = |pos| avoid_friends && ctx.friends().any(|friend| friend.pos() == pos);
+            let open = |pos| ctx.map.is_passable(pos) && !taken(pos);
+            let (distances, found) = ctx.map.search([foe], 3 * FOLLOWER_RADIUS, open, |pos| pos == here);
             Some(distances.path_back(found?, foe).get(1).copied().unwrap_or(foe))
         };
         let next = first_step(true).or_else(|| first_step(false))?;
-        if self.is_weary() && next != foe { None } else { self.step(now, next) }
+        if self.is_stuck() && next != foe { None } else { self.step(ctx, next) }
     }
 
-    /// Explores only until it knows the way down. None once it is there.
-    pub(in crate::bot) fn make_for_the_stairs(&mut self, now: &Moment<'_>) -> Option<Action> {
-        let on_course = self.is_on_course(now);
-        if !on_course || self.trip.as_ref().is_some_and(|trip| trip.way.is_empty()) {
-            self.trip = self.plan_the_way_down(now).or_else(|| self.fidget(now));
+    /// Explores only until the stairs are found. `None` once the bot stands on them.
+    pub(crate) fn head_for_stairs(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        if !self.validate_route(ctx) || self.route.as_ref().is_some_and(|route| route.path.is_empty()) {
+            self.route = self.plan_to_stairs(ctx);
         }
-        self.trip.as_ref().filter(|trip| !trip.way.is_empty())?;
-        self.go_on(now)
+        self.route.as_ref().filter(|route| !route.path.is_empty())?;
+        self.advance(ctx)
     }
 
-    /// The stairs, or else the furthest ground that leads on.
-    pub(in crate::bot) fn way_out(&self, now: &Moment<'_>) -> Vec<Pos> {
-        let stairs = now.ground.stairs();
-        if !stairs.is_empty() {
-            return stairs;
+    /// Drops the route if it is blocked or out of date. Returns whether there is still a route.
+    fn validate_route(&mut self, ctx: &TurnContext<'_>) -> bool {
+        if std::mem::replace(&mut self.planned_at, ctx.fingerprint) != ctx.fingerprint {
+            (self.route, self.no_goals_near) = (None, None);
         }
-        let open = |pos| now.ground.footing(pos) <= Footing::TemporaryHazard;
-        let (distances, _) =
-            Distances::search(now.ground.size(), [now.me.pos()], ANY_DISTANCE, open, |_| false);
-        let leads_on = now
-            .ground
-            .size()
-            .cells()
-            .filter(|&pos| distances.get(pos).is_some() && now.ground.is_frontier(pos));
-        let progress = |&pos: &Pos| {
-            3 * i64::from(pos.steps_to(self.arrival)) - i64::from(distances.get(pos).unwrap_or(0))
+        let Some(route) = &mut self.route else { return false };
+        route.path.pop_if(|next| *next == ctx.me.pos());
+        let open = match route.path.last() {
+            Some(&next) => next.steps_to(ctx.me.pos()) == 1 && ctx.map.footing(next) <= route.footing,
+            None => ctx.me.pos().steps_to(route.goal.at) <= route.goal.reach(),
         };
-        leads_on.max_by_key(progress).into_iter().collect()
+        let wanted = route.goal.kind != GoalKind::Explore || self.planner.is_unexplored(ctx, route.goal.at);
+        self.route.take_if(|_| !(open && wanted)).is_none()
     }
 
-    fn is_on_course(&mut self, now: &Moment<'_>) -> bool {
-        if std::mem::replace(&mut self.planned_at, now.fingerprint) != now.fingerprint {
-            (self.trip, self.idle_near) = (None, None);
+    fn plan_as_leader(&mut self, ctx: &TurnContext<'_>) -> Option<Route> {
+        let gives_up = self.is_stuck() && ctx.view.party.role != Role::Arena;
+        if gives_up { None } else { self.planner.plan_as_leader(ctx) }
+    }
+
+    fn plan_to_stairs(&mut self, ctx: &TurnContext<'_>) -> Option<Route> {
+        self.planner.plan_to_stairs(ctx).or_else(|| self.wander(ctx))
+    }
+
+    /// The route's next step, or the action at its end.
+    fn advance(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        if let Some(&next) = self.route.as_ref()?.path.last() {
+            return self.step(ctx, next);
         }
-        let Some(trip) = &mut self.trip else { return false };
-        trip.way.pop_if(|next| *next == now.me.pos());
-        let open = match trip.way.last() {
-            Some(&next) => next.steps_to(now.me.pos()) == 1 && now.ground.footing(next) <= trip.footing,
-            None => now.me.pos().steps_to(trip.goal.at) <= trip.goal.reach(),
-        };
-        let Goal { errand, at } = trip.goal;
-        let wanted = errand != Errand::Explore || self.is_unexplored(now, at);
-        self.trip.take_if(|_| !(open && wanted)).is_none()
+        let goal = self.route.take()?.goal;
+        self.planner.mark_reached(goal.kind);
+        goal.action_on_arrival(ctx)
     }
 
-    fn is_unexplored(&self, now: &Moment<'_>, pos: Pos) -> bool {
-        !self.seen.contains(pos) || now.ground.is_frontier(pos)
-    }
-
-    fn plan_the_day(&mut self, now: &Moment<'_>) -> Option<Trip> {
-        let seen = self.seen.clone();
-        // The stairs heal, so a party that is spent takes what it has seen and goes.
-        let curious = !now.is_spent() || now.ground.stairs().is_empty();
-        let unexplored = |pos| curious && (!seen.contains(pos) || now.ground.is_frontier(pos));
-        if self.is_weary() && now.view.party.role != Role::Arena {
-            return None;
-        }
-        self.plan(now, goals::goals(now, true), ANY_DISTANCE, unexplored)
-    }
-
-    /// To the stairs if there is a safe way, else to wherever one might be found, else over whatever is in the way.
-    fn plan_the_way_down(&mut self, now: &Moment<'_>) -> Option<Trip> {
-        let stairs = now.ground.stairs();
-        let sealed = now.view.party.role == Role::Arena;
-        let stairs = |pos| stairs.contains(&pos).then_some(Errand::Stairs);
-        let onward = |pos| self.is_unexplored(now, pos).then_some(Errand::Explore);
-        let trip = |footing, errand: &dyn Fn(Pos) -> Option<Errand>| {
-            let (way, at) = find_way(now, footing, ANY_DISTANCE, |pos| errand(pos).is_some())?;
-            Some(Trip { goal: Goal { errand: errand(at)?, at }, way, footing })
-        };
-        let keeper = sealed.then(|| trip(Footing::TemporaryHazard, &onward)).flatten();
-        keeper.or_else(|| {
-            let mut footings =
-                [Footing::Safe, Footing::TemporaryHazard, Footing::PermanentHazard].into_iter();
-            footings.find_map(|footing| trip(footing, &stairs).or_else(|| trip(footing, &onward)))
-        })
-    }
-
-    /// The nearest of the goals, or of the cells that are `unexplored`. A detour and the fallen come first.
-    fn plan(
-        &mut self,
-        now: &Moment<'_>,
-        mut goals: Vec<Goal>,
-        limit: u32,
-        unexplored: impl Fn(Pos) -> bool,
-    ) -> Option<Trip> {
-        goals.extend(self.detour);
-        goals.retain(|goal| self.tries.get(&goal.errand).is_none_or(|&tries| tries < TRIES));
-        let is_urgent = |goal: &Goal| {
-            matches!(goal.errand, Errand::Lift(_)) || self.detour.is_some_and(|it| it.errand == goal.errand)
-        };
-        let urgent: Vec<Goal> = goals.iter().copied().filter(is_urgent).collect();
-        let trip = |goals: &[Goal], footing, also: &dyn Fn(Pos) -> bool| {
-            let goal_near =
-                |pos: Pos| goals.iter().copied().find(|goal| goal.at.steps_to(pos) <= goal.reach());
-            let (way, at) = find_way(now, footing, limit, |pos| goal_near(pos).is_some() || also(pos))?;
-            Some(Trip { goal: goal_near(at).unwrap_or(Goal { errand: Errand::Explore, at }), way, footing })
-        };
-        let first = if urgent.is_empty() { None } else { trip(&urgent, Footing::Safe, &|_| false) };
-        self.detour.take_if(|_| first.is_none());
-        if goals.is_empty() && limit != ANY_DISTANCE {
-            return None;
-        }
-        let trip = first.or_else(|| trip(&goals, Footing::Safe, &unexplored))?;
-        if self.last_errand.replace(trip.goal.errand) != Some(trip.goal.errand)
-            && trip.goal.errand != Errand::Explore
-        {
-            *self.tries.entry(trip.goal.errand).or_default() += 1;
-        }
-        Some(trip)
-    }
-
-    /// The next step of the trip, or the deed at its end.
-    fn go_on(&mut self, now: &Moment<'_>) -> Option<Action> {
-        if let Some(&next) = self.trip.as_ref()?.way.last() {
-            return self.step(now, next);
-        }
-        let goal = self.trip.take()?.goal;
-        self.detour.take_if(|detour| detour.errand == goal.errand);
-        // A friend may fall again, but nothing else is worth a second trip.
-        let tries = if matches!(goal.errand, Errand::Lift(_)) { 0 } else { TRIES };
-        self.tries.insert(goal.errand, tries);
-        goal.deed(now)
-    }
-
-    /// Shut in, it walks about: whatever bars the way may move, or pass.
-    fn fidget(&mut self, now: &Moment<'_>) -> Option<Trip> {
+    /// A bot with no path walks to an arbitrary cell, so that time passes and the obstacle may move or end.
+    fn wander(&mut self, ctx: &TurnContext<'_>) -> Option<Route> {
         self.obstacles.clear();
-        let (here, luck) = (now.me.pos(), self.steps.wrapping_mul(0x9e37_79b9) >> 16);
+        let (here, salt) = (ctx.me.pos(), self.steps.wrapping_mul(0x9e37_79b9) >> 16);
         let chosen =
-            |pos: Pos| pos != here && (pos.x as u32 * 7 + pos.y as u32 * 13 + luck).is_multiple_of(31);
-        let (way, at) = find_way(now, Footing::Safe, LEASH, chosen)
-            .or_else(|| find_way(now, Footing::Safe, 1, |pos| pos != here))?;
-        Some(Trip { goal: Goal { errand: Errand::Visit(at), at }, way, footing: Footing::Safe })
+            |pos: Pos| pos != here && (pos.x as u32 * 7 + pos.y as u32 * 13 + salt).is_multiple_of(31);
+        let (path, at) = find_path(ctx, Footing::Safe, FOLLOWER_RADIUS, chosen)
+            .or_else(|| find_path(ctx, Footing::Safe, 1, |pos| pos != here))?;
+        Some(Route { goal: Goal { kind: GoalKind::StandOn(at), at }, path, footing: Footing::Safe })
     }
 
-    /// A friend in the way may be going the same way, and is swapped with only if they stay put.
-    fn step(&mut self, now: &Moment<'_>, next: Pos) -> Option<Action> {
-        let friend = now
-            .view
-            .actor_at(next)
-            .and_then(Entity::as_hero)
-            .filter(|hero| hero.state == HeroState::Standing);
-        // Whoever has the better reason gives way for less long, or two would swap back and forth for ever.
-        let courtesy = match now.leader().map(|leader| leader.id) {
-            Some(leader) if leader == now.me.id => 0,
-            Some(leader) if now.people.is_none() && friend.is_some_and(|friend| friend.id == leader) => 40,
-            _ if self.trip.is_some() => 2,
+    /// Waits a few times before swapping with a friend, since the friend may be about to move on.
+    fn step(&mut self, ctx: &TurnContext<'_>, next: Pos) -> Option<Action> {
+        let occupant = ctx.view.actor_at(next);
+        let friend = occupant.and_then(Entity::as_hero).filter(|hero| hero.state == HeroState::Standing);
+        // The limits differ by role, so that two bots do not swap back and forth for ever.
+        let max_waits = match ctx.leader().map(|leader| leader.id) {
+            Some(leader) if leader == ctx.me.id => 0,
+            Some(leader) if !ctx.is_companion() && friend.is_some_and(|friend| friend.id == leader) => 40,
+            _ if self.route.is_some() => 2,
             _ => 4,
         };
         let before = self.yielded.take();
         if let Some(blocker) = friend.map(|friend| (friend.id, next)) {
-            let times = before.filter(|&(who, _)| who == blocker).map_or(0, |(_, times)| times);
-            if times < courtesy {
-                self.yielded = Some((blocker, times + 1));
+            let waits = before.filter(|&(previous, _)| previous == blocker).map_or(0, |(_, waits)| waits);
+            if waits < max_waits {
+                self.yielded = Some((blocker, waits + 1));
                 return None;
             }
         }
         self.steps += 1;
-        if now.has_flag(Flag::Rooted) && now.view.actor_at(next).is_none() {
+        if ctx.has_status_with(Flag::Rooted) && occupant.is_none() {
             Some(Action::Wait)
         } else {
-            now.step(next)
+            ctx.step(next)
         }
     }
 }

@@ -1,0 +1,94 @@
+use protocol::{Flag, Habit, Hero, Id, Monster, Mood, Pos};
+
+use crate::bot::turn_context::TurnContext;
+use crate::forecast::Fighter;
+
+/// The index of the bot's own hero among a battle's friends.
+pub(super) const ME: usize = 0;
+
+pub(super) struct Friend<'v> {
+    pub pos: Pos,
+    pub stats: Fighter<'v>,
+    /// `None` for an allied monster or a careless hero.
+    pub hero: Option<&'v Hero>,
+    /// The damage that this friend is expected to take in the next round.
+    pub incoming: f32,
+    /// The mean damage that this friend deals in a round.
+    pub damage: f32,
+}
+
+pub(super) struct Foe<'v> {
+    pub pos: Pos,
+    pub stats: Fighter<'v>,
+    pub asleep: bool,
+    pub boss: bool,
+    hunting: Option<Id>,
+    /// Whether the foe will spend its next turn on a marked attack.
+    pub winding_up: bool,
+    /// The fraction of damage that the foe takes: below 1 for a shrouded foe in the dark.
+    pub light_factor: f32,
+    /// The likeliest target, as an index into the battle's friends.
+    pub victim: usize,
+    /// What one round of this foe's attacks costs the party.
+    pub threat: f32,
+    /// The value of dealing one point of damage to this foe.
+    pub damage_value: f32,
+}
+
+impl<'v> Foe<'v> {
+    pub(super) fn new(ctx: &TurnContext<'v>, monster: &'v Monster) -> Option<Self> {
+        let stats = Fighter::monster(ctx.view, monster)?;
+        let unlit_factor = stats.habits.iter().find_map(|habit| match habit {
+            Habit::Shrouded { percent } if !ctx.map.is_lit(stats.pos) => Some(*percent as f32 / 100.0),
+            _ => None,
+        });
+        Some(Self {
+            pos: stats.pos,
+            stats,
+            asleep: monster.mood == Mood::Asleep,
+            boss: ctx.is_boss(monster),
+            hunting: monster.after,
+            winding_up: ctx.view.hazards.marks.iter().any(|mark| mark.by == monster.id),
+            light_factor: unlit_factor.unwrap_or(1.0),
+            victim: ME,
+            threat: 0.0,
+            damage_value: 0.0,
+        })
+    }
+
+    pub(super) fn has_habit(&self, habit: &Habit) -> bool {
+        self.stats.habits.contains(habit)
+    }
+
+    pub(super) fn effective_hp(&self) -> f32 {
+        self.stats.hp / (self.stats.frailty * self.light_factor).max(0.2)
+    }
+
+    /// The range of the foe's unmarked attacks.
+    pub(super) fn reach(&self) -> u32 {
+        let shot = |habit: &Habit| if let Habit::Shoots { range } = habit { Some(*range) } else { None };
+        self.stats.habits.iter().find_map(shot).filter(|_| !self.stats.has_flag(Flag::Blind)).unwrap_or(1)
+    }
+
+    pub(super) fn approaches(&self) -> bool {
+        let held = self.stats.has_any_flag(&[Flag::Rooted, Flag::Stunned, Flag::Afraid, Flag::Blind]);
+        self.hunting.is_some()
+            && !self.asleep
+            && !held
+            && !self.has_habit(&Habit::Aloof)
+            && (self.reach() == 1 || self.boss)
+    }
+
+    pub(super) fn attacks_next_round(&self) -> bool {
+        !self.asleep && !self.winding_up && !self.stats.has_any_flag(&[Flag::Stunned, Flag::Afraid])
+    }
+
+    /// A foe attacks the hero that it is hunting if it can, and otherwise the weakest.
+    pub(super) fn choose_victim(
+        &self,
+        friends: &[Friend<'_>],
+        among: impl Iterator<Item = usize>,
+    ) -> Option<usize> {
+        among.min_by_key(|&idx| (Some(friends[idx].stats.id) != self.hunting, friends[idx].stats.hp as u32))
+    }
+}

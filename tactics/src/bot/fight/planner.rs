@@ -1,0 +1,146 @@
+use std::collections::BTreeMap;
+
+use protocol::{Action, Id, Monster, Mood, Pos, Team};
+
+use super::battle::Battle;
+use super::candidates;
+use super::positioning::Objective;
+use crate::bot::travel::Navigator;
+use crate::bot::turn_context::TurnContext;
+use crate::paths::Footing;
+
+/// After this many actions without progress, the bot gives up on its current foes.
+const MAX_STALLED_ACTIONS: u32 = 40;
+/// These three durations are counted in the bot's choices.
+const IGNORE_UNREACHABLE_FOR: u32 = 12;
+const IGNORE_UNBEATABLE_FOR: u32 = 400;
+const REMEMBER_FOES_FOR: u32 = 15;
+
+/// Decides which foes to fight, and remembers enough between rounds to notice a stalemate.
+#[derive(Default)]
+pub(crate) struct FightPlanner {
+    /// The foe that a friend has pinged, or a boss that the bot has not hurt for too long.
+    focus: Option<Id>,
+    /// Actions since any foe's health or distance reached a new low. The bot grows bolder as this rises.
+    stalls: u32,
+    /// Actions since the boss's health reached a new low.
+    boss_stalls: u32,
+    last_seq: u64,
+    /// Each foe as last seen, with the value of `choices` at that time.
+    last_seen: BTreeMap<Id, (Monster, u32)>,
+    /// Each foe's lowest health and distance so far.
+    lowest: BTreeMap<Id, (u32, u32)>,
+    last_attack: Option<(Id, Pos)>,
+    choices: u32,
+    /// Each foe is ignored until `choices` reaches its value.
+    ignored: BTreeMap<Id, u32>,
+}
+
+impl FightPlanner {
+    pub(crate) fn focus_on(&mut self, foe: Id) {
+        self.focus = Some(foe);
+        self.ignored.remove(&foe);
+    }
+
+    /// `None` if there is no foe to fight and no hazard to step out of.
+    pub(crate) fn choose(&mut self, ctx: &TurnContext<'_>, navigator: &mut Navigator) -> Option<Action> {
+        self.choices += 1;
+        let unseen = self.remembered_foes(ctx);
+        let foes: Vec<&Monster> =
+            ctx.view.monsters().chain(&unseen).filter(|foe| self.should_fight(ctx, navigator, foe)).collect();
+        let in_hazard =
+            ctx.map.footing(ctx.me.pos()) == Footing::TemporaryHazard && !navigator.ignores_hazards();
+        if foes.is_empty() && !in_hazard {
+            self.stalls = 0;
+            return None;
+        }
+        self.track_progress(ctx, &foes);
+        let battle = self.assess(ctx, &foes)?;
+        let mut unreachable = Vec::new();
+        let objective = Objective::choose(&battle, &mut unreachable);
+        self.ignored.extend(unreachable.into_iter().map(|foe| (foe, self.choices + IGNORE_UNREACHABLE_FOR)));
+        let objective = objective.or_else(|| {
+            // An ignored foe may keep marking the bot's cell, so the bot dodges towards the exit.
+            let has_given_up = navigator.is_stuck()
+                || self.ignored.values().any(|&until| until > self.choices + IGNORE_UNREACHABLE_FOR);
+            let away = (in_hazard && has_given_up)
+                .then(|| Objective::towards_exits(&battle, navigator.exits(ctx)))
+                .flatten();
+            away.or_else(|| in_hazard.then(|| Objective::nearest_safe_cell(&battle)).flatten())
+        })?;
+        navigator.interrupt_for_fight();
+        Some(self.record_attack(ctx, candidates::best_action(&battle, &objective)))
+    }
+
+    /// In the flight home, the bot runs for the stairs and attacks only when that scores higher than a step.
+    pub(crate) fn flee(&mut self, ctx: &TurnContext<'_>, navigator: &Navigator) -> Option<Action> {
+        let foes: Vec<&Monster> = ctx.map.foes().collect();
+        let battle = self.assess(ctx, &foes)?;
+        let objective = Objective::escape(&battle, navigator.exits(ctx));
+        Some(self.record_attack(ctx, candidates::best_action(&battle, &objective)))
+    }
+
+    /// The foes that recently went out of sight.
+    fn remembered_foes(&mut self, ctx: &TurnContext<'_>) -> Vec<Monster> {
+        self.last_seen.retain(|_, (foe, when)| {
+            !ctx.view.shown.contains(foe.pos()) && self.choices - *when < REMEMBER_FOES_FOR
+        });
+        for foe in ctx.map.foes() {
+            let mut foe = foe.clone();
+            foe.after = None;
+            self.last_seen.insert(foe.id, (foe, self.choices));
+        }
+        let unseen = self.last_seen.values().filter(|(_, when)| *when != self.choices);
+        unseen.map(|(foe, _)| foe.clone()).collect()
+    }
+
+    fn should_fight(&self, ctx: &TurnContext<'_>, navigator: &Navigator, foe: &Monster) -> bool {
+        if foe.team != Team::Foe || ctx.map.is_blocked(foe.pos()) {
+            return false;
+        }
+        // A stuck bot still fights a foe two steps away, because an archer steps back to shoot. If the bot is
+        // not in danger, such a foe is behind a wall.
+        let reach = if navigator.is_stuck() && ctx.me.danger { 2 } else { 1 };
+        let close = foe.pos().steps_to(ctx.me.pos()) <= reach
+            && foe.mood != Mood::Asleep
+            && self.stalls <= MAX_STALLED_ACTIONS;
+        // A companion, or an exhausted party, leaves a sleeping monster alone unless it is pinged.
+        let lets_sleep = foe.mood == Mood::Asleep
+            && self.focus != Some(foe.id)
+            && (ctx.is_companion() || ctx.is_party_exhausted());
+        let ignored = self.ignored.get(&foe.id).is_some_and(|&until| until > self.choices);
+        close || ctx.is_boss(foe) || !(lets_sleep || ignored || navigator.is_stuck())
+    }
+
+    fn track_progress(&mut self, ctx: &TurnContext<'_>, foes: &[&Monster]) {
+        // Count only the choices that the server carried out.
+        let acted = std::mem::replace(&mut self.last_seq, ctx.me.last_seq) != ctx.me.last_seq;
+        self.stalls += u32::from(ctx.me.danger && acted);
+        for foe in foes {
+            let (hp, steps) = self.lowest.entry(foe.id).or_insert((foe.max_hp, u32::MAX));
+            let steps_now = foe.pos().steps_to(ctx.me.pos());
+            if ctx.is_boss(foe) {
+                self.boss_stalls = if foe.hp < *hp { 0 } else { self.boss_stalls + u32::from(acted) };
+                self.focus = self.focus.or((self.boss_stalls > MAX_STALLED_ACTIONS).then_some(foe.id));
+            }
+            if foe.hp < *hp || steps_now < *steps {
+                (*hp, *steps, self.stalls) = (foe.hp.min(*hp), steps_now.min(*steps), 0);
+            }
+        }
+        if self.stalls > MAX_STALLED_ACTIONS {
+            self.ignored.extend(foes.iter().map(|foe| (foe.id, self.choices + IGNORE_UNBEATABLE_FOR)));
+        }
+    }
+
+    fn assess<'v>(&self, ctx: &'v TurnContext<'v>, foes: &[&'v Monster]) -> Option<Battle<'v>> {
+        let impatience = self.stalls.max(self.boss_stalls.saturating_sub(MAX_STALLED_ACTIONS) / 10) as f32;
+        Battle::new(ctx, foes, impatience, self.last_attack, self.focus)
+    }
+
+    fn record_attack(&mut self, ctx: &TurnContext<'_>, action: Action) -> Action {
+        if let Action::Shoot { target: Some(foe), .. } = action {
+            self.last_attack = Some((foe, ctx.me.pos()));
+        }
+        action
+    }
+}

@@ -1,0 +1,163 @@
+//! Decides what a bot does next: fight, manage its items, travel or descend.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use protocol::{Action, Flag, Hero, Id, Pos, Role, Team, View};
+
+use super::fight::FightPlanner;
+use super::travel::{MAX_LAG, Navigator};
+use super::turn_context::{PlayStyle, TurnContext};
+use super::{inventory, reckless};
+
+/// The bot waits for friends for this many choices in a row, and then goes on without them.
+const MAX_IDLE_CHOICES: u32 = 30;
+
+/// Holds everything that a bot remembers. Each floor gets a new planner.
+pub(super) struct FloorPlanner {
+    depth_and_place: (u32, Arc<str>),
+    pub navigator: Navigator,
+    fight: FightPlanner,
+    /// Friends whom the bot has given up waiting for.
+    left_behind: BTreeSet<Id>,
+    idle_choices: u32,
+    /// Whether the bot has given up waiting for help in the current fight.
+    fights_alone: bool,
+    last_action: Option<Action>,
+    was_refused: bool,
+    has_asked_to_stay: bool,
+    /// The context's fingerprint when the inventory last needed no action.
+    inventory_checked_at: Option<u64>,
+}
+
+impl FloorPlanner {
+    pub(super) fn for_current_floor<'p>(slot: &'p mut Option<Self>, view: &View, me: &Hero) -> &'p mut Self {
+        let depth_and_place = (view.depth, view.party.place.clone());
+        slot.take_if(|planner| planner.depth_and_place != depth_and_place);
+        slot.get_or_insert_with(|| Self {
+            depth_and_place,
+            navigator: Navigator::new(view, me),
+            fight: FightPlanner::default(),
+            left_behind: BTreeSet::new(),
+            idle_choices: 0,
+            fights_alone: false,
+            last_action: None,
+            was_refused: false,
+            has_asked_to_stay: false,
+            inventory_checked_at: None,
+        })
+    }
+
+    pub(super) fn choose(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        // In a shared fight the bot must act, or its friends would be kept waiting.
+        let action = self.best_action(ctx).or(ctx.me.fight.map(|_| Action::Wait));
+        self.idle_choices = if action.is_some() { 0 } else { self.idle_choices.saturating_add(1) };
+        self.last_action.clone_from(&action);
+        action
+    }
+
+    pub(super) fn handle_refusal(&mut self) {
+        self.was_refused = true;
+    }
+
+    pub(super) fn stop_waiting(&mut self) {
+        self.idle_choices = MAX_IDLE_CHOICES;
+    }
+
+    pub(super) fn handle_ping(&mut self, view: &View, at: Pos) {
+        match view.monsters().find(|monster| monster.pos() == at && monster.team == Team::Foe) {
+            Some(foe) => self.fight.focus_on(foe.id),
+            None => self.navigator.handle_ping(view, at),
+        }
+    }
+
+    fn best_action(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        self.navigator.observe(ctx);
+        if std::mem::take(&mut self.was_refused) {
+            self.navigator.handle_refusal(self.last_action.as_ref());
+            self.inventory_checked_at = Some(ctx.fingerprint);
+            return Some(Action::Wait);
+        }
+        if ctx.has_status_with(Flag::Stunned) {
+            return Some(Action::Wait);
+        }
+        // A bot leaves a mid-run hearth at once. At the first hearth, more people may still be joining.
+        if ctx.view.party.resting && (ctx.is_called() || ctx.may_call() && ctx.view.party.call.is_none()) {
+            return Some(Action::Descend);
+        }
+        if ctx.style == PlayStyle::Reckless {
+            return reckless::choose(ctx, &mut self.navigator);
+        }
+        if let Some(learn) = inventory::choose_perk(ctx) {
+            return Some(learn);
+        }
+        if ctx.view.party.role == Role::Hearth {
+            return ctx.is_called().then_some(Action::Descend);
+        }
+        if ctx.view.party.role == Role::Flight {
+            return ctx.try_descend().or_else(|| self.fight.flee(ctx, &self.navigator));
+        }
+        if let Some(action) = self.fight.choose(ctx, &mut self.navigator) {
+            self.inventory_checked_at = None;
+            return (!self.waits_for_help(ctx)).then_some(action);
+        }
+        self.fights_alone = false;
+        self.manage_inventory(ctx).or_else(|| self.travel(ctx))
+    }
+
+    /// Monsters do not move until a lone hero acts, so by waiting the bot gives friends time to arrive.
+    fn waits_for_help(&mut self, ctx: &TurnContext<'_>) -> bool {
+        let alone = ctx.me.danger && ctx.me.fight.is_none();
+        let is_coming = |friend: &Hero| !friend.danger && !self.left_behind.contains(&friend.id);
+        self.fights_alone |= self.idle_choices >= MAX_IDLE_CHOICES;
+        alone && !self.fights_alone && ctx.friends().any(is_coming)
+    }
+
+    fn manage_inventory(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        let fingerprint = Some(ctx.fingerprint);
+        let action = if self.inventory_checked_at == fingerprint { None } else { inventory::manage(ctx) };
+        self.inventory_checked_at = fingerprint.filter(|_| action.is_none());
+        action
+    }
+
+    fn travel(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        let leader = ctx.leader();
+        if leader.is_some_and(|leader| leader.id == ctx.me.id) {
+            return self.lead(ctx);
+        }
+        if ctx.is_called() && ctx.is_companion() {
+            return Some(Action::Descend);
+        }
+        self.navigator.pursue_nearby_goals(ctx, leader).or_else(|| {
+            if ctx.is_called() {
+                self.answer_call(ctx)
+            } else if leader.is_none() && ctx.is_companion() {
+                self.navigator.rescue(ctx)
+            } else {
+                self.navigator.follow(ctx, leader?)
+            }
+        })
+    }
+
+    fn lead(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        if ctx.is_called() {
+            // The bot declines only the first call to the stairs on each floor.
+            let stays = !self.has_asked_to_stay && self.navigator.has_more_to_do(ctx);
+            self.has_asked_to_stay |= stays;
+            return if stays { Some(Action::Stay) } else { self.answer_call(ctx) };
+        }
+        let distance = |friend: &Hero| friend.pos().steps_to(ctx.me.pos());
+        let lags = |friend: &&Hero| distance(friend) > MAX_LAG && !self.left_behind.contains(&friend.id);
+        let lagging: Vec<Id> = ctx.friends().filter(lags).map(|friend| friend.id).collect();
+        if !lagging.is_empty() && self.idle_choices < MAX_IDLE_CHOICES {
+            return None;
+        }
+        self.left_behind.extend(lagging);
+        self.left_behind.retain(|&id| ctx.view.hero(id).is_some_and(|friend| distance(friend) > 1));
+        self.navigator.lead(ctx)
+    }
+
+    fn answer_call(&mut self, ctx: &TurnContext<'_>) -> Option<Action> {
+        if ctx.blocks_descent(ctx.me) { self.navigator.head_for_stairs(ctx) } else { Some(Action::Descend) }
+    }
+}

@@ -1,0 +1,165 @@
+//! Chooses where a bot walks next.
+
+use std::collections::BTreeMap;
+
+use protocol::{Action, CellSet, Pos, Role, View};
+
+use super::goals::{self, Goal, GoalKind};
+use super::pathfinding::{ANY_DISTANCE, find_path};
+use crate::bot::turn_context::TurnContext;
+use crate::paths::Footing;
+
+/// A goal is abandoned after the bot has set out for it this many times.
+pub(super) const MAX_ATTEMPTS: u32 = 5;
+
+pub(super) struct Route {
+    pub goal: Goal,
+    /// In reverse: the next step is the last element.
+    pub path: Vec<Pos>,
+    /// The worst footing that the path may cross.
+    pub footing: Footing,
+}
+
+pub(super) struct RoutePlanner {
+    entrance: Pos,
+    /// Cells that have been in sight. Magic mapping reveals tiles, but not the monsters and items on them.
+    seen: CellSet,
+    attempts: BTreeMap<GoalKind, u32>,
+    last_goal: Option<GoalKind>,
+    /// The goal at the cell that a friend has pinged.
+    pinged: Option<Goal>,
+}
+
+impl RoutePlanner {
+    pub(super) fn new(view: &View, entrance: Pos) -> Self {
+        let seen = CellSet::new(view.size());
+        Self { entrance, seen, attempts: BTreeMap::new(), last_goal: None, pinged: None }
+    }
+
+    pub(super) fn observe(&mut self, view: &View) {
+        self.seen.merge(&view.shown);
+    }
+
+    pub(super) fn handle_ping(&mut self, goal: Goal) {
+        self.attempts.remove(&goal.kind);
+        self.pinged = Some(goal);
+    }
+
+    pub(super) fn handle_refusal(&mut self, refused: Option<&Action>) {
+        // Stairs stay shut while the floor's boss lives, so explore again to find the boss.
+        if refused == Some(&Action::Descend) {
+            self.seen.clear();
+        }
+        if let Some(kind) = self.last_goal {
+            *self.attempts.entry(kind).or_default() += MAX_ATTEMPTS / 2;
+        }
+    }
+
+    /// Setting out for the same goal after this call counts as another attempt.
+    pub(super) fn end_attempt(&mut self) {
+        self.last_goal = None;
+    }
+
+    pub(super) fn mark_reached(&mut self, kind: GoalKind) {
+        self.pinged.take_if(|goal| goal.kind == kind);
+        // A friend may fall again, but no other goal is worth a second visit.
+        self.attempts.insert(kind, if matches!(kind, GoalKind::Lift(_)) { 0 } else { MAX_ATTEMPTS });
+    }
+
+    pub(super) fn is_unexplored(&self, ctx: &TurnContext<'_>, pos: Pos) -> bool {
+        !self.seen.contains(pos) || ctx.map.is_frontier(pos)
+    }
+
+    /// The stairs if they are known, or else the frontier cell that leads furthest from the entrance.
+    pub(super) fn exits(&self, ctx: &TurnContext<'_>) -> Vec<Pos> {
+        let (map, stairs) = (&ctx.map, ctx.map.stairs());
+        if !stairs.is_empty() {
+            return stairs;
+        }
+        let (distances, _) = map.search([ctx.me.pos()], ANY_DISTANCE, |pos| map.is_passable(pos), |_| false);
+        let frontier = map.size().cells().filter(|&pos| distances.get(pos).is_some() && map.is_frontier(pos));
+        let progress = |&pos: &Pos| {
+            3 * i64::from(pos.steps_to(self.entrance)) - i64::from(distances.get(pos).unwrap_or(0))
+        };
+        frontier.max_by_key(progress).into_iter().collect()
+    }
+
+    pub(super) fn plan_as_leader(&mut self, ctx: &TurnContext<'_>) -> Option<Route> {
+        // The stairs heal, so an exhausted party stops exploring once it has found them.
+        let explores = !ctx.is_party_exhausted() || ctx.map.stairs().is_empty();
+        self.plan(ctx, goals::collect(ctx, true), ANY_DISTANCE, explores)
+    }
+
+    /// Considers only goals within `radius` of `centre`, apart from pings and fallen friends.
+    pub(super) fn plan_as_follower(
+        &mut self,
+        ctx: &TurnContext<'_>,
+        centre: Pos,
+        radius: u32,
+    ) -> Option<Route> {
+        let mut goals = goals::collect(ctx, false);
+        goals.retain(|goal| goal.at.steps_to(centre) <= radius || goal.is_lift());
+        let is_urgent = self.pinged.is_some() || goals.iter().any(Goal::is_lift);
+        self.plan(ctx, goals, if is_urgent { ANY_DISTANCE } else { 2 * radius }, false)
+    }
+
+    /// Tries the stairs and then unexplored cells, first over safe footing and then over worse.
+    pub(super) fn plan_to_stairs(&self, ctx: &TurnContext<'_>) -> Option<Route> {
+        let stairs = ctx.map.stairs();
+        let stairs = |pos| stairs.contains(&pos).then_some(GoalKind::Stairs);
+        let unexplored = |pos| self.is_unexplored(ctx, pos).then_some(GoalKind::Explore);
+        let route = |footing, goal_at: &dyn Fn(Pos) -> Option<GoalKind>| {
+            let (path, at) = find_path(ctx, footing, ANY_DISTANCE, |pos| goal_at(pos).is_some())?;
+            Some(Route { goal: Goal { kind: goal_at(at)?, at }, path, footing })
+        };
+        let boss_search =
+            (ctx.view.party.role == Role::Arena).then(|| route(Footing::TemporaryHazard, &unexplored));
+        boss_search.flatten().or_else(|| {
+            Footing::WALKABLE
+                .into_iter()
+                .find_map(|footing| route(footing, &stairs).or_else(|| route(footing, &unexplored)))
+        })
+    }
+
+    /// Routes to the nearest goal, or to an unexplored cell if `explores`. Pings and fallen friends come first.
+    fn plan(
+        &mut self,
+        ctx: &TurnContext<'_>,
+        mut goals: Vec<Goal>,
+        limit: u32,
+        explores: bool,
+    ) -> Option<Route> {
+        goals.extend(self.pinged);
+        goals.retain(|goal| self.attempts.get(&goal.kind).is_none_or(|&attempts| attempts < MAX_ATTEMPTS));
+        let is_urgent =
+            |goal: &Goal| goal.is_lift() || self.pinged.is_some_and(|pinged| pinged.kind == goal.kind);
+        let urgent: Vec<Goal> = goals.iter().copied().filter(is_urgent).collect();
+        let urgent = if urgent.is_empty() { None } else { route_to_nearest(ctx, &urgent, limit, |_| false) };
+        self.pinged.take_if(|_| urgent.is_none());
+        if goals.is_empty() && limit != ANY_DISTANCE {
+            return None;
+        }
+        let unexplored = |pos| explores && self.is_unexplored(ctx, pos);
+        let route = urgent.or_else(|| route_to_nearest(ctx, &goals, limit, unexplored))?;
+        let kind = route.goal.kind;
+        if self.last_goal.replace(kind) != Some(kind) && kind != GoalKind::Explore {
+            *self.attempts.entry(kind).or_default() += 1;
+        }
+        Some(route)
+    }
+}
+
+fn route_to_nearest(
+    ctx: &TurnContext<'_>,
+    goals: &[Goal],
+    limit: u32,
+    unexplored: impl Fn(Pos) -> bool,
+) -> Option<Route> {
+    let goal_near = |pos: Pos| goals.iter().copied().find(|goal| goal.at.steps_to(pos) <= goal.reach());
+    let (path, at) = find_path(ctx, Footing::Safe, limit, |pos| goal_near(pos).is_some() || unexplored(pos))?;
+    Some(Route {
+        goal: goal_near(at).unwrap_or(Goal { kind: GoalKind::Explore, at }),
+        path,
+        footing: Footing::Safe,
+    })
+}

@@ -1,0 +1,157 @@
+use protocol::rules::STAIRS_REACH;
+use protocol::{
+    Action, Entity, Flag, Hero, HeroState, Id, Item, ItemFacts, Look, Monster, Pos, Role, Team, View,
+};
+
+use crate::paths::KnownMap;
+
+/// A party with no healing potions is exhausted below this percentage of its full health.
+const EXHAUSTED_PERCENT: u64 = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlayStyle {
+    /// Plays as well as possible.
+    Careful,
+    /// Like `Careful`, but sets up no combos, spends nothing on a friend, and lifts no one during a fight.
+    Selfish,
+    /// Only walks into monsters and descends.
+    Reckless,
+}
+
+/// The facts from which a bot chooses one action.
+pub(super) struct TurnContext<'v> {
+    pub view: &'v View,
+    pub map: KnownMap<'v>,
+    pub me: &'v Hero,
+    /// Changes whenever the bot's goals, or the best use of its items, may have changed.
+    pub fingerprint: u64,
+    pub style: PlayStyle,
+    /// The heroes that people play. `None` unless this bot is a companion.
+    pub people: Option<&'v [Id]>,
+    pub companions: &'v [Id],
+    /// In the order in which the heroes joined.
+    standing: Vec<&'v Hero>,
+}
+
+impl<'v> TurnContext<'v> {
+    pub(super) fn new(
+        map: KnownMap<'v>,
+        me: &'v Hero,
+        style: PlayStyle,
+        people: Option<&'v [Id]>,
+        companions: &'v [Id],
+    ) -> Self {
+        let view = map.view;
+        let standing = view.heroes().filter(|hero| hero.state == HeroState::Standing).collect();
+        Self { view, map, me, fingerprint: fingerprint(view), style, people, companions, standing }
+    }
+
+    pub(super) fn is_companion(&self) -> bool {
+        self.people.is_some()
+    }
+
+    /// The other standing heroes.
+    pub(super) fn friends(&self) -> impl Iterator<Item = &'v Hero> {
+        self.standing.iter().copied().filter(|hero| hero.id != self.me.id)
+    }
+
+    pub(super) fn leader(&self) -> Option<&'v Hero> {
+        let mut standing = self.standing.iter().copied();
+        let Some(people) = self.people else {
+            return standing.find(|hero| !self.companions.contains(&hero.id));
+        };
+        let people = standing.filter(|hero| people.contains(&hero.id));
+        people.min_by_key(|person| person.pos().distance_squared(self.me.pos()))
+    }
+
+    pub(super) fn carried(
+        &self,
+        hero: &Hero,
+    ) -> impl Iterator<Item = (&'v Item, &'v Look, &'v ItemFacts)> + Clone + use<'v> {
+        let (view, holder) = (self.view, Some(hero.id));
+        let items =
+            view.entities.iter().filter_map(Entity::as_item).filter(move |item| item.holder == holder);
+        items.filter_map(move |item| {
+            let look = view.look(&item.look)?;
+            Some((item, look, look.item.as_ref()?))
+        })
+    }
+
+    pub(super) fn healing_potions(&self, hero: &Hero) -> usize {
+        self.carried(hero).filter(|(.., facts)| facts.heals > 0).count()
+    }
+
+    pub(super) fn is_party_exhausted(&self) -> bool {
+        let heroes = || self.standing.iter().filter(|hero| !self.is_careless(hero));
+        let hp: u64 = heroes().map(|hero| u64::from(hero.hp)).sum();
+        let max_hp: u64 = heroes().map(|hero| u64::from(hero.max_hp)).sum();
+        hp * 100 < max_hp * EXHAUSTED_PERCENT && heroes().all(|hero| self.healing_potions(hero) == 0)
+    }
+
+    /// A friend who leaves perks unchosen is assumed to waste gifts and rescues too.
+    pub(super) fn is_careless(&self, friend: &Hero) -> bool {
+        let chosen = self.view.sheet(friend.id).map_or(0, |sheet| sheet.perks.len() as u32);
+        let unchosen = self.view.party.level.saturating_sub(1 + chosen);
+        !self.is_companion() && friend.id != self.me.id && unchosen + friend.wounds.min(1) > 1
+    }
+
+    pub(super) fn is_boss(&self, foe: &Monster) -> bool {
+        self.view.look(&foe.look).and_then(|look| look.monster.as_ref()).is_some_and(|facts| facts.boss)
+    }
+
+    pub(super) fn has_status_with(&self, flag: Flag) -> bool {
+        let mut statuses = self.me.conditions.iter().filter_map(|condition| self.view.look(&condition.look));
+        statuses.any(|status| status.traits.flags.contains(&flag))
+    }
+
+    /// Whether there is a call to the stairs that the bot has not accepted.
+    pub(super) fn is_called(&self) -> bool {
+        self.view.party.call.as_ref().is_some_and(|call| !call.accepted.contains(&self.me.id))
+    }
+
+    /// Whether the party cannot descend because this hero is in danger and too far from the stairs.
+    pub(super) fn blocks_descent(&self, hero: &Hero) -> bool {
+        let in_danger = hero.danger || self.view.party.role == Role::Flight;
+        in_danger
+            && !self.map.stairs().iter().any(|stairs| stairs.steps_to(hero.pos()) <= STAIRS_REACH as u32)
+    }
+
+    /// A companion calls the party to the stairs only in the flight home, when every person is down or away.
+    pub(super) fn may_call(&self) -> bool {
+        !self.is_companion() || self.view.party.role == Role::Flight && self.leader().is_none()
+    }
+
+    /// Accepts a call, or calls from the stairs, provided that the whole party can descend.
+    pub(super) fn try_descend(&self) -> Option<Action> {
+        let on_stairs = self.view.tile(self.me.pos()).is_some_and(|tile| tile.stairs);
+        let allowed = self.is_called() || on_stairs && self.view.party.call.is_none() && self.may_call();
+        (allowed && !self.friends().chain([self.me]).any(|hero| self.blocks_descent(hero)))
+            .then_some(Action::Descend)
+    }
+
+    /// The move names its starting cell, so the server refuses it if the hero has been displaced meanwhile.
+    pub(super) fn step(&self, to: Pos) -> Option<Action> {
+        let from = self.me.pos();
+        Some(Action::Move { dir: from.dir_to(to)?, from: Some(from), target: None })
+    }
+}
+
+fn fingerprint(view: &View) -> u64 {
+    let facts = view.entities.iter().filter_map(|entity| match entity {
+        Entity::Item(item) => Some([item.id.0, item.holder.map_or(0, |hero| hero.0), item.worn.into()]),
+        Entity::Prop(prop) => Some([prop.id.0, prop.used_by.as_ref()?.len() as u32, 0]),
+        Entity::Hero(hero) => {
+            let sixths = u64::from(hero.hp) * 6 / u64::from(hero.max_hp.max(1));
+            Some([hero.id.0, hero.state as u32, sixths as u32])
+        }
+        Entity::Monster(person) if matches!(person.team, Team::Captive | Team::Neutral) => {
+            Some([person.id.0, 0, 0])
+        }
+        _ => None,
+    });
+    let party = [view.party.keys, view.party.gold, view.legend.len() as u32];
+    let mix = |[a, b, c]: [u32; 3]| {
+        (u64::from(a) << 32 ^ u64::from(b) << 12 ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    };
+    facts.chain([party]).fold(0, |hash: u64, fact| hash.rotate_left(5) ^ mix(fact))
+}
