@@ -1,6 +1,6 @@
 use std::net::IpAddr;
 
-/// Whether the internet does not route to this address, so that plain text to it stays on one machine or network.
+/// Whether the address is unreachable from the internet, so that unencrypted traffic to it stays local.
 pub fn is_private_address(address: IpAddr) -> bool {
     match address.to_canonical() {
         // Carriers and VPNs use 100.64.0.0/10.

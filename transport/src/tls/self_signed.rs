@@ -1,5 +1,3 @@
-//! The key and the self-signed certificate that a server makes for itself.
-
 use std::sync::Arc;
 
 use p256::ecdsa::signature::Signer;
@@ -13,8 +11,8 @@ use sha2::{Digest, Sha256};
 use super::provider::provider;
 use super::server_key::{SELF_SIGNED_NAME, ServerKey};
 
-/// A client that has pinned a key offers this by ALPN. It then gets that key even from a server that
-/// has a certificate from an authority too.
+/// A client that has pinned a key offers this ALPN protocol. The server then presents its self-signed
+/// certificate, even if it also has one from an authority.
 pub const PINNED_KEY_ALPN: &[u8] = b"torchbound-own-key";
 
 #[derive(Clone)]
@@ -24,10 +22,10 @@ pub struct SelfSignedCertificate {
 }
 
 impl SelfSignedCertificate {
-    /// One seed always gives the same bytes. A browser remembers the certificate that its user accepted, and
-    /// would warn again after a restart or on another node. The curve is P-256 since browsers take no Ed25519.
+    /// The same seed always gives the same certificate, so that a browser that has accepted it does not warn
+    /// again after a restart or on another node. The curve is P-256 because browsers do not support Ed25519.
     pub fn from_seed(seed: [u8; 32]) -> Self {
-        // One seed in four billion is too large for the curve.
+        // One seed in four billion is not a valid key for the curve, so hash it until it is.
         let mut candidates = std::iter::successors(Some(seed), |seed| Some(Sha256::digest(seed).into()));
         let private = candidates.find_map(|bytes| SigningKey::from_slice(&bytes).ok());
         private.and_then(Self::sign).expect("a valid key can sign a fixed certificate")
@@ -46,7 +44,7 @@ impl SelfSignedCertificate {
     }
 }
 
-/// Signs as in RFC 6979. The signatures of ring are random.
+/// Signs deterministically (RFC 6979). The signatures that ring makes differ each time.
 struct DeterministicSigner {
     private: SigningKey,
     public: Vec<u8>,

@@ -9,11 +9,12 @@ use sha2::{Digest, Sha256};
 
 /// No authority signs for this name, so it identifies a certificate that a server signed itself.
 pub(super) const SELF_SIGNED_NAME: &str = "torchbound.invalid";
-/// A server that is reached in plain text names its key in this header, to say that the same port takes TLS.
+/// An unencrypted HTTP response gives the server's key in this header, to show that the port also accepts
+/// TLS.
 pub const KEY_HEADER: &str = "torchbound-key";
 
-/// Names a server's own key: the first 112 bits of the SHA-256 of its public half. That makes 23 letters
-/// and digits, the most with which an invite link fits a terminal of 80 columns.
+/// The fingerprint of a server's self-signed key: the first 112 bits of the public key's SHA-256. That is 23
+/// characters, the most that lets an invite link fit in 80 columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ServerKey([u8; 14]);
 
@@ -22,7 +23,7 @@ pub struct ServerKey([u8; 14]);
 pub struct ParseKeyError;
 
 impl ServerKey {
-    /// `None` unless it is a certificate that a server made for itself.
+    /// `None` unless the certificate is a Torchbound server's self-signed one.
     pub fn from_certificate(certificate: &CertificateDer<'_>) -> Option<Self> {
         let certificate = ParsedCertificate::try_from(certificate).ok()?;
         verify_server_name(&certificate, &ServerName::try_from(SELF_SIGNED_NAME).ok()?).ok()?;

@@ -1,5 +1,3 @@
-//! Checks a certificate against those that the user trusts.
-
 use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
 use rustls::pki_types::{CertificateDer, ServerName};
 use rustls::server::ParsedCertificate;
@@ -11,61 +9,61 @@ use super::x509::X509;
 
 pub struct TrustStore {
     roots: RootCertStore,
-    /// A server may present one of these itself.
+    /// A server may also present one of these certificates directly.
     trusted: Vec<CertificateDer<'static>>,
-    /// Those that may sign a certificate that the web's rules refuse: one of version 1, or with only a common name.
-    private: Vec<X509>,
+    /// Roots that may sign a certificate that webpki rejects, such as one of X.509 version 1.
+    legacy_roots: Vec<X509>,
 }
 
 impl TrustStore {
-    /// Those that the user has named for one purpose.
+    /// Trusts only these certificates, and accepts the older formats that OpenSSL does.
     pub fn new(certificates: Vec<CertificateDer<'static>>) -> Self {
-        let private = certificates.iter().filter_map(X509::parse).collect();
-        Self { private, ..Self::public(certificates) }
+        let legacy_roots = certificates.iter().filter_map(X509::parse).collect();
+        Self { legacy_roots, ..Self::strict(certificates) }
     }
 
-    /// The system's, or those that `SSL_CERT_FILE` or `SSL_CERT_DIR` names.
+    /// Trusts the system's certificates, or those that `SSL_CERT_FILE` or `SSL_CERT_DIR` names.
     pub fn system() -> Self {
-        Self::public(rustls_native_certs::load_native_certs().certs)
+        Self::strict(rustls_native_certs::load_native_certs().certs)
     }
 
-    fn public(trusted: Vec<CertificateDer<'static>>) -> Self {
+    fn strict(trusted: Vec<CertificateDer<'static>>) -> Self {
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(trusted.iter().cloned());
-        Self { roots, trusted, private: Vec::new() }
+        Self { roots, trusted, legacy_roots: Vec::new() }
     }
 
-    /// Checks who signed the certificate, its dates and its name.
+    /// Checks the certificate's issuer, dates and host name.
     pub fn verify(&self, presented: &Presented<'_>) -> Result<(), Error> {
         self.check(presented, Some(presented.name))
     }
 
-    /// Checks who signed the certificate and its dates. Anyone can get one for some name from a public authority.
+    /// Skips the host name. This proves little with a public authority, which issues certificates to anyone.
     pub fn verify_for_any_name(&self, presented: &Presented<'_>) -> Result<(), Error> {
         self.check(presented, None)
     }
 
     fn check(&self, presented: &Presented<'_>, name: Option<&ServerName<'_>>) -> Result<(), Error> {
-        let Err(refusal) = self.check_by_web_rules(presented, name) else { return Ok(()) };
-        let Some(certificate) = X509::parse(presented.certificate) else { return Err(refusal) };
+        let Err(error) = self.check_with_webpki(presented, name) else { return Ok(()) };
+        let Some(certificate) = X509::parse(presented.certificate) else { return Err(error) };
         let is_trusted = self.trusted.iter().any(|trusted| trusted == presented.certificate);
-        if !is_trusted && !certificate.chains_to(&self.private, presented.intermediates, presented.now) {
-            return Err(match refusal {
-                // Such as "CaUsedAsEndEntity", which would not matter if the certificate were trusted.
+        if !is_trusted && !certificate.chains_to(&self.legacy_roots, presented.intermediates, presented.now) {
+            return Err(match error {
+                // An error such as "CaUsedAsEndEntity" would hide the real problem, which is trust.
                 Error::InvalidCertificate(CertificateError::Other(_)) => {
                     CertificateError::UnknownIssuer.into()
                 }
-                refusal => refusal,
+                error => error,
             });
         }
         certificate.check_dates_and_purpose(presented.now)?;
         match name {
-            Some(name) if !certificate.is_for(name) => Err(CertificateError::NotValidForName.into()),
+            Some(name) if !certificate.matches_name(name) => Err(CertificateError::NotValidForName.into()),
             _ => Ok(()),
         }
     }
 
-    fn check_by_web_rules(
+    fn check_with_webpki(
         &self,
         presented: &Presented<'_>,
         name: Option<&ServerName<'_>>,

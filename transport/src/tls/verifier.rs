@@ -1,4 +1,4 @@
-//! A client configuration that leaves the judgement of a certificate to a function.
+//! TLS client configurations in which a closure decides whether to accept the server's certificate.
 
 use std::fmt;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ use rustls::{
 use super::provider::provider;
 use super::x509::X509;
 
-/// What a server shows in a handshake, and the name by which it was reached.
+/// The certificates that a server presents in a handshake, and the host name that the client asked for.
 pub struct Presented<'a> {
     pub certificate: &'a CertificateDer<'a>,
     pub intermediates: &'a [CertificateDer<'a>],
@@ -25,26 +25,26 @@ pub struct Presented<'a> {
     pub now: UnixTime,
 }
 
-/// Whatever `accepts` says, a handshake completes only if the server holds its certificate's private key.
+/// Whatever `verify` returns, the server must also prove that it has the certificate's private key.
 pub fn client_config(
-    accepts: impl Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync + 'static,
+    verify: impl Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync + 'static,
 ) -> ClientConfig {
-    client_config_for(rustls::DEFAULT_VERSIONS, accepts).expect("the provider supports the default versions")
+    client_config_for(rustls::DEFAULT_VERSIONS, verify).expect("the provider supports the default versions")
 }
 
-/// As [`client_config`], for only these versions of TLS. It fails if there are none.
+/// Like [`client_config`], but allows only these TLS versions. Fails if the list is empty.
 pub fn client_config_for(
     versions: &[&'static SupportedProtocolVersion],
-    accepts: impl Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync + 'static,
+    verify: impl Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync + 'static,
 ) -> Result<ClientConfig, Error> {
     let provider = provider();
-    let verifier = Verifier { accepts, algorithms: provider.signature_verification_algorithms };
+    let verifier = Verifier { verify, algorithms: provider.signature_verification_algorithms };
     let builder = ClientConfig::builder_with_provider(provider).with_protocol_versions(versions)?;
     Ok(builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier)).with_no_client_auth())
 }
 
 struct Verifier<F> {
-    accepts: F,
+    verify: F,
     algorithms: WebPkiSupportedAlgorithms,
 }
 
@@ -54,7 +54,7 @@ impl<F> fmt::Debug for Verifier<F> {
     }
 }
 
-/// The functions of rustls cannot read a certificate of version 1, so its key is taken out for them.
+/// rustls cannot parse an X.509 version 1 certificate, so signatures by one are checked with its raw key.
 impl<F: Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync> ServerCertVerifier for Verifier<F> {
     fn verify_server_cert(
         &self,
@@ -64,7 +64,7 @@ impl<F: Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync> ServerCertVerifie
         _: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        (self.accepts)(&Presented { certificate, intermediates, name, now })?;
+        (self.verify)(&Presented { certificate, intermediates, name, now })?;
         Ok(ServerCertVerified::assertion())
     }
 
@@ -96,8 +96,9 @@ impl<F: Fn(&Presented<'_>) -> Result<(), Error> + Send + Sync> ServerCertVerifie
         if ParsedCertificate::try_from(certificate).is_ok() {
             return verify_tls13_signature(message, certificate, signature, &self.algorithms);
         }
-        let key =
-            X509::parse(certificate).and_then(|it| it.public_key()).ok_or(CertificateError::BadEncoding)?;
+        let key = X509::parse(certificate)
+            .and_then(|x509| x509.public_key())
+            .ok_or(CertificateError::BadEncoding)?;
         verify_tls13_signature_with_raw_key(message, &key, signature, &self.algorithms)
     }
 

@@ -1,5 +1,5 @@
-//! Checks the certificates that OpenSSL accepts and webpki does not: those of version 1, those that are marked
-//! as an authority's, and those that name their host only in the common name.
+//! Verifies the server certificates that OpenSSL accepts but webpki rejects: X.509 version 1, those marked as
+//! a certificate authority, and those that give their host only in the common name.
 
 use std::net::IpAddr;
 
@@ -17,7 +17,7 @@ use x509_cert::{Certificate, TbsCertificate, Version};
 
 use super::provider::provider;
 
-const MOST_INTERMEDIATES: u8 = 6;
+const MAX_INTERMEDIATES: u8 = 6;
 
 pub(super) struct X509(Certificate);
 
@@ -30,7 +30,7 @@ impl X509 {
         self.fields().subject_public_key_info.to_der().ok().map(Into::into)
     }
 
-    /// Whether this certificate's key made the signature, by one of the algorithms.
+    /// Whether this certificate's key made the signature, with any of the `algorithms`.
     pub(super) fn has_signed(
         &self,
         message: &[u8],
@@ -42,7 +42,7 @@ impl X509 {
         algorithms.iter().any(|&algorithm| key.verify_signature(algorithm, message, signature).is_ok())
     }
 
-    /// Whether one of the roots signed it, directly or through intermediates.
+    /// Whether one of the roots signed this certificate, directly or through intermediates.
     pub(super) fn chains_to(
         &self,
         roots: &[Self],
@@ -51,13 +51,13 @@ impl X509 {
     ) -> bool {
         let intermediates: Vec<_> = intermediates.iter().filter_map(Self::parse).collect();
         let mut subject = self;
-        for below in 0..=MOST_INTERMEDIATES {
+        for below in 0..=MAX_INTERMEDIATES {
             let issued = |issuer: &Self| {
                 issuer.has_issued(subject)
                     && issuer.check_dates_and_purpose(now).is_ok()
                     && !issuer.has_name_constraints()
             };
-            // Version 1 cannot say that it is an authority. Only the user's trust makes it one.
+            // Version 1 has no field that marks an authority, so any trusted version 1 root counts as one.
             let is_authority = |root: &Self| root.fields().version == Version::V1 || root.may_issue(below);
             if roots.iter().any(|root| is_authority(root) && issued(root)) {
                 return true;
@@ -80,7 +80,7 @@ impl X509 {
             Err(CertificateError::NotValidYet)
         } else if now.as_secs() > validity.not_after.to_unix_duration().as_secs() {
             Err(CertificateError::Expired)
-        } else if extensions.iter().flatten().any(|it| it.critical && !understood.contains(&it.extn_id)) {
+        } else if extensions.iter().flatten().any(|ext| ext.critical && !understood.contains(&ext.extn_id)) {
             Err(CertificateError::UnhandledCriticalExtension)
         } else if !is_for_servers {
             Err(CertificateError::InvalidPurpose)
@@ -89,15 +89,16 @@ impl X509 {
         }
     }
 
-    /// As in libpq, the common name counts only if no alternative name is of the wanted kind.
-    pub(super) fn is_for(&self, name: &ServerName<'_>) -> bool {
+    /// As in libpq, the common name is used only if no alternative name has the same type (DNS or IP) as
+    /// `name`.
+    pub(super) fn matches_name(&self, name: &ServerName<'_>) -> bool {
         let Ok(alternatives) = self.fields().get::<SubjectAltName>() else { return false };
         let (host, mut has_wanted_kind) = (name.to_str(), false);
         for alternative in alternatives.map(|(_, names)| names.0).unwrap_or_default() {
             let matches = match (&alternative, name) {
                 (GeneralName::DnsName(pattern), _) => {
                     has_wanted_kind |= matches!(name, ServerName::DnsName(_));
-                    names_host(pattern.as_str(), &host)
+                    matches_host(pattern.as_str(), &host)
                 }
                 (GeneralName::IpAddress(octets), ServerName::IpAddress(address)) => {
                     has_wanted_kind = true;
@@ -112,7 +113,7 @@ impl X509 {
                 return true;
             }
         }
-        !has_wanted_kind && self.common_name().is_some_and(|pattern| names_host(pattern, &host))
+        !has_wanted_kind && self.common_name().is_some_and(|pattern| matches_host(pattern, &host))
     }
 
     fn common_name(&self) -> Option<&str> {
@@ -127,16 +128,16 @@ impl X509 {
             && subject.tbs_certificate.to_der().is_ok_and(is_signed)
     }
 
-    /// Whether it is an authority that allows so many intermediates below it.
+    /// Whether this certificate is an authority that allows `below` intermediates under it.
     fn may_issue(&self, below: u8) -> bool {
         let Ok(Some((_, constraints))) = self.fields().get::<BasicConstraints>() else { return false };
         let usage = self.fields().get::<KeyUsage>();
         constraints.ca
-            && constraints.path_len_constraint.is_none_or(|most| below <= most)
+            && constraints.path_len_constraint.is_none_or(|max| below <= max)
             && usage.is_ok_and(|usage| usage.is_none_or(|(_, usage)| usage.key_cert_sign()))
     }
 
-    /// Only webpki enforces them, so such an authority vouches for nothing here.
+    /// This module does not enforce name constraints, so it rejects any issuer that has them.
     fn has_name_constraints(&self) -> bool {
         !matches!(self.fields().get::<NameConstraints>(), Ok(None))
     }
@@ -146,8 +147,8 @@ impl X509 {
     }
 }
 
-/// A leading `*` stands for one label of a host's name, and for no part of an address.
-fn names_host(pattern: &str, host: &str) -> bool {
+/// A leading `*` matches exactly one label of a host name, and never matches an IP address.
+fn matches_host(pattern: &str, host: &str) -> bool {
     match (pattern.strip_prefix("*."), host.split_once('.')) {
         (Some(domain), Some((_, rest))) => {
             host.parse::<IpAddr>().is_err() && domain.eq_ignore_ascii_case(rest)
@@ -163,7 +164,7 @@ mod tests {
     #[test]
     fn a_wildcard_stands_for_one_label() {
         let hosts = ["DB.example.org", "example.org", "a.db.example.org", "db.example.org.evil.test"];
-        assert_eq!(hosts.map(|host| names_host("*.example.org", host)), [true, false, false, false]);
-        assert!(!names_host("*.0.0.1", "127.0.0.1"));
+        assert_eq!(hosts.map(|host| matches_host("*.example.org", host)), [true, false, false, false]);
+        assert!(!matches_host("*.0.0.1", "127.0.0.1"));
     }
 }
