@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Difficulty, Dir, Id, Kind, Pos};
+use crate::id::{Id, Kind};
+use crate::space::{Dir, Pos};
+use crate::view::Difficulty;
 
 /// Something that a hero does.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -8,14 +10,14 @@ use crate::{Difficulty, Dir, Id, Kind, Pos};
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Action {
-    /// Steps one cell. Into a monster it attacks; into a friend it swaps places.
+    /// Steps one cell. Stepping into a foe attacks it, and stepping into a friend swaps places.
     Move {
-        /// Which way.
+        /// The direction of the step.
         dir: Dir,
-        /// Where the player thought they stood.
+        /// The cell that the player saw the hero on.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         from: Option<Pos>,
-        /// Whom the player meant to hit.
+        /// The creature that the player meant to hit.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         target: Option<Id>,
     },
@@ -23,104 +25,105 @@ pub enum Action {
     Wait,
     /// Picks up an item from the hero's cell.
     PickUp {
-        /// Which one; the first, if left out.
+        /// The item to take. Defaults to the first on the cell.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         item: Option<Id>,
     },
-    /// Uses, wields, wears or takes off a carried item; or uses a shrine or a chest next to the hero.
+    /// Uses, equips or unequips a carried item, or uses a shrine or a chest next to the hero.
     Use {
-        /// Which one.
+        /// The item, shrine or chest.
         item: Id,
     },
     /// Uses a carried item that is aimed, such as a wand.
     UseAt {
-        /// Which one.
+        /// The item to use.
         item: Id,
         /// A cell in the hero's own sight.
         at: Pos,
-        /// Whom the player meant to hit.
+        /// The creature that the player meant to hit.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         target: Option<Id>,
     },
     /// Throws a potion or a missile.
     Throw {
-        /// Which one.
+        /// The item to throw.
         item: Id,
         /// A cell in the hero's own sight.
         at: Pos,
-        /// Whom the player meant to hit.
+        /// The creature that the player meant to hit.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         target: Option<Id>,
     },
-    /// Attacks with the wielded weapon from as far as it reaches.
+    /// Attacks with the wielded weapon, at any distance within its range.
     Shoot {
         /// A cell in the hero's own sight.
         at: Pos,
-        /// Whom the player meant to hit.
+        /// The creature that the player meant to hit.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         target: Option<Id>,
     },
     /// Spends sparks on an ability.
     Ability {
-        /// Its key in the legend.
+        /// The ability's key in the legend.
         ability: Kind,
-        /// A cell in the hero's own sight, if it has a range.
+        /// A cell in the hero's own sight, if the ability has a range.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         at: Option<Pos>,
-        /// Whom the player meant to hit.
+        /// The creature that the player meant to hit.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         target: Option<Id>,
     },
     /// Throws the fire to a standing friend in sight.
     PassFire {
-        /// To whom.
+        /// The receiving hero.
         to: Id,
     },
     /// Takes one of the perks on offer. Costs no time.
     Learn {
-        /// Its key in the legend.
+        /// The perk's key in the legend.
         perk: Kind,
     },
     /// Changes class: at the hearth, or before the hero's first action. Costs no time.
     Become {
-        /// Its key in the legend.
+        /// The class's key in the legend.
         class: Kind,
     },
     /// At the hearth, sets how hard the run is. Costs no time.
     SetDifficulty {
-        /// How hard.
+        /// The new difficulty.
         difficulty: Difficulty,
     },
     /// Puts a carried item down.
     Drop {
-        /// Which one.
+        /// The item to drop.
         item: Id,
     },
-    /// Hands a carried item to a friend in sight, as a down hero can too; or sells it to a merchant.
+    /// Gives a carried item to a friend in sight, or sells it to a merchant. A down hero can give too.
     Give {
-        /// Which one.
+        /// The item to give.
         item: Id,
-        /// To whom.
+        /// The receiving hero or merchant.
         to: Id,
     },
     /// Lifts a down friend from a neighbouring cell.
     Lift {
-        /// Whom.
+        /// The hero to lift.
         target: Id,
     },
-    /// On the stairs, calls the party down; anywhere, accepts a call. Costs no time.
+    /// Calls the party to descend if the hero is on the stairs, or accepts a call from anywhere. Costs no
+    /// time.
     Descend,
     /// Cancels a call to the stairs. Costs no time.
     Stay,
-    /// Stops waiting for a friend who is away while everyone else is down, and loses the run.
+    /// Ends the run in defeat, when every hero is down apart from some who are away.
     GiveUp,
-    /// An action that could not be understood. It is refused as `bad_action`.
+    /// An action that could not be parsed. The server refuses it as `bad_action`.
     #[serde(other)]
     Unknown,
 }
 
 impl Action {
-    /// Whether it costs a standing hero their action, and so must wait until they are ready.
+    /// Whether the action uses up a standing hero's turn, and so must wait until the hero is ready.
     pub fn takes_time(&self) -> bool {
         !matches!(
             self,
@@ -133,7 +136,7 @@ impl Action {
         )
     }
 
-    /// A move that means whatever it means when it arrives.
+    /// A move with no `from` or `target`, which applies to whatever is there when it arrives.
     pub fn step(dir: Dir) -> Self {
         Self::Move { dir, from: None, target: None }
     }

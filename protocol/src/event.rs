@@ -2,32 +2,33 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Id, Kind, Pos};
+use crate::id::{Id, Kind};
+use crate::space::Pos;
 
-/// Something that the party saw happen. Events explain a diff; the view is whole without them.
+/// Something that the party saw happen. Events only explain a diff: the view is complete without them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
 pub enum Event {
-    /// `by` swung at `target`. A miss has `damage` 0.
+    /// `by` attacked `target` with a weapon. A miss has `damage` 0.
     Attack { by: Id, target: Id, damage: u32 },
-    /// `target` took `damage` from a `cause` that was no swing.
+    /// `target` took `damage` from a `cause` other than a weapon attack.
     Hurt { target: Id, damage: u32, cause: Arc<str> },
-    /// `by` let loose something of this `name`, which reached these `cells` in sight.
+    /// `by` used the power called `name`. `cells` are the cells in sight that it reached.
     Cast { by: Id, name: Arc<str>, cells: Vec<Pos> },
     /// `by` marked cells for an attack of this `name`.
     Marked { by: Id, name: Arc<str> },
-    /// `target` came under the status effect of this look.
+    /// `target` gained the status effect whose legend key is `look`.
     Afflicted { target: Id, look: Kind },
     /// `by` spoke.
     Said { by: Id, text: Arc<str> },
-    /// Something else happened, which only this sentence tells.
+    /// Something happened that has no event of its own, and `text` describes it.
     Note { text: Arc<str> },
     /// The party reached a new level.
     LevelUp { level: u32 },
-    /// The party learnt that what looked like `was` is of this look.
+    /// The party identified the unknown item kind `was` as `look`.
     Identified { was: Kind, look: Kind },
     /// This hero now carries the fire.
     TookFire { hero: Id },
@@ -39,21 +40,21 @@ pub enum Event {
     Woke { target: Id },
     /// A hero fell to 0 hit points.
     Fell { hero: Id },
-    /// `by` lifted a down hero, at the price of an ember or else of a wound.
+    /// `by` lifted a down `hero`, which cost an ember if `ember` is true, and otherwise a wound.
     Lifted { hero: Id, by: Id, ember: bool },
     /// Everyone was down, and the torch spent embers to raise them all.
     Rekindled,
     /// `by` swapped places with `target`.
     Swapped { by: Id, target: Id },
-    /// `by` picked up an item of this look.
+    /// `by` picked up an item of kind `look`.
     PickedUp { by: Id, look: Kind },
-    /// `by` used an item of this look.
+    /// `by` used an item of kind `look`.
     Used { by: Id, look: Kind },
-    /// `by` threw an item of this look `at` a cell.
+    /// `by` threw an item of kind `look` at the cell `at`.
     Threw { by: Id, look: Kind, at: Pos },
-    /// `by` dropped an item of this look.
+    /// `by` dropped an item of kind `look`.
     Dropped { by: Id, look: Kind },
-    /// `by` handed an item of this look `to` a friend.
+    /// `by` gave an item of kind `look` to the friend `to`.
     Gave { by: Id, to: Id, look: Kind },
     /// A new hero joined the party.
     Joined { hero: Id },
@@ -73,14 +74,14 @@ pub enum Event {
     Paused { by: Id },
     /// `by` ended the pause.
     Unpaused { by: Id },
-    /// This hero's player must see this revision before their next action counts.
+    /// The hero's next act is refused as `stale` unless their player has seen this revision.
     Alarm { hero: Id, cause: Alarm },
     /// An event from a later version.
     #[serde(other)]
     Unknown,
 }
 
-/// Why a player must look before going on.
+/// Why a player must see the current view before acting again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-/// Names one entity for a whole run. Ids are never reused.
+/// Identifies one entity for a whole run. Ids are never reused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(transparent)]
@@ -23,13 +23,12 @@ impl fmt::Display for Id {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(from = "Arc<str>", into = "Arc<str>")]
 pub struct Kind {
-    /// Its first bytes, as numbers that sort as they do. Kinds are looked up all the time, and these
-    /// settle nearly every comparison.
-    head: (u64, u64),
+    /// The first bytes of `name` as big-endian integers, which makes most comparisons cheap.
+    prefix: (u64, u64),
     name: Arc<str>,
 }
 
-const HEAD_BYTES: usize = 16;
+const PREFIX_BYTES: usize = 16;
 
 impl Kind {
     /// The name as it is on the wire.
@@ -41,10 +40,10 @@ impl Kind {
 
 impl From<Arc<str>> for Kind {
     fn from(name: Arc<str>) -> Self {
-        let mut head = [0; HEAD_BYTES];
-        head.iter_mut().zip(name.bytes()).for_each(|(slot, byte)| *slot = byte);
-        let head = u128::from_be_bytes(head);
-        Self { head: ((head >> 64) as u64, head as u64), name }
+        let mut prefix = [0; PREFIX_BYTES];
+        prefix.iter_mut().zip(name.bytes()).for_each(|(slot, byte)| *slot = byte);
+        let prefix = u128::from_be_bytes(prefix);
+        Self { prefix: ((prefix >> 64) as u64, prefix as u64), name }
     }
 }
 
@@ -69,8 +68,8 @@ impl Borrow<str> for Kind {
 impl Ord for Kind {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.head.cmp(&other.head).then_with(|| match (self.name.len(), other.name.len()) {
-            (mine @ ..=HEAD_BYTES, theirs @ ..=HEAD_BYTES) => mine.cmp(&theirs),
+        self.prefix.cmp(&other.prefix).then_with(|| match (self.name.len(), other.name.len()) {
+            (mine @ ..=PREFIX_BYTES, theirs @ ..=PREFIX_BYTES) => mine.cmp(&theirs),
             _ => self.name.cmp(&other.name),
         })
     }

@@ -1,4 +1,4 @@
-//! The vocabulary that Torchbound's server, clients and bots share.
+//! The messages and types that Torchbound's server, clients and bots share.
 //!
 //! A client sends [`ClientMessage`]s as JSON text frames and reads [`ServerMessage`]s. It turns the
 //! first [`Snapshot`] into a [`View`], and keeps that current with [`View::apply`]:
@@ -19,7 +19,7 @@
 //!
 //! This is the project's only public Rust API, and a program that is written against it keeps compiling:
 //!
-//! - What is `#[non_exhaustive]` may gain fields or variants. Make one with `new` or `default`.
+//! - A `#[non_exhaustive]` type may gain fields or variants. Build it with `new` or `default`.
 //! - Any other struct or variant keeps exactly the fields that it has. An [`Action`] or an [`Event`] that
 //!   needs more comes as a new variant.
 //! - Whatever a later server adds is skipped, or read as `Unknown` or as a stated default.
@@ -28,18 +28,16 @@
 
 mod action;
 mod event;
-#[cfg(test)]
-mod frozen;
 mod id;
-mod later;
 pub mod limits;
 mod message;
 mod records;
 #[doc(hidden)]
 pub mod rules;
-#[cfg(test)]
-mod schema;
+mod serde_fields;
 mod space;
+#[cfg(test)]
+mod tests;
 pub mod text;
 mod view;
 
@@ -51,13 +49,8 @@ pub use records::*;
 pub use space::*;
 pub use view::*;
 
-/// The protocol that this crate speaks.
+/// The protocol version that this crate implements.
 pub const VERSION: u32 = 1;
 
-/// The port that a server listens on unless told otherwise.
+/// The default port of a server.
 pub const DEFAULT_PORT: u16 = 4747;
-
-/// Keeps default values off the wire.
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}

@@ -1,4 +1,4 @@
-//! Sizes that both sides agree on.
+//! Limits that the server and its clients share. Each is a maximum unless it says otherwise.
 
 use std::ops::RangeInclusive;
 
@@ -26,7 +26,7 @@ pub const FLOOR_SIDE: i16 = 256;
 pub const SIGHT_RADIUS: i32 = 10;
 /// The patience that a player can set, in milliseconds.
 pub const PATIENCE_MS: RangeInclusive<u64> = 1_000..=3_600_000;
-/// Browsers and terminals that have come by one player's personal links.
+/// Browsers and terminals signed in through one player's personal links.
 pub const LINKED_DEVICES: usize = 64;
 /// Runs in one listing.
 pub const LISTED_RUNS: usize = 100;

@@ -1,20 +1,20 @@
-//! Rules for text that players write, so that it stays text wherever it is shown.
+//! Validates text that players write, so that it cannot act as terminal commands.
 
 use unicode_width::UnicodeWidthStr;
 
 use crate::limits;
 
-/// Why a name was not accepted. It reads as the end of a sentence that starts with "The name".
+/// Why a name is invalid. The message completes a sentence that starts with "The name".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum NameError {
-    /// Nothing in it can be seen.
+    /// The name has no visible character.
     #[error("is blank")]
     Blank,
-    /// It has more than this many characters.
+    /// The name has more than this many characters.
     #[error("is longer than {0} characters")]
     TooLong(usize),
-    /// Something in it would steer a terminal.
+    /// The name contains a control character.
     #[error("has control characters in it")]
     Control,
 }
@@ -32,31 +32,31 @@ pub fn game_name(name: &str) -> Result<&str, NameError> {
 /// Makes any text safe to print on one line: line breaks and tabs become spaces, and other control
 /// characters are dropped.
 pub fn printable(text: &str) -> String {
-    let flatten = |c: char| if steers(c) { c.is_whitespace().then_some(' ') } else { Some(c) };
+    let flatten = |c: char| if is_control(c) { c.is_whitespace().then_some(' ') } else { Some(c) };
     text.chars().filter_map(flatten).collect()
 }
 
-/// Whether [`printable`] would leave it as it is.
+/// Whether [`printable`] would leave the text unchanged.
 pub fn is_printable(text: &str) -> bool {
-    !text.chars().any(steers)
+    !text.chars().any(is_control)
 }
 
-fn checked_name(name: &str, longest: usize) -> Result<&str, NameError> {
+fn checked_name(name: &str, max_chars: usize) -> Result<&str, NameError> {
     if !is_printable(name) {
         return Err(NameError::Control);
     }
     let name = name.trim();
     if name.split_whitespace().all(|word| word.width() == 0) {
         Err(NameError::Blank)
-    } else if name.chars().count() > longest {
-        Err(NameError::TooLong(longest))
+    } else if name.chars().count() > max_chars {
+        Err(NameError::TooLong(max_chars))
     } else {
         Ok(name)
     }
 }
 
 /// Control characters, line separators, and the overrides that reorder the text after them.
-fn steers(c: char) -> bool {
+fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -83,7 +83,7 @@ mod tests {
     }
 
     #[test]
-    fn printable_text_cannot_steer_a_terminal() {
+    fn printable_text_has_no_control_characters() {
         assert_eq!(printable("one\r\ntwo\x1b[31m\x07\u{9b}\u{202e}!"), "one  two[31m!");
     }
 }

@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 pub enum RefusalCode {
     /// Something is in the way.
     Blocked,
-    /// An alarm came after the player last looked, or the act no longer means what they meant.
+    /// An alarm came after the revision that the player had seen, or the act's `from` or `target` is out of
+    /// date.
     Stale,
-    /// It was held, and a newer act took its place.
+    /// The act was held, and a newer act replaced it.
     Replaced,
-    /// It was held, and the player cancelled it.
+    /// The act was held, and the player cancelled it.
     Cancelled,
     /// The hero is away.
     Away,
@@ -22,13 +23,13 @@ pub enum RefusalCode {
     Paused,
     /// The run has ended.
     Over,
-    /// Its `seq` is not above every earlier one. This is no answer to the original.
+    /// The act's `seq` is not above every earlier one. The earlier act with that `seq` is unaffected.
     Duplicate,
     /// The connection sends too fast.
     RateLimited,
-    /// The server could not save it.
+    /// The server could not save the act.
     Unavailable,
-    /// It cannot be understood, or cannot be done with these things or from here.
+    /// The action could not be parsed, or is impossible with these arguments or from this cell.
     BadAction,
     /// A code from a later version.
     #[serde(other)]
@@ -41,9 +42,9 @@ pub enum RefusalCode {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ErrorCode {
-    /// The message cannot be understood. The connection goes on.
+    /// The message could not be parsed. The connection stays open.
     BadMessage,
-    /// The message is understood, but this player may not do that now. The connection goes on.
+    /// This player may not do that now. The connection stays open.
     NotAllowed,
     /// The server speaks another version of the protocol.
     BadProtocol,
@@ -63,15 +64,15 @@ pub enum ErrorCode {
     Displaced,
     /// Whoever made the game removed this player. Do not reconnect.
     Removed,
-    /// A limit was met. Try again later.
+    /// A rate limit was reached. Try again later.
     RateLimited,
     /// The server cannot serve this game just now. Try again later.
     Unavailable,
     /// The server is stopping. The run is saved.
     ShuttingDown,
-    /// The saved game cannot be opened. It is left as it is.
+    /// The saved game cannot be opened. The save is left untouched.
     BadSave,
-    /// The saved game opens only by going back some actions; `hello` with `rewind` accepts that.
+    /// The saved game can be opened only by undoing some actions. Send `hello` with `rewind` to accept that.
     NeedsRewind,
     /// A code from a later version.
     #[serde(other)]

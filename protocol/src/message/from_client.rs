@@ -2,7 +2,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Ask, Difficulty, Id, Pos, VERSION, is_default};
+use super::Ask;
+use crate::VERSION;
+use crate::action::Action;
+use crate::id::Id;
+use crate::serde_fields::is_default;
+use crate::space::Pos;
+use crate::view::Difficulty;
 
 /// What a client sends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -10,22 +16,22 @@ use crate::{Action, Ask, Difficulty, Id, Pos, VERSION, is_default};
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ClientMessage {
-    /// Asks about the server's runs. It can only come before `hello`.
+    /// Asks about the server's runs. Allowed only before `hello`.
     Ask(Ask),
-    /// Joins a game. All that follows here must come after it.
+    /// Joins a game. Every message except `ask` must come after this one.
     Hello(Box<Hello>),
     /// Asks for an action.
     Act(Act),
-    /// Takes back the held act.
+    /// Cancels the held act.
     Cancel,
     /// Says something to everyone in the game.
     Chat {
-        /// What to say.
+        /// The chat message.
         text: String,
     },
     /// Points at a cell, for everyone in the game to see.
     Ping {
-        /// Which.
+        /// The cell to point at.
         at: Pos,
     },
     /// Asks for a fresh snapshot.
@@ -34,9 +40,9 @@ pub enum ClientMessage {
     Leave,
     /// Brings the hero back to where they were.
     Resume,
-    /// Brings the hero back beside the party if no one is in danger, and else as `resume` does.
+    /// Like `resume`, but brings the hero back beside the party if no one is in danger.
     Regroup,
-    /// A sign of life, which stretches the hero's patience clock.
+    /// Reports that the player is active, which extends the hero's patience clock.
     Alive,
     /// Pauses the game for all.
     Pause,
@@ -46,67 +52,67 @@ pub enum ClientMessage {
     Vouch {
         /// The hero that is claimed.
         hero: Id,
-        /// Whether to hand it over.
+        /// Whether to give the hero to the claimant.
         yes: bool,
     },
-    /// Removes a player for good. Only for whoever made the game.
+    /// Removes a player permanently. Only the game's creator may send this.
     Remove {
         /// The player's hero.
         hero: Id,
     },
-    /// Closes the game to newcomers, or opens it. Only for whoever made the game.
+    /// Closes the game to newcomers, or opens it. Only the game's creator may send this.
     Lock {
-        /// Whether it is closed.
+        /// Whether the game is closed to newcomers.
         locked: bool,
     },
     /// Adds a hero whom a companion plays.
     AddCompanion {
-        /// Left out or unknown, it is one that the party has least of.
+        /// If omitted or unknown, the server picks the class that the party has fewest of.
         #[serde(default, skip_serializing_if = "is_default")]
         class: Option<String>,
     },
-    /// Sends a companion off. Its own hero goes for good, and one that it stood in for steps away.
+    /// Dismisses a companion. Its own hero is removed; a player's hero that it was playing goes away instead.
     DismissCompanion {
-        /// The hero that it plays.
+        /// The hero that the companion plays.
         hero: Id,
     },
     /// Has a companion play the player's hero until they come back.
     StandIn,
-    /// Sets how long friends wait for a hero, for the rest of the run. Any player may.
+    /// Sets how long friends wait for a hero, for the rest of the run. Any player may send this.
     Patience {
-        /// Within [`PATIENCE_MS`](crate::limits::PATIENCE_MS). Left out, it is for ever.
+        /// Within [`PATIENCE_MS`](crate::limits::PATIENCE_MS). If omitted, friends wait for ever.
         #[serde(default, skip_serializing_if = "is_default")]
         ms: Option<u64>,
     },
     /// Asks for the player's [`PersonalLink`](crate::PersonalLink).
     PersonalLink {
-        /// First end every earlier link of the player's, and every other token that came by one.
+        /// Whether to first revoke the player's earlier links, and the other tokens signed in through them.
         #[serde(default, skip_serializing_if = "is_default")]
         revoke: bool,
     },
 }
 
 impl ClientMessage {
-    /// Reads a text frame.
+    /// Parses a text frame.
     ///
-    /// Two faults still give a message, so that they get their proper answers: an act with a `seq`
-    /// but no sound action reads as [`Action::Unknown`], and a `hello` of another protocol keeps
-    /// only its version.
+    /// Two kinds of invalid message still parse, so that the server can answer them properly. An act with a
+    /// `seq` but an invalid action gets [`Action::Unknown`]. A `hello` of another protocol version keeps only
+    /// that version.
     pub fn parse(frame: &str) -> Result<Self, serde_json::Error> {
-        // Serde would also take a list for a message.
+        // Serde would also accept a JSON array as a message.
         if !frame.trim_start().starts_with('{') {
             return Err(serde::de::Error::custom("a message is a JSON object"));
         }
         serde_json::from_str(frame).or_else(|error| match serde_json::from_str(frame) {
-            Ok(Outline::Act { seq }) => Ok(Self::Act(Act::new(seq, Action::Unknown))),
-            Ok(Outline::Hello { protocol }) if protocol != VERSION => {
+            Ok(PartialMessage::Act { seq }) => Ok(Self::Act(Act::new(seq, Action::Unknown))),
+            Ok(PartialMessage::Hello { protocol }) if protocol != VERSION => {
                 Ok(Self::Hello(Box::new(Hello { protocol, ..Hello::default() })))
             }
             _ => Err(error),
         })
     }
 
-    /// Writes a text frame.
+    /// Encodes a text frame.
     pub fn encode(&self) -> String {
         super::encode(self)
     }
@@ -114,12 +120,12 @@ impl ClientMessage {
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Outline {
+enum PartialMessage {
     Act { seq: u64 },
     Hello { protocol: u32 },
 }
 
-/// Joins the named game, making it if need be.
+/// Joins the named game, creating it if it does not exist.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -131,79 +137,80 @@ pub struct Hello {
     pub name: String,
     /// The game's name.
     pub game: String,
-    /// The player's secret. The same token takes the same hero back.
+    /// The player's secret. Joining again with the same token gives the same hero.
     #[serde(skip_serializing_if = "is_default")]
     pub token: Option<String>,
-    /// With `false`, fail rather than make the game.
+    /// With `false`, fail instead of creating the game.
     #[serde(skip_serializing_if = "is_default")]
     pub create: Option<bool>,
-    /// Make a new game, and never join one. If the name is taken, the game gets a number after it.
+    /// Always create a game. If the name is taken, the server appends a number.
     #[serde(skip_serializing_if = "is_default")]
     pub new: bool,
-    /// Go on from this run to its party's next, which is just as private. Its first player to ask makes it.
+    /// The id of a finished run. Joins that party's next run, which is just as private, creating it if
+    /// needed.
     #[serde(skip_serializing_if = "is_default")]
     pub again: Option<String>,
-    /// Fail unless the game is this run, and not a later one of the same name.
+    /// Fail unless the game's run has this id. A later run may reuse a game's name.
     #[serde(skip_serializing_if = "is_default")]
     pub run: Option<String>,
-    /// Decides the dungeon, if this makes the game.
+    /// The dungeon's seed, if this creates the game.
     #[serde(skip_serializing_if = "is_default")]
     pub seed: Option<String>,
-    /// Open at the hearth, if this makes the game.
+    /// Start at the hearth, if this creates the game.
     #[serde(skip_serializing_if = "is_default")]
     pub hearth: bool,
-    /// How hard the run is, if this makes the game.
+    /// The difficulty, if this creates the game.
     #[serde(skip_serializing_if = "is_default")]
     pub difficulty: Option<Difficulty>,
-    /// Start a practice run on this floor, if this makes the game.
+    /// Start a practice run on this floor, if this creates the game.
     #[serde(skip_serializing_if = "is_default")]
     pub start_depth: Option<u32>,
-    /// Play today's daily run, if this makes the game. It takes no `seed` or `start_depth`.
+    /// Play today's daily run, if this creates the game. Excludes `seed` and `start_depth`.
     #[serde(skip_serializing_if = "is_default")]
     pub daily: bool,
-    /// The class of a new hero. Left out or unknown, it is one that the party has least of.
+    /// A new hero's class. If omitted or unknown, the server picks the class that the party has fewest of.
     #[serde(skip_serializing_if = "is_default")]
     pub class: Option<String>,
     /// The server's password.
     #[serde(skip_serializing_if = "is_default")]
     pub password: Option<String>,
-    /// The game's invite code. A game made without one is open.
+    /// The game's invite code. A game created without a code is open to anyone.
     #[serde(skip_serializing_if = "is_default")]
     pub invite: Option<String>,
-    /// Watch the game, with no hero. It never makes the game.
+    /// Watch the game without a hero. A spectator never creates the game.
     #[serde(skip_serializing_if = "is_default")]
     pub spectate: bool,
-    /// Ask the party for the absent hero of this `name`, whose token is lost.
+    /// Ask the party for the absent hero called `name`, whose token is lost.
     #[serde(skip_serializing_if = "is_default")]
     pub claim: bool,
-    /// Leave the hero away, or with a stand-in, if they are, as a client that reconnects by itself should.
+    /// Do not bring back a hero who is away or has a stand-in. Set this when reconnecting automatically.
     #[serde(skip_serializing_if = "is_default")]
     pub stay_away: bool,
-    /// Accept going back, after the error `needs_rewind`.
+    /// Accept the loss of recent actions, after the error `needs_rewind`.
     #[serde(skip_serializing_if = "is_default")]
     pub rewind: bool,
 }
 
 impl Hello {
-    /// A hello with nothing optional.
+    /// A hello with every optional field unset.
     pub fn new(name: impl Into<String>, game: impl Into<String>) -> Self {
         Self { protocol: VERSION, name: name.into(), game: game.into(), ..Self::default() }
     }
 }
 
-/// Leaves the secrets out, so that no log can hold them.
+/// Omits the secrets, to keep them out of logs.
 impl fmt::Debug for Hello {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Hello").field("name", &self.name).field("game", &self.game).finish_non_exhaustive()
     }
 }
 
-/// Asks for an action. It is refused, or else done when the hero's `last_seq` reaches `seq`.
+/// Asks for an action. Unless it is refused, the action is done once the hero's `last_seq` reaches `seq`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Act {
-    /// Above the hero's `last_seq` and every earlier `seq` on the connection.
+    /// Must be above the hero's `last_seq`, and above every earlier `seq` on the connection.
     pub seq: u64,
     /// The last revision on the player's screen.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -213,7 +220,7 @@ pub struct Act {
 }
 
 impl Act {
-    /// An act by a player who has seen everything up to its arrival.
+    /// An act with no `seen`, which the server treats as having seen every revision.
     pub fn new(seq: u64, action: Action) -> Self {
         Self { seq, seen: None, action }
     }

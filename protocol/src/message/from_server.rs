@@ -2,10 +2,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Diff, ErrorCode, Id, Identity, Listing, PersonalLink, Pos, Ranking, RefusalCode, ReplayPart, Snapshot,
-    VERSION, is_default,
-};
+use super::{ErrorCode, Identity, Listing, PersonalLink, RefusalCode, ReplayPart};
+use crate::VERSION;
+use crate::id::Id;
+use crate::records::Ranking;
+use crate::serde_fields::is_default;
+use crate::space::Pos;
+use crate::view::{Diff, Snapshot};
 
 /// What a server sends, in the order in which things happen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +36,7 @@ pub enum ServerMessage {
     Claim(Claim),
     /// Answers an `ask` about games, scores or replays.
     Listing(Listing),
-    /// Answers an `ask` for one replay, with as many more as it takes.
+    /// One of the parts that answer an `ask` for a replay.
     Replay(ReplayPart),
     /// Answers a `personal_link`.
     PersonalLink(PersonalLink),
@@ -47,12 +50,12 @@ pub enum ServerMessage {
 }
 
 impl ServerMessage {
-    /// Reads a text frame.
+    /// Parses a text frame.
     pub fn parse(frame: &str) -> Result<Self, serde_json::Error> {
         serde_json::from_str(frame)
     }
 
-    /// Writes a text frame.
+    /// Encodes a text frame.
     pub fn encode(&self) -> String {
         super::encode(self)
     }
@@ -63,35 +66,35 @@ impl ServerMessage {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Welcome {
-    /// The protocol that the server speaks.
+    /// The server's protocol version.
     pub protocol: u32,
     /// The game's name.
     pub game: String,
     /// The permanent id of this run.
     pub run: String,
-    /// The player's hero. For a spectator it is 0, which is no one's id.
+    /// The player's hero, or 0 for a spectator.
     pub you: Id,
-    /// Takes the hero back on another connection.
+    /// The token to send in `hello` to get this hero back on another connection.
     pub token: String,
-    /// Where the server's page is for everyone, if it has been told.
+    /// The public URL of the server's web page, if one is configured.
     #[serde(default, skip_serializing_if = "is_default")]
     pub public_url: Option<String>,
-    /// The port on which the same host takes ssh, if it does.
+    /// The server's ssh port, if it accepts ssh.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ssh_port: Option<u16>,
-    /// An invite code that opens this game, for inviting friends. It is empty if the game is open to anyone.
+    /// An invite code to pass on to friends. Empty if the game is open to anyone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub invite: Option<String>,
 }
 
 impl Welcome {
-    /// A welcome in this crate's protocol.
+    /// A welcome with this crate's protocol version.
     pub fn new(game: String, run: String, you: Id, token: String) -> Self {
         Self { protocol: VERSION, game, run, you, token, public_url: None, ssh_port: None, invite: None }
     }
 }
 
-/// Leaves the token out, so that no log can hold it.
+/// Omits the token, to keep it out of logs.
 impl fmt::Debug for Welcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Welcome").field("run", &self.run).field("you", &self.you).finish_non_exhaustive()
@@ -105,12 +108,12 @@ impl fmt::Debug for Welcome {
 pub struct Held {
     /// The act's `seq`.
     pub seq: u64,
-    /// The ready heroes of its fight.
+    /// The heroes in the same fight who have yet to act.
     pub waiting_for: Vec<Id>,
 }
 
 impl Held {
-    /// Says whom an act waits for.
+    /// Reports that the act `seq` waits for these heroes.
     pub fn new(seq: u64, waiting_for: Vec<Id>) -> Self {
         Self { seq, waiting_for }
     }
@@ -123,14 +126,14 @@ impl Held {
 pub struct Refused {
     /// The act's `seq`.
     pub seq: u64,
-    /// Why, for programs.
+    /// The reason, for programs.
     pub code: RefusalCode,
-    /// Why, for people.
+    /// The reason, for people.
     pub message: String,
 }
 
 impl Refused {
-    /// Says why an act did not happen.
+    /// Reports that the act `seq` was refused.
     pub fn new(seq: u64, code: RefusalCode, message: impl Into<String>) -> Self {
         Self { seq, code, message: message.into() }
     }
@@ -143,18 +146,18 @@ impl Refused {
 pub struct Chat {
     /// The speaker's name.
     pub from: String,
-    /// What they said.
+    /// The chat message.
     pub text: String,
-    /// The speaker only watches.
+    /// Whether the speaker is a spectator.
     #[serde(default, skip_serializing_if = "is_default")]
     pub spectator: bool,
-    /// It is an announcement by whoever runs the server.
+    /// Whether this is an announcement by the server's operator.
     #[serde(default, skip_serializing_if = "is_default")]
     pub operator: bool,
 }
 
 impl Chat {
-    /// A line from this speaker.
+    /// A chat message from a player.
     pub fn new(from: impl Into<String>, text: impl Into<String>) -> Self {
         Self { from: from.into(), text: text.into(), spectator: false, operator: false }
     }
@@ -165,27 +168,27 @@ impl Chat {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Ping {
-    /// Their hero.
+    /// The hero of the player who points.
     pub by: Id,
     /// The cell.
     pub at: Pos,
 }
 
 impl Ping {
-    /// This hero's player points there.
+    /// A ping of the cell `at` by this hero's player.
     pub fn new(by: Id, at: Pos) -> Self {
         Self { by, at }
     }
 }
 
-/// What goes on around the game, outside the view. Each replaces the last; until the first, and
-/// after each `welcome`, it is the default.
+/// The state of a game's players and clocks, which is not part of the view. Each `table` replaces the last.
+/// After a `welcome`, assume the default until one arrives.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Table {
-    /// The hero of whoever made the game.
+    /// The hero of the game's creator.
     #[serde(skip_serializing_if = "is_default")]
     pub owner: Option<Id>,
     /// Whether the game is closed to newcomers.
@@ -197,7 +200,7 @@ pub struct Table {
     /// Heroes that companions play.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub companions: Vec<Id>,
-    /// Those of them that belong to a player, who has asked for a stand-in.
+    /// The `companions` that are standing in for a player.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lent: Vec<Id>,
     /// Heroes with a held act.
@@ -206,13 +209,13 @@ pub struct Table {
     /// Heroes that a held act waits for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub awaited: Vec<Countdown>,
-    /// Milliseconds until the call to the stairs carries everyone down.
+    /// Milliseconds until the call to the stairs makes everyone descend.
     #[serde(skip_serializing_if = "is_default")]
     pub stairs_ms: Option<u64>,
-    /// How many milliseconds friends wait for a hero. Left out if patience is endless.
+    /// How many milliseconds friends wait for a hero. Omitted if they wait for ever.
     #[serde(skip_serializing_if = "is_default")]
     pub patience_ms: Option<u64>,
-    /// How many are watching.
+    /// The number of spectators.
     #[serde(skip_serializing_if = "is_default")]
     pub spectators: u32,
     /// Which scoreboard the run is for.
@@ -225,33 +228,33 @@ pub struct Table {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Countdown {
-    /// Who is waited for.
+    /// The hero that friends are waiting for.
     pub hero: Id,
-    /// Milliseconds until they go away. Left out if patience is endless.
+    /// Milliseconds until the hero is sent away. Omitted if friends wait for ever.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ms: Option<u64>,
 }
 
 impl Countdown {
-    /// A clock with this much left.
+    /// A countdown with `ms` milliseconds left.
     pub fn new(hero: Id, ms: Option<u64>) -> Self {
         Self { hero, ms }
     }
 }
 
-/// Someone asks for an absent hero. A player who has been in the game with them answers with `vouch`.
+/// A request to take over an absent hero. A player who has played with that hero answers with `vouch`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Claim {
     /// The hero asked for.
     pub hero: Id,
-    /// False once it is answered or withdrawn.
+    /// False once the claim is answered or withdrawn.
     pub open: bool,
 }
 
 impl Claim {
-    /// Opens or closes the question.
+    /// An open or closed claim on a hero.
     pub fn new(hero: Id, open: bool) -> Self {
         Self { hero, open }
     }
@@ -263,17 +266,17 @@ impl Claim {
 #[error("{message}")]
 #[non_exhaustive]
 pub struct Failure {
-    /// What, for programs.
+    /// The error, for programs.
     pub code: ErrorCode,
-    /// What, for people.
+    /// The error, for people.
     pub message: String,
-    /// When a newcomer is turned away: the names of absent heroes, which `hello` can `claim`.
+    /// If a newcomer was rejected: the names of the absent heroes that a `hello` can `claim`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub absent: Vec<String>,
 }
 
 impl Failure {
-    /// Says what went wrong.
+    /// An error with no absent heroes listed.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), absent: Vec::new() }
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 const FIRST_YEAR: u32 = 1970;
 const LAST_YEAR: u32 = 9999;
-const SECONDS: u64 = 24 * 60 * 60;
+const SECONDS_PER_DAY: u64 = 24 * 60 * 60;
 
 /// A date in UTC, from 1970 on. It is written `2026-12-25`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ impl Day {
     /// The day on which a moment falls.
     pub fn of(moment: SystemTime) -> Self {
         let seconds = moment.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
-        Self((seconds / SECONDS).try_into().unwrap_or(u32::MAX))
+        Self((seconds / SECONDS_PER_DAY).try_into().unwrap_or(u32::MAX))
     }
 
     /// The day before, if there is one.
@@ -38,7 +38,7 @@ impl Day {
     }
 }
 
-/// Each month from the first on: its year, its number and its length.
+/// Every month since 1970, as (year, month, number of days).
 fn months() -> impl Iterator<Item = (u32, u32, u32)> {
     (FIRST_YEAR..=LAST_YEAR).flat_map(|year| {
         let leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);

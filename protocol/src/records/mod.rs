@@ -1,9 +1,9 @@
-//! What a server tells of its runs from the outside: in its lobby, on its scoreboards and in replays.
+//! Summaries and recordings of runs, for lobbies, scoreboards and replays.
 
-mod card;
 mod day;
-mod replay;
+mod replay_file;
+mod run_card;
 
-pub use card::{HeroCard, Ranking, RunCard};
 pub use day::{Day, DayError};
-pub use replay::{ReplayFile, ReplayFileError};
+pub use replay_file::{ReplayFile, ReplayFileError};
+pub use run_card::{HeroCard, Ranking, RunCard};

@@ -1,55 +1,55 @@
-//! Which cells a shot, a spell or a blast reaches. The server and a client's preview share this.
+//! Which cells a shot, a spell or a blast reaches. Both the server and a client's preview use this code.
 
 use serde::{Deserialize, Serialize};
 
-use crate::later::or_unknown;
-use crate::{CellSet, Pos, Size, cast_sight};
+use super::{CellSet, Pos, Size, cast_sight};
+use crate::serde_fields::{has_unknown, or_unknown};
 
-/// How something is aimed.
+/// How an attack or a power is aimed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Aim {
-    /// How many steps away the chosen cell may be. With 0 nothing is chosen: it is the user's own.
+    /// How many steps away the target cell may be. With 0, the target is the user's own cell.
     pub range: u32,
-    /// How it gets there.
+    /// How the power travels to the target cell.
     #[serde(deserialize_with = "or_unknown")]
     pub shape: Shape,
-    /// How far it spreads from where a `spot` or a `bolt` lands.
+    /// How far the power spreads from where a `spot` or a `bolt` lands.
     pub radius: u32,
-    /// Whom it touches.
+    /// Which creatures the power affects.
     #[serde(deserialize_with = "or_unknown")]
     pub affects: Affects,
 }
 
-/// How something travels to the chosen cell.
+/// How a power travels to its target cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Shape {
-    /// It lands there, over everyone's heads.
+    /// Lands on the target cell, passing over any creatures.
     #[default]
     Spot,
-    /// It stops at the first foe on the way, and passes through friends.
+    /// Stops at the first foe on the way, and passes through friends.
     Bolt,
-    /// It covers every cell of the line, out to its range.
+    /// Covers every cell of a line, out to the power's range.
     Beam,
-    /// It covers a quarter circle, out to its range.
+    /// Covers a quarter circle, out to the power's range.
     Cone,
     /// A shape from a later version. It is previewed as a `spot`.
     #[serde(skip_deserializing)]
     Unknown,
 }
 
-/// Who is touched, as its user sees it.
+/// Which creatures a power affects, relative to its user.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Affects {
-    /// Only those hostile to the user.
+    /// Only creatures hostile to the user.
     #[default]
     Foes,
     /// The user and their side.
@@ -61,8 +61,10 @@ pub enum Affects {
     Unknown,
 }
 
+has_unknown!(Affects, Shape);
+
 impl Aim {
-    /// An aim that touches only foes.
+    /// An aim that affects only foes.
     pub fn new(range: u32, shape: Shape, radius: u32) -> Self {
         Self { range, shape, radius, affects: Affects::Foes }
     }
@@ -87,7 +89,7 @@ impl Aim {
             Shape::Bolt => disc(line(from, at).take(near).find(|&pos| foe(pos)).unwrap_or(at), self.radius)
                 .iter()
                 .collect(),
-            // What is in sight can be hit, even if the line to it clips a corner.
+            // Up to the target, ignore walls: a visible cell can be hit even if the line clips a corner.
             Shape::Beam => {
                 let cells = line(from, at).take(self.range.min(64) as usize).enumerate();
                 cells.take_while(|&(nth, pos)| nth < near || open(pos)).map(|(_, pos)| pos).collect()
@@ -99,7 +101,7 @@ impl Aim {
     }
 }
 
-/// The cells after `from` on the straight line to `through`, and on beyond it. Empty if they are the same.
+/// The straight line from `from` through `through` and beyond, without `from`. Empty if the two are equal.
 pub fn line(from: Pos, through: Pos) -> impl Iterator<Item = Pos> {
     let steps = i64::from(from.steps_to(through));
     let along = move |start: i16, end: i16, nth: i64| {

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Pos, limits};
+use super::Pos;
+use crate::limits;
 
 /// The width and height of a floor, each from 1 to [`limits::FLOOR_SIDE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,7 +15,7 @@ impl Size {
     /// The size of most floors.
     pub const STANDARD: Self = Self { width: 80, height: 45 };
 
-    /// None unless both sides are within the limits.
+    /// `None` unless both sides are within the limits.
     pub fn new(width: i16, height: i16) -> Option<Self> {
         let allowed = 1..=limits::FLOOR_SIDE;
         (allowed.contains(&width) && allowed.contains(&height)).then_some(Self { width, height })
@@ -42,7 +43,7 @@ impl Size {
         (0..self.width).contains(&pos.x) && (0..self.height).contains(&pos.y)
     }
 
-    /// Every cell, in reading order.
+    /// Every cell, row by row.
     pub fn cells(self) -> impl Iterator<Item = Pos> {
         (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Pos::new(x, y)))
     }
@@ -101,18 +102,18 @@ impl<T: Copy> Grid<T> {
         Self { size, cells: vec![value; size.area()] }
     }
 
-    /// Its width and height.
+    /// The grid's width and height.
     pub fn size(&self) -> Size {
         self.size
     }
 
-    /// The value at a cell; None beyond the edge.
+    /// The value at a cell, or `None` beyond the edge.
     #[inline]
     pub fn get(&self, pos: Pos) -> Option<T> {
         self.size.index(pos).map(|index| self.cells[index])
     }
 
-    /// Sets the value at a cell. Beyond the edge it does nothing.
+    /// Sets the value at a cell. Does nothing beyond the edge.
     #[inline]
     pub fn set(&mut self, pos: Pos, value: T) {
         if let Some(index) = self.size.index(pos) {

@@ -1,14 +1,14 @@
-//! Cells, directions, maps of cells, and who can see what.
+//! Geometry: cells, directions, grids, aiming and line of sight.
 
 mod aim;
-mod cells;
+mod cell_set;
 mod grid;
+mod line_of_sight;
 mod pos;
-mod sight;
 
 pub use aim::{Affects, Aim, Shape, line};
-pub(crate) use cells::runs;
-pub use cells::{CellSet, Run};
+pub(crate) use cell_set::runs;
+pub use cell_set::{CellSet, Run};
 pub use grid::{Grid, Size};
+pub use line_of_sight::cast_sight;
 pub use pos::{Dir, Pos};
-pub use sight::cast_sight;

@@ -24,7 +24,7 @@ impl Pos {
         Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy))
     }
 
-    /// The neighbouring cell that way.
+    /// The neighbouring cell in a direction.
     #[inline]
     pub const fn step(self, dir: Dir) -> Self {
         let (dx, dy) = dir.delta();
@@ -49,7 +49,7 @@ impl Pos {
         u64::from(self.x.abs_diff(other.x)).pow(2) + u64::from(self.y.abs_diff(other.y)).pow(2)
     }
 
-    /// The direction of a step that closes in on `other` along both axes. None if it is this cell.
+    /// The direction of a step towards `other` along both axes. `None` if `other` is this cell.
     pub fn dir_to(self, other: Self) -> Option<Dir> {
         let delta = (other.x.cmp(&self.x) as i16, other.y.cmp(&self.y) as i16);
         Dir::ALL.into_iter().find(|dir| dir.delta() == delta)

@@ -1,15 +1,16 @@
-//! How a view travels: whole as a [`Snapshot`], and from then on as [`Diff`]s.
+//! How a view is sent: first whole, as a [`Snapshot`], and then as [`Diff`]s.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::space::runs;
-use crate::{
-    Entity, Event, Hazards, Id, Legend, Party, Run, Size, Status, TileMap, TileRun, View, is_default,
-};
+use super::{Entity, Hazards, Legend, Party, Status, TileMap, TileRun, View};
+use crate::event::Event;
+use crate::id::Id;
+use crate::serde_fields::is_default;
+use crate::space::{Run, Size, runs};
 
-/// A whole view. It replaces all that the client knew.
+/// A whole view, which replaces the client's current view.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -35,20 +36,20 @@ pub struct Snapshot {
     pub shown: Vec<Run>,
     /// See [`View::hazards`].
     pub hazards: Hazards,
-    /// In order of id.
+    /// Every entity, in order of id.
     pub entities: Vec<Entity>,
-    /// What led here, if the snapshot comes with a new floor.
+    /// The events that led to this floor, if the snapshot starts a new floor.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<Event>,
 }
 
-/// The change from one revision to the next. What is unchanged is left out.
+/// The change from one revision to the next. Unchanged parts are omitted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Diff {
-    /// One higher than the last.
+    /// The new revision, which is one above the last.
     pub rev: u64,
     /// Replaces the status.
     #[serde(skip_serializing_if = "is_default")]
@@ -74,7 +75,7 @@ pub struct Diff {
     /// Entities to remove.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub gone: Vec<Id>,
-    /// Each replaces the entity with its id, or is new.
+    /// New entities, and replacements for existing entities with the same id.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub entities: Vec<Entity>,
     /// What happened, in order.
@@ -82,11 +83,11 @@ pub struct Diff {
     pub events: Vec<Event>,
 }
 
-/// Why a snapshot or a diff does not fit. The view is left as it was; `sync` gets a fresh one.
+/// Why a snapshot or a diff cannot be applied. The view is unchanged; send `sync` to get a new snapshot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ViewError {
-    /// The diff is not the next one.
+    /// The diff is not for the next revision.
     #[error("a diff is out of order")]
     OutOfOrder,
     /// The floor is too large or too small, or cells lie beyond it.
@@ -100,7 +101,7 @@ impl View {
         let size = Size::new(snapshot.width, snapshot.height).ok_or(ViewError::OutOfBounds)?;
         let mut view = Self::new(TileMap::new(size));
         view.change_cells(&snapshot.tiles, &snapshot.shown, &[])?;
-        view.put(&snapshot.entities);
+        view.upsert(&snapshot.entities);
         view.rev = snapshot.rev;
         view.status = snapshot.status;
         view.depth = snapshot.depth;
@@ -146,7 +147,7 @@ impl View {
         }
     }
 
-    /// Moves the view on by one revision.
+    /// Advances the view by one revision.
     pub fn apply(&mut self, diff: &Diff) -> Result<(), ViewError> {
         if self.rev.checked_add(1) != Some(diff.rev) {
             return Err(ViewError::OutOfOrder);
@@ -164,7 +165,7 @@ impl View {
             Arc::make_mut(&mut self.legend).extend(diff.legend.clone());
         }
         self.entities.retain(|entity| !diff.gone.contains(&entity.id()));
-        self.put(&diff.entities);
+        self.upsert(&diff.entities);
         Ok(())
     }
 
@@ -181,7 +182,7 @@ impl View {
         Ok(())
     }
 
-    fn put(&mut self, entities: &[Entity]) {
+    fn upsert(&mut self, entities: &[Entity]) {
         for entity in entities.iter().filter(|entity| **entity != Entity::Unknown) {
             match self.slot(entity.id()) {
                 Ok(slot) => self.entities[slot] = entity.clone(),
@@ -191,7 +192,7 @@ impl View {
     }
 }
 
-/// Merges two lists that are in order of id, into what is new or changed and what is gone.
+/// Compares two lists sorted by id. Returns the new or changed entities, and the ids of those removed.
 fn entity_changes(old: &[Entity], new: &[Entity]) -> (Vec<Entity>, Vec<Id>) {
     let (mut changed, mut gone) = (Vec::new(), Vec::new());
     let mut old = old.iter().peekable();

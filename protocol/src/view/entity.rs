@@ -2,30 +2,31 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::later::or_unknown;
-use crate::{Id, Kind, Pos, is_default};
+use crate::id::{Id, Kind};
+use crate::serde_fields::{has_unknown, is_default, or_unknown};
+use crate::space::Pos;
 
-/// Something in the view other than a tile. A diff replaces it in one piece.
+/// Something in the view other than a tile. A diff replaces an entity as a whole.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Entity {
-    /// Always listed, wherever they are.
+    /// A hero. Heroes are always listed, even out of sight.
     Hero(Hero),
-    /// Listed while in sight.
+    /// A monster, listed while it is in sight.
     Monster(Monster),
-    /// Listed once seen.
+    /// An item, listed once it has been seen.
     Item(Item),
-    /// Listed once seen.
+    /// A prop, listed once it has been seen.
     Prop(Prop),
-    /// An entity from a later version. A view leaves it out.
+    /// An entity from a later version. Views omit it.
     #[serde(other)]
     Unknown,
 }
 
 impl Entity {
-    /// Its id; 0, which nothing has, for an unknown one.
+    /// The entity's id, or 0 for [`Entity::Unknown`].
     #[inline]
     pub fn id(&self) -> Id {
         match self {
@@ -37,7 +38,7 @@ impl Entity {
         }
     }
 
-    /// What to call it.
+    /// The display name.
     pub fn name(&self) -> &str {
         match self {
             Self::Hero(Hero { name, .. })
@@ -48,7 +49,7 @@ impl Entity {
         }
     }
 
-    /// Its key in the legend.
+    /// The entity's key in the legend. `None` for a hero.
     #[inline]
     pub fn look(&self) -> Option<&Kind> {
         match self {
@@ -59,7 +60,7 @@ impl Entity {
         }
     }
 
-    /// Its cell. A carried item and a hero who is away have none.
+    /// The entity's cell. `None` for a carried item or a hero who is away.
     #[inline]
     pub fn pos(&self) -> Option<Pos> {
         match self {
@@ -71,19 +72,19 @@ impl Entity {
         }
     }
 
-    /// The hero that it is, if it is one.
+    /// The entity as a hero, if it is one.
     #[inline]
     pub fn as_hero(&self) -> Option<&Hero> {
         if let Self::Hero(hero) = self { Some(hero) } else { None }
     }
 
-    /// The monster that it is, if it is one.
+    /// The entity as a monster, if it is one.
     #[inline]
     pub fn as_monster(&self) -> Option<&Monster> {
         if let Self::Monster(monster) = self { Some(monster) } else { None }
     }
 
-    /// The item that it is, if it is one.
+    /// The entity as an item, if it is one.
     #[inline]
     pub fn as_item(&self) -> Option<&Item> {
         if let Self::Item(item) = self { Some(item) } else { None }
@@ -96,59 +97,59 @@ impl Entity {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Hero {
-    /// Its id.
+    /// The hero's id.
     pub id: Id,
     /// The player's name.
     pub name: Arc<str>,
-    /// Its column; while away, the last one.
+    /// The hero's column, or their last one while away.
     pub x: i16,
-    /// Its row; while away, the last one.
+    /// The hero's row, or their last one while away.
     pub y: i16,
     /// Hit points left.
     pub hp: u32,
-    /// Hit points when whole.
+    /// Hit points at full health.
     pub max_hp: u32,
-    /// Whether they take part in time.
+    /// Whether the hero is standing, down or away.
     pub state: HeroState,
-    /// Whether an action of theirs would resolve at once.
+    /// Whether the hero's next act would be done at once instead of held.
     pub ready: bool,
-    /// The `seq` of their last act that was done.
+    /// The `seq` of the hero's last completed act.
     pub last_seq: u64,
-    /// From 0 to 7, and no other hero has it. Clients pick a colour by it.
+    /// A number from 0 to 7 that no other hero has. Clients use it to pick a colour.
     #[serde(skip_serializing_if = "is_default")]
     pub seat: u8,
-    /// Whether some monster is dealing with them.
+    /// Whether a monster is hunting or fighting the hero.
     #[serde(skip_serializing_if = "is_default")]
     pub danger: bool,
-    /// While they share rounds with friends: the lowest id among them all.
+    /// Set while the hero shares rounds with friends: the lowest hero id in that fight.
     #[serde(skip_serializing_if = "is_default")]
     pub fight: Option<Id>,
-    /// Each lowers `max_hp` until the stairs.
+    /// Each wound lowers `max_hp` until the next floor.
     #[serde(skip_serializing_if = "is_default")]
     pub wounds: u32,
-    /// For one who keeps falling: how much more damage they deal, in percent. What they take is divided to match.
+    /// A bonus for a hero who keeps falling, in percent. It multiplies damage dealt and divides damage taken.
     #[serde(skip_serializing_if = "is_default")]
     pub grit: u32,
-    /// Spent on abilities, and won back by kills, levels, shrines and stairs.
+    /// Sparks pay for abilities, and are regained from kills, levels, shrines and stairs.
     #[serde(skip_serializing_if = "is_default")]
     pub sparks: u32,
-    /// The most sparks that they can hold.
+    /// The most sparks that the hero can hold.
     #[serde(skip_serializing_if = "is_default")]
     pub max_sparks: u32,
-    /// What ails or aids it just now.
+    /// The hero's current status effects.
     #[serde(skip_serializing_if = "is_default")]
     pub conditions: Vec<Condition>,
 }
 
 impl Hero {
-    /// Its cell; while away, the last one.
+    /// The hero's cell, or their last one while away.
     #[inline]
     pub fn pos(&self) -> Pos {
         Pos::new(self.x, self.y)
     }
 }
 
-/// Whether a hero takes part in time.
+/// Whether a hero is standing, down or away.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -172,38 +173,38 @@ pub enum HeroState {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Monster {
-    /// Its id.
+    /// The monster's id.
     pub id: Id,
-    /// What to call it.
+    /// The display name.
     pub name: Arc<str>,
-    /// Its key in the legend.
+    /// The monster's key in the legend.
     pub look: Kind,
-    /// Its column.
+    /// The monster's column.
     pub x: i16,
-    /// Its row.
+    /// The monster's row.
     pub y: i16,
     /// Hit points left.
     pub hp: u32,
-    /// Hit points when whole.
+    /// Hit points at full health.
     pub max_hp: u32,
-    /// What it is doing.
+    /// What the monster is doing.
     pub mood: Mood,
-    /// The hero that it is after.
+    /// The hero that the monster is hunting.
     #[serde(skip_serializing_if = "is_default")]
     pub after: Option<Id>,
-    /// Whose side it is on.
+    /// Whose side the monster is on.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "or_unknown")]
     pub team: Team,
-    /// The hero that it follows, if it is an ally.
+    /// The hero that the monster follows, if it is an ally.
     #[serde(skip_serializing_if = "is_default")]
     pub owner: Option<Id>,
-    /// What ails or aids it just now.
+    /// The monster's current status effects.
     #[serde(skip_serializing_if = "is_default")]
     pub conditions: Vec<Condition>,
 }
 
 impl Monster {
-    /// Its cell.
+    /// The monster's cell.
     #[inline]
     pub fn pos(&self) -> Pos {
         Pos::new(self.x, self.y)
@@ -216,11 +217,11 @@ impl Monster {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Mood {
-    /// It may wake whenever a hero acts in its sight.
+    /// Asleep. The monster may wake whenever a hero acts within its sight.
     Asleep,
-    /// It is after someone.
+    /// Chasing a target.
     Hunting,
-    /// It is awake, and after no one. Moods from later versions read as this one.
+    /// Awake with no target. Moods from later versions are read as this.
     #[default]
     #[serde(other)]
     Wandering,
@@ -232,19 +233,21 @@ pub enum Mood {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Team {
-    /// The dungeon's.
+    /// Hostile to the party.
     #[default]
     Foe,
-    /// The party's. Walking into it swaps places.
+    /// On the party's side. Walking into an ally swaps places.
     Ally,
-    /// No one's. Walking into it talks, and it may buy what is handed to it.
+    /// On no side. Walking into the creature talks to it, and it may buy items.
     Neutral,
-    /// Walking into it frees it, and it becomes an ally.
+    /// A prisoner, who becomes an ally when a hero walks into it.
     Captive,
     /// A side from a later version.
     #[serde(skip_deserializing)]
     Unknown,
 }
+
+has_unknown!(Team);
 
 /// A status effect on a hero or a monster.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -252,9 +255,9 @@ pub enum Team {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Condition {
-    /// Its key in the legend.
+    /// The status's key in the legend.
     pub look: Kind,
-    /// Its bearer's rounds until it ends.
+    /// The rounds left, counted in the affected creature's rounds.
     pub rounds: u32,
 }
 
@@ -264,46 +267,46 @@ pub struct Condition {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Item {
-    /// Its id.
+    /// The item's id.
     pub id: Id,
-    /// What to call it.
+    /// The display name.
     pub name: Arc<str>,
-    /// Its key in the legend.
+    /// The item's key in the legend.
     pub look: Kind,
-    /// Its column, while it lies on the floor.
+    /// The item's column, while it is on the floor.
     #[serde(skip_serializing_if = "is_default")]
     pub x: Option<i16>,
-    /// Its row, while it lies on the floor.
+    /// The item's row, while it is on the floor.
     #[serde(skip_serializing_if = "is_default")]
     pub y: Option<i16>,
-    /// Who carries it.
+    /// The creature that carries the item.
     #[serde(skip_serializing_if = "is_default")]
     pub holder: Option<Id>,
-    /// Whether its holder wields or wears it.
+    /// Whether the item is wielded or worn.
     #[serde(skip_serializing_if = "is_default")]
     pub worn: bool,
-    /// Added to a weapon's damage, or to armour.
+    /// The enchantment, which improves a weapon's damage or an armour's protection.
     #[serde(skip_serializing_if = "is_default")]
     pub plus: u32,
     /// Uses left in a wand.
     #[serde(skip_serializing_if = "is_default")]
     pub charges: Option<u32>,
-    /// The gold that picking it up costs.
+    /// The gold that picking the item up costs.
     #[serde(skip_serializing_if = "is_default")]
     pub price: Option<u32>,
-    /// What a merchant in the party's sight would pay for it, if it is carried and known.
+    /// What a merchant in the party's sight would pay, if the item is carried and identified.
     #[serde(skip_serializing_if = "is_default")]
     pub resale: Option<u32>,
-    /// While it is one of a chest's or a boss's picks: the heroes who have had theirs.
+    /// Set if the item is one of a chest's or a boss's picks: the heroes who have already taken their pick.
     #[serde(skip_serializing_if = "is_default")]
     pub picked_by: Option<Vec<Id>>,
-    /// It came with its hero, and never leaves their pack.
+    /// Whether this is starting equipment, which cannot leave its hero's pack.
     #[serde(skip_serializing_if = "is_default")]
     pub keepsake: bool,
 }
 
 impl Item {
-    /// Its cell, while it lies on the floor.
+    /// The item's cell, while it is on the floor.
     #[inline]
     pub fn pos(&self) -> Option<Pos> {
         Some(Pos::new(self.x?, self.y?))
@@ -316,17 +319,17 @@ impl Item {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Prop {
-    /// Its id.
+    /// The prop's id.
     pub id: Id,
-    /// What to call it.
+    /// The display name.
     pub name: Arc<str>,
-    /// Its key in the legend.
+    /// The prop's key in the legend.
     pub look: Kind,
-    /// Its column.
+    /// The prop's column.
     pub x: i16,
-    /// Its row.
+    /// The prop's row.
     pub y: i16,
-    /// For a shrine or a chest, which `use` works on from next to it: the heroes who no longer can.
+    /// Set for a shrine or a chest, which an adjacent hero can `use`: the heroes who can no longer use it.
     #[serde(skip_serializing_if = "is_default")]
     pub used_by: Option<Vec<Id>>,
 }

@@ -2,9 +2,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Id, Kind, Pos};
+use crate::id::{Id, Kind};
+use crate::space::Pos;
 
-/// The passing dangers in sight. A diff replaces them in one piece.
+/// The temporary dangers in sight. A diff replaces them as a whole.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -30,18 +31,18 @@ impl Hazards {
     }
 }
 
-/// An attack that lands in its monster's next round.
+/// An announced attack, which lands in the attacker's next round.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Mark {
-    /// Whose it is.
+    /// The attacker.
     pub by: Id,
-    /// What to call it.
+    /// The attack's name.
     pub name: Arc<str>,
-    /// Those of its cells that are in sight.
+    /// The attack's cells that are in sight.
     pub cells: Vec<Pos>,
-    /// The most damage that it is sure to threaten, before its victim's own traits.
+    /// An estimate of the attack's highest damage, before the victim's traits apply.
     pub damage: u32,
 }

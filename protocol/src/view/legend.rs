@@ -3,8 +3,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::later::or_unknown;
-use crate::{Aim, Habit, Kind, Occasion, Outcome, Scene, Traits, is_default};
+use super::{Habit, Occasion, Outcome, Scene, Traits};
+use crate::id::Kind;
+use crate::serde_fields::{has_unknown, is_default, or_unknown};
+use crate::space::Aim;
 
 /// How each kind looks and what it does, so that a client needs no content of its own.
 pub type Legend = BTreeMap<Kind, Arc<Look>>;
@@ -15,14 +17,14 @@ pub type Legend = BTreeMap<Kind, Arc<Look>>;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Look {
-    /// What to call it.
+    /// The display name.
     pub name: Arc<str>,
-    /// A line that says what it is, or what problem it poses.
+    /// A one-line description.
     #[serde(skip_serializing_if = "str::is_empty")]
     pub about: Arc<str>,
-    /// One column wide.
+    /// The character to draw, one column wide.
     pub glyph: char,
-    /// Stands in for a `glyph` that is not ASCII.
+    /// A fallback for a `glyph` that is not ASCII.
     #[serde(skip_serializing_if = "is_default")]
     pub ascii: Option<char>,
     /// The glyph's colour in full light.
@@ -45,19 +47,19 @@ pub struct Look {
     /// Present for scenes.
     #[serde(skip_serializing_if = "is_default")]
     pub scene: Option<Scene>,
-    /// How many cells around it are lit, in its own colour.
+    /// The radius of the light that this kind gives off, in its own `color`.
     #[serde(skip_serializing_if = "is_default")]
     pub light: u32,
-    /// What it adds to whoever is of it, has it or wears it.
+    /// The traits that this class, breed, perk, status or gear gives.
     #[serde(skip_serializing_if = "is_default")]
     pub traits: Traits,
-    /// What it does, and when.
+    /// The effects of this kind, and what triggers each.
     #[serde(skip_serializing_if = "is_default")]
     pub outcomes: Vec<Outcome>,
 }
 
 impl Look {
-    /// What it does on one occasion.
+    /// The outcomes that an occasion triggers.
     pub fn on(&self, occasion: Occasion) -> impl Iterator<Item = &Outcome> + Clone {
         self.outcomes.iter().filter(move |outcome| outcome.when == occasion)
     }
@@ -69,27 +71,27 @@ impl Look {
 #[serde(default)]
 #[non_exhaustive]
 pub struct TileFacts {
-    /// Whether it can be stepped on.
+    /// Whether the tile can be stepped on.
     pub walkable: bool,
-    /// Whether sight passes through it.
+    /// Whether sight passes through the tile.
     pub transparent: bool,
-    /// Whether it leads to the next floor.
+    /// Whether the tile leads to the next floor.
     #[serde(skip_serializing_if = "is_default")]
     pub stairs: bool,
     /// The colour behind the glyph in full light.
     pub background: Rgb,
     /// The glyph's colour when it is out of sight.
     pub remembered: Rgb,
-    /// Whether entering it, or staying on it, hurts.
+    /// Whether entering the tile, or staying on it, hurts.
     #[serde(skip_serializing_if = "is_default")]
     pub harmful: bool,
-    /// Whether walking into it does something, though it cannot be stepped on.
+    /// Whether the tile is solid but does something when a hero walks into it.
     #[serde(skip_serializing_if = "is_default")]
     pub usable: bool,
-    /// Whether walking into it spends one of the party's keys to open it.
+    /// Whether walking into the tile opens it with one of the party's keys.
     #[serde(skip_serializing_if = "is_default")]
     pub locked: bool,
-    /// Whether a hero who steps onto it slides on.
+    /// Whether a hero who steps onto the tile slides further.
     #[serde(skip_serializing_if = "is_default")]
     pub slippery: bool,
 }
@@ -102,19 +104,19 @@ pub struct TileFacts {
 pub struct MonsterFacts {
     /// The least and the most damage of a hit.
     pub damage: (u32, u32),
-    /// Its chance to hit, in percent.
+    /// The chance to hit, in percent.
     pub accuracy: u32,
-    /// Taken off each hit on it, down to half of it.
+    /// Subtracted from each hit's damage, but never more than half of it.
     pub armour: u32,
     /// Energy gained in a round; 100 is normal.
     pub speed: u32,
-    /// Whether the party must beat it to go on.
+    /// Whether the party must kill this monster to leave the floor.
     #[serde(skip_serializing_if = "is_default")]
     pub boss: bool,
-    /// Whether `give` sells to it.
+    /// Whether the monster buys items, through `give`.
     #[serde(skip_serializing_if = "is_default")]
     pub buys: bool,
-    /// How it differs from a monster that walks up and hits.
+    /// How the monster differs from one that only approaches and attacks.
     #[serde(skip_serializing_if = "is_default")]
     pub habits: Vec<Habit>,
 }
@@ -125,33 +127,33 @@ pub struct MonsterFacts {
 #[serde(default)]
 #[non_exhaustive]
 pub struct ItemFacts {
-    /// The share of full health that using it restores, in percent.
+    /// The percentage of full health that using the item restores.
     #[serde(skip_serializing_if = "is_default")]
     pub heals: u32,
-    /// What sort of thing it is.
+    /// The item's category.
     #[serde(deserialize_with = "or_unknown")]
     pub group: ItemGroup,
-    /// How it is aimed, if using it does something. With a range, that takes `use_at`.
+    /// How using the item is aimed, if it can be used. An aim with a range needs `use_at`.
     #[serde(skip_serializing_if = "is_default")]
     pub aim: Option<Aim>,
-    /// How it is aimed, if `throw` does something.
+    /// How throwing the item is aimed, if it can be thrown.
     #[serde(skip_serializing_if = "is_default")]
     pub thrown: Option<Aim>,
     /// For a weapon: the least and the most damage of a hit.
     #[serde(skip_serializing_if = "is_default")]
     pub damage: Option<(u32, u32)>,
-    /// For a weapon: how far it reaches.
+    /// For a weapon: its range.
     #[serde(skip_serializing_if = "is_default")]
     pub range: u32,
-    /// Taken off each hit while it is worn.
+    /// The armour that the item gives while worn.
     #[serde(skip_serializing_if = "is_default")]
     pub armour: i32,
-    /// The party does not yet know what it is.
+    /// Whether the item is still unidentified.
     #[serde(skip_serializing_if = "is_default")]
     pub unknown: bool,
 }
 
-/// A sort of item. `use` wields or wears the first three, or takes them off.
+/// A category of item. `use` equips or unequips a weapon, an armour or a charm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -168,13 +170,15 @@ pub enum ItemGroup {
     /// Gold, keys and the like, which go to the party when picked up.
     #[default]
     Treasure,
-    /// A sort from a later version.
+    /// A category from a later version.
     #[serde(skip_deserializing)]
     Unknown,
 }
 
+has_unknown!(ItemGroup);
+
 impl ItemGroup {
-    /// Whether a hero wields or wears one such item at a time.
+    /// Whether items of this category are equipped, one at a time.
     pub fn is_gear(self) -> bool {
         matches!(self, Self::Weapon | Self::Armour | Self::Charm)
     }
@@ -186,9 +190,9 @@ impl ItemGroup {
 #[serde(default)]
 #[non_exhaustive]
 pub struct AbilityFacts {
-    /// In sparks.
+    /// The cost in sparks.
     pub cost: u32,
-    /// How it is aimed.
+    /// How the ability is aimed.
     pub aim: Aim,
 }
 
@@ -202,7 +206,7 @@ pub struct ClassFacts {
     pub hp: u32,
     /// Hit points that each further level adds.
     pub hp_per_level: u32,
-    /// Keys in the legend.
+    /// The legend keys of the starting abilities.
     pub abilities: Vec<Kind>,
 }
 

@@ -6,7 +6,7 @@ mod hazards;
 mod legend;
 mod outcome;
 mod party;
-mod scene;
+mod story_scene;
 mod tiles;
 mod traits;
 
@@ -20,20 +20,21 @@ pub use legend::{
 };
 pub use outcome::{Effect, Occasion, Outcome};
 pub use party::{Call, Difficulty, Party, Role, Sheet, Status, Tally};
-pub use scene::{Cue, Scene};
+pub use story_scene::{Cue, Scene};
 pub use tiles::{TileMap, TileRun};
 pub use traits::{Flag, Habit, Traits};
 
+use crate::id::{Id, Kind};
 use crate::limits::SIGHT_RADIUS;
-use crate::{Aim, CellSet, Id, Kind, Pos, Size, cast_sight};
+use crate::space::{Aim, CellSet, Pos, Size, cast_sight};
 
-/// All that the party knows at one revision. Nothing outside it ever leaves the server.
+/// Everything that the party knows at one revision. The server sends no other game state.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct View {
-    /// Goes up by one with each change.
+    /// The revision, which goes up by one with each change.
     pub rev: u64,
-    /// Whether the run goes on.
+    /// Whether the run is in progress, won or lost.
     pub status: Status,
     /// The floor's number.
     pub depth: u32,
@@ -47,7 +48,7 @@ pub struct View {
     pub shown: CellSet,
     /// Fire, gas and marked attacks in sight.
     pub hazards: Hazards,
-    /// In order of id.
+    /// Every known entity, in order of id.
     pub entities: Vec<Entity>,
 }
 
@@ -125,7 +126,7 @@ impl View {
         self.tile_look(pos)?.tile.as_ref()
     }
 
-    /// What a hero on this cell sees, as far as the known tiles tell.
+    /// The cells that a hero at `origin` would see, judging by the known tiles.
     pub fn sight_from(&self, origin: Pos) -> CellSet {
         let mut seen = CellSet::new(self.size());
         cast_sight(
@@ -142,7 +143,7 @@ impl View {
         self.party.sheets.iter().find(|sheet| sheet.hero == hero)
     }
 
-    /// Whether standing on a cell would hurt, as far as can be seen.
+    /// Whether a cell has a harmful tile, a harmful cloud or a marked attack.
     pub fn is_harmful(&self, pos: Pos) -> bool {
         let cloud = self.hazards.cloud_at(pos).and_then(|kind| self.look(kind)?.tile.as_ref());
         self.tile(pos).into_iter().chain(cloud).any(|tile| tile.harmful)

@@ -1,73 +1,75 @@
-//! What things do, in terms that a program can weigh. It is a summary: the server alone has the rules.
+//! Machine-readable summaries of what things do. Only the server has the full rules.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Aim, Kind, is_default};
+use crate::id::Kind;
+use crate::serde_fields::is_default;
+use crate::space::Aim;
 
-/// One thing that comes of an ability, an item, a tile, a perk or a status.
+/// One effect of an ability, an item, a tile, a perk or a status.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// What sets it off.
+    /// The trigger.
     pub when: Occasion,
     /// What happens.
     pub effect: Effect,
-    /// It happens to whoever set it off, and not to their target.
+    /// Whether the effect applies to the user instead of the target.
     #[serde(skip_serializing_if = "is_default")]
     pub to_user: bool,
-    /// It happens to those within this radius of them instead.
+    /// If set, the effect applies to the creatures within this radius of the target or user.
     #[serde(skip_serializing_if = "is_default")]
     pub around: Option<Aim>,
-    /// Only if the target has the status of this look.
+    /// If set, the effect applies only to a target that has this status.
     #[serde(skip_serializing_if = "is_default")]
     pub needs: Option<Kind>,
-    /// Only if the target has not.
+    /// If set, the effect applies only to a target that lacks this status.
     #[serde(skip_serializing_if = "is_default")]
     pub unless: Option<Kind>,
-    /// It depends on chance, or on something else that is not told here.
+    /// Whether the effect also depends on chance, or on a condition that is not listed.
     #[serde(skip_serializing_if = "is_default")]
     pub sometimes: bool,
 }
 
-/// What sets an outcome off, and who its target is then.
+/// What triggers an outcome. The "bearer" is the creature that has the class, breed, perk, status or gear.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Occasion {
-    /// It is used: whoever its aim reaches.
+    /// The item or ability is used. Targets whatever its aim reaches.
     Used,
-    /// It is thrown: whoever its aim reaches.
+    /// The item is thrown. Targets whatever its aim reaches.
     Thrown,
-    /// Someone comes onto the tile: they.
+    /// A creature enters the tile. Targets that creature.
     Entered,
-    /// A hero walks into the tile: its cell.
+    /// A hero walks into the solid tile. Targets the tile's cell.
     Bumped,
-    /// Each round: the bearer, or whoever is in the cloud.
+    /// A round passes. Targets the bearer, or the creature in the cloud.
     Round,
-    /// The bearer's swing hits: whom it hit.
+    /// The bearer's weapon attack hits. Targets the victim.
     Hit,
-    /// The bearer is hit from the next cell: who hit them.
+    /// The bearer is hit from an adjacent cell. Targets the attacker.
     Struck,
-    /// The bearer kills: the bearer.
+    /// The bearer kills. Targets the bearer.
     Kill,
-    /// The bearer's health falls below a third: the bearer.
+    /// The bearer's health falls below a third. Targets the bearer.
     BadlyHurt,
-    /// The bearer spends sparks: the bearer.
+    /// The bearer spends sparks. Targets the bearer.
     Ability,
-    /// The bearer dies: its cell.
+    /// The bearer dies. Targets the bearer's cell.
     Death,
-    /// Fire touches it.
+    /// Fire touches the tile or bearer.
     Fire,
-    /// Water touches it.
+    /// Water touches the tile or bearer.
     Water,
-    /// Cold touches it.
+    /// Cold touches the tile or bearer.
     Cold,
-    /// Lightning touches it.
+    /// Lightning touches the tile or bearer.
     Shock,
-    /// A blast touches it.
+    /// A blast touches the tile or bearer.
     Force,
     /// An occasion from a later version.
     #[default]
@@ -82,47 +84,47 @@ pub enum Occasion {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
 pub enum Effect {
-    /// From the `least` to the `most` damage. It never misses, and armour does not count.
+    /// Deals from `least` to `most` damage. Never misses, and ignores armour.
     Damage { least: u32, most: u32 },
-    /// A swing of the user's weapon, for this `percent` of its damage.
+    /// Attacks with the user's weapon, for `percent` of its damage.
     Strike { percent: u32 },
-    /// This `percent` of full health is restored.
+    /// Restores `percent` of full health.
     Heal { percent: u32 },
-    /// This `amount` of health is restored.
+    /// Restores `amount` hit points.
     Mend { amount: u32 },
-    /// The status of this `look`, for so many `rounds`.
+    /// Applies the status `look` for `rounds` rounds.
     Status { look: Kind, rounds: u32 },
-    /// Every status that is not good ends.
+    /// Ends every harmful status.
     Cure,
-    /// A monster falls asleep.
+    /// Puts a monster to sleep.
     Sleep,
-    /// A monster changes sides for so many `rounds`.
+    /// Makes a monster change sides for `rounds` rounds.
     Charm { rounds: u32 },
-    /// A down hero rises with this `percent` of full health.
+    /// Lifts a down hero with `percent` of full health.
     Lift { percent: u32 },
-    /// So many `cells` away from the user.
+    /// Pushes the target `cells` cells away from the user.
     Push { cells: u32 },
-    /// So many `cells` towards the user.
+    /// Pulls the target `cells` cells towards the user.
     Pull { cells: u32 },
-    /// The user jumps to the cell, or next to whoever is on it.
+    /// Moves the user to the target cell, or next to the creature on it.
     Leap,
-    /// To somewhere far off.
+    /// Moves the target to a distant cell.
     Teleport,
-    /// A monster is gone, and a hero is badly hurt.
+    /// Drops the target into a chasm, which removes a monster and badly hurts a hero.
     Fall,
-    /// Sparks are won or lost.
+    /// Adds `change` sparks, which may be negative.
     Sparks { change: i32 },
-    /// A hero, their gear or the party is better off for good.
+    /// Permanently improves a hero, their gear or the party.
     Boon,
-    /// The party learns something of the floor, or of what it carries.
+    /// Reveals the floor, or identifies carried items.
     Insight,
-    /// A helper appears on the user's side for so many `rounds`.
+    /// Summons a creature on the user's side for `rounds` rounds.
     Summon { rounds: u32 },
-    /// An `element` touches the cell and whoever is on it: one of the last five occasions.
+    /// Applies an `element` (fire, water, cold, shock or force) to the cell and the creature on it.
     Touch { element: Occasion },
-    /// The cell becomes the tile of this `look`.
+    /// Turns the cell into the tile `look`.
     Tile { look: Kind },
-    /// The fire or gas of this `look` lies on the cell for so many `rounds`.
+    /// Covers the cell with the fire or gas `look` for `rounds` rounds.
     Cloud { look: Kind, rounds: u32 },
     /// An effect from a later version.
     #[default]
@@ -131,7 +133,7 @@ pub enum Effect {
 }
 
 impl Effect {
-    /// The entry of the legend that it names.
+    /// The legend key of the status, tile or cloud that the effect creates.
     pub fn look(&self) -> Option<&Kind> {
         match self {
             Self::Status { look, .. } | Self::Tile { look } | Self::Cloud { look, .. } => Some(look),

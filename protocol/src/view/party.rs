@@ -2,16 +2,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::later::or_unknown;
-use crate::{Id, Kind, is_default};
+use crate::id::{Id, Kind};
+use crate::serde_fields::{has_unknown, is_default, or_unknown};
 
-/// Whether a run goes on, and how it ended.
+/// Whether a run is in progress, won or lost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
-    /// It goes on.
+    /// The run is in progress.
     #[default]
     Playing,
     /// The party won.
@@ -23,7 +23,7 @@ pub enum Status {
     Unknown,
 }
 
-/// What belongs to the party as a whole. A diff replaces it in one piece.
+/// The state that the whole party shares. A diff replaces it as a whole.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -31,7 +31,7 @@ pub enum Status {
 pub struct Party {
     /// The name of the floor that the party is on.
     pub place: Arc<str>,
-    /// Each lifts one hero in danger, or raises everyone when all are down.
+    /// An ember pays for lifting one hero in danger, or for raising everyone when all are down.
     pub embers: u32,
     /// Who paused the game, while it is paused.
     #[serde(skip_serializing_if = "is_default")]
@@ -39,45 +39,45 @@ pub struct Party {
     /// The call to the stairs, while there is one.
     #[serde(skip_serializing_if = "is_default")]
     pub call: Option<Call>,
-    /// Everyone present is down and no ember is left, but a friend who is away can still save the run.
+    /// Whether everyone present is down with no ember left, so that only a hero who is away can save the run.
     #[serde(skip_serializing_if = "is_default")]
     pub vigil: bool,
-    /// What kind of place it is.
+    /// The kind of floor that the party is on.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "or_unknown")]
     pub role: Role,
-    /// The legend's scene for this place, or for how the run ended.
+    /// The legend key of the story scene for this floor, or for the run's ending.
     #[serde(skip_serializing_if = "is_default")]
     pub scene: Option<Kind>,
-    /// The legend's latest scene so far, whose `about` is a recap.
+    /// The legend key of the latest story scene so far. Its `about` is a recap.
     #[serde(skip_serializing_if = "is_default")]
     pub chapter: Option<Kind>,
     /// How hard the run is.
     #[serde(deserialize_with = "or_unknown")]
     pub difficulty: Difficulty,
-    /// What the difficulty and the party's size add to the damage of monsters' swings, in percent.
+    /// The percentage that difficulty and party size add to the damage of monsters' weapon attacks.
     #[serde(skip_serializing_if = "is_default")]
     pub ferocity: i32,
-    /// The run started deeper than the first floor, and does not count.
+    /// Whether this is an unranked run that started below the first floor.
     #[serde(skip_serializing_if = "is_default")]
     pub practice: bool,
-    /// The party is at a hearth in the middle of its run, and not at the one that it sets out from.
+    /// Whether the party is at a hearth in the middle of its run, as opposed to the starting hearth.
     #[serde(skip_serializing_if = "is_default")]
     pub resting: bool,
-    /// Every hero has this level.
+    /// The level, which all heroes share.
     pub level: u32,
-    /// How far it is to the next level, in percent.
+    /// Progress towards the next level, in percent.
     pub progress: u32,
-    /// Spent at merchants.
+    /// The party's gold, for spending at merchants.
     pub gold: u32,
-    /// Each opens one locked door.
+    /// The party's keys. Each opens one locked door.
     pub keys: u32,
     /// Who carries the fire, in the flight home.
     #[serde(skip_serializing_if = "is_default")]
     pub bearer: Option<Id>,
-    /// What the dungeon was made from. Kept back until the run is over.
+    /// The dungeon's seed. Sent only once the run is over.
     #[serde(skip_serializing_if = "is_default")]
     pub seed: Option<Arc<str>>,
-    /// One for each hero. They are kept apart from the heroes, which change with every step.
+    /// Each hero's sheet. Sheets are separate from hero entities so that a step does not resend them.
     pub sheets: Vec<Sheet>,
 }
 
@@ -102,11 +102,11 @@ pub enum Role {
     /// An ordinary floor.
     #[default]
     Floor,
-    /// Where the party gathers. `descend` says "ready" from anywhere, and no countdown runs.
+    /// Where the party gathers. `descend` marks a hero as ready from any cell, and there is no countdown.
     Hearth,
-    /// A boss's floor, whose stairs open when it is dead.
+    /// A boss's floor, whose stairs open when the boss dies.
     Arena,
-    /// The way home, pursued, with the fire.
+    /// The flight home, in which the party carries the fire while being pursued.
     Flight,
     /// A role from a later version.
     #[serde(skip_deserializing)]
@@ -121,15 +121,17 @@ pub enum Role {
 pub enum Difficulty {
     /// Weaker monsters, and more embers.
     Easy,
-    /// As the game is meant.
+    /// The intended balance.
     #[default]
     Normal,
     /// Stronger monsters, and fewer embers.
     Hard,
-    /// A difficulty from a later version. No server takes it.
+    /// A difficulty from a later version. A server never accepts this value.
     #[serde(skip_deserializing)]
     Unknown,
 }
+
+has_unknown!(Difficulty, Role);
 
 /// What a hero can do, with gear, perks and conditions counted in.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -137,43 +139,43 @@ pub enum Difficulty {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Sheet {
-    /// Whose it is.
+    /// The hero that the sheet describes.
     pub hero: Id,
-    /// Its key in the legend.
+    /// The legend key of the hero's class.
     pub class: Kind,
-    /// Whether `become` is still open to them.
+    /// Whether the hero may still use `become`.
     #[serde(skip_serializing_if = "is_default")]
     pub may_change_class: bool,
     /// The least and the most damage of a hit.
     pub damage: (u32, u32),
     /// The chance to hit, in percent.
     pub accuracy: u32,
-    /// Taken off each hit on them, down to half of it.
+    /// Subtracted from each hit's damage, but never more than half of it.
     pub armour: u32,
     /// How far `shoot` reaches: 1 for most weapons, 2 for a spear, more for a bow.
     pub range: u32,
-    /// How much of the stated damage and mending their abilities and items do, in percent.
+    /// The strength of the damage and mending from the hero's abilities and items, in percent.
     pub potency: u32,
-    /// Keys in the legend.
+    /// The legend keys of the hero's abilities.
     pub abilities: Vec<Kind>,
-    /// Keys in the legend.
+    /// The legend keys of the hero's perks.
     #[serde(skip_serializing_if = "is_default")]
     pub perks: Vec<Kind>,
-    /// The perks to `learn` one of, while a level's choice is open.
+    /// The perks on offer, of which the hero may `learn` one. Empty if no choice is open.
     #[serde(skip_serializing_if = "is_default")]
     pub offer: Vec<Kind>,
-    /// What they did, once the run is over.
+    /// The hero's statistics, once the run is over.
     #[serde(skip_serializing_if = "is_default")]
     pub tally: Option<Tally>,
 }
 
-/// One hero's part in a run.
+/// One hero's statistics for a run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Tally {
-    /// Monsters slain, by them or their allies.
+    /// Monsters killed by the hero or the hero's allies.
     pub kills: u32,
     /// Damage dealt.
     pub dealt: u32,
@@ -187,6 +189,6 @@ pub struct Tally {
     pub gifts: u32,
     /// Times down.
     pub falls: u32,
-    /// What last brought them down.
+    /// What last brought the hero down.
     pub felled_by: Option<Arc<str>>,
 }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Grid, Kind, Pos, Run, Size};
+use crate::id::Kind;
+use crate::space::{Grid, Pos, Run, Size};
 
 /// Cells of one kind side by side in a row: `[x, y, length, kind]`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -8,7 +9,7 @@ use crate::{Grid, Kind, Pos, Run, Size};
 pub struct TileRun(pub i16, pub i16, pub i16, pub Kind);
 
 impl TileRun {
-    /// The cells that it covers.
+    /// The cells that the run covers.
     pub fn run(&self) -> Run {
         Run(self.0, self.1, self.2)
     }
@@ -43,13 +44,13 @@ impl TileMap {
         self.palette.get(self.index_at(pos)?)
     }
 
-    /// Where the kind on a cell is in [`Self::kinds`], if it is known.
+    /// The index in [`Self::kinds`] of the kind on a cell, if the cell is known.
     #[inline]
     pub fn index_at(&self, pos: Pos) -> Option<usize> {
         usize::from(self.cells.get(pos)?).checked_sub(1)
     }
 
-    /// The known cells, in reading order, whose kind is `wanted` at its place in [`Self::kinds`].
+    /// The known cells of the wanted kinds, row by row. `wanted` has one entry for each of [`Self::kinds`].
     pub fn cells_where(&self, wanted: &[bool]) -> Vec<Pos> {
         let codes: Vec<u8> =
             (1..=u8::MAX).zip(wanted).filter(|(_, wanted)| **wanted).map(|(code, _)| code).collect();
@@ -68,7 +69,7 @@ impl TileMap {
         &self.palette
     }
 
-    /// Sets the kind on a cell. A kind past [`Self::MOST_KINDS`] makes it unknown.
+    /// Sets the kind on a cell. If the map already has [`Self::MOST_KINDS`] others, the cell becomes unknown.
     pub fn set(&mut self, pos: Pos, kind: &Kind) {
         let index = self.palette.iter().position(|known| known == kind).unwrap_or(self.palette.len());
         let code = u8::try_from(index + 1).unwrap_or(0);
@@ -78,9 +79,9 @@ impl TileMap {
         self.cells.set(pos, code);
     }
 
-    /// The known cells whose kind is not what it was in an earlier map of the same floor.
+    /// The known cells whose kind differs from an earlier map of the same floor.
     pub(crate) fn changes_since(&self, old: &Self) -> Vec<TileRun> {
-        // A palette only grows, so as a rule the rows can be compared as bytes.
+        // Palettes normally only grow, and then rows can be compared as bytes.
         let same_codes = self.palette.starts_with(&old.palette);
         if same_codes && self.cells == old.cells {
             return Vec::new();
@@ -105,7 +106,7 @@ impl Clone for TileMap {
         Self { palette: self.palette.clone(), cells: self.cells.clone() }
     }
 
-    /// Most steps change neither the palette nor a cell.
+    /// Skips the copying when nothing changed, as after most steps.
     fn clone_from(&mut self, source: &Self) {
         if self.palette != source.palette {
             self.palette.clone_from(&source.palette);
@@ -116,7 +117,7 @@ impl Clone for TileMap {
     }
 }
 
-/// Maps are equal when their cells are, in whatever order they met their kinds.
+/// Compares the cells' kinds, whatever the order of the palettes.
 impl PartialEq for TileMap {
     fn eq(&self, other: &Self) -> bool {
         let same_bytes = self.palette == other.palette && self.cells == other.cells;

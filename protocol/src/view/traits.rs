@@ -1,50 +1,51 @@
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{Kind, is_default};
+use crate::id::Kind;
+use crate::serde_fields::is_default;
 
-/// What a class, a breed, a perk, a status or worn gear adds to its bearer.
+/// The bonuses and properties that a class, a breed, a perk, a status or worn gear gives.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Traits {
-    /// Full health.
+    /// Added to full health.
     #[serde(skip_serializing_if = "is_default")]
     pub max_hp: i32,
-    /// Each swing's damage.
+    /// Added to the damage of each weapon attack.
     #[serde(skip_serializing_if = "is_default")]
     pub damage: i32,
-    /// Points of the chance to hit.
+    /// Added to the chance to hit, in percentage points.
     #[serde(skip_serializing_if = "is_default")]
     pub accuracy: i32,
-    /// Taken off each swing at them, down to half of it.
+    /// Subtracted from each weapon hit's damage, but never more than half of it.
     #[serde(skip_serializing_if = "is_default")]
     pub armour: i32,
-    /// Points off an attacker's chance to hit.
+    /// Subtracted from an attacker's chance to hit, in percentage points.
     #[serde(skip_serializing_if = "is_default")]
     pub evasion: i32,
-    /// Energy in a round, on top of the normal 100.
+    /// Added to the normal 100 energy per round.
     #[serde(skip_serializing_if = "is_default")]
     pub speed: i32,
-    /// A weapon's reach.
+    /// Added to a weapon's range.
     #[serde(skip_serializing_if = "is_default")]
     pub range: i32,
-    /// Sparks that can be held.
+    /// Added to the most sparks that can be held.
     #[serde(skip_serializing_if = "is_default")]
     pub sparks: i32,
-    /// Damage and mending by effects, in percent.
+    /// Added to the damage and mending of effects, in percent.
     #[serde(skip_serializing_if = "is_default")]
     pub potency: i32,
-    /// Damage taken, in percent.
+    /// Added to all damage taken, in percent.
     #[serde(skip_serializing_if = "is_default")]
     pub frailty: i32,
-    /// What else is true of them.
+    /// The flags that the creature gains.
     #[serde(skip_serializing_if = "is_default")]
     pub flags: Vec<Flag>,
-    /// The statuses that they cannot have.
+    /// The statuses that the creature is immune to.
     #[serde(skip_serializing_if = "is_default")]
     pub immune: Vec<Kind>,
-    /// Keys in the legend.
+    /// The legend keys of the abilities that the creature gains.
     #[serde(skip_serializing_if = "is_default")]
     pub abilities: Vec<Kind>,
 }
@@ -52,7 +53,7 @@ pub struct Traits {
 /// Declares [`Flag`], and from the same list a parser that has no fallback for unknown names.
 macro_rules! flags {
     ($($(#[$doc:meta])* $name:ident,)*) => {
-        /// Something that is true of an actor.
+        /// A property that a hero or a monster either has or lacks.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[cfg_attr(test, derive(schemars::JsonSchema))]
         #[serde(rename_all = "snake_case")]
@@ -87,19 +88,19 @@ flags! {
     Afraid,
     /// A monster attacks whoever is nearest, on any side.
     Berserk,
-    /// Aims at nothing beyond the next cell.
+    /// Can aim only at adjacent cells.
     Blind,
     /// A monster staggers at random.
     Confused,
-    /// The ground does nothing to it.
+    /// Is unaffected by the tile underneath.
     Flying,
-    /// A monster is shown only where it is lit; a hero is attacked only from the next cell.
+    /// A monster is shown only where it is lit. A hero is attacked only from adjacent cells.
     Invisible,
-    /// Nothing hurts it.
+    /// Takes no damage.
     Invulnerable,
-    /// Its missile weapon is at full strength against a foe next to it.
+    /// Uses a missile weapon at full strength against an adjacent foe.
     PointBlank,
-    /// Sleepers are less likely to wake.
+    /// Is less likely to wake sleeping monsters.
     Quiet,
     /// Cannot leave its cell by itself.
     Rooted,
@@ -107,32 +108,32 @@ flags! {
     Silenced,
     /// Can only wait.
     Stunned,
-    /// A monster goes for whoever did this to it.
+    /// A monster attacks the creature that taunted it.
     Taunted,
 }
 
-/// How a kind of monster differs from one that walks up and hits.
+/// How a kind of monster differs from one that only approaches and attacks.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
 pub enum Habit {
-    /// It harms from up to `range` cells off, with no mark to step from.
+    /// Attacks from up to `range` cells away, without marking the cell first.
     Shoots { range: u32 },
-    /// It does not come to you.
+    /// Does not approach the heroes.
     Aloof,
-    /// It makes the others worse, or more.
+    /// Strengthens or summons other monsters.
     Supports,
-    /// Only this `percent` of a blow reaches it while it is unlit.
+    /// Takes only `percent` of damage while it is unlit.
     Shrouded { percent: u32 },
-    /// While it has the status of this `look`, it stops and answers any blow from the next cell.
+    /// Blocks and counters attacks from adjacent cells while it has the status `look`.
     Parries { look: Kind },
-    /// It stops shots until an enemy is next to it.
+    /// Blocks shots unless an enemy is adjacent.
     Deflects,
-    /// It blocks most of a swing from the side that the last one came from.
+    /// Blocks most of an attack that comes from the same side as the previous one.
     Blocks,
-    /// It rolls at whoever is in line, and is hurt if a tile of this `look` is behind them.
+    /// Rolls at a target in a straight line, and is hurt if the tile `look` is behind the target.
     Rolls { look: Kind },
     /// A habit from a later version.
     #[serde(other)]

@@ -1,19 +1,19 @@
 //! Personal links, which let another browser or terminal play a player's heroes.
 //!
-//! `Debug` leaves the secrets out, so that no log can hold them.
+//! `Debug` omits the secrets, to keep them out of logs.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::RunCard;
+use crate::records::RunCard;
 
 /// The secret in the player's personal link.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PersonalLink {
-    /// Whoever has it can play as this player, until it is revoked.
+    /// Anyone with this code can play as this player, until the link is revoked.
     pub code: String,
 }
 
@@ -30,19 +30,19 @@ impl fmt::Debug for PersonalLink {
     }
 }
 
-/// Asks that a token stand for the player whose personal link has this code.
+/// Asks the server to treat a token as belonging to the owner of a personal link.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SignIn {
-    /// From the [`PersonalLink`].
+    /// The code from the [`PersonalLink`].
     pub code: String,
-    /// A new secret of the client's own, for its `hello`s from now on.
+    /// A new secret that the client has generated, and will send in its `hello`s.
     pub token: String,
 }
 
 impl SignIn {
-    /// With this code and this token.
+    /// A request to sign `token` in with `code`.
     pub fn new(code: String, token: String) -> Self {
         Self { code, token }
     }
@@ -54,21 +54,21 @@ impl fmt::Debug for SignIn {
     }
 }
 
-/// The player for whom a token now stands.
+/// The player that a token has been signed in as.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Identity {
     /// The player's name.
     pub name: String,
-    /// The SHA-256 of the player's first token, in hex. A client that holds that token needs no other.
+    /// The SHA-256 of the player's original token, in hex. A client that has the original can keep using it.
     pub player: String,
-    /// The runs in which they have a hero and that go on, the latest played first.
+    /// The player's unfinished runs, most recently played first.
     pub runs: Vec<RunCard>,
 }
 
 impl Identity {
-    /// This player, with these runs.
+    /// An identity with these fields.
     pub fn new(name: String, player: String, runs: Vec<RunCard>) -> Self {
         Self { name, player, runs }
     }

@@ -5,14 +5,16 @@ use std::fmt;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Day, RunCard, SignIn, is_default};
+use super::SignIn;
+use crate::records::{Day, RunCard};
+use crate::serde_fields::is_default;
 
 /// A question, with the server's password if it has one.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Ask {
-    /// What is asked.
+    /// The question.
     #[serde(flatten)]
     pub question: Question,
     /// The server's password.
@@ -21,13 +23,13 @@ pub struct Ask {
 }
 
 impl Ask {
-    /// Asks this, with that password.
+    /// Pairs a question with the server's password.
     pub fn new(question: Question, password: Option<String>) -> Self {
         Self { question, password }
     }
 }
 
-/// Leaves the password out, so that no log can hold it.
+/// Omits the password, to keep it out of logs.
 impl fmt::Debug for Ask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Ask").field("question", &self.question).finish_non_exhaustive()
@@ -40,13 +42,13 @@ impl fmt::Debug for Ask {
 #[serde(tag = "about", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Question {
-    /// The games that go on, the active ones first.
+    /// The unfinished games, with the active ones first.
     Games,
     /// The best ranked runs of all time.
     Scores,
-    /// The best daily runs of one day, first tries first.
+    /// The best daily runs of one day. First attempts are listed before retries.
     Daily {
-        /// Left out, it is today.
+        /// Defaults to today.
         #[serde(default, skip_serializing_if = "is_default")]
         day: Option<Day>,
     },
@@ -54,10 +56,10 @@ pub enum Question {
     Replays,
     /// One run's [`ReplayFile`](crate::ReplayFile).
     Replay {
-        /// Its id.
+        /// The run's id.
         run: String,
     },
-    /// Who the owner of a personal link is. It also signs a token in as them.
+    /// Signs a token in through a personal link, and asks whose link it is.
     SignIn(SignIn),
 }
 
@@ -71,27 +73,27 @@ pub struct Listing {
     pub runs: Vec<RunCard>,
     /// The server's date.
     pub today: Day,
-    /// Whether the asker can make a game here.
+    /// Whether this client may create a game on the server.
     pub may_create: bool,
-    /// Whether there is a daily run here.
+    /// Whether the server offers a daily run.
     pub has_daily: bool,
 }
 
-/// The next stretch of a replay file.
+/// The next part of a replay file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ReplayPart {
-    /// The size of the whole file. The part that brings it to this many bytes is the last.
+    /// The size of the whole file. The download is complete when this many bytes have arrived.
     pub size: usize,
-    /// Base64 on the wire.
+    /// This part's bytes, in Base64 on the wire.
     #[serde(serialize_with = "to_base64", deserialize_with = "from_base64")]
     #[cfg_attr(test, schemars(with = "String"))]
     pub bytes: Vec<u8>,
 }
 
 impl ReplayPart {
-    /// These bytes of a file of this size.
+    /// One part of a file of `size` bytes.
     pub fn new(size: usize, bytes: Vec<u8>) -> Self {
         Self { size, bytes }
     }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Pos, Size};
+use super::{Pos, Size};
 
 /// Cells side by side in a row: `[x, y, length]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -8,19 +8,19 @@ use crate::{Pos, Size};
 pub struct Run(pub i16, pub i16, pub i16);
 
 impl Run {
-    /// Its cells, from west to east.
+    /// The run's cells, from west to east.
     pub fn cells(self) -> impl Iterator<Item = Pos> {
         let Self(x, y, length) = self;
         (0..length).map(move |step| Pos::new(x, y).offset(step, 0))
     }
 
-    /// Whether it lies wholly on a floor of this size.
+    /// Whether the run lies wholly on a floor of this size.
     pub fn fits(self, size: Size) -> bool {
         let Self(x, y, length) = self;
         size.contains(Pos::new(x, y)) && (1..=size.width() - x).contains(&length)
     }
 
-    /// Takes in `pos` if it is the next cell to the east.
+    /// Extends the run if `pos` is the next cell to the east, and returns whether it did.
     pub(crate) fn extend_to(&mut self, pos: Pos) -> bool {
         let follows = pos == Pos::new(self.0 + self.2, self.1);
         self.2 += i16::from(follows);
@@ -55,14 +55,14 @@ impl CellSet {
         }
     }
 
-    /// Takes the cell out.
+    /// Removes the cell.
     pub fn remove(&mut self, pos: Pos) {
         if let Some(index) = self.size.index(pos) {
             self.words[index / 64] &= !(1 << (index % 64));
         }
     }
 
-    /// Takes every cell out.
+    /// Removes every cell.
     pub fn clear(&mut self) {
         self.words.fill(0);
     }
@@ -74,12 +74,12 @@ impl CellSet {
         }
     }
 
-    /// Its cells, in reading order.
+    /// The set's cells, row by row.
     pub fn iter(&self) -> impl Iterator<Item = Pos> {
         cells_of(self.size, self.words.iter().copied())
     }
 
-    /// Its cells that are not in another set of the same floor, in reading order.
+    /// The cells that are in this set but not in `other`, row by row. Both must be of the same floor.
     pub fn without(&self, other: &Self) -> impl Iterator<Item = Pos> {
         cells_of(self.size, self.words.iter().zip(&other.words).map(|(mine, theirs)| mine & !theirs))
     }
@@ -93,7 +93,7 @@ fn cells_of(size: Size, words: impl Iterator<Item = u64>) -> impl Iterator<Item 
     })
 }
 
-/// Packs cells that come in reading order.
+/// `cells` must come row by row, from west to east.
 pub(crate) fn runs(cells: impl Iterator<Item = Pos>) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::new();
     for pos in cells {

@@ -1,6 +1,6 @@
-//! Symmetric shadowcasting: an open cell is seen when its centre is, so that whoever you see sees you.
+//! Symmetric shadowcasting: an open cell is seen only if its centre is, which makes sight mutual.
 
-use crate::{CellSet, Pos};
+use super::{CellSet, Pos};
 
 /// Adds to `seen` every cell in line of sight from `origin` within `radius`, walls included.
 pub fn cast_sight(origin: Pos, radius: i32, transparent: impl Fn(Pos) -> bool, seen: &mut CellSet) {
@@ -11,7 +11,7 @@ pub fn cast_sight(origin: Pos, radius: i32, transparent: impl Fn(Pos) -> bool, s
     }
 }
 
-/// An exact fraction: so many cells across for so many cells out.
+/// The exact fraction `across / out`.
 #[derive(Clone, Copy)]
 struct Slope {
     across: i32,
@@ -34,7 +34,7 @@ struct Quadrant<'a, F> {
 }
 
 impl<F: Fn(Pos) -> bool> Quadrant<'_, F> {
-    /// Lights the row `depth` cells out between two slopes, then each gap in it one row further.
+    /// Marks the cells between two slopes in the row `depth` cells out, then recurses through each gap.
     fn scan(&mut self, depth: i32, mut low: Slope, high: Slope) {
         if depth > self.radius {
             return;
@@ -47,7 +47,7 @@ impl<F: Fn(Pos) -> bool> Quadrant<'_, F> {
             let open = (self.transparent)(pos);
             let centre_lit =
                 column * low.out >= depth * low.across && column * high.out <= depth * high.across;
-            // The extra `radius` rounds the circle out, so that it has no lone cell at each pole.
+            // The `+ 1` smooths the circle, which would otherwise have one cell sticking out on each axis.
             let in_range = depth * depth + column * column <= self.radius * (self.radius + 1);
             if in_range && (centre_lit || !open) {
                 self.seen.insert(pos);

@@ -1,4 +1,5 @@
-//! Keeps the JSON Schemas in `schema/` true to the types. `UPDATE_SCHEMA=1 cargo test schema` writes them.
+//! Checks that the JSON Schemas in `schema/` match the types. `UPDATE_SCHEMA=1 cargo test schema` rewrites
+//! them.
 
 use std::path::Path;
 use std::{env, fs};
@@ -21,19 +22,24 @@ fn the_schema_of_what_servers_send_is_current() {
 }
 
 fn check<T: JsonSchema>(file: &str, settings: SchemaSettings) {
-    let schema =
-        settings.with_transform(RecursiveTransform(tidy)).into_generator().into_root_schema_for::<T>();
+    let schema = settings
+        .with_transform(RecursiveTransform(remove_rust_details))
+        .into_generator()
+        .into_root_schema_for::<T>();
     let text = serde_json::to_string_pretty(&schema).unwrap() + "\n";
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("schema").join(file);
     if env::var_os("UPDATE_SCHEMA").is_some() {
         fs::write(&path, &text).unwrap();
     }
-    let kept = fs::read_to_string(&path).unwrap();
-    assert!(kept.lines().eq(text.lines()), "schema/{file} is stale: run UPDATE_SCHEMA=1 cargo test schema");
+    let committed = fs::read_to_string(&path).unwrap();
+    assert!(
+        committed.lines().eq(text.lines()),
+        "schema/{file} is stale: run UPDATE_SCHEMA=1 cargo test schema"
+    );
 }
 
-/// Leaves out what only Rust has: links to its items, and the variants that stand for a later version's.
-fn tidy(schema: &mut Schema) {
+/// Removes rustdoc links and the `Unknown` variants, which mean nothing on the wire.
+fn remove_rust_details(schema: &mut Schema) {
     if let Some(Value::Array(variants)) = schema.get_mut("oneOf") {
         let places = ["/const", "/properties/kind/const", "/properties/type/const"];
         variants

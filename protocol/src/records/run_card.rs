@@ -1,9 +1,10 @@
 use serde::{Deserialize, Serialize};
 
-use crate::later::or_unknown;
-use crate::{Day, Difficulty, Role, Status, is_default};
+use super::Day;
+use crate::serde_fields::{is_default, or_unknown};
+use crate::view::{Difficulty, Role, Status};
 
-/// One run in a few words, as a lobby, a scoreboard or a replay file shows it.
+/// A summary of one run, as shown in a lobby, on a scoreboard or in a replay file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -13,15 +14,15 @@ pub struct RunCard {
     pub run: String,
     /// The game's name.
     pub game: String,
-    /// Whether it goes on, and how it ended.
+    /// Whether the run is in progress, won or lost.
     pub status: Status,
-    /// In the order they joined.
+    /// The heroes, in the order in which they joined.
     pub heroes: Vec<HeroCard>,
     /// The deepest floor that the party has reached.
     pub depth: u32,
-    /// The name of the place where the party is, or ended.
+    /// The name of the party's current or final floor.
     pub place: String,
-    /// What kind of place that is.
+    /// The kind of floor that `place` names.
     #[serde(deserialize_with = "or_unknown")]
     pub role: Role,
     /// The party's level.
@@ -29,22 +30,22 @@ pub struct RunCard {
     /// How hard the run is.
     #[serde(deserialize_with = "or_unknown")]
     pub difficulty: Difficulty,
-    /// How many more heroes can join: none if it is locked or over.
+    /// How many more heroes can join: 0 if the game is locked or over.
     pub room: u32,
-    /// Which scoreboard it is for.
+    /// Which scoreboard the run is for.
     pub ranking: Ranking,
-    /// When it began.
+    /// The day on which the run began.
     pub day: Day,
-    /// Its score, once it is over, unless it is unranked.
+    /// The score. Present once the run is over, unless it is unranked.
     #[serde(skip_serializing_if = "is_default")]
     pub points: Option<u32>,
-    /// A companion has played in it.
+    /// Whether a companion has played in the run.
     #[serde(skip_serializing_if = "is_default")]
     pub assisted: bool,
-    /// A daily run with a player who had been in another that day.
+    /// Whether this is a daily run with a player who had already played one that day.
     #[serde(skip_serializing_if = "is_default")]
     pub retry: bool,
-    /// It goes on, and someone is connected to it or was in the last minute.
+    /// Whether the run is in progress and someone was connected within the last minute.
     #[serde(skip_serializing_if = "is_default")]
     pub active: bool,
 }
@@ -57,9 +58,9 @@ pub struct RunCard {
 pub struct HeroCard {
     /// The hero's name.
     pub name: String,
-    /// The name of their class, for people to read.
+    /// The display name of the hero's class.
     pub class: String,
-    /// The hero is a companion's own.
+    /// Whether the hero was added as a companion.
     #[serde(skip_serializing_if = "is_default")]
     pub companion: bool,
 }
@@ -70,11 +71,11 @@ pub struct HeroCard {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ranking {
-    /// The board of all time.
+    /// The all-time scoreboard.
     Ranked,
-    /// The board of the day on which it began.
+    /// The scoreboard of the day on which the run began.
     Daily,
-    /// None: it has a chosen seed, or is practice or a scenario.
+    /// No scoreboard: the run has a chosen seed, or is a practice run or a scenario.
     #[default]
     #[serde(other)]
     Unranked,

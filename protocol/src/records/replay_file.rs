@@ -1,30 +1,31 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{RunCard, limits};
+use super::RunCard;
+use crate::limits;
 
-/// The line break shows up a transfer that took the file for text.
+/// The line break detects a transfer that converted line endings.
 const MAGIC: &[u8] = b"Torchbound replay\n";
 const FORMAT: u8 = 1;
 
-/// A run as one file: magic words, a format number, a cover and chunks. The cover and each chunk
-/// are a section, which is a length, a CRC-32 and the bytes.
+/// A recorded run. The file holds a magic string, a format number, a header and the chunks. The header and
+/// each chunk are stored as a section: a length, a CRC-32 and the bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReplayFile<'a> {
-    /// Whose run it is.
+    /// A summary of the run.
     pub card: RunCard,
-    /// Each is compressed with zstd, and holds messages, one to a line: a snapshot of where the
-    /// chunk before it ended, and then a snapshot or a diff for each step.
+    /// Each chunk is zstd-compressed text with one message per line: first a snapshot of where the previous
+    /// chunk ended, then a snapshot or a diff for each step.
     pub chunks: Vec<&'a [u8]>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Cover {
+struct Header {
     card: RunCard,
     chunks: usize,
 }
 
-/// Why bytes are no replay. It reads as the end of a sentence that starts with the file's name.
+/// Why a file is not a valid replay. The message completes a sentence that starts with the file's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's message explains it")]
@@ -51,10 +52,10 @@ impl<'a> ReplayFile<'a> {
 
     /// The file's bytes.
     pub fn encode(&self) -> Vec<u8> {
-        let cover = Cover { card: self.card.clone(), chunks: self.chunks.len() };
-        let cover = serde_json::to_vec(&cover).expect("a cover has no fallible fields");
+        let header = Header { card: self.card.clone(), chunks: self.chunks.len() };
+        let header = serde_json::to_vec(&header).expect("a header has no fallible fields");
         let mut file = [MAGIC, &[FORMAT]].concat();
-        for section in [&cover[..]].iter().chain(&self.chunks) {
+        for section in [&header[..]].iter().chain(&self.chunks) {
             file.extend(u32::try_from(section.len()).unwrap_or(u32::MAX).to_le_bytes());
             file.extend(crc32fast::hash(section).to_le_bytes());
             file.extend(*section);
@@ -62,7 +63,7 @@ impl<'a> ReplayFile<'a> {
         file
     }
 
-    /// Checks every section, and unpacks none.
+    /// Verifies each section's checksum, without decompressing the chunks.
     pub fn parse(file: &'a [u8]) -> Result<Self, ReplayFileError> {
         let rest = match file.strip_prefix(MAGIC) {
             None => return Err(ReplayFileError::Foreign),
@@ -74,7 +75,7 @@ impl<'a> ReplayFile<'a> {
         };
         let mut sections = Sections { rest, end: file.len() };
         let (at, part) = (sections.at(), "its cover".to_owned());
-        let Cover { card, chunks: count } = serde_json::from_slice(sections.take(|| part.clone())?)
+        let Header { card, chunks: count } = serde_json::from_slice(sections.take(|| part.clone())?)
             .map_err(|_| ReplayFileError::Damaged { at, part })?;
         let chunks = (1..=count).map(|nth| sections.take(|| format!("chunk {nth} of {count}")));
         let chunks = chunks.collect::<Result<_, _>>()?;
@@ -98,11 +99,11 @@ impl<'a> Sections<'a> {
     fn take(&mut self, name: impl Fn() -> String) -> Result<&'a [u8], ReplayFileError> {
         let cut_short = || ReplayFileError::Truncated { at: self.end, part: name() };
         let (length, rest) = self.rest.split_first_chunk().ok_or_else(cut_short)?;
-        let (sum, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
+        let (checksum, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
         let (section, rest) =
             rest.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or_else(cut_short)?;
-        // Zeros would otherwise pass for empty sections, since the checksum of nothing is 0.
-        if section.is_empty() || crc32fast::hash(section) != u32::from_le_bytes(*sum) {
+        // Reject empty sections: their checksum is 0, so a run of zero bytes would look valid.
+        if section.is_empty() || crc32fast::hash(section) != u32::from_le_bytes(*checksum) {
             return Err(ReplayFileError::Damaged { at: self.at(), part: name() });
         }
         self.rest = rest;

@@ -1,14 +1,14 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Rgb;
+use super::Rgb;
 
-/// A piece of the story, which each client plays by itself on a stage of [`Self::WIDTH`] by [`Self::HEIGHT`] cells.
+/// A story scene. Each client plays it locally, on a stage of [`Self::WIDTH`] by [`Self::HEIGHT`] cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Scene {
-    /// In the order in which they play.
+    /// The cues, in playing order.
     pub cues: Vec<Cue>,
 }
 
@@ -19,14 +19,15 @@ impl Scene {
     pub const HEIGHT: i16 = 11;
 }
 
-/// One step of a scene. `wait` and `say` take time; the others start something and go straight on.
+/// One step of a scene. The next cue waits for `wait` and `say` to finish, but not for the others.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "do", rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line explains its fields")]
 pub enum Cue {
-    /// Puts an `actor` on the stage, over those before it. Its `glyphs` may be many rows; spaces are clear.
+    /// Puts an `actor` on the stage, above earlier ones. `glyphs` may have many rows, and spaces are
+    /// transparent.
     #[non_exhaustive]
     Show { actor: String, glyphs: String, color: Rgb, at: (i16, i16) },
     /// Puts the party's own heroes on the stage in a row, as the actor `party`.
@@ -44,7 +45,7 @@ pub enum Cue {
     /// Types out `text`, and leaves time to read it.
     #[non_exhaustive]
     Say { text: String },
-    /// Plays the sound of this `name`, where there is a way to.
+    /// Plays the sound called `name`, if the client has audio.
     #[non_exhaustive]
     Sound { name: String },
     /// Lets `ms` milliseconds pass.

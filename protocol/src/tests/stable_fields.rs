@@ -1,5 +1,5 @@
-//! The variants that programs build, or take apart field by field. A new field would break them all, so
-//! these patterns have no `..`, and stop compiling if one is added. Add a variant instead, and list it here.
+//! A new field on any of these variants would break programs that use this crate. The patterns have no `..`,
+//! so they stop compiling if a field is added. Add a new variant instead, and list it here.
 
 #![expect(dead_code, reason = "it has only to compile")]
 

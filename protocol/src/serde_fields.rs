@@ -1,0 +1,26 @@
+//! Functions for `#[serde(...)]` field attributes.
+
+use serde::de::value::{Error, StrDeserializer};
+use serde::de::{Deserialize, DeserializeOwned, Deserializer};
+
+/// Keeps default values off the wire.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Reads an unrecognised variant as `Unknown`. Most enums do that by themselves, with `#[serde(other)]`. An
+/// enum that also appears in content files or requests must reject typos there, so it uses this function in
+/// server messages only.
+pub(crate) fn or_unknown<'de, D: Deserializer<'de>, T: HasUnknown>(deserializer: D) -> Result<T, D::Error> {
+    let name = String::deserialize(deserializer)?;
+    Ok(T::deserialize(StrDeserializer::<Error>::new(&name)).unwrap_or(T::UNKNOWN))
+}
+
+pub(crate) trait HasUnknown: DeserializeOwned {
+    const UNKNOWN: Self;
+}
+
+macro_rules! has_unknown {
+    ($($name:ident),*) => { $(impl crate::serde_fields::HasUnknown for $name { const UNKNOWN: Self = Self::Unknown; })* };
+}
+pub(crate) use has_unknown;

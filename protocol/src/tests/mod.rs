@@ -1,0 +1,3 @@
+mod newer_server;
+mod schema;
+mod stable_fields;
