@@ -1,5 +1,3 @@
-//! Everything that can change a game.
-
 use std::sync::Arc;
 
 use protocol::{Action, Id, Kind, Pos};
@@ -8,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::rules::sight;
 use crate::world::Game;
 
-/// One change to a game. The server's clocks reach the rules only as these.
+/// One change to a game. The engine has no clock, so the server's timeouts arrive as inputs too.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Input {
@@ -24,7 +22,7 @@ pub enum Input {
     Resume {
         hero: Id,
     },
-    /// Like `Resume`, but beside the party if no one is in danger.
+    /// Like `Resume`, but the hero returns beside the party if no one is in danger.
     Regroup {
         hero: Id,
     },
@@ -37,11 +35,11 @@ pub enum Input {
     Unpause {
         by: Id,
     },
-    /// The countdown of the call to the stairs has run out.
+    /// The countdown after a hero called the party to the stairs has run out.
     Depart,
 }
 
-/// An action, with what its player meant by it.
+/// An action, with the state that the player saw when choosing it. A stale order is refused.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Order {
     pub hero: Id,
@@ -49,14 +47,14 @@ pub struct Order {
     pub action: Action,
     pub(crate) seen: u64,
     pub(crate) from: Option<Pos>,
-    /// Who stood where a move leads, or where something is aimed.
+    /// The actor who stood in the cell that the action moves to or aims at.
     #[serde(rename = "met")]
     pub(crate) occupant: Option<Id>,
 }
 
 impl Game {
-    /// Pins down what an action means now, so that it can be held. Whatever the player left out is
-    /// taken as it is at this moment.
+    /// Records the action's origin and target now, so that it means the same if the server holds it for
+    /// later. `seen` is the revision on the player's screen, and defaults to the current one.
     pub fn order(&self, hero: Id, seq: u64, seen: Option<u64>, action: Action) -> Order {
         let (from, occupant) = match action {
             Action::Move { dir, from, target } => {

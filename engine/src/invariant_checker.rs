@@ -1,7 +1,6 @@
-//! Watches a game step by step, and calls out any break of the promises T1 to T6 in `docs/time.md`.
+//! Steps a game, and reports every violation of the promises T1 to T6 in `docs/time.md`.
 //!
-//! It does its own bookkeeping from a trace of what happened, and asks `time` nothing, so that a
-//! fault there cannot hide itself.
+//! It keeps its own counts from the step's trace, so that a bug in `rules::time` cannot hide itself.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -37,7 +36,7 @@ pub struct Violation {
     detail: String,
 }
 
-/// One turn of a step: whose it was, the world as it began, and what happened in it.
+/// One turn within a step. `world` is the state in which the turn began.
 struct TracedTurn {
     turn: Turn,
     world: World,
@@ -57,7 +56,7 @@ pub struct InvariantChecker {
     game: Game,
     violations: Vec<Violation>,
     rounds_since_acting: BTreeMap<Id, u32>,
-    /// Actors whose speed has not always been normal. Their counts may be off by a factor of two.
+    /// Actors who have been hasted or slowed. They may get two turns or rounds in a row.
     abnormal_speed: BTreeSet<Id>,
     /// For each hero and monster, the hero's attacks since the monster's last round.
     attacks_since_round: BTreeMap<(Id, Id), u32>,

@@ -1,7 +1,7 @@
 //! The rules of Torchbound. Internal to the project: nothing here is a stable API.
 //!
-//! A [`Game`] changes only through [`Game::step`], which is a pure function of the game and one
-//! [`Input`], and is seen only through [`Game::view`]. There is no I/O, clock, thread or float here.
+//! A [`Game`] changes only through [`Game::step`], which is a pure function of the game and one [`Input`],
+//! and is seen only through [`Game::view`]. There is no I/O, clock, thread or float here.
 
 mod actions;
 mod ai;

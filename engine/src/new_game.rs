@@ -11,20 +11,17 @@ use crate::rules::{levelling, loot, sight, spawning};
 use crate::scenario::Scenario;
 use crate::world::{Game, Mode, Party};
 
-/// The choices that are made once, with the game.
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
     pub seed: String,
     pub scenario: Option<Arc<Scenario>>,
     pub difficulty: Difficulty,
-    /// Whether the party gathers at the hearth first.
     pub hearth: bool,
-    /// Deeper than the first floor, the run is only practice.
+    /// A run that starts below depth 1 is a practice run.
     pub start_depth: Option<u32>,
 }
 
 impl Game {
-    /// A game on its first floor, with no heroes yet.
     pub fn new(content: Arc<Content>, setup: &Setup) -> Self {
         let start_depth = setup
             .start_depth

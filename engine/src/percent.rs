@@ -1,4 +1,4 @@
-//! Percentages of numbers that content chooses, which stop at `u32::MAX` rather than overflow.
+//! Percentages that saturate at `u32::MAX`, since content can choose numbers that would overflow.
 
 pub(crate) fn rounded_down(amount: u32, percent: u32) -> u32 {
     saturate(u64::from(amount) * u64::from(percent) / 100)

@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use protocol::RefusalCode;
 
-/// Why an input changed nothing. Each reads as a sentence for the player.
+/// Why an input was refused. The messages are shown to the player.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    /// The server holds such an action, and tries it again after each step.
+    /// The server holds the action, and retries it after each step.
     #[error("You must wait for your friends.")]
     NotReady,
     #[error("The {0} is in the way.")]
@@ -50,7 +50,6 @@ impl Refusal {
     }
 }
 
-/// Refuses as impossible unless the condition holds.
 pub(crate) fn require(condition: bool, otherwise: &'static str) -> Result<(), Refusal> {
     condition.then_some(()).ok_or(Refusal::Impossible(otherwise))
 }

@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::stable_hash::StableHasher;
 
-/// The game's dice. Ranges and shuffles are written here because `rand` may change its own in any
-/// minor version, and a seed must keep giving the same game.
+/// Ranges and shuffles are implemented here because `rand` may change its own in any minor version, and a
+/// seed must keep giving the same game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Rng(Pcg32);
 
 impl Rng {
-    /// Streams of one seed are independent, so that what happens in play never changes a floor.
+    /// Streams of one seed are independent, so that rolls in play never change a floor.
     pub(crate) fn new(seed: &str, stream: u32) -> Self {
         let mut hasher = StableHasher::default();
         seed.bytes().for_each(|byte| hasher.add(byte.into()));
@@ -18,17 +18,16 @@ impl Rng {
         Self(Pcg32::new(hasher.finish(), stream.into()))
     }
 
-    /// From 0 up to but not including `bound`; 0 if that is empty.
+    /// Returns 0 if `bound` is 0.
     pub(crate) fn below(&mut self, bound: u32) -> u32 {
         ((u64::from(self.0.next_u32()) * u64::from(bound)) >> 32) as u32
     }
 
-    /// Both ends included.
+    /// Both ends are inclusive, here and in [`Self::between`].
     pub(crate) fn roll(&mut self, (low, high): (u32, u32)) -> u32 {
         low + self.below(high.saturating_sub(low).saturating_add(1))
     }
 
-    /// Both ends included.
     pub(crate) fn between(&mut self, low: i16, high: i16) -> i16 {
         low + self.below((high - low + 1).max(1) as u32) as i16
     }
@@ -59,7 +58,6 @@ impl Rng {
         }
     }
 
-    /// The next raw value, without using it up.
     pub(crate) fn peek(&self) -> u64 {
         self.0.clone().next_u64()
     }

@@ -1,5 +1,3 @@
-//! A game as bytes, and back.
-
 use std::sync::Arc;
 
 use protocol::Kind;
@@ -9,8 +7,7 @@ use crate::rules::{levelling, sight};
 use crate::stable_hash::StableHasher;
 use crate::world::Game;
 
-/// Goes up when the same inputs would give another game. Saves open under any rules; only the
-/// journal since the last snapshot depends on them.
+/// Raise this when the same inputs would give a different game. Only replaying a journal depends on it.
 pub const RULES_VERSION: u32 = 1;
 
 #[derive(Debug, thiserror::Error)]
@@ -50,7 +47,7 @@ impl Game {
         Ok(game)
     }
 
-    /// A cheap value that differs, almost surely, once two games have gone different ways.
+    /// A cheap hash of the state, for detecting that a replayed game has diverged.
     pub fn check_value(&self) -> u32 {
         let mut hasher = StableHasher::default();
         hasher.add(self.rev);

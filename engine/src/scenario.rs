@@ -1,4 +1,4 @@
-//! One drawn floor, for custom levels, puzzles, bug reports and tests.
+//! A game of one hand-drawn floor, read from a TOML file: for custom levels, puzzles, bug reports and tests.
 
 use protocol::Role;
 use serde::Deserialize;
@@ -13,7 +13,6 @@ use crate::mapgen::spawn_roller::SpawnRoller;
 use crate::toml_file::{Diagnostic, TomlFile};
 use crate::world::{Floor, FloorPlan};
 
-/// A checked scenario, from which any number of games can start.
 #[derive(Debug)]
 pub struct Scenario {
     pub(crate) floor: Floor,
@@ -35,7 +34,6 @@ struct File {
 }
 
 impl Scenario {
-    /// The largest file that is read, in bytes.
     pub const MAX_BYTES: usize = 256 * 1024;
 
     pub fn parse(source: &TomlFile, content: &Content) -> Result<Self, Diagnostic> {
@@ -70,8 +68,8 @@ impl Scenario {
         })
     }
 
-    /// As [`Self::parse`], but a scenario that eight heroes cannot win is a mistake too. Such a one can
-    /// still be served, since a test or a bug report needs no stairs.
+    /// Like [`Self::parse`], but also rejects a scenario that a full party cannot win. `parse` accepts those,
+    /// since a test or a bug report needs no stairs.
     pub fn check(source: &TomlFile, content: &Content) -> Result<(), Diagnostic> {
         let Floor { terrain, starts, pending_spawns: spawns, .. } = Self::parse(source, content)?.floor;
         let (passage, plan) = (Reachability::new(content), FloorPlan { terrain, starts, spawns });

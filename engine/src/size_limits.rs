@@ -1,25 +1,23 @@
-//! The most that a game holds at once. With these, `check` can tell how large a message or a save may grow.
+//! Limits on a game's state, from which the content checks compute the largest possible message.
 
 use protocol::Event;
 
-/// Monsters, items and props. Past this, nothing more is called up or dropped.
+/// Beyond this many entities, no more monsters or loot are spawned.
 pub(crate) const MAX_ENTITIES: usize = 5_000;
-/// Items in a class's kit. Heroes get theirs even on a full floor.
+/// Heroes get their kit even when the floor has [`MAX_ENTITIES`].
 pub(crate) const MAX_KIT_ITEMS: usize = 100;
 pub(crate) const MAX_STATUSES_PER_ACTOR: usize = 64;
-/// On all actors together. Past this, only heroes get new ones.
+/// Counted over all actors. Beyond it, only heroes get new statuses.
 pub(crate) const MAX_STATUSES: usize = 10_000;
 pub(crate) const MAX_ABILITIES_PER_HERO: usize = 64;
-/// The size of all marks together, of which a cell is 1. One mark can cover the largest floor.
+/// Counted over all marks. It lets one mark cover the largest floor.
 pub(crate) const MAX_MARK_CELLS: usize = 70_000;
-/// What one monster's behaviours remember.
 pub(crate) const MAX_MEMORY_BYTES: usize = 8 * 1024;
-/// One step's events, as JSON.
 pub(crate) const MAX_EVENT_BYTES: usize = 384 * 1024;
-/// `[255,255],`
+/// The longest JSON of a cell: `[255,255],`.
 pub(crate) const CELL_BYTES: usize = 10;
 
-/// Cuts a step's events down to [`MAX_EVENT_BYTES`]. Those that programs act on are still told, once each.
+/// Cuts a step's events down to [`MAX_EVENT_BYTES`], but keeps one copy of each essential event.
 pub(crate) fn trim_events(events: &mut Vec<Event>) {
     let mut bytes = 0;
     let Some(cut) = events.iter().position(|event| {
@@ -49,7 +47,7 @@ fn is_essential(event: &Event) -> bool {
     )
 }
 
-/// An estimate that is never too low, and far cheaper than encoding the event.
+/// An upper bound, which is far cheaper than encoding the event.
 fn max_json_bytes(event: &Event) -> usize {
     use Event::*;
     const OVERHEAD_BYTES: usize = 80;

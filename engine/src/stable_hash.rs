@@ -1,4 +1,4 @@
-/// FNV-1a over whole numbers. Unlike the standard hashers, it is the same in every build.
+/// FNV-1a over integers. Unlike the standard hashers, it gives the same result in every build.
 pub(crate) struct StableHasher(u64);
 
 impl Default for StableHasher {

@@ -1,5 +1,3 @@
-//! Applies one input to a game, and runs every round that it makes due.
-
 use protocol::{Event, Id, Status};
 
 use crate::input::Input;
@@ -12,8 +10,8 @@ use crate::world::Game;
 use crate::{actions, size_limits};
 
 impl Game {
-    /// Applies one input and all that follows from it, and moves on to the next revision.
-    /// A refusal changes nothing, not even the dice.
+    /// Applies one input, runs the rounds that become due, and advances the revision. A refusal changes
+    /// nothing, not even the RNG.
     pub fn step(&mut self, input: &Input) -> Result<Vec<Event>, Refusal> {
         if self.status != Status::Playing {
             return Err(Refusal::Over);
@@ -36,7 +34,7 @@ impl Game {
         Ok(std::mem::take(&mut self.events))
     }
 
-    /// Runs every round that is due. Any input can complete a fight: a death or a departure too.
+    /// Runs after every input, not only actions: a hero's leaving can also make a round due.
     fn run_due_rounds(&mut self) {
         mechanisms::apply_due_shifts(self);
         time::update_foes(self);
@@ -53,7 +51,7 @@ impl Game {
         sight::end_step(self);
     }
 
-    /// The ready heroes of this hero's fight: those whom a held action of theirs waits for.
+    /// The heroes in `hero`'s fight who have yet to act in this round.
     pub fn waiting_for(&self, hero: Id) -> Vec<Id> {
         time::fight_of(self, hero).into_iter().filter(|&member| time::is_ready(self, member)).collect()
     }

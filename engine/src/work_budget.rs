@@ -1,4 +1,4 @@
-//! Bounds the work of one step, whatever the content asks for.
+//! Limits the work of one step, so that no content pack can hang the server.
 //!
 //! Every search is charged here, and every loop that content can lengthen stops when the budget is spent.
 //! Work is counted, never timed, so the same inputs stop at the same place on every machine.
@@ -6,13 +6,12 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// Each part of a step has an allowance of its own, so that a costly part cannot starve the others.
+/// Each part of a step has its own limit, so that an expensive part cannot starve the others.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum Account {
     #[default]
     Input,
     Monsters,
-    /// Statuses and clouds.
     Upkeep,
     Mechanisms,
 }
@@ -20,7 +19,7 @@ pub(crate) enum Account {
 impl Account {
     pub(crate) fn limit(self) -> usize {
         match self {
-            // Enough for the most monsters that a map holds, all awake and in one crowd.
+            // Enough for a map's maximum number of monsters, all awake and in one crowd.
             Self::Monsters => 10_000_000,
             // About 45 searches of the largest floor.
             _ => 3_000_000,
@@ -35,7 +34,7 @@ pub(crate) struct Budget {
     spent: [Counter; 4],
 }
 
-/// A `Cell` that leaves a game `Sync`. Searches only read the game, and yet must be charged.
+/// Like `Cell<usize>`, but `Sync`. Searches have only `&Game`, and must still be charged.
 #[derive(Debug, Default)]
 struct Counter(AtomicUsize);
 
@@ -56,10 +55,9 @@ impl Clone for Counter {
 }
 
 impl Budget {
-    /// So many entries of a list are scanned for one unit.
     const ENTRIES_PER_UNIT: usize = 32;
 
-    /// Returns the account that was being charged.
+    /// Returns the previous account.
     pub(crate) fn switch_to(&mut self, account: Account) -> Account {
         std::mem::replace(&mut self.account, account)
     }
@@ -68,18 +66,16 @@ impl Budget {
         self.spent[self.account as usize].add(units);
     }
 
-    /// Charges for one pass over a list.
     pub(crate) fn spend_on_scan(&self, entries: usize) {
         self.spend(1 + entries / Self::ENTRIES_PER_UNIT);
     }
 
-    /// Charges in advance for work that cannot stop halfway. False if it must be left undone.
+    /// Charges in advance for work that cannot stop halfway. Returns false if the work must be skipped.
     pub(crate) fn afford(&self, units: usize) -> bool {
         self.spend(units);
         !self.is_spent()
     }
 
-    /// Charges one unit for each item that is taken.
     pub(crate) fn spend_per_item<I: Iterator>(&self, items: I) -> impl Iterator<Item = I::Item> {
         items.inspect(|_| self.spend(1))
     }
@@ -88,7 +84,7 @@ impl Budget {
         self.spent[self.account as usize].get() >= self.account.limit()
     }
 
-    /// The largest share of its allowance that any account has spent, in percent.
+    /// The highest percentage of its limit that any account has spent.
     #[cfg(test)]
     pub(crate) fn peak(&self) -> usize {
         let accounts = [Account::Input, Account::Monsters, Account::Upkeep, Account::Mechanisms];
@@ -96,7 +92,7 @@ impl Budget {
     }
 }
 
-/// How many effects are under way, and how many this step has had.
+/// `depth` is how deeply effects are nested now, and `length` is how many this step has applied.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EffectChain {
     pub depth: u32,

@@ -1,5 +1,3 @@
-//! Whatever is aimed at a cell: weapons, abilities, wands and things thrown.
-
 use std::sync::Arc;
 
 use protocol::{Affects, Event, Flag, Id, ItemGroup, Kind, Pos, Shape, line};
@@ -15,7 +13,7 @@ use crate::world::Game;
 const BEARER_CANNOT_ATTACK: &str =
     "You cannot attack while you carry the fire. Throw it to a friend, or run.";
 
-/// The cell that the power lands on, if the hero can aim it there and it still means what they meant.
+/// Returns the cell that the power lands on. Refuses if the aim is illegal or the target has moved.
 pub(super) fn check_aim(game: &Game, order: &Order, power: &Power, at: Option<Pos>) -> Result<Pos, Refusal> {
     let hero = order.hero;
     let from = game.world.positions.get(hero).unwrap_or_default();
@@ -38,7 +36,7 @@ pub(super) fn check_aim(game: &Game, order: &Order, power: &Power, at: Option<Po
     require(at != from || lands_on_self, "Aim that somewhere else.").map(|()| at)
 }
 
-/// Anything unknown may be an attack, and to refuse only those that are would name them.
+/// The fire's bearer may use no unidentified item, since refusing only attacks would identify them.
 pub(super) fn can_use_unknown(game: &Game, hero: Id) -> Result<(), Refusal> {
     require(game.party.bearer != Some(hero), "You cannot try unknown things while you carry the fire.")
 }
@@ -49,7 +47,7 @@ pub(super) fn plan_shoot(game: &Game, order: &Order, at: Pos) -> Result<Plan, Re
     let cells = powers::cells_hit(game, order.hero, &shot, check_aim(game, order, &shot, Some(at))?);
     let struck = cells.first().and_then(|&pos| game.world.positions.occupant(pos));
     let foe = struck.filter(|&other| teams::are_hostile(game, order.hero, other));
-    // A refusal costs nothing, so it must not depend on what cannot be seen.
+    // A refusal costs no turn, so it must not reveal an unseen monster.
     let in_view = |pos| {
         game.world
             .positions
@@ -87,7 +85,7 @@ pub(super) fn use_ability(game: &mut Game, hero: Id, ability: &Ability, at: Pos)
 pub(super) fn plan_throw(game: &Game, order: &Order, item: Id, at: Pos) -> Result<Plan, Refusal> {
     let def = items::can_part_with(game, order.hero, item)?;
     require(def.thrown.is_some() || def.group == ItemGroup::Potion, "That is not for throwing.")?;
-    // An unknown potion is aimed as any other is, or a refusal would say what it is.
+    // All unidentified potions are aimed alike, so that a refusal does not identify the potion.
     if loot::is_unknown(game, item) {
         can_use_unknown(game, order.hero)?;
         let throw = Power::inert_throw();

@@ -1,4 +1,4 @@
-//! Things that stay where they are: shrines, chests, locks, levers, and people to talk to.
+//! Using props, locks and levers, and talking to people.
 
 use protocol::{Event, Flag, Id, Pos, Team};
 
@@ -13,7 +13,7 @@ use crate::world::{Ally, Game};
 
 const LINES_SAID: &str = "lines said";
 
-/// None if it is no prop.
+/// `None` if the id is not a prop.
 pub(super) fn plan_use(game: &Game, hero: Id, prop: Id) -> Option<Result<Plan, Refusal>> {
     let def = game.content.props.get(game.world.kinds.get(prop)?)?;
     let near = game.world.steps_between(hero, prop).is_some_and(|steps| steps <= 1);
@@ -65,7 +65,7 @@ pub(super) fn bump(game: &mut Game, hero: Id, pos: Pos) {
     mechanisms::trigger(game, pos, Trigger::Bump);
 }
 
-/// The hero follows what they push, unless they are held fast.
+/// The hero steps after the pushed tile, unless rooted.
 pub(super) fn push_tile(game: &mut Game, hero: Id, from: Pos, to: Pos) {
     mechanisms::roll(game, from, to);
     if ground::is_free(game, from) && !traits::has(game, hero, Flag::Rooted) {
@@ -73,7 +73,6 @@ pub(super) fn push_tile(game: &mut Game, hero: Id, from: Pos, to: Pos) {
     }
 }
 
-/// Talks to a neutral, or frees a captive.
 pub(super) fn talk_to(game: &mut Game, hero: Id, person: Id) {
     let said = memory::recall(game, person, LINES_SAID);
     memory::remember(game, person, LINES_SAID, said + 1);

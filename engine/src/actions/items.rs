@@ -1,4 +1,4 @@
-//! Picking up, using, dropping and handing over. Items never stack, so none can be lost in a merge.
+//! Picking up, using, dropping, giving and selling items.
 
 use std::sync::Arc;
 
@@ -75,7 +75,7 @@ pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
     }
 }
 
-/// Takes what a hero has walked onto, at no cost. Gear, wares and picks are a choice, and are left.
+/// Picks up the items under the hero at no cost, except gear, wares, chest loot and dropped items.
 pub(super) fn auto_pick_up(game: &mut Game, hero: Id) {
     for id in items_underfoot(game, hero) {
         let loose = game
@@ -132,7 +132,7 @@ fn consume(game: &mut Game, hero: Id, item: Id, at: Pos) {
         .for_each(|power| powers::cast_without_event(game, hero, def.look.name.clone(), power, at));
 }
 
-/// Puts gear on in place of any of its group, or takes it off.
+/// Wearing an item replaces any worn item of the same group.
 pub(super) fn toggle_worn(game: &mut Game, hero: Id, item: Id) {
     let old = game.item(item).and_then(|def| combat::worn_item(game, hero, def.group));
     let verb = if old == Some(item) { "puts away" } else { "readies" };
@@ -149,7 +149,7 @@ pub(super) fn drop_item(game: &mut Game, hero: Id, item: Id) {
     }
 }
 
-/// What the gear held up goes with it: spare sparks, and a hero in mid-air.
+/// Losing the item's traits can lower the hero's maximum sparks, or end their flight.
 fn take_off(game: &mut Game, hero: Id, item: Id) {
     let flew = traits::has(game, hero, Flag::Flying);
     game.world.heroes.edit(hero, |hero| hero.worn.retain(|&worn| worn != item));

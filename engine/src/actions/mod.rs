@@ -1,5 +1,5 @@
-//! What heroes do. An action is first planned against a game that it cannot change, which is why a
-//! refusal changes nothing, and only then performed.
+//! What heroes do. An action is first planned against a read-only game, and performed only if the plan
+//! succeeds. So a refusal changes nothing.
 
 mod aimed;
 mod interact;
@@ -17,7 +17,6 @@ use crate::refusal::{Refusal, require};
 use crate::rules::{combat, downed, flight_home, levelling, time, traits};
 use crate::world::{Game, Presence};
 
-/// An action that is known to be possible.
 enum Plan {
     Wait,
     Step(Pos),
@@ -63,7 +62,7 @@ pub(crate) fn handle_order(game: &mut Game, order: &Order) -> Result<(), Refusal
     Ok(())
 }
 
-/// Whether this hero may do this sort of thing now, and at what price.
+/// Checks the hero's state (away, down, stunned, not ready), and returns whether the action costs a turn.
 fn check_allowed(game: &Game, order: &Order) -> Result<Cost, Refusal> {
     let hero = game.world.heroes.get(order.hero).ok_or(Refusal::Impossible("There is no such hero."))?;
     require(order.action != Action::Unknown, "That action cannot be understood.")?;

@@ -1,4 +1,4 @@
-//! One key, many meanings: step, attack, swap, talk or unlock.
+//! The move action, which steps, attacks, swaps, talks or unlocks, depending on what is in the next cell.
 
 use protocol::rules::Contact;
 use protocol::{Dir, Event, Flag, Id, Pos, Team};
@@ -14,7 +14,7 @@ pub(super) fn plan(game: &Game, order: &Order, dir: Dir) -> Result<Plan, Refusal
     let from = world.positions.get(hero).filter(|&pos| Some(pos) == order.from).ok_or(Refusal::Changed)?;
     let to = from.step(dir);
     let occupant = world.positions.occupant(to);
-    // Following a friend who has since moved on is still what the player meant.
+    // If the friend whom the player saw in that cell has since left it, the move is a plain step.
     let friend_moved_on = occupant.is_none()
         && order.occupant.is_some_and(|expected| teams::owning_hero(game, expected).is_some());
     if occupant != order.occupant && !friend_moved_on {

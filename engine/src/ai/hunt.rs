@@ -1,11 +1,11 @@
-//! Which hero a monster is chasing.
+//! Tracks the hero that a monster follows, even out of sight.
 
 use protocol::{Id, Team};
 
 use crate::rules::teams;
 use crate::world::{Game, Hunt};
 
-/// Turns for which a monster follows a quarry that it has lost sight of.
+/// How many turns a monster keeps following a hero that it cannot see.
 const HUNT_TURNS: u32 = 12;
 
 pub(super) fn start(game: &mut Game, monster: Id, target: Id) {
@@ -14,7 +14,6 @@ pub(super) fn start(game: &mut Game, monster: Id, target: Id) {
     }
 }
 
-/// A monster that is after no one goes after this hero.
 pub(crate) fn start_if_idle(game: &mut Game, monster: Id, hero: Id) {
     if current(game, monster).is_none() {
         start(game, monster, hero);

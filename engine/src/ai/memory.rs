@@ -5,7 +5,7 @@ use protocol::{Id, Kind};
 use crate::size_limits;
 use crate::world::{Game, MonsterState};
 
-/// A number that a behaviour keeps from turn to turn; 0 until it is set.
+/// Returns 0 for a key that has not been set.
 pub(crate) fn recall(game: &Game, me: Id, key: &str) -> i32 {
     game.world.monsters.get(me).and_then(|state| state.memory.get(key).copied()).unwrap_or(0)
 }
@@ -20,7 +20,7 @@ pub(crate) fn remember(game: &mut Game, me: Id, key: &str, value: i32) {
     }
 }
 
-/// Takes one off a remembered number. False if it had run out.
+/// Decrements the number. Returns false if it was already 0.
 pub(super) fn count_down(game: &mut Game, me: Id, key: &str) -> bool {
     let left = recall(game, me, key);
     if left > 0 {
@@ -29,7 +29,7 @@ pub(super) fn count_down(game: &mut Game, me: Id, key: &str) -> bool {
     left > 0
 }
 
-/// Adds one to a remembered number, and returns the sum.
+/// Increments the number, and returns the new value.
 pub(super) fn count_up(game: &mut Game, me: Id, key: &str) -> i32 {
     let count = recall(game, me, key).saturating_add(1);
     remember(game, me, key, count);

@@ -17,7 +17,7 @@ use behaviours::Behaviour;
 
 pub(crate) use behaviours::BehaviourDef;
 
-/// One turn: what ails it comes first, then its behaviours in order, and last of all hunting and bumping.
+/// Conditions such as fear come first, then the monster's behaviours in order, then attacking or chasing.
 pub(crate) fn take_turn(game: &mut Game, me: Id) {
     if teams::is_bystander(game, me) || traits::has(game, me, Flag::Stunned) || !sleep::is_awake(game, me) {
         return;
@@ -35,7 +35,7 @@ pub(crate) fn take_turn(game: &mut Game, me: Id) {
     if let Some(hunted) = perception::target(game, me).filter(|&enemy| game.world.heroes.has(enemy)) {
         hunt::start(game, me, hunted);
     }
-    // A flier does not fight from over a chasm, where no blade could answer it.
+    // A flier over a chasm skips its behaviours and closes in, so that melee heroes can hit back.
     if movement::is_hovering(game, me) && (attack_adjacent(game, me) || movement::chase(game, me)) {
         return;
     }
@@ -49,7 +49,6 @@ pub(crate) fn take_turn(game: &mut Game, me: Id) {
     }
 }
 
-/// Attacks its target, if that is next to it.
 fn attack_adjacent(game: &mut Game, me: Id) -> bool {
     let victim = perception::target(game, me).filter(|&enemy| perception::is_adjacent(game, me, enemy));
     victim.inspect(|&victim| combat::attack(game, me, victim)).is_some()

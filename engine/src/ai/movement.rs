@@ -1,4 +1,4 @@
-//! How a monster gets about. Each returns whether that used its turn.
+//! How a monster moves. A function that returns `bool` says whether it used the monster's turn.
 
 use protocol::{Dir, Flag, Id, Pos, Team};
 
@@ -6,10 +6,9 @@ use super::{hooks, hunt, pathfinding, perception};
 use crate::rules::{conditions, ground, teams, traits};
 use crate::world::{Game, Hunt};
 
-/// An ally keeps this close to its owner.
 const FOLLOW_DISTANCE: u32 = 2;
 
-/// Steps towards the enemy that is nearest by a real path, or along the scent.
+/// Steps towards the enemy with the shortest path, or after the hunted hero if no enemy is known.
 pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     let Some(state) = game.world.monsters.get(me).filter(|_| !traits::has(game, me, Flag::Blind)) else {
         return false;
@@ -45,7 +44,7 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     true
 }
 
-/// Kept from the one it wants, it hits whoever is next to it. Or a taunt from behind a friend would disarm it for good.
+/// For a monster that cannot reach its target. Otherwise a taunt from behind a friend would disarm it.
 fn attack_any_adjacent(game: &mut Game, me: Id) {
     let next_to = |enemy: &Id| perception::is_adjacent(game, me, *enemy);
     if let Some(enemy) = perception::enemies(game, me).into_iter().find(next_to) {
@@ -57,8 +56,7 @@ pub(super) fn approach(game: &mut Game, me: Id, goals: &[Pos]) -> bool {
     pathfinding::route(game, me, goals).is_some_and(|route| step(game, me, route.first_step))
 }
 
-/// Steps away from its enemies. False if it sees none, or is cornered. Even a flier keeps to
-/// ground that a hero can follow it over.
+/// Steps away from visible enemies. Even a flier keeps to safe ground, so that heroes can follow it.
 pub(super) fn retreat(game: &mut Game, me: Id) -> bool {
     let threats: Vec<Pos> = perception::enemies(game, me)
         .into_iter()
@@ -72,7 +70,7 @@ pub(super) fn retreat(game: &mut Game, me: Id) -> bool {
     best.is_some_and(|to| step(game, me, to))
 }
 
-/// Steps out of a marked attack, fire or gas. False if it is in none, or cannot.
+/// Steps off a marked attack, fire or gas.
 pub(super) fn dodge(game: &mut Game, me: Id) -> bool {
     let Some(from) = game.world.positions.get(me).filter(|&pos| ground::is_harmful(game, pos)) else {
         return false;
@@ -87,7 +85,7 @@ pub(super) fn idle(game: &mut Game, me: Id) {
     let Some(from) = game.world.positions.get(me) else { return };
     match (owner, game.rng.pick(&Dir::ALL).map(|&dir| from.step(dir))) {
         (Some(owner), _) if from.steps_to(owner) > FOLLOW_DISTANCE => _ = approach(game, me, &[owner]),
-        // Doors stay shut until someone has a reason to open them.
+        // A wandering monster does not open doors.
         (None, Some(to)) if game.floor.terrain.tile(to).transparent && !avoids(game, me, to) => {
             _ = step(game, me, to)
         }
@@ -95,14 +93,12 @@ pub(super) fn idle(game: &mut Game, me: Id) {
     }
 }
 
-/// A step in any direction, whatever lies there.
 pub(super) fn stagger(game: &mut Game, me: Id) {
     if let (Some(from), Some(&dir)) = (game.world.positions.get(me), game.rng.pick(&Dir::ALL)) {
         step(game, me, from.step(dir));
     }
 }
 
-/// Whether it would rather not be there.
 pub(super) fn avoids(game: &Game, me: Id, pos: Pos) -> bool {
     let cloud = ground::clouds::is_harmful(game, pos);
     cloud || game.floor.terrain.tile(pos).harmful && !traits::has(game, me, Flag::Flying)

@@ -9,9 +9,9 @@ use super::movement;
 use crate::rules::traits;
 use crate::world::Game;
 
-/// No monster follows a longer way than this, which also bounds the search.
+/// The cost of the longest path that a monster follows. It also bounds the search.
 const MAX_COST: u32 = 60;
-/// What it costs to count on another actor moving on, or to wade through fire or gas. A way round is taken if it is shorter than this.
+/// The cost of a cell with an actor, fire or gas on it. A plain cell costs 1.
 const OBSTACLE_COST: u32 = 7;
 
 pub(super) struct Route {
@@ -35,7 +35,7 @@ pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
     let nearest = |pos: Pos| goals.iter().map(|&goal| (pos.steps_to(goal), pos.distance_squared(goal))).min();
     let (estimate, tie_break) = nearest(from)?;
     let is_crowded = |pos| game.world.positions.occupant(pos).is_some_and(|other| !game.world.is_down(other));
-    // In the thick of a crowd no step can be taken, and the search would be at its longest.
+    // A surrounded monster cannot step, and its search would be the most expensive of all.
     if estimate > 1 && from.neighbours().all(is_crowded) {
         return None;
     }
@@ -48,7 +48,6 @@ pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
         if cheapest.get(here.pos).is_some_and(|best| here.cost > best.into()) {
             continue;
         }
-        // Each neighbour is measured against every goal.
         if !game.budget.afford(2 + goals.len() / 4) {
             break;
         }

@@ -1,4 +1,4 @@
-//! Whom a monster knows of.
+//! Which enemies and friends a monster sees, and which enemy it targets.
 
 use protocol::limits::SIGHT_RADIUS;
 use protocol::{Flag, Id, Pos, Team};
@@ -7,7 +7,7 @@ use super::{hunt, sleep};
 use crate::rules::{combat, conditions, health, teams, time, traits};
 use crate::world::Game;
 
-/// Line of sight between two actors. With a hero or an ally in the pair, it is that one's own.
+/// If either actor is on the party's side, this uses that actor's field of view.
 pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
     let (Some(mine), Some(theirs)) = (game.world.positions.get(me), game.world.positions.get(other)) else {
         return false;
@@ -21,14 +21,14 @@ pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
     }
 }
 
-/// Those that it sees and may attack in this round.
+/// The hostile actors that the monster sees and may attack in this round.
 pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
     let blind = traits::has(game, me, Flag::Blind);
     let berserk = traits::has(game, me, Flag::Berserk);
     let (here, is_ally) = (game.world.positions.get(me), teams::team(game, me) == Team::Ally);
     let noticed = |other: Id, there: Pos| {
         let next_to = here.is_some_and(|here| here.steps_to(there) == 1);
-        // Allies let sleepers lie and the unhurtable be. Monsters turn on a berserk one only when it is upon them.
+        // Allies ignore sleeping and invulnerable monsters. Foes attack a berserk foe only if it is adjacent.
         let attackable = match teams::owning_hero(game, other) {
             Some(hero) => time::can_be_harmed(game, hero),
             None if is_ally => sleep::is_awake(game, other) && !traits::has(game, other, Flag::Invulnerable),
@@ -45,8 +45,8 @@ pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
         .collect()
 }
 
-/// The enemy that it wants most. One that taunted it comes first; then whoever is in reach; the
-/// fire's bearer; its quarry, so that players can tell whom it will hit; the nearest; the weakest.
+/// Picks an enemy. In order of priority: the taunter, an adjacent enemy, the fire's bearer, the hunted hero
+/// (so that players can predict the attack), the nearest, the weakest.
 pub(super) fn target(game: &Game, me: Id) -> Option<Id> {
     let taunter = conditions::inflicted_by(game, me, Flag::Taunted);
     let hunted =
@@ -58,12 +58,12 @@ pub(super) fn target(game: &Game, me: Id) -> Option<Id> {
     })
 }
 
-/// Its target, unless it is silenced. No trick is used without one, so none runs while the party is elsewhere.
+/// `None` if the monster is silenced. Powers need a target, so that none is used with no enemy near.
 pub(super) fn power_target(game: &Game, me: Id) -> Option<Id> {
     target(game, me).filter(|_| !traits::has(game, me, Flag::Silenced))
 }
 
-/// Whether any enemy stands next to it, whoever's time it is.
+/// Whether any enemy is adjacent, even a hero who cannot be harmed in this round.
 pub(super) fn is_engaged(game: &Game, me: Id) -> bool {
     combat::is_flanked(game, me, None)
 }
@@ -72,7 +72,7 @@ pub(super) fn is_adjacent(game: &Game, me: Id, other: Id) -> bool {
     game.world.steps_between(me, other) == Some(1)
 }
 
-/// The others on its side that it sees within so many steps, asleep or awake.
+/// The visible monsters on the same side within `steps`, asleep or awake.
 pub(super) fn friends(game: &Game, me: Id, steps: u32) -> Vec<Id> {
     let friend = |other: Id| {
         teams::team(game, other) == teams::team(game, me)
@@ -83,7 +83,6 @@ pub(super) fn friends(game: &Game, me: Id, steps: u32) -> Vec<Id> {
     within(game, me, steps).map(|(id, _)| id).filter(|&other| friend(other)).collect()
 }
 
-/// The other actors who are at most so many steps away, walls or no walls.
 fn within(game: &Game, me: Id, steps: u32) -> impl Iterator<Item = (Id, Pos)> {
     let here = game.world.positions.get(me);
     let is_near = move |there| here.is_some_and(|here| (1..=steps).contains(&here.steps_to(there)));

@@ -4,10 +4,9 @@ use super::hunt;
 use crate::rules::{log, sight, teams, time, traits};
 use crate::world::Game;
 
-/// A sleeper is twice as likely to wake when a hero acts this close.
+/// A sleeping monster is twice as likely to wake when a hero acts within this many steps.
 const CLOSE_RANGE: u32 = 2;
 
-/// Each sleeper that sees a hero act may wake.
 pub(crate) fn roll_to_wake(game: &mut Game, hero: Id) {
     sight::update(game);
     let in_sight =
@@ -39,7 +38,6 @@ pub(crate) fn wake(game: &mut Game, monster: Id) {
     }
 }
 
-/// Wakes a monster and sets it on the nearest hero.
 pub(crate) fn wake_and_hunt(game: &mut Game, monster: Id) {
     wake(game, monster);
     if let Some(hero) = game.world.positions.get(monster).and_then(|pos| time::nearest_hero(game, pos)) {
@@ -47,7 +45,7 @@ pub(crate) fn wake_and_hunt(game: &mut Game, monster: Id) {
     }
 }
 
-/// It keeps its foes until its next round, which it is still owed, and sleeps through.
+/// The monster keeps its foes until its next round, so that it still gets that round, asleep.
 pub(crate) fn put_to_sleep(game: &mut Game, monster: Id) {
     if teams::team(game, monster) == Team::Foe {
         game.world.marks.remove(monster);

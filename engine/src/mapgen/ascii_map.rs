@@ -1,4 +1,4 @@
-//! Maps drawn as text: scenarios, arenas and vaults.
+//! Parses the maps that scenarios, arenas and vaults draw as text.
 
 use std::collections::BTreeMap;
 
@@ -28,12 +28,12 @@ pub(crate) struct Symbol {
     #[serde(default)]
     awake: bool,
     hp: Option<Hp>,
-    /// The monster is in chains, and joins whoever frees it.
+    /// The monster is a captive, and joins the hero who frees it.
     #[serde(default)]
     captive: bool,
     #[serde(default)]
     for_sale: bool,
-    /// It is there only for a party of at least this many.
+    /// The minimum party size for which the symbol's monsters and items appear.
     #[serde(default)]
     party_size: usize,
 }
@@ -51,7 +51,7 @@ impl TryFrom<u32> for Hp {
 }
 
 impl Symbol {
-    /// The first id in it that the content lacks, with its section.
+    /// The first id in the symbol that the content lacks, as `(section, id)`.
     fn unknown_id(&self, content: &Content) -> Option<(&'static str, &str)> {
         let ids = [
             self.tile.as_ref().map(Ref::key),
@@ -81,7 +81,6 @@ impl Symbol {
         matches!(self.random, Some(Random::Monster | Random::Champion | Random::Captive))
     }
 
-    /// How many things it puts on its cell, if its roll gives one.
     pub(crate) fn max_spawns(&self) -> usize {
         self.named().count() + usize::from(self.random.is_some())
     }
@@ -102,8 +101,7 @@ impl Symbol {
     }
 }
 
-/// As [`checked`], for a map in a content file. None if it names an unknown id, which the check of that
-/// file's references reports.
+/// Parses a map in a content file. `None` if its legend has an unknown id, which the content loader reports.
 pub(crate) fn validate(
     map: &Spanned<String>,
     legend: &Symbols,
@@ -114,7 +112,7 @@ pub(crate) fn validate(
     is_known.then(|| parse_floor(map, legend, &mut SpawnRoller::disabled(content), source)).transpose()
 }
 
-/// Reads a whole floor, and says on which line of its file it is wrong.
+/// Like [`parse`], but also checks the legend, requires a start, and gives errors a line in the file.
 pub(crate) fn parse_floor(
     map: &Spanned<String>,
     legend: &Symbols,
@@ -137,13 +135,12 @@ pub(crate) fn parse_floor(
     })
 }
 
-/// Sums a number over the cells that the legend describes.
 pub(crate) fn count(map: &str, legend: &Symbols, per_symbol: fn(&Symbol) -> usize) -> usize {
     let symbols = rows(map).0.into_iter().flat_map(str::chars).filter_map(|glyph| legend.get(&glyph));
     symbols.map(|symbol| per_symbol(symbol.get_ref())).sum()
 }
 
-/// None if the map is empty or too large.
+/// `None` if the map is empty or too large.
 pub(crate) fn size(map: &str) -> Option<Size> {
     let (rows, _) = rows(map);
     let width = rows.iter().map(|row| row.chars().count()).max()?;
@@ -159,7 +156,7 @@ fn rows(map: &str) -> (Vec<&str>, bool) {
     (rows, padded)
 }
 
-/// A mistake comes with the row of the map that it is on.
+/// An error is `(row of the map, message)`.
 pub(crate) fn parse(
     map: &str,
     legend: &Symbols,
@@ -171,7 +168,7 @@ pub(crate) fn parse(
         size(map).ok_or((0, format!("a map has from 1 to {} rows and columns", limits::FLOOR_SIDE)))?;
 
     let mut terrain = Terrain::solid(size, content);
-    // A start stands on whatever `.` has been made to mean.
+    // A start cell gets the same tile as `.`, which the legend may redefine.
     let ground = legend.get(&'.').and_then(|dot| dot.get_ref().tile.as_deref()).map_or("floor", Kind::as_str);
     let (mut starts, mut spawns) = (BTreeMap::new(), Vec::new());
     for (pos, glyph) in

@@ -1,4 +1,4 @@
-//! What a maker draws on: a floor's shape, before it has tiles.
+//! The shape of a floor while a generator digs it, before it has real tiles.
 
 use protocol::{Grid, Pos, Size};
 
@@ -7,17 +7,16 @@ use super::plots::Plot;
 use super::vaults::VaultSite;
 
 pub(super) const SIZE: Size = Size::STANDARD;
-/// All but the outer wall.
 pub(super) const INTERIOR: Rect = Rect::sized(Pos::new(1, 1), 78, 43);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cell {
     Rock,
     Pillar,
-    /// Part of a vault, which no maker may change.
+    /// Part of a vault, which no generator may change.
     Vault,
     Floor,
-    /// Floor on which nothing is put.
+    /// Floor on which no monster or item is placed.
     Passage,
     Door,
     Water,
@@ -30,7 +29,6 @@ impl Cell {
         !matches!(self, Self::Rock | Self::Pillar | Self::Vault)
     }
 
-    /// Its tile, before the stage's palette is applied.
     pub(super) fn tile(self) -> &'static str {
         match self {
             Self::Rock | Self::Vault => "wall",
@@ -46,12 +44,11 @@ impl Cell {
 
 pub(super) struct Blueprint {
     cells: Grid<Cell>,
-    /// Those that no vault has taken.
+    /// The plots that hold no vault.
     pub plots: Vec<Plot>,
 }
 
 impl Blueprint {
-    /// Solid rock, but for the vaults.
     pub(super) fn around(sites: &[VaultSite]) -> Self {
         let plots = Plot::all().filter(|&plot| sites.iter().all(|site| site.plot != plot)).collect();
         let mut blueprint = Self { cells: Grid::filled(SIZE, Cell::Rock), plots };
@@ -67,7 +64,7 @@ impl Blueprint {
         INTERIOR.contains(pos) && self.at(pos) != Cell::Vault
     }
 
-    /// The outer wall and the vaults stay as they are.
+    /// Does nothing to the outer wall or to a vault.
     pub(super) fn set(&mut self, pos: Pos, cell: Cell) {
         if self.can_change(pos) {
             self.cells.set(pos, cell);
@@ -83,7 +80,6 @@ impl Blueprint {
     }
 }
 
-/// The four cells that share a side with this one.
 pub(super) fn sides(pos: Pos) -> [Pos; 4] {
     [pos.offset(0, -1), pos.offset(1, 0), pos.offset(0, 1), pos.offset(-1, 0)]
 }

@@ -1,4 +1,4 @@
-//! Caverns, one to a plot, with winding ways between them, all worn smooth from noise.
+//! Generates one cavern per plot and winding tunnels between them, by smoothing random noise.
 
 use protocol::Pos;
 
@@ -6,8 +6,7 @@ use super::blueprint::{Blueprint, Cell, INTERIOR, SIZE};
 use super::{Rect, plots};
 use crate::rng::Rng;
 
-/// The chance, in percent, that a cell starts open: in a cavern, and elsewhere. Wear drives whatever is
-/// above a half towards open ground, and the rest towards rock.
+/// The chance that a cell starts open. Smoothing opens areas above 50% and fills those below.
 const CAVERN_OPEN_PERCENT: u32 = 68;
 const ROCK_OPEN_PERCENT: u32 = 34;
 const SMOOTHING_PASSES: usize = 3;
@@ -36,7 +35,7 @@ pub(super) fn dig(blueprint: &mut Blueprint, rng: &mut Rng) {
     }
 }
 
-/// Opens a way three cells wide, by a point that is off the straight line.
+/// Digs a tunnel three cells wide, through a random point near the middle.
 fn dig_tunnel(blueprint: &mut Blueprint, from: Pos, to: Pos, rng: &mut Rng) {
     let halfway = Pos::new((from.x + to.x) / 2, (from.y + to.y) / 2);
     let mut pos = from;
@@ -50,7 +49,7 @@ fn dig_tunnel(blueprint: &mut Blueprint, from: Pos, to: Pos, rng: &mut Rng) {
     }
 }
 
-/// Each cell becomes what most of the nine around it are.
+/// Each cell becomes whatever the majority of its 3x3 block is.
 fn smooth(blueprint: &mut Blueprint) {
     let open_in_row =
         |y| (0..SIZE.width()).map(|x| u8::from(blueprint.at(Pos::new(x, y)).is_open())).collect();

@@ -1,4 +1,4 @@
-//! Makes one whole of whatever a maker has dug. No way that it counts on leads through a vault.
+//! Joins all open regions of a floor with tunnels, none of which passes through a vault.
 
 use protocol::{CellSet, Grid, Pos};
 
@@ -6,7 +6,6 @@ use super::Rect;
 use super::blueprint::{Blueprint, Cell, INTERIOR, SIZE, sides};
 use super::vaults::VaultSite;
 
-/// A pocket with fewer cells than this is filled in rather than joined.
 const MIN_REGION_CELLS: usize = 20;
 
 pub(super) fn join(blueprint: &mut Blueprint, sites: &[VaultSite]) {
@@ -35,7 +34,7 @@ pub(super) fn join(blueprint: &mut Blueprint, sites: &[VaultSite]) {
     remove_frameless_doors(blueprint);
 }
 
-/// Adds to `claimed` the open cells that join this one side to side, and returns those that were new.
+/// Flood-fills from `start` without diagonals. Adds the new cells to `claimed`, and returns them.
 fn flood_region(blueprint: &Blueprint, start: Pos, claimed: &mut CellSet) -> Vec<Pos> {
     let mut region = Vec::new();
     let mut visit = |pos, region: &mut Vec<Pos>| {
@@ -53,7 +52,7 @@ fn flood_region(blueprint: &Blueprint, start: Pos, claimed: &mut CellSet) -> Vec
     region
 }
 
-/// Digs the shortest way from a region to the rest, two cells wide where there is room, and returns it.
+/// Digs and returns the shortest path from `region` to `joined`, two cells wide where there is room.
 fn tunnel(blueprint: &mut Blueprint, region: &[Pos], joined: &CellSet) -> Vec<Pos> {
     let mut came_from = Grid::filled(SIZE, None);
     region.iter().for_each(|&pos| came_from.set(pos, Some(pos)));
@@ -77,7 +76,7 @@ fn tunnel(blueprint: &mut Blueprint, region: &[Pos], joined: &CellSet) -> Vec<Po
     way
 }
 
-/// A door needs wall on both sides of it, or of its pair, and a way through.
+/// A door, or a double door, needs a wall on each side and open cells in front and behind.
 fn remove_frameless_doors(blueprint: &mut Blueprint) {
     let has_frame = |pos: Pos, (dx, dy): (i16, i16)| {
         [1, -1].into_iter().all(|way| {

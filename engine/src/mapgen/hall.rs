@@ -1,10 +1,9 @@
-//! One great walled hall: a carpeted nave, bays along its sides, and pillars strewn over the rest.
+//! Generates one large hall, with a cross of carpet, bays along the sides and scattered pillars.
 
 use super::Rect;
 use super::blueprint::{Blueprint, Cell, INTERIOR, sides};
 use crate::rng::Rng;
 
-/// Tries at each; one that would crowd another is left out.
 const WALL_TRIES: usize = 30;
 const PILLAR_TRIES: usize = 420;
 
@@ -30,7 +29,6 @@ pub(super) fn dig(blueprint: &mut Blueprint, rng: &mut Rng) {
     }
 }
 
-/// A cross of carpet, with a row of columns on each side.
 fn lay_carpet(blueprint: &mut Blueprint, hall: Rect, rng: &mut Rng) {
     let crossing = hall.centre().offset(rng.between(-18, 18), 0);
     for pos in hall.cells() {
@@ -44,7 +42,7 @@ fn lay_carpet(blueprint: &mut Blueprint, hall: Rect, rng: &mut Rng) {
     }
 }
 
-/// Two can walk abreast on every side of it.
+/// Places the obstacle only if two open cells remain on every side of it.
 fn place_obstacle(blueprint: &mut Blueprint, rect: Rect, cell: Cell) {
     if blueprint.is_open(rect.grown(2)) && rect.grown(1).cells().all(|pos| blueprint.at(pos) == Cell::Floor) {
         blueprint.fill(rect, cell);

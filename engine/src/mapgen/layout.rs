@@ -1,4 +1,4 @@
-//! A dug floor in its tiles, with its start and its stairs.
+//! Turns a blueprint into tiles, and chooses the start and the stairs.
 
 use protocol::{CellSet, Pos};
 
@@ -8,17 +8,16 @@ use super::spawn_roller::SpawnRoller;
 use super::vaults::VaultSite;
 use crate::world::Terrain;
 
-/// No monster is put this close to the start, which is as far as the torch shows.
+/// No monster is placed within this many steps of the start, which is how far heroes see.
 pub(super) const SAFE_RADIUS: u32 = 10;
-/// Bare ground around the start, for a full party.
 const START_RADIUS: i16 = 2;
 
 pub(super) struct Layout {
     pub terrain: Terrain,
     pub start: Pos,
-    /// Harmless ground outside the vaults. It is all of one piece.
+    /// The harmless ground outside the vaults. It is always one connected region.
     pub open: CellSet,
-    /// The part of it that things may be put on.
+    /// The cells of `open` on which monsters, items and patches may be placed.
     pub placeable: CellSet,
 }
 
@@ -52,13 +51,12 @@ impl Layout {
         Some(Self { terrain, start, open, placeable })
     }
 
-    /// Whether there is open ground all round, so that nothing here can be in the way.
     pub(super) fn is_surrounded_by_open(&self, pos: Pos) -> bool {
         pos.neighbours().all(|next| self.open.contains(next))
     }
 }
 
-/// A clearing well away from the vaults' monsters, or any cell that is; failing both, the furthest clearing.
+/// Prefers a clearing far from the vaults' monsters, then any cell far from them, then the furthest clearing.
 fn choose_start(
     mut cells: Vec<Pos>,
     is_clearing: impl Fn(&Pos) -> bool,

@@ -1,7 +1,7 @@
-//! Making floors. A floor depends only on the seed, its stage and the content.
+//! Generates floors. A floor depends only on the seed, its stage and the content.
 //!
-//! Vaults take their plots first. A maker digs round them, tunnels join up whatever is left apart,
-//! patches of grass, water and traps are laid without cutting any way, and then the floor is peopled.
+//! In order: vaults take their plots, a generator digs around them, tunnels join the regions, patches of
+//! tiles are added, and monsters and items are placed.
 
 pub(crate) mod ascii_map;
 mod blueprint;
@@ -41,7 +41,6 @@ pub(crate) fn make_floor(content: &Content, seed: &str, id: &Kind) -> Option<Flo
     })
 }
 
-/// The floor, and the vaults that were set into it.
 pub(crate) fn make_plan(content: &Content, seed: &str, stage: &Stage) -> Option<(FloorPlan, Vec<VaultSite>)> {
     let rng = Rng::new(&format!("{seed} floor"), stage.order);
     let roller = &mut SpawnRoller { content, rng, depth: stage.depth, budget: Budget::default() };
@@ -69,7 +68,7 @@ fn generate(stage: &Stage, sites: &[VaultSite], roller: &mut SpawnRoller) -> Opt
 
     let mut layout = Layout::new(&blueprint, sites, roller)?;
     stage.patches.iter().for_each(|patch| tile_patches::place(&mut layout, patch, roller));
-    // Or too many patches would leave the floor empty.
+    // Reset the budget, or a stage with many patches would have none left for monsters.
     roller.budget = Budget::default();
     let spawns = population::populate(&layout, stage, sites, roller);
     Some(FloorPlan { terrain: layout.terrain, starts: vec![layout.start], spawns })

@@ -1,4 +1,4 @@
-//! Every floor is a lattice of plots. Each holds a vault, or else one room, cavern or block of houses.
+//! A floor is a grid of plots. Each plot holds a vault, or one room, cavern or block of houses.
 
 use protocol::Pos;
 
@@ -9,10 +9,10 @@ const COLUMNS: i16 = 4;
 const ROWS: i16 = 3;
 pub(super) const WIDTH: i16 = 20;
 pub(super) const HEIGHT: i16 = 15;
-/// Ways round that every floor has, so that a party is never only a queue.
+/// Every floor has loops, so that a party can reach an enemy by more than one corridor.
 const MIN_LOOPS: usize = 2;
 
-/// Its column and row.
+/// The plot's column and row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Plot(Pos);
 
@@ -33,7 +33,7 @@ impl Plot {
         Rect::sized(Pos::default(), COLUMNS, ROWS).grown(-1).contains(self.0)
     }
 
-    /// Whether a vault here would keep clear of the others, and leave the rest their loops.
+    /// A vault must not touch another vault, and must leave room for [`MIN_LOOPS`] among the other plots.
     pub(super) fn can_hold_vault(self, taken: &[Self]) -> bool {
         let blocks =
             Rect::sized(Pos::default(), COLUMNS - 1, ROWS - 1).cells().map(|at| Rect::sized(at, 2, 2));
@@ -42,7 +42,7 @@ impl Plot {
     }
 }
 
-/// Pairs of neighbours, by index, the western or northern first: enough to join them all, and some loops.
+/// Returns a spanning tree and some loops, as indices of adjacent plots, the western or northern first.
 pub(super) fn pairs_to_join(plots: &[Plot], rng: &mut Rng) -> Vec<(usize, usize)> {
     let pairs = (0..plots.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
     let mut pairs: Vec<_> = pairs.filter(|&(a, b)| plots[a].0.distance_squared(plots[b].0) == 1).collect();

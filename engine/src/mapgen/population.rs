@@ -1,5 +1,5 @@
-//! Who and what is on a floor. All that any size of party would meet is rolled, so that the floor is
-//! the same whoever comes.
+//! Places a floor's monsters and items. They are rolled for every party size at once, so that the floor does
+//! not depend on who joins.
 
 use std::collections::VecDeque;
 
@@ -15,11 +15,9 @@ use crate::content::{Breed, Ref, Stage};
 use crate::rules::scaling::MONSTERS_PER_FRIEND;
 use crate::world::Spawn;
 
-/// The chance, in percent, that a band is awake.
 const AWAKE_PERCENT: u32 = 10;
-/// People wait about this many cells from the start at most, counting outwards, so that they are met.
+/// Neutral people stand on about this many cells nearest to the start, so that the party meets them.
 const MAX_PERSON_OFFSET: u32 = 150;
-/// An escort stays within this many steps of its leader.
 const ESCORT_RADIUS: u32 = 3;
 
 pub(super) fn populate(
@@ -55,18 +53,18 @@ pub(super) fn populate(
 struct Populator<'a, 'c> {
     layout: &'a Layout,
     roller: &'a mut SpawnRoller<'c>,
-    /// Spare cells that nothing has been put on.
+    /// The placeable cells that are still empty.
     free: CellSet,
     rooms: Vec<Room>,
     spawns: Vec<Spawn>,
-    /// How many there are so far, those of the vaults included.
+    /// The number of monsters so far, including those in vaults.
     monsters: u32,
-    /// Where a lone hero's bands are, with the one that has waited longest for company first.
+    /// Where the bands for one hero are. Larger parties add monsters to these in rotation.
     lairs: VecDeque<Pos>,
 }
 
 struct Room {
-    /// In random order.
+    /// Shuffled, so that the first free cell is a random one.
     cells: Vec<Pos>,
     monsters: u32,
 }
@@ -94,7 +92,6 @@ impl<'a, 'c> Populator<'a, 'c> {
         }
     }
 
-    /// Does something so many times, or until the budget is spent.
     fn repeat(&mut self, times: u32, action: impl Fn(&mut Self)) {
         for _ in 0..times {
             if !self.roller.budget.afford(1) {
@@ -109,7 +106,7 @@ impl<'a, 'c> Populator<'a, 'c> {
         self.spawns.push(spawn);
     }
 
-    /// People cannot be walked through, so they stand in the open, and apart.
+    /// People block movement, so each gets eight free cells around them.
     fn add_person(&mut self, person: &Kind) {
         let (layout, free) = (self.layout, &self.free);
         let walk = layout.terrain.flood(layout.start, |pos| layout.open.contains(pos));
@@ -140,7 +137,6 @@ impl<'a, 'c> Populator<'a, 'c> {
         }
     }
 
-    /// Adds bands until the floor has so many monsters, or no room for more.
     fn add_bands(&mut self, wanted: u32, max_per_room: u32, party_size: usize) {
         while self.monsters < wanted && self.add_band(max_per_room, party_size).is_some() {}
     }
@@ -176,7 +172,7 @@ impl<'a, 'c> Populator<'a, 'c> {
         self.free.contains(pos) && pos.steps_to(self.layout.start) > SAFE_RADIUS
     }
 
-    /// A room and a cell in it, on this ground if there is any to be had.
+    /// Returns a room's index and a cell in that room, on a `ground` tile if possible.
     fn new_lair(&mut self, ground: Option<&Kind>, max_per_room: u32) -> Option<(usize, Pos)> {
         let mut rooms: Vec<_> =
             self.rooms.iter().enumerate().filter(|(_, room)| room.monsters < max_per_room).collect();
@@ -188,7 +184,7 @@ impl<'a, 'c> Populator<'a, 'c> {
         at_home.or_else(|| lairs.next())
     }
 
-    /// The monsters for a friend swell the bands that there are, so that a party has bigger fights and not more of them.
+    /// Extra heroes' monsters join existing bands, so that a larger party has bigger fights, not more fights.
     fn beside_a_lair(&mut self, ground: Option<&Kind>) -> Option<Pos> {
         let (layout, lair) = (self.layout, self.lairs.pop_front()?);
         self.lairs.push_back(lair);

@@ -2,7 +2,7 @@ use protocol::Pos;
 
 use crate::rng::Rng;
 
-/// Both corners are part of it.
+/// Both corners are inclusive.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rect {
     pub min: Pos,
@@ -42,7 +42,7 @@ impl Rect {
         self.min.x <= pos.x && pos.x <= self.max.x && self.min.y <= pos.y && pos.y <= self.max.y
     }
 
-    /// How many cells lie between one inside it and the outside, across and down.
+    /// The horizontal and vertical distance from `pos` to the nearest edge.
     pub(super) fn inset(self, pos: Pos) -> (i16, i16) {
         ((pos.x - self.min.x).min(self.max.x - pos.x), (pos.y - self.min.y).min(self.max.y - pos.y))
     }
@@ -56,7 +56,6 @@ impl Rect {
         Pos::new(rng.between(self.min.x, self.max.x), rng.between(self.min.y, self.max.y))
     }
 
-    /// A smaller one somewhere inside it, of at least this size.
     pub(super) fn random_part(self, min_width: i16, min_height: i16, rng: &mut Rng) -> Self {
         let (width, height) = (rng.between(min_width, self.width()), rng.between(min_height, self.height()));
         let min =

@@ -1,4 +1,4 @@
-//! Rooms, one to a plot, and corridors between neighbours.
+//! Generates one room per plot, with corridors between neighbours.
 
 use protocol::Pos;
 
@@ -7,7 +7,6 @@ use super::rect::transposed;
 use super::{Rect, plots};
 use crate::rng::Rng;
 
-/// Rock around each room: its wall, and half of a wide passage.
 const MARGIN: i16 = 2;
 
 pub(super) fn dig(blueprint: &mut Blueprint, rng: &mut Rng) {
@@ -25,7 +24,7 @@ pub(super) fn dig(blueprint: &mut Blueprint, rng: &mut Rng) {
     }
 }
 
-/// A large room has something in it to fight round.
+/// A large room may get pillars or a solid core as cover.
 fn dig_room(blueprint: &mut Blueprint, room: Rect, rng: &mut Rng) {
     let is_large = room.width() >= 9 && room.height() >= 7;
     let style = rng.below(if is_large { 7 } else { 3 });
@@ -43,7 +42,7 @@ fn dig_room(blueprint: &mut Blueprint, room: Rect, rng: &mut Rng) {
     }
 }
 
-/// From a room to the one east of it, with one bend at the border of their plots.
+/// Joins a room to the one east of it, with one bend at the border of their plots.
 fn dig_passage(west: Rect, east: Rect, border: i16, rng: &mut Rng, mut set: impl FnMut(Pos, Cell)) {
     let lanes = if rng.chance(85) { 2 } else { 1 };
     let mut doorway = |room: Rect| {

@@ -1,4 +1,4 @@
-//! A sunken town: blocks of broken houses, with streets and canals between them.
+//! Generates a sunken town: blocks of broken houses, with streets and canals between them.
 
 use protocol::Pos;
 
@@ -6,7 +6,6 @@ use super::blueprint::{Blueprint, Cell, INTERIOR, SIZE, sides};
 use super::{Rect, plots};
 use crate::rng::Rng;
 
-/// Half of a street.
 const BLOCK_MARGIN: i16 = 2;
 
 pub(super) fn dig(blueprint: &mut Blueprint, rng: &mut Rng) {
@@ -32,7 +31,7 @@ pub(super) fn dig(blueprint: &mut Blueprint, rng: &mut Rng) {
     }
 }
 
-/// The cavern's wall comes in and out, and closes some of the outer streets.
+/// Adds rockfalls along the outer wall, which may close some of the outer streets.
 fn roughen_edge(blueprint: &mut Blueprint, rng: &mut Rng) {
     for pos in SIZE.cells().filter(|&pos| !INTERIOR.contains(pos)) {
         if rng.chance(22) {
@@ -43,7 +42,7 @@ fn roughen_edge(blueprint: &mut Blueprint, rng: &mut Rng) {
     }
 }
 
-/// Fills a street with water, but for a dry crossing now and then.
+/// Fills a street with water, leaving dry crossings at intervals.
 fn dig_canal(blueprint: &mut Blueprint, canal: Rect, rng: &mut Rng) {
     let (spacing, first) = (rng.between(13, 19), rng.between(0, 12));
     for pos in canal.cells() {
@@ -54,7 +53,6 @@ fn dig_canal(blueprint: &mut Blueprint, canal: Rect, rng: &mut Rng) {
     }
 }
 
-/// A pool among columns.
 fn build_square(blueprint: &mut Blueprint, square: Rect) {
     for pos in square.cells() {
         let cell = match square.inset(pos) {
@@ -79,7 +77,7 @@ fn build_walls(blueprint: &mut Blueprint, walls: Rect) {
     blueprint.fill(walls.grown(-1), Cell::Floor);
 }
 
-/// Brings down some stretches of wall, and leaves one doorway standing.
+/// Turns some stretches of wall into rubble, and adds one door.
 fn breach(blueprint: &mut Blueprint, walls: Rect, rng: &mut Rng) {
     let is_wall = |pos: Pos| walls.contains(pos) && !walls.grown(-1).contains(pos);
     let mut stretches: Vec<Pos> =

@@ -1,4 +1,4 @@
-//! What a map leaves to chance: a monster, an item or a shrine that suits its depth.
+//! Rolls random monsters, items and shrines that suit a floor's depth.
 
 use protocol::{ItemGroup, Kind, Pos, Team};
 use serde::Deserialize;
@@ -13,7 +13,7 @@ use crate::world::Spawn;
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Random {
     Monster,
-    /// The toughest of four monsters.
+    /// The monster with the most hit points out of four rolls.
     Champion,
     Captive,
     Item,
@@ -29,29 +29,28 @@ pub(crate) struct SpawnRoller<'a> {
     pub content: &'a Content,
     pub rng: Rng,
     pub depth: u32,
-    /// For making the floor. Once it is spent, nothing more is rolled.
+    /// Once the budget is spent, every roll gives `None`.
     pub budget: Budget,
 }
 
 impl<'a> SpawnRoller<'a> {
-    /// For a map that is read outside any run: the same rolls each time, at the first depth.
+    /// For parsing a map outside a run. Always rolls the same, at depth 1.
     pub(crate) fn with_fixed_seed(content: &'a Content) -> Self {
         Self { content, rng: Rng::new("", 0), depth: 1, budget: Budget::default() }
     }
 
-    /// For a map that is only checked: nothing is rolled, since each roll goes through a whole table.
+    /// For validating a map. Rolls nothing, since each roll scans a whole table.
     pub(crate) fn disabled(content: &'a Content) -> Self {
         let roller = Self::with_fixed_seed(content);
         roller.budget.spend(usize::MAX);
         roller
     }
 
-    /// Charges for a roll on a table of this length.
     fn afford(&self, entries: usize) -> Option<()> {
         self.budget.afford(1 + entries / 4).then_some(())
     }
 
-    /// None if nothing of the sort is found at this depth.
+    /// `None` if nothing of that sort is found at this depth.
     pub(crate) fn roll(&mut self, what: Random, pos: Pos) -> Option<Spawn> {
         let content = self.content;
         let kind = match what {
@@ -86,7 +85,7 @@ impl<'a> SpawnRoller<'a> {
         loot::roll(self.content, &mut self.rng, self.depth, pos, |_, item: &ItemDef| wanted(item.group))
     }
 
-    /// A prize is never left out because its sort is not found here.
+    /// Falls back to any item, so that a vault's prize is never missing.
     fn item_or_any(&mut self, pos: Pos, wanted: fn(ItemGroup) -> bool) -> Option<Spawn> {
         self.item(pos, wanted).or_else(|| self.item(pos, |group| group != ItemGroup::Treasure))
     }

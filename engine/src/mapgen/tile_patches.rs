@@ -1,4 +1,4 @@
-//! Grass, pools, chasms, braziers and traps, grown over a floor without cutting any way across it.
+//! Grows patches of grass, water, chasm or traps on a floor, without disconnecting any part of it.
 
 use protocol::Pos;
 
@@ -8,7 +8,6 @@ use super::spawn_roller::SpawnRoller;
 use crate::content::Patch;
 
 const MAX_TRIES: usize = 200;
-/// The cells around one, in order.
 const RING: [(i16, i16); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
 pub(super) fn place(layout: &mut Layout, patch: &Patch, roller: &mut SpawnRoller) {
@@ -25,7 +24,7 @@ pub(super) fn place(layout: &mut Layout, patch: &Patch, roller: &mut SpawnRoller
             .find(|&pos| layout.placeable.contains(pos) && layout.is_surrounded_by_open(pos));
         let (mut edge, mut left) = (Vec::from_iter(seed), roller.rng.roll(patch.size));
         while left > 0 && !edge.is_empty() && roller.budget.afford(1) {
-            // The older half of the edge goes first, which keeps a patch round and free of holes.
+            // Picking from the older half of the edge keeps the patch round and free of holes.
             let pos = edge.remove(roller.rng.below(edge.len().div_ceil(2) as u32) as usize);
             let is_new = layout.placeable.contains(pos) && layout.terrain.kind(pos) != patch.tile.id();
             if !is_new || is_obstacle && !can_be_walked_round(layout, pos) {
@@ -42,7 +41,7 @@ pub(super) fn place(layout: &mut Layout, patch: &Patch, roller: &mut SpawnRoller
     }
 }
 
-/// The open cells around it are one unbroken arc, so any way through it can bend round it.
+/// True if the cell's open neighbours form one unbroken arc, so that blocking the cell cuts no path.
 fn can_be_walked_round(layout: &Layout, pos: Pos) -> bool {
     let open = RING.map(|(dx, dy)| layout.open.contains(pos.offset(dx, dy)));
     (0..RING.len()).filter(|&nth| open[nth] && !open[(nth + 1) % RING.len()]).count() <= 1

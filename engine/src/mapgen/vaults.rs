@@ -1,4 +1,4 @@
-//! Choosing a floor's drawn rooms, and turning each to fit a plot.
+//! Chooses a floor's vaults (hand-drawn rooms), and places each in a plot with a random orientation.
 
 use protocol::{Kind, Pos};
 
@@ -12,10 +12,8 @@ use crate::rng::Rng;
 use crate::work_budget::Budget;
 use crate::world::{FloorPlan, Spawn, Terrain};
 
-/// The chance, in percent, that one of a floor's vaults is a puzzle.
 const PUZZLE_PERCENT: u32 = 50;
 
-/// A vault in its place on a floor.
 pub(crate) struct VaultSite {
     pub id: Kind,
     pub bounds: Rect,
@@ -40,7 +38,7 @@ impl VaultSite {
         let orientation = Orientation { transpose, flip_x: rng.chance(50), flip_y: rng.chance(50) };
         let shape = if transpose { drawn.transposed() } else { drawn };
         let (width, height) = (shape.width(), shape.height());
-        // There is always room to walk round it.
+        // Keep a gap between the vault and the outer wall, so that heroes can walk around the vault.
         let (centre, room) = (plot.bounds().centre(), INTERIOR.grown(-1));
         let min = Pos::new(
             (centre.x - width / 2).clamp(room.min.x, room.max.x + 1 - width),
@@ -62,7 +60,7 @@ impl VaultSite {
         site
     }
 
-    /// Where a cell of the drawing is on the floor.
+    /// Converts a cell of the vault's own map to a cell of the floor.
     pub(crate) fn floor_pos(&self, drawn: Pos) -> Pos {
         let Pos { x, y } = if self.orientation.transpose { transposed(drawn) } else { drawn };
         let Rect { min, max } = self.bounds;
@@ -72,7 +70,7 @@ impl VaultSite {
         )
     }
 
-    /// The cells just outside its digits.
+    /// The cells just outside the vault's entrances.
     pub(super) fn doorsteps(&self) -> impl Iterator<Item = Pos> {
         self.entrances.iter().flat_map(|&pos| sides(pos)).filter(|&pos| !self.bounds.contains(pos))
     }
@@ -88,8 +86,8 @@ impl VaultSite {
     }
 }
 
-/// A stage's vaults. Those of the stages above are dealt first, so that a run has one twice only if a
-/// floor would else have none.
+/// Chooses the vaults of the stage `last`. The earlier stages draw from the same deck first, so that a run
+/// repeats a vault only if a floor would otherwise have none.
 pub(super) fn choose<'a>(content: &'a Content, seed: &str, last: &Stage) -> Vec<&'a Kind> {
     let full_deck = || -> Vec<_> { content.vaults.iter().map(|(id, vault)| (id, &**vault)).collect() };
     let (mut deck, mut hand) = (full_deck(), Vec::new());
@@ -124,11 +122,11 @@ fn draw<'a>(
     Some(deck.remove(card).0)
 }
 
-/// Gives each a plot, for as long as there is one to spare.
+/// Vaults for which no plot is left are dropped.
 pub(super) fn place(ids: &[&Kind], roller: &mut SpawnRoller) -> Vec<VaultSite> {
     let mut plots: Vec<Plot> = Plot::all().collect();
     roller.rng.shuffle(&mut plots);
-    // The middle plots are last, since a vault there leaves no room for another.
+    // Try the middle plots last, since a vault there leaves no room for another.
     plots.sort_by_key(|plot| ids.len() > 1 && plot.is_in_the_middle());
     let mut taken = Vec::new();
     let sites = ids.iter().filter_map(|&id| {

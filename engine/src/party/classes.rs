@@ -1,4 +1,4 @@
-//! A hero's class, with a level and kit to match the party's.
+//! Gives a hero a class, with health and a starting kit that match the party's level.
 
 use protocol::{Id, Kind, Role};
 
@@ -7,10 +7,9 @@ use crate::rules::traits::Traits;
 use crate::rules::{health, levelling, sight, spawning};
 use crate::world::{Game, Health, Location, Mode, Spawn};
 
-/// A kit is one better for every so many levels of the party.
 const LEVELS_PER_PLUS: u32 = 3;
 
-/// The one asked for; else the first that the party has least of. In a scenario, simply the first.
+/// Prefers `wanted`, then the class that the party has fewest of (not in a scenario), then the lowest `order`.
 pub(super) fn choose_class(game: &Game, wanted: Option<&Kind>) -> Option<Kind> {
     let taken = |class: &Kind| game.world.heroes.iter().filter(|(_, hero)| hero.class == *class).count();
     let rank =
@@ -31,7 +30,7 @@ pub(crate) fn can_become(game: &Game, hero: Id, class: &Kind) -> Result<(), Refu
     require(may_change_class(game, hero), "It is too late to change your class.")
 }
 
-/// The kit is made of keepsakes, so that joining or changing class mints nothing for anyone else.
+/// Kit items are keepsakes, which cannot be given or sold, so changing class creates nothing to trade.
 pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
     let Some(class) = game.content.classes.get(&kind).cloned() else { return };
     let (health, sparks) = (Gauge::health(game, id), Gauge::sparks(game, id));
@@ -63,7 +62,7 @@ pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
 
 /// A hero's health or sparks before a change of class.
 struct Gauge {
-    /// Not counting what came with perks, which will be chosen again.
+    /// Excludes the bonus from perks, since a change of class resets them.
     left: u32,
     spent: u32,
 }
@@ -73,7 +72,6 @@ impl Gauge {
         Self::new(game, hero, health::hp_and_max(game, hero), |traits| traits.max_hp)
     }
 
-    /// A newcomer has no class yet, and has spent nothing.
     fn sparks(game: &Game, id: Id) -> Self {
         let hero = game.world.heroes.get(id).filter(|hero| game.content.classes.contains_key(&hero.class));
         let reading = hero.map_or((0, 0), |hero| (hero.sparks, levelling::max_sparks(game, id)));
@@ -87,7 +85,8 @@ impl Gauge {
         Self { left: now.saturating_sub(from_perks), spent: max.saturating_sub(now) }
     }
 
-    /// A full one stays full. Any other ends no higher and no nearer to full, so no round of changes refills it.
+    /// A full gauge stays full. Otherwise it gets no higher and no nearer to full, so changing class never
+    /// heals.
     fn carried_over(&self, max: u32) -> u32 {
         if self.spent == 0 { max } else { self.left.min(max.saturating_sub(self.spent)) }
     }

@@ -7,7 +7,7 @@ use crate::refusal::Refusal;
 use crate::rules::{embers, ground, loot, sight, spawning, teams, time};
 use crate::world::{Game, Hero, Location, Mode, Presence, Spawn};
 
-/// A practice run skips the floors on which these would have been found.
+/// Makes up for the potions on the floors that a practice run skips.
 const PRACTICE_POTIONS: usize = 3;
 
 pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Result<(), Refusal> {
@@ -15,7 +15,7 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     let seat = (0..limits::HEROES as u8).find(|seat| !taken(seat)).ok_or(Refusal::PartyFull)?;
     let pos = ground::nearest_free_cell(game, start_cell(game)).ok_or(Refusal::PartyFull)?;
     let class = classes::choose_class(game, class).ok_or(Refusal::Impossible("There is no class."))?;
-    // A fresh hero must not be a way round the price of lifting a fallen one.
+    // While a friend is down a new hero starts down too, or joining would be cheaper than a lift.
     let presence = if game.world.down().next().is_some() { Presence::Down } else { Presence::Standing };
 
     let id = game.world.spawn(name.clone());
@@ -23,7 +23,7 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     game.world.heroes.set(id, Hero { seat, presence, claimed, ..Hero::default() });
     game.world.energy.set(id, time::ACTION_COST);
     classes::set_class(game, id, class);
-    // Once for each seat, or joining and being removed would mint them.
+    // Only once per seat, or players could farm potions by rejoining.
     let gets_potions = game.party.start_depth > 1 && game.party.given_potions.insert(seat);
     for _ in 0..if gets_potions { PRACTICE_POTIONS } else { 0 } {
         let potion = spawning::spawn(game, &Spawn::new("healing".into(), pos));
@@ -44,7 +44,7 @@ fn start_cell(game: &Game) -> Pos {
     drawn.copied().unwrap_or_else(|| rally_point(game))
 }
 
-/// Takes a hero out for good, and dismisses their allies. What they found stays with the party.
+/// Removes a hero for good. Their allies are dismissed, and the items that they found are dropped.
 pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     let leaver = game.world.heroes.get(hero).ok_or(Refusal::Impossible("There is no such hero."))?;
     game.floor.claimed_by_seat.insert(leaver.seat, leaver.claimed.clone());

@@ -1,4 +1,4 @@
-//! Playing together: joining, leaving, falling, growing and taking the stairs.
+//! Changes to the party: joining, leaving, choosing a class and taking the stairs.
 
 pub(crate) mod classes;
 pub(crate) mod joining;
@@ -10,7 +10,6 @@ use protocol::{Difficulty, Pos};
 use crate::rules::embers;
 use crate::world::Game;
 
-/// The cell of the friend that a newcomer should appear beside.
 fn rally_point(game: &Game) -> Pos {
     let world = &game.world;
     let on_map = world.standing().chain(world.down()).find_map(|hero| world.positions.get(hero));
@@ -20,6 +19,6 @@ fn rally_point(game: &Game) -> Pos {
 pub(crate) fn set_difficulty(game: &mut Game, difficulty: Difficulty) {
     game.party.difficulty = difficulty;
     embers::reset(game);
-    // Those who said that they were ready did not agree to this.
+    // Cancel the call to the stairs, since heroes accepted it at the old difficulty.
     game.party.call = None;
 }

@@ -1,5 +1,3 @@
-//! The party takes the stairs together.
-
 use std::collections::BTreeSet;
 
 use protocol::rules::STAIRS_REACH;
@@ -11,7 +9,7 @@ use crate::refusal::{Refusal, require};
 use crate::rules::{embers, flight_home, grit, ground, health, levelling, sight, spawning, teams, time};
 use crate::world::{Call, Floor, Game, Location, Presence};
 
-/// Health that the stairs restore, in percent. After a boss it is all.
+/// Restored on taking the stairs. Leaving an arena or a hearth restores all health.
 const HEAL_PERCENT: u32 = 40;
 
 pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {
@@ -24,18 +22,16 @@ pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {
     stranded_hero(game).map_or(Ok(()), |hero| Err(Refusal::InDanger(game.world.name(hero))))
 }
 
-/// Only a boss whom the party can fight seals the stairs. A lone bearer of the fire can fight no one.
+/// A living boss seals the stairs, unless the only standing hero bears the fire and so cannot attack.
 fn is_sealed(game: &Game) -> bool {
     let helpless = game.party.bearer.is_some() && game.world.standing().count() == 1;
     !helpless && game.world.bosses.iter().any(|(boss, _)| teams::team(game, boss) == Team::Foe)
 }
 
-/// Whether the party is at the hearth that its run starts from, and not at one on the way.
 pub(crate) fn is_at_first_hearth(game: &Game) -> bool {
     game.floor.role == Role::Hearth && !game.party.started
 }
 
-/// Makes the call, or answers it.
 pub(crate) fn call_or_accept(game: &mut Game, hero: Id) {
     if game.party.call.is_none() {
         game.events.push(Event::Called { by: hero });
@@ -48,7 +44,7 @@ pub(crate) fn stay(game: &mut Game, by: Id) {
     game.events.push(Event::Stayed { by, danger: false });
 }
 
-/// Cancels the call if someone is caught in a fight, and goes at once if everyone is ready.
+/// Cancels the call to the stairs if a hero is stranded, and departs if all standing heroes have accepted.
 pub(crate) fn update_call(game: &mut Game) {
     let Some(call) = &game.party.call else { return };
     if let Some(by) = stranded_hero(game) {
@@ -70,7 +66,7 @@ pub(crate) fn depart_on_timeout(game: &mut Game) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// A hero who is in danger and too far from the stairs to flee down them.
+/// A hero who is in danger and too far from the stairs to leave with the party.
 fn stranded_hero(game: &Game) -> Option<Id> {
     let reach = || -STAIRS_REACH..=STAIRS_REACH;
     let must_be_near_stairs = |&hero: &Id| match game.floor.role {
@@ -84,7 +80,6 @@ fn stranded_hero(game: &Game) -> Option<Id> {
     })
 }
 
-/// Where a run that starts at this depth begins.
 pub(crate) fn first_stage(content: &Content, depth: u32) -> Option<&Kind> {
     content
         .stages_in_order()
@@ -112,7 +107,7 @@ fn depart(game: &mut Game) {
     }
 }
 
-/// Heroes come along with what they carry, and so do the allies who joined them for good.
+/// Moves the party to a new floor, with their items and their permanent allies.
 pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     let heal_percent = if matches!(game.floor.role, Role::Hearth | Role::Arena) { 100 } else { HEAL_PERCENT };
     for id in game.world.names.ids() {
@@ -133,7 +128,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     game.party.bearer.take_if(|_| game.floor.role != Role::Flight);
     game.events.push(Event::Arrived { depth: game.floor.depth });
     sight::rebuild(game);
-    // Neither leaves time to explore.
+    // An arena and the flight home leave no time to explore, so their maps are given.
     if matches!(game.floor.role, Role::Arena | Role::Flight) {
         sight::reveal_floor(game);
     }
@@ -152,7 +147,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     time::update_foes(game);
 }
 
-/// Trying things out at the hearth neither costs the run anything nor counts in its summary.
+/// Practice at the first hearth costs no embers, and does not count in the run's summary.
 fn reset_after_hearth(game: &mut Game) {
     embers::reset(game);
     game.world.heroes.iter_mut().for_each(|(_, hero)| hero.tally = Tally::default());

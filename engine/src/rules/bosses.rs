@@ -1,5 +1,3 @@
-//! Bosses: phases, and what their death brings.
-
 use protocol::Id;
 
 use super::powers::{self, Source};
@@ -7,7 +5,6 @@ use super::{embers, health, loot};
 use crate::content::Phase;
 use crate::world::Game;
 
-/// Begins each phase whose time has come.
 pub(crate) fn advance_phase(game: &mut Game, monster: Id) {
     let Some(breed) = game.breed(monster) else { return };
     while let Some(next) = next_phase(game, monster)
@@ -20,7 +17,7 @@ pub(crate) fn advance_phase(game: &mut Game, monster: Id) {
     }
 }
 
-/// A blow stops where the next phase begins, so that a party with one good trick still meets them all.
+/// Damage stops at the start of the boss's next phase, so that no phase can be skipped.
 pub(crate) fn cap_damage(game: &Game, target: Id, damage: u32) -> u32 {
     let (Some(next), Some(breed)) = (next_phase(game, target), game.breed(target)) else { return damage };
     let hp = health::hp(game, target);
@@ -32,12 +29,11 @@ fn next_phase(game: &Game, boss: Id) -> Option<usize> {
     Some(game.world.bosses.get(boss)?.phase.map_or(0, |phase| phase + 1))
 }
 
-/// The health at which a phase begins.
 fn phase_start_hp(game: &Game, boss: Id, phase: &Phase) -> u32 {
     (u64::from(health::max(game, boss)) * u64::from(phase.at) / 100) as u32
 }
 
-/// Its servants go with it, and the torch gains embers.
+/// The last boss on a floor takes all summoned foes with it.
 pub(crate) fn on_death(game: &mut Game, boss: Id) {
     if game.world.bosses.len() == 1 {
         let servants = game

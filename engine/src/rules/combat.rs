@@ -1,4 +1,4 @@
-//! Blows, harm, healing and death.
+//! Attacks, damage and death.
 
 use std::sync::Arc;
 
@@ -14,17 +14,16 @@ use crate::world::{Game, Location, Spawn};
 
 const HERO_ACCURACY: u32 = 88;
 
-/// An actor's numbers, with everything counted in.
 pub(crate) struct CombatStats {
     pub damage: (u32, u32),
     pub accuracy: u32,
     pub armour: u32,
     pub range: u32,
-    /// Whether the weapon is weak against a foe in the next cell.
+    /// Whether the weapon deals reduced damage to an adjacent target.
     cramped: bool,
 }
 
-/// Harm on its way to someone.
+/// Damage that is about to be dealt, by an attack or an effect.
 #[derive(Clone, Debug)]
 pub(crate) struct Hit {
     pub by: Option<Id>,
@@ -35,9 +34,7 @@ pub(crate) struct Hit {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum HitKind {
-    /// A swing from the next cell.
     Melee,
-    /// A swing from further off.
     Ranged,
     Effect,
 }
@@ -77,14 +74,13 @@ pub(crate) fn stats(game: &Game, actor: Id) -> CombatStats {
     CombatStats {
         damage: (damage(min), damage(max)),
         accuracy: with(accuracy, |traits| traits.accuracy),
-        // Half of its plus, or fine armour would soon make a hero untouchable.
+        // Only half of the armour's plus counts, or enchanted armour would soon block too much.
         armour: with(plus(ItemGroup::Armour).div_ceil(2), |traits| traits.armour),
         range: with(range, |traits| traits.range).max(1),
         cramped: rules::is_missile_range(range) && !traits::has(game, actor, Flag::PointBlank),
     }
 }
 
-/// Whether an enemy other than this one stands next to the actor.
 pub(crate) fn is_flanked(game: &Game, actor: Id, besides: Option<Id>) -> bool {
     let around = game.world.positions.get(actor).into_iter().flat_map(|pos| pos.neighbours());
     let mut others =
@@ -98,7 +94,7 @@ pub(crate) fn attack(game: &mut Game, by: Id, target: Id) {
     resolve_attack(game, by, target, if asleep { SNEAK_ATTACK_PERCENT } else { 100 }, asleep);
 }
 
-/// A swing that is part of a power, which has provoked its target already.
+/// A weapon attack made by a power. Unlike [`attack`], it does not provoke: the power already has.
 pub(crate) fn power_attack(game: &mut Game, by: Id, target: Id, percent: u32) {
     resolve_attack(game, by, target, percent, false);
 }
@@ -126,8 +122,7 @@ fn resolve_attack(game: &mut Game, by: Id, target: Id, percent: u32, never_misse
     }
 }
 
-/// The only way to lose hit points, and so the place that keeps heroes safe outside their own time.
-/// Returns the damage done.
+/// Returns the damage dealt. All damage passes through here, so this enforces [`time::can_be_harmed`].
 pub(crate) fn deal_damage(game: &mut Game, target: Id, mut hit: Hit) -> u32 {
     let is_hero = game.world.heroes.has(target);
     if is_hero && !time::can_be_harmed(game, target) || game.world.positions.get(target).is_none() {
@@ -189,7 +184,7 @@ fn lose_hp(game: &mut Game, target: Id, hit: &Hit) {
 
 pub(crate) fn kill(game: &mut Game, monster: Id, by: Option<Id>) {
     let (Some(breed), Some(pos)) = (game.breed(monster), game.world.positions.get(monster)) else { return };
-    // Even the invisible are seen to die.
+    // The party sees a monster die even if it was invisible.
     if sight::is_on_shown_cell(game, monster) {
         game.events.push(Event::Died { target: monster });
     }
@@ -223,7 +218,6 @@ pub(crate) fn kill(game: &mut Game, monster: Id, by: Option<Id>) {
     }
 }
 
-/// Credits a hero, or an ally's owner, in the run's summary.
 pub(crate) fn tally(game: &mut Game, actor: Option<Id>, count: impl FnOnce(&mut Tally)) {
     if let Some(hero) = actor.and_then(|actor| teams::owning_hero(game, actor)) {
         game.world.heroes.edit(hero, |hero| count(&mut hero.tally));

@@ -1,4 +1,4 @@
-//! Status effects, which count down in their bearer's own rounds.
+//! Status effects on actors, such as poison or haste. They count down in the actor's own rounds.
 
 use protocol::rules::boss_status_rounds;
 use protocol::{Event, Flag, Id, Kind};
@@ -15,7 +15,7 @@ pub(crate) fn has(game: &Game, actor: Id, kind: &Kind) -> bool {
         .is_some_and(|conditions| conditions.iter().any(|condition| condition.kind == *kind))
 }
 
-/// A second dose does not add up: the longer one stands.
+/// If the target already has the status, the longer duration is kept.
 pub(crate) fn add(game: &mut Game, target: Id, kind: &Kind, rounds: u32, by: Option<Id>) {
     if traits::of(game, target).any(|traits| traits.immune.iter().any(|status| status.id() == kind)) {
         return;
@@ -57,7 +57,7 @@ fn has_room(game: &Game, target: Id) -> bool {
         && (game.world.heroes.has(target) || on_the_floor() < size_limits::MAX_STATUSES)
 }
 
-/// How long a status lasts when it comes of someone's own power.
+/// A hindering status that the party puts on a boss is shortened. Any other lasts for `rounds`.
 pub(crate) fn duration(game: &Game, target: Id, kind: &Kind, rounds: u32, by: Option<Id>) -> u32 {
     let hindrances = [Flag::Stunned, Flag::Rooted, Flag::Blind, Flag::Silenced];
     let hinders = game.content.statuses.get(kind).is_some_and(|status| {
@@ -78,14 +78,13 @@ pub(crate) fn cure(game: &mut Game, target: Id) {
     });
 }
 
-/// Whoever gave the actor a condition with this flag.
 pub(crate) fn inflicted_by(game: &Game, actor: Id, flag: Flag) -> Option<Id> {
     let flagged =
         |kind| game.content.statuses.get(kind).is_some_and(|status| status.traits.flags.contains(&flag));
     game.world.conditions.get(actor)?.iter().find(|condition| flagged(&condition.kind))?.by
 }
 
-/// The actor's share of its own round: what it stands in, and what it suffers from.
+/// Applies one round of the actor's tile, cloud and conditions, and counts the conditions down.
 pub(crate) fn tick(game: &mut Game, actor: Id) {
     ground::apply_each_round(game, actor);
     for condition in game.world.conditions.get(actor).cloned().unwrap_or_default() {

@@ -1,4 +1,4 @@
-//! Down and lifted, embers, and the end of a run.
+//! Heroes at 0 hit points: falling, being lifted, and what happens when the whole party is down.
 
 use protocol::{Event, Id, Status};
 
@@ -6,11 +6,8 @@ use super::{combat, embers, grit, health, levelling, marks, time};
 use crate::refusal::{Refusal, require};
 use crate::world::{Game, Presence, Turn};
 
-/// Health after a lift with an ember, in percent.
 const EMBER_LIFT_HP_PERCENT: u32 = 100;
-/// After everyone was down.
 const REKINDLE_HP_PERCENT: u32 = 60;
-/// After a lift without one.
 const WOUNDED_LIFT_HP_PERCENT: u32 = 25;
 
 pub(crate) fn fall(game: &mut Game, hero: Id) {
@@ -18,7 +15,7 @@ pub(crate) fn fall(game: &mut Game, hero: Id) {
         .heroes
         .edit(hero, |hero| (hero.presence, hero.tally.falls) = (Presence::Down, hero.tally.falls + 1));
     game.world.conditions.remove(hero);
-    // One who falls by their own action still owes the monsters a round, or rising would be a free hit.
+    // A hero who falls by their own action gets no energy back, or rising would give them a free attack.
     if game.turn != Turn::Action(hero) {
         game.world.energy.set(hero, time::ACTION_COST);
     }
@@ -46,7 +43,7 @@ pub(crate) fn lift(game: &mut Game, by: Id, hero: Id) {
     time::join_fight_of(game, by, hero);
 }
 
-/// A lift by a power, which costs no ember but always leaves a wound.
+/// Costs no ember, but always leaves a wound.
 pub(crate) fn lift_by_power(game: &mut Game, by: Id, hero: Id, percent: u32) {
     if game.world.is_down(hero) {
         game.world.heroes.edit(hero, |hero| hero.wounds += 1);
@@ -62,7 +59,6 @@ fn stand_up(game: &mut Game, hero: Id, percent: u32) {
     marks::on_hero_moved(game, hero);
 }
 
-/// Whether anyone is down or in danger.
 pub(crate) fn anyone_down_or_in_danger(game: &Game) -> bool {
     game.world.down().next().is_some() || game.world.standing().any(|hero| time::in_danger(game, hero))
 }
@@ -78,7 +74,7 @@ fn someone_left_mid_fight(game: &Game) -> bool {
         .any(|(_, hero)| matches!(hero.presence, Presence::Away(absence) if absence.left_mid_fight))
 }
 
-/// Whether the fallen are waiting for a friend who went away during this fight.
+/// Whether the run would be lost, but is waiting for a hero who went away during this fight.
 pub(crate) fn keeps_vigil(game: &Game) -> bool {
     game.status == Status::Playing
         && all_present_are_down(game)
@@ -90,7 +86,6 @@ pub(crate) fn give_up(game: &mut Game) {
     game.status = Status::Defeat;
 }
 
-/// Raises a party that is all down, or ends its run.
 pub(crate) fn rekindle_or_defeat(game: &mut Game) {
     if !all_present_are_down(game) {
         if someone_left_mid_fight(game)

@@ -1,4 +1,4 @@
-//! The flight home: one hero bears the fire, and the dungeon gives chase.
+//! The run's last stage: one hero carries the fire home while waves of monsters pursue the party.
 
 use protocol::{Event, Id, Role};
 
@@ -20,7 +20,7 @@ pub(crate) fn give_fire(game: &mut Game, hero: Id) {
     game.events.push(Event::TookFire { hero });
 }
 
-/// The fire is never left lying: it leaps to the nearest hero who stands.
+/// If the bearer is down or away, the fire passes to the nearest standing hero.
 pub(crate) fn ensure_bearer(game: &mut Game) {
     if game.floor.role == Role::Flight
         && !game.party.bearer.is_some_and(|bearer| game.world.is_standing(bearer))
@@ -34,7 +34,6 @@ pub(crate) fn ensure_bearer(game: &mut Game) {
     }
 }
 
-/// Counts the bearer's rounds, and sends in the next wave when it is due.
 pub(crate) fn advance_pursuit(game: &mut Game, fight: &Fight) {
     let stage = game.stage().filter(|_| game.party.bearer.is_some_and(|bearer| fight.contains(&bearer)));
     let Some(pursuit) = stage.as_ref().and_then(|stage| stage.pursuit.as_ref()) else { return };

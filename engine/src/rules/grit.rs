@@ -1,19 +1,17 @@
-//! A hero who keeps falling while their friends stand grows harder, and the dungeon counts them for less
-//! (see `odds`), so that one player who is new to the game does not doom the rest. It does nothing for a
-//! party that is evenly matched, or for a lone hero.
+//! Grit is a handicap that helps a hero who falls much more often than their friends, so that one new player
+//! does not doom the party. See also `scaling`.
 
 use protocol::Id;
 
 use super::log;
 use crate::world::{Game, Mode};
 
-/// Each point multiplies a hero's damage, and divides the damage that they take, by this much more, in percent.
+/// Each point of grit raises the damage that a hero deals, and lowers the damage that they take.
 const PERCENT_PER_POINT: u32 = 30;
 const MAX_GRIT: u32 = 6;
-/// It is earned by a fall that leaves a hero at least this many ahead of every friend.
+/// A fall earns grit if the hero has now fallen this many more times than every friend.
 const MIN_EXTRA_FALLS: u32 = 2;
 
-/// In percent; 100 for anyone without grit.
 pub(crate) fn multiplier_percent(game: &Game, actor: Id) -> u32 {
     100 + PERCENT_PER_POINT * game.world.heroes.get(actor).map_or(0, |hero| hero.grit.min(MAX_GRIT))
 }
@@ -31,7 +29,7 @@ pub(super) fn on_fall(game: &mut Game, id: Id) {
     }
 }
 
-/// It wears off by one with each floor, so it lasts only while it is needed.
+/// Called on each new floor, so that grit lasts only while the hero keeps falling.
 pub(crate) fn decay(game: &mut Game) {
     game.world.heroes.iter_mut().for_each(|(_, hero)| hero.grit = hero.grit.saturating_sub(1));
 }

@@ -5,12 +5,11 @@ use protocol::{Event, Id};
 use super::{combat, log, traits};
 use crate::world::Game;
 
-/// Each wound takes this share of a hero's full health, in percent.
 const WOUND_PERCENT: u64 = 15;
-/// More wounds than this cost nothing further, so that a hero can always go on.
+/// Further wounds do not lower maximum health, so that a hero can always go on.
 const MAX_WOUNDS: u32 = 4;
 
-/// Hit points, and the most that traits and wounds allow.
+/// The maximum includes traits and wounds.
 pub(crate) fn hp_and_max(game: &Game, actor: Id) -> (u32, u32) {
     let Some(health) = game.world.health.get(actor) else { return (0, 0) };
     let unwounded = health.max.saturating_add_signed(traits::sum(game, actor, |traits| traits.max_hp)).max(1);
@@ -27,7 +26,6 @@ pub(crate) fn max(game: &Game, actor: Id) -> u32 {
     hp_and_max(game, actor).1
 }
 
-/// A share of full health, rounded up.
 pub(crate) fn percent_of_max(game: &Game, actor: Id, percent: u32) -> u32 {
     (u64::from(max(game, actor)) * u64::from(percent.min(100))).div_ceil(100) as u32
 }
@@ -47,7 +45,7 @@ pub(crate) fn heal(game: &mut Game, by: Option<Id>, target: Id, amount: u32) {
     }
 }
 
-/// Returns how much health there was room for.
+/// Heals with no event. Returns the hit points actually restored.
 pub(crate) fn restore(game: &mut Game, target: Id, amount: u32) -> u32 {
     let (hp, max) = hp_and_max(game, target);
     let amount = amount.min(max - hp);

@@ -1,4 +1,4 @@
-//! Levels, which the party shares; and perks, abilities and sparks, which are each hero's own.
+//! The party's shared level and experience, and each hero's own perks, abilities and sparks.
 
 use protocol::{Event, Id, Kind};
 
@@ -11,16 +11,15 @@ use crate::size_limits;
 use crate::world::{Game, Mode};
 
 pub(crate) const MAX_LEVEL: u32 = 15;
-/// Experience is kept in hundredths of a common monster.
+/// A common monster gives 100.
 const XP_PER_LEVEL: u32 = 1_500;
 const BASE_SPARKS: u32 = 4;
 const PERKS_ON_OFFER: usize = 3;
-/// A client has this many keys for them.
+/// The client has keys for only this many abilities.
 const MAX_ABILITIES: usize = 4;
-/// Health that a new level restores, in percent.
 const LEVEL_UP_HEAL_PERCENT: u32 = 20;
 
-/// Whether play can lead to this level and experience, which a damaged save need not show.
+/// For rejecting a damaged save.
 pub(crate) fn is_valid(level: u32, xp: u32) -> bool {
     (1..=MAX_LEVEL).contains(&level) && xp <= XP_PER_LEVEL
 }
@@ -48,7 +47,7 @@ pub(crate) fn abilities(game: &Game, hero: Id) -> Vec<Kind> {
     known
 }
 
-/// A spark for everyone who was in the fight, so that no one need steal the kill; and experience for all.
+/// Every hero in the monster's fight gets a spark, so that no one gains by stealing the kill.
 pub(crate) fn reward_kill(game: &mut Game, monster: Id, by: Option<Id>) {
     let (Some(state), Some(breed)) = (game.world.monsters.get(monster), game.breed(monster)) else { return };
     if state.summoned {
@@ -68,7 +67,6 @@ pub(crate) fn reward_kill(game: &mut Game, monster: Id, by: Option<Id>) {
     game.party.xp = game.party.xp.min(XP_PER_LEVEL);
 }
 
-/// Those who are down or away keep up too.
 fn level_up(game: &mut Game) {
     game.party.level += 1;
     game.events.push(Event::LevelUp { level: game.party.level });
@@ -84,7 +82,7 @@ fn level_up(game: &mut Game) {
     }
 }
 
-/// Offers a choice if the hero is owed one. It has its own dice, so that asking again changes nothing.
+/// Does nothing unless the hero is owed a perk. A separate RNG makes the offer the same every time.
 pub(crate) fn offer_perks(game: &mut Game, id: Id) {
     let Some(hero) = game.world.heroes.get(id).filter(|hero| hero.offer.is_empty()) else { return };
     let level = hero.perks.len() as u32 + 2;
@@ -104,7 +102,7 @@ pub(crate) fn offer_perks(game: &mut Game, id: Id) {
     game.world.heroes.edit(id, |hero| hero.offer = offer);
 }
 
-/// A new ability while there is one, then something else that is new, then anything: never three dull ones.
+/// Picks a new ability, then a one-off perk, then any perk, so that an offer is varied.
 fn pick_offer(mut candidates: Vec<(&Kind, &Perk)>) -> Vec<Kind> {
     let preferences: [fn(&Perk) -> bool; PERKS_ON_OFFER] = [
         |perk| !perk.traits.abilities.is_empty(),

@@ -1,4 +1,4 @@
-//! What is found, and what the party knows of it.
+//! Rolling, pricing, dropping and identifying items.
 
 use std::collections::BTreeMap;
 
@@ -10,11 +10,9 @@ use crate::percent;
 use crate::rng::Rng;
 use crate::world::{Game, Location, Spawn};
 
-/// Picks beyond one for each hero, so that the last to choose still has a choice.
+/// A chest or boss drops this many items more than there are heroes, so that the last still has a choice.
 const SPARE_PICKS: usize = 2;
-/// What each point of an item's plus adds to its price.
 const PRICE_OF_PLUS: u32 = 25;
-/// A merchant pays this share of an item's price, in percent.
 const RESALE_PERCENT: u32 = 35;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,7 +21,6 @@ pub(crate) enum PickSource {
     Boss,
 }
 
-/// An item for this depth, of those that `wanted` allows.
 pub(crate) fn roll(
     content: &Content,
     rng: &mut Rng,
@@ -41,7 +38,7 @@ pub(crate) fn is_enchantable(group: ItemGroup) -> bool {
     matches!(group, ItemGroup::Weapon | ItemGroup::Armour)
 }
 
-/// A wand is worth a share for each charge, and one more for the stick.
+/// A wand's price falls with its charges, and an empty wand is worth as much as one charge.
 pub(crate) fn price(def: &ItemDef, plus: u32, charges: Option<u32>) -> u32 {
     let shares = |charges: Option<u32>| charges.unwrap_or(0) + 1;
     (def.price * shares(charges.min(def.charges)) / shares(def.charges))
@@ -53,7 +50,7 @@ pub(crate) fn resale(game: &Game, id: Id) -> u32 {
     item.map_or(0, |(def, item)| percent::rounded_down(price(&def, item.plus, item.charges), RESALE_PERCENT))
 }
 
-/// Lays out loot of which each hero may take one. It has its own dice, so that it is part of the floor.
+/// Drops items of which each hero may take one. A separate RNG makes them independent of earlier play.
 pub(crate) fn drop_picks(game: &mut Game, from: Id, pos: Pos, source: PickSource) {
     let salt = if source == PickSource::Boss { 0 } else { i32::from(pos.x) * 256 + i32::from(pos.y) };
     let mut rng = Rng::new(&format!("{} {salt}", game.seed), game.floor.depth);
@@ -69,7 +66,7 @@ pub(crate) fn drop_picks(game: &mut Game, from: Id, pos: Pos, source: PickSource
         let eligible = |kind: &Kind, item: &ItemDef| {
             (item.group.is_gear() || item.group == ItemGroup::Wand) && !taken.contains(kind)
         };
-        // One of each sort before a second of any, so that every class has something to want.
+        // Prefer an item group that has not dropped yet, so that every class finds something useful.
         let of_new_group =
             |kind: &Kind, item: &ItemDef| eligible(kind, item) && !groups.contains(&item.group);
         let (content, depth) = (&game.content, game.floor.depth + 1);
@@ -84,7 +81,6 @@ pub(crate) fn drop_picks(game: &mut Game, from: Id, pos: Pos, source: PickSource
     }
 }
 
-/// Puts an item on the nearest ground where it can be picked up again.
 pub(crate) fn put_down(game: &mut Game, item: Id, near: Pos) {
     let stood_on =
         |pos: Pos| game.world.positions.occupant(pos).is_some_and(|id| teams::is_bystander(game, id));
@@ -96,7 +92,7 @@ pub(crate) fn put_down(game: &mut Game, item: Id, near: Pos) {
     game.world.locations.set(item, Location::Ground(pos.unwrap_or(near)));
 }
 
-/// Gives each unknown potion and scroll a look for this run. Any left over are known.
+/// Maps each unidentified potion and scroll to its look for this run. Items left without one start known.
 pub(crate) fn assign_disguises(content: &Content, rng: &mut Rng) -> BTreeMap<Kind, Kind> {
     let mut disguises = BTreeMap::new();
     for group in [ItemGroup::Potion, ItemGroup::Scroll] {
@@ -109,19 +105,18 @@ pub(crate) fn assign_disguises(content: &Content, rng: &mut Rng) -> BTreeMap<Kin
     disguises
 }
 
-/// A merchant's wares are labelled, since their prices would name them anyway.
+/// Items for sale count as identified, since their prices would give them away.
 pub(crate) fn is_unknown(game: &Game, id: Id) -> bool {
     let for_sale = game.world.items.get(id).is_some_and(|item| item.price.is_some());
     !for_sale && game.party.disguises.contains_key(&game.world.kind(id))
 }
 
-/// The key in the legend that the party knows a thing by.
+/// The legend key that the party sees for an item: its disguise until it is identified.
 pub(crate) fn look(game: &Game, id: Id) -> Kind {
     let kind = game.world.kind(id);
     game.party.disguises.get(&kind).filter(|_| is_unknown(game, id)).cloned().unwrap_or(kind)
 }
 
-/// What one hero learns, all know.
 pub(crate) fn identify(game: &mut Game, kind: &Kind) {
     if let Some(was) = game.party.disguises.remove(kind) {
         sight::add_to_legend(game, kind);

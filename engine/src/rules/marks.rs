@@ -1,4 +1,4 @@
-//! Marked attacks: shown in one round, landing in the next.
+//! Marked attacks: a monster shows the cells that it will hit, and the attack lands in its next round.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -15,13 +15,13 @@ pub(crate) fn place(game: &mut Game, by: Id, name: Arc<str>, cells: Vec<Pos>, po
     insert(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path: Vec::new() });
 }
 
-/// An attack along a path, which may cross itself. The monster ends on the last cell that is free.
+/// When this mark lands, the monster moves to the last free cell of `path`.
 pub(crate) fn place_path(game: &mut Game, by: Id, name: Arc<str>, path: Vec<Pos>, power: &Power) {
     let cells = path.iter().copied().collect::<BTreeSet<Pos>>().into_iter().collect();
     insert(game, by, Mark { name, cells, power: power.clone(), spared: BTreeSet::new(), path });
 }
 
-/// A mark that the floor has no capacity for is not made.
+/// Drops the mark if all marks together would exceed the size limit.
 fn insert(game: &mut Game, by: Id, mark: Mark) {
     let all: usize = game.world.marks.iter().map(|(_, other)| size(other)).sum::<usize>() + size(&mark);
     game.budget.spend(game.world.marks.len() + size(&mark));
@@ -36,14 +36,14 @@ fn insert(game: &mut Game, by: Id, mark: Mark) {
     }
 }
 
-/// In cells, or in as much of a message or a save as a cell takes.
+/// The mark's approximate size in a message or a save, where one cell counts as 1.
 fn size(mark: &Mark) -> usize {
     const OVERHEAD: usize = 6;
     OVERHEAD + mark.name.len() + mark.cells.len() + mark.path.len() + mark.power.size()
 }
 
-/// One step must always be enough to dodge a boss. Once everything has moved, each hero whom walls,
-/// bodies or fire have left no such step gets a gap in the mark: beside them, or else under them.
+/// One step must always be enough to dodge a boss. If a hero has no safe, unmarked neighbouring cell, this
+/// removes a cell from the boss's mark: one beside the hero if possible, or else the hero's own.
 pub(crate) fn ensure_escapes(game: &mut Game, fight: &Fight) {
     let mut reserved = Vec::new();
     for &hero in fight {
@@ -65,7 +65,7 @@ pub(crate) fn ensure_escapes(game: &mut Game, fight: &Fight) {
     }
 }
 
-/// A hero who comes onto a mark by anything but their own action gets an action to leave it.
+/// A hero who is moved onto a mark by someone else is spared until they have had an action.
 pub(crate) fn on_hero_moved(game: &mut Game, hero: Id) {
     if game.turn != Turn::Action(hero) {
         spare_and_alarm(game, hero, |_| true);
@@ -90,7 +90,7 @@ pub(crate) fn covers(game: &Game, pos: Pos) -> bool {
     game.world.marks.iter().any(|(_, mark)| mark.cells.contains(&pos))
 }
 
-/// For asking of many cells whether a mark covers them.
+/// Cheaper than calling [`covers`] for many cells.
 pub(crate) fn all_cells(game: &Game) -> CellSet {
     let mut cells = CellSet::new(game.floor.terrain.size());
     let marked = game.world.marks.iter().flat_map(|(_, mark)| &mark.cells);
@@ -102,7 +102,7 @@ fn spend_on_search(game: &Game) {
     game.budget.spend_on_scan(game.world.marks.iter().map(|(_, mark)| 1 + mark.cells.len()).sum());
 }
 
-/// Lands the monster's marked attack. False if it has none.
+/// Returns false if the monster has no mark.
 pub(crate) fn land(game: &mut Game, by: Id) -> bool {
     let Some(mut mark) = game.world.marks.remove(by) else { return false };
     let stop = |pos: &Pos| ground::is_free(game, *pos) || game.world.positions.get(by) == Some(*pos);

@@ -1,5 +1,3 @@
-//! The rules that apply to heroes and monsters alike: time, combat, powers, the ground and sight.
-
 pub(crate) mod bosses;
 pub(crate) mod combat;
 pub(crate) mod conditions;

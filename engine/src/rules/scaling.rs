@@ -1,8 +1,7 @@
-//! How the dungeon measures up to the party: by the difficulty, and by how many have come.
+//! Scales monsters by difficulty and party size. A "friend" is each hero after the first.
 //!
-//! Each friend brings as many monsters again. That is not enough, since a blast reaches more of a crowd
-//! and every kill gives everyone a spark, so they are also a little tougher and fiercer. `docs/bots.md` has
-//! the win rates that these numbers were set by.
+//! More monsters alone would favour large parties, since a blast hits more of a crowd and every kill gives
+//! everyone a spark. So monsters also gain health and damage. `docs/bots.md` has the win rates.
 
 use protocol::{Difficulty, Role, Team};
 
@@ -10,14 +9,13 @@ use super::combat::HitKind;
 use crate::percent;
 use crate::world::{Game, Health, Hero, Mode, Presence};
 
-/// What each hero after the first adds to the number of monsters, in percent.
+/// All four bonuses are in percent.
 pub(crate) const MONSTERS_PER_FRIEND: u32 = 100;
-/// What each who is not away adds to monsters' swings, to their health, and to their health in an arena.
 const DAMAGE_PER_FRIEND: u32 = 60;
 const HEALTH_PER_FRIEND: u32 = 35;
 const ARENA_HEALTH_PER_FRIEND: u32 = 80;
 
-/// What a difficulty comes to. Health and damage are in percent.
+/// `monster_hp` and `monster_damage` are in percent.
 pub(crate) struct DifficultyParams {
     pub embers: u32,
     monster_hp: u32,
@@ -34,7 +32,7 @@ impl DifficultyParams {
     }
 }
 
-/// Scales what monsters deal, in percent. A marked attack or a spell is no worse for being met in company.
+/// Only weapon attacks grow with the party. Marked attacks and spells do not.
 pub(crate) fn monster_damage_percent(game: &Game, kind: HitKind) -> u32 {
     let with_grit = present_heroes(game).filter(|hero| hero.grit > 0).count() as u32;
     let friends =
@@ -47,7 +45,6 @@ pub(crate) fn monster_damage_percent(game: &Game, kind: HitKind) -> u32 {
     by_difficulty * (100 + DAMAGE_PER_FRIEND * friends) / 100
 }
 
-/// The health of a new monster whose breed has so much.
 pub(crate) fn monster_hp(game: &Game, hp: u32, team: Team) -> u32 {
     if game.mode != Mode::Dungeon || team != Team::Foe {
         return hp;
@@ -57,15 +54,15 @@ pub(crate) fn monster_hp(game: &Game, hp: u32, team: Team) -> u32 {
         / 100
 }
 
-/// How many heroes' worth of monsters a floor has. One with grit brings none, and adds nothing to their
-/// swings. They still add to their health, or a party would do better with a weak friend than a good one.
+/// The party size that decides how many monsters appear. Heroes with grit do not count here or for damage.
+/// They do count for monsters' health, or a party would do better with a weak friend than a good one.
 pub(crate) fn effective_party_size(game: &Game) -> usize {
     let without_grit = game.world.heroes.iter().filter(|(_, hero)| hero.grit == 0).count();
-    // For a pair it would halve the monsters, which would make falling the best way to win.
+    // A pair always counts as two, or falling on purpose would halve the monsters.
     without_grit.max(game.world.heroes.len().clamp(1, 2))
 }
 
-/// Keeps each foe's share of health as heroes come and go.
+/// Rescales every foe's health after heroes come or go, keeping the fraction that is left.
 pub(crate) fn rescale_monsters(game: &mut Game) {
     let Some(friends) =
         (present_heroes(game).count() as u32).checked_sub(1).filter(|_| game.mode == Mode::Dungeon)
@@ -74,7 +71,7 @@ pub(crate) fn rescale_monsters(game: &mut Game) {
     };
     let before = std::mem::replace(&mut game.floor.friends_present, friends);
     let (old, new) = (u64::from(hp_percent(game, before)), u64::from(hp_percent(game, friends)));
-    // Rounding up one way and down the other, so that going and coming again wears nothing off.
+    // Round up when shrinking and down when growing, so that leaving and returning deals no damage.
     let scale = |hp: u32| {
         percent::saturate(if new < old {
             (u64::from(hp) * new).div_ceil(old)

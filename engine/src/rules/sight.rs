@@ -1,4 +1,4 @@
-//! What each hero sees, what the party learns from it, and what a player must be stopped for.
+//! Updates what the party sees and remembers, and raises alarms when a player must look at the screen.
 
 use std::sync::Arc;
 
@@ -9,10 +9,8 @@ use super::{ground, loot, teams, traits};
 use crate::world::trace::trace;
 use crate::world::{FieldOfView, Game, Location, Sight, Spotted};
 
-/// From one cell, at most.
 pub(crate) const MAX_CELLS_IN_SIGHT: usize = (2 * SIGHT_RADIUS as usize + 1).pow(2);
 
-/// Starts afresh, after a load or on a new floor.
 pub(crate) fn rebuild(game: &mut Game) {
     let looks = game
         .party
@@ -24,7 +22,7 @@ pub(crate) fn rebuild(game: &mut Game) {
     update(game);
 }
 
-/// Brings sight up to date, and has the party remember the tiles in it.
+/// Recomputes what the heroes see, and adds those tiles to the party's map.
 pub(crate) fn update(game: &mut Game) {
     let mut to_remember = std::mem::take(&mut game.sight.changed);
     if recompute_fov(game) {
@@ -50,7 +48,7 @@ fn remember_tile(game: &mut Game, pos: Pos) {
     }
 }
 
-/// The party learns every cell that is open or next to one that is.
+/// Adds every walkable cell and its neighbours to the party's map.
 pub(crate) fn reveal_floor(game: &mut Game) {
     trace!(game, FloorRevealed);
     game.budget.spend(game.floor.terrain.size().area());
@@ -69,7 +67,7 @@ pub(crate) fn is_on_shown_cell(game: &Game, id: Id) -> bool {
     game.world.pos(id).is_some_and(|pos| game.sight.shows(pos))
 }
 
-/// An invisible monster shows only where it is lit.
+/// An invisible monster is seen only on a lit cell.
 fn is_hidden(game: &Game, id: Id) -> bool {
     teams::owning_hero(game, id).is_none()
         && traits::has(game, id, Flag::Invisible)
@@ -83,7 +81,7 @@ pub(crate) fn visible_monsters(game: &Game) -> impl Iterator<Item = (Id, Pos)> {
         .filter(|&(id, pos)| game.sight.shows(pos) && game.world.monsters.has(id) && !is_hidden(game, id))
 }
 
-/// Returns whether any hero's sight changed.
+/// Returns whether any field of view changed.
 fn recompute_fov(game: &mut Game) -> bool {
     let terrain = &game.floor.terrain;
     let mut changed = false;
@@ -106,7 +104,7 @@ fn recompute_fov(game: &mut Game) -> bool {
     changed
 }
 
-/// Ends a step: the party learns what is in sight, and a monster new to a hero's sight is an alarm.
+/// Records all that the party now sees, and alarms each hero who sees a new foe.
 pub(crate) fn end_step(game: &mut Game) {
     update(game);
     let shown = game
@@ -145,25 +143,24 @@ pub(crate) fn end_step(game: &mut Game) {
     }
 }
 
-/// From now on the party knows of this item or prop.
 pub(crate) fn spot(game: &mut Game, id: Id) {
     game.world.spotted.set(id, Spotted);
     add_to_legend(game, &loot::look(game, id));
 }
 
-/// Makes every action stale that the hero's player chose before seeing this step.
+/// Any action that the hero's player chose before seeing this step will be refused.
 pub(crate) fn alarm(game: &mut Game, hero: Id, cause: Alarm) {
     let rev = game.rev + 1;
     game.world.heroes.edit(hero, |hero| hero.alarm_rev = rev);
     game.events.push(Event::Alarm { hero, cause });
 }
 
-/// Puts a kind in the legend, with every other that its entry names.
+/// Also adds every kind that the legend entry refers to.
 pub(crate) fn add_to_legend(game: &mut Game, kind: &Kind) {
     if game.party.known_kinds.contains(kind) {
         return;
     }
-    // Not by recursion: content can make a chain of entries that is longer than the stack is deep.
+    // A loop, since content can chain enough entries to overflow the stack in a recursion.
     let mut pending = vec![kind];
     while let Some(kind) = pending.pop() {
         if let Some(look) =

@@ -1,5 +1,3 @@
-//! Creates monsters, items and props.
-
 use protocol::{Id, Pos, Role, Team};
 
 use super::{ground, loot, scaling};
@@ -35,8 +33,7 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
     id
 }
 
-/// Brings in the reserves that the party's size calls for: where they were rolled if no one has
-/// arrived yet, and else out of sight.
+/// Spawns the pending monsters and items that the party is now large enough for, out of the party's sight.
 pub(crate) fn spawn_pending(game: &mut Game) {
     let (heroes, party_size, content) =
         (game.world.heroes.len(), scaling::effective_party_size(game), &game.content);

@@ -1,11 +1,8 @@
-//! Who is on whose side.
-
 use protocol::{Flag, Id, Team};
 
 use super::{log, traits};
 use crate::world::{Ally, Game};
 
-/// Heroes are on the team of their allies.
 pub(crate) fn team(game: &Game, actor: Id) -> Team {
     game.world.monsters.get(actor).map_or(Team::Ally, |state| state.team)
 }
@@ -18,12 +15,12 @@ pub(crate) fn are_hostile(game: &Game, a: Id, b: Id) -> bool {
     }
 }
 
-/// Neutral people and captives are out of every fight, and nothing touches them.
+/// Neutral people and captives join no fight, and no effect reaches them.
 pub(crate) fn is_bystander(game: &Game, actor: Id) -> bool {
     matches!(team(game, actor), Team::Neutral | Team::Captive)
 }
 
-/// The hero who answers for an actor: themself, or an ally's owner.
+/// The hero themself, or an ally's owner. `None` for any other monster.
 pub(crate) fn owning_hero(game: &Game, actor: Id) -> Option<Id> {
     if game.world.heroes.has(actor) {
         Some(actor)
@@ -42,7 +39,6 @@ pub(crate) fn make_ally(game: &mut Game, monster: Id, ally: Ally) {
     });
 }
 
-/// Counts down a charm or a summons.
 pub(crate) fn tick(game: &mut Game, monster: Id) {
     let Some(rounds) = game.world.allies.get_mut(monster).and_then(|ally| ally.rounds.as_mut()) else {
         return;
@@ -53,7 +49,7 @@ pub(crate) fn tick(game: &mut Game, monster: Id) {
     }
 }
 
-/// A charmed monster turns back, and any other ally fades.
+/// A charmed monster becomes a foe again, and any other ally vanishes.
 pub(crate) fn dismiss(game: &mut Game, monster: Id) {
     if game.world.allies.remove(monster).is_some_and(|ally| ally.charmed) {
         game.world.monsters.edit(monster, |state| state.team = Team::Foe);

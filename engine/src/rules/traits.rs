@@ -1,4 +1,4 @@
-//! What is always true of an actor. Its breed or class, gear, perks and conditions each add some.
+//! Passive bonuses, flags and triggers. An actor's breed or class, gear, perks and conditions each add some.
 
 use protocol::{Flag, Id};
 use serde::Deserialize;
@@ -12,41 +12,38 @@ use crate::world::Game;
 pub(crate) struct Traits {
     pub max_hp: i32,
     pub damage: i32,
-    /// In points of the chance to hit.
     pub accuracy: i32,
-    /// Taken off each swing, down to half of it.
+    /// Subtracted from each weapon attack's damage, but never more than half.
     pub armour: i32,
-    /// Taken off an attacker's chance to hit.
+    /// Subtracted from an attacker's chance to hit.
     pub evasion: i32,
-    /// Added to the normal 100.
+    /// Added to the normal speed of 100.
     pub speed: i32,
-    /// Added to a weapon's reach.
     pub range: i32,
     pub sparks: i32,
-    /// More damage and healing from powers, in percent.
+    /// Extra damage and healing from the actor's powers, in percent.
     pub potency: i32,
-    /// More damage taken, in percent.
+    /// Extra damage taken, in percent.
     pub frailty: i32,
     #[serde(deserialize_with = "Flag::deserialize_known")]
     pub flags: Vec<Flag>,
     pub immune: Vec<Ref<StatusDef>>,
     pub abilities: Vec<Ref<Ability>>,
-    /// Done to whoever its swing hits.
+    /// Applied to the target of the actor's weapon attack.
     pub on_hit: Vec<Effect>,
-    /// Done to whoever hits it from the next cell.
+    /// Applied to an attacker who hits the actor in melee.
     pub when_hit: Vec<Effect>,
-    /// Done to itself.
+    /// Applied to the actor after it kills.
     pub on_kill: Vec<Effect>,
-    /// Done to itself, when harm takes its health below a third.
+    /// Applied to the actor when its health falls below a third.
     pub when_badly_hurt: Vec<Effect>,
-    /// Done to a hero who has just spent sparks on an ability.
+    /// Applied to a hero who has just spent sparks on an ability.
     pub on_ability: Vec<Effect>,
-    /// Done to the cell that it dies on.
+    /// Applied to the cell on which the actor dies.
     pub on_death: Vec<Effect>,
     pub reacts: Reactions,
 }
 
-/// Every set of traits that the actor has.
 pub(crate) fn of(game: &Game, actor: Id) -> impl Iterator<Item = &Traits> {
     let (world, content) = (&game.world, &*game.content);
     let hero = world.heroes.get(actor);
@@ -79,12 +76,12 @@ pub(crate) fn has(game: &Game, actor: Id, flag: Flag) -> bool {
     of(game, actor).any(|traits| traits.flags.contains(&flag))
 }
 
-/// A copy, so that the caller may change the game while going through it.
+/// Returns copies, so that the caller can change the game while iterating.
 pub(crate) fn effects(game: &Game, actor: Id, list: impl Fn(&Traits) -> &[Effect]) -> Vec<Effect> {
     of(game, actor).flat_map(list).take_while(|effect| game.budget.afford(effect.size())).cloned().collect()
 }
 
-/// Does to the actor what its traits do on some occasion.
+/// Applies the listed effects of all the actor's traits to the actor itself.
 pub(crate) fn trigger(game: &mut Game, actor: Id, list: impl Fn(&Traits) -> &[Effect]) {
     let effects = effects(game, actor, list);
     if !effects.is_empty() {

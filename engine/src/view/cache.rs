@@ -6,13 +6,13 @@ use crate::rules::{health, levelling, sight};
 use crate::stable_hash::StableHasher;
 use crate::world::{Game, Location};
 
-/// A view that keeps up with one game. Most steps change no item and no sheet, and those are the bulk
-/// of a view, so they are made again only when something that they are made from has changed.
+/// Keeps one [`View`] up to date with a game. Items and hero sheets are most of a view and seldom change, so
+/// they are rebuilt only when a hash of their inputs changes.
 pub struct ViewCache {
     view: View,
     items_hash: Option<u64>,
     sheets_hash: Option<u64>,
-    /// Each hero's most hit points and sparks, which follow from their build.
+    /// Each hero's maximum hit points and sparks, rebuilt with the sheets.
     maxima: Vec<(u32, u32)>,
 }
 
@@ -87,13 +87,12 @@ impl Game {
     }
 }
 
-/// Whether a merchant is in sight.
 fn is_merchant_seen(game: &Game) -> bool {
     let mut neutral = game.world.monsters.iter().filter(|(_, state)| state.team == Team::Neutral);
     neutral.any(|(id, _)| sight::is_seen(game, id) && game.breed(id).is_some_and(|breed| breed.buys))
 }
 
-/// Of all that the views of items and props are made from. Their kinds and names never change.
+/// Must cover all that `item_view` and `prop_view` read, except kinds and names, which never change.
 fn hash_item_inputs(game: &Game, merchant_seen: bool) -> u64 {
     let (world, mut hasher) = (&game.world, StableHasher::default());
     let mut add = |numbers: [u32; 2]| numbers.into_iter().for_each(|number| hasher.add(number.into()));
@@ -115,7 +114,7 @@ fn hash_item_inputs(game: &Game, merchant_seen: bool) -> u64 {
     hasher.finish()
 }
 
-/// Of all that the sheets and the limits are made from.
+/// Must cover all that the sheets and `maxima` are computed from.
 fn hash_sheet_inputs(game: &Game) -> u64 {
     let (world, mut hasher) = (&game.world, StableHasher::default());
     [game.party.level.into(), game.status as u64, game.floor.role as u64]

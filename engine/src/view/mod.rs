@@ -1,4 +1,4 @@
-//! The one place where the world becomes what the party sees. What is not put here cannot leak.
+//! Builds the `View` that clients get. Nothing else about a game reaches them, except its events.
 
 mod cache;
 mod differ;

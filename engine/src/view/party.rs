@@ -1,5 +1,3 @@
-//! The parts of a view that are not entities.
-
 use protocol::{Call, Hazards, Id, Sheet, Status};
 
 use crate::party::classes;

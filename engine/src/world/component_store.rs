@@ -3,8 +3,7 @@ use std::collections::BTreeMap;
 use protocol::Id;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// One type of component, in order of id. There are few of each, and they are read far more often than
-/// added, so a sorted list does better than a tree.
+/// All components of one type, sorted by id. They are few and mostly read, so a `Vec` beats a tree.
 #[derive(Clone, Debug)]
 pub(crate) struct ComponentStore<T> {
     ids: Vec<Id>,
@@ -36,7 +35,6 @@ impl<T> ComponentStore<T> {
         self.components.get_mut(self.ids.binary_search(&id).ok()?)
     }
 
-    /// Changes the component, if the entity has one.
     pub(crate) fn edit(&mut self, id: Id, change: impl FnOnce(&mut T)) {
         self.get_mut(id).map(change);
     }
@@ -63,13 +61,12 @@ impl<T> ComponentStore<T> {
         self.ids.iter().copied().zip(&mut self.components)
     }
 
-    /// A list rather than an iterator, so that the caller may change the world while going through it.
+    /// Returns a copy, so that the caller can change the world while iterating.
     pub(crate) fn ids(&self) -> Vec<Id> {
         self.ids.clone()
     }
 }
 
-/// In a save it is a map.
 impl<T: Serialize> Serialize for ComponentStore<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())

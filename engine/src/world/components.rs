@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::rules::powers::Power;
 
-/// Played by a person.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Hero {
@@ -14,20 +13,19 @@ pub(crate) struct Hero {
     pub seat: u8,
     pub presence: Presence,
     pub last_seq: u64,
-    /// The revision of the last thing that the player had to see.
+    /// The revision of the last alarm. Actions chosen before the player saw that revision are refused.
     pub alarm_rev: u64,
-    /// The monsters in their own sight, to tell when a new one comes.
     #[serde(rename = "watching")]
     pub monsters_in_sight: Vec<Id>,
     pub wounds: u32,
     pub grit: u32,
     pub sparks: u32,
-    /// One of each group at most.
+    /// At most one item of each group.
     pub worn: Vec<Id>,
     pub perks: Vec<Kind>,
-    /// The perks to choose from, while a level's choice is open.
+    /// The perks that the hero may choose from. Empty if no choice is pending.
     pub offer: Vec<Kind>,
-    /// The shrines, chests and bosses of this floor that they have had their share of.
+    /// The shrines, chests and bosses on this floor whose reward the hero has taken.
     #[serde(rename = "had")]
     pub claimed: BTreeSet<Id>,
     pub has_acted: bool,
@@ -46,9 +44,9 @@ pub(crate) enum Presence {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Absence {
     pub cell: Pos,
-    /// The party is still on the floor that the cell is on.
+    /// Whether the party is still on the floor where the hero left.
     pub same_floor: bool,
-    /// They left during the trouble that is still going on, so the party may wait for them.
+    /// The hero left during a fight that is still going on, so defeat waits for their return.
     #[serde(rename = "missed")]
     pub left_mid_fight: bool,
 }
@@ -56,7 +54,7 @@ pub(crate) struct Absence {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Health {
     pub hp: u32,
-    /// Before wounds.
+    /// Excludes traits and wounds.
     pub max: u32,
 }
 
@@ -66,21 +64,20 @@ impl Health {
     }
 }
 
-/// Played by the engine.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct MonsterState {
     pub awake: bool,
     pub team: Team,
-    /// It was summoned, or split off, so killing it earns nothing.
+    /// Killing a summoned monster gives no experience, sparks or loot.
     #[serde(rename = "conjured")]
     pub summoned: bool,
-    /// Its behaviours' own.
+    /// See `ai::memory`.
     #[serde(rename = "notes")]
     pub memory: BTreeMap<Kind, i32>,
-    /// The heroes that it is dealing with. Only the standing ones count.
+    /// The heroes that the monster is fighting. Only those who are standing count.
     pub foes: BTreeSet<Id>,
-    /// Those who have attacked it since its last round.
+    /// The heroes who have attacked the monster since its last round.
     pub attackers: BTreeSet<Id>,
     pub hunt: Option<Hunt>,
 }
@@ -89,12 +86,11 @@ pub(crate) struct MonsterState {
 pub(crate) struct Hunt {
     #[serde(rename = "quarry")]
     pub target: Id,
-    /// Turns for which it can still follow a quarry that it does not see.
+    /// How many more turns the monster follows the target without seeing them.
     #[serde(rename = "scent")]
     pub turns_left: u32,
 }
 
-/// Where an item or a prop is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Location {
@@ -102,22 +98,20 @@ pub(crate) enum Location {
     Pack(Id),
 }
 
-/// Can be carried.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Item {
-    /// Someone put it down on purpose, so walking over it does not pick it up.
+    /// A hero dropped the item on purpose, so walking over it does not pick it up.
     pub dropped: bool,
     pub plus: u32,
     pub charges: Option<u32>,
     pub price: Option<u32>,
-    /// The chest or boss of whose loot each hero takes one.
+    /// The chest or boss that dropped the item. Each hero may take only one of its items.
     pub pick_from: Option<Id>,
-    /// Part of a hero's kit.
     pub keepsake: bool,
 }
 
-/// The party has seen this item or prop, and remembers it.
+/// Marks an item or prop that the party has seen, and so keeps on its map.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Spotted;
 
@@ -125,15 +119,15 @@ pub(crate) struct Spotted;
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Ally {
     pub owner: Id,
-    /// None is for good.
+    /// The rounds left as an ally. `None` for a permanent ally.
     pub rounds: Option<u32>,
-    /// When its rounds are up it turns back, rather than fading.
+    /// A charmed ally becomes a foe again when its rounds run out. Any other vanishes.
     pub charmed: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Boss {
-    /// None until its first turn.
+    /// `None` until the boss's first turn.
     pub phase: Option<usize>,
 }
 
@@ -142,7 +136,7 @@ pub(crate) struct Condition {
     pub kind: Kind,
     pub rounds: u32,
     pub by: Option<Id>,
-    /// It came in the round that is running, which does not count against it.
+    /// The condition was added in the current round, which does not count against its duration.
     pub fresh: bool,
 }
 
@@ -152,9 +146,9 @@ pub(crate) struct Mark {
     pub name: Arc<str>,
     pub cells: Vec<Pos>,
     pub power: Power,
-    /// Heroes who have not acted since it covered them.
+    /// Actors that the attack will skip, such as heroes who have had no action to dodge it.
     pub spared: BTreeSet<Id>,
-    /// The way that the monster itself goes as the attack lands, if it moves.
+    /// The path that the monster moves along when the attack lands. Empty if it stays put.
     #[serde(default)]
     pub path: Vec<Pos>,
 }

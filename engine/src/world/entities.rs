@@ -1,4 +1,4 @@
-//! Entities: ids with components. What an entity is follows from which components it has.
+//! Heroes, monsters, items and props. Each is an id with components, which decide what it is.
 
 use std::sync::Arc;
 
@@ -30,9 +30,8 @@ macro_rules! world {
 }
 
 world! {
-    /// Everything has a name.
     names: ComponentStore<Arc<str>>,
-    /// Everything but a hero is of some kind in the content.
+    /// Every entity except a hero has a kind: its id in the content.
     kinds: ComponentStore<Kind>,
     #[serde(rename = "places")]
     positions: Positions,
@@ -89,12 +88,10 @@ impl World {
         self.heroes_who_are(Presence::Down)
     }
 
-    /// The items at a location, oldest first.
     pub(crate) fn items_at(&self, location: Location) -> impl Iterator<Item = Id> {
         self.locations.iter().filter(move |&(id, &at)| at == location && self.items.has(id)).map(|(id, _)| id)
     }
 
-    /// Where an actor stands, or where an item or a prop lies.
     pub(crate) fn pos(&self, id: Id) -> Option<Pos> {
         self.positions.get(id).or_else(|| match self.locations.get(id)? {
             Location::Ground(pos) => Some(*pos),

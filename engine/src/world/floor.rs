@@ -1,5 +1,3 @@
-//! The floor that the party is on, and how its monsters and loot come to be there.
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -11,17 +9,17 @@ use crate::content::Content;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Floor {
-    /// None in a scenario.
+    /// `None` in a scenario.
     pub stage: Option<Kind>,
     pub role: Role,
     pub depth: u32,
     pub name: Arc<str>,
     pub terrain: Terrain,
     pub clouds: BTreeMap<Pos, Cloud>,
-    /// For how many rounds each mechanism that counts them has been as it is.
+    /// For each timed mechanism, the rounds since its tile last changed.
     #[serde(default, rename = "ages")]
     pub tile_ages: BTreeMap<Pos, u32>,
-    /// What each seat's removed heroes had their share of, so that joining again mints nothing.
+    /// The `claimed` set of each seat's removed hero, so that rejoining does not give the rewards again.
     #[serde(default, rename = "shares")]
     pub claimed_by_seat: BTreeMap<u8, BTreeSet<Id>>,
     /// The terrain as the party last saw it.
@@ -29,21 +27,21 @@ pub(crate) struct Floor {
     pub known_tiles: TileMap,
     /// Where heroes arrive. Never empty.
     pub starts: Vec<Pos>,
-    /// What was rolled with the floor and has not yet appeared.
+    /// Monsters and items that appear only when the party is larger.
     #[serde(rename = "reserves")]
     pub pending_spawns: Vec<Spawn>,
-    /// Rounds of the fire's bearer, which time the pursuit.
+    /// The rounds that the fire's bearer has had on this floor. They time the waves of pursuers.
     #[serde(rename = "pursuit")]
     pub pursuit_rounds: u32,
-    /// How many heroes after the first its monsters are matched to.
+    /// The number of heroes after the first that monsters' health and damage are scaled for.
     #[serde(default, rename = "friends")]
     pub friends_present: u32,
-    /// How many heroes after the first have brought monsters of their own to it.
+    /// The number of heroes after the first for whom extra monsters have been spawned.
     #[serde(default, rename = "throng")]
     pub friends_spawned_for: u32,
 }
 
-/// Something that appears when the party first has `party_size` heroes.
+/// A monster, item or prop that appears once the party has `party_size` heroes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Spawn {
@@ -52,7 +50,7 @@ pub(crate) struct Spawn {
     pub party_size: usize,
     pub awake: bool,
     pub hp: Option<u32>,
-    /// In place of the breed's own.
+    /// Overrides the breed's team.
     pub team: Option<Team>,
     pub plus: u32,
     pub for_sale: bool,
@@ -90,11 +88,11 @@ impl Floor {
     }
 }
 
-/// A map that has been read.
+/// A parsed or generated map, from which a [`Floor`] is made.
 #[derive(Clone, Debug)]
 pub(crate) struct FloorPlan {
     pub terrain: Terrain,
-    /// In the order of their digits.
+    /// Ordered by the digits that mark them on the map.
     pub starts: Vec<Pos>,
     pub spawns: Vec<Spawn>,
 }

@@ -8,7 +8,7 @@ use crate::content::{Breed, Content, ItemDef, Stage};
 use crate::rng::Rng;
 use crate::work_budget::{Budget, EffectChain};
 
-/// One run. What is not saved here is rebuilt from what is, or lasts only for one step.
+/// The whole state of one run. Fields that are not saved are rebuilt on load, or last for only one step.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Game {
     pub(crate) rev: u64,
@@ -32,24 +32,22 @@ pub struct Game {
     pub(crate) chain: EffectChain,
     #[serde(skip)]
     pub(crate) budget: Budget,
-    /// Kept only while a referee watches.
+    /// `Some` only while an `InvariantChecker` or a test is recording a step.
     #[serde(skip)]
     #[cfg(any(test, feature = "test-support"))]
     pub(crate) trace: Option<Vec<super::trace::TraceEntry>>,
 }
 
-/// What the run is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Mode {
-    /// The content's stages, from the first to the last.
+    /// A full run through all the content's stages.
     Dungeon,
-    /// One drawn floor.
+    /// A single hand-drawn floor.
     Scenario { hero_hp: Option<u32> },
 }
 
 impl Game {
-    /// Charges for one pass over the entities.
     pub(crate) fn spend_on_entity_scan(&self) {
         self.budget.spend_on_scan(self.world.names.len());
     }
@@ -62,7 +60,7 @@ impl Game {
         self.content.items.get(self.world.kinds.get(item)?).cloned()
     }
 
-    /// The scene for where the party is, or for how its run ended.
+    /// The story scene for the current stage, or for the end of the run.
     pub(crate) fn scene(&self) -> Option<Kind> {
         let scene = match self.status {
             _ if self.mode != Mode::Dungeon => None,

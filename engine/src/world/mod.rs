@@ -1,4 +1,4 @@
-//! The state of a game. The rules that change it are in `rules`.
+//! The state of a game. The code that changes it is in `rules`, `party` and `actions`.
 
 mod component_store;
 mod components;

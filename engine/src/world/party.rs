@@ -3,36 +3,34 @@ use std::collections::{BTreeMap, BTreeSet};
 use protocol::{Difficulty, Id, Kind};
 use serde::{Deserialize, Serialize};
 
-/// What the heroes have in common.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Party {
     pub difficulty: Difficulty,
-    /// The floor that the hearth leads to. Deeper than the first, the run is only practice.
+    /// The depth that the first hearth leads to. A run that starts below depth 1 is a practice run.
     pub start_depth: u32,
     pub level: u32,
-    /// Towards the next level.
+    /// Experience towards the next level.
     pub xp: u32,
     pub embers: u32,
-    /// Someone has acted beyond the hearth, or the party has left a floor.
+    /// Whether a hero has acted outside the hearth, or the party has left a dungeon floor.
     #[serde(rename = "under_way")]
     pub started: bool,
     pub gold: u32,
     pub keys: u32,
     pub bearer: Option<Id>,
-    /// The latest scene so far.
+    /// The most recent story scene.
     pub chapter: Option<Kind>,
     pub paused_by: Option<Id>,
     pub call: Option<Call>,
-    /// How many heroes have ever joined.
     pub joined: usize,
-    /// The seats that have had a practice run's potions.
+    /// The seats that have been given a practice run's starting potions.
     #[serde(rename = "provisioned")]
     pub given_potions: BTreeSet<u8>,
-    /// The kinds in its legend.
+    /// The kinds that the party has seen, and so has in its legend.
     #[serde(rename = "met")]
     pub known_kinds: BTreeSet<Kind>,
-    /// How each kind of item that it has not identified looks.
+    /// Maps each unidentified kind of item to the kind that it looks like.
     pub disguises: BTreeMap<Kind, Kind>,
 }
 

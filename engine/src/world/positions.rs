@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ComponentStore;
 
-/// Where each actor on the map stands, and who stands on each cell. A cell holds one at most.
+/// Maps each actor to its cell, and each cell to its actor. A cell holds at most one actor.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "ComponentStore<Pos>", into = "ComponentStore<Pos>")]
 pub(crate) struct Positions {
@@ -36,7 +36,6 @@ impl Positions {
         Some(pos)
     }
 
-    /// The actors in this span of the order of cells.
     pub(crate) fn between(&self, span: RangeInclusive<Pos>) -> impl Iterator<Item = (Id, Pos)> {
         self.occupants.range(span).map(|(&pos, &actor)| (actor, pos))
     }

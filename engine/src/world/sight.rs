@@ -4,22 +4,21 @@ use protocol::{CellSet, Id, Legend, Pos, Size};
 
 use super::ComponentStore;
 
-/// Derived from the terrain and the heroes' places, and kept because it is asked for so often.
+/// A cache of what the party sees, computed from the terrain and the heroes' positions.
 #[derive(Clone, Debug)]
 pub(crate) struct Sight {
-    /// For each hero and ally on the map.
+    /// One for each hero and ally on the map.
     pub fov: ComponentStore<FieldOfView>,
-    /// What any hero on the map sees.
+    /// The cells that any hero sees.
     pub shown: CellSet,
-    /// The party's entries of the legend.
     pub legend: Arc<Legend>,
-    /// Tiles that changed since the last look.
+    /// The cells whose tile has changed since the last update.
     pub changed: Vec<Pos>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct FieldOfView {
-    /// None once the terrain has changed what can be seen from there.
+    /// The cell that `cells` was computed from. `None` if a change of terrain has made it stale.
     pub from: Option<Pos>,
     pub cells: CellSet,
 }
@@ -36,7 +35,7 @@ impl Sight {
         self.shown.contains(pos)
     }
 
-    /// Line of sight, which goes both ways: whatever is on that cell sees the hero too.
+    /// Sight is symmetric: an actor on `pos` sees the hero too.
     pub(crate) fn sees(&self, hero: Id, pos: Pos) -> bool {
         self.fov.get(hero).is_some_and(|fov| fov.cells.contains(pos))
     }

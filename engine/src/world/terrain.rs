@@ -7,22 +7,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::{Content, Ref, Tile};
 
-/// The tiles of a floor as they really are.
+/// A floor's real tiles. The party's memory of them is `Floor::known_tiles`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Terrain {
-    /// The first is the rock that lies beyond the edge.
+    /// The kinds that `cells` index into. Index 0 is also used for cells beyond the edge.
     palette: Vec<Kind>,
     cells: Grid<u8>,
-    /// The content's entry for each kind in the palette.
     #[serde(skip)]
     tiles: Vec<Arc<Tile>>,
-    /// The rows and columns of the tiles that shift, which are looked at on every step.
+    /// The cells whose tile has shifts, as `(y, x)` so that they sort in reading order.
     #[serde(skip)]
     mechanisms: BTreeSet<(i16, i16)>,
-    /// The tiles that shine, which mechanisms ask about.
+    /// The cells whose tile gives light.
     #[serde(skip)]
     lamps: BTreeSet<Pos>,
-    /// How many cells each kind in the palette has.
     #[serde(skip)]
     counts: Vec<u32>,
 }
@@ -42,7 +40,7 @@ impl Terrain {
         terrain
     }
 
-    /// Looks the palette up in the content, as is needed after a load.
+    /// Rebuilds the fields that are not saved.
     pub(crate) fn resolve_tiles(&mut self, content: &Content) {
         self.tiles =
             self.palette.iter().map(|kind| content.tiles.get(kind).cloned().unwrap_or_default()).collect();
@@ -53,17 +51,16 @@ impl Terrain {
         self.lamps = self.cells_where(|tile| tile.look.light > 0).into_iter().collect();
     }
 
-    /// Those in this span of the order of cells, each with how far it shines.
+    /// Each lamp's cell and light radius.
     pub(crate) fn lamps(&self, span: RangeInclusive<Pos>) -> impl Iterator<Item = (Pos, u32)> {
         self.lamps.range(span).map(|&pos| (pos, self.tile(pos).look.light))
     }
 
-    /// The cells whose tile shifts, in reading order.
     pub(crate) fn mechanisms(&self) -> impl Iterator<Item = Pos> {
         self.mechanisms.iter().map(|&(y, x)| Pos::new(x, y))
     }
 
-    /// Whether every cell is in the palette, which a damaged save need not be.
+    /// For rejecting a damaged save, whose cells may index past the palette.
     pub(crate) fn is_valid(&self) -> bool {
         self.cells.rows().flatten().all(|&index| usize::from(index) < self.palette.len())
     }
@@ -92,13 +89,12 @@ impl Terrain {
         self.size().contains(pos) && self.tile(pos).walkable
     }
 
-    /// Whether any cell is of this kind.
     pub(crate) fn has(&self, kind: &Kind) -> bool {
-        // Repainting can leave a kind in the palette twice.
+        // After `replace_tiles`, the palette can hold a kind twice.
         self.palette.iter().zip(&self.counts).any(|(known, &count)| count > 0 && known == kind)
     }
 
-    /// The cells whose tile is wanted. It costs next to nothing on a floor that has never had one.
+    /// Skips the scan if no kind in the palette is wanted.
     pub(crate) fn cells_where(&self, wanted: impl Fn(&Tile) -> bool) -> Vec<Pos> {
         let matches: Vec<bool> = self.tiles.iter().map(|tile| wanted(tile)).collect();
         if !matches.contains(&true) {
@@ -114,7 +110,7 @@ impl Terrain {
             self.counts.push(0);
             self.palette.len() - 1
         });
-        // A code is one byte, which only a palette with many kinds in it twice can outgrow.
+        // An index overflows a byte only if the palette has many duplicates. The cell is then left unchanged.
         let (Some(old), Ok(new)) = (self.cells.get(pos), u8::try_from(index)) else { return };
         self.counts[usize::from(old)] -= 1;
         self.counts[index] += 1;
@@ -131,7 +127,6 @@ impl Terrain {
         }
     }
 
-    /// Puts other tiles in place of some, wherever they are.
     pub(crate) fn replace_tiles(&mut self, swaps: &BTreeMap<Ref<Tile>, Kind>, content: &Content) {
         for kind in &mut self.palette {
             *kind = swaps.get(kind.as_str()).unwrap_or(kind).clone();
@@ -144,19 +139,19 @@ impl Terrain {
         self.flood(start, |pos| self.walkable(pos))
     }
 
-    /// As [`Self::walk_from`], without setting foot on a trap or in a chasm.
+    /// Like [`Self::walk_from`], but avoids harmful tiles.
     pub(crate) fn walk_safely_from(&self, start: Pos) -> impl Iterator<Item = Pos> {
         self.flood(start, |pos| self.walkable(pos) && !self.tile(pos).harmful)
     }
 
-    /// Whether the straight line between two cells, taken from either end, has nothing opaque on it.
+    /// Whether the straight line from `a` to `b`, or the one from `b` to `a`, has no opaque tile on it.
     pub(crate) fn is_clear_between(&self, a: Pos, b: Pos) -> bool {
         let clear =
             |from: Pos, to| line(from, to).take_while(|&pos| pos != to).all(|pos| self.tile(pos).transparent);
         clear(a, b) || clear(b, a)
     }
 
-    /// `start`, then every cell that is joined to it by `open` ones, nearest first.
+    /// `start`, then every cell that is connected to it through `open` cells, nearest first.
     pub(crate) fn flood(&self, start: Pos, open: impl Fn(Pos) -> bool) -> impl Iterator<Item = Pos> {
         let mut visited = CellSet::new(self.size());
         visited.insert(start);

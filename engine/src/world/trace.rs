@@ -1,6 +1,6 @@
 //! A record of what happens within one step, for the invariant checker and for tests.
 
-/// Records an [`TraceEntry`] if the game is being traced. Compiles to nothing outside tests.
+/// Records a `TraceEntry` if the game is being traced. Compiles to nothing outside tests.
 macro_rules! trace {
     ($game:ident, $($entry:tt)+) => {
         #[cfg(any(test, feature = "test-support"))]
@@ -22,6 +22,5 @@ pub(crate) enum TraceEntry {
     MonsterAttacked(protocol::Id),
     #[cfg_attr(not(test), expect(dead_code))]
     HeroEntered(protocol::Pos),
-    /// The whole floor was added to the party's map.
     FloorRevealed,
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use protocol::Id;
 
-/// Whose time it is, within one step.
+/// Who is acting at this point of a step: one hero, or the monsters of one fight.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Turn {
     #[default]
@@ -11,5 +11,5 @@ pub(crate) enum Turn {
     Round(Fight),
 }
 
-/// Standing heroes who are linked by shared monsters.
+/// Standing heroes who share rounds because they are fighting the same monsters.
 pub(crate) type Fight = BTreeSet<Id>;

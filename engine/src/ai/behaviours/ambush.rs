@@ -12,19 +12,18 @@ use crate::rules::log;
 use crate::rules::powers::{self, Power};
 use crate::world::Game;
 
-/// Lies in wait on its own ground, and springs once on whoever comes near. Left waiting, it comes out.
+/// Hides on a `tile`, and uses its power once on an enemy who comes in range.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Ambush {
-    /// Reads after "uses".
     name: Arc<str>,
     tile: Vec<Ref<Tile>>,
-    /// The turns that it waits with an enemy in sight.
+    /// The monster stops hiding after this many turns with an enemy in sight.
     patience: i32,
     power: Power,
 }
 
-/// The nearest cells, among which it looks for cover.
+/// Limits the search for a hiding place.
 const MAX_CELLS_SEARCHED: usize = 50;
 const WAITED: &str = "waited";
 
@@ -55,7 +54,6 @@ impl Behaviour for Ambush {
         true
     }
 
-    /// It does not lie still to be shot at.
     fn on_damaged(&self, game: &mut Game, me: Id, _: &Hit) {
         remember(game, me, WAITED, self.patience);
     }

@@ -6,12 +6,11 @@ use crate::ai::sleep;
 use crate::rules::powers::{self, Effect, Source};
 use crate::world::Game;
 
-/// Is changed by each death of a friend that it sees.
+/// Applies `effects` to itself whenever it sees a friend die within `cells`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Avenge {
     cells: u32,
-    /// Done to itself.
     effects: Vec<Effect>,
 }
 

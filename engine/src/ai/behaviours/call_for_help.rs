@@ -8,11 +8,10 @@ use crate::rules::combat::Hit;
 use crate::rules::{log, teams};
 use crate::world::Game;
 
-/// Gathers its breath, and then rouses its side, through walls. A wound stops it for good.
+/// Warns for `breath` turns, then wakes all foes within `cells`. Taking damage cancels the call for good.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CallForHelp {
-    /// The turns between the warning and the call.
     breath: i32,
     cells: u32,
 }

@@ -10,19 +10,18 @@ use crate::rules::marks;
 use crate::rules::powers::{self, Power};
 use crate::world::Game;
 
-/// Uses a power on its target, at once or as a marked attack.
+/// Uses a power on its target, at once or as a marked attack, then waits `rest` turns.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Cast {
-    /// Reads after "uses". With none, only what it does is told.
+    /// If the name is empty, the log shows only the power's effects.
     #[serde(default)]
     name: Arc<str>,
-    /// Its turns between one use and the next.
     #[serde(default)]
     rest: i32,
     #[serde(default)]
     marked: bool,
-    /// It does not use it on a target nearer than this.
+    /// The minimum distance to the target.
     #[serde(default)]
     from: u32,
     power: Power,
@@ -55,7 +54,7 @@ impl Behaviour for Cast {
 }
 
 impl Cast {
-    /// A power that is only for itself is used whenever an enemy is in sight.
+    /// A power with no range or radius is used whenever any enemy is in sight.
     fn aim(&self, game: &Game, me: Id) -> Option<Pos> {
         let target = perception::power_target(game, me)?;
         let reach = [self.power.range, self.power.radius, u32::MAX].into_iter().find(|&cells| cells > 0)?;

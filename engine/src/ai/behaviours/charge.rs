@@ -10,23 +10,19 @@ use crate::rules::powers::{self, Effect, Power, Source};
 use crate::rules::{ground, marks, traits};
 use crate::world::{Game, Mark};
 
-/// Marks a line through its target, and then runs down it, whatever lies at the end.
+/// Marks a line through its target, and runs down that line in the next round.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Charge {
-    /// Reads after "uses".
     name: Arc<str>,
     range: u32,
-    /// Its turns between one charge and the next.
     rest: i32,
-    /// Done to the line, and to the enemies on it.
     effects: Vec<Effect>,
-    /// Done to itself if it runs into no one.
+    /// Applied to the monster itself if it runs into no one.
     #[serde(default)]
     on_miss: Vec<Effect>,
 }
 
-/// How far it runs on past its target's cell.
 const OVERRUN: u32 = 1;
 
 impl Behaviour for Charge {
@@ -54,7 +50,7 @@ impl Behaviour for Charge {
 }
 
 impl Charge {
-    /// It needs a run-up, over clear and solid ground.
+    /// `None` unless the target is 2 to `range` steps away, with free and harmless ground between.
     fn charge_line(&self, game: &Game, me: Id) -> Option<Vec<Pos>> {
         let from = game.world.positions.get(me).filter(|_| !traits::has(game, me, Flag::Rooted))?;
         let at = game.world.positions.get(perception::target(game, me)?)?;

@@ -8,11 +8,11 @@ use crate::rules::powers::Source;
 use crate::rules::{log, traits};
 use crate::world::Game;
 
-/// Stops shots until an enemy is next to it, and may send them back.
+/// Blocks ranged attacks while no enemy is adjacent.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Deflect {
-    /// The share of a shot that the shooter takes, in percent.
+    /// The percentage of the damage that is reflected at the shooter.
     #[serde(default)]
     returns: u32,
 }

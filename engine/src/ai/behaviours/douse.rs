@@ -8,7 +8,7 @@ use crate::rules::powers::{Element, Source};
 use crate::rules::{ground, log, teams};
 use crate::world::Game;
 
-/// Goes to the nearest tile of one kind and touches it with an element, unless someone stands up to it.
+/// Walks to the nearest `tile` and applies `element` to it, unless an enemy is adjacent.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Douse {

@@ -10,20 +10,18 @@ use crate::rules::powers::{self, Effect, Source};
 use crate::rules::{conditions, ground, traits};
 use crate::world::Game;
 
-/// Seizes whoever it hits, and hauls them away from their friends. A blow from anyone else breaks its
-/// hold, and so does having nowhere to back into.
+/// Seizes the enemy that it hits, and drags them away. It lets go if cornered, or hit by anyone else.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Drag {
-    /// What its victim is while held.
+    /// The status that the victim has while held.
     status: Ref<StatusDef>,
-    /// It hauls on every other one of them, so that a friend can catch up.
+    /// How long the hold lasts. The monster moves on every other turn, so that a friend can catch up.
     turns: u32,
-    /// On each turn.
+    /// Dealt to the victim each turn.
     damage: (u32, u32),
-    /// Its turns between letting go and seizing again.
     rest: i32,
-    /// Done to itself when someone else's blow breaks its hold.
+    /// Applied to the monster itself when someone else's hit frees the victim.
     #[serde(default)]
     on_rescue: Vec<Effect>,
 }
@@ -78,7 +76,7 @@ impl Drag {
         if !count_down(game, me, TURNS_LEFT) || moves && !movement::retreat(game, me) {
             return false;
         }
-        // What the step back set off may have killed the victim.
+        // The retreat may have set off a trap that killed the victim.
         if ground::is_free(game, from) && game.world.positions.get(victim).is_some() {
             ground::enter(game, victim, from);
         }

@@ -6,14 +6,14 @@ use crate::rules::combat::Hit;
 use crate::rules::health;
 use crate::world::Game;
 
-/// Stands there to be hit, and is none the worse for it.
+/// A training dummy, which never acts and heals all damage at once.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Dummy {}
 
 impl Behaviour for Dummy {
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
-        // It bears no grudge, so that no one shares its rounds.
+        // The dummy forgets its attackers, so that heroes who hit it are not joined into one fight.
         game.world.monsters.edit(me, |state| (state.hunt, state.attackers) = Default::default());
         true
     }

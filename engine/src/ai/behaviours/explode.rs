@@ -9,11 +9,10 @@ use crate::rules::powers::{self, Power};
 use crate::rules::{combat, marks};
 use crate::world::{Game, Mark};
 
-/// Next to an enemy, it marks the cells around it. Then it bursts, and is gone.
+/// When next to an enemy, marks the cells around itself. It dies when the mark lands.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Explode {
-    /// Reads after "uses".
     name: Arc<str>,
     power: Power,
 }

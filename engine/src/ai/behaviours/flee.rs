@@ -7,11 +7,11 @@ use crate::ai::{movement, perception};
 use crate::rules::{health, log};
 use crate::world::Game;
 
-/// Runs when it is hurt, once in its life, and then comes back.
+/// Runs away for `turns` turns, once in its life.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Flee {
-    /// Health, in percent.
+    /// The monster flees when its health is below this percentage.
     below: u32,
     turns: i32,
 }

@@ -7,16 +7,15 @@ use crate::ai::perception;
 use crate::rules::{health, log};
 use crate::world::Game;
 
-/// Heals the friend in sight who has lost most, but never itself.
+/// Heals the most injured friend in sight by `mend` hit points, but never itself.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct HealPack {
     cells: u32,
     mend: u32,
-    /// Its turns between one healing and the next.
     #[serde(default)]
     rest: i32,
-    /// In its life, so that no fight is endless.
+    /// The maximum number of heals, so that a fight cannot last for ever.
     times: i32,
 }
 

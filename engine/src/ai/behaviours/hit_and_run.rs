@@ -6,11 +6,11 @@ use crate::ai::memory::{count_up, remember};
 use crate::ai::{self, movement};
 use crate::world::Game;
 
-/// Strikes and steps back in one turn. Whoever follows is struck again; whoever stands still gets the first blow.
+/// Attacks and steps back in the same turn.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct HitAndRun {
-    /// After so many in a row it stays put for a turn, so that even a pursuer gets a swing.
+    /// After this many retreats in a row the monster stays put once, so that a pursuer can hit it.
     times: i32,
 }
 

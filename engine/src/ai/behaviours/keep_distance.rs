@@ -6,7 +6,7 @@ use crate::ai::memory::{recall, remember};
 use crate::ai::{movement, perception};
 use crate::world::Game;
 
-/// Backs away from whoever comes close, but never twice running, so that it can be caught.
+/// Backs away from enemies nearer than `cells`, but never on two turns in a row, so that it can be caught.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct KeepDistance {
@@ -25,7 +25,7 @@ impl Behaviour for KeepDistance {
             .into_iter()
             .filter_map(|enemy| game.world.steps_between(me, enemy))
             .min();
-        // A turn out of sight is no pause, or it would dither at a corner for ever.
+        // With no enemy in sight the flag is kept, or the monster would step to and fro at a corner.
         let Some(steps) = nearest else { return false };
         let backs_off =
             steps < self.cells && recall(game, me, BACKED_OFF) == 0 && movement::retreat(game, me);

@@ -1,4 +1,7 @@
-//! The parts that monsters are built from. A new one is a file, and a line in the list below.
+//! The parts that monsters are built from. To add one, write a file and list it at the end of this one.
+//!
+//! Each struct's fields are its TOML keys. `name` is shown in the log after "uses", `rest` is a cooldown in
+//! the monster's own turns, and `cells` is a range in steps.
 
 use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
@@ -6,9 +9,9 @@ use serde::Deserialize;
 use crate::rules::combat::Hit;
 use crate::world::{Game, Mark};
 
-/// What a behaviour may have a say in. It keeps any state with `minds::remember`, so that it is saved.
+/// The hooks that a behaviour may implement. State goes in `ai::memory`, so that it is saved.
 pub(super) trait Behaviour {
-    /// What the legend says of it, for programs. Marked attacks speak for themselves.
+    /// How the legend describes the behaviour to bots.
     fn habit(&self) -> Option<Habit> {
         None
     }
@@ -18,24 +21,23 @@ pub(super) trait Behaviour {
         false
     }
 
-    /// May change a blow before it lands. A miss comes here too, with no damage.
+    /// May change a hit's damage. Also called for a miss, whose damage is 0.
     fn before_damage(&self, _game: &mut Game, _me: Id, _blow: &mut Hit) {}
 
-    /// It took a blow, and lived.
+    /// Called only if the monster survives.
     fn on_damaged(&self, _game: &mut Game, _me: Id, _blow: &Hit) {}
 
     fn on_hit(&self, _game: &mut Game, _me: Id, _victim: Id) {}
 
-    /// Its marked attack has just come down.
     fn on_mark_landed(&self, _game: &mut Game, _me: Id, _mark: &Mark) {}
 
-    /// It left this cell on its own feet.
+    /// Called after the monster walks, but not after it is pushed or teleported.
     fn on_step(&self, _game: &mut Game, _me: Id, _from: Pos) {}
 
-    /// One of its side died on this cell, which may be anywhere on the floor.
+    /// Called for a death anywhere on the floor, seen or not.
     fn on_friend_died(&self, _game: &mut Game, _me: Id, _at: Pos) {}
 
-    /// It is off the map already, and gone once this returns.
+    /// The monster has no position any more, and is despawned afterwards.
     fn on_death(&self, _game: &mut Game, _me: Id, _at: Pos) {}
 }
 

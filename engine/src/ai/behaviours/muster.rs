@@ -7,15 +7,14 @@ use crate::content::{Breed, Ref, Tile};
 use crate::rules::{ground, powers};
 use crate::world::Game;
 
-/// Servants come in at tiles of one kind, one for each standing hero. It costs no turn.
+/// Every `every` turns, summons one monster per standing hero at a `tile`. This does not use the turn.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Muster {
     monster: Ref<Breed>,
     tile: Ref<Tile>,
-    /// Its turns from one wave to the next.
     every: i32,
-    /// How many there may be at once, for each standing hero.
+    /// The maximum alive at once, per standing hero.
     most: usize,
 }
 

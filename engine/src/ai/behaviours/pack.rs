@@ -7,15 +7,13 @@ use crate::rules::combat::{self, Hit};
 use crate::rules::powers::Source;
 use crate::world::Game;
 
-/// Its hits are worse for each friend that is next to its victim.
+/// Deals `damage` more for each friend that is next to the victim.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Pack {
-    /// For each friend.
     damage: u32,
 }
 
-/// More friends than this add nothing.
 const MAX_FRIENDS: usize = 2;
 
 impl Behaviour for Pack {

@@ -7,7 +7,7 @@ use crate::content::{Ref, StatusDef};
 use crate::rules::{conditions, health};
 use crate::world::Game;
 
-/// Keeps a status on one friend: the one most pressed, and never another of its own kind.
+/// Keeps a status on one friend of another breed, preferring one in melee, then the weakest.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Protect {

@@ -8,18 +8,17 @@ use crate::content::{Breed, Ref};
 use crate::rules::{ground, log, powers};
 use crate::world::Game;
 
-/// Turns a corpse that no one stands on into a monster. That one leaves no corpse, so each rises once.
+/// Turns a free corpse into a monster. Summoned monsters leave no corpse, so each corpse rises once.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RaiseDead {
     monster: Ref<Breed>,
     cells: u32,
-    /// Its turns between one raising and the next.
     rest: i32,
 }
 
 const COOLDOWN: &str = "rest from raising";
-/// How long the risen last if it has been charmed.
+/// How long a raised monster lasts if its raiser is on the party's side.
 const ALLY_ROUNDS: u32 = 10;
 
 impl Behaviour for RaiseDead {
@@ -42,7 +41,7 @@ impl Behaviour for RaiseDead {
 }
 
 impl RaiseDead {
-    /// Only one in the party's sight, since a remembered corpse that vanished would tell of the unseen.
+    /// Only a corpse that the party sees: if an unseen one vanished from their map, it would reveal the raiser.
     fn corpse(&self, game: &Game, me: Id) -> Option<(Id, Pos)> {
         let from = game.world.positions.get(me)?;
         let corpses = game.world.kinds.iter().filter(|(_, kind)| kind.as_str() == "corpse");

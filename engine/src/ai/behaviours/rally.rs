@@ -7,7 +7,7 @@ use crate::content::{Ref, StatusDef};
 use crate::rules::conditions;
 use crate::world::Game;
 
-/// Keeps a status on every waking friend near it, but not on itself.
+/// Keeps a status on every awake friend within `cells`, but not on itself.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Rally {

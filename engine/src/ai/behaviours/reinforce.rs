@@ -8,21 +8,20 @@ use crate::content::{Breed, Ref};
 use crate::rules::{combat, powers};
 use crate::world::Game;
 
-/// Brings in a monster beside it, again and again, while it sees an enemy. They go when it dies.
+/// Summons a monster beside itself while it sees an enemy. The summoned die with their summoner.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Reinforce {
     monster: Ref<Breed>,
-    /// Its turns between one summons and the next.
     rest: i32,
-    /// In its life, so that no fight is endless.
+    /// The maximum number of summons, so that a fight cannot last for ever.
     times: i32,
 }
 
 const COOLDOWN: &str = "rest from summoning";
 const SUMMONED: &str = "summoned";
 const SUMMONER: &str = "master";
-/// How long the summoned last if it has been charmed.
+/// How long a summoned monster lasts if its summoner is on the party's side.
 const ALLY_ROUNDS: u32 = 10;
 
 impl Behaviour for Reinforce {

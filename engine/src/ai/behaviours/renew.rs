@@ -9,8 +9,8 @@ use crate::rules::ground;
 use crate::work_budget::Account;
 use crate::world::Game;
 
-/// With each new phase, tiles of these kinds are back where the stage drew them. It goes by phases
-/// rather than rounds, so that there is nothing to wait for.
+/// At each new boss phase, restores these tiles to where the stage first had them. A timer would reward
+/// heroes for waiting.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Renew {
@@ -28,7 +28,7 @@ impl Behaviour for Renew {
             return false;
         };
         remember(game, me, RENEWED, phase);
-        // Making a floor has a budget of its own, so only a few monsters may do it in one step.
+        // Generating a floor is not charged to the step's budget, so charge a flat cost here.
         game.budget.spend(Account::Monsters.limit() / 8);
         for kind in &self.tile {
             if !game.budget.afford(original.terrain.size().area() / 4) {
@@ -36,7 +36,7 @@ impl Behaviour for Renew {
             }
             for pos in original.terrain.cells_of(kind) {
                 if original.terrain.walkable(pos) || !game.floor.terrain.walkable(pos) {
-                    // Or what is left of the last fire would burn it all again.
+                    // A leftover fire would burn the restored tile at once.
                     game.floor.clouds.remove(&pos);
                     ground::change_tile(game, pos, kind);
                 }

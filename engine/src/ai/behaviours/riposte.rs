@@ -10,14 +10,13 @@ use crate::rules::powers::Source;
 use crate::rules::{conditions, traits};
 use crate::world::Game;
 
-/// Spends a turn on guard. Until its next, it stops every blow from the next cell and answers it.
+/// Spends a turn on guard. Until its next turn, it blocks every melee attack and strikes back.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Riposte {
-    /// What it is while on guard.
+    /// The status that the monster has while on guard.
     status: Ref<StatusDef>,
     damage: (u32, u32),
-    /// Its turns between one guard and the next.
     rest: i32,
 }
 

@@ -11,17 +11,16 @@ use crate::rules::marks;
 use crate::rules::powers::{Effect, Power};
 use crate::world::Game;
 
-/// Marks a path that bounces off the walls, and then rolls along it over friend and foe.
+/// Marks a path that bounces off walls, then rolls along it over friends and enemies alike.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Roll {
     name: Arc<str>,
-    /// In cells.
+    /// The path's length, in cells.
     length: usize,
-    /// Its turns between one roll and the next.
     rest: i32,
     effects: Vec<Effect>,
-    /// It does not bounce off a tile of this kind, but stops, and suffers `crash`.
+    /// The monster stops at a tile of this kind, and suffers the `crash` effects.
     tile: Ref<Tile>,
     crash: Vec<Effect>,
 }
@@ -51,8 +50,8 @@ impl Behaviour for Roll {
 }
 
 impl Roll {
-    /// It runs down as many as it can, and soonest, whatever lies behind them: so it can be lured.
-    /// Failing that, it ends as near to one as it can.
+    /// Picks the path that hits the most heroes, then the earliest hit, then the end nearest to a hero.
+    /// Crashes are ignored, so that players can lure the monster into one.
     fn choose(&self, game: &Game, me: Id, from: Pos) -> Option<RollPath> {
         let foes = &game.world.monsters.get(me)?.foes;
         let standing = foes.iter().filter(|&&hero| game.world.is_standing(hero));
@@ -76,7 +75,7 @@ impl Roll {
             if *terrain.kind(at.offset(dx, dy)) == *self.tile {
                 return RollPath { path, crashes: true };
             }
-            // A glancing blow turns it along one axis; a square one, or a corner, sends it back.
+            // Bounce off a wall like a ball. A head-on hit or a corner reverses the heading.
             let rebound = match (open(at.offset(dx, 0)), open(at.offset(0, dy))) {
                 (true, false) => (dx, -dy),
                 (false, true) => (-dx, dy),

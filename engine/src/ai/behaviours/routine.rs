@@ -12,11 +12,10 @@ use crate::rules::powers::{Effect, Power};
 use crate::rules::{ground, marks, traits};
 use crate::world::Game;
 
-/// Marked attacks in a fixed order, so that they can be learnt. Each is aimed at every enemy at once.
+/// Makes marked attacks in a fixed order, so that players can learn it. Each is aimed at all enemies.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Routine {
-    /// Its turns between one attack's landing and the next one's marking.
     #[serde(default)]
     rest: i32,
     attacks: Vec<Attack>,
@@ -30,21 +29,20 @@ struct Attack {
     effects: Vec<Effect>,
 }
 
-/// Each asks for a different step.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Pattern {
-    /// A line of this length from the monster through each enemy. Step aside.
+    /// A line of this length from the monster through each enemy.
     Lash(u8),
-    /// Every cell that is so many steps from the monster. Step in or out.
+    /// Every cell at this distance from the monster.
     Ring(u8),
-    /// A `+` on each enemy, with arms of this length. Step diagonally.
+    /// A `+` on each enemy, with arms of this length.
     Cross(u8),
-    /// An `x` on each enemy. Step straight.
+    /// An `x` on each enemy, with arms of this length.
     Saltire(u8),
-    /// Every other cell within so many steps of each enemy. Step straight.
+    /// A chequerboard of this radius around each enemy.
     Chequer(u8),
-    /// Every tile of this kind. Get off it.
+    /// Every tile of this kind.
     Tile(Ref<Tile>),
 }
 
@@ -61,7 +59,7 @@ impl Behaviour for Routine {
             .into_iter()
             .filter_map(|enemy| game.world.positions.get(enemy))
             .collect();
-        // An attack that would threaten no one is passed over.
+        // Skip each attack that would cover no enemy.
         let next = recall(game, me, NEXT).unsigned_abs() as usize % self.attacks.len().max(1);
         let in_order = self.attacks.iter().enumerate().cycle().skip(next).take(self.attacks.len());
         let Some((nth, attack, cells)) = in_order
@@ -79,7 +77,7 @@ impl Behaviour for Routine {
 }
 
 impl Pattern {
-    /// Sorted.
+    /// The cells are sorted, for binary search.
     fn cells(&self, game: &Game, from: Pos, enemies: &[Pos]) -> Vec<Pos> {
         let terrain = &game.floor.terrain;
         let around = |centres: &[Pos], reach: u8, fits: &dyn Fn(i16, i16) -> bool| -> BTreeSet<Pos> {

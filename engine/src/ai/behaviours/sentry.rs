@@ -7,11 +7,10 @@ use crate::content::{Ref, Tile};
 use crate::rules::{combat, ground};
 use crate::world::Game;
 
-/// Keeps to its post, and leaves it only for those who tread on the ground that it guards.
+/// Stays on its post, a `tile`, and leaves it only to attack enemies who stand on a `ground` tile.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Sentry {
-    /// Its post.
     tile: Ref<Tile>,
     ground: Ref<Tile>,
 }
@@ -33,7 +32,7 @@ impl Behaviour for Sentry {
         let enemies =
             perception::enemies(game, me).into_iter().filter_map(|id| Some((id, game.world.pos(id)?)));
         let trespassers = enemies.filter(|&(_, pos)| *terrain.kind(pos) == *self.ground);
-        // The furthest, so that whoever draws it off keeps it while a friend slips by.
+        // Chase the enemy furthest from the post, so that one hero can lure the sentry while another passes.
         match trespassers.max_by_key(|(_, pos)| pos.distance_squared(post)) {
             Some((enemy, pos)) if pos.steps_to(at) == 1 => combat::attack(game, me, enemy),
             Some((_, pos)) => _ = movement::approach(game, me, &[pos]),

@@ -9,13 +9,13 @@ use crate::rules::powers::{self, Effect, Source};
 use crate::rules::{ground, log};
 use crate::world::Game;
 
-/// The dark is on its side: it softens blows against it, and may bite those who stand unlit.
+/// Takes less damage while unlit, and harms enemies who stand unlit.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Shroud {
-    /// How much of a blow gets through while it is unlit.
+    /// The percentage of damage that the monster takes while unlit.
     percent: u32,
-    /// Done on each of its turns to the unlit enemies that it sees.
+    /// Applied each turn to every unlit enemy in sight.
     #[serde(default)]
     unlit: Vec<Effect>,
 }

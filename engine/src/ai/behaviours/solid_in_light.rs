@@ -6,11 +6,11 @@ use crate::rules::combat::Hit;
 use crate::rules::{ground, log};
 use crate::world::Game;
 
-/// Most harm passes through it, unless a brazier, a fire or a glowing creature shines on it.
+/// Takes less damage unless a brazier, a fire or a glowing creature lights its cell.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SolidInLight {
-    /// The share of harm that it takes in the dark, in percent.
+    /// The percentage of damage that the monster takes while unlit.
     dark: u32,
 }
 

@@ -6,15 +6,15 @@ use crate::rules::combat::{Hit, HitKind};
 use crate::rules::{ground, health, powers};
 use crate::world::{Game, Health};
 
-/// A swing that does not kill it cuts it in two, if there is room. The halves share what health was left.
+/// Splits in two when it survives a weapon attack. The halves share the remaining health.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Split {
-    /// No half has fewer hit points than this.
+    /// The minimum hit points of a half.
     least: u32,
 }
 
-/// How long the half of a charmed one lasts.
+/// How long the new half lasts if the monster is on the party's side.
 const ALLY_ROUNDS: u32 = 10;
 
 impl Behaviour for Split {

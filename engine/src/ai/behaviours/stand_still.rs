@@ -5,11 +5,11 @@ use super::Behaviour;
 use crate::ai;
 use crate::world::Game;
 
-/// Never takes a step. It goes last in a list, since it uses every turn that is left to it.
+/// Never moves. It must be last in a monster's list of behaviours, since it always uses the turn.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StandStill {
-    /// Whether it strikes those next to it.
+    /// Whether the monster attacks adjacent enemies.
     #[serde(default)]
     bites: bool,
 }

@@ -11,14 +11,13 @@ use crate::rules::conditions;
 use crate::rules::powers::{self, Power};
 use crate::world::Game;
 
-/// Holds a distant target in its gaze for some turns, and then uses a power on them. Leaving its sight
-/// breaks the gaze, and so does coming next to it.
+/// Stares at a distant target for `turns` turns, then uses a power on them. The stare breaks if the target
+/// leaves its sight or comes next to it.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Stare {
-    /// Reads after "uses".
     name: Arc<str>,
-    /// What its target is meanwhile.
+    /// The status that the target has during the stare.
     status: Ref<StatusDef>,
     turns: i32,
     power: Power,

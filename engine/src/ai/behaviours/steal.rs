@@ -7,13 +7,13 @@ use crate::ai::{movement, perception};
 use crate::rules::{log, loot, teams};
 use crate::world::{Game, Location};
 
-/// Takes one loose thing from the hero that it hits, or else gold, and runs. Its death gives all back.
+/// Steals an unworn item, or else gold, from the hero that it hits, and runs. Killing it returns the loot.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Steal {
-    /// The most that it takes from a hero with nothing loose.
+    /// The most gold that the monster takes.
     gold: u32,
-    /// It stops for breath after so many steps, so that it can be caught.
+    /// The monster rests for a turn after this many steps, so that it can be caught.
     sprint: i32,
 }
 
@@ -27,7 +27,7 @@ impl Behaviour for Steal {
     }
 
     fn on_hit(&self, game: &mut Game, me: Id, victim: Id) {
-        // A conjured thief can vanish without dying, and its loot would go with it.
+        // A summoned monster never steals, since it can vanish without dying and take the loot along.
         let permanent = game.world.monsters.get(me).is_some_and(|state| !state.summoned);
         let Some(hero) =
             game.world.heroes.get(victim).filter(|_| permanent && recall(game, me, HAS_LOOT) == 0)
@@ -57,7 +57,7 @@ impl Behaviour for Steal {
         log::note_if_seen(game, victim, format!("{} snatches {prize}, and runs!", log::subject(game, me)));
     }
 
-    /// Out of sight it lies low, so that it is never far to look for.
+    /// With no enemy in sight the thief stays put, so that the party can find it nearby.
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         if recall(game, me, HAS_LOOT) == 0 || teams::team(game, me) != Team::Foe {
             return false;

@@ -10,15 +10,14 @@ use crate::content::{Ref, Tile};
 use crate::rules::powers::{self, Effect, Power, Source};
 use crate::world::Game;
 
-/// Does something to a tile in its sight, such as a lit brazier. It picks the one nearest to its target.
+/// Applies `effects` to the visible `tile` nearest to its target, for example to put out a brazier.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Tamper {
-    /// Reads after "uses".
     name: Arc<str>,
     tile: Ref<Tile>,
     cells: u8,
-    /// The turns for which it has such a tile in sight before each use.
+    /// The turns to wait before each use, counted while such a tile is in sight.
     delay: i32,
     effects: Vec<Effect>,
 }

@@ -6,12 +6,11 @@ use crate::content::{Ref, Tile};
 use crate::rules::powers::{self, Effect, Source};
 use crate::world::Game;
 
-/// Gains something on each turn that it starts on its own ground.
+/// Applies `effects` to itself on each turn that it starts on a `tile`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Thrive {
     tile: Vec<Ref<Tile>>,
-    /// Done to itself.
     effects: Vec<Effect>,
 }
 

@@ -7,7 +7,7 @@ use crate::rules::ground;
 use crate::rules::powers::{self, Effect, Source};
 use crate::world::Game;
 
-/// Leaves something in its wake in a fight: on each cell that a pursuer could keep up from.
+/// While hunting, applies `effects` after each step to the free cells behind and beside it.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Trail {

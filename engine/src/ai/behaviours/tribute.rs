@@ -6,12 +6,12 @@ use crate::ai::{movement, perception};
 use crate::rules::{health, log, teams};
 use crate::world::Game;
 
-/// Makes for the boss, heedless of the heroes, and is spent in healing it.
+/// Ignores the heroes and walks to the boss, then heals the boss by `mend` and vanishes.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Tribute {
     mend: u32,
-    /// What the log says when it gets there.
+    /// Logged when the monster reaches the boss.
     note: String,
 }
 

@@ -7,12 +7,11 @@ use crate::rules::combat::{Hit, HitKind};
 use crate::rules::{log, traits};
 use crate::world::Game;
 
-/// Turns to face each swing, and blocks the next if it comes from the same side. Two heroes strike from
-/// two sides; one alone steps round it between blows.
+/// Turns to face each weapon attack, and blocks the next one if it comes from the same side.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TwoSides {
-    /// The share of a blocked swing that it takes, in percent.
+    /// The percentage of a blocked attack's damage that gets through.
     blocked: u32,
 }
 
@@ -34,7 +33,7 @@ impl Behaviour for TwoSides {
     }
 }
 
-/// From 1 to 8.
+/// The direction from `me` to `other`, as a number from 1 to 8.
 fn side_of(game: &Game, me: Id, other: Id) -> Option<i32> {
     let from = game.world.positions.get(me)?;
     let towards = line(from, game.world.positions.get(other)?).next()?;

@@ -1,4 +1,4 @@
-//! Fire and gas. Each cell of them runs on the time of the nearest standing hero.
+//! Fire and gas. Each cloud advances in the rounds of the nearest standing hero.
 
 use std::sync::Arc;
 
@@ -10,11 +10,9 @@ use crate::rules::powers::Source;
 use crate::rules::time;
 use crate::world::{Cloud, Fight, Game};
 
-/// The chance, in percent, that gas reaches a given neighbouring cell in a round.
 const DRIFT_PERCENT: u32 = 45;
-/// The same for a fire's heat.
+/// The chance per round that a cloud's element, such as fire, touches a given neighbouring cell.
 const TOUCH_PERCENT: u32 = 70;
-/// What spreading from one cell costs the budget.
 const SPREAD_COST: usize = 20;
 
 pub(super) fn at(game: &Game, pos: Pos) -> Option<&Arc<CloudDef>> {
@@ -25,7 +23,7 @@ pub(crate) fn is_harmful(game: &Game, pos: Pos) -> bool {
     at(game, pos).is_some_and(|cloud| cloud.harmful)
 }
 
-/// Puts a cloud on a cell, in place of any other. The ground has its say at once: water puts out fire.
+/// Replaces any cloud on the cell. The tile's element touches the new cloud at once: water puts out fire.
 pub(crate) fn place(game: &mut Game, pos: Pos, kind: &Kind, rounds: u32) {
     let (Some(cloud), true) = (game.content.clouds.get(kind).cloned(), game.floor.terrain.walkable(pos))
     else {
@@ -36,7 +34,7 @@ pub(crate) fn place(game: &mut Game, pos: Pos, kind: &Kind, rounds: u32) {
         wake_occupant(game, pos);
     }
     let source = Source::passive(None, cloud.look.name.clone());
-    // Gas that is let loose in a fire meets it just as if the fire had come to the gas.
+    // The replaced cloud's element touches the new cloud too, so that gas released into a fire ignites.
     let displaced = before
         .and_then(|before| game.content.clouds.get(&before.kind)?.element)
         .filter(|&old| Some(old) != cloud.element);

@@ -4,7 +4,7 @@ use protocol::{Id, Pos};
 use super::clouds;
 use crate::world::Game;
 
-/// Whether a fire, a lamp or a glowing creature shines there. The party's torch does not count.
+/// Whether a fire, a lamp or a glowing creature lights the cell. The party's torch does not count.
 pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
     let (world, terrain) = (&game.world, &game.floor.terrain);
     let is_near = |cell: Pos| cell.steps_to(pos) <= MAX_LIGHT_RADIUS as u32;
@@ -14,7 +14,7 @@ pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
         let kinds = [&actor].into_iter().chain(gear).filter_map(|&id| world.kinds.get(id)).chain(conditions);
         kinds.filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light).max().unwrap_or(0)
     };
-    // Cells are ordered line by line, so this span holds every near cell, and few others.
+    // In the order of `Pos`, this range holds every cell near enough to matter, and few others.
     let span =
         || pos.offset(-MAX_LIGHT_RADIUS, -MAX_LIGHT_RADIUS)..=pos.offset(MAX_LIGHT_RADIUS, MAX_LIGHT_RADIUS);
     let actors =

@@ -1,5 +1,6 @@
-//! Plates, gates, winches and fuses: tiles that turn into others. They work across the whole floor,
-//! and those that count rounds run on the time of the nearest standing hero.
+//! Plates, gates, winches and fuses: tiles that turn into other tiles. Each such change is a `Shift`.
+//!
+//! Timed shifts count the rounds of the nearest standing hero.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -13,22 +14,20 @@ use crate::rules::{log, teams, time, traits};
 use crate::work_budget::Account;
 use crate::world::{Fight, Game, Location, Presence};
 
-/// One shift sets off the next, and content may well make a loop of them.
+/// Shifts can set each other off in a loop, so the number of passes is limited.
 const MAX_CHAIN: usize = 8;
 const HEARING_RANGE: u32 = 10;
 
-/// What is done to a tile from outside.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Trigger {
     Bump,
     Touch(Element),
 }
 
-/// Makes every shift that is due, and those that follow from them.
 pub(crate) fn apply_due_shifts(game: &mut Game) {
     let (mut logged, account) = (BTreeSet::new(), game.budget.switch_to(Account::Mechanisms));
     for _ in 0..MAX_CHAIN {
-        // All are judged before any is made, so that the way a vault is turned makes no difference.
+        // Find all due shifts before applying any, so that a vault works the same in every orientation.
         let cells = game.floor.terrain.mechanisms();
         let shifts: Vec<_> = cells.filter_map(|pos| Some((pos, due_shift(game, pos, None)?))).collect();
         if shifts.into_iter().filter(|(pos, shift)| apply_shift(game, *pos, shift, &mut logged)).count() == 0
@@ -45,7 +44,6 @@ pub(crate) fn trigger(game: &mut Game, pos: Pos, trigger: Trigger) {
     }
 }
 
-/// A round passes for the mechanisms that are nearest to this fight.
 pub(crate) fn advance(game: &mut Game, fight: &Fight) {
     game.budget.switch_to(Account::Mechanisms);
     let terrain = &game.floor.terrain;
@@ -64,7 +62,7 @@ pub(crate) fn advance(game: &mut Game, fight: &Fight) {
     apply_due_shifts(game);
 }
 
-/// Where the tile on `pos` goes if it is pushed from `from`.
+/// Where the tile on `pos` goes if a hero on `from` pushes it. `None` if it cannot move.
 pub(crate) fn rolls_to(game: &Game, from: Pos, pos: Pos) -> Option<Pos> {
     let track = game.floor.terrain.tile(pos).rolls_on.as_deref()?;
     let to = pos.step(from.dir_to(pos)?);
@@ -115,7 +113,7 @@ fn has_load(game: &Game, pos: Pos, load: Load) -> bool {
     }
 }
 
-/// Returns whether the tile changed. Each note is told once, however many tiles shift with it.
+/// Returns whether the tile changed. `logged` keeps a note from being repeated for each tile.
 fn apply_shift(game: &mut Game, pos: Pos, shift: &Shift, logged: &mut BTreeSet<Arc<str>>) -> bool {
     let new = shift.tile.as_ref().and_then(|kind| game.content.get(kind));
     if new.is_some_and(|new| !is_safe(game, pos, shift, new)) {
@@ -134,13 +132,13 @@ fn apply_shift(game: &mut Game, pos: Pos, shift: &Shift, logged: &mut BTreeSet<A
     true
 }
 
-/// Whoever works a gate from along its own wall cannot see it move, but knows it and hears it.
+/// A hero hears a shift on a known tile nearby, since a gate cannot be seen from along its own wall.
 fn is_noticed(game: &Game, pos: Pos) -> bool {
     let near = |hero| game.world.pos(hero).is_some_and(|at| at.steps_to(pos) <= HEARING_RANGE);
     game.sight.shows(pos) || game.floor.known_tiles.kind_at(pos).is_some() && game.world.standing().any(near)
 }
 
-/// Nothing closes on anyone or anything, or shuts a hero in. Only a trap for foes opens under one.
+/// A shift must not close on an actor or item, trap a hero, or put a hazard under anyone but a foe.
 fn is_safe(game: &Game, pos: Pos, shift: &Shift, new: &Tile) -> bool {
     if !game.floor.terrain.walkable(pos) {
         true
@@ -160,8 +158,7 @@ fn is_clear(game: &Game, pos: Pos) -> bool {
     is_free(game, pos) && !has_items(game, pos)
 }
 
-/// Whether closing a cell would cut a hero off from the way that the party came, or from where one
-/// who is away will return.
+/// Whether closing a cell would cut off a hero, or an away hero's cell, from the floor's start.
 fn would_trap_hero(game: &Game, closed: Pos, opened: Option<Pos>) -> bool {
     let (terrain, home) = (&game.floor.terrain, game.floor.starts[0]);
     let cells = game.world.heroes.iter().filter_map(|(id, hero)| match hero.presence {

@@ -1,4 +1,4 @@
-//! What the ground does to those on it, and what the elements do to the ground.
+//! Where actors can stand, and how tiles, clouds and elements affect them and each other.
 
 pub(crate) mod clouds;
 mod light;
@@ -14,7 +14,6 @@ use crate::ai::sleep;
 use crate::world::Game;
 use crate::world::trace::trace;
 
-/// Whether an actor could be put there.
 pub(crate) fn is_free(game: &Game, pos: Pos) -> bool {
     game.floor.terrain.walkable(pos) && game.world.positions.occupant(pos).is_none()
 }
@@ -23,32 +22,29 @@ pub(crate) fn is_harmful(game: &Game, pos: Pos) -> bool {
     game.floor.terrain.tile(pos).harmful || clouds::is_harmful(game, pos) || marks::covers(game, pos)
 }
 
-/// Whether an actor could be put there, and come to no harm.
 pub(crate) fn is_free_and_safe(game: &Game, pos: Pos) -> bool {
     is_free(game, pos) && !is_harmful(game, pos)
 }
 
-/// Harmless ground, nearest by walking first. It may have someone on it.
+/// Harmless cells in order of walking distance, occupied or not.
 pub(crate) fn safe_cells_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos> {
     let terrain = &game.floor.terrain;
     let walk = game.budget.spend_per_item(terrain.walk_from(pos));
     walk.filter(|&cell| terrain.walkable(cell) && !terrain.tile(cell).harmful)
 }
 
-/// Every [refuge](is_refuge) that can be walked to, nearest first.
 pub(crate) fn free_safe_cells_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos> {
     let marked = marks::all_cells(game);
     safe_cells_near(game, pos)
         .filter(move |&cell| is_free(game, cell) && !clouds::is_harmful(game, cell) && !marked.contains(cell))
 }
 
-/// Every cell with this tile, in reading order.
 pub(crate) fn cells_of(game: &Game, kind: &Kind) -> impl Iterator<Item = Pos> {
     game.budget.spend(game.floor.terrain.size().area() / 4);
     game.floor.terrain.cells_of(kind)
 }
 
-/// The free and harmless cell that is nearest by walking, `pos` itself included. Only a full floor has none.
+/// Prefers a harmless cell. `None` only if the whole floor is full.
 pub(crate) fn nearest_free_cell(game: &Game, pos: Pos) -> Option<Pos> {
     let anywhere =
         || game.budget.spend_per_item(game.floor.terrain.size().cells()).find(|&cell| is_free(game, cell));
@@ -63,14 +59,13 @@ pub(crate) fn change_tile(game: &mut Game, pos: Pos, kind: &Kind) {
     game.sight.tile_changed(pos, was_transparent != game.floor.terrain.tile(pos).transparent);
 }
 
-/// Puts an actor on a free cell. Every way of getting somewhere ends here, so that a cell does the
-/// same to whoever walks, is pushed or appears there.
+/// Puts an actor on a free cell and applies its tile. Walks, pushes and teleports all end here.
 pub(crate) fn enter(game: &mut Game, actor: Id, pos: Pos) {
     game.world.positions.set(actor, pos);
     on_arrival(game, actor, pos);
 }
 
-/// A hero who has stepped onto slippery ground goes on that way, until it ends or something stops them.
+/// Keeps a hero moving in `dir` while they are on slippery ground and the next cell is free.
 pub(crate) fn slide(game: &mut Game, hero: Id, dir: Dir) {
     while let Some(pos) = game.world.positions.get(hero).filter(|_| !traits::has(game, hero, Flag::Flying))
         && game.floor.terrain.tile(pos).slippery
@@ -94,7 +89,6 @@ pub(crate) fn swap(game: &mut Game, a: Id, b: Id) {
     on_arrival(game, b, from_a);
 }
 
-/// An actor who no longer flies comes down on whatever is there.
 pub(crate) fn land(game: &mut Game, actor: Id) {
     if let Some(pos) = game.world.positions.get(actor).filter(|_| !traits::has(game, actor, Flag::Flying)) {
         on_arrival(game, actor, pos);
@@ -113,11 +107,11 @@ fn on_arrival(game: &mut Game, actor: Id, pos: Pos) {
     apply_tile(game, actor, pos);
 }
 
-/// What a tile does to whoever comes onto it, or is on it when it is laid.
+/// Applies a tile to the actor who enters it, or under whom it is placed.
 pub(crate) fn apply_tile(game: &mut Game, actor: Id, pos: Pos) {
     let tile = game.floor.terrain.tile(pos).clone();
     let plain = tile.trodden.is_none() && tile.on_enter.is_empty() && tile.element.is_none();
-    // Even a flier must open a door.
+    // Fliers ignore tiles, except opaque ones such as doors, which they must open.
     if plain || tile.transparent && traits::has(game, actor, Flag::Flying) {
         return;
     }
@@ -127,7 +121,7 @@ pub(crate) fn apply_tile(game: &mut Game, actor: Id, pos: Pos) {
     powers::apply_to(game, &source, actor, &tile.on_enter);
 }
 
-/// In the actor's own round, what it stands in takes its toll.
+/// Applies the tile's element and the cloud that the actor stands in.
 pub(crate) fn apply_each_round(game: &mut Game, actor: Id) {
     let Some(pos) = game.world.positions.get(actor) else { return };
     let tile = game.floor.terrain.tile(pos).clone();
@@ -147,7 +141,6 @@ pub(crate) fn touch_actor(game: &mut Game, source: &Source, actor: Id, element: 
     powers::apply_to(game, source, actor, &reactions);
 }
 
-/// An element touches the tile and the cloud on a cell.
 pub(crate) fn touch_cell(game: &mut Game, source: &Source, pos: Pos, element: Element) {
     if let Some(cloud) = clouds::at(game, pos).cloned() {
         cloud
@@ -161,7 +154,7 @@ pub(crate) fn touch_cell(game: &mut Game, source: &Source, pos: Pos, element: El
     mechanisms::trigger(game, pos, mechanisms::Trigger::Touch(element));
 }
 
-/// Sleepers have no rounds to be harmed in, so harm on their cell wakes them.
+/// A sleeping monster has no rounds in which a cloud could harm it, so the cloud wakes it.
 fn wake_occupant(game: &mut Game, pos: Pos) {
     if let Some(sleeper) = game.world.positions.occupant(pos).filter(|&id| !teams::is_bystander(game, id)) {
         sleep::wake(game, sleeper);

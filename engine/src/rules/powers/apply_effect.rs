@@ -1,5 +1,3 @@
-//! What each effect does to a cell or an actor.
-
 use std::collections::BTreeSet;
 
 use protocol::{Event, Flag, Id, ItemGroup, Pos};
@@ -45,7 +43,7 @@ impl Effect {
         }
     }
 
-    /// Keeps the promises of time, and then does the effect to the actor.
+    /// Skips harm to a hero who cannot be harmed now, and most effects on a hero who is down.
     fn apply_if_allowed(&self, game: &mut Game, source: &Source, pos: Pos, target: Id) {
         let harm = self.is_harmful(game, source, target);
         let protected = game.world.heroes.has(target) && harm && !time::can_be_harmed(game, target);
@@ -157,7 +155,7 @@ fn is_protected(game: &Game, actor: Id) -> bool {
     game.world.is_standing(actor) && !time::can_be_harmed(game, actor)
 }
 
-/// Nothing fixed is built over, walls are never opened, and no one is walled in or undermined while idle.
+/// Never replaces a fixed tile or a plain wall, blocks open ground, or puts a hazard under a protected hero.
 fn place_tile(game: &mut Game, pos: Pos, kind: &Ref<Tile>) {
     let Some(new) = game.content.get(kind) else { return };
     let old = game.floor.terrain.tile(pos);

@@ -1,5 +1,3 @@
-//! The things that a power can do.
-
 use std::sync::Arc;
 
 use protocol::ItemGroup;
@@ -16,106 +14,100 @@ pub(crate) enum Element {
     Water,
     Cold,
     Shock,
-    /// A blast or a heavy blow: it springs traps and breaks what is brittle.
+    /// A blast or a heavy blow, which springs traps and breaks brittle tiles.
     Force,
 }
 
-/// Each is done either to a cell, or to the actor that the power affects there, or to the party.
+/// One thing that a power does. The variants are grouped by what they affect: an actor, a cell, the party.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Effect {
-    /// From the least to the most. It never misses, and armour does not count.
+    /// Minimum and maximum damage. It never misses, and ignores armour.
     Damage(u32, u32),
-    /// A share of full health, in percent, but a third of what is left at most.
+    /// Damage as a percentage of maximum health, capped at a third of current health.
     Sting(u32),
-    /// A swing of the user's weapon, for this share of its damage in percent.
+    /// An attack with the user's weapon, for this percentage of its damage.
     Strike(u32),
-    /// A share of full health, in percent.
+    /// Heals this percentage of maximum health.
     Heal(u32),
-    /// So many hit points.
+    /// Heals this many hit points.
     Mend(u32),
-    /// For so many rounds.
+    /// Adds a status for this many rounds.
     Status(Ref<StatusDef>, u32),
     End(Ref<StatusDef>),
-    /// Ends every status that is not good.
+    /// Ends every status that is not `good`.
     Cure,
     Sleep,
-    /// Wakes a sleeper, and sets it on the nearest hero.
+    /// Wakes a monster, and makes it hunt the nearest hero.
     Rouse,
-    /// It follows the user for so many rounds.
+    /// Makes a monster the user's ally for this many rounds.
     Charm(u32),
-    /// Raises a down hero, with this share of health in percent.
+    /// Raises a hero who is down, with this percentage of their health.
     Lift(u32),
-    /// So many cells away from the user. What stops short is hurt.
+    /// Pushes the target this many cells away from the user. Hitting an obstacle hurts.
     Push(u32),
     Pull(u32),
-    /// Trades places with the user.
     Swap,
-    /// To somewhere far off.
     Teleport,
-    /// A monster is gone. A hero is hurt, and climbs back up somewhere near.
+    /// A fall into a chasm, which kills a monster. A hero is hurt, and climbs out nearby.
     Fall,
     Sparks(i32),
-    /// More full health, for good.
+    /// Permanently adds this much maximum health.
     Vigour(u32),
-    /// Adds one to the worn gear of this group.
+    /// Adds +1 to the worn item of this group.
     Enchant(ItemGroup),
-    /// Adds charges to every wand carried.
+    /// Adds this many charges to every wand that the target carries.
     Recharge(u32),
-    /// The actor speaks.
     Say(Arc<str>),
 
-    /// The user jumps to the cell, or next to whoever is on it.
+    /// The user jumps to the cell, or next to it if it is occupied.
     Leap,
-    /// Replaces open ground, or a tile that reacts to something.
+    /// Replaces open ground, or a tile that reacts to something, with this tile.
     Tile(Ref<Tile>),
-    /// Replaces only bare ground, and so spoils no door, trap or puzzle.
+    /// Like `Tile`, but replaces only plain ground, never a door, trap or puzzle.
     Cover(Ref<Tile>),
-    /// For so many rounds.
+    /// Places a cloud for this many rounds.
     Cloud(Ref<CloudDef>, u32),
-    /// Takes the cloud away.
     Clear,
     Element(Element),
-    /// On the user's side. A hero's lasts for so many rounds.
+    /// Summons a monster on the user's side. A hero's summon lasts for this many rounds.
     Summon(Ref<Breed>, u32),
 
-    /// Shows the lie of the floor.
+    /// Adds the whole floor to the party's map.
     Reveal,
-    /// Identifies all that the party carries.
     Identify,
     Embers(u32),
     Gold(i32),
     Keys(u32),
-    /// A line in the log, if the cell is in sight.
+    /// Logs this text if the party sees the cell.
     Note(Arc<str>),
 
     Chance {
         percent: u32,
         then: Vec<Effect>,
     },
-    /// Every test that is given must hold.
+    /// Applies `then` if all the given conditions hold for the target, and `otherwise` if not.
     If {
         has: Option<Ref<StatusDef>>,
-        /// Health is below this, in percent.
+        /// The target's health is below this percentage.
         below: Option<u32>,
         lit: Option<bool>,
-        /// Another enemy of the actor, besides the user, is next to it.
+        /// An enemy of the target, other than the user, is next to the target.
         flanked: Option<bool>,
         #[serde(default)]
         then: Vec<Effect>,
         #[serde(default)]
         otherwise: Vec<Effect>,
     },
-    /// Done to the user instead, if anyone was affected.
+    /// Applies these effects to the user, if the power affected anyone.
     User(Vec<Effect>),
-    /// Another power, centred on the cell.
+    /// Applies another power, centred on the cell.
     Around(Box<Power>),
-    /// The same, but it leaves out the cell itself.
+    /// Like `Around`, but leaves out the centre cell.
     Beside(Box<Power>),
 }
 
 impl Effect {
-    /// Whether it deals damage, which the fire's bearer may not.
     pub(super) fn deals_damage(&self) -> bool {
         match self {
             Self::Damage(..) | Self::Strike(_) => true,
@@ -126,7 +118,7 @@ impl Effect {
         }
     }
 
-    /// About how much there is to copy or to save: 1 for each effect in it, and more for a text.
+    /// The approximate cost of copying or saving the effect: 1 per nested effect, and more for long text.
     pub(crate) fn size(&self) -> usize {
         let of = |effects: &[Self]| effects.iter().map(Self::size).sum::<usize>();
         1 + match self {

@@ -1,4 +1,4 @@
-//! Being moved by something other than your own feet. Nothing here crosses a wall or a gate.
+//! Pushes, pulls, swaps, leaps, teleports and falls. None of them crosses a wall or a gate.
 
 use protocol::rules::PUSH_IMPACT_DAMAGE;
 use protocol::{Flag, Id, Pos, line};
@@ -9,17 +9,15 @@ use crate::rules::combat::{self, Hit};
 use crate::rules::{ground, health, log, time, traits};
 use crate::world::Game;
 
-/// What a fall costs a hero, in percent of full health.
 const FALL_DAMAGE_PERCENT: u32 = 25;
 const MIN_TELEPORT_STEPS: u32 = 14;
 
-/// A hero on someone else's time is not put anywhere that hurts.
+/// A hero who cannot be harmed now is never moved onto a harmful cell.
 fn can_be_put(game: &Game, actor: Id, pos: Pos) -> bool {
     let protected = game.world.heroes.has(actor) && !time::can_be_harmed(game, actor);
     game.floor.terrain.walkable(pos) && !(protected && ground::is_harmful(game, pos))
 }
 
-/// Whether one cell can be walked to from another without going far out of the way.
 fn is_short_walk(game: &Game, from: Pos, to: Pos) -> bool {
     let terrain = &game.floor.terrain;
     let near = |pos: Pos| pos.steps_to(from) + pos.steps_to(to) <= from.steps_to(to) + 2;
@@ -28,7 +26,7 @@ fn is_short_walk(game: &Game, from: Pos, to: Pos) -> bool {
         .any(|pos| pos == to)
 }
 
-/// Returns how many of the cells were left when something stopped it.
+/// Moves the actor along `path`. Returns the number of cells left if an obstacle stopped it, and else 0.
 fn slide(game: &mut Game, actor: Id, path: Vec<Pos>) -> usize {
     game.budget.spend(path.len());
     for (nth, &pos) in path.iter().enumerate() {
@@ -95,7 +93,7 @@ pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
     let movable = source.by == Some(actor) || !traits::has(game, actor, Flag::Anchored);
     let Some(from) = game.world.positions.get(actor).filter(|_| movable) else { return };
     let mut cells: Vec<Pos> = ground::free_safe_cells_near(game, from).collect();
-    // On a small floor, the furthest will have to do.
+    // Choose among the distant cells, or take the last cell if the floor has none far enough.
     let near = cells
         .iter()
         .take_while(|pos| pos.steps_to(from) < MIN_TELEPORT_STEPS)
@@ -107,7 +105,7 @@ pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
     }
 }
 
-/// A hero always climbs out towards the way that the party came, so that a chasm is no way across and no trap.
+/// A hero climbs out on the side of the floor's start, so that falling neither crosses a chasm nor traps them.
 pub(super) fn fall(game: &mut Game, source: &Source, actor: Id) {
     let Some(at) = game.world.positions.get(actor) else { return };
     if !game.world.heroes.has(actor) && !game.world.bosses.has(actor) {

@@ -1,4 +1,4 @@
-//! Abilities, items, traps and monsters' tricks are all powers: an aim, and effects that combine.
+//! A power is an aim and a list of effects. Abilities, items, traps and monsters' spells are all powers.
 
 mod apply_effect;
 mod effect;
@@ -17,10 +17,9 @@ use crate::world::Game;
 pub(crate) use effect::{Effect, Element};
 pub(crate) use summons::summon;
 
-/// Effects set each other off, and content may well make a loop of them. These bound it for one step.
+/// Effects can set each other off in a loop, so their depth and number are limited.
 const MAX_EFFECT_DEPTH: u32 = 12;
 const MAX_EFFECTS_PER_STEP: u32 = 20_000;
-/// A hero's powers grow with each level, in percent.
 const POTENCY_PER_LEVEL: i32 = 10;
 const THROWING_RANGE: u32 = 6;
 
@@ -30,21 +29,21 @@ pub(crate) struct Power {
     pub range: u32,
     pub shape: Shape,
     pub radius: u32,
-    /// Left out, it is foes; but a power with neither range nor radius is for its user.
+    /// Defaults to foes, or to the user if the power has neither range nor radius.
     pub affects: Option<Affects>,
-    /// Done to each cell that it reaches, and to whoever it affects there.
+    /// Applied to each cell that the power hits, and to any affected actor there.
     pub effects: Vec<Effect>,
-    /// Then done once to its user.
+    /// Applied once to the user afterwards.
     pub then: Vec<Effect>,
 }
 
 impl Power {
-    /// A thrown potion that does nothing but break.
+    /// The aim of a thrown potion, with no effects.
     pub(crate) fn inert_throw() -> Self {
         Self { range: THROWING_RANGE, shape: Shape::Bolt, ..Self::default() }
     }
 
-    /// For cells that are chosen by something other than its aim.
+    /// For marked attacks, which choose their own cells and so need no aim.
     pub(crate) fn on_foes(effects: &[Effect]) -> Self {
         Self { affects: Some(Affects::Foes), effects: effects.to_vec(), ..Self::default() }
     }
@@ -56,12 +55,11 @@ impl Power {
         aim
     }
 
-    /// Not counting what it does only sometimes.
+    /// Ignores damage inside `Chance`, `If` and other nested effects.
     pub(crate) fn max_damage(&self) -> u32 {
         self.effects.iter().map(|effect| if let Effect::Damage(_, max) = effect { *max } else { 0 }).sum()
     }
 
-    /// See [`Effect::size`].
     pub(crate) fn size(&self) -> usize {
         self.effects.iter().chain(&self.then).map(Effect::size).sum()
     }
@@ -71,15 +69,15 @@ impl Power {
     }
 }
 
-/// Where effects come from.
+/// Who or what causes a list of effects.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
-    /// Who gets the credit.
+    /// The actor who is credited with the damage and kills.
     pub by: Option<Id>,
     pub name: Arc<str>,
     /// Scales damage and healing, in percent.
     potency: u32,
-    /// Whether `by` is doing this now, and so provokes those whom it harms.
+    /// Whether `by` is acting right now. Only deliberate harm provokes a monster.
     deliberate: bool,
 }
 
@@ -88,13 +86,12 @@ impl Source {
         Self { by: Some(by), name, potency: potency(game, by), deliberate: true }
     }
 
-    /// The ground, a cloud or a condition.
+    /// For effects of a tile, a cloud or a condition.
     pub(crate) fn passive(by: Option<Id>, name: Arc<str>) -> Self {
         Self { by, name, potency: 100, deliberate: false }
     }
 }
 
-/// The cells that a power reaches if its user aims it there.
 pub(crate) fn cells_hit(game: &Game, by: Id, power: &Power, at: Pos) -> Vec<Pos> {
     let Some(from) = game.world.positions.get(by) else { return Vec::new() };
     let foe = |pos| {
@@ -110,7 +107,6 @@ fn cells_in_shape(game: &Game, power: &Power, aim: (Pos, Pos), stops: impl Fn(Po
     let terrain = &game.floor.terrain;
     let cells = power.aim().cells(terrain.size(), aim, |pos| terrain.tile(pos).transparent, stops);
     game.budget.spend(cells.len());
-    // Finding them takes a set with a bit for each cell of the floor.
     game.budget.spend_on_scan(terrain.size().area() / 64);
     cells
 }
@@ -120,14 +116,14 @@ pub(crate) fn cast(game: &mut Game, by: Id, name: Arc<str>, power: &Power, at: P
     cast_on_cells(game, &Source::deliberate(game, by, name), power, &cells, &BTreeSet::new());
 }
 
-/// For an item, whose use has been told already.
+/// For items, whose use already has an event of its own.
 pub(crate) fn cast_without_event(game: &mut Game, by: Id, name: Arc<str>, power: &Power, at: Pos) {
     let (cells, source) = (cells_hit(game, by, power, at), Source::deliberate(game, by, name));
     apply_to_cells(game, &source, power, &cells, &BTreeSet::new());
     apply_to(game, &source, by, &power.then);
 }
 
-/// Lets a power loose on these cells, and on all in them but the spared.
+/// Applies a power to these cells, and to the actors on them except the `spared`.
 pub(crate) fn cast_on_cells(
     game: &mut Game,
     source: &Source,
@@ -160,7 +156,7 @@ fn apply_to_cells(game: &mut Game, source: &Source, power: &Power, cells: &[Pos]
     }
     let mut targets: Vec<_> =
         cells.iter().map(|&pos| (pos, game.world.positions.occupant(pos).filter(affected))).collect();
-    // The furthest go first, so that a push does not pile a crowd up on itself.
+    // Start with the furthest target, so that pushed actors do not block each other.
     let origin = source.by.and_then(|by| game.world.positions.get(by)).unwrap_or_default();
     targets.sort_by_key(|(pos, _)| std::cmp::Reverse(pos.distance_squared(origin)));
     for (pos, victim) in targets {
@@ -168,19 +164,17 @@ fn apply_to_cells(game: &mut Game, source: &Source, power: &Power, cells: &[Pos]
     }
 }
 
-/// Does effects to an actor and its cell.
 pub(crate) fn apply_to(game: &mut Game, source: &Source, actor: Id, effects: &[Effect]) {
     if let Some(pos) = game.world.positions.get(actor) {
         apply(game, source, pos, Some(actor), effects);
     }
 }
 
-/// Does effects to a cell, and to no one on it.
+/// Applies effects to a cell, but not to the actor on it.
 pub(crate) fn apply_at(game: &mut Game, source: &Source, pos: Pos, effects: &[Effect]) {
     apply(game, source, pos, None, effects);
 }
 
-/// Does effects to a cell, and to the victim if it still lives.
 pub(crate) fn apply(game: &mut Game, source: &Source, pos: Pos, victim: Option<Id>, effects: &[Effect]) {
     game.chain.depth += 1;
     for effect in effects {
@@ -198,7 +192,6 @@ pub(crate) fn apply(game: &mut Game, source: &Source, pos: Pos, victim: Option<I
     game.chain.depth -= 1;
 }
 
-/// Scales the damage and healing of an actor's powers, in percent.
 pub(crate) fn potency(game: &Game, actor: Id) -> u32 {
     let levels = if game.world.heroes.has(actor) { game.party.level as i32 - 1 } else { 0 };
     100_u32

@@ -1,4 +1,4 @@
-//! Bringing monsters in, and bringing them over.
+//! Summoning and charming monsters.
 
 use protocol::{Flag, Id, Kind, Pos, Team};
 
@@ -6,11 +6,9 @@ use crate::percent;
 use crate::rules::{ground, log, spawning, teams, traits};
 use crate::world::{Ally, Game, Health, Spawn};
 
-/// Conjured monsters on one floor, so that no summoner floods it.
 const MAX_SUMMONED: usize = 24;
 
-/// A monster appears near a cell, awake and on its summoner's side. Killing it earns nothing, so
-/// there is no point in waiting for more.
+/// `rounds` limits only a summon on the party's side. `None` if there is no room, or too many are summoned.
 pub(crate) fn summon(game: &mut Game, by: Option<Id>, kind: &Kind, near: Pos, rounds: u32) -> Option<Id> {
     if game.world.monsters.iter().filter(|(_, state)| state.summoned).count() >= MAX_SUMMONED {
         return None;
@@ -20,7 +18,7 @@ pub(crate) fn summon(game: &mut Game, by: Option<Id>, kind: &Kind, near: Pos, ro
     game.world.monsters.edit(monster, |state| state.summoned = true);
     if let Some(owner) = by.and_then(|by| teams::owning_hero(game, by)) {
         teams::make_ally(game, monster, Ally { owner, rounds: Some(rounds), charmed: false });
-        // It keeps up with its owner's powers.
+        // Scale the summon's health, so that it stays useful as its owner levels up.
         let potency = super::potency(game, owner);
         game.world.health.edit(monster, |health| {
             *health = Health::full(percent::rounded_down(health.max, potency).max(1))

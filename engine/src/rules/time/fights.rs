@@ -1,4 +1,4 @@
-//! Who is dealing with whom, and so who shares a round.
+//! Tracks which heroes each monster is fighting: its foes. Heroes who share a monster share their rounds.
 
 use protocol::{Id, Pos, Role, Team};
 
@@ -26,7 +26,7 @@ pub(crate) fn in_danger(game: &Game, hero: Id) -> bool {
     game.world.is_standing(hero) && game.world.monsters.iter().any(|(_, state)| state.foes.contains(&hero))
 }
 
-/// The monsters that have a part in this fight's round. One that was put to sleep has one more, to lose its foes in.
+/// The monsters that act in this fight's round. A monster put to sleep gets one last round, to drop its foes.
 pub(super) fn monsters_of(game: &Game, fight: &Fight) -> Vec<Id> {
     let active = game.world.monsters.iter().filter(|(_, state)| state.awake || !state.foes.is_empty());
     let in_fight =
@@ -34,7 +34,7 @@ pub(super) fn monsters_of(game: &Game, fight: &Fight) -> Vec<Id> {
     in_fight.map(|(id, _)| id).collect()
 }
 
-/// A hero on whose time the monster runs: its owner, else a foe, else its quarry, else whoever is nearest.
+/// The hero in whose rounds the monster acts: its owner, else a foe, else the hero it hunts, else the nearest.
 fn pacing_hero(game: &Game, monster: Id, state: &MonsterState) -> Option<Id> {
     let owner = game.world.allies.get(monster).map(|ally| ally.owner);
     let hunted = state.hunt.map(|hunt| hunt.target).filter(|&hero| game.world.is_standing(hero));
@@ -54,7 +54,7 @@ fn standing_foes<'a>(game: &'a Game, state: &'a MonsterState) -> impl Iterator<I
     state.foes.iter().copied().filter(|&foe| game.world.is_standing(foe))
 }
 
-/// Every waking monster takes each hero that it sees as a foe.
+/// Every awake monster adds the heroes that it notices to its foes.
 pub(crate) fn update_foes(game: &mut Game) {
     sight::update(game);
     let awake = game.world.monsters.iter().filter(|(_, state)| state.awake);
@@ -63,7 +63,6 @@ pub(crate) fn update_foes(game: &mut Game) {
     }
 }
 
-/// As [`notice`], for one monster that has just acted.
 pub(super) fn update_foes_of(game: &mut Game, monster: Id) {
     sight::update(game);
     add_foes(game, monster);
@@ -77,7 +76,7 @@ fn add_foes(game: &mut Game, monster: Id) {
     }
 }
 
-/// A hero who attacks a monster, hit or miss, or whose ally does, is its foe until it has had a round to answer.
+/// An attack, hit or miss, makes the hero (or the ally's owner) the monster's foe until its next round.
 pub(crate) fn provoke(game: &mut Game, monster: Id, by: Id) {
     sleep::wake(game, monster);
     if let Some(hero) = teams::owning_hero(game, by).filter(|_| teams::team(game, monster) == Team::Foe) {
@@ -90,7 +89,7 @@ pub(crate) fn provoke(game: &mut Game, monster: Id, by: Id) {
     }
 }
 
-/// Whoever helps a monster's foe becomes one.
+/// Makes `helper` a foe of every monster that is fighting `friend`.
 pub(crate) fn join_fight_of(game: &mut Game, helper: Id, friend: Id) {
     if game.world.is_standing(friend) {
         for (_, state) in game.world.monsters.iter_mut().filter(|(_, state)| state.foes.contains(&friend)) {
@@ -99,7 +98,7 @@ pub(crate) fn join_fight_of(game: &mut Game, helper: Id, friend: Id) {
     }
 }
 
-/// Ends a monster's round: it keeps only the foes that it sees, or that attacked it.
+/// After its round, a monster keeps only the foes that it notices or that have just attacked it.
 pub(super) fn drop_unseen_foes(game: &mut Game, monster: Id) {
     let seen = heroes_noticed_by(game, monster);
     game.world.monsters.edit(monster, |state| {
@@ -108,8 +107,8 @@ pub(super) fn drop_unseen_foes(game: &mut Game, monster: Id) {
     });
 }
 
-/// Those that it sees, or whose allies it sees. For a boss, in its arena and in the flight home, that is
-/// everyone; at the hearth, no one.
+/// A monster notices the heroes that it sees, and the owners of allies that it sees. A boss, and every
+/// monster in an arena or the flight home, notices all heroes. At the hearth, monsters notice no one.
 fn heroes_noticed_by(game: &Game, monster: Id) -> Vec<Id> {
     let hostile =
         game.world.monsters.get(monster).is_some_and(|state| state.awake && state.team == Team::Foe);

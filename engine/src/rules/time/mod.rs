@@ -1,4 +1,4 @@
-//! How several players share turns. `docs/time.md` states the promises that this keeps.
+//! How several players share turns. `docs/time.md` states the promises that this module keeps.
 
 mod fights;
 
@@ -14,16 +14,15 @@ use crate::world::{Fight, Game, Turn};
 
 pub(crate) use fights::{fight_of, in_danger, join_fight_of, nearest_hero, provoke, update_foes};
 
-/// What an action costs.
 pub(crate) const ACTION_COST: u32 = 100;
-/// What a round gives, at normal speed.
+/// The energy that an actor gains in a round.
 pub(crate) const NORMAL_SPEED: u32 = 100;
 
 pub(crate) fn is_ready(game: &Game, hero: Id) -> bool {
     game.world.is_standing(hero) && game.world.energy.get(hero).is_some_and(|&energy| energy >= ACTION_COST)
 }
 
-/// A hero is harmed only by their own action or their own fight's round.
+/// A hero can be harmed only during their own action or their own fight's round.
 pub(crate) fn can_be_harmed(game: &Game, hero: Id) -> bool {
     let own_turn = match &game.turn {
         Turn::Nobody => false,
@@ -37,7 +36,6 @@ pub(crate) fn acting_hero(game: &Game) -> Option<Id> {
     if let Turn::Action(hero) = game.turn { Some(hero) } else { None }
 }
 
-/// Runs a hero's action on their own time, and charges them for it.
 pub(crate) fn take_turn(game: &mut Game, hero: Id, action: impl FnOnce(&mut Game)) {
     spend_energy(game, hero);
     marks::on_hero_acted(game, hero);
@@ -49,13 +47,13 @@ pub(crate) fn take_turn(game: &mut Game, hero: Id, action: impl FnOnce(&mut Game
     sleep::roll_to_wake(game, hero);
 }
 
-/// A fight in which no hero is ready, so that its round is due.
+/// A fight's round is due once none of its heroes is ready to act.
 pub(crate) fn fight_due_a_round(game: &Game) -> Option<Fight> {
     let spent = game.world.standing().filter(|&hero| !is_ready(game, hero));
     spent.map(|hero| fight_of(game, hero)).find(|fight| !fight.iter().any(|&hero| is_ready(game, hero)))
 }
 
-/// Who takes part is fixed here: a hero whom a monster first sees during the round is safe from it.
+/// The round's heroes are fixed at its start, so a hero whom a monster first sees during it is safe.
 pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     let monsters = fights::monsters_of(game, &fight);
     begin_turn(game, Turn::Round(fight.clone()));
@@ -82,14 +80,14 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
         fights::drop_unseen_foes(game, monster);
     }
     for &hero in &fight {
-        // One who fell and rose again in this round is ready already.
+        // A hero who fell and rose again in this round already has energy.
         if game.world.is_standing(hero) && !is_ready(game, hero) {
             gain_energy(game, hero);
         }
     }
 }
 
-/// A marked attack takes up the rest of the round in which it is laid, and the first turn of the next.
+/// Placing a mark uses the rest of the monster's turns in this round. Landing it uses one turn in the next.
 fn take_monster_turns(game: &mut Game, monster: Id) {
     gain_energy(game, monster);
     let mut placed_mark = false;
@@ -119,7 +117,6 @@ fn gain_energy(game: &mut Game, actor: Id) {
     game.world.energy.edit(actor, |energy| *energy += speed);
 }
 
-/// Pays for one action, if the actor can.
 fn spend_energy(game: &mut Game, actor: Id) -> bool {
     let Some(energy) = game.world.energy.get_mut(actor).filter(|energy| **energy >= ACTION_COST) else {
         return false;
