@@ -58,18 +58,15 @@ impl Game {
     pub fn order(&self, hero: Id, seq: u64, seen: Option<u64>, action: Action) -> Order {
         let (from, occupant) = match action {
             Action::Move { dir, from, target } => {
-                let from = from.or(self.world.positions.get(hero));
-                (from, target.or_else(|| self.world.positions.occupant(from?.step(dir))))
+                let from = from.or(self.actor_pos(hero));
+                (from, target.or_else(|| self.actor_at(from?.step(dir))))
             }
             Action::Shoot { at, target }
             | Action::Throw { at, target, .. }
             | Action::UseAt { at, target, .. }
-            | Action::Ability { at: Some(at), target, .. } => (
-                None,
-                target.or_else(|| {
-                    self.world.positions.occupant(at).filter(|&other| sight::is_seen(self, other))
-                }),
-            ),
+            | Action::Ability { at: Some(at), target, .. } => {
+                (None, target.or_else(|| self.actor_at(at).filter(|&other| sight::is_seen(self, other))))
+            }
             _ => (None, None),
         };
         Order { hero, seq, action, seen: seen.map_or(self.rev, |seen| seen.min(self.rev)), from, occupant }

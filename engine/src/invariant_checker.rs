@@ -37,19 +37,13 @@ pub struct Violation {
 }
 
 /// One turn within a step. `world` is the state in which the turn began.
+#[derive(Default)]
 struct TracedTurn {
     turn: Turn,
     world: World,
-    entries: Vec<TraceEntry>,
-}
-
-impl TracedTurn {
-    fn monsters(&self) -> BTreeSet<Id> {
-        self.entries
-            .iter()
-            .filter_map(|entry| if let TraceEntry::MonsterInRound(id) = entry { Some(*id) } else { None })
-            .collect()
-    }
+    /// How many times each monster of the round acted.
+    monsters: BTreeMap<Id, u32>,
+    attacked: BTreeSet<Id>,
 }
 
 pub struct InvariantChecker {
@@ -82,25 +76,32 @@ impl InvariantChecker {
     }
 
     pub fn step(&mut self, input: &Input) -> Result<Vec<Event>, Refusal> {
-        let mut turns =
-            vec![TracedTurn { turn: Turn::Nobody, world: self.game.world.clone(), entries: Vec::new() }];
+        let mut turns = vec![TracedTurn { world: self.game.world.clone(), ..Default::default() }];
         self.game.trace = Some(Vec::new());
         let result = self.game.step(input);
         for entry in self.game.trace.take().into_iter().flatten() {
+            let current = turns.last_mut().expect("there is always a first turn");
             match entry {
                 TraceEntry::TurnBegan(turn, world) => {
-                    turns.push(TracedTurn { turn, world: *world, entries: Vec::new() })
+                    turns.push(TracedTurn { turn, world: *world, ..Default::default() })
                 }
-                TraceEntry::EnergyGained(actor, speed) => {
-                    self.abnormal_speed.extend((speed != NORMAL_SPEED).then_some(actor))
+                TraceEntry::MonsterInRound(id) => _ = current.monsters.entry(id).or_default(),
+                TraceEntry::MonsterActed(id) => *current.monsters.entry(id).or_default() += 1,
+                TraceEntry::MonsterAttacked(id) => _ = current.attacked.insert(id),
+                TraceEntry::EnergyGained(id, speed) if speed != NORMAL_SPEED => {
+                    _ = self.abnormal_speed.insert(id)
                 }
-                other => turns.last_mut().expect("there is always a first turn").entries.push(other),
+                _ => {}
             }
         }
         let end = self.game.world.clone();
         for (nth, traced) in turns.iter().enumerate() {
             self.check_harm(traced, turns.get(nth + 1).map_or(&end, |next| &next.world));
-            self.check_turn(traced);
+            match &traced.turn {
+                Turn::Nobody => {}
+                Turn::Action(hero) => self.check_action(*hero, traced),
+                Turn::Round(fight) => self.check_round(fight, traced),
+            }
         }
         if self.game.status == Status::Playing && self.game.party.paused_by.is_none() {
             self.check_solo_play(&turns);
@@ -132,21 +133,9 @@ impl InvariantChecker {
         }
     }
 
-    fn check_turn(&mut self, traced: &TracedTurn) {
-        match &traced.turn {
-            Turn::Nobody => {}
-            Turn::Action(hero) => self.check_action(*hero, traced),
-            Turn::Round(fight) => self.check_round(fight, traced),
-        }
-    }
-
     fn check_action(&mut self, hero: Id, traced: &TracedTurn) {
         self.rounds_since_acting.remove(&hero);
-        let targets = traced
-            .entries
-            .iter()
-            .filter_map(|entry| if let TraceEntry::MonsterAttacked(id) = entry { Some(*id) } else { None });
-        for monster in targets.collect::<BTreeSet<_>>() {
+        for &monster in &traced.attacked {
             let hits =
                 *self.attacks_since_round.entry((hero, monster)).and_modify(|hits| *hits += 1).or_insert(1);
             self.verify(Promise::NoFreeHits, hits <= self.max_in_a_row(hero), || {
@@ -162,16 +151,10 @@ impl InvariantChecker {
                 format!("{hero} met {rounds} rounds in a row")
             });
         }
-        let monsters = traced.monsters();
-        self.attacks_since_round.retain(|(_, monster), _| !monsters.contains(monster));
-        for monster in monsters {
-            let turns = traced
-                .entries
-                .iter()
-                .filter(|entry| matches!(entry, TraceEntry::MonsterActed(id) if *id == monster))
-                .count();
+        self.attacks_since_round.retain(|(_, monster), _| !traced.monsters.contains_key(monster));
+        for (&monster, &turns) in &traced.monsters {
             let shared = foes(&traced.world, monster).is_subset(fight);
-            self.verify(Promise::OneTurnARound, turns as u32 <= self.max_in_a_row(monster), || {
+            self.verify(Promise::OneTurnARound, turns <= self.max_in_a_row(monster), || {
                 format!("{monster} took {turns} turns")
             });
             self.verify(Promise::OneTurnARound, shared, || {
@@ -184,13 +167,15 @@ impl InvariantChecker {
         let Some(acted) = turns.iter().position(|traced| matches!(traced.turn, Turn::Action(_))) else {
             return;
         };
-        let alone = |traced: &TracedTurn| traced.world.heroes.len() == 1;
-        if alone(&turns[acted]) {
+        if turns[acted].world.heroes.len() == 1 {
             let rounds: Vec<_> =
                 turns.iter().filter(|traced| matches!(traced.turn, Turn::Round(_))).collect();
             let has_all_monsters = |round: &&TracedTurn| {
-                let awake = round.world.monsters.iter().filter(|(_, state)| state.awake);
-                round.monsters().is_superset(&awake.map(|(id, _)| id).collect())
+                round
+                    .world
+                    .monsters
+                    .iter()
+                    .all(|(id, state)| !state.awake || round.monsters.contains_key(&id))
             };
             let abnormal =
                 turns[acted].world.heroes.iter().any(|(hero, _)| self.abnormal_speed.contains(&hero));

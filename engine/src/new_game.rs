@@ -16,26 +16,18 @@ pub struct Setup {
     pub seed: String,
     pub scenario: Option<Arc<Scenario>>,
     pub difficulty: Difficulty,
+    /// Whether the party gathers at the hearth before the first floor.
     pub hearth: bool,
-    /// A run that starts below depth 1 is a practice run.
+    /// A run that starts deeper than floor 1 is a practice run.
     pub start_depth: Option<u32>,
 }
 
 impl Game {
     pub fn new(content: Arc<Content>, setup: &Setup) -> Self {
-        let start_depth = setup
-            .start_depth
-            .filter(|_| setup.scenario.is_none())
-            .unwrap_or(1)
-            .clamp(1, content.max_depth().max(1));
-        let embers = DifficultyParams::of(setup.difficulty).embers;
-        let mut party = Party {
-            difficulty: setup.difficulty,
-            start_depth,
-            level: start_depth,
-            embers,
-            ..Party::default()
-        };
+        let wanted_depth = setup.start_depth.filter(|_| setup.scenario.is_none()).unwrap_or(1);
+        let start_depth = wanted_depth.clamp(1, content.max_depth().max(1));
+        let (difficulty, embers) = (setup.difficulty, DifficultyParams::of(setup.difficulty).embers);
+        let mut party = Party { difficulty, start_depth, level: start_depth, embers, ..Party::default() };
         let mut rng = Rng::new(&setup.seed, 0);
         let (mode, floor) = match &setup.scenario {
             Some(scenario) => {
@@ -45,17 +37,14 @@ impl Game {
             }
             None => {
                 party.disguises = loot::assign_disguises(&content, &mut rng);
-                let hearth = content
-                    .stages_in_order()
-                    .into_iter()
-                    .find(|(_, stage)| setup.hearth && stage.role == Role::Hearth);
-                let first = hearth.map(|(id, _)| id).or(stairs::first_stage(&content, start_depth));
+                let hearth = stairs::find_stage(&content, |stage| setup.hearth && stage.role == Role::Hearth);
+                let first = hearth.or(stairs::first_stage(&content, start_depth));
                 let floor = first.and_then(|first| mapgen::make_floor(&content, &setup.seed, first));
                 (Mode::Dungeon, floor.expect("the built-in stages can be replaced, but not taken away"))
             }
         };
         party.level = party.level.clamp(1, levelling::MAX_LEVEL);
-        let (world, sight, turn, events, chain, budget) = Default::default();
+        let (world, sight, turn, events, budget) = Default::default();
         let (status, seed) = (Status::Playing, setup.seed.clone());
         let mut game = Self {
             rev: 0,
@@ -70,7 +59,6 @@ impl Game {
             sight,
             turn,
             events,
-            chain,
             budget,
             #[cfg(any(test, feature = "test-support"))]
             trace: None,

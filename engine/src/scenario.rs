@@ -41,12 +41,8 @@ impl Scenario {
             return Err(source.error_at(0, format!("a scenario can have {} bytes at most", Self::MAX_BYTES)));
         }
         let file: File = source.parse()?;
-        let mut plan = ascii_map::parse_floor(
-            &file.map,
-            &file.legend,
-            &mut SpawnRoller::with_fixed_seed(content),
-            source,
-        )?;
+        let roller = &mut SpawnRoller::with_fixed_seed(content);
+        let mut plan = ascii_map::parse_floor(&file.map, &file.legend, roller, source)?;
         if let Some(problem) = message_size_error(content, plan.terrain.size()) {
             let remedy = "draw a smaller map, or use less content";
             return Err(source.error_at(file.map.span().start, format!("{problem}; {remedy}")));
@@ -72,8 +68,9 @@ impl Scenario {
     /// since a test or a bug report needs no stairs.
     pub fn check(source: &TomlFile, content: &Content) -> Result<(), Diagnostic> {
         let Floor { terrain, starts, pending_spawns: spawns, .. } = Self::parse(source, content)?.floor;
-        let (passage, plan) = (Reachability::new(content), FloorPlan { terrain, starts, spawns });
-        let Some(problem) = passage.room_error(&plan, 0).or_else(|| passage.exit_error(&plan, Role::Floor))
+        let (reachability, plan) = (Reachability::new(content), FloorPlan { terrain, starts, spawns });
+        let Some(problem) =
+            reachability.room_error(&plan, 0).or_else(|| reachability.exit_error(&plan, Role::Floor))
         else {
             return Ok(());
         };

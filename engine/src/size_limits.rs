@@ -7,7 +7,6 @@ pub(crate) const MAX_ENTITIES: usize = 5_000;
 /// Heroes get their kit even when the floor has [`MAX_ENTITIES`].
 pub(crate) const MAX_KIT_ITEMS: usize = 100;
 pub(crate) const MAX_STATUSES_PER_ACTOR: usize = 64;
-/// Counted over all actors. Beyond it, only heroes get new statuses.
 pub(crate) const MAX_STATUSES: usize = 10_000;
 pub(crate) const MAX_ABILITIES_PER_HERO: usize = 64;
 /// Counted over all marks. It lets one mark cover the largest floor.
@@ -47,7 +46,6 @@ fn is_essential(event: &Event) -> bool {
     )
 }
 
-/// An upper bound, which is far cheaper than encoding the event.
 fn max_json_bytes(event: &Event) -> usize {
     use Event::*;
     const OVERHEAD_BYTES: usize = 80;

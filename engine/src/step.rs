@@ -5,7 +5,7 @@ use crate::party::{joining, presence, stairs};
 use crate::refusal::Refusal;
 use crate::rules::ground::mechanisms;
 use crate::rules::{downed, flight_home, scaling, sight, time};
-use crate::work_budget::{Account, Budget, EffectChain};
+use crate::work_budget::{Account, Budget};
 use crate::world::Game;
 use crate::{actions, size_limits};
 
@@ -16,7 +16,7 @@ impl Game {
         if self.status != Status::Playing {
             return Err(Refusal::Over);
         }
-        (self.chain, self.budget) = (EffectChain::default(), Budget::default());
+        self.budget = Budget::default();
         match *input {
             Input::Join { ref name, ref class } => joining::join(self, name, class.as_ref())?,
             Input::Act(ref order) => actions::handle_order(self, order)?,
@@ -51,7 +51,6 @@ impl Game {
         sight::end_step(self);
     }
 
-    /// The heroes in `hero`'s fight who have yet to act in this round.
     pub fn waiting_for(&self, hero: Id) -> Vec<Id> {
         time::fight_of(self, hero).into_iter().filter(|&member| time::is_ready(self, member)).collect()
     }

@@ -21,7 +21,6 @@ impl Account {
         match self {
             // Enough for a map's maximum number of monsters, all awake and in one crowd.
             Self::Monsters => 10_000_000,
-            // About 45 searches of the largest floor.
             _ => 3_000_000,
         }
     }
@@ -32,6 +31,9 @@ impl Account {
 pub(crate) struct Budget {
     account: Account,
     spent: [Counter; 4],
+    /// How many effects are being applied inside one another right now.
+    pub effect_depth: u32,
+    pub effects_applied: u32,
 }
 
 /// Like `Cell<usize>`, but `Sync`. Searches have only `&Game`, and must still be charged.
@@ -57,7 +59,6 @@ impl Clone for Counter {
 impl Budget {
     const ENTRIES_PER_UNIT: usize = 32;
 
-    /// Returns the previous account.
     pub(crate) fn switch_to(&mut self, account: Account) -> Account {
         std::mem::replace(&mut self.account, account)
     }
@@ -84,17 +85,9 @@ impl Budget {
         self.spent[self.account as usize].get() >= self.account.limit()
     }
 
-    /// The highest percentage of its limit that any account has spent.
     #[cfg(test)]
     pub(crate) fn peak(&self) -> usize {
         let accounts = [Account::Input, Account::Monsters, Account::Upkeep, Account::Mechanisms];
         accounts.map(|it| self.spent[it as usize].get() * 100 / it.limit()).into_iter().max().unwrap_or(0)
     }
-}
-
-/// `depth` is how deeply effects are nested now, and `length` is how many this step has applied.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct EffectChain {
-    pub depth: u32,
-    pub length: u32,
 }

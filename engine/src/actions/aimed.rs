@@ -1,4 +1,4 @@
-use std::sync::Arc;
+//! Actions that are aimed at a cell: shooting, throwing and using an ability.
 
 use protocol::{Affects, Event, Flag, Id, ItemGroup, Kind, Pos, Shape, line};
 
@@ -16,7 +16,7 @@ const BEARER_CANNOT_ATTACK: &str =
 /// Returns the cell that the power lands on. Refuses if the aim is illegal or the target has moved.
 pub(super) fn check_aim(game: &Game, order: &Order, power: &Power, at: Option<Pos>) -> Result<Pos, Refusal> {
     let hero = order.hero;
-    let from = game.world.positions.get(hero).unwrap_or_default();
+    let from = game.actor_pos(hero).unwrap_or_default();
     require(game.party.bearer != Some(hero) || !power.is_attack(), BEARER_CANNOT_ATTACK)?;
     let leaps = power.effects.iter().any(|effect| matches!(effect, Effect::Leap));
     require(!leaps || !traits::has(game, hero, Flag::Rooted), "You are held fast.")?;
@@ -24,9 +24,8 @@ pub(super) fn check_aim(game: &Game, order: &Order, power: &Power, at: Option<Po
         return Ok(from);
     }
     let at = at.ok_or(Refusal::Impossible("That must be aimed."))?;
-    if order.occupant.is_some_and(|expected| {
-        !sight::is_seen(game, expected) || game.world.positions.get(expected) != Some(at)
-    }) {
+    let has_moved = |target| !sight::is_seen(game, target) || game.actor_pos(target) != Some(at);
+    if order.occupant.is_some_and(has_moved) {
         return Err(Refusal::Changed);
     }
     require(game.sight.sees(hero, at), "You cannot see that from where you stand.")?;
@@ -45,16 +44,14 @@ pub(super) fn plan_shoot(game: &Game, order: &Order, at: Pos) -> Result<Plan, Re
     require(game.party.bearer != Some(order.hero), BEARER_CANNOT_ATTACK)?;
     let shot = Power { range: combat::stats(game, order.hero).range, ..Power::inert_throw() };
     let cells = powers::cells_hit(game, order.hero, &shot, check_aim(game, order, &shot, Some(at))?);
-    let struck = cells.first().and_then(|&pos| game.world.positions.occupant(pos));
+    let struck = cells.first().and_then(|&pos| game.actor_at(pos));
     let foe = struck.filter(|&other| teams::are_hostile(game, order.hero, other));
     // A refusal costs no turn, so it must not reveal an unseen monster.
     let in_view = |pos| {
-        game.world
-            .positions
-            .occupant(pos)
+        game.actor_at(pos)
             .is_some_and(|other| sight::is_seen(game, other) && teams::are_hostile(game, order.hero, other))
     };
-    let from = game.world.positions.get(order.hero).unwrap_or_default();
+    let from = game.actor_pos(order.hero).unwrap_or_default();
     let foe = foe.filter(|_| line(from, at).take(from.steps_to(at) as usize).any(in_view));
     foe.map(Plan::Attack).ok_or(Refusal::Impossible("There is no foe there."))
 }
@@ -98,8 +95,7 @@ pub(super) fn plan_throw(game: &Game, order: &Order, item: Id, at: Pos) -> Resul
 
 pub(super) fn throw(game: &mut Game, hero: Id, item: Id, at: Pos) {
     let Some(def) = game.item(item) else { return };
-    let name: Arc<str> =
-        game.content.looks.get(&loot::look(game, item)).map(|look| look.name.clone()).unwrap_or_default();
+    let name = loot::name(game, item);
     game.events.push(Event::Threw { by: hero, look: loot::look(game, item), at });
     if def.thrown.is_some() {
         loot::identify(game, &game.world.kind(item));
@@ -119,7 +115,7 @@ pub(super) fn throw(game: &mut Game, hero: Id, item: Id, at: Pos) {
 
 /// A missile falls short of walls, bars and chasms, so that it can always be fetched.
 fn landing_cell(game: &Game, hero: Id, power: Power, at: Pos) -> Pos {
-    let (terrain, from) = (&game.floor.terrain, game.world.positions.get(hero).unwrap_or(at));
+    let (terrain, from) = (&game.floor.terrain, game.actor_pos(hero).unwrap_or(at));
     let end = powers::cells_hit(game, hero, &Power { radius: 0, ..power }, at).last().copied().unwrap_or(at);
     let reachable = |&pos: &Pos| terrain.walk_safely_from(from).any(|cell| cell == pos);
     line(from, end).take(from.steps_to(end) as usize).filter(reachable).last().unwrap_or(from)

@@ -41,7 +41,7 @@ pub(super) fn use_prop(game: &mut Game, hero: Id, prop: Id) {
 }
 
 pub(super) fn plan_bump(game: &Game, from: Pos, pos: Pos) -> Result<Plan, Refusal> {
-    let tile = game.floor.terrain.tile(pos);
+    let tile = game.tile(pos);
     match tile.unlocks {
         Some(_) => {
             require(game.party.keys > 0, "It is locked, and the party has no key.").map(|()| Plan::Bump(pos))
@@ -55,7 +55,7 @@ pub(super) fn plan_bump(game: &Game, from: Pos, pos: Pos) -> Result<Plan, Refusa
 }
 
 pub(super) fn bump(game: &mut Game, hero: Id, pos: Pos) {
-    let tile = game.floor.terrain.tile(pos).clone();
+    let tile = game.tile(pos).clone();
     if let Some(unlocked) = &tile.unlocks {
         game.party.keys -= 1;
         log::narrate(game, hero, &format!("unlocks the {}.", tile.look.name));
@@ -65,7 +65,6 @@ pub(super) fn bump(game: &mut Game, hero: Id, pos: Pos) {
     mechanisms::trigger(game, pos, Trigger::Bump);
 }
 
-/// The hero steps after the pushed tile, unless rooted.
 pub(super) fn push_tile(game: &mut Game, hero: Id, from: Pos, to: Pos) {
     mechanisms::roll(game, from, to);
     if ground::is_free(game, from) && !traits::has(game, hero, Flag::Rooted) {

@@ -20,26 +20,17 @@ fn carried_item(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal
 
 pub(super) fn can_part_with(game: &Game, hero: Id, item: Id) -> Result<Arc<ItemDef>, Refusal> {
     let def = carried_item(game, hero, item)?;
-    require(
-        !game.world.items.get(item).is_some_and(|item| item.keepsake),
-        "That came with you from home, and stays.",
-    )
-    .map(|()| def)
+    require(!game.world.is_keepsake(item), "That came with you from home, and stays.").map(|()| def)
 }
 
 fn check_pack_room(game: &Game, hero: Id) -> Result<(), Refusal> {
-    let found = |item: &Id| game.world.items.get(*item).is_some_and(|item| !item.keepsake);
-    let room = game.world.items_at(Location::Pack(hero)).filter(found).count() < PACK_SIZE;
+    let room =
+        game.world.pack(hero).into_iter().filter(|&item| !game.world.is_keepsake(item)).count() < PACK_SIZE;
     room.then_some(()).ok_or_else(|| Refusal::PackFull(game.world.name(hero)))
 }
 
 fn items_underfoot(game: &Game, hero: Id) -> Vec<Id> {
-    game.world
-        .positions
-        .get(hero)
-        .into_iter()
-        .flat_map(|pos| game.world.items_at(Location::Ground(pos)))
-        .collect()
+    game.actor_pos(hero).into_iter().flat_map(|pos| game.world.items_at(Location::Ground(pos))).collect()
 }
 
 fn is_treasure(game: &Game, item: Id) -> bool {
@@ -78,11 +69,9 @@ pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
 /// Picks up the items under the hero at no cost, except gear, wares, chest loot and dropped items.
 pub(super) fn auto_pick_up(game: &mut Game, hero: Id) {
     for id in items_underfoot(game, hero) {
-        let loose = game
-            .world
-            .items
-            .get(id)
-            .is_some_and(|item| !item.dropped && item.price.is_none() && item.pick_from.is_none());
+        let item = game.world.items.get(id);
+        let loose =
+            item.is_some_and(|item| !item.dropped && item.price.is_none() && item.pick_from.is_none());
         game.spend_on_entity_scan();
         if loose
             && !game.budget.is_spent()
@@ -103,15 +92,11 @@ pub(super) fn plan_use(game: &Game, order: &Order, item: Id, at: Option<Pos>) ->
         return aimed::can_use_unknown(game, order.hero).map(|()| Plan::Use(item, Pos::default()));
     }
     let power = def.power.as_ref().ok_or(Refusal::Impossible("That is for throwing."))?;
-    require(
-        game.world.items.get(item).is_some_and(|item| item.charges != Some(0)),
-        "It has no charges left.",
-    )?;
+    let charged = game.world.items.get(item).is_some_and(|item| item.charges != Some(0));
+    require(charged, "It has no charges left.")?;
     let (hp, max) = health::hp_and_max(game, order.hero);
-    require(
-        hp < max || power.range + power.radius > 0 || !matches!(power.effects[..], [Effect::Heal(_)]),
-        "You are not hurt.",
-    )?;
+    let only_heals_user = power.range + power.radius == 0 && matches!(power.effects[..], [Effect::Heal(_)]);
+    require(hp < max || !only_heals_user, "You are not hurt.")?;
     aimed::check_aim(game, order, power, at).map(|at| Plan::Use(item, at))
 }
 
@@ -132,7 +117,6 @@ fn consume(game: &mut Game, hero: Id, item: Id, at: Pos) {
         .for_each(|power| powers::cast_without_event(game, hero, def.look.name.clone(), power, at));
 }
 
-/// Wearing an item replaces any worn item of the same group.
 pub(super) fn toggle_worn(game: &mut Game, hero: Id, item: Id) {
     let old = game.item(item).and_then(|def| combat::worn_item(game, hero, def.group));
     let verb = if old == Some(item) { "puts away" } else { "readies" };
@@ -143,7 +127,7 @@ pub(super) fn toggle_worn(game: &mut Game, hero: Id, item: Id) {
 
 pub(super) fn drop_item(game: &mut Game, hero: Id, item: Id) {
     take_off(game, hero, item);
-    if let Some(pos) = game.world.positions.get(hero) {
+    if let Some(pos) = game.actor_pos(hero) {
         loot::drop_from_pack(game, hero, item, pos);
         game.events.push(Event::Dropped { by: hero, look: loot::look(game, item) });
     }
@@ -161,7 +145,7 @@ fn take_off(game: &mut Game, hero: Id, item: Id) {
 
 pub(super) fn plan_give(game: &Game, hero: Id, item: Id, to: Id) -> Result<Plan, Refusal> {
     can_part_with(game, hero, item)?;
-    let seen = to != hero && game.world.positions.get(to).is_some_and(|pos| game.sight.sees(hero, pos));
+    let seen = to != hero && game.actor_pos(to).is_some_and(|pos| game.sight.sees(hero, pos));
     if seen && game.breed(to).is_some_and(|breed| breed.buys) {
         return Ok(Plan::Sell(item));
     }

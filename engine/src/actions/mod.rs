@@ -141,7 +141,7 @@ fn perform(game: &mut Game, hero: Id, plan: Plan) {
         Plan::PassFire(to) => flight_home::give_fire(game, to),
         Plan::Learn(perk) => levelling::learn(game, hero, perk),
         Plan::Become(class) => classes::set_class(game, hero, class),
-        Plan::SetDifficulty(difficulty) => crate::party::set_difficulty(game, difficulty),
+        Plan::SetDifficulty(difficulty) => stairs::set_difficulty(game, difficulty),
         Plan::Drop(item) => items::drop_item(game, hero, item),
         Plan::Give { item, to } => items::give(game, hero, item, to),
         Plan::Lift(friend) => downed::lift(game, hero, friend),

@@ -47,7 +47,7 @@ fn plan_swap(game: &Game, friend: Id, onto: Pos) -> Result<Plan, Refusal> {
 }
 
 pub(super) fn step(game: &mut Game, hero: Id, to: Pos) {
-    let dir = game.world.positions.get(hero).and_then(|from| from.dir_to(to));
+    let dir = game.actor_pos(hero).and_then(|from| from.dir_to(to));
     ground::enter(game, hero, to);
     dir.into_iter().for_each(|dir| ground::slide(game, hero, dir));
     items::auto_pick_up(game, hero);

@@ -1,12 +1,7 @@
-//! Passes what happens to a monster on to each of its behaviours.
-
-use std::sync::Arc;
-
 use protocol::{Id, Pos};
 
 use super::behaviours::Behaviour;
 use super::sleep;
-use crate::content::{Breed, Phase};
 use crate::rules::combat::Hit;
 use crate::rules::teams;
 use crate::world::{Game, Mark};
@@ -54,8 +49,8 @@ pub(super) fn any_behaviour(
     me: Id,
     mut hook: impl FnMut(&dyn Behaviour, &mut Game) -> bool,
 ) -> bool {
-    let Some(breed): Option<Arc<Breed>> = game.breed(me) else { return false };
-    let phase: Option<&Phase> = game.world.bosses.get(me).and_then(|boss| breed.phases.get(boss.phase?));
+    let Some(breed) = game.breed(me) else { return false };
+    let phase = game.world.bosses.get(me).and_then(|boss| breed.phases.get(boss.phase?));
     let mut behaviours = phase.into_iter().flat_map(|phase| &phase.behaviours).chain(&breed.behaviours);
     game.budget.spend(1);
     behaviours.any(|behaviour| {

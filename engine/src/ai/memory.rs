@@ -29,7 +29,6 @@ pub(super) fn count_down(game: &mut Game, me: Id, key: &str) -> bool {
     left > 0
 }
 
-/// Increments the number, and returns the new value.
 pub(super) fn count_up(game: &mut Game, me: Id, key: &str) -> i32 {
     let count = recall(game, me, key).saturating_add(1);
     remember(game, me, key, count);

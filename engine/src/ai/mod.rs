@@ -50,6 +50,5 @@ pub(crate) fn take_turn(game: &mut Game, me: Id) {
 }
 
 fn attack_adjacent(game: &mut Game, me: Id) -> bool {
-    let victim = perception::target(game, me).filter(|&enemy| perception::is_adjacent(game, me, enemy));
-    victim.inspect(|&victim| combat::attack(game, me, victim)).is_some()
+    perception::adjacent_target(game, me).inspect(|&victim| combat::attack(game, me, victim)).is_some()
 }

@@ -3,7 +3,7 @@
 use protocol::{Dir, Flag, Id, Pos, Team};
 
 use super::{hooks, hunt, pathfinding, perception};
-use crate::rules::{conditions, ground, teams, traits};
+use crate::rules::{combat, conditions, ground, teams, traits};
 use crate::world::{Game, Hunt};
 
 const FOLLOW_DISTANCE: u32 = 2;
@@ -16,10 +16,8 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     let seen = perception::enemies(game, me);
     let findable = |hero: &Id| game.world.is_standing(*hero) && !traits::has(game, *hero, Flag::Invisible);
     let mut targets: Vec<Id> = state.foes.iter().copied().filter(findable).chain(seen).collect();
-    let wanted = [conditions::inflicted_by(game, me, Flag::Taunted), game.party.bearer]
-        .into_iter()
-        .flatten()
-        .find(|id| targets.contains(id));
+    let taunter = conditions::inflicted_by(game, me, Flag::Taunted);
+    let wanted = [taunter, game.party.bearer].into_iter().flatten().find(|id| targets.contains(id));
     targets.retain(|&id| wanted.is_none_or(|wanted| wanted == id));
 
     let trail = hunt::current(game, me)
@@ -28,14 +26,12 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     targets.extend(trail.map(|hunt| hunt.target).filter(|hunted| lost_sight && findable(hunted)));
     game.world.monsters.edit(me, |state| state.hunt = trail);
 
-    let goals: Vec<Pos> = targets.iter().filter_map(|&id| game.world.positions.get(id)).collect();
+    let goals: Vec<Pos> = targets.iter().filter_map(|&id| game.actor_pos(id)).collect();
     let Some(route) = pathfinding::route(game, me, &goals) else {
         attack_any_adjacent(game, me);
         return !targets.is_empty();
     };
-    if let Some(hero) =
-        game.world.positions.occupant(route.goal).filter(|&id| !lost_sight && game.world.heroes.has(id))
-    {
+    if let Some(hero) = game.actor_at(route.goal).filter(|&id| !lost_sight && game.world.heroes.has(id)) {
         hunt::start(game, me, hero);
     }
     if !step(game, me, route.first_step) {
@@ -48,7 +44,7 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
 fn attack_any_adjacent(game: &mut Game, me: Id) {
     let next_to = |enemy: &Id| perception::is_adjacent(game, me, *enemy);
     if let Some(enemy) = perception::enemies(game, me).into_iter().find(next_to) {
-        crate::rules::combat::attack(game, me, enemy);
+        combat::attack(game, me, enemy);
     }
 }
 
@@ -58,61 +54,51 @@ pub(super) fn approach(game: &mut Game, me: Id, goals: &[Pos]) -> bool {
 
 /// Steps away from visible enemies. Even a flier keeps to safe ground, so that heroes can follow it.
 pub(super) fn retreat(game: &mut Game, me: Id) -> bool {
-    let threats: Vec<Pos> = perception::enemies(game, me)
-        .into_iter()
-        .filter_map(|enemy| game.world.positions.get(enemy))
-        .collect();
+    let threats = perception::enemy_cells(game, me);
     let safety =
         |pos: Pos| threats.iter().map(|&threat| (threat.steps_to(pos), threat.distance_squared(pos))).min();
-    let Some(from) = game.world.positions.get(me) else { return false };
+    let Some(from) = game.actor_pos(me) else { return false };
     let open = from.neighbours().filter(|&pos| ground::is_free_and_safe(game, pos));
     let best = open.max_by_key(|&pos| safety(pos)).filter(|&pos| safety(pos) > safety(from));
     best.is_some_and(|to| step(game, me, to))
 }
 
-/// Steps off a marked attack, fire or gas.
 pub(super) fn dodge(game: &mut Game, me: Id) -> bool {
-    let Some(from) = game.world.positions.get(me).filter(|&pos| ground::is_harmful(game, pos)) else {
-        return false;
-    };
+    let Some(from) = game.actor_pos(me).filter(|&pos| ground::is_harmful(game, pos)) else { return false };
     let refuge = from.neighbours().find(|&pos| ground::is_free_and_safe(game, pos));
     refuge.is_some_and(|to| step(game, me, to))
 }
 
-/// With no one to fight, an ally follows its owner and a monster wanders.
 pub(super) fn idle(game: &mut Game, me: Id) {
-    let owner = game.world.allies.get(me).and_then(|ally| game.world.positions.get(ally.owner));
-    let Some(from) = game.world.positions.get(me) else { return };
+    let owner = game.world.allies.get(me).and_then(|ally| game.actor_pos(ally.owner));
+    let Some(from) = game.actor_pos(me) else { return };
     match (owner, game.rng.pick(&Dir::ALL).map(|&dir| from.step(dir))) {
         (Some(owner), _) if from.steps_to(owner) > FOLLOW_DISTANCE => _ = approach(game, me, &[owner]),
         // A wandering monster does not open doors.
-        (None, Some(to)) if game.floor.terrain.tile(to).transparent && !avoids(game, me, to) => {
-            _ = step(game, me, to)
-        }
+        (None, Some(to)) if game.tile(to).transparent && !avoids(game, me, to) => _ = step(game, me, to),
         _ => {}
     }
 }
 
 pub(super) fn stagger(game: &mut Game, me: Id) {
-    if let (Some(from), Some(&dir)) = (game.world.positions.get(me), game.rng.pick(&Dir::ALL)) {
+    if let (Some(from), Some(&dir)) = (game.actor_pos(me), game.rng.pick(&Dir::ALL)) {
         step(game, me, from.step(dir));
     }
 }
 
 pub(super) fn avoids(game: &Game, me: Id, pos: Pos) -> bool {
     let cloud = ground::clouds::is_harmful(game, pos);
-    cloud || game.floor.terrain.tile(pos).harmful && !traits::has(game, me, Flag::Flying)
+    cloud || game.tile(pos).harmful && !traits::has(game, me, Flag::Flying)
 }
 
 pub(super) fn is_hovering(game: &Game, me: Id) -> bool {
-    game.world.positions.get(me).is_some_and(|pos| game.floor.terrain.tile(pos).harmful)
-        && traits::has(game, me, Flag::Flying)
+    game.actor_pos(me).is_some_and(|pos| game.tile(pos).harmful) && traits::has(game, me, Flag::Flying)
 }
 
 pub(super) fn step(game: &mut Game, me: Id, to: Pos) -> bool {
-    let Some(from) = game.world.positions.get(me) else { return false };
-    let hovering = game.floor.terrain.tile(from).harmful;
-    match game.world.positions.occupant(to) {
+    let Some(from) = game.actor_pos(me) else { return false };
+    let hovering = game.tile(from).harmful;
+    match game.actor_at(to) {
         _ if traits::has(game, me, Flag::Rooted) => return false,
         Some(hero) if game.world.is_down(hero) && !hovering && teams::team(game, me) == Team::Foe => {
             ground::swap(game, me, hero)

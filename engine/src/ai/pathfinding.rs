@@ -22,7 +22,6 @@ pub(super) struct Route {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate {
     estimate: u32,
-    /// Breaks ties in favour of the straight line.
     tie_break: u64,
     cost: u32,
     pos: Pos,
@@ -30,11 +29,11 @@ struct Candidate {
 }
 
 pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
-    let from = game.world.positions.get(me)?;
+    let from = game.actor_pos(me)?;
     let flies = traits::has(game, me, Flag::Flying);
     let nearest = |pos: Pos| goals.iter().map(|&goal| (pos.steps_to(goal), pos.distance_squared(goal))).min();
     let (estimate, tie_break) = nearest(from)?;
-    let is_crowded = |pos| game.world.positions.occupant(pos).is_some_and(|other| !game.world.is_down(other));
+    let is_crowded = |pos| game.actor_at(pos).is_some_and(|other| !game.world.is_down(other));
     // A surrounded monster cannot step, and its search would be the most expensive of all.
     if estimate > 1 && from.neighbours().all(is_crowded) {
         return None;
@@ -60,7 +59,7 @@ pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
             if best <= here.cost + 1 {
                 continue;
             }
-            if !game.floor.terrain.walkable(pos) || game.floor.terrain.tile(pos).harmful && !flies {
+            if !game.floor.terrain.walkable(pos) || game.tile(pos).harmful && !flies {
                 continue;
             }
             let cost = here.cost

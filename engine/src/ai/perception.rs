@@ -9,9 +9,7 @@ use crate::world::Game;
 
 /// If either actor is on the party's side, this uses that actor's field of view.
 pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
-    let (Some(mine), Some(theirs)) = (game.world.positions.get(me), game.world.positions.get(other)) else {
-        return false;
-    };
+    let (Some(mine), Some(theirs)) = (game.actor_pos(me), game.actor_pos(other)) else { return false };
     match (teams::team(game, me), teams::team(game, other)) {
         (Team::Ally, _) => game.sight.sees(me, theirs),
         (_, Team::Ally) => game.sight.sees(other, mine),
@@ -21,11 +19,10 @@ pub(crate) fn sees(game: &Game, me: Id, other: Id) -> bool {
     }
 }
 
-/// The hostile actors that the monster sees and may attack in this round.
 pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
     let blind = traits::has(game, me, Flag::Blind);
     let berserk = traits::has(game, me, Flag::Berserk);
-    let (here, is_ally) = (game.world.positions.get(me), teams::team(game, me) == Team::Ally);
+    let (here, is_ally) = (game.actor_pos(me), teams::team(game, me) == Team::Ally);
     let noticed = |other: Id, there: Pos| {
         let next_to = here.is_some_and(|here| here.steps_to(there) == 1);
         // Allies ignore sleeping and invulnerable monsters. Foes attack a berserk foe only if it is adjacent.
@@ -39,10 +36,12 @@ pub(super) fn enemies(game: &Game, me: Id) -> Vec<Id> {
             && sees(game, me, other)
             && (next_to || !blind && !traits::has(game, other, Flag::Invisible))
     };
-    within(game, me, SIGHT_RADIUS as u32)
-        .filter(|&(other, there)| noticed(other, there))
-        .map(|(id, _)| id)
-        .collect()
+    let in_range = within(game, me, SIGHT_RADIUS as u32);
+    in_range.filter(|&(other, there)| noticed(other, there)).map(|(id, _)| id).collect()
+}
+
+pub(super) fn enemy_cells(game: &Game, me: Id) -> Vec<Pos> {
+    enemies(game, me).into_iter().filter_map(|enemy| game.actor_pos(enemy)).collect()
 }
 
 /// Picks an enemy. In order of priority: the taunter, an adjacent enemy, the fire's bearer, the hunted hero
@@ -56,6 +55,10 @@ pub(super) fn target(game: &Game, me: Id) -> Option<Id> {
         let is = |wanted: Option<Id>| Some(enemy) == wanted;
         (!is(taunter), steps != Some(1), !is(game.party.bearer), !is(hunted), steps, health::hp(game, enemy))
     })
+}
+
+pub(super) fn adjacent_target(game: &Game, me: Id) -> Option<Id> {
+    target(game, me).filter(|&enemy| is_adjacent(game, me, enemy))
 }
 
 /// `None` if the monster is silenced. Powers need a target, so that none is used with no enemy near.
@@ -72,7 +75,6 @@ pub(super) fn is_adjacent(game: &Game, me: Id, other: Id) -> bool {
     game.world.steps_between(me, other) == Some(1)
 }
 
-/// The visible monsters on the same side within `steps`, asleep or awake.
 pub(super) fn friends(game: &Game, me: Id, steps: u32) -> Vec<Id> {
     let friend = |other: Id| {
         teams::team(game, other) == teams::team(game, me)
@@ -84,7 +86,7 @@ pub(super) fn friends(game: &Game, me: Id, steps: u32) -> Vec<Id> {
 }
 
 fn within(game: &Game, me: Id, steps: u32) -> impl Iterator<Item = (Id, Pos)> {
-    let here = game.world.positions.get(me);
+    let here = game.actor_pos(me);
     let is_near = move |there| here.is_some_and(|here| (1..=steps).contains(&here.steps_to(there)));
     game.spend_on_entity_scan();
     game.budget.spend_per_item(game.world.positions.iter().filter(move |&(_, there)| is_near(there)))

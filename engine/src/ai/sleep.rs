@@ -9,17 +9,11 @@ const CLOSE_RANGE: u32 = 2;
 
 pub(crate) fn roll_to_wake(game: &mut Game, hero: Id) {
     sight::update(game);
-    let in_sight =
-        game.world.positions.iter().filter(|&(_, pos)| game.sight.sees(hero, pos)).map(|(id, _)| id);
-    for sleeper in
-        in_sight.filter(|&id| game.world.monsters.has(id) && !is_awake(game, id)).collect::<Vec<_>>()
-    {
+    let in_sight = |id| game.actor_pos(id).is_some_and(|pos| game.sight.sees(hero, pos));
+    for sleeper in game.world.monsters.ids_where(|id, state| !state.awake && in_sight(id)) {
         let mut chance = game.breed(sleeper).map_or(0, |breed| breed.alertness);
-        chance *= if game.world.steps_between(hero, sleeper).is_some_and(|steps| steps <= CLOSE_RANGE) {
-            2
-        } else {
-            1
-        };
+        let is_close = game.world.steps_between(hero, sleeper).is_some_and(|steps| steps <= CLOSE_RANGE);
+        chance *= if is_close { 2 } else { 1 };
         chance /= if traits::has(game, hero, Flag::Quiet) { 3 } else { 1 };
         if game.rng.chance(chance) {
             wake(game, sleeper);
@@ -40,7 +34,7 @@ pub(crate) fn wake(game: &mut Game, monster: Id) {
 
 pub(crate) fn wake_and_hunt(game: &mut Game, monster: Id) {
     wake(game, monster);
-    if let Some(hero) = game.world.positions.get(monster).and_then(|pos| time::nearest_hero(game, pos)) {
+    if let Some(hero) = game.actor_pos(monster).and_then(|pos| time::nearest_hero(game, pos)) {
         hunt::start_if_idle(game, monster, hero);
     }
 }

@@ -16,7 +16,6 @@ pub(crate) const MAX_SPAWNS: usize = 2_000;
 
 pub(crate) type Symbols = BTreeMap<char, Spanned<Symbol>>;
 
-/// What a character of a map stands for.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Symbol {
@@ -51,7 +50,6 @@ impl TryFrom<u32> for Hp {
 }
 
 impl Symbol {
-    /// The first id in the symbol that the content lacks, as `(section, id)`.
     fn unknown_id(&self, content: &Content) -> Option<(&'static str, &str)> {
         let ids = [
             self.tile.as_ref().map(Ref::key),

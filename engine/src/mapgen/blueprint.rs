@@ -13,7 +13,6 @@ pub(super) const INTERIOR: Rect = Rect::sized(Pos::new(1, 1), 78, 43);
 pub(super) enum Cell {
     Rock,
     Pillar,
-    /// Part of a vault, which no generator may change.
     Vault,
     Floor,
     /// Floor on which no monster or item is placed.
@@ -44,16 +43,15 @@ impl Cell {
 
 pub(super) struct Blueprint {
     cells: Grid<Cell>,
-    /// The plots that hold no vault.
     pub plots: Vec<Plot>,
 }
 
 impl Blueprint {
     pub(super) fn around(sites: &[VaultSite]) -> Self {
         let plots = Plot::all().filter(|&plot| sites.iter().all(|site| site.plot != plot)).collect();
-        let mut blueprint = Self { cells: Grid::filled(SIZE, Cell::Rock), plots };
-        sites.iter().for_each(|site| blueprint.fill(site.bounds, Cell::Vault));
-        blueprint
+        let mut grid = Self { cells: Grid::filled(SIZE, Cell::Rock), plots };
+        sites.iter().for_each(|site| grid.fill(site.bounds, Cell::Vault));
+        grid
     }
 
     pub(super) fn at(&self, pos: Pos) -> Cell {

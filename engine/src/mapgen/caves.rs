@@ -11,32 +11,30 @@ const CAVERN_OPEN_PERCENT: u32 = 68;
 const ROCK_OPEN_PERCENT: u32 = 34;
 const SMOOTHING_PASSES: usize = 3;
 
-pub(super) fn dig(blueprint: &mut Blueprint, rng: &mut Rng) {
+pub(super) fn dig(grid: &mut Blueprint, rng: &mut Rng) {
     let caverns: Vec<Rect> =
-        blueprint.plots.iter().map(|plot| plot.bounds().grown(-2).random_part(11, 8, rng)).collect();
-    let mut sprinkle =
-        |pos, chance| blueprint.set(pos, if rng.chance(chance) { Cell::Floor } else { Cell::Rock });
+        grid.plots.iter().map(|plot| plot.bounds().grown(-2).random_part(11, 8, rng)).collect();
+    let mut sprinkle = |pos, chance| grid.set(pos, if rng.chance(chance) { Cell::Floor } else { Cell::Rock });
     INTERIOR.cells().for_each(|pos| sprinkle(pos, ROCK_OPEN_PERCENT));
     for cavern in &caverns {
         let rounded = |&pos: &Pos| matches!(cavern.inset(pos), (across, down) if across + down > 2);
         cavern.cells().filter(rounded).for_each(|pos| sprinkle(pos, CAVERN_OPEN_PERCENT));
     }
-    for (a, b) in plots::pairs_to_join(&blueprint.plots, rng) {
-        dig_tunnel(blueprint, caverns[a].centre(), caverns[b].centre(), rng);
+    for (a, b) in plots::pairs_to_join(&grid.plots, rng) {
+        dig_tunnel(grid, caverns[a].centre(), caverns[b].centre(), rng);
     }
-    (0..SMOOTHING_PASSES).for_each(|_| smooth(blueprint));
+    (0..SMOOTHING_PASSES).for_each(|_| smooth(grid));
     for cavern in caverns {
         for _ in 0..3 {
             let pos = cavern.random_cell(rng);
-            if blueprint.is_open(Rect::around(pos, 2)) {
-                blueprint.set(pos, Cell::Pillar);
+            if grid.is_open(Rect::around(pos, 2)) {
+                grid.set(pos, Cell::Pillar);
             }
         }
     }
 }
 
-/// Digs a tunnel three cells wide, through a random point near the middle.
-fn dig_tunnel(blueprint: &mut Blueprint, from: Pos, to: Pos, rng: &mut Rng) {
+fn dig_tunnel(grid: &mut Blueprint, from: Pos, to: Pos, rng: &mut Rng) {
     let halfway = Pos::new((from.x + to.x) / 2, (from.y + to.y) / 2);
     let mut pos = from;
     for goal in [Rect::around(halfway, 4).random_cell(rng), to] {
@@ -44,21 +42,19 @@ fn dig_tunnel(blueprint: &mut Blueprint, from: Pos, to: Pos, rng: &mut Rng) {
             let (dx, dy) = (goal.x - pos.x, goal.y - pos.y);
             let across = rng.between(1, dx.abs() + dy.abs()) <= dx.abs();
             pos = if across { pos.offset(dx.signum(), 0) } else { pos.offset(0, dy.signum()) };
-            blueprint.fill(Rect::around(pos, 1), Cell::Floor);
+            grid.fill(Rect::around(pos, 1), Cell::Floor);
         }
     }
 }
 
-/// Each cell becomes whatever the majority of its 3x3 block is.
-fn smooth(blueprint: &mut Blueprint) {
-    let open_in_row =
-        |y| (0..SIZE.width()).map(|x| u8::from(blueprint.at(Pos::new(x, y)).is_open())).collect();
+fn smooth(grid: &mut Blueprint) {
+    let open_in_row = |y| (0..SIZE.width()).map(|x| u8::from(grid.at(Pos::new(x, y)).is_open())).collect();
     let before: Vec<Vec<u8>> = (0..SIZE.height()).map(open_in_row).collect();
     for (y, rows) in (1..).zip(before.windows(3)) {
         let column = |x: usize| rows[0][x] + rows[1][x] + rows[2][x];
         for x in 1..SIZE.width() as usize - 1 {
             let open = column(x - 1) + column(x) + column(x + 1) >= 5;
-            blueprint.set(Pos::new(x as i16, y), if open { Cell::Floor } else { Cell::Rock });
+            grid.set(Pos::new(x as i16, y), if open { Cell::Floor } else { Cell::Rock });
         }
     }
 }

@@ -8,13 +8,13 @@ use super::vaults::VaultSite;
 
 const MIN_REGION_CELLS: usize = 20;
 
-pub(super) fn join(blueprint: &mut Blueprint, sites: &[VaultSite]) {
+pub(super) fn join(grid: &mut Blueprint, sites: &[VaultSite]) {
     let doorsteps: Vec<Pos> = sites.iter().flat_map(VaultSite::doorsteps).collect();
-    doorsteps.iter().for_each(|&pos| blueprint.set(pos, Cell::Passage));
+    doorsteps.iter().for_each(|&pos| grid.set(pos, Cell::Passage));
     let mut seen = CellSet::new(SIZE);
     let mut regions: Vec<Vec<Pos>> = INTERIOR
         .cells()
-        .map(|pos| flood_region(blueprint, pos, &mut seen))
+        .map(|pos| flood_region(grid, pos, &mut seen))
         .filter(|region| !region.is_empty())
         .collect();
     regions.sort_by_key(Vec::len);
@@ -24,21 +24,21 @@ pub(super) fn join(blueprint: &mut Blueprint, sites: &[VaultSite]) {
     let (kept, pockets): (Vec<_>, Vec<_>) = regions.into_iter().rev().partition(|region| {
         region.len() >= MIN_REGION_CELLS || region.iter().any(|pos| doorsteps.contains(pos))
     });
-    pockets.into_iter().flatten().for_each(|pos| blueprint.set(pos, Cell::Rock));
+    pockets.into_iter().flatten().for_each(|pos| grid.set(pos, Cell::Rock));
     for region in kept {
         if !joined.contains(region[0]) {
-            let dug = tunnel(blueprint, &region, &joined);
-            dug.into_iter().for_each(|pos| _ = flood_region(blueprint, pos, &mut joined));
+            let dug = tunnel(grid, &region, &joined);
+            dug.into_iter().for_each(|pos| _ = flood_region(grid, pos, &mut joined));
         }
     }
-    remove_frameless_doors(blueprint);
+    remove_frameless_doors(grid);
 }
 
 /// Flood-fills from `start` without diagonals. Adds the new cells to `claimed`, and returns them.
-fn flood_region(blueprint: &Blueprint, start: Pos, claimed: &mut CellSet) -> Vec<Pos> {
+fn flood_region(grid: &Blueprint, start: Pos, claimed: &mut CellSet) -> Vec<Pos> {
     let mut region = Vec::new();
     let mut visit = |pos, region: &mut Vec<Pos>| {
-        if blueprint.at(pos).is_open() && !claimed.contains(pos) {
+        if grid.at(pos).is_open() && !claimed.contains(pos) {
             claimed.insert(pos);
             region.push(pos);
         }
@@ -53,13 +53,13 @@ fn flood_region(blueprint: &Blueprint, start: Pos, claimed: &mut CellSet) -> Vec
 }
 
 /// Digs and returns the shortest path from `region` to `joined`, two cells wide where there is room.
-fn tunnel(blueprint: &mut Blueprint, region: &[Pos], joined: &CellSet) -> Vec<Pos> {
+fn tunnel(grid: &mut Blueprint, region: &[Pos], joined: &CellSet) -> Vec<Pos> {
     let mut came_from = Grid::filled(SIZE, None);
     region.iter().for_each(|&pos| came_from.set(pos, Some(pos)));
     let (mut frontier, mut next) = (region.to_vec(), 0);
     while let Some(&pos) = frontier.get(next).filter(|&&pos| !joined.contains(pos)) {
         for side in sides(pos) {
-            if blueprint.can_change(side) && came_from.get(side) == Some(None) {
+            if grid.can_change(side) && came_from.get(side) == Some(None) {
                 came_from.set(side, Some(pos));
                 frontier.push(side);
             }
@@ -69,24 +69,24 @@ fn tunnel(blueprint: &mut Blueprint, region: &[Pos], joined: &CellSet) -> Vec<Po
     let back = |&pos: &Pos| came_from.get(pos).flatten().filter(|&before| before != pos);
     let way: Vec<Pos> = std::iter::successors(frontier.get(next).copied(), back).skip(1).collect();
     for pos in way.iter().flat_map(|&pos| Rect::sized(pos, 2, 2).cells()) {
-        if !blueprint.at(pos).is_open() {
-            blueprint.set(pos, Cell::Passage);
+        if !grid.at(pos).is_open() {
+            grid.set(pos, Cell::Passage);
         }
     }
     way
 }
 
 /// A door, or a double door, needs a wall on each side and open cells in front and behind.
-fn remove_frameless_doors(blueprint: &mut Blueprint) {
+fn remove_frameless_doors(grid: &mut Blueprint) {
     let has_frame = |pos: Pos, (dx, dy): (i16, i16)| {
         [1, -1].into_iter().all(|way| {
-            let mut jambs = (1..=2).map(|steps| blueprint.at(pos.offset(dx * way * steps, dy * way * steps)));
+            let mut jambs = (1..=2).map(|steps| grid.at(pos.offset(dx * way * steps, dy * way * steps)));
             jambs.find(|&cell| cell != Cell::Door) == Some(Cell::Rock)
-                && blueprint.at(pos.offset(dy * way, dx * way)).is_open()
+                && grid.at(pos.offset(dy * way, dx * way)).is_open()
         })
     };
     let lacks_frame =
-        |&pos: &Pos| blueprint.at(pos) == Cell::Door && !has_frame(pos, (1, 0)) && !has_frame(pos, (0, 1));
+        |&pos: &Pos| grid.at(pos) == Cell::Door && !has_frame(pos, (1, 0)) && !has_frame(pos, (0, 1));
     let loose: Vec<Pos> = INTERIOR.cells().filter(lacks_frame).collect();
-    loose.into_iter().for_each(|pos| blueprint.set(pos, Cell::Passage));
+    loose.into_iter().for_each(|pos| grid.set(pos, Cell::Passage));
 }

@@ -1,5 +1,3 @@
-//! Turns a blueprint into tiles, and chooses the start and the stairs.
-
 use protocol::{CellSet, Pos};
 
 use super::Rect;
@@ -22,11 +20,11 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(blueprint: &Blueprint, sites: &[VaultSite], roller: &mut SpawnRoller) -> Option<Self> {
+    pub(super) fn new(grid: &Blueprint, sites: &[VaultSite], roller: &mut SpawnRoller) -> Option<Self> {
         let (mut open, mut placeable) = (CellSet::new(SIZE), CellSet::new(SIZE));
         let mut terrain = Terrain::solid(SIZE, roller.content);
         for pos in INTERIOR.cells() {
-            let cell = blueprint.at(pos);
+            let cell = grid.at(pos);
             terrain.set(pos, cell.tile(), roller.content);
             if cell.is_open() {
                 open.insert(pos);
@@ -37,8 +35,7 @@ impl Layout {
         }
         sites.iter().for_each(|site| site.stamp(&mut terrain, roller.content));
 
-        let is_clearing =
-            |&pos: &Pos| blueprint.at(pos) == Cell::Floor && blueprint.is_open(Rect::around(pos, 1));
+        let is_clearing = |&pos: &Pos| grid.at(pos) == Cell::Floor && grid.is_open(Rect::around(pos, 1));
         let start = choose_start(placeable.iter().collect(), is_clearing, sites, roller)?;
         let by_distance: Vec<Pos> = terrain.flood(start, |pos| open.contains(pos)).collect();
         let far = by_distance.len() - roller.rng.below(by_distance.len() as u32 / 10) as usize;
@@ -63,12 +60,8 @@ fn choose_start(
     sites: &[VaultSite],
     roller: &mut SpawnRoller,
 ) -> Option<Pos> {
-    let lairs: Vec<Pos> = sites
-        .iter()
-        .flat_map(|site| &site.spawns)
-        .filter(|spawn| spawn.is_foe(roller.content))
-        .map(|spawn| spawn.pos)
-        .collect();
+    let foes = sites.iter().flat_map(|site| &site.spawns).filter(|spawn| spawn.is_foe(roller.content));
+    let lairs: Vec<Pos> = foes.map(|spawn| spawn.pos).collect();
     let distance_to_foes = |pos: &Pos| lairs.iter().map(|lair| lair.steps_to(*pos)).min().unwrap_or(u32::MAX);
     roller.rng.shuffle(&mut cells);
     let clearings = || cells.iter().copied().filter(&is_clearing);

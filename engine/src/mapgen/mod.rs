@@ -56,17 +56,17 @@ pub(crate) fn make_plan(content: &Content, seed: &str, stage: &Stage) -> Option<
 }
 
 fn generate(stage: &Stage, sites: &[VaultSite], roller: &mut SpawnRoller) -> Option<FloorPlan> {
-    let mut blueprint = Blueprint::around(sites);
+    let mut grid = Blueprint::around(sites);
     let dig = match stage.generator {
         Generator::Rooms => rooms::dig,
         Generator::Caves => caves::dig,
         Generator::Ruins => ruins::dig,
         Generator::Hall => hall::dig,
     };
-    dig(&mut blueprint, &mut roller.rng);
-    connectivity::join(&mut blueprint, sites);
+    dig(&mut grid, &mut roller.rng);
+    connectivity::join(&mut grid, sites);
 
-    let mut layout = Layout::new(&blueprint, sites, roller)?;
+    let mut layout = Layout::new(&grid, sites, roller)?;
     stage.patches.iter().for_each(|patch| tile_patches::place(&mut layout, patch, roller));
     // Reset the budget, or a stage with many patches would have none left for monsters.
     roller.budget = Budget::default();

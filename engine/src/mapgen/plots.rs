@@ -12,7 +12,6 @@ pub(super) const HEIGHT: i16 = 15;
 /// Every floor has loops, so that a party can reach an enemy by more than one corridor.
 const MIN_LOOPS: usize = 2;
 
-/// The plot's column and row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Plot(Pos);
 

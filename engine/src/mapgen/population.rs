@@ -26,38 +26,33 @@ pub(super) fn populate(
     sites: &[VaultSite],
     roller: &mut SpawnRoller,
 ) -> Vec<Spawn> {
-    let mut populator = Populator::new(layout, sites, roller);
-    stage.people.iter().for_each(|person| populator.add_person(person));
+    let mut floor = Populator::new(layout, sites, roller);
+    stage.people.iter().for_each(|person| floor.add_person(person));
     let puzzle =
-        |site: &VaultSite| populator.roller.content.vaults.get(&site.id).is_some_and(|vault| vault.puzzle);
+        |site: &VaultSite| floor.roller.content.vaults.get(&site.id).is_some_and(|vault| vault.puzzle);
     let locks: usize = sites.iter().filter(|site| !puzzle(site)).map(VaultSite::locks).sum();
-    (0..locks).for_each(|_| populator.add_item(&"key".into(), 1));
-    let shrines = populator.roller.rng.roll(stage.shrines);
-    populator.repeat(shrines, |populator| populator.add_random(Random::Shrine, 1));
+    (0..locks).for_each(|_| floor.add_item(&"key".into(), 1));
+    let shrines = floor.roller.rng.roll(stage.shrines);
+    floor.repeat(shrines, |floor| floor.add_random(Random::Shrine, 1));
     for party_size in 1..=limits::HEROES {
         let friends = party_size as u32 - 1;
-        populator.add_bands(
-            stage.population * (100 + MONSTERS_PER_FRIEND * friends) / 100,
-            stage.per_room,
-            party_size,
-        );
-        populator.repeat(stage.loot, |populator| populator.add_random(Random::Item, party_size));
+        let monsters = stage.population * (100 + MONSTERS_PER_FRIEND * friends) / 100;
+        floor.add_bands(monsters, stage.per_room, party_size);
+        floor.repeat(stage.loot, |floor| floor.add_random(Random::Item, party_size));
         for (item, &count) in &stage.supplies {
-            let count = if friends == 0 { populator.roller.rng.roll(count) } else { count.0.min(1) };
-            populator.repeat(count, |populator| populator.add_item(item, party_size));
+            let count = if friends == 0 { floor.roller.rng.roll(count) } else { count.0.min(1) };
+            floor.repeat(count, |floor| floor.add_item(item, party_size));
         }
     }
-    populator.spawns
+    floor.spawns
 }
 
 struct Populator<'a, 'c> {
     layout: &'a Layout,
     roller: &'a mut SpawnRoller<'c>,
-    /// The placeable cells that are still empty.
     free: CellSet,
     rooms: Vec<Room>,
     spawns: Vec<Spawn>,
-    /// The number of monsters so far, including those in vaults.
     monsters: u32,
     /// Where the bands for one hero are. Larger parties add monsters to these in rotation.
     lairs: VecDeque<Pos>,
@@ -153,12 +148,10 @@ impl<'a, 'c> Populator<'a, 'c> {
             .terrain
             .flood(lair, |pos| layout.open.contains(pos) && pos.steps_to(lair) <= ESCORT_RADIUS);
         let awake = self.roller.rng.chance(AWAKE_PERCENT) && party_size == 1;
-        let band: Vec<Spawn> = ([leader]
-            .into_iter()
-            .chain(escort.iter().map(Ref::id))
-            .zip(near.filter(|&pos| self.can_hold_monster(pos))))
-        .map(|(kind, pos)| Spawn { party_size, awake, ..Spawn::new(kind.clone(), pos) })
-        .collect();
+        let kinds = [leader].into_iter().chain(escort.iter().map(Ref::id));
+        let band = kinds.zip(near.filter(|&pos| self.can_hold_monster(pos)));
+        let band: Vec<Spawn> =
+            band.map(|(kind, pos)| Spawn { party_size, awake, ..Spawn::new(kind.clone(), pos) }).collect();
         if let Some(room) = room {
             self.rooms[room].monsters += band.len() as u32;
             self.lairs.push_back(lair);

@@ -9,23 +9,22 @@ use crate::rng::Rng;
 
 const MARGIN: i16 = 2;
 
-pub(super) fn dig(blueprint: &mut Blueprint, rng: &mut Rng) {
+pub(super) fn dig(grid: &mut Blueprint, rng: &mut Rng) {
     let rooms: Vec<Rect> =
-        blueprint.plots.iter().map(|plot| plot.bounds().grown(-MARGIN).random_part(7, 5, rng)).collect();
-    rooms.iter().for_each(|&room| dig_room(blueprint, room, rng));
-    for (a, b) in plots::pairs_to_join(&blueprint.plots, rng) {
-        let border = blueprint.plots[b].bounds().min;
-        if blueprint.plots[a].is_in_same_row(blueprint.plots[b]) {
-            dig_passage(rooms[a], rooms[b], border.x, rng, |pos, cell| blueprint.set(pos, cell));
+        grid.plots.iter().map(|plot| plot.bounds().grown(-MARGIN).random_part(7, 5, rng)).collect();
+    rooms.iter().for_each(|&room| dig_room(grid, room, rng));
+    for (a, b) in plots::pairs_to_join(&grid.plots, rng) {
+        let border = grid.plots[b].bounds().min;
+        if grid.plots[a].is_in_same_row(grid.plots[b]) {
+            dig_passage(rooms[a], rooms[b], border.x, rng, |pos, cell| grid.set(pos, cell));
         } else {
             let (north, south) = (rooms[a].transposed(), rooms[b].transposed());
-            dig_passage(north, south, border.y, rng, |pos, cell| blueprint.set(transposed(pos), cell));
+            dig_passage(north, south, border.y, rng, |pos, cell| grid.set(transposed(pos), cell));
         }
     }
 }
 
-/// A large room may get pillars or a solid core as cover.
-fn dig_room(blueprint: &mut Blueprint, room: Rect, rng: &mut Rng) {
+fn dig_room(grid: &mut Blueprint, room: Rect, rng: &mut Rng) {
     let is_large = room.width() >= 9 && room.height() >= 7;
     let style = rng.below(if is_large { 7 } else { 3 });
     let core = room.grown(-3);
@@ -38,7 +37,7 @@ fn dig_room(blueprint: &mut Blueprint, room: Rect, rng: &mut Rng) {
             6 if core.contains(pos) => Cell::Rock,
             _ => Cell::Floor,
         };
-        blueprint.set(pos, cell);
+        grid.set(pos, cell);
     }
 }
 

@@ -1,5 +1,3 @@
-//! Rolls random monsters, items and shrines that suit a floor's depth.
-
 use protocol::{ItemGroup, Kind, Pos, Team};
 use serde::Deserialize;
 
@@ -17,7 +15,6 @@ pub(crate) enum Random {
     Champion,
     Captive,
     Item,
-    /// A weapon, armour or a charm.
     Gear,
     Potion,
     Scroll,

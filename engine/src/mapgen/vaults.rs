@@ -60,7 +60,6 @@ impl VaultSite {
         site
     }
 
-    /// Converts a cell of the vault's own map to a cell of the floor.
     pub(crate) fn floor_pos(&self, drawn: Pos) -> Pos {
         let Pos { x, y } = if self.orientation.transpose { transposed(drawn) } else { drawn };
         let Rect { min, max } = self.bounds;
@@ -70,7 +69,6 @@ impl VaultSite {
         )
     }
 
-    /// The cells just outside the vault's entrances.
     pub(super) fn doorsteps(&self) -> impl Iterator<Item = Pos> {
         self.entrances.iter().flat_map(|&pos| sides(pos)).filter(|&pos| !self.bounds.contains(pos))
     }

@@ -14,11 +14,8 @@ pub(super) fn choose_class(game: &Game, wanted: Option<&Kind>) -> Option<Kind> {
     let taken = |class: &Kind| game.world.heroes.iter().filter(|(_, hero)| hero.class == *class).count();
     let rank =
         |class: &Kind| (Some(class) != wanted, if game.mode == Mode::Dungeon { taken(class) } else { 0 });
-    game.content
-        .classes
-        .iter()
-        .min_by_key(|(kind, class)| (rank(kind), class.order))
-        .map(|(kind, _)| kind.clone())
+    let classes = game.content.classes.iter();
+    classes.min_by_key(|(kind, class)| (rank(kind), class.order)).map(|(kind, _)| kind.clone())
 }
 
 pub(crate) fn may_change_class(game: &Game, hero: Id) -> bool {
@@ -93,8 +90,9 @@ impl Gauge {
 }
 
 pub(super) fn discard_kit(game: &mut Game, hero: Id) {
-    let keepsake = |item: &Id| game.world.items.get(*item).is_some_and(|item| item.keepsake);
-    for item in game.world.items_at(Location::Pack(hero)).filter(keepsake).collect::<Vec<_>>() {
-        game.world.despawn(item);
+    for item in game.world.pack(hero) {
+        if game.world.is_keepsake(item) {
+            game.world.despawn(item);
+        }
     }
 }

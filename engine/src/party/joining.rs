@@ -49,13 +49,14 @@ pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     let leaver = game.world.heroes.get(hero).ok_or(Refusal::Impossible("There is no such hero."))?;
     game.floor.claimed_by_seat.insert(leaver.seat, leaver.claimed.clone());
     game.events.push(Event::Removed { name: game.world.name(hero) });
-    let pos = game.world.positions.get(hero).unwrap_or_else(|| rally_point(game));
+    let pos = game.actor_pos(hero).unwrap_or_else(|| rally_point(game));
     classes::discard_kit(game, hero);
-    for item in game.world.items_at(Location::Pack(hero)).collect::<Vec<_>>() {
+    for item in game.world.pack(hero) {
         loot::drop_from_pack(game, hero, item, pos);
     }
-    let allies = game.world.allies.iter().filter(|(_, ally)| ally.owner == hero).map(|(id, _)| id);
-    allies.collect::<Vec<_>>().into_iter().for_each(|ally| teams::dismiss(game, ally));
+    for ally in game.world.allies.ids_where(|_, ally| ally.owner == hero) {
+        teams::dismiss(game, ally);
+    }
     game.world.despawn(hero);
     embers::reset_if_not_started(game);
     Ok(())

@@ -5,20 +5,12 @@ pub(crate) mod joining;
 pub(crate) mod presence;
 pub(crate) mod stairs;
 
-use protocol::{Difficulty, Pos};
+use protocol::Pos;
 
-use crate::rules::embers;
 use crate::world::Game;
 
 fn rally_point(game: &Game) -> Pos {
     let world = &game.world;
     let on_map = world.standing().chain(world.down()).find_map(|hero| world.positions.get(hero));
     on_map.unwrap_or(game.floor.starts[0])
-}
-
-pub(crate) fn set_difficulty(game: &mut Game, difficulty: Difficulty) {
-    game.party.difficulty = difficulty;
-    embers::reset(game);
-    // Cancel the call to the stairs, since heroes accepted it at the old difficulty.
-    game.party.call = None;
 }

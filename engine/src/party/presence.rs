@@ -1,3 +1,5 @@
+//! Heroes going away and coming back, and pausing the game.
+
 use protocol::{Event, Id, Pos};
 
 use super::rally_point;

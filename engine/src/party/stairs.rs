@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
 use protocol::rules::STAIRS_REACH;
-use protocol::{Alarm, Event, Id, Kind, Role, Status, Tally, Team};
+use protocol::{Alarm, Difficulty, Event, Id, Kind, Role, Status, Tally, Team};
 
-use crate::content::Content;
+use crate::content::{Content, Stage};
 use crate::mapgen;
 use crate::refusal::{Refusal, require};
 use crate::rules::{embers, flight_home, grit, ground, health, levelling, sight, spawning, teams, time};
@@ -13,7 +13,7 @@ use crate::world::{Call, Floor, Game, Location, Presence};
 const HEAL_PERCENT: u32 = 40;
 
 pub(crate) fn can_descend(game: &Game, hero: Id) -> Result<(), Refusal> {
-    let on_stairs = game.world.positions.get(hero).is_some_and(|pos| game.floor.terrain.tile(pos).stairs);
+    let on_stairs = game.actor_pos(hero).is_some_and(|pos| game.tile(pos).stairs);
     require(
         on_stairs || game.party.call.is_some() || game.floor.role == Role::Hearth,
         "There are no stairs here.",
@@ -75,17 +75,17 @@ fn stranded_hero(game: &Game) -> Option<Id> {
         _ => time::in_danger(game, hero),
     };
     game.world.standing().filter(must_be_near_stairs).find(|&hero| {
-        let pos = game.world.positions.get(hero).unwrap_or_default();
-        !reach().any(|dy| reach().any(|dx| game.floor.terrain.tile(pos.offset(dx, dy)).stairs))
+        let pos = game.actor_pos(hero).unwrap_or_default();
+        !reach().any(|dy| reach().any(|dx| game.tile(pos.offset(dx, dy)).stairs))
     })
 }
 
+pub(crate) fn find_stage(content: &Content, wanted: impl Fn(&Stage) -> bool) -> Option<&Kind> {
+    content.stages_in_order().into_iter().find(|(_, stage)| wanted(stage)).map(|(id, _)| id)
+}
+
 pub(crate) fn first_stage(content: &Content, depth: u32) -> Option<&Kind> {
-    content
-        .stages_in_order()
-        .into_iter()
-        .find(|(_, stage)| stage.role != Role::Hearth && stage.depth >= depth)
-        .map(|(id, _)| id)
+    find_stage(content, |stage| stage.role != Role::Hearth && stage.depth >= depth)
 }
 
 fn depart(game: &mut Game) {
@@ -93,12 +93,7 @@ fn depart(game: &mut Game) {
     game.party.started |= game.floor.role != Role::Hearth;
     let next = match game.stage() {
         Some(_) if is_at_first_hearth(game) => first_stage(&game.content, game.party.start_depth),
-        Some(stage) => game
-            .content
-            .stages_in_order()
-            .into_iter()
-            .find(|(_, next)| next.order > stage.order)
-            .map(|(id, _)| id),
+        Some(stage) => find_stage(&game.content, |next| next.order > stage.order),
         None => None,
     };
     match next.and_then(|next| mapgen::make_floor(&game.content, &game.seed, next)) {
@@ -107,17 +102,14 @@ fn depart(game: &mut Game) {
     }
 }
 
-/// Moves the party to a new floor, with their items and their permanent allies.
 pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     let heal_percent = if matches!(game.floor.role, Role::Hearth | Role::Arena) { 100 } else { HEAL_PERCENT };
     for id in game.world.names.ids() {
         let carried =
             matches!(game.world.locations.get(id), Some(&Location::Pack(by)) if game.world.heroes.has(by));
         game.world.positions.remove(id);
-        if !game.world.heroes.has(id)
-            && !carried
-            && game.world.allies.get(id).is_none_or(|ally| ally.rounds.is_some())
-        {
+        let permanent_ally = game.world.allies.get(id).is_some_and(|ally| ally.rounds.is_none());
+        if !(game.world.heroes.has(id) || carried || permanent_ally) {
             game.world.despawn(id);
         }
     }
@@ -167,4 +159,11 @@ fn rest_on_arrival(game: &mut Game, actor: Id, heal_percent: u32) {
     game.world.energy.set(actor, if game.world.heroes.has(actor) { time::ACTION_COST } else { 0 });
     levelling::change_sparks(game, actor, i32::MAX);
     health::restore(game, actor, health::percent_of_max(game, actor, heal_percent));
+}
+
+pub(crate) fn set_difficulty(game: &mut Game, difficulty: Difficulty) {
+    game.party.difficulty = difficulty;
+    embers::reset(game);
+    // Cancel the call to the stairs, since heroes accepted it at the old difficulty.
+    game.party.call = None;
 }

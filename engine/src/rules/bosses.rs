@@ -36,19 +36,15 @@ fn phase_start_hp(game: &Game, boss: Id, phase: &Phase) -> u32 {
 /// The last boss on a floor takes all summoned foes with it.
 pub(crate) fn on_death(game: &mut Game, boss: Id) {
     if game.world.bosses.len() == 1 {
-        let servants = game
-            .world
-            .monsters
-            .iter()
-            .filter(|&(id, state)| id != boss && state.summoned && !game.world.allies.has(id));
-        servants
-            .map(|(id, _)| id)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|servant| game.world.despawn(servant));
+        let world = &mut game.world;
+        for servant in
+            world.monsters.ids_where(|id, state| id != boss && state.summoned && !world.allies.has(id))
+        {
+            world.despawn(servant);
+        }
     }
     embers::reward_boss_kill(game);
-    if let Some(pos) = game.world.positions.get(boss) {
+    if let Some(pos) = game.actor_pos(boss) {
         loot::drop_picks(game, boss, pos, loot::PickSource::Boss);
     }
 }

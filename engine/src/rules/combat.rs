@@ -10,7 +10,7 @@ use super::{
     bosses, downed, grit, health, levelling, log, loot, scaling, sight, spawning, teams, time, traits,
 };
 use crate::ai::hooks;
-use crate::world::{Game, Location, Spawn};
+use crate::world::{Game, Spawn};
 
 const HERO_ACCURACY: u32 = 88;
 
@@ -39,20 +39,9 @@ pub(crate) enum HitKind {
     Effect,
 }
 
-impl Hit {
-    pub(crate) fn of_effect(source: &Source, damage: u32) -> Self {
-        Self { by: source.by, damage, kind: HitKind::Effect, cause: source.name.clone() }
-    }
-}
-
 pub(crate) fn worn_item(game: &Game, hero: Id, group: ItemGroup) -> Option<Id> {
-    game.world
-        .heroes
-        .get(hero)?
-        .worn
-        .iter()
-        .copied()
-        .find(|&item| game.item(item).is_some_and(|def| def.group == group))
+    let worn = &game.world.heroes.get(hero)?.worn;
+    worn.iter().copied().find(|&item| game.item(item).is_some_and(|def| def.group == group))
 }
 
 pub(crate) fn stats(game: &Game, actor: Id) -> CombatStats {
@@ -64,9 +53,9 @@ pub(crate) fn stats(game: &Game, actor: Id) -> CombatStats {
         Some(breed) => (breed.damage, breed.accuracy),
         None => (weapon.as_ref().and_then(|w| w.damage).unwrap_or(UNARMED_DAMAGE), HERO_ACCURACY),
     };
-    let learns =
+    let levels_up =
         game.world.heroes.has(actor) || game.world.allies.get(actor).is_some_and(|ally| !ally.charmed);
-    let skill = if learns { game.party.level / LEVELS_PER_DAMAGE } else { 0 };
+    let skill = if levels_up { game.party.level / LEVELS_PER_DAMAGE } else { 0 };
     let with = |base: u32, stat| base.saturating_add_signed(traits::sum(game, actor, stat));
     let bonus = skill.saturating_add(plus(ItemGroup::Weapon));
     let damage = |base| with(bonus.saturating_add(base), |traits| traits.damage);
@@ -82,9 +71,8 @@ pub(crate) fn stats(game: &Game, actor: Id) -> CombatStats {
 }
 
 pub(crate) fn is_flanked(game: &Game, actor: Id, besides: Option<Id>) -> bool {
-    let around = game.world.positions.get(actor).into_iter().flat_map(|pos| pos.neighbours());
-    let mut others =
-        around.filter_map(|pos| game.world.positions.occupant(pos)).filter(|&other| Some(other) != besides);
+    let around = game.actor_pos(actor).into_iter().flat_map(|pos| pos.neighbours());
+    let mut others = around.filter_map(|pos| game.actor_at(pos)).filter(|&other| Some(other) != besides);
     others.any(|other| teams::are_hostile(game, actor, other) && !game.world.is_down(other))
 }
 
@@ -108,13 +96,13 @@ fn resolve_attack(game: &mut Game, by: Id, target: Id, percent: u32, never_misse
     let hits = never_misses || traits::has(game, target, Flag::Stunned) || game.rng.chance(chance);
     let roll = game.rng.roll(attacker.damage);
     let damage = if hits { rules::hit_damage(roll, percent, armour) } else { 0 };
-    let source = Source::deliberate(game, by, game.world.name(by));
-    let Some(struck) = game.world.positions.get(target) else { return };
+    let source = Source::actor(game, by);
+    let Some(struck) = game.actor_pos(target) else { return };
     let when_hit = traits::effects(game, target, |traits| &traits.when_hit);
     if deal_damage(game, target, Hit { by: Some(by), damage, kind, cause: source.name.clone() }) == 0 {
         return;
     }
-    let cell = game.world.positions.get(target).unwrap_or(struck);
+    let cell = game.actor_pos(target).unwrap_or(struck);
     powers::apply(game, &source, cell, Some(target), &traits::effects(game, by, |traits| &traits.on_hit));
     hooks::on_hit(game, by, target);
     if kind == HitKind::Melee && !when_hit.is_empty() {
@@ -122,10 +110,17 @@ fn resolve_attack(game: &mut Game, by: Id, target: Id, percent: u32, never_misse
     }
 }
 
-/// Returns the damage dealt. All damage passes through here, so this enforces [`time::can_be_harmed`].
-pub(crate) fn deal_damage(game: &mut Game, target: Id, mut hit: Hit) -> u32 {
-    let is_hero = game.world.heroes.has(target);
-    if is_hero && !time::can_be_harmed(game, target) || game.world.positions.get(target).is_none() {
+pub(crate) fn effect_damage(game: &mut Game, target: Id, source: &Source, damage: u32) -> u32 {
+    deal_damage(
+        game,
+        target,
+        Hit { by: source.by, damage, kind: HitKind::Effect, cause: source.name.clone() },
+    )
+}
+
+/// Returns the damage dealt. All damage passes through here, so this enforces [`time::is_protected`].
+fn deal_damage(game: &mut Game, target: Id, mut hit: Hit) -> u32 {
+    if time::is_protected(game, target) || game.actor_pos(target).is_none() {
         return 0;
     }
     let frailty = 100_u32.saturating_add_signed(traits::sum(game, target, |traits| traits.frailty));
@@ -183,8 +178,7 @@ fn lose_hp(game: &mut Game, target: Id, hit: &Hit) {
 }
 
 pub(crate) fn kill(game: &mut Game, monster: Id, by: Option<Id>) {
-    let (Some(breed), Some(pos)) = (game.breed(monster), game.world.positions.get(monster)) else { return };
-    // The party sees a monster die even if it was invisible.
+    let (Some(breed), Some(pos)) = (game.breed(monster), game.actor_pos(monster)) else { return };
     if sight::is_on_shown_cell(game, monster) {
         game.events.push(Event::Died { target: monster });
     }
@@ -200,14 +194,14 @@ pub(crate) fn kill(game: &mut Game, monster: Id, by: Option<Id>) {
     hooks::on_death(game, monster, pos);
 
     let summoned = game.world.monsters.get(monster).is_some_and(|state| state.summoned);
-    let mut drops: Vec<Id> = game.world.items_at(Location::Pack(monster)).collect();
+    let mut drops = game.world.pack(monster);
     for kind in breed.drops.iter().filter(|_| !summoned) {
         if !game.world.is_full() {
             drops.push(spawning::spawn(game, &Spawn::new(kind.id().clone(), pos)));
         }
     }
     drops.into_iter().for_each(|item| loot::put_down(game, item, pos));
-    if !summoned && !game.floor.terrain.tile(pos).harmful {
+    if !summoned && !game.tile(pos).harmful {
         let corpse = spawning::spawn(game, &Spawn::new("corpse".into(), pos));
         game.world.names.set(corpse, format!("{} corpse", breed.look.name).into());
     }

@@ -9,10 +9,7 @@ use crate::size_limits;
 use crate::world::{Condition, Game, Turn};
 
 pub(crate) fn has(game: &Game, actor: Id, kind: &Kind) -> bool {
-    game.world
-        .conditions
-        .get(actor)
-        .is_some_and(|conditions| conditions.iter().any(|condition| condition.kind == *kind))
+    game.world.conditions_of(actor).any(|condition| condition.kind == *kind)
 }
 
 /// If the target already has the status, the longer duration is kept.
@@ -32,17 +29,9 @@ pub(crate) fn add(game: &mut Game, target: Id, kind: &Kind, rounds: u32, by: Opt
         }
     }
     let mut conditions = game.world.conditions.remove(target).unwrap_or_default();
-    let left = conditions
-        .extract_if(.., |condition| condition.kind == *kind)
-        .map(|condition| condition.rounds)
-        .max()
-        .unwrap_or(0);
-    conditions.push(Condition {
-        kind: kind.clone(),
-        rounds: rounds.max(left),
-        by,
-        fresh: matches!(game.turn, Turn::Round(_)),
-    });
+    let replaced = conditions.extract_if(.., |old| old.kind == *kind);
+    let rounds = replaced.map(|old| old.rounds).fold(rounds, u32::max);
+    conditions.push(Condition { kind: kind.clone(), rounds, by, fresh: matches!(game.turn, Turn::Round(_)) });
     game.world.conditions.set(target, conditions);
     if traits::has(game, target, Flag::Stunned) {
         game.world.marks.remove(target);
@@ -81,29 +70,25 @@ pub(crate) fn cure(game: &mut Game, target: Id) {
 pub(crate) fn inflicted_by(game: &Game, actor: Id, flag: Flag) -> Option<Id> {
     let flagged =
         |kind| game.content.statuses.get(kind).is_some_and(|status| status.traits.flags.contains(&flag));
-    game.world.conditions.get(actor)?.iter().find(|condition| flagged(&condition.kind))?.by
+    game.world.conditions_of(actor).find(|condition| flagged(&condition.kind))?.by
 }
 
 /// Applies one round of the actor's tile, cloud and conditions, and counts the conditions down.
 pub(crate) fn tick(game: &mut Game, actor: Id) {
     ground::apply_each_round(game, actor);
     for condition in game.world.conditions.get(actor).cloned().unwrap_or_default() {
-        if let Some(status) =
-            game.content.statuses.get(&condition.kind).cloned().filter(|_| has(game, actor, &condition.kind))
+        if has(game, actor, &condition.kind)
+            && let Some(status) = game.content.statuses.get(&condition.kind).cloned()
         {
-            powers::apply_to(
-                game,
-                &Source::passive(condition.by, status.look.name.clone()),
-                actor,
-                &status.each_round,
-            );
+            let source = Source::passive(condition.by, status.look.name.clone());
+            powers::apply_to(game, &source, actor, &status.each_round);
         }
     }
     let flew = traits::has(game, actor, Flag::Flying);
     game.world.conditions.edit(actor, |conditions| {
         conditions.retain_mut(|condition| {
-            condition.rounds =
-                condition.rounds.saturating_sub(u32::from(!std::mem::take(&mut condition.fresh)));
+            let was_fresh = std::mem::take(&mut condition.fresh);
+            condition.rounds = condition.rounds.saturating_sub(u32::from(!was_fresh));
             condition.rounds > 0
         });
     });

@@ -8,7 +8,7 @@ use crate::world::{Fight, Game};
 
 pub(crate) fn can_pass_fire(game: &Game, hero: Id, to: Id) -> Result<(), Refusal> {
     require(game.party.bearer == Some(hero), "You do not have the fire.")?;
-    let seen = game.world.positions.get(to).is_some_and(|pos| game.sight.sees(hero, pos));
+    let seen = game.actor_pos(to).is_some_and(|pos| game.sight.sees(hero, pos));
     require(
         to != hero && seen && game.world.is_standing(to),
         "Only a standing friend in sight can catch the fire.",
@@ -25,11 +25,8 @@ pub(crate) fn ensure_bearer(game: &mut Game) {
     if game.floor.role == Role::Flight
         && !game.party.bearer.is_some_and(|bearer| game.world.is_standing(bearer))
     {
-        let from = game
-            .party
-            .bearer
-            .and_then(|bearer| game.world.positions.get(bearer))
-            .unwrap_or(game.floor.starts[0]);
+        let from =
+            game.party.bearer.and_then(|bearer| game.actor_pos(bearer)).unwrap_or(game.floor.starts[0]);
         time::nearest_hero(game, from).into_iter().for_each(|hero| give_fire(game, hero));
     }
 }

@@ -29,7 +29,6 @@ pub(super) fn on_fall(game: &mut Game, id: Id) {
     }
 }
 
-/// Called on each new floor, so that grit lasts only while the hero keeps falling.
 pub(crate) fn decay(game: &mut Game) {
     game.world.heroes.iter_mut().for_each(|(_, hero)| hero.grit = hero.grit.saturating_sub(1));
 }

@@ -1,5 +1,3 @@
-//! Hit points and healing. Damage is in `combat`.
-
 use protocol::{Event, Id};
 
 use super::{combat, log, traits};

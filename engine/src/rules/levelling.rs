@@ -19,7 +19,6 @@ const PERKS_ON_OFFER: usize = 3;
 const MAX_ABILITIES: usize = 4;
 const LEVEL_UP_HEAL_PERCENT: u32 = 20;
 
-/// For rejecting a damaged save.
 pub(crate) fn is_valid(level: u32, xp: u32) -> bool {
     (1..=MAX_LEVEL).contains(&level) && xp <= XP_PER_LEVEL
 }
@@ -117,10 +116,8 @@ fn pick_offer(mut candidates: Vec<(&Kind, &Perk)>) -> Vec<Kind> {
 }
 
 pub(crate) fn can_learn(game: &Game, hero: Id, perk: &Kind) -> Result<(), Refusal> {
-    require(
-        game.world.heroes.get(hero).is_some_and(|hero| hero.offer.contains(perk)),
-        "That is not on offer.",
-    )
+    let offered = game.world.heroes.get(hero).is_some_and(|hero| hero.offer.contains(perk));
+    require(offered, "That is not on offer.")
 }
 
 pub(crate) fn learn(game: &mut Game, id: Id, perk: Kind) {

@@ -1,6 +1,5 @@
-//! Rolling, pricing, dropping and identifying items.
-
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use protocol::{Event, Id, ItemGroup, Kind, Pos};
 
@@ -82,8 +81,7 @@ pub(crate) fn drop_picks(game: &mut Game, from: Id, pos: Pos, source: PickSource
 }
 
 pub(crate) fn put_down(game: &mut Game, item: Id, near: Pos) {
-    let stood_on =
-        |pos: Pos| game.world.positions.occupant(pos).is_some_and(|id| teams::is_bystander(game, id));
+    let stood_on = |pos: Pos| game.actor_at(pos).is_some_and(|id| teams::is_bystander(game, id));
     let pos = if game.budget.is_spent() {
         None
     } else {
@@ -115,6 +113,10 @@ pub(crate) fn is_unknown(game: &Game, id: Id) -> bool {
 pub(crate) fn look(game: &Game, id: Id) -> Kind {
     let kind = game.world.kind(id);
     game.party.disguises.get(&kind).filter(|_| is_unknown(game, id)).cloned().unwrap_or(kind)
+}
+
+pub(crate) fn name(game: &Game, item: Id) -> Arc<str> {
+    game.content.looks.get(&look(game, item)).map(|look| look.name.clone()).unwrap_or_default()
 }
 
 pub(crate) fn identify(game: &mut Game, kind: &Kind) {

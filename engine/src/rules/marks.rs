@@ -50,11 +50,11 @@ pub(crate) fn ensure_escapes(game: &mut Game, fight: &Fight) {
         let by_boss = |pos: &Pos| {
             game.world.marks.iter().any(|(by, m)| game.world.bosses.has(by) && m.cells.contains(pos))
         };
-        let Some(at) = game.world.positions.get(hero).filter(by_boss) else { continue };
+        let Some(at) = game.actor_pos(hero).filter(by_boss) else { continue };
         let held = [Flag::Rooted, Flag::Stunned].into_iter().any(|flag| traits::has(game, hero, flag));
         let is_escape = |pos: &Pos| {
             let clouded = ground::clouds::is_harmful(game, *pos);
-            !held && ground::is_free(game, *pos) && !game.floor.terrain.tile(*pos).harmful && !clouded
+            !held && ground::is_free(game, *pos) && !game.tile(*pos).harmful && !clouded
         };
         let steps = at.neighbours().filter(is_escape).filter(|pos| !reserved.contains(pos));
         let gap = steps.min_by_key(|&pos| covers(game, pos)).unwrap_or(at);
@@ -73,7 +73,7 @@ pub(crate) fn on_hero_moved(game: &mut Game, hero: Id) {
 }
 
 fn spare_and_alarm(game: &mut Game, hero: Id, of: impl Fn(Id) -> bool) {
-    let Some(pos) = game.world.positions.get(hero) else { return };
+    let Some(pos) = game.actor_pos(hero) else { return };
     spend_on_search(game);
     let covering = game.world.marks.iter_mut().filter(|(by, mark)| of(*by) && mark.cells.contains(&pos));
     if covering.map(|(_, mark)| mark.spared.insert(hero)).count() > 0 {
@@ -90,7 +90,6 @@ pub(crate) fn covers(game: &Game, pos: Pos) -> bool {
     game.world.marks.iter().any(|(_, mark)| mark.cells.contains(&pos))
 }
 
-/// Cheaper than calling [`covers`] for many cells.
 pub(crate) fn all_cells(game: &Game) -> CellSet {
     let mut cells = CellSet::new(game.floor.terrain.size());
     let marked = game.world.marks.iter().flat_map(|(_, mark)| &mark.cells);
@@ -105,7 +104,7 @@ fn spend_on_search(game: &Game) {
 /// Returns false if the monster has no mark.
 pub(crate) fn land(game: &mut Game, by: Id) -> bool {
     let Some(mut mark) = game.world.marks.remove(by) else { return false };
-    let stop = |pos: &Pos| ground::is_free(game, *pos) || game.world.positions.get(by) == Some(*pos);
+    let stop = |pos: &Pos| ground::is_free(game, *pos) || game.actor_pos(by) == Some(*pos);
     if let Some(end) = mark.path.iter().copied().rfind(stop) {
         mark.spared.insert(by);
         ground::enter(game, by, end);

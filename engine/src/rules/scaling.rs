@@ -37,11 +37,8 @@ pub(crate) fn monster_damage_percent(game: &Game, kind: HitKind) -> u32 {
     let with_grit = present_heroes(game).filter(|hero| hero.grit > 0).count() as u32;
     let friends =
         if kind == HitKind::Effect { 0 } else { game.floor.friends_present.saturating_sub(with_grit) };
-    let by_difficulty = if game.mode == Mode::Dungeon {
-        DifficultyParams::of(game.party.difficulty).monster_damage
-    } else {
-        100
-    };
+    let params = DifficultyParams::of(game.party.difficulty);
+    let by_difficulty = if game.mode == Mode::Dungeon { params.monster_damage } else { 100 };
     by_difficulty * (100 + DAMAGE_PER_FRIEND * friends) / 100
 }
 
@@ -72,13 +69,8 @@ pub(crate) fn rescale_monsters(game: &mut Game) {
     let before = std::mem::replace(&mut game.floor.friends_present, friends);
     let (old, new) = (u64::from(hp_percent(game, before)), u64::from(hp_percent(game, friends)));
     // Round up when shrinking and down when growing, so that leaving and returning deals no damage.
-    let scale = |hp: u32| {
-        percent::saturate(if new < old {
-            (u64::from(hp) * new).div_ceil(old)
-        } else {
-            u64::from(hp) * new / old
-        })
-    };
+    let divide = |n: u64| if new < old { n.div_ceil(old) } else { n / old };
+    let scale = |hp: u32| percent::saturate(divide(u64::from(hp) * new));
     for (id, _) in game.world.monsters.iter().filter(|(_, state)| old != new && state.team == Team::Foe) {
         game.world
             .health

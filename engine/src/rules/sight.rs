@@ -12,26 +12,19 @@ use crate::world::{FieldOfView, Game, Location, Sight, Spotted};
 pub(crate) const MAX_CELLS_IN_SIGHT: usize = (2 * SIGHT_RADIUS as usize + 1).pow(2);
 
 pub(crate) fn rebuild(game: &mut Game) {
-    let looks = game
-        .party
-        .known_kinds
-        .iter()
-        .filter_map(|kind| Some((kind.clone(), game.content.looks.get(kind)?.clone())));
+    let known = game.party.known_kinds.iter();
+    let looks = known.filter_map(|kind| Some((kind.clone(), game.content.looks.get(kind)?.clone())));
     let (shown, legend) = (CellSet::new(game.floor.terrain.size()), Arc::new(looks.collect()));
     game.sight = Sight { shown, legend, ..Sight::default() };
     update(game);
 }
 
-/// Recomputes what the heroes see, and adds those tiles to the party's map.
 pub(crate) fn update(game: &mut Game) {
     let mut to_remember = std::mem::take(&mut game.sight.changed);
     if recompute_fov(game) {
         let mut shown = CellSet::new(game.floor.terrain.size());
-        game.sight
-            .fov
-            .iter()
-            .filter(|&(id, _)| game.world.heroes.has(id))
-            .for_each(|(_, fov)| shown.merge(&fov.cells));
+        let of_heroes = game.sight.fov.iter().filter(|&(id, _)| game.world.heroes.has(id));
+        of_heroes.for_each(|(_, fov)| shown.merge(&fov.cells));
         to_remember.extend(shown.without(&game.sight.shown));
         game.sight.shown = shown;
     }
@@ -71,7 +64,7 @@ pub(crate) fn is_on_shown_cell(game: &Game, id: Id) -> bool {
 fn is_hidden(game: &Game, id: Id) -> bool {
     teams::owning_hero(game, id).is_none()
         && traits::has(game, id, Flag::Invisible)
-        && game.world.positions.get(id).is_some_and(|pos| !ground::is_lit(game, pos))
+        && ground::is_in_the_dark(game, id)
 }
 
 pub(crate) fn visible_monsters(game: &Game) -> impl Iterator<Item = (Id, Pos)> {
@@ -87,12 +80,12 @@ fn recompute_fov(game: &mut Game) -> bool {
     let mut changed = false;
     game.budget.spend(game.world.allies.len());
     for hero in game.sight.fov.ids() {
-        if game.world.positions.get(hero).is_none() {
+        if game.actor_pos(hero).is_none() {
             changed |= game.sight.fov.remove(hero).is_some();
         }
     }
     for hero in game.world.heroes.iter().map(|(id, _)| id).chain(game.world.allies.iter().map(|(id, _)| id)) {
-        let Some(pos) = game.world.positions.get(hero) else { continue };
+        let Some(pos) = game.actor_pos(hero) else { continue };
         if game.sight.fov.get(hero).is_none_or(|fov| fov.from != Some(pos)) {
             game.budget.spend(MAX_CELLS_IN_SIGHT);
             let mut cells = CellSet::new(terrain.size());
@@ -107,33 +100,23 @@ fn recompute_fov(game: &mut Game) -> bool {
 /// Records all that the party now sees, and alarms each hero who sees a new foe.
 pub(crate) fn end_step(game: &mut Game) {
     update(game);
-    let shown = game
-        .world
-        .locations
-        .iter()
-        .filter(|(_, at)| matches!(at, Location::Ground(pos) if game.sight.shows(*pos)));
-    for id in shown.map(|(id, _)| id).filter(|&id| !game.world.spotted.has(id)).collect::<Vec<_>>() {
+    let is_shown = |at: &Location| matches!(at, Location::Ground(pos) if game.sight.shows(*pos));
+    for id in game.world.locations.ids_where(|id, at| is_shown(at) && !game.world.spotted.has(id)) {
         spot(game, id);
     }
     let mut monsters: Vec<(Id, Pos)> = visible_monsters(game).collect();
-    let clouds = game
-        .floor
-        .clouds
-        .iter()
-        .filter(|&(&pos, _)| game.sight.shows(pos))
-        .map(|(_, cloud)| cloud.kind.clone());
-    let conditions = monsters.iter().filter_map(|&(monster, _)| game.world.conditions.get(monster)).flatten();
-    let kinds = monsters
-        .iter()
-        .map(|&(monster, _)| game.world.kind(monster))
-        .chain(conditions.map(|condition| condition.kind.clone()))
-        .chain(clouds)
-        .chain(game.scene());
-    kinds.collect::<Vec<_>>().iter().for_each(|kind| add_to_legend(game, kind));
+    let mut kinds: Vec<Kind> = game.scene().into_iter().collect();
+    for &(monster, _) in &monsters {
+        kinds.push(game.world.kind(monster));
+        kinds.extend(game.world.conditions_of(monster).map(|condition| condition.kind.clone()));
+    }
+    let clouds = game.floor.clouds.iter().filter(|&(&pos, _)| game.sight.shows(pos));
+    kinds.extend(clouds.map(|(_, cloud)| cloud.kind.clone()));
+    kinds.iter().for_each(|kind| add_to_legend(game, kind));
     monsters.retain(|&(monster, _)| teams::team(game, monster) == Team::Foe);
     for id in game.world.heroes.ids() {
         let in_sight: Vec<Id> =
-            monsters.iter().filter(|(_, pos)| game.sight.sees(id, *pos)).map(|m| m.0).collect();
+            monsters.iter().filter(|(_, pos)| game.sight.sees(id, *pos)).map(|&(id, _)| id).collect();
         let Some(hero) = game.world.heroes.get_mut(id) else { continue };
         let newcomer = in_sight.iter().any(|monster| !hero.monsters_in_sight.contains(monster));
         hero.monsters_in_sight = in_sight;

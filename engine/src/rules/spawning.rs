@@ -15,10 +15,8 @@ pub(crate) fn spawn(game: &mut Game, spawn: &Spawn) -> Id {
         world.positions.set(id, spawn.pos);
         world.health.set(id, Health::full(hp));
         world.energy.set(id, 0);
-        world.monsters.set(
-            id,
-            MonsterState { awake: spawn.awake || team != Team::Foe, team, ..MonsterState::default() },
-        );
+        let awake = spawn.awake || team != Team::Foe;
+        world.monsters.set(id, MonsterState { awake, team, ..MonsterState::default() });
         if !breed.phases.is_empty() {
             world.bosses.set(id, Boss { phase: None });
         }

@@ -49,7 +49,6 @@ pub(crate) fn tick(game: &mut Game, monster: Id) {
     }
 }
 
-/// A charmed monster becomes a foe again, and any other ally vanishes.
 pub(crate) fn dismiss(game: &mut Game, monster: Id) {
     if game.world.allies.remove(monster).is_some_and(|ally| ally.charmed) {
         game.world.monsters.edit(monster, |state| state.team = Team::Foe);

@@ -37,7 +37,6 @@ pub(crate) struct Traits {
     pub on_kill: Vec<Effect>,
     /// Applied to the actor when its health falls below a third.
     pub when_badly_hurt: Vec<Effect>,
-    /// Applied to a hero who has just spent sparks on an ability.
     pub on_ability: Vec<Effect>,
     /// Applied to the cell on which the actor dies.
     pub on_death: Vec<Effect>,
@@ -55,12 +54,7 @@ pub(crate) fn of(game: &Game, actor: Id) -> impl Iterator<Item = &Traits> {
         .filter_map(|&item| content.items.get(world.kinds.get(item)?));
     let breed = world.kinds.get(actor).and_then(|kind| content.breeds.get(kind));
     let phase = breed.zip(world.bosses.get(actor)).and_then(|(breed, boss)| breed.phases.get(boss.phase?));
-    let conditions = world
-        .conditions
-        .get(actor)
-        .into_iter()
-        .flatten()
-        .filter_map(|condition| content.statuses.get(&condition.kind));
+    let conditions = world.conditions_of(actor).filter_map(|condition| content.statuses.get(&condition.kind));
     (class.into_iter().chain(breed.map(|breed| &breed.traits)).chain(phase.map(|phase| &phase.traits)))
         .chain(perks.map(|perk| &perk.traits))
         .chain(gear.map(|item| &item.traits))
@@ -81,10 +75,9 @@ pub(crate) fn effects(game: &Game, actor: Id, list: impl Fn(&Traits) -> &[Effect
     of(game, actor).flat_map(list).take_while(|effect| game.budget.afford(effect.size())).cloned().collect()
 }
 
-/// Applies the listed effects of all the actor's traits to the actor itself.
 pub(crate) fn trigger(game: &mut Game, actor: Id, list: impl Fn(&Traits) -> &[Effect]) {
     let effects = effects(game, actor, list);
     if !effects.is_empty() {
-        powers::apply_to(game, &Source::deliberate(game, actor, game.world.name(actor)), actor, &effects);
+        powers::apply_to(game, &Source::actor(game, actor), actor, &effects);
     }
 }

@@ -1,7 +1,7 @@
 //! Edge cases of damage, healing and kills.
 
 use super::*;
-use crate::rules::combat::{self, Hit};
+use crate::rules::combat;
 use crate::rules::powers::Source;
 
 impl TestGame {
@@ -14,8 +14,8 @@ impl TestGame {
     }
 
     fn hurt_by_effect(&mut self, hero: Id, damage: u32) -> Vec<Event> {
-        let blow = Hit::of_effect(&Source::passive(None, "a zap".into()), damage);
-        self.during_action_of(hero, |game| _ = combat::deal_damage(game, hero, blow))
+        let zap = Source::passive(None, "a zap".into());
+        self.during_action_of(hero, |game| _ = combat::effect_damage(game, hero, &zap, damage))
     }
 }
 
@@ -75,9 +75,8 @@ fn when_badly_hurt_triggers_on_heavy_damage_but_not_on_being_downed() {
 fn an_effect_that_deals_no_damage_wakes_no_one() {
     for (damage, wakes) in [(0, false), (1, true)] {
         let (mut play, [ada]) = TestGame::new("1...o");
-        let (orc, blow) =
-            (play.visible_monster().id, Hit::of_effect(&Source::passive(None, "a zap".into()), damage));
-        play.during_action_of(ada, |game| _ = combat::deal_damage(game, orc, blow));
+        let (orc, zap) = (play.visible_monster().id, Source::passive(None, "a zap".into()));
+        play.during_action_of(ada, |game| _ = combat::effect_damage(game, orc, &zap, damage));
         assert_eq!(play.game.world.monsters.get(orc).unwrap().awake, wakes, "after {damage} damage");
     }
 }

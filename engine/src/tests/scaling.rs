@@ -5,7 +5,7 @@ use protocol::HeroState;
 use super::*;
 use crate::mapgen;
 use crate::party::stairs;
-use crate::rules::combat::{self, Hit};
+use crate::rules::combat;
 use crate::rules::powers::Source;
 use crate::rules::{embers, ground};
 
@@ -22,11 +22,8 @@ fn with_a_troll<const HEROES: usize>() -> (TestGame, [Id; HEROES], Id) {
 /// Hits `target` with an effect of 10 damage, and returns the damage after scaling.
 fn hurt_by_10(play: &mut TestGame, by: Id, target: Id) -> u32 {
     play.game.turn = Turn::Action(if play.game.world.heroes.has(target) { target } else { by });
-    let damage = combat::deal_damage(
-        &mut play.game,
-        target,
-        Hit::of_effect(&Source::passive(Some(by), "a zap".into()), 10),
-    );
+    let damage =
+        combat::effect_damage(&mut play.game, target, &Source::passive(Some(by), "a zap".into()), 10);
     play.game.turn = Turn::Nobody;
     damage
 }

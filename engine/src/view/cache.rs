@@ -18,14 +18,14 @@ pub struct ViewCache {
 
 impl ViewCache {
     pub fn new(game: &Game) -> Self {
-        let mut view_cache = Self {
+        let mut cache = Self {
             view: View::new(game.floor.known_tiles.clone()),
             items_hash: None,
             sheets_hash: None,
             maxima: Vec::new(),
         };
-        view_cache.update(game);
-        view_cache
+        cache.update(game);
+        cache
     }
 
     pub fn view(&self) -> &View {
@@ -58,12 +58,8 @@ impl ViewCache {
             };
             view.entities = world.spotted.iter().filter_map(|(id, _)| to_view(id)).collect();
         }
-        let heroes = game
-            .world
-            .heroes
-            .iter()
-            .zip(&self.maxima)
-            .map(|((id, hero), &maxima)| hero_view(game, id, hero, maxima));
+        let heroes = game.world.heroes.iter().zip(&self.maxima);
+        let heroes = heroes.map(|((id, hero), &maxima)| hero_view(game, id, hero, maxima));
         let visible = sight::visible_monsters(game);
         let monsters =
             visible.filter_map(|(id, pos)| Some(monster_view(game, id, pos, game.world.monsters.get(id)?)));
@@ -121,7 +117,7 @@ fn hash_sheet_inputs(game: &Game) -> u64 {
         .into_iter()
         .for_each(|n| hasher.add(n));
     for (id, hero) in world.heroes.iter() {
-        let conditions = world.conditions.get(id).into_iter().flatten().map(|condition| &condition.kind);
+        let conditions = world.conditions_of(id).map(|condition| &condition.kind);
         let names = conditions.chain([&hero.class]).flat_map(|kind| kind.as_str().bytes());
         let gear = hero.worn.iter().flat_map(|&item| [item.0, world.items.get(item).map_or(0, |it| it.plus)]);
         let (max_hp, choices) =

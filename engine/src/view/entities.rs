@@ -5,7 +5,7 @@ use crate::world::{self, Game, Location, MonsterState, Presence};
 
 pub(super) fn hero_view(game: &Game, id: Id, hero: &world::Hero, (max_hp, max_sparks): (u32, u32)) -> Entity {
     let mut view = protocol::Hero::default();
-    let on_map = game.world.positions.get(id).unwrap_or_default();
+    let on_map = game.actor_pos(id).unwrap_or_default();
     let (state, pos) = match hero.presence {
         Presence::Standing => (HeroState::Standing, on_map),
         Presence::Down => (HeroState::Down, on_map),
@@ -84,9 +84,9 @@ fn conditions_view(game: &Game, actor: Id) -> Vec<Condition> {
         (view.look, view.rounds) = (condition.kind.clone(), condition.rounds);
         view
     };
-    game.world.conditions.get(actor).into_iter().flatten().map(shown).collect()
+    game.world.conditions_of(actor).map(shown).collect()
 }
 
 fn heroes_who_claimed(game: &Game, source: Id) -> Vec<Id> {
-    game.world.heroes.iter().filter(|(_, hero)| hero.claimed.contains(&source)).map(|(id, _)| id).collect()
+    game.world.heroes.ids_where(|_, hero| hero.claimed.contains(&source))
 }

@@ -1,4 +1,4 @@
-use protocol::{Call, Hazards, Id, Sheet, Status};
+use protocol::{Call, Hazards, Id, Pos, Sheet, Status};
 
 use crate::party::classes;
 use crate::percent;
@@ -52,16 +52,10 @@ pub(super) fn hazards_view(game: &Game) -> Hazards {
     for (by, mark) in game.world.marks.iter() {
         let mut shown = protocol::Mark::default();
         (shown.by, shown.name) = (by, mark.name.clone());
-        shown.damage = percent::rounded_down(
-            mark.power.max_damage(),
-            scaling::monster_damage_percent(game, HitKind::Effect),
-        );
-        shown.cells = mark
-            .cells
-            .iter()
-            .copied()
-            .filter(|&pos| game.sight.shows(pos) && game.floor.terrain.walkable(pos))
-            .collect();
+        let scale = scaling::monster_damage_percent(game, HitKind::Effect);
+        shown.damage = percent::rounded_down(mark.power.max_damage(), scale);
+        let is_shown = |&pos: &Pos| game.sight.shows(pos) && game.floor.terrain.walkable(pos);
+        shown.cells = mark.cells.iter().copied().filter(is_shown).collect();
         view.marks.extend((!shown.cells.is_empty()).then_some(shown));
     }
     view

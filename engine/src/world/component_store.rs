@@ -65,6 +65,10 @@ impl<T> ComponentStore<T> {
     pub(crate) fn ids(&self) -> Vec<Id> {
         self.ids.clone()
     }
+
+    pub(crate) fn ids_where(&self, wanted: impl Fn(Id, &T) -> bool) -> Vec<Id> {
+        self.iter().filter(|&(id, component)| wanted(id, component)).map(|(id, _)| id).collect()
+    }
 }
 
 impl<T: Serialize> Serialize for ComponentStore<T> {

@@ -20,7 +20,6 @@ pub(crate) struct Hero {
     pub wounds: u32,
     pub grit: u32,
     pub sparks: u32,
-    /// At most one item of each group.
     pub worn: Vec<Id>,
     pub perks: Vec<Kind>,
     /// The perks that the hero may choose from. Empty if no choice is pending.
@@ -72,12 +71,10 @@ pub(crate) struct MonsterState {
     /// Killing a summoned monster gives no experience, sparks or loot.
     #[serde(rename = "conjured")]
     pub summoned: bool,
-    /// See `ai::memory`.
     #[serde(rename = "notes")]
     pub memory: BTreeMap<Kind, i32>,
     /// The heroes that the monster is fighting. Only those who are standing count.
     pub foes: BTreeSet<Id>,
-    /// The heroes who have attacked the monster since its last round.
     pub attackers: BTreeSet<Id>,
     pub hunt: Option<Hunt>,
 }
@@ -115,7 +112,6 @@ pub(crate) struct Item {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Spotted;
 
-/// A monster on the party's side.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Ally {
     pub owner: Id,

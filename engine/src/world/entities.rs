@@ -99,6 +99,19 @@ impl World {
         })
     }
 
+    /// The items that a hero or a monster carries.
+    pub(crate) fn pack(&self, holder: Id) -> Vec<Id> {
+        self.items_at(Location::Pack(holder)).collect()
+    }
+
+    pub(crate) fn is_keepsake(&self, item: Id) -> bool {
+        self.items.get(item).is_some_and(|item| item.keepsake)
+    }
+
+    pub(crate) fn conditions_of(&self, actor: Id) -> std::slice::Iter<'_, Condition> {
+        self.conditions.get(actor).map_or(&[][..], Vec::as_slice).iter()
+    }
+
     pub(crate) fn steps_between(&self, a: Id, b: Id) -> Option<u32> {
         Some(self.pos(a)?.steps_to(self.pos(b)?))
     }

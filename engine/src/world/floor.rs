@@ -22,7 +22,6 @@ pub(crate) struct Floor {
     /// The `claimed` set of each seat's removed hero, so that rejoining does not give the rewards again.
     #[serde(default, rename = "shares")]
     pub claimed_by_seat: BTreeMap<u8, BTreeSet<Id>>,
-    /// The terrain as the party last saw it.
     #[serde(rename = "memory")]
     pub known_tiles: TileMap,
     /// Where heroes arrive. Never empty.
@@ -50,7 +49,6 @@ pub(crate) struct Spawn {
     pub party_size: usize,
     pub awake: bool,
     pub hp: Option<u32>,
-    /// Overrides the breed's team.
     pub team: Option<Team>,
     pub plus: u32,
     pub for_sale: bool,

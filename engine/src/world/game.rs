@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
-use protocol::{Event, Id, Kind, Status};
+use protocol::{Event, Id, Kind, Pos, Status};
 use serde::{Deserialize, Serialize};
 
 use super::{Floor, Party, Sight, Turn, World};
-use crate::content::{Breed, Content, ItemDef, Stage};
+use crate::content::{Breed, Content, ItemDef, Stage, Tile};
 use crate::rng::Rng;
-use crate::work_budget::{Budget, EffectChain};
+use crate::work_budget::Budget;
 
 /// The whole state of one run. Fields that are not saved are rebuilt on load, or last for only one step.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,8 +29,6 @@ pub struct Game {
     #[serde(skip)]
     pub(crate) events: Vec<Event>,
     #[serde(skip)]
-    pub(crate) chain: EffectChain,
-    #[serde(skip)]
     pub(crate) budget: Budget,
     /// `Some` only while an `InvariantChecker` or a test is recording a step.
     #[serde(skip)]
@@ -41,15 +39,26 @@ pub struct Game {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Mode {
-    /// A full run through all the content's stages.
     Dungeon,
-    /// A single hand-drawn floor.
     Scenario { hero_hp: Option<u32> },
 }
 
 impl Game {
     pub(crate) fn spend_on_entity_scan(&self) {
         self.budget.spend_on_scan(self.world.names.len());
+    }
+
+    /// `None` for an actor who is not on the map, such as a hero who is away.
+    pub(crate) fn actor_pos(&self, actor: Id) -> Option<Pos> {
+        self.world.positions.get(actor)
+    }
+
+    pub(crate) fn actor_at(&self, pos: Pos) -> Option<Id> {
+        self.world.positions.occupant(pos)
+    }
+
+    pub(crate) fn tile(&self, pos: Pos) -> &Arc<Tile> {
+        self.floor.terrain.tile(pos)
     }
 
     pub(crate) fn breed(&self, monster: Id) -> Option<Arc<Breed>> {

@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 pub(crate) struct Party {
     pub difficulty: Difficulty,
-    /// The depth that the first hearth leads to. A run that starts below depth 1 is a practice run.
+    /// The depth that the first hearth leads to. A run that starts deeper than floor 1 is a practice run.
     pub start_depth: u32,
     pub level: u32,
-    /// Experience towards the next level.
     pub xp: u32,
     pub embers: u32,
     /// Whether a hero has acted outside the hearth, or the party has left a dungeon floor.
@@ -19,7 +18,6 @@ pub(crate) struct Party {
     pub gold: u32,
     pub keys: u32,
     pub bearer: Option<Id>,
-    /// The most recent story scene.
     pub chapter: Option<Kind>,
     pub paused_by: Option<Id>,
     pub call: Option<Call>,

@@ -7,9 +7,7 @@ use super::ComponentStore;
 /// A cache of what the party sees, computed from the terrain and the heroes' positions.
 #[derive(Clone, Debug)]
 pub(crate) struct Sight {
-    /// One for each hero and ally on the map.
     pub fov: ComponentStore<FieldOfView>,
-    /// The cells that any hero sees.
     pub shown: CellSet,
     pub legend: Arc<Legend>,
     /// The cells whose tile has changed since the last update.

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::{Content, Ref, Tile};
 
-/// A floor's real tiles. The party's memory of them is `Floor::known_tiles`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Terrain {
     /// The kinds that `cells` index into. Index 0 is also used for cells beyond the edge.
@@ -18,7 +17,6 @@ pub(crate) struct Terrain {
     /// The cells whose tile has shifts, as `(y, x)` so that they sort in reading order.
     #[serde(skip)]
     mechanisms: BTreeSet<(i16, i16)>,
-    /// The cells whose tile gives light.
     #[serde(skip)]
     lamps: BTreeSet<Pos>,
     #[serde(skip)]
@@ -51,7 +49,6 @@ impl Terrain {
         self.lamps = self.cells_where(|tile| tile.look.light > 0).into_iter().collect();
     }
 
-    /// Each lamp's cell and light radius.
     pub(crate) fn lamps(&self, span: RangeInclusive<Pos>) -> impl Iterator<Item = (Pos, u32)> {
         self.lamps.range(span).map(|&pos| (pos, self.tile(pos).look.light))
     }
@@ -139,7 +136,6 @@ impl Terrain {
         self.flood(start, |pos| self.walkable(pos))
     }
 
-    /// Like [`Self::walk_from`], but avoids harmful tiles.
     pub(crate) fn walk_safely_from(&self, start: Pos) -> impl Iterator<Item = Pos> {
         self.flood(start, |pos| self.walkable(pos) && !self.tile(pos).harmful)
     }

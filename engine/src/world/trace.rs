@@ -1,5 +1,3 @@
-//! A record of what happens within one step, for the invariant checker and for tests.
-
 /// Records a `TraceEntry` if the game is being traced. Compiles to nothing outside tests.
 macro_rules! trace {
     ($game:ident, $($entry:tt)+) => {
@@ -14,7 +12,6 @@ pub(crate) use trace;
 #[cfg(any(test, feature = "test-support"))]
 #[derive(Clone, Debug)]
 pub(crate) enum TraceEntry {
-    /// Holds a copy of the entities as they were when the turn began.
     TurnBegan(super::Turn, Box<super::World>),
     MonsterInRound(protocol::Id),
     MonsterActed(protocol::Id),

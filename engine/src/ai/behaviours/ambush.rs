@@ -23,19 +23,16 @@ pub(crate) struct Ambush {
     power: Power,
 }
 
-/// Limits the search for a hiding place.
 const MAX_CELLS_SEARCHED: usize = 50;
 const WAITED: &str = "waited";
 
 impl Behaviour for Ambush {
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
-        let Some(from) = game.world.positions.get(me).filter(|_| recall(game, me, WAITED) < self.patience)
-        else {
+        let Some(from) = game.actor_pos(me).filter(|_| recall(game, me, WAITED) < self.patience) else {
             return false;
         };
         let cover = |pos: &Pos| self.tile.iter().any(|tile| tile.id() == game.floor.terrain.kind(*pos));
-        let Some(at) = perception::target(game, me).and_then(|target| game.world.positions.get(target))
-        else {
+        let Some(at) = perception::target(game, me).and_then(|target| game.actor_pos(target)) else {
             return cover(&from);
         };
         if !cover(&from) {

@@ -22,8 +22,8 @@ impl Behaviour for Avenge {
     fn on_friend_died(&self, game: &mut Game, me: Id, at: Pos) {
         let saw =
             |from: Pos| from.steps_to(at) <= self.cells && game.floor.terrain.is_clear_between(from, at);
-        if sleep::is_awake(game, me) && game.world.positions.get(me).is_some_and(saw) {
-            powers::apply_to(game, &Source::deliberate(game, me, game.world.name(me)), me, &self.effects);
+        if sleep::is_awake(game, me) && game.actor_pos(me).is_some_and(saw) {
+            powers::apply_to(game, &Source::actor(game, me), me, &self.effects);
         }
     }
 }

@@ -59,6 +59,6 @@ impl Cast {
         let target = perception::power_target(game, me)?;
         let reach = [self.power.range, self.power.radius, u32::MAX].into_iter().find(|&cells| cells > 0)?;
         let steps = game.world.steps_between(me, target)?;
-        game.world.positions.get(target).filter(|_| (self.from..=reach).contains(&steps))
+        game.actor_pos(target).filter(|_| (self.from..=reach).contains(&steps))
     }
 }

@@ -39,9 +39,7 @@ impl Behaviour for Charge {
 
     fn on_mark_landed(&self, game: &mut Game, me: Id, mark: &Mark) {
         let mut stride = |&pos: &Pos| {
-            ground::is_free(game, pos)
-                && game.world.positions.get(me).is_some()
-                && movement::step(game, me, pos)
+            ground::is_free(game, pos) && game.actor_pos(me).is_some() && movement::step(game, me, pos)
         };
         if mark.name == self.name && mark.cells.iter().all(&mut stride) {
             powers::apply_to(game, &Source::passive(None, self.name.clone()), me, &self.on_miss);
@@ -52,11 +50,11 @@ impl Behaviour for Charge {
 impl Charge {
     /// `None` unless the target is 2 to `range` steps away, with free and harmless ground between.
     fn charge_line(&self, game: &Game, me: Id) -> Option<Vec<Pos>> {
-        let from = game.world.positions.get(me).filter(|_| !traits::has(game, me, Flag::Rooted))?;
-        let at = game.world.positions.get(perception::target(game, me)?)?;
+        let from = game.actor_pos(me).filter(|_| !traits::has(game, me, Flag::Rooted))?;
+        let at = game.actor_pos(perception::target(game, me)?)?;
         let steps = Some(from.steps_to(at)).filter(|steps| (2..=self.range).contains(steps))?;
         let mut run_up = line(from, at).take_while(|&pos| pos != at);
-        let clear = run_up.all(|pos| ground::is_free(game, pos) && !game.floor.terrain.tile(pos).harmful);
+        let clear = run_up.all(|pos| ground::is_free(game, pos) && !game.tile(pos).harmful);
         let cells = line(from, at).take((steps + OVERRUN) as usize);
         clear.then(|| cells.take_while(|&pos| game.floor.terrain.walkable(pos)).collect())
     }

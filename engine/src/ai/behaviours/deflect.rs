@@ -33,6 +33,6 @@ impl Behaviour for Deflect {
         let returned = std::mem::take(&mut hit.damage).saturating_mul(self.returns) / 100;
         log::narrate(game, me, "turns the shot aside.");
         let source = Source::passive(Some(me), game.world.name(me));
-        combat::deal_damage(game, by, Hit::of_effect(&source, returned));
+        combat::effect_damage(game, by, &source, returned);
     }
 }

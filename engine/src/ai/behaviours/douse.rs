@@ -22,15 +22,14 @@ impl Behaviour for Douse {
     }
 
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
-        let engaged =
-            perception::target(game, me).is_some_and(|enemy| perception::is_adjacent(game, me, enemy));
+        let engaged = perception::adjacent_target(game, me).is_some();
         let free = !engaged && teams::team(game, me) == Team::Foe;
-        let Some(from) = game.world.positions.get(me).filter(|_| free) else { return false };
+        let Some(from) = game.actor_pos(me).filter(|_| free) else { return false };
         let goals: Vec<Pos> = ground::cells_of(game, &self.tile).collect();
         let Some(&beside) = goals.iter().find(|goal| goal.steps_to(from) == 1) else {
             return movement::approach(game, me, &goals);
         };
-        log::narrate(game, me, &format!("puts out the {}.", game.floor.terrain.tile(beside).look.name));
+        log::narrate(game, me, &format!("puts out the {}.", game.tile(beside).look.name));
         ground::touch_cell(game, &Source::passive(Some(me), game.world.name(me)), beside, self.element);
         true
     }

@@ -14,11 +14,9 @@ use crate::world::Game;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Drag {
-    /// The status that the victim has while held.
     status: Ref<StatusDef>,
     /// How long the hold lasts. The monster moves on every other turn, so that a friend can catch up.
     turns: u32,
-    /// Dealt to the victim each turn.
     damage: (u32, u32),
     rest: i32,
     /// Applied to the monster itself when someone else's hit frees the victim.
@@ -67,9 +65,7 @@ impl Drag {
         let still_held = conditions::has(game, victim, &self.status)
             && perception::is_adjacent(game, me, victim)
             && perception::enemies(game, me).contains(&victim);
-        let Some(from) =
-            game.world.positions.get(me).filter(|&pos| still_held && !game.floor.terrain.tile(pos).harmful)
-        else {
+        let Some(from) = game.actor_pos(me).filter(|&pos| still_held && !game.tile(pos).harmful) else {
             return false;
         };
         let moves = recall(game, me, TURNS_LEFT) % 2 == 0;
@@ -77,15 +73,11 @@ impl Drag {
             return false;
         }
         // The retreat may have set off a trap that killed the victim.
-        if ground::is_free(game, from) && game.world.positions.get(victim).is_some() {
+        if ground::is_free(game, from) && game.actor_pos(victim).is_some() {
             ground::enter(game, victim, from);
         }
         let damage = game.rng.roll(self.damage);
-        combat::deal_damage(
-            game,
-            victim,
-            Hit::of_effect(&Source::deliberate(game, me, game.world.name(me)), damage),
-        );
+        combat::effect_damage(game, victim, &Source::actor(game, me), damage);
         true
     }
 

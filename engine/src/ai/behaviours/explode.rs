@@ -19,9 +19,8 @@ pub(crate) struct Explode {
 
 impl Behaviour for Explode {
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
-        let close =
-            perception::target(game, me).is_some_and(|target| perception::is_adjacent(game, me, target));
-        let Some(at) = game.world.positions.get(me).filter(|_| close) else { return false };
+        let close = perception::adjacent_target(game, me).is_some();
+        let Some(at) = game.actor_pos(me).filter(|_| close) else { return false };
         marks::place(game, me, self.name.clone(), powers::cells_hit(game, me, &self.power, at), &self.power);
         true
     }

@@ -21,10 +21,8 @@ impl Behaviour for KeepDistance {
     }
 
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
-        let nearest = perception::enemies(game, me)
-            .into_iter()
-            .filter_map(|enemy| game.world.steps_between(me, enemy))
-            .min();
+        let enemies = perception::enemies(game, me);
+        let nearest = enemies.iter().filter_map(|&enemy| game.world.steps_between(me, enemy)).min();
         // With no enemy in sight the flag is kept, or the monster would step to and fro at a corner.
         let Some(steps) = nearest else { return false };
         let backs_off =

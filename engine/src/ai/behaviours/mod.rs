@@ -9,6 +9,9 @@ use serde::Deserialize;
 use crate::rules::combat::Hit;
 use crate::world::{Game, Mark};
 
+/// How long a summoned monster lasts if its summoner is on the party's side.
+const ALLY_SUMMON_ROUNDS: u32 = 10;
+
 /// The hooks that a behaviour may implement. State goes in `ai::memory`, so that it is saved.
 pub(super) trait Behaviour {
     /// How the legend describes the behaviour to bots.
@@ -22,10 +25,10 @@ pub(super) trait Behaviour {
     }
 
     /// May change a hit's damage. Also called for a miss, whose damage is 0.
-    fn before_damage(&self, _game: &mut Game, _me: Id, _blow: &mut Hit) {}
+    fn before_damage(&self, _game: &mut Game, _me: Id, _hit: &mut Hit) {}
 
     /// Called only if the monster survives.
-    fn on_damaged(&self, _game: &mut Game, _me: Id, _blow: &Hit) {}
+    fn on_damaged(&self, _game: &mut Game, _me: Id, _hit: &Hit) {}
 
     fn on_hit(&self, _game: &mut Game, _me: Id, _victim: Id) {}
 

@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use super::Behaviour;
 use crate::ai::perception;
-use crate::rules::combat::{self, Hit};
+use crate::rules::combat;
 use crate::rules::powers::Source;
 use crate::world::Game;
 
@@ -19,15 +19,8 @@ const MAX_FRIENDS: usize = 2;
 impl Behaviour for Pack {
     fn on_hit(&self, game: &mut Game, me: Id, victim: Id) {
         let friends = perception::friends(game, me, 2);
-        let pack = friends
-            .into_iter()
-            .filter(|&friend| perception::is_adjacent(game, friend, victim))
-            .take(MAX_FRIENDS);
-        let damage = self.damage * pack.count() as u32;
-        combat::deal_damage(
-            game,
-            victim,
-            Hit::of_effect(&Source::deliberate(game, me, "the pack".into()), damage),
-        );
+        let beside_victim = friends.iter().filter(|&&friend| perception::is_adjacent(game, friend, victim));
+        let damage = self.damage * beside_victim.take(MAX_FRIENDS).count() as u32;
+        combat::effect_damage(game, victim, &Source::deliberate(game, me, "the pack".into()), damage);
     }
 }

@@ -1,7 +1,7 @@
 use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
-use super::Behaviour;
+use super::{ALLY_SUMMON_ROUNDS, Behaviour};
 use crate::ai::memory::{count_down, remember};
 use crate::ai::perception;
 use crate::content::{Breed, Ref};
@@ -18,8 +18,6 @@ pub(crate) struct RaiseDead {
 }
 
 const COOLDOWN: &str = "rest from raising";
-/// How long a raised monster lasts if its raiser is on the party's side.
-const ALLY_ROUNDS: u32 = 10;
 
 impl Behaviour for RaiseDead {
     fn habit(&self) -> Option<Habit> {
@@ -33,7 +31,7 @@ impl Behaviour for RaiseDead {
         let Some((corpse, at)) = self.corpse(game, me) else { return false };
         remember(game, me, COOLDOWN, self.rest);
         log::narrate(game, me, "calls to the dead.");
-        if powers::summon(game, Some(me), &self.monster, at, ALLY_ROUNDS).is_some() {
+        if powers::summon(game, Some(me), &self.monster, at, ALLY_SUMMON_ROUNDS).is_some() {
             game.world.despawn(corpse);
         }
         true
@@ -43,7 +41,7 @@ impl Behaviour for RaiseDead {
 impl RaiseDead {
     /// Only a corpse that the party sees: if an unseen one vanished from their map, it would reveal the raiser.
     fn corpse(&self, game: &Game, me: Id) -> Option<(Id, Pos)> {
-        let from = game.world.positions.get(me)?;
+        let from = game.actor_pos(me)?;
         let corpses = game.world.kinds.iter().filter(|(_, kind)| kind.as_str() == "corpse");
         corpses.filter_map(|(id, _)| Some((id, game.world.pos(id)?))).find(|&(_, at)| {
             from.steps_to(at) <= self.cells

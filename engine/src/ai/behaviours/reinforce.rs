@@ -1,7 +1,7 @@
 use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
-use super::Behaviour;
+use super::{ALLY_SUMMON_ROUNDS, Behaviour};
 use crate::ai::memory::{count_down, count_up, recall, remember};
 use crate::ai::perception;
 use crate::content::{Breed, Ref};
@@ -21,8 +21,6 @@ pub(crate) struct Reinforce {
 const COOLDOWN: &str = "rest from summoning";
 const SUMMONED: &str = "summoned";
 const SUMMONER: &str = "master";
-/// How long a summoned monster lasts if its summoner is on the party's side.
-const ALLY_ROUNDS: u32 = 10;
 
 impl Behaviour for Reinforce {
     fn habit(&self) -> Option<Habit> {
@@ -32,10 +30,10 @@ impl Behaviour for Reinforce {
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let spent = count_down(game, me, COOLDOWN) || recall(game, me, SUMMONED) >= self.times;
         let willing = !spent && perception::power_target(game, me).is_some();
-        let Some(at) = game.world.positions.get(me).filter(|_| willing) else { return false };
+        let Some(at) = game.actor_pos(me).filter(|_| willing) else { return false };
         remember(game, me, COOLDOWN, self.rest);
         count_up(game, me, SUMMONED);
-        let servant = powers::summon(game, Some(me), &self.monster, at, ALLY_ROUNDS);
+        let servant = powers::summon(game, Some(me), &self.monster, at, ALLY_SUMMON_ROUNDS);
         servant.inspect(|&servant| remember(game, servant, SUMMONER, me.0.cast_signed())).is_some()
     }
 

@@ -14,7 +14,6 @@ use crate::world::Game;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Riposte {
-    /// The status that the monster has while on guard.
     status: Ref<StatusDef>,
     damage: (u32, u32),
     rest: i32,
@@ -42,11 +41,7 @@ impl Behaviour for Riposte {
         if let Some(by) = hit.by.filter(|_| on_guard && hit.kind == HitKind::Melee) {
             hit.damage = 0;
             let damage = game.rng.roll(self.damage);
-            combat::deal_damage(
-                game,
-                by,
-                Hit::of_effect(&Source::passive(Some(me), "riposte".into()), damage),
-            );
+            combat::effect_damage(game, by, &Source::passive(Some(me), "riposte".into()), damage);
         }
     }
 }

@@ -16,7 +16,6 @@ use crate::world::Game;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Roll {
     name: Arc<str>,
-    /// The path's length, in cells.
     length: usize,
     rest: i32,
     effects: Vec<Effect>,
@@ -39,7 +38,7 @@ impl Behaviour for Roll {
         if count_down(game, me, &self.name) {
             return false;
         }
-        let Some(from) = game.world.positions.get(me) else { return false };
+        let Some(from) = game.actor_pos(me) else { return false };
         let Some(RollPath { path, crashes }) = self.choose(game, me, from) else { return false };
         remember(game, me, &self.name, self.rest);
         let then = if crashes { self.crash.clone() } else { Vec::new() };
@@ -55,7 +54,7 @@ impl Roll {
     fn choose(&self, game: &Game, me: Id, from: Pos) -> Option<RollPath> {
         let foes = &game.world.monsters.get(me)?.foes;
         let standing = foes.iter().filter(|&&hero| game.world.is_standing(hero));
-        let targets: Vec<Pos> = standing.filter_map(|&hero| game.world.positions.get(hero)).collect();
+        let targets: Vec<Pos> = standing.filter_map(|&hero| game.actor_pos(hero)).collect();
         let paths = Dir::ALL.into_iter().map(|dir| self.roll_path(game, from, dir));
         paths.filter(|roll_path| !roll_path.path.is_empty() && !targets.is_empty()).min_by_key(
             |RollPath { path, .. }| {

@@ -54,12 +54,8 @@ impl Behaviour for Routine {
         let cooldown = recall(game, me, COOLDOWN);
         remember(game, me, COOLDOWN, (cooldown - 1).max(0));
         let able = cooldown == 0 && !traits::has(game, me, Flag::Silenced);
-        let Some(from) = game.world.positions.get(me).filter(|_| able) else { return false };
-        let enemies: Vec<Pos> = perception::enemies(game, me)
-            .into_iter()
-            .filter_map(|enemy| game.world.positions.get(enemy))
-            .collect();
-        // Skip each attack that would cover no enemy.
+        let Some(from) = game.actor_pos(me).filter(|_| able) else { return false };
+        let enemies = perception::enemy_cells(game, me);
         let next = recall(game, me, NEXT).unsigned_abs() as usize % self.attacks.len().max(1);
         let in_order = self.attacks.iter().enumerate().cycle().skip(next).take(self.attacks.len());
         let Some((nth, attack, cells)) = in_order

@@ -22,7 +22,7 @@ impl Behaviour for Sentry {
 
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let terrain = &game.floor.terrain;
-        let Some(at) = game.world.positions.get(me) else { return false };
+        let Some(at) = game.actor_pos(me) else { return false };
         let at_post = (*terrain.kind(at) == *self.tile).then_some(at);
         let Some(post) =
             at_post.or_else(|| ground::cells_of(game, &self.tile).min_by_key(|pos| pos.distance_squared(at)))

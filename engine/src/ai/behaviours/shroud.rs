@@ -20,10 +20,6 @@ pub(crate) struct Shroud {
     unlit: Vec<Effect>,
 }
 
-fn is_in_the_dark(game: &Game, actor: Id) -> bool {
-    game.world.positions.get(actor).is_some_and(|pos| !ground::is_lit(game, pos))
-}
-
 impl Behaviour for Shroud {
     fn habit(&self) -> Option<Habit> {
         Some(Habit::Shrouded { percent: self.percent })
@@ -31,7 +27,7 @@ impl Behaviour for Shroud {
 
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         for enemy in perception::enemies(game, me) {
-            if is_in_the_dark(game, enemy) {
+            if ground::is_in_the_dark(game, enemy) {
                 powers::apply_to(game, &Source::passive(Some(me), "the dark".into()), enemy, &self.unlit);
             }
         }
@@ -39,7 +35,7 @@ impl Behaviour for Shroud {
     }
 
     fn before_damage(&self, game: &mut Game, me: Id, hit: &mut Hit) {
-        if hit.damage > 0 && is_in_the_dark(game, me) {
+        if hit.damage > 0 && ground::is_in_the_dark(game, me) {
             hit.damage = percent::rounded_up(hit.damage, self.percent);
             log::note_if_seen(game, me, "The dark drinks most of the blow.".into());
         }

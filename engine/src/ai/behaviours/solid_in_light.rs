@@ -20,7 +20,7 @@ impl Behaviour for SolidInLight {
     }
 
     fn before_damage(&self, game: &mut Game, me: Id, hit: &mut Hit) {
-        if hit.damage > 0 && !game.world.positions.get(me).is_some_and(|pos| ground::is_lit(game, pos)) {
+        if hit.damage > 0 && !game.actor_pos(me).is_some_and(|pos| ground::is_lit(game, pos)) {
             hit.damage = hit.damage.saturating_mul(self.dark).div_ceil(100);
             log::narrate(game, me, "is thin as smoke in the dark.");
         }

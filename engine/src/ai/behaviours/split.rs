@@ -1,7 +1,7 @@
 use protocol::{Id, Pos};
 use serde::Deserialize;
 
-use super::Behaviour;
+use super::{ALLY_SUMMON_ROUNDS, Behaviour};
 use crate::rules::combat::{Hit, HitKind};
 use crate::rules::{ground, health, powers};
 use crate::world::{Game, Health};
@@ -14,18 +14,15 @@ pub(crate) struct Split {
     least: u32,
 }
 
-/// How long the new half lasts if the monster is on the party's side.
-const ALLY_ROUNDS: u32 = 10;
-
 impl Behaviour for Split {
     fn on_damaged(&self, game: &mut Game, me: Id, hit: &Hit) {
         let half = health::hp(game, me) / 2;
-        let mut around = game.world.positions.get(me).into_iter().flat_map(Pos::neighbours);
+        let mut around = game.actor_pos(me).into_iter().flat_map(Pos::neighbours);
         let room = around.find(|&pos| ground::is_free_and_safe(game, pos));
         let Some(pos) = room.filter(|_| hit.kind != HitKind::Effect && half >= self.least.max(1)) else {
             return;
         };
-        if let Some(twin) = powers::summon(game, Some(me), &game.world.kind(me), pos, ALLY_ROUNDS) {
+        if let Some(twin) = powers::summon(game, Some(me), &game.world.kind(me), pos, ALLY_SUMMON_ROUNDS) {
             game.world.health.set(twin, Health::full(half));
             game.world.health.edit(me, |health| *health = Health::full(health.hp - half));
         }

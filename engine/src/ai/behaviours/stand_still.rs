@@ -9,7 +9,6 @@ use crate::world::Game;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StandStill {
-    /// Whether the monster attacks adjacent enemies.
     #[serde(default)]
     bites: bool,
 }

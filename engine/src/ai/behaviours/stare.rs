@@ -17,7 +17,6 @@ use crate::world::Game;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Stare {
     name: Arc<str>,
-    /// The status that the target has during the stare.
     status: Ref<StatusDef>,
     turns: i32,
     power: Power,
@@ -38,9 +37,7 @@ impl Behaviour for Stare {
         if !target.is_some_and(|target| conditions::has(game, target, &self.status)) {
             remember(game, me, STARED, 0);
         }
-        let Some((target, at)) = target.and_then(|id| Some((id, game.world.positions.get(id)?))) else {
-            return false;
-        };
+        let Some((target, at)) = target.and_then(|id| Some((id, game.actor_pos(id)?))) else { return false };
         if count_up(game, me, STARED) <= self.turns {
             conditions::add(game, target, &self.status, 1, Some(me));
         } else {

@@ -11,7 +11,6 @@ use crate::world::{Game, Location};
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Steal {
-    /// The most gold that the monster takes.
     gold: u32,
     /// The monster rests for a turn after this many steps, so that it can be caught.
     sprint: i32,
@@ -34,17 +33,14 @@ impl Behaviour for Steal {
         else {
             return;
         };
-        let stealable = |item: &Id| {
-            !hero.worn.contains(item) && game.world.items.get(*item).is_some_and(|item| !item.keepsake)
-        };
-        let items: Vec<Id> = game.world.items_at(Location::Pack(victim)).filter(stealable).collect();
+        let mut items = game.world.pack(victim);
+        items.retain(|item| !hero.worn.contains(item) && !game.world.is_keepsake(*item));
         let gold = self.gold.min(game.party.gold);
         let prize = match game.rng.pick(&items) {
             Some(&item) => {
                 game.world.locations.set(item, Location::Pack(me));
                 game.world.items.edit(item, |item| item.dropped = false);
-                let look = game.content.looks.get(&loot::look(game, item));
-                format!("{}'s {}", log::subject(game, victim), look.map_or("", |look| &look.name))
+                format!("{}'s {}", log::subject(game, victim), loot::name(game, item))
             }
             None if gold > 0 => {
                 game.party.gold -= gold;

@@ -34,21 +34,16 @@ impl Behaviour for Tamper {
         }
         remember(game, me, &self.name, 0);
         let power = Power { effects: self.effects.clone(), ..Power::default() };
-        powers::cast_on_cells(
-            game,
-            &Source::deliberate(game, me, self.name.clone()),
-            &power,
-            &[at],
-            &Default::default(),
-        );
+        let source = Source::deliberate(game, me, self.name.clone());
+        powers::cast_on_cells(game, &source, &power, &[at], &Default::default());
         true
     }
 }
 
 impl Tamper {
     fn pick(&self, game: &Game, me: Id) -> Option<Pos> {
-        let (from, terrain) = (game.world.positions.get(me)?, &game.floor.terrain);
-        let target = game.world.positions.get(perception::power_target(game, me)?)?;
+        let (from, terrain) = (game.actor_pos(me)?, &game.floor.terrain);
+        let target = game.actor_pos(perception::power_target(game, me)?)?;
         let span = || -i16::from(self.cells)..=self.cells.into();
         let around = span().flat_map(|dy| span().map(move |dx| from.offset(dx, dy)));
         (game.budget.spend_per_item(around).filter(|&pos| *terrain.kind(pos) == *self.tile))

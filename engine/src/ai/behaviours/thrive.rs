@@ -16,13 +16,9 @@ pub(crate) struct Thrive {
 
 impl Behaviour for Thrive {
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
-        if game
-            .world
-            .positions
-            .get(me)
-            .is_some_and(|pos| self.tile.iter().any(|tile| tile.id() == game.floor.terrain.kind(pos)))
-        {
-            powers::apply_to(game, &Source::deliberate(game, me, game.world.name(me)), me, &self.effects);
+        let is_home = |pos| self.tile.iter().any(|tile| tile.id() == game.floor.terrain.kind(pos));
+        if game.actor_pos(me).is_some_and(is_home) {
+            powers::apply_to(game, &Source::actor(game, me), me, &self.effects);
         }
         false
     }

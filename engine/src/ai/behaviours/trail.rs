@@ -16,13 +16,10 @@ pub(crate) struct Trail {
 
 impl Behaviour for Trail {
     fn on_step(&self, game: &mut Game, me: Id, from: Pos) {
-        let Some(to) = game.world.positions.get(me).filter(|_| hunt::current(game, me).is_some()) else {
-            return;
-        };
+        let Some(to) = game.actor_pos(me).filter(|_| hunt::current(game, me).is_some()) else { return };
         let source = Source::passive(None, game.world.name(me));
         for pos in to.neighbours().filter(|pos| pos.steps_to(from) <= 1) {
-            // Traps, plates and doors are left as they are.
-            let tile = game.floor.terrain.tile(pos);
+            let tile = game.tile(pos);
             if ground::is_free(game, pos) && tile.transparent && tile.on_enter.is_empty() {
                 powers::apply_at(game, &source, pos, &self.effects);
             }

@@ -11,7 +11,6 @@ use crate::world::Game;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Tribute {
     mend: u32,
-    /// Logged when the monster reaches the boss.
     note: String,
 }
 
@@ -21,8 +20,7 @@ impl Behaviour for Tribute {
     }
 
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
-        let boss =
-            game.world.bosses.iter().find_map(|(boss, _)| Some((boss, game.world.positions.get(boss)?)));
+        let boss = game.world.bosses.iter().find_map(|(boss, _)| Some((boss, game.actor_pos(boss)?)));
         let Some((boss, pos)) = boss.filter(|_| teams::team(game, me) == Team::Foe) else { return false };
         if perception::is_adjacent(game, me, boss) {
             log::note_if_seen(game, me, self.note.clone());

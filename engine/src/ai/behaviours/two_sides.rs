@@ -35,7 +35,7 @@ impl Behaviour for TwoSides {
 
 /// The direction from `me` to `other`, as a number from 1 to 8.
 fn side_of(game: &Game, me: Id, other: Id) -> Option<i32> {
-    let from = game.world.positions.get(me)?;
-    let towards = line(from, game.world.positions.get(other)?).next()?;
+    let from = game.actor_pos(me)?;
+    let towards = line(from, game.actor_pos(other)?).next()?;
     (1..).zip(from.neighbours()).find(|&(_, pos)| pos == towards).map(|(side, _)| side)
 }

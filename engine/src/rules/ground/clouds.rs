@@ -23,7 +23,6 @@ pub(crate) fn is_harmful(game: &Game, pos: Pos) -> bool {
     at(game, pos).is_some_and(|cloud| cloud.harmful)
 }
 
-/// Replaces any cloud on the cell. The tile's element touches the new cloud at once: water puts out fire.
 pub(crate) fn place(game: &mut Game, pos: Pos, kind: &Kind, rounds: u32) {
     let (Some(cloud), true) = (game.content.clouds.get(kind).cloned(), game.floor.terrain.walkable(pos))
     else {
@@ -38,17 +37,13 @@ pub(crate) fn place(game: &mut Game, pos: Pos, kind: &Kind, rounds: u32) {
     let displaced = before
         .and_then(|before| game.content.clouds.get(&before.kind)?.element)
         .filter(|&old| Some(old) != cloud.element);
-    for element in displaced.into_iter().chain(game.floor.terrain.tile(pos).element) {
+    for element in displaced.into_iter().chain(game.tile(pos).element) {
         touch_cell(game, &source, pos, element);
     }
 }
 
 pub(crate) fn advance(game: &mut Game, fight: &Fight) {
-    let in_fight = game
-        .floor
-        .clouds
-        .iter()
-        .filter(|&(&pos, _)| time::nearest_hero(game, pos).is_some_and(|hero| fight.contains(&hero)));
+    let in_fight = game.floor.clouds.iter().filter(|&(&pos, _)| time::is_nearest(game, fight, pos));
     for (pos, cloud) in in_fight.map(|(&pos, cloud)| (pos, cloud.clone())).collect::<Vec<_>>() {
         if game.floor.clouds.get(&pos).is_some_and(|now| now.kind == cloud.kind) {
             advance_cell(game, pos, cloud);
@@ -71,7 +66,7 @@ fn advance_cell(game: &mut Game, pos: Pos, Cloud { kind, rounds }: Cloud) {
         if let Some(element) = cloud.element.filter(|_| game.rng.chance(TOUCH_PERCENT)) {
             touch_cell(game, &source, next, element);
         }
-        let open = game.floor.terrain.tile(next).transparent && !game.floor.clouds.contains_key(&next);
+        let open = game.tile(next).transparent && !game.floor.clouds.contains_key(&next);
         if cloud.drifts && rounds > 3 && open && game.rng.chance(DRIFT_PERCENT) {
             place(game, next, &kind, rounds - 3);
         }

@@ -9,7 +9,7 @@ pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
     let (world, terrain) = (&game.world, &game.floor.terrain);
     let is_near = |cell: Pos| cell.steps_to(pos) <= MAX_LIGHT_RADIUS as u32;
     let carried = |actor: Id| {
-        let conditions = world.conditions.get(actor).into_iter().flatten().map(|condition| &condition.kind);
+        let conditions = world.conditions_of(actor).map(|condition| &condition.kind);
         let gear = world.heroes.get(actor).into_iter().flat_map(|hero| &hero.worn);
         let kinds = [&actor].into_iter().chain(gear).filter_map(|&id| world.kinds.get(id)).chain(conditions);
         kinds.filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light).max().unwrap_or(0)
@@ -25,10 +25,10 @@ pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
     let clouds = clouds.filter_map(|cell| Some((cell, clouds::at(game, cell)?.look.light)));
     let reaches =
         |(cell, light): (Pos, u32)| light >= cell.steps_to(pos).max(1) && terrain.is_clear_between(cell, pos);
-    game.budget
-        .spend_per_item(terrain.lamps(span()))
-        .filter(|&(cell, _)| is_near(cell))
-        .chain(clouds)
-        .chain(actors)
-        .any(reaches)
+    let lamps = game.budget.spend_per_item(terrain.lamps(span())).filter(|&(cell, _)| is_near(cell));
+    lamps.chain(clouds).chain(actors).any(reaches)
+}
+
+pub(crate) fn is_in_the_dark(game: &Game, actor: Id) -> bool {
+    game.actor_pos(actor).is_some_and(|pos| !is_lit(game, pos))
 }

@@ -54,7 +54,7 @@ pub(crate) fn advance(game: &mut Game, fight: &Fight) {
             .any(|shift| shift.after > 0)
     });
     for pos in counting.collect::<Vec<_>>() {
-        if time::nearest_hero(game, pos).is_some_and(|hero| fight.contains(&hero)) {
+        if time::is_nearest(game, fight, pos) {
             let age = game.floor.tile_ages.entry(pos).or_default();
             *age = age.saturating_add(1);
         }
@@ -64,7 +64,7 @@ pub(crate) fn advance(game: &mut Game, fight: &Fight) {
 
 /// Where the tile on `pos` goes if a hero on `from` pushes it. `None` if it cannot move.
 pub(crate) fn rolls_to(game: &Game, from: Pos, pos: Pos) -> Option<Pos> {
-    let track = game.floor.terrain.tile(pos).rolls_on.as_deref()?;
+    let track = game.tile(pos).rolls_on.as_deref()?;
     let to = pos.step(from.dir_to(pos)?);
     (game.floor.terrain.kind(to) == track && is_clear(game, to) && !would_trap_hero(game, to, Some(pos)))
         .then_some(to)
@@ -78,7 +78,7 @@ pub(crate) fn roll(game: &mut Game, pos: Pos, to: Pos) {
 
 fn due_shift(game: &Game, pos: Pos, trigger: Option<Trigger>) -> Option<Arc<Shift>> {
     let wanted = |shift: &Shift| shift.touched.map(Trigger::Touch).or(shift.bumped.then_some(Trigger::Bump));
-    let shifts = &game.floor.terrain.tile(pos).shifts;
+    let shifts = &game.tile(pos).shifts;
     shifts
         .iter()
         .take_while(|_| game.budget.afford(1))
@@ -105,7 +105,7 @@ fn conditions_hold(game: &Game, pos: Pos, shift: &Shift) -> bool {
 }
 
 fn has_load(game: &Game, pos: Pos, load: Load) -> bool {
-    let actor = game.world.positions.occupant(pos).filter(|&actor| !traits::has(game, actor, Flag::Flying));
+    let actor = game.actor_at(pos).filter(|&actor| !traits::has(game, actor, Flag::Flying));
     match load {
         Load::Something => actor.is_some() || has_items(game, pos),
         Load::Nothing => !has_load(game, pos, Load::Something),
@@ -126,7 +126,7 @@ fn apply_shift(game: &mut Game, pos: Pos, shift: &Shift, logged: &mut BTreeSet<A
     }
     let Some(kind) = &shift.tile else { return false };
     change_tile(game, pos, kind);
-    if let Some(foe) = game.world.positions.occupant(pos).filter(|_| shift.load == Some(Load::Foe)) {
+    if let Some(foe) = game.actor_at(pos).filter(|_| shift.load == Some(Load::Foe)) {
         on_arrival(game, foe, pos);
     }
     true
@@ -163,7 +163,7 @@ fn would_trap_hero(game: &Game, closed: Pos, opened: Option<Pos>) -> bool {
     let (terrain, home) = (&game.floor.terrain, game.floor.starts[0]);
     let cells = game.world.heroes.iter().filter_map(|(id, hero)| match hero.presence {
         Presence::Away(absence) => absence.same_floor.then_some(absence.cell),
-        _ => game.world.positions.get(id),
+        _ => game.actor_pos(id),
     });
     let cells: Vec<Pos> = cells.collect();
     let after = terrain.flood(home, |pos| pos != closed && (terrain.walkable(pos) || Some(pos) == opened));

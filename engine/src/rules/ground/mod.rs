@@ -4,7 +4,7 @@ pub(crate) mod clouds;
 mod light;
 pub(crate) mod mechanisms;
 
-pub(crate) use light::is_lit;
+pub(crate) use light::{is_in_the_dark, is_lit};
 
 use protocol::{Dir, Flag, Id, Kind, Pos};
 
@@ -15,18 +15,17 @@ use crate::world::Game;
 use crate::world::trace::trace;
 
 pub(crate) fn is_free(game: &Game, pos: Pos) -> bool {
-    game.floor.terrain.walkable(pos) && game.world.positions.occupant(pos).is_none()
+    game.floor.terrain.walkable(pos) && game.actor_at(pos).is_none()
 }
 
 pub(crate) fn is_harmful(game: &Game, pos: Pos) -> bool {
-    game.floor.terrain.tile(pos).harmful || clouds::is_harmful(game, pos) || marks::covers(game, pos)
+    game.tile(pos).harmful || clouds::is_harmful(game, pos) || marks::covers(game, pos)
 }
 
 pub(crate) fn is_free_and_safe(game: &Game, pos: Pos) -> bool {
     is_free(game, pos) && !is_harmful(game, pos)
 }
 
-/// Harmless cells in order of walking distance, occupied or not.
 pub(crate) fn safe_cells_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos> {
     let terrain = &game.floor.terrain;
     let walk = game.budget.spend_per_item(terrain.walk_from(pos));
@@ -53,10 +52,10 @@ pub(crate) fn nearest_free_cell(game: &Game, pos: Pos) -> Option<Pos> {
 
 pub(crate) fn change_tile(game: &mut Game, pos: Pos, kind: &Kind) {
     game.budget.spend_on_scan(game.floor.terrain.kinds().len());
-    let was_transparent = game.floor.terrain.tile(pos).transparent;
+    let was_transparent = game.tile(pos).transparent;
     game.floor.terrain.set(pos, kind.as_str(), &game.content);
     game.floor.tile_ages.remove(&pos);
-    game.sight.tile_changed(pos, was_transparent != game.floor.terrain.tile(pos).transparent);
+    game.sight.tile_changed(pos, was_transparent != game.tile(pos).transparent);
 }
 
 /// Puts an actor on a free cell and applies its tile. Walks, pushes and teleports all end here.
@@ -65,23 +64,20 @@ pub(crate) fn enter(game: &mut Game, actor: Id, pos: Pos) {
     on_arrival(game, actor, pos);
 }
 
-/// Keeps a hero moving in `dir` while they are on slippery ground and the next cell is free.
 pub(crate) fn slide(game: &mut Game, hero: Id, dir: Dir) {
-    while let Some(pos) = game.world.positions.get(hero).filter(|_| !traits::has(game, hero, Flag::Flying))
-        && game.floor.terrain.tile(pos).slippery
+    while let Some(pos) = game.actor_pos(hero).filter(|_| !traits::has(game, hero, Flag::Flying))
+        && game.tile(pos).slippery
         && is_free(game, pos.step(dir))
     {
         enter(game, hero, pos.step(dir));
-        if game.world.positions.get(hero) != Some(pos.step(dir)) {
+        if game.actor_pos(hero) != Some(pos.step(dir)) {
             return;
         }
     }
 }
 
 pub(crate) fn swap(game: &mut Game, a: Id, b: Id) {
-    let (Some(from_a), Some(from_b)) = (game.world.positions.get(a), game.world.positions.get(b)) else {
-        return;
-    };
+    let (Some(from_a), Some(from_b)) = (game.actor_pos(a), game.actor_pos(b)) else { return };
     game.world.positions.remove(b);
     game.world.positions.set(a, from_b);
     game.world.positions.set(b, from_a);
@@ -90,13 +86,13 @@ pub(crate) fn swap(game: &mut Game, a: Id, b: Id) {
 }
 
 pub(crate) fn land(game: &mut Game, actor: Id) {
-    if let Some(pos) = game.world.positions.get(actor).filter(|_| !traits::has(game, actor, Flag::Flying)) {
+    if let Some(pos) = game.actor_pos(actor).filter(|_| !traits::has(game, actor, Flag::Flying)) {
         on_arrival(game, actor, pos);
     }
 }
 
 fn on_arrival(game: &mut Game, actor: Id, pos: Pos) {
-    if game.world.positions.get(actor) != Some(pos) {
+    if game.actor_pos(actor) != Some(pos) {
         return;
     }
     game.world.marks.remove(actor);
@@ -109,7 +105,7 @@ fn on_arrival(game: &mut Game, actor: Id, pos: Pos) {
 
 /// Applies a tile to the actor who enters it, or under whom it is placed.
 pub(crate) fn apply_tile(game: &mut Game, actor: Id, pos: Pos) {
-    let tile = game.floor.terrain.tile(pos).clone();
+    let tile = game.tile(pos).clone();
     let plain = tile.trodden.is_none() && tile.on_enter.is_empty() && tile.element.is_none();
     // Fliers ignore tiles, except opaque ones such as doors, which they must open.
     if plain || tile.transparent && traits::has(game, actor, Flag::Flying) {
@@ -121,10 +117,9 @@ pub(crate) fn apply_tile(game: &mut Game, actor: Id, pos: Pos) {
     powers::apply_to(game, &source, actor, &tile.on_enter);
 }
 
-/// Applies the tile's element and the cloud that the actor stands in.
 pub(crate) fn apply_each_round(game: &mut Game, actor: Id) {
-    let Some(pos) = game.world.positions.get(actor) else { return };
-    let tile = game.floor.terrain.tile(pos).clone();
+    let Some(pos) = game.actor_pos(actor) else { return };
+    let tile = game.tile(pos).clone();
     if let Some(element) = tile.element.filter(|_| !traits::has(game, actor, Flag::Flying)) {
         touch_actor(game, &Source::passive(None, tile.look.name.clone()), actor, element);
     }
@@ -142,21 +137,19 @@ pub(crate) fn touch_actor(game: &mut Game, source: &Source, actor: Id, element: 
 }
 
 pub(crate) fn touch_cell(game: &mut Game, source: &Source, pos: Pos, element: Element) {
-    if let Some(cloud) = clouds::at(game, pos).cloned() {
-        cloud
-            .reacts
-            .get(&element)
-            .into_iter()
-            .for_each(|effects| powers::apply_at(game, source, pos, effects));
+    if let Some(cloud) = clouds::at(game, pos).cloned()
+        && let Some(effects) = cloud.reacts.get(&element)
+    {
+        powers::apply_at(game, source, pos, effects);
     }
-    let tile = game.floor.terrain.tile(pos).clone();
+    let tile = game.tile(pos).clone();
     tile.reacts.get(&element).into_iter().for_each(|effects| powers::apply_at(game, source, pos, effects));
     mechanisms::trigger(game, pos, mechanisms::Trigger::Touch(element));
 }
 
 /// A sleeping monster has no rounds in which a cloud could harm it, so the cloud wakes it.
 fn wake_occupant(game: &mut Game, pos: Pos) {
-    if let Some(sleeper) = game.world.positions.occupant(pos).filter(|&id| !teams::is_bystander(game, id)) {
+    if let Some(sleeper) = game.actor_at(pos).filter(|&id| !teams::is_bystander(game, id)) {
         sleep::wake(game, sleeper);
     }
 }

@@ -6,15 +6,14 @@ use super::{Effect, Source, apply, apply_to, apply_to_cells, cells_in_shape, for
 use crate::ai::sleep;
 use crate::content::{Ref, Tile};
 use crate::percent;
-use crate::rules::combat::{self, Hit};
 use crate::rules::ground::{self, clouds};
-use crate::rules::{conditions, downed, health, levelling, log, loot, sight, teams, time, traits};
+use crate::rules::{combat, conditions, downed, health, levelling, log, loot, sight, teams, time, traits};
 use crate::world::{Game, Location};
 
 impl Effect {
     pub(super) fn apply(&self, game: &mut Game, source: &Source, pos: Pos, victim: Option<Id>) {
         match self {
-            Self::Leap => source.by.into_iter().for_each(|by| forced_movement::leap(game, by, pos)),
+            Self::Leap => source.with_user(|by| forced_movement::leap(game, by, pos)),
             Self::Tile(kind) => place_tile(game, pos, kind),
             Self::Cover(kind) if is_bare(game, pos) => place_tile(game, pos, kind),
             Self::Cover(_) => {}
@@ -46,11 +45,8 @@ impl Effect {
     /// Skips harm to a hero who cannot be harmed now, and most effects on a hero who is down.
     fn apply_if_allowed(&self, game: &mut Game, source: &Source, pos: Pos, target: Id) {
         let harm = self.is_harmful(game, source, target);
-        let protected = game.world.heroes.has(target) && harm && !time::can_be_harmed(game, target);
-        if protected
-            || game.world.is_down(target)
-                && !matches!(self, Self::Lift(_) | Self::Pull(_) | Self::Swap | Self::Fall)
-        {
+        let reaches_downed = matches!(self, Self::Lift(_) | Self::Pull(_) | Self::Swap | Self::Fall);
+        if harm && time::is_protected(game, target) || game.world.is_down(target) && !reaches_downed {
             return;
         }
         match source.by.filter(|_| source.deliberate) {
@@ -67,7 +63,7 @@ impl Effect {
             Self::Damage(..) | Self::Sting(_) | Self::Strike(_) | Self::Sleep | Self::Charm(_) => true,
             Self::Status(kind, _) => !game.content.get(kind).is_some_and(|status| status.good),
             Self::Sparks(change) => *change < 0,
-            Self::Fall => is_protected(game, target),
+            Self::Fall => stands_protected(game, target),
             Self::Push(_) | Self::Pull(_) | Self::Swap | Self::Teleport => {
                 source.by.is_none_or(|by| teams::are_hostile(game, by, target))
             }
@@ -80,44 +76,31 @@ impl Effect {
         match self {
             Self::Damage(min, max) => {
                 let damage = scaled(game.rng.roll((*min, *max)));
-                combat::deal_damage(game, target, Hit::of_effect(source, damage));
+                combat::effect_damage(game, target, source, damage);
             }
             Self::Sting(percent) => {
                 let damage = health::percent_of_max(game, target, *percent).min(health::hp(game, target) / 3);
-                combat::deal_damage(game, target, Hit::of_effect(source, damage));
+                combat::effect_damage(game, target, source, damage);
             }
-            Self::Strike(percent) => {
-                source.by.into_iter().for_each(|by| combat::power_attack(game, by, target, *percent))
-            }
+            Self::Strike(percent) => source.with_user(|by| combat::power_attack(game, by, target, *percent)),
             Self::Heal(percent) => {
                 health::heal(game, source.by, target, health::percent_of_max(game, target, *percent))
             }
             Self::Mend(amount) => health::heal(game, source.by, target, scaled(*amount)),
             Self::Status(kind, rounds) => {
-                let rounds = conditions::duration(
-                    game,
-                    target,
-                    kind,
-                    *rounds,
-                    source.by.filter(|_| source.deliberate),
-                );
+                let user = source.by.filter(|_| source.deliberate);
+                let rounds = conditions::duration(game, target, kind, *rounds, user);
                 conditions::add(game, target, kind, rounds, source.by);
             }
             Self::End(kind) => conditions::remove(game, target, kind),
             Self::Cure => conditions::cure(game, target),
             Self::Sleep if !traits::has(game, target, Flag::Anchored) => sleep::put_to_sleep(game, target),
             Self::Rouse => sleep::wake_and_hunt(game, target),
-            Self::Charm(rounds) => {
-                source.by.into_iter().for_each(|by| summons::charm(game, by, target, *rounds))
-            }
-            Self::Lift(percent) => {
-                source.by.into_iter().for_each(|by| downed::lift_by_power(game, by, target, *percent))
-            }
+            Self::Charm(rounds) => source.with_user(|by| summons::charm(game, by, target, *rounds)),
+            Self::Lift(percent) => source.with_user(|by| downed::lift_by_power(game, by, target, *percent)),
             Self::Push(cells) => forced_movement::push(game, source, target, *cells),
-            Self::Pull(cells) => {
-                source.by.into_iter().for_each(|by| forced_movement::pull(game, by, target, *cells))
-            }
-            Self::Swap => source.by.into_iter().for_each(|by| forced_movement::swap(game, by, target)),
+            Self::Pull(cells) => source.with_user(|by| forced_movement::pull(game, by, target, *cells)),
+            Self::Swap => source.with_user(|by| forced_movement::swap(game, by, target)),
             Self::Teleport => forced_movement::teleport(game, source, target),
             Self::Fall => forced_movement::fall(game, source, target),
             Self::Sparks(change) => levelling::change_sparks(game, target, *change),
@@ -127,7 +110,7 @@ impl Effect {
             }),
             Self::Enchant(group) => enchant(game, target, *group),
             Self::Recharge(count) => {
-                for item in game.world.items_at(Location::Pack(target)).collect::<Vec<_>>() {
+                for item in game.world.pack(target) {
                     game.world.items.edit(item, |item| {
                         item.charges = item.charges.map(|left| left.saturating_add(*count))
                     });
@@ -145,35 +128,32 @@ impl Effect {
                     && flanked.is_none_or(|flanked| flanked == combat::is_flanked(game, target, source.by));
                 apply(game, source, pos, Some(target), if holds { then } else { otherwise });
             }
-            Self::User(effects) => source.by.into_iter().for_each(|by| apply_to(game, source, by, effects)),
+            Self::User(effects) => source.with_user(|by| apply_to(game, source, by, effects)),
             _ => {}
         }
     }
 }
 
-fn is_protected(game: &Game, actor: Id) -> bool {
+fn stands_protected(game: &Game, actor: Id) -> bool {
     game.world.is_standing(actor) && !time::can_be_harmed(game, actor)
 }
 
 /// Never replaces a fixed tile or a plain wall, blocks open ground, or puts a hazard under a protected hero.
 fn place_tile(game: &mut Game, pos: Pos, kind: &Ref<Tile>) {
     let Some(new) = game.content.get(kind) else { return };
-    let old = game.floor.terrain.tile(pos);
-    let protected = game.world.positions.occupant(pos).is_some_and(|actor| is_protected(game, actor));
-    if old.is_replaceable()
-        && !old.is_fixed()
-        && !(new.harmful && protected)
-        && (new.walkable || !old.walkable)
-    {
+    let old = game.tile(pos);
+    let protected = game.actor_at(pos).is_some_and(|actor| stands_protected(game, actor));
+    let replaceable = old.is_replaceable() && !old.is_fixed();
+    if replaceable && !(new.harmful && protected) && (new.walkable || !old.walkable) {
         ground::change_tile(game, pos, kind);
-        if let Some(actor) = game.world.positions.occupant(pos) {
+        if let Some(actor) = game.actor_at(pos) {
             ground::apply_tile(game, actor, pos);
         }
     }
 }
 
 fn is_bare(game: &Game, pos: Pos) -> bool {
-    let tile = game.floor.terrain.tile(pos);
+    let tile = game.tile(pos);
     let inert = tile.trodden.is_none() && tile.on_enter.is_empty() && tile.reacts.is_empty();
     tile.walkable && inert && !tile.harmful
 }
@@ -189,10 +169,7 @@ fn identify_all(game: &mut Game) {
 fn enchant(game: &mut Game, hero: Id, group: ItemGroup) {
     if let Some(item) = combat::worn_item(game, hero, group) {
         game.world.items.edit(item, |item| item.plus = item.plus.saturating_add(1));
-        log::note_if_seen(
-            game,
-            hero,
-            format!("{}'s {} gleams.", log::subject(game, hero), game.world.name(item)),
-        );
+        let text = format!("{}'s {} gleams.", log::subject(game, hero), game.world.name(item));
+        log::note_if_seen(game, hero, text);
     }
 }

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::Power;
 use crate::content::{Breed, CloudDef, Ref, StatusDef, Tile};
 
-/// What tiles, clouds and actors react to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Element {
@@ -38,7 +37,6 @@ pub(crate) enum Effect {
     /// Ends every status that is not `good`.
     Cure,
     Sleep,
-    /// Wakes a monster, and makes it hunt the nearest hero.
     Rouse,
     /// Makes a monster the user's ally for this many rounds.
     Charm(u32),
@@ -54,7 +52,6 @@ pub(crate) enum Effect {
     Sparks(i32),
     /// Permanently adds this much maximum health.
     Vigour(u32),
-    /// Adds +1 to the worn item of this group.
     Enchant(ItemGroup),
     /// Adds this many charges to every wand that the target carries.
     Recharge(u32),
@@ -73,7 +70,6 @@ pub(crate) enum Effect {
     /// Summons a monster on the user's side. A hero's summon lasts for this many rounds.
     Summon(Ref<Breed>, u32),
 
-    /// Adds the whole floor to the party's map.
     Reveal,
     Identify,
     Embers(u32),

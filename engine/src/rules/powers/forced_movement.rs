@@ -1,12 +1,9 @@
-//! Pushes, pulls, swaps, leaps, teleports and falls. None of them crosses a wall or a gate.
-
 use protocol::rules::PUSH_IMPACT_DAMAGE;
 use protocol::{Flag, Id, Pos, line};
 
 use super::Source;
 use crate::percent;
-use crate::rules::combat::{self, Hit};
-use crate::rules::{ground, health, log, time, traits};
+use crate::rules::{combat, ground, health, log, time, traits};
 use crate::world::Game;
 
 const FALL_DAMAGE_PERCENT: u32 = 25;
@@ -14,8 +11,7 @@ const MIN_TELEPORT_STEPS: u32 = 14;
 
 /// A hero who cannot be harmed now is never moved onto a harmful cell.
 fn can_be_put(game: &Game, actor: Id, pos: Pos) -> bool {
-    let protected = game.world.heroes.has(actor) && !time::can_be_harmed(game, actor);
-    game.floor.terrain.walkable(pos) && !(protected && ground::is_harmful(game, pos))
+    game.floor.terrain.walkable(pos) && !(time::is_protected(game, actor) && ground::is_harmful(game, pos))
 }
 
 fn is_short_walk(game: &Game, from: Pos, to: Pos) -> bool {
@@ -34,7 +30,7 @@ fn slide(game: &mut Game, actor: Id, path: Vec<Pos>) -> usize {
             return path.len() - nth;
         }
         ground::enter(game, actor, pos);
-        if game.world.positions.get(actor) != Some(pos) {
+        if game.actor_pos(actor) != Some(pos) {
             break;
         }
     }
@@ -42,7 +38,7 @@ fn slide(game: &mut Game, actor: Id, path: Vec<Pos>) -> usize {
 }
 
 fn positions_if_movable(game: &Game, by: Option<Id>, actor: Id) -> Option<(Pos, Pos)> {
-    let places = game.world.positions.get(by?).zip(game.world.positions.get(actor));
+    let places = game.actor_pos(by?).zip(game.actor_pos(actor));
     places.filter(|(from, at)| from != at && !traits::has(game, actor, Flag::Anchored))
 }
 
@@ -51,11 +47,8 @@ pub(super) fn push(game: &mut Game, source: &Source, actor: Id, cells: u32) {
     let path = line(from, at).skip(from.steps_to(at) as usize).take(cells as usize).collect();
     let short = slide(game, actor, path) as u32;
     if short > 0 {
-        combat::deal_damage(
-            game,
-            actor,
-            Hit::of_effect(source, percent::rounded_down(PUSH_IMPACT_DAMAGE * short, source.potency)),
-        );
+        let damage = percent::rounded_down(PUSH_IMPACT_DAMAGE * short, source.potency);
+        combat::effect_damage(game, actor, source, damage);
     }
 }
 
@@ -73,12 +66,9 @@ pub(super) fn swap(game: &mut Game, by: Id, actor: Id) {
 }
 
 pub(super) fn leap(game: &mut Game, by: Id, at: Pos) {
-    let Some(from) = game.world.positions.get(by).filter(|_| !traits::has(game, by, Flag::Rooted)) else {
-        return;
-    };
-    let beside = at
-        .neighbours()
-        .filter(|&pos| pos == from || ground::is_free(game, pos) && !game.floor.terrain.tile(pos).harmful);
+    let Some(from) = game.actor_pos(by).filter(|_| !traits::has(game, by, Flag::Rooted)) else { return };
+    let beside =
+        at.neighbours().filter(|&pos| pos == from || ground::is_free(game, pos) && !game.tile(pos).harmful);
     let landing = if ground::is_free(game, at) {
         Some(at)
     } else {
@@ -91,15 +81,11 @@ pub(super) fn leap(game: &mut Game, by: Id, at: Pos) {
 
 pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
     let movable = source.by == Some(actor) || !traits::has(game, actor, Flag::Anchored);
-    let Some(from) = game.world.positions.get(actor).filter(|_| movable) else { return };
+    let Some(from) = game.actor_pos(actor).filter(|_| movable) else { return };
     let mut cells: Vec<Pos> = ground::free_safe_cells_near(game, from).collect();
     // Choose among the distant cells, or take the last cell if the floor has none far enough.
-    let near = cells
-        .iter()
-        .take_while(|pos| pos.steps_to(from) < MIN_TELEPORT_STEPS)
-        .count()
-        .min(cells.len().saturating_sub(1));
-    cells.drain(..near);
+    let near = cells.iter().take_while(|pos| pos.steps_to(from) < MIN_TELEPORT_STEPS).count();
+    cells.drain(..near.min(cells.len().saturating_sub(1)));
     if let Some(&to) = game.rng.pick(&cells) {
         ground::enter(game, actor, to);
     }
@@ -107,19 +93,17 @@ pub(super) fn teleport(game: &mut Game, source: &Source, actor: Id) {
 
 /// A hero climbs out on the side of the floor's start, so that falling neither crosses a chasm nor traps them.
 pub(super) fn fall(game: &mut Game, source: &Source, actor: Id) {
-    let Some(at) = game.world.positions.get(actor) else { return };
+    let Some(at) = game.actor_pos(actor) else { return };
     if !game.world.heroes.has(actor) && !game.world.bosses.has(actor) {
         log::narrate(game, actor, "falls into the dark.");
         return combat::kill(game, actor, time::acting_hero(game));
     }
-    let home_side = game
-        .budget
-        .spend_per_item(game.floor.terrain.walk_safely_from(game.floor.starts[0]))
-        .filter(|&pos| ground::is_free(game, pos));
-    if let Some(ledge) = home_side.min_by_key(|pos| pos.distance_squared(at)) {
+    let home_side = game.floor.terrain.walk_safely_from(game.floor.starts[0]);
+    let ledges = game.budget.spend_per_item(home_side).filter(|&pos| ground::is_free(game, pos));
+    if let Some(ledge) = ledges.min_by_key(|pos| pos.distance_squared(at)) {
         log::narrate(game, actor, "tumbles in, and climbs back out.");
         ground::enter(game, actor, ledge);
     }
     let percent = if game.world.bosses.has(actor) { 0 } else { FALL_DAMAGE_PERCENT };
-    combat::deal_damage(game, actor, Hit::of_effect(source, health::percent_of_max(game, actor, percent)));
+    combat::effect_damage(game, actor, source, health::percent_of_max(game, actor, percent));
 }

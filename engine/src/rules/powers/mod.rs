@@ -75,7 +75,6 @@ pub(crate) struct Source {
     /// The actor who is credited with the damage and kills.
     pub by: Option<Id>,
     pub name: Arc<str>,
-    /// Scales damage and healing, in percent.
     potency: u32,
     /// Whether `by` is acting right now. Only deliberate harm provokes a monster.
     deliberate: bool,
@@ -86,6 +85,15 @@ impl Source {
         Self { by: Some(by), name, potency: potency(game, by), deliberate: true }
     }
 
+    pub(crate) fn actor(game: &Game, by: Id) -> Self {
+        Self::deliberate(game, by, game.world.name(by))
+    }
+
+    /// Does nothing if no actor caused the effects.
+    fn with_user(&self, apply: impl FnOnce(Id)) {
+        self.by.map(apply);
+    }
+
     /// For effects of a tile, a cloud or a condition.
     pub(crate) fn passive(by: Option<Id>, name: Arc<str>) -> Self {
         Self { by, name, potency: 100, deliberate: false }
@@ -93,11 +101,9 @@ impl Source {
 }
 
 pub(crate) fn cells_hit(game: &Game, by: Id, power: &Power, at: Pos) -> Vec<Pos> {
-    let Some(from) = game.world.positions.get(by) else { return Vec::new() };
+    let Some(from) = game.actor_pos(by) else { return Vec::new() };
     let foe = |pos| {
-        game.world
-            .positions
-            .occupant(pos)
+        game.actor_at(pos)
             .is_some_and(|other| teams::are_hostile(game, by, other) && !game.world.is_down(other))
     };
     cells_in_shape(game, power, (from, if power.range == 0 { from } else { at }), foe)
@@ -123,7 +129,6 @@ pub(crate) fn cast_without_event(game: &mut Game, by: Id, name: Arc<str>, power:
     apply_to(game, &source, by, &power.then);
 }
 
-/// Applies a power to these cells, and to the actors on them except the `spared`.
 pub(crate) fn cast_on_cells(
     game: &mut Game,
     source: &Source,
@@ -154,10 +159,9 @@ fn apply_to_cells(game: &mut Game, source: &Source, power: &Power, cells: &[Pos]
     if !game.budget.afford(cells.len()) {
         return;
     }
-    let mut targets: Vec<_> =
-        cells.iter().map(|&pos| (pos, game.world.positions.occupant(pos).filter(affected))).collect();
+    let mut targets: Vec<_> = cells.iter().map(|&pos| (pos, game.actor_at(pos).filter(affected))).collect();
     // Start with the furthest target, so that pushed actors do not block each other.
-    let origin = source.by.and_then(|by| game.world.positions.get(by)).unwrap_or_default();
+    let origin = source.by.and_then(|by| game.actor_pos(by)).unwrap_or_default();
     targets.sort_by_key(|(pos, _)| std::cmp::Reverse(pos.distance_squared(origin)));
     for (pos, victim) in targets {
         apply(game, source, pos, victim, &power.effects);
@@ -165,7 +169,7 @@ fn apply_to_cells(game: &mut Game, source: &Source, power: &Power, cells: &[Pos]
 }
 
 pub(crate) fn apply_to(game: &mut Game, source: &Source, actor: Id, effects: &[Effect]) {
-    if let Some(pos) = game.world.positions.get(actor) {
+    if let Some(pos) = game.actor_pos(actor) {
         apply(game, source, pos, Some(actor), effects);
     }
 }
@@ -176,20 +180,19 @@ pub(crate) fn apply_at(game: &mut Game, source: &Source, pos: Pos, effects: &[Ef
 }
 
 pub(crate) fn apply(game: &mut Game, source: &Source, pos: Pos, victim: Option<Id>, effects: &[Effect]) {
-    game.chain.depth += 1;
+    game.budget.effect_depth += 1;
     for effect in effects {
-        if game.chain.length >= MAX_EFFECTS_PER_STEP || game.budget.is_spent() {
+        if game.budget.effects_applied >= MAX_EFFECTS_PER_STEP || game.budget.is_spent() {
             break;
         }
-        game.chain.length += 1;
-        if game.chain.depth <= MAX_EFFECT_DEPTH {
+        game.budget.effects_applied += 1;
+        if game.budget.effect_depth <= MAX_EFFECT_DEPTH {
             game.spend_on_entity_scan();
-            let victim =
-                victim.filter(|&id| game.world.positions.get(id).is_some() && !teams::is_bystander(game, id));
+            let victim = victim.filter(|&id| game.actor_pos(id).is_some() && !teams::is_bystander(game, id));
             effect.apply(game, source, pos, victim);
         }
     }
-    game.chain.depth -= 1;
+    game.budget.effect_depth -= 1;
 }
 
 pub(crate) fn potency(game: &Game, actor: Id) -> u32 {

@@ -1,5 +1,3 @@
-//! Summoning and charming monsters.
-
 use protocol::{Flag, Id, Kind, Pos, Team};
 
 use crate::percent;

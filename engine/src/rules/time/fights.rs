@@ -28,10 +28,10 @@ pub(crate) fn in_danger(game: &Game, hero: Id) -> bool {
 
 /// The monsters that act in this fight's round. A monster put to sleep gets one last round, to drop its foes.
 pub(super) fn monsters_of(game: &Game, fight: &Fight) -> Vec<Id> {
-    let active = game.world.monsters.iter().filter(|(_, state)| state.awake || !state.foes.is_empty());
-    let in_fight =
-        active.filter(|&(id, state)| pacing_hero(game, id, state).is_some_and(|hero| fight.contains(&hero)));
-    in_fight.map(|(id, _)| id).collect()
+    game.world.monsters.ids_where(|id, state| {
+        let active = state.awake || !state.foes.is_empty();
+        active && pacing_hero(game, id, state).is_some_and(|hero| fight.contains(&hero))
+    })
 }
 
 /// The hero in whose rounds the monster acts: its owner, else a foe, else the hero it hunts, else the nearest.
@@ -41,24 +41,25 @@ fn pacing_hero(game: &Game, monster: Id, state: &MonsterState) -> Option<Id> {
     owner
         .or(standing_foes(game, state).next())
         .or(hunted)
-        .or_else(|| nearest_hero(game, game.world.positions.get(monster)?))
+        .or_else(|| nearest_hero(game, game.actor_pos(monster)?))
 }
 
 pub(crate) fn nearest_hero(game: &Game, pos: Pos) -> Option<Id> {
-    game.world
-        .standing()
-        .min_by_key(|&hero| game.world.positions.get(hero).map(|at| at.distance_squared(pos)))
+    game.world.standing().min_by_key(|&hero| game.actor_pos(hero).map(|at| at.distance_squared(pos)))
+}
+
+/// Whether the standing hero nearest to `pos` is in this fight.
+pub(crate) fn is_nearest(game: &Game, fight: &Fight, pos: Pos) -> bool {
+    nearest_hero(game, pos).is_some_and(|hero| fight.contains(&hero))
 }
 
 fn standing_foes<'a>(game: &'a Game, state: &'a MonsterState) -> impl Iterator<Item = Id> + 'a {
     state.foes.iter().copied().filter(|&foe| game.world.is_standing(foe))
 }
 
-/// Every awake monster adds the heroes that it notices to its foes.
 pub(crate) fn update_foes(game: &mut Game) {
     sight::update(game);
-    let awake = game.world.monsters.iter().filter(|(_, state)| state.awake);
-    for monster in awake.map(|(id, _)| id).collect::<Vec<_>>() {
+    for monster in game.world.monsters.ids_where(|_, state| state.awake) {
         add_foes(game, monster);
     }
 }
@@ -112,8 +113,7 @@ pub(super) fn drop_unseen_foes(game: &mut Game, monster: Id) {
 fn heroes_noticed_by(game: &Game, monster: Id) -> Vec<Id> {
     let hostile =
         game.world.monsters.get(monster).is_some_and(|state| state.awake && state.team == Team::Foe);
-    let Some(pos) = game.world.positions.get(monster).filter(|_| hostile && game.floor.role != Role::Hearth)
-    else {
+    let Some(pos) = game.actor_pos(monster).filter(|_| hostile && game.floor.role != Role::Hearth) else {
         return Vec::new();
     };
     let notices_all = game.world.bosses.has(monster) || matches!(game.floor.role, Role::Arena | Role::Flight);

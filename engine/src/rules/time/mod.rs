@@ -12,7 +12,7 @@ use crate::work_budget::Account;
 use crate::world::trace::trace;
 use crate::world::{Fight, Game, Turn};
 
-pub(crate) use fights::{fight_of, in_danger, join_fight_of, nearest_hero, provoke, update_foes};
+pub(crate) use fights::{fight_of, in_danger, is_nearest, join_fight_of, nearest_hero, provoke, update_foes};
 
 pub(crate) const ACTION_COST: u32 = 100;
 /// The energy that an actor gains in a round.
@@ -30,6 +30,10 @@ pub(crate) fn can_be_harmed(game: &Game, hero: Id) -> bool {
         Turn::Round(fight) => fight.contains(&hero),
     };
     own_turn && game.world.is_standing(hero)
+}
+
+pub(crate) fn is_protected(game: &Game, actor: Id) -> bool {
+    game.world.heroes.has(actor) && !can_be_harmed(game, actor)
 }
 
 pub(crate) fn acting_hero(game: &Game) -> Option<Id> {

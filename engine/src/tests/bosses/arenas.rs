@@ -1,7 +1,7 @@
 //! The mechanics of each boss, and the features of its arena that counter them.
 
 use super::{bring_to_phase, deal_huge_damage, enter_arena, ids_of_kind, teleport};
-use crate::rules::combat::{self, Hit};
+use crate::rules::combat;
 use crate::rules::ground;
 use crate::rules::powers::Source;
 use crate::tests::*;
@@ -10,7 +10,7 @@ use crate::tests::*;
 fn damage_from_20(play: &TestGame, boss: Id) -> u32 {
     let mut game = play.game.clone();
     health::restore(&mut game, boss, u32::MAX);
-    combat::deal_damage(&mut game, boss, Hit::of_effect(&Source::passive(None, "test".into()), 20))
+    combat::effect_damage(&mut game, boss, &Source::passive(None, "test".into()), 20)
 }
 
 fn count_tiles(play: &TestGame, tile: &str) -> usize {

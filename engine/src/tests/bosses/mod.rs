@@ -96,7 +96,7 @@ fn teleport(play: &mut TestGame, actor: Id, (x, y): (i16, i16)) {
 
 fn deal_huge_damage(play: &mut TestGame, boss: Id) {
     let source = powers::Source::passive(None, "test".into());
-    combat::deal_damage(&mut play.game, boss, combat::Hit::of_effect(&source, 9_000));
+    combat::effect_damage(&mut play.game, boss, &source, 9_000);
 }
 
 fn ids_of_kind(play: &TestGame, kind: &str) -> Vec<Id> {
