@@ -1,5 +1,3 @@
-//! Constructors for the errors that the server sends to clients.
-
 use protocol::{ErrorCode, Failure};
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;

@@ -24,7 +24,6 @@ use crate::secret::{self, Fingerprint};
 use crate::settings::Settings;
 use crate::store::{Store, StoreWorker};
 
-/// How long a stopping server waits for its connections to close.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(1);
 const MAX_COMPANION_REQUESTS: usize = 1024;
 
@@ -104,7 +103,6 @@ impl Server {
         Ok(key)
     }
 
-    /// Connects a client in this process. Its `hello` is validated like any other.
     pub fn connect(&self) -> Pipe {
         self.connections.open_pipe(PeerKind::Direct(Source::Local))
     }
@@ -144,7 +142,6 @@ impl Server {
         self.node.is_some()
     }
 
-    /// The same store always gives the same secret for the same purpose.
     pub async fn derive_secret(&self, purpose: &str) -> Result<[u8; 32]> {
         Ok(Fingerprint::derived(purpose, &self.store.secret().await?).to_bytes())
     }

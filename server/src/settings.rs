@@ -18,9 +18,7 @@ pub struct Settings {
     pub node: Option<Node>,
     /// For a player who hosts from the title screen: remote clients may join games, but not create them.
     pub only_local_games: bool,
-    /// Forwarded client addresses are believed only if they come from these networks.
     pub trusted_proxies: Vec<IpNet>,
-    /// The origins of other web pages that may open a WebSocket to this server.
     pub allowed_origins: Vec<String>,
     /// Runs that no one has played or opened for this long are deleted.
     pub prune_after: Option<Duration>,

@@ -82,7 +82,6 @@ impl AdminHandler {
         Ok(report)
     }
 
-    /// Takes a game's name or a run's id, and returns the name of the deleted game.
     async fn delete(&self, game: &str) -> Result<String> {
         let delete = |selector| self.store.call_for_client(move |store| store.delete(&selector));
         for selector in [RunSelector::ByName(game.into()), RunSelector::ById(RunId(game.into()))] {

@@ -40,7 +40,6 @@ impl NodeConnector {
         Self { secret: Fingerprint::derived("node credential", store_secret).to_hex(), tls: Arc::new(config) }
     }
 
-    /// Connects on behalf of the client at `source`. The error is a sentence for the operator.
     pub(crate) async fn connect(&self, url: &str, source: Source) -> Result<Socket, String> {
         if !url.starts_with("wss://") {
             return Err(format!("The node at {url} takes no TLS. Upgrade it."));

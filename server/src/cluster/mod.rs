@@ -67,7 +67,7 @@ impl Node {
 
     async fn wait_until_gone(&self, peer: &Peer) {
         let mut peers = self.0.peers.subscribe();
-        // Skip one update, which may have been read from the database before the peer joined.
+        // Skip the first list of peers, which may have been read before `peer` joined.
         peers.changed().await.ok();
         while peers.changed().await.is_ok()
             && peers.borrow().as_ref().is_none_or(|peers| peers.contains(peer))

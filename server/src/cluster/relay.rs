@@ -38,7 +38,6 @@ pub(crate) async fn relay(
         .ok();
 }
 
-/// Returns `Ok` when the client or the other node disconnects.
 async fn forward(
     node: &Node,
     owner: &Peer,

@@ -67,7 +67,7 @@ impl ConnectionService {
             CloseReason::Error(error) if error.code == ErrorCode::ShuttingDown => {
                 (Some(error), CloseCode::Away)
             }
-            // The error message gives the reason. Many client libraries throw on any other close code.
+            // Errors close with `Normal`, because many client libraries throw on any other close code.
             CloseReason::Error(error) => (Some(error), CloseCode::Normal),
             CloseReason::Oversized => (Some(bad_message(transport::too_long())), CloseCode::Size),
             CloseReason::Code(code) => (None, code),

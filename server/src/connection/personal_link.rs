@@ -14,7 +14,7 @@ use crate::limits::{AddressLimiter, Source};
 use crate::secret::{self, Fingerprint};
 use crate::store::{Audience, Credential, RunQuery, Store, StoreError, StoreWorker};
 
-/// In base 32, this is 100 bits.
+/// 20 base-32 characters hold 100 bits.
 const CODE_CHARS: usize = 20;
 /// Linked devices poll the store, because the link may be revoked on any node.
 const REVOCATION_POLL_INTERVAL: Duration = Duration::from_secs(5);
@@ -103,7 +103,6 @@ impl Device {
     }
 }
 
-/// Registers the token of a device that has opened a personal link.
 pub(super) fn sign_in(store: &mut dyn Store, SignIn { code, token, .. }: &SignIn) -> StoreResult<Identity> {
     let Some(link) = store.credential(&hash_of(code))?.filter(|it| it.salt.is_some()) else {
         let why = "This personal link has been revoked, is mistyped, or is for another server.";

@@ -7,7 +7,6 @@ use crate::save::replay::Frame;
 
 /// `send` and `ping` return false if the peer has disconnected.
 pub(crate) trait Transport: Send {
-    /// Whether the peer can disappear without closing the connection.
     const NEEDS_PINGS: bool;
 
     fn recv(&mut self) -> impl Future<Output = Incoming> + Send;
@@ -38,7 +37,6 @@ pub(crate) enum CloseReason {
     Disconnected,
     TimedOut,
     Oversized,
-    /// Close with this WebSocket code, and no error message.
     Code(CloseCode),
     Error(Failure),
 }

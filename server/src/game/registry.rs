@@ -1,5 +1,3 @@
-//! Finds the task of a game by the game's name, or starts one.
-
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -34,7 +32,6 @@ impl GameRegistry {
         Self { context: Arc::new(context), max_games, overload, mailboxes, tasks }
     }
 
-    /// `may_start` is called only if the game is not in memory.
     pub(crate) fn find_or_start(
         self: &Arc<Self>,
         hello: &Hello,
@@ -103,7 +100,6 @@ impl GameRegistry {
         }
     }
 
-    /// After the shutdown signal, waits until every game has written its last checkpoint.
     pub(crate) async fn wait_for_tasks(&self) {
         self.tasks.close();
         self.tasks.wait().await;

@@ -46,10 +46,8 @@ pub(crate) struct GameTask {
     pending_reply: Option<oneshot::Receiver<Reply>>,
     /// When each uncommitted act arrived, for the latency metric.
     act_arrivals: Vec<Instant>,
-    /// How many of `act_arrivals` the pending commit contains.
     acts_in_commit: usize,
     act_duration: ActDuration,
-    /// Each removal of a hero waits for its journal position to be committed.
     pending_removals: Vec<(u64, oneshot::Sender<Result<bool, String>>)>,
 }
 

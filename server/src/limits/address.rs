@@ -15,14 +15,12 @@ const GUESSES_PER_MINUTE: u32 = 10;
 const QUERIES_PER_MINUTE: u32 = 120;
 const REPLAYS_PER_MINUTE: u32 = 10;
 
-/// 0 disables a limit.
+/// 0 disables a limit. Loading a saved game counts as a new game.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// 0 disables all limits for an address, except the limit on wrong guesses.
     pub connections_per_address: u32,
-    /// Counts the games that one address creates or loads.
     pub new_games_per_minute: u32,
-    /// Counts the games in memory.
     pub games: u32,
 }
 
@@ -32,7 +30,6 @@ impl Default for Limits {
     }
 }
 
-/// Where a connection comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
     /// The server's own process, which has no limits.
@@ -56,7 +53,7 @@ impl From<IpAddr> for Source {
     }
 }
 
-/// The stages are counted separately, because behind an HTTP proxy only a request names the real client.
+/// HTTP and WebSocket connections are counted apart: behind a proxy, only a request names the client.
 #[derive(Clone, Copy)]
 pub(crate) enum Stage {
     Http,

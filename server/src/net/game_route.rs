@@ -1,5 +1,3 @@
-//! The `/ws` route, where clients and relaying nodes connect to play.
-
 use std::sync::Arc;
 
 use axum::extract::{Request, State};

@@ -1,5 +1,3 @@
-//! The network front end: TCP, TLS, proxies, HTTP routes and WebSockets.
-
 mod api_routes;
 mod certificate;
 mod game_route;

@@ -19,6 +19,7 @@ use crate::errors::not_allowed;
 use crate::metrics::Metrics;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+const UNKNOWN_COMMAND: &str = "The server does not know that order. Use the same release as it does.";
 
 #[derive(Clone)]
 pub(super) struct OperatorState {
@@ -74,22 +75,19 @@ async fn admin(State(state): State<OperatorState>, client: HttpClient, request: 
 }
 
 async fn serve_command(admin: AdminHandler, mut socket: Socket, from_node: bool) {
-    let command = match timeout(HANDSHAKE_TIMEOUT, socket.next()).await {
-        Ok(Some(Ok(Message::Text(command)))) => command,
-        Ok(Some(Err(error))) => {
-            return websocket::close(&mut socket, close_code(&error).unwrap_or(CloseCode::Policy)).await;
+    let code = match timeout(HANDSHAKE_TIMEOUT, socket.next()).await {
+        Ok(Some(Ok(Message::Text(command)))) => {
+            let report = match serde_json::from_str(&command) {
+                Ok(command) if from_node => admin.execute_on_local_games(command).await,
+                Ok(command) => admin.execute(command).await,
+                Err(_) => AdminReport::error(UNKNOWN_COMMAND),
+            };
+            let report = serde_json::to_string(&report).expect("a report has no fallible fields");
+            timeout(HANDSHAKE_TIMEOUT, socket.send(report.into())).await.ok();
+            CloseCode::Normal
         }
-        _ => return websocket::close(&mut socket, CloseCode::Policy).await,
+        Ok(Some(Err(error))) => close_code(&error).unwrap_or(CloseCode::Policy),
+        _ => CloseCode::Policy,
     };
-    let report = match serde_json::from_str(&command) {
-        Ok(command) if from_node => admin.execute_on_local_games(command).await,
-        Ok(command) => admin.execute(command).await,
-        Err(_) => AdminReport::error("The server does not know that order. Use the same release as it does."),
-    };
-    let report = serde_json::to_string(&report).expect("a report has no fallible fields");
-    let reply = async {
-        socket.send(report.into()).await;
-        websocket::close(&mut socket, CloseCode::Normal).await;
-    };
-    timeout(HANDSHAKE_TIMEOUT, reply).await.ok();
+    websocket::close(&mut socket, code).await;
 }

@@ -12,7 +12,6 @@ use super::proxy_protocol;
 use crate::cluster::Node;
 use crate::limits::Source;
 
-/// Each of these headers shows that a request passed through an HTTP proxy, trusted or not.
 const FORWARDING_HEADERS: [&str; 6] =
     ["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
 
@@ -25,7 +24,6 @@ pub struct PeerInfo {
     balancer: Balancer,
 }
 
-/// The kind of TCP load balancer that a PROXY header revealed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Balancer {
     None,
@@ -49,7 +47,7 @@ impl PeerInfo {
             let source = header.source.filter(|_| is_proxy(proxies, self.address));
             self.address = source.unwrap_or(self.address).to_canonical();
             self.balancer =
-                if header.is_passed_through { Balancer::PassesTlsThrough } else { Balancer::MayEndTls };
+                if header.passes_tls_through { Balancer::PassesTlsThrough } else { Balancer::MayEndTls };
         }
         Ok(())
     }

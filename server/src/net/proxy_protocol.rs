@@ -17,8 +17,7 @@ const CLIENT_USED_TLS: u8 = 0x01;
 pub(super) struct ProxyHeader {
     /// `None` for the load balancer's own connections, such as health checks.
     pub source: Option<IpAddr>,
-    /// Whether the load balancer reports that it did not terminate TLS.
-    pub is_passed_through: bool,
+    pub passes_tls_through: bool,
 }
 
 /// Consumes the header, if there is one, and nothing after it. The header must arrive in one write.
@@ -51,12 +50,12 @@ async fn read_v2(tcp: &mut TcpStream) -> io::Result<ProxyHeader> {
     (&mut *tcp).take(u16::from_be_bytes([high, low]).into()).read_to_end(&mut bytes).await?;
     let header = v2::Header::try_from(&bytes[..]).map_err(io::Error::other)?;
     let ssl = header.tlvs().flatten().find(|tlv| tlv.kind == u8::from(v2::Type::SSL));
-    let is_passed_through =
+    let passes_tls_through =
         ssl.is_some_and(|ssl| ssl.value.first().is_some_and(|flags| flags & CLIENT_USED_TLS == 0));
     let source = match (header.command, header.addresses) {
         (v2::Command::Proxy, v2::Addresses::IPv4(addresses)) => Some(addresses.source_address.into()),
         (v2::Command::Proxy, v2::Addresses::IPv6(addresses)) => Some(addresses.source_address.into()),
         _ => None,
     };
-    Ok(ProxyHeader { source, is_passed_through })
+    Ok(ProxyHeader { source, passes_tls_through })
 }

@@ -38,7 +38,6 @@ impl TrustPolicy {
         peer.is_exposed(headers, &self.trusted_proxies)
     }
 
-    /// Consumes the PROXY header, if a trusted load balancer sent one.
     pub async fn tcp_client_address(&self, tcp: &mut TcpStream, peer: SocketAddr) -> io::Result<IpAddr> {
         let (proxies, mut peer) = (&self.trusted_proxies, PeerInfo::new(tcp, peer)?);
         if is_proxy(proxies, peer.address) {

@@ -24,7 +24,7 @@ use crate::connection::transport::{CloseReason, Incoming, Transport};
 use crate::save::replay::Frame;
 
 const BUFFER_BYTES: usize = 1024;
-/// A larger frame closes the connection. A smaller frame that is still too long only gets an error.
+/// A larger frame closes the connection. Below this size, an overlong message only gets an error.
 pub(super) const MAX_FRAME_BYTES: usize = 8 * limits::CLIENT_MESSAGE_BYTES;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 

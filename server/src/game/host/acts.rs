@@ -49,7 +49,7 @@ impl ActRunner<'_> {
     /// Returns false if the act is still held.
     fn retry(&mut self, conn: ConnectionId) -> bool {
         let Some(order) = take_held(self.conns, conn) else { return false };
-        // The engine would answer `Paused` for a hero who is away, and would let a downed hero give items.
+        // The engine alone would keep the act held through a pause, or let a downed hero give items.
         let result = match self.run.view().hero(order.hero).map(|hero| hero.state) {
             Some(HeroState::Away) => Err(Refusal::Away),
             Some(HeroState::Down) => Err(Refusal::Down),
@@ -68,7 +68,7 @@ impl ActRunner<'_> {
 
     fn execute(&mut self, conn: ConnectionId, order: &Order) -> Result<(), Refusal> {
         self.conns.players.entry(conn).and_modify(|player| player.running = Some(order.seq));
-        // Refuse an older held act before the diff. Otherwise the diff's `last_seq` would mark it as done.
+        // A held act is refused before this act's diff, whose higher `last_seq` would mark it as done.
         let entry = Entry::Play(Input::Act(order.clone()));
         let result =
             self.run.apply_with(self.conns, &entry, self.now, |conns| refuse_held_as_replaced(conns, conn));

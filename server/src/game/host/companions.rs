@@ -24,7 +24,6 @@ pub struct CompanionRequest {
 #[derive(Default)]
 pub(super) struct Companions {
     pub requests: VecDeque<CompanionRequest>,
-    /// When each hero's request is repeated, if no companion is connected by then.
     retry_at: BTreeMap<Id, Instant>,
 }
 
@@ -96,7 +95,7 @@ pub(super) fn check_act(
     if !is_companion && run.roster().lent.contains(&hero) {
         return Err((RefusalCode::Away, "A companion plays your hero until you come back."));
     }
-    // A companion's answer to a call to the stairs can arrive after the call ended. It must not start another.
+    // `Descend` both starts and answers a call to the stairs. A companion's late answer must not start one.
     let starts_call = is_companion && *action == Action::Descend && run.view().party.call.is_none();
     if starts_call && !only_companions_can_flee(run) {
         return Err((RefusalCode::Stale, "No one is calling."));

@@ -56,7 +56,6 @@ impl Connections {
         self.players.values().filter(|player| player.held.is_some())
     }
 
-    /// Returns the message if the game should handle it. Otherwise sends the client the reason.
     pub(super) fn validate(
         &mut self,
         conn: ConnectionId,
@@ -69,7 +68,7 @@ impl Connections {
         }
     }
 
-    /// Answers a message that arrives during a reload. The snapshot after the reload answers a `Sync`.
+    /// Used during a reload. A `Sync` needs no answer, because every client gets a snapshot afterwards.
     pub(super) fn answer_unavailable(&mut self, conn: ConnectionId, message: &ClientMessage, cause: &str) {
         match message {
             ClientMessage::Act(act) => self.outbox.refuse_unsaved(conn, act.seq, cause),
@@ -154,7 +153,6 @@ impl Connections {
         }
     }
 
-    /// After a reload: refuses the acts that were lost, and sends everyone the loaded state.
     pub(super) fn resync(&mut self, view: &View, snapshot: &Frame) {
         for player in self.players.values_mut() {
             player.refuse_lost_acts(view.hero(player.hero).map_or(0, |hero| hero.last_seq), &mut self.outbox);

@@ -104,7 +104,7 @@ fn add_hero(run: &mut LiveRun, conns: &mut Connections, request: JoinRequest, no
         return conns.close(request.conn, error);
     }
     let hero = run.roster().hero_of(request.player()).unwrap_or_default();
-    // Players can vouch only for heroes that they have met, and the newcomer has not met those who are offline.
+    // Record that the new player has not met the offline players, and so cannot vouch for them.
     let offline: Vec<_> = offline_heroes(run, conns).filter(|&other| other != hero).collect();
     if !offline.is_empty() {
         run.apply(conns, &Entry::Met(hero, offline, false), now).ok();

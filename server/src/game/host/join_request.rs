@@ -22,7 +22,6 @@ pub struct JoinRequest {
     /// The hero to play, for a companion that the server started. A client cannot set this.
     pub(crate) companion_for: Option<Id>,
     pub(crate) linked_player: Option<Fingerprint>,
-    /// The roster of the run that `hello.again` names.
     pub(crate) previous_roster: Option<Arc<Roster>>,
     /// Whether the server runs inside this client's process.
     pub(crate) is_server_owner: bool,

@@ -1,5 +1,3 @@
-//! Resumes a saved run, or creates a new one.
-
 use std::time::Instant;
 
 use engine::{Game, Setup};

@@ -56,7 +56,7 @@ pub struct Host {
     conns: Connections,
     phase: Phase,
     store_requests: VecDeque<Request>,
-    /// When the pending claim or commit times out. `None` if neither is pending.
+    /// When the pending store request times out. `None` if no request is pending.
     store_deadline: Option<Instant>,
     stopping: bool,
 }
@@ -95,7 +95,11 @@ impl Host {
 
     pub fn handle_message(&mut self, conn: ConnectionId, message: ParseResult, now: Instant) {
         self.process(now, |Self { conns, phase, .. }| match (conns.validate(conn, message, now), phase) {
-            (Some(message), Phase::Open(game)) => game.handle_message(conns, conn, message, now),
+            (Some(message), Phase::Open(game)) => {
+                if let Err(error) = game.handle_message(conns, conn, message, now) {
+                    conns.outbox.send_error(conn, error);
+                }
+            }
             (Some(message), Phase::Reloading { cause, .. }) => {
                 conns.answer_unavailable(conn, &message, cause)
             }
@@ -138,7 +142,6 @@ impl Host {
         });
     }
 
-    /// Starts a clean stop: a checkpoint is committed, and then every connection is closed.
     pub fn stop(&mut self, now: Instant) {
         self.process(now, |host| host.stopping = true);
     }
@@ -219,7 +222,6 @@ impl Host {
         }
     }
 
-    /// Closes every connection and finishes, without a checkpoint.
     pub(crate) fn abort(&mut self, error: &Failure, now: Instant) {
         self.reload(&error.message, now);
         self.finish(error);
@@ -307,7 +309,7 @@ impl Host {
         }
     }
 
-    /// After a failed commit, claim or panic: drops the game from memory, and schedules a reload.
+    /// After a failed commit, a failed load or a panic: drops the game from memory, and schedules a reload.
     fn handle_failure(&mut self, error: StoreError, now: Instant) {
         tracing::warn!(game = ?self.name, %error, "the game cannot be saved or loaded");
         self.store_deadline = None;

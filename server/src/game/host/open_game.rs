@@ -33,37 +33,25 @@ impl OpenGame {
         conn: ConnectionId,
         message: ClientMessage,
         now: Instant,
-    ) {
-        let result = match (message, conns.spectators.get(&conn)) {
-            (ClientMessage::Sync, _) => {
-                return conns.outbox.send_state(conn, Outgoing::Frame(self.run.snapshot()));
-            }
-            (ClientMessage::Chat { text }, Some(spectator)) => {
-                validate_chat(&spectator.name, &text).map(|mut chat| {
-                    chat.spectator = true;
-                    conns.broadcast(ServerMessage::Chat(chat));
-                })
-            }
-            (message, _) => self.handle_player_message(conns, conn, message, now),
-        };
-        if let Err(error) = result {
-            conns.outbox.send_error(conn, error);
-        }
-    }
-
-    fn handle_player_message(
-        &mut self,
-        conns: &mut Connections,
-        conn: ConnectionId,
-        message: ClientMessage,
-        now: Instant,
     ) -> Result<()> {
-        let Some(&Player { hero, is_companion, .. }) = conns.players.get(&conn) else { return Ok(()) };
+        if message == ClientMessage::Sync {
+            conns.outbox.send_state(conn, Outgoing::Frame(self.run.snapshot()));
+            return Ok(());
+        }
+        let Some(&Player { hero, is_companion, .. }) = conns.players.get(&conn) else {
+            if let (ClientMessage::Chat { text }, Some(spectator)) = (message, conns.spectators.get(&conn)) {
+                let mut chat = validate_chat(&spectator.name, &text)?;
+                chat.spectator = true;
+                conns.broadcast(ServerMessage::Chat(chat));
+            }
+            return Ok(());
+        };
         let Self { run, timers, .. } = self;
         let ends_stand_in =
             matches!(message, ClientMessage::Leave | ClientMessage::Resume | ClientMessage::Regroup);
         if ends_stand_in && !is_companion && companions::end_stand_in(run, conns, hero, now) {
             let is_away = run.view().hero(hero).is_some_and(|hero| hero.state == HeroState::Away);
+            // If the hero is already in the requested state, ending the stand-in was enough.
             if is_away == (message == ClientMessage::Leave) {
                 return Ok(());
             }
@@ -202,9 +190,8 @@ fn validate_chat(from: &str, text: &str) -> Result<Chat> {
 fn validate_patience(ms: Option<u64>) -> Result<Patience> {
     if ms.is_some_and(|ms| !limits::PATIENCE_MS.contains(&ms)) {
         let (min, max) = limits::PATIENCE_MS.into_inner();
-        return Err(bad_message(format!(
-            "Patience is from {min} to {max} ms. Leave `ms` out to wait for ever."
-        )));
+        let why = format!("Patience is from {min} to {max} ms. Leave `ms` out to wait for ever.");
+        return Err(bad_message(why));
     }
     Ok(Patience { ms })
 }

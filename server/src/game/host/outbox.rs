@@ -9,7 +9,7 @@ use crate::save::replay::Frame;
 
 const MAX_WAITING: usize = 256;
 
-/// Unique within a server. A later connection has a higher id.
+/// A later connection to the server has a higher id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ConnectionId(pub u64);
 
@@ -49,7 +49,6 @@ struct Waiting {
 
 #[derive(Default)]
 pub(super) struct Outbox {
-    /// The codes of recently refused acts, which the game's task collects for metrics.
     pub refusals: Vec<RefusalCode>,
     ready: VecDeque<(ConnectionId, Outgoing)>,
     waiting: VecDeque<Waiting>,

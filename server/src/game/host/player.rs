@@ -19,7 +19,6 @@ pub(super) struct Player {
     pub conn: ConnectionId,
     pub hero: Id,
     pub is_companion: bool,
-    /// An act that waits until the hero is ready.
     pub held: Option<Order>,
     /// The `seq` of the act that the engine is running, so that the act can be refused after a panic.
     pub running: Option<u64>,
@@ -87,7 +86,7 @@ impl Player {
         self.applied.push_back((seq, outbox.awaited_position()));
     }
 
-    /// After a failed commit. Applied acts that may have been saved are left for `refuse_lost_acts`.
+    /// Unless `certainly_lost`, applied acts are kept until a reload shows whether they were saved.
     pub(super) fn refuse_unsaved_acts(&mut self, certainly_lost: bool, cause: &str, outbox: &mut Outbox) {
         self.applied.retain(|&(_, position)| !outbox.is_committed(position));
         let lost = if certainly_lost { std::mem::take(&mut self.applied) } else { VecDeque::new() };
@@ -97,7 +96,6 @@ impl Player {
         }
     }
 
-    /// After a reload, refuses the applied acts that the loaded game does not contain.
     pub(super) fn refuse_lost_acts(&mut self, last_saved_seq: u64, outbox: &mut Outbox) {
         for (seq, _) in self.applied.drain(..).filter(|&(seq, _)| seq > last_saved_seq) {
             outbox.refuse_unsaved(self.conn, seq, "the game had to be loaded again");

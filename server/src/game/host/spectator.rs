@@ -1,5 +1,3 @@
-//! A connection that receives everything that players do, and may only chat.
-
 use std::time::{Duration, Instant};
 
 use protocol::{ClientMessage, RefusalCode};

@@ -63,7 +63,6 @@ impl Timers {
         Self { patience_limit: patience, ..Self::default() }
     }
 
-    /// Starts and stops the timers. `awaited` holds the heroes that some held act waits for.
     pub(super) fn update(
         &mut self,
         view: &View,
