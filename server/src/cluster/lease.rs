@@ -48,7 +48,6 @@ pub(crate) fn spawn_lease_renewal(node: Node, games: Arc<GameRegistry>) {
     });
 }
 
-/// Lets other nodes take over this node's games at once. Call this after the last commit.
 pub(crate) async fn release_lease(Node(state): Node) {
     let (done, wait) = oneshot::channel();
     thread::spawn(move || {

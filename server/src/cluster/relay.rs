@@ -1,5 +1,4 @@
-//! Forwards one client's messages to the node that runs its game. To the client's connection, a relay behaves
-//! like a game's task.
+//! Takes the place of a game's task, and forwards one client's messages to the node that runs the game.
 
 use std::time::Duration;
 

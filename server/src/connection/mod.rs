@@ -49,7 +49,6 @@ pub(crate) struct ConnectionService {
     pub store: StoreWorker,
     pub metrics: Arc<Metrics>,
     pub shutdown: CancellationToken,
-    /// The tasks that a stopping server waits for.
     pub tasks: TaskTracker,
     pub next_id: AtomicU64,
 }

@@ -1,7 +1,6 @@
 //! Personal links, which let another browser or terminal play a player's heroes.
-//!
 //! A device that opens a link registers its own token, which acts for the player until the link is revoked.
-//! The link's code is not itself a token. The store holds only hashes of codes and tokens.
+//! The store holds only hashes of links and tokens.
 
 use std::time::Duration;
 
@@ -30,7 +29,6 @@ pub(super) struct Device {
     source: Source,
 }
 
-/// The player that a token acts for, if the token was registered through a personal link.
 pub(super) fn linked_player(
     store: &mut dyn Store,
     token: Fingerprint,

@@ -74,13 +74,12 @@ impl GameRegistry {
         self.tasks.len()
     }
 
-    /// Runs `work` on the task of each game with this name, or of every game if `name` is `None`.
     pub(crate) async fn run_on_games<T: Send + 'static>(
         &self,
-        name: Option<&str>,
+        only_named: Option<&str>,
         work: impl Fn(&mut GameTask) -> T + Clone + Send + 'static,
     ) -> Vec<T> {
-        let calls = self.mailboxes(name).into_iter().map(|mailbox| {
+        let calls = self.mailboxes(only_named).into_iter().map(|mailbox| {
             let ((sender, result), work) = (oneshot::channel(), work.clone());
             let message = GameMsg::Admin(Box::new(move |task| drop(sender.send(work(task)))));
             async move {

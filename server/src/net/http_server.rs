@@ -28,7 +28,7 @@ use crate::limits::{AddressLimiter, Source, Stage};
 const MAX_HTTP_LIFETIME: Duration = Duration::from_secs(60);
 const REJECT_TIMEOUT: Duration = Duration::from_millis(500);
 const MAX_HEADER_BYTES: usize = 32 * 1024;
-/// The first byte of a TLS handshake. No HTTP request starts with this byte.
+/// The first byte of a TLS handshake. HTTP never starts with it.
 const TLS_HANDSHAKE: u8 = 0x16;
 
 pub(crate) async fn accept_loop(

@@ -1,5 +1,3 @@
-//! Works out a client's address, and whether proxies stand between the client and the server.
-
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 

@@ -13,7 +13,6 @@ pub struct GameInfo {
     pub depth: u32,
     #[serde(default)]
     pub ended: bool,
-    /// The URL of the cluster node that runs the game.
     pub node: Option<String>,
     pub people: Vec<Participant>,
 }

@@ -77,7 +77,6 @@ impl JoinRequest {
         asks_to_create && (self.previous_roster.is_none() || self.played_previous_run())
     }
 
-    /// The invite code that the game gets if this request creates it.
     pub(super) fn new_invite(&self) -> Option<Fingerprint> {
         match &self.previous_roster {
             Some(previous) => previous.invite,

@@ -1,5 +1,4 @@
-//! Owns one game, and does no I/O. The caller passes in messages, store replies and the time, and polls for
-//! what to send. Tests can therefore run a host on virtual time.
+//! A `Host` owns one game and does no I/O: its caller passes in events and the time, and polls for output.
 
 mod acts;
 mod claims;
@@ -215,7 +214,6 @@ impl Host {
         self.process(now, |host| host.conns.close(conn, error));
     }
 
-    /// Loads the game again, because something else may have changed it in the store.
     pub(crate) fn reload(&mut self, cause: &str, now: Instant) {
         if matches!(self.phase, Phase::Open(_)) {
             self.process(now, |host| host.handle_failure(StoreError::Failed(cause.into()), now));

@@ -112,7 +112,6 @@ impl OpenGame {
         self.run.apply(conns, &Entry::Play(Input::Remove { hero }), now).is_ok()
     }
 
-    /// Runs after every event, and does whatever a change in the game or a timer has made due.
     pub(super) fn update(&mut self, game_name: &str, conns: &mut Connections, now: Instant) {
         let Self { run, timers, .. } = self;
         let is_removed =

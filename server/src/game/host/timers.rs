@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use engine::Input;
 use protocol::{Countdown, HeroState, Id, Role, Status, Table, View};
 
-/// How long a hero stays in play after their connection is lost.
 const OFFLINE_GRACE: Duration = Duration::from_secs(30);
 const STAIRS_COUNTDOWN: Duration = Duration::from_secs(15);
 /// Activity such as chat extends patience to at most this multiple of its duration.
