@@ -54,7 +54,7 @@ impl<P: Platform> Driver<P> {
         self.perform_effects().await;
         for _ in 0..MAX_FRAMES_PER_DRAW {
             let Some(event) = self.connection.try_recv() else { break };
-            self.app.update(event, Instant::now());
+            self.app.handle_event(event, Instant::now());
             // A frame may close the connection, and the frames behind it must then be dropped.
             self.perform_effects().await;
         }
@@ -66,20 +66,20 @@ impl<P: Platform> Driver<P> {
                 Effect::Connect(server) => {
                     self.connection = match (server, self.platform.connector()) {
                         (ServerLocation::Remote(endpoint), Some(connector)) => {
-                            Connection::Connecting(connector.connect(endpoint))
+                            Connection::remote(connector.clone(), endpoint)
                         }
                         _ => Connection::in_process(self.platform.connect()),
                     }
                 }
                 Effect::Send(frame) => {
                     if let Some(disconnected) = self.connection.send(frame) {
-                        self.app.update(disconnected, Instant::now());
+                        self.app.handle_event(disconnected, Instant::now());
                     }
                 }
                 Effect::Disconnect => self.connection = Connection::Closed,
                 Effect::StartHosting(port) => {
                     let hosting = self.platform.start_hosting(port).await;
-                    self.app.update(Event::Hosting(hosting), Instant::now())
+                    self.app.handle_event(Event::Hosting(hosting), Instant::now())
                 }
                 Effect::Export { name, file } => self.app.handle_exported(self.platform.export(&name, &file)),
                 Effect::Shutdown => {

@@ -1,14 +1,12 @@
-//! What the I/O layer reports to the app, and what the app asks the I/O layer to do.
+//! The messages between the app and the driver, which does its I/O.
 
 use std::net::SocketAddr;
 
 use transport::tls::ServerKey;
 
 use crate::address::{Endpoint, ServerLocation};
-use crate::input::UserInput;
 
 pub(crate) enum Event {
-    Input(UserInput),
     /// Holds the server's endpoint as verified by TLS. `None` for the in-process server.
     Connected(Option<Endpoint>),
     Received(String),
@@ -24,7 +22,6 @@ pub(crate) enum Effect {
     Connect(ServerLocation),
     Send(String),
     Disconnect,
-    /// Open the in-process server to the network, on this port if it is free.
     StartHosting(u16),
     Export {
         name: String,

@@ -34,7 +34,7 @@ pub use bot_client::{BotClient, Milestone, Pace};
 pub use driver::Platform;
 pub use event::HostingInfo;
 pub use input::{Decoder, Gesture, InputContext, Key, UserInput};
-pub use net::{Connector, Established};
+pub use net::Connector;
 
 pub use profile::{ProfileError, ProfileFile};
 pub use screens::replay::{Recording, RecordingError};

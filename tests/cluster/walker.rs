@@ -56,9 +56,9 @@ pub(super) async fn walk(address: String, nth: u64, progress: watch::Sender<Prog
     loop {
         while let Some(command) = link.poll_command() {
             match command {
-                SessionCommand::Connect => match connector.connect(endpoint.clone()).await {
-                    Ok(open) => {
-                        pipe = Some(open.pipe);
+                SessionCommand::Connect => match connector.connect(&endpoint).await {
+                    Ok((open, _)) => {
+                        pipe = Some(open);
                         link.handle_connected();
                     }
                     Err(why) => link.handle_disconnected(why, Instant::now()),

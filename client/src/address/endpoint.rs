@@ -87,7 +87,6 @@ impl Endpoint {
         self.is_localhost() || self.ip().is_some_and(|ip| ip.is_loopback())
     }
 
-    /// Whether the host is `localhost`, 127.0.0.1, ::1 or the unspecified address.
     fn is_localhost(&self) -> bool {
         let means_localhost =
             |ip: IpAddr| ip == Ipv4Addr::LOCALHOST || ip == Ipv6Addr::LOCALHOST || ip.is_unspecified();
@@ -122,7 +121,6 @@ impl Endpoint {
         self.base(if self.security == Security::Tls { ("https", HTTPS_PORT) } else { ("http", HTTP_PORT) })
     }
 
-    /// `#k=KEY`, or an empty string if no key is pinned.
     pub(crate) fn key_fragment(&self) -> String {
         self.key().map(|key| format!("{KEY_PREFIX}{key}")).unwrap_or_default()
     }

@@ -22,7 +22,6 @@ pub(crate) struct SshListener {
     pub only_at: Option<IpAddr>,
 }
 
-/// Who can reach an address: only this machine, the local network, or anyone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
     Machine,

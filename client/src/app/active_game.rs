@@ -9,6 +9,7 @@ use ratatui::Frame;
 use super::Player;
 use crate::address::{Endpoint, ServerLocation};
 use crate::event::{Effect, Event};
+use crate::input::{InputContext, UserInput};
 use crate::profile::{Profile, ProfileError, SavedRun};
 use crate::screens::cutscene::Cutscenes;
 use crate::screens::game::{Ending, Tone};
@@ -35,21 +36,34 @@ impl ActiveGame {
         Self { screen, cutscenes: Cutscenes::default(), is_accepted: false, saved_run: None }
     }
 
-    pub(super) fn update(&mut self, event: Event, player: &mut Player, now: Instant) -> Option<Ending> {
-        let ending = match event {
-            Event::Connected(verified) => {
-                let error = self.send_hello(verified, player).err()?;
-                return Some(Ending::Rejected(Failure::new(ErrorCode::Unavailable, error.to_string())));
-            }
-            Event::Input(input) if self.cutscenes.handle_input(&input, now) => None,
-            event => self.screen.update(event, now),
-        };
+    pub(super) fn handle_input(
+        &mut self,
+        input: &UserInput,
+        context: Option<InputContext>,
+        now: Instant,
+    ) -> Option<Ending> {
+        let is_consumed = self.cutscenes.handle_input(input, now);
+        let ending = if is_consumed { None } else { self.screen.handle_input(input, context, now) };
+        self.update_cutscenes(now);
+        ending
+    }
+
+    pub(super) fn handle_event(&mut self, event: Event, player: &mut Player, now: Instant) -> Option<Ending> {
+        if let Event::Connected(verified) = event {
+            let error = self.send_hello(verified, player).err()?;
+            return Some(Ending::Rejected(Failure::new(ErrorCode::Unavailable, error.to_string())));
+        }
+        let ending = self.screen.handle_event(event, now);
+        self.update_cutscenes(now);
+        ending
+    }
+
+    fn update_cutscenes(&mut self, now: Instant) {
         // A cutscene would swallow the rest of a chat message.
         if !self.screen.game_screen.is_chatting() {
             self.cutscenes.update(&self.screen.session, now);
         }
         self.screen.sounds.extend(self.cutscenes.is_typing(now).then_some(Sound::Typewriter));
-        ending
     }
 
     pub(super) fn drain_output(&mut self, effects: &mut VecDeque<Effect>, sounds: &mut BTreeSet<Sound>) {
@@ -78,7 +92,7 @@ impl ActiveGame {
         self.is_accepted && !self.screen.target.hello.spectate
     }
 
-    /// Chooses the token and the password by what the server has proved about itself, and sends them.
+    /// Chooses the token and the password for the verified server, and sends them.
     fn send_hello(&mut self, verified: Option<Endpoint>, player: &mut Player) -> Result<(), ProfileError> {
         let JoinTarget { server, hello, player_id, .. } = &mut self.screen.target;
         let verified = verified.map_or_else(|| server.clone(), ServerLocation::Remote);
@@ -100,7 +114,6 @@ impl ActiveGame {
         Ok(())
     }
 
-    /// Writes to the profile whatever has changed since the last call.
     pub(super) fn update_profile(&mut self, player: &mut Player) {
         if self.screen.game_screen.tips.seen != player.tips_seen {
             let seen = self.screen.game_screen.tips.seen.clone();
@@ -120,14 +133,16 @@ impl ActiveGame {
             self.save(player, |profile| profile.remember_password(&server, &password));
         }
         let Some(run) = self.screen.saved_run() else { return };
-        // Only the end of a run removes it. An error might come from a server with the wrong database.
+        // Forget a run only when it ends, not on an error, which may come from a server with the wrong
+        // database.
         if status != Status::Playing {
             if self.saved_run.take().is_some() {
                 player.stored_runs.retain(|stored| stored.run != run.run);
                 self.save(player, |profile| profile.forget_run(&run.run, &run.name));
             }
         } else if self.saved_run.as_ref() != Some(&run) {
-            // Someone else's private game may be on a friend's machine, where no one else can create games.
+            // "Host on" lists only servers that let the player create games, which a friend's own machine
+            // does not.
             let can_create_games = run.server != ServerLocation::Local
                 && (run.invite.is_none() || self.screen.target.creates_private_game());
             self.save(player, |profile| {

@@ -29,8 +29,8 @@ impl App {
             title: TitleScreen::new(player.title_context()),
             player,
             settings,
-            start_depth: None,
-            seed: None,
+            practice_depth: None,
+            practice_seed: None,
             skipped_title: false,
             color_cache: Default::default(),
             effects: Default::default(),
@@ -48,8 +48,8 @@ impl App {
         self.profile().ca_certified_servers().cloned().collect()
     }
 
-    pub fn set_practice(&mut self, start_depth: Option<u32>, seed: Option<String>) {
-        (self.start_depth, self.seed) = (start_depth, seed);
+    pub fn set_practice(&mut self, practice_depth: Option<u32>, practice_seed: Option<String>) {
+        (self.practice_depth, self.practice_seed) = (practice_depth, practice_seed);
     }
 
     /// Lists the local database's runs under Continue, so that a restored backup needs no profile.

@@ -44,10 +44,8 @@ pub struct App {
     title: TitleScreen,
     player: Player,
     settings: Settings,
-    /// The floor on which new runs start, for practice.
-    start_depth: Option<u32>,
-    /// The dungeon seed for new runs, for practice.
-    seed: Option<String>,
+    practice_depth: Option<u32>,
+    practice_seed: Option<String>,
     /// The command line named a game or a replay, so a rejected join or a closed replay ends the program.
     skipped_title: bool,
     color_cache: RefCell<ui::ColorCache>,
@@ -58,44 +56,49 @@ pub struct App {
 }
 
 impl App {
-    pub(crate) fn update(&mut self, event: Event, now: Instant) {
+    /// `context` is `None` unless the input comes from a guest.
+    pub(crate) fn handle_input(&mut self, input: UserInput, context: Option<InputContext>, now: Instant) {
         self.now = now;
-        match (&mut self.screen, event) {
-            (Screen::Game(game), event) => {
-                let ending = game.update(event, &mut self.player, now);
+        match &mut self.screen {
+            _ if self.exit.is_some() => {}
+            Screen::Game(game) => {
+                let ending = game.handle_input(&input, context, now);
                 self.after_game_update(ending);
             }
-            (_, Event::Terminate | Event::Input(UserInput::Key(Key::Ctrl('c')))) => self.quit(None),
-            (Screen::Title, Event::Connected(verified)) => {
-                self.title.handle_connected(verified, &self.player.profile());
-                self.after_title_update(None);
-            }
-            (Screen::Title, event) => {
-                let outcome = self.title.update(event, &mut self.settings);
+            _ if input == UserInput::Key(Key::Ctrl('c')) => self.quit(None),
+            Screen::Title => {
+                let outcome = self.title.handle_input(&input, &mut self.settings);
                 self.after_title_update(outcome);
             }
-            (Screen::Replay(replay), Event::Input(input)) => match replay.handle_input(&input, now) {
+            Screen::Replay(replay) => match replay.handle_input(&input, now) {
                 ReplayOutcome::Stay => {}
                 ReplayOutcome::Export { name, file } => self.effects.push_back(Effect::Export { name, file }),
                 ReplayOutcome::Close if self.skipped_title => self.quit(None),
                 ReplayOutcome::Close => self.screen = Screen::Title,
             },
+        }
+    }
+
+    pub(crate) fn handle_event(&mut self, event: Event, now: Instant) {
+        self.now = now;
+        match (&mut self.screen, event) {
+            (Screen::Game(game), event) => {
+                let ending = game.handle_event(event, &mut self.player, now);
+                self.after_game_update(ending);
+            }
+            (_, Event::Terminate) => self.quit(None),
+            (Screen::Title, Event::Connected(verified)) => {
+                self.title.handle_connected(verified, &self.player.profile());
+                self.after_title_update(None);
+            }
+            (Screen::Title, event) => {
+                let outcome = self.title.handle_event(event);
+                self.after_title_update(outcome);
+            }
             (Screen::Replay(replay), _) => replay.tick(now),
         }
     }
 
-    pub(crate) fn handle_guest_input(&mut self, input: UserInput, context: InputContext, now: Instant) {
-        let set_context = |app: &mut Self, context| {
-            if let Screen::Game(game) = &mut app.screen {
-                game.screen.guest_input = context;
-            }
-        };
-        set_context(self, Some(context));
-        self.update(Event::Input(input), now);
-        set_context(self, None);
-    }
-
-    /// Takes the result of [`Effect::Export`].
     pub(crate) fn handle_exported(&mut self, result: Result<String, String>) {
         if let Screen::Replay(replay) = &mut self.screen {
             replay.handle_exported(result);
@@ -223,7 +226,7 @@ impl App {
     ) {
         target.hello.hearth = true;
         if !target.hello.daily {
-            (target.hello.start_depth, target.hello.seed) = (self.start_depth, self.seed.clone());
+            (target.hello.start_depth, target.hello.seed) = (self.practice_depth, self.practice_seed.clone());
         }
         self.player.name.clone_from(&target.hello.name);
         self.effects.extend(target.port.map(Effect::StartHosting));

@@ -14,11 +14,11 @@ use tactics::{Bot, PlayStyle};
 use crate::event::Event;
 use crate::session::{GameSession, SessionEvent};
 
-/// How often an idle bot is polled again. It may be making way for a friend, which takes a few polls.
+/// How many times an idle bot is polled. It may be making way for a friend, which takes a few polls.
 const MAX_IDLE_POLLS: u32 = 5;
 const POLL_INTERVAL: Duration = Duration::from_millis(150);
 /// After this long with no change, the bot is told to stop waiting for its friends.
-const NUDGE_AFTER: Duration = Duration::from_secs(3);
+const MAX_WAIT: Duration = Duration::from_secs(3);
 /// The pause after the server refuses an act because it cannot save.
 const RETRY_DELAY: Duration = Duration::from_millis(500);
 const MIN_CHAT_INTERVAL: Duration = Duration::from_millis(500);
@@ -30,68 +30,52 @@ pub struct BotClient {
     is_companion: bool,
     /// `None` until the server has said which hero to play.
     bot: Option<Bot>,
-    wait: Option<Wait>,
+    schedule: Option<PollSchedule>,
     last_act: Option<Instant>,
     last_chat: Option<Instant>,
 }
 
-/// Schedules polls of the bot since the game last changed. Dropped when the bot acts or has nothing to do.
-struct Wait {
+/// When to poll the bot next. `since` is the time at which the game last changed.
+struct PollSchedule {
     since: Instant,
     next_poll: Instant,
     polls: u32,
-    nudged: bool,
+    gave_up: bool,
 }
 
-impl Wait {
+impl PollSchedule {
     fn starting(at: Instant) -> Self {
-        Self { since: at, next_poll: at, polls: 0, nudged: false }
+        Self { since: at, next_poll: at, polls: 0, gave_up: false }
     }
 }
 
 impl BotClient {
     pub(crate) fn new(hello: Hello, style: PlayStyle, pace: Pace) -> Self {
-        let (bot, wait, last_act, last_chat) = Default::default();
-        Self {
-            session: GameSession::new(hello),
-            style,
-            pace,
-            is_companion: false,
-            bot,
-            wait,
-            last_act,
-            last_chat,
-        }
+        let (session, (bot, schedule, last_act, last_chat)) = (GameSession::new(hello), Default::default());
+        Self { session, style, pace, is_companion: false, bot, schedule, last_act, last_chat }
     }
 
     pub(crate) fn companion(hello: Hello) -> Self {
-        Self {
-            is_companion: true,
-            ..Self::new(
-                hello,
-                PlayStyle::Careful,
-                Pace::from_steps_per_second(Pace::DEFAULT_STEPS_PER_SECOND),
-            )
-        }
+        let pace = Pace::from_steps_per_second(Pace::DEFAULT_STEPS_PER_SECOND);
+        Self { is_companion: true, ..Self::new(hello, PlayStyle::Careful, pace) }
     }
 
     /// The bot acts only on `Tick`, so that it answers a burst of frames once.
-    pub(crate) fn update(&mut self, event: Event, now: Instant) {
+    pub(crate) fn handle_event(&mut self, event: Event, now: Instant) {
         match event {
             Event::Connected(_) => self.session.handle_connected(),
             Event::Disconnected(reason) => self.session.handle_disconnected(reason, now),
             Event::Received(frame) => {
                 let party = (self.humans(), self.companions());
-                self.session
-                    .handle_frame(&frame, now)
-                    .into_iter()
-                    .for_each(|event| self.handle_session_event(event, now));
+                for event in self.session.handle_frame(&frame, now) {
+                    self.handle_session_event(event, now);
+                }
                 // A held act was chosen before the hero lost their turn, so it is out of date.
                 if self.session.state().held_act().is_some() {
                     self.session.send(&ClientMessage::Cancel);
                 }
                 if (self.humans(), self.companions()) != party {
-                    self.wait = Some(Wait::starting(now));
+                    self.schedule = Some(PollSchedule::starting(now));
                 }
             }
             Event::Tick => {
@@ -103,7 +87,7 @@ impl BotClient {
             Event::Terminate if self.session.me().is_some_and(|me| me.state == HeroState::Standing) => {
                 self.session.send(&ClientMessage::Leave);
             }
-            Event::Terminate | Event::Input(_) | Event::Hosting(_) => {}
+            Event::Terminate | Event::Hosting(_) => {}
         }
     }
 
@@ -114,10 +98,10 @@ impl BotClient {
 
     /// The human players' heroes that a companion follows. `None` if this bot is not a companion.
     fn humans(&self) -> Option<Vec<Id>> {
+        let state = self.session.state();
         // Before the first `Table` arrives, other companions cannot be told from humans.
-        let present = |hero: &&Hero| hero.state != HeroState::Away && self.session.state().table().is_some();
-        self.is_companion
-            .then(|| self.session.state().human_heroes().filter(present).map(|hero| hero.id).collect())
+        let present = |hero: &&Hero| hero.state != HeroState::Away && state.table().is_some();
+        self.is_companion.then(|| state.human_heroes().filter(present).map(|hero| hero.id).collect())
     }
 
     fn companions(&self) -> Vec<Id> {
@@ -138,16 +122,9 @@ impl BotClient {
                 _ => self.bot.iter_mut().for_each(Bot::handle_refusal),
             },
             SessionEvent::Ping(ping) => self.handle_ping(&ping, now),
-            SessionEvent::ActDone(_)
-            | SessionEvent::Chat(_)
-            | SessionEvent::ActHeld(_)
-            | SessionEvent::PatienceChanged(_)
-            | SessionEvent::PersonalCode(_)
-            | SessionEvent::Error(_) => {
-                return;
-            }
+            _ => return,
         }
-        self.wait = Some(Wait::starting(start));
+        self.schedule = Some(PollSchedule::starting(start));
     }
 
     fn handle_ping(&mut self, ping: &Ping, now: Instant) {
@@ -174,26 +151,24 @@ impl BotClient {
     }
 
     fn next_poll(&self) -> Option<Instant> {
-        let (view, me, wait) = (self.session.view()?, self.session.me()?, self.wait.as_ref()?);
+        let (view, me, schedule) = (self.session.view()?, self.session.me()?, self.schedule.as_ref()?);
         let live = self.session.is_live() && view.status == Status::Playing && view.party.paused_by.is_none();
-        let unwatched = self.humans().is_some_and(|humans| humans.is_empty());
-        if !live || unwatched || self.session.pending_acts().next().is_some() {
+        let has_no_humans = self.humans().is_some_and(|humans| humans.is_empty());
+        if !live || has_no_humans || self.session.pending_acts().next().is_some() {
             return None;
         }
-        Some(self.last_act.map_or(wait.next_poll, |at| wait.next_poll.max(at + self.act_interval(view, me))))
+        Some(
+            self.last_act.map_or(schedule.next_poll, |at| {
+                schedule.next_poll.max(at + self.min_act_interval(view, me))
+            }),
+        )
     }
 
-    /// The minimum time between two acts in the current situation.
-    fn act_interval(&self, view: &View, me: &Hero) -> Duration {
-        let friends = || {
-            self.session
-                .state()
-                .human_heroes()
-                .filter(|hero| hero.id != me.id && hero.state == HeroState::Standing)
-        };
-        if is_called_to_stairs(view, me)
-            || me.fight.is_some() && friends().any(|friend| friend.fight == me.fight)
-        {
+    fn min_act_interval(&self, view: &View, me: &Hero) -> Duration {
+        let is_friend = |hero: &&Hero| hero.id != me.id && hero.state == HeroState::Standing;
+        let friends = || self.session.state().human_heroes().filter(is_friend);
+        let shares_fight = me.fight.is_some() && friends().any(|friend| friend.fight == me.fight);
+        if shares_fight || is_called_to_stairs(view, me) {
             return self.pace.fastest();
         }
         if me.danger {
@@ -206,7 +181,7 @@ impl BotClient {
 
     fn poll_bot(&mut self, now: Instant) {
         let (humans, companions) = (self.humans(), self.companions());
-        let Some(mut wait) = self.wait.take() else { return };
+        let Some(mut schedule) = self.schedule.take() else { return };
         let (Some(view), Some(me), Some(bot)) = (self.session.view(), self.session.me(), &mut self.bot)
         else {
             return;
@@ -218,20 +193,19 @@ impl BotClient {
         }
         humans.into_iter().for_each(|humans| bot.become_companion_of(humans));
         bot.set_companions(companions);
-        if !wait.nudged && wait.since + NUDGE_AFTER <= now {
+        if !schedule.gave_up && schedule.since + MAX_WAIT <= now {
             bot.stop_waiting();
-            (wait.nudged, wait.polls) = (true, 0);
+            (schedule.gave_up, schedule.polls) = (true, 0);
         }
         // Agreeing to take the stairs costs no game time, so a companion agrees even out of turn.
-        let yes = (self.is_companion && is_called_to_stairs(view, me)).then_some(Action::Descend);
-        if let Some(action) = yes.or_else(|| bot.choose(view)) {
+        let agree = (self.is_companion && is_called_to_stairs(view, me)).then_some(Action::Descend);
+        let has_polls_left = schedule.polls < MAX_IDLE_POLLS;
+        if let Some(action) = agree.or_else(|| bot.choose(view)) {
             self.session.send_act(action);
             self.last_act = Some(now);
-        } else if me.ready && me.state == HeroState::Standing && (wait.polls < MAX_IDLE_POLLS || !wait.nudged)
-        {
-            wait.next_poll =
-                if wait.polls < MAX_IDLE_POLLS { now + POLL_INTERVAL } else { wait.since + NUDGE_AFTER };
-            self.wait = Some(Wait { polls: wait.polls + 1, ..wait });
+        } else if me.ready && me.state == HeroState::Standing && (has_polls_left || !schedule.gave_up) {
+            schedule.next_poll = if has_polls_left { now + POLL_INTERVAL } else { schedule.since + MAX_WAIT };
+            self.schedule = Some(PollSchedule { polls: schedule.polls + 1, ..schedule });
         }
     }
 }

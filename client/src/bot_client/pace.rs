@@ -43,7 +43,6 @@ impl Pace {
         self.min_interval.max(self.step / speedup)
     }
 
-    /// Call when the server refuses an act for its rate limit.
     pub(super) fn slow_down(&mut self) {
         self.min_interval = MAX_BACKOFF.min(self.min_interval * 2);
     }

@@ -1,5 +1,3 @@
-//! The chat message with which a companion answers a ping.
-
 use protocol::{Entity, Hero, HeroState, Ping, Pos, Team, View};
 use tactics::{Distances, Footing, KnownMap};
 

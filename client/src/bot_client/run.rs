@@ -1,6 +1,5 @@
 //! Runs a [`BotClient`] on a real connection and the real clock.
 
-use std::future::pending;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Instant;
@@ -35,7 +34,6 @@ pub enum Milestone {
 }
 
 impl BotClient {
-    /// Plays over the network until the run ends or `stop` completes.
     pub async fn play(
         target: JoinTarget,
         connector: Connector,
@@ -46,17 +44,16 @@ impl BotClient {
         let ServerLocation::Remote(endpoint) = target.server else {
             return Err(Failure::new(ErrorCode::Unavailable, "A bot needs a server's address."));
         };
-        let (mut client, mut connection, mut stop) =
-            (Self::new(target.hello, style, pace), Connection::Closed, pin!(stop));
-        let mut connect = || Connection::Connecting(connector.connect(endpoint.clone().without_upgrade()));
-        let mut reported = None;
+        let connect = || Connection::remote(connector.clone(), endpoint.clone().without_upgrade());
+        let mut runner = Runner::new(Self::new(target.hello, style, pace), connect);
+        let (mut stop, mut reported) = (pin!(stop), None);
         let ending = loop {
             tokio::select! {
                 biased;
                 () = &mut stop => break Milestone::Left,
-                () = client.handle_next_event(&mut connection, &mut connect) => {}
+                () = runner.handle_next_event() => {}
             }
-            match client.milestone()? {
+            match runner.client.milestone()? {
                 Some(end @ (Milestone::Victory | Milestone::Defeat { .. } | Milestone::Missed)) => break end,
                 latest if latest != reported => {
                     latest.iter().for_each(&mut report);
@@ -66,71 +63,76 @@ impl BotClient {
             }
         };
         if ending == Milestone::Left {
-            client.update(Event::Terminate, Instant::now());
-            client.perform_commands(&mut connection, &mut connect);
+            runner.client.handle_event(Event::Terminate, Instant::now());
+            runner.perform_commands();
         }
-        connection.close().await;
+        runner.connection.close().await;
         report(&ending);
         Ok(())
     }
 
     /// Does not reconnect: the server starts a new companion if it needs one.
     pub async fn play_as_companion(pipe: Pipe, hello: Hello) {
-        let (mut client, mut connection, mut pipe) = (Self::companion(hello), Connection::Closed, Some(pipe));
-        let mut connect = || pipe.take().map_or(Connection::Closed, |pipe| Connection::in_process(Ok(pipe)));
-        while client.session.failure().is_none() && client.session.state().disconnect_reason.is_none() {
-            client.handle_next_event(&mut connection, &mut connect).await;
+        let mut first = Some(Connection::in_process(Ok(pipe)));
+        let mut runner = Runner::new(Self::companion(hello), || first.take().unwrap_or(Connection::Closed));
+        while runner.client.session.failure().is_none() && runner.client.disconnect_reason().is_none() {
+            runner.handle_next_event().await;
         }
     }
 
-    /// Cancel-safe.
-    async fn handle_next_event(
-        &mut self,
-        connection: &mut Connection,
-        connect: &mut impl FnMut() -> Connection,
-    ) {
-        self.perform_commands(connection, connect);
-        let deadline = self.deadline();
-        let timer = async {
-            match deadline {
-                Some(deadline) => sleep_until(deadline.into()).await,
-                None => pending().await,
-            }
-        };
-        let event = tokio::select! {
-            biased;
-            event = connection.next_event() => event,
-            () = timer => Event::Tick,
-        };
-        self.update(event, Instant::now());
-    }
-
-    fn perform_commands(&mut self, connection: &mut Connection, connect: &mut impl FnMut() -> Connection) {
-        while let Some(command) = self.session.poll_command() {
-            match command {
-                SessionCommand::Connect => *connection = connect(),
-                SessionCommand::Send(frame) => connection
-                    .send(frame)
-                    .into_iter()
-                    .for_each(|disconnected| self.update(disconnected, Instant::now())),
-                SessionCommand::Disconnect => *connection = Connection::Closed,
-            }
-        }
+    fn disconnect_reason(&self) -> Option<&str> {
+        self.session.state().disconnect_reason.as_deref()
     }
 
     fn milestone(&self) -> Result<Option<Milestone>, Failure> {
         let Some(view) = self.session.view() else {
             return self.session.failure().cloned().map_or(Ok(None), Err);
         };
-        Ok(Some(
-            match (view.status, self.session.failure(), self.session.state().disconnect_reason.as_deref()) {
-                (Status::Victory, ..) => Milestone::Victory,
-                (Status::Defeat, ..) => Milestone::Defeat { depth: view.depth },
-                (_, Some(failure), _) if failure.code == ErrorCode::NoGame => Milestone::Missed,
-                (_, Some(failure), _) => return Err(failure.clone()),
-                (_, None, Some(reason)) => Milestone::Reconnecting(reason.to_owned()),
-                (_, None, None) => Milestone::Floor { depth: view.depth, place: view.party.place.clone() },
-            },
-        ))
+        Ok(Some(match (view.status, self.session.failure(), self.disconnect_reason()) {
+            (Status::Victory, ..) => Milestone::Victory,
+            (Status::Defeat, ..) => Milestone::Defeat { depth: view.depth },
+            (_, Some(failure), _) if failure.code == ErrorCode::NoGame => Milestone::Missed,
+            (_, Some(failure), _) => return Err(failure.clone()),
+            (_, None, Some(reason)) => Milestone::Reconnecting(reason.to_owned()),
+            (_, None, None) => Milestone::Floor { depth: view.depth, place: view.party.place.clone() },
+        }))
+    }
+}
+
+struct Runner<F> {
+    client: BotClient,
+    connection: Connection,
+    connect: F,
+}
+
+impl<F: FnMut() -> Connection> Runner<F> {
+    fn new(client: BotClient, connect: F) -> Self {
+        Self { client, connection: Connection::Closed, connect }
+    }
+
+    /// Cancel-safe.
+    async fn handle_next_event(&mut self) {
+        self.perform_commands();
+        let deadline = self.client.deadline();
+        let event = tokio::select! {
+            biased;
+            event = self.connection.next_event() => event,
+            () = sleep_until(deadline.unwrap_or_else(Instant::now).into()), if deadline.is_some() => Event::Tick,
+        };
+        self.client.handle_event(event, Instant::now());
+    }
+
+    fn perform_commands(&mut self) {
+        while let Some(command) = self.client.session.poll_command() {
+            match command {
+                SessionCommand::Connect => self.connection = (self.connect)(),
+                SessionCommand::Send(frame) => {
+                    if let Some(disconnected) = self.connection.send(frame) {
+                        self.client.handle_event(disconnected, Instant::now());
+                    }
+                }
+                SessionCommand::Disconnect => self.connection = Connection::Closed,
+            }
+        }
     }
 }

@@ -103,15 +103,13 @@ impl Guest {
     }
 
     pub fn handle_input(&mut self, input: UserInput, context: InputContext) {
-        if self.exit().is_none() {
-            self.driver.app.handle_guest_input(input, context, Instant::now());
-        }
+        self.driver.app.handle_input(input, Some(context), Instant::now());
     }
 
     /// Waits for the server or the clock. Cancel-safe.
     pub async fn handle_next_event(&mut self) {
         let event = self.driver.next_event().await;
-        self.driver.app.update(event, Instant::now());
+        self.driver.app.handle_event(event, Instant::now());
     }
 
     /// Performs pending I/O. Call it after `handle_input` and `handle_next_event`.
@@ -119,9 +117,8 @@ impl Guest {
         self.driver.flush().await;
     }
 
-    /// Call when the guest has closed their window.
     pub async fn leave(&mut self) {
-        self.driver.app.update(Event::Terminate, Instant::now());
+        self.driver.app.handle_event(Event::Terminate, Instant::now());
         self.driver.perform_effects().await;
     }
 
@@ -148,11 +145,8 @@ impl Guest {
 
     pub fn seat(&self) -> Option<Seat> {
         let screen = self.driver.app.game_screen()?;
-        let (ServerLocation::Remote(endpoint), hello) =
-            (&self.guest_server.server, screen.confirmed_target().hello)
-        else {
-            return None;
-        };
+        let ServerLocation::Remote(endpoint) = &self.guest_server.server else { return None };
+        let hello = screen.confirmed_target().hello;
         Some(Seat {
             run: screen.session.run_id()?.to_owned(),
             name: hello.name.clone(),

@@ -1,7 +1,6 @@
 //! What is stored for a guest between visits: by their browser, or by the server under their ssh key.
 //!
-//! Each fact is a separate entry and only changes are written, so two windows never undo each other's
-//! changes.
+//! Only changed entries are written, so two windows never undo each other's changes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::SystemTime;

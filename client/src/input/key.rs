@@ -45,7 +45,6 @@ impl Key {
         }
     }
 
-    /// The keys whose name is a word rather than a character.
     pub(crate) fn named_keys() -> impl Iterator<Item = Self> {
         let others =
             [Self::Char(' '), Self::Centre, Self::Enter, Self::Tab, Self::Backspace, Self::Delete, Self::Esc];

@@ -1,5 +1,3 @@
-//! The client's one connection to a server, over a WebSocket or in process.
-
 use std::future::{pending, ready};
 use std::time::Duration;
 
@@ -8,26 +6,27 @@ use tokio::sync::mpsc::error::TrySendError;
 use tokio::time::timeout;
 use transport::Pipe;
 
+use super::Connector;
 use crate::address::Endpoint;
 use crate::event::Event;
 
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 
-pub struct Established {
-    pub pipe: Pipe,
-    /// The server's endpoint as verified by TLS. `None` for the in-process server.
-    pub(crate) verified: Option<Endpoint>,
-}
-
 pub(crate) enum Connection {
     Closed,
-    Connecting(BoxFuture<'static, Result<Established, String>>),
+    Connecting(BoxFuture<'static, Result<(Pipe, Option<Endpoint>), String>>),
     Open(Pipe),
 }
 
 impl Connection {
+    pub(crate) fn remote(connector: Connector, endpoint: Endpoint) -> Self {
+        Self::Connecting(Box::pin(async move {
+            connector.connect(&endpoint).await.map(|(pipe, verified)| (pipe, Some(verified)))
+        }))
+    }
+
     pub(crate) fn in_process(pipe: Result<Pipe, String>) -> Self {
-        Self::Connecting(Box::pin(ready(pipe.map(|pipe| Established { pipe, verified: None }))))
+        Self::Connecting(Box::pin(ready(pipe.map(|pipe| (pipe, None)))))
     }
 
     /// Cancel-safe.
@@ -35,7 +34,7 @@ impl Connection {
         let (next, event) = match self {
             Self::Closed => pending().await,
             Self::Connecting(connecting) => match connecting.await {
-                Ok(Established { pipe, verified }) => (Self::Open(pipe), Event::Connected(verified)),
+                Ok((pipe, verified)) => (Self::Open(pipe), Event::Connected(verified)),
                 Err(reason) => (Self::Closed, Event::Disconnected(reason)),
             },
             Self::Open(pipe) => match pipe.incoming.recv().await {

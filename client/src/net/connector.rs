@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use futures_util::future::BoxFuture;
 use protocol::{Failure, limits};
 use rustls::pki_types::ServerName;
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -16,10 +15,10 @@ use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::http::{HeaderMap, HeaderValue, header};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
+use transport::Pipe;
 use transport::tls::{KEY_HEADER, PINNED_KEY_ALPN, ServerKey, TrustStore};
 use url::Host;
 
-use super::connection::Established;
 use super::known_servers::{KnownServers, Trust};
 use super::{tcp, websocket};
 use crate::address::{Endpoint, HTTPS_PORT, KEY_PREFIX, Security};
@@ -33,7 +32,6 @@ impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 
 pub(super) type Socket = WebSocketStream<Box<dyn Stream>>;
 
-/// Each variant holds a message for the player.
 enum ConnectError {
     NoTls(String),
     Other(String),
@@ -56,18 +54,15 @@ impl Connector {
         Self { known_servers: KnownServers::new(folder) }
     }
 
-    /// Requires a CA certificate from each of these servers, unless it is already in `known_servers`. Release
-    /// 0.1.0 had no such file, so the caller takes the servers from the profile.
+    /// Treats these servers as CA-certified unless already known. Release 0.1.0 had no `known_servers` file.
     pub fn expect_certificates(&self, endpoints: &[Endpoint]) {
         self.known_servers.assume_authority(endpoints.iter().map(Endpoint::host_and_port));
     }
 
-    pub fn connect(&self, endpoint: Endpoint) -> BoxFuture<'static, Result<Established, String>> {
-        let connector = self.clone();
-        Box::pin(async move {
-            let (socket, verified) = with_timeout(&endpoint, connector.open_game(&endpoint)).await?;
-            Ok(Established { pipe: websocket::into_pipe(socket), verified: Some(verified) })
-        })
+    /// Also returns `endpoint` with the security that the handshake verified.
+    pub async fn connect(&self, endpoint: &Endpoint) -> Result<(Pipe, Endpoint), String> {
+        let (socket, verified) = with_timeout(endpoint, self.open_game(endpoint)).await?;
+        Ok((websocket::into_pipe(socket), verified))
     }
 
     pub async fn connect_admin(&self, endpoint: &Endpoint, token: &str) -> Result<Socket, String> {

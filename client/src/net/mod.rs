@@ -7,5 +7,5 @@ mod tcp;
 mod websocket;
 
 pub(crate) use connection::Connection;
-pub use connection::Established;
+
 pub use connector::Connector;

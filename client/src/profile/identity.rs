@@ -32,7 +32,6 @@ pub(crate) struct Credentials {
     pub token: String,
     pub player_id: String,
     pub password: Option<String>,
-    /// The token was just generated, so it must be saved before it is sent.
     pub is_new: bool,
 }
 
@@ -85,7 +84,6 @@ impl Profile {
         Credentials { player_id: identity.player_id(), token: identity.token, password, is_new }
     }
 
-    /// The password saved for `server` under any of the player's names.
     pub(crate) fn password_for(&self, server: &ServerLocation) -> Option<String> {
         let known = self.identities_for(server).filter(|it| it.password.is_some());
         known.max_by_key(|it| it.server.is_same_server(server))?.password.clone()
@@ -124,7 +122,6 @@ impl Profile {
         self.name = Some(new.name);
     }
 
-    /// The servers that last presented a certificate from a certificate authority.
     pub(crate) fn ca_certified_servers(&self) -> impl Iterator<Item = &Endpoint> {
         self.identities.iter().filter_map(|identity| match &identity.server {
             ServerLocation::Remote(endpoint) if endpoint.security == Security::Tls => Some(endpoint),

@@ -1,4 +1,4 @@
-//! What the client stores between sessions: the player's tokens for each server, and their runs.
+//! What the client stores between launches: the player's tokens for each server, and their runs.
 
 mod file;
 mod identity;
@@ -45,7 +45,7 @@ pub(crate) struct SavedRun {
     pub game: String,
     pub name: String,
     pub invite: Option<String>,
-    /// The port that friends joined on, if the player hosted it.
+    /// The port that friends joined on. `None` unless the player hosted the run.
     pub port: Option<u16>,
     pub depth: u32,
     pub party: Vec<String>,
@@ -120,7 +120,6 @@ impl Profile {
         self
     }
 
-    /// The player id that was used for `name` in the most recent saved run of `game`.
     pub(crate) fn player_id_in(&self, game: &str, name: &str) -> Option<String> {
         let matches =
             |run: &&SavedRun| run.game == game.trim() && run.name.to_lowercase() == name.to_lowercase();

@@ -33,7 +33,7 @@ pub enum SessionEvent {
     ActDone(u64),
     /// The server has begun to hold this act until other heroes have moved.
     ActHeld(u64),
-    /// The new limit in milliseconds, or `None` for no limit.
+    /// How long the party now waits for a slow player, in milliseconds. `None` for no limit.
     PatienceChanged(Option<u64>),
     Refused(Refused),
     Chat(Chat),
@@ -159,7 +159,7 @@ impl GameSession {
         Vec::new()
     }
 
-    /// Returns the act's `seq`, or None if it could not be sent.
+    /// Returns the act's `seq`, or `None` if it could not be sent.
     pub fn send_act(&mut self, action: Action) -> Option<u64> {
         let (seq, rev) = (self.state.next_seq()?, self.view()?.rev);
         self.state.last_seq = seq;
@@ -193,12 +193,10 @@ impl GameSession {
         self.state.me()
     }
 
-    /// Why the session has stopped reconnecting.
     pub fn failure(&self) -> Option<&Failure> {
         self.state.failure()
     }
 
-    /// Acts that the server has not answered yet, oldest first.
     pub fn pending_acts(&self) -> impl Iterator<Item = &Act> {
         self.state.pending_acts.iter()
     }

@@ -4,7 +4,6 @@ use super::ServerLogin;
 use crate::address::{Address, ServerLocation};
 use crate::profile::{LOCAL_GAME_NAME_BYTES, SavedRun, random_hex};
 
-/// The game that `torchbound join` enters when no game is named.
 const DEFAULT_GAME: &str = "dungeon";
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -55,7 +55,7 @@ impl Query {
     }
 
     /// Returns `None` until the query is finished. The caller then disconnects.
-    pub(crate) fn update(&mut self, event: Event) -> Option<Result<Answer, Failure>> {
+    pub(crate) fn handle_event(&mut self, event: Event) -> Option<Result<Answer, Failure>> {
         match event {
             Event::Received(frame) => self.handle_frame(&frame),
             Event::Disconnected(reason) => Some(Err(Failure::new(ErrorCode::Unavailable, reason))),

@@ -1,5 +1,3 @@
-//! The player's settings: keys, colours, motion and so on.
-
 mod commands;
 mod file;
 pub(crate) mod keymap;
@@ -49,7 +47,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The defaults for a terminal with this detected theme.
     pub fn new(theme: Theme) -> Self {
         Self {
             keys: Keymap::default(),

@@ -7,7 +7,7 @@ use super::keymap::{KeyConflict, Preset};
 use crate::ui::{Background, ColorDepth, Palette};
 
 pub(crate) struct OptionSpec {
-    /// The key in the settings file.
+    /// The option's name in the settings file.
     pub name: &'static str,
     /// The key that changes this option on the options screen.
     pub hotkey: char,

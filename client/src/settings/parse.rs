@@ -168,8 +168,7 @@ impl Parser<'_> {
 
     fn syntax(&self, error: &TomlError) -> Diagnostic {
         let line = self.text.lines().nth(self.line(error.span()) - 1).unwrap_or_default();
-        // Stray characters pasted from a web page are hard to see, so they are reported before TOML's own
-        // error.
+        // Characters pasted from a web page are hard to see, so name them in place of TOML's error.
         let problem = match error.message().trim() {
             _ if line.starts_with("```") => "take out this Markdown fence",
             _ if line.contains('\u{a0}') => "there is a no-break space here; type a plain one",

@@ -1,5 +1,3 @@
-//! Reading and saving the settings file.
-
 use std::fs;
 
 use tempfile::TempDir;

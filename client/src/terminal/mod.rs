@@ -47,7 +47,7 @@ pub async fn run(app: App, settings: SettingsFile, platform: impl Platform) -> E
     let (mut driver, mut autosave) = (Driver::new(app, platform), Autosave::new(settings));
     let result = event_loop(&mut driver, &mut autosave).await;
     if driver.app.exit().is_none() {
-        driver.app.update(Event::Terminate, Instant::now());
+        driver.app.handle_event(Event::Terminate, Instant::now());
     }
     driver.perform_effects().await;
     let exit = match (result, driver.app.exit()) {
@@ -72,27 +72,27 @@ async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave)
             output.ring_bell();
         }
         tokio::select! {
-            // Keys come first, so that an act never claims to have seen a view that was not drawn yet.
-            biased;
-            event = events.next() => match event {
-                TerminalEvent::Input(burst) => {
-                    for input in filter_burst(burst, driver.app.settings().mouse) {
-                        if !matches!(input, UserInput::Mouse(Gesture::Hover, _)) {
-                            autosave.dismiss_error();
+                    // Keys come first, so that an act never claims to have seen a view that was not drawn yet.
+                    biased;
+                    event = events.next() => match event {
+                        TerminalEvent::Input(burst) => {
+                            for input in filter_burst(burst, driver.app.settings().mouse) {
+                                if !matches!(input, UserInput::Mouse(Gesture::Hover, _)) {
+                                    autosave.dismiss_error();
+                                }
+                                if input == UserInput::Key(Key::Ctrl('z')) {
+                                    output.while_restored(os::suspend)?;
+                                } else {
+        driver.app.handle_input(input, None,  Instant::now());
+                                }
+                            }
                         }
-                        if input == UserInput::Key(Key::Ctrl('z')) {
-                            output.while_restored(os::suspend)?;
-                        } else if driver.app.exit().is_none() {
-                            driver.app.update(Event::Input(input), Instant::now());
-                        }
-                    }
+                        TerminalEvent::Resized => {}
+                        TerminalEvent::Continued => output.while_restored(|| {})?,
+                        TerminalEvent::Closed => break,
+                    },
+                    event = driver.next_event() => driver.app.handle_event(event, Instant::now()),
                 }
-                TerminalEvent::Resized => {}
-                TerminalEvent::Continued => output.while_restored(|| {})?,
-                TerminalEvent::Closed => break,
-            },
-            event = driver.next_event() => driver.app.update(event, Instant::now()),
-        }
     }
     Ok(())
 }

@@ -35,8 +35,7 @@ impl TerminalOutput {
             }
             previous(panic);
         }));
-        // The theme already honours `NO_COLOR`. crossterm would also drop colours that the player's settings
-        // ask for.
+        // The theme honours `NO_COLOR`, unless the settings override it. crossterm must not strip colours.
         style::force_color_output(true);
         let frame_buffer = FrameBuffer::default();
         let terminal = enter(&frame_buffer).inspect_err(|_| restore())?;
@@ -92,8 +91,7 @@ impl Drop for TerminalOutput {
 fn enter(frame_buffer: &FrameBuffer) -> io::Result<Terminal<CrosstermBackend<FrameBuffer>>> {
     terminal::enable_raw_mode()?;
     execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
-    // On Windows crossterm reports a paste as keys, and bracketed paste would turn off the terminal's
-    // warning.
+    // On Windows crossterm reads a paste as keys, so keep the terminal's own paste warning on.
     if cfg!(unix) {
         execute!(io::stdout(), EnableBracketedPaste)?;
     }

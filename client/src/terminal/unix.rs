@@ -1,5 +1,3 @@
-//! Reads standard input and signals on Unix.
-
 use std::io::{self, Read};
 use std::thread;
 

@@ -48,7 +48,7 @@ impl Corridor {
     }
 
     fn receive(&mut self, frame: Value) -> &mut Self {
-        self.client.update(Event::Received(frame.to_string()), self.now);
+        self.client.handle_event(Event::Received(frame.to_string()), self.now);
         self
     }
 
@@ -68,7 +68,7 @@ impl Corridor {
                 }
             }
             self.now = self.now.max(self.client.deadline()?);
-            self.client.update(Event::Tick, self.now);
+            self.client.handle_event(Event::Tick, self.now);
         }
         panic!("it neither acts nor rests");
     }

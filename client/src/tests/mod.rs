@@ -101,7 +101,12 @@ impl Client {
     }
 
     fn handle(&mut self, event: Event) -> &mut Self {
-        self.app.update(event, self.now);
+        self.app.handle_event(event, self.now);
+        self
+    }
+
+    fn input(&mut self, input: UserInput) -> &mut Self {
+        self.app.handle_input(input, None, self.now);
         self
     }
 
@@ -116,7 +121,7 @@ impl Client {
     }
 
     fn press(&mut self, key: Key) -> &mut Self {
-        self.handle(Event::Input(UserInput::Key(key)))
+        self.input(UserInput::Key(key))
     }
 
     fn keys(&mut self, keys: &str) -> &mut Self {
@@ -125,7 +130,7 @@ impl Client {
 
     fn mouse(&mut self, gesture: Gesture, x: u16, y: u16) -> &mut Self {
         self.render(80, 24);
-        self.handle(Event::Input(UserInput::Mouse(gesture, (x, y).into())))
+        self.input(UserInput::Mouse(gesture, (x, y).into()))
     }
 
     /// Clicks on the first occurrence of `words` on the screen.
@@ -139,7 +144,7 @@ impl Client {
     }
 
     fn paste(&mut self, text: &str) -> &mut Self {
-        self.handle(Event::Input(UserInput::Paste(text.into())))
+        self.input(UserInput::Paste(text.into()))
     }
 
     fn after(&mut self, milliseconds: u64) -> &mut Self {

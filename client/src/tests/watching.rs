@@ -45,9 +45,9 @@ fn a_key_from_before_an_alarm_is_dropped_and_one_from_after_it_is_not() {
     let mut client = Client::in_room();
     client.receive_diff(json!({"events": [{"kind": "alarm", "hero": ADA, "cause": "monster"}]}));
     for (key, seen, acts) in [('h', 1, 0), ('k', 2, 1)] {
-        client.app.handle_guest_input(
+        client.app.handle_input(
             UserInput::Key(Key::Char(key)),
-            InputContext::at_revision(seen),
+            Some(InputContext::at_revision(seen)),
             client.now,
         );
         assert_eq!(client.acts().len(), acts, "{key}");
@@ -58,13 +58,13 @@ fn a_key_from_before_an_alarm_is_dropped_and_one_from_after_it_is_not() {
 fn a_gap_in_the_line_is_no_pause_of_a_key_that_is_still_held() {
     let mut client = Client::in_room();
     let (key, start) = (UserInput::Key(Key::Char('h')), client.now);
-    client.app.handle_guest_input(key.clone(), InputContext::at_revision(1), start);
+    client.app.handle_input(key.clone(), Some(InputContext::at_revision(1)), start);
     client.sent();
     client.receive_diff(json!({"events": [{"kind": "alarm", "hero": ADA, "cause": "monster"}]}));
     for (second, held, acts) in [(1, true, 0), (2, true, 0), (3, false, 1)] {
-        client.app.handle_guest_input(
+        client.app.handle_input(
             key.clone(),
-            InputContext { seen: 2, held },
+            Some(InputContext { seen: 2, held }),
             start + Duration::from_secs(second),
         );
         assert_eq!(client.acts().len(), acts, "after {second} s");
@@ -74,9 +74,9 @@ fn a_gap_in_the_line_is_no_pause_of_a_key_that_is_still_held() {
 #[test]
 fn a_late_blow_at_a_foe_who_is_gone_is_no_step() {
     let mut client = Client::in_room();
-    client.receive_diff(json!({"gone": [ORC]})).app.handle_guest_input(
+    client.receive_diff(json!({"gone": [ORC]})).app.handle_input(
         UserInput::Key(Key::Char('l')),
-        InputContext::at_revision(1),
+        Some(InputContext::at_revision(1)),
         Instant::now(),
     );
     assert_eq!(client.acts(), []);

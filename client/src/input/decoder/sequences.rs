@@ -60,7 +60,6 @@ fn char_key(c: char) -> Option<Key> {
     })
 }
 
-/// `sequence` is the bytes after the Esc.
 fn escape_key(sequence: &[u8]) -> Option<Key> {
     let (key, modifiers) = match *sequence {
         [b'[', b'[', letter @ b'A'..=b'E'] => return Some(Key::Function(letter - b'A' + 1)),

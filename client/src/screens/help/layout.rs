@@ -77,7 +77,7 @@ impl PageLayout<'_> {
         lines
     }
 
-    /// The first key of each command, and then the second of each, if all have one.
+    /// Lists the first key of every command, then the second key of every command, as far as they fit.
     fn group(&self, commands: &[Command]) -> String {
         let set = |index| {
             let keys = commands.iter().map(|&command| self.keymap.keys(command).nth(index));

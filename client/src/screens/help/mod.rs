@@ -22,7 +22,6 @@ const HEIGHT: u16 = 20;
 #[derive(Default)]
 pub(crate) struct HelpScreen {
     page: usize,
-    /// How many lines are scrolled off the top.
     scroll: usize,
     /// The largest useful `scroll`, as of the last draw.
     max_scroll: Cell<usize>,

@@ -37,8 +37,7 @@ pub(crate) struct LiveGameScreen {
     pub public_url: Option<String>,
     /// Set for a guest who could lose their token, and so is told to save their personal link.
     pub offers_personal_link: bool,
-    /// Set while a guest's input is handled.
-    pub guest_input: Option<InputContext>,
+
     hosting: Option<HostingInfo>,
     personal_code: Option<String>,
     last_alive_at: Option<Instant>,
@@ -55,32 +54,42 @@ impl LiveGameScreen {
             rematch: None,
             public_url: None,
             offers_personal_link: false,
-            guest_input: None,
+
             hosting: None,
             personal_code: None,
             last_alive_at: None,
         }
     }
 
-    pub(crate) fn update(&mut self, event: Event, now: Instant) -> Option<Ending> {
-        let (is_frame, has_joined) = (matches!(event, Event::Received(_)), self.session.view().is_some());
-        match event {
-            Event::Input(input) if has_joined => {
-                self.send_alive_if_awaited(now);
-                if let Some(ending) = self.drive(now, |screen, cx| screen.handle_input(cx, &input)) {
-                    return Some(ending);
-                }
-            }
-            Event::Terminate if has_joined => {
-                return self.drive(now, |screen, cx| screen.close(cx, Ending::Quit));
-            }
-            Event::Terminate | Event::Input(UserInput::Key(Key::Ctrl('c'))) => return Some(Ending::Quit),
-            Event::Input(
-                UserInput::Key(Key::Esc) | UserInput::Mouse(Gesture::Click | Gesture::RightClick, _),
-            ) => {
+    pub(crate) fn handle_input(
+        &mut self,
+        input: &UserInput,
+        guest_input: Option<InputContext>,
+        now: Instant,
+    ) -> Option<Ending> {
+        match input {
+            _ if self.session.view().is_some() => self.send_alive_if_awaited(now),
+            UserInput::Key(Key::Ctrl('c')) => return Some(Ending::Quit),
+            UserInput::Key(Key::Esc) | UserInput::Mouse(Gesture::Click | Gesture::RightClick, _) => {
                 return Some(Ending::Title);
             }
-            Event::Input(_) | Event::Connected(_) => {}
+            _ => {}
+        }
+        if let Some(ending) =
+            self.drive(now, |screen, cx| screen.handle_input(Context { guest_input, ..cx }, input))
+        {
+            return Some(ending);
+        }
+        self.drive(now, |screen, cx| screen.advance_auto_move(Context { guest_input, ..cx }));
+        self.refresh(false, now)
+    }
+
+    pub(crate) fn handle_event(&mut self, event: Event, now: Instant) -> Option<Ending> {
+        let is_frame = matches!(event, Event::Received(_));
+        match event {
+            Event::Terminate if self.session.view().is_none() => return Some(Ending::Quit),
+            Event::Terminate => return self.drive(now, |screen, cx| screen.close(cx, Ending::Quit)),
+            Event::Connected(_) => {}
             Event::Received(frame) => self.handle_frame(&frame, now),
             Event::Disconnected(why) => self.session.handle_disconnected(why, now),
             Event::Tick => self.session.tick(now),
@@ -91,10 +100,15 @@ impl LiveGameScreen {
                 return Some(Ending::Rejected(Failure::new(ErrorCode::Unavailable, why)));
             }
         }
+
         // A step sent straight after a frame would claim that the player had seen a view that is not drawn yet.
         if !is_frame {
             self.drive(now, GameScreen::advance_auto_move);
         }
+        self.refresh(is_frame, now)
+    }
+
+    fn refresh(&mut self, is_frame: bool, now: Instant) -> Option<Ending> {
         self.drive(now, |screen, cx| screen.refresh(cx, is_frame));
         self.session.failure().filter(|_| self.session.view().is_none()).cloned().map(Ending::Rejected)
     }
@@ -121,7 +135,7 @@ impl LiveGameScreen {
     fn drive(&mut self, now: Instant, call: impl FnOnce(&mut GameScreen, Context<'_>)) -> Option<Ending> {
         let cx = Context::new(self.session.state(), &self.settings, now)?;
         self.game_screen.sharing = self.sharing();
-        call(&mut self.game_screen, Context { guest_input: self.guest_input, ..cx });
+        call(&mut self.game_screen, cx);
         for output in self.game_screen.take_outputs() {
             match output {
                 Output::Act(action) => _ = self.session.send_act(action),

@@ -2,7 +2,6 @@ use crate::address::ServerLocation;
 use crate::profile::SavedRun;
 use crate::session::ServerLogin;
 
-/// What the title screen knows of the player.
 pub(crate) struct TitleContext {
     pub name: String,
     pub runs: Vec<SavedRun>,

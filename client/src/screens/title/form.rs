@@ -4,7 +4,7 @@ use protocol::{ErrorCode, Failure, limits, text};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::{FrontEnd, PersonalLink, TitleContext};
+use super::{Choice, FrontEnd, PersonalLink, TitleContext};
 use crate::address::{Address, MAX_ADDRESS_LEN, Security, ServerLocation, invite_link};
 use crate::input::UserInput;
 use crate::session::{Dungeon, JoinTarget, ServerLogin, Visibility};
@@ -24,7 +24,6 @@ pub(super) enum FormKind {
     Host(Dungeon),
     /// Asks for a server address or a link to join.
     Address,
-    /// A new game in a server's lobby.
     NewGame {
         login: ServerLogin,
         dungeon: Dungeon,
@@ -34,14 +33,6 @@ pub(super) enum FormKind {
     JoinGame(Box<JoinTarget>),
     LobbyPassword(ServerLogin),
     SignInPassword(PersonalLink),
-}
-
-pub(super) enum Submission {
-    Game(Box<JoinTarget>),
-    Lobby(ServerLogin),
-    /// The player must still confirm that the link is their own.
-    PersonalLink(PersonalLink),
-    SignIn(PersonalLink),
 }
 
 pub(super) struct Form {
@@ -126,7 +117,7 @@ impl Form {
         self.widget.error = Some(failure.message);
     }
 
-    pub(super) fn handle_input(&mut self, input: &UserInput) -> Pick<Submission> {
+    pub(super) fn handle_input(&mut self, input: &UserInput) -> Pick<Choice> {
         match self.widget.handle_input(input) {
             Pick::Undecided => return Pick::Undecided,
             Pick::Closed => return Pick::Closed,
@@ -137,12 +128,12 @@ impl Form {
         if self.widget.text(needed) == Some("") && self.widget.focus_on(needed) {
             return Pick::Undecided;
         }
-        let submission = self.submission();
-        self.widget.error = submission.as_ref().err().cloned();
-        submission.map_or(Pick::Undecided, Pick::Chosen)
+        let result = self.submit();
+        self.widget.error = result.as_ref().err().cloned();
+        result.map_or(Pick::Undecided, Pick::Chosen)
     }
 
-    fn submission(&self) -> Result<Submission, String> {
+    fn submit(&self) -> Result<Choice, String> {
         let field = |label| self.widget.text(label).unwrap_or_default();
         let bad_name = |problem| format!("The name {problem}.");
         let name = || text::player_name(field(NAME)).map(str::to_owned).map_err(bad_name);
@@ -169,8 +160,8 @@ impl Form {
                 if address.game.is_none() {
                     let login = ServerLogin::remote(address.endpoint, name, password);
                     return Ok(match address.personal_code {
-                        Some(code) => Submission::PersonalLink(PersonalLink { login, code }),
-                        None => Submission::Lobby(login),
+                        Some(code) => Choice::ConfirmSignIn(PersonalLink { login, code }),
+                        None => Choice::OpenLobby(login),
                     });
                 }
                 JoinTarget::remote(address, &name, None, password)
@@ -181,14 +172,14 @@ impl Form {
                 target
             }
             FormKind::LobbyPassword(login) => {
-                return Ok(Submission::Lobby(ServerLogin { password, ..login.clone() }));
+                return Ok(Choice::OpenLobby(ServerLogin { password, ..login.clone() }));
             }
             FormKind::SignInPassword(link) => {
                 let login = ServerLogin { password, ..link.login.clone() };
-                return Ok(Submission::SignIn(PersonalLink { login, ..link.clone() }));
+                return Ok(Choice::SignIn(PersonalLink { login, ..link.clone() }));
             }
         };
-        Ok(Submission::Game(Box::new(target)))
+        Ok(Choice::Join(Box::new(target)))
     }
 
     fn server(&self) -> Option<&ServerLocation> {

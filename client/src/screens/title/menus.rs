@@ -2,28 +2,11 @@ use protocol::{ErrorCode, Failure, Hello};
 
 use super::form::FormKind;
 use super::run_list::ListKind;
-use super::{PersonalLink, TitleContext};
+use super::{Choice, TitleContext};
 use crate::address::ServerLocation;
 use crate::profile::SavedRun;
 use crate::session::{Dungeon, JoinTarget};
 use crate::ui::{FAINT, HARM, Menu};
-
-#[derive(Clone)]
-pub(super) enum Choice {
-    ListRuns,
-    Resume(Box<SavedRun>),
-    ConfirmForget(Box<SavedRun>),
-    Forget(Box<SavedRun>),
-    SignIn(Box<PersonalLink>),
-    OpenForm(FormKind),
-    Rename(Box<JoinTarget>),
-    Join(Box<JoinTarget>),
-    Daily,
-    Browse(ListKind),
-    Options,
-    Back,
-    Quit,
-}
 
 pub(super) fn main(context: &TitleContext) -> Menu<Choice> {
     let menu = Menu::new("").without_close_hint().choice_if(

@@ -9,11 +9,11 @@ mod sign_in;
 
 pub use context::FrontEnd;
 pub(crate) use context::{GuestServer, TitleContext};
-use form::{Form, FormKind, Submission};
-use menus::Choice;
+use form::{Form, FormKind};
+
 use protocol::{ErrorCode, Failure};
 use ratatui::Frame;
-use run_list::{ListKind, ListOutcome, RunList};
+use run_list::{ListKind, RunList};
 use sign_in::SignIn;
 pub(crate) use sign_in::{PersonalLink, SignedIn};
 
@@ -40,6 +40,27 @@ pub(crate) enum TitleOutcome {
     Quit,
 }
 
+/// What the player picked on a page.
+#[derive(Clone)]
+enum Choice {
+    ListRuns,
+    Resume(Box<SavedRun>),
+    ConfirmForget(Box<SavedRun>),
+    Forget(Box<SavedRun>),
+    ConfirmSignIn(PersonalLink),
+    SignIn(PersonalLink),
+    OpenForm(FormKind),
+    OpenLobby(ServerLogin),
+    Rename(Box<JoinTarget>),
+    Join(Box<JoinTarget>),
+    JoinFromLobby(Box<JoinTarget>),
+    Daily,
+    Browse(ListKind),
+    Options,
+    Back,
+    Quit,
+}
+
 enum Page {
     Menu(Menu<Choice>),
     Form(Box<Form>),
@@ -61,11 +82,10 @@ impl TitleScreen {
         Self { pages: vec![Page::Menu(menus::main(&context))], context, is_connected: false }
     }
 
-    pub(crate) fn update(&mut self, event: Event, settings: &mut Settings) -> Option<TitleOutcome> {
+    pub(crate) fn handle_event(&mut self, event: Event) -> Option<TitleOutcome> {
         match (self.pages.last_mut()?, event) {
-            (_, Event::Input(input)) => self.handle_input(&input, settings),
             (Page::RunList(list), event) => match list.handle_event(event) {
-                Ok(outcome) => self.handle_list_outcome(outcome?),
+                Ok(recording) => Some(TitleOutcome::Watch(Box::new(recording?))),
                 Err(failure) => self.handle_lobby_failure(failure),
             },
             (Page::SignIn(sign_in), event) => match sign_in.handle_event(event)? {
@@ -85,33 +105,29 @@ impl TitleScreen {
         }
     }
 
-    fn handle_input(&mut self, input: &UserInput, settings: &mut Settings) -> Option<TitleOutcome> {
-        match self.pages.last_mut()? {
-            Page::Menu(menu) => match (input, menu.selected().cloned()) {
+    pub(crate) fn handle_input(
+        &mut self,
+        input: &UserInput,
+        settings: &mut Settings,
+    ) -> Option<TitleOutcome> {
+        let choice_of = |pick| match pick {
+            Pick::Chosen(choice) => Some(choice),
+            Pick::Closed => Some(Choice::Back),
+            Pick::Undecided => None,
+        };
+        let choice = match self.pages.last_mut()? {
+            Page::Menu(menu) => match (input, menu.selected()) {
                 (UserInput::Key(Key::Delete), Some(Choice::Resume(run))) => {
-                    self.open_menu(menus::forget(&run))
+                    Choice::ConfirmForget(run.clone())
                 }
-                _ => match menu.handle_input(input) {
-                    Pick::Chosen(choice) => self.choose(choice, settings),
-                    Pick::Closed => self.go_back(),
-                    Pick::Undecided => None,
-                },
+                _ => choice_of(menu.handle_input(input))?,
             },
-            Page::Form(form) => match form.handle_input(input) {
-                Pick::Chosen(Submission::Game(target)) => Some(TitleOutcome::Join(target)),
-                Pick::Chosen(Submission::Lobby(login)) => self.show_lobby(login),
-                Pick::Chosen(Submission::PersonalLink(link)) => self.open_menu(sign_in::confirmation(link)),
-                Pick::Chosen(Submission::SignIn(link)) => {
-                    self.go_back();
-                    self.open(Page::SignIn(Box::new(SignIn::new(link))))
-                }
-                Pick::Closed => self.go_back(),
-                Pick::Undecided => None,
-            },
-            Page::RunList(list) => list.handle_input(input).and_then(|it| self.handle_list_outcome(it)),
-            Page::Options(options) => (!options.handle_input(input, settings)).then(|| self.go_back())?,
-            Page::SignIn(_) => (*input == UserInput::Key(Key::Esc)).then(|| self.go_back())?,
-        }
+            Page::Form(form) => choice_of(form.handle_input(input))?,
+            Page::RunList(list) => list.handle_input(input)?,
+            Page::Options(options) => (!options.handle_input(input, settings)).then_some(Choice::Back)?,
+            Page::SignIn(_) => (*input == UserInput::Key(Key::Esc)).then_some(Choice::Back)?,
+        };
+        self.choose(choice, settings)
     }
 
     fn handle_lobby_failure(&mut self, failure: Failure) -> Option<TitleOutcome> {
@@ -143,7 +159,6 @@ impl TitleScreen {
         self.open_menu(sign_in::confirmation(link));
     }
 
-    /// `saved` is the result of writing the new identity to the profile.
     pub(crate) fn show_signed_in(&mut self, saved: Result<(), ProfileError>) {
         self.open_menu(match saved {
             Ok(()) => menus::signed_in(&self.context.name, &self.context.runs),
@@ -184,7 +199,6 @@ impl TitleScreen {
         self.browse(ListKind::Replays);
     }
 
-    /// Shows why a join failed, with any ways to try again.
     pub(crate) fn show_rejection(&mut self, target: JoinTarget, failure: &Failure) {
         let menu = menus::rejection(target.clone(), failure, &self.context);
         // A guest has no command line to retry from, so a menu with no choices is replaced by the form.
@@ -216,7 +230,10 @@ impl TitleScreen {
 
     fn choose(&mut self, choice: Choice, settings: &Settings) -> Option<TitleOutcome> {
         match choice {
-            Choice::Join(target) => Some(TitleOutcome::Join(target)),
+            Choice::JoinFromLobby(target) if self.context.guest_server.is_some() => {
+                self.open_form(FormKind::JoinGame(target))
+            }
+            Choice::Join(target) | Choice::JoinFromLobby(target) => Some(TitleOutcome::Join(target)),
             Choice::Resume(run) => Some(TitleOutcome::Join(Box::new(JoinTarget::resumed(&run)))),
             Choice::Forget(run) => Some(TitleOutcome::Forget(run)),
             Choice::Quit => Some(TitleOutcome::Quit),
@@ -225,7 +242,12 @@ impl TitleScreen {
             Choice::ListRuns => self.open_menu(menus::runs(&self.context.runs)),
             Choice::Daily => self.open_menu(menus::daily()),
             Choice::Options => self.open(Page::Options(Box::new(OptionsScreen::new(settings)))),
-            Choice::SignIn(link) => self.open(Page::SignIn(Box::new(SignIn::new(*link)))),
+            Choice::ConfirmSignIn(link) => self.open_menu(sign_in::confirmation(link)),
+            Choice::SignIn(link) => {
+                self.pages.pop_if(|page| matches!(page, Page::Form(_)));
+                self.open(Page::SignIn(Box::new(SignIn::new(link))))
+            }
+            Choice::OpenLobby(login) => self.show_lobby(login),
             Choice::ConfirmForget(run) => self.open_menu(menus::forget(&run)),
             Choice::OpenForm(kind) => self.open_form(kind),
             Choice::Rename(target) => {
@@ -233,18 +255,6 @@ impl TitleScreen {
                     Form::for_retry(&target, "Type a name that no one in the game has.", &self.context);
                 self.open(Page::Form(Box::new(form)))
             }
-        }
-    }
-
-    fn handle_list_outcome(&mut self, outcome: ListOutcome) -> Option<TitleOutcome> {
-        match outcome {
-            ListOutcome::Back => self.go_back(),
-            ListOutcome::Join(target) if self.context.guest_server.is_some() => {
-                self.open_form(FormKind::JoinGame(target))
-            }
-            ListOutcome::Join(target) => Some(TitleOutcome::Join(target)),
-            ListOutcome::Watch(recording) => Some(TitleOutcome::Watch(recording)),
-            ListOutcome::OpenForm(kind) => self.open_form(kind),
         }
     }
 

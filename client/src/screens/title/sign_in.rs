@@ -2,7 +2,7 @@
 
 use protocol::{Failure, Question};
 
-use super::menus::Choice;
+use super::Choice;
 use crate::address::Endpoint;
 use crate::event::{Effect, Event};
 use crate::profile::{Identity, LinkOrigin, Profile, SavedRun, hash};
@@ -33,7 +33,7 @@ pub(super) fn confirmation(link: PersonalLink) -> Menu<Choice> {
             FAINT,
             "If a friend sent it, ask for their invite link instead, and tell them to revoke this one.",
         )
-        .choice('y', "It is mine: bring my heroes here", Choice::SignIn(Box::new(link)))
+        .choice('y', "It is mine: bring my heroes here", Choice::SignIn(link))
         .choice('n', "It is not mine", Choice::Back)
 }
 
@@ -58,7 +58,7 @@ impl SignIn {
     }
 
     pub(super) fn handle_event(&mut self, event: Event) -> Option<Result<SignedIn, Failure>> {
-        let protocol::Identity { name, player, runs, .. } = match self.query.update(event)? {
+        let protocol::Identity { name, player, runs, .. } = match self.query.handle_event(event)? {
             Ok(Answer::Identity(identity)) => identity,
             Ok(_) => return None,
             Err(failure) => return Some(Err(failure)),

@@ -1,5 +1,3 @@
-//! The columns and other text of a run list.
-
 use protocol::{Difficulty, Ranking, Role, RunCard, Status};
 use ratatui::style::Color;
 

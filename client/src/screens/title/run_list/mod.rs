@@ -7,6 +7,7 @@ use std::cell::Cell;
 
 use protocol::{Day, Failure, Listing, Question, RunCard};
 
+use super::Choice;
 use super::form::FormKind;
 use crate::address::{Endpoint, ServerLocation};
 use crate::event::{Effect, Event};
@@ -28,13 +29,6 @@ pub(super) enum ListKind {
 }
 
 const TABS: [ListKind; 4] = [ListKind::Games, ListKind::Best, ListKind::Daily(None), ListKind::Replays];
-
-pub(super) enum ListOutcome {
-    Back,
-    Join(Box<JoinTarget>),
-    OpenForm(FormKind),
-    Watch(Box<Recording>),
-}
 
 #[derive(Clone, Copy)]
 enum Row<'a> {
@@ -94,9 +88,9 @@ impl RunList {
         self.query = None;
     }
 
-    /// Returns `Err` if the lobby never loaded, so that the caller can show the error on the previous form.
-    pub(super) fn handle_event(&mut self, event: Event) -> Result<Option<ListOutcome>, Failure> {
-        let Some(result) = self.query.as_mut().and_then(|query| query.update(event)) else {
+    /// Returns a replay once it has downloaded. `Err` means that the lobby could not be loaded at all.
+    pub(super) fn handle_event(&mut self, event: Event) -> Result<Option<Recording>, Failure> {
+        let Some(result) = self.query.as_mut().and_then(|query| query.handle_event(event)) else {
             return Ok(None);
         };
         self.query = None;
@@ -107,7 +101,7 @@ impl RunList {
             }
             Ok(Answer::Identity(_)) => {}
             Ok(Answer::ReplayFile(file)) => match Recording::open(&file) {
-                Ok(recording) => return Ok(Some(ListOutcome::Watch(Box::new(recording)))),
+                Ok(recording) => return Ok(Some(recording)),
                 Err(error) => self.error = Some(format!("That replay {error}.")),
             },
             Err(failure) if self.kind == ListKind::Games && self.today.is_none() => return Err(failure),
@@ -116,7 +110,7 @@ impl RunList {
         Ok(None)
     }
 
-    pub(super) fn handle_input(&mut self, input: &UserInput) -> Option<ListOutcome> {
+    pub(super) fn handle_input(&mut self, input: &UserInput) -> Option<Choice> {
         let (gesture, hit) = match *input {
             UserInput::Key(key) => return self.press(key),
             UserInput::Mouse(gesture, position) => (gesture, self.hit_map.at(position)),
@@ -138,10 +132,10 @@ impl RunList {
         None
     }
 
-    fn press(&mut self, key: Key) -> Option<ListOutcome> {
+    fn press(&mut self, key: Key) -> Option<Choice> {
         match (key, self.kind) {
             (Key::Esc, _) if self.listing.is_some() && self.is_loading() => self.cancel_query(),
-            (Key::Esc, _) => return Some(ListOutcome::Back),
+            (Key::Esc, _) => return Some(Choice::Back),
             (Key::Enter, _) => return self.choose(),
             (Key::Up | Key::Char('k'), _) => self.move_to(self.cursor.saturating_sub(1)),
             (Key::Down | Key::Char('j'), _) => self.move_to(self.cursor + 1),
@@ -154,9 +148,7 @@ impl RunList {
             (Key::Char('d'), ListKind::Games) => return self.new_game(Dungeon::Daily),
             (Key::Char('w'), ListKind::Games) => {
                 let Row::Run(run) = self.rows().get(self.cursor).copied()? else { return None };
-                return Some(ListOutcome::Join(Box::new(
-                    JoinTarget::from_lobby(&self.login, &run.game).spectating(true),
-                )));
+                return Some(self.join(run, true));
             }
             (Key::Tab, ListKind::Games) if self.listing.is_some() => self.switch_to(ListKind::Best),
             (Key::Tab, ListKind::Best) => self.switch_to(ListKind::Daily(None)),
@@ -173,12 +165,10 @@ impl RunList {
         None
     }
 
-    fn choose(&mut self) -> Option<ListOutcome> {
+    fn choose(&mut self) -> Option<Choice> {
         match *self.rows().get(self.cursor)? {
             Row::NewGame(dungeon) => self.new_game(dungeon),
-            Row::Run(run) if self.kind == ListKind::Games => {
-                Some(ListOutcome::Join(Box::new(JoinTarget::from_lobby(&self.login, &run.game))))
-            }
+            Row::Run(run) if self.kind == ListKind::Games => Some(self.join(run, false)),
             Row::Run(run) => {
                 self.start_query(Question::Replay { run: run.run.clone() });
                 None
@@ -186,10 +176,14 @@ impl RunList {
         }
     }
 
-    fn new_game(&self, dungeon: Dungeon) -> Option<ListOutcome> {
+    fn join(&self, run: &RunCard, spectate: bool) -> Choice {
+        Choice::JoinFromLobby(Box::new(JoinTarget::from_lobby(&self.login, &run.game).spectating(spectate)))
+    }
+
+    fn new_game(&self, dungeon: Dungeon) -> Option<Choice> {
         self.rows().iter().find(|row| matches!(row, Row::NewGame(offered) if *offered == dungeon))?;
         let taken_names = self.listing.iter().flat_map(|it| &it.runs).map(|run| run.game.clone()).collect();
-        Some(ListOutcome::OpenForm(FormKind::NewGame { login: self.login.clone(), dungeon, taken_names }))
+        Some(Choice::OpenForm(FormKind::NewGame { login: self.login.clone(), dungeon, taken_names }))
     }
 
     /// The local server has no Games tab, because its games are listed under Continue.
