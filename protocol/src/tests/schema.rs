@@ -1,5 +1,5 @@
-//! Checks that the JSON Schemas in `schema/` match the types. `UPDATE_SCHEMA=1 cargo test schema` rewrites
-//! them.
+//! Checks that the JSON Schemas in `schema/` match the types.
+//! `UPDATE_SCHEMA=1 cargo test schema` rewrites the files.
 
 use std::path::Path;
 use std::{env, fs};

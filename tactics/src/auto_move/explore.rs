@@ -32,7 +32,7 @@ impl ExploreMemory {
             view.items().filter(|item| item.pos() == Some(here) && self.destination != Some(item.id));
         self.visited.extend(underfoot.map(|item| item.id));
         self.bystanders.retain(|&id, pos| view.entity(id).is_none() && !view.shown.contains(*pos));
-        let people = view.monsters().filter(|it| matches!(it.team, Team::Neutral | Team::Captive));
+        let people = view.monsters().filter(|npc| matches!(npc.team, Team::Neutral | Team::Captive));
         self.bystanders.extend(people.map(|person| (person.id, person.pos())));
     }
 
@@ -42,7 +42,7 @@ impl ExploreMemory {
             return Err(StopReason::FoeNear(foe));
         }
         let targets: Vec<(Id, Pos, u32)> =
-            view.entities.iter().filter_map(|it| self.as_target(finder, it)).collect();
+            view.entities.iter().filter_map(|entity| self.as_target(finder, entity)).collect();
         let target_near = |pos: Pos| targets.iter().find(|(_, at, reach)| at.steps_to(pos) <= *reach);
         if let Some(&(id, ..)) = target_near(finder.from) {
             return if ahead { Ok(Vec::new()) } else { Err(self.arrive(view, id)) };

@@ -186,7 +186,7 @@ impl AutoMove {
             AutoMoveKind::Run(dir) => run::next_path(finder, dir, self.acts == 0),
             AutoMoveKind::Travel(cell) => finder.path_to(cell),
             AutoMoveKind::Approach(id) => {
-                view.entity(id).ok_or(StopReason::TargetGone).and_then(|it| finder.path_to_entity(it))
+                view.entity(id).ok_or(StopReason::TargetGone).and_then(|goal| finder.path_to_entity(goal))
             }
             AutoMoveKind::Follow(leader) => match view.entity(leader).and_then(Entity::pos) {
                 None => Err(StopReason::TargetGone),
@@ -238,7 +238,7 @@ impl AutoMove {
         }
         self.came_from = Some(finder.from);
         let target =
-            occupant.and_then(Entity::as_monster).filter(|it| it.team == Team::Foe).map(|foe| foe.id);
+            occupant.and_then(Entity::as_monster).filter(|foe| foe.team == Team::Foe).map(|foe| foe.id);
         NextStep::Act(Action::Move { dir, from: Some(finder.from), target })
     }
 }

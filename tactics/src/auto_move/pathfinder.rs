@@ -3,7 +3,6 @@
 use protocol::{CellSet, Entity, Hero, HeroState, Id, Monster, Mood, Pos, View};
 
 use super::stop_reason::StopReason;
-
 use crate::paths::{KnownMap, is_invulnerable};
 
 /// A path around a friend is preferred if it adds at most this many steps.
@@ -44,7 +43,9 @@ impl<'v> Pathfinder<'v> {
     }
 
     pub(super) fn has_friend_on(&self, pos: Pos) -> bool {
-        self.view.heroes().any(|it| it.pos() == pos && it.id != self.me.id && it.state != HeroState::Away)
+        self.view
+            .heroes()
+            .any(|hero| hero.pos() == pos && hero.id != self.me.id && hero.state != HeroState::Away)
     }
 
     /// If `cell` is not safe to stand on, the path ends as near to it as possible.

@@ -11,8 +11,12 @@ pub struct Fighter<'v> {
     pub pos: Pos,
     pub hp: f32,
     pub max_hp: f32,
-    /// The least and the most damage of a hit.
-    pub damage: (f32, f32),
+    /// The least and the most damage of a hit, before any scaling.
+    pub(super) roll: (u32, u32),
+    pub(crate) mean_roll: f32,
+    /// `might` and `grit` are the percentages that [`rules::scale_damage`] takes.
+    might: u32,
+    grit: u32,
     /// Actions per round.
     pub speed: f32,
     pub range: u32,
@@ -36,7 +40,9 @@ impl<'v> Fighter<'v> {
             Self::new(view, hero.id, hero.pos(), (hero.hp, hero.max_hp), kinds, &hero.conditions);
         let grit = 1.0 + hero.grit as f32 / 100.0;
         fighter.frailty /= grit;
-        fighter.damage = (sheet.damage.0 as f32 * grit, sheet.damage.1 as f32 * grit);
+        fighter.mean_roll = (sheet.damage.0 as f32 * grit + sheet.damage.1 as f32 * grit) / 2.0;
+        fighter.grit = hero.grit.saturating_add(100);
+        (fighter.roll, fighter.might) = (sheet.damage, fighter.grit);
         (fighter.accuracy, fighter.armour) = (sheet.accuracy as f32, sheet.armour as f32);
         fighter.range = if fighter.has_flag(Flag::Blind) { 1 } else { sheet.range.max(1) };
         Some(fighter)
@@ -47,12 +53,14 @@ impl<'v> Fighter<'v> {
         let health = (monster.hp, monster.max_hp);
         let mut fighter =
             Self::new(view, monster.id, monster.pos(), health, [&monster.look], &monster.conditions);
-        let ferocity = if monster.team == Team::Foe { 1.0 + view.party.ferocity as f32 / 100.0 } else { 1.0 };
-        let bonus = fighter.sum(|traits| traits.damage);
-        let damage = |base: u32| (base as f32 + bonus).max(1.0) * ferocity;
-        fighter.damage = (damage(facts.damage.0), damage(facts.damage.1));
-        fighter.accuracy = facts.accuracy as f32 + fighter.sum(|traits| traits.accuracy);
-        fighter.armour = fighter.sum(|traits| traits.armour).max(0.0);
+        let ferocity = if monster.team == Team::Foe { view.party.ferocity } else { 0 };
+        let bonus = sum(&fighter.looks, |traits| traits.damage) as i32;
+        let roll = [facts.damage.0, facts.damage.1].map(|base| base.saturating_add_signed(bonus));
+        let [least, most] = roll.map(|roll| roll.max(1) as f32 * (1.0 + ferocity as f32 / 100.0));
+        (fighter.roll, fighter.mean_roll) = (roll.into(), (least + most) / 2.0);
+        fighter.might = 100_u32.saturating_add_signed(ferocity);
+        fighter.accuracy = facts.accuracy as f32 + sum(&fighter.looks, |traits| traits.accuracy);
+        fighter.armour = sum(&fighter.looks, |traits| traits.armour).max(0.0);
         fighter.habits = &facts.habits;
         Some(fighter)
     }
@@ -65,25 +73,26 @@ impl<'v> Fighter<'v> {
         kinds: impl IntoIterator<Item = &'v Kind>,
         conditions: &'v [Condition],
     ) -> Self {
-        let kinds = kinds.into_iter().chain(conditions.iter().map(|on| &on.look));
+        let kinds = kinds.into_iter().chain(conditions.iter().map(|condition| &condition.look));
         let looks: Vec<&Look> = kinds.filter_map(|kind| view.look(kind)).collect();
-        let sum =
-            |number: fn(&Traits) -> i32| looks.iter().map(|look| number(&look.traits) as f32).sum::<f32>();
+        let (speed, frailty) = (sum(&looks, |traits| traits.speed), sum(&looks, |traits| traits.frailty));
         let invulnerable = looks.iter().any(|look| look.traits.flags.contains(&Flag::Invulnerable));
         Self {
             id,
             pos,
             hp: hp as f32,
             max_hp: max_hp.max(1) as f32,
-            damage: (0.0, 0.0),
-            speed: (1.0 + sum(|traits| traits.speed) / 100.0)
-                .clamp(MIN_SPEED as f32 / 100.0, MAX_SPEED as f32 / 100.0),
+            roll: (0, 0),
+            mean_roll: 0.0,
+            might: 100,
+            grit: 100,
+            speed: (1.0 + speed / 100.0).clamp(MIN_SPEED as f32 / 100.0, MAX_SPEED as f32 / 100.0),
             range: 1,
-            frailty: if invulnerable { 0.0 } else { (1.0 + sum(|traits| traits.frailty) / 100.0).max(0.0) },
+            frailty: if invulnerable { 0.0 } else { (1.0 + frailty / 100.0).max(0.0) },
             habits: &[],
             accuracy: 0.0,
             armour: 0.0,
-            evasion: sum(|traits| traits.evasion),
+            evasion: sum(&looks, |traits| traits.evasion),
             conditions,
             looks,
         }
@@ -95,10 +104,6 @@ impl<'v> Fighter<'v> {
 
     pub(crate) fn has_any_flag(&self, flags: &[Flag]) -> bool {
         flags.iter().any(|&flag| self.has_flag(flag))
-    }
-
-    pub(crate) fn mean_roll(&self) -> f32 {
-        (self.damage.0 + self.damage.1) / 2.0
     }
 
     /// The rounds left of a status, or 0 if the fighter does not have it.
@@ -119,7 +124,7 @@ impl<'v> Fighter<'v> {
         rules::is_missile_range(self.range) && !self.has_flag(Flag::PointBlank)
     }
 
-    /// From 0 to 1.
+    /// A probability from 0 to 1.
     pub(crate) fn chance_to_hit(&self, target: &Self) -> f32 {
         if target.has_flag(Flag::Stunned) {
             1.0
@@ -130,7 +135,7 @@ impl<'v> Fighter<'v> {
 
     /// A `strength` of 1 is a normal attack.
     pub(crate) fn mean_hit_on(&self, target: &Self, strength: f32) -> f32 {
-        rules::mean_hit_damage(self.mean_roll(), strength, target.armour) * target.frailty
+        rules::mean_hit_damage(self.mean_roll, strength, target.armour) * target.frailty
     }
 
     /// The mean damage of one round of normal attacks, counting misses.
@@ -138,7 +143,13 @@ impl<'v> Fighter<'v> {
         self.mean_hit_on(target, 1.0) * self.chance_to_hit(target) * self.speed
     }
 
-    fn sum(&self, number: fn(&Traits) -> i32) -> f32 {
-        self.looks.iter().map(|look| number(&look.traits) as f32).sum()
+    pub(super) fn exact_hit_on(&self, target: &Self, roll: u32, strength_percent: u32) -> u32 {
+        let frailty = (target.frailty * target.grit as f32).round() as u32;
+        let damage = rules::hit_damage(roll, strength_percent, target.armour as u32);
+        rules::scale_damage(damage, self.might, frailty, target.grit)
     }
+}
+
+fn sum(looks: &[&Look], stat: fn(&Traits) -> i32) -> f32 {
+    looks.iter().map(|look| stat(&look.traits) as f32).sum()
 }

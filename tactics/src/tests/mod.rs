@@ -21,7 +21,7 @@ static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| {
     Content::with_pack(&[TomlFile::new("content.toml", include_str!("content.toml"))]).unwrap()
 });
 
-/// Capitals are awake. Stepping on `x` fells a hero, and `t` takes 60 of their 100 hit points.
+/// A monster with a capital letter is awake. Stepping on `x` fells a hero, and `t` takes 60 of their 100 hit points.
 const LEGEND: &str = r#"
 B = { monster = "brute", awake = true }
 S = { monster = "stamper", awake = true }
@@ -35,7 +35,6 @@ t = { item = "thorn" }
 ":" = { tile = "chasm" }
 "#;
 
-/// More than any drawn room needs.
 const MAX_ROUNDS: u32 = 300;
 
 struct TestGame {

@@ -38,7 +38,7 @@ pub(super) fn status_on_foe(
         .min(foe.stats.hp * extra_frailty / (1.0 + extra_frailty.abs()))
         * foe.damage_value
         * 0.7;
-    let mean_hit = foe.stats.mean_roll();
+    let mean_hit = foe.stats.mean_roll;
     let flags: f32 = traits.flags.iter().map(|&flag| threat_removed(battle, idx, flag)).sum();
     let weakening =
         -traits.speed as f32 / 100.0 - traits.damage as f32 / mean_hit - traits.accuracy as f32 / 70.0;
@@ -63,7 +63,7 @@ pub(super) fn status_on_friend(battle: &Battle<'_>, idx: usize, kind: &Kind, rou
         if traits.flags.contains(&Flag::Invulnerable) { 1.0 } else { -traits.frailty as f32 / 100.0 };
     let immediate = -battle.damage_cost(idx, -friend.incoming * prevented * duration.min(1.0));
     let later = friend.incoming * prevented * (duration - 1.0).max(0.0) * battle.hp_weight(idx) * 0.8;
-    let mean_hit = friend.stats.mean_roll();
+    let mean_hit = friend.stats.mean_roll;
     let offence = traits.speed as f32 / 100.0 + traits.damage as f32 / mean_hit;
     let fighting = battle.awake_foes().any(|foe| foe.pos.steps_to(friend.pos) <= friend.stats.range + 1);
     let offence = if fighting {

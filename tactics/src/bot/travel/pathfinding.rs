@@ -1,4 +1,4 @@
-use protocol::Pos;
+use protocol::{Item, Pos};
 
 use crate::bot::turn_context::TurnContext;
 use crate::paths::Footing;
@@ -11,12 +11,9 @@ pub(super) const FOLLOWER_RADIUS: u32 = 12;
 
 /// A companion avoids cells with loose loot, because stepping there would pick the loot up.
 fn is_open(ctx: &TurnContext<'_>, pos: Pos, footing: Footing) -> bool {
-    let loot = || {
-        ctx.view
-            .items()
-            .any(|item| item.pos() == Some(pos) && item.picked_by.is_none() && item.price.is_none())
-    };
-    ctx.map.footing(pos) <= footing && !(ctx.is_companion() && footing == Footing::Safe && loot())
+    let is_loot = |item: &Item| item.pos() == Some(pos) && item.picked_by.is_none() && item.price.is_none();
+    ctx.map.footing(pos) <= footing
+        && !(ctx.is_companion() && footing == Footing::Safe && ctx.view.items().any(is_loot))
 }
 
 /// Returns the path to the nearest `wanted` cell, last step first, and that cell.
