@@ -20,9 +20,9 @@ pub enum Promise {
     OwnPace,
     /// T3: between two of your actions, at most one round can harm you, and nothing else can.
     OneRoundOfHarm,
-    /// T4: a monster gets one turn a round, however many it faces.
+    /// T4: a monster gets one turn a round, however many heroes it faces.
     OneTurnARound,
-    /// T5: between two of your attacks on a monster, it gets a round.
+    /// T5: between two of your attacks on a monster, the monster gets a round.
     NoFreeHits,
     /// T6: every fight has a hero who may act now.
     NoDeadlock,
@@ -153,12 +153,12 @@ impl InvariantChecker {
         }
         self.attacks_since_round.retain(|(_, monster), _| !traced.monsters.contains_key(monster));
         for (&monster, &turns) in &traced.monsters {
-            let shared = foes(&traced.world, monster).is_subset(fight);
+            let shared = opponents(&traced.world, monster).is_subset(fight);
             self.verify(Promise::OneTurnARound, turns <= self.max_in_a_row(monster), || {
                 format!("{monster} took {turns} turns")
             });
             self.verify(Promise::OneTurnARound, shared, || {
-                format!("{monster} acted for only some of its foes")
+                format!("{monster} acted for only some of its opponents")
             });
         }
     }
@@ -192,8 +192,9 @@ impl InvariantChecker {
         for hero in world.standing().filter(|hero| !ready(hero)) {
             let mut linked = BTreeSet::from([hero]);
             for _ in 0..world.heroes.len() {
-                let groups = world.monsters.iter().map(|(monster, _)| foes(world, monster));
-                let reached: Vec<Id> = groups.filter(|foes| !foes.is_disjoint(&linked)).flatten().collect();
+                let groups = world.monsters.iter().map(|(monster, _)| opponents(world, monster));
+                let reached: Vec<Id> =
+                    groups.filter(|opponents| !opponents.is_disjoint(&linked)).flatten().collect();
                 linked.extend(reached);
             }
             let awaited = self.game.waiting_for(hero);
@@ -207,7 +208,7 @@ impl InvariantChecker {
     }
 }
 
-fn foes(world: &World, monster: Id) -> BTreeSet<Id> {
-    let foes = world.monsters.get(monster).into_iter().flat_map(|state| &state.foes);
-    foes.copied().filter(|&foe| world.is_standing(foe)).collect()
+fn opponents(world: &World, monster: Id) -> BTreeSet<Id> {
+    let opponents = world.monsters.get(monster).into_iter().flat_map(|state| &state.opponents);
+    opponents.copied().filter(|&hero| world.is_standing(hero)).collect()
 }

@@ -37,7 +37,7 @@ impl Game {
     /// Runs after every input, not only actions: a hero's leaving can also make a round due.
     fn run_due_rounds(&mut self) {
         mechanisms::apply_due_shifts(self);
-        time::update_foes(self);
+        time::update_opponents(self);
         while self.status == Status::Playing && self.party.paused_by.is_none() {
             self.budget.switch_to(Account::Input);
             stairs::update_call(self);

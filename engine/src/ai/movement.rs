@@ -15,7 +15,7 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     };
     let seen = perception::enemies(game, me);
     let findable = |hero: &Id| game.world.is_standing(*hero) && !traits::has(game, *hero, Flag::Invisible);
-    let mut targets: Vec<Id> = state.foes.iter().copied().filter(findable).chain(seen).collect();
+    let mut targets: Vec<Id> = state.opponents.iter().copied().filter(findable).chain(seen).collect();
     let taunter = conditions::inflicted_by(game, me, Flag::Taunted);
     let wanted = [taunter, game.party.bearer].into_iter().flatten().find(|id| targets.contains(id));
     targets.retain(|&id| wanted.is_none_or(|wanted| wanted == id));
@@ -40,7 +40,7 @@ pub(super) fn chase(game: &mut Game, me: Id) -> bool {
     true
 }
 
-/// For a monster that cannot reach its target. Otherwise a taunt from behind a friend would disarm it.
+/// The fallback when the target is out of reach. Without it, a taunter could make a monster harmless.
 fn attack_any_adjacent(game: &mut Game, me: Id) {
     let next_to = |enemy: &Id| perception::is_adjacent(game, me, *enemy);
     if let Some(enemy) = perception::enemies(game, me).into_iter().find(next_to) {

@@ -61,7 +61,7 @@ pub(super) fn adjacent_target(game: &Game, me: Id) -> Option<Id> {
     target(game, me).filter(|&enemy| is_adjacent(game, me, enemy))
 }
 
-/// `None` if the monster is silenced. Powers need a target, so that none is used with no enemy near.
+/// `None` if the monster is silenced. Every power needs a target, so idle monsters use no powers.
 pub(super) fn power_target(game: &Game, me: Id) -> Option<Id> {
     target(game, me).filter(|_| !traits::has(game, me, Flag::Silenced))
 }

@@ -16,7 +16,7 @@ use crate::rules::scaling::MONSTERS_PER_FRIEND;
 use crate::world::Spawn;
 
 const AWAKE_PERCENT: u32 = 10;
-/// Neutral people stand on about this many cells nearest to the start, so that the party meets them.
+/// People are placed among this many cells nearest to the start, so that the party meets them.
 const MAX_PERSON_OFFSET: u32 = 150;
 const ESCORT_RADIUS: u32 = 3;
 
@@ -37,7 +37,7 @@ pub(super) fn populate(
     for party_size in 1..=limits::HEROES {
         let friends = party_size as u32 - 1;
         let monsters = stage.population * (100 + MONSTERS_PER_FRIEND * friends) / 100;
-        floor.add_bands(monsters, stage.per_room, party_size);
+        floor.add_groups(monsters, stage.per_room, party_size);
         floor.repeat(stage.loot, |floor| floor.add_random(Random::Item, party_size));
         for (item, &count) in &stage.supplies {
             let count = if friends == 0 { floor.roller.rng.roll(count) } else { count.0.min(1) };
@@ -54,7 +54,7 @@ struct Populator<'a, 'c> {
     rooms: Vec<Room>,
     spawns: Vec<Spawn>,
     monsters: u32,
-    /// Where the bands for one hero are. Larger parties add monsters to these in rotation.
+    /// The cell of each group of monsters for a lone hero. Monsters for larger parties join them in rotation.
     lairs: VecDeque<Pos>,
 }
 
@@ -132,11 +132,11 @@ impl<'a, 'c> Populator<'a, 'c> {
         }
     }
 
-    fn add_bands(&mut self, wanted: u32, max_per_room: u32, party_size: usize) {
-        while self.monsters < wanted && self.add_band(max_per_room, party_size).is_some() {}
+    fn add_groups(&mut self, wanted: u32, max_per_room: u32, party_size: usize) {
+        while self.monsters < wanted && self.add_group(max_per_room, party_size).is_some() {}
     }
 
-    fn add_band(&mut self, max_per_room: u32, party_size: usize) -> Option<()> {
+    fn add_group(&mut self, max_per_room: u32, party_size: usize) -> Option<()> {
         let (layout, content) = (self.layout, self.roller.content);
         let leader = self.roller.breed(Team::Foe)?;
         let Breed { escort, ground, .. } = &**content.breeds.get(leader)?;
@@ -149,15 +149,15 @@ impl<'a, 'c> Populator<'a, 'c> {
             .flood(lair, |pos| layout.open.contains(pos) && pos.steps_to(lair) <= ESCORT_RADIUS);
         let awake = self.roller.rng.chance(AWAKE_PERCENT) && party_size == 1;
         let kinds = [leader].into_iter().chain(escort.iter().map(Ref::id));
-        let band = kinds.zip(near.filter(|&pos| self.can_hold_monster(pos)));
-        let band: Vec<Spawn> =
-            band.map(|(kind, pos)| Spawn { party_size, awake, ..Spawn::new(kind.clone(), pos) }).collect();
+        let group = kinds.zip(near.filter(|&pos| self.can_hold_monster(pos)));
+        let group: Vec<Spawn> =
+            group.map(|(kind, pos)| Spawn { party_size, awake, ..Spawn::new(kind.clone(), pos) }).collect();
         if let Some(room) = room {
-            self.rooms[room].monsters += band.len() as u32;
+            self.rooms[room].monsters += group.len() as u32;
             self.lairs.push_back(lair);
         }
-        self.monsters += band.len() as u32;
-        band.into_iter().for_each(|spawn| self.add(spawn));
+        self.monsters += group.len() as u32;
+        group.into_iter().for_each(|spawn| self.add(spawn));
         Some(())
     }
 
@@ -177,7 +177,7 @@ impl<'a, 'c> Populator<'a, 'c> {
         at_home.or_else(|| lairs.next())
     }
 
-    /// Extra heroes' monsters join existing bands, so that a larger party has bigger fights, not more fights.
+    /// Extra heroes' monsters join existing groups, so that a larger party has bigger fights, not more fights.
     fn beside_a_lair(&mut self, ground: Option<&Kind>) -> Option<Pos> {
         let (layout, lair) = (self.layout, self.lairs.pop_front()?);
         self.lairs.push_back(lair);

@@ -82,8 +82,7 @@ impl Gauge {
         Self { left: now.saturating_sub(from_perks), spent: max.saturating_sub(now) }
     }
 
-    /// A full gauge stays full. Otherwise it gets no higher and no nearer to full, so changing class never
-    /// heals.
+    /// The value under the new class's `max`. Unless the gauge was full, a change of class never refills it.
     fn carried_over(&self, max: u32) -> u32 {
         if self.spent == 0 { max } else { self.left.min(max.saturating_sub(self.spent)) }
     }

@@ -136,7 +136,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
     }
     game.world.heroes.ids().into_iter().for_each(|hero| sight::alarm(game, hero, Alarm::Floor));
     flight_home::ensure_bearer(game);
-    time::update_foes(game);
+    time::update_opponents(game);
 }
 
 /// Practice at the first hearth costs no embers, and does not count in the run's summary.

@@ -74,7 +74,7 @@ fn someone_left_mid_fight(game: &Game) -> bool {
         .any(|(_, hero)| matches!(hero.presence, Presence::Away(absence) if absence.left_mid_fight))
 }
 
-/// Whether the run would be lost, but is waiting for a hero who went away during this fight.
+/// Whether everyone present is down, and defeat waits only for a hero who went away in mid-fight.
 pub(crate) fn keeps_vigil(game: &Game) -> bool {
     game.status == Status::Playing
         && all_present_are_down(game)
@@ -101,7 +101,7 @@ pub(crate) fn rekindle_or_defeat(game: &mut Game) {
         for &hero in &fallen {
             stand_up(game, hero, REKINDLE_HP_PERCENT);
         }
-        time::update_foes(game);
+        time::update_opponents(game);
     } else if !someone_left_mid_fight(game) {
         give_up(game);
     }

@@ -11,7 +11,7 @@ use crate::size_limits;
 use crate::world::{Game, Mode};
 
 pub(crate) const MAX_LEVEL: u32 = 15;
-/// A common monster gives 100.
+/// A common monster gives 100 experience.
 const XP_PER_LEVEL: u32 = 1_500;
 const BASE_SPARKS: u32 = 4;
 const PERKS_ON_OFFER: usize = 3;
@@ -52,7 +52,7 @@ pub(crate) fn reward_kill(game: &mut Game, monster: Id, by: Option<Id>) {
     if state.summoned {
         return;
     }
-    let mut heroes = state.foes.clone();
+    let mut heroes = state.opponents.clone();
     heroes.extend(by.and_then(|by| teams::owning_hero(game, by)));
     heroes.into_iter().for_each(|hero| change_sparks(game, hero, 1));
     if game.mode == Mode::Dungeon {
@@ -81,7 +81,7 @@ fn level_up(game: &mut Game) {
     }
 }
 
-/// Does nothing unless the hero is owed a perk. A separate RNG makes the offer the same every time.
+/// Does nothing unless the hero is owed a perk. The offer has its own RNG, so it cannot be re-rolled.
 pub(crate) fn offer_perks(game: &mut Game, id: Id) {
     let Some(hero) = game.world.heroes.get(id).filter(|hero| hero.offer.is_empty()) else { return };
     let level = hero.perks.len() as u32 + 2;

@@ -90,7 +90,7 @@ pub(crate) fn put_down(game: &mut Game, item: Id, near: Pos) {
     game.world.locations.set(item, Location::Ground(pos.unwrap_or(near)));
 }
 
-/// Maps each unidentified potion and scroll to its look for this run. Items left without one start known.
+/// Gives each potion and scroll a random look. If the looks run out, the rest start identified.
 pub(crate) fn assign_disguises(content: &Content, rng: &mut Rng) -> BTreeMap<Kind, Kind> {
     let mut disguises = BTreeMap::new();
     for group in [ItemGroup::Potion, ItemGroup::Scroll] {

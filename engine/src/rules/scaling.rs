@@ -9,7 +9,7 @@ use super::combat::HitKind;
 use crate::percent;
 use crate::world::{Game, Health, Hero, Mode, Presence};
 
-/// All four bonuses are in percent.
+/// This bonus and the three below are in percent.
 pub(crate) const MONSTERS_PER_FRIEND: u32 = 100;
 const DAMAGE_PER_FRIEND: u32 = 60;
 const HEALTH_PER_FRIEND: u32 = 35;

@@ -34,7 +34,7 @@ pub(crate) fn make_ally(game: &mut Game, monster: Id, ally: Ally) {
     game.world.allies.set(monster, ally);
     game.world.monsters.edit(monster, |state| {
         (state.team, state.awake, state.hunt) = (Team::Ally, true, None);
-        state.foes.clear();
+        state.opponents.clear();
         state.attackers.clear();
     });
 }

@@ -128,7 +128,7 @@ fn an_attack_from_out_of_sight_wakes_a_monster_and_starts_a_fight() {
 fn neither_a_sleeper_nor_an_ally_puts_a_hero_in_danger() {
     let (mut play, [ada]) = TestGame::new("1.......o");
     let ally = powers::summon(&mut play.game, Some(ada), &"orc".into(), Pos::new(2, 1), 9).unwrap();
-    time::update_foes(&mut play.game);
+    time::update_opponents(&mut play.game);
     assert!(sleep::is_awake(&play.game, ally) && !play.hero(ada).danger);
 }
 

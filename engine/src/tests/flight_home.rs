@@ -13,7 +13,7 @@ fn start_flight<const HEROES: usize>() -> (TestGame, [Id; HEROES]) {
 
 fn spawn_awake(play: &mut TestGame, kind: &str, pos: Pos) -> Id {
     let monster = spawning::spawn(&mut play.game, &Spawn { awake: true, ..Spawn::new(kind.into(), pos) });
-    time::update_foes(&mut play.game);
+    time::update_opponents(&mut play.game);
     monster
 }
 

@@ -74,7 +74,8 @@ pub(crate) struct MonsterState {
     #[serde(rename = "notes")]
     pub memory: BTreeMap<Kind, i32>,
     /// The heroes that the monster is fighting. Only those who are standing count.
-    pub foes: BTreeSet<Id>,
+    #[serde(rename = "foes")]
+    pub opponents: BTreeSet<Id>,
     pub attackers: BTreeSet<Id>,
     pub hunt: Option<Hunt>,
 }

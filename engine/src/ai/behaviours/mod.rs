@@ -19,7 +19,7 @@ pub(super) trait Behaviour {
         None
     }
 
-    /// Returns true if it has used the monster's turn.
+    /// Returns true if the behaviour used the monster's turn.
     fn take_turn(&self, _game: &mut Game, _me: Id) -> bool {
         false
     }

@@ -39,7 +39,7 @@ impl Behaviour for RaiseDead {
 }
 
 impl RaiseDead {
-    /// Only a corpse that the party sees: if an unseen one vanished from their map, it would reveal the raiser.
+    /// Considers only corpses in the party's sight. A corpse vanishing elsewhere would give the monster away.
     fn corpse(&self, game: &Game, me: Id) -> Option<(Id, Pos)> {
         let from = game.actor_pos(me)?;
         let corpses = game.world.kinds.iter().filter(|(_, kind)| kind.as_str() == "corpse");

@@ -52,8 +52,8 @@ impl Roll {
     /// Picks the path that hits the most heroes, then the earliest hit, then the end nearest to a hero.
     /// Crashes are ignored, so that players can lure the monster into one.
     fn choose(&self, game: &Game, me: Id, from: Pos) -> Option<RollPath> {
-        let foes = &game.world.monsters.get(me)?.foes;
-        let standing = foes.iter().filter(|&&hero| game.world.is_standing(hero));
+        let opponents = &game.world.monsters.get(me)?.opponents;
+        let standing = opponents.iter().filter(|&&hero| game.world.is_standing(hero));
         let targets: Vec<Pos> = standing.filter_map(|&hero| game.actor_pos(hero)).collect();
         let paths = Dir::ALL.into_iter().map(|dir| self.roll_path(game, from, dir));
         paths.filter(|roll_path| !roll_path.path.is_empty() && !targets.is_empty()).min_by_key(

@@ -132,7 +132,7 @@ fn apply_shift(game: &mut Game, pos: Pos, shift: &Shift, logged: &mut BTreeSet<A
     true
 }
 
-/// A hero hears a shift on a known tile nearby, since a gate cannot be seen from along its own wall.
+/// Heroes also hear shifts on known tiles nearby, since a lever's gate is often out of their sight.
 fn is_noticed(game: &Game, pos: Pos) -> bool {
     let near = |hero| game.world.pos(hero).is_some_and(|at| at.steps_to(pos) <= HEARING_RANGE);
     game.sight.shows(pos) || game.floor.known_tiles.kind_at(pos).is_some() && game.world.standing().any(near)

@@ -1,4 +1,4 @@
-//! Tracks which heroes each monster is fighting: its foes. Heroes who share a monster share their rounds.
+//! Tracks each monster's opponents: the heroes that it is fighting. Heroes who share a monster share rounds.
 
 use protocol::{Id, Pos, Role, Team};
 
@@ -12,8 +12,8 @@ pub(crate) fn fight_of(game: &Game, hero: Id) -> Fight {
     loop {
         let before = fight.len();
         for (_, state) in game.world.monsters.iter() {
-            if state.foes.iter().any(|foe| fight.contains(foe)) {
-                fight.extend(standing_foes(game, state));
+            if state.opponents.iter().any(|hero| fight.contains(hero)) {
+                fight.extend(standing_opponents(game, state));
             }
         }
         if fight.len() == before {
@@ -23,23 +23,24 @@ pub(crate) fn fight_of(game: &Game, hero: Id) -> Fight {
 }
 
 pub(crate) fn in_danger(game: &Game, hero: Id) -> bool {
-    game.world.is_standing(hero) && game.world.monsters.iter().any(|(_, state)| state.foes.contains(&hero))
+    game.world.is_standing(hero)
+        && game.world.monsters.iter().any(|(_, state)| state.opponents.contains(&hero))
 }
 
-/// The monsters that act in this fight's round. A monster put to sleep gets one last round, to drop its foes.
+/// A monster that was put to sleep is included for one last round, in which it drops its opponents.
 pub(super) fn monsters_of(game: &Game, fight: &Fight) -> Vec<Id> {
     game.world.monsters.ids_where(|id, state| {
-        let active = state.awake || !state.foes.is_empty();
+        let active = state.awake || !state.opponents.is_empty();
         active && pacing_hero(game, id, state).is_some_and(|hero| fight.contains(&hero))
     })
 }
 
-/// The hero in whose rounds the monster acts: its owner, else a foe, else the hero it hunts, else the nearest.
+/// The hero in whose rounds the monster acts: its owner, an opponent, the hunted hero, or else the nearest.
 fn pacing_hero(game: &Game, monster: Id, state: &MonsterState) -> Option<Id> {
     let owner = game.world.allies.get(monster).map(|ally| ally.owner);
     let hunted = state.hunt.map(|hunt| hunt.target).filter(|&hero| game.world.is_standing(hero));
     owner
-        .or(standing_foes(game, state).next())
+        .or(standing_opponents(game, state).next())
         .or(hunted)
         .or_else(|| nearest_hero(game, game.actor_pos(monster)?))
 }
@@ -53,58 +54,60 @@ pub(crate) fn is_nearest(game: &Game, fight: &Fight, pos: Pos) -> bool {
     nearest_hero(game, pos).is_some_and(|hero| fight.contains(&hero))
 }
 
-fn standing_foes<'a>(game: &'a Game, state: &'a MonsterState) -> impl Iterator<Item = Id> + 'a {
-    state.foes.iter().copied().filter(|&foe| game.world.is_standing(foe))
+fn standing_opponents<'a>(game: &'a Game, state: &'a MonsterState) -> impl Iterator<Item = Id> + 'a {
+    state.opponents.iter().copied().filter(|&hero| game.world.is_standing(hero))
 }
 
-pub(crate) fn update_foes(game: &mut Game) {
+pub(crate) fn update_opponents(game: &mut Game) {
     sight::update(game);
     for monster in game.world.monsters.ids_where(|_, state| state.awake) {
-        add_foes(game, monster);
+        add_opponents(game, monster);
     }
 }
 
-pub(super) fn update_foes_of(game: &mut Game, monster: Id) {
+pub(super) fn update_opponents_of(game: &mut Game, monster: Id) {
     sight::update(game);
-    add_foes(game, monster);
+    add_opponents(game, monster);
 }
 
-fn add_foes(game: &mut Game, monster: Id) {
+fn add_opponents(game: &mut Game, monster: Id) {
     let seen = heroes_noticed_by(game, monster);
     if let Some(&first) = seen.first() {
-        game.world.monsters.edit(monster, |state| state.foes.extend(seen));
+        game.world.monsters.edit(monster, |state| state.opponents.extend(seen));
         hunt::start_if_idle(game, monster, first);
     }
 }
 
-/// An attack, hit or miss, makes the hero (or the ally's owner) the monster's foe until its next round.
+/// An attack, hit or miss, makes the hero (or the ally's owner) the monster's opponent until its next round.
 pub(crate) fn provoke(game: &mut Game, monster: Id, by: Id) {
     sleep::wake(game, monster);
     if let Some(hero) = teams::owning_hero(game, by).filter(|_| teams::team(game, monster) == Team::Foe) {
         trace!(game, MonsterAttacked(monster));
         game.world.monsters.edit(monster, |state| {
-            state.foes.insert(hero);
+            state.opponents.insert(hero);
             state.attackers.insert(hero);
         });
         hunt::start_if_idle(game, monster, hero);
     }
 }
 
-/// Makes `helper` a foe of every monster that is fighting `friend`.
+/// Makes `helper` an opponent of every monster that is fighting `friend`.
 pub(crate) fn join_fight_of(game: &mut Game, helper: Id, friend: Id) {
     if game.world.is_standing(friend) {
-        for (_, state) in game.world.monsters.iter_mut().filter(|(_, state)| state.foes.contains(&friend)) {
-            state.foes.insert(helper);
+        for (_, state) in
+            game.world.monsters.iter_mut().filter(|(_, state)| state.opponents.contains(&friend))
+        {
+            state.opponents.insert(helper);
         }
     }
 }
 
-/// After its round, a monster keeps only the foes that it notices or that have just attacked it.
-pub(super) fn drop_unseen_foes(game: &mut Game, monster: Id) {
+/// After its round, a monster keeps only the opponents that it notices or that have just attacked it.
+pub(super) fn drop_unseen_opponents(game: &mut Game, monster: Id) {
     let seen = heroes_noticed_by(game, monster);
     game.world.monsters.edit(monster, |state| {
         let attackers = std::mem::take(&mut state.attackers);
-        state.foes.retain(|foe| seen.contains(foe) || attackers.contains(foe));
+        state.opponents.retain(|hero| seen.contains(hero) || attackers.contains(hero));
     });
 }
 

@@ -12,7 +12,9 @@ use crate::work_budget::Account;
 use crate::world::trace::trace;
 use crate::world::{Fight, Game, Turn};
 
-pub(crate) use fights::{fight_of, in_danger, is_nearest, join_fight_of, nearest_hero, provoke, update_foes};
+pub(crate) use fights::{
+    fight_of, in_danger, is_nearest, join_fight_of, nearest_hero, provoke, update_opponents,
+};
 
 pub(crate) const ACTION_COST: u32 = 100;
 /// The energy that an actor gains in a round.
@@ -79,9 +81,9 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     flight_home::advance_pursuit(game, &fight);
     marks::ensure_escapes(game, &fight);
     begin_turn(game, Turn::Nobody);
-    update_foes(game);
+    update_opponents(game);
     for &monster in &monsters {
-        fights::drop_unseen_foes(game, monster);
+        fights::drop_unseen_opponents(game, monster);
     }
     for &hero in &fight {
         // A hero who fell and rose again in this round already has energy.
@@ -104,7 +106,7 @@ fn take_monster_turns(game: &mut Game, monster: Id) {
             ai::take_turn(game, monster);
             placed_mark = game.world.marks.has(monster);
         }
-        fights::update_foes_of(game, monster);
+        fights::update_opponents_of(game, monster);
     }
 }
 

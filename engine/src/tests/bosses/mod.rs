@@ -91,7 +91,7 @@ fn bring_to_phase(play: &mut TestGame, boss: Id, nth: usize) {
 
 fn teleport(play: &mut TestGame, actor: Id, (x, y): (i16, i16)) {
     play.game.world.positions.set(actor, Pos::new(x, y));
-    time::update_foes(&mut play.game);
+    time::update_opponents(&mut play.game);
 }
 
 fn deal_huge_damage(play: &mut TestGame, boss: Id) {
