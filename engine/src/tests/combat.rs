@@ -90,11 +90,11 @@ fn a_summoned_monster_drops_nothing() {
         accuracy = 70
         drops = ['healing']";
     let content = load_pack(rat).unwrap();
-    for (conjured, potions) in [(false, 1), (true, 0)] {
+    for (summoned, potions) in [(false, 1), (true, 0)] {
         let setup = Setup { scenario: Some(scenario("1.", "")), ..Setup::default() };
         let (mut play, [ada]) = TestGame::start_with_content(content.clone(), &setup);
         let rat = spawning::spawn(&mut play.game, &Spawn::new("test_rat".into(), Pos::new(1, 0)));
-        play.game.world.monsters.edit(rat, |mind| mind.summoned = conjured);
+        play.game.world.monsters.edit(rat, |state| state.summoned = summoned);
         play.during_action_of(ada, |game| combat::kill(game, rat, Some(ada)));
         play.wait(ada, 1);
         assert_eq!(play.view().items().filter(|item| item.pos().is_some()).count(), potions);

@@ -152,7 +152,7 @@ fn waves_come_on_the_bearers_time_with_one_pursuer_for_every_two_heroes() {
     let every = play.game.stage().unwrap().pursuit.as_ref().unwrap().every;
     for round in 1..=2 * every {
         heroes.into_iter().for_each(|hero| play.wait(hero, 1));
-        let pursuers = play.game.world.monsters.iter().filter(|(_, mind)| mind.summoned);
+        let pursuers = play.game.world.monsters.iter().filter(|(_, state)| state.summoned);
         assert_eq!(pursuers.count() as u32, round / every * 2);
     }
 }
