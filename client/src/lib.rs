@@ -35,7 +35,6 @@ pub use driver::Platform;
 pub use event::HostingInfo;
 pub use input::{Decoder, Gesture, InputContext, Key, UserInput};
 pub use net::Connector;
-
 pub use profile::{ProfileError, ProfileFile};
 pub use screens::replay::{Recording, RecordingError};
 pub use session::{GameSession, JoinTarget, SessionCommand, SessionEvent};

@@ -2,8 +2,7 @@
 
 use protocol::Dir;
 
-use crate::input::Key;
-use crate::input::Key::*;
+use crate::input::Key::{self, *};
 
 /// How many abilities have a key. Any others are used from the hero's sheet.
 pub(crate) const ABILITY_KEYS: usize = 4;

@@ -9,8 +9,7 @@ use toml_edit::{DocumentMut, Item, Value};
 
 use super::Settings;
 use super::options::OPTIONS;
-use super::parse;
-use super::parse::Diagnostic;
+use super::parse::{self, Diagnostic};
 use crate::ui::Theme;
 
 const TEMPLATE: &str = include_str!("template.toml");
@@ -40,7 +39,7 @@ impl SettingsFile {
         let defaults = Settings { path: Some(path.clone()), ..Settings::new(detected) };
         match parse::settings(&FileText::load(&path)?.normalized, defaults) {
             Ok(saved) => Ok(Self { path, saved }),
-            Err(diagnostic) => Err(SettingsError::Invalid(path, diagnostic)),
+            Err(error) => Err(SettingsError::Invalid(path, error)),
         }
     }
 
@@ -59,9 +58,9 @@ impl SettingsFile {
         }
         // Reload the file, because an editor or another client may have changed it.
         let mut text = FileText::load(&self.path)?;
-        let invalid = |diagnostic| SettingsError::Invalid(self.path.clone(), diagnostic);
+        let invalid = |error| SettingsError::Invalid(self.path.clone(), error);
         let mut document = parse::document(&text.normalized).map_err(invalid)?.into_mut();
-        changes.into_iter().for_each(|(name, word)| set(&mut document, name, word));
+        changes.into_iter().for_each(|(name, toml)| set(&mut document, name, toml));
         text.normalized = document.to_string();
         // Validate the result, so that the next start can never reject a file that was written here.
         parse::settings(&text.normalized, Settings::new(settings.detected)).map_err(invalid)?;
@@ -72,8 +71,8 @@ impl SettingsFile {
     }
 }
 
-fn set(document: &mut DocumentMut, name: &str, word: &str) {
-    let mut value = word.parse::<bool>().map_or_else(|_| Value::from(word), Value::from);
+fn set(document: &mut DocumentMut, name: &str, toml: &str) {
+    let mut value = toml.parse::<bool>().map_or_else(|_| Value::from(toml), Value::from);
     if let Some(old) = document.get(name).and_then(Item::as_value) {
         value.decor_mut().clone_from(old.decor());
     }

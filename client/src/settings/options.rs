@@ -29,7 +29,7 @@ enum Value {
     Preset(Preset),
     Colors(Option<ColorDepth>),
     Ascii(Option<bool>),
-    Ground(Option<Background>),
+    Background(Option<Background>),
     Palette(Palette),
     ReducedMotion(bool),
     Bell(bool),
@@ -73,9 +73,9 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         label: "Background",
         description: "Light on dark, or dark on light.",
         choices: &[
-            choice("auto", "auto", Value::Ground(None)),
-            choice("dark", "dark", Value::Ground(Some(Background::Dark))),
-            choice("light", "light", Value::Ground(Some(Background::Light))),
+            choice("auto", "auto", Value::Background(None)),
+            choice("dark", "dark", Value::Background(Some(Background::Dark))),
+            choice("light", "light", Value::Background(Some(Background::Light))),
         ],
     },
     OptionSpec {
@@ -173,11 +173,8 @@ impl Settings {
     /// Ignores unknown names and values.
     pub(crate) fn with_options(mut self, values: &BTreeMap<String, String>) -> Self {
         for option in self.options() {
-            let choice = option
-                .choices
-                .iter()
-                .find(|choice| values.get(option.name).is_some_and(|it| it == choice.toml));
-            choice.map(|choice| self.select(choice));
+            let Some(value) = values.get(option.name) else { continue };
+            option.choices.iter().find(|choice| choice.toml == value).map(|choice| self.select(choice));
         }
         self
     }
@@ -188,7 +185,7 @@ impl Settings {
             Value::Preset(preset) => self.keys = self.keys.with_preset(preset)?,
             Value::Colors(colors) => self.overrides.colors = colors,
             Value::Ascii(ascii) => self.overrides.ascii = ascii,
-            Value::Ground(ground) => self.overrides.background = ground,
+            Value::Background(background) => self.overrides.background = background,
             Value::Palette(palette) => self.overrides.palette = palette,
             Value::ReducedMotion(on) => self.reduced_motion = on,
             Value::Bell(on) => self.bell = on,
@@ -205,7 +202,7 @@ impl Settings {
             Value::Preset(preset) => self.keys.preset() == preset,
             Value::Colors(colors) => self.overrides.colors == colors,
             Value::Ascii(ascii) => self.overrides.ascii == ascii,
-            Value::Ground(ground) => self.overrides.background == ground,
+            Value::Background(background) => self.overrides.background == background,
             Value::Palette(palette) => self.overrides.palette == palette,
             Value::ReducedMotion(on) => self.reduced_motion == on,
             Value::Bell(on) => self.bell == on,

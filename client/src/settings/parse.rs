@@ -31,22 +31,22 @@ pub(super) fn settings(text: &str, mut settings: Settings) -> Result<Settings, D
         match (name, option(name)) {
             (_, Some(option)) => {
                 let choice = parser.choice(option, item)?;
-                settings.select(choice).map_err(|conflict| parser.diagnostic(span, conflict))?;
+                settings.select(choice).map_err(|conflict| parser.error(span, conflict))?;
             }
             (PHRASES, _) => settings.phrases = parser.phrases(item, span)?,
             (KEYS, _) => {}
             _ if command(name).is_some() => {
                 return Err(
-                    parser.diagnostic(span, format!("`{name}` is a command; put it below a line `[keys]`"))
+                    parser.error(span, format!("`{name}` is a command; put it below a line `[keys]`"))
                 );
             }
-            _ => return Err(parser.diagnostic(span, unknown("setting", name, setting_names()))),
+            _ => return Err(parser.error(span, unknown("setting", name, setting_names()))),
         }
     }
     // Keys are parsed last, because conflicts depend on the preset.
     if let Some((_, item, span)) = entries(document.as_table()).find(|(name, ..)| *name == KEYS) {
         let invalid = "`keys` is a heading, written `[keys]`; a whole set of keys is chosen with `preset`";
-        let table = item.as_table_like().ok_or_else(|| parser.diagnostic(span, invalid))?;
+        let table = item.as_table_like().ok_or_else(|| parser.error(span, invalid))?;
         settings.keys = parser.keymap(table, &settings.keys)?;
     }
     Ok(settings)
@@ -68,13 +68,10 @@ impl Parser<'_> {
         let word = item.as_value().and_then(word).unwrap_or_default();
         let words = || option.choices.iter().map(|choice| choice.toml);
         option.choices.iter().find(|choice| choice.toml.eq_ignore_ascii_case(word.trim())).ok_or_else(|| {
-            let (name, source_text) = (option.name, self.source_text(item.span()));
+            let (name, value) = (option.name, self.source_text(item.span()));
             let choices = words().collect::<Vec<_>>().join(", ");
             let guess = guess(&word, words());
-            self.diagnostic(
-                item.span(),
-                format!("`{name}` cannot be {source_text}; it is one of {choices}{guess}"),
-            )
+            self.error(item.span(), format!("`{name}` cannot be {value}; it is one of {choices}{guess}"))
         })
     }
 
@@ -82,16 +79,15 @@ impl Parser<'_> {
         let form = format!("`phrases` is a list of 1 to {MAX_PHRASES} texts, as in [\"Help!\", \"Ready.\"]");
         let list = item.as_array().filter(|list| (1..=MAX_PHRASES).contains(&list.len()));
         let phrase = |value: &Value| {
-            let phrase = value.as_str().ok_or_else(|| self.diagnostic(value.span(), &form))?;
+            let phrase = value.as_str().ok_or_else(|| self.error(value.span(), &form))?;
             let phrase = text::printable(phrase).trim().to_owned();
             if (1..=limits::CHAT_CHARS).contains(&phrase.chars().count()) {
                 Ok(phrase)
             } else {
-                Err(self
-                    .diagnostic(value.span(), format!("a phrase has 1 to {} characters", limits::CHAT_CHARS)))
+                Err(self.error(value.span(), format!("a phrase has 1 to {} characters", limits::CHAT_CHARS)))
             }
         };
-        list.ok_or_else(|| self.diagnostic(span, &form))?.iter().map(phrase).collect()
+        list.ok_or_else(|| self.error(span, &form))?.iter().map(phrase).collect()
     }
 
     fn keymap(&self, table: &dyn TableLike, preset: &Keymap) -> Result<Keymap, Diagnostic> {
@@ -100,13 +96,11 @@ impl Parser<'_> {
             let command = match command(name) {
                 Some(command) => command,
                 None if setting_names().any(|setting| setting == name) => {
-                    return Err(
-                        self.diagnostic(span, format!("`{name}` is a setting; put it above `[keys]`"))
-                    );
+                    return Err(self.error(span, format!("`{name}` is a setting; put it above `[keys]`")));
                 }
                 None => {
                     let names = BINDINGS.iter().map(|binding| binding.name);
-                    return Err(self.diagnostic(span, unknown("command", name, names)));
+                    return Err(self.error(span, unknown("command", name, names)));
                 }
             };
             let values: Vec<&Value> = match item.as_array() {
@@ -116,7 +110,7 @@ impl Parser<'_> {
             if values.iter().all(|value| value.as_str() == Some("")) {
                 let default = preset.key_for(command);
                 return Err(
-                    self.diagnostic(span, format!("`{name}` has no key; give it one, such as \"{default}\""))
+                    self.error(span, format!("`{name}` has no key; give it one, such as \"{default}\""))
                 );
             }
             for value in values {
@@ -144,13 +138,13 @@ impl Parser<'_> {
                 }
             }
         };
-        Err(self.diagnostic(value.span(), problem))
+        Err(self.error(value.span(), problem))
     }
 
     fn conflict(&self, conflict: KeyConflict, table: &dyn TableLike, preset: &Keymap) -> Diagnostic {
         let span = |command: Command| table.key(command.name()).and_then(toml_edit::Key::span);
         let other = conflict.other.name();
-        let remedy = match span(conflict.other) {
+        let fix = match span(conflict.other) {
             Some(span) => format!("change it here or on line {}", self.line(Some(span))),
             None if preset.keys(conflict.other).count() == 1 => {
                 format!("`{other}` would be left with no key, so give it another below `[keys]`")
@@ -163,7 +157,7 @@ impl Parser<'_> {
                 )
             }
         };
-        self.diagnostic(span(conflict.custom), format!("{conflict}; {remedy}"))
+        self.error(span(conflict.custom), format!("{conflict}; {fix}"))
     }
 
     fn syntax(&self, error: &TomlError) -> Diagnostic {
@@ -180,10 +174,10 @@ impl Parser<'_> {
             message if message.starts_with("invalid basic string") => "a closing quote is missing",
             message => message,
         };
-        self.diagnostic(error.span(), problem)
+        self.error(error.span(), problem)
     }
 
-    fn diagnostic(&self, span: Span, problem: impl ToString) -> Diagnostic {
+    fn error(&self, span: Span, problem: impl ToString) -> Diagnostic {
         Diagnostic { line: self.line(span), problem: text::printable(&problem.to_string()) }
     }
 

@@ -72,34 +72,37 @@ async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave)
             output.ring_bell();
         }
         tokio::select! {
-                    // Keys come first, so that an act never claims to have seen a view that was not drawn yet.
-                    biased;
-                    event = events.next() => match event {
-                        TerminalEvent::Input(burst) => {
-                            for input in filter_burst(burst, driver.app.settings().mouse) {
-                                if !matches!(input, UserInput::Mouse(Gesture::Hover, _)) {
-                                    autosave.dismiss_error();
-                                }
-                                if input == UserInput::Key(Key::Ctrl('z')) {
-                                    output.while_restored(os::suspend)?;
-                                } else {
-        driver.app.handle_input(input, None,  Instant::now());
-                                }
-                            }
+            // Keys come first, so that an act never claims to have seen a view that was not drawn yet.
+            biased;
+            event = events.next() => match event {
+                TerminalEvent::Input(burst) => {
+                    for input in filter_burst(burst, driver.app.settings().mouse) {
+                        if !is_hover(&input) {
+                            autosave.dismiss_error();
                         }
-                        TerminalEvent::Resized => {}
-                        TerminalEvent::Continued => output.while_restored(|| {})?,
-                        TerminalEvent::Closed => break,
-                    },
-                    event = driver.next_event() => driver.app.handle_event(event, Instant::now()),
+                        if input == UserInput::Key(Key::Ctrl('z')) {
+                            output.while_restored(os::suspend)?;
+                        } else {
+                            driver.app.handle_input(input, None, Instant::now());
+                        }
+                    }
                 }
+                TerminalEvent::Resized => {}
+                TerminalEvent::Continued => output.while_restored(|| {})?,
+                TerminalEvent::Closed => break,
+            },
+            event = driver.next_event() => driver.app.handle_event(event, Instant::now()),
+        }
     }
     Ok(())
 }
 
+fn is_hover(input: &UserInput) -> bool {
+    matches!(input, UserInput::Mouse(Gesture::Hover, _))
+}
+
 /// Keeps only the last of consecutive hovers. Drops mouse input that arrives after the mouse is turned off.
 fn filter_burst(burst: Vec<UserInput>, mouse: bool) -> impl Iterator<Item = UserInput> {
-    let is_hover = |input: &UserInput| matches!(input, UserInput::Mouse(Gesture::Hover, _));
     let mut burst =
         burst.into_iter().filter(move |input| mouse || !matches!(input, UserInput::Mouse(..))).peekable();
     iter::from_fn(move || {

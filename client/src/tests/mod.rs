@@ -177,12 +177,12 @@ impl Client {
 }
 
 /// The buffer's text as a terminal shows it: a wide character hides the cell after it.
-fn text_of(picture: &Buffer) -> String {
+fn text_of(buffer: &Buffer) -> String {
     let mut text = String::new();
-    for row in picture.area.rows() {
+    for row in buffer.area.rows() {
         let mut x = 0;
         while x < row.width {
-            let symbol = picture[(x, row.y)].symbol();
+            let symbol = buffer[(x, row.y)].symbol();
             text += symbol;
             x += symbol.width().max(1) as u16;
         }

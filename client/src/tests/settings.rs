@@ -78,12 +78,12 @@ fn help_turns_its_pages_by_wheel_and_click_and_nothing_in_it_is_a_move() {
 
 #[test]
 fn the_options_are_complete_at_80x24() {
-    let mut picture = Buffer::empty(ratatui::layout::Rect::new(0, 0, 80, 22));
-    let area = picture.area;
+    let mut buffer = Buffer::empty(ratatui::layout::Rect::new(0, 0, 80, 22));
+    let area = buffer.area;
     let theme = Client::at_title(TRUE_COLOUR).app.settings().theme;
     let file = SettingsFile::open("nowhere/torchbound/settings.toml".into(), theme).unwrap();
-    crate::screens::options::OptionsScreen::new(file.settings()).draw(&mut picture, area);
-    insta::assert_snapshot!("options", popup(&text_of(&picture)));
+    crate::screens::options::OptionsScreen::new(file.settings()).draw(&mut buffer, area);
+    insta::assert_snapshot!("options", popup(&text_of(&buffer)));
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn an_option_takes_effect_at_once_by_key_arrow_or_click() {
 }
 
 #[test]
-fn a_preset_that_clashes_with_the_players_own_keys_is_refused_with_the_reason() {
+fn a_preset_that_conflicts_with_custom_keys_is_rejected_with_the_reason() {
     let mut client = with_file("preset = 'wasd'\n[keys]\nexplore = 'n'");
     let before = client.app.settings().clone();
     assert!(client.keys("Op").screen().contains("`n` is the key for both `explore`"), "{}", client.screen());

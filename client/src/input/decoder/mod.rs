@@ -84,8 +84,7 @@ mod tests {
     use protocol::Dir;
 
     use super::*;
-    use crate::input::Gesture;
-    use crate::input::Gesture::*;
+    use crate::input::Gesture::{self, *};
 
     /// Checks the result for every way to split `bytes` into two packets.
     #[track_caller]
