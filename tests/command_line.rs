@@ -4,7 +4,7 @@ use std::process::{Output, Stdio};
 
 use tempfile::tempdir;
 
-use crate::rig::served::torchbound;
+use crate::rig::server::torchbound;
 
 const PRINTERS: [&[&str]; 7] = [
     &["--help"],

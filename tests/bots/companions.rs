@@ -1,8 +1,8 @@
 use protocol::{Action, ClientMessage, Dir, Hero, Pos, ServerMessage, Status};
 
 use super::ROOM;
-use crate::rig::served::Served;
-use crate::rig::socket::{Player, Socket, hello};
+use crate::rig::server::Served;
+use crate::rig::ws_client::{Player, Socket, hello};
 
 impl Player {
     fn companion(&self) -> &Hero {

@@ -1,8 +1,8 @@
 //! Computer players, in the real binary: on the network, as companions, and in `simulate`.
 
+mod bot_command;
 mod companions;
-mod network;
-mod python;
-mod simulate;
+mod python_example;
+mod simulate_command;
 
 const ROOM: &str = "map = '''\n############\n#1.........#\n#2........>#\n############\n'''";

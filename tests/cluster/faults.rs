@@ -9,10 +9,10 @@ use rustix::process::Signal;
 use tokio::runtime::Runtime;
 use tokio::sync::watch;
 
-use super::walker::{Progress, walk};
+use super::checking_bot::{Progress, walk};
 use super::*;
-use crate::rig::proxy::Line;
-use crate::rig::tools::number_from;
+use crate::rig::flaky_proxy::Line;
+use crate::rig::prerequisites::number_from;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {

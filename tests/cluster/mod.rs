@@ -1,21 +1,21 @@
 //! Several nodes on a real PostgreSQL.
 
+mod checking_bot;
+mod cross_node;
+mod failover;
 mod faults;
-mod moving;
-mod together;
-mod walker;
 
 use std::thread;
 use std::time::Duration;
 
 use tempfile::tempdir;
 
+use crate::rig::flaky_proxy::Proxy;
 use crate::rig::haproxy::Balancer;
 use crate::rig::postgres::Postgres;
-use crate::rig::proxy::Proxy;
-use crate::rig::ring::field;
-use crate::rig::served::{Served, get};
-use crate::rig::tools::{self, until};
+use crate::rig::prerequisites::{self, until};
+use crate::rig::server::{Served, get};
+use crate::rig::square_walk::field;
 
 /// A server on the field of rings, whose way to the database can be cut.
 struct Node {

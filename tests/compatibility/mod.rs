@@ -5,18 +5,18 @@
 #[rustfmt::skip]
 #[path = "releases/0.1.0/program.rs"]
 mod program_0_1_0;
-mod mid_fight;
-mod recorder;
-mod stores;
+mod crashed_games;
+mod record_release;
+mod stored_games;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use tempfile::{TempDir, tempdir};
 
-use crate::rig::conversation::hold;
+use crate::rig::protocol_script::hold;
 use crate::rig::pty::Pty;
-use crate::rig::served::{Served, get_with, torchbound};
+use crate::rig::server::{Served, get_with, torchbound};
 
 const RELEASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/releases");
 
@@ -97,7 +97,7 @@ fn every_command_and_flag_is_still_there() {
 fn every_content_key_and_id_is_still_known() {
     for release in Release::all() {
         let ids = release.text("ids.txt");
-        let known = recorder::built_in_ids();
+        let known = record_release::built_in_ids();
         assert_eq!(ids.lines().find(|id| !known.contains(*id)), None);
         let check = torchbound(&release.0).args(["check", "pack"]).output().unwrap();
         assert!(check.status.success(), "{}", String::from_utf8_lossy(&check.stdout));

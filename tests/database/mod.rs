@@ -12,7 +12,7 @@ use std::process::{Command, Stdio};
 use tempfile::{TempDir, tempdir};
 
 use crate::rig::postgres::Postgres;
-use crate::rig::served::torchbound;
+use crate::rig::server::torchbound;
 
 /// Every password in these tests has this in it, so no output may.
 const SECRET: &str = "mellon";

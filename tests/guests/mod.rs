@@ -1,19 +1,19 @@
 //! Players who have installed nothing: a real Chromium and a real OpenSSH client, beside a terminal player.
 
-mod far_away;
-mod page;
+mod behind_nginx;
+mod mixed_clients;
 mod ssh;
-mod together;
+mod web_page;
 
 use std::process::Command;
 
 use tempfile::{TempDir, tempdir};
 
 use crate::rig::browser::Browser;
+use crate::rig::frontend::Window;
+use crate::rig::prerequisites;
 use crate::rig::pty::Pty;
-use crate::rig::served::Served;
-use crate::rig::tools;
-use crate::rig::window::Window;
+use crate::rig::server::Served;
 
 const ON_THE_MAP: &str = "move, attack";
 const WITH_SSH: [&str; 2] = ["--ssh", "127.0.0.1:0"];
@@ -72,7 +72,7 @@ impl Laptop {
     }
 
     fn has_ssh() -> bool {
-        tools::works("ssh", &["-V"], "OpenSSH")
+        prerequisites::works("ssh", &["-V"], "OpenSSH")
     }
 
     fn with_a_key() -> Self {

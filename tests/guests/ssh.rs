@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::rig::haproxy::Balancer;
-use crate::rig::served::admin;
-use crate::rig::socket::{Socket, hello};
+use crate::rig::server::admin;
+use crate::rig::ws_client::{Socket, hello};
 
 #[test]
 fn a_key_finds_its_hero_again_after_a_restart_under_the_same_host_key() {
@@ -86,7 +86,7 @@ fn a_guest_counts_against_their_own_address() {
         let flags = [&WITH_SSH[..], &["--max-connections-per-address", "1"]].concat();
         let (server, laptop) = (Served::start(Some(LANES), &flags), Laptop::new());
         let _bo = found(laptop.ssh(&server.ssh_address(), "dungeon", &[]), "Bo");
-        let failure = crate::rig::socket::refusal(&server.address, hello("Ada", "dungeon"));
+        let failure = crate::rig::ws_client::refusal(&server.address, hello("Ada", "dungeon"));
         assert_eq!(failure.code, protocol::ErrorCode::RateLimited);
     }
 }

@@ -69,7 +69,7 @@ fn two_tabs_each_keep_their_game_and_their_options() {
         browser.switch_to(first.clone());
     }
     let options = "Object.keys(localStorage).filter((key) => key.includes(' option ')).length";
-    crate::rig::tools::until("both options are kept", || browser.evaluate(options) == 2);
+    crate::rig::prerequisites::until("both options are kept", || browser.evaluate(options) == 2);
     for (row, steps) in [('b', 1), ('b', 2)] {
         continue_with(&mut browser, &front_page, row);
         browser.shows(&hero_after(steps));
@@ -86,7 +86,7 @@ fn a_personal_link_is_offered_at_once_and_outlasts_the_browsers_storage() {
     let mut first = Browser::open(&format!("http://{}", server.address));
     make_a_private_game(&mut first, "Ada", 1);
     first.shows("personal link");
-    crate::rig::tools::until("the button is offered", || {
+    crate::rig::prerequisites::until("the button is offered", || {
         first.evaluate("document.getElementById('personal').hidden") == false
     });
     let link = personal_link_in(&mut first);
@@ -171,7 +171,7 @@ fn an_old_browsers_heroes_are_kept_and_can_move_in_beside_others() {
         "location.pathname === '/healthz' && !!Object.assign(localStorage, {})",
         json!({"torchbound  secret": own, "torchbound  keepsake": stored(&own, "crypt", 1)})
     );
-    crate::rig::tools::until("the old entries are stored", || browser.evaluate(&store) == true);
+    crate::rig::prerequisites::until("the old entries are stored", || browser.evaluate(&store) == true);
     let keepsake = json!({"keepsake": stored(&moved, "cellar", 2)});
     let fragment = json!({"proof": "0f", "secret": moved, "keepsake": keepsake, "hash": ""});
     let fragment = browser.evaluate(&format!("encodeURIComponent(JSON.stringify({fragment}))"));

@@ -3,17 +3,17 @@
 mod browsers;
 mod new_games;
 mod personal_links;
-mod remembering;
+mod remembered_runs;
 
 use std::path::Path;
 
 use protocol::Hello;
 use tempfile::tempdir;
 
+use crate::rig::frontend::Window;
 use crate::rig::pty::Pty;
-use crate::rig::served::{Served, get};
-use crate::rig::socket::{Player, Socket, hello, refusal};
-use crate::rig::window::Window;
+use crate::rig::server::{Served, get};
+use crate::rig::ws_client::{Player, Socket, hello, refusal};
 
 const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''";
 const ON_THE_MAP: &str = "move, attack";

@@ -6,7 +6,7 @@ use std::{fs, thread};
 use protocol::{Action, ClientMessage, Dir, ErrorCode, ServerMessage, Status};
 
 use super::*;
-use crate::rig::served::{complaint, torchbound};
+use crate::rig::server::{complaint, torchbound};
 
 /// Two steps end the run, and there is room for three.
 const SHORT: &str = "map = '''\n#####\n#1>.#\n#2..#\n#3..#\n#####\n'''";

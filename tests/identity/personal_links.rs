@@ -3,7 +3,7 @@
 use protocol::{Ask, ClientMessage, ErrorCode, Failure, Identity, Question, ServerMessage, SignIn};
 
 use super::*;
-use crate::rig::served::{complaint, torchbound};
+use crate::rig::server::{complaint, torchbound};
 
 fn code_of(player: &mut Player, revoke: bool) -> Result<String, Failure> {
     player.socket.send(&ClientMessage::PersonalLink { revoke });

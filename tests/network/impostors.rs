@@ -11,7 +11,7 @@ use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::Value;
 
 use super::*;
-use crate::rig::proxy::Proxy;
+use crate::rig::flaky_proxy::Proxy;
 
 /// Everything that an impostor could read of what its clients sent.
 #[derive(Clone, Default)]

@@ -1,18 +1,18 @@
 //! What crosses the network: encryption, proxies and the rules of WebSockets.
 
-mod closes;
 mod impostors;
-mod namespaces;
 mod proxies;
 mod tls;
+mod two_hosts;
+mod websocket_close;
 
 use std::path::Path;
 
 use tempfile::{TempDir, tempdir};
 
+use crate::rig::frontend::Window;
 use crate::rig::pty::Pty;
-use crate::rig::served::{Served, complaint, get, get_with, torchbound};
-use crate::rig::window::Window;
+use crate::rig::server::{Served, complaint, get, get_with, torchbound};
 
 const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''";
 const AT_THE_START: &str = "#@····#";

@@ -10,8 +10,8 @@ use socket2::{Domain, Type};
 use super::*;
 use crate::rig::browser::Browser;
 use crate::rig::haproxy::Balancer;
-use crate::rig::served::admin;
-use crate::rig::socket::{Socket, hello};
+use crate::rig::server::admin;
+use crate::rig::ws_client::{Socket, hello};
 
 const TRUSTING: [&str; 2] = ["--trusted-proxies", "127.0.0.1"];
 

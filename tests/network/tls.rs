@@ -5,8 +5,8 @@ use std::process::Command;
 
 use super::*;
 use crate::rig::haproxy::Balancer;
-use crate::rig::socket::Player;
-use crate::rig::tools;
+use crate::rig::prerequisites;
+use crate::rig::ws_client::Player;
 
 /// A folder with `cert.pem` and `key.pem`, which vouch for themselves.
 fn certificate() -> TempDir {
@@ -123,7 +123,7 @@ fn a_link_with_a_key_still_works_once_the_server_has_a_certificate() {
 
 #[test]
 fn the_self_signed_certificate_of_openssl_is_accepted_where_it_is_trusted() {
-    if !tools::works("openssl", &["version"], "OpenSSL") {
+    if !prerequisites::works("openssl", &["version"], "OpenSSL") {
         return;
     }
     let folder = tempdir().unwrap();

@@ -1,7 +1,7 @@
 //! The server among the programs around it: OpenSSH, a shell's signals and systemd.
 
-mod hangup;
-mod sign_in;
+mod sighup;
+mod ssh_timeouts;
 #[cfg(target_os = "linux")]
 mod systemd;
 

@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::tempdir;
 
-use crate::rig::tools;
+use crate::rig::prerequisites;
 
 const UNIT: &str = include_str!("../../examples/torchbound.service");
 const INSTALLED: &str = "/usr/local/bin/torchbound";
@@ -57,7 +57,7 @@ fn start(root: &Path) -> Child {
 
 #[test]
 fn systemd_has_no_complaint_about_the_unit() {
-    if !tools::works("systemd-analyze", &["--version"], "systemd") {
+    if !prerequisites::works("systemd-analyze", &["--version"], "systemd") {
         return;
     }
     let folder = tempdir().unwrap();

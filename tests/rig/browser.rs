@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
-use super::tools;
+use super::prerequisites;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
@@ -45,7 +45,7 @@ impl Browser {
     }
 
     pub(crate) fn is_installed() -> bool {
-        tools::works(&Self::program(), &["--version"], "Chromium")
+        prerequisites::works(&Self::program(), &["--version"], "Chromium")
     }
 
     pub(crate) fn open(url: &str) -> Self {

@@ -6,8 +6,8 @@ use std::process::{Child, Command};
 
 use tempfile::{TempDir, tempdir};
 
-use super::served::get;
-use super::tools::{self, until};
+use super::prerequisites::{self, until};
+use super::server::get;
 
 pub(crate) struct Balancer {
     pub address: String,
@@ -18,7 +18,7 @@ pub(crate) struct Balancer {
 
 impl Balancer {
     pub(crate) fn is_installed() -> bool {
-        tools::works("haproxy", &["-v"], "HAProxy")
+        prerequisites::works("haproxy", &["-v"], "HAProxy")
     }
 
     /// Set up as in the example, before these three servers.

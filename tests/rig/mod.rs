@@ -2,22 +2,22 @@
 
 #[cfg(unix)]
 pub(crate) mod browser;
-pub(crate) mod conversation;
+#[cfg(unix)]
+pub(crate) mod flaky_proxy;
+#[cfg(unix)]
+pub(crate) mod frontend;
 #[cfg(unix)]
 pub(crate) mod haproxy;
 #[cfg(unix)]
 pub(crate) mod namespaces;
 #[cfg(unix)]
 pub(crate) mod postgres;
-#[cfg(unix)]
-pub(crate) mod proxy;
+pub(crate) mod prerequisites;
+pub(crate) mod protocol_script;
 #[cfg(unix)]
 pub(crate) mod pty;
-pub(crate) mod ring;
-pub(crate) mod served;
-pub(crate) mod socket;
 #[cfg(unix)]
-pub(crate) mod svg;
-pub(crate) mod tools;
-#[cfg(unix)]
-pub(crate) mod window;
+pub(crate) mod screenshot;
+pub(crate) mod server;
+pub(crate) mod square_walk;
+pub(crate) mod ws_client;

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::{TempDir, tempdir};
 
-use super::tools;
+use super::prerequisites;
 
 pub(crate) struct Postgres {
     pub url: String,
@@ -15,7 +15,7 @@ pub(crate) struct Postgres {
 impl Postgres {
     pub(crate) fn start() -> Option<Self> {
         let is_installed = "command -v initdb || ls /usr/lib/postgresql/*/bin/initdb";
-        tools::works("sh", &["-c", is_installed], "PostgreSQL").then(|| {
+        prerequisites::works("sh", &["-c", is_installed], "PostgreSQL").then(|| {
             let mut postgres = Self { url: String::new(), folder: tempdir().unwrap() };
             postgres.url = postgres.order("start");
             assert!(postgres.url.starts_with("postgres://"), "PostgreSQL did not start");

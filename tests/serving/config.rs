@@ -6,7 +6,7 @@ use std::process::Command;
 use tempfile::{TempDir, tempdir};
 
 use super::complaint;
-use crate::rig::served::{Served, torchbound};
+use crate::rig::server::{Served, torchbound};
 
 fn home_with(name: &str, text: &str) -> TempDir {
     let home = tempdir().unwrap();

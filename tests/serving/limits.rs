@@ -6,8 +6,8 @@ use std::time::Instant;
 use protocol::{Action, ClientMessage, ErrorCode, RefusalCode, ServerMessage};
 
 use super::{ROOM, get};
-use crate::rig::served::Served;
-use crate::rig::socket::{Player, Socket, hello, refusal};
+use crate::rig::server::Served;
+use crate::rig::ws_client::{Player, Socket, hello, refusal};
 
 fn chat_frame(bytes: usize) -> String {
     let frame = r#"{"type":"chat","text":"hi"}"#;

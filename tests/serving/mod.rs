@@ -1,17 +1,17 @@
 //! `torchbound serve`, over real sockets on loopback.
 
-mod admission;
+mod access_control;
+mod admin_commands;
 mod config;
-mod content;
-mod crashes;
+mod custom_content;
+mod kill_under_load;
 mod limits;
-mod manual;
-mod operator;
-mod readers;
-mod records;
+mod protocol_examples;
+mod queries;
 mod saves;
+mod slow_clients;
 
-use crate::rig::served::{Served, complaint, get, get_with};
+use crate::rig::server::{Served, complaint, get, get_with};
 
 const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''";
 const NO_LIMITS: &[&str] = &["--max-actions-per-second", "0", "--max-connections-per-address", "0"];

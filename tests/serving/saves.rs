@@ -7,8 +7,8 @@ use protocol::{Action, Dir, ErrorCode, Pos};
 use rusqlite::Connection;
 
 use super::{ROOM, complaint};
-use crate::rig::served::{Served, torchbound};
-use crate::rig::socket::{Player, Socket, hello, refusal};
+use crate::rig::server::{Served, torchbound};
+use crate::rig::ws_client::{Player, Socket, hello, refusal};
 
 const STORE: &str = "games.sqlite";
 

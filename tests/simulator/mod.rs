@@ -3,21 +3,21 @@
 //!
 //! `SIMULATOR_SEEDS=A..B` picks the seeds; `B` is excluded.
 
-mod agenda;
-mod dice;
-mod disk;
-mod ledger;
-mod machine;
+mod coverage;
+mod event_queue;
+mod faulty_store;
 mod network;
+mod oracle;
 mod player;
-mod tally;
+mod rng;
+mod server_process;
 mod world;
 
 use std::ops::Range;
 
-use disk::Honesty;
+use coverage::Tally;
 use engine::Content;
-use tally::Tally;
+use faulty_store::Honesty;
 use world::World;
 
 const QUICK: Range<u64> = 0..100;

@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use server::host::ConnectionId;
 
-use super::agenda::{Agenda, Event};
-use super::dice::Dice;
+use super::event_queue::{Agenda, Event};
+use super::rng::Dice;
 
 pub(super) struct Line {
     /// The index of the player who dialled.

@@ -4,7 +4,7 @@ use client::GameSession;
 use protocol::{Action, ClientMessage, Dir, Hello, HeroState, Monster, Pos, View};
 use server::host::ConnectionId;
 
-use super::dice::Dice;
+use super::rng::Dice;
 
 pub(super) const GAME: &str = "crypt";
 pub(super) const STAIRS: Pos = Pos::new(3, 1);

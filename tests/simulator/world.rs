@@ -11,14 +11,14 @@ use protocol::{ClientMessage, ErrorCode};
 use server::GameSettings;
 use server::host::ConnectionId;
 
-use super::agenda::{Agenda, Event};
-use super::dice::Dice;
-use super::disk::{Disk, Honesty};
-use super::ledger::Ledger;
-use super::machine::Machine;
+use super::coverage::{Sight, Tally};
+use super::event_queue::{Agenda, Event};
+use super::faulty_store::{Disk, Honesty};
 use super::network::Network;
+use super::oracle::Ledger;
 use super::player::Player;
-use super::tally::{Sight, Tally};
+use super::rng::Dice;
+use super::server_process::Machine;
 
 const STORM: Duration = Duration::from_secs(45);
 /// Longer than the longest outage, and every clock that runs after it.

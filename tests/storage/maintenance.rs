@@ -4,7 +4,7 @@ use protocol::Listing;
 
 use super::*;
 use crate::rig::postgres::Postgres;
-use crate::rig::served::get;
+use crate::rig::server::get;
 
 const FIGHT: &str =
     "map = '#1T.#'\nhero_hp = 500\n[legend]\nT = { monster = 'troll', awake = true, hp = 500 }";

@@ -1,12 +1,12 @@
 //! The store looks after itself: the real binary, on real disks and databases.
 
 mod backups;
+mod external_changes;
 mod maintenance;
 mod mount;
 mod read_only;
 mod restore;
 mod small_disk;
-mod tampering;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,10 +16,10 @@ use protocol::{Action, Dir, ErrorCode, RefusalCode, Refused, ServerMessage};
 use rusqlite::Connection;
 use rustix::process::Signal;
 
-use crate::rig::ring::{field, step_after};
-use crate::rig::served::{Served, complaint, torchbound};
-use crate::rig::socket::{Player, hello, refusal};
-use crate::rig::tools::until;
+use crate::rig::prerequisites::until;
+use crate::rig::server::{Served, complaint, torchbound};
+use crate::rig::square_walk::{field, step_after};
+use crate::rig::ws_client::{Player, hello, refusal};
 
 const STORE: &str = "games.sqlite";
 const FIRST_RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/releases/0.1.0");

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::{TempDir, tempdir};
 
-use crate::rig::tools;
+use crate::rig::prerequisites;
 
 pub(super) struct Mount(TempDir);
 
@@ -21,7 +21,7 @@ impl Mount {
     fn new(arguments: &[&str]) -> Option<Self> {
         let point = tempdir().unwrap();
         let arguments = [arguments, &[point.path().to_str().unwrap()]].concat();
-        tools::works("mount", &arguments, "the right to mount").then(|| Self(point))
+        prerequisites::works("mount", &arguments, "the right to mount").then(|| Self(point))
     }
 
     pub(super) fn path(&self) -> &Path {

@@ -2,8 +2,8 @@
 
 use super::mount::Mount;
 use super::*;
-use crate::rig::served::admin;
-use crate::rig::socket::Socket;
+use crate::rig::server::admin;
+use crate::rig::ws_client::Socket;
 
 #[test]
 fn fast_play_on_twelve_mebibytes_keeps_the_log_short_and_goes_on() {

@@ -3,7 +3,7 @@
 use tokio::net::TcpSocket;
 
 use super::*;
-use crate::rig::served::torchbound;
+use crate::rig::server::torchbound;
 
 #[track_caller]
 fn check(arguments: &[&str], cause: &str) {

@@ -2,19 +2,19 @@
 
 mod bad_input;
 mod bad_network;
-mod coming_back;
-mod leaving;
-mod moving;
-mod picture;
-mod pointing;
+mod exiting;
+mod mouse;
+mod movement;
+mod multiplayer;
+mod readme_screenshot;
+mod rejoining;
 mod replays;
 mod settings;
-mod together;
 
 use tempfile::TempDir;
 
 use crate::rig::pty::Pty;
-use crate::rig::served::Served;
+use crate::rig::server::Served;
 
 /// Shown whenever the map is, with nothing over it.
 const ON_THE_MAP: &str = "move, attack";

@@ -1,7 +1,7 @@
 use std::fs;
 
 use super::*;
-use crate::rig::served::{complaint, torchbound};
+use crate::rig::server::{complaint, torchbound};
 
 const PLAYING: &str = "e export";
 

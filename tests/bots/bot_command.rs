@@ -5,8 +5,8 @@ use std::process::{Child, ChildStdout, Stdio};
 use protocol::{ClientMessage, Status};
 
 use super::ROOM;
-use crate::rig::served::{Served, complaint, torchbound};
-use crate::rig::socket::Player;
+use crate::rig::server::{Served, complaint, torchbound};
+use crate::rig::ws_client::Player;
 
 const GUARDED: &str = r#"
 map = """
@@ -122,9 +122,9 @@ fn ctrl_c_sends_a_bots_hero_away_and_its_token_brings_them_back() {
 #[test]
 fn a_bot_that_cannot_join_says_why_in_one_line() {
     let server = Served::start(Some(ROOM), &["--password", "sesame"]);
-    let mut hello = crate::rig::socket::hello("Ada", "dungeon");
+    let mut hello = crate::rig::ws_client::hello("Ada", "dungeon");
     hello.password = Some("sesame".into());
-    let _ada = crate::rig::socket::Socket::open(&server.address).greet(hello).unwrap();
+    let _ada = crate::rig::ws_client::Socket::open(&server.address).greet(hello).unwrap();
     let vacant = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
     let there = server.address.as_str();
     for (arguments, cause) in [

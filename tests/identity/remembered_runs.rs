@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::*;
-use crate::rig::served::torchbound;
+use crate::rig::server::torchbound;
 
 /// Starts a run alone, pauses it so that it can be told from a new one, and quits.
 fn play_alone(home: &Path) {

@@ -1,7 +1,7 @@
 //! The examples of `docs/protocol.md`, as one conversation with a real server.
 
 use super::*;
-use crate::rig::conversation::hold;
+use crate::rig::protocol_script::hold;
 
 const MANUAL: &str = include_str!("../../docs/protocol.md");
 

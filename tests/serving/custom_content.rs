@@ -5,8 +5,8 @@ use std::fs;
 use protocol::{Action, ClientMessage, ErrorCode, Pos, ServerMessage};
 use tempfile::{TempDir, tempdir};
 
-use crate::rig::served::{Served, torchbound};
-use crate::rig::socket::{Player, Socket, hello, refusal};
+use crate::rig::server::{Served, torchbound};
+use crate::rig::ws_client::{Player, Socket, hello, refusal};
 
 const DEN: &str = "map = '1....b'\nhero_hp = 500\nlegend.b = { monster = 'bog_hag', awake = true }";
 

@@ -3,7 +3,7 @@
 use std::{env, fs};
 
 use super::*;
-use crate::rig::svg;
+use crate::rig::screenshot;
 
 const SEED: &str = "lantern";
 const DEPTH: u32 = 4;
@@ -54,5 +54,5 @@ fn two_friends_in_a_fight_make_a_picture() {
     bo.sees("Your move").says("Hold them there!").keys("a").sees("confirm");
     ada.sees("Hold them there!");
     let file = env::var_os("PICTURE").map_or(server.home().join("picture.svg"), Into::into);
-    fs::write(file, svg::picture(&[ada.screen(), bo.screen()])).unwrap();
+    fs::write(file, screenshot::picture(&[ada.screen(), bo.screen()])).unwrap();
 }

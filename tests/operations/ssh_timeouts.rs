@@ -10,10 +10,10 @@ use rustix::process::Signal;
 use tempfile::tempdir;
 
 use super::ROOM;
+use crate::rig::prerequisites;
 use crate::rig::pty::Pty;
-use crate::rig::served::Served;
-use crate::rig::socket::Player;
-use crate::rig::tools;
+use crate::rig::server::Served;
+use crate::rig::ws_client::Player;
 
 /// Just over the silence after which a client that has signed in is dropped.
 const HESITATION: Duration = Duration::from_secs(21);
@@ -29,7 +29,7 @@ fn ssh(home: &Path, server: &Served, options: &str) -> Pty {
 /// One test, so that its four clients wait at the same time.
 #[test]
 fn ssh_waits_for_a_slow_sign_in_and_an_idle_player_but_not_for_a_dead_one() {
-    if !tools::works("ssh", &["-V"], "OpenSSH") {
+    if !prerequisites::works("ssh", &["-V"], "OpenSSH") {
         return;
     }
     let (server, folder) = (Served::start(Some(ROOM), &["--ssh", "127.0.0.1:0"]), tempdir().unwrap());

@@ -6,8 +6,8 @@ use std::time::Duration;
 use protocol::ClientMessage;
 
 use super::*;
-use crate::rig::proxy::Proxy;
-use crate::rig::socket::Player;
+use crate::rig::flaky_proxy::Proxy;
+use crate::rig::ws_client::Player;
 
 const KEY_REPEAT: Duration = Duration::from_millis(20);
 /// The orc comes into sight from ten cells off, after 17 steps.

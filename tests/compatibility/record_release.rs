@@ -8,12 +8,12 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 use tactics::{Bot, PlayStyle};
 
-use super::stores::{replay, snapshot};
+use super::stored_games::{replay, snapshot};
 use super::*;
 use crate::rig::postgres::Postgres;
-use crate::rig::ring::field;
-use crate::rig::served::get;
-use crate::rig::socket::{Player, Socket, hello};
+use crate::rig::server::get;
+use crate::rig::square_walk::field;
+use crate::rig::ws_client::{Player, Socket, hello};
 
 pub(super) const PARTY: [&str; 2] = ["Ada", "Bo"];
 /// A floor of each act, and the last boss's.

@@ -6,11 +6,11 @@ use protocol::{Action, Ask, ClientMessage, ErrorCode, Question, ServerMessage, S
 use sha2::{Digest, Sha256};
 
 use super::*;
-use crate::rig::served::admin;
-use crate::rig::socket::{Player, Socket, hello, refusal};
+use crate::rig::server::admin;
+use crate::rig::ws_client::{Player, Socket, hello, refusal};
 
 fn nodes() -> Option<Vec<String>> {
-    let nodes = env::var("CLUSTER_NODES").inspect_err(|_| tools::skip("scripts/cluster")).ok()?;
+    let nodes = env::var("CLUSTER_NODES").inspect_err(|_| prerequisites::skip("scripts/cluster")).ok()?;
     Some(nodes.split(' ').map(Into::into).collect())
 }
 

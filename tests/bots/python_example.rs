@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use crate::rig::served::Served;
-use crate::rig::tools;
+use crate::rig::prerequisites;
+use crate::rig::server::Served;
 
 /// The stairs are out of sight, behind an orc and a door.
 const FLOOR: &str = r#"
@@ -21,7 +21,7 @@ o = { monster = "orc", hp = 3, awake = true }
 
 #[test]
 fn the_example_bot_fights_explores_and_wins() {
-    if !tools::works("python3", &["-c", "import websockets.sync.client"], "Python with websockets") {
+    if !prerequisites::works("python3", &["-c", "import websockets.sync.client"], "Python with websockets") {
         return;
     }
     let (server, bot) =

@@ -5,11 +5,11 @@ use rustix::process::Signal;
 
 use super::*;
 use crate::rig::browser::Browser;
+use crate::rig::frontend::Window;
 use crate::rig::pty::Pty;
-use crate::rig::served::admin;
-use crate::rig::served::{complaint, torchbound};
-use crate::rig::socket::{Player, Socket, hello};
-use crate::rig::window::Window;
+use crate::rig::server::admin;
+use crate::rig::server::{complaint, torchbound};
+use crate::rig::ws_client::{Player, Socket, hello};
 
 #[test]
 fn a_node_that_wakes_after_its_game_has_moved_cannot_commit_to_it() {

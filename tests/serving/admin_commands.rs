@@ -3,8 +3,8 @@
 use protocol::{Action, Dir, ErrorCode, ServerMessage, Status};
 
 use super::*;
-use crate::rig::served::admin;
-use crate::rig::socket::{Player, hello, refusal};
+use crate::rig::server::admin;
+use crate::rig::ws_client::{Player, hello, refusal};
 
 const WITH_A_TOKEN: &[&str] = &["--admin-token", "local"];
 

@@ -8,11 +8,11 @@ use protocol::{Action, ErrorCode, View};
 use serde_json::{Value, json};
 use server::store::{Durability, RunSelector, SqliteStore, Store};
 
-use super::recorder::{dump_to_postgres, lasting, stop_in_mid_fight, succeed};
-use super::stores::{check_opens, load_dump, snapshot};
+use super::record_release::{dump_to_postgres, lasting, stop_in_mid_fight, succeed};
+use super::stored_games::{check_opens, load_dump, snapshot};
 use super::*;
 use crate::rig::postgres::Postgres;
-use crate::rig::socket::{Player, hello, refusal};
+use crate::rig::ws_client::{Player, hello, refusal};
 
 /// A floor of each act.
 const DEPTHS: [u32; 4] = [2, 5, 8, 11];

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use protocol::Action;
 
 use super::{NO_LIMITS, ROOM};
-use crate::rig::served::Served;
-use crate::rig::socket::Player;
+use crate::rig::server::Served;
+use crate::rig::ws_client::Player;
 
 #[test]
 fn a_burst_of_pipelined_acts_drops_no_one_who_reads() {

@@ -9,7 +9,7 @@ use protocol::{Act, Action, ErrorCode, Id, RefusalCode, ServerMessage, Snapshot,
 use server::host::ConnectionId;
 use server::store::{MemoryStore, RunId, Store};
 
-use super::tally::{Sight, Tally};
+use super::coverage::{Sight, Tally};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Outcome {

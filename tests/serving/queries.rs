@@ -7,8 +7,8 @@ use protocol::{
 use tactics::{Bot, PlayStyle};
 
 use super::{NO_LIMITS, ROOM, get, get_with};
-use crate::rig::served::Served;
-use crate::rig::socket::{Player, Socket, hello, refusal};
+use crate::rig::server::Served;
+use crate::rig::ws_client::{Player, Socket, hello, refusal};
 
 fn ask(socket: &mut Socket, question: Question, password: Option<&str>) -> ServerMessage {
     socket.send(&ClientMessage::Ask(Ask::new(question, password.map(Into::into))));

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use server::host::ConnectionId;
 use server::store::Reply;
 
-use super::disk::{Errand, Fate};
+use super::faulty_store::{Errand, Fate};
 
 pub(super) enum Event {
     /// The player with this index feels like doing something.

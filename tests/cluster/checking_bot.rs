@@ -9,8 +9,8 @@ use tokio::sync::watch;
 use tokio::time::sleep_until;
 use transport::Pipe;
 
-use crate::rig::ring::{place_after, step_after};
-use crate::rig::socket::hello;
+use crate::rig::square_walk::{place_after, step_after};
+use crate::rig::ws_client::hello;
 
 const STEP_EVERY: Duration = Duration::from_millis(400);
 

@@ -6,10 +6,10 @@ use protocol::{Action, HeroState, Listing, RefusalCode, ServerMessage};
 use serde_json::Value;
 
 use super::*;
-use crate::rig::conversation::fits;
 use crate::rig::postgres::Postgres;
-use crate::rig::served::get;
-use crate::rig::socket::{Player, Socket, hello};
+use crate::rig::protocol_script::fits;
+use crate::rig::server::get;
+use crate::rig::ws_client::{Player, Socket, hello};
 
 #[test]
 fn an_old_sqlite_store_opens_whole() {
@@ -29,7 +29,7 @@ fn an_old_postgres_database_opens_whole() {
 }
 
 pub(super) fn load_dump(postgres: &Postgres, dump: &str) {
-    recorder::succeed(Command::new("psql").args([
+    record_release::succeed(Command::new("psql").args([
         &postgres.url,
         "--quiet",
         "--set=ON_ERROR_STOP=1",
@@ -51,7 +51,7 @@ pub(super) fn check_opens(line: &str, server: &Served) -> String {
 fn check(release: &Release, server: &Served) {
     for line in release.text("games.jsonl").lines() {
         let game = check_opens(line, server);
-        let mut party = recorder::PARTY.map(|name| Player::join(&server.address, name, &game));
+        let mut party = record_release::PARTY.map(|name| Player::join(&server.address, name, &game));
         assert_eq!(party[1].view.heroes().count(), party.len(), "a token has lost its hero");
         party.iter_mut().for_each(|player| player.ask(Action::Wait));
         let standing = party.iter_mut().filter(|player| player.hero().state == HeroState::Standing);
@@ -105,7 +105,7 @@ fn the_players_of_an_old_store_are_indexed_at_its_first_start() {
         let db = rusqlite::Connection::open(home.path().join("data/games.sqlite")).unwrap();
         let seats = "SELECT count(*) FROM players";
         let all = 2 * release.text("games.jsonl").lines().count() + 1;
-        crate::rig::tools::until("every seat is indexed", || {
+        crate::rig::prerequisites::until("every seat is indexed", || {
             db.query_row(seats, [], |row| row.get(0)) == Ok(all)
         });
     }

@@ -4,8 +4,8 @@ use protocol::{ClientMessage, ErrorCode, Hello, ServerMessage};
 use tokio_tungstenite::tungstenite::Error;
 
 use super::ROOM;
-use crate::rig::served::Served;
-use crate::rig::socket::{Socket, hello, refusal};
+use crate::rig::server::Served;
+use crate::rig::ws_client::{Socket, hello, refusal};
 
 fn with_password(password: &str) -> Hello {
     let mut hello = hello("Ada", "crypt");

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::*;
-use crate::rig::proxy::{Line, Proxy};
+use crate::rig::flaky_proxy::{Line, Proxy};
 
 const ROUND_TRIP: Duration = Duration::from_millis(200);
 const KEY_REPEAT: Duration = Duration::from_millis(20);

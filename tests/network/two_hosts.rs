@@ -12,8 +12,8 @@ use super::*;
 use crate::rig::browser::Browser;
 use crate::rig::namespaces::{FAR, NEAR, Part, ip, part, run_far};
 use crate::rig::postgres::Postgres;
-use crate::rig::socket::{Socket, hello};
-use crate::rig::tools::until;
+use crate::rig::prerequisites::until;
+use crate::rig::ws_client::{Socket, hello};
 
 const PASSWORD: &str = "the-password-of-the-server";
 const ADMIN_TOKEN: &str = "the-token-of-the-operator";

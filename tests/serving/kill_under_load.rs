@@ -9,10 +9,10 @@ use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::NO_LIMITS;
-use crate::rig::ring::{field, place_after, step_after};
-use crate::rig::served::Served;
-use crate::rig::socket::{Player, Socket, hello};
-use crate::rig::tools::number_from;
+use crate::rig::prerequisites::number_from;
+use crate::rig::server::Served;
+use crate::rig::square_walk::{field, place_after, step_after};
+use crate::rig::ws_client::{Player, Socket, hello};
 
 const GAMES: usize = 4;
 /// Acts that one walker has under way.

@@ -3,7 +3,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::rig::served::torchbound;
+use crate::rig::server::torchbound;
 
 /// Reckless bots on the last floors are soon done.
 fn simulate(seeds: &str) -> Command {

@@ -5,10 +5,10 @@ use std::time::Instant;
 use engine::Input;
 use server::store::{Change, MemoryStore, Reply, Request, StoreError};
 
-use super::agenda::{Agenda, Event};
-use super::dice::Dice;
-use super::ledger::Ledger;
-use super::tally::{Sight, Tally};
+use super::coverage::{Sight, Tally};
+use super::event_queue::{Agenda, Event};
+use super::oracle::Ledger;
+use super::rng::Dice;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Honesty {

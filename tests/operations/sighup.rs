@@ -8,8 +8,8 @@ use tempfile::tempdir;
 
 use super::ROOM;
 use crate::rig::pty::Pty;
-use crate::rig::served::Served;
-use crate::rig::socket::Player;
+use crate::rig::server::Served;
+use crate::rig::ws_client::Player;
 
 const SERVE: &str = "\"$0\" serve --listen 127.0.0.1:0 --scenario room.toml";
 

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::*;
-use crate::rig::served::get;
-use crate::rig::socket::Player;
+use crate::rig::server::get;
+use crate::rig::ws_client::Player;
 
 const DUEL: &str = r#"
 map = "\n#####\n#1o.#\n#####\n"

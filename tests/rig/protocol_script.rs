@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::socket::Socket;
+use super::ws_client::Socket;
 
 /// Returns how many lines were played.
 pub(crate) fn hold(address: &str, script: &str) -> usize {

@@ -9,9 +9,9 @@ use server::host::{ConnectionId, Host, JoinRequest, Outgoing};
 use server::store::{Change, Request, RunSelector};
 use server::{Audit, GameSettings};
 
-use super::disk::Errand;
+use super::coverage::Sight;
+use super::faulty_store::Errand;
 use super::player::GAME;
-use super::tally::Sight;
 use super::world::World;
 
 enum GameMsg {
