@@ -6,7 +6,7 @@ use tempfile::tempdir;
 
 use crate::rig::server::torchbound;
 
-const PRINTERS: [&[&str]; 7] = [
+const PRINTING_COMMANDS: [&[&str]; 7] = [
     &["--help"],
     &["--version"],
     &["man"],
@@ -16,16 +16,16 @@ const PRINTERS: [&[&str]; 7] = [
     &["simulate", "--seeds", "0..1", "--style", "reckless", "--json"],
 ];
 
-fn run(arguments: &[&str], into: impl Into<Stdio>) -> (Option<i32>, String, String) {
+fn run(arguments: &[&str], stdout_target: impl Into<Stdio>) -> (Option<i32>, String, String) {
     let home = tempdir().unwrap();
     let Output { status, stdout, stderr } =
-        torchbound(home.path()).args(arguments).stdout(into).output().unwrap();
+        torchbound(home.path()).args(arguments).stdout(stdout_target).output().unwrap();
     (status.code(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
 }
 
 #[test]
 fn a_closed_pipe_is_no_failure() {
-    for arguments in PRINTERS {
+    for arguments in PRINTING_COMMANDS {
         let (_, writer) = std::io::pipe().unwrap();
         assert_eq!(run(arguments, writer), (Some(0), String::new(), String::new()), "{arguments:?}");
     }
@@ -35,16 +35,16 @@ fn a_closed_pipe_is_no_failure() {
 #[cfg(target_os = "linux")]
 fn output_that_is_lost_to_a_full_disk_is_a_failure() {
     // The first two are clap's.
-    for arguments in &PRINTERS[2..] {
-        let (code, _, said) = run(arguments, std::fs::File::create("/dev/full").unwrap());
-        assert!(code == Some(1) && said.contains("No space left"), "{arguments:?}: {said}");
+    for arguments in &PRINTING_COMMANDS[2..] {
+        let (code, _, stderr) = run(arguments, std::fs::File::create("/dev/full").unwrap());
+        assert!(code == Some(1) && stderr.contains("No space left"), "{arguments:?}: {stderr}");
     }
 }
 
 #[test]
 fn a_mistyped_flag_exits_with_2_and_names_the_right_one() {
-    let (code, _, said) = run(&["serve", "--lisen", "127.0.0.1:0"], Stdio::null());
-    assert!(code == Some(2) && said.contains("--listen"), "{said}");
+    let (code, _, stderr) = run(&["serve", "--lisen", "127.0.0.1:0"], Stdio::null());
+    assert!(code == Some(2) && stderr.contains("--listen"), "{stderr}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdout, Stdio};
 use protocol::{ClientMessage, Status};
 
 use super::ROOM;
-use crate::rig::server::{Served, complaint, torchbound};
+use crate::rig::server::{Server, run_failing, torchbound};
 use crate::rig::ws_client::Player;
 
 const GUARDED: &str = r#"
@@ -28,24 +28,24 @@ struct Bot {
 
 impl Bot {
     /// Returns once it is in the game.
-    fn joins(server: &Served, flags: &[&str]) -> Self {
+    fn join(server: &Server, flags: &[&str]) -> Self {
         let mut command = torchbound(server.home());
         command.args(["bot", &server.address, "--game", "crypt", "--pace", "60"]).args(flags);
         let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut bot = Self { lines: BufReader::new(process.stdout.take().unwrap()).lines(), process };
-        bot.says("floor 1");
+        bot.expect_line("floor 1");
         bot
     }
 
     #[track_caller]
-    fn says(&mut self, words: &str) {
+    fn expect_line(&mut self, words: &str) {
         let line = self.lines.next().expect("the bot has ended").unwrap();
         assert!(line.contains(words), "{line}");
     }
 
     #[track_caller]
-    fn ends_well_with(&mut self, words: &str) {
-        self.says(words);
+    fn expect_exit_with(&mut self, words: &str) {
+        self.expect_line(words);
         assert!(self.process.wait().unwrap().success());
     }
 }
@@ -58,45 +58,45 @@ impl Drop for Bot {
 }
 
 /// Ada makes the game, pauses it, and steps away to watch.
-fn watcher(server: &Served) -> Player {
+fn join_and_pause(server: &Server) -> Player {
     let mut ada = Player::join(&server.address, "Ada", "crypt");
     [ClientMessage::Leave, ClientMessage::Pause].iter().for_each(|message| ada.socket.send(message));
-    ada.until(|ada| ada.view.party.paused_by.is_some());
+    ada.wait_until(|ada| ada.view.party.paused_by.is_some());
     ada
 }
 
 #[test]
-fn two_bots_with_no_names_finish_a_scenario_and_hold_nothing() {
-    let server = Served::start(Some(GUARDED), &[]);
-    let mut ada = watcher(&server);
-    let mut bots = [Bot::joins(&server, &[]), Bot::joins(&server, &["--class", "ranger"])];
+fn two_unnamed_bots_win_a_scenario_with_no_held_acts() {
+    let server = Server::start(Some(GUARDED), &[]);
+    let mut ada = join_and_pause(&server);
+    let mut bots = [Bot::join(&server, &[]), Bot::join(&server, &["--class", "ranger"])];
     ada.socket.send(&ClientMessage::Unpause);
-    ada.until(|ada| ada.view.status != Status::Playing || !ada.table.holding.is_empty());
+    ada.wait_until(|ada| ada.view.status != Status::Playing || !ada.table.holding.is_empty());
     assert_eq!(
         (ada.view.status, ada.view.heroes().count(), ada.view.monsters().count()),
         (Status::Victory, 3, 0)
     );
-    bots.iter_mut().for_each(|bot| bot.ends_well_with("victory"));
+    bots.iter_mut().for_each(|bot| bot.expect_exit_with("victory"));
 }
 
 #[test]
 fn a_bot_wins_under_a_strict_rate_limit() {
-    let server = Served::start(Some(ROOM), &["--max-actions-per-second", "3"]);
-    Bot::joins(&server, &[]).ends_well_with("victory");
+    let server = Server::start(Some(ROOM), &["--max-actions-per-second", "3"]);
+    Bot::join(&server, &[]).expect_exit_with("victory");
 }
 
 #[test]
 fn a_bot_comes_back_as_the_same_hero_when_the_server_does() {
-    let mut server = Served::start(Some(ROOM), &[]);
-    watcher(&server);
-    let mut bot = Bot::joins(&server, &["--name", "Rook"]);
+    let mut server = Server::start(Some(ROOM), &[]);
+    join_and_pause(&server);
+    let mut bot = Bot::join(&server, &["--name", "Rook"]);
     server.restart();
-    bot.says("Rook: reconnecting");
-    bot.says("Rook: floor 1");
+    bot.expect_line("Rook: reconnecting");
+    bot.expect_line("Rook: floor 1");
     let mut ada = Player::join(&server.address, "Ada", "crypt");
     assert_eq!(ada.view.heroes().count(), 2);
     [ClientMessage::Leave, ClientMessage::Unpause].iter().for_each(|message| ada.socket.send(message));
-    bot.ends_well_with("Rook: victory");
+    bot.expect_exit_with("Rook: victory");
 }
 
 #[cfg(unix)]
@@ -105,37 +105,37 @@ fn ctrl_c_sends_a_bots_hero_away_and_its_token_brings_them_back() {
     use protocol::HeroState;
     use rustix::process::{Pid, Signal, kill_process};
 
-    let server = Served::start(Some(ROOM), &[]);
+    let server = Server::start(Some(ROOM), &[]);
     let mut ada = Player::join(&server.address, "Ada", "crypt");
     let rook_is =
         |state| move |ada: &Player| ada.view.heroes().any(|it| &*it.name == "Rook" && it.state == state);
     let flags = ["--name", "Rook", "--token", "a-secret-that-is-long-enough"];
-    let mut bot = Bot::joins(&server, &flags);
+    let mut bot = Bot::join(&server, &flags);
     kill_process(Pid::from_child(&bot.process), Signal::INT).unwrap();
-    bot.ends_well_with("left the game");
-    ada.until(rook_is(HeroState::Away));
+    bot.expect_exit_with("left the game");
+    ada.wait_until(rook_is(HeroState::Away));
     assert!(ada.table.offline.is_empty(), "the hero went away only because the connection was lost");
-    let _again = Bot::joins(&server, &flags);
-    ada.until(rook_is(HeroState::Standing));
+    let _again = Bot::join(&server, &flags);
+    ada.wait_until(rook_is(HeroState::Standing));
 }
 
 #[test]
 fn a_bot_that_cannot_join_says_why_in_one_line() {
-    let server = Served::start(Some(ROOM), &["--password", "sesame"]);
+    let server = Server::start(Some(ROOM), &["--password", "sesame"]);
     let mut hello = crate::rig::ws_client::hello("Ada", "dungeon");
     hello.password = Some("sesame".into());
-    let _ada = crate::rig::ws_client::Socket::open(&server.address).greet(hello).unwrap();
-    let vacant = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
-    let there = server.address.as_str();
+    let _ada = crate::rig::ws_client::Socket::open(&server.address).join(hello).unwrap();
+    let unused_address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
+    let address = server.address.as_str();
     for (arguments, cause) in [
         (&["127.0.0.1:47x7"][..], "is not an address"),
-        (&[&vacant], "Nothing is listening"),
-        (&[there, "--name", " "], "name is blank"),
-        (&[there], "needs a password"),
-        (&[there, "--password", "sesame", "--token", "short"], "A token has from 22"),
-        (&[there, "--password", "sesame", "--name", "ada"], "choose another name with --name"),
+        (&[&unused_address], "Nothing is listening"),
+        (&[address, "--name", " "], "name is blank"),
+        (&[address], "needs a password"),
+        (&[address, "--password", "sesame", "--token", "short"], "A token has from 22"),
+        (&[address, "--password", "sesame", "--name", "ada"], "choose another name with --name"),
     ] {
-        let said = complaint(torchbound(server.home()).arg("bot").args(arguments));
-        assert!(said.contains(cause), "{said}");
+        let printed = run_failing(torchbound(server.home()).arg("bot").args(arguments));
+        assert!(printed.contains(cause), "{printed}");
     }
 }

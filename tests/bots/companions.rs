@@ -1,7 +1,7 @@
 use protocol::{Action, ClientMessage, Dir, Hero, Pos, ServerMessage, Status};
 
 use super::ROOM;
-use crate::rig::server::Served;
+use crate::rig::server::Server;
 use crate::rig::ws_client::{Player, Socket, hello};
 
 impl Player {
@@ -9,16 +9,16 @@ impl Player {
         self.view.hero(self.table.companions[0]).unwrap()
     }
 
-    fn asks_for(&mut self, message: &ClientMessage) {
+    fn request_companion(&mut self, message: &ClientMessage) {
         let before = self.table.companions.len();
         self.socket.send(message);
-        self.until(|player| player.table.companions.len() > before);
+        self.wait_until(|player| player.table.companions.len() > before);
     }
 
     /// Walks along the top of the room, and waits for the first companion to catch up.
-    fn leads_east(&mut self, steps: usize) {
+    fn lead_east(&mut self, steps: usize) {
         (0..steps).for_each(|_| self.act(Action::step(Dir::E)));
-        self.until(|player| {
+        self.wait_until(|player| {
             !player.table.companions.is_empty() && player.companion().x + 2 >= player.hero().x
         });
     }
@@ -28,50 +28,50 @@ const ADD: ClientMessage = ClientMessage::AddCompanion { class: None };
 
 #[test]
 fn a_companion_follows_comes_back_after_a_kill_and_takes_the_stairs() {
-    let mut server = Served::start(Some(ROOM), &[]);
+    let mut server = Server::start(Some(ROOM), &[]);
     let mut ada = Player::join(&server.address, "Ada", "crypt");
-    ada.asks_for(&ADD);
-    ada.leads_east(4);
+    ada.request_companion(&ADD);
+    ada.lead_east(4);
     server.restart();
     let mut ada = Player::join(&server.address, "Ada", "crypt");
-    ada.leads_east(5);
+    ada.lead_east(5);
     ada.act(Action::step(Dir::S));
     ada.act(Action::Descend);
     let before = ada.companion().last_seq;
-    ada.until(|ada| ada.view.status == Status::Victory);
+    ada.wait_until(|ada| ada.view.status == Status::Victory);
     assert!(ada.companion().last_seq > before, "the countdown ended the run, and not its yes");
 }
 
 #[test]
-fn companions_need_no_password_count_against_no_address_and_one_answers_a_ping() {
-    let server = Served::start(Some(ROOM), &["--password", "sesame", "--max-connections-per-address", "1"]);
+fn companions_bypass_the_password_and_address_limit_and_one_answers_a_ping() {
+    let server = Server::start(Some(ROOM), &["--password", "sesame", "--max-connections-per-address", "1"]);
     let mut hello = hello("Ada", "crypt");
     hello.password = Some("sesame".into());
-    let mut ada = Socket::open(&server.address).greet(hello).unwrap();
-    (0..2).for_each(|_| ada.asks_for(&ADD));
+    let mut ada = Socket::open(&server.address).join(hello).unwrap();
+    (0..2).for_each(|_| ada.request_companion(&ADD));
     (0..8).for_each(|_| ada.act(Action::step(Dir::E)));
-    ada.until(|ada| ada.view.heroes().all(|hero| hero.x >= 6));
+    ada.wait_until(|ada| ada.view.heroes().all(|hero| hero.x >= 6));
 
     let at = Pos::new(1, 1);
     ada.socket.send(&ClientMessage::Ping { at });
-    let mut said = Vec::new();
+    let mut printed = Vec::new();
     while !ada.view.heroes().any(|hero| hero.pos() == at) {
-        if let ServerMessage::Chat(chat) = ada.hear().unwrap() {
-            said.push(chat.text);
+        if let ServerMessage::Chat(chat) = ada.recv().unwrap() {
+            printed.push(chat.text);
         }
     }
-    assert_eq!(said, ["On my way."]);
+    assert_eq!(printed, ["On my way."]);
 }
 
 #[test]
 fn a_stand_in_plays_for_a_friend_who_has_quit_until_they_return() {
-    let server = Served::start(Some(ROOM), &[]);
+    let server = Server::start(Some(ROOM), &[]);
     let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
-    bo.asks_for(&ClientMessage::StandIn);
+    bo.request_companion(&ClientMessage::StandIn);
     drop(bo);
-    ada.leads_east(8);
+    ada.lead_east(8);
     let mut bo = Player::join(&server.address, "Bo", "crypt");
     bo.act(Action::Wait);
-    ada.until(|ada| ada.table.companions.is_empty());
+    ada.wait_until(|ada| ada.table.companions.is_empty());
     assert!(bo.hero().x >= 7);
 }

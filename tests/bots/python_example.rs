@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::rig::prerequisites;
-use crate::rig::server::Served;
+use crate::rig::server::Server;
 
 /// The stairs are out of sight, behind an orc and a door.
 const FLOOR: &str = r#"
@@ -21,13 +21,14 @@ o = { monster = "orc", hp = 3, awake = true }
 
 #[test]
 fn the_example_bot_fights_explores_and_wins() {
-    if !prerequisites::works("python3", &["-c", "import websockets.sync.client"], "Python with websockets") {
+    if !prerequisites::can_run("python3", &["-c", "import websockets.sync.client"], "Python with websockets")
+    {
         return;
     }
     let (server, bot) =
-        (Served::start(Some(FLOOR), &[]), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py"));
+        (Server::start(Some(FLOOR), &[]), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py"));
     let url = format!("ws://{}/ws", server.address);
     let output = Command::new("python3").args([bot, &url, "crypt"]).output().unwrap();
-    let said = String::from_utf8_lossy(&output.stdout);
-    assert_eq!(said.trim(), "victory", "{}", String::from_utf8_lossy(&output.stderr));
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert_eq!(printed.trim(), "victory", "{}", String::from_utf8_lossy(&output.stderr));
 }

@@ -30,7 +30,7 @@ fn games(command: &mut Command) -> Vec<Value> {
 }
 
 #[test]
-fn each_seed_gets_one_line_in_order_and_the_same_one_however_many_jobs_run() {
+fn output_is_one_line_per_seed_in_order_for_any_number_of_jobs() {
     let first = games(simulate("3..7").args(["--jobs", "3"]));
     assert_eq!(first.iter().map(|game| game["seed"].as_u64().unwrap()).collect::<Vec<_>>(), [3, 4, 5, 6]);
     for game in &first {
@@ -51,8 +51,8 @@ fn bad_seeds_are_refused_with_the_cause() {
         [("7", "two whole numbers"), ("a..b", "two whole numbers"), ("5..5", "must be the greater")]
     {
         let output = simulate(seeds).output().unwrap();
-        let said = String::from_utf8(output.stderr).unwrap();
-        assert!(!output.status.success() && output.stdout.is_empty() && said.contains(cause), "{said}");
+        let printed = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success() && output.stdout.is_empty() && printed.contains(cause), "{printed}");
     }
 }
 
@@ -68,7 +68,7 @@ fn a_closed_pipe_ends_the_games_quietly() {
 /// Each has a foe behind a wall, or a hero ringed by harm that never clears.
 #[test]
 #[ignore = "it plays four whole games"]
-fn parties_get_out_of_the_tightest_corners_that_are_known() {
+fn bots_do_not_get_stuck_on_known_hard_seeds() {
     for flags in [
         ["4056..4057", "--style", "selfish"],
         ["4112..4113", "--style", "selfish"],

@@ -9,16 +9,16 @@ use rustix::process::Signal;
 use tokio::runtime::Runtime;
 use tokio::sync::watch;
 
-use super::checking_bot::{Progress, walk};
+use super::checking_bot::{Progress, run_bot};
 use super::*;
-use crate::rig::flaky_proxy::Line;
-use crate::rig::prerequisites::number_from;
+use crate::rig::flaky_proxy::ProxyMode;
+use crate::rig::prerequisites::env_number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {
     Kill,
     Freeze,
-    CutOff,
+    Partition,
     DatabaseCrash,
     Drain,
 }
@@ -28,10 +28,10 @@ struct Bots(Vec<watch::Receiver<Progress>>);
 impl Bots {
     /// Waits until each has taken a step that was asked for after this moment, and returns how long that took.
     #[track_caller]
-    fn play_on(&self, since: Instant) -> Duration {
-        until("every bot plays on", || {
+    fn wait_for_progress(&self, since: Instant) -> Duration {
+        poll_until("every bot plays on", || {
             assert!(self.0.iter().all(|bot| bot.has_changed().is_ok()), "a bot has found a fault");
-            self.0.iter().all(|bot| bot.borrow().asked_at > Some(since))
+            self.0.iter().all(|bot| bot.borrow().sent_at > Some(since))
         });
         since.elapsed()
     }
@@ -39,43 +39,45 @@ impl Bots {
 
 #[test]
 fn no_fault_of_a_node_or_the_database_loses_or_repeats_an_acknowledged_action() {
-    let Some(postgres) = Balancer::is_installed().then(Postgres::start).flatten() else { return };
+    let Some(postgres) = HaProxy::is_installed().then(Postgres::start).flatten() else { return };
     let mut nodes = [(); 3].map(|()| Node::start(&postgres));
     let (balancer, runtime) =
-        (Balancer::as_in_the_example(nodes.each_ref().map(Node::address)), Runtime::new().unwrap());
+        (HaProxy::with_example_config(nodes.each_ref().map(Node::address)), Runtime::new().unwrap());
     let start_bot = |nth| {
         let (progress, watched) = watch::channel(Progress::default());
-        runtime.spawn(walk(balancer.address.clone(), nth, progress));
+        runtime.spawn(run_bot(balancer.address.clone(), nth, progress));
         watched
     };
-    let bots = Bots((0..number_from("BOTS", 12)).map(start_bot).collect());
-    let (mut dice, mut waits) = (Pcg64::seed_from_u64(1), BTreeMap::<_, Vec<_>>::new());
+    let bots = Bots((0..env_number("BOTS", 12)).map(start_bot).collect());
+    let (mut rng, mut waits) = (Pcg64::seed_from_u64(1), BTreeMap::<_, Vec<_>>::new());
 
-    let round = [Fault::Kill, Fault::Freeze, Fault::CutOff, Fault::DatabaseCrash].into_iter().cycle();
-    let faults = round.take(number_from("FAULTS", 4) as usize).chain([Fault::Drain; 3]);
+    let cycle = [Fault::Kill, Fault::Freeze, Fault::Partition, Fault::DatabaseCrash].into_iter().cycle();
+    let faults = cycle.take(env_number("FAULTS", 4) as usize).chain([Fault::Drain; 3]);
     for (nth, fault) in faults.enumerate() {
-        bots.play_on(Instant::now());
-        thread::sleep(Duration::from_micros(dice.next_u64() % 400_000));
-        let (node, struck) = (&mut nodes[nth % 3], Instant::now());
+        bots.wait_for_progress(Instant::now());
+        thread::sleep(Duration::from_micros(rng.next_u64() % 400_000));
+        let (node, started) = (&mut nodes[nth % 3], Instant::now());
         match fault {
             Fault::Kill => node.server.kill(),
             Fault::Freeze => node.server.signal(Signal::STOP),
-            Fault::CutOff => node.way.set(Line::Silent),
-            Fault::DatabaseCrash => ["stop", "start"].iter().for_each(|order| drop(postgres.order(order))),
+            Fault::Partition => node.database_proxy.set(ProxyMode::Blackhole),
+            Fault::DatabaseCrash => {
+                ["stop", "start"].iter().for_each(|order| drop(postgres.run_script(order)))
+            }
             Fault::Drain => assert!(node.server.stop_with(Signal::TERM).success()),
         }
         // A node's games move only once its lease has run out, so a freeze or a cut lasts longer than that.
-        waits.entry(fault).or_default().push(struck.elapsed() + bots.play_on(Instant::now()));
+        waits.entry(fault).or_default().push(started.elapsed() + bots.wait_for_progress(Instant::now()));
         match fault {
             Fault::Kill | Fault::Drain => node.server.restart(),
             Fault::Freeze => node.server.signal(Signal::CONT),
-            Fault::CutOff => node.way.set(Line::Open),
+            Fault::Partition => node.database_proxy.set(ProxyMode::Open),
             Fault::DatabaseCrash => {}
         }
         nodes.iter().for_each(Node::wait_until_ready);
-        until("the balancer uses all three", || balancer.nodes_in_use() == 3);
+        poll_until("the balancer uses all three", || balancer.nodes_up() == 3);
     }
-    bots.play_on(Instant::now());
+    bots.wait_for_progress(Instant::now());
     println!("{} bots took {} steps", bots.0.len(), bots.0.iter().map(|bot| bot.borrow().steps).sum::<u64>());
     for (fault, mut waits) in waits {
         waits.sort();

@@ -11,22 +11,22 @@ use std::time::Duration;
 use tempfile::tempdir;
 
 use crate::rig::flaky_proxy::Proxy;
-use crate::rig::haproxy::Balancer;
+use crate::rig::haproxy::HaProxy;
 use crate::rig::postgres::Postgres;
-use crate::rig::prerequisites::{self, until};
-use crate::rig::server::{Served, get};
-use crate::rig::square_walk::field;
+use crate::rig::prerequisites::{self, poll_until};
+use crate::rig::server::{Server, get};
+use crate::rig::square_walk::open_field;
 
 /// A server on the field of rings, whose way to the database can be cut.
 struct Node {
-    server: Served,
-    way: Proxy,
+    server: Server,
+    database_proxy: Proxy,
 }
 
 impl Node {
     fn start(postgres: &Postgres) -> Self {
-        let way = Proxy::start(postgres.address(), Duration::ZERO);
-        let url = postgres.url.replace(postgres.address(), &way.address);
+        let database_proxy = Proxy::start(postgres.address(), Duration::ZERO);
+        let url = postgres.url.replace(postgres.address(), &database_proxy.address);
         let flags = [
             "--database",
             &url,
@@ -37,7 +37,7 @@ impl Node {
             "--trusted-proxies",
             "127.0.0.1",
         ];
-        Self { server: Served::start(Some(&field()), &flags), way }
+        Self { server: Server::start(Some(&open_field()), &flags), database_proxy }
     }
 
     fn address(&self) -> &str {
@@ -45,6 +45,6 @@ impl Node {
     }
 
     fn wait_until_ready(&self) {
-        until("a node is ready", || get(self.address(), "/readyz").starts_with("HTTP/1.1 200"));
+        poll_until("a node is ready", || get(self.address(), "/readyz").starts_with("HTTP/1.1 200"));
     }
 }

@@ -8,11 +8,11 @@ use protocol::{Action, ErrorCode, View};
 use serde_json::{Value, json};
 use server::store::{Durability, RunSelector, SqliteStore, Store};
 
-use super::record_release::{dump_to_postgres, lasting, stop_in_mid_fight, succeed};
+use super::record_release::{dump_to_postgres, run_ok, stop_in_mid_fight, without_balance};
 use super::stored_games::{check_opens, load_dump, snapshot};
 use super::*;
 use crate::rig::postgres::Postgres;
-use crate::rig::ws_client::{Player, hello, refusal};
+use crate::rig::ws_client::{Player, hello, rejection};
 
 /// A floor of each act.
 const DEPTHS: [u32; 4] = [2, 5, 8, 11];
@@ -24,7 +24,7 @@ impl Release {
         data
     }
 
-    fn check_crashed_games(&self, server: &Served) {
+    fn check_crashed_games(&self, server: &Server) {
         for line in self.text("mid-fight.jsonl").lines() {
             let game = check_opens(line, server);
             assert_eq!(Player::join(&server.address, "Bo", &game).view.heroes().count(), 2);
@@ -38,7 +38,7 @@ impl Release {
 }
 
 /// A pack in which every built-in monster hits harder, and never misses.
-fn rebalance() -> TempDir {
+fn rebalanced_pack() -> TempDir {
     let (folder, mut monsters) = (tempdir().unwrap(), toml::Table::new());
     for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/engine/content/monsters")).unwrap() {
         let file: toml::Table = fs::read_to_string(file.unwrap().path()).unwrap().parse().unwrap();
@@ -53,43 +53,47 @@ fn rebalance() -> TempDir {
     folder
 }
 
-fn text(folder: &TempDir) -> &str {
+fn path_str(folder: &TempDir) -> &str {
     folder.path().to_str().unwrap()
 }
 
 #[test]
-fn a_crash_in_mid_fight_opens_whole_whatever_the_content_is_now() {
-    let pack = rebalance();
+fn a_crashed_game_opens_intact_after_the_content_changes() {
+    let pack = rebalanced_pack();
     for release in Release::all() {
-        for content in [&[][..], &["--content", text(&pack)]] {
+        for content in [&[][..], &["--content", path_str(&pack)]] {
             let data = release.crashed_folder();
-            let server = Served::start(None, &[&["--data", text(&data)], content].concat());
+            let server = Server::start(None, &[&["--data", path_str(&data)], content].concat());
             release.check_crashed_games(&server);
         }
         let Some(postgres) = Postgres::start() else { continue };
         load_dump(&postgres, &release.path("mid-fight.sql"));
-        let server = Served::start(None, &["--database", &postgres.url, "--content", text(&pack)]);
+        let server = Server::start(None, &["--database", &postgres.url, "--content", path_str(&pack)]);
         release.check_crashed_games(&server);
     }
 }
 
 #[test]
-fn without_the_content_that_wrote_them_those_journals_need_a_rewind() {
-    let pack = rebalance();
+fn a_journal_whose_content_is_lost_needs_a_rewind() {
+    let pack = rebalanced_pack();
     for release in Release::all() {
         let data = release.crashed_folder();
         drop(SqliteStore::open(data.path(), Durability::EverySecond).unwrap());
         let lose = "INSERT INTO contents VALUES ('lost', x'00'); UPDATE runs SET content = 'lost'";
         rusqlite::Connection::open(data.path().join("games.sqlite")).unwrap().execute_batch(lose).unwrap();
-        let server = Served::start(None, &["--data", text(&data), "--content", text(&pack)]);
+        let server = Server::start(None, &["--data", path_str(&data), "--content", path_str(&pack)]);
         for game in release.crashed_games() {
-            assert_eq!(refusal(&server.address, hello("Ada", &game)).code, ErrorCode::NeedsRewind, "{game}");
+            assert_eq!(
+                rejection(&server.address, hello("Ada", &game)).code,
+                ErrorCode::NeedsRewind,
+                "{game}"
+            );
         }
     }
 }
 
 #[test]
-fn those_journals_are_long_and_have_abilities_in_them() {
+fn the_fixture_journals_are_long_and_use_abilities() {
     for release in Release::all() {
         let data = release.crashed_folder();
         let mut store = SqliteStore::open(data.path(), Durability::EverySecond).unwrap();
@@ -128,15 +132,15 @@ fn record_a_release_in_mid_fight() {
     let mut server = KilledOnDrop(released().args(serve).stdout(Stdio::piped()).spawn().unwrap());
     let listening = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
     let address = listening.split('/').nth(2).unwrap();
-    let is_enough = |view: &View| view.rev > 70 && view.heroes().any(|hero| hero.hp < hero.max_hp);
-    let games = DEPTHS.map(|depth| stop_in_mid_fight(address, depth, is_enough));
+    let should_stop = |view: &View| view.rev > 70 && view.heroes().any(|hero| hero.hp < hero.max_hp);
+    let games = DEPTHS.map(|depth| stop_in_mid_fight(address, depth, should_stop));
     let lines = games
         .iter()
-        .map(|(game, _)| format!("{}\n", json!([game, lasting(snapshot(address, game), &["hp"])])));
+        .map(|(game, _)| format!("{}\n", json!([game, without_balance(snapshot(address, game), &["hp"])])));
     let lines: String = lines.collect();
     drop(server);
 
     fs::write(release.path("mid-fight.jsonl"), lines).unwrap();
-    succeed(released().args(["backup", &release.path("mid-fight.sqlite")]));
+    run_ok(released().args(["backup", &release.path("mid-fight.sqlite")]));
     fs::write(release.path("mid-fight.sql"), dump_to_postgres(released())).unwrap();
 }

@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{TempDir, tempdir};
 
-use crate::rig::protocol_script::hold;
+use crate::rig::protocol_script::check_script;
 use crate::rig::pty::Pty;
-use crate::rig::server::{Served, get_with, torchbound};
+use crate::rig::server::{Server, get_with, torchbound};
 
 const RELEASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/releases");
 
@@ -48,8 +48,8 @@ impl Release {
     }
 
     /// With its config file, and so with its content pack and its scenario.
-    fn serve_as_configured(&self) -> Served {
-        Served::start(None, &["--config", &self.path("server.toml")])
+    fn serve_as_configured(&self) -> Server {
+        Server::start(None, &["--config", &self.path("server.toml")])
     }
 }
 
@@ -60,7 +60,7 @@ fn data_of(home: &Path) -> String {
 #[test]
 fn an_old_client_is_understood_and_answered_as_it_was() {
     for release in Release::all() {
-        assert!(hold(&release.serve_as_configured().address, &release.text("conversation.txt")) > 50);
+        assert!(check_script(&release.serve_as_configured().address, &release.text("conversation.txt")) > 50);
     }
 }
 
@@ -109,7 +109,7 @@ fn an_old_replay_plays_to_its_end() {
     for release in Release::all() {
         let home = tempdir().unwrap();
         let mut pty = Pty::run(home.path(), &["replay", &release.path("defeat.replay")]);
-        pty.sees("e export").keys("\x1b[F").sees("Defeat");
+        pty.wait_for("e export").send("\x1b[F").wait_for("Defeat");
     }
 }
 
@@ -118,9 +118,11 @@ fn a_player_continues_with_their_old_profile_and_settings() {
     for release in Release::all() {
         let home = release.home();
         let mut pty = Pty::run(home.path(), &[]);
-        pty.sees("Continue").keys("c").sees("off this list").keys("\r").sees("Paused by Zoë");
-        pty.sees("I am ready").keys("\x1b").until("the menu's end", |text| !text.contains("I am ready"));
+        pty.wait_for("Continue").send("c").wait_for("off this list").send("\r").wait_for("Paused by Zoë");
+        pty.wait_for("I am ready")
+            .send("\x1b")
+            .wait_until("the menu's end", |text| !text.contains("I am ready"));
         // Ctrl-Q is the settings file's own.
-        assert!(pty.keys("\x11").sees("Quit?").keys("y").ends().success());
+        assert!(pty.send("\x11").wait_for("Quit?").send("y").wait_for_exit().success());
     }
 }

@@ -12,14 +12,14 @@ use super::stored_games::{replay, snapshot};
 use super::*;
 use crate::rig::postgres::Postgres;
 use crate::rig::server::get;
-use crate::rig::square_walk::field;
+use crate::rig::square_walk::open_field;
 use crate::rig::ws_client::{Player, Socket, hello};
 
 pub(super) const PARTY: [&str; 2] = ["Ada", "Bo"];
 /// A floor of each act, and the last boss's.
 const DEPTHS: [u32; 5] = [2, 5, 8, 11, 12];
 /// What a rebalance may change in a game that was stored.
-const BALANCE: [&str; 15] = [
+const BALANCE_KEYS: [&str; 15] = [
     "legend",
     "hp",
     "max_hp",
@@ -47,7 +47,7 @@ fn record_a_release() {
     fs::create_dir_all(&release.0).unwrap();
     let data = data_of(home.path());
 
-    let mut server = Served::start(None, &["--data", &data, "--max-actions-per-second", "0"]);
+    let mut server = Server::start(None, &["--data", &data, "--max-actions-per-second", "0"]);
     let mut games =
         DEPTHS.map(|depth| stop_in_mid_fight(&server.address, depth, |view| view.rev > 20).0).to_vec();
     let (run, points) = lose_a_run(&server.address);
@@ -57,13 +57,13 @@ fn record_a_release() {
     games.push(crash(&data));
     play_alone(home.path());
     fs::copy(home.path().join("data/profile.json"), release.path("profile.json")).unwrap();
-    succeed(torchbound(home.path()).args(["backup", &release.path("games.sqlite")]));
+    run_ok(torchbound(home.path()).args(["backup", &release.path("games.sqlite")]));
     write("games.sql", dump_to_postgres(torchbound(home.path())).as_bytes());
 
     server.restart();
     let lines = games
         .iter()
-        .map(|game| format!("{}\n", json!([game, lasting(snapshot(&server.address, game), &[])])));
+        .map(|game| format!("{}\n", json!([game, without_balance(snapshot(&server.address, game), &[])])));
     write("games.jsonl", lines.collect::<String>().as_bytes());
     write("commands.txt", commands(home.path(), &[]).as_bytes());
     write("ids.txt", built_in_ids().into_iter().map(|id| id + "\n").collect::<String>().as_bytes());
@@ -73,17 +73,17 @@ fn record_a_release() {
 pub(super) fn stop_in_mid_fight(
     address: &str,
     depth: u32,
-    is_enough: fn(&View) -> bool,
+    should_stop: fn(&View) -> bool,
 ) -> (String, [Player; 2]) {
     let game = format!("depth {depth}");
     let mut party = PARTY.map(|name| {
         let mut hello = hello(name, &game);
         (hello.seed, hello.start_depth) = (Some("fixture".into()), Some(depth));
-        Socket::open(address).greet(hello).unwrap()
+        Socket::open(address).join(hello).unwrap()
     });
     play(&mut party, PlayStyle::Careful, |view| {
         let is_fighting = |it: &Entity| matches!(it, Entity::Monster(foe) if foe.mood == Mood::Hunting && foe.hp < foe.max_hp);
-        is_enough(view)
+        should_stop(view)
             && view.entities.iter().any(is_fighting)
             && view.heroes().all(|it| it.state == HeroState::Standing)
     });
@@ -94,7 +94,7 @@ pub(super) fn stop_in_mid_fight(
 fn lose_a_run(address: &str) -> (String, u32) {
     let mut hello = hello("Cy", "doomed");
     hello.difficulty = Some(Difficulty::Hard);
-    play(&mut [Socket::open(address).greet(hello).unwrap()], PlayStyle::Reckless, |view| {
+    play(&mut [Socket::open(address).join(hello).unwrap()], PlayStyle::Reckless, |view| {
         view.status == Status::Defeat
     });
     let scores: Listing = serde_json::from_str(get(address, "/api/scores").lines().last().unwrap()).unwrap();
@@ -102,22 +102,22 @@ fn lose_a_run(address: &str) -> (String, u32) {
 }
 
 /// One act at a time, so that none is held.
-fn play(party: &mut [Player], style: PlayStyle, is_enough: impl Fn(&View) -> bool) {
+fn play(party: &mut [Player], style: PlayStyle, should_stop: impl Fn(&View) -> bool) {
     let mut bots: Vec<_> = party.iter().map(|player| Bot::new(player.you, style)).collect();
     for seat in (0..party.len()).cycle().take(100_000) {
         let rev = party.iter().map(|player| player.view.rev).max().unwrap();
         let (player, bot) = (&mut party[seat], &mut bots[seat]);
-        player.until(|player| player.view.rev == rev);
-        if is_enough(&player.view) {
+        player.wait_until(|player| player.view.rev == rev);
+        if should_stop(&player.view) {
             return;
         }
         let Some(action) = bot.choose(&player.view) else {
             bot.stop_waiting();
             continue;
         };
-        player.ask(action);
+        player.send_act(action);
         while player.hero().last_seq < player.seq {
-            if let ServerMessage::Refused(_) = player.hear().unwrap() {
+            if let ServerMessage::Refused(_) = player.recv().unwrap() {
                 bot.handle_refusal();
                 break;
             }
@@ -128,7 +128,7 @@ fn play(party: &mut [Player], style: PlayStyle, is_enough: impl Fn(&View) -> boo
 
 /// Leaves rows in the journal. They are plain steps, which lead to the same place under any rules.
 fn crash(data: &str) -> String {
-    let mut server = Served::start(Some(&field()), &["--data", data]);
+    let mut server = Server::start(Some(&open_field()), &["--data", data]);
     let mut party = PARTY.map(|name| Player::join(&server.address, name, "crashed"));
     party.iter_mut().for_each(|player| (0..3).for_each(|_| player.act(Action::step(Dir::S))));
     server.kill();
@@ -137,14 +137,25 @@ fn crash(data: &str) -> String {
 
 fn play_alone(home: &Path) {
     let mut pty = Pty::run(home, &[]);
-    pty.sees("Play alone").keys("p").sees("Your name").keys("Zoë\r").sees("choose your class").keys("\x1b");
-    pty.sees("move, attack").keys("P").sees("Paused by Zoë").keys("Q").sees("Quit?").keys("y").ends();
+    pty.wait_for("Play alone")
+        .send("p")
+        .wait_for("Your name")
+        .send("Zoë\r")
+        .wait_for("choose your class")
+        .send("\x1b");
+    pty.wait_for("move, attack")
+        .send("P")
+        .wait_for("Paused by Zoë")
+        .send("Q")
+        .wait_for("Quit?")
+        .send("y")
+        .wait_for_exit();
 }
 
 pub(super) fn dump_to_postgres(mut torchbound: Command) -> String {
     let postgres = Postgres::start().unwrap();
-    succeed(torchbound.args(["migrate", "--database", &postgres.url]));
-    let dump = succeed(Command::new("pg_dump").args([&postgres.url, "--no-owner", "--inserts"]));
+    run_ok(torchbound.args(["migrate", "--database", &postgres.url]));
+    let dump = run_ok(Command::new("pg_dump").args([&postgres.url, "--no-owner", "--inserts"]));
     // The rest is remarks, and orders that an older `psql` does not know.
     dump.lines()
         .filter(|line| !line.is_empty() && !line.starts_with(['-', '\\']))
@@ -153,21 +164,21 @@ pub(super) fn dump_to_postgres(mut torchbound: Command) -> String {
 }
 
 /// Without what a rebalance may change, except for the keys in `kept`.
-pub(super) fn lasting(value: Value, kept: &[&str]) -> Value {
+pub(super) fn without_balance(value: Value, kept: &[&str]) -> Value {
     match value {
         Value::Object(fields) => {
-            let lasts = |key: &str| kept.contains(&key) || !BALANCE.contains(&key);
-            let fields = fields.into_iter().filter(|(key, _)| lasts(key));
-            fields.map(|(key, field)| (key, lasting(field, kept))).collect()
+            let is_kept = |key: &str| kept.contains(&key) || !BALANCE_KEYS.contains(&key);
+            let fields = fields.into_iter().filter(|(key, _)| is_kept(key));
+            fields.map(|(key, field)| (key, without_balance(field, kept))).collect()
         }
-        Value::Array(values) => values.into_iter().map(|value| lasting(value, kept)).collect(),
+        Value::Array(values) => values.into_iter().map(|value| without_balance(value, kept)).collect(),
         plain => plain,
     }
 }
 
 /// A line for this command and for each below it, with its flags and variables.
 fn commands(home: &Path, words: &[&str]) -> String {
-    let help = succeed(torchbound(home).args(words).arg("--help"));
+    let help = run_ok(torchbound(home).args(words).arg("--help"));
     let options = help.split("Options:").nth(1).unwrap().split("Examples:").next().unwrap();
     let flags =
         options.lines().filter_map(|line| line.split_whitespace().next()).filter(|it| it.starts_with("--"));
@@ -198,7 +209,7 @@ pub(super) fn built_in_ids() -> BTreeSet<String> {
     ids
 }
 
-pub(super) fn succeed(command: &mut Command) -> String {
+pub(super) fn run_ok(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()

@@ -7,29 +7,29 @@ use serde_json::Value;
 
 use super::*;
 use crate::rig::postgres::Postgres;
-use crate::rig::protocol_script::fits;
+use crate::rig::protocol_script::matches_pattern;
 use crate::rig::server::get;
 use crate::rig::ws_client::{Player, Socket, hello};
 
 #[test]
-fn an_old_sqlite_store_opens_whole() {
+fn an_old_sqlite_store_opens_intact() {
     for release in Release::all() {
         let home = release.home();
-        check(&release, &Served::start(None, &["--data", &data_of(home.path())]));
+        check(&release, &Server::start(None, &["--data", &data_of(home.path())]));
     }
 }
 
 #[test]
-fn an_old_postgres_database_opens_whole() {
+fn an_old_postgres_database_opens_intact() {
     for release in Release::all() {
         let Some(postgres) = Postgres::start() else { return };
         load_dump(&postgres, &release.path("games.sql"));
-        check(&release, &Served::start(None, &["--database", &postgres.url]));
+        check(&release, &Server::start(None, &["--database", &postgres.url]));
     }
 }
 
 pub(super) fn load_dump(postgres: &Postgres, dump: &str) {
-    record_release::succeed(Command::new("psql").args([
+    record_release::run_ok(Command::new("psql").args([
         &postgres.url,
         "--quiet",
         "--set=ON_ERROR_STOP=1",
@@ -39,21 +39,21 @@ pub(super) fn load_dump(postgres: &Postgres, dump: &str) {
 }
 
 /// The line has a game's name, which is returned, and what the game must open as.
-pub(super) fn check_opens(line: &str, server: &Served) -> String {
+pub(super) fn check_opens(line: &str, server: &Server) -> String {
     let (game, stored): (String, Value) = serde_json::from_str(line).unwrap();
     let opened = snapshot(&server.address, &game);
     for (key, part) in stored.as_object().unwrap() {
-        assert!(fits(&opened[key], part), "{game} had {key} {part}, and has {}", opened[key]);
+        assert!(matches_pattern(&opened[key], part), "{game} had {key} {part}, and has {}", opened[key]);
     }
     game
 }
 
-fn check(release: &Release, server: &Served) {
+fn check(release: &Release, server: &Server) {
     for line in release.text("games.jsonl").lines() {
         let game = check_opens(line, server);
         let mut party = record_release::PARTY.map(|name| Player::join(&server.address, name, &game));
         assert_eq!(party[1].view.heroes().count(), party.len(), "a token has lost its hero");
-        party.iter_mut().for_each(|player| player.ask(Action::Wait));
+        party.iter_mut().for_each(|player| player.send_act(Action::Wait));
         let standing = party.iter_mut().filter(|player| player.hero().state == HeroState::Standing);
         assert!(standing.map(is_done).filter(|&done| done).count() > 0, "{game} cannot be played on");
     }
@@ -67,7 +67,7 @@ fn check(release: &Release, server: &Served) {
 /// A held act goes stale if the round that it waits for raises an alarm.
 fn is_done(player: &mut Player) -> bool {
     while player.hero().last_seq < player.seq {
-        if let ServerMessage::Refused(refused) = player.hear().expect("the connection ended") {
+        if let ServerMessage::Refused(refused) = player.recv().expect("the connection ended") {
             assert_eq!(refused.code, RefusalCode::Stale);
             return false;
         }
@@ -80,16 +80,16 @@ pub(super) fn snapshot(address: &str, game: &str) -> Value {
     let (mut socket, mut hello) = (Socket::open(address), hello("someone", game));
     hello.spectate = true;
     socket.send(&protocol::ClientMessage::Hello(Box::new(hello)));
-    let welcome = socket.hear();
+    let welcome = socket.recv();
     assert!(matches!(welcome, Some(ServerMessage::Welcome(_))), "{game}: {welcome:?}");
-    serde_json::from_str(&socket.hear_frame().unwrap()).unwrap()
+    serde_json::from_str(&socket.recv_frame().unwrap()).unwrap()
 }
 
 pub(super) fn replay(address: &str, run: &str) -> Vec<u8> {
     let (mut socket, mut file) = (Socket::open(address), Vec::new());
     socket.send_frame(format!(r#"{{"type":"ask","about":"replay","run":"{run}"}}"#));
     loop {
-        let Some(ServerMessage::Replay(part)) = socket.hear() else { panic!("{run} has no replay") };
+        let Some(ServerMessage::Replay(part)) = socket.recv() else { panic!("{run} has no replay") };
         file.extend(part.bytes);
         if file.len() == part.size {
             return file;
@@ -101,11 +101,11 @@ pub(super) fn replay(address: &str, run: &str) -> Vec<u8> {
 fn the_players_of_an_old_store_are_indexed_at_its_first_start() {
     for release in Release::all() {
         let home = release.home();
-        let _server = Served::start(None, &["--data", &data_of(home.path())]);
+        let _server = Server::start(None, &["--data", &data_of(home.path())]);
         let db = rusqlite::Connection::open(home.path().join("data/games.sqlite")).unwrap();
         let seats = "SELECT count(*) FROM players";
         let all = 2 * release.text("games.jsonl").lines().count() + 1;
-        crate::rig::prerequisites::until("every seat is indexed", || {
+        crate::rig::prerequisites::poll_until("every seat is indexed", || {
             db.query_row(seats, [], |row| row.get(0)) == Ok(all)
         });
     }

@@ -10,7 +10,7 @@ const UNTRUSTED: Outcome = Neither("sslrootcert=FILE");
 const MISNAMED: Outcome = Neither("another name");
 const AUTHORITY: &str = "basicConstraints=critical,CA:TRUE";
 
-impl Comparison {
+impl PsqlComparison {
     /// Makes `NAME.crt` and `NAME.key`.
     fn self_sign(&self, name: &str, options: &str) {
         self.make_key(name);
@@ -33,7 +33,7 @@ impl Comparison {
     }
 
     /// The server's own certificate comes first.
-    fn present(&self, chain: &[&str]) {
+    fn serve_chain(&self, chain: &[&str]) {
         let certificates: String = chain.iter().map(|name| self.read(&format!("{name}.crt"))).collect();
         self.reconfigure(&[
             ("server.crt", &certificates),
@@ -51,25 +51,25 @@ fn verified(host: &str) -> String {
 }
 
 #[test]
-fn a_self_signed_certificate_is_accepted_where_it_is_trusted_and_its_dates_and_name_hold() {
-    let Some(mut comparison) = Comparison::start() else { return };
+fn a_self_signed_certificate_needs_trust_valid_dates_and_the_right_name() {
+    let Some(mut comparison) = PsqlComparison::start() else { return };
     comparison.openssl(
         "req -new -x509 -days 365 -nodes -text -out common.crt -keyout common.key -subj /CN=db.test",
     );
     comparison
         .self_sign("alternative", "-subj /CN=db.test -addext subjectAltName=DNS:*.games.test,IP:127.0.0.1");
 
-    comparison.present(&["common"]);
+    comparison.serve_chain(&["common"]);
     comparison.verify("db.test", "common", ACCEPTED);
     comparison.verify("other.test", "common", MISNAMED);
     comparison.verify("db.test", "alternative", UNTRUSTED);
     comparison.check(
         "SSL_CERT_FILE=common.crt",
         &verified("db.test"),
-        OnlyHere("torchbound postgres TLSv1.3"),
+        OnlyOurs("torchbound postgres TLSv1.3"),
     );
 
-    comparison.present(&["alternative"]);
+    comparison.serve_chain(&["alternative"]);
     comparison.verify("db.games.test", "alternative", ACCEPTED);
     comparison.verify("127.0.0.1", "alternative", ACCEPTED);
     comparison.verify("127.0.0.2", "alternative", MISNAMED);
@@ -82,19 +82,19 @@ fn a_self_signed_certificate_is_accepted_where_it_is_trusted_and_its_dates_and_n
         dated.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
         comparison.write("dated.crt", &dated.self_signed(&key).unwrap().pem());
         comparison.write("dated.key", &key.serialize_pem());
-        comparison.present(&["dated"]);
+        comparison.serve_chain(&["dated"]);
         comparison.verify("db.test", "dated", Neither(words));
     }
     comparison.finish();
 }
 
 #[test]
-fn a_certificate_with_only_a_common_name_needs_a_sound_chain_to_a_named_root() {
-    let Some(mut comparison) = Comparison::start() else { return };
+fn a_certificate_with_only_a_common_name_needs_a_valid_chain_to_the_root() {
+    let Some(mut comparison) = PsqlComparison::start() else { return };
     comparison.self_sign("root", "-subj /CN=root");
     comparison.self_sign("namesake", "-subj /CN=root");
     comparison.issue("server", "db.test", "root", "");
-    comparison.present(&["server"]);
+    comparison.serve_chain(&["server"]);
     comparison.verify("db.test", "root", ACCEPTED);
     comparison.verify("other.test", "root", MISNAMED);
     comparison.verify("db.test", "namesake", UNTRUSTED);
@@ -102,7 +102,7 @@ fn a_certificate_with_only_a_common_name_needs_a_sound_chain_to_a_named_root() {
     comparison.check(older, &verified("db.test"), Both("torchbound postgres TLSv1.2"));
 
     comparison.issue("client", "db.test", "root", "extendedKeyUsage=clientAuth");
-    comparison.present(&["client"]);
+    comparison.serve_chain(&["client"]);
     comparison.verify("db.test", "root", UNTRUSTED);
 
     comparison.issue("last", "last", "root", &format!("{AUTHORITY},pathlen:0"));
@@ -115,7 +115,7 @@ fn a_certificate_with_only_a_common_name_needs_a_sound_chain_to_a_named_root() {
     ] {
         comparison.issue("intermediate", "intermediate", issuer, extensions);
         comparison.issue("server", "db.test", "intermediate", "");
-        comparison.present(&["server", "intermediate", "last"]);
+        comparison.serve_chain(&["server", "intermediate", "last"]);
         comparison.verify("db.test", "root", expected);
     }
     comparison.finish();

@@ -14,7 +14,7 @@ const ROLES: &str = r"
     CREATE ROLE raw SUPERUSER LOGIN PASSWORD 'a?b#c:+mellon';
     CREATE ROLE at SUPERUSER LOGIN PASSWORD 'a@mellon';";
 
-const ACCESS: &str = "
+const PG_HBA: &str = "
     local     all all                       trust
     hostssl   all tls             127.0.0.1/32 trust
     hostnossl all plain           127.0.0.1/32 trust
@@ -92,12 +92,12 @@ const PASSWORDS: &[Case] = &[
     ("", r"user=odd dbname=postgres password='/mellon@:\'\\ &%é'", Both("odd postgres TLSv1.3")),
     ("", "postgres://raw:a?b#c:+mellon@{server}/postgres", Both("raw postgres TLSv1.3")),
     ("", "postgres://at@{server}/postgres?password=a@mellon", Both("at postgres TLSv1.3")),
-    ("PGHOSTADDR=127.0.0.1", "postgres://at:a@mellon@{server}/postgres", OnlyHere("at postgres TLSv1.3")),
+    ("PGHOSTADDR=127.0.0.1", "postgres://at:a@mellon@{server}/postgres", OnlyOurs("at postgres TLSv1.3")),
     ("", "postgres://ada:not-mellon@{server}/postgres", Neither("password authentication failed")),
 ];
 
 /// Each has a character that ends its password too early. `hostaddr` keeps what is left from being looked up.
-const MISWRITTEN: &[(&str, &str)] = &[
+const MALFORMED: &[(&str, &str)] = &[
     ("postgres://ada:/mellon@{server}/postgres", "%2F"),
     ("postgres://ada:{port}/mellon@{server}/postgres", "%2F"),
     ("postgres://ada:mellon/x@{server}/postgres", "%2F"),
@@ -117,8 +117,8 @@ const MISWRITTEN: &[(&str, &str)] = &[
 
 #[test]
 fn what_works_in_psql_works_here_and_no_password_is_printed() {
-    let Some(mut comparison) = Comparison::start() else { return };
-    let (standby, hung) = (start_a_standby(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let Some(mut comparison) = PsqlComparison::start() else { return };
+    let (standby, hung) = (start_standby(), TcpListener::bind("127.0.0.1:0").unwrap());
     // Nothing can listen on a port for as long as a client has it.
     let dead = TcpStream::connect(hung.local_addr().unwrap()).unwrap();
     let encoded_socket = comparison.expand("{socket}").replace('/', "%2F");
@@ -133,7 +133,7 @@ fn what_works_in_psql_works_here_and_no_password_is_printed() {
     for &(variables, database, expected) in [ENCRYPTION, HOSTS, PASSWORDS].concat().iter() {
         comparison.check(variables, database, expected);
     }
-    for &(database, remedy) in MISWRITTEN {
+    for &(database, remedy) in MALFORMED {
         comparison.check("PGHOSTADDR=127.0.0.1 PGUSER=tls", database, Neither(remedy));
     }
     // Here `psql` would wait for ever.
@@ -144,21 +144,21 @@ fn what_works_in_psql_works_here_and_no_password_is_printed() {
     comparison.finish();
 }
 
-fn start_a_standby() -> Postgres {
+fn start_standby() -> Postgres {
     let standby = Postgres::start().unwrap();
-    standby.order("stop");
+    standby.run_script("stop");
     fs::write(standby.folder().join("data/standby.signal"), "").unwrap();
-    standby.order("start");
+    standby.run_script("start");
     standby
 }
 
-fn set_up_roles_and_files(comparison: &Comparison) {
+fn set_up_roles_and_files(comparison: &PsqlComparison) {
     comparison.openssl(
         "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=certified -keyout client.key -out client.crt",
     );
     comparison.sql(ROLES);
     comparison.sql("ALTER SYSTEM SET ssl_ca_file = 'clients.crt'");
-    comparison.reconfigure(&[("pg_hba.conf", ACCESS), ("clients.crt", &comparison.read("client.crt"))]);
+    comparison.reconfigure(&[("pg_hba.conf", PG_HBA), ("clients.crt", &comparison.read("client.crt"))]);
 
     let root = fs::read_to_string(comparison.postgres.folder().join("data/server.crt")).unwrap();
     let passwords = "# A comment\n127.0.0.1:1:*:ada:wrong\n*:{port}:postgres:ada:mellon\n*:*:*:odd:/mellon@\\:'\\\\ &%é\n";

@@ -26,10 +26,10 @@ enum Outcome {
     Both(&'static str),
     Neither(&'static str),
     OnlyPsql(&'static str),
-    OnlyHere(&'static str),
+    OnlyOurs(&'static str),
 }
 
-struct Comparison {
+struct PsqlComparison {
     postgres: Postgres,
     /// Both programs run here, and it is their home unless a case names another.
     folder: TempDir,
@@ -37,7 +37,7 @@ struct Comparison {
     mismatches: Vec<String>,
 }
 
-impl Comparison {
+impl PsqlComparison {
     fn start() -> Option<Self> {
         let postgres = Postgres::start()?;
         let placeholders = vec![
@@ -51,16 +51,16 @@ impl Comparison {
     /// `variables` are `NAME=VALUE`, with spaces between.
     fn check(&mut self, variables: &str, database: &str, expected: Outcome) {
         let psql = self.psql(variables, database, &format!("{SESSIONS} WHERE pid = pg_backend_pid()"));
-        let (here, log) = self.serve(variables, database);
+        let (ours, log) = self.serve(variables, database);
         let as_expected = match expected {
-            Outcome::Both(session) => psql.as_deref() == Ok(session) && here.as_deref() == Some(session),
-            Outcome::Neither(words) => psql.is_err() && here.is_none() && log.contains(words),
-            Outcome::OnlyPsql(words) => psql.is_ok() && here.is_none() && log.contains(words),
-            Outcome::OnlyHere(session) => psql.is_err() && here.as_deref() == Some(session),
+            Outcome::Both(session) => psql.as_deref() == Ok(session) && ours.as_deref() == Some(session),
+            Outcome::Neither(words) => psql.is_err() && ours.is_none() && log.contains(words),
+            Outcome::OnlyPsql(words) => psql.is_ok() && ours.is_none() && log.contains(words),
+            Outcome::OnlyOurs(session) => psql.is_err() && ours.as_deref() == Some(session),
         };
         if !as_expected || log.contains(SECRET) {
             self.mismatches.push(format!(
-                "{variables} {database}: {expected:?}\n  psql: {psql:?}\n  here: {here:?} {log}"
+                "{variables} {database}: {expected:?}\n  psql: {psql:?}\n  here: {ours:?} {log}"
             ));
         }
     }

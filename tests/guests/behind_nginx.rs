@@ -4,25 +4,25 @@ use std::fs;
 use std::process::Child;
 
 use super::*;
-use crate::rig::namespaces::{NEAR as PROXY, Part, part, run_far};
+use crate::rig::namespaces::{LOCAL as PROXY, Side, enter_namespace, run_in_remote};
 
 #[test]
 #[ignore = "it needs root, iproute2, nginx and Chromium"]
 fn a_browser_and_a_terminal_play_through_nginx_from_another_host() {
-    match part() {
+    match enter_namespace() {
         None => {}
-        Some(Part::Near(far)) => serve(&far),
-        Some(Part::Far(certificate)) => play(&certificate),
+        Some(Side::Local(remote)) => serve(&remote),
+        Some(Side::Remote(certificate)) => play(&certificate),
     }
 }
 
-fn serve(far: &str) {
+fn serve(remote: &str) {
     let url = format!("https://{PROXY}/torchbound");
     let flags = ["--trusted-proxies", "127.0.0.1", "--public-url", &url];
-    let server = Served::start(Some(LANES), &flags);
-    let (home, made) = (server.home(), rcgen::generate_simple_self_signed([PROXY.into()]).unwrap());
-    fs::write(home.join("cert.pem"), made.cert.pem()).unwrap();
-    fs::write(home.join("key.pem"), made.signing_key.serialize_pem()).unwrap();
+    let server = Server::start(Some(LANES), &flags);
+    let (home, certified) = (server.home(), rcgen::generate_simple_self_signed([PROXY.into()]).unwrap());
+    fs::write(home.join("cert.pem"), certified.cert.pem()).unwrap();
+    fs::write(home.join("key.pem"), certified.signing_key.serialize_pem()).unwrap();
 
     let manual = include_str!("../../docs/server.md");
     let recipe = manual.split("```nginx").nth(1).unwrap().split("```").next().unwrap();
@@ -34,24 +34,24 @@ fn serve(far: &str) {
     while std::net::TcpStream::connect((PROXY, 443)).is_err() {
         std::thread::yield_now();
     }
-    run_far(far, &home.join("cert.pem").display().to_string());
+    run_in_remote(remote, &home.join("cert.pem").display().to_string());
 }
 
 fn play(certificate: &str) {
-    let (link, laptop) = (format!("https://{PROXY}/torchbound/join/dungeon"), Laptop::new());
+    let (link, home) = (format!("https://{PROXY}/torchbound/join/dungeon"), UserHome::new());
     let script = format!("SSL_CERT_FILE={certificate} exec \"$0\" join {link} --game dungeon --name Ada");
-    let mut ada = Pty::run_script(laptop.0.path(), &script);
-    ada.sees(ON_THE_MAP);
-    let mut cy = enter(Browser::open_with(&["--ignore-certificate-errors"], &link), "Cy");
-    ada.types("lltfrom afar\r");
-    cy.types("ltand I\r");
-    for window in [&mut ada as &mut dyn Window, &mut cy] {
-        sees_heroes_at(window, &[2, 1]);
-        window.shows("Ada: from afar");
-        window.shows("Cy: and I");
+    let mut ada = Pty::run_script(home.0.path(), &script);
+    ada.wait_for(ON_THE_MAP);
+    let mut cy = join_game(Browser::open_with(&["--ignore-certificate-errors"], &link), "Cy");
+    ada.send_keys("lltfrom afar\r");
+    cy.send_keys("ltand I\r");
+    for frontend in [&mut ada as &mut dyn Frontend, &mut cy] {
+        wait_for_heroes_at(frontend, &[2, 1]);
+        frontend.wait_for("Ada: from afar");
+        frontend.wait_for("Cy: and I");
     }
-    ada.keys("\x1b").sees("Invite a friend").keys("i").sees(&link);
-    cy.go_to(&format!("https://{PROXY}/torchbound")).shows("Ada, Cy");
+    ada.send("\x1b").wait_for("Invite a friend").send("i").wait_for(&link);
+    cy.go_to(&format!("https://{PROXY}/torchbound")).wait_for("Ada, Cy");
 }
 
 struct Nginx(Child);

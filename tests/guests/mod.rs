@@ -10,10 +10,10 @@ use std::process::Command;
 use tempfile::{TempDir, tempdir};
 
 use crate::rig::browser::Browser;
-use crate::rig::frontend::Window;
+use crate::rig::frontend::Frontend;
 use crate::rig::prerequisites;
 use crate::rig::pty::Pty;
-use crate::rig::server::Served;
+use crate::rig::server::Server;
 
 const ON_THE_MAP: &str = "move, attack";
 const WITH_SSH: [&str; 2] = ["--ssh", "127.0.0.1:0"];
@@ -27,36 +27,36 @@ const LANES: &str = r#"map = """
 """"#;
 
 /// How far along each row of the map its hero stands.
-fn places(text: &str) -> Vec<usize> {
-    let place = |line: &str| {
+fn hero_columns(text: &str) -> Vec<usize> {
+    let column = |line: &str| {
         let lane = line.split('│').next()?.split('#').nth(1).filter(|lane| lane.contains('·'))?;
-        lane.chars().position(|sign| sign == '@' || sign.is_ascii_digit())
+        lane.chars().position(|glyph| glyph == '@' || glyph.is_ascii_digit())
     };
-    text.lines().filter_map(place).collect()
+    text.lines().filter_map(column).collect()
 }
 
 #[track_caller]
-fn sees_heroes_at(window: &mut dyn Window, wanted: &[usize]) {
-    window.comes_to(&format!("heroes at {wanted:?}"), &|text| places(text) == wanted);
+fn wait_for_heroes_at(frontend: &mut dyn Frontend, expected: &[usize]) {
+    frontend.wait_until(&format!("heroes at {expected:?}"), &|text| hero_columns(text) == expected);
 }
 
 #[track_caller]
-fn enter<W: Window>(mut window: W, name: &str) -> W {
-    window.shows("Your name");
-    window.types(&format!("{name}\r"));
-    window.shows(ON_THE_MAP);
-    window
+fn join_game<W: Frontend>(mut frontend: W, name: &str) -> W {
+    frontend.wait_for("Your name");
+    frontend.send_keys(&format!("{name}\r"));
+    frontend.wait_for(ON_THE_MAP);
+    frontend
 }
 
 /// As `enter`, for the first to come. A link makes no game, so they are asked.
 #[track_caller]
-fn found<W: Window>(mut window: W, name: &str) -> W {
-    window.shows("Your name");
-    window.types(&format!("{name}\r"));
-    window.shows("Make a new game");
-    window.types("n");
-    window.shows(ON_THE_MAP);
-    window
+fn create_game<W: Frontend>(mut frontend: W, name: &str) -> W {
+    frontend.wait_for("Your name");
+    frontend.send_keys(&format!("{name}\r"));
+    frontend.wait_for("Make a new game");
+    frontend.send_keys("n");
+    frontend.wait_for(ON_THE_MAP);
+    frontend
 }
 
 fn link(address: &str) -> String {
@@ -64,28 +64,26 @@ fn link(address: &str) -> String {
 }
 
 /// Someone's own files: the client's, or an ssh key.
-struct Laptop(TempDir);
+struct UserHome(TempDir);
 
-impl Laptop {
+impl UserHome {
     fn new() -> Self {
         Self(tempdir().unwrap())
     }
 
     fn has_ssh() -> bool {
-        prerequisites::works("ssh", &["-V"], "OpenSSH")
+        prerequisites::can_run("ssh", &["-V"], "OpenSSH")
     }
 
-    fn with_a_key() -> Self {
-        let (laptop, arguments) = (Self::new(), ["-q", "-t", "ed25519", "-N", "", "-f", "key"]);
-        assert!(
-            Command::new("ssh-keygen").args(arguments).current_dir(&laptop.0).status().unwrap().success()
-        );
-        laptop
+    fn with_ssh_key() -> Self {
+        let (home, arguments) = (Self::new(), ["-q", "-t", "ed25519", "-N", "", "-f", "key"]);
+        assert!(Command::new("ssh-keygen").args(arguments).current_dir(&home.0).status().unwrap().success());
+        home
     }
 
-    fn joins(&self, address: &str, name: &str) -> Pty {
+    fn join(&self, address: &str, name: &str) -> Pty {
         let mut pty = Pty::run(self.0.path(), &["join", address, "--name", name]);
-        pty.sees(ON_THE_MAP);
+        pty.wait_for(ON_THE_MAP);
         pty
     }
 
@@ -96,6 +94,6 @@ impl Laptop {
                        -o UserKnownHostsFile=known -o HostKeyAlias=game -o StrictHostKeyChecking=accept-new";
         let words =
             options.split_whitespace().chain(["-p", port, "-l", user, host]).chain(more.iter().copied());
-        Pty::run_other(self.0.path(), &words.collect::<Vec<_>>())
+        Pty::run_program(self.0.path(), &words.collect::<Vec<_>>())
     }
 }

@@ -18,7 +18,7 @@ legend.o = { monster = "orc", hp = 500, awake = true }
 
 #[test]
 fn the_page_and_its_files_come_from_the_binary_under_a_strict_policy() {
-    let server = Served::start(None, &[]);
+    let server = Server::start(None, &[]);
     for path in ["/", "/join/crypt/a1b2", "/page/main.js", "/join/crypt/page/style.css"] {
         let response = get(&server.address, path);
         assert!(response.starts_with("HTTP/1.1 200"), "{path}: {response}");
@@ -35,34 +35,34 @@ fn a_reload_and_a_crash_of_the_server_both_come_back_as_the_same_hero() {
     if !Browser::is_installed() {
         return;
     }
-    let mut server = Served::start(Some(LANES), &[]);
-    let mut cy = found(Browser::open(&link(&server.address)), "Cy");
-    cy.types("ltthere\r");
-    cy.shows("Cy: there");
+    let mut server = Server::start(Some(LANES), &[]);
+    let mut cy = create_game(Browser::open(&link(&server.address)), "Cy");
+    cy.send_keys("ltthere\r");
+    cy.wait_for("Cy: there");
     cy.go_to("about:blank").go_to(&link(&server.address));
-    sees_heroes_at(&mut cy, &[1]);
+    wait_for_heroes_at(&mut cy, &[1]);
     server.kill();
-    cy.shows("Reconnecting");
+    cy.wait_for("Reconnecting");
     server.restart();
-    cy.comes_to("the game again", &|text| !text.contains("Reconnecting") && places(text) == [1]);
-    cy.types("l");
-    sees_heroes_at(&mut cy, &[2]);
+    cy.wait_until("the game again", &|text| !text.contains("Reconnecting") && hero_columns(text) == [1]);
+    cy.send_keys("l");
+    wait_for_heroes_at(&mut cy, &[2]);
 }
 
 #[test]
-fn it_follows_the_window_and_takes_taps_and_text_in_any_script() {
+fn the_page_handles_resizes_taps_and_non_latin_text() {
     if !Browser::is_installed() {
         return;
     }
-    let server = Served::start(Some(LANES), &[]);
-    let mut cy = found(Browser::open(&link(&server.address)), "Cy");
+    let server = Server::start(Some(LANES), &[]);
+    let mut cy = create_game(Browser::open(&link(&server.address)), "Cy");
     let rows = cy.last_screen().lines().count();
     cy.resize(844, 390)
-        .comes_to("a lower screen", &|text| text.lines().count() < rows && text.contains(ON_THE_MAP));
+        .wait_until("a lower screen", &|text| text.lines().count() < rows && text.contains(ON_THE_MAP));
     cy.tap("·#");
-    sees_heroes_at(&mut cy, &[5]);
-    cy.press("t").insert("火の用心 привет").press("Enter").shows("Cy: 火の用心 привет");
-    assert_eq!(cy.faults, [""; 0]);
+    wait_for_heroes_at(&mut cy, &[5]);
+    cy.press("t").insert("火の用心 привет").press("Enter").wait_for("Cy: 火の用心 привет");
+    assert_eq!(cy.errors, [""; 0]);
 }
 
 #[test]
@@ -70,8 +70,8 @@ fn a_blow_is_heard_until_the_sound_is_muted() {
     if !Browser::is_installed() {
         return;
     }
-    let server = Served::start(Some(DUEL), &[]);
-    let mut cy = found(
+    let server = Server::start(Some(DUEL), &[]);
+    let mut cy = create_game(
         Browser::open_with(&["--autoplay-policy=no-user-gesture-required"], &link(&server.address)),
         "Cy",
     );
@@ -80,8 +80,8 @@ fn a_blow_is_heard_until_the_sound_is_muted() {
            AudioScheduledSourceNode.prototype.start = function (at) { tones++; start.call(this, at) } }",
     );
     let mut tones_after = |keys: [&str; 2], mark: &str| {
-        cy.press(keys[0]).press(keys[1]).types(&format!("l6l6l6l6l6l6t{mark}\r"));
-        cy.shows(&format!("Cy: {mark}"));
+        cy.press(keys[0]).press(keys[1]).send_keys(&format!("l6l6l6l6l6l6t{mark}\r"));
+        cy.wait_for(&format!("Cy: {mark}"));
         cy.evaluate("tones").as_u64().unwrap()
     };
     let heard = tones_after(["l", "6"], "loud");
@@ -90,8 +90,8 @@ fn a_blow_is_heard_until_the_sound_is_muted() {
 }
 
 #[test]
-fn a_viewer_who_paints_nothing_is_sent_little_and_then_the_latest() {
-    let server = Served::start(Some(LANES), &["--max-actions-per-second", "0"]);
+fn a_page_that_stops_painting_skips_to_the_latest_frame() {
+    let server = Server::start(Some(LANES), &["--max-actions-per-second", "0"]);
     let mut ada = Player::join(&server.address, "Ada", "dungeon");
     let tcp = TcpStream::connect(&server.address).unwrap();
     let (mut page, _) = tungstenite::client(format!("ws://{}/screen", server.address), tcp).unwrap();
@@ -100,7 +100,7 @@ fn a_viewer_who_paints_nothing_is_sent_little_and_then_the_latest() {
     for message in [opening].into_iter().chain(keys) {
         page.send(Message::text(message.to_string())).unwrap();
     }
-    ada.until(|ada| ada.view.heroes().count() == 2);
+    ada.wait_until(|ada| ada.view.heroes().count() == 2);
     // Each of these takes a commit, so together they outlast many frames.
     for dir in [Dir::E, Dir::W].into_iter().cycle().take(600) {
         ada.act(Action::step(dir));

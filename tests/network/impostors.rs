@@ -15,9 +15,9 @@ use crate::rig::flaky_proxy::Proxy;
 
 /// Everything that an impostor could read of what its clients sent.
 #[derive(Clone, Default)]
-struct Heard(Arc<Mutex<Vec<u8>>>);
+struct Captured(Arc<Mutex<Vec<u8>>>);
 
-impl Heard {
+impl Captured {
     fn has(&self, secret: &str) -> bool {
         // A client's frames are masked, but the server's welcome repeats the token.
         self.0.lock().unwrap().windows(secret.len()).any(|bytes| bytes == secret.as_bytes())
@@ -45,23 +45,23 @@ fn listen(serve: impl Fn(TcpStream) + Send + Clone + 'static) -> String {
 }
 
 /// Passes everything on to the real server, and keeps a copy. With `drops_tls`, it takes only plain text.
-fn relay(server: &Served, drops_tls: bool) -> (String, Heard) {
-    let (heard, server) = (Heard::default(), server.address.clone());
-    let copy = heard.clone();
-    let address = listen(move |mut near| {
+fn relay(server: &Server, drops_tls: bool) -> (String, Captured) {
+    let (captured, server) = (Captured::default(), server.address.clone());
+    let copy = captured.clone();
+    let address = listen(move |mut client| {
         let mut first = [0];
-        if near.peek(&mut first).is_ok() && first == [0x16] && drops_tls {
-            near.write_all(b"HTTP/1.1 400 Bad Request\r\n\r\n").ok();
-            return copy.copy(near, std::io::sink());
+        if client.peek(&mut first).is_ok() && first == [0x16] && drops_tls {
+            client.write_all(b"HTTP/1.1 400 Bad Request\r\n\r\n").ok();
+            return copy.copy(client, std::io::sink());
         }
-        let far = TcpStream::connect(&server).unwrap();
+        let upstream = TcpStream::connect(&server).unwrap();
         thread::scope(|scope| {
-            for (from, to) in [(&near, &far), (&far, &near)] {
+            for (from, to) in [(&client, &upstream), (&upstream, &client)] {
                 scope.spawn(|| (copy.copy(&*from, &*to), to.shutdown(Shutdown::Write)));
             }
         });
     });
-    (address, heard)
+    (address, captured)
 }
 
 fn token_in(home: &TempDir) -> String {
@@ -72,45 +72,45 @@ fn token_in(home: &TempDir) -> String {
 
 #[test]
 fn the_same_server_is_known_by_another_name_and_at_another_address() {
-    let server = Served::start(Some(ROOM), &[]);
-    let (home, moved) = (take_a_step(&server.address), Proxy::start(&server.address, Default::default()));
+    let server = Server::start(Some(ROOM), &[]);
+    let (home, moved) = (step_and_quit(&server.address), Proxy::start(&server.address, Default::default()));
     for address in [
         server.address.replace("127.0.0.1", "localhost"),
         format!("ws://{}", server.address),
         moved.address.clone(),
-        format!("http://{}/join/dungeon#k={}", moved.address, key_of(&server)),
+        format!("http://{}/join/dungeon#k={}", moved.address, server_key(&server)),
     ] {
-        join(home.path(), &address).sees(ONE_STEP_ON).keys("Qy").ends();
+        join(home.path(), &address).wait_for(ONE_STEP_EAST).send("Qy").wait_for_exit();
     }
 }
 
 #[test]
 fn an_impostor_who_relays_to_the_real_server_gets_no_token() {
-    let server = Served::start(Some(ROOM), &[]);
-    let home = take_a_step(&server.address);
+    let server = Server::start(Some(ROOM), &[]);
+    let home = step_and_quit(&server.address);
     let token = token_in(&home);
 
-    let (address, heard) = relay(&server, false);
-    join(home.path(), &format!("wss://{address}")).sees(ONE_STEP_ON).keys("Qy").ends();
-    assert!(!heard.has(&token) && !heard.has("Ada"));
+    let (address, captured) = relay(&server, false);
+    join(home.path(), &format!("wss://{address}")).wait_for(ONE_STEP_EAST).send("Qy").wait_for_exit();
+    assert!(!captured.has(&token) && !captured.has("Ada"));
 
     // The real server's offer of its key passes through, and proves nothing.
-    let (address, heard) = relay(&server, true);
+    let (address, captured) = relay(&server, true);
     for written in [address.clone(), format!("ws://{address}")] {
-        join(home.path(), &written).sees("called Ada already");
+        join(home.path(), &written).wait_for("called Ada already");
     }
-    assert!(heard.has("called Ada already") && !heard.has(&token));
+    assert!(captured.has("called Ada already") && !captured.has(&token));
 }
 
 #[test]
 fn an_impostor_with_a_key_of_their_own_gets_no_token_and_no_password() {
-    let server = Served::start(Some(ROOM), &["--password", "mellon"]);
+    let server = Server::start(Some(ROOM), &["--password", "mellon"]);
     let home = tempdir().unwrap();
     Pty::run(home.path(), &["join", &server.address, "--name", "Ada", "--password", "mellon"])
-        .sees(AT_THE_START);
-    let impostor = Served::start(Some(ROOM), &["--password", "mellon"]);
+        .wait_for(AT_THE_START);
+    let impostor = Server::start(Some(ROOM), &["--password", "mellon"]);
     assert!(
-        refusal_in(join(home.path(), &format!("wss://{}", impostor.address))).contains("needs a password")
+        exit_error(join(home.path(), &format!("wss://{}", impostor.address))).contains("needs a password")
     );
 }
 
@@ -122,12 +122,12 @@ fn an_impostor_who_shows_the_real_certificate_is_sent_nothing() {
     let config = ServerConfig::builder_with_provider(transport::tls::provider())
         .with_safe_default_protocol_versions()
         .unwrap();
-    let (config, heard) =
-        (Arc::new(config.with_no_client_auth().with_cert_resolver(Arc::new(forged))), Heard::default());
-    let copy = heard.clone();
+    let (config, captured) =
+        (Arc::new(config.with_no_client_auth().with_cert_resolver(Arc::new(forged))), Captured::default());
+    let copy = captured.clone();
     let address = listen(move |tcp| {
         copy.copy(StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), tcp), std::io::sink());
     });
-    let said = refusal_in(join(tempdir().unwrap().path(), &format!("{address}#k={}", real.key)));
-    assert!(said.contains("BadSignature") && heard.0.lock().unwrap().is_empty(), "{said}");
+    let printed = exit_error(join(tempdir().unwrap().path(), &format!("{address}#k={}", real.key)));
+    assert!(printed.contains("BadSignature") && captured.0.lock().unwrap().is_empty(), "{printed}");
 }

@@ -10,17 +10,17 @@ use std::path::Path;
 
 use tempfile::{TempDir, tempdir};
 
-use crate::rig::frontend::Window;
+use crate::rig::frontend::Frontend;
 use crate::rig::pty::Pty;
-use crate::rig::server::{Served, complaint, get, get_with, torchbound};
+use crate::rig::server::{Server, get, get_with, run_failing, torchbound};
 
 const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''";
 const AT_THE_START: &str = "#@····#";
-const ONE_STEP_ON: &str = "#·@···#";
+const ONE_STEP_EAST: &str = "#·@···#";
 
 /// The key that a server proves.
-fn key_of(server: &Served) -> String {
-    server.logged("taking TLS", "key")
+fn server_key(server: &Server) -> String {
+    server.log_field("taking TLS", "key")
 }
 
 fn join(home: &Path, address: &str) -> Pty {
@@ -28,14 +28,14 @@ fn join(home: &Path, address: &str) -> Pty {
 }
 
 /// Ada takes one step in the default game, and quits. Returns her folder.
-fn take_a_step(address: &str) -> TempDir {
+fn step_and_quit(address: &str) -> TempDir {
     let home = tempdir().unwrap();
-    join(home.path(), address).sees(AT_THE_START).steps_east(1).keys("Qy").ends();
+    join(home.path(), address).wait_for(AT_THE_START).walk_east(1).send("Qy").wait_for_exit();
     home
 }
 
 /// What the client says as it gives up, on one line.
-fn refusal_in(mut pty: Pty) -> String {
-    assert!(!pty.ends().success(), "{}", pty.text());
+fn exit_error(mut pty: Pty) -> String {
+    assert!(!pty.wait_for_exit().success(), "{}", pty.text());
     pty.text().replace('\n', "")
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use super::*;
-use crate::rig::haproxy::Balancer;
+use crate::rig::haproxy::HaProxy;
 use crate::rig::prerequisites;
 use crate::rig::ws_client::Player;
 
@@ -17,9 +17,9 @@ fn certificate() -> TempDir {
     folder
 }
 
-fn serve_with(folder: &TempDir) -> Served {
+fn serve_with(folder: &TempDir) -> Server {
     let path = |name| folder.path().join(name).display().to_string();
-    Served::start(Some(ROOM), &["--tls-cert", &path("cert.pem"), "--tls-key", &path("key.pem")])
+    Server::start(Some(ROOM), &["--tls-cert", &path("cert.pem"), "--tls-key", &path("key.pem")])
 }
 
 fn join_trusting(folder: &TempDir, address: &str) -> Pty {
@@ -27,7 +27,7 @@ fn join_trusting(folder: &TempDir, address: &str) -> Pty {
 }
 
 /// Ends the server, and starts it on the same port with no data.
-fn lose_the_data(server: &mut Served) {
+fn restart_without_data(server: &mut Server) {
     server.kill();
     fs::remove_dir_all(server.data()).unwrap();
     server.restart();
@@ -35,60 +35,63 @@ fn lose_the_data(server: &mut Served) {
 
 #[test]
 fn one_port_takes_tls_and_plain_text_and_the_key_outlasts_a_restart() {
-    let mut server = Served::start(Some(ROOM), &[]);
-    let (address, key) = (format!("wss://{}", server.address), key_of(&server));
-    let home = take_a_step(&address);
+    let mut server = Server::start(Some(ROOM), &[]);
+    let (address, key) = (format!("wss://{}", server.address), server_key(&server));
+    let home = step_and_quit(&address);
     assert_eq!(Player::join(&server.address, "Bo", "dungeon").view.heroes().count(), 2);
     let pins = fs::read_to_string(home.path().join("data/known_servers")).unwrap();
     assert_eq!(pins, format!("{} {key}\n", server.address));
     server.restart();
-    join(home.path(), &address).sees(ONE_STEP_ON);
+    join(home.path(), &address).wait_for(ONE_STEP_EAST);
 }
 
 #[test]
-fn a_changed_key_is_refused_by_join_bot_and_admin_until_it_is_given() {
-    let mut server = Served::start(Some(ROOM), &["--admin-token", "local"]);
+fn join_bot_and_admin_reject_a_changed_key_until_the_user_gives_it() {
+    let mut server = Server::start(Some(ROOM), &["--admin-token", "local"]);
     let address = format!("wss://{}", server.address);
-    let home = take_a_step(&address);
-    lose_the_data(&mut server);
-    let remedy = format!("{}#k={}", server.address, key_of(&server));
+    let home = step_and_quit(&address);
+    restart_without_data(&mut server);
+    let remedy = format!("{}#k={}", server.address, server_key(&server));
     let admin = ["admin", "--server", &address, "--admin-token", "local", "list"];
-    for said in [
-        refusal_in(join(home.path(), &address)),
-        complaint(torchbound(home.path()).args(["bot", &address])),
-        complaint(torchbound(home.path()).args(admin)),
+    for printed in [
+        exit_error(join(home.path(), &address)),
+        run_failing(torchbound(home.path()).args(["bot", &address])),
+        run_failing(torchbound(home.path()).args(admin)),
     ] {
-        assert!(said.contains("has changed, so nothing was sent") && said.contains(&remedy), "{said}");
+        assert!(
+            printed.contains("has changed, so nothing was sent") && printed.contains(&remedy),
+            "{printed}"
+        );
     }
-    join(home.path(), &remedy).sees(AT_THE_START);
+    join(home.path(), &remedy).wait_for(AT_THE_START);
     assert!(torchbound(home.path()).args(admin).output().unwrap().status.success());
 }
 
 #[test]
-fn a_link_with_another_servers_key_is_refused_at_first_sight() {
-    let [server, other] = [(); 2].map(|()| Served::start(Some(ROOM), &[]));
-    let link = format!("http://{}/join/dungeon#k={}", server.address, key_of(&other));
-    assert!(refusal_in(join(tempdir().unwrap().path(), &link)).contains("nothing was sent"));
+fn a_link_with_another_servers_key_is_rejected_on_first_use() {
+    let [server, other] = [(); 2].map(|()| Server::start(Some(ROOM), &[]));
+    let link = format!("http://{}/join/dungeon#k={}", server.address, server_key(&other));
+    assert!(exit_error(join(tempdir().unwrap().path(), &link)).contains("nothing was sent"));
 }
 
 #[test]
-fn a_server_without_tls_is_not_fallen_back_to_and_the_error_names_the_way() {
-    if !Balancer::is_installed() {
+fn the_client_never_falls_back_from_tls_and_suggests_the_plain_url() {
+    if !HaProxy::is_installed() {
         return;
     }
-    let server = Served::start(Some(ROOM), &[]);
+    let server = Server::start(Some(ROOM), &[]);
     let timeouts = "timeout connect 9s\n timeout client 30s\n timeout server 30s";
-    let plain = Balancer::start(&format!(
+    let plain = HaProxy::start(&format!(
         "listen plain\n bind :4747\n mode http\n {timeouts}\n server s {}\n",
         server.address
     ));
-    let (home, way) = (tempdir().unwrap(), format!("ws://{}", plain.address));
-    let said = refusal_in(join(home.path(), &format!("{}#k={}", plain.address, key_of(&server))));
-    assert!(said.contains("does not take TLS") && said.contains(&way), "{said}");
+    let (home, plain_url) = (tempdir().unwrap(), format!("ws://{}", plain.address));
+    let printed = exit_error(join(home.path(), &format!("{}#k={}", plain.address, server_key(&server))));
+    assert!(printed.contains("does not take TLS") && printed.contains(&plain_url), "{printed}");
     assert!(!get(&server.address, "/api/games").contains("dungeon"));
-    join(home.path(), &way).sees(AT_THE_START).steps_east(1).keys("Qy").ends();
+    join(home.path(), &plain_url).wait_for(AT_THE_START).walk_east(1).send("Qy").wait_for_exit();
     // A bare address on this machine never promised TLS.
-    join(home.path(), &plain.address).sees(ONE_STEP_ON);
+    join(home.path(), &plain.address).wait_for(ONE_STEP_EAST);
 }
 
 #[test]
@@ -96,14 +99,14 @@ fn a_trusted_certificate_is_checked_by_name_and_never_pinned() {
     let (ours, renewed) = (certificate(), certificate());
     let mut server = serve_with(&ours);
     let address = format!("wss://{}", server.address);
-    join_trusting(&ours, &address).sees(AT_THE_START).steps_east(1);
+    join_trusting(&ours, &address).wait_for(AT_THE_START).walk_east(1);
     for file in ["cert.pem", "key.pem"] {
         fs::copy(renewed.path().join(file), ours.path().join(file)).unwrap();
     }
     server.restart();
-    join_trusting(&ours, &address).sees(ONE_STEP_ON);
+    join_trusting(&ours, &address).wait_for(ONE_STEP_EAST);
     let misnamed = address.replace("127.0.0.1", "localhost");
-    assert!(refusal_in(join_trusting(&ours, &misnamed)).contains("is not trusted"));
+    assert!(exit_error(join_trusting(&ours, &misnamed)).contains("is not trusted"));
 }
 
 #[test]
@@ -111,19 +114,19 @@ fn the_client_refuses_a_certificate_that_it_does_not_trust() {
     let (ours, other) = (certificate(), certificate());
     let server = serve_with(&ours);
     assert!(
-        refusal_in(join_trusting(&other, &format!("wss://{}", server.address))).contains("SSL_CERT_FILE")
+        exit_error(join_trusting(&other, &format!("wss://{}", server.address))).contains("SSL_CERT_FILE")
     );
 }
 
 #[test]
 fn a_link_with_a_key_still_works_once_the_server_has_a_certificate() {
     let server = serve_with(&certificate());
-    take_a_step(&format!("{}#k={}", server.address, key_of(&server)));
+    step_and_quit(&format!("{}#k={}", server.address, server_key(&server)));
 }
 
 #[test]
 fn the_self_signed_certificate_of_openssl_is_accepted_where_it_is_trusted() {
-    if !prerequisites::works("openssl", &["version"], "OpenSSL") {
+    if !prerequisites::can_run("openssl", &["version"], "OpenSSL") {
         return;
     }
     let folder = tempdir().unwrap();
@@ -139,40 +142,40 @@ fn the_self_signed_certificate_of_openssl_is_accepted_where_it_is_trusted() {
     );
     let server = serve_with(&folder);
     join_trusting(&folder, &format!("wss://{}", server.address.replace("127.0.0.1", "localhost")))
-        .sees(AT_THE_START);
+        .wait_for(AT_THE_START);
 }
 
 #[test]
 fn a_trusted_certificate_does_not_stand_in_for_a_key() {
-    if !Balancer::is_installed() {
+    if !HaProxy::is_installed() {
         return;
     }
-    let (folder, server) = (certificate(), Served::start(Some(ROOM), &["--password", "mellon"]));
+    let (folder, server) = (certificate(), Server::start(Some(ROOM), &["--password", "mellon"]));
     let pem = ["cert.pem", "key.pem"].map(|file| fs::read_to_string(folder.path().join(file)).unwrap());
     fs::write(folder.path().join("both.pem"), pem.concat()).unwrap();
-    let impostor = Balancer::start(&format!(
+    let impostor = HaProxy::start(&format!(
         "listen impostor\n bind :4747 ssl crt {}/both.pem\n timeout connect 9s\n timeout client 30s\n \
          timeout server 30s\n server s {}\n",
         folder.path().display(),
         server.address
     ));
     Pty::run(folder.path(), &["join", &server.address, "--name", "Ada", "--password", "mellon"])
-        .sees(AT_THE_START)
-        .keys("Qy")
-        .ends();
-    let link = format!("{}#k={}", impostor.address, key_of(&server));
-    assert!(refusal_in(join_trusting(&folder, &link)).contains("has not proved the key"));
+        .wait_for(AT_THE_START)
+        .send("Qy")
+        .wait_for_exit();
+    let link = format!("{}#k={}", impostor.address, server_key(&server));
+    assert!(exit_error(join_trusting(&folder, &link)).contains("has not proved the key"));
     assert!(
-        refusal_in(join_trusting(&folder, &format!("wss://{}", impostor.address)))
+        exit_error(join_trusting(&folder, &format!("wss://{}", impostor.address)))
             .contains("needs a password")
     );
 }
 
 #[test]
-fn a_player_whom_0_1_0_knew_by_a_certificate_keeps_their_hero_through_a_link_with_a_key() {
+fn a_0_1_0_player_keeps_their_hero_when_a_key_replaces_a_certificate() {
     let folder = certificate();
     let server = serve_with(&folder);
-    join_trusting(&folder, &format!("wss://{}", server.address)).sees(AT_THE_START).steps_east(1);
+    join_trusting(&folder, &format!("wss://{}", server.address)).wait_for(AT_THE_START).walk_east(1);
     fs::remove_file(folder.path().join("data/known_servers")).unwrap();
-    join_trusting(&folder, &format!("{}#k={}", server.address, key_of(&server))).sees(ONE_STEP_ON);
+    join_trusting(&folder, &format!("{}#k={}", server.address, server_key(&server))).wait_for(ONE_STEP_EAST);
 }

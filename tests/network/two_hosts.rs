@@ -10,9 +10,9 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::*;
 use crate::rig::browser::Browser;
-use crate::rig::namespaces::{FAR, NEAR, Part, ip, part, run_far};
+use crate::rig::namespaces::{LOCAL, REMOTE, Side, enter_namespace, ip, run_in_remote};
 use crate::rig::postgres::Postgres;
-use crate::rig::prerequisites::until;
+use crate::rig::prerequisites::poll_until;
 use crate::rig::ws_client::{Socket, hello};
 
 const PASSWORD: &str = "the-password-of-the-server";
@@ -39,8 +39,8 @@ impl Capture {
     }
 
     /// A plain socket would show in its handshake, though what a client sends on it is masked.
-    fn shows_nothing_but_the_canary(&self, secrets: &[&str]) {
-        until("the canary is in the capture", || self.has(CANARY));
+    fn assert_only_canary(&self, secrets: &[&str]) {
+        poll_until("the canary is in the capture", || self.has(CANARY));
         for secret in [PASSWORD, ADMIN_TOKEN, "websocket", "x-torchbound", "Ada"].iter().chain(secrets) {
             assert!(!self.has(secret), "{secret:?} has crossed in the clear");
         }
@@ -54,31 +54,31 @@ impl Drop for Capture {
     }
 }
 
-fn order(address: &str, order: &[&str]) -> String {
+fn run_admin(address: &str, arguments: &[&str]) -> String {
     let (home, flags) = (tempdir().unwrap(), ["admin", "--server", address, "--admin-token", ADMIN_TOKEN]);
-    let output = torchbound(home.path()).args(flags).args(order).output().unwrap();
+    let output = torchbound(home.path()).args(flags).args(arguments).output().unwrap();
     String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
 }
 
 #[test]
 #[ignore = "it needs root, iproute2 and tcpdump"]
 fn a_capture_shows_nothing_of_a_terminal_a_bot_or_admin() {
-    match part() {
+    match enter_namespace() {
         None => {}
-        Some(Part::Near(far)) => {
+        Some(Side::Local(remote)) => {
             let (_server, capture) =
-                (Served::start_at(&format!("{NEAR}:4747"), Some(ROOM), &SECRETS), Capture::start());
-            run_far(&far, "players");
-            capture.shows_nothing_but_the_canary(&[
-                "a secret plan",
-                "an announcement",
-                "the-token-of-the-bot",
-            ]);
+                (Server::start_at(&format!("{LOCAL}:4747"), Some(ROOM), &SECRETS), Capture::start());
+            run_in_remote(&remote, "players");
+            capture.assert_only_canary(&["a secret plan", "an announcement", "the-token-of-the-bot"]);
         }
-        Some(Part::Far(_)) => {
+        Some(Side::Remote(_)) => {
             let home = tempdir().unwrap();
-            let mut ada = Pty::run(home.path(), &["join", NEAR, "--name", "Ada", "--password", PASSWORD]);
-            ada.sees(AT_THE_START).keys("ta secret plan\r").sees("Ada: a secret plan").keys("Qy").ends();
+            let mut ada = Pty::run(home.path(), &["join", LOCAL, "--name", "Ada", "--password", PASSWORD]);
+            ada.wait_for(AT_THE_START)
+                .send("ta secret plan\r")
+                .wait_for("Ada: a secret plan")
+                .send("Qy")
+                .wait_for_exit();
 
             // Release 0.1.0 remembered a bare address as plain text, and no key.
             let profile = home.path().join("data/profile.json");
@@ -87,11 +87,11 @@ fn a_capture_shows_nothing_of_a_terminal_a_bot_or_admin() {
             let key = fs::read_to_string(&pins).unwrap().split_whitespace().nth(1).unwrap().to_owned();
             fs::write(&profile, text.replace("wss://", "ws://").replace(&format!("#k={key}"), "")).unwrap();
             let mut ada = Pty::run(home.path(), &[]);
-            ada.sees("Continue").keys("c").sees("off this list").keys("\r").sees(AT_THE_START);
+            ada.wait_for("Continue").send("c").wait_for("off this list").send("\r").wait_for(AT_THE_START);
 
             let bot = [
                 "bot",
-                NEAR,
+                LOCAL,
                 "--name",
                 "Botty",
                 "--password",
@@ -100,10 +100,10 @@ fn a_capture_shows_nothing_of_a_terminal_a_bot_or_admin() {
                 "the-token-of-the-bot-in-full",
             ];
             let _bot = Pty::run(home.path(), &bot);
-            ada.sees("Botty");
-            assert!(order(NEAR, &["announce", "an announcement"]).contains("Games told: 1"));
-            ada.sees("an announcement");
-            get(&format!("{NEAR}:4747"), CANARY);
+            ada.wait_for("Botty");
+            assert!(run_admin(LOCAL, &["announce", "an announcement"]).contains("Games told: 1"));
+            ada.wait_for("an announcement");
+            get(&format!("{LOCAL}:4747"), CANARY);
         }
     }
 }
@@ -114,36 +114,36 @@ fn a_capture_shows_nothing_of_what_nodes_say_to_each_other() {
     let greet = |address: &str, name| {
         let mut hello = hello(name, "crypt");
         hello.password = Some(PASSWORD.into());
-        Socket::open(address).greet(hello).unwrap()
+        Socket::open(address).join(hello).unwrap()
     };
     let node = |host: &str, database: &str| {
-        Served::start_at(
+        Server::start_at(
             &format!("{host}:4747"),
             Some(ROOM),
             &[&SECRETS[..], &["--database", database]].concat(),
         )
     };
-    match part() {
+    match enter_namespace() {
         None => {}
-        Some(Part::Near(far)) => {
+        Some(Side::Local(remote)) => {
             // A socket in the file system reaches both hosts, so only the nodes' own traffic is on the cable.
             let postgres = Postgres::start().unwrap();
             let (folder, port) =
                 (postgres.folder().display(), postgres.address().rsplit(':').next().unwrap());
             let database = format!("postgres://torchbound@/postgres?host={folder}&port={port}");
-            let (near, capture) = (node(NEAR, &database), Capture::start());
-            let mut ada = greet(&near.address, "Ada");
-            run_far(&far, &database);
-            ada.until(|ada| ada.view.heroes().count() == 2);
-            capture.shows_nothing_but_the_canary(&["a secret plan", "an announcement", "the-secret-token"]);
+            let (local, capture) = (node(LOCAL, &database), Capture::start());
+            let mut ada = greet(&local.address, "Ada");
+            run_in_remote(&remote, &database);
+            ada.wait_until(|ada| ada.view.heroes().count() == 2);
+            capture.assert_only_canary(&["a secret plan", "an announcement", "the-secret-token"]);
         }
-        Some(Part::Far(database)) => {
-            let far = node(FAR, &database);
-            let mut bo = greet(&far.address, "Bo");
-            bo.say("a secret plan");
-            assert!(order(&far.address, &["announce", "an announcement"]).contains("Games told: 1"));
+        Some(Side::Remote(database)) => {
+            let remote = node(REMOTE, &database);
+            let mut bo = greet(&remote.address, "Bo");
+            bo.chat("a secret plan");
+            assert!(run_admin(&remote.address, &["announce", "an announcement"]).contains("Games told: 1"));
             bo.socket.send(&ClientMessage::Leave);
-            get(&format!("{NEAR}:4747"), CANARY);
+            get(&format!("{LOCAL}:4747"), CANARY);
         }
     }
 }
@@ -153,45 +153,45 @@ fn a_capture_shows_nothing_of_what_nodes_say_to_each_other() {
 #[ignore = "it needs root, iproute2 and Chromium"]
 fn a_browser_at_a_public_address_is_sent_to_https_with_its_hero() {
     const PUBLIC: &str = "203.0.113.9";
-    let address = format!("{NEAR}:4747");
-    match part() {
+    let address = format!("{LOCAL}:4747");
+    match enter_namespace() {
         None => {}
-        Some(Part::Near(far)) => {
+        Some(Side::Local(remote)) => {
             ip(&format!("route add {PUBLIC} dev wire"));
-            let _server = Served::start_at(&address, Some(ROOM), &[]);
-            run_far(&far, "browser");
+            let _server = Server::start_at(&address, Some(ROOM), &[]);
+            run_in_remote(&remote, "browser");
         }
-        Some(Part::Far(_)) => {
+        Some(Side::Remote(_)) => {
             assert!(get(&address, "/metrics").starts_with("HTTP/1.1 403"));
             let link = format!("http://{address}/join/crypt");
             let mut ada = Browser::open_with(&["--ignore-certificate-errors"], &link);
-            ada.shows("Your name");
-            ada.types("Ada\r");
-            ada.shows("Make a new game");
-            ada.types("n");
-            ada.shows(AT_THE_START);
-            ada.steps_east(1);
+            ada.wait_for("Your name");
+            ada.send_keys("Ada\r");
+            ada.wait_for("Make a new game");
+            ada.send_keys("n");
+            ada.wait_for(AT_THE_START);
+            ada.walk_east(1);
 
             ip(&format!("address add {PUBLIC}/32 dev wire"));
-            ip(&format!("route add {NEAR}/32 dev wire src {PUBLIC}"));
+            ip(&format!("route add {LOCAL}/32 dev wire src {PUBLIC}"));
             // Chromium would otherwise go on using connections from the old address.
-            Command::new("ss").args(["--kill", "dst", NEAR]).output().unwrap();
+            Command::new("ss").args(["--kill", "dst", LOCAL]).output().unwrap();
             let refused = tokio_tungstenite::tungstenite::client(
                 format!("ws://{address}/screen"),
                 TcpStream::connect(&address).unwrap(),
             );
             assert!(refused.is_err_and(|error| error.to_string().contains("403")));
-            until("the page explains", || {
+            poll_until("the page explains", || {
                 let text = ada.go_to(&link).next_screen();
                 text.contains("not encrypted") && text.contains("will warn")
             });
-            until("the way on is ready", || {
+            poll_until("the way on is ready", || {
                 ada.evaluate("document.getElementById('continue').protocol") == "https:"
             });
             ada.evaluate("document.getElementById('continue').click()");
-            ada.shows("Your name");
-            ada.types("\r");
-            ada.shows(ONE_STEP_ON);
+            ada.wait_for("Your name");
+            ada.send_keys("\r");
+            ada.wait_for(ONE_STEP_EAST);
             let shown = ada.evaluate("location.href").as_str().unwrap().to_owned();
             assert!(shown.starts_with(&format!("https://{address}/join/crypt#k=")), "{shown}");
         }

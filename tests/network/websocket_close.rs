@@ -20,7 +20,7 @@ const UNMASKED: &[u8] = &[0x81, 0x01, b'x'];
 const TOO_LONG: &[u8] = &[0x81, 0xff, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0];
 
 /// A socket on each route, both before its first message and after.
-fn sockets(server: &Served) -> Vec<WebSocket<TcpStream>> {
+fn sockets(server: &Server) -> Vec<WebSocket<TcpStream>> {
     let opening = json!({"link": "http://localhost/", "secret": "s".repeat(32), "columns": 80, "rows": 24});
     let name = format!("{:?}", std::time::Instant::now());
     let hello = ClientMessage::Hello(Box::new(hello("Ada", &name))).encode();
@@ -48,7 +48,7 @@ fn close_code(socket: &mut WebSocket<TcpStream>) -> Option<u16> {
 
 #[test]
 fn a_frame_that_breaks_the_rules_is_answered_with_its_code() {
-    let server = Served::start(Some(ROOM), &[]);
+    let server = Server::start(Some(ROOM), &[]);
     for (frame, code) in [(INVALID_UTF_8, 1007), (OPCODE_3, 1002), (UNMASKED, 1002), (TOO_LONG, 1009)] {
         for (nth, mut socket) in sockets(&server).into_iter().enumerate() {
             socket.get_mut().write_all(frame).unwrap();
@@ -59,7 +59,7 @@ fn a_frame_that_breaks_the_rules_is_answered_with_its_code() {
 
 #[test]
 fn a_close_is_echoed() {
-    let server = Served::start(Some(ROOM), &[]);
+    let server = Server::start(Some(ROOM), &[]);
     for mut socket in sockets(&server) {
         socket.close(Some(CloseFrame { code: 4000.into(), reason: "bye".into() })).unwrap();
         assert_eq!(close_code(&mut socket), Some(4000));
@@ -68,7 +68,7 @@ fn a_close_is_echoed() {
 
 #[test]
 fn the_servers_own_closes_have_a_code() {
-    let server = Served::start(Some(ROOM), &[]);
+    let server = Server::start(Some(ROOM), &[]);
     let [mut refused, mut playing, mut misunderstood, mut page] = sockets(&server).try_into().unwrap();
     refused.send(Message::text(ClientMessage::Hello(Box::new(hello("", "crypt"))).encode())).unwrap();
     misunderstood.send(Message::text("{}")).unwrap();

@@ -8,27 +8,27 @@ use tempfile::tempdir;
 
 use super::ROOM;
 use crate::rig::pty::Pty;
-use crate::rig::server::Served;
+use crate::rig::server::Server;
 use crate::rig::ws_client::Player;
 
 const SERVE: &str = "\"$0\" serve --listen 127.0.0.1:0 --scenario room.toml";
 
 /// Runs a script that ends in the server, and joins it.
-fn play_on(script: &str, then: impl FnOnce(&mut Pty, Player)) {
+fn with_server_script(script: &str, then: impl FnOnce(&mut Pty, Player)) {
     let home = tempdir().unwrap();
     fs::write(home.path().join("room.toml"), ROOM).unwrap();
     let mut terminal = Pty::run_script(home.path(), script);
-    let screen = terminal.sees("/ws").text();
+    let screen = terminal.wait_for("/ws").text();
     let address = screen.split_once("listening on ws://").unwrap().1.split('/').next().unwrap();
     then(&mut terminal, Player::join(address, "Ada", "crypt"));
 }
 
 #[test]
 fn a_hangup_saves_and_stops_a_server_in_a_terminal() {
-    play_on(&format!("exec {SERVE}"), |terminal, mut ada| {
+    with_server_script(&format!("exec {SERVE}"), |terminal, mut ada| {
         terminal.signal(Signal::HUP);
         assert_eq!(ada.next_error().code, ErrorCode::ShuttingDown);
-        assert!(terminal.ends().success());
+        assert!(terminal.wait_for_exit().success());
     });
 }
 
@@ -38,17 +38,17 @@ fn a_server_under_nohup_plays_on_after_a_hangup() {
     let mut scripts = vec![format!("set +m; mkfifo out; cat out & exec nohup {SERVE} >out")];
     scripts.extend(cfg!(target_os = "linux").then(|| format!("trap '' HUP; exec {SERVE}")));
     for script in scripts {
-        play_on(&script, |terminal, mut ada| {
-            terminal.signal(Signal::HUP).sees("SIGHUP changes nothing");
+        with_server_script(&script, |terminal, mut ada| {
+            terminal.signal(Signal::HUP).wait_for("SIGHUP changes nothing");
             ada.act(Action::step(Dir::E));
-            assert!(terminal.signal(Signal::TERM).ends().success());
+            assert!(terminal.signal(Signal::TERM).wait_for_exit().success());
         });
     }
 }
 
 #[test]
 fn a_server_with_no_terminal_plays_on_after_a_hangup() {
-    let mut server = Served::start(Some(ROOM), &[]);
+    let mut server = Server::start(Some(ROOM), &[]);
     server.signal(Signal::HUP);
     Player::join(&server.address, "Ada", "crypt").act(Action::step(Dir::E));
     assert!(server.stop_with(Signal::TERM).success());
@@ -56,8 +56,8 @@ fn a_server_with_no_terminal_plays_on_after_a_hangup() {
 
 #[test]
 fn a_hangup_sends_away_the_hero_of_a_bot_in_a_terminal() {
-    let (server, home) = (Served::start(Some(ROOM), &[]), tempdir().unwrap());
+    let (server, home) = (Server::start(Some(ROOM), &[]), tempdir().unwrap());
     let mut bot = Pty::run(home.path(), &["bot", &server.address]);
-    bot.sees("floor 1").signal(Signal::HUP).sees("left the game");
-    assert!(bot.ends().success());
+    bot.wait_for("floor 1").signal(Signal::HUP).wait_for("left the game");
+    assert!(bot.wait_for_exit().success());
 }

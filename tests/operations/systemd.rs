@@ -56,8 +56,8 @@ fn start(root: &Path) -> Child {
 }
 
 #[test]
-fn systemd_has_no_complaint_about_the_unit() {
-    if !prerequisites::works("systemd-analyze", &["--version"], "systemd") {
+fn the_unit_passes_systemd_analyze() {
+    if !prerequisites::can_run("systemd-analyze", &["--version"], "systemd") {
         return;
     }
     let folder = tempdir().unwrap();
@@ -65,8 +65,8 @@ fn systemd_has_no_complaint_about_the_unit() {
     fs::write(&unit, UNIT.replace(INSTALLED, BUILT)).unwrap();
     set_mode(&unit, 0o644);
     let output = Command::new("systemd-analyze").arg("verify").arg(unit).output().unwrap();
-    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert!(output.status.success() && said.is_empty(), "{said}");
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(output.status.success() && printed.is_empty(), "{printed}");
 }
 
 #[test]

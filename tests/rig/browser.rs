@@ -14,7 +14,7 @@ use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 use super::prerequisites;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
                      --disable-component-update --disable-sync --no-proxy-server --remote-debugging-port=0";
 /// Gives the screen's text once it differs from `LAST`, or else after a while.
@@ -34,7 +34,7 @@ pub(crate) struct Browser {
     calls: u64,
     text: String,
     /// Exceptions in the page, and what its policy has blocked.
-    pub faults: Vec<String>,
+    pub errors: Vec<String>,
     _profile: TempDir,
 }
 
@@ -45,7 +45,7 @@ impl Browser {
     }
 
     pub(crate) fn is_installed() -> bool {
-        prerequisites::works(&Self::program(), &["--version"], "Chromium")
+        prerequisites::can_run(&Self::program(), &["--version"], "Chromium")
     }
 
     pub(crate) fn open(url: &str) -> Self {
@@ -67,17 +67,17 @@ impl Browser {
         thread::spawn(|| log.for_each(drop));
 
         let tcp = TcpStream::connect(devtools.split('/').nth(2).unwrap()).unwrap();
-        tcp.set_read_timeout(Some(PATIENCE)).and(tcp.set_nodelay(true)).unwrap();
+        tcp.set_read_timeout(Some(TIMEOUT)).and(tcp.set_nodelay(true)).unwrap();
         let (socket, _) = tungstenite::client(&devtools, tcp).unwrap();
-        let (tab, text, faults) = Default::default();
-        let mut browser = Self { process, socket, tab, calls: 0, text, faults, _profile: profile };
+        let (tab, text, errors) = Default::default();
+        let mut browser = Self { process, socket, tab, calls: 0, text, errors, _profile: profile };
         browser.new_tab(url);
         browser
     }
 
     /// Returns the tab that was in front.
     pub(crate) fn new_tab(&mut self, url: &str) -> Value {
-        let before = self.tab.take();
+        let previous = self.tab.take();
         let target =
             self.call("Target.createTarget", json!({"url": "about:blank", "newWindow": true}))["targetId"]
                 .take();
@@ -88,7 +88,7 @@ impl Browser {
         }
         self.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
         self.resize(1200, 760).go_to(url);
-        before
+        previous
     }
 
     pub(crate) fn switch_to(&mut self, tab: Value) {
@@ -109,12 +109,12 @@ impl Browser {
 
     /// It does not wait for the page, so that a held key keeps its pace.
     pub(crate) fn press(&mut self, key: &str) -> &mut Self {
-        self.post("Input.dispatchKeyEvent", json!({"type": "rawKeyDown", "key": key}));
+        self.send("Input.dispatchKeyEvent", json!({"type": "rawKeyDown", "key": key}));
         self
     }
 
     pub(crate) fn repeat(&mut self, key: char) {
-        self.post("Input.dispatchKeyEvent", json!({"type": "rawKeyDown", "key": key, "autoRepeat": true}));
+        self.send("Input.dispatchKeyEvent", json!({"type": "rawKeyDown", "key": key, "autoRepeat": true}));
     }
 
     /// As an input method gives it.
@@ -126,11 +126,12 @@ impl Browser {
     /// Taps the middle of the cell where a phrase of narrow glyphs begins.
     pub(crate) fn tap(&mut self, phrase: &str) -> &mut Self {
         let rows: Vec<_> = self.text.lines().collect();
-        let place = |(y, row): (usize, &&str)| Some((row[..row.find(phrase)?].chars().count(), y));
-        let ((x, y), columns) = (rows.iter().enumerate().find_map(place).unwrap(), rows[0].chars().count());
-        let (across, down) = ((x as f64 + 0.5) / columns as f64, (y as f64 + 0.5) / rows.len() as f64);
+        let locate = |(y, row): (usize, &&str)| Some((row[..row.find(phrase)?].chars().count(), y));
+        let ((x, y), columns) = (rows.iter().enumerate().find_map(locate).unwrap(), rows[0].chars().count());
+        let (x_fraction, y_fraction) =
+            ((x as f64 + 0.5) / columns as f64, (y as f64 + 0.5) / rows.len() as f64);
         let point = self.evaluate(&format!(
-            "(box => ({{x: box.left + box.width * {across}, y: box.top + box.height * {down}}}))\
+            "(box => ({{x: box.left + box.width * {x_fraction}, y: box.top + box.height * {y_fraction}}}))\
              (document.getElementById('canvas').getBoundingClientRect())"
         ));
         self.call("Input.dispatchTouchEvent", json!({"type": "touchStart", "touchPoints": [point]}));
@@ -139,8 +140,8 @@ impl Browser {
     }
 
     pub(crate) fn evaluate(&mut self, script: &str) -> Value {
-        let wish = json!({"expression": script, "awaitPromise": true, "returnByValue": true});
-        self.call("Runtime.evaluate", wish)["result"]["value"].take()
+        let params = json!({"expression": script, "awaitPromise": true, "returnByValue": true});
+        self.call("Runtime.evaluate", params)["result"]["value"].take()
     }
 
     pub(crate) fn next_screen(&mut self) -> String {
@@ -153,7 +154,7 @@ impl Browser {
         &self.text
     }
 
-    fn post(&mut self, method: &str, params: Value) {
+    fn send(&mut self, method: &str, params: Value) {
         self.calls += 1;
         let mut call = json!({"id": self.calls, "method": method, "params": params});
         if !self.tab.is_null() {
@@ -164,7 +165,7 @@ impl Browser {
 
     /// Null if it failed, as a script does when its page is left.
     fn call(&mut self, method: &str, params: Value) -> Value {
-        self.post(method, params);
+        self.send(method, params);
         loop {
             let Message::Text(frame) = self.socket.read().unwrap() else { continue };
             let mut message: Value = serde_json::from_str(&frame).unwrap();
@@ -174,7 +175,7 @@ impl Browser {
             if message["method"] == "Runtime.exceptionThrown"
                 || message["params"]["entry"]["source"] == "security"
             {
-                self.faults.push(frame.to_string());
+                self.errors.push(frame.to_string());
             }
         }
     }

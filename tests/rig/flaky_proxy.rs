@@ -7,12 +7,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Line {
+pub(crate) enum ProxyMode {
     Open,
     /// Clients are heard, but the server's bytes are held back.
-    OneWay,
+    HoldReplies,
     /// Nothing passes and nothing is closed. As with lost packets, it all arrives once the line is open.
-    Silent,
+    Blackhole,
     /// Every connection is closed, and so is each new one.
     Closed,
 }
@@ -29,7 +29,7 @@ struct Shared {
 }
 
 struct State {
-    line: Line,
+    mode: ProxyMode,
     sockets: Vec<TcpStream>,
     dropped: bool,
 }
@@ -37,32 +37,37 @@ struct State {
 impl Proxy {
     pub(crate) fn start(server: &str, round_trip: Duration) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let state = Mutex::new(State { line: Line::Open, sockets: Vec::new(), dropped: false });
+        let state = Mutex::new(State { mode: ProxyMode::Open, sockets: Vec::new(), dropped: false });
         let shared = Arc::new(Shared { state, changed: Condvar::new() });
         let proxy = Self { address: listener.local_addr().unwrap().to_string(), shared: shared.clone() };
         let server = server.to_owned();
         thread::spawn(move || {
-            for near in listener.incoming().flatten() {
+            for client in listener.incoming().flatten() {
                 let mut state = shared.state.lock().unwrap();
                 if state.dropped {
                     return;
                 }
-                if state.line != Line::Closed
-                    && let Ok(far) = TcpStream::connect(&server)
+                if state.mode != ProxyMode::Closed
+                    && let Ok(upstream) = TcpStream::connect(&server)
                 {
-                    carry(&shared, (&near, &far), round_trip / 2, &[Line::Silent]);
-                    carry(&shared, (&far, &near), round_trip / 2, &[Line::Silent, Line::OneWay]);
-                    state.sockets.extend([near, far]);
+                    forward(&shared, (&client, &upstream), round_trip / 2, &[ProxyMode::Blackhole]);
+                    forward(
+                        &shared,
+                        (&upstream, &client),
+                        round_trip / 2,
+                        &[ProxyMode::Blackhole, ProxyMode::HoldReplies],
+                    );
+                    state.sockets.extend([client, upstream]);
                 }
             }
         });
         proxy
     }
 
-    pub(crate) fn set(&self, line: Line) {
+    pub(crate) fn set(&self, mode: ProxyMode) {
         let mut state = self.shared.state.lock().unwrap();
-        state.line = line;
-        if line == Line::Closed {
+        state.mode = mode;
+        if mode == ProxyMode::Closed {
             state.sockets.drain(..).for_each(|socket| _ = socket.shutdown(Shutdown::Both));
         }
         self.shared.changed.notify_all();
@@ -71,7 +76,7 @@ impl Proxy {
 
 impl Drop for Proxy {
     fn drop(&mut self) {
-        self.set(Line::Closed);
+        self.set(ProxyMode::Closed);
         self.shared.state.lock().unwrap().dropped = true;
         // Wakes the listener, so that it ends.
         TcpStream::connect(&self.address).ok();
@@ -79,11 +84,11 @@ impl Drop for Proxy {
 }
 
 /// Copies one direction of a connection, its end included, except while the line is in one of `stops`.
-fn carry(
+fn forward(
     shared: &Arc<Shared>,
     (from, to): (&TcpStream, &TcpStream),
     delay: Duration,
-    stops: &'static [Line],
+    paused_in: &'static [ProxyMode],
 ) {
     let (mut from, mut to, shared) = (from.try_clone().unwrap(), to.try_clone().unwrap(), shared.clone());
     to.set_nodelay(true).ok();
@@ -101,7 +106,9 @@ fn carry(
         for (due, bytes) in in_flight {
             thread::sleep(due.saturating_duration_since(Instant::now()));
             drop(
-                shared.changed.wait_while(shared.state.lock().unwrap(), |state| stops.contains(&state.line)),
+                shared
+                    .changed
+                    .wait_while(shared.state.lock().unwrap(), |state| paused_in.contains(&state.mode)),
             );
             if to.write_all(&bytes).is_err() {
                 break;

@@ -5,53 +5,53 @@ use std::time::{Duration, Instant};
 use super::browser::Browser;
 use super::pty::Pty;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
-pub(crate) trait Window {
-    fn types(&mut self, keys: &str);
+pub(crate) trait Frontend {
+    fn send_keys(&mut self, keys: &str);
 
     /// One more of a key that is held down.
-    fn repeats(&mut self, key: char) {
-        self.types(&key.to_string());
+    fn repeat_key(&mut self, key: char) {
+        self.send_keys(&key.to_string());
     }
 
     /// Waits for a screen, and returns it.
-    fn comes_to(&mut self, what: &str, holds: &dyn Fn(&str) -> bool) -> String;
+    fn wait_until(&mut self, what: &str, condition: &dyn Fn(&str) -> bool) -> String;
 
     #[track_caller]
-    fn shows(&mut self, phrase: &str) -> String {
-        self.comes_to(phrase, &|text| text.contains(phrase))
+    fn wait_for(&mut self, phrase: &str) -> String {
+        self.wait_until(phrase, &|text| text.contains(phrase))
     }
 
     /// A step is drawn before the server has it, so this waits for the echo of a chat that follows the steps.
     #[track_caller]
-    fn steps_east(&mut self, steps: usize) -> &mut Self
+    fn walk_east(&mut self, steps: usize) -> &mut Self
     where
         Self: Sized,
     {
-        self.types(&format!("{}tstepped\r", "l".repeat(steps)));
-        self.comes_to("the echo", &|text| text.contains(": stepped") && text.contains("move, attack"));
+        self.send_keys(&format!("{}tstepped\r", "l".repeat(steps)));
+        self.wait_until("the echo", &|text| text.contains(": stepped") && text.contains("move, attack"));
         self
     }
 }
 
-impl Window for Pty {
-    fn types(&mut self, keys: &str) {
-        self.keys(keys);
+impl Frontend for Pty {
+    fn send_keys(&mut self, keys: &str) {
+        self.send(keys);
     }
 
     #[track_caller]
-    fn comes_to(&mut self, what: &str, holds: &dyn Fn(&str) -> bool) -> String {
-        self.until(what, holds).text()
+    fn wait_until(&mut self, what: &str, condition: &dyn Fn(&str) -> bool) -> String {
+        self.wait_until(what, condition).text()
     }
 }
 
-impl Window for Browser {
-    fn repeats(&mut self, key: char) {
+impl Frontend for Browser {
+    fn repeat_key(&mut self, key: char) {
         self.repeat(key);
     }
 
-    fn types(&mut self, keys: &str) {
+    fn send_keys(&mut self, keys: &str) {
         for key in keys.chars() {
             match key {
                 '\r' => self.press("Enter"),
@@ -63,10 +63,10 @@ impl Window for Browser {
     }
 
     #[track_caller]
-    fn comes_to(&mut self, what: &str, holds: &dyn Fn(&str) -> bool) -> String {
+    fn wait_until(&mut self, what: &str, condition: &dyn Fn(&str) -> bool) -> String {
         let (start, mut text) = (Instant::now(), self.last_screen().to_owned());
-        while !holds(&text) {
-            assert!(start.elapsed() < PATIENCE, "{what:?} never came:\n{text}\n{:?}", self.faults);
+        while !condition(&text) {
+            assert!(start.elapsed() < TIMEOUT, "{what:?} never came:\n{text}\n{:?}", self.errors);
             text = self.next_screen();
         }
         text

@@ -6,25 +6,25 @@ use std::process::{Child, Command};
 
 use tempfile::{TempDir, tempdir};
 
-use super::prerequisites::{self, until};
+use super::prerequisites::{self, poll_until};
 use super::server::get;
 
-pub(crate) struct Balancer {
+pub(crate) struct HaProxy {
     pub address: String,
     stats: String,
     process: Child,
     _folder: TempDir,
 }
 
-impl Balancer {
+impl HaProxy {
     pub(crate) fn is_installed() -> bool {
-        prerequisites::works("haproxy", &["-v"], "HAProxy")
+        prerequisites::can_run("haproxy", &["-v"], "HAProxy")
     }
 
     /// Set up as in the example, before these three servers.
-    pub(crate) fn as_in_the_example(nodes: [&str; 3]) -> Self {
-        let place = |config: String, (nth, node)| config.replace(&format!("node{nth}:4747"), node);
-        Self::start(&(1..).zip(nodes).fold(include_str!("../../examples/haproxy.cfg").into(), place))
+    pub(crate) fn with_example_config(nodes: [&str; 3]) -> Self {
+        let substitute = |config: String, (nth, node)| config.replace(&format!("node{nth}:4747"), node);
+        Self::start(&(1..).zip(nodes).fold(include_str!("../../examples/haproxy.cfg").into(), substitute))
     }
 
     /// `bind :4747` is moved to a free port.
@@ -38,11 +38,11 @@ impl Balancer {
         fs::write(folder.path().join("haproxy.cfg"), config + &stats_page).unwrap();
         command.args(["-db", "-q", "-n", "1000", "-f", "haproxy.cfg"]).current_dir(&folder);
         let balancer = Self { address, stats, process: command.spawn().unwrap(), _folder: folder };
-        until("HAProxy listens", || TcpStream::connect(&balancer.stats).is_ok());
+        poll_until("HAProxy listens", || TcpStream::connect(&balancer.stats).is_ok());
         balancer
     }
 
-    pub(crate) fn nodes_in_use(&self) -> usize {
+    pub(crate) fn nodes_up(&self) -> usize {
         get(&self.stats, "/stats;csv")
             .lines()
             .filter(|line| line.contains(",node") && line.contains(",UP,"))
@@ -50,7 +50,7 @@ impl Balancer {
     }
 }
 
-impl Drop for Balancer {
+impl Drop for HaProxy {
     fn drop(&mut self) {
         self.process.kill().ok();
         self.process.wait().ok();

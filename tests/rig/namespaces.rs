@@ -4,46 +4,46 @@ use std::process::{self, Command};
 use std::{env, thread};
 
 /// From the range that is kept for benchmarks, and only inside a test's own namespaces.
-pub(crate) const NEAR: &str = "198.18.0.1";
-pub(crate) const FAR: &str = "198.18.0.2";
-const PART: &str = "NAMESPACE_PART";
+pub(crate) const LOCAL: &str = "198.18.0.1";
+pub(crate) const REMOTE: &str = "198.18.0.2";
+const SIDE_VARIABLE: &str = "NAMESPACE_PART";
 
 /// Where a test that runs itself again in each namespace now is.
-pub(crate) enum Part {
+pub(crate) enum Side {
     /// With the name of the far namespace.
-    Near(String),
+    Local(String),
     /// With what the near part has passed on.
-    Far(String),
+    Remote(String),
 }
 
 /// Outside, this makes the namespaces, runs the calling test in the near one, and returns `None`.
-pub(crate) fn part() -> Option<Part> {
-    match env::var(PART).ok().as_deref().and_then(|part| part.split_once(' ')) {
-        Some(("near", far)) => return Some(Part::Near(far.into())),
-        Some((_, words)) => return Some(Part::Far(words.into())),
+pub(crate) fn enter_namespace() -> Option<Side> {
+    match env::var(SIDE_VARIABLE).ok().as_deref().and_then(|side| side.split_once(' ')) {
+        Some(("near", remote)) => return Some(Side::Local(remote.into())),
+        Some((_, argument)) => return Some(Side::Remote(argument.into())),
         None => {}
     }
-    let [near, far] = ["near", "far"].map(Namespace::new);
-    ip(&format!("link add wire netns {} type veth peer name wire netns {}", near.0, far.0));
-    for (Namespace(name), address) in [(&near, NEAR), (&far, FAR)] {
+    let [local, remote] = ["near", "far"].map(Namespace::new);
+    ip(&format!("link add wire netns {} type veth peer name wire netns {}", local.0, remote.0));
+    for (Namespace(name), address) in [(&local, LOCAL), (&remote, REMOTE)] {
         ip(&format!("-n {name} address add {address}/24 dev wire"));
         ["wire", "lo"].iter().for_each(|device| ip(&format!("-n {name} link set {device} up")));
     }
-    run_in(&near.0, &format!("near {}", far.0));
+    run_in(&local.0, &format!("near {}", remote.0));
     None
 }
 
 /// Runs the calling test in the far namespace, and waits for it to pass.
-pub(crate) fn run_far(far: &str, words: &str) {
-    run_in(far, &format!("far {words}"));
+pub(crate) fn run_in_remote(remote: &str, argument: &str) {
+    run_in(remote, &format!("far {argument}"));
 }
 
-fn run_in(namespace: &str, part: &str) {
+fn run_in(namespace: &str, side: &str) {
     let mut command = Command::new("ip");
-    command.args(["netns", "exec", namespace]).arg(env::current_exe().unwrap()).env(PART, part);
+    command.args(["netns", "exec", namespace]).arg(env::current_exe().unwrap()).env(SIDE_VARIABLE, side);
     let output = command.args([thread::current().name().unwrap(), "--exact", "--ignored"]).output().unwrap();
-    let said = String::from_utf8_lossy(&output.stdout);
-    assert!(said.contains("1 passed"), "{said}{}", String::from_utf8_lossy(&output.stderr));
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(printed.contains("1 passed"), "{printed}{}", String::from_utf8_lossy(&output.stderr));
 }
 
 pub(crate) fn ip(arguments: &str) {

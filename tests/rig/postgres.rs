@@ -15,17 +15,18 @@ pub(crate) struct Postgres {
 impl Postgres {
     pub(crate) fn start() -> Option<Self> {
         let is_installed = "command -v initdb || ls /usr/lib/postgresql/*/bin/initdb";
-        prerequisites::works("sh", &["-c", is_installed], "PostgreSQL").then(|| {
+        prerequisites::can_run("sh", &["-c", is_installed], "PostgreSQL").then(|| {
             let mut postgres = Self { url: String::new(), folder: tempdir().unwrap() };
-            postgres.url = postgres.order("start");
+            postgres.url = postgres.run_script("start");
             assert!(postgres.url.starts_with("postgres://"), "PostgreSQL did not start");
             postgres
         })
     }
 
-    pub(crate) fn order(&self, order: &str) -> String {
+    pub(crate) fn run_script(&self, subcommand: &str) -> String {
         let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/postgres"));
-        let output = script.arg(order).arg(self.folder.path()).stderr(Stdio::inherit()).output().unwrap();
+        let output =
+            script.arg(subcommand).arg(self.folder.path()).stderr(Stdio::inherit()).output().unwrap();
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }
 
@@ -41,6 +42,6 @@ impl Postgres {
 
 impl Drop for Postgres {
     fn drop(&mut self) {
-        self.order("stop");
+        self.run_script("stop");
     }
 }

@@ -5,32 +5,32 @@ use std::process::{Command, Stdio};
 use std::{env, thread};
 
 /// If it does not, the test is to be skipped, and this says so. In CI, nothing may be skipped.
-pub(crate) fn works(program: &str, arguments: &[&str], what: &str) -> bool {
+pub(crate) fn can_run(program: &str, arguments: &[&str], what: &str) -> bool {
     let status = Command::new(program).args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).status();
-    let works = status.is_ok_and(|status| status.success());
-    if !works {
+    let succeeded = status.is_ok_and(|status| status.success());
+    if !succeeded {
         skip(what);
     }
-    works
+    succeeded
 }
 
-pub(crate) fn skip(for_want_of: &str) {
-    assert!(env::var_os("SKIP_NO_TESTS").is_none(), "this test needs {for_want_of}");
+pub(crate) fn skip(missing: &str) {
+    assert!(env::var_os("SKIP_NO_TESTS").is_none(), "this test needs {missing}");
     // The harness would hide what `eprintln!` says in a test that passes.
     let test = thread::current();
-    writeln!(io::stderr(), "SKIPPED {}: it needs {for_want_of}", test.name().unwrap_or("a test")).ok();
+    writeln!(io::stderr(), "SKIPPED {}: it needs {missing}", test.name().unwrap_or("a test")).ok();
 }
 
 /// For tests that can be made longer.
-pub(crate) fn number_from(variable: &str, default: u64) -> u64 {
+pub(crate) fn env_number(variable: &str, default: u64) -> u64 {
     env::var(variable).map_or(default, |text| text.parse().unwrap())
 }
 
 /// For what gives no sign when it comes about.
 #[track_caller]
-pub(crate) fn until(what: &str, mut holds: impl FnMut() -> bool) {
+pub(crate) fn poll_until(what: &str, mut condition: impl FnMut() -> bool) {
     let mut tries = 0..3000;
-    while !holds() {
+    while !condition() {
         assert!(tries.next().is_some(), "a minute has passed, and still it is not so that {what}");
         thread::sleep(std::time::Duration::from_millis(20));
     }

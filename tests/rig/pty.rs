@@ -11,12 +11,12 @@ use rustix::process::{Pid, Signal, kill_process};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_torchbound");
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(40);
+const TIMEOUT: Duration = Duration::from_secs(40);
 /// With no colour, on the map the player is `@` and each friend is a digit.
-const PLAIN: Shape = Shape { rows: 40, columns: 110, colours: ("NO_COLOR", "1") };
-const COLOURED: Shape = Shape { rows: 24, columns: 80, colours: ("COLORTERM", "truecolor") };
+const PLAIN: TerminalSpec = TerminalSpec { rows: 40, columns: 110, colours: ("NO_COLOR", "1") };
+const COLOURED: TerminalSpec = TerminalSpec { rows: 24, columns: 80, colours: ("COLORTERM", "truecolor") };
 
-struct Shape {
+struct TerminalSpec {
     rows: u16,
     columns: u16,
     colours: (&'static str, &'static str),
@@ -29,9 +29,9 @@ pub(crate) struct Pty {
     output: Receiver<Vec<u8>>,
     reader: JoinHandle<()>,
     parser: vt100::Parser,
-    first_modes: String,
+    initial_termios: String,
     /// How many bytes the program has written.
-    written: usize,
+    bytes_written: usize,
 }
 
 struct Process(Box<dyn Child + Send + Sync>);
@@ -53,12 +53,12 @@ impl Pty {
     }
 
     /// Runs another program, which is looked for on the path.
-    pub(crate) fn run_other(home: &Path, words: &[&str]) -> Self {
-        Self::spawn(home, words, PLAIN)
+    pub(crate) fn run_program(home: &Path, argv: &[&str]) -> Self {
+        Self::spawn(home, argv, PLAIN)
     }
 
-    fn spawn(home: &Path, words: &[&str], Shape { rows, columns, colours }: Shape) -> Self {
-        let mut command = CommandBuilder::from_argv(words.iter().map(Into::into).collect());
+    fn spawn(home: &Path, argv: &[&str], TerminalSpec { rows, columns, colours }: TerminalSpec) -> Self {
+        let mut command = CommandBuilder::from_argv(argv.iter().map(Into::into).collect());
         command.env_clear();
         command.cwd(home);
         command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
@@ -67,7 +67,7 @@ impl Pty {
             command.env(name, value);
         }
         let pair = native_pty_system().openpty(size(rows, columns)).unwrap();
-        let first_modes = line_modes(&*pair.master);
+        let initial_termios = termios(&*pair.master);
         let process = Process(pair.slave.spawn_command(command).unwrap());
         let (mut source, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
         let reader = thread::spawn(move || {
@@ -77,10 +77,19 @@ impl Pty {
             {}
         });
         let (keyboard, parser) = (pair.master.take_writer().unwrap(), vt100::Parser::new(rows, columns, 0));
-        Self { process, master: pair.master, keyboard, output, reader, parser, first_modes, written: 0 }
+        Self {
+            process,
+            master: pair.master,
+            keyboard,
+            output,
+            reader,
+            parser,
+            initial_termios,
+            bytes_written: 0,
+        }
     }
 
-    pub(crate) fn keys(&mut self, keys: &str) -> &mut Self {
+    pub(crate) fn send(&mut self, keys: &str) -> &mut Self {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         self
     }
@@ -95,14 +104,14 @@ impl Pty {
 
     /// Waits for a phrase to be on the screen.
     #[track_caller]
-    pub(crate) fn sees(&mut self, phrase: &str) -> &mut Self {
-        self.until(phrase, |text| text.contains(phrase))
+    pub(crate) fn wait_for(&mut self, phrase: &str) -> &mut Self {
+        self.wait_until(phrase, |text| text.contains(phrase))
     }
 
     #[track_caller]
-    pub(crate) fn until(&mut self, what: &str, holds: impl Fn(&str) -> bool) -> &mut Self {
-        let deadline = Instant::now() + PATIENCE;
-        while !holds(&self.text()) {
+    pub(crate) fn wait_until(&mut self, what: &str, condition: impl Fn(&str) -> bool) -> &mut Self {
+        let deadline = Instant::now() + TIMEOUT;
+        while !condition(&self.text()) {
             assert!(self.read(deadline), "the program ended before {what:?} came:\n{}", self.text());
         }
         self
@@ -110,8 +119,8 @@ impl Pty {
 
     /// Waits for the program to end, and reads all that it wrote.
     #[track_caller]
-    pub(crate) fn ends(&mut self) -> ExitStatus {
-        let deadline = Instant::now() + PATIENCE;
+    pub(crate) fn wait_for_exit(&mut self) -> ExitStatus {
+        let deadline = Instant::now() + TIMEOUT;
         while self.read(deadline) {}
         self.process.0.wait().unwrap()
     }
@@ -122,9 +131,9 @@ impl Pty {
     }
 
     /// Whether the line's settings, the screen, the cursor, pasting and the mouse are all as they first were.
-    pub(crate) fn is_as_found(&self) -> bool {
+    pub(crate) fn is_restored(&self) -> bool {
         let screen = self.parser.screen();
-        line_modes(&*self.master) == self.first_modes
+        termios(&*self.master) == self.initial_termios
             && !(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste())
             && !self.reports_mouse()
     }
@@ -133,17 +142,17 @@ impl Pty {
         self.parser.screen().mouse_protocol_mode() != vt100::MouseProtocolMode::None
     }
 
-    pub(crate) fn written(&self) -> usize {
-        self.written
+    pub(crate) fn bytes_written(&self) -> usize {
+        self.bytes_written
     }
 
     /// Waits for a phrase, and clicks on it.
     #[track_caller]
-    pub(crate) fn clicks(&mut self, phrase: &str) -> &mut Self {
-        let rows: Vec<_> = self.sees(phrase).parser.screen().rows(0, u16::MAX).collect();
-        let place = |(row, y): (&String, u16)| Some((row[..row.find(phrase)?].chars().count() + 1, y));
-        let (x, y) = rows.iter().zip(1..).find_map(place).unwrap();
-        self.keys(&format!("\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m"))
+    pub(crate) fn click(&mut self, phrase: &str) -> &mut Self {
+        let rows: Vec<_> = self.wait_for(phrase).parser.screen().rows(0, u16::MAX).collect();
+        let locate = |(row, y): (&String, u16)| Some((row[..row.find(phrase)?].chars().count() + 1, y));
+        let (x, y) = rows.iter().zip(1..).find_map(locate).unwrap();
+        self.send(&format!("\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m"))
     }
 
     /// Returns how long the program outlived its window.
@@ -155,7 +164,7 @@ impl Pty {
         reader.join().unwrap();
         drop((master, keyboard));
         let closed = Instant::now();
-        while process.0.try_wait().unwrap().is_none() && closed.elapsed() < PATIENCE {
+        while process.0.try_wait().unwrap().is_none() && closed.elapsed() < TIMEOUT {
             thread::sleep(Duration::from_millis(5));
         }
         closed.elapsed()
@@ -167,7 +176,7 @@ impl Pty {
         let left = deadline.checked_duration_since(Instant::now());
         match left.map_or(Err(RecvTimeoutError::Timeout), |left| self.output.recv_timeout(left)) {
             Ok(bytes) => {
-                self.written += bytes.len();
+                self.bytes_written += bytes.len();
                 self.parser.process(&bytes);
             }
             Err(RecvTimeoutError::Disconnected) => return false,
@@ -196,7 +205,7 @@ fn size(rows: u16, cols: u16) -> PtySize {
     PtySize { rows, cols, ..PtySize::default() }
 }
 
-fn line_modes(master: &dyn MasterPty) -> String {
+fn termios(master: &dyn MasterPty) -> String {
     let modes = master.get_termios().unwrap();
     format!("{:?}", (modes.input_flags, modes.output_flags, modes.local_flags, modes.control_chars))
 }

@@ -8,7 +8,7 @@ const CELL: (u16, u16) = (9, 18);
 const GAP: u16 = 10;
 
 /// Side by side.
-pub(crate) fn picture(screens: &[&Screen]) -> String {
+pub(crate) fn to_svg(screens: &[&Screen]) -> String {
     let (mut body, mut left, mut height) = (String::new(), 0, 0);
     for screen in screens {
         let (rows, columns) = screen.size();
@@ -40,11 +40,11 @@ fn draw_row(svg: &mut String, cells: &[&Cell], y: u16) {
     for run in
         glyphs.chunk_by(|(x, a), (next, b)| (x + 1, a.fgcolor(), a.bold()) == (*next, b.fgcolor(), b.bold()))
     {
-        let places: Vec<String> = run.iter().map(|(column, _)| (column * CELL.0).to_string()).collect();
+        let offsets: Vec<String> = run.iter().map(|(column, _)| (column * CELL.0).to_string()).collect();
         let text: String = run.iter().map(|(_, cell)| cell.contents()).collect();
         let (text, first) = (text.replace('&', "&amp;").replace('<', "&lt;"), run[0].1);
         let (fill, weight) = (hex(first.fgcolor()), if first.bold() { r#" font-weight="bold""# } else { "" });
-        write!(svg, r#"<text x="{}" y="{}" fill="{fill}"{weight}>{text}</text>"#, places.join(" "), y + 14)
+        write!(svg, r#"<text x="{}" y="{}" fill="{fill}"{weight}>{text}</text>"#, offsets.join(" "), y + 14)
             .unwrap();
     }
     svg.push('\n');

@@ -18,19 +18,19 @@ pub(crate) fn torchbound(home: &Path) -> Command {
 }
 
 /// The one line with which a command fails.
-pub(crate) fn complaint(command: &mut Command) -> String {
+pub(crate) fn run_failing(command: &mut Command) -> String {
     let output = command.output().unwrap();
-    let said = String::from_utf8(output.stderr).unwrap();
-    assert_eq!((output.status.code(), said.lines().count()), (Some(1), 1), "{said}");
-    said
+    let printed = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), printed.lines().count()), (Some(1), 1), "{printed}");
+    printed
 }
 
 /// Runs `torchbound admin` with the token "local", and returns what it says, or how it fails.
-pub(crate) fn admin(address: &str, order: &[&str]) -> Result<String, String> {
+pub(crate) fn admin(address: &str, arguments: &[&str]) -> Result<String, String> {
     let mut command = torchbound(&std::env::temp_dir());
     let output = command
         .args(["admin", "--server", address])
-        .args(order)
+        .args(arguments)
         .env("TORCHBOUND_ADMIN_TOKEN", "local")
         .output();
     let Output { status, stdout, stderr } = output.unwrap();
@@ -55,7 +55,7 @@ pub(crate) fn get_with(address: &str, path: &str, headers: &str) -> String {
 }
 
 /// `torchbound serve` on a free loopback port, with a data folder that outlives restarts.
-pub(crate) struct Served {
+pub(crate) struct Server {
     pub process: Child,
     /// `127.0.0.1:PORT`, the same after a restart.
     pub address: String,
@@ -63,7 +63,7 @@ pub(crate) struct Served {
     home: TempDir,
 }
 
-impl Served {
+impl Server {
     pub(crate) fn start(scenario: Option<&str>, flags: &[&str]) -> Self {
         Self::start_at("127.0.0.1:0", scenario, flags)
     }
@@ -112,13 +112,13 @@ impl Served {
 
     /// Where a server that was given `--ssh` takes it now.
     pub(crate) fn ssh_address(&self) -> String {
-        self.logged("open to ssh", "address")
+        self.log_field("open to ssh", "address")
     }
 
     /// A field of the latest line of the log that has these words.
-    pub(crate) fn logged(&self, words: &str, field: &str) -> String {
+    pub(crate) fn log_field(&self, message: &str, field: &str) -> String {
         let (log, start) = (self.log(), format!("{field}="));
-        let line = log.lines().rfind(|line| line.contains(words)).unwrap();
+        let line = log.lines().rfind(|line| line.contains(message)).unwrap();
         line.split(' ').find_map(|pair| pair.strip_prefix(&start)).unwrap().to_owned()
     }
 
@@ -127,7 +127,7 @@ impl Served {
     }
 }
 
-impl Drop for Served {
+impl Drop for Server {
     fn drop(&mut self) {
         self.kill();
     }

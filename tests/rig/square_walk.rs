@@ -6,7 +6,7 @@ use protocol::{Dir, Pos};
 const SIDE: u64 = 5;
 
 /// A scenario with room for four rings.
-pub(crate) fn field() -> String {
+pub(crate) fn open_field() -> String {
     let open = format!("{}\n", ".".repeat(42));
     format!(
         "map = \"\"\"\n{}..1.........2.........3.........4.........\n{}\"\"\"",
@@ -15,10 +15,10 @@ pub(crate) fn field() -> String {
     )
 }
 
-pub(crate) fn step_after(steps: u64) -> Dir {
+pub(crate) fn dir_after(steps: u64) -> Dir {
     [Dir::E, Dir::S, Dir::W, Dir::N][(steps / SIDE % 4) as usize]
 }
 
-pub(crate) fn place_after(start: Pos, steps: u64) -> Pos {
-    (0..steps % (4 * SIDE)).map(step_after).fold(start, Pos::step)
+pub(crate) fn pos_after(start: Pos, steps: u64) -> Pos {
+    (0..steps % (4 * SIDE)).map(dir_after).fold(start, Pos::step)
 }

@@ -9,7 +9,7 @@ use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Error, HandshakeError, Message, WebSocket};
 
 /// Far above any honest wait, so that a hang becomes a failure.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A hello whose token follows from the name, so that saying it again takes the same hero back.
 pub(crate) fn hello(name: &str, game: &str) -> Hello {
@@ -22,20 +22,20 @@ pub(crate) struct Socket(WebSocket<TcpStream>);
 
 impl Socket {
     pub(crate) fn open(address: &str) -> Self {
-        Self::dial(address, &[]).unwrap()
+        Self::connect(address, &[]).unwrap()
     }
 
-    pub(crate) fn dial(address: &str, headers: &[(&'static str, &str)]) -> Result<Self, Error> {
-        Self::over(TcpStream::connect(address)?, headers)
+    pub(crate) fn connect(address: &str, headers: &[(&'static str, &str)]) -> Result<Self, Error> {
+        Self::upgrade(TcpStream::connect(address)?, headers)
     }
 
-    pub(crate) fn over(tcp: TcpStream, headers: &[(&'static str, &str)]) -> Result<Self, Error> {
+    pub(crate) fn upgrade(tcp: TcpStream, headers: &[(&'static str, &str)]) -> Result<Self, Error> {
         let mut request = format!("ws://{}/ws", tcp.peer_addr()?).into_client_request()?;
         for &(name, value) in headers {
             request.headers_mut().append(name, value.parse().unwrap());
         }
         tcp.set_nodelay(true)?;
-        tcp.set_read_timeout(Some(PATIENCE))?;
+        tcp.set_read_timeout(Some(TIMEOUT))?;
         // What the server is not ready for stays queued, so a burst cannot deadlock with its answers.
         tcp.set_write_timeout(Some(Duration::from_millis(1)))?;
         match tungstenite::client(request, tcp) {
@@ -55,13 +55,13 @@ impl Socket {
     }
 
     /// None once the connection has ended.
-    pub(crate) fn hear(&mut self) -> Option<ServerMessage> {
-        self.hear_frame().map(|frame| ServerMessage::parse(&frame).unwrap())
+    pub(crate) fn recv(&mut self) -> Option<ServerMessage> {
+        self.recv_frame().map(|frame| ServerMessage::parse(&frame).unwrap())
     }
 
-    pub(crate) fn hear_frame(&mut self) -> Option<String> {
+    pub(crate) fn recv_frame(&mut self) -> Option<String> {
         let start = Instant::now();
-        while start.elapsed() < PATIENCE {
+        while start.elapsed() < TIMEOUT {
             self.0.flush().ok();
             match self.0.read() {
                 Ok(Message::Text(frame)) => return Some(frame.to_string()),
@@ -70,18 +70,18 @@ impl Socket {
                 Err(_) => return None,
             }
         }
-        panic!("the server has said nothing for {PATIENCE:?}");
+        panic!("the server has said nothing for {TIMEOUT:?}");
     }
 
     /// The error is None if the connection ended without a word.
-    pub(crate) fn greet(mut self, hello: Hello) -> Result<Player, Option<Failure>> {
+    pub(crate) fn join(mut self, hello: Hello) -> Result<Player, Option<Failure>> {
         self.send(&ClientMessage::Hello(Box::new(hello)));
-        let welcome = match self.hear().ok_or(None)? {
+        let welcome = match self.recv().ok_or(None)? {
             ServerMessage::Welcome(welcome) => welcome,
             ServerMessage::Error(failure) => return Err(Some(failure)),
             other => panic!("hello was answered with {other:?}"),
         };
-        let ServerMessage::Snapshot(snapshot) = self.hear().ok_or(None)? else { panic!("no snapshot") };
+        let ServerMessage::Snapshot(snapshot) = self.recv().ok_or(None)? else { panic!("no snapshot") };
         let view = View::from_snapshot(&snapshot).unwrap();
         let seq = view.hero(welcome.you).unwrap().last_seq;
         Ok(Player { socket: self, you: welcome.you, welcome, view, table: Table::default(), seq })
@@ -89,8 +89,8 @@ impl Socket {
 }
 
 /// Why a hello is turned away.
-pub(crate) fn refusal(address: &str, hello: Hello) -> Failure {
-    Socket::open(address).greet(hello).err().expect("the hello was welcomed").expect("no reason was given")
+pub(crate) fn rejection(address: &str, hello: Hello) -> Failure {
+    Socket::open(address).join(hello).err().expect("the hello was welcomed").expect("no reason was given")
 }
 
 pub(crate) struct Player {
@@ -105,7 +105,7 @@ pub(crate) struct Player {
 
 impl Player {
     pub(crate) fn join(address: &str, name: &str, game: &str) -> Self {
-        Socket::open(address).greet(hello(name, game)).unwrap()
+        Socket::open(address).join(hello(name, game)).unwrap()
     }
 
     pub(crate) fn hero(&self) -> &Hero {
@@ -113,8 +113,8 @@ impl Player {
     }
 
     /// Keeps the view and the table current. None once the connection has ended.
-    pub(crate) fn hear(&mut self) -> Option<ServerMessage> {
-        let message = self.socket.hear()?;
+    pub(crate) fn recv(&mut self) -> Option<ServerMessage> {
+        let message = self.socket.recv()?;
         match &message {
             ServerMessage::Snapshot(snapshot) => self.view = View::from_snapshot(snapshot).unwrap(),
             ServerMessage::Diff(diff) => self.view.apply(diff).unwrap(),
@@ -124,9 +124,9 @@ impl Player {
         Some(message)
     }
 
-    pub(crate) fn until(&mut self, holds: impl Fn(&Self) -> bool) {
-        while !holds(self) {
-            if let ServerMessage::Refused(refused) = self.hear().expect("the connection ended") {
+    pub(crate) fn wait_until(&mut self, condition: impl Fn(&Self) -> bool) {
+        while !condition(self) {
+            if let ServerMessage::Refused(refused) = self.recv().expect("the connection ended") {
                 panic!("{refused:?}");
             }
         }
@@ -134,28 +134,28 @@ impl Player {
 
     pub(crate) fn next_error(&mut self) -> Failure {
         loop {
-            if let ServerMessage::Error(failure) = self.hear().expect("the connection ended") {
+            if let ServerMessage::Error(failure) = self.recv().expect("the connection ended") {
                 return failure;
             }
         }
     }
 
     /// Does not wait for the answer.
-    pub(crate) fn ask(&mut self, action: Action) {
+    pub(crate) fn send_act(&mut self, action: Action) {
         self.seq += 1;
         self.socket.send(&ClientMessage::Act(Act::new(self.seq, action)));
     }
 
     pub(crate) fn act(&mut self, action: Action) {
-        self.ask(action);
-        self.until(|player| player.hero().last_seq == player.seq);
+        self.send_act(action);
+        self.wait_until(|player| player.hero().last_seq == player.seq);
     }
 
     /// Waits for the echo.
-    pub(crate) fn say(&mut self, text: &str) {
+    pub(crate) fn chat(&mut self, text: &str) {
         self.socket.send(&ClientMessage::Chat { text: text.into() });
         loop {
-            match self.hear().expect("the connection ended") {
+            match self.recv().expect("the connection ended") {
                 ServerMessage::Chat(_) => return,
                 ServerMessage::Error(failure) => panic!("{failure}"),
                 _ => {}

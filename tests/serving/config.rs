@@ -5,8 +5,8 @@ use std::process::Command;
 
 use tempfile::{TempDir, tempdir};
 
-use super::complaint;
-use crate::rig::server::{Served, torchbound};
+use super::run_failing;
+use crate::rig::server::{Server, torchbound};
 
 fn home_with(name: &str, text: &str) -> TempDir {
     let home = tempdir().unwrap();
@@ -59,8 +59,8 @@ fn a_byte_order_mark_and_crlf_are_fine() {
 }
 
 #[test]
-fn a_mistake_in_the_file_is_told_with_its_line() {
-    for (mistake, remedy) in [
+fn a_config_error_is_reported_with_its_line() {
+    for (bad_line, remedy) in [
         ("pasword = 'mellon'", "the nearest is `password`"),
         ("max-games = 3", "the nearest is `max_games`"),
         ("patience = 'for ever'", "\"forever\""),
@@ -68,9 +68,9 @@ fn a_mistake_in_the_file_is_told_with_its_line() {
         ("trusted_proxies = ['nginx']", "127.0.0.1"),
         ("max_games = -1", "a whole number"),
     ] {
-        let home = home_with("a.toml", &format!("# Settings\n\n{mistake}\n"));
-        let said = complaint(&mut print_config(&home, "a.toml"));
-        assert!(said.contains("a.toml, line 3: ") && said.contains(remedy), "{said}");
+        let home = home_with("a.toml", &format!("# Settings\n\n{bad_line}\n"));
+        let printed = run_failing(&mut print_config(&home, "a.toml"));
+        assert!(printed.contains("a.toml, line 3: ") && printed.contains(remedy), "{printed}");
     }
 }
 
@@ -93,9 +93,9 @@ fn a_path_in_the_file_starts_from_the_file_or_from_home() {
 
 #[test]
 fn a_port_in_use_is_named_with_the_remedy() {
-    let first = Served::start(None, &[]);
-    let said = complaint(torchbound(first.home()).args(["serve", "--listen", &first.address]));
-    assert!(said.contains("is in use") && said.contains("--listen"), "{said}");
+    let first = Server::start(None, &[]);
+    let printed = run_failing(torchbound(first.home()).args(["serve", "--listen", &first.address]));
+    assert!(printed.contains("is in use") && printed.contains("--listen"), "{printed}");
 }
 
 #[test]
@@ -109,8 +109,8 @@ fn a_broken_or_oversized_scenario_says_what_is_wrong() {
         ),
         (&padded, "262144 bytes at most"),
     ] {
-        let said = complaint(serve(&home_with("s.toml", scenario)).args(["--scenario", "s.toml"]));
-        assert!(said.contains(expected), "{said}");
+        let printed = run_failing(serve(&home_with("s.toml", scenario)).args(["--scenario", "s.toml"]));
+        assert!(printed.contains(expected), "{printed}");
     }
 }
 
@@ -125,7 +125,7 @@ fn a_certificate_that_cannot_serve_says_which_file_is_at_fault() {
         (&["--tls-cert", "cert.pem", "--tls-key", "cert.pem"], "private key from"),
         (&["--tls-cert", "cert.pem", "--tls-key", "other.key"], "cannot be used together"),
     ] {
-        let said = complaint(serve(&home).args(flags));
-        assert!(said.contains(expected), "{said}");
+        let printed = run_failing(serve(&home).args(flags));
+        assert!(printed.contains(expected), "{printed}");
     }
 }

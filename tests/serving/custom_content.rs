@@ -5,8 +5,8 @@ use std::fs;
 use protocol::{Action, ClientMessage, ErrorCode, Pos, ServerMessage};
 use tempfile::{TempDir, tempdir};
 
-use crate::rig::server::{Served, torchbound};
-use crate::rig::ws_client::{Player, Socket, hello, refusal};
+use crate::rig::server::{Server, torchbound};
+use crate::rig::ws_client::{Player, Socket, hello, rejection};
 
 const DEN: &str = "map = '1....b'\nhero_hp = 500\nlegend.b = { monster = 'bog_hag', awake = true }";
 
@@ -27,11 +27,11 @@ fn check(folder: &TempDir) -> (bool, String) {
 }
 
 #[test]
-fn check_passes_the_manuals_example_and_names_every_mistake_in_a_broken_one() {
+fn check_passes_the_manuals_example_and_lists_every_error_in_a_broken_one() {
     assert!(check(&pack(&format!("\u{feff}{}", example().replace('\n', "\r\n")))).0);
-    let (sound, report) =
+    let (valid, report) =
         check(&pack(&example().replace("\"rooted\"", "\"roted\"").replace("\"healing\"", "\"heling\"")));
-    assert!(!sound && report.lines().count() == 2, "{report}");
+    assert!(!valid && report.lines().count() == 2, "{report}");
     assert!(
         report.lines().all(|line| line.contains("hag.toml, line ") && line.contains("the nearest is")),
         "{report}"
@@ -41,10 +41,10 @@ fn check_passes_the_manuals_example_and_names_every_mistake_in_a_broken_one() {
 #[test]
 fn check_names_the_line_of_what_could_not_be_played() {
     let cellar = "[stage.cellar]\norder = 11\ndepth = 1\nname = 'Cellar'\nmap = '1.......#>'\n";
-    let (sound, report) =
+    let (valid, report) =
         check(&pack(&format!("{cellar}{}", example().replace("bog hag", &"a".repeat(1 << 20)))));
     let lines: Vec<_> = report.lines().map(|line| line.split_once("hag.toml, ").unwrap().1).collect();
-    assert!(!sound && lines.len() == 2, "{lines:?}");
+    assert!(!valid && lines.len() == 2, "{lines:?}");
     assert!(lines[0].starts_with("line 1: no way leads to the stairs"), "{lines:?}");
     assert_eq!(lines[1], "line 7: this text has 1048576 characters; shorten it to 200");
 }
@@ -60,10 +60,10 @@ fn check_takes_a_scenario_with_or_without_content() {
         (output.status.success(), String::from_utf8(output.stdout).unwrap())
     };
     assert!(check("1.......b>", Some(&folder)).0);
-    let (sound, report) = check("1.......b>", None);
-    assert!(!sound && report.starts_with("den.toml, line 3: there is no monster `bog_hag`"), "{report}");
-    let (sound, report) = check("1.......b#>", Some(&folder));
-    assert!(!sound && report.starts_with("den.toml, line 1: no way leads to the stairs"), "{report}");
+    let (valid, report) = check("1.......b>", None);
+    assert!(!valid && report.starts_with("den.toml, line 3: there is no monster `bog_hag`"), "{report}");
+    let (valid, report) = check("1.......b#>", Some(&folder));
+    assert!(!valid && report.starts_with("den.toml, line 1: no way leads to the stairs"), "{report}");
 }
 
 #[cfg(unix)]
@@ -87,9 +87,9 @@ fn a_folder_that_is_too_large_is_refused_unread() {
 }
 
 #[test]
-fn a_new_monster_needs_no_new_client_and_its_game_waits_whole_while_it_is_missing() {
+fn a_custom_monster_needs_no_new_client_and_its_game_survives_a_missing_pack() {
     let folder = pack(example());
-    let mut server = Served::start(Some(DEN), &["--content", folder.path().to_str().unwrap()]);
+    let mut server = Server::start(Some(DEN), &["--content", folder.path().to_str().unwrap()]);
     let mut ada = Player::join(&server.address, "Ada", "bog");
     ada.act(Action::Wait);
     assert_eq!(&*ada.view.look(&"bog_hag".into()).unwrap().name, "bog hag");
@@ -98,7 +98,7 @@ fn a_new_monster_needs_no_new_client_and_its_game_waits_whole_while_it_is_missin
     fs::write(&file, "").unwrap();
     fs::write(server.home().join("scenario.toml"), "map = '1'").unwrap();
     server.restart();
-    let failure = refusal(&server.address, hello("Ada", "bog"));
+    let failure = rejection(&server.address, hello("Ada", "bog"));
     assert!(failure.code == ErrorCode::BadSave && failure.message.contains("bog_hag"), "{failure:?}");
 
     fs::write(&file, example()).unwrap();
@@ -108,23 +108,23 @@ fn a_new_monster_needs_no_new_client_and_its_game_waits_whole_while_it_is_missin
 
 #[test]
 fn a_practice_run_starts_deeper_and_its_floors_come_as_snapshots() {
-    let server = Served::start(None, &[]);
+    let server = Server::start(None, &[]);
     let mut deep = hello("Ada", "practice");
     (deep.hearth, deep.start_depth) = (true, Some(99));
-    assert!(refusal(&server.address, deep.clone()).message.contains("floors 1 to 12"));
+    assert!(rejection(&server.address, deep.clone()).message.contains("floors 1 to 12"));
     deep.start_depth = Some(7);
-    let mut ada = Socket::open(&server.address).greet(deep).unwrap();
+    let mut ada = Socket::open(&server.address).join(deep).unwrap();
     ada.act(Action::Descend);
     assert_eq!((ada.view.depth, ada.view.party.level, ada.view.party.practice), (7, 7, true));
 }
 
 #[test]
 fn a_ping_reaches_the_whole_party() {
-    let server = Served::start(Some("map = '12'"), &[]);
+    let server = Server::start(Some("map = '12'"), &[]);
     let (mut ada, mut bo) =
         (Player::join(&server.address, "Ada", "a"), Player::join(&server.address, "Bo", "a"));
     ada.socket.send(&ClientMessage::Ping { at: Pos::new(1, 0) });
-    let ping = std::iter::from_fn(|| bo.hear())
+    let ping = std::iter::from_fn(|| bo.recv())
         .find_map(|heard| if let ServerMessage::Ping(ping) = heard { Some(ping) } else { None });
     assert_eq!(ping.map(|ping| (ping.by, ping.at)), Some((ada.hero().id, Pos::new(1, 0))));
 }

@@ -6,8 +6,8 @@ use std::time::Instant;
 use protocol::{Action, ClientMessage, ErrorCode, RefusalCode, ServerMessage};
 
 use super::{ROOM, get};
-use crate::rig::server::Served;
-use crate::rig::ws_client::{Player, Socket, hello, refusal};
+use crate::rig::server::Server;
+use crate::rig::ws_client::{Player, Socket, hello, rejection};
 
 fn chat_frame(bytes: usize) -> String {
     let frame = r#"{"type":"chat","text":"hi"}"#;
@@ -16,10 +16,10 @@ fn chat_frame(bytes: usize) -> String {
 
 #[test]
 fn a_message_too_long_too_deep_or_binary_is_an_error_and_play_goes_on() {
-    let server = Served::start(Some(ROOM), &[]);
+    let server = Server::start(Some(ROOM), &[]);
     let mut ada = Player::join(&server.address, "Ada", "crypt");
     ada.socket.send_frame(chat_frame(16_384));
-    while !matches!(ada.hear().unwrap(), ServerMessage::Chat(_)) {}
+    while !matches!(ada.recv().unwrap(), ServerMessage::Chat(_)) {}
     ada.socket.send_frame(chat_frame(16_385));
     assert!(ada.next_error().message.contains("16384 bytes"));
     ada.socket.send_frame(format!(r#"{{"type":"sync","x":{}{}}}"#, "[".repeat(8000), "]".repeat(8000)));
@@ -31,37 +31,37 @@ fn a_message_too_long_too_deep_or_binary_is_an_error_and_play_goes_on() {
 
 #[test]
 fn a_message_too_long_to_skip_ends_the_connection_with_a_reason() {
-    let server = Served::start(Some(ROOM), &[]);
+    let server = Server::start(Some(ROOM), &[]);
     let mut ada = Player::join(&server.address, "Ada", "crypt");
     ada.socket.send_frame(chat_frame(1024 * 1024));
     assert!(ada.next_error().message.contains("16384 bytes"));
-    assert_eq!(ada.hear(), None);
+    assert_eq!(ada.recv(), None);
 }
 
 #[test]
 fn names_chat_and_invites_are_counted_in_characters() {
-    let server = Served::start(Some(ROOM), &[]);
+    let server = Server::start(Some(ROOM), &[]);
     let long = |chars| "é".repeat(chars);
     let mut ada = Player::join(&server.address, &long(32), &long(64));
-    assert_eq!(refusal(&server.address, hello(&long(33), "crypt")).code, ErrorCode::BadName);
-    assert_eq!(refusal(&server.address, hello("Bo", &long(65))).code, ErrorCode::BadName);
+    assert_eq!(rejection(&server.address, hello(&long(33), "crypt")).code, ErrorCode::BadName);
+    assert_eq!(rejection(&server.address, hello("Bo", &long(65))).code, ErrorCode::BadName);
     let mut invited = hello("Bo", "crypt");
     invited.invite = Some(long(257));
-    assert!(refusal(&server.address, invited).message.contains("256 characters"));
-    ada.say(&long(500));
+    assert!(rejection(&server.address, invited).message.contains("256 characters"));
+    ada.chat(&long(500));
     ada.socket.send(&ClientMessage::Chat { text: long(501) });
     assert!(ada.next_error().message.contains("500 characters"));
 }
 
 #[test]
 fn acts_beyond_two_seconds_worth_are_refused_and_each_gets_its_answer() {
-    let server = Served::start(Some(ROOM), &["--max-actions-per-second", "5"]);
+    let server = Server::start(Some(ROOM), &["--max-actions-per-second", "5"]);
     let mut ada = Player::join(&server.address, "Ada", "crypt");
     let start = Instant::now();
-    (0..100).for_each(|_| ada.ask(Action::Wait));
+    (0..100).for_each(|_| ada.send_act(Action::Wait));
     let (mut done, mut refused) = (0, 0);
     while done + refused < 100 {
-        match ada.hear().unwrap() {
+        match ada.recv().unwrap() {
             ServerMessage::Diff(_) => done += 1,
             ServerMessage::Refused(refusal) if refusal.code == RefusalCode::RateLimited => refused += 1,
             _ => {}
@@ -73,39 +73,39 @@ fn acts_beyond_two_seconds_worth_are_refused_and_each_gets_its_answer() {
 #[test]
 #[ignore = "waits 10 s"]
 fn a_connection_has_ten_seconds_to_say_hello() {
-    let server = Served::start(None, &[]);
+    let server = Server::start(None, &[]);
     let start = Instant::now();
-    let (mut mute, mut socket) =
+    let (mut silent, mut socket) =
         (TcpStream::connect(&server.address).unwrap(), Socket::open(&server.address));
     assert!(
-        matches!(socket.hear(), Some(ServerMessage::Error(failure)) if failure.message.contains("No hello"))
+        matches!(socket.recv(), Some(ServerMessage::Error(failure)) if failure.message.contains("No hello"))
     );
-    assert_eq!(socket.hear(), None);
-    mute.set_read_timeout(Some(std::time::Duration::from_secs(5))).unwrap();
-    std::io::copy(&mut mute, &mut std::io::sink()).unwrap();
+    assert_eq!(socket.recv(), None);
+    silent.set_read_timeout(Some(std::time::Duration::from_secs(5))).unwrap();
+    std::io::copy(&mut silent, &mut std::io::sink()).unwrap();
     assert!((10..15).contains(&start.elapsed().as_secs()));
 }
 
 #[test]
-fn an_address_has_so_many_connections_and_gets_one_back_by_closing_it() {
-    let server = Served::start(Some(ROOM), &["--max-connections-per-address", "2"]);
+fn the_connection_limit_per_address_counts_only_open_connections() {
+    let server = Server::start(Some(ROOM), &["--max-connections-per-address", "2"]);
     let [mut ada, bo] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
-    let failure = refusal(&server.address, hello("Cy", "crypt"));
+    let failure = rejection(&server.address, hello("Cy", "crypt"));
     assert!(failure.code == ErrorCode::RateLimited && failure.message.contains("2 connections"));
     drop(bo);
-    ada.until(|ada| !ada.table.offline.is_empty());
+    ada.wait_until(|ada| !ada.table.offline.is_empty());
     let start = Instant::now();
-    while Socket::open(&server.address).greet(hello("Cy", "crypt")).is_err() {
+    while Socket::open(&server.address).join(hello("Cy", "crypt")).is_err() {
         assert!(start.elapsed().as_secs() < 10);
     }
 }
 
 #[test]
-fn connections_that_never_speak_are_counted_too() {
-    let server = Served::start(None, &["--max-connections-per-address", "2"]);
-    let mut mute = Vec::new();
+fn idle_tcp_connections_count_toward_the_limit() {
+    let server = Server::start(None, &["--max-connections-per-address", "2"]);
+    let mut silent = Vec::new();
     let response = std::iter::repeat_with(|| {
-        mute.push(TcpStream::connect(&server.address).unwrap());
+        silent.push(TcpStream::connect(&server.address).unwrap());
         get(&server.address, "/healthz")
     });
     let refused = response.take(10).find(|response| response.starts_with("HTTP/1.1 429"));
@@ -117,9 +117,9 @@ fn a_limit_on_games_refuses_new_ones_and_not_those_in_play() {
     for (flag, reason) in
         [("--max-new-games-per-minute", "too many games"), ("--max-games", "2 games at most")]
     {
-        let server = Served::start(Some(ROOM), &[flag, "2"]);
+        let server = Server::start(Some(ROOM), &[flag, "2"]);
         let _playing = ["first", "second"].map(|game| Player::join(&server.address, "Ada", game));
-        let failure = refusal(&server.address, hello("Ada", "third"));
+        let failure = rejection(&server.address, hello("Ada", "third"));
         assert!(failure.code == ErrorCode::RateLimited && failure.message.contains(reason), "{failure}");
         Player::join(&server.address, "Bo", "first");
     }
@@ -128,7 +128,7 @@ fn a_limit_on_games_refuses_new_ones_and_not_those_in_play() {
 #[test]
 fn zero_lifts_a_limit() {
     let fill = |flags: &[&str], games| {
-        let server = Served::start(Some(ROOM), flags);
+        let server = Server::start(Some(ROOM), flags);
         let players: Vec<_> =
             (0..games).map(|n| Player::join(&server.address, "Ada", &format!("{n}"))).collect();
         assert_eq!(players.len(), games);

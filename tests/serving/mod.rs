@@ -11,14 +11,14 @@ mod queries;
 mod saves;
 mod slow_clients;
 
-use crate::rig::server::{Served, complaint, get, get_with};
+use crate::rig::server::{Server, get, get_with, run_failing};
 
 const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''";
 const NO_LIMITS: &[&str] = &["--max-actions-per-second", "0", "--max-connections-per-address", "0"];
 
 #[test]
 fn a_server_is_healthy_after_a_restart_on_the_same_port() {
-    let mut server = Served::start(None, &[]);
+    let mut server = Server::start(None, &[]);
     server.restart();
     let response = get(&server.address, "/healthz");
     assert!(response.starts_with("HTTP/1.1 200"), "{response}{}", server.log());

@@ -1,7 +1,7 @@
 //! The examples of `docs/protocol.md`, as one conversation with a real server.
 
 use super::*;
-use crate::rig::protocol_script::hold;
+use crate::rig::protocol_script::check_script;
 
 const MANUAL: &str = include_str!("../../docs/protocol.md");
 
@@ -10,8 +10,8 @@ fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
 }
 
 #[test]
-fn every_example_of_the_protocol_is_what_a_server_says() {
+fn every_documented_example_matches_a_real_server() {
     assert_eq!(blocks("").count(), blocks("text").count() + 1, "an example would be left out");
-    let server = Served::start(blocks("toml").next(), &[]);
-    assert!(hold(&server.address, &blocks("text").collect::<String>()) > 20);
+    let server = Server::start(blocks("toml").next(), &[]);
+    assert!(check_script(&server.address, &blocks("text").collect::<String>()) > 20);
 }

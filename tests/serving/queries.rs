@@ -7,23 +7,23 @@ use protocol::{
 use tactics::{Bot, PlayStyle};
 
 use super::{NO_LIMITS, ROOM, get, get_with};
-use crate::rig::server::Served;
-use crate::rig::ws_client::{Player, Socket, hello, refusal};
+use crate::rig::server::Server;
+use crate::rig::ws_client::{Player, Socket, hello, rejection};
 
 fn ask(socket: &mut Socket, question: Question, password: Option<&str>) -> ServerMessage {
     socket.send(&ClientMessage::Ask(Ask::new(question, password.map(Into::into))));
-    socket.hear().unwrap()
+    socket.recv().unwrap()
 }
 
 #[track_caller]
-fn listing(server: &Served, question: Question) -> Listing {
+fn listing(server: &Server, question: Question) -> Listing {
     match ask(&mut Socket::open(&server.address), question, None) {
         ServerMessage::Listing(listing) => listing,
         other => panic!("{other:?}"),
     }
 }
 
-fn replay(server: &Served, run: &str) -> Result<Vec<u8>, ErrorCode> {
+fn replay(server: &Server, run: &str) -> Result<Vec<u8>, ErrorCode> {
     let (mut socket, mut file) = (Socket::open(&server.address), Vec::new());
     let mut message = ask(&mut socket, Question::Replay { run: run.into() }, None);
     loop {
@@ -35,32 +35,32 @@ fn replay(server: &Served, run: &str) -> Result<Vec<u8>, ErrorCode> {
             ServerMessage::Error(failure) => return Err(failure.code),
             other => panic!("{other:?}"),
         }
-        message = socket.hear().unwrap();
+        message = socket.recv().unwrap();
     }
 }
 
-fn over_http(server: &Served, path: &str) -> Listing {
+fn over_http(server: &Server, path: &str) -> Listing {
     serde_json::from_str(get(&server.address, path).split_once("\r\n\r\n").unwrap().1).unwrap()
 }
 
-fn enter(server: &Served, name: &str, game: &str, change: impl FnOnce(&mut Hello)) -> Player {
+fn enter(server: &Server, name: &str, game: &str, change: impl FnOnce(&mut Hello)) -> Player {
     let mut hello = hello(name, game);
     change(&mut hello);
-    Socket::open(&server.address).greet(hello).unwrap()
+    Socket::open(&server.address).join(hello).unwrap()
 }
 
 /// A reckless hero, alone in a hard dungeon, does not last long.
-fn rush_to_the_end(mut player: Player) -> Player {
+fn play_until_over(mut player: Player) -> Player {
     let mut bot = Bot::new(player.you, PlayStyle::Reckless);
     while player.view.status == Status::Playing {
         assert!(player.seq < 50_000, "the run does not end");
         let action = bot.choose(&player.view);
-        player.ask(action.unwrap_or_else(|| {
+        player.send_act(action.unwrap_or_else(|| {
             bot.stop_waiting();
             Action::Wait
         }));
         while player.hero().last_seq < player.seq {
-            if let ServerMessage::Refused(_) = player.hear().unwrap() {
+            if let ServerMessage::Refused(_) = player.recv().unwrap() {
                 bot.handle_refusal();
                 break;
             }
@@ -75,7 +75,7 @@ fn hard_daily(hello: &mut Hello) {
 
 #[test]
 fn the_lobby_lists_open_games_and_no_private_one_and_a_hello_can_follow() {
-    let mut server = Served::start(Some(ROOM), &[]);
+    let mut server = Server::start(Some(ROOM), &[]);
     let _open = [Player::join(&server.address, "Ada", "crypt"), Player::join(&server.address, "Bo", "crypt")];
     let _private = enter(&server, "Cy", "attic", |hello| hello.invite = Some("code".into()));
     let games = listing(&server, Question::Games);
@@ -88,12 +88,12 @@ fn the_lobby_lists_open_games_and_no_private_one_and_a_hello_can_follow() {
     let mut socket = Socket::open(&server.address);
     let ServerMessage::Listing(games) = ask(&mut socket, Question::Games, None) else { panic!() };
     assert!(games.runs.len() == 1 && !games.runs[0].active && games.may_create && !games.has_daily);
-    assert_eq!(socket.greet(hello("Di", "crypt")).unwrap().view.heroes().count(), 3);
+    assert_eq!(socket.join(hello("Di", "crypt")).unwrap().view.heroes().count(), 3);
 }
 
 #[test]
-fn questions_need_the_password_and_wrong_guesses_are_throttled_on_both_routes() {
-    let server = Served::start(Some(ROOM), &["--password", "sesame"]);
+fn queries_need_the_password_and_guesses_are_throttled_on_both_routes() {
+    let server = Server::start(Some(ROOM), &["--password", "sesame"]);
     let by_socket = |password| match ask(&mut Socket::open(&server.address), Question::Games, password) {
         ServerMessage::Error(failure) => Some(failure.code),
         _ => None,
@@ -108,9 +108,9 @@ fn questions_need_the_password_and_wrong_guesses_are_throttled_on_both_routes() 
 
 #[test]
 fn a_finished_run_is_scored_for_good_and_anyone_can_fetch_its_replay() {
-    let mut server = Served::start(None, NO_LIMITS);
+    let mut server = Server::start(None, NO_LIMITS);
     let ada =
-        rush_to_the_end(enter(&server, "Ada", "crypt", |hello| hello.difficulty = Some(Difficulty::Hard)));
+        play_until_over(enter(&server, "Ada", "crypt", |hello| hello.difficulty = Some(Difficulty::Hard)));
     server.restart();
     let scores = listing(&server, Question::Scores).runs;
     assert_eq!((scores.len(), scores[0].status, scores[0].ranking), (1, ada.view.status, Ranking::Ranked));
@@ -124,14 +124,14 @@ fn a_finished_run_is_scored_for_good_and_anyone_can_fetch_its_replay() {
 }
 
 #[test]
-fn a_private_run_leaves_no_trace_outside() {
-    let server = Served::start(Some("map = '1>'"), &[]);
+fn a_private_run_has_no_public_replay() {
+    let server = Server::start(Some("map = '1>'"), &[]);
     let mut secret = hello("Ada", "attic");
     secret.invite = Some("code".into());
     let mut socket = Socket::open(&server.address);
     socket.send(&ClientMessage::Hello(Box::new(secret.clone())));
-    let Some(ServerMessage::Welcome(welcome)) = socket.hear() else { panic!("no welcome") };
-    let mut ada = Socket::open(&server.address).greet(secret).unwrap();
+    let Some(ServerMessage::Welcome(welcome)) = socket.recv() else { panic!("no welcome") };
+    let mut ada = Socket::open(&server.address).join(secret).unwrap();
     ada.act(Action::step(Dir::E));
     ada.act(Action::Descend);
     assert_eq!((ada.view.status, replay(&server, &welcome.run)), (Status::Victory, Err(ErrorCode::NoGame)));
@@ -140,33 +140,33 @@ fn a_private_run_leaves_no_trace_outside() {
 }
 
 #[test]
-fn the_daily_dungeon_is_one_for_a_server_and_another_for_the_next() {
-    let (mut server, other) = (Served::start(None, &[]), Served::start(None, &[]));
-    let sight = |server: &Served, game| {
+fn the_daily_dungeon_is_stable_on_a_server_and_differs_between_servers() {
+    let (mut server, other) = (Server::start(None, &[]), Server::start(None, &[]));
+    let first_view = |server: &Server, game| {
         let player = enter(server, "Ada", game, hard_daily);
         (player.hero().pos(), player.view.tiles)
     };
-    let first = sight(&server, "one");
+    let first = first_view(&server, "one");
     server.restart();
-    let second = sight(&server, "two");
+    let second = first_view(&server, "two");
     let games = listing(&server, Question::Games).runs;
     // Midnight may have come between the two.
     assert_eq!(first == second, games[0].day == games[1].day);
-    assert!(first != sight(&other, "one"));
+    assert!(first != first_view(&other, "one"));
 
     let mut seeded = hello("Bo", "three");
     (seeded.daily, seeded.seed) = (true, Some("mine".into()));
-    assert_eq!(refusal(&server.address, seeded).code, ErrorCode::BadMessage);
+    assert_eq!(rejection(&server.address, seeded).code, ErrorCode::BadMessage);
 }
 
 #[test]
-fn a_daily_run_keeps_its_secrets_and_a_second_try_has_no_rank() {
-    let server = Served::start(None, NO_LIMITS);
+fn a_daily_run_hides_its_seed_and_replay_and_a_retry_is_unranked() {
+    let server = Server::start(None, NO_LIMITS);
     drop(enter(&server, "Ada", "given up", hard_daily));
     let first_day = listing(&server, Question::Games).runs[0].day;
     let second = enter(&server, "Ada", "again", hard_daily);
     let day = listing(&server, Question::Games).runs.iter().find(|run| run.game == "again").unwrap().day;
-    assert_eq!(rush_to_the_end(second).view.party.seed, None);
+    assert_eq!(play_until_over(second).view.party.seed, None);
 
     let board = over_http(&server, &format!("/api/scores?day={day}"));
     assert_eq!((board.runs.len(), board.runs[0].retry), (1, day == first_day));

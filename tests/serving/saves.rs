@@ -6,35 +6,35 @@ use std::path::Path;
 use protocol::{Action, Dir, ErrorCode, Pos};
 use rusqlite::Connection;
 
-use super::{ROOM, complaint};
-use crate::rig::server::{Served, torchbound};
-use crate::rig::ws_client::{Player, Socket, hello, refusal};
+use super::{ROOM, run_failing};
+use crate::rig::server::{Server, torchbound};
+use crate::rig::ws_client::{Player, Socket, hello, rejection};
 
 const STORE: &str = "games.sqlite";
 
-fn serve_from(data: &Path) -> Served {
-    Served::start(Some(ROOM), &["--data", data.to_str().unwrap()])
+fn serve_from(data: &Path) -> Server {
+    Server::start(Some(ROOM), &["--data", data.to_str().unwrap()])
 }
 
 /// Ada, one step east of her start.
-fn one_step_into(server: &Served, game: &str) -> Player {
+fn step_east_in(server: &Server, game: &str) -> Player {
     let mut ada = Player::join(&server.address, "Ada", game);
     ada.act(Action::step(Dir::E));
     ada
 }
 
-fn where_is_ada(server: &Served, game: &str) -> Pos {
+fn ada_pos(server: &Server, game: &str) -> Pos {
     Player::join(&server.address, "Ada", game).hero().pos()
 }
 
 #[cfg(unix)]
 #[test]
-fn a_signal_in_mid_fight_tells_everyone_and_keeps_everything() {
+fn a_signal_in_mid_fight_notifies_players_and_saves_the_game() {
     use rustix::process::Signal;
     const FIGHT: &str = "map = '''\n#######\n#1!T2!#\n#######\n'''\nhero_hp = 500\n[legend]\n\
         T = { monster = 'troll', awake = true, hp = 500 }\n'!' = { item = 'healing' }";
     for signal in [Signal::TERM, Signal::INT] {
-        let mut server = Served::start(Some(FIGHT), &[]);
+        let mut server = Server::start(Some(FIGHT), &[]);
         let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
         for _ in 0..6 {
             ada.act(Action::step(Dir::E));
@@ -54,41 +54,41 @@ fn a_signal_in_mid_fight_tells_everyone_and_keeps_everything() {
 
 #[test]
 fn two_servers_on_one_folder_never_share_a_game_and_a_kill_frees_it_at_once() {
-    let mut first = Served::start(Some(ROOM), &[]);
+    let mut first = Server::start(Some(ROOM), &[]);
     let second = serve_from(&first.data());
-    let _playing = (one_step_into(&first, "crypt"), one_step_into(&second, "cellar"));
+    let _playing = (step_east_in(&first, "crypt"), step_east_in(&second, "cellar"));
     for (server, game) in [(&second, "crypt"), (&first, "cellar")] {
-        let failure = refusal(&server.address, hello("Ada", game));
+        let failure = rejection(&server.address, hello("Ada", game));
         assert!(failure.code == ErrorCode::Unavailable && failure.message.contains("another process"));
     }
     first.kill();
-    assert_eq!(where_is_ada(&second, "crypt"), Pos::new(2, 1));
+    assert_eq!(ada_pos(&second, "crypt"), Pos::new(2, 1));
 }
 
 #[test]
 fn a_backup_of_a_live_store_restores_the_moment_that_it_was_made() {
-    let live = Served::start(Some(ROOM), &[]);
-    let mut ada = one_step_into(&live, "crypt");
+    let live = Server::start(Some(ROOM), &[]);
+    let mut ada = step_east_in(&live, "crypt");
     let restored = tempfile::tempdir().unwrap();
     let mut backup = torchbound(live.home());
     backup.arg("backup").arg(restored.path().join(STORE));
     assert!(backup.output().unwrap().stdout.starts_with(b"Copied 1 run to "));
     ada.act(Action::step(Dir::E));
-    assert!(complaint(&mut backup).contains("exists"));
-    assert_eq!(where_is_ada(&serve_from(restored.path()), "crypt"), Pos::new(2, 1));
+    assert!(run_failing(&mut backup).contains("exists"));
+    assert_eq!(ada_pos(&serve_from(restored.path()), "crypt"), Pos::new(2, 1));
 }
 
 #[test]
 fn a_backup_is_of_the_store_that_the_servers_settings_name() {
-    let (live, elsewhere) = (Served::start(Some(ROOM), &[]), tempfile::tempdir().unwrap());
-    one_step_into(&live, "crypt");
+    let (live, elsewhere) = (Server::start(Some(ROOM), &[]), tempfile::tempdir().unwrap());
+    step_east_in(&live, "crypt");
     let backup = |settings: String| {
         std::fs::write(elsewhere.path().join("server.toml"), settings).unwrap();
         let mut backup = torchbound(elsewhere.path());
         backup.env_remove("TORCHBOUND_DATA").args(["backup", "copy.sqlite", "--config", "server.toml"]);
         backup
     };
-    assert!(complaint(&mut backup("database = 'postgres://localhost/games'".into())).contains("pg_dump"));
+    assert!(run_failing(&mut backup("database = 'postgres://localhost/games'".into())).contains("pg_dump"));
     let copied = backup(format!("data = {:?}", live.data())).output().unwrap();
     assert!(copied.stdout.starts_with(b"Copied 1 run to "));
 }
@@ -97,17 +97,17 @@ fn a_backup_is_of_the_store_that_the_servers_settings_name() {
 #[test]
 fn only_its_owner_can_read_the_store() {
     use std::os::unix::fs::PermissionsExt;
-    let server = Served::start(Some(ROOM), &[]);
+    let server = Server::start(Some(ROOM), &[]);
     for file in [STORE.to_owned(), format!("{STORE}-wal")] {
         assert_eq!(server.data().join(file).metadata().unwrap().permissions().mode() & 0o777, 0o600);
     }
 }
 
 #[test]
-fn a_zeroed_stretch_sets_that_game_aside_untouched_and_no_other() {
+fn a_corrupt_blob_blocks_only_its_game_and_is_left_untouched() {
     for (table, place) in [("snapshots", "its snapshot"), ("recent", "of its journal")] {
-        let mut server = Served::start(Some(ROOM), &[]);
-        let _playing = ["crypt", "cellar"].map(|game| one_step_into(&server, game));
+        let mut server = Server::start(Some(ROOM), &[]);
+        let _playing = ["crypt", "cellar"].map(|game| step_east_in(&server, game));
         server.kill();
         let path = server.data().join(STORE);
         let query = format!("SELECT blob FROM {table} JOIN runs ON run = key WHERE name = 'crypt'");
@@ -119,37 +119,37 @@ fn a_zeroed_stretch_sets_that_game_aside_untouched_and_no_other() {
         Connection::open(&path).unwrap().execute(&damage, [&blob]).unwrap();
 
         server.restart();
-        let failure = refusal(&server.address, hello("Ada", "crypt"));
+        let failure = rejection(&server.address, hello("Ada", "crypt"));
         assert_eq!(failure.code, ErrorCode::BadSave);
         assert!(failure.message.contains("\"crypt\"") && failure.message.contains(place), "{failure}");
         assert!(server.log().contains("\"crypt\""));
-        assert_eq!(where_is_ada(&server, "cellar"), Pos::new(2, 1));
+        assert_eq!(ada_pos(&server, "cellar"), Pos::new(2, 1));
         assert_eq!(read().unwrap(), blob);
     }
 }
 
 #[test]
 fn a_newer_store_is_refused_untouched_even_if_it_crashed() {
-    let mut server = Served::start(Some(ROOM), &[]);
-    let _playing = one_step_into(&server, "crypt");
+    let mut server = Server::start(Some(ROOM), &[]);
+    let _playing = step_east_in(&server, "crypt");
     let path = server.data().join(STORE);
     Connection::open(&path).unwrap().pragma_update(None, "user_version", 999).unwrap();
     server.kill();
     let files = || [STORE, "games.sqlite-wal"].map(|name| fs::read(server.data().join(name)).ok());
     let before = files();
-    let said = complaint(torchbound(server.home()).args(["serve", "--listen", "127.0.0.1:0"]));
-    assert!(said.contains("newer release"), "{said}");
+    let printed = run_failing(torchbound(server.home()).args(["serve", "--listen", "127.0.0.1:0"]));
+    assert!(printed.contains("newer release"), "{printed}");
     assert!(files() == before);
 }
 
 #[test]
 fn no_secret_reaches_the_store_or_the_log() {
-    let mut server = Served::start(Some(ROOM), &["--password", "secret-password"]);
+    let mut server = Server::start(Some(ROOM), &["--password", "secret-password"]);
     let mut ada = hello("Ada", "crypt");
     (ada.password, ada.invite) = (Some("secret-password".into()), Some("secret-invite".into()));
     let mut bo = ada.clone();
     (bo.name, bo.token) = ("Bo".into(), hello("Bo", "crypt").token);
-    let _playing = [ada, bo].map(|hello| Socket::open(&server.address).greet(hello).unwrap());
+    let _playing = [ada, bo].map(|hello| Socket::open(&server.address).join(hello).unwrap());
     server.kill();
 
     let path = server.data().join(STORE);
@@ -168,14 +168,14 @@ fn no_secret_reaches_the_store_or_the_log() {
 
 #[test]
 fn an_escape_code_in_a_name_never_reaches_the_log() {
-    let first = Served::start(Some(ROOM), &[]);
+    let first = Server::start(Some(ROOM), &[]);
     let second = serve_from(&first.data());
     for (name, game) in [("Ada\x1b[2J", "crypt"), ("Ada", "crypt\x1b[2J"), ("Ada", "crypt\u{9b}2J")] {
-        assert_eq!(refusal(&first.address, hello(name, game)).code, ErrorCode::BadName);
-        assert_eq!(refusal(&second.address, hello(name, game)).code, ErrorCode::BadName);
+        assert_eq!(rejection(&first.address, hello(name, game)).code, ErrorCode::BadName);
+        assert_eq!(rejection(&second.address, hello(name, game)).code, ErrorCode::BadName);
     }
-    let _playing = one_step_into(&first, "crypt");
-    refusal(&second.address, hello("Ada", "crypt"));
+    let _playing = step_east_in(&first, "crypt");
+    rejection(&second.address, hello("Ada", "crypt"));
     let logs = first.log() + &second.log();
     assert!(logs.contains("crypt") && !logs.contains(['\x1b', '\u{9b}']), "{logs:?}");
 }

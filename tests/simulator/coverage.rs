@@ -2,38 +2,38 @@
 
 use std::collections::BTreeMap;
 
-macro_rules! sights {
+macro_rules! cases {
     ($($name:ident),* $(,)?) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub(super) enum Sight { $($name),* }
+        pub(super) enum Case { $($name),* }
 
-        const ALL: &[Sight] = &[$(Sight::$name),*];
+        const ALL: &[Case] = &[$(Case::$name),*];
     };
 }
 
-sights! {
+cases! {
     ActDone, ActHeld, ActReplaced, ActCancelled, ActStale, ActUnavailable,
     PatienceRanOut, Removed, Victory, Defeat,
-    LineCut, LineStalled, Displaced, Reconnected,
-    Crash, CleanStop, Reload, Fold, LeftMemory,
-    DiskFull, FailedButLanded, FailedAndLost, LandedUnanswered, LandedLate, FencedOff, NeverServed,
+    ConnectionCut, ConnectionStalled, Displaced, Reconnected,
+    Crash, CleanStop, Reload, Checkpoint, Unloaded,
+    DiskFull, FailedButStored, FailedAndLost, StoredUnanswered, StoredLate, FencedOff, NeverServed,
 }
 
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Tally(BTreeMap<Sight, u64>);
+pub(super) struct Coverage(BTreeMap<Case, u64>);
 
-impl Tally {
-    pub(super) fn note(&mut self, sight: Sight) {
-        *self.0.entry(sight).or_default() += 1;
+impl Coverage {
+    pub(super) fn record(&mut self, case: Case) {
+        *self.0.entry(case).or_default() += 1;
     }
 
-    pub(super) fn absorb(&mut self, other: Self) {
-        for (sight, count) in other.0 {
-            *self.0.entry(sight).or_default() += count;
+    pub(super) fn merge(&mut self, other: Self) {
+        for (case, count) in other.0 {
+            *self.0.entry(case).or_default() += count;
         }
     }
 
-    pub(super) fn never_seen(&self) -> Vec<Sight> {
-        ALL.iter().copied().filter(|sight| !self.0.contains_key(sight)).collect()
+    pub(super) fn never_seen(&self) -> Vec<Case> {
+        ALL.iter().copied().filter(|case| !self.0.contains_key(case)).collect()
     }
 }

@@ -6,36 +6,36 @@ use std::time::{Duration, Instant};
 use server::host::ConnectionId;
 use server::store::Reply;
 
-use super::faulty_store::{Errand, Fate};
+use super::faulty_store::{Fault, StoreCall};
 
 pub(super) enum Event {
     /// The player with this index feels like doing something.
-    Urge(usize),
-    Dialled(ConnectionId),
+    PlayerTurn(usize),
+    Connected(ConnectionId),
     /// A frame, or None for the end of the connection.
     AtServer(ConnectionId, Option<String>),
     AtClient(ConnectionId, Option<String>),
-    AtDisk(Box<Errand>, Fate),
+    AtStore(Box<StoreCall>, Fault),
     /// The reply to the request with this number.
-    FromDisk(u64, Reply),
-    Mishap,
+    StoreReply(u64, Reply),
+    InjectFault,
 }
 
-pub(super) struct Agenda {
+pub(super) struct EventQueue {
     pub now: Instant,
     /// Events at the same instant keep the order in which they were planned.
     events: BTreeMap<(Instant, u64), Event>,
-    planned: u64,
+    next_id: u64,
 }
 
-impl Agenda {
+impl EventQueue {
     pub(super) fn new() -> Self {
-        Self { now: Instant::now(), events: BTreeMap::new(), planned: 0 }
+        Self { now: Instant::now(), events: BTreeMap::new(), next_id: 0 }
     }
 
     pub(super) fn at(&mut self, when: Instant, event: Event) {
-        self.planned += 1;
-        self.events.insert((when, self.planned), event);
+        self.next_id += 1;
+        self.events.insert((when, self.next_id), event);
     }
 
     pub(super) fn after(&mut self, delay: Duration, event: Event) {

@@ -5,23 +5,23 @@ use std::time::Instant;
 use engine::Input;
 use server::store::{Change, MemoryStore, Reply, Request, StoreError};
 
-use super::coverage::{Sight, Tally};
-use super::event_queue::{Agenda, Event};
-use super::oracle::Ledger;
-use super::rng::Dice;
+use super::coverage::{Case, Coverage};
+use super::event_queue::{Event, EventQueue};
+use super::oracle::Oracle;
+use super::rng::SimRng;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Honesty {
-    Honest,
+pub(super) enum CommitMode {
+    Durable,
     /// To its clients, a host on such a store is one that tells before it commits.
-    SaysYesBeforeWriting,
+    AckBeforeWrite,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fate {
-    Sound,
+pub(super) enum Fault {
+    NoFault,
     Full,
-    FailedButLanded,
+    FailedButStored,
     FailedAndLost,
     Unanswered,
     /// Served after the host has given up on it.
@@ -29,104 +29,104 @@ pub(super) enum Fate {
     Never,
 }
 
-pub(super) struct Errand {
+pub(super) struct StoreCall {
     pub number: u64,
     pub request: Request,
     /// What a commit adds to the game.
     pub inputs: Vec<Input>,
 }
 
-pub(super) struct Disk {
-    pub store: MemoryStore,
+pub(super) struct FaultyStore {
+    pub inner: MemoryStore,
     pub full_until: Instant,
     pub faults_per_thousand: u32,
     /// Whether the latest request went wrong, which alone excuses a reload.
-    pub at_fault: bool,
-    honesty: Honesty,
-    slowest_ms: u32,
+    pub last_call_failed: bool,
+    commit_mode: CommitMode,
+    max_delay_ms: u32,
 }
 
-impl Disk {
-    pub(super) fn new(honesty: Honesty, now: Instant, dice: &mut Dice) -> Self {
+impl FaultyStore {
+    pub(super) fn new(commit_mode: CommitMode, now: Instant, rng: &mut SimRng) -> Self {
         Self {
-            store: MemoryStore::default(),
+            inner: MemoryStore::default(),
             full_until: now,
-            faults_per_thousand: dice.pick([0, 20, 50, 120]).unwrap(),
-            at_fault: false,
-            honesty,
-            slowest_ms: dice.pick([6, 30, 400]).unwrap(),
+            faults_per_thousand: rng.pick([0, 20, 50, 120]).unwrap(),
+            last_call_failed: false,
+            commit_mode,
+            max_delay_ms: rng.pick([6, 30, 400]).unwrap(),
         }
     }
 
-    pub(super) fn ask(&mut self, errand: Errand, agenda: &mut Agenda, dice: &mut Dice) {
-        let faults = [Fate::Full, Fate::FailedButLanded, Fate::FailedAndLost];
-        let silences = [Fate::Unanswered, Fate::Late, Fate::Late, Fate::Late, Fate::Never];
-        let fate = if agenda.now < self.full_until && dice.percent(80) {
-            Fate::Full
-        } else if dice.roll(0..1000) < self.faults_per_thousand {
-            let fates: &[Fate] = if dice.percent(65) { &faults } else { &silences };
-            *dice.pick(fates).unwrap()
+    pub(super) fn submit(&mut self, call: StoreCall, queue: &mut EventQueue, rng: &mut SimRng) {
+        let faults = [Fault::Full, Fault::FailedButStored, Fault::FailedAndLost];
+        let timeouts = [Fault::Unanswered, Fault::Late, Fault::Late, Fault::Late, Fault::Never];
+        let fault = if queue.now < self.full_until && rng.percent(80) {
+            Fault::Full
+        } else if rng.range(0..1000) < self.faults_per_thousand {
+            let choices: &[Fault] = if rng.percent(65) { &faults } else { &timeouts };
+            *rng.pick(choices).unwrap()
         } else {
-            Fate::Sound
+            Fault::NoFault
         };
-        if let (Honesty::SaysYesBeforeWriting, Request::Commit(_)) = (self.honesty, &errand.request) {
-            agenda.at(agenda.now, Event::FromDisk(errand.number, Reply::Committed(Ok(()))));
+        if let (CommitMode::AckBeforeWrite, Request::Commit(_)) = (self.commit_mode, &call.request) {
+            queue.at(queue.now, Event::StoreReply(call.number, Reply::Committed(Ok(()))));
         }
-        self.at_fault = fate != Fate::Sound;
+        self.last_call_failed = fault != Fault::NoFault;
         // Some late ones race with the reload that follows the host's ten seconds.
-        let delay = match fate {
-            Fate::Late if dice.percent(70) => 10_001..10_001 + self.slowest_ms / 2,
-            Fate::Late => 10_000..20_000,
-            _ => 1..self.slowest_ms,
+        let delay = match fault {
+            Fault::Late if rng.percent(70) => 10_001..10_001 + self.max_delay_ms / 2,
+            Fault::Late => 10_000..20_000,
+            _ => 1..self.max_delay_ms,
         };
-        agenda.after(dice.millis(delay), Event::AtDisk(Box::new(errand), fate));
+        queue.after(rng.millis(delay), Event::AtStore(Box::new(call), fault));
     }
 
     pub(super) fn serve(
         &mut self,
-        errand: Errand,
-        fate: Fate,
-        ledger: &mut Ledger,
-        tally: &mut Tally,
+        call: StoreCall,
+        fault: Fault,
+        oracle: &mut Oracle,
+        coverage: &mut Coverage,
     ) -> Option<Reply> {
-        let Errand { request, inputs, .. } = errand;
+        let StoreCall { request, inputs, .. } = call;
         let commit = match &request {
             Request::Commit(commit) => Some(commit),
             Request::Claim(_) => None,
-            Request::Release(_) => return request.execute(&mut self.store),
+            Request::Release(_) => return request.execute(&mut self.inner),
         };
         let is_commit = commit.is_some();
-        let is_fold = commit.is_some_and(|commit| !matches!(commit.change, Change::Append(_)));
+        let is_checkpoint = commit.is_some_and(|commit| !matches!(commit.change, Change::Append(_)));
         let mut reply = None;
-        if !matches!(fate, Fate::Full | Fate::FailedAndLost | Fate::Never) {
-            reply = request.execute(&mut self.store);
+        if !matches!(fault, Fault::Full | Fault::FailedAndLost | Fault::Never) {
+            reply = request.execute(&mut self.inner);
         }
-        let landed = matches!(reply, Some(Reply::Committed(Ok(()))));
-        if landed {
-            inputs.iter().for_each(|input| ledger.land(input, tally));
+        let stored = matches!(reply, Some(Reply::Committed(Ok(()))));
+        if stored {
+            inputs.iter().for_each(|input| oracle.apply_stored(input, coverage));
         }
-        if landed && is_fold {
-            tally.note(Sight::Fold);
-            ledger.check_save(&self.store);
+        if stored && is_checkpoint {
+            coverage.record(Case::Checkpoint);
+            oracle.check_save(&self.inner);
         }
-        self.at_fault |= is_commit && !landed;
-        let sight = match (fate, landed) {
+        self.last_call_failed |= is_commit && !stored;
+        let case = match (fault, stored) {
             _ if !is_commit => None,
-            (Fate::Full, _) => Some(Sight::DiskFull),
-            (Fate::FailedAndLost, _) => Some(Sight::FailedAndLost),
-            (Fate::Never, _) => Some(Sight::NeverServed),
-            (Fate::FailedButLanded, true) => Some(Sight::FailedButLanded),
-            (Fate::Unanswered, true) => Some(Sight::LandedUnanswered),
-            (Fate::Late, true) => Some(Sight::LandedLate),
-            (Fate::Late, false) => Some(Sight::FencedOff),
+            (Fault::Full, _) => Some(Case::DiskFull),
+            (Fault::FailedAndLost, _) => Some(Case::FailedAndLost),
+            (Fault::Never, _) => Some(Case::NeverServed),
+            (Fault::FailedButStored, true) => Some(Case::FailedButStored),
+            (Fault::Unanswered, true) => Some(Case::StoredUnanswered),
+            (Fault::Late, true) => Some(Case::StoredLate),
+            (Fault::Late, false) => Some(Case::FencedOff),
             _ => None,
         };
-        sight.into_iter().for_each(|sight| tally.note(sight));
-        let error = match fate {
-            Fate::Sound | Fate::Late => return reply,
-            Fate::Unanswered | Fate::Never => return None,
-            Fate::Full => StoreError::Full,
-            Fate::FailedButLanded | Fate::FailedAndLost => StoreError::Failed("the disk stumbled".into()),
+        case.into_iter().for_each(|case| coverage.record(case));
+        let error = match fault {
+            Fault::NoFault | Fault::Late => return reply,
+            Fault::Unanswered | Fault::Never => return None,
+            Fault::Full => StoreError::Full,
+            Fault::FailedButStored | Fault::FailedAndLost => StoreError::Failed("the disk stumbled".into()),
         };
         Some(if is_commit { Reply::Committed(Err(error)) } else { Reply::Claimed(Err(error)) })
     }

@@ -15,51 +15,51 @@ mod world;
 
 use std::ops::Range;
 
-use coverage::Tally;
+use coverage::Coverage;
 use engine::Content;
-use faulty_store::Honesty;
+use faulty_store::CommitMode;
 use world::World;
 
-const QUICK: Range<u64> = 0..100;
+const DEFAULT_SEEDS: Range<u64> = 0..100;
 
 #[test]
-fn no_fault_loses_doubles_or_foretells_an_action() {
-    let seeds = std::env::var("SIMULATOR_SEEDS").map_or(QUICK, |text| {
+fn no_fault_loses_repeats_or_prematurely_reports_an_action() {
+    let seeds = std::env::var("SIMULATOR_SEEDS").map_or(DEFAULT_SEEDS, |text| {
         let bounds = text.split_once("..").and_then(|(a, b)| Some(a.parse().ok()?..b.parse().ok()?));
         bounds.filter(|seeds| !seeds.is_empty()).expect("SIMULATOR_SEEDS reads like 0..10000")
     });
-    let tally = simulate(seeds.clone(), Honesty::Honest);
-    println!("seeds {seeds:?}: {tally:#?}");
+    let coverage = simulate(seeds.clone(), CommitMode::Durable);
+    println!("seeds {seeds:?}: {coverage:#?}");
     // A few seeds, as when a failure is repeated, cannot be expected to meet everything.
-    if seeds.count() >= QUICK.count() {
-        assert_eq!(tally.never_seen(), [], "the simulator no longer reaches these");
+    if seeds.count() >= DEFAULT_SEEDS.count() {
+        assert_eq!(coverage.never_seen(), [], "the simulator no longer reaches these");
     }
 }
 
 #[test]
 #[should_panic(expected = "before the store had it")]
-fn telling_before_the_commit_is_caught() {
-    simulate(0..1, Honesty::SaysYesBeforeWriting);
+fn acknowledging_before_the_commit_is_caught() {
+    simulate(0..1, CommitMode::AckBeforeWrite);
 }
 
 #[test]
-fn a_seed_always_gives_the_same_story() {
-    assert_eq!(simulate(0..3, Honesty::Honest), simulate(0..3, Honesty::Honest));
+fn the_simulation_is_deterministic() {
+    assert_eq!(simulate(0..3, CommitMode::Durable), simulate(0..3, CommitMode::Durable));
 }
 
-fn simulate(seeds: Range<u64>, honesty: Honesty) -> Tally {
-    let (content, mut tally) = (Content::built_in(), Tally::default());
+fn simulate(seeds: Range<u64>, commit_mode: CommitMode) -> Coverage {
+    let (content, mut coverage) = (Content::built_in(), Coverage::default());
     for seed in seeds {
-        let _culprit = Culprit(seed);
-        tally.absorb(World::new(seed, &content, honesty).run());
+        let _reporter = SeedReporter(seed);
+        coverage.merge(World::new(seed, &content, commit_mode).run());
     }
-    tally
+    coverage
 }
 
 /// Names the seed if it ends in a panic.
-struct Culprit(u64);
+struct SeedReporter(u64);
 
-impl Drop for Culprit {
+impl Drop for SeedReporter {
     fn drop(&mut self) {
         if std::thread::panicking() {
             eprintln!("Seed {0} failed. To repeat it, set SIMULATOR_SEEDS={0}..{1}", self.0, self.0 + 1);

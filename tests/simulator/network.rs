@@ -5,78 +5,83 @@ use std::time::Instant;
 
 use server::host::ConnectionId;
 
-use super::event_queue::{Agenda, Event};
-use super::rng::Dice;
+use super::event_queue::{Event, EventQueue};
+use super::rng::SimRng;
 
-pub(super) struct Line {
+pub(super) struct Connection {
     /// The index of the player who dialled.
     pub player: usize,
     /// Whatever is on its way is lost.
     pub cut: bool,
     /// When the last frame to the server, and the last to the client, will have arrived.
-    up_free: Instant,
-    down_free: Instant,
+    to_server_at: Instant,
+    to_client_at: Instant,
 }
 
 pub(super) struct Network {
-    pub lines: BTreeMap<ConnectionId, Line>,
-    most_lag_ms: u32,
+    pub conns: BTreeMap<ConnectionId, Connection>,
+    max_lag_ms: u32,
 }
 
 impl Network {
-    pub(super) fn new(most_lag_ms: u32) -> Self {
-        Self { lines: BTreeMap::new(), most_lag_ms }
+    pub(super) fn new(max_lag_ms: u32) -> Self {
+        Self { conns: BTreeMap::new(), max_lag_ms }
     }
 
-    pub(super) fn dial(&mut self, player: usize, agenda: &mut Agenda, dice: &mut Dice) -> ConnectionId {
-        let id = ConnectionId(self.lines.len() as u64);
-        let open = agenda.now + dice.millis(0..self.most_lag_ms);
-        self.lines.insert(id, Line { player, cut: false, up_free: open, down_free: open });
-        agenda.at(open, Event::Dialled(id));
+    pub(super) fn connect(
+        &mut self,
+        player: usize,
+        queue: &mut EventQueue,
+        rng: &mut SimRng,
+    ) -> ConnectionId {
+        let id = ConnectionId(self.conns.len() as u64);
+        let open = queue.now + rng.millis(0..self.max_lag_ms);
+        self.conns.insert(id, Connection { player, cut: false, to_server_at: open, to_client_at: open });
+        queue.at(open, Event::Connected(id));
         id
     }
 
-    pub(super) fn send_up(
+    pub(super) fn send_to_server(
         &mut self,
         id: ConnectionId,
         frame: Option<String>,
-        agenda: &mut Agenda,
-        dice: &mut Dice,
+        queue: &mut EventQueue,
+        rng: &mut SimRng,
     ) {
-        let line = self.lines.get_mut(&id).unwrap();
-        line.up_free = line.up_free.max(agenda.now + dice.millis(0..self.most_lag_ms));
-        if !line.cut {
-            agenda.at(line.up_free, Event::AtServer(id, frame));
+        let conn = self.conns.get_mut(&id).unwrap();
+        conn.to_server_at = conn.to_server_at.max(queue.now + rng.millis(0..self.max_lag_ms));
+        if !conn.cut {
+            queue.at(conn.to_server_at, Event::AtServer(id, frame));
         }
     }
 
-    pub(super) fn send_down(
+    pub(super) fn send_to_client(
         &mut self,
         id: ConnectionId,
         frame: Option<String>,
-        agenda: &mut Agenda,
-        dice: &mut Dice,
+        queue: &mut EventQueue,
+        rng: &mut SimRng,
     ) {
-        let line = self.lines.get_mut(&id).unwrap();
-        line.down_free = line.down_free.max(agenda.now + dice.millis(0..self.most_lag_ms));
-        if !line.cut {
-            agenda.at(line.down_free, Event::AtClient(id, frame));
+        let conn = self.conns.get_mut(&id).unwrap();
+        conn.to_client_at = conn.to_client_at.max(queue.now + rng.millis(0..self.max_lag_ms));
+        if !conn.cut {
+            queue.at(conn.to_client_at, Event::AtClient(id, frame));
         }
     }
 
     /// Each end finds out in its own time: at once, or only when its pings go unanswered.
-    pub(super) fn cut(&mut self, id: ConnectionId, agenda: &mut Agenda, dice: &mut Dice) {
-        self.lines.get_mut(&id).unwrap().cut = true;
+    pub(super) fn cut(&mut self, id: ConnectionId, queue: &mut EventQueue, rng: &mut SimRng) {
+        self.conns.get_mut(&id).unwrap().cut = true;
         for end in [Event::AtServer(id, None), Event::AtClient(id, None)] {
-            let most = if dice.percent(70) { 100 } else { 20_000 };
-            agenda.after(dice.millis(0..most), end);
+            let max_ms = if rng.percent(70) { 100 } else { 20_000 };
+            queue.after(rng.millis(0..max_ms), end);
         }
     }
 
     /// Holds up one direction.
-    pub(super) fn stall(&mut self, id: ConnectionId, now: Instant, dice: &mut Dice) {
-        let line = self.lines.get_mut(&id).unwrap();
-        let free = if dice.percent(50) { &mut line.up_free } else { &mut line.down_free };
-        *free = (*free).max(now + dice.millis(500..15_000));
+    pub(super) fn stall(&mut self, id: ConnectionId, now: Instant, rng: &mut SimRng) {
+        let conn = self.conns.get_mut(&id).unwrap();
+        let arrival = if rng.percent(50) { &mut conn.to_server_at } else { &mut conn.to_client_at };
+        *arrival = (*arrival).max(now + rng.millis(500..15_000));
     }
 }

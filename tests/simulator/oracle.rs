@@ -9,16 +9,16 @@ use protocol::{Act, Action, ErrorCode, Id, RefusalCode, ServerMessage, Snapshot,
 use server::host::ConnectionId;
 use server::store::{MemoryStore, RunId, Store};
 
-use super::coverage::{Sight, Tally};
+use super::coverage::{Case, Coverage};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Outcome {
-    Open,
-    Landed,
+    Pending,
+    Stored,
     Refused,
 }
 
-pub(super) struct Ledger {
+pub(super) struct Oracle {
     pub run: RunId,
     content: Arc<Content>,
     checker: InvariantChecker,
@@ -29,12 +29,12 @@ pub(super) struct Ledger {
     acts: BTreeMap<(ConnectionId, u64), (Action, Outcome)>,
     heroes: BTreeMap<ConnectionId, Id>,
     /// Each hero's connection that was welcomed last: the only one whose acts may land.
-    seats: BTreeMap<Id, ConnectionId>,
+    current_conns: BTreeMap<Id, ConnectionId>,
     /// The heroes whose patience everyone last heard to be running.
     awaited: Vec<Id>,
 }
 
-impl Ledger {
+impl Oracle {
     pub(super) fn new(content: &Arc<Content>, game: Game) -> Self {
         Self {
             run: RunId("run".into()),
@@ -44,7 +44,7 @@ impl Ledger {
             checker: InvariantChecker::new(game),
             acts: BTreeMap::new(),
             heroes: BTreeMap::new(),
-            seats: BTreeMap::new(),
+            current_conns: BTreeMap::new(),
             awaited: Vec::new(),
         }
     }
@@ -53,22 +53,22 @@ impl Ledger {
         self.view.status != Status::Playing
     }
 
-    pub(super) fn sent(&mut self, line: ConnectionId, act: &Act) {
-        let earlier = self.acts.insert((line, act.seq), (act.action.clone(), Outcome::Open));
+    pub(super) fn record_act(&mut self, conn: ConnectionId, act: &Act) {
+        let earlier = self.acts.insert((conn, act.seq), (act.action.clone(), Outcome::Pending));
         assert_eq!(earlier, None, "act {} was sent twice", act.seq);
     }
 
-    pub(super) fn land(&mut self, input: &Input, tally: &mut Tally) {
+    pub(super) fn apply_stored(&mut self, input: &Input, coverage: &mut Coverage) {
         if let Input::Act(order) = input {
-            let sent = self.acts.get_mut(&(self.seats[&order.hero], order.seq));
+            let record_act = self.acts.get_mut(&(self.current_conns[&order.hero], order.seq));
             let (action, outcome) =
-                sent.unwrap_or_else(|| panic!("{order:?} is not from its hero's connection"));
-            assert_eq!((&*action, *outcome), (&order.action, Outcome::Open), "{order:?} must not land");
+                record_act.unwrap_or_else(|| panic!("{order:?} is not from its hero's connection"));
+            assert_eq!((&*action, *outcome), (&order.action, Outcome::Pending), "{order:?} must not land");
             assert!(
                 order.seq > self.view.hero(order.hero).unwrap().last_seq,
                 "{order:?} landed out of order"
             );
-            *outcome = Outcome::Landed;
+            *outcome = Outcome::Stored;
         }
         self.checker.step(input).unwrap_or_else(|refusal| panic!("{input:?} was stored, but: {refusal}"));
         if let Some(violation) = self.checker.violations().first() {
@@ -77,31 +77,36 @@ impl Ledger {
         self.view = self.checker.game().view();
         self.history.push(self.view.snapshot());
         match self.view.status {
-            Status::Victory => tally.note(Sight::Victory),
-            Status::Defeat => tally.note(Sight::Defeat),
+            Status::Victory => coverage.record(Case::Victory),
+            Status::Defeat => coverage.record(Case::Defeat),
             _ => {}
         }
     }
 
     /// Checks a message at the moment when it leaves the host.
-    pub(super) fn told(&mut self, line: ConnectionId, message: &ServerMessage, tally: &mut Tally) {
+    pub(super) fn check_outgoing(
+        &mut self,
+        conn: ConnectionId,
+        message: &ServerMessage,
+        coverage: &mut Coverage,
+    ) {
         let stored = match message {
             ServerMessage::Welcome(welcome) => {
-                self.heroes.insert(line, welcome.you);
-                self.seats.insert(welcome.you, line);
+                self.heroes.insert(conn, welcome.you);
+                self.current_conns.insert(welcome.you, conn);
                 self.history.iter().rev().any(|view| view.entities.iter().any(|it| it.id() == welcome.you))
             }
             ServerMessage::Snapshot(snapshot) => snapshot.rev <= self.view.rev,
             ServerMessage::Diff(diff) => diff.rev <= self.view.rev,
             ServerMessage::Refused(refused) => {
-                let (_, outcome) = self.acts.get_mut(&(line, refused.seq)).unwrap();
-                assert_eq!(*outcome, Outcome::Open, "{refused:?} is untrue, or a second answer");
+                let (_, outcome) = self.acts.get_mut(&(conn, refused.seq)).unwrap();
+                assert_eq!(*outcome, Outcome::Pending, "{refused:?} is untrue, or a second answer");
                 assert_ne!(refused.code, RefusalCode::Duplicate, "a link used a seq again");
                 *outcome = Outcome::Refused;
                 refused.code != RefusalCode::Over || self.is_over()
             }
             ServerMessage::Error(failure) if failure.code == ErrorCode::Removed => {
-                self.heroes.get(&line).is_none_or(|&hero| self.view.hero(hero).is_none())
+                self.heroes.get(&conn).is_none_or(|&hero| self.view.hero(hero).is_none())
             }
             ServerMessage::Table(table) => {
                 self.awaited = table.awaited.iter().map(|countdown| countdown.hero).collect();
@@ -111,12 +116,12 @@ impl Ledger {
         };
         assert!(stored, "{message:?} was told before the store had it");
         match message {
-            ServerMessage::Held(_) => tally.note(Sight::ActHeld),
+            ServerMessage::Held(_) => coverage.record(Case::ActHeld),
             ServerMessage::Refused(refused) => match refused.code {
-                RefusalCode::Replaced => tally.note(Sight::ActReplaced),
-                RefusalCode::Cancelled => tally.note(Sight::ActCancelled),
-                RefusalCode::Stale => tally.note(Sight::ActStale),
-                RefusalCode::Unavailable => tally.note(Sight::ActUnavailable),
+                RefusalCode::Replaced => coverage.record(Case::ActReplaced),
+                RefusalCode::Cancelled => coverage.record(Case::ActCancelled),
+                RefusalCode::Stale => coverage.record(Case::ActStale),
+                RefusalCode::Unavailable => coverage.record(Case::ActUnavailable),
                 _ => {}
             },
             _ => {}
@@ -124,21 +129,21 @@ impl Ledger {
     }
 
     /// Whether this input sends away a hero whom a held act waits for.
-    pub(super) fn ends_a_wait(&self, input: &Input) -> bool {
+    pub(super) fn is_patience_timeout(&self, input: &Input) -> bool {
         matches!(input, Input::Leave { hero } if self.awaited.contains(hero))
     }
 
-    pub(super) fn check_done(&self, line: ConnectionId, seq: u64) {
+    pub(super) fn check_done(&self, conn: ConnectionId, seq: u64) {
         assert_eq!(
-            self.acts[&(line, seq)].1,
-            Outcome::Landed,
+            self.acts[&(conn, seq)].1,
+            Outcome::Stored,
             "act {seq} was acknowledged, and is not stored"
         );
     }
 
-    pub(super) fn check_all_answered(&self, line: ConnectionId) {
-        for ((_, seq), (action, outcome)) in self.acts.range((line, 0)..=(line, u64::MAX)) {
-            assert_ne!(*outcome, Outcome::Open, "act {seq}, {action:?}, was never answered");
+    pub(super) fn check_all_answered(&self, conn: ConnectionId) {
+        for ((_, seq), (action, outcome)) in self.acts.range((conn, 0)..=(conn, u64::MAX)) {
+            assert_ne!(*outcome, Outcome::Pending, "act {seq}, {action:?}, was never answered");
         }
     }
 

@@ -4,7 +4,7 @@ use client::GameSession;
 use protocol::{Action, ClientMessage, Dir, Hello, HeroState, Monster, Pos, View};
 use server::host::ConnectionId;
 
-use super::rng::Dice;
+use super::rng::SimRng;
 
 pub(super) const GAME: &str = "crypt";
 pub(super) const STAIRS: Pos = Pos::new(3, 1);
@@ -12,26 +12,26 @@ pub(super) const STAIRS: Pos = Pos::new(3, 1);
 pub(super) struct Player {
     /// Two players with one number share a token, as on two devices.
     pub person: u32,
-    pub link: GameSession,
-    pub line: Option<ConnectionId>,
+    pub session: GameSession,
+    pub conn: Option<ConnectionId>,
     /// Wants the stairs more than a fight.
-    homesick: bool,
+    seeks_stairs: bool,
 }
 
 impl Player {
-    pub(super) fn new(person: u32, homesick: bool) -> Self {
+    pub(super) fn new(person: u32, seeks_stairs: bool) -> Self {
         let mut hello = Hello::new(format!("Hero {person}"), GAME);
         hello.token = Some(format!("the secret token of person {person}"));
-        Self { person, link: GameSession::new(hello), line: None, homesick }
+        Self { person, session: GameSession::new(hello), conn: None, seeks_stairs }
     }
 
-    pub(super) fn twin(&self) -> Self {
-        Self::new(self.person, self.homesick)
+    pub(super) fn duplicate(&self) -> Self {
+        Self::new(self.person, self.seeks_stairs)
     }
 
-    pub(super) fn play(&mut self, dice: &mut Dice) {
-        let (Some(view), Some(me)) = (self.link.view(), self.link.me()) else { return };
-        let message = match dice.roll(0..200) {
+    pub(super) fn play(&mut self, rng: &mut SimRng) {
+        let (Some(view), Some(me)) = (self.session.view(), self.session.me()) else { return };
+        let message = match rng.range(0..200) {
             ..150 if view.party.paused_by.is_some() => ClientMessage::Unpause,
             ..100 if me.state == HeroState::Away => ClientMessage::Resume,
             ..160 if me.state == HeroState::Away => ClientMessage::Regroup,
@@ -41,25 +41,26 @@ impl Player {
             13..17 => ClientMessage::Sync,
             17..21 => ClientMessage::Alive,
             21..24 => ClientMessage::Chat { text: "behind you".into() },
-            24 => ClientMessage::Remove { hero: dice.pick(view.heroes()).unwrap().id },
+            24 => ClientMessage::Remove { hero: rng.pick(view.heroes()).unwrap().id },
             _ => {
-                let action = self.choose(view, dice);
-                self.link.send_act(action);
+                let action = self.choose(view, rng);
+                self.session.send_act(action);
                 return;
             }
         };
-        self.link.send(&message);
+        self.session.send(&message);
     }
 
-    fn choose(&self, view: &View, dice: &mut Dice) -> Action {
-        let me = self.link.me().unwrap();
-        let friend = dice.pick(view.heroes()).unwrap();
-        let item = dice.pick(view.pack(me.id)).map(|item| item.id);
-        let prey = view.monsters().map(Monster::pos).min_by_key(|&pos| me.pos().distance_squared(pos));
-        let goal = if self.homesick { Some(STAIRS) } else { prey };
-        match (dice.roll(0..100), item) {
+    fn choose(&self, view: &View, rng: &mut SimRng) -> Action {
+        let me = self.session.me().unwrap();
+        let friend = rng.pick(view.heroes()).unwrap();
+        let item = rng.pick(view.pack(me.id)).map(|item| item.id);
+        let nearest_monster =
+            view.monsters().map(Monster::pos).min_by_key(|&pos| me.pos().distance_squared(pos));
+        let goal = if self.seeks_stairs { Some(STAIRS) } else { nearest_monster };
+        match (rng.range(0..100), item) {
             (..50, _) if friend.state == HeroState::Down => Action::Lift { target: friend.id },
-            (..60, _) if self.homesick && me.pos() == STAIRS => Action::Descend,
+            (..60, _) if self.seeks_stairs && me.pos() == STAIRS => Action::Descend,
             (..15, _) if view.party.call.is_some() => Action::Stay,
             (..40, None) if view.items().any(|item| item.x.zip(item.y) == Some(me.pos().into())) => {
                 Action::PickUp { item: None }
@@ -68,10 +69,10 @@ impl Player {
             (..10, Some(item)) => Action::Give { item, to: friend.id },
             (..15, Some(item)) => Action::Drop { item },
             (..30, _) => Action::Wait,
-            (roll, _) => {
-                let towards = goal.and_then(|goal| me.pos().dir_to(goal)).filter(|_| roll >= 45);
-                let dir = towards.or_else(|| dice.pick(Dir::ALL)).unwrap();
-                Action::Move { dir, from: dice.percent(50).then(|| me.pos()), target: None }
+            (range, _) => {
+                let towards = goal.and_then(|goal| me.pos().dir_to(goal)).filter(|_| range >= 45);
+                let dir = towards.or_else(|| rng.pick(Dir::ALL)).unwrap();
+                Action::Move { dir, from: rng.percent(50).then(|| me.pos()), target: None }
             }
         }
     }

@@ -5,28 +5,28 @@ use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
 /// All the chance in one simulation.
-pub(super) struct Dice(Pcg32);
+pub(super) struct SimRng(Pcg32);
 
-impl Dice {
+impl SimRng {
     pub(super) fn new(seed: u64) -> Self {
         Self(Pcg32::seed_from_u64(seed))
     }
 
-    pub(super) fn roll(&mut self, range: Range<u32>) -> u32 {
+    pub(super) fn range(&mut self, range: Range<u32>) -> u32 {
         range.start + self.0.next_u32() % (range.end - range.start)
     }
 
     pub(super) fn percent(&mut self, chance: u32) -> bool {
-        self.roll(0..100) < chance
+        self.range(0..100) < chance
     }
 
     pub(super) fn millis(&mut self, range: Range<u32>) -> Duration {
-        Duration::from_millis(self.roll(range).into())
+        Duration::from_millis(self.range(range).into())
     }
 
     pub(super) fn pick<T>(&mut self, choices: impl IntoIterator<Item = T>) -> Option<T> {
         let choices: Vec<T> = choices.into_iter().collect();
-        let nth = self.roll(0..choices.len().max(1) as u32);
+        let nth = self.range(0..choices.len().max(1) as u32);
         choices.into_iter().nth(nth as usize)
     }
 }

@@ -9,8 +9,8 @@ use server::host::{ConnectionId, Host, JoinRequest, Outgoing};
 use server::store::{Change, Request, RunSelector};
 use server::{Audit, GameSettings};
 
-use super::coverage::Sight;
-use super::faulty_store::Errand;
+use super::coverage::Case;
+use super::faulty_store::StoreCall;
 use super::player::GAME;
 use super::world::World;
 
@@ -20,8 +20,8 @@ enum GameMsg {
     Disconnect(ConnectionId),
 }
 
-pub(super) struct Machine {
-    rules: Arc<GameSettings>,
+pub(super) struct ServerProcess {
+    settings: Arc<GameSettings>,
     seed: String,
     pub host: Option<Host>,
     /// Goes up with each request and each host. Only the reply to the latest request is delivered.
@@ -29,22 +29,22 @@ pub(super) struct Machine {
     pub down_until: Instant,
     stopping: bool,
     /// The connections that are open at this end.
-    pub lines: BTreeSet<ConnectionId>,
+    pub conns: BTreeSet<ConnectionId>,
     mailbox: VecDeque<GameMsg>,
     /// Friends are sent the same frame, which need be read only once.
     last_frame: (String, ServerMessage),
 }
 
-impl Machine {
-    pub(super) fn new(rules: GameSettings, seed: String, now: Instant) -> Self {
+impl ServerProcess {
+    pub(super) fn new(settings: GameSettings, seed: String, now: Instant) -> Self {
         Self {
-            rules: Arc::new(rules),
+            settings: Arc::new(settings),
             seed,
             host: None,
             request_number: 0,
             down_until: now,
             stopping: false,
-            lines: BTreeSet::new(),
+            conns: BTreeSet::new(),
             mailbox: VecDeque::new(),
             last_frame: (String::new(), ServerMessage::Unknown),
         }
@@ -56,36 +56,36 @@ impl Machine {
 }
 
 impl World {
-    pub(super) fn reach_server(&mut self, line: ConnectionId, frame: Option<String>) {
-        let machine = &mut self.machine;
-        if !machine.lines.contains(&line) {
+    pub(super) fn deliver_to_server(&mut self, conn: ConnectionId, frame: Option<String>) {
+        let process = &mut self.process;
+        if !process.conns.contains(&conn) {
             return;
         }
-        let mail = match frame.map(|frame| ClientMessage::parse(&frame).unwrap()) {
+        let message = match frame.map(|frame| ClientMessage::parse(&frame).unwrap()) {
             Some(ClientMessage::Hello(mut hello)) => {
                 // The ledger follows one run, so no other may take its name.
-                hello.create = Some(!self.ledger.is_over());
+                hello.create = Some(!self.oracle.is_over());
                 let (token, run, seed) =
-                    (hello.token.take().unwrap(), self.ledger.run.clone(), machine.seed.clone());
-                if machine.host.is_none() {
-                    machine.host = Some(Host::new(GAME.into(), machine.rules.clone(), self.agenda.now));
+                    (hello.token.take().unwrap(), self.oracle.run.clone(), process.seed.clone());
+                if process.host.is_none() {
+                    process.host = Some(Host::new(GAME.into(), process.settings.clone(), self.queue.now));
                 }
-                GameMsg::Join(Box::new(JoinRequest::new(line, *hello, token, run, seed, Default::default())))
+                GameMsg::Join(Box::new(JoinRequest::new(conn, *hello, token, run, seed, Default::default())))
             }
-            Some(message) => GameMsg::FromClient(line, message),
+            Some(message) => GameMsg::FromClient(conn, message),
             None => {
-                machine.lines.remove(&line);
-                GameMsg::Disconnect(line)
+                process.conns.remove(&conn);
+                GameMsg::Disconnect(conn)
             }
         };
-        if machine.host.is_some() {
-            machine.mailbox.push_back(mail);
+        if process.host.is_some() {
+            process.mailbox.push_back(message);
         }
     }
 
     pub(super) fn wake_host(&mut self) {
-        let now = self.agenda.now;
-        let Some(host) = &mut self.machine.host else { return };
+        let now = self.queue.now;
+        let Some(host) = &mut self.process.host else { return };
         if host.deadline().is_some_and(|at| at <= now) {
             host.wake(now);
             self.run_host(true);
@@ -93,27 +93,27 @@ impl World {
     }
 
     /// Carries out all that the host asks, and hands it what mail it will take.
-    pub(super) fn run_host(&mut self, mut by_the_clock: bool) {
-        while let Some(host) = &mut self.machine.host {
+    pub(super) fn run_host(&mut self, mut timer_fired: bool) {
+        while let Some(host) = &mut self.process.host {
             assert!(host.poll_companion_request().is_none(), "no player here asks for a companion");
-            if let Some((line, outgoing)) = host.poll_outgoing() {
-                self.pass_on(line, outgoing);
+            if let Some((conn, outgoing)) = host.poll_outgoing() {
+                self.forward(conn, outgoing);
             } else if let Some(request) = host.poll_store_request() {
-                self.ask_disk(request, by_the_clock);
+                self.submit_to_store(request, timer_fired);
             } else if host.is_done() {
-                if !self.machine.stopping {
-                    self.tally.note(Sight::LeftMemory);
+                if !self.process.stopping {
+                    self.coverage.record(Case::Unloaded);
                 }
                 self.drop_host();
-            } else if let Some(mail) = self.machine.mailbox.pop_front_if(|_| host.accepts_input()) {
-                match mail {
-                    GameMsg::Join(request) => host.join(*request, self.agenda.now),
-                    GameMsg::FromClient(line, message) => {
-                        host.handle_message(line, Ok(message), self.agenda.now)
+            } else if let Some(message) = self.process.mailbox.pop_front_if(|_| host.accepts_input()) {
+                match message {
+                    GameMsg::Join(request) => host.join(*request, self.queue.now),
+                    GameMsg::FromClient(conn, message) => {
+                        host.handle_message(conn, Ok(message), self.queue.now)
                     }
-                    GameMsg::Disconnect(line) => host.disconnect(line, self.agenda.now),
+                    GameMsg::Disconnect(conn) => host.disconnect(conn, self.queue.now),
                 }
-                by_the_clock = false;
+                timer_fired = false;
             } else {
                 return;
             }
@@ -122,81 +122,81 @@ impl World {
 
     /// Whatever the disk was asked may still land.
     pub(super) fn crash(&mut self, downtime: Duration) {
-        self.machine.down_until = self.agenda.now + downtime;
-        for line in std::mem::take(&mut self.machine.lines) {
-            self.network.cut(line, &mut self.agenda, &mut self.dice);
+        self.process.down_until = self.queue.now + downtime;
+        for conn in std::mem::take(&mut self.process.conns) {
+            self.network.cut(conn, &mut self.queue, &mut self.rng);
         }
         self.drop_host();
     }
 
     pub(super) fn stop(&mut self, downtime: Duration) {
-        self.machine.down_until = self.agenda.now + downtime;
-        if let Some(host) = &mut self.machine.host {
-            self.machine.stopping = true;
-            host.stop(self.agenda.now);
+        self.process.down_until = self.queue.now + downtime;
+        if let Some(host) = &mut self.process.host {
+            self.process.stopping = true;
+            host.stop(self.queue.now);
         }
     }
 
     fn drop_host(&mut self) {
-        for mail in std::mem::take(&mut self.machine.mailbox) {
-            if let GameMsg::Join(request) = mail {
-                self.hang_up_on(request.conn);
+        for message in std::mem::take(&mut self.process.mailbox) {
+            if let GameMsg::Join(request) = message {
+                self.close(request.conn);
             }
         }
-        let machine = &mut self.machine;
-        (machine.host, machine.request_number, machine.stopping) = (None, machine.request_number + 1, false);
+        let process = &mut self.process;
+        (process.host, process.request_number, process.stopping) = (None, process.request_number + 1, false);
     }
 
-    fn pass_on(&mut self, line: ConnectionId, outgoing: Outgoing) {
-        let (frame, last) = match outgoing {
+    fn forward(&mut self, conn: ConnectionId, outgoing: Outgoing) {
+        let (frame, closes) = match outgoing {
             Outgoing::Frame(frame) => (frame.to_string(), false),
             Outgoing::Close(failure) => (ServerMessage::Error(*failure).encode(), true),
             Outgoing::Redirect => {
-                assert!(self.ledger.is_over(), "the name was given up while its run goes on");
+                assert!(self.oracle.is_over(), "the name was given up while its run goes on");
                 (ServerMessage::Error(Failure::new(ErrorCode::NoGame, "That run has ended.")).encode(), true)
             }
         };
-        if self.machine.last_frame.0 != frame {
+        if self.process.last_frame.0 != frame {
             let over =
                 [r#""status":"victory""#, r#""status":"defeat""#].iter().any(|end| frame.contains(end));
-            assert!(over || !frame.contains(&self.machine.seed), "{frame} gives the seed away");
-            self.machine.last_frame = (frame.clone(), ServerMessage::parse(&frame).unwrap());
+            assert!(over || !frame.contains(&self.process.seed), "{frame} gives the seed away");
+            self.process.last_frame = (frame.clone(), ServerMessage::parse(&frame).unwrap());
         }
-        self.ledger.told(line, &self.machine.last_frame.1, &mut self.tally);
-        if self.machine.lines.contains(&line) {
-            self.network.send_down(line, Some(frame), &mut self.agenda, &mut self.dice);
+        self.oracle.check_outgoing(conn, &self.process.last_frame.1, &mut self.coverage);
+        if self.process.conns.contains(&conn) {
+            self.network.send_to_client(conn, Some(frame), &mut self.queue, &mut self.rng);
         }
-        if last {
-            self.hang_up_on(line);
-        }
-    }
-
-    fn hang_up_on(&mut self, line: ConnectionId) {
-        if self.machine.lines.remove(&line) {
-            self.network.send_down(line, None, &mut self.agenda, &mut self.dice);
+        if closes {
+            self.close(conn);
         }
     }
 
-    fn ask_disk(&mut self, request: Request, by_the_clock: bool) {
+    fn close(&mut self, conn: ConnectionId) {
+        if self.process.conns.remove(&conn) {
+            self.network.send_to_client(conn, None, &mut self.queue, &mut self.rng);
+        }
+    }
+
+    fn submit_to_store(&mut self, request: Request, timer_fired: bool) {
         let rows = match &request {
             Request::Commit(commit) => match &commit.change {
                 Change::Append(rows) => rows,
-                _ => self.machine.host.as_ref().unwrap().checkpointed_rows(),
+                _ => self.process.host.as_ref().unwrap().checkpointed_rows(),
             },
             Request::Claim(RunSelector::ById(_)) => {
                 // A host survives its own panics by reloading, which must not hide them.
-                assert!(self.disk.at_fault, "the host reloaded, though the store did no wrong");
-                self.tally.note(Sight::Reload);
+                assert!(self.store.last_call_failed, "the host reloaded, though the store did no wrong");
+                self.coverage.record(Case::Reload);
                 &[]
             }
             _ => &[],
         };
         let inputs = Audit::inputs_in(rows).unwrap();
-        if by_the_clock && inputs.iter().any(|input| self.ledger.ends_a_wait(input)) {
-            self.tally.note(Sight::PatienceRanOut);
+        if timer_fired && inputs.iter().any(|input| self.oracle.is_patience_timeout(input)) {
+            self.coverage.record(Case::PatienceRanOut);
         }
-        self.machine.request_number += 1;
-        let errand = Errand { number: self.machine.request_number, request, inputs };
-        self.disk.ask(errand, &mut self.agenda, &mut self.dice);
+        self.process.request_number += 1;
+        let call = StoreCall { number: self.process.request_number, request, inputs };
+        self.store.submit(call, &mut self.queue, &mut self.rng);
     }
 }

@@ -7,7 +7,7 @@ use super::*;
 use crate::rig::pty::Pty;
 
 /// Plays, and stops the server cleanly.
-fn session(data: &Path, game: &str, steps: u64) -> String {
+fn play_and_stop(data: &Path, game: &str, steps: u64) -> String {
     let mut server = serve_from(data);
     walk(&server, game, steps);
     server.stop_with(Signal::TERM);
@@ -16,7 +16,7 @@ fn session(data: &Path, game: &str, steps: u64) -> String {
 
 fn steps_in_backup(backup: &Path, game: &str) -> u64 {
     let home = tempfile::tempdir().unwrap();
-    succeed(torchbound(home.path()).arg("restore").arg(backup));
+    run_ok(torchbound(home.path()).arg("restore").arg(backup));
     steps_in(&serve_from(&home.path().join("data")), game)
 }
 
@@ -24,7 +24,7 @@ fn steps_in_backup(backup: &Path, game: &str) -> u64 {
 fn a_store_is_backed_up_before_it_is_migrated() {
     let data = tempfile::tempdir().unwrap();
     fs::copy(Path::new(FIRST_RELEASE).join(STORE), data.path().join(STORE)).unwrap();
-    (0..5).for_each(|_| _ = session(data.path(), "crypt", 1));
+    (0..5).for_each(|_| _ = play_and_stop(data.path(), "crypt", 1));
     let oldest = Connection::open(&backups(data.path())[0]).unwrap();
     let shape = "SELECT user_version, (SELECT count(*) FROM runs) FROM pragma_user_version";
     assert_eq!(oldest.query_row(shape, [], |row| row.try_into()), Ok((4, 8)));
@@ -34,10 +34,10 @@ fn a_store_is_backed_up_before_it_is_migrated() {
 fn a_start_takes_a_private_backup_only_if_something_has_changed() {
     let mut server = serve(&[]);
     let (data, mut ada) = (server.data(), walk(&server, "crypt", 1));
-    until("the first game is backed up", || backups(&data).len() == 1);
+    poll_until("the first game is backed up", || backups(&data).len() == 1);
     ada.act(Action::Wait);
     server.restart();
-    until("the start has taken a backup", || backups(&data).len() == 2);
+    poll_until("the start has taken a backup", || backups(&data).len() == 2);
     assert_eq!(steps_in_backup(&backups(&data)[1], "crypt"), 2);
     assert_eq!(backups(&data)[1].metadata().unwrap().permissions().mode() & 0o777, 0o600);
 
@@ -52,19 +52,19 @@ fn a_start_takes_a_private_backup_only_if_something_has_changed() {
 fn a_running_server_takes_a_backup_when_the_last_is_a_day_old() {
     let server = serve(&[]);
     let (data, mut ada) = (server.data(), walk(&server, "crypt", 1));
-    until("the first game is backed up", || backups(&data).len() == 1);
+    poll_until("the first game is backed up", || backups(&data).len() == 1);
     ada.act(Action::Wait);
     backdate_latest(&data, "2020-01-01");
-    until("there is a second backup", || backups(&data).len() == 2);
+    poll_until("there is a second backup", || backups(&data).len() == 2);
     assert_eq!(steps_in_backup(&backups(&data)[1], "crypt"), 2);
 }
 
 #[test]
-fn an_evening_of_starts_keeps_a_few_backups_and_those_of_earlier_days() {
+fn many_restarts_keep_a_few_backups_and_those_of_earlier_days() {
     let data = tempfile::tempdir().unwrap();
-    session(data.path(), "crypt", 1);
+    play_and_stop(data.path(), "crypt", 1);
     let earlier = backdate_latest(data.path(), "2020-01-01");
-    (0..7).for_each(|_| _ = session(data.path(), "crypt", 1));
+    (0..7).for_each(|_| _ = play_and_stop(data.path(), "crypt", 1));
     let kept = backups(data.path());
     // One more is kept if midnight has come in between.
     assert!(kept[0] == earlier && (4..=5).contains(&kept.len()), "{kept:?}");
@@ -75,16 +75,27 @@ fn an_evening_of_starts_keeps_a_few_backups_and_those_of_earlier_days() {
 fn a_short_solo_session_is_backed_up() {
     let home = tempfile::tempdir().unwrap();
     let mut pty = Pty::run(home.path(), &[]);
-    pty.sees("Play alone").keys("p").sees("Your name").keys("Zoë\r").sees("choose your class").keys("\x1b");
-    pty.sees("move, attack").keys("P").sees("Paused by Zoë").keys("Q").sees("Quit?").keys("y").ends();
+    pty.wait_for("Play alone")
+        .send("p")
+        .wait_for("Your name")
+        .send("Zoë\r")
+        .wait_for("choose your class")
+        .send("\x1b");
+    pty.wait_for("move, attack")
+        .send("P")
+        .wait_for("Paused by Zoë")
+        .send("Q")
+        .wait_for("Quit?")
+        .send("y")
+        .wait_for_exit();
     fs::remove_file(home.path().join("data").join(STORE)).unwrap();
-    assert!(succeed(torchbound(home.path()).arg("restore")).starts_with("Restored 1 run from"));
+    assert!(run_ok(torchbound(home.path()).arg("restore")).starts_with("Restored 1 run from"));
     Pty::run(home.path(), &[])
-        .sees("Continue")
-        .keys("c")
-        .sees("off this list")
-        .keys("\r")
-        .sees("Paused by Zoë");
+        .wait_for("Continue")
+        .send("c")
+        .wait_for("off this list")
+        .send("\r")
+        .wait_for("Paused by Zoë");
 }
 
 #[test]
@@ -99,49 +110,49 @@ fn a_damaged_store_adds_no_backup_and_removes_none() {
     };
     for damage in [zero_a_snapshot, unindex_a_run] {
         let data = tempfile::tempdir().unwrap();
-        session(data.path(), "crypt", 1);
+        play_and_stop(data.path(), "crypt", 1);
         let good = backups(data.path());
         damage(&data.path().join(STORE));
-        let log = session(data.path(), "cellar", 1);
+        let log = play_and_stop(data.path(), "cellar", 1);
         assert!(log.contains("no backup is taken") && log.contains(REMEDY), "{log}");
         assert_eq!(backups(data.path()), good);
     }
 }
 
 #[test]
-fn a_store_that_was_emptied_is_never_the_latest_and_pushes_nothing_out() {
+fn backups_of_an_emptied_store_never_replace_the_good_ones() {
     let data = tempfile::tempdir().unwrap();
-    session(data.path(), "crypt", 3);
+    play_and_stop(data.path(), "crypt", 3);
     let good = backups(data.path());
     fs::write(data.path().join(STORE), []).unwrap();
     let mut server = serve_from(data.path());
     server.stop_with(Signal::TERM);
     assert!(server.log().contains(REMEDY) && backups(data.path()) == good);
 
-    (0..5).for_each(|_| _ = session(data.path(), "a new game", 1));
+    (0..5).for_each(|_| _ = play_and_stop(data.path(), "a new game", 1));
     assert!(backups(data.path()).starts_with(&good) && backups(data.path()).len() > good.len());
-    succeed(torchbound(data.path()).args(["restore", "--data", "."]));
+    run_ok(torchbound(data.path()).args(["restore", "--data", "."]));
     assert_eq!(steps_in(&serve_from(data.path()), "crypt"), 3);
 }
 
 #[test]
 fn a_backup_never_takes_the_last_room_on_a_disk() {
     let Some(disk) = Mount::small_disk(40) else { return };
-    session(disk.path(), "crypt", 1);
+    play_and_stop(disk.path(), "crypt", 1);
     let before = backups(disk.path());
     assert!(!before.is_empty());
     fs::write(disk.path().join("ballast"), vec![1; 20 << 20]).unwrap();
-    assert!(session(disk.path(), "crypt", 1).contains("MiB free on the disk"));
+    assert!(play_and_stop(disk.path(), "crypt", 1).contains("MiB free on the disk"));
     assert_eq!(backups(disk.path()), before);
 }
 
 #[test]
 fn on_a_tight_disk_the_oldest_backup_makes_way_for_a_new_one() {
     let Some(disk) = Mount::small_disk(64) else { return };
-    session(disk.path(), "crypt", 1);
+    play_and_stop(disk.path(), "crypt", 1);
     let ballast = "CREATE TABLE ballast AS SELECT zeroblob(9 << 20)";
     Connection::open(disk.path().join(STORE)).unwrap().execute_batch(ballast).unwrap();
-    (0..4).for_each(|_| _ = session(disk.path(), "crypt", 1));
+    (0..4).for_each(|_| _ = play_and_stop(disk.path(), "crypt", 1));
     let kept = backups(disk.path());
     assert_eq!((kept.len(), steps_in_backup(&kept[1], "crypt")), (2, 5));
 }

@@ -20,12 +20,12 @@ impl Backend {
         [Self::Sqlite(tempfile::tempdir().unwrap())].into_iter().chain(postgres)
     }
 
-    fn serve(&self, scenario: &str, flags: &[&str]) -> Served {
+    fn serve(&self, scenario: &str, flags: &[&str]) -> Server {
         let place = match self {
             Self::Sqlite(folder) => ["--data", folder.path().to_str().unwrap()],
             Self::Postgres(postgres) => ["--database", &postgres.url],
         };
-        Served::start(Some(scenario), &[&place, flags].concat())
+        Server::start(Some(scenario), &[&place, flags].concat())
     }
 
     /// The number in the first row, or 0 if there is none.
@@ -37,14 +37,14 @@ impl Backend {
                 rusqlite::OptionalExtension::optional(first).unwrap().unwrap_or(0)
             }
             Self::Postgres(postgres) => {
-                let rows = succeed(Command::new("psql").args([&postgres.url, "-qAtc", statement]));
+                let rows = run_ok(Command::new("psql").args([&postgres.url, "-qAtc", statement]));
                 rows.lines().next().map_or(0, |row| row.parse().unwrap())
             }
         }
     }
 
     /// Makes a killed node's lease lapse at once.
-    fn kill(&self, mut server: Served) {
+    fn kill(&self, mut server: Server) {
         server.kill();
         if let Self::Postgres(_) = self {
             self.sql(&format!("DELETE FROM nodes WHERE url LIKE '%{}%'", server.address));
@@ -62,13 +62,13 @@ fn pack(damage: u32) -> tempfile::TempDir {
     folder
 }
 
-fn fight(server: &Served, blows: u32) -> Player {
+fn fight(server: &Server, blows: u32) -> Player {
     let mut ada = Player::join(&server.address, "Ada", "crypt");
     (0..blows).for_each(|_| ada.act(Action::step(Dir::E)));
     ada
 }
 
-fn lobby(server: &Served) -> Vec<String> {
+fn lobby(server: &Server) -> Vec<String> {
     let listing: Listing =
         serde_json::from_str(get(&server.address, "/api/games").lines().last().unwrap()).unwrap();
     listing.runs.into_iter().map(|run| run.game).collect()
@@ -77,30 +77,30 @@ fn lobby(server: &Served) -> Vec<String> {
 #[test]
 fn a_running_server_prunes_old_runs_and_spares_those_that_it_has_open() {
     for backend in Backend::each() {
-        let mut earlier = backend.serve(&field(), &[]);
+        let mut earlier = backend.serve(&open_field(), &[]);
         ["old", "recent"].into_iter().for_each(|game| _ = walk(&earlier, game, 1));
         earlier.stop_with(Signal::TERM);
-        let server = backend.serve(&field(), &["--prune-after-days", "1"]);
+        let server = backend.serve(&open_field(), &["--prune-after-days", "1"]);
         let mut ada = walk(&server, "open", 1);
         backend.sql("UPDATE runs SET played_at = played_at - 90000 WHERE name <> 'recent'");
-        until("the old run is pruned", || server.log().contains("pruned=1"));
+        poll_until("the old run is pruned", || server.log().contains("pruned=1"));
         assert_eq!(lobby(&server), ["open", "recent"]);
         ada.act(Action::Wait);
     }
 }
 
 #[test]
-fn a_start_folds_what_a_crash_left_and_no_run_looks_played() {
+fn startup_checkpoints_crashed_runs_without_marking_them_played() {
     for backend in Backend::each() {
-        let mut server = backend.serve(&field(), &[]);
+        let mut server = backend.serve(&open_field(), &[]);
         let _playing = [walk(&server, "first", 3), walk(&server, "second", 2)];
         let _bo = Player::join(&server.address, "Bo", "second");
         server.kill();
         backend.sql("UPDATE runs SET played_at = 1000");
         backend.sql("DELETE FROM players");
 
-        let server = backend.serve(&field(), &[]);
-        until("both are folded", || server.log().matches("folded a journal").count() == 2);
+        let server = backend.serve(&open_field(), &[]);
+        poll_until("both are folded", || server.log().matches("folded a journal").count() == 2);
         assert_eq!(lobby(&server), ["second", "first"]);
         let counts = ["max(played_at) FROM runs", "count(*) FROM players", "count(*) FROM replays"];
         assert_eq!(counts.map(|count| backend.sql(&format!("SELECT {count}"))), [1000, 3, 4]);
@@ -115,7 +115,7 @@ fn a_start_folds_what_a_crash_left_and_no_run_looks_played() {
 }
 
 #[test]
-fn a_start_folds_a_journal_under_the_content_that_wrote_it() {
+fn startup_checkpoints_a_journal_under_the_content_that_wrote_it() {
     for backend in Backend::each() {
         let serve =
             |pack: &tempfile::TempDir| backend.serve(FIGHT, &["--content", pack.path().to_str().unwrap()]);
@@ -128,8 +128,8 @@ fn a_start_folds_a_journal_under_the_content_that_wrote_it() {
         backend.kill(server);
 
         let server = serve(&pack(30));
-        until("the journal is folded", || server.log().contains("folded a journal"));
-        until("the old content is deleted", || backend.sql("SELECT count(*) FROM contents") == 0);
+        poll_until("the journal is folded", || server.log().contains("folded a journal"));
+        poll_until("the old content is deleted", || backend.sql("SELECT count(*) FROM contents") == 0);
         let back = fight(&server, 0);
         assert_eq!((back.seq, back.hero().hp), (8, ada.hero().hp));
     }

@@ -16,39 +16,39 @@ use protocol::{Action, Dir, ErrorCode, RefusalCode, Refused, ServerMessage};
 use rusqlite::Connection;
 use rustix::process::Signal;
 
-use crate::rig::prerequisites::until;
-use crate::rig::server::{Served, complaint, torchbound};
-use crate::rig::square_walk::{field, step_after};
-use crate::rig::ws_client::{Player, hello, refusal};
+use crate::rig::prerequisites::poll_until;
+use crate::rig::server::{Server, run_failing, torchbound};
+use crate::rig::square_walk::{dir_after, open_field};
+use crate::rig::ws_client::{Player, hello, rejection};
 
 const STORE: &str = "games.sqlite";
 const FIRST_RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/releases/0.1.0");
 const REMEDY: &str = "`torchbound restore`";
 
-fn serve(flags: &[&str]) -> Served {
+fn serve(flags: &[&str]) -> Server {
     let unlimited = ["--max-actions-per-second", "0", "--max-connections-per-address", "0"];
-    Served::start(Some(&field()), &[&unlimited, flags, &["--admin-token", "local"]].concat())
+    Server::start(Some(&open_field()), &[&unlimited, flags, &["--admin-token", "local"]].concat())
 }
 
-fn serve_from(data: &Path) -> Served {
+fn serve_from(data: &Path) -> Server {
     serve(&["--data", data.to_str().unwrap()])
 }
 
 /// Ada joins the game, and takes this many more steps.
-fn walk(server: &Served, game: &str, steps: u64) -> Player {
+fn walk(server: &Server, game: &str, steps: u64) -> Player {
     let mut ada = Player::join(&server.address, "Ada", game);
-    (0..steps).for_each(|_| ada.act(Action::step(step_after(ada.seq))));
+    (0..steps).for_each(|_| ada.act(Action::step(dir_after(ada.seq))));
     ada
 }
 
-fn steps_in(server: &Served, game: &str) -> u64 {
+fn steps_in(server: &Server, game: &str) -> u64 {
     walk(server, game, 0).seq
 }
 
 fn try_to_act(player: &mut Player) -> Result<(), Refused> {
-    player.ask(Action::Wait);
+    player.send_act(Action::Wait);
     while player.hero().last_seq < player.seq {
-        if let ServerMessage::Refused(refused) = player.hear().expect("the connection ended") {
+        if let ServerMessage::Refused(refused) = player.recv().expect("the connection ended") {
             return Err(refused);
         }
     }
@@ -71,7 +71,7 @@ fn backdate_latest(data: &Path, day: &str) -> PathBuf {
 }
 
 /// Overwrites the first page of a table or an index.
-fn ruin_page(database: &Path, name: &str) {
+fn corrupt_page(database: &Path, name: &str) {
     let query = "SELECT rootpage FROM sqlite_schema WHERE name = ?";
     let page: usize = Connection::open(database).unwrap().query_row(query, [name], |row| row.get(0)).unwrap();
     overwrite(database, (page - 1) * 4096, 4096);
@@ -85,7 +85,7 @@ fn overwrite(file: &Path, start: usize, length: usize) {
 
 /// What a command prints.
 #[track_caller]
-fn succeed(command: &mut Command) -> String {
+fn run_ok(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()

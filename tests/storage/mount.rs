@@ -21,7 +21,7 @@ impl Mount {
     fn new(arguments: &[&str]) -> Option<Self> {
         let point = tempdir().unwrap();
         let arguments = [arguments, &[point.path().to_str().unwrap()]].concat();
-        prerequisites::works("mount", &arguments, "the right to mount").then(|| Self(point))
+        prerequisites::can_run("mount", &arguments, "the right to mount").then(|| Self(point))
     }
 
     pub(super) fn path(&self) -> &Path {

@@ -21,11 +21,11 @@ fn backup_and_export_read_a_store_however_it_was_left() {
             command.env("TORCHBOUND_DATA", view.path()).args(words);
             command
         };
-        succeed(&mut run(&["replay", "--export", "run"]));
-        succeed(&mut run(&["backup", "copy"]));
-        succeed(&mut run(&["restore", "copy", "--data", "restored"]));
+        run_ok(&mut run(&["replay", "--export", "run"]));
+        run_ok(&mut run(&["backup", "copy"]));
+        run_ok(&mut run(&["restore", "copy", "--data", "restored"]));
         assert_eq!(steps_in(&serve_from(&server.home().join("restored")), "crypt"), 3);
-        assert!(complaint(&mut run(&["serve", "--listen", "127.0.0.1:0"])).contains("Make it writable"));
+        assert!(run_failing(&mut run(&["serve", "--listen", "127.0.0.1:0"])).contains("Make it writable"));
     }
 }
 
@@ -36,5 +36,5 @@ fn the_title_screen_lists_and_plays_the_replays_of_a_store_that_it_cannot_migrat
     let Some(view) = Mount::read_only_view(folder.path()) else { return };
     assert_eq!(SqliteStore::private_runs(view.path()).unwrap()[0].heroes[0].name, "Zoë");
     let mut pty = Pty::run(home.path(), &["--data", view.path().to_str().unwrap()]);
-    pty.sees("Replays").keys("r").sees("At the hearth").keys("\r").sees("e export");
+    pty.wait_for("Replays").send("r").wait_for("At the hearth").send("\r").wait_for("e export");
 }

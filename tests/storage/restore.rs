@@ -3,67 +3,67 @@
 use super::*;
 
 /// A server that has stopped after Ada's third step, and so has a backup.
-fn backed_up() -> Served {
+fn backed_up() -> Server {
     let mut server = serve(&[]);
     walk(&server, "crypt", 3);
     server.stop_with(Signal::TERM);
     server
 }
 
-fn restore(server: &Served) -> Command {
+fn restore(server: &Server) -> Command {
     let mut command = torchbound(server.home());
     command.arg("restore");
     command
 }
 
 #[test]
-fn a_ruined_header_names_the_remedy_in_every_command_and_the_remedy_works() {
+fn every_command_suggests_restore_for_a_corrupt_header_and_restore_works() {
     let mut server = backed_up();
     overwrite(&server.data().join(STORE), 0, 100);
     for command in
         [&["serve", "--listen", "127.0.0.1:0"][..], &["backup", "copy"], &["replay", "--export", "run"]]
     {
-        let said = complaint(torchbound(server.home()).args(command));
-        assert!(said.contains("is damaged") && said.contains(REMEDY), "{said}");
+        let printed = run_failing(torchbound(server.home()).args(command));
+        assert!(printed.contains("is damaged") && printed.contains(REMEDY), "{printed}");
     }
-    succeed(&mut restore(&server));
+    run_ok(&mut restore(&server));
     server.restart();
     assert_eq!(steps_in(&server, "crypt"), 3);
 }
 
 #[test]
-fn a_ruined_page_or_blob_names_the_remedy_to_a_player_and_the_remedy_works() {
+fn a_join_suggests_restore_for_a_corrupt_page_or_blob_and_restore_works() {
     let zero_the_snapshot = |store: &Path| {
         Connection::open(store).unwrap().execute("UPDATE snapshots SET blob = zeroblob(99)", []).unwrap();
     };
-    for damage in [zero_the_snapshot, |store: &Path| ruin_page(store, "snapshots")] {
+    for damage in [zero_the_snapshot, |store: &Path| corrupt_page(store, "snapshots")] {
         let mut server = backed_up();
         damage(&server.data().join(STORE));
         server.restart();
-        let failure = refusal(&server.address, hello("Ada", "crypt"));
+        let failure = rejection(&server.address, hello("Ada", "crypt"));
         assert!(failure.code == ErrorCode::BadSave && failure.message.contains(REMEDY), "{failure}");
         server.stop_with(Signal::TERM);
-        succeed(&mut restore(&server));
+        run_ok(&mut restore(&server));
         server.restart();
         assert_eq!(steps_in(&server, "crypt"), 3);
     }
 }
 
 #[test]
-fn what_a_restore_replaces_is_kept_with_its_log_and_can_be_restored() {
+fn a_restore_keeps_the_replaced_store_and_its_wal() {
     let mut server = backed_up();
     let backup = backups(&server.data()).pop().unwrap();
     server.restart();
     let _playing = walk(&server, "crypt", 2);
     server.kill();
-    let said = succeed(restore(&server).arg(backup));
-    let replaced = Path::new(said.split("kept in ").nth(1).unwrap().trim_end().trim_end_matches('.'));
+    let printed = run_ok(restore(&server).arg(backup));
+    let replaced = Path::new(printed.split("kept in ").nth(1).unwrap().trim_end().trim_end_matches('.'));
     assert!(replaced.join("games.sqlite-wal").metadata().unwrap().len() > 0);
     server.restart();
     assert_eq!(steps_in(&server, "crypt"), 3);
 
     server.kill();
-    succeed(restore(&server).arg(replaced.join(STORE)));
+    run_ok(restore(&server).arg(replaced.join(STORE)));
     server.restart();
     assert_eq!(steps_in(&server, "crypt"), 5);
 }
@@ -72,17 +72,17 @@ fn what_a_restore_replaces_is_kept_with_its_log_and_can_be_restored() {
 fn a_restore_is_refused_while_a_server_has_the_store_open_even_with_no_game() {
     let mut server = backed_up();
     server.restart();
-    assert!(complaint(&mut restore(&server)).contains("Stop it"));
+    assert!(run_failing(&mut restore(&server)).contains("Stop it"));
     assert_eq!(walk(&server, "crypt", 1).seq, 4);
 }
 
 #[test]
 fn a_backup_of_the_first_release_is_restored_into_a_missing_folder() {
     let home = tempfile::tempdir().unwrap();
-    assert!(complaint(torchbound(home.path()).arg("restore")).contains("no automatic backup"));
+    assert!(run_failing(torchbound(home.path()).arg("restore")).contains("no automatic backup"));
     fs::copy(Path::new(FIRST_RELEASE).join(STORE), home.path().join("old")).unwrap();
-    let said = succeed(torchbound(home.path()).args(["restore", "old", "--data", "a/b"]));
-    assert_eq!(said, "Restored 8 runs from old.\n");
+    let printed = run_ok(torchbound(home.path()).args(["restore", "old", "--data", "a/b"]));
+    assert_eq!(printed, "Restored 8 runs from old.\n");
     assert_eq!(steps_in(&serve_from(&home.path().join("a/b")), "crashed"), 3);
 }
 
@@ -94,7 +94,7 @@ fn a_bad_backup_is_refused_before_anything_changes() {
     for name in ["ruined", "newer"] {
         fs::write(file(name), &before).unwrap();
     }
-    ruin_page(&file("ruined"), "runs_in_play");
+    corrupt_page(&file("ruined"), "runs_in_play");
     Connection::open(file("newer")).unwrap().pragma_update(None, "user_version", 999).unwrap();
     Connection::open(file("foreign")).unwrap().execute_batch("CREATE TABLE other (a)").unwrap();
     fs::write(file("halved"), &before[..before.len() / 2]).unwrap();
@@ -108,11 +108,11 @@ fn a_bad_backup_is_refused_before_anything_changes() {
         ("empty", "not a backup"),
         ("missing", "No such file"),
     ] {
-        let said = complaint(restore(&server).arg(name));
-        assert!(said.contains(name) && said.contains(why), "{said}");
+        let printed = run_failing(restore(&server).arg(name));
+        assert!(printed.contains(name) && printed.contains(why), "{printed}");
     }
     assert!(
-        complaint(restore(&server).args(["--database", "postgres://localhost/a"])).contains("pg_restore")
+        run_failing(restore(&server).args(["--database", "postgres://localhost/a"])).contains("pg_restore")
     );
     assert!(fs::read(&store).unwrap() == before);
 }
@@ -124,8 +124,8 @@ fn a_damaged_automatic_backup_is_passed_over_for_the_one_before() {
     backups(&server.data())[1..].iter().for_each(|other| fs::remove_file(other).unwrap());
     let latest = good.with_file_name("games-2020-01-02-120000.sqlite");
     fs::copy(&good, &latest).unwrap();
-    ruin_page(&latest, "replays");
-    assert!(succeed(&mut restore(&server)).starts_with(&format!("Passed over {}", latest.display())));
+    corrupt_page(&latest, "replays");
+    assert!(run_ok(&mut restore(&server)).starts_with(&format!("Passed over {}", latest.display())));
     server.restart();
     assert_eq!(steps_in(&server, "crypt"), 3);
 }
@@ -137,6 +137,6 @@ fn a_restore_by_root_leaves_the_store_to_the_folders_owner() {
     if chown(server.data(), Some(12345), None).is_err() {
         return crate::rig::prerequisites::skip("root");
     }
-    succeed(&mut restore(&server));
+    run_ok(&mut restore(&server));
     assert_eq!(server.data().join(STORE).metadata().unwrap().uid(), 12345);
 }

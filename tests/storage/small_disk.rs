@@ -6,7 +6,7 @@ use crate::rig::server::admin;
 use crate::rig::ws_client::Socket;
 
 #[test]
-fn fast_play_on_twelve_mebibytes_keeps_the_log_short_and_goes_on() {
+fn fast_play_on_a_12_mib_disk_keeps_the_wal_short() {
     let Some(disk) = Mount::small_disk(12) else { return };
     let mut server = serve_from(disk.path());
     let mut ada = walk(&server, "crypt", 0);
@@ -25,7 +25,7 @@ fn a_store_that_has_filled_its_disk_restarts_and_a_deletion_makes_room() {
     let Some(disk) = Mount::small_disk(1) else { return };
     let mut server = serve_from(disk.path());
     let join =
-        |server: &Served, nth: u32| Socket::open(&server.address).greet(hello("Ada", &format!("game {nth}")));
+        |server: &Server, nth: u32| Socket::open(&server.address).join(hello("Ada", &format!("game {nth}")));
     let failure = (0..5000).find_map(|nth| join(&server, nth).err()).unwrap().unwrap();
     assert!(failure.code == ErrorCode::Unavailable && failure.message.contains("disk is full"), "{failure}");
 
@@ -50,11 +50,11 @@ fn play_resumes_when_another_program_gives_the_disk_back() {
         "{refused:?}"
     );
     fs::remove_file(ballast).unwrap();
-    until("an act is taken", || try_to_act(&mut ada).is_ok());
+    poll_until("an act is taken", || try_to_act(&mut ada).is_ok());
 }
 
 #[test]
-fn a_log_with_which_the_first_release_filled_the_disk_is_cut_once_there_is_room_to_empty_it() {
+fn a_wal_that_filled_the_disk_under_0_1_0_is_truncated_once_there_is_room() {
     let Some(disk) = Mount::small_disk(12) else { return };
     let (store, ballast) = (disk.path().join(STORE), disk.path().join("ballast"));
     fs::copy(Path::new(FIRST_RELEASE).join(STORE), &store).unwrap();

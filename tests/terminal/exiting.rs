@@ -9,19 +9,19 @@ use super::*;
 #[test]
 fn quitting_restores_the_terminal() {
     let ada = Person::new("Ada");
-    let mut pty = ada.starts_a_game(PLAY_ALONE);
-    assert!(!pty.is_as_found() && pty.reports_mouse());
-    assert!(pty.quits().is_as_found());
+    let mut pty = ada.start_game(PLAY_ALONE);
+    assert!(!pty.is_restored() && pty.reports_mouse());
+    assert!(pty.quit().is_restored());
 }
 
 #[test]
 fn a_signal_to_end_restores_the_terminal_and_saves_the_run() {
     for signal in [Signal::TERM, Signal::INT] {
         let ada = Person::new("Ada");
-        let mut pty = ada.starts_a_game(PLAY_ALONE);
-        assert!(pty.keys("P").sees("Paused by Ada").signal(signal).ends().success());
-        assert!(pty.sees("Your run is saved").is_as_found());
-        ada.continues().sees("Paused by Ada");
+        let mut pty = ada.start_game(PLAY_ALONE);
+        assert!(pty.send("P").wait_for("Paused by Ada").signal(signal).wait_for_exit().success());
+        assert!(pty.wait_for("Your run is saved").is_restored());
+        ada.continue_run().wait_for("Paused by Ada");
     }
 }
 
@@ -29,18 +29,18 @@ fn a_signal_to_end_restores_the_terminal_and_saves_the_run() {
 fn ctrl_z_gives_the_terminal_back_until_fg() {
     let ada = Person::new("Ada");
     let mut pty = Pty::run_script(ada.home.path(), r#""$0"; echo at the prompt; read line; fg"#);
-    assert!(pty.sees("Play alone").keys("\x1a").sees("at the prompt").is_as_found());
-    pty.keys("\r").sees("Play alone").keys("j").sees("Address");
-    assert!(!pty.is_as_found() && pty.reports_mouse());
-    assert!(pty.keys("\x03").ends().success() && pty.is_as_found());
+    assert!(pty.wait_for("Play alone").send("\x1a").wait_for("at the prompt").is_restored());
+    pty.send("\r").wait_for("Play alone").send("j").wait_for("Address");
+    assert!(!pty.is_restored() && pty.reports_mouse());
+    assert!(pty.send("\x03").wait_for_exit().success() && pty.is_restored());
 }
 
 #[test]
 fn a_closed_window_ends_the_client_within_two_seconds_with_the_run_saved() {
     let ada = Person::new("Ada");
-    let mut pty = ada.starts_a_game(PLAY_ALONE);
-    pty.keys("P").sees("Paused by Ada");
-    let lingered = pty.close_window();
-    assert!(lingered < Duration::from_secs(2), "{lingered:?}");
-    ada.continues().sees("Paused by Ada");
+    let mut pty = ada.start_game(PLAY_ALONE);
+    pty.send("P").wait_for("Paused by Ada");
+    let exit_delay = pty.close_window();
+    assert!(exit_delay < Duration::from_secs(2), "{exit_delay:?}");
+    ada.continue_run().wait_for("Paused by Ada");
 }

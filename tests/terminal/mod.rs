@@ -14,7 +14,7 @@ mod settings;
 use tempfile::TempDir;
 
 use crate::rig::pty::Pty;
-use crate::rig::server::Served;
+use crate::rig::server::Server;
 
 /// Shown whenever the map is, with nothing over it.
 const ON_THE_MAP: &str = "move, attack";
@@ -39,47 +39,47 @@ impl Person {
         Self { name, home: tempfile::tempdir().unwrap() }
     }
 
-    fn runs(&self, arguments: &[&str]) -> Pty {
+    fn run(&self, arguments: &[&str]) -> Pty {
         Pty::run(self.home.path(), arguments)
     }
 
     /// Joins a scenario, which goes straight to the map.
-    fn joins(&self, address: &str) -> Pty {
-        let mut pty = self.runs(&["join", address, "--name", self.name]);
-        pty.sees(ON_THE_MAP);
+    fn join(&self, address: &str) -> Pty {
+        let mut pty = self.run(&["join", address, "--name", self.name]);
+        pty.wait_for(ON_THE_MAP);
         pty
     }
 
     /// The one way from the title screen into a new game. A host is left looking at the invitation.
-    fn starts_a_game(&self, choice: &str) -> Pty {
-        let mut pty = self.runs(&["--port", "0"]);
-        pty.sees("Play alone").keys(choice).sees("Your name").keys(self.name).keys("\r");
-        _ = if choice == HOST { pty.sees(INVITATION) } else { pty.keeps_the_class() };
+    fn start_game(&self, choice: &str) -> Pty {
+        let mut pty = self.run(&["--port", "0"]);
+        pty.wait_for("Play alone").send(choice).wait_for("Your name").send(self.name).send("\r");
+        _ = if choice == HOST { pty.wait_for(INVITATION) } else { pty.accept_class() };
         pty
     }
 
     /// Picks the latest run from the title screen.
-    fn continues(&self) -> Pty {
-        let mut pty = self.runs(&[]);
-        pty.sees("Continue").keys("c").sees("off this list").keys("\r");
+    fn continue_run(&self) -> Pty {
+        let mut pty = self.run(&[]);
+        pty.wait_for("Continue").send("c").wait_for("off this list").send("\r");
         pty
     }
 }
 
 impl Pty {
     #[track_caller]
-    fn keeps_the_class(&mut self) -> &mut Self {
-        self.sees("choose your class").keys("\x1b").sees(ON_THE_MAP)
+    fn accept_class(&mut self) -> &mut Self {
+        self.wait_for("choose your class").send("\x1b").wait_for(ON_THE_MAP)
     }
 
     #[track_caller]
-    fn says(&mut self, words: &str) -> &mut Self {
-        self.keys(&format!("t{words}\r")).sees(&format!(": {words}")).sees(ON_THE_MAP)
+    fn chat(&mut self, words: &str) -> &mut Self {
+        self.send(&format!("t{words}\r")).wait_for(&format!(": {words}")).wait_for(ON_THE_MAP)
     }
 
     #[track_caller]
-    fn quits(&mut self) -> &mut Self {
-        assert!(self.keys("Q").sees("Quit?").keys("y").ends().success(), "{}", self.text());
+    fn quit(&mut self) -> &mut Self {
+        assert!(self.send("Q").wait_for("Quit?").send("y").wait_for_exit().success(), "{}", self.text());
         self
     }
 }

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::*;
-use crate::rig::flaky_proxy::{Line, Proxy};
+use crate::rig::flaky_proxy::{Proxy, ProxyMode};
 
 const ROUND_TRIP: Duration = Duration::from_millis(200);
 const KEY_REPEAT: Duration = Duration::from_millis(20);
@@ -34,65 +34,65 @@ o = { monster = "orc", hp = 1, awake = true }
 "#;
 
 /// The column and row at which the map shows a sign.
-fn place_of(text: &str, sign: char) -> Option<(usize, usize)> {
+fn glyph_pos(text: &str, glyph: char) -> Option<(usize, usize)> {
     let map_rows = text.lines().enumerate().filter(|(_, line)| line.contains("#·") || line.contains("#@"));
     map_rows
         .into_iter()
-        .find_map(|(y, line)| Some((line.split('│').next()?.chars().position(|it| it == sign)?, y)))
+        .find_map(|(y, line)| Some((line.split('│').next()?.chars().position(|it| it == glyph)?, y)))
 }
 
-fn steps_from_the_start(text: &str) -> Option<usize> {
-    Some(place_of(text, '@')?.0 - place_of(text, '#')?.0 - 1)
+fn steps_taken(text: &str) -> Option<usize> {
+    Some(glyph_pos(text, '@')?.0 - glyph_pos(text, '#')?.0 - 1)
 }
 
 impl Pty {
     #[track_caller]
-    fn clicks_on(&mut self, button: u8, sign: char, wall: usize) -> &mut Self {
-        let text = self.until("the sign", |text| place_of(text, sign).is_some()).text();
+    fn click_glyph(&mut self, button: u8, glyph: char, wall: usize) -> &mut Self {
+        let text = self.wait_until("the sign", |text| glyph_pos(text, glyph).is_some()).text();
         // A blow shakes the map sideways, and a click is taken to mean the map at rest.
-        let (x, y) = place_of(&text, sign).unwrap();
-        let x = x - place_of(&text, '#').unwrap().0 + wall;
-        self.keys(&format!("\x1b[<{button};{0};{1}M\x1b[<{button};{0};{1}m", x + 1, y + 1))
+        let (x, y) = glyph_pos(&text, glyph).unwrap();
+        let x = x - glyph_pos(&text, '#').unwrap().0 + wall;
+        self.send(&format!("\x1b[<{button};{0};{1}M\x1b[<{button};{0};{1}m", x + 1, y + 1))
     }
 }
 
 #[test]
-fn a_step_is_on_the_screen_before_the_answer_and_a_poor_round_trip_is_shown() {
-    let server = Served::start(Some(PASSAGE), &[]);
+fn a_step_is_drawn_before_the_reply_and_high_latency_is_shown() {
+    let server = Server::start(Some(PASSAGE), &[]);
     let (proxy, ada) = (Proxy::start(&server.address, ROUND_TRIP), Person::new("Ada"));
-    let mut ada = ada.joins(&proxy.address);
-    ada.keys("l").sees(" ms");
-    proxy.set(Line::OneWay);
-    ada.keys("ll").until("both steps, with no answer", |text| steps_from_the_start(text) == Some(3));
+    let mut ada = ada.join(&proxy.address);
+    ada.send("l").wait_for(" ms");
+    proxy.set(ProxyMode::HoldReplies);
+    ada.send("ll").wait_until("both steps, with no answer", |text| steps_taken(text) == Some(3));
 }
 
 #[test]
-fn a_held_key_and_exploring_both_stop_at_the_first_monster_through_a_slow_line() {
+fn a_held_key_and_exploring_stop_at_the_first_monster_despite_lag() {
     for key in ["l", "o"] {
-        let server = Served::start(Some(PASSAGE), &[]);
+        let server = Server::start(Some(PASSAGE), &[]);
         let (proxy, ada) = (Proxy::start(&server.address, ROUND_TRIP), Person::new("Ada"));
-        let mut ada = ada.joins(&proxy.address);
+        let mut ada = ada.join(&proxy.address);
         // Enough repeats to walk the whole passage twice.
         for _ in 0..80 {
-            ada.keys(key);
+            ada.send(key);
             thread::sleep(KEY_REPEAT);
         }
-        ada.sees("You see an orc").says("that is all");
-        assert_eq!(steps_from_the_start(&ada.text()), Some(17), "{key}:\n{}", ada.text());
+        ada.wait_for("You see an orc").chat("that is all");
+        assert_eq!(steps_taken(&ada.text()), Some(17), "{key}:\n{}", ada.text());
     }
 }
 
 #[test]
 fn a_floor_is_played_with_the_mouse_alone() {
-    let (server, ada) = (Served::start(Some(FLOOR), &[]), Person::new("Ada"));
-    let mut ada = ada.joins(&server.address);
-    let (wall, _) = place_of(&ada.text(), '#').unwrap();
-    ada.clicks_on(LEFT, '!', wall).sees("You pick up a healing potion");
+    let (server, ada) = (Server::start(Some(FLOOR), &[]), Person::new("Ada"));
+    let mut ada = ada.join(&server.address);
+    let (wall, _) = glyph_pos(&ada.text(), '#').unwrap();
+    ada.click_glyph(LEFT, '!', wall).wait_for("You pick up a healing potion");
     while !ada.text().contains("The orc dies") {
         let before = ada.text();
-        ada.clicks_on(LEFT, 'o', wall).until("a round", |text| text != before);
+        ada.click_glyph(LEFT, 'o', wall).wait_until("a round", |text| text != before);
     }
-    ada.clicks_on(LEFT, '>', wall).sees("takes the stairs");
+    ada.click_glyph(LEFT, '>', wall).wait_for("takes the stairs");
     // The last step is drawn before it is answered. The ping's echo comes after that answer.
-    ada.clicks_on(RIGHT, '@', wall).sees("Over here").clicks_on(LEFT, '@', wall).sees("Victory");
+    ada.click_glyph(RIGHT, '@', wall).wait_for("Over here").click_glyph(LEFT, '@', wall).wait_for("Victory");
 }

@@ -10,8 +10,8 @@ const DEPTH: u32 = 4;
 
 #[test]
 #[ignore = "it makes a picture, in the file that PICTURE names"]
-fn two_friends_in_a_fight_make_a_picture() {
-    let (server, people) = (Served::start(None, &[]), [Person::new("Ada"), Person::new("Bo")]);
+fn render_the_readme_picture() {
+    let (server, people) = (Server::start(None, &[]), [Person::new("Ada"), Person::new("Bo")]);
     let [mut ada, mut bo] = people.each_ref().map(|person| {
         fs::create_dir(person.home.path().join("data")).unwrap();
         fs::write(person.home.path().join("data/settings.toml"), "tips = false\nreduced_motion = true")
@@ -27,32 +27,32 @@ fn two_friends_in_a_fight_make_a_picture() {
             &DEPTH.to_string(),
         ];
         let mut pty = Pty::run_in_colour(person.home.path(), &arguments);
-        pty.sees("I am ready").keys("\x1b").sees(ON_THE_MAP);
+        pty.wait_for("I am ready").send("\x1b").wait_for(ON_THE_MAP);
         for nth in 1..DEPTH {
-            pty.keys("+")
-                .sees("Enter choose")
-                .keys("\r")
-                .sees(ON_THE_MAP)
-                .says(&format!("{} has perk {nth}.", person.name));
+            pty.send("+")
+                .wait_for("Enter choose")
+                .send("\r")
+                .wait_for(ON_THE_MAP)
+                .chat(&format!("{} has perk {nth}.", person.name));
         }
         pty
     });
-    ada.keys(">");
-    bo.keys(">");
+    ada.send(">");
+    bo.send(">");
     for player in [&mut ada, &mut bo] {
-        player.sees("Esc skip").keys("\x1b").sees(ON_THE_MAP);
+        player.wait_for("Esc skip").send("\x1b").wait_for(ON_THE_MAP);
     }
-    bo.keys("e").sees("Following Ada");
+    bo.send("e").wait_for("Following Ada");
     // Talking takes the last stop off the top line.
     for words in ["This way.", "Quietly now.", "I will go first.", "Stay close.", "Nearly there."] {
-        if ada.says(words).text().contains("wakes") {
+        if ada.chat(words).text().contains("wakes") {
             break;
         }
-        ada.keys("o").until("a stop", |text| text.contains("Stopped") || text.contains("so near"));
+        ada.send("o").wait_until("a stop", |text| text.contains("Stopped") || text.contains("so near"));
     }
-    ada.keys("aa").sees("Move!").keys("l").sees("Waiting for Bo");
-    bo.sees("Your move").says("Hold them there!").keys("a").sees("confirm");
-    ada.sees("Hold them there!");
+    ada.send("aa").wait_for("Move!").send("l").wait_for("Waiting for Bo");
+    bo.wait_for("Your move").chat("Hold them there!").send("a").wait_for("confirm");
+    ada.wait_for("Hold them there!");
     let file = env::var_os("PICTURE").map_or(server.home().join("picture.svg"), Into::into);
-    fs::write(file, screenshot::picture(&[ada.screen(), bo.screen()])).unwrap();
+    fs::write(file, screenshot::to_svg(&[ada.screen(), bo.screen()])).unwrap();
 }
