@@ -4,7 +4,7 @@ use std::process::{Output, Stdio};
 
 use tempfile::tempdir;
 
-use crate::rig::server::torchbound;
+use crate::rig::*;
 
 const PRINTING_COMMANDS: [&[&str]; 7] = [
     &["--help"],

@@ -1,12 +1,10 @@
 use std::io::{BufRead, BufReader, Lines};
 use std::net::TcpListener;
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{ChildStdout, Stdio};
 
 use protocol::{ClientMessage, Status};
 
-use super::ROOM;
-use crate::rig::server::{Server, run_failing, torchbound};
-use crate::rig::ws_client::Player;
+use super::*;
 
 const GUARDED: &str = r#"
 map = """
@@ -22,7 +20,7 @@ o = { monster = "orc", hp = 40 }
 "#;
 
 struct Bot {
-    process: Child,
+    process: KillOnDrop,
     lines: Lines<BufReader<ChildStdout>>,
 }
 
@@ -32,7 +30,10 @@ impl Bot {
         let mut command = torchbound(server.home());
         command.args(["bot", &server.address, "--game", "crypt", "--pace", "60"]).args(flags);
         let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
-        let mut bot = Self { lines: BufReader::new(process.stdout.take().unwrap()).lines(), process };
+        let mut bot = Self {
+            lines: BufReader::new(process.stdout.take().unwrap()).lines(),
+            process: KillOnDrop(process),
+        };
         bot.expect_line("floor 1");
         bot
     }
@@ -46,20 +47,13 @@ impl Bot {
     #[track_caller]
     fn expect_exit_with(&mut self, words: &str) {
         self.expect_line(words);
-        assert!(self.process.wait().unwrap().success());
-    }
-}
-
-impl Drop for Bot {
-    fn drop(&mut self) {
-        self.process.kill().ok();
-        self.process.wait().ok();
+        assert!(self.process.0.wait().unwrap().success());
     }
 }
 
 /// Ada makes the game, pauses it, and steps away to watch.
 fn join_and_pause(server: &Server) -> Player {
-    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    let mut ada = server.join("Ada", "crypt");
     [ClientMessage::Leave, ClientMessage::Pause].iter().for_each(|message| ada.socket.send(message));
     ada.wait_until(|ada| ada.view.party.paused_by.is_some());
     ada
@@ -81,19 +75,19 @@ fn two_unnamed_bots_win_a_scenario_with_no_held_acts() {
 
 #[test]
 fn a_bot_wins_under_a_strict_rate_limit() {
-    let server = Server::start(Some(ROOM), &["--max-actions-per-second", "3"]);
+    let server = Server::start(Some(STAIRS_ROOM), &["--max-actions-per-second", "3"]);
     Bot::join(&server, &[]).expect_exit_with("victory");
 }
 
 #[test]
 fn a_bot_comes_back_as_the_same_hero_when_the_server_does() {
-    let mut server = Server::start(Some(ROOM), &[]);
+    let mut server = Server::start(Some(STAIRS_ROOM), &[]);
     join_and_pause(&server);
     let mut bot = Bot::join(&server, &["--name", "Rook"]);
     server.restart();
     bot.expect_line("Rook: reconnecting");
     bot.expect_line("Rook: floor 1");
-    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    let mut ada = server.join("Ada", "crypt");
     assert_eq!(ada.view.heroes().count(), 2);
     [ClientMessage::Leave, ClientMessage::Unpause].iter().for_each(|message| ada.socket.send(message));
     bot.expect_exit_with("Rook: victory");
@@ -105,13 +99,13 @@ fn ctrl_c_sends_a_bots_hero_away_and_its_token_brings_them_back() {
     use protocol::HeroState;
     use rustix::process::{Pid, Signal, kill_process};
 
-    let server = Server::start(Some(ROOM), &[]);
-    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    let server = Server::start(Some(STAIRS_ROOM), &[]);
+    let mut ada = server.join("Ada", "crypt");
     let rook_is =
         |state| move |ada: &Player| ada.view.heroes().any(|it| &*it.name == "Rook" && it.state == state);
     let flags = ["--name", "Rook", "--token", "a-secret-that-is-long-enough"];
     let mut bot = Bot::join(&server, &flags);
-    kill_process(Pid::from_child(&bot.process), Signal::INT).unwrap();
+    kill_process(Pid::from_child(&bot.process.0), Signal::INT).unwrap();
     bot.expect_exit_with("left the game");
     ada.wait_until(rook_is(HeroState::Away));
     assert!(ada.table.offline.is_empty(), "the hero went away only because the connection was lost");
@@ -121,10 +115,10 @@ fn ctrl_c_sends_a_bots_hero_away_and_its_token_brings_them_back() {
 
 #[test]
 fn a_bot_that_cannot_join_says_why_in_one_line() {
-    let server = Server::start(Some(ROOM), &["--password", "sesame"]);
-    let mut hello = crate::rig::ws_client::hello("Ada", "dungeon");
+    let server = Server::start(Some(STAIRS_ROOM), &["--password", "sesame"]);
+    let mut hello = hello("Ada", "dungeon");
     hello.password = Some("sesame".into());
-    let _ada = crate::rig::ws_client::Socket::open(&server.address).join(hello).unwrap();
+    let _ada = server.join_with(hello);
     let unused_address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
     let address = server.address.as_str();
     for (arguments, cause) in [

@@ -1,8 +1,6 @@
 use protocol::{Action, ClientMessage, Dir, Hero, Pos, ServerMessage, Status};
 
-use super::ROOM;
-use crate::rig::server::Server;
-use crate::rig::ws_client::{Player, Socket, hello};
+use super::*;
 
 impl Player {
     fn companion(&self) -> &Hero {
@@ -28,12 +26,12 @@ const ADD: ClientMessage = ClientMessage::AddCompanion { class: None };
 
 #[test]
 fn a_companion_follows_comes_back_after_a_kill_and_takes_the_stairs() {
-    let mut server = Server::start(Some(ROOM), &[]);
-    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    let mut server = Server::start(Some(STAIRS_ROOM), &[]);
+    let mut ada = server.join("Ada", "crypt");
     ada.request_companion(&ADD);
     ada.lead_east(4);
     server.restart();
-    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    let mut ada = server.join("Ada", "crypt");
     ada.lead_east(5);
     ada.act(Action::step(Dir::S));
     ada.act(Action::Descend);
@@ -44,10 +42,11 @@ fn a_companion_follows_comes_back_after_a_kill_and_takes_the_stairs() {
 
 #[test]
 fn companions_bypass_the_password_and_address_limit_and_one_answers_a_ping() {
-    let server = Server::start(Some(ROOM), &["--password", "sesame", "--max-connections-per-address", "1"]);
+    let server =
+        Server::start(Some(STAIRS_ROOM), &["--password", "sesame", "--max-connections-per-address", "1"]);
     let mut hello = hello("Ada", "crypt");
     hello.password = Some("sesame".into());
-    let mut ada = Socket::open(&server.address).join(hello).unwrap();
+    let mut ada = server.join_with(hello);
     (0..2).for_each(|_| ada.request_companion(&ADD));
     (0..8).for_each(|_| ada.act(Action::step(Dir::E)));
     ada.wait_until(|ada| ada.view.heroes().all(|hero| hero.x >= 6));
@@ -65,12 +64,12 @@ fn companions_bypass_the_password_and_address_limit_and_one_answers_a_ping() {
 
 #[test]
 fn a_stand_in_plays_for_a_friend_who_has_quit_until_they_return() {
-    let server = Server::start(Some(ROOM), &[]);
-    let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
+    let server = Server::start(Some(STAIRS_ROOM), &[]);
+    let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| server.join(name, "crypt"));
     bo.request_companion(&ClientMessage::StandIn);
     drop(bo);
     ada.lead_east(8);
-    let mut bo = Player::join(&server.address, "Bo", "crypt");
+    let mut bo = server.join("Bo", "crypt");
     bo.act(Action::Wait);
     ada.wait_until(|ada| ada.table.companions.is_empty());
     assert!(bo.hero().x >= 7);

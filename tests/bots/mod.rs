@@ -5,4 +5,6 @@ mod companions;
 mod python_example;
 mod simulate_command;
 
-const ROOM: &str = "map = '''\n############\n#1.........#\n#2........>#\n############\n'''";
+use crate::rig::*;
+
+const STAIRS_ROOM: &str = "map = '''\n############\n#1.........#\n#2........>#\n############\n'''";

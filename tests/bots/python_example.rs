@@ -2,8 +2,7 @@
 
 use std::process::Command;
 
-use crate::rig::prerequisites;
-use crate::rig::server::Server;
+use super::*;
 
 /// The stairs are out of sight, behind an orc and a door.
 const FLOOR: &str = r#"

@@ -3,7 +3,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::rig::server::torchbound;
+use super::*;
 
 /// Reckless bots on the last floors are soon done.
 fn simulate(seeds: &str) -> Command {
@@ -24,9 +24,7 @@ fn simulate(seeds: &str) -> Command {
 }
 
 fn games(command: &mut Command) -> Vec<Value> {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    output.stdout.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
+    run_ok(command).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 #[test]

@@ -9,8 +9,7 @@ use tokio::sync::watch;
 use tokio::time::sleep_until;
 use transport::Pipe;
 
-use crate::rig::square_walk::{dir_after, pos_after};
-use crate::rig::ws_client::hello;
+use super::*;
 
 const STEP_INTERVAL: Duration = Duration::from_millis(400);
 

@@ -6,8 +6,6 @@ use protocol::{Action, Ask, ClientMessage, ErrorCode, Question, ServerMessage, S
 use sha2::{Digest, Sha256};
 
 use super::*;
-use crate::rig::server::admin;
-use crate::rig::ws_client::{Player, Socket, hello, rejection};
 
 fn nodes() -> Option<Vec<String>> {
     let nodes = env::var("CLUSTER_NODES").inspect_err(|_| prerequisites::skip("scripts/cluster")).ok()?;
@@ -29,8 +27,7 @@ fn friends_on_three_nodes_make_and_play_one_game_which_every_lobby_lists() {
         player.socket.send_frame("{");
         assert_eq!(player.next_error().code, ErrorCode::BadMessage);
         assert_eq!(rejection(node, hello("ada", game)).code, ErrorCode::NameTaken);
-        let lobby: protocol::Listing =
-            serde_json::from_str(get(node, "/api/games").lines().last().unwrap()).unwrap();
+        let lobby = get_listing(node, "/api/games");
         assert!(lobby.runs.iter().any(|run| run.game == *game && run.active && run.heroes.len() == 3));
     }
 }
@@ -85,7 +82,7 @@ fn nodes_authenticate_by_key_and_reject_plain_text_credentials() {
         hello.password = Some("mellon".into());
         hello
     };
-    let _ada = Socket::open(&owner.address).join(with_password("Ada")).unwrap();
+    let _ada = Player::join_with(&owner.address, with_password("Ada"));
     assert_eq!(rejection(&other.address, with_password("Bo")).code, ErrorCode::Unavailable);
     assert!(!get(&impostor.address, "/api/games").contains("crypt"));
 

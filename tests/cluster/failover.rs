@@ -1,15 +1,9 @@
 //! What players see when their game must move, or wait.
 
-use protocol::{Action, Dir, RefusalCode, ServerMessage};
+use protocol::{Action, Dir, RefusalCode};
 use rustix::process::Signal;
 
 use super::*;
-use crate::rig::browser::Browser;
-use crate::rig::frontend::Frontend;
-use crate::rig::pty::Pty;
-use crate::rig::server::admin;
-use crate::rig::server::{run_failing, torchbound};
-use crate::rig::ws_client::{Player, Socket, hello};
 
 #[test]
 fn a_node_that_wakes_after_its_game_has_moved_cannot_commit_to_it() {
@@ -44,12 +38,7 @@ fn acts_are_refused_only_while_the_database_is_down() {
     let mut ada = Player::join(node.address(), "Ada", "crypt");
     let next_answer = |ada: &mut Player| {
         ada.send_act(Action::step(Dir::E));
-        while ada.hero().last_seq < ada.seq {
-            if let ServerMessage::Refused(refused) = ada.recv().unwrap() {
-                return Err(refused);
-            }
-        }
-        Ok(())
+        ada.wait_for_ack()
     };
     postgres.run_script("stop");
     let refused = next_answer(&mut ada).unwrap_err();

@@ -11,8 +11,6 @@ use tokio::sync::watch;
 
 use super::checking_bot::{Progress, run_bot};
 use super::*;
-use crate::rig::flaky_proxy::ProxyMode;
-use crate::rig::prerequisites::env_number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {

@@ -10,12 +10,7 @@ use std::time::Duration;
 
 use tempfile::tempdir;
 
-use crate::rig::flaky_proxy::Proxy;
-use crate::rig::haproxy::HaProxy;
-use crate::rig::postgres::Postgres;
-use crate::rig::prerequisites::{self, poll_until};
-use crate::rig::server::{Server, get};
-use crate::rig::square_walk::open_field;
+use crate::rig::*;
 
 /// A server on the field of rings, whose way to the database can be cut.
 struct Node {

@@ -1,18 +1,16 @@
 //! Games that crashed in mid-fight. Their journals lead where they did only under their release's content.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use engine::{Content, Input};
 use protocol::{Action, ErrorCode, View};
 use serde_json::{Value, json};
 use server::store::{Durability, RunSelector, SqliteStore, Store};
 
-use super::record_release::{dump_to_postgres, run_ok, stop_in_mid_fight, without_balance};
+use super::record_release::{dump_to_postgres, stop_in_mid_fight, without_balance};
 use super::stored_games::{check_opens, load_dump, snapshot};
 use super::*;
-use crate::rig::postgres::Postgres;
-use crate::rig::ws_client::{Player, hello, rejection};
 
 /// A floor of each act.
 const DEPTHS: [u32; 4] = [2, 5, 8, 11];
@@ -27,7 +25,7 @@ impl Release {
     fn check_crashed_games(&self, server: &Server) {
         for line in self.text("mid-fight.jsonl").lines() {
             let game = check_opens(line, server);
-            assert_eq!(Player::join(&server.address, "Bo", &game).view.heroes().count(), 2);
+            assert_eq!(server.join("Bo", &game).view.heroes().count(), 2);
         }
     }
 
@@ -106,15 +104,6 @@ fn the_fixture_journals_are_long_and_use_abilities() {
     }
 }
 
-struct KilledOnDrop(Child);
-
-impl Drop for KilledOnDrop {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
-}
-
 #[test]
 #[ignore = "writes a release's crashed fixtures, if RELEASE names it; RELEASED_BINARY may name its binary"]
 fn record_a_release_in_mid_fight() {
@@ -129,7 +118,7 @@ fn record_a_release_in_mid_fight() {
         command
     };
     let serve = ["serve", "--listen", "127.0.0.1:0", "--max-actions-per-second", "0"];
-    let mut server = KilledOnDrop(released().args(serve).stdout(Stdio::piped()).spawn().unwrap());
+    let mut server = KillOnDrop(released().args(serve).stdout(Stdio::piped()).spawn().unwrap());
     let listening = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
     let address = listening.split('/').nth(2).unwrap();
     let should_stop = |view: &View| view.rev > 70 && view.heroes().any(|hero| hero.hp < hero.max_hp);

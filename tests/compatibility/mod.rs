@@ -14,9 +14,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{TempDir, tempdir};
 
-use crate::rig::protocol_script::check_script;
-use crate::rig::pty::Pty;
-use crate::rig::server::{Server, get_with, torchbound};
+use crate::rig::*;
 
 const RELEASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/releases");
 
@@ -118,7 +116,7 @@ fn a_player_continues_with_their_old_profile_and_settings() {
     for release in Release::all() {
         let home = release.home();
         let mut pty = Pty::run(home.path(), &[]);
-        pty.wait_for("Continue").send("c").wait_for("off this list").send("\r").wait_for("Paused by Zoë");
+        pty.continue_latest().wait_for("Paused by Zoë");
         pty.wait_for("I am ready")
             .send("\x1b")
             .wait_until("the menu's end", |text| !text.contains("I am ready"));

@@ -3,17 +3,13 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
-use protocol::{Action, Difficulty, Dir, Entity, HeroState, Listing, Mood, ServerMessage, Status, View};
+use protocol::{Action, Difficulty, Dir, Entity, HeroState, Mood, Status, View};
 use rustix::process::Signal;
 use serde_json::{Value, json};
 use tactics::{Bot, PlayStyle};
 
 use super::stored_games::{replay, snapshot};
 use super::*;
-use crate::rig::postgres::Postgres;
-use crate::rig::server::get;
-use crate::rig::square_walk::open_field;
-use crate::rig::ws_client::{Player, Socket, hello};
 
 pub(super) const PARTY: [&str; 2] = ["Ada", "Bo"];
 /// A floor of each act, and the last boss's.
@@ -55,7 +51,7 @@ fn record_a_release() {
     write("points.txt", format!("{points}\n").as_bytes());
     server.stop_with(Signal::TERM);
     games.push(crash(&data));
-    play_alone(home.path());
+    Pty::run(home.path(), &[]).start_paused_run("Zoë").quit();
     fs::copy(home.path().join("data/profile.json"), release.path("profile.json")).unwrap();
     run_ok(torchbound(home.path()).args(["backup", &release.path("games.sqlite")]));
     write("games.sql", dump_to_postgres(torchbound(home.path())).as_bytes());
@@ -79,7 +75,7 @@ pub(super) fn stop_in_mid_fight(
     let mut party = PARTY.map(|name| {
         let mut hello = hello(name, &game);
         (hello.seed, hello.start_depth) = (Some("fixture".into()), Some(depth));
-        Socket::open(address).join(hello).unwrap()
+        Player::join_with(address, hello)
     });
     play(&mut party, PlayStyle::Careful, |view| {
         let is_fighting = |it: &Entity| matches!(it, Entity::Monster(foe) if foe.mood == Mood::Hunting && foe.hp < foe.max_hp);
@@ -94,10 +90,8 @@ pub(super) fn stop_in_mid_fight(
 fn lose_a_run(address: &str) -> (String, u32) {
     let mut hello = hello("Cy", "doomed");
     hello.difficulty = Some(Difficulty::Hard);
-    play(&mut [Socket::open(address).join(hello).unwrap()], PlayStyle::Reckless, |view| {
-        view.status == Status::Defeat
-    });
-    let scores: Listing = serde_json::from_str(get(address, "/api/scores").lines().last().unwrap()).unwrap();
+    play(&mut [Player::join_with(address, hello)], PlayStyle::Reckless, |view| view.status == Status::Defeat);
+    let scores = get_listing(address, "/api/scores");
     (scores.runs[0].run.clone(), scores.runs[0].points.unwrap())
 }
 
@@ -116,11 +110,8 @@ fn play(party: &mut [Player], style: PlayStyle, should_stop: impl Fn(&View) -> b
             continue;
         };
         player.send_act(action);
-        while player.hero().last_seq < player.seq {
-            if let ServerMessage::Refused(_) = player.recv().unwrap() {
-                bot.handle_refusal();
-                break;
-            }
+        if player.wait_for_ack().is_err() {
+            bot.handle_refusal();
         }
     }
     panic!("the bots are stuck");
@@ -129,27 +120,10 @@ fn play(party: &mut [Player], style: PlayStyle, should_stop: impl Fn(&View) -> b
 /// Leaves rows in the journal. They are plain steps, which lead to the same place under any rules.
 fn crash(data: &str) -> String {
     let mut server = Server::start(Some(&open_field()), &["--data", data]);
-    let mut party = PARTY.map(|name| Player::join(&server.address, name, "crashed"));
+    let mut party = PARTY.map(|name| server.join(name, "crashed"));
     party.iter_mut().for_each(|player| (0..3).for_each(|_| player.act(Action::step(Dir::S))));
     server.kill();
     "crashed".into()
-}
-
-fn play_alone(home: &Path) {
-    let mut pty = Pty::run(home, &[]);
-    pty.wait_for("Play alone")
-        .send("p")
-        .wait_for("Your name")
-        .send("Zoë\r")
-        .wait_for("choose your class")
-        .send("\x1b");
-    pty.wait_for("move, attack")
-        .send("P")
-        .wait_for("Paused by Zoë")
-        .send("Q")
-        .wait_for("Quit?")
-        .send("y")
-        .wait_for_exit();
 }
 
 pub(super) fn dump_to_postgres(mut torchbound: Command) -> String {
@@ -207,10 +181,4 @@ pub(super) fn built_in_ids() -> BTreeSet<String> {
         }
     }
     ids
-}
-
-pub(super) fn run_ok(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
 }

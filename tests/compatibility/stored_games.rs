@@ -2,14 +2,10 @@
 
 use std::process::Command;
 
-use protocol::{Action, HeroState, Listing, RefusalCode, ServerMessage};
+use protocol::{Action, HeroState, RefusalCode, ServerMessage};
 use serde_json::Value;
 
 use super::*;
-use crate::rig::postgres::Postgres;
-use crate::rig::protocol_script::matches_pattern;
-use crate::rig::server::get;
-use crate::rig::ws_client::{Player, Socket, hello};
 
 #[test]
 fn an_old_sqlite_store_opens_intact() {
@@ -29,13 +25,7 @@ fn an_old_postgres_database_opens_intact() {
 }
 
 pub(super) fn load_dump(postgres: &Postgres, dump: &str) {
-    record_release::run_ok(Command::new("psql").args([
-        &postgres.url,
-        "--quiet",
-        "--set=ON_ERROR_STOP=1",
-        "--file",
-        dump,
-    ]));
+    run_ok(Command::new("psql").args([&postgres.url, "--quiet", "--set=ON_ERROR_STOP=1", "--file", dump]));
 }
 
 /// The line has a game's name, which is returned, and what the game must open as.
@@ -51,14 +41,13 @@ pub(super) fn check_opens(line: &str, server: &Server) -> String {
 fn check(release: &Release, server: &Server) {
     for line in release.text("games.jsonl").lines() {
         let game = check_opens(line, server);
-        let mut party = record_release::PARTY.map(|name| Player::join(&server.address, name, &game));
+        let mut party = record_release::PARTY.map(|name| server.join(name, &game));
         assert_eq!(party[1].view.heroes().count(), party.len(), "a token has lost its hero");
         party.iter_mut().for_each(|player| player.send_act(Action::Wait));
         let standing = party.iter_mut().filter(|player| player.hero().state == HeroState::Standing);
         assert!(standing.map(is_done).filter(|&done| done).count() > 0, "{game} cannot be played on");
     }
-    let scores: Listing =
-        serde_json::from_str(get(&server.address, "/api/scores").lines().last().unwrap()).unwrap();
+    let scores = get_listing(&server.address, "/api/scores");
     let [score] = &scores.runs[..] else { panic!("{scores:?}") };
     assert_eq!(score.points, Some(release.text("points.txt").trim().parse().unwrap()));
     assert!(client::Recording::open(&replay(&server.address, &score.run)).is_ok());
@@ -66,13 +55,7 @@ fn check(release: &Release, server: &Server) {
 
 /// A held act goes stale if the round that it waits for raises an alarm.
 fn is_done(player: &mut Player) -> bool {
-    while player.hero().last_seq < player.seq {
-        if let ServerMessage::Refused(refused) = player.recv().expect("the connection ended") {
-            assert_eq!(refused.code, RefusalCode::Stale);
-            return false;
-        }
-    }
-    true
+    player.wait_for_ack().inspect_err(|refused| assert_eq!(refused.code, RefusalCode::Stale)).is_ok()
 }
 
 /// As a spectator gets it, whose coming changes nothing.
@@ -105,8 +88,6 @@ fn the_players_of_an_old_store_are_indexed_at_its_first_start() {
         let db = rusqlite::Connection::open(home.path().join("data/games.sqlite")).unwrap();
         let seats = "SELECT count(*) FROM players";
         let all = 2 * release.text("games.jsonl").lines().count() + 1;
-        crate::rig::prerequisites::poll_until("every seat is indexed", || {
-            db.query_row(seats, [], |row| row.get(0)) == Ok(all)
-        });
+        poll_until("every seat is indexed", || db.query_row(seats, [], |row| row.get(0)) == Ok(all));
     }
 }

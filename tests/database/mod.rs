@@ -11,8 +11,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::{TempDir, tempdir};
 
-use crate::rig::postgres::Postgres;
-use crate::rig::server::torchbound;
+use crate::rig::*;
 
 /// Every password in these tests has this in it, so no output may.
 const SECRET: &str = "mellon";
@@ -107,12 +106,7 @@ impl PsqlComparison {
     }
 
     fn openssl(&self, arguments: &str) {
-        let output = Command::new("openssl")
-            .args(arguments.split_whitespace())
-            .current_dir(&self.folder)
-            .output()
-            .unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        run_ok(Command::new("openssl").args(arguments.split_whitespace()).current_dir(&self.folder));
     }
 
     fn read(&self, name: &str) -> String {

@@ -1,7 +1,6 @@
 //! The proxy recipe of the manual, with the players on another host.
 
 use std::fs;
-use std::process::Child;
 
 use super::*;
 use crate::rig::namespaces::{LOCAL as PROXY, Side, enter_namespace, run_in_remote};
@@ -30,7 +29,8 @@ fn serve(remote: &str) {
     let config =
         format!("daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {recipe} }}");
     fs::write(home.join("nginx.conf"), config).unwrap();
-    let _nginx = Nginx(Command::new("nginx").arg("-p").arg(home).args(["-c", "nginx.conf"]).spawn().unwrap());
+    let _nginx =
+        KillOnDrop(Command::new("nginx").arg("-p").arg(home).args(["-c", "nginx.conf"]).spawn().unwrap());
     while std::net::TcpStream::connect((PROXY, 443)).is_err() {
         std::thread::yield_now();
     }
@@ -50,15 +50,6 @@ fn play(certificate: &str) {
         frontend.wait_for("Ada: from afar");
         frontend.wait_for("Cy: and I");
     }
-    ada.send("\x1b").wait_for("Invite a friend").send("i").wait_for(&link);
+    ada.open_invitation().wait_for(&link);
     cy.go_to(&format!("https://{PROXY}/torchbound")).wait_for("Ada, Cy");
-}
-
-struct Nginx(Child);
-
-impl Drop for Nginx {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
 }

@@ -6,21 +6,8 @@ use std::time::Duration;
 use protocol::ClientMessage;
 
 use super::*;
-use crate::rig::flaky_proxy::Proxy;
-use crate::rig::ws_client::Player;
 
 const KEY_REPEAT: Duration = Duration::from_millis(20);
-/// The orc comes into sight from ten cells off, after 17 steps.
-const PASSAGE: &str = r#"
-map = """
-##################################
-#1..........................o....#
-##################################
-"""
-hero_hp = 500
-[legend]
-o = { monster = "orc", hp = 500 }
-"#;
 
 #[test]
 fn a_terminal_ssh_and_a_browser_see_each_other_move_and_chat() {
@@ -54,7 +41,7 @@ fn markup_quotes_and_escape_codes_stay_text_for_all_three() {
     let mut ada = homes[0].join(&server.address, "Ada");
     let mut bo = join_game(homes[1].ssh(&server.ssh_address(), "dungeon", &[]), "Bo");
     let mut cy = join_game(Browser::open(&link(&server.address)), "<i>'\"&lt;");
-    let mut stranger = Player::join(&server.address, "<b>x", "dungeon");
+    let mut stranger = server.join("<b>x", "dungeon");
     for text in ["<img src=x onerror=f()>", "'\"\\`${x}`", "a\x1b[2Jb\u{9b}2Jc\x07d"] {
         stranger.socket.send(&ClientMessage::Chat { text: text.into() });
     }

@@ -9,13 +9,8 @@ use std::process::Command;
 
 use tempfile::{TempDir, tempdir};
 
-use crate::rig::browser::Browser;
-use crate::rig::frontend::Frontend;
-use crate::rig::prerequisites;
-use crate::rig::pty::Pty;
-use crate::rig::server::Server;
+use crate::rig::*;
 
-const ON_THE_MAP: &str = "move, attack";
 const WITH_SSH: [&str; 2] = ["--ssh", "127.0.0.1:0"];
 /// A row for each hero.
 const LANES: &str = r#"map = """
@@ -77,7 +72,7 @@ impl UserHome {
 
     fn with_ssh_key() -> Self {
         let (home, arguments) = (Self::new(), ["-q", "-t", "ed25519", "-N", "", "-f", "key"]);
-        assert!(Command::new("ssh-keygen").args(arguments).current_dir(&home.0).status().unwrap().success());
+        run_ok(Command::new("ssh-keygen").args(arguments).current_dir(&home.0));
         home
     }
 

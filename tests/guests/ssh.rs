@@ -1,9 +1,6 @@
 //! What ssh gives, and all that it does not.
 
 use super::*;
-use crate::rig::haproxy::HaProxy;
-use crate::rig::server::admin;
-use crate::rig::ws_client::{Socket, hello};
 
 #[test]
 fn a_key_finds_its_hero_again_after_a_restart_under_the_same_host_key() {
@@ -70,7 +67,7 @@ fn the_password_and_the_invite_code_are_both_needed() {
     let server = Server::start(Some(LANES), &[&WITH_SSH[..], &["--password", "mellon"]].concat());
     let (mut creator, home) = (hello("Ada", "crypt"), UserHome::new());
     (creator.password, creator.invite) = (Some("mellon".into()), Some("a1b2".into()));
-    let _ada = Socket::open(&server.address).join(creator).unwrap();
+    let _ada = server.join_with(creator);
     for (user, password, answer) in [
         ("crypt+a1b2", "friend", "not this server's password"),
         ("crypt", "mellon", "invite"),
@@ -87,7 +84,7 @@ fn a_guest_counts_against_their_own_address() {
         let flags = [&WITH_SSH[..], &["--max-connections-per-address", "1"]].concat();
         let (server, home) = (Server::start(Some(LANES), &flags), UserHome::new());
         let _bo = create_game(home.ssh(&server.ssh_address(), "dungeon", &[]), "Bo");
-        let failure = crate::rig::ws_client::rejection(&server.address, hello("Ada", "dungeon"));
+        let failure = rejection(&server.address, hello("Ada", "dungeon"));
         assert_eq!(failure.code, protocol::ErrorCode::RateLimited);
     }
 }

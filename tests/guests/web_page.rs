@@ -7,8 +7,6 @@ use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::*;
-use crate::rig::server::get;
-use crate::rig::ws_client::Player;
 
 const DUEL: &str = r#"
 map = "\n#####\n#1o.#\n#####\n"
@@ -92,7 +90,7 @@ fn a_blow_is_heard_until_the_sound_is_muted() {
 #[test]
 fn a_page_that_stops_painting_skips_to_the_latest_frame() {
     let server = Server::start(Some(LANES), &["--max-actions-per-second", "0"]);
-    let mut ada = Player::join(&server.address, "Ada", "dungeon");
+    let mut ada = server.join("Ada", "dungeon");
     let tcp = TcpStream::connect(&server.address).unwrap();
     let (mut page, _) = tungstenite::client(format!("ws://{}/screen", server.address), tcp).unwrap();
     let opening = json!({"link": link(&server.address), "secret": "s".repeat(32), "columns": 80, "rows": 24});

@@ -3,7 +3,6 @@
 use serde_json::json;
 
 use super::*;
-use crate::rig::browser::Browser;
 
 /// From the lobby, makes a private game with the offered name, and takes this many steps.
 fn create_private_game(browser: &mut Browser, name: &str, steps: usize) {
@@ -43,8 +42,8 @@ fn newcomers_who_take_the_offered_name_each_get_a_game_of_their_own() {
     ada.wait_for(ON_THE_MAP);
     create_private_game(&mut bo, "Bo", 1);
     create_private_game(&mut cy, "Cy", 2);
-    assert_eq!(open_games(&server), ["Our game"]);
-    assert_eq!(join_with(&server, hello("Di", "Our game")).view.heroes().count(), 2);
+    assert_eq!(open_games(&server.address), ["Our game"]);
+    assert_eq!(server.join_with(hello("Di", "Our game")).view.heroes().count(), 2);
     // A reload goes back to the game under the name that it was given.
     let address = bo.evaluate("location.href").as_str().unwrap().to_owned();
     bo.go_to("about:blank").go_to(&address).wait_for(&row_after(1));
@@ -69,7 +68,7 @@ fn two_tabs_each_keep_their_game_and_their_options() {
         browser.switch_to(first.clone());
     }
     let options = "Object.send(localStorage).filter((key) => key.includes(' option ')).length";
-    crate::rig::prerequisites::poll_until("both options are kept", || browser.evaluate(options) == 2);
+    poll_until("both options are kept", || browser.evaluate(options) == 2);
     for (row, steps) in [('b', 1), ('b', 2)] {
         continue_with(&mut browser, &front_page, row);
         browser.wait_for(&row_after(steps));
@@ -86,7 +85,7 @@ fn a_personal_link_is_offered_at_once_and_outlasts_the_browsers_storage() {
     let mut first = Browser::open(&format!("http://{}", server.address));
     create_private_game(&mut first, "Ada", 1);
     first.wait_for("personal link");
-    crate::rig::prerequisites::poll_until("the button is offered", || {
+    poll_until("the button is offered", || {
         first.evaluate("document.getElementById('personal').hidden") == false
     });
     let link = read_personal_link(&mut first);
@@ -133,22 +132,15 @@ fn a_link_finds_a_game_whatever_its_name_and_never_makes_one() {
     browser.wait_for("Your name");
     browser.send_keys("Bo\r");
     browser.wait_for("no game named");
-    assert_eq!(open_games(&server), [""; 0]);
+    assert_eq!(open_games(&server.address), [""; 0]);
     for (game, end) in [("..", ""), (".", ""), ("Mr.", "."), ("crypt", ".")] {
         let mut ada = join(home.path(), &[&format!("ws://{}", server.address), "--game", game]);
-        let link = first_link(
-            &ada.wait_for(ON_THE_MAP)
-                .send("\x1b")
-                .wait_for("Invite a friend")
-                .send("i")
-                .wait_for("Send this link")
-                .text(),
-        );
+        let link = first_link(&ada.wait_for(ON_THE_MAP).open_invitation().wait_for("Send this link").text());
         browser.go_to(&format!("{link}{end}")).wait_for(&format!("Join {game}"));
         browser.send_keys("Bo\r");
         browser.wait_for("Ada");
     }
-    assert_eq!(open_games(&server).len(), 4);
+    assert_eq!(open_games(&server.address).len(), 4);
 }
 
 /// What release 0.1.0 left in a browser, first where it is and then as the plain page hands it on.
@@ -161,10 +153,9 @@ fn heroes_in_old_browser_storage_are_kept_and_can_be_merged() {
     let front_page = format!("http://{}/", server.address);
     let stored = |secret: &str, game: &str, steps| {
         let token = hex::encode(<sha2::Sha256 as sha2::Digest>::digest(format!("{secret} ada")));
-        let mut ada = join_with(
-            &server,
-            hello_with("Ada", game, |it| (it.token, it.invite) = (Some(token), Some("c0de".into()))),
-        );
+        let mut ada = server.join_with(hello_with("Ada", game, |it| {
+            (it.token, it.invite) = (Some(token), Some("c0de".into()))
+        }));
         (0..steps).for_each(|_| ada.act(protocol::Action::step(protocol::Dir::E)));
         let run = json!({"run": ada.welcome.run, "place": {"remote": "ws://example.org/ws"}, "game": game, "name": "Ada",
             "invite": "c0de", "port": null, "depth": 1, "party": ["Ada"]});
@@ -176,7 +167,7 @@ fn heroes_in_old_browser_storage_are_kept_and_can_be_merged() {
         "location.pathname === '/healthz' && !!Object.assign(localStorage, {})",
         json!({"torchbound  secret": own, "torchbound  keepsake": stored(&own, "crypt", 1)})
     );
-    crate::rig::prerequisites::poll_until("the old entries are stored", || browser.evaluate(&store) == true);
+    poll_until("the old entries are stored", || browser.evaluate(&store) == true);
     let keepsake = json!({"keepsake": stored(&moved, "cellar", 2)});
     let fragment = json!({"proof": "0f", "secret": moved, "keepsake": keepsake, "hash": ""});
     let fragment = browser.evaluate(&format!("encodeURIComponent(JSON.stringify({fragment}))"));

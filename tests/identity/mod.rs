@@ -10,29 +10,12 @@ use std::path::Path;
 use protocol::Hello;
 use tempfile::tempdir;
 
-use crate::rig::frontend::Frontend;
-use crate::rig::pty::Pty;
-use crate::rig::server::{Server, get};
-use crate::rig::ws_client::{Player, Socket, hello, rejection};
-
-const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''";
-const ON_THE_MAP: &str = "move, attack";
-const ONE_STEP_EAST: &str = "#·@···#";
+use crate::rig::*;
 
 fn hello_with(name: &str, game: &str, change: impl FnOnce(&mut Hello)) -> Hello {
     let mut hello = hello(name, game);
     change(&mut hello);
     hello
-}
-
-fn join_with(server: &Server, hello: Hello) -> Player {
-    Socket::open(&server.address).join(hello).unwrap()
-}
-
-fn open_games(server: &Server) -> Vec<String> {
-    let lobby: protocol::Listing =
-        serde_json::from_str(get(&server.address, "/api/games").lines().last().unwrap()).unwrap();
-    lobby.runs.into_iter().map(|run| run.game).collect()
 }
 
 fn join(home: &Path, arguments: &[&str]) -> Pty {
@@ -41,7 +24,7 @@ fn join(home: &Path, arguments: &[&str]) -> Pty {
 
 fn continue_run(home: &Path) -> Pty {
     let mut pty = Pty::run(home, &[]);
-    pty.wait_for("Continue").send("c").wait_for("off this list").send("\r");
+    pty.continue_latest();
     pty
 }
 

@@ -3,7 +3,6 @@
 use protocol::{Ask, ClientMessage, ErrorCode, Failure, Identity, Question, ServerMessage, SignIn};
 
 use super::*;
-use crate::rig::server::{run_failing, torchbound};
 
 fn link_code(player: &mut Player, revoke: bool) -> Result<String, Failure> {
     player.socket.send(&ClientMessage::PersonalLink { revoke });
@@ -35,18 +34,18 @@ fn sign_in(server: &Server, code: &str, device: &str) -> Result<Identity, ErrorC
 #[test]
 fn a_link_signs_in_to_every_hero_including_later_ones() {
     let mut server = Server::start(Some(ROOM), &[]);
-    let mut ada = join_with(&server, hello_with("Ada", "crypt", |hello| hello.invite = Some("c0de".into())));
+    let mut ada = server.join_with(hello_with("Ada", "crypt", |hello| hello.invite = Some("c0de".into())));
     let code = link_code(&mut ada, false).unwrap();
     assert_eq!(link_code(&mut ada, false).unwrap(), code);
     let _others =
-        [("Ada", "cellar"), ("Bo", "attic")].map(|(name, game)| join_with(&server, hello(name, game)));
+        [("Ada", "cellar"), ("Bo", "attic")].map(|(name, game)| server.join_with(hello(name, game)));
     server.restart();
 
     let identity = sign_in(&server, &code, "phone").unwrap();
     let mut games: Vec<_> = identity.runs.iter().map(|run| &*run.game).collect();
     games.sort_unstable();
     assert_eq!((&*identity.name, games), ("Ada", vec!["cellar", "crypt"]));
-    assert_eq!(join_with(&server, from_device("phone", "crypt")).you, ada.you);
+    assert_eq!(server.join_with(from_device("phone", "crypt")).you, ada.you);
     assert_eq!(sign_in(&server, "a wrong code", "tablet"), Err(ErrorCode::BadToken));
     assert!(!server.log().contains(&code));
 }
@@ -54,12 +53,12 @@ fn a_link_signs_in_to_every_hero_including_later_ones() {
 #[test]
 fn revoking_a_link_signs_out_its_devices_except_the_revoker() {
     let server = Server::start(Some(ROOM), &[]);
-    let old = link_code(&mut join_with(&server, hello("Ada", "crypt")), false).unwrap();
+    let old = link_code(&mut server.join_with(hello("Ada", "crypt")), false).unwrap();
     ["phone", "thief"].iter().for_each(|device| _ = sign_in(&server, &old, device).unwrap());
-    let mut thief = join_with(&server, from_device("thief", "cellar"));
+    let mut thief = server.join_with(from_device("thief", "cellar"));
     let thiefs_own = link_code(&mut thief, false).unwrap();
 
-    let new = link_code(&mut join_with(&server, from_device("phone", "crypt")), true).unwrap();
+    let new = link_code(&mut server.join_with(from_device("phone", "crypt")), true).unwrap();
     assert_eq!(thief.next_error().code, ErrorCode::BadToken);
     assert_eq!(thief.recv(), None);
     assert_eq!(rejection(&server.address, from_device("thief", "crypt")).code, ErrorCode::NameTaken);
@@ -69,7 +68,7 @@ fn revoking_a_link_signs_out_its_devices_except_the_revoker() {
     );
     sign_in(&server, &new, "tablet").unwrap();
     for hello in [hello("Ada", "crypt"), from_device("phone", "crypt"), from_device("tablet", "crypt")] {
-        assert_eq!(join_with(&server, hello).view.heroes().count(), 1);
+        assert_eq!(server.join_with(hello).view.heroes().count(), 1);
     }
 }
 
@@ -81,7 +80,7 @@ fn a_terminal_that_opens_a_personal_link_gains_its_heroes_and_keeps_its_own() {
         join(homes[home].path(), &[&server.address, "--game", game, "--password", "mellon"])
     };
     let link = read_personal_link(play(0, "crypt").wait_for(ON_THE_MAP).walk_east(1));
-    play(1, "cellar").wait_for(ON_THE_MAP).walk_east(2).send("Qy").wait_for_exit();
+    play(1, "cellar").wait_for(ON_THE_MAP).walk_east(2).quit_at_once();
     assert!(run_failing(torchbound(homes[1].path()).args(["bot", &link])).contains("not an invitation"));
 
     let mut pty = Pty::run(homes[1].path(), &["join", &link]);
@@ -90,8 +89,7 @@ fn a_terminal_that_opens_a_personal_link_gains_its_heroes_and_keeps_its_own() {
         .wait_for("Welcome back, Ada")
         .send("\r")
         .wait_for(ONE_STEP_EAST)
-        .send("Qy")
-        .wait_for_exit();
+        .quit_at_once();
     play(1, "cellar").wait_for("#··@··#");
     play(1, "crypt").wait_for(ONE_STEP_EAST);
 

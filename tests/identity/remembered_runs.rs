@@ -3,23 +3,9 @@
 use std::fs;
 
 use super::*;
-use crate::rig::server::torchbound;
-
-/// Starts a run alone, pauses it so that it can be told from a new one, and quits.
-fn play_alone(home: &Path) {
-    let mut pty = Pty::run(home, &[]);
-    pty.wait_for("Play alone").send("p").wait_for("Your name").send("Ada\r");
-    pty.wait_for("choose your class").send("\x1b").wait_for(ON_THE_MAP).send("P").wait_for("Paused by Ada");
-    assert!(pty.send("Q").wait_for("Quit?").send("y").wait_for_exit().success());
-}
 
 fn check_invite_code_kept(home: &Path) {
-    continue_run(home)
-        .wait_for(ONE_STEP_EAST)
-        .send("\x1b")
-        .wait_for("Invite a friend")
-        .send("i")
-        .wait_for("/join/crypt/c0de");
+    continue_run(home).wait_for(ONE_STEP_EAST).open_invitation().wait_for("/join/crypt/c0de");
 }
 
 fn move_store(from: &Path, to: &Path) {
@@ -35,7 +21,7 @@ fn move_store(from: &Path, to: &Path) {
 fn a_run_continues_once_its_store_is_put_back() {
     let home = tempdir().unwrap();
     let (data, aside) = (home.path().join("data"), home.path().join("aside"));
-    play_alone(home.path());
+    Pty::run(home.path(), &[]).start_paused_run("Ada").quit();
     move_store(&data, &aside);
     let profile = fs::read(data.join("profile.json")).unwrap();
     continue_run(home.path()).wait_for("Keep it on the list").send("\x03").wait_for_exit();
@@ -75,10 +61,10 @@ fn a_run_continues_after_its_server_has_once_started_with_the_wrong_data() {
 #[test]
 fn a_solo_run_continues_from_a_backup_alone_until_the_player_forgets_it() {
     let [old, new] = [(); 2].map(|()| tempdir().unwrap());
-    play_alone(old.path());
+    Pty::run(old.path(), &[]).start_paused_run("Ada").quit();
     let backup = old.path().join("monday.sqlite");
-    assert!(torchbound(old.path()).arg("backup").arg(&backup).output().unwrap().status.success());
-    assert!(torchbound(new.path()).arg("restore").arg(&backup).output().unwrap().status.success());
+    run_ok(torchbound(old.path()).arg("backup").arg(&backup));
+    run_ok(torchbound(new.path()).arg("restore").arg(&backup));
     continue_run(new.path()).wait_for("Paused by Ada");
 
     let mut pty = Pty::run(new.path(), &[]);
@@ -98,15 +84,15 @@ fn a_mistyped_password_or_code_does_not_replace_the_right_one() {
     let play = |more: &[&str]| join(home.path(), &[&[&server.address, "--game", "crypt"], more].concat());
     play(&["--password", "mellon", "--invite", "c0de"]).wait_for(ON_THE_MAP).walk_east(1);
     assert!(!play(&["--password", "melon"]).wait_for("not this server's password").wait_for_exit().success());
-    play(&["--invite", "code"]).wait_for(ONE_STEP_EAST).send("Qy").wait_for_exit();
-    play(&[]).wait_for(ONE_STEP_EAST).send("Qy").wait_for_exit();
+    play(&["--invite", "code"]).wait_for(ONE_STEP_EAST).quit_at_once();
+    play(&[]).wait_for(ONE_STEP_EAST).quit_at_once();
     check_invite_code_kept(home.path());
 }
 
 #[test]
 fn a_known_player_joins_from_a_folder_that_cannot_be_written() {
     let (server, home) = (Server::start(Some(ROOM), &[]), tempdir().unwrap());
-    join(home.path(), &[&server.address]).wait_for(ON_THE_MAP).walk_east(1).send("Qy").wait_for_exit();
+    join(home.path(), &[&server.address]).wait_for(ON_THE_MAP).walk_east(1).quit_at_once();
     // Root ignores permissions, so there the folder is mounted read-only, for this one process.
     let script = r#"
         if [ "$(id -u)" = 0 ]; then exec unshare --mount sh -c 'mount --bind -o ro data data && exec "$@"' sh "$@"; fi
@@ -115,13 +101,10 @@ fn a_known_player_joins_from_a_folder_that_cannot_be_written() {
         let binary = env!("CARGO_BIN_EXE_torchbound");
         Pty::run_program(home.path(), &["sh", "-c", script, "sh", binary, "join", address, "--name", name])
     };
-    run(&server.address.replace("127.0.0.1", "localhost"), "Ada")
-        .wait_for(ONE_STEP_EAST)
-        .send("Qy")
-        .wait_for_exit();
+    run(&server.address.replace("127.0.0.1", "localhost"), "Ada").wait_for(ONE_STEP_EAST).quit_at_once();
     run(&server.address, "Bo").wait_for("Cannot use").wait_for_exit();
     assert_eq!(
-        join_with(&server, hello("Cy", "dungeon")).view.heroes().count(),
+        server.join_with(hello("Cy", "dungeon")).view.heroes().count(),
         2,
         "a hero was made that no one can find"
     );

@@ -11,7 +11,6 @@ use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::Value;
 
 use super::*;
-use crate::rig::flaky_proxy::Proxy;
 
 /// Everything that an impostor could read of what its clients sent.
 #[derive(Clone, Default)]
@@ -80,7 +79,7 @@ fn the_same_server_is_known_by_another_name_and_at_another_address() {
         moved.address.clone(),
         format!("http://{}/join/dungeon#k={}", moved.address, server_key(&server)),
     ] {
-        join(home.path(), &address).wait_for(ONE_STEP_EAST).send("Qy").wait_for_exit();
+        join(home.path(), &address).wait_for(ONE_STEP_EAST).quit_at_once();
     }
 }
 
@@ -91,7 +90,7 @@ fn an_impostor_who_relays_to_the_real_server_gets_no_token() {
     let token = token_in(&home);
 
     let (address, captured) = relay(&server, false);
-    join(home.path(), &format!("wss://{address}")).wait_for(ONE_STEP_EAST).send("Qy").wait_for_exit();
+    join(home.path(), &format!("wss://{address}")).wait_for(ONE_STEP_EAST).quit_at_once();
     assert!(!captured.has(&token) && !captured.has("Ada"));
 
     // The real server's offer of its key passes through, and proves nothing.

@@ -10,13 +10,7 @@ use std::path::Path;
 
 use tempfile::{TempDir, tempdir};
 
-use crate::rig::frontend::Frontend;
-use crate::rig::pty::Pty;
-use crate::rig::server::{Server, get, get_with, run_failing, torchbound};
-
-const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''";
-const AT_THE_START: &str = "#@····#";
-const ONE_STEP_EAST: &str = "#·@···#";
+use crate::rig::*;
 
 /// The key that a server proves.
 fn server_key(server: &Server) -> String {
@@ -30,7 +24,7 @@ fn join(home: &Path, address: &str) -> Pty {
 /// Ada takes one step in the default game, and quits. Returns her folder.
 fn step_and_quit(address: &str) -> TempDir {
     let home = tempdir().unwrap();
-    join(home.path(), address).wait_for(AT_THE_START).walk_east(1).send("Qy").wait_for_exit();
+    join(home.path(), address).wait_for(AT_THE_START).walk_east(1).quit_at_once();
     home
 }
 

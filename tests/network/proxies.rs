@@ -8,10 +8,6 @@ use protocol::ErrorCode;
 use socket2::{Domain, Type};
 
 use super::*;
-use crate::rig::browser::Browser;
-use crate::rig::haproxy::HaProxy;
-use crate::rig::server::admin;
-use crate::rig::ws_client::{Socket, hello};
 
 const TRUSTING: [&str; 2] = ["--trusted-proxies", "127.0.0.1"];
 

@@ -4,9 +4,6 @@ use std::fs;
 use std::process::Command;
 
 use super::*;
-use crate::rig::haproxy::HaProxy;
-use crate::rig::prerequisites;
-use crate::rig::ws_client::Player;
 
 /// A folder with `cert.pem` and `key.pem`, which vouch for themselves.
 fn certificate() -> TempDir {
@@ -38,7 +35,7 @@ fn one_port_takes_tls_and_plain_text_and_the_key_outlasts_a_restart() {
     let mut server = Server::start(Some(ROOM), &[]);
     let (address, key) = (format!("wss://{}", server.address), server_key(&server));
     let home = step_and_quit(&address);
-    assert_eq!(Player::join(&server.address, "Bo", "dungeon").view.heroes().count(), 2);
+    assert_eq!(server.join("Bo", "dungeon").view.heroes().count(), 2);
     let pins = fs::read_to_string(home.path().join("data/known_servers")).unwrap();
     assert_eq!(pins, format!("{} {key}\n", server.address));
     server.restart();
@@ -64,7 +61,7 @@ fn join_bot_and_admin_reject_a_changed_key_until_the_user_gives_it() {
         );
     }
     join(home.path(), &remedy).wait_for(AT_THE_START);
-    assert!(torchbound(home.path()).args(admin).output().unwrap().status.success());
+    run_ok(torchbound(home.path()).args(admin));
 }
 
 #[test]
@@ -89,7 +86,7 @@ fn the_client_never_falls_back_from_tls_and_suggests_the_plain_url() {
     let printed = exit_error(join(home.path(), &format!("{}#k={}", plain.address, server_key(&server))));
     assert!(printed.contains("does not take TLS") && printed.contains(&plain_url), "{printed}");
     assert!(!get(&server.address, "/api/games").contains("dungeon"));
-    join(home.path(), &plain_url).wait_for(AT_THE_START).walk_east(1).send("Qy").wait_for_exit();
+    join(home.path(), &plain_url).wait_for(AT_THE_START).walk_east(1).quit_at_once();
     // A bare address on this machine never promised TLS.
     join(home.path(), &plain.address).wait_for(ONE_STEP_EAST);
 }
@@ -131,15 +128,7 @@ fn the_self_signed_certificate_of_openssl_is_accepted_where_it_is_trusted() {
     }
     let folder = tempdir().unwrap();
     let request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=localhost";
-    assert!(
-        Command::new("openssl")
-            .args(request.split(' '))
-            .current_dir(&folder)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    run_ok(Command::new("openssl").args(request.split(' ')).current_dir(&folder));
     let server = serve_with(&folder);
     join_trusting(&folder, &format!("wss://{}", server.address.replace("127.0.0.1", "localhost")))
         .wait_for(AT_THE_START);
@@ -161,8 +150,7 @@ fn a_trusted_certificate_does_not_stand_in_for_a_key() {
     ));
     Pty::run(folder.path(), &["join", &server.address, "--name", "Ada", "--password", "mellon"])
         .wait_for(AT_THE_START)
-        .send("Qy")
-        .wait_for_exit();
+        .quit_at_once();
     let link = format!("{}#k={}", impostor.address, server_key(&server));
     assert!(exit_error(join_trusting(&folder, &link)).contains("has not proved the key"));
     assert!(

@@ -9,11 +9,7 @@ use protocol::ClientMessage;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::*;
-use crate::rig::browser::Browser;
 use crate::rig::namespaces::{LOCAL, REMOTE, Side, enter_namespace, ip, run_in_remote};
-use crate::rig::postgres::Postgres;
-use crate::rig::prerequisites::poll_until;
-use crate::rig::ws_client::{Socket, hello};
 
 const PASSWORD: &str = "the-password-of-the-server";
 const ADMIN_TOKEN: &str = "the-token-of-the-operator";
@@ -74,11 +70,7 @@ fn a_capture_shows_nothing_of_a_terminal_a_bot_or_admin() {
         Some(Side::Remote(_)) => {
             let home = tempdir().unwrap();
             let mut ada = Pty::run(home.path(), &["join", LOCAL, "--name", "Ada", "--password", PASSWORD]);
-            ada.wait_for(AT_THE_START)
-                .send("ta secret plan\r")
-                .wait_for("Ada: a secret plan")
-                .send("Qy")
-                .wait_for_exit();
+            ada.wait_for(AT_THE_START).send("ta secret plan\r").wait_for("Ada: a secret plan").quit_at_once();
 
             // Release 0.1.0 remembered a bare address as plain text, and no key.
             let profile = home.path().join("data/profile.json");
@@ -87,7 +79,7 @@ fn a_capture_shows_nothing_of_a_terminal_a_bot_or_admin() {
             let key = fs::read_to_string(&pins).unwrap().split_whitespace().nth(1).unwrap().to_owned();
             fs::write(&profile, text.replace("wss://", "ws://").replace(&format!("#k={key}"), "")).unwrap();
             let mut ada = Pty::run(home.path(), &[]);
-            ada.wait_for("Continue").send("c").wait_for("off this list").send("\r").wait_for(AT_THE_START);
+            ada.continue_latest().wait_for(AT_THE_START);
 
             let bot = [
                 "bot",
@@ -114,7 +106,7 @@ fn a_capture_shows_nothing_of_what_nodes_say_to_each_other() {
     let greet = |address: &str, name| {
         let mut hello = hello(name, "crypt");
         hello.password = Some(PASSWORD.into());
-        Socket::open(address).join(hello).unwrap()
+        Player::join_with(address, hello)
     };
     let node = |host: &str, database: &str| {
         Server::start_at(

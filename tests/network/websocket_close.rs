@@ -10,7 +10,6 @@ use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 use super::*;
-use crate::rig::ws_client::hello;
 
 /// With a mask of zeros.
 const INVALID_UTF_8: &[u8] = &[0x81, 0x82, 0, 0, 0, 0, 0xc3, 0x28];

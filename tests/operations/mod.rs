@@ -5,4 +5,4 @@ mod ssh_timeouts;
 #[cfg(target_os = "linux")]
 mod systemd;
 
-const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''";
+use crate::rig::*;

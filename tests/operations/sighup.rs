@@ -6,10 +6,7 @@ use protocol::{Action, Dir, ErrorCode};
 use rustix::process::Signal;
 use tempfile::tempdir;
 
-use super::ROOM;
-use crate::rig::pty::Pty;
-use crate::rig::server::Server;
-use crate::rig::ws_client::Player;
+use super::*;
 
 const SERVE: &str = "\"$0\" serve --listen 127.0.0.1:0 --scenario room.toml";
 
@@ -50,7 +47,7 @@ fn a_server_under_nohup_plays_on_after_a_hangup() {
 fn a_server_with_no_terminal_plays_on_after_a_hangup() {
     let mut server = Server::start(Some(ROOM), &[]);
     server.signal(Signal::HUP);
-    Player::join(&server.address, "Ada", "crypt").act(Action::step(Dir::E));
+    server.join("Ada", "crypt").act(Action::step(Dir::E));
     assert!(server.stop_with(Signal::TERM).success());
 }
 

@@ -9,11 +9,7 @@ use std::time::{Duration, Instant};
 use rustix::process::Signal;
 use tempfile::tempdir;
 
-use super::ROOM;
-use crate::rig::prerequisites;
-use crate::rig::pty::Pty;
-use crate::rig::server::Server;
-use crate::rig::ws_client::Player;
+use super::*;
 
 /// Just over the silence after which a client that has signed in is dropped.
 const SLOW_SIGN_IN: Duration = Duration::from_secs(21);
@@ -33,9 +29,9 @@ fn ssh_waits_for_a_slow_sign_in_and_an_idle_player_but_not_for_a_dead_one() {
         return;
     }
     let (server, folder) = (Server::start(Some(ROOM), &["--ssh", "127.0.0.1:0"]), tempdir().unwrap());
-    let (home, mut ada) = (folder.path(), Player::join(&server.address, "Ada", "crypt"));
+    let (home, mut ada) = (folder.path(), server.join("Ada", "crypt"));
     let keygen = ["-q", "-t", "ed25519", "-a", "1", "-N", "mellon", "-f", "key"];
-    assert!(Command::new("ssh-keygen").args(keygen).current_dir(home).status().unwrap().success());
+    run_ok(Command::new("ssh-keygen").args(keygen).current_dir(home));
     fs::write(home.join("empty"), "").unwrap();
     let trusting = "-o UserKnownHostsFile=known -o StrictHostKeyChecking=accept-new";
 

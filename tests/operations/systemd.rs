@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::tempdir;
 
-use crate::rig::prerequisites;
+use super::*;
 
 const UNIT: &str = include_str!("../../examples/torchbound.service");
 const INSTALLED: &str = "/usr/local/bin/torchbound";

@@ -2,17 +2,18 @@
 
 use std::fs;
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command};
+use std::process::Command;
 
 use tempfile::{TempDir, tempdir};
 
-use super::prerequisites::{self, poll_until};
-use super::server::get;
+use super::http::get;
+use super::process::KillOnDrop;
+use super::{poll_until, prerequisites};
 
 pub(crate) struct HaProxy {
     pub address: String,
     stats: String,
-    process: Child,
+    _process: KillOnDrop,
     _folder: TempDir,
 }
 
@@ -37,7 +38,8 @@ impl HaProxy {
             format!("frontend stats\n bind {stats}\n mode http\n timeout client 9s\n stats uri /stats\n");
         fs::write(folder.path().join("haproxy.cfg"), config + &stats_page).unwrap();
         command.args(["-db", "-q", "-n", "1000", "-f", "haproxy.cfg"]).current_dir(&folder);
-        let balancer = Self { address, stats, process: command.spawn().unwrap(), _folder: folder };
+        let balancer =
+            Self { address, stats, _process: KillOnDrop(command.spawn().unwrap()), _folder: folder };
         poll_until("HAProxy listens", || TcpStream::connect(&balancer.stats).is_ok());
         balancer
     }
@@ -47,12 +49,5 @@ impl HaProxy {
             .lines()
             .filter(|line| line.contains(",node") && line.contains(",UP,"))
             .count()
-    }
-}
-
-impl Drop for HaProxy {
-    fn drop(&mut self) {
-        self.process.kill().ok();
-        self.process.wait().ok();
     }
 }

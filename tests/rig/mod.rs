@@ -1,23 +1,51 @@
-//! What the tests are run with.
+//! Test support: starts servers and other programs, and drives clients. Tests import `rig::*`.
 
 #[cfg(unix)]
-pub(crate) mod browser;
+mod browser;
 #[cfg(unix)]
-pub(crate) mod flaky_proxy;
+mod flaky_proxy;
 #[cfg(unix)]
-pub(crate) mod frontend;
+mod frontend;
 #[cfg(unix)]
-pub(crate) mod haproxy;
+mod haproxy;
+mod http;
+#[cfg(unix)]
+mod menus;
 #[cfg(unix)]
 pub(crate) mod namespaces;
 #[cfg(unix)]
-pub(crate) mod postgres;
+mod postgres;
 pub(crate) mod prerequisites;
-pub(crate) mod protocol_script;
+mod process;
+mod protocol_script;
 #[cfg(unix)]
-pub(crate) mod pty;
+mod pty;
+mod scenarios;
 #[cfg(unix)]
 pub(crate) mod screenshot;
-pub(crate) mod server;
-pub(crate) mod square_walk;
-pub(crate) mod ws_client;
+mod server;
+mod square_walk;
+mod ws_client;
+
+use std::{env, thread};
+
+#[cfg(unix)]
+pub(crate) use self::{browser::*, flaky_proxy::*, frontend::*, haproxy::*, postgres::*, pty::*};
+pub(crate) use self::{
+    http::*, process::*, protocol_script::*, scenarios::*, server::*, square_walk::*, ws_client::*,
+};
+
+/// For tests that can be made longer.
+pub(crate) fn env_number(variable: &str, default: u64) -> u64 {
+    env::var(variable).map_or(default, |text| text.parse().unwrap())
+}
+
+/// For what gives no sign when it comes about.
+#[track_caller]
+pub(crate) fn poll_until(what: &str, mut condition: impl FnMut() -> bool) {
+    let mut tries = 0..3000;
+    while !condition() {
+        assert!(tries.next().is_some(), "a minute has passed, and still it is not so that {what}");
+        thread::sleep(std::time::Duration::from_millis(20));
+    }
+}

@@ -20,18 +20,3 @@ pub(crate) fn skip(missing: &str) {
     let test = thread::current();
     writeln!(io::stderr(), "SKIPPED {}: it needs {missing}", test.name().unwrap_or("a test")).ok();
 }
-
-/// For tests that can be made longer.
-pub(crate) fn env_number(variable: &str, default: u64) -> u64 {
-    env::var(variable).map_or(default, |text| text.parse().unwrap())
-}
-
-/// For what gives no sign when it comes about.
-#[track_caller]
-pub(crate) fn poll_until(what: &str, mut condition: impl FnMut() -> bool) {
-    let mut tries = 0..3000;
-    while !condition() {
-        assert!(tries.next().is_some(), "a minute has passed, and still it is not so that {what}");
-        thread::sleep(std::time::Duration::from_millis(20));
-    }
-}

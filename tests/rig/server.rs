@@ -1,58 +1,15 @@
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output, Stdio};
+//! `torchbound serve` as a child process.
 
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Stdio};
+
+use protocol::Hello;
 use tempfile::TempDir;
 
-/// The binary, with none of the developer's own settings or folders.
-pub(crate) fn torchbound(home: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_torchbound"));
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("TORCHBOUND_"))
-    {
-        command.env_remove(name);
-    }
-    command.current_dir(home).env("TORCHBOUND_DATA", home.join("data")).stdin(Stdio::null());
-    command
-}
-
-/// The one line with which a command fails.
-pub(crate) fn run_failing(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    let printed = String::from_utf8(output.stderr).unwrap();
-    assert_eq!((output.status.code(), printed.lines().count()), (Some(1), 1), "{printed}");
-    printed
-}
-
-/// Runs `torchbound admin` with the token "local", and returns what it says, or how it fails.
-pub(crate) fn admin(address: &str, arguments: &[&str]) -> Result<String, String> {
-    let mut command = torchbound(&std::env::temp_dir());
-    let output = command
-        .args(["admin", "--server", address])
-        .args(arguments)
-        .env("TORCHBOUND_ADMIN_TOKEN", "local")
-        .output();
-    let Output { status, stdout, stderr } = output.unwrap();
-    if status.success() {
-        Ok(String::from_utf8(stdout).unwrap())
-    } else {
-        Err(String::from_utf8(stderr).unwrap())
-    }
-}
-
-/// The whole response, with its headers.
-pub(crate) fn get(address: &str, path: &str) -> String {
-    get_with(address, path, "")
-}
-
-pub(crate) fn get_with(address: &str, path: &str, headers: &str) -> String {
-    let mut tcp = TcpStream::connect(address).unwrap();
-    write!(tcp, "GET {path} HTTP/1.1\r\nhost: test\r\n{headers}connection: close\r\n\r\n").unwrap();
-    let mut response = String::new();
-    tcp.read_to_string(&mut response).unwrap();
-    response
-}
+use super::process::torchbound;
+use super::ws_client::Player;
 
 /// `torchbound serve` on a free loopback port, with a data folder that outlives restarts.
 pub(crate) struct Server {
@@ -83,6 +40,14 @@ impl Server {
     pub(crate) fn restart(&mut self) {
         self.kill();
         (self.process, _) = launch(self.home.path(), &self.address, &self.flags);
+    }
+
+    pub(crate) fn join(&self, name: &str, game: &str) -> Player {
+        Player::join(&self.address, name, game)
+    }
+
+    pub(crate) fn join_with(&self, hello: Hello) -> Player {
+        Player::join_with(&self.address, hello)
     }
 
     pub(crate) fn kill(&mut self) {

@@ -4,7 +4,9 @@ use std::io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
-use protocol::{Act, Action, ClientMessage, Failure, Hello, Hero, Id, ServerMessage, Table, View, Welcome};
+use protocol::{
+    Act, Action, ClientMessage, Failure, Hello, Hero, Id, Refused, ServerMessage, Table, View, Welcome,
+};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Error, HandshakeError, Message, WebSocket};
 
@@ -105,7 +107,11 @@ pub(crate) struct Player {
 
 impl Player {
     pub(crate) fn join(address: &str, name: &str, game: &str) -> Self {
-        Socket::open(address).join(hello(name, game)).unwrap()
+        Self::join_with(address, hello(name, game))
+    }
+
+    pub(crate) fn join_with(address: &str, hello: Hello) -> Self {
+        Socket::open(address).join(hello).unwrap()
     }
 
     pub(crate) fn hero(&self) -> &Hero {
@@ -149,6 +155,16 @@ impl Player {
     pub(crate) fn act(&mut self, action: Action) {
         self.send_act(action);
         self.wait_until(|player| player.hero().last_seq == player.seq);
+    }
+
+    /// Waits for the answer to the last act that was sent.
+    pub(crate) fn wait_for_ack(&mut self) -> Result<(), Refused> {
+        while self.hero().last_seq < self.seq {
+            if let ServerMessage::Refused(refused) = self.recv().expect("the connection ended") {
+                return Err(refused);
+            }
+        }
+        Ok(())
     }
 
     /// Waits for the echo.

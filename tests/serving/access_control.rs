@@ -3,9 +3,7 @@
 use protocol::{ClientMessage, ErrorCode, Hello, ServerMessage};
 use tokio_tungstenite::tungstenite::Error;
 
-use super::ROOM;
-use crate::rig::server::Server;
-use crate::rig::ws_client::{Socket, hello, rejection};
+use super::*;
 
 fn with_password(password: &str) -> Hello {
     let mut hello = hello("Ada", "crypt");
@@ -72,7 +70,7 @@ fn a_delayed_hello_does_not_displace_a_newer_connection() {
     // The complaint shows that the server has taken this connection in first.
     abandoned.send(&ClientMessage::Sync);
     assert!(matches!(abandoned.recv(), Some(ServerMessage::Error(_))));
-    let mut ada = Socket::open(&server.address).join(hello("Ada", "crypt")).unwrap();
+    let mut ada = server.join_with(hello("Ada", "crypt"));
     let failure = abandoned.join(hello("Ada", "crypt")).err().flatten();
     assert_eq!(failure.map(|failure| failure.code), Some(ErrorCode::Displaced));
     ada.chat("still here");
@@ -81,7 +79,7 @@ fn a_delayed_hello_does_not_displace_a_newer_connection() {
 #[test]
 fn guesses_at_an_invite_are_throttled_while_those_inside_play_on() {
     let server = Server::start(Some(ROOM), &[]);
-    let mut ada = Socket::open(&server.address).join(with_invite("Ada", "a1b2")).unwrap();
+    let mut ada = server.join_with(with_invite("Ada", "a1b2"));
     let guess = |invite| rejection(&server.address, with_invite("Bo", invite)).code;
     assert_eq!(["0000"; 10].map(guess), [ErrorCode::BadPassword; 10]);
     assert_eq!(guess("a1b2"), ErrorCode::RateLimited);

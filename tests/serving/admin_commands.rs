@@ -3,8 +3,6 @@
 use protocol::{Action, Dir, ErrorCode, ServerMessage, Status};
 
 use super::*;
-use crate::rig::server::admin;
-use crate::rig::ws_client::{Player, hello, rejection};
 
 const WITH_A_TOKEN: &[&str] = &["--admin-token", "local"];
 
@@ -25,7 +23,7 @@ fn admin_commands_need_the_token_and_any_secret_guards_the_metrics() {
 #[test]
 fn an_operator_lists_announces_and_removes() {
     let server = Server::start(Some(ROOM), WITH_A_TOKEN);
-    let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
+    let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| server.join(name, "crypt"));
     let list = admin(&server.address, &["list"]).unwrap();
     assert!(list.starts_with("crypt: floor 1") && list.contains("  Bo: playing from 127.0.0.1"), "{list}");
 
@@ -39,13 +37,13 @@ fn an_operator_lists_announces_and_removes() {
     assert_eq!(ada.next_error().code, ErrorCode::Removed);
     bo.wait_until(|bo| bo.view.heroes().count() == 1 && bo.table.owner == Some(bo.you));
     admin(&server.address, &["remove", "crypt", "Bo"]).unwrap();
-    Player::join(&server.address, "Cy", "crypt").act(Action::step(Dir::E));
+    server.join("Cy", "crypt").act(Action::step(Dir::E));
 }
 
 #[test]
 fn a_removal_is_reported_only_once_it_is_saved() {
     let mut server = Server::start(Some(ROOM), WITH_A_TOKEN);
-    let [_ada, mut bo] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
+    let [_ada, mut bo] = ["Ada", "Bo"].map(|name| server.join(name, "crypt"));
     let store = rusqlite::Connection::open(server.data().join("games.sqlite")).unwrap();
     store
         .execute_batch("CREATE TRIGGER fault BEFORE INSERT ON recent BEGIN SELECT RAISE(ABORT, 'no'); END")
@@ -57,12 +55,12 @@ fn a_removal_is_reported_only_once_it_is_saved() {
     assert_eq!(bo.view.heroes().count(), 2);
     admin(&server.address, &["remove", "crypt", "Ada"]).unwrap();
     server.restart();
-    assert_eq!(Player::join(&server.address, "Bo", "crypt").view.heroes().count(), 1);
+    assert_eq!(server.join("Bo", "crypt").view.heroes().count(), 1);
 }
 
 /// Wins a game on a floor of two cells, and stays connected.
 fn win(server: &Server, name: &str, game: &str) -> Player {
-    let mut player = Player::join(&server.address, name, game);
+    let mut player = server.join(name, game);
     player.act(Action::step(Dir::E));
     player.act(Action::Descend);
     assert_eq!(player.view.status, Status::Victory);
@@ -95,7 +93,7 @@ fn deleting_an_ended_run_spares_the_new_game_of_its_name() {
     let mut ada = win(&server, "Ada", "crypt");
     let list = admin(&server.address, &["list"]).unwrap();
     let run = list.split_once("run ").unwrap().1.split(',').next().unwrap();
-    let mut bo = Player::join(&server.address, "Bo", "crypt");
+    let mut bo = server.join("Bo", "crypt");
     admin(&server.address, &["delete", run]).unwrap();
     assert_eq!(ada.next_error().code, ErrorCode::NoGame);
     while !matches!(bo.recv().unwrap(), ServerMessage::Snapshot(_)) {}
@@ -106,31 +104,31 @@ fn deleting_an_ended_run_spares_the_new_game_of_its_name() {
 #[test]
 fn a_ban_disconnects_an_address_and_survives_a_restart() {
     let mut server = Server::start(Some(ROOM), WITH_A_TOKEN);
-    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    let mut ada = server.join("Ada", "crypt");
     admin(&server.address, &["ban", "127.0.0.1"]).unwrap();
     assert!(ada.next_error().message.contains("banned"));
     server.restart();
     assert!(rejection(&server.address, hello("Bo", "cellar")).message.contains("banned"));
     assert!(admin(&server.address, &["list"]).unwrap().contains("Banned: 127.0.0.1"));
     admin(&server.address, &["unban", "127.0.0.1"]).unwrap();
-    assert_eq!(Player::join(&server.address, "Ada", "crypt").you, ada.you);
+    assert_eq!(server.join("Ada", "crypt").you, ada.you);
 }
 
 #[test]
 fn a_deleted_game_ends_for_its_players_and_frees_its_name() {
     let server = Server::start(Some(ROOM), WITH_A_TOKEN);
-    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    let mut ada = server.join("Ada", "crypt");
     ada.act(Action::step(Dir::E));
     admin(&server.address, &["delete", "crypt"]).unwrap();
     assert_eq!(ada.next_error().code, ErrorCode::NoGame);
     assert!(admin(&server.address, &["delete", "crypt"]).unwrap_err().contains("No game"));
-    assert_eq!(Player::join(&server.address, "Ada", "crypt").hero().last_seq, 0);
+    assert_eq!(server.join("Ada", "crypt").hero().last_seq, 0);
 }
 
 #[test]
 fn metrics_count_what_happened_and_the_log_can_be_json() {
     let server = Server::start(Some(ROOM), &[WITH_A_TOKEN, &["--log-format", "json"]].concat());
-    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    let mut ada = server.join("Ada", "crypt");
     ada.act(Action::step(Dir::E));
     ada.send_act(Action::step(Dir::N));
     while !matches!(ada.recv().unwrap(), ServerMessage::Refused(_)) {}

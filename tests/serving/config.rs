@@ -5,8 +5,7 @@ use std::process::Command;
 
 use tempfile::{TempDir, tempdir};
 
-use super::run_failing;
-use crate::rig::server::{Server, torchbound};
+use super::*;
 
 fn home_with(name: &str, text: &str) -> TempDir {
     let home = tempdir().unwrap();
@@ -21,12 +20,6 @@ fn print_config(home: &TempDir, file: &str) -> Command {
     command
 }
 
-fn printed(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
 fn serve(home: &TempDir) -> Command {
     let mut command = torchbound(home.path());
     command.args(["serve", "--listen", "127.0.0.1:0"]);
@@ -38,7 +31,7 @@ fn a_flag_beats_a_variable_which_beats_the_file() {
     let home = home_with("a.toml", "patience = 1\nmax_games = 1\nprune_after_days = 1");
     let variables =
         [("TORCHBOUND_PATIENCE", "2"), ("TORCHBOUND_MAX_GAMES", "2"), ("TORCHBOUND_SYNC_EVERY_COMMIT", "1")];
-    let settings = printed(print_config(&home, "a.toml").envs(variables).args(["--patience", "3"]));
+    let settings = run_ok(print_config(&home, "a.toml").envs(variables).args(["--patience", "3"]));
     for line in ["patience = 3", "max_games = 2", "prune_after_days = 1", "sync_every_commit = true"] {
         assert!(settings.lines().any(|printed| printed == line), "{line} is not in\n{settings}");
     }
@@ -47,14 +40,14 @@ fn a_flag_beats_a_variable_which_beats_the_file() {
 #[test]
 fn an_empty_variable_leaves_the_password_of_the_file_on() {
     let home = home_with("a.toml", "password = 'mellon'");
-    let settings = printed(print_config(&home, "a.toml").env("TORCHBOUND_PASSWORD", ""));
+    let settings = run_ok(print_config(&home, "a.toml").env("TORCHBOUND_PASSWORD", ""));
     assert!(settings.contains("password is set") && !settings.contains("mellon"));
 }
 
 #[test]
 fn a_byte_order_mark_and_crlf_are_fine() {
     let home = home_with("a.toml", "\u{feff}patience = 1.5\r\nmax_games = 7\r\n");
-    let settings = printed(&mut print_config(&home, "a.toml"));
+    let settings = run_ok(&mut print_config(&home, "a.toml"));
     assert!(settings.contains("patience = 1.5\n") && settings.contains("max_games = 7\n"));
 }
 
@@ -78,16 +71,16 @@ fn a_config_error_is_reported_with_its_line() {
 fn the_printed_config_reads_back_from_any_folder() {
     let home = home_with("a.toml", "data = 'games'\npatience = 'forever'\ntrusted_proxies = ['::1']");
     let flags = ["--scenario", "room.toml", "--allowed-origins", "https://a.example,https://b.example"];
-    let settings = printed(print_config(&home, "a.toml").args(flags));
+    let settings = run_ok(print_config(&home, "a.toml").args(flags));
     fs::write(home.path().join("etc/b.toml"), &settings).unwrap();
-    assert_eq!(printed(&mut print_config(&home, "etc/b.toml")), settings);
+    assert_eq!(run_ok(&mut print_config(&home, "etc/b.toml")), settings);
 }
 
 #[cfg(unix)]
 #[test]
 fn a_path_in_the_file_starts_from_the_file_or_from_home() {
     let home = home_with("etc/a.toml", "data = '~/games'\nscenario = 'room.toml'");
-    let settings = printed(print_config(&home, "etc/a.toml").env("HOME", "/home/ada"));
+    let settings = run_ok(print_config(&home, "etc/a.toml").env("HOME", "/home/ada"));
     assert!(settings.contains("\"/home/ada/games\"") && settings.contains("/etc/room.toml\""), "{settings}");
 }
 

@@ -5,8 +5,7 @@ use std::fs;
 use protocol::{Action, ClientMessage, ErrorCode, Pos, ServerMessage};
 use tempfile::{TempDir, tempdir};
 
-use crate::rig::server::{Server, torchbound};
-use crate::rig::ws_client::{Player, Socket, hello, rejection};
+use super::*;
 
 const DEN: &str = "map = '1....b'\nhero_hp = 500\nlegend.b = { monster = 'bog_hag', awake = true }";
 
@@ -90,7 +89,7 @@ fn a_folder_that_is_too_large_is_refused_unread() {
 fn a_custom_monster_needs_no_new_client_and_its_game_survives_a_missing_pack() {
     let folder = pack(example());
     let mut server = Server::start(Some(DEN), &["--content", folder.path().to_str().unwrap()]);
-    let mut ada = Player::join(&server.address, "Ada", "bog");
+    let mut ada = server.join("Ada", "bog");
     ada.act(Action::Wait);
     assert_eq!(&*ada.view.look(&"bog_hag".into()).unwrap().name, "bog hag");
 
@@ -103,7 +102,7 @@ fn a_custom_monster_needs_no_new_client_and_its_game_survives_a_missing_pack() {
 
     fs::write(&file, example()).unwrap();
     server.restart();
-    assert!(Player::join(&server.address, "Ada", "bog").view == ada.view);
+    assert!(server.join("Ada", "bog").view == ada.view);
 }
 
 #[test]
@@ -113,7 +112,7 @@ fn a_practice_run_starts_deeper_and_its_floors_come_as_snapshots() {
     (deep.hearth, deep.start_depth) = (true, Some(99));
     assert!(rejection(&server.address, deep.clone()).message.contains("floors 1 to 12"));
     deep.start_depth = Some(7);
-    let mut ada = Socket::open(&server.address).join(deep).unwrap();
+    let mut ada = server.join_with(deep);
     ada.act(Action::Descend);
     assert_eq!((ada.view.depth, ada.view.party.level, ada.view.party.practice), (7, 7, true));
 }
@@ -121,8 +120,7 @@ fn a_practice_run_starts_deeper_and_its_floors_come_as_snapshots() {
 #[test]
 fn a_ping_reaches_the_whole_party() {
     let server = Server::start(Some("map = '12'"), &[]);
-    let (mut ada, mut bo) =
-        (Player::join(&server.address, "Ada", "a"), Player::join(&server.address, "Bo", "a"));
+    let (mut ada, mut bo) = (server.join("Ada", "a"), server.join("Bo", "a"));
     ada.socket.send(&ClientMessage::Ping { at: Pos::new(1, 0) });
     let ping = std::iter::from_fn(|| bo.recv())
         .find_map(|heard| if let ServerMessage::Ping(ping) = heard { Some(ping) } else { None });

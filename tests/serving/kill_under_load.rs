@@ -8,11 +8,7 @@ use protocol::{Action, Pos, ServerMessage};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::NO_LIMITS;
-use crate::rig::prerequisites::env_number;
-use crate::rig::server::Server;
-use crate::rig::square_walk::{dir_after, open_field, pos_after};
-use crate::rig::ws_client::{Player, Socket, hello};
+use super::*;
 
 const GAMES: usize = 4;
 /// Acts that one walker has under way.

@@ -5,9 +5,7 @@ use std::time::Instant;
 
 use protocol::{Action, ClientMessage, ErrorCode, RefusalCode, ServerMessage};
 
-use super::{ROOM, get};
-use crate::rig::server::Server;
-use crate::rig::ws_client::{Player, Socket, hello, rejection};
+use super::*;
 
 fn chat_frame(bytes: usize) -> String {
     let frame = r#"{"type":"chat","text":"hi"}"#;
@@ -17,7 +15,7 @@ fn chat_frame(bytes: usize) -> String {
 #[test]
 fn a_message_too_long_too_deep_or_binary_is_an_error_and_play_goes_on() {
     let server = Server::start(Some(ROOM), &[]);
-    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    let mut ada = server.join("Ada", "crypt");
     ada.socket.send_frame(chat_frame(16_384));
     while !matches!(ada.recv().unwrap(), ServerMessage::Chat(_)) {}
     ada.socket.send_frame(chat_frame(16_385));
@@ -32,7 +30,7 @@ fn a_message_too_long_too_deep_or_binary_is_an_error_and_play_goes_on() {
 #[test]
 fn a_message_too_long_to_skip_ends_the_connection_with_a_reason() {
     let server = Server::start(Some(ROOM), &[]);
-    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    let mut ada = server.join("Ada", "crypt");
     ada.socket.send_frame(chat_frame(1024 * 1024));
     assert!(ada.next_error().message.contains("16384 bytes"));
     assert_eq!(ada.recv(), None);
@@ -42,7 +40,7 @@ fn a_message_too_long_to_skip_ends_the_connection_with_a_reason() {
 fn names_chat_and_invites_are_counted_in_characters() {
     let server = Server::start(Some(ROOM), &[]);
     let long = |chars| "é".repeat(chars);
-    let mut ada = Player::join(&server.address, &long(32), &long(64));
+    let mut ada = server.join(&long(32), &long(64));
     assert_eq!(rejection(&server.address, hello(&long(33), "crypt")).code, ErrorCode::BadName);
     assert_eq!(rejection(&server.address, hello("Bo", &long(65))).code, ErrorCode::BadName);
     let mut invited = hello("Bo", "crypt");
@@ -56,7 +54,7 @@ fn names_chat_and_invites_are_counted_in_characters() {
 #[test]
 fn acts_beyond_two_seconds_worth_are_refused_and_each_gets_its_answer() {
     let server = Server::start(Some(ROOM), &["--max-actions-per-second", "5"]);
-    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    let mut ada = server.join("Ada", "crypt");
     let start = Instant::now();
     (0..100).for_each(|_| ada.send_act(Action::Wait));
     let (mut done, mut refused) = (0, 0);
@@ -89,7 +87,7 @@ fn a_connection_has_ten_seconds_to_say_hello() {
 #[test]
 fn the_connection_limit_per_address_counts_only_open_connections() {
     let server = Server::start(Some(ROOM), &["--max-connections-per-address", "2"]);
-    let [mut ada, bo] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
+    let [mut ada, bo] = ["Ada", "Bo"].map(|name| server.join(name, "crypt"));
     let failure = rejection(&server.address, hello("Cy", "crypt"));
     assert!(failure.code == ErrorCode::RateLimited && failure.message.contains("2 connections"));
     drop(bo);
@@ -118,10 +116,10 @@ fn a_limit_on_games_refuses_new_ones_and_not_those_in_play() {
         [("--max-new-games-per-minute", "too many games"), ("--max-games", "2 games at most")]
     {
         let server = Server::start(Some(ROOM), &[flag, "2"]);
-        let _playing = ["first", "second"].map(|game| Player::join(&server.address, "Ada", game));
+        let _playing = ["first", "second"].map(|game| server.join("Ada", game));
         let failure = rejection(&server.address, hello("Ada", "third"));
         assert!(failure.code == ErrorCode::RateLimited && failure.message.contains(reason), "{failure}");
-        Player::join(&server.address, "Bo", "first");
+        server.join("Bo", "first");
     }
 }
 
@@ -129,8 +127,7 @@ fn a_limit_on_games_refuses_new_ones_and_not_those_in_play() {
 fn zero_lifts_a_limit() {
     let fill = |flags: &[&str], games| {
         let server = Server::start(Some(ROOM), flags);
-        let players: Vec<_> =
-            (0..games).map(|n| Player::join(&server.address, "Ada", &format!("{n}"))).collect();
+        let players: Vec<_> = (0..games).map(|n| server.join("Ada", &format!("{n}"))).collect();
         assert_eq!(players.len(), games);
     };
     fill(&["--max-connections-per-address", "0", "--max-games", "0"], 70);

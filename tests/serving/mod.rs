@@ -11,9 +11,8 @@ mod queries;
 mod saves;
 mod slow_clients;
 
-use crate::rig::server::{Server, get, get_with, run_failing};
+use crate::rig::*;
 
-const ROOM: &str = "map = '''\n#######\n#1....#\n#2....#\n#3....#\n#######\n'''";
 const NO_LIMITS: &[&str] = &["--max-actions-per-second", "0", "--max-connections-per-address", "0"];
 
 #[test]

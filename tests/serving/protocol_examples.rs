@@ -1,7 +1,6 @@
 //! The examples of `docs/protocol.md`, as one conversation with a real server.
 
 use super::*;
-use crate::rig::protocol_script::check_script;
 
 const MANUAL: &str = include_str!("../../docs/protocol.md");
 

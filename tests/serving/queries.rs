@@ -6,9 +6,7 @@ use protocol::{
 };
 use tactics::{Bot, PlayStyle};
 
-use super::{NO_LIMITS, ROOM, get, get_with};
-use crate::rig::server::Server;
-use crate::rig::ws_client::{Player, Socket, hello, rejection};
+use super::*;
 
 fn ask(socket: &mut Socket, question: Question, password: Option<&str>) -> ServerMessage {
     socket.send(&ClientMessage::Ask(Ask::new(question, password.map(Into::into))));
@@ -39,14 +37,10 @@ fn replay(server: &Server, run: &str) -> Result<Vec<u8>, ErrorCode> {
     }
 }
 
-fn over_http(server: &Server, path: &str) -> Listing {
-    serde_json::from_str(get(&server.address, path).split_once("\r\n\r\n").unwrap().1).unwrap()
-}
-
 fn enter(server: &Server, name: &str, game: &str, change: impl FnOnce(&mut Hello)) -> Player {
     let mut hello = hello(name, game);
     change(&mut hello);
-    Socket::open(&server.address).join(hello).unwrap()
+    server.join_with(hello)
 }
 
 /// A reckless hero, alone in a hard dungeon, does not last long.
@@ -59,11 +53,8 @@ fn play_until_over(mut player: Player) -> Player {
             bot.stop_waiting();
             Action::Wait
         }));
-        while player.hero().last_seq < player.seq {
-            if let ServerMessage::Refused(_) = player.recv().unwrap() {
-                bot.handle_refusal();
-                break;
-            }
+        if player.wait_for_ack().is_err() {
+            bot.handle_refusal();
         }
     }
     player
@@ -76,12 +67,12 @@ fn hard_daily(hello: &mut Hello) {
 #[test]
 fn the_lobby_lists_open_games_and_no_private_one_and_a_hello_can_follow() {
     let mut server = Server::start(Some(ROOM), &[]);
-    let _open = [Player::join(&server.address, "Ada", "crypt"), Player::join(&server.address, "Bo", "crypt")];
+    let _open = [server.join("Ada", "crypt"), server.join("Bo", "crypt")];
     let _private = enter(&server, "Cy", "attic", |hello| hello.invite = Some("code".into()));
     let games = listing(&server, Question::Games);
     let [game] = &games.runs[..] else { panic!("{games:?}") };
     assert_eq!((&*game.game, &*game.heroes[1].name, game.room, game.active), ("crypt", "Bo", 6, true));
-    assert_eq!(over_http(&server, "/api/games").runs, games.runs);
+    assert_eq!(get_listing(&server.address, "/api/games").runs, games.runs);
     assert_eq!(replay(&server, &game.run), Err(ErrorCode::NotAllowed));
 
     server.restart();
@@ -114,7 +105,7 @@ fn a_finished_run_is_scored_for_good_and_anyone_can_fetch_its_replay() {
     server.restart();
     let scores = listing(&server, Question::Scores).runs;
     assert_eq!((scores.len(), scores[0].status, scores[0].ranking), (1, ada.view.status, Ranking::Ranked));
-    assert_eq!(over_http(&server, "/api/scores").runs, scores);
+    assert_eq!(get_listing(&server.address, "/api/scores").runs, scores);
     assert!(scores[0].points > Some(0) && listing(&server, Question::Games).runs.is_empty());
 
     let file = replay(&server, &scores[0].run).unwrap();
@@ -131,11 +122,11 @@ fn a_private_run_has_no_public_replay() {
     let mut socket = Socket::open(&server.address);
     socket.send(&ClientMessage::Hello(Box::new(secret.clone())));
     let Some(ServerMessage::Welcome(welcome)) = socket.recv() else { panic!("no welcome") };
-    let mut ada = Socket::open(&server.address).join(secret).unwrap();
+    let mut ada = server.join_with(secret);
     ada.act(Action::step(Dir::E));
     ada.act(Action::Descend);
     assert_eq!((ada.view.status, replay(&server, &welcome.run)), (Status::Victory, Err(ErrorCode::NoGame)));
-    assert!(over_http(&server, "/api/replays").runs.is_empty());
+    assert!(get_listing(&server.address, "/api/replays").runs.is_empty());
     assert!(get(&server.address, &format!("/api/replays/{}", welcome.run)).starts_with("HTTP/1.1 404"));
 }
 
@@ -168,7 +159,7 @@ fn a_daily_run_hides_its_seed_and_replay_and_a_retry_is_unranked() {
     let day = listing(&server, Question::Games).runs.iter().find(|run| run.game == "again").unwrap().day;
     assert_eq!(play_until_over(second).view.party.seed, None);
 
-    let board = over_http(&server, &format!("/api/scores?day={day}"));
+    let board = get_listing(&server.address, &format!("/api/scores?day={day}"));
     assert_eq!((board.runs.len(), board.runs[0].retry), (1, day == first_day));
     let fetched = replay(&server, &board.runs[0].run);
     assert!(fetched == Err(ErrorCode::NotAllowed) || listing(&server, Question::Games).today > day);

@@ -6,9 +6,7 @@ use std::path::Path;
 use protocol::{Action, Dir, ErrorCode, Pos};
 use rusqlite::Connection;
 
-use super::{ROOM, run_failing};
-use crate::rig::server::{Server, torchbound};
-use crate::rig::ws_client::{Player, Socket, hello, rejection};
+use super::*;
 
 const STORE: &str = "games.sqlite";
 
@@ -18,13 +16,13 @@ fn serve_from(data: &Path) -> Server {
 
 /// Ada, one step east of her start.
 fn step_east_in(server: &Server, game: &str) -> Player {
-    let mut ada = Player::join(&server.address, "Ada", game);
+    let mut ada = server.join("Ada", game);
     ada.act(Action::step(Dir::E));
     ada
 }
 
 fn ada_pos(server: &Server, game: &str) -> Pos {
-    Player::join(&server.address, "Ada", game).hero().pos()
+    server.join("Ada", game).hero().pos()
 }
 
 #[cfg(unix)]
@@ -35,7 +33,7 @@ fn a_signal_in_mid_fight_notifies_players_and_saves_the_game() {
         T = { monster = 'troll', awake = true, hp = 500 }\n'!' = { item = 'healing' }";
     for signal in [Signal::TERM, Signal::INT] {
         let mut server = Server::start(Some(FIGHT), &[]);
-        let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
+        let [mut ada, mut bo] = ["Ada", "Bo"].map(|name| server.join(name, "crypt"));
         for _ in 0..6 {
             ada.act(Action::step(Dir::E));
             bo.act(Action::step(Dir::W));
@@ -45,7 +43,7 @@ fn a_signal_in_mid_fight_notifies_players_and_saves_the_game() {
         assert_eq!([ada.next_error().code, bo.next_error().code], [ErrorCode::ShuttingDown; 2]);
 
         server.restart();
-        let back = Player::join(&server.address, "Ada", "crypt");
+        let back = server.join("Ada", "crypt");
         assert_eq!(back.view, ada.view);
         assert!(back.hero().danger && !back.hero().ready && back.view.monsters().any(|troll| troll.hp < 500));
         assert!(back.view.pack(back.you).count() >= 1 && back.view.items().any(|item| item.pos().is_some()));
@@ -149,7 +147,7 @@ fn no_secret_reaches_the_store_or_the_log() {
     (ada.password, ada.invite) = (Some("secret-password".into()), Some("secret-invite".into()));
     let mut bo = ada.clone();
     (bo.name, bo.token) = ("Bo".into(), hello("Bo", "crypt").token);
-    let _playing = [ada, bo].map(|hello| Socket::open(&server.address).join(hello).unwrap());
+    let _playing = [ada, bo].map(|hello| server.join_with(hello));
     server.kill();
 
     let path = server.data().join(STORE);

@@ -5,15 +5,13 @@ use std::time::{Duration, Instant};
 
 use protocol::Action;
 
-use super::{NO_LIMITS, ROOM};
-use crate::rig::server::Server;
-use crate::rig::ws_client::Player;
+use super::*;
 
 #[test]
 fn a_burst_of_pipelined_acts_drops_no_one_who_reads() {
     const BURST: u64 = 5000;
     let server = Server::start(Some(ROOM), NO_LIMITS);
-    let [ada, bo, cy] = ["Ada", "Bo", "Cy"].map(|name| Player::join(&server.address, name, "crypt"));
+    let [ada, bo, cy] = ["Ada", "Bo", "Cy"].map(|name| server.join(name, "crypt"));
     let busy = ada.you;
     thread::scope(|scope| {
         for mut player in [ada, bo, cy] {
@@ -36,7 +34,7 @@ fn a_client_that_stops_reading_is_dropped_and_costs_neither_time_nor_memory() {
         let line = status.lines().find(|line| line.starts_with("VmHWM:")).unwrap();
         line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap()
     };
-    let [mut ada, non_reader] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
+    let [mut ada, non_reader] = ["Ada", "Bo"].map(|name| server.join(name, "crypt"));
     let line = "🔥".repeat(500);
     ada.chat(&line);
     let (before, mut slowest) = (peak_kib(), Duration::ZERO);
@@ -56,7 +54,7 @@ fn a_client_that_stops_reading_is_dropped_and_costs_neither_time_nor_memory() {
 #[ignore = "waits 25 s"]
 fn a_silent_peer_is_noticed_within_thirty_seconds_and_an_idle_one_is_kept() {
     let server = Server::start(Some(ROOM), &[]);
-    let [mut idle, silent] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
+    let [mut idle, silent] = ["Ada", "Bo"].map(|name| server.join(name, "crypt"));
     let start = Instant::now();
     idle.wait_until(|idle| idle.table.offline == [silent.you]);
     println!("noticed after {:?}", start.elapsed());
@@ -74,7 +72,7 @@ fn a_blocked_write_does_not_put_off_closing_a_silent_peer() {
         fd.path().read_link().is_ok_and(|to| to.to_string_lossy().starts_with("socket:"))
     };
     let sockets = || descriptors().flatten().filter(is_socket).count();
-    let [mut ada, _non_reader] = ["Ada", "Bo"].map(|name| Player::join(&server.address, name, "crypt"));
+    let [mut ada, _non_reader] = ["Ada", "Bo"].map(|name| server.join(name, "crypt"));
     let (start, with_both) = (Instant::now(), sockets());
     while sockets() == with_both {
         // The buffers fill only late in the silence.

@@ -4,7 +4,6 @@ use std::os::unix::fs::PermissionsExt;
 
 use super::mount::Mount;
 use super::*;
-use crate::rig::pty::Pty;
 
 /// Plays, and stops the server cleanly.
 fn play_and_stop(data: &Path, game: &str, steps: u64) -> String {
@@ -74,28 +73,10 @@ fn many_restarts_keep_a_few_backups_and_those_of_earlier_days() {
 #[test]
 fn a_short_solo_session_is_backed_up() {
     let home = tempfile::tempdir().unwrap();
-    let mut pty = Pty::run(home.path(), &[]);
-    pty.wait_for("Play alone")
-        .send("p")
-        .wait_for("Your name")
-        .send("Zoë\r")
-        .wait_for("choose your class")
-        .send("\x1b");
-    pty.wait_for("move, attack")
-        .send("P")
-        .wait_for("Paused by Zoë")
-        .send("Q")
-        .wait_for("Quit?")
-        .send("y")
-        .wait_for_exit();
+    Pty::run(home.path(), &[]).start_paused_run("Zoë").quit();
     fs::remove_file(home.path().join("data").join(STORE)).unwrap();
     assert!(run_ok(torchbound(home.path()).arg("restore")).starts_with("Restored 1 run from"));
-    Pty::run(home.path(), &[])
-        .wait_for("Continue")
-        .send("c")
-        .wait_for("off this list")
-        .send("\r")
-        .wait_for("Paused by Zoë");
+    Pty::run(home.path(), &[]).continue_latest().wait_for("Paused by Zoë");
 }
 
 #[test]

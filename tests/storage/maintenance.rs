@@ -1,10 +1,6 @@
 //! Pruning, folding and stored content, with SQLite and with PostgreSQL.
 
-use protocol::Listing;
-
 use super::*;
-use crate::rig::postgres::Postgres;
-use crate::rig::server::get;
 
 const FIGHT: &str =
     "map = '#1T.#'\nhero_hp = 500\n[legend]\nT = { monster = 'troll', awake = true, hp = 500 }";
@@ -63,15 +59,9 @@ fn pack(damage: u32) -> tempfile::TempDir {
 }
 
 fn fight(server: &Server, blows: u32) -> Player {
-    let mut ada = Player::join(&server.address, "Ada", "crypt");
+    let mut ada = server.join("Ada", "crypt");
     (0..blows).for_each(|_| ada.act(Action::step(Dir::E)));
     ada
-}
-
-fn lobby(server: &Server) -> Vec<String> {
-    let listing: Listing =
-        serde_json::from_str(get(&server.address, "/api/games").lines().last().unwrap()).unwrap();
-    listing.runs.into_iter().map(|run| run.game).collect()
 }
 
 #[test]
@@ -84,7 +74,7 @@ fn a_running_server_prunes_old_runs_and_spares_those_that_it_has_open() {
         let mut ada = walk(&server, "open", 1);
         backend.sql("UPDATE runs SET played_at = played_at - 90000 WHERE name <> 'recent'");
         poll_until("the old run is pruned", || server.log().contains("pruned=1"));
-        assert_eq!(lobby(&server), ["open", "recent"]);
+        assert_eq!(open_games(&server.address), ["open", "recent"]);
         ada.act(Action::Wait);
     }
 }
@@ -94,14 +84,14 @@ fn startup_checkpoints_crashed_runs_without_marking_them_played() {
     for backend in Backend::each() {
         let mut server = backend.serve(&open_field(), &[]);
         let _playing = [walk(&server, "first", 3), walk(&server, "second", 2)];
-        let _bo = Player::join(&server.address, "Bo", "second");
+        let _bo = server.join("Bo", "second");
         server.kill();
         backend.sql("UPDATE runs SET played_at = 1000");
         backend.sql("DELETE FROM players");
 
         let server = backend.serve(&open_field(), &[]);
         poll_until("both are folded", || server.log().matches("folded a journal").count() == 2);
-        assert_eq!(lobby(&server), ["second", "first"]);
+        assert_eq!(open_games(&server.address), ["second", "first"]);
         let counts = ["max(played_at) FROM runs", "count(*) FROM players", "count(*) FROM replays"];
         assert_eq!(counts.map(|count| backend.sql(&format!("SELECT {count}"))), [1000, 3, 4]);
         // Whatever is left of the journals is no longer needed.

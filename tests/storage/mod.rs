@@ -12,14 +12,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use protocol::{Action, Dir, ErrorCode, RefusalCode, Refused, ServerMessage};
+use protocol::{Action, Dir, ErrorCode, RefusalCode, Refused};
 use rusqlite::Connection;
 use rustix::process::Signal;
 
-use crate::rig::prerequisites::poll_until;
-use crate::rig::server::{Server, run_failing, torchbound};
-use crate::rig::square_walk::{dir_after, open_field};
-use crate::rig::ws_client::{Player, hello, rejection};
+use crate::rig::*;
 
 const STORE: &str = "games.sqlite";
 const FIRST_RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/releases/0.1.0");
@@ -36,7 +33,7 @@ fn serve_from(data: &Path) -> Server {
 
 /// Ada joins the game, and takes this many more steps.
 fn walk(server: &Server, game: &str, steps: u64) -> Player {
-    let mut ada = Player::join(&server.address, "Ada", game);
+    let mut ada = server.join("Ada", game);
     (0..steps).for_each(|_| ada.act(Action::step(dir_after(ada.seq))));
     ada
 }
@@ -47,12 +44,7 @@ fn steps_in(server: &Server, game: &str) -> u64 {
 
 fn try_to_act(player: &mut Player) -> Result<(), Refused> {
     player.send_act(Action::Wait);
-    while player.hero().last_seq < player.seq {
-        if let ServerMessage::Refused(refused) = player.recv().expect("the connection ended") {
-            return Err(refused);
-        }
-    }
-    Ok(())
+    player.wait_for_ack()
 }
 
 /// The automatic backups, the oldest first.
@@ -81,12 +73,4 @@ fn overwrite(file: &Path, start: usize, length: usize) {
     let mut bytes = fs::read(file).unwrap();
     bytes[start..start + length].fill(0x55);
     fs::write(file, bytes).unwrap();
-}
-
-/// What a command prints.
-#[track_caller]
-fn run_ok(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
 }

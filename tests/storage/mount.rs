@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::{TempDir, tempdir};
 
-use crate::rig::prerequisites;
+use super::*;
 
 pub(super) struct Mount(TempDir);
 

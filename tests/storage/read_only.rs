@@ -4,7 +4,6 @@ use server::store::SqliteStore;
 
 use super::mount::Mount;
 use super::*;
-use crate::rig::pty::Pty;
 
 #[test]
 fn backup_and_export_read_a_store_however_it_was_left() {

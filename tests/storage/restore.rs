@@ -135,7 +135,7 @@ fn a_restore_by_root_leaves_the_store_to_the_folders_owner() {
     use std::os::unix::fs::{MetadataExt, chown};
     let server = backed_up();
     if chown(server.data(), Some(12345), None).is_err() {
-        return crate::rig::prerequisites::skip("root");
+        return prerequisites::skip("root");
     }
     run_ok(&mut restore(&server));
     assert_eq!(server.data().join(STORE).metadata().unwrap().uid(), 12345);

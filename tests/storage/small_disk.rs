@@ -2,8 +2,6 @@
 
 use super::mount::Mount;
 use super::*;
-use crate::rig::server::admin;
-use crate::rig::ws_client::Socket;
 
 #[test]
 fn fast_play_on_a_12_mib_disk_keeps_the_wal_short() {

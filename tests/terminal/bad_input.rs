@@ -3,7 +3,6 @@
 use tokio::net::TcpSocket;
 
 use super::*;
-use crate::rig::server::torchbound;
 
 #[track_caller]
 fn check(arguments: &[&str], cause: &str) {

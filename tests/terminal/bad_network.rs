@@ -4,7 +4,6 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::*;
-use crate::rig::flaky_proxy::{Proxy, ProxyMode};
 
 const ROUND_TRIP: Duration = Duration::from_millis(200);
 /// A room each, so that no one waits for a friend. Unlike a step, a blow that came twice would land twice.

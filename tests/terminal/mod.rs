@@ -13,11 +13,8 @@ mod settings;
 
 use tempfile::TempDir;
 
-use crate::rig::pty::Pty;
-use crate::rig::server::Server;
+use crate::rig::*;
 
-/// Shown whenever the map is, with nothing over it.
-const ON_THE_MAP: &str = "move, attack";
 const INVITATION: &str = "torchbound join";
 const PLAY_ALONE: &str = "p";
 const HOST: &str = "h";
@@ -61,7 +58,7 @@ impl Person {
     /// Picks the latest run from the title screen.
     fn continue_run(&self) -> Pty {
         let mut pty = self.run(&[]);
-        pty.wait_for("Continue").send("c").wait_for("off this list").send("\r");
+        pty.continue_latest();
         pty
     }
 }
@@ -75,11 +72,5 @@ impl Pty {
     #[track_caller]
     fn chat(&mut self, words: &str) -> &mut Self {
         self.send(&format!("t{words}\r")).wait_for(&format!(": {words}")).wait_for(ON_THE_MAP)
-    }
-
-    #[track_caller]
-    fn quit(&mut self) -> &mut Self {
-        assert!(self.send("Q").wait_for("Quit?").send("y").wait_for_exit().success(), "{}", self.text());
-        self
     }
 }

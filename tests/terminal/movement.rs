@@ -4,23 +4,11 @@ use std::thread;
 use std::time::Duration;
 
 use super::*;
-use crate::rig::flaky_proxy::{Proxy, ProxyMode};
 
 const ROUND_TRIP: Duration = Duration::from_millis(200);
 const KEY_REPEAT: Duration = Duration::from_millis(20);
 const LEFT: u8 = 0;
 const RIGHT: u8 = 2;
-/// The orc comes into sight from ten cells off, after 17 steps.
-const PASSAGE: &str = r#"
-map = """
-##################################
-#1..........................o....#
-##################################
-"""
-hero_hp = 500
-[legend]
-o = { monster = "orc", hp = 500 }
-"#;
 const FLOOR: &str = r#"
 map = """
 ##############

@@ -3,7 +3,6 @@
 use std::{env, fs};
 
 use super::*;
-use crate::rig::screenshot;
 
 const SEED: &str = "lantern";
 const DEPTH: u32 = 4;

@@ -1,7 +1,6 @@
 use std::fs;
 
 use super::*;
-use crate::rig::server::{run_failing, torchbound};
 
 const PLAYING: &str = "e export";
 
@@ -39,7 +38,7 @@ fn export_takes_the_start_of_an_id_and_replaces_no_file() {
     ada.play_briefly();
     let printed = String::from_utf8(ada.replay(&["--export", "latest"]).output().unwrap().stdout).unwrap();
     let start = &printed.strip_prefix("Run ").unwrap()[..6];
-    assert!(ada.replay(&[start, "--export", "named"]).output().unwrap().status.success());
+    run_ok(&mut ada.replay(&[start, "--export", "named"]));
     let read = |name| fs::read(ada.home.path().join(name)).unwrap();
     assert!(read("latest") == read("named"));
     assert!(run_failing(&mut ada.replay(&[start, "--export", "named"])).contains("exists already"));
