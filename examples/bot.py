@@ -38,35 +38,36 @@ class View:
         self.party = change.get("party", self.party)
         self.legend |= change.get("legend", {})
         for x, y, length, kind in change.get("tiles", []):
-            self.tiles |= {(x + nth, y): self.legend[kind]["tile"] for nth in range(length)}
+            self.tiles |= {(x + dx, y): self.legend[kind]["tile"] for dx in range(length)}
         for gone in change.get("gone", []):
             del self.entities[gone]
         self.entities |= {entity["id"]: entity for entity in change.get("entities", [])}
 
     def step_towards(self, start: Cell, is_goal: Callable[[Cell], bool]) -> Json | None:
-        """The first move on a shortest safe way to the nearest goal."""
-        first = {start: ""}
+        """The first move on a shortest safe path to the nearest goal."""
+        first_move = {start: ""}
         queue = deque([start])
         while queue:
             x, y = here = queue.popleft()
             for name, (dx, dy) in STEPS.items():
                 cell = (x + dx, y + dy)
                 if is_goal(cell):
-                    return {"kind": "move", "dir": first[here] or name}
+                    return {"kind": "move", "dir": first_move[here] or name}
                 tile = self.tiles.get(cell, {})
-                if cell not in first and tile.get("walkable") and not tile.get("harmful"):
-                    first[cell] = first[here] or name
+                if cell not in first_move and tile.get("walkable") and not tile.get("harmful"):
+                    first_move[cell] = first_move[here] or name
                     queue.append(cell)
         return None
 
 
 def choose(view: View, me: Json) -> Json | None:
+    """The next action, or None while waiting for the party to take the stairs."""
     here = (me["x"], me["y"])
     call = view.party.get("call")
     if me["id"] not in (call or {}).get("accepted", []) and (call or view.tiles[here].get("stairs")):
         return {"kind": "descend"}
-    monsters = [it for it in view.entities.values() if it["kind"] == "monster"]
-    foes = {(it["x"], it["y"]) for it in monsters if "team" not in it}
+    monsters = [e for e in view.entities.values() if e["kind"] == "monster"]
+    foes = {(m["x"], m["y"]) for m in monsters if "team" not in m}
     if call and not foes:
         return None
     return (

@@ -1,6 +1,6 @@
-//! The whole product: the real binary, real sockets and real terminals, and the simulator.
+//! End-to-end tests of the real binary, and the fault simulator.
 
-#![expect(clippy::unwrap_used, reason = "in a test's rig, a failure is the report")]
+#![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
 mod bots;
 #[cfg(unix)]

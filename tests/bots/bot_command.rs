@@ -25,7 +25,7 @@ struct Bot {
 }
 
 impl Bot {
-    /// Returns once it is in the game.
+    /// Returns once the bot is in the game.
     fn join(server: &Server, flags: &[&str]) -> Self {
         let mut command = torchbound(server.home());
         command.args(["bot", &server.address, "--game", "crypt", "--pace", "60"]).args(flags);
@@ -51,7 +51,7 @@ impl Bot {
     }
 }
 
-/// Ada makes the game, pauses it, and steps away to watch.
+/// Ada creates the game, steps away and pauses, so that she only watches.
 fn join_and_pause(server: &Server) -> Player {
     let mut ada = server.join("Ada", "crypt");
     [ClientMessage::Leave, ClientMessage::Pause].iter().for_each(|message| ada.socket.send(message));

@@ -13,7 +13,7 @@ impl Player {
         self.wait_until(|player| player.table.companions.len() > before);
     }
 
-    /// Walks along the top of the room, and waits for the first companion to catch up.
+    /// Walks east, and waits for the first companion to catch up.
     fn lead_east(&mut self, steps: usize) {
         (0..steps).for_each(|_| self.act(Action::step(Dir::E)));
         self.wait_until(|player| {
@@ -37,7 +37,7 @@ fn a_companion_follows_comes_back_after_a_kill_and_takes_the_stairs() {
     ada.act(Action::Descend);
     let before = ada.companion().last_seq;
     ada.wait_until(|ada| ada.view.status == Status::Victory);
-    assert!(ada.companion().last_seq > before, "the countdown ended the run, and not its yes");
+    assert!(ada.companion().last_seq > before, "the companion did not accept the stairs");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Computer players, in the real binary: on the network, as companions, and in `simulate`.
+//! Computer players: the `bot` and `simulate` commands, companions, and `examples/bot.py`.
 
 mod bot_command;
 mod companions;

@@ -1,5 +1,3 @@
-//! The example that the manual offers to those who write a bot of their own.
-
 use std::process::Command;
 
 use super::*;

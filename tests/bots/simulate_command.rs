@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::*;
 
-/// Reckless bots on the last floors are soon done.
+/// Uses reckless bots on the last floor, so that the games are short.
 fn simulate(seeds: &str) -> Command {
     let mut command = torchbound(&std::env::temp_dir());
     command.args([
@@ -63,9 +63,9 @@ fn a_closed_pipe_ends_the_games_quietly() {
     assert_eq!((output.status.code(), String::from_utf8(output.stderr).unwrap()), (Some(0), String::new()));
 }
 
-/// Each has a foe behind a wall, or a hero ringed by harm that never clears.
+/// Each seed has a monster behind a wall, or a hero surrounded by permanent hazards.
 #[test]
-#[ignore = "it plays four whole games"]
+#[ignore = "plays four whole games"]
 fn bots_do_not_get_stuck_on_known_hard_seeds() {
     for flags in [
         ["4056..4057", "--style", "selfish"],

@@ -1,4 +1,4 @@
-//! A bot on the client's own link and socket, which walks a ring and checks every view against its steps.
+//! A bot on a real `GameSession` that walks a square, and checks that no step is lost or repeated.
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
@@ -16,7 +16,7 @@ const STEP_INTERVAL: Duration = Duration::from_millis(400);
 #[derive(Clone, Copy, Default)]
 pub(super) struct Progress {
     pub steps: u64,
-    /// When the latest step that is known to have happened was asked for.
+    /// When the latest acknowledged step was sent.
     pub sent_at: Option<Instant>,
 }
 
@@ -30,7 +30,7 @@ struct StepChecker {
 }
 
 impl StepChecker {
-    /// Only one act is ever on its way, so a higher `last_seq` is exactly one more step.
+    /// Returns whether the hero stepped. Only one act is in flight, so a higher `last_seq` means one step.
     fn check(&mut self, session: &GameSession) -> bool {
         let (rev, me) = (session.view().unwrap().rev, session.me().unwrap());
         assert!(
@@ -42,7 +42,7 @@ impl StepChecker {
         let stepped = me.last_seq > self.last_seq;
         (self.rev, self.last_seq, self.steps) = (rev, me.last_seq, self.steps + u64::from(stepped));
         let expected = pos_after(*self.start.get_or_insert(me.pos()), self.steps);
-        assert_eq!(me.pos(), expected, "{} is off the ring after {} steps", me.name, self.steps);
+        assert_eq!(me.pos(), expected, "{} is off the square after {} steps", me.name, self.steps);
         stepped
     }
 }

@@ -1,4 +1,4 @@
-//! What players see when their game must move, or wait.
+//! What players see when a node or the database goes down.
 
 use protocol::{Action, Dir, RefusalCode};
 use rustix::process::Signal;
@@ -40,12 +40,12 @@ fn acts_are_refused_only_while_the_database_is_down() {
         ada.send_act(Action::step(Dir::E));
         ada.wait_for_ack()
     };
-    postgres.run_script("stop");
+    postgres.control("stop");
     let refused = next_answer(&mut ada).unwrap_err();
     assert!(refused.code == RefusalCode::Unavailable && refused.message.contains("database"), "{refused:?}");
     poll_until("it is not ready", || get(node.address(), "/readyz").starts_with("HTTP/1.1 503"));
     assert!(get(node.address(), "/healthz").starts_with("HTTP/1.1 200"));
-    postgres.run_script("start");
+    postgres.control("start");
     poll_until("an act is done", || next_answer(&mut ada).is_ok());
 }
 
@@ -72,7 +72,7 @@ fn a_rolling_restart_loses_no_terminal_or_browser_player() {
             let last_seq =
                 |observer: &Player| observer.view.heroes().find(|it| *it.name == *name).map(|it| it.last_seq);
             let before = last_seq(&observer).unwrap_or(0);
-            // A key is dropped while the line is down, and after that until another one comes between.
+            // The client drops keys while offline, then drops repeats until a different key comes.
             poll_until("they act again", || {
                 frontend.send_keys("-.");
                 observer.chat("go on");

@@ -1,4 +1,4 @@
-//! Bots play through a load balancer while nodes and the database fail. `FAULTS` and `BOTS` say how many.
+//! Bots play through HAProxy while nodes and the database fail. `FAULTS` and `BOTS` set the counts.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -24,11 +24,11 @@ enum Fault {
 struct Bots(Vec<watch::Receiver<Progress>>);
 
 impl Bots {
-    /// Waits until each has taken a step that was asked for after this moment, and returns how long that took.
+    /// Waits until every bot has had a step acknowledged that it sent after `since`. Returns the wait.
     #[track_caller]
     fn wait_for_progress(&self, since: Instant) -> Duration {
         poll_until("every bot plays on", || {
-            assert!(self.0.iter().all(|bot| bot.has_changed().is_ok()), "a bot has found a fault");
+            assert!(self.0.iter().all(|bot| bot.has_changed().is_ok()), "a bot's check failed");
             self.0.iter().all(|bot| bot.borrow().sent_at > Some(since))
         });
         since.elapsed()
@@ -60,11 +60,11 @@ fn no_fault_of_a_node_or_the_database_loses_or_repeats_an_acknowledged_action() 
             Fault::Freeze => node.server.signal(Signal::STOP),
             Fault::Partition => node.database_proxy.set(ProxyMode::Blackhole),
             Fault::DatabaseCrash => {
-                ["stop", "start"].iter().for_each(|order| drop(postgres.run_script(order)))
+                ["stop", "start"].iter().for_each(|subcommand| drop(postgres.control(subcommand)))
             }
             Fault::Drain => assert!(node.server.stop_with(Signal::TERM).success()),
         }
-        // A node's games move only once its lease has run out, so a freeze or a cut lasts longer than that.
+        // Games move only after the node's lease expires, so a freeze or partition outlasts the lease.
         waits.entry(fault).or_default().push(started.elapsed() + bots.wait_for_progress(Instant::now()));
         match fault {
             Fault::Kill | Fault::Drain => node.server.restart(),
@@ -81,7 +81,7 @@ fn no_fault_of_a_node_or_the_database_loses_or_repeats_an_acknowledged_action() 
         waits.sort();
         let (count, median, longest) = (waits.len(), waits[waits.len() / 2], waits[waits.len() - 1]);
         println!(
-            "{fault:?}, {count} times: every bot played on within {median:.1?} as a rule, {longest:.1?} at worst"
+            "{fault:?}, {count} times: every bot played on within {median:.1?} (median), {longest:.1?} at worst"
         );
     }
 }

@@ -12,7 +12,7 @@ use tempfile::tempdir;
 
 use crate::rig::*;
 
-/// A server on the field of rings, whose way to the database can be cut.
+/// A server whose database connection goes through a proxy that can be cut.
 struct Node {
     server: Server,
     database_proxy: Proxy,

@@ -1,4 +1,4 @@
-//! Games that crashed in mid-fight. Their journals lead where they did only under their release's content.
+//! Games that crashed in mid-fight. Their journals replay correctly only with their release's content.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -12,7 +12,7 @@ use super::record_release::{dump_to_postgres, stop_in_mid_fight, without_balance
 use super::stored_games::{check_opens, load_dump, snapshot};
 use super::*;
 
-/// A floor of each act.
+/// One floor from each act of the story.
 const DEPTHS: [u32; 4] = [2, 5, 8, 11];
 
 impl Release {

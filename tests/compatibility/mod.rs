@@ -1,6 +1,6 @@
-//! What each release stored and spoke, held against today's binary. See `docs/compatibility.md`.
+//! Checks the current binary against each release's data and protocol. See `docs/compatibility.md`.
 //!
-//! No file in `releases/` is ever edited. If one fails, it is today's code that is wrong.
+//! Never edit a file in `releases/`: if a test fails, fix the code.
 
 #[rustfmt::skip]
 #[path = "releases/0.1.0/program.rs"]
@@ -35,7 +35,7 @@ impl Release {
         fs::read_to_string(self.path(file)).unwrap()
     }
 
-    /// A home whose data folder is a copy of the release's.
+    /// A temporary home with a copy of the release's data folder.
     fn home(&self) -> TempDir {
         let home = tempdir().unwrap();
         fs::create_dir(home.path().join("data")).unwrap();
@@ -45,7 +45,7 @@ impl Release {
         home
     }
 
-    /// With its config file, and so with its content pack and its scenario.
+    /// The release's config file also names its content pack and scenario.
     fn serve_as_configured(&self) -> Server {
         Server::start(None, &["--config", &self.path("server.toml")])
     }
@@ -120,7 +120,7 @@ fn a_player_continues_with_their_old_profile_and_settings() {
         pty.wait_for("I am ready")
             .send("\x1b")
             .wait_until("the menu's end", |text| !text.contains("I am ready"));
-        // Ctrl-Q is the settings file's own.
+        // The release's settings file binds Ctrl-Q to quit.
         assert!(pty.send("\x11").wait_for("Quit?").send("y").wait_for_exit().success());
     }
 }

@@ -1,4 +1,4 @@
-//! Makes the recorded files of a new release, with the real binary.
+//! Records the fixtures of a new release.
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -12,9 +12,9 @@ use super::stored_games::{replay, snapshot};
 use super::*;
 
 pub(super) const PARTY: [&str; 2] = ["Ada", "Bo"];
-/// A floor of each act, and the last boss's.
+/// One floor from each act of the story, and the last boss's floor.
 const DEPTHS: [u32; 5] = [2, 5, 8, 11, 12];
-/// What a rebalance may change in a game that was stored.
+/// Snapshot keys whose values a rebalance may change.
 const BALANCE_KEYS: [&str; 15] = [
     "legend",
     "hp",
@@ -65,7 +65,7 @@ fn record_a_release() {
     write("ids.txt", built_in_ids().into_iter().map(|id| id + "\n").collect::<String>().as_bytes());
 }
 
-/// Plays until `is_enough` holds in a fight. Returns the game's name, and its players.
+/// Plays until `should_stop` is true during a fight. Returns the game's name and its players.
 pub(super) fn stop_in_mid_fight(
     address: &str,
     depth: u32,
@@ -95,7 +95,7 @@ fn lose_a_run(address: &str) -> (String, u32) {
     (scores.runs[0].run.clone(), scores.runs[0].points.unwrap())
 }
 
-/// One act at a time, so that none is held.
+/// Sends one act at a time, so that the server never holds an act.
 fn play(party: &mut [Player], style: PlayStyle, should_stop: impl Fn(&View) -> bool) {
     let mut bots: Vec<_> = party.iter().map(|player| Bot::new(player.you, style)).collect();
     for seat in (0..party.len()).cycle().take(100_000) {
@@ -117,7 +117,7 @@ fn play(party: &mut [Player], style: PlayStyle, should_stop: impl Fn(&View) -> b
     panic!("the bots are stuck");
 }
 
-/// Leaves rows in the journal. They are plain steps, which lead to the same place under any rules.
+/// Kills a server to leave journal rows. The rows are plain steps, which replay the same under any rules.
 fn crash(data: &str) -> String {
     let mut server = Server::start(Some(&open_field()), &["--data", data]);
     let mut party = PARTY.map(|name| server.join(name, "crashed"));
@@ -130,14 +130,14 @@ pub(super) fn dump_to_postgres(mut torchbound: Command) -> String {
     let postgres = Postgres::start().unwrap();
     run_ok(torchbound.args(["migrate", "--database", &postgres.url]));
     let dump = run_ok(Command::new("pg_dump").args([&postgres.url, "--no-owner", "--inserts"]));
-    // The rest is remarks, and orders that an older `psql` does not know.
+    // Drops SQL comments, and backslash commands that an older `psql` does not know.
     dump.lines()
         .filter(|line| !line.is_empty() && !line.starts_with(['-', '\\']))
         .map(|it| format!("{it}\n"))
         .collect()
 }
 
-/// Without what a rebalance may change, except for the keys in `kept`.
+/// Removes `BALANCE_KEYS` at every depth, except those in `kept`.
 pub(super) fn without_balance(value: Value, kept: &[&str]) -> Value {
     match value {
         Value::Object(fields) => {
@@ -150,7 +150,7 @@ pub(super) fn without_balance(value: Value, kept: &[&str]) -> Value {
     }
 }
 
-/// A line for this command and for each below it, with its flags and variables.
+/// One line for the command and for each subcommand, listing its flags and environment variables.
 fn commands(home: &Path, words: &[&str]) -> String {
     let help = run_ok(torchbound(home).args(words).arg("--help"));
     let options = help.split("Options:").nth(1).unwrap().split("Examples:").next().unwrap();
@@ -167,7 +167,7 @@ fn commands(home: &Path, words: &[&str]) -> String {
     line + &inner.map(|name| commands(home, &[words, &[name]].concat())).collect::<String>()
 }
 
-/// As `section.id`.
+/// Each id has the form `section.id`.
 pub(super) fn built_in_ids() -> BTreeSet<String> {
     let (mut paths, mut ids) =
         (vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("engine/content")], BTreeSet::new());

@@ -1,4 +1,4 @@
-//! Stored games open whole, and can be played on.
+//! Games that old releases stored still open, and can be played.
 
 use std::process::Command;
 
@@ -28,7 +28,7 @@ pub(super) fn load_dump(postgres: &Postgres, dump: &str) {
     run_ok(Command::new("psql").args([&postgres.url, "--quiet", "--set=ON_ERROR_STOP=1", "--file", dump]));
 }
 
-/// The line has a game's name, which is returned, and what the game must open as.
+/// `line` is JSON: a game's name and its expected snapshot. Returns the name.
 pub(super) fn check_opens(line: &str, server: &Server) -> String {
     let (game, stored): (String, Value) = serde_json::from_str(line).unwrap();
     let opened = snapshot(&server.address, &game);
@@ -45,7 +45,7 @@ fn check(release: &Release, server: &Server) {
         assert_eq!(party[1].view.heroes().count(), party.len(), "a token has lost its hero");
         party.iter_mut().for_each(|player| player.send_act(Action::Wait));
         let standing = party.iter_mut().filter(|player| player.hero().state == HeroState::Standing);
-        assert!(standing.map(is_done).filter(|&done| done).count() > 0, "{game} cannot be played on");
+        assert!(standing.map(act_succeeds).filter(|&done| done).count() > 0, "{game} cannot be played on");
     }
     let scores = get_listing(&server.address, "/api/scores");
     let [score] = &scores.runs[..] else { panic!("{scores:?}") };
@@ -53,12 +53,12 @@ fn check(release: &Release, server: &Server) {
     assert!(client::Recording::open(&replay(&server.address, &score.run)).is_ok());
 }
 
-/// A held act goes stale if the round that it waits for raises an alarm.
-fn is_done(player: &mut Player) -> bool {
+/// `false` if the act was refused as stale, which happens when an alarm is raised while the act is held.
+fn act_succeeds(player: &mut Player) -> bool {
     player.wait_for_ack().inspect_err(|refused| assert_eq!(refused.code, RefusalCode::Stale)).is_ok()
 }
 
-/// As a spectator gets it, whose coming changes nothing.
+/// Joins as a spectator, so that the game does not change.
 pub(super) fn snapshot(address: &str, game: &str) -> Value {
     let (mut socket, mut hello) = (Socket::open(address), hello("someone", game));
     hello.spectate = true;

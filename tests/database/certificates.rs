@@ -1,4 +1,4 @@
-//! The certificates that people make with `openssl`, as PostgreSQL's manual tells them to.
+//! Server certificates made with `openssl`, as PostgreSQL's manual describes.
 
 use rcgen::{BasicConstraints, CertificateParams, IsCa, KeyPair, date_time_ymd};
 
@@ -17,7 +17,7 @@ impl PsqlComparison {
         self.openssl(&format!("req -x509 -key {name}.key -out {name}.crt {options}"));
     }
 
-    /// With no extensions, OpenSSL before 3.2 makes a certificate of version 1.
+    /// With no extensions, OpenSSL before 3.2 makes an X.509 version 1 certificate.
     fn issue(&self, name: &str, common_name: &str, issuer: &str, extensions: &str) {
         self.make_key(name);
         self.write("extensions", extensions);

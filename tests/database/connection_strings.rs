@@ -1,5 +1,3 @@
-//! URLs, `key=value` pairs, variables and libpq's files.
-
 use std::net::{TcpListener, TcpStream};
 
 use super::Outcome::*;
@@ -96,7 +94,8 @@ const PASSWORDS: &[Case] = &[
     ("", "postgres://ada:not-mellon@{server}/postgres", Neither("password authentication failed")),
 ];
 
-/// Each has a character that ends its password too early. `hostaddr` keeps what is left from being looked up.
+/// Strings that are easy to misparse, each with a phrase of its error. The test sets `PGHOSTADDR`, so that no
+/// part of a password is looked up in DNS.
 const MALFORMED: &[(&str, &str)] = &[
     ("postgres://ada:/mellon@{server}/postgres", "%2F"),
     ("postgres://ada:{port}/mellon@{server}/postgres", "%2F"),
@@ -119,7 +118,7 @@ const MALFORMED: &[(&str, &str)] = &[
 fn what_works_in_psql_works_here_and_no_password_is_printed() {
     let Some(mut comparison) = PsqlComparison::start() else { return };
     let (standby, hung) = (start_standby(), TcpListener::bind("127.0.0.1:0").unwrap());
-    // Nothing can listen on a port for as long as a client has it.
+    // Nothing can listen on this client socket's port, so connections to the port are refused.
     let dead = TcpStream::connect(hung.local_addr().unwrap()).unwrap();
     let encoded_socket = comparison.expand("{socket}").replace('/', "%2F");
     comparison.placeholders.extend([
@@ -136,7 +135,7 @@ fn what_works_in_psql_works_here_and_no_password_is_printed() {
     for &(database, remedy) in MALFORMED {
         comparison.check("PGHOSTADDR=127.0.0.1 PGUSER=tls", database, Neither(remedy));
     }
-    // Here `psql` would wait for ever.
+    // `psql` would hang on these hosts, so only our server is run.
     let (session, log) = comparison.serve("", "postgres://tls@{hung},{server}/postgres");
     assert!(session.is_some(), "{log}");
     let (_, log) = comparison.serve("PGCONNECT_TIMEOUT=1", "postgres://tls@{hung}/postgres");
@@ -146,9 +145,9 @@ fn what_works_in_psql_works_here_and_no_password_is_printed() {
 
 fn start_standby() -> Postgres {
     let standby = Postgres::start().unwrap();
-    standby.run_script("stop");
+    standby.control("stop");
     fs::write(standby.folder().join("data/standby.signal"), "").unwrap();
-    standby.run_script("start");
+    standby.control("start");
     standby
 }
 

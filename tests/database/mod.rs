@@ -1,4 +1,4 @@
-//! Ways to name a database. Each is tried on a real PostgreSQL, by `psql` and by the binary.
+//! Connects to a real PostgreSQL with both `psql` and `torchbound serve`, and compares the results.
 
 mod certificates;
 mod connection_strings;
@@ -13,13 +13,14 @@ use tempfile::{TempDir, tempdir};
 
 use crate::rig::*;
 
-/// Every password in these tests has this in it, so no output may.
+/// Every test password contains this word, so the server's log must not.
 const SECRET: &str = "mellon";
 const SESSIONS: &str = "SELECT concat_ws(' ', usename, datname,
                             CASE WHEN client_addr IS NULL THEN 'socket' ELSE coalesce(version, 'plain') END)
                         FROM pg_stat_activity JOIN pg_stat_ssl USING (pid)";
 
-/// A session is written as its user, its database and its transport. A failure has words from the binary's error.
+/// Which programs connect. The text is "USER DATABASE TRANSPORT" if ours connects, else a phrase of our
+/// error.
 #[derive(Clone, Copy, Debug)]
 enum Outcome {
     Both(&'static str),
@@ -30,7 +31,7 @@ enum Outcome {
 
 struct PsqlComparison {
     postgres: Postgres,
-    /// Both programs run here, and it is their home unless a case names another.
+    /// The working directory and default `HOME` of both programs.
     folder: TempDir,
     placeholders: Vec<(&'static str, String)>,
     mismatches: Vec<String>,
@@ -47,7 +48,7 @@ impl PsqlComparison {
         Some(Self { postgres, folder: tempdir().unwrap(), placeholders, mismatches: Vec::new() })
     }
 
-    /// `variables` are `NAME=VALUE`, with spaces between.
+    /// `variables` holds space-separated `NAME=VALUE` pairs.
     fn check(&mut self, variables: &str, database: &str, expected: Outcome) {
         let psql = self.psql(variables, database, &format!("{SESSIONS} WHERE pid = pg_backend_pid()"));
         let (ours, log) = self.serve(variables, database);
@@ -59,7 +60,7 @@ impl PsqlComparison {
         };
         if !as_expected || log.contains(SECRET) {
             self.mismatches.push(format!(
-                "{variables} {database}: {expected:?}\n  psql: {psql:?}\n  here: {ours:?} {log}"
+                "{variables} {database}: {expected:?}\n  psql: {psql:?}\n  ours: {ours:?} {log}"
             ));
         }
     }
@@ -68,7 +69,7 @@ impl PsqlComparison {
         assert!(self.mismatches.is_empty(), "{}", self.mismatches.join("\n"));
     }
 
-    /// The session that the server opens, and all that it logs.
+    /// Returns the server's database session (`None` if it did not start) and its log.
     fn serve(&self, variables: &str, database: &str) -> (Option<String>, String) {
         let mut command = torchbound(self.folder.path());
         self.isolate(&mut command, variables).args(["serve", "--listen", "127.0.0.1:0"]);
@@ -96,7 +97,7 @@ impl PsqlComparison {
     fn isolate<'a>(&self, command: &'a mut Command, variables: &str) -> &'a mut Command {
         command.env_clear().current_dir(&self.folder).env("HOME", self.folder.path());
         command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
-        // A URL that is misread must still lead to no other server.
+        // Even a misparsed URL must reach only the test's own PostgreSQL.
         command.env("PGHOST", "127.0.0.1").env("PGPORT", self.expand("{port}"));
         command.envs(self.expand(variables).split_whitespace().map(|pair| pair.split_once('=').unwrap()))
     }
@@ -117,7 +118,7 @@ impl PsqlComparison {
         write_private(&self.folder.path().join(name), &self.expand(text));
     }
 
-    /// Writes files among the database's own, and has it read them before its next connection.
+    /// Writes files into PostgreSQL's data folder, and reloads its configuration.
     fn reconfigure(&self, files: &[(&str, &str)]) {
         let data = self.postgres.folder().join("data");
         for (name, text) in files {

@@ -1,4 +1,4 @@
-//! The proxy recipe of the manual, with the players on another host.
+//! Tests the manual's nginx configuration, with the players in another network namespace.
 
 use std::fs;
 
@@ -6,7 +6,7 @@ use super::*;
 use crate::rig::namespaces::{LOCAL as PROXY, Side, enter_namespace, run_in_remote};
 
 #[test]
-#[ignore = "it needs root, iproute2, nginx and Chromium"]
+#[ignore = "needs root, iproute2, nginx and Chromium"]
 fn a_browser_and_a_terminal_play_through_nginx_from_another_host() {
     match enter_namespace() {
         None => {}

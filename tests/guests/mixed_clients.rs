@@ -1,5 +1,3 @@
-//! One game, with a player of each kind.
-
 use std::thread;
 use std::time::Duration;
 

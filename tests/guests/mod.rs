@@ -1,4 +1,4 @@
-//! Players who have installed nothing: a real Chromium and a real OpenSSH client, beside a terminal player.
+//! Guests, whose client runs on the server, tested with a real Chromium and a real OpenSSH.
 
 mod behind_nginx;
 mod mixed_clients;
@@ -12,7 +12,7 @@ use tempfile::{TempDir, tempdir};
 use crate::rig::*;
 
 const WITH_SSH: [&str; 2] = ["--ssh", "127.0.0.1:0"];
-/// A row for each hero.
+/// A room with one row for each hero.
 const LANES: &str = r#"map = """
 ########
 #1.....#
@@ -21,7 +21,7 @@ const LANES: &str = r#"map = """
 ########
 """"#;
 
-/// How far along each row of the map its hero stands.
+/// Each hero's distance from the west wall, top row first.
 fn hero_columns(text: &str) -> Vec<usize> {
     let column = |line: &str| {
         let lane = line.split('│').next()?.split('#').nth(1).filter(|lane| lane.contains('·'))?;
@@ -43,7 +43,7 @@ fn join_game<W: Frontend>(mut frontend: W, name: &str) -> W {
     frontend
 }
 
-/// As `enter`, for the first to come. A link makes no game, so they are asked.
+/// Like `join_game`, for the first player, who must confirm that the game is to be created.
 #[track_caller]
 fn create_game<W: Frontend>(mut frontend: W, name: &str) -> W {
     frontend.wait_for("Your name");
@@ -58,7 +58,7 @@ fn link(address: &str) -> String {
     format!("http://{address}/join/dungeon")
 }
 
-/// Someone's own files: the client's, or an ssh key.
+/// One user's temporary folder, for the client's data or an ssh key.
 struct UserHome(TempDir);
 
 impl UserHome {
@@ -82,7 +82,7 @@ impl UserHome {
         pty
     }
 
-    /// With none of the developer's own keys, settings or known hosts.
+    /// Runs `ssh` without the developer's own keys, settings or known hosts.
     fn ssh(&self, address: &str, user: &str, more: &[&str]) -> Pty {
         let (host, port) = address.split_once(':').unwrap();
         let options = "ssh -F none -o IdentityFile=key -o IdentitiesOnly=yes -o IdentityAgent=none \

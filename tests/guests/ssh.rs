@@ -1,5 +1,3 @@
-//! What ssh gives, and all that it does not.
-
 use super::*;
 
 #[test]

@@ -1,5 +1,3 @@
-//! The page by itself.
-
 use std::net::TcpStream;
 
 use protocol::{Action, Dir};
@@ -59,7 +57,7 @@ fn the_page_handles_resizes_taps_and_non_latin_text() {
         .wait_until("a lower screen", &|text| text.lines().count() < rows && text.contains(ON_THE_MAP));
     cy.tap("·#");
     wait_for_heroes_at(&mut cy, &[5]);
-    cy.press("t").insert("火の用心 привет").press("Enter").wait_for("Cy: 火の用心 привет");
+    cy.press("t").insert_text("火の用心 привет").press("Enter").wait_for("Cy: 火の用心 привет");
     assert_eq!(cy.errors, [""; 0]);
 }
 
@@ -99,7 +97,7 @@ fn a_page_that_stops_painting_skips_to_the_latest_frame() {
         page.send(Message::text(message.to_string())).unwrap();
     }
     ada.wait_until(|ada| ada.view.heroes().count() == 2);
-    // Each of these takes a commit, so together they outlast many frames.
+    // Each act waits for a commit, so this loop lasts for many frames.
     for dir in [Dir::E, Dir::W].into_iter().cycle().take(600) {
         ada.act(Action::step(dir));
     }
@@ -110,7 +108,7 @@ fn a_page_that_stops_painting_skips_to_the_latest_frame() {
         if frame.unwrap()["rev"] == ada.view.rev {
             return;
         }
-        assert!(count < 20, "old pictures have piled up");
+        assert!(count < 20, "old frames piled up");
         page.send(Message::text(json!({"type": "painted", "count": count}).to_string())).unwrap();
     }
 }

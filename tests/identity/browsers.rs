@@ -1,10 +1,8 @@
-//! Real Chromiums, each with a fresh profile.
-
 use serde_json::json;
 
 use super::*;
 
-/// From the lobby, makes a private game with the offered name, and takes this many steps.
+/// From the lobby, creates a private game with the default name, and walks east.
 fn create_private_game(browser: &mut Browser, name: &str, steps: usize) {
     browser.wait_for("New game");
     browser.send_keys("n");
@@ -18,7 +16,7 @@ fn row_after(steps: usize) -> String {
     format!("#{}@{}#", "·".repeat(steps), "·".repeat(4 - steps))
 }
 
-/// Picks a row of Continue, from a fresh load of the front page.
+/// Reloads the front page, and picks a row of the Continue list.
 fn continue_with(browser: &mut Browser, front_page: &str, row: char) {
     browser.go_to(front_page).wait_for("New game");
     browser.send_keys("\x1b");
@@ -44,7 +42,7 @@ fn newcomers_who_take_the_offered_name_each_get_a_game_of_their_own() {
     create_private_game(&mut cy, "Cy", 2);
     assert_eq!(open_games(&server.address), ["Our game"]);
     assert_eq!(server.join_with(hello("Di", "Our game")).view.heroes().count(), 2);
-    // A reload goes back to the game under the name that it was given.
+    // A reload returns to the same game, although the server renamed it to be unique.
     let address = bo.evaluate("location.href").as_str().unwrap().to_owned();
     bo.go_to("about:blank").go_to(&address).wait_for(&row_after(1));
 }
@@ -67,7 +65,7 @@ fn two_tabs_each_keep_their_game_and_their_options() {
         browser.tap(option).wait_until("the change", &|text| text != before);
         browser.switch_to(first.clone());
     }
-    let options = "Object.send(localStorage).filter((key) => key.includes(' option ')).length";
+    let options = "Object.keys(localStorage).filter((key) => key.includes(' option ')).length";
     poll_until("both options are kept", || browser.evaluate(options) == 2);
     for (row, steps) in [('b', 1), ('b', 2)] {
         continue_with(&mut browser, &front_page, row);
@@ -143,7 +141,7 @@ fn a_link_finds_a_game_whatever_its_name_and_never_makes_one() {
     assert_eq!(open_games(&server.address).len(), 4);
 }
 
-/// What release 0.1.0 left in a browser, first where it is and then as the plain page hands it on.
+/// Loads 0.1.0's `localStorage` entries in place, then merges a second set as a move from HTTP to HTTPS does.
 #[test]
 fn heroes_in_old_browser_storage_are_kept_and_can_be_merged() {
     if !Browser::is_installed() {
@@ -172,7 +170,7 @@ fn heroes_in_old_browser_storage_are_kept_and_can_be_merged() {
     let fragment = json!({"proof": "0f", "secret": moved, "keepsake": keepsake, "hash": ""});
     let fragment = browser.evaluate(&format!("encodeURIComponent(JSON.stringify({fragment}))"));
     let link = format!("{front_page}#moved={}", fragment.as_str().unwrap());
-    // Without the plain page's cookie, it is a stranger's link.
+    // Without the cookie that the HTTP page sets, the link's data is ignored.
     browser.go_to(&link).wait_for("New game");
     assert_eq!(browser.evaluate("JSON.stringify(localStorage).includes('cellar')"), false);
     browser.evaluate("document.cookie = 'torchbound-move=0f; path=/'");

@@ -1,4 +1,4 @@
-//! New games are new, private ones stay private, and players keep their heroes.
+//! Which game and hero a player gets: new games, invite codes, personal links and remembered runs.
 
 mod browsers;
 mod new_games;
@@ -28,12 +28,10 @@ fn continue_run(home: &Path) -> Pty {
     pty
 }
 
-/// The first link on a screen.
 fn first_link(screen: &str) -> String {
     screen.split([' ', '│', '\n']).find(|word| word.starts_with("http")).unwrap().to_owned()
 }
 
-/// Opens the menu, and closes it again.
 fn read_personal_link(frontend: &mut dyn Frontend) -> String {
     frontend.send_keys("\x1b");
     frontend.wait_for("Your personal link");

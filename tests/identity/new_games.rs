@@ -1,5 +1,3 @@
-//! Making a game and joining one are different acts.
-
 use std::collections::BTreeSet;
 use std::{fs, thread};
 
@@ -7,7 +5,7 @@ use protocol::{Action, ClientMessage, Dir, ErrorCode, ServerMessage, Status};
 
 use super::*;
 
-/// Two steps end the run, and there is room for three.
+/// Three heroes start beside the stairs, so a run is won at once.
 const SHORT: &str = "map = '''\n#####\n#1>.#\n#2..#\n#3..#\n#####\n'''";
 
 fn new_game(name: &str, game: &str, code: Option<&str>) -> Hello {
@@ -67,7 +65,7 @@ fn an_invite_code_does_not_lead_into_an_open_game() {
     for name in ["Bo", "Ada"] {
         assert!(rejection(&server.address, with_code(name)).message.contains("open to anyone"));
     }
-    // Release 0.1.0 remembered such a code with the run.
+    // Release 0.1.0 saved an invite code even for an open game, so a rejoin may carry one.
     let mut resumed = with_code("Ada");
     resumed.run = Some(ada.welcome.run);
     assert_eq!(server.join_with(resumed).welcome.invite.as_deref(), Some(""));

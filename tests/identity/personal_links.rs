@@ -1,5 +1,3 @@
-//! A personal link, as the protocol has it, and between terminals.
-
 use protocol::{Ask, ClientMessage, ErrorCode, Failure, Identity, Question, ServerMessage, SignIn};
 
 use super::*;
@@ -15,7 +13,6 @@ fn link_code(player: &mut Player, revoke: bool) -> Result<String, Failure> {
     }
 }
 
-/// Ada's hello from another device.
 fn from_device(device: &str, game: &str) -> Hello {
     hello_with("Ada", game, |it| it.token = hello(device, game).token)
 }

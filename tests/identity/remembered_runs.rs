@@ -1,4 +1,4 @@
-//! No failed attempt, typing mistake or missing file costs a terminal what it has remembered.
+//! The terminal client keeps its remembered runs through failed joins, typos and missing files.
 
 use std::fs;
 
@@ -93,7 +93,7 @@ fn a_mistyped_password_or_code_does_not_replace_the_right_one() {
 fn a_known_player_joins_from_a_folder_that_cannot_be_written() {
     let (server, home) = (Server::start(Some(ROOM), &[]), tempdir().unwrap());
     join(home.path(), &[&server.address]).wait_for(ON_THE_MAP).walk_east(1).quit_at_once();
-    // Root ignores permissions, so there the folder is mounted read-only, for this one process.
+    // Root ignores permissions, so for root the folder is mounted read-only in a private namespace.
     let script = r#"
         if [ "$(id -u)" = 0 ]; then exec unshare --mount sh -c 'mount --bind -o ro data data && exec "$@"' sh "$@"; fi
         chmod -R a-w data; "$@"; chmod -R u+w data"#;

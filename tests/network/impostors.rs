@@ -1,4 +1,4 @@
-//! A token goes only to the server that proves it is the same one.
+//! The client sends its token only to a server that proves its key.
 
 use std::fs;
 use std::io::{Read, Write};
@@ -12,13 +12,13 @@ use serde_json::Value;
 
 use super::*;
 
-/// Everything that an impostor could read of what its clients sent.
+/// All the bytes that an impostor could read.
 #[derive(Clone, Default)]
 struct Captured(Arc<Mutex<Vec<u8>>>);
 
 impl Captured {
     fn has(&self, secret: &str) -> bool {
-        // A client's frames are masked, but the server's welcome repeats the token.
+        // Client frames are masked, but a leaked token would show in the server's welcome.
         self.0.lock().unwrap().windows(secret.len()).any(|bytes| bytes == secret.as_bytes())
     }
 
@@ -31,7 +31,7 @@ impl Captured {
     }
 }
 
-/// Takes this many connections at most, each on a thread.
+/// Serves up to eight connections, each on its own thread. Returns the address.
 fn listen(serve: impl Fn(TcpStream) + Send + Clone + 'static) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string();
@@ -43,7 +43,7 @@ fn listen(serve: impl Fn(TcpStream) + Send + Clone + 'static) -> String {
     address
 }
 
-/// Passes everything on to the real server, and keeps a copy. With `drops_tls`, it takes only plain text.
+/// Relays to the real server, and records the bytes. With `drops_tls`, answers a TLS handshake with HTTP 400.
 fn relay(server: &Server, drops_tls: bool) -> (String, Captured) {
     let (captured, server) = (Captured::default(), server.address.clone());
     let copy = captured.clone();
@@ -93,7 +93,7 @@ fn an_impostor_who_relays_to_the_real_server_gets_no_token() {
     join(home.path(), &format!("wss://{address}")).wait_for(ONE_STEP_EAST).quit_at_once();
     assert!(!captured.has(&token) && !captured.has("Ada"));
 
-    // The real server's offer of its key passes through, and proves nothing.
+    // Over plain text the relay forwards the real server's key, which the client must not take as proof.
     let (address, captured) = relay(&server, true);
     for written in [address.clone(), format!("ws://{address}")] {
         join(home.path(), &written).wait_for("called Ada already");

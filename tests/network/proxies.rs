@@ -1,5 +1,3 @@
-//! Balancers and proxies on either side, and what is believed of them.
-
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::thread;
@@ -11,7 +9,7 @@ use super::*;
 
 const TRUSTING: [&str; 2] = ["--trusted-proxies", "127.0.0.1"];
 
-/// A connection from another of this machine's loopback addresses.
+/// `source` is the loopback address to connect from.
 fn connect_from(source: &str, address: &str) -> TcpStream {
     let socket = socket2::Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
     socket.bind(&SocketAddr::new(source.parse().unwrap(), 0).into()).unwrap();
@@ -156,7 +154,7 @@ fn a_terminal_goes_through_the_proxy_that_https_proxy_names() {
         request
     });
     let home = tempdir().unwrap();
-    // Only the proxy can find that name.
+    // `game.invalid` never resolves, so the join can succeed only through the proxy.
     let script =
         format!("HTTPS_PROXY=http://ada:pw@{proxy_address} exec \"$0\" join game.invalid --name Ada");
     Pty::run_script(home.path(), &script).wait_for(AT_THE_START);

@@ -1,11 +1,9 @@
-//! TLS from the real client to the real server: its own key, and certificates from elsewhere.
-
 use std::fs;
 use std::process::Command;
 
 use super::*;
 
-/// A folder with `cert.pem` and `key.pem`, which vouch for themselves.
+/// A folder with a self-signed `cert.pem` and its `key.pem`.
 fn certificate() -> TempDir {
     let (folder, made) =
         (tempdir().unwrap(), rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap());
@@ -23,7 +21,6 @@ fn join_trusting(folder: &TempDir, address: &str) -> Pty {
     Pty::run_script(folder.path(), &format!("SSL_CERT_FILE=cert.pem exec \"$0\" join '{address}' --name Ada"))
 }
 
-/// Ends the server, and starts it on the same port with no data.
 fn restart_without_data(server: &mut Server) {
     server.kill();
     fs::remove_dir_all(server.data()).unwrap();
@@ -87,7 +84,7 @@ fn the_client_never_falls_back_from_tls_and_suggests_the_plain_url() {
     assert!(printed.contains("does not take TLS") && printed.contains(&plain_url), "{printed}");
     assert!(!get(&server.address, "/api/games").contains("dungeon"));
     join(home.path(), &plain_url).wait_for(AT_THE_START).walk_east(1).quit_at_once();
-    // A bare address on this machine never promised TLS.
+    // A loopback address with no scheme and no key may fall back to plain text.
     join(home.path(), &plain.address).wait_for(ONE_STEP_EAST);
 }
 

@@ -1,4 +1,4 @@
-//! A server and its visitors on two hosts, with default settings.
+//! A server and its clients in separate network namespaces, with default settings.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -14,7 +14,7 @@ use crate::rig::namespaces::{LOCAL, REMOTE, Side, enter_namespace, ip, run_in_re
 const PASSWORD: &str = "the-password-of-the-server";
 const ADMIN_TOKEN: &str = "the-token-of-the-operator";
 const SECRETS: [&str; 4] = ["--password", PASSWORD, "--admin-token", ADMIN_TOKEN];
-/// It is sent in plain text on purpose, to show that the capture would find a secret.
+/// Sent in plain text on purpose, to prove that the capture would find a secret.
 const CANARY: &str = "plain-text-canary";
 
 struct Capture(Child, TempDir);
@@ -34,7 +34,7 @@ impl Capture {
         packets.windows(text.len()).any(|bytes| bytes == text.as_bytes())
     }
 
-    /// A plain socket would show in its handshake, though what a client sends on it is masked.
+    /// Also looks for "websocket": client frames are masked, but an unencrypted handshake would show.
     fn assert_only_canary(&self, secrets: &[&str]) {
         poll_until("the canary is in the capture", || self.has(CANARY));
         for secret in [PASSWORD, ADMIN_TOKEN, "websocket", "x-torchbound", "Ada"].iter().chain(secrets) {
@@ -57,7 +57,7 @@ fn run_admin(address: &str, arguments: &[&str]) -> String {
 }
 
 #[test]
-#[ignore = "it needs root, iproute2 and tcpdump"]
+#[ignore = "needs root, iproute2 and tcpdump"]
 fn a_capture_shows_nothing_of_a_terminal_a_bot_or_admin() {
     match enter_namespace() {
         None => {}
@@ -72,7 +72,7 @@ fn a_capture_shows_nothing_of_a_terminal_a_bot_or_admin() {
             let mut ada = Pty::run(home.path(), &["join", LOCAL, "--name", "Ada", "--password", PASSWORD]);
             ada.wait_for(AT_THE_START).send("ta secret plan\r").wait_for("Ada: a secret plan").quit_at_once();
 
-            // Release 0.1.0 remembered a bare address as plain text, and no key.
+            // Rewrites the profile as release 0.1.0 saved it: `ws://`, with no key.
             let profile = home.path().join("data/profile.json");
             let (text, pins) =
                 (fs::read_to_string(&profile).unwrap(), home.path().join("data/known_servers"));
@@ -101,7 +101,7 @@ fn a_capture_shows_nothing_of_a_terminal_a_bot_or_admin() {
 }
 
 #[test]
-#[ignore = "it needs root, iproute2, tcpdump and PostgreSQL"]
+#[ignore = "needs root, iproute2, tcpdump and PostgreSQL"]
 fn a_capture_shows_nothing_of_what_nodes_say_to_each_other() {
     let greet = |address: &str, name| {
         let mut hello = hello(name, "crypt");
@@ -118,7 +118,7 @@ fn a_capture_shows_nothing_of_what_nodes_say_to_each_other() {
     match enter_namespace() {
         None => {}
         Some(Side::Local(remote)) => {
-            // A socket in the file system reaches both hosts, so only the nodes' own traffic is on the cable.
+            // Both nodes reach PostgreSQL by a Unix socket, so the capture has only node-to-node traffic.
             let postgres = Postgres::start().unwrap();
             let (folder, port) =
                 (postgres.folder().display(), postgres.address().rsplit(':').next().unwrap());
@@ -140,9 +140,9 @@ fn a_capture_shows_nothing_of_what_nodes_say_to_each_other() {
     }
 }
 
-/// The far host has a second address, which is public and on no link of the server's.
+/// Midway, the browser's host switches to a public address outside the server's subnet.
 #[test]
-#[ignore = "it needs root, iproute2 and Chromium"]
+#[ignore = "needs root, iproute2 and Chromium"]
 fn a_browser_at_a_public_address_is_sent_to_https_with_its_hero() {
     const PUBLIC: &str = "203.0.113.9";
     let address = format!("{LOCAL}:4747");
@@ -177,7 +177,7 @@ fn a_browser_at_a_public_address_is_sent_to_https_with_its_hero() {
                 let text = ada.go_to(&link).next_screen();
                 text.contains("not encrypted") && text.contains("will warn")
             });
-            poll_until("the way on is ready", || {
+            poll_until("the link is ready", || {
                 ada.evaluate("document.getElementById('continue').protocol") == "https:"
             });
             ada.evaluate("document.getElementById('continue').click()");

@@ -1,4 +1,4 @@
-//! WebSockets end as RFC 6455 says.
+//! WebSocket close codes follow RFC 6455.
 
 use std::io::Write;
 use std::net::TcpStream;
@@ -11,14 +11,14 @@ use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 use super::*;
 
-/// With a mask of zeros.
+/// Raw client frames. A mask of zeros leaves the payload as written.
 const INVALID_UTF_8: &[u8] = &[0x81, 0x82, 0, 0, 0, 0, 0xc3, 0x28];
 const OPCODE_3: &[u8] = &[0x83, 0x80, 0, 0, 0, 0];
 const UNMASKED: &[u8] = &[0x81, 0x01, b'x'];
-/// Only the header of a text frame of 16 MiB.
+/// The header of a 16 MiB text frame, with no payload.
 const TOO_LONG: &[u8] = &[0x81, 0xff, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0];
 
-/// A socket on each route, both before its first message and after.
+/// Opens two sockets on each route: one that has sent nothing, and one past its first message.
 fn sockets(server: &Server) -> Vec<WebSocket<TcpStream>> {
     let opening = json!({"link": "http://localhost/", "secret": "s".repeat(32), "columns": 80, "rows": 24});
     let name = format!("{:?}", std::time::Instant::now());

@@ -1,4 +1,4 @@
-//! The server among the programs around it: OpenSSH, a shell's signals and systemd.
+//! How the server works with OpenSSH, signals and systemd.
 
 mod sighup;
 mod ssh_timeouts;

@@ -1,5 +1,3 @@
-//! SIGHUP, with a terminal and without.
-
 use std::fs;
 
 use protocol::{Action, Dir, ErrorCode};
@@ -10,7 +8,7 @@ use super::*;
 
 const SERVE: &str = "\"$0\" serve --listen 127.0.0.1:0 --scenario room.toml";
 
-/// Runs a script that ends in the server, and joins it.
+/// Runs a shell script that starts the server, and passes its terminal and a joined player to `then`.
 fn with_server_script(script: &str, then: impl FnOnce(&mut Pty, Player)) {
     let home = tempdir().unwrap();
     fs::write(home.path().join("room.toml"), ROOM).unwrap();
@@ -31,7 +29,7 @@ fn a_hangup_saves_and_stops_a_server_in_a_terminal() {
 
 #[test]
 fn a_server_under_nohup_plays_on_after_a_hangup() {
-    // The pipe brings back to the terminal what `nohup` would put in a file.
+    // `nohup` would send the output to a file, so a named pipe brings it back to the terminal.
     let mut scripts = vec![format!("set +m; mkfifo out; cat out & exec nohup {SERVE} >out")];
     scripts.extend(cfg!(target_os = "linux").then(|| format!("trap '' HUP; exec {SERVE}")));
     for script in scripts {

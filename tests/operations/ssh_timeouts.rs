@@ -1,5 +1,3 @@
-//! How long a real OpenSSH client may be silent.
-
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -11,7 +9,7 @@ use tempfile::tempdir;
 
 use super::*;
 
-/// Just over the silence after which a client that has signed in is dropped.
+/// Just over the idle timeout of a client that has signed in.
 const SLOW_SIGN_IN: Duration = Duration::from_secs(21);
 
 fn ssh(home: &Path, server: &Server, options: &str) -> Pty {
@@ -22,7 +20,7 @@ fn ssh(home: &Path, server: &Server, options: &str) -> Pty {
     Pty::run_program(home, &line.split(' ').collect::<Vec<_>>())
 }
 
-/// One test, so that its four clients wait at the same time.
+/// The four cases share one test, so that their waits overlap.
 #[test]
 fn ssh_waits_for_a_slow_sign_in_and_an_idle_player_but_not_for_a_dead_one() {
     if !prerequisites::can_run("ssh", &["-V"], "OpenSSH") {

@@ -1,4 +1,4 @@
-//! `examples/torchbound.service`. No test starts systemd, so one does to the command what systemd would.
+//! Tests `examples/torchbound.service` by imitating systemd, which the tests cannot start.
 
 use std::fs::{self, Permissions};
 use std::io::{BufRead, BufReader};
@@ -14,7 +14,7 @@ use super::*;
 const UNIT: &str = include_str!("../../examples/torchbound.service");
 const INSTALLED: &str = "/usr/local/bin/torchbound";
 const BUILT: &str = env!("CARGO_BIN_EXE_torchbound");
-/// The first of the ids that `DynamicUser` hands out.
+/// The first user id that systemd's `DynamicUser` assigns.
 const DYNAMIC_USER: u32 = 61184;
 
 fn settings(key: &str) -> impl Iterator<Item = &'static str> {
@@ -41,8 +41,8 @@ fn start(root: &Path) -> Child {
         fs::write(credentials.join(id), text).and_then(|()| chown(credentials.join(id), user, user)).unwrap();
         set_mode(&credentials.join(id), 0o400);
     }
-    // The build's own folder may be closed to other users. Another process copies it, since a file that
-    // this one had open for writing could be inherited by a fork, and then could not be run.
+    // The build folder may be unreadable to other users. `cp` makes the copy, because a fork by another test
+    // could inherit our open file, and running the copy would then fail with ETXTBSY.
     if fs::hard_link(BUILT, &binary).is_err() {
         assert!(Command::new("cp").arg(BUILT).arg(&binary).status().unwrap().success());
     }

@@ -1,4 +1,4 @@
-//! The page in a real headless Chromium, driven over its DevTools protocol.
+//! A headless Chromium, driven over the DevTools protocol.
 
 use std::io::{BufRead, BufReader};
 use std::net::TcpStream;
@@ -17,7 +17,7 @@ use super::prerequisites;
 const TIMEOUT: Duration = Duration::from_secs(60);
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
                      --disable-component-update --disable-sync --no-proxy-server --remote-debugging-port=0";
-/// Gives the screen's text once it differs from `LAST`, or else after a while.
+/// Resolves to the screen's text once the text differs from `LAST`, or after a second.
 const NEXT_SCREEN: &str = r#"new Promise((done) => {
     const lines = () => document.querySelectorAll('#text div, #notice:not([hidden]) p');
     const text = () => [...lines()].map((line) => line.textContent).join('\n');
@@ -33,13 +33,12 @@ pub(crate) struct Browser {
     tab: Value,
     calls: u64,
     text: String,
-    /// Exceptions in the page, and what its policy has blocked.
+    /// The page's exceptions and security policy violations.
     pub errors: Vec<String>,
     _profile: TempDir,
 }
 
 impl Browser {
-    /// `CHROMIUM` names it, if it is not `chromium` on the path.
     pub(crate) fn program() -> String {
         env::var("CHROMIUM").unwrap_or("chromium".into())
     }
@@ -75,7 +74,7 @@ impl Browser {
         browser
     }
 
-    /// Returns the tab that was in front.
+    /// Returns the previous tab, for `switch_to`.
     pub(crate) fn new_tab(&mut self, url: &str) -> Value {
         let previous = self.tab.take();
         let target =
@@ -107,7 +106,7 @@ impl Browser {
         self
     }
 
-    /// It does not wait for the page, so that a held key keeps its pace.
+    /// Does not wait for the page, so that key repeats keep their timing.
     pub(crate) fn press(&mut self, key: &str) -> &mut Self {
         self.send("Input.dispatchKeyEvent", json!({"type": "rawKeyDown", "key": key}));
         self
@@ -117,13 +116,13 @@ impl Browser {
         self.send("Input.dispatchKeyEvent", json!({"type": "rawKeyDown", "key": key, "autoRepeat": true}));
     }
 
-    /// As an input method gives it.
-    pub(crate) fn insert(&mut self, text: &str) -> &mut Self {
+    /// Enters text as an input method would, with no key events.
+    pub(crate) fn insert_text(&mut self, text: &str) -> &mut Self {
         self.call("Input.insertText", json!({"text": text}));
         self
     }
 
-    /// Taps the middle of the cell where a phrase of narrow glyphs begins.
+    /// Taps the first cell of `phrase`. Assumes that every glyph is one cell wide.
     pub(crate) fn tap(&mut self, phrase: &str) -> &mut Self {
         let rows: Vec<_> = self.text.lines().collect();
         let locate = |(y, row): (usize, &&str)| Some((row[..row.find(phrase)?].chars().count(), y));
@@ -163,7 +162,7 @@ impl Browser {
         self.socket.send(Message::text(call.to_string())).unwrap();
     }
 
-    /// Null if it failed, as a script does when its page is left.
+    /// Returns `Null` if the call failed, as when the page navigates during a script.
     fn call(&mut self, method: &str, params: Value) -> Value {
         self.send(method, params);
         loop {

@@ -1,4 +1,4 @@
-//! A bad network: a TCP proxy on loopback that delays bytes, and can be cut.
+//! A TCP proxy on loopback that adds latency, and can hold or drop traffic.
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
@@ -9,16 +9,15 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum ProxyMode {
     Open,
-    /// Clients are heard, but the server's bytes are held back.
+    /// Client bytes pass, but the server's bytes are held back.
     HoldReplies,
-    /// Nothing passes and nothing is closed. As with lost packets, it all arrives once the line is open.
+    /// All bytes are held back until the mode is `Open` again. No connection is closed.
     Blackhole,
-    /// Every connection is closed, and so is each new one.
+    /// Closes all current and new connections.
     Closed,
 }
 
 pub(crate) struct Proxy {
-    /// `127.0.0.1:PORT`.
     pub address: String,
     shared: Arc<Shared>,
 }
@@ -78,12 +77,12 @@ impl Drop for Proxy {
     fn drop(&mut self) {
         self.set(ProxyMode::Closed);
         self.shared.state.lock().unwrap().dropped = true;
-        // Wakes the listener, so that it ends.
+        // Wakes the listener thread, so that it exits.
         TcpStream::connect(&self.address).ok();
     }
 }
 
-/// Copies one direction of a connection, its end included, except while the line is in one of `stops`.
+/// Copies one direction of a connection, and pauses while the mode is in `paused_in`.
 fn forward(
     shared: &Arc<Shared>,
     (from, to): (&TcpStream, &TcpStream),

@@ -1,4 +1,4 @@
-//! What a terminal and a browser have in common: a screen of text, and keys.
+//! One interface to a terminal and a browser, so that a test can drive either.
 
 use std::time::{Duration, Instant};
 
@@ -10,12 +10,12 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 pub(crate) trait Frontend {
     fn send_keys(&mut self, keys: &str);
 
-    /// One more of a key that is held down.
+    /// Sends one auto-repeat of a held key.
     fn repeat_key(&mut self, key: char) {
         self.send_keys(&key.to_string());
     }
 
-    /// Waits for a screen, and returns it.
+    /// Returns the screen's text once `condition` accepts it. `what` names the wait in a failure.
     fn wait_until(&mut self, what: &str, condition: &dyn Fn(&str) -> bool) -> String;
 
     #[track_caller]
@@ -23,7 +23,7 @@ pub(crate) trait Frontend {
         self.wait_until(phrase, &|text| text.contains(phrase))
     }
 
-    /// A step is drawn before the server has it, so this waits for the echo of a chat that follows the steps.
+    /// Steps are drawn before the server has them, so this also sends a chat and waits for its echo.
     #[track_caller]
     fn walk_east(&mut self, steps: usize) -> &mut Self
     where
@@ -42,7 +42,7 @@ impl Frontend for Pty {
 
     #[track_caller]
     fn wait_until(&mut self, what: &str, condition: &dyn Fn(&str) -> bool) -> String {
-        self.wait_until(what, condition).text()
+        Pty::wait_until(self, what, condition).text()
     }
 }
 

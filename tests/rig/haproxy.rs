@@ -1,5 +1,3 @@
-//! A real HAProxy on loopback.
-
 use std::fs;
 use std::net::{TcpListener, TcpStream};
 use std::process::Command;
@@ -22,13 +20,13 @@ impl HaProxy {
         prerequisites::can_run("haproxy", &["-v"], "HAProxy")
     }
 
-    /// Set up as in the example, before these three servers.
+    /// Starts `examples/haproxy.cfg` in front of the three nodes.
     pub(crate) fn with_example_config(nodes: [&str; 3]) -> Self {
         let substitute = |config: String, (nth, node)| config.replace(&format!("node{nth}:4747"), node);
         Self::start(&(1..).zip(nodes).fold(include_str!("../../examples/haproxy.cfg").into(), substitute))
     }
 
-    /// `bind :4747` is moved to a free port.
+    /// Replaces `bind :4747` in `config` with a free port.
     pub(crate) fn start(config: &str) -> Self {
         let free = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
         let [address, stats] = free.map(|port| port.local_addr().unwrap().to_string());

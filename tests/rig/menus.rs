@@ -3,7 +3,6 @@
 use super::pty::Pty;
 
 impl Pty {
-    /// Picks the latest run from the title screen.
     #[track_caller]
     pub(crate) fn continue_latest(&mut self) -> &mut Self {
         self.wait_for("Continue").send("c").wait_for("off this list").send("\r")

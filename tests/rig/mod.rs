@@ -35,17 +35,16 @@ pub(crate) use self::{
     http::*, process::*, protocol_script::*, scenarios::*, server::*, square_walk::*, ws_client::*,
 };
 
-/// For tests that can be made longer.
 pub(crate) fn env_number(variable: &str, default: u64) -> u64 {
     env::var(variable).map_or(default, |text| text.parse().unwrap())
 }
 
-/// For what gives no sign when it comes about.
+/// Checks `condition` every 20 ms, and panics after a minute.
 #[track_caller]
 pub(crate) fn poll_until(what: &str, mut condition: impl FnMut() -> bool) {
     let mut tries = 0..3000;
     while !condition() {
-        assert!(tries.next().is_some(), "a minute has passed, and still it is not so that {what}");
+        assert!(tries.next().is_some(), "timed out waiting until {what}");
         thread::sleep(std::time::Duration::from_millis(20));
     }
 }

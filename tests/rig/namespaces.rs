@@ -1,41 +1,41 @@
-//! Two hosts on one machine: network namespaces with a cable between them. It takes root and iproute2.
+//! Two network namespaces joined by a veth pair, to act as two hosts. Needs root and iproute2.
 
 use std::process::{self, Command};
 use std::{env, thread};
 
-/// From the range that is kept for benchmarks, and only inside a test's own namespaces.
+/// In the range that RFC 2544 reserves for benchmarks. Used only inside the namespaces.
 pub(crate) const LOCAL: &str = "198.18.0.1";
 pub(crate) const REMOTE: &str = "198.18.0.2";
-const SIDE_VARIABLE: &str = "NAMESPACE_PART";
+const SIDE_VARIABLE: &str = "NAMESPACE_SIDE";
 
-/// Where a test that runs itself again in each namespace now is.
+/// The namespace in which the test's process is running.
 pub(crate) enum Side {
-    /// With the name of the far namespace.
+    /// Holds the name of the remote namespace.
     Local(String),
-    /// With what the near part has passed on.
+    /// Holds the argument given to `run_in_remote`.
     Remote(String),
 }
 
-/// Outside, this makes the namespaces, runs the calling test in the near one, and returns `None`.
+/// Outside a namespace, creates both, runs the calling test again in the local one, and returns `None`.
 pub(crate) fn enter_namespace() -> Option<Side> {
     match env::var(SIDE_VARIABLE).ok().as_deref().and_then(|side| side.split_once(' ')) {
-        Some(("near", remote)) => return Some(Side::Local(remote.into())),
+        Some(("local", remote)) => return Some(Side::Local(remote.into())),
         Some((_, argument)) => return Some(Side::Remote(argument.into())),
         None => {}
     }
-    let [local, remote] = ["near", "far"].map(Namespace::new);
+    let [local, remote] = ["local", "remote"].map(Namespace::new);
     ip(&format!("link add wire netns {} type veth peer name wire netns {}", local.0, remote.0));
     for (Namespace(name), address) in [(&local, LOCAL), (&remote, REMOTE)] {
         ip(&format!("-n {name} address add {address}/24 dev wire"));
         ["wire", "lo"].iter().for_each(|device| ip(&format!("-n {name} link set {device} up")));
     }
-    run_in(&local.0, &format!("near {}", remote.0));
+    run_in(&local.0, &format!("local {}", remote.0));
     None
 }
 
-/// Runs the calling test in the far namespace, and waits for it to pass.
+/// Runs the calling test again in the remote namespace, and asserts that it passes.
 pub(crate) fn run_in_remote(remote: &str, argument: &str) {
-    run_in(remote, &format!("far {argument}"));
+    run_in(remote, &format!("remote {argument}"));
 }
 
 fn run_in(namespace: &str, side: &str) {

@@ -17,20 +17,21 @@ impl Postgres {
         let is_installed = "command -v initdb || ls /usr/lib/postgresql/*/bin/initdb";
         prerequisites::can_run("sh", &["-c", is_installed], "PostgreSQL").then(|| {
             let mut postgres = Self { url: String::new(), folder: tempdir().unwrap() };
-            postgres.url = postgres.run_script("start");
+            postgres.url = postgres.control("start");
             assert!(postgres.url.starts_with("postgres://"), "PostgreSQL did not start");
             postgres
         })
     }
 
-    pub(crate) fn run_script(&self, subcommand: &str) -> String {
+    /// `subcommand` is "start" or "stop".
+    pub(crate) fn control(&self, subcommand: &str) -> String {
         let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/postgres"));
         let output =
             script.arg(subcommand).arg(self.folder.path()).stderr(Stdio::inherit()).output().unwrap();
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }
 
-    /// It has the socket, and the cluster's files in `data`.
+    /// Holds the Unix socket, and PostgreSQL's `data` folder.
     pub(crate) fn folder(&self) -> &Path {
         self.folder.path()
     }
@@ -42,6 +43,6 @@ impl Postgres {
 
 impl Drop for Postgres {
     fn drop(&mut self) {
-        self.run_script("stop");
+        self.control("stop");
     }
 }

@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 
-/// The binary, with none of the developer's own settings or folders.
+/// A command for the built binary, isolated from the developer's settings and data.
 pub(crate) fn torchbound(home: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_torchbound"));
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("TORCHBOUND_"))
@@ -12,7 +12,7 @@ pub(crate) fn torchbound(home: &Path) -> Command {
     command
 }
 
-/// The one line with which a command fails.
+/// Asserts that the command exits with 1 and one line on stderr, and returns that line.
 pub(crate) fn run_failing(command: &mut Command) -> String {
     let output = command.output().unwrap();
     let printed = String::from_utf8(output.stderr).unwrap();
@@ -20,7 +20,7 @@ pub(crate) fn run_failing(command: &mut Command) -> String {
     printed
 }
 
-/// Runs `torchbound admin` with the token "local", and returns what it says, or how it fails.
+/// Runs `torchbound admin` with the token "local". Returns stdout, or stderr on failure.
 pub(crate) fn admin(address: &str, arguments: &[&str]) -> Result<String, String> {
     let mut command = torchbound(&std::env::temp_dir());
     let output = command

@@ -1,8 +1,8 @@
-//! Plays a written conversation against a server, in plain JSON and with none of today's types.
+//! Runs a script of raw JSON messages against a server, without the protocol crate's types.
 //!
-//! `Ada > {json}` is sent, on a new connection if it is a `hello`. `Ada < {json}` waits for a message that
-//! fits it. `Ada hangs up` does that. An indented line goes on with the one before, and `#` starts a remark.
-//! A field that is first received as `"$name"` stands for that value from then on.
+//! `Ada > {json}` sends, on a new connection if it is a `hello`. `Ada < {json}` waits for a matching message.
+//! `Ada hangs up` disconnects. An indented line continues the previous one, and `#` starts a comment.
+//! `"$name"` captures a received field, and is replaced by that value in later lines.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::ws_client::Socket;
 
-/// Returns how many lines were played.
+/// Returns the number of lines run.
 pub(crate) fn check_script(address: &str, script: &str) -> usize {
     let (script, mut sockets) = (script.replace("\n ", " "), BTreeMap::new());
     let mut variables = BTreeMap::<String, String>::new();
@@ -53,15 +53,15 @@ fn wait_for(socket: &mut Socket, pattern: &Value) -> Value {
             return received;
         }
         let same = |key| received[key] == pattern[key];
-        // Tables and diffs also come of what others do.
+        // Other players' acts also cause tables and diffs.
         let may_be_unrelated = received["type"] == "table" || received["type"] == "diff" && !same("rev");
-        assert!(!same("type") || may_be_unrelated, "it said {received}");
-        assert!(received["type"] != "error" && received["type"] != "refused", "it said {received}");
-        println!("    passed over: {:.400}", received.to_string());
+        assert!(!same("type") || may_be_unrelated, "unexpected {received}");
+        assert!(received["type"] != "error" && received["type"] != "refused", "unexpected {received}");
+        println!("    skipped: {:.400}", received.to_string());
     }
 }
 
-/// More fields and more objects in a list do no harm. `"…"` stands for any value, and `null` for none.
+/// `value` may have extra fields, and extra objects in a list. `"…"` matches any value, `null` a missing one.
 pub(crate) fn matches_pattern(value: &Value, pattern: &Value) -> bool {
     match (value, pattern) {
         _ if pattern == "…" || is_variable(pattern) => !value.is_null(),

@@ -1,4 +1,4 @@
-//! The real client in a pseudo-terminal, read as a terminal would show it.
+//! Runs a program in a pseudo-terminal, and emulates its screen.
 
 use std::io::{Read, Write};
 use std::path::Path;
@@ -10,9 +10,8 @@ use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native
 use rustix::process::{Pid, Signal, kill_process};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_torchbound");
-/// Only a failing test waits this long.
 const TIMEOUT: Duration = Duration::from_secs(40);
-/// With no colour, on the map the player is `@` and each friend is a digit.
+/// Without colour, the map shows the player as `@` and each friend as a digit.
 const PLAIN: TerminalSpec = TerminalSpec { rows: 40, columns: 110, colours: ("NO_COLOR", "1") };
 const COLOURED: TerminalSpec = TerminalSpec { rows: 24, columns: 80, colours: ("COLORTERM", "truecolor") };
 
@@ -30,19 +29,17 @@ pub(crate) struct Pty {
     reader: JoinHandle<()>,
     parser: vt100::Parser,
     initial_termios: String,
-    /// How many bytes the program has written.
     bytes_written: usize,
 }
 
 struct Process(Box<dyn Child + Send + Sync>);
 
 impl Pty {
-    /// Runs `torchbound` with these arguments, for the person whose files are in `home`.
+    /// Runs `torchbound`, with its data in `home`.
     pub(crate) fn run(home: &Path, arguments: &[&str]) -> Self {
         Self::spawn(home, &[&[BINARY], arguments].concat(), PLAIN)
     }
 
-    /// As `run`, in true colour and in the usual window of 80 by 24.
     pub(crate) fn run_in_colour(home: &Path, arguments: &[&str]) -> Self {
         Self::spawn(home, &[&[BINARY], arguments].concat(), COLOURED)
     }
@@ -52,7 +49,6 @@ impl Pty {
         Self::spawn(home, &["/bin/sh", "-c", &format!("set -m; {script}"), BINARY], PLAIN)
     }
 
-    /// Runs another program, which is looked for on the path.
     pub(crate) fn run_program(home: &Path, argv: &[&str]) -> Self {
         Self::spawn(home, argv, PLAIN)
     }
@@ -102,7 +98,6 @@ impl Pty {
         self.parser.screen().contents()
     }
 
-    /// Waits for a phrase to be on the screen.
     #[track_caller]
     pub(crate) fn wait_for(&mut self, phrase: &str) -> &mut Self {
         self.wait_until(phrase, |text| text.contains(phrase))
@@ -117,7 +112,6 @@ impl Pty {
         self
     }
 
-    /// Waits for the program to end, and reads all that it wrote.
     #[track_caller]
     pub(crate) fn wait_for_exit(&mut self) -> ExitStatus {
         let deadline = Instant::now() + TIMEOUT;
@@ -130,7 +124,7 @@ impl Pty {
         self
     }
 
-    /// Whether the line's settings, the screen, the cursor, pasting and the mouse are all as they first were.
+    /// Whether the termios, screen, cursor, paste and mouse modes are as before the program started.
     pub(crate) fn is_restored(&self) -> bool {
         let screen = self.parser.screen();
         termios(&*self.master) == self.initial_termios
@@ -146,7 +140,7 @@ impl Pty {
         self.bytes_written
     }
 
-    /// Waits for a phrase, and clicks on it.
+    /// Waits for `phrase`, and clicks on it.
     #[track_caller]
     pub(crate) fn click(&mut self, phrase: &str) -> &mut Self {
         let rows: Vec<_> = self.wait_for(phrase).parser.screen().rows(0, u16::MAX).collect();
@@ -155,10 +149,10 @@ impl Pty {
         self.send(&format!("\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m"))
     }
 
-    /// Returns how long the program outlived its window.
+    /// Closes the terminal, and returns how long the program took to exit.
     pub(crate) fn close_window(self) -> Duration {
         let Self { mut process, master, keyboard, output, reader, .. } = self;
-        // The reader holds the window open too, and lets go at the next thing that it reads.
+        // The reader thread keeps the terminal open until its next read, which the resize causes.
         drop(output);
         master.resize(size(PLAIN.rows + 1, PLAIN.columns)).unwrap();
         reader.join().unwrap();
@@ -170,7 +164,7 @@ impl Pty {
         closed.elapsed()
     }
 
-    /// False once there will be no more.
+    /// Returns `false` at the end of the output.
     #[track_caller]
     fn read(&mut self, deadline: Instant) -> bool {
         let left = deadline.checked_duration_since(Instant::now());
@@ -180,7 +174,7 @@ impl Pty {
                 self.parser.process(&bytes);
             }
             Err(RecvTimeoutError::Disconnected) => return false,
-            Err(RecvTimeoutError::Timeout) => panic!("the wait ran out on this screen:\n{}", self.text()),
+            Err(RecvTimeoutError::Timeout) => panic!("timed out on this screen:\n{}", self.text()),
         }
         true
     }

@@ -1,5 +1,3 @@
-//! Terminals' screens as one picture.
-
 use std::fmt::Write;
 
 use vt100::{Cell, Color, Screen};
@@ -7,7 +5,7 @@ use vt100::{Cell, Color, Screen};
 const CELL: (u16, u16) = (9, 18);
 const GAP: u16 = 10;
 
-/// Side by side.
+/// Draws the screens side by side.
 pub(crate) fn to_svg(screens: &[&Screen]) -> String {
     let (mut body, mut left, mut height) = (String::new(), 0, 0);
     for screen in screens {
@@ -34,7 +32,7 @@ fn draw_row(svg: &mut String, cells: &[&Cell], y: u16) {
         write!(svg, r#"<rect x="{x}" y="{y}" width="{width}" height="{}" fill="{fill}"/>"#, CELL.1).unwrap();
         x += width;
     }
-    // Each glyph is placed by itself, so that it keeps to its cell in any font.
+    // Each glyph gets its own x offset, so that the grid holds in any font.
     let glyphs: Vec<(u16, &&Cell)> =
         (0..).zip(cells).filter(|(_, cell)| !cell.contents().trim().is_empty()).collect();
     for run in

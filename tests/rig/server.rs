@@ -1,5 +1,3 @@
-//! `torchbound serve` as a child process.
-
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -36,7 +34,7 @@ impl Server {
         Self { process, address, flags, home }
     }
 
-    /// Kills the server, unless it has ended already, and starts it again.
+    /// Kills the server if it is running, and starts it again.
     pub(crate) fn restart(&mut self) {
         self.kill();
         (self.process, _) = launch(self.home.path(), &self.address, &self.flags);
@@ -60,7 +58,6 @@ impl Server {
         rustix::process::kill_process(rustix::process::Pid::from_child(&self.process), signal).unwrap();
     }
 
-    /// Sends a signal, and waits for the server to end.
     #[cfg(unix)]
     pub(crate) fn stop_with(&mut self, signal: rustix::process::Signal) -> std::process::ExitStatus {
         self.signal(signal);
@@ -75,12 +72,12 @@ impl Server {
         self.home.path()
     }
 
-    /// Where a server that was given `--ssh` takes it now.
+    /// Needs `--ssh`. The port may change at a restart.
     pub(crate) fn ssh_address(&self) -> String {
         self.log_field("open to ssh", "address")
     }
 
-    /// A field of the latest line of the log that has these words.
+    /// The value of `field` in the latest log line that contains `message`.
     pub(crate) fn log_field(&self, message: &str, field: &str) -> String {
         let (log, start) = (self.log(), format!("{field}="));
         let line = log.lines().rfind(|line| line.contains(message)).unwrap();

@@ -1,11 +1,11 @@
-//! Heroes who each walk a ring in open ground. Where one stands follows from how many steps
-//! happened, and one step lost or repeated puts them off the ring for good.
+//! Each hero walks around a square. The position follows from the number of steps, so a lost or repeated step
+//! shows as a wrong position.
 
 use protocol::{Dir, Pos};
 
 const SIDE: u64 = 5;
 
-/// A scenario with room for four rings.
+/// A scenario with room for four squares.
 pub(crate) fn open_field() -> String {
     let open = format!("{}\n", ".".repeat(42));
     format!(

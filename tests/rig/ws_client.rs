@@ -1,4 +1,4 @@
-//! Players who speak the protocol over a real WebSocket, with no client in between.
+//! Test players that speak the protocol directly over a WebSocket.
 
 use std::io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
 use std::net::TcpStream;
@@ -10,10 +10,9 @@ use protocol::{
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Error, HandshakeError, Message, WebSocket};
 
-/// Far above any honest wait, so that a hang becomes a failure.
 const TIMEOUT: Duration = Duration::from_secs(60);
 
-/// A hello whose token follows from the name, so that saying it again takes the same hero back.
+/// The token derives from `name`, so the same name rejoins as the same hero.
 pub(crate) fn hello(name: &str, game: &str) -> Hello {
     let mut hello = Hello::new(name, game);
     hello.token = Some(format!("the-secret-token-that-is-for-{name}"));
@@ -38,7 +37,7 @@ impl Socket {
         }
         tcp.set_nodelay(true)?;
         tcp.set_read_timeout(Some(TIMEOUT))?;
-        // What the server is not ready for stays queued, so a burst cannot deadlock with its answers.
+        // A write that times out stays queued, so a burst of sends cannot deadlock with the replies.
         tcp.set_write_timeout(Some(Duration::from_millis(1)))?;
         match tungstenite::client(request, tcp) {
             Ok((socket, _)) => Ok(Self(socket)),
@@ -47,7 +46,7 @@ impl Socket {
         }
     }
 
-    /// A lost connection shows at the next `hear`.
+    /// Ignores errors: a lost connection shows at the next `recv`.
     pub(crate) fn send_frame(&mut self, frame: impl Into<Message>) {
         self.0.send(frame.into()).ok();
     }
@@ -56,7 +55,7 @@ impl Socket {
         self.send_frame(message.encode());
     }
 
-    /// None once the connection has ended.
+    /// `None` once the connection has ended.
     pub(crate) fn recv(&mut self) -> Option<ServerMessage> {
         self.recv_frame().map(|frame| ServerMessage::parse(&frame).unwrap())
     }
@@ -75,7 +74,7 @@ impl Socket {
         panic!("the server has said nothing for {TIMEOUT:?}");
     }
 
-    /// The error is None if the connection ended without a word.
+    /// `Err(None)` if the connection ended with no error message.
     pub(crate) fn join(mut self, hello: Hello) -> Result<Player, Option<Failure>> {
         self.send(&ClientMessage::Hello(Box::new(hello)));
         let welcome = match self.recv().ok_or(None)? {
@@ -90,7 +89,7 @@ impl Socket {
     }
 }
 
-/// Why a hello is turned away.
+/// Asserts that the server rejects `hello`, and returns the reason.
 pub(crate) fn rejection(address: &str, hello: Hello) -> Failure {
     Socket::open(address).join(hello).err().expect("the hello was welcomed").expect("no reason was given")
 }
@@ -101,7 +100,7 @@ pub(crate) struct Player {
     pub welcome: Welcome,
     pub view: View,
     pub table: Table,
-    /// The last that was sent.
+    /// The `seq` of the last act sent.
     pub seq: u64,
 }
 
@@ -118,7 +117,7 @@ impl Player {
         self.view.hero(self.you).unwrap()
     }
 
-    /// Keeps the view and the table current. None once the connection has ended.
+    /// Also updates `view` and `table`. `None` once the connection has ended.
     pub(crate) fn recv(&mut self) -> Option<ServerMessage> {
         let message = self.socket.recv()?;
         match &message {
@@ -167,7 +166,7 @@ impl Player {
         Ok(())
     }
 
-    /// Waits for the echo.
+    /// Waits for the server to echo the message.
     pub(crate) fn chat(&mut self, text: &str) {
         self.socket.send(&ClientMessage::Chat { text: text.into() });
         loop {

@@ -1,5 +1,3 @@
-//! Who gets in.
-
 use protocol::{ClientMessage, ErrorCode, Hello, ServerMessage};
 use tokio_tungstenite::tungstenite::Error;
 
@@ -67,7 +65,7 @@ fn guesses_are_throttled_even_with_the_limits_on_an_address_lifted() {
 fn a_delayed_hello_does_not_displace_a_newer_connection() {
     let server = Server::start(Some(ROOM), &[]);
     let mut abandoned = Socket::open(&server.address);
-    // The complaint shows that the server has taken this connection in first.
+    // The error reply proves that the server accepted this connection first.
     abandoned.send(&ClientMessage::Sync);
     assert!(matches!(abandoned.recv(), Some(ServerMessage::Error(_))));
     let mut ada = server.join_with(hello("Ada", "crypt"));
@@ -109,12 +107,12 @@ fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
     for (proxy, second_can_join) in [("127.0.0.1", true), ("127.0.0.2", false)] {
         let server =
             Server::start(Some(ROOM), &["--trusted-proxies", proxy, "--max-new-games-per-minute", "1"]);
-        let makes_a_game = |visitor, game| {
-            let socket = Socket::connect(&server.address, &[("x-forwarded-for", visitor)]).unwrap();
+        let makes_a_game = |client, game| {
+            let socket = Socket::connect(&server.address, &[("x-forwarded-for", client)]).unwrap();
             socket.join(hello("Ada", game)).is_ok()
         };
         assert!(makes_a_game("192.0.2.1", "first"));
         assert_eq!(makes_a_game("192.0.2.2", "second"), second_can_join);
-        assert!(!makes_a_game("192.0.2.3, 192.0.2.1", "third"), "a visitor's own word was believed");
+        assert!(!makes_a_game("192.0.2.3, 192.0.2.1", "third"), "a forged address was trusted");
     }
 }

@@ -1,4 +1,4 @@
-//! Orders, metrics and logs, on one server with SQLite.
+//! `torchbound admin`, metrics and logs, on one server with SQLite.
 
 use protocol::{Action, Dir, ErrorCode, ServerMessage, Status};
 
@@ -58,7 +58,7 @@ fn a_removal_is_reported_only_once_it_is_saved() {
     assert_eq!(server.join("Bo", "crypt").view.heroes().count(), 1);
 }
 
-/// Wins a game on a floor of two cells, and stays connected.
+/// Wins a game whose map is `1>`, and stays connected.
 fn win(server: &Server, name: &str, game: &str) -> Player {
     let mut player = server.join(name, game);
     player.act(Action::step(Dir::E));

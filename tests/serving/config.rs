@@ -1,5 +1,3 @@
-//! Settings, and the sentences with which a server declines to start.
-
 use std::fs;
 use std::process::Command;
 

@@ -1,4 +1,4 @@
-//! A host's own content, with the example from the manual.
+//! Content packs and `torchbound check`, with the example in `docs/content.md`.
 
 use std::fs;
 
@@ -123,6 +123,6 @@ fn a_ping_reaches_the_whole_party() {
     let (mut ada, mut bo) = (server.join("Ada", "a"), server.join("Bo", "a"));
     ada.socket.send(&ClientMessage::Ping { at: Pos::new(1, 0) });
     let ping = std::iter::from_fn(|| bo.recv())
-        .find_map(|heard| if let ServerMessage::Ping(ping) = heard { Some(ping) } else { None });
+        .find_map(|it| if let ServerMessage::Ping(ping) = it { Some(ping) } else { None });
     assert_eq!(ping.map(|ping| (ping.by, ping.at)), Some((ada.hero().id, Pos::new(1, 0))));
 }

@@ -1,5 +1,3 @@
-//! `kill -9` under load.
-
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
@@ -11,7 +9,6 @@ use rand_pcg::Pcg64;
 use super::*;
 
 const GAMES: usize = 4;
-/// Acts that one walker has under way.
 const MAX_IN_FLIGHT: u64 = 8;
 
 struct LoadPlayer {
@@ -20,7 +17,7 @@ struct LoadPlayer {
     start: Pos,
     sent: u64,
     acknowledged: u64,
-    /// Acts that a kill left unanswered, and how many of those had landed.
+    /// The number of acts left unanswered by a kill.
     in_doubt: u64,
     stored_unanswered: u64,
 }
@@ -39,7 +36,7 @@ impl LoadPlayer {
         self.acknowledged = steps;
     }
 
-    /// None if the kill came first.
+    /// `None` if the server was killed before the join finished.
     fn rejoin(&mut self, address: &str) -> Option<Player> {
         let greeted = Socket::connect(address, &[]).ok()?.join(hello(self.name, &self.game));
         let player = greeted.map_err(|failure| assert_eq!(failure, None)).ok()?;
@@ -96,6 +93,6 @@ fn a_kill_under_load_loses_and_repeats_no_acknowledged_action() {
     let (done, in_doubt, stored) =
         (sum(|w| w.acknowledged), sum(|w| w.in_doubt), sum(|w| w.stored_unanswered));
     println!(
-        "{kills} kills, seed {seed}: {done} actions; {in_doubt} unanswered at a kill, of which {stored} had landed"
+        "{kills} kills, seed {seed}: {done} actions; {in_doubt} unanswered at a kill, of which {stored} were stored"
     );
 }

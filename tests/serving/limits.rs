@@ -1,5 +1,3 @@
-//! Each limit is met with a clear refusal, and no sooner than the manual says.
-
 use std::net::TcpStream;
 use std::time::Instant;
 

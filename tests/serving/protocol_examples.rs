@@ -1,4 +1,4 @@
-//! The examples of `docs/protocol.md`, as one conversation with a real server.
+//! Runs the examples in `docs/protocol.md` against a real server.
 
 use super::*;
 

@@ -43,7 +43,7 @@ fn enter(server: &Server, name: &str, game: &str, change: impl FnOnce(&mut Hello
     server.join_with(hello)
 }
 
-/// A reckless hero, alone in a hard dungeon, does not last long.
+/// Plays with a reckless bot, which dies quickly on hard difficulty.
 fn play_until_over(mut player: Player) -> Player {
     let mut bot = Bot::new(player.you, PlayStyle::Reckless);
     while player.view.status == Status::Playing {
@@ -141,7 +141,7 @@ fn the_daily_dungeon_is_stable_on_a_server_and_differs_between_servers() {
     server.restart();
     let second = first_view(&server, "two");
     let games = listing(&server, Question::Games).runs;
-    // Midnight may have come between the two.
+    // The day may have changed between the two games.
     assert_eq!(first == second, games[0].day == games[1].day);
     assert!(first != first_view(&other, "one"));
 

@@ -1,4 +1,4 @@
-//! Stops, shared folders, backups, and data that is damaged or too new.
+//! Saved games through shutdowns, shared folders, backups, corruption and newer formats.
 
 use std::fs;
 use std::path::Path;
@@ -14,7 +14,6 @@ fn serve_from(data: &Path) -> Server {
     Server::start(Some(ROOM), &["--data", data.to_str().unwrap()])
 }
 
-/// Ada, one step east of her start.
 fn step_east_in(server: &Server, game: &str) -> Player {
     let mut ada = server.join("Ada", game);
     ada.act(Action::step(Dir::E));

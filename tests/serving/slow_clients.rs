@@ -1,5 +1,3 @@
-//! Clients that read fast, slowly, or not at all.
-
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -38,7 +36,7 @@ fn a_client_that_stops_reading_is_dropped_and_costs_neither_time_nor_memory() {
     let line = "🔥".repeat(500);
     ada.chat(&line);
     let (before, mut slowest) = (peak_kib(), Duration::ZERO);
-    // 20 MB, of which the kernel's buffers and the queue hold less than half.
+    // 20 MB in all, over twice what the kernel's buffers and the server's queue hold.
     for _ in 0..10_000 {
         let start = Instant::now();
         ada.chat(&line);
@@ -75,7 +73,7 @@ fn a_blocked_write_does_not_put_off_closing_a_silent_peer() {
     let [mut ada, _non_reader] = ["Ada", "Bo"].map(|name| server.join(name, "crypt"));
     let (start, with_both) = (Instant::now(), sockets());
     while sockets() == with_both {
-        // The buffers fill only late in the silence.
+        // Sends slowly at first, so that the server's write blocks only shortly before its timeout.
         if start.elapsed().as_secs() < 13 {
             thread::sleep(Duration::from_millis(50));
         }

@@ -1,4 +1,4 @@
-//! Counts what a simulation met, so that it cannot pass by meeting nothing.
+//! Counts the cases that a simulation reached, so that the test cannot pass by reaching none.
 
 use std::collections::BTreeMap;
 
@@ -33,7 +33,7 @@ impl Coverage {
         }
     }
 
-    pub(super) fn never_seen(&self) -> Vec<Case> {
+    pub(super) fn unreached(&self) -> Vec<Case> {
         ALL.iter().copied().filter(|case| !self.0.contains_key(case)).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Virtual time: what is due when.
+//! The virtual clock and its scheduled events.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -9,21 +9,21 @@ use server::store::Reply;
 use super::faulty_store::{Fault, StoreCall};
 
 pub(super) enum Event {
-    /// The player with this index feels like doing something.
+    /// The player with this index may press a key.
     PlayerTurn(usize),
     Connected(ConnectionId),
-    /// A frame, or None for the end of the connection.
+    /// A frame arrives. `None` closes the connection.
     AtServer(ConnectionId, Option<String>),
     AtClient(ConnectionId, Option<String>),
     AtStore(Box<StoreCall>, Fault),
-    /// The reply to the request with this number.
+    /// The number is that of the request.
     StoreReply(u64, Reply),
     InjectFault,
 }
 
 pub(super) struct EventQueue {
     pub now: Instant,
-    /// Events at the same instant keep the order in which they were planned.
+    /// The counter in the key keeps simultaneous events in the order they were scheduled.
     events: BTreeMap<(Instant, u64), Event>,
     next_id: u64,
 }
@@ -42,7 +42,7 @@ impl EventQueue {
         self.at(self.now + delay, event);
     }
 
-    /// Moves on to the next event, or to `limit` if that comes first.
+    /// Advances the clock to the next event and returns it, or to `limit` and returns `None`.
     pub(super) fn advance(&mut self, limit: Instant) -> Option<Event> {
         let next = self.events.first_entry().filter(|entry| entry.key().0 <= limit);
         self.now = self.now.max(next.as_ref().map_or(limit, |entry| entry.key().0));

@@ -1,4 +1,4 @@
-//! A real `MemoryStore`, reached in every way that can go wrong.
+//! A real `MemoryStore` behind random delays and failures.
 
 use std::time::Instant;
 
@@ -13,26 +13,27 @@ use super::rng::SimRng;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum CommitMode {
     Durable,
-    /// To its clients, a host on such a store is one that tells before it commits.
+    /// A deliberate bug, to check that the oracle catches it.
     AckBeforeWrite,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Fault {
-    NoFault,
+    None,
     Full,
     FailedButStored,
     FailedAndLost,
+    /// The request is executed, but its reply is lost.
     Unanswered,
-    /// Served after the host has given up on it.
+    /// The request is executed after the host has timed out.
     Late,
-    Never,
+    NeverServed,
 }
 
 pub(super) struct StoreCall {
     pub number: u64,
     pub request: Request,
-    /// What a commit adds to the game.
+    /// The inputs that a commit adds to the game.
     pub inputs: Vec<Input>,
 }
 
@@ -40,7 +41,7 @@ pub(super) struct FaultyStore {
     pub inner: MemoryStore,
     pub full_until: Instant,
     pub faults_per_thousand: u32,
-    /// Whether the latest request went wrong, which alone excuses a reload.
+    /// The host may reload its game only after a failed call.
     pub last_call_failed: bool,
     commit_mode: CommitMode,
     max_delay_ms: u32,
@@ -60,20 +61,20 @@ impl FaultyStore {
 
     pub(super) fn submit(&mut self, call: StoreCall, queue: &mut EventQueue, rng: &mut SimRng) {
         let faults = [Fault::Full, Fault::FailedButStored, Fault::FailedAndLost];
-        let timeouts = [Fault::Unanswered, Fault::Late, Fault::Late, Fault::Late, Fault::Never];
+        let timeouts = [Fault::Unanswered, Fault::Late, Fault::Late, Fault::Late, Fault::NeverServed];
         let fault = if queue.now < self.full_until && rng.percent(80) {
             Fault::Full
         } else if rng.range(0..1000) < self.faults_per_thousand {
             let choices: &[Fault] = if rng.percent(65) { &faults } else { &timeouts };
             *rng.pick(choices).unwrap()
         } else {
-            Fault::NoFault
+            Fault::None
         };
         if let (CommitMode::AckBeforeWrite, Request::Commit(_)) = (self.commit_mode, &call.request) {
             queue.at(queue.now, Event::StoreReply(call.number, Reply::Committed(Ok(()))));
         }
-        self.last_call_failed = fault != Fault::NoFault;
-        // Some late ones race with the reload that follows the host's ten seconds.
+        self.last_call_failed = fault != Fault::None;
+        // Most late requests race with the reload that follows the host's 10 s timeout.
         let delay = match fault {
             Fault::Late if rng.percent(70) => 10_001..10_001 + self.max_delay_ms / 2,
             Fault::Late => 10_000..20_000,
@@ -82,6 +83,7 @@ impl FaultyStore {
         queue.after(rng.millis(delay), Event::AtStore(Box::new(call), fault));
     }
 
+    /// `None` if the host gets no reply.
     pub(super) fn serve(
         &mut self,
         call: StoreCall,
@@ -98,7 +100,7 @@ impl FaultyStore {
         let is_commit = commit.is_some();
         let is_checkpoint = commit.is_some_and(|commit| !matches!(commit.change, Change::Append(_)));
         let mut reply = None;
-        if !matches!(fault, Fault::Full | Fault::FailedAndLost | Fault::Never) {
+        if !matches!(fault, Fault::Full | Fault::FailedAndLost | Fault::NeverServed) {
             reply = request.execute(&mut self.inner);
         }
         let stored = matches!(reply, Some(Reply::Committed(Ok(()))));
@@ -114,7 +116,7 @@ impl FaultyStore {
             _ if !is_commit => None,
             (Fault::Full, _) => Some(Case::DiskFull),
             (Fault::FailedAndLost, _) => Some(Case::FailedAndLost),
-            (Fault::Never, _) => Some(Case::NeverServed),
+            (Fault::NeverServed, _) => Some(Case::NeverServed),
             (Fault::FailedButStored, true) => Some(Case::FailedButStored),
             (Fault::Unanswered, true) => Some(Case::StoredUnanswered),
             (Fault::Late, true) => Some(Case::StoredLate),
@@ -123,10 +125,10 @@ impl FaultyStore {
         };
         case.into_iter().for_each(|case| coverage.record(case));
         let error = match fault {
-            Fault::NoFault | Fault::Late => return reply,
-            Fault::Unanswered | Fault::Never => return None,
+            Fault::None | Fault::Late => return reply,
+            Fault::Unanswered | Fault::NeverServed => return None,
             Fault::Full => StoreError::Full,
-            Fault::FailedButStored | Fault::FailedAndLost => StoreError::Failed("the disk stumbled".into()),
+            Fault::FailedButStored | Fault::FailedAndLost => StoreError::Failed("injected failure".into()),
         };
         Some(if is_commit { Reply::Committed(Err(error)) } else { Reply::Claimed(Err(error)) })
     }

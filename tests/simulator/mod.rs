@@ -1,5 +1,5 @@
-//! From one seed, the real host and real links play a game on virtual time, while the network, the
-//! store and the server's process fail around them.
+//! Deterministic simulation: a real `Host` and real `GameSession`s play on virtual time, while the network,
+//! the store and the server's process fail at random.
 //!
 //! `SIMULATOR_SEEDS=A..B` picks the seeds; `B` is excluded.
 
@@ -30,9 +30,9 @@ fn no_fault_loses_repeats_or_prematurely_reports_an_action() {
     });
     let coverage = simulate(seeds.clone(), CommitMode::Durable);
     println!("seeds {seeds:?}: {coverage:#?}");
-    // A few seeds, as when a failure is repeated, cannot be expected to meet everything.
+    // A short range of seeds cannot be expected to reach every case.
     if seeds.count() >= DEFAULT_SEEDS.count() {
-        assert_eq!(coverage.never_seen(), [], "the simulator no longer reaches these");
+        assert_eq!(coverage.unreached(), [], "the simulator no longer reaches these");
     }
 }
 
@@ -56,7 +56,7 @@ fn simulate(seeds: Range<u64>, commit_mode: CommitMode) -> Coverage {
     coverage
 }
 
-/// Names the seed if it ends in a panic.
+/// Prints the seed if its simulation panics.
 struct SeedReporter(u64);
 
 impl Drop for SeedReporter {

@@ -1,4 +1,4 @@
-//! Connections keep their order, as TCP does, but lag, stall and break.
+//! Simulated connections, which keep frames in order but lag, stall and break.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -9,11 +9,11 @@ use super::event_queue::{Event, EventQueue};
 use super::rng::SimRng;
 
 pub(super) struct Connection {
-    /// The index of the player who dialled.
+    /// An index into the world's players.
     pub player: usize,
-    /// Whatever is on its way is lost.
+    /// Frames in flight on a cut connection are lost.
     pub cut: bool,
-    /// When the last frame to the server, and the last to the client, will have arrived.
+    /// When the latest frame in each direction arrives.
     to_server_at: Instant,
     to_client_at: Instant,
 }
@@ -69,7 +69,7 @@ impl Network {
         }
     }
 
-    /// Each end finds out in its own time: at once, or only when its pings go unanswered.
+    /// Each end notices the cut separately: at once, or only when its pings time out.
     pub(super) fn cut(&mut self, id: ConnectionId, queue: &mut EventQueue, rng: &mut SimRng) {
         self.conns.get_mut(&id).unwrap().cut = true;
         for end in [Event::AtServer(id, None), Event::AtClient(id, None)] {
@@ -78,7 +78,7 @@ impl Network {
         }
     }
 
-    /// Holds up one direction.
+    /// Delays one direction of the connection.
     pub(super) fn stall(&mut self, id: ConnectionId, now: Instant, rng: &mut SimRng) {
         let conn = self.conns.get_mut(&id).unwrap();
         let arrival = if rng.percent(50) { &mut conn.to_server_at } else { &mut conn.to_client_at };

@@ -1,5 +1,5 @@
-//! The truth: every input that landed in the store, played straight through under an invariant checker, with
-//! no fold, crash or reload. All that anyone is told is checked against it.
+//! The reference game: every stored input, applied in order with no checkpoint, crash or reload. Every
+//! message from the host is checked against it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,12 +25,12 @@ pub(super) struct Oracle {
     /// The view at each revision.
     history: Vec<Snapshot>,
     pub view: View,
-    /// By connection, since two connections may use the same `seq` for different acts.
+    /// Keyed by connection and `seq`, since two connections may use the same `seq`.
     acts: BTreeMap<(ConnectionId, u64), (Action, Outcome)>,
     heroes: BTreeMap<ConnectionId, Id>,
-    /// Each hero's connection that was welcomed last: the only one whose acts may land.
+    /// Each hero's latest connection. Only acts from that connection may be stored.
     current_conns: BTreeMap<Id, ConnectionId>,
-    /// The heroes whose patience everyone last heard to be running.
+    /// The heroes with a patience countdown in the latest `Table` message.
     awaited: Vec<Id>,
 }
 
@@ -60,13 +60,17 @@ impl Oracle {
 
     pub(super) fn apply_stored(&mut self, input: &Input, coverage: &mut Coverage) {
         if let Input::Act(order) = input {
-            let record_act = self.acts.get_mut(&(self.current_conns[&order.hero], order.seq));
+            let sent = self.acts.get_mut(&(self.current_conns[&order.hero], order.seq));
             let (action, outcome) =
-                record_act.unwrap_or_else(|| panic!("{order:?} is not from its hero's connection"));
-            assert_eq!((&*action, *outcome), (&order.action, Outcome::Pending), "{order:?} must not land");
+                sent.unwrap_or_else(|| panic!("{order:?} is not from its hero's connection"));
+            assert_eq!(
+                (&*action, *outcome),
+                (&order.action, Outcome::Pending),
+                "{order:?} must not be stored"
+            );
             assert!(
                 order.seq > self.view.hero(order.hero).unwrap().last_seq,
-                "{order:?} landed out of order"
+                "{order:?} was stored out of order"
             );
             *outcome = Outcome::Stored;
         }
@@ -83,7 +87,7 @@ impl Oracle {
         }
     }
 
-    /// Checks a message at the moment when it leaves the host.
+    /// Checks that the host sends nothing that the store does not have yet.
     pub(super) fn check_outgoing(
         &mut self,
         conn: ConnectionId,
@@ -101,7 +105,7 @@ impl Oracle {
             ServerMessage::Refused(refused) => {
                 let (_, outcome) = self.acts.get_mut(&(conn, refused.seq)).unwrap();
                 assert_eq!(*outcome, Outcome::Pending, "{refused:?} is untrue, or a second answer");
-                assert_ne!(refused.code, RefusalCode::Duplicate, "a link used a seq again");
+                assert_ne!(refused.code, RefusalCode::Duplicate, "a session reused a seq");
                 *outcome = Outcome::Refused;
                 refused.code != RefusalCode::Over || self.is_over()
             }
@@ -114,7 +118,7 @@ impl Oracle {
             }
             _ => true,
         };
-        assert!(stored, "{message:?} was told before the store had it");
+        assert!(stored, "{message:?} was sent before the store had it");
         match message {
             ServerMessage::Held(_) => coverage.record(Case::ActHeld),
             ServerMessage::Refused(refused) => match refused.code {
@@ -128,7 +132,7 @@ impl Oracle {
         }
     }
 
-    /// Whether this input sends away a hero whom a held act waits for.
+    /// Whether `input` sends away a hero whose patience was counting down.
     pub(super) fn is_patience_timeout(&self, input: &Input) -> bool {
         matches!(input, Input::Leave { hero } if self.awaited.contains(hero))
     }
@@ -148,17 +152,21 @@ impl Oracle {
     }
 
     pub(super) fn check_view(&self, view: &View) {
-        assert_eq!(Some(&view.snapshot()), self.history.get(view.rev as usize), "a view has gone astray");
+        assert_eq!(
+            Some(&view.snapshot()),
+            self.history.get(view.rev as usize),
+            "a view differs from the oracle's"
+        );
     }
 
-    /// T7: the stored game is, bit for bit, the one that was played straight through.
+    /// Promise T7 of `docs/time.md`: the stored game equals the reference game, bit for bit.
     pub(super) fn check_save(&self, store: &MemoryStore) {
         let mut audit = server::audit(&self.content, &store.saved(&self.run).unwrap()).unwrap();
         audit.inputs.iter().for_each(|input| _ = audit.game.step(input).unwrap());
         assert!(audit.game.save() == self.checker.game().save(), "T7: the stored game is another game");
     }
 
-    /// Once the game is folded, its replay shows every revision, once and in order.
+    /// After the last checkpoint, the replay must show every revision once, in order.
     pub(super) fn check_replay(&self, store: &mut MemoryStore) {
         let mut view: Option<View> = None;
         for message in server::read_replay(&store.replay(&self.run).unwrap()).unwrap() {

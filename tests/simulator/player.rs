@@ -1,4 +1,4 @@
-//! Someone at a real `GameSession`, pressing keys that mostly make sense.
+//! A simulated player who sends random, mostly sensible input to a real `GameSession`.
 
 use client::GameSession;
 use protocol::{Action, ClientMessage, Dir, Hello, HeroState, Monster, Pos, View};
@@ -10,11 +10,10 @@ pub(super) const GAME: &str = "crypt";
 pub(super) const STAIRS: Pos = Pos::new(3, 1);
 
 pub(super) struct Player {
-    /// Two players with one number share a token, as on two devices.
+    /// Players with the same `person` share a token, like one person on two devices.
     pub person: u32,
     pub session: GameSession,
     pub conn: Option<ConnectionId>,
-    /// Wants the stairs more than a fight.
     seeks_stairs: bool,
 }
 
@@ -69,8 +68,8 @@ impl Player {
             (..10, Some(item)) => Action::Give { item, to: friend.id },
             (..15, Some(item)) => Action::Drop { item },
             (..30, _) => Action::Wait,
-            (range, _) => {
-                let towards = goal.and_then(|goal| me.pos().dir_to(goal)).filter(|_| range >= 45);
+            (roll, _) => {
+                let towards = goal.and_then(|goal| me.pos().dir_to(goal)).filter(|_| roll >= 45);
                 let dir = towards.or_else(|| rng.pick(Dir::ALL)).unwrap();
                 Action::Move { dir, from: rng.percent(50).then(|| me.pos()), target: None }
             }

@@ -4,7 +4,6 @@ use std::time::Duration;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
-/// All the chance in one simulation.
 pub(super) struct SimRng(Pcg32);
 
 impl SimRng {

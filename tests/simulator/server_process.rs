@@ -1,4 +1,4 @@
-//! The server's process: what stands between the network, the disk and a real `Host`.
+//! The simulated server process, which connects a real `Host` to the network and the store.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -24,14 +24,14 @@ pub(super) struct ServerProcess {
     settings: Arc<GameSettings>,
     seed: String,
     pub host: Option<Host>,
-    /// Goes up with each request and each host. Only the reply to the latest request is delivered.
+    /// Increases with each store request and each new host, so that stale replies are dropped.
     pub request_number: u64,
     pub down_until: Instant,
     stopping: bool,
-    /// The connections that are open at this end.
+    /// The connections that the server considers open.
     pub conns: BTreeSet<ConnectionId>,
     mailbox: VecDeque<GameMsg>,
-    /// Friends are sent the same frame, which need be read only once.
+    /// Caches the last parsed frame, since a broadcast repeats it for each player.
     last_frame: (String, ServerMessage),
 }
 
@@ -63,7 +63,7 @@ impl World {
         }
         let message = match frame.map(|frame| ClientMessage::parse(&frame).unwrap()) {
             Some(ClientMessage::Hello(mut hello)) => {
-                // The ledger follows one run, so no other may take its name.
+                // The oracle follows one run, so no new run may be created after it ends.
                 hello.create = Some(!self.oracle.is_over());
                 let (token, run, seed) =
                     (hello.token.take().unwrap(), self.oracle.run.clone(), process.seed.clone());
@@ -92,7 +92,7 @@ impl World {
         }
     }
 
-    /// Carries out all that the host asks, and hands it what mail it will take.
+    /// Performs the host's I/O and feeds it queued messages, until it has nothing to do.
     pub(super) fn run_host(&mut self, mut timer_fired: bool) {
         while let Some(host) = &mut self.process.host {
             assert!(host.poll_companion_request().is_none(), "no player here asks for a companion");
@@ -120,7 +120,7 @@ impl World {
         }
     }
 
-    /// Whatever the disk was asked may still land.
+    /// Store requests in flight may still be executed after the crash.
     pub(super) fn crash(&mut self, downtime: Duration) {
         self.process.down_until = self.queue.now + downtime;
         for conn in std::mem::take(&mut self.process.conns) {
@@ -184,8 +184,8 @@ impl World {
                 _ => self.process.host.as_ref().unwrap().checkpointed_rows(),
             },
             Request::Claim(RunSelector::ById(_)) => {
-                // A host survives its own panics by reloading, which must not hide them.
-                assert!(self.store.last_call_failed, "the host reloaded, though the store did no wrong");
+                // The host also reloads after a panic, which this test must not miss.
+                assert!(self.store.last_call_failed, "the host reloaded with no store failure");
                 self.coverage.record(Case::Reload);
                 &[]
             }

@@ -1,4 +1,4 @@
-//! One seed's story: a storm of play and mishaps, a calm in which all must come right, and a clean stop.
+//! One seed's simulation: a phase of play and faults, a phase of recovery, and a clean stop.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -21,9 +21,9 @@ use super::rng::SimRng;
 use super::server_process::ServerProcess;
 
 const FAULT_PHASE: Duration = Duration::from_secs(45);
-/// Longer than the longest outage, and every clock that runs after it.
+/// Longer than the longest outage plus every timeout that follows it.
 const RECOVERY_PHASE: Duration = Duration::from_secs(240);
-/// Far above what any seed needs, so that a host or link that spins is a failure and not a hang.
+/// Turns a busy loop in the host or a session into a failure instead of a hang.
 const MAX_STEPS: u32 = 200_000;
 
 pub(super) struct World {
@@ -97,7 +97,7 @@ impl World {
                 }
             }
         }
-        panic!("time stands still");
+        panic!("virtual time does not advance");
     }
 
     fn handle_event(&mut self, event: Event) {
@@ -165,7 +165,7 @@ impl World {
         }
     }
 
-    /// The server runs on, and no one can reach it for long enough that the game leaves memory.
+    /// Cuts the server off for long enough that it unloads the idle game.
     fn start_outage(&mut self) {
         self.process.down_until = self.queue.now + Duration::from_secs(100);
         for &conn in &self.process.conns {
@@ -180,10 +180,10 @@ impl World {
                 ErrorCode::Removed | ErrorCode::BadToken => _ = self.removed.insert(player.person),
                 ErrorCode::Displaced => self.coverage.record(Case::Displaced),
                 ErrorCode::NoGame if self.oracle.is_over() => {}
-                // Only a link that never got in, or whose run is over, may give up on a server.
+                // A session may give up only if it never joined, or if the run is over.
                 ErrorCode::Unavailable | ErrorCode::ShuttingDown
                     if player.session.view().is_none() || self.oracle.is_over() => {}
-                _ => panic!("a link gave up: {failure:?}"),
+                _ => panic!("a session gave up: {failure:?}"),
             }
             let plays_elsewhere =
                 |other: &Player| other.person == player.person && other.session.failure().is_none();
@@ -212,7 +212,7 @@ impl World {
         let (player, queue, rng) = (&mut self.players[index], &mut self.queue, &mut self.rng);
         while let Some(command) = player.session.poll_command() {
             if let SessionCommand::Send(frame) = command {
-                let conn = player.conn.expect("a link sends only while it has a connection");
+                let conn = player.conn.expect("a session sends only while it has a connection");
                 if let ClientMessage::Act(act) = ClientMessage::parse(&frame).unwrap() {
                     self.oracle.record_act(conn, &act);
                 }
@@ -244,10 +244,10 @@ impl World {
                 _ => {}
             }
         }
-        // A link mends a bad stream by reconnecting, which must not hide one.
+        // A session reconnects after a bad frame, which would otherwise hide the bug.
         assert!(
             session.is_live() || !was_live || frame.contains(r#""type":"error""#),
-            "a link choked on {frame}"
+            "a session rejected {frame}"
         );
         if had_view && !was_live && session.is_live() {
             self.coverage.record(Case::Reconnected);
@@ -285,7 +285,7 @@ impl World {
     }
 }
 
-/// Small, so that a seed is cheap, with a wall for fights to split and merge around.
+/// A small map, for speed. The wall makes fights split and merge.
 fn arena(content: &Arc<Content>, rng: &mut SimRng) -> Arc<Scenario> {
     let (hero_hp, orc_hp) = (rng.pick([4, 25, 300, 300]).unwrap(), rng.pick([6, 40, 300]).unwrap());
     let text = format!(

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use super::mount::Mount;
 use super::*;
 
-/// Plays, and stops the server cleanly.
+/// Returns the server's log.
 fn play_and_stop(data: &Path, game: &str, steps: u64) -> String {
     let mut server = serve_from(data);
     walk(&server, game, steps);
@@ -14,14 +14,14 @@ fn play_and_stop(data: &Path, game: &str, steps: u64) -> String {
 }
 
 fn steps_in_backup(backup: &Path, game: &str) -> u64 {
-    let home = tempfile::tempdir().unwrap();
+    let home = tempdir().unwrap();
     run_ok(torchbound(home.path()).arg("restore").arg(backup));
     steps_in(&serve_from(&home.path().join("data")), game)
 }
 
 #[test]
 fn a_store_is_backed_up_before_it_is_migrated() {
-    let data = tempfile::tempdir().unwrap();
+    let data = tempdir().unwrap();
     fs::copy(Path::new(FIRST_RELEASE).join(STORE), data.path().join(STORE)).unwrap();
     (0..5).for_each(|_| _ = play_and_stop(data.path(), "crypt", 1));
     let oldest = Connection::open(&backups(data.path())[0]).unwrap();
@@ -60,19 +60,19 @@ fn a_running_server_takes_a_backup_when_the_last_is_a_day_old() {
 
 #[test]
 fn many_restarts_keep_a_few_backups_and_those_of_earlier_days() {
-    let data = tempfile::tempdir().unwrap();
+    let data = tempdir().unwrap();
     play_and_stop(data.path(), "crypt", 1);
     let earlier = backdate_latest(data.path(), "2020-01-01");
     (0..7).for_each(|_| _ = play_and_stop(data.path(), "crypt", 1));
     let kept = backups(data.path());
-    // One more is kept if midnight has come in between.
+    // One more backup is kept if midnight passed during the test.
     assert!(kept[0] == earlier && (4..=5).contains(&kept.len()), "{kept:?}");
     assert_eq!(steps_in_backup(kept.last().unwrap(), "crypt"), 8);
 }
 
 #[test]
 fn a_short_solo_session_is_backed_up() {
-    let home = tempfile::tempdir().unwrap();
+    let home = tempdir().unwrap();
     Pty::run(home.path(), &[]).start_paused_run("Zoë").quit();
     fs::remove_file(home.path().join("data").join(STORE)).unwrap();
     assert!(run_ok(torchbound(home.path()).arg("restore")).starts_with("Restored 1 run from"));
@@ -90,7 +90,7 @@ fn a_damaged_store_adds_no_backup_and_removes_none() {
         Connection::open(store).unwrap().execute_batch(edit).unwrap();
     };
     for damage in [zero_a_snapshot, unindex_a_run] {
-        let data = tempfile::tempdir().unwrap();
+        let data = tempdir().unwrap();
         play_and_stop(data.path(), "crypt", 1);
         let good = backups(data.path());
         damage(&data.path().join(STORE));
@@ -102,7 +102,7 @@ fn a_damaged_store_adds_no_backup_and_removes_none() {
 
 #[test]
 fn backups_of_an_emptied_store_never_replace_the_good_ones() {
-    let data = tempfile::tempdir().unwrap();
+    let data = tempdir().unwrap();
     play_and_stop(data.path(), "crypt", 3);
     let good = backups(data.path());
     fs::write(data.path().join(STORE), []).unwrap();

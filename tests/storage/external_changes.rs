@@ -1,4 +1,4 @@
-//! Other programs take the store's files away, or lock them, during play.
+//! Other programs delete, replace or lock the store's files during play.
 
 use std::time::{Duration, Instant};
 

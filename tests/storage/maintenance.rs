@@ -1,4 +1,4 @@
-//! Pruning, folding and stored content, with SQLite and with PostgreSQL.
+//! Pruning, checkpoints and stored content, on both SQLite and PostgreSQL.
 
 use super::*;
 
@@ -6,14 +6,14 @@ const FIGHT: &str =
     "map = '#1T.#'\nhero_hp = 500\n[legend]\nT = { monster = 'troll', awake = true, hp = 500 }";
 
 enum Backend {
-    Sqlite(tempfile::TempDir),
+    Sqlite(TempDir),
     Postgres(Postgres),
 }
 
 impl Backend {
     fn each() -> impl Iterator<Item = Self> {
         let postgres = std::iter::once_with(Postgres::start).flatten().map(Self::Postgres);
-        [Self::Sqlite(tempfile::tempdir().unwrap())].into_iter().chain(postgres)
+        [Self::Sqlite(tempdir().unwrap())].into_iter().chain(postgres)
     }
 
     fn serve(&self, scenario: &str, flags: &[&str]) -> Server {
@@ -39,7 +39,7 @@ impl Backend {
         }
     }
 
-    /// Makes a killed node's lease lapse at once.
+    /// On PostgreSQL, also deletes the node's lease, so that no test waits for it to expire.
     fn kill(&self, mut server: Server) {
         server.kill();
         if let Self::Postgres(_) = self {
@@ -48,9 +48,9 @@ impl Backend {
     }
 }
 
-/// A content pack in which trolls hit this hard.
-fn pack(damage: u32) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
+/// A content pack in which trolls deal `damage`.
+fn pack(damage: u32) -> TempDir {
+    let folder = tempdir().unwrap();
     let look = "{ name = 'troll', glyph = 'T', color = '#40b890' }";
     let troll =
         format!("[monster.troll]\nlook = {look}\nhp = 20\ndamage = [{damage}, {damage}]\naccuracy = 100");
@@ -90,11 +90,11 @@ fn startup_checkpoints_crashed_runs_without_marking_them_played() {
         backend.sql("DELETE FROM players");
 
         let server = backend.serve(&open_field(), &[]);
-        poll_until("both are folded", || server.log().matches("folded a journal").count() == 2);
+        poll_until("both are checkpointed", || server.log().matches("folded a journal").count() == 2);
         assert_eq!(open_games(&server.address), ["second", "first"]);
         let counts = ["max(played_at) FROM runs", "count(*) FROM players", "count(*) FROM replays"];
         assert_eq!(counts.map(|count| backend.sql(&format!("SELECT {count}"))), [1000, 3, 4]);
-        // Whatever is left of the journals is no longer needed.
+        // After the checkpoints, the games must load without their journals.
         backend.sql(if let Backend::Sqlite(_) = backend {
             "DELETE FROM recent"
         } else {
@@ -107,9 +107,8 @@ fn startup_checkpoints_crashed_runs_without_marking_them_played() {
 #[test]
 fn startup_checkpoints_a_journal_under_the_content_that_wrote_it() {
     for backend in Backend::each() {
-        let serve =
-            |pack: &tempfile::TempDir| backend.serve(FIGHT, &["--content", pack.path().to_str().unwrap()]);
-        // The snapshot is written under other content than the journal after it.
+        let serve = |pack: &TempDir| backend.serve(FIGHT, &["--content", pack.path().to_str().unwrap()]);
+        // The snapshot and the journal after it are written under different content.
         let mut server = serve(&pack(5));
         fight(&server, 2);
         server.stop_with(Signal::TERM);
@@ -118,7 +117,7 @@ fn startup_checkpoints_a_journal_under_the_content_that_wrote_it() {
         backend.kill(server);
 
         let server = serve(&pack(30));
-        poll_until("the journal is folded", || server.log().contains("folded a journal"));
+        poll_until("the journal is checkpointed", || server.log().contains("folded a journal"));
         poll_until("the old content is deleted", || backend.sql("SELECT count(*) FROM contents") == 0);
         let back = fight(&server, 0);
         assert_eq!((back.seq, back.hero().hp), (8, ada.hero().hp));
@@ -129,8 +128,7 @@ fn startup_checkpoints_a_journal_under_the_content_that_wrote_it() {
 fn a_game_that_is_taken_over_after_a_crash_goes_on_under_the_new_content() {
     for backend in Backend::each() {
         let (mild, harsh) = (pack(10), pack(30));
-        let serve =
-            |pack: &tempfile::TempDir| backend.serve(FIGHT, &["--content", pack.path().to_str().unwrap()]);
+        let serve = |pack: &TempDir| backend.serve(FIGHT, &["--content", pack.path().to_str().unwrap()]);
         let (first, second) = (serve(&mild), serve(&harsh));
         let ada = fight(&first, 6);
         let mild_loss = 500 - ada.hero().hp;

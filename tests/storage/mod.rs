@@ -1,4 +1,4 @@
-//! The store looks after itself: the real binary, on real disks and databases.
+//! Backups, restores and disk faults, on real file systems and databases.
 
 mod backups;
 mod external_changes;
@@ -15,6 +15,7 @@ use std::process::Command;
 use protocol::{Action, Dir, ErrorCode, RefusalCode, Refused};
 use rusqlite::Connection;
 use rustix::process::Signal;
+use tempfile::{TempDir, tempdir};
 
 use crate::rig::*;
 
@@ -31,7 +32,7 @@ fn serve_from(data: &Path) -> Server {
     serve(&["--data", data.to_str().unwrap()])
 }
 
-/// Ada joins the game, and takes this many more steps.
+/// Ada joins the game, and takes `steps` more steps.
 fn walk(server: &Server, game: &str, steps: u64) -> Player {
     let mut ada = server.join("Ada", game);
     (0..steps).for_each(|_| ada.act(Action::step(dir_after(ada.seq))));
@@ -55,7 +56,7 @@ fn backups(data: &Path) -> Vec<PathBuf> {
     backups
 }
 
-/// Makes the latest backup look as if it had been taken on this day.
+/// Renames the latest backup, so that it seems to date from `day`.
 fn backdate_latest(data: &Path, day: &str) -> PathBuf {
     let dated = data.join(format!("backups/games-{day}-120000.sqlite"));
     fs::rename(backups(data).last().unwrap(), &dated).unwrap();

@@ -1,4 +1,4 @@
-//! File systems that a test mounts, which needs root.
+//! Temporary mounts, which need root.
 
 use std::path::Path;
 use std::process::{Command, Stdio};

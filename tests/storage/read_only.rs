@@ -30,7 +30,7 @@ fn backup_and_export_read_a_store_however_it_was_left() {
 
 #[test]
 fn the_title_screen_lists_and_plays_the_replays_of_a_store_that_it_cannot_migrate() {
-    let (folder, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let (folder, home) = (tempdir().unwrap(), tempdir().unwrap());
     fs::copy(Path::new(FIRST_RELEASE).join(STORE), folder.path().join(STORE)).unwrap();
     let Some(view) = Mount::read_only_view(folder.path()) else { return };
     assert_eq!(SqliteStore::private_runs(view.path()).unwrap()[0].heroes[0].name, "Zoë");

@@ -1,8 +1,6 @@
-//! `torchbound restore`, and the errors that send people to it.
-
 use super::*;
 
-/// A server that has stopped after Ada's third step, and so has a backup.
+/// A stopped server, with a backup taken after Ada's third step.
 fn backed_up() -> Server {
     let mut server = serve(&[]);
     walk(&server, "crypt", 3);
@@ -78,7 +76,7 @@ fn a_restore_is_refused_while_a_server_has_the_store_open_even_with_no_game() {
 
 #[test]
 fn a_backup_of_the_first_release_is_restored_into_a_missing_folder() {
-    let home = tempfile::tempdir().unwrap();
+    let home = tempdir().unwrap();
     assert!(run_failing(torchbound(home.path()).arg("restore")).contains("no automatic backup"));
     fs::copy(Path::new(FIRST_RELEASE).join(STORE), home.path().join("old")).unwrap();
     let printed = run_ok(torchbound(home.path()).args(["restore", "old", "--data", "a/b"]));

@@ -1,4 +1,4 @@
-//! Each mistake gets one line that says what is wrong, and a non-zero exit.
+//! Bad arguments give a one-line error and a non-zero exit code.
 
 use tokio::net::TcpSocket;
 
@@ -14,7 +14,7 @@ fn check(arguments: &[&str], cause: &str) {
     assert!(pty.is_restored());
 }
 
-/// A port that nothing listens on, and that nothing else can take while the socket lives.
+/// Binds a port without listening, so that connections are refused while the socket lives.
 fn closed_port() -> (TcpSocket, String) {
     let socket = TcpSocket::new_v4().unwrap();
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();

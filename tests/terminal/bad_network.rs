@@ -1,4 +1,4 @@
-//! Ada and Bo play through a slow line that is cut. Cy watches from beside the server.
+//! Ada and Bo play through a slow proxy that is cut. Cy watches over a direct connection.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::*;
 
 const ROUND_TRIP: Duration = Duration::from_millis(200);
-/// A room each, so that no one waits for a friend. Unlike a step, a blow that came twice would land twice.
+/// Each hero has a room, so that no one waits for a friend. A repeated attack shows as an extra hit.
 const DUELS: &str = r#"
 map = """
 #########
@@ -17,7 +17,7 @@ hero_hp = 500
 [legend]
 o = { monster = "post", awake = true }
 "#;
-/// It cannot be missed, since a friend's miss is not in the log.
+/// A monster that every attack hits, because a friend's misses are not logged.
 const POST: &str = r##"
 [monster.post]
 look = { name = "post", glyph = "o", color = "#c0a070" }
@@ -31,8 +31,8 @@ fn hits(text: &str, name: &str) -> usize {
     text.matches(&format!("{name} hits")).count()
 }
 
-/// Each strikes before the cut, as it comes (so that the answer is lost), during it, and after it.
-/// `cut` returns once both have been told of it.
+/// Ada and Bo attack before the outage, as it begins (so that the reply is lost), during it, and after it.
+/// `cut` must return only once both clients have noticed the outage.
 fn check_play_through_outage(cut: impl FnOnce(&Proxy, &mut [Pty; 2], &mut Pty)) {
     let content = tempfile::tempdir().unwrap();
     std::fs::write(content.path().join("post.toml"), POST).unwrap();
@@ -86,7 +86,7 @@ fn players_carry_on_after_their_connections_are_closed() {
 }
 
 #[test]
-#[ignore = "the line stays cut for a minute"]
+#[ignore = "waits 60 s"]
 fn players_carry_on_after_a_silent_minute() {
     check_play_through_outage(|proxy, players, cy| {
         proxy.set(ProxyMode::Blackhole);

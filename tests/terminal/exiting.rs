@@ -1,4 +1,4 @@
-//! However the client ends, the terminal is as it was found and the run is saved.
+//! However the client exits, it restores the terminal and saves the run.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! The real client in real terminals. Tests lean on scenarios and on key phrases, not on layout.
+//! The real client in a pseudo-terminal. Tests wait for phrases, so that layout changes do not break them.
 
 mod bad_input;
 mod bad_network;
@@ -25,7 +25,7 @@ const EMPTY_ROOM: &str = r#"map = """
 ########
 """"#;
 
-/// Someone with a data folder of their own.
+/// A player with their own data folder.
 struct Person {
     name: &'static str,
     home: TempDir,
@@ -40,14 +40,14 @@ impl Person {
         Pty::run(self.home.path(), arguments)
     }
 
-    /// Joins a scenario, which goes straight to the map.
+    /// Joins a server that runs a scenario, and waits for the map.
     fn join(&self, address: &str) -> Pty {
         let mut pty = self.run(&["join", address, "--name", self.name]);
         pty.wait_for(ON_THE_MAP);
         pty
     }
 
-    /// The one way from the title screen into a new game. A host is left looking at the invitation.
+    /// `choice` is `PLAY_ALONE` or `HOST`. A host is left on the invitation screen.
     fn start_game(&self, choice: &str) -> Pty {
         let mut pty = self.run(&["--port", "0"]);
         pty.wait_for("Play alone").send(choice).wait_for("Your name").send(self.name).send("\r");
@@ -55,7 +55,6 @@ impl Person {
         pty
     }
 
-    /// Picks the latest run from the title screen.
     fn continue_run(&self) -> Pty {
         let mut pty = self.run(&[]);
         pty.continue_latest();

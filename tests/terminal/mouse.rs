@@ -1,5 +1,3 @@
-//! The mouse in a real terminal, and a client that keeps quiet while nothing changes.
-
 use super::*;
 
 #[test]
@@ -17,7 +15,7 @@ fn an_unchanged_frame_writes_nothing() {
         for _ in 0..idle_frames {
             pty.send(hover_in_the_corner).signal(rustix::process::Signal::WINCH);
         }
-        // The form is drawn only after all that came before it has been.
+        // Events are handled in order, so the form shows that all earlier frames were drawn.
         pty.send("j").wait_for("Address").send("\x03").wait_for_exit();
         pty.bytes_written()
     };

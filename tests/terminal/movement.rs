@@ -1,4 +1,4 @@
-//! Getting about through a slow line, and with nothing but a mouse.
+//! Moving under network lag, and with the mouse.
 
 use std::thread;
 use std::time::Duration;
@@ -21,7 +21,7 @@ o = { monster = "orc", hp = 1, awake = true }
 "!" = { item = "healing" }
 "#;
 
-/// The column and row at which the map shows a sign.
+/// The screen column and row of a glyph on the map.
 fn glyph_pos(text: &str, glyph: char) -> Option<(usize, usize)> {
     let map_rows = text.lines().enumerate().filter(|(_, line)| line.contains("#·") || line.contains("#@"));
     map_rows
@@ -37,7 +37,7 @@ impl Pty {
     #[track_caller]
     fn click_glyph(&mut self, button: u8, glyph: char, wall: usize) -> &mut Self {
         let text = self.wait_until("the sign", |text| glyph_pos(text, glyph).is_some()).text();
-        // A blow shakes the map sideways, and a click is taken to mean the map at rest.
+        // A hit shakes the map sideways, but clicks use the unshaken position: `wall` is its west edge.
         let (x, y) = glyph_pos(&text, glyph).unwrap();
         let x = x - glyph_pos(&text, '#').unwrap().0 + wall;
         self.send(&format!("\x1b[<{button};{0};{1}M\x1b[<{button};{0};{1}m", x + 1, y + 1))
@@ -81,6 +81,6 @@ fn a_floor_is_played_with_the_mouse_alone() {
         ada.click_glyph(LEFT, 'o', wall).wait_until("a round", |text| text != before);
     }
     ada.click_glyph(LEFT, '>', wall).wait_for("takes the stairs");
-    // The last step is drawn before it is answered. The ping's echo comes after that answer.
+    // The last step is drawn before the server replies. The ping's echo proves that the reply came.
     ada.click_glyph(RIGHT, '@', wall).wait_for("Over here").click_glyph(LEFT, '@', wall).wait_for("Victory");
 }

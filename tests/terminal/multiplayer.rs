@@ -44,7 +44,7 @@ fn two_players_share_a_fight_and_win_by_the_stairs() {
     }
 }
 
-/// The command on the host's screen, with loopback for the machine's address.
+/// The arguments of the join command on the host's screen, with the address changed to loopback.
 fn invitation(host: &mut Pty) -> Vec<String> {
     let drawn =
         |text: &str| text.split_once(INVITATION).is_some_and(|(_, below)| below.contains("Esc close"));

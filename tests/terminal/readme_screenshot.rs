@@ -1,5 +1,3 @@
-//! Makes the README's picture.
-
 use std::{env, fs};
 
 use super::*;
@@ -8,7 +6,7 @@ const SEED: &str = "lantern";
 const DEPTH: u32 = 4;
 
 #[test]
-#[ignore = "it makes a picture, in the file that PICTURE names"]
+#[ignore = "writes the file that PICTURE names"]
 fn render_the_readme_picture() {
     let (server, people) = (Server::start(None, &[]), [Person::new("Ada"), Person::new("Bo")]);
     let [mut ada, mut bo] = people.each_ref().map(|person| {
@@ -42,7 +40,7 @@ fn render_the_readme_picture() {
         player.wait_for("Esc skip").send("\x1b").wait_for(ON_THE_MAP);
     }
     bo.send("e").wait_for("Following Ada");
-    // Talking takes the last stop off the top line.
+    // Chatting clears the previous "Stopped" message from the top line.
     for words in ["This way.", "Quietly now.", "I will go first.", "Stay close.", "Nearly there."] {
         if ada.chat(words).text().contains("wakes") {
             break;

@@ -20,7 +20,7 @@ fn a_displaced_client_shows_why_and_does_not_reconnect() {
     let mut older = ada.join(&server.address);
     let mut newer = ada.join(&server.address);
     older.wait_for("Disconnected").wait_for("played from another connection");
-    // A client that meant to come back would have done so by the time the newer one has.
+    // If the older client were reconnecting, it would do so after this restart, as the newer one does.
     server.restart();
     newer.wait_for("connected again").send("l").wait_for("#·@····#");
     assert!(older.send("Q").wait_for_exit().success());

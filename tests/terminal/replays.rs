@@ -49,8 +49,8 @@ fn export_takes_the_start_of_an_id_and_replaces_no_file() {
 fn a_bad_file_is_named_with_what_is_wrong_and_where() {
     let ada = Person::new("Ada");
     ada.play_briefly();
-    ada.replay(&["--export", "sound"]).output().unwrap();
-    let valid = fs::read(ada.home.path().join("sound")).unwrap();
+    ada.replay(&["--export", "valid"]).output().unwrap();
+    let valid = fs::read(ada.home.path().join("valid")).unwrap();
     let (start, end) = (&valid[..valid.len() - 9], valid.len() - 9);
     for (bytes, words) in [
         (start.to_vec(), format!("is cut short at byte {end}, in chunk")),

@@ -1,5 +1,3 @@
-//! The settings file, as the real program finds, reads and writes it.
-
 use std::fs;
 use std::path::PathBuf;
 
