@@ -1,8 +1,5 @@
-//! The cursor: aiming, looking and pinging.
-
 use protocol::Pos;
 
-use super::worlds::*;
 use super::*;
 
 fn shot(at: [i16; 2], target: u32) -> Value {
@@ -13,38 +10,41 @@ fn shot(at: [i16; 2], target: u32) -> Value {
 fn a_shot_starts_on_the_nearest_foe_and_its_own_key_confirms() {
     let mut client = Client::in_hall(|_| {});
     assert_eq!(client.keys("f").acts(), []);
-    assert_eq!(client.keys("f").did(), shot([7, 2], ORC));
+    assert_eq!(client.keys("f").acts_json(), shot([7, 2], ORC));
 }
 
 #[test]
-fn tab_moves_to_the_next_foe_and_the_next_shot_keeps_to_it() {
+fn tab_selects_the_next_foe_and_later_shots_start_on_it() {
     let mut client = Client::in_hall(|_| {});
-    assert_eq!(client.keys("f").press(Key::Tab).press(Key::Enter).did(), shot([10, 4], ARCHER));
-    assert_eq!(client.keys("ff").did(), shot([10, 4], ARCHER));
+    assert_eq!(client.keys("f").press(Key::Tab).press(Key::Enter).acts_json(), shot([10, 4], ARCHER));
+    assert_eq!(client.keys("ff").acts_json(), shot([10, 4], ARCHER));
 }
 
 #[test]
 fn the_aim_follows_a_target_that_moves() {
     let mut client = Client::in_hall(|_| {});
     client.keys("f").receive_diff(json!({"entities": [monster(ORC, "orc", (6, 3), "foe")]}));
-    assert_eq!(client.keys("f").did(), shot([6, 3], ORC));
+    assert_eq!(client.keys("f").acts_json(), shot([6, 3], ORC));
 }
 
 #[test]
-fn nothing_is_let_loose_at_a_target_that_has_just_died() {
+fn nothing_is_fired_at_a_target_that_has_just_died() {
     let mut client = Client::in_hall(|_| {});
     assert_eq!(client.keys("a").receive_diff(json!({"gone": [ORC]})).keys("a").acts(), []);
-    assert_eq!(client.keys("a").did()[0]["target"], ARCHER);
+    assert_eq!(client.keys("a").acts_json()[0]["target"], ARCHER);
 }
 
 #[test]
-fn what_helps_starts_on_the_most_hurt_friend() {
+fn a_helpful_aim_starts_on_the_most_hurt_friend() {
     let mut client = Client::in_hall(|_| {});
     assert_eq!(
-        client.keys("ss").did(),
+        client.keys("ss").acts_json(),
         json!([{"kind": "ability", "ability": "mend", "at": [4, 3], "target": BO}])
     );
-    assert_eq!(client.keys("vv").did(), json!([{"kind": "throw", "item": 4, "at": [4, 3], "target": BO}]));
+    assert_eq!(
+        client.keys("vv").acts_json(),
+        json!([{"kind": "throw", "item": 4, "at": [4, 3], "target": BO}])
+    );
 }
 
 #[test]
@@ -52,13 +52,13 @@ fn move_keys_steer_the_aim_but_not_past_its_range() {
     let mut client = Client::in_hall(|_| {});
     assert_eq!(client.keys("zllllz").acts(), []);
     assert!(client.banner().contains("out of range"));
-    assert_eq!(client.keys("hz").did(), json!([{"kind": "use_at", "item": WAND, "at": [10, 2]}]));
+    assert_eq!(client.keys("hz").acts_json(), json!([{"kind": "use_at", "item": WAND, "at": [10, 2]}]));
 }
 
 #[test]
-fn a_key_pressed_twice_with_no_foe_in_reach_says_why_and_gives_the_move_keys_back() {
+fn a_double_tap_with_no_foe_in_reach_says_why_and_closes_the_cursor() {
     let mut client = Client::in_hall(|hall| hall["legend"]["flare"]["ability"]["aim"]["range"] = 2.into());
-    assert_eq!(client.keys("aal").did()[0]["kind"], "move");
+    assert_eq!(client.keys("aal").acts_json()[0]["kind"], "move");
     assert!(client.sidebar().contains("out of range"));
     client.receive_diff(json!({"gone": [ORC, ARCHER]}));
     assert!(client.keys("aa").sidebar().contains("nothing to aim at"));
@@ -74,7 +74,7 @@ fn an_aim_does_not_hide_a_marked_cell() {
 fn an_ability_without_range_needs_its_sparks_and_no_cell() {
     assert!(Client::in_hall(|_| {}).keys("d").sidebar().contains("too few sparks"));
     let mut client = Client::in_hall(|hall| hall["entities"][0]["sparks"] = 3.into());
-    assert_eq!(client.keys("dld").did(), json!([{"kind": "ability", "ability": "roar"}]));
+    assert_eq!(client.keys("dld").acts_json(), json!([{"kind": "ability", "ability": "roar"}]));
 }
 
 #[test]
@@ -86,8 +86,11 @@ fn the_fire_goes_to_the_friend_nearest_the_stairs() {
         hall["party"]["bearer"] = ADA.into();
     });
     assert!(client.banner().contains("F throws the fire to Cy"));
-    assert_eq!(client.keys("F").did(), json!([{"kind": "pass_fire", "to": 20}]));
-    assert_eq!(client.keys("f").press(Key::Tab).keys("f").did(), json!([{"kind": "pass_fire", "to": BO}]));
+    assert_eq!(client.keys("F").acts_json(), json!([{"kind": "pass_fire", "to": 20}]));
+    assert_eq!(
+        client.keys("f").press(Key::Tab).keys("f").acts_json(),
+        json!([{"kind": "pass_fire", "to": BO}])
+    );
 }
 
 #[test]

@@ -102,7 +102,7 @@ impl Corridor {
             (hero["danger"], hero["fight"]) = (true.into(), ADA.into());
         }
         self.receive_diff(
-            json!({"entities": [ada, self.bo, worlds::monster(ORC, "orc", (BO_START_X + 1, 1), "foe")]}),
+            json!({"entities": [ada, self.bo, monster(ORC, "orc", (BO_START_X + 1, 1), "foe")]}),
         );
     }
 }

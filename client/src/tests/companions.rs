@@ -6,7 +6,7 @@ fn add(class: &str) -> ClientMessage {
     ClientMessage::AddCompanion { class: Some(class.into()) }
 }
 
-/// Bo's hero is a companion's.
+/// A companion plays Bo.
 fn beside_a_companion(change: fn(&mut Value)) -> Client {
     let mut client = Client::in_hall(change);
     client.receive(json!({"type": "table", "owner": ADA, "companions": [BO]}));
@@ -24,7 +24,7 @@ fn the_menu_adds_a_companion_by_class_and_asks_before_it_dismisses_one() {
 
 #[test]
 fn the_hearths_menu_comes_back_after_a_companion_is_added() {
-    let mut client = beside_a_companion(worlds::at_the_hearth);
+    let mut client = beside_a_companion(at_the_hearth);
     assert_eq!(client.keys("+a").sent(), [add("warden")]);
     assert!(client.screen().contains("I am ready"), "{}", client.screen());
 }
@@ -37,7 +37,7 @@ fn a_stand_in_is_offered_only_beside_another_person() {
 }
 
 #[test]
-fn any_key_takes_a_hero_back_from_a_stand_in_and_acts_go_on_from_its_last() {
+fn any_key_ends_a_stand_in_and_act_numbers_continue_from_its_last() {
     let mut client = Client::in_room();
     let mut ada = hero(ADA, "Ada");
     ada["last_seq"] = 40.into();
@@ -72,9 +72,7 @@ fn the_same_party_again_has_the_same_companions() {
         .keys("A")
         .handle(Event::Connected(None))
         .sent();
-    client.receive(
-        json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "s", "you": ADA, "token": "t"}),
-    );
+    client.receive(welcome("s", ADA));
     assert_eq!(client.receive(room()).sent(), [add("warden")]);
 }
 
@@ -87,9 +85,7 @@ fn the_same_party_again_has_the_same_difficulty() {
         .keys("A")
         .handle(Event::Connected(None))
         .sent();
-    client.receive(
-        json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "s", "you": ADA, "token": "t"}),
-    );
+    client.receive(welcome("s", ADA));
     let mut hearth = room();
     hearth["party"]["role"] = "hearth".into();
     assert_eq!(

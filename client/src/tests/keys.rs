@@ -1,26 +1,17 @@
-//! What keys and pastes do, and what they must not.
-
 use super::*;
 use crate::app::Exit;
 use crate::event::HostingInfo;
 
 #[test]
-fn drinking_with_no_potions_says_so_and_opens_nothing_that_wants_a_slot_key() {
+fn healing_without_a_potion_says_so_and_opens_no_menu() {
     let mut snapshot = room();
     snapshot["entities"].as_array_mut().unwrap().truncate(3);
     let mut client = Client::playing(TRUE_COLOUR, snapshot);
     assert!(client.keys("q").screen().contains("You have no healing potion."));
     assert_eq!(client.keys("a").acts(), []);
-    // In an empty pack, slot `b` is not a step to the south-west.
+    // The open pack must swallow `b`, which would otherwise step south-west.
     assert!(client.keys("ib").screen().contains("You carry nothing."));
     assert_eq!(client.acts(), []);
-}
-
-#[test]
-fn a_paste_is_one_line_of_chat_that_waits_for_enter() {
-    let mut client = Client::in_room();
-    assert_eq!(client.keys("t").paste("hold\nQy the door").sent(), []);
-    assert_eq!(client.press(Key::Enter).sent(), [ClientMessage::Chat { text: "hold Qy the door".into() }]);
 }
 
 #[test]
@@ -34,7 +25,7 @@ fn a_paste_does_nothing_where_there_is_no_field() {
     }
 }
 
-/// Ada holds `h` down, and an alarm comes for this hero.
+/// Ada is holding `h` down when an alarm arrives for `hero`.
 fn alarmed_while_walking(hero: u32) -> Client {
     let mut client = Client::in_room();
     assert_eq!(client.keys("h").after(30).keys("h").acts().len(), 2);
@@ -57,16 +48,8 @@ fn after_an_alarm_another_key_works_at_once() {
 }
 
 #[test]
-fn a_friends_alarm_stops_no_key() {
+fn a_friends_alarm_blocks_no_key() {
     assert_eq!(alarmed_while_walking(BO).after(30).keys("h").acts().len(), 1);
-}
-
-#[test]
-fn the_end_of_the_run_waits_for_a_sentence_to_be_finished() {
-    let mut client = Client::in_room();
-    client.keys("tno! ").receive_diff(json!({"status": "defeat"})).keys("Quick, Again").press(Key::Enter);
-    assert_eq!(client.sent(), [ClientMessage::Chat { text: "no! Quick, Again".into() }]);
-    assert!(client.screen().contains("Game over"));
 }
 
 #[test]
@@ -92,7 +75,7 @@ fn typing_a_public_url_answers_no_claim() {
     client.handle(Event::Hosting(Ok(HostingInfo {
         address: ([192, 168, 1, 2], 4747).into(),
         ssh: None,
-        key: key(),
+        key: server_key(),
     })));
     client.press(Key::Esc).keys("iu").receive(json!({"type": "claim", "hero": BO, "open": true}));
     assert_eq!(client.keys("VR.example").sent(), []);
@@ -105,12 +88,15 @@ fn the_invite_gives_the_address_at_which_ssh_listens() {
         let mut client = Client::at_title(TRUE_COLOUR);
         client.keys("h").press(Key::Enter).handle(Event::Connected(None)).welcome(room());
         let (address, ssh) = (([192, 168, 1, 2], 4747).into(), Some((listens, 2222).into()));
-        client.handle(Event::Hosting(Ok(HostingInfo { address, ssh, key: key() })));
+        client.handle(Event::Hosting(Ok(HostingInfo { address, ssh, key: server_key() })));
         assert!(client.press(Key::Esc).keys("i").screen().contains(shown), "{}", client.screen());
     }
 }
 
 #[test]
 fn ctrl_c_while_joining_ends_the_program_at_once() {
-    assert_eq!(Client::joining(TRUE_COLOUR).press(Key::Ctrl('c')).app.exit(), Some(&Exit::Goodbye(None)));
+    assert_eq!(
+        Client::at_title(TRUE_COLOUR).joining().press(Key::Ctrl('c')).app.exit(),
+        Some(&Exit::Goodbye(None))
+    );
 }

@@ -1,29 +1,38 @@
-//! Tests of the whole app with no I/O: keys and canned frames go in, and effects and screens come out.
+//! Tests of the whole client without I/O: keys and server frames go in, and effects and screens come out.
 
 mod aiming;
+mod animations;
+mod auto_move;
+mod banner;
 mod bot_client;
-mod climax;
+mod chat;
 mod companions;
 mod cutscenes;
-mod feel;
+mod endgame;
+mod every_screen;
+mod fixtures;
+mod hero_menus;
 mod keys;
 mod lobby;
+mod log;
+mod look;
+mod map;
 mod mouse;
-mod outfit;
-mod outings;
-mod party;
 mod replays;
 mod screens;
-mod seeing;
 mod settings;
-mod steps;
+mod spectators;
+mod stale_input;
+mod stepping;
 mod terminals;
 mod themes;
-mod watching;
-mod worlds;
+mod tips;
+mod waiting;
 
 use std::time::{Duration, Instant};
 
+use every_screen::every_screen;
+use fixtures::*;
 use protocol::{Action, ClientMessage};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -39,12 +48,9 @@ use crate::session::JoinTarget;
 use crate::settings::Settings;
 use crate::ui::Theme;
 
-const ADA: u32 = 1;
-const BO: u32 = 2;
-const ORC: u32 = 3;
 const TRUE_COLOUR: &str = "COLORTERM=truecolor LANG=C.UTF-8";
 
-/// Ada's client. Its clock advances only in `after`.
+/// Ada's client, with a clock that only `after` and `run_for` advance.
 struct Client {
     app: App,
     now: Instant,
@@ -52,52 +58,64 @@ struct Client {
 }
 
 impl Client {
-    /// Tips are off, because they would cover the text that tests look for.
     fn at_title(environment: &str) -> Self {
-        Self::with_tips(false, environment)
+        Self::with_settings(environment, |_| {})
     }
 
-    fn with_tips(tips: bool, environment: &str) -> Self {
+    fn with_tips(environment: &str) -> Self {
+        Self::with_settings(environment, |settings| settings.tips = true)
+    }
+
+    /// `environment` holds the terminal's variables. Tips start off, since they would cover the map.
+    fn with_settings(environment: &str, change: fn(&mut Settings)) -> Self {
         let variable = |name: &str| {
             environment.split(' ').find_map(|pair| pair.strip_prefix(&format!("{name}="))).map(Into::into)
         };
         let mut settings = Settings::new(Theme::detect(variable));
-        settings.tips = tips;
+        settings.tips = false;
+        change(&mut settings);
         let app = App::with_store(Box::new(Profile::default()), settings, "Ada").unwrap();
         Self { app, now: Instant::now(), rev: 1 }
     }
 
-    fn joining(environment: &str) -> Self {
-        Self::at_title(environment).connected()
-    }
-
-    fn connected(mut self) -> Self {
+    fn joining(mut self) -> Self {
         self.app.join_directly(JoinTarget::remote("example.org".parse().unwrap(), "Ada", None, None));
         self.handle(Event::Connected(None));
         self
     }
 
-    fn playing(environment: &str, snapshot: Value) -> Self {
-        let mut client = Self::joining(environment);
+    fn joined(self, snapshot: Value) -> Self {
+        let mut client = self.joining();
         client.welcome(snapshot);
         client
     }
 
-    fn newcomer(environment: &str, snapshot: Value) -> Self {
-        let mut client = Self::with_tips(true, environment).connected();
-        client.welcome(snapshot);
+    fn playing(environment: &str, snapshot: Value) -> Self {
+        Self::at_title(environment).joined(snapshot)
+    }
+
+    fn spectating(environment: &str) -> Self {
+        let mut client = Self::at_title(environment);
+        let target = JoinTarget::remote("example.org".parse().unwrap(), "Cy", None, None);
+        client.app.join_directly(target.spectating(true));
+        client.handle(Event::Connected(None)).receive(welcome("r", 0)).receive(room()).sent();
         client
     }
 
     fn welcome(&mut self, snapshot: Value) {
-        self.receive(
-            json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": ADA, "token": "t"}),
-        );
-        self.receive(snapshot).sent();
+        self.receive(welcome("r", ADA)).receive(snapshot).sent();
     }
 
     fn in_room() -> Self {
         Self::playing(TRUE_COLOUR, room())
+    }
+
+    fn in_hall(change: impl FnOnce(&mut Value)) -> Self {
+        Self::playing(TRUE_COLOUR, changed_hall(change))
+    }
+
+    fn in_long_hall() -> Self {
+        Self::playing(TRUE_COLOUR, long_hall())
     }
 
     fn handle(&mut self, event: Event) -> &mut Self {
@@ -133,7 +151,7 @@ impl Client {
         self.input(UserInput::Mouse(gesture, (x, y).into()))
     }
 
-    /// Clicks on the first occurrence of `words` on the screen.
+    /// Clicks the first place on the screen that shows `words`.
     #[track_caller]
     fn click_on(&mut self, words: &str) -> &mut Self {
         let screen = self.screen();
@@ -171,6 +189,31 @@ impl Client {
         terminal.draw(|frame| self.app.draw(frame)).unwrap().buffer.clone()
     }
 
+    /// Advances the clock, with a tick at each deadline that the app asks for.
+    fn run_for(&mut self, milliseconds: u64) -> &mut Self {
+        let end = self.now + Duration::from_millis(milliseconds);
+        while let Some(due) = self.app.deadline().filter(|&due| due <= end) {
+            self.now = self.now.max(due);
+            self.handle(Event::Tick);
+        }
+        self.now = end;
+        self
+    }
+
+    fn acts_json(&mut self) -> Value {
+        json!(self.acts())
+    }
+
+    fn banner(&self) -> String {
+        self.screen().lines().next().unwrap().to_owned()
+    }
+
+    /// The sidebar's text, joined into one line.
+    fn sidebar(&self) -> String {
+        let screen = text_of(&self.render(80, 40));
+        screen.lines().filter_map(|line| Some(line.rsplit_once('│')?.1.trim())).collect::<Vec<_>>().join(" ")
+    }
+
     fn screen(&self) -> String {
         text_of(&self.render(80, 24))
     }
@@ -190,79 +233,4 @@ fn text_of(buffer: &Buffer) -> String {
         text.push('\n');
     }
     text
-}
-
-fn key() -> transport::tls::ServerKey {
-    transport::tls::SelfSignedCertificate::from_seed([1; 32]).key
-}
-
-fn hero(id: u32, name: &str) -> Value {
-    json!({"kind": "hero", "id": id, "name": name, "x": 4, "y": id + 1, "hp": 30 - 7 * id, "max_hp": 30,
-           "ready": true, "seat": id - 1, "danger": true, "fight": ADA})
-}
-
-/// Ada and Bo face an orc. Ada has two potions.
-fn room() -> Value {
-    let floor = json!({"walkable": true, "transparent": true, "background": "#1e1912"});
-    let walls = (0..7).map(|y| json!([0, y, 13, "wall"]));
-    let floors = (1..6).map(|y| json!([1, y, 11, "floor"]));
-    let potion =
-        |id| json!({"kind": "item", "id": id, "name": "healing potion", "look": "healing", "holder": ADA});
-    json!({
-        "type": "snapshot", "rev": 1, "depth": 1, "width": 13, "height": 7,
-        "party": {"place": "The Gatehouse", "embers": 2, "level": 1},
-        "legend": {
-            "wall": {"name": "wall", "glyph": "#", "color": "#a08c70", "tile": {"background": "#4a3e30"}},
-            "floor": {"name": "floor", "glyph": "·", "ascii": ".", "color": "#a89878", "tile": floor},
-            "orc": {"name": "orc", "glyph": "o", "color": "#78c850"},
-            "healing": {"name": "healing potion", "glyph": "!", "about": "It heals.", "item": {"heals": 66, "group": "potion"}},
-        },
-        "tiles": walls.chain(floors).collect::<Vec<_>>(),
-        "shown": (0..7).map(|y| [0, y, 13]).collect::<Vec<_>>(),
-        "entities": [
-            hero(ADA, "Ada"),
-            hero(BO, "Bo"),
-            {"kind": "monster", "id": ORC, "name": "orc", "look": "orc", "x": 5, "y": 2, "hp": 5, "max_hp": 9,
-             "mood": "hunting", "after": ADA},
-            potion(4),
-            potion(5),
-        ],
-    })
-}
-
-/// One named client for each screen, in a game that starts from `snapshot`.
-fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static str, Client)> {
-    let title = || Client::at_title(environment);
-    let play = || Client::playing(environment, snapshot.clone());
-    let reach = |name, mut client: Client, steps: fn(&mut Client) -> &mut Client| {
-        steps(&mut client);
-        (name, client)
-    };
-    let mut screens = vec![
-        ("title", title()),
-        reach("name form", title(), |client| client.keys("p")),
-        reach("join form", title(), |client| client.keys("j").press(Key::Tab).keys("example.org:4747")),
-        reach("continue", play(), |client| client.keys("Qtc")),
-        reach("forget", play(), |client| client.keys("Qtc").press(Key::Delete)),
-        ("joining", Client::joining(environment)),
-        ("play", play()),
-        reach("chat", play(), |client| client.keys("tbehind you")),
-        reach("help", play(), |client| client.keys("?")),
-        reach("options", play(), |client| client.keys("O")),
-        reach("pack", play(), |client| client.keys("i")),
-        reach("item", play(), |client| client.keys("ia")),
-        reach("menu", play(), |client| client.press(Key::Esc)),
-        reach("invite", play(), |client| client.press(Key::Esc).keys("i")),
-        reach("quit", play(), |client| client.keys("Q")),
-        reach("reconnecting", play(), |client| {
-            client.handle(Event::Disconnected("The connection was lost.".into()))
-        }),
-        reach("victory", play(), |client| client.receive_diff(json!({"status": "victory"}))),
-        reach("game over", play(), |client| client.receive_diff(json!({"status": "defeat"}))),
-    ];
-    screens.extend(worlds::screens_of_the_hall(environment));
-    for more in [party::screens, seeing::screens, lobby::screens, replays::screens, watching::screens] {
-        screens.extend(more(environment));
-    }
-    screens
 }

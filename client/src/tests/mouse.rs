@@ -1,23 +1,20 @@
-//! Hovering, clicking and the wheel, on the play screen.
-
 use protocol::Pos;
 
-use super::worlds::*;
 use super::*;
 
 impl Client {
-    /// The map is smaller than its part of the screen, so its top left wall is the first that is drawn.
-    fn on_cell(&mut self, gesture: Gesture, (x, y): (u16, u16)) -> &mut Self {
-        let picture = self.render(80, 24);
-        let corner = picture.area.positions().find(|&place| picture[place].symbol() == "#").unwrap();
+    /// Takes map coordinates. The whole map fits on screen, so the first `#` is the cell (0, 0).
+    fn mouse_on_cell(&mut self, gesture: Gesture, (x, y): (u16, u16)) -> &mut Self {
+        let buffer = self.render(80, 24);
+        let corner = buffer.area.positions().find(|&place| buffer[place].symbol() == "#").unwrap();
         self.mouse(gesture, corner.x + x, corner.y + y)
     }
 }
 
 #[test]
-fn hovering_inspects_and_shows_the_way_and_sends_nothing() {
+fn hovering_describes_the_cell_and_shows_the_route_and_sends_nothing() {
     let mut client = Client::in_hall(|_| {});
-    assert!(client.on_cell(Gesture::Hover, (9, 1)).sidebar().contains("It mends."));
+    assert!(client.mouse_on_cell(Gesture::Hover, (9, 1)).sidebar().contains("It mends."));
     assert!(client.screen().contains('•'));
     assert_eq!(client.sent(), []);
     assert!(!client.keys("-").sidebar().contains("It mends."));
@@ -25,7 +22,7 @@ fn hovering_inspects_and_shows_the_way_and_sends_nothing() {
 
 #[test]
 fn a_click_travels_steps_shoots_or_waits_by_what_is_there() {
-    let click = |cell| Client::in_hall(|_| {}).on_cell(Gesture::Click, cell).did()[0].clone();
+    let click = |cell| Client::in_hall(|_| {}).mouse_on_cell(Gesture::Click, cell).acts_json()[0].clone();
     assert_eq!(click((1, 2))["dir"], "w");
     assert_eq!(click((4, 1))["dir"], "n");
     assert_eq!(click((7, 2)), json!({"kind": "shoot", "at": [7, 2], "target": ORC}));
@@ -35,32 +32,41 @@ fn a_click_travels_steps_shoots_or_waits_by_what_is_there() {
 #[test]
 fn a_double_click_on_the_next_cell_takes_one_step() {
     let mut client = Client::in_hall(|hall| hall["entities"][0]["fight"] = Value::Null);
-    assert_eq!(client.on_cell(Gesture::Click, (3, 2)).on_cell(Gesture::Click, (3, 2)).acts().len(), 1);
+    assert_eq!(
+        client.mouse_on_cell(Gesture::Click, (3, 2)).mouse_on_cell(Gesture::Click, (3, 2)).acts().len(),
+        1
+    );
 }
 
 #[test]
 fn a_click_in_the_overview_is_a_click_on_that_cell() {
-    assert_eq!(Client::in_hall(|_| {}).keys("m").on_cell(Gesture::Click, (4, 1)).did()[0]["dir"], "n");
+    assert_eq!(
+        Client::in_hall(|_| {}).keys("m").mouse_on_cell(Gesture::Click, (4, 1)).acts_json()[0]["dir"],
+        "n"
+    );
 }
 
 #[test]
-fn a_click_onto_harm_asks_first() {
+fn a_click_onto_a_hazard_asks_first() {
     let mut client = Client::in_hall(|_| {});
-    assert_eq!(client.on_cell(Gesture::Click, (3, 1)).acts(), []);
-    assert_eq!(client.on_cell(Gesture::Click, (3, 1)).acts().len(), 1);
+    assert_eq!(client.mouse_on_cell(Gesture::Click, (3, 1)).acts(), []);
+    assert_eq!(client.mouse_on_cell(Gesture::Click, (3, 1)).acts().len(), 1);
 }
 
 #[test]
 fn a_right_click_pings() {
-    let sent = Client::in_hall(|_| {}).on_cell(Gesture::RightClick, (9, 4)).sent();
+    let sent = Client::in_hall(|_| {}).mouse_on_cell(Gesture::RightClick, (9, 4)).sent();
     assert_eq!(sent, [ClientMessage::Ping { at: Pos::new(9, 4) }]);
 }
 
 #[test]
 fn an_ability_is_clicked_in_the_sidebar_and_then_on_its_target() {
-    let did = Client::in_hall(|_| {}).click_on("Flare").on_cell(Gesture::Click, (10, 4)).did();
-    assert_eq!(did, json!([{"kind": "ability", "ability": "flare", "at": [10, 4], "target": ARCHER}]));
-    assert_eq!(Client::in_hall(|_| {}).click_on("Flare").on_cell(Gesture::RightClick, (10, 4)).sent(), []);
+    let acts = Client::in_hall(|_| {}).click_on("Flare").mouse_on_cell(Gesture::Click, (10, 4)).acts_json();
+    assert_eq!(acts, json!([{"kind": "ability", "ability": "flare", "at": [10, 4], "target": ARCHER}]));
+    assert_eq!(
+        Client::in_hall(|_| {}).click_on("Flare").mouse_on_cell(Gesture::RightClick, (10, 4)).sent(),
+        []
+    );
 }
 
 #[test]
@@ -69,7 +75,7 @@ fn hints_menus_and_the_banner_take_clicks() {
     client.click_on("Esc menu").click_on("All actions").click_on("Wait a round");
     assert_eq!(client.acts(), [Action::Wait]);
     assert_eq!(
-        client.keys("i").click_on("axe").click_on("Wield").did(),
+        client.keys("i").click_on("axe").click_on("Wield").acts_json(),
         json!([{"kind": "use", "item": AXE}])
     );
     let mut called = Client::in_hall(|hall| hall["party"]["call"] = json!({"by": BO, "accepted": [BO]}));

@@ -1,29 +1,27 @@
-//! Watching a recorded run.
-
 use protocol::{Question, ReplayFile, ReplayPart, ServerMessage};
 
 use super::lobby::{card, scores};
 use super::*;
 use crate::screens::replay::Recording;
 
-const FOLD: usize = 200;
-const FLOOR: usize = 1000;
+const CHUNK_STEPS: usize = 200;
+const FLOOR_STEPS: usize = 1000;
 
-/// Ada's health tells the step, and a new floor comes with every thousandth.
+/// Ada's health equals the step number, so that a test can read the step off the screen.
 fn state(step: usize) -> Value {
     let mut state = room();
-    (state["rev"], state["depth"]) = (step.into(), (1 + step / FLOOR).into());
+    (state["rev"], state["depth"]) = (step.into(), (1 + step / FLOOR_STEPS).into());
     (state["entities"][0]["hp"], state["entities"][0]["max_hp"]) = (step.into(), 99_999.into());
     state
 }
 
-/// The server writes the type first.
+/// Re-encoded so that `type` comes first, as in a real recording.
 fn snapshot(step: usize) -> String {
     ServerMessage::parse(&state(step).to_string()).unwrap().encode() + "\n"
 }
 
 fn frame(step: usize) -> String {
-    if step.is_multiple_of(FLOOR) {
+    if step.is_multiple_of(FLOOR_STEPS) {
         return snapshot(step);
     }
     let mut ada = hero(ADA, "Ada");
@@ -33,12 +31,12 @@ fn frame(step: usize) -> String {
 
 fn chunks(steps: usize) -> Vec<String> {
     let chunk = |first: usize| {
-        snapshot(first) + &(first + 1..=steps.min(first + FOLD)).map(frame).collect::<String>()
+        snapshot(first) + &(first + 1..=steps.min(first + CHUNK_STEPS)).map(frame).collect::<String>()
     };
-    (0..steps).step_by(FOLD).map(chunk).collect()
+    (0..steps).step_by(CHUNK_STEPS).map(chunk).collect()
 }
 
-fn file_of(chunks: &[String]) -> Vec<u8> {
+fn replay_file(chunks: &[String]) -> Vec<u8> {
     let packed: Vec<_> =
         chunks.iter().map(|chunk| zstd::bulk::compress(chunk.as_bytes(), 1).unwrap()).collect();
     let card = serde_json::from_value(card("../5f0c11aa90", &["Ada", "Bo"], json!({}))).unwrap();
@@ -48,11 +46,11 @@ fn file_of(chunks: &[String]) -> Vec<u8> {
 impl Client {
     fn watching(environment: &str, chunks: &[String]) -> Self {
         let mut client = Self::at_title(environment);
-        client.handle(Event::Tick).app.watch_replay(Recording::open(&file_of(chunks)).unwrap());
+        client.handle(Event::Tick).app.watch_replay(Recording::open(&replay_file(chunks)).unwrap());
         client
     }
 
-    /// Two heroes take ten steps a second between them.
+    /// With two heroes, the replay plays ten steps a second.
     fn watching_steps(steps: usize) -> Self {
         Self::watching(TRUE_COLOUR, &chunks(steps))
     }
@@ -77,7 +75,7 @@ pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
 }
 
 #[test]
-fn it_plays_at_the_chosen_speed_and_sleeps_in_a_pause_and_at_the_end() {
+fn a_replay_plays_at_the_chosen_speed_and_needs_no_timer_when_paused_or_over() {
     let mut client = Client::watching_steps(100);
     assert_eq!(client.after(1000).step(), 11);
     assert_eq!(client.keys("++").after(1000).step(), 51);
@@ -94,7 +92,7 @@ fn single_steps_go_both_ways_across_a_chunks_edge() {
 }
 
 #[test]
-fn it_seeks_by_floor_by_time_and_by_a_click() {
+fn a_replay_seeks_by_floor_by_time_and_by_a_click() {
     let mut client = Client::watching_steps(2500);
     let steps: Vec<_> = " ]]l[[Lh]]]".chars().map(|key| client.press(Key::Char(key)).step()).collect();
     assert_eq!(steps, [1, 1000, 2000, 2100, 2000, 1000, 1600, 1500, 2000, 2500, 2500]);
@@ -105,10 +103,10 @@ fn it_seeks_by_floor_by_time_and_by_a_click() {
 #[test]
 fn any_hero_can_be_followed_through_a_seek() {
     let mut client = Client::watching(TRUE_COLOUR, &chunks(400));
-    // On the map, Bo stands below Ada, and whoever is followed is in reverse.
+    // Bo stands one row below Ada, and the followed hero is drawn in reverse video.
     let row_followed = |client: &mut Client| {
-        let picture = client.render(80, 24);
-        picture.content.iter().position(|cell| cell.symbol() == "@" && cell.fg == crate::ui::NIGHT).unwrap()
+        let buffer = client.render(80, 24);
+        buffer.content.iter().position(|cell| cell.symbol() == "@" && cell.fg == crate::ui::NIGHT).unwrap()
             / 80
     };
     let ada = row_followed(&mut client);
@@ -127,22 +125,22 @@ fn opening_and_seeking_read_no_step_of_another_chunk() {
 }
 
 #[test]
-fn a_file_that_is_sound_outside_and_not_inside_says_where() {
-    let problem = |chunks: &[String]| Recording::open(&file_of(chunks)).err().unwrap().to_string();
-    let sound = chunks(1).remove(0);
+fn a_valid_file_with_a_damaged_chunk_says_where_the_damage_is() {
+    let error = |chunks: &[String]| Recording::open(&replay_file(chunks)).err().unwrap().to_string();
+    let valid = chunks(1).remove(0);
     assert_eq!(
-        problem(&[sound.clone(), "{".repeat(17 << 20)]),
+        error(&[valid.clone(), "{".repeat(17 << 20)]),
         "unpacks to more than any replay does, in chunk 2"
     );
-    assert_eq!(problem(&[sound, "\n\n".into()]), "is damaged in chunk 2, which cannot be unpacked");
-    assert_eq!(problem(&[snapshot(0) + "{}\n"]), "is damaged at step 1");
-    assert_eq!(problem(&[]), "has nothing in it to watch");
+    assert_eq!(error(&[valid, "\n\n".into()]), "is damaged in chunk 2, which cannot be unpacked");
+    assert_eq!(error(&[snapshot(0) + "{}\n"]), "is damaged at step 1");
+    assert_eq!(error(&[]), "has nothing in it to watch");
 }
 
 #[test]
-fn export_hands_over_the_same_file_under_a_safe_name_and_says_where_it_went() {
+fn export_writes_the_same_file_under_a_safe_name_and_reports_the_path() {
     let mut client = Client::watching_steps(300);
-    let (name, file) = ("torchbound-5f0c11aa.replay".into(), file_of(&chunks(300)));
+    let (name, file) = ("torchbound-5f0c11aa.replay".into(), replay_file(&chunks(300)));
     assert_eq!(client.keys("e").effects(), [Effect::Export { name, file }]);
     client.app.handle_exported(Ok("here.replay".into()));
     assert!(client.screen().contains("Saved as here.replay"));
@@ -153,7 +151,7 @@ fn a_row_of_the_scoreboard_plays_and_closing_leads_back_to_it() {
     let mut client = Client::at_title(TRUE_COLOUR);
     let asked = client.keys("s").answer(scores()).click_on("Cy").asks().question;
     assert_eq!(asked, Question::Replay { run: "77b2e40d13".into() });
-    let file = file_of(&chunks(50));
+    let file = replay_file(&chunks(50));
     let part = |bytes: &[u8]| {
         Event::Received(ServerMessage::Replay(ReplayPart::new(file.len(), bytes.into())).encode())
     };

@@ -14,7 +14,7 @@ fn with_file(text: &str) -> Client {
     let theme = Client::at_title(TRUE_COLOUR).app.settings().theme;
     let settings = SettingsFile::open(file.path().to_owned(), theme).unwrap().settings().clone();
     let app = App::with_store(Box::new(Profile::default()), settings, "Ada").unwrap();
-    let mut client = Client { app, ..Client::at_title(TRUE_COLOUR) }.connected();
+    let mut client = Client { app, ..Client::at_title(TRUE_COLOUR) }.joining();
     client.welcome(room());
     client
 }

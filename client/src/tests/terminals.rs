@@ -79,7 +79,7 @@ fn without_colour_friends_have_numbers_and_the_chosen_row_is_reversed() {
 
 #[test]
 fn without_colour_marked_and_aimed_cells_have_glyphs_and_are_reversed() {
-    let mut snapshot = worlds::hall();
+    let mut snapshot = hall();
     snapshot["hazards"] = json!({"marks": [{"by": ORC, "name": "slam", "cells": [[1, 4], [2, 4]]}]});
     let picture = Client::playing("NO_COLOR=1", snapshot).keys("z").render(80, 24);
     let reversed = picture.content[80..].iter().filter(|cell| cell.modifier.contains(Modifier::REVERSED));
@@ -88,7 +88,7 @@ fn without_colour_marked_and_aimed_cells_have_glyphs_and_are_reversed() {
 
 #[test]
 fn a_mark_under_a_hero_shows_without_colour_on_the_map_and_in_the_sidebar() {
-    let mut snapshot = worlds::hall();
+    let mut snapshot = hall();
     snapshot["hazards"] = json!({"marks": [{"by": ORC, "name": "acid spit", "cells": [[4, 3]]}]});
     let screen = Client::playing("NO_COLOR=1 LANG=C", snapshot).screen();
     assert!(screen.contains("#...!...") && screen.contains("dodge acid spit!"), "{screen}");
@@ -98,7 +98,7 @@ fn a_mark_under_a_hero_shows_without_colour_on_the_map_and_in_the_sidebar() {
 fn gear_sheds_its_light_only_while_it_is_worn() {
     let ground = |light: u32, worn: bool| {
         let mut client = Client::in_hall(|_| {});
-        let axe = worlds::item(worlds::AXE, "axe", json!({"holder": ADA, "worn": worn}));
+        let axe = item(AXE, "axe", json!({"holder": ADA, "worn": worn}));
         client.receive_diff(json!({"entities": [axe], "legend": {"axe": {"name": "axe", "color": "#ff9040", "light": light}}}));
         client.render(80, 24).content.iter().map(|cell| cell.bg).collect::<Vec<_>>()
     };
@@ -182,7 +182,7 @@ fn escape_codes_from_a_server_reach_no_screen() {
 
 #[test]
 fn escape_codes_from_a_server_never_reach_the_exit_line() {
-    for mut client in [Client::joining(TRUE_COLOUR), Client::in_room()] {
+    for mut client in [Client::at_title(TRUE_COLOUR).joining(), Client::in_room()] {
         client.receive(json!({"type": "error", "code": "displaced", "message": ESCAPE_CODES}));
         if client.app.exit().is_none() {
             client.keys("Q");

@@ -1,6 +1,5 @@
-//! The pack, what lies underfoot, perks, and the choice of class.
+//! The menus for the pack, items underfoot, perks, classes and the character sheet.
 
-use super::worlds::*;
 use super::*;
 
 fn standing_on(things: &[Value]) -> Client {
@@ -20,7 +19,7 @@ fn an_item_can_be_wielded_dropped_given_or_sold() {
         {"kind": "give", "item": AXE, "to": BO},
         {"kind": "give", "item": AXE, "to": PEDLAR},
     ]);
-    assert_eq!(client.keys("ibuibdibaibb").did(), expected);
+    assert_eq!(client.keys("ibuibdibaibb").acts_json(), expected);
 }
 
 #[test]
@@ -31,12 +30,12 @@ fn a_keepsake_is_never_offered_to_anyone() {
 #[test]
 fn one_thing_underfoot_is_taken_and_several_are_a_choice() {
     let things = [item(20, "axe", json!({})), item(21, "wand", json!({}))];
-    assert_eq!(standing_on(&things[..1]).keys("g").did(), json!([{"kind": "pick_up", "item": 20}]));
-    assert_eq!(standing_on(&things).keys("gb").did(), json!([{"kind": "pick_up", "item": 21}]));
+    assert_eq!(standing_on(&things[..1]).keys("g").acts_json(), json!([{"kind": "pick_up", "item": 20}]));
+    assert_eq!(standing_on(&things).keys("gb").acts_json(), json!([{"kind": "pick_up", "item": 21}]));
 }
 
 #[test]
-fn a_ware_or_a_pick_is_named_on_the_banner_and_shown_before_it_is_taken() {
+fn an_item_with_a_price_or_a_pick_is_shown_before_it_is_taken() {
     for (terms, advice) in
         [(json!({"price": 45}), "g buys the axe, 45 gold"), (json!({"picked_by": []}), "your one pick")]
     {
@@ -44,7 +43,7 @@ fn a_ware_or_a_pick_is_named_on_the_banner_and_shown_before_it_is_taken() {
         assert!(client.banner().contains(advice), "{}", client.banner());
         assert_eq!(client.keys("g").acts(), []);
         assert!(client.screen().contains("Stronger than your bow"));
-        assert_eq!(client.press(Key::Enter).did(), json!([{"kind": "pick_up", "item": 20}]));
+        assert_eq!(client.press(Key::Enter).acts_json(), json!([{"kind": "pick_up", "item": 20}]));
     }
 }
 
@@ -54,7 +53,7 @@ fn a_shrine_says_what_it_does_before_it_is_used_from_next_to_it() {
     assert!(client.banner().contains("g uses the shrine"));
     assert_eq!(client.keys("g").acts(), []);
     assert!(client.screen().contains("It mends."));
-    assert_eq!(client.keys("g").did(), json!([{"kind": "use", "item": SHRINE}]));
+    assert_eq!(client.keys("g").acts_json(), json!([{"kind": "use", "item": SHRINE}]));
 }
 
 #[test]
@@ -74,12 +73,12 @@ fn a_class_is_offered_with_its_health_at_the_level_of_the_party() {
 }
 
 #[test]
-fn a_perk_waits_to_be_asked_for() {
+fn the_perk_menu_opens_only_on_request() {
     let (mut client, mut party) = (Client::in_hall(|_| {}), hall()["party"].take());
     party["sheets"][0]["offer"] = json!(["keen", "tough"]);
-    assert_eq!(client.receive_diff(json!({"party": party})).keys("b").did()[0]["kind"], "move");
+    assert_eq!(client.receive_diff(json!({"party": party})).keys("b").acts_json()[0]["kind"], "move");
     assert!(client.banner().contains("+ chooses a perk"));
-    assert_eq!(client.keys("+b").did(), json!([{"kind": "learn", "perk": "tough"}]));
+    assert_eq!(client.keys("+b").acts_json(), json!([{"kind": "learn", "perk": "tough"}]));
 }
 
 #[test]
@@ -94,7 +93,7 @@ fn the_hearth_stays_open_and_current_until_the_player_is_ready() {
         {"kind": "descend"},
         {"kind": "wait"},
     ]);
-    assert_eq!(client.keys("aD>.").did(), expected);
+    assert_eq!(client.keys("aD>.").acts_json(), expected);
 }
 
 #[test]
@@ -103,4 +102,29 @@ fn a_late_joiner_is_offered_a_class_once() {
     assert!(client.screen().contains("Choose your class"));
     assert!(!client.press(Key::Esc).receive_diff(json!({})).screen().contains("Choose your class"));
     assert!(!Client::in_hall(|_| {}).screen().contains("Choose your class"));
+}
+
+#[test]
+fn the_pack_opens_on_armour_that_is_unworn() {
+    let mut client = Client::in_hall(|hall| hall["legend"]["axe"]["item"]["group"] = "armour".into());
+    let screen = client.keys("i").press(Key::Enter).screen();
+    assert!(screen.contains("Wear"), "{screen}");
+}
+
+#[test]
+fn grit_shows_in_the_party_panel_and_on_the_sheet_only_for_a_hero_who_has_it() {
+    let mut client = Client::in_hall(|hall| hall["entities"][0]["grit"] = 60.into());
+    assert_eq!(client.screen().matches("grit +60%").count(), 1, "{}", client.screen());
+    let sheet = client.keys("c").screen();
+    assert!(sheet.contains("deals 60% more damage, and takes 38% less"), "{sheet}");
+    assert!(!Client::in_hall(|_| {}).keys("c").screen().to_lowercase().contains("grit"));
+}
+
+#[test]
+fn a_wand_fills_a_quick_slot_automatically_and_an_assigned_potion_refills_its_slot() {
+    let mut client = Client::in_hall(|_| {});
+    assert_eq!(client.keys("!!").acts_json()[0]["item"], WAND);
+    client.keys("i").click_on("healing potion").keys("s@").receive_diff(json!({"gone": [4]}));
+    assert_eq!(client.keys("@").acts_json(), json!([{"kind": "use", "item": 5}]));
+    assert_eq!(client.receive_diff(json!({"gone": [5]})).keys("@").acts(), []);
 }

@@ -1,16 +1,13 @@
-//! Effects act out a round over the true picture, and then end.
-
 use std::sync::LazyLock;
 
 use ratatui::buffer::Cell;
 use ratatui::style::Modifier;
 
-use super::worlds::{ARCHER, hall};
 use super::*;
 
 const NO_COLOUR: &str = "NO_COLOR=1 LANG=C.UTF-8";
 
-/// Where the hall's first cell is at 80x24.
+/// The screen position of the hall's top left cell at 80x24.
 static CORNER: LazyLock<(u16, u16)> = LazyLock::new(|| {
     let screen = Client::playing(NO_COLOUR, hall()).screen();
     screen.lines().zip(0..).find_map(|(line, y)| Some((line.find("#############")? as u16, y))).unwrap()
@@ -21,18 +18,11 @@ impl Client {
         Self::playing(NO_COLOUR, hall())
     }
 
-    fn keeping_still() -> Self {
-        let mut client = Self::at_title(NO_COLOUR);
-        let mut settings = client.app.settings().clone();
-        settings.reduced_motion = true;
-        client.app = App::with_store(Box::new(Profile::default()), settings, "Ada").unwrap();
-        client.app.join_directly(JoinTarget::remote("example.org".parse().unwrap(), "Ada", None, None));
-        let welcome = json!({"type": "welcome", "protocol": 1, "game": "dungeon", "run": "r", "you": ADA, "token": "t"});
-        client.handle(Event::Connected(None)).receive(welcome).receive(hall());
-        client
+    fn with_reduced_motion() -> Self {
+        Self::with_settings(NO_COLOUR, |settings| settings.reduced_motion = true).joined(hall())
     }
 
-    fn witness(&mut self, events: Value) -> &mut Self {
+    fn receive_events(&mut self, events: Value) -> &mut Self {
         self.receive_diff(json!({"events": events}))
     }
 
@@ -42,21 +32,21 @@ impl Client {
     }
 
     fn hall_row(&self, y: u16) -> String {
-        let ((left, top), picture) = (*CORNER, self.render(80, 24));
-        (0..13).map(|x| picture[(left + x, top + y)].symbol()).collect()
+        let ((left, top), buffer) = (*CORNER, self.render(80, 24));
+        (0..13).map(|x| buffer[(left + x, top + y)].symbol()).collect()
     }
 
     fn is_reversed(&self, x: u16, y: u16) -> bool {
         self.hall_cell(x, y).modifier.contains(Modifier::REVERSED)
     }
 
-    /// What changes from frame to frame, until the client asks to be woken no more.
-    fn film<T: PartialEq>(&mut self, shoot: impl Fn(&Self) -> T) -> Vec<T> {
-        let (mut frames, start) = (vec![shoot(self)], self.now);
+    /// Ticks until the client has no deadline left, and returns each distinct captured frame.
+    fn distinct_frames<T: PartialEq>(&mut self, capture: impl Fn(&Self) -> T) -> Vec<T> {
+        let (mut frames, start) = (vec![capture(self)], self.now);
         while let Some(deadline) = self.app.deadline() {
             assert!(deadline > self.now && deadline < start + Duration::from_secs(2), "it never rests");
             self.now = deadline;
-            frames.push(shoot(self.handle(Event::Tick)));
+            frames.push(capture(self.handle(Event::Tick)));
         }
         frames.dedup();
         frames
@@ -78,9 +68,11 @@ fn bo_is_warded() -> Value {
 }
 
 #[test]
-fn a_shot_flies_from_cell_to_cell_and_a_swing_does_not() {
-    let film = Client::without_colour().witness(json!([attack(ADA, ORC, 0)])).film(|it| it.hall_row(2));
-    assert_eq!(film, ["#···@-·o····#", "#···@--o····#", "#···@··o····#"]);
+fn a_shot_flies_from_cell_to_cell_and_a_melee_blow_does_not() {
+    let frames = Client::without_colour()
+        .receive_events(json!([attack(ADA, ORC, 0)]))
+        .distinct_frames(|it| it.hall_row(2));
+    assert_eq!(frames, ["#···@-·o····#", "#···@--o····#", "#···@··o····#"]);
     let mut stepped_back = hall()["entities"][2].clone();
     stepped_back["x"] = 6.into();
     let swing = json!({"events": [attack(ADA, ORC, 0)], "entities": [stepped_back]});
@@ -90,101 +82,117 @@ fn a_shot_flies_from_cell_to_cell_and_a_swing_does_not() {
 #[test]
 fn a_thrown_thing_flies_as_itself_and_then_bursts() {
     let throw = json!([{"kind": "threw", "by": BO, "look": "healing", "at": [9, 3]}]);
-    let film = Client::without_colour().witness(throw).film(|it| it.hall_row(3));
-    assert_eq!(film[..2], ["#···2!······#", "#···2-!·····#"]);
-    assert!(film.contains(&"#···2···***·#".into()), "{film:#?}");
+    let frames = Client::without_colour().receive_events(throw).distinct_frames(|it| it.hall_row(3));
+    assert_eq!(frames[..2], ["#···2!······#", "#···2-!·····#"]);
+    assert!(frames.contains(&"#···2···***·#".into()), "{frames:#?}");
 }
 
 #[test]
 fn a_wand_sends_a_bolt_to_its_first_victim() {
     let zap = json!([{"kind": "used", "by": ADA, "look": "wand"}, {"kind": "hurt", "target": ORC, "damage": 2, "cause": "wand"}]);
-    assert_eq!(Client::without_colour().witness(zap).hall_row(2), "#···@*·o····#");
+    assert_eq!(Client::without_colour().receive_events(zap).hall_row(2), "#···@*·o····#");
 }
 
 #[test]
 fn a_hit_flashes_when_the_shot_arrives_and_shows_its_damage() {
     let mut client = Client::without_colour();
     assert_eq!(
-        client.witness(json!([attack(ADA, ORC, 1)])).film(|it| it.is_reversed(7, 2)),
+        client.receive_events(json!([attack(ADA, ORC, 1)])).distinct_frames(|it| it.is_reversed(7, 2)),
         [false, true, false]
     );
-    client.witness(json!([attack(ADA, ORC, 1), attack(BO, ORC, 2)])).after(150);
+    client.receive_events(json!([attack(ADA, ORC, 1), attack(BO, ORC, 2)])).after(150);
     assert_eq!(client.hall_row(1), "#··^·+-3·_··#");
 }
 
 #[test]
 fn without_colour_a_hero_who_is_in_reverse_flashes_dark() {
     let burn = json!([{"kind": "hurt", "target": ADA, "damage": 1, "cause": "fire"}]);
-    assert_eq!(Client::without_colour().witness(burn).film(|it| it.is_reversed(4, 2)), [false, true]);
+    assert_eq!(
+        Client::without_colour().receive_events(burn).distinct_frames(|it| it.is_reversed(4, 2)),
+        [false, true]
+    );
 }
 
 #[test]
-fn a_death_plays_out_but_never_over_whoever_has_taken_the_cell() {
-    let sign = |client: &Client| client.hall_cell(7, 2).symbol().to_owned();
-    assert_eq!(Client::without_colour().receive_diff(orc_dies()).film(sign), ["o", "*", "†", "·"]);
+fn a_death_is_not_animated_over_an_actor_who_has_taken_the_cell() {
+    let glyph = |client: &Client| client.hall_cell(7, 2).symbol().to_owned();
+    assert_eq!(
+        Client::without_colour().receive_diff(orc_dies()).distinct_frames(glyph),
+        ["o", "*", "†", "·"]
+    );
     let (mut diff, mut bo) = (orc_dies(), hero(BO, "Bo"));
     (bo["x"], bo["y"]) = (7.into(), 2.into());
     diff["entities"] = json!([bo]);
-    assert_eq!(Client::without_colour().receive_diff(diff).film(sign), ["2"]);
+    assert_eq!(Client::without_colour().receive_diff(diff).distinct_frames(glyph), ["2"]);
 }
 
 #[test]
-fn no_effect_hides_a_marked_cell() {
+fn no_animation_hides_a_marked_cell() {
     let mut diff = orc_dies();
     diff["hazards"] = json!({"marks": [{"by": ARCHER, "name": "volley", "cells": [[5, 2], [6, 2], [7, 2]]}]});
-    assert_eq!(Client::without_colour().receive_diff(diff).film(|it| it.hall_row(2)), ["#···@XXX····#"]);
+    assert_eq!(
+        Client::without_colour().receive_diff(diff).distinct_frames(|it| it.hall_row(2)),
+        ["#···@XXX····#"]
+    );
 }
 
 #[test]
 fn only_a_heavy_blow_on_you_or_a_bosss_blow_shakes_the_map() {
     let shakes = |boss: bool, target, damage| {
         let mut client = Client::in_hall(|hall| hall["legend"]["orc"]["monster"]["boss"] = boss.into());
-        let film = client.witness(json!([attack(ORC, target, damage)])).film(|it| it.hall_row(6));
-        assert_eq!(film.last().unwrap(), "#############");
-        film.len() > 1
+        let frames =
+            client.receive_events(json!([attack(ORC, target, damage)])).distinct_frames(|it| it.hall_row(6));
+        assert_eq!(frames.last().unwrap(), "#############");
+        frames.len() > 1
     };
     assert!(shakes(false, ADA, 8) && shakes(true, BO, 1));
     assert!(!shakes(false, ADA, 7) && !shakes(false, BO, 8) && !shakes(true, ADA, 0));
 }
 
 #[test]
-fn invulnerability_strobes_and_settles_into_a_steady_sign() {
+fn invulnerability_blinks_and_then_stays_marked() {
     let mut client = Client::without_colour();
-    let film = client.receive_diff(bo_is_warded()).film(|it| it.is_reversed(4, 3));
-    assert_eq!(film, [true, false].repeat(4));
+    let frames = client.receive_diff(bo_is_warded()).distinct_frames(|it| it.is_reversed(4, 3));
+    assert_eq!(frames, [true, false].repeat(4));
     assert_eq!(client.hall_row(3), "#··(2)······#");
     assert_eq!(client.receive_diff(json!({"entities": [hero(BO, "Bo")]})).hall_row(3), "#···2·······#");
 }
 
 #[test]
-fn with_reduced_motion_one_still_picture_tells_it_all() {
+fn with_reduced_motion_an_animation_is_one_still_frame() {
     let rows = |client: &Client| [2, 3, 6].map(|y| client.hall_row(y)).join(" ");
-    let film = |diff| Client::keeping_still().receive_diff(diff).film(rows);
+    let frames = |diff| Client::with_reduced_motion().receive_diff(diff).distinct_frames(rows);
     assert_eq!(
-        film(orc_dies()),
+        frames(orc_dies()),
         ["#···@--†····# #···2·······# #############", "#···@·······# #···2·······# #############"]
     );
     assert_eq!(
-        film(json!({"events": [{"kind": "hurt", "target": ADA, "damage": 9, "cause": "fire"}]})),
+        frames(json!({"events": [{"kind": "hurt", "target": ADA, "damage": 9, "cause": "fire"}]})),
         ["#-9!@··o····# #···2·······# #############", "#···@··o····# #···2·······# #############"]
     );
-    assert_eq!(Client::keeping_still().receive_diff(bo_is_warded()).film(|it| it.hall_cell(4, 3)).len(), 1);
+    assert_eq!(
+        Client::with_reduced_motion()
+            .receive_diff(bo_is_warded())
+            .distinct_frames(|it| it.hall_cell(4, 3))
+            .len(),
+        1
+    );
 }
 
 #[test]
-fn a_key_is_sent_at_once_while_effects_play() {
+fn a_key_is_sent_at_once_during_an_animation() {
     let mut client = Client::without_colour();
     assert_eq!(client.receive_diff(orc_dies()).keys(".").acts(), [Action::Wait]);
 }
 
 #[test]
-fn absurd_events_are_survived_and_end_too() {
+fn absurd_events_cause_no_panic_or_endless_animation() {
     let far = json!([[-32768, 32767], [32767, -32768], [5, 2]]);
     let events = json!([
         attack(ORC, ADA, u32::MAX), attack(ORC, ADA, u32::MAX), attack(99, 98, 1), attack(ADA, ADA, 1),
         {"kind": "cast", "by": ORC, "name": "", "cells": far}, {"kind": "cast", "by": 99, "name": "", "cells": []},
         {"kind": "threw", "by": ADA, "look": "healing", "at": far[0]}, {"kind": "died", "target": 99},
     ]);
-    let film = Client::without_colour().witness(events).film(|it| it.hall_row(2));
-    assert_eq!(film.last().unwrap(), "#···@··o····#");
+    let frames = Client::without_colour().receive_events(events).distinct_frames(|it| it.hall_row(2));
+    assert_eq!(frames.last().unwrap(), "#···@··o····#");
 }

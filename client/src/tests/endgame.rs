@@ -1,4 +1,4 @@
-//! Arenas, the flight home, and its end.
+//! Boss arenas and the flight home.
 
 use super::*;
 
@@ -22,7 +22,7 @@ fn the_flight_points_to_the_stairs() {
 }
 
 #[test]
-fn a_run_that_ends_on_the_way_home_is_not_summed_up_by_its_floor() {
+fn the_summary_of_a_run_that_ends_on_the_way_home_names_no_floor() {
     for (status, deed) in
         [("victory", "Ada and Bo brought the fire home"), ("defeat", "fell on the way home")]
     {

@@ -1,0 +1,48 @@
+use super::*;
+
+#[test]
+fn a_quick_phrase_takes_two_keys() {
+    assert_eq!(Client::in_room().keys("Sb").sent(), [ClientMessage::Chat { text: "Help!".into() }]);
+}
+
+#[test]
+fn an_unsent_line_survives_esc_and_the_last_sent_line_can_be_recalled() {
+    let said = |text: &str| [ClientMessage::Chat { text: text.into() }];
+    let mut client = Client::in_room();
+    assert_eq!(client.keys("thold").press(Key::Esc).keys("t on").press(Key::Enter).sent(), said("hold on"));
+    assert_eq!(client.keys("t").press(Key::Up).keys("!").press(Key::Enter).sent(), said("hold on!"));
+}
+
+#[test]
+fn an_enter_that_is_held_too_long_does_not_reopen_the_chat_to_swallow_a_step() {
+    let mut client = Client::in_room();
+    client.keys("thi").press(Key::Enter).after(30).press(Key::Enter).sent();
+    assert_eq!(client.keys("h").acts().len(), 1);
+}
+
+#[test]
+fn neither_arrows_nor_clicks_move_a_hero_who_is_typing() {
+    let mut client = Client::in_hall(|_| {});
+    client.keys("t").press(Key::Left).press(Key::Tab).keys("hjkl").click_on("orc").mouse(
+        Gesture::Click,
+        20,
+        11,
+    );
+    assert_eq!(client.sent(), []);
+    assert!(client.banner().contains("Typing"));
+}
+
+#[test]
+fn a_paste_is_one_line_of_chat_that_waits_for_enter() {
+    let mut client = Client::in_room();
+    assert_eq!(client.keys("t").paste("hold\nQy the door").sent(), []);
+    assert_eq!(client.press(Key::Enter).sent(), [ClientMessage::Chat { text: "hold Qy the door".into() }]);
+}
+
+#[test]
+fn the_end_of_run_menu_waits_until_the_chat_closes() {
+    let mut client = Client::in_room();
+    client.keys("tno! ").receive_diff(json!({"status": "defeat"})).keys("Quick, Again").press(Key::Enter);
+    assert_eq!(client.sent(), [ClientMessage::Chat { text: "no! Quick, Again".into() }]);
+    assert!(client.screen().contains("Game over"));
+}
