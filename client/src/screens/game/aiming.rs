@@ -70,7 +70,6 @@ impl Aiming {
         foes.iter().map(|foe| foe.id).collect()
     }
 
-    /// The error says why the cell cannot be aimed at.
     pub(super) fn check(&self, view: &View, me: &Hero, at: Pos) -> Result<(), &'static str> {
         let lands_on_self = self.aim.shape == Shape::Spot && self.aim.affects != Affects::Foes;
         let foe_at = |&pos: &Pos| view.monsters().any(|foe| foe.pos() == pos && foe.team == Team::Foe);
@@ -102,7 +101,6 @@ impl Aiming {
         }
     }
 
-    /// The legend's key for the ability or item.
     pub(super) fn kind<'a>(&'a self, view: &'a View) -> Option<&'a Kind> {
         match &self.what {
             Aimed::Ability(kind) => Some(kind),

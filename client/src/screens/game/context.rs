@@ -19,7 +19,7 @@ pub(crate) struct Context<'a> {
     pub me: &'a Hero,
     pub settings: &'a Settings,
     pub now: Instant,
-    /// Set while a guest's input is handled.
+    /// What a guest saw when they typed. `None` for other players, and for other events.
     pub guest_input: Option<InputContext>,
 }
 

@@ -50,7 +50,7 @@ use crate::sound::Sound;
 
 const COUNTDOWN_REDRAW: Duration = Duration::from_millis(500);
 
-/// This file handles the game's events and draws. `dispatch.rs` handles the player's input.
+/// The methods that handle the player's input are in `dispatch.rs`.
 #[derive(Default)]
 pub(crate) struct GameScreen {
     pub log: Log,
@@ -93,7 +93,7 @@ impl GameScreen {
             }
             SessionEvent::Refused(refused) if self.auto_mover.handle_refusal(&refused) => {}
             SessionEvent::Refused(refused) => self.log.add_refusal(&refused),
-            // The automatic step arrived in a fight that had just begun. Held, it would start friends' clocks.
+            // An automatic step reached a fight that had just begun. Cancel it, so that it hurries no friend.
             SessionEvent::ActHeld(seq) if self.auto_mover.has_sent(seq) => self.send(ClientMessage::Cancel),
             SessionEvent::Chat(chat) => self.log.add_chat(cx.view, &chat),
             SessionEvent::PatienceChanged(ms) => self.log.add_patience(ms),
@@ -132,7 +132,6 @@ impl GameScreen {
         self.handle_progress(cx, progress);
     }
 
-    /// Takes the automatic step that is due, if any.
     pub(crate) fn advance_auto_move(&mut self, cx: Context<'_>) {
         let progress = self.auto_mover.advance(cx);
         self.handle_progress(cx, progress);
@@ -189,10 +188,11 @@ impl GameScreen {
         let hover = hover.filter(|_| overlays.open.is_none());
         hit_map.clear();
 
+        let area = frame.area();
         // The map gets all rows but two, so that a hero's whole field of view fits at 80x24.
         let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
-        let [top, middle, bottom] = Layout::vertical(rows).areas(frame.area());
-        let columns = [Constraint::Fill(1), Constraint::Length((middle.width * 3 / 10).clamp(34, 56))];
+        let [top, middle, bottom] = Layout::vertical(rows).areas(area);
+        let columns = [Constraint::Fill(1), Constraint::Length((area.width * 3 / 10).clamp(34, 56))];
         let [left, right] = Layout::horizontal(columns).areas(middle);
 
         let (is_chatting, is_alerting) = (self.is_chatting(), self.turn_alert == TurnAlert::Alerting);
@@ -219,10 +219,8 @@ impl GameScreen {
         match &overlays.open {
             None | Some(Overlay::Chat) => {
                 if let Some(tip) = self.tips.text(cx) {
-                    hit_map.add(
-                        panels::tip::draw(&tip, cx.view, frame.buffer_mut(), viewport),
-                        ClickTarget::Tip,
-                    );
+                    let covered = panels::tip::draw(&tip, cx.view, frame.buffer_mut(), viewport);
+                    hit_map.add(covered, ClickTarget::Tip);
                 }
             }
             Some(Overlay::Cursor(_)) => {}
@@ -233,10 +231,7 @@ impl GameScreen {
                 }
             }
             Some(Overlay::History(history)) => history.draw(log, cx.game, frame.buffer_mut(), middle),
-            Some(Overlay::Help(help)) => {
-                let area = frame.area();
-                help.draw(&cx.settings.keys, frame.buffer_mut(), area);
-            }
+            Some(Overlay::Help(help)) => help.draw(&cx.settings.keys, frame.buffer_mut(), area),
             Some(Overlay::UrlPrompt(prompt)) => prompt.draw(frame, middle),
             Some(Overlay::Options(options)) => options.draw(frame.buffer_mut(), middle),
             Some(Overlay::Menu(_, menu)) => menu.draw(frame.buffer_mut(), middle),

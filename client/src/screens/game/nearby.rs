@@ -18,10 +18,6 @@ pub(super) fn monsters_in_sight<'a>(view: &'a View, me: &Hero, team: Team) -> Ve
     seen
 }
 
-pub(super) fn fallen_beside<'a>(view: &'a View, me: &Hero) -> Option<&'a Hero> {
-    view.heroes().find(|hero| hero.state == HeroState::Down && hero.pos().steps_to(me.pos()) == 1)
-}
-
 /// Sorted nearest to the stairs first. If the stairs are not found yet, furthest from the hero first.
 pub(super) fn fire_catchers<'a>(view: &'a View, me: &Hero) -> Vec<&'a Hero> {
     let stairs = stairs(view);
@@ -42,15 +38,25 @@ pub(super) fn items_on(view: &View, pos: Pos) -> impl Iterator<Item = &Item> {
     view.items().filter(move |item| item.pos() == Some(pos))
 }
 
-/// The shrines and chests that the hero could use from the cell `from`.
 pub(super) fn usable_props<'a>(view: &'a View, me: &Hero, from: Pos) -> Vec<&'a Prop> {
     let usable = |entity: &'a Entity| match entity {
-        Entity::Prop(prop) if entity.pos()?.steps_to(from) <= 1 => {
-            (!prop.used_by.as_ref()?.contains(&me.id)).then_some(prop)
-        }
+        Entity::Prop(prop) if entity.pos()?.steps_to(from) <= 1 && can_use(me, prop) => Some(prop),
         _ => None,
     };
     view.entities.iter().filter_map(usable).collect()
+}
+
+pub(super) fn can_use(me: &Hero, prop: &Prop) -> bool {
+    prop.used_by.as_ref().is_some_and(|heroes| !heroes.contains(&me.id))
+}
+
+pub(super) fn has_used(me: &Hero, prop: &Prop) -> bool {
+    prop.used_by.is_some() && !can_use(me, prop)
+}
+
+/// Whether the item is one of a set from which the hero has already taken their one pick.
+pub(super) fn has_picked(me: &Hero, item: &Item) -> bool {
+    item.picked_by.as_ref().is_some_and(|heroes| heroes.contains(&me.id))
 }
 
 pub(super) fn item_facts<'a>(view: &'a View, item: &Item) -> Option<&'a ItemFacts> {
@@ -70,7 +76,6 @@ pub(super) fn health_percent(hero: &Hero) -> u64 {
     u64::from(hero.hp) * 100 / u64::from(hero.max_hp.max(1))
 }
 
-/// Armour in the pack of a hero who is wearing none.
 pub(super) fn unworn_armour<'v>(view: &'v View, me: &Hero) -> Option<&'v Item> {
     let is_armour =
         |item: &&Item| item_facts(view, item).is_some_and(|facts| facts.group == ItemGroup::Armour);

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use protocol::{ClientMessage, ErrorCode, Failure, Role, Status};
+use protocol::{ClientMessage, ErrorCode, Failure, Role, Status, View};
 use ratatui::Frame;
 pub(crate) use rematch::Rematch;
 
@@ -14,7 +14,8 @@ use super::game::{Context, Ending, GameScreen, Output, Sharing, Tone};
 use crate::address::invitation::{Invitation, SshListener};
 use crate::address::{Address, Endpoint, ServerLocation, personal_link};
 use crate::event::{Event, HostingInfo};
-use crate::input::{Gesture, InputContext, Key, UserInput};
+use crate::input::Gesture::{Click, RightClick};
+use crate::input::{InputContext, Key, UserInput};
 use crate::profile::SavedRun;
 use crate::session::{GameSession, JoinTarget, SessionEvent};
 use crate::settings::Settings;
@@ -29,15 +30,12 @@ pub(crate) struct LiveGameScreen {
     pub target: JoinTarget,
     pub game_screen: GameScreen,
     pub settings: Settings,
-    /// Sounds that the app has yet to play.
     pub sounds: BTreeSet<Sound>,
-    /// Applied when the first view arrives.
     pub rematch: Option<Rematch>,
     /// The URL by which friends reach this machine from the internet.
     pub public_url: Option<String>,
-    /// Set for a guest who could lose their token, and so is told to save their personal link.
+    /// True for a guest who could lose their token. They are told to save their personal link.
     pub offers_personal_link: bool,
-
     hosting: Option<HostingInfo>,
     personal_code: Option<String>,
     last_alive_at: Option<Instant>,
@@ -54,7 +52,6 @@ impl LiveGameScreen {
             rematch: None,
             public_url: None,
             offers_personal_link: false,
-
             hosting: None,
             personal_code: None,
             last_alive_at: None,
@@ -70,18 +67,11 @@ impl LiveGameScreen {
         match input {
             _ if self.session.view().is_some() => self.send_alive_if_awaited(now),
             UserInput::Key(Key::Ctrl('c')) => return Some(Ending::Quit),
-            UserInput::Key(Key::Esc) | UserInput::Mouse(Gesture::Click | Gesture::RightClick, _) => {
-                return Some(Ending::Title);
-            }
+            UserInput::Key(Key::Esc) | UserInput::Mouse(Click | RightClick, _) => return Some(Ending::Title),
             _ => {}
         }
-        if let Some(ending) =
-            self.drive(now, |screen, cx| screen.handle_input(Context { guest_input, ..cx }, input))
-        {
-            return Some(ending);
-        }
-        self.drive(now, |screen, cx| screen.advance_auto_move(Context { guest_input, ..cx }));
-        self.refresh(false, now)
+        self.drive(now, |screen, cx| screen.handle_input(Context { guest_input, ..cx }, input))
+            .or_else(|| self.refresh(false, now))
     }
 
     pub(crate) fn handle_event(&mut self, event: Event, now: Instant) -> Option<Ending> {
@@ -100,15 +90,14 @@ impl LiveGameScreen {
                 return Some(Ending::Rejected(Failure::new(ErrorCode::Unavailable, why)));
             }
         }
-
-        // A step sent straight after a frame would claim that the player had seen a view that is not drawn yet.
-        if !is_frame {
-            self.drive(now, GameScreen::advance_auto_move);
-        }
         self.refresh(is_frame, now)
     }
 
     fn refresh(&mut self, is_frame: bool, now: Instant) -> Option<Ending> {
+        // After a frame the new view is not drawn yet, and a step would claim that the player had seen it.
+        if !is_frame {
+            self.drive(now, GameScreen::advance_auto_move);
+        }
         self.drive(now, |screen, cx| screen.refresh(cx, is_frame));
         self.session.failure().filter(|_| self.session.view().is_none()).cloned().map(Ending::Rejected)
     }
@@ -173,13 +162,9 @@ impl LiveGameScreen {
             let advice = format!("To keep this hero, save your personal link: {menu}, then L.");
             self.game_screen.log.add(Tone::Notable, advice);
         }
-        let is_alone_at_hearth = self
-            .session
-            .view()
-            .is_some_and(|view| view.party.role == Role::Hearth && view.heroes().count() == 1);
-        if self.hosting.is_some()
-            || self.is_remote() && self.target.creates_private_game() && is_alone_at_hearth
-        {
+        let is_alone_at_hearth = |view: &View| view.party.role == Role::Hearth && view.heroes().count() == 1;
+        let is_creator = self.is_remote() && self.target.creates_private_game();
+        if self.hosting.is_some() || is_creator && self.session.view().is_some_and(is_alone_at_hearth) {
             self.game_screen.offer_invite();
         }
         if let Some(rematch) = self.rematch.take() {

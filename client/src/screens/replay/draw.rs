@@ -10,7 +10,7 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::Span;
 use ratatui::widgets::{Clear, Widget};
 
-use super::{ClickTarget, NORMAL_SPEED_INDEX, ReplayScreen, SPEEDS};
+use super::{ClickTarget, NORMAL_SPEED, ReplayScreen, SPEEDS};
 use crate::input::Key;
 use crate::ui::{self, BANNER, FAINT, FLAME, GOOD, HARM, Hint, Menu, NIGHT, TEXT};
 
@@ -57,7 +57,7 @@ impl ReplayScreen {
         let widths = [widths[0], widths[1], Constraint::Fill(1), Constraint::Length(timestamp.len() as u16)];
         let [state, place, bar, time] = Layout::horizontal(widths).areas(row);
 
-        let speed = f64::from(SPEEDS[self.speed_index]) / f64::from(SPEEDS[NORMAL_SPEED_INDEX]);
+        let speed = f64::from(SPEEDS[self.speed]) / f64::from(SPEEDS[NORMAL_SPEED]);
         let glyph = if self.playing_since.is_some() { "▸" } else { "||" };
         format!(" {glyph:2} {:4}", format!("{speed}×")).fg(FLAME).bold().render(state, buffer);
         self.hit_map.add(state, Key::Char(' ').into());
@@ -69,17 +69,12 @@ impl ReplayScreen {
 
     /// A notch marks the start of each floor, and a click on a notch seeks exactly there.
     fn draw_bar(&self, buffer: &mut Buffer, bar: Rect) {
-        let (last, span) = (self.playhead.recording.last_step(), usize::from(bar.width.max(2) - 1));
+        let recording = &self.playhead.recording;
+        let (last, span) = (recording.last_step(), usize::from(bar.width.max(2) - 1));
         let column_of = |step: usize| (step.saturating_sub(1) * span).checked_div(last - 1).unwrap_or(span);
         let current = column_of(self.playhead.step);
         for (column, cell) in bar.columns().enumerate() {
-            let floor = self
-                .playhead
-                .recording
-                .floor_starts()
-                .iter()
-                .copied()
-                .find(|&start| column_of(start) == column);
+            let floor = recording.floor_starts().iter().copied().find(|&start| column_of(start) == column);
             let glyph = match floor {
                 _ if column == current => "●".fg(TEXT).bold(),
                 Some(_) => "│".fg(if column < current { FLAME } else { FAINT }),
@@ -87,8 +82,8 @@ impl ReplayScreen {
                 None => "─".fg(FAINT),
             };
             glyph.render(cell, buffer);
-            self.hit_map
-                .add(cell, ClickTarget::Step(floor.unwrap_or(1 + (column * (last - 1)).div_ceil(span))));
+            let step = floor.unwrap_or(1 + (column * (last - 1)).div_ceil(span));
+            self.hit_map.add(cell, ClickTarget::Step(step));
         }
     }
 

@@ -18,7 +18,7 @@ use crate::ui::{GOOD, HARM, HitMap, Menu, Pick};
 const ROUND_TIME: Duration = Duration::from_millis(200);
 /// In units of half the normal speed.
 const SPEEDS: [u32; 7] = [1, 2, 4, 8, 16, 32, 64];
-const NORMAL_SPEED_INDEX: usize = 1;
+const NORMAL_SPEED: usize = 1;
 /// Steps that are closer together than this are drawn in one frame.
 const MIN_FRAME_TIME: Duration = Duration::from_millis(33);
 const SHORT_SEEK: Duration = Duration::from_secs(10);
@@ -46,7 +46,8 @@ impl From<Key> for ClickTarget {
 
 pub(crate) struct ReplayScreen {
     playhead: Playhead,
-    speed_index: usize,
+    /// An index into `SPEEDS`.
+    speed: usize,
     /// When the current step was due. `None` while paused.
     playing_since: Option<Instant>,
     animations_end: Instant,
@@ -56,14 +57,13 @@ pub(crate) struct ReplayScreen {
 
 impl ReplayScreen {
     pub(crate) fn new(recording: Recording, settings: Settings, now: Instant) -> Self {
-        let (playhead, hit_map) = (Playhead::new(recording, settings), HitMap::default());
         let mut screen = Self {
-            playhead,
-            speed_index: NORMAL_SPEED_INDEX,
+            playhead: Playhead::new(recording, settings),
+            speed: NORMAL_SPEED,
             playing_since: Some(now),
             animations_end: now,
             notice: None,
-            hit_map,
+            hit_map: HitMap::default(),
         };
         screen.go_to(1, now);
         screen
@@ -118,8 +118,8 @@ impl ReplayScreen {
     }
 
     fn handle_key(&mut self, key: Key, now: Instant) -> ReplayOutcome {
-        let (step, last, floor_starts) =
-            (self.playhead.step, self.playhead.recording.last_step(), self.playhead.recording.floor_starts());
+        let Playhead { ref recording, step, .. } = self.playhead;
+        let (last, mut floors) = (recording.last_step(), recording.floor_starts().iter().copied());
         let (short, long) = (self.steps_in(SHORT_SEEK), self.steps_in(LONG_SEEK));
         match key {
             Key::Char(' ') | Key::Enter if step == last => {
@@ -134,32 +134,26 @@ impl ReplayScreen {
             Key::Shifted(Dir::E) | Key::Char('L') => self.seek(step + long, now),
             Key::Shifted(Dir::W) | Key::Char('H') => self.seek(step.saturating_sub(long), now),
             Key::Char(']') | Key::PageDown => {
-                self.seek(floor_starts.iter().copied().find(|&start| start > step).unwrap_or(last), now);
+                self.seek(floors.find(|&start| start > step).unwrap_or(last), now)
             }
             Key::Char('[') | Key::PageUp => {
                 // While playing, a second press just after the start of a floor must go to the floor before.
                 let grace =
                     self.playing_since.map_or(0, |_| SETTLE_TIME.div_duration_f64(self.step_time()) as usize);
-                self.seek(
-                    floor_starts.iter().copied().rfind(|&start| start + grace < step).unwrap_or(1),
-                    now,
-                );
+                self.seek(floors.rfind(|&start| start + grace < step).unwrap_or(1), now);
             }
             Key::Home => self.seek(1, now),
             Key::End => self.seek(last, now),
             Key::Char(digit @ '0'..='9') => self.seek(last * usize::from(digit as u8 - b'0') / 10, now),
-            Key::Up | Key::Char('+' | '=') => self.set_speed(self.speed_index + 1, now),
-            Key::Down | Key::Char('-') => self.set_speed(self.speed_index.saturating_sub(1), now),
+            Key::Up | Key::Char('+' | '=') => self.set_speed(self.speed + 1, now),
+            Key::Down | Key::Char('-') => self.set_speed(self.speed.saturating_sub(1), now),
             Key::Tab => {
                 let followed = self.playhead.follow_next_hero(now);
                 self.show_if_damaged(followed);
             }
             Key::Char('e') => {
-                let recording = &self.playhead.recording;
-                return ReplayOutcome::Export {
-                    name: file_name(&recording.card.run),
-                    file: recording.to_file(),
-                };
+                let name = file_name(&recording.card.run);
+                return ReplayOutcome::Export { name, file: recording.to_file() };
             }
             Key::Char('?') => self.pause_with(draw::key_help()),
             Key::Esc | Key::Char('q' | 'Q') => return ReplayOutcome::Close,
@@ -178,9 +172,8 @@ impl ReplayScreen {
         self.go_to(step, now);
     }
 
-    fn set_speed(&mut self, speed_index: usize, now: Instant) {
-        (self.speed_index, self.playing_since) =
-            (speed_index.min(SPEEDS.len() - 1), self.playing_since.and(Some(now)));
+    fn set_speed(&mut self, speed: usize, now: Instant) {
+        (self.speed, self.playing_since) = (speed.min(SPEEDS.len() - 1), self.playing_since.and(Some(now)));
     }
 
     fn go_to(&mut self, step: usize, now: Instant) {
@@ -212,7 +205,7 @@ impl ReplayScreen {
     }
 
     fn step_time(&self) -> Duration {
-        self.normal_step_time() * SPEEDS[NORMAL_SPEED_INDEX] / SPEEDS[self.speed_index]
+        self.normal_step_time() * SPEEDS[NORMAL_SPEED] / SPEEDS[self.speed]
     }
 
     fn steps_in(&self, time: Duration) -> usize {
@@ -222,8 +215,6 @@ impl ReplayScreen {
 
 /// The run's id comes from an untrusted file, so characters that could form a path are dropped.
 fn file_name(run: &str) -> String {
-    format!(
-        "torchbound-{}.replay",
-        run.chars().filter(char::is_ascii_alphanumeric).take(8).collect::<String>()
-    )
+    let id: String = run.chars().filter(char::is_ascii_alphanumeric).take(8).collect();
+    format!("torchbound-{id}.replay")
 }

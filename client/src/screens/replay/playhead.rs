@@ -26,7 +26,6 @@ pub(super) struct Playhead {
 }
 
 impl Playhead {
-    /// Shows nothing until the first `go_to`.
     pub(super) fn new(recording: Recording, settings: Settings) -> Self {
         let (game, screen) = (GameState::new(true), GameScreen::default());
         Self { recording, step: 0, game, screen, settings, chosen_hero: None }

@@ -97,7 +97,6 @@ impl Recording {
         apply_frame(self.unpacked.line(line), before).ok_or(RecordingError::Step(step))
     }
 
-    /// Replays only the chunk that holds the step.
     pub(super) fn view_at(&mut self, step: usize) -> Result<View, RecordingError> {
         let (last, mut view) = (self.unpack_step(step)?, None);
         for line in 0..=last {
@@ -135,14 +134,12 @@ fn is_snapshot(line: &str) -> bool {
 }
 
 impl Unpacked {
-    /// A chunk without any line is an error.
     fn new(chunk: usize, packed: &[u8]) -> Result<Self, RecordingError> {
         let (damaged, mut bytes) = (|| RecordingError::Unpack(chunk + 1), Vec::new());
         let mut decoder = zstd::Decoder::with_buffer(packed).map_err(|_| damaged())?;
         decoder.window_log_max(MAX_WINDOW_LOG).map_err(|_| damaged())?;
-        if decoder.take(MAX_CHUNK_BYTES as u64).read_to_end(&mut bytes).map_err(|_| damaged())?
-            == MAX_CHUNK_BYTES
-        {
+        decoder.take(MAX_CHUNK_BYTES as u64).read_to_end(&mut bytes).map_err(|_| damaged())?;
+        if bytes.len() == MAX_CHUNK_BYTES {
             return Err(RecordingError::Oversized(chunk + 1));
         }
         let text = String::from_utf8(bytes).map_err(|_| damaged())?;

@@ -6,7 +6,8 @@ use std::mem::discriminant;
 use std::time::{Duration, Instant};
 
 use protocol::{Action, Entity, Event, Hero, HeroState, Id, RefusalCode, Refused, Team, View};
-use tactics::{AutoMove, AutoMoveKind, ExploreMemory, NextStep, StopReason};
+use tactics::AutoMoveKind::{self, Approach, Explore, Fight, Follow, Guard};
+use tactics::{AutoMove, ExploreMemory, NextStep, StopReason};
 
 use super::menus::pick_up;
 use super::{Context, Intent, is_new_floor, prediction};
@@ -29,8 +30,7 @@ pub(crate) struct AutoMover {
     pub notice: Option<String>,
     active: Option<Active>,
     explored: ExploreMemory,
-    /// The `seq` of the last automatic step.
-    last_seq: u64,
+    last_step_seq: u64,
     /// Repeating a command after it stopped for low health or for distant friends overrides that reason.
     last_stop: Option<StopReason>,
     last_command: Option<Command>,
@@ -67,7 +67,7 @@ impl AutoMover {
     }
 
     pub(super) fn has_sent(&self, seq: u64) -> bool {
-        seq <= self.last_seq
+        seq <= self.last_step_seq
     }
 
     pub(super) fn start(&mut self, Context { game, now, .. }: Context<'_>, kind: AutoMoveKind) {
@@ -90,9 +90,7 @@ impl AutoMover {
     /// Any command stops an auto-move, except that a player who follows or guards may chat and look around.
     pub(super) fn handle_command(&mut self, command: Option<Command>) {
         let kind = self.current().map(AutoMove::kind);
-        if !matches!(kind, Some(AutoMoveKind::Follow(_) | AutoMoveKind::Guard))
-            || command == Some(Command::Menu)
-        {
+        if !matches!(kind, Some(Follow(_) | Guard)) || command == Some(Command::Menu) {
             self.active = None;
         }
         (self.notice, self.last_command) = (None, command);
@@ -116,7 +114,7 @@ impl AutoMover {
                 let is_watched = friends.iter().any(|&id| view.entity(id).and_then(Entity::pos).is_some());
                 active.earliest_step = now + step_interval(active.auto_move.kind(), me, is_watched);
                 (active.due, active.yields_until) = (Some(active.earliest_step), None);
-                self.last_seq = game.next_seq()?;
+                self.last_step_seq = game.next_seq()?;
                 Some(Progress::Step(action))
             }
             NextStep::Idle => None,
@@ -166,8 +164,8 @@ impl AutoMover {
         let kind = self.active.take()?.auto_move.kind();
         (self.notice, self.last_stop) = (stop_reasons::notice(cx, kind, reason), Some(reason));
         let (block_held_key, then) = match (kind, reason) {
-            (_, StopReason::FoeNear(_)) | (AutoMoveKind::Fight(_), StopReason::TargetGone) => (false, None),
-            (AutoMoveKind::Approach(target), StopReason::Arrived) => (true, intent_on_arrival(cx, target)),
+            (_, StopReason::FoeNear(_)) | (Fight(_), StopReason::TargetGone) => (false, None),
+            (Approach(target), StopReason::Arrived) => (true, intent_on_arrival(cx, target)),
             _ => (true, None),
         };
         Some(Progress::Stopped { block_held_key, then: then.unwrap_or(Intent::Nothing) })
@@ -183,9 +181,9 @@ fn can_send_ahead(Context { game, me, .. }: Context<'_>) -> bool {
 
 fn step_interval(kind: AutoMoveKind, me: &Hero, is_watched: bool) -> Duration {
     match kind {
-        AutoMoveKind::Fight(_) | AutoMoveKind::Guard if me.danger => FIGHT_STEP,
-        AutoMoveKind::Follow(_) if !me.danger => 2 * FAST_STEP,
-        AutoMoveKind::Explore { .. } | AutoMoveKind::Fight(_) if is_watched => SLOW_STEP,
+        Fight(_) | Guard if me.danger => FIGHT_STEP,
+        Follow(_) if !me.danger => 2 * FAST_STEP,
+        Explore { .. } | Fight(_) if is_watched => SLOW_STEP,
         _ if me.danger => SLOW_STEP,
         _ => FAST_STEP,
     }

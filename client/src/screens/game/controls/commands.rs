@@ -7,7 +7,7 @@ use crate::screens::game::aiming::{Aimed, Aiming};
 use crate::screens::game::intent::StepWarning;
 use crate::screens::game::menus::{pack, pick_up, travel};
 use crate::screens::game::{AutoMover, Context, Intent, MenuId, QuickSlots, nearby, prediction};
-use crate::settings::keymap::Command;
+use crate::settings::keymap::Command::{self, *};
 
 /// A returning hero who is further than this from every friend may choose to return beside them.
 const REGROUP_DISTANCE: u32 = 8;
@@ -35,7 +35,6 @@ impl CommandResolver<'_> {
     }
 
     fn for_spectator(&self, command: Command) -> Resolved {
-        use Command::*;
         let heroes: Vec<Id> = self.cx.view.heroes().map(|hero| hero.id).collect();
         let spectate_next = |offset: usize| match heroes.iter().position(|&id| id == self.cx.me.id) {
             Some(index) => Intent::Spectate(heroes[(index + offset) % heroes.len()]),
@@ -53,9 +52,9 @@ impl CommandResolver<'_> {
     }
 
     fn for_player(&self, command: Command) -> Resolved {
-        use Command::*;
         let cx @ Context { game, view, me, .. } = self.cx;
         let sheet = view.sheet(me.id);
+        let healing = nearby::healing_item(view, me).ok_or("You have no healing potion.");
         let has_fire = view.party.bearer == Some(me.id);
         Ok(match command {
             _ if game.me().is_none() => Intent::Menu(MenuId::Main),
@@ -65,7 +64,10 @@ impl CommandResolver<'_> {
             Move(dir) => self.step(dir),
             Wait => Intent::Act(Action::Wait),
             Shoot if has_fire => fire_catcher(view, me).map(|_| Intent::Aim(Aiming::fire()))?,
-            Shoot => shoot(view, me)?,
+            Shoot if Aiming::weapon(view, me).targets(view, me).is_empty() => {
+                return Err("No foe is within your weapon's reach.");
+            }
+            Shoot => Intent::Aim(Aiming::weapon(view, me)),
             Ability(slot) => ability(view, me, slot)?,
             Zap => pack::aim_or_ask(cx, Aiming::wand, MenuId::Wands).ok_or("You have no wand.")?,
             Throw => {
@@ -75,10 +77,8 @@ impl CommandResolver<'_> {
             PassFire => return Err("You do not have the fire."),
             Quick(slot) => self.use_quick_slot(slot)?,
             PickUp => pick_up::take_or_ask(cx),
-            Heal => Intent::Act(Action::Use { item: healing_item(view, me)? }),
-            GiveHealing => {
-                Intent::Act(Action::Give { item: healing_item(view, me)?, to: most_hurt_friend(view, me)? })
-            }
+            Heal => Intent::Act(Action::Use { item: healing? }),
+            GiveHealing => Intent::Act(Action::Give { item: healing?, to: most_hurt_friend(view, me)? }),
             Lift => lift(view, me)?,
             Descend => self.descend()?,
             Stay => Intent::Act(Action::Stay),
@@ -134,7 +134,7 @@ impl CommandResolver<'_> {
 
     fn step(&self, dir: Dir) -> Intent {
         let Context { view, me, .. } = self.cx;
-        // An unseen cell could be a hazard, so no step is queued onto one behind pending steps.
+        // A step that follows pending steps must not enter an unexplored cell, which could be a hazard.
         let is_known = |from: &Pos| *from == me.pos() || view.tile(from.step(dir)).is_some();
         let Some(from) = prediction::expected_cell(self.cx).filter(is_known) else { return Intent::Nothing };
         let cell = from.step(dir);
@@ -149,7 +149,6 @@ impl CommandResolver<'_> {
         }
     }
 
-    /// Takes the stairs, or first walks to them.
     fn descend(&self) -> Resolved {
         let Context { view, me, .. } = self.cx;
         let here = prediction::expected_cell(self.cx).unwrap_or(me.pos());
@@ -170,15 +169,14 @@ impl CommandResolver<'_> {
         let only_thrown =
             nearby::item_facts(view, item).is_some_and(|facts| facts.aim.is_none() && !facts.group.is_gear());
         Ok(match Aiming::wand(view, item).or_else(|| Aiming::thrown(view, item).filter(|_| only_thrown)) {
-            Some(aiming) => Intent::Aim(Aiming { command: Command::Quick(slot), ..aiming }),
+            Some(aiming) => Intent::Aim(Aiming { command: Quick(slot), ..aiming }),
             None => Intent::Act(Action::Use { item: item.id }),
         })
     }
 }
 
-/// Every other command brings an away hero back.
+/// While the hero is away, any command other than these brings the hero back.
 fn works_while_away(command: Command) -> bool {
-    use Command::*;
     matches!(command, Chat | Phrases | History | Options | Help | Menu | Quit | Pause | Vouch(_))
 }
 
@@ -207,14 +205,6 @@ fn lift(view: &View, me: &Hero) -> Resolved {
     })
 }
 
-fn shoot(view: &View, me: &Hero) -> Resolved {
-    let aiming = Aiming::weapon(view, me);
-    if aiming.targets(view, me).is_empty() {
-        return Err("No foe is within your weapon's reach.");
-    }
-    Ok(Intent::Aim(aiming))
-}
-
 fn ability(view: &View, me: &Hero, slot: usize) -> Resolved {
     let kind = view.sheet(me.id).and_then(|sheet| sheet.abilities.get(slot));
     let known = kind.and_then(|kind| Some((kind, view.look(kind)?.ability.as_ref()?)));
@@ -222,11 +212,8 @@ fn ability(view: &View, me: &Hero, slot: usize) -> Resolved {
     if me.sparks < facts.cost {
         return Err("You have too few sparks. Kills win them back.");
     }
-    Ok(Intent::Aim(Aiming {
-        what: Aimed::Ability(kind.clone()),
-        aim: facts.aim,
-        command: Command::Ability(slot),
-    }))
+    let what = Aimed::Ability(kind.clone());
+    Ok(Intent::Aim(Aiming { what, aim: facts.aim, command: Ability(slot) }))
 }
 
 fn fire_catcher(view: &View, me: &Hero) -> Resolved<Id> {
@@ -234,12 +221,7 @@ fn fire_catcher(view: &View, me: &Hero) -> Resolved<Id> {
     catchers.first().map(|hero| hero.id).ok_or("No friend in your sight can catch the fire.")
 }
 
-fn healing_item(view: &View, me: &Hero) -> Resolved<Id> {
-    nearby::healing_item(view, me).ok_or("You have no healing potion.")
-}
-
 fn most_hurt_friend(view: &View, me: &Hero) -> Resolved<Id> {
-    let friend =
-        nearby::friends_in_sight(view, me).into_iter().min_by_key(|hero| nearby::health_percent(hero));
-    friend.map(|hero| hero.id).ok_or("No friend is in your sight.")
+    let friends = nearby::friends_in_sight(view, me).into_iter();
+    Ok(friends.min_by_key(|hero| nearby::health_percent(hero)).ok_or("No friend is in your sight.")?.id)
 }

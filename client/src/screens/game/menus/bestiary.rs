@@ -1,10 +1,8 @@
-//! Every kind of creature that the party has met.
-
 use protocol::{Hero, Kind, Look, Monster, MonsterFacts, Team, View};
 use tactics::{AttackForecast, Forecast};
 
-use crate::screens::game::text::{creature_traits, describe, grammar};
-use crate::screens::game::{Context, Intent};
+use super::text::{creature_traits, describe, grammar};
+use super::{Context, Intent};
 use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT, Theme};
 
 const NAME_COLUMNS: usize = 28;
@@ -18,7 +16,6 @@ struct Entry<'a> {
 
 pub(super) fn bestiary(Context { view, me, settings, .. }: Context<'_>) -> Menu<Intent> {
     let menu = Menu::new("Bestiary");
-
     let entries = entries(view);
     if entries.is_empty() {
         return menu.text("The party has met no creature yet.");
@@ -72,7 +69,8 @@ impl Entry<'_> {
         let traits = creature_traits::sentences(view, self.look).join(" ");
         detail.extend((!traits.is_empty()).then_some((traits, FLAME)));
         if self.has_attack() {
-            detail.push((describe::breed_stats(view, self.facts, self.team()), FAINT));
+            let stats = describe::breed_stats(view, self.facts, self.team(), Some(self.facts.accuracy));
+            detail.push((stats, FAINT));
             detail.extend(self.matchup(view, me).map(|words| (words, TEXT)));
         }
         detail

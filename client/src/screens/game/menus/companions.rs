@@ -1,7 +1,6 @@
 use protocol::{ClientMessage, Id, Role, View, limits};
 
-use super::hero;
-use crate::screens::game::{Context, Intent, MenuId};
+use super::{Context, Intent, MenuId, hero};
 use crate::ui::{FAINT, Menu};
 
 pub(super) fn companions(Context { game, view, me, .. }: Context<'_>) -> Menu<Intent> {

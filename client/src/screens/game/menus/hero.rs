@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use protocol::{Action, Difficulty, Kind, Look, Role, View};
+use protocol::{Action, Difficulty, Hero, Kind, Look, Role, View};
 
-use crate::screens::game::text::{describe, grammar};
-use crate::screens::game::{Context, Intent, MenuId};
+use super::text::{describe, grammar};
+use super::{Context, Intent, MenuId};
 use crate::settings::keymap::Command;
 use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT};
 
@@ -29,22 +29,19 @@ pub(crate) fn classes(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent
         (false, _) => "Choose your class, before your first move",
     };
     let ready = |hero| view.party.call.as_ref().is_some_and(|call| call.accepted.contains(&hero));
+    let name = |hero: &Hero| {
+        let name = if hero.id == me.id { "you".into() } else { ui::clip(&hero.name, 12) };
+        if hearth && ready(hero.id) { format!("{name} (ready)") } else { name }
+    };
     let mut menu = Menu::new(title);
     for (kind, look) in toughest_first(view) {
-        let players =
-            view.heroes().filter(|hero| view.sheet(hero.id).is_some_and(|sheet| sheet.class == *kind));
-        let players: Vec<String> = players
-            .map(|hero| {
-                let name = if hero.id == me.id { "you".into() } else { ui::clip(&hero.name, 12) };
-                if hearth && ready(hero.id) { format!("{name} (ready)") } else { name }
-            })
-            .collect();
-        let hp = max_hp(view, look);
-        let label = format!("{} {hp:>3} health   {}", ui::fit(&look.name, 12), players.join(", "));
-        menu = menu
-            .list([(label, Intent::Act(Action::Become { class: kind.clone() }))])
-            .detail(class_detail(view, look));
-        if view.sheet(me.id).is_some_and(|sheet| sheet.class == *kind) {
+        let has_class = |hero: &&Hero| view.sheet(hero.id).is_some_and(|sheet| sheet.class == *kind);
+        let players: Vec<String> = view.heroes().filter(has_class).map(name).collect();
+        let label =
+            format!("{} {:>3} health   {}", ui::fit(&look.name, 12), max_hp(view, look), players.join(", "));
+        let choose = Intent::Act(Action::Become { class: kind.clone() });
+        menu = menu.list([(label, choose)]).detail(class_detail(view, look));
+        if has_class(&me) {
             menu = menu.select_last();
         }
     }
@@ -59,23 +56,17 @@ pub(crate) fn classes(cx @ Context { view, me, .. }: Context<'_>) -> Menu<Intent
     let (class_key, ready_key) = (cx.key(Command::Class), cx.key(Command::Descend));
     let esc_advice =
         format!("Esc lets you try the keys first. Then {class_key} comes back, and {ready_key} says ready.");
-    let menu = match view.party.resting {
-        true => menu,
-        false => menu
-            .choice(
-                'D',
-                format!("Difficulty: {name}"),
-                Intent::Act(Action::SetDifficulty { difficulty: next }),
-            )
-            .detail(vec![(meaning.into(), TEXT), ("Choose this to change it for everyone.".into(), FAINT)]),
-    };
+    if !view.party.resting {
+        let change = Intent::Act(Action::SetDifficulty { difficulty: next });
+        let detail = vec![(meaning.into(), TEXT), ("Choose this to change it for everyone.".into(), FAINT)];
+        menu = menu.choice('D', format!("Difficulty: {name}"), change).detail(detail);
+    }
     menu.choice('+', "Companions", Intent::Menu(MenuId::Companions))
         .detail(vec![("Add a hero whom the computer plays at your side, or dismiss one.".into(), TEXT)])
         .choice('>', "I am ready", Intent::Act(Action::Descend))
         .detail(vec![("The party sets out when everyone is ready.".into(), TEXT), (esc_advice, FAINT)])
 }
 
-/// The health of a hero of this class at the party's level.
 fn max_hp(view: &View, class: &Look) -> u32 {
     let gained = view.party.level.saturating_sub(1);
     class.class.as_ref().map_or(0, |class| class.hp.saturating_add(class.hp_per_level.saturating_mul(gained)))
@@ -91,7 +82,6 @@ pub(super) fn perks(Context { view, me, .. }: Context<'_>) -> Menu<Intent> {
     let menu = Menu::new("Choose a perk")
         .colored_text(FAINT, "It costs no time, and it can wait.")
         .show_all_details();
-
     view.sheet(me.id).into_iter().flat_map(|sheet| &sheet.offer).fold(menu, |menu, perk| {
         menu.list([(describe::name(view, perk).into(), Intent::Act(Action::Learn { perk: perk.clone() }))])
             .detail(describe::about(view.look(perk)))

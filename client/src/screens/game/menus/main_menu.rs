@@ -2,9 +2,8 @@
 
 use protocol::{Action, ClientMessage, Hero, Id, Status, View};
 
-use super::{Sharing, run_summary};
-use crate::screens::game::text::grammar::{capitalised, duration};
-use crate::screens::game::{Context, Ending, Intent, MenuId};
+use super::text::grammar::{capitalised, duration};
+use super::{Context, Ending, Intent, MenuId, Sharing, run_summary};
 use crate::settings::keymap::{BINDINGS, Command};
 use crate::ui::{HARM, Menu};
 
@@ -30,11 +29,8 @@ pub(super) fn main_menu(cx: Context<'_>, sharing: &Sharing, spectators_muted: bo
     } else {
         return while_playing(cx, sharing, spectators_muted);
     };
-    menu.choice('T', "Title screen", Intent::Close(Ending::Title)).choice(
-        'Q',
-        "Quit",
-        Intent::Close(Ending::Quit),
-    )
+    let [title, quit] = [Ending::Title, Ending::Quit].map(Intent::Close);
+    menu.choice('T', "Title screen", title).choice('Q', "Quit", quit)
 }
 
 fn while_playing(cx: Context<'_>, sharing: &Sharing, muted: bool) -> Menu<Intent> {
@@ -43,6 +39,7 @@ fn while_playing(cx: Context<'_>, sharing: &Sharing, muted: bool) -> Menu<Intent
     let is_owner = is_shared && table.owner == Some(cx.me.id);
     let can_remove = is_owner && other_players(cx).next().is_some();
     let (has_link, stand_in) = (is_shared && cx.game.is_live(), may_have_stand_in(cx));
+    let [leave, lend] = [ClientMessage::Leave, ClientMessage::StandIn].map(Intent::Send);
     let patience = format!("Patience: {}", duration(table.patience_ms));
     let lock = if table.locked { "Unlock the game" } else { "Lock the game to newcomers" };
     let mute = if muted { "Hear the spectators" } else { "Mute the spectators" };
@@ -54,13 +51,8 @@ fn while_playing(cx: Context<'_>, sharing: &Sharing, muted: bool) -> Menu<Intent
         .choice_if(is_shared, 'i', "Invite a friend", Intent::Menu(MenuId::Invite))
         .choice('c', "Companions", Intent::Menu(MenuId::Companions))
         .choice_if(is_shared, 'p', patience, Intent::Menu(MenuId::Patience))
-        .choice_if(stand_in, 'A', "Back soon: step away", Intent::Send(ClientMessage::Leave))
-        .choice_if(
-            stand_in,
-            's',
-            "Back soon: let a companion play for me",
-            Intent::Send(ClientMessage::StandIn),
-        )
+        .choice_if(stand_in, 'A', "Back soon: step away", leave)
+        .choice_if(stand_in, 's', "Back soon: let a companion play for me", lend)
         .choice_if(muted || table.spectators > 0, 'm', mute, Intent::MuteSpectators(!muted))
         .choice_if(is_owner, 'l', lock, Intent::Send(ClientMessage::Lock { locked: !table.locked }))
         .choice_if(can_remove, 'x', "Remove a player", Intent::Menu(MenuId::RemovePlayer))
@@ -111,22 +103,17 @@ pub(super) fn quit(cx: Context<'_>, sharing: &Sharing) -> Menu<Intent> {
         None if cx.game.has_stand_in => "A companion goes on playing for you.",
         None => "Your hero steps away, safe, and your friends can play on.",
     };
+    let can_lend = sharing.is_remote && may_have_stand_in(cx);
     let [stand_in, pause] = [ClientMessage::StandIn, ClientMessage::Pause].map(Intent::SendAndQuit);
     Menu::new("Quit?")
         .text(format!("The run is saved. {consequence}"))
         .choice('n', "No, keep playing", Intent::Nothing)
         .choice('y', "Yes, quit", Intent::Close(Ending::Quit))
-        .choice_if(
-            sharing.is_remote && may_have_stand_in(cx),
-            'c',
-            "Quit, and let a companion play for me",
-            stand_in,
-        )
+        .choice_if(can_lend, 'c', "Quit, and let a companion play for me", stand_in)
         .choice_if(has_friends, 's', "Stop for tonight: pause for all, and quit", pause)
         .choice('t', "Go to the title screen", Intent::Close(Ending::Title))
 }
 
-/// The heroes of other people, connected or not.
 fn other_players(Context { game, view, me, .. }: Context<'_>) -> impl Iterator<Item = &Hero> {
     view.heroes().filter(|hero| hero.id != me.id && !game.is_recruit(hero.id))
 }

@@ -14,7 +14,7 @@ use protocol::ClientMessage;
 pub(crate) use sharing::Sharing;
 
 use super::aiming::Aiming;
-use super::{Context, Intent, MenuId, QuickSlots};
+use super::{Context, Ending, Intent, MenuId, QuickSlots, nearby, prediction, text};
 use crate::ui::Menu;
 
 pub(super) fn build(

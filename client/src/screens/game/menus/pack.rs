@@ -2,10 +2,9 @@
 
 use protocol::{Action, Id, Item, ItemGroup, Team, View};
 
-use crate::screens::game::aiming::Aiming;
-use crate::screens::game::text::grammar::the;
-use crate::screens::game::text::items;
-use crate::screens::game::{Context, Intent, MenuId, QuickSlots, nearby};
+use super::text::grammar::the;
+use super::text::items;
+use super::{Aiming, Context, Intent, MenuId, QuickSlots, nearby};
 use crate::settings::keymap::{Command, QUICK_SLOTS};
 use crate::ui::{FAINT, Menu};
 

@@ -3,8 +3,8 @@
 use protocol::{Action, Entity};
 
 use super::pack::{Stack, stacks};
-use crate::screens::game::text::{describe, grammar, items};
-use crate::screens::game::{Context, Intent, MenuId, nearby, prediction};
+use super::text::{describe, grammar, items};
+use super::{Context, Intent, MenuId, nearby, prediction};
 use crate::settings::keymap::Command;
 use crate::ui::{Menu, Prose};
 

@@ -2,8 +2,8 @@
 
 use protocol::{Difficulty, Ranking, Role, Status, View};
 
-use crate::screens::game::Intent;
-use crate::screens::game::text::grammar;
+use super::Intent;
+use super::text::grammar;
 use crate::ui::{self, FAINT, GOOD, HARM, Menu, TEXT};
 
 const COLUMNS: [&str; 7] = ["slain", "dealt", "taken", "healed", "lifts", "gifts", "falls"];

@@ -1,7 +1,7 @@
 //! The menus that show the invite link and the player's personal link.
 
+use super::{Intent, MenuId};
 use crate::address::invitation::{Invitation, Reach};
-use crate::screens::game::{Intent, MenuId};
 use crate::ui::{FAINT, FLAME, HARM, Menu, TEXT};
 
 /// Where the game runs and how others can reach it. A replay leaves it empty.

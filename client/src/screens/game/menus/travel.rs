@@ -3,8 +3,8 @@
 use protocol::{Entity, Hero, HeroState, Pos, Team};
 use tactics::AutoMoveKind::{Approach, Follow, Travel};
 
-use crate::screens::game::text::{grammar, items};
-use crate::screens::game::{Context, Intent, nearby};
+use super::text::{grammar, items};
+use super::{Context, Intent, nearby};
 use crate::settings::keymap::Command;
 use crate::ui::{self, Menu};
 
@@ -15,10 +15,8 @@ pub(super) fn destinations(cx @ Context { view, me, .. }: Context<'_>) -> Menu<I
     let destination = |entity: &Entity| {
         let (rank, name) = match entity {
             Entity::Hero(friend) if friend.id != me.id => (0, friend.name.to_string()),
-            Entity::Item(item) if item.picked_by.as_ref().is_none_or(|heroes| !heroes.contains(&me.id)) => {
-                (1, items::label(view, item))
-            }
-            Entity::Prop(prop) if !prop.used_by.as_ref()?.contains(&me.id) => (1, prop.name.to_string()),
+            Entity::Item(item) if !nearby::has_picked(me, item) => (1, items::label(view, item)),
+            Entity::Prop(prop) if nearby::can_use(me, prop) => (1, prop.name.to_string()),
             Entity::Monster(person) if matches!(person.team, Team::Neutral | Team::Captive) => {
                 (1, person.name.to_string())
             }

@@ -32,7 +32,6 @@ pub(crate) enum Overlay {
     UrlPrompt(UrlPrompt),
 }
 
-/// An overlay's answer to input: whether it stays open, and what the screen should do.
 enum Response {
     Stay(Intent),
     Close(Intent),
@@ -84,12 +83,9 @@ impl Overlays {
         let command = key.and_then(|key| cx.settings.keys.command(key));
         let stay_if = |stays, intent| if stays { Stay(intent) } else { Close(intent) };
         if key == Some(Key::Ctrl('c')) {
-            let is_confirmed = self.menu_id() == Some(MenuId::Quit) || cx.game.is_spectator;
-            return Close(if is_confirmed {
-                Intent::Close(Ending::Quit)
-            } else {
-                Intent::Command(Command::Quit)
-            });
+            let at_once = self.menu_id() == Some(MenuId::Quit) || cx.game.is_spectator;
+            let intent = if at_once { Intent::Close(Ending::Quit) } else { Intent::Command(Command::Quit) };
+            return Close(intent);
         }
         match (&mut self.open, key) {
             (Some(Overlay::Chat), _) => self.chat.handle_input(input, cx.game.is_live()),

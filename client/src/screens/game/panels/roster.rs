@@ -1,13 +1,13 @@
 //! The sidebar's rows for heroes, monsters and objects.
 
-use protocol::{Condition, Entity, Hero, HeroState, Id, Monster, Mood, Role, Status, Team, View};
+use protocol::{Condition, Entity, Hero, HeroState, Monster, Mood, Role, Status, Team, View};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use crate::render::hero_glyph;
-use crate::screens::game::Context;
 use crate::screens::game::text::{describe, grammar};
+use crate::screens::game::{Context, nearby};
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT};
 
 pub(super) const RULE_COLOR: Color = Color::Rgb(84, 68, 52);
@@ -35,14 +35,8 @@ pub(super) fn hero_row(cx: Context<'_>, hero: &Hero, width: u16) -> Line<'static
         _ => Span::default(),
     };
     let color = if hero.state == HeroState::Away { FAINT } else { ui::hero_color(hero.seat) };
-    row(
-        hero_glyph(hero, cx.me.id, cx.settings.theme),
-        &hero.name,
-        color,
-        (hero.hp, hero.max_hp),
-        state,
-        width,
-    )
+    let glyph = hero_glyph(hero, cx.me.id, cx.settings.theme);
+    row(glyph, &hero.name, color, (hero.hp, hero.max_hp), state, width)
 }
 
 pub(super) fn monster_row(cx: Context<'_>, monster: &Monster, width: u16) -> Line<'static> {
@@ -56,24 +50,15 @@ pub(super) fn monster_row(cx: Context<'_>, monster: &Monster, width: u16) -> Lin
         (_, Some(hero)) => format!("→{}", hero.name).fg(ui::hero_color(hero.seat)),
         (_, None) => "roaming".fg(FAINT),
     };
-    row(
-        cx.settings.theme.glyph(&look),
-        shorten_name(&monster.name, name_columns(width)),
-        ui::color(look.color),
-        (monster.hp, monster.max_hp),
-        state,
-        width,
-    )
+    let (glyph, name) = (cx.settings.theme.glyph(&look), shorten_name(&monster.name, name_columns(width)));
+    row(glyph, name, ui::color(look.color), (monster.hp, monster.max_hp), state, width)
 }
 
-/// The row for an item, shrine or chest, with its price and distance.
 pub(super) fn object_row(cx: Context<'_>, entity: &Entity, width: u16) -> Line<'static> {
     let Context { view, me, .. } = cx;
-    let includes_me =
-        |heroes: &Option<Vec<Id>>| heroes.as_ref().is_some_and(|heroes| heroes.contains(&me.id));
     let (note, is_used) = match entity {
-        Entity::Prop(prop) if includes_me(&prop.used_by) => (" (used)".into(), true),
-        Entity::Item(item) if includes_me(&item.picked_by) => (" (not yours)".into(), true),
+        Entity::Prop(prop) if nearby::has_used(me, prop) => (" (used)".into(), true),
+        Entity::Item(item) if nearby::has_picked(me, item) => (" (not yours)".into(), true),
         Entity::Item(item) => {
             let plus = (item.plus > 0).then(|| format!(" +{}", item.plus));
             (plus.into_iter().chain(item.price.map(|price| format!(", {price}g"))).collect(), false)
@@ -111,14 +96,8 @@ fn shorten_name(name: &str, columns: usize) -> &str {
     }
 }
 
-fn row(
-    glyph: char,
-    name: &str,
-    color: Color,
-    (hp, max): (u32, u32),
-    state: Span<'_>,
-    width: u16,
-) -> Line<'static> {
+fn row(glyph: char, name: &str, color: Color, hp: (u32, u32), state: Span<'_>, width: u16) -> Line<'static> {
+    let (hp, max) = hp;
     let health = match u64::from(hp) * 3 / u64::from(max.max(1)) {
         0 => HARM,
         1 => FLAME,
@@ -145,11 +124,8 @@ pub(super) fn bar(part: u32, total: u32, length: usize, color: Color) -> [Span<'
 }
 
 /// The line of conditions and warnings under a hero's row. `None` if there are none.
-pub(super) fn hero_notes(
-    Context { game, view, .. }: Context<'_>,
-    hero: &Hero,
-    width: u16,
-) -> Option<Line<'static>> {
+pub(super) fn hero_notes(cx: Context<'_>, hero: &Hero, width: u16) -> Option<Line<'static>> {
+    let Context { game, view, .. } = cx;
     let companion = game.is_recruit(hero.id).then(|| "companion".fg(FAINT));
     let class = view.sheet(hero.id).filter(|_| view.party.role == Role::Hearth);
     let class = class.map(|sheet| describe::name(view, &sheet.class).to_owned().fg(FAINT));
@@ -190,7 +166,8 @@ fn notes(notes: impl Iterator<Item = Span<'static>>, width: u16) -> Option<Line<
 
 /// The health bar of a boss in sight, and advice on how to beat it.
 pub(crate) fn boss_panel(view: &View, width: u16) -> Option<Vec<Line<'static>>> {
-    let boss = boss(view)?;
+    let facts = |monster: &Monster| view.look(&monster.look)?.monster.as_ref();
+    let boss = view.monsters().find(|monster| facts(monster).is_some_and(|facts| facts.boss))?;
     let name = format!(" {} ", ui::clip(&grammar::capitalised(&boss.name), usize::from(width) / 2));
     let number = format!(" {}/{} ", boss.hp, boss.max_hp);
     let [full, empty] =
@@ -198,9 +175,4 @@ pub(crate) fn boss_panel(view: &View, width: u16) -> Option<Vec<Line<'static>>> 
     let health = Line::from(vec![name.fg(FLAME).bold(), full, empty, number.fg(HARM)]);
     let advice = ui::wrap(&view.look(&boss.look)?.about, width.saturating_sub(2));
     Some([health].into_iter().chain(advice.iter().map(|line| Line::from(format!(" {line}")))).collect())
-}
-
-fn boss(view: &View) -> Option<&Monster> {
-    let facts = |monster: &Monster| view.look(&monster.look)?.monster.as_ref();
-    view.monsters().find(|monster| facts(monster).is_some_and(|facts| facts.boss))
 }

@@ -11,12 +11,11 @@ use unicode_width::UnicodeWidthStr;
 use super::roster::{self, RULE_COLOR};
 use crate::screens::game::overlay::Cursor;
 use crate::screens::game::text::{describe, grammar};
-use crate::screens::game::{ClickTarget, Context, Log, QuickSlots};
+use crate::screens::game::{ClickTarget, Context, Log, QuickSlots, nearby};
 use crate::settings::keymap::{ABILITY_KEYS, Command, QUICK_SLOTS};
 use crate::ui::{self, FAINT, FLAME, GOOD, HitMap, TEXT};
 
 const SPARK: Color = Color::Rgb(130, 200, 255);
-/// Includes the log's heading.
 const MIN_LOG_ROWS: usize = 7;
 
 pub(crate) struct Sidebar<'a> {
@@ -34,9 +33,8 @@ impl Sidebar<'_> {
         block.render(area, buffer);
         for (row, area) in self.rows(inner.width, inner.height.into()).into_iter().zip(inner.rows()) {
             row.line.render(area, buffer);
-            for (start, target) in row.targets {
-                hit_map
-                    .add(Rect { x: area.x + start, width: area.width.saturating_sub(start), ..area }, target);
+            for (x, target) in row.targets {
+                hit_map.add(Rect { x: area.x + x, width: area.width.saturating_sub(x), ..area }, target);
             }
         }
     }
@@ -53,7 +51,7 @@ impl Sidebar<'_> {
             (None, None) => Vec::new(),
         };
         // Details replace the list of things in sight, unless the mouse is on a row of that list.
-        if details.is_empty() || matches!(self.hover, Some(ClickTarget::SidebarEntity(_))) {
+        if details.is_empty() || matches!(self.hover, Some(ClickTarget::Entity(_))) {
             rows.extend(abilities);
             let left = height.saturating_sub(rows.len());
             rows.extend(in_sight(cx, width, left.saturating_sub(MIN_LOG_ROWS).min(left / 2)));
@@ -88,6 +86,10 @@ impl Row {
     fn new(line: Line<'static>, target: ClickTarget) -> Self {
         Self { line, targets: vec![(0, target)] }
     }
+
+    fn command(line: Line<'static>, command: Command) -> Self {
+        Self::new(line, ClickTarget::Command(command))
+    }
 }
 
 impl From<Line<'static>> for Row {
@@ -96,20 +98,18 @@ impl From<Line<'static>> for Row {
     }
 }
 
-/// Adds `entry` to the last row if it fits there, and otherwise starts a new row.
 fn append_wrapping(rows: &mut Vec<Row>, entry: Line<'static>, command: Command, width: u16) {
     match rows.last_mut().filter(|row| row.line.width() + 2 + entry.width() <= width.into()) {
         Some(row) => {
             row.targets.push((row.line.width() as u16 + 2, ClickTarget::Command(command)));
             row.line.extend([Span::raw("  ")].into_iter().chain(entry));
         }
-        None => rows.push(Row::new(entry, ClickTarget::Command(command))),
+        None => rows.push(Row::command(entry, command)),
     }
 }
 
 /// Every hero gets a row. The player's notes always show, and friends' notes only while rows remain.
-fn party(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
-    let Context { view, me, .. } = cx;
+fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
     let embers = match view.party.embers as usize {
         0 => "no embers".fg(FAINT),
         embers @ 1..=6 => format!("embers {}", "♦".repeat(embers)).fg(FLAME),
@@ -120,24 +120,18 @@ fn party(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
     let own_notes = usize::from(roster::hero_notes(cx, me, width).is_some());
     let mut spare = max_rows.saturating_sub(view.heroes().count() + 2 + own_notes);
     for hero in view.heroes() {
-        let target = if hero.id == me.id {
-            ClickTarget::Command(Command::Sheet)
-        } else {
-            ClickTarget::SidebarEntity(hero.id)
-        };
+        let is_me = hero.id == me.id;
+        let target = if is_me { ClickTarget::Command(Command::Sheet) } else { ClickTarget::Entity(hero.id) };
         lines.push(Row::new(roster::hero_row(cx, hero, width), target));
-        if let Some(notes) = roster::hero_notes(cx, hero, width).filter(|_| hero.id == me.id || spare > 0) {
-            spare -= usize::from(hero.id != me.id);
+        if let Some(notes) = roster::hero_notes(cx, hero, width).filter(|_| is_me || spare > 0) {
+            spare -= usize::from(!is_me);
             lines.push(Row::new(notes, target));
         }
     }
     let mut totals = Line::from(format!("Level {} ", view.party.level).fg(TEXT));
     totals.extend(roster::bar(view.party.progress, 100, 5, SPARK));
-    totals.push_span(format!("  {} gold", view.party.gold).fg(if view.party.gold > 0 {
-        FLAME
-    } else {
-        FAINT
-    }));
+    let gold = view.party.gold;
+    totals.push_span(format!("  {gold} gold").fg(if gold > 0 { FLAME } else { FAINT }));
     if view.party.keys > 0 {
         totals.push_span(format!(" {}", grammar::counted(view.party.keys, "key")).fg(TEXT));
     }
@@ -154,10 +148,8 @@ fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> 
         (sparks, max) => format!("{sparks}/{max}"),
     };
     let class = ui::clip(describe::name(view, &sheet.class), 14);
-    let mut lines = vec![Row::new(
-        heading(&class, format!("sparks {sparks}").fg(SPARK), width),
-        ClickTarget::Command(Command::Sheet),
-    )];
+    let title = heading(&class, format!("sparks {sparks}").fg(SPARK), width);
+    let mut lines = vec![Row::command(title, Command::Sheet)];
     for (slot, kind) in sheet.abilities.iter().take(ABILITY_KEYS).enumerate() {
         let cost = view.look(kind).and_then(|look| look.ability.as_ref()).map_or(0, |facts| facts.cost);
         let [key, name, spark] = if cost <= me.sparks { [FLAME, TEXT, SPARK] } else { [FAINT; 3] };
@@ -180,28 +172,23 @@ fn abilities(cx: Context<'_>, quick_slots: &QuickSlots, width: u16) -> Vec<Row> 
         // Drops "wand of" and "potion of", to leave room for the part of the name that differs.
         let name = ui::clip(item.name.split_once(" of ").map_or(&*item.name, |(_, kind)| kind), 10);
         let key = format!("[{}] ", cx.key(Command::Quick(slot))).fg(FLAME);
-        append_wrapping(
-            &mut lines,
-            Line::from(vec![key, name.into(), format!(" {left}").fg(FAINT)]),
-            Command::Quick(slot),
-            width,
-        );
+        let entry = Line::from(vec![key, name.into(), format!(" {left}").fg(FAINT)]);
+        append_wrapping(&mut lines, entry, Command::Quick(slot), width);
     }
     if !sheet.offer.is_empty() {
         let offer = Line::from(format!("{} choose a new perk", cx.key(Command::Perk))).fg(GOOD).bold();
-        lines.push(Row::new(offer, ClickTarget::Command(Command::Perk)));
+        lines.push(Row::command(offer, Command::Perk));
     }
     lines
 }
 
 /// Lists foes, then other creatures, then objects, each nearest first.
-fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
-    let Context { view, me, .. } = cx;
+fn in_sight(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
     let sort_key = |entity: &Entity| {
         let rank = match entity {
             Entity::Monster(monster) => u8::from(monster.team != Team::Foe),
             Entity::Item(_) => 2,
-            Entity::Prop(prop) if !prop.used_by.as_ref()?.contains(&me.id) => 2,
+            Entity::Prop(prop) if nearby::can_use(me, prop) => 2,
             _ => return None,
         };
         let pos = entity.pos().filter(|&pos| rank < 2 || view.shown.contains(pos))?;
@@ -214,26 +201,20 @@ fn in_sight(cx: Context<'_>, width: u16, max_rows: usize) -> Vec<Row> {
         if rows.len() + 1 >= max_rows {
             break;
         }
-        let row = |line| Row::new(line, ClickTarget::SidebarEntity(entity.id()));
+        let row = |line| Row::new(line, ClickTarget::Entity(entity.id()));
         unlisted -= 1;
         match entity {
             Entity::Monster(monster) => {
                 rows.push(row(roster::monster_row(cx, monster, width)));
-                rows.extend(
-                    roster::monster_notes(view, monster, width)
-                        .filter(|_| rows.len() + 1 < max_rows)
-                        .map(row),
-                );
+                let has_room = rows.len() + 1 < max_rows;
+                rows.extend(roster::monster_notes(view, monster, width).filter(|_| has_room).map(row));
             }
             object => rows.push(row(roster::object_row(cx, object, width))),
         }
     }
     if !rows.is_empty() {
         let more = if unlisted > 0 { format!("{unlisted} more") } else { String::new() };
-        rows.insert(
-            0,
-            Row::new(heading("In sight", more.fg(FAINT), width), ClickTarget::Command(Command::Look)),
-        );
+        rows.insert(0, Row::command(heading("In sight", more.fg(FAINT), width), Command::Look));
     }
     rows
 }
@@ -249,25 +230,16 @@ fn cursor_details(cx: Context<'_>, cursor: &Cursor, width: u16) -> Vec<Line<'sta
         lines.extend(ui::paragraphs(&describe::about(Some(look)), width));
     }
     if !cursor.is_fixed() {
-        lines.extend(cell_details(
-            cx,
-            if cursor.aiming.is_some() { "Target" } else { "Look" },
-            cursor.at,
-            width,
-        ));
+        let title = if cursor.aiming.is_some() { "Target" } else { "Look" };
+        lines.extend(cell_details(cx, title, cursor.at, width));
     }
     lines
 }
 
-fn cell_details(
-    Context { view, me, .. }: Context<'_>,
-    title: &str,
-    cell: Pos,
-    width: u16,
-) -> Vec<Line<'static>> {
-    let steps = grammar::counted(me.pos().steps_to(cell), "step");
+fn cell_details(cx: Context<'_>, title: &str, cell: Pos, width: u16) -> Vec<Line<'static>> {
+    let steps = grammar::counted(cx.me.pos().steps_to(cell), "step");
     let mut lines = vec![heading(title, steps.fg(FAINT), width)];
-    lines.extend(ui::paragraphs(&describe::cell(view, me, cell), width));
+    lines.extend(ui::paragraphs(&describe::cell(cx.view, cx.me, cell), width));
     lines
 }
 

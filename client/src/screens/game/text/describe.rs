@@ -2,6 +2,7 @@
 
 use protocol::{
     Aim, Condition, Entity, Hero, Kind, Look, Monster, MonsterFacts, Mood, Pos, Shape, Sheet, Team, View,
+    rules,
 };
 use ratatui::style::Color;
 use tactics::Forecast;
@@ -11,7 +12,7 @@ use super::{forecast, items};
 use crate::screens::game::nearby;
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, Prose, TEXT};
 
-/// Everything known about a cell, the most urgent first.
+/// Describes everything known about a cell, the most urgent first.
 pub(crate) fn cell(view: &View, me: &Hero, pos: Pos) -> Prose {
     let mut prose = Prose::new();
     if let Some(mark) = view.hazards.mark_at(pos) {
@@ -28,8 +29,8 @@ pub(crate) fn cell(view: &View, me: &Hero, pos: Pos) -> Prose {
     }
     for entity in &view.entities {
         if let (Entity::Prop(prop), true) = (entity, entity.pos() == Some(pos)) {
-            let is_used = prop.used_by.as_ref().is_some_and(|heroes| heroes.contains(&me.id));
-            prose.push((format!("{}{}", prop.name, if is_used { " (used)" } else { "" }), FLAME));
+            let used = if nearby::has_used(me, prop) { " (used)" } else { "" };
+            prose.push((format!("{}{used}", prop.name), FLAME));
             prose.extend(about(view.look(&prop.look)));
         }
     }
@@ -81,38 +82,22 @@ fn monster(view: &View, me: &Hero, monster: &Monster) -> Prose {
     {
         // The forecast gives the real chance to hit, so the base accuracy is left out beside it.
         let accuracy = forecast.is_none().then_some(facts.accuracy);
-        prose.push((
-            combat_stats(damage(view, facts, monster.team), accuracy, facts.armour) + speed(facts),
-            FAINT,
-        ));
+        prose.push((breed_stats(view, facts, monster.team, accuracy), FAINT));
     }
     prose.extend(forecast.iter().flat_map(forecast::describe));
     prose.extend(conditions(view, &monster.conditions));
     prose
 }
 
-/// A breed's combat stats, with the damage scaled for this party.
-pub(crate) fn breed_stats(view: &View, facts: &MonsterFacts, team: Team) -> String {
-    combat_stats(damage(view, facts, team), Some(facts.accuracy), facts.armour) + speed(facts)
-}
-
-fn speed(facts: &MonsterFacts) -> &'static str {
-    match facts.speed {
+pub(crate) fn breed_stats(view: &View, facts: &MonsterFacts, team: Team, accuracy: Option<u32>) -> String {
+    let might = 100_u32.saturating_add_signed(if team == Team::Foe { view.party.ferocity } else { 0 });
+    let scaled = |damage| rules::scale_damage(damage, might, 100, 100);
+    let speed = match facts.speed {
         ..100 => " Slow.",
         100 => "",
         _ => " Fast.",
-    }
-}
-
-fn damage(view: &View, facts: &MonsterFacts, team: Team) -> (u32, u32) {
-    // The dungeon's ferocity scales only the damage of foes.
-    let ferocity = if team == Team::Foe { view.party.ferocity } else { 0 };
-    (fiercer(facts.damage.0, ferocity), fiercer(facts.damage.1, ferocity))
-}
-
-/// Rounded as the rules round it.
-fn fiercer(damage: u32, ferocity: i32) -> u32 {
-    damage.saturating_mul(100_u32.saturating_add_signed(ferocity)).saturating_add(50) / 100
+    };
+    combat_stats((scaled(facts.damage.0), scaled(facts.damage.1)), accuracy, facts.armour) + speed
 }
 
 pub(crate) fn grit(hero: &Hero) -> Option<(String, Color)> {
@@ -121,7 +106,7 @@ pub(crate) fn grit(hero: &Hero) -> Option<(String, Color)> {
         .then(|| (format!("Grit: deals {}% more damage, and takes {spared}% less.", hero.grit), GOOD))
 }
 
-pub(crate) fn conditions(view: &View, conditions: &[Condition]) -> Prose {
+fn conditions(view: &View, conditions: &[Condition]) -> Prose {
     let explain = |condition: &Condition| {
         let look = view.look(&condition.look)?;
         Some((format!("{} ({}): {}", look.name, condition.rounds, look.about), ui::color(look.color)))
@@ -161,7 +146,6 @@ pub(super) fn aim_range(aim: &Aim) -> Option<String> {
     }
 }
 
-/// The legend's description of a kind, or no paragraph if it has none.
 pub(crate) fn about(look: Option<&Look>) -> Prose {
     look.iter().filter(|look| !look.about.is_empty()).map(|look| (look.about.to_string(), TEXT)).collect()
 }

@@ -1,5 +1,7 @@
 //! Describes items, and compares gear with what the hero wears.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
+
 use protocol::{Hero, Item, ItemGroup, View};
 use ratatui::style::Color;
 
@@ -8,7 +10,6 @@ use super::grammar::{capitalised, counted};
 use crate::screens::game::nearby;
 use crate::ui::{FAINT, GOOD, HARM, Prose};
 
-/// The item's name, with its bonus, charges and price.
 pub(crate) fn label(view: &View, item: &Item) -> String {
     let weapon = nearby::item_facts(view, item).is_some_and(|facts| facts.group == ItemGroup::Weapon);
     let notes = [
@@ -24,12 +25,10 @@ pub(crate) fn details(view: &View, me: &Hero, item: &Item) -> Prose {
     let mut prose = about(view.look(&item.look));
     let Some(facts) = nearby::item_facts(view, item) else { return prose };
     prose.extend(gear_stats(view, item).map(|(stats, _)| (format!("{}.", capitalised(&stats)), FAINT)));
-    prose.extend(facts.aim.and_then(|aim| aim_range(&aim)).map(|reach| (format!("Aimed: {reach}."), FAINT)));
-    prose.extend(
-        facts.thrown.and_then(|aim| aim_range(&aim)).map(|reach| (format!("Thrown: {reach}."), FAINT)),
-    );
-    let same_group =
-        |other: &Item| nearby::item_facts(view, other).is_some_and(|other| other.group == facts.group);
+    for (how, aim) in [("Aimed", facts.aim), ("Thrown", facts.thrown)] {
+        prose.extend(aim.as_ref().and_then(aim_range).map(|range| (format!("{how}: {range}."), FAINT)));
+    }
+    let same_group = |other| nearby::item_facts(view, other).is_some_and(|it| it.group == facts.group);
     if let Some(worn) = view.pack(me.id).find(|worn| worn.worn && worn.id != item.id && same_group(worn)) {
         prose.push(comparison(view, item, worn));
     }
@@ -48,9 +47,9 @@ fn comparison(view: &View, item: &Item, worn: &Item) -> (String, Color) {
         return (format!("It would replace {yours}."), FAINT);
     };
     let (verdict, color) = match new.cmp(&old) {
-        std::cmp::Ordering::Greater => ("Stronger than", GOOD),
-        std::cmp::Ordering::Equal => ("As strong as", FAINT),
-        std::cmp::Ordering::Less => ("Weaker than", HARM),
+        Greater => ("Stronger than", GOOD),
+        Equal => ("As strong as", FAINT),
+        Less => ("Weaker than", HARM),
     };
     (format!("{verdict} {yours} ({stats})."), color)
 }

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use protocol::{Alarm, Entity, Event, Hero, Id, ItemGroup, Kind, Pos, Role, Team, View};
+use protocol::{Entity, Event, Hero, Id, ItemGroup, Kind, Look, Pos, Role, Team, View};
 
-use super::describe;
 use super::grammar::{bearing, capitalised, summarised, the, with_article, without_title};
-use crate::screens::game::Tone;
+use crate::screens::game::Tone::{self, *};
 
 pub(crate) fn arrival(view: &View) -> String {
     match view.party.role {
@@ -38,13 +37,11 @@ pub(crate) fn events(before: &View, after: &View, you: Id, events: &[Event]) -> 
     let afflicts_the_dead = |event: &Event| matches!(event, Event::Afflicted { target, .. } if died(target));
     let events: Vec<&Event> = events.iter().filter(|event| !afflicts_the_dead(event)).collect();
     let line = |(index, event): (usize, &Event)| {
-        let Some((topic, ..)) = topic(event) else { return narrator.narrate(event) };
-        let group = events.iter().enumerate().filter_map(|(index, other)| {
-            self::topic(other)
-                .filter(|(other, ..)| *other == topic)
-                .map(|(_, who, amount)| (index, who, amount))
-        });
-        let group: Vec<_> = group.collect();
+        let Some((topic, ..)) = topic_of(event) else { return narrator.narrate(event) };
+        let member = |(index, event): (usize, &&Event)| {
+            topic_of(event).filter(|other| other.0 == topic).map(|(_, who, amount)| (index, who, amount))
+        };
+        let group: Vec<_> = events.iter().enumerate().filter_map(member).collect();
         // A group's line goes at its first event. Deaths go at the last, after the blows that caused them.
         let (line_at, ..) = if topic == Topic::Died { group.last() } else { group.first() }?;
         (*line_at == index).then(|| narrator.narrate_group(topic, group.iter().map(|&(_, who, n)| (who, n))))
@@ -58,7 +55,7 @@ fn introductions(before: &View, after: &View) -> impl Iterator<Item = (Tone, Str
     let new_foes = after.monsters().filter(|foe| foe.team == Team::Foe && before.look(&foe.look).is_none());
     let kinds: BTreeSet<&Kind> = new_foes.map(|foe| &foe.look).collect();
     let looks = kinds.into_iter().filter_map(|kind| after.look(kind)).filter(|look| !look.about.is_empty());
-    looks.map(|look| (Tone::Lore, format!("{}: {}", look.name, look.about)))
+    looks.map(|look| (Lore, format!("{}: {}", look.name, look.about)))
 }
 
 /// Events with the same topic share one line, so that a busy round stays short.
@@ -72,7 +69,7 @@ enum Topic<'a> {
 }
 
 /// The event's topic, its target, and the amount of damage or healing.
-fn topic(event: &Event) -> Option<(Topic<'_>, Id, u32)> {
+fn topic_of(event: &Event) -> Option<(Topic<'_>, Id, u32)> {
     Some(match event {
         Event::Hurt { target, damage, cause } => (Topic::Hurt(cause), *target, *damage),
         Event::Healed { target, amount } => (Topic::Healed, *target, *amount),
@@ -91,85 +88,63 @@ struct Narrator<'a> {
 
 impl Narrator<'_> {
     fn narrate(&self, event: &Event) -> Option<(Tone, String)> {
-        use Tone::*;
-        let (name, does) = (|id| self.name(id), |id, verb| self.does(id, verb));
+        use Event::*;
+        use protocol::Alarm::{Health, Monster};
+        let (you, party) = (self.you, &self.after.party);
+        let (name, item) = (|id| self.name(id), |look| self.item(look));
+        let does = |id, verb, rest: &str| format!("{} {rest}", self.does(id, verb));
+        let does_to_item = |id, verb, look| format!("{} {}.", self.does(id, verb), item(look));
         Some(match *event {
-            Event::Attack { by, target, damage: 0 } if by != self.you && target != self.you => return None,
-            Event::Attack { by, target, damage: 0 } => {
-                (Faint, format!("{} {}.", does(by, "miss"), name(target)))
+            Attack { by, target, damage: 0 } if by != you && target != you => return None,
+            Attack { by, target, damage: 0 } => (Faint, does(by, "miss", &format!("{}.", name(target)))),
+            Attack { by, target, damage } => {
+                let tone = if target == you { Bad } else { Plain };
+                (tone, does(by, "hit", &format!("{} for {damage}.", name(target))))
             }
-            Event::Attack { by, target, damage } => (
-                if target == self.you { Bad } else { Plain },
-                format!("{} {} for {damage}.", does(by, "hit"), name(target)),
-            ),
-            Event::Cast { by, name: ref power, .. } => (Plain, format!("{} {power}.", does(by, "use"))),
-            Event::Marked { by, name: ref power } => (Bad, format!("{} {power}!", does(by, "prepare"))),
-            Event::Said { by, ref text } => (Notable, format!("{}: \"{text}\"", name(by))),
-            Event::Note { ref text } => (Plain, text.to_string()),
-            Event::LevelUp { level } => (Good, format!("The party reaches level {level}!")),
-            Event::Identified { ref was, ref look } => {
-                (Good, format!("{} is {}.", the(self.kind(was)), self.item(look)))
-            }
-            Event::TookFire { hero } => (Notable, format!("{} the fire!", does(hero, "bear"))),
-            Event::Threw { by, ref look, .. } => {
-                (Plain, format!("{} {}.", does(by, "throw"), self.item(look)))
-            }
-            Event::Fell { hero } => (Bad, format!("{}!", does(hero, "fall"))),
-            Event::Lifted { hero, by, ember } => {
-                let price = match (ember, self.after.party.embers) {
+            Cast { by, name: ref power, .. } => (Plain, does(by, "use", &format!("{power}."))),
+            Marked { by, name: ref power } => (Bad, does(by, "prepare", &format!("{power}!"))),
+            Said { by, ref text } => (Notable, format!("{}: \"{text}\"", name(by))),
+            Note { ref text } => (Plain, text.to_string()),
+            LevelUp { level } => (Good, format!("The party reaches level {level}!")),
+            Identified { ref was, ref look } => (Good, format!("{} is {}.", the(self.kind(was)), item(look))),
+            TookFire { hero } => (Notable, does(hero, "bear", "the fire!")),
+            Threw { by, ref look, .. } => (Plain, does_to_item(by, "throw", look)),
+            Fell { hero } => (Bad, self.does(hero, "fall") + "!"),
+            Lifted { hero, by, ember } => {
+                let price = match (ember, party.embers) {
                     (true, 0) => "The last ember is spent!",
                     (true, _) => "An ember is spent.",
                     (false, _) => "It leaves a wound.",
                 };
-                (Good, format!("{} {}. {price}", does(by, "lift"), name(hero)))
+                (Good, does(by, "lift", &format!("{}. {price}", name(hero))))
             }
-            Event::Rekindled if self.after.party.embers == 0 => {
-                (Bad, "The last embers go, and the fallen rise.".into())
-            }
-            Event::Rekindled => (Notable, "The torch burns lower, and the fallen rise.".into()),
-            Event::Swapped { by, target } if target == self.you => {
-                (Faint, format!("{} places with you.", does(by, "swap")))
-            }
-            Event::PickedUp { by, ref look } => {
-                (Plain, format!("{} up {}.", does(by, "pick"), self.item(look)))
-            }
-            Event::Used { by, ref look } => {
-                let facts =
-                    self.after.look(look).or(self.before.look(look)).and_then(|look| look.item.as_ref());
-                let verb = match facts.map(|facts| facts.group) {
+            Rekindled if party.embers == 0 => (Bad, "The last embers go, and the fallen rise.".into()),
+            Rekindled => (Notable, "The torch burns lower, and the fallen rise.".into()),
+            Swapped { by, target } if target == you => (Faint, does(by, "swap", "places with you.")),
+            PickedUp { by, ref look } => (Plain, does(by, "pick", &format!("up {}.", item(look)))),
+            Used { by, ref look } => {
+                let verb = match self.look(look).and_then(|look| Some(look.item.as_ref()?.group)) {
                     Some(ItemGroup::Potion) => "drink",
                     Some(ItemGroup::Scroll) => "read",
                     _ => "use",
                 };
-                (Plain, format!("{} {}.", does(by, verb), self.item(look)))
+                (Plain, does_to_item(by, verb, look))
             }
-            Event::Dropped { by, ref look } => (Plain, format!("{} {}.", does(by, "drop"), self.item(look))),
-            Event::Gave { by, to, ref look } => {
-                (Good, format!("{} {} {}.", does(by, "give"), name(to), self.item(look)))
-            }
-            Event::Joined { hero } => (Notable, format!("{} the party.", does(hero, "join"))),
-            Event::Left { hero } => (Notable, format!("{} away.", does(hero, "step"))),
-            Event::Returned { hero } => (Notable, format!("{} back.", does(hero, "come"))),
-            Event::Removed { ref name } => (Notable, format!("{name} is removed from the game.")),
-            Event::Called { by } if self.after.party.role == Role::Hearth => {
-                (Notable, format!("{} to set out.", does(by, "want")))
-            }
-            Event::Called { by } if self.after.party.call.is_some() => {
-                (Notable, format!("{} the party to the stairs.", does(by, "call")))
-            }
-            Event::Stayed { by, danger: true } => {
-                (Bad, format!("The stairs must wait: {} into danger.", does(by, "run")))
-            }
-            Event::Stayed { by, danger: false } => (Notable, format!("{} to stay.", does(by, "ask"))),
-            Event::Arrived { .. } => (Notable, arrival(self.after) + self.healing_on_arrival()),
-            Event::Paused { by } => (Notable, format!("{} the game.", does(by, "pause"))),
-            Event::Unpaused { by } => (Notable, format!("{} the game.", does(by, "resume"))),
-            Event::Alarm { hero, cause: Alarm::Health } if hero == self.you => {
-                (Bad, "You are badly hurt!".into())
-            }
-            Event::Alarm { hero, cause: Alarm::Monster } if hero == self.you => {
-                (Notable, self.new_monsters()?)
-            }
+            Dropped { by, ref look } => (Plain, does_to_item(by, "drop", look)),
+            Gave { by, to, ref look } => (Good, does(by, "give", &format!("{} {}.", name(to), item(look)))),
+            Joined { hero } => (Notable, does(hero, "join", "the party.")),
+            Left { hero } => (Notable, does(hero, "step", "away.")),
+            Returned { hero } => (Notable, does(hero, "come", "back.")),
+            Removed { ref name } => (Notable, format!("{name} is removed from the game.")),
+            Called { by } if party.role == Role::Hearth => (Notable, does(by, "want", "to set out.")),
+            Called { by } if party.call.is_some() => (Notable, does(by, "call", "the party to the stairs.")),
+            Stayed { by, danger: false } => (Notable, does(by, "ask", "to stay.")),
+            Stayed { by, .. } => (Bad, format!("The stairs must wait: {}", does(by, "run", "into danger."))),
+            Arrived { .. } => (Notable, arrival(self.after) + self.healing_on_arrival()),
+            Paused { by } => (Notable, does(by, "pause", "the game.")),
+            Unpaused { by } => (Notable, does(by, "resume", "the game.")),
+            Alarm { hero, cause: Health } if hero == you => (Bad, "You are badly hurt!".into()),
+            Alarm { hero, cause: Monster } if hero == you => (Notable, self.new_monsters()?),
             _ => return None,
         })
     }
@@ -189,23 +164,23 @@ impl Narrator<'_> {
             || summarised(totals.iter().map(|&(who, n)| format!("{} {n}", self.name(who))).collect());
         let is_single = totals.len() == 1;
         let they = |verb| if is_single { self.does(first, verb) } else { format!("{names} {verb}") };
-        let harm = if first == self.you { Tone::Bad } else { Tone::Plain };
+        let harm = if first == self.you { Bad } else { Plain };
         match topic {
             Topic::Hurt(cause) if is_single => {
                 (harm, format!("{} {amount} {}.", they("take"), self.cause_phrase(cause)))
             }
             Topic::Hurt(cause) => (harm, format!("{cause}: {}.", amounts())),
-            Topic::Healed if is_single => (Tone::Good, format!("{} {amount} health.", they("regain"))),
-            Topic::Healed => (Tone::Good, format!("Healed: {}.", amounts())),
+            Topic::Healed if is_single => (Good, format!("{} {amount} health.", they("regain"))),
+            Topic::Healed => (Good, format!("Healed: {}.", amounts())),
             Topic::Afflicted(kind) => {
                 let is = if is_single && first != self.you { "is" } else { "are" };
-                let tone = if first == self.you { Tone::Notable } else { Tone::Plain };
+                let tone = if first == self.you { Notable } else { Plain };
                 (tone, format!("{names} {is} {}.", self.kind(kind)))
             }
-            Topic::Woke => (Tone::Notable, format!("{}!", they("wake"))),
+            Topic::Woke => (Notable, format!("{}!", they("wake"))),
             Topic::Died => {
                 let ally = |monster: &protocol::Monster| monster.id == first && monster.team == Team::Ally;
-                let tone = if self.before.monsters().any(ally) { Tone::Plain } else { Tone::Good };
+                let tone = if self.before.monsters().any(ally) { Plain } else { Good };
                 (tone, format!("{}.", they("die")))
             }
         }
@@ -259,14 +234,15 @@ impl Narrator<'_> {
         format!("{} {verb}{ending}", self.name(id))
     }
 
-    fn kind(&self, kind: &Kind) -> &str {
-        describe::name(if self.after.look(kind).is_some() { self.after } else { self.before }, kind)
+    fn look(&self, kind: &Kind) -> Option<&Look> {
+        self.after.look(kind).or(self.before.look(kind))
     }
 
-    fn item(&self, look: &Kind) -> String {
-        self.after
-            .look(look)
-            .or(self.before.look(look))
-            .map_or("something".into(), |look| with_article(&look.name))
+    fn kind(&self, kind: &Kind) -> &str {
+        self.look(kind).map_or("something", |look| &look.name)
+    }
+
+    fn item(&self, kind: &Kind) -> String {
+        self.look(kind).map_or("something".into(), |look| with_article(&look.name))
     }
 }

@@ -4,16 +4,14 @@ use std::time::Duration;
 
 use protocol::rules::is_missile_range;
 use protocol::{Action, Hero, HeroState, Id, Item, Role, Status, View};
-use tactics::AutoMoveKind;
+use tactics::AutoMoveKind::*;
 
-use super::Message;
 use super::Urgency::{Info, Prompt, Warning};
+use super::{AutoMover, Context, Cursor, LagMeter, Message, StepWarning};
 use crate::screens::game::aiming::Aimed;
-use crate::screens::game::intent::StepWarning;
-use crate::screens::game::overlay::Cursor;
+use crate::screens::game::nearby;
 use crate::screens::game::text::grammar::{bearing, capitalised, joined, the};
 use crate::screens::game::text::{describe, narrate};
-use crate::screens::game::{AutoMover, Context, LagMeter};
 use crate::settings::keymap::Command;
 use crate::ui;
 
@@ -94,18 +92,14 @@ pub(super) fn aiming(cx @ Context { view, me, .. }: Context<'_>, cursor: &Cursor
     })
 }
 
-pub(super) fn danger(
-    cx @ Context { view, me, .. }: Context<'_>,
-    step: Option<&StepWarning>,
-) -> Option<Message> {
+pub(super) fn danger(cx: Context<'_>, step: Option<&StepWarning>) -> Option<Message> {
     if let Some(step) = step {
         return Some((Warning, format!("Step into {}? Press the key again to do it.", the(&step.hazard))));
     }
-    let mark = view.hazards.mark_at(me.pos()).filter(|_| me.ready)?;
-    Some((Warning, format!("Move{}! You are in the way of {}.", time_to_move(cx, me), mark.name)))
+    let mark = cx.view.hazards.mark_at(cx.me.pos()).filter(|_| cx.me.ready)?;
+    Some((Warning, format!("Move{}! You are in the way of {}.", time_to_move(cx, cx.me), mark.name)))
 }
 
-/// At a hearth, says who is ready to set out.
 pub(super) fn ready_check(cx @ Context { view, me, .. }: Context<'_>) -> Option<Message> {
     let call = view.party.call.as_ref().filter(|_| view.party.role == Role::Hearth)?;
     let names = |ready: bool| {
@@ -120,7 +114,6 @@ pub(super) fn ready_check(cx @ Context { view, me, .. }: Context<'_>) -> Option<
     })
 }
 
-/// Says what the current auto-move is doing, or why the last one stopped.
 pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &AutoMover) -> Option<Message> {
     let Some(auto_move) = mover.current() else {
         let notice = mover.notice.as_ref().filter(|_| me.ready && view.party.call.is_none())?;
@@ -129,13 +122,13 @@ pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &Auto
     };
     let target = |id| view.entity(id).map_or("it".into(), |it| the(&ui::clip(it.name(), 2 * NAME_COLUMNS)));
     let doing = match auto_move.kind() {
-        AutoMoveKind::Explore { .. } => "Exploring".into(),
-        AutoMoveKind::Travel(_) | AutoMoveKind::Run(_) => "On your way".into(),
-        AutoMoveKind::Approach(id) => format!("Going to {}", target(id)),
-        AutoMoveKind::Follow(id) => format!("Following {}", target(id)),
-        AutoMoveKind::Guard => "On guard".into(),
-        AutoMoveKind::Fight(Some(foe)) if view.entity(foe).is_some() => format!("Fighting {}", target(foe)),
-        AutoMoveKind::Fight(_) => "Fighting".into(),
+        Explore { .. } => "Exploring".into(),
+        Travel(_) | Run(_) => "On your way".into(),
+        Approach(id) => format!("Going to {}", target(id)),
+        Follow(id) => format!("Following {}", target(id)),
+        Guard => "On guard".into(),
+        Fight(Some(foe)) if view.entity(foe).is_some() => format!("Fighting {}", target(foe)),
+        Fight(_) => "Fighting".into(),
     };
     let awaited = view.heroes().filter(|friend| !me.ready && friend.ready && friend.fight == me.fight);
     let awaited = joined(awaited.map(|friend| name(view, friend.id)).collect());
@@ -150,8 +143,7 @@ pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &Auto
 pub(super) fn stairs_call(cx @ Context { game, view, me, .. }: Context<'_>) -> Option<Message> {
     let call = view.party.call.as_ref()?;
     let time = countdown(cx, game.table().and_then(|table| table.stairs_ms));
-    let is_free =
-        |item: &&Item| item.price.is_none() && item.picked_by.iter().flatten().all(|&id| id != me.id);
+    let is_free = |item: &&Item| item.price.is_none() && !nearby::has_picked(me, item);
     let items_left = view.items().filter(|item| item.pos().is_some()).filter(is_free).count();
     let loot = if items_left > 0 { format!(" Items left: {items_left}.") } else { String::new() };
     let (caller, go, stay) = (name(view, call.by), cx.key(Command::Descend), cx.key(Command::Stay));
