@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use protocol::{Act, Failure, Hero, Id, Table, View};
 
-/// Further acts are dropped: the player cannot have seen where so many acts lead.
+/// Acts beyond this many are dropped, since the player would be pressing keys blind.
 const MAX_PENDING_ACTS: usize = 16;
 
 #[derive(Default, PartialEq)]

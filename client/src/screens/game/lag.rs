@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::session::GameState;
 
 const NOTICEABLE_LAG: Duration = Duration::from_millis(150);
-/// Much shorter than the connection's timeout, so that the player learns early that the server is silent.
+/// How long an act may go unanswered before the banner warns of it.
 const OVERDUE_AFTER: Duration = Duration::from_secs(2);
 /// The fastest of this many round trips is shown, so that one slow answer does not count as lag.
 const SAMPLES: usize = 5;

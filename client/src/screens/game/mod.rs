@@ -5,7 +5,7 @@ mod aiming;
 mod auto_move;
 mod context;
 mod controls;
-mod dispatch;
+mod input_dispatch;
 mod intent;
 mod lag;
 mod log;
@@ -50,7 +50,7 @@ use crate::sound::Sound;
 
 const COUNTDOWN_REDRAW: Duration = Duration::from_millis(500);
 
-/// The methods that handle the player's input are in `dispatch.rs`.
+/// The methods that handle the player's input are in `input_dispatch.rs`.
 #[derive(Default)]
 pub(crate) struct GameScreen {
     pub log: Log,
@@ -93,7 +93,7 @@ impl GameScreen {
             }
             SessionEvent::Refused(refused) if self.auto_mover.handle_refusal(&refused) => {}
             SessionEvent::Refused(refused) => self.log.add_refusal(&refused),
-            // An automatic step reached a fight that had just begun. Cancel it, so that it hurries no friend.
+            // A held act starts a countdown for friends. An automatic step must not, so cancel it.
             SessionEvent::ActHeld(seq) if self.auto_mover.has_sent(seq) => self.send(ClientMessage::Cancel),
             SessionEvent::Chat(chat) => self.log.add_chat(cx.view, &chat),
             SessionEvent::PatienceChanged(ms) => self.log.add_patience(ms),

@@ -5,7 +5,7 @@ use protocol::{Id, Item, ItemGroup, Kind, View};
 use super::nearby;
 use crate::settings::keymap::QUICK_SLOTS;
 
-/// A slot stores both id and kind. The id survives identification, and the kind finds the next item of a stack.
+/// A slot finds its item by id, or else by kind, so that it refills when one of a stack is used up.
 #[derive(Default)]
 pub(crate) struct QuickSlots([Option<(Id, Kind)>; QUICK_SLOTS]);
 

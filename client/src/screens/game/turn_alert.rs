@@ -6,7 +6,7 @@ use protocol::{HeroState, Role};
 
 use super::Context;
 
-/// A player who is at the screen presses some key within this time, and gets no alert.
+/// How long friends wait before the alert. Any key press in that time cancels it.
 const DELAY: Duration = Duration::from_secs(4);
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -94,7 +94,7 @@ impl LiveGameScreen {
     }
 
     fn refresh(&mut self, is_frame: bool, now: Instant) -> Option<Ending> {
-        // After a frame the new view is not drawn yet, and a step would claim that the player had seen it.
+        // No automatic step directly after a frame: the step would count the undrawn view as seen.
         if !is_frame {
             self.drive(now, GameScreen::advance_auto_move);
         }

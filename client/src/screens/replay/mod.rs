@@ -137,7 +137,7 @@ impl ReplayScreen {
                 self.seek(floors.find(|&start| start > step).unwrap_or(last), now)
             }
             Key::Char('[') | Key::PageUp => {
-                // While playing, a second press just after the start of a floor must go to the floor before.
+                // Playback moves on between presses, so "just after a floor's start" counts as at its start.
                 let grace =
                     self.playing_since.map_or(0, |_| SETTLE_TIME.div_duration_f64(self.step_time()) as usize);
                 self.seek(floors.rfind(|&start| start + grace < step).unwrap_or(1), now);

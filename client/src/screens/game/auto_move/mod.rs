@@ -13,7 +13,7 @@ use super::menus::pick_up;
 use super::{Context, Intent, is_new_floor, prediction};
 use crate::settings::keymap::Command;
 
-/// Stays well under a server's default limit of 100 messages a second.
+/// At this pace, steps stay well under a server's default limit of 100 messages a second.
 const FAST_STEP: Duration = Duration::from_millis(25);
 /// Slow enough for friends to follow by eye.
 const SLOW_STEP: Duration = Duration::from_millis(90);
@@ -31,7 +31,7 @@ pub(crate) struct AutoMover {
     active: Option<Active>,
     explored: ExploreMemory,
     last_step_seq: u64,
-    /// Repeating a command after it stopped for low health or for distant friends overrides that reason.
+    /// After a stop for low health or distant friends, the same command goes on regardless.
     last_stop: Option<StopReason>,
     last_command: Option<Command>,
 }
@@ -47,7 +47,7 @@ struct Active {
 pub(super) enum Progress {
     Step(Action),
     Stopped {
-        /// Whether to ignore a held key, which would start again before the player had read the notice.
+        /// Whether to ignore a held key, which would restart the auto-move before the notice was read.
         block_held_key: bool,
         then: Intent,
     },

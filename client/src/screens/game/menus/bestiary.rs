@@ -40,7 +40,7 @@ fn entries(view: &View) -> Vec<Entry<'_>> {
 }
 
 impl Entry<'_> {
-    /// The legend has no teams, so a kind counts as a foe unless all of its members in sight are not.
+    /// The legend has no teams, so the team is taken from the creatures in sight. The default is foe.
     fn team(&self) -> Team {
         let teams = self.in_sight.iter().map(|monster| monster.team);
         teams.min_by_key(|&team| team != Team::Foe).unwrap_or(Team::Foe)

@@ -118,7 +118,7 @@ fn other_players(Context { game, view, me, .. }: Context<'_>) -> impl Iterator<I
     view.heroes().filter(|hero| hero.id != me.id && !game.is_recruit(hero.id))
 }
 
-/// A stand-in follows a person, so another person must be connected.
+/// A stand-in companion needs someone to follow, so another person must be connected.
 fn may_have_stand_in(Context { game, me, .. }: Context<'_>) -> bool {
     game.is_live() && !game.has_stand_in && game.human_heroes().any(|hero| hero.id != me.id)
 }

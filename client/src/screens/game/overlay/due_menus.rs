@@ -23,7 +23,7 @@ impl DueMenus {
         let has_ended = cx.view.status != Status::Playing || cx.game.failure().is_some();
         match open {
             _ if std::mem::take(&mut self.invite) => Some(MenuId::Invite),
-            // A menu would take the rest of the player's sentence as choices.
+            // Wait for the chat to close, or the rest of the typed sentence would pick menu choices.
             Some(Overlay::Chat) => None,
             _ if has_ended && !std::mem::replace(&mut self.end_shown, true) => Some(MenuId::Main),
             None if std::mem::take(&mut self.class_choice) => Some(MenuId::class_choice(cx.view)),

@@ -42,7 +42,7 @@ pub(crate) fn events(before: &View, after: &View, you: Id, events: &[Event]) -> 
             topic_of(event).filter(|other| other.0 == topic).map(|(_, who, amount)| (index, who, amount))
         };
         let group: Vec<_> = events.iter().enumerate().filter_map(member).collect();
-        // A group's line goes at its first event. Deaths go at the last, after the blows that caused them.
+        // A group is logged at its first event, but deaths at their last, so that they follow the blows.
         let (line_at, ..) = if topic == Topic::Died { group.last() } else { group.first() }?;
         (*line_at == index).then(|| narrator.narrate_group(topic, group.iter().map(|&(_, who, n)| (who, n))))
     };

@@ -135,7 +135,7 @@ pub(super) fn auto_move(cx @ Context { view, me, .. }: Context<'_>, mover: &Auto
     let [stop, wait] = [Command::Menu, Command::Wait].map(|command| cx.key(command));
     Some(match awaited.is_empty() {
         true => (Info, format!("{doing}. {stop} stops.")),
-        // An auto-move never queues an act, so only the player's own key starts the friends' countdown.
+        // An auto-move does not start the friends' countdown, so the wait key is offered to start it.
         false => (Info, format!("{doing}, and waiting for {awaited}. {stop} stops, [{wait}] hurries.")),
     })
 }

@@ -52,7 +52,7 @@ impl Banner<'_> {
         }
     }
 
-    /// Picks the most urgent message. The less urgent ones are followed by as much advice as fits.
+    /// Picks the most urgent message. A routine message is followed by as much advice as fits.
     fn message(&self, width: usize) -> Message {
         let cx = self.cx;
         let urgent = messages::connection(cx, self.lag)

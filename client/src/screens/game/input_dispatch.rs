@@ -24,7 +24,7 @@ impl GameScreen {
     }
 
     pub(crate) fn close(&mut self, cx: Context<'_>, ending: Ending) {
-        // A local server stops with this client. The hero does not leave, so that the run resumes as it stood.
+        // No `Leave` is sent to a local server: it stops with this client, and the run resumes unchanged.
         if self.sharing.is_remote && !cx.game.has_stand_in && !cx.game.is_spectator {
             self.send(ClientMessage::Leave);
         }
