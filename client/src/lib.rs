@@ -5,7 +5,7 @@
 //! A [`BotClient`] plays over the same [`GameSession`] as the app does.
 //!
 //! A module imports only from the layers to its right: `terminal`, `guest`, `bot_client` → `driver` → `net`,
-//! `app` → `screens` → `render` → `scene` → `session` → `event`, `profile`, `settings` → `ui` → `input`,
+//! `app` → `screens` → `render` → `map_scene` → `session` → `event`, `profile`, `settings` → `ui` → `input`,
 //! `address`, `sound`.
 
 mod address;
@@ -15,10 +15,10 @@ mod driver;
 mod event;
 pub mod guest;
 mod input;
+mod map_scene;
 mod net;
 mod profile;
 mod render;
-mod scene;
 mod screens;
 mod session;
 mod settings;

@@ -1,7 +1,7 @@
 use protocol::{Entity, Hero, HeroState, Ping, Pos, Team, View};
 use tactics::{Distances, Footing, KnownMap};
 
-use crate::screens::game::the;
+use crate::ui::grammar::the;
 
 pub(super) fn to_ping(view: &View, me: &Hero, ping: &Ping) -> String {
     if me.state == HeroState::Down {

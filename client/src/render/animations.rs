@@ -5,8 +5,8 @@ use ratatui::style::{Color, Modifier};
 
 use super::canvas::{Canvas, WHITE};
 use super::lighting::at_level;
-use crate::scene::MapScene;
-use crate::scene::animations::{Animation, HealthChange, Missile, Phase, Side};
+use crate::map_scene::MapScene;
+use crate::map_scene::animations::{Animation, HealthChange, Missile, Phase, Side};
 use crate::ui::{FLAME, GOOD, HARM, NIGHT};
 
 const INVULNERABLE_FG: Color = Color::Rgb(190, 235, 255);

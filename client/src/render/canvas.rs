@@ -3,7 +3,7 @@ use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};
 
 use super::viewport::Viewport;
-use crate::scene::MapScene;
+use crate::map_scene::MapScene;
 use crate::ui::Theme;
 
 pub(super) const WHITE: Color = Color::Rgb(255, 255, 255);

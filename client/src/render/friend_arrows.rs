@@ -8,7 +8,7 @@ use ratatui::widgets::{Clear, Widget};
 
 use super::canvas::Canvas;
 use super::hero_glyph;
-use crate::scene::entities::Figure;
+use crate::map_scene::entities::Figure;
 use crate::ui::{self, HARM, NIGHT, Theme};
 
 const NAME_COLUMNS: usize = 8;

@@ -5,9 +5,9 @@ use ratatui::style::Color;
 
 use super::canvas::{Canvas, WHITE};
 use super::friend_arrows::arrow;
-use crate::scene::animations::Ping;
-use crate::scene::entities::Figure;
-use crate::scene::highlights::{CursorMode, MapCursor};
+use crate::map_scene::animations::Ping;
+use crate::map_scene::entities::Figure;
+use crate::map_scene::highlights::{CursorMode, MapCursor};
 use crate::ui::{self, HARM, NIGHT};
 
 const MARKED: Color = Color::Rgb(205, 20, 50);

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use protocol::{Look, Pos, Rgb, TileFacts};
 use ratatui::style::Color;
 
-use crate::scene::light::Light;
+use crate::map_scene::light::Light;
 
 /// Red, green and blue. In a light, 1 leaves a surface's colour unchanged.
 type Channels = [f32; 3];

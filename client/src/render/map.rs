@@ -9,8 +9,8 @@ use ratatui::widgets::{Clear, Paragraph, Widget};
 use super::canvas::Canvas;
 use super::viewport::Viewport;
 use super::{animations, friend_arrows, hero_glyph, hero_glyph_color, highlights, lighting};
-use crate::scene::entities::{Emphasis, Figure, MapEntity};
-use crate::scene::{MapCell, MapScene};
+use crate::map_scene::entities::{Emphasis, Figure, MapEntity};
+use crate::map_scene::{MapCell, MapScene};
 use crate::ui::{NIGHT, TEXT, Theme};
 
 const ALLY_BG: Color = Color::Rgb(16, 72, 32);

@@ -1,7 +1,7 @@
 use protocol::{Pos, line};
 use ratatui::layout::{Position, Rect};
 
-use crate::scene::MapScene;
+use crate::map_scene::MapScene;
 
 /// Cells kept visible between the cursor and the edge of the viewport.
 const CURSOR_MARGIN: i16 = 2;

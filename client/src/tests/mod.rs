@@ -2,41 +2,41 @@
 
 mod aiming;
 mod animations;
+mod arena_and_flight_home;
 mod auto_move;
 mod banner;
 mod bot_client;
 mod chat;
 mod companions;
 mod cutscenes;
-mod endgame;
-mod every_screen;
 mod fixtures;
 mod hero_menus;
-mod keys;
-mod lobby;
+mod key_handling;
 mod log;
 mod look;
 mod map;
 mod mouse;
 mod replays;
+mod screen_fixtures;
 mod screens;
+mod server_browser;
 mod settings;
 mod spectators;
 mod stale_input;
-mod stepping;
-mod terminals;
+mod step_prediction;
+mod terminal_compatibility;
 mod themes;
 mod tips;
-mod waiting;
+mod waiting_alerts;
 
 use std::time::{Duration, Instant};
 
-use every_screen::every_screen;
 use fixtures::*;
 use protocol::{Action, ClientMessage};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
+use screen_fixtures::every_screen;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 

@@ -1,6 +1,6 @@
 use protocol::{Question, ReplayFile, ReplayPart, ServerMessage};
 
-use super::lobby::{card, scores};
+use super::server_browser::{card, scores};
 use super::*;
 use crate::screens::replay::Recording;
 

@@ -2,6 +2,7 @@
 
 mod colors;
 mod form;
+pub(crate) mod grammar;
 mod hit_map;
 mod menu;
 mod text;

@@ -5,9 +5,9 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use super::layout::OverviewLayout;
+use crate::map_scene::MapScene;
+use crate::map_scene::overview::{Category, Icon, Landmark};
 use crate::render::{hero_glyph, hero_glyph_color};
-use crate::scene::MapScene;
-use crate::scene::overview::{Category, Icon, Landmark};
 use crate::ui::{self, FAINT, HARM, NIGHT, Theme};
 
 const MAX_GLYPHS_PER_LABEL: usize = 4;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use protocol::Pos;
 use ratatui::layout::{Constraint, Position, Rect};
 
-use crate::scene::MapScene;
+use crate::map_scene::MapScene;
 
 /// Neighbouring rows, or columns, of the floor that are shown as one.
 type Band = RangeInclusive<i16>;

@@ -11,8 +11,8 @@ use ratatui::style::Color;
 use ratatui::widgets::{Clear, Widget};
 
 use super::map::draw_terrain;
-use crate::scene::MapScene;
-use crate::scene::overview::Terrain;
+use crate::map_scene::MapScene;
+use crate::map_scene::overview::Terrain;
 use crate::ui::{NIGHT, TEXT, Theme};
 
 /// Returns the cell that a click on each point of the screen means.

@@ -6,23 +6,29 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 use unicode_width::UnicodeWidthChar;
 
-use super::script::{Actor, Stage};
+use super::timeline::{Actor, CutsceneFrame};
 use crate::ui::{self, FLAME, HARM, Theme};
 
 const TEXT_ROWS: u16 = 3;
 
-pub(super) fn stage(buffer: &mut Buffer, area: Rect, stage: &Stage<'_>, theme: Theme, is_awaited: bool) {
+pub(super) fn frame(
+    buffer: &mut Buffer,
+    area: Rect,
+    frame: &CutsceneFrame<'_>,
+    theme: Theme,
+    is_awaited: bool,
+) {
     let column = area.centered_horizontally(Constraint::Length(Scene::WIDTH as u16));
     let heights = [1, Scene::HEIGHT as u16, TEXT_ROWS, 1].map(Constraint::Length);
     let spacing = u16::from(area.height >= 20);
     let [title, picture, text, keys] =
         Layout::vertical(heights).flex(Flex::Center).spacing(spacing).areas(column);
 
-    Line::from(ui::clip(stage.title, title.width.into())).fg(FLAME).bold().centered().render(title, buffer);
-    stage.actors.iter().for_each(|actor| draw_actor(buffer, picture, actor, theme));
+    Line::from(ui::clip(frame.title, title.width.into())).fg(FLAME).bold().centered().render(title, buffer);
+    frame.actors.iter().for_each(|actor| draw_actor(buffer, picture, actor, theme));
     // The whole line is wrapped first, so that words do not jump as they are typed.
-    let mut remaining = stage.typed_chars;
-    for (line, row) in ui::wrap(&stage.line, text.width).into_iter().zip(text.rows()) {
+    let mut remaining = frame.typed_chars;
+    for (line, row) in ui::wrap(&frame.line, text.width).into_iter().zip(text.rows()) {
         Line::from(line.chars().take(remaining).collect::<String>()).render(row, buffer);
         remaining = remaining.saturating_sub(line.chars().count() + 1);
     }

@@ -3,13 +3,13 @@
 
 mod draw;
 mod recap;
-mod script;
+mod timeline;
 
 use std::time::{Duration, Instant};
 
 use protocol::{Kind, Role, View};
 use ratatui::Frame;
-use script::Script;
+use timeline::Timeline;
 
 use crate::input::{Gesture, Key, UserInput};
 use crate::session::GameSession;
@@ -27,7 +27,7 @@ enum Showing {
 }
 
 struct Playback {
-    script: Script,
+    timeline: Timeline,
     started: Instant,
     skipped: Duration,
 }
@@ -56,11 +56,11 @@ impl Cutscenes {
         } else if before.as_ref() != Some(&view.party.scene) {
             let look = view.party.scene.as_ref().and_then(|scene| view.look(scene));
             let start =
-                |script| Showing::Cutscene(Playback { script, started: now, skipped: Duration::ZERO });
-            self.showing = look.and_then(Script::new).map(start);
+                |timeline| Showing::Cutscene(Playback { timeline, started: now, skipped: Duration::ZERO });
+            self.showing = look.and_then(Timeline::new).map(start);
         }
         if let Some(Showing::Cutscene(playback)) = &self.showing
-            && playback.time(now) >= playback.script.duration
+            && playback.time(now) >= playback.timeline.duration
         {
             (self.showing, self.late_skips_until) = (None, Some(now + LATE_SKIP_WINDOW));
         }
@@ -80,7 +80,7 @@ impl Cutscenes {
                 if is_skip(input) && now - playback.started >= EARLY_SKIP_WINDOW =>
             {
                 let time = playback.time(now);
-                playback.skipped += playback.script.next_line_end(time).saturating_sub(time);
+                playback.skipped += playback.timeline.next_line_end(time).saturating_sub(time);
             }
             _ => {}
         }
@@ -96,7 +96,7 @@ impl Cutscenes {
     }
 
     pub(crate) fn is_typing(&self, now: Instant) -> bool {
-        matches!(&self.showing, Some(Showing::Cutscene(playback)) if playback.script.is_typing(playback.time(now)))
+        matches!(&self.showing, Some(Showing::Cutscene(playback)) if playback.timeline.is_typing(playback.time(now)))
     }
 
     pub(crate) fn deadline(&self, now: Instant) -> Option<Instant> {
@@ -115,8 +115,8 @@ impl Cutscenes {
         let area = frame.area();
         match showing {
             Showing::Cutscene(playback) => {
-                let stage = playback.script.at(playback.time(now), view);
-                draw::stage(frame.buffer_mut(), area, &stage, theme, is_awaited(session));
+                let current = playback.timeline.at(playback.time(now), view);
+                draw::frame(frame.buffer_mut(), area, &current, theme, is_awaited(session));
             }
             Showing::Recap => recap::draw(frame.buffer_mut(), area, view, session),
         }

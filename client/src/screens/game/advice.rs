@@ -2,11 +2,11 @@
 
 use protocol::{Hero, HeroState, Role};
 
-use super::text::grammar::{bearing, the};
 use super::text::items;
 use super::{Context, nearby};
 use crate::settings::keymap::Command::{self, *};
 use crate::ui;
+use crate::ui::grammar::{bearing, the};
 
 const BADLY_HURT_PERCENT: u64 = 33;
 

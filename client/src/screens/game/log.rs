@@ -8,9 +8,9 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 
 use super::Context;
-use super::text::{grammar, narrate};
+use super::text::narrate;
 use crate::session::GameState;
-use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT};
+use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT, grammar};
 
 const MAX_ENTRIES: usize = 500;
 const LORE: Color = Color::Rgb(200, 175, 255);

@@ -38,13 +38,12 @@ use quick_slots::QuickSlots;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 use tactics::AutoMove;
-pub(crate) use text::grammar::the;
 use tips::Tips;
 use turn_alert::TurnAlert;
 
+use crate::map_scene::animations::Animations;
+use crate::map_scene::{MapScene, SceneInput};
 use crate::render;
-use crate::scene::animations::Animations;
-use crate::scene::{MapScene, SceneInput};
 use crate::session::SessionEvent;
 use crate::sound::Sound;
 
@@ -77,7 +76,7 @@ impl GameScreen {
     }
 
     pub(crate) fn offer_invite(&mut self) {
-        self.overlays.due.invite = true;
+        self.overlays.auto_open.invite = true;
     }
 
     pub(crate) fn handle_event(&mut self, cx: Context<'_>, event: SessionEvent) {
@@ -157,7 +156,7 @@ impl GameScreen {
             self.outputs.push(Output::Sound(Sound::Bell));
         }
         self.tips.update(cx, self.auto_mover.current().is_some());
-        while let Some(menu) = self.overlays.due.next(cx, self.overlays.open.as_ref()) {
+        while let Some(menu) = self.overlays.auto_open.next(cx, self.overlays.open.as_ref()) {
             if menu == MenuId::Main {
                 self.guards.repeat.arm();
             }
@@ -236,7 +235,7 @@ impl GameScreen {
             Some(Overlay::Options(options)) => options.draw(frame.buffer_mut(), middle),
             Some(Overlay::Menu(_, menu)) => menu.draw(frame.buffer_mut(), middle),
         }
-        panels::hints::draw(cx, overlays, frame, bottom, hit_map);
+        panels::key_hints::draw(cx, overlays, frame, bottom, hit_map);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The screen that plays a recorded run, with keys to pause and seek.
 
-mod draw;
 mod playhead;
+mod progress_and_hints;
 mod recording;
 
 use std::time::{Duration, Instant};
@@ -155,7 +155,7 @@ impl ReplayScreen {
                 let name = file_name(&recording.card.run);
                 return ReplayOutcome::Export { name, file: recording.to_file() };
             }
-            Key::Char('?') => self.pause_with(draw::key_help()),
+            Key::Char('?') => self.pause_with(progress_and_hints::key_help()),
             Key::Esc | Key::Char('q' | 'Q') => return ReplayOutcome::Close,
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! Paces the steps of an `AutoMove`, and sends them ahead of the server's answers.
 
-mod stop_reasons;
+mod stop_messages;
 
 use std::mem::discriminant;
 use std::time::{Duration, Instant};
@@ -162,7 +162,7 @@ impl AutoMover {
 
     fn stop(&mut self, cx: Context<'_>, reason: StopReason) -> Option<Progress> {
         let kind = self.active.take()?.auto_move.kind();
-        (self.notice, self.last_stop) = (stop_reasons::notice(cx, kind, reason), Some(reason));
+        (self.notice, self.last_stop) = (stop_messages::notice(cx, kind, reason), Some(reason));
         let (block_held_key, then) = match (kind, reason) {
             (_, StopReason::FoeNear(_)) | (Fight(_), StopReason::TargetGone) => (false, None),
             (Approach(target), StopReason::Arrived) => (true, intent_on_arrival(cx, target)),

@@ -1,9 +1,9 @@
 use protocol::{Hero, Kind, Look, Monster, MonsterFacts, Team, View};
 use tactics::{AttackForecast, Forecast};
 
-use super::text::{creature_traits, describe, grammar};
+use super::text::{creature_traits, describe};
 use super::{Context, Intent};
-use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT, Theme};
+use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT, Theme, grammar};
 
 const NAME_COLUMNS: usize = 28;
 

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use protocol::{Action, Difficulty, Hero, Kind, Look, Role, View};
 
-use super::text::{describe, grammar};
+use super::text::describe;
 use super::{Context, Intent, MenuId};
 use crate::settings::keymap::Command;
-use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT};
+use crate::ui::{self, FAINT, FLAME, Menu, Prose, TEXT, grammar};
 
 pub(crate) fn all_classes(view: &View) -> impl Iterator<Item = (&Kind, &Look)> {
     view.legend.iter().filter(|(_, look)| look.class.is_some()).map(|(kind, look)| (kind, &**look))

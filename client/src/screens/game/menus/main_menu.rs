@@ -2,9 +2,9 @@
 
 use protocol::{Action, ClientMessage, Hero, Id, Status, View};
 
-use super::text::grammar::{capitalised, duration};
 use super::{Context, Ending, Intent, MenuId, Sharing, run_summary};
 use crate::settings::keymap::{BINDINGS, Command};
+use crate::ui::grammar::{capitalised, duration};
 use crate::ui::{HARM, Menu};
 
 pub(super) fn main_menu(cx: Context<'_>, sharing: &Sharing, spectators_muted: bool) -> Menu<Intent> {

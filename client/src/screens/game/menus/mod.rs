@@ -3,15 +3,15 @@
 mod bestiary;
 mod companions;
 pub(super) mod hero;
+mod links;
 mod main_menu;
 pub(super) mod pack;
 pub(super) mod pick_up;
 mod run_summary;
-mod sharing;
 pub(super) mod travel;
 
+pub(crate) use links::Sharing;
 use protocol::ClientMessage;
-pub(crate) use sharing::Sharing;
 
 use super::aiming::Aiming;
 use super::{Context, Ending, Intent, MenuId, QuickSlots, nearby, prediction, text};
@@ -36,7 +36,7 @@ pub(super) fn build(
         MenuId::Invite => sharing.invite_menu(),
         MenuId::PersonalLinkPending => Menu::new("Your personal link").text("Asking the server…"),
         MenuId::PersonalLink => sharing.personal_link_menu(),
-        MenuId::ConfirmRevoke => sharing::confirm_revoke(),
+        MenuId::ConfirmRevoke => links::confirm_revoke(),
         MenuId::Pack => pack::pack(cx, quick_slots),
         MenuId::Item(item) => pack::item_actions(cx, item).unwrap_or_else(|| pack::pack(cx, quick_slots)),
         MenuId::QuickSlot(item) => pack::choose_quick_slot(cx, quick_slots, item),

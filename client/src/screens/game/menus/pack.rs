@@ -2,10 +2,10 @@
 
 use protocol::{Action, Id, Item, ItemGroup, Team, View};
 
-use super::text::grammar::the;
 use super::text::items;
 use super::{Aiming, Context, Intent, MenuId, QuickSlots, nearby};
 use crate::settings::keymap::{Command, QUICK_SLOTS};
+use crate::ui::grammar::the;
 use crate::ui::{FAINT, Menu};
 
 /// `Aiming::wand` or `Aiming::thrown`.

@@ -3,10 +3,10 @@
 use protocol::{Action, Entity};
 
 use super::pack::{Stack, stacks};
-use super::text::{describe, grammar, items};
+use super::text::{describe, items};
 use super::{Context, Intent, MenuId, nearby, prediction};
 use crate::settings::keymap::Command;
-use crate::ui::{Menu, Prose};
+use crate::ui::{Menu, Prose, grammar};
 
 /// Takes a single free item at once. Anything that has a price or is a one-time choice opens the menu.
 pub(crate) fn take_or_ask(cx: Context<'_>) -> Intent {

@@ -3,8 +3,7 @@
 use protocol::{Difficulty, Ranking, Role, Status, View};
 
 use super::Intent;
-use super::text::grammar;
-use crate::ui::{self, FAINT, GOOD, HARM, Menu, TEXT};
+use crate::ui::{self, FAINT, GOOD, HARM, Menu, TEXT, grammar};
 
 const COLUMNS: [&str; 7] = ["slain", "dealt", "taken", "healed", "lifts", "gifts", "falls"];
 const NAME_COLUMNS: usize = 10;

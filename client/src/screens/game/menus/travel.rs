@@ -3,10 +3,10 @@
 use protocol::{Entity, Hero, HeroState, Pos, Team};
 use tactics::AutoMoveKind::{Approach, Follow, Travel};
 
-use super::text::{grammar, items};
+use super::text::items;
 use super::{Context, Intent, nearby};
 use crate::settings::keymap::Command;
-use crate::ui::{self, Menu};
+use crate::ui::{self, Menu, grammar};
 
 const NAME_COLUMNS: usize = 30;
 

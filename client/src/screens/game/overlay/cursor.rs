@@ -4,7 +4,7 @@ use protocol::{Affects, ClientMessage, Entity, Id, Pos, Team, View, limits};
 
 use super::Response::{self, Close, Stay};
 use crate::input::Key;
-use crate::scene::highlights::{CursorMode, MapCursor};
+use crate::map_scene::highlights::{CursorMode, MapCursor};
 use crate::screens::game::aiming::Aiming;
 use crate::screens::game::{Context, Intent};
 use crate::settings::keymap::Command;

@@ -1,14 +1,14 @@
 //! What can be open over the map. At most one overlay is open, and it receives the keys.
 
+mod auto_open_menus;
 mod chat;
 mod cursor;
-mod due_menus;
 mod history;
 mod url_prompt;
 
+use auto_open_menus::AutoOpenMenus;
 use chat::ChatBox;
 pub(super) use cursor::Cursor;
-use due_menus::DueMenus;
 pub(super) use history::History;
 use protocol::{Action, Event, HeroState, Id, Role, Team};
 pub(super) use url_prompt::UrlPrompt;
@@ -41,7 +41,7 @@ use Response::{Close, Stay};
 #[derive(Default)]
 pub(super) struct Overlays {
     pub open: Option<Overlay>,
-    pub due: DueMenus,
+    pub auto_open: AutoOpenMenus,
     /// Kept while the chat is closed, so that a player can break off a sentence to fight.
     pub chat: ChatBox,
     last_aimed_foe: Option<Id>,
@@ -123,7 +123,7 @@ impl Overlays {
 
     /// Brings the open overlay up to date, or closes it if it no longer applies.
     pub(super) fn handle_view_change(&mut self, cx: Context<'_>, events: &[Event], is_first_view: bool) {
-        self.due.handle_view_change(cx, is_first_view);
+        self.auto_open.handle_view_change(cx, is_first_view);
         self.open.take_if(|overlay| match overlay {
             Overlay::Cursor(cursor) => {
                 cursor.follow_target(cx);

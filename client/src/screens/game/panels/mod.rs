@@ -1,11 +1,11 @@
 //! The parts of the screen around the map.
 
 mod banner;
-pub(super) mod hints;
-mod roster;
+pub(super) mod key_hints;
 mod sidebar;
+mod sidebar_rows;
 pub(super) mod tip;
 
 pub(super) use banner::Banner;
-pub(super) use roster::boss_panel;
 pub(super) use sidebar::Sidebar;
+pub(super) use sidebar_rows::boss_panel;

@@ -8,12 +8,12 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Padding, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::roster::{self, RULE_COLOR};
+use super::sidebar_rows::{self as rows, RULE_COLOR};
 use crate::screens::game::overlay::Cursor;
-use crate::screens::game::text::{describe, grammar};
+use crate::screens::game::text::describe;
 use crate::screens::game::{ClickTarget, Context, Log, QuickSlots, nearby};
 use crate::settings::keymap::{ABILITY_KEYS, Command, QUICK_SLOTS};
-use crate::ui::{self, FAINT, FLAME, GOOD, HitMap, TEXT};
+use crate::ui::{self, FAINT, FLAME, GOOD, HitMap, TEXT, grammar};
 
 const SPARK: Color = Color::Rgb(130, 200, 255);
 const MIN_LOG_ROWS: usize = 7;
@@ -117,19 +117,19 @@ fn party(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: usize
     };
     let mut lines =
         vec![heading(if view.party.practice { "Practice" } else { "Party" }, embers, width).into()];
-    let own_notes = usize::from(roster::hero_notes(cx, me, width).is_some());
+    let own_notes = usize::from(rows::hero_notes(cx, me, width).is_some());
     let mut spare = max_rows.saturating_sub(view.heroes().count() + 2 + own_notes);
     for hero in view.heroes() {
         let is_me = hero.id == me.id;
         let target = if is_me { ClickTarget::Command(Command::Sheet) } else { ClickTarget::Entity(hero.id) };
-        lines.push(Row::new(roster::hero_row(cx, hero, width), target));
-        if let Some(notes) = roster::hero_notes(cx, hero, width).filter(|_| is_me || spare > 0) {
+        lines.push(Row::new(rows::hero_row(cx, hero, width), target));
+        if let Some(notes) = rows::hero_notes(cx, hero, width).filter(|_| is_me || spare > 0) {
             spare -= usize::from(!is_me);
             lines.push(Row::new(notes, target));
         }
     }
     let mut totals = Line::from(format!("Level {} ", view.party.level).fg(TEXT));
-    totals.extend(roster::bar(view.party.progress, 100, 5, SPARK));
+    totals.extend(rows::bar(view.party.progress, 100, 5, SPARK));
     let gold = view.party.gold;
     totals.push_span(format!("  {gold} gold").fg(if gold > 0 { FLAME } else { FAINT }));
     if view.party.keys > 0 {
@@ -205,11 +205,11 @@ fn in_sight(cx @ Context { view, me, .. }: Context<'_>, width: u16, max_rows: us
         unlisted -= 1;
         match entity {
             Entity::Monster(monster) => {
-                rows.push(row(roster::monster_row(cx, monster, width)));
+                rows.push(row(rows::monster_row(cx, monster, width)));
                 let has_room = rows.len() + 1 < max_rows;
-                rows.extend(roster::monster_notes(view, monster, width).filter(|_| has_room).map(row));
+                rows.extend(rows::monster_notes(view, monster, width).filter(|_| has_room).map(row));
             }
-            object => rows.push(row(roster::object_row(cx, object, width))),
+            object => rows.push(row(rows::object_row(cx, object, width))),
         }
     }
     if !rows.is_empty() {

@@ -3,7 +3,7 @@
 use protocol::{Effect, Flag, Habit, Look, Occasion, Outcome, View};
 
 use super::describe::name;
-use super::grammar::{counted, joined};
+use crate::ui::grammar::{counted, joined};
 
 pub(crate) fn sentences(view: &View, look: &Look) -> Vec<String> {
     let habits = look.monster.iter().flat_map(|facts| &facts.habits).filter_map(|it| habit(view, it));

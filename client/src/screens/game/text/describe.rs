@@ -7,9 +7,9 @@ use protocol::{
 use ratatui::style::Color;
 use tactics::Forecast;
 
-use super::grammar::counted;
-use super::{forecast, items};
+use super::{fight_forecast, items};
 use crate::screens::game::nearby;
+use crate::ui::grammar::counted;
 use crate::ui::{self, FAINT, FLAME, GOOD, HARM, Prose, TEXT};
 
 /// Describes everything known about a cell, the most urgent first.
@@ -84,7 +84,7 @@ fn monster(view: &View, me: &Hero, monster: &Monster) -> Prose {
         let accuracy = forecast.is_none().then_some(facts.accuracy);
         prose.push((breed_stats(view, facts, monster.team, accuracy), FAINT));
     }
-    prose.extend(forecast.iter().flat_map(forecast::describe));
+    prose.extend(forecast.iter().flat_map(fight_forecast::describe));
     prose.extend(conditions(view, &monster.conditions));
     prose
 }

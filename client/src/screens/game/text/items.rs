@@ -6,8 +6,8 @@ use protocol::{Hero, Item, ItemGroup, View};
 use ratatui::style::Color;
 
 use super::describe::{about, aim_range};
-use super::grammar::{capitalised, counted};
 use crate::screens::game::nearby;
+use crate::ui::grammar::{capitalised, counted};
 use crate::ui::{FAINT, GOOD, HARM, Prose};
 
 pub(crate) fn label(view: &View, item: &Item) -> String {

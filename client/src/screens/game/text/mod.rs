@@ -2,7 +2,6 @@
 
 pub(super) mod creature_traits;
 pub(super) mod describe;
-mod forecast;
-pub(super) mod grammar;
+mod fight_forecast;
 pub(super) mod items;
 pub(super) mod narrate;

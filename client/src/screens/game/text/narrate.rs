@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use protocol::{Entity, Event, Hero, Id, ItemGroup, Kind, Look, Pos, Role, Team, View};
 
-use super::grammar::{bearing, capitalised, summarised, the, with_article, without_title};
 use crate::screens::game::Tone::{self, *};
+use crate::ui::grammar::{bearing, capitalised, summarised, the, with_article, without_title};
 
 pub(crate) fn arrival(view: &View) -> String {
     match view.party.role {

@@ -10,10 +10,10 @@ use super::Urgency::{Info, Prompt, Warning};
 use super::{AutoMover, Context, Cursor, LagMeter, Message, StepWarning};
 use crate::screens::game::aiming::Aimed;
 use crate::screens::game::nearby;
-use crate::screens::game::text::grammar::{bearing, capitalised, joined, the};
 use crate::screens::game::text::{describe, narrate};
 use crate::settings::keymap::Command;
 use crate::ui;
+use crate::ui::grammar::{bearing, capitalised, joined, the};
 
 /// Names are clipped, so that the keys mentioned after them stay on the line.
 const NAME_COLUMNS: usize = 12;

@@ -1,12 +1,12 @@
 //! Pings and animations. They are drawn over the current view, so they never delay the game.
 
-mod animation;
 mod from_events;
+mod kinds;
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-pub(crate) use animation::{Animation, HealthChange, Missile, Phase, Side};
+pub(crate) use kinds::{Animation, HealthChange, Missile, Phase, Side};
 use protocol::{Event, Id, Pos, View};
 
 const PING_DURATION: Duration = Duration::from_secs(4);

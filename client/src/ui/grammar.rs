@@ -46,12 +46,12 @@ pub(crate) fn bearing(from: Pos, to: Pos) -> String {
 }
 
 /// Shortens "Grund the Tollkeeper" to "Grund".
-pub(super) fn without_title(name: &str) -> &str {
+pub(crate) fn without_title(name: &str) -> &str {
     name.split_once(" the ").filter(|_| name.starts_with(char::is_uppercase)).map_or(name, |(own, _)| own)
 }
 
 /// Joins names, but counts duplicates and any beyond the limit: "the orc and 2 more".
-pub(super) fn summarised(all: Vec<String>) -> String {
+pub(crate) fn summarised(all: Vec<String>) -> String {
     let (count, mut seen) = (all.len(), BTreeSet::new());
     let mut names: Vec<String> = all.into_iter().filter(|name| seen.insert(name.clone())).collect();
     if names.len() < count || count > MAX_LISTED_NAMES {
@@ -64,7 +64,7 @@ pub(super) fn summarised(all: Vec<String>) -> String {
     joined(names)
 }
 
-pub(super) fn with_article(name: &str) -> String {
+pub(crate) fn with_article(name: &str) -> String {
     match name.chars().next() {
         Some(first) if first.is_uppercase() || name.starts_with("the ") => name.into(),
         Some('a' | 'e' | 'i' | 'o' | 'u') => format!("an {name}"),

@@ -2,7 +2,7 @@
 
 use tactics::{AttackForecast, Caveat, Forecast, Verdict};
 
-use super::grammar::{counted, joined};
+use crate::ui::grammar::{counted, joined};
 use crate::ui::{FAINT, FLAME, GOOD, HARM, Prose, TEXT};
 
 pub(crate) fn describe(forecast: &Forecast) -> Prose {

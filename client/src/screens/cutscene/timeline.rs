@@ -14,7 +14,7 @@ const TIME_PER_CHAR: Duration = Duration::from_millis(24);
 const READING_TIME: Duration = Duration::from_millis(1500);
 const FLICKER_MS: u128 = 160;
 
-pub(super) struct Script {
+pub(super) struct Timeline {
     title: Arc<str>,
     /// Each cue with its start time.
     cues: Vec<(Duration, Cue)>,
@@ -28,7 +28,7 @@ pub(super) struct Actor<'a> {
     pub parts: Vec<(&'a str, Color)>,
 }
 
-pub(super) struct Stage<'a> {
+pub(super) struct CutsceneFrame<'a> {
     pub title: &'a str,
     /// In drawing order.
     pub actors: Vec<Actor<'a>>,
@@ -36,7 +36,7 @@ pub(super) struct Stage<'a> {
     pub typed_chars: usize,
 }
 
-impl Script {
+impl Timeline {
     pub(super) fn new(look: &Look) -> Option<Self> {
         let (mut cues, mut duration) = (Vec::new(), Duration::ZERO);
         for cue in &look.scene.as_ref()?.cues {
@@ -66,16 +66,17 @@ impl Script {
         self.typing_spans().any(|span| span.contains(&time))
     }
 
-    pub(super) fn at<'a>(&'a self, time: Duration, view: &View) -> Stage<'a> {
-        let mut stage = Stage { title: &self.title, actors: Vec::new(), line: String::new(), typed_chars: 0 };
+    pub(super) fn at<'a>(&'a self, time: Duration, view: &View) -> CutsceneFrame<'a> {
+        let mut frame =
+            CutsceneFrame { title: &self.title, actors: Vec::new(), line: String::new(), typed_chars: 0 };
         for (start, cue) in self.cues.iter().take_while(|(start, _)| *start <= time) {
-            stage.apply(cue, (time - *start).as_millis(), view);
+            frame.apply(cue, (time - *start).as_millis(), view);
         }
-        stage
+        frame
     }
 }
 
-impl<'a> Stage<'a> {
+impl<'a> CutsceneFrame<'a> {
     fn apply(&mut self, cue: &'a Cue, elapsed_ms: u128, view: &View) {
         match cue {
             Cue::Show { actor, glyphs, color, at, .. } => {

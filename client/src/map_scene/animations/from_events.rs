@@ -4,7 +4,7 @@ use std::time::Duration;
 use protocol::{Entity, Event, Id, Kind, Look, Pos, Rgb, Team, View, line};
 
 use super::{Animation, HealthChange, Missile, Side};
-use crate::scene::entities::is_invulnerable;
+use crate::map_scene::entities::is_invulnerable;
 
 const PARTY_ATTACK: Rgb = Rgb(255, 225, 150);
 const FOE_SPELL: Rgb = Rgb(215, 120, 255);

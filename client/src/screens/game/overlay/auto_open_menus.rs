@@ -5,14 +5,14 @@ use crate::screens::game::{Context, MenuId, menus};
 
 /// The menus that open without a key press.
 #[derive(Default)]
-pub(crate) struct DueMenus {
+pub(crate) struct AutoOpenMenus {
     pub invite: bool,
     class_choice: bool,
     /// Whether the menu that reports the end of the run, or a lost connection, has already opened.
     end_shown: bool,
 }
 
-impl DueMenus {
+impl AutoOpenMenus {
     pub(super) fn handle_view_change(&mut self, cx: Context<'_>, is_first_view: bool) {
         let may_choose = cx.view.sheet(cx.you()).is_some_and(|sheet| sheet.may_change_class)
             && menus::hero::all_classes(cx.view).count() > 1;

@@ -54,7 +54,7 @@ pub(super) fn every_screen(environment: &str, snapshot: &Value) -> Vec<(&'static
         after("bestiary", playing(hall_with_traits()), |client| client.keys("X")),
         ("watching", Client::spectating(environment)),
     ];
-    screens.extend(lobby::screens(environment));
+    screens.extend(server_browser::screens(environment));
     screens.extend(replays::screens(environment));
     screens
 }

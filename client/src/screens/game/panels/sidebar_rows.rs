@@ -6,9 +6,9 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use crate::render::hero_glyph;
-use crate::screens::game::text::{describe, grammar};
+use crate::screens::game::text::describe;
 use crate::screens::game::{Context, nearby};
-use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT};
+use crate::ui::{self, FAINT, FLAME, GOOD, HARM, TEXT, grammar};
 
 pub(super) const RULE_COLOR: Color = Color::Rgb(84, 68, 52);
 const BAR_COLUMNS: usize = 6;

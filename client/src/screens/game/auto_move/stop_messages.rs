@@ -5,10 +5,10 @@ use protocol::{Entity, Team};
 use tactics::AutoMoveKind::{self, Approach, Explore, Fight, Guard};
 use tactics::StopReason::{self, *};
 
-use crate::screens::game::text::grammar::{capitalised, the};
 use crate::screens::game::text::items;
 use crate::screens::game::{Context, nearby};
 use crate::settings::keymap::Command;
+use crate::ui::grammar::{capitalised, the};
 
 /// `None` if the reason is obvious on screen, such as an arrival or a dead foe.
 pub(super) fn notice(cx: Context<'_>, kind: AutoMoveKind, reason: StopReason) -> Option<String> {

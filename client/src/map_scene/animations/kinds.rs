@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use protocol::{Id, Kind, Pos, Rgb, View};
 
-use crate::scene::entities::is_invulnerable;
+use crate::map_scene::entities::is_invulnerable;
 
 const FLIGHT_TIME_PER_CELL: Duration = Duration::from_millis(30);
 /// A long shot flies faster, so that its hit is never shown late.
