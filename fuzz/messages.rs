@@ -34,7 +34,7 @@ fn apply_to_game(party: &mut CheckedGame, nth: usize, message: ClientMessage) {
             return text::player_name(&hello.name).into_iter().for_each(|name| party.join(name));
         }
         ClientMessage::Chat { text } => return assert!(!text::printable(&text).contains(char::is_control)),
-        ClientMessage::Act(act) => Input::Act(party.game.order(hero, act.seq, act.seen, act.action)),
+        ClientMessage::Act(act) => Input::Act(party.game.request(hero, act.seq, act.seen, act.action)),
         ClientMessage::Leave => Input::Leave { hero },
         ClientMessage::Resume => Input::Resume { hero },
         ClientMessage::Regroup => Input::Regroup { hero },

@@ -22,7 +22,7 @@ fn play(scenario: Scenario) {
     let steps = [Dir::E, Dir::E, Dir::S, Dir::NW].map(Action::step);
     for (seq, action) in (1..).zip(steps.into_iter().chain([Action::Wait, Action::Descend])) {
         for hero in party.heroes.clone() {
-            party.step(&Input::Act(party.game.order(hero, seq, None, action.clone())));
+            party.step(&Input::Act(party.game.request(hero, seq, None, action.clone())));
         }
     }
     party.join("Late");

@@ -69,7 +69,7 @@ fn round_us(orcs: usize) -> f64 {
     let (mut differ, hero) = (ViewDiffer::new(&game), game.view().heroes().last().unwrap().id);
     median((1..=51).map(|seq| {
         let start = Instant::now();
-        game.step(&Input::Act(game.order(hero, seq, None, Action::Wait))).unwrap();
+        game.step(&Input::Act(game.request(hero, seq, None, Action::Wait))).unwrap();
         differ.next_diff(&game);
         start.elapsed().as_secs_f64() * 1e6
     }))

@@ -55,7 +55,7 @@ pub(crate) fn frame(nth: usize, action: Action) -> String {
 pub(crate) struct Recording {
     hello: Hello,
     pub start: Game,
-    pub orders: Vec<(usize, engine::Order)>,
+    pub orders: Vec<(usize, engine::ActionRequest)>,
 }
 
 impl Recording {
@@ -78,7 +78,7 @@ impl Recording {
                     bot.stop_waiting();
                 }
                 let Some(action) = bot.choose(cache.view()) else { continue };
-                let order = game.order(*hero, orders.len() as u64 + 1, None, action);
+                let order = game.request(*hero, orders.len() as u64 + 1, None, action);
                 if game.step(&Input::Act(order.clone())).is_err() {
                     bot.handle_refusal();
                     continue;

@@ -15,7 +15,7 @@ pub enum Input {
         name: Arc<str>,
         class: Option<Kind>,
     },
-    Act(Order),
+    Act(ActionRequest),
     Leave {
         hero: Id,
     },
@@ -39,9 +39,9 @@ pub enum Input {
     Depart,
 }
 
-/// An action, with the state that the player saw when choosing it. A stale order is refused.
+/// An action, with the state that the player saw when choosing it. A stale request is refused.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Order {
+pub struct ActionRequest {
     pub hero: Id,
     pub seq: u64,
     pub action: Action,
@@ -55,7 +55,7 @@ pub struct Order {
 impl Game {
     /// Records the action's origin and target now, so that it means the same if the server holds it for
     /// later. `seen` is the revision on the player's screen, and defaults to the current one.
-    pub fn order(&self, hero: Id, seq: u64, seen: Option<u64>, action: Action) -> Order {
+    pub fn request(&self, hero: Id, seq: u64, seen: Option<u64>, action: Action) -> ActionRequest {
         let (from, occupant) = match action {
             Action::Move { dir, from, target } => {
                 let from = from.or(self.actor_pos(hero));
@@ -69,6 +69,13 @@ impl Game {
             }
             _ => (None, None),
         };
-        Order { hero, seq, action, seen: seen.map_or(self.rev, |seen| seen.min(self.rev)), from, occupant }
+        ActionRequest {
+            hero,
+            seq,
+            action,
+            seen: seen.map_or(self.rev, |seen| seen.min(self.rev)),
+            from,
+            occupant,
+        }
     }
 }

@@ -10,8 +10,6 @@ mod actions;
 mod ai;
 mod content;
 mod input;
-#[cfg(any(test, feature = "test-support"))]
-mod invariant_checker;
 mod mapgen;
 mod new_game;
 mod party;
@@ -25,6 +23,8 @@ mod size_limits;
 mod stable_hash;
 mod step;
 pub mod toml_file;
+#[cfg(any(test, feature = "test-support"))]
+mod turn_order_checker;
 mod view;
 mod work_budget;
 mod world;
@@ -33,12 +33,12 @@ mod world;
 mod tests;
 
 pub use content::{Content, Sources};
-pub use input::{Input, Order};
-#[cfg(any(test, feature = "test-support"))]
-pub use invariant_checker::{InvariantChecker, Promise, Violation};
+pub use input::{ActionRequest, Input};
 pub use new_game::Setup;
 pub use refusal::Refusal;
 pub use save::{LoadError, RULES_VERSION};
 pub use scenario::Scenario;
+#[cfg(any(test, feature = "test-support"))]
+pub use turn_order_checker::{Promise, TurnOrderChecker, Violation};
 pub use view::{ViewCache, ViewDiffer};
 pub use world::Game;

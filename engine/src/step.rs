@@ -1,11 +1,11 @@
 use protocol::{Event, Id, Status};
 
 use crate::input::Input;
-use crate::party::{joining, presence, stairs};
+use crate::party::{away_and_pause, joining, stairs};
 use crate::refusal::Refusal;
 use crate::rules::ground::mechanisms;
 use crate::rules::{downed, flight_home, scaling, sight, time};
-use crate::work_budget::{Account, Budget};
+use crate::work_budget::{Budget, WorkKind};
 use crate::world::Game;
 use crate::{actions, size_limits};
 
@@ -19,13 +19,13 @@ impl Game {
         self.budget = Budget::default();
         match *input {
             Input::Join { ref name, ref class } => joining::join(self, name, class.as_ref())?,
-            Input::Act(ref order) => actions::handle_order(self, order)?,
-            Input::Leave { hero } => presence::leave(self, hero)?,
-            Input::Resume { hero } => presence::resume(self, hero)?,
-            Input::Regroup { hero } => presence::regroup(self, hero)?,
+            Input::Act(ref request) => actions::handle_request(self, request)?,
+            Input::Leave { hero } => away_and_pause::leave(self, hero)?,
+            Input::Resume { hero } => away_and_pause::resume(self, hero)?,
+            Input::Regroup { hero } => away_and_pause::regroup(self, hero)?,
             Input::Remove { hero } => joining::remove(self, hero)?,
-            Input::Pause { by } => presence::pause(self, by)?,
-            Input::Unpause { by } => presence::unpause(self, by)?,
+            Input::Pause { by } => away_and_pause::pause(self, by)?,
+            Input::Unpause { by } => away_and_pause::unpause(self, by)?,
             Input::Depart => stairs::depart_on_timeout(self)?,
         }
         self.run_due_rounds();
@@ -39,7 +39,7 @@ impl Game {
         mechanisms::apply_due_shifts(self);
         time::update_opponents(self);
         while self.status == Status::Playing && self.party.paused_by.is_none() {
-            self.budget.switch_to(Account::Input);
+            self.budget.switch_to(WorkKind::Input);
             stairs::update_call(self);
             downed::rekindle_or_defeat(self);
             flight_home::ensure_bearer(self);

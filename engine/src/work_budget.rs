@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// Each part of a step has its own limit, so that an expensive part cannot starve the others.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) enum Account {
+pub(crate) enum WorkKind {
     #[default]
     Input,
     Monsters,
@@ -16,7 +16,7 @@ pub(crate) enum Account {
     Mechanisms,
 }
 
-impl Account {
+impl WorkKind {
     pub(crate) fn limit(self) -> usize {
         match self {
             // Enough for a map's maximum number of monsters, all awake and in one crowd.
@@ -29,7 +29,7 @@ impl Account {
 /// One unit is about the work of searching one cell.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Budget {
-    account: Account,
+    kind: WorkKind,
     spent: [Counter; 4],
     /// How many effects are being applied inside one another right now.
     pub effect_depth: u32,
@@ -59,12 +59,12 @@ impl Clone for Counter {
 impl Budget {
     const ENTRIES_PER_UNIT: usize = 32;
 
-    pub(crate) fn switch_to(&mut self, account: Account) -> Account {
-        std::mem::replace(&mut self.account, account)
+    pub(crate) fn switch_to(&mut self, kind: WorkKind) -> WorkKind {
+        std::mem::replace(&mut self.kind, kind)
     }
 
     pub(crate) fn spend(&self, units: usize) {
-        self.spent[self.account as usize].add(units);
+        self.spent[self.kind as usize].add(units);
     }
 
     pub(crate) fn spend_on_scan(&self, entries: usize) {
@@ -72,7 +72,7 @@ impl Budget {
     }
 
     /// Charges in advance for work that cannot stop halfway. Returns false if the work must be skipped.
-    pub(crate) fn afford(&self, units: usize) -> bool {
+    pub(crate) fn try_spend(&self, units: usize) -> bool {
         self.spend(units);
         !self.is_spent()
     }
@@ -82,12 +82,12 @@ impl Budget {
     }
 
     pub(crate) fn is_spent(&self) -> bool {
-        self.spent[self.account as usize].get() >= self.account.limit()
+        self.spent[self.kind as usize].get() >= self.kind.limit()
     }
 
     #[cfg(test)]
     pub(crate) fn peak(&self) -> usize {
-        let accounts = [Account::Input, Account::Monsters, Account::Upkeep, Account::Mechanisms];
-        accounts.map(|it| self.spent[it as usize].get() * 100 / it.limit()).into_iter().max().unwrap_or(0)
+        let kinds = [WorkKind::Input, WorkKind::Monsters, WorkKind::Upkeep, WorkKind::Mechanisms];
+        kinds.map(|it| self.spent[it as usize].get() * 100 / it.limit()).into_iter().max().unwrap_or(0)
     }
 }

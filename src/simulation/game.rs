@@ -153,7 +153,7 @@ impl Simulation {
         };
         let (used, takes_time) = (used_name(self.cache.view(), &action), action.takes_time());
         self.actions += 1;
-        let order = self.game.order(*id, self.actions, None, action);
+        let order = self.game.request(*id, self.actions, None, action);
         let Ok(events) = self.game.step(&Input::Act(order)) else {
             self.counts.refusals += 1;
             return bot.handle_refusal();

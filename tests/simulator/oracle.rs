@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use engine::{Content, Game, Input, InvariantChecker};
+use engine::{Content, Game, Input, TurnOrderChecker};
 use protocol::{Act, Action, ErrorCode, Id, RefusalCode, ServerMessage, Snapshot, Status, View};
 use server::host::ConnectionId;
 use server::store::{MemoryStore, RunId, Store};
@@ -21,7 +21,7 @@ enum Outcome {
 pub(super) struct Oracle {
     pub run: RunId,
     content: Arc<Content>,
-    checker: InvariantChecker,
+    checker: TurnOrderChecker,
     /// The view at each revision.
     history: Vec<Snapshot>,
     pub view: View,
@@ -41,7 +41,7 @@ impl Oracle {
             content: content.clone(),
             history: vec![game.view().snapshot()],
             view: game.view(),
-            checker: InvariantChecker::new(game),
+            checker: TurnOrderChecker::new(game),
             acts: BTreeMap::new(),
             heroes: BTreeMap::new(),
             current_conns: BTreeMap::new(),

@@ -4,9 +4,9 @@ use protocol::{Affects, Event, Flag, Id, ItemGroup, Kind, Pos, Shape, line};
 
 use super::{Plan, items};
 use crate::content::Ability;
-use crate::input::Order;
+use crate::input::ActionRequest;
 use crate::refusal::{Refusal, require};
-use crate::rules::powers::{self, Effect, Power};
+use crate::rules::effects::{self, Effect, Power};
 use crate::rules::{combat, levelling, log, loot, sight, teams, traits};
 use crate::world::Game;
 
@@ -14,8 +14,13 @@ const BEARER_CANNOT_ATTACK: &str =
     "You cannot attack while you carry the fire. Throw it to a friend, or run.";
 
 /// Returns the cell that the power lands on. Refuses if the aim is illegal or the target has moved.
-pub(super) fn check_aim(game: &Game, order: &Order, power: &Power, at: Option<Pos>) -> Result<Pos, Refusal> {
-    let hero = order.hero;
+pub(super) fn check_aim(
+    game: &Game,
+    request: &ActionRequest,
+    power: &Power,
+    at: Option<Pos>,
+) -> Result<Pos, Refusal> {
+    let hero = request.hero;
     let from = game.actor_pos(hero).unwrap_or_default();
     require(game.party.bearer != Some(hero) || !power.is_attack(), BEARER_CANNOT_ATTACK)?;
     let leaps = power.effects.iter().any(|effect| matches!(effect, Effect::Leap));
@@ -25,7 +30,7 @@ pub(super) fn check_aim(game: &Game, order: &Order, power: &Power, at: Option<Po
     }
     let at = at.ok_or(Refusal::Impossible("That must be aimed."))?;
     let has_moved = |target| !sight::is_seen(game, target) || game.actor_pos(target) != Some(at);
-    if order.occupant.is_some_and(has_moved) {
+    if request.occupant.is_some_and(has_moved) {
         return Err(Refusal::Changed);
     }
     require(game.sight.sees(hero, at), "You cannot see that from where you stand.")?;
@@ -40,57 +45,58 @@ pub(super) fn can_use_unknown(game: &Game, hero: Id) -> Result<(), Refusal> {
     require(game.party.bearer != Some(hero), "You cannot try unknown things while you carry the fire.")
 }
 
-pub(super) fn plan_shoot(game: &Game, order: &Order, at: Pos) -> Result<Plan, Refusal> {
-    require(game.party.bearer != Some(order.hero), BEARER_CANNOT_ATTACK)?;
-    let shot = Power { range: combat::stats(game, order.hero).range, ..Power::inert_throw() };
-    let cells = powers::cells_hit(game, order.hero, &shot, check_aim(game, order, &shot, Some(at))?);
+pub(super) fn plan_shoot(game: &Game, request: &ActionRequest, at: Pos) -> Result<Plan, Refusal> {
+    require(game.party.bearer != Some(request.hero), BEARER_CANNOT_ATTACK)?;
+    let shot = Power { range: combat::stats(game, request.hero).range, ..Power::inert_throw() };
+    let cells = effects::cells_hit(game, request.hero, &shot, check_aim(game, request, &shot, Some(at))?);
     let struck = cells.first().and_then(|&pos| game.actor_at(pos));
-    let foe = struck.filter(|&other| teams::are_hostile(game, order.hero, other));
+    let foe = struck.filter(|&other| teams::are_hostile(game, request.hero, other));
     // A refusal costs no turn, so it must not reveal an unseen monster.
     let in_view = |pos| {
         game.actor_at(pos)
-            .is_some_and(|other| sight::is_seen(game, other) && teams::are_hostile(game, order.hero, other))
+            .is_some_and(|other| sight::is_seen(game, other) && teams::are_hostile(game, request.hero, other))
     };
-    let from = game.actor_pos(order.hero).unwrap_or_default();
+    let from = game.actor_pos(request.hero).unwrap_or_default();
     let foe = foe.filter(|_| line(from, at).take(from.steps_to(at) as usize).any(in_view));
     foe.map(Plan::Attack).ok_or(Refusal::Impossible("There is no foe there."))
 }
 
 pub(super) fn plan_ability(
     game: &Game,
-    order: &Order,
+    request: &ActionRequest,
     kind: &Kind,
     at: Option<Pos>,
 ) -> Result<Plan, Refusal> {
     let known =
-        game.content.abilities.get(kind).filter(|_| levelling::abilities(game, order.hero).contains(kind));
+        game.content.abilities.get(kind).filter(|_| levelling::abilities(game, request.hero).contains(kind));
     let ability = known.ok_or(Refusal::Impossible("You have no such ability."))?;
-    require(!traits::has(game, order.hero, Flag::Silenced), "You are silenced.")?;
-    let sparks = game.world.heroes.get(order.hero).map_or(0, |hero| hero.sparks);
+    require(!traits::has(game, request.hero, Flag::Silenced), "You are silenced.")?;
+    let sparks = game.world.heroes.get(request.hero).map_or(0, |hero| hero.sparks);
     require(sparks >= ability.cost, "You have too few sparks. Kills win them back.")?;
-    check_aim(game, order, &ability.power, at).map(|at| Plan::Ability(ability.clone(), at))
+    check_aim(game, request, &ability.power, at).map(|at| Plan::Ability(ability.clone(), at))
 }
 
 pub(super) fn use_ability(game: &mut Game, hero: Id, ability: &Ability, at: Pos) {
     game.world.heroes.edit(hero, |hero| hero.sparks -= ability.cost);
-    powers::cast(game, hero, ability.look.name.clone(), &ability.power, at);
+    effects::cast(game, hero, ability.look.name.clone(), &ability.power, at);
     if ability.cost > 0 {
         traits::trigger(game, hero, |traits| &traits.on_ability);
     }
 }
 
-pub(super) fn plan_throw(game: &Game, order: &Order, item: Id, at: Pos) -> Result<Plan, Refusal> {
-    let def = items::can_part_with(game, order.hero, item)?;
+pub(super) fn plan_throw(game: &Game, request: &ActionRequest, item: Id, at: Pos) -> Result<Plan, Refusal> {
+    let def = items::can_part_with(game, request.hero, item)?;
     require(def.thrown.is_some() || def.group == ItemGroup::Potion, "That is not for throwing.")?;
     // All unidentified potions are aimed alike, so that a refusal does not identify the potion.
     if loot::is_unknown(game, item) {
-        can_use_unknown(game, order.hero)?;
+        can_use_unknown(game, request.hero)?;
         let throw = Power::inert_throw();
-        let cells = powers::cells_hit(game, order.hero, &throw, check_aim(game, order, &throw, Some(at))?);
+        let cells =
+            effects::cells_hit(game, request.hero, &throw, check_aim(game, request, &throw, Some(at))?);
         return Ok(Plan::Throw(item, cells.first().copied().unwrap_or(at)));
     }
     let power = def.thrown.clone().unwrap_or_else(Power::inert_throw);
-    check_aim(game, order, &power, Some(at)).map(|at| Plan::Throw(item, at))
+    check_aim(game, request, &power, Some(at)).map(|at| Plan::Throw(item, at))
 }
 
 pub(super) fn throw(game: &mut Game, hero: Id, item: Id, at: Pos) {
@@ -110,13 +116,13 @@ pub(super) fn throw(game: &mut Game, hero: Id, item: Id, at: Pos) {
     }
     def.thrown
         .iter()
-        .for_each(|power| powers::cast_without_event(game, hero, def.look.name.clone(), power, at));
+        .for_each(|power| effects::cast_without_event(game, hero, def.look.name.clone(), power, at));
 }
 
 /// A missile falls short of walls, bars and chasms, so that it can always be fetched.
 fn landing_cell(game: &Game, hero: Id, power: Power, at: Pos) -> Pos {
     let (terrain, from) = (&game.floor.terrain, game.actor_pos(hero).unwrap_or(at));
-    let end = powers::cells_hit(game, hero, &Power { radius: 0, ..power }, at).last().copied().unwrap_or(at);
+    let end = effects::cells_hit(game, hero, &Power { radius: 0, ..power }, at).last().copied().unwrap_or(at);
     let reachable = |&pos: &Pos| terrain.walk_safely_from(from).any(|cell| cell == pos);
     line(from, end).take(from.steps_to(end) as usize).filter(reachable).last().unwrap_or(from)
 }

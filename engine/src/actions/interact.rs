@@ -3,11 +3,11 @@
 use protocol::{Event, Flag, Id, Pos, Team};
 
 use super::{Plan, walk};
-use crate::ai::memory;
+use crate::ai::behaviour_state;
 use crate::refusal::{Refusal, require};
+use crate::rules::effects::{self, Source};
 use crate::rules::ground;
 use crate::rules::ground::mechanisms::{self, Trigger};
-use crate::rules::powers::{self, Source};
 use crate::rules::{log, loot, teams, traits};
 use crate::world::{Ally, Game};
 
@@ -17,9 +17,9 @@ const LINES_SAID: &str = "lines said";
 pub(super) fn plan_use(game: &Game, hero: Id, prop: Id) -> Option<Result<Plan, Refusal>> {
     let def = game.content.props.get(game.world.kinds.get(prop)?)?;
     let near = game.world.steps_between(hero, prop).is_some_and(|steps| steps <= 1);
-    let claimed = game.world.heroes.get(hero)?.claimed.contains(&prop);
+    let looted = game.world.heroes.get(hero)?.looted.contains(&prop);
     let checks = require(near && def.is_usable(), "There is nothing here to use.")
-        .and(require(!claimed, "It has no more for you."));
+        .and(require(!looted, "It has no more for you."));
     Some(checks.map(|()| Plan::UseProp(prop)))
 }
 
@@ -30,13 +30,13 @@ pub(super) fn use_prop(game: &mut Game, hero: Id, prop: Id) {
         return;
     };
     game.events.push(Event::Used { by: hero, look: game.world.kind(prop) });
-    powers::apply_to(game, &Source::passive(Some(hero), def.look.name.clone()), hero, &def.on_use);
+    effects::apply_to(game, &Source::passive(Some(hero), def.look.name.clone()), hero, &def.on_use);
     if def.chest {
         game.world.despawn(prop);
         log::note(game, "Each hero may take one thing from it.");
         loot::drop_picks(game, prop, pos, loot::PickSource::Chest);
     } else {
-        game.world.heroes.edit(hero, |hero| _ = hero.claimed.insert(prop));
+        game.world.heroes.edit(hero, |hero| _ = hero.looted.insert(prop));
     }
 }
 
@@ -61,7 +61,7 @@ pub(super) fn bump(game: &mut Game, hero: Id, pos: Pos) {
         log::narrate(game, hero, &format!("unlocks the {}.", tile.look.name));
         ground::change_tile(game, pos, unlocked);
     }
-    powers::apply_at(game, &Source::passive(Some(hero), tile.look.name.clone()), pos, &tile.on_bump);
+    effects::apply_at(game, &Source::passive(Some(hero), tile.look.name.clone()), pos, &tile.on_bump);
     mechanisms::trigger(game, pos, Trigger::Bump);
 }
 
@@ -73,8 +73,8 @@ pub(super) fn push_tile(game: &mut Game, hero: Id, from: Pos, to: Pos) {
 }
 
 pub(super) fn talk_to(game: &mut Game, hero: Id, person: Id) {
-    let said = memory::recall(game, person, LINES_SAID);
-    memory::remember(game, person, LINES_SAID, said + 1);
+    let said = behaviour_state::recall(game, person, LINES_SAID);
+    behaviour_state::remember(game, person, LINES_SAID, said + 1);
     if teams::team(game, person) == Team::Captive {
         teams::make_ally(game, person, Ally { owner: hero, rounds: None, charmed: false });
         log::narrate(game, person, &format!("is free, and follows {}.", game.world.name(hero)));

@@ -7,9 +7,9 @@ use protocol::{Event, Flag, Id, ItemGroup, Pos};
 
 use super::{Plan, aimed};
 use crate::content::ItemDef;
-use crate::input::Order;
+use crate::input::ActionRequest;
 use crate::refusal::{Refusal, require};
-use crate::rules::powers::{self, Effect};
+use crate::rules::effects::{self, Effect};
 use crate::rules::{combat, ground, health, levelling, log, loot, sight, time, traits};
 use crate::world::{Game, Location};
 
@@ -45,7 +45,7 @@ pub(super) fn plan_pick_up(game: &Game, hero: Id, wanted: Option<Id>) -> Result<
     require(item.price.unwrap_or(0) <= game.party.gold, "The party has too little gold for that.")?;
     let picked = item
         .pick_from
-        .is_some_and(|from| game.world.heroes.get(hero).is_some_and(|hero| hero.claimed.contains(&from)));
+        .is_some_and(|from| game.world.heroes.get(hero).is_some_and(|hero| hero.looted.contains(&from)));
     require(!picked, "You have had your pick of these.")?;
     if is_treasure(game, id) { Ok(()) } else { check_pack_room(game, hero) }.map(|()| Plan::PickUp(id))
 }
@@ -54,7 +54,7 @@ pub(super) fn pick_up(game: &mut Game, hero: Id, id: Id) {
     let Some(item) = game.world.items.get_mut(id) else { return };
     let (price, pick_from) = (item.price.take(), item.pick_from.take());
     game.party.gold -= price.unwrap_or(0);
-    game.world.heroes.edit(hero, |hero| hero.claimed.extend(pick_from));
+    game.world.heroes.edit(hero, |hero| hero.looted.extend(pick_from));
     game.world.locations.set(id, Location::Pack(hero));
     if price.is_some() {
         loot::identify(game, &game.world.kind(id));
@@ -83,21 +83,26 @@ pub(super) fn auto_pick_up(game: &mut Game, hero: Id) {
     }
 }
 
-pub(super) fn plan_use(game: &Game, order: &Order, item: Id, at: Option<Pos>) -> Result<Plan, Refusal> {
-    let def = carried_item(game, order.hero, item)?;
+pub(super) fn plan_use(
+    game: &Game,
+    request: &ActionRequest,
+    item: Id,
+    at: Option<Pos>,
+) -> Result<Plan, Refusal> {
+    let def = carried_item(game, request.hero, item)?;
     if def.group.is_gear() {
         return Ok(Plan::Wear(item));
     }
     if loot::is_unknown(game, item) {
-        return aimed::can_use_unknown(game, order.hero).map(|()| Plan::Use(item, Pos::default()));
+        return aimed::can_use_unknown(game, request.hero).map(|()| Plan::Use(item, Pos::default()));
     }
     let power = def.power.as_ref().ok_or(Refusal::Impossible("That is for throwing."))?;
     let charged = game.world.items.get(item).is_some_and(|item| item.charges != Some(0));
     require(charged, "It has no charges left.")?;
-    let (hp, max) = health::hp_and_max(game, order.hero);
+    let (hp, max) = health::hp_and_max(game, request.hero);
     let only_heals_user = power.range + power.radius == 0 && matches!(power.effects[..], [Effect::Heal(_)]);
     require(hp < max || !only_heals_user, "You are not hurt.")?;
-    aimed::check_aim(game, order, power, at).map(|at| Plan::Use(item, at))
+    aimed::check_aim(game, request, power, at).map(|at| Plan::Use(item, at))
 }
 
 pub(super) fn use_item(game: &mut Game, hero: Id, item: Id, at: Pos) {
@@ -114,7 +119,7 @@ fn consume(game: &mut Game, hero: Id, item: Id, at: Pos) {
     }
     def.power
         .iter()
-        .for_each(|power| powers::cast_without_event(game, hero, def.look.name.clone(), power, at));
+        .for_each(|power| effects::cast_without_event(game, hero, def.look.name.clone(), power, at));
 }
 
 pub(super) fn toggle_worn(game: &mut Game, hero: Id, item: Id) {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use protocol::{Action, Difficulty, Flag, Id, Kind, Pos};
 
 use crate::content::Ability;
-use crate::input::Order;
+use crate::input::ActionRequest;
 use crate::party::{classes, stairs};
 use crate::refusal::{Refusal, require};
 use crate::rules::{combat, downed, flight_home, levelling, time, traits};
@@ -50,11 +50,11 @@ enum Cost {
     Turn,
 }
 
-pub(crate) fn handle_order(game: &mut Game, order: &Order) -> Result<(), Refusal> {
-    let cost = check_allowed(game, order)?;
-    let plan = make_plan(game, order)?;
-    let hero = order.hero;
-    game.world.heroes.edit(hero, |hero| hero.last_seq = order.seq);
+pub(crate) fn handle_request(game: &mut Game, request: &ActionRequest) -> Result<(), Refusal> {
+    let cost = check_allowed(game, request)?;
+    let plan = make_plan(game, request)?;
+    let hero = request.hero;
+    game.world.heroes.edit(hero, |hero| hero.last_seq = request.seq);
     match cost {
         Cost::Free => perform(game, hero, plan),
         Cost::Turn => time::take_turn(game, hero, |game| perform(game, hero, plan)),
@@ -63,13 +63,13 @@ pub(crate) fn handle_order(game: &mut Game, order: &Order) -> Result<(), Refusal
 }
 
 /// Checks the hero's state (away, down, stunned, not ready), and returns whether the action costs a turn.
-fn check_allowed(game: &Game, order: &Order) -> Result<Cost, Refusal> {
-    let hero = game.world.heroes.get(order.hero).ok_or(Refusal::Impossible("There is no such hero."))?;
-    require(order.action != Action::Unknown, "That action cannot be understood.")?;
+fn check_allowed(game: &Game, request: &ActionRequest) -> Result<Cost, Refusal> {
+    let hero = game.world.heroes.get(request.hero).ok_or(Refusal::Impossible("There is no such hero."))?;
+    require(request.action != Action::Unknown, "That action cannot be understood.")?;
     if game.party.paused_by.is_some() {
         return Err(Refusal::Paused);
     }
-    let cost = match (hero.presence, &order.action) {
+    let cost = match (hero.presence, &request.action) {
         (Presence::Away(_), _) => return Err(Refusal::Away),
         (_, Action::Learn { .. } | Action::Become { .. } | Action::SetDifficulty { .. })
         | (Presence::Down, Action::Give { .. } | Action::Stay | Action::GiveUp) => return Ok(Cost::Free),
@@ -77,30 +77,30 @@ fn check_allowed(game: &Game, order: &Order) -> Result<Cost, Refusal> {
         (Presence::Standing, action) if action.takes_time() => Cost::Turn,
         (Presence::Standing, _) => Cost::Free,
     };
-    if order.seen < hero.alarm_rev {
+    if request.seen < hero.alarm_rev {
         return Err(Refusal::Alarmed);
     }
-    if cost == Cost::Turn && !time::is_ready(game, order.hero) {
+    if cost == Cost::Turn && !time::is_ready(game, request.hero) {
         return Err(Refusal::NotReady);
     }
-    let idle = cost == Cost::Free || order.action == Action::Wait;
-    require(idle || !traits::has(game, order.hero, Flag::Stunned), "You are stunned, and can only wait.")?;
+    let idle = cost == Cost::Free || request.action == Action::Wait;
+    require(idle || !traits::has(game, request.hero, Flag::Stunned), "You are stunned, and can only wait.")?;
     Ok(cost)
 }
 
-fn make_plan(game: &Game, order: &Order) -> Result<Plan, Refusal> {
-    let hero = order.hero;
-    match order.action {
-        Action::Move { dir, .. } => walk::plan(game, order, dir),
+fn make_plan(game: &Game, request: &ActionRequest) -> Result<Plan, Refusal> {
+    let hero = request.hero;
+    match request.action {
+        Action::Move { dir, .. } => walk::plan(game, request, dir),
         Action::Wait => Ok(Plan::Wait),
         Action::PickUp { item } => items::plan_pick_up(game, hero, item),
         Action::Use { item } => {
-            interact::plan_use(game, hero, item).unwrap_or_else(|| items::plan_use(game, order, item, None))
+            interact::plan_use(game, hero, item).unwrap_or_else(|| items::plan_use(game, request, item, None))
         }
-        Action::UseAt { item, at, .. } => items::plan_use(game, order, item, Some(at)),
-        Action::Throw { item, at, .. } => aimed::plan_throw(game, order, item, at),
-        Action::Shoot { at, .. } => aimed::plan_shoot(game, order, at),
-        Action::Ability { ref ability, at, .. } => aimed::plan_ability(game, order, ability, at),
+        Action::UseAt { item, at, .. } => items::plan_use(game, request, item, Some(at)),
+        Action::Throw { item, at, .. } => aimed::plan_throw(game, request, item, at),
+        Action::Shoot { at, .. } => aimed::plan_shoot(game, request, at),
+        Action::Ability { ref ability, at, .. } => aimed::plan_ability(game, request, ability, at),
         Action::PassFire { to } => flight_home::can_pass_fire(game, hero, to).map(|()| Plan::PassFire(to)),
         Action::Learn { ref perk } => {
             levelling::can_learn(game, hero, perk).map(|()| Plan::Learn(perk.clone()))
@@ -147,6 +147,6 @@ fn perform(game: &mut Game, hero: Id, plan: Plan) {
         Plan::Lift(friend) => downed::lift(game, hero, friend),
         Plan::Descend => stairs::call_or_accept(game, hero),
         Plan::Stay => stairs::stay(game, hero),
-        Plan::GiveUp => downed::give_up(game),
+        Plan::GiveUp => downed::declare_defeat(game),
     }
 }

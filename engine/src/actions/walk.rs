@@ -4,20 +4,20 @@ use protocol::rules::Contact;
 use protocol::{Dir, Event, Flag, Id, Pos, Team};
 
 use super::{Plan, interact, items};
-use crate::input::Order;
+use crate::input::ActionRequest;
 use crate::refusal::{Refusal, require};
 use crate::rules::{ground, health, sight, teams, time, traits};
 use crate::world::Game;
 
-pub(super) fn plan(game: &Game, order: &Order, dir: Dir) -> Result<Plan, Refusal> {
-    let (world, hero) = (&game.world, order.hero);
-    let from = world.positions.get(hero).filter(|&pos| Some(pos) == order.from).ok_or(Refusal::Changed)?;
+pub(super) fn plan(game: &Game, request: &ActionRequest, dir: Dir) -> Result<Plan, Refusal> {
+    let (world, hero) = (&game.world, request.hero);
+    let from = world.positions.get(hero).filter(|&pos| Some(pos) == request.from).ok_or(Refusal::Changed)?;
     let to = from.step(dir);
     let occupant = world.positions.occupant(to);
     // If the friend whom the player saw in that cell has since left it, the move is a plain step.
     let friend_moved_on = occupant.is_none()
-        && order.occupant.is_some_and(|expected| teams::owning_hero(game, expected).is_some());
-    if occupant != order.occupant && !friend_moved_on {
+        && request.occupant.is_some_and(|expected| teams::owning_hero(game, expected).is_some());
+    if occupant != request.occupant && !friend_moved_on {
         return Err(Refusal::Changed);
     }
     let free_to_move = || require(!traits::has(game, hero, Flag::Rooted), "You are held fast.");

@@ -54,6 +54,6 @@ pub(super) fn any_behaviour(
     let mut behaviours = phase.into_iter().flat_map(|phase| &phase.behaviours).chain(&breed.behaviours);
     game.budget.spend(1);
     behaviours.any(|behaviour| {
-        !game.world.monsters.has(me) || !game.budget.afford(1) || hook(behaviour.behaviour(), game)
+        !game.world.monsters.has(me) || !game.budget.try_spend(1) || hook(behaviour.behaviour(), game)
     })
 }

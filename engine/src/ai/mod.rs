@@ -1,9 +1,9 @@
 //! What monsters do with their turns.
 
+pub(crate) mod behaviour_state;
 mod behaviours;
 pub(crate) mod hooks;
 pub(crate) mod hunt;
-pub(crate) mod memory;
 mod movement;
 mod pathfinding;
 pub(crate) mod perception;

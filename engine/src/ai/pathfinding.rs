@@ -47,7 +47,7 @@ pub(super) fn route(game: &Game, me: Id, goals: &[Pos]) -> Option<Route> {
         if cheapest.get(here.pos).is_some_and(|best| here.cost > best.into()) {
             continue;
         }
-        if !game.budget.afford(2 + goals.len() / 4) {
+        if !game.budget.try_spend(2 + goals.len() / 4) {
             break;
         }
         for pos in here.pos.neighbours() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use protocol::{Kind, Look, TileMap};
 
-use super::reference::{self, RefChecker, RefUse};
+use super::entry_ref::{self, RefChecker, RefUse};
 use super::value_limits::{check_values, number_error};
 use super::{Content, ContentFile, EntryContext, Sources};
 use crate::toml_file::{Diagnostic, TomlFile};
@@ -19,7 +19,7 @@ struct ParsedFile<'a> {
 pub(super) fn load(built_in: &[TomlFile], pack: &[TomlFile]) -> Result<Content, Vec<Diagnostic>> {
     let (mut files, mut errors) = (Vec::new(), Vec::new());
     for file in built_in.iter().chain(pack) {
-        match reference::collect(|| file.parse()) {
+        match entry_ref::collect(|| file.parse()) {
             (Ok(sections), refs) => files.push(ParsedFile { file, sections, refs }),
             (Err(error), _) => errors.push(error),
         }
@@ -33,7 +33,7 @@ pub(super) fn load(built_in: &[TomlFile], pack: &[TomlFile]) -> Result<Content, 
     index_entries(&files[..built_in.len()], &mut errors);
     let pack_entries = index_entries(&files[built_in.len()..], &mut errors);
 
-    let (mut claims, mut ref_checker) = (Claims::default(), RefChecker::default());
+    let (mut used, mut ref_checker) = (UsedKeys::default(), RefChecker::default());
     let has_a_floor = content.max_depth() > 0;
     for (index, ParsedFile { file, sections, refs }) in files.iter().enumerate() {
         let mut file_errors = ref_checker.check(&content, file, refs);
@@ -45,11 +45,11 @@ pub(super) fn load(built_in: &[TomlFile], pack: &[TomlFile]) -> Result<Content, 
             }
             let mut messages = Vec::new();
             if let Some(look) = def.legend_entry() {
-                messages.extend(claims.claim_id(id, section).into_iter().chain(glyph_error(id, &look)));
+                messages.extend(used.add_id(id, section).into_iter().chain(glyph_error(id, &look)));
                 content.looks.insert(id.clone(), Arc::new(look));
             }
             let stage = content.stages.get(id).filter(|_| section == "stage");
-            messages.extend(stage.and_then(|stage| claims.claim_order(id, stage.order)));
+            messages.extend(stage.and_then(|stage| used.add_order(id, stage.order)));
             if stage.is_some() && !has_a_floor {
                 messages.push("a run needs a stage that is no hearth, with a `depth` of 1 or more".into());
             }
@@ -88,17 +88,17 @@ fn glyph_error(id: &Kind, look: &Look) -> Option<String> {
         .then(|| format!("`{id}` needs an `ascii` glyph, for terminals that cannot show {:?}", look.glyph))
 }
 
-/// The legend ids and stage orders in use. A `claim_` method returns an error message on a clash.
+/// The legend ids and stage orders in use. A `add_` method returns an error message on a clash.
 /// Built-in entries claim first, so the error is reported in the pack.
 #[derive(Default)]
-struct Claims<'a> {
+struct UsedKeys<'a> {
     sections: BTreeMap<&'a Kind, &'static str>,
     tiles: usize,
     orders: BTreeMap<u32, &'a Kind>,
 }
 
-impl<'a> Claims<'a> {
-    fn claim_id(&mut self, id: &'a Kind, section: &'static str) -> Option<String> {
+impl<'a> UsedKeys<'a> {
+    fn add_id(&mut self, id: &'a Kind, section: &'static str) -> Option<String> {
         self.tiles += usize::from(section == "tile");
         match self.sections.insert(id, section) {
             Some(other) if other != section => Some(format!(
@@ -109,7 +109,7 @@ impl<'a> Claims<'a> {
         }
     }
 
-    fn claim_order(&mut self, stage: &'a Kind, order: u32) -> Option<String> {
+    fn add_order(&mut self, stage: &'a Kind, order: u32) -> Option<String> {
         let other = *self.orders.entry(order).or_insert(stage);
         (other != stage).then(|| format!("the stage `{other}` has the order {order} already"))
     }

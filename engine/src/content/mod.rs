@@ -1,21 +1,21 @@
 //! Monsters, items, floors and the game's other data, loaded from TOML. See `docs/content.md`.
 
+mod client_legend;
 mod defs;
-mod legend;
+mod entry_ref;
 mod load;
 pub(crate) mod playability;
-mod reference;
-mod sources;
+mod source_text;
 pub(crate) mod value_limits;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use defs::*;
+pub(crate) use entry_ref::Ref;
 use include_dir::{Dir, include_dir};
 use protocol::{Kind, Legend, Role};
-pub(crate) use reference::Ref;
-pub use sources::Sources;
+pub use source_text::Sources;
 
 use crate::toml_file::{Diagnostic, TomlFile};
 

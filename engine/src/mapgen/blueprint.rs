@@ -3,7 +3,7 @@
 use protocol::{Grid, Pos, Size};
 
 use super::Rect;
-use super::plots::Plot;
+use super::plot_grid::Plot;
 use super::vaults::VaultSite;
 
 pub(super) const SIZE: Size = Size::STANDARD;

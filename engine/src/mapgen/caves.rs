@@ -3,7 +3,7 @@
 use protocol::Pos;
 
 use super::blueprint::{Blueprint, Cell, INTERIOR, SIZE};
-use super::{Rect, plots};
+use super::{Rect, plot_grid};
 use crate::rng::Rng;
 
 /// The chance that a cell starts open. Smoothing opens areas above 50% and fills those below.
@@ -20,7 +20,7 @@ pub(super) fn dig(grid: &mut Blueprint, rng: &mut Rng) {
         let rounded = |&pos: &Pos| matches!(cavern.inset(pos), (across, down) if across + down > 2);
         cavern.cells().filter(rounded).for_each(|pos| sprinkle(pos, CAVERN_OPEN_PERCENT));
     }
-    for (a, b) in plots::pairs_to_join(&grid.plots, rng) {
+    for (a, b) in plot_grid::pairs_to_join(&grid.plots, rng) {
         dig_tunnel(grid, caverns[a].centre(), caverns[b].centre(), rng);
     }
     (0..SMOOTHING_PASSES).for_each(|_| smooth(grid));

@@ -34,12 +34,12 @@ pub(super) fn join(grid: &mut Blueprint, sites: &[VaultSite]) {
     remove_frameless_doors(grid);
 }
 
-/// Flood-fills from `start` without diagonals. Adds the new cells to `claimed`, and returns them.
-fn flood_region(grid: &Blueprint, start: Pos, claimed: &mut CellSet) -> Vec<Pos> {
+/// Flood-fills from `start` without diagonals. Adds the new cells to `visited`, and returns them.
+fn flood_region(grid: &Blueprint, start: Pos, visited: &mut CellSet) -> Vec<Pos> {
     let mut region = Vec::new();
     let mut visit = |pos, region: &mut Vec<Pos>| {
-        if grid.at(pos).is_open() && !claimed.contains(pos) {
-            claimed.insert(pos);
+        if grid.at(pos).is_open() && !visited.contains(pos) {
+            visited.insert(pos);
             region.push(pos);
         }
     };

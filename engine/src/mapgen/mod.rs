@@ -8,13 +8,13 @@ mod blueprint;
 mod caves;
 mod connectivity;
 mod hall;
-mod layout;
-mod plots;
+mod plot_grid;
 mod population;
 mod rect;
 mod rooms;
 mod ruins;
 pub(crate) mod spawn_roller;
+mod start_and_stairs;
 mod tile_patches;
 pub(crate) mod vaults;
 
@@ -25,8 +25,8 @@ use crate::rng::Rng;
 use crate::work_budget::Budget;
 use crate::world::{Floor, FloorPlan};
 use blueprint::Blueprint;
-use layout::Layout;
 use spawn_roller::SpawnRoller;
+use start_and_stairs::Layout;
 use vaults::VaultSite;
 
 pub(crate) use rect::Rect;

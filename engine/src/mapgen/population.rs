@@ -7,9 +7,9 @@ use protocol::{CellSet, Kind, Pos, Team, limits};
 
 use super::Rect;
 use super::blueprint::SIZE;
-use super::layout::{Layout, SAFE_RADIUS};
-use super::plots::Plot;
+use super::plot_grid::Plot;
 use super::spawn_roller::{Random, SpawnRoller};
+use super::start_and_stairs::{Layout, SAFE_RADIUS};
 use super::vaults::VaultSite;
 use crate::content::{Breed, Ref, Stage};
 use crate::rules::scaling::MONSTERS_PER_FRIEND;
@@ -89,7 +89,7 @@ impl<'a, 'c> Populator<'a, 'c> {
 
     fn repeat(&mut self, times: u32, action: impl Fn(&mut Self)) {
         for _ in 0..times {
-            if !self.roller.budget.afford(1) {
+            if !self.roller.budget.try_spend(1) {
                 return;
             }
             action(self);

@@ -4,7 +4,7 @@ use protocol::Pos;
 
 use super::blueprint::{Blueprint, Cell};
 use super::rect::transposed;
-use super::{Rect, plots};
+use super::{Rect, plot_grid};
 use crate::rng::Rng;
 
 const MARGIN: i16 = 2;
@@ -13,7 +13,7 @@ pub(super) fn dig(grid: &mut Blueprint, rng: &mut Rng) {
     let rooms: Vec<Rect> =
         grid.plots.iter().map(|plot| plot.bounds().grown(-MARGIN).random_part(7, 5, rng)).collect();
     rooms.iter().for_each(|&room| dig_room(grid, room, rng));
-    for (a, b) in plots::pairs_to_join(&grid.plots, rng) {
+    for (a, b) in plot_grid::pairs_to_join(&grid.plots, rng) {
         let border = grid.plots[b].bounds().min;
         if grid.plots[a].is_in_same_row(grid.plots[b]) {
             dig_passage(rooms[a], rooms[b], border.x, rng, |pos, cell| grid.set(pos, cell));

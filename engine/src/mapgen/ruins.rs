@@ -3,7 +3,7 @@
 use protocol::Pos;
 
 use super::blueprint::{Blueprint, Cell, INTERIOR, SIZE, sides};
-use super::{Rect, plots};
+use super::{Rect, plot_grid};
 use crate::rng::Rng;
 
 const BLOCK_MARGIN: i16 = 2;
@@ -11,8 +11,8 @@ const BLOCK_MARGIN: i16 = 2;
 pub(super) fn dig(grid: &mut Blueprint, rng: &mut Rng) {
     grid.fill(INTERIOR, Cell::Floor);
     roughen_edge(grid, rng);
-    let down = Rect::sized(Pos::new(plots::WIDTH * rng.between(1, 3) - 2, 0), 4, SIZE.height());
-    let across = Rect::sized(Pos::new(0, plots::HEIGHT * rng.between(1, 2) - 1), SIZE.width(), 3);
+    let down = Rect::sized(Pos::new(plot_grid::WIDTH * rng.between(1, 3) - 2, 0), 4, SIZE.height());
+    let across = Rect::sized(Pos::new(0, plot_grid::HEIGHT * rng.between(1, 2) - 1), SIZE.width(), 3);
     [down, across].into_iter().for_each(|canal| dig_canal(grid, canal, rng));
     for plot in grid.plots.clone() {
         let block = plot.bounds().grown(-BLOCK_MARGIN);

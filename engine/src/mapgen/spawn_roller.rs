@@ -43,8 +43,8 @@ impl<'a> SpawnRoller<'a> {
         roller
     }
 
-    fn afford(&self, entries: usize) -> Option<()> {
-        self.budget.afford(1 + entries / 4).then_some(())
+    fn try_spend(&self, entries: usize) -> Option<()> {
+        self.budget.try_spend(1 + entries / 4).then_some(())
     }
 
     /// `None` if nothing of that sort is found at this depth.
@@ -57,7 +57,7 @@ impl<'a> SpawnRoller<'a> {
                 .max_by_key(|&kind| content.breeds.get(kind).map(|breed| breed.hp)),
             Random::Captive => self.breed(Team::Captive),
             Random::Shrine => {
-                self.afford(content.props.len())?;
+                self.try_spend(content.props.len())?;
                 self.rng.weighted(
                     content.props.iter().map(|(kind, prop)| (kind, prop.found.weight_at(self.depth))),
                 )
@@ -72,13 +72,13 @@ impl<'a> SpawnRoller<'a> {
     }
 
     pub(crate) fn breed(&mut self, team: Team) -> Option<&'a Kind> {
-        self.afford(self.content.breeds.len())?;
+        self.try_spend(self.content.breeds.len())?;
         let breeds = self.content.breeds.iter().filter(|(_, breed)| breed.team == team);
         self.rng.weighted(breeds.map(|(kind, breed)| (kind, breed.found.weight_at(self.depth))))
     }
 
     fn item(&mut self, pos: Pos, wanted: fn(ItemGroup) -> bool) -> Option<Spawn> {
-        self.afford(self.content.items.len())?;
+        self.try_spend(self.content.items.len())?;
         loot::roll(self.content, &mut self.rng, self.depth, pos, |_, item: &ItemDef| wanted(item.group))
     }
 

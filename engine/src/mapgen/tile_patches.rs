@@ -3,8 +3,8 @@
 use protocol::Pos;
 
 use super::blueprint::{INTERIOR, sides};
-use super::layout::Layout;
 use super::spawn_roller::SpawnRoller;
+use super::start_and_stairs::Layout;
 use crate::content::Patch;
 
 const MAX_TRIES: usize = 200;
@@ -23,7 +23,7 @@ pub(super) fn place(layout: &mut Layout, patch: &Patch, roller: &mut SpawnRoller
             .spend_per_item(tries)
             .find(|&pos| layout.placeable.contains(pos) && layout.is_surrounded_by_open(pos));
         let (mut edge, mut left) = (Vec::from_iter(seed), roller.rng.roll(patch.size));
-        while left > 0 && !edge.is_empty() && roller.budget.afford(1) {
+        while left > 0 && !edge.is_empty() && roller.budget.try_spend(1) {
             // Picking from the older half of the edge keeps the patch round and free of holes.
             let pos = edge.remove(roller.rng.below(edge.len().div_ceil(2) as u32) as usize);
             let is_new = layout.placeable.contains(pos) && layout.terrain.kind(pos) != patch.tile.id();

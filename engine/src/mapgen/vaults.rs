@@ -3,7 +3,7 @@
 use protocol::{Kind, Pos};
 
 use super::blueprint::{INTERIOR, sides};
-use super::plots::Plot;
+use super::plot_grid::Plot;
 use super::rect::transposed;
 use super::spawn_roller::SpawnRoller;
 use super::{Rect, ascii_map};
@@ -91,7 +91,7 @@ pub(super) fn choose<'a>(content: &'a Content, seed: &str, last: &Stage) -> Vec<
     let (mut deck, mut hand) = (full_deck(), Vec::new());
     let rng = &mut Rng::new(&format!("{seed} vaults"), 0);
     let budget = Budget::default();
-    let can_draw = || budget.afford(1 + content.vaults.len() / 4);
+    let can_draw = || budget.try_spend(1 + content.vaults.len() / 4);
     for (_, stage) in content.stages_in_order().into_iter().filter(|(_, stage)| stage.order <= last.order) {
         hand = stage.landmarks.iter().map(Ref::id).collect();
         let wanted = rng.roll(stage.vaults) as usize;

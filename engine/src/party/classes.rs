@@ -30,7 +30,7 @@ pub(crate) fn can_become(game: &Game, hero: Id, class: &Kind) -> Result<(), Refu
 /// Kit items are keepsakes, which cannot be given or sold, so changing class creates nothing to trade.
 pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
     let Some(class) = game.content.classes.get(&kind).cloned() else { return };
-    let (health, sparks) = (Gauge::health(game, id), Gauge::sparks(game, id));
+    let (health, sparks) = (OldValue::health(game, id), OldValue::sparks(game, id));
     discard_kit(game, id);
     let (plus, mut worn) = (game.party.level / LEVELS_PER_PLUS, Vec::new());
     for kind in &class.kit {
@@ -58,13 +58,13 @@ pub(crate) fn set_class(game: &mut Game, id: Id, kind: Kind) {
 }
 
 /// A hero's health or sparks before a change of class.
-struct Gauge {
+struct OldValue {
     /// Excludes the bonus from perks, since a change of class resets them.
     left: u32,
     spent: u32,
 }
 
-impl Gauge {
+impl OldValue {
     fn health(game: &Game, hero: Id) -> Self {
         Self::new(game, hero, health::hp_and_max(game, hero), |traits| traits.max_hp)
     }

@@ -4,7 +4,7 @@ use protocol::{Event, Id, Kind, Pos, limits};
 
 use super::{classes, rally_point};
 use crate::refusal::Refusal;
-use crate::rules::{embers, ground, loot, sight, spawning, teams, time};
+use crate::rules::{ground, loot, revival_embers, sight, spawning, teams, time};
 use crate::world::{Game, Hero, Location, Mode, Presence, Spawn};
 
 /// Makes up for the potions on the floors that a practice run skips.
@@ -19,8 +19,8 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
     let presence = if game.world.down().next().is_some() { Presence::Down } else { Presence::Standing };
 
     let id = game.world.spawn(name.clone());
-    let claimed = game.floor.claimed_by_seat.remove(&seat).unwrap_or_default();
-    game.world.heroes.set(id, Hero { seat, presence, claimed, ..Hero::default() });
+    let looted = game.floor.looted_by_seat.remove(&seat).unwrap_or_default();
+    game.world.heroes.set(id, Hero { seat, presence, looted, ..Hero::default() });
     game.world.energy.set(id, time::ACTION_COST);
     classes::set_class(game, id, class);
     // Only once per seat, or players could farm potions by rejoining.
@@ -31,7 +31,7 @@ pub(crate) fn join(game: &mut Game, name: &Arc<str>, class: Option<&Kind>) -> Re
         sight::spot(game, potion);
     }
     game.party.joined += 1;
-    embers::reset_if_not_started(game);
+    revival_embers::reset_if_not_started(game);
     game.events.push(Event::Joined { hero: id });
     ground::enter(game, id, pos);
     sight::update(game);
@@ -47,7 +47,7 @@ fn start_cell(game: &Game) -> Pos {
 /// Removes a hero for good. Their allies are dismissed, and the items that they found are dropped.
 pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
     let leaver = game.world.heroes.get(hero).ok_or(Refusal::Impossible("There is no such hero."))?;
-    game.floor.claimed_by_seat.insert(leaver.seat, leaver.claimed.clone());
+    game.floor.looted_by_seat.insert(leaver.seat, leaver.looted.clone());
     game.events.push(Event::Removed { name: game.world.name(hero) });
     let pos = game.actor_pos(hero).unwrap_or_else(|| rally_point(game));
     classes::discard_kit(game, hero);
@@ -58,6 +58,6 @@ pub(crate) fn remove(game: &mut Game, hero: Id) -> Result<(), Refusal> {
         teams::dismiss(game, ally);
     }
     game.world.despawn(hero);
-    embers::reset_if_not_started(game);
+    revival_embers::reset_if_not_started(game);
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! Changes to the party: joining, leaving, choosing a class and taking the stairs.
 
+pub(crate) mod away_and_pause;
 pub(crate) mod classes;
 pub(crate) mod joining;
-pub(crate) mod presence;
 pub(crate) mod stairs;
 
 use protocol::Pos;

@@ -6,8 +6,10 @@ use protocol::{Alarm, Difficulty, Event, Id, Kind, Role, Status, Tally, Team};
 use crate::content::{Content, Stage};
 use crate::mapgen;
 use crate::refusal::{Refusal, require};
-use crate::rules::{embers, flight_home, grit, ground, health, levelling, sight, spawning, teams, time};
-use crate::world::{Call, Floor, Game, Location, Presence};
+use crate::rules::{
+    flight_home, ground, handicap, health, levelling, revival_embers, sight, spawning, teams, time,
+};
+use crate::world::{Floor, Game, Location, Presence, StairsCall};
 
 /// Restored on taking the stairs. Leaving an arena or a hearth restores all health.
 const HEAL_PERCENT: u32 = 40;
@@ -36,7 +38,7 @@ pub(crate) fn call_or_accept(game: &mut Game, hero: Id) {
     if game.party.call.is_none() {
         game.events.push(Event::Called { by: hero });
     }
-    game.party.call.get_or_insert(Call { by: hero, accepted: BTreeSet::new() }).accepted.insert(hero);
+    game.party.call.get_or_insert(StairsCall { by: hero, accepted: BTreeSet::new() }).accepted.insert(hero);
 }
 
 pub(crate) fn stay(game: &mut Game, by: Id) {
@@ -125,7 +127,7 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
         sight::reveal_floor(game);
     }
     spawning::spawn_pending(game);
-    grit::decay(game);
+    handicap::decay(game);
     for (nth, actor) in game.world.heroes.ids().into_iter().chain(game.world.allies.ids()).enumerate() {
         rest_on_arrival(game, actor, heal_percent);
         let start = game.floor.starts[nth % game.floor.starts.len()];
@@ -141,14 +143,14 @@ pub(crate) fn arrive(game: &mut Game, floor: Floor) {
 
 /// Practice at the first hearth costs no embers, and does not count in the run's summary.
 fn reset_after_hearth(game: &mut Game) {
-    embers::reset(game);
+    revival_embers::reset(game);
     game.world.heroes.iter_mut().for_each(|(_, hero)| hero.tally = Tally::default());
 }
 
 fn rest_on_arrival(game: &mut Game, actor: Id, heal_percent: u32) {
     game.world.heroes.edit(actor, |hero| {
         hero.wounds = 0;
-        hero.claimed.clear();
+        hero.looted.clear();
         match &mut hero.presence {
             Presence::Away(absence) => absence.same_floor = false,
             present => *present = Presence::Standing,
@@ -163,7 +165,7 @@ fn rest_on_arrival(game: &mut Game, actor: Id, heal_percent: u32) {
 
 pub(crate) fn set_difficulty(game: &mut Game, difficulty: Difficulty) {
     game.party.difficulty = difficulty;
-    embers::reset(game);
+    revival_embers::reset(game);
     // Cancel the call to the stairs, since heroes accepted it at the old difficulty.
     game.party.call = None;
 }

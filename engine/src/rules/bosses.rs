@@ -1,7 +1,7 @@
 use protocol::Id;
 
-use super::powers::{self, Source};
-use super::{embers, health, loot};
+use super::effects::{self, Source};
+use super::{health, loot, revival_embers};
 use crate::content::Phase;
 use crate::world::Game;
 
@@ -13,7 +13,7 @@ pub(crate) fn advance_phase(game: &mut Game, monster: Id) {
     {
         game.world.bosses.edit(monster, |boss| boss.phase = Some(next));
         let source = Source::deliberate(game, monster, breed.look.name.clone());
-        powers::apply_to(game, &source, monster, &phase.on_start);
+        effects::apply_to(game, &source, monster, &phase.on_start);
     }
 }
 
@@ -43,7 +43,7 @@ pub(crate) fn on_death(game: &mut Game, boss: Id) {
             world.despawn(servant);
         }
     }
-    embers::reward_boss_kill(game);
+    revival_embers::reward_boss_kill(game);
     if let Some(pos) = game.actor_pos(boss) {
         loot::drop_picks(game, boss, pos, loot::PickSource::Boss);
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use protocol::rules::{self, LEVELS_PER_DAMAGE, SNEAK_ATTACK_PERCENT, TOO_CLOSE_PERCENT, UNARMED_DAMAGE};
 use protocol::{Alarm, Event, Flag, Id, ItemGroup, Tally};
 
-use super::powers::{self, Source};
+use super::effects::{self, Source};
 use super::{
-    bosses, downed, grit, health, levelling, log, loot, scaling, sight, spawning, teams, time, traits,
+    bosses, downed, handicap, health, levelling, log, loot, scaling, sight, spawning, teams, time, traits,
 };
 use crate::ai::hooks;
 use crate::world::{Game, Spawn};
@@ -20,7 +20,7 @@ pub(crate) struct CombatStats {
     pub armour: u32,
     pub range: u32,
     /// Whether the weapon deals reduced damage to an adjacent target.
-    cramped: bool,
+    weak_up_close: bool,
 }
 
 /// Damage that is about to be dealt, by an attack or an effect.
@@ -66,7 +66,7 @@ pub(crate) fn stats(game: &Game, actor: Id) -> CombatStats {
         // Only half of the armour's plus counts, or enchanted armour would soon block too much.
         armour: with(plus(ItemGroup::Armour).div_ceil(2), |traits| traits.armour),
         range: with(range, |traits| traits.range).max(1),
-        cramped: rules::is_missile_range(range) && !traits::has(game, actor, Flag::PointBlank),
+        weak_up_close: rules::is_missile_range(range) && !traits::has(game, actor, Flag::PointBlank),
     }
 }
 
@@ -90,8 +90,11 @@ pub(crate) fn power_attack(game: &mut Game, by: Id, target: Id, percent: u32) {
 fn resolve_attack(game: &mut Game, by: Id, target: Id, percent: u32, never_misses: bool) {
     let (attacker, armour) = (stats(game, by), stats(game, target).armour);
     let kind = if game.world.steps_between(by, target) == Some(1) { HitKind::Melee } else { HitKind::Ranged };
-    let percent =
-        if attacker.cramped && kind == HitKind::Melee { percent * TOO_CLOSE_PERCENT / 100 } else { percent };
+    let percent = if attacker.weak_up_close && kind == HitKind::Melee {
+        percent * TOO_CLOSE_PERCENT / 100
+    } else {
+        percent
+    };
     let chance = attacker.accuracy.saturating_add_signed(-traits::sum(game, target, |traits| traits.evasion));
     let hits = never_misses || traits::has(game, target, Flag::Stunned) || game.rng.chance(chance);
     let roll = game.rng.roll(attacker.damage);
@@ -103,10 +106,10 @@ fn resolve_attack(game: &mut Game, by: Id, target: Id, percent: u32, never_misse
         return;
     }
     let cell = game.actor_pos(target).unwrap_or(struck);
-    powers::apply(game, &source, cell, Some(target), &traits::effects(game, by, |traits| &traits.on_hit));
+    effects::apply(game, &source, cell, Some(target), &traits::effects(game, by, |traits| &traits.on_hit));
     hooks::on_hit(game, by, target);
     if kind == HitKind::Melee && !when_hit.is_empty() {
-        powers::apply_to(game, &Source::passive(Some(target), game.world.name(target)), by, &when_hit);
+        effects::apply_to(game, &Source::passive(Some(target), game.world.name(target)), by, &when_hit);
     }
 }
 
@@ -126,10 +129,10 @@ fn deal_damage(game: &mut Game, target: Id, mut hit: Hit) -> u32 {
     let frailty = 100_u32.saturating_add_signed(traits::sum(game, target, |traits| traits.frailty));
     let scale = match hit.by.map(|by| teams::owning_hero(game, by)) {
         Some(None) => scaling::monster_damage_percent(game, hit.kind),
-        Some(Some(_)) => hit.by.map_or(100, |by| grit::multiplier_percent(game, by)),
+        Some(Some(_)) => hit.by.map_or(100, |by| handicap::multiplier_percent(game, by)),
         None => 100,
     };
-    let scaled = rules::scale_damage(hit.damage, scale, frailty, grit::multiplier_percent(game, target));
+    let scaled = rules::scale_damage(hit.damage, scale, frailty, handicap::multiplier_percent(game, target));
     hit.damage = if traits::has(game, target, Flag::Invulnerable) { 0 } else { scaled };
     hooks::before_damage(game, target, &mut hit);
     hit.damage = bosses::cap_damage(game, target, hit.damage);
@@ -206,7 +209,7 @@ pub(crate) fn kill(game: &mut Game, monster: Id, by: Option<Id>) {
         game.world.names.set(corpse, format!("{} corpse", breed.look.name).into());
     }
     game.world.despawn(monster);
-    powers::apply_at(game, &Source::passive(None, breed.look.name.clone()), pos, &on_death);
+    effects::apply_at(game, &Source::passive(None, breed.look.name.clone()), pos, &on_death);
     if let Some(by) = by.filter(|_| !summoned) {
         traits::trigger(game, by, |traits| &traits.on_kill);
     }

@@ -3,7 +3,7 @@
 use protocol::rules::boss_status_rounds;
 use protocol::{Event, Flag, Id, Kind};
 
-use super::powers::{self, Source};
+use super::effects::{self, Source};
 use super::{ground, sight, teams, traits};
 use crate::size_limits;
 use crate::world::{Condition, Game, Turn};
@@ -81,7 +81,7 @@ pub(crate) fn tick(game: &mut Game, actor: Id) {
             && let Some(status) = game.content.statuses.get(&condition.kind).cloned()
         {
             let source = Source::passive(condition.by, status.look.name.clone());
-            powers::apply_to(game, &source, actor, &status.each_round);
+            effects::apply_to(game, &source, actor, &status.each_round);
         }
     }
     let flew = traits::has(game, actor, Flag::Flying);

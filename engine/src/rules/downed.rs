@@ -2,7 +2,7 @@
 
 use protocol::{Event, Id, Status};
 
-use super::{combat, embers, grit, health, levelling, marks, time};
+use super::{combat, handicap, health, levelling, marked_attacks, revival_embers, time};
 use crate::refusal::{Refusal, require};
 use crate::world::{Game, Presence, Turn};
 
@@ -20,7 +20,7 @@ pub(crate) fn fall(game: &mut Game, hero: Id) {
         game.world.energy.set(hero, time::ACTION_COST);
     }
     game.events.push(Event::Fell { hero });
-    grit::on_fall(game, hero);
+    handicap::on_fall(game, hero);
 }
 
 pub(crate) fn can_lift(game: &Game, by: Id, hero: Id) -> Result<(), Refusal> {
@@ -56,7 +56,7 @@ pub(crate) fn lift_by_power(game: &mut Game, by: Id, hero: Id, percent: u32) {
 fn stand_up(game: &mut Game, hero: Id, percent: u32) {
     game.world.heroes.edit(hero, |hero| hero.presence = Presence::Standing);
     health::restore(game, hero, health::percent_of_max(game, hero, percent));
-    marks::on_hero_moved(game, hero);
+    marked_attacks::on_hero_moved(game, hero);
 }
 
 pub(crate) fn anyone_down_or_in_danger(game: &Game) -> bool {
@@ -82,7 +82,7 @@ pub(crate) fn keeps_vigil(game: &Game) -> bool {
         && someone_left_mid_fight(game)
 }
 
-pub(crate) fn give_up(game: &mut Game) {
+pub(crate) fn declare_defeat(game: &mut Game) {
     game.status = Status::Defeat;
 }
 
@@ -96,14 +96,14 @@ pub(crate) fn rekindle_or_defeat(game: &mut Game) {
         }
     } else if game.party.embers > 0 {
         let fallen: Vec<Id> = game.world.down().collect();
-        embers::pay_for_rekindle(game, fallen.len() as u32);
+        revival_embers::pay_for_rekindle(game, fallen.len() as u32);
         game.events.push(Event::Rekindled);
         for &hero in &fallen {
             stand_up(game, hero, REKINDLE_HP_PERCENT);
         }
         time::update_opponents(game);
     } else if !someone_left_mid_fight(game) {
-        give_up(game);
+        declare_defeat(game);
     }
 }
 

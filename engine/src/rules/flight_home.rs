@@ -2,7 +2,7 @@
 
 use protocol::{Event, Id, Role};
 
-use super::{powers, time};
+use super::{effects, time};
 use crate::refusal::{Refusal, require};
 use crate::world::{Fight, Game};
 
@@ -40,7 +40,7 @@ pub(crate) fn advance_pursuit(game: &mut Game, fight: &Fight) {
             if let Some(kind) =
                 game.rng.weighted(pursuit.monsters.iter().map(|(kind, &weight)| (kind, weight)))
             {
-                powers::summon(game, None, kind, game.floor.starts[0], 0);
+                effects::summon(game, None, kind, game.floor.starts[0], 0);
             }
         }
     }

@@ -3,7 +3,7 @@
 use protocol::{Flag, Id};
 use serde::Deserialize;
 
-use super::powers::{self, Effect, Source};
+use super::effects::{self, Effect, Source};
 use crate::content::{Ability, Reactions, Ref, StatusDef};
 use crate::world::Game;
 
@@ -72,12 +72,16 @@ pub(crate) fn has(game: &Game, actor: Id, flag: Flag) -> bool {
 
 /// Returns copies, so that the caller can change the game while iterating.
 pub(crate) fn effects(game: &Game, actor: Id, list: impl Fn(&Traits) -> &[Effect]) -> Vec<Effect> {
-    of(game, actor).flat_map(list).take_while(|effect| game.budget.afford(effect.size())).cloned().collect()
+    of(game, actor)
+        .flat_map(list)
+        .take_while(|effect| game.budget.try_spend(effect.size()))
+        .cloned()
+        .collect()
 }
 
 pub(crate) fn trigger(game: &mut Game, actor: Id, list: impl Fn(&Traits) -> &[Effect]) {
     let effects = effects(game, actor, list);
     if !effects.is_empty() {
-        powers::apply_to(game, &Source::actor(game, actor), actor, &effects);
+        effects::apply_to(game, &Source::actor(game, actor), actor, &effects);
     }
 }

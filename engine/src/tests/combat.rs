@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::rules::combat;
-use crate::rules::powers::Source;
+use crate::rules::effects::Source;
 
 impl TestGame {
     /// Runs `change` as if it were part of `hero`'s action, and returns its events.

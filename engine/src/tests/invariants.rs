@@ -3,12 +3,12 @@
 use proptest::prelude::*;
 use protocol::{CellSet, Diff, Entity, Flag, Snapshot, cast_sight, limits};
 
-use super::random_play::for_all_scripts;
+use super::random_game_generator::for_all_scripts;
 use super::*;
 use crate::rules::ground;
 use crate::rules::traits;
 use crate::world::trace::TraceEntry;
-use crate::{InvariantChecker, Promise};
+use crate::{Promise, TurnOrderChecker};
 
 fn assert_holds(promise: Promise, heroes: impl Strategy<Value = usize>) {
     assert_holds_with_content(&CONTENT, promise, heroes);
@@ -16,7 +16,7 @@ fn assert_holds(promise: Promise, heroes: impl Strategy<Value = usize>) {
 
 fn assert_holds_with_content(content: &Arc<Content>, promise: Promise, heroes: impl Strategy<Value = usize>) {
     for_all_scripts(heroes, 48, |script| {
-        let mut checker = InvariantChecker::new(Game { content: content.clone(), ..script.new_game() });
+        let mut checker = TurnOrderChecker::new(Game { content: content.clone(), ..script.new_game() });
         script.play(|input| {
             checker.step(input).ok();
             checker.game().clone()

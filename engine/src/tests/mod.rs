@@ -7,27 +7,29 @@ mod combat;
 mod content;
 mod damaged_saves;
 mod exploits;
-mod fights;
+mod fire_and_terrain;
 mod flight_home;
 mod generated_floors;
-mod ground;
 mod hearth;
 mod invariants;
 mod items;
 mod mapgen_snapshots;
 mod monster_ai;
 mod party;
+mod party_size_scaling;
 mod puzzles;
-mod random_play;
-mod scaling;
+mod random_game_generator;
 mod scenarios;
+mod shared_turns;
 mod traps_and_props;
 
 use std::sync::{Arc, LazyLock};
 
 use protocol::{Action, Dir, Event, Hero, Id, Monster, Pos, View};
 
-use crate::rules::{conditions, health, levelling, loot, marks, powers, sight, spawning, teams, time};
+use crate::rules::{
+    conditions, effects, health, levelling, loot, marked_attacks, sight, spawning, teams, time,
+};
 use crate::toml_file::TomlFile;
 use crate::world::{Location, Spawn, Turn};
 use crate::{Content, Game, Input, Refusal, Scenario, Setup};
@@ -124,12 +126,12 @@ impl TestGame {
         Ok(())
     }
 
-    fn order(&self, hero: Id, action: Action) -> Input {
-        Input::Act(self.game.order(hero, self.hero(hero).last_seq + 1, None, action))
+    fn request(&self, hero: Id, action: Action) -> Input {
+        Input::Act(self.game.request(hero, self.hero(hero).last_seq + 1, None, action))
     }
 
     fn try_act(&mut self, hero: Id, action: Action) -> Result<(), Refusal> {
-        self.input(self.order(hero, action))
+        self.input(self.request(hero, action))
     }
 
     #[track_caller]

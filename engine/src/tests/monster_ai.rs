@@ -94,7 +94,7 @@ fn an_ally_steps_out_of_a_marked_attack() {
     play.add_status(spitcap, "invulnerable", 9);
     play.add_status(spitcap, "stunned", 9);
     let cell = play.game.world.positions.get(ally).unwrap();
-    marks::place(&mut play.game, spitcap, "a spit".into(), vec![cell], &Default::default());
+    marked_attacks::place(&mut play.game, spitcap, "a spit".into(), vec![cell], &Default::default());
     play.wait(ada, 1);
     assert_ne!(play.pos(ally), cell.into());
 }

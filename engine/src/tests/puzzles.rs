@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::*;
-use crate::invariant_checker::InvariantChecker;
 use crate::mapgen::ascii_map;
 use crate::mapgen::spawn_roller::SpawnRoller;
-use crate::rules::powers::{Effect, Source};
+use crate::rules::effects::{Effect, Source};
+use crate::turn_order_checker::TurnOrderChecker;
 use crate::world::Floor;
 
 type Cell = (i16, i16);
 
 /// A game in one vault. Every input is checked for invariants, and every seventh is repeated on a save.
 struct PuzzleGame {
-    checker: InvariantChecker,
+    checker: TurnOrderChecker,
 }
 
 impl PuzzleGame {
@@ -26,7 +26,7 @@ impl PuzzleGame {
         let scenario = Arc::new(Scenario { floor, hero_hp: None, embers: Some(0), level });
         let (mut play, heroes) = TestGame::start(&Setup { scenario: Some(scenario), ..Setup::default() });
         class.into_iter().for_each(|class| play.act(heroes[0], Action::Become { class: class.into() }));
-        (Self { checker: InvariantChecker::new(play.game) }, heroes)
+        (Self { checker: TurnOrderChecker::new(play.game) }, heroes)
     }
 
     fn game(&self) -> &Game {
@@ -51,9 +51,9 @@ impl PuzzleGame {
         while !time::is_ready(self.game(), hero)
             && let Some(&friend) = self.game().waiting_for(hero).first()
         {
-            self.input(Input::Act(self.game().order(friend, 0, None, Action::Wait)))?;
+            self.input(Input::Act(self.game().request(friend, 0, None, Action::Wait)))?;
         }
-        self.input(Input::Act(self.game().order(hero, 0, None, action)))
+        self.input(Input::Act(self.game().request(hero, 0, None, action)))
     }
 
     #[track_caller]
@@ -208,7 +208,7 @@ fn every_puzzle_can_be_passed_by_unsolved_and_has_an_inscription_to_read() {
         let words = terrain.cells_where(|tile| &*tile.look.name == "inscription")[0];
         let from = terrain.walk_safely_from(puzzle.pos(ada)).find(|pos| pos.steps_to(words) == 1).unwrap();
         puzzle.walk_to(ada, from.into());
-        let read = Input::Act(puzzle.game().order(ada, 0, None, Action::step(from.dir_to(words).unwrap())));
+        let read = Input::Act(puzzle.game().request(ada, 0, None, Action::step(from.dir_to(words).unwrap())));
         let events = puzzle.checker.step(&read).unwrap();
         assert!(events.iter().any(|e| matches!(e, Event::Note { text } if text.starts_with("It reads"))));
     }
@@ -229,7 +229,7 @@ fn a_known_gate_is_heard_to_rise_from_where_it_cannot_be_seen() {
     puzzle.walk_to(ada, (1, 4));
     puzzle.walk_to(bo, (9, 5));
     puzzle.walk_to(bo, (8, 4));
-    let last_step = Input::Act(puzzle.game().order(bo, 0, None, Action::step(Dir::E)));
+    let last_step = Input::Act(puzzle.game().request(bo, 0, None, Action::step(Dir::E)));
     let events = puzzle.checker.step(&last_step).unwrap();
     assert!(!puzzle.game().sight.shows(Pos::new(5, 3)));
     assert!(format!("{events:?}").contains("the portcullis rattles up"), "{events:?}");
@@ -432,7 +432,7 @@ fn no_power_replaces_a_mechanism() {
     let mut game = puzzle.game().clone();
     for cell in [(1, 3), (2, 3), (3, 3), (10, 3), (10, 4)] {
         let grass = [Effect::Tile("grass".into())];
-        powers::apply_at(&mut game, &Source::passive(None, "".into()), cell.into(), &grass);
+        effects::apply_at(&mut game, &Source::passive(None, "".into()), cell.into(), &grass);
     }
     assert!(!game.floor.terrain.has(&"grass".into()));
 }

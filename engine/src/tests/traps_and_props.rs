@@ -3,7 +3,7 @@
 use protocol::Team;
 
 use super::*;
-use crate::rules::powers::{Effect, Element, Source};
+use crate::rules::effects::{Effect, Element, Source};
 
 /// `x` is the TOML that defines the map symbol `x`, the thing under test. `q` is a sleeping troll.
 fn with_x(map: &str, x: &str) -> (TestGame, Id) {
@@ -15,7 +15,7 @@ fn with_x(map: &str, x: &str) -> (TestGame, Id) {
 fn touch(play: &mut TestGame, by: Id, x: i16, element: Element) {
     play.game.turn = Turn::Action(by);
     let source = Source::deliberate(&play.game, by, "test".into());
-    powers::apply_at(&mut play.game, &source, Pos::new(x, 0), &[Effect::Element(element)]);
+    effects::apply_at(&mut play.game, &source, Pos::new(x, 0), &[Effect::Element(element)]);
     play.game.turn = Turn::Nobody;
 }
 

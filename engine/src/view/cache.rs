@@ -104,7 +104,7 @@ fn hash_item_inputs(game: &Game, merchant_seen: bool) -> u64 {
         add([item.plus << 2 | tags, item.charges.unwrap_or(0)]);
     }
     for (id, hero) in world.heroes.iter() {
-        add([id.0, hero.claimed.len() as u32]);
+        add([id.0, hero.looted.len() as u32]);
         hero.worn.iter().for_each(|item| add([id.0, item.0]));
     }
     hasher.finish()

@@ -1,6 +1,6 @@
 use protocol::{Condition, Entity, HeroState, Id, Mood, Pos};
 
-use crate::rules::{grit, health, loot, time};
+use crate::rules::{handicap, health, loot, time};
 use crate::world::{self, Game, Location, MonsterState, Presence};
 
 pub(super) fn hero_view(game: &Game, id: Id, hero: &world::Hero, (max_hp, max_sparks): (u32, u32)) -> Entity {
@@ -23,7 +23,7 @@ pub(super) fn hero_view(game: &Game, id: Id, hero: &world::Hero, (max_hp, max_sp
     let fight = view.danger.then(|| time::fight_of(game, id)).filter(|fight| fight.len() > 1);
     view.fight = fight.and_then(|fight| fight.first().copied());
     view.wounds = hero.wounds;
-    view.grit = grit::multiplier_percent(game, id) - 100;
+    view.grit = handicap::multiplier_percent(game, id) - 100;
     (view.sparks, view.max_sparks) = (hero.sparks, max_sparks);
     view.conditions = conditions_view(game, id);
     Entity::Hero(view)
@@ -64,7 +64,7 @@ pub(super) fn item_view(game: &Game, id: Id, merchant_seen: bool) -> Option<Enti
     // Showing the price of an unidentified item would identify it.
     let saleable = merchant_seen && view.holder.is_some() && !item.keepsake && !loot::is_unknown(game, id);
     view.resale = saleable.then(|| loot::resale(game, id));
-    view.picked_by = item.pick_from.map(|from| heroes_who_claimed(game, from));
+    view.picked_by = item.pick_from.map(|from| heroes_who_looted(game, from));
     Some(Entity::Item(view))
 }
 
@@ -74,7 +74,7 @@ pub(super) fn prop_view(game: &Game, id: Id) -> Option<Entity> {
     view.name = game.world.name(id);
     view.look = game.world.kind(id);
     (view.x, view.y) = game.world.pos(id)?.into();
-    view.used_by = game.content.props.get(&view.look)?.is_usable().then(|| heroes_who_claimed(game, id));
+    view.used_by = game.content.props.get(&view.look)?.is_usable().then(|| heroes_who_looted(game, id));
     Some(Entity::Prop(view))
 }
 
@@ -87,6 +87,6 @@ fn conditions_view(game: &Game, actor: Id) -> Vec<Condition> {
     game.world.conditions_of(actor).map(shown).collect()
 }
 
-fn heroes_who_claimed(game: &Game, source: Id) -> Vec<Id> {
-    game.world.heroes.ids_where(|_, hero| hero.claimed.contains(&source))
+fn heroes_who_looted(game: &Game, source: Id) -> Vec<Id> {
+    game.world.heroes.ids_where(|_, hero| hero.looted.contains(&source))
 }

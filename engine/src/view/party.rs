@@ -3,7 +3,7 @@ use protocol::{Call, Hazards, Id, Pos, Sheet, Status};
 use crate::party::classes;
 use crate::percent;
 use crate::rules::combat::{self, HitKind};
-use crate::rules::{downed, levelling, powers, scaling};
+use crate::rules::{downed, effects, levelling, scaling};
 use crate::world::{Game, Hero, Mode};
 
 pub(super) fn party_view(game: &Game) -> protocol::Party {
@@ -37,7 +37,7 @@ pub(super) fn sheet(game: &Game, id: Id, hero: &Hero) -> Sheet {
     sheet.may_change_class = game.mode == Mode::Dungeon && classes::may_change_class(game, id);
     (sheet.damage, sheet.accuracy, sheet.armour, sheet.range) =
         (stats.damage, stats.accuracy, stats.armour, stats.range);
-    sheet.potency = powers::potency(game, id);
+    sheet.potency = effects::potency(game, id);
     sheet.abilities = levelling::abilities(game, id);
     sheet.perks.clone_from(&hero.perks);
     sheet.offer.clone_from(&hero.offer);

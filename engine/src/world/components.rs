@@ -4,7 +4,7 @@ use std::sync::Arc;
 use protocol::{Id, Kind, Pos, Tally, Team};
 use serde::{Deserialize, Serialize};
 
-use crate::rules::powers::Power;
+use crate::rules::effects::Power;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,7 +26,7 @@ pub(crate) struct Hero {
     pub offer: Vec<Kind>,
     /// The shrines, chests and bosses on this floor whose reward the hero has taken.
     #[serde(rename = "had")]
-    pub claimed: BTreeSet<Id>,
+    pub looted: BTreeSet<Id>,
     pub has_acted: bool,
     pub tally: Tally,
 }

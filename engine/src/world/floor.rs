@@ -19,9 +19,9 @@ pub(crate) struct Floor {
     /// For each timed mechanism, the rounds since its tile last changed.
     #[serde(default, rename = "ages")]
     pub tile_ages: BTreeMap<Pos, u32>,
-    /// The `claimed` set of each seat's removed hero, so that rejoining does not give the rewards again.
+    /// The `looted` set of each seat's removed hero, so that rejoining does not give the rewards again.
     #[serde(default, rename = "shares")]
-    pub claimed_by_seat: BTreeMap<u8, BTreeSet<Id>>,
+    pub looted_by_seat: BTreeMap<u8, BTreeSet<Id>>,
     #[serde(rename = "memory")]
     pub known_tiles: TileMap,
     /// Where heroes arrive. Never empty.
@@ -75,7 +75,7 @@ impl Floor {
             terrain,
             clouds,
             tile_ages: BTreeMap::new(),
-            claimed_by_seat: BTreeMap::new(),
+            looted_by_seat: BTreeMap::new(),
             known_tiles,
             starts,
             pending_spawns: spawns,

@@ -30,7 +30,7 @@ pub struct Game {
     pub(crate) events: Vec<Event>,
     #[serde(skip)]
     pub(crate) budget: Budget,
-    /// `Some` only while an `InvariantChecker` or a test is recording a step.
+    /// `Some` only while a `TurnOrderChecker` or a test is recording a step.
     #[serde(skip)]
     #[cfg(any(test, feature = "test-support"))]
     pub(crate) trace: Option<Vec<super::trace::TraceEntry>>,

@@ -20,7 +20,7 @@ pub(crate) struct Party {
     pub bearer: Option<Id>,
     pub chapter: Option<Kind>,
     pub paused_by: Option<Id>,
-    pub call: Option<Call>,
+    pub call: Option<StairsCall>,
     pub joined: usize,
     /// The seats that have been given a practice run's starting potions.
     #[serde(rename = "provisioned")]
@@ -33,7 +33,7 @@ pub(crate) struct Party {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Call {
+pub(crate) struct StairsCall {
     pub by: Id,
     pub accepted: BTreeSet<Id>,
 }

@@ -36,8 +36,8 @@ impl Positions {
         Some(pos)
     }
 
-    pub(crate) fn between(&self, span: RangeInclusive<Pos>) -> impl Iterator<Item = (Id, Pos)> {
-        self.occupants.range(span).map(|(&pos, &actor)| (actor, pos))
+    pub(crate) fn between(&self, range: RangeInclusive<Pos>) -> impl Iterator<Item = (Id, Pos)> {
+        self.occupants.range(range).map(|(&pos, &actor)| (actor, pos))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Id, Pos)> {

@@ -49,8 +49,8 @@ impl Terrain {
         self.lamps = self.cells_where(|tile| tile.look.light > 0).into_iter().collect();
     }
 
-    pub(crate) fn lamps(&self, span: RangeInclusive<Pos>) -> impl Iterator<Item = (Pos, u32)> {
-        self.lamps.range(span).map(|&pos| (pos, self.tile(pos).look.light))
+    pub(crate) fn lamps(&self, range: RangeInclusive<Pos>) -> impl Iterator<Item = (Pos, u32)> {
+        self.lamps.range(range).map(|&pos| (pos, self.tile(pos).look.light))
     }
 
     pub(crate) fn mechanisms(&self) -> impl Iterator<Item = Pos> {

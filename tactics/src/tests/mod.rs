@@ -88,7 +88,7 @@ impl TestGame {
 
     /// Returns whether the engine accepted the action.
     fn try_act(&mut self, hero: Id, action: Action) -> bool {
-        let order = self.engine.order(hero, self.hero(hero).last_seq + 1, None, action);
+        let order = self.engine.request(hero, self.hero(hero).last_seq + 1, None, action);
         let Ok(events) = self.engine.step(&Input::Act(order)) else { return false };
         self.events.extend(events);
         self.view_cache.update(&self.engine);

@@ -4,12 +4,12 @@ use protocol::{Id, Pos};
 use serde::Deserialize;
 
 use super::Behaviour;
-use crate::ai::memory::{count_up, recall, remember};
+use crate::ai::behaviour_state::{count_up, recall, remember};
 use crate::ai::{movement, perception};
 use crate::content::{Ref, Tile};
 use crate::rules::combat::Hit;
+use crate::rules::effects::{self, Power};
 use crate::rules::log;
-use crate::rules::powers::{self, Power};
 use crate::world::Game;
 
 /// Hides on a `tile`, and uses its power once on an enemy who comes in range.
@@ -44,7 +44,7 @@ impl Behaviour for Ambush {
         }
         if from.steps_to(at) <= self.power.range {
             remember(game, me, WAITED, self.patience);
-            powers::cast(game, me, self.name.clone(), &self.power, at);
+            effects::cast(game, me, self.name.clone(), &self.power, at);
         } else if count_up(game, me, WAITED) == self.patience {
             log::narrate(game, me, "tires of waiting.");
         }

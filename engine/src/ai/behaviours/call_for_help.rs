@@ -2,7 +2,7 @@ use protocol::{Habit, Id, Team};
 use serde::Deserialize;
 
 use super::Behaviour;
-use crate::ai::memory::{count_up, recall, remember};
+use crate::ai::behaviour_state::{count_up, recall, remember};
 use crate::ai::{perception, sleep};
 use crate::rules::combat::Hit;
 use crate::rules::{log, teams};

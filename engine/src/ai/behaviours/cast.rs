@@ -4,10 +4,10 @@ use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::Behaviour;
-use crate::ai::memory::{count_down, remember};
+use crate::ai::behaviour_state::{count_down, remember};
 use crate::ai::perception;
-use crate::rules::marks;
-use crate::rules::powers::{self, Power};
+use crate::rules::effects::{self, Power};
+use crate::rules::marked_attacks;
 use crate::world::Game;
 
 /// Uses a power on its target, at once or as a marked attack, then waits `rest` turns.
@@ -39,15 +39,15 @@ impl Behaviour for Cast {
         let Some(at) = self.aim(game, me) else { return false };
         remember(game, me, &self.name, self.rest);
         if self.marked {
-            marks::place(
+            marked_attacks::place(
                 game,
                 me,
                 self.name.clone(),
-                powers::cells_hit(game, me, &self.power, at),
+                effects::cells_hit(game, me, &self.power, at),
                 &self.power,
             );
         } else {
-            powers::cast(game, me, self.name.clone(), &self.power, at);
+            effects::cast(game, me, self.name.clone(), &self.power, at);
         }
         true
     }

@@ -4,10 +4,10 @@ use protocol::{Flag, Id, Pos, line};
 use serde::Deserialize;
 
 use super::Behaviour;
-use crate::ai::memory::{count_down, remember};
+use crate::ai::behaviour_state::{count_down, remember};
 use crate::ai::{movement, perception};
-use crate::rules::powers::{self, Effect, Power, Source};
-use crate::rules::{ground, marks, traits};
+use crate::rules::effects::{self, Effect, Power, Source};
+use crate::rules::{ground, marked_attacks, traits};
 use crate::world::{Game, Mark};
 
 /// Marks a line through its target, and runs down that line in the next round.
@@ -33,7 +33,7 @@ impl Behaviour for Charge {
         let Some(cells) = self.charge_line(game, me) else { return false };
         remember(game, me, &self.name, self.rest);
         let power = Power { range: self.range, effects: self.effects.clone(), ..Power::default() };
-        marks::place(game, me, self.name.clone(), cells, &power);
+        marked_attacks::place(game, me, self.name.clone(), cells, &power);
         true
     }
 
@@ -42,7 +42,7 @@ impl Behaviour for Charge {
             ground::is_free(game, pos) && game.actor_pos(me).is_some() && movement::step(game, me, pos)
         };
         if mark.name == self.name && mark.cells.iter().all(&mut stride) {
-            powers::apply_to(game, &Source::passive(None, self.name.clone()), me, &self.on_miss);
+            effects::apply_to(game, &Source::passive(None, self.name.clone()), me, &self.on_miss);
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use super::Behaviour;
 use crate::ai::{perception, sleep};
 use crate::rules::combat::{self, Hit, HitKind};
-use crate::rules::powers::Source;
+use crate::rules::effects::Source;
 use crate::rules::{log, traits};
 use crate::world::Game;
 

@@ -2,11 +2,11 @@ use protocol::{Flag, Id, Pos};
 use serde::Deserialize;
 
 use super::Behaviour;
-use crate::ai::memory::{count_down, recall, remember};
+use crate::ai::behaviour_state::{count_down, recall, remember};
 use crate::ai::{movement, perception};
 use crate::content::{Ref, StatusDef};
 use crate::rules::combat::{self, Hit};
-use crate::rules::powers::{self, Effect, Source};
+use crate::rules::effects::{self, Effect, Source};
 use crate::rules::{conditions, ground, traits};
 use crate::world::Game;
 
@@ -51,7 +51,7 @@ impl Behaviour for Drag {
     fn on_damaged(&self, game: &mut Game, me: Id, hit: &Hit) {
         if held(game, me).zip(hit.by).is_some_and(|(victim, by)| by != victim) {
             self.let_go(game, me);
-            powers::apply_to(game, &Source::passive(None, game.world.name(me)), me, &self.on_rescue);
+            effects::apply_to(game, &Source::passive(None, game.world.name(me)), me, &self.on_rescue);
         }
     }
 

@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use super::Behaviour;
 use crate::ai::perception;
-use crate::rules::powers::{self, Power};
-use crate::rules::{combat, marks};
+use crate::rules::effects::{self, Power};
+use crate::rules::{combat, marked_attacks};
 use crate::world::{Game, Mark};
 
 /// When next to an enemy, marks the cells around itself. It dies when the mark lands.
@@ -21,7 +21,13 @@ impl Behaviour for Explode {
     fn take_turn(&self, game: &mut Game, me: Id) -> bool {
         let close = perception::adjacent_target(game, me).is_some();
         let Some(at) = game.actor_pos(me).filter(|_| close) else { return false };
-        marks::place(game, me, self.name.clone(), powers::cells_hit(game, me, &self.power, at), &self.power);
+        marked_attacks::place(
+            game,
+            me,
+            self.name.clone(),
+            effects::cells_hit(game, me, &self.power, at),
+            &self.power,
+        );
         true
     }
 

@@ -2,7 +2,7 @@ use protocol::Id;
 use serde::Deserialize;
 
 use super::Behaviour;
-use crate::ai::memory::{count_up, recall};
+use crate::ai::behaviour_state::{count_up, recall};
 use crate::ai::{movement, perception};
 use crate::rules::{health, log};
 use crate::world::Game;

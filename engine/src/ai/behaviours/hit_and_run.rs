@@ -2,7 +2,7 @@ use protocol::Id;
 use serde::Deserialize;
 
 use super::Behaviour;
-use crate::ai::memory::{count_up, remember};
+use crate::ai::behaviour_state::{count_up, remember};
 use crate::ai::{self, movement};
 use crate::world::Game;
 

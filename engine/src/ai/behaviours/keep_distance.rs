@@ -2,7 +2,7 @@ use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Behaviour;
-use crate::ai::memory::{recall, remember};
+use crate::ai::behaviour_state::{recall, remember};
 use crate::ai::{movement, perception};
 use crate::world::Game;
 

@@ -45,21 +45,20 @@ pub(super) trait Behaviour {
 }
 
 macro_rules! behaviours {
-    ($($file:ident::$name:ident,)*) => {
+    ($($key:literal => $file:ident::$name:ident,)*) => {
         #[derive(Debug, Deserialize)]
-        #[serde(rename_all = "snake_case")]
         pub(crate) enum BehaviourDef {
-            $($name($file::$name),)*
+            $(#[serde(rename = $key)] $name($file::$name),)*
         }
 
         impl BehaviourDef {
             #[cfg(test)]
-            pub(crate) const NAMES: &[&str] = &[$(stringify!($file),)*];
+            pub(crate) const NAMES: &[&str] = &[$($key,)*];
 
             #[cfg(test)]
             pub(crate) fn name(&self) -> &'static str {
                 match self {
-                    $(Self::$name(_) => stringify!($file),)*
+                    $(Self::$name(_) => $key,)*
                 }
             }
 
@@ -79,40 +78,40 @@ macro_rules! behaviours {
 }
 
 behaviours! {
-    ambush::Ambush,
-    avenge::Avenge,
-    call_for_help::CallForHelp,
-    cast::Cast,
-    charge::Charge,
-    deflect::Deflect,
-    douse::Douse,
-    drag::Drag,
-    dummy::Dummy,
-    explode::Explode,
-    flee::Flee,
-    heal_pack::HealPack,
-    hit_and_run::HitAndRun,
-    keep_distance::KeepDistance,
-    muster::Muster,
-    pack::Pack,
-    protect::Protect,
-    raise_dead::RaiseDead,
-    rally::Rally,
-    reinforce::Reinforce,
-    renew::Renew,
-    riposte::Riposte,
-    roll::Roll,
-    routine::Routine,
-    sentry::Sentry,
-    shroud::Shroud,
-    solid_in_light::SolidInLight,
-    split::Split,
-    stand_still::StandStill,
-    stare::Stare,
-    steal::Steal,
-    tamper::Tamper,
-    thrive::Thrive,
-    trail::Trail,
-    tribute::Tribute,
-    two_sides::TwoSides,
+    "ambush" => ambush::Ambush,
+    "avenge" => buff_on_friend_death::BuffOnFriendDeath,
+    "call_for_help" => call_for_help::CallForHelp,
+    "cast" => cast::Cast,
+    "charge" => charge::Charge,
+    "deflect" => deflect::Deflect,
+    "douse" => put_out_lights::PutOutLights,
+    "drag" => drag::Drag,
+    "dummy" => training_dummy::TrainingDummy,
+    "explode" => explode::Explode,
+    "flee" => flee::Flee,
+    "heal_pack" => heal_friend::HealFriend,
+    "hit_and_run" => hit_and_run::HitAndRun,
+    "keep_distance" => keep_distance::KeepDistance,
+    "muster" => summon_at_tiles::SummonAtTiles,
+    "pack" => gang_up::GangUp,
+    "protect" => buff_one_friend::BuffOneFriend,
+    "raise_dead" => raise_dead::RaiseDead,
+    "rally" => buff_nearby_friends::BuffNearbyFriends,
+    "reinforce" => summon_servants::SummonServants,
+    "renew" => restore_tiles::RestoreTiles,
+    "riposte" => riposte::Riposte,
+    "roll" => bouncing_roll::BouncingRoll,
+    "routine" => attack_sequence::AttackSequence,
+    "sentry" => guard_post::GuardPost,
+    "shroud" => strong_in_dark::StrongInDark,
+    "solid_in_light" => solid_in_light::SolidInLight,
+    "split" => split::Split,
+    "stand_still" => stand_still::StandStill,
+    "stare" => stare::Stare,
+    "steal" => steal::Steal,
+    "tamper" => cast_on_tile::CastOnTile,
+    "thrive" => buff_on_tile::BuffOnTile,
+    "trail" => leave_trail::LeaveTrail,
+    "tribute" => heal_boss::HealBoss,
+    "two_sides" => block_same_side::BlockSameSide,
 }

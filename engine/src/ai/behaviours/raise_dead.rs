@@ -2,10 +2,10 @@ use protocol::{Habit, Id, Pos};
 use serde::Deserialize;
 
 use super::{ALLY_SUMMON_ROUNDS, Behaviour};
-use crate::ai::memory::{count_down, remember};
+use crate::ai::behaviour_state::{count_down, remember};
 use crate::ai::perception;
 use crate::content::{Breed, Ref};
-use crate::rules::{ground, log, powers};
+use crate::rules::{effects, ground, log};
 use crate::world::Game;
 
 /// Turns a free corpse into a monster. Summoned monsters leave no corpse, so each corpse rises once.
@@ -31,7 +31,7 @@ impl Behaviour for RaiseDead {
         let Some((corpse, at)) = self.corpse(game, me) else { return false };
         remember(game, me, COOLDOWN, self.rest);
         log::narrate(game, me, "calls to the dead.");
-        if powers::summon(game, Some(me), &self.monster, at, ALLY_SUMMON_ROUNDS).is_some() {
+        if effects::summon(game, Some(me), &self.monster, at, ALLY_SUMMON_ROUNDS).is_some() {
             game.world.despawn(corpse);
         }
         true

@@ -2,11 +2,11 @@ use protocol::{Flag, Habit, Id};
 use serde::Deserialize;
 
 use super::Behaviour;
-use crate::ai::memory::{count_down, remember};
+use crate::ai::behaviour_state::{count_down, remember};
 use crate::ai::perception;
 use crate::content::{Ref, StatusDef};
 use crate::rules::combat::{self, Hit, HitKind};
-use crate::rules::powers::Source;
+use crate::rules::effects::Source;
 use crate::rules::{conditions, traits};
 use crate::world::Game;
 

@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use super::{ALLY_SUMMON_ROUNDS, Behaviour};
 use crate::rules::combat::{Hit, HitKind};
-use crate::rules::{ground, health, powers};
+use crate::rules::{effects, ground, health};
 use crate::world::{Game, Health};
 
 /// Splits in two when it survives a weapon attack. The halves share the remaining health.
@@ -22,7 +22,7 @@ impl Behaviour for Split {
         let Some(pos) = room.filter(|_| hit.kind != HitKind::Effect && half >= self.least.max(1)) else {
             return;
         };
-        if let Some(twin) = powers::summon(game, Some(me), &game.world.kind(me), pos, ALLY_SUMMON_ROUNDS) {
+        if let Some(twin) = effects::summon(game, Some(me), &game.world.kind(me), pos, ALLY_SUMMON_ROUNDS) {
             game.world.health.set(twin, Health::full(half));
             game.world.health.edit(me, |health| *health = Health::full(health.hp - half));
         }

@@ -4,11 +4,11 @@ use protocol::{Habit, Id};
 use serde::Deserialize;
 
 use super::Behaviour;
-use crate::ai::memory::{count_up, remember};
+use crate::ai::behaviour_state::{count_up, remember};
 use crate::ai::perception;
 use crate::content::{Ref, StatusDef};
 use crate::rules::conditions;
-use crate::rules::powers::{self, Power};
+use crate::rules::effects::{self, Power};
 use crate::world::Game;
 
 /// Stares at a distant target for `turns` turns, then uses a power on them. The stare breaks if the target
@@ -42,7 +42,7 @@ impl Behaviour for Stare {
             conditions::add(game, target, &self.status, 1, Some(me));
         } else {
             conditions::remove(game, target, &self.status);
-            powers::cast(game, me, self.name.clone(), &self.power, at);
+            effects::cast(game, me, self.name.clone(), &self.power, at);
         }
         true
     }

@@ -2,7 +2,7 @@ use protocol::{Habit, Id, Pos, Team};
 use serde::Deserialize;
 
 use super::Behaviour;
-use crate::ai::memory::{count_up, recall, remember};
+use crate::ai::behaviour_state::{count_up, recall, remember};
 use crate::ai::{movement, perception};
 use crate::rules::{log, loot, teams};
 use crate::world::{Game, Location};

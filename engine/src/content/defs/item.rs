@@ -1,8 +1,8 @@
 use protocol::{ItemFacts, ItemGroup, Look, Occasion};
 use serde::Deserialize;
 
-use super::{Appearance, Def, Diagnostic, EntryContext, Rarity, legend};
-use crate::rules::powers::{Effect, Power};
+use super::{Appearance, Def, Diagnostic, EntryContext, Rarity, client_legend};
+use crate::rules::effects::{Effect, Power};
 use crate::rules::traits::Traits;
 
 #[derive(Debug, Deserialize)]
@@ -48,8 +48,8 @@ impl Def for ItemDef {
         facts.damage = self.damage;
         facts.range = self.damage.map_or(0, |_| self.range);
         facts.armour = self.traits.armour;
-        self.power.iter().for_each(|power| legend::add_power(&mut look, Occasion::Used, power));
-        self.thrown.iter().for_each(|power| legend::add_power(&mut look, Occasion::Thrown, power));
+        self.power.iter().for_each(|power| client_legend::add_power(&mut look, Occasion::Used, power));
+        self.thrown.iter().for_each(|power| client_legend::add_power(&mut look, Occasion::Thrown, power));
         Some(look)
     }
 
@@ -114,7 +114,7 @@ impl PropDef {
 impl Def for PropDef {
     fn legend_entry(&self) -> Option<Look> {
         let mut look = self.look.to_look();
-        legend::add_effects(&mut look, Occasion::Used, &self.on_use);
+        client_legend::add_effects(&mut look, Occasion::Used, &self.on_use);
         Some(look)
     }
 }

@@ -1,12 +1,12 @@
 //! The types that content entries are parsed into. `docs/content.md` explains each field.
 
-mod ground;
-mod hero;
+mod hero_class;
 mod item;
 mod monster;
-mod scene;
 mod stage;
 mod status;
+mod story_scene;
+mod tile_and_cloud;
 mod vault;
 
 use std::sync::Arc;
@@ -14,17 +14,17 @@ use std::sync::Arc;
 use protocol::{Look, Rgb};
 use serde::Deserialize;
 
-use super::{Content, Ref, legend};
+use super::{Content, Ref, client_legend};
 use crate::rules::traits::Traits;
 use crate::toml_file::{Diagnostic, TomlFile};
 
-pub(crate) use ground::{CloudDef, Load, Reactions, Shift, Tile};
-pub(crate) use hero::{Ability, Class, Perk};
+pub(crate) use hero_class::{Ability, Class, Perk};
 pub(crate) use item::{Disguise, ItemDef, PropDef};
 pub(crate) use monster::{Breed, Phase};
-pub(crate) use scene::SceneDef;
 pub(crate) use stage::{Generator, Patch, Stage};
 pub(crate) use status::StatusDef;
+pub(crate) use story_scene::SceneDef;
+pub(crate) use tile_and_cloud::{CloudDef, Reactions, Shift, Tile, TileLoad};
 pub(crate) use vault::Vault;
 
 pub(super) trait Def {
@@ -69,7 +69,7 @@ pub(crate) struct Appearance {
 impl Appearance {
     fn to_look_with(&self, traits: &Traits) -> Look {
         let mut look = self.to_look();
-        legend::add_traits(&mut look, traits);
+        client_legend::add_traits(&mut look, traits);
         look
     }
 

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::{Appearance, Def, Diagnostic, EntryContext, ItemDef, Rarity, Ref, Tile};
 use crate::ai::BehaviourDef;
-use crate::rules::powers::Effect;
+use crate::rules::effects::Effect;
 use crate::rules::time::NORMAL_SPEED;
 use crate::rules::traits::Traits;
 

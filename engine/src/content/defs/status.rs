@@ -1,8 +1,8 @@
 use protocol::{Look, Occasion};
 use serde::Deserialize;
 
-use super::{Appearance, Def, legend};
-use crate::rules::powers::Effect;
+use super::{Appearance, Def, client_legend};
+use crate::rules::effects::Effect;
 use crate::rules::traits::Traits;
 
 /// A status effect. Its name must make sense after "is", as "burning" does.
@@ -25,7 +25,7 @@ pub(crate) struct StatusDef {
 impl Def for StatusDef {
     fn legend_entry(&self) -> Option<Look> {
         let mut look = self.look.to_look_with(&self.traits);
-        legend::add_effects(&mut look, Occasion::Round, &self.each_round);
+        client_legend::add_effects(&mut look, Occasion::Round, &self.each_round);
         Some(look)
     }
 }

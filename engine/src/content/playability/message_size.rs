@@ -7,7 +7,7 @@ use protocol::limits::{HEROES, SERVER_MESSAGE_BYTES};
 use protocol::{Kind, Look, Size};
 use serde::Serialize;
 
-use super::{EntryKey, Pack};
+use super::{ContentPack, EntryKey};
 use crate::content::{Content, Stage};
 use crate::mapgen::ascii_map;
 use crate::rules::levelling::MAX_LEVEL;
@@ -40,7 +40,7 @@ pub(crate) fn message_size_error(content: &Content, floor: Size) -> Option<Strin
 }
 
 /// Reports an oversized message at the pack entry that adds most to it.
-pub(super) fn check(pack: &Pack) -> Option<Diagnostic> {
+pub(super) fn check(pack: &ContentPack) -> Option<Diagnostic> {
     let content = pack.content;
     let floor = content.stages.values().map(|stage| floor_size(stage)).max_by_key(|size| size.area())?;
     let message = message_size_error(content, floor)?;

@@ -42,7 +42,7 @@ pub(super) fn check(content: &Content, files: &[TomlFile]) -> Vec<Diagnostic> {
     if positions.is_empty() {
         return errors;
     }
-    let pack = Pack { content, positions, reachability: Reachability::new(content) };
+    let pack = ContentPack { content, positions, reachability: Reachability::new(content) };
     if errors.is_empty() {
         errors.extend(message_size::check(&pack));
     }
@@ -61,14 +61,14 @@ pub(super) fn check(content: &Content, files: &[TomlFile]) -> Vec<Diagnostic> {
     errors
 }
 
-struct Pack<'a> {
+struct ContentPack<'a> {
     content: &'a Content,
     /// The file and byte offset of each of the pack's entries.
     positions: BTreeMap<EntryKey<'a>, (&'a TomlFile, usize)>,
     reachability: Reachability<'a>,
 }
 
-impl Pack<'_> {
+impl ContentPack<'_> {
     /// Gear that roots is allowed, because a rooted hero can take it off. A stunned hero cannot.
     fn check_class(&self, id: &Kind, class: &Class) -> Option<Diagnostic> {
         let stuns = |item: &ItemDef| item.group.is_gear() && item.traits.flags.contains(&Flag::Stunned);

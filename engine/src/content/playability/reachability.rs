@@ -10,7 +10,7 @@ use protocol::rules::STAIRS_REACH;
 use protocol::{CellSet, Effect as WireEffect, Kind, Pos, Role, Team};
 
 use crate::content::{Content, Generator, Stage, Tile};
-use crate::rules::powers::Effect;
+use crate::rules::effects::Effect;
 use crate::world::{FloorPlan, Spawn, Terrain};
 
 pub(crate) struct Reachability<'a> {

@@ -6,7 +6,7 @@ use protocol::{Kind, Pos};
 
 use super::{touch_cell, wake_occupant};
 use crate::content::CloudDef;
-use crate::rules::powers::Source;
+use crate::rules::effects::Source;
 use crate::rules::time;
 use crate::world::{Cloud, Fight, Game};
 
@@ -57,7 +57,7 @@ fn advance_cell(game: &mut Game, pos: Pos, Cloud { kind, rounds }: Cloud) {
         0 | 1 => game.floor.clouds.remove(&pos),
         _ => game.floor.clouds.insert(pos, Cloud { kind: kind.clone(), rounds: rounds - 1 }),
     };
-    if !game.budget.afford(SPREAD_COST) {
+    if !game.budget.try_spend(SPREAD_COST) {
         return;
     }
     let source = Source::passive(None, cloud.look.name.clone());

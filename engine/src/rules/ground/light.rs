@@ -15,17 +15,17 @@ pub(crate) fn is_lit(game: &Game, pos: Pos) -> bool {
         kinds.filter_map(|kind| game.content.looks.get(kind)).map(|look| look.light).max().unwrap_or(0)
     };
     // In the order of `Pos`, this range holds every cell near enough to matter, and few others.
-    let span =
+    let range =
         || pos.offset(-MAX_LIGHT_RADIUS, -MAX_LIGHT_RADIUS)..=pos.offset(MAX_LIGHT_RADIUS, MAX_LIGHT_RADIUS);
     let actors =
-        game.budget.spend_per_item(world.positions.between(span())).filter(|&(_, cell)| is_near(cell));
+        game.budget.spend_per_item(world.positions.between(range())).filter(|&(_, cell)| is_near(cell));
     let actors = actors.map(|(actor, cell)| (cell, carried(actor)));
-    let clouds = game.budget.spend_per_item(game.floor.clouds.range(span())).map(|(&cell, _)| cell);
+    let clouds = game.budget.spend_per_item(game.floor.clouds.range(range())).map(|(&cell, _)| cell);
     let clouds = clouds.filter(|&cell| is_near(cell));
     let clouds = clouds.filter_map(|cell| Some((cell, clouds::at(game, cell)?.look.light)));
     let reaches =
         |(cell, light): (Pos, u32)| light >= cell.steps_to(pos).max(1) && terrain.is_clear_between(cell, pos);
-    let lamps = game.budget.spend_per_item(terrain.lamps(span())).filter(|&(cell, _)| is_near(cell));
+    let lamps = game.budget.spend_per_item(terrain.lamps(range())).filter(|&(cell, _)| is_near(cell));
     lamps.chain(clouds).chain(actors).any(reaches)
 }
 

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use protocol::{Flag, Pos, Team};
 
 use super::{change_tile, is_free, is_lit, on_arrival};
-use crate::content::{Load, Ref, Shift, Tile};
-use crate::rules::powers::Element;
+use crate::content::{Ref, Shift, Tile, TileLoad};
+use crate::rules::effects::Element;
 use crate::rules::{log, teams, time, traits};
-use crate::work_budget::Account;
+use crate::work_budget::WorkKind;
 use crate::world::{Fight, Game, Location, Presence};
 
 /// Shifts can set each other off in a loop, so the number of passes is limited.
@@ -25,7 +25,7 @@ pub(crate) enum Trigger {
 }
 
 pub(crate) fn apply_due_shifts(game: &mut Game) {
-    let (mut logged, account) = (BTreeSet::new(), game.budget.switch_to(Account::Mechanisms));
+    let (mut logged, work_kind) = (BTreeSet::new(), game.budget.switch_to(WorkKind::Mechanisms));
     for _ in 0..MAX_CHAIN {
         // Find all due shifts before applying any, so that a vault works the same in every orientation.
         let cells = game.floor.terrain.mechanisms();
@@ -35,7 +35,7 @@ pub(crate) fn apply_due_shifts(game: &mut Game) {
             break;
         }
     }
-    game.budget.switch_to(account);
+    game.budget.switch_to(work_kind);
 }
 
 pub(crate) fn trigger(game: &mut Game, pos: Pos, trigger: Trigger) {
@@ -45,7 +45,7 @@ pub(crate) fn trigger(game: &mut Game, pos: Pos, trigger: Trigger) {
 }
 
 pub(crate) fn advance(game: &mut Game, fight: &Fight) {
-    game.budget.switch_to(Account::Mechanisms);
+    game.budget.switch_to(WorkKind::Mechanisms);
     let terrain = &game.floor.terrain;
     let counting = terrain.mechanisms().filter(|&pos| {
         game.budget
@@ -81,7 +81,7 @@ fn due_shift(game: &Game, pos: Pos, trigger: Option<Trigger>) -> Option<Arc<Shif
     let shifts = &game.tile(pos).shifts;
     shifts
         .iter()
-        .take_while(|_| game.budget.afford(1))
+        .take_while(|_| game.budget.try_spend(1))
         .find(|shift| wanted(shift) == trigger && conditions_hold(game, pos, shift))
         .cloned()
 }
@@ -104,12 +104,12 @@ fn conditions_hold(game: &Game, pos: Pos, shift: &Shift) -> bool {
         && shift.lit.is_none_or(|wanted| wanted == is_lit(game, pos))
 }
 
-fn has_load(game: &Game, pos: Pos, load: Load) -> bool {
+fn has_load(game: &Game, pos: Pos, load: TileLoad) -> bool {
     let actor = game.actor_at(pos).filter(|&actor| !traits::has(game, actor, Flag::Flying));
     match load {
-        Load::Something => actor.is_some() || has_items(game, pos),
-        Load::Nothing => !has_load(game, pos, Load::Something),
-        Load::Foe => actor.is_some_and(|actor| teams::team(game, actor) == Team::Foe),
+        TileLoad::Something => actor.is_some() || has_items(game, pos),
+        TileLoad::Nothing => !has_load(game, pos, TileLoad::Something),
+        TileLoad::Foe => actor.is_some_and(|actor| teams::team(game, actor) == Team::Foe),
     }
 }
 
@@ -126,7 +126,7 @@ fn apply_shift(game: &mut Game, pos: Pos, shift: &Shift, logged: &mut BTreeSet<A
     }
     let Some(kind) = &shift.tile else { return false };
     change_tile(game, pos, kind);
-    if let Some(foe) = game.actor_at(pos).filter(|_| shift.load == Some(Load::Foe)) {
+    if let Some(foe) = game.actor_at(pos).filter(|_| shift.load == Some(TileLoad::Foe)) {
         on_arrival(game, foe, pos);
     }
     true
@@ -143,7 +143,7 @@ fn is_safe(game: &Game, pos: Pos, shift: &Shift, new: &Tile) -> bool {
     if !game.floor.terrain.walkable(pos) {
         true
     } else if new.walkable {
-        !new.harmful || shift.load == Some(Load::Foe) || !game.budget.is_spent() && is_clear(game, pos)
+        !new.harmful || shift.load == Some(TileLoad::Foe) || !game.budget.is_spent() && is_clear(game, pos)
     } else {
         !game.budget.is_spent() && is_clear(game, pos) && !would_trap_hero(game, pos, None)
     }

@@ -8,8 +8,8 @@ pub(crate) use light::{is_in_the_dark, is_lit};
 
 use protocol::{Dir, Flag, Id, Kind, Pos};
 
-use super::powers::{self, Element, Source};
-use super::{marks, teams, traits};
+use super::effects::{self, Element, Source};
+use super::{marked_attacks, teams, traits};
 use crate::ai::sleep;
 use crate::world::Game;
 use crate::world::trace::trace;
@@ -19,7 +19,7 @@ pub(crate) fn is_free(game: &Game, pos: Pos) -> bool {
 }
 
 pub(crate) fn is_harmful(game: &Game, pos: Pos) -> bool {
-    game.tile(pos).harmful || clouds::is_harmful(game, pos) || marks::covers(game, pos)
+    game.tile(pos).harmful || clouds::is_harmful(game, pos) || marked_attacks::covers(game, pos)
 }
 
 pub(crate) fn is_free_and_safe(game: &Game, pos: Pos) -> bool {
@@ -33,7 +33,7 @@ pub(crate) fn safe_cells_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos
 }
 
 pub(crate) fn free_safe_cells_near(game: &Game, pos: Pos) -> impl Iterator<Item = Pos> {
-    let marked = marks::all_cells(game);
+    let marked = marked_attacks::all_cells(game);
     safe_cells_near(game, pos)
         .filter(move |&cell| is_free(game, cell) && !clouds::is_harmful(game, cell) && !marked.contains(cell))
 }
@@ -98,7 +98,7 @@ fn on_arrival(game: &mut Game, actor: Id, pos: Pos) {
     game.world.marks.remove(actor);
     if game.world.heroes.has(actor) {
         trace!(game, HeroEntered(pos));
-        marks::on_hero_moved(game, actor);
+        marked_attacks::on_hero_moved(game, actor);
     }
     apply_tile(game, actor, pos);
 }
@@ -114,7 +114,7 @@ pub(crate) fn apply_tile(game: &mut Game, actor: Id, pos: Pos) {
     tile.trodden.iter().for_each(|trodden| change_tile(game, pos, trodden));
     let source = Source::passive(None, tile.look.name.clone());
     tile.element.into_iter().for_each(|element| touch_actor(game, &source, actor, element));
-    powers::apply_to(game, &source, actor, &tile.on_enter);
+    effects::apply_to(game, &source, actor, &tile.on_enter);
 }
 
 pub(crate) fn apply_each_round(game: &mut Game, actor: Id) {
@@ -125,7 +125,7 @@ pub(crate) fn apply_each_round(game: &mut Game, actor: Id) {
     }
     if let Some(cloud) = clouds::at(game, pos).cloned() {
         let source = Source::passive(None, cloud.look.name.clone());
-        powers::apply_to(game, &source, actor, &cloud.each_round);
+        effects::apply_to(game, &source, actor, &cloud.each_round);
         cloud.element.into_iter().for_each(|element| touch_actor(game, &source, actor, element));
     }
 }
@@ -133,17 +133,17 @@ pub(crate) fn apply_each_round(game: &mut Game, actor: Id) {
 pub(crate) fn touch_actor(game: &mut Game, source: &Source, actor: Id, element: Element) {
     let reactions =
         traits::effects(game, actor, |traits| traits.reacts.get(&element).map_or(&[], Vec::as_slice));
-    powers::apply_to(game, source, actor, &reactions);
+    effects::apply_to(game, source, actor, &reactions);
 }
 
 pub(crate) fn touch_cell(game: &mut Game, source: &Source, pos: Pos, element: Element) {
     if let Some(cloud) = clouds::at(game, pos).cloned()
         && let Some(effects) = cloud.reacts.get(&element)
     {
-        powers::apply_at(game, source, pos, effects);
+        effects::apply_at(game, source, pos, effects);
     }
     let tile = game.tile(pos).clone();
-    tile.reacts.get(&element).into_iter().for_each(|effects| powers::apply_at(game, source, pos, effects));
+    tile.reacts.get(&element).into_iter().for_each(|effects| effects::apply_at(game, source, pos, effects));
     mechanisms::trigger(game, pos, mechanisms::Trigger::Touch(element));
 }
 

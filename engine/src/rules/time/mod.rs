@@ -6,9 +6,9 @@ use protocol::rules::{MAX_SPEED, MIN_SPEED};
 use protocol::{Id, Role};
 
 use super::ground::{clouds, mechanisms};
-use super::{conditions, flight_home, marks, teams, traits};
+use super::{conditions, flight_home, marked_attacks, teams, traits};
 use crate::ai::{self, sleep};
-use crate::work_budget::Account;
+use crate::work_budget::WorkKind;
 use crate::world::trace::trace;
 use crate::world::{Fight, Game, Turn};
 
@@ -44,7 +44,7 @@ pub(crate) fn acting_hero(game: &Game) -> Option<Id> {
 
 pub(crate) fn take_turn(game: &mut Game, hero: Id, action: impl FnOnce(&mut Game)) {
     spend_energy(game, hero);
-    marks::on_hero_acted(game, hero);
+    marked_attacks::on_hero_acted(game, hero);
     game.world.heroes.edit(hero, |hero| hero.has_acted = true);
     game.party.started |= game.floor.role != Role::Hearth;
     begin_turn(game, Turn::Action(hero));
@@ -63,12 +63,12 @@ pub(crate) fn fight_due_a_round(game: &Game) -> Option<Fight> {
 pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     let monsters = fights::monsters_of(game, &fight);
     begin_turn(game, Turn::Round(fight.clone()));
-    game.budget.switch_to(Account::Monsters);
+    game.budget.switch_to(WorkKind::Monsters);
     for &monster in &monsters {
         trace!(game, MonsterInRound(monster));
         take_monster_turns(game, monster);
     }
-    game.budget.switch_to(Account::Upkeep);
+    game.budget.switch_to(WorkKind::Upkeep);
     let in_play = |game: &Game, actor: Id| !game.world.heroes.has(actor) || game.world.is_standing(actor);
     for &actor in monsters.iter().chain(&fight) {
         if in_play(game, actor) {
@@ -79,7 +79,7 @@ pub(crate) fn run_round(game: &mut Game, fight: Fight) {
     clouds::advance(game, &fight);
     mechanisms::advance(game, &fight);
     flight_home::advance_pursuit(game, &fight);
-    marks::ensure_escapes(game, &fight);
+    marked_attacks::ensure_escapes(game, &fight);
     begin_turn(game, Turn::Nobody);
     update_opponents(game);
     for &monster in &monsters {
@@ -102,7 +102,7 @@ fn take_monster_turns(game: &mut Game, monster: Id) {
             continue;
         }
         trace!(game, MonsterActed(monster));
-        if !placed_mark && !marks::land(game, monster) {
+        if !placed_mark && !marked_attacks::land(game, monster) {
             ai::take_turn(game, monster);
             placed_mark = game.world.marks.has(monster);
         }

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::ai::BehaviourDef;
 use crate::content::Breed;
-use crate::invariant_checker::InvariantChecker;
+use crate::turn_order_checker::TurnOrderChecker;
 
 /// A map with every kind of tile that a behaviour might use.
 const MIXED_TERRAIN: &str = r#"
@@ -26,9 +26,13 @@ fn every_behaviour_has_a_monster_and_a_tested_counter() {
     let names = |list: &'static [BehaviourDef]| list.iter().map(BehaviourDef::name);
     let ordinary: BTreeSet<&str> =
         ordinary_monsters().flat_map(|(_, breed)| names(&breed.behaviours)).collect();
-    assert_eq!(ordinary, counters::COUNTERED.iter().copied().collect());
+    assert_eq!(ordinary, counterplay::COUNTERED.iter().copied().collect());
 
-    let countered = [counters::COUNTERED, crate::tests::bosses::counters::COUNTERED, unkillable::COUNTERED];
+    let countered = [
+        counterplay::COUNTERED,
+        crate::tests::bosses::counterplay::COUNTERED,
+        unkillable_monsters::COUNTERED,
+    ];
     assert_eq!(BTreeSet::from_iter(countered.concat()), BehaviourDef::NAMES.iter().copied().collect());
 
     let phases = CONTENT.breeds.values().flat_map(|breed| &breed.phases).map(|phase| &phase.behaviours);
@@ -69,11 +73,11 @@ fn every_monster_keeps_the_promises_of_time() {
     let map = MIXED_TERRAIN.replace("...Y", ".2.Y");
     for (seed, (kind, _)) in (0..).zip(ordinary_monsters()) {
         let mut play = encounter(&[kind, "troll"], &map).start(seed);
-        let mut checker = InvariantChecker::new(play.game.clone());
+        let mut checker = TurnOrderChecker::new(play.game.clone());
         for hero in play.game.world.heroes.ids().into_iter().cycle().take(24) {
-            let attack = play.order(hero, strategies::attack_nearest(&play, hero));
+            let attack = play.request(hero, strategies::attack_nearest(&play, hero));
             if checker.step(&attack).is_err() {
-                checker.step(&play.order(hero, Action::Wait)).ok();
+                checker.step(&play.request(hero, Action::Wait)).ok();
             }
             play.game = checker.game().clone();
         }

@@ -1,10 +1,10 @@
 //! Monster behaviours. Each must have a counter: a way of playing that does better than just attacking.
 
 mod all_monsters;
-mod counters;
+mod counterplay;
 mod fairness;
 mod strategies;
-mod unkillable;
+mod unkillable_monsters;
 
 use protocol::Team;
 

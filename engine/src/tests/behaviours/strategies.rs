@@ -27,7 +27,7 @@ pub(super) fn kill_first(kind: &'static str) -> Strategy {
 pub(super) fn avoid_harm() -> Strategy {
     Box::new(|play, hero| {
         let (from, foe) = (pos_of(play, hero), pos_of(play, nearest(play, hero)?));
-        if !marks::covers(&play.game, from) && from.steps_to(foe) == 1 {
+        if !marked_attacks::covers(&play.game, from) && from.steps_to(foe) == 1 {
             return None;
         }
         let safe = from

@@ -121,7 +121,10 @@ fn a_boss_mark_always_leaves_a_cornered_hero_a_safe_cell() {
     let settings = "hero_hp = 900\n[legend]\nG = { monster = 'grund', awake = true }";
     let (mut play, [ada]) = TestGame::with_settings(NOOK, settings);
     play.wait(ada, 1);
-    assert!(marks::covers(&play.game, Pos::new(1, 1)) && !marks::covers(&play.game, Pos::new(2, 1)));
+    assert!(
+        marked_attacks::covers(&play.game, Pos::new(1, 1))
+            && !marked_attacks::covers(&play.game, Pos::new(2, 1))
+    );
     play.walk(ada, Dir::E, 1);
     assert_eq!(play.hp(ada), 900);
 
@@ -158,7 +161,7 @@ fn cost_of_winning(arena: &str, class: &str, skills: Skills, seed: u32) -> u32 {
             return play.damage_taken_by(hero) * 100 / health;
         }
         let action = scripted_hero::fight(&play.game, hero, boss, skills);
-        play.game.step(&Input::Act(play.game.order(hero, seq, None, action))).unwrap();
+        play.game.step(&Input::Act(play.game.request(hero, seq, None, action))).unwrap();
     }
     panic!("a {skills:?} {class} never finished {arena} on seed {seed}");
 }
@@ -188,13 +191,14 @@ fn a_party_wins_each_fight_and_no_promise_is_broken() {
     for arena in ARENAS {
         let (play, _) =
             TestGame::on_stage(arena, ["warden", "ranger", "kindler"], CONTENT.stages[arena].depth, 0);
-        let (boss, mut checker) = (play.game.world.bosses.ids()[0], InvariantChecker::new(play.game));
+        let (boss, mut checker) = (play.game.world.bosses.ids()[0], TurnOrderChecker::new(play.game));
         for seq in 100..1_000 {
             let game = checker.game();
             let ready = game.world.standing().find(|&hero| time::is_ready(game, hero));
             let Some(hero) = ready.filter(|_| game.world.bosses.has(boss)) else { break };
-            let order = game.order(hero, seq, None, scripted_hero::fight(game, hero, boss, Skills::EXPERT));
-            checker.step(&Input::Act(order)).unwrap();
+            let request =
+                game.request(hero, seq, None, scripted_hero::fight(game, hero, boss, Skills::EXPERT));
+            checker.step(&Input::Act(request)).unwrap();
         }
         assert!(!checker.game().world.bosses.has(boss), "{arena}");
         assert!(checker.violations().is_empty(), "{arena}: {:?}", checker.violations());

@@ -2,8 +2,8 @@
 
 use super::{bring_to_phase, deal_huge_damage, enter_arena, ids_of_kind, teleport};
 use crate::rules::combat;
+use crate::rules::effects::Source;
 use crate::rules::ground;
-use crate::rules::powers::Source;
 use crate::tests::*;
 
 /// The damage that the boss takes from an effect of 20. It is healed first, so that no phase caps the damage.

@@ -2,7 +2,7 @@
 
 mod all_bosses;
 mod arenas;
-pub(super) mod counters;
+pub(super) mod counterplay;
 mod scripted_hero;
 
 use std::collections::BTreeSet;
@@ -10,10 +10,10 @@ use std::collections::BTreeSet;
 use protocol::Role;
 
 use super::*;
-use crate::invariant_checker::InvariantChecker;
 use crate::mapgen;
 use crate::party::stairs;
 use crate::rules::combat;
+use crate::turn_order_checker::TurnOrderChecker;
 use scripted_hero::Skills;
 
 const ARENAS: [&str; 4] = ["toll_hall", "mothers_bed", "belfry", "hollow_throne"];
@@ -95,7 +95,7 @@ fn teleport(play: &mut TestGame, actor: Id, (x, y): (i16, i16)) {
 }
 
 fn deal_huge_damage(play: &mut TestGame, boss: Id) {
-    let source = powers::Source::passive(None, "test".into());
+    let source = effects::Source::passive(None, "test".into());
     combat::effect_damage(&mut play.game, boss, &source, 9_000);
 }
 

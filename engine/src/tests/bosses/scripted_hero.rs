@@ -50,10 +50,10 @@ pub(super) fn keep_distance(play: &mut TestGame, hero: Id, boss: Id, steps: u32)
     let servant =
         game.world.monsters.ids().into_iter().find(|&id| id != boss && at.steps_to(pos_of(game, id)) == 1);
     let action = match servant {
-        Some(servant) if !marks::covers(game, at) => {
+        Some(servant) if !marked_attacks::covers(game, at) => {
             Action::Shoot { at: pos_of(game, servant), target: None }
         }
-        _ if !marks::covers(game, at) && at.steps_to(goal) == steps => Action::Wait,
+        _ if !marked_attacks::covers(game, at) && at.steps_to(goal) == steps => Action::Wait,
         _ => dodge(game, at, |pos| pos.steps_to(goal).abs_diff(steps)),
     };
     play.act(hero, action);
@@ -102,7 +102,7 @@ fn dodge(game: &Game, at: Pos, cost: impl Fn(Pos) -> u32) -> Action {
         at.neighbours().filter(|&pos| ground::is_free(game, pos) && !game.floor.terrain.tile(pos).harmful);
     let best = open
         .chain([at])
-        .min_by_key(|&pos| (marks::covers(game, pos), ground::is_harmful(game, pos), cost(pos)));
+        .min_by_key(|&pos| (marked_attacks::covers(game, pos), ground::is_harmful(game, pos), cost(pos)));
     best.and_then(|to| at.dir_to(to)).map_or(Action::Wait, Action::step)
 }
 

@@ -72,7 +72,7 @@ fn an_aimed_act_is_stale_once_its_target_has_moved() {
     let pin = Action::Ability { ability: "pinning_shot".into(), at: Some(Pos::new(5, 0)), target: None };
     for action in [shoot(5), pin] {
         let (mut play, [ada]) = TestGame::with_classes(["ranger"], "1....OO", "", 0);
-        let held = play.order(ada, action);
+        let held = play.request(ada, action);
         play.wait(ada, 1);
         assert_eq!(play.input(held), Err(Refusal::Changed));
     }
@@ -113,7 +113,7 @@ fn a_summon_and_a_shove_into_a_wall_grow_with_the_party() {
         let run = run.play_script([Use(Me, "shove", Foe)]);
         let harm = run.measure(MonsterHpLost) as u32;
         let mut play = run.play;
-        let dog = powers::summon(&mut play.game, run.actors[0], &"fold_sheepdog".into(), Pos::new(0, 0), 9);
+        let dog = effects::summon(&mut play.game, run.actors[0], &"fold_sheepdog".into(), Pos::new(0, 0), 9);
         [harm, play.hp(dog.unwrap()), combat::stats(&play.game, dog.unwrap()).damage.1]
     };
     assert_eq!([at_level(1), at_level(11)], [[6, 24, 6], [12, 48, 9]]);

@@ -101,7 +101,7 @@ fn a_summoned_monster_gives_no_experience_no_spark_and_no_healing() {
     levelling::learn(&mut play.game, ada, "second_breath".into());
     levelling::change_sparks(&mut play.game, ada, -4);
     play.set_hp(ada, 9);
-    powers::summon(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
+    effects::summon(&mut play.game, None, &"orc".into(), Pos::new(1, 0), 0).unwrap();
     kill(&mut play, ada);
     assert_eq!((play.game.party.xp, hp_and_sparks(&play, ada)), (1_499, (9, 0)));
 }

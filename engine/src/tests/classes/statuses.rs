@@ -1,5 +1,5 @@
 use super::*;
-use crate::rules::powers::{Effect, Source};
+use crate::rules::effects::{Effect, Source};
 use crate::world::Boss;
 
 /// Each script's first step inflicts the status. The run without the status skips that step.
@@ -72,7 +72,7 @@ fn a_hindering_status_from_a_hero_lasts_half_as_long_on_a_boss() {
         let mut run = ScriptRun::new(["warden"; 2], "1.O", 0);
         let (me, boss, game) = (run.id(Me), run.id(Foe), &mut run.play.game);
         game.world.bosses.set(boss, Boss { phase: None });
-        powers::apply_to(game, &source(game, me), boss, &[Effect::Status(status.into(), 8)]);
+        effects::apply_to(game, &source(game, me), boss, &[Effect::Status(status.into(), 8)]);
         run.play.visible_monster().conditions[0].rounds
     };
     let by_power = |status| rounds(status, |game, me| Source::deliberate(game, me, "a power".into()));

@@ -4,7 +4,7 @@ use toml::{Table, Value};
 
 use super::*;
 use crate::rng::Rng;
-use crate::tests::random_play::for_all_scripts;
+use crate::tests::random_game_generator::for_all_scripts;
 use crate::world::Health;
 
 /// Recursively sets about half of the numbers in `value` to the largest or smallest allowed.

@@ -1,9 +1,9 @@
 //! Content packs: which are rejected and with what message, and that an accepted pack is safe to play.
 
+mod client_legend;
 mod documentation;
 mod extreme_numbers;
 mod large_packs;
-mod legend;
 mod loading;
 mod reachability;
 mod size_limits;

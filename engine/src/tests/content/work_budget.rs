@@ -2,8 +2,8 @@ use proptest::strategy::Just;
 use protocol::limits::FLOOR_SIDE;
 
 use super::*;
-use crate::tests::random_play::for_all_scripts;
-use crate::work_budget::Account;
+use crate::tests::random_game_generator::for_all_scripts;
+use crate::work_budget::WorkKind;
 use crate::world::trace::TraceEntry;
 use crate::{mapgen, size_limits};
 
@@ -46,7 +46,7 @@ fn a_floor_of_teleporters_moves_a_hero_only_as_often_as_the_budget_allows() {
         .iter()
         .filter(|entry| matches!(entry, TraceEntry::HeroEntered(_)))
         .count();
-    assert_eq!(moves, 1 + Account::Input.limit().div_ceil(SIDE * SIDE));
+    assert_eq!(moves, 1 + WorkKind::Input.limit().div_ceil(SIDE * SIDE));
     reloaded.act(ada, Action::step(Dir::E));
     assert!(reloaded.game.save() == play.game.save(), "the same input stopped elsewhere");
 }

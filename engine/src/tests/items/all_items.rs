@@ -7,8 +7,8 @@ use super::gear::{ARMOUR, CHARMS, WEAPONS};
 use super::script_runner::Step;
 use super::*;
 use crate::content::ItemDef;
-use crate::invariant_checker::InvariantChecker;
 use crate::rng::Rng;
+use crate::turn_order_checker::TurnOrderChecker;
 
 fn random_items() -> impl Iterator<Item = (&'static Kind, &'static Arc<ItemDef>)> {
     CONTENT.items.iter().filter(|(_, item)| item.found.weight > 0)
@@ -89,10 +89,10 @@ fn no_item_breaks_a_promise_of_time_or_is_lost_on_a_save() {
         let at_friend = if def.thrown.is_some() { throw(first, 3) } else { use_at(first, 3) };
         let mut script = vec![(ada, at_friend), (bo, use_at(third, 4)), (ada, throw(second, 4))];
         script.extend([(ada, Action::step(Dir::W)), (bo, Action::step(Dir::E))].into_iter().cycle().take(8));
-        let mut checker = InvariantChecker::new(play.game);
+        let mut checker = TurnOrderChecker::new(play.game);
         let mut twin = Game::load(CONTENT.clone(), &checker.game().save()).unwrap();
         for (seq, (hero, action)) in (1..).zip(script) {
-            let input = Input::Act(checker.game().order(hero, seq, None, action));
+            let input = Input::Act(checker.game().request(hero, seq, None, action));
             assert_eq!(checker.step(&input), twin.step(&input), "{kind}");
             if seq == 2 {
                 twin = Game::load(CONTENT.clone(), &twin.save()).unwrap();

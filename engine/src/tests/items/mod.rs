@@ -1,5 +1,5 @@
 mod all_items;
-mod changing_sides;
+mod charm_and_summon;
 mod consumables;
 mod gear;
 mod inventory;

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use engine::{Input, Order, Refusal};
+use engine::{ActionRequest, Input, Refusal};
 use protocol::{Act, Held, HeroState, Id, RefusalCode, ServerMessage};
 
 use super::{ConnectionId, Connections, LiveRun, Timers, companions};
@@ -20,7 +20,7 @@ impl ActRunner<'_> {
         if let Err((code, why)) = companions::check_act(self.run, hero, is_companion, &act.action) {
             return self.conns.outbox.refuse_act(conn, act.seq, code, why);
         }
-        let order = self.run.state.game.order(hero, act.seq, act.seen, act.action);
+        let order = self.run.state.game.request(hero, act.seq, act.seen, act.action);
         match self.execute(conn, &order) {
             Ok(()) => {}
             // Holding a companion's act would start the patience timer of a human player.
@@ -66,7 +66,7 @@ impl ActRunner<'_> {
         true
     }
 
-    fn execute(&mut self, conn: ConnectionId, order: &Order) -> Result<(), Refusal> {
+    fn execute(&mut self, conn: ConnectionId, order: &ActionRequest) -> Result<(), Refusal> {
         self.conns.players.entry(conn).and_modify(|player| player.running = Some(order.seq));
         // A held act is refused before this act's diff, whose higher `last_seq` would mark it as done.
         let entry = Entry::Play(Input::Act(order.clone()));
@@ -97,6 +97,6 @@ fn refuse_held_as_replaced(conns: &mut Connections, conn: ConnectionId) {
     }
 }
 
-fn take_held(conns: &mut Connections, conn: ConnectionId) -> Option<Order> {
+fn take_held(conns: &mut Connections, conn: ConnectionId) -> Option<ActionRequest> {
     conns.players.get_mut(&conn)?.held.take()
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use engine::Order;
+use engine::ActionRequest;
 use protocol::{ClientMessage, Id, RefusalCode};
 
 use super::{ConnectionId, Connections, JoinRequest, Outbox, ParseResult};
@@ -19,7 +19,7 @@ pub(super) struct Player {
     pub conn: ConnectionId,
     pub hero: Id,
     pub is_companion: bool,
-    pub held: Option<Order>,
+    pub held: Option<ActionRequest>,
     /// The `seq` of the act that the engine is running, so that the act can be refused after a panic.
     pub running: Option<u64>,
     pub highest_seq: u64,

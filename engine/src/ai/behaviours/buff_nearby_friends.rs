@@ -1,0 +1,33 @@
+use protocol::{Habit, Id};
+use serde::Deserialize;
+
+use super::Behaviour;
+use crate::ai::{perception, sleep};
+use crate::content::{Ref, StatusDef};
+use crate::rules::conditions;
+use crate::world::Game;
+
+/// Keeps a status on every awake friend within `cells`, but not on itself.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BuffNearbyFriends {
+    status: Ref<StatusDef>,
+    cells: u32,
+}
+
+impl Behaviour for BuffNearbyFriends {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        if perception::power_target(game, me).is_some() {
+            for friend in perception::friends(game, me, self.cells) {
+                if sleep::is_awake(game, friend) {
+                    conditions::add(game, friend, &self.status, 1, Some(me));
+                }
+            }
+        }
+        false
+    }
+}

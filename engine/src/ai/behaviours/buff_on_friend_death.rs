@@ -1,0 +1,29 @@
+use protocol::{Habit, Id, Pos};
+use serde::Deserialize;
+
+use super::Behaviour;
+use crate::ai::sleep;
+use crate::rules::effects::{self, Effect, Source};
+use crate::world::Game;
+
+/// Applies `effects` to itself whenever it sees a friend die within `cells`.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BuffOnFriendDeath {
+    cells: u32,
+    effects: Vec<Effect>,
+}
+
+impl Behaviour for BuffOnFriendDeath {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
+    fn on_friend_died(&self, game: &mut Game, me: Id, at: Pos) {
+        let saw =
+            |from: Pos| from.steps_to(at) <= self.cells && game.floor.terrain.is_clear_between(from, at);
+        if sleep::is_awake(game, me) && game.actor_pos(me).is_some_and(saw) {
+            effects::apply_to(game, &Source::actor(game, me), me, &self.effects);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+use std::sync::Arc;
+
+use protocol::{Habit, Id, Pos};
+use serde::Deserialize;
+
+use super::Behaviour;
+use crate::ai::behaviour_state::{count_up, remember};
+use crate::ai::perception;
+use crate::content::{Ref, Tile};
+use crate::rules::effects::{self, Effect, Power, Source};
+use crate::world::Game;
+
+/// Applies `effects` to the visible `tile` nearest to its target, for example to put out a brazier.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CastOnTile {
+    name: Arc<str>,
+    tile: Ref<Tile>,
+    cells: u8,
+    /// The turns to wait before each use, counted while such a tile is in sight.
+    delay: i32,
+    effects: Vec<Effect>,
+}
+
+impl Behaviour for CastOnTile {
+    fn habit(&self) -> Option<Habit> {
+        Some(Habit::Supports)
+    }
+
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        let Some(at) = self.pick(game, me) else { return false };
+        if count_up(game, me, &self.name) <= self.delay {
+            return false;
+        }
+        remember(game, me, &self.name, 0);
+        let power = Power { effects: self.effects.clone(), ..Power::default() };
+        let source = Source::deliberate(game, me, self.name.clone());
+        effects::cast_on_cells(game, &source, &power, &[at], &Default::default());
+        true
+    }
+}
+
+impl CastOnTile {
+    fn pick(&self, game: &Game, me: Id) -> Option<Pos> {
+        let (from, terrain) = (game.actor_pos(me)?, &game.floor.terrain);
+        let target = game.actor_pos(perception::power_target(game, me)?)?;
+        let span = || -i16::from(self.cells)..=self.cells.into();
+        let around = span().flat_map(|dy| span().map(move |dx| from.offset(dx, dy)));
+        (game.budget.spend_per_item(around).filter(|&pos| *terrain.kind(pos) == *self.tile))
+            .filter(|&pos| {
+                game.budget.try_spend(from.steps_to(pos) as usize) && terrain.is_clear_between(from, pos)
+            })
+            .min_by_key(|pos| pos.distance_squared(target))
+    }
+}

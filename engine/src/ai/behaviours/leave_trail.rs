@@ -1,0 +1,28 @@
+use protocol::{Id, Pos};
+use serde::Deserialize;
+
+use super::Behaviour;
+use crate::ai::hunt;
+use crate::rules::effects::{self, Effect, Source};
+use crate::rules::ground;
+use crate::world::Game;
+
+/// While hunting, applies `effects` after each step to the free cells behind and beside it.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LeaveTrail {
+    effects: Vec<Effect>,
+}
+
+impl Behaviour for LeaveTrail {
+    fn on_step(&self, game: &mut Game, me: Id, from: Pos) {
+        let Some(to) = game.actor_pos(me).filter(|_| hunt::current(game, me).is_some()) else { return };
+        let source = Source::passive(None, game.world.name(me));
+        for pos in to.neighbours().filter(|pos| pos.steps_to(from) <= 1) {
+            let tile = game.tile(pos);
+            if ground::is_free(game, pos) && tile.transparent && tile.on_enter.is_empty() {
+                effects::apply_at(game, &source, pos, &self.effects);
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+use protocol::{Id, Pos};
+use serde::Deserialize;
+
+use super::Behaviour;
+use crate::ai::behaviour_state::{recall, remember};
+use crate::content::{Breed, Ref, Tile};
+use crate::rules::{effects, ground};
+use crate::world::Game;
+
+/// Every `every` turns, summons one monster per standing hero at a `tile`. This does not use the turn.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SummonAtTiles {
+    monster: Ref<Breed>,
+    tile: Ref<Tile>,
+    every: i32,
+    /// The maximum alive at once, per standing hero.
+    most: usize,
+}
+
+impl Behaviour for SummonAtTiles {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        let wait = recall(game, me, self.monster.as_str());
+        remember(game, me, self.monster.as_str(), if wait > 0 { wait } else { self.every } - 1);
+        if wait <= 0 {
+            let heroes = game.world.standing().count();
+            let present = game.world.kinds.iter().filter(|&(_, kind)| *kind == *self.monster).count();
+            let mut gates: Vec<Pos> = ground::cells_of(game, &self.tile).collect();
+            game.rng.shuffle(&mut gates);
+            for &gate in gates.iter().cycle().take(heroes.min((self.most * heroes).saturating_sub(present))) {
+                effects::summon(game, Some(me), &self.monster, gate, 0);
+            }
+        }
+        false
+    }
+}

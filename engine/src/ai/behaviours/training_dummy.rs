@@ -1,0 +1,24 @@
+use protocol::Id;
+use serde::Deserialize;
+
+use super::Behaviour;
+use crate::rules::combat::Hit;
+use crate::rules::health;
+use crate::world::Game;
+
+/// A training dummy, which never acts and heals all damage at once.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TrainingDummy {}
+
+impl Behaviour for TrainingDummy {
+    fn take_turn(&self, game: &mut Game, me: Id) -> bool {
+        // The dummy forgets its attackers, so that heroes who hit it are not joined into one fight.
+        game.world.monsters.edit(me, |state| (state.hunt, state.attackers) = Default::default());
+        true
+    }
+
+    fn on_damaged(&self, game: &mut Game, me: Id, _: &Hit) {
+        health::restore(game, me, u32::MAX);
+    }
+}

@@ -1,0 +1,164 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use protocol::{Look, Occasion, Rgb, TileFacts};
+use serde::Deserialize;
+
+use super::{Appearance, Def, Diagnostic, EntryContext, Ref, client_legend};
+use crate::rules::effects::{Effect, Element};
+
+/// The effects on a tile, a cloud or an actor when each element touches it.
+pub(crate) type Reactions = BTreeMap<Element, Vec<Effect>>;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tile {
+    pub look: Appearance,
+    pub background: Rgb,
+    pub remembered: Rgb,
+    #[serde(default)]
+    pub walkable: bool,
+    #[serde(default)]
+    pub transparent: bool,
+    #[serde(default)]
+    pub stairs: bool,
+    #[serde(default)]
+    pub harmful: bool,
+    /// The tile that replaces this one when an actor steps on it.
+    pub trodden: Option<Ref<Tile>>,
+    /// The tile that replaces this one when a hero spends a key on it.
+    pub unlocks: Option<Ref<Tile>>,
+    /// The element that touches any actor or cloud on the tile.
+    pub element: Option<Element>,
+    /// Flying actors are exempt.
+    #[serde(default)]
+    pub on_enter: Vec<Effect>,
+    /// Applied to the cell when a hero walks into the tile, if the tile is not walkable.
+    #[serde(default)]
+    pub on_bump: Vec<Effect>,
+    #[serde(default)]
+    pub reacts: Reactions,
+    /// A tile with shifts is a mechanism. Only the first shift whose conditions all hold is applied.
+    #[serde(default)]
+    pub shifts: Vec<Arc<Shift>>,
+    /// The track along which a hero can push this tile, as with a cart.
+    pub rolls_on: Option<Ref<Tile>>,
+    #[serde(default)]
+    pub slippery: bool,
+    /// No power can replace the tile.
+    #[serde(default)]
+    pub fixed: bool,
+}
+
+/// A rule by which a mechanism's tile turns into another. The fields from `bumped` on are its conditions.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Shift {
+    /// The new tile. With `None`, the shift only logs its `note`.
+    pub tile: Option<Ref<Tile>>,
+    pub note: Option<Arc<str>>,
+    /// A hero has just walked into the tile.
+    pub bumped: bool,
+    /// This element has just touched the tile.
+    pub touched: Option<Element>,
+    /// The tile has been unchanged for at least this many rounds.
+    pub after: u32,
+    pub load: Option<TileLoad>,
+    /// Whether a standing hero must be on or next to the tile.
+    pub attended: Option<bool>,
+    pub lit: Option<bool>,
+    pub next_to: Vec<Ref<Tile>>,
+    /// One of these tiles is somewhere on the floor.
+    pub with: Vec<Ref<Tile>>,
+    /// None of these tiles is on the floor.
+    pub without: Vec<Ref<Tile>>,
+}
+
+/// What weighs on a tile such as a pressure plate. Flying actors do not count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TileLoad {
+    /// An actor or an item.
+    Something,
+    Nothing,
+    Foe,
+}
+
+impl Tile {
+    /// Whether anything happens when a hero walks into the tile.
+    pub(crate) fn is_usable(&self) -> bool {
+        self.unlocks.is_some()
+            || self.rolls_on.is_some()
+            || !self.on_bump.is_empty()
+            || self.shifts.iter().any(|shift| shift.bumped)
+    }
+
+    /// Whether a power may replace the tile, provided that it is not fixed. False for a plain wall.
+    pub(crate) fn is_replaceable(&self) -> bool {
+        self.walkable || !self.reacts.is_empty() || !self.on_bump.is_empty()
+    }
+
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.fixed || self.stairs || !self.shifts.is_empty()
+    }
+}
+
+impl Def for Tile {
+    fn legend_entry(&self) -> Option<Look> {
+        let mut look = self.look.to_look();
+        let facts = look.tile.insert(TileFacts::default());
+        facts.walkable = self.walkable;
+        facts.transparent = self.transparent;
+        facts.stairs = self.stairs;
+        facts.harmful = self.harmful;
+        facts.usable = self.is_usable();
+        facts.background = self.background;
+        facts.remembered = self.remembered;
+        (facts.locked, facts.slippery) = (self.unlocks.is_some(), self.slippery);
+        client_legend::add_effects(&mut look, Occasion::Entered, &self.on_enter);
+        client_legend::add_effects(&mut look, Occasion::Bumped, &self.on_bump);
+        client_legend::add_reactions(&mut look, &self.reacts);
+        Some(look)
+    }
+
+    fn validate(&self, context: &EntryContext) -> Result<(), Diagnostic> {
+        let fires_forever =
+            |shift: &Arc<Shift>| shift.tile.is_none() && !shift.bumped && shift.touched.is_none();
+        if self.shifts.iter().any(fires_forever) {
+            return Err(context.error("a shift needs a `tile`, unless it is `bumped` or `touched`"));
+        }
+        Ok(())
+    }
+}
+
+/// Fire or gas, which lies over a tile for some rounds.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CloudDef {
+    pub look: Appearance,
+    pub background: Rgb,
+    #[serde(default)]
+    pub harmful: bool,
+    #[serde(default)]
+    pub drifts: bool,
+    /// Each round, this element touches any actor in the cloud, and the tiles and clouds around it.
+    pub element: Option<Element>,
+    #[serde(default)]
+    pub each_round: Vec<Effect>,
+    #[serde(default)]
+    pub reacts: Reactions,
+}
+
+impl Def for CloudDef {
+    fn legend_entry(&self) -> Option<Look> {
+        let mut look = self.look.to_look();
+        let facts = look.tile.insert(TileFacts::default());
+        (facts.walkable, facts.transparent) = (true, true);
+        facts.harmful = self.harmful;
+        facts.background = self.background;
+        client_legend::add_effects(&mut look, Occasion::Round, &self.each_round);
+        client_legend::add_effects(&mut look, Occasion::Round, self.element.map(Effect::Element).as_slice());
+        client_legend::add_reactions(&mut look, &self.reacts);
+        Some(look)
+    }
+}
