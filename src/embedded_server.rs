@@ -11,7 +11,7 @@ use server::{Listener, Server, Settings};
 use transport::Pipe;
 
 use crate::file_io::write_new;
-use crate::{companions, network};
+use crate::{companions, listen};
 
 /// How many following ports to try when the requested port is in use.
 const FALLBACK_PORTS: u16 = 20;
@@ -72,8 +72,8 @@ impl Platform for EmbeddedServer {
         let listener = bind(port)
             .or_else(fallback)
             .map_err(|error| format!("Cannot listen on port {port}: {error}."))?;
-        let address = SocketAddr::new(network::lan_address(), listener.address().port());
-        let ssh = self.ssh.map(|address| network::bind(address, None, "--ssh"));
+        let address = SocketAddr::new(listen::lan_address(), listener.address().port());
+        let ssh = self.ssh.map(|address| listen::bind(address, None, "--ssh"));
         let ssh = ssh.transpose().map_err(|error| error.to_string())?;
         let (server, ssh_address) = (self.server()?, ssh.as_ref().map(Listener::address));
         let url = listener.url();

@@ -8,7 +8,7 @@ mod content_pack;
 mod data_folder;
 mod embedded_server;
 mod file_io;
-mod network;
+mod listen;
 mod signals;
 mod simulation;
 

@@ -8,8 +8,8 @@ use std::{env, fs};
 use engine::{Input, ViewDiffer};
 use protocol::Event;
 
-use crate::load::{Load, MAX_WARM_UP, Sample};
-use crate::script::{Recording, Script};
+use crate::act_scripts::{Recording, Script};
+use crate::load_generator::{Load, MAX_WARM_UP, Sample};
 use crate::server_process::{HALL, Server, number_after};
 use crate::{figure, median, row};
 

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use tokio::time::{interval, sleep};
 
-use crate::load::Load;
-use crate::script::Script;
+use crate::act_scripts::Script;
+use crate::load_generator::Load;
 use crate::server_process::{HALL, Server};
 use crate::{figure, row};
 

@@ -4,18 +4,18 @@
 
 #![expect(clippy::unwrap_used, reason = "in a benchmark, a failure is the report")]
 
+mod act_scripts;
 mod action_cost;
 mod baseline_relay;
 mod capacity;
 mod client;
 mod guests;
-mod load;
+mod load_generator;
 mod memory;
 #[path = "../../tests/rig/pty.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod pty;
 mod scaling;
-mod script;
 mod server_process;
 mod sight_and_paths;
 

@@ -10,9 +10,9 @@ use tokio::task::{JoinSet, spawn_local};
 use tokio::time::{interval, sleep};
 use tokio_tungstenite::tungstenite::Message;
 
+use crate::act_scripts::{CONTENT, Script, frame};
 use crate::action_cost::SCRIPT_LEN;
-use crate::load::{Load, idle, join};
-use crate::script::{CONTENT, Script, frame};
+use crate::load_generator::{Load, idle, join};
 use crate::server_process::{HALL, Server};
 use crate::{median, row};
 

@@ -24,9 +24,9 @@ pub use game::host;
 pub use game::{GameSettings, PublicEndpoints};
 pub use limits::Limits;
 pub use net::{Certificate, CertificateError, Listener, PeerInfo, TrustPolicy, websocket};
-#[cfg(any(test, feature = "test-support"))]
-pub use save::audit::{Audit, audit, read_replay};
 pub use save::error::OpenRunError;
 pub use save::replay::{ReplayError, replay_file};
+#[cfg(any(test, feature = "test-support"))]
+pub use save::test_inspection::{Audit, audit, read_replay};
 pub use server::{Server, StartCompanion};
 pub use settings::Settings;

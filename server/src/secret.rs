@@ -7,9 +7,9 @@ use transport::tls::SelfSignedCertificate;
 /// The SHA-256 of a token, invite code or password. Secrets are only stored and compared in this form, so
 /// neither a stolen store nor a timing attack reveals them.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Fingerprint([u8; 32]);
+pub(crate) struct SecretHash([u8; 32]);
 
-impl Fingerprint {
+impl SecretHash {
     pub(crate) fn of(secret: &str) -> Self {
         Self(Sha256::digest(secret).into())
     }
@@ -32,15 +32,15 @@ impl Fingerprint {
     }
 }
 
-impl fmt::Debug for Fingerprint {
+impl fmt::Debug for SecretHash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Fingerprint")
+        f.write_str("SecretHash")
     }
 }
 
 /// Derived from the store's secret, so that the key survives restarts and is the same on every node.
 pub(crate) fn tls_certificate(store_secret: &str) -> SelfSignedCertificate {
-    SelfSignedCertificate::from_seed(Fingerprint::derived("tls key", store_secret).to_bytes())
+    SelfSignedCertificate::from_seed(SecretHash::derived("tls key", store_secret).to_bytes())
 }
 
 /// 128 random bits, as hex.

@@ -19,8 +19,8 @@ use crate::game::{CompanionRequest, GameRegistry, GameSettings, PublicEndpoints,
 use crate::limits::{AddressLimiter, Source};
 use crate::metrics::Metrics;
 use crate::net::{self, Listener, TrustPolicy};
-use crate::save::maintenance;
-use crate::secret::{self, Fingerprint};
+use crate::save::maintenance_task;
+use crate::secret::{self, SecretHash};
 use crate::settings::Settings;
 use crate::store::{Store, StoreWorker};
 
@@ -47,7 +47,7 @@ impl Server {
         let (game, shutdown) = (Arc::new(game), CancellationToken::new());
         let metrics = Arc::new(Metrics::new(node.as_ref().map(Node::failovers).unwrap_or_default()));
         let store = StoreWorker::start(store, metrics.commit_seconds.clone());
-        maintenance::start(store.clone(), game.content.clone(), settings.prune_after, shutdown.clone());
+        maintenance_task::start(store.clone(), game.content.clone(), settings.prune_after, shutdown.clone());
 
         let (companions, mut companion_requests) = mpsc::channel(MAX_COMPANION_REQUESTS);
         let context = TaskContext {
@@ -64,8 +64,8 @@ impl Server {
 
         let access = AccessPolicy {
             limiter: AddressLimiter::new(limits),
-            password: settings.password.as_deref().map(Fingerprint::of),
-            admin_token: settings.admin_token.as_deref().map(Fingerprint::of),
+            password: settings.password.as_deref().map(SecretHash::of),
+            admin_token: settings.admin_token.as_deref().map(SecretHash::of),
             only_local_games: settings.only_local_games,
             has_daily: game.scenario.is_none(),
         };
@@ -143,7 +143,7 @@ impl Server {
     }
 
     pub async fn derive_secret(&self, purpose: &str) -> Result<[u8; 32]> {
-        Ok(Fingerprint::derived(purpose, &self.store.secret().await?).to_bytes())
+        Ok(SecretHash::derived(purpose, &self.store.secret().await?).to_bytes())
     }
 
     pub async fn guest_prefs(&self, guest: String) -> Result<Option<String>> {

@@ -1,6 +1,6 @@
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use indicatif::ProgressBar;
-use server::store::{DatabaseConfig, Durability, PostgresStore, Progress, SqliteStore};
+use server::store::{DatabaseConfig, Durability, ImportProgress, PostgresStore, SqliteStore};
 
 use crate::config::StorageArgs;
 use crate::file_io::print;
@@ -17,7 +17,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let database: DatabaseConfig = url.parse().map_err(Error::msg)?;
     ensure!(SqliteStore::exists(&folder), "There are no games in {}.", folder.display());
     let (mut source, bar) = (SqliteStore::open(&folder, Durability::EverySecond)?, ProgressBar::no_length());
-    let show = |Progress { done, total }| {
+    let show = |ImportProgress { done, total }| {
         bar.set_length(total);
         bar.set_position(done);
     };

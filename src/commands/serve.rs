@@ -7,7 +7,7 @@ use server::{Server, Settings};
 use crate::companions;
 use crate::config::{Config, LogFormat};
 use crate::file_io::print;
-use crate::network::bind;
+use crate::listen::bind;
 use crate::signals::stop_signal;
 
 #[derive(clap::Args)]

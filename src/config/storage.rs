@@ -9,7 +9,7 @@ use server::{Listener, Node};
 
 use super::Config;
 use crate::data_folder::default_data_folder;
-use crate::network::lan_address;
+use crate::listen::lan_address;
 
 /// Flags for the commands that must find the same store as `serve`.
 #[derive(clap::Args)]

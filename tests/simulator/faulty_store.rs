@@ -94,7 +94,7 @@ impl FaultyStore {
         let StoreCall { request, inputs, .. } = call;
         let commit = match &request {
             Request::Commit(commit) => Some(commit),
-            Request::Claim(_) => None,
+            Request::Acquire(_) => None,
             Request::Release(_) => return request.execute(&mut self.inner),
         };
         let is_commit = commit.is_some();
@@ -130,6 +130,6 @@ impl FaultyStore {
             Fault::Full => StoreError::Full,
             Fault::FailedButStored | Fault::FailedAndLost => StoreError::Failed("injected failure".into()),
         };
-        Some(if is_commit { Reply::Committed(Err(error)) } else { Reply::Claimed(Err(error)) })
+        Some(if is_commit { Reply::Committed(Err(error)) } else { Reply::Acquired(Err(error)) })
     }
 }

@@ -183,7 +183,7 @@ impl World {
                 Change::Append(rows) => rows,
                 _ => self.process.host.as_ref().unwrap().checkpointed_rows(),
             },
-            Request::Claim(RunSelector::ById(_)) => {
+            Request::Acquire(RunSelector::ById(_)) => {
                 // The host also reloads after a panic, which this test must not miss.
                 assert!(self.store.last_call_failed, "the host reloaded with no store failure");
                 self.coverage.record(Case::Reload);

@@ -8,7 +8,7 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use transport::Pipe;
-use transport::websocket::close_code;
+use transport::close_code;
 
 use super::connector::Socket;
 

@@ -12,8 +12,8 @@ use server::Server;
 use server::websocket::{CloseCode, Message, Socket, close};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
+use transport::close_code;
 use transport::tls::ServerKey;
-use transport::websocket::close_code;
 
 use super::messages::{Encoder, FromPage, PageHello, ToPage};
 use crate::screen_diff::saturating_size;

@@ -16,7 +16,7 @@ use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, connect_asyn
 use transport::tls::{self, PINNED_KEY_ALPN, ServerKey};
 
 use crate::limits::Source;
-use crate::secret::{self, Fingerprint};
+use crate::secret::{self, SecretHash};
 
 const SECRET_HEADER: HeaderName = HeaderName::from_static("x-torchbound-node");
 const CLIENT_ADDRESS_HEADER: HeaderName = HeaderName::from_static("x-torchbound-visitor");
@@ -37,7 +37,7 @@ impl NodeConnector {
             if is_node { Ok(()) } else { Err(CertificateError::UnknownIssuer.into()) }
         });
         config.alpn_protocols = vec![PINNED_KEY_ALPN.to_vec()];
-        Self { secret: Fingerprint::derived("node credential", store_secret).to_hex(), tls: Arc::new(config) }
+        Self { secret: SecretHash::derived("node credential", store_secret).to_hex(), tls: Arc::new(config) }
     }
 
     pub(crate) async fn connect(&self, url: &str, source: Source) -> Result<Socket, String> {
@@ -71,7 +71,7 @@ impl NodeConnector {
     pub(crate) fn authenticate(&self, headers: &HeaderMap) -> Option<Source> {
         let header = |name| headers.get(name)?.to_str().ok();
         let client = header(CLIENT_ADDRESS_HEADER).and_then(|address| address.parse().ok());
-        let is_node = Fingerprint::of(header(SECRET_HEADER)?) == Fingerprint::of(&self.secret);
+        let is_node = SecretHash::of(header(SECRET_HEADER)?) == SecretHash::of(&self.secret);
         is_node.then(|| client.map_or(Source::Local, Source::Network))
     }
 }

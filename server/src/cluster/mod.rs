@@ -1,14 +1,14 @@
 //! Several servers on one database. Each game runs on one node, and the other nodes relay its clients.
 
 mod connector;
-mod lease;
+mod lease_renewal;
 mod relay;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use connector::NodeConnector;
-pub(crate) use lease::{release_lease, spawn_lease_renewal};
+pub(crate) use lease_renewal::{release_lease, spawn_lease_renewal};
 use prometheus_client::metrics::counter::Counter;
 use protocol::Failure;
 pub(crate) use relay::relay;
@@ -16,32 +16,32 @@ use tokio::sync::watch;
 
 use crate::errors::unavailable;
 use crate::secret;
-use crate::store::{Membership, Peer, PostgresStore, StoreError, TextTables};
+use crate::store::{NodeLease, PeerNode, PostgresStore, StoreError, TextTables};
 
 #[derive(Clone)]
 pub struct Node(Arc<State>);
 
 struct State {
-    membership: Membership,
+    lease: NodeLease,
     /// Locked during a renewal, so that a renewal cannot restore a lease that was just released.
     has_left: Mutex<bool>,
     connector: NodeConnector,
     failovers: Counter,
     /// The other nodes that hold a lease. `None` while this node cannot renew its own.
-    peers: watch::Sender<Option<Vec<Peer>>>,
+    peers: watch::Sender<Option<Vec<PeerNode>>>,
 }
 
 impl Node {
     /// Takes a lease, blocking until the database answers. Other nodes connect to this node at `url`.
     pub fn join(store: &mut PostgresStore, url: String) -> Result<Self, StoreError> {
-        let (membership, peers) = store.join(url)?;
+        let (lease, peers) = store.join(url)?;
         let connector = NodeConnector::new(&store.secret(&secret::random())?);
         let (failovers, peers) = (store.failovers.clone(), watch::Sender::new(Some(peers)));
-        Ok(Self(Arc::new(State { membership, has_left: Mutex::new(false), connector, failovers, peers })))
+        Ok(Self(Arc::new(State { lease, has_left: Mutex::new(false), connector, failovers, peers })))
     }
 
     pub(crate) fn url(&self) -> &str {
-        &self.0.membership.own.url
+        &self.0.lease.own.url
     }
 
     pub(crate) fn connector(&self) -> &NodeConnector {
@@ -61,11 +61,11 @@ impl Node {
         self.peers().into_iter().map(|peer| peer.url).filter(|url| url != self.url()).collect()
     }
 
-    fn peers(&self) -> Vec<Peer> {
+    fn peers(&self) -> Vec<PeerNode> {
         self.0.peers.borrow().clone().unwrap_or_default()
     }
 
-    async fn wait_until_gone(&self, peer: &Peer) {
+    async fn wait_until_gone(&self, peer: &PeerNode) {
         let mut peers = self.0.peers.subscribe();
         // Skip the first list of peers, which may have been read before `peer` joined.
         peers.changed().await.ok();

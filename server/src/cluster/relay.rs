@@ -16,13 +16,13 @@ use super::{Node, game_is_moving};
 use crate::errors::{Result, bad_message, shutting_down, unavailable};
 use crate::game::{GameMsg, JoinRequest, Outgoing};
 use crate::limits::PEER_TIMEOUT;
-use crate::store::Peer;
+use crate::store::PeerNode;
 
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(crate) async fn relay(
     node: Node,
-    owner: Peer,
+    owner: PeerNode,
     mut inbox: Receiver<GameMsg>,
     shutdown: CancellationToken,
 ) {
@@ -39,7 +39,7 @@ pub(crate) async fn relay(
 
 async fn forward(
     node: &Node,
-    owner: &Peer,
+    owner: &PeerNode,
     JoinRequest { mut hello, token, source, .. }: JoinRequest,
     client: &Sender<Outgoing>,
     inbox: &mut Receiver<GameMsg>,

@@ -2,7 +2,7 @@ use protocol::{ErrorCode, Failure, Id, limits};
 
 use crate::errors::{Result, not_allowed};
 use crate::limits::{AddressLimiter, Source};
-use crate::secret::Fingerprint;
+use crate::secret::SecretHash;
 
 #[derive(Clone, Copy)]
 pub(crate) enum PeerKind {
@@ -31,8 +31,8 @@ impl PeerKind {
 #[derive(Clone)]
 pub(crate) struct AccessPolicy {
     pub limiter: AddressLimiter,
-    pub password: Option<Fingerprint>,
-    pub admin_token: Option<Fingerprint>,
+    pub password: Option<SecretHash>,
+    pub admin_token: Option<SecretHash>,
     pub only_local_games: bool,
     pub has_daily: bool,
 }
@@ -51,7 +51,7 @@ impl AccessPolicy {
         self.limiter.check_guesses(source)?;
         let why = match (self.password, given) {
             (Some(_), None) => "This server needs a password.",
-            (Some(hash), Some(given)) if hash != Fingerprint::of(given) => {
+            (Some(hash), Some(given)) if hash != SecretHash::of(given) => {
                 "That is not this server's password."
             }
             _ => return Ok(()),
@@ -64,7 +64,7 @@ impl AccessPolicy {
             return Err(not_allowed("This server was started without an admin token."));
         }
         self.limiter.check_guesses(source)?;
-        if given.map(Fingerprint::of) != self.admin_token {
+        if given.map(SecretHash::of) != self.admin_token {
             return Err(Failure::new(ErrorCode::BadPassword, "That is not this server's admin token."));
         }
         Ok(())

@@ -17,7 +17,7 @@ use crate::game::{ConnectionId, JoinRequest};
 use crate::limits::{PEER_TIMEOUT, Source};
 use crate::save::roster::Roster;
 use crate::save::run::Run;
-use crate::secret::{self, Fingerprint};
+use crate::secret::{self, SecretHash};
 use crate::store::{RunId, RunSelector, StoreWorker};
 
 /// Applies to each step before a client joins: the PROXY header, TLS, the HTTP headers and the `hello`.
@@ -95,7 +95,7 @@ pub(super) async fn validate_hello(
         request.companion_for = Some(hero);
         return Ok(request);
     }
-    let token = Fingerprint::of(&request.token);
+    let token = SecretHash::of(&request.token);
     let lookup = store.call_for_client(move |store| {
         let is_banned = source.address().map_or(Ok(false), |address| store.is_banned(address))?;
         Ok((is_banned, linked_player(store, token)?))
@@ -118,7 +118,7 @@ pub(super) async fn validate_hello(
             return Err(Failure::new(ErrorCode::NoGame, why));
         }
         access.limiter.charge_query(source)?;
-        request.seed = Fingerprint::derived(&request.today.to_string(), &store.secret().await?).to_hex();
+        request.seed = SecretHash::derived(&request.today.to_string(), &store.secret().await?).to_hex();
     }
     Ok(request)
 }

@@ -1,11 +1,11 @@
 //! Serves one client: does the handshake, finds the game, and pumps messages until the connection closes.
 
 mod access;
-mod game_name;
-mod guest;
+mod forwarder;
+mod free_game_name;
+mod guest_permit;
 mod handshake;
 mod personal_link;
-mod pump;
 mod queries;
 pub(crate) mod transport;
 
@@ -15,11 +15,11 @@ use std::time::Duration;
 
 use ::transport::Pipe;
 pub(crate) use access::{AccessPolicy, PeerKind, banned};
-pub use guest::GuestPermit;
+use forwarder::Forwarder;
+pub use guest_permit::GuestPermit;
 pub(crate) use handshake::HANDSHAKE_TIMEOUT;
 use handshake::{recv_hello, validate_hello};
 use protocol::{ErrorCode, Hello, ServerMessage};
-use pump::Pump;
 pub(crate) use queries::{Answer, QueryService};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
@@ -30,7 +30,7 @@ use transport::{CloseCode, CloseReason, Transport};
 use crate::cluster::{self, Node};
 use crate::errors::{Result, bad_message, shutting_down, unavailable};
 use crate::game::{ConnectionId, GameRegistry, MAILBOX_CAPACITY, Mailbox};
-use crate::limits::Stage;
+use crate::limits::ConnectionKind;
 use crate::metrics::Metrics;
 use crate::store::StoreWorker;
 
@@ -61,7 +61,7 @@ impl ConnectionService {
     }
 
     pub(crate) async fn serve(&self, mut transport: impl Transport, peer: PeerKind) {
-        let Err(reason) = self.join_and_pump(&mut transport, peer).await else { return };
+        let Err(reason) = self.join_and_forward(&mut transport, peer).await else { return };
         let (mut error, code) = match reason {
             CloseReason::Error(error) if error.code == ErrorCode::ShuttingDown => {
                 (Some(error), CloseCode::Away)
@@ -93,26 +93,30 @@ impl ConnectionService {
     }
 
     /// The setup futures are boxed, so that a long-lived connection does not keep memory for them.
-    async fn join_and_pump(&self, transport: &mut impl Transport, peer: PeerKind) -> Result<(), CloseReason> {
+    async fn join_and_forward(
+        &self,
+        transport: &mut impl Transport,
+        peer: PeerKind,
+    ) -> Result<(), CloseReason> {
         let (limiter, source) = (&self.access.limiter, peer.source());
         let is_direct = matches!(peer, PeerKind::Direct(_));
-        let _permit = is_direct.then(|| limiter.acquire(source, Stage::WebSocket)).transpose()?;
+        let _permit = is_direct.then(|| limiter.acquire(source, ConnectionKind::WebSocket)).transpose()?;
         // The id is assigned first, so that a delayed `hello` cannot displace the client's newer connection.
         let conn = ConnectionId(self.next_id.fetch_add(1, Ordering::Relaxed));
         let hello = Box::pin(self.shutdown.run_until_cancelled(recv_hello(&self.queries, transport, source)));
         let hello = hello.await.ok_or_else(shutting_down)??;
         let request = Box::pin(validate_hello(&self.access, &self.store, conn, peer, hello)).await?;
-        let mut pump = Pump::new(transport, &self.store, limiter);
+        let mut forwarder = Forwarder::new(transport, &self.store, limiter);
         let retry_until = Instant::now() + FAILOVER_TIMEOUT;
         for _ in 0..MAX_JOIN_ATTEMPTS {
             let mut request = request.clone();
-            request.hello.game = Box::pin(game_name::resolve(&self.store, &request)).await?;
+            request.hello.game = Box::pin(free_game_name::resolve(&self.store, &request)).await?;
             let mailbox = Box::pin(self.find_game(&request.hello, peer)).await?;
             let may_retry = self.node.is_some() && !peer.is_internal() && Instant::now() < retry_until;
-            match pump.run(&mailbox, request).await {
+            match forwarder.run(&mailbox, request).await {
                 None => {}
                 Some(CloseReason::Error(error))
-                    if may_retry && !pump.welcomed && error.code == ErrorCode::Unavailable =>
+                    if may_retry && !forwarder.welcomed && error.code == ErrorCode::Unavailable =>
                 {
                     Box::pin(sleep(FAILOVER_RETRY_DELAY)).await;
                 }

@@ -10,7 +10,7 @@ use protocol::{ErrorCode, Failure, Identity, PersonalLink, SignIn, limits};
 use crate::errors::{Result, not_allowed};
 use crate::game::JoinRequest;
 use crate::limits::{AddressLimiter, Source};
-use crate::secret::{self, Fingerprint};
+use crate::secret::{self, SecretHash};
 use crate::store::{Audience, Credential, RunQuery, Store, StoreError, StoreWorker};
 
 /// 20 base-32 characters hold 100 bits.
@@ -24,17 +24,17 @@ type StoreResult<T> = Result<Result<T>, StoreError>;
 #[derive(Clone)]
 pub(super) struct Device {
     token: String,
-    player: Fingerprint,
+    player: SecretHash,
     name: String,
     source: Source,
 }
 
 pub(super) fn linked_player(
     store: &mut dyn Store,
-    token: Fingerprint,
-) -> Result<Option<Fingerprint>, StoreError> {
+    token: SecretHash,
+) -> Result<Option<SecretHash>, StoreError> {
     let device = store.credential(&token.to_hex())?.filter(|it| it.salt.is_none());
-    Ok(device.and_then(|device| Fingerprint::from_hex(&device.player)))
+    Ok(device.and_then(|device| SecretHash::from_hex(&device.player)))
 }
 
 impl Device {
@@ -49,7 +49,7 @@ impl Device {
 
     /// The future resolves when this device's link is revoked. `None` if the device did not use a link.
     pub(super) fn watch_for_revocation(&self, store: &StoreWorker) -> Option<impl Future<Output = Failure>> {
-        (Fingerprint::of(&self.token) != self.player).then_some(async move {
+        (SecretHash::of(&self.token) != self.player).then_some(async move {
             loop {
                 tokio::time::sleep(REVOCATION_POLL_INTERVAL).await;
                 let device = self.clone();
@@ -72,7 +72,7 @@ impl Device {
     }
 
     fn is_revoked(&self, store: &mut dyn Store) -> Result<bool, StoreError> {
-        let token = Fingerprint::of(&self.token);
+        let token = SecretHash::of(&self.token);
         Ok(linked_player(store, token)?.unwrap_or(token) != self.player)
     }
 
@@ -86,7 +86,7 @@ impl Device {
             store.revoke_credentials(&player, &hash_of(&self.token))?;
         }
         let code_with = |salt: &str| {
-            let code = BASE32_NOPAD.encode(&Fingerprint::derived(salt, &self.token).to_bytes());
+            let code = BASE32_NOPAD.encode(&SecretHash::derived(salt, &self.token).to_bytes());
             code.chars().take(CODE_CHARS).collect::<String>().to_ascii_lowercase()
         };
         let own_code =
@@ -123,7 +123,7 @@ pub(super) fn sign_in(store: &mut dyn Store, SignIn { code, token, .. }: &SignIn
 }
 
 fn hash_of(secret: &str) -> String {
-    Fingerprint::of(secret).to_hex()
+    SecretHash::of(secret).to_hex()
 }
 
 fn revoked() -> Failure {

@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::host::{GameInfo, Host};
 use super::{CompanionRequest, ConnectionId, GameSettings, JoinRequest, Outgoing, ParseResult};
-use crate::limits::{MovingAverage, Source};
+use crate::limits::{AverageWithLimit, Source};
 use crate::metrics::Metrics;
 use crate::store::{Reply, Request, StoreWorker};
 
@@ -21,7 +21,7 @@ pub(crate) const MAILBOX_CAPACITY: usize = 64;
 const SLOW_ACT_MS: u64 = 1;
 
 /// Averages 16 acts, so that a few slow acts do not start a thread: glibc never frees a thread's memory.
-type ActDuration = MovingAverage<SLOW_ACT_MS, 16>;
+type ActDuration = AverageWithLimit<SLOW_ACT_MS, 16>;
 pub(crate) type Mailbox = mpsc::Sender<GameMsg>;
 
 pub(crate) enum GameMsg {

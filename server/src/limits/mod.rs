@@ -1,14 +1,14 @@
-mod address;
 mod moving_average;
 mod overload;
+mod per_address;
 mod rate;
 
 use std::time::Duration;
 
-pub use address::Limits;
-pub(crate) use address::{AddressLimiter, ConnectionPermit, Source, Stage};
-pub(crate) use moving_average::MovingAverage;
+pub(crate) use moving_average::AverageWithLimit;
 pub(crate) use overload::OverloadMonitor;
+pub use per_address::Limits;
+pub(crate) use per_address::{AddressLimiter, ConnectionKind, ConnectionPermit, Source};
 pub(crate) use rate::RateLimiter;
 
 /// A peer that sends nothing, or reads nothing, for this long is disconnected.

@@ -2,9 +2,9 @@ use std::time::Duration;
 
 /// An exponential moving average of durations, over about `SAMPLES` samples.
 #[derive(Default)]
-pub(crate) struct MovingAverage<const LIMIT_MS: u64, const SAMPLES: u32>(Duration);
+pub(crate) struct AverageWithLimit<const LIMIT_MS: u64, const SAMPLES: u32>(Duration);
 
-impl<const LIMIT_MS: u64, const SAMPLES: u32> MovingAverage<LIMIT_MS, SAMPLES> {
+impl<const LIMIT_MS: u64, const SAMPLES: u32> AverageWithLimit<LIMIT_MS, SAMPLES> {
     const LIMIT: Duration = Duration::from_millis(LIMIT_MS);
 
     pub(crate) fn record(&mut self, sample: Duration) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep_until};
 
-use super::MovingAverage;
+use super::AverageWithLimit;
 
 /// With fewer games, lag comes from a slow machine, and rejecting new games would not help.
 const MIN_GAMES: usize = 100;
@@ -37,7 +37,7 @@ impl OverloadMonitor {
 
 #[derive(Default)]
 struct LagTracker {
-    lag: MovingAverage<MAX_AVERAGE_LAG_MS, 8>,
+    lag: AverageWithLimit<MAX_AVERAGE_LAG_MS, 8>,
     overloaded_until: Option<Instant>,
 }
 

@@ -19,10 +19,10 @@ use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 use transport::tls::SelfSignedCertificate;
 
-use super::peer::{PeerInfo, host_header, is_proxy};
+use super::peer_info::{PeerInfo, host_header, is_proxy};
 use super::{Listener, TrustPolicy, certificate};
 use crate::connection::HANDSHAKE_TIMEOUT;
-use crate::limits::{AddressLimiter, Source, Stage};
+use crate::limits::{AddressLimiter, ConnectionKind, Source};
 
 /// A connection that has not become a WebSocket by then is closed, even if it has not read its responses.
 const MAX_HTTP_LIFETIME: Duration = Duration::from_secs(60);
@@ -67,7 +67,7 @@ impl HttpServer {
             timeout(HANDSHAKE_TIMEOUT, peer.read_proxy_header(&mut tcp, proxies)).await??;
         }
         let source = if is_proxy(proxies, peer.address) { Source::Local } else { peer.address.into() };
-        let _permit = match self.limiter.acquire(source, Stage::Http) {
+        let _permit = match self.limiter.acquire(source, ConnectionKind::Http) {
             Ok(permit) => permit,
             Err(why) => return timeout(REJECT_TIMEOUT, reject(tcp, &why)).await?,
         };

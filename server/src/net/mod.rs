@@ -4,9 +4,9 @@ mod game_route;
 mod http_server;
 mod listener;
 mod operator_routes;
-mod peer;
+mod peer_info;
+mod proxies_and_origins;
 mod proxy_protocol;
-mod trust;
 pub mod websocket;
 
 use std::sync::Arc;
@@ -15,9 +15,9 @@ use axum::Router;
 pub use certificate::{Certificate, CertificateError};
 pub(crate) use http_server::accept_loop;
 pub use listener::Listener;
-pub use peer::PeerInfo;
+pub use peer_info::PeerInfo;
+pub use proxies_and_origins::TrustPolicy;
 use transport::tls::ServerKey;
-pub use trust::TrustPolicy;
 
 use crate::admin::AdminHandler;
 use crate::connection::ConnectionService;

@@ -8,7 +8,7 @@ use axum::routing::get;
 use futures_util::StreamExt;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
-use transport::websocket::close_code;
+use transport::close_code;
 
 use super::api_routes::HttpClient;
 use super::websocket::{self, CloseCode, Message, Socket};

@@ -18,7 +18,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 pub use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
-use transport::websocket::close_code;
+use transport::close_code;
 
 use crate::connection::transport::{CloseReason, Incoming, Transport};
 use crate::save::replay::Frame;

@@ -20,7 +20,7 @@ pub enum OpenRunError {
 
 impl OpenRunError {
     /// Whether the data is corrupt, so that restoring a backup would help.
-    pub(crate) fn is_damage(&self) -> bool {
+    pub(crate) fn is_corruption(&self) -> bool {
         matches!(
             self,
             Self::Snapshot(EnvelopeError::Damaged)

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::error::OpenRunError;
 use super::roster::Patience;
-use crate::secret::Fingerprint;
+use crate::secret::SecretHash;
 use crate::store::{JournalRow, envelope};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -14,14 +14,18 @@ use crate::store::{JournalRow, envelope};
 pub(crate) enum Entry {
     Play(Input),
     /// Adds a hero for the player with this token.
-    Seat(Input, Fingerprint),
+    #[serde(rename = "seat")]
+    AddPlayer(Input, SecretHash),
     /// Gives a hero to the player with this token.
-    Reseat(Id, Fingerprint),
+    #[serde(rename = "reseat")]
+    TransferHero(Id, SecretHash),
     Lock(bool),
     /// Adds a companion's hero.
-    Recruit(Input),
+    #[serde(rename = "recruit")]
+    AddCompanion(Input),
     /// A companion starts (`true`) or stops standing in for the hero's player.
-    Lend(Id, bool),
+    #[serde(rename = "lend")]
+    StandIn(Id, bool),
     Patience(Patience),
     /// Sets whether the hero's player has ever been online together with the players of the listed heroes.
     Met(Id, Vec<Id>, bool),
@@ -30,8 +34,12 @@ pub(crate) enum Entry {
 impl Entry {
     pub(super) fn input(&self) -> Option<&Input> {
         match self {
-            Self::Play(input) | Self::Seat(input, _) | Self::Recruit(input) => Some(input),
-            Self::Reseat(..) | Self::Lock(_) | Self::Lend(..) | Self::Patience(_) | Self::Met(..) => None,
+            Self::Play(input) | Self::AddPlayer(input, _) | Self::AddCompanion(input) => Some(input),
+            Self::TransferHero(..)
+            | Self::Lock(_)
+            | Self::StandIn(..)
+            | Self::Patience(_)
+            | Self::Met(..) => None,
         }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use protocol::Id;
 use serde::{Deserialize, Serialize};
 
-use crate::secret::Fingerprint;
+use crate::secret::SecretHash;
 
 /// The same length as the invite codes that clients generate.
 const SPARE_CODE_CHARS: usize = 10;
@@ -15,18 +15,21 @@ const SPARE_CODE_CHARS: usize = 10;
 #[serde(default)]
 pub(crate) struct Roster {
     /// Each player's hero, with that player's token.
-    pub seats: BTreeMap<Id, Fingerprint>,
+    #[serde(rename = "seats")]
+    pub players: BTreeMap<Id, SecretHash>,
     /// The hero of the game's creator. If an operator removes that hero, the oldest hero takes over.
     pub owner: Option<Id>,
     /// The creator's token. It never changes, so it can be read from an outdated snapshot.
-    pub founder: Option<Fingerprint>,
-    pub invite: Option<Fingerprint>,
+    #[serde(rename = "founder")]
+    pub creator: Option<SecretHash>,
+    pub invite: Option<SecretHash>,
     pub locked: bool,
-    pub removed: Vec<Fingerprint>,
+    pub removed: Vec<SecretHash>,
     /// Heroes that belong to companions, and so have no seat.
     pub companions: BTreeSet<Id>,
     /// Players' heroes that companions control until the players return.
-    pub lent: BTreeSet<Id>,
+    #[serde(rename = "lent")]
+    pub stand_ins: BTreeSet<Id>,
     #[serde(rename = "dismissed_here")]
     pub dismissed_on_floor: bool,
     /// A player's override of the server's patience setting.
@@ -48,32 +51,32 @@ impl Patience {
 }
 
 impl Roster {
-    pub(crate) fn new(invite: Option<Fingerprint>) -> Self {
+    pub(crate) fn new(invite: Option<SecretHash>) -> Self {
         Self { invite, ..Self::default() }
     }
 
     pub(crate) fn played_by_companions(&self) -> BTreeSet<Id> {
-        &self.companions | &self.lent
+        &self.companions | &self.stand_ins
     }
 
     /// The ids by which the store indexes the seated players.
     pub(super) fn player_ids(&self) -> Vec<String> {
-        self.seats.values().map(|token| token.to_hex()).collect()
+        self.players.values().map(|token| token.to_hex()).collect()
     }
 
-    pub(crate) fn hero_of(&self, token: Fingerprint) -> Option<Id> {
-        self.seats.iter().find(|(_, seated)| **seated == token).map(|(&hero, _)| hero)
+    pub(crate) fn hero_of(&self, token: SecretHash) -> Option<Id> {
+        self.players.iter().find(|(_, player)| **player == token).map(|(&hero, _)| hero)
     }
 
     pub(crate) fn accepts_code(&self, code: &str) -> bool {
-        let given = Some(Fingerprint::of(code));
-        given == self.invite || given == self.spare_code().as_deref().map(Fingerprint::of)
+        let given = Some(SecretHash::of(code));
+        given == self.invite || given == self.spare_code().as_deref().map(SecretHash::of)
     }
 
     /// A second invite code for a private game, for players who joined without the original. The original
     /// cannot be shown to them, because only its hash is stored.
     pub(crate) fn spare_code(&self) -> Option<String> {
-        let code = Fingerprint::derived("spare invite code", &self.invite?.to_hex()).to_hex();
+        let code = SecretHash::derived("spare invite code", &self.invite?.to_hex()).to_hex();
         Some(code.chars().take(SPARE_CODE_CHARS).collect())
     }
 
@@ -92,11 +95,11 @@ impl Roster {
     }
 
     pub(crate) fn remove(&mut self, hero: Id) {
-        self.removed.extend(self.seats.remove(&hero));
+        self.removed.extend(self.players.remove(&hero));
         if self.owner == Some(hero) {
-            self.owner = self.seats.keys().next().copied();
+            self.owner = self.players.keys().next().copied();
         }
-        self.lent.remove(&hero);
+        self.stand_ins.remove(&hero);
         self.strangers.retain(|&(one, other)| one != hero && other != hero);
         self.dismissed_on_floor |= self.companions.remove(&hero);
     }
@@ -104,7 +107,7 @@ impl Roster {
     /// Whether this run has the same invite code as `previous`, and was created by one of its players.
     pub(crate) fn is_sequel_to(&self, previous: &Self) -> bool {
         self.invite == previous.invite
-            && self.founder.is_some_and(|founder| previous.hero_of(founder).is_some())
+            && self.creator.is_some_and(|creator| previous.hero_of(creator).is_some())
     }
 }
 

@@ -8,7 +8,7 @@ use super::error::OpenRunError;
 use super::journal::{CheckedEntry, Entry};
 use super::roster::Roster;
 use super::score::ScoreState;
-use crate::secret::Fingerprint;
+use crate::secret::SecretHash;
 use crate::store::{JournalRow, envelope};
 
 pub(crate) struct Run {
@@ -38,7 +38,7 @@ impl Header {
 }
 
 impl Run {
-    pub(crate) fn new(game: Game, invite: Option<Fingerprint>, score: ScoreState) -> Self {
+    pub(crate) fn new(game: Game, invite: Option<SecretHash>, score: ScoreState) -> Self {
         Self { game, roster: Roster::new(invite), score, position: 0 }
     }
 
@@ -53,17 +53,17 @@ impl Run {
         match *entry {
             Entry::Play(Input::Remove { hero }) => roster.remove(hero),
             Entry::Play(_) => {}
-            Entry::Seat(_, token) => {
+            Entry::AddPlayer(_, token) => {
                 for hero in joined {
-                    roster.seats.insert(hero, token);
-                    roster.founder = roster.founder.or((self.position == 0).then_some(token));
+                    roster.players.insert(hero, token);
+                    roster.creator = roster.creator.or((self.position == 0).then_some(token));
                     roster.owner.get_or_insert(hero);
                 }
             }
-            Entry::Recruit(_) => roster.companions.extend(joined),
-            Entry::Lend(hero, true) => _ = roster.lent.insert(hero),
-            Entry::Lend(hero, false) => _ = roster.lent.remove(&hero),
-            Entry::Reseat(hero, token) => _ = roster.seats.insert(hero, token),
+            Entry::AddCompanion(_) => roster.companions.extend(joined),
+            Entry::StandIn(hero, true) => _ = roster.stand_ins.insert(hero),
+            Entry::StandIn(hero, false) => _ = roster.stand_ins.remove(&hero),
+            Entry::TransferHero(hero, token) => _ = roster.players.insert(hero, token),
             Entry::Met(hero, ref others, met) => roster.set_met(hero, others, met),
             Entry::Lock(locked) => roster.locked = locked,
             Entry::Patience(patience) => roster.patience = Some(patience),

@@ -29,7 +29,7 @@ impl ScoreState {
     }
 
     pub(crate) fn update(&mut self, roster: &Roster, events: &[Event]) {
-        self.assisted |= !roster.companions.is_empty() || !roster.lent.is_empty();
+        self.assisted |= !roster.companions.is_empty() || !roster.stand_ins.is_empty();
         for event in events {
             if let Event::Arrived { depth } = *event {
                 self.deepest = self.deepest.max(depth);

@@ -9,7 +9,7 @@ macro_rules! suite {
     ($make:expr) => {
         $crate::store::conformance_tests::suite!($make =>
             a_game_is_its_snapshot_and_the_journal_since,
-            a_claim_invalidates_the_previous_lease,
+            acquiring_a_run_invalidates_the_previous_lease,
             a_batch_has_a_result_for_each_commit,
             a_name_is_taken_until_its_run_ends,
             a_replay_has_one_chunk_per_checkpoint,
@@ -22,7 +22,7 @@ macro_rules! suite {
             each_guest_has_their_latest_prefs,
             a_deleted_run_leaves_nothing_and_rejects_commits,
             a_peek_reads_a_run_and_leaves_its_lease_alone,
-            a_player_is_shown_the_unfinished_runs_in_which_they_have_a_seat,
+            a_player_is_shown_the_unfinished_runs_in_which_they_have_a_hero,
             a_credential_is_added_once_and_revoking_affects_one_player,
             a_ban_lasts_until_it_is_lifted
         );
@@ -37,8 +37,8 @@ macro_rules! suite {
 }
 pub(super) use suite;
 
-pub(super) fn lease(run: &str, epoch: u64) -> Lease {
-    Lease { run: RunId(run.into()), epoch }
+pub(super) fn lease(run: &str, epoch: u64) -> RunLease {
+    RunLease { run: RunId(run.into()), epoch }
 }
 
 pub(super) fn checkpoint(marker: u8, status: Status) -> Checkpoint {
@@ -57,7 +57,7 @@ fn rows(positions: &[u64]) -> Vec<JournalRow> {
     positions.iter().map(|&position| JournalRow { position, blob: vec![position as u8] }).collect()
 }
 
-pub(super) fn append(lease: Lease, positions: &[u64]) -> Commit {
+pub(super) fn append(lease: RunLease, positions: &[u64]) -> Commit {
     Commit { lease, change: Change::Append(rows(positions)), card: None }
 }
 
@@ -89,8 +89,8 @@ fn by_id(run: &str) -> RunSelector {
     RunSelector::ById(RunId(run.into()))
 }
 
-pub(super) fn claim(store: &mut impl Store, name: &str) -> SavedRun {
-    store.claim(&by_name(name)).unwrap().unwrap()
+pub(super) fn acquire(store: &mut impl Store, name: &str) -> SavedRun {
+    store.acquire(&by_name(name)).unwrap().unwrap()
 }
 
 fn public_card(summary: RunCard) -> StoredCard {
@@ -107,7 +107,7 @@ pub(super) fn commit_ok(store: &mut impl Store, commit: Commit) {
 
 pub(super) fn a_game_is_its_snapshot_and_the_journal_since(store: &mut impl Store) {
     let name = "crypt'); DROP TABLE runs; --";
-    assert_eq!(store.claim(&by_name(name)), Ok(None));
+    assert_eq!(store.acquire(&by_name(name)), Ok(None));
     commit_ok(store, create("a", name));
     commit_ok(store, append(lease("a", 0), &[1, 2]));
     commit_ok(store, checkpoint_commit("a", 7, Status::Playing));
@@ -119,32 +119,32 @@ pub(super) fn a_game_is_its_snapshot_and_the_journal_since(store: &mut impl Stor
         journal: rows(&[3, 4, 5]),
         content: JournalContent::Current,
     };
-    assert_eq!(store.claim(&by_name(name)), Ok(Some(expected)));
+    assert_eq!(store.acquire(&by_name(name)), Ok(Some(expected)));
 }
 
-pub(super) fn a_claim_invalidates_the_previous_lease(store: &mut impl Store) {
+pub(super) fn acquiring_a_run_invalidates_the_previous_lease(store: &mut impl Store) {
     commit_ok(store, create("a", "crypt"));
-    store.claim(&by_id("a")).unwrap();
+    store.acquire(&by_id("a")).unwrap();
     let late = [append(lease("a", 0), &[1]), checkpoint_commit("a", 9, Status::Defeat)];
     assert_eq!(store.commit(&late), [Err(StoreError::Taken), Err(StoreError::Taken)]);
-    let saved = claim(store, "crypt");
+    let saved = acquire(store, "crypt");
     assert_eq!((saved.snapshot, saved.journal), (vec![0], vec![]));
 }
 
 pub(super) fn a_batch_has_a_result_for_each_commit(store: &mut impl Store) {
     let batch = [create("a", "crypt"), append(lease("nowhere", 0), &[1]), append(lease("a", 0), &[1])];
     assert_eq!(store.commit(&batch), [Ok(()), Err(StoreError::Taken), Ok(())]);
-    assert_eq!(claim(store, "crypt").journal, rows(&[1]));
+    assert_eq!(acquire(store, "crypt").journal, rows(&[1]));
 }
 
 pub(super) fn a_name_is_taken_until_its_run_ends(store: &mut impl Store) {
     commit_ok(store, create("a", "crypt"));
     assert_eq!(store.commit(&[create("b", "crypt")]), [Err(StoreError::Taken)]);
     commit_ok(store, checkpoint_commit("a", 1, Status::Victory));
-    assert_eq!(store.claim(&by_name("crypt")), Ok(None));
+    assert_eq!(store.acquire(&by_name("crypt")), Ok(None));
     commit_ok(store, create("b", "crypt"));
-    assert_eq!(store.claim(&by_id("a")).unwrap().unwrap().snapshot, [1]);
-    assert_eq!(claim(store, "crypt").lease, lease("b", 1));
+    assert_eq!(store.acquire(&by_id("a")).unwrap().unwrap().snapshot, [1]);
+    assert_eq!(acquire(store, "crypt").lease, lease("b", 1));
 }
 
 pub(super) fn a_replay_has_one_chunk_per_checkpoint(store: &mut impl Store) {
@@ -244,7 +244,7 @@ pub(super) fn a_deleted_run_leaves_nothing_and_rejects_commits(store: &mut impl 
     add_run(store, "b", &scored("ranked", 2), |_| {});
     assert_eq!([store.delete(&by_name("a")), store.delete(&by_name("a"))], [Ok(Some("a".into())), Ok(None)]);
     assert_eq!(store.commit(&[append(lease("a", 0), &[1])]), [Err(StoreError::Taken)]);
-    assert_eq!((store.claim(&by_name("a")), store.replay(&RunId("a".into()))), (Ok(None), Ok(vec![])));
+    assert_eq!((store.acquire(&by_name("a")), store.replay(&RunId("a".into()))), (Ok(None), Ok(vec![])));
     assert_eq!(list_ids(store, RunQuery::Best, Audience::Public), ["b"]);
     assert_eq!(store.delete(&by_id("b")), Ok(Some("b".into())));
 }
@@ -272,7 +272,7 @@ pub(super) fn a_peek_reads_a_run_and_leaves_its_lease_alone(store: &mut impl Sto
     assert_eq!(store.peek(&by_id("a")), Ok(Some(ended)));
 }
 
-pub(super) fn a_player_is_shown_the_unfinished_runs_in_which_they_have_a_seat(store: &mut impl Store) {
+pub(super) fn a_player_is_shown_the_unfinished_runs_in_which_they_have_a_hero(store: &mut impl Store) {
     let seat = |players: &str| players.split(' ').map(Into::into).collect();
     for run in ["left", "ended", "deleted", "private", "latest"] {
         add_run(store, run, r#""depth":1"#, |card| {
@@ -325,6 +325,6 @@ pub(super) fn check_repair<S: Store + Maintenance>(mut crashing: S, mut store: S
     assert_eq!(store.repair(&late, checkpoint, &["ada".into()]), Ok(()));
     assert_eq!(store.runs_to_repair(), Ok(vec![]));
     assert_eq!(store.commit(&[append(lease("a", 0), &[3])]), [Err(StoreError::Taken)]);
-    let saved = claim(&mut store, "crypt");
+    let saved = acquire(&mut store, "crypt");
     assert_eq!((saved.snapshot, saved.journal), (vec![7], vec![]));
 }

@@ -30,7 +30,7 @@ struct StoredRun {
 impl MemoryStore {
     pub fn saved(&self, run: &RunId) -> Option<SavedRun> {
         let stored = self.runs.get(run)?;
-        let lease = Lease { run: run.clone(), epoch: stored.epoch };
+        let lease = RunLease { run: run.clone(), epoch: stored.epoch };
         let (snapshot, journal) = (stored.snapshot.clone(), stored.journal.clone());
         Some(SavedRun { lease, snapshot, journal, content: JournalContent::Current })
     }
@@ -82,7 +82,7 @@ impl MemoryStore {
 }
 
 impl Store for MemoryStore {
-    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>> {
+    fn acquire(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>> {
         Ok(self.find(selector).and_then(|run| {
             self.runs.get_mut(&run)?.epoch += 1;
             self.saved(&run)
@@ -101,7 +101,7 @@ impl Store for MemoryStore {
         batch.iter().map(|commit| self.commit_one(commit)).collect()
     }
 
-    fn release(&mut self, _: &Lease) -> Result<()> {
+    fn release(&mut self, _: &RunLease) -> Result<()> {
         Ok(())
     }
 
@@ -113,7 +113,7 @@ impl Store for MemoryStore {
     fn cards(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
         let matches_query = |&card @ StoredCard { summary, .. }: &&StoredCard| match query {
             RunQuery::Open | RunQuery::Best | RunQuery::Daily(_) => {
-                cards::board_of(summary) == Some(query.sql_param())
+                summaries::board_of(summary) == Some(query.sql_param())
             }
             RunQuery::WithReplay => true,
             RunQuery::IdPrefix(start) => summary.run.starts_with(start),

@@ -1,8 +1,8 @@
 //! Persistent storage: the [`Store`] trait, its implementations, and the thread that calls it.
 
-mod cards;
 #[cfg(test)]
 mod conformance_tests;
+mod credentials_prefs_bans;
 pub(crate) mod envelope;
 mod maintenance;
 #[cfg(any(test, feature = "test-support"))]
@@ -11,20 +11,20 @@ mod postgres;
 mod request;
 mod run_data;
 mod sqlite;
-mod text_tables;
+mod summaries;
 mod worker;
 
-pub use cards::{Audience, RunQuery, StoredCard};
+pub use credentials_prefs_bans::{Access, Credential, TextRow, TextTables};
 pub use maintenance::Maintenance;
 #[cfg(any(test, feature = "test-support"))]
 pub use memory::MemoryStore;
-pub(crate) use postgres::Membership;
-pub use postgres::{DatabaseConfig, PostgresStore, Progress};
+pub(crate) use postgres::NodeLease;
+pub use postgres::{DatabaseConfig, ImportProgress, PostgresStore};
 use protocol::RunCard;
 pub use request::{Reply, Request};
 pub use run_data::*;
 pub use sqlite::{Durability, OpenStoreError, RestoreError, Restored, SqliteStore, back_up, restore};
-pub use text_tables::{Access, Credential, TextRow, TextTables};
+pub use summaries::{Audience, RunQuery, StoredCard};
 pub(crate) use worker::StoreWorker;
 
 type Result<T, E = StoreError> = std::result::Result<T, E>;
@@ -37,7 +37,7 @@ pub const RESTORE_ADVICE: &str = "`torchbound restore` brings back a backup";
 /// Every method blocks, so the server calls them only on the worker's thread.
 pub trait Store: TextTables + Send {
     /// Takes ownership of a run and loads it. Raises the epoch, so that commits under earlier leases fail.
-    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>>;
+    fn acquire(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>>;
 
     /// Reads a run's snapshot without claiming the run. The journal may hold newer changes.
     fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>>;
@@ -46,7 +46,7 @@ pub trait Store: TextTables + Send {
     fn commit(&mut self, batch: &[Commit]) -> Vec<Result<()>>;
 
     /// Lets another process claim the run.
-    fn release(&mut self, lease: &Lease) -> Result<()>;
+    fn release(&mut self, lease: &RunLease) -> Result<()>;
 
     /// The next few chunks of a run's replay, oldest first. An empty page marks the end.
     fn replay_page(&mut self, run: &RunId, skip: usize) -> Result<Vec<Vec<u8>>>;
@@ -69,7 +69,7 @@ pub trait Store: TextTables + Send {
     fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>>;
 
     /// The other cluster node that has claimed the game of this name, if any.
-    fn remote_owner(&mut self, _name: &str) -> Result<Option<Peer>> {
+    fn remote_owner(&mut self, _name: &str) -> Result<Option<PeerNode>> {
         Ok(None)
     }
 
@@ -84,7 +84,7 @@ pub trait Store: TextTables + Send {
 
 /// A cluster node. Its id changes each time it restarts.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Peer {
+pub struct PeerNode {
     pub id: String,
     /// The WebSocket URL at which other nodes reach this node.
     pub url: String,

@@ -1,18 +1,18 @@
 //! What a host asks of the store, as data, so that the host itself does no I/O.
 
-use super::{Commit, Lease, Result, RunSelector, SavedRun, Store};
+use super::{Commit, Result, RunLease, RunSelector, SavedRun, Store};
 
 /// A host has at most one claim or commit pending. A new request abandons the one before it.
 #[derive(Clone, Debug)]
 pub enum Request {
-    Claim(RunSelector),
+    Acquire(RunSelector),
     Commit(Commit),
-    Release(Lease),
+    Release(RunLease),
 }
 
 #[derive(Clone, Debug)]
 pub enum Reply {
-    Claimed(Result<Option<SavedRun>>),
+    Acquired(Result<Option<SavedRun>>),
     Committed(Result<()>),
 }
 
@@ -20,7 +20,7 @@ impl Request {
     /// Bypasses batching. A release has no reply.
     pub fn execute(self, store: &mut dyn Store) -> Option<Reply> {
         match self {
-            Self::Claim(selector) => Some(Reply::Claimed(store.claim(&selector))),
+            Self::Acquire(selector) => Some(Reply::Acquired(store.acquire(&selector))),
             Self::Commit(commit) => store.commit(&[commit]).pop().map(Reply::Committed),
             Self::Release(lease) => {
                 if let Err(error) = store.release(&lease) {

@@ -39,14 +39,14 @@ impl RunSelector {
 
 /// The right to write to one run. The epoch starts at 0, and each claim raises it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Lease {
+pub struct RunLease {
     pub run: RunId,
     pub epoch: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SavedRun {
-    pub lease: Lease,
+    pub lease: RunLease,
     pub snapshot: Vec<u8>,
     pub journal: Vec<JournalRow>,
     pub content: JournalContent,
@@ -84,7 +84,7 @@ pub struct JournalRow {
 
 #[derive(Clone, Debug)]
 pub struct Commit {
-    pub lease: Lease,
+    pub lease: RunLease,
     pub change: Change,
     /// A new card for the run, written atomically with the change so that no score is lost.
     pub card: Option<Box<StoredCard>>,

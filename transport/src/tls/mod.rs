@@ -1,13 +1,13 @@
 //! A server proves its identity in one of two ways: with a certificate that the client's [`TrustStore`]
 //! accepts, or with a [`SelfSignedCertificate`] whose [`ServerKey`] the client has pinned.
 
+mod legacy_x509;
 mod private_address;
 mod provider;
 mod self_signed;
 mod server_key;
 mod trust_store;
 mod verifier;
-mod x509;
 
 pub use private_address::is_private_address;
 pub use provider::provider;

@@ -3,9 +3,9 @@ use rustls::pki_types::{CertificateDer, ServerName};
 use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, Error, RootCertStore};
 
+use super::legacy_x509::X509;
 use super::provider::provider;
 use super::verifier::Presented;
-use super::x509::X509;
 
 pub struct TrustStore {
     roots: RootCertStore,

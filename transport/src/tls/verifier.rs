@@ -14,8 +14,8 @@ use rustls::{
     CertificateError, ClientConfig, DigitallySignedStruct, Error, SignatureScheme, SupportedProtocolVersion,
 };
 
+use super::legacy_x509::X509;
 use super::provider::provider;
-use super::x509::X509;
 
 /// The certificates that a server presents in a handshake, and the host name that the client asked for.
 pub struct Presented<'a> {

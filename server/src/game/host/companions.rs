@@ -69,12 +69,13 @@ pub(super) fn recruit(run: &LiveRun, by: Id, class: Option<&str>) -> Result<Entr
         return Err("A companion was dismissed on this floor. Another can join on the next.");
     }
     let name = NAMES.into_iter().find(|name| run.hero_named(name).is_none()).ok_or("The party is full.")?;
-    Ok(Entry::Recruit(Input::Join { name: name.into(), class: class.map(Kind::from) }))
+    Ok(Entry::AddCompanion(Input::Join { name: name.into(), class: class.map(Kind::from) }))
 }
 
 /// Returns whether the hero had a stand-in.
 pub(super) fn end_stand_in(run: &mut LiveRun, conns: &mut Connections, hero: Id, now: Instant) -> bool {
-    if !run.roster().lent.contains(&hero) || run.apply(conns, &Entry::Lend(hero, false), now).is_err() {
+    if !run.roster().stand_ins.contains(&hero) || run.apply(conns, &Entry::StandIn(hero, false), now).is_err()
+    {
         return false;
     }
     conns.companion_of(hero).into_iter().for_each(|conn| conns.close(conn, not_needed()));
@@ -92,7 +93,7 @@ pub(super) fn check_act(
     is_companion: bool,
     action: &Action,
 ) -> Result<(), (RefusalCode, &'static str)> {
-    if !is_companion && run.roster().lent.contains(&hero) {
+    if !is_companion && run.roster().stand_ins.contains(&hero) {
         return Err((RefusalCode::Away, "A companion plays your hero until you come back."));
     }
     // `Descend` both starts and answers a call to the stairs. A companion's late answer must not start one.

@@ -6,7 +6,7 @@ use engine::Input;
 use protocol::{ErrorCode, Failure, Id, Kind, Ranking, limits};
 
 use super::outbox::{OnCommitFailure, Outgoing};
-use super::{Connections, JoinRequest, LiveRun, claims, companions, welcome};
+use super::{Connections, JoinRequest, LiveRun, companions, hero_claims, welcome};
 use crate::errors::{DAILY_SPOILER, Result, not_allowed};
 use crate::save::journal::Entry;
 
@@ -28,7 +28,7 @@ pub(super) fn answer_requests(run: &mut LiveRun, conns: &mut Connections, now: I
             match decide(run, conns, &request) {
                 Ok(JoinAs::ExistingHero(hero)) => welcome::player(run, conns, request, hero, now),
                 Ok(JoinAs::NewHero) => add_hero(run, conns, request, now),
-                Ok(JoinAs::Claimant(hero)) => claims::open(run, conns, request, hero, now),
+                Ok(JoinAs::Claimant(hero)) => hero_claims::open(run, conns, request, hero, now),
                 Ok(JoinAs::Spectator) => welcome::spectator(run, conns, request),
                 Err(error) => conns.close(conn, error),
             }
@@ -73,7 +73,7 @@ fn decide(run: &LiveRun, conns: &Connections, request: &JoinRequest) -> Result<J
             check_spectator(run, conns, request)
         }
         Some(_) if hello.spectate => Err(Failure::new(ErrorCode::NameTaken, name_taken)),
-        Some(hero) if hello.claim && roster.seats.contains_key(&hero) => Ok(JoinAs::Claimant(hero)),
+        Some(hero) if hello.claim && roster.players.contains_key(&hero) => Ok(JoinAs::Claimant(hero)),
         Some(_) => Err(with_offline_heroes(run, conns, ErrorCode::NameTaken, &name_taken)),
         None if roster.locked => {
             Err(with_offline_heroes(run, conns, ErrorCode::GameFull, "This game is locked."))
@@ -99,7 +99,9 @@ fn check_spectator(run: &LiveRun, conns: &Connections, request: &JoinRequest) ->
 
 fn add_hero(run: &mut LiveRun, conns: &mut Connections, request: JoinRequest, now: Instant) {
     let (name, class) = (request.hello.name.as_str().into(), request.hello.class.as_deref().map(Kind::from));
-    if let Err(refusal) = run.apply(conns, &Entry::Seat(Input::Join { name, class }, request.player()), now) {
+    if let Err(refusal) =
+        run.apply(conns, &Entry::AddPlayer(Input::Join { name, class }, request.player()), now)
+    {
         let error = with_offline_heroes(run, conns, ErrorCode::GameFull, &refusal.to_string());
         return conns.close(request.conn, error);
     }
@@ -113,7 +115,7 @@ fn add_hero(run: &mut LiveRun, conns: &mut Connections, request: JoinRequest, no
 }
 
 pub(super) fn offline_heroes(run: &LiveRun, conns: &Connections) -> impl Iterator<Item = Id> {
-    run.roster().seats.keys().copied().filter(|&hero| conns.human_of(hero).is_none())
+    run.roster().players.keys().copied().filter(|&hero| conns.human_of(hero).is_none())
 }
 
 /// A rejection that names the offline heroes, so that the client can offer to claim one.

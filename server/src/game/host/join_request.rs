@@ -5,7 +5,7 @@ use protocol::{Day, Hello, Id};
 use super::ConnectionId;
 use crate::limits::Source;
 use crate::save::roster::Roster;
-use crate::secret::Fingerprint;
+use crate::secret::SecretHash;
 use crate::store::RunId;
 
 /// A validated `hello`, with the facts that a host needs but cannot look up without I/O.
@@ -21,7 +21,7 @@ pub struct JoinRequest {
     pub(crate) source: Source,
     /// The hero to play, for a companion that the server started. A client cannot set this.
     pub(crate) companion_for: Option<Id>,
-    pub(crate) linked_player: Option<Fingerprint>,
+    pub(crate) linked_player: Option<SecretHash>,
     pub(crate) previous_roster: Option<Arc<Roster>>,
     /// Whether the server runs inside this client's process.
     pub(crate) is_server_owner: bool,
@@ -51,8 +51,8 @@ impl JoinRequest {
         }
     }
 
-    pub(crate) fn player(&self) -> Fingerprint {
-        self.linked_player.unwrap_or_else(|| Fingerprint::of(&self.token))
+    pub(crate) fn player(&self) -> SecretHash {
+        self.linked_player.unwrap_or_else(|| SecretHash::of(&self.token))
     }
 
     /// Whether the request is meant for this run, and not for a different run with the same game name.
@@ -77,10 +77,10 @@ impl JoinRequest {
         asks_to_create && (self.previous_roster.is_none() || self.played_previous_run())
     }
 
-    pub(super) fn new_invite(&self) -> Option<Fingerprint> {
+    pub(super) fn new_invite(&self) -> Option<SecretHash> {
         match &self.previous_roster {
             Some(previous) => previous.invite,
-            None => self.hello.invite.as_deref().map(Fingerprint::of),
+            None => self.hello.invite.as_deref().map(SecretHash::of),
         }
     }
 }

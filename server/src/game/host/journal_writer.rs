@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Outbox;
-use crate::store::{Change, Checkpoint, Commit, JournalRow, Lease};
+use crate::store::{Change, Checkpoint, Commit, JournalRow, RunLease};
 
 const CHECKPOINT_AFTER_ROWS: usize = 200;
 const CHECKPOINT_AFTER_IDLE: Duration = Duration::from_secs(60);
 
 pub(super) struct JournalWriter {
-    pub lease: Lease,
+    pub lease: RunLease,
     #[cfg(feature = "test-support")]
     pub checkpointed: Vec<JournalRow>,
     exists_in_store: bool,
@@ -23,11 +23,11 @@ pub(super) struct JournalWriter {
 }
 
 impl JournalWriter {
-    pub(super) fn for_new_run(lease: Lease, now: Instant) -> Self {
+    pub(super) fn for_new_run(lease: RunLease, now: Instant) -> Self {
         Self { exists_in_store: false, ..Self::resumed(lease, 0, now) }
     }
 
-    pub(super) fn resumed(lease: Lease, rows_since_checkpoint: usize, now: Instant) -> Self {
+    pub(super) fn resumed(lease: RunLease, rows_since_checkpoint: usize, now: Instant) -> Self {
         Self {
             lease,
             #[cfg(feature = "test-support")]

@@ -9,11 +9,11 @@ use protocol::{Hero, Role, Status, View};
 use super::Connections;
 use super::journal_writer::JournalWriter;
 use super::lookalike_names::look_alike;
-use crate::save::card::build_card;
 use crate::save::journal::Entry;
 use crate::save::replay::{Frame, ReplayRecorder};
 use crate::save::roster::Roster;
 use crate::save::run::{Run, enters_floor};
+use crate::save::run_summary::build_card;
 use crate::store::{Change, Checkpoint, Commit, RunId};
 
 pub(super) struct LiveRun {

@@ -1,21 +1,21 @@
 //! A `Host` owns one game and does no I/O: its caller passes in events and the time, and polls for output.
 
 mod acts;
-mod claims;
+mod admin_info;
 mod companions;
 mod connections;
-mod info;
+mod hero_claims;
 mod join;
 mod join_request;
 mod journal_writer;
 mod live_run;
-mod load;
+mod load_or_create;
+mod loaded_game;
 mod lookalike_names;
-mod open_game;
 mod outbox;
 mod player;
+mod presence;
 mod spectator;
-mod table;
 #[cfg(test)]
 mod tests;
 mod timers;
@@ -27,12 +27,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use admin_info::{GameInfo, Participant};
 pub use companions::CompanionRequest;
 use connections::Connections;
-pub use info::{GameInfo, Participant};
 pub use join_request::JoinRequest;
 use live_run::LiveRun;
-use open_game::OpenGame;
+use loaded_game::LoadedGame;
 use outbox::Outbox;
 pub use outbox::{ConnectionId, Outgoing};
 use player::Player;
@@ -41,7 +41,7 @@ use timers::Timers;
 
 use super::GameSettings;
 use crate::errors::{shutting_down, unavailable};
-use crate::store::{Lease, Reply, Request, RunSelector, SavedRun, StoreError};
+use crate::store::{Reply, Request, RunLease, RunSelector, SavedRun, StoreError};
 
 const STORE_TIMEOUT: Duration = Duration::from_secs(10);
 const RELOAD_RETRY_DELAY: Duration = Duration::from_millis(500);
@@ -62,10 +62,10 @@ pub struct Host {
 
 enum Phase {
     Opening,
-    Open(Box<OpenGame>),
+    Open(Box<LoadedGame>),
     /// After a failed commit there is no rollback: the game is dropped, and loaded again.
     Reloading {
-        lease: Lease,
+        lease: RunLease,
         cause: String,
         retry_at: Instant,
     },
@@ -75,7 +75,7 @@ enum Phase {
 impl Host {
     pub fn new(name: Arc<str>, settings: Arc<GameSettings>, now: Instant) -> Self {
         Self {
-            store_requests: [Request::Claim(RunSelector::ByName(name.clone()))].into(),
+            store_requests: [Request::Acquire(RunSelector::ByName(name.clone()))].into(),
             store_deadline: Some(now + STORE_TIMEOUT),
             conns: Connections::new(settings.clone()),
             phase: Phase::Opening,
@@ -116,13 +116,15 @@ impl Host {
             return;
         }
         self.process(now, |host| match (reply, &mut host.phase) {
-            (Reply::Claimed(Ok(saved)), _) => host.open(saved, now),
+            (Reply::Acquired(Ok(saved)), _) => host.open(saved, now),
             (Reply::Committed(Ok(())), Phase::Open(game)) => game.run.journal.confirm(&mut host.conns.outbox),
             (Reply::Committed(Ok(())), _) => {}
-            (Reply::Claimed(Err(error @ StoreError::Damaged(_))), _) => {
-                host.finish(&load::bad_save(&host.name, error.to_string()))
+            (Reply::Acquired(Err(error @ StoreError::Damaged(_))), _) => {
+                host.finish(&load_or_create::bad_save(&host.name, error.to_string()))
             }
-            (Reply::Claimed(Err(error)) | Reply::Committed(Err(error)), _) => host.handle_failure(error, now),
+            (Reply::Acquired(Err(error)) | Reply::Committed(Err(error)), _) => {
+                host.handle_failure(error, now)
+            }
         });
     }
 
@@ -136,7 +138,7 @@ impl Host {
                 && *retry_at <= now
                 && host.store_deadline.is_none()
             {
-                host.send_to_store(Request::Claim(RunSelector::ById(lease.run.clone())), now);
+                host.send_to_store(Request::Acquire(RunSelector::ById(lease.run.clone())), now);
             }
         });
     }
@@ -280,18 +282,20 @@ impl Host {
     fn open(&mut self, saved: Option<SavedRun>, now: Instant) {
         let run = match saved {
             Some(saved) => {
-                load::resume(&self.name, &self.settings, &self.conns, &saved, now).inspect_err(|_| {
-                    // The new lease replaced any earlier one, so `finish` must not release the earlier one.
-                    self.phase = Phase::Opening;
-                    self.store_requests.push_back(Request::Release(saved.lease.clone()));
-                })
+                load_or_create::resume(&self.name, &self.settings, &self.conns, &saved, now).inspect_err(
+                    |_| {
+                        // The new lease replaced any earlier one, so `finish` must not release the earlier one.
+                        self.phase = Phase::Opening;
+                        self.store_requests.push_back(Request::Release(saved.lease.clone()));
+                    },
+                )
             }
-            None => load::create(&self.name, &self.settings, &mut self.conns, now),
+            None => load_or_create::create(&self.name, &self.settings, &mut self.conns, now),
         };
         match run {
             Ok(run) => {
                 self.conns.resync(run.view(), &run.snapshot());
-                self.phase = Phase::Open(Box::new(OpenGame::new(run, self.settings.patience)));
+                self.phase = Phase::Open(Box::new(LoadedGame::new(run, self.settings.patience)));
                 self.answer_join_requests(now);
             }
             Err(error) => self.finish(&error),

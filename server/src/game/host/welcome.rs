@@ -46,7 +46,7 @@ pub(super) fn displaced() -> Failure {
 
 /// Records that the hero has met every connected player, which lets them vouch for each other's claims.
 fn record_meetings(run: &mut LiveRun, conns: &mut Connections, hero: Id, now: Instant) {
-    let strangers = run.roster().seats.keys().copied().filter(|&other| !run.roster().have_met(hero, other));
+    let strangers = run.roster().players.keys().copied().filter(|&other| !run.roster().have_met(hero, other));
     let met: Vec<_> = strangers.filter(|&other| conns.human_of(other).is_some()).collect();
     if !met.is_empty() {
         run.apply(conns, &Entry::Met(hero, met, true), now).ok();

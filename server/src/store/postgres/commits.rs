@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use protocol::Status;
 
 use super::connection::Connection;
-use super::{cards, journal_content};
+use super::{game_content, summaries};
 use crate::store::{Change, Checkpoint, Commit, Result, StoreError, StoredContent};
 
 const FENCE_AND_APPEND: &str = "
@@ -92,9 +92,9 @@ fn apply_commit(
     };
     if let Change::Create { first: checkpoint, .. } | Change::Checkpoint(checkpoint) = &commit.change {
         write_checkpoint(db, key, checkpoint)?;
-        journal_content::record(db, &commit.lease, content.filter(|_| checkpoint.status == Status::Playing))?;
+        game_content::record(db, &commit.lease, content.filter(|_| checkpoint.status == Status::Playing))?;
     }
-    commit.card.iter().try_for_each(|card| cards::write(db, card))?;
+    commit.card.iter().try_for_each(|card| summaries::write(db, card))?;
     Ok(Some(key))
 }
 

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::{DELETE_RUN_DATA, PostgresStore, cards, commits, journal_content};
+use super::{DELETE_RUN_DATA, PostgresStore, commits, game_content, summaries};
 use crate::store::{Checkpoint, Maintenance, Result, RunId, SavedRun, StoreError};
 
 /// A SQL condition: no live node has claimed the run. `$1` is this node's id, whose own runs count as claimed
@@ -56,11 +56,11 @@ impl Maintenance for PostgresStore {
                 db.query("UPDATE runs SET epoch = epoch + 1, content = NULL WHERE key = $1", &[&key])?;
                 commits::write_checkpoint(db, key, checkpoint)?;
             }
-            cards::index_players(db, run, players)
+            summaries::index_players(db, run, players)
         })
     }
 
     fn delete_unused_content(&mut self) -> Result<()> {
-        journal_content::delete_unused(&mut self.db, self.content.as_ref())
+        game_content::delete_unused(&mut self.db, self.content.as_ref())
     }
 }

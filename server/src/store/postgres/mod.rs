@@ -1,32 +1,32 @@
 //! The PostgreSQL store, which the nodes of a cluster share.
 
-mod cards;
 mod commits;
 mod config;
 mod connection;
-mod journal_content;
+mod game_content;
 mod maintenance;
-mod membership;
+mod node_lease;
 mod schema;
 mod sqlite_import;
+mod summaries;
 #[cfg(test)]
 mod tests;
 
 pub use config::DatabaseConfig;
 use connection::Connection;
-pub(crate) use membership::Membership;
+pub(crate) use node_lease::NodeLease;
 use prometheus_client::metrics::counter::Counter;
 use protocol::RunCard;
-pub use sqlite_import::Progress;
+pub use sqlite_import::ImportProgress;
 
 use super::{
-    Access, Audience, CHUNKS_PER_PAGE, Commit, JournalContent, JournalRow, Lease, Maintenance, PeekedRun,
-    Peer, Result, RunId, RunQuery, RunSelector, SavedRun, Store, StoreError, StoredContent, TextRow,
+    Access, Audience, CHUNKS_PER_PAGE, Commit, JournalContent, JournalRow, Maintenance, PeekedRun, PeerNode,
+    Result, RunId, RunLease, RunQuery, RunSelector, SavedRun, Store, StoreError, StoredContent, TextRow,
     TextTables,
 };
 use crate::secret;
 
-const CLAIM: &str = "
+const ACQUIRE: &str = "
     WITH found AS (
         SELECT key, id, owner FROM runs WHERE name = $1 AND status = 'playing' OR id = $2 FOR UPDATE
     ), claimed AS (
@@ -72,11 +72,11 @@ impl PostgresStore {
     }
 
     /// Takes this node's lease, and returns the other nodes. They reach this node at `url`.
-    pub(crate) fn join(&mut self, url: String) -> Result<(Membership, Vec<Peer>)> {
-        let membership =
-            Membership { database: self.database.clone(), own: Peer { id: self.node.clone(), url } };
-        let peers = membership.renew(&mut self.db, || {})?;
-        Ok((membership, peers))
+    pub(crate) fn join(&mut self, url: String) -> Result<(NodeLease, Vec<PeerNode>)> {
+        let lease =
+            NodeLease { database: self.database.clone(), own: PeerNode { id: self.node.clone(), url } };
+        let peers = lease.renew(&mut self.db, || {})?;
+        Ok((lease, peers))
     }
 
     fn load(&mut self, run: &RunId) -> Result<Option<SavedRun>> {
@@ -86,23 +86,23 @@ impl PostgresStore {
             Vec::from_iter(rows.map(|(position, blob)| JournalRow { position: position as u64, blob }));
         let content = match journal[..] {
             [] => JournalContent::Current,
-            _ => journal_content::load(&mut self.db, saved.get(4), self.content.as_ref())?,
+            _ => game_content::load(&mut self.db, saved.get(4), self.content.as_ref())?,
         };
-        let lease = Lease { run: run.clone(), epoch: saved.get::<_, i64>(3) as u64 };
+        let lease = RunLease { run: run.clone(), epoch: saved.get::<_, i64>(3) as u64 };
         Ok(Some(SavedRun { lease, snapshot: saved.get(0), journal, content }))
     }
 }
 
 impl Store for PostgresStore {
-    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>> {
+    fn acquire(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>> {
         let (name, id) = selector.sql_params();
-        let Some(found) = self.db.query_opt(CLAIM, &[&name, &id, &self.node])? else { return Ok(None) };
+        let Some(found) = self.db.query_opt(ACQUIRE, &[&name, &id, &self.node])? else { return Ok(None) };
         let epoch = found.get::<_, Option<i64>>(2).ok_or(StoreError::Taken)?;
         self.failovers.inc_by(found.get::<_, bool>(3).into());
-        let lease = Lease { run: String::into(found.get(1)), epoch: epoch as u64 };
+        let lease = RunLease { run: String::into(found.get(1)), epoch: epoch as u64 };
         let saved = self.load(&lease.run)?.ok_or_else(|| StoreError::Damaged("it has no snapshot".into()))?;
         if saved.journal.is_empty() {
-            journal_content::record(&mut self.db, &lease, self.content.as_ref())?;
+            game_content::record(&mut self.db, &lease, self.content.as_ref())?;
         }
         Ok(Some(SavedRun { lease, ..saved }))
     }
@@ -123,7 +123,7 @@ impl Store for PostgresStore {
         commits::commit(&mut self.db, &self.node, self.content.as_ref(), batch)
     }
 
-    fn release(&mut self, Lease { run, epoch }: &Lease) -> Result<()> {
+    fn release(&mut self, RunLease { run, epoch }: &RunLease) -> Result<()> {
         let release = "UPDATE runs SET owner = NULL WHERE id = $1 AND epoch = $2";
         self.db.query(release, &[&&*run.0, &(*epoch as i64)]).map(drop)
     }
@@ -135,7 +135,7 @@ impl Store for PostgresStore {
     }
 
     fn cards(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
-        cards::read(&mut self.db, query, audience)
+        summaries::read(&mut self.db, query, audience)
     }
 
     fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>> {
@@ -162,14 +162,14 @@ impl Store for PostgresStore {
     }
 
     /// Fails while this node has no lease, since the games in its memory may then be stale.
-    fn remote_owner(&mut self, name: &str) -> Result<Option<Peer>> {
+    fn remote_owner(&mut self, name: &str) -> Result<Option<PeerNode>> {
         let query = "SELECT owner.id, owner.url FROM nodes own
                      LEFT JOIN runs ON name = $1 AND status = 'playing'
                      LEFT JOIN nodes owner ON owner.id = runs.owner AND owner.id <> $2 AND owner.expires > now()
                      WHERE own.id = $2 AND own.expires > now()";
         let found = self.db.query_opt(query, &[&name, &self.node])?;
         let found = found.ok_or_else(|| StoreError::Failed("it has lost touch with its database".into()))?;
-        Ok(found.get::<_, Option<String>>(0).map(|id| Peer { id, url: found.get(1) }))
+        Ok(found.get::<_, Option<String>>(0).map(|id| PeerNode { id, url: found.get(1) }))
     }
 }
 

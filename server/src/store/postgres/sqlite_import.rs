@@ -28,18 +28,22 @@ const BATCH_ROWS: usize = 200;
 
 /// Counted in rows. Each row counts twice: once when copied and once when verified.
 #[derive(Clone, Copy, Debug)]
-pub struct Progress {
+pub struct ImportProgress {
     pub done: u64,
     pub total: u64,
 }
 
 impl PostgresStore {
     /// Copies everything or nothing. Returns the number of runs.
-    pub fn import(&mut self, source: &mut SqliteStore, mut on_progress: impl FnMut(Progress)) -> Result<u64> {
+    pub fn import(
+        &mut self,
+        source: &mut SqliteStore,
+        mut on_progress: impl FnMut(ImportProgress),
+    ) -> Result<u64> {
         source.read_exclusively(|from| {
             let count = |table| from.query_row(&format!("SELECT count(*) FROM {}", sqlite_source(table)), [], |row| row.get::<_, u64>(0));
             let rows: u64 = TABLES.iter().map(|&(table, _)| count(table)).sum::<Result<_, _>>()?;
-            let mut progress = Progress { done: 0, total: 2 * rows };
+            let mut progress = ImportProgress { done: 0, total: 2 * rows };
             let mut advance = |rows: usize| {
                 progress.done += rows as u64;
                 on_progress(progress);

@@ -36,19 +36,19 @@ fn expire_lease(store: &mut PostgresStore) {
 suite!(|| fresh_database().map(|database| (PostgresStore::open(&database).unwrap(), ())));
 
 #[test]
-fn another_node_can_claim_a_game_only_after_a_release_or_an_expired_lease() {
+fn another_node_can_acquire_a_game_only_after_a_release_or_an_expired_lease() {
     let Some(database) = fresh_database() else { return };
     let (mut first, mut second) = (start_node(&database), start_node(&database));
     commit_ok(&mut first, create("a", "crypt"));
-    assert_eq!(second.claim(&by_name("crypt")), Err(StoreError::Taken));
+    assert_eq!(second.acquire(&by_name("crypt")), Err(StoreError::Taken));
     assert_eq!(second.remote_owner("crypt").unwrap().unwrap().id, first.node);
     assert_eq!([first.remote_owner("crypt"), first.remote_owner("cellar")], [Ok(None), Ok(None)]);
 
     first.release(&lease("a", 0)).unwrap();
-    assert!(second.claim(&by_name("crypt")).unwrap().is_some());
+    assert!(second.acquire(&by_name("crypt")).unwrap().is_some());
     expire_lease(&mut second);
     assert!(second.remote_owner("crypt").is_err());
-    assert!(first.claim(&by_name("crypt")).unwrap().is_some());
+    assert!(first.acquire(&by_name("crypt")).unwrap().is_some());
     assert_eq!(second.commit(&[append(lease("a", 1), &[1])]), [Err(StoreError::Taken)]);
     assert_eq!((first.failovers.get(), second.failovers.get()), (1, 0));
 }
@@ -109,8 +109,8 @@ fn an_import_copies_every_table_and_cannot_be_repeated() {
     assert!(last.is_some_and(|progress| progress.done == progress.total));
     let other = JournalContent::Other(vec![7]);
     assert_eq!(
-        new.claim(&by_name("crypt")).unwrap(),
-        old.claim(&by_name("crypt")).unwrap().map(|it| SavedRun { content: other, ..it })
+        new.acquire(&by_name("crypt")).unwrap(),
+        old.acquire(&by_name("crypt")).unwrap().map(|it| SavedRun { content: other, ..it })
     );
     assert_eq!(
         new.cards(&RunQuery::WithReplay, Audience::Public),
@@ -132,7 +132,7 @@ fn an_import_that_fails_verification_is_rolled_back() {
     commit_ok(&mut old, create("a", "crypt"));
     new.db.execute("CREATE RULE lose AS ON INSERT TO replays DO INSTEAD NOTHING").unwrap();
     assert!(new.import(&mut old, |_| {}).is_err_and(|error| error.to_string().contains("replays differs")));
-    assert_eq!(new.claim(&by_name("crypt")), Ok(None));
+    assert_eq!(new.acquire(&by_name("crypt")), Ok(None));
 }
 
 #[test]

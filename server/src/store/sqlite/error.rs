@@ -28,7 +28,7 @@ pub enum OpenStoreError {
 impl OpenStoreError {
     pub(super) fn from_sqlite(path: &Path, error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
-            _ if is_damage(&error) => Self::Damaged(path.to_owned(), error.to_string()),
+            _ if is_corruption(&error) => Self::Damaged(path.to_owned(), error.to_string()),
             Some(ErrorCode::DiskFull) => Self::Full(path.to_owned()),
             Some(ErrorCode::ReadOnly) => Self::ReadOnly(path.to_owned(), error.to_string()),
             _ => Self::Sqlite(path.to_owned(), error),
@@ -48,14 +48,14 @@ impl OpenStoreError {
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
-            _ if is_damage(&error) => Self::Damaged(error.to_string()),
+            _ if is_corruption(&error) => Self::Damaged(error.to_string()),
             Some(ErrorCode::DiskFull) => Self::Full,
             _ => Self::Failed(error.to_string()),
         }
     }
 }
 
-fn is_damage(error: &rusqlite::Error) -> bool {
+fn is_corruption(error: &rusqlite::Error) -> bool {
     use ErrorCode::{ConstraintViolation, DatabaseCorrupt, NotADatabase};
     use rusqlite::Error::*;
     matches!(error.sqlite_error_code(), Some(DatabaseCorrupt | NotADatabase | ConstraintViolation))

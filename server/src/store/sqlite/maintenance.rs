@@ -4,7 +4,7 @@ use rusqlite::{Connection, Params};
 
 use super::process_lock::ProcessLock;
 use super::writer::WriteKind;
-use super::{SqliteStore, cards, journal, journal_content, runs};
+use super::{SqliteStore, game_content, journal, runs, summaries};
 use crate::store::{Checkpoint, Maintenance, Result, RunId, RunSelector, SavedRun, StoreError};
 
 const UNPLAYED: &str = "SELECT key, owner FROM runs WHERE played_at < unixepoch() - ?";
@@ -18,7 +18,7 @@ impl Maintenance for SqliteStore {
         }
         self.write(WriteKind::NoGrowth, |db, writer| {
             let old = closed_runs(db, &writer.owner, UNPLAYED, age, limit)?;
-            old.iter().try_for_each(|&key| cards::prune(db, &runs::delete(db, key)?))?;
+            old.iter().try_for_each(|&key| summaries::prune(db, &runs::delete(db, key)?))?;
             Ok(old.len())
         })
     }
@@ -60,16 +60,16 @@ impl Maintenance for SqliteStore {
                 runs::write_checkpoint(db, key, checkpoint)?;
             }
             journal::close(db, key)?;
-            Ok(cards::index_players(db, &loaded.lease.run.0, players)?)
+            Ok(summaries::index_players(db, &loaded.lease.run.0, players)?)
         })
     }
 
     fn delete_unused_content(&mut self) -> Result<()> {
-        if !journal_content::any_unused(&self.db, self.writer()?.content.as_ref())? {
+        if !game_content::any_unused(&self.db, self.writer()?.content.as_ref())? {
             return Ok(());
         }
         self.write(WriteKind::NoGrowth, |db, writer| {
-            Ok(journal_content::delete_unused(db, writer.content.as_ref())?)
+            Ok(game_content::delete_unused(db, writer.content.as_ref())?)
         })
     }
 }

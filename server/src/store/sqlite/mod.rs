@@ -1,18 +1,18 @@
 //! The default store: one SQLite file in WAL mode, which several processes may share.
 
 mod backups;
-mod cards;
 mod disk_space;
 mod error;
 mod file_watch;
 mod files;
+mod game_content;
 pub(super) mod journal;
-mod journal_content;
 mod maintenance;
 mod process_lock;
 mod read_only;
 mod runs;
 pub(super) mod schema;
+mod summaries;
 #[cfg(test)]
 mod tests;
 mod wal_flusher;
@@ -32,7 +32,7 @@ use rusqlite::{Connection, params, params_from_iter};
 use writer::{WriteKind, Writer};
 
 use super::{
-    Access, Audience, CHUNKS_PER_PAGE, Change, Commit, Lease, Maintenance, PeekedRun, Result, RunId,
+    Access, Audience, CHUNKS_PER_PAGE, Change, Commit, Maintenance, PeekedRun, Result, RunId, RunLease,
     RunQuery, RunSelector, SavedRun, Store, StoreError, StoredContent, TextRow, TextTables,
 };
 
@@ -85,7 +85,7 @@ impl SqliteStore {
 
     /// Lists unfinished private runs, most recently played first.
     pub fn private_runs(folder: &Path) -> Result<Vec<RunCard>, OpenStoreError> {
-        let cards = cards::private_and_unfinished(&Self::open_read_only(folder)?.db);
+        let cards = summaries::private_and_unfinished(&Self::open_read_only(folder)?.db);
         cards.map_err(|error| OpenStoreError::from_sqlite(&folder.join(DATABASE_FILE), error))
     }
 
@@ -131,8 +131,8 @@ impl Drop for SqliteStore {
 }
 
 impl Store for SqliteStore {
-    fn claim(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>> {
-        self.write(WriteKind::Change, |db, writer| runs::claim(db, writer, selector))
+    fn acquire(&mut self, selector: &RunSelector) -> Result<Option<SavedRun>> {
+        self.write(WriteKind::Change, |db, writer| runs::acquire(db, writer, selector))
     }
 
     fn peek(&mut self, selector: &RunSelector) -> Result<Option<PeekedRun>> {
@@ -155,7 +155,7 @@ impl Store for SqliteStore {
         }
     }
 
-    fn release(&mut self, lease: &Lease) -> Result<()> {
+    fn release(&mut self, lease: &RunLease) -> Result<()> {
         self.write(WriteKind::NoGrowth, |db, _| Ok(runs::release(db, lease)?))
     }
 
@@ -168,7 +168,7 @@ impl Store for SqliteStore {
     }
 
     fn cards(&mut self, query: &RunQuery, audience: Audience) -> Result<Vec<RunCard>> {
-        cards::read(&self.db, query, audience)
+        summaries::read(&self.db, query, audience)
     }
 
     fn delete(&mut self, selector: &RunSelector) -> Result<Option<String>> {

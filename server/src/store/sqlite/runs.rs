@@ -2,17 +2,17 @@ use protocol::Status;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::writer::Writer;
-use super::{cards, journal, journal_content};
+use super::{game_content, journal, summaries};
 use crate::store::{
-    Change, Checkpoint, Commit, JournalContent, Lease, PeekedRun, Result, RunSelector, SavedRun, StoreError,
-    StoredContent,
+    Change, Checkpoint, Commit, JournalContent, PeekedRun, Result, RunLease, RunSelector, SavedRun,
+    StoreError, StoredContent,
 };
 
 const MATCHES_SELECTOR: &str = "name = ? AND status = 'playing' OR id = ?";
 
 pub(super) struct RunRow {
     pub key: i64,
-    pub lease: Lease,
+    pub lease: RunLease,
     pub name: String,
     pub owner: Option<String>,
 }
@@ -22,7 +22,7 @@ pub(super) fn find(db: &Connection, selector: &RunSelector) -> rusqlite::Result<
         db.prepare_cached(&format!("SELECT key, id, epoch, name, owner FROM runs WHERE {MATCHES_SELECTOR}"))?;
     let parse = |row: &Row<'_>| {
         let (key, id, epoch, name, owner) = row.try_into()?;
-        Ok(RunRow { key, lease: Lease { run: String::into(id), epoch }, name, owner })
+        Ok(RunRow { key, lease: RunLease { run: String::into(id), epoch }, name, owner })
     };
     query.query_row(selector.sql_params(), parse).optional()
 }
@@ -38,7 +38,7 @@ pub(super) fn peek(db: &Connection, selector: &RunSelector) -> rusqlite::Result<
     query.query_row(selector.sql_params(), parse).optional()
 }
 
-pub(super) fn claim(db: &Connection, writer: &Writer, selector: &RunSelector) -> Result<Option<SavedRun>> {
+pub(super) fn acquire(db: &Connection, writer: &Writer, selector: &RunSelector) -> Result<Option<SavedRun>> {
     let Some(RunRow { key, mut lease, owner, .. }) = find(db, selector)? else { return Ok(None) };
     if owner.is_some_and(|owner| writer.owner.is_other_alive(&owner)) {
         return Err(StoreError::Taken);
@@ -52,7 +52,7 @@ pub(super) fn claim(db: &Connection, writer: &Writer, selector: &RunSelector) ->
     journal::open(db, key)?;
     let saved = load(db, key, lease, writer.content.as_ref())?;
     if saved.journal.is_empty() {
-        journal_content::record(db, key, writer.content.as_ref())?;
+        game_content::record(db, key, writer.content.as_ref())?;
     }
     Ok(Some(saved))
 }
@@ -60,17 +60,17 @@ pub(super) fn claim(db: &Connection, writer: &Writer, selector: &RunSelector) ->
 pub(super) fn load(
     db: &Connection,
     key: i64,
-    lease: Lease,
+    lease: RunLease,
     content: Option<&StoredContent>,
 ) -> rusqlite::Result<SavedRun> {
     let snapshot = db.query_row("SELECT blob FROM snapshots WHERE run = ?", [key], |row| row.get(0))?;
     let journal = journal::read(db, key)?;
     let content =
-        if journal.is_empty() { JournalContent::Current } else { journal_content::load(db, key, content)? };
+        if journal.is_empty() { JournalContent::Current } else { game_content::load(db, key, content)? };
     Ok(SavedRun { lease, snapshot, journal, content })
 }
 
-pub(super) fn release(db: &Connection, lease: &Lease) -> rusqlite::Result<()> {
+pub(super) fn release(db: &Connection, lease: &RunLease) -> rusqlite::Result<()> {
     let release = "UPDATE runs SET owner = NULL WHERE id = ? AND epoch = ? RETURNING key";
     let key = db.query_row(release, params![&*lease.run.0, lease.epoch], |row| row.get(0)).optional()?;
     key.map_or(Ok(()), |key| journal::close(db, key))
@@ -99,10 +99,10 @@ pub(super) fn apply_commit(db: &Connection, writer: &Writer, commit: &Commit) ->
                 .execute(params![checkpoint.status_column(), key])?;
             write_checkpoint(db, key, checkpoint)?;
             let content = writer.content.as_ref().filter(|_| checkpoint.status == Status::Playing);
-            journal_content::record(db, key, content)?;
+            game_content::record(db, key, content)?;
         }
     }
-    card.iter().try_for_each(|card| cards::write(db, card))?;
+    card.iter().try_for_each(|card| summaries::write(db, card))?;
     Ok(Ok(()))
 }
 

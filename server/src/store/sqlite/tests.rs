@@ -23,13 +23,13 @@ fn two_processes_share_a_folder_and_never_a_game() {
     let mut second = open(&folder);
     commit_ok(&mut first, create("a", "crypt"));
     commit_ok(&mut second, create("b", "cellar"));
-    assert_eq!(second.claim(&by_name("crypt")), Err(StoreError::Taken));
+    assert_eq!(second.acquire(&by_name("crypt")), Err(StoreError::Taken));
 
     first.release(&lease("a", 0)).unwrap();
-    assert!(second.claim(&by_name("crypt")).unwrap().is_some());
-    assert_eq!(first.claim(&by_name("cellar")), Err(StoreError::Taken));
+    assert!(second.acquire(&by_name("crypt")).unwrap().is_some());
+    assert_eq!(first.acquire(&by_name("cellar")), Err(StoreError::Taken));
     drop(second);
-    assert!(first.claim(&by_name("cellar")).unwrap().is_some());
+    assert!(first.acquire(&by_name("cellar")).unwrap().is_some());
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_migration_keeps_the_games_and_a_failed_one_changes_nothing() {
     );
     schema::migrate(&mut store.db, version, &[schema::MIGRATIONS, &[step]].concat()).unwrap();
     assert_eq!(store.db.pragma_query_value(None, "user_version", |row| row.get(0)), Ok(version + 1));
-    assert!(store.claim(&by_name("crypt")).unwrap().is_some());
+    assert!(store.acquire(&by_name("crypt")).unwrap().is_some());
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn a_backup_of_a_live_store_opens_and_never_overwrites() {
     let back_up = || back_up(folder.path(), &restored.path().join(DATABASE_FILE));
     assert_eq!(back_up().unwrap(), 1);
     assert!(back_up().is_err());
-    assert_eq!(open(&restored).claim(&by_name("crypt")).unwrap().unwrap().journal.len(), 2);
+    assert_eq!(open(&restored).acquire(&by_name("crypt")).unwrap().unwrap().journal.len(), 2);
 }
 
 #[test]
@@ -92,9 +92,10 @@ fn pruning_spares_recent_and_open_runs() {
     commit_ok(&mut store, create("new", "new"));
     store.release(&lease("new", 0)).unwrap();
     assert_eq!(store.prune(Duration::from_secs(500), 10), Ok(1));
-    assert_eq!((store.claim(&by_name("old")), store.replay(&RunId("old".into()))), (Ok(None), Ok(vec![])));
+    assert_eq!((store.acquire(&by_name("old")), store.replay(&RunId("old".into()))), (Ok(None), Ok(vec![])));
     assert!(
-        store.claim(&by_name("new")).unwrap().is_some() && other.claim(&by_name("open")).unwrap().is_some()
+        store.acquire(&by_name("new")).unwrap().is_some()
+            && other.acquire(&by_name("open")).unwrap().is_some()
     );
 }
 
@@ -103,7 +104,7 @@ fn pruning_spares_an_old_game_that_was_played_just_before_a_crash() {
     let (mut store, folder) = new_store();
     commit_ok(&mut store, create("a", "crypt"));
     store.db.execute("UPDATE runs SET played_at = played_at - 1000", []).unwrap();
-    store.claim(&by_name("crypt")).unwrap();
+    store.acquire(&by_name("crypt")).unwrap();
     commit_ok(&mut store, append(lease("a", 1), &[1]));
     drop(store);
     assert_eq!(open(&folder).prune(Duration::from_secs(500), 10), Ok(0));
@@ -117,7 +118,8 @@ fn a_journal_survives_being_moved_out_of_the_recent_table() {
     store.commit(&[append(lease("busy", 0), &many), append(lease("slow", 0), &[3])]);
     store.release(&lease("slow", 0)).unwrap();
     assert_eq!(store.commit(&[append(lease("slow", 0), &[4])]), [Err(StoreError::Taken)]);
-    let mut positions = |name| Vec::from_iter(claim(&mut store, name).journal.iter().map(|row| row.position));
+    let mut positions =
+        |name| Vec::from_iter(acquire(&mut store, name).journal.iter().map(|row| row.position));
     assert!(positions("slow") == [1, 2, 3] && positions("busy") == many);
     let recent: i64 = store.db.query_row("SELECT count(*) FROM recent", [], |row| row.get(0)).unwrap();
     assert!(recent < journal::MAX_RECENT_ROWS + 500);
@@ -131,7 +133,7 @@ fn a_store_of_the_baseline_schema_is_migrated_and_keeps_its_games() {
     let game = "INSERT INTO runs (id, name) VALUES ('a', 'crypt'); INSERT INTO snapshots VALUES (1, x'07')";
     old.execute_batch(game).unwrap();
     let mut store = open(&folder);
-    assert_eq!(claim(&mut store, "crypt").snapshot, [7]);
+    assert_eq!(acquire(&mut store, "crypt").snapshot, [7]);
     add_run(&mut store, "b", &scored("ranked", 1), |_| {});
     assert_eq!(list_ids(&mut store, RunQuery::Best, Audience::Public), ["b"]);
 }

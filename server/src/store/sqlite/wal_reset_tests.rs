@@ -52,5 +52,5 @@ fn commits_that_race_a_slow_wal_checkpoint_lose_no_data() {
 
     let mut store = SqliteStore::open(folder.path(), Durability::EveryCommit).unwrap();
     assert_eq!(store.db.pragma_query_value(None, "integrity_check", |row| row.get(0)), Ok("ok".to_owned()));
-    assert_eq!(claim(&mut store, "crypt").journal.len() as u64, rows);
+    assert_eq!(acquire(&mut store, "crypt").journal.len() as u64, rows);
 }

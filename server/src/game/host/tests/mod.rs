@@ -209,7 +209,7 @@ impl Rig {
             (Disk::Failing(error), Request::Commit(_)) => Some(Reply::Committed(Err(error.clone()))),
             (_, request) => request.execute(&mut self.store),
         };
-        if let Some(Reply::Claimed(Ok(Some(saved)))) = &mut reply {
+        if let Some(Reply::Acquired(Ok(Some(saved)))) = &mut reply {
             (self.tamper)(saved);
         }
         if let Some((host, reply)) =

@@ -55,13 +55,13 @@ impl From<IpAddr> for Source {
 
 /// HTTP and WebSocket connections are counted apart: behind a proxy, only a request names the client.
 #[derive(Clone, Copy)]
-pub(crate) enum Stage {
+pub(crate) enum ConnectionKind {
     Http,
     WebSocket,
 }
 
 struct Usage {
-    /// Open connections, indexed by `Stage`.
+    /// Open connections, indexed by `ConnectionKind`.
     open: [u32; 2],
     games: RateLimiter,
     guesses: RateLimiter,
@@ -93,12 +93,12 @@ pub(crate) struct AddressLimiter {
 pub(crate) struct ConnectionPermit {
     limiter: AddressLimiter,
     source: Source,
-    stage: Stage,
+    kind: ConnectionKind,
 }
 
 impl Drop for ConnectionPermit {
     fn drop(&mut self) {
-        self.limiter.with_usage(self.source, |usage, _| usage.open[self.stage as usize] -= 1);
+        self.limiter.with_usage(self.source, |usage, _| usage.open[self.kind as usize] -= 1);
     }
 }
 
@@ -107,13 +107,13 @@ impl AddressLimiter {
         Self { limits, table: Arc::default() }
     }
 
-    pub(crate) fn acquire(&self, source: Source, stage: Stage) -> Result<ConnectionPermit> {
+    pub(crate) fn acquire(&self, source: Source, kind: ConnectionKind) -> Result<ConnectionPermit> {
         let (source, max) = (self.effective_source(source), self.limits.connections_per_address);
         self.check(source, &format!("Your address has {max} connections open already."), |usage, _| {
-            let open = &mut usage.open[stage as usize];
+            let open = &mut usage.open[kind as usize];
             (*open < max).then(|| *open += 1).is_some()
         })?;
-        Ok(ConnectionPermit { limiter: self.clone(), source, stage })
+        Ok(ConnectionPermit { limiter: self.clone(), source, kind })
     }
 
     pub(crate) fn charge_new_game(&self, source: Source) -> Result<()> {
@@ -184,8 +184,9 @@ mod tests {
     #[test]
     fn one_ipv6_subscriber_is_one_address() {
         let limiter = AddressLimiter::new(Limits { connections_per_address: 1, ..Limits::default() });
-        let connect =
-            |address: &str| limiter.acquire(address.parse::<IpAddr>().unwrap().into(), Stage::WebSocket);
+        let connect = |address: &str| {
+            limiter.acquire(address.parse::<IpAddr>().unwrap().into(), ConnectionKind::WebSocket)
+        };
         let first = connect("2001:db8::1");
         assert!(first.is_ok() && connect("2001:db8::2").is_err() && connect("2001:db8:0:1::1").is_ok());
         drop(first);

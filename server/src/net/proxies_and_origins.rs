@@ -9,7 +9,7 @@ use ipnet::IpNet;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
-use super::peer::{PeerInfo, is_proxy};
+use super::peer_info::{PeerInfo, is_proxy};
 
 /// A load balancer sends its header at once, but an ssh client may wait for the server to speak first.
 const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(1);

@@ -25,7 +25,7 @@ pub(crate) fn build_card(id: &RunId, name: &str, Run { roster, score, .. }: &Run
     } else if !roster.locked {
         summary.room = limits::HEROES.saturating_sub(summary.heroes.len()) as u32;
     }
-    let entrants = roster.seats.values().chain(&roster.removed).filter(|_| score.ranking == Ranking::Daily);
+    let entrants = roster.players.values().chain(&roster.removed).filter(|_| score.ranking == Ranking::Daily);
     let daily_entrants = entrants.map(|token| token.to_hex()).collect();
     StoredCard { summary, private: roster.invite.is_some(), daily_entrants, players: roster.player_ids() }
 }

@@ -1,7 +1,7 @@
 use protocol::{RunCard, limits};
 use rusqlite::{Connection, params};
 
-use crate::store::cards::{board_of, decode, encode};
+use crate::store::summaries::{board_of, decode, encode};
 use crate::store::{Audience, Result, RunQuery, StoredCard};
 
 pub(super) fn write(db: &Connection, stored: &StoredCard) -> rusqlite::Result<()> {

@@ -19,7 +19,7 @@ const PING_INTERVAL: Duration = Duration::from_secs(5);
 const MIN_SEND_TIMEOUT: Duration = Duration::from_secs(3);
 const MAX_QUEUED_FRAMES: usize = 1024;
 
-pub(super) struct Pump<'a, T> {
+pub(super) struct Forwarder<'a, T> {
     pub welcomed: bool,
     transport: &'a mut T,
     store: &'a StoreWorker,
@@ -28,7 +28,7 @@ pub(super) struct Pump<'a, T> {
     received: Option<ParseResult>,
 }
 
-impl<'a, T: Transport> Pump<'a, T> {
+impl<'a, T: Transport> Forwarder<'a, T> {
     pub(super) fn new(transport: &'a mut T, store: &'a StoreWorker, limiter: &'a AddressLimiter) -> Self {
         Self { welcomed: false, transport, store, limiter, received: None }
     }

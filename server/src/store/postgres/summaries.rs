@@ -1,7 +1,7 @@
 use protocol::{RunCard, limits};
 
 use super::connection::Connection;
-use crate::store::cards::{board_of, decode, encode};
+use crate::store::summaries::{board_of, decode, encode};
 use crate::store::{Audience, Result, RunQuery, StoredCard};
 
 pub(super) fn write(db: &mut Connection, stored: &StoredCard) -> Result<()> {

@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 use super::{Node, game_is_moving};
 use crate::game::GameRegistry;
 use crate::limits::Source;
-use crate::store::{Membership, Peer};
+use crate::store::{NodeLease, PeerNode};
 
 const RENEW_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -21,7 +21,7 @@ pub(crate) fn spawn_lease_renewal(node: Node, games: Arc<GameRegistry>) {
     thread::spawn(move || {
         let Node(state) = &node;
         let (mut database, mut renewed_at, mut last_peers) =
-            (state.membership.connect(), Instant::now(), node.peers());
+            (state.lease.connect(), Instant::now(), node.peers());
         loop {
             // While the lease was expired, other nodes may have changed the games that this node has in memory.
             let on_expired = || {
@@ -29,7 +29,7 @@ pub(crate) fn spawn_lease_renewal(node: Node, games: Arc<GameRegistry>) {
                 games.reload_all("this server lost touch with its database");
             };
             let renewal = match state.has_left.lock() {
-                Ok(has_left) if !*has_left => state.membership.renew(&mut database, on_expired),
+                Ok(has_left) if !*has_left => state.lease.renew(&mut database, on_expired),
                 _ => return,
             };
             match &renewal {
@@ -40,7 +40,7 @@ pub(crate) fn spawn_lease_renewal(node: Node, games: Arc<GameRegistry>) {
                 Err(_) => {}
             }
             state.peers.send_replace(renewal.ok());
-            if renewed_at.elapsed() > Membership::LEASE && games.count() > 0 {
+            if renewed_at.elapsed() > NodeLease::DURATION && games.count() > 0 {
                 runtime.spawn(hand_off_games(games.clone(), node.clone(), last_peers.clone()));
             }
             thread::sleep(RENEW_INTERVAL);
@@ -53,14 +53,14 @@ pub(crate) async fn release_lease(Node(state): Node) {
     thread::spawn(move || {
         if let Ok(mut has_left) = state.has_left.lock() {
             *has_left = true;
-            done.send(state.membership.leave()).ok();
+            done.send(state.lease.leave()).ok();
         }
     });
     wait.await.ok();
 }
 
 /// Disconnects the players so that they reconnect elsewhere, but only if some other node is healthy.
-async fn hand_off_games(games: Arc<GameRegistry>, node: Node, peers: Vec<Peer>) {
+async fn hand_off_games(games: Arc<GameRegistry>, node: Node, peers: Vec<PeerNode>) {
     let probes = peers.iter().map(|peer| node.connector().connect(&peer.url, Source::Local));
     if join_all(probes).await.iter().any(Result::is_ok) && !node.has_lease() {
         games.run_on_games(None, |task| task.host.abort(&game_is_moving(), Instant::now())).await;

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use super::DatabaseConfig;
 use super::connection::Connection;
-use crate::store::{Peer, Result};
+use crate::store::{PeerNode, Result};
 
-pub(crate) struct Membership {
+pub(crate) struct NodeLease {
     pub(super) database: DatabaseConfig,
-    pub own: Peer,
+    pub own: PeerNode,
 }
 
-impl Membership {
-    pub(crate) const LEASE: Duration = Duration::from_secs(6);
+impl NodeLease {
+    pub(crate) const DURATION: Duration = Duration::from_secs(6);
 
     pub(crate) fn connect(&self) -> Connection {
         Connection::new(self.database.clone(), &self.own.id)
@@ -23,8 +23,8 @@ impl Membership {
     }
 
     /// Returns the other live nodes. If the lease had expired, calls `on_expired` before taking a new one.
-    pub(crate) fn renew(&self, db: &mut Connection, on_expired: impl FnOnce()) -> Result<Vec<Peer>> {
-        let (Peer { id, url }, seconds) = (&self.own, Self::LEASE.as_secs_f64());
+    pub(crate) fn renew(&self, db: &mut Connection, on_expired: impl FnOnce()) -> Result<Vec<PeerNode>> {
+        let (PeerNode { id, url }, seconds) = (&self.own, Self::DURATION.as_secs_f64());
         let renew = "UPDATE nodes SET expires = now() + make_interval(secs => $2)
                      WHERE id = $1 AND expires > clock_timestamp() RETURNING id";
         if db.query_opt(renew, &[id, &seconds])?.is_none() {
@@ -39,6 +39,6 @@ impl Membership {
                     WHERE application_name = 'torchbound ' || dead.id AND xact_start < now() - interval '2 s'";
         db.query(reap, &[])?;
         let others = db.query("SELECT id, url FROM nodes WHERE id <> $1 AND expires > now()", &[id])?;
-        Ok(others.iter().map(|row| Peer { id: row.get(0), url: row.get(1) }).collect())
+        Ok(others.iter().map(|row| PeerNode { id: row.get(0), url: row.get(1) }).collect())
     }
 }

@@ -12,7 +12,7 @@ use crate::save::recovery::{Recovered, Recovery};
 use crate::save::replay::ReplayRecorder;
 use crate::save::run::Run;
 use crate::save::score::ScoreState;
-use crate::store::{JournalContent, Lease, RESTORE_ADVICE, SavedRun};
+use crate::store::{JournalContent, RESTORE_ADVICE, RunLease, SavedRun};
 
 pub(super) fn resume(
     name: &str,
@@ -23,7 +23,9 @@ pub(super) fn resume(
 ) -> Result<LiveRun> {
     let Recovered { run, recorder, diverged } = match Recovery::new(settings.content.clone()).resume(saved) {
         Ok(recovered) => recovered,
-        Err(error) if error.is_damage() => return Err(bad_save(name, format!("{error}; {RESTORE_ADVICE}"))),
+        Err(error) if error.is_corruption() => {
+            return Err(bad_save(name, format!("{error}; {RESTORE_ADVICE}")));
+        }
         Err(error) => return Err(bad_save(name, error.to_string())),
     };
     if diverged > 0 && !conns.joining.values().any(|request| request.accepts_rewind(&run.roster)) {
@@ -68,7 +70,7 @@ pub(super) fn create(
             let score = ScoreState::new(ranking(hello, settings), request.today);
             let run = Run::new(Game::new(settings.content.clone(), &setup), request.new_invite(), score);
             let (recorder, lease) =
-                (ReplayRecorder::new(&run), Lease { run: request.new_run.clone(), epoch: 0 });
+                (ReplayRecorder::new(&run), RunLease { run: request.new_run.clone(), epoch: 0 });
             return Ok(LiveRun::new(run, recorder, JournalWriter::for_new_run(lease, now)));
         };
         conns.close(conn, Failure::new(ErrorCode::NoGame, why));

@@ -40,7 +40,7 @@ pub(super) fn resolve(run: &mut LiveRun, conns: &mut Connections, hero: Id, vouc
 
 pub(super) fn expire(run: &mut LiveRun, conns: &mut Connections, now: Instant) {
     let expired = conns.claims.iter().filter(|&(hero, &(_, expires_at))| {
-        expires_at <= now || conns.human_of(*hero).is_some() || !run.roster().seats.contains_key(hero)
+        expires_at <= now || conns.human_of(*hero).is_some() || !run.roster().players.contains_key(hero)
     });
     for hero in expired.map(|(&hero, _)| hero).collect::<Vec<_>>() {
         resolve(run, conns, hero, false, now);
@@ -49,7 +49,9 @@ pub(super) fn expire(run: &mut LiveRun, conns: &mut Connections, now: Instant) {
 
 fn grant(run: &mut LiveRun, conns: &mut Connections, request: JoinRequest, hero: Id, now: Instant) {
     let player = request.player();
-    if run.roster().hero_of(player).is_none() && run.apply(conns, &Entry::Reseat(hero, player), now).is_ok() {
+    if run.roster().hero_of(player).is_none()
+        && run.apply(conns, &Entry::TransferHero(hero, player), now).is_ok()
+    {
         welcome::player(run, conns, request, hero, now);
     } else {
         reject(conns, &request, NOT_GRANTED);

@@ -7,21 +7,21 @@ use protocol::{Chat, ClientMessage, ErrorCode, Failure, HeroState, Id, Ping, Ser
 
 use super::acts::{self, ActRunner};
 use super::companions::{self, Companions};
-use super::{ConnectionId, Connections, LiveRun, Outgoing, Player, Timers, claims, join, table};
+use super::{ConnectionId, Connections, LiveRun, Outgoing, Player, Timers, hero_claims, join, presence};
 use crate::errors::{Result, bad_message, not_allowed};
 use crate::save::journal::Entry;
 use crate::save::roster::Patience;
 
 const UNLOAD_DELAY: Duration = Duration::from_secs(60);
 
-pub(super) struct OpenGame {
+pub(super) struct LoadedGame {
     pub run: LiveRun,
     pub companions: Companions,
     timers: Timers,
     empty_since: Option<Instant>,
 }
 
-impl OpenGame {
+impl LoadedGame {
     pub(super) fn new(run: LiveRun, default_patience: Option<Duration>) -> Self {
         let timers = Timers::new(run.roster().patience.map_or(default_patience, Patience::duration));
         Self { run, companions: Companions::default(), timers, empty_since: None }
@@ -90,7 +90,7 @@ impl OpenGame {
             ClientMessage::Vouch { hero: claimed, .. } if !run.roster().have_met(hero, claimed) => {
                 return Err(not_allowed("Only someone who has played beside that hero can answer."));
             }
-            ClientMessage::Vouch { hero, yes } => claims::resolve(run, conns, hero, yes, now),
+            ClientMessage::Vouch { hero, yes } => hero_claims::resolve(run, conns, hero, yes, now),
             message => {
                 if message == ClientMessage::StandIn {
                     acts::cancel_held(conns, conn);
@@ -115,11 +115,11 @@ impl OpenGame {
     pub(super) fn update(&mut self, game_name: &str, conns: &mut Connections, now: Instant) {
         let Self { run, timers, .. } = self;
         let is_removed =
-            |player: &Player| !player.is_companion && !run.roster().seats.contains_key(&player.hero);
+            |player: &Player| !player.is_companion && !run.roster().players.contains_key(&player.hero);
         while let Some(conn) = conns.find_player(is_removed) {
             conns.close(conn, removed());
         }
-        claims::expire(run, conns, now);
+        hero_claims::expire(run, conns, now);
         while let Some(&conn) = conns.spectators.keys().next().filter(|_| run.roster().locked) {
             conns.close(conn, join::locked_to_spectators());
         }
@@ -134,7 +134,7 @@ impl OpenGame {
                 break;
             }
         }
-        table::broadcast_if_changed(run, timers, conns, now);
+        presence::broadcast_if_changed(run, timers, conns, now);
         self.empty_since = conns.is_empty().then(|| self.empty_since.unwrap_or(now));
         self.companions.update(game_name, &self.run, conns, now);
     }
@@ -161,7 +161,7 @@ fn journal_entry(run: &LiveRun, hero: Id, message: ClientMessage) -> Result<Entr
         ClientMessage::Regroup => Entry::Play(Input::Regroup { hero }),
         ClientMessage::Pause => Entry::Play(Input::Pause { by: hero }),
         ClientMessage::Unpause => Entry::Play(Input::Unpause { by: hero }),
-        ClientMessage::StandIn => Entry::Lend(hero, true),
+        ClientMessage::StandIn => Entry::StandIn(hero, true),
         ClientMessage::AddCompanion { class } => {
             companions::recruit(run, hero, class.as_deref()).map_err(not_allowed)?
         }

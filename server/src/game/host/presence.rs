@@ -22,7 +22,7 @@ fn build(run: &LiveRun, timers: &Timers, conns: &Connections, at: Instant) -> Ta
     table.spectators = conns.spectators.len() as u32;
     table.offline = offline_heroes(run, conns).collect();
     table.companions = roster.played_by_companions().into_iter().collect();
-    table.lent = roster.lent.iter().copied().collect();
+    table.lent = roster.stand_ins.iter().copied().collect();
     table.holding = conns.players_holding_acts().map(|player| player.hero).collect();
     timers.fill_table(&mut table, at);
     table

@@ -1,10 +1,10 @@
 //! Records which game content each run's journal was written with.
 
 use super::connection::Connection;
-use crate::store::{JournalContent, Lease, Result, StoredContent};
+use crate::store::{JournalContent, Result, RunLease, StoredContent};
 
 /// The run's journal must be empty. The blob is sent only if the database lacks it.
-pub(super) fn record(db: &mut Connection, lease: &Lease, current: Option<&StoredContent>) -> Result<()> {
+pub(super) fn record(db: &mut Connection, lease: &RunLease, current: Option<&StoredContent>) -> Result<()> {
     let Some(StoredContent { hash, blob }) = current else { return Ok(()) };
     let (run, epoch) = (&*lease.run.0, lease.epoch as i64);
     let update = "UPDATE runs SET content = hash FROM contents WHERE id = $1 AND epoch = $2 AND hash = $3 RETURNING key";

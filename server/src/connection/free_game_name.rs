@@ -6,7 +6,7 @@ use protocol::{ErrorCode, Failure, limits};
 use crate::errors::Result;
 use crate::game::JoinRequest;
 use crate::save::run::Run;
-use crate::secret::Fingerprint;
+use crate::secret::SecretHash;
 use crate::store::{RunSelector, Store, StoreError, StoreWorker};
 
 const RANDOM_SUFFIXES: usize = 8;
@@ -41,7 +41,7 @@ fn choose(store: &mut dyn Store, request: &JoinRequest) -> Result<Option<String>
 
 /// The random suffixes are seeded by the previous run's id, so that a whole party gets the same candidates.
 fn candidates(JoinRequest { hello, new_run, .. }: &JoinRequest) -> impl Iterator<Item = String> {
-    let seed = Fingerprint::of(hello.again.as_deref().unwrap_or(&new_run.0)).to_bytes();
+    let seed = SecretHash::of(hello.again.as_deref().unwrap_or(&new_run.0)).to_bytes();
     let random = (0..RANDOM_SUFFIXES).map(move |n| u16::from_be_bytes([seed[2 * n], seed[2 * n + 1]]));
     let numbered = (2..10).filter(|_| hello.new).chain(random).map(|number| {
         let suffix = format!(" {number}");

@@ -5,7 +5,7 @@ use transport::Pipe;
 
 use super::{ConnectionService, PeerKind};
 use crate::errors::Result;
-use crate::limits::{ConnectionPermit, Source, Stage};
+use crate::limits::{ConnectionKind, ConnectionPermit, Source};
 
 /// Lets the gateway connect a client for one guest. Until its last clone is dropped, the permit counts as one
 /// connection from the guest's address, and a stopping server waits for it.
@@ -18,8 +18,10 @@ pub struct GuestPermit {
 
 impl GuestPermit {
     pub(crate) fn acquire(connections: Arc<ConnectionService>, source: Source) -> Result<Self> {
-        let guards =
-            (connections.access.limiter.acquire(source, Stage::WebSocket)?, connections.tasks.token());
+        let guards = (
+            connections.access.limiter.acquire(source, ConnectionKind::WebSocket)?,
+            connections.tasks.token(),
+        );
         Ok(Self { connections, source, _guards: Arc::new(guards) })
     }
 

@@ -17,8 +17,8 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
+use crate::act_scripts::{CLASSES, Script};
 use crate::quantile;
-use crate::script::{CLASSES, Script};
 use crate::server_process::Server;
 
 /// The time between a party's acts: four players at five actions a second.
