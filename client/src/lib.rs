@@ -4,18 +4,17 @@
 //! real terminal, and [`guest`] runs it inside a server for a player who came by browser or ssh.
 //! A [`BotClient`] plays over the same [`GameSession`] as the app does.
 //!
-//! A module imports only from the layers to its right: `terminal`, `guest`, `bot_client` → `driver` → `net`,
+//! A module imports only from the layers to its right: `terminal`, `guest`, `bot_client` → `io_driver` → `net`,
 //! `app` → `screens` → `render` → `map_scene` → `session` → `event`, `profile`, `settings` → `ui` → `input`,
 //! `address`, `sound`.
 
 mod address;
 mod app;
 mod bot_client;
-mod driver;
 mod event;
 pub mod guest;
 mod input;
-mod map_scene;
+mod io_driver;
 mod net;
 mod profile;
 mod render;
@@ -31,9 +30,9 @@ mod ui;
 pub use address::{Address, AddressError, Endpoint};
 pub use app::{App, Exit};
 pub use bot_client::{BotClient, Milestone, Pace};
-pub use driver::Platform;
 pub use event::HostingInfo;
 pub use input::{Decoder, Gesture, InputContext, Key, UserInput};
+pub use io_driver::Platform;
 pub use net::Connector;
 pub use profile::{ProfileError, ProfileFile};
 pub use screens::replay::{Recording, RecordingError};

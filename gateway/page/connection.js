@@ -1,14 +1,14 @@
 /** The WebSocket to the gateway. It reconnects automatically. */
 
 /**
- * @typedef {[x: number, y: number, fg: number, bg: number, modifiers: number, text: string, width: number]} Run
- * @typedef {{run: string, name: string, spectating: boolean, link: string, invitation: string}} Seat
- * @typedef {{at_the_title: boolean, seat: Seat | null, personal_link: string | null}} GuestStatus
+ * @typedef {[x: number, y: number, fg: number, bg: number, modifiers: number, text: string, width: number]} Span
+ * @typedef {{run: string, name: string, spectating: boolean, link: string, invitation: string}} RejoinInfo
+ * @typedef {{at_the_title: boolean, seat: RejoinInfo | null, personal_link: string | null}} GuestStatus
  * @typedef {object} Frame
  * @property {"frame"} type
  * @property {number} rev
  * @property {[number, number]} [cleared]
- * @property {Run[]} runs
+ * @property {Span[]} runs
  * @property {[number, number]} [cursor]
  * @property {string[]} [sounds]
  * @property {GuestStatus} [whereabouts]

@@ -25,7 +25,7 @@ const send = (message) => connection.send(message);
 /** @param {boolean} unattended */
 function hello(unattended) {
   const link = linkToOpen ?? location.origin + location.pathname;
-  const seat = savedSeat()?.link === link ? savedSeat() : null;
+  const seat = savedRejoinInfo()?.link === link ? savedRejoinInfo() : null;
   return { link, secret: storage.secret(), keepsake: storage.prefs(), seat, unattended, ...screen.fit() };
 }
 
@@ -51,8 +51,8 @@ function takePersonalLink() {
   return link || null;
 }
 
-/** @returns {import("./connection.js").Seat | null} */
-function savedSeat() {
+/** @returns {import("./connection.js").RejoinInfo | null} */
+function savedRejoinInfo() {
   return JSON.parse(storage.get("seat") ?? "null");
 }
 
@@ -87,7 +87,7 @@ function showStatus(status) {
     linkToOpen = null;
     storage.set("seat", JSON.stringify({ ...status.seat, link: location.origin + location.pathname }));
   } else if (status.at_the_title) {
-    if (savedSeat()?.link === location.origin + location.pathname) history.replaceState(null, "", `${root}/`);
+    if (savedRejoinInfo()?.link === location.origin + location.pathname) history.replaceState(null, "", `${root}/`);
     storage.set("seat", "null");
   }
 }
@@ -141,7 +141,7 @@ function toggleKeyboard() {
 listenToKeys(keys, send, () => setMuted(!sound.muted));
 listenToPointer(canvas, screen, send);
 byId("continue").addEventListener("click", () => connection.connect(false));
-byId("copy").addEventListener("click", () => copy("copy", savedSeat()?.invitation ?? location.href, "Copied"));
+byId("copy").addEventListener("click", () => copy("copy", savedRejoinInfo()?.invitation ?? location.href, "Copied"));
 byId("personal").addEventListener("click", copyPersonalLink);
 byId("keyboard").addEventListener("click", toggleKeyboard);
 byId("escape").addEventListener("click", () => send({ type: "key", name: "Esc" }));

@@ -50,21 +50,21 @@ export class Screen {
   }
 
   /** @param {import("./connection.js").Frame} frame */
-  paint({ cleared, runs }) {
+  paint({ cleared, runs: spans }) {
     if (cleared) {
       const [columns, rows] = cleared;
       const blank = { text: " ", fg: 0, bg: 0, modifiers: 0, columns: 1 };
       this.#rows = Array.from({ length: rows }, () => Array(columns).fill(blank));
       this.#text.replaceChildren(...this.#rows.map(() => document.createElement("div")));
     }
-    for (const [x, y, fg, bg, modifiers, text, width] of runs) {
+    for (const [x, y, fg, bg, modifiers, text, width] of spans) {
       (width ? [text] : [...text]).forEach((glyph, i) => {
         this.#rows[y][x + i] = { text: glyph, fg, bg, modifiers, columns: width || 1 };
         if (!cleared) this.#draw(x + i, y);
       });
     }
     if (cleared) this.#repaint();
-    for (const y of new Set(runs.map((run) => run[1]))) {
+    for (const y of new Set(spans.map((span) => span[1]))) {
       this.#text.children[y].textContent = this.#glyphColumns(y).map((x) => this.#rows[y][x].text).join("");
     }
   }

@@ -16,14 +16,14 @@ pub(crate) struct VirtualScreen(Terminal<DiffBackend>);
 
 #[derive(Default)]
 pub(crate) struct ScreenDiff {
-    /// If set, the screen is cleared and resized before the runs are drawn.
+    /// If set, the screen is cleared and resized before the spans are drawn.
     pub cleared: Option<Size>,
-    pub runs: Vec<Run>,
+    pub spans: Vec<Span>,
     pub cursor: Option<Position>,
 }
 
 /// Adjacent cells in one row that share a style.
-pub(crate) struct Run {
+pub(crate) struct Span {
     pub at: Position,
     pub style: CellStyle,
     pub text: String,
@@ -77,18 +77,18 @@ impl Backend for DiffBackend {
             let style = CellStyle { fg: cell.fg, bg: cell.bg, modifier: cell.modifier };
             let columns = if text.len() == 1 { 1 } else { text.width().max(1) as u16 };
             let is_narrow = columns == 1 && text.chars().count() == 1;
-            let continues = |run: &&mut Run| {
+            let continues = |span: &&mut Span| {
                 is_narrow
-                    && run.is_narrow
-                    && run.style == style
-                    && (run.at.x + run.columns, run.at.y) == (x, y)
+                    && span.is_narrow
+                    && span.style == style
+                    && (span.at.x + span.columns, span.at.y) == (x, y)
             };
-            match self.diff.runs.last_mut().filter(continues) {
-                Some(run) => {
-                    run.text.push_str(text);
-                    run.columns += 1;
+            match self.diff.spans.last_mut().filter(continues) {
+                Some(span) => {
+                    span.text.push_str(text);
+                    span.columns += 1;
                 }
-                None => self.diff.runs.push(Run { at, style, text: text.to_owned(), columns, is_narrow }),
+                None => self.diff.spans.push(Span { at, style, text: text.to_owned(), columns, is_narrow }),
             }
         }
         Ok(())
@@ -140,7 +140,7 @@ mod tests {
 
     fn changed(screen: &mut VirtualScreen, text: &str) -> Vec<(u16, String)> {
         let diff = screen.draw(|frame| frame.render_widget(text, frame.area()));
-        diff.runs.into_iter().map(|run| (run.at.x, run.text)).collect()
+        diff.spans.into_iter().map(|span| (span.at.x, span.text)).collect()
     }
 
     #[test]

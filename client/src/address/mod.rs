@@ -2,7 +2,7 @@
 
 mod endpoint;
 pub(crate) mod invitation;
-mod location;
+mod server_location;
 
 use std::net::Ipv6Addr;
 use std::str::FromStr;
@@ -10,9 +10,9 @@ use std::str::FromStr;
 pub use endpoint::Endpoint;
 use endpoint::HTTP_PORT;
 pub(crate) use endpoint::{HTTPS_PORT, KEY_PREFIX, Security};
-pub(crate) use location::ServerLocation;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use protocol::DEFAULT_PORT;
+pub(crate) use server_location::ServerLocation;
 use transport::tls::ServerKey;
 use url::Url;
 

@@ -6,7 +6,7 @@ use std::time::Instant;
 use protocol::{ErrorCode, Failure, Status};
 use ratatui::Frame;
 
-use super::Player;
+use super::LocalPlayer;
 use crate::address::{Endpoint, ServerLocation};
 use crate::event::{Effect, Event};
 use crate::input::{InputContext, UserInput};
@@ -28,7 +28,7 @@ pub(super) struct ActiveGame {
 }
 
 impl ActiveGame {
-    pub(super) fn new(mut screen: LiveGameScreen, player: &Player) -> Self {
+    pub(super) fn new(mut screen: LiveGameScreen, player: &LocalPlayer) -> Self {
         (screen.game_screen.tips.seen, screen.public_url) =
             (player.tips_seen.clone(), player.public_url.clone());
         screen.offers_personal_link =
@@ -48,7 +48,12 @@ impl ActiveGame {
         ending
     }
 
-    pub(super) fn handle_event(&mut self, event: Event, player: &mut Player, now: Instant) -> Option<Ending> {
+    pub(super) fn handle_event(
+        &mut self,
+        event: Event,
+        player: &mut LocalPlayer,
+        now: Instant,
+    ) -> Option<Ending> {
         if let Event::Connected(verified) = event {
             let error = self.send_hello(verified, player).err()?;
             return Some(Ending::Rejected(Failure::new(ErrorCode::Unavailable, error.to_string())));
@@ -93,7 +98,11 @@ impl ActiveGame {
     }
 
     /// Chooses the token and the password for the verified server, and sends them.
-    fn send_hello(&mut self, verified: Option<Endpoint>, player: &mut Player) -> Result<(), ProfileError> {
+    fn send_hello(
+        &mut self,
+        verified: Option<Endpoint>,
+        player: &mut LocalPlayer,
+    ) -> Result<(), ProfileError> {
         let JoinTarget { server, hello, player_id, .. } = &mut self.screen.target;
         let verified = verified.map_or_else(|| server.clone(), ServerLocation::Remote);
         let is_reconnect = std::mem::replace(server, verified).is_same_server(server) && self.is_accepted;
@@ -114,7 +123,7 @@ impl ActiveGame {
         Ok(())
     }
 
-    pub(super) fn update_profile(&mut self, player: &mut Player) {
+    pub(super) fn update_profile(&mut self, player: &mut LocalPlayer) {
         if self.screen.game_screen.tips.seen != player.tips_seen {
             let seen = self.screen.game_screen.tips.seen.clone();
             self.save(player, |profile| profile.tips_seen.extend(seen.clone()));
@@ -155,7 +164,7 @@ impl ActiveGame {
         }
     }
 
-    fn save(&mut self, player: &mut Player, mut change: impl FnMut(&mut Profile)) {
+    fn save(&mut self, player: &mut LocalPlayer, mut change: impl FnMut(&mut Profile)) {
         if let Err(error) = player.store.update(&mut change) {
             self.screen.game_screen.log.add(Tone::Bad, error.to_string());
         }

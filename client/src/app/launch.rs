@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use protocol::RunCard;
 
-use super::{App, Player, Screen};
+use super::{App, LocalPlayer, Screen};
 use crate::address::{Address, Endpoint};
 use crate::profile::{ProfileError, ProfileFile, ProfileStore, SavedRun};
 use crate::screens::replay::Recording;
@@ -23,7 +23,7 @@ impl App {
         settings: Settings,
         os_user: &str,
     ) -> Result<Self, ProfileError> {
-        let player = Player::load(store, os_user)?;
+        let player = LocalPlayer::load(store, os_user)?;
         Ok(Self {
             screen: Screen::Title,
             title: TitleScreen::new(player.title_context()),

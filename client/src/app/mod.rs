@@ -2,14 +2,14 @@
 
 mod active_game;
 mod launch;
-mod player;
+mod local_player;
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, VecDeque};
 use std::time::Instant;
 
 use active_game::ActiveGame;
-use player::Player;
+use local_player::LocalPlayer;
 use protocol::{ErrorCode, Failure, Hello, text};
 use ratatui::Frame;
 
@@ -42,7 +42,7 @@ pub struct App {
     screen: Screen,
     /// Kept outside `screen`, so that closing a replay returns to the list that it was chosen from.
     title: TitleScreen,
-    player: Player,
+    player: LocalPlayer,
     settings: Settings,
     practice_depth: Option<u32>,
     practice_seed: Option<String>,

@@ -1,14 +1,14 @@
-//! Plays a hero with a [`Bot`] over a [`GameSession`]. All I/O is in `run`.
+//! Plays a hero with a [`Bot`] over a [`GameSession`]. All I/O is in `io_loop`.
 
+mod io_loop;
 mod pace;
 mod ping_replies;
-mod run;
 
 use std::time::{Duration, Instant};
 
+pub use io_loop::Milestone;
 pub use pace::Pace;
 use protocol::{Action, ClientMessage, Hello, Hero, HeroState, Id, Ping, RefusalCode, Status, View};
-pub use run::Milestone;
 use tactics::{Bot, PlayStyle};
 
 use crate::event::Event;

@@ -16,9 +16,9 @@ use transport::Pipe;
 
 use crate::address::{Address, ServerLocation, invite_link};
 use crate::app::{App, Exit};
-use crate::driver::{Driver, Platform};
 use crate::event::{Event, HostingInfo};
 use crate::input::{InputContext, UserInput};
+use crate::io_driver::{Driver, Platform};
 use crate::net::Connector;
 pub use crate::screens::title::FrontEnd;
 use crate::screens::title::GuestServer;
@@ -38,15 +38,15 @@ pub struct GuestConfig {
     pub secret: String,
     /// The stored result of earlier calls to [`Guest::take_pref_changes`].
     pub prefs: PrefEntries,
-    /// The result of [`Guest::seat`] before the guest was disconnected.
-    pub seat: Option<Seat>,
+    /// The result of [`Guest::rejoin_info`] before the guest was disconnected.
+    pub rejoin_info: Option<RejoinInfo>,
     /// The front end reconnected by itself, so a hero who is away stays away.
     pub unattended: bool,
 }
 
 /// What a front end needs to put a guest back in their game after a disconnect.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Seat {
+pub struct RejoinInfo {
     pub run: String,
     pub name: String,
     pub spectating: bool,
@@ -83,9 +83,9 @@ impl Guest {
 
         // A browser is often shared, so it rejoins without asking only in a tab that had a seat.
         let saved = saved.filter(|_| front_end != FrontEnd::Browser && !needs_password);
-        let seat = config.seat.map(|seat| (seat.run, seat.name, seat.spectating));
-        let seat = seat.or(saved.map(|it| (it.run.clone(), it.name.clone(), false)));
-        let rejoin = target.clone().zip(seat).map(|(mut target, (run, name, spectating))| {
+        let rejoin = config.rejoin_info.map(|rejoin| (rejoin.run, rejoin.name, rejoin.spectating));
+        let rejoin = rejoin.or(saved.map(|it| (it.run.clone(), it.name.clone(), false)));
+        let rejoin_target = target.clone().zip(rejoin).map(|(mut target, (run, name, spectating))| {
             let saved = profile.runs.iter().find(|it| it.run == run && it.name == name);
             target.player_id = saved.and_then(|it| it.player_id.clone());
             (target.hello.run, target.hello.name) = (Some(run), name);
@@ -96,7 +96,7 @@ impl Guest {
         let mut app =
             App::with_store(Box::new(profile), settings, "").expect("loading from memory cannot fail");
         app.start_as_guest(guest_server.clone(), target);
-        rejoin.into_iter().for_each(|target| app.join(target));
+        rejoin_target.into_iter().for_each(|target| app.join(target));
         let platform = GuestPlatform { site_url: address.endpoint.front_page(), connect: Box::new(connect) };
         app.open_personal_link(address, None);
         Self { driver: Driver::new(app, platform), guest_server, entries, last_prefs: None }
@@ -143,11 +143,11 @@ impl Guest {
         self.driver.app.settings().mouse
     }
 
-    pub fn seat(&self) -> Option<Seat> {
+    pub fn rejoin_info(&self) -> Option<RejoinInfo> {
         let screen = self.driver.app.game_screen()?;
         let ServerLocation::Remote(endpoint) = &self.guest_server.server else { return None };
         let hello = screen.confirmed_target().hello;
-        Some(Seat {
+        Some(RejoinInfo {
             run: screen.session.run_id()?.to_owned(),
             name: hello.name.clone(),
             spectating: hello.spectate,

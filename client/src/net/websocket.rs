@@ -19,7 +19,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 pub(super) fn into_pipe(mut socket: Socket) -> Pipe {
     let (client_end, mut socket_end) = Pipe::pair();
     tokio::spawn(async move {
-        if let Some(code) = pump(&mut socket, &mut socket_end).await {
+        if let Some(code) = forward_frames(&mut socket, &mut socket_end).await {
             close_with(socket, code).await;
         }
     });
@@ -40,7 +40,7 @@ async fn close_with(mut socket: Socket, code: CloseCode) {
 }
 
 /// Forwards frames until either side ends. Returns the close code to send, or `None` if the server is gone.
-async fn pump(socket: &mut Socket, pipe: &mut Pipe) -> Option<CloseCode> {
+async fn forward_frames(socket: &mut Socket, pipe: &mut Pipe) -> Option<CloseCode> {
     let mut pings = interval(PING_INTERVAL);
     pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut last_received = Instant::now();

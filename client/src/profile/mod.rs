@@ -55,10 +55,10 @@ pub(crate) struct SavedRun {
 }
 
 impl SavedRun {
-    pub(crate) fn from_card(card: &RunCard, place: &ServerLocation, name: &str) -> Self {
+    pub(crate) fn from_card(card: &RunCard, server: &ServerLocation, name: &str) -> Self {
         Self {
             run: card.run.clone(),
-            server: place.clone(),
+            server: server.clone(),
             game: card.game.clone(),
             name: name.into(),
             invite: None,
@@ -126,9 +126,9 @@ impl Profile {
         self.runs.iter().find(matches)?.player_id.clone()
     }
 
-    pub(crate) fn remember_server(&mut self, place: &ServerLocation) {
-        self.servers.retain(|known| !known.is_same_server(place));
-        self.servers.insert(0, place.clone());
+    pub(crate) fn remember_server(&mut self, server: &ServerLocation) {
+        self.servers.retain(|known| !known.is_same_server(server));
+        self.servers.insert(0, server.clone());
         self.servers.truncate(MAX_RECENT_SERVERS);
     }
 

@@ -7,7 +7,7 @@ use crate::profile::{LOCAL_GAME_NAME_BYTES, SavedRun, random_hex};
 const DEFAULT_GAME: &str = "dungeon";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Dungeon {
+pub(crate) enum SeedChoice {
     Random,
     Daily,
 }
@@ -95,8 +95,8 @@ impl JoinTarget {
         Self::new(login.server.clone(), hello)
     }
 
-    pub(crate) fn in_dungeon(mut self, dungeon: Dungeon) -> Self {
-        self.hello.daily = dungeon == Dungeon::Daily;
+    pub(crate) fn with_seed_choice(mut self, seed: SeedChoice) -> Self {
+        self.hello.daily = seed == SeedChoice::Daily;
         self
     }
 
@@ -125,7 +125,7 @@ impl JoinTarget {
 
     /// Targets the party's next run. It is never the daily run, because a second try would be unranked.
     pub(crate) fn next_run(self, last_run: &str) -> Self {
-        let mut target = self.by_name().in_dungeon(Dungeon::Random);
+        let mut target = self.by_name().with_seed_choice(SeedChoice::Random);
         (target.hello.create, target.hello.again) = (None, Some(last_run.into()));
         target
     }

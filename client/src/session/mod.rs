@@ -8,5 +8,5 @@ mod query;
 pub use game_session::{GameSession, SessionCommand, SessionEvent};
 pub(crate) use game_state::GameState;
 pub use join_target::JoinTarget;
-pub(crate) use join_target::{Dungeon, Visibility};
+pub(crate) use join_target::{SeedChoice, Visibility};
 pub(crate) use query::{Answer, Query, ServerLogin};

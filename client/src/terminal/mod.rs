@@ -1,12 +1,12 @@
 //! Runs the client in the terminal that the process was started in.
 
-mod autosave;
 #[cfg(any(not(unix), test))]
-mod console_events;
+mod crossterm_events;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod os;
 mod output;
+mod settings_autosave;
 #[cfg(all(test, unix))]
 #[expect(dead_code, reason = "it is here only so that every system type-checks it")]
 mod windows;
@@ -15,13 +15,13 @@ use std::io::{self, IsTerminal};
 use std::iter;
 use std::time::Instant;
 
-use autosave::Autosave;
 use output::TerminalOutput;
+use settings_autosave::Autosave;
 
 use crate::app::{App, Exit};
-use crate::driver::{Driver, Platform};
 use crate::event::Event;
 use crate::input::{Gesture, Key, UserInput};
+use crate::io_driver::{Driver, Platform};
 use crate::settings::SettingsFile;
 use crate::sound::Sound;
 

@@ -14,7 +14,7 @@ use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 
-use super::autosave::Autosave;
+use super::settings_autosave::Autosave;
 use crate::app::App;
 
 pub(super) struct TerminalOutput {

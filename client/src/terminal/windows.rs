@@ -3,7 +3,7 @@ use std::{io, iter, thread};
 use crossterm::event::{self, Event};
 use tokio::sync::mpsc;
 
-use super::{TerminalEvent, console_events};
+use super::{TerminalEvent, crossterm_events};
 
 pub(super) struct EventSource {
     events: mpsc::Receiver<Event>,
@@ -23,7 +23,7 @@ impl EventSource {
     pub(super) async fn next(&mut self) -> TerminalEvent {
         let Some(first) = self.events.recv().await else { return TerminalEvent::Closed };
         let waiting = (0..self.events.len()).map_while(|_| self.events.try_recv().ok());
-        match iter::once(first).chain(waiting).filter_map(console_events::translate).collect::<Vec<_>>() {
+        match iter::once(first).chain(waiting).filter_map(crossterm_events::translate).collect::<Vec<_>>() {
             inputs if inputs.is_empty() => TerminalEvent::Resized,
             inputs => TerminalEvent::Input(inputs),
         }

@@ -40,7 +40,7 @@ impl AnsiWriter {
             let switch = if mouse { 'h' } else { 'l' };
             _ = write!(out, "\x1b[?1000{switch}\x1b[?1003{switch}\x1b[?1006{switch}");
         }
-        if diff.cleared.is_none() && diff.runs.is_empty() && diff.cursor == self.cursor {
+        if diff.cleared.is_none() && diff.spans.is_empty() && diff.cursor == self.cursor {
             return out;
         }
         if diff.cleared.is_some() || self.cursor.is_some() {
@@ -51,14 +51,14 @@ impl AnsiWriter {
             self.style = None;
         }
         let mut next = None;
-        for run in &diff.runs {
-            if next != Some(run.at) {
-                move_to(&mut out, run.at);
+        for span in &diff.spans {
+            if next != Some(span.at) {
+                move_to(&mut out, span.at);
             }
-            self.set_style(&mut out, run.style);
-            out += &run.text;
+            self.set_style(&mut out, span.style);
+            out += &span.text;
             // Terminals disagree on the width of wide glyphs, so the cursor is repositioned after one.
-            next = run.is_narrow.then(|| Position::new(run.at.x + run.columns, run.at.y));
+            next = span.is_narrow.then(|| Position::new(span.at.x + span.columns, span.at.y));
         }
         self.cursor = diff.cursor;
         if let Some(cursor) = diff.cursor {

@@ -58,7 +58,7 @@ pub(super) async fn serve(
         needs_password: server.needs_password(),
         secret: key.map_or_else(random_secret, |key| derive_secret(service, &key, "tokens")),
         prefs,
-        seat: None,
+        rejoin_info: None,
         unattended: false,
     };
     let (prefs_tx, prefs_rx) = mpsc::unbounded_channel();

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use client::guest::{Guest, PrefChanges, PrefEntries, Seat};
+use client::guest::{Guest, PrefChanges, PrefEntries, RejoinInfo};
 use client::{Gesture, InputContext, Key, Sound, UserInput};
 use ratatui::layout::Position;
 use ratatui::style::Color;
 use serde::{Deserialize, Serialize};
 
-use crate::screen_diff::{Run, ScreenDiff, saturating_size};
+use crate::screen_diff::{ScreenDiff, Span, saturating_size};
 use crate::session::Input;
 
 /// The page's first message.
@@ -19,7 +19,8 @@ pub(super) struct PageHello {
     pub secret: String,
     #[serde(default, rename = "keepsake")]
     pub prefs: PrefEntries,
-    pub seat: Option<Seat>,
+    #[serde(rename = "seat")]
+    pub rejoin_info: Option<RejoinInfo>,
     /// The page reconnected automatically, and not on a click.
     #[serde(default)]
     pub unattended: bool,
@@ -77,7 +78,8 @@ pub(super) struct Frame {
     rev: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     cleared: Option<(u16, u16)>,
-    runs: Vec<EncodedRun>,
+    #[serde(rename = "runs")]
+    spans: Vec<EncodedSpan>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<(u16, u16)>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
@@ -90,13 +92,14 @@ pub(super) struct Frame {
 
 /// x, y, foreground, background, ratatui's modifier bits, text, and the width of a wide glyph (or 0).
 #[derive(Serialize)]
-struct EncodedRun(u16, u16, u32, u32, u16, String, u16);
+struct EncodedSpan(u16, u16, u32, u32, u16, String, u16);
 
 #[derive(Clone, PartialEq, Serialize)]
 struct GuestStatus {
     #[serde(rename = "at_the_title")]
     on_title_screen: bool,
-    seat: Option<Seat>,
+    #[serde(rename = "seat")]
+    rejoin_info: Option<RejoinInfo>,
     personal_link: Option<String>,
 }
 
@@ -109,23 +112,23 @@ pub(super) struct Encoder {
 
 impl Encoder {
     pub(super) fn encode(&mut self, diff: ScreenDiff, guest: &mut Guest) -> Option<String> {
-        let ScreenDiff { cleared, runs, cursor } = diff;
+        let ScreenDiff { cleared, spans, cursor } = diff;
         let (rev, sounds, prefs) = (guest.revision(), guest.take_sounds(), guest.take_pref_changes());
-        let (on_title_screen, seat) = (guest.is_on_title_screen(), guest.seat());
-        let status = GuestStatus { on_title_screen, seat, personal_link: guest.personal_link() };
+        let (on_title_screen, rejoin_info) = (guest.is_on_title_screen(), guest.rejoin_info());
+        let status = GuestStatus { on_title_screen, rejoin_info, personal_link: guest.personal_link() };
         let status = (self.status.replace(status.clone()).as_ref() != Some(&status)).then_some(status);
         let is_same = std::mem::replace(&mut self.rev_and_cursor, (rev, cursor)) == (rev, cursor);
-        if is_same && runs.is_empty() && status.is_none() && prefs.is_empty() && sounds.is_empty() {
+        if is_same && spans.is_empty() && status.is_none() && prefs.is_empty() && sounds.is_empty() {
             return None;
         }
         let (cleared, cursor) = (cleared.map(|size| (size.width, size.height)), cursor.map(Into::into));
-        let runs = runs.into_iter().map(EncodedRun::from).collect();
-        Some(ToPage::Frame(Box::new(Frame { rev, cleared, runs, cursor, sounds, status, prefs })).encode())
+        let spans = spans.into_iter().map(EncodedSpan::from).collect();
+        Some(ToPage::Frame(Box::new(Frame { rev, cleared, spans, cursor, sounds, status, prefs })).encode())
     }
 }
 
-impl From<Run> for EncodedRun {
-    fn from(Run { at, style, text, columns, is_narrow }: Run) -> Self {
+impl From<Span> for EncodedSpan {
+    fn from(Span { at, style, text, columns, is_narrow }: Span) -> Self {
         let number = |color| match color {
             Color::Rgb(red, green, blue) => u32::from_be_bytes([0, red, green, blue]),
             _ => 0,

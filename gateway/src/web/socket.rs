@@ -62,7 +62,7 @@ pub(super) async fn serve(server: Server, browser: Browser, mut socket: Socket) 
 }
 
 fn parse_hello(server: &Server, browser: &Browser, text: &str) -> Option<(GuestConfig, Size)> {
-    let PageHello { link, secret, prefs, seat, unattended, columns, rows } =
+    let PageHello { link, secret, prefs, rejoin_info, unattended, columns, rows } =
         serde_json::from_str(text).ok()?;
     let (mut address, needs_password) = (link.parse::<Address>().ok()?, server.needs_password());
     // Invite links include the key, so that friends who join from a terminal get encryption too.
@@ -78,7 +78,7 @@ fn parse_hello(server: &Server, browser: &Browser, text: &str) -> Option<(GuestC
         needs_password,
         secret,
         prefs,
-        seat,
+        rejoin_info,
         unattended,
     };
     is_valid.then(|| (config, saturating_size(columns, rows)))

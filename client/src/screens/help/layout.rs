@@ -23,8 +23,9 @@ const KEY_COLUMNS: (usize, usize) = (9, 21);
 
 pub(super) fn page(page: &Page, keymap: &Keymap, room: Size) -> Vec<Line<'static>> {
     let layout = PageLayout { keymap, width: room.width.into() };
-    let set = |entries: &&[Entry]| entries.iter().flat_map(|entry| layout.entry(entry)).collect::<Vec<_>>();
-    let sections: Vec<_> = page.sections.iter().map(set).collect();
+    let lay_out =
+        |entries: &&[Entry]| entries.iter().flat_map(|entry| layout.entry(entry)).collect::<Vec<_>>();
+    let sections: Vec<_> = page.sections.iter().map(lay_out).collect();
     let has_room_for_gaps = sections.iter().map(|lines| lines.len() + 1).sum::<usize>() <= room.height.into();
     sections
         .into_iter()
@@ -79,7 +80,7 @@ impl PageLayout<'_> {
 
     /// Lists the first key of every command, then the second key of every command, as far as they fit.
     fn group(&self, commands: &[Command]) -> String {
-        let set = |index| {
+        let nth_keys = |index| {
             let keys = commands.iter().map(|&command| self.keymap.keys(command).nth(index));
             let keys: Vec<Key> = keys.collect::<Option<_>>()?;
             let labels: Vec<_> = keys.iter().map(|key| key.label()).collect();
@@ -89,7 +90,7 @@ impl PageLayout<'_> {
                 spaced => spaced,
             })
         };
-        self.as_many_as_fit((0..).map_while(set), GUTTER)
+        self.as_many_as_fit((0..).map_while(nth_keys), GUTTER)
     }
 
     /// Joins as many labels as fit in the key column, but always at least one.

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use super::{Choice, FrontEnd, PersonalLink, TitleContext};
 use crate::address::{Address, MAX_ADDRESS_LEN, Security, ServerLocation, invite_link};
 use crate::input::UserInput;
-use crate::session::{Dungeon, JoinTarget, ServerLogin, Visibility};
+use crate::session::{JoinTarget, SeedChoice, ServerLogin, Visibility};
 use crate::ui::{self, FormWidget, Pick, TextField};
 
 const NAME: &str = "Your name";
@@ -20,13 +20,13 @@ const ROLE: &str = "You will";
 
 #[derive(Clone)]
 pub(super) enum FormKind {
-    Solo(Dungeon),
-    Host(Dungeon),
+    Solo(SeedChoice),
+    Host(SeedChoice),
     /// Asks for a server address or a link to join.
     Address,
     NewGame {
         login: ServerLogin,
-        dungeon: Dungeon,
+        seed: SeedChoice,
         taken_names: Vec<String>,
     },
     /// Asks for the name to use in a known game: for a guest, or after a rejected join.
@@ -61,9 +61,9 @@ impl Form {
                 named(&context.name).switch(SERVER, servers.collect(), 0)
             }
             FormKind::Address => join_fields(&context.name, ""),
-            FormKind::NewGame { login, dungeon, taken_names } => {
+            FormKind::NewGame { login, seed, taken_names } => {
                 let game =
-                    TextField::new(&unused_game_name(&login.name, *dungeon, taken_names), limits::GAME_CHARS);
+                    TextField::new(&unused_game_name(&login.name, *seed, taken_names), limits::GAME_CHARS);
                 let widget =
                     if context.guest_server.is_some() { named(&login.name) } else { FormWidget::default() };
                 widget.field(GAME, game).switch(VISIBILITY, choices(["anyone here", "those I invite"]), 0)
@@ -139,20 +139,20 @@ impl Form {
         let name = || text::player_name(field(NAME)).map(str::to_owned).map_err(bad_name);
         let password = Some(field(PASSWORD).to_owned()).filter(|password| !password.is_empty());
         let target = match &self.kind {
-            FormKind::Solo(dungeon) => JoinTarget::new_local_game(&name()?, false).in_dungeon(*dungeon),
-            FormKind::Host(dungeon) => match self.server() {
-                None => JoinTarget::new_local_game(&name()?, true).in_dungeon(*dungeon),
+            FormKind::Solo(seed) => JoinTarget::new_local_game(&name()?, false).with_seed_choice(*seed),
+            FormKind::Host(seed) => match self.server() {
+                None => JoinTarget::new_local_game(&name()?, true).with_seed_choice(*seed),
                 Some(server) => {
                     let login = ServerLogin { server: server.clone(), name: name()?, password };
-                    let game = unused_game_name(&login.name, *dungeon, &[]);
-                    JoinTarget::new_game(&login, &game, Visibility::Private).in_dungeon(*dungeon)
+                    let game = unused_game_name(&login.name, *seed, &[]);
+                    JoinTarget::new_game(&login, &game, Visibility::Private).with_seed_choice(*seed)
                 }
             },
-            FormKind::NewGame { login, dungeon, .. } => {
+            FormKind::NewGame { login, seed, .. } => {
                 let name = if self.widget.text(NAME).is_some() { name()? } else { login.name.clone() };
                 let game = text::game_name(field(GAME)).map_err(bad_name)?;
                 JoinTarget::new_game(&ServerLogin { name, ..login.clone() }, game, self.visibility())
-                    .in_dungeon(*dungeon)
+                    .with_seed_choice(*seed)
             }
             FormKind::Address => {
                 let (name, address) =
@@ -196,9 +196,11 @@ impl Form {
 
     pub(super) fn draw(&self, frame: &mut Frame<'_>, within: Rect) {
         let title = match &self.kind {
-            FormKind::Solo(Dungeon::Daily) | FormKind::NewGame { dungeon: Dungeon::Daily, .. } => "Daily run",
+            FormKind::Solo(SeedChoice::Daily) | FormKind::NewGame { seed: SeedChoice::Daily, .. } => {
+                "Daily run"
+            }
             FormKind::Solo(_) => "Play alone",
-            FormKind::Host(Dungeon::Daily) => "Host the daily run",
+            FormKind::Host(SeedChoice::Daily) => "Host the daily run",
             FormKind::Host(_) => "Host a game",
             FormKind::Address => "Join a game",
             FormKind::NewGame { .. } => "New game",
@@ -241,9 +243,9 @@ fn join_fields(name: &str, address: &str) -> FormWidget {
         .field(PASSWORD, TextField::password("", limits::SECRET_CHARS))
 }
 
-fn unused_game_name(player: &str, dungeon: Dungeon, taken_names: &[String]) -> String {
+fn unused_game_name(player: &str, seed: SeedChoice, taken_names: &[String]) -> String {
     let owner = if player.is_empty() { "Our".into() } else { format!("{player}'s") };
-    let base = format!("{owner} {}", if dungeon == Dungeon::Daily { "daily run" } else { "game" });
+    let base = format!("{owner} {}", if seed == SeedChoice::Daily { "daily run" } else { "game" });
     let numbered = (2..).map(|index: u32| format!("{base} {index}"));
     [base.clone()].into_iter().chain(numbered).find(|name| !taken_names.contains(name)).unwrap_or_default()
 }

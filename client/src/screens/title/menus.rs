@@ -1,11 +1,11 @@
 use protocol::{ErrorCode, Failure, Hello};
 
 use super::form::FormKind;
-use super::run_list::ListKind;
+use super::server_browser::ListKind;
 use super::{Choice, TitleContext};
 use crate::address::ServerLocation;
 use crate::profile::SavedRun;
-use crate::session::{Dungeon, JoinTarget};
+use crate::session::{JoinTarget, SeedChoice};
 use crate::ui::{FAINT, HARM, Menu};
 
 pub(super) fn main(context: &TitleContext) -> Menu<Choice> {
@@ -18,8 +18,8 @@ pub(super) fn main(context: &TitleContext) -> Menu<Choice> {
     let menu = match context.guest_server {
         Some(_) => menu.choice('g', "Games: join, watch or start one", Choice::Browse(ListKind::Games)),
         None => menu
-            .choice('p', "Play alone", Choice::OpenForm(FormKind::Solo(Dungeon::Random)))
-            .choice('h', "Host a game for friends", Choice::OpenForm(FormKind::Host(Dungeon::Random)))
+            .choice('p', "Play alone", Choice::OpenForm(FormKind::Solo(SeedChoice::Random)))
+            .choice('h', "Host a game for friends", Choice::OpenForm(FormKind::Host(SeedChoice::Random)))
             .choice('j', "Join a friend's game", Choice::OpenForm(FormKind::Address))
             .choice('d', "Daily run", Choice::Daily),
     };
@@ -33,8 +33,8 @@ pub(super) fn daily() -> Menu<Choice> {
     Menu::new("Daily run")
         .text("One dungeon a day, with a board of its own. Only your first try is ranked. The next opens at midnight, UTC.")
         .colored_text(FAINT, "Each machine has its own. To race other parties, join the same server.")
-        .choice('p', "Play it alone", Choice::OpenForm(FormKind::Solo(Dungeon::Daily)))
-        .choice('h', "Host it for friends", Choice::OpenForm(FormKind::Host(Dungeon::Daily)))
+        .choice('p', "Play it alone", Choice::OpenForm(FormKind::Solo(SeedChoice::Daily)))
+        .choice('h', "Host it for friends", Choice::OpenForm(FormKind::Host(SeedChoice::Daily)))
         .choice('s', "Today's scores", Choice::Browse(ListKind::Daily(None)))
 }
 

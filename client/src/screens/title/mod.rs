@@ -4,18 +4,18 @@ mod context;
 mod form;
 mod logo;
 mod menus;
-mod run_list;
-mod sign_in;
+mod personal_link;
+mod server_browser;
 
 pub use context::FrontEnd;
 pub(crate) use context::{GuestServer, TitleContext};
 use form::{Form, FormKind};
 
+use personal_link::SignIn;
+pub(crate) use personal_link::{PersonalLink, SignedIn};
 use protocol::{ErrorCode, Failure};
 use ratatui::Frame;
-use run_list::{ListKind, RunList};
-use sign_in::SignIn;
-pub(crate) use sign_in::{PersonalLink, SignedIn};
+use server_browser::{ListKind, ServerBrowser};
 
 use super::options::OptionsScreen;
 use super::replay::Recording;
@@ -64,7 +64,7 @@ enum Choice {
 enum Page {
     Menu(Menu<Choice>),
     Form(Box<Form>),
-    RunList(Box<RunList>),
+    ServerBrowser(Box<ServerBrowser>),
     Options(Box<OptionsScreen>),
     SignIn(Box<SignIn>),
 }
@@ -84,7 +84,7 @@ impl TitleScreen {
 
     pub(crate) fn handle_event(&mut self, event: Event) -> Option<TitleOutcome> {
         match (self.pages.last_mut()?, event) {
-            (Page::RunList(list), event) => match list.handle_event(event) {
+            (Page::ServerBrowser(list), event) => match list.handle_event(event) {
                 Ok(recording) => Some(TitleOutcome::Watch(Box::new(recording?))),
                 Err(failure) => self.handle_lobby_failure(failure),
             },
@@ -123,7 +123,7 @@ impl TitleScreen {
                 _ => choice_of(menu.handle_input(input))?,
             },
             Page::Form(form) => choice_of(form.handle_input(input))?,
-            Page::RunList(list) => list.handle_input(input)?,
+            Page::ServerBrowser(list) => list.handle_input(input)?,
             Page::Options(options) => (!options.handle_input(input, settings)).then_some(Choice::Back)?,
             Page::SignIn(_) => (*input == UserInput::Key(Key::Esc)).then_some(Choice::Back)?,
         };
@@ -144,7 +144,7 @@ impl TitleScreen {
 
     pub(crate) fn handle_connected(&mut self, verified: Option<Endpoint>, profile: &Profile) {
         match self.pages.last_mut() {
-            Some(Page::RunList(list)) => list.handle_connected(verified, profile),
+            Some(Page::ServerBrowser(list)) => list.handle_connected(verified, profile),
             Some(Page::SignIn(sign_in)) => sign_in.handle_connected(verified, profile),
             _ => {}
         }
@@ -156,7 +156,7 @@ impl TitleScreen {
 
     pub(crate) fn confirm_sign_in(&mut self, link: PersonalLink) {
         self.close_pages();
-        self.open_menu(sign_in::confirmation(link));
+        self.open_menu(personal_link::confirmation(link));
     }
 
     pub(crate) fn show_signed_in(&mut self, saved: Result<(), ProfileError>) {
@@ -169,7 +169,7 @@ impl TitleScreen {
     /// Returns the top page's I/O request, or `Disconnect` once that page no longer needs the connection.
     pub(crate) fn poll_effect(&mut self) -> Option<Effect> {
         match self.pages.last_mut() {
-            Some(Page::RunList(list)) if list.is_loading() => {
+            Some(Page::ServerBrowser(list)) if list.is_loading() => {
                 self.is_connected = true;
                 list.poll_effect()
             }
@@ -185,7 +185,7 @@ impl TitleScreen {
         if let Some(guest_server) = &mut self.context.guest_server {
             guest_server.password.clone_from(&login.password);
         }
-        self.open(Page::RunList(Box::new(RunList::new(login, ListKind::Games))))
+        self.open(Page::ServerBrowser(Box::new(ServerBrowser::new(login, ListKind::Games))))
     }
 
     pub(crate) fn show_guest_start(&mut self, target: Option<JoinTarget>) {
@@ -213,14 +213,16 @@ impl TitleScreen {
         let Some(page) = self.pages.last() else { return };
         let logo_over_list = self.context.guest_server.is_some() && area.height >= MIN_LOGO_LIST_ROWS;
         let area = match page {
-            Page::RunList(_) if logo_over_list => logo::draw(frame.buffer_mut(), area, ascii, LIST_ROWS),
-            Page::RunList(_) | Page::Options(_) => area,
+            Page::ServerBrowser(_) if logo_over_list => {
+                logo::draw(frame.buffer_mut(), area, ascii, LIST_ROWS)
+            }
+            Page::ServerBrowser(_) | Page::Options(_) => area,
             _ => logo::draw(frame.buffer_mut(), area, ascii, MENU_ROWS),
         };
         match page {
             Page::Menu(menu) => menu.draw(frame.buffer_mut(), area),
             Page::Form(form) => form.draw(frame, area),
-            Page::RunList(list) => list.draw(frame.buffer_mut(), area),
+            Page::ServerBrowser(list) => list.draw(frame.buffer_mut(), area),
             Page::Options(options) => options.draw(frame.buffer_mut(), area),
             Page::SignIn(_) => {
                 Menu::<()>::new("A personal link").text("Asking the server…").draw(frame.buffer_mut(), area)
@@ -242,7 +244,7 @@ impl TitleScreen {
             Choice::ListRuns => self.open_menu(menus::runs(&self.context.runs)),
             Choice::Daily => self.open_menu(menus::daily()),
             Choice::Options => self.open(Page::Options(Box::new(OptionsScreen::new(settings)))),
-            Choice::ConfirmSignIn(link) => self.open_menu(sign_in::confirmation(link)),
+            Choice::ConfirmSignIn(link) => self.open_menu(personal_link::confirmation(link)),
             Choice::SignIn(link) => {
                 self.pages.pop_if(|page| matches!(page, Page::Form(_)));
                 self.open(Page::SignIn(Box::new(SignIn::new(link))))
@@ -263,7 +265,7 @@ impl TitleScreen {
         if self.context.needs_password() && login.password.is_none() {
             return self.open_form(FormKind::LobbyPassword(login));
         }
-        self.open(Page::RunList(Box::new(RunList::new(login, kind))))
+        self.open(Page::ServerBrowser(Box::new(ServerBrowser::new(login, kind))))
     }
 
     fn open_form(&mut self, kind: FormKind) -> Option<TitleOutcome> {
@@ -276,7 +278,7 @@ impl TitleScreen {
 
     /// Always returns `None`, so that a handler can end with this call.
     fn open(&mut self, page: Page) -> Option<TitleOutcome> {
-        if let Some(Page::RunList(covered)) = self.pages.last_mut() {
+        if let Some(Page::ServerBrowser(covered)) = self.pages.last_mut() {
             covered.cancel_query();
         }
         self.pages.push(page);

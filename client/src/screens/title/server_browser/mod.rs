@@ -14,7 +14,7 @@ use crate::event::{Effect, Event};
 use crate::input::{Gesture, Key, UserInput};
 use crate::profile::Profile;
 use crate::screens::replay::Recording;
-use crate::session::{Answer, Dungeon, JoinTarget, Query, ServerLogin};
+use crate::session::{Answer, JoinTarget, Query, SeedChoice, ServerLogin};
 use crate::ui::HitMap;
 
 const PAGE_ROWS: usize = 10;
@@ -32,7 +32,7 @@ const TABS: [ListKind; 4] = [ListKind::Games, ListKind::Best, ListKind::Daily(No
 
 #[derive(Clone, Copy)]
 enum Row<'a> {
-    NewGame(Dungeon),
+    NewGame(SeedChoice),
     Run(&'a RunCard),
 }
 
@@ -49,7 +49,7 @@ impl From<Key> for Hit {
     }
 }
 
-pub(super) struct RunList {
+pub(super) struct ServerBrowser {
     login: ServerLogin,
     kind: ListKind,
     /// `None` until the server has answered the first query for `kind`.
@@ -63,7 +63,7 @@ pub(super) struct RunList {
     hit_map: HitMap<Hit>,
 }
 
-impl RunList {
+impl ServerBrowser {
     pub(super) fn new(login: ServerLogin, kind: ListKind) -> Self {
         let (listing, today, query, error, cursor, top, hit_map) = Default::default();
         let mut list = Self { login, kind, listing, today, query, error, cursor, top, hit_map };
@@ -112,27 +112,27 @@ impl RunList {
 
     pub(super) fn handle_input(&mut self, input: &UserInput) -> Option<Choice> {
         let (gesture, hit) = match *input {
-            UserInput::Key(key) => return self.press(key),
+            UserInput::Key(key) => return self.handle_key(key),
             UserInput::Mouse(gesture, position) => (gesture, self.hit_map.at(position)),
             UserInput::Paste(_) => return None,
         };
         match (gesture, hit) {
-            (Gesture::WheelUp, _) => return self.press(Key::Up),
-            (Gesture::WheelDown, _) => return self.press(Key::Down),
-            (Gesture::RightClick, _) => return self.press(Key::Esc),
-            (Gesture::Click, Some(Hit::Key(key))) => return self.press(key),
+            (Gesture::WheelUp, _) => return self.handle_key(Key::Up),
+            (Gesture::WheelDown, _) => return self.handle_key(Key::Down),
+            (Gesture::RightClick, _) => return self.handle_key(Key::Esc),
+            (Gesture::Click, Some(Hit::Key(key))) => return self.handle_key(key),
             (Gesture::Click, Some(Hit::Tab(kind))) => self.switch_to(kind),
             (Gesture::Hover, Some(Hit::Row(index))) => self.move_to(index),
             (Gesture::Click, Some(Hit::Row(index))) => {
                 self.move_to(index);
-                return self.press(Key::Enter);
+                return self.handle_key(Key::Enter);
             }
             _ => {}
         }
         None
     }
 
-    fn press(&mut self, key: Key) -> Option<Choice> {
+    fn handle_key(&mut self, key: Key) -> Option<Choice> {
         match (key, self.kind) {
             (Key::Esc, _) if self.listing.is_some() && self.is_loading() => self.cancel_query(),
             (Key::Esc, _) => return Some(Choice::Back),
@@ -144,8 +144,8 @@ impl RunList {
             (Key::Home, _) => self.move_to(0),
             (Key::End, _) => self.move_to(usize::MAX),
             (Key::Char('r'), _) => self.refresh(),
-            (Key::Char('n'), ListKind::Games) => return self.new_game(Dungeon::Random),
-            (Key::Char('d'), ListKind::Games) => return self.new_game(Dungeon::Daily),
+            (Key::Char('n'), ListKind::Games) => return self.new_game(SeedChoice::Random),
+            (Key::Char('d'), ListKind::Games) => return self.new_game(SeedChoice::Daily),
             (Key::Char('w'), ListKind::Games) => {
                 let Row::Run(run) = self.rows().get(self.cursor).copied()? else { return None };
                 return Some(self.join(run, true));
@@ -167,7 +167,7 @@ impl RunList {
 
     fn choose(&mut self) -> Option<Choice> {
         match *self.rows().get(self.cursor)? {
-            Row::NewGame(dungeon) => self.new_game(dungeon),
+            Row::NewGame(seed) => self.new_game(seed),
             Row::Run(run) if self.kind == ListKind::Games => Some(self.join(run, false)),
             Row::Run(run) => {
                 self.start_query(Question::Replay { run: run.run.clone() });
@@ -180,10 +180,10 @@ impl RunList {
         Choice::JoinFromLobby(Box::new(JoinTarget::from_lobby(&self.login, &run.game).spectating(spectate)))
     }
 
-    fn new_game(&self, dungeon: Dungeon) -> Option<Choice> {
-        self.rows().iter().find(|row| matches!(row, Row::NewGame(offered) if *offered == dungeon))?;
+    fn new_game(&self, seed: SeedChoice) -> Option<Choice> {
+        self.rows().iter().find(|row| matches!(row, Row::NewGame(offered) if *offered == seed))?;
         let taken_names = self.listing.iter().flat_map(|it| &it.runs).map(|run| run.game.clone()).collect();
-        Some(Choice::OpenForm(FormKind::NewGame { login: self.login.clone(), dungeon, taken_names }))
+        Some(Choice::OpenForm(FormKind::NewGame { login: self.login.clone(), seed, taken_names }))
     }
 
     /// The local server has no Games tab, because its games are listed under Continue.
@@ -195,8 +195,8 @@ impl RunList {
         let Some(listing) = &self.listing else { return Vec::new() };
         let may_create = self.kind == ListKind::Games && listing.may_create;
         let offers = [
-            may_create.then_some(Dungeon::Random),
-            (may_create && listing.has_daily).then_some(Dungeon::Daily),
+            may_create.then_some(SeedChoice::Random),
+            (may_create && listing.has_daily).then_some(SeedChoice::Daily),
         ];
         offers.into_iter().flatten().map(Row::NewGame).chain(listing.runs.iter().map(Row::Run)).collect()
     }

@@ -5,10 +5,10 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 
 use super::columns::{self, Column};
-use super::{Hit, ListKind, Row, RunList};
+use super::{Hit, ListKind, Row, ServerBrowser};
 use crate::address::ServerLocation;
 use crate::input::Key;
-use crate::session::{Dungeon, Query};
+use crate::session::{Query, SeedChoice};
 use crate::ui::{self, FAINT, FLAME, HARM, Hint, NIGHT, Prose, TEXT};
 
 const MAX_SIZE: (u16, u16) = (100, 28);
@@ -16,7 +16,7 @@ const MAX_SIZE: (u16, u16) = (100, 28);
 const WIDE: u16 = 70;
 const GAP: &str = "  ";
 
-impl RunList {
+impl ServerBrowser {
     pub(in crate::screens::title) fn draw(&self, buffer: &mut Buffer, within: Rect) {
         let title = match &self.login.server {
             ServerLocation::Remote(endpoint) => format!("Games at {endpoint}"),
@@ -36,7 +36,7 @@ impl RunList {
         self.draw_tabs(buffer, Rect { height: above.height.min(1), ..above });
         for (index, (row, area)) in new_game_rows.iter().zip(above.rows().skip(2)).enumerate() {
             let (key, label) = match row {
-                Row::NewGame(Dungeon::Daily) => ("d", "Today's daily run"),
+                Row::NewGame(SeedChoice::Daily) => ("d", "Today's daily run"),
                 _ => ("n", "New game"),
             };
             self.draw_row(buffer, area, index, vec![(key.into(), FLAME), (label.into(), TEXT)]);
@@ -114,10 +114,10 @@ impl RunList {
                         |(text, color): (String, Color)| Line::from(ui::clip(&text, width.into())).fg(color);
                     return columns::details(run).into_iter().zip([TEXT, FAINT]).map(line).collect();
                 }
-                Some(Row::NewGame(Dungeon::Random)) => {
+                Some(Row::NewGame(SeedChoice::Random)) => {
                     ("A dungeon that no one has seen. Friends can join at any time.".into(), FAINT)
                 }
-                Some(Row::NewGame(Dungeon::Daily)) => (
+                Some(Row::NewGame(SeedChoice::Daily)) => (
                     "The same dungeon for every party here today. Only your first try is ranked.".into(),
                     FAINT,
                 ),

@@ -9,7 +9,7 @@ use crate::profile::{Profile, ProfileError, ProfileStore, SavedRun};
 use crate::screens::title::{GuestServer, SignedIn, TitleContext};
 use crate::session::JoinTarget;
 
-pub(super) struct Player {
+pub(super) struct LocalPlayer {
     pub store: Box<dyn ProfileStore>,
     pub name: String,
     /// The runs that the local database held at startup, including any that the profile lacks.
@@ -21,7 +21,7 @@ pub(super) struct Player {
     pub public_url: Option<String>,
 }
 
-impl Player {
+impl LocalPlayer {
     pub(super) fn load(store: Box<dyn ProfileStore>, os_user: &str) -> Result<Self, ProfileError> {
         let Profile { name, tips_seen, public_url, .. } = store.load()?;
         let name = name.unwrap_or_else(|| text::player_name(os_user).unwrap_or("Hero").to_owned());
