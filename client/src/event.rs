@@ -1,10 +1,10 @@
-//! The messages between the app and the driver, which does its I/O.
+//! What the network, the clock and the operating system report to the app or a bot.
 
 use std::net::SocketAddr;
 
 use transport::tls::ServerKey;
 
-use crate::address::{Endpoint, ServerLocation};
+use crate::address::Endpoint;
 
 pub(crate) enum Event {
     /// Holds the server's endpoint as verified by TLS. `None` for the in-process server.
@@ -15,20 +15,6 @@ pub(crate) enum Event {
     Tick,
     /// The window was closed, or the process received a signal to exit.
     Terminate,
-}
-
-#[derive(Debug, PartialEq)]
-pub(crate) enum Effect {
-    Connect(ServerLocation),
-    Send(String),
-    Disconnect,
-    StartHosting(u16),
-    Export {
-        name: String,
-        file: Vec<u8>,
-    },
-    /// Flush and close the connection, and stop the in-process server.
-    Shutdown,
 }
 
 /// The addresses at which friends can reach the in-process server.

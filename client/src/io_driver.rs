@@ -1,13 +1,13 @@
-//! Performs an [`App`]'s effects, and feeds it events from the network and the clock.
+//! Performs an [`App`]'s I/O requests, and feeds it events from the network and the clock.
 
 use std::time::Instant;
 
 use tokio::time::sleep_until;
 use transport::Pipe;
 
-use crate::address::ServerLocation;
 use crate::app::App;
-use crate::event::{Effect, Event, HostingInfo};
+use crate::event::{Event, HostingInfo};
+use crate::io_request::IoRequest;
 use crate::net::{Connection, Connector};
 
 const MAX_FRAMES_PER_DRAW: usize = 64;
@@ -49,40 +49,38 @@ impl<P: Platform> Driver<P> {
         }
     }
 
-    /// Performs pending effects and handles frames that have already arrived, so that a burst is drawn once.
+    /// Performs pending I/O and handles frames that have already arrived, so that a burst is drawn once.
     pub(crate) async fn flush(&mut self) {
-        self.perform_effects().await;
+        self.perform_io().await;
         for _ in 0..MAX_FRAMES_PER_DRAW {
             let Some(event) = self.connection.try_recv() else { break };
             self.app.handle_event(event, Instant::now());
             // A frame may close the connection, and the frames behind it must then be dropped.
-            self.perform_effects().await;
+            self.perform_io().await;
         }
     }
 
-    pub(crate) async fn perform_effects(&mut self) {
-        while let Some(effect) = self.app.poll_effect() {
-            match effect {
-                Effect::Connect(server) => {
-                    self.connection = match (server, self.platform.connector()) {
-                        (ServerLocation::Remote(endpoint), Some(connector)) => {
-                            Connection::remote(connector.clone(), endpoint)
-                        }
-                        _ => Connection::in_process(self.platform.connect()),
-                    }
+    pub(crate) async fn perform_io(&mut self) {
+        while let Some(request) = self.app.poll_request() {
+            match request {
+                IoRequest::Connect(server) => {
+                    let connector = self.platform.connector().cloned();
+                    self.connection = Connection::open(server, connector, || self.platform.connect());
                 }
-                Effect::Send(frame) => {
+                IoRequest::Send(frame) => {
                     if let Some(disconnected) = self.connection.send(frame) {
                         self.app.handle_event(disconnected, Instant::now());
                     }
                 }
-                Effect::Disconnect => self.connection = Connection::Closed,
-                Effect::StartHosting(port) => {
+                IoRequest::Disconnect => self.connection = Connection::Closed,
+                IoRequest::StartHosting(port) => {
                     let hosting = self.platform.start_hosting(port).await;
                     self.app.handle_event(Event::Hosting(hosting), Instant::now())
                 }
-                Effect::Export { name, file } => self.app.handle_exported(self.platform.export(&name, &file)),
-                Effect::Shutdown => {
+                IoRequest::Export { name, file } => {
+                    self.app.handle_exported(self.platform.export(&name, &file))
+                }
+                IoRequest::Shutdown => {
                     self.connection.close().await;
                     self.platform.stop().await;
                 }

@@ -1,12 +1,12 @@
 //! The player's side of Torchbound. Internal to the project: nothing here is a stable API.
 //!
-//! An [`App`] takes events and gives back effects and a drawn frame, with no I/O. [`terminal`] runs it in a
+//! An [`App`] takes events and gives back I/O requests and a drawn frame, with no I/O. [`terminal`] runs it in a
 //! real terminal, and [`guest`] runs it inside a server for a player who came by browser or ssh.
 //! A [`BotClient`] plays over the same [`GameSession`] as the app does.
 //!
 //! A module imports only from the layers to its right: `terminal`, `guest`, `bot_client` → `io_driver` → `net`,
-//! `app` → `screens` → `render` → `map_scene` → `session` → `event`, `profile`, `settings` → `ui` → `input`,
-//! `address`, `sound`.
+//! `app` → `screens` → `render` → `map_scene` → `session` → `event`, `io_request`, `profile`,
+//! `settings` → `ui` → `input`, `address`, `sound`.
 
 mod address;
 mod app;
@@ -15,6 +15,7 @@ mod event;
 pub mod guest;
 mod input;
 mod io_driver;
+mod io_request;
 mod net;
 mod profile;
 mod render;
@@ -27,16 +28,17 @@ pub mod terminal;
 mod tests;
 mod ui;
 
-pub use address::{Address, AddressError, Endpoint};
+pub use address::{Address, AddressError, Endpoint, ServerLocation};
 pub use app::{App, Exit};
 pub use bot_client::{BotClient, Milestone, Pace};
 pub use event::HostingInfo;
 pub use input::{Decoder, Gesture, InputContext, Key, UserInput};
 pub use io_driver::Platform;
+pub use io_request::IoRequest;
 pub use net::Connector;
-pub use profile::{ProfileError, ProfileFile};
+pub use profile::{ProfileError, ProfileFile, random_hex};
 pub use screens::replay::{Recording, RecordingError};
-pub use session::{GameSession, JoinTarget, SessionCommand, SessionEvent};
+pub use session::{GameSession, JoinTarget, SessionEvent};
 pub use settings::{Settings, SettingsError, SettingsFile};
 pub use sound::Sound;
 pub use ui::Theme;

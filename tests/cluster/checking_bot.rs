@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use client::{Address, Connector, GameSession, SessionCommand, SessionEvent};
+use client::{Address, Connector, GameSession, IoRequest, ServerLocation, SessionEvent};
 use protocol::{Action, ClientMessage, HeroState, Pos};
 use tokio::sync::watch;
 use tokio::time::sleep_until;
@@ -48,25 +48,27 @@ impl StepChecker {
 }
 
 pub(super) async fn run_bot(address: String, nth: u64, progress: watch::Sender<Progress>) {
-    let mut session =
-        GameSession::waiting_for_game(hello(&format!("bot {nth}"), &format!("game {}", nth / 4)));
     let (connector, endpoint) =
         (Connector::new(None), format!("wss://{address}").parse::<Address>().unwrap().endpoint);
+    let mut session = GameSession::waiting_for_game(
+        ServerLocation::Remote(endpoint.clone()),
+        hello(&format!("bot {nth}"), &format!("game {}", nth / 4)),
+    );
     let (mut checker, mut pipe, mut sent_at) = (StepChecker::default(), None::<Pipe>, Instant::now());
     loop {
-        while let Some(command) = session.poll_command() {
-            match command {
-                SessionCommand::Connect => match connector.connect(&endpoint).await {
+        while let Some(request) = session.poll_request() {
+            match request {
+                IoRequest::Connect(_) => match connector.connect(&endpoint).await {
                     Ok((open, _)) => {
                         pipe = Some(open);
                         session.handle_connected();
                     }
                     Err(reason) => session.handle_disconnected(reason, Instant::now()),
                 },
-                SessionCommand::Send(frame) => {
+                IoRequest::Send(frame) => {
                     pipe.iter().for_each(|pipe| drop(pipe.outgoing.try_send(frame.clone())))
                 }
-                SessionCommand::Disconnect => pipe = None,
+                _ => pipe = None,
             }
         }
         assert_eq!(session.failure(), None, "bot {nth} has given up");

@@ -1,6 +1,6 @@
 //! A simulated player who sends random, mostly sensible input to a real `GameSession`.
 
-use client::GameSession;
+use client::{GameSession, ServerLocation};
 use protocol::{Action, ClientMessage, Dir, Hello, HeroState, Monster, Pos, View};
 use server::host::ConnectionId;
 
@@ -21,7 +21,7 @@ impl Player {
     pub(super) fn new(person: u32, seeks_stairs: bool) -> Self {
         let mut hello = Hello::new(format!("Hero {person}"), GAME);
         hello.token = Some(format!("the secret token of person {person}"));
-        Self { person, session: GameSession::new(hello), conn: None, seeks_stairs }
+        Self { person, session: GameSession::new(ServerLocation::Local, hello), conn: None, seeks_stairs }
     }
 
     pub(super) fn duplicate(&self) -> Self {

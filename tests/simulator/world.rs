@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use client::{SessionCommand, SessionEvent};
+use client::{IoRequest, SessionEvent};
 use engine::toml_file::TomlFile;
 use engine::{Content, Game, Scenario, Setup};
 use protocol::{ClientMessage, ErrorCode};
@@ -210,8 +210,8 @@ impl World {
 
     fn run_session(&mut self, index: usize) {
         let (player, queue, rng) = (&mut self.players[index], &mut self.queue, &mut self.rng);
-        while let Some(command) = player.session.poll_command() {
-            if let SessionCommand::Send(frame) = command {
+        while let Some(request) = player.session.poll_request() {
+            if let IoRequest::Send(frame) = request {
                 let conn = player.conn.expect("a session sends only while it has a connection");
                 if let ClientMessage::Act(act) = ClientMessage::parse(&frame).unwrap() {
                     self.oracle.record_act(conn, &act);
@@ -222,8 +222,7 @@ impl World {
             if let Some(conn) = player.conn.take() {
                 self.network.send_to_server(conn, None, queue, rng);
             }
-            player.conn =
-                (command == SessionCommand::Connect).then(|| self.network.connect(index, queue, rng));
+            player.conn = (request != IoRequest::Disconnect).then(|| self.network.connect(index, queue, rng));
         }
     }
 

@@ -12,7 +12,7 @@ use endpoint::HTTP_PORT;
 pub(crate) use endpoint::{HTTPS_PORT, KEY_PREFIX, Security};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use protocol::DEFAULT_PORT;
-pub(crate) use server_location::ServerLocation;
+pub use server_location::ServerLocation;
 use transport::tls::ServerKey;
 use url::Url;
 

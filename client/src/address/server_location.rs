@@ -5,7 +5,7 @@ use super::Endpoint;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum ServerLocation {
+pub enum ServerLocation {
     /// The server inside the player's own process.
     #[serde(rename = "home")]
     Local,

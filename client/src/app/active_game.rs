@@ -1,6 +1,5 @@
 //! A game being played or watched: its screen and cutscenes, and its record in the player's profile.
 
-use std::collections::{BTreeSet, VecDeque};
 use std::time::Instant;
 
 use protocol::{ErrorCode, Failure, Status};
@@ -8,14 +7,14 @@ use ratatui::Frame;
 
 use super::LocalPlayer;
 use crate::address::{Endpoint, ServerLocation};
-use crate::event::{Effect, Event};
+use crate::event::Event;
 use crate::input::{InputContext, UserInput};
 use crate::profile::{Profile, ProfileError, SavedRun};
 use crate::screens::cutscene::Cutscenes;
 use crate::screens::game::{Ending, Tone};
 use crate::screens::live_game::LiveGameScreen;
 use crate::screens::title::FrontEnd;
-use crate::session::{JoinTarget, SessionCommand};
+use crate::session::JoinTarget;
 use crate::sound::Sound;
 
 pub(super) struct ActiveGame {
@@ -71,17 +70,6 @@ impl ActiveGame {
         self.screen.sounds.extend(self.cutscenes.is_typing(now).then_some(Sound::Typewriter));
     }
 
-    pub(super) fn drain_output(&mut self, effects: &mut VecDeque<Effect>, sounds: &mut BTreeSet<Sound>) {
-        while let Some(command) = self.screen.session.poll_command() {
-            effects.push_back(match command {
-                SessionCommand::Connect => Effect::Connect(self.screen.target.server.clone()),
-                SessionCommand::Send(frame) => Effect::Send(frame),
-                SessionCommand::Disconnect => Effect::Disconnect,
-            });
-        }
-        sounds.append(&mut self.screen.sounds);
-    }
-
     pub(super) fn draw(&self, frame: &mut Frame<'_>, now: Instant) {
         if !self.cutscenes.draw(frame, &self.screen.session, self.screen.settings.theme, now) {
             self.screen.draw(frame, now);
@@ -106,6 +94,7 @@ impl ActiveGame {
         let JoinTarget { server, hello, player_id, .. } = &mut self.screen.target;
         let verified = verified.map_or_else(|| server.clone(), ServerLocation::Remote);
         let is_reconnect = std::mem::replace(server, verified).is_same_server(server) && self.is_accepted;
+        self.screen.session.server.clone_from(server);
         if !is_reconnect {
             let mut chosen = None;
             let saved = player.store.update(&mut |profile| {

@@ -33,7 +33,7 @@ impl App {
             practice_seed: None,
             skipped_title: false,
             color_cache: Default::default(),
-            effects: Default::default(),
+            requests: Default::default(),
             sounds: Default::default(),
             exit: None,
             now: Instant::now(),

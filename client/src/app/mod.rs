@@ -13,8 +13,10 @@ use local_player::LocalPlayer;
 use protocol::{ErrorCode, Failure, Hello, text};
 use ratatui::Frame;
 
-use crate::event::{Effect, Event};
+use crate::address::ServerLocation;
+use crate::event::Event;
 use crate::input::{InputContext, Key, UserInput};
+use crate::io_request::IoRequest;
 use crate::profile::Profile;
 use crate::screens::game::Ending;
 use crate::screens::live_game::{LiveGameScreen, Rematch};
@@ -49,7 +51,7 @@ pub struct App {
     /// The command line named a game or a replay, so a rejected join or a closed replay ends the program.
     skipped_title: bool,
     color_cache: RefCell<ui::ColorCache>,
-    effects: VecDeque<Effect>,
+    requests: VecDeque<IoRequest>,
     sounds: BTreeSet<Sound>,
     exit: Option<Exit>,
     now: Instant,
@@ -72,7 +74,9 @@ impl App {
             }
             Screen::Replay(replay) => match replay.handle_input(&input, now) {
                 ReplayOutcome::Stay => {}
-                ReplayOutcome::Export { name, file } => self.effects.push_back(Effect::Export { name, file }),
+                ReplayOutcome::Export { name, file } => {
+                    self.requests.push_back(IoRequest::Export { name, file })
+                }
                 ReplayOutcome::Close if self.skipped_title => self.quit(None),
                 ReplayOutcome::Close => self.screen = Screen::Title,
             },
@@ -125,8 +129,8 @@ impl App {
         }
     }
 
-    pub(crate) fn poll_effect(&mut self) -> Option<Effect> {
-        self.effects.pop_front()
+    pub(crate) fn poll_request(&mut self) -> Option<IoRequest> {
+        self.requests.pop_front()
     }
 
     pub(crate) fn take_sounds(&mut self) -> BTreeSet<Sound> {
@@ -154,7 +158,7 @@ impl App {
     }
 
     fn after_title_update(&mut self, outcome: Option<TitleOutcome>) {
-        self.effects.extend(self.title.poll_effect());
+        self.requests.extend(self.title.poll_request());
         match outcome {
             None => {}
             Some(TitleOutcome::Join(target)) => self.join(*target),
@@ -174,7 +178,8 @@ impl App {
 
     fn after_game_update(&mut self, ending: Option<Ending>) {
         let Screen::Game(game) = &mut self.screen else { return };
-        game.drain_output(&mut self.effects, &mut self.sounds);
+        self.requests.extend(std::iter::from_fn(|| game.screen.session.poll_request()));
+        self.sounds.append(&mut game.screen.sounds);
         game.update_profile(&mut self.player);
         self.skipped_title &= !game.has_played();
         let screen = &game.screen;
@@ -221,7 +226,7 @@ impl App {
     fn start_game(
         &mut self,
         mut target: JoinTarget,
-        new_session: fn(Hello) -> GameSession,
+        new_session: fn(ServerLocation, Hello) -> GameSession,
         rematch: Option<Rematch>,
     ) {
         target.hello.hearth = true;
@@ -229,9 +234,9 @@ impl App {
             (target.hello.start_depth, target.hello.seed) = (self.practice_depth, self.practice_seed.clone());
         }
         self.player.name.clone_from(&target.hello.name);
-        self.effects.extend(target.port.map(Effect::StartHosting));
-        let mut screen =
-            LiveGameScreen::new(new_session(target.hello.clone()), target, self.settings.clone());
+        self.requests.extend(target.port.map(IoRequest::StartHosting));
+        let session = new_session(target.server.clone(), target.hello.clone());
+        let mut screen = LiveGameScreen::new(session, target, self.settings.clone());
         screen.rematch = rematch;
         self.screen = Screen::Game(Box::new(ActiveGame::new(screen, &self.player)));
         self.title.close_pages();
@@ -243,7 +248,7 @@ impl App {
     }
 
     fn show_title(&mut self) {
-        self.effects.push_back(Effect::Shutdown);
+        self.requests.push_back(IoRequest::Shutdown);
         self.title = TitleScreen::new(self.player.title_context());
         (self.screen, self.skipped_title) = (Screen::Title, false);
     }
@@ -253,7 +258,7 @@ impl App {
     }
 
     fn exit_with(&mut self, exit: Exit) {
-        self.effects.push_back(Effect::Shutdown);
+        self.requests.push_back(IoRequest::Shutdown);
         self.exit = Some(exit);
     }
 }

@@ -12,8 +12,9 @@ use transport::Pipe;
 use super::{BotClient, Pace};
 use crate::address::ServerLocation;
 use crate::event::Event;
+use crate::io_request::IoRequest;
 use crate::net::{Connection, Connector};
-use crate::session::{JoinTarget, SessionCommand};
+use crate::session::{GameSession, JoinTarget};
 
 /// Progress that a bot reports to the command line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,8 +45,8 @@ impl BotClient {
         let ServerLocation::Remote(endpoint) = target.server else {
             return Err(Failure::new(ErrorCode::Unavailable, "A bot needs a server's address."));
         };
-        let connect = || Connection::remote(connector.clone(), endpoint.clone().without_upgrade());
-        let mut runner = Runner::new(Self::new(target.hello, style, pace), connect);
+        let session = GameSession::new(ServerLocation::Remote(endpoint.without_upgrade()), target.hello);
+        let mut runner = Runner::new(Self::new(session, style, pace), Some(connector), None);
         let (mut stop, mut reported) = (pin!(stop), None);
         let ending = loop {
             tokio::select! {
@@ -64,7 +65,7 @@ impl BotClient {
         };
         if ending == Milestone::Left {
             runner.client.handle_event(Event::Terminate, Instant::now());
-            runner.perform_commands();
+            runner.perform_io();
         }
         runner.connection.close().await;
         report(&ending);
@@ -73,8 +74,7 @@ impl BotClient {
 
     /// Does not reconnect: the server starts a new companion if it needs one.
     pub async fn play_as_companion(pipe: Pipe, hello: Hello) {
-        let mut first = Some(Connection::in_process(Ok(pipe)));
-        let mut runner = Runner::new(Self::companion(hello), || first.take().unwrap_or(Connection::Closed));
+        let mut runner = Runner::new(Self::companion(hello), None, Some(pipe));
         while runner.client.session.failure().is_none() && runner.client.disconnect_reason().is_none() {
             runner.handle_next_event().await;
         }
@@ -99,20 +99,21 @@ impl BotClient {
     }
 }
 
-struct Runner<F> {
+struct Runner {
     client: BotClient,
     connection: Connection,
-    connect: F,
+    connector: Option<Connector>,
+    companion_pipe: Option<Pipe>,
 }
 
-impl<F: FnMut() -> Connection> Runner<F> {
-    fn new(client: BotClient, connect: F) -> Self {
-        Self { client, connection: Connection::Closed, connect }
+impl Runner {
+    fn new(client: BotClient, connector: Option<Connector>, companion_pipe: Option<Pipe>) -> Self {
+        Self { client, connection: Connection::Closed, connector, companion_pipe }
     }
 
     /// Cancel-safe.
     async fn handle_next_event(&mut self) {
-        self.perform_commands();
+        self.perform_io();
         let deadline = self.client.deadline();
         let event = tokio::select! {
             biased;
@@ -122,16 +123,19 @@ impl<F: FnMut() -> Connection> Runner<F> {
         self.client.handle_event(event, Instant::now());
     }
 
-    fn perform_commands(&mut self) {
-        while let Some(command) = self.client.session.poll_command() {
-            match command {
-                SessionCommand::Connect => self.connection = (self.connect)(),
-                SessionCommand::Send(frame) => {
+    fn perform_io(&mut self) {
+        while let Some(request) = self.client.session.poll_request() {
+            match request {
+                IoRequest::Connect(server) => {
+                    let in_process = || self.companion_pipe.take().ok_or_else(String::new);
+                    self.connection = Connection::open(server, self.connector.clone(), in_process);
+                }
+                IoRequest::Send(frame) => {
                     if let Some(disconnected) = self.connection.send(frame) {
                         self.client.handle_event(disconnected, Instant::now());
                     }
                 }
-                SessionCommand::Disconnect => self.connection = Connection::Closed,
+                _ => self.connection = Connection::Closed,
             }
         }
     }

@@ -11,6 +11,7 @@ pub use pace::Pace;
 use protocol::{Action, ClientMessage, Hello, Hero, HeroState, Id, Ping, RefusalCode, Status, View};
 use tactics::{Bot, PlayStyle};
 
+use crate::address::ServerLocation;
 use crate::event::Event;
 use crate::session::{GameSession, SessionEvent};
 
@@ -50,14 +51,15 @@ impl PollSchedule {
 }
 
 impl BotClient {
-    pub(crate) fn new(hello: Hello, style: PlayStyle, pace: Pace) -> Self {
-        let (session, (bot, schedule, last_act, last_chat)) = (GameSession::new(hello), Default::default());
+    pub(crate) fn new(session: GameSession, style: PlayStyle, pace: Pace) -> Self {
+        let (bot, schedule, last_act, last_chat) = Default::default();
         Self { session, style, pace, is_companion: false, bot, schedule, last_act, last_chat }
     }
 
     pub(crate) fn companion(hello: Hello) -> Self {
         let pace = Pace::from_steps_per_second(Pace::DEFAULT_STEPS_PER_SECOND);
-        Self { is_companion: true, ..Self::new(hello, PlayStyle::Careful, pace) }
+        let session = GameSession::new(ServerLocation::Local, hello);
+        Self { is_companion: true, ..Self::new(session, PlayStyle::Careful, pace) }
     }
 
     /// The bot acts only on `Tick`, so that it answers a burst of frames once.

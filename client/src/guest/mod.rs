@@ -119,7 +119,7 @@ impl Guest {
 
     pub async fn leave(&mut self) {
         self.driver.app.handle_event(Event::Terminate, Instant::now());
-        self.driver.perform_effects().await;
+        self.driver.perform_io().await;
     }
 
     pub fn draw(&self, frame: &mut Frame<'_>) {

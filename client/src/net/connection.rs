@@ -7,7 +7,7 @@ use tokio::time::timeout;
 use transport::Pipe;
 
 use super::Connector;
-use crate::address::Endpoint;
+use crate::address::{Endpoint, ServerLocation};
 use crate::event::Event;
 
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
@@ -19,14 +19,18 @@ pub(crate) enum Connection {
 }
 
 impl Connection {
-    pub(crate) fn remote(connector: Connector, endpoint: Endpoint) -> Self {
-        Self::Connecting(Box::pin(async move {
-            connector.connect(&endpoint).await.map(|(pipe, verified)| (pipe, Some(verified)))
-        }))
-    }
-
-    pub(crate) fn in_process(pipe: Result<Pipe, String>) -> Self {
-        Self::Connecting(Box::pin(ready(pipe.map(|pipe| (pipe, None)))))
+    /// Uses `in_process` if `server` is local, or if there is no `connector`.
+    pub(crate) fn open(
+        server: ServerLocation,
+        connector: Option<Connector>,
+        in_process: impl FnOnce() -> Result<Pipe, String>,
+    ) -> Self {
+        Self::Connecting(match (server, connector) {
+            (ServerLocation::Remote(endpoint), Some(connector)) => Box::pin(async move {
+                connector.connect(&endpoint).await.map(|(pipe, verified)| (pipe, Some(verified)))
+            }),
+            _ => Box::pin(ready(in_process().map(|pipe| (pipe, None)))),
+        })
     }
 
     /// Cancel-safe.

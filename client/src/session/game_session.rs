@@ -9,19 +9,12 @@ use protocol::{
 };
 
 use super::game_state::{GameState, Phase};
+use crate::address::ServerLocation;
+use crate::io_request::IoRequest;
 
 const MIN_BACKOFF: Duration = Duration::from_millis(250);
 const MAX_BACKOFF: Duration = Duration::from_secs(5);
 pub(super) const NOT_A_SERVER: &str = "What answers there is not a Torchbound server that this client knows.";
-
-/// The I/O that a session asks its owner to perform.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum SessionCommand {
-    /// Close any open connection, and open a new one.
-    Connect,
-    Send(String),
-    Disconnect,
-}
 
 #[derive(Debug)]
 pub enum SessionEvent {
@@ -45,34 +38,36 @@ pub enum SessionEvent {
 }
 
 pub struct GameSession {
+    pub(crate) server: ServerLocation,
     hello: Hello,
     state: GameState,
     /// Retry a failed first join, instead of giving up.
     waits_for_game: bool,
     backoff: Duration,
     welcome: Option<Welcome>,
-    commands: VecDeque<SessionCommand>,
+    requests: VecDeque<IoRequest>,
 }
 
 impl GameSession {
-    pub fn new(hello: Hello) -> Self {
+    pub fn new(server: ServerLocation, hello: Hello) -> Self {
         Self {
             state: GameState::new(hello.spectate),
             hello,
             waits_for_game: false,
             backoff: MIN_BACKOFF,
             welcome: None,
-            commands: [SessionCommand::Connect].into(),
+            requests: [IoRequest::Connect(server.clone())].into(),
+            server,
         }
     }
 
     /// A session that retries until the server is up and another player has created the game.
-    pub fn waiting_for_game(hello: Hello) -> Self {
-        Self { waits_for_game: true, ..Self::new(hello) }
+    pub fn waiting_for_game(server: ServerLocation, hello: Hello) -> Self {
+        Self { waits_for_game: true, ..Self::new(server, hello) }
     }
 
-    pub fn poll_command(&mut self) -> Option<SessionCommand> {
-        self.commands.pop_front()
+    pub fn poll_request(&mut self) -> Option<IoRequest> {
+        self.requests.pop_front()
     }
 
     pub fn deadline(&self) -> Option<Instant> {
@@ -82,7 +77,7 @@ impl GameSession {
     pub fn tick(&mut self, now: Instant) {
         if self.deadline().is_some_and(|at| at <= now) {
             self.state.phase = Phase::Joining;
-            self.commands.push_back(SessionCommand::Connect);
+            self.requests.push_back(IoRequest::Connect(self.server.clone()));
         }
     }
 
@@ -95,7 +90,7 @@ impl GameSession {
             .me()
             .map_or(self.hello.stay_away, |me| me.state == HeroState::Away || self.state.has_stand_in);
         let hello = ClientMessage::Hello(Box::new(self.hello.clone()));
-        self.commands.push_back(SessionCommand::Send(hello.encode()));
+        self.requests.push_back(IoRequest::Send(hello.encode()));
     }
 
     /// Also to be called when a connection attempt fails.
@@ -172,7 +167,7 @@ impl GameSession {
     /// Returns `false`, and drops the message, if the session is not live.
     pub fn send(&mut self, message: &ClientMessage) -> bool {
         if self.is_live() {
-            self.commands.push_back(SessionCommand::Send(message.encode()));
+            self.requests.push_back(IoRequest::Send(message.encode()));
         }
         self.is_live()
     }
@@ -282,7 +277,7 @@ impl GameSession {
 
     fn disconnect(&mut self) {
         (self.state.table, self.state.held_seq) = (None, None);
-        self.commands = [SessionCommand::Disconnect].into();
+        self.requests = [IoRequest::Disconnect].into();
     }
 }
 
@@ -294,13 +289,14 @@ mod tests {
 
     #[test]
     fn frames_that_arrive_after_a_disconnect_are_ignored() {
-        let (mut session, now) = (GameSession::new(Hello::new("Ada", "crypt")), Instant::now());
+        let (mut session, now) =
+            (GameSession::new(ServerLocation::Local, Hello::new("Ada", "crypt")), Instant::now());
         for frame in [SNAPSHOT, r#"{"type":"diff","rev":9}"#, SNAPSHOT] {
             session.handle_frame(frame, now);
         }
         assert_eq!(
-            (session.poll_command(), session.deadline()),
-            (Some(SessionCommand::Disconnect), Some(now + MIN_BACKOFF))
+            (session.poll_request(), session.deadline()),
+            (Some(IoRequest::Disconnect), Some(now + MIN_BACKOFF))
         );
     }
 }

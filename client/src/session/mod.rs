@@ -5,7 +5,7 @@ mod game_state;
 mod join_target;
 mod query;
 
-pub use game_session::{GameSession, SessionCommand, SessionEvent};
+pub use game_session::{GameSession, SessionEvent};
 pub(crate) use game_state::GameState;
 pub use join_target::JoinTarget;
 pub(crate) use join_target::{SeedChoice, Visibility};

@@ -4,7 +4,8 @@ use protocol::{Ask, ClientMessage, ErrorCode, Failure, Identity, Listing, Questi
 
 use super::game_session::NOT_A_SERVER;
 use crate::address::{Endpoint, ServerLocation};
-use crate::event::{Effect, Event};
+use crate::event::Event;
+use crate::io_request::IoRequest;
 use crate::profile::Profile;
 
 /// A server, with the name and password that the player gave for it.
@@ -21,7 +22,7 @@ impl ServerLogin {
     }
 
     pub(crate) fn set_verified(&mut self, verified: Option<Endpoint>) {
-        verified.into_iter().for_each(|endpoint| self.server = ServerLocation::Remote(endpoint));
+        self.server = verified.map_or(self.server.clone(), ServerLocation::Remote);
     }
 }
 
@@ -35,23 +36,24 @@ pub(crate) struct Query {
     ask: Ask,
     replay: Vec<u8>,
     replay_size: usize,
-    effect: Option<Effect>,
+    pub request: Option<IoRequest>,
 }
 
 impl Query {
     pub(crate) fn new(login: &ServerLogin, question: Question) -> Self {
         let ask = Ask::new(question, login.password.clone());
-        Self { ask, replay: Vec::new(), replay_size: 0, effect: Some(Effect::Connect(login.server.clone())) }
-    }
-
-    pub(crate) fn poll_effect(&mut self) -> Option<Effect> {
-        self.effect.take()
+        Self {
+            ask,
+            replay: Vec::new(),
+            replay_size: 0,
+            request: Some(IoRequest::Connect(login.server.clone())),
+        }
     }
 
     /// Call once connected: only a verified server may be sent a password from the profile.
     pub(crate) fn send(&mut self, login: &ServerLogin, profile: &Profile) {
         self.ask.password = login.password.clone().or_else(|| profile.password_for(&login.server));
-        self.effect = Some(Effect::Send(ClientMessage::Ask(self.ask.clone()).encode()));
+        self.request = Some(IoRequest::Send(ClientMessage::Ask(self.ask.clone()).encode()));
     }
 
     /// Returns `None` until the query is finished. The caller then disconnects.

@@ -26,8 +26,8 @@ use crate::settings::SettingsFile;
 use crate::sound::Sound;
 
 enum TerminalEvent {
+    /// Empty if the window was only resized.
     Input(Vec<UserInput>),
-    Resized,
     /// The process was resumed after a suspend, so the terminal may be in any state.
     #[cfg_attr(not(unix), expect(dead_code))]
     Continued,
@@ -49,7 +49,7 @@ pub async fn run(app: App, settings: SettingsFile, platform: impl Platform) -> E
     if driver.app.exit().is_none() {
         driver.app.handle_event(Event::Terminate, Instant::now());
     }
-    driver.perform_effects().await;
+    driver.perform_io().await;
     let exit = match (result, driver.app.exit()) {
         (Err(error), _) => Exit::Failed(format!("The terminal cannot be used: {error}.")),
         (Ok(()), exit) => exit.cloned().unwrap_or(Exit::Goodbye(None)),
@@ -87,7 +87,7 @@ async fn event_loop(driver: &mut Driver<impl Platform>, autosave: &mut Autosave)
                         }
                     }
                 }
-                TerminalEvent::Resized => {}
+
                 TerminalEvent::Continued => output.while_restored(|| {})?,
                 TerminalEvent::Closed => break,
             },

@@ -49,7 +49,7 @@ impl EventSource {
             _ = terminate.recv() => TerminalEvent::Closed,
             _ = interrupt.recv() => TerminalEvent::Closed,
             _ = self.continued.recv() => TerminalEvent::Continued,
-            _ = self.resized.recv() => TerminalEvent::Resized,
+            _ = self.resized.recv() => TerminalEvent::Input(Vec::new()),
             bytes = self.bytes.recv() => {
                 let Some(mut bytes) = bytes else { return TerminalEvent::Closed };
                 // Handle all the input that arrived during the last draw as one burst.

@@ -23,10 +23,9 @@ impl EventSource {
     pub(super) async fn next(&mut self) -> TerminalEvent {
         let Some(first) = self.events.recv().await else { return TerminalEvent::Closed };
         let waiting = (0..self.events.len()).map_while(|_| self.events.try_recv().ok());
-        match iter::once(first).chain(waiting).filter_map(crossterm_events::translate).collect::<Vec<_>>() {
-            inputs if inputs.is_empty() => TerminalEvent::Resized,
-            inputs => TerminalEvent::Input(inputs),
-        }
+        TerminalEvent::Input(
+            iter::once(first).chain(waiting).filter_map(crossterm_events::translate).collect(),
+        )
     }
 }
 

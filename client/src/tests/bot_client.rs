@@ -5,7 +5,7 @@ use tactics::PlayStyle;
 
 use super::*;
 use crate::bot_client::{BotClient, Pace};
-use crate::session::SessionCommand;
+use crate::session::GameSession;
 
 const BO_START_X: i16 = 10;
 
@@ -62,8 +62,8 @@ impl Corridor {
     fn next(&mut self) -> Option<(u128, ClientMessage)> {
         let start = self.now;
         for _ in 0..50 {
-            while let Some(command) = self.client.session.poll_command() {
-                if let SessionCommand::Send(frame) = command {
+            while let Some(request) = self.client.session.poll_request() {
+                if let IoRequest::Send(frame) = request {
                     return Some(((self.now - start).as_millis(), ClientMessage::parse(&frame).unwrap()));
                 }
             }
@@ -107,6 +107,11 @@ impl Corridor {
     }
 }
 
+fn careful_bot() -> BotClient {
+    let session = GameSession::new(ServerLocation::Local, Hello::new("Bo", "g"));
+    BotClient::new(session, PlayStyle::Careful, Pace::from_steps_per_second(8))
+}
+
 #[test]
 fn a_companion_runs_when_far_behind_walks_when_near_and_then_idles() {
     let mut corridor = Corridor::companion(BO_START_X + 9);
@@ -117,7 +122,7 @@ fn a_companion_runs_when_far_behind_walks_when_near_and_then_idles() {
 #[test]
 fn a_bot_follows_an_older_person_and_leads_their_stand_in() {
     for (companions, leads) in [(json!([]), false), (json!([ADA]), true)] {
-        let bot = BotClient::new(Hello::new("Bo", "g"), PlayStyle::Careful, Pace::from_steps_per_second(8));
+        let bot = careful_bot();
         let mut corridor =
             Corridor::new(bot, BO_START_X - 1, json!({"type": "table", "companions": companions}));
         let stairs =
@@ -130,7 +135,7 @@ fn a_bot_follows_an_older_person_and_leads_their_stand_in() {
 
 #[test]
 fn an_idle_bot_takes_the_lead_when_its_leader_hands_over_to_a_stand_in() {
-    let bot = BotClient::new(Hello::new("Bo", "g"), PlayStyle::Careful, Pace::from_steps_per_second(8));
+    let bot = careful_bot();
     let mut corridor = Corridor::new(bot, BO_START_X - 1, json!({"type": "table"}));
     let stairs = json!({"name": "stairs", "tile": {"walkable": true, "transparent": true, "stairs": true}});
     corridor.receive_diff(json!({"legend": {"stairs": stairs}, "tiles": [[30, 1, 1, "stairs"]]}));
@@ -203,7 +208,7 @@ fn a_companion_does_nothing_while_no_person_is_in_the_game() {
 
 #[test]
 fn a_leader_goes_on_after_a_few_quiet_seconds_without_a_friend_who_lags() {
-    let client = BotClient::new(Hello::new("Bo", "g"), PlayStyle::Careful, Pace::from_steps_per_second(8));
+    let client = careful_bot();
     let mut corridor = Corridor::new(client, 1, json!({"type": "table"}));
     let stairs = json!({"name": "stairs", "tile": {"walkable": true, "transparent": true, "stairs": true}});
     corridor.receive_diff(json!({"gone": [ADA], "entities": [calm_hero(9, "Cy", 1)],

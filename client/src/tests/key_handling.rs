@@ -21,7 +21,7 @@ fn a_paste_does_nothing_where_there_is_no_field() {
         let before = client.screen();
         client.paste("hjkl Qy\rpq\r");
         assert_eq!(client.screen() != before, name == "chat" || name.ends_with("form"), "{name}");
-        assert_eq!((client.app.poll_effect(), client.app.exit()), (None, None), "{name}");
+        assert_eq!((client.app.poll_request(), client.app.exit()), (None, None), "{name}");
     }
 }
 

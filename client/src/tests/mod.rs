@@ -1,4 +1,4 @@
-//! Tests of the whole client without I/O: keys and server frames go in, and effects and screens come out.
+//! Tests of the whole client without I/O: keys and server frames go in, and I/O requests and screens come out.
 
 mod aiming;
 mod animations;
@@ -41,8 +41,9 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use crate::app::App;
-use crate::event::{Effect, Event};
+use crate::event::Event;
 use crate::input::{Gesture, Key, UserInput};
+use crate::io_request::IoRequest;
 use crate::profile::Profile;
 use crate::session::JoinTarget;
 use crate::settings::Settings;
@@ -173,10 +174,10 @@ impl Client {
     /// The messages sent to the server since the last call.
     fn sent(&mut self) -> Vec<ClientMessage> {
         let message = |effect| match effect {
-            Effect::Send(frame) => Some(ClientMessage::parse(&frame).unwrap()),
+            IoRequest::Send(frame) => Some(ClientMessage::parse(&frame).unwrap()),
             _ => None,
         };
-        std::iter::from_fn(|| self.app.poll_effect()).filter_map(message).collect()
+        std::iter::from_fn(|| self.app.poll_request()).filter_map(message).collect()
     }
 
     fn acts(&mut self) -> Vec<Action> {

@@ -141,7 +141,7 @@ fn a_valid_file_with_a_damaged_chunk_says_where_the_damage_is() {
 fn export_writes_the_same_file_under_a_safe_name_and_reports_the_path() {
     let mut client = Client::watching_steps(300);
     let (name, file) = ("torchbound-5f0c11aa.replay".into(), replay_file(&chunks(300)));
-    assert_eq!(client.keys("e").effects(), [Effect::Export { name, file }]);
+    assert_eq!(client.keys("e").requests(), [IoRequest::Export { name, file }]);
     client.app.handle_exported(Ok("here.replay".into()));
     assert!(client.screen().contains("Saved as here.replay"));
 }
@@ -157,6 +157,6 @@ fn a_row_of_the_scoreboard_plays_and_closing_leads_back_to_it() {
     };
     let (first, second) = file.split_at(file.len().div_ceil(2));
     assert!(client.handle(part(first)).screen().contains("Fetching the replay… 50%"));
-    assert_eq!((client.handle(part(second)).step(), client.effects()), (1, vec![Effect::Disconnect]));
+    assert_eq!((client.handle(part(second)).step(), client.requests()), (1, vec![IoRequest::Disconnect]));
     assert!(client.press(Key::Esc).screen().contains("Cy the warden"));
 }

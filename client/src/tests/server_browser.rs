@@ -71,8 +71,8 @@ impl Client {
         *hello
     }
 
-    pub(super) fn effects(&mut self) -> Vec<Effect> {
-        std::iter::from_fn(|| self.app.poll_effect()).collect()
+    pub(super) fn requests(&mut self) -> Vec<IoRequest> {
+        std::iter::from_fn(|| self.app.poll_request()).collect()
     }
 }
 
@@ -109,13 +109,16 @@ pub(super) fn screens(environment: &str) -> Vec<(&'static str, Client)> {
 fn a_bare_address_queries_the_games_and_then_disconnects() {
     let mut client = Client::loading_lobby(TRUE_COLOUR);
     assert_eq!(
-        client.effects(),
-        [Effect::Connect(ServerLocation::Remote(
+        client.requests(),
+        [IoRequest::Connect(ServerLocation::Remote(
             "wss://example.org:4747".parse::<crate::Address>().unwrap().endpoint
         ))]
     );
     assert_eq!(client.asks().question, Question::Games);
-    assert_eq!((client.receive(games()).effects(), client.app.deadline()), (vec![Effect::Disconnect], None));
+    assert_eq!(
+        (client.receive(games()).requests(), client.app.deadline()),
+        (vec![IoRequest::Disconnect], None)
+    );
 }
 
 #[test]
@@ -177,7 +180,7 @@ fn the_daily_board_goes_back_through_the_days_and_no_further_on_than_today() {
     client.keys("s").answer(scores()).click_on("Daily").answer(scores());
     assert_eq!(client.press(Key::Left).asks().question, Question::Daily { day: "2026-03-14".parse().ok() });
     assert_eq!(client.press(Key::Right).asks().question, Question::Daily { day: None });
-    assert_eq!(client.press(Key::Right).effects(), []);
+    assert_eq!(client.press(Key::Right).requests(), []);
 }
 
 #[test]

@@ -56,7 +56,7 @@ pub(super) async fn serve(
         front_end: if key.is_some() { FrontEnd::SshWithKey } else { FrontEnd::SshWithoutKey },
         terminal_theme: Some(theme),
         needs_password: server.needs_password(),
-        secret: key.map_or_else(random_secret, |key| derive_secret(service, &key, "tokens")),
+        secret: key.map_or_else(|| client::random_hex(16), |key| derive_secret(service, &key, "tokens")),
         prefs,
         rejoin_info: None,
         unattended: false,
@@ -135,12 +135,6 @@ fn web_address(service: &Service, local: SocketAddr) -> Option<Address> {
 fn derive_secret(service: &Service, key: &PublicKey, purpose: &str) -> String {
     let hasher = Sha256::new().chain_update(service.identity_secret).chain_update(purpose);
     hex::encode(hasher.chain_update(key.fingerprint(HashAlg::Sha256).as_bytes()).finalize())
-}
-
-fn random_secret() -> String {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).expect("the operating system gives random bytes");
-    hex::encode(bytes)
 }
 
 /// Changes that fail to save are retried along with the next changes.

@@ -20,8 +20,9 @@ use server_browser::{ListKind, ServerBrowser};
 use super::options::OptionsScreen;
 use super::replay::Recording;
 use crate::address::Endpoint;
-use crate::event::{Effect, Event};
+use crate::event::Event;
 use crate::input::{Key, UserInput};
+use crate::io_request::IoRequest;
 use crate::profile::{Profile, ProfileError, SavedRun};
 use crate::session::{JoinTarget, ServerLogin};
 use crate::settings::Settings;
@@ -167,18 +168,14 @@ impl TitleScreen {
     }
 
     /// Returns the top page's I/O request, or `Disconnect` once that page no longer needs the connection.
-    pub(crate) fn poll_effect(&mut self) -> Option<Effect> {
-        match self.pages.last_mut() {
-            Some(Page::ServerBrowser(list)) if list.is_loading() => {
-                self.is_connected = true;
-                list.poll_effect()
-            }
-            Some(Page::SignIn(sign_in)) => {
-                self.is_connected = true;
-                sign_in.poll_effect()
-            }
-            _ => std::mem::take(&mut self.is_connected).then_some(Effect::Disconnect),
-        }
+    pub(crate) fn poll_request(&mut self) -> Option<IoRequest> {
+        let query = match self.pages.last_mut()? {
+            Page::ServerBrowser(list) => list.query.as_mut(),
+            Page::SignIn(sign_in) => Some(&mut sign_in.query),
+            _ => None,
+        };
+        let was_connected = std::mem::replace(&mut self.is_connected, query.is_some());
+        query.map_or(was_connected.then_some(IoRequest::Disconnect), |query| query.request.take())
     }
 
     fn show_lobby(&mut self, login: ServerLogin) -> Option<TitleOutcome> {
@@ -279,7 +276,7 @@ impl TitleScreen {
     /// Always returns `None`, so that a handler can end with this call.
     fn open(&mut self, page: Page) -> Option<TitleOutcome> {
         if let Some(Page::ServerBrowser(covered)) = self.pages.last_mut() {
-            covered.cancel_query();
+            covered.query = None;
         }
         self.pages.push(page);
         None

@@ -4,7 +4,7 @@ use protocol::{Failure, Question};
 
 use super::Choice;
 use crate::address::Endpoint;
-use crate::event::{Effect, Event};
+use crate::event::Event;
 use crate::profile::{Identity, LinkOrigin, Profile, SavedRun, hash};
 use crate::session::{Answer, Query, ServerLogin};
 use crate::ui::{FAINT, Menu};
@@ -23,7 +23,7 @@ pub(crate) struct SignedIn {
 pub(super) struct SignIn {
     pub link: PersonalLink,
     token: String,
-    query: Query,
+    pub query: Query,
 }
 
 pub(super) fn confirmation(link: PersonalLink) -> Menu<Choice> {
@@ -42,10 +42,6 @@ impl SignIn {
         // The token is chosen in `handle_connected`, once the server has been verified.
         let question = Question::SignIn(protocol::SignIn::new(link.code.clone(), String::new()));
         Self { query: Query::new(&link.login, question), token: String::new(), link }
-    }
-
-    pub(super) fn poll_effect(&mut self) -> Option<Effect> {
-        self.query.poll_effect()
     }
 
     pub(super) fn handle_connected(&mut self, verified: Option<Endpoint>, profile: &Profile) {

@@ -10,7 +10,7 @@ use protocol::{Day, Failure, Listing, Question, RunCard};
 use super::Choice;
 use super::form::FormKind;
 use crate::address::{Endpoint, ServerLocation};
-use crate::event::{Effect, Event};
+use crate::event::Event;
 use crate::input::{Gesture, Key, UserInput};
 use crate::profile::Profile;
 use crate::screens::replay::Recording;
@@ -55,7 +55,7 @@ pub(super) struct ServerBrowser {
     /// `None` until the server has answered the first query for `kind`.
     listing: Option<Listing>,
     today: Option<Day>,
-    query: Option<Query>,
+    pub query: Option<Query>,
     error: Option<String>,
     cursor: usize,
     /// The scroll offset. It changes only when the cursor would leave the screen.
@@ -71,21 +71,9 @@ impl ServerBrowser {
         list
     }
 
-    pub(super) fn poll_effect(&mut self) -> Option<Effect> {
-        self.query.as_mut()?.poll_effect()
-    }
-
     pub(super) fn handle_connected(&mut self, verified: Option<Endpoint>, profile: &Profile) {
         self.login.set_verified(verified);
         self.query.iter_mut().for_each(|query| query.send(&self.login, profile));
-    }
-
-    pub(super) fn is_loading(&self) -> bool {
-        self.query.is_some()
-    }
-
-    pub(super) fn cancel_query(&mut self) {
-        self.query = None;
     }
 
     /// Returns a replay once it has downloaded. `Err` means that the lobby could not be loaded at all.
@@ -134,7 +122,7 @@ impl ServerBrowser {
 
     fn handle_key(&mut self, key: Key) -> Option<Choice> {
         match (key, self.kind) {
-            (Key::Esc, _) if self.listing.is_some() && self.is_loading() => self.cancel_query(),
+            (Key::Esc, _) if self.listing.is_some() && self.query.is_some() => self.query = None,
             (Key::Esc, _) => return Some(Choice::Back),
             (Key::Enter, _) => return self.choose(),
             (Key::Up | Key::Char('k'), _) => self.move_to(self.cursor.saturating_sub(1)),
