@@ -17,7 +17,7 @@ importMovedIdentity();
 let linkToOpen = takePersonalLink();
 let personalLink = "";
 const screen = new Screen(canvas, byId("text"));
-const sound = new Sound(storage.get("muted") === "true");
+const sound = new Sound();
 const connection = new Connection(`${location.origin.replace("http", "ws")}${root}/screen`, { hello, onFrame, onClose });
 /** @type {(message: object) => void} */
 const send = (message) => connection.send(message);
@@ -151,6 +151,6 @@ document.addEventListener("visibilitychange", () => (document.title = "Torchboun
 for (const event of ["keydown", "click"]) document.addEventListener(event, () => sound.unlock());
 new ResizeObserver(() => send({ type: "resize", ...screen.fit() })).observe(byId("terminal"));
 
-setMuted(sound.muted);
+setMuted(storage.get("muted") === "true");
 keys.focus();
 connection.connect(false);

@@ -31,12 +31,7 @@ export class Sound {
   /** @type {GainNode | null} */
   #music = null;
   #wantsMusic = false;
-  #muted;
-
-  /** @param {boolean} muted */
-  constructor(muted) {
-    this.#muted = muted;
-  }
+  #muted = false;
 
   get muted() {
     return this.#muted;

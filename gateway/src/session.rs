@@ -74,7 +74,7 @@ async fn event_loop(
         if needs_redraw {
             guest.flush().await;
         }
-        if let Some(exit) = guest.exit() {
+        if let Some(exit) = guest.app().exit() {
             return EndReason::Exit(exit.clone());
         }
         let next_input = input_clock.checked_sub(INPUT_BURST).unwrap_or_else(Instant::now);
@@ -83,7 +83,7 @@ async fn event_loop(
             () = &mut shutdown => return EndReason::ServerShutdown,
             slot = not_before(next_frame, frames.reserve()), if needs_redraw => {
                 let Ok(slot) = slot else { return EndReason::Disconnected };
-                if let Some(frame) = encode(screen.draw(|frame| guest.draw(frame)), &mut guest) {
+                if let Some(frame) = encode(screen.draw(|frame| guest.app().draw(frame)), &mut guest) {
                     slot.send(frame);
                 }
                 (needs_redraw, next_frame) = (false, Instant::now() + MIN_FRAME_INTERVAL);
@@ -92,7 +92,9 @@ async fn event_loop(
             input = not_before(next_input, inputs.recv()) => {
                 input_clock = input_clock.max(Instant::now()) + INPUT_INTERVAL;
                 match input {
-                    Some(Input::User(input, context)) => guest.handle_input(input, context),
+                    Some(Input::User(input, context)) => {
+                        guest.app().handle_input(input, Some(context), Instant::now().into_std());
+                    }
                     Some(Input::Resized(size)) => screen.resize(size),
                     Some(Input::Closed) => {
                         guest.leave().await;

@@ -5,7 +5,7 @@ use std::time::Instant;
 use protocol::RunCard;
 
 use super::{App, LocalPlayer, Screen};
-use crate::address::{Address, Endpoint};
+use crate::address::{Address, Endpoint, Security, ServerLocation};
 use crate::profile::{ProfileError, ProfileFile, ProfileStore, SavedRun};
 use crate::screens::replay::Recording;
 use crate::screens::title::{GuestServer, PersonalLink, TitleScreen};
@@ -45,7 +45,11 @@ impl App {
     }
 
     pub fn ca_certified_servers(&self) -> Vec<Endpoint> {
-        self.profile().ca_certified_servers().cloned().collect()
+        let certified = self.profile().identities.into_iter().filter_map(|it| match it.server {
+            ServerLocation::Remote(endpoint) if endpoint.security == Security::Tls => Some(endpoint),
+            _ => None,
+        });
+        certified.collect()
     }
 
     pub fn set_practice(&mut self, practice_depth: Option<u32>, practice_seed: Option<String>) {

@@ -59,7 +59,7 @@ pub struct App {
 
 impl App {
     /// `context` is `None` unless the input comes from a guest.
-    pub(crate) fn handle_input(&mut self, input: UserInput, context: Option<InputContext>, now: Instant) {
+    pub fn handle_input(&mut self, input: UserInput, context: Option<InputContext>, now: Instant) {
         self.now = now;
         match &mut self.screen {
             _ if self.exit.is_some() => {}
@@ -109,7 +109,7 @@ impl App {
         }
     }
 
-    pub(crate) fn draw(&self, frame: &mut Frame<'_>) {
+    pub fn draw(&self, frame: &mut Frame<'_>) {
         if ui::begin_frame(frame) {
             match &self.screen {
                 Screen::Title => self.title.draw(frame, &self.settings),
@@ -133,7 +133,7 @@ impl App {
         self.requests.pop_front()
     }
 
-    pub(crate) fn take_sounds(&mut self) -> BTreeSet<Sound> {
+    pub fn take_sounds(&mut self) -> BTreeSet<Sound> {
         std::mem::take(&mut self.sounds)
     }
 
@@ -141,7 +141,7 @@ impl App {
         if let Screen::Game(game) = &self.screen { Some(&game.screen) } else { None }
     }
 
-    pub(crate) fn is_on_title_screen(&self) -> bool {
+    pub fn is_on_title_screen(&self) -> bool {
         matches!(self.screen, Screen::Title)
     }
 
@@ -149,11 +149,11 @@ impl App {
         self.player.profile()
     }
 
-    pub(crate) fn settings(&self) -> &Settings {
+    pub fn settings(&self) -> &Settings {
         &self.settings
     }
 
-    pub(crate) fn exit(&self) -> Option<&Exit> {
+    pub fn exit(&self) -> Option<&Exit> {
         self.exit.as_ref()
     }
 
@@ -161,7 +161,7 @@ impl App {
         self.requests.extend(self.title.poll_request());
         match outcome {
             None => {}
-            Some(TitleOutcome::Join(target)) => self.join(*target),
+            Some(TitleOutcome::Join(target)) => self.join(target),
             Some(TitleOutcome::Watch(recording)) => self.show_replay(*recording),
             Some(TitleOutcome::SignedIn(signed_in)) => {
                 let saved = self.player.sign_in(&signed_in);

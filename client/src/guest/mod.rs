@@ -4,27 +4,23 @@
 
 mod prefs;
 
-use std::collections::BTreeSet;
 use std::time::Instant;
 
 use prefs::GuestPrefs;
 pub use prefs::{PrefChanges, PrefEntries, parse_prefs_row, update_prefs_row};
 use protocol::ReplayFile;
-use ratatui::Frame;
 use serde::{Deserialize, Serialize};
 use transport::Pipe;
 
 use crate::address::{Address, ServerLocation, invite_link};
-use crate::app::{App, Exit};
+use crate::app::App;
 use crate::event::{Event, HostingInfo};
-use crate::input::{InputContext, UserInput};
 use crate::io_driver::{Driver, Platform};
 use crate::net::Connector;
 pub use crate::screens::title::FrontEnd;
 use crate::screens::title::GuestServer;
 use crate::session::JoinTarget;
 use crate::settings::Settings;
-use crate::sound::Sound;
 use crate::ui::Theme;
 
 pub struct GuestConfig {
@@ -102,8 +98,8 @@ impl Guest {
         Self { driver: Driver::new(app, platform), guest_server, entries, last_prefs: None }
     }
 
-    pub fn handle_input(&mut self, input: UserInput, context: InputContext) {
-        self.driver.app.handle_input(input, Some(context), Instant::now());
+    pub fn app(&mut self) -> &mut App {
+        &mut self.driver.app
     }
 
     /// Waits for the server or the clock. Cancel-safe.
@@ -122,25 +118,9 @@ impl Guest {
         self.driver.perform_io().await;
     }
 
-    pub fn draw(&self, frame: &mut Frame<'_>) {
-        self.driver.app.draw(frame);
-    }
-
     /// The revision of the view that `draw` would show, or 0 outside a game.
     pub fn revision(&self) -> u64 {
         self.driver.app.game_screen().and_then(|screen| screen.session.view()).map_or(0, |view| view.rev)
-    }
-
-    pub fn take_sounds(&mut self) -> BTreeSet<Sound> {
-        self.driver.app.take_sounds()
-    }
-
-    pub fn is_on_title_screen(&self) -> bool {
-        self.driver.app.is_on_title_screen()
-    }
-
-    pub fn wants_mouse(&self) -> bool {
-        self.driver.app.settings().mouse
     }
 
     pub fn rejoin_info(&self) -> Option<RejoinInfo> {
@@ -171,10 +151,6 @@ impl Guest {
         }
         let entries = self.last_prefs.insert(current).to_entries(&self.entries);
         prefs::diff(&std::mem::replace(&mut self.entries, entries), &self.entries)
-    }
-
-    pub fn exit(&self) -> Option<&Exit> {
-        self.driver.app.exit()
     }
 }
 

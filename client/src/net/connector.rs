@@ -14,6 +14,7 @@ use tokio_tungstenite::tungstenite::Error;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::http::{HeaderMap, HeaderValue, header};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 use transport::Pipe;
 use transport::tls::{KEY_HEADER, PINNED_KEY_ALPN, ServerKey, TrustStore};
@@ -87,7 +88,7 @@ impl Connector {
         let Some(key) = offered_key.filter(|_| verified.security == Security::Opportunistic) else {
             return Ok((socket, verified));
         };
-        websocket::close(socket).await;
+        websocket::close(socket, CloseCode::Normal).await;
         let (socket, verified, _) = match open(&endpoint.clone().with_key(key)).await {
             // The offer of TLS came through a proxy that takes only plain text.
             Err(ConnectError::NoTls(_)) => open(endpoint).await?,

@@ -7,5 +7,4 @@ mod tcp;
 mod websocket;
 
 pub(crate) use connection::Connection;
-
 pub use connector::Connector;

@@ -20,18 +20,14 @@ pub(super) fn into_pipe(mut socket: Socket) -> Pipe {
     let (client_end, mut socket_end) = Pipe::pair();
     tokio::spawn(async move {
         if let Some(code) = forward_frames(&mut socket, &mut socket_end).await {
-            close_with(socket, code).await;
+            close(socket, code).await;
         }
     });
     client_end
 }
 
-pub(super) async fn close(socket: Socket) {
-    close_with(socket, CloseCode::Normal).await;
-}
-
 /// Waits for the server's own Close frame, which shows that it has read every earlier frame.
-async fn close_with(mut socket: Socket, code: CloseCode) {
+pub(super) async fn close(mut socket: Socket, code: CloseCode) {
     let handshake = async {
         socket.close(Some(CloseFrame { code, reason: "".into() })).await.ok();
         while let Some(Ok(_)) = socket.next().await {}

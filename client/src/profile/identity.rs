@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Profile, SavedRun, ServerLocation, random_hex};
-use crate::address::{Endpoint, Security};
+use crate::address::Security;
 
 /// A player's token on one server. Two people who share a machine have identities with different names.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -120,13 +120,6 @@ impl Profile {
         new.password.iter().for_each(|password| self.remember_password(&new.server, password));
         runs.into_iter().rev().for_each(|run| self.remember_run(run));
         self.name = Some(new.name);
-    }
-
-    pub(crate) fn ca_certified_servers(&self) -> impl Iterator<Item = &Endpoint> {
-        self.identities.iter().filter_map(|identity| match &identity.server {
-            ServerLocation::Remote(endpoint) if endpoint.security == Security::Tls => Some(endpoint),
-            _ => None,
-        })
     }
 
     /// Whether a token saved for this address is withheld because the connection is unencrypted.

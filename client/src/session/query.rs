@@ -41,7 +41,7 @@ pub(crate) struct Query {
 
 impl Query {
     pub(crate) fn new(login: &ServerLogin, question: Question) -> Self {
-        let ask = Ask::new(question, login.password.clone());
+        let ask = Ask::new(question, None);
         Self {
             ask,
             replay: Vec::new(),

@@ -3,7 +3,6 @@
 use protocol::Dir;
 use unicode_width::UnicodeWidthStr;
 
-use super::commands::Binding;
 pub(crate) use super::commands::{ABILITY_KEYS, BINDINGS, Command, QUICK_SLOTS};
 use crate::input::Key;
 
@@ -17,7 +16,7 @@ pub(super) enum Preset {
 /// Every command has at least one key, and no key has two commands.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Keymap {
-    preset: Preset,
+    pub(super) preset: Preset,
     /// A command with any custom key loses all of its preset keys.
     custom: Vec<(Key, Command)>,
 }
@@ -47,10 +46,6 @@ impl Keymap {
         Self::new(preset, self.custom.clone())
     }
 
-    pub(super) fn preset(&self) -> Preset {
-        self.preset
-    }
-
     pub(crate) fn command(&self, key: Key) -> Option<Command> {
         commands().find(|&command| self.keys(command).any(|bound| bound == key))
     }
@@ -65,7 +60,8 @@ impl Keymap {
             self.custom.iter().filter(move |(_, bound)| *bound == command).map(|&(key, _)| key).peekable();
         let keeps_preset = custom.peek().is_none();
         let preset = BINDINGS.iter().find(|binding| keeps_preset && binding.command == command);
-        custom.chain(preset.map_or(&[][..], |binding| self.preset.keys(binding)).iter().copied())
+        let preset = preset.map(|it| if self.preset == Preset::Wasd { it.wasd } else { it.classic });
+        custom.chain(preset.unwrap_or_default().iter().copied())
     }
 
     /// The movement keys in short form, such as "wasd qezc": straight moves, then diagonals.
@@ -84,15 +80,6 @@ impl Keymap {
     fn label_moves(&self, dirs: [Dir; 4]) -> String {
         let labels = dirs.map(|dir| self.key_for(Command::Move(dir)).label());
         labels.join(if labels.iter().all(|label| label.width() == 1) { "" } else { "/" })
-    }
-}
-
-impl Preset {
-    fn keys(self, binding: &Binding) -> &'static [Key] {
-        match self {
-            Self::Classic => binding.classic,
-            Self::Wasd => binding.wasd,
-        }
     }
 }
 

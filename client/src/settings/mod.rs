@@ -34,7 +34,7 @@ pub struct Settings {
     /// Whether the terminal's bell rings when friends start waiting for the player.
     pub(crate) bell: bool,
     pub(crate) tips: bool,
-    pub(crate) mouse: bool,
+    pub mouse: bool,
     /// Whether auto-explore may leave friends behind.
     pub(crate) roam: bool,
     pub(crate) phrases: Vec<String>,

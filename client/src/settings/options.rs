@@ -24,7 +24,7 @@ pub(crate) struct Choice {
 }
 
 /// An inner `None` means "auto": use what was detected for the terminal.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Value {
     Preset(Preset),
     Colors(Option<ColorDepth>),
@@ -144,7 +144,7 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
 
 impl OptionSpec {
     pub(crate) fn selected_index(&self, settings: &Settings) -> usize {
-        self.choices.iter().position(|choice| settings.has(choice.value)).unwrap_or(0)
+        self.choices.iter().position(|choice| settings.values().contains(&choice.value)).unwrap_or(0)
     }
 
     pub(crate) fn selected(&self, settings: &Settings) -> &'static Choice {
@@ -197,18 +197,18 @@ impl Settings {
         Ok(())
     }
 
-    fn has(&self, value: Value) -> bool {
-        match value {
-            Value::Preset(preset) => self.keys.preset() == preset,
-            Value::Colors(colors) => self.overrides.colors == colors,
-            Value::Ascii(ascii) => self.overrides.ascii == ascii,
-            Value::Background(background) => self.overrides.background == background,
-            Value::Palette(palette) => self.overrides.palette == palette,
-            Value::ReducedMotion(on) => self.reduced_motion == on,
-            Value::Bell(on) => self.bell == on,
-            Value::Tips(on) => self.tips == on,
-            Value::Mouse(on) => self.mouse == on,
-            Value::Roam(on) => self.roam == on,
-        }
+    fn values(&self) -> [Value; 10] {
+        [
+            Value::Preset(self.keys.preset),
+            Value::Colors(self.overrides.colors),
+            Value::Ascii(self.overrides.ascii),
+            Value::Background(self.overrides.background),
+            Value::Palette(self.overrides.palette),
+            Value::ReducedMotion(self.reduced_motion),
+            Value::Bell(self.bell),
+            Value::Tips(self.tips),
+            Value::Mouse(self.mouse),
+            Value::Roam(self.roam),
+        ]
     }
 }

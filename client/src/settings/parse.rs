@@ -117,7 +117,7 @@ impl Parser<'_> {
                 custom.push((self.key(value)?, command));
             }
         }
-        Keymap::new(preset.preset(), custom).map_err(|conflict| self.conflict(conflict, table, preset))
+        Keymap::new(preset.preset, custom).map_err(|conflict| self.conflict(conflict, table, preset))
     }
 
     fn key(&self, value: &Value) -> Result<Key, Diagnostic> {

@@ -4,6 +4,7 @@ use protocol::{Dir, Hello};
 use tactics::PlayStyle;
 
 use super::*;
+use crate::address::ServerLocation;
 use crate::bot_client::{BotClient, Pace};
 use crate::session::GameSession;
 

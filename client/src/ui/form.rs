@@ -5,7 +5,7 @@ use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthStr;
 
-use super::{FAINT, FLAME, HARM, Hint, HitMap, Pick, TextField, clip, popup, wrap};
+use super::{ClickTarget, FAINT, FLAME, HARM, Hint, HitMap, Pick, TextField, clip, popup, wrap};
 use crate::input::{Gesture, Key, UserInput};
 
 const WIDTH: u16 = 56;
@@ -17,24 +17,12 @@ pub(crate) struct FormWidget {
     focus: usize,
     /// An error is shown instead of the advice.
     pub error: Option<String>,
-    hit_map: HitMap<Target>,
+    hit_map: HitMap,
 }
 
 enum Row {
     Text(TextField),
     Switch { choices: Vec<String>, chosen: usize },
-}
-
-#[derive(Clone, Copy)]
-enum Target {
-    Key(Key),
-    Row(usize),
-}
-
-impl From<Key> for Target {
-    fn from(key: Key) -> Self {
-        Self::Key(key)
-    }
 }
 
 impl FormWidget {
@@ -77,12 +65,12 @@ impl FormWidget {
             (UserInput::Key(Key::Tab | Key::Down), _) => self.focus = (self.focus + 1) % count,
             (UserInput::Key(Key::Up), _) => self.focus = (self.focus + count - 1) % count,
             (UserInput::Mouse(Gesture::Click, point), _) => match self.hit_map.at(*point) {
-                Some(Target::Key(key)) => return self.handle_input(&UserInput::Key(key)),
-                Some(Target::Row(i)) => {
+                Some(ClickTarget::Key(key)) => return self.handle_input(&UserInput::Key(key)),
+                Some(ClickTarget::Row(i)) => {
                     self.focus = i;
                     self.rows[i].1.cycle(1);
                 }
-                None => {}
+                _ => {}
             },
             (_, Row::Text(field)) => field.handle_input(input),
             (UserInput::Key(Key::Char(' ') | Key::Right), switch) => switch.cycle(1),
@@ -113,7 +101,7 @@ impl FormWidget {
                     frame.render_widget(switch_text(choices, *chosen, right.width), right)
                 }
             }
-            self.hit_map.add(area, Target::Row(i));
+            self.hit_map.add(area, ClickTarget::Row(i));
         }
         let is_on_switch = matches!(self.rows[self.focus].1, Row::Switch { .. });
         let hints = [Hint::new(Key::Enter, "go"), Hint::new(Key::Esc, "back")].into_iter();

@@ -1,19 +1,44 @@
 use std::cell::RefCell;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::{Margin, Position, Rect};
 use ratatui::widgets::Widget;
 
 use super::hints;
 use crate::input::Key;
 
+/// What a click in a popup hits.
+#[derive(Clone, Copy)]
+pub(crate) enum ClickTarget {
+    Outside,
+    Inside,
+    Key(Key),
+    Row(usize),
+    Tab(usize),
+}
+
+impl From<Key> for ClickTarget {
+    fn from(key: Key) -> Self {
+        Self::Key(key)
+    }
+}
+
 /// Maps screen areas to click targets. It is filled while drawing, so a click hits what the player saw.
 #[derive(Clone)]
-pub(crate) struct HitMap<T>(RefCell<Vec<(Rect, T)>>);
+pub(crate) struct HitMap<T = ClickTarget>(RefCell<Vec<(Rect, T)>>);
 
 impl<T> Default for HitMap<T> {
     fn default() -> Self {
         Self(RefCell::default())
+    }
+}
+
+impl HitMap {
+    pub(crate) fn reset_for_popup(&self, window: Rect, inner: Rect) {
+        self.0.replace(vec![
+            (window, ClickTarget::Outside),
+            (inner.outer(Margin::new(2, 1)), ClickTarget::Inside),
+        ]);
     }
 }
 

@@ -1,13 +1,13 @@
 use std::cell::Cell;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Position, Rect};
+use ratatui::layout::{Position, Rect};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::{FAINT, FLAME, Hint, HitMap, NIGHT, Prose, TEXT, fit, paragraphs, popup};
+use super::{ClickTarget, FAINT, FLAME, Hint, HitMap, NIGHT, Prose, TEXT, fit, paragraphs, popup};
 use crate::input::{Gesture, Key, UserInput};
 
 /// Prose is wrapped to this many columns, unless a choice is wider.
@@ -32,21 +32,7 @@ pub(crate) struct Menu<T> {
     shows_all_details: bool,
     /// The index of the first visible choice.
     top: Cell<usize>,
-    hit_map: HitMap<Target>,
-}
-
-#[derive(Clone, Copy)]
-enum Target {
-    Outside,
-    Inside,
-    Choice(usize),
-    Key(Key),
-}
-
-impl From<Key> for Target {
-    fn from(key: Key) -> Self {
-        Self::Key(key)
-    }
+    hit_map: HitMap,
 }
 
 /// A line, and the index of the choice that a click on it picks.
@@ -155,13 +141,13 @@ impl<T: Clone> Menu<T> {
         match (gesture, self.hit_map.at(point)) {
             (Gesture::WheelUp, _) => self.cursor = self.cursor.saturating_sub(1),
             (Gesture::WheelDown, _) => self.cursor = last.min(self.cursor + 1),
-            (Gesture::Hover, Some(Target::Choice(i))) => self.cursor = i.min(last),
-            (Gesture::Click, Some(Target::Choice(i))) if i <= last => {
+            (Gesture::Hover, Some(ClickTarget::Row(i))) => self.cursor = i.min(last),
+            (Gesture::Click, Some(ClickTarget::Row(i))) if i <= last => {
                 self.cursor = i;
                 return self.handle_key(Key::Enter);
             }
-            (Gesture::Click, Some(Target::Key(key))) => return self.handle_key(key),
-            (Gesture::Click, Some(Target::Outside)) | (Gesture::RightClick, _) => return Pick::Closed,
+            (Gesture::Click, Some(ClickTarget::Key(key))) => return self.handle_key(key),
+            (Gesture::Click, Some(ClickTarget::Outside)) | (Gesture::RightClick, _) => return Pick::Closed,
             _ => {}
         }
         Pick::Undecided
@@ -210,11 +196,9 @@ impl<T: Clone> Menu<T> {
         let inner = popup(buffer, within, &self.title, (width, lines.len() as u16));
         Paragraph::new(lines).render(inner, buffer);
 
-        self.hit_map.clear();
-        self.hit_map.add(buffer.area, Target::Outside);
-        self.hit_map.add(inner.outer(Margin::new(2, 1)), Target::Inside);
+        self.hit_map.reset_for_popup(buffer.area, inner);
         for (row, i) in inner.rows().skip(first_row).zip(indices) {
-            i.into_iter().for_each(|i| self.hit_map.add(row, Target::Choice(i)));
+            i.into_iter().for_each(|i| self.hit_map.add(row, ClickTarget::Row(i)));
         }
         if let Some(row) = inner.rows().next_back() {
             self.hit_map.draw_hints(buffer, row, self.footer());

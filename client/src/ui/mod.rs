@@ -11,7 +11,7 @@ mod theme;
 
 pub(crate) use colors::*;
 pub(crate) use form::FormWidget;
-pub(crate) use hit_map::{Hint, HitMap};
+pub(crate) use hit_map::{ClickTarget, Hint, HitMap};
 pub(crate) use menu::{Menu, Pick};
 use protocol::text::printable;
 use ratatui::Frame;

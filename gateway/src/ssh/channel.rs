@@ -72,8 +72,8 @@ pub(super) async fn serve(
             prefs_tx.send(changes).ok();
         }
         sent().add(guest.revision(), Instant::now());
-        let mut bytes = ansi.write(&diff, guest.wants_mouse());
-        bytes.extend(guest.take_sounds().contains(&Sound::Bell).then_some(ansi::BELL));
+        let mut bytes = ansi.write(&diff, guest.app().settings().mouse);
+        bytes.extend(guest.app().take_sounds().contains(&Sound::Bell).then_some(ansi::BELL));
         Some(bytes).filter(|bytes| !bytes.is_empty())
     };
     let transfer = async |inputs, frames| {

@@ -113,8 +113,8 @@ pub(super) struct Encoder {
 impl Encoder {
     pub(super) fn encode(&mut self, diff: ScreenDiff, guest: &mut Guest) -> Option<String> {
         let ScreenDiff { cleared, spans, cursor } = diff;
-        let (rev, sounds, prefs) = (guest.revision(), guest.take_sounds(), guest.take_pref_changes());
-        let (on_title_screen, rejoin_info) = (guest.is_on_title_screen(), guest.rejoin_info());
+        let (rev, sounds, prefs) = (guest.revision(), guest.app().take_sounds(), guest.take_pref_changes());
+        let (on_title_screen, rejoin_info) = (guest.app().is_on_title_screen(), guest.rejoin_info());
         let status = GuestStatus { on_title_screen, rejoin_info, personal_link: guest.personal_link() };
         let status = (self.status.replace(status.clone()).as_ref() != Some(&status)).then_some(status);
         let is_same = std::mem::replace(&mut self.rev_and_cursor, (rev, cursor)) == (rev, cursor);

@@ -66,11 +66,9 @@ impl Decoder {
         self.pending.push(byte);
         if self.pending.len() > PASTE_END.len() {
             let oldest = self.pending.remove(0);
-            self.paste
-                .as_mut()
-                .filter(|text| text.len() < MAX_PASTE_BYTES)
-                .into_iter()
-                .for_each(|text| text.push(oldest));
+            if let Some(text) = self.paste.as_mut().filter(|text| text.len() < MAX_PASTE_BYTES) {
+                text.push(oldest);
+            }
         }
         let text = self.paste.take_if(|_| self.pending == PASTE_END)?;
         self.pending.clear();

@@ -7,14 +7,14 @@ use std::cell::Cell;
 
 use pages::PAGES;
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Margin, Position, Rect};
+use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 
 use crate::input::{Gesture, Key, UserInput};
 use crate::settings::keymap::Keymap;
-use crate::ui::{self, FAINT, FLAME, Hint, HitMap, NIGHT};
+use crate::ui::{self, ClickTarget, FAINT, FLAME, Hint, HitMap, NIGHT};
 
 const WIDTH: u16 = 76;
 const HEIGHT: u16 = 20;
@@ -25,21 +25,7 @@ pub(crate) struct HelpScreen {
     scroll: usize,
     /// The largest useful `scroll`, as of the last draw.
     max_scroll: Cell<usize>,
-    hit_map: HitMap<Hit>,
-}
-
-#[derive(Clone, Copy)]
-enum Hit {
-    Outside,
-    Inside,
-    Tab(usize),
-    Key(Key),
-}
-
-impl From<Key> for Hit {
-    fn from(key: Key) -> Self {
-        Self::Key(key)
-    }
+    hit_map: HitMap,
 }
 
 impl HelpScreen {
@@ -75,9 +61,9 @@ impl HelpScreen {
         match (gesture, self.hit_map.at(position)) {
             (Gesture::WheelUp, _) => return self.handle_key(Key::Up),
             (Gesture::WheelDown, _) => return self.handle_key(Key::Down),
-            (Gesture::Click, Some(Hit::Key(key))) => return self.handle_key(key),
-            (Gesture::Click, Some(Hit::Tab(page))) => self.show_page(page),
-            (Gesture::Click, Some(Hit::Outside)) | (Gesture::RightClick, _) => return false,
+            (Gesture::Click, Some(ClickTarget::Key(key))) => return self.handle_key(key),
+            (Gesture::Click, Some(ClickTarget::Tab(page))) => self.show_page(page),
+            (Gesture::Click, Some(ClickTarget::Outside)) | (Gesture::RightClick, _) => return false,
             _ => {}
         }
         true
@@ -91,9 +77,7 @@ impl HelpScreen {
 
     pub(crate) fn draw(&self, keymap: &Keymap, buffer: &mut Buffer, within: Rect) {
         let inner = ui::popup(buffer, within, "Help", (WIDTH, HEIGHT));
-        self.hit_map.clear();
-        self.hit_map.add(buffer.area, Hit::Outside);
-        self.hit_map.add(inner.outer(Margin::new(2, 1)), Hit::Inside);
+        self.hit_map.reset_for_popup(buffer.area, inner);
         let [tabs, body, footer] =
             Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)])
                 .areas(inner);
@@ -115,7 +99,7 @@ impl HelpScreen {
             let tab = Line::from(if index == self.page { tab.fg(NIGHT).bg(FLAME) } else { tab.fg(FAINT) });
             let width = (tab.width() as u16).min(row.width);
             tab.render(row, buffer);
-            self.hit_map.add(Rect { width, ..row }, Hit::Tab(index));
+            self.hit_map.add(Rect { width, ..row }, ClickTarget::Tab(index));
             (row.x, row.width) = (row.x + width, row.width - width);
         }
     }

@@ -1,7 +1,5 @@
 //! The text of the help screen. It names commands rather than keys, so that it suits any keymap.
 
-use std::array;
-
 use protocol::Dir;
 use ratatui::style::Color;
 
@@ -34,11 +32,11 @@ const MARKED_CELL: (Color, Color) = (Color::Rgb(255, 255, 255), Color::Rgb(205, 
 const PLAIN: (Color, Color) = (TEXT, NIGHT);
 
 fn abilities() -> Vec<Command> {
-    array::from_fn::<_, ABILITY_KEYS, _>(Ability).into()
+    (0..ABILITY_KEYS).map(Ability).collect()
 }
 
 fn quick_slots() -> Vec<Command> {
-    array::from_fn::<_, QUICK_SLOTS, _>(Quick).into()
+    (0..QUICK_SLOTS).map(Quick).collect()
 }
 
 fn runs() -> Vec<Command> {

@@ -30,7 +30,7 @@ pub(super) enum FormKind {
         taken_names: Vec<String>,
     },
     /// Asks for the name to use in a known game: for a guest, or after a rejected join.
-    JoinGame(Box<JoinTarget>),
+    JoinGame(JoinTarget),
     LobbyPassword(ServerLogin),
     SignInPassword(PersonalLink),
 }
@@ -45,30 +45,32 @@ pub(super) struct Form {
 
 impl Form {
     pub(super) fn new(kind: FormKind, context: &TitleContext) -> Self {
-        let named = |name: &str| FormWidget::default().field(NAME, TextField::new(name, limits::NAME_CHARS));
         let password = |given: &Option<String>| {
             TextField::password(given.as_deref().unwrap_or(""), limits::SECRET_CHARS)
         };
         let choices = |words: [&str; 2]| words.map(String::from).into();
         let widget = match &kind {
-            FormKind::Solo(_) => named(&context.name),
+            FormKind::Solo(_) => name_field(&context.name),
             FormKind::Host(_) => {
                 let servers =
                     [&ServerLocation::Local].into_iter().chain(&context.servers).map(|server| match server {
                         ServerLocation::Local => "this machine".into(),
                         ServerLocation::Remote(endpoint) => endpoint.to_string(),
                     });
-                named(&context.name).switch(SERVER, servers.collect(), 0)
+                name_field(&context.name).switch(SERVER, servers.collect(), 0)
             }
             FormKind::Address => join_fields(&context.name, ""),
             FormKind::NewGame { login, seed, taken_names } => {
                 let game =
                     TextField::new(&unused_game_name(&login.name, *seed, taken_names), limits::GAME_CHARS);
-                let widget =
-                    if context.guest_server.is_some() { named(&login.name) } else { FormWidget::default() };
+                let widget = if context.guest_server.is_some() {
+                    name_field(&login.name)
+                } else {
+                    FormWidget::default()
+                };
                 widget.field(GAME, game).switch(VISIBILITY, choices(["anyone here", "those I invite"]), 0)
             }
-            FormKind::JoinGame(target) => named(&target.hello.name)
+            FormKind::JoinGame(target) => name_field(&target.hello.name)
                 .field_if(
                     context.needs_password() || context.guest_server.is_none(),
                     PASSWORD,
@@ -101,7 +103,7 @@ impl Form {
                     ..Self::new(FormKind::Address, context)
                 }
             }
-            ServerLocation::Remote(_) => Self::new(FormKind::JoinGame(Box::new(target.clone())), context),
+            ServerLocation::Remote(_) => Self::new(FormKind::JoinGame(target.clone()), context),
         };
         form.with_error(error)
     }
@@ -117,20 +119,20 @@ impl Form {
         self.widget.error = Some(failure.message);
     }
 
-    pub(super) fn handle_input(&mut self, input: &UserInput) -> Pick<Choice> {
+    pub(super) fn handle_input(&mut self, input: &UserInput) -> Option<Choice> {
         match self.widget.handle_input(input) {
-            Pick::Undecided => return Pick::Undecided,
-            Pick::Closed => return Pick::Closed,
+            Pick::Undecided => return None,
+            Pick::Closed => return Some(Choice::Back),
             Pick::Chosen(()) => {}
         }
         // Enter moves to an empty address or password field before it submits the form.
         let needed = if matches!(self.kind, FormKind::Address) { ADDRESS } else { PASSWORD };
         if self.widget.text(needed) == Some("") && self.widget.focus_on(needed) {
-            return Pick::Undecided;
+            return None;
         }
         let result = self.submit();
         self.widget.error = result.as_ref().err().cloned();
-        result.map_or(Pick::Undecided, Pick::Chosen)
+        result.ok()
     }
 
     fn submit(&self) -> Result<Choice, String> {
@@ -179,7 +181,7 @@ impl Form {
                 return Ok(Choice::SignIn(PersonalLink { login, ..link.clone() }));
             }
         };
-        Ok(Choice::Join(Box::new(target)))
+        Ok(Choice::Join(target))
     }
 
     fn server(&self) -> Option<&ServerLocation> {
@@ -236,9 +238,12 @@ impl Form {
     }
 }
 
+fn name_field(name: &str) -> FormWidget {
+    FormWidget::default().field(NAME, TextField::new(name, limits::NAME_CHARS))
+}
+
 fn join_fields(name: &str, address: &str) -> FormWidget {
-    FormWidget::default()
-        .field(NAME, TextField::new(name, limits::NAME_CHARS))
+    name_field(name)
         .field(ADDRESS, TextField::new(address, MAX_ADDRESS_LEN))
         .field(PASSWORD, TextField::password("", limits::SECRET_CHARS))
 }

@@ -9,12 +9,8 @@ use crate::session::{JoinTarget, SeedChoice};
 use crate::ui::{FAINT, HARM, Menu};
 
 pub(super) fn main(context: &TitleContext) -> Menu<Choice> {
-    let menu = Menu::new("").without_close_hint().choice_if(
-        !context.runs.is_empty(),
-        'c',
-        "Continue",
-        Choice::ListRuns,
-    );
+    let menu = Menu::new("").without_close_hint();
+    let menu = menu.choice_if(!context.runs.is_empty(), 'c', "Continue", Choice::ListRuns);
     let menu = match context.guest_server {
         Some(_) => menu.choice('g', "Games: join, watch or start one", Choice::Browse(ListKind::Games)),
         None => menu
@@ -54,7 +50,7 @@ pub(super) fn rejection(
     }
     if failure.code == ErrorCode::NeedsRewind {
         target.hello.rewind = true;
-        return Some(menu.choice('y', "Go back that far, and play on", Choice::Join(Box::new(target))));
+        return Some(menu.choice('y', "Go back that far, and play on", Choice::Join(target)));
     }
     if failure.absent.is_empty() {
         let resumed = target.hello.run.is_some() && failure.code != ErrorCode::BadPassword;
@@ -63,12 +59,12 @@ pub(super) fn rejection(
     let claim = |name: &String| {
         let mut target = target.clone();
         (target.hello.name, target.hello.claim) = (name.clone(), true);
-        (format!("I am {name}"), Choice::Join(Box::new(target)))
+        (format!("I am {name}"), Choice::Join(target))
     };
     let menu = menu.text("If one of these heroes is yours, the party can hand it back.");
     let (menu, name_taken) =
         (menu.list(failure.absent.iter().map(claim)), failure.code == ErrorCode::NameTaken);
-    Some(menu.choice_if(name_taken, 'n', "Join under another name", Choice::Rename(Box::new(target))))
+    Some(menu.choice_if(name_taken, 'n', "Join under another name", Choice::Rename(target)))
 }
 
 /// The run is forgotten only if the player asks, because the server may just have the wrong database.
@@ -82,23 +78,18 @@ fn no_game(menu: Menu<Choice>, target: JoinTarget, context: &TitleContext) -> Me
     let may_create = run.is_none() && !new && !spectate;
     let menu = menu
         .choice_if(context.guest_server.is_some(), 'g', "See the games here", Choice::Browse(ListKind::Games))
-        .choice_if(
-            may_create,
-            'n',
-            "Make a new game of that name",
-            Choice::Join(Box::new(target.clone().recreated())),
-        )
+        .choice_if(may_create, 'n', "Make a new game of that name", Choice::Join(target.clone().recreated()))
         .choice_if(
             may_have_successor,
             'j',
             "Join the next game of that name",
-            Choice::Join(Box::new(target.by_name())),
+            Choice::Join(target.by_name()),
         );
     let Some(run) = saved else { return menu };
     menu.choice('k', "Keep it on the list", Choice::Back).choice(
         'f',
         "Take it off the list",
-        Choice::ConfirmForget(Box::new(run.clone())),
+        Choice::ConfirmForget(run.clone()),
     )
 }
 
@@ -106,19 +97,19 @@ pub(super) fn signed_in(name: &str, runs: &[SavedRun]) -> Menu<Choice> {
     let menu = Menu::new(format!("Welcome back, {name}"));
     let menu =
         menu.text(if runs.is_empty() { "No run of yours is under way." } else { "Your heroes are here." });
-    menu.list(runs.iter().map(|run| (describe(run), Choice::Resume(Box::new(run.clone())))))
+    menu.list(runs.iter().map(|run| (describe(run), Choice::Resume(run.clone()))))
 }
 
 pub(super) fn runs(runs: &[SavedRun]) -> Menu<Choice> {
     let menu = Menu::new("Continue").colored_text(FAINT, "Delete takes a run off this list.");
-    menu.list(runs.iter().map(|run| (describe(run), Choice::Resume(Box::new(run.clone())))))
+    menu.list(runs.iter().map(|run| (describe(run), Choice::Resume(run.clone()))))
 }
 
 pub(super) fn forget(run: &SavedRun) -> Menu<Choice> {
     Menu::new("Take this run off the list?")
         .text(describe(run))
         .choice('n', "No, keep it", Choice::Back)
-        .choice('y', "Yes, forget it", Choice::Forget(Box::new(run.clone())))
+        .choice('y', "Yes, forget it", Choice::Forget(run.clone()))
 }
 
 fn describe(run: &SavedRun) -> String {

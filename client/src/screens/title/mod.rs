@@ -34,10 +34,10 @@ const LIST_ROWS: u16 = 22;
 const MIN_LOGO_LIST_ROWS: u16 = 30;
 
 pub(crate) enum TitleOutcome {
-    Join(Box<JoinTarget>),
-    SignedIn(Box<SignedIn>),
+    Join(JoinTarget),
+    SignedIn(SignedIn),
     Watch(Box<Recording>),
-    Forget(Box<SavedRun>),
+    Forget(SavedRun),
     Quit,
 }
 
@@ -45,16 +45,16 @@ pub(crate) enum TitleOutcome {
 #[derive(Clone)]
 enum Choice {
     ListRuns,
-    Resume(Box<SavedRun>),
-    ConfirmForget(Box<SavedRun>),
-    Forget(Box<SavedRun>),
+    Resume(SavedRun),
+    ConfirmForget(SavedRun),
+    Forget(SavedRun),
     ConfirmSignIn(PersonalLink),
     SignIn(PersonalLink),
     OpenForm(FormKind),
     OpenLobby(ServerLogin),
-    Rename(Box<JoinTarget>),
-    Join(Box<JoinTarget>),
-    JoinFromLobby(Box<JoinTarget>),
+    Rename(JoinTarget),
+    Join(JoinTarget),
+    JoinFromLobby(JoinTarget),
     Daily,
     Browse(ListKind),
     Options,
@@ -64,10 +64,10 @@ enum Choice {
 
 enum Page {
     Menu(Menu<Choice>),
-    Form(Box<Form>),
-    ServerBrowser(Box<ServerBrowser>),
-    Options(Box<OptionsScreen>),
-    SignIn(Box<SignIn>),
+    Form(Form),
+    ServerBrowser(ServerBrowser),
+    Options(OptionsScreen),
+    SignIn(SignIn),
 }
 
 pub(crate) struct TitleScreen {
@@ -84,26 +84,28 @@ impl TitleScreen {
     }
 
     pub(crate) fn handle_event(&mut self, event: Event) -> Option<TitleOutcome> {
-        match (self.pages.last_mut()?, event) {
-            (Page::ServerBrowser(list), event) => match list.handle_event(event) {
-                Ok(recording) => Some(TitleOutcome::Watch(Box::new(recording?))),
+        match self.pages.last_mut()? {
+            Page::ServerBrowser(list) => match list.handle_event(event) {
+                Ok(recording) => return Some(TitleOutcome::Watch(Box::new(recording?))),
                 Err(failure) => self.handle_lobby_failure(failure),
             },
-            (Page::SignIn(sign_in), event) => match sign_in.handle_event(event)? {
-                Ok(signed_in) => Some(TitleOutcome::SignedIn(Box::new(signed_in))),
-                Err(failure) => {
-                    let kind = FormKind::SignInPassword(sign_in.link.clone());
-                    self.go_back();
-                    if failure.code != ErrorCode::BadPassword {
-                        return self.open_menu(menus::failure_notice(&failure));
-                    }
-                    self.open(Page::Form(Box::new(
-                        Form::new(kind, &self.context).with_error(&failure.message),
-                    )))
-                }
+            Page::SignIn(sign_in) => match (sign_in.handle_event(event)?, sign_in.link.clone()) {
+                (Ok(signed_in), _) => return Some(TitleOutcome::SignedIn(signed_in)),
+                (Err(failure), link) => self.handle_sign_in_failure(failure, link),
             },
-            _ => None,
+            _ => {}
         }
+        None
+    }
+
+    fn handle_sign_in_failure(&mut self, failure: Failure, link: PersonalLink) {
+        self.go_back();
+        self.open(match failure.code {
+            ErrorCode::BadPassword => Page::Form(
+                Form::new(FormKind::SignInPassword(link), &self.context).with_error(&failure.message),
+            ),
+            _ => Page::Menu(menus::failure_notice(&failure)),
+        });
     }
 
     pub(crate) fn handle_input(
@@ -111,19 +113,18 @@ impl TitleScreen {
         input: &UserInput,
         settings: &mut Settings,
     ) -> Option<TitleOutcome> {
-        let choice_of = |pick| match pick {
-            Pick::Chosen(choice) => Some(choice),
-            Pick::Closed => Some(Choice::Back),
-            Pick::Undecided => None,
-        };
         let choice = match self.pages.last_mut()? {
             Page::Menu(menu) => match (input, menu.selected()) {
                 (UserInput::Key(Key::Delete), Some(Choice::Resume(run))) => {
                     Choice::ConfirmForget(run.clone())
                 }
-                _ => choice_of(menu.handle_input(input))?,
+                _ => match menu.handle_input(input) {
+                    Pick::Chosen(choice) => choice,
+                    Pick::Closed => Choice::Back,
+                    Pick::Undecided => return None,
+                },
             },
-            Page::Form(form) => choice_of(form.handle_input(input))?,
+            Page::Form(form) => form.handle_input(input)?,
             Page::ServerBrowser(list) => list.handle_input(input)?,
             Page::Options(options) => (!options.handle_input(input, settings)).then_some(Choice::Back)?,
             Page::SignIn(_) => (*input == UserInput::Key(Key::Esc)).then_some(Choice::Back)?,
@@ -131,11 +132,10 @@ impl TitleScreen {
         self.choose(choice, settings)
     }
 
-    fn handle_lobby_failure(&mut self, failure: Failure) -> Option<TitleOutcome> {
+    fn handle_lobby_failure(&mut self, failure: Failure) {
         self.go_back();
         if let Some(Page::Form(form)) = self.pages.last_mut() {
-            form.show_failure(failure);
-            None
+            form.show_failure(failure)
         } else if failure.code == ErrorCode::BadPassword {
             self.open_form(FormKind::LobbyPassword(self.context.login()))
         } else {
@@ -178,18 +178,18 @@ impl TitleScreen {
         query.map_or(was_connected.then_some(IoRequest::Disconnect), |query| query.request.take())
     }
 
-    fn show_lobby(&mut self, login: ServerLogin) -> Option<TitleOutcome> {
+    fn show_lobby(&mut self, login: ServerLogin) {
         if let Some(guest_server) = &mut self.context.guest_server {
             guest_server.password.clone_from(&login.password);
         }
-        self.open(Page::ServerBrowser(Box::new(ServerBrowser::new(login, ListKind::Games))))
+        self.open(Page::ServerBrowser(ServerBrowser::new(login, ListKind::Games)))
     }
 
     pub(crate) fn show_guest_start(&mut self, target: Option<JoinTarget>) {
-        _ = match target {
-            Some(target) => self.open_form(FormKind::JoinGame(Box::new(target))),
+        match target {
+            Some(target) => self.open_form(FormKind::JoinGame(target)),
             None => self.browse(ListKind::Games),
-        };
+        }
     }
 
     pub(crate) fn show_replays(&mut self) {
@@ -200,7 +200,7 @@ impl TitleScreen {
         let menu = menus::rejection(target.clone(), failure, &self.context);
         // A guest has no command line to retry from, so a menu with no choices is replaced by the form.
         let menu = menu.filter(|menu| self.context.guest_server.is_none() || menu.selected().is_some());
-        let retry = || Page::Form(Box::new(Form::for_retry(&target, &failure.message, &self.context)));
+        let retry = || Page::Form(Form::for_retry(&target, &failure.message, &self.context));
         self.open(menu.map_or_else(retry, Page::Menu));
     }
 
@@ -232,58 +232,55 @@ impl TitleScreen {
             Choice::JoinFromLobby(target) if self.context.guest_server.is_some() => {
                 self.open_form(FormKind::JoinGame(target))
             }
-            Choice::Join(target) | Choice::JoinFromLobby(target) => Some(TitleOutcome::Join(target)),
-            Choice::Resume(run) => Some(TitleOutcome::Join(Box::new(JoinTarget::resumed(&run)))),
-            Choice::Forget(run) => Some(TitleOutcome::Forget(run)),
-            Choice::Quit => Some(TitleOutcome::Quit),
+            Choice::Join(target) | Choice::JoinFromLobby(target) => return Some(TitleOutcome::Join(target)),
+            Choice::Resume(run) => return Some(TitleOutcome::Join(JoinTarget::resumed(&run))),
+            Choice::Forget(run) => return Some(TitleOutcome::Forget(run)),
+            Choice::Quit => return Some(TitleOutcome::Quit),
             Choice::Back => self.go_back(),
             Choice::Browse(kind) => self.browse(kind),
             Choice::ListRuns => self.open_menu(menus::runs(&self.context.runs)),
             Choice::Daily => self.open_menu(menus::daily()),
-            Choice::Options => self.open(Page::Options(Box::new(OptionsScreen::new(settings)))),
+            Choice::Options => self.open(Page::Options(OptionsScreen::new(settings))),
             Choice::ConfirmSignIn(link) => self.open_menu(personal_link::confirmation(link)),
             Choice::SignIn(link) => {
                 self.pages.pop_if(|page| matches!(page, Page::Form(_)));
-                self.open(Page::SignIn(Box::new(SignIn::new(link))))
+                self.open(Page::SignIn(SignIn::new(link)))
             }
             Choice::OpenLobby(login) => self.show_lobby(login),
             Choice::ConfirmForget(run) => self.open_menu(menus::forget(&run)),
             Choice::OpenForm(kind) => self.open_form(kind),
             Choice::Rename(target) => {
-                let form =
-                    Form::for_retry(&target, "Type a name that no one in the game has.", &self.context);
-                self.open(Page::Form(Box::new(form)))
+                let error = "Type a name that no one in the game has.";
+                self.open(Page::Form(Form::for_retry(&target, error, &self.context)))
             }
         }
+        None
     }
 
-    fn browse(&mut self, kind: ListKind) -> Option<TitleOutcome> {
+    fn browse(&mut self, kind: ListKind) {
         let login = self.context.login();
         if self.context.needs_password() && login.password.is_none() {
             return self.open_form(FormKind::LobbyPassword(login));
         }
-        self.open(Page::ServerBrowser(Box::new(ServerBrowser::new(login, kind))))
+        self.open(Page::ServerBrowser(ServerBrowser::new(login, kind)))
     }
 
-    fn open_form(&mut self, kind: FormKind) -> Option<TitleOutcome> {
-        self.open(Page::Form(Box::new(Form::new(kind, &self.context))))
+    fn open_form(&mut self, kind: FormKind) {
+        self.open(Page::Form(Form::new(kind, &self.context)))
     }
 
-    fn open_menu(&mut self, menu: Menu<Choice>) -> Option<TitleOutcome> {
+    fn open_menu(&mut self, menu: Menu<Choice>) {
         self.open(Page::Menu(menu))
     }
 
-    /// Always returns `None`, so that a handler can end with this call.
-    fn open(&mut self, page: Page) -> Option<TitleOutcome> {
+    fn open(&mut self, page: Page) {
         if let Some(Page::ServerBrowser(covered)) = self.pages.last_mut() {
             covered.query = None;
         }
         self.pages.push(page);
-        None
     }
 
-    fn go_back(&mut self) -> Option<TitleOutcome> {
+    fn go_back(&mut self) {
         self.pages.truncate(self.pages.len().max(2) - 1);
-        None
     }
 }

@@ -175,7 +175,9 @@ impl Theme {
                 (Color::Indexed(quantize::indexed(fg).0), Color::Indexed(bg_index))
             }
             ColorDepth::Sixteen => {
-                let adapt = |color| palettes::adapt_hue(color, self.palette);
+                // 16 colours cannot show the colour-blind palette, so only the hue is shifted.
+                let is_color_blind = self.palette == Palette::ColorBlind;
+                let adapt = |color| if is_color_blind { palettes::without_green(color) } else { color };
                 quantize::sixteen(adapt(fg), adapt(bg), self.background)
             }
             ColorDepth::None => (Color::Reset, Color::Reset),

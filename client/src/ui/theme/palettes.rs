@@ -53,7 +53,7 @@ fn safe_color(color: Srgb, replacements: [Srgb; 10]) -> Option<Srgb> {
 }
 
 /// Shifts greens towards blue, so that they cannot be confused with red or yellow.
-fn without_green(color: Srgb) -> Srgb {
+pub(super) fn without_green(color: Srgb) -> Srgb {
     let lab = srgb_to_oklab(color.into());
     let greenness = (-lab.a - 0.03).max(0.0);
     oklab_to_srgb(Oklab { b: lab.b.min((lab.b - 2.0 * greenness).max(-0.08)), ..lab }).into()
@@ -70,12 +70,4 @@ fn invert_lightness(color: Srgb) -> Srgb {
     let vividness = lab.a.hypot(lab.b) / VIVID_CHROMA;
     let l = mix(mix(low.1, high.1, share), mix(low.2, high.2, share), vividness * vividness);
     oklab_to_srgb(Oklab { l, ..lab }).into()
-}
-
-/// Used with 16 colours, which cannot show the `SAFE_ON_*` palettes.
-pub(super) fn adapt_hue(color: Srgb, palette: Palette) -> Srgb {
-    match palette {
-        Palette::Standard => color,
-        Palette::ColorBlind => without_green(color),
-    }
 }

@@ -5,11 +5,11 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 
 use super::columns::{self, Column};
-use super::{Hit, ListKind, Row, ServerBrowser};
+use super::{ListKind, Row, ServerBrowser};
 use crate::address::ServerLocation;
 use crate::input::Key;
 use crate::session::{Query, SeedChoice};
-use crate::ui::{self, FAINT, FLAME, HARM, Hint, NIGHT, Prose, TEXT};
+use crate::ui::{self, ClickTarget, FAINT, FLAME, HARM, Hint, NIGHT, Prose, TEXT};
 
 const MAX_SIZE: (u16, u16) = (100, 28);
 /// Optional columns are shown only in a table at least this wide.
@@ -47,7 +47,7 @@ impl ServerBrowser {
     }
 
     fn draw_tabs(&self, buffer: &mut Buffer, mut row: Rect) {
-        for &tab in self.tabs() {
+        for (index, &tab) in self.tabs().iter().enumerate() {
             let (label, open) = match (tab, self.kind) {
                 (ListKind::Daily(_), ListKind::Daily(Some(day))) => (format!(" Daily: {day} "), true),
                 (ListKind::Daily(_), kind) => (" Daily: today ".into(), kind == tab),
@@ -57,7 +57,7 @@ impl ServerBrowser {
             };
             let area = Rect { width: row.width.min(label.len() as u16), ..row };
             if open { label.fg(FLAME).bold().underlined() } else { label.fg(FAINT) }.render(area, buffer);
-            self.hit_map.add(area, Hit::Tab(tab));
+            self.hit_map.add(area, ClickTarget::Tab(index));
             let used = row.width.min(area.width + 1);
             (row.x, row.width) = (row.x + used, row.width - used);
         }
@@ -100,7 +100,7 @@ impl ServerBrowser {
         let cell = |(text, color): (String, Color)| (text + GAP).fg(if chosen { NIGHT } else { color });
         let line: Line<'_> = [Span::from(" ")].into_iter().chain(cells.into_iter().map(cell)).collect();
         if chosen { line.fg(NIGHT).bg(FLAME) } else { line }.render(area, buffer);
-        self.hit_map.add(area, Hit::Row(index));
+        self.hit_map.add(area, ClickTarget::Row(index));
     }
 
     fn details(&self, width: u16) -> Vec<Line<'static>> {

@@ -15,7 +15,7 @@ use crate::input::{Gesture, Key, UserInput};
 use crate::profile::Profile;
 use crate::screens::replay::Recording;
 use crate::session::{Answer, JoinTarget, Query, SeedChoice, ServerLogin};
-use crate::ui::HitMap;
+use crate::ui::{ClickTarget, HitMap};
 
 const PAGE_ROWS: usize = 10;
 
@@ -36,19 +36,6 @@ enum Row<'a> {
     Run(&'a RunCard),
 }
 
-#[derive(Clone, Copy)]
-enum Hit {
-    Key(Key),
-    Row(usize),
-    Tab(ListKind),
-}
-
-impl From<Key> for Hit {
-    fn from(key: Key) -> Self {
-        Self::Key(key)
-    }
-}
-
 pub(super) struct ServerBrowser {
     login: ServerLogin,
     kind: ListKind,
@@ -60,7 +47,7 @@ pub(super) struct ServerBrowser {
     cursor: usize,
     /// The scroll offset. It changes only when the cursor would leave the screen.
     top: Cell<usize>,
-    hit_map: HitMap<Hit>,
+    hit_map: HitMap,
 }
 
 impl ServerBrowser {
@@ -99,19 +86,19 @@ impl ServerBrowser {
     }
 
     pub(super) fn handle_input(&mut self, input: &UserInput) -> Option<Choice> {
-        let (gesture, hit) = match *input {
+        let (gesture, target) = match *input {
             UserInput::Key(key) => return self.handle_key(key),
             UserInput::Mouse(gesture, position) => (gesture, self.hit_map.at(position)),
             UserInput::Paste(_) => return None,
         };
-        match (gesture, hit) {
+        match (gesture, target) {
             (Gesture::WheelUp, _) => return self.handle_key(Key::Up),
             (Gesture::WheelDown, _) => return self.handle_key(Key::Down),
             (Gesture::RightClick, _) => return self.handle_key(Key::Esc),
-            (Gesture::Click, Some(Hit::Key(key))) => return self.handle_key(key),
-            (Gesture::Click, Some(Hit::Tab(kind))) => self.switch_to(kind),
-            (Gesture::Hover, Some(Hit::Row(index))) => self.move_to(index),
-            (Gesture::Click, Some(Hit::Row(index))) => {
+            (Gesture::Click, Some(ClickTarget::Key(key))) => return self.handle_key(key),
+            (Gesture::Click, Some(ClickTarget::Tab(index))) => self.switch_to(self.tabs()[index]),
+            (Gesture::Hover, Some(ClickTarget::Row(index))) => self.move_to(index),
+            (Gesture::Click, Some(ClickTarget::Row(index))) => {
                 self.move_to(index);
                 return self.handle_key(Key::Enter);
             }
@@ -165,7 +152,7 @@ impl ServerBrowser {
     }
 
     fn join(&self, run: &RunCard, spectate: bool) -> Choice {
-        Choice::JoinFromLobby(Box::new(JoinTarget::from_lobby(&self.login, &run.game).spectating(spectate)))
+        Choice::JoinFromLobby(JoinTarget::from_lobby(&self.login, &run.game).spectating(spectate))
     }
 
     fn new_game(&self, seed: SeedChoice) -> Option<Choice> {
